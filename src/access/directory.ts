@@ -1,0 +1,18 @@
+import type { Person } from './person.js';
+
+export interface ChatMembers {
+  /** Person ids; no bots. */
+  readonly members: readonly string[];
+  /** Whether a guest or someone from another organisation can read the chat. */
+  readonly hasOutsiders: boolean;
+  /** Whether people who are not members can read it too, as in a public Slack channel. */
+  readonly open: boolean;
+}
+
+/** A platform's own record of who is who. A look-up that fails, or is incomplete, rejects. */
+export interface Directory {
+  person(id: string): Promise<Person>;
+  chat(chatId: string): Promise<ChatMembers>;
+  /** The person ids behind an email address, a department (with its children) or a user group; none if it is not of this platform. */
+  peopleIn(reference: string): Promise<readonly string[]>;
+}

@@ -1,0 +1,53 @@
+/** What every platform's events become. */
+export type ChatEvent = MessageEvent | ClickEvent | JoinEvent;
+
+interface EventBase {
+  /** The same for every delivery of one event, and different for any other event of the bot. */
+  readonly key: string;
+  readonly chatId: string;
+  /** A person id: `feishu:user:ou_1`. */
+  readonly senderId: string;
+  /** The event itself shows the sender to be from another organisation. */
+  readonly outsider?: boolean;
+  /** When the person acted, in epoch milliseconds. */
+  readonly at: number;
+}
+
+export interface MessageEvent extends EventBase {
+  readonly kind: 'message';
+  readonly messageId: string;
+  /** The first message of the platform's thread, when this one is a reply. */
+  readonly rootId?: string;
+  /** A one-to-one chat with the bot. */
+  readonly direct: boolean;
+  /** A mention or a direct message. Other replies count only in a thread where the bot asked the sender something or answered them. */
+  readonly addressed: boolean;
+  /** Plain text, without the bot's own mention. */
+  readonly text: string;
+  readonly files: readonly SharedFile[];
+}
+
+export interface SharedFile {
+  /** Whatever the platform needs to download it. */
+  readonly id: string;
+  readonly name: string;
+  readonly bytes?: number;
+}
+
+export interface ClickEvent extends EventBase {
+  readonly kind: 'click';
+  /** The message that holds the card. */
+  readonly messageId: string;
+  /** The button's or the option's value. It comes from outside, so it may be made up. */
+  readonly value: string;
+  /** What was typed in the card's text field. */
+  readonly input?: string;
+}
+
+/** The bot was added to a chat. */
+export interface JoinEvent extends EventBase {
+  readonly kind: 'join';
+}
+
+/** Stores an event. An adapter acknowledges it only once this resolves, and not at all if it rejects. */
+export type Receive = (event: ChatEvent) => Promise<void>;

@@ -1,0 +1,32 @@
+import type { GuardedSql } from '../guard/guarded-sql.js';
+import type { Result } from '../results/result.js';
+import type { Dialect } from './dialect.js';
+import type { Schema } from './schema.js';
+
+export interface DriverSettings {
+  /** A file path in it is already absolute. */
+  readonly url: string;
+  readonly timeoutMs: number;
+  readonly maxRows: number;
+  /** IANA name: the zone of the datasource's zoneless timestamps, and the one that zoned ones are shown in. */
+  readonly timezone: string;
+  /** How many statements may run at once; the rest wait their turn. */
+  readonly concurrency: number;
+}
+
+export interface QueryOptions {
+  /** Aborting ends the statement in the engine and rejects with the signal's reason. */
+  readonly signal?: AbortSignal;
+  readonly maxRows?: number;
+  readonly timeoutMs?: number;
+}
+
+/** Connects on first use and again after a lost connection. Every expected failure is a `Problem`. */
+export interface Driver {
+  readonly dialect: Dialect;
+  introspect(): Promise<Schema>;
+  query(sql: GuardedSql, options?: QueryOptions): Promise<Result>;
+  /** How many rows the engine's own planner expects to read, without running the statement. */
+  estimate(sql: GuardedSql): Promise<number>;
+  close(): Promise<void>;
+}

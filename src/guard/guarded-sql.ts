@@ -1,0 +1,19 @@
+import type { ColumnRef } from '../datasources/schema.js';
+
+declare const madeByGuard: unique symbol;
+
+/** A statement cleared and rewritten for one person. Only the guard makes one, and drivers take nothing else. */
+export interface GuardedSql {
+  readonly [madeByGuard]: true;
+  /** What the engine runs. Equal text means equal rows, so it keys caches and compares what two people would get. */
+  readonly text: string;
+  /** The statement as it was written, which is what a card shows. */
+  readonly source: string;
+  readonly tables: readonly string[];
+  /** Tables in which the person's grants leave rows out. */
+  readonly limitedTables: readonly string[];
+  /** Columns it reads that reach the person masked. */
+  readonly masked: readonly ColumnRef[];
+  /** Sensitive columns it reads unmasked. */
+  readonly revealed: readonly ColumnRef[];
+}

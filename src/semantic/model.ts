@@ -1,0 +1,97 @@
+import type { ColumnRef } from '../datasources/schema.js';
+
+/**
+ * A semantic model resolved against its schema: every table and column is spelled as the schema spells it.
+ * An agent with no model file has one too, holding only the joins that foreign keys give.
+ */
+export interface SemanticModel {
+  /** Changes whenever the file does. */
+  readonly version: string;
+  readonly tables: readonly TableModel[];
+  readonly joins: readonly Join[];
+  readonly metrics: readonly Metric[];
+  readonly dimensions: readonly Dimension[];
+  readonly terms: readonly Term[];
+  readonly examples: readonly Example[];
+}
+
+export interface TableModel {
+  readonly name: string;
+  readonly names: readonly string[];
+  readonly description?: string;
+  readonly key: readonly string[];
+  readonly time?: TimeColumn;
+  /** Rows that fail it never count; the guard applies it to every query. Its columns are the table's own. */
+  readonly filter?: string;
+  readonly columns: readonly ColumnModel[];
+}
+
+export interface ColumnModel {
+  readonly name: string;
+  readonly names: readonly string[];
+  readonly description?: string;
+  /** Left out, it is guessed from the column's name. */
+  readonly sensitive?: boolean;
+}
+
+export interface TimeColumn extends ColumnRef {
+  readonly storage: 'date' | 'datetime' | 'zoned' | 'text' | 'yyyymmdd' | 'epoch' | 'epoch_ms';
+}
+
+/** Many rows of `from` point at one row of `to`. */
+export interface Join {
+  readonly from: string;
+  readonly columns: readonly string[];
+  readonly to: string;
+  readonly references: readonly string[];
+}
+
+export interface Named {
+  /** Its key in the file. */
+  readonly name: string;
+  /** The words people use, in any language; never empty. The first in each language is the label. */
+  readonly names: readonly string[];
+  readonly description?: string;
+  /** Every column that computing it reads. */
+  readonly reads: readonly ColumnRef[];
+}
+
+interface MetricBase extends Named {
+  readonly format: 'number' | 'currency' | 'percent';
+  readonly unit?: string;
+}
+
+export interface TableMetric extends MetricBase {
+  readonly kind: 'table';
+  readonly table: string;
+  readonly sql: string;
+  readonly filter?: string;
+  /** Its own, or else its table's. */
+  readonly time?: TimeColumn;
+  readonly overTime?: 'last';
+}
+
+export interface FormulaMetric extends MetricBase {
+  readonly kind: 'formula';
+  readonly formula: string;
+}
+
+export type Metric = TableMetric | FormulaMetric;
+
+export interface Dimension extends Named {
+  readonly table: string;
+  readonly sql: string;
+  /** Other words for stored values. */
+  readonly values: Readonly<Record<string, readonly string[]>>;
+  readonly via?: ColumnRef;
+}
+
+export interface Term {
+  readonly names: readonly string[];
+  readonly means: string;
+}
+
+export interface Example {
+  readonly question: string;
+  readonly sql: string;
+}

@@ -1,0 +1,20 @@
+export const grains = ['day', 'week', 'month', 'quarter', 'year'] as const;
+export type Grain = (typeof grains)[number];
+
+/** Half-open, as `YYYY-MM-DD` in the configured time zone. A null side is open ("since March"). */
+export interface Period {
+  readonly start: string | null;
+  readonly end: string | null;
+  /** The calendar unit it was named by, which says what "the previous period" is for a to-date period. */
+  readonly unit?: Grain | 'half';
+}
+
+export interface Calendar {
+  /** `YYYY-MM-DD` in `timezone`. */
+  readonly today: string;
+  readonly timezone: string;
+  /** 1 is Monday and 7 is Sunday. */
+  readonly weekStart: number;
+  /** The month in which the fiscal year starts, 1 to 12. */
+  readonly fiscalYearStart: number;
+}
