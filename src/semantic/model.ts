@@ -23,6 +23,8 @@ export interface TableModel {
   readonly time?: TimeColumn;
   /** Rows that fail it never count; the guard applies it to every query. Its columns are the table's own. */
   readonly filter?: string;
+  /** The columns that `filter` names. */
+  readonly filterReads?: readonly string[];
   readonly columns: readonly ColumnModel[];
 }
 
@@ -35,7 +37,22 @@ export interface ColumnModel {
 }
 
 export interface TimeColumn extends ColumnRef {
-  readonly storage: 'date' | 'datetime' | 'zoned' | 'text' | 'yyyymmdd' | 'epoch' | 'epoch_ms';
+  /**
+   * `date` and `yyyymmdd` are days, which no time zone moves. `datetime` and `text` are the datasource's wall clock.
+   * `zoned_text` ends in `Z` or an offset. An `unknown` column is declined until `settleTimes` or the file says more.
+   */
+  readonly storage:
+    | 'date'
+    | 'datetime'
+    | 'zoned'
+    | 'text'
+    | 'zoned_text'
+    | 'yyyymmdd'
+    | 'epoch'
+    | 'epoch_ms'
+    | 'unknown';
+  /** Neither the column's type nor the file settles `storage`, so `settleTimes` looks at the values. */
+  readonly unsettled?: boolean;
 }
 
 /** Many rows of `from` point at one row of `to`. */
@@ -44,6 +61,10 @@ export interface Join {
   readonly columns: readonly string[];
   readonly to: string;
   readonly references: readonly string[];
+  /** `columns` are unique too, so the join can be followed backwards without multiplying rows. */
+  readonly oneToOne?: boolean;
+  /** A foreign key to columns that are not unique, which MySQL and SQLite allow: following it multiplies rows. */
+  readonly fansOut?: boolean;
 }
 
 export interface Named {
@@ -52,7 +73,7 @@ export interface Named {
   /** The words people use, in any language; never empty. The first in each language is the label. */
   readonly names: readonly string[];
   readonly description?: string;
-  /** Every column that computing it reads. */
+  /** Every column that its own SQL and filter read, or its parts' for a formula. Keys and time columns are not listed. */
   readonly reads: readonly ColumnRef[];
 }
 
@@ -69,6 +90,8 @@ export interface TableMetric extends MetricBase {
   /** Its own, or else its table's. */
   readonly time?: TimeColumn;
   readonly overTime?: 'last';
+  /** Only in a person's view of the model: dimensions that the whole model does not reach by joins they may see. */
+  readonly outOfReach?: readonly string[];
 }
 
 export interface FormulaMetric extends MetricBase {

@@ -1,3 +1,4 @@
+import type { Grain } from '../../time/period.js';
 import type { Dialect } from '../dialect.js';
 import { mysqlGrammar } from './grammar.js';
 
@@ -6,4 +7,39 @@ export const mysqlDialect: Dialect = {
   grammar: mysqlGrammar,
   quoteName: (name) => `\`${name.replaceAll('`', '``')}\``,
   quoteText: (text) => `'${text.replaceAll('\\', '\\\\').replaceAll("'", "''")}'`,
+  foldsNames: false,
+  nullsSort: 'lowest',
+  looseTypes: false,
+  typesNulls: false,
+  // A quotient gets only four more decimals than its dividend has.
+  dividedBy: '* 1.00000000 /',
+  time: {
+    startOf,
+    add: (day, count, unit) => `DATE_ADD(${day}, INTERVAL ${count} ${unit.toUpperCase()})`,
+    fromDigits: (digits) => `STR_TO_DATE(${digits}, '%Y%m%d')`,
+    fromText: (text) => `CAST(${text} AS DATETIME(6))`,
+    fromZonedText: (text) => `CONVERT_TZ(LEFT(${text}, 19), RIGHT(REPLACE(${text}, 'Z', '+00:00'), 6), '+00:00')`,
+    // FROM_UNIXTIME would answer in the session's zone.
+    fromEpoch: (count, unit) => sinceEpoch(unit === 'second' ? count : `FLOOR(${count} / 1000)`),
+    zones: {
+      kind: 'offsets',
+      addMinutes: (moment, minutes) => `DATE_ADD(${moment}, INTERVAL ${minutes} MINUTE)`,
+      fromZoned: (column) => sinceEpoch(`UNIX_TIMESTAMP(${column})`),
+      zonedAt: (seconds) => `FROM_UNIXTIME(${Math.max(seconds, 0)})`,
+    },
+  },
 };
+
+function startOf(moment: string, grain: Grain, weekStart: number): string {
+  if (grain === 'day') return `DATE(${moment})`;
+  if (grain === 'month') return `DATE(DATE_FORMAT(${moment}, '%Y-%m-01'))`;
+  if (grain === 'year') return `MAKEDATE(YEAR(${moment}), 1)`;
+  // 1900 began on a Monday.
+  const origin = `DATE '1900-01-0${grain === 'week' ? weekStart : 1}'`;
+  const unit = grain.toUpperCase();
+  return `DATE_ADD(${origin}, INTERVAL TIMESTAMPDIFF(${unit}, ${origin}, ${moment}) ${unit})`;
+}
+
+function sinceEpoch(seconds: string): string {
+  return `DATE_ADD(TIMESTAMP '1970-01-01 00:00:00', INTERVAL ${seconds} SECOND)`;
+}

@@ -1,3 +1,4 @@
+import type { Grain } from '../../time/period.js';
 import type { Dialect } from '../dialect.js';
 import { postgresGrammar } from './grammar.js';
 
@@ -6,4 +7,25 @@ export const postgresDialect: Dialect = {
   grammar: postgresGrammar,
   quoteName: (name) => `"${name.replaceAll('"', '""')}"`,
   quoteText: (text) => `'${text.replaceAll("'", "''")}'`,
+  foldsNames: true,
+  nullsSort: 'highest',
+  looseTypes: false,
+  typesNulls: true,
+  dividedBy: '* 1.0 /',
+  time: {
+    startOf,
+    add: (day, count, unit) => `CAST(${day} + INTERVAL '${count} ${unit}' AS DATE)`,
+    fromDigits: (digits) => `TO_DATE(NULLIF(NULLIF(CAST(${digits} AS TEXT), ''), '0'), 'YYYYMMDD')`,
+    fromText: (text) => `CAST(NULLIF(${text}, '') AS TIMESTAMP)`,
+    fromZonedText: (text) => `(CAST(NULLIF(${text}, '') AS TIMESTAMPTZ) AT TIME ZONE 'UTC')`,
+    fromEpoch: (count, unit) => `(TO_TIMESTAMP(${count}${unit === 'second' ? '' : ' / 1000.0'}) AT TIME ZONE 'UTC')`,
+    zones: { kind: 'named' },
+  },
 };
+
+function startOf(moment: string, grain: Grain, weekStart: number): string {
+  if (grain === 'day') return `CAST(${moment} AS DATE)`;
+  if (grain !== 'week' || weekStart === 1) return `CAST(DATE_TRUNC('${grain}', ${moment}) AS DATE)`;
+  const early = `INTERVAL '${8 - weekStart} day'`;
+  return `CAST(DATE_TRUNC('week', ${moment} + ${early}) - ${early} AS DATE)`;
+}

@@ -1,3 +1,4 @@
+import type { Grain } from '../../time/period.js';
 import type { Dialect } from '../dialect.js';
 import { sqliteGrammar } from './grammar.js';
 
@@ -6,4 +7,31 @@ export const sqliteDialect: Dialect = {
   grammar: sqliteGrammar,
   quoteName: (name) => `"${name.replaceAll('"', '""')}"`,
   quoteText: (text) => `'${text.replaceAll("'", "''")}'`,
+  foldsNames: false,
+  nullsSort: 'lowest',
+  looseTypes: true,
+  typesNulls: false,
+  dividedBy: '* 1.0 /',
+  time: {
+    startOf,
+    add: (day, count, unit) => `DATE(${day}, '${count} ${unit}s')`,
+    fromDigits: (digits) =>
+      `DATE(SUBSTR(${digits}, 1, 4) || '-' || SUBSTR(${digits}, 5, 2) || '-' || SUBSTR(${digits}, 7, 2))`,
+    fromText: (text) => `DATETIME(${text})`,
+    fromZonedText: (text) => `DATETIME(${text})`,
+    fromEpoch: (count, unit) => `DATETIME(${count}${unit === 'second' ? '' : ' / 1000'}, 'unixepoch')`,
+    zones: {
+      kind: 'offsets',
+      addMinutes: (moment, minutes) => `DATETIME(${moment}, ${minutes} || ' minutes')`,
+      fromZoned: (column) => `DATETIME(${column})`,
+      zonedAt: (seconds) => `DATETIME(${seconds}, 'unixepoch')`,
+    },
+  },
 };
+
+function startOf(moment: string, grain: Grain, weekStart: number): string {
+  if (grain === 'day') return `DATE(${moment})`;
+  if (grain === 'week') return `DATE(${moment}, '-6 days', 'weekday ${weekStart % 7}')`;
+  if (grain !== 'quarter') return `DATE(${moment}, 'start of ${grain}')`;
+  return `DATE(${moment}, 'start of year', ((STRFTIME('%m', ${moment}) - 1) / 3 * 3) || ' months')`;
+}

@@ -1,0 +1,84 @@
+import type { ColumnRef, Schema } from '../datasources/schema.js';
+import { namesIn, parseFormula, partNamed, withParts } from './formula.js';
+import type { Dimension, Join, Metric, SemanticModel, TableMetric, TableModel, TimeColumn } from './model.js';
+import { routeBetween } from './route.js';
+
+interface Sight {
+  /** Whether the column is there, perhaps masked. */
+  has(ref: ColumnRef): boolean;
+  /** Whether it is there unmasked. */
+  reads(ref: ColumnRef): boolean;
+  /** Whether the way that the whole model takes between two tables is open. No other way will do. */
+  reaches(from: string, to: string, via?: ColumnRef): boolean;
+}
+
+/** The part of the model that a person's view of the schema supports. It gives the whole model's numbers or none. */
+export function visibleModel(model: SemanticModel, schema: Schema): SemanticModel {
+  const tables = new Map(schema.tables.map((table) => [table.name, table.columns]));
+  const find = ({ table, column }: ColumnRef): { masked?: boolean } | undefined =>
+    tables.get(table)?.find(({ name }) => name === column);
+  const reads = (ref: ColumnRef): boolean => {
+    const column = find(ref);
+    return column !== undefined && !column.masked;
+  };
+  const isOpen = (join: Join): boolean =>
+    join.columns.every((column) => reads({ table: join.from, column })) &&
+    join.references.every((column) => reads({ table: join.to, column }));
+  const sight: Sight = {
+    has: (ref) => find(ref) !== undefined,
+    reads,
+    reaches(from, to, via) {
+      const route = routeBetween(model, from, to, via);
+      return route.kind === 'found' && route.steps.every((step) => isOpen(step.join));
+    },
+  };
+  const computable = ({ table, reads: columns }: TableMetric | Dimension): boolean =>
+    tables.has(table) && columns.every((ref) => reads(ref) && sight.reaches(table, ref.table));
+
+  const joins = model.joins.filter(isOpen);
+  const dimensions = model.dimensions.filter((each) => computable(each) && (!each.via || reads(each.via)));
+  const available = model.metrics.filter(
+    (metric) =>
+      metric.kind === 'formula' ||
+      (computable(metric) && (!metric.overTime || visibleTime(metric, metric.table, sight))),
+  );
+  const isWhole = (metric: Metric): boolean =>
+    withParts(model, [metric]).every(
+      (part) =>
+        part.kind === 'table' || namesIn(parseFormula(part.formula)).every((name) => partNamed(available, name)),
+    );
+  const metrics = available
+    .filter(isWhole)
+    .map((metric) => (metric.kind === 'table' ? visibleMetric(metric, dimensions, sight) : metric));
+
+  return {
+    ...model,
+    tables: model.tables.filter(({ name }) => tables.has(name)).map((table) => visibleTable(table, sight)),
+    // The same array keeps the routes that were already worked out.
+    joins: joins.length === model.joins.length ? model.joins : joins,
+    metrics,
+    dimensions,
+  };
+}
+
+function visibleMetric(metric: TableMetric, dimensions: readonly Dimension[], sight: Sight): TableMetric {
+  const outOfReach = dimensions
+    .filter(({ table, via }) => !sight.reaches(metric.table, table, via))
+    .map(({ name }) => name);
+  return { ...metric, time: visibleTime(metric, metric.table, sight), outOfReach };
+}
+
+function visibleTable(table: TableModel, sight: Sight): TableModel {
+  const has = (column: string): boolean => sight.has({ table: table.name, column });
+  return {
+    ...table,
+    key: table.key.every(has) ? table.key : [],
+    time: visibleTime(table, table.name, sight),
+    columns: table.columns.filter(({ name }) => has(name)),
+    ...(table.filterReads?.every(has) === false && { filter: undefined, filterReads: undefined }),
+  };
+}
+
+function visibleTime({ time }: TableMetric | TableModel, table: string, sight: Sight): TimeColumn | undefined {
+  return time && sight.reads(time) && sight.reaches(table, time.table) ? time : undefined;
+}
