@@ -1,0 +1,61 @@
+import type { Column } from '../datasources/schema.js';
+
+export type Sensitivity = 'personal' | 'secret';
+
+/** Matches whole words, which the name may run together or separate: `idcard`, `id_card`, `IdCard`. */
+const phrases = (list: string): RegExp =>
+  new RegExp(`(?:^| )(?:${list.trim().split(/\s+/).join('|').replaceAll('_', ' ?')})(?= |$)`);
+
+const secret = phrases(String.raw`
+  \w*pass_word \w*passwd pwd pass_phrase pass_code pass_hash (?:user|login|hashed|encrypted)_pass secrets? credentials?
+  (?:access|refresh|auth|api|session|reset)?token (?:api|access|private|secret|signing|encryption|session)_key
+  (?:app|client)secret otp totp cvv cvc security_answer (?:recovery|backup)_codes? ^salt$ mi_ma mi_yao kou_ling
+`);
+const secretHan = /密码|密碼|口令|密钥|密鑰|秘钥|私钥|令牌/;
+
+const personal = phrases(String.raw`
+  (?:tele|cell|mobile|home|work|user|cust|customer|contact)?phone(?:number|num|no)?s? tel(?:no)? msisdn fax whatsapp
+  mobile(?:$|_(?:number|num|no)) contact_(?:number|no) \w*e_mail(?:s|address|addr)? mail$ mailbox
+  ssn social_security national_(?:id|insurance) passport (?:id|identity)_(?:card|number|num|no)(?:no)? tax_id
+  (?:drivers?|driving)_licen[cs]e (?:bank|credit|debit)_card(?:no)? card_(?:number|num|no) bank_(?:account|acct) iban
+  salary salaries wages? compensation (?:base|gross|net|hourly|monthly|annual|total)_pay$ ^pay$ pay_rate
+  shou_ji(?:_hao(?:_ma)?)? dian_hua(?:_hao(?:_ma)?)? lian_xi_(?:dian_hua|fang_shi) you_xiang shen_fen_zheng(?:_hao(?:_ma)?)?
+  yin_hang_ka(?:_hao)? gong_zi xin_zi xin_shui xin_chou hu_zhao(?:_hao)? sfz sfzh sfzhm sjh sjhm lxdh dhhm yhkh zjhm
+`);
+const personalHan =
+  /手机(?:号|$)|手機(?:號|$)|电话|電話|联系方式|传真|邮箱|郵箱|电子邮件|電子郵件|身份证|身份證|身分證|证件号|护照|银行卡|銀行卡|卡号|银行账[号户]|社保号|工资|工資|薪资|薪資|薪水|薪酬|[年月底时日]薪/;
+
+/** A word that makes the column a fact about the thing, not the thing: `email_opt_in`, `has_phone`, `token_count`. */
+const aboutBefore = /(?:^| )(?:is|has|have|allow|allows|accepts|use|uses|no of|num|number of|count|max tokens) /;
+const aboutAfter = phrases(`
+  opt_in opt_out optin optout consent verified confirmed valid enabled subscribed bounced sent opened opens clicks
+  count counts cnt type kind status flag at date time expires expiry expiration changed updated required length usage
+  used limit brand model os price sales orders revenue campaign template subject domain provider currency grade band
+  frequency period promotion service support channel symbol name policy country
+`);
+const aboutHan = /^是否|(?:类型|状态|数量|次数|时间|日期|品牌|型号|销量|销售额|等级|级别|验证|订阅|归属地|标志|数)$/;
+
+/** What a column's name and type suggest it holds. */
+export function guessSensitivity({ name, type }: Column): Sensitivity | undefined {
+  if (type === 'boolean' || type === 'date' || type === 'datetime') return undefined;
+  if (!aboutHan.test(name)) {
+    if (secretHan.test(name)) return 'secret';
+    if (personalHan.test(name)) return 'personal';
+  }
+  const words = name
+    .replace(/([a-z])([A-Z])|([A-Z])([A-Z][a-z])/g, '$1$3 $2$4')
+    .toLowerCase()
+    .replace(/[^a-z]+/g, ' ')
+    .trim();
+  if (holds(words, secret)) return type === 'number' && words.includes('token') ? undefined : 'secret';
+  return holds(words, personal) ? 'personal' : undefined;
+}
+
+function holds(words: string, pattern: RegExp): boolean {
+  const found = pattern.exec(words);
+  if (!found) return false;
+  const after = words.slice(found.index + found[0].length);
+  // `password_reset_token` is judged by its last word; `email_id` points at a row.
+  if (holds(after, pattern)) return true;
+  return !aboutBefore.test(words.slice(0, found.index + 1)) && !aboutAfter.test(after) && after !== ' id';
+}
