@@ -1,0 +1,57 @@
+import { z } from 'zod';
+
+const text = z.string().trim().min(1);
+/** YAML reads `2026` as a number, and one word is easily written without its brackets. */
+const word = z.union([text, z.number().transform(String)]);
+const words = z.preprocess((value) => (value === undefined || Array.isArray(value) ? value : [value]), z.array(word));
+/** A key with nothing under it is null in YAML. */
+const mapOf = <T extends z.ZodType>(entry: T): z.ZodPreprocess<z.ZodRecord<z.ZodString, T>> =>
+  z.preprocess((value) => value ?? {}, z.record(z.string(), entry));
+
+const described = { names: words.default([]), description: text.optional() };
+const timed = {
+  time: text.optional(),
+  storage: z.enum(['epoch', 'epoch_ms', 'yyyymmdd', 'date', 'text', 'zoned_text']).optional(),
+};
+
+const table = z.strictObject({
+  ...described,
+  ...timed,
+  key: words.optional(),
+  filter: text.optional(),
+  joins: mapOf(words).default({}),
+  columns: mapOf(z.strictObject({ ...described, sensitive: z.boolean().optional() })).default({}),
+});
+
+const metric = z.strictObject({
+  ...described,
+  ...timed,
+  table: text.optional(),
+  sql: text.optional(),
+  filter: text.optional(),
+  overTime: z.literal('last').optional(),
+  formula: text.optional(),
+  format: z.enum(['number', 'currency', 'percent']).default('number'),
+  unit: text.optional(),
+});
+
+const dimension = z.strictObject({
+  ...described,
+  table: text,
+  sql: text,
+  values: mapOf(words).default({}),
+  via: text.optional(),
+});
+
+export const modelFileSchema = z.strictObject({
+  tables: mapOf(table).default({}),
+  metrics: mapOf(metric).default({}),
+  dimensions: mapOf(dimension).default({}),
+  terms: z.array(z.strictObject({ names: words.pipe(z.array(z.string()).min(1)), means: text })).nullish(),
+  examples: z.array(z.strictObject({ question: text, sql: text })).nullish(),
+});
+
+export type ModelFile = z.output<typeof modelFileSchema>;
+export type TableEntry = z.output<typeof table>;
+export type MetricEntry = z.output<typeof metric>;
+export type DimensionEntry = z.output<typeof dimension>;
