@@ -1,0 +1,36 @@
+import { sify } from 'chinese-conv';
+
+/** The smallest piece that a phrase is made of: a word, a run of digits, one Chinese character or one symbol. */
+export interface Atom {
+  /** Lower case, half width, simplified and without accents. */
+  readonly key: string;
+  /** UTF-16 offsets in the text as it was written. */
+  readonly from: number;
+  readonly to: number;
+}
+
+const letter = String.raw`(?:(?!\p{Script=Han})[\p{L}\p{M}])`;
+// A hyphen or underscore between two letters only spaces them: "year-over-year", "net_revenue".
+const pieces = new RegExp(String.raw`(${letter}+)(?:[-_](?=${letter}))?|\p{Nd}+|\S`, 'gu');
+
+export function atomsOf(text: string): Atom[] {
+  return Array.from(text.matchAll(pieces), (piece) => {
+    const written = piece[1] ?? piece[0];
+    return { key: fold(written), from: piece.index, to: piece.index + written.length };
+  });
+}
+
+/** Equal for two spellings of a phrase that differ only in case, width, script, accents or spacing. */
+export function phraseKey(text: string): string {
+  return atomsOf(text)
+    .map((atom) => atom.key)
+    .join(' ');
+}
+
+function fold(written: string): string {
+  return sify(written)
+    .normalize('NFKD')
+    .replace(/[\u0300-\u036f]/g, '')
+    .replace(/[‘’]/g, "'")
+    .toLowerCase();
+}

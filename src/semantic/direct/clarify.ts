@@ -1,0 +1,46 @@
+import { type Language, labelIn } from '../../language.js';
+import type { MetricQuery } from '../metric-query.js';
+import type { SemanticModel } from '../model.js';
+import type { Candidate } from './interpret.js';
+import { allOf } from './token.js';
+
+export interface Clarification {
+  /** The words that could mean several things, as they were written. */
+  readonly text: string;
+  readonly options: readonly { readonly label: string; readonly query: MetricQuery }[];
+}
+
+const mostOptions = 4;
+
+/** A choice between queries that differ only in which metric, dimension or filter a word stands for. */
+export function clarificationOf(
+  candidates: readonly Candidate[],
+  model: SemanticModel,
+  language: Language,
+): Clarification | undefined {
+  const shapes = new Set(candidates.map(({ tokens }) => tokens.map(({ kind, from }) => `${kind} ${from}`).join()));
+  if (shapes.size > 1 || candidates.length > mostOptions) return undefined;
+  const label = (field: string): string =>
+    labelIn([...model.metrics, ...model.dimensions].find(({ name }) => name === field)?.names ?? [field], language);
+  const colon = language === 'en' ? ': ' : '：';
+  const parts = candidates.map(({ query }) => ({
+    fields: [...query.metrics, ...(query.by ?? [])].map(label),
+    filters: (query.filters ?? []).map(({ field, values }) => label(field) + colon + values.join(', ')),
+  }));
+  const differing = (key: 'fields' | 'filters', own: readonly string[]): string[] =>
+    own.filter((part) => !parts.every((other) => other[key].includes(part)));
+  const filtersDiffer = parts.some(({ filters }) => differing('filters', filters).length > 0);
+  const options = candidates.map(({ query }, index) => {
+    const { fields = [], filters = [] } = parts[index] ?? {};
+    return { label: (filtersDiffer ? filters : differing('fields', fields)).join(' · '), query };
+  });
+  if (new Set(options.map((option) => option.label)).size < options.length) return undefined;
+
+  const [first, ...others] = candidates.map(({ tokens }) => allOf(tokens, 'value', 'metric', 'dimension'));
+  const meaningOf = (token: NonNullable<typeof first>[number] | undefined): unknown =>
+    token && ('metric' in token ? token.metric : token.dimension);
+  const word =
+    first?.find((token, index) => others.some((tokens) => meaningOf(tokens[index]) !== meaningOf(token))) ??
+    first?.find(({ kind }) => kind === 'value');
+  return word && { text: word.text, options };
+}

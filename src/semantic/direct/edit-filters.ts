@@ -1,0 +1,77 @@
+import type { MetricFilter, MetricQuery } from '../metric-query.js';
+import type { Dimension, Metric, SemanticModel } from '../model.js';
+import type { Selection } from './clauses.js';
+import { isSameCurrency } from './numbers.js';
+import type { Request } from './request.js';
+import { insist } from './unsure.js';
+
+/** The filters that a request leaves in force: its own, and the earlier ones that it does not replace. */
+export function editFilters(request: Request, base: MetricQuery, metric: Metric): MetricFilter[] {
+  let filters = base.filters ?? [];
+  for (const selection of request.filters) {
+    const field = selection.dimension.name;
+    const [earlier, ...more] = filters.filter((filter) => filter.field === field);
+    insist(more.length === 0, 'The last query filters that dimension twice.');
+    filters = [...filters.filter((filter) => filter !== earlier), merged(selection, earlier, request.tie)];
+  }
+  if (!request.threshold) return filters;
+  return [...filters.filter(({ field }) => field !== metric.name), thresholdFilter(request.threshold, metric)];
+}
+
+/**
+ * The earlier filters that "what about X" may mean to swap for X. A place may replace a place, as Beijing
+ * replaces the East, and a product a category; neither replaces the other.
+ */
+export function rivalFilters(request: Request, base: MetricQuery, model: SemanticModel): MetricFilter[] {
+  if (request.tie === 'only') return [];
+  const earlier = (base.filters ?? []).filter(({ op }) => op === 'in');
+  const added = request.filters.filter(
+    ({ negated, dimension }) => !negated && !earlier.some(({ field }) => field === dimension.name),
+  );
+  const changed = request.filters.filter(({ negated, dimension }) => !negated && isPlace(dimension));
+  return earlier.filter(({ field }) => {
+    const other = model.dimensions.find(({ name }) => name === field);
+    if (!other || request.filters.some(({ dimension }) => dimension === other)) return false;
+    if (isPlace(other)) return changed.length > 0;
+    return added.some(({ dimension }) => request.tie === 'instead' || !isPlace(dimension));
+  });
+}
+
+function isPlace({ name, names }: Dimension): boolean {
+  return /region|country|city|state|province|area|territory|district|continent|store|branch|区|国家|城市|省|州|店/i.test(
+    [name, ...names].join(' '),
+  );
+}
+
+function merged(selection: Selection, earlier: MetricFilter | undefined, tie: Request['tie']): MetricFilter {
+  const field = selection.dimension.name;
+  const values = [...selection.values];
+  const union = (): MetricFilter['values'] => [...new Set([...(earlier?.values ?? []), ...values])];
+  if (!selection.negated) {
+    insist(tie !== 'also' || earlier?.op === 'in', 'There is no list to add that value to.');
+    return { field, op: 'in', values: tie === 'also' ? union() : values };
+  }
+  if (!earlier || tie === 'instead') return { field, op: 'not_in', values };
+  if (earlier.op === 'not_in') {
+    insist(tie !== 'about', 'It may add to the last exclusion or replace it.');
+    return { field, op: 'not_in', values: union() };
+  }
+  const left = earlier.values.filter((value) => !values.includes(String(value)));
+  insist(earlier.op === 'in' && left.length < earlier.values.length, 'It excludes what was never included.');
+  return left.length > 0 ? { field, op: 'in', values: left } : { field, op: 'not_in', values };
+}
+
+function thresholdFilter({ op, numbers }: NonNullable<Request['threshold']>, metric: Metric): MetricFilter {
+  for (const { unit } of numbers) {
+    const fits =
+      metric.format === 'percent'
+        ? unit === '%'
+        : unit === undefined || (unit !== '%' && metric.format === 'currency' && isSameCurrency(unit, metric.unit));
+    insist(fits, 'Its number is not in the unit of the metric.');
+  }
+  const [low, high] = numbers;
+  // 10到20万 may begin at 10 or at 10万.
+  const oneScale = !high || /\d$/.test(low?.key ?? '') === /\d$/.test(high.key);
+  insist(oneScale && (!high || (low && low.value < high.value)), 'Its range is unclear.');
+  return { field: metric.name, op, values: numbers.map(({ value }) => value) };
+}

@@ -1,0 +1,84 @@
+import type { Values } from '../../catalog/values.js';
+import type { ChartKind } from '../../charts/chart-kind.js';
+import { languageOf } from '../../language.js';
+import { findPeriods } from '../../time/find-periods.js';
+import type { Calendar } from '../../time/period.js';
+import type { MetricQuery } from '../metric-query.js';
+import type { Example, SemanticModel } from '../model.js';
+import { phraseKey } from './atoms.js';
+import { chartWish } from './chart-wish.js';
+import { type Clarification, clarificationOf } from './clarify.js';
+import { type Candidate, interpret } from './interpret.js';
+import { lexiconOf } from './lexicon.js';
+import { longestQuestion, readingsOf } from './readings.js';
+import { flawIn } from './sound.js';
+
+export type Match =
+  | { readonly kind: 'query'; readonly query: MetricQuery; readonly followUp: boolean; readonly chart?: ChartKind }
+  | { readonly kind: 'example'; readonly example: Example }
+  | ({ readonly kind: 'clarify' } & Clarification)
+  /** The last result, drawn another way. */
+  | { readonly kind: 'chart'; readonly chart: ChartKind }
+  /** `reason` is for logs and `explain`, in English. */
+  | { readonly kind: 'none'; readonly reason: string };
+
+export interface MatchContext {
+  /** The asker's view of the model and of the stored values. */
+  readonly model: SemanticModel;
+  readonly values: Values;
+  readonly calendar: Calendar;
+  /** The thread's last metric query, which a follow-up edits. */
+  readonly previous?: MetricQuery;
+}
+
+/** Understands a question with no model call, or says that it cannot. It never guesses. */
+export async function matchDirect(question: string, context: MatchContext): Promise<Match> {
+  const { model, values, calendar, previous } = context;
+  const example = exampleFor(question, model.examples);
+  if (example) return { kind: 'example', example };
+  if (question.length > longestQuestion) return none('It is too long to be a plain question.');
+  const chart = chartWish(question);
+  if (chart) return { kind: 'chart', chart };
+  if (model.metrics.length === 0) return none('There are no metrics.');
+
+  const lexicon = await lexiconOf(model, values);
+  const read = (period?: MetricQuery['period']): ReturnType<typeof interpret> => {
+    const { periods, unresolved } = findPeriods(question, calendar, period);
+    return interpret(readingsOf(question, lexicon, periods), { ...context, question, unresolved });
+  };
+  let reading = read();
+  // "What about March?" stays in the year that was being looked at. A new question does not.
+  if (previous?.period && !reading.candidates.some(({ followUp }) => !followUp)) reading = read(previous.period);
+  return decide(reading.candidates, question, model) ?? none(reading.reason);
+}
+
+function decide(candidates: readonly Candidate[], question: string, model: SemanticModel): Match | undefined {
+  const distinct = [...new Map(candidates.map((each) => [JSON.stringify(each.query), each])).values()];
+  const [first, second] = distinct;
+  if (!first) return undefined;
+  // A reading that cannot be computed is still a reading, so the others are no surer for it.
+  const flaw = distinct.map(({ query }) => flawIn(query, model)).find(Boolean);
+  if (flaw) return none(flaw);
+  const { query, followUp, chart } = first;
+  if (!second) return { kind: 'query', query, followUp, ...(chart && { chart }) };
+  const clarification = clarificationOf(distinct, model, languageOf(question, 'en'));
+  return clarification ? { kind: 'clarify', ...clarification } : none('It can be read in more than one way.');
+}
+
+const exampleBooks = new WeakMap<readonly Example[], ReadonlyMap<string, Example>>();
+
+function exampleFor(question: string, examples: readonly Example[]): Example | undefined {
+  if (examples.length === 0) return undefined;
+  const book = exampleBooks.get(examples) ?? new Map(examples.map((each) => [gistOf(each.question), each]));
+  exampleBooks.set(examples, book);
+  return book.get(gistOf(question));
+}
+
+/** Signs, and marks between digits, stay: 1.5 is not 15, nor is > the same as <. */
+function gistOf(question: string): string {
+  return phraseKey(question)
+    .replace(/(?<!\d )[,.:]|[,.:](?! \d)|[?!;'"“”「」()。、]/g, '')
+    .replace(/(?<!\d) +| +(?![\d ])/g, '');
+}
+
+const none = (reason: string): Match => ({ kind: 'none', reason });

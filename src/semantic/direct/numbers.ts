@@ -1,0 +1,72 @@
+import { Decimal } from 'decimal.js';
+import type { Atom } from './atoms.js';
+import type { Meaning } from './token.js';
+
+const englishNumbers = 'one two three four five six seven eight nine ten eleven twelve'.split(' ');
+const chineseDigits = '一二三四五六七八九';
+const scales: Readonly<Record<string, number>> = {
+  k: 1e3,
+  thousand: 1e3,
+  m: 1e6,
+  million: 1e6,
+  billion: 1e9,
+  百: 1e2,
+  千: 1e3,
+  w: 1e4,
+  万: 1e4,
+  十万: 1e5,
+  百万: 1e6,
+  千万: 1e7,
+  亿: 1e8,
+};
+const units: Readonly<Record<string, string>> = {
+  '%': '%',
+  percent: '%',
+  $: 'USD',
+  usd: 'USD',
+  dollars: 'USD',
+  美元: 'USD',
+  '¥': 'CNY',
+  cny: 'CNY',
+  rmb: 'CNY',
+  yuan: 'CNY',
+  元: 'CNY',
+  块: 'CNY',
+  '€': 'EUR',
+  eur: 'EUR',
+  euros: 'EUR',
+};
+
+const digits = String.raw`\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d+(?:\.\d+)?`;
+const words = `[${chineseDigits}]?十[${chineseDigits}]?|[${chineseDigits}两]|${englishNumbers.join('|')}|fifteen|twenty`;
+const number = new RegExp(
+  `^([$¥€])?(${digits}|${words}) ?(${Object.keys(scales).join('|')})? ?(${Object.keys(units).join('|').replace('$', '\\$')})?$`,
+);
+const longestNumber = 12;
+
+/** The numbers that begin at `start`: 5, five, 二十, 1.5万, $20k, 5%. */
+export function* numbersAt(atoms: readonly Atom[], start: number): Generator<{ end: number; meaning: Meaning }> {
+  let text = '';
+  for (const [offset, atom] of atoms.slice(start, start + longestNumber).entries()) {
+    text += (offset > 0 && atoms[start + offset - 1]?.to !== atom.from ? ' ' : '') + atom.key;
+    const [, sign, figure, scale = '', suffix] = number.exec(text) ?? [];
+    if (figure === undefined) continue;
+    const unit = units[sign ?? suffix ?? ''];
+    const value = new Decimal(figureOf(figure)).times(scales[scale] ?? 1).div(unit === '%' ? 100 : 1);
+    yield { end: start + offset + 1, meaning: { kind: 'number', value: value.toNumber(), ...(unit && { unit }) } };
+  }
+}
+
+/** Whether an amount written in `unit` can be set against a metric that is kept in `metricUnit`. */
+export function isSameCurrency(unit: string, metricUnit: string | undefined): boolean {
+  return metricUnit === undefined || units[metricUnit.toLowerCase()] === unit;
+}
+
+function figureOf(figure: string): string | number {
+  if (/^\d/.test(figure)) return figure.replaceAll(',', '');
+  const named = { 两: 2, fifteen: 15, twenty: 20 }[figure] ?? englishNumbers.indexOf(figure) + 1;
+  if (named > 0) return named;
+  const digit = (character: string | undefined): number => (character ? chineseDigits.indexOf(character) + 1 : 0);
+  const [tens, ones] = figure.split('十');
+  return ones === undefined ? digit(tens) : (digit(tens) || 1) * 10 + digit(ones);
+}

@@ -1,0 +1,138 @@
+import type { Clause } from './clauses.js';
+import { isAboutSelling } from './metric-traits.js';
+import { allOf } from './token.js';
+import { insist } from './unsure.js';
+
+type Kind = Clause['kind'];
+
+/** A clause among its neighbours. */
+interface Place {
+  readonly clause: Clause;
+  readonly before: Clause | undefined;
+  readonly after: Clause | undefined;
+  readonly all: readonly Clause[];
+}
+
+export const is = (clause: Clause | undefined, ...kinds: Kind[]): boolean =>
+  clause !== undefined && kinds.includes(clause.kind);
+const any = (all: readonly Clause[], ...kinds: Kind[]): boolean => all.some((clause) => is(clause, ...kinds));
+const wordOf = (clause: Clause | undefined): string => (clause && 'key' in clause ? clause.key : '');
+const isHan = (clause: Clause): boolean => /\p{Script=Han}/u.test(wordOf(clause));
+const anywhere = (): boolean => true;
+const extras: Kind[] = ['share', 'compare', 'change', 'trend', 'running', 'sort', 'versus', 'draw', 'as', 'chart'];
+const closers: Kind[] = ['comma', 'about', 'change', 'howmuch', 'draw', 'as', 'chart'];
+
+export const isSubject = (clause: Clause | undefined): boolean =>
+  clause?.kind === 'group' && (clause.how === 'bare' || clause.how === 'which');
+
+/** Where each kind of clause may stand. A kind that is not listed was left over by the grammar, and may not. */
+const places: Partial<Record<Kind, (place: Place) => boolean>> = {
+  measure: anywhere,
+  group: anywhere,
+  top: anywhere,
+  threshold: anywhere,
+  comma: anywhere,
+  sort: anywhere,
+  direction: anywhere,
+  share: anywhere,
+  running: anywhere,
+  trend: anywhere,
+  total: anywhere,
+  split: anywhere,
+  separately: anywhere,
+  compare: anywhere,
+  versus: ({ clause, before, after, all }) => {
+    const at = all.indexOf(clause);
+    const next = all.slice(at + 1).find((other) => !is(other, 'prep', 'having', 'to'));
+    if (is(next, 'period', 'baseline') || (is(before, 'measure') && is(after, 'measure'))) return true;
+    // Otherwise it is the verb, as in "compare revenue by region" and 各地区销售额对比.
+    const opens =
+      !/^(vs|versus|against|than|比$)|(to|with)$/.test(wordOf(clause)) &&
+      all.slice(0, at).every((other) => is(other, 'about', 'comma'));
+    return opens || is(before, 'period', 'baseline') || all.slice(at + 1).every((other) => is(other, ...closers));
+  },
+  change: anywhere,
+  about: anywhere,
+  also: anywhere,
+  only: ({ after }) => is(after, 'filter', 'prep', 'period', 'top', 'measure', 'group', 'threshold') || !after,
+  instead: anywhere,
+  chart: anywhere,
+  draw: anywhere,
+  period: anywhere,
+  baseline: ({ all }) => any(all, 'versus', 'compare'),
+  filter: ({ clause, after, all }) => {
+    if (clause.kind !== 'filter' || !clause.negated || clause.closed || is(after, 'comma')) return true;
+    // "Excluding Rock in Germany": the exclusion may or may not run on to the next value.
+    const next = all.slice(all.indexOf(clause) + 1).find((other) => !is(other, 'prep', 'period'));
+    return next?.kind !== 'filter' || next.negated;
+  },
+  as: ({ after }) => is(after, 'chart', 'draw', 'share', 'running', 'trend'),
+  and: ({ before, after, all }) => {
+    if (!before || is(before, 'comma', 'about') || is(after, ...extras, 'also')) return true;
+    if (before.kind === 'filter' && after?.kind === 'filter')
+      return after.negated || (before.labelled && after.labelled);
+    if (is(after, 'baseline', 'period')) return any(all, 'versus');
+    return is(before, 'measure', 'group') && before.kind === after?.kind;
+  },
+  prep: ({ clause, before, after }) => {
+    if (isHan(clause) && is(before, 'period', 'filter', 'group')) return true;
+    // "From" would turn a destination into an origin.
+    if (wordOf(clause) === 'from' && after?.kind === 'filter') {
+      return !/\b(to|dest|destination|arrival)\b/i.test(after.dimension.names.join(' '));
+    }
+    return after !== undefined && !is(after, 'comma', 'and');
+  },
+  having: ({ before, after }) =>
+    before !== undefined &&
+    is(after, 'measure', 'top', 'threshold', 'filter', 'total', 'baseline', 'period', ...extras),
+  // "Over the last week", but not "over 2000".
+  bound: ({ clause, after }) => wordOf(clause) === 'over' && is(after, 'period') && !/^\d+$/.test(wordOf(after)),
+  by: ({ after, all }) =>
+    // "Sales by Queen" names a value, but "sales by email" may not.
+    (after?.kind === 'filter' && after.capitalised && !after.negated) ||
+    (is(after, 'share') && any(all, 'top', 'sort')),
+  // "Sales to German customers".
+  to: ({ clause, after }) =>
+    wordOf(clause) === 'to' && ((after?.kind === 'filter' && after.noun !== undefined) || is(after, 'baseline')),
+  between: ({ after, all }) => is(after, 'filter', 'period') && any(all, 'versus'),
+  // 多少 asks for the metric, unless there is a list whose length it could ask for.
+  howmuch: ({ after, all }) =>
+    (is(after, 'measure') || !all.some(isSubject)) && !any(all, 'threshold') && any(all, 'measure', ...extras, 'about'),
+  who: ({ all }) => any(all, 'top') && all.some(isSubject),
+  which: ({ clause, all }) => wordOf(clause) !== 'what' && any(all, 'top') && !all.some(isSubject),
+  sold: ({ all }) => any(all, 'measure') && allOf(all, 'measure').every(({ metric }) => isAboutSelling(metric)),
+};
+
+/** Insists that every word stands where it means what the matcher takes it to mean. */
+export function checkWordOrder(all: readonly Clause[], text: string): void {
+  for (const [index, clause] of all.entries()) {
+    const fits = places[clause.kind]?.({ clause, before: all[index - 1], after: all[index + 1], all });
+    insist(fits, `"${text.slice(clause.from, clause.to)}" has no sure meaning there.`);
+  }
+  checkMetricList(all, text);
+}
+
+/** Several metrics must be one list, or a filter between them might belong to only one. */
+function checkMetricList(all: readonly Clause[], text: string): void {
+  const measures = allOf(all, 'measure').filter((measure) => !isSortKey(measure, all));
+  for (const [index, measure] of measures.entries()) {
+    const earlier = measures[index - 1];
+    if (!earlier) continue;
+    const between = all.slice(all.indexOf(earlier) + 1, all.indexOf(measure));
+    const spaced = /\p{Script=Han}\s+$/u.test(text.slice(earlier.to - 1, measure.from));
+    // "Germany's revenue and total orders" may want the orders of every country.
+    const joins: Kind[] = any(all, 'filter') ? ['and', 'comma', 'versus'] : ['and', 'comma', 'versus', 'total'];
+    const joined = any(between, 'and', 'comma', 'versus') && between.every((clause) => is(clause, ...joins));
+    insist(!measure.by && (joined || (spaced && between.length === 0)), 'Its metrics are not one list.');
+  }
+}
+
+/** "Sorted by revenue", 按销售额排序. */
+export function isSortKey(clause: Clause, all: readonly Clause[]): boolean {
+  const index = all.indexOf(clause);
+  const by = clause.kind === 'measure' ? clause.by : clause.kind === 'group' && clause.how === 'by';
+  const [before, after] = [all[index - 1], all[index + 1]];
+  if (before?.kind === 'sort' && !isHan(before)) return by || / by$/.test(before.key);
+  // 按地区排名 ranks the regions by the metric.
+  return clause.kind === 'measure' && by && is(after, 'sort', 'direction');
+}
