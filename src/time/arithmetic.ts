@@ -1,0 +1,98 @@
+import { Problem } from '../problem.js';
+import { addDays, addMonths, dayOf, daysBetween, fieldsOf, monthsBetween, weekdayOf } from './days.js';
+import type { Calendar, Period } from './period.js';
+
+export type Unit = NonNullable<Period['unit']>;
+
+/** A period with both ends. */
+export interface Span extends Period {
+  readonly start: string;
+  readonly end: string;
+}
+
+/** How far the earlier period lies before the current one. Exactly one of the two is not zero. */
+export interface Shift {
+  readonly months: number;
+  readonly days: number;
+}
+
+export interface Comparison {
+  /** Ends with today when the period asked for is unfinished. */
+  readonly current: Period;
+  readonly previous: Period;
+  readonly shift: Shift;
+}
+
+const lengths: Readonly<Record<Unit, Shift>> = {
+  day: { months: 0, days: 1 },
+  week: { months: 0, days: 7 },
+  month: { months: 1, days: 0 },
+  quarter: { months: 3, days: 0 },
+  half: { months: 6, days: 0 },
+  year: { months: 12, days: 0 },
+};
+
+/** Like for like: on 15 March, this month against the previous one is 1–15 March against 1–15 February. */
+export function comparePeriods(period: Period, against: 'previous' | 'last_year', calendar: Calendar): Comparison {
+  const current = elapsed(period, calendar);
+  const shift = against === 'last_year' ? lengths.year : lengthOf({ ...period, end: period.end ?? current.end });
+  return { current, previous: shiftBack(current, shift), shift };
+}
+
+/** Whether rows may still be added to it: it takes in today or a later day. */
+export function isUnfinished(period: Period, calendar: Calendar): boolean {
+  return period.end === null || period.end > calendar.today;
+}
+
+/** The last day inside the period, which is the end that people expect to read. */
+export function lastDay(period: Span): string;
+export function lastDay(period: Period): string | null;
+export function lastDay(period: Period): string | null {
+  return period.end === null ? null : addDays(period.end, -1);
+}
+
+/** A period in progress, cut off after today. Any other is left as it is. */
+export function elapsed(period: Period, calendar: Calendar): Period {
+  const begun = period.start === null || period.start <= calendar.today;
+  return begun && isUnfinished(period, calendar) ? { ...period, end: addDays(calendar.today, 1) } : period;
+}
+
+export function shiftBack(period: Period, { months, days }: Shift): Period {
+  const move = (day: string): string => addDays(addMonths(day, -months), -days);
+  // A whole month stays whole. Otherwise the last day moves, so that 1–30 March takes in all of February.
+  const moveEnd = (end: string): string => (end.endsWith('-01') ? move(end) : addDays(move(addDays(end, -1)), 1));
+  return { ...period, start: period.start && move(period.start), end: period.end && moveEnd(period.end) };
+}
+
+export function shiftOf(unit: Unit, count: number): Shift {
+  return { months: lengths[unit].months * count, days: lengths[unit].days * count };
+}
+
+export function addUnits(day: string, unit: Unit, count: number): string {
+  const { months, days } = shiftOf(unit, count);
+  return months === 0 ? addDays(day, days) : addMonths(day, months);
+}
+
+/** The day, week, month, quarter, half or year that holds `day`. Years are counted from `firstMonth`. */
+export function bucketOf(day: string, unit: Unit, calendar: Pick<Calendar, 'weekStart'>, firstMonth: number = 1): Span {
+  const { year, month } = fieldsOf(day);
+  const { months, days } = lengths[unit];
+  const start =
+    months === 0
+      ? addDays(day, -((weekdayOf(day) - calendar.weekStart + 7) % days))
+      : dayOf(year, month - ((month - firstMonth + 12) % months), 1);
+  return { start, end: addUnits(start, unit, 1), unit };
+}
+
+/** What separates a period from the one before it: its own length, in whole units if it was named by one. */
+function lengthOf({ start, end, unit }: Period): Shift {
+  if (start === null || end === null) {
+    throw new Problem('metric_invalid', 'A period with no start has no previous period to compare with.');
+  }
+  const by = unit ?? (start.endsWith('-01') && end.endsWith('-01') ? 'month' : 'day');
+  const { months, days } = lengths[by];
+  if (months === 0) return shiftOf(by, Math.max(1, Math.ceil(daysBetween(start, end) / days)));
+  const whole = monthsBetween(start, end);
+  const reached = addMonths(start, whole) >= end || addMonths(end, -whole) === start;
+  return shiftOf(by, Math.max(1, Math.ceil((reached ? whole : whole + 1) / months)));
+}
