@@ -1,0 +1,83 @@
+import type { Unit } from '../arithmetic.js';
+import type { Calendar } from '../period.js';
+import type { Part } from './parts.js';
+
+/** Each kind of token has a letter, so that the shape of a phrase can be written as a pattern over letters. */
+export const letters = {
+  /** Names a stretch of time: 2025, March, the 5th, last week. */
+  parts: 'P',
+  /** "The end of", 初: only a side of a range. */
+  edge: 'e',
+  /** Takes its meaning from the other side of a range: the 3 of "3-5月". */
+  number: 'N',
+  /** "Now": only a side of a range. */
+  now: 'n',
+  /** Names a time that the grammar cannot place: Christmas, 最近. */
+  vague: 'V',
+  /** Nothing alone, but changes a period beside it in a way the grammar cannot follow: early, 下午. */
+  qualifier: 'v',
+  duration: 'D',
+  /** 去年同期. */
+  same: 'M',
+  of: 'g',
+  and: 'a',
+  versus: 'c',
+  to: 't',
+  until: 'u',
+  between: 'b',
+  from: 'f',
+  since: 's',
+  before: 'p',
+  after: 'q',
+  weekOf: 'w',
+  onwards: 'S',
+  earlier: 'B',
+  orEarlier: 'I',
+  later: 'A',
+  toDate: 'T',
+  /** The 之间 that closes a range. */
+  inBetween: 'E',
+  /** Only looks like time: the 本月 of 成本月度, the 2000 of "top 2000". */
+  other: '_',
+} as const;
+
+export type Kind = keyof typeof letters;
+
+/** The period under discussion, moved back by `count` units or into `year`. */
+export interface Same {
+  readonly unit: Unit;
+  readonly count?: number;
+  readonly year?: number;
+  /** The "month" of "same month last year". */
+  readonly of?: Unit;
+}
+
+export interface Meaning {
+  readonly kind: Kind;
+  readonly parts?: readonly Part[];
+  readonly value?: number;
+  readonly same?: Same;
+}
+
+export interface Token extends Meaning {
+  readonly from: number;
+  readonly to: number;
+}
+
+export interface Setting extends Calendar {
+  /** The text as it was typed, since case tells May from may. */
+  readonly original: string;
+}
+
+/** Returns undefined when the match turns out to be no such thing. */
+type Read = (match: RegExpExecArray, setting: Setting) => Kind | Meaning | readonly Part[] | undefined;
+
+export interface Rule {
+  readonly pattern: RegExp;
+  readonly read: Read;
+}
+
+/** Patterns see folded text. Where several match, the longest wins, and then the first. */
+export function rule(source: string, read: Kind | Read): Rule {
+  return { pattern: new RegExp(source, 'y'), read: typeof read === 'string' ? () => read : read };
+}
