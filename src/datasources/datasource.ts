@@ -1,0 +1,70 @@
+import type { DatasourceConfig } from '../config/config.js';
+import { digest } from '../digest.js';
+import type { GuardedSql } from '../guard/guarded-sql.js';
+import { type Fetched, resultCache } from '../results/result-cache.js';
+import type { Dialect } from './dialect.js';
+import type { Driver, QueryOptions } from './driver.js';
+import type { Schema } from './schema.js';
+
+export interface RunOptions extends QueryOptions {
+  /** Do not take a cached result. */
+  readonly fresh?: boolean;
+  /** Of the semantic model that the statement was made under. */
+  readonly version?: string;
+}
+
+/** A driver with what is remembered about it: its schema and recent results. */
+export interface Datasource {
+  readonly dialect: Dialect;
+  readonly timezone: string;
+  /** The same object for as long as the schema has not changed. */
+  schema(): Promise<Schema>;
+  /** Reads the schema again if that is due. */
+  refresh(): Promise<void>;
+  run(sql: GuardedSql, options?: RunOptions): Promise<Fetched>;
+  estimate(sql: GuardedSql): Promise<number>;
+  close(): Promise<void>;
+}
+
+/** A schema is read again after a minute, or later if that would take over a hundredth of the time. */
+const schemaAgeMs = 60_000;
+
+export function datasourceOn(
+  driver: Driver,
+  config: DatasourceConfig & { timezone: string },
+  now: () => number,
+): Datasource {
+  const cached = resultCache(config.cache, now);
+  let known: { schema: Schema; dueAt: number } | undefined;
+  let reading: Promise<Schema> | undefined;
+
+  function read(): Promise<Schema> {
+    const began = now();
+    reading ??= driver
+      .introspect()
+      .then((found) => {
+        const schema = known && digest(known.schema) === digest(found) ? known.schema : found;
+        known = { schema, dueAt: now() + Math.max(schemaAgeMs, (now() - began) * 100) };
+        return schema;
+      })
+      .finally(() => {
+        reading = undefined;
+      });
+    return reading;
+  }
+
+  return {
+    dialect: driver.dialect,
+    timezone: config.timezone,
+    schema: async () => known?.schema ?? read(),
+    async refresh() {
+      if (known && now() >= known.dueAt) await read();
+    },
+    run: (sql, { fresh, version, signal, ...limits } = {}) =>
+      cached(digest(sql.text, version, limits), { fresh, signal }, (shared) =>
+        driver.query(sql, { ...limits, signal: shared }),
+      ),
+    estimate: (sql) => driver.estimate(sql),
+    close: () => driver.close(),
+  };
+}

@@ -1,0 +1,23 @@
+import type { ConnectionOptions } from 'mysql2';
+import { connectTimeoutMs } from '../failures.js';
+import type { ServerUrl } from '../server-url.js';
+
+export function connectionOptions({ host, port, socket, user, password, database, tls }: ServerUrl): ConnectionOptions {
+  return {
+    host,
+    port,
+    socketPath: socket,
+    user,
+    password,
+    database,
+    ssl: tls && {
+      ...tls.files,
+      rejectUnauthorized: tls.verify !== 'nothing',
+      verifyIdentity: tls.verify === 'issuer and host',
+    },
+    charset: 'utf8mb4',
+    connectTimeout: connectTimeoutMs,
+    keepAliveInitialDelay: 30_000,
+    flags: ['-LOCAL_FILES'],
+  };
+}

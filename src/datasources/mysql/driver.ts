@@ -1,0 +1,24 @@
+import type { Driver, DriverSettings } from '../driver.js';
+import type { ReadRows } from '../engine.js';
+import { pooledDriver } from '../pooled-driver.js';
+import { parseServerUrl } from '../server-url.js';
+import { mysqlDialect } from './dialect.js';
+import { estimate } from './estimate.js';
+import { introspect } from './introspect.js';
+import { problemOf } from './problems.js';
+import { MysqlSession } from './session.js';
+
+export function openDriver(settings: DriverSettings): Driver {
+  const parsed = parseServerUrl(settings.url);
+  const url = { ...parsed, database: parsed.database || (parsed.schemas[0] ?? '') };
+  return pooledDriver(
+    {
+      dialect: mysqlDialect,
+      connect: () => new MysqlSession(url, settings.timezone).connect(),
+      introspect: (read: ReadRows) => introspect(url.schemas, read),
+      estimate,
+      problemOf: (error: Error, statement: string) => problemOf(error, statement, url.database),
+    },
+    settings,
+  );
+}

@@ -1,0 +1,20 @@
+import type { ReadRows } from '../engine.js';
+
+/** Each row of the plan is a loop inside the rows before it that have the same id. */
+export async function estimate(sql: string, read: ReadRows): Promise<number> {
+  const loops = new Map<string, number>();
+  let outer = 1;
+  let total = 0;
+  for (const step of await read(`EXPLAIN FORMAT=TRADITIONAL ${sql}`)) {
+    // MySQL ends a row with rows, filtered and Extra; MariaDB has no `filtered`.
+    const [rows, filtered] = step.length > 10 ? [step.at(-3), step.at(-2)] : [step.at(-2), '100'];
+    const id = step[0] ?? '';
+    const dependent = step[1]?.startsWith('DEPENDENT') ?? false;
+    const visited = (loops.get(id) ?? (dependent ? outer : 1)) * Number(rows ?? 1);
+    const kept = Math.max(1, (visited * Number(filtered ?? 100)) / 100);
+    total += visited;
+    loops.set(id, kept);
+    if (!dependent) outer = kept;
+  }
+  return total;
+}

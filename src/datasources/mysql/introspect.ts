@@ -1,0 +1,32 @@
+import { assembleSchema } from '../assemble-schema.js';
+import type { ReadRows } from '../engine.js';
+import type { Schema } from '../schema.js';
+import { mysqlDialect } from './dialect.js';
+
+const systemSchemas = ['information_schema', 'mysql', 'performance_schema', 'sys'];
+
+export async function introspect(listed: readonly string[], read: ReadRows): Promise<Schema> {
+  // The server's spelling, which may differ in case from the URL's.
+  const defaultSchema = (await read('SELECT DATABASE()'))[0]?.[0] ?? '';
+  const list = (names: readonly string[]): string => [...new Set(names)].map(mysqlDialect.quoteText).join(', ');
+  const named = defaultSchema ? `AND table_schema IN (${list([defaultSchema, ...listed])})` : '';
+  const where = `WHERE table_schema NOT IN (${list(systemSchemas)}) ${named}`;
+
+  // No joins: MariaDB builds each of these tables by opening files, and would do so again for every row.
+  const tables = `
+    SELECT table_schema, table_name, table_type = 'VIEW', IF(table_type = 'VIEW', '', table_comment)
+    FROM information_schema.tables ${where} AND table_type NOT IN ('SEQUENCE', 'TEMPORARY')`;
+  const columns = `
+    SELECT table_schema, table_name, column_name, column_type, is_nullable = 'YES', column_comment
+    FROM information_schema.columns ${where} AND privileges LIKE '%select%' ORDER BY ordinal_position`;
+  const keys = `
+    SELECT table_schema, table_name, index_name AS id, IF(index_name = 'PRIMARY', 'p', 'u'), column_name,
+      NULL, NULL, NULL, seq_in_index AS n
+    FROM information_schema.statistics ${where} AND non_unique = 0
+    UNION ALL
+    SELECT table_schema, table_name, constraint_name, 'f', column_name,
+      referenced_table_schema, referenced_table_name, referenced_column_name, ordinal_position
+    FROM information_schema.key_column_usage ${where} AND referenced_table_name IS NOT NULL
+    ORDER BY id, n`;
+  return assembleSchema(defaultSchema, { tables, columns, keys }, read);
+}

@@ -1,0 +1,128 @@
+import type { Socket } from 'node:net';
+import mysql, { type Connection, type FieldPacket, type QueryError } from 'mysql2';
+import type { Result } from '../../results/result.js';
+import type { Session, Statement } from '../engine.js';
+import { notAQuery } from '../failures.js';
+import { collectResult, type ResultCollector } from '../result-collector.js';
+import type { ServerUrl } from '../server-url.js';
+import { zoneOffset } from '../zone-offset.js';
+import { connectionOptions } from './connection-options.js';
+import { mysqlDialect } from './dialect.js';
+import { type Reading, readingOf } from './values.js';
+
+/**
+ * Only MariaDB reads a comment that starts `M!`, and only MySQL one that starts `!507`.
+ * `sql_mode` loses every mode that changes how text is parsed, and keeps the server's rule on grouping, which its
+ * views were written under. MariaDB ends a recursive query silently at its limit, and with `derived_merge` it has
+ * given a wrong result for a table that the guard had wrapped.
+ */
+const pinSettings = `SET SESSION
+  sql_mode = IF(@@sql_mode LIKE '%ONLY_FULL_GROUP_BY%', 'ONLY_FULL_GROUP_BY,NO_UNSIGNED_SUBTRACTION', 'NO_UNSIGNED_SUBTRACTION'),
+  character_set_client = utf8mb4, character_set_results = utf8mb4,
+  collation_connection = IF(@@character_set_database = 'utf8mb4', @@collation_database, 'utf8mb4_general_ci'),
+  autocommit = 1, sql_select_limit = 18446744073709551615, sql_auto_is_null = 0, lc_messages = 'en_US',
+  group_concat_max_len = 16777216, div_precision_increment = 12
+  /*M! , tx_read_only = 1, max_recursive_iterations = 4294967295, optimizer_switch = 'derived_merge=off' */
+  /*!50720 , transaction_read_only = 1 */ /*!80003 , cte_max_recursion_depth = 4294967295 */`;
+
+export class MysqlSession implements Session {
+  usable = true;
+  private readonly connection: Connection & { stream?: Socket };
+  private collector: ResultCollector | undefined;
+  private fail: (error: Error) => void = () => {};
+  private knowsZones = true;
+  private pinned = '';
+
+  constructor(
+    private readonly url: ServerUrl,
+    private readonly timezone: string,
+  ) {
+    this.connection = mysql.createConnection(connectionOptions(url));
+    // A streaming query does not hear that its connection is lost.
+    this.connection.on('error', (error: Error) => {
+      this.usable = false;
+      this.fail(error);
+    });
+  }
+
+  async connect(): Promise<this> {
+    try {
+      await this.send(pinSettings);
+      await this.send(`SET time_zone = ${mysqlDialect.quoteText(this.timezone)}`).catch((error: QueryError) => {
+        if (error.code !== 'ER_UNKNOWN_TIME_ZONE') throw error;
+        this.knowsZones = false;
+      });
+    } catch (error) {
+      this.close();
+      throw error;
+    }
+    this.connection.stream?.on('data', (chunk: Buffer) => {
+      if (this.collector?.receive(chunk.length) === false) this.close();
+    });
+    return this;
+  }
+
+  async run({ text, limits, timeoutMs, settleEarly }: Statement): Promise<Result> {
+    await this.pinClock(Math.ceil(timeoutMs));
+    const collector = collectResult(limits, settleEarly);
+    this.collector = collector;
+    await new Promise<void>((resolve, reject) => {
+      this.fail = reject;
+      let readings: readonly Reading[] | undefined;
+      const query = this.connection.query({ sql: text, rowsAsArray: true, typeCast: false });
+      query.on('fields', (fields: FieldPacket[] | undefined) => {
+        readings = fields?.map((field) => readingOf(field, limits.cellLength));
+        if (readings) collector.start(readings.map(({ name, type }) => ({ name, type })));
+      });
+      query.on('result', (row: unknown) => {
+        const cells = row as (Buffer | null)[];
+        if (readings) collector.add(readings.map(({ read }, index) => (cells[index] ? read(cells[index]) : null)));
+        else {
+          // It was no query, so it may have changed the session's settings.
+          this.usable = false;
+          reject(notAQuery());
+        }
+      });
+      query.on('error', reject).on('end', resolve);
+    });
+    return collector.finish();
+  }
+
+  /** Ends the connection and not just its query, which also works before the query has started. */
+  async interrupt(): Promise<void> {
+    const other = new MysqlSession(this.url, this.timezone);
+    try {
+      await other.send(`KILL ${this.connection.threadId}`);
+    } finally {
+      other.close();
+    }
+  }
+
+  close(): void {
+    // A goodbye keeps "Aborted connection" out of the server's log.
+    if (this.usable) this.connection.end(() => {});
+    this.usable = false;
+    this.connection.destroy();
+    this.connection.stream?.destroy();
+    this.fail(new Error('Closed'));
+  }
+
+  /** Costs a round trip only when something has changed. A server with no zone tables gets today's offset. */
+  private async pinClock(timeoutMs: number): Promise<void> {
+    const zone = this.knowsZones ? '' : `, time_zone = '${zoneOffset(this.timezone, Date.now())}'`;
+    const timer = `/*M! max_statement_time = ${timeoutMs / 1000} */ /*!50708 max_execution_time = ${timeoutMs} */`;
+    const wanted = `SET SESSION ${timer}${zone}`;
+    if (wanted !== this.pinned) await this.send(wanted);
+    this.pinned = wanted;
+  }
+
+  private send(sql: string): Promise<void> {
+    return new Promise((resolve, reject) => {
+      this.fail = reject;
+      this.connection.query(sql, (error: QueryError | null) => {
+        if (error?.fatal) this.usable = false;
+        return error ? reject(error) : resolve();
+      });
+    });
+  }
+}

@@ -1,0 +1,43 @@
+import { assembleSchema } from '../assemble-schema.js';
+import type { ReadRows } from '../engine.js';
+import type { Schema } from '../schema.js';
+import { postgresDialect } from './dialect.js';
+
+export async function introspect(schemas: readonly string[], read: ReadRows): Promise<Schema> {
+  const defaultSchema = schemas[0] ?? (await read('SELECT current_schema()'))[0]?.[0] ?? 'public';
+  const listed = schemas.length > 0 ? `AND n.nspname IN (${schemas.map(postgresDialect.quoteText).join(', ')})` : '';
+  // A partition is read through its parent, where grants apply, and an extension's tables are not the company's data.
+  const visible = `WITH t AS MATERIALIZED (
+    SELECT c.oid, n.nspname, c.relname, c.relkind, has_table_privilege(c.oid, 'SELECT') AS whole
+    FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
+    WHERE c.relkind IN ('r', 'p', 'f', 'v', 'm') AND NOT c.relispartition
+      AND n.nspname !~ '^(pg_|information_schema$|_timescaledb)' ${listed} AND has_schema_privilege(n.oid, 'USAGE')
+      AND c.oid NOT IN (SELECT objid FROM pg_depend WHERE classid = 'pg_class'::regclass AND deptype = 'e'))`;
+  const description = "LEFT JOIN pg_description d ON d.classoid = 'pg_class'::regclass AND d.objoid = t.oid";
+
+  const tables = `${visible}
+    SELECT t.nspname, t.relname, (t.relkind IN ('v', 'm'))::int, d.description FROM t ${description} AND d.objsubid = 0`;
+  const columns = `${visible}
+    SELECT t.nspname, t.relname, a.attname, format_type(a.atttypid, a.atttypmod), (NOT a.attnotnull)::int, d.description,
+      CASE WHEN y.typtype = 'd' THEN format_type(y.typbasetype, NULL) WHEN y.typtype <> 'b' THEN 'text' END
+    FROM t JOIN pg_attribute a ON a.attrelid = t.oid AND a.attnum > 0 AND NOT a.attisdropped
+    JOIN pg_type y ON y.oid = a.atttypid ${description} AND d.objsubid = a.attnum
+    WHERE t.whole OR has_column_privilege(t.oid, a.attnum, 'SELECT')
+    ORDER BY t.oid, a.attnum`;
+  const keys = `${visible}
+    SELECT t.nspname, t.relname, k.id, k.kind,
+      (SELECT attname FROM pg_attribute WHERE attrelid = t.oid AND attnum = k.own),
+      (SELECT n.nspname FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace WHERE c.oid = k.target),
+      (SELECT relname FROM pg_class WHERE oid = k.target),
+      (SELECT attname FROM pg_attribute WHERE attrelid = k.target AND attnum = k.other)
+    FROM t JOIN (
+      SELECT i.indrelid, i.indexrelid, CASE WHEN i.indisprimary THEN 'p' ELSE 'u' END, u.own, NULL::oid, NULL::int2, u.n
+      FROM pg_index i, unnest(i.indkey) WITH ORDINALITY u (own, n)
+      WHERE i.indisunique AND i.indisvalid AND i.indpred IS NULL AND u.n <= i.indnkeyatts
+      UNION ALL
+      SELECT f.conrelid, f.oid, 'f', u.own, f.confrelid, u.other, u.n
+      FROM pg_constraint f, unnest(f.conkey, f.confkey) WITH ORDINALITY u (own, other, n) WHERE f.contype = 'f'
+    ) k (owner, id, kind, own, target, other, n) ON k.owner = t.oid
+    ORDER BY k.id, k.n`;
+  return assembleSchema(defaultSchema, { tables, columns, keys }, read);
+}

@@ -1,0 +1,130 @@
+import { once } from 'node:events';
+import { connect } from 'node:net';
+import pg from 'pg';
+import type { Cell, Result } from '../../results/result.js';
+import type { Session, Statement } from '../engine.js';
+import { connectTimeoutMs, notAQuery } from '../failures.js';
+import { collectResult, type ResultCollector } from '../result-collector.js';
+import type { ServerUrl } from '../server-url.js';
+import { clientConfig } from './client-config.js';
+import { type Reading, readingOf } from './values.js';
+
+/** Local to the transaction, so that they also hold behind a pooler that hands out another connection each time. */
+const pinSettings = `SELECT
+  set_config('statement_timeout', $1, true),
+  set_config('TimeZone', $2, true),
+  set_config('search_path', quote_ident(coalesce($3, current_schema(), 'public')) || ', public', true),
+  set_config('standard_conforming_strings', 'on', true),
+  set_config('client_encoding', 'UTF8', true),
+  set_config('DateStyle', 'ISO, YMD', true),
+  set_config('IntervalStyle', 'postgres', true),
+  set_config('extra_float_digits', '1', true),
+  set_config('bytea_output', 'hex', true)`;
+
+const cancelRequestCode = 80877102;
+
+export class PostgresSession implements Session {
+  usable = true;
+  private readonly client: pg.Client & { processID?: number; secretKey?: number };
+  private collector: ResultCollector | undefined;
+
+  constructor(
+    private readonly url: ServerUrl,
+    private readonly timezone: string,
+  ) {
+    this.client = new pg.Client(clientConfig(url));
+    this.client.on('error', () => this.close());
+  }
+
+  async connect(): Promise<this> {
+    await this.client.connect().catch((error: Error) => {
+      this.close();
+      throw error;
+    });
+    this.client.connection.stream.on('data', (chunk: Buffer) => {
+      if (this.collector?.receive(chunk.length) === false) this.close();
+    });
+    return this;
+  }
+
+  async run({ text, limits, timeoutMs, settleEarly }: Statement): Promise<Result> {
+    const collector = collectResult(limits, settleEarly);
+    this.collector = collector;
+    const settings = [String(Math.ceil(timeoutMs)), this.timezone, this.url.schemas[0] ?? null];
+    try {
+      await exchange(this.client, text, settings, collector);
+    } catch (error) {
+      // The server skipped the ROLLBACK that followed the failed statement.
+      await this.client.query('ROLLBACK').catch(() => this.close());
+      throw error;
+    }
+    return collector.finish();
+  }
+
+  /** The protocol's own request, which needs no login and no free connection, and which poolers pass on. */
+  async interrupt(): Promise<void> {
+    const { host, port, processID = 0, secretKey = 0 } = this.client;
+    const request = Buffer.alloc(16);
+    for (const [index, value] of [16, cancelRequestCode, processID, secretKey].entries()) {
+      request.writeInt32BE(value, 4 * index);
+    }
+    const address = this.url.socket ? { path: `${host}/.s.PGSQL.${port}` } : { host, port };
+    const socket = connect({ ...address, signal: AbortSignal.timeout(connectTimeoutMs) });
+    socket.resume().write(request);
+    await once(socket, 'close');
+  }
+
+  close(): void {
+    this.usable = false;
+    void this.client.end();
+    this.client.connection.stream.destroy();
+  }
+}
+
+/**
+ * The whole transaction in one round trip. The extended protocol takes one statement at a time, so `COMMIT; INSERT …`
+ * cannot escape. No row count goes with Execute, since that would forbid parallel plans.
+ */
+function exchange(client: pg.Client, text: string, settings: Cell[], collector: ResultCollector): Promise<void> {
+  return new Promise((resolve, reject) => {
+    let readings: readonly Reading[] | undefined;
+    const submittable = {
+      submit(connection: pg.Connection): void {
+        const send = (sql: string, values: Cell[], describe: boolean): void => {
+          connection.parse({ name: '', text: sql, types: [] }, true);
+          connection.bind({ values }, true);
+          if (describe) connection.describe({ type: 'P' }, true);
+          connection.execute({}, true);
+        };
+        connection.stream.cork();
+        send('BEGIN READ ONLY', [], false);
+        send(pinSettings, settings, false);
+        send(text, [], true);
+        send('ROLLBACK', [], false);
+        connection.sync();
+        connection.stream.uncork();
+      },
+      handleRowDescription({ fields }: { fields: pg.FieldDef[] }): void {
+        readings = fields.map((field) => readingOf(field.dataTypeID));
+        collector.start(fields.map(({ name, dataTypeID }) => ({ name, type: readingOf(dataTypeID).type })));
+      },
+      handleDataRow({ fields }: { fields: Cell[] }): void {
+        // The one row that comes before any description is that of the settings.
+        if (readings) collector.add(readings.map(({ read }, index) => readCell(fields[index] ?? null, read)));
+      },
+      handleReadyForQuery: (): void => (readings ? resolve() : reject(notAQuery())),
+      handleError: reject,
+      handleCommandComplete: ignore,
+      handleEmptyQuery: ignore,
+      handleCopyData: ignore,
+      handleCopyInResponse: ignore,
+    };
+    client.query(submittable);
+  });
+}
+
+function readCell(text: Cell, read: Reading['read']): Cell {
+  return text === null || !read ? text : read(text);
+}
+
+function ignore(): void {}

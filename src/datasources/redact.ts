@@ -1,0 +1,60 @@
+import { Problem } from '../problem.js';
+
+/** The words that engines use for what goes wrong with a value. Any other word may be somebody's data. */
+const engineWords = new Set(
+  `a aggregate allowed an and are argument arguments array as at be because between bigint binary blob bool boolean
+  bounds by byte bytes call can cannot cast casting character characters clause collation collations column columns
+  contain conversion convert could data date datetime day decimal destination dimensions displacement division does
+  double element encoding end error escape exceeds exist expected expression extract failed field float for format found
+  from function greater group hand having illegal in incorrect index infinity input int int128 int16 int32 int64 int8
+  integer interval into invalid is json key large length less like list literal logarithm long malformed match maximum
+  missing mix month more multiple multiplication must near negative no non not null number numeric object of on one only
+  operand operation or order out overflow parameter parse path pattern position positive precision range real recognized
+  regular result returned returns root row rows scalar select sequence size smallint source specifier square statement
+  string subquery substring subtraction addition support supported syntax t table take text than the time timestamp
+  tinyint to too type unit units unknown unsigned unsupported used uuid valid value values varchar when where while
+  window with year zero zone yyyy mm dd hh ss`.split(/\s+/),
+);
+
+const word = /[\p{L}\p{N}\p{M}\p{So}_]+/gu;
+const maxLength = 300;
+
+/**
+ * An engine's error, fit for a person and for the model that repairs the query.
+ *
+ * One raised while `planning` has seen no row, but may quote what the guard wrote into the statement. One raised while
+ * `running` may hold a cell anywhere, even one with quotation marks in it, so only known words are let through.
+ */
+export function queryFailed(message: string, statement: string, stage: 'planning' | 'running'): Problem {
+  const written = new Set(statement.toLowerCase().match(word));
+  const known = (text: string): boolean => written.has(text.toLowerCase()) || engineWords.has(text.toLowerCase());
+  const line = message.slice(0, 4 * maxLength).split('\n', 1)[0] ?? '';
+  const redacted = stage === 'planning' ? redactQuoted(line, known) : redactAll(line, statement, known);
+  return new Problem('query_failed', redacted.slice(0, maxLength));
+}
+
+function redactQuoted(line: string, known: (text: string) => boolean): string {
+  const quoted = /(?<=near )'.*|"[^"]*"|(?<!\p{L})'[^']*'/gu;
+  return line.replace(quoted, (text) => keepWords(text, known));
+}
+
+function redactAll(line: string, statement: string, known: (text: string) => boolean): string {
+  const plain = (text: string): string => keepWords(text, (found) => !/^\p{N}/u.test(found) && known(found));
+  const parts = /^(.*?)(?<!\p{L})(["'])(?:(.*)\2(?!\p{L})(.*)|.*)$/u.exec(line);
+  if (!parts) return plain(line);
+  const [, before = '', quote = '', value, after = ''] = parts;
+  const shown = value !== undefined && occursWhole(value, statement) ? value : '…';
+  return `${plain(before)}${quote}${shown}${quote}${plain(after)}`;
+}
+
+/** As a whole literal or name: the cell `13` is not shown because the statement holds `2013`. */
+function occursWhole(value: string, statement: string): boolean {
+  const tokens: readonly string[] = statement.match(/'(?:[^']|'')*'|"[^"]*"|`[^`]*`|[\p{L}\p{N}_]+/gu) ?? [];
+  return [value, `'${value.replaceAll("'", "''")}'`, `"${value}"`, `\`${value}\``].some((form) =>
+    tokens.includes(form),
+  );
+}
+
+function keepWords(text: string, keep: (text: string) => boolean): string {
+  return text.replace(word, (found) => (keep(found) ? found : '…')).replace(/…(?:[^\p{L}\p{N}…]*…)+/gu, '…');
+}

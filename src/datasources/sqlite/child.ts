@@ -1,0 +1,52 @@
+import { pathToFileURL } from 'node:url';
+import { Worker } from 'node:worker_threads';
+import Database from 'libsql';
+import { Problem } from '../../problem.js';
+import { notAQuery } from '../failures.js';
+import type { EngineFailure, Job, Reply } from './messages.js';
+import { readResult } from './read-result.js';
+
+/**
+ * Standard input closes when the parent ends, however it ends. A thread waits for that, because this one may be deep
+ * in an endless query.
+ */
+const watchParent = `try { require('node:fs').readSync(0, Buffer.alloc(1)); } finally { process.kill(process.pid, 'SIGKILL'); }`;
+
+const settings = `PRAGMA query_only = ON; PRAGMA trusted_schema = OFF; PRAGMA busy_timeout = 5000;
+  PRAGMA hard_heap_limit = ${2 ** 30}; PRAGMA cache_size = -65536`;
+
+let database: Database.Database | undefined;
+
+new Worker(watchParent, { eval: true });
+// Ctrl-C and a service manager signal the whole group, and the parent may still be finishing its questions.
+process.on('SIGINT', () => {}).on('SIGTERM', () => {});
+process.on('message', (job: Job) => {
+  let spent = false;
+  const reply = answer(job, () => {
+    spent = true;
+  });
+  process.send?.({ ...reply, spent } satisfies Reply);
+});
+process.send?.({} satisfies Reply);
+
+function answer(job: Job, onUnfinished: () => void): Reply {
+  let stage: EngineFailure['stage'] = 'planning';
+  try {
+    database ??= open(process.argv[2] ?? '');
+    const statement = database.prepare(job.text);
+    // A read-only connection would still run ATTACH and VACUUM INTO.
+    if (statement.columns().length === 0) throw notAQuery();
+    stage = 'running';
+    return { result: readResult(database, statement, job, onUnfinished) };
+  } catch (error) {
+    if (error instanceof Problem) return { problem: { code: error.code, message: error.message } };
+    const { code = '', message } = error as Error & { code?: string };
+    return { failure: { code: database ? code : 'SQLITE_CANTOPEN', message: message.slice(0, 2000), stage } };
+  }
+}
+
+function open(path: string): Database.Database {
+  const opened = new Database(`${pathToFileURL(path).href}?mode=ro`);
+  opened.exec(settings);
+  return opened;
+}

@@ -1,0 +1,134 @@
+import { randomBytes } from 'node:crypto';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { pathOf } from '../../src/datasources/database-file.js';
+import type { Dialect } from '../../src/datasources/dialect.js';
+import type { Driver, DriverSettings, QueryOptions } from '../../src/datasources/driver.js';
+import { duckdbDialect } from '../../src/datasources/duckdb/dialect.js';
+import { mysqlDialect } from '../../src/datasources/mysql/dialect.js';
+import { postgresDialect } from '../../src/datasources/postgres/dialect.js';
+import { sqliteDialect } from '../../src/datasources/sqlite/dialect.js';
+import type { GuardedSql } from '../../src/guard/guarded-sql.js';
+import type { Result } from '../../src/results/result.js';
+import { lacks } from './needs.js';
+
+export type EngineName = 'sqlite' | 'mysql' | 'postgres' | 'duckdb';
+
+export interface TestDatabase {
+  readonly url: string;
+  readonly driver: Driver;
+  /** Runs any number of statements on a connection that may write. */
+  exec(sql: string): Promise<void>;
+  /** `driver.query` with no guard. */
+  raw(sql: string, options?: QueryOptions): Promise<Result>;
+  drop(): Promise<void>;
+}
+
+export interface TestEngine {
+  readonly name: EngineName;
+  readonly missing: boolean;
+  readonly dialect: Dialect;
+  create(setupSql?: string, settings?: Partial<DriverSettings>): Promise<TestDatabase>;
+  /** A driver of the caller's own, to close when done. */
+  open(url: string, settings?: Partial<DriverSettings>): Promise<Driver>;
+}
+
+const { TEST_MYSQL_URL, TEST_POSTGRES_URL } = process.env;
+
+export const engines: readonly TestEngine[] = [
+  engine('sqlite', sqliteDialect, false),
+  engine('mysql', mysqlDialect, lacks(TEST_MYSQL_URL, 'TEST_MYSQL_URL names no MySQL or MariaDB server')),
+  engine('postgres', postgresDialect, lacks(TEST_POSTGRES_URL, 'TEST_POSTGRES_URL names no PostgreSQL server')),
+  engine('duckdb', duckdbDialect, false),
+];
+
+export const unguarded = (text: string, source = text) =>
+  ({ text, source, tables: [], limitedTables: [], masked: [], revealed: [] }) as unknown as GuardedSql;
+
+function engine(name: EngineName, dialect: Dialect, missing: boolean): TestEngine {
+  const open: TestEngine['open'] = async (url, settings) => {
+    const { openDriver } = await import(`../../src/datasources/${name}/driver.ts`);
+    return openDriver({ url, timeoutMs: 10_000, maxRows: 2000, timezone: 'UTC', concurrency: 4, ...settings });
+  };
+  const create: TestEngine['create'] = async (setupSql, settings) => {
+    const { url, remove } = await (name === 'mysql' || name === 'postgres' ? onServer(name) : inFolder(name));
+    try {
+      await execute[name](url, setupSql || 'SELECT 1');
+    } catch (error) {
+      await remove();
+      throw error;
+    }
+    let current = await open(url, settings);
+    const driver: Driver = {
+      dialect,
+      introspect: () => current.introspect(),
+      query: (sql, options) => current.query(sql, options),
+      estimate: (sql) => current.estimate(sql),
+      close: () => current.close(),
+    };
+    return {
+      url,
+      driver,
+      async exec(sql) {
+        if (name !== 'duckdb') return execute[name](url, sql);
+        // A DuckDB file has readers or one writer, never both.
+        await current.close();
+        current = await open(url, settings);
+        await execute.duckdb(url, sql);
+      },
+      raw: (sql, options) => driver.query(unguarded(sql), options),
+      drop: () => driver.close().then(remove),
+    };
+  };
+  return { name, missing, dialect, create, open };
+}
+
+async function inFolder(name: EngineName) {
+  const folder = mkdtempSync(join(tmpdir(), 'tabletalk-'));
+  const remove = async () => rmSync(folder, { recursive: true, force: true });
+  return { url: `${name}:${join(folder, `test.${name}`)}`, remove };
+}
+
+async function onServer(name: 'mysql' | 'postgres') {
+  const server = (name === 'mysql' ? TEST_MYSQL_URL : TEST_POSTGRES_URL) ?? '';
+  const database = `tt_${randomBytes(6).toString('hex')}`;
+  await execute[name](server, `CREATE DATABASE ${database}${name === 'mysql' ? ' CHARACTER SET utf8mb4' : ''}`);
+  const url = new URL(server);
+  url.pathname = `/${database}`;
+  const remove = () => execute[name](server, `DROP DATABASE ${database}${name === 'mysql' ? '' : ' WITH (FORCE)'}`);
+  return { url: url.href, remove };
+}
+
+const execute: Record<EngineName, (url: string, sql: string) => Promise<void>> = {
+  async sqlite(url, sql) {
+    const { default: Database } = await import('libsql');
+    const database = new Database(pathOf(url));
+    try {
+      database.exec('PRAGMA synchronous = OFF; PRAGMA foreign_keys = OFF; PRAGMA busy_timeout = 5000');
+      database.exec(sql);
+    } finally {
+      database.close();
+    }
+  },
+  async mysql(url, sql) {
+    const { createConnection } = await import('mysql2/promise');
+    const connection = await createConnection({ uri: url, multipleStatements: true, charset: 'utf8mb4' });
+    await connection.query(sql).finally(() => connection.end());
+  },
+  async postgres(url, sql) {
+    const { default: pg } = await import('pg');
+    const client = new pg.Client(url);
+    await client.connect();
+    await client.query(sql).finally(() => client.end());
+  },
+  async duckdb(url, sql) {
+    const { DuckDBInstance } = await import('@duckdb/node-api');
+    const instance = await DuckDBInstance.create(pathOf(url));
+    const connection = await instance.connect();
+    await connection.run(sql).finally(() => {
+      connection.closeSync();
+      instance.closeSync();
+    });
+  },
+};
