@@ -1,0 +1,118 @@
+import type { DescribedColumn } from '../src/results/describe.js';
+import { Exact } from '../src/results/exact.js';
+import { cellText, columnText, rowText } from '../src/results/labels.js';
+import { numberText, shortText, signedText } from '../src/results/number-text.js';
+import { derivedOf, orderOf, type Row, type Shape, valueIn } from '../src/results/shape.js';
+import { type Change, changeIn, rankedBy, timelineOf, totalChangeOf, totalOf } from '../src/results/statistics.js';
+import type { HeadlineBlock } from './card.js';
+import type { ResultWords } from './wording/result.js';
+
+/** The one figure that stands for a measure, and at most a line more about it. */
+export interface Headline extends Omit<HeadlineBlock, 'kind'> {
+  readonly figure?: Exact;
+  readonly detail?: string;
+}
+
+/** Nothing, when the rows are records that no one figure stands for. */
+export function measureHeadline(shape: Shape, measure: DescribedColumn, words: ResultWords): Headline | undefined {
+  const [first] = shape.rows;
+  if (first && shape.rows.length === 1) return rowHeadline(shape, first, measure, words);
+  if (shape.keys.length === 0) return undefined;
+
+  const total = totalOf(shape, measure);
+  const name = columnText(measure, words.language);
+  const totalHeadline =
+    total && figureHeadline(words.total(name), total, totalChangeOf(shape, measure), measure, words);
+  const extreme = extremeOf(shape, measure, words);
+  const timeline = shape.truncated ? [] : timelineOf(shape, measure);
+  const latest = timeline.findLast(({ row }) => !shape.incomplete(row));
+
+  if (latest && (!totalHeadline || derivedOf(shape, measure, 'previous'))) {
+    const last = timeline.at(-1) ?? latest;
+    const more = [totalHeadline, last !== latest && rowHeadline(shape, last.row, measure, words, false)];
+    const detail = more.flatMap((part) => (part ? [words.pair(part.label, part.value)] : [])).join(words.separator);
+    return { ...rowHeadline(shape, latest.row, measure, words), detail };
+  }
+  if (!extreme) return totalHeadline ?? undefined;
+  const { label, row, value } = extreme;
+  if (totalHeadline) return { ...totalHeadline, detail: words.aside(label, numberText(value, measure)) };
+  return figureHeadline(`${name} · ${label}`, value, changeIn(shape, row, measure), measure, words);
+}
+
+export function countText(count: number): string {
+  return numberText(new Exact(count), { decimals: 0 });
+}
+
+/** `约 154.3万` beside `1,543,210.50`. */
+export function spokenText({ figure }: Headline, measure: DescribedColumn, words: ResultWords): string | undefined {
+  if (!words.about || !figure?.abs().gte(100_000)) return undefined;
+  const short = shortText(figure, measure, words.language);
+  return short === numberText(figure, measure) ? undefined : words.about(short);
+}
+
+function rowHeadline(shape: Shape, row: Row, measure: DescribedColumn, words: ResultWords, named = true): Headline {
+  const keys = shape.keys.length > 2 ? [] : shape.keys;
+  const parts = [named && columnText(measure, words.language), nameOf({ ...shape, keys }, row, words)];
+  const label = parts.filter(Boolean).join(' · ');
+  const value = valueIn(row, measure);
+  if (value) return figureHeadline(label, value, changeIn(shape, row, measure), measure, words);
+
+  const cell = row[measure.index];
+  const previous = valueIn(row, derivedOf(shape, measure, 'previous'));
+  return {
+    label,
+    value: cell === null ? words.noValue : cellText(cell, measure, words),
+    detail: previous ? words.pair(words.previous, numberText(previous, measure)) : undefined,
+  };
+}
+
+function extremeOf(
+  shape: Shape,
+  measure: DescribedColumn,
+  words: ResultWords,
+): { label: string; row: Row; value: Exact } | undefined {
+  // A query that puts the smallest first asked about the smallest.
+  const values = shape.rows.map((row) => valueIn(row, measure)?.toNumber());
+  const lowest = !shape.time && (values.length > 2 || !shape.whole) && orderOf(values) === 'ascending';
+  const ranked = rankedBy(lowest ? shape.rows.filter((row) => !shape.incomplete(row)) : shape.rows, measure);
+  const best = ranked.at(lowest ? -1 : 0);
+  if (!best) return undefined;
+
+  const ties = ranked.filter(({ value }) => value.eq(best.value));
+  const { row } = ties[0] ?? best;
+  const name = nameOf(shape, row, words);
+  const extreme = lowest ? words.lowest : words.highest;
+  const label = words.pair(
+    shape.whole ? extreme : words.among(extreme, countText(shape.rows.length)),
+    ties.length > 1 ? words.tied(name, ties.length - 1) : name,
+  );
+  return { label, row, value: best.value };
+}
+
+function nameOf(shape: Shape, row: Row, words: ResultWords): string {
+  const incomplete = shape.incomplete(row);
+  const name = rowText(row, shape.keys, words);
+  const week = shape.keys.length === 1 && shape.keys[0]?.grain === 'week' ? words.week(name) : name;
+  return incomplete ? words.aside(week, incomplete === 'unfinished' ? words.soFar : words.inPart) : week;
+}
+
+function figureHeadline(
+  label: string,
+  figure: Exact,
+  change: Change | undefined,
+  measure: DescribedColumn,
+  words: ResultWords,
+): Headline {
+  const headline = { label, figure, value: numberText(figure, measure) };
+  if (!change) return headline;
+  const { difference, previous, rate } = change;
+  if (difference.isZero()) return { ...headline, change: { text: words.unchanged, direction: 'flat' } };
+  const size =
+    measure.format === 'percent'
+      ? words.points(signedText(difference, measure).slice(0, -1))
+      : rate
+        ? signedText(rate, { format: 'percent', decimals: 1 })
+        : signedText(difference, measure);
+  const text = words.from(size, numberText(previous, measure));
+  return { ...headline, change: { text, direction: difference.gt(0) ? 'up' : 'down' } };
+}

@@ -1,0 +1,131 @@
+import type { ChartKind } from '../../src/charts/chart-kind.js';
+import type { ChartWords } from '../../src/charts/plot.js';
+import type { Language } from '../../src/language.js';
+import type { ResultColumn } from '../../src/results/result.js';
+import type { Grain } from '../../src/time/period.js';
+
+export interface ResultWords extends ChartWords {
+  readonly noRows: string;
+  readonly noValue: string;
+  readonly result: string;
+  readonly highest: string;
+  readonly lowest: string;
+  readonly unchanged: string;
+  readonly grains: Readonly<Record<Grain, string>>;
+  readonly derived: Readonly<Record<NonNullable<ResultColumn['derived']>['kind'], string>>;
+  readonly charts: Readonly<Record<ChartKind, string>>;
+  rows(count: string, one: boolean): string;
+  moreThan(count: string): string;
+  firstRows(shown: string, count: string, truncated: boolean): string;
+  total(measure: string): string;
+  week(start: string): string;
+  /** An extreme among some rows only. */
+  among(extreme: string, count: string): string;
+  tied(name: string, others: number): string;
+  from(change: string, previous: string): string;
+  /** A large figure as people would say it, where the language has a shorter way. */
+  readonly about?: (figure: string) => string;
+  pair(label: string, value: string): string;
+  aside(text: string, remark: string): string;
+  readonly separator: string;
+}
+
+export const resultWords: Record<Language, ResultWords> = {
+  en: {
+    language: 'en',
+    none: '(none)',
+    empty: '(empty)',
+    yes: 'Yes',
+    no: 'No',
+    points: (digits) => `${digits} pts`,
+    previous: 'Previous',
+    soFar: 'so far',
+    inPart: 'in part',
+    other: (count) => `Other (${count})`,
+    shown: (shown, count) => `${shown} of ${count} shown`,
+    cutOff: 'more rows not shown',
+    running: (measure) => `${measure}, running total`,
+    noRows: 'No matching rows',
+    noValue: 'No data',
+    result: 'Result',
+    highest: 'Highest',
+    lowest: 'Lowest',
+    unchanged: 'No change',
+    grains: { day: 'Day', week: 'Week of', month: 'Month', quarter: 'Quarter', year: 'Year' },
+    derived: {
+      previous: 'Previous',
+      change: 'Change',
+      change_rate: 'Change %',
+      share: 'Share',
+      running: 'Running total',
+    },
+    charts: {
+      number: 'Number',
+      line: 'Line chart',
+      bar: 'Bar chart',
+      horizontal_bar: 'Horizontal bars',
+      grouped_bar: 'Grouped bars',
+      stacked_bar: 'Stacked bars',
+      pie: 'Pie chart',
+      scatter: 'Scatter plot',
+      table: 'Table',
+    },
+    rows: (count, one) => `${count} ${one ? 'row' : 'rows'}`,
+    moreThan: (count) => `More than ${count} rows`,
+    firstRows: (shown, count, truncated) => `First ${shown} of ${truncated ? 'more than ' : ''}${count} rows`,
+    total: (measure) => (/^total\b/i.test(measure) ? measure : `${measure}, total`),
+    week: (start) => `Week of ${start}`,
+    among: (extreme, count) => `${extreme} of these ${count}`,
+    tied: (name, others) => `${name} and ${others} more`,
+    from: (change, previous) => `${change} from ${previous}`,
+    pair: (label, value) => `${label}: ${value}`,
+    aside: (text, remark) => `${text} (${remark})`,
+    separator: '; ',
+  },
+  'zh-CN': {
+    language: 'zh-CN',
+    none: '（无）',
+    empty: '（空白）',
+    yes: '是',
+    no: '否',
+    points: (digits) => `${digits} 个百分点`,
+    previous: '对比期',
+    soFar: '至今',
+    inPart: '不完整',
+    other: (count) => `其他（${count} 项）`,
+    shown: (shown, count) => `共 ${count} 项，显示 ${shown} 项`,
+    cutOff: '数据未取全',
+    running: (measure) => `累计${measure}`,
+    noRows: '没有符合条件的数据',
+    noValue: '暂无数据',
+    result: '查询结果',
+    highest: '最高',
+    lowest: '最低',
+    unchanged: '持平',
+    grains: { day: '日期', week: '周（起始日）', month: '月份', quarter: '季度', year: '年份' },
+    derived: { previous: '对比期', change: '变化', change_rate: '变化率', share: '占比', running: '累计' },
+    charts: {
+      number: '数字',
+      line: '折线图',
+      bar: '柱状图',
+      horizontal_bar: '条形图',
+      grouped_bar: '分组柱状图',
+      stacked_bar: '堆积柱状图',
+      pie: '饼图',
+      scatter: '散点图',
+      table: '表格',
+    },
+    rows: (count) => `共 ${count} 行`,
+    moreThan: (count) => `超过 ${count} 行`,
+    firstRows: (shown, count, truncated) => `${truncated ? '超过' : '共'} ${count} 行，显示前 ${shown} 行`,
+    total: (measure) => (measure.startsWith('总') ? measure : `${measure}合计`),
+    week: (start) => `${start} 起的一周`,
+    among: (extreme, count) => `这 ${count} 项中${extreme}`,
+    tied: (name, others) => `${name}等 ${others + 1} 项并列`,
+    from: (change, previous) => `${change}，对比期 ${previous}`,
+    about: (figure) => `约 ${figure}`,
+    pair: (label, value) => `${label}：${value}`,
+    aside: (text, remark) => `${text}（${remark}）`,
+    separator: '；',
+  },
+};

@@ -1,0 +1,63 @@
+import type { Piscina } from 'piscina';
+import type sharp from 'sharp';
+import type { TopLevelSpec } from 'vega-lite';
+import { packagePath } from '../package-path.js';
+import { theme } from './theme.js';
+
+export interface Rasterizer {
+  /** A PNG at twice the spec's size, for dense screens. */
+  rasterize(spec: TopLevelSpec): Promise<Buffer>;
+  /** Loads the libraries and the font now, so that the first chart does not wait for them. */
+  warm(): Promise<void>;
+  close(): Promise<void>;
+}
+
+interface Tools {
+  readonly pool: Piscina<TopLevelSpec, string>;
+  readonly image: typeof sharp;
+}
+
+/** Nothing is loaded before the first use. Vega runs in a worker thread, and sharp on libuv's. */
+export function createRasterizer(): Rasterizer {
+  let tools: Promise<Tools> | undefined;
+
+  async function rasterize(spec: TopLevelSpec): Promise<Buffer> {
+    tools ??= loadTools();
+    const { pool, image } = await tools;
+    const svg = await pool.run(spec);
+    return image(Buffer.from(svg), { density: 144 }).removeAlpha().png({ compressionLevel: 3 }).toBuffer();
+  }
+
+  return {
+    rasterize,
+    warm: async () => void (await rasterize(sample)),
+    close: async () => (await tools)?.pool.destroy(),
+  };
+}
+
+async function loadTools(): Promise<Tools> {
+  // Both are read when sharp loads, and only from the main thread's environment. On macOS Pango would skip fontconfig.
+  process.env.FONTCONFIG_FILE = packagePath('dist/font/fonts.conf');
+  process.env.PANGOCAIRO_BACKEND = 'fontconfig';
+  const { Piscina } = await import('piscina');
+  const pool = new Piscina<TopLevelSpec, string>({
+    filename: packagePath('dist/src/charts/svg-worker.js'),
+    // One thread lays out charts faster than a chat platform takes them, and each more holds its own copy of Vega.
+    minThreads: 1,
+    maxThreads: 1,
+    resourceLimits: { maxYoungGenerationSizeMb: 8, maxOldGenerationSizeMb: 256 },
+  });
+  const { default: image } = await import('sharp');
+  // No image is drawn twice, and these are too small to share among threads.
+  image.cache(false);
+  image.concurrency(1);
+  return { pool, image };
+}
+
+const sample: TopLevelSpec = {
+  title: '图 1',
+  data: { values: [{ x: 0, y: 0 }] },
+  mark: 'line',
+  encoding: { x: { field: 'x', type: 'quantitative' }, y: { field: 'y', type: 'quantitative' } },
+  config: theme,
+};

@@ -1,0 +1,87 @@
+import type { Language } from '../language.js';
+import type { DescribedColumn } from './describe.js';
+import { type Exact, withoutNoise } from './exact.js';
+
+export type NumberStyle = Pick<DescribedColumn, 'format' | 'unit' | 'decimals'>;
+
+const symbols: Readonly<Record<string, string>> = {
+  USD: '$',
+  CNY: '¥',
+  RMB: '¥',
+  EUR: '€',
+  GBP: '£',
+  INR: '₹',
+  KRW: '₩',
+  JPY: 'JP¥',
+  HKD: 'HK$',
+  TWD: 'NT$',
+  SGD: 'S$',
+  AUD: 'A$',
+  CAD: 'CA$',
+};
+
+const magnitudes: Readonly<Record<Language, readonly (readonly [power: number, suffix: string])[]>> = {
+  en: [
+    [12, 'T'],
+    [9, 'B'],
+    [6, 'M'],
+    [3, 'K'],
+  ],
+  'zh-CN': [
+    [12, '万亿'],
+    [8, '亿'],
+    [4, '万'],
+  ],
+};
+
+/** In full: `$1,543,210.50`, `12.4%`. */
+export function numberText(value: Exact, style: NumberStyle): string {
+  const clean = withoutNoise(value);
+  const size = (style.format === 'percent' ? clean.times(100) : clean).abs();
+  return withUnit(value, digitsOf(size, style.decimals, style.format === 'percent'), style);
+}
+
+/** With its sign: `+12.4%`. */
+export function signedText(value: Exact, style: NumberStyle): string {
+  return `${value.gt(0) ? '+' : ''}${numberText(value, style)}`;
+}
+
+/** For a glance: `$1.54M`, `¥154.3万`. More `digits` keep close ticks apart. */
+export function shortText(value: Exact, style: NumberStyle, language: Language, digits?: number): string {
+  const size = value.abs().toSignificantDigits(digits ?? (language === 'en' ? 3 : 4));
+  const magnitude = magnitudes[language].find(([power]) => size.e >= power);
+  // A unit such as 万元 is scaled already.
+  const scaled = /^[千万亿百]|^(k|m|thousands?|millions?)\b/i.test(style.unit ?? '');
+  if (style.format === 'percent' || scaled || size.e >= 15) return numberText(value, style);
+  if (!magnitude) return numberText(value, size.gte(100) && !digits ? { ...style, decimals: 0 } : style);
+  const [power, suffix] = magnitude;
+  const mantissa = value.abs().div(10 ** power);
+  const rounded = digits || language === 'en' ? size.div(10 ** power) : mantissa.toDP(mantissa.lt(10) ? 2 : 1);
+  return withUnit(value, rounded.toFixed() + suffix, style);
+}
+
+/** Whether the unit goes before the digits, as `$` does. */
+export function symbolOf(unit: string | undefined): string | undefined {
+  if (!unit) return undefined;
+  return Object.hasOwn(symbols, unit) ? symbols[unit] : /\p{Sc}$/u.test(unit) ? unit : undefined;
+}
+
+function digitsOf(size: Exact, decimals: number, percent: boolean): string {
+  if (size.isZero()) return size.toFixed(decimals);
+  if (size.e < -8 || size.e > 65) return size.toSignificantDigits(3).toExponential();
+  let places = decimals;
+  // Rounding must not turn something into nothing, or nearly all into all.
+  if (size.lt(10 ** (1 - Math.max(decimals, 1))) && size.decimalPlaces() > decimals)
+    places = Math.max(decimals, size.toSignificantDigits(percent ? 2 : 3).decimalPlaces());
+  while (percent && size.lt(100) && size.toDP(places).eq(100)) places += 1;
+  const [whole = '', fraction] = size.toFixed(places).split('.');
+  return whole.replace(/\B(?=(\d{3})+$)/g, ',') + (fraction ? `.${fraction}` : '');
+}
+
+function withUnit(value: Exact, digits: string, { format, unit }: NumberStyle): string {
+  const sign = value.lt(0) ? '-' : '';
+  if (format === 'percent') return `${sign}${digits}%`;
+  const symbol = symbolOf(unit);
+  if (symbol || !unit) return `${sign}${symbol ?? ''}${digits}`;
+  return `${sign}${digits}${/^[a-z]/i.test(unit) ? ' ' : ''}${unit}`;
+}

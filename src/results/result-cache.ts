@@ -1,0 +1,62 @@
+import { LRUCache } from 'lru-cache';
+import type { Result } from './result.js';
+
+export interface Fetched {
+  readonly result: Result;
+  /** When the query ran. */
+  readonly at: number;
+  /** It ran for an earlier request. */
+  readonly cached: boolean;
+}
+
+export type ResultCache = (
+  key: string,
+  options: { readonly fresh?: boolean; readonly signal?: AbortSignal },
+  run: (signal: AbortSignal) => Promise<Result>,
+) => Promise<Fetched>;
+
+const mostBytes = 64 * 2 ** 20;
+
+/** Keeps results for a while, and runs identical queries in flight once. A query ends when nobody waits for it. */
+export function resultCache(keepMs: number, now: () => number): ResultCache {
+  const done = new LRUCache<string, Fetched>({ maxSize: mostBytes, sizeCalculation: ({ result }) => bytesOf(result) });
+  const flying = new Map<string, { fetched: Promise<Fetched>; cancel: AbortController; waiting: number }>();
+
+  return async (key, { fresh, signal }, run) => {
+    signal?.throwIfAborted();
+    const known = done.get(key);
+    if (known && !fresh && now() - known.at < keepMs) return { ...known, cached: true };
+
+    let flight = flying.get(key);
+    if (!flight || flight.cancel.signal.aborted) {
+      const cancel = new AbortController();
+      const at = now();
+      const fetched = run(cancel.signal)
+        .then((result) => {
+          if (keepMs > 0) done.set(key, { result, at, cached: false });
+          return { result, at, cached: false };
+        })
+        .finally(() => flying.get(key)?.cancel === cancel && flying.delete(key));
+      flight = { fetched, cancel, waiting: 0 };
+      flying.set(key, flight);
+    }
+
+    const joined = flight;
+    joined.waiting += 1;
+    return new Promise((resolve, reject) => {
+      const leave = (): void => {
+        joined.waiting -= 1;
+        if (joined.waiting === 0) joined.cancel.abort(signal?.reason);
+        reject(signal?.reason);
+      };
+      signal?.addEventListener('abort', leave);
+      joined.fetched.then(resolve, reject).finally(() => signal?.removeEventListener('abort', leave));
+    });
+  };
+}
+
+function bytesOf({ rows }: Result): number {
+  let bytes = 1000;
+  for (const row of rows) for (const cell of row) bytes += 32 + (cell?.length ?? 0) * 2;
+  return bytes;
+}

@@ -1,0 +1,71 @@
+import stringWidth from 'string-width';
+import writeXlsxFile, { type Cell as SheetCell } from 'write-excel-file/node';
+import type { DescribedColumn } from './describe.js';
+import { exactOf, withoutNoise } from './exact.js';
+import { momentOf } from './moment.js';
+import type { Cell } from './result.js';
+import type { Row } from './shape.js';
+
+/** Excel's own limits. */
+const maxDigits = 15;
+const maxCharacters = 32_767;
+/** Excel believes in 29 February 1900, so earlier dates come out wrong. */
+const firstDate = Date.UTC(1900, 2, 1);
+
+export function xlsxOf(
+  headers: readonly string[],
+  columns: readonly DescribedColumn[],
+  rows: readonly Row[],
+): Promise<Buffer> {
+  const writers = columns.map(writerFor);
+  const sheet: SheetCell[][] = [
+    headers.map((header) => ({ value: sheetText(header), fontWeight: 'bold' })),
+    ...rows.map((row) => writers.map((write, i) => write(row[i] ?? null))),
+  ];
+  const sample = [headers, ...rows.slice(0, 50)];
+  const widths = columns.map(({ index }) => ({
+    width: Math.min(60, 4 + Math.max(8, ...sample.map((row) => stringWidth(row[index]?.slice(0, 60) ?? '') * 1.15))),
+  }));
+  return writeXlsxFile(sheet, { columns: widths, stickyRowsCount: 1 }).toBuffer();
+}
+
+function writerFor(column: DescribedColumn): (cell: Cell) => SheetCell {
+  const fraction = column.decimals > 0 ? `.${'0'.repeat(column.decimals)}` : '';
+  const format = column.format === 'percent' ? `0${fraction}%` : `#,##0${fraction}`;
+  const smallest = 10 ** -(column.decimals + (column.format === 'percent' ? 2 : 0));
+  return (cell) => {
+    if (cell === null) return null;
+    if (column.type === 'boolean' && (cell === 'true' || cell === 'false')) return cell === 'true';
+    if (column.type === 'number') {
+      const value = numberOf(cell, column);
+      if (value === undefined) return sheetText(cell);
+      if (column.role !== 'measure') return Number.isInteger(value) ? { value, format: '0' } : value;
+      // The column's format would show a tiny value as zero.
+      return value !== 0 && Math.abs(value) < smallest ? value : { value, format };
+    }
+    return (column.role === 'time' || column.type !== 'text' ? dateOf(cell) : undefined) ?? sheetText(cell);
+  };
+}
+
+/** Nothing for a value whose digits Excel would lose. The tail of a division or of a float is no such loss. */
+function numberOf(cell: string, { role }: DescribedColumn): number | undefined {
+  if (/^-?(0|[1-9]\d{0,9})(\.\d{1,5})?$/.test(cell)) return Number(cell);
+  const exact = exactOf(cell);
+  if (!exact || /^0\d/.test(cell) || Math.abs(exact.e) > 300) return undefined;
+  const digits = role === 'measure' ? withoutNoise(exact).precision() : exact.precision(true);
+  return digits <= maxDigits ? exact.toNumber() : undefined;
+}
+
+function dateOf(cell: string): SheetCell | undefined {
+  const [, clock, beyondMs] = /^\d{4}-\d\d-\d\d([ T][\d:]{8}(?:\.\d{1,3}0*(\d*))?)?$/.exec(cell) ?? [null, null, 'no'];
+  const moment = beyondMs ? undefined : momentOf(cell);
+  if (!moment || moment.ms < firstDate) return undefined;
+  return { value: new Date(moment.ms), format: clock ? 'yyyy-mm-dd hh:mm:ss' : 'yyyy-mm-dd' };
+}
+
+function sheetText(text: string): string {
+  // Excel reads `_x0041_` as an escape.
+  const literal = text.slice(0, maxCharacters).replace(/_(?=x[\da-f]{4}_)/gi, '_x005F_');
+  // The library files strings in a plain object, where `constructor` is taken; it strips the NUL when writing.
+  return literal in Object.prototype ? `\0${literal}` : literal;
+}
