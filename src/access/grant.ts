@@ -13,3 +13,6 @@ export const grantSchema = z.strictObject({
 });
 
 export type Grant = z.infer<typeof grantSchema>;
+
+/** What an agent with no `access` gives. */
+export const defaultGrants: readonly Grant[] = [{ who: 'everyone', tables: '*' }];

@@ -1,7 +1,7 @@
 import type { Column, Table } from '../datasources/schema.js';
+import { memoize } from '../guard/memoize.js';
 import type { SemanticModel } from '../semantic/model.js';
 import { guessSensitivity, type Sensitivity } from './guess-sensitivity.js';
-import { memoize } from './memoize.js';
 
 /** Personal columns are masked and secret ones hidden, unless a grant reveals them. */
 export function sensitivityOf(table: Table, column: Column, model: SemanticModel): Sensitivity | undefined {

@@ -57,7 +57,8 @@ function parseTokens(tokens: readonly Token[], grammar: Grammar, before: string,
     const previous = tokens[index - 1];
     if (previous?.to !== token.from || (previous.kind !== 'symbol' && token.kind !== 'symbol')) line += ' ';
     tokenAt.set(line.length + 1, index);
-    line += standIn(token, index, grammar);
+    const known = isToken(tokens[index + 1], '(') ? undefined : grammar.lexing.standIns?.get(token.text.toLowerCase());
+    line += known ?? standIn(token, index, grammar);
   });
   const outcome = runParser(grammar.parser, line + after);
   if ('error' in outcome) throw syntaxProblem(outcome.error, tokens, tokenAt);
@@ -105,7 +106,20 @@ function tidy(raw: unknown, tokens: readonly Token[], tokenAt: ReadonlyMap<numbe
     if (/^[A-Z]/.test(key)) node[key] = tidy(child ?? {}, tokens, tokenAt);
     else if (!empty && !key.endsWith('_token')) node[key] = tidy(child, tokens, tokenAt);
   }
-  return node;
+  return node.access_chain ? withWholeRoot(node as unknown as FieldAccess) : node;
+}
+
+interface FieldAccess {
+  readonly root: Expr;
+  readonly access_chain: readonly { readonly Dot?: Expr }[];
+}
+
+/** In `t.tags[1]` the parser takes `t` for the value and `tags` for a field of it. */
+function withWholeRoot({ root, access_chain }: FieldAccess): FieldAccess {
+  const path = root.Identifier ? [root.Identifier] : root.CompoundIdentifier;
+  const field = access_chain[0]?.Dot?.Identifier;
+  if (!path || !field) return { root, access_chain };
+  return withWholeRoot({ root: { CompoundIdentifier: [...path, field] }, access_chain: access_chain.slice(1) });
 }
 
 function leaf(value: unknown, token: Token | undefined, index: number): Name | Literal {

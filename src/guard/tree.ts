@@ -71,6 +71,7 @@ export interface Expr {
   readonly CompoundIdentifier?: readonly Name[];
   readonly Value?: Literal;
   readonly Nested?: Expr;
+  readonly Subquery?: Query;
   readonly Function?: Call;
   readonly BinaryOp?: { readonly left: Expr; readonly op: unknown; readonly right: Expr };
   readonly UnaryOp?: { readonly op: string; readonly expr: Expr };

@@ -10,6 +10,12 @@ export const mysqlGrammar: Grammar = {
     word: /(?!\d+[eE][+-]?\d|0x[\da-fA-F]|0b[01])\d*[A-Za-z_\u0080-\uffff][\w$\u0080-\uffff]*/y,
     symbols: '(),.;:+-*/%<>=!&|^~',
     backslashEscapes: true,
+    standIns: new Map([
+      ['mod', '%'],
+      ...[...wordSet('year_month day_hour day_minute day_second hour_minute hour_second minute_second')].map(
+        (unit) => [unit, 'DAY'] as const,
+      ),
+    ]),
     refused: [[/--(?!\s|$)/y, 'Put a space after "--" for a comment, or between two minus signs.']],
   },
   quotesKeepCase: false,

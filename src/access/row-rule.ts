@@ -1,0 +1,134 @@
+import type { Dialect } from '../datasources/dialect.js';
+import type { Schema, Table } from '../datasources/schema.js';
+import { checkAllowed } from '../guard/allow-list.js';
+import { applyEdits, type Edit } from '../guard/edits.js';
+import { exposures } from '../guard/exposure.js';
+import { fullName } from '../guard/names.js';
+import { parseExpression, parseQuery } from '../guard/parse.js';
+import type { Policy } from '../guard/policy.js';
+import { quotedStrings } from '../guard/quoted-strings.js';
+import { resolve } from '../guard/resolve.js';
+import { cteEdits, tableEdits } from '../guard/rewrite.js';
+import { isToken, type Token, tokenize } from '../guard/tokens.js';
+import { didYouMean } from '../nearest.js';
+import { Problem } from '../problem.js';
+
+/** A condition on one table's rows, checked against the schema. */
+export interface RowRule {
+  /** The attributes it needs: `region`, `user.email`. */
+  readonly attributes: readonly string[];
+  /** In parentheses. It holds for no row when an attribute has no value. */
+  bind(valuesOf: (attribute: string) => readonly string[]): string;
+}
+
+interface Slot {
+  readonly attribute: string;
+  /** Token positions, half-open. */
+  readonly from: number;
+  readonly to: number;
+}
+
+export const NO_ROWS = '(1 = 0)';
+const MAX_COMBINATIONS = 500;
+
+/** Throws a `Problem` that says what is wrong with the rule. */
+export function compileRule(source: string, table: Table, schema: Schema, dialect: Dialect): RowRule {
+  const written = tokenize(source, dialect.grammar);
+  const slots = findSlots(written);
+  const { tokens: plain } = parseExpression(
+    applyEdits(
+      written,
+      slots.map((slot) => ({ ...slot, text: "''" })),
+    ),
+    dialect.grammar,
+  );
+  const start = `SELECT 1 FROM ${fullName(table, dialect)} WHERE `;
+  const parsed = parseQuery(`${start}(${applyEdits(plain, [])})`, dialect.grammar);
+  checkAllowed(parsed, dialect.grammar);
+  const reading = resolve(parsed, openPolicy(schema, dialect));
+  const strings = quotedStrings(reading, dialect);
+  const stray = [...reading.references.values()].find(({ fields }) => fields.length === 0)?.path;
+  if (stray) {
+    const name = stray.map((part) => part.name).join('.');
+    const known = reading.uses.flatMap((use) => use.policy.table.columns.map((column) => column.name));
+    throw new Problem('sql_invalid', `Unknown column "${name}".${didYouMean(name, known)}`);
+  }
+
+  const offset = parsed.tokens.length - plain.length - 1;
+  const fixed = [...strings, ...tableEdits(reading, exposures(reading).slice(1), dialect), ...cteEdits(reading)];
+  let shrunk = 0;
+  const placed = slots.map(({ attribute, from, to }) => {
+    const at = offset + from - shrunk;
+    shrunk += to - from - 1;
+    return { attribute, at };
+  });
+  const attributes = [...new Set(slots.map((slot) => slot.attribute))];
+  return {
+    attributes,
+    bind(valuesOf) {
+      if (attributes.some((attribute) => valuesOf(attribute).length === 0)) return NO_ROWS;
+      const literals = (attribute: string): string[] => valuesOf(attribute).map((value) => dialect.quoteText(value));
+      const alternatives = bindings(placed, parsed.tokens, literals).map((edits) =>
+        applyEdits(parsed.tokens, [{ from: 0, to: offset - 1, text: '' }, ...fixed, ...edits]),
+      );
+      return alternatives.length === 1 ? alternatives.join('') : `(${alternatives.join(' OR ')})`;
+    },
+  };
+}
+
+function findSlots(tokens: readonly Token[]): Slot[] {
+  return tokens.flatMap((token, from) => {
+    const name = tokens[from + 1];
+    if (token.text !== ':' || name?.kind !== 'word' || name.from !== token.to) return [];
+    const field = name.text === 'user' && isToken(tokens[from + 2], '.') ? tokens[from + 3] : undefined;
+    return { attribute: field ? `user.${field.text}` : name.text, from, to: from + (field ? 4 : 2) };
+  });
+}
+
+/** Several values become a list wherever one can stand. Anywhere else, the rule is repeated for each of them. */
+function bindings(
+  slots: readonly { attribute: string; at: number }[],
+  tokens: readonly Token[],
+  literals: (attribute: string) => string[],
+): Edit[][] {
+  const lists = slots.map(({ attribute, at }) => asList(tokens, at, literals(attribute).join(', ')));
+  const loose = slots.filter((_, index) => !lists[index]);
+  let alternatives = [lists.filter((edit) => edit !== undefined)];
+  for (const attribute of new Set(loose.map((slot) => slot.attribute))) {
+    const places = loose.filter((slot) => slot.attribute === attribute);
+    if (alternatives.length * literals(attribute).length > MAX_COMBINATIONS) {
+      throw new Problem('sql_too_large', 'A row rule has too many values; an admin can rewrite it with IN (:name).');
+    }
+    alternatives = alternatives.flatMap((edits) =>
+      literals(attribute).map((text) => [...edits, ...places.map(({ at }) => ({ from: at, to: at + 1, text }))]),
+    );
+  }
+  return alternatives;
+}
+
+function asList(tokens: readonly Token[], at: number, list: string): Edit | undefined {
+  const [before, after] = [tokens[at - 1], tokens[at + 1]];
+  if (isToken(before, '=', '<>', '!=') && isToken(after, ')', 'and', 'or', 'then', 'union', 'group', 'order')) {
+    return { from: at - 1, to: at + 1, text: `${before?.text === '=' ? 'IN' : 'NOT IN'} (${list})` };
+  }
+  let open = at - 1;
+  while (isToken(tokens[open], ',') && tokens[open - 1]?.kind !== 'symbol') open -= 2;
+  const inList = isToken(tokens[open], '(') && isToken(tokens[open - 1], 'in') && isToken(after, ',', ')');
+  return inList ? { from: at, to: at + 1, text: list } : undefined;
+}
+
+/** A rule is the admin's own SQL, and reads the tables as they are. */
+function openPolicy(schema: Schema, dialect: Dialect): Policy {
+  return {
+    schema,
+    dialect,
+    joins: [],
+    forTable: (table) => ({
+      table,
+      rows: true,
+      filter: true,
+      columns: table.columns.map((column) => ({ column, sensitive: false, present: true, clear: true })),
+    }),
+    refusal: (_, written) => new Problem('unknown_table', `Unknown table "${written}".`),
+  };
+}

@@ -1,0 +1,25 @@
+import { isToken, type Token } from './tokens.js';
+import { findAll } from './tree.js';
+
+/** The tree has no positions for keywords, so clauses are found among the tokens at the depth of their SELECT. */
+export function findAtDepth(tokens: readonly Token[], start: number, wanted: (at: number) => boolean): number {
+  let depth = 0;
+  for (let at = start; at < tokens.length; at++) {
+    if (depth === 0 && wanted(at)) return at;
+    if (isToken(tokens[at], '(', '[', '{')) depth++;
+    else if (isToken(tokens[at], ')', ']', '}') && --depth < 0) return at;
+  }
+  return tokens.length;
+}
+
+const afterHaving = ['window', 'qualify', 'order', 'limit', 'offset', 'fetch', 'union', 'intersect', 'except'];
+
+/** Finds the first of these keywords in the SELECT at `start`, or else the place where a HAVING clause would end. */
+export function findClause(tokens: readonly Token[], start: number, select: unknown, ...keywords: string[]): number {
+  const names = new Set(findAll<number>(select, 'token'));
+  return findAtDepth(tokens, start + 1, (at) => {
+    if (names.has(at) || !isToken(tokens[at], ...keywords, ...afterHaving)) return false;
+    if (isToken(tokens[at], 'group', 'order')) return isToken(tokens[at + 1], 'by');
+    return !(isToken(tokens[at - 1], 'distinct') && isToken(tokens[at - 2], 'is', 'not'));
+  });
+}

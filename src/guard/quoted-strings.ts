@@ -1,0 +1,59 @@
+import { distance } from 'fastest-levenshtein';
+import type { Dialect } from '../datasources/dialect.js';
+import { Problem } from '../problem.js';
+import type { Edit } from './edits.js';
+import type { Reading } from './reading.js';
+import { type Expr, findAll, type Name } from './tree.js';
+
+/**
+ * Stock SQLite reads `country = "France"` as a string when no column has that name, and much SQL relies on it. Our
+ * build does not, so such words are requoted, but only where they stand as a value and resemble no column.
+ */
+export function quotedStrings(reading: Reading, dialect: Dialect): Edit[] {
+  if (!dialect.grammar.looseQuotes) return [];
+  const { references, tokens, blocks } = reading;
+  const isStray = (expr: Expr): boolean => references.get(expr.Identifier?.token ?? -1)?.fields.length === 0;
+  const words = valuePlaces(reading, isStray)
+    .filter(isStray)
+    .map((expr) => expr.Identifier as Name)
+    .filter(({ token }) => tokens[token]?.text.startsWith('"'));
+  if (words.length === 0) return [];
+  const fields = blocks.flatMap((block) => [...block.outputs, ...block.sources.flatMap((source) => source.fields)]);
+  const columns = [...new Set(fields.flatMap(({ name, hidden }) => (hidden ? [] : (name ?? []))))];
+  return words.map(({ name, token }) => {
+    const slips = Math.min(2, Math.floor(name.length / 3));
+    const near = columns.find(
+      (column) => distance(column, name.toLowerCase()) <= slips || letters(column) === letters(name),
+    );
+    if (near) {
+      throw new Problem('sql_invalid', `Unknown column "${name}". Did you mean "${near}"? Strings take single quotes.`);
+    }
+    references.delete(token);
+    return { from: token, to: token + 1, text: dialect.quoteText(name) };
+  });
+}
+
+function valuePlaces({ query }: Reading, isStray: (expr: Expr) => boolean): Expr[] {
+  const all = <Key extends keyof Expr>(key: Key): NonNullable<Expr[Key]>[] => findAll(query, key);
+  const isColumnLike = (expr: Expr): boolean => !isStray(expr) && !expr.Value;
+  const compared = all('BinaryOp').filter(
+    ({ op, left }) => /^(Not|Lt|Gt)?Eq$|^(Lt|Gt|Glob)$/.test(String(op)) && isColumnLike(left),
+  );
+  // `strftime("%Y", …)`, `|| " " ||`: no column is named like that.
+  const notNames = all('Identifier').filter(
+    ({ name }) => typeof name === 'string' && /^%|^[^\p{L}\p{N}]*$|^now$/u.test(name),
+  );
+  const places = [
+    ...compared.map(({ right }) => right),
+    ...all('Like').map(({ pattern }) => pattern),
+    ...all('In').flatMap(({ target }) => target.List ?? []),
+    ...all('Between').flatMap(({ low, high }) => [low, high]),
+  ];
+  const names = new Set([...places.flatMap((place) => place.Identifier ?? []), ...notNames]);
+  return [...names].map((name) => ({ Identifier: name }));
+}
+
+/** Equal for a name with two letters swapped, or written with spaces for underscores. */
+function letters(name: string): string {
+  return [...name.toLowerCase().replace(/[ _]/g, '')].sort().join('');
+}

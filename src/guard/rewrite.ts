@@ -1,0 +1,88 @@
+import type { Dialect } from '../datasources/dialect.js';
+import { needsBarrier, safeConditions } from './barrier.js';
+import type { Edit } from './edits.js';
+import type { Exposure } from './exposure.js';
+import { fullName } from './names.js';
+import type { ColumnPolicy } from './policy.js';
+import type { Reading, TableUse } from './reading.js';
+import { isToken } from './tokens.js';
+import { type Name, namesIn } from './tree.js';
+
+const MASK = '***';
+
+/** Whether the table has to be read through a subquery. */
+export function isWrapped({ use, limits, conceals }: Exposure): boolean {
+  return conceals || limits.length > 0 || use.policy.filter !== true;
+}
+
+/** Puts each table's full name in its place, or a subquery that holds only what the person may see. */
+export function tableEdits(reading: Reading, exposed: readonly Exposure[], dialect: Dialect): Edit[] {
+  const barrier = exposed.some(({ limits }) => limits.length > 0) && needsBarrier(reading, dialect.grammar);
+  return exposed.flatMap((exposure) => {
+    const { node, policy } = exposure.use;
+    const path = namesIn(node.name);
+    const [first, last] = [path[0], path.at(-1)] as [Name, Name];
+    const only = node.inheritance !== undefined && isToken(reading.tokens[first.token - 1], 'only');
+    const table = `${only ? 'ONLY ' : ''}${fullName(policy.table, dialect)}`;
+    const wrapped = isWrapped(exposure);
+    const text = wrapped ? `(${subquery(exposure, table, barrier, reading, dialect)})` : table;
+    const named =
+      node.alias !== undefined || (!wrapped && last.name === policy.table.path[1] && !needsAlias(last, dialect));
+    const alias = named ? '' : ` AS ${reading.tokens[last.token]?.text}`;
+    const edit = { from: first.token - Number(only), to: last.token + 1, text: text + alias };
+    return named ? [edit] : [edit, ...withoutSchema(exposure.use, reading)];
+  });
+}
+
+/**
+ * Engines differ on where a CTE is in scope. Under a name of the guard's own, one that the guard took for a CTE can
+ * never turn out to be a table.
+ */
+export function cteEdits({ ctes, tokens }: Reading): Edit[] {
+  return ctes.flatMap(({ declared, mentions }, index) => {
+    const own = `tabletalk_cte_${index + 1}`;
+    const renamed = ({ token }: Name, text: string): Edit => ({ from: token, to: token + 1, text });
+    return [
+      renamed(declared, own),
+      ...mentions.map(({ name, alias }) => {
+        const [written] = namesIn(name) as [Name];
+        return renamed(written, alias ? own : `${own} AS ${tokens[written.token]?.text}`);
+      }),
+    ];
+  });
+}
+
+function needsAlias({ name, quoted }: Name, { grammar }: Dialect): boolean {
+  return grammar.quotesKeepCase && !quoted && /[A-Z]/.test(name);
+}
+
+function subquery(exposure: Exposure, table: string, barrier: boolean, reading: Reading, dialect: Dialect): string {
+  const { use, columns, limits } = exposure;
+  const fenced = barrier && limits.length > 0;
+  const conditions = [...limits, use.policy.filter].flatMap((condition) => (condition === true ? [] : condition.sql()));
+  if (fenced && !dialect.grammar.comparisonsCanFail)
+    conditions.push(...safeConditions(use, reading, dialect.quoteName));
+  const list = columns.map((column) => cell(column, dialect)).join(', ') || '1 AS tabletalk_row';
+  const where = conditions.length > 0 ? ` WHERE ${conditions.join(' AND ')}` : '';
+  return `SELECT ${list} FROM ${table}${where}${fenced ? ` ${dialect.grammar.barrier}` : ''}`;
+}
+
+function cell({ column, present, clear }: ColumnPolicy, dialect: Dialect): string {
+  const name = dialect.quoteName(column.name);
+  if (clear === true) return name;
+  const masks = present === true || (present && (!clear || clear.key !== present.key));
+  const value = masks && column.type !== 'text' ? `CAST(${name} AS ${dialect.grammar.textType})` : name;
+  const shown = clear ? `WHEN ${clear.sql()} THEN ${value} ` : '';
+  const where = typeof present === 'object' ? ` AND ${present.sql()}` : '';
+  return `CASE ${shown}${masks ? `WHEN ${name} IS NOT NULL${where} THEN '${MASK}' ` : ''}END AS ${name}`;
+}
+
+/** `shop.orders.id` no longer names anything once the table has an alias. */
+function withoutSchema(use: TableUse, { references }: Reading): Edit[] {
+  const schema = use.policy.table.path[0].toLowerCase();
+  return [...references.values()].flatMap(({ path: [first, second, third], source, wholeRow }) =>
+    source?.use === use && first?.name.toLowerCase() === schema && second && (third || wholeRow)
+      ? { from: first.token, to: second.token, text: '' }
+      : [],
+  );
+}

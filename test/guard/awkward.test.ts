@@ -1,0 +1,42 @@
+import { readFileSync } from 'node:fs';
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { engines, type TestDatabase } from '../support/databases.js';
+import { lacksShared, sharedPath } from '../support/needs.js';
+import { readerFor } from '../support/reader.js';
+import { codeOf, peopleSql, rowRules, run, sorted } from './fixture.js';
+
+/** Forms that the guard turns down on purpose, or that its parser lacks. */
+const declined = /\/\*M?!|5--1|nested|TABLE users|PIVOT|ASOF|COLUMNS\(/;
+
+for (const engine of engines) {
+  describe.skipIf(engine.missing || lacksShared())(`awkward queries on ${engine.name}`, () => {
+    let whole: TestDatabase;
+    let copy: TestDatabase;
+    beforeAll(async () => {
+      [whole, copy] = await Promise.all([engine.create(peopleSql()), engine.create(peopleSql(true))]);
+    });
+    afterAll(() => Promise.all([whole.drop(), copy.drop()]));
+
+    it.each([
+      ['keep their rows with no rule', undefined],
+      ['equal, under a row rule, the same query on a copy holding only those rows', rowRules],
+    ])('%s', async (_, rows) => {
+      const access = await readerFor(whole, { grants: [{ who: 'everyone', tables: '*', reveal: '*', rows }] });
+      const queries = readFileSync(sharedPath('examples', 'awkward-sql.jsonl'), 'utf8')
+        .trim()
+        .split('\n')
+        .map((line) => JSON.parse(line))
+        .filter(({ dialects }) => dialects.includes(engine.name));
+      let compared = 0;
+      for (const { sql } of queries) {
+        const expected = await (rows ? copy : whole).raw(sql).catch(() => undefined);
+        if (declined.test(sql)) expect.soft(codeOf(access, sql), sql).toMatch(/^sql_/);
+        else if (expected) {
+          expect.soft(await run(whole, access, sql).then(sorted, String), sql).toEqual(sorted(expected));
+          compared++;
+        }
+      }
+      expect(compared).toBeGreaterThan(35);
+    });
+  });
+}
