@@ -23,7 +23,10 @@ export interface Dialect {
   readonly time: TimeSpelling;
 }
 
-/** Arguments and results are SQL. A moment is a timestamp with no zone; a day will do wherever one is read. */
+/**
+ * Arguments and results are SQL. A moment is a timestamp with no zone, and a day will do wherever one is read.
+ * An instant is a zoned timestamp where zones are `named`, and a moment in UTC elsewhere.
+ */
 export interface TimeSpelling {
   /** The first day of the bucket that holds the moment. `weekStart` is 1 for Monday to 7 for Sunday. */
   startOf(moment: string, grain: Grain, weekStart: number): string;
@@ -33,9 +36,9 @@ export interface TimeSpelling {
   fromDigits(digits: string): string;
   /** The moment in ISO text with no offset. */
   fromText(text: string): string;
-  /** The moment in UTC of ISO text that ends in `Z` or an offset. */
+  /** The instant in ISO text that ends in `Z` or an offset. */
   fromZonedText(text: string): string;
-  /** The moment in UTC of a count of seconds or milliseconds since 1970. */
+  /** The instant in a count of seconds or milliseconds since 1970. */
   fromEpoch(count: string, unit: 'second' | 'millisecond'): string;
   readonly zones: NamedZones | OffsetZones;
 }
@@ -49,7 +52,7 @@ export interface NamedZones {
 export interface OffsetZones {
   readonly kind: 'offsets';
   addMinutes(moment: string, minutes: string): string;
-  /** The moment in UTC of a zoned column, whatever the session's zone. */
+  /** The instant in a zoned column, whatever the session's zone. */
   fromZoned(column: string): string;
   /** What a zoned column is compared with, for seconds since 1970. */
   zonedAt(seconds: number): string;

@@ -19,6 +19,10 @@ export function tableNamed(schema: Schema, name: string): Table {
   );
 }
 
+export function hasTable(schema: Schema, lowerCaseName: string): boolean {
+  return indexOf(schema).has(lowerCaseName);
+}
+
 export function columnNamed(table: Table, name: string): Column {
   return (
     table.columns.find((column) => column.name === name) ??

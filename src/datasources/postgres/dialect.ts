@@ -17,8 +17,8 @@ export const postgresDialect: Dialect = {
     add: (day, count, unit) => `CAST(${day} + INTERVAL '${count} ${unit}' AS DATE)`,
     fromDigits: (digits) => `TO_DATE(NULLIF(NULLIF(CAST(${digits} AS TEXT), ''), '0'), 'YYYYMMDD')`,
     fromText: (text) => `CAST(NULLIF(${text}, '') AS TIMESTAMP)`,
-    fromZonedText: (text) => `(CAST(NULLIF(${text}, '') AS TIMESTAMPTZ) AT TIME ZONE 'UTC')`,
-    fromEpoch: (count, unit) => `(TO_TIMESTAMP(${count}${unit === 'second' ? '' : ' / 1000.0'}) AT TIME ZONE 'UTC')`,
+    fromZonedText: (text) => `CAST(NULLIF(${text}, '') AS TIMESTAMPTZ)`,
+    fromEpoch: (count, unit) => `TO_TIMESTAMP(${count}${unit === 'second' ? '' : ' / 1000.0'})`,
     zones: { kind: 'named' },
   },
 };
