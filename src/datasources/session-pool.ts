@@ -115,10 +115,10 @@ export class SessionPool {
   }
 
   private release(session: Session): void {
-    if (!session.usable) return session.close();
     // The last session stays, so that the first question after a quiet hour is as fast as any.
     const expire = (): void => (this.idle.size > 1 ? this.discard(session) : undefined);
-    this.idle.set(session, setTimeout(expire, idleMs).unref());
+    if (session.usable) this.idle.set(session, setTimeout(expire, idleMs).unref());
+    else session.close();
   }
 
   private discard(session: Session): void {

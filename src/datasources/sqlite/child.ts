@@ -37,7 +37,10 @@ function answer(job: Job, onUnfinished: () => void): Reply {
     // A read-only connection would still run ATTACH and VACUUM INTO.
     if (statement.columns().length === 0) throw notAQuery();
     stage = 'running';
-    return { result: readResult(database, statement, job, onUnfinished) };
+    const result = readResult(database, statement, job, onUnfinished);
+    // An EXPLAIN stays active after its last row, and would keep the next query's lock held; `get` resets it.
+    if (/^\s*explain\b/i.test(job.text)) statement.get();
+    return { result };
   } catch (error) {
     if (error instanceof Problem) return { problem: { code: error.code, message: error.message } };
     const { code = '', message } = error as Error & { code?: string };

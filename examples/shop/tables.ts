@@ -1,0 +1,104 @@
+export interface ColumnDesign {
+  /** Money is generated in fen and stored in yuan. */
+  readonly type: 'integer' | 'bigint' | 'money' | 'text' | 'datetime';
+  readonly comment: string;
+  readonly references?: string;
+}
+
+export interface TableDesign {
+  readonly comment: string;
+  /** The first, `id`, is the primary key. */
+  readonly columns: Readonly<Record<string, ColumnDesign>>;
+  readonly indexes?: readonly (readonly string[])[];
+}
+
+/** Each table comes after those it points at. */
+export const tables = {
+  regions: {
+    comment: '销售大区 Sales regions',
+    columns: {
+      id: { type: 'integer', comment: '大区编号 Region id' },
+      name: { type: 'text', comment: '大区 Region' },
+    },
+  },
+  channels: {
+    comment: '销售渠道 Sales channels',
+    columns: {
+      id: { type: 'integer', comment: '渠道编号 Channel id' },
+      name: { type: 'text', comment: '渠道 Channel' },
+    },
+  },
+  customers: {
+    comment: '客户 Customers',
+    columns: {
+      id: { type: 'integer', comment: '客户编号 Customer id' },
+      name: { type: 'text', comment: '客户名称 Customer name' },
+      phone: { type: 'text', comment: '手机号 Phone number' },
+      email: { type: 'text', comment: '邮箱 Email address' },
+      city: { type: 'text', comment: '城市 City' },
+      segment: { type: 'text', comment: '客户类型 Customer segment' },
+      owner_email: { type: 'text', comment: '负责销售的邮箱 Email of the sales rep in charge' },
+      created_at: { type: 'datetime', comment: '注册时间 Sign-up time' },
+    },
+  },
+  products: {
+    comment: '商品 Products',
+    columns: {
+      id: { type: 'integer', comment: '商品编号 Product id' },
+      name: { type: 'text', comment: '商品名称 Product name' },
+      category: { type: 'text', comment: '品类 Category' },
+      price: { type: 'money', comment: '标价（元） List price in yuan' },
+      cost: { type: 'money', comment: '单位成本（元） Unit cost in yuan' },
+    },
+  },
+  orders: {
+    comment: '订单 Orders',
+    columns: {
+      id: { type: 'bigint', comment: '订单号 Order number' },
+      customer_id: { type: 'integer', comment: '客户编号 Customer id', references: 'customers' },
+      region_id: { type: 'integer', comment: '大区编号 Region id', references: 'regions' },
+      channel_id: { type: 'integer', comment: '渠道编号 Channel id', references: 'channels' },
+      status: { type: 'text', comment: '状态 Status: paid 已支付, unpaid 未支付, cancelled 已取消' },
+      ordered_at: { type: 'datetime', comment: '下单时间 Order time' },
+      amount: { type: 'money', comment: '订单金额（元），等于明细之和 Order total in yuan, the sum of its lines' },
+    },
+    indexes: [['ordered_at'], ['customer_id']],
+  },
+  order_lines: {
+    comment: '订单明细 Order lines',
+    columns: {
+      id: { type: 'bigint', comment: '明细编号 Line id' },
+      order_id: { type: 'bigint', comment: '订单号 Order number', references: 'orders' },
+      product_id: { type: 'integer', comment: '商品编号 Product id', references: 'products' },
+      quantity: { type: 'integer', comment: '件数 Units' },
+      unit_price: { type: 'money', comment: '成交单价（元） Price paid per unit in yuan' },
+      amount: { type: 'money', comment: '明细金额（元） Line total in yuan' },
+    },
+    indexes: [['order_id']],
+  },
+  refunds: {
+    comment: '退款 Refunds',
+    columns: {
+      id: { type: 'bigint', comment: '退款编号 Refund id' },
+      order_id: { type: 'bigint', comment: '订单号 Order number', references: 'orders' },
+      reason: { type: 'text', comment: '退款原因 Reason' },
+      amount: { type: 'money', comment: '退款金额（元） Amount refunded in yuan' },
+      refunded_at: { type: 'datetime', comment: '退款时间 Refund time' },
+    },
+    indexes: [['order_id'], ['refunded_at']],
+  },
+} as const satisfies Record<string, TableDesign>;
+
+export type TableName = keyof typeof tables;
+
+export const tableNames = Object.keys(tables) as TableName[];
+
+type Columns<Name extends TableName> = (typeof tables)[Name]['columns'];
+
+export type Row<Name extends TableName> = {
+  readonly [Column in keyof Columns<Name>]: Columns<Name>[Column] extends { type: 'text' | 'datetime' }
+    ? string
+    : number;
+};
+
+export type Shop = { readonly [Name in TableName]: readonly Row<Name>[] };
