@@ -38,6 +38,7 @@ export function editGroups(request: Request, base: MetricQuery, period: Period |
     says(request, 'trend') ||
     request.clauses.some((clause) => clause.kind === 'running' && /^running/.test(clause.key));
   if (series && !grain) [grain, fields] = [trendGrain(period), ['time', ...fields]];
+  insist(grain || !series, 'One day has no trend.');
 
   const split = request.filters.filter(({ listed, negated, joiner, dimension }) => {
     if (negated || listed < 2 || fields.includes(dimension.name)) return false;

@@ -105,7 +105,7 @@ function checkAccounted(request: Request, { fields }: Groups, query: MetricQuery
     !by || clauses.some(isSubject) || says(request, 'top', 'sort', 'direction') || query.limit,
     'It ranks nothing.',
   );
-  if (!says(request, 'share')) return;
+  if (!says(request, 'share') || fields.length === 0) return;
 
   // "Rock's share of revenue by country" is not each country's share of Rock.
   const anchor = allOf(clauses, 'measure')[0] ?? clauses.find((clause) => is(clause, 'share'));

@@ -77,7 +77,7 @@ function isFollowUp(request: Request, previous: MetricQuery): boolean {
     insist(tie || filters.every(({ noun }) => !noun), 'It may ask for a list.');
     return true;
   }
-  if (tie && tie !== 'only') return true;
+  if ((tie && tie !== 'only') || allOf(request.clauses, 'period')[0]?.relative) return true;
   // "Top 5 by orders" and "sort by orders" have a metric, but lean on the last query's rows.
   const leans = says(request, 'top', 'sort') || allOf(request.clauses, 'measure').some(({ by }) => by);
   return leans && groups.length === 0 && filters.length === 0 && (previous.by ?? previous.grain) !== undefined;

@@ -42,13 +42,8 @@ export async function matchDirect(question: string, context: MatchContext): Prom
   if (model.metrics.length === 0) return none('There are no metrics.');
 
   const lexicon = await lexiconOf(model, values);
-  const read = (period?: MetricQuery['period']): ReturnType<typeof interpret> => {
-    const { periods, unresolved } = findPeriods(question, calendar, period);
-    return interpret(readingsOf(question, lexicon, periods), { ...context, question, unresolved });
-  };
-  let reading = read();
-  // "What about March?" stays in the year that was being looked at. A new question does not.
-  if (previous?.period && !reading.candidates.some(({ followUp }) => !followUp)) reading = read(previous.period);
+  const { periods, unresolved } = findPeriods(question, calendar, previous?.period);
+  const reading = interpret(readingsOf(question, lexicon, periods), { ...context, question, unresolved });
   return decide(reading.candidates, question, model) ?? none(reading.reason);
 }
 

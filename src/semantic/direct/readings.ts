@@ -1,16 +1,10 @@
-import type { Period } from '../../time/period.js';
+import type { FoundPeriod } from '../../time/find-periods.js';
 import { type Atom, atomsOf } from './atoms.js';
 import type { Lexicon } from './lexicon.js';
 import { numbersAt } from './numbers.js';
 import { phrasesAt } from './phrase-book.js';
 import type { Meaning, Token } from './token.js';
 import { vocabulary } from './vocabulary.js';
-
-interface Found {
-  readonly from: number;
-  readonly to: number;
-  readonly period: Period;
-}
 
 /** A token, and the index of the atom after it. */
 export interface Step {
@@ -26,7 +20,7 @@ const mostReadings = 64;
  * Every way to account for the whole text with as few phrases as possible, fillers left out.
  * Fewest phrases makes "net revenue" one metric and "New York" one city.
  */
-export function readingsOf(text: string, lexicon: Lexicon, periods: readonly Found[]): Token[][] {
+export function readingsOf(text: string, lexicon: Lexicon, periods: readonly FoundPeriod[]): Token[][] {
   const steps = stepsOf(text, lexicon, periods);
   const cost = [...steps.map(() => Number.POSITIVE_INFINITY), 0];
   const tails = [...steps.map(() => new Map<string, Token[]>()), new Map<string, Token[]>([['', []]])];
@@ -46,7 +40,7 @@ export function readingsOf(text: string, lexicon: Lexicon, periods: readonly Fou
 }
 
 /** For each atom of the text, every known phrase that begins there. */
-export function stepsOf(text: string, lexicon: Lexicon, periods: readonly Found[]): Step[][] {
+export function stepsOf(text: string, lexicon: Lexicon, periods: readonly FoundPeriod[]): Step[][] {
   const atoms = atomsOf(text);
   const step = (start: number, end: number, meaning: Meaning): Step => {
     const span = atoms.slice(start, end);
@@ -61,7 +55,9 @@ export function stepsOf(text: string, lexicon: Lexicon, periods: readonly Found[
     ...Array.from(numbersAt(atoms, start), ({ end, meaning }) => step(start, end, meaning)),
     ...periods
       .filter(({ from }) => from === atom.from)
-      .map(({ to, period }) => step(start, atoms.findIndex((last) => last.to === to) + 1, { kind: 'period', period }))
+      .map(({ to, period, relative }) =>
+        step(start, atoms.findIndex((last) => last.to === to) + 1, { kind: 'period', period, relative }),
+      )
       .filter(({ end }) => end > start),
   ]);
   return ordinary.map((steps, start) => [

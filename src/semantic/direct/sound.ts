@@ -1,7 +1,8 @@
 import { tableMetricsOf } from '../formula.js';
 import type { MetricQuery } from '../metric-query.js';
 import type { Dimension, SemanticModel, TableMetric } from '../model.js';
-import { type Route, routeBetween, toOneSteps } from '../route.js';
+import { hasTime, routeTo } from '../reach.js';
+import { type Route, toOneSteps } from '../route.js';
 import { addsUp, alreadyFilters } from './metric-traits.js';
 
 /** Why a query would be declined by the compiler, or would be computed but mislead. Nothing, if it is sound. */
@@ -11,12 +12,10 @@ export function flawIn(query: MetricQuery, model: SemanticModel): string | undef
   if (metrics.length < query.metrics.length) return 'It uses a metric that is no longer there.';
   const dimensionNamed = (field: string): Dimension | undefined => model.dimensions.find(({ name }) => name === field);
   const route = (part: TableMetric, dimension: Dimension | undefined): Route =>
-    !dimension || part.outOfReach?.includes(dimension.name)
-      ? { kind: 'unrelated' }
-      : routeBetween(model, part.table, dimension.table, dimension.via);
+    dimension ? routeTo(model, part, dimension) : { kind: 'unrelated' };
 
   for (const part of tableMetricsOf(model, metrics)) {
-    if ((grain || period) && (!part.time || part.time.storage === 'unknown')) return `${part.name} has no time.`;
+    if ((grain || period) && !hasTime(model, part)) return `${part.name} has no time.`;
     const loose = by.find((field) => !toOneSteps(route(part, dimensionNamed(field))));
     if (loose) return `${part.name} cannot be split by ${loose}.`;
     for (const { field, op } of filters.filter((filter) => !query.metrics.includes(filter.field))) {
@@ -33,9 +32,13 @@ export function flawIn(query: MetricQuery, model: SemanticModel): string | undef
   if (groupings === 0 && filters.some(({ field }) => query.metrics.includes(field))) return 'It has no groups to test.';
   if ((query.share || query.running) && !metrics.every((metric) => addsUp(metric, model))) return 'It does not add up.';
   if (query.running && tableMetricsOf(model, metrics).some(({ overTime }) => overTime)) return 'It does not add up.';
-  if (query.share && (groupings !== 1 || filters.some(({ field, op }) => op === 'in' && by.includes(field)))) {
-    return 'It does not say what the share is of.';
-  }
+  if (query.share && !hasPlainWhole(query)) return 'It does not say what the share is of.';
   if ([query.share, query.running, query.compare].filter(Boolean).length > 1) return 'It derives two things at once.';
   return undefined;
+}
+
+/** A share is of all the groups (of each bucket, if there is a grain too), or of everything that one filter leaves out. */
+function hasPlainWhole({ by = [], grain, filters = [] }: MetricQuery): boolean {
+  if (by.length === 0 && !grain) return filters.length === 1 && filters[0]?.op === 'in';
+  return by.length < 2 && !filters.some(({ field, op }) => op === 'in' && (by.length === 0 || by.includes(field)));
 }

@@ -1,8 +1,9 @@
-import { Temporal } from 'temporal-polyfill';
+import { addUnits, type Unit } from '../../time/arithmetic.js';
+import { daysBetween } from '../../time/days.js';
 import type { Calendar, Grain, Period } from '../../time/period.js';
 import type { MetricQuery } from '../metric-query.js';
 import type { Clause } from './clauses.js';
-import { allOf, type Comparison } from './token.js';
+import { allOf, type Comparison, type OfKind } from './token.js';
 import { insist } from './unsure.js';
 import { is } from './word-order.js';
 
@@ -18,15 +19,6 @@ interface Setting {
   readonly base: Pick<MetricQuery, 'period' | 'grain'>;
   readonly calendar: Calendar;
 }
-
-const lengths: Readonly<Record<Grain | 'half', Temporal.DurationLike>> = {
-  day: { days: 1 },
-  week: { weeks: 1 },
-  month: { months: 1 },
-  quarter: { months: 3 },
-  half: { months: 6 },
-  year: { years: 1 },
-};
 
 /** The period that a question asks about, and what it sets against it. */
 export function timingOf(all: readonly Clause[], { base, calendar }: Setting): Timing {
@@ -47,6 +39,7 @@ export function timingOf(all: readonly Clause[], { base, calendar }: Setting): T
     insist(base.period, 'It does not say which period to compare.');
     return against(base.period, first.period, asked?.mode, base.grain, calendar);
   }
+  insist(!first || !base.period || !hasOtherYear(first, base.period, calendar), 'It does not say which year.');
   const period = first?.period ?? base.period;
   const wish = baseline ?? asked;
   if (!wish) return { ...(period && { period }) };
@@ -63,22 +56,22 @@ export function timingOf(all: readonly Clause[], { base, calendar }: Setting): T
     return { ...(period && { period }), compare: wish.mode };
   }
   // "Month over month this year" asks for the months.
-  const holdsSeveral = !period?.start || !period.end || period.end > moved(period.start, grain, 1);
+  const holdsSeveral = !period?.start || !period.end || period.end > addUnits(period.start, grain, 1);
   insist(!baseline && !base.grain && holdsSeveral, 'Its comparison does not fit its period.');
   return { ...(period && { period }), compare: wish.mode, grain };
 }
 
-/** The grain at which a period makes a readable line. */
-export function trendGrain(period: Period | undefined): Grain {
+/** The grain at which a period makes a readable line. One day makes none. */
+export function trendGrain(period: Period | undefined): Grain | undefined {
   const days = period ? daysIn(period) : Number.POSITIVE_INFINITY;
-  insist(days > 1, 'One day has no trend.');
+  if (days <= 1) return undefined;
   return days <= 45 || (days <= 92 && !period?.start?.endsWith('-01')) ? 'day' : 'month';
 }
 
 /** Whether the period is one day, week, month, quarter or year, or the part of one that has passed. */
 export function spans(period: Period, grain: Grain): boolean {
   if (!period.start || !period.end) return false;
-  const end = moved(period.start, grain, 1);
+  const end = addUnits(period.start, grain, 1);
   return period.end === end || (period.unit === grain && period.end < end);
 }
 
@@ -88,6 +81,16 @@ function isOtherSide(period: Clause, all: readonly Clause[]): boolean {
   if (before?.kind === 'compare') return before.key.endsWith('比');
   const opens = before?.kind === 'versus' && before === all[0] && before.key === 'compare';
   return is(before, 'versus', 'and') && !(opens && all.some((other) => is(other, 'measure')));
+}
+
+/** After 2021's figures, "what about March?" may be that year's March or the latest. */
+function hasOtherYear({ key, period }: OfKind<Clause, 'period'>, earlier: Period, calendar: Calendar): boolean {
+  const yearless =
+    !/\d{4}|年|year|last|this|past|today|yesterday|td|ago|[本上这近今昨前当]/.test(key) ||
+    /^上 半 年|^下 半 年/.test(key);
+  if (!yearless || !period.start || !earlier.start) return false;
+  const sameYear = earlier.start.slice(0, 4) + period.start.slice(4);
+  return sameYear !== period.start && sameYear <= calendar.today;
 }
 
 function against(
@@ -100,23 +103,18 @@ function against(
   const { start, end } = period;
   insist(start && end, 'An open period cannot be compared.');
   // The whole of last month stands for as much of it as this month has had.
-  const isBack = (unit: Grain | 'half'): boolean =>
-    other.start === moved(start, unit, -1) &&
-    (other.end === moved(end, unit, -1) || (other.end === start && period.unit === unit && end >= calendar.today));
+  const isBack = (unit: Unit): boolean =>
+    other.start === addUnits(start, unit, -1) &&
+    (other.end === addUnits(end, unit, -1) || (other.end === start && period.unit === unit && end >= calendar.today));
   if (asked !== 'previous' && isBack('year')) return { period, compare: 'last_year' };
   const adjoins = period.unit
-    ? isBack(period.unit) && (other.end === start || end < moved(start, period.unit, 1))
+    ? isBack(period.unit) && (other.end === start || end < addUnits(start, period.unit, 1))
     : other.end === start && daysIn(other) === daysIn(period);
   // With a grain, "previous" sets each bucket against the one before it, which is another question.
   insist(adjoins && asked !== 'last_year' && !grain, 'Those two periods are not a comparison that code can make.');
   return { period, compare: 'previous' };
 }
 
-function moved(day: string, unit: Grain | 'half', direction: 1 | -1): string {
-  const date = Temporal.PlainDate.from(day);
-  return (direction > 0 ? date.add(lengths[unit]) : date.subtract(lengths[unit])).toString();
-}
-
 function daysIn({ start, end }: Period): number {
-  return start && end ? (Date.parse(end) - Date.parse(start)) / 86_400_000 : Number.POSITIVE_INFINITY;
+  return start && end ? daysBetween(start, end) : Number.POSITIVE_INFINITY;
 }

@@ -1,0 +1,105 @@
+import pluralize from 'pluralize';
+import { type Language, labelIn } from '../../src/language.js';
+import { Exact } from '../../src/results/exact.js';
+import { numberText } from '../../src/results/number-text.js';
+import type { MetricFilter, MetricQuery } from '../../src/semantic/metric-query.js';
+import type { FieldNames, QueryNames } from '../../src/semantic/query-names.js';
+import type { Grain } from '../../src/time/period.js';
+import { periodText } from './period.js';
+
+interface Wording {
+  readonly grains: Readonly<Record<Grain, string>>;
+  list(items: readonly string[]): string;
+  split(metrics: string, groups: readonly string[]): string;
+  top(rank: { count: number; lowest: boolean; groups: readonly string[]; by: string; per: readonly string[] }): string;
+  filter(field: string, op: MetricFilter['op'], values: readonly string[]): string;
+  readonly extras: Readonly<Record<'share' | 'running' | 'previous' | 'last_year', string>>;
+}
+
+const signs = { '>': '>', '>=': '≥', '<': '<', '<=': '≤' } as const;
+const mostValues = 5;
+
+const and = (items: readonly string[]): string => new Intl.ListFormat('en-GB').format(items);
+
+const wording: Record<Language, Wording> = {
+  en: {
+    grains: { day: 'day', week: 'week', month: 'month', quarter: 'quarter', year: 'year' },
+    list: and,
+    split: (metrics, groups) => (groups.length > 0 ? `${metrics} by ${and(groups)}` : metrics),
+    top({ count, lowest, groups, by, per }) {
+      const things = and(groups.map((group) => (/[a-z]$/.test(group) ? pluralize(group, count) : group)));
+      const rank = `${lowest ? 'bottom' : 'top'} ${count > 1 ? `${count} ` : ''}${things} by ${by}`;
+      return per.length > 0 ? `${rank} in each ${and(per)}` : rank;
+    },
+    filter(field, op, values) {
+      if (op === 'in' || op === 'not_in') return `${field}: ${op === 'in' ? '' : 'not '}${values.join(', ')}`;
+      return op === 'between' ? `${field} ${values.join(' to ')}` : `${field} ${signs[op]} ${values[0]}`;
+    },
+    extras: {
+      share: 'share of total',
+      running: 'running total',
+      previous: 'vs previous period',
+      last_year: 'vs a year earlier',
+    },
+  },
+  'zh-CN': {
+    grains: { day: '日', week: '周', month: '月', quarter: '季度', year: '年' },
+    list: (items) => items.join('、'),
+    split: (metrics, groups) => groups.map((group) => `各${group}`).join('') + metrics,
+    top: ({ count, lowest, groups, by, per }) =>
+      `${per.map((group) => `各${group}`).join('')}${by}最${lowest ? '低' : '高'}的${groups.join('、')}${count > 1 ? `（${count}个）` : ''}`,
+    filter(field, op, values) {
+      if (op === 'in' || op === 'not_in') return `${field}：${op === 'in' ? '' : '不含'}${values.join('、')}`;
+      return op === 'between' ? `${field} ${values.join(' 至 ')}` : `${field} ${signs[op]} ${values[0]}`;
+    },
+    extras: { share: '占比', running: '累计', previous: '环比', last_year: '同比' },
+  },
+};
+
+/** The question as it was understood: "Revenue by month · region: East · 2026". `names` comes from `queryNames`. */
+export function queryText(query: MetricQuery, names: QueryNames, language: Language): string {
+  const words = wording[language];
+  const { grain, grainAt = 0, by = [], order, limit, limitPer = [] } = query;
+  const label = (field: string): string =>
+    grain && (field === 'time' || field === grain)
+      ? words.grains[grain]
+      : labelIn(names[field]?.names ?? [field], language);
+  const groups = (grain ? by.toSpliced(grainAt, 0, 'time') : by).map(label);
+  const metrics = words.list(query.metrics.map(label));
+  const ranked = order?.by ?? query.metrics[0] ?? '';
+  const per = limitPer.map(label);
+  const ranks = limit !== undefined && groups.length > 0 && names[ranked]?.format !== undefined;
+  const top =
+    ranks &&
+    words.top({
+      count: limit,
+      lowest: order?.direction === 'asc',
+      groups: groups.filter((group) => !per.includes(group)),
+      by: label(ranked),
+      per,
+    });
+  const parts = [
+    top || words.split(metrics, groups),
+    top && metrics !== label(ranked) && metrics,
+    ...(query.filters ?? []).map(({ field, op, values }) => {
+      const shown = values.slice(0, mostValues).map((value) => valueText(value, names[field], language));
+      return words.filter(label(field), op, values.length > mostValues ? [...shown, '…'] : shown);
+    }),
+    query.period && periodText(query.period, language),
+    query.share && words.extras.share,
+    query.running && words.extras.running,
+    query.compare && words.extras[query.compare],
+  ];
+  const text = parts.filter(Boolean).join(' · ');
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+function valueText(value: string | number | boolean, field: FieldNames | undefined, language: Language): string {
+  if (typeof value === 'number' && field?.format) {
+    const exact = new Exact(value);
+    const decimals = (field.format === 'percent' ? exact.times(100) : exact).decimalPlaces();
+    return numberText(exact, { format: field.format, unit: field.unit, decimals });
+  }
+  const synonyms = Object.entries(field?.values ?? {}).find(([stored]) => stored === String(value))?.[1];
+  return labelIn([String(value), ...(synonyms ?? [])], language);
+}
