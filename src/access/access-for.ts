@@ -79,7 +79,7 @@ function buildAccess(
     if (authorship === 'free' && free.length === 0) {
       throw new Problem('metrics_only', 'Your access covers only defined metrics and verified examples.');
     }
-    return guard(sql, policies[authorship], authorship === 'defined');
+    return guard(sql, policies[authorship], authorship);
   };
   const schemaOf = memoize(visibleSchema);
   const modelOf = memoize((policy: Policy) =>

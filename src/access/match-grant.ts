@@ -6,11 +6,6 @@ export type Binding = Readonly<Record<string, readonly string[]>>;
 
 export const personAttributes = ['user.email', 'user.id', 'user.name'];
 
-/** Whether an entry of `who` is the name of a group, and not an address or an id. */
-export function isGroupName(who: string): boolean {
-  return who !== 'everyone' && !/[@:]/.test(who);
-}
-
 /**
  * One binding for each way in which the grant applies to the person. Through a group, its attributes are that
  * group's alone; given to everyone or to the person, they are those of all their groups.

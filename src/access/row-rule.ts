@@ -1,7 +1,7 @@
 import type { Dialect } from '../datasources/dialect.js';
 import type { Schema, Table } from '../datasources/schema.js';
 import { checkAllowed } from '../guard/allow-list.js';
-import { applyEdits, type Edit } from '../guard/edits.js';
+import { applyEdits } from '../guard/edits.js';
 import { exposures } from '../guard/exposure.js';
 import { fullName } from '../guard/names.js';
 import { parseExpression, parseQuery } from '../guard/parse.js';
@@ -12,6 +12,7 @@ import { cteEdits, tableEdits } from '../guard/rewrite.js';
 import { isToken, type Token, tokenize } from '../guard/tokens.js';
 import { didYouMean } from '../nearest.js';
 import { Problem } from '../problem.js';
+import { bindValues } from './bind-values.js';
 
 /** A condition on one table's rows, checked against the schema. */
 export interface RowRule {
@@ -29,7 +30,6 @@ interface Slot {
 }
 
 export const NO_ROWS = '(1 = 0)';
-const MAX_COMBINATIONS = 500;
 
 /** Throws a `Problem` that says what is wrong with the rule. */
 export function compileRule(source: string, table: Table, schema: Schema, dialect: Dialect): RowRule {
@@ -67,8 +67,7 @@ export function compileRule(source: string, table: Table, schema: Schema, dialec
     attributes,
     bind(valuesOf) {
       if (attributes.some((attribute) => valuesOf(attribute).length === 0)) return NO_ROWS;
-      const literals = (attribute: string): string[] => valuesOf(attribute).map((value) => dialect.quoteText(value));
-      const alternatives = bindings(placed, parsed.tokens, literals).map((edits) =>
+      const alternatives = bindValues(placed, parsed.tokens, valuesOf, dialect).map((edits) =>
         applyEdits(parsed.tokens, [{ from: 0, to: offset - 1, text: '' }, ...fixed, ...edits]),
       );
       return alternatives.length === 1 ? alternatives.join('') : `(${alternatives.join(' OR ')})`;
@@ -83,38 +82,6 @@ function findSlots(tokens: readonly Token[]): Slot[] {
     const field = name.text === 'user' && isToken(tokens[from + 2], '.') ? tokens[from + 3] : undefined;
     return { attribute: field ? `user.${field.text}` : name.text, from, to: from + (field ? 4 : 2) };
   });
-}
-
-/** Several values become a list wherever one can stand. Anywhere else, the rule is repeated for each of them. */
-function bindings(
-  slots: readonly { attribute: string; at: number }[],
-  tokens: readonly Token[],
-  literals: (attribute: string) => string[],
-): Edit[][] {
-  const lists = slots.map(({ attribute, at }) => asList(tokens, at, literals(attribute).join(', ')));
-  const loose = slots.filter((_, index) => !lists[index]);
-  let alternatives = [lists.filter((edit) => edit !== undefined)];
-  for (const attribute of new Set(loose.map((slot) => slot.attribute))) {
-    const places = loose.filter((slot) => slot.attribute === attribute);
-    if (alternatives.length * literals(attribute).length > MAX_COMBINATIONS) {
-      throw new Problem('sql_too_large', 'A row rule has too many values; an admin can rewrite it with IN (:name).');
-    }
-    alternatives = alternatives.flatMap((edits) =>
-      literals(attribute).map((text) => [...edits, ...places.map(({ at }) => ({ from: at, to: at + 1, text }))]),
-    );
-  }
-  return alternatives;
-}
-
-function asList(tokens: readonly Token[], at: number, list: string): Edit | undefined {
-  const [before, after] = [tokens[at - 1], tokens[at + 1]];
-  if (isToken(before, '=', '<>', '!=') && isToken(after, ')', 'and', 'or', 'then', 'union', 'group', 'order')) {
-    return { from: at - 1, to: at + 1, text: `${before?.text === '=' ? 'IN' : 'NOT IN'} (${list})` };
-  }
-  let open = at - 1;
-  while (isToken(tokens[open], ',') && tokens[open - 1]?.kind !== 'symbol') open -= 2;
-  const inList = isToken(tokens[open], '(') && isToken(tokens[open - 1], 'in') && isToken(after, ',', ')');
-  return inList ? { from: at, to: at + 1, text: list } : undefined;
 }
 
 /** A rule is the admin's own SQL, and reads the tables as they are. */

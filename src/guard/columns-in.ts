@@ -17,7 +17,7 @@ export interface ColumnMention {
 export function columnsIn(expression: string, grammar: Grammar): ColumnMention[] {
   const { expr, tokens } = parseExpression(expression, grammar);
   const mentions: ColumnMention[] = [];
-  visitReferences(expr, grammar, { column: (path) => mentions.push(mention(path, tokens)), subquery: () => {} });
+  visitReferences(expr, grammar, { column: (path) => mentions.push(mention(path, tokens)) });
   return mentions.sort((a, b) => a.from - b.from);
 }
 

@@ -1,7 +1,7 @@
 import { Problem } from '../problem.js';
 import { blur } from './names.js';
 import type { ColumnPolicy, Condition } from './policy.js';
-import type { Reading, TableUse } from './reading.js';
+import type { Reading, Reference, TableUse } from './reading.js';
 import { namesIn } from './tree.js';
 
 /** What one mention of a table gives the statement. */
@@ -13,6 +13,8 @@ export interface Exposure {
   readonly limits: readonly Condition[];
   /** Whether the statement might reach a cell that is masked or hidden. */
   readonly conceals: boolean;
+  readonly masked: readonly ColumnPolicy[];
+  readonly revealed: readonly ColumnPolicy[];
 }
 
 /** Other names for an integer primary key. */
@@ -25,13 +27,21 @@ const rowIds = ['rowid', '_rowid_', '_rowid', 'oid'].map(blur);
 export function exposures({ uses, tokens, references }: Reading): Exposure[] {
   const words = new Set(tokens.map((token) => blur(token.value)));
   const all = [...references.values()];
-  const values = new Set(all.map(({ path }) => blur(path.at(-1)?.name ?? '')));
+  const namesOf = (some: readonly Reference[]): Set<string> =>
+    new Set(some.flatMap(({ path }) => path.slice(-1).map(({ name }) => blur(name))));
+  const unsure = namesOf(all.filter(({ source }) => !source || source.isFunction));
+  const indirect = all.filter(({ source }) => !source?.use);
+  const indirectNames = namesOf(indirect);
   // An engine that meets an unknown name suggests real ones.
   const strays = all.some(({ fields }) => fields.length === 0) || rowIds.some((word) => words.has(word));
   return uses.map((use) => {
-    const name = use.node.alias?.name ?? namesIn(use.node.name).at(-1);
-    const whole = use.whole || strays || values.has(blur(name?.name ?? ''));
+    const name = blur((use.node.alias?.name ?? namesIn(use.node.name).at(-1))?.name ?? '');
+    const namesRow = ({ namesakes }: Reference): boolean => namesakes.some((source) => source.use === use);
+    const whole = use.whole || strays || unsure.has(name) || all.some(namesRow);
     const reached = use.policy.columns.filter(({ column }) => whole || words.has(blur(column.name)));
+    const mayReadRow = indirect.some(namesRow);
+    const mayRead = (column: ColumnPolicy): boolean =>
+      isRead(column, use) || mayReadRow || indirectNames.has(blur(column.column.name));
     const narrowing = new Map(reached.flatMap((column) => mustBeClear(column, use)).map((rows) => [rows.key, rows]));
     const narrowed = (column: ColumnPolicy): ColumnPolicy =>
       typeof column.clear === 'object' && narrowing.has(column.clear.key)
@@ -44,8 +54,14 @@ export function exposures({ uses, tokens, references }: Reading): Exposure[] {
       // The rows on which a column is clear are some of the visible rows.
       limits: narrowing.size > 0 ? [...narrowing.values()] : rows === true ? [] : [rows],
       conceals: reached.some(({ clear }) => clear !== true),
+      masked: reached.filter((column) => isRead(column, use) && narrowed(column).clear !== true),
+      revealed: reached.filter((column) => column.sensitive && column.clear !== false && mayRead(column)),
     };
   });
+}
+
+function isRead(column: ColumnPolicy, { touches }: TableUse): boolean {
+  return [...(touches.get(column) ?? [])].some((how) => how !== 'counted');
 }
 
 /** Computing on a mask gives a wrong number, so the statement keeps to the rows where the value is clear, if any. */

@@ -1,4 +1,5 @@
 import { type Grammar, wordSet } from './grammar.js';
+import { visitReferences } from './references.js';
 import { type Call, functionName } from './tree.js';
 
 /** Aggregates that boil many rows down to one figure. */
@@ -37,4 +38,11 @@ export function isAggregate(call: Call, grammar: Grammar): boolean {
   const name = functionName(call);
   const scalar = grammar.parser === 'sqlite' && /^m(in|ax)$/.test(name) && call.args.List?.args?.length !== 1;
   return !call.over && !scalar && (summaries.has(name) || collectors.has(name));
+}
+
+/** The aggregates of an expression, leaving out those of its subqueries. */
+export function aggregatesIn(node: unknown, grammar: Grammar): Call[] {
+  const calls: Call[] = [];
+  visitReferences(node, grammar, { call: (call) => calls.push(call) });
+  return calls.filter((call) => isAggregate(call, grammar));
 }

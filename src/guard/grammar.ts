@@ -35,7 +35,7 @@ export interface Lexing {
   /** Every character that may stand outside the tokens above and numbers. */
   readonly symbols: string;
   readonly backslashEscapes: boolean;
-  /** Reserved words that the parser lacks, each with one it knows that stands in the same places. */
+  /** Reserved words and signs that the parser lacks, each with one it knows that stands in the same places. */
   readonly standIns?: ReadonlyMap<string, string>;
   /** What the engine and the parser would read differently, with the advice to give. */
   readonly refused: readonly (readonly [RegExp, string])[];

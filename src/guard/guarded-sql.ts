@@ -16,4 +16,6 @@ export interface GuardedSql {
   readonly masked: readonly ColumnRef[];
   /** Sensitive columns it reads unmasked. */
   readonly revealed: readonly ColumnRef[];
+  /** Set when groups of fewer rows than this are left out of the result. */
+  readonly minGroupSize?: number;
 }

@@ -18,10 +18,16 @@ export function lookUp(path: readonly Name[], block: Block, grammar: Grammar): R
   if (sessionWords.has(word) ? !found || !path[0]?.quoted : word === 'user' && !found) {
     throw new Problem('sql_not_allowed', `"${written}" is not a column here, and the function is not allowed.`);
   }
-  if (found) return { path, ...found };
+  const namesakes = sourcesNamed(names.at(-1), block);
+  if (found) return { path, namesakes, ...found };
   if (hidden) throw new Problem('forbidden', `You have no access to the column "${written}".`);
-  const [source] = sourcesNamed(names.at(-1), block);
-  return source ? { path, source, fields: visibleFields(source), wholeRow: true } : { path, fields: [] };
+  return rowOf(path, namesakes) ?? { path, namesakes, fields: [] };
+}
+
+/** A reference to the whole row of the first of these sources. */
+export function rowOf(path: readonly Name[], namesakes: readonly Source[]): Reference | undefined {
+  const [source] = namesakes;
+  return source && { path, namesakes, source, fields: visibleFields(source), wholeRow: true };
 }
 
 /** Innermost first. */
@@ -34,7 +40,10 @@ export function visibleFields({ fields }: Source): Field[] {
   return fields.filter((field) => !field.hidden);
 }
 
-function search(names: readonly string[], start: Block): [Omit<Reference, 'path'> | undefined, hidden: boolean] {
+function search(
+  names: readonly string[],
+  start: Block,
+): [Pick<Reference, 'fields' | 'source'> | undefined, hidden: boolean] {
   let hidden = false;
   for (let block: Block | undefined = start; block; block = block.outer) {
     // The column is the last name, unless fields of a struct follow it.

@@ -11,10 +11,16 @@ export function fold({ name, quoted }: Pick<Name, 'name' | 'quoted'>, grammar: G
 
 /**
  * Equal for any two names that some engine might take for the same: MySQL ignores accents in places, and PostgreSQL
- * cuts names at 63 bytes, which can be as few as 15 characters.
+ * cuts names at 63 bytes.
  */
 export function blur(name: string): string {
-  return name.normalize('NFKD').replace(/\p{M}/gu, '').replaceAll('ß', 's').toUpperCase().trim().slice(0, 15);
+  const cut = name.length > 15 ? Buffer.from(name).toString('utf8', 0, 63) : name;
+  return cut
+    .normalize('NFKD')
+    .replace(/\p{M}|\ufffd/gu, '')
+    .replaceAll('ß', 's')
+    .toUpperCase()
+    .trim();
 }
 
 /** The table written `orders` or `sales.orders`: the one spelled just so, or else the only one in any case. */

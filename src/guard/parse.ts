@@ -57,7 +57,8 @@ function parseTokens(tokens: readonly Token[], grammar: Grammar, before: string,
     const previous = tokens[index - 1];
     if (previous?.to !== token.from || (previous.kind !== 'symbol' && token.kind !== 'symbol')) line += ' ';
     tokenAt.set(line.length + 1, index);
-    const known = isToken(tokens[index + 1], '(') ? undefined : grammar.lexing.standIns?.get(token.text.toLowerCase());
+    const isCall = token.kind === 'word' && isToken(tokens[index + 1], '(');
+    const known = isCall ? undefined : grammar.lexing.standIns?.get(token.text.toLowerCase());
     line += known ?? standIn(token, index, grammar);
   });
   const outcome = runParser(grammar.parser, line + after);

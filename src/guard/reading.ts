@@ -1,6 +1,6 @@
 import type { Parsed } from './parse.js';
 import type { ColumnPolicy, TablePolicy } from './policy.js';
-import type { Name, Query, Relation, Select } from './tree.js';
+import { itemExpr, type Name, type Query, type Relation, type Select } from './tree.js';
 
 /** A statement with its names worked out. */
 export interface Reading extends Parsed {
@@ -18,6 +18,8 @@ export interface Block {
   readonly query?: Query;
   readonly sources: Source[];
   readonly outputs: Field[];
+  /** The columns that are keys of its GROUP BY as they stand. */
+  groups?: readonly Field[];
   readonly outer?: Block;
 }
 
@@ -64,7 +66,8 @@ export interface TableUse {
 export interface CteUse {
   readonly declared: Name;
   readonly mentions: NonNullable<Relation['Table']>[];
-  shape?: Shape;
+  /** Its columns, read when first asked for. */
+  shape(): Shape;
 }
 
 export interface Reference {
@@ -75,10 +78,18 @@ export interface Reference {
   readonly source?: Source;
   /** Whether it stands for the whole row of its source. */
   readonly wholeRow?: true;
+  /** The sources in sight that have the same name, whose row an engine might take it for. */
+  readonly namesakes: readonly Source[];
 }
 
 export function touch(fields: readonly Field[], how: Touch): void {
   for (const { use, column } of fields.flatMap((field) => field.origins)) {
     use.touches.set(column, (use.touches.get(column) ?? new Set<Touch>()).add(how));
   }
+}
+
+/** The parts of a block that are evaluated on its groups, if it has any. */
+export function afterGrouping({ select, query }: Block): unknown[] {
+  const { projection = [], distinct, having, qualify, named_window } = select;
+  return [projection.map(itemExpr), distinct, having, qualify, named_window, query?.order_by];
 }

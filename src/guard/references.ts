@@ -3,8 +3,8 @@ import { type Grammar, wordSet } from './grammar.js';
 import { type Call, type Expr, functionName, type Name, namesIn, type Path, type Query, walk } from './tree.js';
 
 export interface ReferenceVisitor {
-  column(path: readonly Name[]): void;
-  subquery(query: Query, onlyExistence: boolean): void;
+  column?(path: readonly Name[]): void;
+  subquery?(query: Query, onlyExistence: boolean): void;
   /** `t.*` used as a value. */
   row?(path: readonly Name[]): void;
   /** Returning false skips the call's arguments. */
@@ -19,10 +19,10 @@ const takesUnit = wordSet('timestampadd timestampdiff get_format');
 /** Reports what an expression refers to, without entering its subqueries. */
 export function visitReferences(node: unknown, grammar: Grammar, visitor: ReferenceVisitor): void {
   walk(node, (key, value) => {
-    if (key === 'Identifier') visitor.column([value as Name]);
-    else if (key === 'CompoundIdentifier') visitor.column(value as Name[]);
+    if (key === 'Identifier') visitor.column?.([value as Name]);
+    else if (key === 'CompoundIdentifier') visitor.column?.(value as Name[]);
     else if (key === 'QualifiedWildcard') visitor.row?.(namesIn(pathOfWildcard(value)));
-    else if (key === 'Subquery' || key === 'subquery') visitor.subquery(value as Query, key === 'subquery');
+    else if (key === 'Subquery' || key === 'subquery') visitor.subquery?.(value as Query, key === 'subquery');
     else if (key === 'Wildcard') throw new Problem('sql_not_allowed', 'A * can only be selected or counted.');
     else if (key === 'Function') visitCall(value as Call, grammar, visitor);
     else if (key === 'IsNull' || key === 'IsNotNull') return visitor.nullTest?.(value as Expr);

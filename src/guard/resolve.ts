@@ -1,6 +1,6 @@
 import { Problem } from '../problem.js';
 import type { Grammar } from './grammar.js';
-import { lookUp, sourcesNamed, visibleFields } from './look-up.js';
+import { lookUp, rowOf, sourcesNamed, visibleFields } from './look-up.js';
 import { fold } from './names.js';
 import type { Parsed } from './parse.js';
 import type { Policy } from './policy.js';
@@ -9,10 +9,13 @@ import { visitReferences } from './references.js';
 import { aliased, functionSource, tableSource } from './table-source.js';
 import {
   type Body,
+  type Cte,
   columnPath,
   type Expr,
   findAll,
   functionName,
+  groupKeys,
+  itemExpr,
   type Joined,
   type Name,
   namesIn,
@@ -45,9 +48,10 @@ export function resolve(parsed: Parsed, policy: Policy): Reading & { readonly re
   return { ...reading, result };
 }
 
-function readQuery(query: Query, outer: Scope): Shape {
+/** `onAnchor` learns the columns of a recursive CTE before the part that reads them. */
+function readQuery(query: Query, outer: Scope, onAnchor?: (shape: Shape) => void): Shape {
   const scope = withCtes(query, outer);
-  const shape = readBody(query.body, scope, query);
+  const shape = readBody(query.body, scope, query, onAnchor);
   const own = query.body.Select && shape.blocks[0];
   const block = own ?? { select: { group_by: {} }, sources: [], outputs: [...shape.fields], outer: scope.block };
   const { Expressions: keys, ...all } = query.order_by?.kind ?? {};
@@ -57,34 +61,43 @@ function readQuery(query: Query, outer: Scope): Shape {
   return shape;
 }
 
-function withCtes(query: Query, outer: Scope): Scope {
+function withCtes({ with: clause }: Query, outer: Scope): Scope {
+  const { grammar, reading } = outer;
   const ctes = new Map(outer.ctes);
   const scope = { ...outer, ctes };
-  const declared = (query.with?.cte_tables ?? []).map((cte) => {
-    const use: CteUse = { declared: cte.alias.name, mentions: [] };
-    return { ...cte, use, name: fold(cte.alias.name, outer.grammar) };
-  });
-  const twice = declared.find(({ name }, at) => declared.findIndex((other) => other.name === name) !== at);
-  if (twice) throw new Problem('sql_invalid', `WITH defines "${twice.name}" twice.`);
-  const recursive = query.with?.recursive || outer.grammar.alwaysRecursive;
-  if (recursive) for (const { name, use } of declared) ctes.set(name, use);
-  for (const { name, use, alias, query: definition } of declared) {
-    outer.reading.ctes.push(use);
-    const publish = (shape: Shape): void => {
-      use.shape = aliased(shape, alias, outer.grammar);
-    };
-    const union =
-      recursive && !definition.with && !definition.order_by && !definition.limit_clause && !definition.fetch;
-    publish(union ? readBody(definition.body, scope, definition, publish) : readQuery(definition, scope));
+  const recursive = clause?.recursive || grammar.alwaysRecursive;
+  const own = new Map<string, CteUse>();
+  for (const cte of clause?.cte_tables ?? []) {
+    const name = fold(cte.alias.name, grammar);
+    if (own.has(name)) throw new Problem('sql_invalid', `WITH defines "${name}" twice.`);
+    const use = cteUse(cte, recursive ? scope : { ...outer, ctes: new Map(ctes) });
+    own.set(name, use);
     ctes.set(name, use);
+    reading.ctes.push(use);
   }
+  for (const use of own.values()) use.shape();
   return scope;
 }
 
-/** `onAnchor` learns the columns of a recursive CTE before the part that reads them. */
+function cteUse({ alias, query }: Cte, scope: Scope): CteUse {
+  let started = false;
+  let known: Shape | undefined;
+  const learn = (shape: Shape): Shape => {
+    known = aliased(shape, alias, scope.grammar);
+    return known;
+  };
+  const shape = (): Shape => {
+    if (known) return known;
+    if (started) throw new Problem('sql_invalid', `"${alias.name.name}" reads itself; give the CTE another name.`);
+    started = true;
+    return learn(readQuery(query, scope, learn));
+  };
+  return { declared: alias.name, mentions: [], shape };
+}
+
 function readBody(body: Body, scope: Scope, query?: Query, onAnchor?: (shape: Shape) => void): Shape {
   if (body.Select) return readSelect(body.Select, scope, query);
-  if (body.Query) return readQuery(body.Query, scope);
+  if (body.Query) return readQuery(body.Query, scope, onAnchor);
   if (body.SetOperation) {
     const { op, set_quantifier } = body.SetOperation;
     const left = readBody(body.SetOperation.left, scope, undefined, onAnchor);
@@ -110,8 +123,8 @@ function readSelect(select: Select, outer: Scope, query: Query | undefined): Sha
   // DuckDB's `FROM t` alone means `SELECT *`.
   for (const item of select.projection ?? [{ Wildcard: {} }]) block.outputs.push(...readItem(item, scope));
   readExpression([select.selection, select.having, select.qualify, select.named_window], scope);
-  const keys = select.group_by.Expressions?.[0].flatMap((expr) => readKey(expr, scope, false));
-  touchKeys(keys ?? block.outputs);
+  block.groups = select.group_by.All ? block.outputs : groupKeys(select).flatMap((key) => readKey(key, scope, false));
+  touchKeys(block.groups);
   readExpression(select.group_by.Expressions?.[1], scope);
   if (select.distinct === 'Distinct') touchKeys(block.outputs);
   else if (typeof select.distinct === 'object') touchKeys(select.distinct.On.flatMap((on) => readKey(on, scope, true)));
@@ -168,8 +181,7 @@ function readRelation(relation: Relation, scope: BlockScope): void {
     const cte = rest.length === 0 ? scope.ctes.get(name) : undefined;
     if (cte) {
       cte.mentions.push(table);
-      if (!cte.shape) throw new Problem('sql_invalid', `"${first.name}" is used before WITH has defined it.`);
-      block.sources.push(aliased({ ...cte.shape, name }, table.alias, grammar));
+      block.sources.push(aliased({ ...cte.shape(), name }, table.alias, grammar));
     } else if (!(grammar.parser === 'mysql' && name === 'dual' && !first.quoted && rest.length === 0)) {
       const source = tableSource(table, block, scope.policy);
       reading.uses.push(source.use);
@@ -185,7 +197,7 @@ function readRelation(relation: Relation, scope: BlockScope): void {
 
 function readItem(item: SelectItem, scope: BlockScope): Field[] {
   const { grammar, block } = scope;
-  const expr = item.UnnamedExpr ?? item.ExprWithAlias?.expr;
+  const expr = itemExpr(item);
   if (expr) {
     const name = item.ExprWithAlias ? fold(item.ExprWithAlias.alias, grammar) : impliedName(expr, grammar);
     return [{ name, origins: readValue(expr, scope).flatMap((field) => field.origins) }];
@@ -215,9 +227,7 @@ function readKey(expr: Expr, scope: BlockScope, aliasFirst: boolean): readonly F
   if (expr.Value?.literal === 'number') return outputs.slice(Number(expr.Value.text) - 1, Number(expr.Value.text));
   const name = aliasFirst && expr.Identifier && fold(expr.Identifier, scope.grammar);
   const fields = outputs.filter((field) => field.name === name);
-  if (!expr.Identifier || fields.length === 0) return readValue(expr, scope);
-  scope.reading.references.set(expr.Identifier.token, { path: [expr.Identifier], fields });
-  return fields;
+  return name && fields.length > 0 ? fields : readValue(expr, scope);
 }
 
 /** The fields that an expression passes on unchanged. Whatever else it reads counts as computed on. */
@@ -259,17 +269,9 @@ function readColumn(path: readonly Name[], { block, grammar, reading }: BlockSco
 }
 
 function readRow(path: readonly Name[], scope: BlockScope): readonly Field[] {
-  const named = sourcesNamed(fold(path.at(-1) as Name, scope.grammar), scope.block);
-  const [source] = named;
-  if (!source) return readColumn(path, scope);
-  expand(named);
-  scope.reading.references.set((path[0] as Name).token, {
-    path,
-    source,
-    fields: visibleFields(source),
-    wholeRow: true,
-  });
-  return visibleFields(source);
+  const row = rowOf(path, sourcesNamed(fold(path.at(-1) as Name, scope.grammar), scope.block));
+  if (row) scope.reading.references.set((path[0] as Name).token, row);
+  return row?.fields ?? readColumn(path, scope);
 }
 
 function expand(sources: readonly Source[]): Field[] {

@@ -60,8 +60,7 @@ function subquery(exposure: Exposure, table: string, barrier: boolean, reading: 
   const { use, columns, limits } = exposure;
   const fenced = barrier && limits.length > 0;
   const conditions = [...limits, use.policy.filter].flatMap((condition) => (condition === true ? [] : condition.sql()));
-  if (fenced && !dialect.grammar.comparisonsCanFail)
-    conditions.push(...safeConditions(use, reading, dialect.quoteName));
+  if (fenced) conditions.push(...safeConditions(use, reading, dialect));
   const list = columns.map((column) => cell(column, dialect)).join(', ') || '1 AS tabletalk_row';
   const where = conditions.length > 0 ? ` WHERE ${conditions.join(' AND ')}` : '';
   return `SELECT ${list} FROM ${table}${where}${fenced ? ` ${dialect.grammar.barrier}` : ''}`;

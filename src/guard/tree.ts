@@ -140,9 +140,21 @@ export function columnPath(expr: Expr | undefined): readonly Name[] | undefined 
   return expr?.Identifier ? [expr.Identifier] : expr?.CompoundIdentifier;
 }
 
-/** The conditions that must all hold. */
+/** The operands of a chain of ANDs. */
 export function conjuncts(expr: Expr | undefined): Expr[] {
-  if (expr?.Nested) return conjuncts(expr.Nested);
   if (expr?.BinaryOp?.op === 'And') return [...conjuncts(expr.BinaryOp.left), ...conjuncts(expr.BinaryOp.right)];
   return expr ? [expr] : [];
+}
+
+/** Nothing for a star. */
+export function itemExpr(item: SelectItem | undefined): Expr | undefined {
+  return item?.UnnamedExpr ?? item?.ExprWithAlias?.expr;
+}
+
+export function groupKeys({ group_by }: Select): readonly Expr[] {
+  return group_by.Expressions?.[0] ?? [];
+}
+
+export function argumentExprs({ args }: Call): Expr[] {
+  return (args.List?.args ?? []).flatMap(({ Unnamed: arg }) => (typeof arg === 'object' && arg.Expr) || []);
 }

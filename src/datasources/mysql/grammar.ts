@@ -12,6 +12,7 @@ export const mysqlGrammar: Grammar = {
     backslashEscapes: true,
     standIns: new Map([
       ['mod', '%'],
+      ['!', '+'],
       ...[...wordSet('year_month day_hour day_minute day_second hour_minute hour_second minute_second')].map(
         (unit) => [unit, 'DAY'] as const,
       ),
