@@ -3,7 +3,7 @@ import { type Language, labelIn } from '../../src/language.js';
 import { Exact } from '../../src/results/exact.js';
 import { numberText } from '../../src/results/number-text.js';
 import type { MetricFilter, MetricQuery } from '../../src/semantic/metric-query.js';
-import type { FieldNames, QueryNames } from '../../src/semantic/query-names.js';
+import type { FieldNames, QueryDescription } from '../../src/semantic/direct/describe-query.js';
 import type { Grain } from '../../src/time/period.js';
 import { periodText } from './period.js';
 
@@ -56,8 +56,8 @@ const wording: Record<Language, Wording> = {
   },
 };
 
-/** The question as it was understood: "Revenue by month · region: East · 2026". `names` comes from `queryNames`. */
-export function queryText(query: MetricQuery, names: QueryNames, language: Language): string {
+/** The question as it was understood: "Revenue by month · region: East · 2026". `names` comes from `describeQuery`. */
+export function queryText(query: MetricQuery, names: QueryDescription, language: Language): string {
   const words = wording[language];
   const { grain, grainAt = 0, by = [], order, limit, limitPer = [] } = query;
   const label = (field: string): string =>

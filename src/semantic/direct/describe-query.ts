@@ -1,5 +1,5 @@
-import type { MetricQuery } from './metric-query.js';
-import type { SemanticModel } from './model.js';
+import type { MetricQuery } from '../metric-query.js';
+import type { SemanticModel } from '../model.js';
 
 export interface FieldNames {
   readonly names: readonly string[];
@@ -11,9 +11,9 @@ export interface FieldNames {
 }
 
 /** The words for a query's metrics and dimensions, by key: plain data, so it can be stored with an answer. */
-export type QueryNames = Readonly<Record<string, FieldNames>>;
+export type QueryDescription = Readonly<Record<string, FieldNames>>;
 
-export function queryNames(query: MetricQuery, model: SemanticModel): QueryNames {
+export function describeQuery(query: MetricQuery, model: SemanticModel): QueryDescription {
   const filters = query.filters ?? [];
   const fields = [...query.metrics, ...(query.by ?? []), ...filters.map(({ field }) => field), query.order?.by ?? ''];
   const entries = fields.flatMap((field): [string, FieldNames][] => {
