@@ -1,9 +1,17 @@
 import type { DescribedColumn } from '../src/results/describe.js';
 import { Exact } from '../src/results/exact.js';
-import { cellText, columnText, rowText } from '../src/results/labels.js';
+import { cellText, columnText } from '../src/results/labels.js';
 import { numberText, shortText, signedText } from '../src/results/number-text.js';
 import { derivedOf, orderOf, type Row, type Shape, valueIn } from '../src/results/shape.js';
-import { type Change, changeIn, rankedBy, timelineOf, totalChangeOf, totalOf } from '../src/results/statistics.js';
+import {
+  type Change,
+  changeIn,
+  type Reading,
+  rankedBy,
+  timelineOf,
+  totalChangeOf,
+  totalOf,
+} from '../src/results/statistics.js';
 import type { HeadlineBlock } from './card.js';
 import type { ResultWords } from './wording/result.js';
 
@@ -27,16 +35,20 @@ export function measureHeadline(shape: Shape, measure: DescribedColumn, words: R
   const timeline = shape.truncated ? [] : timelineOf(shape, measure);
   const latest = timeline.findLast(({ row }) => !shape.incomplete(row));
 
+  const extremeText =
+    extreme && words.pair(extreme.which(''), words.aside(extreme.name, numberText(extreme.value, measure)));
+
   if (latest && (!totalHeadline || derivedOf(shape, measure, 'previous'))) {
     const last = timeline.at(-1) ?? latest;
     const more = [totalHeadline, last !== latest && rowHeadline(shape, last.row, measure, words, false)];
-    const detail = more.flatMap((part) => (part ? [words.pair(part.label, part.value)] : [])).join(words.separator);
-    return { ...rowHeadline(shape, latest.row, measure, words), detail };
+    const detail = more.flatMap((part) => (part ? [words.pair(part.label, part.value)] : []));
+    if (extremeText && !totalHeadline) detail.push(extremeText);
+    return { ...rowHeadline(shape, latest.row, measure, words), detail: detail.join(words.separator) };
   }
-  if (!extreme) return totalHeadline ?? undefined;
-  const { label, row, value } = extreme;
-  if (totalHeadline) return { ...totalHeadline, detail: words.aside(label, numberText(value, measure)) };
-  return figureHeadline(`${name} · ${label}`, value, changeIn(shape, row, measure), measure, words);
+  if (totalHeadline) return { ...totalHeadline, detail: extremeText };
+  if (!extreme) return undefined;
+  const change = shape.incomplete(extreme.row) ? undefined : changeIn(shape, extreme.row, measure);
+  return figureHeadline(`${extreme.which(name)} · ${extreme.name}`, extreme.value, change, measure, words);
 }
 
 export function countText(count: number): string {
@@ -70,7 +82,7 @@ function extremeOf(
   shape: Shape,
   measure: DescribedColumn,
   words: ResultWords,
-): { label: string; row: Row; value: Exact } | undefined {
+): (Reading & { name: string; which(measure: string): string }) | undefined {
   // A query that puts the smallest first asked about the smallest.
   const values = shape.rows.map((row) => valueIn(row, measure)?.toNumber());
   const lowest = !shape.time && (values.length > 2 || !shape.whole) && orderOf(values) === 'ascending';
@@ -81,19 +93,27 @@ function extremeOf(
   const ties = ranked.filter(({ value }) => value.eq(best.value));
   const { row } = ties[0] ?? best;
   const name = nameOf(shape, row, words);
-  const extreme = lowest ? words.lowest : words.highest;
-  const label = words.pair(
-    shape.whole ? extreme : words.among(extreme, countText(shape.rows.length)),
-    ties.length > 1 ? words.tied(name, ties.length - 1) : name,
-  );
-  return { label, row, value: best.value };
+  const among = shape.whole ? undefined : countText(shape.rows.length);
+  return {
+    row,
+    value: best.value,
+    name: ties.length > 1 ? words.tied(name, ties.length - 1) : name,
+    which: (of) => words.extreme(lowest ? 'lowest' : 'highest', of, among),
+  };
 }
 
 function nameOf(shape: Shape, row: Row, words: ResultWords): string {
   const incomplete = shape.incomplete(row);
-  const name = rowText(row, shape.keys, words);
-  const week = shape.keys.length === 1 && shape.keys[0]?.grain === 'week' ? words.week(name) : name;
-  return incomplete ? words.aside(week, incomplete === 'unfinished' ? words.soFar : words.inPart) : week;
+  const parts = shape.keys.map((key) => {
+    const text = cellText(row[key.index], key, words);
+    if (key.grain === 'week') return words.week(text);
+    // A bare "6" or "Yes" names nothing.
+    return key.type === 'boolean' || (key.role === 'dimension' && /^\d+$/.test(text))
+      ? `${columnText(key, words.language)} ${text}`
+      : text;
+  });
+  const name = parts.join(' · ');
+  return incomplete ? words.aside(name, incomplete === 'unfinished' ? words.soFar : words.inPart) : name;
 }
 
 function figureHeadline(

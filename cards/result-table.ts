@@ -1,9 +1,10 @@
-import type { DescribedColumn } from '../src/results/describe.js';
+import type { Language } from '../src/language.js';
+import { type DescribedColumn, describeColumns } from '../src/results/describe.js';
 import { cellText, columnText } from '../src/results/labels.js';
 import type { Result } from '../src/results/result.js';
 import type { TableBlock } from './card.js';
 import { countText } from './result-headline.js';
-import type { ResultWords } from './wording/result.js';
+import { type ResultWords, resultWords } from './wording/result.js';
 
 const maxRows = 10;
 
@@ -19,6 +20,12 @@ export function resultTable(result: Result, columns: readonly DescribedColumn[],
     rows: rows.map((row) => columns.map((column) => cellText(row[column.index], column, words))),
     ...(cut && { caption: words.firstRows(countText(rows.length), countText(result.rows.length), result.truncated) }),
   };
+}
+
+/** The table's headers, for an export to be headed alike. */
+export function resultHeaders(result: Result, language: Language): string[] {
+  const columns = describeColumns(result);
+  return columns.map((column) => headerText(column, columns, resultWords[language]));
 }
 
 export function headerText(column: DescribedColumn, columns: readonly DescribedColumn[], words: ResultWords): string {

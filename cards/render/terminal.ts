@@ -1,9 +1,8 @@
 import stringWidth from 'string-width';
-import type { Block, Card, Field, Step, TableBlock } from '../card.js';
+import type { Block, Card, Field, TableBlock } from '../card.js';
+import { changeText, stepsText } from './plain-text.js';
 
 const maxCellWidth = 40;
-const arrows = { up: '▲', down: '▼', flat: '=' } as const;
-const stepMarks: Record<Step['state'], string> = { waiting: '○', running: '…', done: '✓', failed: '✗' };
 
 /** A card as text for a terminal. Charts and text fields have no place there, and folds are shown open. */
 export function renderTerminal(card: Card, { colour = false }: { readonly colour?: boolean } = {}): string {
@@ -21,16 +20,14 @@ type Styles = Readonly<Record<'bold' | 'dim', (text: string) => string>>;
 
 function linesOf(block: Block, styles: Styles): string[] {
   switch (block.kind) {
-    case 'headline': {
-      const change = block.change ? `  ${arrows[block.change.direction]} ${oneLine(block.change.text)}` : '';
-      return [oneLine(block.label), styles.bold(oneLine(block.value)) + change];
-    }
+    case 'headline':
+      return [oneLine(block.label), `${styles.bold(oneLine(block.value))}  ${oneLine(changeText(block))}`.trimEnd()];
     case 'text':
       return split(block.text);
     case 'fields':
       return fieldLines(block.fields);
     case 'steps':
-      return block.steps.map((step) => `${stepMarks[step.state]} ${oneLine(step.text)}`);
+      return block.steps.map((step) => oneLine(stepsText([step])));
     case 'code':
       return codeLines(block.code);
     case 'table':

@@ -8,8 +8,6 @@ export interface ResultWords extends ChartWords {
   readonly noRows: string;
   readonly noValue: string;
   readonly result: string;
-  readonly highest: string;
-  readonly lowest: string;
   readonly unchanged: string;
   readonly grains: Readonly<Record<Grain, string>>;
   readonly derived: Readonly<Record<NonNullable<ResultColumn['derived']>['kind'], string>>;
@@ -19,8 +17,8 @@ export interface ResultWords extends ChartWords {
   firstRows(shown: string, count: string, truncated: boolean): string;
   total(measure: string): string;
   week(start: string): string;
-  /** An extreme among some rows only. */
-  among(extreme: string, count: string): string;
+  /** With `among` when rows are missing, and a greater one may be among those. */
+  extreme(which: 'highest' | 'lowest', measure: string, among: string | undefined): string;
   tied(name: string, others: number): string;
   from(change: string, previous: string): string;
   /** A large figure as people would say it, where the language has a shorter way. */
@@ -42,14 +40,12 @@ export const resultWords: Record<Language, ResultWords> = {
     soFar: 'so far',
     inPart: 'in part',
     other: (count) => `Other (${count})`,
-    shown: (shown, count) => `${shown} of ${count} shown`,
-    cutOff: 'more rows not shown',
+    shown: (which, shown, count) => `The ${which} ${shown} of ${count}`,
+    cutOff: 'Some rows were cut off',
     running: (measure) => `${measure}, running total`,
     noRows: 'No matching rows',
     noValue: 'No data',
     result: 'Result',
-    highest: 'Highest',
-    lowest: 'Lowest',
     unchanged: 'No change',
     grains: { day: 'Day', week: 'Week of', month: 'Month', quarter: 'Quarter', year: 'Year' },
     derived: {
@@ -73,9 +69,12 @@ export const resultWords: Record<Language, ResultWords> = {
     rows: (count, one) => `${count} ${one ? 'row' : 'rows'}`,
     moreThan: (count) => `More than ${count} rows`,
     firstRows: (shown, count, truncated) => `First ${shown} of ${truncated ? 'more than ' : ''}${count} rows`,
-    total: (measure) => (/^total\b/i.test(measure) ? measure : `${measure}, total`),
+    total: (measure) => (/^total\b/i.test(measure) ? measure : `Total ${inSentence(measure)}`),
     week: (start) => `Week of ${start}`,
-    among: (extreme, count) => `${extreme} of these ${count}`,
+    extreme: (which, measure, among) =>
+      [which === 'highest' ? 'Highest' : 'Lowest', inSentence(measure), among && `of these ${among}`]
+        .filter(Boolean)
+        .join(' '),
     tied: (name, others) => `${name} and ${others} more`,
     from: (change, previous) => `${change} from ${previous}`,
     pair: (label, value) => `${label}: ${value}`,
@@ -93,14 +92,12 @@ export const resultWords: Record<Language, ResultWords> = {
     soFar: '至今',
     inPart: '不完整',
     other: (count) => `其他（${count} 项）`,
-    shown: (shown, count) => `共 ${count} 项，显示 ${shown} 项`,
+    shown: (which, shown, count) => `共 ${count} 项，显示${which === 'first' ? '前' : '最大的'} ${shown} 项`,
     cutOff: '数据未取全',
     running: (measure) => `累计${measure}`,
     noRows: '没有符合条件的数据',
     noValue: '暂无数据',
     result: '查询结果',
-    highest: '最高',
-    lowest: '最低',
     unchanged: '持平',
     grains: { day: '日期', week: '周（起始日）', month: '月份', quarter: '季度', year: '年份' },
     derived: { previous: '对比期', change: '变化', change_rate: '变化率', share: '占比', running: '累计' },
@@ -120,7 +117,8 @@ export const resultWords: Record<Language, ResultWords> = {
     firstRows: (shown, count, truncated) => `${truncated ? '超过' : '共'} ${count} 行，显示前 ${shown} 行`,
     total: (measure) => (measure.startsWith('总') ? measure : `${measure}合计`),
     week: (start) => `${start} 起的一周`,
-    among: (extreme, count) => `这 ${count} 项中${extreme}`,
+    extreme: (which, measure, among) =>
+      `${among ? `这 ${among} 项中` : ''}${measure}${which === 'highest' ? '最高' : '最低'}`,
     tied: (name, others) => `${name}等 ${others + 1} 项并列`,
     from: (change, previous) => `${change}，对比期 ${previous}`,
     about: (figure) => `约 ${figure}`,
@@ -129,3 +127,8 @@ export const resultWords: Record<Language, ResultWords> = {
     separator: '；',
   },
 };
+
+/** "Revenue" loses its capital; "GMV" keeps them. */
+function inSentence(name: string): string {
+  return name.replace(/^[A-Z](?=[a-z]+\b)/, (initial) => initial.toLowerCase());
+}

@@ -24,6 +24,7 @@ interface Position {
 interface Axis {
   readonly title: null;
   readonly values: number[];
+  readonly tickCount: number;
   readonly labelExpr: string;
   readonly grid: boolean;
 }
@@ -39,6 +40,8 @@ export function axisOf({ ticks }: Scale, options: { readonly grid?: boolean; rea
   return {
     title: null,
     values,
+    // Vega thins the values down to this count.
+    tickCount: values.length + 1,
     labelExpr: `${JSON.stringify(ticks.map(({ lines }) => lines))}[indexof(${JSON.stringify(values)}, datum.value)]`,
     grid: options.grid ?? false,
     ...(options.width && { minExtent: options.width, maxExtent: options.width }),

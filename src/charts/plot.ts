@@ -12,7 +12,7 @@ export interface ChartWords extends ValueWords {
   readonly inPart: string;
   readonly cutOff: string;
   other(count: number): string;
-  shown(shown: number, count: number): string;
+  shown(which: 'first' | 'largest', shown: number, count: number): string;
   running(measure: string): string;
 }
 
@@ -69,8 +69,8 @@ export function plotOf(
     if (groups.length <= limit) return groups;
     const measures = layout.panels.flat();
     const summable = shape.whole && measures.every((measure) => measure.additive === true);
-    const kept = leading(groups, measures[0], Math.min(summable ? limit - 1 : limit, 12));
-    if (!summable) remarks.push(words.shown(kept.size, groups.length));
+    const { kept, which } = leading(groups, measures[0], Math.min(summable ? limit - 1 : limit, 12));
+    if (!summable) remarks.push(words.shown(which, kept.size, groups.length));
     const rows = groups.flatMap((group) => (kept.has(group) ? [] : group.rows));
     const other = { rows, label: words.other(groups.length - kept.size), other: true };
     return [...kept, ...(summable ? [other] : [])];
@@ -124,15 +124,22 @@ function groupsOf(rows: readonly Row[], columns: readonly DescribedColumn[], wor
 }
 
 /** The first of a ranking, or else the largest; either way in the query's order. */
-function leading(groups: readonly Group[], measure: DescribedColumn | undefined, count: number): Set<Group> {
+function leading(
+  groups: readonly Group[],
+  measure: DescribedColumn | undefined,
+  count: number,
+): { kept: Set<Group>; which: 'first' | 'largest' } {
   const sizes = groups.map((group) => {
     const values = group.rows.map((row) => valueIn(row, measure)).filter((value) => value !== null);
     const sum = sumOf(values)?.toNumber();
     return { group, size: sum !== undefined && measure?.additive === false ? sum / values.length : sum };
   });
-  if (orderOf(sizes.map(({ size }) => size))) return new Set(groups.slice(0, count));
+  if (orderOf(sizes.map(({ size }) => size))) return { kept: new Set(groups.slice(0, count)), which: 'first' };
   const largest = sizes.toSorted((a, b) => Math.abs(b.size ?? 0) - Math.abs(a.size ?? 0)).slice(0, count);
-  return new Set(sizes.filter((entry) => largest.includes(entry)).map(({ group }) => group));
+  return {
+    kept: new Set(sizes.filter((entry) => largest.includes(entry)).map(({ group }) => group)),
+    which: 'largest',
+  };
 }
 
 function place(

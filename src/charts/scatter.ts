@@ -76,7 +76,7 @@ export function scatterViews(shape: Shape, words: ChartWords): View[] {
   ];
 }
 
-/** A name beside each point, but for those that would run into an earlier one. */
+/** A name beside each point, but for those that would run into a point or an earlier name. */
 function namesOf(points: readonly Point[], x: Scale, y: Scale, width: number): object[] {
   const fraction = (value: number, { domain }: Scale): number => (value - domain[0]) / (domain[1] - domain[0]);
   const placed: { x: number; y: number; width: number; text: string }[] = [];
@@ -92,7 +92,11 @@ function namesOf(points: readonly Point[], x: Scale, y: Scale, width: number): o
       (other) =>
         Math.abs(other.y - box.y) > nameSize + 1 || other.x > box.x + size + 12 || box.x > other.x + other.width + 12,
     );
-    if (clear) placed.push({ ...box, text: point.name });
+    const covers = points.some((other) => {
+      const [across, up] = [fraction(other.x, x) * width - box.x, (1 - fraction(other.y, y)) * height - box.y];
+      return across > -4 && across < size + 4 && Math.abs(up) < nameSize * 0.75;
+    });
+    if (clear && !covers) placed.push({ ...box, text: point.name });
   }
   return placed;
 }

@@ -1,6 +1,6 @@
 import type { Language } from '../language.js';
 import { Exact } from '../results/exact.js';
-import { type NumberStyle, shortText, symbolOf } from '../results/number-text.js';
+import { type NumberStyle, numberText, shortText, symbolOf } from '../results/number-text.js';
 import type { Scale } from './layers.js';
 
 /** Round ticks around the values. A bar's length is its value, so bars always start at zero; a line may zoom in. */
@@ -27,7 +27,12 @@ export function valueScale(values: readonly number[], style: NumberStyle, langua
 
 /** A value beside its mark. */
 export function valueLabel(value: Exact, style: NumberStyle, language: Language): string {
-  return shortText(value, bare(style), language);
+  const decimals = value.abs().gte(100) || value.isInteger() ? 0 : style.decimals;
+  if (style.format === 'percent' || style.unit === '%') return numberText(value, bare(style));
+  // Four digits take no more room than their abbreviation.
+  return value.abs().lt(10_000)
+    ? numberText(value, { ...bare(style), decimals })
+    : shortText(value, bare(style), language);
 }
 
 /** A unit that is a word is said once, in the title. */

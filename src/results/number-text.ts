@@ -53,7 +53,7 @@ export function shortText(value: Exact, style: NumberStyle, language: Language, 
   // A unit such as 万元 is scaled already.
   const scaled = /^[千万亿百]|^(k|m|thousands?|millions?)\b/i.test(style.unit ?? '');
   if (style.format === 'percent' || scaled || size.e >= 15) return numberText(value, style);
-  if (!magnitude) return numberText(value, size.gte(100) && !digits ? { ...style, decimals: 0 } : style);
+  if (!magnitude) return numberText(value, style);
   const [power, suffix] = magnitude;
   const mantissa = value.abs().div(10 ** power);
   const rounded = digits || language === 'en' ? size.div(10 ** power) : mantissa.toDP(mantissa.lt(10) ? 2 : 1);

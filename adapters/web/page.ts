@@ -1,0 +1,60 @@
+import escaped from 'escape-html';
+import { playgroundWords } from '../../cards/wording/playground.js';
+import type { Language } from '../../src/language.js';
+import type { PlaygroundOptions } from './options.js';
+
+/** Only a bound on requests: how long a question may be is for the bot to say. */
+export const maxQuestion = 8000;
+
+/** The page without its conversation. Every word the script shows is in it, so the script holds none. */
+export function pageHtml({ roles, agents }: Pick<PlaygroundOptions, 'roles' | 'agents'>, language: Language): string {
+  const words = playgroundWords[language];
+  const labels = roles.map(({ label }) => (typeof label === 'string' ? label : label[language]));
+  return `<!doctype html>
+<html lang="${language}">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1, interactive-widget=resizes-content">
+<title>Tabletalk · ${words.title}</title>
+<link rel="icon" href="/assets/icon.svg">
+<link rel="stylesheet" href="/assets/page.css">
+<link rel="stylesheet" href="/assets/card.css">
+<script type="module" src="/assets/playground.js"></script>
+</head>
+<body>
+<header>
+  <h1><img src="/assets/icon.svg" alt="">Tabletalk</h1>
+  <div class="pickers">
+    ${picker('agent', words.agent, agents)}
+    ${picker('role', words.role, labels)}
+    <button id="unread" type="button" hidden>${words.unread}</button>
+  </div>
+  <button id="restart" type="button">${words.newChat}</button>
+  <a id="language" href="/?lang=${language === 'en' ? 'zh-CN' : 'en'}">${words.otherLanguage}</a>
+</header>
+<main>
+  <div id="conversation">
+    <section id="welcome" hidden><h2>${words.welcome}</h2><p>${words.hint}</p><div id="starters"></div></section>
+    <div id="messages" role="log"></div>
+    <div id="waiting" hidden><i></i><i></i><i></i></div>
+  </div>
+</main>
+<footer>
+  <div id="status" role="status">
+    <p id="offline" hidden>${words.offline}</p>
+    <p id="failed" hidden>${words.failed}</p>
+    <p id="signed-out" hidden>${words.signIn}</p>
+  </div>
+  <form id="composer">
+    <textarea id="question" rows="1" maxlength="${maxQuestion}" enterkeyhint="send" autofocus placeholder="${words.placeholder}" aria-label="${words.placeholder}"></textarea>
+    <button class="primary">${words.send}</button>
+  </form>
+</footer>
+</body>
+</html>`;
+}
+
+function picker(id: string, label: string, choices: readonly string[]): string {
+  const options = choices.map((choice, i) => `<option value="${i}">${escaped(choice)}</option>`).join('');
+  return `<label${choices.length > 1 ? '' : ' hidden'}><span>${label}</span><select id="${id}">${options}</select></label>`;
+}

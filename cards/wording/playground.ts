@@ -1,0 +1,34 @@
+import type { Language } from '../../src/language.js';
+
+export const playgroundWords = {
+  en: {
+    title: 'Playground',
+    welcome: 'What would you like to know?',
+    hint: 'Ask about your data as you would in Feishu or Slack.',
+    placeholder: 'Ask a question…',
+    send: 'Send',
+    newChat: 'New chat',
+    role: 'Chat as',
+    agent: 'Agent',
+    unread: 'New messages',
+    otherLanguage: '中文',
+    offline: 'Reconnecting…',
+    failed: 'That did not go through. Please try again.',
+    signIn: 'To sign in, open the link that “tabletalk serve” printed when it started.',
+  },
+  'zh-CN': {
+    title: '体验台',
+    welcome: '想了解什么？',
+    hint: '像在飞书或 Slack 里一样，直接提问就行。',
+    placeholder: '输入问题…',
+    send: '发送',
+    newChat: '新对话',
+    role: '当前身份',
+    agent: '智能体',
+    unread: '有新消息',
+    otherLanguage: 'English',
+    offline: '正在重新连接…',
+    failed: '没有发送成功，请重试。',
+    signIn: '请打开“tabletalk serve”启动时显示的链接来登录。',
+  },
+} satisfies Record<Language, Record<string, string>>;
