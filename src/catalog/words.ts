@@ -1,0 +1,35 @@
+import { stemmer } from 'stemmer';
+
+/** Words of asking, which say nothing about where the answer is. */
+const askingWords = new Set(
+  `a about all along also an and any are as at be been both but by can could did display do does each either every find
+  for from get give had has have how i if in into is it its list many me much my not of on or our please return s show
+  so some tell than that the their them there these they this those to us was we were what when where which who whom
+  whose will with would you`.split(/\s+/),
+);
+const askingChinese =
+  /请问|告诉我|我想知道|列出|给出|找出|显示|查询|查找|一下|哪[些个一]?|多少|什么|分别|所有|[的了吗呢呀吧是]/g;
+
+const irregular: Readonly<Record<string, string>> = { people: 'person', children: 'child', men: 'man', women: 'woman' };
+
+/** The words of a name or a sentence: `orderItems_2` has order, items and 2. A run of Chinese is one word. */
+export function wordsOf(text: string): string[] {
+  const spaced = text.normalize('NFKC').replace(/(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/gu, ' ');
+  return spaced.toLowerCase().match(/\p{Script=Han}+|\d+|(?:(?!\p{Script=Han})[\p{L}\p{M}])+/gu) ?? [];
+}
+
+/** English is stemmed. Chinese becomes its characters and their pairs, since segmenters split business terms wrongly. */
+export function termsOf(word: string): string[] {
+  if (!isChinese(word))
+    return askingWords.has(word) ? [] : [stemmer(Object.hasOwn(irregular, word) ? (irregular[word] ?? word) : word)];
+  const characters = [...word];
+  return [...characters, ...characters.slice(1).map((second, at) => characters[at] + second)];
+}
+
+export function questionWords(question: string): string[] {
+  return wordsOf(question.replace(askingChinese, ' '));
+}
+
+export function isChinese(word: string): boolean {
+  return /^\p{Script=Han}/u.test(word);
+}
