@@ -3,6 +3,14 @@ import type { Calendar } from './period.js';
 
 export function calendarAt(nowMs: number, settings: Omit<Calendar, 'today'>): Calendar {
   const { timezone, weekStart, fiscalYearStart } = settings;
-  const now = Temporal.Instant.fromEpochMilliseconds(Math.floor(nowMs)).toZonedDateTimeISO(timezone);
-  return { today: now.toPlainDate().toString(), timezone, weekStart, fiscalYearStart };
+  return { today: clockAt(nowMs, timezone).toPlainDate().toString(), timezone, weekStart, fiscalYearStart };
+}
+
+/** When the current day began in that zone, which is not always at midnight where clocks change. */
+export function dayStartMs(nowMs: number, timezone: string): number {
+  return clockAt(nowMs, timezone).startOfDay().epochMilliseconds;
+}
+
+function clockAt(nowMs: number, timezone: string): Temporal.ZonedDateTime {
+  return Temporal.Instant.fromEpochMilliseconds(Math.floor(nowMs)).toZonedDateTimeISO(timezone);
 }
