@@ -9,6 +9,7 @@ import type { Log } from '../src/log.js';
 /**
  * Somewhere people chat with a bot. Sending waits out rate limits; it rejects with `Undeliverable` when
  * the platform will never take the message, and with anything else when a later try may work.
+ * Sending and the directory need no `start`, so a worker can use them without taking events.
  */
 export interface Surface {
   readonly directory: Directory;
@@ -37,5 +38,16 @@ export interface SurfaceContext {
   readonly receive: Receive;
   /** Draws a chart as a PNG. */
   readonly rasterize: (spec: TopLevelSpec) => Promise<Buffer>;
+  /** Someone joined or left the chat, or it changed who can read it. Only the process that got the event hears. */
+  readonly membersChanged?: (chatId: string) => void;
   readonly log: Log;
 }
+
+export interface SurfaceOptions {
+  /** Whether calls are spaced to stay inside the platform's rate limits. A back-off it asks for is honoured either way. */
+  readonly paced: boolean;
+  /** How long a call, or a silent connection, is waited for. A file transfer gets six times as long. */
+  readonly timeoutMs: number;
+}
+
+export const defaultSurfaceOptions: SurfaceOptions = { paced: true, timeoutMs: 10_000 };

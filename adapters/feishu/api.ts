@@ -1,0 +1,87 @@
+import {
+  Client,
+  CTenantAccessToken,
+  DefaultCache,
+  defaultHttpInstance,
+  type HttpInstance,
+  type Logger,
+} from '@larksuiteoapi/node-sdk';
+import type { FeishuBotConfig } from '../../src/config/bot.js';
+import { createPacer, type Limit, type Pacer } from '../pacer.js';
+import { hasCode, PlatformError } from '../platform-error.js';
+import type { SurfaceOptions } from '../surface.js';
+import { errorIn } from './errors.js';
+
+export interface FeishuApi {
+  readonly client: Client;
+  /** What each of the SDK's clients is built from. */
+  readonly settings: { appId: string; appSecret: string; domain: string; httpInstance: HttpInstance; logger: Logger };
+  readonly pacer: Pacer;
+  /** Runs a call within an endpoint's own limits. */
+  call<T>(endpoint: string, call: () => Promise<T>): Promise<T>;
+  /** Runs a call, and again with a new token if the one held is rejected. */
+  authorized<T>(call: () => Promise<T>): Promise<T>;
+}
+
+const rejectedToken = ['99991661', '99991663', '99991664'];
+
+const ignore = (): void => {};
+/** The SDK logs whole requests, the app secret among them. Every failure also reaches us as an error. */
+const logger: Logger = { error: ignore, warn: ignore, info: ignore, debug: ignore, trace: ignore };
+
+export function feishuApi(config: FeishuBotConfig, { paced, timeoutMs }: SurfaceOptions): FeishuApi {
+  const { appId, appSecret, apiUrl = 'https://open.feishu.cn' } = config;
+  const domain = apiUrl.replace(/\/+$/, '');
+  const settings = { appId, appSecret, domain, httpInstance: strictHttp(appSecret, timeoutMs), logger };
+  // The SDK's default cache is shared by the whole process, and keeps a rejected token.
+  const cache = new DefaultCache();
+  const pacer = createPacer(paced);
+
+  async function authorized<T>(call: () => Promise<T>): Promise<T> {
+    try {
+      return await call();
+    } catch (error) {
+      if (!hasCode(error, ...rejectedToken)) throw error;
+      await cache.set(CTenantAccessToken, '', undefined, { namespace: appId });
+      return call();
+    }
+  }
+
+  return {
+    client: new Client({ ...settings, cache }),
+    settings,
+    pacer,
+    authorized,
+    call: (endpoint, call) => pacer.run(endpointLimits(endpoint), () => authorized(call)),
+  };
+}
+
+export function endpointLimits(endpoint: string): Limit[] {
+  return [
+    { key: `second:${endpoint}`, calls: 50, perMs: 1_000 },
+    { key: `minute:${endpoint}`, calls: 1_000, perMs: 60_000 },
+  ];
+}
+
+/** The SDK's own has no timeout, and resolves (uploads to null) when a reply's `code` says that the call failed. */
+function strictHttp(appSecret: string, timeoutMs: number): HttpInstance {
+  const http = defaultHttpInstance.create({ validateStatus: null });
+  http.interceptors.request.use((request) => {
+    const transfer = request.responseType === 'stream' || request.url?.endsWith('/files');
+    request.signal = AbortSignal.timeout(transfer ? 6 * timeoutMs : timeoutMs);
+    return request;
+  });
+  http.interceptors.response.use(
+    ({ status, headers, data, config }) => {
+      const error = errorIn({ status, headers, body: data, url: config.url ?? '' }, appSecret);
+      if (!error) return '$return_headers' in config ? { data, headers } : data;
+      if (config.responseType === 'stream') data.destroy();
+      throw error;
+    },
+    ({ code = 'unknown error' }: { code?: string }) => {
+      const reason = code === 'ERR_CANCELED' ? 'no answer in time' : code;
+      throw new PlatformError('failed', 'unreachable', `Feishu could not be reached (${reason})`);
+    },
+  );
+  return http as HttpInstance;
+}

@@ -1,0 +1,31 @@
+import { z } from 'zod';
+import type { SharedFile } from '../../src/conversation/chat-event.js';
+import { Undeliverable } from '../../src/conversation/place.js';
+import { readAtMost } from '../file-size.js';
+import type { OutgoingFile } from '../surface.js';
+import type { FeishuApi } from './api.js';
+
+const largestFile = 30 * 1024 * 1024;
+const key = z.string().min(1);
+
+export async function uploadImage({ client, call }: FeishuApi, image: Buffer): Promise<string> {
+  const reply = await call('images', () => client.im.v1.image.create({ data: { image_type: 'message', image } }));
+  return key.parse(reply?.image_key);
+}
+
+export async function uploadFile({ client, call }: FeishuApi, { name, bytes }: OutgoingFile): Promise<string> {
+  if (bytes.length === 0 || bytes.length > largestFile)
+    throw new Undeliverable('Feishu takes files of 1 byte to 30 MB');
+  const reply = await call('files', () =>
+    client.im.v1.file.create({ data: { file_type: 'stream', file_name: name, file: bytes } }),
+  );
+  return key.parse(reply?.file_key);
+}
+
+export async function download({ client, call }: FeishuApi, file: SharedFile, maxBytes: number): Promise<Buffer> {
+  const [message_id = '', file_key = ''] = file.id.split('/');
+  const reply = await call('resources', () =>
+    client.im.v1.messageResource.get({ path: { message_id, file_key }, params: { type: 'file' } }),
+  );
+  return readAtMost(reply.getReadableStream(), maxBytes);
+}

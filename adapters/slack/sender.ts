@@ -1,0 +1,101 @@
+import { z } from 'zod';
+import type { Card } from '../../cards/card.js';
+import { type SlackMessage, slackMessage, slackText } from '../../cards/render/slack.js';
+import type { Place, SendOptions, Sent } from '../../src/conversation/place.js';
+import { dropIfRefused, offerCard, undeliverableIfRefused } from '../card-forms.js';
+import { chartImages } from '../chart-images.js';
+import type { Limit } from '../pacer.js';
+import { hasCode } from '../platform-error.js';
+import type { OutgoingFile, Surface, SurfaceContext } from '../surface.js';
+import { methodLimit, type SlackApi } from './api.js';
+import { imageNotReady, rethrow } from './errors.js';
+import { awaitProcessing, upload } from './files.js';
+import { oncePerKey } from './once-per-key.js';
+import { slackTargets, type Target } from './target.js';
+
+const literal = { parse: 'none', link_names: false } as const;
+const unadorned = { ...literal, mrkdwn: false, unfurl_links: false, unfurl_media: false } as const;
+const posted = z.object({ channel: z.string(), ts: z.string() });
+const keyed = z.object({ event_payload: z.object({ key: z.string() }) });
+const updateLimits = [methodLimit('chat.update')];
+
+export function slackSender(
+  api: SlackApi,
+  context: SurfaceContext,
+  timeoutMs: number,
+): Pick<Surface, 'send' | 'update' | 'sendFile'> {
+  const { client, pacer } = api;
+  const targets = slackTargets(api);
+  const charts = chartImages((bytes) => upload(api, { name: 'chart.png', bytes }), context, timeoutMs);
+  const oneMessage = oncePerKey<Sent>();
+  const oneFile = oncePerKey<true>();
+
+  function send(card: Card, place: Place, options: SendOptions): Promise<Sent | undefined> {
+    const { key } = options;
+    return oneMessage(options, async (uncertain) => {
+      const earlier =
+        uncertain &&
+        (await targets.find(place, ({ metadata }) => keyed.safeParse(metadata).data?.event_payload.key === key));
+      if (earlier) return earlier;
+      const target = targets.quick(place);
+      const limits = postLimits(target);
+      if (card.tone !== 'progress') return offer(card, (form) => pacer.run(limits, () => post(form, target, key)));
+      // Posting progress commits the answer to an update, and those are scarcer than posts.
+      if (!pacer.hasRoom(updateLimits)) return undefined;
+      const form = slackMessage(card, await charts.of(card));
+      return pacer.runIfRoom(limits, () => post(form, target, key)).catch(dropIfRefused);
+    });
+  }
+
+  async function update(card: Card, message: Sent): Promise<void> {
+    if (card.tone !== 'progress') return offer(card, (form) => pacer.run(updateLimits, () => edit(form, message)));
+    const form = slackMessage(card, await charts.of(card));
+    await pacer.runIfRoom(updateLimits, () => edit(form, message)).catch(dropIfRefused);
+  }
+
+  async function sendFile(file: OutgoingFile, place: Place, options: SendOptions): Promise<void> {
+    // A shared file carries no metadata, so it is known by its name and size.
+    const isIt = ({ name, size }: { name?: string; size?: number }): boolean =>
+      name === file.name && size === file.bytes.length;
+    await oneFile(options, async (uncertain) => {
+      const earlier = uncertain && (await targets.find(place, ({ files }) => files?.some(isIt) ?? false));
+      if (!earlier) await upload(api, file, await targets.exact(place)).catch(undeliverableIfRefused);
+      return true;
+    });
+  }
+
+  function offer<T>(card: Card, deliver: (form: SlackMessage) => Promise<T>): Promise<T> {
+    return offerCard(card, charts, context.log, {
+      async asCard(form, images) {
+        const message = slackMessage(form, images);
+        try {
+          return await deliver(message);
+        } catch (error) {
+          if (!hasCode(error, imageNotReady)) throw error;
+          await Promise.all([...images.values()].map((id) => awaitProcessing(api, id)));
+          return deliver(message);
+        }
+      },
+      otherwise: () => deliver(slackText(card)),
+    });
+  }
+
+  async function post({ text, blocks }: SlackMessage, target: Target, key: string): Promise<Sent> {
+    const metadata = { event_type: 'tabletalk_message', event_payload: { key } };
+    const content = blocks.length > 0 ? { text, blocks } : { text };
+    const reply = await client.chat.postMessage({ ...target, ...content, ...unadorned, metadata }).catch(rethrow);
+    const { channel, ts } = posted.parse(reply);
+    return { chatId: channel, messageId: ts };
+  }
+
+  async function edit(form: SlackMessage, { chatId, messageId }: Sent): Promise<void> {
+    await client.chat.update({ channel: chatId, ts: messageId, ...form, ...literal }).catch(rethrow);
+  }
+
+  return { send, update, sendFile };
+}
+
+/** About one message a second in each channel, with short bursts allowed. */
+function postLimits({ channel }: Target): Limit[] {
+  return [{ key: `channel:${channel}`, calls: 3, perMs: 3_000 }];
+}

@@ -1,0 +1,87 @@
+import { once } from 'node:events';
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { buffer } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { WebSocketServer } from 'ws';
+import type { Faults, Operation } from './faults.js';
+
+export interface Request {
+  readonly method: string;
+  readonly url: URL;
+  readonly headers: IncomingMessage['headers'];
+  readonly body: Buffer;
+}
+
+export interface Reply {
+  readonly status?: number;
+  readonly headers?: Record<string, string>;
+  readonly body: object | Buffer;
+}
+
+export interface Endpoint {
+  readonly operation: Operation;
+  readonly name: string;
+  run(): Reply | Promise<Reply>;
+}
+
+export interface Api {
+  endpoint(request: Request): Endpoint | undefined;
+  rateLimited(seconds: number): Reply;
+}
+
+/** Thrown by an endpoint to answer with a platform's error. */
+export class Refusal extends Error {
+  constructor(readonly reply: Reply) {
+    super('refused');
+  }
+}
+
+export async function listen() {
+  const http = createServer({ keepAliveTimeout: 120_000 });
+  const sockets = new WebSocketServer({ server: http, autoPong: false });
+  await once(http.listen(0, '127.0.0.1'), 'listening');
+  return {
+    url: `http://127.0.0.1:${(http.address() as AddressInfo).port}`,
+    sockets,
+    serve(api: Api, faults: Faults, latencyMs: number) {
+      http.on('request', async (incoming, response) => {
+        // A client that is killed mid-request leaves nothing to answer.
+        const body = await buffer(incoming).catch(() => undefined);
+        if (!body) return;
+        const url = new URL(incoming.url ?? '/', 'http://fake');
+        const endpoint = api.endpoint({ method: incoming.method ?? 'GET', url, headers: incoming.headers, body });
+        if (!endpoint) return write(response, { status: 404, body: Buffer.from('404 page not found') });
+        const fault = faults.faultFor(endpoint.operation, endpoint.name);
+        if (latencyMs) await sleep(latencyMs);
+        if (fault === 'hang') return;
+        if (fault === '429') return write(response, api.rateLimited(1));
+        if (fault === '500') return write(response, { status: 500, body: Buffer.from('Internal Server Error') });
+        const reply = await run(endpoint);
+        if (fault === 'lost') response.destroy();
+        else write(response, reply);
+      });
+    },
+    async close() {
+      for (const socket of sockets.clients) socket.terminate();
+      const closed = new Promise((resolve) => http.close(resolve));
+      http.closeAllConnections();
+      await closed;
+    },
+  };
+}
+
+async function run(endpoint: Endpoint) {
+  try {
+    return await endpoint.run();
+  } catch (error) {
+    if (error instanceof Refusal) return error.reply;
+    throw error;
+  }
+}
+
+function write(response: ServerResponse, { status = 200, headers, body }: Reply) {
+  const bytes = Buffer.isBuffer(body);
+  response.writeHead(status, { 'content-type': bytes ? 'application/octet-stream' : 'application/json', ...headers });
+  response.end(bytes ? body : JSON.stringify(body));
+}

@@ -1,0 +1,74 @@
+import type { Setting } from '../chat/fake.js';
+import type { Operation } from '../chat/faults.js';
+import { type Api, Refusal, type Request } from '../chat/server.js';
+import { contactRoutes } from './contact-routes.js';
+import type { App } from './fake.js';
+import { messageRoutes } from './message-routes.js';
+import { failure, type Route, rateLimited } from './route.js';
+import { clientConfig } from './wire.js';
+
+export function feishuApi(setting: Setting, app: App): Api {
+  const routes = [...signInRoutes(setting, app), ...messageRoutes(setting, app), ...contactRoutes(setting, app)].map(
+    ([name, operation, handle]) => ({
+      name,
+      operation,
+      handle,
+      pattern: new RegExp(`^${name.replaceAll('*', '([^/]+)')}$`),
+    }),
+  );
+
+  function admit(request: Request, name: string, operation: Operation) {
+    if (operation === 'connect' || name.includes('tenant_access_token')) return;
+    if (request.headers.authorization !== `Bearer ${app.token}`) throw failure(99991663, 'Invalid access token');
+    const wait = setting.faults.waitFor(name, 50, 1_000) || setting.faults.waitFor(`${name} a minute`, 1_000, 60_000);
+    if (wait) throw new Refusal(rateLimited(wait));
+  }
+
+  return {
+    rateLimited,
+    endpoint(request) {
+      const line = `${request.method} ${request.url.pathname.replace('/open-apis', '')}`;
+      const route = routes.find(({ pattern }) => pattern.test(line));
+      if (!route) return undefined;
+      const { name, operation, handle, pattern } = route;
+      return {
+        name,
+        operation,
+        async run() {
+          admit(request, name, operation);
+          const isJson = request.headers['content-type']?.startsWith('application/json') && request.body.length > 0;
+          const json = isJson ? JSON.parse(String(request.body)) : {};
+          const body = await handle(
+            { ...request, json, query: request.url.searchParams },
+            ...(pattern.exec(line) ?? []).slice(1),
+          );
+          return { body: Buffer.isBuffer(body) ? body : { code: 0, msg: 'success', ...body } };
+        },
+      };
+    },
+  };
+}
+
+function signInRoutes({ url }: Setting, app: App): Route[] {
+  return [
+    [
+      'POST /auth/v3/tenant_access_token/internal',
+      'auth',
+      ({ json }) => {
+        if (json.app_id !== app.appId) throw failure(10003, 'invalid param', 200);
+        if (json.app_secret !== app.appSecret) throw failure(10014, 'app secret invalid', 200);
+        return { tenant_access_token: app.token, expire: 7200 };
+      },
+    ],
+    [
+      'POST /callback/ws/endpoint',
+      'connect',
+      ({ json }) => {
+        if (json.AppID !== app.appId || json.AppSecret !== app.appSecret) throw failure(514, 'auth failed', 200);
+        const URL = `${url.replace('http', 'ws')}/ws?fpid=1&device_id=1&service_id=1`;
+        return { data: { URL, ClientConfig: clientConfig(app) } };
+      },
+    ],
+    ['GET /bot/v3/info', 'auth', () => ({ bot: { open_id: app.botId, app_name: 'Tabletalk', activate_status: 2 } })],
+  ];
+}

@@ -1,0 +1,58 @@
+import { randomBytes } from 'node:crypto';
+import { type FakeOptions, type Naming, type Setting, startChatFake } from '../chat/fake.js';
+import { feishuApi } from './api.js';
+import { feishuEvents } from './events.js';
+import { feishuWire } from './wire.js';
+
+export type App = ReturnType<typeof createApp>;
+
+const naming: Naming = {
+  platform: 'feishu',
+  user: (serial) => `ou_${serial}`,
+  chat: (serial) => `oc_${serial}`,
+  message: (serial) => `om_${serial}`,
+  file: (serial) => `file_v3_${serial}`,
+  department: (name) => `feishu:department:od-${name}`,
+};
+
+export function feishuFake(options: FakeOptions = {}) {
+  return startChatFake(naming, createPlatform, options);
+}
+
+function createPlatform(setting: Setting) {
+  const app = createApp();
+  const { appId, appSecret, encryptKey, verificationToken } = app;
+  return {
+    api: feishuApi(setting, app),
+    wire: feishuWire(app),
+    ...feishuEvents(app),
+    botConfig: (mode: 'socket' | 'http') => ({
+      platform: 'feishu' as const,
+      mode,
+      apiUrl: setting.url,
+      appId,
+      appSecret,
+      ...(mode === 'http' && { encryptKey, verificationToken }),
+    }),
+    extras: { feishu: app },
+  };
+}
+
+/** Tests may change any of it. */
+function createApp() {
+  const random = () => randomBytes(16).toString('hex');
+  return {
+    appId: `cli_${random().slice(16)}`,
+    appSecret: random(),
+    encryptKey: random(),
+    verificationToken: random(),
+    token: `t-${random()}`,
+    botId: 'ou_bot',
+    tenant: 'our_tenant',
+    pingSeconds: 30,
+    /** Messages that match are stopped with 230028. */
+    leakFilter: undefined as RegExp | undefined,
+    /** Groups larger than this show only part of their members. */
+    memberListLimit: Number.POSITIVE_INFINITY,
+  };
+}
