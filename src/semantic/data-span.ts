@@ -5,7 +5,7 @@ import { decline } from './lookup.js';
 import type { Metric, TimeColumn } from './model.js';
 import { type CompileContext, selectFrom } from './sql/scope.js';
 import { bracketed, writeSelect, writeStatement } from './sql/select.js';
-import { checkStorage } from './sql/time.js';
+import { checkStorage, isSet } from './sql/time.js';
 
 /** The first and last day with any data, on the calendar's clock. Both are inside it. */
 export interface DataSpan {
@@ -20,8 +20,7 @@ export function dataSpanSql(metric: Metric, context: CompileContext): string {
     ['MIN', 'MAX'].map((pick) => {
       const select = selectFrom(time.table, writing, (scope) => {
         const column = scope.at([])(time);
-        const floor = blanks[time.storage];
-        return { columns: [`${pick}(${column})`], where: floor ? [`${column} > ${floor}`] : [] };
+        return { columns: [`${pick}(${column})`], where: isSet(time, column, context) };
       });
       return bracketed(writeSelect(select));
     }),
@@ -39,15 +38,6 @@ export function readDataSpan(metric: Metric, { rows }: Result, context: CompileC
   return first && last && !firsts.includes(null) ? { first, last } : null;
 }
 
-/** What stands for "not set" in columns that are not of a time type. */
-const blanks: Partial<Record<TimeColumn['storage'], string>> = {
-  epoch: '0',
-  epoch_ms: '0',
-  yyyymmdd: "'0'",
-  text: "''",
-  zoned_text: "''",
-};
-
 function timesOf(metric: Metric, { model }: CompileContext): TimeColumn[] {
   const times = tableMetricsOf(model, [metric]).map(({ name, time }) => time ?? decline(`${name} has no time column.`));
   times.forEach(checkStorage);
@@ -64,7 +54,7 @@ function dayIn(
     instant.toZonedDateTimeISO(calendar.timezone).toPlainDate().toString();
   try {
     if (storage === 'date' || storage === 'yyyymmdd') return Temporal.PlainDate.from(cell).toString();
-    if (storage === 'zoned_text') return local(Temporal.Instant.from(cell));
+    if (storage === 'zoned_text') return local(Temporal.Instant.from(cell.replace(/ (?=[+-])/, '')));
     if (storage === 'epoch' || storage === 'epoch_ms')
       return local(Temporal.Instant.fromEpochMilliseconds(Math.floor(Number(cell) * (storage === 'epoch' ? 1000 : 1))));
     return local(Temporal.PlainDateTime.from(cell).toZonedDateTime(dataTimezone).toInstant());

@@ -26,8 +26,20 @@ export interface Source {
 
 const beforeBrackets = ['and', 'or', 'not', 'when', 'then', 'else', 'case', 'distinct', 'in', 'between', 'by', 'where'];
 
+/** One statement asks about the same few expressions many times. */
+const expressions = new WeakMap<Schema, Map<string, Expression>>();
+
 /** Reads an expression whose bare columns belong to `table`. Every unknown column is a line of the `Problem`. */
-export function readExpression(sql: string, table: string, { schema, dialect }: Source): Expression {
+export function readExpression(sql: string, table: string, source: Source): Expression {
+  const known = expressions.get(source.schema) ?? new Map<string, Expression>();
+  expressions.set(source.schema, known);
+  const key = `${table}\0${sql}`;
+  const expression = known.get(key) ?? parse(sql, table, source);
+  known.set(key, expression);
+  return expression;
+}
+
+function parse(sql: string, table: string, { schema, dialect }: Source): Expression {
   const home = tableNamed(schema, table);
   const columns = new Map<number, { to: number; ref: ColumnRef }>();
   const mistakes = new Set<string>();

@@ -73,7 +73,7 @@ export interface Named {
   /** The words people use, in any language; never empty. The first in each language is the label. */
   readonly names: readonly string[];
   readonly description?: string;
-  /** Every column that its own SQL and filter read, or its parts' for a formula. Keys and time columns are not listed. */
+  /** Every column that its own SQL and filter read, or its parts' for a formula. Join keys and time columns are not listed. */
   readonly reads: readonly ColumnRef[];
 }
 
@@ -90,7 +90,9 @@ export interface TableMetric extends MetricBase {
   /** Its own, or else its table's. */
   readonly time?: TimeColumn;
   readonly overTime?: 'last';
-  /** Only in a person's view of the model: dimensions that the whole model does not reach by joins they may see. */
+  /** What each row is a snapshot of, where a key says so: of its readings in a day, only the last counts. */
+  readonly snapshotOf?: readonly string[];
+  /** Only in a person's view of the model: dimensions that their joins reach by another way than the whole model's. */
   readonly outOfReach?: readonly string[];
 }
 

@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import type { ColumnRef } from '../datasources/schema.js';
 import type { Join, SemanticModel } from './model.js';
 
@@ -29,7 +30,9 @@ interface Visit {
 
 interface Graph {
   readonly exits: ReadonlyMap<string, readonly Step[]>;
-  readonly searches: Map<string, ReadonlyMap<string, readonly Visit[]>>;
+  readonly routes: Map<string, Route>;
+  /** Each can be as large as the schema, so only the last few are kept. */
+  readonly searches: LRUCache<string, ReadonlyMap<string, readonly Visit[]>>;
 }
 
 /** A path of a safer kind beats a shorter one: to parents, to one row, to children and then their parents, any. */
@@ -79,6 +82,13 @@ function routeVia(graph: Graph, from: string, to: string, via: ColumnRef): Route
 }
 
 function shortest(graph: Graph, from: string, to: string): Route {
+  const key = `${from}\0${to}`;
+  const route = graph.routes.get(key) ?? firstByRules(graph, from, to);
+  graph.routes.set(key, route);
+  return route;
+}
+
+function firstByRules(graph: Graph, from: string, to: string): Route {
   for (const [index, rule] of rules.entries()) {
     const key = `${index} ${from}`;
     if (!graph.searches.has(key)) graph.searches.set(key, search(graph, from, rule));
@@ -139,7 +149,7 @@ function graphOf(joins: readonly Join[]): Graph {
     if (!exits.has(step.from)) exits.set(step.from, []);
     exits.get(step.from)?.push(step);
   }
-  const graph = { exits, searches: new Map() };
+  const graph: Graph = { exits, routes: new Map(), searches: new LRUCache({ max: 2 * rules.length }) };
   graphs.set(joins, graph);
   return graph;
 }

@@ -13,7 +13,7 @@ const shapes: readonly (readonly [TimeColumn['storage'], RegExp])[] = [
   ['epoch_ms', /^\d{12,13}(\.\d+)?$/],
   ['date', /^\d{4}-\d\d-\d\d$/],
   ['text', /^\d{4}-\d\d-\d\d([ T]\d\d:\d\d(:\d\d(\.\d+)?)?)?$/],
-  ['zoned_text', /^\d{4}-\d\d-\d\d[ T]\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)$/],
+  ['zoned_text', /^\d{4}-\d\d-\d\d[ T]\d\d:\d\d:\d\d(\.\d+)?(Z| ?[+-]\d\d:\d\d)$/],
 ];
 
 /** 2026030108 and 202603010800 have the length of epochs, from 2030 on. */

@@ -1,5 +1,6 @@
 import type { ColumnRef, Schema } from '../datasources/schema.js';
 import { namesIn, parseFormula, partNamed, withParts } from './formula.js';
+import { namesOf } from './lookup.js';
 import type { Dimension, Join, Metric, SemanticModel, TableMetric, TableModel, TimeColumn } from './model.js';
 import { routeBetween } from './route.js';
 
@@ -47,25 +48,28 @@ export function visibleModel(model: SemanticModel, schema: Schema): SemanticMode
       (part) =>
         part.kind === 'table' || namesIn(parseFormula(part.formula)).every((name) => partNamed(available, name)),
     );
-  const metrics = available
-    .filter(isWhole)
-    .map((metric) => (metric.kind === 'table' ? visibleMetric(metric, dimensions, sight) : metric));
-
-  return {
+  const seen = {
     ...model,
     tables: model.tables.filter(({ name }) => tables.has(name)).map((table) => visibleTable(table, sight)),
     // The same array keeps the routes that were already worked out.
     joins: joins.length === model.joins.length ? model.joins : joins,
-    metrics,
+    metrics: available.filter(isWhole),
     dimensions,
   };
+  const routesAlike = seen.joins === model.joins && seen.metrics.length === model.metrics.length;
+  const detours = new Map<string, string[]>();
+  const narrow = (metric: TableMetric): TableMetric => {
+    const { table } = metric;
+    if (!routesAlike && !detours.has(table)) detours.set(table, detoursFrom(table, seen, sight));
+    return { ...metric, time: visibleTime(metric, table, sight), outOfReach: detours.get(table) };
+  };
+  return { ...seen, metrics: seen.metrics.map((metric) => (metric.kind === 'table' ? narrow(metric) : metric)) };
 }
 
-function visibleMetric(metric: TableMetric, dimensions: readonly Dimension[], sight: Sight): TableMetric {
-  const outOfReach = dimensions
-    .filter(({ table, via }) => !sight.reaches(metric.table, table, via))
-    .map(({ name }) => name);
-  return { ...metric, time: visibleTime(metric, metric.table, sight), outOfReach };
+function detoursFrom(from: string, seen: SemanticModel, sight: Sight): string[] {
+  const isDetour = ({ table, via }: Dimension): boolean =>
+    !sight.reaches(from, table, via) && routeBetween(seen, from, table, via).kind === 'found';
+  return namesOf(seen.dimensions.filter(isDetour));
 }
 
 function visibleTable(table: TableModel, sight: Sight): TableModel {

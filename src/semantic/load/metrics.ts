@@ -4,7 +4,7 @@ import { aggregateExpression, rowExpression } from '../aggregate.js';
 import { type Expression, readsOf } from '../expression.js';
 import { namesIn, parseFormula, partNamed, withParts } from '../formula.js';
 import { decline, tableNamed } from '../lookup.js';
-import type { Dimension, FormulaMetric, Metric, Named, SemanticModel } from '../model.js';
+import type { Dimension, FormulaMetric, Metric, Named, SemanticModel, TimeColumn } from '../model.js';
 import { joinsOn } from '../route.js';
 import type { DimensionEntry, MetricEntry, ModelFile } from './model-file.js';
 import { attempt, checkReach, type Reading, refWritten } from './reading.js';
@@ -66,6 +66,8 @@ function readMetric(name: string, entry: MetricEntry, model: SemanticModel, read
       path: [...path, 'overTime'],
       message: 'The last snapshot needs a time, on the metric or its table.',
     });
+  const snapshotOf = overTime && time && subjectOf(table, time, model);
+  reads.push(snapshotOf?.map((column) => ({ table: table.name, column })));
   return {
     kind: 'table',
     ...named(name, entry),
@@ -77,7 +79,15 @@ function readMetric(name: string, entry: MetricEntry, model: SemanticModel, read
     filter,
     time,
     overTime,
+    snapshotOf,
   };
+}
+
+/** The rest of a key that holds the time column, if that can tell one moment of a day from another. */
+function subjectOf(table: Table, time: TimeColumn, model: SemanticModel): string[] | undefined {
+  if (time.table !== table.name || time.storage === 'date' || time.storage === 'yyyymmdd') return undefined;
+  const keys = [model.tables.find(({ name }) => name === table.name)?.key ?? table.primaryKey, ...table.uniqueKeys];
+  return keys.find((key) => key.includes(time.column))?.filter((column) => column !== time.column);
 }
 
 function checkFormula(metric: FormulaMetric, metrics: readonly Metric[], declared: readonly string[]): void {

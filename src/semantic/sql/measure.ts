@@ -7,6 +7,7 @@ import {
   isText,
   type Piece,
   readExpression,
+  readsOf,
   type Source,
   type SpellColumn,
   writeExpression,
@@ -94,15 +95,16 @@ export function quotient(dividend: string, divisor: string, { dialect }: Source)
 /** Where decimals are floating point, brings a sum or difference back to the figure that exact arithmetic gives. */
 export function rounded(value: string, metric: Metric, source: ModelSource): string {
   if (!source.dialect.looseTypes || !isAdditive(metric, source)) return value;
-  const types = metric.reads.map((ref) => columnAt(source.schema, ref).nativeType);
+  const types = tableMetricsOf(source.model, [metric])
+    .flatMap(({ sql, table }) => readsOf(readExpression(sql, table, source)))
+    .map((ref) => columnAt(source.schema, ref).nativeType);
   const scales = types
     .filter((type) => /^(dec|num|money)/.test(type))
     .map((type) => Number(/,\s*(\d+)/.exec(type)?.[1] ?? 0));
   if (scales.length === 0 && metric.format !== 'currency') return value;
-  const decimals = Math.max(
-    MIN_DECIMALS,
-    scales.reduce((sum, scale) => sum + scale, 0),
-  );
+  // A product has the decimals of both its factors.
+  const [widest = 0, second = 0] = scales.sort((a, b) => b - a);
+  const decimals = Math.max(MIN_DECIMALS, widest + second);
   return `ROUND(${unbracketed(value)}, ${decimals})`;
 }
 
@@ -130,7 +132,7 @@ function growthOfMetric(metric: Metric, source: ModelSource): Growth {
   return grow(formulaOf(metric.formula));
 }
 
-export function keyOf(table: string, { model, schema }: ModelSource): readonly string[] {
+function keyOf(table: string, { model, schema }: ModelSource): readonly string[] {
   return model.tables.find(({ name }) => name === table)?.key ?? tableNamed(schema, table).primaryKey;
 }
 

@@ -44,7 +44,7 @@ export function outputsOf(parts: Parts): Output[] {
 }
 
 /** A group, or a metric for the period asked. */
-export function valueOf(thing: Metric | Group, { totals, sides, writing }: Parts): string {
+export function askedValue(thing: Metric | Group, { totals, sides, writing }: Parts): string {
   return isMetric(thing) ? writeMetric(thing, (part) => totals.value(part, sides.current), writing) : totals.key(thing);
 }
 
@@ -75,7 +75,7 @@ function metricOutputs(metric: Metric, parts: Parts): Output[] {
   });
   const percent = { format: 'percent', unit: undefined } as const;
 
-  const value = valueOf(metric, parts);
+  const value = askedValue(metric, parts);
   const outputs = [output(value)];
   const { previous, whole } = sides;
   if (previous) {
@@ -114,7 +114,7 @@ function runningWindow(parts: Parts): string {
   const sorts = grain ? [{ by: grain, direction: 'asc' as const }] : rankingOf(plan);
   const order = writeOrder(
     sorts,
-    (by) => ({ name: valueOf(by, parts), nullable: valueOf(by, parts) }),
+    (by) => ({ name: askedValue(by, parts), nullable: askedValue(by, parts) }),
     writing.dialect,
   );
   const partition = within.length > 0 ? `PARTITION BY ${within.map(totals.key).join(', ')} ` : '';

@@ -79,7 +79,7 @@ export function writePass({ side, metrics }: Pass, groups: readonly Group[], wri
     }
     if (distinct.every(Boolean)) where.push(distinct.length === 1 ? distinct.join('') : `(${distinct.join(' OR ')})`);
     where.push(...dimensionConditions(filters, scope, writing));
-    if (lead.overTime) where.push(...lastSnapshot({ table, timeIn, grain }, scope, writing));
+    if (lead.overTime) where.push(...lastSnapshot({ ...lead, timeIn, grain }, scope, writing));
     const values = metrics.map((metric, index) =>
       writeAggregate(metric, scope.at([]), distinct.length > 1 ? own[index] : undefined, writing),
     );

@@ -6,7 +6,7 @@ import { comparison } from './conditions.js';
 import { labelsFor } from './labels.js';
 import { isZeroWhenEmpty, nonNumericColumn, unbracketed } from './measure.js';
 import { rankingOf, type Sortable, sectionsOf, writeOrder } from './order.js';
-import { type Output, outputsOf, type Parts, valueOf } from './outputs.js';
+import { askedValue, type Output, outputsOf, type Parts } from './outputs.js';
 import { isName } from './pass.js';
 import type { Writing } from './scope.js';
 import { aliased, type Select, writeSelect, writeStatement } from './select.js';
@@ -37,7 +37,7 @@ export function statementFor(plan: Plan, sides: Sides, writing: Writing): { sql:
 function plainSelect(outputs: readonly Output[], parts: Parts): Select {
   const { plan, totals, labels } = parts;
   const spell: Spell = (thing) =>
-    isMetric(thing) || isName(totals.key(thing)) ? valueOf(thing, parts) : labels.of(thing);
+    isMetric(thing) || isName(totals.key(thing)) ? askedValue(thing, parts) : labels.of(thing);
   return {
     ...totals.select,
     columns: outputs.map(({ sql, label }) => aliased(sql, label)),
@@ -53,7 +53,7 @@ function stagedSelect(outputs: readonly Output[], parts: Parts): [Select, ...(re
   const { query, per } = plan;
   const named: (readonly [string, string])[] = [];
   let select: Select = { ...totals.select, columns: outputs.map(({ sql, label }) => aliased(sql, label)) };
-  let spell: Spell = (thing) => valueOf(thing, parts);
+  let spell: Spell = (thing) => askedValue(thing, parts);
   const nameAs = (wanted: string, extra: readonly string[]): void => {
     const name = labels.query(wanted);
     named.push([name, writeSelect({ ...select, columns: [...select.columns, ...extra] })]);

@@ -1,4 +1,4 @@
-import { Temporal } from 'temporal-polyfill';
+import { addDays } from '../../time/days.js';
 import type { Grain, Period } from '../../time/period.js';
 import { columnAt, decline } from '../lookup.js';
 import type { TimeColumn } from '../model.js';
@@ -17,7 +17,17 @@ export interface Timed {
 /** The conditions that keep rows to the period. Each bound is put on the bare column, so that an index can serve. */
 export function withinPeriod(timed: Timed, context: CompileContext): string[] {
   const { start, end } = timed.period;
-  return [...(start ? bound('>=', start, timed, context) : []), ...(end ? bound('<', end, timed, context) : [])];
+  if (!end) return start ? bound('>=', start, timed, context) : [];
+  const after = start ? bound('>=', start, timed, context) : isSet(timed.time, timed.sql, context);
+  return [...after, ...bound('<', end, timed, context)];
+}
+
+/** Where a time is kept in a number or text, 0 and '' stand for "not set", and lie in no period. */
+export function isSet(time: TimeColumn, sql: string, { schema, dialect }: CompileContext): string[] {
+  if (time.storage === 'epoch' || time.storage === 'epoch_ms') return [`${sql} > 0`];
+  const { type } = columnAt(schema, time);
+  if (time.storage === 'yyyymmdd') return [`${sql} > ${type === 'text' && !dialect.looseTypes ? "'0'" : 0}`];
+  return type === 'text' || dialect.looseTypes ? [`${sql} > ''`] : [];
 }
 
 /** The first day of the row's bucket, on the calendar's clock. */
@@ -68,7 +78,7 @@ function bound(sign: '>=' | '<', day: string, timed: Timed, context: CompileCont
   if (storage === 'datetime') return [is(`'${clock}'`)];
 
   // Text sorts by time only as far as the day, since a space or a T may follow. No two zones are two days apart.
-  const outerDay = Temporal.PlainDate.from(day).add({ days: sign === '<' ? 2 : -2 });
+  const outerDay = addDays(day, sign === '<' ? 2 : -2);
   const [read, exact] = isClock ? [dialect.time.fromText(sql), clock] : [dialect.time.fromZonedText(sql), instant];
   return [is(`'${outerDay}'`), `${read} ${sign} '${exact}'`];
 }
@@ -84,7 +94,9 @@ function localMoment(timed: Timed, context: CompileContext): string {
   const storage = storageOf(timed, context);
   if (storage === 'yyyymmdd') return dialect.time.fromDigits(sql);
   if (storage === 'epoch' || storage === 'epoch_ms')
-    return local(dialect.time.fromEpoch(sql, storage === 'epoch' ? 'second' : 'millisecond'));
+    return local(
+      dialect.time.fromEpoch(period.start ? sql : `NULLIF(${sql}, 0)`, storage === 'epoch' ? 'second' : 'millisecond'),
+    );
   if (storage === 'zoned_text') return local(dialect.time.fromZonedText(sql));
   if (storage === 'zoned') return local(zones.kind === 'named' ? sql : zones.fromZoned(sql));
 

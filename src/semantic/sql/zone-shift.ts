@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import { Temporal } from 'temporal-polyfill';
 import type { Period } from '../../time/period.js';
 import type { CompileContext } from './scope.js';
@@ -14,7 +15,8 @@ const YEARS_AHEAD = 10;
 /** A longer CASE is unreadable, and a few of them would pass the guard's limit on tokens. */
 const MAX_LISTED_CHANGES = 6;
 
-const offsetChanges = new Map<string, readonly Temporal.Instant[]>();
+/** Finding a zone's changes takes far longer than the rest of a compilation. */
+const knownChanges = new LRUCache<string, readonly [Change, ...Change[]]>({ max: 200 });
 
 /** A moment on the clock of `zone`, on the calendar's clock. `period` holds every row that it is asked of. */
 export function toCalendarZone(moment: string, zone: string, period: Period, context: CompileContext): string {
@@ -92,11 +94,14 @@ function yearsOf({ start, end }: Period, today: string): readonly [first: number
 }
 
 /** The difference as the first year begins, then each change in it. */
-function changesBetween(
-  from: string,
-  to: string,
-  [firstYear, lastYear]: readonly [number, number],
-): [Change, ...Change[]] {
+function changesBetween(from: string, to: string, years: readonly [number, number]): readonly [Change, ...Change[]] {
+  const key = [from, to, ...years].join(' ');
+  const changes = knownChanges.get(key) ?? findChanges(from, to, yearStart(years[0]), yearStart(years[1] + 1));
+  knownChanges.set(key, changes);
+  return changes;
+}
+
+function findChanges(from: string, to: string, start: Temporal.Instant, end: Temporal.Instant): [Change, ...Change[]] {
   const offset = (zone: string, instant: Temporal.Instant): number =>
     instant.toZonedDateTimeISO(zone).offsetNanoseconds / 6e10;
   const changeAt = (instant: Temporal.Instant): Change => {
@@ -105,28 +110,19 @@ function changesBetween(
     const clock = instant.add({ minutes: Math.round(ahead) }).toZonedDateTimeISO('UTC');
     return { at: clockText(clock), minutes: Math.round(offset(to, instant) - offset(from, instant)) };
   };
-  const years = Array.from({ length: lastYear - firstYear + 1 }, (_, index) => firstYear + index);
-  const instants = years
-    .flatMap((year) => [...changesOf(from, year), ...changesOf(to, year)])
-    .sort(Temporal.Instant.compare);
-  const changes: [Change, ...Change[]] = [changeAt(yearStart(firstYear))];
+  const instants = [from, to].flatMap((zone) => transitionsOf(zone, start, end)).sort(Temporal.Instant.compare);
+  const changes: [Change, ...Change[]] = [changeAt(start)];
   for (const change of instants.map(changeAt)) if (change.minutes !== changes.at(-1)?.minutes) changes.push(change);
   return changes;
 }
 
-function changesOf(zone: string, year: number): readonly Temporal.Instant[] {
-  const key = `${zone} ${year}`;
-  const known = offsetChanges.get(key);
-  if (known) return known;
+function transitionsOf(zone: string, start: Temporal.Instant, end: Temporal.Instant): Temporal.Instant[] {
   const instants: Temporal.Instant[] = [];
-  let time = yearStart(year).subtract({ seconds: 1 }).toZonedDateTimeISO(zone).getTimeZoneTransition('next');
-  for (
-    ;
-    time && time.epochMilliseconds < yearStart(year + 1).epochMilliseconds;
-    time = time.getTimeZoneTransition('next')
-  )
+  let time = start.toZonedDateTimeISO(zone).getTimeZoneTransition('next');
+  while (time && time.epochMilliseconds < end.epochMilliseconds) {
     instants.push(time.toInstant());
-  offsetChanges.set(key, instants);
+    time = time.getTimeZoneTransition('next');
+  }
   return instants;
 }
 

@@ -1,0 +1,57 @@
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import type { Dialect } from '../../src/datasources/dialect.js';
+import type { Schema } from '../../src/datasources/schema.js';
+import { compile, finishResult } from '../../src/semantic/compile.js';
+import { loadModel } from '../../src/semantic/load-model.js';
+import { type MetricQuery, metricQuerySchema } from '../../src/semantic/metric-query.js';
+import { settleTimes } from '../../src/semantic/settle-times.js';
+import type { Calendar } from '../../src/time/period.js';
+import type { TestDatabase } from '../support/databases.js';
+import { type ReaderOptions, readerFor } from '../support/reader.js';
+
+export const calendar: Calendar = { today: '2025-03-12', timezone: 'UTC', weekStart: 1, fiscalYearStart: 1 };
+
+export function modelFrom(yaml: string, schema: Schema, dialect: Dialect) {
+  const folder = mkdtempSync(join(tmpdir(), 'tabletalk-'));
+  try {
+    writeFileSync(join(folder, 'model.yaml'), yaml);
+    return loadModel(join(folder, 'model.yaml'), schema, dialect);
+  } finally {
+    rmSync(folder, { recursive: true });
+  }
+}
+
+export type Modelled = Awaited<ReturnType<typeof modelled>>;
+
+/** Asks metric queries of a database as the product does: settled, seen as one person, and through the guard. */
+export async function modelled(database: TestDatabase, yaml: string, options: ReaderOptions = {}) {
+  const loaded = modelFrom(yaml, await database.driver.introspect(), database.driver.dialect);
+  const model = await settleTimes(loaded, await readerFor(database, { model: loaded }));
+  const reader = await readerFor(database, { ...options, model });
+  const context = ({ dataTimezone = 'UTC', ...rest }: Partial<Calendar> & { dataTimezone?: string } = {}) => ({
+    model: reader.model,
+    schema: reader.schema,
+    dialect: reader.dialect,
+    calendar: { ...calendar, ...rest },
+    dataTimezone,
+  });
+  const ask = async (query: MetricQuery, clock?: Parameters<typeof context>[0]) => {
+    const compiled = compile(metricQuerySchema.parse(query), context(clock));
+    return finishResult(compiled, await reader.read(compiled.sql, { maxRows: 20_000 }));
+  };
+  /** With measures as numbers, since engines differ in trailing zeros. */
+  const rows = async (...question: Parameters<typeof ask>) => {
+    const result = await ask(...question);
+    return result.rows.map((row) =>
+      row.map((cell, index) => (cell !== null && result.columns[index]?.type === 'number' ? Number(cell) : cell)),
+    );
+  };
+  return { reader, context, ask, rows };
+}
+
+export function insert(table: string, rows: readonly object[]) {
+  const cell = (value: unknown) => (typeof value === 'string' ? `'${value}'` : String(value));
+  return `INSERT INTO ${table} VALUES ${rows.map((row) => `(${Object.values(row).map(cell).join(', ')})`).join(', ')};`;
+}
