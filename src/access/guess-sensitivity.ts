@@ -16,7 +16,8 @@ const secretHan = /密码|密碼|口令|密钥|密鑰|秘钥|私钥|令牌/;
 const personal = phrases(String.raw`
   (?:tele|cell|mobile|home|work|user|cust|customer|contact)?phone(?:number|num|no)?s? tel(?:no)? msisdn fax whatsapp
   mobile(?:$|_(?:number|num|no)) contact_(?:number|no) \w*e_mail(?:s|address|addr)? mail$ mailbox
-  ssn social_security national_(?:id|insurance) passport (?:id|identity)_(?:card|number|num|no)(?:no)? tax_id
+  ssn social_security national_(?:id|insurance) passport id_card(?:no)? identity_(?:card|number|num|no) tax_id
+  (?:^|(?:user|customer|cust|employee|person|personal|citizen|resident|holder)_)id_(?:number|num|no)
   (?:drivers?|driving)_licen[cs]e (?:bank|credit|debit)_card(?:no)? card_(?:number|num|no) bank_(?:account|acct) iban
   salary salaries wages? compensation (?:base|gross|net|hourly|monthly|annual|total)_pay$ ^pay$ pay_rate
   shou_ji(?:_hao(?:_ma)?)? dian_hua(?:_hao(?:_ma)?)? lian_xi_(?:dian_hua|fang_shi) you_xiang shen_fen_zheng(?:_hao(?:_ma)?)?

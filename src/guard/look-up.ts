@@ -8,6 +8,9 @@ import type { Name } from './tree.js';
 /** Functions of the session that are written with no parentheses, and so look like columns. */
 const sessionWords = wordSet('current_user current_role current_schema current_catalog session_user system_user');
 
+/** No engine's table is wider, and each `SELECT *, *` in a chain doubles the count. */
+const MAX_COLUMNS = 4096;
+
 /** What a column reference means in a block. Where engines differ, it means everything that it might. */
 export function lookUp(path: readonly Name[], block: Block, grammar: Grammar): Reference {
   const names = path.map((part) => fold(part, grammar));
@@ -36,7 +39,18 @@ export function sourcesNamed(name: string | undefined, block: Block | undefined)
   return [...block.sources.filter((source) => source.name === name), ...sourcesNamed(name, block.outer)];
 }
 
-export function visibleFields({ fields }: Source): Field[] {
+/** The columns behind a star, which the statement can now reach without naming them. */
+export function expand(sources: readonly Source[]): Field[] {
+  for (const { use } of sources) if (use) use.whole = true;
+  return checkWidth(sources.flatMap(visibleFields));
+}
+
+export function checkWidth(fields: Field[]): Field[] {
+  if (fields.length > MAX_COLUMNS) throw new Problem('sql_too_large', `The SQL selects over ${MAX_COLUMNS} columns.`);
+  return fields;
+}
+
+function visibleFields({ fields }: Source): Field[] {
   return fields.filter((field) => !field.hidden);
 }
 

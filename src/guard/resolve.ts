@@ -1,6 +1,6 @@
 import { Problem } from '../problem.js';
 import type { Grammar } from './grammar.js';
-import { lookUp, rowOf, sourcesNamed, visibleFields } from './look-up.js';
+import { checkWidth, expand, lookUp, rowOf, sourcesNamed } from './look-up.js';
 import { fold } from './names.js';
 import type { Parsed } from './parse.js';
 import type { Policy } from './policy.js';
@@ -121,7 +121,10 @@ function readSelect(select: Select, outer: Scope, query: Query | undefined): Sha
   scope.reading.blocks.push(block);
   for (const joined of select.from ?? []) readJoined(joined, scope);
   // DuckDB's `FROM t` alone means `SELECT *`.
-  for (const item of select.projection ?? [{ Wildcard: {} }]) block.outputs.push(...readItem(item, scope));
+  for (const item of select.projection ?? [{ Wildcard: {} }]) {
+    block.outputs.push(...readItem(item, scope));
+    checkWidth(block.outputs);
+  }
   readExpression([select.selection, select.having, select.qualify, select.named_window], scope);
   block.groups = select.group_by.All ? block.outputs : groupKeys(select).flatMap((key) => readKey(key, scope, false));
   touchKeys(block.groups);
@@ -200,7 +203,7 @@ function readItem(item: SelectItem, scope: BlockScope): Field[] {
   const expr = itemExpr(item);
   if (expr) {
     const name = item.ExprWithAlias ? fold(item.ExprWithAlias.alias, grammar) : impliedName(expr, grammar);
-    return [{ name, origins: readValue(expr, scope).flatMap((field) => field.origins) }];
+    return [{ name, origins: [...new Set(readValue(expr, scope).flatMap((field) => field.origins))] }];
   }
   const [owner, options = item.Wildcard] = item.QualifiedWildcard ?? [];
   if (owner && !owner.ObjectName)
@@ -272,11 +275,6 @@ function readRow(path: readonly Name[], scope: BlockScope): readonly Field[] {
   const row = rowOf(path, sourcesNamed(fold(path.at(-1) as Name, scope.grammar), scope.block));
   if (row) scope.reading.references.set((path[0] as Name).token, row);
   return row?.fields ?? readColumn(path, scope);
-}
-
-function expand(sources: readonly Source[]): Field[] {
-  for (const { use } of sources) if (use) use.whole = true;
-  return sources.flatMap(visibleFields);
 }
 
 function impliedName(expr: Expr, grammar: Grammar): string | undefined {

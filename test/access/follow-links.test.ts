@@ -1,0 +1,76 @@
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { loadModel } from '../../src/semantic/load-model.js';
+import { engines, type TestDatabase } from '../support/databases.js';
+import { readerFor } from '../support/reader.js';
+
+const setup = `
+  CREATE TABLE stores (id INT, manager INT);
+  CREATE TABLE staff (id INT, store INT, boss INT);
+  CREATE TABLE shifts (id INT, staff INT, slot INT);
+  CREATE TABLE breaks (id INT, staff INT, slot INT);
+  CREATE TABLE moves (id INT, origin INT, target INT);
+  INSERT INTO stores VALUES (1, 3), (2, 3), (3, NULL);
+  INSERT INTO staff VALUES (1, 1, 3), (2, 1, 1), (3, 2, NULL), (4, NULL, 1), (5, 9, 1);
+  INSERT INTO shifts VALUES (1, 1, 1), (2, 3, 1), (3, 2, 2);
+  INSERT INTO breaks VALUES (1, 1, 1), (2, 3, 1), (3, 1, 2), (4, 2, NULL);
+  INSERT INTO moves VALUES (1, 1, 3), (2, 1, 2), (3, 1, NULL), (4, NULL, NULL), (5, NULL, 2);`;
+
+const joins = [
+  ['stores', 'manager', 'staff', 'id'],
+  ['staff', 'store', 'stores', 'id'],
+  ['staff', 'boss', 'staff', 'id'],
+  ['shifts', 'staff', 'staff', 'id'],
+  ['breaks', 'staff slot', 'shifts', 'staff slot'],
+  ['moves', 'origin', 'stores', 'id'],
+  ['moves', 'target', 'stores', 'id'],
+].map(([from, columns, to, references]) => ({
+  from,
+  columns: columns.split(' '),
+  to,
+  references: references.split(' '),
+}));
+
+for (const engine of engines) {
+  describe.skipIf(engine.missing)(`rules through cycles, composite keys and NULL keys on ${engine.name}`, () => {
+    let database: TestDatabase;
+    beforeAll(async () => {
+      database = await engine.create(setup);
+    });
+    afterAll(() => database.drop());
+
+    async function visible(rows?: Record<string, string>, filter?: string) {
+      const tables = [{ name: 'stores', names: [], key: [], columns: [], filter }];
+      const model = { ...loadModel(undefined, await database.driver.introspect(), engine.dialect), joins, tables };
+      const reader = await readerFor(database, { model, grants: [{ who: 'everyone', tables: '*', rows }] });
+      const ids = async (table: string) => [
+        table,
+        (await reader.read(`SELECT id FROM ${table} ORDER BY id`)).rows.join(''),
+      ];
+      return Object.fromEntries(await Promise.all(['stores', 'staff', 'shifts', 'breaks', 'moves'].map(ids)));
+    }
+
+    it('shows a row only when it has a limited parent and all that it has are visible', async () => {
+      expect(await visible({ stores: 'id <> 2' })).toEqual({
+        stores: '13',
+        staff: '12',
+        shifts: '13',
+        breaks: '1',
+        moves: '13',
+      });
+    });
+
+    it("lets a table's own rule keep a row with no parent, but not one with a forbidden parent", async () => {
+      expect(await visible({ stores: 'id <> 2', moves: 'id > 1' })).toMatchObject({ moves: '34' });
+    });
+
+    it('drops for a filter only the rows that point at a dropped row', async () => {
+      expect(await visible(undefined, 'id <> 2')).toEqual({
+        stores: '13',
+        staff: '1245',
+        shifts: '13',
+        breaks: '134',
+        moves: '134',
+      });
+    });
+  });
+}
