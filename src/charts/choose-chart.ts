@@ -1,7 +1,7 @@
 import type { Result } from '../results/result.js';
 import { type Coverage, derivedOf, orderOf, type Shape, shapeOf, valueIn } from '../results/shape.js';
 import type { ChartKind } from './chart-kind.js';
-import { type Layout, layoutOf } from './layout.js';
+import { isDrawable, type Layout, layoutOf } from './layout.js';
 import { maxSeries, maxSlices } from './plot.js';
 import { widest } from './text-fit.js';
 
@@ -79,5 +79,6 @@ function addsUp(shape: Shape, { panels }: Layout): boolean {
 
 function scatters(shape: Shape): boolean {
   const [x, y] = shape.measures;
-  return !shape.time && shape.rows.filter((row) => valueIn(row, x) && valueIn(row, y)).length >= 5;
+  if (!x || !y || shape.time || !isDrawable(shape, x) || !isDrawable(shape, y)) return false;
+  return shape.rows.filter((row) => valueIn(row, x) && valueIn(row, y)).length >= 5;
 }

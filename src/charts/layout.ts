@@ -1,4 +1,5 @@
 import type { DescribedColumn } from '../results/describe.js';
+import { isNumeral } from '../results/exact.js';
 import { momentOf } from '../results/moment.js';
 import { derivedOf, keyIn, type Shape, valueIn } from '../results/shape.js';
 
@@ -22,7 +23,7 @@ const maxShared = 4;
 const maxScaleRatio = 8;
 
 export function layoutOf(shape: Shape): Layout | undefined {
-  const measures = shape.measures.filter((measure) => shape.rows.some((row) => valueIn(row, measure)));
+  const measures = shape.measures.filter((measure) => isDrawable(shape, measure));
   if (shape.rows.length < 2 || shape.keys.length === 0 || measures.length === 0) return undefined;
   const count = (columns: readonly DescribedColumn[]): number =>
     new Set(shape.rows.map((row) => keyIn(row, columns))).size;
@@ -41,6 +42,22 @@ export function layoutOf(shape: Shape): Layout | undefined {
   const compared = split.length === 0 && measures.some((measure) => derivedOf(shape, measure, 'previous'));
   const series = split.length > 0 ? count(split) : Math.max(compared ? 2 : 1, ...panels.map((panel) => panel.length));
   return { along, axis, split, panels, slots, series };
+}
+
+/** A measure needs a value, and a size that an axis can label. */
+export function isDrawable(shape: Shape, measure: DescribedColumn): boolean {
+  const columns = shape.columns.filter((column) => column === measure || column.derived?.of === measure.name);
+  const drawn = columns.filter(({ derived }) => !derived || derived.kind === 'previous' || derived.kind === 'running');
+  const limit = measure.format === 'percent' ? 1e4 : 1e15;
+  const sizes = drawn.map((column) => sizeOf(shape, column));
+  return (
+    shape.rows.some((row) => valueIn(row, measure)) &&
+    sizes.every((size) => size === 0 || (size > 1e-9 && size < limit))
+  );
+}
+
+function sizeOf({ rows }: Shape, { index }: DescribedColumn): number {
+  return rows.reduce((most, row) => (isNumeral(row[index]) ? Math.max(most, Math.abs(Number(row[index]))) : most), 0);
 }
 
 function axisOf(shape: Shape, count: (columns: readonly DescribedColumn[]) => number): readonly DescribedColumn[] {
@@ -64,12 +81,7 @@ function runsUp(shape: Shape, scale: DescribedColumn, split: readonly DescribedC
 }
 
 function panelsOf(shape: Shape, measures: readonly DescribedColumn[]): DescribedColumn[][] {
-  const sizes = new Map(
-    measures.map((measure) => [
-      measure,
-      shape.rows.reduce((most, row) => Math.max(most, Math.abs(Number(row[measure.index])) || 0), 0),
-    ]),
-  );
+  const sizes = new Map(measures.map((measure) => [measure, sizeOf(shape, measure)]));
   const alike = (a: DescribedColumn, b: DescribedColumn): boolean => {
     const ratio = (sizes.get(a) ?? 0) / (sizes.get(b) ?? 0);
     // Of an inferred measure the unit is unknown, but an average is no count, nor is money.

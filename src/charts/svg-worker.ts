@@ -8,14 +8,16 @@ const { textMetrics } = vega as unknown as {
 };
 textMetrics.width = (item, text) => textWidth(String(text ?? ''), item.fontSize);
 
-const refuse = (): Promise<never> => Promise.reject(new Error('A chart may load nothing.'));
-const loader: vega.Loader = { load: refuse, sanitize: refuse, http: refuse, file: refuse };
-
 /** Runs in the rasterizer's thread. */
 export default async function svgOf(spec: TopLevelSpec): Promise<string> {
   const failures: unknown[] = [];
   // Vega logs a failure and draws what it can, and half a chart is worse than none.
   const logger = vega.logger(vega.Error, undefined, (_method, _level, details) => failures.push(details[0]));
+  const refuse = (): Promise<never> => {
+    failures.push('it may load nothing');
+    return Promise.reject(new Error('Refused'));
+  };
+  const loader = { load: refuse, sanitize: refuse, http: refuse, file: refuse };
   const view = new vega.View(vega.parse(compile(spec, { logger }).spec), { renderer: 'none', loader, logger });
   try {
     const svg = await view.toSVG();

@@ -8,7 +8,7 @@ export function valueScale(values: readonly number[], style: NumberStyle, langua
   let low = values.reduce((least, value) => Math.min(least, value), Number.POSITIVE_INFINITY);
   let high = values.reduce((most, value) => Math.max(most, value), Number.NEGATIVE_INFINITY);
   if (!(zoom && low > high * 0.7 && high - low > high * 1e-6)) [low, high] = [Math.min(0, low), Math.max(0, high)];
-  if (low === high) high = 1;
+  if (high - low < 1e-9) [low, high] = [0, 1];
 
   const rough = new Exact(high).minus(low).div(4.5);
   const power = new Exact(10).pow(rough.e);

@@ -1,7 +1,7 @@
 import stringWidth from 'string-width';
 import writeXlsxFile, { type Cell as SheetCell } from 'write-excel-file/node';
 import type { DescribedColumn } from './describe.js';
-import { exactOf, withoutNoise } from './exact.js';
+import { exactOf } from './exact.js';
 import { momentOf } from './moment.js';
 import type { Cell } from './result.js';
 import type { Row } from './shape.js';
@@ -47,13 +47,14 @@ function writerFor(column: DescribedColumn): (cell: Cell) => SheetCell {
   };
 }
 
-/** Nothing for a value whose digits Excel would lose. The tail of a division or of a float is no such loss. */
-function numberOf(cell: string, { role }: DescribedColumn): number | undefined {
+/** Nothing for a value whose digits Excel would lose. The tail of a float, an average or a ratio is no such loss. */
+function numberOf(cell: string, { additive, format }: DescribedColumn): number | undefined {
   if (/^-?(0|[1-9]\d{0,9})(\.\d{1,5})?$/.test(cell)) return Number(cell);
   const exact = exactOf(cell);
   if (!exact || /^0\d/.test(cell) || Math.abs(exact.e) > 300) return undefined;
-  const digits = role === 'measure' ? withoutNoise(exact).precision() : exact.precision(true);
-  return digits <= maxDigits ? exact.toNumber() : undefined;
+  const value = exact.toNumber();
+  const inexact = exact.decimalPlaces() > 4 && (exact.eq(value) || additive === false || format === 'percent');
+  return inexact || exact.precision(true) <= maxDigits ? value : undefined;
 }
 
 function dateOf(cell: string): SheetCell | undefined {

@@ -1,0 +1,181 @@
+import { readFile } from 'node:fs/promises';
+import type { Browser, Page } from 'playwright-core';
+import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, it } from 'vitest';
+import { agentOfChat } from '../../../adapters/web/playground.js';
+import type { Card } from '../../../cards/card.js';
+import { resultBlocks } from '../../../cards/result-blocks.js';
+import { byRegion } from '../../results/samples.js';
+import { lacksBrowser, launchBrowser } from '../../support/browser.js';
+import { analyst, cardOf, manager, type Playground, saying, startPlayground } from './harness.js';
+
+describe.skipIf(lacksBrowser())('the playground in a browser', () => {
+  let browser: Browser;
+  let playground: Playground;
+  let page: Page;
+  let errors: string[];
+
+  beforeAll(async () => {
+    browser = await launchBrowser();
+  });
+  afterAll(() => browser.close());
+  beforeEach(async () => {
+    playground = await startPlayground();
+    page = await browser.newPage({ viewport: { width: 360, height: 740 }, locale: 'en-US' });
+    errors = [];
+    page.on('pageerror', (error) => errors.push(error.message));
+    page.on('console', (message) => /Content Security/i.test(message.text()) && errors.push(message.text()));
+    await page.goto(playground.link);
+    await page.locator('#starters button').waitFor();
+  });
+  afterEach(async () => {
+    await page.close();
+    await playground.close();
+    expect(errors).toEqual([]);
+  });
+
+  async function eventAfter(action: () => Promise<unknown>) {
+    const count = playground.events.length;
+    await action();
+    await expect.poll(() => playground.events.length).toBe(count + 1);
+    return playground.events[count];
+  }
+  const ask = (text: string) => eventAfter(() => page.fill('#question', text).then(() => page.keyboard.press('Enter')));
+  async function send(card: Card, personId = analyst.id) {
+    const sent = await playground.surface.send(card, { kind: 'person', personId }, { key: `${Math.random()}` });
+    if (!sent) throw new Error('The card was dropped.');
+    return sent;
+  }
+
+  it('turns progress into an answer with its chart, which fits a phone and survives a reload', async () => {
+    const event = await ask('Revenue by region');
+    expect(event).toMatchObject({
+      kind: 'message',
+      text: 'Revenue by region',
+      senderId: analyst.id,
+      direct: true,
+      addressed: true,
+    });
+    const sent = await send({
+      ...cardOf({ kind: 'steps', steps: [{ text: 'Querying', state: 'running' }] }),
+      tone: 'progress',
+    });
+    await page.getByText('Querying').waitFor();
+    await playground.surface.update(
+      cardOf(...resultBlocks(byRegion, { language: 'en' }).blocks, { kind: 'code', code: 'x'.repeat(500) }),
+      sent,
+    );
+
+    for (const _ of ['as sent', 'reloaded']) {
+      await expect
+        .poll(() => page.locator('img.chart').evaluate((image: HTMLImageElement) => image.naturalWidth))
+        .toBeGreaterThan(800);
+      expect(await page.locator('.headline strong').innerText()).toBe('¥2,500,000.00');
+      expect(await page.locator('.message').count()).toBe(2);
+      expect(await page.locator('main').evaluate((main) => main.scrollWidth)).toBe(360);
+      await page.reload();
+    }
+    expect(page.url()).not.toContain('token');
+  });
+
+  it('reports buttons, menus and text fields as clicks', async () => {
+    const { messageId } = await send(
+      cardOf(
+        {
+          kind: 'controls',
+          controls: [
+            { kind: 'button', label: 'Export', value: 'export' },
+            { kind: 'menu', label: 'Chart', options: [{ label: 'Pie', value: 'pie' }] },
+          ],
+        },
+        { kind: 'input', placeholder: 'Or say more', submit: { kind: 'button', label: 'Reply', value: 'reply' } },
+      ),
+    );
+    expect(await eventAfter(() => page.getByText('Export').click())).toMatchObject({
+      kind: 'click',
+      messageId,
+      value: 'export',
+    });
+    expect(await eventAfter(() => page.getByLabel('Chart').selectOption('pie'))).toMatchObject({ value: 'pie' });
+    await page.getByLabel('Or say more').fill('净收入');
+    expect(await eventAfter(() => page.getByText('Reply').click())).toMatchObject({ value: 'reply', input: '净收入' });
+    expect(new Set(playground.events.map(({ key }) => key)).size).toBe(3);
+  });
+
+  it('downloads a file under its own name', async () => {
+    const file = { name: '销售额 (1).csv', bytes: Buffer.from('a,b') };
+    await playground.surface.sendFile(file, { kind: 'person', personId: analyst.id }, { key: 'f' });
+    const [download] = await Promise.all([page.waitForEvent('download'), page.getByText(file.name).click()]);
+    expect(download.suggestedFilename()).toBe(file.name);
+    expect(await readFile(await download.path(), 'utf8')).toBe('a,b');
+  });
+
+  it('does not send on the Enter that confirms Chinese input, nor on Shift+Enter', async () => {
+    await page.fill('#question', '销售');
+    for (const detail of [{ isComposing: true }, { keyCode: 229 }])
+      await page.dispatchEvent('#question', 'keydown', { key: 'Enter', ...detail });
+    await page.keyboard.press('Shift+Enter');
+    await page.keyboard.insertText('额');
+    expect(await eventAfter(() => page.keyboard.press('Enter'))).toMatchObject({ text: '销售\n额' });
+  });
+
+  it('shows markup as text wherever it stands', async () => {
+    const text = `"'><mark id=x>&amp;</mark>`;
+    const field = { label: text, text };
+    const button = { kind: 'button', label: text, value: text } as const;
+    await ask(text);
+    await playground.surface.sendFile(
+      { name: text, bytes: Buffer.from('') },
+      { kind: 'person', personId: analyst.id },
+      { key: 'f' },
+    );
+    const card = cardOf(
+      { kind: 'headline', label: text, value: text, change: { text, direction: 'up' } },
+      { kind: 'text', text },
+      { kind: 'fields', fields: [field] },
+      { kind: 'steps', steps: [{ text, state: 'done' }] },
+      { kind: 'chart', spec: { mark: 'point', data: { values: [] } }, alt: text },
+      { kind: 'table', columns: [{ label: text, align: 'left' }], rows: [[text]], caption: text },
+      { kind: 'notes', notes: [text] },
+      { kind: 'fold', title: text, fields: [field], code: text },
+      { kind: 'controls', controls: [button, { kind: 'menu', label: text, options: [button] }] },
+      { kind: 'input', placeholder: text, submit: button },
+    );
+    await send({ ...card, title: text });
+    expect(await eventAfter(() => page.click('.controls button'))).toMatchObject({ value: text });
+    expect(await page.locator('.said').innerText()).toBe(text);
+    expect(await page.locator('mark').count()).toBe(0);
+  });
+
+  it('marks another role as unread, and shows that role its own conversation', async () => {
+    await ask('Why did revenue fall?');
+    await send(cardOf({ kind: 'controls', controls: [{ kind: 'button', label: 'Approve', value: 'ok' }] }), manager.id);
+    await page.locator('#unread').waitFor();
+    expect(await page.locator('#role option').allTextContents()).toEqual(['Analyst', 'Manager ●']);
+    expect(await page.getByText('Approve').count()).toBe(0);
+    await page.click('#unread');
+    expect(await eventAfter(() => page.getByText('Approve').click())).toMatchObject({ senderId: manager.id });
+    expect(await page.locator('.said').count()).toBe(0);
+    await page.locator('#unread').waitFor({ state: 'hidden' });
+  });
+
+  it('offers starters for the agent and language, and again in a new chat', async () => {
+    await page.selectOption('#agent', '1');
+    await page.getByText('中文').click();
+    const starter = page.getByText('hr:eu web:analyst zh-CN');
+    const first = await eventAfter(() => starter.click());
+    expect(agentOfChat(first?.chatId ?? '')).toBe('hr:eu');
+    await send(saying('好的'));
+    await page.getByText('好的').waitFor();
+    await page.getByText('新对话').click();
+    expect((await eventAfter(() => page.locator('#starters button').click()))?.chatId).not.toBe(first?.chatId);
+  });
+
+  it('gives a question back when it could not be stored', async () => {
+    playground.state.down = true;
+    await page.fill('#question', 'Revenue');
+    await page.keyboard.press('Enter');
+    await page.locator('#failed').waitFor();
+    expect(await page.inputValue('#question')).toBe('Revenue');
+    await expect.poll(() => page.locator('.message').count()).toBe(0);
+  });
+});
