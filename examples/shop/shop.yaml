@@ -59,7 +59,7 @@ metrics:
     format: currency
     unit: CNY
   refund_count:
-    names: [refund count, number of refunds, how many refunds, 退款笔数]
+    names: [refund count, 退款笔数]
     table: refunds
     sql: count(*)
   refund_rate:

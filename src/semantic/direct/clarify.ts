@@ -18,7 +18,7 @@ export function clarificationOf(
   model: SemanticModel,
   language: Language,
 ): Clarification | undefined {
-  const shapes = new Set(candidates.map(({ tokens }) => tokens.map(({ kind, from }) => `${kind} ${from}`).join()));
+  const shapes = new Set(candidates.map(({ tokens }) => tokens.map(({ kind, from }) => `${kind === 'counted' ? 'metric' : kind} ${from}`).join()));
   if (shapes.size > 1 || candidates.length > mostOptions) return undefined;
   const label = (field: string): string =>
     labelIn([...model.metrics, ...model.dimensions].find(({ name }) => name === field)?.names ?? [field], language);
@@ -36,7 +36,7 @@ export function clarificationOf(
   });
   if (new Set(options.map((option) => option.label)).size < options.length) return undefined;
 
-  const [first, ...others] = candidates.map(({ tokens }) => allOf(tokens, 'value', 'metric', 'dimension'));
+  const [first, ...others] = candidates.map(({ tokens }) => allOf(tokens, 'value', 'metric', 'counted', 'dimension'));
   const meaningOf = (token: NonNullable<typeof first>[number] | undefined): unknown =>
     token && ('metric' in token ? token.metric : token.dimension);
   const word =

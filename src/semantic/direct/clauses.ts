@@ -10,6 +10,9 @@ export interface Grouping {
   readonly kind: 'group';
   readonly field: string;
   readonly grain?: Grain;
+  readonly dimension?: Dimension;
+  /** The table that a noun beside it names: "customer country". */
+  readonly noun?: string;
   /** `bare` and `which` name what is ranked or listed; the others only split. */
   readonly how: 'by' | 'each' | 'periodic' | 'bare' | 'which';
   readonly plural: boolean;
@@ -50,9 +53,9 @@ export type Clause = (Phrase & { readonly from: number; readonly to: number }) |
 
 type Rule = readonly [pattern: string, read: (tokens: readonly Token[]) => Phrase | readonly Phrase[] | false];
 
-const field = '(dimension|piece? unit)';
+const field = '(noun? dimension|piece? unit)';
 const more = (item: string): string => `((and|comma|or|versus)* ${item})*`;
-const value = '(value (dimension|place)?|code dimension)';
+const value = '(value (dimension|place)?|code piece? dimension)';
 const values = `${value} ${more(`prep? ${value}`)}`;
 const labelled = `dimension not? prep? (value|code) ${more('(value|code)')}`;
 
@@ -70,18 +73,21 @@ const rules: readonly Rule[] = [
   [`(not prep?)? ${values} (aside|outside)?`, selection],
   [`(not prep?)? ${value} (aside|outside)?`, selection],
   ['(not prep?)? value (aside|outside)?', selection],
-  [`(by|each|per) each? ${field} ((and|comma)* (by|each)? ${field})* split?`, groupings],
+  ['(by|each) dimension noun', groupings],
+  [`(by|each|per) each? ${field} (((and|comma)+ (by|each)?|by|each) ${field})* split?`, groupings],
   [`(by|each|per) each? ${field}`, groupings],
   ['by? (eachunit|periodic) split?', groupings],
+  ['(dimension|unit) wise', groupings],
   [`which (number piece?)? ${field}`, groupings],
-  ['(by total?)? howmany (metric|counted) count?', measure],
+  ['(by total?)? howmany total? distinct? (metric|counted) count?', measure],
   ['howmuch counted count?', measure],
   ['(by total?)? (metric|counted) count', measure],
-  ['(by total?)? average? metric amount?', measure],
+  ['(by total?)? (average|distinct)? metric amount?', measure],
+  ['counted howmany', measure],
   ['rank counted', measureRanked],
   ['counted rank (number piece?)?', measureRanked],
   ['rank', top],
-  ['(number piece?)? (dimension|unit)', groupings],
+  ['(number piece?)? (noun? dimension|unit)', groupings],
 ];
 
 const patterns = rules.map(
@@ -165,6 +171,11 @@ function groupings(tokens: readonly Token[]): Grouping[] | false {
   if (has(tokens, 'per') && fields.some(({ key }) => averagedOver.test(key))) return false;
   const [number] = allOf(tokens, 'number');
   if (number && !isCount(number)) return false;
+  // "Each kind of film" is written 各类型电影, but "by country customers" is no English.
+  const last = tokens.at(-1);
+  if (last?.kind === 'noun' && !/\p{Script=Han}/u.test(last.key)) return false;
+  const nounBeside = (token: Token): string | undefined =>
+    allOf([tokens[tokens.indexOf(token) - 1] ?? token, last ?? token], 'noun')[0]?.table;
   const how = howOf(tokens);
   const several = tokens.some(({ key }) => /些|几/.test(key));
   return fields.map((token) => ({
@@ -173,14 +184,14 @@ function groupings(tokens: readonly Token[]): Grouping[] | false {
     plural: several || (token.plural ?? false),
     ...(number && { count: number.value }),
     ...(token.kind === 'dimension'
-      ? { field: token.dimension.name, entity: token.entity }
+      ? { field: token.dimension.name, dimension: token.dimension, entity: token.entity, noun: nounBeside(token) }
       : { field: 'time', grain: token.grain, entity: false }),
   }));
 }
 
 function howOf(tokens: readonly Token[]): Grouping['how'] {
   if (has(tokens, 'each', 'per', 'eachunit')) return 'each';
-  if (has(tokens, 'by')) return 'by';
+  if (has(tokens, 'by', 'wise')) return 'by';
   if (has(tokens, 'periodic')) return 'periodic';
   return has(tokens, 'which') ? 'which' : 'bare';
 }
@@ -190,7 +201,9 @@ function measure(tokens: readonly Token[]): Phrase | false {
   if (!token) return false;
   const { metric } = token;
   if (has(tokens, 'howmany', 'count') && !countsThings(metric)) return false;
+  if (tokens[0]?.key === 'how much') return false;
   if (has(tokens, 'amount') && metric.format !== 'currency') return false;
+  if (has(tokens, 'distinct') && !(metric.kind === 'table' && /\bdistinct\b/i.test(metric.sql))) return false;
   if (has(tokens, 'average') && !isAverage(metric)) return false;
   return { kind: 'measure', metric, by: has(tokens, 'by'), word: tokens.map(({ key }) => key).join(' ') };
 }

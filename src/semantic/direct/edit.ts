@@ -96,7 +96,9 @@ function editOrder(request: Request, base: MetricQuery, { fields }: Groups, metr
 function checkAccounted(request: Request, { fields }: Groups, query: MetricQuery): void {
   const { clauses } = request;
   const several = fields.length > 0 || query.metrics.length > 1;
-  insist(!says(request, 'change') || query.compare, 'It does not say what the change is from.');
+  // 每月的变化 is a series, but growth needs a base.
+  const changes = allOf(clauses, 'change').filter(({ key }) => key !== '变 化' || !fields.includes('time'));
+  insist(changes.length === 0 || query.compare, 'It does not say what the change is from.');
   insist(!says(request, 'versus', 'separately') || several || query.compare, 'It does not say what to set apart.');
   insist(!says(request, 'split', 'chart', 'draw') || several || query.compare, 'It does not say what to split by.');
   insist(!says(request, 'running') || fields.includes('time') || request.metrics.length > 0, 'It has no series.');

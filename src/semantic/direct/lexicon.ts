@@ -18,6 +18,8 @@ export interface ValueBook {
   readonly synonyms: PhraseBook<string>;
 }
 
+const mostKinds = 50;
+
 type Phrase = readonly [string, Meaning];
 
 // Keyed by identity, so that a book lives exactly as long as what it was made from.
@@ -29,7 +31,7 @@ export async function lexiconOf(model: SemanticModel, values: Values): Promise<L
     const stored = (await values.ofDimension(dimension)).values;
     return {
       dimension,
-      stored: kept(valueBooks, stored, () => phraseBook(stored.map((value) => [value, value]))),
+      stored: kept(valueBooks, stored, () => phraseBook(storedForms(stored))),
       synonyms: kept(valueBooks, dimension, () => phraseBook(synonymsOf(dimension))),
     };
   });
@@ -62,7 +64,7 @@ function nameBook(model: SemanticModel): PhraseBook<Meaning> {
   // A form that code derived never competes with a declared name of the same kind.
   const taken = new Set(declared.map(([word, { kind }]) => `${kind} ${phraseKey(word)}`));
   const free = ([word, { kind }]: Phrase): boolean =>
-    !taken.has(`${kind === 'dimension' ? kind : 'metric'} ${phraseKey(word)}`);
+    !taken.has(`${kind} ${phraseKey(word)}`);
   return phraseBook([...declared, ...derived.filter(free), ...nouns, ...terms]);
 }
 
@@ -91,7 +93,16 @@ function metricForms(word: string, metric: Metric): Phrase[] {
     return [...forms('metric', [word]), ...forms('counted', inflections(things))];
   }
   const stem = /^(.{2,}?)(?:金额|总额|额)$/.exec(word)?.[1];
-  return forms('metric', stem ? ['额', '金额', '总额', '总金额'].map((end) => stem + end) : inflections(word));
+  return forms('metric', stem ? ['额', '金额', '总额', '总金额'].map((end) => stem + end) : [word, word.replace(/^average /i, 'avg ')].flatMap(inflections));
+}
+
+/** Kinds of thing are spoken of in the plural too ("comedies"). Long lists are of names, which are not. */
+function storedForms(stored: readonly string[]): [string, string][] {
+  const known = new Set(stored.map((value) => value.toLowerCase()));
+  return stored.flatMap((value): [string, string][] => {
+    const plural = stored.length <= mostKinds && /[a-z]{4}$/.test(value) ? pluralize.plural(value) : value;
+    return known.has(plural.toLowerCase()) ? [[value, value]] : [[value, value], [plural, value]];
+  });
 }
 
 function synonymsOf(dimension: Dimension): [string, string][] {

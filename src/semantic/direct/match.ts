@@ -1,7 +1,6 @@
 import type { Values } from '../../catalog/values.js';
 import type { ChartKind } from '../../charts/chart-kind.js';
 import { languageOf } from '../../language.js';
-import { findPeriods } from '../../time/find-periods.js';
 import type { Calendar } from '../../time/period.js';
 import type { MetricQuery } from '../metric-query.js';
 import type { Example, SemanticModel } from '../model.js';
@@ -10,6 +9,7 @@ import { chartWish } from './chart-wish.js';
 import { type Clarification, clarificationOf } from './clarify.js';
 import { type Candidate, interpret } from './interpret.js';
 import { lexiconOf } from './lexicon.js';
+import { periodsIn } from './periods-in.js';
 import { longestQuestion, readingsOf } from './readings.js';
 import { flawIn } from './sound.js';
 
@@ -42,7 +42,7 @@ export async function matchDirect(question: string, context: MatchContext): Prom
   if (model.metrics.length === 0) return none('There are no metrics.');
 
   const lexicon = await lexiconOf(model, values);
-  const { periods, unresolved } = findPeriods(question, calendar, previous?.period);
+  const { periods, unresolved } = periodsIn(question, calendar, previous?.period);
   const reading = interpret(readingsOf(question, lexicon, periods), { ...context, question, unresolved });
   return decide(reading.candidates, question, model) ?? none(reading.reason);
 }

@@ -50,7 +50,8 @@ export function* numbersAt(atoms: readonly Atom[], start: number): Generator<{ e
   for (const [offset, atom] of atoms.slice(start, start + longestNumber).entries()) {
     text += (offset > 0 && atoms[start + offset - 1]?.to !== atom.from ? ' ' : '') + atom.key;
     const [, sign, figure, scale = '', suffix] = number.exec(text) ?? [];
-    if (figure === undefined) continue;
+    // The sign is never the start of the next phrase, as it would be in "top 10% of".
+    if (figure === undefined || units[atoms[start + offset + 1]?.key ?? ''] === '%') continue;
     const unit = units[sign ?? suffix ?? ''];
     const value = new Decimal(figureOf(figure)).times(scales[scale] ?? 1).div(unit === '%' ? 100 : 1);
     yield { end: start + offset + 1, meaning: { kind: 'number', value: value.toNumber(), ...(unit && { unit }) } };

@@ -2,6 +2,7 @@ import type { ChartKind } from '../../charts/chart-kind.js';
 import type { Metric, SemanticModel } from '../model.js';
 import { routeBetween, toOneSteps } from '../route.js';
 import { type Clause, clausesOf, type Grouping, type Selection } from './clauses.js';
+import { countsRows } from './metric-traits.js';
 import { type Ranking, rankingOf } from './ranking.js';
 import { allOf, type Direction, type OfKind, type Token } from './token.js';
 import { insist } from './unsure.js';
@@ -25,7 +26,7 @@ export const says = (request: Pick<Request, 'clauses'>, ...kinds: Clause['kind']
   request.clauses.some((clause) => is(clause, ...kinds));
 
 export function requestOf(tokens: readonly Token[], text: string, model: SemanticModel): Request {
-  const clauses = clausesOf(tokens);
+  const clauses = withoutWhole(clausesOf(tokens));
   checkWordOrder(clauses, text);
   const keys = clauses.filter((clause) => isSortKey(clause, clauses));
   const measures = allOf(clauses, 'measure');
@@ -38,9 +39,10 @@ export function requestOf(tokens: readonly Token[], text: string, model: Semanti
   for (const names of [metrics.map(({ name }) => name), filters.map(({ dimension }) => dimension.name)]) {
     insist(new Set(names).size === names.length, 'It names one thing twice.');
   }
-  for (const { noun, dimension } of filters) {
+  for (const { noun, dimension } of [...filters, ...groups]) {
+    if (!noun || !dimension) continue;
     // "Rock tracks" are tracks of that genre, but "Rock customers" are people who once bought some.
-    const owns = !noun || toOneSteps(routeBetween(model, noun, dimension.table, dimension.via));
+    const owns = toOneSteps(routeBetween(model, noun, dimension.table, dimension.via));
     insist(owns, `The ${dimension.name} is not a property of ${noun}.`);
   }
 
@@ -61,7 +63,25 @@ export function requestOf(tokens: readonly Token[], text: string, model: Semanti
     insist(isGroupedBy(subject, request), `"${text.slice(subject.from, subject.to)}" may not be a grouping.`);
   }
   insist(request.ranking || groups.every(({ count }) => !count), 'It has a number that counts nothing.');
+  insist(!mayAskForRows(request, text), 'It may ask for the rows rather than their count.');
   return request;
+}
+
+/** "Revenue as a share of total revenue" names one metric. */
+function withoutWhole(clauses: readonly Clause[]): Clause[] {
+  const [first, second] = allOf(clauses, 'measure');
+  if (!first || first.metric !== second?.metric) return [...clauses];
+  const lead = clauses.slice(0, clauses.indexOf(second)).findLast((clause) => !is(clause, 'prep', 'total'));
+  return clauses.filter((clause) => clause !== second || !is(lead, 'share'));
+}
+
+/** "Show me the orders from Germany" and "comedy films" are not "how many". */
+function mayAskForRows(request: Request, text: string): boolean {
+  if (request.groups.length > 0 || says(request, 'total', 'howmany', 'howmuch', 'trend', 'compare', 'versus', 'share')) return false;
+  return allOf(request.clauses, 'measure').some(({ metric, word, from }) => {
+    if (metric.kind !== 'table' || !countsRows(metric) || /\b(many|number|count|no|num|volume)\b|[#数量几少]/.test(word)) return false;
+    return !metric.time || /\b(show|give|send|display|see|pull|get|are|were)\b.*\bthe\b/i.test(text.slice(0, from));
+  });
 }
 
 function tieOf(clauses: readonly Clause[]): Request['tie'] {

@@ -2,8 +2,8 @@ import { tableMetricsOf } from '../formula.js';
 import type { MetricQuery } from '../metric-query.js';
 import type { Dimension, SemanticModel, TableMetric } from '../model.js';
 import { hasTime, routeTo } from '../reach.js';
-import { type Route, toOneSteps } from '../route.js';
-import { addsUp, alreadyFilters } from './metric-traits.js';
+import { type Route, type Step, toOneSteps } from '../route.js';
+import { addsUp, alreadyFilters, countsRows } from './metric-traits.js';
 
 /** Why a query would be declined by the compiler, or would be computed but mislead. Nothing, if it is sound. */
 export function flawIn(query: MetricQuery, model: SemanticModel): string | undefined {
@@ -24,6 +24,7 @@ export function flawIn(query: MetricQuery, model: SemanticModel): string | undef
       if (!dimension || way.kind !== 'found') return `${part.name} cannot be filtered by ${field}.`;
       // An order "without books" may have none, or have something else too.
       if (op === 'not_in' && !toOneSteps(way)) return `Leaving out a ${field} is unclear for ${part.name}.`;
+      if (!toOneSteps(way) && !hasOwnDetails(part, way.steps, model)) return `${part.name} has no ${field} of its own.`;
       if (op === 'in' && alreadyFilters(part, dimension, model)) return `${part.name} has its own rule for ${field}.`;
     }
   }
@@ -35,6 +36,15 @@ export function flawIn(query: MetricQuery, model: SemanticModel): string | undef
   if (query.share && !hasPlainWhole(query)) return 'It does not say what the share is of.';
   if ([query.share, query.running, query.compare].filter(Boolean).length > 1) return 'It derives two things at once.';
   return undefined;
+}
+
+/**
+ * Orders with Jazz are orders with a Jazz line. But a sum would take in the whole of each such order, and
+ * "new customers in the East" does not mean those who have ordered there at some time.
+ */
+function hasOwnDetails(metric: TableMetric, steps: readonly Step[], model: SemanticModel): boolean {
+  const isEvent = (table: string): boolean => model.tables.some(({ name, time }) => name === table && time?.table === table);
+  return countsRows(metric) && !steps.some(({ toMany, to }) => toMany && isEvent(to));
 }
 
 /** A share is of all the groups (of each bucket, if there is a grain too), or of everything that one filter leaves out. */

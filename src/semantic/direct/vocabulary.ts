@@ -2,19 +2,23 @@ import type { Grain } from '../../time/period.js';
 import { type PhraseBook, phraseBook } from './phrase-book.js';
 import type { Meaning, Role } from './token.js';
 
+const classifiers = '个|名|位|家|笔|张|条|次|部|件|台|本|首|人';
+
 // A word belongs here only if the grammar accounts for all that it can mean. "My", "average", "new" and
 // "last" are left out or narrowly ruled on purpose: a filler that carries meaning makes a wrong answer.
 const roles: Readonly<Record<Exclude<Role, 'term'>, string>> = {
   filler: `please|pls|plz|thanks|thank you|thx|hi|hey|hello|ok|okay|so|can you|could you|would you|can i|could i|may i|
     can we|i want|i want to|i need|i need to|i would like|i would like to|i'd like|i'd like to|let me|let's|show|show me|
-    show us|give me|give us|give|tell me|tell us|get me|send me|for me|get|got|see|know|list|display|find|check|pull|
-    pull up|look at|look up|look like|looking|view|calculate|compute|what|what's|whats|how is|how are|how was|how were|
+    show us|give me|give us|give|tell me|tell us|get me|send me|for me|get|got|see|know|display|check|pull|
+    pull up|look at|look up|look like|looking|view|calculate|compute|what is|what was|what are|what were|what has|what have|what did|what does|what do|
+    what's|whats|how is|how are|how was|how were|
     how's|how did|how does|how do|how has|how have|is|are|was|were|be|been|do|does|did|doing|has|have|had|the|a|an|our|we|we've|
     there|it|its|their|them|this data|'s|'|"|“|”|「|」|(|)|make|made|generate|generated|generates|bring in|brought in|brings in|
-    earn|earned|come|came|comes|receive|received|placed|figure|figures|numbers|data|stats|=|
+    made us|make us|take in|took in|gets|happened|occurred|handled|recorded|i'm looking for|i am looking for|
+    let me know|basis|rated|account for|accounts for|make up|quick|quickly|much of|earn|earned|come|came|comes|receive|received|placed|figure|figures|numbers|data|stats|=|
     请|请问|麻烦|麻烦你|帮|帮我|帮忙|给我|告诉我|我想|我要|我想要|想|知道|了解|你好|您好|谢谢|好的|能|能不能|可以|能否|
-    查|查询|查看|查查|看|看看|看一看|算|算算|计算|统计|列出|列一下|显示|展示|给出|拉|发我|一下|下|的|了|啊|呀|吧|吗|嘛|哈|是|为|有|都|
-    是什么|是啥|怎么样|怎样|咋样|如何|情况|表现|数据|我们|咱们|我司|来|来看|进行|产生|做了|它们|其`,
+    查|查询|查看|查查|看|看看|看一看|算|算算|计算|统计|显示|展示|给出|拉|发我|一下|下|的|了|啊|呀|吧|吗|嘛|哈|是|为|有|都|
+    是什么|是啥|怎么样|怎样|咋样|如何|情况|表现|数据|我们|咱们|我司|来|来看|给|有多大|发生|具体|具体到|大概|进行|产生|做了|它们|其`,
   comma: ',|.|?|!|;|:|。',
   and: 'and|&|+|、|/|as well as|along with|together with|和|与|及|以及|跟|还有',
   or: 'or|或|或者|或是',
@@ -22,18 +26,24 @@ const roles: Readonly<Record<Exclude<Role, 'term'>, string>> = {
   having: 'with|where|whose|that|having',
   by: `by|across|in terms of|based on|split by|broken down by|broken out by|grouped by|group by|breakdown by|
     按|按照|分|根据|依|以`,
-  each: 'each|every|各|各个|每|每个|每一个|每位|每种|每类|每家|各家|各位|各种|各类|各大|不同|逐',
+  each: 'each|every|各|各个|每|每个|每一个|每位|每种|每款|每部|每类|每家|各家|各位|各种|各类|各大|不同|逐',
   per: 'per',
   split: `breakdown|break down|break it down|break that down|down|split|distribution|分布|拆分|拆|拆开|细分|分组|划分|分类统计|维度`,
   separately: 'respectively|separately|分别|各自|分开',
-  which: 'which|哪|哪个|哪一个|哪些|哪几个|哪位|哪种|哪类|哪家|哪款|什么|有哪些',
+  which: 'which|what|哪|哪个|哪一个|哪些|哪几个|哪位|哪种|哪类|哪家|哪款|哪部|哪件|哪本|哪首|什么|有哪些',
+  list: 'list|find|列出|列一下',
+  // Never accounted for. They are listed so that a stored value with the same spelling is not taken for granted.
+  vague: `new|old|first|last|next|other|others|all|any|some|no|none|yes|my|me|i|median|max|min|net|gross|why|time|same|
+    unknown|general|free|target|forecast|新|老|其他|全部|所有|无|否|高|低|小`,
+  wise: 'wise',
+  distinct: 'unique|distinct|different|去重',
   who: "who|who's|谁",
-  not: `not|non|excluding|exclude|excl|excl.|except|except for|without|other than|apart from|outside|outside of|but not|
+  not: `not|non|excluding|exclude|excl|excl.|except|except for|without|other than|apart from|outside|outside of|but not|w/o|
     not including|not counting|!=|≠|除|除了|除去|除开|去掉|去除|排除|剔除|不含|不包含|不包括|不算|不要|不看|不是|不在|非`,
   aside: '以外|之外|除外',
   outside: '外|后',
-  place: 'market|地区|区域|大区|区|市|省|市场',
-  howmany: 'how many|number of|count of|no. of|# of|多少个|多少笔|多少位|多少名|多少张|多少条|几个|几笔|几位|几张',
+  place: 'market|类|级|型|系列|地区|区域|大区|区|市|省|市场',
+  howmany: `how many|number of|count of|no. of|no of|num of|# of|#|${classifiers.replace(/[^|]+/g, '多少$&|几$&')}`,
   howmuch: 'how much|多少',
   count: 'count|counts|volume|数|数量|个数|笔数|总数|量|总量',
   amount: 'amount|amounts|金额|总额|总金额|多少钱',
@@ -41,17 +51,18 @@ const roles: Readonly<Record<Exclude<Role, 'term'>, string>> = {
   total: `total|totals|overall|altogether|combined|in all|sum of|all time|
     总|总共|一共|共|合计|总计|总和|总体|整体|汇总|加起来|加在一起|之和`,
   sold: 'sold|sell|sells|卖|卖出|售出',
-  piece: '个|名|位|款|种|家|大|类',
+  piece: `${classifiers}|款|种|大|类|号`,
   between: 'between|介于',
   to: 'to|到|至|~|-|之间',
   sort: `sort|sorted|order by|ordered by|rank|ranked|ranking|rankings|leaderboard|排序|排名|排行|排行榜|排列|排|榜单|排个序`,
   share: `share|shares|percentage|percent|proportion|mix|share of total|share of the total|percent of total|% of total|
-    percentage of total|percentage of the total|占比|比例|比重|份额|百分比|构成`,
+    percentage of total|percentage of the total|% of|contribution|占|占比|比例|比重|份额|百分比|构成`,
   running: 'cumulative|cumulatively|running|running total|running sum|累计|累积|累加',
   trend: 'trend|trends|trending|trended|over time|趋势|走势|变化趋势|趋势变化|趋势图|走势图',
   versus: `vs|vs.|versus|against|compare|compared|comparison|compare to|compare with|compared to|compared with|than|
     比|对比|相比|比较|较|相较|相较于|相比于|比起`,
-  change: `growth|growth rate|change|changed|grow|grew|grown|增长|增长率|增速|增幅|变化|变化率|变动|涨|涨幅|涨跌|增减`,
+  change: `growth|growth rate|change|changed|grow|grew|grown|增长|增长率|增速|增幅|变化|变化率|变动|涨|涨幅|涨跌|增减|
+    up or down|increase|increased|decrease|decreased|difference|多了|少了|下降|上升|增加|减少|差多少`,
   about: 'what about|how about|then|now|same for|same but|same thing for|那|那么|呢|再看|再看看',
   also: 'also|add|too|as well|include|plus|further|再|加上|再加上|再加|也|同时|带上',
   only: 'only|just|filter to|limit to|of those|of these|只|只看|只要|仅|仅看|其中',
@@ -78,7 +89,7 @@ const operators: readonly (readonly [string, Meaning])[] = [
     'bottom|lowest|least|fewest|smallest|倒数|倒数前|排名后|排名倒数|最低|最少|最小',
     { kind: 'rank', direction: 'asc' },
   ],
-  ['第一|第一名|排名第一|排第一|第1名', { kind: 'rank', direction: 'desc', count: 1 }],
+  ['number one|no. 1|#1|第一|第一名|排名第一|排第一|第1名', { kind: 'rank', direction: 'desc', count: 1 }],
   ['倒数第一|垫底|最后一名', { kind: 'rank', direction: 'asc', count: 1 }],
   [
     'best|best performing|top performing|best selling|top selling|最好|最佳',
@@ -144,9 +155,13 @@ export function vocabulary(): PhraseBook<Meaning> {
       ...Object.entries(roles).map(([kind, words]) => [words, { kind } as Meaning] as const),
       ...Object.entries(units).flatMap(([grain, words]) => unitWords(grain as Grain, words)),
       ...operators,
+      // As long as the period "the previous month", or that alone would be tried.
+      ...operators
+        .filter(([, { kind }]) => kind === 'baseline')
+        .map(([words, meaning]) => [words.replace(/(^|\|)\s*(?=[a-z])/g, '$1the '), meaning] as const),
       // Words with a second role. Each role is tried, and a question that makes sense both ways gets no match.
+      ['/', { kind: 'per' }] as const,
       ['后', { kind: 'rank', direction: 'asc' }] as const,
-      ['what', { kind: 'which' }] as const,
     ].flatMap(([words, meaning]) => words.split('|').map((word) => [word, meaning] as const)),
   );
   return book;

@@ -1,5 +1,5 @@
 import type { Clause } from './clauses.js';
-import { isAboutSelling } from './metric-traits.js';
+import { countsRows, countsThings, isAboutSelling } from './metric-traits.js';
 import { allOf } from './token.js';
 import { insist } from './unsure.js';
 
@@ -51,7 +51,8 @@ const places: Partial<Record<Kind, (place: Place) => boolean>> = {
       all.slice(0, at).every((other) => is(other, 'about', 'comma'));
     return opens || is(before, 'period', 'baseline') || all.slice(at + 1).every((other) => is(other, ...closers));
   },
-  change: anywhere,
+  // 同比增长的地区 keeps only those that grew.
+  change: ({ all }) => !all.some(isSubject),
   about: anywhere,
   also: anywhere,
   only: ({ after }) => is(after, 'filter', 'prep', 'period', 'top', 'measure', 'group', 'threshold') || !after,
@@ -99,7 +100,19 @@ const places: Partial<Record<Kind, (place: Place) => boolean>> = {
   howmuch: ({ after, all }) =>
     (is(after, 'measure') || !all.some(isSubject)) && !any(all, 'threshold') && any(all, 'measure', ...extras, 'about'),
   who: ({ all }) => any(all, 'top') && all.some(isSubject),
-  which: ({ clause, all }) => wordOf(clause) !== 'what' && any(all, 'top') && !all.some(isSubject),
+  which: ({ clause, after, all }) => {
+    if (wordOf(clause) === 'what' && (is(after, 'share') || (after?.kind === 'measure' && !countsRows(after.metric)))) return true;
+    if (all.some(isSubject)) return any(all, 'top', 'threshold') && all.slice(all.indexOf(clause) + 1).every((other) => is(other, ...closers));
+    return wordOf(clause) !== 'what' && any(all, 'top');
+  },
+  // "List the orders" wants the rows.
+  list: ({ all }) => any(all, 'group'),
+  // "How many Jazz tracks", 订单有多少笔.
+  howmany: ({ clause, before, after, all }) => {
+    if (before?.kind === 'measure' && isHan(clause)) return countsThings(before.metric) && !all.some(isSubject);
+    const next = all.slice(all.indexOf(clause) + 1).find((other) => !is(other, 'filter'));
+    return is(after, 'filter') && next?.kind === 'measure' && countsThings(next.metric);
+  },
   sold: ({ all }) => any(all, 'measure') && allOf(all, 'measure').every(({ metric }) => isAboutSelling(metric)),
 };
 
