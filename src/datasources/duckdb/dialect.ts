@@ -3,13 +3,11 @@ import { postgresDialect } from '../postgres/dialect.js';
 import { duckdbGrammar } from './grammar.js';
 
 export const duckdbDialect: Dialect = {
+  ...postgresDialect,
   name: 'DuckDB',
   grammar: duckdbGrammar,
-  quoteName: (name) => `"${name.replaceAll('"', '""')}"`,
-  quoteText: (text) => `'${text.replaceAll("'", "''")}'`,
   foldsNames: false,
   nullsSort: 'last',
-  looseTypes: false,
   typesNulls: false,
   dividedBy: '/',
   time: {

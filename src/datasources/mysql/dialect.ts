@@ -16,7 +16,7 @@ export const mysqlDialect: Dialect = {
   time: {
     startOf,
     add: (day, count, unit) => `DATE_ADD(${day}, INTERVAL ${count} ${unit.toUpperCase()})`,
-    fromDigits: (digits) => `STR_TO_DATE(${digits}, '%Y%m%d')`,
+    fromDigits: (digits) => `STR_TO_DATE(NULLIF(${digits}, 0), '%Y%m%d')`,
     fromText: (text) => `CAST(${text} AS DATETIME(6))`,
     fromZonedText: (text) => `CONVERT_TZ(LEFT(${text}, 19), RIGHT(REPLACE(${text}, 'Z', '+00:00'), 6), '+00:00')`,
     // FROM_UNIXTIME would answer in the session's zone.
