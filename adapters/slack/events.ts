@@ -89,7 +89,7 @@ export function changedChat(body: unknown): string | undefined {
 
 function fromMessage(event: z.infer<typeof message>, self: Self): ChatEvent | undefined {
   if (event.user === self.userId || event.user === 'USLACKBOT') return undefined;
-  const direct = event.channel_type === 'im';
+  const direct = event.channel_type === 'im' || event.channel.startsWith('D');
   const mentioned = event.type === 'app_mention' || new RegExp(`<@${self.userId}[|>]`).test(event.text);
   const rootId = event.thread_ts && event.thread_ts !== event.ts ? event.thread_ts : undefined;
   if (!direct && !mentioned && !rootId) return undefined;

@@ -39,12 +39,13 @@ function shrink(card: Card, size: Size): Card {
     return items.slice(0, most);
   };
   // Without its buttons a card can be a dead end, so a few of those blocks outlast any content.
-  const controls = card.blocks.filter(isControl).slice(0, size.blocks / 2);
-  const kept = new Set(first([...new Set([...controls, ...card.blocks])], size.blocks));
-  const blocks = first(
-    card.blocks.filter((block) => kept.has(block)),
-    size.blocks,
-  ).map((block) => shrinkBlock(block, size, first, card.language));
+  const controls = ['input', 'controls']
+    .flatMap((kind) => card.blocks.flatMap((block, index) => (block.kind === kind ? [index] : [])))
+    .slice(0, size.blocks / 2);
+  const kept = new Set(first([...new Set([...controls, ...card.blocks.keys()])], size.blocks));
+  const blocks = card.blocks
+    .filter((_block, index) => kept.has(index))
+    .map((block) => shrinkBlock(block, size, first, card.language));
   const shrunk = mapTexts({ ...card, summary: clip(card.summary, size.label), blocks }, (text, role) => {
     // A clipped cell or label shows its own ellipsis; the end of a long text is easily missed.
     cut ||= role === 'body' && text.length > size.body;
@@ -93,10 +94,6 @@ function shrinkTable(table: TableBlock, size: Size, language: Language): TableBl
     columns.length < table.columns.length && words.columnsShown(columns.length, table.columns.length),
   ];
   return { ...table, columns, rows, caption: caption.filter(Boolean).join(' · ') };
-}
-
-function isControl(block: Block): boolean {
-  return block.kind === 'controls' || block.kind === 'input';
 }
 
 /** Half a character cannot be sent, and control and direction characters can hide or reorder what is around them. */

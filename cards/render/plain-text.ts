@@ -11,7 +11,10 @@ export function plainText(card: Card, fits: (text: string) => boolean = (text) =
 
 /** For a message that the platform parses whatever it is told: a zero-width space breaks each tag, link and mark. */
 export function inert(text: string): string {
-  return text.replace(/<(?=[a-z/!@#])|\](?=\()|:(?=\/\/)|\bwww(?=\.)|\B@(?=\w)|[*~`]|\b_|_\b/gi, '\u200b$&\u200b');
+  return text.replace(
+    /<(?=[a-z/!@#])|\](?=\()|:(?=\/\/)|\bwww(?=\.)|@(?=here|channel|everyone)|[*~`]|\b_|_\b/gi,
+    '\u200b$&\u200b',
+  );
 }
 
 export function fieldText({ label, text }: Field): string {

@@ -1,0 +1,122 @@
+import { hash } from 'node:crypto';
+import { expect, it } from 'vitest';
+import { toChatEvent } from '../../../adapters/feishu/events.js';
+import type { Card } from '../../../cards/card.js';
+import type { Sent } from '../../../src/conversation/place.js';
+import { feishuFake } from '../../fakes/feishu/fake.js';
+import { botOnFake, replyingTo } from '../bot-on-fake.js';
+import { answer, chart, textCard } from '../sample-cards.js';
+
+const restricted: Card = { ...answer, restricted: true };
+
+it('lets no form of a restricted card be forwarded', async () => {
+  const { fake, surface, place } = await botOnFake(feishuFake);
+  const sent = (await surface.send(textCard('Working…', 'progress'), place, { key: 'a' })) as Sent;
+  await surface.update(restricted, sent);
+  fake.refuseCards(3);
+  await surface.send(restricted, place, { key: 'b' });
+  fake.refuseCards(Number.POSITIVE_INFINITY);
+  await surface.send(restricted, place, { key: 'c' });
+  await surface.update(restricted, sent);
+  expect(fake.messages.map(({ text, forwardable }) => [text.includes('543,210.50'), forwardable])).toEqual([
+    [true, false],
+    [true, false],
+    [false, true],
+    [false, true],
+  ]);
+  expect(fake.messages[2].text).toContain('restricted data');
+});
+
+it('masks what the leak filter stops, keeps the figures, and explains if that is not enough', async () => {
+  const { fake, surface, place } = await botOnFake(feishuFake);
+  const card = textCard('13812345678 138-1234-5678 ana@example.com 12,345,678,901.50 2026-12-01 12345678901.5');
+  fake.feishu.leakFilter = /1381|138-|ana@|example/;
+  const sent = (await surface.send({ ...card, blocks: [...card.blocks, chart('phones')] }, place, {
+    key: 'a',
+  })) as Sent;
+  const [message] = fake.messages;
+  expect(message.text).toMatch(/^••• ••• ••• 12,345,678,901.50 2026-12-01 12345678901.5\n.*masked/);
+  expect(message.images).toEqual([]);
+  fake.feishu.leakFilter = /机密/;
+  await surface.update({ ...textCard('机密项目'), language: 'zh-CN' }, sent);
+  expect(message.text).toContain('安全策略拦截');
+});
+
+it('takes a new token when the one held is rejected', async () => {
+  const { fake, surface, place } = await botOnFake(feishuFake);
+  fake.feishu.token = 't-new';
+  await surface.send(textCard('hello'), place, { key: 'a' });
+  expect(fake.messages).toHaveLength(1);
+});
+
+it('quotes the question in a group without threads, and asks only once', async () => {
+  const { fake, surface, ana, count } = await botOnFake(feishuFake);
+  const question = await fake.say({ user: ana, chat: fake.addChat({ members: [ana], threadless: true }), text: 'hi' });
+  for (const key of ['a', 'b']) await surface.send(textCard('hello'), replyingTo(question), { key });
+  expect([fake.messages.length, count('send')]).toEqual([2, 3]);
+});
+
+it('holds an update until the click on its card is acknowledged', async () => {
+  let updated: Promise<void> | undefined;
+  const bot = await botOnFake(feishuFake, {
+    paced: true,
+    async receive() {
+      updated = bot.surface.update(textCard('Working…', 'progress'), sent);
+      await new Promise((resolve) => setTimeout(resolve, 100));
+    },
+  });
+  const sent = (await bot.surface.send(answer, bot.place, { key: 'a' })) as Sent;
+  await bot.fake.click({ user: bot.ana, message: bot.fake.messages[0], label: 'Export' });
+  await updated;
+  expect([bot.fake.messages[0].text, bot.count('update')]).toEqual(['Working…', 1]);
+});
+
+it('rejects a member list that Feishu has cut short', async () => {
+  const { fake, surface, ana } = await botOnFake(feishuFake, { started: false });
+  fake.feishu.memberListLimit = 1;
+  await expect(surface.directory.chat(fake.addChat({ members: [ana, fake.addUser()] }).id)).rejects.toThrow('everyone');
+});
+
+it("checks a webhook's token, and ages a request with a worded date by its event", async () => {
+  const { fake, webhook, ana } = await botOnFake(feishuFake, { mode: 'http' });
+  const [event] = (await fake.say({ user: ana, text: 'hi' })).payloads as { header: object }[];
+  async function statusOf(header: object) {
+    const { body, headers } = fake.sign({ ...event, header: { ...event.header, ...header } });
+    const date = 'Monday, 09-Nov-20 23:33:53 CST';
+    const signature = hash('sha256', date + headers['x-lark-request-nonce'] + fake.feishu.encryptKey + body);
+    const worded = { ...headers, 'x-lark-request-timestamp': date, 'x-lark-signature': signature };
+    return (await fetch(webhook, { method: 'POST', body, headers: worded })).status;
+  }
+  expect(await statusOf({})).toBe(200);
+  expect(await statusOf({ token: 'another' })).toBe(401);
+  expect(await statusOf({ create_time: String(Date.now() - 3_600_000) })).toBe(401);
+});
+
+it("writes out other people's mentions and the parts of a post", () => {
+  const mentions = [
+    { key: '@_user_1', id: { open_id: 'ou_bot' }, name: 'Tabletalk' },
+    { key: '@_user_10', id: { open_id: 'ou_2' }, name: '小王' },
+  ];
+  const read = (message_type: string, content: object) =>
+    toChatEvent(
+      {
+        event_type: 'im.message.receive_v1',
+        sender: { sender_type: 'user', sender_id: { open_id: 'ou_1' } },
+        message: {
+          ...{ message_id: 'om_1', chat_id: 'oc_1', chat_type: 'group', create_time: '1800000000000' },
+          ...{ message_type, mentions, content: JSON.stringify(content) },
+        },
+      },
+      'ou_bot',
+    );
+  expect(read('text', { text: '@_user_10 的业绩 @_user_1 @_all' })).toMatchObject({ text: '@小王 的业绩 @all' });
+  const runs = [
+    { tag: 'at', user_id: '@_user_1' },
+    { tag: 'a', text: '报表', href: 'https://example.com' },
+    { tag: 'img' },
+  ];
+  expect(read('post', { title: '周报', content: [runs, [{ tag: 'code_block', text: 'select 1' }]] })).toMatchObject({
+    text: '周报\n报表\nselect 1',
+  });
+  expect(read('sticker', { file_key: 'k' })).toBeUndefined();
+});

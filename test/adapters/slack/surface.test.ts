@@ -1,0 +1,95 @@
+import { expect, it } from 'vitest';
+import { toChatEvent } from '../../../adapters/slack/events.js';
+import { messageText } from '../../../adapters/slack/message-text.js';
+import type { Sent } from '../../../src/conversation/place.js';
+import { slackFake } from '../../fakes/slack/fake.js';
+import { botOnFake, surfaceFor } from '../bot-on-fake.js';
+import { answer, textCard } from '../sample-cards.js';
+
+const self = { userId: 'UBOT', teamId: 'T1' };
+
+it('waits for a new image to be ready without spending posts on it', async () => {
+  const { fake, surface, place, count } = await botOnFake(slackFake);
+  fake.slack.imageProcessingMs = 400;
+  await surface.send(answer, place, { key: 'a' });
+  expect(fake.messages.map(({ images }) => images.length)).toEqual([1]);
+  expect(count('send')).toBeLessThanOrEqual(2);
+});
+
+it('sends the card without an image that does not become ready', async () => {
+  const { fake, surface, place } = await botOnFake(slackFake);
+  fake.slack.imageProcessingMs = Number.POSITIVE_INFINITY;
+  fake.fail('500', { on: 'read' });
+  await surface.send(answer, place, { key: 'a' });
+  expect(fake.messages).toMatchObject([{ images: [], text: expect.stringContaining('Region\tRevenue') }]);
+});
+
+it("keeps half of the workspace's updates for answers", async () => {
+  const { fake, surface, place, ana } = await botOnFake(slackFake, { paced: true });
+  const progress = textCard('Working…', 'progress');
+  const sent = (await surface.send(progress, place, { key: 'a' })) as Sent;
+  for (let step = 0; step < 60; step++) await surface.update(progress, sent);
+  expect(await surface.send(progress, { kind: 'person', personId: ana.id }, { key: 'b' })).toBeUndefined();
+  await surface.update(textCard('Done'), sent);
+  expect([fake.messages[0].history.length, fake.messages[0].text, fake.overLimit()]).toEqual([27, 'Done', 0]);
+});
+
+it('opens a new socket when Slack announces that it will close one', async () => {
+  const { fake, events, ana, count } = await botOnFake(slackFake);
+  await expect(fake.emit({ type: 'disconnect', reason: 'refresh_requested' })).rejects.toThrow();
+  await fake.say({ user: ana, text: 'hello' });
+  expect([events.length, count('connect')]).toEqual([1, 2]);
+});
+
+it('never sends its token to where a linked file is kept', async () => {
+  const { fake, surface, events, ana } = await botOnFake(slackFake);
+  const drive = await botOnFake(slackFake, { started: false });
+  fake.slack.externalFilesAt = `${drive.fake.url}/download/F1`;
+  await fake.say({ user: ana, file: { name: 'sheet', bytes: Buffer.from('a') } });
+  const [file] = events[0].kind === 'message' ? events[0].files : [];
+  await expect(surface.download(file, 100)).rejects.toThrow('not stored in Slack');
+  expect(drive.fake.calls).toEqual([]);
+});
+
+it('does not quote a token that cannot go in a header', async () => {
+  const { config, place } = await botOnFake(slackFake, { started: false });
+  const { surface } = surfaceFor({ ...config, botToken: 'xoxb-secret\nrest' });
+  await expect(surface.send(textCard('hi'), place, { key: 'a' })).rejects.toThrow(
+    /^Slack could not be reached \(\w+\)$/,
+  );
+});
+
+it('submits the text field on Enter, but not when it is empty', () => {
+  const enter = (value: string | null) => ({
+    type: 'block_actions',
+    user: { id: 'U1' },
+    container: { channel_id: 'C1', message_ts: '1.1' },
+    actions: [{ type: 'plain_text_input', action_id: 'input', block_id: 'reply:1', action_ts: '2.2', value }],
+  });
+  expect(toChatEvent(enter('only East'), self)).toMatchObject({ value: 'reply:1', input: 'only East' });
+  expect(toChatEvent(enter(null), self)).toBeUndefined();
+});
+
+it('leaves it to the directory whether another workspace of a Grid is outside', () => {
+  const event = { type: 'app_mention', user: 'U1', user_team: 'T2', channel: 'C1', ts: '1.1', text: '<@UBOT> hi' };
+  const payload = { type: 'event_callback', event_id: 'Ev1', event_time: 1, event };
+  expect(toChatEvent(payload, self)?.outsider).toBe(true);
+  expect(toChatEvent(payload, { ...self, enterpriseId: 'E1' })?.outsider).toBe(false);
+});
+
+it('reads lists, links and mentions, with or without rich text', () => {
+  const text = '<@UBOT> ask <@U2> in <#C1|sales> about <http://a.example|a.example> &amp;lt; <!here>';
+  expect(messageText({ text }, 'UBOT')).toBe('ask @U2 in #sales about a.example &lt; @here');
+  const section = (...elements: object[]) => ({ type: 'rich_text_section', elements });
+  const items = [
+    section({ type: 'text', text: 'East' }),
+    section({ type: 'link', url: 'mailto:a@b.example', text: 'a@b.example' }),
+  ];
+  const elements = [
+    section({ type: 'user', user_id: 'UBOT' }, { type: 'text', text: ' compare\n' }),
+    { type: 'rich_text_list', style: 'bullet', elements: items },
+  ];
+  expect(messageText({ text: '', blocks: [{ type: 'rich_text', elements }] }, 'UBOT')).toBe(
+    'compare\nEast\na@b.example',
+  );
+});
