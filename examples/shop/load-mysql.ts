@@ -1,14 +1,16 @@
 import { createConnection, type RowDataPacket } from 'mysql2/promise';
 import { connectionOptions } from '../../src/datasources/mysql/connection-options.js';
 import { problemOf } from '../../src/datasources/mysql/problems.js';
-import { parseServerUrl } from '../../src/datasources/server-url.js';
+import { preferTls } from '../../src/datasources/prefer-tls.js';
+import { parseServerUrl, type ServerUrl } from '../../src/datasources/server-url.js';
 import { notEmpty } from './not-empty.js';
 import { createTable, fillTable } from './statements.js';
 import { type Shop, tableNames } from './tables.js';
 
 export async function loadMysql(text: string, shop: Shop): Promise<void> {
   const url = parseServerUrl(text);
-  const connection = await createConnection(connectionOptions(url)).catch((error: Error) => {
+  const connect = preferTls(url, (chosen: ServerUrl) => createConnection(connectionOptions(chosen)));
+  const connection = await connect().catch((error: Error) => {
     throw problemOf(error, '', url.database);
   });
   const created: string[] = [];

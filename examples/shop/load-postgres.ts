@@ -1,7 +1,8 @@
 import pg from 'pg';
 import { clientConfig } from '../../src/datasources/postgres/client-config.js';
 import { problemOf } from '../../src/datasources/postgres/problems.js';
-import { parseServerUrl } from '../../src/datasources/server-url.js';
+import { preferTls } from '../../src/datasources/prefer-tls.js';
+import { parseServerUrl, type ServerUrl } from '../../src/datasources/server-url.js';
 import { notEmpty } from './not-empty.js';
 import { createTable, fillTable } from './statements.js';
 import { type Shop, tableNames } from './tables.js';
@@ -11,11 +12,10 @@ const anyTable = `SELECT 1 FROM pg_class c JOIN pg_namespace n ON n.oid = c.reln
 
 export async function loadPostgres(text: string, shop: Shop): Promise<void> {
   const url = parseServerUrl(text);
-  const client = new pg.Client(clientConfig(url));
+  const client = await preferTls(url, connect)().catch((error: Error) => {
+    throw problemOf(error, '', url.database);
+  });
   try {
-    await client.connect().catch((error: Error) => {
-      throw problemOf(error, '', url.database);
-    });
     if ((await client.query(anyTable)).rows.length > 0) throw notEmpty();
     await client.query('BEGIN');
     for (const name of tableNames) {
@@ -26,4 +26,13 @@ export async function loadPostgres(text: string, shop: Shop): Promise<void> {
   } finally {
     await client.end();
   }
+}
+
+async function connect(url: ServerUrl): Promise<pg.Client> {
+  const client = new pg.Client(clientConfig(url));
+  await client.connect().catch((error: Error) => {
+    client.connection.stream.destroy();
+    throw error;
+  });
+  return client;
 }

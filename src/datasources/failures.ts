@@ -18,6 +18,10 @@ export function unreachable(error: Error & { readonly code?: string | undefined 
   return new Problem('database_unreachable', networkCauses[error.code ?? ''] ?? causeInText(error.message));
 }
 
+export function isTlsFailure(error: Error & { readonly code?: string | undefined }): boolean {
+  return /^HANDSHAKE_(NO_)?SSL|^ERR_SSL|^EPROTO$/.test(error.code ?? '') || /not support SSL/.test(error.message);
+}
+
 function causeInText(message: string): string {
   if (/certificate|altnames/i.test(message)) return "The database server's TLS certificate could not be verified.";
   if (/not support (ssl|secure)/i.test(message)) return 'The database server does not offer TLS.';

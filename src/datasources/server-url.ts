@@ -3,6 +3,8 @@ import { Problem } from '../problem.js';
 
 export interface Tls {
   readonly verify: 'nothing' | 'issuer' | 'issuer and host';
+  /** Whether to go on without it when the server has none. */
+  readonly optional: boolean;
   readonly files: { readonly ca?: string; readonly cert?: string; readonly key?: string };
 }
 
@@ -22,6 +24,7 @@ const parameters = ['schemas', 'socket', 'sslmode', 'sslrootcert', 'sslcert', 's
 
 const sslModes = new Map<string, Tls['verify'] | undefined>([
   ['disable', undefined],
+  ['prefer', 'nothing'],
   ['require', 'nothing'],
   ['verify-ca', 'issuer'],
   ['verify-full', 'issuer and host'],
@@ -29,8 +32,9 @@ const sslModes = new Map<string, Tls['verify'] | undefined>([
 
 /** Reads a `mysql://` or `postgres://` URL. Both take the same parameters, named as PostgreSQL names them. */
 export function parseServerUrl(text: string): ServerUrl {
-  // A `#` in a password would otherwise turn the user name into the host.
-  if (!URL.canParse(text) || text.includes('#')) throw badUrl('is malformed; percent-encode its password');
+  // A `/`, `?` or `#` in a password can turn the user name into the host, and the password into the database.
+  if (!URL.canParse(text) || /\/\/[^/?#]*[/?#].*@/.test(text))
+    throw badUrl('is malformed; percent-encode its password');
   const url = new URL(text);
   // A misspelt TLS parameter must not end in a connection in the clear.
   if ([...url.searchParams.keys()].some((name) => !parameters.includes(name))) {
@@ -54,10 +58,11 @@ function tlsOf(query: URLSearchParams): Tls | undefined {
     ...fileOf(query, 'sslcert', 'cert'),
     ...fileOf(query, 'sslkey', 'key'),
   };
-  const mode = query.get('sslmode') ?? (Object.keys(files).length > 0 ? 'verify-full' : 'disable');
+  const usual = query.has('socket') ? 'disable' : 'prefer';
+  const mode = query.get('sslmode') ?? (Object.keys(files).length > 0 ? 'verify-full' : usual);
   if (!sslModes.has(mode)) throw badUrl(`has an sslmode other than ${[...sslModes.keys()].join(', ')}`);
   const verify = mode === 'require' && files.ca ? 'issuer' : sslModes.get(mode);
-  return verify && { verify, files };
+  return verify && { verify, optional: mode === 'prefer', files };
 }
 
 function fileOf(query: URLSearchParams, parameter: string, option: keyof Tls['files']): Tls['files'] {

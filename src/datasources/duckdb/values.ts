@@ -1,5 +1,6 @@
 import {
   DuckDBBlobValue,
+  DuckDBDateValue,
   DuckDBTimestampTZValue,
   DuckDBTimestampValue,
   type DuckDBType,
@@ -16,6 +17,7 @@ export function cellOf(value: DuckDBValue, type: DuckDBType, timezone: string, c
     return plainNumber(String(type.typeId === DuckDBTypeId.FLOAT ? shortest(value) : value));
   if (value instanceof DuckDBBlobValue) return blobText(value.bytes, cellLength);
   if (value instanceof DuckDBTimestampTZValue && value.isFinite) return wallClock(value.micros, timezone);
+  if (value instanceof DuckDBDateValue && !value.isFinite) return value.days > 0 ? 'infinity' : '-infinity';
   return String(value);
 }
 

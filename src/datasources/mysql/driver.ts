@@ -1,7 +1,8 @@
 import type { Driver, DriverSettings } from '../driver.js';
 import type { ReadRows } from '../engine.js';
 import { pooledDriver } from '../pooled-driver.js';
-import { parseServerUrl } from '../server-url.js';
+import { preferTls } from '../prefer-tls.js';
+import { parseServerUrl, type ServerUrl } from '../server-url.js';
 import { mysqlDialect } from './dialect.js';
 import { estimate } from './estimate.js';
 import { introspect } from './introspect.js';
@@ -14,7 +15,7 @@ export function openDriver(settings: DriverSettings): Driver {
   return pooledDriver(
     {
       dialect: mysqlDialect,
-      connect: () => new MysqlSession(url, settings.timezone).connect(),
+      connect: preferTls(url, (chosen: ServerUrl) => new MysqlSession(chosen, settings.timezone).connect()),
       introspect: (read: ReadRows) => introspect(url.schemas, read),
       estimate,
       problemOf: (error: Error, statement: string) => problemOf(error, statement, url.database),

@@ -26,6 +26,7 @@ const planningErrors = [1052, 1111, 1221, 1222, 1241, 1267, 1270, 1271, 1353, 13
 
 export function problemOf(error: ServerError, statement: string, database: string): Problem {
   const { errno = 0, sqlMessage, sqlState = '' } = error;
+  if (error.message.includes('allowPublicKeyRetrieval')) return failures.loginRefused();
   if (sqlMessage === undefined || connectionEnded.includes(errno)) return failures.unreachable(error);
   if (errno === unknownDatabase) return failures.databaseMissing(database);
   const cause = causes.find(([numbers]) => numbers.includes(errno));

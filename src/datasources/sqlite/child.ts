@@ -6,18 +6,12 @@ import { notAQuery } from '../failures.js';
 import type { EngineFailure, Job, Reply } from './messages.js';
 import { readResult } from './read-result.js';
 
-/**
- * Standard input closes when the parent ends, however it ends. A thread waits for that, because this one may be deep
- * in an endless query.
- */
-const watchParent = `try { require('node:fs').readSync(0, Buffer.alloc(1)); } finally { process.kill(process.pid, 'SIGKILL'); }`;
-
 const settings = `PRAGMA query_only = ON; PRAGMA trusted_schema = OFF; PRAGMA busy_timeout = 5000;
-  PRAGMA hard_heap_limit = ${2 ** 30}; PRAGMA cache_size = -65536`;
+  PRAGMA cache_size = -65536`;
 
 let database: Database.Database | undefined;
 
-new Worker(watchParent, { eval: true });
+new Worker(new URL('./watchdog.js', import.meta.url));
 // Ctrl-C and a service manager signal the whole group, and the parent may still be finishing its questions.
 process.on('SIGINT', () => {}).on('SIGTERM', () => {});
 process.on('message', (job: Job) => {

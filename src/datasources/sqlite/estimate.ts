@@ -11,7 +11,8 @@ interface Instruction {
 
 /** What SQLite's planner assumes when it has no statistics. */
 const rowsPerKey = 10;
-const shareOfRange = 1 / 4;
+const shareOfOpenRange = 1 / 4;
+const shareOfClosedRange = 1 / 64;
 
 /**
  * SQLite's query plan has no row counts and names tables by alias, so this reads the compiled program: a loop runs
@@ -53,8 +54,9 @@ function rowsPerPass(program: readonly Instruction[], next: Instruction, size: n
   if (!start?.opcode.startsWith('Seek')) return size;
   // A look-up by key ends on the same registers that it started from.
   const end = program[next.p2];
-  const byKey = end?.opcode.startsWith('Idx') && end.p3 === start.p3 && end.at === start.at + 1;
-  return Math.max(1, byKey ? Math.min(size, rowsPerKey) : size * shareOfRange);
+  if (!end?.opcode.match(/^Idx[GL]/)) return Math.max(1, size * shareOfOpenRange);
+  const byKey = end.p3 === start.p3 && end.at === start.at + 1;
+  return Math.max(1, byKey ? Math.min(size, rowsPerKey) : size * shareOfClosedRange);
 }
 
 /** Counting reads only page headers, and stays quick on tables of many millions of rows. */

@@ -4,6 +4,7 @@ import { Problem } from '../../problem.js';
 import type { Result } from '../../results/result.js';
 import { fileIdentity, requireFile } from '../database-file.js';
 import type { Session, Statement } from '../engine.js';
+import { outOfMemory } from '../failures.js';
 import type { Job, Reply } from './messages.js';
 
 /** A query blocks its thread and nothing in libsql can end it from outside, so each session is a process to kill. */
@@ -36,7 +37,7 @@ export class SqliteSession implements Session {
 
   async run({ text, limits }: Statement): Promise<Result> {
     let reply = await this.exchange({ text, limits, lenient: false });
-    if (!reply && !this.closed) {
+    if (!reply && !this.closed && this.child?.signalCode !== 'SIGKILL') {
       // libsql aborts its process on text that is not valid UTF-8, and old databases have some.
       await this.connect();
       reply = await this.exchange({ text, limits, lenient: true });
@@ -45,7 +46,7 @@ export class SqliteSession implements Session {
     if (reply?.result) return reply.result;
     if (reply?.problem) throw new Problem(reply.problem.code, reply.problem.message);
     if (reply?.failure) throw Object.assign(new Error(), reply.failure);
-    throw new Problem('query_failed', 'The SQLite process ended during the query, most likely for lack of memory.');
+    throw outOfMemory();
   }
 
   async interrupt(): Promise<void> {

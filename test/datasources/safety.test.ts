@@ -1,0 +1,143 @@
+import { execFile } from 'node:child_process';
+import { pathToFileURL } from 'node:url';
+import { promisify } from 'node:util';
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { packagePath } from '../../src/package-path.js';
+import { engines, type TestDatabase, unguarded } from '../support/databases.js';
+
+const endless = 'WITH RECURSIVE r(i) AS (SELECT 1 UNION ALL SELECT i FROM r) SELECT count(*) AS endless FROM r';
+
+const running: Record<string, string> = {
+  mysql: "SELECT count(*) FROM information_schema.processlist WHERE db = DATABASE() AND info LIKE 'WITH%'",
+  postgres:
+    "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND state = 'active' AND query LIKE 'WITH%'",
+};
+
+const quotesCell: Record<string, string> = {
+  sqlite: "SELECT json_extract('{}', phone) FROM people",
+  mysql: "SELECT extractvalue('<a/>', concat('~', (SELECT max(phone) FROM people)))",
+  postgres: 'SELECT CAST(phone AS INTEGER) FROM people',
+  duckdb: 'SELECT CAST(phone AS INTEGER) FROM people',
+};
+
+for (const engine of engines) {
+  describe.skipIf(engine.missing)(`safety on ${engine.name}`, () => {
+    let db: TestDatabase;
+    const failure = (sql: string, source = sql) =>
+      db.driver.query(unguarded(sql, source)).then(
+        () => expect.fail(`${sql} ran`),
+        (error) => error,
+      );
+
+    /** With one place in the pool, the next statement runs only once the engine has let go of the last. */
+    async function expectEnded() {
+      const probe = running[engine.name];
+      await expect.poll(async () => (await db.raw(probe ?? 'SELECT 0')).rows, { timeout: 5000 }).toEqual([['0']]);
+    }
+
+    beforeAll(async () => {
+      db = await engine.create(
+        `CREATE TABLE people (id INTEGER, phone VARCHAR(60)); INSERT INTO people VALUES (1, 'a" MARKER ''7741'' "b')`,
+        { concurrency: 1, timeoutMs: 60_000 },
+      );
+    });
+    afterAll(() => db.drop());
+
+    it('writes nothing, whatever gets past the guard', async () => {
+      for (const sql of [
+        'DELETE FROM people',
+        'DELETE FROM people RETURNING id',
+        'COMMIT; DELETE FROM people',
+        'WITH gone AS (DELETE FROM people RETURNING id) SELECT * FROM gone',
+        'PRAGMA query_only = OFF',
+        'SET SESSION TRANSACTION READ WRITE',
+        'SET SESSION CHARACTERISTICS AS TRANSACTION READ WRITE',
+        'TRUNCATE TABLE people',
+        'CREATE TEMPORARY TABLE scratch (i INTEGER)',
+        'DROP TABLE people',
+      ]) {
+        expect((await failure(sql)).code, sql).toMatch(/^(database_denied|query_failed)$/);
+      }
+      await db.raw('SELECT 1; DELETE FROM people').catch(() => {});
+      expect((await failure('UPDATE people SET id = 2')).code).toBe('database_denied');
+      expect((await db.raw('SELECT id FROM people')).rows).toEqual([['1']]);
+    });
+
+    it('ends an endless query at its timeout', async () => {
+      await expect(db.raw(endless, { timeoutMs: 200 })).rejects.toMatchObject({
+        code: 'query_timeout',
+        message: 'The query was stopped after 0.2 s.',
+      });
+      await expectEnded();
+    });
+
+    it.each([0, 150])('ends a query aborted after %i ms, with the reason given', async (ms) => {
+      const signal = AbortSignal.timeout(ms);
+      await expect(db.raw(endless, { signal })).rejects.toSatisfy((error) => error === signal.reason);
+      await expectEnded();
+      await expect(db.raw('SELECT 1', { signal })).rejects.toBe(signal.reason);
+    });
+
+    it('makes statements wait their turn, and lets a waiting one be aborted', async () => {
+      const order: string[] = [];
+      const note = (name: string) => () => order.push(name);
+      await Promise.all([
+        db.raw(endless, { timeoutMs: 300 }).catch(note('first')),
+        db.raw('SELECT 1').then(note('second')),
+        db.raw('SELECT 1', { signal: AbortSignal.timeout(1) }).catch(note('aborted')),
+      ]);
+      expect(order).toEqual(['aborted', 'first', 'second']);
+    });
+
+    it('gives each of many statements at once its own rows', async () => {
+      const driver = await engine.open(db.url, { concurrency: 3 });
+      const numbers = Array.from({ length: 30 }, (_, i) => String(i));
+      const results = await Promise.all(numbers.map((i) => driver.query(unguarded(`SELECT ${i}`))));
+      await driver.close();
+      expect(results.map(({ rows }) => rows[0]?.[0])).toEqual(numbers);
+    });
+
+    it('names what is wrong with a statement', async () => {
+      expect(await failure('SELECT p.phoen FROM people p')).toMatchObject({
+        code: 'query_failed',
+        message: expect.stringContaining('phoen'),
+      });
+      expect((await failure('SELECT frobnicate(id) FROM people')).message).toContain('frobnicate');
+      expect((await failure('SELECT * FROM 没有')).message).toContain('没有');
+      expect((await failure('SELECT id FROM people WHERE')).message).toMatch(/syntax|incomplete/);
+    });
+
+    it('keeps cells out of errors', async () => {
+      const { code, message } = await failure(quotesCell[engine.name] ?? '');
+      expect(code).toBe('query_failed');
+      expect(message).toMatch(/path|convert|syntax/i);
+      expect(message).not.toMatch(/MARKER|7741/);
+    });
+
+    it("keeps the guard's additions out of errors", async () => {
+      const source = 'SELECT id FROM people';
+      const { message } = await failure("SELECT id FROM (SELECT id FROM people WHERE ) AND x = 'MARKER') p", source);
+      expect(message).not.toContain('MARKER');
+    });
+
+    it('says when the database does not exist', async () => {
+      const driver = await engine.open(`${db.url}_gone`);
+      await expect(driver.introspect()).rejects.toMatchObject({ code: 'database_missing' });
+      await driver.close();
+    });
+
+    it('lets a command exit after close, even with a query running', async () => {
+      const script = `
+        const { openDriver } = await import('${pathToFileURL(packagePath(`dist/src/datasources/${engine.name}/driver.js`))}');
+        const driver = openDriver({ url: process.argv[1], timeoutMs: 600000, maxRows: 9, timezone: 'UTC', concurrency: 2 });
+        const query = (text) => driver.query({ text, source: text }).catch((error) => console.log(error.code));
+        query('${endless}');
+        await query('SELECT 1');
+        await driver.close();
+        await query('SELECT 1');`;
+      const { stdout } = await promisify(execFile)(process.execPath, ['--input-type=module', '-e', script, db.url]);
+      expect(stdout).toBe('stopped\nstopped\n');
+      await expectEnded();
+    });
+  });
+}
