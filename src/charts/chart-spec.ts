@@ -2,7 +2,7 @@ import type { TopLevelSpec } from 'vega-lite';
 import type { Shape } from '../results/shape.js';
 import type { ChartKind } from './chart-kind.js';
 import { horizontalBarViews } from './horizontal-bars.js';
-import type { View } from './layers.js';
+import type { Layer, View } from './layers.js';
 import { layoutOf } from './layout.js';
 import { lineViews } from './line.js';
 import { pieViews } from './pie.js';
@@ -18,7 +18,8 @@ const maxGroupedBars = 24;
 
 /** A self-contained spec for one of the result's `chartOptions`; nothing for a number or a table. */
 export function chartSpec(shape: Shape, kind: ChartKind, words: ChartWords): TopLevelSpec | undefined {
-  const views = viewsOf(shape, kind, words);
+  // Compiling a layer costs the same whether or not it draws anything.
+  const views = viewsOf(shape, kind, words).map((view) => ({ ...view, layer: view.layer.filter(hasMarks) }));
   return views.length > 0 ? { vconcat: views, config: theme } : undefined;
 }
 
@@ -44,4 +45,8 @@ function viewsOf(shape: Shape, kind: ChartKind, words: ChartWords): View[] {
     plot.slots.length <= 8 && plot.slots.every(({ label }) => wrapped(label, 360 / plot.slots.length - 6));
   const upright = kind === 'bar' || (kind !== 'horizontal_bar' && (layout.along !== 'categories' || labelsFit));
   return upright ? uprightBarViews(plot, layout, stacked, language) : horizontalBarViews(plot, stacked, language);
+}
+
+function hasMarks({ data }: Layer): boolean {
+  return !(data && 'values' in data && Array.isArray(data.values) && data.values.length === 0);
 }

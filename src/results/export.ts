@@ -1,9 +1,15 @@
 import type { Language } from '../language.js';
+import { packagePath } from '../package-path.js';
 import { describeColumns } from './describe.js';
 import { columnText } from './labels.js';
 import type { Result } from './result.js';
 
+import type { Sheet } from './xlsx.js';
+
 export type ExportFormat = 'xlsx' | 'csv';
+
+/** A larger workbook would hold up the thread that must acknowledge chat events within three seconds. */
+const maxCellsInline = 20_000;
 
 /** Every row as a file for a spreadsheet, in which nothing is a formula. `headers` replace the columns' own names. */
 export async function exportResult(
@@ -17,5 +23,21 @@ export async function exportResult(
   const titles =
     headers ?? columns.map((column) => (column.names && !column.derived ? columnText(column, language) : column.name));
   if (format === 'csv') return (await import('./csv.js')).csvOf(titles, result.rows);
-  return (await import('./xlsx.js')).xlsxOf(titles, columns, result.rows);
+  const sheet = { headers: titles, columns, rows: result.rows };
+  const small = result.rows.length * columns.length <= maxCellsInline;
+  return small ? (await import('./xlsx.js')).xlsxOf(sheet) : xlsxInThread(sheet);
+}
+
+async function xlsxInThread(sheet: Sheet): Promise<Buffer> {
+  const { Piscina } = await import('piscina');
+  const pool = new Piscina<Sheet, Uint8Array>({
+    filename: packagePath('dist/src/results/xlsx.js'),
+    name: 'xlsxOf',
+    maxThreads: 1,
+  });
+  try {
+    return Buffer.from(await pool.run(sheet));
+  } finally {
+    await pool.destroy();
+  }
 }

@@ -66,7 +66,9 @@ export function valueIn(row: Row | undefined, column: DescribedColumn | undefine
 
 /** Tells rows apart by some of their columns, and NULL from every text. */
 export function keyIn(row: Row, columns: readonly DescribedColumn[]): string {
-  return JSON.stringify(columns.map((column) => row[column.index]));
+  let key = '';
+  for (const { index } of columns) key += `${row[index]?.length}:${row[index]}`;
+  return key;
 }
 
 /** The way the numbers run, if they keep to one. */

@@ -12,11 +12,13 @@ const maxCharacters = 32_767;
 /** Excel believes in 29 February 1900, so earlier dates come out wrong. */
 const firstDate = Date.UTC(1900, 2, 1);
 
-export function xlsxOf(
-  headers: readonly string[],
-  columns: readonly DescribedColumn[],
-  rows: readonly Row[],
-): Promise<Buffer> {
+export interface Sheet {
+  readonly headers: readonly string[];
+  readonly columns: readonly DescribedColumn[];
+  readonly rows: readonly Row[];
+}
+
+export function xlsxOf({ headers, columns, rows }: Sheet): Promise<Buffer> {
   const writers = columns.map(writerFor);
   const sheet: SheetCell[][] = [
     headers.map((header) => ({ value: sheetText(header), fontWeight: 'bold' })),

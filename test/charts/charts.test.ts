@@ -215,7 +215,7 @@ describe('the rasterizer', () => {
           expect(height).toBeLessThan(2400);
         }
       }),
-      { seed: 7, numRuns: Number(process.env.RUNS ?? 60) },
+      { seed: 7, numRuns: 120 },
     );
   });
 });

@@ -41,7 +41,7 @@ describe('XLSX', () => {
   });
 
   it('holds every row, and only a header when there is none', async () => {
-    expect(await cellsOf(number('n'), ...times(3000, String))).toEqual(times(3000, Number));
+    expect(await cellsOf(number('n'), ...times(21_000, String))).toEqual(times(21_000, Number));
     expect(await sheetOf(resultOf([text('name')]))).toEqual([['name']]);
   });
 });
