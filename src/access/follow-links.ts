@@ -9,7 +9,7 @@ export interface Rules {
   readonly dialect: Dialect;
   readonly links: Links;
   /** The tables with a condition of their own, and their children. */
-  readonly reach: ReadonlySet<Table>;
+  readonly reach: Pick<ReadonlySet<Table>, 'has'>;
   own(table: Table): string | undefined;
 }
 

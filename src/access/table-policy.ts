@@ -15,7 +15,7 @@ export interface HeldGrant {
 
 export function holdGrant(grant: ResolvedGrant, binding: Binding, { dialect, links }: Rulebook): HeldGrant {
   const own = memoize((table: Table) => grant.rules.get(table)?.bind((attribute) => binding[attribute] ?? []));
-  const reach = new Set(grant.limitedBy.keys());
+  const reach = grant.limitedBy;
   const sql = memoize((table: Table) => visibleRows(table, { dialect, links, reach, own }) as string);
   return {
     grant,

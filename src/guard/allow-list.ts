@@ -27,7 +27,7 @@ const allowedKeys = wordSet(`
   time_zone Extract field syntax Ceil Floor DateTimeField Scale Position in Substring substring_from substring_for
   special shorthand Trim trim_where trim_what trim_characters Overlay overlay_what overlay_from overlay_for
   Function parameters args Unnamed ExprNamed arg operator duplicate_treatment clauses OrderBy Separator Limit
-  IgnoreOrRespectNulls null_treatment filter within_group over WindowSpec NamedWindow window_name partition_by
+  JsonReturningClause IgnoreOrRespectNulls null_treatment filter within_group over WindowSpec NamedWindow window_name partition_by
   window_frame units start_bound end_bound Preceding Following Rollup Cube GroupingSets
   Dictionary key Lambda params One Many
 `);
@@ -52,7 +52,7 @@ const reserved = wordSet('select from join union where into table');
 export function checkAllowed({ query, tokens }: Parsed, grammar: Grammar): void {
   const inFrom = new Set<unknown>();
   walk(query, (key, value) => {
-    if (key === 'data_type' || key === 'type') return checkType(value);
+    if (key === 'data_type' || key === 'type') return grammar.parser !== 'sqlite' && checkType(value);
     if (!allowedKeys.has(key)) refuse(`${clauseNames[key] ?? spelled(key)} is not allowed in a read-only query.`);
     if (key === 'relation') inFrom.add(checkRelation(value as Relation, grammar));
     else if (key === 'Table' && !inFrom.has(value)) refuse('Read a table with SELECT … FROM, not TABLE x or IN x.');
@@ -83,6 +83,7 @@ function checkCall(call: Call, grammar: Grammar): void {
   if (stars && name !== 'count') refuse(`${name}(*) is not allowed; name the columns.`);
 }
 
+/** Not needed for SQLite, where any word is a type. */
 function checkType(type: unknown): false {
   if (JSON.stringify(type).includes('"Regclass"')) refuse('The type regclass is not allowed.');
   walk(type, (key, value) => {

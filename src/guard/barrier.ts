@@ -5,7 +5,7 @@ import { aggregatesIn, isAggregate } from './functions.js';
 import type { Grammar } from './grammar.js';
 import type { Reading, TableUse } from './reading.js';
 import { isToken } from './tokens.js';
-import { columnPath, conjuncts, type Expr, findAll, groupKeys, itemExpr } from './tree.js';
+import { columnPath, conjuncts, type Expr, findAll, groupKeys, itemExpr, type Query } from './tree.js';
 
 const comparisons = new Map(Object.entries({ Eq: '=', NotEq: '<>', Lt: '<', LtEq: '<=', Gt: '>', GtEq: '>=' }));
 
@@ -36,14 +36,18 @@ export function needsBarrier({ blocks, query }: Reading, grammar: Grammar): bool
 /** The WHERE clause's comparisons of a clear column with constants. Repeated behind the barrier, they use indexes. */
 export function safeConditions(use: TableUse, reading: Reading, dialect: Dialect): string[] {
   if (dialect.grammar.comparisonsCanFail || !isConjunction(use, reading)) return [];
-  return conjuncts(use.block.select.selection).flatMap((condition) => {
-    const { BinaryOp: binary, Between: between, In: among } = condition;
-    const path = columnPath(binary?.left ?? between?.expr ?? among?.expr);
-    const { source, fields } = reading.references.get(path?.[0]?.token ?? -1) ?? {};
-    const policy = fields?.length === 1 && source?.use === use ? fields[0]?.origins[0]?.column : undefined;
-    const test = policy?.clear === true && testText(condition, reading);
-    return test ? `${dialect.quoteName(policy.column.name)} ${test}` : [];
-  });
+  return conjuncts(use.block.select.selection)
+    .flatMap(withMirror)
+    .flatMap((condition) => {
+      const { BinaryOp: binary, Between: between, In: among } = condition;
+      const path = columnPath(binary?.left ?? between?.expr ?? among?.expr);
+      const { source, fields } = reading.references.get(path?.[0]?.token ?? -1) ?? {};
+      const policy = fields?.length === 1 && source?.use === use ? fields[0]?.origins[0]?.column : undefined;
+      const test =
+        policy?.clear === true &&
+        testText(condition, (operand) => constantText(operand, reading) ?? outerColumn(operand, use, reading, dialect));
+      return test ? `${dialect.quoteName(policy.column.name)} ${test}` : [];
+    });
 }
 
 /** The parser binds OR too tightly after some operators, so the tokens are asked. */
@@ -54,9 +58,17 @@ function isConjunction({ block: { select } }: TableUse, { tokens }: Reading): bo
   return or >= findClause(tokens, where, select, 'group', 'having');
 }
 
-function testText({ BinaryOp: binary, Between: between, In: among }: Expr, reading: Reading): string | undefined {
+function withMirror(condition: Expr): Expr[] {
+  const test = condition.BinaryOp;
+  return test?.op === 'Eq' ? [condition, { BinaryOp: { ...test, left: test.right, right: test.left } }] : [condition];
+}
+
+function testText(
+  { BinaryOp: binary, Between: between, In: among }: Expr,
+  spell: (operand: Expr) => string | undefined,
+): string | undefined {
   const operands = binary ? [binary.right] : between ? [between.low, between.high] : among?.target.List;
-  const values = operands?.map((operand) => constantText(operand, reading));
+  const values = operands?.map(spell);
   if (!values || values.includes(undefined) || (between ?? among)?.negated) return undefined;
   if (!binary) return between ? `BETWEEN ${values.join(' AND ')}` : `IN (${values.join(', ')})`;
   const operator = comparisons.get(String(binary.op));
@@ -69,6 +81,19 @@ function constantText({ Value: value, TypedString: typed }: Expr, { tokens }: Re
   return isToken(tokens[token - 1], 'date', 'timestamp', 'timestamptz')
     ? textOf(tokens, token - 1, token + 1)
     : undefined;
+}
+
+/** A subquery that runs once for each outer row would otherwise read the whole table each time. EXISTS becomes a join. */
+function outerColumn(expr: Expr, { block, policy }: TableUse, reading: Reading, dialect: Dialect): string | undefined {
+  if (!dialect.grammar.correlatesInFrom) return undefined;
+  const { source, fields, wholeRow } = reading.references.get(columnPath(expr)?.[0]?.token ?? -1) ?? {};
+  const [table, column] = [source?.name, fields?.length === 1 && !wholeRow ? fields[0]?.name : undefined];
+  const shadowed = table === policy.table.path[1] || block.sources.some(({ name }) => name === table);
+  if (!table || !column || shadowed || !source?.use || !block.outer?.sources.includes(source)) return undefined;
+  const exists = findAll<{ subquery: Query }>(block.outer.select, 'Exists').some(
+    ({ subquery }) => subquery === block.query,
+  );
+  return exists ? undefined : `${dialect.quoteName(table)}.${dialect.quoteName(column)}`;
 }
 
 function cannotFail(expr: Expr, grammar: Grammar): boolean {

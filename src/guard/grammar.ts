@@ -21,6 +21,8 @@ export interface Grammar {
   readonly barrier: string;
   /** Whether comparing a column can raise an error that depends on its value. */
   readonly comparisonsCanFail: boolean;
+  /** Whether a subquery in FROM may read an outer query's columns, and gains by it. */
+  readonly correlatesInFrom: boolean;
   /** The form of "has a matching row" that the planner handles best. */
   readonly semiJoin: 'in' | 'exists';
   readonly textType: string;

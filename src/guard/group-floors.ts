@@ -19,7 +19,7 @@ export function groupFloors(reading: Reading & { result: Shape }, policy: Policy
     minGroupSize: least = 1,
     dialect: { grammar },
   } = policy;
-  if (least <= 1 || (authorship === 'defined' && listsOneColumn(reading))) return [];
+  if (least <= 1) return [];
   const refuse = (reason: string): never => {
     throw new Problem('group_too_small', `Only summaries of at least ${least} rows can be shown: ${reason}.`);
   };
@@ -32,11 +32,6 @@ export function groupFloors(reading: Reading & { result: Shape }, policy: Policy
     const reason = authorship === 'free' && whyNotPlain(block, reading, policy);
     return reason ? refuse(reason) : floor(block, least, reading.tokens, grammar);
   });
-}
-
-/** The values of one column, tied to nothing else, are how a question's words are matched to the data. */
-function listsOneColumn({ uses: [use, ...others], result: { fields } }: Reading & { result: Shape }): boolean {
-  return others.length === 0 && use?.touches.size === 1 && fields.length === 1 && fields[0]?.origins.length === 1;
 }
 
 /** The blocks through which rows reach the result. Those that only pick rows for them are left as they are. */

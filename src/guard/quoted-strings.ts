@@ -37,7 +37,7 @@ function valuePlaces({ query }: Reading, isStray: (expr: Expr) => boolean): Expr
   const all = <Key extends keyof Expr>(key: Key): NonNullable<Expr[Key]>[] => findAll(query, key);
   const isColumnLike = (expr: Expr): boolean => !isStray(expr) && !expr.Value;
   const compared = all('BinaryOp').filter(
-    ({ op, left }) => /^(Not|Lt|Gt)?Eq$|^(Lt|Gt|Glob)$/.test(String(op)) && isColumnLike(left),
+    ({ op, left }) => /^(Not|Lt|Gt)?Eq$|^(Lt|Gt)$/.test(String(op)) && isColumnLike(left),
   );
   // `strftime("%Y", …)`, `|| " " ||`: no column is named like that.
   const notNames = all('Identifier').filter(

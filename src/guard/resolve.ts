@@ -4,7 +4,7 @@ import { checkWidth, expand, lookUp, rowOf, sourcesNamed } from './look-up.js';
 import { fold } from './names.js';
 import type { Parsed } from './parse.js';
 import type { Policy } from './policy.js';
-import { type Block, type CteUse, type Field, type Reading, type Shape, type Source, touch } from './reading.js';
+import { type Block, type CteUse, type Field, type Reading, type Shape, touch } from './reading.js';
 import { visitReferences } from './references.js';
 import { aliased, functionSource, tableSource } from './table-source.js';
 import {

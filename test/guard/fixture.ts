@@ -39,7 +39,9 @@ export const rowRules = { users: 'id NOT IN (3, 5)', 订单: "地区 = '华东'"
 export const run = async (database: TestDatabase, access: Access, sql: string) =>
   database.driver.query(access.guard(sql, 'free'));
 
-export const sorted = ({ rows }: Result) => rows.map((row) => JSON.stringify(row)).sort();
+/** In a fixed order, and without the last digits of a float, which depend on the order of summing. */
+export const sorted = ({ rows }: Result) =>
+  rows.map((row) => JSON.stringify(row).replace(/\d+\.\d{10,}/g, (float) => Number(float).toPrecision(11))).sort();
 
 /** The `Problem` that the attempt throws, if it does. */
 export function problemOf(attempt: () => unknown) {

@@ -72,7 +72,6 @@ for (const engine of engines) {
       await expect(reader.read('WITH s AS (SELECT * FROM staff) SELECT name, salary FROM s')).rejects.toMatchObject({
         code: 'group_too_small',
       });
-      expect((await reader.read('SELECT DISTINCT name FROM regions')).rows).toHaveLength(3);
     });
   });
 }

@@ -218,6 +218,9 @@ for (const engine of engines) {
         SELECT abs(u.id) FROM users u LEFT JOIN orders o ON o.user_id = u.id AND o.id > 19 WHERE u.id < 3 AND o.id IS NULL
         SELECT abs(id) FROM orders WHERE d BETWEEN '2024-02-01' AND '2024-05-01' AND status IN ('new', 'paid')
         SELECT u FROM users u
+        SELECT (SELECT sum(amount) FROM orders WHERE u.id = user_id AND mgr < orders.id) FROM users u
+        SELECT (SELECT count(*) FROM orders o WHERE o.user_id = orders.user_id) FROM orders
+        SELECT u.id, x.n FROM users u, LATERAL (SELECT count(*) AS n FROM orders WHERE user_id = u.id) x
         SELECT count(*) FROM users, 订单`);
       for (const sql of queries) {
         const expected = await copy.raw(sql.replaceAll(`${schema}.`, '')).then(sorted, () => undefined);

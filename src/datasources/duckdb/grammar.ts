@@ -39,6 +39,7 @@ export const duckdbGrammar: Grammar = {
   barrier: 'OFFSET 0',
   // `text_column = 1` casts the column.
   comparisonsCanFail: true,
+  correlatesInFrom: false,
   semiJoin: 'exists',
   textType: 'VARCHAR',
 };

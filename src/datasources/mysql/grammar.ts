@@ -42,6 +42,7 @@ export const mysqlGrammar: Grammar = {
   tableFunctions: new Set(),
   barrier: 'LIMIT 18446744073709551615',
   comparisonsCanFail: false,
+  correlatesInFrom: false,
   semiJoin: 'in',
   textType: 'CHAR',
 };

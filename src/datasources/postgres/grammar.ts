@@ -41,6 +41,7 @@ export const postgresGrammar: Grammar = {
   tableFunctions: wordSet(setReturning),
   barrier: 'OFFSET 0',
   comparisonsCanFail: false,
+  correlatesInFrom: true,
   semiJoin: 'exists',
   textType: 'TEXT',
 };

@@ -9,6 +9,7 @@ export const sqliteGrammar: Grammar = {
     word: /[A-Za-z_\u0080-\uffff][\w$\u0080-\uffff]*/y,
     symbols: '(),.;:+-*/%<>=!&|~',
     backslashEscapes: false,
+    standIns: new Map([['glob', 'LIKE']]),
     refused: [],
   },
   quotesKeepCase: false,
@@ -27,6 +28,7 @@ export const sqliteGrammar: Grammar = {
   // A subquery with an OFFSET is never flattened, and one with a LIMIT has no condition pushed into it.
   barrier: 'LIMIT -1 OFFSET 0',
   comparisonsCanFail: false,
+  correlatesInFrom: false,
   semiJoin: 'in',
   textType: 'TEXT',
 };
