@@ -23,6 +23,8 @@ const backstopMs = 1000;
 const drainMs = 50;
 const interruptEveryMs = 100;
 const interruptTries = 30;
+/** Most statements end sooner than a new session opens, above all a SQLite process. */
+const patienceMs = 20;
 const idleMs = 5 * 60_000;
 
 /** Runs statements on a bounded set of sessions, and ends in the engine any that nobody waits for. */
@@ -30,6 +32,7 @@ export class SessionPool {
   private readonly limit: LimitFunction;
   private readonly idle = new Map<Session, NodeJS.Timeout>();
   private readonly work = new Map<AbortController, Promise<void>>();
+  private readonly waiting = new Set<(session?: Session) => void>();
   private closed = false;
 
   constructor(
@@ -69,7 +72,7 @@ export class SessionPool {
 
   private async serve(request: Request, stop: AbortController, settle: Settle): Promise<void> {
     if (stop.signal.aborted) return;
-    const kept = this.takeIdle();
+    const kept = this.takeIdle() ?? (await this.awaitIdle());
     if (kept) {
       try {
         return await this.execute(kept, request, stop, settle);
@@ -114,11 +117,26 @@ export class SessionPool {
     return undefined;
   }
 
+  private async awaitIdle(): Promise<Session | undefined> {
+    if (this.limit.activeCount <= 1) return undefined;
+    return new Promise((resolve) => {
+      const timer = setTimeout(() => hand(), patienceMs);
+      const hand = (session?: Session): void => {
+        clearTimeout(timer);
+        this.waiting.delete(hand);
+        resolve(session);
+      };
+      this.waiting.add(hand);
+    });
+  }
+
   private release(session: Session): void {
+    const [hand] = this.waiting;
     // The last session stays, so that the first question after a quiet hour is as fast as any.
     const expire = (): void => (this.idle.size > 1 ? this.discard(session) : undefined);
-    if (session.usable) this.idle.set(session, setTimeout(expire, idleMs).unref());
-    else session.close();
+    if (!session.usable) session.close();
+    else if (hand) hand(session);
+    else this.idle.set(session, setTimeout(expire, idleMs).unref());
   }
 
   private discard(session: Session): void {
