@@ -18,7 +18,7 @@ const wording: Record<Language, Wording> = {
     period_differs: ({ period, applied }) =>
       `The period used (${periodText(applied, 'en')}) is not the one asked for (${periodText(period, 'en')}).`,
     last_day_lost: ({ day }) => `Anything after the first moment of ${dayText(day, 'en')} is left out.`,
-    period_added: ({ column }) => `You named no period, but this is limited by ${column}.`,
+    period_added: () => 'You named no period, but this covers only some dates.',
     integer_division: ({ expression }) => `${expression} is rounded down to a whole number.`,
     data_ends: ({ lastDay }) => `The latest data is from ${dayText(lastDay, 'en')}.`,
     emptied_by_filter: ({ filter, names }) =>
@@ -34,7 +34,7 @@ const wording: Record<Language, Wording> = {
     period_differs: ({ period, applied }) =>
       `实际统计的时间（${periodText(applied, 'zh-CN')}）与所问的（${periodText(period, 'zh-CN')}）不一致。`,
     last_day_lost: ({ day }) => `${dayText(day, 'zh-CN')}零点之后的数据没有计入。`,
-    period_added: ({ column }) => `问题没有指定时间，但结果按 ${column} 限定了范围。`,
+    period_added: () => '问题没有指定时间，但结果只统计了部分日期。',
     integer_division: ({ expression }) => `${expression} 是整数除法，小数部分已被舍去。`,
     data_ends: ({ lastDay }) => `数据只到${dayText(lastDay, 'zh-CN')}。`,
     emptied_by_filter: ({ filter, names }) =>

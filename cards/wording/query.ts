@@ -2,8 +2,8 @@ import pluralize from 'pluralize';
 import { type Language, labelIn } from '../../src/language.js';
 import { Exact } from '../../src/results/exact.js';
 import { numberText } from '../../src/results/number-text.js';
-import type { MetricFilter, MetricQuery } from '../../src/semantic/metric-query.js';
 import type { FieldNames, QueryDescription } from '../../src/semantic/direct/describe-query.js';
+import type { MetricFilter, MetricQuery } from '../../src/semantic/metric-query.js';
 import type { Grain } from '../../src/time/period.js';
 import { periodText } from './period.js';
 
@@ -20,6 +20,9 @@ const signs = { '>': '>', '>=': '≥', '<': '<', '<=': '≤' } as const;
 const mostValues = 5;
 
 const and = (items: readonly string[]): string => new Intl.ListFormat('en-GB').format(items);
+
+const periodic = new Map(Object.entries({ 日期: '每日', 周: '每周', 月份: '每月', 年份: '每年' }));
+const each = (group: string): string => periodic.get(group) ?? `各${group}`;
 
 const wording: Record<Language, Wording> = {
   en: {
@@ -43,11 +46,11 @@ const wording: Record<Language, Wording> = {
     },
   },
   'zh-CN': {
-    grains: { day: '日', week: '周', month: '月', quarter: '季度', year: '年' },
+    grains: { day: '日期', week: '周', month: '月份', quarter: '季度', year: '年份' },
     list: (items) => items.join('、'),
-    split: (metrics, groups) => groups.map((group) => `各${group}`).join('') + metrics,
+    split: (metrics, groups) => groups.map(each).join('') + metrics,
     top: ({ count, lowest, groups, by, per }) =>
-      `${per.map((group) => `各${group}`).join('')}${by}最${lowest ? '低' : '高'}的${groups.join('、')}${count > 1 ? `（${count}个）` : ''}`,
+      `${per.map(each).join('')}${by}最${lowest ? '低' : '高'}的${count > 1 ? `${count}个` : ''}${groups.join('、')}`,
     filter(field, op, values) {
       if (op === 'in' || op === 'not_in') return `${field}：${op === 'in' ? '' : '不含'}${values.join('、')}`;
       return op === 'between' ? `${field} ${values.join(' 至 ')}` : `${field} ${signs[op]} ${values[0]}`;
@@ -81,10 +84,7 @@ export function queryText(query: MetricQuery, names: QueryDescription, language:
   const parts = [
     top || words.split(metrics, groups),
     top && metrics !== label(ranked) && metrics,
-    ...(query.filters ?? []).map(({ field, op, values }) => {
-      const shown = values.slice(0, mostValues).map((value) => valueText(value, names[field], language));
-      return words.filter(label(field), op, values.length > mostValues ? [...shown, '…'] : shown);
-    }),
+    ...filtersText(query, names, language),
     query.period && periodText(query.period, language),
     query.share && words.extras.share,
     query.running && words.extras.running,
@@ -92,6 +92,15 @@ export function queryText(query: MetricQuery, names: QueryDescription, language:
   ];
   const text = parts.filter(Boolean).join(' · ');
   return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+/** One phrase for each filter: "region: East", "revenue > ¥5,000". */
+export function filtersText({ filters = [] }: MetricQuery, names: QueryDescription, language: Language): string[] {
+  return filters.map(({ field, op, values }) => {
+    const shown = values.slice(0, mostValues).map((value) => valueText(value, names[field], language));
+    const label = labelIn(names[field]?.names ?? [field], language);
+    return wording[language].filter(label, op, values.length > mostValues ? [...shown, '…'] : shown);
+  });
 }
 
 function valueText(value: string | number | boolean, field: FieldNames | undefined, language: Language): string {

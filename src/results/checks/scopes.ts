@@ -114,7 +114,7 @@ export function usesIn(node: unknown, scope: Scope): Use[] {
   const uses: Use[] = [];
   walk(node, (key, value) => {
     const use = key === 'Identifier' || key === 'CompoundIdentifier' ? useOf({ [key]: value }, scope) : undefined;
-    if (use) uses.push(use);
+    if (use && !uses.some(({ source, name }) => source === use.source && name === use.name)) uses.push(use);
     return !['name', 'Subquery', 'subquery'].includes(key);
   });
   return uses;

@@ -41,7 +41,10 @@ export function periodFaultsIn(
   );
   // It may be applied to a column of years or month labels, or the "year" may have been a plain number.
   const mentions = (year: string | undefined): boolean =>
-    year !== undefined && parsed.tokens.some(({ kind, value }) => kind !== 'word' && value.includes(year));
+    year !== undefined &&
+    parsed.tokens.some(
+      ({ kind, value }) => (kind === 'name' ? /^[\d-]+$/.test(value) : kind !== 'word') && value.includes(year),
+    );
   return periods
     .filter(
       (period) =>

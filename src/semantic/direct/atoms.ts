@@ -27,7 +27,14 @@ export function phraseKey(text: string): string {
     .join(' ');
 }
 
+/** The first character of a phrase's key, without working out the rest. */
+export function initialOf(text: string): string {
+  const [first = ''] = text.trimStart();
+  return fold(first).charAt(0);
+}
+
 function fold(written: string): string {
+  if (/^\w*$/.test(written)) return written.toLowerCase();
   return sify(written)
     .normalize('NFKD')
     .replace(/[\u0300-\u036f]/g, '')

@@ -18,7 +18,11 @@ export function clarificationOf(
   model: SemanticModel,
   language: Language,
 ): Clarification | undefined {
-  const shapes = new Set(candidates.map(({ tokens }) => tokens.map(({ kind, from }) => `${kind === 'counted' ? 'metric' : kind} ${from}`).join()));
+  const shapes = new Set(
+    candidates.map(({ tokens }) =>
+      tokens.map(({ kind, from }) => `${kind === 'counted' ? 'metric' : kind} ${from}`).join(),
+    ),
+  );
   if (shapes.size > 1 || candidates.length > mostOptions) return undefined;
   const label = (field: string): string =>
     labelIn([...model.metrics, ...model.dimensions].find(({ name }) => name === field)?.names ?? [field], language);

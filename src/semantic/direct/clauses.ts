@@ -41,7 +41,14 @@ type Phrase =
   | Grouping
   | Selection
   | { readonly kind: 'measure'; readonly metric: Metric; readonly by: boolean; readonly word: string }
-  | { readonly kind: 'top'; readonly direction: Direction; readonly count?: number; readonly judged: boolean }
+  | {
+      readonly kind: 'top';
+      readonly direction: Direction;
+      readonly count?: number;
+      readonly judged: boolean;
+      /** Said with 前, which also means "first". */
+      readonly first: boolean;
+    }
   | {
       readonly kind: 'threshold';
       readonly op: MetricFilter['op'];
@@ -133,7 +140,13 @@ function top(tokens: readonly Token[]): Phrase | false {
   if (!number && /^(前|后|倒 数)$/.test(rank.key)) return false;
   if (number && (!isCount(number) || rank.count)) return false;
   const count = number?.value ?? rank.count;
-  return { kind: 'top', direction: rank.direction, judged: rank.judged ?? false, ...(count && { count }) };
+  return {
+    kind: 'top',
+    direction: rank.direction,
+    judged: rank.judged ?? false,
+    first: rank.key === '前',
+    ...(count && { count }),
+  };
 }
 
 // Four digits are a year.

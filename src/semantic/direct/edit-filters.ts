@@ -7,7 +7,11 @@ import { insist } from './unsure.js';
 
 /** The filters that a request leaves in force: its own, and the earlier ones that it does not replace. */
 export function editFilters(request: Request, base: MetricQuery, metric: Metric): MetricFilter[] {
-  let filters = base.filters ?? [];
+  // "By region" after the East's figure is about every region.
+  let filters = (base.filters ?? []).filter(
+    ({ field, op, values }) =>
+      op !== 'in' || values.length > 1 || !request.groups.some((group) => group.field === field),
+  );
   for (const selection of request.filters) {
     const field = selection.dimension.name;
     const [earlier, ...more] = filters.filter((filter) => filter.field === field);

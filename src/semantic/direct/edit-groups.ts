@@ -22,10 +22,14 @@ export function editGroups(request: Request, base: MetricQuery, period: Period |
   const groups = request.groups.filter(
     ({ how, grain }) => !(grain && period && (how === 'periodic' || how === 'bare') && spans(period, grain)),
   );
-  const asked = groups.map(({ field }) => field);
-  insist(new Set(asked).size === asked.length, 'It groups by one thing twice.');
+  const asked = [...new Set(groups.map(({ field }) => field))];
+  insist(new Set(groups.flatMap(({ grain }) => grain ?? [])).size < 2, 'It has two grains.');
+  // One month is not a monthly series.
+  const outgrown = earlier.grain && period && says(request, 'period') && spans(period, earlier.grain) ? 'time' : '';
 
-  const kept = earlier.fields.filter((field) => !asked.includes(field) && isKept(field, request, base));
+  const kept = earlier.fields.filter(
+    (field) => !asked.includes(field) && field !== outgrown && isKept(field, request, base),
+  );
   let fields = [...kept, ...asked];
   let grain = groups.find((group) => group.grain)?.grain ?? (fields.includes('time') ? earlier.grain : undefined);
   if (asked.includes('time') && kept.length > 0)
@@ -41,7 +45,8 @@ export function editGroups(request: Request, base: MetricQuery, period: Period |
   insist(grain || !series, 'One day has no trend.');
 
   const split = request.filters.filter(({ listed, negated, joiner, dimension }) => {
-    if (negated || listed < 2 || fields.includes(dimension.name)) return false;
+    const several = listed > 1 || (request.tie === 'also' && says(request, 'versus'));
+    if (negated || !several || fields.includes(dimension.name)) return false;
     if (joiner === 'versus' || says(request, 'separately', 'versus')) return true;
     return (
       joiner === 'and' &&

@@ -67,9 +67,10 @@ function editOrder(request: Request, base: MetricQuery, { fields }: Groups, metr
     insist((sort?.direction ?? ranking.direction) === ranking.direction, 'It ranks one way and sorts the other.');
     const per = ranking.named ? ranking.per : (base.limitPer ?? []);
     insist(fields.length === per.length + 1, 'It does not say which grouping to rank.');
+    const limit = ranking.named ? ranking.count : (ranking.count ?? base.limit ?? 1);
     return {
       order: { by: lead.name, direction: ranking.direction },
-      ...(ranking.count && { limit: ranking.count }),
+      ...(limit && { limit }),
       ...(per.length > 0 && { limitPer: [...per] }),
     };
   }
@@ -85,6 +86,8 @@ function editOrder(request: Request, base: MetricQuery, { fields }: Groups, metr
   const by = base.metrics.includes(base.order.by) && !metrics.includes(base.order.by) ? lead.name : base.order.by;
   const order = { ...base.order, by };
   if (!base.limit) return same || (metrics.includes(by) && !fields.includes('time')) ? { order } : {};
+  // "And orders?" may want the orders of the same five, or the five with the most orders.
+  insist(by === base.order.by || sort || request.tie === 'instead', 'It may or may not rank again.');
   // "What about cities?" ranks cities as the countries were ranked; "by month" may want the same five by month.
   const swapped =
     !base.limitPer && fields.length === 1 && (request.groups.some(isSubject) || request.tie === 'instead');
@@ -106,6 +109,15 @@ function checkAccounted(request: Request, { fields }: Groups, query: MetricQuery
   insist(
     !by || clauses.some(isSubject) || says(request, 'top', 'sort', 'direction') || query.limit,
     'It ranks nothing.',
+  );
+  const leans = request.groups.length === 0 && (request.ranking ?? request.sort) !== undefined;
+  // 门店前五 may rank stores, even where 门店 is a stored value.
+  insist(!leans || request.filters.length === 0 || says(request, 'prep'), 'It may rank something else.');
+  // "And overall?" may drop the filters, or add up the top rows.
+  const narrowed = query.limit !== undefined || (query.filters ?? []).length > 0;
+  insist(
+    !narrowed || !says(request, 'total') || says(request, 'share', 'filter'),
+    'It does not say what the total is of.',
   );
   if (!says(request, 'share') || fields.length === 0) return;
 

@@ -59,7 +59,7 @@ function candidatesOf(tokens: readonly Token[], setting: Setting): Candidate[] {
 
   const edited = candidate(previous);
   // "And revenue by city?" is whole as it stands, and may or may not mean to keep the filters.
-  if (request.metrics.length > 0 && request.groups.length > 0 && request.tie !== 'also') {
+  if (request.metrics.length > 0 && (request.groups.length > 0 || namesPeriod(request))) {
     const fresh = candidate(blankQuery);
     insist(JSON.stringify(fresh.query) === JSON.stringify(edited.query), 'It may be a follow-up or a new question.');
   }
@@ -67,6 +67,8 @@ function candidatesOf(tokens: readonly Token[], setting: Setting): Candidate[] {
   if (rivals.length === 0) return [edited];
   return [edited, candidate({ ...previous, filters: previous.filters?.filter((filter) => !rivals.includes(filter)) })];
 }
+
+const namesPeriod = ({ clauses }: Request): boolean => allOf(clauses, 'period').some(({ relative }) => !relative);
 
 function isFollowUp(request: Request, previous: MetricQuery): boolean {
   const { metrics, tie, groups, filters } = request;

@@ -1,5 +1,6 @@
 import pluralize from 'pluralize';
 import type { Values } from '../../catalog/values.js';
+import { memoize } from '../../guard/memoize.js';
 import type { Dimension, Metric, Named, SemanticModel } from '../model.js';
 import { phraseKey } from './atoms.js';
 import { countsRows } from './metric-traits.js';
@@ -22,20 +23,16 @@ const mostKinds = 50;
 
 type Phrase = readonly [string, Meaning];
 
-// Keyed by identity, so that a book lives exactly as long as what it was made from.
-const nameBooks = new WeakMap<SemanticModel, PhraseBook<Meaning>>();
-const valueBooks = new WeakMap<object, PhraseBook<string>>();
+const namesOf = memoize(nameBook);
+const storedOf = memoize((stored: readonly string[]) => phraseBook(storedForms(stored)));
+const declaredOf = memoize((dimension: Dimension) => phraseBook(synonymsOf(dimension)));
 
 export async function lexiconOf(model: SemanticModel, values: Values): Promise<Lexicon> {
   const books = model.dimensions.map(async (dimension): Promise<ValueBook> => {
-    const stored = (await values.ofDimension(dimension)).values;
-    return {
-      dimension,
-      stored: kept(valueBooks, stored, () => phraseBook(storedForms(stored))),
-      synonyms: kept(valueBooks, dimension, () => phraseBook(synonymsOf(dimension))),
-    };
+    const stored = await values.ofDimension(dimension);
+    return { dimension, stored: storedOf(stored.values), synonyms: declaredOf(dimension) };
   });
-  return { names: kept(nameBooks, model, () => nameBook(model)), values: await Promise.all(books) };
+  return { names: namesOf(model), values: await Promise.all(books) };
 }
 
 function nameBook(model: SemanticModel): PhraseBook<Meaning> {
@@ -63,15 +60,14 @@ function nameBook(model: SemanticModel): PhraseBook<Meaning> {
   );
   // A form that code derived never competes with a declared name of the same kind.
   const taken = new Set(declared.map(([word, { kind }]) => `${kind} ${phraseKey(word)}`));
-  const free = ([word, { kind }]: Phrase): boolean =>
-    !taken.has(`${kind} ${phraseKey(word)}`);
+  const free = ([word, { kind }]: Phrase): boolean => !taken.has(`${kind} ${phraseKey(word)}`);
   return phraseBook([...declared, ...derived.filter(free), ...nouns, ...terms]);
 }
 
 function nounsOf(model: SemanticModel): Phrase[] {
   const tables = new Set([...model.tables.map(({ name }) => name), ...model.dimensions.map(({ table }) => table)]);
   return [...tables].flatMap((table) =>
-    [table, ...(model.tables.find(({ name }) => name === table)?.names ?? [])]
+    [...(table.includes('_') ? [] : [table]), ...(model.tables.find(({ name }) => name === table)?.names ?? [])]
       .flatMap(inflections)
       .map((word): Phrase => [word.toLowerCase(), { kind: 'noun', table }]),
   );
@@ -93,15 +89,26 @@ function metricForms(word: string, metric: Metric): Phrase[] {
     return [...forms('metric', [word]), ...forms('counted', inflections(things))];
   }
   const stem = /^(.{2,}?)(?:金额|总额|额)$/.exec(word)?.[1];
-  return forms('metric', stem ? ['额', '金额', '总额', '总金额'].map((end) => stem + end) : [word, word.replace(/^average /i, 'avg ')].flatMap(inflections));
+  return forms(
+    'metric',
+    stem
+      ? ['额', '金额', '总额', '总金额'].map((end) => stem + end)
+      : [word, word.replace(/^average /i, 'avg ')].flatMap(inflections),
+  );
 }
 
 /** Kinds of thing are spoken of in the plural too ("comedies"). Long lists are of names, which are not. */
 function storedForms(stored: readonly string[]): [string, string][] {
+  if (stored.length > mostKinds) return stored.map((value) => [value, value]);
   const known = new Set(stored.map((value) => value.toLowerCase()));
   return stored.flatMap((value): [string, string][] => {
-    const plural = stored.length <= mostKinds && /[a-z]{4}$/.test(value) ? pluralize.plural(value) : value;
-    return known.has(plural.toLowerCase()) ? [[value, value]] : [[value, value], [plural, value]];
+    const plural = /[a-z]{4}$/.test(value) ? pluralize.plural(value) : value;
+    return known.has(plural.toLowerCase())
+      ? [[value, value]]
+      : [
+          [value, value],
+          [plural, value],
+        ];
   });
 }
 
@@ -117,10 +124,4 @@ const isEnglish = (word: string): boolean => /[a-z]{2}$/i.test(word);
 
 function inflections(word: string): string[] {
   return isEnglish(word) ? [word, pluralize.plural(word), pluralize.singular(word)] : [word];
-}
-
-function kept<Key extends object, Book>(books: WeakMap<Key, Book>, key: Key, make: () => Book): Book {
-  const book = books.get(key) ?? make();
-  books.set(key, book);
-  return book;
 }

@@ -1,5 +1,6 @@
 import type { Values } from '../../catalog/values.js';
 import type { ChartKind } from '../../charts/chart-kind.js';
+import { memoize } from '../../guard/memoize.js';
 import { languageOf } from '../../language.js';
 import type { Calendar } from '../../time/period.js';
 import type { MetricQuery } from '../metric-query.js';
@@ -34,7 +35,7 @@ export interface MatchContext {
 /** Understands a question with no model call, or says that it cannot. It never guesses. */
 export async function matchDirect(question: string, context: MatchContext): Promise<Match> {
   const { model, values, calendar, previous } = context;
-  const example = exampleFor(question, model.examples);
+  const example = byGist(model.examples).get(gistOf(question));
   if (example) return { kind: 'example', example };
   if (question.length > longestQuestion) return none('It is too long to be a plain question.');
   const chart = chartWish(question);
@@ -60,14 +61,9 @@ function decide(candidates: readonly Candidate[], question: string, model: Seman
   return clarification ? { kind: 'clarify', ...clarification } : none('It can be read in more than one way.');
 }
 
-const exampleBooks = new WeakMap<readonly Example[], ReadonlyMap<string, Example>>();
-
-function exampleFor(question: string, examples: readonly Example[]): Example | undefined {
-  if (examples.length === 0) return undefined;
-  const book = exampleBooks.get(examples) ?? new Map(examples.map((each) => [gistOf(each.question), each]));
-  exampleBooks.set(examples, book);
-  return book.get(gistOf(question));
-}
+const byGist = memoize(
+  (examples: readonly Example[]) => new Map(examples.map((each) => [gistOf(each.question), each])),
+);
 
 /** Signs, and marks between digits, stay: 1.5 is not 15, nor is > the same as <. */
 function gistOf(question: string): string {

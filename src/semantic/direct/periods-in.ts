@@ -11,7 +11,9 @@ export function periodsIn(question: string, calendar: Calendar, context?: Period
   const { periods, unresolved } = findPeriods(question, calendar, context);
   const rest = unresolved.reduce(
     (text, { from, to }) =>
-      text.slice(0, from) + text.slice(from, to).replace(leadingUnit, (unit) => '#'.repeat(unit.length)) + text.slice(to),
+      text.slice(0, from) +
+      text.slice(from, to).replace(leadingUnit, (unit) => '#'.repeat(unit.length)) +
+      text.slice(to),
     question,
   );
   return { periods: rest === question ? periods : findPeriods(rest, calendar, context).periods, unresolved };

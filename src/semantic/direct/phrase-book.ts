@@ -1,18 +1,16 @@
-import { type Atom, phraseKey } from './atoms.js';
+import { memoize } from '../../guard/memoize.js';
+import { type Atom, initialOf, phraseKey } from './atoms.js';
 
-/** Phrases by key. Every beginning of a phrase is a key too, so a search stops as soon as it cannot succeed. */
-export type PhraseBook<Entry> = ReadonlyMap<string, readonly Entry[]>;
+type Phrase<Entry> = readonly [phrase: string, entry: Entry];
 
-export function phraseBook<Entry>(phrases: Iterable<readonly [phrase: string, entry: Entry]>): PhraseBook<Entry> {
-  const book = new Map<string, Entry[]>();
-  for (const [phrase, entry] of phrases) {
-    const key = phraseKey(phrase);
-    for (let end = key.indexOf(' '); end > 0; end = key.indexOf(' ', end + 1)) {
-      if (!book.has(key.slice(0, end))) book.set(key.slice(0, end), []);
-    }
-    const entries = book.get(key) ?? [];
-    entries.push(entry);
-    book.set(key, entries);
+/** Phrases by their first character. A page is indexed only once a question has a word that begins so. */
+export type PhraseBook<Entry> = ReadonlyMap<string, readonly Phrase<Entry>[]>;
+
+export function phraseBook<Entry>(phrases: Iterable<Phrase<Entry>>): PhraseBook<Entry> {
+  const book = new Map<string, Phrase<Entry>[]>();
+  for (const phrase of phrases) {
+    const initial = initialOf(phrase[0]);
+    if (!book.get(initial)?.push(phrase)) book.set(initial, [phrase]);
   }
   return book;
 }
@@ -23,11 +21,25 @@ export function* phrasesAt<Entry>(
   atoms: readonly Atom[],
   start: number,
 ): Generator<{ end: number; entries: readonly Entry[] }> {
+  const page = book.get(atoms[start]?.key.charAt(0) ?? '');
   let key = '';
-  for (let index = start; index < atoms.length; index++) {
+  for (let index = start; page && index < atoms.length; index++) {
     key += `${key && ' '}${atoms[index]?.key}`;
-    const entries = book.get(key);
+    const entries = indexOf(page).get(key) as Entry[] | undefined;
     if (!entries) return;
     if (entries.length > 0) yield { end: index + 1, entries };
   }
 }
+
+/** Every beginning of a phrase is a key too, so a search stops as soon as it cannot succeed. */
+const indexOf = memoize((page: readonly Phrase<unknown>[]): ReadonlyMap<string, readonly unknown[]> => {
+  const index = new Map<string, unknown[]>();
+  for (const [phrase, entry] of page) {
+    const key = phraseKey(phrase);
+    for (let end = key.indexOf(' '); end > 0; end = key.indexOf(' ', end + 1)) {
+      if (!index.has(key.slice(0, end))) index.set(key.slice(0, end), []);
+    }
+    if (!index.get(key)?.push(entry)) index.set(key, [entry]);
+  }
+  return index;
+});

@@ -6,7 +6,7 @@ import { is, isSubject } from './word-order.js';
 
 export interface Ranking {
   readonly direction: Direction;
-  /** Left out for "the top products", which only sorts. */
+  /** Left out for "the top products", which only sorts, and for "and the lowest?". */
   readonly count?: number;
   readonly judged: boolean;
   /** Whether the question names what is ranked. If not, it is the only grouping there is. */
@@ -33,9 +33,11 @@ export function rankingOf(clauses: readonly Clause[]): Ranking | undefined {
   const common = { direction: top.direction, judged: [top, ...others].some(({ judged }) => judged) };
   if (!subject) {
     // "The highest revenue by region" could be each region's largest sale.
-    insist(counts[0] || all.some((clause) => is(clause, 'which')), 'It does not say what to rank.');
-    return { ...common, count: counts[0] ?? 1, named: false, per: [] };
+    const follows = !all.some((clause) => is(clause, 'measure', 'group'));
+    insist(counts[0] || follows || all.some((clause) => is(clause, 'which')), 'It does not say what to rank.');
+    return { ...common, count: counts[0], named: false, per: [] };
   }
+  insist(!subject.grain || !top.first || top.to < subject.from, 'It may mean the first few days or months.');
   const per = groups.filter((group) => group !== subject);
   for (const group of per) insist(isPartition(group, top, subject, all), 'It may rank within groups or across them.');
   const count = counts[0] ?? (subject.plural ? undefined : 1);

@@ -90,7 +90,7 @@ function isOrdinary(ordinary: readonly (readonly Step[])[], start: number, end: 
       // A value that is spelled like one of the model's names is a real rival to it.
       const rival = index === start && step.end === end && ['metric', 'dimension', 'noun'].includes(step.token.kind);
       if (rival) return false;
-      if (step.token.kind !== 'counted' && step.token.kind !== 'term') reached.add(step.end);
+      if (!['counted', 'term', 'dimension', 'noun'].includes(step.token.kind)) reached.add(step.end);
     }
   }
   return reached.has(end);

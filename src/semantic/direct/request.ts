@@ -1,6 +1,7 @@
 import type { ChartKind } from '../../charts/chart-kind.js';
 import type { Metric, SemanticModel } from '../model.js';
 import { routeBetween, toOneSteps } from '../route.js';
+import { phraseKey } from './atoms.js';
 import { type Clause, clausesOf, type Grouping, type Selection } from './clauses.js';
 import { countsRows } from './metric-traits.js';
 import { type Ranking, rankingOf } from './ranking.js';
@@ -64,6 +65,7 @@ export function requestOf(tokens: readonly Token[], text: string, model: Semanti
   }
   insist(request.ranking || groups.every(({ count }) => !count), 'It has a number that counts nothing.');
   insist(!mayAskForRows(request, text), 'It may ask for the rows rather than their count.');
+  insist(!asksForMeaning(clauses, text), 'It may ask what the metric means.');
   return request;
 }
 
@@ -75,16 +77,36 @@ function withoutWhole(clauses: readonly Clause[]): Clause[] {
   return clauses.filter((clause) => clause !== second || !is(lead, 'share'));
 }
 
+/** "What is AOV?", as opposed to "What is our AOV?". */
+function asksForMeaning(clauses: readonly Clause[], text: string): boolean {
+  const [only, ...more] = clauses.filter((clause) => !is(clause, 'comma'));
+  if (only?.kind !== 'measure' || more.length > 0) return false;
+  return (
+    /^what( is| are| ' s|s)( an?)?$/.test(phraseKey(text.slice(0, only.from))) ||
+    /^是 (什 么|啥)/.test(phraseKey(text.slice(only.to)))
+  );
+}
+
 /** "Show me the orders from Germany" and "comedy films" are not "how many". */
 function mayAskForRows(request: Request, text: string): boolean {
-  if (request.groups.length > 0 || says(request, 'total', 'howmany', 'howmuch', 'trend', 'compare', 'versus', 'share')) return false;
+  if (request.groups.length > 0 || says(request, 'total', 'howmany', 'howmuch', 'trend', 'compare', 'versus', 'share'))
+    return false;
   return allOf(request.clauses, 'measure').some(({ metric, word, from }) => {
-    if (metric.kind !== 'table' || !countsRows(metric) || /\b(many|number|count|no|num|volume)\b|[#数量几少]/.test(word)) return false;
+    if (
+      metric.kind !== 'table' ||
+      !countsRows(metric) ||
+      /\b(many|number|count|no|num|volume)\b|[#数量几少]/.test(word)
+    )
+      return false;
     return !metric.time || /\b(show|give|send|display|see|pull|get|are|were)\b.*\bthe\b/i.test(text.slice(0, from));
   });
 }
 
 function tieOf(clauses: readonly Clause[]): Request['tie'] {
+  // "vs South" sets a value beside the last one.
+  const [filter] = allOf(clauses, 'filter');
+  if (filter?.listed === 1 && says({ clauses }, 'versus') && !says({ clauses }, 'measure', 'period', 'baseline'))
+    return 'also';
   const tie = (['instead', 'also', 'only', 'about'] as const).find((kind) => says({ clauses }, kind));
   return tie ?? (is(clauses[0], 'and') ? 'about' : undefined);
 }

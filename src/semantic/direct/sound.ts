@@ -43,7 +43,8 @@ export function flawIn(query: MetricQuery, model: SemanticModel): string | undef
  * "new customers in the East" does not mean those who have ordered there at some time.
  */
 function hasOwnDetails(metric: TableMetric, steps: readonly Step[], model: SemanticModel): boolean {
-  const isEvent = (table: string): boolean => model.tables.some(({ name, time }) => name === table && time?.table === table);
+  const isEvent = (table: string): boolean =>
+    model.tables.some(({ name, time }) => name === table && time?.table === table);
   return countsRows(metric) && !steps.some(({ toMany, to }) => toMany && isEvent(to));
 }
 

@@ -6,8 +6,8 @@ import { canGroupBy } from '../reach.js';
 import { atomsOf } from './atoms.js';
 import { lexiconOf } from './lexicon.js';
 import { type MatchContext, matchDirect } from './match.js';
-import { type Parts, phrases } from './phrases.js';
 import { periodsIn } from './periods-in.js';
+import { type Parts, phrases } from './phrases.js';
 import { longestQuestion, stepsOf } from './readings.js';
 import { flawIn } from './sound.js';
 import { trendGrain } from './timing.js';
@@ -93,7 +93,8 @@ function* candidates(
   const score = (metric: Metric): number =>
     named.includes(metric) ? 2 : Math.max(0.49, ...metric.names.map((name) => likeness(name, question)));
   const metrics = model.metrics.toSorted((a, b) => score(b) - score(a));
-  const mentioned = allOf(tokens, 'dimension').map(({ dimension }) => dimension);
+  const splits = allOf(tokens, 'by', 'each', 'per', 'rank', 'which').length > 0;
+  const mentioned = allOf(tokens, 'dimension').flatMap(({ dimension, entity }) => (splits || !entity ? dimension : []));
   const value = allOf(tokens, 'value')[0];
   const written = allOf(tokens, 'period').find(
     ({ text, relative }) => !relative && languageOf(text, language) === language,

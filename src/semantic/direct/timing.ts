@@ -31,6 +31,15 @@ export function timingOf(all: readonly Clause[], { base, calendar }: Setting): T
   const compares = asked !== undefined || all.some((clause) => is(clause, 'versus'));
   if (first && second) {
     insist(compares && !all.some((clause) => is(clause, 'total')), 'It names two periods.');
+    if (
+      countsBack(second) &&
+      !base.grain &&
+      !asked &&
+      /\d/.test(second.key) &&
+      daysIn(second.period) === daysIn(first.period)
+    ) {
+      return { period: first.period, compare: 'previous' };
+    }
     const [later, earlier] =
       String(first.period.start) < String(second.period.start) ? [second, first] : [first, second];
     return against(later.period, earlier.period, asked?.mode, base.grain, calendar);
@@ -40,6 +49,7 @@ export function timingOf(all: readonly Clause[], { base, calendar }: Setting): T
     return against(base.period, first.period, asked?.mode, base.grain, calendar);
   }
   insist(!first || !base.period || !hasOtherYear(first, base.period, calendar), 'It does not say which year.');
+  insist(!first || !base.period || !countsBack(first), 'It may count back from today or from the last period.');
   const period = first?.period ?? base.period;
   const wish = baseline ?? asked;
   if (!wish) return { ...(period && { period }) };
@@ -92,6 +102,9 @@ function hasOtherYear({ key, period }: OfKind<Clause, 'period'>, earlier: Period
   const sameYear = earlier.start.slice(0, 4) + period.start.slice(4);
   return sameYear !== period.start && sameYear <= calendar.today;
 }
+
+const countsBack = ({ key }: OfKind<Clause, 'period'>): boolean =>
+  /\b(previous|prior|preceding|before that)\b|^[上前] 一|^前 \d/.test(key);
 
 function against(
   period: Period,

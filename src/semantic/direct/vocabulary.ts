@@ -28,13 +28,13 @@ const roles: Readonly<Record<Exclude<Role, 'term'>, string>> = {
     按|按照|分|根据|依|以`,
   each: 'each|every|各|各个|每|每个|每一个|每位|每种|每款|每部|每类|每家|各家|各位|各种|各类|各大|不同|逐',
   per: 'per',
-  split: `breakdown|break down|break it down|break that down|down|split|distribution|分布|拆分|拆|拆开|细分|分组|划分|分类统计|维度`,
+  split: `breakdown|break|break down|break it down|break that down|down|split|distribution|分布|拆分|拆|拆开|细分|分组|划分|分类统计|维度`,
   separately: 'respectively|separately|分别|各自|分开',
   which: 'which|what|哪|哪个|哪一个|哪些|哪几个|哪位|哪种|哪类|哪家|哪款|哪部|哪件|哪本|哪首|什么|有哪些',
   list: 'list|find|列出|列一下',
   // Never accounted for. They are listed so that a stored value with the same spelling is not taken for granted.
   vague: `new|old|first|last|next|other|others|all|any|some|no|none|yes|my|me|i|median|max|min|net|gross|why|time|same|
-    unknown|general|free|target|forecast|新|老|其他|全部|所有|无|否|高|低|小`,
+    unknown|general|free|target|forecast|how do we calculate|how do we compute|如何计算|如何统计|如何算|怎样计算|怎样统计|怎样算|新|老|其他|全部|所有|无|否|高|低|小`,
   wise: 'wise',
   distinct: 'unique|distinct|different|去重',
   who: "who|who's|谁",

@@ -38,12 +38,13 @@ const places: Partial<Record<Kind, (place: Place) => boolean>> = {
   running: anywhere,
   trend: anywhere,
   total: anywhere,
-  split: anywhere,
+  split: ({ clause, all }) => wordOf(clause) !== 'down' || all.some((other) => wordOf(other) === 'break'),
   separately: anywhere,
   compare: anywhere,
   versus: ({ clause, before, after, all }) => {
     const at = all.indexOf(clause);
     const next = all.slice(at + 1).find((other) => !is(other, 'prep', 'having', 'to'));
+    if (is(next, 'filter') && !any(all, 'measure') && allOf(all, 'filter').length === 1) return true;
     if (is(next, 'period', 'baseline') || (is(before, 'measure') && is(after, 'measure'))) return true;
     // Otherwise it is the verb, as in "compare revenue by region" and 各地区销售额对比.
     const opens =
@@ -101,9 +102,11 @@ const places: Partial<Record<Kind, (place: Place) => boolean>> = {
     (is(after, 'measure') || !all.some(isSubject)) && !any(all, 'threshold') && any(all, 'measure', ...extras, 'about'),
   who: ({ all }) => any(all, 'top') && all.some(isSubject),
   which: ({ clause, after, all }) => {
-    if (wordOf(clause) === 'what' && (is(after, 'share') || (after?.kind === 'measure' && !countsRows(after.metric)))) return true;
-    if (all.some(isSubject)) return any(all, 'top', 'threshold') && all.slice(all.indexOf(clause) + 1).every((other) => is(other, ...closers));
-    return wordOf(clause) !== 'what' && any(all, 'top');
+    if (wordOf(clause) === 'what' && (is(after, 'share') || (after?.kind === 'measure' && !countsRows(after.metric))))
+      return true;
+    if (all.some(isSubject))
+      return any(all, 'top', 'threshold') && all.slice(all.indexOf(clause) + 1).every((other) => is(other, ...closers));
+    return wordOf(clause) !== 'what' && any(all, 'top') && !is(after, 'filter');
   },
   // "List the orders" wants the rows.
   list: ({ all }) => any(all, 'group'),
@@ -136,6 +139,9 @@ function checkMetricList(all: readonly Clause[], text: string): void {
     // "Germany's revenue and total orders" may want the orders of every country.
     const joins: Kind[] = any(all, 'filter') ? ['and', 'comma', 'versus'] : ['and', 'comma', 'versus', 'total'];
     const joined = any(between, 'and', 'comma', 'versus') && between.every((clause) => is(clause, ...joins));
+    const sums =
+      between.some((clause) => /^[+/]$/.test(wordOf(clause))) || any(all.slice(all.indexOf(measure)), 'total');
+    insist(!sums, 'It may ask for arithmetic on its metrics.');
     insist(!measure.by && (joined || (spaced && between.length === 0)), 'Its metrics are not one list.');
   }
 }

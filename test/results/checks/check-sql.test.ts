@@ -1,0 +1,148 @@
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { findingText } from '../../../cards/wording/findings.js';
+import { packagePath } from '../../../src/package-path.js';
+import { checkSql } from '../../../src/results/checks/check-sql.js';
+import { engines } from '../../support/databases.js';
+import { calendarOn, settingFor } from '../../support/setting.js';
+import { storeSql } from './store.js';
+
+const march = { start: '2025-03-01', end: '2025-04-01', unit: 'month' };
+const april = { start: '2025-04-01', end: '2025-05-01', unit: 'month' };
+const june = { start: '2025-06-01', end: '2025-07-01', unit: 'month' };
+const withItems = 'FROM orders o JOIN items i ON i.order_id = o.id';
+
+for (const engine of engines) {
+  describe.skipIf(engine.missing)(`checks on ${engine.name} SQL`, () => {
+    let database;
+    let setting;
+    beforeAll(async () => {
+      database = await engine.create(storeSql(engine.name));
+      setting = await settingFor(database, packagePath('test/results/checks/store.yaml'));
+    });
+    afterAll(() => database?.drop());
+    const check = (sql, more = {}) =>
+      checkSql(sql, { ...setting, periods: [], unresolvedPeriod: false, calendar: calendarOn('2025-06-10'), ...more });
+    /** A doubt ends in a question mark. */
+    const kinds = async (sql, more = {}) =>
+      (await check(sql, more)).map(({ kind, certain }) => kind + (certain ? '' : '?')).join();
+
+    it.each([
+      [`SELECT sum(o.total) ${withItems}`, 'inflated'],
+      [`SELECT avg(total) ${withItems}`, 'inflated'],
+      [`SELECT count(o.id) ${withItems}`, 'inflated'],
+      [`SELECT p.category, sum(o.total) ${withItems} JOIN products p ON p.id = i.product_id GROUP BY 1`, 'inflated'],
+      ['SELECT sum(o.total) FROM orders o, items i WHERE i.order_id = o.id', 'inflated'],
+      [`SELECT sum(y.amount) ${withItems} JOIN payments y ON y.order_id = o.id`, 'inflated'],
+      ['SELECT sum(amount) FROM payments JOIN items USING (order_id)', 'inflated'],
+      [`WITH t AS (SELECT sum(o.total) AS v ${withItems}) SELECT v FROM t`, 'inflated'],
+      [`WITH t AS (SELECT o.*, i.quantity ${withItems}) SELECT status, sum(total) FROM t GROUP BY status`, 'inflated'],
+      [
+        `WITH paid AS (SELECT order_id, sum(amount) AS v FROM payments GROUP BY order_id)
+         SELECT sum(v) FROM paid JOIN items i ON i.order_id = paid.order_id`,
+        'inflated',
+      ],
+      [`SELECT count(*) AS order_count ${withItems}`, 'inflated?'],
+      [`SELECT sum(o.total) ${withItems} WHERE i.quantity > 1`, 'inflated?'],
+      ['SELECT sum(p.price) FROM items i JOIN products p ON p.id = i.product_id', 'inflated?'],
+      [`SELECT sum(i.quantity), count(i.id), count(*), count(DISTINCT o.id), max(o.total) ${withItems}`, ''],
+      ['SELECT sum(i.quantity * p.price) FROM items i JOIN products p ON p.id = i.product_id', ''],
+      ['SELECT c.country, sum(o.total) FROM customers c LEFT JOIN orders o ON o.customer_id = c.id GROUP BY 1', ''],
+      [`SELECT o.id, count(o.id) ${withItems} GROUP BY o.id`, ''],
+      ['SELECT sum(total) FROM orders o WHERE EXISTS (SELECT 1 FROM items i WHERE i.order_id = o.id)', ''],
+      ['SELECT sum(o.total) FROM orders o JOIN (SELECT DISTINCT order_id FROM items) i ON i.order_id = o.id', ''],
+      [
+        `WITH q AS (SELECT order_id, sum(quantity) AS n FROM items GROUP BY 1)
+         SELECT sum(o.total), sum(q.n) FROM orders o JOIN q ON q.order_id = o.id`,
+        '',
+      ],
+      [`WITH t AS (SELECT DISTINCT o.id, o.total ${withItems}) SELECT sum(total) FROM t`, ''],
+    ])('joins: %s', async (sql, expected) => expect(await kinds(sql)).toBe(expected));
+
+    const sum = 'SELECT sum(total) FROM orders';
+    it.each([
+      [`${sum} WHERE ordered_at >= '2025-03-01' AND ordered_at < '2025-04-01'`, [march], ''],
+      [`${sum} WHERE CAST(ordered_at AS DATE) BETWEEN '2025-03-01' AND '2025-03-31'`, [march], ''],
+      [`${sum} WHERE due BETWEEN '2025-03-01' AND '2025-03-31'`, [march], ''],
+      [`${sum} WHERE ordered_at BETWEEN '2025-03-01' AND '2025-03-31 23:59:59'`, [march], ''],
+      [`${sum} WHERE ordered_at >= '2025-03-01' AND ordered_at < '2025-05-01'`, [march, april], ''],
+      [`${sum} WHERE ordered_at >= '2025-06-01'`, [june], ''],
+      [`${sum} WHERE ordered_at BETWEEN '2025-03-01' AND '2025-03-31'`, [march], 'last_day_lost'],
+      [`${sum} WHERE due BETWEEN '2025-03-01' AND '2025-04-01'`, [march], 'period_differs'],
+      [`${sum} WHERE ordered_at >= '2024-03-01' AND ordered_at < '2024-04-01'`, [march], 'period_differs'],
+      [`${sum} WHERE ordered_at >= '2025-03-01'`, [march], 'period_differs?'],
+      [sum, [march], 'period_missing'],
+      [
+        `SELECT sum(total) AS "march_2025" FROM orders`.replaceAll('"', engine.name === 'mysql' ? '`' : '"'),
+        [march],
+        'period_missing',
+      ],
+      [`${sum} WHERE ordered_at >= '2025-01-01'`, [], 'period_added?'],
+      [`${sum} WHERE due < ordered_at`, [], ''],
+      [sum, [], ''],
+    ])('periods: %s', async (sql, periods, expected) => expect(await kinds(sql, { periods })).toBe(expected));
+
+    it('reads a month as the engine spells it', async () => {
+      const month = {
+        sqlite: "strftime('%Y-%m', ordered_at)",
+        mysql: "date_format(ordered_at, '%Y-%m')",
+        postgres: "to_char(ordered_at, 'YYYY-MM')",
+        duckdb: "strftime(ordered_at, '%Y-%m')",
+      }[engine.name];
+      expect(await kinds(`${sum} WHERE ${month} = '2025-03'`, { periods: [march] })).toBe('');
+      expect(await kinds(`${sum} WHERE ${month} = '2025-04'`, { periods: [march] })).toBe('period_differs');
+    });
+
+    it('allows any period when the question has one that code did not understand', async () => {
+      expect(await kinds(`${sum} WHERE ordered_at >= '2025-04-18'`, { unresolvedPeriod: true })).toBe('');
+      expect(await kinds(sum, { periods: [march], inherited: true })).toBe('period_missing?');
+    });
+
+    const truncates = engine.name === 'sqlite' || engine.name === 'postgres';
+    it.each([
+      ["SELECT sum(CASE WHEN status = 'paid' THEN 1 ELSE 0 END) / count(*) FROM orders", 'integer_division'],
+      ['SELECT 100 * sum(quantity) / nullif(count(*), 0) FROM items', 'integer_division'],
+      [
+        'WITH t AS (SELECT count(*) AS a, count(DISTINCT order_id) AS b FROM items) SELECT a / b FROM t',
+        'integer_division',
+      ],
+      ['SELECT (SELECT count(*) FROM items) / (SELECT count(*) FROM orders)', 'integer_division'],
+      ['SELECT age / 10 FROM customers', 'integer_division?'],
+      ['SELECT age / 10 * 10 FROM customers', ''],
+      ['SELECT sum(quantity) * 1.0 / count(*) FROM items', ''],
+      ['SELECT avg(quantity) / count(*) FROM items', ''],
+    ])('division: %s', async (sql, expected) => expect(await kinds(sql)).toBe(truncates ? expected : ''));
+
+    const from = (condition) => `SELECT count(*) FROM customers WHERE ${condition}`;
+    it('offers the stored value for a synonym or a slip', async () => {
+      expect(await check(from("country = '美国'"))).toMatchObject([
+        { kind: 'unknown_value', near: 'USA', certain: true },
+      ]);
+      const [slip] = await check(from("country IN ('USA', 'Austria')"));
+      expect(slip).toMatchObject({ value: 'Austria', near: 'Australia', certain: false });
+      expect(findingText(slip, 'en')).toBe('customers.country has no value “Austria”. Did you mean “Australia”?');
+      expect(await kinds(from("country <> 'Narnia'"))).toBe('');
+    });
+
+    it('leaves case to the collation', async () => {
+      expect(await kinds(from("country = 'germany'"))).toBe(engine.name === 'mysql' ? '' : 'unknown_value');
+    });
+
+    it('keeps stored values from a model that may not see them', async () => {
+      const [finding] = await check(from("country = 'Germny'"), { valuesToModel: false });
+      expect(finding.near).toBe('Germany');
+      expect(finding.repair).not.toMatch(/Germany|USA/);
+    });
+
+    it('offers no value from rows that the person may not see', async () => {
+      const grants = [{ who: 'everyone', tables: '*', rows: { customers: "country = 'USA'" } }];
+      const findings = await check(from("country = 'Germny'"), await settingFor(database, undefined, { grants }));
+      expect(JSON.stringify(findings)).not.toContain('Germany');
+    });
+
+    it('quotes the aggregate as it was written', async () => {
+      const [finding] = await check(`SELECT round(SUM(coalesce(o.total, 0)), 2) ${withItems}`);
+      expect(finding).toMatchObject({ aggregate: 'SUM(coalesce(o.total, 0))', table: 'orders', by: 'items' });
+      expect(findingText(finding, 'zh-CN')).toContain('重复计算');
+    });
+  });
+}

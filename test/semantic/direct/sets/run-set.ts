@@ -1,0 +1,112 @@
+import { readFileSync } from 'node:fs';
+import { parse } from 'yaml';
+import { loadShop } from '../../../../examples/shop/load.js';
+import { packagePath } from '../../../../src/package-path.js';
+import { sameRows } from '../../../../src/results/checks/same-rows.js';
+import { compile } from '../../../../src/semantic/compile.js';
+import { type Match, matchDirect } from '../../../../src/semantic/direct/match.js';
+import type { MetricQuery } from '../../../../src/semantic/metric-query.js';
+import { engines } from '../../../support/databases.js';
+import { sharedPath } from '../../../support/needs.js';
+import { calendarOn, openFile, settingFor } from '../../../support/setting.js';
+
+export type SetName = 'shop' | 'chinook' | 'sakila';
+
+interface Entry {
+  ask: (string | string[])[];
+  sql?: string;
+  ordered?: boolean;
+}
+
+export interface Verdict {
+  readonly turns: readonly string[];
+  readonly plain: boolean;
+  readonly verdict: 'right' | 'wrong' | 'left';
+  readonly match: Match;
+  readonly ms: number;
+}
+
+const here = (file: string) => packagePath('test/semantic/direct/sets', file);
+
+export async function openSet(name: SetName) {
+  const set = parse(readFileSync(here(`${name}.yaml`), 'utf8'));
+  const calendar = calendarOn(set.now);
+  if (name !== 'shop') {
+    const database = await openFile(sharedPath('data/databases', name, `${name}.sqlite`));
+    return { set, database, calendar, ...(await settingFor(database, here(`${name}.model.yaml`))) };
+  }
+  const database = await engines[0]!.create();
+  await loadShop(database.url, set.now);
+  const all = { ...set, ...withEvalSet(set.tricks) };
+  return { set: all, database, calendar, ...(await settingFor(database, packagePath('examples/shop/shop.yaml'))) };
+}
+
+/** Asks every question of a set, and judges each direct answer by its rows. */
+export async function runSet(name: SetName): Promise<Verdict[]> {
+  const { set, database, calendar, reader, values: catalog } = await openSet(name);
+  const { model } = reader;
+  // Looked up once, so that the times are the matcher's own.
+  const stored = new Map(model.dimensions.map((dimension) => [dimension, catalog.ofDimension(dimension)]));
+  const values = { ...catalog, ofDimension: (dimension) => stored.get(dimension)! };
+  const views = Object.entries(set.views ?? {}).map(([view, sql]) => `${view} AS (${sql})`);
+  const results = new Map();
+  const run = (sql: string) => results.get(sql) ?? results.set(sql, database.raw(sql)).get(sql);
+
+  async function isRight(match: Match, { sql, ordered }: Entry) {
+    if (!sql || (match.kind !== 'query' && match.kind !== 'example')) return false;
+    const text =
+      match.kind === 'example'
+        ? match.example.sql
+        : compile(match.query, { ...reader, calendar, dataTimezone: 'UTC' }).sql;
+    const [got, wanted] = await Promise.all([
+      run(text),
+      run(views.length > 0 ? `WITH ${views.join(', ')} ${sql}` : sql),
+    ]);
+    if (wanted.rows.flat().every((cell) => cell === null || cell === '0')) throw new Error(`It proves nothing: ${sql}`);
+    const inOrder = !ordered || got.rows.every((row, index) => row[0] === wanted.rows[index]?.[0]);
+    return got.columns.length >= wanted.columns.length && sameRows(got, wanted) && inOrder;
+  }
+
+  const verdicts: Verdict[] = [];
+  try {
+    for (const [entries, plain] of [
+      [set.plain, true],
+      [set.tricks, false],
+    ] as [Entry[], boolean][]) {
+      for (const [entry, turns] of entries.flatMap((each) => each.ask.map((ask) => [each, [ask].flat()] as const))) {
+        let previous: MetricQuery | undefined;
+        for (const turn of turns.slice(0, -1)) {
+          const earlier = await matchDirect(turn, { model, values, calendar, previous });
+          if (earlier.kind !== 'query') throw new Error(`The lead-in "${turn}" got no match.`);
+          previous = earlier.query;
+        }
+        const began = performance.now();
+        const match = await matchDirect(turns.at(-1) ?? '', { model, values, calendar, previous });
+        const ms = performance.now() - began;
+        const left = match.kind === 'none' || match.kind === 'clarify';
+        verdicts.push({
+          turns,
+          plain,
+          match,
+          ms,
+          verdict: left ? 'left' : (await isRight(match, entry)) ? 'right' : 'wrong',
+        });
+      }
+    }
+  } finally {
+    await database.drop();
+  }
+  return verdicts;
+}
+
+function withEvalSet(tricks: Entry[]) {
+  const lines = readFileSync(packagePath('examples/shop/eval.jsonl'), 'utf8').trim().split('\n');
+  const questions = lines.map((line) => JSON.parse(line));
+  const entries = (category: string) =>
+    questions.flatMap(({ sql, turn = 1, ...rest }, index) =>
+      rest.category === category
+        ? [{ sql, ask: [questions.slice(index + 1 - turn, index + 1).map(({ question }) => question)] }]
+        : [],
+    );
+  return { plain: entries('metric'), tricks: [...tricks, ...entries('sql')] };
+}

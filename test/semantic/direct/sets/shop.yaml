@@ -1,0 +1,57 @@
+# The demo's plain questions are examples/shop/eval.jsonl. These have no direct answer that is surely right.
+now: 2026-12-15
+tricks:
+  - ask:
+      - unpaid orders last month
+      - how many customers
+      - product sales
+      - refunds by product
+      - refund rate by category
+      - best region by refund rate
+      - new customers by region
+      - revenue from new customers
+      - revenue from repeat customers
+      - members in Shanghai
+      - revenue target for this year
+      - forecast revenue next month
+      - orders per customer
+      - margin over 40
+      - revenue / orders
+      - revenue and refunds combined
+      - revenue down by region last month
+      - what is AOV
+      - how do we calculate net revenue
+      - new customers in the East
+      - 净收入是什么
+      - 如何计算毛利率
+      - 家电的退款金额
+      - 销售额前三个月
+      - 上月同比增长的地区销售额
+      - [上月华东销售额, 那整体呢]
+      - [上月华东销售额, 今年订单数是多少呢]
+      - [上月各地区销售额, 哪个门店最高]
+      - [上月各地区销售额, 门店前五]
+      - [top 3 regions by revenue, and their orders]
+      - [top 3 regions by revenue, total]
+      - [revenue in March, and the previous month?]
+      - 商品销量
+      - 新客户的销售额
+      - 华东和App的销售额
+      - 退款率最好的地区
+      - 各品类的客单价
+      - 复购率
+      - 会员有多少
+      - 销售额10到20万之间的城市
+      - 上个月销售额下降最多的地区
+      - 上个月销售额增长超过10%的地区
+      - 双十一前后的销售额
+      - 工作日的订单数
+      - 上海以外的华东城市有几个
+      - 不含华东App的销售额
+      - 华东比华南多多少销售额
+      - 华东销售额排名
+      - 华东销售额排第几
+      - [上个月华东的销售额, 那北京呢]
+      - [上个月各地区的销售额, 为什么]
+      - [上个月各地区的销售额, 地区有多少]
+      - [上个月各地区销售额占比, 那华南呢？再看看订单明细]
