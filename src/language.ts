@@ -15,3 +15,12 @@ export function languageOf(text: string, otherwise: Language): Language {
 export function labelIn(names: readonly string[], language: Language): string {
   return names.find((name) => /\p{Script=Han}/u.test(name) === (language === 'zh-CN')) ?? names[0] ?? '';
 }
+
+/** A short message as a set phrase would be written: lower case, single spaces, no slash before or full stop after. */
+export function bare(text: string): string {
+  return text
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/\s+/g, ' ')
+    .replace(/^[ /]+|[ .!?。~]{1,20}$/g, '');
+}

@@ -35,6 +35,7 @@ export type ProblemCode =
   | 'internal'
   // Access
   | 'outsider'
+  | 'unidentified'
   | 'unbound'
   | 'no_grant'
   | 'metrics_only'

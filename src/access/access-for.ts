@@ -20,6 +20,8 @@ import { visibleSchema } from './visible-schema.js';
 
 export interface AccessRequest {
   readonly identity: Identity;
+  /** Whose grants are held as well, to learn whether they would add anything. */
+  readonly alongWith?: Identity;
   /** Left out: everyone, all tables, personal columns masked and secrets hidden. */
   readonly grants?: readonly Grant[];
   readonly schema: Schema;
@@ -43,11 +45,15 @@ const sizeOf = memoize(({ tables }: Schema) => tables.reduce((sum, table) => sum
 
 /** People who hold the same grants with the same attributes share one `Access`, whose parts are made on first use. */
 export function accessFor(request: AccessRequest): Access {
-  const { identity, grants = defaultGrants, schema, model, dialect, minGroupSize } = request;
+  const { identity, alongWith, grants = defaultGrants, schema, model, dialect, minGroupSize } = request;
   const rulebook = rulebookFor(schema, model, dialect);
   const matches = (identity.outsider ? [] : grants).flatMap((grant, index) => {
     const attributes = [...rulebook.grant(grant).rules.values()].flatMap((rule) => rule.attributes);
-    return bindingsFor(grant, attributes, identity).map((binding): Match => ({ index, binding }));
+    const bindings = [identity, ...(alongWith ? [alongWith] : [])].flatMap((each) =>
+      bindingsFor(grant, attributes, each),
+    );
+    const distinct = new Map(bindings.map((binding) => [JSON.stringify(binding), binding]));
+    return [...distinct.values()].map((binding): Match => ({ index, binding }));
   });
   const key = JSON.stringify([identity.outsider, minGroupSize, matches]);
   const known = views(rulebook)(grants);

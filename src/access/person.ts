@@ -15,3 +15,24 @@ export interface Identity extends Person {
   /** For each group they are in, the values of each attribute: several when a company table lists them more than once. */
   readonly groups: Readonly<Record<string, Readonly<Record<string, readonly string[]>>>>;
 }
+
+/** Whether a list from the config (`admins`, `approvers`) takes in this person. */
+export function isAmong(identity: Identity, references: readonly string[]): boolean {
+  const own = referencesTo(identity);
+  return (
+    !identity.outsider &&
+    references.some(
+      (reference) => Object.hasOwn(identity.groups, reference) || own.includes(normalReference(reference)),
+    )
+  );
+}
+
+/** Every way a config can name this person, short of a group. */
+export function referencesTo({ id, email, memberOf }: Person): string[] {
+  return [id, ...(email ? [email] : []), ...memberOf].map(normalReference);
+}
+
+/** Email addresses ignore case; platform ids do not. */
+export function normalReference(reference: string): string {
+  return reference.includes('@') ? reference.trim().toLowerCase() : reference.trim();
+}

@@ -1,5 +1,27 @@
+import { type Database, fromJson } from './tables.js';
+
 /** JSON that outlives the process but can be made again, such as an index. */
 export interface KeyValue {
   get<T>(key: string): Promise<T | undefined>;
   set(key: string, value: unknown, keepMs: number): Promise<void>;
+}
+
+export function keyValueIn(db: Database, now: () => number): KeyValue {
+  return {
+    async get<T>(name: string): Promise<T | undefined> {
+      const row = await db
+        .selectFrom('entries')
+        .select('value')
+        .where('name', '=', name)
+        .where('expires_at', '>', now())
+        .executeTakeFirst();
+      return fromJson<T>(row?.value);
+    },
+    async set(name, value, keepMs) {
+      await db
+        .replaceInto('entries')
+        .values({ name, value: JSON.stringify(value), expires_at: now() + keepMs })
+        .execute();
+    },
+  };
 }

@@ -1,0 +1,87 @@
+import type { AddressInfo } from 'node:net';
+import { createRasterizer } from '../src/charts/rasterizer.js';
+import type { LoadedConfig } from '../src/config/load-config.js';
+import { Problem } from '../src/problem.js';
+import { repeat } from '../src/repeat.js';
+import { openRuntime, type Runtime } from '../src/runtime.js';
+import { startUpkeep } from '../src/upkeep.js';
+import { followEdits } from '../src/workspace/watch.js';
+import type { Parts } from './cli/parts.js';
+import { createHosts, type Wanted } from './hosts.js';
+import { createLogin } from './web/login.js';
+import { createServer } from './web/server.js';
+import { wantedPlayground } from './web/wanted-playground.js';
+
+export interface Service {
+  readonly runtime: Runtime;
+  readonly url: string;
+  /** Signs a browser in. */
+  readonly link: string;
+  close(): Promise<void>;
+}
+
+const editPollMs = 1000;
+const botRetryMs = 30_000;
+
+/** Bots, workers and web in one process, following edits to the config. */
+export async function startService(
+  load: () => Promise<LoadedConfig>,
+  parts: Omit<Parts, 'demo' | 'environment'>,
+  port?: number,
+): Promise<Service> {
+  const loaded = await load();
+  const runtime = await openRuntime(loaded, parts);
+  const { workspace, log } = runtime;
+  const rasterizer = createRasterizer();
+  const hosts = createHosts(runtime, rasterizer.rasterize);
+  const server = createServer(runtime, hosts);
+  const login = createLogin();
+  const chores: (() => Promise<void>)[] = [];
+
+  const syncHosts = (): Promise<void> => {
+    const bots = Object.entries(workspace.config().bots).map(
+      ([name, bot]): Wanted => ({
+        name,
+        settings: { ...bot, agent: undefined },
+        defaultAgent: () => workspace.config().bots[name]?.agent,
+        open: (context) => parts.openSurface(bot, context),
+      }),
+    );
+    return hosts.sync([...bots, wantedPlayground(runtime, login)]);
+  };
+  const adopt = async (next: LoadedConfig): Promise<void> => {
+    await workspace.adopt(next);
+    await syncHosts();
+  };
+  async function close(): Promise<void> {
+    await Promise.all(chores.map((stop) => stop()));
+    await runtime.worker.close();
+    await hosts.stop();
+    await server.close();
+    await runtime.close();
+    await rasterizer.close();
+  }
+
+  try {
+    const settings = { host: loaded.config.server.host, port: port ?? loaded.config.server.port };
+    await server
+      .listen(settings)
+      .catch((error: Error) =>
+        Promise.reject(new Problem('bad_request', `${error.message}. Choose another port with --port.`)),
+      );
+    await Promise.all([rasterizer.warm(), adopt(loaded)]);
+  } catch (error) {
+    await close();
+    throw error;
+  }
+  chores.push(
+    repeat(editPollMs, followEdits(loaded, load, adopt, log), log),
+    repeat(botRetryMs, syncHosts, log),
+    startUpkeep(runtime),
+  );
+
+  const { address, family, port: bound } = server.server.address() as AddressInfo;
+  const host = ['0.0.0.0', '::'].includes(address) ? 'localhost' : family === 'IPv6' ? `[${address}]` : address;
+  const url = `http://${host}:${bound}`;
+  return { runtime, url, link: login.link(loaded.config.server.url ?? url), close };
+}

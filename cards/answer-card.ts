@@ -1,0 +1,86 @@
+import type { Answer, Outcome } from '../src/agent/outcome.js';
+import type { Reply } from '../src/conversation/reply.js';
+import { type Language, labelIn } from '../src/language.js';
+import type { Block, Field } from './card.js';
+import type { Face } from './reply-card.js';
+import { resultBlocks } from './result-blocks.js';
+import { answerWords } from './wording/answer.js';
+import { noteText } from './wording/notes.js';
+import { boundsOf, datesOf, titleOf } from './work-fields.js';
+
+export function answerFace(answer: Answer, { language, by, rated }: Reply): Face {
+  const words = answerWords[language];
+  const { blocks, summary } = resultBlocks(answer.result, { ...answer.coverage, chart: answer.chart, language });
+  const notes = [...notesOf(answer, language), ...(by ? [words.sharedBy(by)] : []), ...(rated ? [words.rated] : [])];
+  const fold: Block = { kind: 'fold', title: words.how, fields: howOf(answer, language), code: answer.sql };
+  return {
+    tone: 'answer',
+    title: titleOf(answer, language),
+    summary,
+    blocks: [...blocks, { kind: 'notes', notes }, fold],
+  };
+}
+
+/** The model's checked words, if there are any, above how the number was made. */
+export function explanationFace(
+  { answer, text }: Extract<Outcome, { kind: 'explanation' }>,
+  { language }: Reply,
+): Face {
+  const { summary } = resultBlocks(answer.result, { ...answer.coverage, chart: 'table', language });
+  const blocks: Block[] = [
+    { kind: 'text', text: text || summary },
+    { kind: 'fields', fields: howOf(answer, language) },
+    { kind: 'notes', notes: notesOf(answer, language) },
+  ];
+  return { tone: 'answer', title: titleOf(answer, language), summary, blocks };
+}
+
+export function doubleCheckFace(
+  { agrees, first, second }: Extract<Outcome, { kind: 'double_check' }>,
+  { language }: Reply,
+): Face {
+  const words = answerWords[language];
+  const summary = agrees ? words.agrees : words.differs;
+  const side = (answer: Answer, title: string): Block[] => {
+    const shown = resultBlocks(answer.result, { ...answer.coverage, chart: 'table', language });
+    const fold: Block = { kind: 'fold', title, fields: howOf(answer, language), code: answer.sql };
+    return agrees
+      ? [fold]
+      : [
+          { kind: 'fields', fields: [{ label: title, text: shown.summary }] },
+          ...shown.blocks.filter(({ kind }) => kind === 'table'),
+          fold,
+        ];
+  };
+  const blocks: Block[] = [
+    { kind: 'text', text: summary },
+    ...side(first, words.firstQuery),
+    ...side(second, words.secondQuery),
+    { kind: 'notes', notes: notesOf(second, language) },
+  ];
+  return { tone: agrees ? 'answer' : 'warning', title: titleOf(first, language), summary, blocks };
+}
+
+export function notesOf({ notes }: Answer, language: Language): string[] {
+  return [...new Set(notes.map((note) => noteText(note, language)))];
+}
+
+function howOf(answer: Answer, language: Language): Field[] {
+  const { query, route, definitions, comparedWith } = answer;
+  const words = answerWords[language];
+  const source =
+    query.kind === 'sql'
+      ? words.sources[query.author]
+      : route === 'direct'
+        ? words.sources.metric
+        : words.pickedByModel;
+  return [
+    { label: words.source, text: source },
+    ...definitions.map(({ names, description, sql }) => ({
+      label: labelIn(names, language),
+      text: description ? `${description}: ${sql}` : sql,
+    })),
+    ...boundsOf(answer, language),
+    ...(comparedWith ? [{ label: words.comparedWith, text: datesOf(comparedWith) }] : []),
+  ];
+}

@@ -1,0 +1,28 @@
+import type { Outcome } from '../src/agent/outcome.js';
+import type { Language } from '../src/language.js';
+import { describeColumns } from '../src/results/describe.js';
+import { exportResult } from '../src/results/export.js';
+import { headerText } from './result-table.js';
+import { answerWords } from './wording/answer.js';
+import { resultWords } from './wording/result.js';
+import { titleOf } from './work-fields.js';
+
+/** An answer's rows as a file, named after its question. A file has no notes, so its name says if it was cut off. */
+export async function fileOf(
+  { answer, format }: Extract<Outcome, { kind: 'file' }>,
+  language: Language,
+): Promise<{ name: string; bytes: Buffer }> {
+  const { result } = answer;
+  const columns = describeColumns(result);
+  const headers = columns.map((column) => headerText(column, columns, resultWords[language]));
+  const stem =
+    [
+      ...titleOf(answer, language)
+        .replace(/[^\p{L}\p{N}-]+/gu, ' ')
+        .trim(),
+    ]
+      .slice(0, 60)
+      .join('') || 'export';
+  const cut = result.truncated ? ` (${answerWords[language].firstRowsOnly(result.rows.length)})` : '';
+  return { name: `${stem}${cut}.${format}`, bytes: await exportResult(result, format, language, headers) };
+}

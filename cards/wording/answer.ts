@@ -1,0 +1,51 @@
+import type { Language } from '../../src/language.js';
+
+const en = {
+  how: 'How this was computed',
+  source: 'Source',
+  sources: {
+    metric: 'Defined metrics',
+    example: 'A verified example',
+    model: 'SQL written by the model',
+    person: 'Your own SQL',
+  },
+  pickedByModel: 'Defined metrics, picked by the model',
+  period: 'Period',
+  allTime: 'All time',
+  comparedWith: 'Compared with',
+  filters: 'Filters',
+  tables: 'Tables',
+  question: 'You asked',
+  sharedBy: (name: string) => `Shared by ${name}`,
+  rated: 'Thanks for the feedback',
+  agrees: 'Double-checked: a second query, written another way, gives the same result.',
+  differs: 'Double-checked: a second query gives a different result. Treat both with care.',
+  firstQuery: 'First query',
+  secondQuery: 'Second query',
+  firstRowsOnly: (rows: number) => `first ${rows} rows`,
+  list: (items: readonly string[]) => items.join(', '),
+};
+
+export const answerWords: Record<Language, typeof en> = {
+  en,
+  'zh-CN': {
+    how: '计算方式',
+    source: '来源',
+    sources: { metric: '已定义的指标', example: '已验证的示例', model: '大模型编写的 SQL', person: '你输入的 SQL' },
+    pickedByModel: '已定义的指标，由大模型选取',
+    period: '时间范围',
+    allTime: '全部时间',
+    comparedWith: '对比期',
+    filters: '筛选条件',
+    tables: '数据表',
+    question: '你的问题',
+    sharedBy: (name) => `由 ${name} 分享`,
+    rated: '感谢反馈',
+    agrees: '已复核：换一种写法重新查询，结果一致。',
+    differs: '已复核：换一种写法重新查询，结果不一致，请谨慎使用。',
+    firstQuery: '第一次查询',
+    secondQuery: '第二次查询',
+    firstRowsOnly: (rows) => `前 ${rows} 行`,
+    list: (items) => items.join('、'),
+  },
+};

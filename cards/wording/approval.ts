@@ -1,0 +1,60 @@
+import type { Language } from '../../src/language.js';
+
+const en = {
+  title: 'Approval needed',
+  confirm: 'Shall I run this?',
+  reminder: 'Reminder: approval needed',
+  waiting: 'Waiting for an approver. You can go on asking meanwhile.',
+  asker: 'Asked by',
+  question: 'Question',
+  why: 'Why',
+  reasons: {
+    analysis: 'It is an analysis of several steps',
+    sensitive: 'It reads sensitive columns unmasked',
+    costly: 'It reads a great many rows',
+    always: 'Every query of this agent needs approval',
+    asked: 'The asker wanted to see the plan first',
+  },
+  sensitive: 'Sensitive columns',
+  estimate: 'Estimate',
+  rows: (count: string) => `About ${count} rows to read`,
+  comment: 'Comment',
+  decided: {
+    approved: (name: string) => `Approved by ${name}`,
+    rejected: (name: string) => `Rejected by ${name}`,
+    changes: (name: string) => `Changes requested by ${name}`,
+    withdrawn: (name: string) => `Cancelled by ${name}`,
+    expired: (_name: string): string => 'Expired with no decision',
+  },
+};
+
+export const approvalWords: Record<Language, typeof en> = {
+  en,
+  'zh-CN': {
+    title: '需要审批',
+    confirm: '要执行这个计划吗？',
+    reminder: '提醒：有申请等待审批',
+    waiting: '正在等待审批，你可以继续提问。',
+    asker: '申请人',
+    question: '问题',
+    why: '原因',
+    reasons: {
+      analysis: '这是多步骤分析',
+      sensitive: '会读取未脱敏的敏感字段',
+      costly: '需要读取大量数据',
+      always: '这个助手的所有查询都需要审批',
+      asked: '申请人要求先看计划',
+    },
+    sensitive: '敏感字段',
+    estimate: '预估',
+    rows: (count) => `约读取 ${count} 行`,
+    comment: '意见',
+    decided: {
+      approved: (name) => `${name} 已批准`,
+      rejected: (name) => `${name} 已拒绝`,
+      changes: (name) => `${name} 要求修改`,
+      withdrawn: (name) => `${name} 已取消`,
+      expired: () => '无人审批，已过期',
+    },
+  },
+};

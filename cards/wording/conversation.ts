@@ -1,0 +1,116 @@
+import type { Stage } from '../../src/agent/outcome.js';
+import type { NoticeTopic } from '../../src/conversation/reply.js';
+import type { Language } from '../../src/language.js';
+
+interface ConversationWords {
+  readonly stages: Record<Stage, string>;
+  readonly notices: Record<NoticeTopic, (subject: string | undefined) => string>;
+  readonly smallTalk: Record<'greeting' | 'thanks', string>;
+  readonly help: string;
+  readonly tryThese: string;
+  readonly commands: string;
+  readonly needsModel: string;
+  readonly labels: Record<
+    'id' | 'name' | 'email' | 'memberOf' | 'groups' | 'standing' | 'agent' | 'datasource' | 'binding' | 'model',
+    string
+  >;
+  readonly standings: Record<'admin' | 'member' | 'outsider', string>;
+  readonly bindings: Record<'bound' | 'default', string>;
+  readonly models: Record<'on' | 'off', string>;
+  tables(names: readonly string[]): string;
+  whichMeaning(words: string): string;
+  ask(contacts: readonly string[]): string;
+  trace(id: string): string;
+}
+
+export const conversationWords: Record<Language, ConversationWords> = {
+  en: {
+    stages: {
+      thinking: 'Working out the query…',
+      repairing: 'Correcting the query…',
+      querying: 'Fetching the data…',
+      writing: 'Writing it up…',
+    },
+    notices: {
+      sent_privately: () => 'I have replied to you privately, because not everyone here may see this.',
+      unreachable_privately: () =>
+        'Not everyone here may see the reply, and I could not message you. Open a direct chat with me and ask there.',
+      started_over: () => 'Starting over. What would you like to know?',
+      pick_agent: () => 'Which agent should answer in this chat?',
+      bound: (agent) => `This chat is now bound to “${agent}”. Mention me with a question, or say “help”.`,
+      unbound: (agent) =>
+        `This chat is no longer bound. ${agent ? `The bot’s own agent, “${agent}”, answers here.` : 'No data is served here.'}`,
+      welcome: (agent) =>
+        `Hello! I answer data questions here from “${agent}”. Mention me with one, or say “help” for examples.`,
+      welcome_unbound: () => 'Hello! Before I can answer data questions here, an admin must mention me and say “bind”.',
+      no_approver: () => 'I could not find any approver to send this to. Please tell an admin.',
+    },
+    smallTalk: { greeting: 'Hello! Ask me about your data, or say “help” for examples.', thanks: 'Any time.' },
+    help: 'Ask me about your data in plain words, and follow up with “by month” or “as a bar chart”.',
+    tryThese: 'You could ask:',
+    commands: 'Also: start over, stop, status, whoami. For admins: bind, unbind.',
+    needsModel: 'That question needs a language model, and none is set up.',
+    labels: {
+      id: 'Id',
+      name: 'Name',
+      email: 'Email',
+      memberOf: 'Member of',
+      groups: 'Groups',
+      standing: 'Standing',
+      agent: 'Agent',
+      datasource: 'Datasource',
+      binding: 'Binding',
+      model: 'Language model',
+    },
+    standings: { admin: 'Admin', member: 'Member', outsider: 'Guest or outsider' },
+    bindings: { bound: 'Bound by an admin', default: 'The bot’s own agent' },
+    models: { on: 'Set up', off: 'None: defined metrics only' },
+    tables: (names) => `I can look at: ${names.join(', ')}.`,
+    whichMeaning: (words) => `Which do you mean by “${words}”?`,
+    ask: (contacts) => `For help with this, ask ${contacts.join(' or ') || 'an admin'}.`,
+    trace: (id) => `Trace id: ${id}`,
+  },
+  'zh-CN': {
+    stages: {
+      thinking: '正在理解问题…',
+      repairing: '正在修正查询…',
+      querying: '正在查询数据…',
+      writing: '正在撰写解读…',
+    },
+    notices: {
+      sent_privately: () => '这里不是所有人都有权限查看，我已经私信回复你了。',
+      unreachable_privately: () => '这里不是所有人都有权限查看，而我没能私信你。请打开和我的单聊再问一次。',
+      started_over: () => '好的，重新开始。你想了解什么？',
+      pick_agent: () => '这个会话由哪个助手来回答？',
+      bound: (agent) => `已绑定到“${agent}”。@我 提问即可，说“帮助”可以看示例。`,
+      unbound: (agent) => `已解除绑定。${agent ? `这里将由机器人的默认助手“${agent}”回答。` : '这里不再提供数据。'}`,
+      welcome: (agent) => `大家好！我可以用“${agent}”的数据回答问题。@我 提问即可，说“帮助”可以看示例。`,
+      welcome_unbound: () => '大家好！需要管理员先 @我 说“绑定”，我才能在这里回答数据问题。',
+      no_approver: () => '没有找到可以接收这项申请的审批人，请联系管理员。',
+    },
+    smallTalk: { greeting: '你好！可以直接问我数据问题，说“帮助”可以看示例。', thanks: '不客气。' },
+    help: '直接用一句话问我数据问题，还可以追问“按月看”“换成柱状图”。',
+    tryThese: '可以这样问：',
+    commands: '其他指令：重新开始、停止、状态、我是谁。管理员：绑定、解绑。',
+    needsModel: '这个问题需要大模型，但目前还没有配置。',
+    labels: {
+      id: 'ID',
+      name: '姓名',
+      email: '邮箱',
+      memberOf: '所属',
+      groups: '权限组',
+      standing: '身份',
+      agent: '助手',
+      datasource: '数据源',
+      binding: '绑定',
+      model: '大模型',
+    },
+    standings: { admin: '管理员', member: '成员', outsider: '访客或外部人员' },
+    bindings: { bound: '由管理员绑定', default: '机器人的默认助手' },
+    models: { on: '已配置', off: '未配置，只能回答已定义的指标' },
+    tables: (names) => `我可以查询：${names.join('、')}。`,
+    whichMeaning: (words) => `“${words}”指的是哪一个？`,
+    ask: (contacts) => `如有需要，请联系${contacts.length > 0 ? ` ${contacts.join('、')}` : '管理员'}。`,
+    trace: (id) => `追踪 ID：${id}`,
+  },
+};

@@ -1,0 +1,56 @@
+import type { Note } from '../../src/agent/outcome.js';
+import type { Language } from '../../src/language.js';
+import { findingText } from './findings.js';
+import { periodText } from './period.js';
+
+export function noteText(note: Note, language: Language): string {
+  const say = (en: string, zh: string): string => (language === 'en' ? en : zh);
+  switch (note.kind) {
+    case 'unfinished': {
+      const period = periodText(note.period, language);
+      return say(`${period} is not over yet`, `${period}尚未结束`);
+    }
+    case 'like_for_like':
+      return say(
+        'The period is not over yet, so both sides are counted up to the same day',
+        '本期尚未结束，两期都只统计到同一天',
+      );
+    case 'truncated': {
+      const rows = note.rows.toLocaleString('en');
+      return say(`Cut off at ${rows} rows; there are more`, `结果超过 ${rows} 行，只取了前 ${rows} 行`);
+    }
+    case 'cells_cut':
+      return say('Some very long values were cut short', '部分过长的内容已被截断');
+    case 'masked': {
+      const columns = note.columns.map(({ column }) => column);
+      return say(`Masked for you: ${columns.join(', ')}`, `已脱敏的字段：${columns.join('、')}`);
+    }
+    case 'limited_rows':
+      return say('Counts only the rows that you have access to', '只统计了你有权限查看的数据');
+    case 'small_groups':
+      return say(`Groups of fewer than ${note.least} rows are withheld`, `少于 ${note.least} 条记录的分组不予显示`);
+    case 'assumption':
+      return say(`Assumed: ${note.text}`, `假设：${note.text}`);
+    case 'finding':
+      return findingText(note.finding, language);
+    case 'cached':
+      return say(`Fetched ${agoText(note.ageMs, language)}`, `数据取自${agoText(note.ageMs, language)}`);
+    case 'late':
+      return say(
+        `Sorry for the delay: this was asked ${agoText(note.byMs, language)}`,
+        `抱歉回复晚了：这是${agoText(note.byMs, language)}的提问`,
+      );
+    case 'uncertain_identity':
+      return say(
+        'I could not look you up just now, so only what everyone may see was used',
+        '暂时查不到你的身份信息，只使用了所有人都可查看的数据',
+      );
+  }
+}
+
+function agoText(ms: number, language: Language): string {
+  const seconds = Math.max(1, Math.round(ms / 1000));
+  const [unit, size] =
+    seconds < 90 ? (['second', 1] as const) : seconds < 5400 ? (['minute', 60] as const) : (['hour', 3600] as const);
+  return new Intl.RelativeTimeFormat(language).format(-Math.round(seconds / size), unit);
+}

@@ -1,0 +1,27 @@
+import type { Usage } from '../agent/state.js';
+
+/** What was done, by whom and under which grants. It holds no result value and no secret. */
+export interface AuditRecord {
+  readonly traceId: string;
+  /** `ask`, `export`, `share`, `decide`, `bind` and so on. */
+  readonly action: string;
+  readonly person: string;
+  readonly email?: string;
+  readonly bot: string;
+  readonly chatId: string;
+  readonly agent?: string;
+  readonly question?: string;
+  readonly route?: string;
+  readonly sql?: readonly string[];
+  /** Positions in the agent's `access` list. */
+  readonly grants?: readonly number[];
+  readonly approver?: string;
+  readonly rows?: number;
+  /** The kind of outcome, or the code of the problem. */
+  readonly outcome: string;
+  readonly privately?: boolean;
+  /** The earlier turn that this one acts on. */
+  readonly about?: string;
+  readonly usage?: Usage;
+  readonly steps?: readonly { readonly step: string; readonly ms: number }[];
+}

@@ -1,0 +1,31 @@
+import { type FoundPeriods, findPeriods } from '../time/find-periods.js';
+import type { Period } from '../time/period.js';
+import type { Context } from './context.js';
+import type { State } from './state.js';
+
+/** The periods in a question, and in what people have added to it since. */
+export function periodsIn(state: State, { calendar }: Pick<Context, 'calendar'>): FoundPeriods {
+  const added = [...state.clarifications.map(({ reply }) => reply), ...state.revisions.map(({ comment }) => comment)];
+  const found = [state.question, ...added].map((text) => {
+    const alone = findPeriods(text, calendar);
+    const needsContext = alone.unresolved.length > 0 || alone.periods.some(({ relative }) => relative);
+    return needsContext ? findPeriods(text, calendar, state.history.recent.at(-1)?.period) : alone;
+  });
+  // A later period corrects an earlier one.
+  return (
+    found.findLast(({ periods, unresolved }) => periods.length + unresolved.length > 0) ?? {
+      periods: [],
+      unresolved: [],
+    }
+  );
+}
+
+/** The periods that a query ought to apply: those asked for, or else the thread's own if `written` carries it on. */
+export function askedPeriods(state: State, context: Pick<Context, 'calendar'>, written: string): Period[] {
+  const { periods } = periodsIn(state, context);
+  if (periods.length > 0) return periods.map(({ period }) => period);
+  const carried = state.history.recent.findLast(
+    ({ period }) => period && [period.start, period.end].every((day) => !day || written.includes(day)),
+  );
+  return carried?.period ? [carried.period] : [];
+}

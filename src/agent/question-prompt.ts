@@ -1,0 +1,119 @@
+import type { Recalled } from '../catalog/recalled.js';
+import type { Message } from '../llm/chat-model.js';
+import { Problem } from '../problem.js';
+import { periodsIn } from './asked-periods.js';
+import { briefingText, sourcesIn } from './briefing.js';
+import { budget } from './budget.js';
+import type { Context } from './context.js';
+import type { Recollection } from './history.js';
+import { jsonSchemaFor } from './model-reply.js';
+import type { Source } from './sources.js';
+import type { State } from './state.js';
+import { type Prepared, prepare, rowsKey } from './statement.js';
+
+export interface QuestionPrompt {
+  readonly messages: readonly Message[];
+  readonly schema: Record<string, unknown>;
+  readonly recalled: Recalled;
+  /** What it shows that not everyone may know. */
+  readonly shown: readonly Source[];
+}
+
+const rowsRecalled = 3;
+
+/** The one prompt of a question: rules, then what is stable for this person, then what varies, then failed attempts. */
+export async function questionPrompt(state: State, context: Context): Promise<QuestionPrompt> {
+  const { agent, reader, calendar } = context;
+  const { question, clarifications, revisions, history, errand, lookedFor } = state;
+  const { valuesToModel, instructions } = agent.config;
+  const last = history.recent.at(-1);
+  const previous = last && stillRunnable(last, context);
+  const words = [
+    question,
+    ...clarifications.map(({ reply }) => reply),
+    ...revisions.map(({ comment }) => comment),
+  ].join('\n');
+  const first = errand.kind === 'double_check' ? errand.first : undefined;
+  const sought = lookedFor
+    ? (await agent.catalog.recall(lookedFor, reader, { limit: 5, values: false })).tables.map(({ name }) => name)
+    : [];
+  const keepTables = [...sought, ...(first?.tables ?? previous?.guarded.tables ?? [])];
+  const recalled = await agent.catalog.recall(words, agent.samplerOf(context.identity), {
+    keepTables,
+    values: valuesToModel,
+  });
+
+  const kept = last && previous && valuesToModel ? await context.kept(last.turnId) : undefined;
+  const sameRows = previous && kept?.key === rowsKey(previous.guarded, context);
+  const lastRows = sameRows
+    ? kept.result.rows.slice(0, rowsRecalled).map((row) => row.slice(0, 6).map((cell) => cell?.slice(0, 60) ?? null))
+    : undefined;
+  const mayClarify = clarifications.length < budget.clarifications && !first;
+  const hasMetrics = recalled.metrics.length > 0;
+
+  const messages = await context.prompt('answer', {
+    ...periodsIn(state, context),
+    dialect: reader.dialect.name,
+    hasMetrics,
+    maySql: reader.modelSql,
+    whole: recalled.whole,
+    instructions,
+    stable: briefingText(recalled.stable, reader),
+    varying: briefingText(recalled.varying, reader, recalled.mentioned),
+    earlier: history.earlier,
+    // Old queries shrink to their questions.
+    recent: history.recent.map((each, at) => ({
+      question: each.question.slice(0, 300),
+      reply: at >= history.recent.length - 3 ? replyIn(each) : undefined,
+    })),
+    lastRows,
+    today: calendar.today,
+    question: first?.title ?? question,
+    clarifications,
+    mayClarify,
+    revisions,
+    firstSql: first?.sql,
+  });
+  for (const { reply, error } of state.attempts) {
+    messages.push({ role: 'assistant', content: reply }, ...(await context.prompt('repair', { error })));
+  }
+
+  const cells = previous
+    ? (lastRows ?? [])
+        .flat()
+        .flatMap((word) => (word ? { word, sql: previous.sql, authorship: previous.authorship } : []))
+    : [];
+  const offered = {
+    metric: hasMetrics && !first,
+    sql: reader.modelSql,
+    clarify: mayClarify,
+    cannot: true,
+    tables: !recalled.whole && !lookedFor,
+    present: previous !== undefined,
+    chat: true,
+    help: true,
+  };
+  return {
+    messages,
+    schema: jsonSchemaFor(offered),
+    recalled,
+    shown: [...sourcesIn(recalled, reader), ...cells, ...history.recent.flatMap(({ sources }) => sources ?? [])],
+  };
+}
+
+function replyIn({ query, said }: Recollection): string | undefined {
+  if (query)
+    return JSON.stringify(
+      query.kind === 'metric' ? { kind: 'metric', ...query.query } : { kind: 'sql', sql: query.sql },
+    );
+  return said && JSON.stringify({ kind: 'chat', text: said });
+}
+
+function stillRunnable({ query }: Recollection, context: Context): Prepared | undefined {
+  try {
+    return query && prepare({ query }, context);
+  } catch (error) {
+    if (error instanceof Problem) return undefined;
+    throw error;
+  }
+}

@@ -1,0 +1,44 @@
+import type { Problem, ProblemCode } from '../problem.js';
+import { budget } from './budget.js';
+import type { Context } from './context.js';
+import type { State } from './state.js';
+import { keyOf } from './statement.js';
+import { suggestionsFor } from './suggestions.js';
+
+/** Faults in what a model wrote, which it can mend when told the exact error. */
+const repairable: ReadonlySet<ProblemCode> = new Set([
+  'sql_invalid',
+  'sql_not_allowed',
+  'sql_too_large',
+  'unknown_table',
+  'masked_column',
+  'group_too_small',
+  'metrics_only',
+  'metric_invalid',
+  'query_failed',
+  'query_timeout',
+  'result_too_large',
+]);
+
+/** With these the model is out of reach, but direct answers still work. */
+const withoutModel: ReadonlySet<ProblemCode> = new Set([
+  'model_unreachable',
+  'model_busy',
+  'model_rejected',
+  'model_timeout',
+  'token_budget',
+]);
+
+/** What to do about a `Problem`: send it back to the model, or end the turn with it. */
+export async function recover({ code, message }: Problem, state: State, context: Context): Promise<Partial<State>> {
+  const repair = state.drafted && state.query && repairable.has(code) && sendBack(state, message);
+  if (repair) return { ...repair, problem: { code, message }, failed: [...state.failed, keyOf(state.query)] };
+  const suggestions = withoutModel.has(code) ? await suggestionsFor(state, context) : undefined;
+  return { outcome: { kind: 'failure', code, message, suggestions } };
+}
+
+/** Adds the last reply and its error to what the model sees next, unless the repairs are used up. */
+export function sendBack(state: State, error: string): Pick<State, 'attempts' | 'query' | 'findings'> | undefined {
+  if (state.attempts.length >= budget.repairs) return undefined;
+  return { attempts: [...state.attempts, { reply: state.lastReply ?? '', error }], query: undefined, findings: [] };
+}

@@ -1,0 +1,88 @@
+import type { Identity } from '../access/person.js';
+import type { Config } from '../config/config.js';
+import type { Models } from '../llm/models.js';
+import type { Prompts } from '../llm/prompts.js';
+import { Problem } from '../problem.js';
+import { calendarAt } from '../time/calendar.js';
+import { budget } from './budget.js';
+import type { Context } from './context.js';
+import { graph, type StepName } from './graph.js';
+import type { Outcome } from './outcome.js';
+import { recover } from './recover.js';
+import type { State } from './state.js';
+
+export interface RunParts extends Pick<Context, 'agent' | 'signal' | 'now' | 'kept' | 'progress'> {
+  readonly identity: Identity;
+  readonly config: Config;
+  readonly models: Models;
+  readonly prompts: Prompts;
+  /** Throws a `Problem` if the agent may make no more model calls today. */
+  mayCallModel(): Promise<void>;
+  checkpoint(state: State): Promise<void>;
+}
+
+export interface Run {
+  readonly state: State & { readonly outcome: Outcome };
+  readonly steps: readonly { readonly step: StepName; readonly ms: number }[];
+}
+
+/** Walks the graph from the state's step to an outcome, within the budget. */
+export async function runGraph(start: State, parts: RunParts): Promise<Run> {
+  const deadline = new AbortController();
+  const late = (): void => deadline.abort(new Problem('deadline', `No answer within ${budget.deadlineMs / 1000} s.`));
+  const timer = setTimeout(late, budget.deadlineMs);
+  const usage = { ...start.usage };
+  const context = contextOf({ ...parts, signal: AbortSignal.any([parts.signal, deadline.signal]) }, start.asOf, usage);
+  const steps: Run['steps'][number][] = [];
+  try {
+    for (let state = start; ; ) {
+      const began = performance.now();
+      const { next, ...change } = await advance(state, context);
+      steps.push({ step: state.step, ms: Math.round(performance.now() - began) });
+      const paid = usage.modelCalls > state.usage.modelCalls;
+      state = { ...state, ...change, usage: { ...usage }, step: next === 'end' ? state.step : next };
+      if (next === 'end') return { state: state as Run['state'], steps };
+      if (paid) await parts.checkpoint(state);
+    }
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+async function advance(state: State, context: Context): Promise<Partial<State> & { next: StepName | 'end' }> {
+  const { run, edges } = graph[state.step];
+  try {
+    context.signal.throwIfAborted();
+    const { edge, ...change } = await run(state, context);
+    return { ...change, next: edges[edge] ?? 'end' };
+  } catch (error) {
+    const cause: unknown = context.signal.aborted ? context.signal.reason : error;
+    if (!(cause instanceof Problem)) throw cause;
+    const change = await recover(cause, state, context);
+    return { ...change, next: change.outcome ? 'end' : 'think' };
+  }
+}
+
+/** `usage` is added to as calls are made, so that one that fails still counts. */
+export function contextOf(parts: RunParts, asOf: number, usage: State['usage']): Context {
+  const { agent, identity, models, signal } = parts;
+  const reader = agent.readerOf(identity);
+  return {
+    ...parts,
+    reader,
+    values: agent.catalog.valuesFor(agent.samplerOf(identity)),
+    calendar: calendarAt(asOf, parts.config),
+    hasModel: models.has,
+    prompt: (task, variables) => parts.prompts(task, variables, agent.config.prompts),
+    async complete(role, messages, schema) {
+      if (usage.modelCalls >= budget.modelCalls)
+        throw new Problem('budget_spent', `All ${budget.modelCalls} model calls were used.`);
+      await parts.mayCallModel();
+      usage.modelCalls += 1;
+      const completion = await models.complete(role, { messages, schema, signal });
+      usage.promptTokens += completion.promptTokens;
+      usage.completionTokens += completion.completionTokens;
+      return completion;
+    },
+  };
+}

@@ -1,0 +1,86 @@
+import { z } from 'zod';
+import type { Reason, Scope } from '../access/approval-rules.js';
+import { chartKinds } from '../charts/chart-kind.js';
+import { languages } from '../language.js';
+import type { Problem } from '../problem.js';
+import type { Finding } from '../results/checks/finding.js';
+import type { Kept } from './context.js';
+import type { StepName } from './graph.js';
+import { noHistory, type ThreadHistory } from './history.js';
+import type { Answer, Outcome, Query, Route } from './outcome.js';
+import type { Source } from './sources.js';
+
+const usageSchema = z.object({
+  modelCalls: z.int().default(0),
+  promptTokens: z.int().default(0),
+  completionTokens: z.int().default(0),
+});
+
+/** What is wanted of the query. */
+const errandSchema = z.union([
+  z.object({ kind: z.enum(['answer', 'explain']) }),
+  z.object({ kind: z.literal('export'), format: z.enum(['xlsx', 'csv']) }),
+  z.object({ kind: z.literal('double_check'), first: z.custom<Answer>().optional() }),
+]);
+
+/** All that a turn knows between two steps. It is JSON, and is checkpointed after every model call. */
+export const stateSchema = z.object({
+  step: z.custom<StepName>().default('screen'),
+  question: z.string(),
+  language: z.enum(languages),
+  /** The moment that "today" and "last month" count from. */
+  asOf: z.number(),
+  history: z.custom<ThreadHistory>().default(noHistory),
+  errand: errandSchema.default({ kind: 'answer' }),
+  /** The message was probably meant for colleagues, so it is not sent to a model. */
+  directOnly: z.boolean().default(false),
+
+  clarifications: z.array(z.object({ asked: z.string(), reply: z.string() })).default([]),
+  revisions: z.array(z.object({ sql: z.string(), comment: z.string() })).default([]),
+  /** The model's replies that did not work, each with the exact error. */
+  attempts: z.array(z.object({ reply: z.string(), error: z.string() })).default([]),
+  /** Why the last query failed. */
+  problem: z.custom<Pick<Problem, 'code' | 'message'>>().optional(),
+  lastReply: z.string().optional(),
+  /** Digests of the queries that failed, and of those that a check sent back. */
+  failed: z.array(z.string()).default([]),
+  sentBack: z.array(z.string()).default([]),
+  /** What the model asked to be shown more tables about. */
+  lookedFor: z.string().optional(),
+  sources: z.array(z.custom<Source>()).default([]),
+
+  query: z.custom<Query>().optional(),
+  route: z.custom<Route>().default('direct'),
+  /** The query edits the thread's last one. */
+  followUp: z.boolean().default(false),
+  /** A filter of the question was dropped at the asker's wish. */
+  widened: z.boolean().default(false),
+  /** The model wrote the query in this turn, so it is checked and may be repaired. */
+  drafted: z.boolean().default(false),
+  title: z.string().optional(),
+  assumption: z.string().optional(),
+  chart: z.enum(chartKinds).optional(),
+  findings: z.array(z.custom<Finding>()).default([]),
+
+  /** Reasons for approval that hold whatever the query turns out to be. */
+  mustApprove: z.array(z.custom<Reason>()).default([]),
+  approved: z.object({ scope: z.custom<Scope>(), by: z.string(), until: z.number() }).optional(),
+
+  /** The turn whose rows to show again, if the person would still get the same. */
+  reuse: z.string().optional(),
+  fresh: z.boolean().default(false),
+  fetched: z.custom<Kept>().optional(),
+
+  usage: usageSchema.prefault({}),
+  outcome: z.custom<Outcome>().optional(),
+});
+
+export type State = z.output<typeof stateSchema>;
+export type Start = z.input<typeof stateSchema>;
+export type Usage = z.output<typeof usageSchema>;
+
+/** What a later turn takes over to show the same query again, or to go on with it. */
+export function sameQuery(state: State): Omit<Start, 'language'> {
+  const { question, asOf, query, route, title, assumption, chart, findings, sources, widened } = state;
+  return { question, asOf, query, route, title, assumption, chart, findings, sources, widened };
+}

@@ -1,0 +1,40 @@
+import { Problem } from '../../problem.js';
+import { matchDirect } from '../../semantic/direct/match.js';
+import type { Context, Move } from '../context.js';
+import { showAgain } from '../show-again.js';
+import type { State } from '../state.js';
+
+/** Understands the question in code, if every word of it is accounted for. */
+export async function match(state: State, context: Context): Promise<Move<'query' | 'unknown' | 'done'>> {
+  const { reader, values, calendar, agent } = context;
+  const last = state.history.recent.at(-1)?.query;
+  const known = { values, calendar, previous: last?.kind === 'metric' ? last.query : undefined };
+  const found = await matchDirect(state.question, { ...known, model: reader.model });
+
+  switch (found.kind) {
+    case 'query':
+      return {
+        edge: 'query',
+        query: { kind: 'metric', query: found.query },
+        chart: found.chart,
+        followUp: found.followUp,
+      };
+    case 'example':
+      return { edge: 'query', query: { kind: 'sql', sql: found.example.sql, author: 'example' } };
+    case 'clarify':
+      return { edge: 'done', outcome: { kind: 'clarify', by: 'matcher', text: found.text, options: found.options } };
+    case 'chart':
+      return showAgain(state, found.chart) ?? { edge: 'unknown' };
+    case 'none': {
+      const size = ({ metrics, dimensions, examples }: typeof agent.model): number =>
+        metrics.length + dimensions.length + examples.length;
+      // Left to a model, a question about a withheld metric would get the nearest thing that is not withheld.
+      const whole =
+        size(reader.model) < size(agent.model) && (await matchDirect(state.question, { ...known, model: agent.model }));
+      if (whole && (whole.kind === 'query' || whole.kind === 'example')) {
+        throw new Problem('forbidden', 'The question needs tables or columns that your access does not cover.');
+      }
+      return { edge: 'unknown' };
+    }
+  }
+}

@@ -1,0 +1,45 @@
+import { bare } from '../../language.js';
+import { Problem } from '../../problem.js';
+import { phraseKey } from '../../semantic/direct/atoms.js';
+import type { Context, Move } from '../context.js';
+import { helpFor } from '../help.js';
+import type { State } from '../state.js';
+
+const smallTalk = {
+  greeting: /^(hi|hello|hey|good (morning|afternoon|evening)|你好|您好|嗨|哈喽|在吗|早上好|早)( there)?[呀啊]?$/,
+  thanks:
+    /^((ok(ay)?|great|cool|nice|got it|好的?|收到)[ ,]*)?(thanks?( you)?( a lot| so much)?|thx|谢谢你?|謝謝|多谢|感谢|辛苦了)?$/,
+  help: /^(help|what can (i ask( you)?|you do|you answer)|帮助|幫助|(我)?(能|可以)问(你)?(些)?(什么|啥|哪些)(问题)?|你(能|可以|会)(做|干|回答)(些)?(什么|啥))[呢呀]?$/,
+};
+
+const planFirst =
+  /[\s,，。.;；]*(?:(?:but |and |please )*show (?:me )?(?:the|your) plan first|(?:请)?先(?:给我|让我)?看(?:看|一下|下)?(?:计划|方案))[\s,，。.:：;；]*/i;
+
+/** Turns away what may not be asked, and answers what needs no data, before any model call. */
+export async function screen(state: State, context: Context): Promise<Move<'question' | 'reply' | 'query' | 'done'>> {
+  const said = [
+    state.question,
+    ...state.clarifications.map(({ reply }) => reply),
+    ...state.revisions.map(({ comment }) => comment),
+  ];
+  const words = ` ${phraseKey(said.join(' '))} `;
+  if (context.agent.config.blockedTopics.some((topic) => words.includes(` ${phraseKey(topic)} `))) {
+    throw new Problem('blocked_topic', 'This agent does not answer questions on that topic.');
+  }
+  if (context.reader.grants.length === 0) throw new Problem('no_grant', 'You have not been given access to this data.');
+  if (state.query) return { edge: 'query' };
+  if (said.length > 1) return { edge: 'reply' };
+
+  const text = bare(state.question);
+  if (text === '' || smallTalk.help.test(text)) {
+    const outcome = await helpFor(state, context);
+    if (outcome.suggestions.length > 0 || text === '' || !context.hasModel('sql')) return { edge: 'done', outcome };
+  }
+  const topic = (['greeting', 'thanks'] as const).find((kind) => smallTalk[kind].test(text));
+  if (topic) return { edge: 'done', outcome: { kind: 'small_talk', topic } };
+
+  const question = state.question.replace(planFirst, ' ').trim();
+  return question === state.question.trim() || !question
+    ? { edge: 'question' }
+    : { edge: 'question', question, mustApprove: ['asked'] };
+}

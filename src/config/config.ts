@@ -1,0 +1,148 @@
+import ms, { type StringValue } from 'ms';
+import { z } from 'zod';
+import { grantSchema } from '../access/grant.js';
+import { languages } from '../language.js';
+import { botSchema } from './bot.js';
+
+const weekdays = ['monday', 'tuesday', 'wednesday', 'thursday', 'friday', 'saturday', 'sunday'];
+
+/** In milliseconds. A bare number is refused, since `10` could be read two ways. */
+const duration = z
+  .string({ error: 'Give a duration with its unit, such as 10s, 5m or 30d.' })
+  .regex(/^\d+(\.\d+)? ?(ms|s|m|h|d)$/, 'Give a duration with its unit, such as 10s, 5m or 30d.')
+  .transform((text) => ms(text as StringValue));
+
+const timezone = z.string().refine(isTimezone, 'Give an IANA time zone, such as Asia/Shanghai.');
+const count = z.int().positive();
+const name = z.string().regex(/^[\p{L}\p{N}_-]{1,64}$/u, 'A name holds only letters, digits, - and _.');
+const people = z.array(z.string().min(1));
+const attribute = z.union([z.string(), z.number(), z.boolean()]).transform(String);
+
+export const modelSchema = z.strictObject({
+  baseUrl: z.url({ protocol: /^https?$/ }).default('https://api.openai.com/v1'),
+  apiKey: z.string().optional(),
+  model: z.string().min(1),
+  timeout: duration.prefault('45s'),
+  maxTokens: count.default(4096),
+  concurrency: count.default(16),
+  /** The strictest reply format to ask for. A server that refuses it is asked for the next. */
+  json: z.enum(['schema', 'object', 'none']).default('schema'),
+  /** Added to each request's body, such as `enable_thinking: false`. */
+  options: z.record(z.string(), z.unknown()).default({}),
+});
+
+export const datasourceSchema = z.strictObject({
+  url: z
+    .string()
+    .regex(
+      /^((mysql|postgres(ql)?):\/\/|(sqlite|duckdb|file):.)/,
+      'Start with mysql://, postgres://, sqlite:, duckdb: or file:.',
+    ),
+  timeout: duration.prefault('10s'),
+  maxRows: count.default(2000),
+  timezone: timezone.optional(),
+  concurrency: count.default(4),
+  cache: duration.prefault('60s'),
+});
+
+export const agentSchema = z.strictObject({
+  datasource: z.string(),
+  description: z.string().optional(),
+  semantic: z.string().optional(),
+  /** A folder of templates that replace the built-in ones of the same name. */
+  prompts: z.string().optional(),
+  instructions: z.string().optional(),
+  valuesToModel: z.boolean().default(true),
+  access: z.array(grantSchema).optional(),
+  minGroupSize: z.int().min(2).optional(),
+  blockedTopics: z.array(z.string().min(1)).default([]),
+  dailyTokens: count.default(20_000_000),
+  approval: z
+    .strictObject({
+      when: z
+        .preprocess((when) => [when].flat(), z.array(z.enum(['analysis', 'sensitive', 'costly', 'always'])))
+        .default(['analysis', 'costly']),
+      approvers: people.default([]),
+      costlyRows: count.default(50_000_000),
+    })
+    .prefault({}),
+});
+
+const groupSchema = z.strictObject({
+  members: people.default([]),
+  attributes: z.record(z.string(), z.union([attribute.transform((value) => [value]), z.array(attribute)])).default({}),
+  /** The first column names the person; the others are their attributes. */
+  from: z.strictObject({ datasource: z.string(), sql: z.string() }).optional(),
+});
+
+export const configSchema = z.strictObject({
+  timezone: timezone.default(() => Intl.DateTimeFormat().resolvedOptions().timeZone),
+  locale: z
+    .preprocess(
+      (tag) =>
+        String(tag)
+          .replace(/^zh\b.*/i, 'zh-CN')
+          .replace(/^en\b.*/i, 'en'),
+      z.enum(languages),
+    )
+    .default('en'),
+  weekStart: z
+    .preprocess(
+      (day) => (typeof day === 'string' ? weekdays.indexOf(day.toLowerCase()) + 1 : day),
+      z.int().min(1, 'Give a weekday, such as monday.').max(7),
+    )
+    .default(1),
+  fiscalYearStart: z.int({ error: 'Give the number of a month, 1 to 12.' }).min(1).max(12).default(1),
+  store: z
+    .string()
+    .regex(/^(sqlite:.|mysql:\/\/)/, 'Start with sqlite: or mysql://.')
+    .default('sqlite:.tabletalk/state.db'),
+  server: z
+    .strictObject({
+      host: z.string().default('127.0.0.1'),
+      port: z.int().min(0).max(65535).default(3000),
+      /** Where people reach the pages, when that is not `host` and `port`. */
+      url: z.url().optional(),
+    })
+    .prefault({}),
+  limits: z.strictObject({ questionsPerMinute: count.default(30), turnsAtOnce: count.default(32) }).prefault({}),
+  keep: z
+    .strictObject({
+      results: duration.prefault('24h'),
+      threads: duration.prefault('30d'),
+      audit: duration.prefault('180d'),
+    })
+    .prefault({}),
+  models: z
+    .strictObject({
+      default: modelSchema.optional(),
+      sql: modelSchema.optional(),
+      writer: modelSchema.optional(),
+      embedding: modelSchema.optional(),
+      fallback: modelSchema.optional(),
+    })
+    .default({}),
+  datasources: z.record(name, datasourceSchema),
+  agents: z.record(name, agentSchema),
+  groups: z.record(name, groupSchema).default({}),
+  admins: people.default([]),
+  bots: z.record(name, botSchema).default({}),
+  /** `roles` are people to try it as, by label. */
+  playground: z
+    .strictObject({ agents: z.array(z.string()).min(1).optional(), roles: z.record(z.string(), z.email()).default({}) })
+    .prefault({}),
+});
+
+export type Config = z.infer<typeof configSchema>;
+export type AgentConfig = z.infer<typeof agentSchema>;
+export type DatasourceConfig = z.infer<typeof datasourceSchema>;
+export type ModelConfig = z.infer<typeof modelSchema>;
+export type GroupConfig = z.infer<typeof groupSchema>;
+
+function isTimezone(timeZone: string): boolean {
+  try {
+    return Boolean(Intl.DateTimeFormat('en', { timeZone }));
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,50 @@
+import { didYouMean } from '../nearest.js';
+import type { Config } from './config.js';
+import type { Mistake } from './diagnostic.js';
+
+/** Channels that are always there, whose names no bot may take. */
+export const builtInChannels = ['web', 'cli', 'api'] as const;
+
+const personReference = /^([^@\s]+@[^@\s]+|feishu:(user|department|group):\S+|slack:(user|group):\S+)$/;
+
+/** Names in a config that point at nothing. Tables and columns are checked once a datasource is open. */
+export function referenceMistakes(config: Config): Mistake[] {
+  const mistakes: Mistake[] = [];
+  const named = (path: PropertyKey[], name: string | undefined, kind: 'datasource' | 'agent'): void => {
+    const known = Object.keys(config[`${kind}s`]);
+    if (name === undefined || known.includes(name)) return;
+    mistakes.push({ path, message: `There is no ${kind} "${name}".${didYouMean(name, known)}` });
+  };
+  const people = (path: PropertyKey[], references: readonly string[], groups: readonly string[]): void => {
+    for (const [index, reference] of references.entries()) {
+      if (personReference.test(reference) || groups.includes(reference)) continue;
+      const kinds = `an email address${groups.length > 0 ? ', a group' : ''} or an id such as feishu:user:ou_1`;
+      mistakes.push({
+        path: [...path, index],
+        message: `"${reference}" is not ${kinds}.${didYouMean(reference, groups)}`,
+      });
+    }
+  };
+
+  const groups = Object.keys(config.groups);
+  if (Object.keys(config.agents).length === 0)
+    mistakes.push({ path: ['agents'], message: 'Declare at least one agent.' });
+  for (const [name, agent] of Object.entries(config.agents)) {
+    named(['agents', name, 'datasource'], agent.datasource, 'datasource');
+    people(['agents', name, 'approval', 'approvers'], agent.approval.approvers, groups);
+  }
+  for (const [name, group] of Object.entries(config.groups)) {
+    if (name === 'everyone') mistakes.push({ path: ['groups', name], message: '"everyone" is built in.' });
+    named(['groups', name, 'from', 'datasource'], group.from?.datasource, 'datasource');
+    people(['groups', name, 'members'], group.members, []);
+  }
+  for (const [name, bot] of Object.entries(config.bots)) {
+    if (builtInChannels.some((taken) => taken === name))
+      mistakes.push({ path: ['bots', name], message: 'This name is reserved.' });
+    named(['bots', name, 'agent'], bot.agent, 'agent');
+  }
+  for (const [index, agent] of config.playground.agents?.entries() ?? [])
+    named(['playground', 'agents', index], agent, 'agent');
+  people(['admins'], config.admins, groups);
+  return mistakes;
+}

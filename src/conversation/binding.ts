@@ -1,0 +1,17 @@
+import { Problem } from '../problem.js';
+import { channelOf } from './desk.js';
+import type { Visit } from './visit.js';
+
+/** An admin's binding, or else the bot's own agent. */
+export async function agentOfChat({ desk, turn }: Visit, chatId: string): Promise<string | undefined> {
+  return (await desk.store.bindings.of({ bot: turn.bot, chatId })) ?? channelOf(desk, turn.bot).defaultAgent(chatId);
+}
+
+/** The agent that serves this person in a chat, or a `Problem` if they are to get no data there. */
+export async function agentNameIn(visit: Visit, chatId: string): Promise<string> {
+  if (visit.identity.outsider && visit.uncertain) throw new Problem('unidentified', 'The directory did not answer.');
+  if (visit.identity.outsider) throw new Problem('outsider', 'Data is served only to members of this organisation.');
+  const agent = await agentOfChat(visit, chatId);
+  if (!agent) throw new Problem('unbound', 'This chat is not bound to an agent.');
+  return agent;
+}

@@ -1,0 +1,13 @@
+import type { Directory } from '../access/directory.js';
+import type { Place, SendOptions, Sent } from './place.js';
+import type { Reply } from './reply.js';
+
+/** How the core reaches the people of one bot. */
+export interface Channel {
+  readonly directory: Directory;
+  /** The agent of a chat that no admin has bound. */
+  defaultAgent(chatId: string): string | undefined;
+  /** Resolves to nothing when no card was left: dropped progress, or a file. */
+  send(reply: Reply, place: Place, options: SendOptions): Promise<Sent | undefined>;
+  update(reply: Reply, message: Sent): Promise<void>;
+}

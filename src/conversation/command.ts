@@ -1,0 +1,27 @@
+import { bare } from '../language.js';
+
+const phrases = {
+  start_over:
+    /^(start (over|again|afresh)|reset|new (topic|chat|question)|clear|重新开始|重新開始|重来|重置|清空(上下文|对话|记忆)?|新话题|换个话题)$/,
+  stop: /^(stop|cancel|停|停止|停下|取消)$/,
+  bind: /^(bind|绑定|綁定)( [\p{L}\p{N}_-]+)?$/u,
+  unbind: /^(unbind|解绑|解綁|解除绑定|取消绑定)$/,
+  status: /^(status|状态|狀態)$/,
+  whoami: /^(who ?am ?i|我是谁|我是誰)$/,
+} as const;
+
+export type Command = keyof typeof phrases;
+
+/** What a message tells the bot itself to do, if that is all it says. */
+export function commandIn(text: string): Command | undefined {
+  const words = bare(text);
+  return (Object.keys(phrases) as Command[]).find((command) => phrases[command].test(words));
+}
+
+/** A typed answer to "shall I run this?". */
+export function verdictIn(text: string): 'approved' | 'withdrawn' | undefined {
+  const words = bare(text);
+  if (/^(y|yes|ok|okay|approved?|confirm|go( ahead)?|run( it)?|好的?|是的?|可以|确认|同意|批准|执行)$/.test(words))
+    return 'approved';
+  return /^(n|no|reject|cancel|不|不要|不用了?|算了|取消|拒绝)$/.test(words) ? 'withdrawn' : undefined;
+}

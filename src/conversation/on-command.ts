@@ -1,0 +1,91 @@
+import { isAmong } from '../access/person.js';
+import { noHistory } from '../agent/history.js';
+import { Problem } from '../problem.js';
+import { agentNameIn, agentOfChat } from './binding.js';
+import type { Command } from './command.js';
+import type { Posted } from './letter.js';
+import { type Ending, privateLetters, replyOf, say, silence, type Visit } from './visit.js';
+
+/** What people tell the bot itself. */
+export async function onCommand(visit: Visit, command: Command, text: string): Promise<Ending> {
+  const { desk, turn } = visit;
+  const config = desk.workspace.config();
+  const where = { bot: turn.bot, chatId: turn.event.chatId };
+  const audit = { action: command };
+  if (command === 'whoami') return whoami(visit);
+  // The inbox has stopped the sender's turns already, and each of them says so.
+  if (command === 'stop' && turn.event.kind === 'message') return silence;
+  if (command === 'start_over' || command === 'stop') {
+    return {
+      ...say(visit, { kind: 'notice', topic: 'started_over' }, audit),
+      memory: { ...noHistory, agent: '', homeChat: where.chatId },
+    };
+  }
+  if (command === 'status') {
+    const agent = await agentNameIn(visit, where.chatId);
+    const bound = (await desk.store.bindings.of(where)) !== undefined;
+    const datasource = config.agents[agent]?.datasource ?? '';
+    return say(
+      visit,
+      { kind: 'status', agent, datasource, bound, hasModel: desk.workspace.models().has('sql') },
+      audit,
+    );
+  }
+  if (command === 'unbind') return bind(visit, undefined);
+
+  requireAdmin(visit);
+  const agents = Object.keys(config.agents);
+  const named = agents.find((agent) => agent.toLowerCase() === text.trim().split(/\s+/)[1]?.toLowerCase());
+  if (named) return bind(visit, named);
+  const choices = Object.entries(config.agents).map(
+    ([agent, { datasource }]) => ({ kind: 'bind', agent, datasource }) as const,
+  );
+  return say(visit, { kind: 'notice', topic: 'pick_agent' }, audit, choices);
+}
+
+/** Binds the chat to an agent, or unbinds it. `picker` is the card on which the agent was picked. */
+export async function bind(visit: Visit, agent: string | undefined, picker?: Posted): Promise<Ending> {
+  requireAdmin(visit);
+  const { desk, turn } = visit;
+  if (agent && !desk.workspace.config().agents[agent])
+    throw new Problem('bad_request', `There is no agent "${agent}".`);
+  await desk.store.bindings.set({ bot: turn.bot, chatId: turn.event.chatId }, agent);
+  const subject = await agentOfChat(visit, turn.event.chatId);
+  const notice = { kind: 'notice', topic: agent ? 'bound' : 'unbound', subject } as const;
+  const ending = say(visit, notice, { action: agent ? 'bind' : 'unbind', agent });
+  return picker
+    ? {
+        ...ending,
+        letters: [{ kind: 'update', bot: turn.bot, about: turn.id, message: picker, reply: replyOf(visit, notice) }],
+      }
+    : ending;
+}
+
+export async function onJoin(visit: Visit): Promise<Ending> {
+  const subject = await agentOfChat(visit, visit.turn.event.chatId);
+  return say(visit, { kind: 'notice', topic: subject ? 'welcome' : 'welcome_unbound', subject }, { action: 'join' });
+}
+
+/** Someone's groups are their own business, so in a group chat this goes to them privately. */
+function whoami(visit: Visit): Ending {
+  const { identity, uncertain, turn, place, desk } = visit;
+  const { name, email, memberOf, groups, outsider } = identity;
+  const admin = isAmong(identity, desk.workspace.config().admins);
+  const content = {
+    kind: 'whoami',
+    id: turn.event.senderId,
+    name,
+    email,
+    memberOf,
+    groups: Object.keys(groups),
+    admin,
+    outsider,
+    uncertain,
+  } as const;
+  const ending = say(visit, content, { action: 'whoami' });
+  return place.direct ? ending : { ...ending, letters: privateLetters(visit, replyOf(visit, content)) };
+}
+
+function requireAdmin({ identity, desk }: Visit): void {
+  if (!isAmong(identity, desk.workspace.config().admins)) throw new Problem('not_admin', 'Only an admin can do that.');
+}

@@ -1,0 +1,89 @@
+import type { Outcome, Query, Stage } from '../agent/outcome.js';
+import type { Usage } from '../agent/state.js';
+import type { ChartKind } from '../charts/chart-kind.js';
+import type { Language } from '../language.js';
+import type { Decision } from './approval.js';
+import type { ChatPlace } from './letter.js';
+
+/** What the core has to say in one message. A channel turns it into a card. */
+export interface Reply {
+  /** The id of the turn that made it, a dot, and a suffix. */
+  readonly id: string;
+  readonly traceId: string;
+  readonly language: Language;
+  readonly content: Outcome | Notice;
+  readonly actions: readonly Action[];
+  /** Not everyone may see it. */
+  readonly restricted?: boolean;
+  /** Who asks, on a request for approval; who shared it, on a shared answer. */
+  readonly by?: string;
+  readonly decision?: Decision;
+  /** A request for approval that has been sent before. */
+  readonly reminder?: boolean;
+  /** The asker has given it a 👍 or a 👎. */
+  readonly rated?: boolean;
+  /** The turn that waits for a reply or a decision. */
+  readonly pending?: string;
+  readonly usage?: Usage;
+}
+
+export type Notice =
+  | { readonly kind: 'progress'; readonly stage: Stage }
+  | { readonly kind: 'notice'; readonly topic: NoticeTopic; readonly subject?: string }
+  | {
+      readonly kind: 'whoami';
+      readonly id: string;
+      readonly name?: string;
+      readonly email?: string;
+      readonly memberOf: readonly string[];
+      readonly groups: readonly string[];
+      readonly admin: boolean;
+      readonly outsider: boolean;
+      readonly uncertain: boolean;
+    }
+  | {
+      readonly kind: 'status';
+      readonly agent: string;
+      readonly datasource: string;
+      readonly bound: boolean;
+      readonly hasModel: boolean;
+    };
+
+export type NoticeTopic =
+  | 'sent_privately'
+  | 'unreachable_privately'
+  | 'started_over'
+  | 'pick_agent'
+  | 'bound'
+  | 'unbound'
+  | 'welcome'
+  | 'welcome_unbound'
+  | 'no_approver';
+
+export type Action =
+  | { readonly kind: 'ask'; readonly text: string }
+  | { readonly kind: 'follow_up'; readonly label: string; readonly query: Query }
+  | { readonly kind: 'widen'; readonly query: Query }
+  | { readonly kind: 'chart'; readonly chart: ChartKind }
+  | { readonly kind: 'export'; readonly format: 'xlsx' | 'csv' }
+  | { readonly kind: 'rate'; readonly good: boolean }
+  /** Answers a clarification: with this text, or else with what was typed. */
+  | { readonly kind: 'reply'; readonly text?: string }
+  | { readonly kind: 'decide'; readonly verdict: 'approved' | 'rejected' | 'changes' | 'withdrawn' }
+  | { readonly kind: 'bind'; readonly agent: string; readonly datasource: string }
+  | { readonly kind: 'share'; readonly place: ChatPlace }
+  | { readonly kind: 'explain' | 'double_check' | 'refresh' | 'retry' | 'stop' };
+
+/** A button carries only this. What it does is looked up in the store, so a made-up value does nothing. */
+export function actionValue(reply: Reply, index: number): string {
+  return `${reply.id}.${index}`;
+}
+
+export function readActionValue(value: string): { turnId: string; replyId: string; index: number } | undefined {
+  const [, replyId, turnId, index] = /^(([0-9a-f]{32})\.\w+)\.(\d+)$/.exec(value) ?? [];
+  return replyId && turnId ? { turnId, replyId, index: Number(index) } : undefined;
+}
+
+export function progressId(turnId: string): string {
+  return `${turnId}.progress`;
+}

@@ -1,0 +1,58 @@
+import type { State } from '../agent/state.js';
+import type { ChatEvent } from './chat-event.js';
+import type { Memory } from './memory.js';
+import type { Sent } from './place.js';
+
+export type TurnEvent = ChatEvent | CallEvent | ApprovalEvent;
+
+interface OwnEvent {
+  readonly key: string;
+  readonly chatId: string;
+  readonly senderId: string;
+  readonly at: number;
+}
+
+/** A request from a caller that waits for its reply: the command line or the API. */
+export interface CallEvent extends OwnEvent {
+  readonly kind: 'call';
+  readonly text: string;
+  /** The text is a statement to run. */
+  readonly sql?: boolean;
+  /** The turn that is waiting for this reply. */
+  readonly resume?: string;
+}
+
+/** A stage in the life of a request for approval. Being a turn, it is stored, ordered and done once. */
+export interface ApprovalEvent extends OwnEvent {
+  readonly kind: 'canvass' | 'remind' | 'expire' | 'announce' | 'resume';
+  readonly approvalId: string;
+}
+
+/** The bot of a turn that any process with bots may work on. */
+export const anyBot = '*';
+
+export interface NewTurn {
+  readonly bot: string;
+  /** Turns of one thread are worked on one at a time, in order. */
+  readonly thread: string;
+  /** The first message of the platform's own thread. */
+  readonly rootId?: string;
+  readonly event: TurnEvent;
+  readonly dueAt?: number;
+}
+
+export interface Turn extends NewTurn {
+  /** Also its trace id. */
+  readonly id: string;
+  readonly seq: number;
+  readonly status: 'waiting' | 'sending' | 'done';
+  readonly lease: string;
+  readonly attempts: number;
+  readonly stopped: boolean;
+  /** The progress card that the answer is to replace; `tried` when it is not known to have arrived. */
+  readonly progress?: Sent | 'tried';
+  /** The last checkpoint while it runs, and how it ended afterwards. */
+  readonly state?: State;
+  readonly memory?: Memory;
+  readonly createdAt: number;
+}

@@ -1,0 +1,46 @@
+import type { Approval, Decision } from '../conversation/approval.js';
+import { type Database, fromJson } from './tables.js';
+
+export interface Approvals {
+  open(approval: Approval): Promise<void>;
+  get(id: string): Promise<{ approval: Approval; decision?: Decision } | undefined>;
+  /** The first decision wins. Returns the one that stands, which may be an earlier one. */
+  decide(id: string, decision: Decision): Promise<Decision>;
+  /** Marks a decided request as acted on by a turn. False if another turn did that first. */
+  use(id: string, turnId: string): Promise<boolean>;
+}
+
+export function approvalsIn(db: Database, now: () => number): Approvals {
+  return {
+    async open(approval) {
+      await db
+        .insertInto('approvals')
+        .orIgnore()
+        .values({ id: approval.id, approval: JSON.stringify(approval), created_at: now() })
+        .execute();
+    },
+    async get(id) {
+      const row = await db.selectFrom('approvals').selectAll().where('id', '=', id).executeTakeFirst();
+      return row && { approval: JSON.parse(row.approval), decision: fromJson(row.decision) };
+    },
+    async decide(id, decision) {
+      await db
+        .updateTable('approvals')
+        .set({ decision: JSON.stringify(decision) })
+        .where('id', '=', id)
+        .where('decision', 'is', null)
+        .execute();
+      const row = await db.selectFrom('approvals').select('decision').where('id', '=', id).executeTakeFirstOrThrow();
+      return fromJson(row.decision) ?? decision;
+    },
+    async use(id, turnId) {
+      const { numUpdatedRows } = await db
+        .updateTable('approvals')
+        .set({ used_by: turnId })
+        .where('id', '=', id)
+        .where((where) => where.or([where('used_by', 'is', null), where('used_by', '=', turnId)]))
+        .executeTakeFirst();
+      return numUpdatedRows > 0;
+    },
+  };
+}

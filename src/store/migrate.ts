@@ -1,0 +1,67 @@
+import { sql } from 'kysely';
+import type { Database, StoreEngine } from './tables.js';
+
+/** Entry N takes a store from format N to format N + 1. A released entry never changes. */
+const migrations: readonly ((ddl: StoreEngine['ddl']) => readonly string[])[] = [
+  ({ serial, text, options }) => [
+    `create table turns (seq ${serial}, id char(32) not null unique, event_key char(32) not null unique,
+      bot varchar(64) not null, thread char(32) not null, chat_id varchar(191) not null, root_id varchar(191),
+      sender varchar(320) not null, event ${text} not null, status varchar(16) not null, lease char(32),
+      due_at bigint not null, attempts integer not null default 0, stopped integer not null default 0,
+      progress ${text}, state ${text}, memory ${text}, private_chat varchar(191), created_at bigint not null) ${options}`,
+    'create index turns_by_thread on turns (thread, status, seq)',
+    'create index turns_by_due on turns (status, due_at)',
+    'create index turns_by_root on turns (chat_id, root_id, seq)',
+    'create index turns_by_sender on turns (sender, created_at)',
+    'create index turns_by_age on turns (created_at)',
+    `create table outbox (turn_id char(32) not null, position integer not null, letter ${text} not null,
+      tries integer not null default 0, primary key (turn_id, position)) ${options}`,
+    `create table messages (bot varchar(64) not null, chat_id varchar(191) not null, message_id varchar(191) not null,
+      reply_id varchar(50) not null, turn_id char(32) not null, card ${text} not null, created_at bigint not null,
+      primary key (bot, chat_id, message_id)) ${options}`,
+    'create index messages_by_turn on messages (turn_id)',
+    'create index messages_by_age on messages (created_at)',
+    `create table approvals (id char(32) primary key, approval ${text} not null, decision ${text},
+      used_by char(32), created_at bigint not null) ${options}`,
+    'create index approvals_by_age on approvals (created_at)',
+    `create table bindings (bot varchar(64) not null, chat_id varchar(191) not null, agent varchar(64) not null,
+      primary key (bot, chat_id)) ${options}`,
+    `create table audit (seq ${serial}, at bigint not null, trace_id char(32) not null, action varchar(32) not null,
+      person varchar(320) not null, agent varchar(64), tokens integer not null, record ${text} not null) ${options}`,
+    'create index audit_by_age on audit (at)',
+    'create index audit_by_agent on audit (agent, at, tokens)',
+    'create index audit_by_trace on audit (trace_id)',
+    `create table records (kind varchar(100) not null, name varchar(191) not null, value ${text} not null,
+      revision bigint not null, primary key (kind, name)) ${options}`,
+    `create table entries (name varchar(191) primary key, value ${text} not null, expires_at bigint not null) ${options}`,
+    'create index entries_by_expiry on entries (expires_at)',
+  ],
+];
+
+export class NewerStore extends Error {
+  override readonly name = 'NewerStore';
+}
+
+/** Brings a store up to this release's format. Safe when several processes start at once. */
+export async function migrate(engine: StoreEngine): Promise<void> {
+  if ((await formatOf(engine.db)) === migrations.length) return;
+  await engine.alone(async (db) => {
+    for (let format = await formatOf(db); format < migrations.length; format++) {
+      for (const statement of migrations[format]?.(engine.ddl) ?? []) await sql.raw(statement).execute(db);
+      await db
+        .insertInto('store_format')
+        .values({ version: format + 1 })
+        .execute();
+    }
+  });
+}
+
+async function formatOf(db: Database): Promise<number> {
+  await sql`create table if not exists store_format (version integer primary key)`.execute(db);
+  const row = await db.selectFrom('store_format').select('version').orderBy('version', 'desc').executeTakeFirst();
+  const format = row?.version ?? 0;
+  if (format <= migrations.length) return format;
+  throw new NewerStore(
+    `The store has format ${format}, from a newer release; this one reads up to ${migrations.length}. Upgrade Tabletalk.`,
+  );
+}

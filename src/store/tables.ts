@@ -1,0 +1,73 @@
+import type { Generated, Kysely } from 'kysely';
+
+/** Times are epoch milliseconds, flags are 0 or 1, and structured values are JSON text. */
+export interface Tables {
+  store_format: { version: number };
+  turns: {
+    seq: Generated<number>;
+    id: string;
+    event_key: string;
+    bot: string;
+    thread: string;
+    chat_id: string;
+    root_id: string | null;
+    sender: string;
+    event: string;
+    status: 'waiting' | 'sending' | 'done';
+    lease: string | null;
+    /** Nobody claims the turn before this: it is leased, backing off, or set for later. */
+    due_at: number;
+    attempts: Generated<number>;
+    stopped: Generated<number>;
+    progress: string | null;
+    state: string | null;
+    memory: string | null;
+    private_chat: string | null;
+    created_at: number;
+  };
+  outbox: { turn_id: string; position: number; letter: string; tries: Generated<number> };
+  messages: {
+    bot: string;
+    chat_id: string;
+    message_id: string;
+    reply_id: string;
+    turn_id: string;
+    card: string;
+    created_at: number;
+  };
+  approvals: {
+    id: string;
+    approval: string;
+    decision: string | null;
+    used_by: string | null;
+    created_at: number;
+  };
+  bindings: { bot: string; chat_id: string; agent: string };
+  audit: {
+    seq: Generated<number>;
+    at: number;
+    trace_id: string;
+    action: string;
+    person: string;
+    agent: string | null;
+    tokens: number;
+    record: string;
+  };
+  records: { kind: string; name: string; value: string; revision: number };
+  entries: { name: string; value: string; expires_at: number };
+}
+
+export type Database = Kysely<Tables>;
+
+/** What differs between SQLite and MySQL as a store. */
+export interface StoreEngine {
+  readonly db: Database;
+  /** DDL: a key that counts up, a text type with no small limit, and what ends a CREATE TABLE. */
+  readonly ddl: { readonly serial: string; readonly text: string; readonly options: string };
+  /** Runs `work` while no other process can. */
+  alone(work: (db: Database) => Promise<void>): Promise<void>;
+}
+
+export function fromJson<T>(text: string | null | undefined): T | undefined {
+  return text ? (JSON.parse(text) as T) : undefined;
+}

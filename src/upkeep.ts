@@ -1,0 +1,31 @@
+import { anyone } from './access/people.js';
+import type { Desk } from './conversation/desk.js';
+import { repeat } from './repeat.js';
+import type { Agent } from './workspace/agent.js';
+
+/** The background work of a long-running process. Returns the way to stop it. */
+export function startUpkeep({ workspace, people, store, log }: Desk): () => Promise<void> {
+  const warmed = new WeakSet<Agent>();
+  const stopping = new AbortController();
+
+  async function warmAgents(): Promise<void> {
+    for (const name of Object.keys(workspace.config().agents)) {
+      // A datasource that is down has been logged already, and its questions say so.
+      const agent = await workspace.agent(name).catch(() => undefined);
+      if (!agent || warmed.has(agent)) continue;
+      warmed.add(agent);
+      await agent.catalog.warm(agent.samplerOf(anyone), stopping.signal);
+    }
+  }
+
+  const stops = [
+    repeat(10_000, people.refresh, log),
+    repeat(10_000, workspace.refresh, log),
+    repeat(10_000, warmAgents, log, 0),
+    repeat(10 * 60_000, () => store.prune(workspace.config().keep), log, 10_000),
+  ];
+  return async () => {
+    stopping.abort();
+    await Promise.all(stops.map((stop) => stop()));
+  };
+}
