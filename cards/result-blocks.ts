@@ -2,7 +2,7 @@ import type { ChartKind } from '../src/charts/chart-kind.js';
 import { chartSpec } from '../src/charts/chart-spec.js';
 import { nearestChart } from '../src/charts/choose-chart.js';
 import type { Language } from '../src/language.js';
-import { cellText, columnText } from '../src/results/labels.js';
+import { cellText, columnText, rowText } from '../src/results/labels.js';
 import type { Result } from '../src/results/result.js';
 import { type Coverage, type Shape, shapeOf } from '../src/results/shape.js';
 import type { Block, Field } from './card.js';
@@ -73,26 +73,24 @@ function isRecord(shape: Shape): boolean {
 }
 
 function listHeadline(shape: Shape, words: ResultWords): Headline {
-  const column = soleAnswer(shape);
-  if (column) {
-    const cell = shape.rows[0]?.[column.index];
+  const [row] = shape.rows;
+  if (row && isShortAnswer(shape))
     return {
-      label: columnText(column, words.language),
-      value: cell === null ? words.noValue : cellText(cell, column, words),
+      label: shape.columns.map((column) => columnText(column, words.language)).join(' · '),
+      value: row.every((cell) => cell === null) ? words.noValue : rowText(row, shape.columns, words),
     };
-  }
   const count = countText(shape.rows.length);
   return { label: words.result, value: shape.truncated ? words.moreThan(count) : words.rows(count, count === '1') };
 }
 
-function soleAnswer({ rows, columns }: Shape): Shape['columns'][number] | undefined {
-  const short = (rows[0]?.[0]?.length ?? 0) <= maxHeadline;
-  return rows.length === 1 && columns.length === 1 && short ? columns[0] : undefined;
+/** A name or a date, or a few of them, that answer a "who" or a "when". */
+function isShortAnswer({ rows, columns, measures }: Shape): boolean {
+  return rows.length === 1 && measures.length === 0 && columns.length <= 3 && rows.join().length <= maxHeadline;
 }
 
 /** The cells of a single row that the headline has not told. */
 function restOfRow(shape: Shape, words: ResultWords): Block[] {
-  if (soleAnswer(shape)) return [];
+  if (isShortAnswer(shape)) return [];
   const headlined = shape.measures.length > 0 && !isRecord(shape);
   const fields = shape.columns
     .filter(({ role, derived }) => {

@@ -86,13 +86,18 @@ function callouts(slots: readonly Slot[], panel: Panel, { x, y, width, height }:
     if (!top?.slot.incomplete) return [];
     const lowest = top.values.at(-1)?.toNumber() ?? 0;
     const roomBelow = ((lowest - y.domain[0]) / (y.domain[1] - y.domain[0])) * height > 24;
-    const value = roomBelow ? lowest : (top.values[0]?.toNumber() ?? 0);
-    return [callout(top.slot.at, value, top.slot.incomplete, roomBelow ? 14 : -13, ink.soft)];
+    // With no room under its points, the word goes above the plot, clear of every line.
+    return [
+      callout(top.slot.at, roomBelow ? lowest : y.domain[1], top.slot.incomplete, roomBelow ? 14 : -10, ink.soft),
+    ];
   });
   const peak = tops
     .flatMap(({ slot, values: [value] }) => (value && !slot.incomplete ? [{ at: slot.at, value }] : []))
     .sort((a, b) => b.value.comparedTo(a.value))[0];
   if (!peak || panel.series.length > 1) return labels;
   const text = valueLabel(peak.value, panel.measure, language);
-  return [...labels, callout(peak.at, peak.value.toNumber(), text, -12, ink.strong)];
+  // A label centred on the last complete point would cover the incomplete one beside it.
+  const crowded = tops.at(-1)?.slot.incomplete && tops.at(-2)?.slot.at === peak.at;
+  const shift = crowded ? (textWidth(text, smallFontSize) / 2 / width) * (x.domain[1] - x.domain[0]) : 0;
+  return [...labels, callout(peak.at - shift, peak.value.toNumber(), text, -12, ink.strong)];
 }

@@ -54,7 +54,7 @@ interface Group {
   readonly other?: boolean;
 }
 
-export const maxSeries = 6;
+export const maxSeries = 7;
 export const maxSlices = 7;
 
 /** Categories past `maxSlots` are folded; with `running`, a running total is drawn in its measure's place. */

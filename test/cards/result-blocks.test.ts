@@ -28,6 +28,7 @@ describe('the headline', () => {
     ['one value', resultOf([revenue], '1543210.5'), 'Revenue: ¥1,543,210.50'],
     ['a sum of no rows', resultOf([revenue], '~'), 'Revenue: No data'],
     ['one text', resultOf([text('city')], 'Paris'), 'City: Paris'],
+    ['a name with its id', resultOf([number('id'), text('name')], '1001|Acme'), 'Id · Name: 1001 · Acme'],
     ['several measures', resultOf([revenue, orders], '10|1200'), 'Revenue: ¥10.00; Orders: 1,200'],
     ['a named value', resultOf([text('name'), number('total_spent')], 'Acme|49.62'), 'Total spent · Acme: 49.62'],
     ['a rise', resultOf(compared(), '112.4|100'), 'Revenue: ¥112.40 (+12.4% from ¥100.00)'],

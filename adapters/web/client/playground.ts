@@ -13,8 +13,6 @@ let startersAsked = 0;
 
 watchPickers(() => listen(heard));
 document.addEventListener('visibilitychange', () => listen(heard));
-// Chromium leaves boxes in text it has already laid out when a fallback font arrives; any change of font redraws it.
-document.fonts.addEventListener('loadingdone', () => document.body.style.setProperty('font-kerning', 'normal'));
 element('restart').addEventListener('click', () => post('restart').then(() => question.focus()));
 
 question.addEventListener('keydown', (event) => {
