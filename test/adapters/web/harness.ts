@@ -1,6 +1,5 @@
 import Fastify from 'fastify';
 import { createLogin } from '../../../adapters/web/login.js';
-import type { PlaygroundOptions } from '../../../adapters/web/options.js';
 import { playgroundSurface } from '../../../adapters/web/playground.js';
 import type { Block, Card } from '../../../cards/card.js';
 import { createRasterizer } from '../../../src/charts/rasterizer.js';
@@ -25,7 +24,7 @@ export const cardOf = (...blocks: Block[]): Card => ({
 export const saying = (text: string) => cardOf({ kind: 'text', text });
 
 /** A playground on a loopback port whose `receive` only records, or fails while `state.down`. */
-export async function startPlayground(options: Partial<PlaygroundOptions> = {}) {
+export async function startPlayground() {
   const events: ChatEvent[] = [];
   const state = { down: false };
   const login = createLogin();
@@ -45,15 +44,19 @@ export async function startPlayground(options: Partial<PlaygroundOptions> = {}) 
       agents: ['sales', 'hr:eu'],
       starters: async (agent, personId, language) => [`${agent} ${personId} ${language}`],
       now: () => 1000,
-      ...options,
     },
   );
   const server = Fastify();
   server.get('/healthz', async () => 'ok');
   if (surface.routes) await server.register(surface.routes);
   const url = await server.listen({ host: '127.0.0.1', port: 0 });
-  const close = () => Promise.all([server.close(), rasterizer.close()]);
-  return { surface, events, state, url, link: login.link(url), close };
+  const close = () => {
+    const closing = Promise.all([server.close(), rasterizer.close()]);
+    // A client's spare connection would hold the server open until it timed out.
+    server.server.closeAllConnections();
+    return closing;
+  };
+  return { server, surface, events, state, url, link: login.link(url), close };
 }
 
 export type Playground = Awaited<ReturnType<typeof startPlayground>>;

@@ -129,7 +129,7 @@ describe('the surface', () => {
 
   it('lets the server close while a page is listening', async () => {
     const reading = (await get(`${chat}/events`)).text().catch(() => 'cut');
-    await playground.close();
+    await playground.server.close();
     expect(await reading).toBeTypeOf('string');
   });
 });
