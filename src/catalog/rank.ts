@@ -10,13 +10,16 @@ export interface Evidence {
   forEachTable(visit: (table: number, strength: number) => void): void;
 }
 
-const E = (n: string, d: number): number => Number(process.env[n] ?? d);
 /** What a fit is worth to the tables one join away, and again to those two away. */
-const perJoin = E('J', 0.7);
+const perJoin = 0.75;
 /** What it is worth to the other tables of a small family. */
-const inFamily = E('F', 0.55);
+const inFamily = 0.4;
 /** How much a table's own fit counts beside that of its surroundings. */
-const ownShare = E('O', 0.3);
+const ownShare = 0.2;
+/** What a table is still worth for each better one of its own family. */
+const perSibling = 0.95;
+/** Tables on the join paths between this many of the best are added, when a path has at most two. */
+const bridgedPlaces = 5;
 const mostBridged = 2;
 
 /**
@@ -52,7 +55,7 @@ export function scoreTables(evidence: readonly Evidence[], { tables, graph }: Vi
       families[family] = Math.max(families[family] ?? 0, strength * (familyShares[family] ?? 0));
     });
     if (fitting === 0) continue;
-    const worth = weight * (rarity ?? Math.log(1 + count / (fitting + E('S', 1))));
+    const worth = weight * (rarity ?? Math.log(1 + count / (fitting + 0.5)));
     spread(own, near);
     spread(near, far);
     for (let table = 0; table < count; table++) {
@@ -76,17 +79,28 @@ export function evidenceOf({ weight, forEachFit }: Clue, { tableOfEntry }: View)
 
 /** The best tables, each followed by those that join it to a better one. `kept` are among them whatever they score. */
 export function chooseTables(scores: Float32Array, view: View, kept: readonly number[], limit: number): number[] {
-  const { neighbours } = view.graph;
+  const { neighbours, familyOf } = view.graph;
   // Among equals, and when nothing fits at all, the most joined tables are the likeliest to matter.
   const better = (a: number, b: number): number =>
     (scores[b] ?? 0) - (scores[a] ?? 0) || (neighbours[b]?.length ?? 0) - (neighbours[a]?.length ?? 0) || a - b;
-  const least = scores.toSorted().at(-limit) ?? 0;
-  const ranked = [...scores.keys()].filter((table) => (scores[table] ?? 0) >= least).sort(better);
+  const least = scores.toSorted().at(-limit * 8) ?? 0;
+  const best = [...scores.keys()].filter((table) => (scores[table] ?? 0) >= least).sort(better);
+  // When several families fit, the best few tables of each are a safer bet than all the tables of one.
+  const taken = new Map<number | undefined, number>();
+  const ranked = best
+    .slice(0, limit * 8)
+    .map((table) => {
+      const before = taken.get(familyOf[table]) ?? 0;
+      taken.set(familyOf[table], before + 1);
+      return { table, worth: (scores[table] ?? 0) * perSibling ** Math.min(before, limit) };
+    })
+    .sort((a, b) => b.worth - a.worth)
+    .map(({ table }) => table);
   const chosen = new Set(kept);
   for (const [place, table] of ranked.entries()) {
     if (chosen.size >= limit) break;
     const between =
-      place < E('B', 5) && !chosen.has(table) && chosen.size > 0
+      place < bridgedPlaces && !chosen.has(table) && chosen.size > 0
         ? bridge(view.graph, table, chosen, mostBridged, scores)
         : [];
     chosen.add(table);

@@ -55,8 +55,9 @@ export function tableProbe(table: Table, columns: readonly Column[], { dialect }
   };
 }
 
-export function columnProbe(table: Table, column: Column, { dialect }: Access): Probe {
-  return countingProbe(dialect.quoteName(column.name), table.path.map(dialect.quoteName).join('.'));
+export function columnProbe(table: Table, column: Column, access: Access): Probe {
+  const { quoteName } = access.dialect;
+  return countingProbe(quoteName(column.name), table.path.map(quoteName).join('.'), access);
 }
 
 export function dimensionProbe(dimension: Dimension, access: Access): Probe {
@@ -81,25 +82,26 @@ export function dimensionProbe(dimension: Dimension, access: Access): Probe {
   return countingProbe(
     writeExpression(expression, ({ table, column }) => spell(table, column)),
     from.join(' '),
+    access,
   );
 }
 
-function countingProbe(value: string, from: string): Probe {
+function countingProbe(value: string, from: string, access: Access): Probe {
   const rows = `SELECT ${value} AS v FROM ${from} LIMIT ${rowsPerColumn + 1}`;
+  const listing = (columns: string): string =>
+    `SELECT ${columns} FROM (${rows}) s GROUP BY v ORDER BY COUNT(*) DESC LIMIT ${valuesPerColumn + 1}`;
+  // Under `minGroupSize` the guard drops rare values from a list with counts, and without them no list is known whole.
+  const counted = access.guard(listing('v, COUNT(*) AS n'), 'defined').minGroupSize === undefined;
   return {
-    sql: `SELECT v, COUNT(*) AS n FROM (${rows}) s GROUP BY v ORDER BY n DESC LIMIT ${valuesPerColumn + 1}`,
+    sql: listing(counted ? 'v, COUNT(*) AS n' : 'v'),
     maxRows: valuesPerColumn + 1,
     timeoutMs: 3000,
     digest({ columns, rows: groups, truncated }: Result): StoredValues[] {
       if (columns[0]?.type !== 'text' && groups.some(([cell]) => cell !== null)) return [noValues];
-      const counts = groups.map(([cell = null, count]) => [cell, Number(count)] as const);
+      const counts = groups.map(([cell = null, count]) => [cell, Number(count ?? 0)] as const);
       const seen = counts.reduce((sum, [, count]) => sum + count, 0);
-      return [
-        ranked(
-          counts.slice(0, valuesPerColumn),
-          !truncated && counts.length <= valuesPerColumn && seen <= rowsPerColumn,
-        ),
-      ];
+      const complete = counted && !truncated && counts.length <= valuesPerColumn && seen <= rowsPerColumn;
+      return [ranked(counts.slice(0, valuesPerColumn), complete)];
     },
   };
 }

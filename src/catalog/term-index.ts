@@ -1,5 +1,5 @@
 import { deflateSync, inflateSync } from 'node:zlib';
-import { isChinese, questionWords, termsOf, wordsOf } from './words.js';
+import { isChinese, questionWords, synonymsOf, termsOf, wordsOf } from './words.js';
 
 /** Something that an entry is called or described by, and how much a match with it counts, from 0 to 1. */
 export type Label = readonly [text: string, weight: number];
@@ -38,7 +38,9 @@ export interface SavedIndex {
 
 /** The share of a label's weight that one word earns when the question has none of the label's other words. */
 const partialFit = 0.45;
-const characterWeight = 0.3;
+/** Of a lone character or a number. */
+const slightWeight = 0.3;
+const synonymFit = 0.8;
 const looseFit = 0.6;
 const mostCompounds = 100;
 
@@ -64,7 +66,7 @@ export function buildIndex(entries: Iterable<readonly Label[]>): TermIndex {
 
 export function cluesIn(question: string, index: TermIndex): Clue[] {
   const { labelsOfTerm, usesOfLabel, labelSizes } = index;
-  const spellings = spellingsOf(question, index);
+  const spellings = spellingsOf(questionWords(question), index);
   const matched = new Float32Array(labelSizes.length);
   const best = new Map<number, number>();
   for (const [term, fit] of [...spellings.values()].flatMap((each) => [...each])) {
@@ -74,7 +76,7 @@ export function cluesIn(question: string, index: TermIndex): Clue[] {
     for (const label of listAt(labelsOfTerm, term)) matched[label] = (matched[label] ?? 0) + fit;
 
   return [...spellings].map(([asked, terms]) => ({
-    weight: asked.length === 1 || /^\d/.test(asked) ? characterWeight : 1,
+    weight: asked.length === 1 || /^\d/.test(asked) ? slightWeight : 1,
     forEachFit(visit: Visit): void {
       const { starts, items } = usesOfLabel;
       for (const [term, fit] of terms) {
@@ -92,7 +94,7 @@ export function cluesIn(question: string, index: TermIndex): Clue[] {
 
 export function saveIndex({ vocabulary, labelsOfTerm, usesOfLabel, labelSizes }: TermIndex): SavedIndex {
   const arrays = [labelsOfTerm.starts, labelsOfTerm.items, usesOfLabel.starts, usesOfLabel.items, labelSizes];
-  return { vocabulary, arrays: arrays.map(({ buffer }) => deflateSync(buffer, { level: 1 }).toString('base64')) };
+  return { vocabulary, arrays: arrays.map((array) => deflateSync(array, { level: 1 }).toString('base64')) };
 }
 
 export function restoreIndex({ vocabulary, arrays }: SavedIndex): TermIndex {
@@ -103,7 +105,7 @@ export function restoreIndex({ vocabulary, arrays }: SavedIndex): TermIndex {
 }
 
 /** For each term of the question, the indexed terms that may stand for it, and how well. */
-function spellingsOf(question: string, { terms, vocabulary }: TermIndex): Map<string, Map<number, number>> {
+function spellingsOf(words: readonly string[], { terms, vocabulary }: TermIndex): Map<string, Map<number, number>> {
   const spellings = new Map<string, Map<number, number>>();
   const add = (asked: string, indexed: string, fit: number): void => {
     const term = terms.get(indexed);
@@ -111,10 +113,10 @@ function spellingsOf(question: string, { terms, vocabulary }: TermIndex): Map<st
     const known = spellings.get(asked) ?? new Map<number, number>();
     spellings.set(asked, known.set(term, Math.max(fit, known.get(term) ?? 0)));
   };
-  const words = questionWords(question);
   words.forEach((word, at) => {
     for (const term of termsOf(word)) {
       add(term, term, 1);
+      for (const other of synonymsOf(term)) add(term, other, synonymFit);
       if (isChinese(word) || /^\d/.test(word)) continue;
       // Names run words together (highschooler, sbcustomer) and cut them short (cust).
       for (const pair of [(words[at - 1] ?? '') + word, word + (words[at + 1] ?? '')]) {

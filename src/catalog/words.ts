@@ -8,7 +8,23 @@ const askingWords = new Set(
   whose will with would you`.split(/\s+/),
 );
 const askingChinese =
-  /请问|告诉我|我想知道|列出|给出|找出|显示|查询|查找|一下|哪[些个一]?|多少|什么|分别|所有|[的了吗呢呀吧是]/g;
+  /请问|告诉我|[帮给]我|想知道|知道|了解|列出|列举|给出|找出|显示|展示|查询|查找|看看|一下|哪[些个一]?|多少|什么|怎么样?|分别|所有|全部|一共|总共|各个|每[个一]|最[多少高低大小]|我们?|[他她它]们|[你请的了吗呢呀吧啊是]/g;
+
+/** Everyday words that schemas and people choose between freely. */
+const alike = [
+  '名字 名称 姓名',
+  '编号 编码 id',
+  '客户 顾客 customer client',
+  '员工 职员 雇员 employee staff',
+  '商品 产品 货品 product',
+  '门店 商店 店铺 商家 store shop',
+  '公司 企业 company',
+  '订单 order',
+  '供应商 supplier vendor',
+  '类别 类型 种类 分类 品类',
+  '地区 区域 region',
+  '工资 薪水 薪资 salary wage',
+].map((line) => line.split(' ').map((word) => stemmer(word)));
 
 const irregular: Readonly<Record<string, string>> = { people: 'person', children: 'child', men: 'man', women: 'woman' };
 
@@ -32,4 +48,9 @@ export function questionWords(question: string): string[] {
 
 export function isChinese(word: string): boolean {
   return /^\p{Script=Han}/u.test(word);
+}
+
+/** The terms that mean the same as an everyday one. */
+export function synonymsOf(term: string): string[] {
+  return alike.find((group) => group.includes(term))?.filter((other) => other !== term) ?? [];
 }

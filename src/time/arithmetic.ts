@@ -59,8 +59,9 @@ export function elapsed(period: Period, calendar: Calendar): Period {
 
 export function shiftBack(period: Period, { months, days }: Shift): Period {
   const move = (day: string): string => addDays(addMonths(day, -months), -days);
-  // A whole month stays whole. Otherwise the last day moves, so that 1–30 March takes in all of February.
-  const moveEnd = (end: string): string => (end.endsWith('-01') ? move(end) : addDays(move(addDays(end, -1)), 1));
+  // Whole months stay whole. Otherwise the last day moves, so that 1–30 March takes in all of February.
+  const isWhole = (period.start?.endsWith('-01') ?? true) && period.end?.endsWith('-01');
+  const moveEnd = (end: string): string => (isWhole ? move(end) : addDays(move(addDays(end, -1)), 1));
   return { ...period, start: period.start && move(period.start), end: period.end && moveEnd(period.end) };
 }
 

@@ -2,7 +2,7 @@ import { elapsed, shiftBack, shiftOf } from './arithmetic.js';
 import { fieldsOf } from './days.js';
 import { current } from './grammar/parts.js';
 import { type Phrase, phrasesOf } from './grammar/phrases.js';
-import { readList } from './grammar/read-list.js';
+import { isBareNumber, readList } from './grammar/read-list.js';
 import type { Same } from './grammar/token.js';
 import { tokenize } from './grammar/tokenize.js';
 import type { Calendar, Period } from './period.js';
@@ -38,12 +38,13 @@ export function findPeriods(text: string, calendar: Calendar, context?: Period):
   const periods: FoundPeriod[] = [];
   const unresolved: Mention[] = [];
   // A period that was not understood must not be replaced by the context's.
-  const named = phrases.findIndex((phrase) => sameOf(phrase) === undefined);
+  const named = phrases.findIndex((phrase) => sameOf(phrase) === undefined && !isBareNumber(phrase));
   let base = named === -1 ? context : read[named];
   phrases.forEach((phrase, at) => {
     const mention = { text: text.slice(phrase.from, phrase.to), from: phrase.from, to: phrase.to };
     const same = sameOf(phrase);
     const period = same ? moved(base, same, calendar) : read[at];
+    if (period === undefined && isBareNumber(phrase)) return;
     if (same === undefined) base = period;
     if (period === undefined) unresolved.push(mention);
     else periods.push({ ...mention, period, ...(same && { relative: true }) });

@@ -17,7 +17,7 @@ import {
 } from './parts.js';
 import { type Rule, rule } from './token.js';
 
-export const count = `(\\d{1,4}|${chineseNumeral}{1,6})`;
+export const count = `(\\d{1,9}|${chineseNumeral}{1,6})`;
 export const unit = '(天|日|周|星期|礼拜|月份?|季度?|年度?|财年|财季|财务年度|会计年度)';
 const week = '(?:周|星期|礼拜)';
 /** Chinese has no spaces, so a day's last character may begin the next word: 上周一共, 上周日均, 上周四川. */
@@ -110,7 +110,7 @@ export const chineseRules: readonly Rule[] = [
   }),
   rule(`第?(${chineseNumeral}{1,4}|(?<=第)\\d\\d?)`, ([, n]) => ({ kind: 'number', value: numberOf(n) })),
 
-  rule('(财年|年|季度?|月|周)初?(?:至今|迄今|到现在|到目前|以来)', ([, u], c) => [toDate(unitOf(u), c, isFiscal(u))]),
+  rule('(财年|年|季度?|月|周)(?:至今|迄今)', ([, u], c) => [toDate(unitOf(u), c, isFiscal(u))]),
   rule('(年|季度?|月)?(初(?![级始步次中])|底(?![部价薪层])|末(?![位尾端])|终(?![端止]))', ([, u, side], c) => {
     const part = edge(side === '初' ? 'start' : 'end');
     return { kind: 'edge', parts: [u ? { ...part, cycle: current(unitOf(u), c) } : part] };

@@ -1,4 +1,5 @@
-import { englishCardinal, englishOrdinal } from './numerals.js';
+import { unitOf } from './english-rules.js';
+import { englishCardinal, englishOrdinal, numberOf } from './numerals.js';
 import { type Kind, type Rule, rule } from './token.js';
 
 const unit = '(?:day|week|fortnight|month|quarter|year|decade)';
@@ -26,16 +27,32 @@ export const englishLinks: readonly Rule[] = [
   ),
   words('between', 'between'),
   words('from', 'from'),
-  words('(?:ever )?since|(?:starting|beginning)(?: from| on| in)?|on or after', 'since'),
-  words('before|prior to|earlier than|pre-?', 'before'),
-  words('after|later than|post-?', 'after'),
+  words('(?:ever )?since|on or after', 'since'),
+  words('(?:starting|beginning)(?: from| on)?|(?<=(?:day|week|month)s?), from', 'starting'),
+  words(`(?<=${unit}s? )end(?:ing|ed)(?: on| in)?`, 'ending'),
+  words('before|prior to|earlier than', 'before'),
+  words('after|later than', 'after'),
+  rule('pre-', 'before'),
+  rule('post-', 'after'),
+  rule('(?:mid|early|late)-', 'prefix'),
+  words('(?:before|after|pre|post)[ -](?:tax(?:es)?|vat|discounts?|refunds?|returns|fees|costs)', 'other'),
   words('(?:the )?week (?:of|commencing|beginning|starting)(?: on)?|w/c', 'weekOf'),
   words('onwards?|(?:and|or) (?:later|after|beyond|since)(?= ?(?:$|[.?!,]|by ))|on(?= ?(?:$|[.?!,]))', 'onwards'),
   words('(?:and|or) (?:earlier|before)(?= ?(?:$|[.?!,]|by ))', 'orEarlier'),
   words('(?:up )?to[ -]date|so far|thus far', 'toDate'),
   words('(?:right )?now|(?:the )?present', 'now'),
 
-  words(`(?:the )?(?:${count}[ -])?${unit}s?`, 'duration'),
+  rule(`(the )?(?:(${count})[ -])?(?:fiscal )?(${unit})(s)?(?![a-z])`, ([text, the, n, of, plural]) => {
+    const exact = !/fortnight|decade|fiscal|half|few|several|couple|\./.test(text) && (n !== undefined || !plural);
+    const length = { unit: unitOf(of), count: n === undefined || n === 'an' ? 1 : numberOf(n), definite: !!the || !n };
+    return { kind: 'duration', length: exact ? length : undefined };
+  }),
+  // A unit that the answer is grouped or ranked by is no length of time.
+  words(
+    `(?:by|per|each|every|which|what|top|bottom|\\w+est(?<!latest)|worst|peak|record) (?:${count} )?${unit}s?(?! \\d| ago)`,
+    'other',
+  ),
+  words(`(?<=\\b(?:top|bottom|best|worst) \\d+ |\\bby \\w+(?: and|,) )${unit}s?`, 'other'),
   words(`(?:the )?(?:${holidays})|recently|lately|tonight|overnight|eo[ymq]|year[ -]end`, 'vague'),
   words(
     `(?:the )?${near} (?:(?:few|several|couple(?: of)?|\\d+\\.\\d+|\\d+ ?(?:-|to|or) ?\\d+) ${unit}s?|${unit}s|fortnight|decade|century|night|morning|afternoon|evening|${season})`,
@@ -46,7 +63,7 @@ export const englishLinks: readonly Rule[] = [
     'vague',
   ),
   words(
-    `${count} (?:hours?|minutes?|fortnights?) ago|(?:(?:a )?few|several|(?:a )?couple(?: of)?) ${unit}s ago|${count} ${unit}s? (?:later|earlier|back)`,
+    `${count} (?:hours?|minutes?|fortnights?) ago|(?:(?:a )?few|several|(?:a )?couple(?: of)?) ${unit}s ago|${count} ${unit}s? (?:later|earlier|back|from now)|in ${count} ${unit}s?(?= on )`,
     'vague',
   ),
   words(
@@ -57,16 +74,20 @@ export const englishLinks: readonly Rule[] = [
     `(?:the )?(?:(?:19|20)\\d0'?s|${englishOrdinal} +century)|(?:the )?(?:rest|remainder|remaining) of (?:the )?${unit}`,
     'vague',
   ),
-  words(
-    `(?:the )?(?:${count}[ -])?(?:fiscal )?${unit}s? (?:end(?:ing|ed)|leading up to|around|following|preceding)`,
-    'qualifier',
-  ),
+  words(`(?:the )?(?:${count}[ -])?(?:fiscal )?${unit}s? (?:leading up to|around|following|preceding)`, 'qualifier'),
   words(`(?:earl(?:y|ier)|later?) in the ${unit}|(?:the )?${unit} (?:before|after)(?= ?(?:$|[.?!,]))`, 'vague'),
   words(
-    `early|earlier|late|later|mid-?|(?:the )?(?:middle|rest|remainder|half|close|eve|part|turn) of|around|circa|approximately|(?:more|less|fewer) than(?= ${count} ${unit})|(?:over|at least|within)(?= ${count} ${unit}s? ago)|every|each|fiscal|financial|lunar|academic|school year|tax year` +
-      `|(?:the )?(?:${season}|mornings?|afternoons?|evenings?|nights?|weekdays?|weekends|${weekday}s|(?:business|working) (?:days?|hours))|(?:at )?(?:noon|midnight|\\d\\d?(?::\\d\\d)? ?(?:[ap]m|o'clock))|at \\d\\d?:\\d\\d` +
-      `|(?<=\\b(?:of|in) )the ${unit}|and a half|(?:, ?)?(?:including|excluding|except|incl\\.?|excl\\.?)(?= (?:today|yesterday|this|the current|week))` +
-      '|by(?= (?:the end|january|february|march|april|may|june|july|august|september|october|november|december)\\b)|(?:nineteen|twenty|seventeen|eighteen)[ -](?:hundred|\\w+ty|\\w+teen)',
+    'early|earlier|late|later|mid|around|circa|approximately|every|each|fiscal|financial|lunar|academic|school year|tax year' +
+      '|this|last|next|previous|(?:the )?(?:middle|rest|remainder|half|close|eve|part|turn) of|(?:starting|beginning) in' +
+      `|(?:(?:more|less|fewer) than|over|at least|within)(?= ${count} ${unit}s? (?:ago|after|before|of))|within(?= an? ${unit})` +
+      '|by(?= (?:the end|january|february|march|april|may|june|july|august|september|october|november|december)\\b)',
+    'prefix',
+  ),
+  words(
+    `(?:the )?(?:${season}|mornings?|afternoons?|evenings?|nights?|weekdays?|weekends|${weekday}s|(?:business|working) (?:days?|hours))` +
+      "|(?:at )?(?:noon|midnight|\\d\\d?(?::\\d\\d)? ?(?:[ap]m|o'clock))|at \\d\\d?:\\d\\d" +
+      `|(?<=(?:\\dth|\\dst|\\dnd|\\drd|day|week|half) of )the ${unit}|and a half` +
+      '|(?:, ?)?(?:including|excluding|except|incl\\.?|excl\\.?)(?= (?:today|yesterday|this|the current|week))',
     'qualifier',
   ),
   words('(day|week|month|quarter|year)[ -](?:over|on)[ -]\\1|days? of (?:the )?(?:week|month)(?! \\d| of)', 'other'),

@@ -25,10 +25,10 @@ const monthName =
 const weekdayName = '(mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)';
 const unit = '(day|week|month|quarter|qtr|half(?:[ -]year)?|year|yr)';
 const fiscal = '(?:(fiscal |financial )|calendar )?';
-const count = `(\\d{1,4}|${englishCardinal})`;
+const count = `(\\d{1,9}|${englishCardinal})`;
 const dayNumber = `(${englishOrdinal}|[0-3]?\\d${ends}(?! (?:day|week|month|year)s?\\b))`;
-const spokenYear = `two thousand(?: and)?(?: ${englishCardinal})?`;
-const anyYear = `(${fullYear}(?!\\d)|${spokenYear})`;
+const spokenYear = `(?:two thousand(?: and)?(?: ${englishCardinal})?|(?:(?:seven|eigh|nine)teen(?: hundred)?|twenty(?= \\w+t[ye])) ${englishCardinal})`;
+const anyYear = `(${fullYear}(?!\\d)|(?<=\\d(?:st|nd|rd|th)? [a-z]+ of )\\d\\d(?= ?(?:$|[.?!]))|${spokenYear})`;
 const optionalYear = `(?:(?: ?, ?| of |[ /-])${anyYear})?`;
 const past = '(last|past|previous|prior|preceding|trailing|rolling|(?:most )?recent|latest)';
 const future = '(?:next|coming|upcoming|following)';
@@ -61,7 +61,8 @@ export const englishRules: readonly Rule[] = [
   rule(
     `${the}(?:(?:${past}|${future}) ${count}|${count} (?:(past|previous)|${future}))[ -]?(full |complete |completed |whole |calendar )?(fiscal |financial )?${unit}s?\\b`,
     (match, c) => {
-      const [, word, n, early, earlyWord, full, f, u] = match;
+      const [text, word, n, early, earlyWord, full, f, u] = match;
+      if (early && !text.endsWith('s')) return undefined;
       const signed = numberOf(n ?? early) * ((word ?? earlyWord) ? -1 : 1);
       const part = rolling(unitOf(u), signed, c, !!full || groupsBy(unitOf(u), match.input), !!f);
       return [word === 'last' ? { ...part, within: portion(unitOf(u), signed, c).within } : part];
@@ -92,6 +93,10 @@ export const englishRules: readonly Rule[] = [
       return [nth(of, numberOf(n), c, of === 'quarter' || of === 'half' ? ['year'] : [], !!(f1 ?? f2))];
     },
   ),
+  rule(
+    `${the}(?:first|second|1st|2nd|last|latter) half of(?= (?:${monthName}|q\\d|(?:the|this|last) (?:month|quarter|week)))`,
+    'vague',
+  ),
   rule(`${the}(fiscal )?(quarter|week)s? #?(\\d\\d?)${ends}`, ([, f, u, n], c) => [
     nth(unitOf(u), numberOf(n), c, u === 'week' ? ['year', 'quarter', 'month'] : ['year'], !!f),
   ]),
@@ -105,13 +110,20 @@ export const englishRules: readonly Rule[] = [
     year(numberOf(y ?? short), c),
   ]),
   rule(`${monthName}\\.?[ /-]?${the}${dayNumber}${optionalYear}`, ([, m, d, y], c) => dayParts(y, m, d, c)),
-  rule(`${the}${dayNumber}(?: day)?(?: of |[ /-])${monthName}${optionalYear}`, ([, d, m, y], c) =>
-    dayParts(y, m, d, c),
+  rule(
+    `(?<!\\b(?:top|bottom|best|worst) )${the}${dayNumber}(?: day)?(?: of |[ /-])${monthName}${optionalYear}`,
+    ([, d, m, y], c) => dayParts(y, m, d, c),
   ),
   rule(`(\\d\\d?)-${monthName}-(\\d\\d)${ends}`, ([, d, m, y], c) => dayParts(y, m, d, c)),
+  rule(`(${fullYear})[/-](\\d\\d?)[/-]${monthName}`, ([, y, d, m], c) => dayParts(y, m, d, c)),
+  rule(`${monthName}[/-](${fullYear})[/-](\\d\\d?)(?![\\d/-])(?! [a-z])`, ([, m, y, d], c) => dayParts(y, m, d, c)),
+  rule(`(\\d\\d?)[/-](${fullYear})[/-]${monthName}(?![ /-]?\\d)`, ([, d, y, m], c) => dayParts(y, m, d, c)),
+  rule('(?<=(?:mon|tues|wednes|thurs|fri|satur|sun)day )[0-3]?\\d(?= ?(?:$|[?!]|\\.(?!\\d)))', ([d], c) => [
+    date(numberOf(d), c),
+  ]),
   rule(`(${fullYear})[/-]${monthName}(?:[/-](\\d\\d?)${ends})?`, ([, y, m, d], c) => dayParts(y, m, d, c)),
   rule(
-    `(?:(?<=\\b(?:on|since|of|from|until|between) )the |(?<=(?:day|mon|tue|wed|thu|fri|sat|sun),? )${the})(${englishOrdinal})(?= ?(?:$|[.?!,-]|(?:to|of|and|through|until|by|with|for|vs|last|this)\\b))`,
+    `(?:(?<=\\b(?:on|since|of|from|until|between|before|after) )the |(?<=(?:day|mon|tue|wed|thu|fri|sat|sun),? )${the})(${englishOrdinal})(?= ?(?:$|[.?!,-]|(?:to|of|and|through|until|by|with|for|vs|last|this)\\b))`,
     ([, d], c) => [date(numberOf(d), c)],
   ),
   rule(`${the}(${englishOrdinal})(?= of (?:this|last|next) month)`, ([, d], c) => [date(numberOf(d), c)]),
@@ -148,7 +160,7 @@ export const englishRules: readonly Rule[] = [
   rule('(?:sply|(?:the )?year[ -]ago period)\\b', () => ({ kind: 'same', same: { unit: 'year', count: 1 } })),
 ];
 
-function unitOf(word: string | undefined = ''): Unit {
+export function unitOf(word: string | undefined = ''): Unit {
   return word.startsWith('half') ? 'half' : word === 'qtr' ? 'quarter' : word === 'yr' ? 'year' : (word as Unit);
 }
 
@@ -161,7 +173,11 @@ function offsetOf(word: string | undefined): number {
 }
 
 function monthOf(name: string | undefined = '', calendar: Calendar): Part {
-  return month('janfebmaraprmayjunjulaugsepoctnovdec'.indexOf(name.slice(0, 3)) / 3 + 1, calendar);
+  // A number beside a month's name is never another month.
+  return {
+    ...month('janfebmaraprmayjunjulaugsepoctnovdec'.indexOf(name.slice(0, 3)) / 3 + 1, calendar),
+    like: undefined,
+  };
 }
 
 function dayParts(y: string | undefined, m: string | undefined, d: string | undefined, calendar: Calendar): Part[] {

@@ -26,6 +26,8 @@ export function numberOf(text: string | undefined = ''): number {
 }
 
 function englishNumber(text: string): number {
+  const [, century, rest] = /^(\w+teen|twenty(?= \w+t[ye]))(?: hundred)? (.+)/.exec(text) ?? [];
+  if (century && rest) return englishNumber(century) * 100 + englishNumber(rest);
   return text
     .split(/[ -]+/)
     .reduce((sum, word) => (word === 'thousand' ? sum * 1000 : sum + (words.get(word) ?? 0)), 0);

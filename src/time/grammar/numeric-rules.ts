@@ -6,7 +6,7 @@ import { type Rule, rule } from './token.js';
 
 export const fullYear = '(?:19|20)\\d\\d';
 /** Not the start of a longer number or of a code. */
-export const ends = '(?![a-z0-9_%]|[.,:]\\d)';
+export const ends = '(?![a-z0-9_%]|[.:]\\d|,\\d{3}(?!\\d))';
 
 const amount = '\\d[\\d,.]*';
 const quantityBefore =
@@ -47,7 +47,8 @@ export const numericRules: readonly Rule[] = [
     `\\d\\d?([-/])\\d\\d?\\1\\d\\d${ends}|${fullYear}/\\d\\d(?:\\d\\d)?${ends}|20[1-3]\\d(?:0[1-9]|1[0-2])${ends}`,
     'vague',
   ),
-  rule('t?\\d\\d?:\\d\\d(?::\\d\\d)?|\\d\\d?[.]\\d\\d?(?![\\d%])', 'qualifier'),
+  rule('t?\\d\\d?:\\d\\d(?::\\d\\d)?|(?<=day )\\d\\d?\\.\\d\\d?(?![\\d%])', 'qualifier'),
+  rule('(\\d\\d?)[./](\\d\\d?)[日号]', ([, m, d], c) => [month(numberOf(m), c), date(numberOf(d), c)]),
 
   rule(`(?:19|2[01])\\d\\d${ends}`, (match, c) => {
     const value = numberOf(match[0]);
@@ -84,6 +85,7 @@ export const numericRules: readonly Rule[] = [
   ]),
 
   rule('-{1,2}|\\.\\.', 'to'),
+  rule(`(?<!\\d{4}|年),(?= ?${fullYear}(?![\\d/年-]))`, 'of'),
   rule('[,&/]', 'and'),
   rule('vs(?![a-z])\\.?', 'versus'),
   rule('[()]', 'of'),

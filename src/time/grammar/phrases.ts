@@ -4,8 +4,8 @@ import { letters, type Token } from './token.js';
 export interface Phrase {
   readonly from: number;
   readonly to: number;
-  /** A length of time that counts from the rest: "the week" before Christmas. */
-  readonly offset: readonly Token[];
+  /** A length of time that counts from the rest ("3 days" before…), or the year of a range (去年从3月到5月). */
+  readonly lead: readonly Token[];
   readonly opening: readonly Token[];
   readonly left: readonly Token[];
   readonly link: readonly Token[];
@@ -16,17 +16,23 @@ export interface Phrase {
 }
 
 // These are patterns over the tokens' letters.
-const point = '[PeVvM](?:g{0,2}[PeVvM]){0,12}';
+const point = '(?:xg?){0,3}[PeVvM](?:g{0,2}x?[PeVvM]){0,12}';
 const side = `(?:${point}|n|N(?:g(?=P)${point})?)`;
-const offset = '(?:v?D(?:g?|a)(?=[pqsfut])|v?Dg(?=[PV]))';
+const duration = 'x?Dg?';
 const shapes = [
-  `(${offset}?)(b)(${side})([at])(${side})(E?)`,
+  `(${point}g?|)(b)(${side})([at])(${side})(E?)`,
   `()(f?)(${side})(a)(${side})(E)`,
-  `(${offset}?)([fs]?)(${side})(S?[tu]|(?<=[PN])p(?=N))(${side})([ETBA]?)`,
-  `(${offset}?)([spquw]|f(?=${point}[ST])|(?<=D.?)[ft]|)(${point}|(?<=u)n)()()((?:[SBAIT](?:g?D)?|[pq](?=_|$)|E)?)`,
+  // 2025年3-5月, and the first of 去年3、4月.
+  `()([fs]?)(${point}g?N)(t)(${point})(E?)`,
+  `()()(${point}g?N(?=(?:aN){0,12}aP))()()()`,
+  `(${point}g?(?=f)|)([fsk]?)(${side})(S?[tu])(${side})([ETBA]?)`,
+  `(${duration}(?=[pqfkzt])|xDg(?=[PV])|)([spquwkz]|f(?=${point}[ST])|(?<=Dg?)[ft]|)(${point}|(?<=u)n)()()([SBAIT](?:g?D)?|[pq](?=_|$)|E|)`,
   // The 3 of "3、4月" and the 6 of "March 5 and 6".
-  '()()(N(?=(?:aN){0,12}[ac]P)|(?<=P(?:aN){0,12}a)N(?![D_]))()()()',
+  '()()(N(?=(?:aN){0,12}[ac]P)|(?<=P(?:aN){0,12}a)N(?!D))()()()',
 ].map((source) => new RegExp(source, 'y'));
+
+/** Qualifiers, numbers and edges alone are not about any time in particular. */
+const namesTime = /[PVM]|^un|^N$|e.*[tuST]|[su]e/;
 
 export function phrasesOf(tokens: readonly Token[]): Phrase[] {
   const text = tokens.map(({ kind }) => letters[kind]).join('');
@@ -38,13 +44,21 @@ export function phrasesOf(tokens: readonly Token[]): Phrase[] {
       at++;
       continue;
     }
-    const gap = previousEnd === undefined ? '' : text.slice(previousEnd, at);
+    const gap = previousEnd === undefined ? '_' : text.slice(previousEnd, at);
     const from = tokens[at]?.from ?? 0;
-    const [offset = [], opening = [], left = [], link = [], right = [], closing = []] = match
-      .slice(1)
-      .map((group) => tokens.slice(at, (at += group.length)));
+    const [lead = [], opening = [], left = [], link = [], right = [], closing = []] = match.slice(1).map((group) => {
+      at += group.length;
+      return tokens.slice(at - group.length, at);
+    });
+    const to = tokens[at - 1]?.to ?? from;
     const joined = /^ag?$/.test(gap) ? 'and' : /^cg?$/.test(gap) ? 'versus' : undefined;
-    phrases.push({ from, to: tokens[at - 1]?.to ?? from, offset, opening, left, link, right, closing, joined });
+    // Two phrases that touch limit each other in a way that no shape covers: "in March before the 15th".
+    const touched = /^g*$/.test(gap) ? phrases.pop() : undefined;
+    phrases.push(
+      touched
+        ? { ...touched, to, left: [{ kind: 'vague', from, to }], link: [], right: [] }
+        : { from, to, lead, opening, left, link, right, closing, joined },
+    );
     previousEnd = at;
   }
   return phrases;
@@ -54,7 +68,7 @@ function shapeAt(text: string, at: number): RegExpExecArray | undefined {
   for (const shape of shapes) {
     shape.lastIndex = at;
     const match = shape.exec(text);
-    if (match && /[PVM]|^un|^N$|e.*[tu]|[su]e/.test(match[0])) return match;
+    if (match && namesTime.test(match[0])) return match;
   }
   return undefined;
 }

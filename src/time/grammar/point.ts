@@ -45,6 +45,8 @@ function search(point: Point, day: string, way: 1 | -1, calendar: Calendar, firs
   // One step the other way first: week 1 can begin in December.
   for (let step = -1; step <= farthest; step++) {
     const span = narrow(spanOf(addUnits(start, unit, step * way), unit), parts);
+    // A weekday that bears out this month's date shows that it is meant, even if it is still to come.
+    if (step === 0 && unit === 'month' && parts.length < point.length && confirm(span)) return span;
     if (span === undefined || (way === 1 ? span.start < day : span.start > day)) continue;
     if (confirm(span) || unit !== 'month') return confirm(span);
   }

@@ -14,8 +14,10 @@ export const letters = {
   now: 'n',
   /** Names a time that the grammar cannot place: Christmas, 最近. */
   vague: 'V',
-  /** Nothing alone, but changes a period beside it in a way the grammar cannot follow: early, 下午. */
+  /** Nothing alone, but changes a period beside it in a way the grammar cannot follow: morning, 下午. */
   qualifier: 'v',
+  /** The same, but only before a period: early, mid, every. */
+  prefix: 'x',
   duration: 'D',
   /** 去年同期. */
   same: 'M',
@@ -27,6 +29,8 @@ export const letters = {
   between: 'b',
   from: 'f',
   since: 's',
+  starting: 'k',
+  ending: 'z',
   before: 'p',
   after: 'q',
   weekOf: 'w',
@@ -57,6 +61,8 @@ export interface Meaning {
   readonly parts?: readonly Part[];
   readonly value?: number;
   readonly same?: Same;
+  /** Of a duration. "The 3 days before" are `definite`, and "3 days before" is one day. */
+  readonly length?: { readonly unit: Unit; readonly count: number; readonly definite: boolean };
 }
 
 export interface Token extends Meaning {

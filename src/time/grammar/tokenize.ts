@@ -8,7 +8,7 @@ import { numericRules } from './numeric-rules.js';
 import type { Rule, Setting, Token } from './token.js';
 
 /** A word, a number or any other single character: a token never starts inside a word or a number. */
-const piece = /[a-z][a-z0-9_]*|\d+(?:[.,]\d+)*[a-z_]*|[^ ]/y;
+const piece = /[a-z][a-z0-9_]*|\d+(?:\.\d+|,\d{3}(?!\d))*[a-z_]*|[^ ]/y;
 
 /** The text as tokens from end to end. Whatever has nothing to do with time is of kind `other`. */
 export function tokenize(original: string, calendar: Calendar): Token[] {
@@ -17,7 +17,7 @@ export function tokenize(original: string, calendar: Calendar): Token[] {
   // A pattern is compiled when first used, so a language that is not in the text costs nothing.
   const english = /[a-z]/.test(text) ? [...englishRules, ...englishLinks] : [];
   const chinese = /[\u4e00-\u9fff]/.test(text) ? [...chineseRules, ...chineseLinks] : [];
-  const rules = [...numericRules, ...english, ...chinese];
+  const rules = [...english, ...chinese, ...numericRules];
   const tokens: Token[] = [];
   for (let at = 0; at < text.length; ) {
     if (text[at] === ' ') {
