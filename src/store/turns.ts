@@ -14,6 +14,8 @@ export interface Turns {
   claim(thread: string, bots: readonly string[], leaseMs: number): Promise<Turn | undefined>;
   /** Threads with a turn that nobody is working on. */
   dueThreads(bots: readonly string[]): Promise<string[]>;
+  /** How many turns are waiting or under way, leaving out those set for later. */
+  backlog(): Promise<number>;
   /** Extends leases. A turn that is missing from the answer has been lost to another worker. */
   renew(turns: readonly Turn[], leaseMs: number): Promise<{ id: string; stopped: boolean }[]>;
   /** Throws `LeaseLost`. */
@@ -94,6 +96,15 @@ export function turnsIn(db: Database, now: () => number): Turns {
         .limit(5000)
         .execute();
       return rows.map(({ thread }) => thread);
+    },
+    async backlog() {
+      const { count } = await db
+        .selectFrom('turns')
+        .select((select) => select.fn.countAll().as('count'))
+        .where('status', 'in', unfinished)
+        .where((where) => where.or([where('due_at', '<=', now()), where('attempts', '>', 0)]))
+        .executeTakeFirstOrThrow();
+      return Number(count);
     },
     async renew(turns, leaseMs) {
       const ids = turns.map(({ id }) => id);
