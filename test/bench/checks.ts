@@ -8,11 +8,11 @@ import { engines } from '../support/databases.js';
 import { sharedPath } from '../support/needs.js';
 import { calendarOn, openFile, settingFor } from '../support/setting.js';
 
-const postgres = engines.find(({ name }) => name === 'postgres')!;
+const postgres = engines.find(({ name }) => name === 'postgres');
 const calendar = calendarOn(new Date().toISOString().slice(0, 10));
 const sets = {
   spider: (db) => openFile(sharedPath('data/databases/spider', `${db}.sqlite`)),
-  ...(!postgres.missing && {
+  ...(postgres?.missing === false && {
     'defog-postgres': (db) =>
       postgres.create(readFileSync(sharedPath('data/databases/defog', `${db}.postgres.sql`), 'utf8')),
   }),

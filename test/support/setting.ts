@@ -10,10 +10,12 @@ export const calendarOn = (today: string) => ({ today, timezone: 'UTC', weekStar
 /** A SQLite file of the public test sets, read in place. */
 export async function openFile(path: string): Promise<TestDatabase> {
   const url = `sqlite:${path}`;
-  const driver = await engines[0]!.open(url);
+  const driver = await engines[0].open(url);
   const exec = () => Promise.reject(new Error(`${path} is read-only.`));
   return { url, driver, exec, raw: (sql) => driver.query(unguarded(sql)), drop: () => driver.close() };
 }
+
+export type Setting = Awaited<ReturnType<typeof settingFor>>;
 
 /** A person's reader and stored values under a model file, as an agent has them. */
 export async function settingFor(database: TestDatabase, modelFile?: string, options: ReaderOptions = {}) {

@@ -4,7 +4,7 @@ import type { SemanticModel } from '../../semantic/model.js';
 import type { Finding } from './finding.js';
 import { meantBy, unknownValue } from './near-value.js';
 
-export interface FilterContext {
+interface FilterContext {
   readonly model: SemanticModel;
   readonly values: Values;
   /** False keeps stored values out of every `repair`. */

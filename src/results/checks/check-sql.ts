@@ -6,7 +6,7 @@ import { scopesOf } from './scopes.js';
 import { type PeriodContext, periodFaultsIn } from './sql-periods.js';
 import { unknownValuesIn, type ValueContext } from './sql-values.js';
 
-export type SqlContext = PeriodContext & ValueContext;
+type SqlContext = PeriodContext & ValueContext;
 
 /** What is wrong, or may be, with model-written SQL; certain findings first. SQL that does not parse is a `Problem`. */
 export async function checkSql(sql: string, context: SqlContext): Promise<Finding[]> {

@@ -16,7 +16,7 @@ export interface ProbeContext extends Prober {
 }
 
 /** What emptied a result, and the same question without it, which has rows. */
-export interface Emptied<Widened> {
+interface Emptied<Widened> {
   readonly finding: Finding;
   readonly widened: Widened;
 }

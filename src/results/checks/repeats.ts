@@ -53,7 +53,7 @@ export function isGroupedOn(source: Source, scope: Scope, model: SemanticModel):
 }
 
 /** GROUP BY's expressions, with positions and aliases looked up. */
-export function groupedBy(scope: Scope): Expr[] {
+function groupedBy(scope: Scope): Expr[] {
   const selected = selectedBy(scope);
   const { Expressions: listed, All: all } = scope.select.group_by;
   if (all) return selected.map(({ expr }) => expr).filter((expr) => !aggregatesIn(expr));

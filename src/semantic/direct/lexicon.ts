@@ -13,7 +13,7 @@ export interface Lexicon {
   readonly values: readonly ValueBook[];
 }
 
-export interface ValueBook {
+interface ValueBook {
   readonly dimension: Dimension;
   readonly stored: PhraseBook<string>;
   readonly synonyms: PhraseBook<string>;

@@ -47,7 +47,9 @@ export function rankingOf(clauses: readonly Clause[]): Ranking | undefined {
 
 /** The metric must be what is ranked by: "the orders of the top 5 customers" leaves that unsaid. */
 function checkMeasure(tops: readonly Top[], subject: Clause | undefined, clauses: readonly Clause[]): void {
-  const all = clauses.filter((clause) => !is(clause, 'filter', 'sort', 'share') && (subject || !is(clause, 'group')));
+  const all = clauses.filter(
+    (clause) => !is(clause, 'filter', 'sort', 'share') && (subject || !is(clause, 'group', 'prep')),
+  );
   const [measure, ...more] = allOf(all, 'measure');
   insist(more.length === 0, 'It does not say which metric to rank by.');
   const at = measure ? all.indexOf(measure) : -1;

@@ -13,14 +13,14 @@ import { flawIn } from './sound.js';
 import { trendGrain } from './timing.js';
 import { allOf, type Token } from './token.js';
 
-export interface SuggestContext extends Omit<MatchContext, 'previous'> {
+interface SuggestContext extends Omit<MatchContext, 'previous'> {
   /** What was asked and could not be answered. Left out, the suggestions are starters. */
   readonly question?: string;
   readonly language: Language;
   readonly count: number;
 }
 
-export interface FollowUp {
+interface FollowUp {
   readonly label: string;
   readonly query: MetricQuery;
 }

@@ -7,7 +7,7 @@ import { allOf, type Comparison, type OfKind } from './token.js';
 import { insist } from './unsure.js';
 import { is } from './word-order.js';
 
-export interface Timing {
+interface Timing {
   readonly period?: Period;
   readonly compare?: Comparison;
   /** A grain that the comparison implies, as "month over month" does. */

@@ -14,11 +14,11 @@ const roles: Readonly<Record<Exclude<Role, 'term'>, string>> = {
     what's|whats|how is|how are|how was|how were|
     how's|how did|how does|how do|how has|how have|is|are|was|were|be|been|do|does|did|doing|has|have|had|the|a|an|our|we|we've|
     there|it|its|their|them|this data|'s|'|"|“|”|「|」|(|)|make|made|generate|generated|generates|bring in|brought in|brings in|
-    made us|make us|take in|took in|gets|happened|occurred|handled|recorded|i'm looking for|i am looking for|
+    made us|make us|take in|took in|gets|happened|occurred|handled|issued|recorded|i'm looking for|i am looking for|
     let me know|basis|rated|account for|accounts for|make up|quick|quickly|much of|earn|earned|come|came|comes|receive|received|placed|figure|figures|numbers|data|stats|=|
     请|请问|麻烦|麻烦你|帮|帮我|帮忙|给我|告诉我|我想|我要|我想要|想|知道|了解|你好|您好|谢谢|好的|能|能不能|可以|能否|
     查|查询|查看|查查|看|看看|看一看|算|算算|计算|统计|显示|展示|给出|拉|发我|一下|下|的|了|啊|呀|吧|吗|嘛|哈|是|为|有|都|
-    是什么|是啥|怎么样|怎样|咋样|如何|情况|表现|数据|我们|咱们|我司|来|来看|给|有多大|发生|具体|具体到|大概|进行|产生|做了|它们|其`,
+    是什么|是啥|怎么样|怎样|咋样|如何|情况|表现|数据|我们|咱们|我司|来|来看|给|有多大|发生|负责|具体|具体到|大概|进行|产生|做了|它们|其`,
   comma: ',|.|?|!|;|:|。',
   and: 'and|&|+|、|/|as well as|along with|together with|和|与|及|以及|跟|还有',
   or: 'or|或|或者|或是',

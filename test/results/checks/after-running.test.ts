@@ -2,9 +2,9 @@ import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { packagePath } from '../../../src/package-path.js';
 import { checkFilters } from '../../../src/results/checks/check-filters.js';
 import { dataEnds } from '../../../src/results/checks/data-ends.js';
-import { explainEmpty, isEmpty } from '../../../src/results/checks/explain-empty.js';
-import { engines } from '../../support/databases.js';
-import { calendarOn, settingFor } from '../../support/setting.js';
+import { explainEmpty, isEmpty, type ProbeContext } from '../../../src/results/checks/explain-empty.js';
+import { engines, type TestDatabase } from '../../support/databases.js';
+import { calendarOn, type Setting, settingFor } from '../../support/setting.js';
 import { storeSql } from './store.js';
 
 const modelFile = packagePath('test/results/checks/store.yaml');
@@ -13,8 +13,8 @@ const only = (field, ...values) => ({ field, op: 'in', values });
 
 for (const engine of engines) {
   describe.skipIf(engine.missing)(`probes on ${engine.name}`, () => {
-    let database;
-    let context;
+    let database: TestDatabase;
+    let context: Setting & ProbeContext;
     beforeAll(async () => {
       database = await engine.create(storeSql(engine.name));
       context = { ...(await settingFor(database, modelFile)), calendar: calendarOn('2025-06-10'), dataTimezone: 'UTC' };

@@ -2,8 +2,8 @@ import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { findingText } from '../../../cards/wording/findings.js';
 import { packagePath } from '../../../src/package-path.js';
 import { checkSql } from '../../../src/results/checks/check-sql.js';
-import { engines } from '../../support/databases.js';
-import { calendarOn, settingFor } from '../../support/setting.js';
+import { engines, type TestDatabase } from '../../support/databases.js';
+import { calendarOn, type Setting, settingFor } from '../../support/setting.js';
 import { storeSql } from './store.js';
 
 const march = { start: '2025-03-01', end: '2025-04-01', unit: 'month' };
@@ -13,8 +13,8 @@ const withItems = 'FROM orders o JOIN items i ON i.order_id = o.id';
 
 for (const engine of engines) {
   describe.skipIf(engine.missing)(`checks on ${engine.name} SQL`, () => {
-    let database;
-    let setting;
+    let database: TestDatabase;
+    let setting: Setting;
     beforeAll(async () => {
       database = await engine.create(storeSql(engine.name));
       setting = await settingFor(database, packagePath('test/results/checks/store.yaml'));

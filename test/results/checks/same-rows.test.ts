@@ -4,7 +4,7 @@ import { sameRows } from '../../../src/results/checks/same-rows.js';
 /** Rows are separated by semicolons, and cells by commas. */
 function result(text: string, truncated = false) {
   const rows = text.split(';').map((row) => row.split(',').map((cell) => (cell === 'NULL' ? null : cell)));
-  return { columns: rows[0]!.map((_, index) => ({ name: `c${index}`, type: 'text' as const })), rows, truncated };
+  return { columns: rows[0].map((_, index) => ({ name: `c${index}`, type: 'text' as const })), rows, truncated };
 }
 
 it.each([

@@ -5,21 +5,21 @@ import { languageOf } from '../../../src/language.js';
 import { compile } from '../../../src/semantic/compile.js';
 import { chartWish } from '../../../src/semantic/direct/chart-wish.js';
 import { describeQuery } from '../../../src/semantic/direct/describe-query.js';
-import { matchDirect } from '../../../src/semantic/direct/match.js';
+import { type Match, type MatchContext, matchDirect } from '../../../src/semantic/direct/match.js';
 import { followUps, suggestQuestions } from '../../../src/semantic/direct/suggest.js';
 import { metricQuerySchema } from '../../../src/semantic/metric-query.js';
-import { openSet } from './sets/run-set.js';
+import { lookedUpOnce, openSet } from './sets/run-set.js';
 
-let shop;
-let context;
+let shop: Awaited<ReturnType<typeof openSet>>;
+let context: MatchContext;
 beforeAll(async () => {
   shop = await openSet('shop');
-  context = { model: shop.reader.model, values: shop.values, calendar: shop.calendar };
+  context = { model: shop.reader.model, values: lookedUpOnce(shop.values), calendar: shop.calendar };
 }, 60_000);
 afterAll(() => shop?.database.drop());
 
 async function ask(...turns: string[]) {
-  let match;
+  let match: Match | undefined;
   for (const turn of turns) match = await matchDirect(turn, { ...context, previous: match?.query });
   return match;
 }

@@ -80,6 +80,7 @@ plain:
       [
         Which genre had the highest revenue in 2023?,
         top genre by sales in 2023,
+        revenue by genre in 2023 top 1,
         What genre made the most revenue in 2023?,
         2023年哪个流派的销售额最高,
         2023年销售额最高的流派是什么,

@@ -1,6 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { parse } from 'yaml';
 import { loadShop } from '../../../../examples/shop/load.js';
+import type { Values } from '../../../../src/catalog/values.js';
+import { memoize } from '../../../../src/guard/memoize.js';
 import { packagePath } from '../../../../src/package-path.js';
 import { sameRows } from '../../../../src/results/checks/same-rows.js';
 import { compile } from '../../../../src/semantic/compile.js';
@@ -35,19 +37,21 @@ export async function openSet(name: SetName) {
     const database = await openFile(sharedPath('data/databases', name, `${name}.sqlite`));
     return { set, database, calendar, ...(await settingFor(database, here(`${name}.model.yaml`))) };
   }
-  const database = await engines[0]!.create();
+  const database = await engines[0].create();
   await loadShop(database.url, set.now);
   const all = { ...set, ...withEvalSet(set.tricks) };
   return { set: all, database, calendar, ...(await settingFor(database, packagePath('examples/shop/shop.yaml'))) };
 }
 
+/** So that the time taken is the matcher's own. */
+export const lookedUpOnce = (values: Values): Values => ({ ...values, ofDimension: memoize(values.ofDimension) });
+
 /** Asks every question of a set, and judges each direct answer by its rows. */
 export async function runSet(name: SetName): Promise<Verdict[]> {
   const { set, database, calendar, reader, values: catalog } = await openSet(name);
   const { model } = reader;
-  // Looked up once, so that the times are the matcher's own.
-  const stored = new Map(model.dimensions.map((dimension) => [dimension, catalog.ofDimension(dimension)]));
-  const values = { ...catalog, ofDimension: (dimension) => stored.get(dimension)! };
+  const values = lookedUpOnce(catalog);
+  await Promise.all(model.dimensions.map(values.ofDimension));
   const views = Object.entries(set.views ?? {}).map(([view, sql]) => `${view} AS (${sql})`);
   const results = new Map();
   const run = (sql: string) => results.get(sql) ?? results.set(sql, database.raw(sql)).get(sql);
