@@ -34,8 +34,8 @@ export async function startService(
   const { workspace, log } = runtime;
   const rasterizer = createRasterizer();
   const hosts = createHosts(runtime, rasterizer.rasterize);
-  const server = createServer(runtime, hosts);
   const login = createLogin();
+  const server = createServer(runtime, hosts, login);
   const chores: (() => Promise<void>)[] = [];
 
   const syncHosts = (): Promise<void> => {
@@ -76,6 +76,7 @@ export async function startService(
   }
   chores.push(
     repeat(editPollMs, followEdits(loaded, load, adopt, log), log),
+    repeat(editPollMs, async () => void ((await workspace.follow()) && (await syncHosts())), log),
     repeat(botRetryMs, syncHosts, log),
     startUpkeep(runtime),
   );

@@ -41,6 +41,7 @@ export type ProblemCode =
   | 'metrics_only'
   | 'blocked_topic'
   | 'rate_limited'
+  | 'overloaded'
   | 'token_budget'
   | 'not_admin'
   | 'not_approver'

@@ -16,12 +16,12 @@ export interface Runtime extends Desk {
   close(): Promise<void>;
 }
 
-export type RuntimeParts = Omit<WorkspaceParts, 'store'>;
+export type RuntimeParts = Omit<WorkspaceParts, 'store' | 'shared'>;
 
 export async function openRuntime(loaded: LoadedConfig, parts: RuntimeParts): Promise<Runtime> {
   const { now, log } = parts;
   const store = await openStore(loaded.config.store, now);
-  const workspace = openWorkspace(loaded, { ...parts, store: store.entries });
+  const workspace = await openWorkspace(loaded, { ...parts, store, shared: {} });
   const queue = localQueue(loaded.config.limits.turnsAtOnce);
   const people = openPeople(workspace, now, log);
   const desk = {

@@ -1,9 +1,12 @@
 import fastify, { type FastifyInstance } from 'fastify';
 import type { Runtime } from '../../src/runtime.js';
 import type { Hosts } from '../hosts.js';
+import { apiRoutes } from './api/routes.js';
+import { consoleRoutes } from './console/routes.js';
+import type { Login } from './login.js';
 
 /** The one HTTP server: health checks, each bot's webhook, and the playground. */
-export function createServer(runtime: Runtime, hosts: Hosts): FastifyInstance {
+export function createServer(runtime: Runtime, hosts: Hosts, login: Login): FastifyInstance {
   const server = fastify({ forceCloseConnections: true });
   server.get('/healthz', async () => ({ ok: true }));
   server.get('/readyz', async (_request, reply) => {
@@ -17,6 +20,8 @@ export function createServer(runtime: Runtime, hosts: Hosts): FastifyInstance {
     const ok = store && Object.values(bots).every(Boolean);
     return reply.code(ok ? 200 : 503).send({ ok, store, bots });
   });
+  server.register(apiRoutes(runtime));
+  server.register(consoleRoutes(runtime, hosts, login));
   // The body is left unread, since webhooks are verified on their raw bytes.
   server.addHook('onRequest', async (request, reply) => {
     if (!request.is404) return;

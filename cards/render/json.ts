@@ -50,6 +50,7 @@ const refusals: readonly ProblemCode[] = [
   'metrics_only',
   'blocked_topic',
   'rate_limited',
+  'overloaded',
   'token_budget',
   'not_admin',
   'not_approver',

@@ -26,6 +26,7 @@ interface ConversationWords {
 export const conversationWords: Record<Language, ConversationWords> = {
   en: {
     stages: {
+      queued: 'I am busy just now. Your question is queued and will be answered here.',
       thinking: 'Working out the query…',
       repairing: 'Correcting the query…',
       querying: 'Fetching the data…',
@@ -72,6 +73,7 @@ export const conversationWords: Record<Language, ConversationWords> = {
   },
   'zh-CN': {
     stages: {
+      queued: '现在提问的人比较多，你的问题已经排队，稍后在这里回答。',
       thinking: '正在理解问题…',
       repairing: '正在修正查询…',
       querying: '正在查询数据…',

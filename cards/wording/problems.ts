@@ -78,6 +78,10 @@ const texts: Record<ProblemCode, readonly [en: string, zh: string]> = {
     'You are asking faster than I am allowed to answer. Wait a minute and ask again.',
     '提问太频繁了，请一分钟后再试。',
   ],
+  overloaded: [
+    'I have too many questions waiting to take another. Please ask again later.',
+    '排队的问题太多，暂时无法受理，请稍后再问。',
+  ],
   token_budget: [
     'The daily budget for the language model is used up. Questions about defined metrics still work.',
     '大模型的每日额度已用完，已定义指标的问题仍然可以回答。',

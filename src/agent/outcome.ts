@@ -15,7 +15,7 @@ export type Query =
 
 export type Route = 'direct' | 'metric' | 'sql';
 
-export type Stage = 'thinking' | 'repairing' | 'querying' | 'writing';
+export type Stage = 'queued' | 'thinking' | 'repairing' | 'querying' | 'writing';
 
 /** How a turn ends. */
 export type Outcome =

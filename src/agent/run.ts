@@ -3,6 +3,7 @@ import type { Config } from '../config/config.js';
 import type { Models } from '../llm/models.js';
 import type { Prompts } from '../llm/prompts.js';
 import { Problem } from '../problem.js';
+import { tracedStep } from '../telemetry/traced.js';
 import { calendarAt } from '../time/calendar.js';
 import { budget } from './budget.js';
 import type { Context } from './context.js';
@@ -10,6 +11,7 @@ import { graph, type StepName } from './graph.js';
 import type { Outcome } from './outcome.js';
 import { recover } from './recover.js';
 import type { State } from './state.js';
+import type { Trace } from './trace.js';
 
 export interface RunParts extends Pick<Context, 'agent' | 'signal' | 'now' | 'kept' | 'progress'> {
   readonly identity: Identity;
@@ -23,6 +25,7 @@ export interface RunParts extends Pick<Context, 'agent' | 'signal' | 'now' | 'ke
 
 export interface Run {
   readonly state: State & { readonly outcome: Outcome };
+  readonly trace: Trace;
   readonly steps: readonly { readonly step: StepName; readonly ms: number }[];
 }
 
@@ -32,16 +35,22 @@ export async function runGraph(start: State, parts: RunParts): Promise<Run> {
   const late = (): void => deadline.abort(new Problem('deadline', `No answer within ${budget.deadlineMs / 1000} s.`));
   const timer = setTimeout(late, budget.deadlineMs);
   const usage = { ...start.usage };
-  const context = contextOf({ ...parts, signal: AbortSignal.any([parts.signal, deadline.signal]) }, start.asOf, usage);
+  const trace: Trace = { calls: [] };
+  const context = contextOf(
+    { ...parts, signal: AbortSignal.any([parts.signal, deadline.signal]) },
+    start.asOf,
+    usage,
+    trace,
+  );
   const steps: Run['steps'][number][] = [];
   try {
     for (let state = start; ; ) {
       const began = performance.now();
-      const { next, ...change } = await advance(state, context);
+      const { next, ...change } = await tracedStep(state.step, () => advance(state, context));
       steps.push({ step: state.step, ms: Math.round(performance.now() - began) });
       const paid = usage.modelCalls > state.usage.modelCalls;
       state = { ...state, ...change, usage: { ...usage }, step: next === 'end' ? state.step : next };
-      if (next === 'end') return { state: state as Run['state'], steps };
+      if (next === 'end') return { state: state as Run['state'], steps, trace };
       if (paid) await parts.checkpoint(state);
     }
   } finally {
@@ -64,7 +73,7 @@ async function advance(state: State, context: Context): Promise<Partial<State> &
 }
 
 /** `usage` is added to as calls are made, so that one that fails still counts. */
-export function contextOf(parts: RunParts, asOf: number, usage: State['usage']): Context {
+export function contextOf(parts: RunParts, asOf: number, usage: State['usage'], trace?: Trace): Context {
   const { agent, identity, models, signal } = parts;
   const reader = agent.readerOf(identity);
   return {
@@ -79,9 +88,11 @@ export function contextOf(parts: RunParts, asOf: number, usage: State['usage']):
         throw new Problem('budget_spent', `All ${budget.modelCalls} model calls were used.`);
       await parts.mayCallModel();
       usage.modelCalls += 1;
+      const began = performance.now();
       const completion = await models.complete(role, { messages, schema, signal });
       usage.promptTokens += completion.promptTokens;
       usage.completionTokens += completion.completionTokens;
+      trace?.calls.push({ messages, completion, ms: Math.round(performance.now() - began) });
       return completion;
     },
   };

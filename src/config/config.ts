@@ -49,6 +49,8 @@ export const agentSchema = z.strictObject({
   datasource: z.string(),
   description: z.string().optional(),
   semantic: z.string().optional(),
+  /** A folder of documents. */
+  knowledge: z.string().optional(),
   /** A folder of templates that replace the built-in ones of the same name. */
   prompts: z.string().optional(),
   instructions: z.string().optional(),
@@ -97,6 +99,9 @@ export const configSchema = z.strictObject({
     .string()
     .regex(/^(sqlite:.|mysql:\/\/)/, 'Start with sqlite: or mysql://.')
     .default('sqlite:.tabletalk/state.db'),
+  redis: z.url({ protocol: /^rediss?$/ }).optional(),
+  /** Encrypts the secrets that admins enter in the console. */
+  secretKey: z.string().min(32).optional(),
   server: z
     .strictObject({
       host: z.string().default('127.0.0.1'),
@@ -105,7 +110,13 @@ export const configSchema = z.strictObject({
       url: z.url().optional(),
     })
     .prefault({}),
-  limits: z.strictObject({ questionsPerMinute: count.default(30), turnsAtOnce: count.default(32) }).prefault({}),
+  limits: z
+    .strictObject({
+      questionsPerMinute: count.default(30),
+      turnsAtOnce: count.default(32),
+      queued: count.default(5000),
+    })
+    .prefault({}),
   keep: z
     .strictObject({
       results: duration.prefault('24h'),

@@ -44,6 +44,7 @@ export function withAbsolutePaths(config: Config, folder: string): Config {
       ...agent,
       semantic: path(agent.semantic),
       prompts: path(agent.prompts),
+      knowledge: path(agent.knowledge),
     })),
   };
 }

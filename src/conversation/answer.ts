@@ -55,7 +55,10 @@ export async function answer(visit: Visit, ask: Ask): Promise<Ending> {
     letters: [...letters, ...(approval ?? [])],
     state: lasting(state),
     memory: remembered && { ...remembered, agent: agent.name, homeChat },
-    kept: outcome.kind === 'answer' ? state.fetched : undefined,
+    kept: {
+      result: outcome.kind === 'answer' ? state.fetched : undefined,
+      trace: run.trace.calls.length > 0 ? run.trace : undefined,
+    },
     audit: auditOf(visit, {
       action: ask.action ?? 'ask',
       about: ask.about,
@@ -137,7 +140,7 @@ function recollect(
   state: Run['state'],
   { fingerprint, open }: { fingerprint: string; open: boolean },
 ): Recollection | undefined {
-  const { outcome, question, route, title, assumption, findings, sources, history } = state;
+  const { outcome, question, route, assumption, findings, sources, history } = state;
   if (
     outcome.kind === 'small_talk' ||
     outcome.kind === 'help' ||
@@ -157,7 +160,7 @@ function recollect(
     ...(work && {
       query: work.query,
       period: work.periods[0],
-      shown: { route, title, assumption, findings },
+      shown: { route, title: work.title, assumption, findings },
       sources,
       shared: inGroup && (open || plain),
     }),

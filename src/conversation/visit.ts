@@ -2,6 +2,7 @@ import type { AuditRecord } from '../access/audit-record.js';
 import type { Identified } from '../access/people.js';
 import type { Kept } from '../agent/context.js';
 import type { State } from '../agent/state.js';
+import type { Trace } from '../agent/trace.js';
 import { randomId } from '../digest.js';
 import type { Language } from '../language.js';
 import { Problem, type ProblemCode } from '../problem.js';
@@ -30,7 +31,8 @@ export interface Ending {
   readonly letters: readonly Letter[];
   readonly state?: State;
   readonly memory?: Memory;
-  readonly kept?: Kept;
+  /** What holds values from the data, and so expires sooner than the turn. */
+  readonly kept?: { readonly result?: Kept; readonly trace?: Trace };
   readonly audit?: AuditRecord;
 }
 

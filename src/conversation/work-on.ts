@@ -18,7 +18,9 @@ export async function workOn(desk: Desk, turn: Turn, signal: AbortSignal): Promi
     await store.turns.change(turn, { status: 'sending', state, memory });
     await store.outbox.put(turn.id, letters);
     if (audit) await store.audit.append(audit);
-    if (kept) await store.entries.set(`result:${turn.id}`, kept, desk.workspace.config().keep.results);
+    for (const [kind, value] of Object.entries(kept ?? {})) {
+      if (value) await store.entries.set(`${kind}:${turn.id}`, value, desk.workspace.config().keep.results);
+    }
   });
   const outgoing = letters.map((letter, position) => ({ letter, position, tries: 0 }));
   await deliver(desk, { ...turn, progress: progress.card() }, outgoing);

@@ -1,6 +1,7 @@
 import type { DatasourceConfig } from '../config/config.js';
 import { digest } from '../digest.js';
 import type { GuardedSql } from '../guard/guarded-sql.js';
+import type { Shared } from '../queue/shared.js';
 import { type Fetched, resultCache } from '../results/result-cache.js';
 import type { Dialect } from './dialect.js';
 import type { Driver, QueryOptions } from './driver.js';
@@ -19,8 +20,8 @@ export interface Datasource {
   readonly timezone: string;
   /** The same object for as long as the schema has not changed. */
   schema(): Promise<Schema>;
-  /** Reads the schema again if that is due. */
-  refresh(): Promise<void>;
+  /** Reads the schema again if that is due, or with `force` at once. */
+  refresh(force?: boolean): Promise<void>;
   run(sql: GuardedSql, options?: RunOptions): Promise<Fetched>;
   estimate(sql: GuardedSql): Promise<number>;
   close(): Promise<void>;
@@ -33,6 +34,7 @@ export function datasourceOn(
   driver: Driver,
   config: DatasourceConfig & { timezone: string },
   now: () => number,
+  _shared: Shared,
 ): Datasource {
   const cached = resultCache(config.cache, now);
   let known: { schema: Schema; dueAt: number } | undefined;
@@ -57,8 +59,8 @@ export function datasourceOn(
     dialect: driver.dialect,
     timezone: config.timezone,
     schema: async () => known?.schema ?? read(),
-    async refresh() {
-      if (known && now() >= known.dueAt) await read();
+    async refresh(force) {
+      if (force || (known && now() >= known.dueAt)) await read();
     },
     run: (sql, { fresh, version, signal, ...limits } = {}) =>
       cached(digest(sql.text, version, limits), { fresh, signal }, (shared) =>

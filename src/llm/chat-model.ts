@@ -13,6 +13,8 @@ export interface ModelRequest {
   /** The JSON Schema of the reply, when it must be JSON. */
   readonly schema?: Record<string, unknown>;
   readonly signal: AbortSignal;
+  /** Asks for a streamed reply, and hears all of its text so far whenever a line ends. */
+  readonly onText?: (text: string) => void;
 }
 
 export interface Completion {
@@ -35,6 +37,14 @@ interface Manners {
   readonly json: ModelConfig['json'];
   readonly tokenLimit: 'max_tokens' | 'max_completion_tokens';
   readonly temperature: boolean;
+}
+
+interface RawReply {
+  readonly choices?: readonly {
+    readonly message?: { readonly content: string | null };
+    readonly finish_reason: string;
+  }[];
+  readonly usage?: OpenAI.CompletionUsage;
 }
 
 /** The most that Qwen's embedding models take in one call. */
@@ -80,7 +90,10 @@ export function chatModel(config: ModelConfig): ChatModel {
       call(request.signal, async (openai, signal) => {
         for (let trying = manners; ; ) {
           try {
-            const reply = await openai.chat.completions.create(bodyOf(config, request, trying), { signal });
+            const body = bodyOf(config, request, trying);
+            const reply = await (request.onText
+              ? streamed(openai, body, request.onText, signal)
+              : openai.chat.completions.create(body, { signal }));
             manners = trying;
             return completionOf(reply, config.model);
           } catch (error) {
@@ -125,6 +138,35 @@ function bodyOf(
   };
 }
 
+async function streamed(
+  openai: OpenAI,
+  body: OpenAI.ChatCompletionCreateParamsNonStreaming,
+  onText: (text: string) => void,
+  signal: AbortSignal,
+): Promise<RawReply> {
+  const stream = await openai.chat.completions.create(
+    { ...body, stream: true, stream_options: { include_usage: true } },
+    { signal },
+  );
+  let content = '';
+  let finish: string | null = null;
+  let usage: RawReply['usage'];
+  for await (const chunk of stream) {
+    const [choice] = chunk.choices;
+    content += choice?.delta.content ?? '';
+    finish = choice?.finish_reason ?? finish;
+    usage = chunk.usage ?? usage;
+    if (choice?.delta.content?.includes('\n')) onText(withoutReasoning(content.slice(0, content.lastIndexOf('\n'))));
+  }
+  // A stream that ends without saying why was broken off.
+  return { choices: [{ message: { content }, finish_reason: finish ?? 'length' }], usage };
+}
+
+/** Some chat templates open the <think> tag in the prompt, so the reply only closes it. */
+function withoutReasoning(text: string): string {
+  return text.replace(/^[\s\S]*<\/think>|<think>[\s\S]*$/, '').trim();
+}
+
 /** Servers word a refused format in many ways, so any other bad request also gets a try with a plainer one. */
 function mannersAfter(error: unknown, manners: Manners, request: ModelRequest): Manners | undefined {
   const { status, message } = error as { status?: number; message: string };
@@ -137,13 +179,12 @@ function mannersAfter(error: unknown, manners: Manners, request: ModelRequest): 
   return { ...manners, json: manners.json === 'schema' ? 'object' : 'none' };
 }
 
-function completionOf(reply: Partial<OpenAI.ChatCompletion>, model: string): Completion {
+function completionOf(reply: RawReply, model: string): Completion {
   const choice = reply.choices?.[0];
   if (!choice?.message)
     throw new Problem('model_unreachable', 'The model server sent something that is not a chat completion.');
   return {
-    // Some chat templates open the <think> tag in the prompt, so the reply only closes it.
-    text: (choice.message.content ?? '').replace(/^[\s\S]*<\/think>|<think>[\s\S]*$/, '').trim(),
+    text: withoutReasoning(choice.message.content ?? ''),
     cutOff: choice.finish_reason === 'length',
     model,
     promptTokens: reply.usage?.prompt_tokens ?? 0,

@@ -1,5 +1,6 @@
 import type { Config, ModelConfig } from '../config/config.js';
 import { Problem } from '../problem.js';
+import type { Shared } from '../queue/shared.js';
 import { type ChatModel, type Completion, chatModel, type ModelRequest } from './chat-model.js';
 
 export type Role = 'sql' | 'writer';
@@ -15,7 +16,7 @@ const failuresToTrip = 3;
 const restMs = 30_000;
 
 /** The configured models by role. A role falls back to `default`, and a failing model to `fallback`. */
-export function openModels(configs: Config['models'], now: () => number): Models {
+export function openModels(configs: Config['models'], now: () => number, _shared: Shared): Models {
   const open = (config: ModelConfig | undefined): ChatModel['complete'] | undefined =>
     config && withBreaker(chatModel(config), now);
   const [general, fallback] = [open(configs.default), open(configs.fallback)];

@@ -12,12 +12,14 @@ import type { QueryOptions } from '../datasources/driver.js';
 import type { Schema } from '../datasources/schema.js';
 import { digest } from '../digest.js';
 import { memoize } from '../guard/memoize.js';
+import { verifiedIn } from '../learning/examples.js';
 import type { Models } from '../llm/models.js';
 import type { Log } from '../log.js';
 import { loadModel } from '../semantic/load-model.js';
 import type { SemanticModel } from '../semantic/model.js';
 import { settleTimes } from '../semantic/settle-times.js';
-import type { KeyValue } from '../store/key-value.js';
+import type { Store } from '../store/store.js';
+import { calendarAt } from '../time/calendar.js';
 
 /** An agent's config, resolved against its datasource's schema as it now is. */
 export interface Agent {
@@ -37,7 +39,7 @@ export interface Agent {
 interface AgentParts extends Pick<Agent, 'name' | 'config' | 'datasource' | 'schema'> {
   readonly loaded: LoadedConfig;
   readonly models: Models;
-  readonly store: KeyValue;
+  readonly store: Store;
   readonly log: Log;
 }
 
@@ -56,7 +58,14 @@ export async function openAgent(
   );
   let model = serving?.model;
   try {
-    const declared = loadModel(config.semantic, schema, dialect);
+    const own = loadModel(config.semantic, schema, dialect);
+    const verified = [...(await verifiedIn(store).all()).values()].filter(({ agent }) => agent === name);
+    // A question such as "last month" is shown to the model with its date, and so is never reused as it stands.
+    const examples = verified.map(({ question, sql, timeless, asOf }) => ({
+      question: timeless ? question : `${question} (asked on ${calendarAt(asOf, loaded.config).today})`,
+      sql,
+    }));
+    const declared = { ...own, version: digest(own.version, examples), examples: [...own.examples, ...examples] };
     model = await settleTimes(declared, readerOn(unrestricted(schema, declared, dialect)));
     const groups = Object.entries(loaded.config.groups).map(([group, { from, attributes }]) => [
       group,
@@ -77,7 +86,7 @@ export async function openAgent(
 
   const key = digest(name, loaded.config.datasources[config.datasource]?.url, loaded.config.models.embedding?.model);
   // Embeddings are made from names and comments, never from cells.
-  const catalog = await openCatalog({ schema, model, store, key, embed: models.embed, log });
+  const catalog = await openCatalog({ schema, model, store: store.entries, key, embed: models.embed, log });
   const request = { grants: config.access, schema, model, dialect, minGroupSize: config.minGroupSize };
   const accessOf = (identity: Identity, alongWith?: Identity): Access => accessFor({ ...request, identity, alongWith });
   return {

@@ -1,23 +1,32 @@
+import { settingsKind, withSettings } from '../admin/settings.js';
 import type { Config } from '../config/config.js';
 import { ConfigError } from '../config/diagnostic.js';
 import type { LoadedConfig } from '../config/load-config.js';
 import { type Datasource, datasourceOn } from '../datasources/datasource.js';
 import type { Driver, DriverSettings } from '../datasources/driver.js';
 import { digest } from '../digest.js';
+import { verifiedIn } from '../learning/examples.js';
 import { type Models, openModels } from '../llm/models.js';
 import type { Log } from '../log.js';
 import { Problem } from '../problem.js';
-import type { KeyValue } from '../store/key-value.js';
+import type { Shared } from '../queue/shared.js';
+import type { Store } from '../store/store.js';
 import { type Agent, openAgent } from './agent.js';
 
-/** What the config declares, opened on first use. */
+/** What the config declares and admins have added, opened on first use. */
 export interface Workspace {
   config(): Config;
+  /** What the file alone declares. */
+  declared(): Config;
   models(): Models;
   datasource(name: string): Promise<Datasource>;
   agent(name: string): Promise<Agent>;
+  /** Throws a `ConfigError` if an agent of this config would not load. */
+  vet(config: Config): Promise<void>;
   /** Switches to another config once all its agents load. On a `ConfigError` the current one keeps serving. */
   adopt(loaded: LoadedConfig): Promise<void>;
+  /** Takes up what admins have changed, in any process. True if there was something. */
+  follow(): Promise<boolean>;
   /** Follows changes in the datasources' schemas. */
   refresh(): Promise<void>;
   close(): Promise<void>;
@@ -25,7 +34,8 @@ export interface Workspace {
 
 export interface WorkspaceParts {
   readonly openDriver: (settings: DriverSettings) => Promise<Driver>;
-  readonly store: KeyValue;
+  readonly store: Store;
+  readonly shared: Shared;
   readonly now: () => number;
   readonly log: Log;
 }
@@ -40,28 +50,37 @@ interface Edition {
 /** A datasource that an edit has dropped stays open for as long as a turn can last. */
 const lingerMs = 11 * 60_000;
 
-export function openWorkspace(first: LoadedConfig, { openDriver, store, now, log }: WorkspaceParts): Workspace {
+export async function openWorkspace(first: LoadedConfig, parts: WorkspaceParts): Promise<Workspace> {
+  const { openDriver, store, shared, now, log } = parts;
   const datasources = new Map<string, { opened: Promise<Datasource>; wantedAt: number }>();
-  const editionOf = (loaded: LoadedConfig): Edition => ({
-    loaded,
-    models: openModels(loaded.config.models, now),
+  const editionOf = (file: LoadedConfig, config: Config): Edition => ({
+    loaded: { ...file, config },
+    models: openModels(config.models, now, shared),
     agents: new Map(),
   });
-  let current = editionOf(first);
+  const revision = async (): Promise<string> =>
+    `${await store.records(settingsKind).revision()} ${await verifiedIn(store).revision()}`;
+  let declared = first;
+  let seen = await revision();
+  let current = editionOf(first, await withSettings(first.config, store));
+  let adopting: Promise<unknown> = Promise.resolve();
 
-  function datasource(config: Config, name: string): Promise<Datasource> {
-    const declared = config.datasources[name];
-    if (!declared) throw new Problem('bad_request', `There is no datasource "${name}".`);
-    const settings = { timezone: config.timezone, ...declared };
+  async function datasource(config: Config, name: string): Promise<Datasource> {
+    const declaration = Object.hasOwn(config.datasources, name) && config.datasources[name];
+    if (!declaration) throw new Problem('bad_request', `There is no datasource "${name}".`);
+    const settings = { ...declaration, timezone: declaration.timezone ?? config.timezone };
+    const key = digest(settings);
     const opened =
-      datasources.get(digest(settings))?.opened ??
-      openDriver({ ...settings, timeoutMs: settings.timeout }).then((driver) => datasourceOn(driver, settings, now));
-    datasources.set(digest(settings), { opened, wantedAt: now() });
+      datasources.get(key)?.opened ??
+      openDriver({ ...settings, timeoutMs: settings.timeout }).then((driver) =>
+        datasourceOn(driver, settings, now, shared),
+      );
+    datasources.set(key, { opened, wantedAt: now() });
     return opened;
   }
 
   async function agent({ loaded, models, agents }: Edition, name: string): Promise<Agent> {
-    const config = Object.hasOwn(loaded.config.agents, name) ? loaded.config.agents[name] : undefined;
+    const config = Object.hasOwn(loaded.config.agents, name) && loaded.config.agents[name];
     if (!config) throw new Problem('unbound', `There is no agent "${name}".`);
     const source = await datasource(loaded.config, config.datasource);
     const schema = await source.schema();
@@ -73,21 +92,40 @@ export function openWorkspace(first: LoadedConfig, { openDriver, store, now, log
     return agents.get(name) as Promise<Agent>;
   }
 
+  async function load(edition: Edition): Promise<Edition> {
+    const opened = await Promise.allSettled(
+      Object.keys(edition.loaded.config.agents).map((name) => agent(edition, name)),
+    );
+    const errors = opened.flatMap((result) => (result.status === 'rejected' ? [result.reason as unknown] : []));
+    const diagnostics = errors.flatMap((error) => (error instanceof ConfigError ? error.diagnostics : []));
+    if (diagnostics.length > 0) throw new ConfigError(diagnostics);
+    for (const error of errors)
+      log.warn({ err: error }, 'An agent cannot reach its datasource; its next question tries again');
+    return edition;
+  }
+
+  async function adopt(file: LoadedConfig): Promise<void> {
+    seen = await revision();
+    current = await load(editionOf(file, await withSettings(file.config, store)));
+    declared = file;
+  }
+
+  /** One at a time, so that a slow older config cannot land on top of a newer one. */
+  function inTurn<T>(work: () => Promise<T>): Promise<T> {
+    const done = adopting.then(work, work);
+    adopting = done;
+    return done;
+  }
+
   return {
     config: () => current.loaded.config,
+    declared: () => declared.config,
     models: () => current.models,
-    datasource: async (name) => datasource(current.loaded.config, name),
+    datasource: (name) => datasource(current.loaded.config, name),
     agent: (name) => agent(current, name),
-    async adopt(loaded) {
-      const next = editionOf(loaded);
-      const opened = await Promise.allSettled(Object.keys(loaded.config.agents).map((name) => agent(next, name)));
-      const errors = opened.flatMap((result) => (result.status === 'rejected' ? [result.reason as unknown] : []));
-      const diagnostics = errors.flatMap((error) => (error instanceof ConfigError ? error.diagnostics : []));
-      if (diagnostics.length > 0) throw new ConfigError(diagnostics);
-      for (const error of errors)
-        log.warn({ err: error }, 'An agent cannot reach its datasource; its next question tries again');
-      current = next;
-    },
+    vet: async (config) => void (await load(editionOf(declared, config))),
+    adopt: (file) => inTurn(() => adopt(file)),
+    follow: () => inTurn(async () => (await revision()) !== seen && adopt(declared).then(() => true)),
     async refresh() {
       const { config } = current.loaded;
       for (const name of Object.keys(config.datasources)) {
@@ -96,7 +134,11 @@ export function openWorkspace(first: LoadedConfig, { openDriver, store, now, log
           .catch((error: unknown) => log.warn({ err: error, datasource: name }, 'A schema could not be read again'));
       }
       for (const [key, { opened, wantedAt }] of datasources) {
-        if (now() - wantedAt > lingerMs && datasources.delete(key)) await (await opened).close();
+        if (now() - wantedAt > lingerMs && datasources.delete(key))
+          await opened.then(
+            (source) => source.close(),
+            () => {},
+          );
       }
     },
     async close() {

@@ -7,7 +7,7 @@ import { engines } from './databases.js';
 
 /** A firm small enough to check by eye. What only some may see is marked SECRET. */
 const firmSql = `
-  CREATE TABLE products (id INTEGER PRIMARY KEY, name VARCHAR(40), price DECIMAL(10,2), cost DECIMAL(10,2));
+  CREATE TABLE products (id INTEGER PRIMARY KEY, name VARCHAR(80), price DECIMAL(10,2), cost DECIMAL(10,2));
   CREATE TABLE customers (id INTEGER PRIMARY KEY, name VARCHAR(40), phone VARCHAR(20), password VARCHAR(40));
   CREATE TABLE orders (id INTEGER PRIMARY KEY, customer_id INTEGER, region VARCHAR(20), note VARCHAR(80),
     amount DECIMAL(12,2), ordered_on DATE, FOREIGN KEY (customer_id) REFERENCES customers (id));
