@@ -17,6 +17,9 @@ export type ProblemCode =
   | 'database_denied'
   // Metric queries
   | 'metric_invalid'
+  // Python
+  | 'python_failed'
+  | 'python_unavailable'
   // Models
   | 'model_unreachable'
   | 'model_busy'

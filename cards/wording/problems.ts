@@ -36,6 +36,11 @@ const texts: Record<ProblemCode, readonly [en: string, zh: string]> = {
   ],
   database_denied: ['My database account is not allowed to read this.', '数据库账号没有读取这些数据的权限。'],
   metric_invalid: ['These metrics cannot be computed that way.', '这些指标无法按这种方式计算。'],
+  python_failed: ['The Python code for this analysis failed.', '这项分析的 Python 代码运行失败。'],
+  python_unavailable: [
+    'Python cannot run just now. An admin needs to check the sandbox.',
+    '暂时无法运行 Python，请管理员检查沙箱。',
+  ],
   model_unreachable: ['The language model cannot be reached just now.', '暂时连不上大模型。'],
   model_busy: ['The language model is busy. Try again in a minute.', '大模型繁忙，请稍后再试。'],
   model_rejected: [

@@ -1,0 +1,66 @@
+import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { closeSync, openSync } from 'node:fs';
+import { packagePath } from '../../package-path.js';
+import { type Box, environment, type Launch, nobody, pythonCommand, scratchBytes } from './box.js';
+import { exchange } from './exchange.js';
+import type { SandboxSettings } from './sandbox.js';
+
+/** Not all of /usr: applications are often installed in /usr/src or /usr/local, with their secrets beside them. */
+const visible = [
+  '/usr/bin/python3',
+  '/usr/lib',
+  '/usr/lib64',
+  '/lib',
+  '/lib64',
+  '/usr/share/matplotlib',
+  '/usr/share/zoneinfo',
+  '/etc/alternatives',
+  '/etc/ld.so.cache',
+  '/etc/matplotlibrc',
+];
+
+/** Throws the reason unless a trial run works: containers and AppArmor often forbid the namespaces. */
+export async function findBubblewrap(settings: SandboxSettings): Promise<Launch> {
+  const launch: Launch = () => launchBubblewrap(settings);
+  const { stdout, stderr } = await exchange(launch, { program: 'probe', input: '' }, settings);
+  if (stdout !== 'ready') throw new Error(stderr.trim() || 'The trial run gave no answer.');
+  return launch;
+}
+
+async function launchBubblewrap(settings: SandboxSettings): Promise<Box> {
+  const options = [
+    ['--unshare-all', '--unshare-user', '--die-with-parent', '--new-session'],
+    ['--cap-drop', 'ALL', '--uid', `${nobody}`, '--gid', `${nobody}`, '--hostname', 'sandbox'],
+    ...visible.map((path) => ['--ro-bind-try', path, path]),
+    // By descriptor, since the package may lie in a folder that is closed to `nobody`.
+    ['--ro-bind-data', '3', '/usr/local/share/fonts/NotoSansSC.ttf'],
+    ['--proc', '/proc', '--dev', '/dev', '--size', `${scratchBytes}`, '--tmpfs', '/tmp', '--chdir', '/tmp'],
+    ['--remount-ro', '/dev', '--remount-ro', '/'],
+  ];
+  const font = openSync(packagePath('dist/font/NotoSansSC_400Regular.ttf'), 'r');
+  let child: ChildProcessWithoutNullStreams;
+  try {
+    child = spawn('bwrap', [...options.flat(), '--', ...pythonCommand(settings, settings.threads)], {
+      stdio: ['pipe', 'pipe', 'pipe', font],
+      cwd: '/',
+      // Not --clearenv: bwrap stays as process 1, where its own environment could be read.
+      env: { ...environment, PATH: process.env.PATH },
+      // The limit on threads does not bind root, whatever it is called inside a namespace.
+      ...(process.getuid?.() === 0 && { uid: nobody, gid: nobody }),
+    }) as ChildProcessWithoutNullStreams;
+  } finally {
+    closeSync(font);
+  }
+  await once(child, 'spawn');
+  const closed = once(child, 'close');
+  return {
+    stdin: child.stdin,
+    stdout: child.stdout,
+    stderr: child.stderr,
+    async destroy() {
+      child.kill('SIGKILL');
+      await closed;
+    },
+  };
+}

@@ -1,0 +1,66 @@
+import type { TopLevelSpec } from 'vega-lite';
+import { z } from 'zod';
+import { fits } from '../../datasources/values.js';
+import { Problem } from '../../problem.js';
+import { figureSpec } from './figure-spec.js';
+import { safeSpec } from './safe-spec.js';
+import type { PythonJob, PythonOutput, SandboxSettings } from './sandbox.js';
+import { failureSchema, tracebackOf } from './traceback.js';
+
+const most = { tables: 10, charts: 6, columns: 100, rows: 50_000 };
+
+const tableSchema = z
+  .object({
+    name: z.string().max(200),
+    columns: z
+      .array(z.object({ name: z.string().max(200), type: z.enum(['text', 'number', 'date', 'datetime', 'boolean']) }))
+      .min(1, 'A table has no columns.')
+      .max(most.columns, `A table may have ${most.columns} columns at most.`),
+    rows: z.array(z.unknown()).max(most.rows, `A table may have ${most.rows} rows at most. Aggregate it.`),
+  })
+  .refine(({ columns, rows }) =>
+    rows.every(
+      (row) =>
+        Array.isArray(row) &&
+        row.length === columns.length &&
+        columns.every(({ type }, i) => (row[i] === null || typeof row[i] === 'string') && fits(type, row[i])),
+    ),
+  );
+
+/** Lengths first: zod would otherwise list a fault for each of a million entries. */
+const listOf = <Item extends z.ZodType>(item: Item, max: number, name: string): z.ZodType<z.output<Item>[]> =>
+  z.array(z.unknown()).max(max, `Give ${max} ${name} at most.`).pipe(z.array(item));
+
+const replySchema = z.object({
+  failure: failureSchema.optional(),
+  tables: listOf(tableSchema, most.tables, 'tables'),
+  charts: listOf(z.object({ png: z.base64().optional(), spec: z.unknown().optional() }), most.charts, 'charts'),
+});
+
+/** The code shares its process with the runner and could write any reply, so nothing in it is trusted. */
+export async function readOutput(text: string, job: PythonJob, settings: SandboxSettings): Promise<PythonOutput> {
+  const reply = replySchema.safeParse(parse(text, settings));
+  if (!reply.success) throw new Problem('python_failed', reply.error.issues[0]?.message ?? '');
+  const { failure, tables, charts } = reply.data;
+  if (failure) throw new Problem('python_failed', tracebackOf(failure, job, settings));
+  if (tables.length + charts.length === 0)
+    throw new Problem('python_failed', 'The code gave nothing. Call show_table or show_chart.');
+
+  const specs: TopLevelSpec[] = [];
+  for (const { png, spec } of charts) specs.push(png ? await figureSpec(Buffer.from(png, 'base64')) : safeSpec(spec));
+  return {
+    tables: tables.map(({ name, columns, rows }) => ({
+      name,
+      result: { columns, rows: rows as (string | null)[][], truncated: false },
+    })),
+    charts: specs,
+  };
+}
+
+function parse(text: string, { memoryMb }: SandboxSettings): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    throw new Problem('python_failed', `Python ended with no result, perhaps at its memory limit of ${memoryMb} MB.`);
+  }
+}

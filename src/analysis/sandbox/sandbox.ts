@@ -1,0 +1,72 @@
+import ms, { type StringValue } from 'ms';
+import type { TopLevelSpec } from 'vega-lite';
+import { z } from 'zod';
+import type { Log } from '../../log.js';
+import type { Result } from '../../results/result.js';
+
+export interface Sandbox {
+  readonly kind: 'docker' | 'bubblewrap';
+  /**
+   * Throws `python_failed` when other code might do better, `result_too_large` for inputs that are cut off or too
+   * large, `python_unavailable` when the sandbox itself fails, and the signal's reason.
+   */
+  run(job: PythonJob): Promise<PythonOutput>;
+}
+
+export interface PythonJob {
+  readonly code: string;
+  readonly inputs: Readonly<Record<string, Result>>;
+  readonly signal?: AbortSignal;
+  /** Python's own messages quote cells. Unless this is set, a failure tells only its kind and its lines of code. */
+  readonly valuesInErrors?: boolean;
+}
+
+export interface PythonOutput {
+  readonly tables: readonly { readonly name: string; readonly result: Result }[];
+  readonly charts: readonly TopLevelSpec[];
+}
+
+export const sandboxSchema = z
+  .strictObject({
+    kind: z.enum(['auto', 'docker', 'bubblewrap', 'none']).default('auto'),
+    socket: z.string().min(1).default('/var/run/docker.sock'),
+    image: z.string().min(1).default('tabletalk-python'),
+    timeout: z
+      .templateLiteral([z.int(), z.enum(['s', 'm'])], 'Give a duration in s or m, such as 30s.')
+      .transform((text) => ms(text as StringValue))
+      .refine((time) => time > 0 && time <= ms('10m'), 'Give a duration from 1s to 10m.')
+      .prefault('30s'),
+    /** Loading pandas and matplotlib takes most of the least. */
+    memoryMb: z.int().min(512).default(1024),
+    cpus: z.number().min(0.1).default(1),
+    threads: z.int().min(8).default(16),
+    outputMb: z.int().min(1).max(64).default(8),
+    concurrency: z.int().positive().default(2),
+  })
+  .prefault({});
+
+export type SandboxSettings = z.infer<typeof sandboxSchema>;
+
+export const pythonRules = `Python has pandas (pd), numpy (np) and matplotlib, and no other package, network or files.
+inputs["ID"] is the result of step ID as a typed DataFrame; exact("ID") is the same with Decimal in place of float.
+Give results with show_table(name, dataframe) and show_chart(vega_lite_spec, dataframe), at least one; print is lost.
+A spec has only title, mark, encoding and layer: shape the data in pandas. Matplotlib figures are shown too.`;
+
+/** Docker if an engine has the image, else bubblewrap if it can confine a Python that has pandas, else nothing. */
+export async function findSandbox(settings: SandboxSettings, log: Log): Promise<Sandbox | undefined> {
+  const finders = {
+    docker: async () => (await import('./docker.js')).findDocker(settings),
+    bubblewrap: async () => (await import('./bubblewrap.js')).findBubblewrap(settings),
+  };
+  for (const kind of ['docker', 'bubblewrap'] as const) {
+    if (settings.kind !== 'auto' && settings.kind !== kind) continue;
+    try {
+      const launch = await finders[kind]();
+      const { pythonRunner } = await import('./run-python.js');
+      return { kind, run: pythonRunner(launch, settings, log) };
+    } catch (err) {
+      log[settings.kind === kind ? 'warn' : 'debug']({ err }, `Python cannot run in ${kind}`);
+    }
+  }
+  return undefined;
+}

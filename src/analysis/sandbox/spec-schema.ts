@@ -1,0 +1,111 @@
+import { z } from 'zod';
+
+// The part of Vega-Lite that Python may use. A key that only styles is dropped if it is not listed;
+// one that would change what the chart says is refused. Nothing here can hold an expression or an address.
+
+export const maxMarks = 5000;
+
+const label = z.string().transform((text) => text.slice(0, 80));
+const colour = z.string().regex(/^(#[\da-f]{3,8}|[a-z]{3,20})$/i);
+const upTo = (max: number): z.ZodNumber => z.number().min(0).max(max);
+/** Vega's search for a bin width never ends on a span too small to divide, and one too large has no ticks. */
+export const plottable = z
+  .number()
+  .min(-1e21)
+  .max(1e21)
+  .transform((value) => (Math.abs(value) < 1e-21 ? 0 : value));
+const cosmetic = <Schema extends z.ZodType>(schema: Schema): z.ZodCatch<z.ZodOptional<Schema>> =>
+  schema.optional().catch(undefined as never);
+const refused = (why: string): z.ZodOptional<z.ZodNever> => z.never(why).optional();
+const inPandas = refused('This is not allowed; shape the data in pandas');
+
+/** No width and one digit of precision, since d3 pads to any length that it is asked for. */
+const format = cosmetic(z.string().regex(/^(\+?\$?,?(\.\d)?~?[dfs%]?|(%[YymdbBaHM][-/: 年月日]?){1,6})$/));
+const title = cosmetic(z.union([label, z.object({ text: label }).transform(({ text }) => text)]).nullable());
+const aggregate = z.enum(['count', 'distinct', 'sum', 'mean', 'average', 'median', 'min', 'max']);
+const order = z.enum(['ascending', 'descending']);
+const markType = z.enum('bar line area point circle square tick rect rule text arc boxplot'.split(' '));
+const schemes =
+  'blues greens oranges reds purples greys viridis redblue redyellowgreen blueorange tableau10 category10';
+const timeUnits = 'year quarter month date day hours yearquarter yearmonth yearmonthdate monthdate';
+
+const mark = z.object({
+  type: markType,
+  color: cosmetic(colour),
+  opacity: cosmetic(upTo(1)),
+  size: cosmetic(upTo(60)),
+  strokeWidth: cosmetic(upTo(8)),
+  strokeDash: cosmetic(z.array(z.int().min(2).max(20)).max(4)),
+  point: cosmetic(z.boolean()),
+  filled: cosmetic(z.boolean()),
+  innerRadius: cosmetic(upTo(80)),
+  interpolate: cosmetic(z.enum(['linear', 'monotone', 'step', 'step-before', 'step-after'])),
+  align: cosmetic(z.enum(['left', 'center', 'right'])),
+  baseline: cosmetic(z.enum(['top', 'middle', 'bottom'])),
+  dx: cosmetic(z.number().min(-30).max(30)),
+  dy: cosmetic(z.number().min(-30).max(30)),
+});
+
+const channel = z.object({
+  field: z.string().optional(),
+  type: z.enum(['quantitative', 'temporal', 'ordinal', 'nominal']).optional(),
+  datum: plottable.optional(),
+  value: z.union([colour, upTo(60)]).optional(),
+  aggregate: aggregate.optional(),
+  bin: z.union([z.boolean(), z.strictObject({ maxbins: z.int().min(2).max(100) })], 'Give true or maxbins').optional(),
+  timeUnit: z.enum(timeUnits.split(' ')).optional(),
+  stack: z.union([z.boolean(), z.enum(['zero', 'normalize', 'center'])]).nullish(),
+  sort: z
+    .union([
+      order,
+      z.enum(['x', '-x', 'y', '-y', 'color', '-color']),
+      z.array(z.union([label, plottable])).max(100),
+      z.object({ field: z.string(), op: aggregate.optional(), order: order.optional() }),
+    ])
+    .nullish(),
+  title,
+  format,
+  axis: cosmetic(z.object({ title, format, labelAngle: cosmetic(z.number().min(-90).max(90)) }).nullable()),
+  legend: cosmetic(z.object({ title, format }).nullable()),
+  scale: cosmetic(
+    z.object({
+      zero: cosmetic(z.boolean()),
+      type: cosmetic(z.enum(['linear', 'log', 'sqrt', 'symlog'])),
+      scheme: cosmetic(z.enum(schemes.split(' '))),
+    }),
+  ),
+});
+
+const channels = 'x y x2 y2 xOffset yOffset theta color size opacity shape strokeDash text detail order'.split(' ');
+const oneView = refused('This is not allowed; give one chart for each view');
+
+const encoding = z.object({
+  ...Object.fromEntries(channels.map((name) => [name, channel.optional()])),
+  ...{ row: oneView, column: oneView, facet: oneView },
+}) as z.ZodType<Record<string, Channel | undefined>>;
+
+const view = z.object({
+  data: z
+    .object({
+      url: refused('A chart may load nothing'),
+      values: z
+        .array(z.unknown(), 'Pass the data as a dataframe')
+        .min(1, 'There are no rows')
+        .max(maxMarks, `A chart may have ${maxMarks} rows at most`)
+        .pipe(z.array(z.record(z.string(), z.unknown()))),
+    })
+    .optional(),
+  mark: z.preprocess((given) => (typeof given === 'string' ? { type: given } : given), mark).optional(),
+  encoding: encoding.optional(),
+  ...{ transform: inPandas, params: inPandas },
+  ...{ facet: oneView, repeat: oneView, concat: oneView, hconcat: oneView, vconcat: oneView },
+});
+
+export const specSchema = view.extend({
+  title,
+  layer: z.array(z.unknown()).min(1).max(6).pipe(z.array(view)).optional(),
+  resolve: z.object({ scale: z.object({ y: z.enum(['independent', 'shared']).optional() }) }).optional(),
+});
+
+export type Channel = z.infer<typeof channel>;
+export type View = z.infer<typeof view>;
