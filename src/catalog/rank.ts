@@ -1,4 +1,5 @@
-import { bridge } from './graph.js';
+import { memoize } from '../guard/memoize.js';
+import { bridge, type Graph } from './graph.js';
 import type { Clue } from './term-index.js';
 import type { View } from './view.js';
 
@@ -33,8 +34,7 @@ export function scoreTables(evidence: readonly Evidence[], { tables, graph }: Vi
   const [own, near, far] = [new Float32Array(count), new Float32Array(count), new Float32Array(count)];
   const families = new Float32Array(familySizes.length);
   const familyShares = familySizes.map((size) => inFamily * Math.min(1, Math.sqrt(15 / size)));
-  // A table that joins hundreds of others, such as users, says little about any of them.
-  const reach = Float32Array.from(neighbours, ({ length }) => perJoin * Math.min(1, (8 / length) ** 0.25));
+  const reach = reachOf(graph);
   const spread = (from: Float32Array, to: Float32Array): void => {
     to.set(from);
     for (let table = 0; table < count; table++) {
@@ -65,6 +65,11 @@ export function scoreTables(evidence: readonly Evidence[], { tables, graph }: Vi
   }
   return scores;
 }
+
+/** A table that joins hundreds of others, such as users, says little about any of them. */
+const reachOf = memoize(({ neighbours }: Graph) =>
+  Float32Array.from(neighbours, ({ length }) => perJoin * Math.min(1, (8 / length) ** 0.25)),
+);
 
 export function evidenceOf({ weight, forEachFit }: Clue, { tableOfEntry }: View): Evidence {
   return {

@@ -92,11 +92,18 @@ export async function recall(
   const samples = fitSamples(
     stored.filter(({ table, column }) => shown.get(table)?.some(({ name }) => name === column)),
   );
+  const narrowed = (all: readonly Dimension[]): Promise<Dimension[]> =>
+    Promise.all(all.map((each) => library.sampler.narrowed(each, reader)));
   const none = { tables: [], joins: [], samples: [] };
-  const stable: Briefing = { ...(whole ? { tables: schema.tables, joins, samples } : none), ...fixed };
+  const stable: Briefing = {
+    ...(whole ? { tables: schema.tables, joins, samples } : none),
+    ...fixed,
+    dimensions: await narrowed(fixed.dimensions),
+  };
   const varying: Briefing = {
     ...(whole ? none : { tables, joins, samples }),
-    ...named,
+    metrics: named.metrics,
+    dimensions: await narrowed(named.dimensions),
     terms: fixed.terms.length > 0 ? [] : notes.terms,
     examples: notes.examples,
   };

@@ -1,6 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import type { Reader } from '../access/access.js';
 import { digest } from '../digest.js';
+import { memoize } from '../guard/memoize.js';
 import type { Log } from '../log.js';
 import { Problem } from '../problem.js';
 import type { KeyValue } from '../store/key-value.js';
@@ -12,6 +13,8 @@ export interface SampleCache {
   read(probe: Probe, reader: Reader): Promise<readonly StoredValues[]>;
   /** The same for two people exactly when they would read the same rows. */
   keyOf(probe: Probe, reader: Reader): string | undefined;
+  /** Whether the reader's grants leave out rows that it would read. */
+  isLimited(probe: Probe, reader: Reader): boolean;
 }
 
 interface Sample {
@@ -61,11 +64,13 @@ export function sampleCache(store: KeyValue, now: () => number, log: Log): Sampl
   }
 
   return {
-    keyOf: (probe, reader) => guarded(probe, reader)?.key,
+    keyOf: (probe, reader) => clearances(reader.guard)(probe)?.key,
+    isLimited: (probe, reader) => clearances(reader.guard)(probe)?.limited ?? true,
     async read(probe: Probe, reader: Reader): Promise<readonly StoredValues[]> {
-      const cleared = guarded(probe, reader);
+      const cleared = clearances(reader.guard)(probe);
       if (cleared === undefined) return [];
-      const { key, lifeMs } = cleared;
+      const { key, limited } = cleared;
+      const lifeMs = limited ? keepLimitedMs : keepMs;
       const alive = (sample: Sample | undefined): Sample | undefined =>
         sample && now() - sample.readAt < lifeMs ? sample : undefined;
       const sample =
@@ -84,15 +89,13 @@ export function sampleCache(store: KeyValue, now: () => number, log: Log): Sampl
   };
 }
 
-function guarded({ sql }: Probe, reader: Reader): { key: string; lifeMs: number } | undefined {
-  const cleared = unlessRefused(() => reader.guard(sql, 'defined'));
-  return (
-    cleared && {
-      key: `sample:${digest(cleared.text)}`,
-      lifeMs: cleared.limitedTables.length > 0 ? keepLimitedMs : keepMs,
-    }
-  );
-}
+/** Guarding costs more than a look in the cache, and one view always makes the same of one probe. */
+const clearances = memoize((guard: Reader['guard']) =>
+  memoize(({ sql }: Probe) => {
+    const cleared = unlessRefused(() => guard(sql, 'defined'));
+    return cleared && { key: `sample:${digest(cleared.text)}`, limited: cleared.limitedTables.length > 0 };
+  }),
+);
 
 export function unlessRefused<T>(attempt: () => T): T | undefined {
   try {

@@ -1,4 +1,5 @@
 import type { Access } from '../access/access.js';
+import type { Dialect } from '../datasources/dialect.js';
 import type { Column, Table } from '../datasources/schema.js';
 import type { Result } from '../results/result.js';
 import { readExpression, readsOf, writeExpression } from '../semantic/expression.js';
@@ -31,7 +32,7 @@ export function holdsWords({ type, nativeType }: Column): boolean {
 }
 
 /** One look at the first rows of a table, for those of `columns` that have few different values. */
-export function tableProbe(table: Table, columns: readonly Column[], { dialect }: Access): Probe {
+export function tableProbe(table: Table, columns: readonly Column[], dialect: Dialect): Probe {
   const cells = columns.map(({ name, nativeType }) =>
     /^(?!enum).*(?:char|text|clob)/.test(nativeType)
       ? `SUBSTR(${dialect.quoteName(name)}, 1, ${longestValue + 1})`
@@ -88,19 +89,17 @@ export function dimensionProbe(dimension: Dimension, access: Access): Probe {
 
 function countingProbe(value: string, from: string, access: Access): Probe {
   const rows = `SELECT ${value} AS v FROM ${from} LIMIT ${rowsPerColumn + 1}`;
-  const listing = (columns: string): string =>
-    `SELECT ${columns} FROM (${rows}) s GROUP BY v ORDER BY COUNT(*) DESC LIMIT ${valuesPerColumn + 1}`;
-  // Under `minGroupSize` the guard drops rare values from a list with counts, and without them no list is known whole.
-  const counted = access.guard(listing('v, COUNT(*) AS n'), 'defined').minGroupSize === undefined;
+  const sql = `SELECT v, COUNT(*) AS n FROM (${rows}) s GROUP BY v ORDER BY n DESC LIMIT ${valuesPerColumn + 1}`;
+  const keepsRare = access.guard(sql, 'defined').minGroupSize === undefined;
   return {
-    sql: listing(counted ? 'v, COUNT(*) AS n' : 'v'),
+    sql,
     maxRows: valuesPerColumn + 1,
     timeoutMs: 3000,
     digest({ columns, rows: groups, truncated }: Result): StoredValues[] {
       if (columns[0]?.type !== 'text' && groups.some(([cell]) => cell !== null)) return [noValues];
-      const counts = groups.map(([cell = null, count]) => [cell, Number(count ?? 0)] as const);
+      const counts = groups.map(([cell = null, count]) => [cell, Number(count)] as const);
       const seen = counts.reduce((sum, [, count]) => sum + count, 0);
-      const complete = counted && !truncated && counts.length <= valuesPerColumn && seen <= rowsPerColumn;
+      const complete = keepsRare && !truncated && counts.length <= valuesPerColumn && seen <= rowsPerColumn;
       return [ranked(counts.slice(0, valuesPerColumn), complete)];
     },
   };

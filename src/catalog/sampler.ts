@@ -1,5 +1,6 @@
 import type { Reader } from '../access/access.js';
 import { sensitivityOf } from '../access/sensitive.js';
+import type { Dialect } from '../datasources/dialect.js';
 import type { Column, ColumnRef, Schema, Table } from '../datasources/schema.js';
 import { memoize } from '../guard/memoize.js';
 import { columnAt, tableNamed } from '../semantic/lookup.js';
@@ -14,6 +15,8 @@ export interface Sampler {
   valuesFor(reader: Reader): Values;
   /** The low-cardinality text columns of a table in the reader's schema. */
   ofTable(table: Table, reader: Reader): Promise<ColumnValues[]>;
+  /** The dimension without the synonyms of values that only other people's rows hold. */
+  narrowed(dimension: Dimension, reader: Reader): Promise<Dimension>;
   /** Says whether two people get the same from `ofTable`. */
   keyOf(table: Table, reader: Reader): string | undefined;
 }
@@ -29,8 +32,10 @@ export function samplerOf(schema: Schema, model: SemanticModel, cache: SampleCac
   const columnsOf = memoize((table: Table) =>
     table.columns.filter((column) => holdsWords(column) && isOpen(table, column)).slice(0, mostColumns),
   );
-  const probeOf = (table: Table, reader: Reader): Probe | undefined =>
-    columnsOf(table).length > 0 ? tableProbe(table, columnsOf(table), reader) : undefined;
+  const tableProbes = memoize((dialect: Dialect) =>
+    memoize((table: Table) => (columnsOf(table).length > 0 ? tableProbe(table, columnsOf(table), dialect) : undefined)),
+  );
+  const probeOf = (table: Table, reader: Reader): Probe | undefined => tableProbes(reader.dialect)(table);
   const dimensionProbes = memoize((_: SemanticModel) => new WeakMap<Dimension, Probe | undefined>());
 
   function probeDimension(dimension: Dimension, reader: Reader): Probe | undefined {
@@ -39,6 +44,14 @@ export function samplerOf(schema: Schema, model: SemanticModel, cache: SampleCac
     const isText =
       /['(]/.test(dimension.sql) || dimension.reads.some((ref) => columnAt(reader.schema, ref).type === 'text');
     return isText ? dimensionProbe(dimension, reader) : undefined;
+  }
+
+  function keptProbe(dimension: Dimension, reader: Reader): Probe | undefined {
+    const probes = dimensionProbes(reader.model);
+    if (probes.has(dimension)) return probes.get(dimension);
+    const probe = unlessRefused(() => probeDimension(dimension, reader));
+    probes.set(dimension, probe);
+    return probe;
   }
 
   async function only(probe: Probe | undefined, reader: Reader): Promise<StoredValues> {
@@ -54,16 +67,15 @@ export function samplerOf(schema: Schema, model: SemanticModel, cache: SampleCac
         });
         return only(probe, reader);
       },
-      async ofDimension(dimension: Dimension): Promise<StoredValues> {
-        const probes = dimensionProbes(reader.model);
-        if (!probes.has(dimension))
-          probes.set(
-            dimension,
-            unlessRefused(() => probeDimension(dimension, reader)),
-          );
-        return only(probes.get(dimension), reader);
-      },
+      ofDimension: async (dimension) => only(keptProbe(dimension, reader), reader),
     }),
+    async narrowed(dimension: Dimension, reader: Reader): Promise<Dimension> {
+      const synonyms = Object.entries(dimension.values);
+      const probe = synonyms.length > 0 ? keptProbe(dimension, reader) : undefined;
+      if (probe === undefined || !cache.isLimited(probe, reader)) return dimension;
+      const seen = new Set((await only(probe, reader)).values);
+      return { ...dimension, values: Object.fromEntries(synonyms.filter(([value]) => seen.has(value))) };
+    },
     async ofTable(table: Table, reader: Reader): Promise<ColumnValues[]> {
       const probe = probeOf(table, reader);
       const lists = probe ? await cache.read(probe, reader) : [];

@@ -1,8 +1,6 @@
-import { elapsed, shiftBack, shiftOf } from './arithmetic.js';
-import { fieldsOf } from './days.js';
-import { current } from './grammar/parts.js';
 import { type Phrase, phrasesOf } from './grammar/phrases.js';
 import { isBareNumber, readList } from './grammar/read-list.js';
+import { moved, stepsBack } from './grammar/step-back.js';
 import type { Same } from './grammar/token.js';
 import { tokenize } from './grammar/tokenize.js';
 import type { Calendar, Period } from './period.js';
@@ -43,7 +41,8 @@ export function findPeriods(text: string, calendar: Calendar, context?: Period):
   phrases.forEach((phrase, at) => {
     const mention = { text: text.slice(phrase.from, phrase.to), from: phrase.from, to: phrase.to };
     const same = sameOf(phrase);
-    const period = same ? moved(base, same, calendar) : read[at];
+    const before = phrase.joined && periods.at(-1)?.to === phrases[at - 1]?.to ? periods.at(-1) : undefined;
+    const period = same ? moved(base, same, calendar) : stepsBack(mention.text, read[at], before, calendar);
     if (period === undefined && isBareNumber(phrase)) return;
     if (same === undefined) base = period;
     if (period === undefined) unresolved.push(mention);
@@ -63,11 +62,4 @@ function listsOf(phrases: readonly Phrase[]): Phrase[][] {
 
 function sameOf({ from, to, left: [token] }: Phrase): Same | undefined {
   return token?.from === from && token.to === to ? token.same : undefined;
-}
-
-function moved(base: Period | undefined, { unit, count, year, of }: Same, calendar: Calendar): Period | undefined {
-  const period = of === undefined || base?.unit === of ? base && elapsed(base, calendar) : current(of, calendar);
-  if (!period?.start) return undefined;
-  const back = year === undefined ? count : fieldsOf(period.start).year - year;
-  return back ? shiftBack(period, shiftOf(unit, back)) : undefined;
 }

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import type { Schema } from '../../src/datasources/schema.js';
 import { sharedPath } from '../support/needs.js';
+import { namesOnly } from './setup.js';
 
 interface SharedDatabase {
   db: string;
@@ -14,10 +15,12 @@ interface SharedDatabase {
 
 /** All the schemas of some sets as one datasource, with tables named `db__table`. */
 export function mergedSchema(sets: string[], { comments = true } = {}): Schema {
-  const databases = sets.flatMap(
-    (set): SharedDatabase[] => JSON.parse(readFileSync(sharedPath('data', 'schemas', `${set}.json`), 'utf8')),
+  const databases = sets.flatMap((set): SharedDatabase[] =>
+    JSON.parse(readFileSync(sharedPath('data', 'schemas', `${set}.json`), 'utf8')),
   );
-  const tables = databases.flatMap(({ db, tables }) =>
+  // A database's name may recur in another set; the first set keeps it.
+  const distinct = databases.filter(({ db }, at) => databases.findIndex((other) => other.db === db) === at);
+  const tables = distinct.flatMap(({ db, tables }) =>
     tables.map((table) => ({
       name: `${db}__${table.name}`,
       path: ['main', `${db}__${table.name}`] as const,
@@ -43,11 +46,24 @@ export function mergedSchema(sets: string[], { comments = true } = {}): Schema {
 }
 
 /** The questions that open a dialogue or stand alone, with the tables that their gold SQL reads. */
-export function firstTurns(set: string) {
+function firstTurns(set: string) {
   return readFileSync(sharedPath('data', 'questions', `${set}.jsonl`), 'utf8')
     .trim()
     .split('\n')
     .map((line): { db: string; question: string; tables: string[]; turn?: number } => JSON.parse(line))
     .filter(({ turn = 1 }) => turn === 1)
     .map(({ db, question, tables }) => ({ question, tables: tables.map((table) => `${db}__${table}`) }));
+}
+
+/** The share of a set's questions for which every table of the gold SQL is among the first 15, and the first 5. */
+export async function scoreRecall(questions: string, schema: Schema) {
+  const { tablesFor } = await namesOnly(schema);
+  const asked = firstTurns(questions);
+  let [in15, in5] = [0, 0];
+  for (const { question, tables } of asked) {
+    const found = await tablesFor(question);
+    if (tables.every((table) => found.slice(0, 15).includes(table))) in15++;
+    if (tables.every((table) => found.slice(0, 5).includes(table))) in5++;
+  }
+  return { questions: asked.length, in15: in15 / asked.length, in5: in5 / asked.length };
 }

@@ -29,7 +29,8 @@ describe('comparePeriods', () => {
     ['yesterday', '2025-03-01', 'last_year', '2025-02-28..2025-02-28 2024-02-28..2024-02-28'],
     ['since March', '2026-12-16', 'last_year', '2026-03-01..2026-12-16 2025-03-01..2025-12-16'],
   ] as const)('%s on %s against %s', (text, today, against, expected) => {
-    const { current, previous } = comparePeriods(findPeriods(text, on(today)).periods[0]!.period, against, on(today));
+    const { period = { start: null, end: null } } = findPeriods(text, on(today)).periods[0] ?? {};
+    const { current, previous } = comparePeriods(period, against, on(today));
     expect([current, previous].map((period) => `${period.start}..${lastDay(period)}`).join(' ')).toBe(expected);
   });
 

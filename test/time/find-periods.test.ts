@@ -59,7 +59,7 @@ describe('findPeriods', () => {
       2026-01-01..2026-06-30 = H1 | 1H26 | the first half of 2026 | first half of this year | the first half of the year | 上半年 | 今年上半年 | 2026H1
       2026-01-01..2026-09-30 = 前三季度 | 今年前三季度 | 今年前9个月 | the first nine months of 2026
       2026-01-01..2026-12-31 = this year | 今年 | 本年度 | 2026 | 二〇二六年 | 今年每个月 | by month in 2026 | top 3 months of 2026 | the best month in 2026 | 今年销售额最高的前3个月 | each month of this year | 今年各季度
-      2025-01-01..2025-12-31 = last year | 去年 | 上年 | 去年全年 | 2025 revenue | 25年 | 2025年度 | 二零二五年 | 去年前10大客户 | top 2000 customers in 2025 | last year financial results | 2025年人均消费 | 2025 人均消费
+      2025-01-01..2025-12-31 = last year | 去年 | 上年 | 去年全年 | 2025 revenue | 25年 | 2025全年 | 2025年度 | 二零二五年 | 去年前10大客户 | top 2000 customers in 2025 | last year financial results | 2025年人均消费 | 2025 人均消费
       2000-01-01..2000-12-31 = in 2000 | 2000年`),
     ).toEqual([]);
   });
@@ -67,7 +67,7 @@ describe('findPeriods', () => {
   it('names a fiscal year after the year in which it ends', () => {
     expect(
       misread(`
-      2026-04-01..2027-03-31 = this fiscal year | FY27 | FY2027 | fiscal 2027 | fiscal year 2027 | FY26/27 | 本财年 | 2027财年 | 27财年 | this FY
+      2026-04-01..2027-03-31 = this fiscal year | FY27 | FY2027 | fiscal 2027 | fiscal year 2027 | FY26/27 | 本财年 | 2027财年 | 27财年 | 2026-2027财年 | this FY
       2025-04-01..2026-03-31 = last fiscal year | last financial year | 上财年 | 上一财年 | 上个财年 | the year ended March 2026
       2026-04-01..2026-06-30 = Q1 FY27 | FY27 Q1 | FY27Q1 | fiscal Q1 | fiscal Q1 2027 | 2027财年第一季度 | 第一财季 | the first fiscal quarter | Q1 of this fiscal year
       2026-02-01..2026-02-28 = February FY26 | 2026财年2月
@@ -120,6 +120,10 @@ describe('findPeriods', () => {
       2026-12-05..2026-12-05 2026-12-06..2026-12-06 = December 5 and 6 revenue | 12月5日和6日
       2024-01-01..2024-12-31 2025-01-01..2025-12-31 = 2024 vs 2025 | 2024, 2025 | 2024和2025年 | 前年比去年
       2026-12-01..2026-12-31 2026-11-01..2026-11-30 = this month vs last month | compare this month to last month | 本月比上月
+      2026-12-09..2026-12-15 2026-12-02..2026-12-08 = last 7 days vs the previous 7 days | 近7天和前7天
+      2026-03-01..2026-03-31 2026-02-01..2026-02-28 = March vs the prior month | 3月比上月 | 3月和前一个月
+      2024-03-01..2024-03-31 2023-03-01..2023-03-31 = March 2024 vs the previous year | 2024年3月比上年
+      2026-10-01..2026-10-31 2026-11-01..2026-11-30 = 上上月比上月
       2026-01-01..2026-01-31 ? = December and January 2026`),
     ).toEqual([]);
   });
@@ -130,6 +134,7 @@ describe('findPeriods', () => {
     expect(read('本月和上月同期')).toBe('2026-12-01..2026-12-31 2026-11-01..2026-11-16');
     expect(read('那去年同期呢', {}, march)).toBe('2023-02-01..2023-02-28');
     expect(read('and the same period last year?', {}, march)).toBe('2023-02-01..2023-02-28');
+    expect(read('same week last year')).toBe('2025-12-15..2025-12-21');
     expect(read('去年同期')).toBe('?');
     expect(read('春节和去年同期', {}, march)).toBe('? ?');
   });
@@ -137,7 +142,7 @@ describe('findPeriods', () => {
   it('leaves unresolved what it does not fully understand', () => {
     expect(
       misread(`
-      ? = the week before Christmas 2025 | last month's first Monday | 01/02/2024 | 3/4 | early March | mid-2025 | the end of last month | last summer | summer 2025 | Black Friday 2025 | Christmas, 2025 | yesterday afternoon | yesterday at 3pm | last 24 hours | last few weeks | last 5 business days | the first half of March | February 30 | 2026-02-29 | Friday December 15 | the 30 days before March 1 | more than 30 days ago | last 7 days including today | last 30 days before launch | in March before the 15th | March in the last 3 years | every March | weekends in March | from 2025 to 2024 | the first 30 days | recently | the last Friday of March | within 3 days of March 5 | 2026-03-01 08:00 | last 99999 days | 2024/25
+      ? = the week before Christmas 2025 | last month's first Monday | 01/02/2024 | 3/4 | early March | mid-2025 | the end of last month | last summer | summer 2025 | Black Friday 2025 | Christmas, 2025 | yesterday afternoon | yesterday at 3pm | last 24 hours | last few weeks | last 5 business days | the first half of March | February 30 | 2026-02-29 | Friday December 15 | the 30 days before March 1 | more than 30 days ago | last 7 days including today | last 30 days before launch | in March before the 15th | March in the last 3 years | every March | weekends in March | from 2025 to 2024 | the first 30 days | recently | the last Friday of March | within 3 days of March 5 | 2026-03-01 08:00 | last 99999 days | 2024/25 | Mar-25
       ? = 去年春节 | 3月上旬 | 去年双11 | 国庆期间 | 上月底 | 2025年初 | 昨天下午 | 最近 | 最近几天 | 近两三天 | 近24小时 | 近一年半 | 13月 | 2月30日 | 农历八月 | 3月前后 | 每年3月 | 每周一 | 去年夏天 | 上个月第一个周一 | 活动前3天 | 下单后7天 | 近7天(含今天) | 30天以前 | 上月的工作日 | 3月中 | 五一前一周`),
     ).toEqual([]);
   });

@@ -73,14 +73,14 @@ export function judgePublicSet() {
     if (found.length === 0)
       return judged(
         'unresolved',
-        Object.keys(outOfScope).find((why) => outOfScope[why]!(row)),
+        Object.keys(outOfScope).find((why) => outOfScope[why]?.(row)),
       );
     if (found.some((period) => matches(period, row.expected))) return judged('right');
     const rule = Object.keys(overrules).find((why) =>
       found.some((period) =>
         matches(
           period,
-          row.expected.flatMap((label) => overrules[why]!(label, row)),
+          row.expected.flatMap((label) => overrules[why]?.(label, row) ?? []),
         ),
       ),
     );

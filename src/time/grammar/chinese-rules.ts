@@ -43,7 +43,9 @@ export const chineseRules: readonly Rule[] = [
   rule('(大前|前|昨|今|明|后|大后)天|(昨|今|本|明)日|(今|昨)儿个?', ([, a, b, d], c) => [
     relative('day', offsetOf(a ?? b ?? d), c),
   ]),
-  rule('(大前|前|去|今|明|后)年(?:度|全年)?', ([, word], c) => [relative('year', offsetOf(word), c)]),
+  rule('(大前|前|去|今|明|后)年(?:度|全年|一?整年|内(?![部容销存地]))?', ([, word], c) => [
+    relative('year', offsetOf(word), c),
+  ]),
   rule(`(本|这一?|当前|上{1,3}一?|下{1,3}一?) ?个?(?:自然)?(?![天日])${unit}(?:度|全年)?`, ([, word, u], c) => [
     relative(unitOf(u), offsetOf(word), c, isFiscal(u)),
   ]),
@@ -76,7 +78,7 @@ export const chineseRules: readonly Rule[] = [
   }),
 
   rule(
-    `(\\d{4}|[一二][〇零一二三四五六七八九]{3}|\\d\\d(?= ?财)) ?(?:年?(财年|财务年度|会计年度)|年度?(?:全年)?)`,
+    `(\\d{4}|[一二][〇零一二三四五六七八九]{3}|\\d\\d(?= ?财)) ?(?:年?(财年|财务年度|会计年度)|年度?(?:全年)?|全年)`,
     ([, y, f], c) => [year(numberOf(y), c, !!f)],
   ),
   rule(`(\\d\\d|[〇零一二][〇零一二三四五六七八九]) ?年(?!以[上下内]|[内多半])(?:度|全年)?`, (match, c) => {
@@ -87,6 +89,10 @@ export const chineseRules: readonly Rule[] = [
     );
     // 25年 is a year, but 10年 is more likely ten of them.
     return dated || (age >= -1 && age <= 6) ? [year(value, c)] : undefined;
+  }),
+  rule('(20\\d\\d)[-/](20\\d\\d) ?财年', ([, a, b], c) => {
+    // Where a fiscal year straddles two calendar years, the pair names just that one.
+    return c.fiscalYearStart !== 1 && numberOf(b) === numberOf(a) + 1 ? [year(numberOf(b), c, true)] : undefined;
   }),
   rule('(上|下|前|后)半(财)?年', ([, side, f], c) => [
     nth('half', side === '上' || side === '前' ? 1 : 2, c, ['year'], !!f),
@@ -99,7 +105,7 @@ export const chineseRules: readonly Rule[] = [
     // 第一周 is as often the first week of a launch as of the year.
     nth(unitOf(u), numberOf(n), c, u === '周' && numberOf(n) > 4 ? ['year', 'quarter', 'month'] : []),
   ]),
-  rule(`${count} ?(?:日(?![均活内]|留存|复购|转化)|号(?![店仓线楼馆厅门机位柜车店]))`, ([, n], c) =>
+  rule(`${count} ?(?:日(?![均活内]|留存|复购|转化)|号(?![店仓线楼馆厅门机位柜车]))(?:当[天日]|那天)?`, ([, n], c) =>
     numberOf(n) <= 31 ? [date(numberOf(n), c)] : undefined,
   ),
   rule(`(?<=月)([0-3]?\\d)(?=$|[ ,?的到至和-])`, ([, n], c) => [date(numberOf(n), c)]),

@@ -102,6 +102,8 @@ export const englishRules: readonly Rule[] = [
   ]),
 
   rule(`(?:the month of )?${monthName}`, (match, c) => (isMonth(match, c) ? [monthOf(match[1], c)] : undefined)),
+  // Spreadsheets write March 2025 as Mar-25.
+  rule(`${monthName}-[23]\\d(?![\\d,-]| \\d)`, 'vague'),
   rule(`(this|last|next) ${monthName}`, ([, word, m], c) =>
     word === 'this' ? [relative('year', 0, c), monthOf(m, c)] : nearestOther(monthOf(m, c), word === 'next', c),
   ),
@@ -111,7 +113,7 @@ export const englishRules: readonly Rule[] = [
   ]),
   rule(`${monthName}\\.?[ /-]?${the}${dayNumber}${optionalYear}`, ([, m, d, y], c) => dayParts(y, m, d, c)),
   rule(
-    `(?<!\\b(?:top|bottom|best|worst) )${the}${dayNumber}(?: day)?(?: of |[ /-])${monthName}${optionalYear}`,
+    `(?<!\\b(?:top|bottom|best|worst|store|region|branch|team|level|tier) )${the}${dayNumber}(?: day)?(?: of |[ /-])${monthName}${optionalYear}`,
     ([, d, m, y], c) => dayParts(y, m, d, c),
   ),
   rule(`(\\d\\d?)-${monthName}-(\\d\\d)${ends}`, ([, d, m, y], c) => dayParts(y, m, d, c)),

@@ -1,0 +1,98 @@
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import type { Reader } from '../../src/access/access.js';
+import { accessFor } from '../../src/access/access-for.js';
+import type { Grant } from '../../src/access/grant.js';
+import { type CatalogParts, openCatalog } from '../../src/catalog/catalog.js';
+import type { Dialect } from '../../src/datasources/dialect.js';
+import type { Schema, Table } from '../../src/datasources/schema.js';
+import { sqliteDialect } from '../../src/datasources/sqlite/dialect.js';
+import { createLog } from '../../src/log.js';
+import { loadModel } from '../../src/semantic/load-model.js';
+import type { KeyValue } from '../../src/store/key-value.js';
+import { someone } from '../support/reader.js';
+
+/** Holds JSON text, as the real store does, and lists what was written. */
+export function memoryStore() {
+  const entries = new Map<string, string>();
+  const written: string[] = [];
+  const store: KeyValue = {
+    get: async (key) => JSON.parse(entries.get(key) ?? 'null') ?? undefined,
+    async set(key, value) {
+      entries.set(key, JSON.stringify(value));
+      written.push(key);
+    },
+  };
+  return { ...store, entries, written };
+}
+
+export function modelFrom(yaml: string | undefined, schema: Schema, dialect: Dialect = sqliteDialect) {
+  if (yaml === undefined) return loadModel(undefined, schema, dialect);
+  const folder = mkdtempSync(join(tmpdir(), 'tabletalk-'));
+  try {
+    writeFileSync(join(folder, 'model.yaml'), yaml);
+    return loadModel(join(folder, 'model.yaml'), schema, dialect);
+  } finally {
+    rmSync(folder, { recursive: true });
+  }
+}
+
+export const catalogOf = (parts: Pick<CatalogParts, 'schema' | 'model'> & Partial<CatalogParts>) =>
+  openCatalog({ store: memoryStore(), key: 'test', log: createLog('silent'), ...parts });
+
+/** A catalog over a schema that has no rows behind it, for what names alone decide. */
+export async function namesOnly(
+  schema: Schema,
+  options: Partial<CatalogParts> & { yaml?: string; grants?: Grant[] } = {},
+) {
+  const model = modelFrom(options.yaml, schema);
+  const access = accessFor({ identity: someone(), grants: options.grants, schema, model, dialect: sqliteDialect });
+  const reader: Reader = { ...access, read: async () => ({ columns: [], rows: [], truncated: false }) };
+  const catalog = await catalogOf({ ...options, schema, model });
+  const tablesFor = async (question: string) => (await catalog.recall(question, reader)).tables.map(({ name }) => name);
+  return { catalog, reader, tablesFor };
+}
+
+/** `customer_id>customers` is a foreign key to that table's `id`. */
+export function tableOf(name: string, columns: string[], comment?: string): Table {
+  const parsed = columns.map((column) => column.split('>') as [string, string?]);
+  return {
+    name,
+    path: ['main', name],
+    kind: 'table',
+    comment,
+    columns: ['id', ...parsed.map(([column]) => column)].map((column, at) => ({
+      name: column,
+      ...(at % 3 === 1 ? { type: 'text', nativeType: 'varchar(40)' } : { type: 'number', nativeType: 'integer' }),
+      nullable: true,
+    })),
+    primaryKey: ['id'],
+    uniqueKeys: [],
+    foreignKeys: parsed.flatMap(([column, table]) => (table ? { columns: [column], table, references: ['id'] } : [])),
+  };
+}
+
+const nouns =
+  `account asset audit batch budget campaign carrier claim contract coupon credit delivery deposit device driver
+  event expense forecast incident ledger lease license loan machine margin meter parcel partner payout permit policy
+  project quota refund region rental review risk route sensor session shift shipment survey tariff ticket trip vehicle
+  voucher warehouse`.split(/\s+/);
+const facets = 'name type status code amount count rate date level score note owner source total value'.split(' ');
+
+/** Tables of 30 columns from a small vocabulary, so that each word of a question fits a great many. */
+export function warehouse(count: number, extra: Table[] = []): Schema {
+  let seed = 1;
+  const pick = <T>(items: readonly T[]) => {
+    seed = (seed * 48_271) % 2_147_483_647;
+    return items[seed % items.length] as T;
+  };
+  const names: string[] = [];
+  const tables = Array.from({ length: count }, (_, at) => {
+    const columns = new Set(at > 0 ? [`parent_id>${pick(names)}`, `link_id>${pick(names)}`] : []);
+    while (columns.size < 29) columns.add(`${pick(nouns)}_${pick(facets)}${pick(['', '', '', `_${pick(nouns)}`])}`);
+    names.push(`${pick(nouns)}_${pick(nouns)}_${at}`);
+    return tableOf(names[at] as string, [...columns]);
+  });
+  return { defaultSchema: 'main', tables: [...tables, ...extra] };
+}
