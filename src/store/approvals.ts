@@ -8,6 +8,8 @@ export interface Approvals {
   decide(id: string, decision: Decision): Promise<Decision>;
   /** Marks a decided request as acted on by a turn. False if another turn did that first. */
   use(id: string, turnId: string): Promise<boolean>;
+  /** Those that can still be decided, oldest first. */
+  pending(): Promise<Approval[]>;
 }
 
 export function approvalsIn(db: Database, now: () => number): Approvals {
@@ -41,6 +43,15 @@ export function approvalsIn(db: Database, now: () => number): Approvals {
         .where((where) => where.or([where('used_by', 'is', null), where('used_by', '=', turnId)]))
         .executeTakeFirst();
       return numUpdatedRows > 0;
+    },
+    async pending() {
+      const rows = await db
+        .selectFrom('approvals')
+        .select('approval')
+        .where('decision', 'is', null)
+        .orderBy('created_at')
+        .execute();
+      return rows.map((row): Approval => JSON.parse(row.approval)).filter(({ expiresAt }) => expiresAt > now());
     },
   };
 }

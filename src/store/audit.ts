@@ -1,33 +1,105 @@
+import { type SelectQueryBuilder, sql } from 'kysely';
 import type { AuditRecord } from '../access/audit-record.js';
-import type { Database } from './tables.js';
+import type { Database, Tables } from './tables.js';
 
 /** Append-only: a record is never changed, and leaves only by age. */
 export interface Audit {
   append(record: AuditRecord): Promise<void>;
-  /** Newest first. */
-  search(filter: { traceId?: string; person?: string; limit: number }): Promise<(AuditRecord & { at: number })[]>;
+  /** Newest first. `after` is the last record of the page before. */
+  search(filter: AuditFilter & { limit: number; after?: Stamp }): Promise<(AuditRecord & Stamp)[]>;
+  /** How many records there are of each kind and duration. */
+  tally(filter: AuditFilter): Promise<Tally[]>;
+  /** The questions that come up most, in lower case. */
+  commonest(filter: AuditFilter, limit: number): Promise<{ question: string; count: number }[]>;
   tokensSince(agent: string, since: number): Promise<number>;
+}
+
+export interface AuditFilter {
+  readonly traceId?: string;
+  readonly about?: string;
+  readonly person?: string;
+  readonly email?: string;
+  readonly agent?: string;
+  readonly action?: string;
+  readonly outcomes?: readonly string[];
+  /** Part of the question, in any case. */
+  readonly text?: string;
+  /** Half-open. */
+  readonly from?: number;
+  readonly to?: number;
+}
+
+export interface Stamp {
+  readonly at: number;
+  readonly seq: number;
+}
+
+export interface Tally extends Pick<Tables['audit'], 'action' | 'outcome' | 'route' | 'ms' | 'tokens'> {
+  readonly count: number;
 }
 
 export function auditIn(db: Database, now: () => number): Audit {
   return {
     async append(record) {
-      const { traceId, action, person, agent, usage } = record;
-      const tokens = usage ? usage.promptTokens + usage.completionTokens : 0;
+      const { traceId, action, person, email, agent, about, outcome, route, question, usage, steps } = record;
+      const ms = steps?.reduce((sum, step) => sum + step.ms, 0);
       await db
         .insertInto('audit')
-        .values({ at: now(), trace_id: traceId, action, person, agent, tokens, record: JSON.stringify(record) })
+        .values({
+          at: now(),
+          trace_id: traceId,
+          action,
+          person,
+          email: email?.toLowerCase(),
+          agent,
+          about,
+          outcome,
+          route,
+          ms: ms && Math.round(Number(ms.toPrecision(2))),
+          tokens: usage ? usage.promptTokens + usage.completionTokens : 0,
+          words: question && wordsOf(question),
+          record: JSON.stringify(record),
+        })
         .execute();
     },
-    async search({ traceId, person, limit }) {
+    async search({ limit, after, ...filter }) {
+      const all = matching(db, filter).select('seq').orderBy('at', 'desc').orderBy('seq', 'desc').limit(limit);
+      const found = await (after
+        ? all.where('at', '<=', after.at).where((is) => is.or([is('at', '<', after.at), is('seq', '<', after.seq)]))
+        : all
+      ).execute();
+      if (found.length === 0) return [];
       const rows = await db
         .selectFrom('audit')
-        .select(['at', 'record'])
-        .where((where) => where.and({ trace_id: traceId, person }))
+        .select(['at', 'seq', 'record'])
+        .where(
+          'seq',
+          'in',
+          found.map(({ seq }) => seq),
+        )
+        .orderBy('at', 'desc')
         .orderBy('seq', 'desc')
+        .execute();
+      return rows.map(({ at, seq, record }) => ({ at, seq, ...JSON.parse(record) }));
+    },
+    async tally(filter) {
+      const kind = ['action', 'outcome', 'route', 'ms'] as const;
+      const rows = await matching(db, filter)
+        .select(kind)
+        .select(({ fn }) => [fn.countAll().as('count'), fn.sum('tokens').as('tokens')])
+        .groupBy(kind)
+        .execute();
+      return rows.map((row) => ({ ...row, count: Number(row.count), tokens: Number(row.tokens) }));
+    },
+    async commonest(filter, limit) {
+      const rows = await matching(db, filter)
+        .select(({ fn }) => ['words', fn.countAll().as('count')])
+        .where('words', '<>', '')
+        .groupBy('words')
+        .orderBy('count', 'desc')
         .limit(limit)
         .execute();
-      return rows.map(({ at, record }) => ({ at, ...JSON.parse(record) }));
+      return rows.map(({ words, count }) => ({ question: words ?? '', count: Number(count) }));
     },
     async tokensSince(agent, since) {
       const { tokens } = await db
@@ -39,4 +111,23 @@ export function auditIn(db: Database, now: () => number): Audit {
       return Number(tokens);
     },
   };
+}
+
+function matching(db: Database, filter: AuditFilter): SelectQueryBuilder<Tables, 'audit', object> {
+  const { traceId, about, person, email, agent, action, outcomes, text, from, to } = filter;
+  return db.selectFrom('audit').where((is) =>
+    is.and([
+      is.and({ trace_id: traceId, about, person, email: email?.toLowerCase(), action }),
+      // As an expression, since the index that begins with the agent would cost a row look-up for every record.
+      ...(agent ? [is(is.fn.coalesce('agent', sql.lit('')), '=', agent)] : []),
+      ...(outcomes ? [is('outcome', 'in', outcomes)] : []),
+      ...(text ? [sql<boolean>`instr(words, ${wordsOf(text)}) > 0`] : []),
+      ...(from === undefined ? [] : [is('at', '>=', from)]),
+      ...(to === undefined ? [] : [is('at', '<', to)]),
+    ]),
+  );
+}
+
+function wordsOf(question: string): string {
+  return [...question.slice(0, 2000).toLowerCase().replace(/\s+/g, ' ').trim()].slice(0, 500).join('');
 }

@@ -5,6 +5,7 @@ import type { Database } from './tables.js';
 export interface Bindings {
   of(where: Where): Promise<string | undefined>;
   set(where: Where, agent: string | undefined): Promise<void>;
+  all(): Promise<(Where & { readonly agent: string })[]>;
 }
 
 export function bindingsIn(db: Database): Bindings {
@@ -22,5 +23,12 @@ export function bindingsIn(db: Database): Bindings {
       if (agent) await db.replaceInto('bindings').values({ bot, chat_id: chatId, agent }).execute();
       else await db.deleteFrom('bindings').where('bot', '=', bot).where('chat_id', '=', chatId).execute();
     },
+    all: () =>
+      db
+        .selectFrom('bindings')
+        .select(['bot', 'chat_id as chatId', 'agent'])
+        .orderBy('bot')
+        .orderBy('chat_id')
+        .execute(),
   };
 }

@@ -49,8 +49,16 @@ export interface Tables {
     trace_id: string;
     action: string;
     person: string;
+    email: string | null;
     agent: string | null;
+    about: string | null;
+    outcome: string;
+    route: string | null;
+    /** To two significant digits, so that a day's timings make a short histogram. */
+    ms: number | null;
     tokens: number;
+    /** The start of its question, in lower case. */
+    words: string | null;
     record: string;
   };
   records: { kind: string; name: string; value: string; revision: number };
