@@ -33,6 +33,8 @@ export function startProgress(desk: Desk, turn: Turn): Progress {
       language,
       content: { kind: 'progress', stage },
       actions: [{ kind: 'stop' }],
+      // An analysis shows its results as they come.
+      restricted: typeof stage === 'object',
     };
     if (typeof card === 'object') return channel.update(reply, card);
     const uncertain = card === 'tried';
