@@ -11,6 +11,7 @@ const engines = {
   postgresql: () => import('./datasources/postgres/driver.js'),
   sqlite: () => import('./datasources/sqlite/driver.js'),
   duckdb: () => import('./datasources/duckdb/driver.js'),
+  file: () => import('./datasources/file/driver.js'),
 };
 
 const parts: Parts = {

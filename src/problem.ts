@@ -15,6 +15,7 @@ export type ProblemCode =
   | 'database_login'
   | 'database_missing'
   | 'database_denied'
+  | 'bad_file'
   // Metric queries
   | 'metric_invalid'
   // Python

@@ -35,6 +35,7 @@ const texts: Record<ProblemCode, readonly [en: string, zh: string]> = {
     '数据库不存在，请管理员检查数据源配置。',
   ],
   database_denied: ['My database account is not allowed to read this.', '数据库账号没有读取这些数据的权限。'],
+  bad_file: ['I could not read that file.', '没能读取这个文件。'],
   metric_invalid: ['These metrics cannot be computed that way.', '这些指标无法按这种方式计算。'],
   python_failed: ['The Python code for this analysis failed.', '这项分析的 Python 代码运行失败。'],
   python_unavailable: [

@@ -1,0 +1,55 @@
+import { mkdtemp, readFile, rm, stat } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { basename, join } from 'node:path';
+import pLimit from 'p-limit';
+import { pathOf, requireFile } from '../database-file.js';
+import type { Driver, DriverSettings } from '../driver.js';
+import { duckdbDialect } from '../duckdb/dialect.js';
+import { openDriver as openDuckdb } from '../duckdb/driver.js';
+import { importFiles } from './import-files.js';
+import { naming, refuse, requireWithin } from './limits.js';
+
+/** A CSV, TSV, XLSX or Parquet file, copied into a temporary DuckDB file. */
+export function openDriver(settings: DriverSettings): Driver {
+  const path = pathOf(settings.url);
+  const name = basename(path);
+  const closing = new AbortController();
+  const inTurn = pLimit(1);
+  let folder: string | undefined;
+  let copy: { readonly driver: Driver; readonly version: string } | undefined;
+
+  async function refresh(): Promise<Driver> {
+    closing.signal.throwIfAborted();
+    const identity = requireFile(path);
+    const { size, mtimeMs, ctimeMs } = await stat(path);
+    const version = [identity, size, mtimeMs, ctimeMs].join();
+    if (copy?.version === version) return copy.driver;
+
+    const bytes = await naming(name, () => {
+      requireWithin('bytes', size);
+      return readFile(path).catch(({ code }: NodeJS.ErrnoException) => refuse(`It cannot be opened (${code}).`));
+    });
+    folder ??= await mkdtemp(join(tmpdir(), 'tabletalk-file-'));
+    const target = join(folder, 'tabletalk_file.duckdb');
+    await importFiles([{ name, bytes }], target, closing.signal);
+    // The DuckDB driver notices a replaced file, and lets running statements finish on the old one.
+    copy = { driver: copy?.driver ?? openDuckdb({ ...settings, url: `duckdb:${target}` }), version };
+    return copy.driver;
+  }
+
+  const current = async (): Promise<Driver> => copy?.driver ?? inTurn(refresh);
+
+  return {
+    dialect: duckdbDialect,
+    introspect: async () => (await inTurn(refresh)).introspect(),
+    query: async (sql, options) => (await current()).query(sql, options),
+    estimate: async (sql) => (await current()).estimate(sql),
+    close() {
+      closing.abort();
+      return inTurn(async () => {
+        await copy?.driver.close();
+        if (folder) await rm(folder, { recursive: true, force: true });
+      });
+    },
+  };
+}

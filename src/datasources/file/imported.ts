@@ -1,0 +1,54 @@
+import type { ValueType } from '../../results/result.js';
+
+export interface TableFile {
+  readonly name: string;
+  readonly bytes: Uint8Array;
+}
+
+/** What an import read. Plain data, so it can be stored. */
+export interface Imported {
+  readonly tables: readonly ImportedTable[];
+  readonly skippedSheets: readonly SkippedSheet[];
+}
+
+export interface ImportedTable {
+  readonly name: string;
+  readonly file: string;
+  readonly sheet?: string;
+  readonly rows: number;
+  readonly columns: readonly ImportedColumn[];
+  readonly notes: readonly ImportNote[];
+}
+
+export interface ImportedColumn {
+  readonly name: string;
+  readonly type: ValueType;
+  /** As its cells were marked: `%` (stored as a fraction), `¥`, `kg`. */
+  readonly unit?: string;
+}
+
+export interface SkippedSheet {
+  readonly file: string;
+  readonly sheet: string;
+  readonly why: 'hidden' | 'empty';
+}
+
+/** Why rows were left out, or, from `keptTotal` on, what is doubtful about rows that were kept. */
+export type RowsNote =
+  'title' | 'units' | 'repeatedHeader' | 'total' | 'footer' | 'keptTotal' | 'hidden' | 'uncalculated';
+
+/** How a column was read, with the first value that was read so. */
+export type ColumnNote = 'mixed' | 'missing' | 'dayFirst' | 'monthFirst' | 'serial' | 'decimalPoint' | 'decimalComma';
+
+export type ImportNote =
+  | { readonly kind: 'encoding'; readonly encoding: string }
+  | { readonly kind: 'noHeader' }
+  | { readonly kind: 'renamed'; readonly from: string; readonly to: string }
+  | { readonly kind: 'rows'; readonly what: RowsNote; readonly line: number; readonly count: number }
+  | {
+      readonly kind: 'column';
+      readonly what: ColumnNote;
+      readonly column: string;
+      readonly line: number;
+      readonly value: string;
+    };

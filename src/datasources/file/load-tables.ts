@@ -1,0 +1,74 @@
+import { type DuckDBConnection, DuckDBInstance } from '@duckdb/node-api';
+import { Problem } from '../../problem.js';
+import { unitComment } from '../column-unit.js';
+import { duckdbDialect } from '../duckdb/dialect.js';
+import { valueTypeOf } from '../values.js';
+import type { ImportedTable } from './imported.js';
+import { naming, refuse, spender } from './limits.js';
+import { loadParquet, type Run } from './load-parquet.js';
+import type { Staged } from './stage-files.js';
+import type { CleanTable } from './table/stage-table.js';
+
+const { quoteName, quoteText } = duckdbDialect;
+
+const options = {
+  autoinstall_known_extensions: 'false',
+  autoload_known_extensions: 'false',
+  memory_limit: '1GB',
+  threads: '2',
+};
+
+export async function loadTables(staged: Staged, database: string, signal?: AbortSignal): Promise<ImportedTable[]> {
+  const instance = await DuckDBInstance.create(database, options);
+  const connection = await instance.connect();
+  const interrupt = (): void => connection.interrupt();
+  signal?.addEventListener('abort', interrupt);
+  try {
+    const run = runOn(connection, signal);
+    const spend = spender({ ...staged.spent });
+    const tables: ImportedTable[] = [];
+    for (const { path, clean, ...source } of staged.tables) {
+      const table = quoteName(source.name);
+      await naming(source.file, () =>
+        (clean ? loadClean(table, path, clean, run) : loadParquet(table, path, run, spend)).catch(unreadable),
+      );
+      const columns = (await run(`DESCRIBE ${table}`)).map(([name = '', type = ''], index) => {
+        const unit = clean?.columns[index]?.unit;
+        return { name, type: valueTypeOf(type.toLowerCase()), ...(unit && { unit }) };
+      });
+      const rows = Number((await run(`SELECT count(*) FROM ${table}`))[0]?.[0]);
+      tables.push({ ...source, rows, columns, notes: clean?.notes ?? [] });
+    }
+    // Closing would do this on the event loop.
+    await run('CHECKPOINT');
+    return tables;
+  } finally {
+    signal?.removeEventListener('abort', interrupt);
+    connection.closeSync();
+    instance.closeSync();
+  }
+}
+
+async function loadClean(table: string, path: string, { columns, longestLine }: CleanTable, run: Run): Promise<void> {
+  const comments = columns.flatMap(({ name, unit }) =>
+    unit ? `COMMENT ON COLUMN ${table}.${quoteName(name)} IS ${quoteText(unitComment(unit))}` : [],
+  );
+  const lineBytes = Math.max(longestLine * 4, 2 ** 21);
+  await run(`CREATE TABLE ${table} (${columns.map(({ name, sqlType }) => `${quoteName(name)} ${sqlType}`).join(', ')});
+    COPY ${table} FROM ${quoteText(path)} (FORMAT csv, AUTO_DETECT false, HEADER false, DELIMITER ',', QUOTE '"',
+      ESCAPE '"', NEW_LINE '\\n', MAX_LINE_SIZE ${lineBytes}, BUFFER_SIZE ${lineBytes * 4});
+    ${comments.join(';')}`);
+}
+
+function runOn(connection: DuckDBConnection, signal?: AbortSignal): Run {
+  return async (sql) => {
+    signal?.throwIfAborted();
+    return (await connection.runAndReadAll(sql)).getRows().map((row) => row.map(String));
+  };
+}
+
+function unreadable(error: Error): never {
+  if (!(error instanceof Problem) && error.message.includes('Out of Memory'))
+    refuse('There is not enough memory to read it. Send fewer columns or rows.');
+  throw error;
+}

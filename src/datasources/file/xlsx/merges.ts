@@ -1,0 +1,51 @@
+import type { RawCell, Row } from '../table/row.js';
+
+interface Merge {
+  readonly column: number;
+  readonly top: number;
+  readonly bottom: number;
+}
+
+const mergeTag = /<(?:\w+:)?mergeCell\s+ref=["']([A-Z]{1,3})(\d+):[A-Z]{1,3}(\d+)["']/g;
+
+/**
+ * Gives a function that copies each merged cell down the rows that it spans, when called with the rows in order.
+ * A sheet lists its merges after its rows, so they are searched for first, which is far quicker than parsing.
+ */
+export async function readMerges(pieces: AsyncIterable<string>): Promise<(line: number, cells: RawCell[]) => Row> {
+  const byTop = new Map<number, Merge[]>();
+  let rest = '';
+  for await (const piece of pieces) {
+    const text = rest + piece;
+    // A tag that is cut in two is found with the next piece; finding one twice does no harm.
+    rest = text.slice(-80);
+    if (!text.includes('mergeCell')) continue;
+    for (const [, letters = '', first, last] of text.matchAll(mergeTag)) {
+      const merge = { column: columnIn(letters), top: Number(first), bottom: Number(last) };
+      if (merge.bottom > merge.top && !byTop.get(merge.top)?.push(merge)) byTop.set(merge.top, [merge]);
+    }
+  }
+
+  const open = new Map<number, { readonly bottom: number; readonly value: RawCell }>();
+  return (line, cells) => {
+    const copies: number[] = [];
+    for (const [column, { bottom, value }] of open) {
+      if (bottom < line) open.delete(column);
+      else {
+        while (cells.length < column) cells.push('');
+        cells[column] = value;
+        copies.push(column);
+      }
+    }
+    for (const { column, bottom } of byTop.get(line) ?? [])
+      if (cells[column]) open.set(column, { bottom, value: cells[column] });
+    return copies.length > 0 ? { line, cells, copies } : { line, cells };
+  };
+}
+
+/** 0 for A7, 27 for AB7. */
+export function columnIn(reference: string): number {
+  let column = 0;
+  for (let at = 0; reference.charCodeAt(at) >= 65; at++) column = column * 26 + (reference.charCodeAt(at) & 31);
+  return Math.max(column - 1, 0);
+}
