@@ -1,0 +1,58 @@
+import { sify } from 'chinese-conv';
+import { bare } from '../language.js';
+
+export interface Wish {
+  /** What is to be defined, as it was written but for case and width. */
+  readonly subject: string;
+  /** `plain` wording can only ask for a definition. The others could also ask for a value, so they need more proof. */
+  readonly wording: 'plain' | 'thing' | 'measure';
+}
+
+const longestWish = 150;
+const politeness =
+  /^(?:(?:hi|hello|please|(?:can|could) you|tell me|explain(?= (?:how|what|the))|remind me|i want to know)[ ,]+|请问|请教一下|想问一下|我?想知道|麻烦问下|请|你好|,)+|[ ,]+(?:please|exactly|here|again)$|[呢啊呀]$/g;
+const made = '(?:defined|calculated|computed|measured|counted|derived|worked out)';
+const aspect = '(?:definition|meaning|formula|calculation method)';
+const chineseAspect =
+  '(?:(?:统计|计算|指标|数据|业务)?(?:口径|定义|公式)|含义|意思|算法|(?:计算|统计)(?:方式|方法|逻辑|规则))';
+const chineseAsks = '(?:是?(?:什么|啥|怎样|怎么样|如何)的?)';
+
+const wordings: readonly (readonly [Wish['wording'], string])[] = [
+  ['plain', `how(?: is| are|'s) (.+) ${made}`],
+  ['plain', `how (.+) (?:is|are) ${made}`],
+  ['plain', 'how (?:(?:do|should) (?:we|you|i)|to) (?:define|calculate|compute|measure|count|work out) (.+)'],
+  ['plain', 'what (?:exactly )?(?:does|do) (.+) (?:mean|stand for|refer to|include|measure)'],
+  ['plain', 'what (.+) (?:means|stands for)'],
+  ['plain', '(?:what (?:do (?:we|you) mean|is meant) by|(?:what|who) (?:counts|qualifies) as|define) (.+)'],
+  ['plain', `(?:what(?: is|'s|s) )?(?:the |our )?${aspect} (?:of|for|behind) (.+)`],
+  ['plain', `(?:what(?: is|'s|s) )?(.+?)(?:'s)? ${aspect}`],
+  ['plain', '(.+?)是?(?:怎么|如何|怎样|咋)(?:算|计算|定义|统计|理解)(?:出来)?的?'],
+  ['plain', '(?:怎么|如何|怎样)(?:算|计算|定义|理解)(.+)'],
+  ['plain', `(.+?)的?${chineseAspect}${chineseAsks}?`],
+  ['plain', `(.+?)是?(?:什么|啥)${chineseAspect}`],
+  ['plain', '(.+?)是?(?:指|指的是|代表)(?:什么|啥)'],
+  ['plain', '(?:(?:什么|啥)(?:叫做?|才?算是?)|何为)(.+)'],
+  ['thing', "what(?: is|'s|s) an? (.+)"],
+  ['thing', '(?:什么|啥)是(.+)'],
+  ['measure', '(.+?)是(?:什么|啥)'],
+];
+const patterns = wordings.map(([wording, source]) => ({ wording, pattern: new RegExp(`^${source}$`) }));
+
+/** Whether a question is worded as asking what something means. "What is revenue" is not. */
+export function definitionWish(question: string): Wish | undefined {
+  if (question.length > longestWish) return undefined;
+  const text = bare(sify(question)).replace(/[‘’]/g, "'").replace(politeness, '');
+  for (const { wording, pattern } of patterns) {
+    const subject = pattern
+      .exec(text)?.[1]
+      ?.replace(/["“”「」《》]|^'|'$/g, '')
+      .trim()
+      .replace(
+        /^(?:(?:an?|the|our) (?:term |metric )?|(?:我们|咱们|公司|这里)的?)|(?:这个(?:指标|词)|到底|具体|,)+$/g,
+        '',
+      )
+      .trim();
+    if (subject) return { subject, wording };
+  }
+  return undefined;
+}
