@@ -2,6 +2,8 @@ export interface Diagnostic {
   readonly file: string;
   readonly line: number;
   readonly message: string;
+  /** What it was located from, unless the file itself could not be read. */
+  readonly mistake?: Mistake;
 }
 
 /** A mistake found in data that was read from a file; `path` leads to the key it is about. */

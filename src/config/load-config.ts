@@ -1,10 +1,11 @@
-import { existsSync, readFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { parseEnv } from 'node:util';
 import { type Config, configSchema } from './config.js';
 import { ConfigError, type Diagnostic, type Mistake } from './diagnostic.js';
+import { readEnvFile } from './env-file.js';
 import { referenceMistakes } from './references.js';
-import { readYamlFile } from './yaml-file.js';
+import { salvaged, withDeclaredNames } from './salvage.js';
+import { withVariables } from './variables.js';
+import { byLine, fitted, readYaml } from './yaml-file.js';
 
 export interface LoadedConfig {
   /** Every path in it is absolute. */
@@ -14,19 +15,35 @@ export interface LoadedConfig {
   locate(mistake: Mistake): Diagnostic;
 }
 
-/** Reads `tabletalk.yaml` and the `.env` beside it, or throws a `ConfigError`. */
+/** Reads `tabletalk.yaml` and the `.env` beside it, or throws a `ConfigError` that lists every mistake. */
 export function loadConfig(file: string, environment: NodeJS.ProcessEnv): LoadedConfig {
+  const { loaded, diagnostics } = salvageConfig(file, environment);
+  if (diagnostics.length > 0) throw new ConfigError(diagnostics);
+  return loaded;
+}
+
+/** The mistakes in a config, and the config without the parts that hold them. It is fit to be checked, never served. */
+export function salvageConfig(
+  file: string,
+  environment: NodeJS.ProcessEnv,
+): { loaded: LoadedConfig; diagnostics: Diagnostic[] } {
   const folder = dirname(resolve(file));
-  const { value, locate } = readYamlFile(file, configSchema, environmentIn(folder, environment));
-  const mistakes = referenceMistakes(value);
-  if (mistakes.length > 0) throw new ConfigError(mistakes.map(locate));
-  return { config: withAbsolutePaths(value, folder), files: [resolve(file), resolve(folder, '.env')], locate };
+  const { value: written, locate } = readYaml(file);
+  const { content, unset } = withVariables(written, environmentIn(folder, environment), configSchema);
+  const isNew = ({ path }: Mistake): boolean => !unset.some((other) => other.path.join() === path.join());
+  const mistakes = [...unset, ...fitted(content, configSchema).mistakes.filter(isNew)];
+  const config = salvaged(content, mistakes);
+  // A name that is declared, though with a mistake, is not reported again wherever it is used.
+  if (config) mistakes.push(...referenceMistakes(withDeclaredNames(config, content)));
+  const diagnostics = byLine(mistakes.map(locate));
+  if (!config) throw new ConfigError(diagnostics);
+  const files = [resolve(file), resolve(folder, '.env')];
+  return { loaded: { config: withAbsolutePaths(config, folder), files, locate }, diagnostics };
 }
 
 /** The process's variables win over those of the folder's `.env`. */
 export function environmentIn(folder: string, environment: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
-  const file = resolve(folder, '.env');
-  return existsSync(file) ? { ...parseEnv(new TextDecoder().decode(readFileSync(file))), ...environment } : environment;
+  return { ...readEnvFile(folder), ...environment };
 }
 
 export function withAbsolutePaths(config: Config, folder: string): Config {

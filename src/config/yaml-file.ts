@@ -10,55 +10,87 @@ export interface YamlFile<T> {
   locate(mistake: Mistake): Diagnostic;
 }
 
-/** Reads and checks a YAML file, or throws a `ConfigError`. With `environment`, `${NAME}` in values is filled in. */
-export function readYamlFile<S extends z.ZodType>(
-  file: string,
-  schema: S,
-  environment?: NodeJS.ProcessEnv,
-): YamlFile<z.output<S>> {
+const unreadable: Readonly<Record<string, string>> = {
+  ERR_ENCODING_INVALID_ENCODED_DATA: 'The file is not UTF-8 text; save it as UTF-8.',
+  ENOENT: 'There is no such file.',
+  EISDIR: 'This is a folder, not a file.',
+};
+
+/** What a line that does not parse most likely needs. */
+const syntaxAdvice: readonly (readonly [RegExp, string])[] = [
+  [/^ *\t/, 'Indent with spaces, not tabs.'],
+  [/^ *[\u00a0\u3000]/, 'Indent with plain spaces; this line has a no-break or full-width one.'],
+  [/^[\s-]*\w+：/, 'Write a plain colon and a space in place of the full-width colon.'],
+  [/[{[,][^"']*\$\{/, `Inside { } or [ ], put double quotes around a value that holds \${NAME}.`],
+];
+
+/** Text that can stand wherever a YAML file's path does. Its mistakes are placed in `label`. */
+export function inlineYaml(label: string, text: string): string {
+  return `data:${label},${text}`;
+}
+
+/** Reads and checks a YAML file, or throws a `ConfigError`. */
+export function readYamlFile<S extends z.ZodType>(file: string, schema: S): YamlFile<z.output<S>> {
+  const { value: content, locate } = readYaml(file);
+  const { value, mistakes } = fitted(content, schema);
+  if (mistakes.length > 0) throw new ConfigError(byLine(mistakes.map(locate)));
+  return { value: value as z.output<S>, locate };
+}
+
+/** A file's content as it stands. Throws a `ConfigError` if it is not YAML. */
+export function readYaml(file: string): YamlFile<unknown> {
   const lines = new LineCounter();
-  const document = parseDocument(readText(file), { lineCounter: lines, prettyErrors: false, merge: true });
+  const text = readText(file);
+  const document = parseDocument(text, { lineCounter: lines, prettyErrors: false, merge: true });
   const at = (offset: number, message: string): Diagnostic => ({
     file,
     line: lines.linePos(offset).line || 1,
     message,
   });
-  const locate = ({ path, message }: Mistake): Diagnostic =>
-    at(offsetOf(document, path), path.length > 0 ? `${path.join('.')}: ${message}` : message);
+  const locate = (mistake: Mistake): Diagnostic => {
+    const { path, message } = mistake;
+    return { ...at(offsetOf(document, path), path.length > 0 ? `${path.join('.')}: ${message}` : message), mistake };
+  };
 
-  const diagnostics = document.errors.map((error) => at(error.pos[0], error.message));
+  // One slip makes the parser stumble several times, so a line is reported once.
+  const slips = new Map<number, Diagnostic>();
+  const slip = (offset: number, message: string): void => {
+    const { line } = at(offset, message);
+    const written = text.slice(lines.lineStarts[line - 1], lines.lineStarts[line]);
+    const advice = syntaxAdvice.find(([pattern]) => pattern.test(written))?.[1];
+    if (!slips.has(line)) slips.set(line, at(offset, advice ?? message));
+  };
+  for (const { pos, message } of document.errors) slip(pos[0], message);
   visit(document, {
     Alias(_key, alias) {
-      if (!alias.resolve(document)) diagnostics.push(at(alias.range?.[0] ?? 0, `Put quotes around *${alias.source}.`));
-    },
-    Scalar(_key, scalar) {
-      if (!environment || typeof scalar.value !== 'string') return;
-      scalar.value = scalar.value.replace(/\$\{(\w+)\}/g, (whole, name: string) => {
-        if (!environment[name])
-          diagnostics.push(at(scalar.range?.[0] ?? 0, `${name} is not set in the environment or in .env.`));
-        return environment[name] ?? whole;
-      });
+      if (!alias.resolve(document)) slip(alias.range?.[0] ?? 0, `Put quotes around *${alias.source}.`);
     },
   });
-  if (diagnostics.length > 0) throw new ConfigError(diagnostics);
-
-  const parsed = schema.safeParse(document.toJS() ?? {}, { error: wordIssue });
-  if (parsed.success) return { value: parsed.data, locate };
-  throw new ConfigError(
-    parsed.error.issues
-      .flatMap(mistakesOf)
-      .map(locate)
-      .sort((a, b) => a.line - b.line),
-  );
+  if (slips.size > 0) throw new ConfigError([...slips.values()]);
+  try {
+    return { value: document.toJS() ?? {}, locate };
+  } catch (error) {
+    // A merge of something that is no map, or aliases that multiply without end.
+    throw new ConfigError([at(0, (error as Error).message)]);
+  }
 }
 
-function readText(file: string): string {
+/** The content as the schema reads it, or else what is wrong with it. */
+export function fitted<S extends z.ZodType>(content: unknown, schema: S): { value?: z.output<S>; mistakes: Mistake[] } {
+  const { data, error } = schema.safeParse(content, { error: wordIssue });
+  return { value: data, mistakes: error?.issues.flatMap(mistakesOf) ?? [] };
+}
+
+export function byLine(diagnostics: readonly Diagnostic[]): Diagnostic[] {
+  return diagnostics.toSorted((a, b) => a.line - b.line);
+}
+
+export function readText(file: string): string {
   try {
     return new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(file));
   } catch (error) {
-    const message =
-      error instanceof TypeError ? 'The file is not UTF-8 text; save it as UTF-8.' : (error as Error).message;
-    throw new ConfigError([{ file, line: 1, message }]);
+    const { code, message } = error as NodeJS.ErrnoException;
+    throw new ConfigError([{ file, line: 1, message: unreadable[code ?? ''] ?? message }]);
   }
 }
 
