@@ -28,5 +28,7 @@ export interface Driver {
   query(sql: GuardedSql, options?: QueryOptions): Promise<Result>;
   /** How many rows the engine's own planner expects to read, without running the statement. */
   estimate(sql: GuardedSql): Promise<number>;
+  /** Whether the account has the right to change data. Engines that read a file have no account. */
+  canWrite?(): Promise<boolean>;
   close(): Promise<void>;
 }

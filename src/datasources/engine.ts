@@ -10,6 +10,7 @@ export interface Engine {
   connect(): Promise<Session>;
   introspect(read: ReadRows): Promise<Schema>;
   estimate(sql: string, read: ReadRows): Promise<number>;
+  canWrite?(read: ReadRows): Promise<boolean>;
   /** What an error of the client library means, in words that quote nothing but `statement`. */
   problemOf(error: Error, statement: string): Problem;
   /** Frees what the sessions shared, once they are all closed. */

@@ -30,6 +30,7 @@ export function pooledDriver(engine: Engine, settings: DriverSettings): Driver {
       const rows = await engine.estimate(text, reader(settings.timeoutMs, source));
       return Math.min(Math.round(rows), Number.MAX_SAFE_INTEGER);
     },
+    canWrite: async () => (await engine.canWrite?.(reader(settings.timeoutMs, ''))) ?? false,
     close: () => pool.close(),
   };
 }

@@ -3,6 +3,7 @@ import type { ReadRows } from '../engine.js';
 import { pooledDriver } from '../pooled-driver.js';
 import { preferTls } from '../prefer-tls.js';
 import { parseServerUrl, type ServerUrl } from '../server-url.js';
+import { canWrite } from './can-write.js';
 import { mysqlDialect } from './dialect.js';
 import { estimate } from './estimate.js';
 import { introspect } from './introspect.js';
@@ -18,6 +19,7 @@ export function openDriver(settings: DriverSettings): Driver {
       connect: preferTls(url, (chosen: ServerUrl) => new MysqlSession(chosen, settings.timezone).connect()),
       introspect: (read: ReadRows) => introspect(url.schemas, read),
       estimate,
+      canWrite,
       problemOf: (error: Error, statement: string) => problemOf(error, statement, url.database),
     },
     settings,
