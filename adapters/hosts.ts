@@ -1,10 +1,13 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import fastify, { type FastifyInstance } from 'fastify';
 import type { Channel } from '../src/conversation/channel.js';
+import { Unshowable } from '../src/conversation/deliver.js';
 import { openInbox } from '../src/conversation/inbox.js';
+import { Undeliverable } from '../src/conversation/place.js';
 import { digest } from '../src/digest.js';
 import type { Runtime } from '../src/runtime.js';
 import { cardChannel } from './card-channel.js';
+import { PlatformError, RateLimited } from './platform-error.js';
 import type { Surface, SurfaceContext } from './surface.js';
 
 /** A surface that ought to be running. It is restarted when its `settings` change. */
@@ -12,6 +15,10 @@ export interface Wanted {
   readonly name: string;
   readonly settings: unknown;
   readonly defaultAgent: Channel['defaultAgent'];
+  /** Its chats exist only in this process. */
+  readonly local?: boolean;
+  /** It sends, but takes no events. */
+  readonly deaf?: boolean;
   open(context: SurfaceContext): Promise<Surface>;
 }
 
@@ -21,40 +28,50 @@ export interface Hosts {
   sync(wanted: readonly Wanted[]): Promise<void>;
   /** False if there is no such surface. */
   route(name: string, request: IncomingMessage, response: ServerResponse): boolean;
+  /** Whether it can send and, unless it takes no events, hear. */
   connected(name: string): boolean;
-  /** Stops events from arriving. Replies can still be sent. */
+  /** Stops events from arriving, for good. Replies can still be sent. */
   stop(): Promise<void>;
 }
 
-export function createHosts(runtime: Runtime, rasterize: SurfaceContext['rasterize']): Hosts {
-  const { channels, people, log } = runtime;
-  const running = new Map<string, { key: string; surface: Surface; router: FastifyInstance }>();
-  let syncing = Promise.resolve();
+interface Host {
+  readonly key: string;
+  readonly surface: Surface;
+  readonly router: FastifyInstance;
+  readonly deaf: boolean;
+  started: boolean;
+}
 
-  async function start({ name, settings, defaultAgent, open }: Wanted): Promise<void> {
-    try {
-      const receive = openInbox(runtime, runtime.worker, name);
-      const surface = await open({
-        name,
-        receive,
-        rasterize,
-        log: log.child({ bot: name }),
-        membersChanged: (chatId) => people.membersChanged(name, chatId),
-      });
-      const router = fastify();
-      if (surface.routes) await router.register(surface.routes);
-      await router.ready();
-      running.set(name, { key: digest(settings), surface, router });
-      channels.set(name, cardChannel(surface, defaultAgent));
-      await surface.start();
-    } catch (error) {
-      log.error({ err: error, bot: name }, 'A bot did not start and will be tried again');
-      channels.delete(name);
-      await stop(name);
-    }
+export function createHosts(runtime: Runtime, rasterize: SurfaceContext['rasterize']): Hosts {
+  const { channels, people, worker, log } = runtime;
+  const running = new Map<string, Host>();
+  let syncing = Promise.resolve();
+  let stopped = false;
+
+  /** The old surface sends until the new one is ready, so that no turn finds its bot missing. */
+  async function open({ name, settings, defaultAgent, local, deaf = false, open }: Wanted): Promise<void> {
+    const surface = await open({
+      name,
+      receive: openInbox(runtime, worker, name, local),
+      rasterize,
+      log: log.child({ bot: name }),
+      membersChanged: (chatId) => people.membersChanged(name, chatId),
+    });
+    const router = fastify();
+    if (surface.routes && !deaf) await router.register(surface.routes);
+    await router.ready();
+    await close(name);
+    running.set(name, { key: digest(settings), surface, router, deaf, started: deaf });
+    channels.set(name, blamingOurselves(cardChannel(surface, defaultAgent)));
   }
 
-  async function stop(name: string): Promise<void> {
+  async function start(host: Host): Promise<void> {
+    if (host.started || stopped) return;
+    await host.surface.start();
+    host.started = true;
+  }
+
+  async function close(name: string): Promise<void> {
     const host = running.get(name);
     running.delete(name);
     await host?.surface.stop();
@@ -62,12 +79,19 @@ export function createHosts(runtime: Runtime, rasterize: SurfaceContext['rasteri
   }
 
   async function match(wanted: readonly Wanted[]): Promise<void> {
-    for (const [name, { key }] of running) {
-      if (wanted.some((each) => each.name === name && digest(each.settings) === key)) continue;
+    const failed = (bot: string) => (error: unknown) =>
+      log.error({ err: error, bot }, 'A bot did not start and will be tried again');
+    if (stopped) return;
+    for (const name of running.keys()) {
+      if (wanted.some((each) => each.name === name)) continue;
       channels.delete(name);
-      await stop(name);
+      await close(name);
     }
-    await Promise.all(wanted.filter(({ name }) => !running.has(name)).map(start));
+    const changed = wanted.filter(({ name, settings }) => running.get(name)?.key !== digest(settings));
+    await Promise.all(changed.map((each) => open(each).catch(failed(each.name))));
+    // Not before: approvers are looked for on every bot. Not later: sending needs no connection.
+    await worker.begin();
+    await Promise.all([...running].map(([name, host]) => start(host).catch(failed(name))));
   }
 
   const inTurn = (work: () => Promise<unknown>): Promise<void> => {
@@ -80,7 +104,33 @@ export function createHosts(runtime: Runtime, rasterize: SurfaceContext['rasteri
       running.get(name)?.router.routing(request, response);
       return running.has(name);
     },
-    connected: (name) => running.get(name)?.surface.connected() ?? false,
-    stop: () => inTurn(() => Promise.all([...running.keys()].map(stop))),
+    connected(name) {
+      const host = running.get(name);
+      return host !== undefined && (host.deaf || host.surface.connected());
+    },
+    async stop() {
+      stopped = true;
+      // This also ends any try at connecting that a sync is waiting for.
+      await Promise.all([...running.values()].map(({ surface }) => surface.stop()));
+      await inTurn(() => Promise.all([...running.keys()].map(close)));
+    },
+  };
+}
+
+/** Whatever a platform says arrives as one of three errors. Any other comes from building the card or the file. */
+function blamingOurselves(channel: Channel): Channel {
+  async function sorted<T>(work: () => Promise<T>): Promise<T> {
+    try {
+      return await work();
+    } catch (error) {
+      if ([PlatformError, RateLimited, Undeliverable].some((kind) => error instanceof kind)) throw error;
+      const { message, stack } = error as Error;
+      throw Object.assign(new Unshowable(message), { stack });
+    }
+  }
+  return {
+    ...channel,
+    send: (...letter) => sorted(() => channel.send(...letter)),
+    update: (...letter) => sorted(() => channel.update(...letter)),
   };
 }

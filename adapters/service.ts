@@ -9,25 +9,32 @@ import { followEdits } from '../src/workspace/watch.js';
 import type { Parts } from './cli/parts.js';
 import { createHosts, type Wanted } from './hosts.js';
 import { createLogin } from './web/login.js';
-import { createServer } from './web/server.js';
+import { createHealthServer, createServer } from './web/server.js';
 import { wantedPlayground } from './web/wanted-playground.js';
 
 export interface Service {
   readonly runtime: Runtime;
+  /** Empty for a worker with no port. */
   readonly url: string;
   /** Signs a browser in. */
   readonly link: string;
   close(): Promise<void>;
 }
 
+export interface Listening {
+  readonly host?: string;
+  readonly port?: number;
+}
+
 const editPollMs = 1000;
 const botRetryMs = 30_000;
 
-/** Bots, workers and web in one process, following edits to the config. */
+/** Bots, workers and web in one process, following edits to the config. With `onlyWork` it takes no events. */
 export async function startService(
   load: () => Promise<LoadedConfig>,
   parts: Omit<Parts, 'demo' | 'environment'>,
   port?: number,
+  { host, onlyWork = false }: { readonly host?: string; readonly onlyWork?: boolean } = {},
 ): Promise<Service> {
   const loaded = await load();
   const runtime = await openRuntime(loaded, parts);
@@ -35,7 +42,8 @@ export async function startService(
   const rasterizer = createRasterizer();
   const hosts = createHosts(runtime, rasterizer.rasterize);
   const login = createLogin();
-  const server = createServer(runtime, hosts, login);
+  const server = onlyWork ? createHealthServer(runtime, hosts) : createServer(runtime, hosts, login);
+  const listens = !onlyWork || port !== undefined;
   const chores: (() => Promise<void>)[] = [];
 
   const syncHosts = (): Promise<void> => {
@@ -44,31 +52,31 @@ export async function startService(
         name,
         settings: { ...bot, agent: undefined },
         defaultAgent: () => workspace.config().bots[name]?.agent,
+        deaf: onlyWork,
         open: (context) => parts.openSurface(bot, context),
       }),
     );
-    return hosts.sync([...bots, wantedPlayground(runtime, login)]);
+    return hosts.sync(onlyWork ? bots : [...bots, { ...wantedPlayground(runtime, login), local: true }]);
   };
   const adopt = async (next: LoadedConfig): Promise<void> => {
     await workspace.adopt(next);
     await syncHosts();
   };
   async function close(): Promise<void> {
-    await Promise.all(chores.map((stop) => stop()));
-    await runtime.worker.close();
+    const choresDone = Promise.all(chores.map((stop) => stop()));
+    // Events are stored until the last moment, since neither platform sends a click twice.
+    await runtime.worker.drain();
     await hosts.stop();
-    await server.close();
+    await Promise.all([server.close(), choresDone]);
     await runtime.close();
     await rasterizer.close();
   }
 
   try {
-    const settings = { host: loaded.config.server.host, port: port ?? loaded.config.server.port };
-    await server
-      .listen(settings)
-      .catch((error: Error) =>
-        Promise.reject(new Problem('bad_request', `${error.message}. Choose another port with --port.`)),
-      );
+    const settings = { host: host ?? loaded.config.server.host, port: port ?? loaded.config.server.port };
+    await (listens ? server.listen(settings) : server.ready()).then(undefined, (error: Error) =>
+      Promise.reject(new Problem('bad_request', `${error.message}. Choose another port with --port.`)),
+    );
     await Promise.all([rasterizer.warm(), adopt(loaded)]);
   } catch (error) {
     await close();
@@ -81,8 +89,11 @@ export async function startService(
     startUpkeep(runtime),
   );
 
-  const { address, family, port: bound } = server.server.address() as AddressInfo;
+  const url = listens ? urlOf(server.server.address() as AddressInfo) : '';
+  return { runtime, url, link: onlyWork ? '' : login.link(loaded.config.server.url ?? url), close };
+}
+
+function urlOf({ address, family, port }: AddressInfo): string {
   const host = ['0.0.0.0', '::'].includes(address) ? 'localhost' : family === 'IPv6' ? `[${address}]` : address;
-  const url = `http://${host}:${bound}`;
-  return { runtime, url, link: login.link(loaded.config.server.url ?? url), close };
+  return `http://${host}:${port}`;
 }

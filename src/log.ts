@@ -1,15 +1,18 @@
 import { type DestinationStream, type Logger, pino } from 'pino';
+import { currentTraceId } from './telemetry/traced.js';
 
 export type Log = Logger;
 
-/** JSON lines on standard error. Callers pass no secret and no result value. */
+/** JSON lines on standard error; those of a turn carry its id. Callers pass no secret and no result value. */
 export function createLog(level: string, destination: DestinationStream = process.stderr): Log {
-  return pino({ level, base: null, serializers: { err: describeError } }, destination);
+  const mixin = (): object => ({ traceId: currentTraceId() });
+  return pino({ level, base: null, mixin, serializers: { err: describeError } }, destination);
 }
 
 /** SDK errors carry whole requests, credentials included, so only these fields are kept. */
 function describeError(error: unknown): object {
-  return error instanceof Error
-    ? { type: error.name, message: error.message, stack: error.stack }
-    : { type: typeof error };
+  if (!(error instanceof Error)) return { type: typeof error };
+  const { name, message, stack = '' } = error;
+  const frames = stack.slice(stack.indexOf(message) + message.length).trim();
+  return { type: name, message: message.replace(/(:\/\/)[^\s/]*@/g, '$1…@').slice(0, 1000), stack: frames };
 }

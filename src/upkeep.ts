@@ -22,7 +22,7 @@ export function startUpkeep({ workspace, people, store, log }: Desk): () => Prom
     repeat(10_000, people.refresh, log),
     repeat(10_000, workspace.refresh, log),
     repeat(10_000, warmAgents, log, 0),
-    repeat(10 * 60_000, () => store.prune(workspace.config().keep), log, 10_000),
+    repeat(10 * 60_000, () => store.prune(workspace.config().keep, stopping.signal), log, 10_000),
   ];
   return async () => {
     stopping.abort();

@@ -1,40 +1,85 @@
 import type { Outgoing } from '../store/outbox.js';
+import { LeaseLost, type StoredTurn } from '../store/turns.js';
+import { apology, ourFault, type Question } from './apology.js';
 import { channelOf, type Desk } from './desk.js';
 import type { ChatPlace, Letter, SendLetter, UpdateLetter } from './letter.js';
 import { type Sent, Undeliverable } from './place.js';
 import type { Turn } from './turn.js';
 
+/** The fault is in the reply or in our own code, so the same reply would fail again. */
+export class Unshowable extends Error {
+  override readonly name = 'Unshowable';
+}
+
 /** With waits doubling from one second to five minutes, about a day of trying. */
 const mostTries = 300;
 const longestWaitMs = 300_000;
+/** From here on, after a minute, an apology is tried whenever the letter fails: if that arrives, the letter is to blame. */
+const doubtfulTries = 6;
+/** A letter that this many workers have died on is not tried again. */
+const mostDeaths = 12;
 
-/** Sends a turn's letters in order. After a failure the turn keeps its place in the thread and is tried again later. */
-export async function deliver(desk: Desk, turn: Turn, letters: readonly Outgoing[]): Promise<void> {
-  const { store, log } = desk;
+/**
+ * Sends a turn's letters in order. After a failure the turn keeps its place in the thread and is tried again later.
+ * Resolves to whether it is done.
+ */
+export async function deliver(
+  desk: Desk,
+  turn: StoredTurn,
+  letters: readonly Outgoing[],
+  signal?: AbortSignal,
+): Promise<boolean> {
+  const { store } = desk;
   for (const outgoing of letters) {
-    try {
-      await post(desk, turn, outgoing.letter);
-    } catch (error) {
-      const final = error instanceof Undeliverable || outgoing.tries >= mostTries;
-      log[final ? 'error' : 'warn'](
-        { err: error, traceId: turn.id },
-        final ? 'A message cannot be delivered' : 'A message will be tried again',
-      );
-      if (!final) {
-        await store.outbox.failed(turn.id, outgoing);
-        return store.turns.change(turn, {
-          releaseUntil: desk.now() + Math.min(1000 * 2 ** outgoing.tries, longestWaitMs),
-        });
-      }
+    if (signal?.reason instanceof LeaseLost) throw signal.reason;
+    if (!(await settle(desk, turn, outgoing))) {
+      await store.outbox.failed(turn.id, outgoing);
+      await store.turns.change(turn, {
+        releaseUntil: desk.now() + Math.min(1000 * 2 ** outgoing.tries, longestWaitMs),
+      });
+      return false;
     }
     await store.outbox.remove(turn.id, outgoing);
   }
   await store.turns.change(turn, { status: 'done' });
+  return true;
 }
 
-async function post(desk: Desk, turn: Turn, letter: Letter): Promise<void> {
+/** Sends a letter, or an apology in its place. False if it is to be tried again. */
+async function settle(desk: Desk, turn: StoredTurn, { letter, position, tries }: Outgoing): Promise<boolean> {
+  try {
+    if (position === 0 && turn.attempts - tries > mostDeaths) throw new Unshowable('No worker survives sending it.');
+    await post(desk, turn, letter);
+    return true;
+  } catch (error) {
+    if (error instanceof LeaseLost) throw error;
+    const question = (isFinal(error) || tries >= doubtfulTries) && askedIn(turn, letter);
+    const last = question ? await post(desk, turn, apology(turn, question, ourFault())).catch((next) => next) : error;
+    const settled = last === undefined || isFinal(last) || tries >= mostTries;
+    const fate =
+      last === undefined ? 'was replaced by an apology' : settled ? 'cannot be delivered' : 'will be tried again';
+    desk.log[settled ? 'error' : 'warn']({ err: error, traceId: turn.id }, `A message ${fate}`);
+    return settled;
+  }
+}
+
+function isFinal(error: unknown): boolean {
+  return error instanceof Undeliverable || error instanceof Unshowable;
+}
+
+/** Where someone is waiting for this very letter. */
+function askedIn(turn: Turn, letter: Letter): Question | undefined {
+  if (letter.kind === 'enqueue') return undefined;
+  if (letter.kind === 'aside') return askedIn(turn, letter.note);
+  const place =
+    letter.kind === 'send' ? letter.main && letter.place : turn.event.kind === 'click' && letter.message.place;
+  return place && place.kind === 'chat' ? { place, language: letter.reply.language } : undefined;
+}
+
+async function post(desk: Desk, turn: StoredTurn, letter: Letter): Promise<void> {
   if (letter.kind === 'enqueue') {
-    await desk.store.turns.add(letter.turn);
+    // What follows from a chat that exists in one process only must happen in that process too.
+    await desk.store.turns.add({ ...letter.turn, home: turn.home });
     return desk.wake(letter.turn.thread);
   }
   if (letter.kind === 'update') {

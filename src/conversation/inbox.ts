@@ -1,26 +1,62 @@
 import { digest } from '../digest.js';
+import { Problem } from '../problem.js';
 import type { Where } from '../store/history.js';
+import { apologise } from './apology.js';
 import type { ChatEvent, ClickEvent, MessageEvent, Receive } from './chat-event.js';
 import { commandIn } from './command.js';
 import type { Desk } from './desk.js';
+import { leaseMs } from './leases.js';
 import { followUpMs } from './memory.js';
 import { progressId, readActionValue } from './reply.js';
+import { storeEnding } from './store-ending.js';
 import type { NewTurn, Turn } from './turn.js';
 import type { Worker } from './worker.js';
 
 /** Longer questions are refused, and only this much more than the limit is ever stored. */
 export const questionLimit = 4000;
 
-/** Stores a bot's events, each in its thread, and wakes the worker. */
-export function openInbox(desk: Desk, worker: Worker, bot: string): Receive {
+/** Each waiting turn of a chat puts the chat's next one this much further back in the line. */
+const shareMs = 30_000;
+
+/**
+ * Stores a bot's events, each in its thread, and wakes the worker. With `local`, its chats exist only in this process,
+ * so no other may answer them.
+ */
+export function openInbox(desk: Desk, worker: Worker, bot: string, local = false): Receive {
+  const { store } = desk;
   // Finding a thread takes look-ups, during which a later event of the chat must not overtake.
   const lastOfChat = new Map<string, Promise<void>>();
 
   async function admit(event: ChatEvent): Promise<void> {
     const placed = await place(event);
-    if (!placed || !(await desk.store.turns.add({ bot, ...placed }))) return;
-    if (event.kind === 'message' && commandIn(event.text) === 'stop') await worker.stop(placed.thread, event.senderId);
+    if (!placed) return;
+    const stopping = event.kind === 'message' && commandIn(event.text) === 'stop';
+    const { all, inChat } = await store.line.waiting([...desk.channels.keys()], event.chatId);
+    const turn = {
+      bot,
+      ...placed,
+      lineAt: desk.now() + inChat * shareMs,
+      home: local ? await worker.home() : undefined,
+    };
+    // A click is sent only once, and may be an approval, so it is taken however long the line is.
+    if (event.kind === 'message' && !stopping && all >= desk.workspace.config().limits.queued) return turnAway(turn);
+    if (!(await store.turns.add(turn))) return;
+    if (stopping) await worker.stop(placed.thread, event.senderId);
     desk.wake(placed.thread);
+  }
+
+  /** The refusal is stored like any answer, and sent at once, since no worker is free. */
+  async function turnAway(turn: NewTurn): Promise<void> {
+    const refused = await store.together(async (inside) => {
+      const added = await inside.turns.add(turn, leaseMs);
+      const problem = new Problem('overloaded', 'Too many questions are waiting.');
+      if (added) await storeEnding({ ...desk, store: inside }, added, apologise(desk, added, problem));
+      return added;
+    });
+    if (!refused) return;
+    worker
+      .run({ ...refused, status: 'sending' })
+      .catch((error: unknown) => desk.log.warn({ err: error, traceId: refused.id }, 'A refusal will be sent later'));
   }
 
   async function place(event: ChatEvent): Promise<Omit<NewTurn, 'bot'> | undefined> {
@@ -38,7 +74,7 @@ export function openInbox(desk: Desk, worker: Worker, bot: string): Receive {
   /** A click waits behind the turn that made its card, which by then has recorded what the card offers. */
   async function placeClick(event: ClickEvent): Promise<Omit<NewTurn, 'bot'> | undefined> {
     const value = readActionValue(event.value);
-    const author = value && (await desk.store.turns.get(value.turnId));
+    const author = value && (await store.turns.get(value.turnId));
     if (!author) return undefined;
     if (value.replyId === progressId(author.id))
       return void (await worker.stop(author.thread, event.senderId, author.id));

@@ -25,23 +25,10 @@ export function startProgress(desk: Desk, turn: Turn): Progress {
 
   async function show(): Promise<void> {
     if (!latest || ended) return;
-    const [stage, place, language] = latest;
-    const channel = channelOf(desk, turn.bot);
-    const reply: Reply = {
-      id: progressId(turn.id),
-      traceId: turn.id,
-      language,
-      content: { kind: 'progress', stage },
-      actions: [{ kind: 'stop' }],
-      // An analysis shows its results as they come.
-      restricted: typeof stage === 'object',
-    };
-    if (typeof card === 'object') return channel.update(reply, card);
-    const uncertain = card === 'tried';
-    card = 'tried';
-    await desk.store.turns.change(turn, { progress: card });
-    card = (await channel.send(reply, place, { key: turn.id, uncertain })) ?? card;
-    await desk.store.turns.change(turn, { progress: card });
+    const before = card;
+    // If it fails, the card may be there all the same.
+    card ??= 'tried';
+    card = await showProgress(desk, { ...turn, progress: before }, ...latest);
   }
 
   return {
@@ -62,4 +49,31 @@ export function startProgress(desk: Desk, turn: Turn): Progress {
     },
     card: () => card,
   };
+}
+
+/** Posts or edits the turn's progress card now, and says what is known of it. */
+export async function showProgress(
+  desk: Desk,
+  turn: Turn,
+  stage: Stage,
+  place: ChatPlace,
+  language: Language,
+): Promise<Turn['progress']> {
+  const { progress: card, id } = turn;
+  const channel = channelOf(desk, turn.bot);
+  const reply: Reply = {
+    id: progressId(id),
+    traceId: id,
+    language,
+    content: { kind: 'progress', stage },
+    actions: [{ kind: 'stop' }],
+    // An analysis shows its results as they come.
+    restricted: typeof stage === 'object',
+  };
+  if (typeof card === 'object') return channel.update(reply, card).then(() => card);
+  await desk.store.turns.change(turn, { progress: 'tried' });
+  // A card that was dropped near a rate limit must not cost the answer a look-up and an edit.
+  const sent = (await channel.send(reply, place, { key: id, uncertain: card === 'tried' })) ?? card;
+  await desk.store.turns.change(turn, { progress: sent ?? null });
+  return sent;
 }

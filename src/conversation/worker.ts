@@ -1,87 +1,123 @@
-import { Problem } from '../problem.js';
+import { randomId } from '../digest.js';
+import { type LocalQueue, localQueue } from '../queue/local-queue.js';
 import type { Queue } from '../queue/queue.js';
+import type { Shared } from '../queue/shared.js';
 import { repeat } from '../repeat.js';
-import { LeaseLost } from '../store/turns.js';
+import type { Claimant } from '../store/line.js';
+import type { StoredTurn } from '../store/turns.js';
 import type { Desk } from './desk.js';
-import { anyBot, type Turn } from './turn.js';
+import { keepLeases, leaseMs } from './leases.js';
+import { queuedCards } from './queued-cards.js';
+import { anyBot } from './turn.js';
 import { workOn } from './work-on.js';
 
+export { leaseMs };
+
 export interface Worker {
+  /** Starts taking turns from the inbox, once the channels are open. A single `ask` never does. */
+  begin(): Promise<void>;
+  wake(thread: string): void;
   /** Cancels the sender's unfinished turns in a thread, wherever they run. */
   stop(thread: string, sender: string, turnId?: string): Promise<void>;
   /** Works on a turn that is already claimed. */
-  run(turn: Turn, desk?: Desk): Promise<void>;
-  /** Lets running turns finish and takes no more. */
+  run(turn: StoredTurn, desk?: Desk): Promise<void>;
+  /** What marks a turn as this process's alone. */
+  home(): Promise<string>;
+  running(): number;
+  /** It has begun, and is not shutting down. */
+  working(): boolean;
+  /** Takes no more turns, and hands those that outlast `patienceMs` to other processes. */
+  drain(patienceMs?: number): Promise<void>;
   close(): Promise<void>;
 }
 
-/** Short enough that a killed process's work is taken up within 15 s, and many heartbeats long. */
-export const leaseMs = 10_000;
-const heartbeatMs = 1000;
+/** With the rest of a shutdown, inside the 30 s that orchestrators allow. */
+export const drainMs = 20_000;
+const sweepMs = 1000;
 
-/** Claims turns by lease and keeps the leases alive. The queue only says where to look. */
-export function startWorker(desk: Desk, queue: Queue): Worker {
-  const { turns } = desk.store;
-  const running = new Map<string, { turn: Turn; cancel: AbortController }>();
-  const stopped = (): Problem => new Problem('stopped', 'Stopped by the person who asked.');
-  const bots = (): string[] => [...desk.channels.keys(), anyBot];
-  let closing = false;
+/** Claims turns by lease. The queue only says where to look, and a sweep finds whatever it has lost. */
+export function startWorker(desk: Desk, { redis }: Shared): Worker {
+  const { store, log } = desk;
+  const { turnsAtOnce } = desk.workspace.config().limits;
+  const home = `process:${randomId()}`;
+  const me = (): Claimant => ({ bots: [...desk.channels.keys(), anyBot], home });
+  const leases = keepLeases(desk);
+  const local: LocalQueue = localQueue(turnsAtOnce, takeNext);
+  const showQueued = queuedCards(desk, leases);
+  let queue: Queue | undefined;
+  let begun: Promise<() => Promise<void>> | undefined;
+  let drained: Promise<void> | undefined;
+  let isHome = false;
 
-  async function run(turn: Turn, at: Desk = desk): Promise<void> {
-    const cancel = new AbortController();
-    if (turn.stopped) cancel.abort(stopped());
-    running.set(turn.lease, { turn, cancel });
+  const run = (turn: StoredTurn, at: Desk = desk): Promise<void> =>
+    leases.holding(turn, (signal) => workOn(at, turn, signal));
+
+  async function takeNext(thread: string): Promise<void> {
     try {
-      await workOn(at, turn, cancel.signal);
-    } finally {
-      running.delete(turn.lease);
-    }
-  }
-
-  async function drain(thread: string): Promise<void> {
-    try {
-      // A process with no bots, such as a single `ask`, leaves the inbox to those that have some.
-      while (!closing && desk.channels.size > 0) {
-        const turn = await turns.claim(thread, bots(), leaseMs);
-        if (!turn) return;
-        await run(turn);
-      }
+      const turn = await store.line.claim(me(), thread, leaseMs);
+      if (!turn) return;
+      // The thread's next turn goes to the back of its chat's share, not straight on.
+      await run(turn);
+      wake(thread);
     } catch (error) {
-      desk.log.error({ err: error }, 'A turn was interrupted; it is taken up again when its lease ends');
+      log.warn({ err: error }, 'A turn was interrupted and will be taken up again');
     }
   }
 
-  async function heartbeat(): Promise<void> {
-    const mine = [...running.values()];
-    const held =
-      mine.length > 0
-        ? await turns.renew(
-            mine.map(({ turn }) => turn),
-            leaseMs,
-          )
-        : [];
-    for (const { turn, cancel } of mine) {
-      const lease = held.find(({ id }) => id === turn.id);
-      if (!lease) cancel.abort(new LeaseLost(`Turn ${turn.id} has passed to another worker.`));
-      else if (lease.stopped) cancel.abort(stopped());
-    }
-    if (closing || desk.channels.size === 0) return;
-    for (const thread of await turns.dueThreads(bots())) queue.wake(thread);
+  function wake(thread: string): void {
+    // The platform's acknowledgement goes out first. If the store fails here, a sweep finds the turn.
+    setImmediate(async () => {
+      const [due] = begun ? await store.line.due(me(), 1, thread).catch(() => []) : [];
+      if (due && queue && !due.local) queue.wake(thread, due.lineAt);
+      else if (due) void local.take(thread, due.lineAt);
+    });
   }
 
-  const stopHeartbeat = repeat(heartbeatMs, heartbeat, desk.log);
-  queue.consume(drain);
+  async function sweep(): Promise<void> {
+    if (isHome) await store.entries.set(home, true, leaseMs);
+    if (drained || !leases.steady()) return;
+    // Each turn wakes only its own thread, so this must cover as many as can be done before the next sweep.
+    const due = await store.line.due(me(), local.full() ? turnsAtOnce : 16 * turnsAtOnce);
+    for (const { thread, lineAt } of due) void local.take(thread, lineAt);
+    if (due.length > 0 && local.full()) await showQueued(me());
+  }
+
+  async function begin(): Promise<() => Promise<void>> {
+    queue = await redis?.openQueue(turnsAtOnce, local.take);
+    return repeat(sweepMs, sweep, log, 0);
+  }
+
+  async function drain(patienceMs: number): Promise<void> {
+    local.pause();
+    await begun;
+    await queue?.pause();
+    await leases.finish(patienceMs);
+  }
 
   return {
     run,
-    async stop(thread, sender, turnId) {
-      const ids = await turns.stop(thread, sender, turnId);
-      for (const { turn, cancel } of running.values()) if (ids.includes(turn.id)) cancel.abort(stopped());
+    wake,
+    running: leases.count,
+    working: () => begun !== undefined && !drained,
+    async begin() {
+      begun ??= begin();
+      await begun;
+    },
+    async home() {
+      if (!isHome) await store.entries.set(home, true, leaseMs);
+      isHome = true;
+      return home;
+    },
+    stop: async (thread, sender, turnId) => leases.stop(await store.turns.stop(thread, sender, turnId)),
+    drain(patienceMs = drainMs) {
+      drained ??= drain(patienceMs);
+      return drained;
     },
     async close() {
-      closing = true;
-      await queue.close();
-      await stopHeartbeat();
+      await this.drain();
+      await (await begun)?.();
+      begun = undefined;
+      await Promise.all([queue?.close(), leases.close(), isHome && store.entries.set(home, true, 0).catch(() => {})]);
     },
   };
 }

@@ -1,8 +1,10 @@
 import type { DatasourceConfig } from '../config/config.js';
 import { digest } from '../digest.js';
 import type { GuardedSql } from '../guard/guarded-sql.js';
+import { limitOf } from '../queue/limit.js';
 import type { Shared } from '../queue/shared.js';
 import { type Fetched, resultCache } from '../results/result-cache.js';
+import { traced } from '../telemetry/traced.js';
 import type { Dialect } from './dialect.js';
 import type { Driver, QueryOptions } from './driver.js';
 import type { Schema } from './schema.js';
@@ -34,11 +36,22 @@ export function datasourceOn(
   driver: Driver,
   config: DatasourceConfig & { timezone: string },
   now: () => number,
-  _shared: Shared,
+  shared: Shared,
 ): Datasource {
-  const cached = resultCache(config.cache, now);
+  const cached = resultCache(config.cache, now, shared);
+  // All datasources' results share one Redis.
+  const source = digest(config.url, config.timezone, config.maxRows);
+  const limit = limitOf(digest(config.url), config.concurrency, shared);
+  const engine = driver.dialect.name.toLowerCase();
   let known: { schema: Schema; dueAt: number } | undefined;
   let reading: Promise<Schema> | undefined;
+
+  const query: Driver['query'] = (sql, options) =>
+    traced(
+      { kind: 'query', engine },
+      () => driver.query(sql, options),
+      ({ rows }) => ({ rows: rows.length }),
+    );
 
   function read(): Promise<Schema> {
     const began = now();
@@ -63,10 +76,10 @@ export function datasourceOn(
       if (force || (known && now() >= known.dueAt)) await read();
     },
     run: (sql, { fresh, version, signal, ...limits } = {}) =>
-      cached(digest(sql.text, version, limits), { fresh, signal }, (shared) =>
-        driver.query(sql, { ...limits, signal: shared }),
+      cached(digest(source, sql.text, version, limits), { fresh, signal }, (wanted) =>
+        limit(wanted, () => query(sql, { ...limits, signal: wanted })),
       ),
-    estimate: (sql) => driver.estimate(sql),
+    estimate: (sql) => limit(undefined, () => driver.estimate(sql)),
     close: () => driver.close(),
   };
 }

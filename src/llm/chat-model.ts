@@ -1,5 +1,4 @@
 import type { OpenAI } from 'openai';
-import pLimit from 'p-limit';
 import type { ModelConfig } from '../config/config.js';
 import { Problem } from '../problem.js';
 
@@ -52,7 +51,6 @@ const embeddingBatch = 10;
 
 /** One model on any OpenAI-compatible server. */
 export function chatModel(config: ModelConfig): ChatModel {
-  const limit = pLimit(config.concurrency);
   let manners: Manners = { json: config.json, tokenLimit: 'max_tokens', temperature: true };
   let client: Promise<OpenAI> | undefined;
 
@@ -70,15 +68,12 @@ export function chatModel(config: ModelConfig): ChatModel {
     const forward = (): void => stop.abort(signal?.reason);
     signal?.throwIfAborted();
     signal?.addEventListener('abort', forward);
-    let timer: NodeJS.Timeout | undefined;
+    const late = (): void =>
+      stop.abort(new Problem('model_timeout', `The model did not answer within ${config.timeout / 1000} s.`));
+    const timer = setTimeout(late, config.timeout);
     return new Promise<T>((resolve, reject) => {
       stop.signal.addEventListener('abort', () => reject(stop.signal.reason));
-      limit(async () => {
-        stop.signal.throwIfAborted();
-        const late = new Problem('model_timeout', `The model did not answer within ${config.timeout / 1000} s.`);
-        timer = setTimeout(() => stop.abort(late), config.timeout);
-        return work(await ready, stop.signal);
-      }).then(resolve, (error: unknown) => reject(problemOf(error)));
+      ready.then((openai) => work(openai, stop.signal)).then(resolve, (error: unknown) => reject(problemOf(error)));
     }).finally(() => {
       clearTimeout(timer);
       signal?.removeEventListener('abort', forward);

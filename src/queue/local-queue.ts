@@ -1,36 +1,57 @@
-import type { Queue } from './queue.js';
+import type { Take } from './queue.js';
 
-/** The queue of a single process. */
-export function localQueue(concurrency: number): Queue {
-  const waiting = new Set<string>();
-  const active = new Map<string, Promise<void>>();
-  let drain: ((thread: string) => Promise<void>) | undefined;
+export interface LocalQueue {
+  readonly take: Take;
+  /** Whether a thread that is woken now has to wait. */
+  full(): boolean;
+  /** Drops what is waiting, and takes no more. */
+  pause(): void;
+}
+
+interface Waiting {
+  readonly lineAt: number;
+  readonly tell: () => void;
+}
+
+/** This process's workers: so many at once, one to a thread, and the first in line first. `work` never rejects. */
+export function localQueue(concurrency: number, work: (thread: string) => Promise<void>): LocalQueue {
+  const waiting = new Map<string, Waiting>();
+  const active = new Set<string>();
+  let paused = false;
 
   function startWaiting(): void {
-    for (const thread of waiting) {
-      if (!drain || active.size >= concurrency) return;
-      if (active.has(thread)) continue;
-      waiting.delete(thread);
-      const done = (): void => {
-        active.delete(thread);
-        startWaiting();
-      };
-      active.set(thread, drain(thread).then(done));
+    while (active.size < concurrency) {
+      let first: [string, Waiting] | undefined;
+      for (const each of waiting) {
+        if ((!first || each[1].lineAt < first[1].lineAt) && !active.has(each[0])) first = each;
+      }
+      if (!first) return;
+      void start(...first);
     }
   }
 
+  async function start(thread: string, { tell }: Waiting): Promise<void> {
+    waiting.delete(thread);
+    active.add(thread);
+    await work(thread);
+    active.delete(thread);
+    tell();
+    startWaiting();
+  }
+
   return {
-    wake(thread) {
-      waiting.add(thread);
-      // The platform's acknowledgement goes out first.
-      setImmediate(startWaiting);
-    },
-    consume(handler) {
-      drain = handler;
-    },
-    async close() {
-      drain = undefined;
-      await Promise.all(active.values());
+    take: (thread, lineAt) =>
+      new Promise((tell) => {
+        // A thread that is waiting already needs no second place in the line.
+        if (paused || waiting.has(thread)) return tell();
+        waiting.set(thread, { lineAt, tell });
+        startWaiting();
+      }),
+    full: () => active.size >= concurrency,
+    pause() {
+      paused = true;
+      for (const { tell } of waiting.values()) tell();
+      waiting.clear();
     },
   };
 }

@@ -1,8 +1,11 @@
 /** Tells workers which threads have work. It may lose or repeat a wake-up: the store is the truth. */
 export interface Queue {
-  wake(thread: string): void;
-  /** `drain` never rejects, and is not called for a thread while it still runs for that thread. */
-  consume(drain: (thread: string) => Promise<void>): void;
-  /** Waits for the drains under way. */
+  /** The lower `lineAt`, the sooner. */
+  wake(thread: string, lineAt: number): void;
+  /** Hands this process nothing more. Others can still be woken. */
+  pause(): Promise<void>;
   close(): Promise<void>;
 }
+
+/** Has this process work on a thread's next turn, and resolves when it has. Never rejects. */
+export type Take = (thread: string, lineAt: number) => Promise<void>;

@@ -1,4 +1,5 @@
 import { LRUCache } from 'lru-cache';
+import type { Shared } from '../queue/shared.js';
 import type { Result } from './result.js';
 
 export interface Fetched {
@@ -18,24 +19,29 @@ export type ResultCache = (
 const mostBytes = 64 * 2 ** 20;
 
 /** Keeps results for a while, and runs identical queries in flight once. A query ends when nobody waits for it. */
-export function resultCache(keepMs: number, now: () => number): ResultCache {
+export function resultCache(keepMs: number, now: () => number, { redis }: Shared = {}): ResultCache {
   const done = new LRUCache<string, Fetched>({ maxSize: mostBytes, sizeCalculation: ({ result }) => bytesOf(result) });
   const flying = new Map<string, { fetched: Promise<Fetched>; cancel: AbortController; waiting: number }>();
 
+  function keep(key: string, fetched: Fetched): Fetched {
+    if (keepMs === 0) return fetched;
+    done.set(key, fetched);
+    void redis?.remember(key, fetched, keepMs);
+    return fetched;
+  }
+
   return async (key, { fresh, signal }, run) => {
+    // Redis comes first, since another process may have refreshed what this one remembers.
+    const known = fresh || keepMs === 0 ? undefined : ((redis && (await redis.recall<Fetched>(key))) ?? done.get(key));
     signal?.throwIfAborted();
-    const known = done.get(key);
-    if (known && !fresh && now() - known.at < keepMs) return { ...known, cached: true };
+    if (known && now() - known.at < keepMs) return { ...known, cached: true };
 
     let flight = flying.get(key);
     if (!flight || flight.cancel.signal.aborted) {
       const cancel = new AbortController();
       const at = now();
       const fetched = run(cancel.signal)
-        .then((result) => {
-          if (keepMs > 0) done.set(key, { result, at, cached: false });
-          return { result, at, cached: false };
-        })
+        .then((result) => keep(key, { result, at, cached: false }))
         .finally(() => flying.get(key)?.cancel === cancel && flying.delete(key));
       flight = { fetched, cancel, waiting: 0 };
       flying.set(key, flight);

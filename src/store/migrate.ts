@@ -1,16 +1,20 @@
 import { sql } from 'kysely';
 import type { Database, StoreEngine } from './tables.js';
 
-/** Entry N takes a store from format N to format N + 1. A released entry never changes. */
+/**
+ * Entry N takes a store from format N to format N + 1. A released entry never changes.
+ * MySQL cannot roll DDL back, so each statement must be safe to meet again after an upgrade that was cut short.
+ */
 const migrations: readonly ((ddl: StoreEngine['ddl']) => readonly string[])[] = [
   ({ serial, text, options }) => [
     `create table turns (seq ${serial}, id char(32) not null unique, event_key char(32) not null unique,
       bot varchar(64) not null, thread char(32) not null, chat_id varchar(191) not null, root_id varchar(191),
       sender varchar(320) not null, event ${text} not null, status varchar(16) not null, lease char(32),
-      due_at bigint not null, attempts integer not null default 0, stopped integer not null default 0,
+      due_at bigint not null, line_at bigint not null, home varchar(191),
+      attempts integer not null default 0, stopped integer not null default 0,
       progress ${text}, state ${text}, memory ${text}, private_chat varchar(191), created_at bigint not null) ${options}`,
     'create index turns_by_thread on turns (thread, status, seq)',
-    'create index turns_by_due on turns (status, due_at)',
+    'create index turns_by_due on turns (status, due_at, bot, chat_id)',
     'create index turns_by_root on turns (chat_id, root_id, seq)',
     'create index turns_by_sender on turns (sender, created_at)',
     'create index turns_by_age on turns (created_at)',
@@ -43,16 +47,25 @@ const migrations: readonly ((ddl: StoreEngine['ddl']) => readonly string[])[] = 
   ],
 ];
 
+export const storeFormat = migrations.length;
+
 export class NewerStore extends Error {
   override readonly name = 'NewerStore';
 }
 
 /** Brings a store up to this release's format. Safe when several processes start at once. */
 export async function migrate(engine: StoreEngine): Promise<void> {
-  if ((await formatOf(engine.db)) === migrations.length) return;
+  // A store that is up to date needs no lock, and no right to create tables.
+  if ((await formatOf(engine.db).catch(() => 0)) === storeFormat) return;
   await engine.alone(async (db) => {
-    for (let format = await formatOf(db); format < migrations.length; format++) {
-      for (const statement of migrations[format]?.(engine.ddl) ?? []) await sql.raw(statement).execute(db);
+    await sql`create table if not exists store_format (version integer primary key)`.execute(db);
+    for (let format = await formatOf(db); format < storeFormat; format++) {
+      for (const statement of migrations[format]?.(engine.ddl) ?? []) {
+        await sql
+          .raw(statement)
+          .execute(db)
+          .catch((error: unknown) => engine.ranBefore(error) || Promise.reject(error));
+      }
       await db
         .insertInto('store_format')
         .values({ version: format + 1 })
@@ -62,11 +75,10 @@ export async function migrate(engine: StoreEngine): Promise<void> {
 }
 
 async function formatOf(db: Database): Promise<number> {
-  await sql`create table if not exists store_format (version integer primary key)`.execute(db);
   const row = await db.selectFrom('store_format').select('version').orderBy('version', 'desc').executeTakeFirst();
   const format = row?.version ?? 0;
-  if (format <= migrations.length) return format;
+  if (format <= storeFormat) return format;
   throw new NewerStore(
-    `The store has format ${format}, from a newer release; this one reads up to ${migrations.length}. Upgrade Tabletalk.`,
+    `The store has format ${format}, from a newer release; this one reads up to ${storeFormat}. Upgrade Tabletalk.`,
   );
 }

@@ -17,6 +17,9 @@ export interface Tables {
     lease: string | null;
     /** Nobody claims the turn before this: it is leased, backing off, or set for later. */
     due_at: number;
+    /** Orders the turns that are due, so that chats get a fair share. */
+    line_at: number;
+    home: string | null;
     attempts: Generated<number>;
     stopped: Generated<number>;
     progress: string | null;
@@ -72,6 +75,10 @@ export interface StoreEngine {
   readonly db: Database;
   /** DDL: a key that counts up, a text type with no small limit, and what ends a CREATE TABLE. */
   readonly ddl: { readonly serial: string; readonly text: string; readonly options: string };
+  /** Whether a DDL statement failed only because an upgrade that was cut short had run it already. */
+  ranBefore(error: unknown): boolean;
+  /** A transaction. `work` may be run more than once. */
+  together<T>(work: (db: Database) => Promise<T>): Promise<T>;
   /** Runs `work` while no other process can. */
   alone(work: (db: Database) => Promise<void>): Promise<void>;
 }

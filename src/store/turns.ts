@@ -8,12 +8,8 @@ import { type Database, fromJson, type Tables } from './tables.js';
 /** The inbox. A turn is worked on under a lease, and a write under a lease that was lost changes nothing. */
 export interface Turns {
   /** Nothing when its event was stored before. With `leaseMs` it is claimed from the start, whatever its thread holds. */
-  add(turn: NewTurn, leaseMs?: number): Promise<Turn | undefined>;
-  get(id: string): Promise<Turn | undefined>;
-  /** The thread's oldest unfinished turn, unless it is not due or belongs to another bot. */
-  claim(thread: string, bots: readonly string[], leaseMs: number): Promise<Turn | undefined>;
-  /** Threads with a turn that nobody is working on. */
-  dueThreads(bots: readonly string[]): Promise<string[]>;
+  add(turn: NewTurn & Placing, leaseMs?: number): Promise<StoredTurn | undefined>;
+  get(id: string): Promise<StoredTurn | undefined>;
   /** How many turns are waiting or under way, leaving out those set for later. */
   backlog(): Promise<number>;
   /** Extends leases. A turn that is missing from the answer has been lost to another worker. */
@@ -24,11 +20,21 @@ export interface Turns {
   stop(thread: string, sender: string, id?: string): Promise<string[]>;
 }
 
+interface Placing {
+  /** Its place in the line, if that is not the time it is due. */
+  readonly lineAt?: number;
+  /** The one process that may work on it, for as long as that process lives. */
+  readonly home?: string;
+}
+
+export type StoredTurn = Turn & Placing;
+
 export interface TurnChange {
   readonly status?: Turn['status'];
   readonly state?: State;
   readonly memory?: Memory;
-  readonly progress?: Turn['progress'];
+  /** Null says that no card was left after all. */
+  readonly progress?: Turn['progress'] | null;
   readonly privateChat?: string;
   /** Gives the lease up; the turn can be claimed again from this time. */
   readonly releaseUntil?: number;
@@ -38,12 +44,19 @@ export class LeaseLost extends Error {
   override readonly name = 'LeaseLost';
 }
 
-const unfinished = ['waiting', 'sending'] as const;
+export const unfinished = ['waiting', 'sending'] as const;
 
 export function turnsIn(db: Database, now: () => number): Turns {
-  const json = (value: unknown): string | undefined => (value === undefined ? undefined : JSON.stringify(value));
+  const json = (value: unknown): string | null | undefined => (value === null ? null : JSON.stringify(value));
+
+  async function get(id: string): Promise<StoredTurn | undefined> {
+    const row = await db.selectFrom('turns').selectAll().where('id', '=', id).executeTakeFirst();
+    return row && turnOf(row);
+  }
+
   return {
-    async add({ bot, thread, rootId, event, dueAt }, leaseMs) {
+    get,
+    async add({ bot, thread, rootId, event, dueAt, lineAt, home }, leaseMs) {
       const row = {
         id: randomId(),
         event_key: digest(bot, event.key),
@@ -56,46 +69,14 @@ export function turnsIn(db: Database, now: () => number): Turns {
         status: 'waiting',
         lease: leaseMs ? randomId() : null,
         due_at: leaseMs ? now() + leaseMs : (dueAt ?? now()),
+        line_at: lineAt ?? dueAt ?? now(),
+        home: home ?? null,
         attempts: leaseMs ? 1 : 0,
         created_at: now(),
       } as const;
       const added = await db.insertInto('turns').orIgnore().values(row).executeTakeFirst();
-      return added.numInsertedOrUpdatedRows ? turnOf({ ...row, seq: Number(added.insertId) }) : undefined;
-    },
-    async get(id) {
-      const row = await db.selectFrom('turns').selectAll().where('id', '=', id).executeTakeFirst();
-      return row && turnOf(row);
-    },
-    async claim(thread, bots, leaseMs) {
-      const head = await db
-        .selectFrom('turns')
-        .selectAll()
-        .where('thread', '=', thread)
-        .where('status', 'in', unfinished)
-        .orderBy('seq')
-        .limit(1)
-        .executeTakeFirst();
-      if (!head || head.due_at > now() || !bots.includes(head.bot)) return undefined;
-      const claim = { lease: randomId(), due_at: now() + leaseMs, attempts: head.attempts + 1 };
-      const { numUpdatedRows } = await db
-        .updateTable('turns')
-        .set(claim)
-        .where((where) => where.and({ id: head.id, attempts: head.attempts, status: head.status, due_at: head.due_at }))
-        .executeTakeFirst();
-      return numUpdatedRows ? turnOf({ ...head, ...claim }) : undefined;
-    },
-    async dueThreads(bots) {
-      const rows = await db
-        .selectFrom('turns')
-        .select('thread')
-        .where('status', 'in', unfinished)
-        .where('due_at', '<=', now())
-        .where('bot', 'in', bots)
-        .groupBy('thread')
-        .orderBy((order) => order.fn.min('seq'))
-        .limit(5000)
-        .execute();
-      return rows.map(({ thread }) => thread);
+      // What it collided with may be itself, stored by a try whose answer was lost.
+      return added.numInsertedOrUpdatedRows ? turnOf({ ...row, seq: Number(added.insertId) }) : get(row.id);
     },
     async backlog() {
       const { count } = await db
@@ -148,7 +129,7 @@ export function turnsIn(db: Database, now: () => number): Turns {
 type TurnRow = Selectable<Tables['turns']>;
 type LaterColumn = 'stopped' | 'progress' | 'state' | 'memory' | 'private_chat';
 
-export function turnOf(row: Omit<TurnRow, LaterColumn> & Partial<TurnRow>): Turn {
+export function turnOf(row: Omit<TurnRow, LaterColumn> & Partial<TurnRow>): StoredTurn {
   return {
     id: row.id,
     seq: row.seq,
@@ -158,6 +139,8 @@ export function turnOf(row: Omit<TurnRow, LaterColumn> & Partial<TurnRow>): Turn
     event: JSON.parse(row.event),
     status: row.status,
     lease: row.lease ?? '',
+    dueAt: row.due_at,
+    home: row.home ?? undefined,
     attempts: row.attempts,
     stopped: row.stopped === 1,
     progress: fromJson(row.progress),
