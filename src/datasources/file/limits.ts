@@ -2,14 +2,14 @@ import { Problem } from '../../problem.js';
 
 const megabyte = 2 ** 20;
 
-/** Each holds for the files of one import together, but `columns`, which is of one table. */
+/** Each holds for the files of one import together, but `columns` and `lineBytes`. */
 export const fileLimits = {
-  /** Twice what Feishu lets a bot download. */
   bytes: 200 * megabyte,
   /** A full sheet of 1,048,576 rows and 20 columns is about 800 MB of XML. */
   unpackedBytes: 1024 * megabyte,
   /** The text of all cells. */
   textBytes: 1024 * megabyte,
+  lineBytes: 10 * megabyte,
   rows: 5_000_000,
   columns: 1000,
   /** Blank cells within a table count. */
@@ -26,6 +26,7 @@ const excesses: Readonly<Record<Limit, string>> = {
   bytes: `It is larger than ${fileLimits.bytes / megabyte} MB`,
   unpackedBytes: `It unpacks to more than ${fileLimits.unpackedBytes / megabyte} MB`,
   textBytes: `Its cells hold more than ${fileLimits.textBytes / megabyte} MB of text`,
+  lineBytes: `It has a line longer than ${fileLimits.lineBytes / megabyte} MB`,
   rows: `It has more than ${fileLimits.rows} rows`,
   columns: `It has more than ${fileLimits.columns} columns`,
   cells: `It has more than ${fileLimits.cells} cells`,

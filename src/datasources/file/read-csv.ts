@@ -6,7 +6,7 @@ import { refuse, requireWithin } from './limits.js';
 import { cleanText, type Grid, type Row } from './table/row.js';
 
 /** What spreadsheets save text in. Rarer encodings would win on short files that are in none of them. */
-const encodings = `utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 gb18030 big5hkscs cp932 cp949
+const encodings = `ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 gb18030 big5hkscs cp932 cp949
   cp1250 cp1251 cp1252`.split(/\s+/);
 
 /** In order of preference, since a comma is the likeliest to stand inside a value. */
@@ -19,7 +19,9 @@ export function readCsv(bytes: Uint8Array): Grid {
     compatNames: false,
   });
   if (!encoding) refuse('It does not hold text. Export it again as CSV or XLSX.');
-  const text = iconv.decode(bytes, encoding).replace(/\r\n?/g, '\n');
+  // iconv-lite has one name for UTF-8, and drops a byte order mark by itself.
+  const text = iconv.decode(bytes, encoding.replace('-sig', '')).replace(/\r\n?/g, '\n');
+  checkLines(text);
   const start = text.slice(0, 200_000);
   if (/^\s*(<[!?a-z]|[[{]\s*[[{]?\s*"[^"\n]*"\s*:)/i.test(start)) refuse('It holds HTML, XML or JSON, not a table.');
   const separator = /^"?sep=(.)"?\n/i.exec(start)?.[1] ?? separatorOf(start);
@@ -27,9 +29,19 @@ export function readCsv(bytes: Uint8Array): Grid {
     separator,
     async read(onRow) {
       readRows(text, separator, onRow);
-      return encoding.startsWith('utf-8') ? [] : [{ kind: 'encoding', encoding: encoding.toUpperCase() }];
+      return /^(ascii|utf-8)/.test(encoding) ? [] : [{ kind: 'encoding', encoding: encoding.toUpperCase() }];
     },
   };
+}
+
+/** Refuses in a moment what parsing would take a minute to. */
+function checkLines(text: string): void {
+  for (let start = 0, line = 0; start < text.length; line++) {
+    const end = text.indexOf('\n', start) + 1 || text.length;
+    requireWithin('rows', line);
+    requireWithin('lineBytes', end - start);
+    start = end;
+  }
 }
 
 function readRows(text: string, separator: string, onRow: (row: Row) => void): void {

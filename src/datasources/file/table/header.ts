@@ -21,10 +21,13 @@ export function findHeader(head: readonly Row[]): Header {
   const kinds = kindsOf(head.filter((_, index) => index >= head.length / 2 && (fills[index] ?? 0) > width / 2));
   const start = afterDetails(head, kinds);
   const isWide = (index: number): boolean => index >= start && (fills[index] ?? 0) > width / 2;
-  const firstData = head.findIndex((row, index) => isWide(index) && looksLikeData(row, kinds));
+  const firstWide = head.findIndex((_, index) => isWide(index));
+  const firstData = head.findIndex(
+    (row, index) => isWide(index) && looksLikeData(row, kinds) && !(index === firstWide && countsUp(row)),
+  );
 
   const above = fills.slice(start, Math.max(firstData, 0));
-  const at = firstData < 0 ? head.findIndex((_, index) => isWide(index)) : start + above.indexOf(Math.max(...above));
+  const at = firstData < 0 ? firstWide : start + above.indexOf(Math.max(...above));
   const found = head[at];
   const isTitle = found && width > 1 && fills[at] === 1 && found.cells[0] !== '';
   if (firstData >= 0 && (above.length === 0 || isTitle))
@@ -84,17 +87,21 @@ function kindOf(cell: RawCell): Kind {
   return readDate(text) && 'date';
 }
 
-/** Years, dates and the months 1, 2, 3 can head columns of numbers. */
+/** Months or days as headings. */
+function countsUp({ cells }: Row): boolean {
+  return `,${cells.map(textOf).join()},`.includes(',1,2,3,4,');
+}
+
+/** Years and dates can head columns of numbers. */
 function looksLikeData({ cells }: Row, kinds: readonly Kind[]): boolean {
   const typed = cells.flatMap((cell, index) => (cell !== '' && kinds[index] ? [{ cell, kind: kinds[index] }] : []));
-  const counting = typed.length > 3 && typed.slice(0, 4).every(({ cell }, index) => textOf(cell) === `${index + 1}`);
   const alike = typed.filter(({ cell, kind }) => kindOf(cell) === kind).length;
-  return !counting && alike > 0 && alike * 2 >= typed.length;
+  return alike > 0 && alike * 2 >= typed.length;
 }
 
 function isUnits({ cells }: Row, kinds: readonly Kind[]): boolean {
   const underNumbers = cells.filter((cell, index) => cell !== '' && kinds[index] === 'number');
-  return underNumbers.length > 0 && underNumbers.every((cell) => isUnit(textOf(cell)));
+  return underNumbers.some((cell) => isUnit(textOf(cell))) && !underNumbers.some((cell) => kindOf(cell));
 }
 
 function completes(upper: Row, lower: Row, kinds: readonly Kind[]): boolean {

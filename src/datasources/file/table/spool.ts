@@ -23,7 +23,7 @@ export function spoolAt(path: string, spend: Spend): Spool {
   function flush(): void {
     // A small workbook can repeat one long text in millions of cells.
     spend('textBytes', size);
-    spend('rows', batch.length);
+
     appendFileSync(path, `${JSON.stringify(batch).replace(/[\u2028\u2029]/g, escaped)}\n`);
     batch = [];
     size = 0;

@@ -31,6 +31,7 @@ export async function stageTable(grid: Grid, path: string, spend: Spend): Promis
   })).filter(({ index, profile }) => names[index] || Object.keys(profile.first).length > 0);
   requireWithin('columns', kept.length);
   spend('tables', 1);
+  spend('rows', found.rows);
   spend('cells', kept.length * found.rows);
   const unique = uniqueNames(kept.map(({ wanted }) => wanted));
   const around = surroundingsOf(found, grid);

@@ -1,15 +1,17 @@
 import { readDate } from '../cells/dates.js';
-import { isMissing, readNumber } from '../cells/numbers.js';
+import { isMissing, readNumber, type WrittenNumber } from '../cells/numbers.js';
 import { type Mark, type Profile, scaleOf } from './profile.js';
 import { filledIn, type RawCell, type Row, textOf } from './row.js';
 
-type Sums = readonly Readonly<Record<Mark, number>>[];
-
-/** A row that may not be data, with the sums of the data above it. */
-export interface Suspect {
-  readonly row: Row;
-  readonly above: Sums;
+/** A place in the table, with the sums of the data above it. */
+interface Point {
+  readonly above: readonly Readonly<Record<Mark, number>>[];
   readonly rowsAbove: number;
+}
+
+/** A row that may not be data. */
+export interface Suspect extends Point {
+  readonly row: Row;
 }
 
 export type Verdict = 'data' | 'total' | 'keptTotal' | 'footer';
@@ -27,33 +29,41 @@ export function hasTotalLabel({ cells }: Row): boolean {
 
 /** Tells totals and footers from data. A label alone is not enough, since Total is also an oil company. */
 export function judge(suspects: readonly Suspect[], profiles: readonly Profile[], rows: number): Verdict[] {
-  const whole = profiles.map(({ sums }) => sums);
+  const top = { above: [], rowsAbove: 0 };
+  const end = { above: profiles.map(({ sums }) => sums), rowsAbove: rows };
   const described = profiles.flatMap(({ counts }, index) => (counts.text + counts.date > rows / 2 ? [index] : []));
   const totals: Suspect[] = [];
   const lastFull = suspects.findLastIndex(({ row }) => !isRemark(row, profiles));
 
   return suspects.map((suspect, index): Verdict => {
-    const { row, above, rowsAbove } = suspect;
-    const atEnd = rowsAbove === rows;
-    const labelled = hasTotalLabel(row);
-    if (!labelled && atEnd && index > lastFull) return 'footer';
+    const { row } = suspect;
+    const atEnd = suspect.rowsAbove === rows;
+    const details = described.filter((column) => isDetail(row.cells[column])).length;
+    const figures = row.cells.map(readNumber);
+    if (!hasTotalLabel(row)) {
+      if (atEnd && index > lastFull) return 'footer';
+      const isBare = atEnd && rows > 1 && described.length > 0 && details === 0;
+      return isBare && shareAddingUp(figures, top, end) >= 0.5 ? 'total' : 'data';
+    }
 
-    const details = described.filter((column) => isDetail(row.cells[column]));
-    // A year's total reaches back over its months' totals, and a group's total may stand above the group.
-    const spans: [Sums, Sums][] = [
-      [[], above],
-      [[], whole],
-      [above, suspects[index + 1]?.above ?? whole],
-    ];
-    for (const earlier of totals.slice(-40)) spans.push([earlier.above, above]);
-    const adds = spans.some(([from, to]) => addsUp(row, from, to));
     const isPlain = row.cells.some((cell) => plainLabel.test(textOf(cell)));
-    const sparse = details.length < described.length - 1 || labelsNumbers(row, profiles);
-    const isTotal = labelled
-      ? (adds && (sparse || details.length === 0)) || (isPlain && details.length === 0 && (sparse || atEnd))
-      : atEnd && rows > 1 && described.length > 0 && details.length === 0 && addsUp(row, [], whole);
-    if (isTotal) totals.push(suspect);
-    return isTotal ? 'total' : labelled && (sparse || (isPlain && details.length === 0)) ? 'keptTotal' : 'data';
+    const lacksDetails = details < described.length - 1 || labelsNumbers(row, profiles);
+    // A year's total reaches back over its months' totals, and a group's total may stand above the group.
+    const spans: [Point, Point][] = [
+      [top, suspect],
+      [top, end],
+      [suspect, suspects[index + 1] ?? end],
+    ];
+    for (const earlier of totals.slice(-40)) spans.push([earlier, suspect]);
+    const adds = spans.some(([from, to]) => {
+      const share = shareAddingUp(figures, from, to);
+      if (lacksDetails) return share > 0;
+      return share >= 0.5 && (isPlain || (details === 0 && to.rowsAbove - from.rowsAbove > 1));
+    });
+    if (!adds && !(isPlain && (lacksDetails || (atEnd && details === 0))))
+      return isPlain || lacksDetails ? 'keptTotal' : 'data';
+    totals.push(suspect);
+    return 'total';
   });
 }
 
@@ -86,14 +96,15 @@ function isRemark(row: Row, profiles: readonly Profile[]): boolean {
   return outOfPlace || (remark.test(opening) && !filled.some((cell) => readNumber(cell)));
 }
 
-/** Whether some figure of the row is the sum of its column between two points, as far as it is written out. */
-function addsUp({ cells }: Row, from: Sums, to: Sums): boolean {
-  return cells.some((cell, index) =>
+/** The share of a row's figures that are, as far as they are written out, their column's sum between two points. */
+function shareAddingUp(figures: readonly (WrittenNumber | undefined)[], from: Point, to: Point): number {
+  const adding = figures.filter((figure, index) =>
     (['point', 'comma'] as const).some((mark) => {
-      const digits = readNumber(cell)?.[mark];
-      const sum = (to[index]?.[mark] ?? 0) - (from[index]?.[mark] ?? 0);
-      const slack = 0.51 * 10 ** -scaleOf(digits) + Math.abs(sum) * 1e-11;
-      return digits !== undefined && sum !== 0 && Math.abs(Number(digits) - sum) <= slack;
+      const digits = figure?.[mark];
+      const sum = (to.above[index]?.[mark] ?? 0) - (from.above[index]?.[mark] ?? 0);
+      if (digits === undefined || sum === 0) return false;
+      return Math.abs(Number(digits) - sum) <= 0.51 * 10 ** -scaleOf(digits) + Math.abs(sum) * 1e-11;
     }),
   );
+  return adding.length / Math.max(figures.filter((figure) => figure && figure.unit !== '%').length, 1);
 }

@@ -1,7 +1,7 @@
 import { nameSays } from '../../../results/column-names.js';
 import { readNumber } from '../cells/numbers.js';
 import type { ImportNote } from '../imported.js';
-import { refuse } from '../limits.js';
+import { refuse, requireWithin } from '../limits.js';
 import { findHeader, type Header } from './header.js';
 import { emptyProfile, observe, type Profile } from './profile.js';
 import { type Row, rowsNote, textOf } from './row.js';
@@ -18,12 +18,15 @@ export interface Surveyed {
 
 const headRows = 60;
 const footRows = 12;
+/** Suspects are held in memory. Past this many, "Total" is a value of the data. */
+const mostSuspectCells = 500_000;
 
 /** The first pass over a grid. It learns where the table is and what its columns hold, and passes its rows to `keep`. */
 export function survey(isText: boolean, keep: (row: Row) => void): { add(row: Row): void; finish(): Surveyed } {
   const profiles: Profile[] = [];
   const suspects: Suspect[] = [];
   const repeats: number[] = [];
+  const unjudged: number[] = [];
   const waiting: Row[] = [];
   let header: Header | undefined;
   let fields = 0;
@@ -42,7 +45,8 @@ export function survey(isText: boolean, keep: (row: Row) => void): { add(row: Ro
   function count({ cells, line }: Row): void {
     if (isText && cells.length > fields && (cells.slice(fields).some(Boolean) || cells[fields - 1] !== ''))
       refuse(`Line ${line} has ${cells.length} fields, not ${fields}. Put values that hold a separator in quotes.`);
-    rows++;
+    requireWithin('rows', ++rows);
+    requireWithin('cells', rows * profiles.length);
     for (const [index, cell] of cells.entries()) {
       profiles[index] ??= emptyProfile();
       if (cell !== '') observe(profiles[index], cell, line);
@@ -53,7 +57,9 @@ export function survey(isText: boolean, keep: (row: Row) => void): { add(row: Ro
     if (headings.some((heading) => isSame(heading, written))) return void repeats.push(written.line);
     const row = written.copies ? withAmountsOnce(written, names) : written;
     keep(row);
-    if (atFoot || hasTotalLabel(row))
+    const isLabelled = hasTotalLabel(row);
+    if (isLabelled && !atFoot && suspects.length * row.cells.length > mostSuspectCells) unjudged.push(row.line);
+    if (atFoot || (isLabelled && unjudged.at(-1) !== row.line))
       suspects.push({ row, above: profiles.map(({ sums }) => ({ ...sums })), rowsAbove: rows });
     else count(row);
   }
@@ -73,9 +79,13 @@ export function survey(isText: boolean, keep: (row: Row) => void): { add(row: Ro
       const foot = footOf(waiting, lastFull);
       for (const [index, row] of waiting.entries()) take(row, header, index >= foot);
 
-      const verdicts = judge(suspects, profiles, rows);
+      const verdicts = judge(suspects, profiles, rows).map((verdict, index) =>
+        unjudged.length > 0 && suspects[index]?.rowsAbove !== rows ? 'keptTotal' : verdict,
+      );
       const linesOf = (wanted: Verdict): number[] =>
-        suspects.flatMap(({ row }, index) => (verdicts[index] === wanted ? [row.line] : []));
+        suspects
+          .flatMap(({ row }, index) => (verdicts[index] === wanted ? [row.line] : []))
+          .concat(wanted === 'keptTotal' ? unjudged : []);
       const dropped = new Set([...linesOf('total'), ...linesOf('footer')]);
       for (const { row } of suspects) if (!dropped.has(row.line)) count(row);
       const notes = (['total', 'keptTotal', 'footer'] as const).flatMap((what) => rowsNote(what, linesOf(what)));
