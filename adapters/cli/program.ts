@@ -1,10 +1,16 @@
-import { Command, CommanderError, InvalidArgumentError } from 'commander';
+import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import { ConfigError } from '../../src/config/diagnostic.js';
+import { languages } from '../../src/language.js';
 import { Problem } from '../../src/problem.js';
 import { NewerStore } from '../../src/store/migrate.js';
+import type { CheckOptions } from './check.js';
+import type { ImportOptions } from './import.js';
+import type { InitOptions } from './init-guide.js';
 import type { Parts } from './parts.js';
 import type { RequestOptions } from './requests.js';
 import type { SourceOptions } from './source.js';
+
+const platforms = ['slack', 'feishu', 'lark', 'none'];
 
 /** Runs the command line and returns its exit code. Each command loads only the code that it needs. */
 export async function runProgram(argv: readonly string[], parts: Parts): Promise<number> {
@@ -49,11 +55,45 @@ export async function runProgram(argv: readonly string[], parts: Parts): Promise
     });
   }
 
-  command('check', 'report every mistake in the config, and run each metric once').action(
-    async (options: SourceOptions) => {
+  program
+    .command('init')
+    .description('write a config and a first semantic model for a database')
+    .argument('[url]', 'mysql://…, postgres://…, or a SQLite or DuckDB file')
+    .option('--config <file>', 'the config to write (default: tabletalk.yaml)')
+    .option('--name <name>', "the datasource's and agent's name (default: the database's)")
+    .option('--tables <names>', 'the tables to open, with commas; * stands for any text', listOf)
+    .option('--timezone <zone>', "the IANA time zone (default: this machine's)")
+    .addOption(new Option('--locale <language>', 'the language when a message shows none').choices(languages))
+    .option('--model <name>', 'the model (default: OPENAI_MODEL); its key is OPENAI_API_KEY')
+    .option('--model-url <url>', "the model's server (default: OPENAI_BASE_URL)")
+    .option('--no-model', 'set up no model, and call none')
+    .option('--platform <names>', `${platforms.join(', ')} (default: the steps for Slack and Feishu)`, platformsOf)
+    .option('--admin <emails>', 'the admins, with commas', listOf)
+    .option('-y, --yes', 'ask nothing')
+    .option('--force', 'replace files that exist')
+    .action(async (url: string | undefined, options: InitOptions) => {
+      code = await (await import('./init.js')).init(url, options, parts);
+    });
+
+  command('check', 'try every database, model, bot and metric, and report every mistake')
+    .option('--all', 'print long lists in full')
+    .action(async (options: CheckOptions) => {
       code = await (await import('./check.js')).check(options, parts);
-    },
-  );
+    });
+
+  program
+    .command('import')
+    .description("convert dbt's semantic_manifest.json or Cube YAML to a semantic model")
+    .argument('<file-or-folder>', 'the manifest or dbt project, or a Cube file or folder')
+    .option('--config <file>', 'the config whose database each definition is tried on (default: tabletalk.yaml)')
+    .option('--data <url-or-file>', 'try them on this database instead')
+    .option('--agent <name>', 'the agent it is for (default: the first)')
+    .option('--schema <name>', 'the schema that holds the tables, in place of those in the source')
+    .option('--out <file>', 'the model to write', 'imported.semantic.yaml')
+    .option('--force', 'replace files that exist')
+    .action(async (path: string, options: ImportOptions) => {
+      code = await (await import('./import.js')).importModel(path, options, parts);
+    });
 
   try {
     await program.parseAsync(argv, { from: 'user' });
@@ -69,4 +109,14 @@ export async function runProgram(argv: readonly string[], parts: Parts): Promise
 function portOf(text: string): number {
   if (!/^\d+$/.test(text) || Number(text) > 65535) throw new InvalidArgumentError('A port is a number up to 65535.');
   return Number(text);
+}
+
+function listOf(text: string, earlier: readonly string[] = []): string[] {
+  return [...earlier, ...text.split(',').flatMap((name) => name.trim() || [])];
+}
+
+function platformsOf(text: string, earlier?: readonly string[]): string[] {
+  const names = listOf(text, earlier);
+  if (names.every((name) => platforms.includes(name))) return names;
+  throw new InvalidArgumentError(`Choose among ${platforms.join(', ')}.`);
 }

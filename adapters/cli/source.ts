@@ -42,7 +42,7 @@ export async function configFrom({ config, data }: SourceOptions, parts: Parts):
   return { ...demo, config: { ...demo.config, models: parsed.data.models } };
 }
 
-function urlOf(data: string): string {
+export function urlOf(data: string): string {
   if (/^[a-z]{2,}:/.test(data)) return data;
   if (!existsSync(data)) throw new Problem('bad_request', `--data: there is no file ${data}.`);
   if (/\.(sqlite3?|db3?)$/i.test(data)) return `sqlite:${data}`;

@@ -1,0 +1,104 @@
+import pluralize from 'pluralize';
+import type { Column, Table } from '../../datasources/schema.js';
+import { wordsOf } from '../../results/column-names.js';
+
+/** A table as its names and first rows describe it. */
+export interface Subject {
+  readonly table: Table;
+  /** What one row is, in lower-case words: "invoice line". */
+  readonly noun: string;
+  /** The same from its comment, where that starts in Chinese. */
+  readonly chinese?: string;
+  readonly fields: readonly Field[];
+}
+
+export interface Field {
+  readonly column: Column;
+  /** Its name in lower-case words, less a prefix that all the table's columns have. */
+  readonly words: string;
+  readonly chinese?: string;
+  /** Its values in the first rows, without blanks. */
+  readonly values: readonly string[];
+}
+
+export type Samples = ReadonlyMap<Column, readonly string[]>;
+
+const layerPrefix = /^(t|tb|tbl|dim|fct|fact|stg|ods|dwd|dws|ads|v|vw|biz|sys) /;
+
+export function subjectsOf(tables: readonly Table[], samples: Samples): Subject[] {
+  const shared = commonPrefix(tables.map(({ path }) => path[1]));
+  // `sbcustomer` and `sbticker` share a prefix; `order`, `order_item` and `order_note` do not.
+  const isPrefix =
+    shared.endsWith('_') || tables.every(({ columns }) => columns.every(({ name }) => name.startsWith(shared)));
+  return tables.map((table) => {
+    const words = wordsOf(table.path[1].slice(isPrefix ? shared.length : 0)).replace(layerPrefix, '');
+    const prefix = commonPrefix(table.columns.map(({ name }) => name));
+    return {
+      table,
+      noun: pluralize.singular(words.replace(/(?<=.) (info|master|tbl|table)$|(?<=..)(信息)?表$/, '')),
+      chinese: chineseIn(table.comment)?.replace(/(?<=..)(信息|主)?表$/, ''),
+      fields: table.columns.map((column) => ({
+        column,
+        words: wordsOf(column.name.slice(prefix.length)),
+        chinese: chineseIn(column.comment),
+        values: samples.get(column) ?? [],
+      })),
+    };
+  });
+}
+
+export function isChinese(text: string): boolean {
+  return /\p{Script=Han}/u.test(text);
+}
+
+/** "city" of "customer" is "customer city", and so is "customer city". */
+export function qualified(noun: string, words: string): string {
+  if (isChinese(noun) && isChinese(words)) return words.includes(noun) ? words : noun + words;
+  const [head, last] = [words.split(' ')[0], noun.split(' ').at(-1)];
+  if (` ${words} `.includes(` ${noun} `)) return words;
+  return head === last ? `${noun}${words.slice(head?.length)}` : `${noun} ${words}`;
+}
+
+export function distinctIn({ values }: Field): number {
+  return new Set(values).size;
+}
+
+/** The column that names a row, or the two that name a person. */
+export function labelOf({ noun, fields }: Subject): Field[] {
+  const texts = fields.filter(({ column }) => column.type === 'text');
+  const called = (...names: string[]): Field[] =>
+    names
+      .flatMap((name) => texts.find(({ words }) => words.replaceAll(' ', '') === name.replaceAll(' ', '')) ?? [])
+      .slice(0, 1);
+  const person = [
+    ...called('first name', 'given name', 'fname'),
+    ...called('last name', 'family name', 'surname', 'lname'),
+  ];
+  const named = called(
+    `${noun} name`,
+    'name',
+    'full name',
+    noun,
+    `${noun}名称`,
+    `${noun}姓名`,
+    `${noun}名`,
+    '名称',
+    '姓名',
+  );
+  if (named.length > 0) return named;
+  return person.length === 2 ? person : called(`${noun} title`, 'title', '标题');
+}
+
+/** A comment that opens with a short Chinese phrase, which is then its name: "订单金额（元），…". */
+function chineseIn(comment: string | undefined): string | undefined {
+  const phrase = /^\s*(\p{Script=Han}{2,8})(?![\p{L}\p{N}])/u.exec(comment ?? '')?.[1];
+  return phrase?.includes('的') ? undefined : phrase;
+}
+
+function commonPrefix(names: readonly string[]): string {
+  let [prefix = ''] = names.length >= 3 ? names : [];
+  for (const name of names)
+    while (prefix && !(name.startsWith(prefix) && name.length > prefix.length)) prefix = prefix.slice(0, -1);
+  const whole = prefix.includes('_') ? prefix.replace(/[^_]*$/, '') : prefix;
+  return whole.length >= 2 && !isChinese(whole) ? whole : '';
+}

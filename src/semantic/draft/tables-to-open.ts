@@ -1,0 +1,29 @@
+import type { Schema, Table } from '../../datasources/schema.js';
+import { wordsOf } from '../../results/column-names.js';
+import { tableNamed } from '../lookup.js';
+
+const machinery =
+  /\b(migrations?|flyway|alembic|databasechangelog\w*|schema version|ar internal metadata|spatial ref sys|failed jobs|undo log)\b|^(sqlite|django|qrtz|celery|oauth\d?) /;
+const leftovers = /\b(bak|backup|tmp|temp|old|copy)( ?\d+)?$|^(bak|backup|tmp|temp) /;
+const secrets =
+  /\b(passwords?|credentials?|secrets?|(access|refresh|auth|api) (tokens?|keys?)|salary|salaries|payroll)\b|工资|薪资|密码/;
+
+/** The tables named, where `*` stands for any text. With no names, all that look like the company's ordinary data. */
+export function tablesToOpen(schema: Schema, names: readonly string[] | undefined): Table[] {
+  if (!names) {
+    return schema.tables.filter(
+      ({ path }) => ![machinery, leftovers, secrets].some((kind) => kind.test(wordsOf(path[1]))),
+    );
+  }
+  const chosen = new Set(
+    names.flatMap((name) => {
+      const pattern = new RegExp(
+        `^${name.replace(/[^\w*]/g, (sign) => (sign > '~' ? sign : `\\${sign}`)).replaceAll('*', '.*')}$`,
+        'i',
+      );
+      const matching = name.includes('*') ? schema.tables.filter((table) => pattern.test(table.name)) : [];
+      return matching.length > 0 ? matching : [tableNamed(schema, name)];
+    }),
+  );
+  return schema.tables.filter((table) => chosen.has(table));
+}

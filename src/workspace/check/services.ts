@@ -1,0 +1,39 @@
+import type { DatasourceConfig, ModelConfig } from '../../config/config.js';
+import { chatModel } from '../../llm/chat-model.js';
+import { Problem } from '../../problem.js';
+import { attempt, type Bench, counted, type Item, ok } from './item.js';
+
+export const canWriteWarning = 'its account can change data. Make one that can only SELECT (docs/datasources.md).';
+
+export function datasourceItems(name: string, { workspace, openDriver, locate }: Bench): Promise<Item[]> {
+  return attempt(['datasources', name], locate, async () => {
+    const { dialect, schema, timezone } = await workspace.datasource(name);
+    const { tables } = await schema();
+    if (tables.length === 0) throw new Problem('database_denied', 'The account sees no tables.');
+    const config = workspace.config().datasources[name] as DatasourceConfig;
+    const driver = await openDriver({ ...config, timezone, timeoutMs: config.timeout });
+    try {
+      const found = ok(`Datasource ${name}: ${dialect.name}, ${counted(tables.length, 'table')}`);
+      return (await driver.canWrite?.())
+        ? [found, { level: 'warning', text: `Datasource ${name}: ${canWriteWarning}` }]
+        : [found];
+    } finally {
+      await driver.close();
+    }
+  });
+}
+
+/** Goes straight to the role's own model, so that a fallback cannot hide its failure. */
+export function modelItems(role: string, config: ModelConfig, { locate }: Bench): Promise<Item[]> {
+  return attempt(['models', role], locate, async () => {
+    const model = chatModel(config);
+    if (role === 'embedding') {
+      const [vector] = await model.embed(['revenue']);
+      if (!vector?.length) throw new Problem('model_rejected', 'The server sent no embedding.');
+    } else {
+      const messages = [{ role: 'user', content: 'Reply with the word OK.' }] as const;
+      await model.complete({ messages, signal: new AbortController().signal });
+    }
+    return [ok(`Model ${role}: ${config.model} answers`)];
+  });
+}
