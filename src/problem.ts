@@ -18,6 +18,7 @@ export type ProblemCode =
   | 'bad_file'
   // Metric queries
   | 'metric_invalid'
+  | 'too_little_history'
   // Python
   | 'python_failed'
   | 'python_unavailable'

@@ -42,6 +42,7 @@ const texts: Record<ProblemCode, readonly [en: string, zh: string]> = {
     'Python cannot run just now. An admin needs to check the sandbox.',
     '暂时无法运行 Python，请管理员检查沙箱。',
   ],
+  too_little_history: ['There is too little history to do this reliably.', '历史数据太少，无法给出可靠的结果。'],
   model_unreachable: ['The language model cannot be reached just now.', '暂时连不上大模型。'],
   model_busy: ['The language model is busy. Try again in a minute.', '大模型繁忙，请稍后再试。'],
   model_rejected: [

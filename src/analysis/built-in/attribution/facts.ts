@@ -1,0 +1,73 @@
+import { labelIn } from '../../../language.js';
+import { Exact } from '../../../results/exact.js';
+import { lastDay } from '../../../time/arithmetic.js';
+import type { Period } from '../../../time/period.js';
+import { caveatFacts, figuresFor, percentText, rateText, valueLabel } from '../figures.js';
+import type { Attribution, Cause, Member, Move } from '../insight.js';
+
+export function attributionFacts(found: Omit<Attribution, 'facts'>): string[] {
+  const { request, names, change, perDay, effects, causes, drilled } = found;
+  const label = (field: string): string => labelIn(names[field]?.names ?? [field], 'en');
+  const member = ({ dimension, value }: Member): string => {
+    const word = value === null ? '(none)' : valueLabel(value, names[dimension], 'en');
+    return `${label(dimension)} ${word.slice(0, 60)}${value === null || word === value ? '' : ` (${value.slice(0, 60)})`}`;
+  };
+  const figures = figuresFor(found.measure, [found.before, found.after]);
+  const move = ({ before, after }: Move, write = figures): string => {
+    const rate = rateText({ before, after });
+    return `${write.value(before)} → ${write.value(after)}${rate ? ` (${rate})` : ''}`;
+  };
+  const contributed = (contribution: string): string => {
+    const share = new Exact(contribution).div(change);
+    return `contribution ${figures.change(contribution)}${share.isFinite() ? `, ${percentText(share)} of the change` : ''}`;
+  };
+  const cause = (each: Cause): string =>
+    [
+      `${member(each)}: ${move(each)}`,
+      contributed(each.contribution),
+      each.size.before &&
+        each.size.after &&
+        `its share ${percentText(each.size.before)} → ${percentText(each.size.after)}`,
+      each.rest.before && `the others ${move(each.rest)}`,
+      each.effect && `mainly a ${each.effect} effect`,
+    ]
+      .filter(Boolean)
+      .join('; ');
+  const days = (period: Period | null | undefined): string => `${period?.start} to ${period && lastDay(period)}`;
+  const sides =
+    request.kind === 'why'
+      ? `from ${days(found.previous)} to ${days(found.period)}`
+      : `from ${request.groups
+          .toReversed()
+          .map((value) => member({ dimension: request.dimension, value: String(value) }))
+          .join(' to ')}`;
+
+  return [
+    `${label(request.metric)}, ${sides}: ${move(found)}, change ${figures.change(change)}`,
+    ...(isPremiseWrong(found) ? ['The question assumes a change in a direction that did not happen'] : []),
+    ...(perDay ? [`Per day (${perDay.days[0]} days, then ${perDay.days[1]} days): ${move(perDay)}`] : []),
+    ...found.parts.map((part) => {
+      const own = move(part, figuresFor(names[part.metric] ?? {}, [part.before, part.after]));
+      return `Part ${label(part.metric)}: ${own}${part.contribution ? `; ${contributed(part.contribution)}` : ''}`;
+    }),
+    `Dimensions examined: ${found.examined.map(label).join(', ') || 'none'}`,
+    ...(causes.length > 0
+      ? causes.map((each) => `Stands out: ${cause(each)}`)
+      : ['Nothing stands out: no member moved beyond what its size and normal noise explain, so name no cause']),
+    ...(drilled && causes[0] ? [`Stands out within ${member(causes[0])}: ${cause(drilled)}`] : []),
+    ...(effects ? [`Mix effect ${figures.change(effects.mix)}; rate effect ${figures.change(effects.rate)}`] : []),
+    ...found.steps
+      .filter(({ kind, standsOut }) => kind !== 'overlap' && !standsOut)
+      .map(({ kind, path, contribution, ...step }) => {
+        const name = `${kind === 'rest' ? 'The rest of ' : ''}${path.map(member).join(', ') || 'the members'}`;
+        return `Not unusual: ${name}: ${move(step)}; ${contributed(contribution)}`;
+      }),
+    ...caveatFacts(found.caveats),
+  ];
+}
+
+/** It was asked why the metric fell, and it did not; or the other way round. */
+export function isPremiseWrong({ request, change }: Pick<Attribution, 'request' | 'change'>): boolean {
+  if (request.kind !== 'why' || !request.assumed) return false;
+  return new Exact(change).comparedTo(0) !== (request.assumed === 'up' ? 1 : -1);
+}

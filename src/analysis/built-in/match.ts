@@ -1,0 +1,137 @@
+import { bare } from '../../language.js';
+import { type MatchContext, matchDirect } from '../../semantic/direct/match.js';
+import { longestQuestion } from '../../semantic/direct/readings.js';
+import type { MetricQuery } from '../../semantic/metric-query.js';
+import type { Metric } from '../../semantic/model.js';
+import { hasTime } from '../../semantic/reach.js';
+import { addUnits, bucketOf, type Span } from '../../time/arithmetic.js';
+import type { Period } from '../../time/period.js';
+import { measureOf } from './attribution/measure.js';
+import { type Operator, operatorIn } from './operator.js';
+import type { BuiltIn } from './request.js';
+
+/**
+ * Recognises a built-in analysis with no model call. Its own words are taken out and the direct matcher must account
+ * for all the others, so that it never guesses either.
+ */
+export async function matchBuiltIn(question: string, context: MatchContext): Promise<BuiltIn | undefined> {
+  const operator = question.length <= longestQuestion && operatorIn(question.normalize('NFKC'));
+  if (!operator || usesOperatorAsName(question, operator, context)) return undefined;
+  const subject = await subjectOf(operator, context);
+  const metric = context.model.metrics.find(({ name }) => name === subject?.query.metrics[0]);
+  if (!subject || !metric || !isPlain(subject.query, context)) return undefined;
+  const { query } = subject;
+  const timed = hasTime(context.model, metric);
+  const common = { metric: metric.name, ...(query.filters?.length && { filters: query.filters }) };
+
+  if (operator.kind === 'why') {
+    if (!measureOf(metric, context.model)) return undefined;
+    // After "revenue by region", "why?" is about revenue; only dimensions named now restrict the search.
+    const by = query.by?.filter((name) => !subject.inherited?.by?.includes(name));
+    const groups = !operator.moved && !query.compare && groupsIn(query, metric, by);
+    if (groups) return groups;
+    const period = timed && changedPeriod(operator, subject, context);
+    if (!period) return undefined;
+    const { assumed } = operator;
+    return {
+      kind: 'why',
+      ...common,
+      period,
+      against: query.compare ?? 'previous',
+      ...(assumed && { assumed }),
+      ...(by?.length && { by }),
+    };
+  }
+
+  if (!timed || query.by?.length || (query.compare && !subject.inherited?.compare)) return undefined;
+  const { grain } = query;
+  if (operator.kind === 'anomalies')
+    return { kind: 'anomalies', ...common, ...(grain && { grain }), ...(query.period && { period: query.period }) };
+  const period = subject.namedPeriod;
+  if (operator.horizon)
+    return period ? undefined : { kind: 'forecast', ...common, ...ahead(operator.horizon, query, context) };
+  // "Forecast revenue for March" may mean the March that is past or the next.
+  if (period ? !period.end || period.end <= context.calendar.today : operator.needsFuture) return undefined;
+  return { kind: 'forecast', ...common, ...(grain && { grain }), ...(period && { period }) };
+}
+
+interface Subject {
+  readonly query: MetricQuery;
+  /** The last query, if this one continues it. */
+  readonly inherited?: MetricQuery;
+  readonly namedPeriod?: Period;
+}
+
+async function subjectOf({ rest, kind }: Operator, context: MatchContext): Promise<Subject | undefined> {
+  const { previous } = context;
+  if (bare(rest) === '') return previous && { query: previous, inherited: previous };
+  const match = await matchDirect(rest, context);
+  if (match.kind !== 'query') return undefined;
+  const { query } = match;
+  // "Why did revenue drop?" after a look at revenue is about what was just seen.
+  const repeats =
+    kind === 'why' && Object.keys(query).length === 1 && previous?.metrics.includes(query.metrics[0] ?? '');
+  if (repeats && previous) return { query: { ...previous, metrics: query.metrics }, inherited: previous };
+  const inherited = match.followUp ? previous : undefined;
+  const named = JSON.stringify(query.period) !== JSON.stringify(inherited?.period);
+  return { query, inherited, namedPeriod: named ? query.period : undefined };
+}
+
+/** With a metric called "forecast revenue", the word is no operator. */
+function usesOperatorAsName(question: string, { rest, words }: Operator, { model }: MatchContext): boolean {
+  const names = [...model.metrics, ...model.dimensions, ...model.terms].flatMap((each) => each.names);
+  const said = question.toLowerCase();
+  return names
+    .map((name) => name.toLowerCase())
+    .some(
+      (name) =>
+        said.includes(name) &&
+        !rest.toLowerCase().includes(name) &&
+        !words.some((word) => word !== name && word.includes(name)),
+    );
+}
+
+function isPlain({ metrics, filters = [], limit, share, running }: MetricQuery, { model }: MatchContext): boolean {
+  const tests = filters.some(({ field }) => model.metrics.some(({ name }) => name === field));
+  return metrics.length === 1 && !tests && !limit && !share && !running;
+}
+
+function groupsIn(query: MetricQuery, { name }: Metric, by: readonly string[] | undefined): BuiltIn | undefined {
+  const { filters = [], period, grain } = query;
+  const [pair, ...more] = filters.filter(({ op, values }) => op === 'in' && values.length === 2);
+  const [first, second] = pair?.values ?? [];
+  if (!pair || first === undefined || second === undefined || more.length > 0 || grain) return undefined;
+  const [others, across] = [filters.filter((filter) => filter !== pair), by?.filter((field) => field !== pair.field)];
+  return {
+    kind: 'compare',
+    metric: name,
+    dimension: pair.field,
+    groups: [first, second],
+    ...(period && { period }),
+    ...(others.length > 0 && { filters: others }),
+    ...(across?.length && { by: across }),
+  };
+}
+
+/** A series holds many changes, so only a period named now says which one is meant. */
+function changedPeriod(
+  operator: Operator,
+  { query, inherited, namedPeriod }: Subject,
+  { calendar }: MatchContext,
+): Period | undefined {
+  const { period, grain, compare } = query;
+  if (!operator.moved && !compare && (!inherited || bare(operator.rest) !== '')) return undefined;
+  if (grain && !(inherited?.grain && namedPeriod) && compare !== 'last_year') return undefined;
+  return period?.start && period.start <= calendar.today ? period : undefined;
+}
+
+function ahead(
+  { count, unit }: NonNullable<Operator['horizon']>,
+  { grain }: MetricQuery,
+  { calendar }: MatchContext,
+): { grain: typeof unit; horizon: number } | { grain?: typeof unit; period: Span } {
+  if (grain === unit || (!grain && unit !== 'quarter' && unit !== 'year')) return { grain: unit, horizon: count };
+  // The coming year is the next twelve months, and not the next calendar year.
+  const { end: start } = bucketOf(calendar.today, unit === 'year' ? 'month' : unit, calendar);
+  return { ...(grain && { grain }), period: { start, end: addUnits(start, unit, count) } };
+}

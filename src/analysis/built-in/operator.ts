@@ -1,0 +1,124 @@
+import { numeralOf } from '../../results/numerals.js';
+import type { Grain } from '../../time/period.js';
+
+/** The words of a question that ask for an analysis. */
+export interface Operator {
+  /** Two groups are compared by asking why they differ. */
+  readonly kind: 'why' | 'forecast' | 'anomalies';
+  /** The question without them. */
+  readonly rest: string;
+  /** As they were written, in lower case. */
+  readonly words: readonly string[];
+  /** It speaks of a change over time. */
+  readonly moved?: boolean;
+  readonly assumed?: 'up' | 'down';
+  readonly horizon?: { readonly count: number; readonly unit: Grain };
+  /** Its words ask for a forecast only if its period is still to come. */
+  readonly needsFuture?: boolean;
+}
+
+const words = (english: string, chinese: string): RegExp =>
+  new RegExp(`\\b(?:${english})\\b|${chinese}`.replace(/\n\s*/g, ''), 'gi');
+
+const why = words(
+  `why|how come|what(?:'s| is| was| has)? (?:caused|causing|drove|driving|driven|drives|explains|explained|behind|accounts for|led to)|
+  (?:what (?:is|was|are|were) )?(?:the )?(?:main )?(?:root causes?|reasons?|causes?|drivers?) (?:for|of|behind)|explain(?= the )`,
+  `为什么会?|为啥|为何|怎么(?=会|下降|下滑|跌|涨|少了|降了|变)会?|是?什么(?:原因)?(?:导致|造成)[了的]?|是什么原因|
+  (?:(?<=[降滑跌涨升长少加化动异距高低了])的?|的)(?:主要)?原因(?:是什么|是啥|有哪些|在哪里?|分析)?|归因(?:分析)?`,
+);
+const sudden = '(?:(?:sudden|sharp|big)(?:ly)? )?';
+const tail = '(?: so much| sharply| suddenly)?(?: (?:in|of)(?= ))?';
+const chinese = (verbs: string): string => `(?:突然|大幅|明显)?(?:${verbs})了?(?:[这那]么多)?`;
+const moves = {
+  down: words(
+    `${sudden}(?:drop(?:ped|ping|s)?|f[ae]ll(?:en|ing)?|declin(?:e|ed|ing)|decreas(?:e|ed|ing)|dip(?:ped)?|slump(?:ed)?|shr[iau]nk|
+    plunged?|(?:go|goes|went|gone|going) down|(?<!(?:break|broken|drill) )down|lower(?: than (?:usual|before))?|(?:so )?low)${tail}`,
+    chinese('下降|下滑|下跌|减少|降低|暴跌|变少|变低|[这那]么[低少]|[跌降掉少低](?=了)'),
+  ),
+  up: words(
+    `${sudden}(?:r[io]sen?|rising|increas(?:e|ed|ing)|gr[oe]w(?:n|ing|th)?|jump(?:ed)?|spiked?|surged?|climb(?:ed)?|
+    (?:go|goes|went|gone|going) up|(?<!(?:sign|pull|look)[ -])up|higher(?: than (?:usual|before))?|(?:so )?high)${tail}`,
+    chinese('上升|上涨|增长|增加|提高|提升|暴涨|变多|变高|[这那]么[高多]|[涨升多高](?=了)'),
+  ),
+  either: words(`(?:changed?|moved?)${tail}`, chinese('变化|变动|波动|变(?=了)')),
+};
+const differs = words(
+  '(?:differences?|gap)(?: in| of)?(?: between)?|differ(?:ent|s)?(?: so much)?(?: between)?|between',
+  '(?:之间)?的?(?:差异|差距|差别|不同|不一样|差[这那]么多)(?:[这那]么大)?',
+);
+const outdoes = words(
+  '(?:so )?(?:much )?(?:higher|lower|bigger|smaller|better|worse) than(?! usual| before)',
+  '比(?=[^比]+[高低多少]了?(?:[这那]么多)?[?呢]?$)|[高低]于',
+);
+const forecast = words(
+  "(?:(?:give me |make |what is |what's )?(?:a|the) )?(?:forecast|prediction|projection)(?: of)?|predict|project(?= )(?<=^project)",
+  '(?:预测|预估|预计)(?:一?下(?![个一]?[月周季]|半年|星期))?',
+);
+const willBe = words(
+  '(?:what|how much|how many)(?=.* will\\b)|will(?: we (?:have|make|get))?|be',
+  '将?会(?:是|有|达到)|能(?:达到|到)',
+);
+const horizon =
+  /(?:\b(?:for|over|in) )?(?:\bthe )?\b(?:next|coming) (\d{1,3}|two|three|four|five|six|seven|eight|nine|ten|twelve) (day|week|month|quarter|year)s?\b|(?:未来|接下来|今后)的?(\d{1,3}|[一两二三四五六七八九十]{1,3}|半(?=年)) ?个?(天|周|星期|月|季度|年)的?/i;
+const anomalies = words(
+  `(?:(?:are|were|is|was) there )?(?:find |detect |spot |check for |look for )?(?:any(?:thing)? )?
+  (?:anomal(?:y|ies)|outliers?|(?:unusual|abnormal|odd)(?: days| spikes| values)?|spikes or (?:dips|drops))(?: in| about| with)?`,
+  '(?:有没有|有无|是否有|是否|有什么|有哪些|哪几?天|哪些天|找出|检测|检查|有)?(?:出现|存在)?(?:异常|异动)(?:值|点|波动|情况|检测)?',
+);
+/** "Why did it drop?" names nothing, and so leans on the last query. */
+const nothing =
+  /^(?:[\s?!.,。]|\b(?:and|but|so|did|does|is|was|has|it|that|this|the|happen(?:ed)?|please)\b|[那这么样是会呢啊吗的了它]|分析|一下|帮我|请)*$/i;
+const counts = 'one two three four five six seven eight nine ten eleven twelve'.split(' ');
+const units: Readonly<Record<string, Grain>> = {
+  天: 'day',
+  周: 'week',
+  星期: 'week',
+  月: 'month',
+  季度: 'quarter',
+  年: 'year',
+};
+
+/** Nothing for an ordinary question, at the cost of a few regular expressions. */
+export function operatorIn(question: string): Operator | undefined {
+  let rest = question;
+  const taken: string[] = [];
+  const take = (pattern: RegExp, instead = ' '): boolean => {
+    const found = rest.match(pattern) ?? [];
+    taken.push(...found.map((word) => word.trim().toLowerCase()));
+    rest = rest.replace(pattern, instead);
+    return found.length > 0;
+  };
+  const done = (operator: Omit<Operator, 'rest' | 'words'>): Operator => {
+    const left = rest
+      .replace(/^(?:请|帮我)*分析一?下?/, '')
+      .replace(/\s+/g, ' ')
+      .trim();
+    return { ...operator, rest: nothing.test(left) ? '' : left, words: taken };
+  };
+
+  if (take(why)) {
+    // "Lower than last year" and "lower than South" both leave a "vs" for the matcher to read.
+    const lower = /lower|smaller|worse|低|少/i.test(rest);
+    if (take(outdoes, ' vs ')) {
+      rest = rest.replace(/[高低多少]了?(?:[这那]么多)?[?呢]?$/, '');
+      return done({ kind: 'why', assumed: lower ? 'down' : 'up' });
+    }
+    if (take(differs)) return done({ kind: 'why' });
+    const [down, up, either] = [take(moves.down), take(moves.up), take(moves.either)];
+    if (down && up) return undefined;
+    return done({ kind: 'why', moved: down || up || either, assumed: down ? 'down' : up ? 'up' : undefined });
+  }
+  if (take(anomalies)) return done({ kind: 'anomalies' });
+  const asked = take(forecast);
+  if (!asked && !/\bwill\b|会[是有达]|能达?到/i.test(rest)) return undefined;
+  rest = rest.replace(willBe, ' ');
+  const [phrase, ...parts] = horizon.exec(rest)?.filter(Boolean) ?? [];
+  if (!phrase) return done({ kind: 'forecast', needsFuture: !asked });
+  rest = rest.replace(phrase, ' ');
+  const [number = '', unit = ''] = parts.map((part) => part.toLowerCase());
+  if (number === '半') return done({ kind: 'forecast', horizon: { count: 6, unit: 'month' } });
+  const count = counts.indexOf(number) + 1 || numeralOf(number).value.toNumber();
+  return count >= 1 && count <= 366
+    ? done({ kind: 'forecast', horizon: { count, unit: units[unit] ?? (unit as Grain) } })
+    : undefined;
+}
