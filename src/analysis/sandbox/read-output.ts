@@ -6,6 +6,7 @@ import { figureSpec } from './figure-spec.js';
 import { safeSpec } from './safe-spec.js';
 import type { PythonJob, PythonOutput, SandboxSettings } from './sandbox.js';
 import { failureSchema, tracebackOf } from './traceback.js';
+import { tryDrawing } from './try-drawing.js';
 
 const most = { tables: 10, charts: 6, columns: 100, rows: 50_000 };
 
@@ -48,6 +49,7 @@ export async function readOutput(text: string, job: PythonJob, settings: Sandbox
 
   const specs: TopLevelSpec[] = [];
   for (const { png, spec } of charts) specs.push(png ? await figureSpec(Buffer.from(png, 'base64')) : safeSpec(spec));
+  await tryDrawing(specs.filter((_spec, i) => !charts[i]?.png));
   return {
     tables: tables.map(({ name, columns, rows }) => ({
       name,

@@ -6,7 +6,7 @@ import { type Exchange, exchange } from './exchange.js';
 import { readOutput } from './read-output.js';
 import type { PythonJob, Sandbox, SandboxSettings } from './sandbox.js';
 
-const maxCode = 50_000;
+const maxCode = 20_000;
 /** The runner writes this before it runs the code, so without it the fault is the sandbox's. */
 const started = 'started\n';
 

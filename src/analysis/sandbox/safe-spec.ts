@@ -2,23 +2,27 @@ import type { Config, TopLevelSpec } from 'vega-lite';
 import { chartWidth, colourOf, ink, smallFontSize, theme } from '../../charts/theme.js';
 import { Problem } from '../../problem.js';
 import { momentOf } from '../../results/moment.js';
-import { type Channel, maxMarks, plottable, specSchema, type View } from './spec-schema.js';
+import { type Channel, maxMarks, plottable, shortened, specSchema, type View } from './spec-schema.js';
 
 type Row = Record<string, unknown>;
 interface Layer {
   readonly data: { readonly values: Row[] };
   readonly mark: NonNullable<View['mark']>;
-  readonly encoding: Record<string, Channel>;
+  readonly encoding: Record<string, Channel & { legend?: { labelExpr?: string } | null }>;
 }
 
 const maxSlots = 100;
 const maxSeries = 24;
+const maxCategory = 500;
 const height = 220;
+/** Only labels are shortened: categories that begin alike would otherwise be drawn as one. */
+const labelExpr = 'truncate(datum.label, 16)';
 
 const config: Config = {
   ...theme,
   // Our own charts place each label themselves; these are left to Vega.
-  axis: { ...theme.axis, labelLimit: 120, labelOverlap: 'greedy', labelSeparation: 6, titleLimit: chartWidth },
+  axis: { ...theme.axis, labelOverlap: 'greedy', labelSeparation: 6 },
+  axisDiscrete: { labelExpr },
   axisYQuantitative: { grid: true, tickCount: 5 },
   legend: { labelColor: ink.soft, titleColor: ink.soft, titleFontWeight: 400, labelFontSize: smallFontSize },
   mark: { color: colourOf(0) },
@@ -67,13 +71,15 @@ function layerOf({ data, mark, encoding = {} }: View): Layer {
     for (const [i, row] of values.entries()) row[name] = cellOf(data.values[i]?.[field], type, name);
   };
 
-  const channels: Record<string, Channel> = {};
+  const channels: Layer['encoding'] = {};
   for (const [name, channel = {}] of Object.entries(encoding)) {
     const { field, sort, aggregate, scale, datum, value } = channel;
     if (field === undefined && aggregate !== 'count') {
       if (datum !== undefined || value !== undefined) channels[name] = datum === undefined ? { value } : { datum };
       continue;
     }
+    if (channel.bin && (aggregate || channel.timeUnit))
+      refuse(`encoding.${name}`, 'A bin goes with no aggregate or timeUnit');
     const type = typeOf(channel, data.values, encoding[name.replace(/2$/, '')]);
     const counted = aggregate === 'count' || aggregate === 'distinct';
     const kept = channel.timeUnit ? 'temporal' : counted ? 'nominal' : channel.bin || aggregate ? 'quantitative' : type;
@@ -84,7 +90,8 @@ function layerOf({ data, mark, encoding = {} }: View): Layer {
       ...channel,
       ...{ type, datum: undefined, value: undefined },
       field: field === undefined ? undefined : name,
-      title: channel.title === undefined ? field?.slice(0, 80) : channel.title,
+      title: channel.title === undefined ? field && shortened(field) : channel.title,
+      legend: channel.legend === null ? null : { ...channel.legend, labelExpr },
       sort: by ? { ...by, field: `${name}Sort` } : sort,
       scale: name === 'color' ? scale : { ...scale, scheme: undefined },
     };
@@ -110,7 +117,13 @@ function cellOf(cell: unknown, type: Channel['type'], name: string): unknown {
     // With no zone it is read and written on the same clock, so a day stays that day.
     return new Date(ms).toISOString().slice(0, 19);
   }
-  if (type !== 'quantitative') return typeof cell === 'string' ? cell.slice(0, 80) : cell;
+  if (type !== 'quantitative') {
+    if (typeof cell !== 'string') return cell;
+    if (name === 'text') return shortened(cell);
+    if (cell.length > maxCategory) refuse(`encoding.${name}`, 'Its field holds too long a text');
+    // A control character would break the SVG.
+    return cell.replace(/\p{C}/gu, ' ');
+  }
   return plottable.safeParse(Number(cell)).data ?? refuse(`encoding.${name}`, 'Its field holds no number below 1e21');
 }
 

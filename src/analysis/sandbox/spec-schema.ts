@@ -1,11 +1,15 @@
 import { z } from 'zod';
+import { clipped, drawable } from '../../charts/text-fit.js';
+import { chartWidth } from '../../charts/theme.js';
 
 // The part of Vega-Lite that Python may use. A key that only styles is dropped if it is not listed;
 // one that would change what the chart says is refused. Nothing here can hold an expression or an address.
 
 export const maxMarks = 5000;
 
-const label = z.string().transform((text) => text.slice(0, 80));
+/** The image grows to hold its longest text. */
+export const shortened = (text: string): string => clipped(drawable(text), chartWidth);
+const label = z.string().transform(shortened);
 const colour = z.string().regex(/^(#[\da-f]{3,8}|[a-z]{3,20})$/i);
 const upTo = (max: number): z.ZodNumber => z.number().min(0).max(max);
 /** Vega's search for a bin width never ends on a span too small to divide, and one too large has no ticks. */
@@ -59,7 +63,7 @@ const channel = z.object({
     .union([
       order,
       z.enum(['x', '-x', 'y', '-y', 'color', '-color']),
-      z.array(z.union([label, plottable])).max(100),
+      z.array(z.union([z.string().max(500), plottable])).max(100),
       z.object({ field: z.string(), op: aggregate.optional(), order: order.optional() }),
     ])
     .nullish(),
@@ -67,13 +71,14 @@ const channel = z.object({
   format,
   axis: cosmetic(z.object({ title, format, labelAngle: cosmetic(z.number().min(-90).max(90)) }).nullable()),
   legend: cosmetic(z.object({ title, format }).nullable()),
-  scale: cosmetic(
-    z.object({
+  scale: z
+    .object({
       zero: cosmetic(z.boolean()),
-      type: cosmetic(z.enum(['linear', 'log', 'sqrt', 'symlog'])),
+      // Vega may look for ever for the ticks of a log scale that reaches zero.
+      type: z.literal('linear', 'Only a linear scale is allowed; draw others with matplotlib').optional(),
       scheme: cosmetic(z.enum(schemes.split(' '))),
-    }),
-  ),
+    })
+    .optional(),
 });
 
 const channels = 'x y x2 y2 xOffset yOffset theta color size opacity shape strokeDash text detail order'.split(' ');

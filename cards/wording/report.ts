@@ -1,0 +1,63 @@
+import type { Language } from '../../src/language.js';
+
+export interface ReportWords {
+  readonly report: string;
+  readonly findings: string;
+  readonly charts: string;
+  readonly recommendations: string;
+  readonly notes: string;
+  readonly steps: string;
+  readonly noFindings: string;
+  readonly nothing: string;
+  readonly figure: string;
+  readonly chartLost: string;
+  readonly failed: string;
+  readonly unfinished: string;
+  readonly checked: string;
+  step(number: number): string;
+  progress(done: number, count: number): string;
+  missing(number: number, title: string): string;
+  cutOff(number: number): string;
+}
+
+export const reportWords: Record<Language, ReportWords> = {
+  en: {
+    report: 'Analysis report',
+    findings: 'Findings',
+    charts: 'Charts',
+    recommendations: 'Recommendations',
+    notes: 'Keep in mind',
+    steps: 'Steps and their results',
+    noFindings: 'Here is what each step gave.',
+    nothing: 'No step gave a result.',
+    figure: 'Chart',
+    chartLost: 'A chart could not be drawn.',
+    failed: 'This step failed.',
+    unfinished: 'This step did not finish.',
+    checked:
+      'Each figure in the findings and recommendations was checked against the steps that its sentence links to.',
+    step: (number) => `Step ${number}`,
+    progress: (done, count) => `Analysing: ${done} of ${count} ${count === 1 ? 'step' : 'steps'} finished`,
+    missing: (number, title) => `Step ${number} failed, so this is missing: ${title}`,
+    cutOff: (number) => `Step ${number} had more rows than it could fetch, so its result is incomplete.`,
+  },
+  'zh-CN': {
+    report: '分析报告',
+    findings: '主要发现',
+    charts: '图表',
+    recommendations: '建议',
+    notes: '阅读须知',
+    steps: '分析步骤与结果',
+    noFindings: '各步骤的结果如下。',
+    nothing: '各步骤都没有得到结果。',
+    figure: '图表',
+    chartLost: '有一张图表未能生成。',
+    failed: '这一步执行失败。',
+    unfinished: '这一步没有执行完。',
+    checked: '发现和建议中的每个数字，都已与句末所链接步骤的结果核对。',
+    step: (number) => `步骤 ${number}`,
+    progress: (done, count) => `正在分析：共 ${count} 步，已完成 ${done} 步`,
+    missing: (number, title) => `步骤 ${number} 执行失败，缺少这部分内容：${title}`,
+    cutOff: (number) => `步骤 ${number} 的行数超过上限，结果不完整。`,
+  },
+};
