@@ -2,6 +2,9 @@ import { Temporal } from 'temporal-polyfill';
 import { z } from 'zod';
 import type { Config } from '../src/config/config.js';
 import type { Call } from '../src/conversation/call.js';
+import type { Desk } from '../src/conversation/desk.js';
+import type { Reply } from '../src/conversation/reply.js';
+import { randomId } from '../src/digest.js';
 import { didYouMean } from '../src/nearest.js';
 import { Problem } from '../src/problem.js';
 
@@ -19,19 +22,41 @@ const requestSchema = z.object({
 });
 
 /** A caller's request, checked. Whatever is wrong with it is a `bad_request`. */
-export function readRequest(request: unknown, config: Config): Omit<Call, 'via'> {
-  const parsed = requestSchema.safeParse(request);
-  if (!parsed.success)
-    throw new Problem(
-      'bad_request',
-      parsed.error.issues.map(({ path, message }) => `${path.join('.') || 'request'}: ${message}`).join('; '),
-    );
-  const agents = Object.keys(config.agents);
-  const { text, agent = agents[0] ?? '', now, ...rest } = parsed.data;
+export function readRequest(
+  request: unknown,
+  config: Config,
+  agents: readonly string[] = Object.keys(config.agents),
+): Omit<Call, 'via'> {
+  const { text, agent, now, ...rest } = checked(requestSchema, request);
   if (!text?.trim() && !rest.resume) throw new Problem('bad_request', 'text: There is nothing to answer.');
-  if (!agents.includes(agent))
-    throw new Problem('bad_request', `There is no agent "${agent}".${didYouMean(agent, agents)}`);
-  return { ...rest, text: text ?? '', agent, now: now === undefined ? undefined : momentOf(now, config.timezone) };
+  return {
+    ...rest,
+    text: text ?? '',
+    agent: agentAmong(agents, agent),
+    now: now === undefined ? undefined : momentOf(now, config.timezone),
+  };
+}
+
+export function agentAmong(agents: readonly string[], wanted: string = agents[0] ?? ''): string {
+  if (agents.includes(wanted)) return wanted;
+  throw new Problem('bad_request', `There is no agent "${wanted}".${didYouMean(wanted, agents)}`);
+}
+
+export function checked<S extends z.ZodType>(schema: S, request: unknown): z.output<S> {
+  const parsed = schema.safeParse(request);
+  if (parsed.success) return parsed.data;
+  const mistakes = parsed.error.issues.map(({ path, message }) => `${path.join('.') || 'request'}: ${message}`);
+  throw new Problem('bad_request', mistakes.slice(0, 5).join('; ').slice(0, 1000));
+}
+
+/** Stands in for the reply to a request that failed before it became a turn. A bug's own message stays in the log. */
+export function failedReply(error: unknown, { workspace, log }: Pick<Desk, 'workspace' | 'log'>): Reply {
+  const traceId = randomId();
+  if (!(error instanceof Problem)) log.error({ err: error, traceId }, 'A request failed');
+  const { code, message } =
+    error instanceof Problem ? error : new Problem('internal', 'Something went wrong on our side.');
+  const language = workspace.config().locale;
+  return { id: '', traceId, language, content: { kind: 'failure', code, message }, actions: [] };
 }
 
 /** With no offset, it is on the configured zone's clock. */

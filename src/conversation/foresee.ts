@@ -1,5 +1,5 @@
 import { periodsIn } from '../agent/asked-periods.js';
-import type { Kept } from '../agent/context.js';
+import type { Context } from '../agent/context.js';
 import { questionPrompt } from '../agent/question-prompt.js';
 import { contextOf } from '../agent/run.js';
 import { stateSchema } from '../agent/state.js';
@@ -9,7 +9,7 @@ import { screen } from '../agent/steps/screen.js';
 import { languageOf } from '../language.js';
 import { estimateTokens } from '../llm/estimate-tokens.js';
 import type { Period } from '../time/period.js';
-import { anonymous, type Call, callers, chatOf } from './call.js';
+import { type Call, chatOf, identifyCaller, senderOf } from './call.js';
 import type { Desk } from './desk.js';
 import { historyFor } from './memory.js';
 
@@ -25,11 +25,12 @@ export interface Foresight {
 }
 
 /** What would happen to a question. No model is asked, no answer query runs, and the thread is left as it was. */
-export async function foresee({ workspace, store, people, prompts, now }: Desk, request: Call): Promise<Foresight> {
+export async function foresee(desk: Desk, request: Call): Promise<Foresight> {
+  const { workspace, store, prompts, now } = desk;
   const config = workspace.config();
   const agent = await workspace.agent(request.agent);
-  const sender = request.as?.toLowerCase() ?? anonymous;
-  const { identity } = await people.identify({ bot: request.via, directory: callers }, sender);
+  const sender = senderOf(request);
+  const { identity } = await identifyCaller(desk, request);
   const chatId = chatOf(request);
   const [own] = await store.history.under({ bot: request.via, chatId }, chatId, 1, {
     before: Number.MAX_SAFE_INTEGER,
@@ -44,7 +45,7 @@ export async function foresee({ workspace, store, people, prompts, now }: Desk, 
   });
 
   const never = (): Promise<void> => Promise.reject(new Error('Foreseeing calls no model.'));
-  const kept = (turnId: string): Promise<Kept | undefined> => store.entries.get(`result:${turnId}`);
+  const kept: Context['kept'] = (kind, turnId) => store.entries.get(`${kind}:${turnId}`);
   const parts = {
     agent,
     identity,
@@ -56,7 +57,14 @@ export async function foresee({ workspace, store, people, prompts, now }: Desk, 
     signal: new AbortController().signal,
   };
   const context = contextOf(
-    { ...parts, progress: () => {}, mayCallModel: never, checkpoint: never },
+    {
+      ...parts,
+      progress: () => {},
+      onAnalysis: () => {},
+      python: workspace.python(),
+      mayCallModel: never,
+      checkpoint: never,
+    },
     asked.asOf,
     asked.usage,
   );

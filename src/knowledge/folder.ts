@@ -63,7 +63,7 @@ async function read({ name, path, size, problem }: FolderFile): Promise<Entry[]>
   try {
     if (!/\.ya?ml$/i.test(name))
       return [{ ...document, chunks: await readDocument(name, size, () => readFileSync(path)) }];
-    if (size > largestNotes) throw new Problem('bad_request', `"${name}" is larger than 1 MB. Split it.`);
+    if (size > largestNotes) throw new Problem('bad_file', `"${name}" is larger than 1 MB. Split it.`);
     const { terms, pairs } = readYamlFile(path, notesSchema).value;
     return [...terms.map(termEntry), ...pairs.map(pairEntry)].map((entry) => ({ ...entry, file: name }));
   } catch (error) {

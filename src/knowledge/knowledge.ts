@@ -125,7 +125,7 @@ export function openKnowledge({ agent, folder, store, embed, log }: KnowledgePar
     list: async () => (await latest()).entries.map(listed),
     async add(path, bytes) {
       const name = (path.split(/[\\/]/).at(-1) ?? '').replace(/\p{C}/gu, '').trim();
-      if (name.length > 200) throw new Problem('bad_request', 'A file’s name may be 200 characters long.');
+      if (name.length > 200) throw new Problem('bad_file', 'A file’s name may be 200 characters long.');
       return create({
         kind: 'document',
         name,

@@ -43,7 +43,7 @@ const oneAtATime = pLimit(1);
 
 /** Throws a `Problem` that names the file and what to do. `load` is not called for a file that its name or size rules out. */
 export async function readDocument(name: string, size: number, load: () => Uint8Array): Promise<Chunk[]> {
-  const fault = (kind: keyof typeof faults): Problem => new Problem('bad_request', `"${name}" ${faults[kind]}`);
+  const fault = (kind: keyof typeof faults): Problem => new Problem('bad_file', `"${name}" ${faults[kind]}`);
   const format = formats.get(extname(name).toLowerCase());
   if (!format) throw fault('format');
   if (size > largestFile) throw fault('large');

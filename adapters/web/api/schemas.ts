@@ -1,0 +1,88 @@
+import { z } from 'zod';
+import { metricQuerySchema } from '../../../src/semantic/metric-query.js';
+
+// What the API and the MCP tools take and give. The descriptions are read by people and by models.
+
+export const fields = {
+  text: z.string().describe('The question in English or Chinese, or the reply to what `resume` waits for.'),
+  agent: z.string().max(64).describe('Left out, the first agent that the key reaches.'),
+  thread: z
+    .string()
+    .max(200)
+    .describe('Any id of your choice. Requests with the same one can follow up on each other.'),
+  resume: z
+    .string()
+    .max(64)
+    .describe('A `pending.id`. Reply in `text`, or leave `text` out to fetch the outcome of a request for approval.'),
+  now: z.string().max(64).describe('The ISO moment that periods such as "last month" count from.'),
+  query: metricQuerySchema.describe(
+    'Metrics and dimensions by `name`. `period` is half-open: May is start 2026-05-01, end 2026-06-01.',
+  ),
+  sqlOnly: z.boolean().describe('Give the SQL that would run, checked against the grants, and do not run it.'),
+};
+
+export const askSchema = z
+  .strictObject({
+    text: fields.text.nullish(),
+    query: fields.query.nullish(),
+    agent: fields.agent.nullish(),
+    thread: fields.thread.nullish(),
+    resume: fields.resume.nullish(),
+    now: fields.now.nullish(),
+    sqlOnly: fields.sqlOnly.nullish(),
+  })
+  .refine(({ query, text, resume }) => !query || !(text || resume), 'Give `query` without `text` or `resume`.');
+
+const column = z.object({ name: z.string(), type: z.enum(['text', 'number', 'date', 'datetime', 'boolean']) });
+const table = {
+  columns: z.array(column),
+  rows: z.array(z.array(z.string().nullable())).describe('Exact values as strings. A percentage is a fraction.'),
+};
+
+export const answerSchema = z.object({
+  status: z.enum(['answered', 'chat', 'clarify', 'needs_approval', 'needs_model', 'refused', 'failed']),
+  route: z.string().nullable().describe('direct, metric, sql or analysis.'),
+  text: z.string().describe('The headline, the question back, or what went wrong.'),
+  sql: z.string().nullable(),
+  notes: z.array(z.string()).describe('What changes how the answer should be read. Show them with it.'),
+  ...table,
+  truncated: z.boolean(),
+  pending: z
+    .object({
+      id: z.string().describe('Send it back as `resume`.'),
+      options: z.array(z.string()).optional(),
+      plan: z.array(z.object({ title: z.string(), sql: z.string() })).optional(),
+    })
+    .nullable(),
+  steps: z.array(z.object({ title: z.string(), sql: z.string().nullable(), ...table })).describe('Of an analysis.'),
+  error: z.object({ code: z.string(), message: z.string() }).nullable(),
+  period: z.object({ start: z.iso.date().nullable(), end: z.iso.date().nullable() }).nullable().describe('Half-open.'),
+  suggestions: z.array(z.string()).describe('Questions that can be answered, when this one was not.'),
+  usage: z.object({ modelCalls: z.int(), promptTokens: z.int(), completionTokens: z.int(), ms: z.number() }),
+  traceId: z.string(),
+});
+
+export const eventSchema = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('progress'), stage: z.string(), text: z.string(), traceId: z.string() }),
+  z.object({ type: z.literal('result'), result: answerSchema }),
+]);
+
+const named = { name: z.string(), names: z.array(z.string()), description: z.string().optional() };
+
+export const agentsSchema = z.object({
+  agents: z.array(z.object({ name: z.string(), description: named.description })),
+});
+
+export const metricsSchema = z.object({
+  agent: z.string(),
+  metrics: z.array(
+    z.object({
+      ...named,
+      format: z.enum(['number', 'currency', 'percent']),
+      unit: z.string().optional(),
+      hasTime: z.boolean().describe('Whether `period`, `grain` and `compare` apply.'),
+      by: z.array(z.string()).describe('The dimensions that it can be grouped by.'),
+    }),
+  ),
+  dimensions: z.array(z.object(named)),
+});

@@ -1,0 +1,216 @@
+import { afterAll, beforeAll, beforeEach, describe, expect, it, onTestFinished } from 'vitest';
+import type { Service } from '../../../../adapters/service.js';
+import { apiKeysIn } from '../../../../src/access/api-keys.js';
+import { Served } from '../../../fakes/model.js';
+import { createFirm, type Firm, firmAccess, firmGroups, sql } from '../../../support/firm.js';
+import { openOffice, platforms, serveInProcess } from '../../../support/office.js';
+import { clientOf } from './client.js';
+
+const sales = { datasource: 'firm', semantic: 'model.yaml', access: firmAccess };
+const agents = {
+  sales,
+  plans: { ...sales, description: 'Asks first', approval: { when: 'always' } },
+  board: { ...sales, access: [{ who: 'managers', tables: '*' }] },
+};
+const clarify = { kind: 'clarify', question: 'Which?', options: ['Gross', 'Net'] };
+const numbers = ({ rows }) => rows.map((row) => Number(row.at(-1)));
+
+describe('the API', () => {
+  let firm: Firm;
+  let service: Service;
+  const as = (who: string, only?: string[]) => clientOf(service, who, only);
+  const audit = (traceId: string) =>
+    service.runtime.store.audit.search({ limit: 1000 }).then((all) => all.find((each) => each.traceId === traceId));
+  beforeAll(async () => {
+    firm = await createFirm({ config: { agents } });
+    service = await serveInProcess(firm.file);
+  });
+  beforeEach(() => firm.model.reset());
+  afterAll(async () => {
+    await service.close();
+    await firm.remove();
+  });
+
+  it('answers as the key’s person, and leaves a record', async () => {
+    const question = { text: 'revenue by region last month', now: '2025-06-15', thread: null };
+    const answer = await (await as('east')).ask(question);
+    expect(answer).toMatchObject({
+      http: 200,
+      status: 'answered',
+      route: 'direct',
+      period: { start: '2025-05-01', end: '2025-06-01' },
+    });
+    expect(numbers(answer)).toEqual([500.5]);
+    expect(await audit(answer.traceId)).toMatchObject({ bot: 'api', email: 'east@example.com', rows: 1 });
+    expect(numbers(await (await as('finance')).ask(question))).toEqual([5000.55, 500.5]);
+  });
+
+  it('takes a metric query, with no model', async () => {
+    const east = await as('east');
+    const query = { metrics: ['orders'], by: ['region'], period: { start: '2025-05-01' } };
+    expect(await east.ask({ query })).toMatchObject({ http: 200, route: 'metric', rows: [['华东', '2']] });
+    expect(await east.ask({ query: { metrics: ['revenu'] } })).toMatchObject({
+      http: 422,
+      error: { code: 'metric_invalid' },
+    });
+    expect((await (await as('intern')).ask({ query })).error.code).toBe('metric_invalid');
+    expect(firm.model.calls).toEqual([]);
+  });
+
+  it('gives SQL without running it, after a clarification too, and only SQL that may run', async () => {
+    const east = await as('east');
+    const direct = await east.ask({ text: 'revenue', sqlOnly: true });
+    expect(direct).toMatchObject({ http: 200, rows: [], sql: expect.stringMatching(/sum\(/i) });
+    firm.model.replies(clarify, sql('SELECT note FROM orders'));
+    const { pending } = await east.ask({ text: 'What do people write?', sqlOnly: true });
+    expect(await east.ask({ resume: pending.id, text: 'Net' })).toMatchObject({
+      rows: [],
+      sql: expect.stringContaining('note'),
+    });
+    firm.model.replies(...Array(3).fill(sql('SELECT cost FROM products')));
+    expect(await east.ask({ text: 'What do we pay for things?', sqlOnly: true })).toMatchObject({
+      status: 'refused',
+      sql: null,
+    });
+  });
+
+  it('keeps each person’s thread apart, under one id', async () => {
+    const [finance, east] = [await as('finance'), await as('east')];
+    firm.model.replies(
+      sql("SELECT COUNT(*) AS n FROM orders WHERE note = 'SECRET-south-note'"),
+      sql('SELECT 1 AS n FROM orders'),
+    );
+    await finance.ask({ text: 'How many have the SECRET wording?', thread: 't' });
+    await east.ask({ text: 'And how about the others?', thread: 't' });
+    expect(firm.model.calls[1].prompt).not.toContain('SECRET');
+    await finance.ask({ text: 'revenue', thread: 't' });
+    expect(numbers(await finance.ask({ text: 'by region', thread: 't' }))).toEqual([6000.55, 600.6]);
+  });
+
+  it('resumes only for the same person, within the key’s agents, and once', async () => {
+    const east = await as('east');
+    const waiting = await east.ask({ text: 'orders', agent: 'plans' });
+    expect(waiting).toMatchObject({ http: 202, status: 'needs_approval', rows: [] });
+    const yes = { resume: waiting.pending.id, text: 'yes' };
+    for (const other of [await as('finance'), await as('east', ['sales'])])
+      expect((await other.ask(yes)).http).toBe(410);
+    const answer = await east.ask(yes);
+    expect(answer).toMatchObject({ http: 200, rows: [['3']] });
+    expect(await audit(answer.traceId)).toMatchObject({ agent: 'plans' });
+    expect((await east.ask(yes)).http).toBe(410);
+  });
+
+  it('lists only what the person and the key reach', async () => {
+    const [intern, narrow] = [await as('intern'), await as('boss', ['board'])];
+    expect((await intern.json('agents')).agents).toEqual([
+      { name: 'sales' },
+      { name: 'plans', description: 'Asks first' },
+    ]);
+    expect(await intern.json('metrics')).toMatchObject({
+      metrics: [{ name: 'list_price', by: ['product'], hasTime: false }],
+      dimensions: [{ name: 'product' }],
+    });
+    expect((await intern.json('metrics?agent=board')).http).toBe(403);
+    expect((await intern.ask({ text: 'revenue', agent: 'board' })).http).toBe(403);
+    expect((await narrow.json('agents')).agents).toEqual([{ name: 'board' }]);
+    expect((await narrow.ask({ text: 'orders' })).rows).toEqual([['5']]);
+    for (const body of [{ text: 'orders', agent: 'sales' }, { text: 'bind sales' }])
+      expect((await narrow.ask(body)).http).toBe(400);
+    expect((await narrow.json('metrics?agent=sale')).error.message).toBe('There is no agent "sale".');
+  });
+
+  it('says what is wrong with a request', async () => {
+    const east = await as('east');
+    const cases = [
+      [{ text: 'revenue', as: 'finance@example.com' }, {}, 400, '"as"'],
+      [{ text: ' ' }, {}, 400, 'nothing to answer'],
+      [[], {}, 400, 'expected object'],
+      [{ text: 'x', now: 'soon' }, {}, 400, 'ISO'],
+      [{ text: 'x', query: { metrics: ['revenue'] } }, {}, 400, 'without `text`'],
+      [{}, { body: '{"text":' }, 400, 'JSON'],
+      [{}, { headers: { 'content-type': 'text/plain' } }, 415, 'application/json'],
+      [{ text: 'x'.repeat(4001) }, {}, 413, '4000'],
+      [{ text: 'x'.repeat(140_000) }, {}, 413, 'too large'],
+      [{ text: 'revenue' }, { headers: { authorization: '' } }, 401, 'API key'],
+    ];
+    for (const [body, init, http, cause] of cases)
+      expect(await east.ask(body, init)).toMatchObject({ http, error: { message: expect.stringContaining(cause) } });
+    expect((await east.send('ask')).status).toBe(404);
+    await apiKeysIn(service.runtime.store).revoke(east.id);
+    expect((await east.json('agents')).headers.get('www-authenticate')).toBe('Bearer');
+  });
+
+  it('streams progress, and then the answer', async () => {
+    let release = () => {};
+    firm.model.replies(
+      new Served({
+        content: sql('SELECT COUNT(*) AS n FROM orders'),
+        after: new Promise<void>((resolve) => (release = resolve)),
+      }),
+    );
+    const events = [];
+    for await (const event of (await as('east')).events({ text: 'How busy have we been?' }))
+      release(events.push(event));
+    expect(events[0]).toMatchObject({ type: 'progress', stage: 'thinking' });
+    expect(events.at(-1)).toMatchObject({ type: 'result', result: { rows: [['3']], traceId: events[0].traceId } });
+  });
+
+  it.each(['ask', 'events'])('stops the turn of a client that hangs up on %s', async (how) => {
+    const [east, hangUp, body] = [await as('east'), new AbortController(), { text: `Is anybody there? ${how}` }];
+    firm.model.replies(new Served({ hang: true }));
+    const asked = how === 'ask' ? east.ask(body, { signal: hangUp.signal }) : east.events(body, hangUp.signal).next();
+    asked.catch(() => {});
+    await expect.poll(() => firm.model.calls.length).toBe(1);
+    hangUp.abort();
+    await expect.poll(() => firm.model.calls[0].aborted).toBe(true);
+    await expect
+      .poll(() => service.runtime.store.audit.search({ limit: 1 }))
+      .toMatchObject([{ question: body.text, outcome: 'stopped' }]);
+  });
+});
+
+it('limits a person across their keys, and finishes what it has begun before it stops', async () => {
+  const firm = await createFirm({ config: { limits: { questionsPerMinute: 1 } } });
+  onTestFinished(firm.remove);
+  const service = await serveInProcess(firm.file);
+  const [one, two] = [await clientOf(service, 'east'), await clientOf(service, 'east')];
+  let release = () => {};
+  firm.model.replies(
+    new Served({
+      content: sql('SELECT COUNT(*) AS n FROM orders'),
+      after: new Promise<void>((resolve) => (release = resolve)),
+    }),
+  );
+  const slow = one.ask({ text: 'How busy have we been?' });
+  await expect.poll(() => firm.model.calls.length).toBe(1);
+  const limited = await two.ask({ text: 'revenue' });
+  expect([limited.http, limited.headers.get('retry-after')]).toEqual([429, '60']);
+  const closed = service.close();
+  await expect.poll(() => fetch(`${service.url}/healthz`).then(({ status }) => status)).toBe(503);
+  release();
+  expect((await slow).rows).toEqual([['5']]);
+  await closed;
+});
+
+it.each(platforms)('counts a person’s groups on %s, and asks the approvers there', async (platform) => {
+  const office = await openOffice(platform, { agent: { access: firmAccess } });
+  onTestFinished(office.close);
+  const { fake, boss } = office;
+  for (const name of ['ana', 'ben']) fake.addUser({ email: `${name}@example.com`, groups: ['east'] });
+  office.configure({
+    agent: { approval: { when: 'always', approvers: ['boss@example.com'] } },
+    config: { groups: { ...firmGroups, regional: { ...firmGroups.regional, members: [fake.group('east')] } } },
+  });
+  await office.restart();
+  const [ana, ben] = [await clientOf(office.service(), 'ana'), await clientOf(office.service(), 'ben')];
+
+  const { pending } = await ana.ask({ text: 'orders' });
+  expect((await ana.ask({ resume: pending.id, text: 'yes' })).http).toBe(202);
+  const card = await fake.waitFor((message) => message.chatId === fake.directChat(boss).id);
+  await fake.click({ user: boss, message: card, label: 'Approve' });
+  await expect.poll(() => ana.ask({ resume: pending.id })).toMatchObject({ http: 200, rows: [['3']] });
+
+  fake.chaos(() => '500');
+  expect(await ben.ask({ text: 'orders' })).toMatchObject({ http: 503, error: { code: 'unidentified' } });
+  fake.chaos(() => undefined);
+});
