@@ -1,15 +1,22 @@
 import { timingSafeEqual } from 'node:crypto';
-import cookie from '@fastify/cookie';
+import cookie, { type CookieSerializeOptions } from '@fastify/cookie';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import { LRUCache } from 'lru-cache';
 import { playgroundWords } from '../../cards/wording/playground.js';
+import { sessionLifeMs } from '../../src/admin/sign-in.js';
 import { digest, randomId } from '../../src/digest.js';
 import { languageFor } from './request-language.js';
 
+/** The login of whoever runs the server. */
 export interface Login {
   /** The link that signs a browser in, for a page's address. */
   link(address: string): string;
   /** Puts every route of this plugin scope behind the login. */
   protect(scope: FastifyInstance): Promise<void>;
+  /** For a scope that decides for itself whom to let in: reads cookies, takes the link and refuses other sites' changes. */
+  prepare(scope: FastifyInstance): Promise<void>;
+  admits(request: FastifyRequest): boolean;
+  signOut(request: FastifyRequest, reply: FastifyReply): void;
 }
 
 const headers = {
@@ -21,28 +28,30 @@ const headers = {
   'cache-control': 'no-store',
 };
 
-/** Whoever holds the token is signed in. Several machines behind one address must be given the same one. */
-export function createLogin(token: string = randomId()): Login {
-  const session = digest('session', token);
+/** Whoever holds the token can sign in. Several machines behind one address must be given the same one. */
+export function createLogin(token: string = randomId(), now: () => number = Date.now): Login {
+  const signedOut = new LRUCache<string, true>({ max: 10_000 });
+  const signed = (session: string): string => `${session}.${digest('session', token, session)}`;
 
-  async function check(request: FastifyRequest, reply: FastifyReply): Promise<FastifyReply | undefined> {
-    reply.headers(headers);
-    // Browsers share a host's cookies among its ports, and two servers must not sign each other out.
-    const name = `tabletalk_${request.port || 'session'}`;
-    const reading = request.method === 'GET' || request.method === 'HEAD';
-    const [path = '', search] = request.url.split('?');
-    const query = new URLSearchParams(search);
+  function admits(request: FastifyRequest): boolean {
+    const given = request.cookies[cookieName(request)] ?? '';
+    const [session = ''] = given.split('.');
+    return same(given, signed(session)) && Number.parseInt(session, 10) > now() && !signedOut.has(given);
+  }
 
-    if (reading && same(query.get('token'), token)) {
-      const secure = request.protocol === 'https' || request.headers['x-forwarded-proto'] === 'https';
-      // With Strict, a link opened from another site would not carry the cookie through this redirect.
-      reply.setCookie(name, session, { httpOnly: true, sameSite: 'lax', path: '/', secure });
+  async function prepare(scope: FastifyInstance): Promise<void> {
+    await scope.register(cookie);
+    scope.addHook('onRequest', async (request, reply) => {
+      reply.headers(headers);
+      if (request.method !== 'GET' && request.method !== 'HEAD')
+        return isOwnPage(request) ? undefined : reply.code(403).send();
+      const [path = '', search] = request.url.split('?');
+      const query = new URLSearchParams(search);
+      if (!same(query.get('token'), token)) return undefined;
+      reply.setCookie(cookieName(request), signed(`${now() + sessionLifeMs}-${randomId()}`), cookieOptions(request));
       query.delete('token');
       return reply.redirect(path.replace(/^[/\\]+/, '/') + (query.size > 0 ? `?${query}` : ''), 303);
-    }
-    if (!same(request.cookies[name], session))
-      return reply.code(401).type('text/plain; charset=utf-8').send(playgroundWords[languageFor(request)].signIn);
-    return reading || isOwnPage(request) ? undefined : reply.code(403).send();
+    });
   }
 
   return {
@@ -51,11 +60,32 @@ export function createLogin(token: string = randomId()): Login {
       url.searchParams.set('token', token);
       return url.href;
     },
-    protect: async (scope) => {
-      await scope.register(cookie);
-      scope.addHook('onRequest', check);
+    async protect(scope) {
+      await prepare(scope);
+      scope.addHook('onRequest', async (request, reply) =>
+        admits(request)
+          ? undefined
+          : reply.code(401).type('text/plain; charset=utf-8').send(playgroundWords[languageFor(request)].signIn),
+      );
+    },
+    prepare,
+    admits,
+    signOut(request, reply) {
+      if (admits(request)) signedOut.set(request.cookies[cookieName(request)] ?? '', true);
+      reply.clearCookie(cookieName(request), cookieOptions(request));
     },
   };
+}
+
+/** Browsers share a host's cookies among its ports, and two servers must not sign each other out. */
+export function cookieName(request: FastifyRequest, purpose = 'tabletalk'): string {
+  return `${purpose}_${request.port || 'session'}`;
+}
+
+export function cookieOptions(request: FastifyRequest): CookieSerializeOptions {
+  const secure = request.protocol === 'https' || request.headers['x-forwarded-proto'] === 'https';
+  // With Strict, a link opened from another site would not carry the cookie through its redirect.
+  return { httpOnly: true, sameSite: 'lax', path: '/', secure };
 }
 
 /** SameSite alone would let in a page on another port of this host, or on a sibling domain. */

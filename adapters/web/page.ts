@@ -1,4 +1,5 @@
 import escaped from 'escape-html';
+import { consoleWords } from '../../cards/wording/console.js';
 import { playgroundWords } from '../../cards/wording/playground.js';
 import type { Language } from '../../src/language.js';
 import type { PlaygroundOptions } from './options.js';
@@ -30,6 +31,7 @@ export function pageHtml({ roles, agents }: Pick<PlaygroundOptions, 'roles' | 'a
     <button id="unread" type="button" hidden>${words.unread}</button>
   </div>
   <button id="restart" type="button">${words.newChat}</button>
+  <a href="/console?lang=${language}">${consoleWords[language].title}</a>
   <a id="language" href="/?lang=${language === 'en' ? 'zh-CN' : 'en'}">${words.otherLanguage}</a>
 </header>
 <main>

@@ -38,9 +38,9 @@ export function readYamlFile<S extends z.ZodType>(file: string, schema: S): Yaml
 }
 
 /** A file's content as it stands. Throws a `ConfigError` if it is not YAML. */
-export function readYaml(file: string): YamlFile<unknown> {
+export function readYaml(source: string): YamlFile<unknown> {
   const lines = new LineCounter();
-  const text = readText(file);
+  const [, file = source, text = readText(source)] = /^data:(\w+),(.*)$/s.exec(source) ?? [];
   const document = parseDocument(text, { lineCounter: lines, prettyErrors: false, merge: true });
   const at = (offset: number, message: string): Diagnostic => ({
     file,

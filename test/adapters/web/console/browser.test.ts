@@ -1,0 +1,59 @@
+import { describe, expect, it } from 'vitest';
+import { pages } from '../../../../adapters/web/console/menu.js';
+import { oneTimeLink } from '../../../../src/admin/sign-in.js';
+import { lacksBrowser, launchBrowser } from '../../../support/browser.js';
+import { openOffice } from '../../../support/office.js';
+
+describe.skipIf(lacksBrowser())('the console in Chromium', () => {
+  it('signs an admin in, takes a mended form, and shows every page in Chinese on a phone', async (test) => {
+    const [office, browser] = await Promise.all([openOffice('slack'), launchBrowser()]);
+    test.onTestFinished(async () => void (await Promise.all([browser.close(), office.close()])));
+    await office.ask({ user: office.east, chat: office.fake.directChat(office.east), text: 'revenue' });
+    const page = await browser.newPage({ locale: 'en-US' });
+    const complaints: string[] = [];
+    page.on('console', (message) => !message.text().includes('400') && complaints.push(message.text()));
+
+    await page.goto(await oneTimeLink(office.service().runtime, office.boss));
+    await page.getByRole('button', { name: 'Continue as Boss' }).click();
+    await page.waitForURL('**/usage');
+    const widths = await page
+      .locator('img.chart')
+      .evaluateAll((all: HTMLImageElement[]) => all.map((each) => each.naturalWidth));
+    expect(widths.filter(Boolean)).toHaveLength(3);
+
+    await page.getByRole('link', { name: 'Agents' }).click();
+    await page.getByRole('link', { name: 'Add an agent' }).click();
+    const grants = '\n- who: everyone\n  tables: [prodcts]';
+    await page.getByLabel('Name').fill('range');
+    await page.locator('[name=access]').fill(grants);
+    await page.getByRole('button', { name: 'Save' }).click();
+    expect(await page.locator('.fault').innerText()).toMatch(/Line 3.*products/);
+    expect(await page.locator('[name=access]').inputValue()).toBe(grants);
+    await page.locator('[name=access]').fill(grants.replace('prodcts', 'products'));
+    await page.getByRole('button', { name: 'Save' }).click();
+    expect(await page.getByRole('status').innerText()).toBe('Saved and in effect.');
+    await page.getByText('Delete').click();
+    await page.getByRole('button', { name: 'Yes, go ahead' }).click();
+    await page.waitForURL('**/agents?done=removed');
+
+    await page.getByRole('link', { name: '中文' }).click();
+    await page.setViewportSize({ width: 390, height: 800 });
+    for (const { name } of pages) {
+      await page.goto(`${office.service().url}/console/${name}`);
+      expect(await page.locator('h2').innerText(), name).toMatch(/\p{Script=Han}/u);
+      expect(await page.locator('main').evaluate((main) => main.scrollWidth), name).toBeLessThanOrEqual(390);
+    }
+    await page.getByRole('button', { name: '退出登录' }).click();
+    expect(await page.locator('main').innerText()).toContain('登录链接');
+    expect(complaints.filter((text) => !text.includes('401'))).toEqual([]);
+  });
+
+  it('is a click away from the playground', async (test) => {
+    const [office, browser] = await Promise.all([openOffice('slack'), launchBrowser()]);
+    test.onTestFinished(async () => void (await Promise.all([browser.close(), office.close()])));
+    const page = await browser.newPage({ locale: 'en-US' });
+    await page.goto(office.service().link);
+    await page.getByRole('link', { name: 'Console' }).click();
+    expect(await page.locator('.who').innerText()).toBe('Server operator');
+  });
+});

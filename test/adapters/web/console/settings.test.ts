@@ -1,0 +1,194 @@
+import { linkSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { beforeAll, describe, expect, it } from 'vitest';
+import { stringify } from 'yaml';
+import { splitPassword } from '../../../../src/admin/setting-form.js';
+import { call } from '../../../../src/conversation/call.js';
+import { Served } from '../../../fakes/model.js';
+import { engines } from '../../../support/databases.js';
+import { createFirm, firmModel, sql } from '../../../support/firm.js';
+import { type Office, openOffice, serveInProcess } from '../../../support/office.js';
+import { asOperator, signedIn, type Visitor } from './visitor.js';
+
+const mysql = engines.find(({ name }) => name === 'mysql');
+const semantic = stringify(firmModel);
+let office: Office;
+let boss: Visitor;
+const config = () => office.service().runtime.workspace.config();
+const saved = async (section: string, form: Record<string, string>) => {
+  const { location, text } = await boss.post(`${section}/save`, form);
+  expect(location, text).toBe(`/console/${section}?done=saved`);
+};
+
+beforeAll(async () => {
+  office = await openOffice('slack', { model: false });
+  boss = await signedIn(office.service(), office.boss);
+  return office.close;
+});
+
+describe('a datasource, an agent and a binding made in the console', () => {
+  it('answer in chat under their own grants, and cannot be deleted from under each other', async () => {
+    const chat = office.fake.addChat({ members: [office.east] });
+    await saved('datasources', { name: 'copy', url: office.database.url, more: 'maxRows: 50' });
+    const access = '# East only\n- who: regional\n  tables: "*"\n  rows: { orders: "region = :region" }';
+    await saved('agents', { name: '华东', datasource: 'copy', semantic, access });
+    await boss.post('bots/bind', { bot: 'bot', chatId: chat.id, agent: '华东' });
+    expect((await office.ask({ user: office.east, chat, text: 'revenue in May 2025' })).text).toContain('500.50');
+    expect((await boss.get('agents/edit?existing=华东')).text).toContain('# East only');
+    expect((await boss.get('datasources/browse?name=copy&find=order')).text).toMatch(/3 of 6 tables.*→ customers/);
+
+    expect((await boss.post('datasources/remove', { name: 'copy' })).text).toContain('still used by 华东');
+    expect((await boss.post('agents/remove', { name: '华东' })).text).toContain(`still bound to it: bot ${chat.id}`);
+    await boss.post('bots/unbind', { bot: 'bot', chatId: chat.id });
+    await boss.post('agents/remove', { name: '华东' });
+    await boss.post('datasources/remove', { name: 'copy' });
+    expect([Object.keys(config().agents), Object.keys(config().datasources)]).toEqual([['sales'], ['firm']]);
+
+    const changes = (await office.audit({ email: 'boss@example.com' })).reverse();
+    expect(changes.map(({ action }) => action).join(' ')).toBe(
+      'sign_in add_datasource add_agent bind unbind remove_agent remove_datasource',
+    );
+    expect(changes[2].question).toContain(access);
+  });
+});
+
+describe('bad input', () => {
+  it.each([
+    ['datasources', { name: 'a', url: 'oracle://db' }, 'Start with mysql://'],
+    ['datasources', { name: 'a', url: 'sqlite:/no/such.db' }, 'such.db'],
+    ['datasources', { name: 'a', url: 'sqlite:shop.db' }, 'full path'],
+    ['datasources', { name: 'a b', url: 'sqlite:/a.db' }, 'letters, digits'],
+    ['datasources', { name: 'firm', url: 'sqlite:/a.db' }, 'declared in the config file'],
+    ['datasources', { name: 'a', url: 'sqlite:/a.db', more: 'maxRows: 5\ntimeout: 10' }, 'Line 2 timeout: Give a'],
+    ['agents', { name: 'a', datasource: 'frim' }, 'no datasource "frim"'],
+    ['agents', { name: 'a', datasource: 'firm', more: 'knowledge: /etc' }, 'Line 1 knowledge: Unknown key'],
+    ['agents', { name: 'a', datasource: 'firm', access: '\n- who: everyone\n  tables: *' }, 'Line 3'],
+    ['agents', { name: 'a', datasource: 'firm', access: '# nobody' }, 'expected array'],
+    ['agents', { name: 'a', datasource: 'firm', access: '- who: everyone\n  tables: [ordres]' }, /Line 2 .*orders/],
+    ['agents', { name: 'a', datasource: 'firm', approval: 'when: always\napprovers: [mangers]' }, /Line 2 .*managers/],
+    [
+      'agents',
+      { name: 'a', datasource: 'firm', semantic: 'metrics:\n  m:\n    table: nope\n    sql: count(*)' },
+      'Line 3',
+    ],
+    ['bots', { name: 'web', platform: 'feishu', appId: 'cli_0123456789abcdef' }, 'This is required'],
+    ['models', { name: 'default', baseUrl: 'ftp://127.0.0.1', model: '"><b>x' }, 'Invalid'],
+  ])('in %s, %o, is explained and kept', async (section, form, message) => {
+    const before = config();
+    const { status, text, html } = await boss.post(`${section}/save`, form);
+    expect([status, config()]).toEqual([400, before]);
+    expect(text).toMatch(message);
+    const escaped = (value: string) => value.replaceAll('"', '&quot;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
+    for (const value of Object.values(form)) expect(html).toContain(escaped(value));
+  });
+
+  it('refuses a name that is taken, and any change to what the file declares', async () => {
+    await saved('agents', { name: 'twin', datasource: 'firm' });
+    expect((await boss.post('agents/save', { name: 'twin', datasource: 'firm' })).text).toContain('“twin” is taken');
+    expect((await boss.post('agents/save', { existing: 'sales', datasource: 'firm' })).text).toContain('config file');
+    expect((await boss.post('agents/remove', { name: 'sales' })).text).toContain('config file');
+    expect((await boss.get('agents/view?name=sales')).text).toMatch(/read-only.*sum\(amount\)/);
+  });
+});
+
+describe('secrets', () => {
+  const apiKey = 'sk-SECRET-model-key';
+  const state = () => join(office.folder, '.tabletalk');
+
+  it('switch a model with no restart, survive a refused form, and never follow a changed address', async () => {
+    const { model } = office;
+    const form = { name: 'default', baseUrl: model.baseUrl, model: 'first' };
+    model.replies(new Served({ status: 401 }));
+    const refused = await boss.post('models/save', { ...form, apiKey });
+    expect(refused.text).toContain('did not accept the API key');
+
+    model.otherwise(() => sql('SELECT count(*) AS n FROM products'));
+    await saved('models', { ...form, 'apiKey.sealed': /"apiKey.sealed" value="(.*?)"/.exec(refused.html)?.[1] ?? '' });
+    await saved('models', { ...form, existing: 'default', model: 'second' });
+    expect(config().models.default?.apiKey).toBe(apiKey);
+    await office.ask({ user: office.east, chat: office.fake.directChat(office.east), text: 'How big is the range?' });
+    expect(model.calls.at(-1)?.body.model).toBe('second');
+
+    await saved('models', { ...form, name: 'sql', apiKey });
+    await saved('models', { ...form, existing: 'sql', baseUrl: `${model.baseUrl}/` });
+    expect(config().models.sql?.apiKey).toBeUndefined();
+  });
+
+  it('start a bot, which takes its bindings with it', async () => {
+    const bot = office.fake.botConfig('http');
+    await saved('bots', { ...bot, name: 'second' });
+    await expect.poll(async () => (await boss.get('bots')).text).toMatch(/second Slack · http Connected/);
+    expect((await boss.get('bots/edit?existing=second')).html).toContain('selected>None');
+    await boss.post('bots/bind', { bot: 'second', chatId: 'C1', agent: 'sales' });
+    await boss.post('bots/remove', { name: 'second' });
+    await expect.poll(() => office.service().runtime.channels.has('second')).toBe(false);
+    expect(await office.service().runtime.store.bindings.all()).toEqual([]);
+    expect(boss.seen.join()).not.toContain(bot.botToken);
+  });
+
+  it('are in no page, log, audit record or store file', async () => {
+    await boss.post('datasources/save', { name: 'a', url: 'mysq://reader:p/SECRET#@db/shop' });
+    for (const page of ['models', 'models/edit?existing=default', 'audit']) await boss.get(page);
+    const files = readdirSync(state()).map((name) => readFileSync(join(state(), name), 'latin1'));
+    expect([...boss.seen, ...office.logs, ...files].filter((text) => /sk-SECRET|p\/SECRET/.test(text))).toEqual([]);
+    expect(statSync(join(state(), 'state.db.key')).mode & 0o777).toBe(0o600);
+  });
+
+  it('cannot be read back through a datasource', async () => {
+    const at = (name: string) => join(office.folder, name);
+    symlinkSync(join(state(), 'state.db'), at('link.db'));
+    linkSync(join(state(), 'state.db.key'), at('key.csv'));
+    symlinkSync(office.file, at('config.csv'));
+    const store = join(state(), 'state.db');
+    for (const url of [`sqlite:${store}`, `sqlite://${at('link.db')}`, `duckdb:${store}`, `file:${at('key.csv')}`])
+      expect((await boss.post('datasources/save', { name: 'a', url })).text, url).toContain('own store or key');
+    for (const url of [`file:${office.file}`, `file:${at('config.csv')}`])
+      expect((await boss.post('datasources/save', { name: 'a', url })).text, url).toContain('Give a .csv');
+  });
+
+  it('are asked for again when their key is lost, and yield to the file', async () => {
+    rmSync(join(state(), 'state.db.key'));
+    await office.restart();
+    boss = await asOperator(office.service());
+    expect(config().models.default).toBeUndefined();
+    expect((await boss.get('models')).text).toContain('Enter its secrets again');
+    office.configure({ model: true });
+    await expect.poll(async () => (await boss.get('models')).text).toContain('Fixed by the config file');
+    expect((await boss.get('models/edit?name=default')).text).toContain('can only be changed there');
+  });
+
+  it.each([
+    ['mysql://reader:p%40ss@db/shop', 'mysql://reader@db/shop', 'p@ss'],
+    ['postgres://me@corp:a/b#c@d@db:5432/shop', 'postgres://me@corp@db:5432/shop', 'a/b#c@d'],
+    ['reader:pass@db/shop', 'reader@db/shop', 'pass'],
+    ['mysql://reader@db:3306/shop', 'mysql://reader@db:3306/shop', undefined],
+    ['file:/data/a@b.csv', 'file:/data/a@b.csv', undefined],
+  ])('are taken out of %s', (typed, url, password) => expect(splitPassword(typed)).toEqual({ url, password }));
+});
+
+describe.skipIf(mysql?.missing)('with a MySQL store', () => {
+  it('needs a key for secrets, is no datasource itself, and is followed by another process', async (test) => {
+    const store = await mysql?.create();
+    const firm = await createFirm({ model: false, config: { store: store?.url } });
+    const services = [await serveInProcess(firm.file), await serveInProcess(firm.file)];
+    test.onTestFinished(async () => {
+      await Promise.all(services.map((service) => service.close()));
+      await Promise.all([firm.remove(), store?.drop()]);
+    });
+    const operator = await asOperator(services[0]);
+    firm.model.otherwise(() => 'OK');
+    const model = { name: 'default', ...firm.model.config };
+    expect((await operator.post('models/save', model)).text).toContain('set secretKey');
+    expect((await operator.post('datasources/save', { name: 'a', url: `${store?.url}` })).text).toContain('own store');
+
+    firm.configure({ config: { secretKey: 'k'.repeat(32) } });
+    for (const { runtime } of services) await expect.poll(() => runtime.workspace.config().secretKey).toBeDefined();
+    await operator.post('models/save', model);
+    await operator.post('agents/save', { name: 'made', datasource: 'firm', semantic });
+    const { runtime } = services[1];
+    await expect.poll(() => runtime.workspace.config().agents.made).toBeDefined();
+    expect(runtime.workspace.config().models.default?.apiKey).toBe(model.apiKey);
+    const reply = await call(runtime, runtime.worker, { via: 'api', agent: 'made', text: 'orders' });
+    expect(reply.content).toMatchObject({ route: 'direct', result: { rows: [['5']] } });
+  });
+});

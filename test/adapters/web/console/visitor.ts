@@ -1,0 +1,47 @@
+import { oneTimeLink } from '../../../../src/admin/sign-in.js';
+import type { Office } from '../../../support/office.js';
+
+type Service = ReturnType<Office['service']>;
+export type Visitor = ReturnType<typeof visitorOf>;
+
+/** A browser with no screen: it keeps cookies, and every page it was sent. */
+export function visitorOf({ url }: Service) {
+  const jar = new Map<string, string>();
+  const seen: string[] = [];
+  async function send(path: string, init: RequestInit = {}, headers: Record<string, string> = { origin: url }) {
+    const cookie = [...jar].map((pair) => pair.join('=')).join('; ');
+    const response = await fetch(new URL(path, `${url}/console/`), {
+      ...init,
+      headers: { cookie, ...headers },
+      redirect: 'manual',
+    });
+    for (const line of response.headers.getSetCookie()) jar.set(...(line.split(/[=;]/, 2) as [string, string]));
+    const html = await response.text();
+    seen.push(html);
+    const text = html
+      .replace(/<nav>[\s\S]*<\/nav>|<[^>]*>/g, ' ')
+      .replaceAll('&quot;', '"')
+      .replaceAll('&#39;', "'")
+      .replace(/\s+/g, ' ');
+    return { status: response.status, location: response.headers.get('location'), html, text };
+  }
+  return {
+    jar,
+    seen,
+    get: (path: string) => send(path),
+    post: (path: string, form: Record<string, string> | FormData = {}, headers?: Record<string, string>) =>
+      send(path, { method: 'POST', body: form instanceof FormData ? form : new URLSearchParams(form) }, headers),
+  };
+}
+
+export async function asOperator(service: Service) {
+  const visitor = visitorOf(service);
+  await visitor.get(service.link);
+  return visitor;
+}
+
+export async function signedIn(service: Service, person: { id: string }) {
+  const visitor = visitorOf(service);
+  await visitor.post(await oneTimeLink(service.runtime, person));
+  return visitor;
+}
