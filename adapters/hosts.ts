@@ -62,7 +62,7 @@ export function createHosts(runtime: Runtime, rasterize: SurfaceContext['rasteri
     await router.ready();
     await close(name);
     running.set(name, { key: digest(settings), surface, router, deaf, started: deaf });
-    channels.set(name, blamingOurselves(cardChannel(surface, defaultAgent)));
+    channels.set(name, blamingOurselves(cardChannel(surface, defaultAgent, rasterize)));
   }
 
   async function start(host: Host): Promise<void> {

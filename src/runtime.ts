@@ -29,7 +29,7 @@ export async function openRuntime(loaded: LoadedConfig, parts: RuntimeParts): Pr
   const { config } = loaded;
   if (config.redis && config.store.startsWith('sqlite:')) {
     const message =
-      'redis is for several machines, which cannot share a SQLite store. Set store: mysql://… or leave redis out.';
+      'It is for several machines, which cannot share a SQLite store. Set store: mysql://… or leave redis out.';
     throw new ConfigError([loaded.locate({ path: ['redis'], message })]);
   }
 

@@ -27,11 +27,11 @@ export async function deliver(
   desk: Desk,
   turn: StoredTurn,
   letters: readonly Outgoing[],
-  signal?: AbortSignal,
+  signal: AbortSignal,
 ): Promise<boolean> {
   const { store } = desk;
   for (const outgoing of letters) {
-    if (signal?.reason instanceof LeaseLost) throw signal.reason;
+    if (signal.reason instanceof LeaseLost) throw signal.reason;
     if (!(await settle(desk, turn, outgoing))) {
       await store.outbox.failed(turn.id, outgoing);
       await store.turns.change(turn, {

@@ -1,27 +1,62 @@
-import { LeaseLost } from '../store/turns.js';
+import { LeaseLost, type StoredTurn } from '../store/turns.js';
+import { type Facts, type TurnActivity, traced } from '../telemetry/traced.js';
+import { apologise, ourFault } from './apology.js';
 import { deliver } from './deliver.js';
 import type { Desk } from './desk.js';
 import { startProgress } from './progress.js';
+import { storeEnding } from './store-ending.js';
 import { takeTurn } from './take-turn.js';
-import type { Turn } from './turn.js';
+import type { Ending } from './visit.js';
 
-/** Works out a claimed turn's ending, stores all of it at once, and sends its letters. Either half can be resumed. */
-export async function workOn(desk: Desk, turn: Turn, signal: AbortSignal): Promise<void> {
-  if (turn.status === 'sending') return deliver(desk, turn, await desk.store.outbox.of(turn.id));
+/** By now even the turn's own apology has failed, or could not be stored. */
+const mostAttempts = 6;
+
+/** Works on a claimed turn, as one trace and one line of the log. */
+export async function workOn(desk: Desk, turn: StoredTurn, signal: AbortSignal): Promise<void> {
+  const { id, bot, thread, attempts: attempt, event } = turn;
+  const began = performance.now();
+  // Showing a queued card moves the time that a turn is due.
+  const since = turn.progress ? turn.createdAt : (turn.dueAt ?? turn.createdAt);
+  const waitedMs = attempt === 1 ? Math.max(0, desk.now() - since) : undefined;
+  const activity: TurnActivity = { kind: 'turn', id, bot, thread, event: event.kind, attempt, waitedMs };
+  const facts = await traced(
+    activity,
+    () => finish(desk, turn, signal),
+    (found) => found,
+  );
+  const ms = Math.round(performance.now() - began);
+  // The command line prints the outcome itself.
+  desk.log[bot === 'cli' ? 'debug' : 'info'](
+    { traceId: id, bot, event: event.kind, attempt, waitedMs, ms, ...facts },
+    'Turn',
+  );
+}
+
+/** Works out its ending, stores all of that at once, and sends its letters. Either half can be resumed. */
+async function finish(desk: Desk, turn: StoredTurn, signal: AbortSignal): Promise<Facts & { delivered: boolean }> {
+  if (turn.status === 'sending') {
+    const letters = await desk.store.outbox.of(turn.id);
+    // Only a refusal for overload is stored before its first attempt.
+    const outcome = turn.attempts === 1 ? 'overloaded' : 'resent';
+    return { outcome, delivered: await deliver(desk, turn, letters, signal) };
+  }
 
   const progress = startProgress(desk, turn);
-  const { letters, state, memory, audit, kept } = await takeTurn(desk, turn, { signal, progress }).finally(
-    progress.end,
-  );
+  const ending =
+    turn.attempts > mostAttempts
+      ? apologise(desk, turn, ourFault())
+      : await takeTurn(desk, turn, { signal, progress }).finally(progress.end);
   if (signal.reason instanceof LeaseLost) throw signal.reason;
-  await desk.store.together(async (store) => {
-    await store.turns.change(turn, { status: 'sending', state, memory });
-    await store.outbox.put(turn.id, letters);
-    if (audit) await store.audit.append(audit);
-    for (const [kind, value] of Object.entries(kept ?? {})) {
-      if (value) await store.entries.set(`${kind}:${turn.id}`, value, desk.workspace.config().keep.results);
-    }
-  });
-  const outgoing = letters.map((letter, position) => ({ letter, position, tries: 0 }));
-  await deliver(desk, { ...turn, progress: progress.card() }, outgoing);
+  await storeEnding(desk, turn, ending);
+  const outgoing = ending.letters.map((letter, position) => ({ letter, position, tries: 0 }));
+  return {
+    ...factsOf(ending),
+    delivered: await deliver(desk, { ...turn, progress: progress.card() }, outgoing, signal),
+  };
+}
+
+function factsOf({ audit, letters }: Ending): Facts {
+  if (!audit) return { outcome: letters.length > 0 ? 'sent' : 'silence' };
+  const { outcome, agent, route, rows, usage } = audit;
+  return { outcome, agent, route, rows, ...usage, ...(outcome === 'internal' && { failed: true }) };
 }

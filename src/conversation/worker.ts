@@ -53,14 +53,15 @@ export function startWorker(desk: Desk, { redis }: Shared): Worker {
     leases.holding(turn, (signal) => workOn(at, turn, signal));
 
   async function takeNext(thread: string): Promise<void> {
+    let turn: StoredTurn | undefined;
     try {
-      const turn = await store.line.claim(me(), thread, leaseMs);
+      turn = await store.line.claim(me(), thread, leaseMs);
       if (!turn) return;
-      // The thread's next turn goes to the back of its chat's share, not straight on.
       await run(turn);
+      // The thread's next turn waits for its own place in the line.
       wake(thread);
     } catch (error) {
-      log.warn({ err: error }, 'A turn was interrupted and will be taken up again');
+      log.warn({ err: error, traceId: turn?.id }, 'A turn was interrupted and will be taken up again');
     }
   }
 
@@ -90,7 +91,7 @@ export function startWorker(desk: Desk, { redis }: Shared): Worker {
   async function drain(patienceMs: number): Promise<void> {
     local.pause();
     await begun;
-    await queue?.pause();
+    queue?.pause();
     await leases.finish(patienceMs);
   }
 
@@ -117,7 +118,8 @@ export function startWorker(desk: Desk, { redis }: Shared): Worker {
       await this.drain();
       await (await begun)?.();
       begun = undefined;
-      await Promise.all([queue?.close(), leases.close(), isHome && store.entries.set(home, true, 0).catch(() => {})]);
+      queue?.close();
+      await Promise.all([leases.close(), isHome && store.entries.set(home, true, 0).catch(() => {})]);
     },
   };
 }

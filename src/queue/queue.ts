@@ -3,8 +3,9 @@ export interface Queue {
   /** The lower `lineAt`, the sooner. */
   wake(thread: string, lineAt: number): void;
   /** Hands this process nothing more. Others can still be woken. */
-  pause(): Promise<void>;
-  close(): Promise<void>;
+  pause(): void;
+  /** After `pause`. */
+  close(): void;
 }
 
 /** Has this process work on a thread's next turn, and resolves when it has. Never rejects. */

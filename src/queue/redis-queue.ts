@@ -48,12 +48,11 @@ export function redisQueue({ connect, connected, prefix, concurrency, take }: Pa
       const priority = 1 + (Math.floor(lineAt / 1000) % priorities);
       void (connected() ? jobs.add('wake', { thread, lineAt }, { priority }).catch(here) : here());
     },
-    pause: () => worker.pause(true),
-    async close() {
-      // Neither may wait for a server that is down.
-      const closed = Promise.allSettled([worker.close(true), jobs.close()]);
+    // BullMQ's own pause lets one more job in. Neither close is waited for, since the server may be down.
+    pause: () => void worker.close(true).catch(() => {}),
+    close() {
+      jobs.close().catch(() => {});
       connection.disconnect();
-      if (connected()) await closed;
     },
   };
 }

@@ -5,6 +5,7 @@ import {
   createPool,
   type Pool,
   type PoolConnection,
+  type QueryValues,
   type ResultSetHeader,
 } from 'mysql2/promise';
 
@@ -91,7 +92,7 @@ async function run<Row>(
   values: readonly unknown[] = [],
 ): Promise<QueryResult<Row>> {
   try {
-    const [result] = await connection.query({ sql, values, timeout: statementMs });
+    const [result] = await connection.query({ sql, values: [...values] as QueryValues, timeout: statementMs });
     if (Array.isArray(result)) return { rows: result as Row[] };
     const { insertId, affectedRows } = result as ResultSetHeader;
     return { rows: [], insertId: BigInt(insertId), numAffectedRows: BigInt(affectedRows) };
