@@ -7,7 +7,7 @@ import { cleanText, type Grid, type Row } from './table/row.js';
 
 /** What spreadsheets save text in. Rarer encodings would win on short files that are in none of them. */
 const encodings = `ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 gb18030 big5hkscs cp932 cp949
-  cp1250 cp1251 cp1252`.split(/\s+/);
+  cp1251 cp1252`.split(/\s+/);
 
 /** In order of preference, since a comma is the likeliest to stand inside a value. */
 const separators = ['\t', ';', '|', ','];

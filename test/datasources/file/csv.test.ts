@@ -16,6 +16,7 @@ const cases: Record<string, [string | Uint8Array, string[], string?]> = {
   BOM: [`\ufeff${chinese}`, chineseLines],
   'Windows-1252': [iconv.encode('city,n\nZürich,1\nOrléans,2\n', 'cp1252'), ['city|n', 'Zürich|1', 'Orléans|2']],
   'semicolons and decimal commas': ['region;amount\r\nNorth;1.200,50\rSouth;-35,25\n', clean, 'text number'],
+  pounds: [iconv.encode('k,v\na,£5\n', 'cp1252'), cells('5'), 'text number'],
   'sep line': ['sep=;\nregion;amount\nNorth;1 200,50\nSouth;35,25-', clean],
   'spaces before quotes': ['region, amount\nNorth, "1,200.50"\nSouth, "(35.25)"\n', clean],
   'padded title': ['Sales report,\n,\nregion,amount\nNorth,1200.50\n\nSouth,-35.25\n,\n', clean],

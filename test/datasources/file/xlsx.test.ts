@@ -75,7 +75,8 @@ test('formulas give their saved results, and a column that lacks one is not a nu
 });
 
 test('joins rich text, without phonetic guides', async () => {
-  const strings = '<sst><si><r><t>東</t></r><r><t>京_x000D_\n都</t></r><rPh><t>トウ</t></rPh></si></sst>';
+  const strings =
+    '<sst><si><r><t>東</t></r><r><t>京_x000D_\n都&#134071;&#x1F600;</t></r><rPh><t>トウ</t></rPh></si></sst>';
   const table = await sheet(
     {
       rows: [
@@ -85,7 +86,7 @@ test('joins rich text, without phonetic guides', async () => {
     },
     { 'xl/sharedStrings.xml': strings },
   );
-  expect(table?.lines[1]).toBe('東京\n都|1');
+  expect(table?.lines[1]).toBe('東京\n都𠮷😀|1');
 });
 
 /** A workbook whose directory gives this unpacked size for its sheet. */

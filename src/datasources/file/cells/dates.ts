@@ -71,7 +71,8 @@ function monthNamed(name = ''): number {
 /** A short year is 1950 to 2049, as in Windows. */
 function isoDay(written: string | undefined, month: number, date: string | undefined): string | undefined {
   const year = Number(written) + (written?.length === 2 ? (Number(written) < 50 ? 2000 : 1900) : 0);
-  const exists = year >= 1000 && new Date(Date.UTC(year, month - 1, Number(date))).getUTCMonth() === month - 1;
+  const days = (Date.UTC(year, month) - Date.UTC(year, month - 1)) / 86_400_000;
+  const exists = year >= 1000 && month >= 1 && month <= 12 && Number(date) >= 1 && Number(date) <= days;
   return exists ? `${year}-${padded(month)}-${padded(Number(date))}` : undefined;
 }
 

@@ -49,11 +49,11 @@ export async function readXml(pieces: AsyncIterable<string>, visitor: XmlVisitor
     unfinished = 0;
     visitor.open(local(name), () => {
       const found = attributes();
-      for (const key in found) found[local(key)] = decode(found[key] ?? '');
+      for (const key in found) found[local(key)] = decode(withAstral(found[key] ?? ''));
       return found;
     });
   });
-  parser.on('text', (text, decode) => visitor.text?.(decode(text)));
+  parser.on('text', (text, decode) => visitor.text?.(decode(withAstral(text))));
   parser.on('cdata', (text) => visitor.text?.(text));
   parser.on('closeTag', (name) => visitor.close?.(local(name)));
   let isEmpty = true;
@@ -71,6 +71,12 @@ export async function elementsIn(pieces: AsyncIterable<string>, wanted: string):
   const found: Attributes[] = [];
   await readXml(pieces, { open: (name, attributes) => void (name === wanted && found.push(attributes())) });
   return found;
+}
+
+/** The parser would cut a reference to an emoji or a rare Chinese character down to 16 bits. */
+function withAstral(text: string): string {
+  if (!text.includes('&#')) return text;
+  return text.replace(/&#(\d{5,6}|x[\da-f]{5});/gi, (_, code: string) => String.fromCodePoint(Number(`0${code}`)));
 }
 
 function local(name: string): string {
