@@ -22,7 +22,11 @@ const maxRows = 50;
 /** What a step gave, without its SQL or code. */
 export function stepBlocks(step: StepRun, language: Language): StepBlocks {
   if (step.state !== 'done') return { blocks: [] };
-  if (step.insight) return insightBlocks(step.insight, language);
+  if (step.insight) {
+    // Its own title has the period, which the planner's may lack.
+    const { title, blocks, summary } = insightBlocks(step.insight, language);
+    return { summary, blocks: title === step.title ? blocks : [{ kind: 'text', text: title }, ...blocks] };
+  }
   if (step.code !== undefined) return { blocks: pythonBlocks(step, language) };
   const shown = step.tables.map(({ result, coverage }) => {
     const { blocks, summary } = resultBlocks(result, { ...coverage, language });

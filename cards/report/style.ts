@@ -33,8 +33,8 @@ ol > li::marker { color: var(--accent); font-weight: 600; }
 .caveats ul, .notes { padding: .7rem 1rem .7rem 2rem; border-radius: 8px; background: #fff8e8; font-size: .92rem; }
 .notes li, .text, dd { white-space: pre-wrap; }
 
-.charts > div { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(20rem, 100%), 1fr)); gap: 1rem; }
-.charts figure { padding: .8rem 1rem; border: 1px solid var(--line); border-radius: 10px; }
+.charts > div:has(figure + figure) { columns: 2 20rem; column-gap: 1rem; }
+.charts figure { margin-bottom: 1rem; padding: .8rem 1rem; border: 1px solid var(--line); border-radius: 10px; }
 .charts figcaption { font-size: .95rem; font-weight: 600; }
 img { display: block; width: 100%; max-width: 32rem; margin: 0 auto; }
 

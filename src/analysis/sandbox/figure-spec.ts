@@ -21,7 +21,7 @@ export async function figureSpec(png: Buffer): Promise<TopLevelSpec> {
   return {
     ...size,
     data: { values: [{}] },
-    mark: { type: 'image', style: 'figure', ...size },
+    mark: { type: 'image', style: 'figure', x: 0, y: 0, align: 'left', baseline: 'top', ...size },
     config: { background: ink.paper, padding: 8, view: { stroke: null }, style: { figure } },
   };
 }

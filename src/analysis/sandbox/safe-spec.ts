@@ -24,7 +24,14 @@ const config: Config = {
   axis: { ...theme.axis, labelOverlap: 'greedy', labelSeparation: 6 },
   axisDiscrete: { labelExpr },
   axisYQuantitative: { grid: true, tickCount: 5 },
-  legend: { labelColor: ink.soft, titleColor: ink.soft, titleFontWeight: 400, labelFontSize: smallFontSize },
+  legend: {
+    orient: 'bottom',
+    columns: 3,
+    labelColor: ink.soft,
+    titleColor: ink.soft,
+    titleFontWeight: 400,
+    labelFontSize: smallFontSize,
+  },
   mark: { color: colourOf(0) },
 };
 
@@ -58,8 +65,11 @@ export function safeSpec(given: unknown): TopLevelSpec {
 }
 
 function mergedEncoding(top: View, view: View): View['encoding'] {
-  const names = Object.keys({ ...top.encoding, ...view.encoding });
-  return Object.fromEntries(names.map((name) => [name, { ...top.encoding?.[name], ...view.encoding?.[name] }]));
+  const own = Object.entries(view.encoding ?? {}).map(([name, channel]) => {
+    const constant = channel?.datum !== undefined || channel?.value !== undefined;
+    return [name, constant ? channel : { ...top.encoding?.[name], ...channel }];
+  });
+  return { ...top.encoding, ...Object.fromEntries(own) };
 }
 
 function layerOf({ data, mark, encoding = {} }: View): Layer {
@@ -73,7 +83,7 @@ function layerOf({ data, mark, encoding = {} }: View): Layer {
 
   const channels: Layer['encoding'] = {};
   for (const [name, channel = {}] of Object.entries(encoding)) {
-    const { field, sort, aggregate, scale, datum, value } = channel;
+    const { field, sort, aggregate, axis, scale, datum, value } = channel;
     if (field === undefined && aggregate !== 'count') {
       if (datum !== undefined || value !== undefined) channels[name] = datum === undefined ? { value } : { datum };
       continue;
@@ -86,12 +96,14 @@ function layerOf({ data, mark, encoding = {} }: View): Layer {
     if (field !== undefined) copy(field, name, kept);
     const by = sort && typeof sort === 'object' && 'field' in sort ? sort : undefined;
     if (by) copy(by.field, `${name}Sort`, typeOf(by, data.values));
+    const days = kept === 'temporal' && values.every((row) => /^null$|T00:00:00$/.test(`${row[name]}`));
     channels[name] = {
       ...channel,
       ...{ type, datum: undefined, value: undefined },
       field: field === undefined ? undefined : name,
       title: channel.title === undefined ? field && shortened(field) : channel.title,
       legend: channel.legend === null ? null : { ...channel.legend, labelExpr },
+      axis: axis === null ? null : { ...axis, format: axis?.format ?? channel.format ?? dateFormat(channel, days) },
       sort: by ? { ...by, field: `${name}Sort` } : sort,
       scale: name === 'color' ? scale : { ...scale, scheme: undefined },
     };
@@ -107,6 +119,12 @@ function typeOf(channel: Channel, rows: readonly Row[], primary?: Channel): Chan
   const cells = rows.map((row) => row[field]).filter((cell) => cell !== null && cell !== undefined);
   if (aggregate || cells.every((cell) => typeof cell === 'number')) return 'quantitative';
   return cells.every((cell) => /^\d{4}-\d\d-\d\d/.test(`${cell}`)) ? 'temporal' : 'nominal';
+}
+
+/** Vega's own labels name the months in English. */
+function dateFormat({ timeUnit }: Channel, days: boolean): string | undefined {
+  if (!timeUnit) return days ? '%Y-%m-%d' : undefined;
+  return { month: '%m', yearmonth: '%Y-%m', monthdate: '%m-%d', yearmonthdate: '%Y-%m-%d' }[timeUnit];
 }
 
 function cellOf(cell: unknown, type: Channel['type'], name: string): unknown {

@@ -153,7 +153,7 @@ for title in ["销售", "利润"]:
       const [red, green] = (await sharp(sales).stats()).channels.map(({ mean }) => mean);
       expect(charts[0]).toMatchObject({ layer: [{ data: { values: [{ x: '华东', y: 1 }] } }] });
       expect((await sharp(bar).metadata()).width).toBeGreaterThan(700);
-      expect(Number(red) - Number(green)).toBeGreaterThan(20);
+      expect(Number(red) - Number(green)).toBeGreaterThan(80);
       // Two boxes look the same whatever they stand for.
       expect(sales?.equals(profit as Buffer)).toBe(false);
     });

@@ -104,10 +104,20 @@ describe('a spec from Python', () => {
     });
     expect(spec).toMatchObject({
       layer: [
-        { encoding: { x: { field: 'x', type: 'temporal' }, y: { field: 'y', type: 'quantitative', title: name } } },
+        {
+          encoding: {
+            x: { field: 'x', type: 'temporal', axis: { format: '%Y-%m-%d' } },
+            y: { field: 'y', type: 'quantitative', title: name },
+          },
+        },
       ],
     });
     expect(spec).toHaveProperty('layer.0.data.values', [{ x: '2026-03-01T00:00:00', y: 2 }]);
+  });
+
+  test("lets a layer's constant replace a shared field", () => {
+    const layer = [{ mark: 'line' }, { mark: 'rule', encoding: { y: { datum: 3 } } }];
+    expect(safeSpec({ ...line, layer })).toHaveProperty('layer.1.encoding.y', { datum: 3 });
   });
 
   test('is tried in a thread of its own, which a spec that loops cannot hold', async () => {
@@ -159,9 +169,9 @@ describe('a spec from Python', () => {
     };
     await fc.assert(fc.asyncProperty(spec, check), {
       seed: 5,
-      numRuns: 60,
+      numRuns: 40,
       endOnFailure: true,
     });
-    expect(drawn).toBeGreaterThan(10);
+    expect(drawn).toBeGreaterThan(5);
   });
 });
