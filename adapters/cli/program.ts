@@ -3,6 +3,7 @@ import { ConfigError } from '../../src/config/diagnostic.js';
 import { languages } from '../../src/language.js';
 import { Problem } from '../../src/problem.js';
 import { NewerStore } from '../../src/store/migrate.js';
+import type { Listening } from '../service.js';
 import type { CheckOptions } from './check.js';
 import type { ImportOptions } from './import.js';
 import type { InitOptions } from './init-guide.js';
@@ -25,8 +26,16 @@ export async function runProgram(argv: readonly string[], parts: Parts): Promise
 
   command('serve', 'run the bots, the workers and the web pages')
     .option('--port <n>', 'the port to listen on', portOf)
-    .action(async (options: SourceOptions & { port?: number }) => {
+    .option('--host <address>', 'the address to listen on')
+    .action(async (options: SourceOptions & Listening) => {
       code = await (await import('./serve.js')).serve(options, parts);
+    });
+
+  command('worker', 'answer the questions that serve has taken in')
+    .option('--port <n>', 'serve health checks and metrics on this port', portOf)
+    .option('--host <address>', 'the address to listen on')
+    .action(async (options: SourceOptions & Listening) => {
+      code = await (await import('./worker.js')).worker(options, parts);
     });
 
   const requests = [
