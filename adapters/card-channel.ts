@@ -1,16 +1,31 @@
+import { notesOf } from '../cards/answer-card.js';
 import { fileOf } from '../cards/export-file.js';
 import { cardOf } from '../cards/reply-card.js';
 import type { Channel } from '../src/conversation/channel.js';
-import type { Surface } from './surface.js';
+import type { Surface, SurfaceContext } from './surface.js';
 
 /** Gives the core a surface to talk through: its replies become cards and files. */
-export function cardChannel(surface: Surface, defaultAgent: Channel['defaultAgent']): Channel {
+export function cardChannel(
+  surface: Surface,
+  defaultAgent: Channel['defaultAgent'],
+  rasterize: SurfaceContext['rasterize'],
+): Channel {
   return {
     directory: surface.directory,
     defaultAgent,
+    download: surface.download,
     async send(reply, place, options) {
-      if (reply.content.kind !== 'file') return surface.send(cardOf(reply), place, options);
-      await surface.sendFile(await fileOf(reply.content, reply.language), place, options);
+      const { content, language } = reply;
+      if (content.kind === 'file') await surface.sendFile(await fileOf(content, language), place, options);
+      else if (content.kind === 'report') {
+        const { reportFile } = await import('../cards/report/files.js');
+        const { findings, format } = content;
+        await surface.sendFile(
+          await reportFile(findings.analysis, format, { language, notes: notesOf(findings, language), rasterize }),
+          place,
+          options,
+        );
+      } else return surface.send(cardOf(reply), place, options);
       return undefined;
     },
     update: (reply, message) => surface.update(cardOf(reply), message),

@@ -5,18 +5,23 @@ import type { Block, Field } from './card.js';
 import type { Face } from './reply-card.js';
 import { resultBlocks } from './result-blocks.js';
 import { answerWords } from './wording/answer.js';
+import { conversationWords } from './wording/conversation.js';
 import { noteText } from './wording/notes.js';
+import { resultWords } from './wording/result.js';
+import { scheduleText } from './wording/schedule.js';
 import { boundsOf, datesOf, titleOf } from './work-fields.js';
 
-export function answerFace(answer: Answer, { language, by, rated }: Reply): Face {
+export function answerFace(answer: Answer, reply: Reply): Face {
+  const { language, schedule } = reply;
   const words = answerWords[language];
   const { blocks, summary } = resultBlocks(answer.result, { ...answer.coverage, chart: answer.chart, language });
-  const notes = [...notesOf(answer, language), ...(by ? [words.sharedBy(by)] : []), ...(rated ? [words.rated] : [])];
+  const notes = [...notesOf(answer, language), ...remarksOn(reply)];
+  const alert = schedule?.fired && schedule.threshold ? `${conversationWords[language].schedules.alert} · ` : '';
   const fold: Block = { kind: 'fold', title: words.how, fields: howOf(answer, language), code: answer.sql };
   return {
-    tone: 'answer',
-    title: titleOf(answer, language),
-    summary,
+    tone: alert ? 'warning' : 'answer',
+    title: alert + titleOf(answer, language),
+    summary: alert + summary,
     blocks: [...blocks, { kind: 'notes', notes }, fold],
   };
 }
@@ -61,7 +66,25 @@ export function doubleCheckFace(
   return { tone: agrees ? 'answer' : 'warning', title: titleOf(first, language), summary, blocks };
 }
 
-export function notesOf({ notes }: Answer, language: Language): string[] {
+/** What has been done with an answer: shared, rated, put on a schedule. */
+export function remarksOn({ language, by, rated, schedule }: Reply): string[] {
+  const words = answerWords[language];
+  const { schedules } = conversationWords[language];
+  const lead = schedule?.fired
+    ? schedule.threshold
+      ? schedules.alert
+      : schedules.sent
+    : schedule?.threshold
+      ? schedules.alertSet
+      : schedules.set;
+  return [
+    by && words.sharedBy(by),
+    rated && words.rated,
+    schedule && resultWords[language].pair(lead, scheduleText(schedule, language)),
+  ].filter((remark) => typeof remark === 'string');
+}
+
+export function notesOf({ notes }: Pick<Answer, 'notes'>, language: Language): string[] {
   return [...new Set(notes.map((note) => noteText(note, language)))];
 }
 
@@ -81,6 +104,7 @@ function howOf(answer: Answer, language: Language): Field[] {
       text: description ? `${description}: ${sql}` : sql,
     })),
     ...boundsOf(answer, language),
+    ...(answer.cited.length > 0 ? [{ label: words.knowledge, text: words.list(answer.cited) }] : []),
     ...(comparedWith ? [{ label: words.comparedWith, text: datesOf(comparedWith) }] : []),
   ];
 }

@@ -1,10 +1,8 @@
 import type { Outcome } from '../src/agent/outcome.js';
 import type { Language } from '../src/language.js';
-import { describeColumns } from '../src/results/describe.js';
 import { exportResult } from '../src/results/export.js';
-import { headerText } from './result-table.js';
+import { resultHeaders } from './result-table.js';
 import { answerWords } from './wording/answer.js';
-import { resultWords } from './wording/result.js';
 import { titleOf } from './work-fields.js';
 
 /** An answer's rows as a file, named after its question. A file has no notes, so its name says if it was cut off. */
@@ -13,8 +11,6 @@ export async function fileOf(
   language: Language,
 ): Promise<{ name: string; bytes: Buffer }> {
   const { result } = answer;
-  const columns = describeColumns(result);
-  const headers = columns.map((column) => headerText(column, columns, resultWords[language]));
   const stem =
     [
       ...titleOf(answer, language)
@@ -24,5 +20,8 @@ export async function fileOf(
       .slice(0, 60)
       .join('') || 'export';
   const cut = result.truncated ? ` (${answerWords[language].firstRowsOnly(result.rows.length)})` : '';
-  return { name: `${stem}${cut}.${format}`, bytes: await exportResult(result, format, language, headers) };
+  return {
+    name: `${stem}${cut}.${format}`,
+    bytes: await exportResult(result, format, language, resultHeaders(result, language)),
+  };
 }

@@ -1,12 +1,20 @@
 import type { Failure } from '../src/agent/outcome.js';
-import type { Notice, Reply } from '../src/conversation/reply.js';
+import type { Reply } from '../src/conversation/reply.js';
+import { analysisFace } from './analysis-card.js';
 import { answerFace, doubleCheckFace, explanationFace } from './answer-card.js';
 import { approvalFace } from './approval-card.js';
 import type { Block, Card } from './card.js';
 import { controlsOf } from './controls.js';
+import { definitionFace } from './definition-card.js';
+import { factsFace, handOffFace, schedulesFace } from './notice-card.js';
+import { summaryBlocks } from './report/summary.js';
+import { uploadBlocks } from './upload-blocks.js';
+import { answerWords } from './wording/answer.js';
 import { conversationWords } from './wording/conversation.js';
 import { noteText } from './wording/notes.js';
 import { needsCause, problemText } from './wording/problems.js';
+import { resultWords } from './wording/result.js';
+import { titleOf } from './work-fields.js';
 
 /** A card without its buttons. */
 export type Face = Pick<Card, 'tone' | 'title' | 'summary' | 'blocks'>;
@@ -34,6 +42,27 @@ function faceOf(reply: Reply): Face {
       return explanationFace(content, reply);
     case 'double_check':
       return doubleCheckFace(content, reply);
+    case 'analysis':
+      return analysisFace(content, reply);
+    case 'report':
+      return analysisFace(content.findings, reply);
+    case 'definition':
+      return definitionFace(content.definition, language);
+    case 'sql': {
+      const notes = content.findings.map((finding) => noteText({ kind: 'finding', finding }, language));
+      return saying(
+        'answer',
+        titleOf(content.work, language),
+        { kind: 'code', code: content.work.sql },
+        { kind: 'notes', notes },
+      );
+    }
+    case 'upload':
+      return { tone: 'answer', ...uploadBlocks(content.imported, language) };
+    case 'schedules':
+      return schedulesFace(content, language);
+    case 'hand_off':
+      return handOffFace(content, language);
     case 'approval':
       return approvalFace(content, reply);
     case 'failure':
@@ -41,7 +70,10 @@ function faceOf(reply: Reply): Face {
     case 'clarify':
       return saying('question', content.by === 'model' ? content.text : words.whichMeaning(content.text));
     case 'chat':
-      return saying('plain', content.text || words.smallTalk.greeting);
+      return saying('plain', content.text || words.help, {
+        kind: 'notes',
+        notes: content.cited.map((source) => resultWords[language].pair(answerWords[language].knowledge, source)),
+      });
     case 'small_talk':
       return saying('plain', words.smallTalk[content.topic]);
     case 'help':
@@ -56,7 +88,9 @@ function faceOf(reply: Reply): Face {
     case 'needs_model':
       return saying('warning', words.needsModel, ...lead(content.suggestions));
     case 'progress':
-      return saying('progress', words.stages[content.stage]);
+      return typeof content.stage === 'string'
+        ? saying('progress', words.stages[content.stage])
+        : { tone: 'progress', title: content.stage.question || undefined, ...summaryBlocks(content.stage, language) };
     case 'notice':
       return saying(
         content.topic === 'pick_agent' ? 'question' : 'plain',
@@ -84,38 +118,4 @@ function failureFace(
   ];
   const text = [problemText(code, language), ...(needsCause(code) ? [message] : [])].join('\n');
   return saying(code === 'stopped' ? 'plain' : 'warning', text, { kind: 'notes', notes }, ...more);
-}
-
-function factsFace(content: Extract<Notice, { kind: 'whoami' | 'status' }>, { language }: Reply): Face {
-  const { labels, standings, bindings, models } = conversationWords[language];
-  const facts: Partial<Record<keyof typeof labels, string>> =
-    content.kind === 'status'
-      ? {
-          agent: content.agent,
-          datasource: content.datasource,
-          binding: bindings[content.bound ? 'bound' : 'default'],
-          model: models[content.hasModel ? 'on' : 'off'],
-        }
-      : {
-          id: content.id,
-          name: content.name,
-          email: content.email,
-          standing: standings[content.outsider ? 'outsider' : content.admin ? 'admin' : 'member'],
-          groups: content.groups.join(', '),
-          memberOf: content.memberOf.join('\n'),
-        };
-  const fields = Object.entries(facts).flatMap(([key, text]) =>
-    text ? [{ label: labels[key as keyof typeof labels], text }] : [],
-  );
-  const notes =
-    content.kind === 'whoami' && content.uncertain ? [noteText({ kind: 'uncertain_identity' }, language)] : [];
-  const summary = fields.map(({ label, text }) => `${label}: ${text}`).join(' · ');
-  return {
-    tone: 'plain',
-    summary,
-    blocks: [
-      { kind: 'fields', fields },
-      { kind: 'notes', notes },
-    ],
-  };
 }

@@ -1,8 +1,11 @@
+import type { Outcome } from '../../src/agent/outcome.js';
+import type { StepRun } from '../../src/analysis/analysis.js';
+import { worksIn } from '../../src/conversation/record.js';
 import type { Reply } from '../../src/conversation/reply.js';
 import type { ProblemCode } from '../../src/problem.js';
-import type { Cell, ValueType } from '../../src/results/result.js';
+import type { Cell, Result, ValueType } from '../../src/results/result.js';
+import { stepText } from '../approval-card.js';
 import { cardOf } from '../reply-card.js';
-import { titleOf } from '../work-fields.js';
 
 /** The public contract of `ask` and `sql`. */
 export interface ReplyJson {
@@ -19,7 +22,10 @@ export interface ReplyJson {
     readonly options?: readonly string[];
     readonly plan?: readonly { title: string; sql: string }[];
   } | null;
-  readonly steps: readonly never[];
+  readonly steps: readonly ({ readonly title: string; readonly sql: string | null; readonly error?: string } & Pick<
+    ReplyJson,
+    'columns' | 'rows'
+  >)[];
   readonly error: { readonly code: ProblemCode; readonly message: string } | null;
   readonly period: { readonly start: string | null; readonly end: string | null } | null;
   /** Questions that can be answered, when this one was not. */
@@ -42,6 +48,7 @@ const refusals: readonly ProblemCode[] = [
   'masked_column',
   'group_too_small',
   'cannot_answer',
+  'too_little_history',
   'question_too_long',
   'outsider',
   'unidentified',
@@ -60,35 +67,51 @@ const refusals: readonly ProblemCode[] = [
 export function renderJson(reply: Reply, ms: number): ReplyJson {
   const { content, language, pending, usage } = reply;
   const card = cardOf(reply);
-  const answer = content.kind === 'answer' ? content : undefined;
-  const steps = content.kind === 'approval' ? content.steps : answer ? [answer] : [];
-  const periods = steps[0]?.periods ?? [];
+  const runs = content.kind === 'analysis' ? content.analysis.steps : [];
+  const resultOf = ({ insight, tables }: StepRun): Result | undefined => insight?.result ?? tables[0]?.result;
+  const result = content.kind === 'answer' ? content.result : runs.map(resultOf).findLast(Boolean);
+  const [work] = worksIn(content as Outcome);
+  const [period, other] = work?.periods ?? runs.flatMap(({ insight }) => insight?.period ?? []);
   const options = content.kind === 'clarify' ? content.options.map(({ label }) => label) : undefined;
   const plan =
-    content.kind === 'approval' ? steps.map((step) => ({ title: titleOf(step, language), sql: step.sql })) : undefined;
+    content.kind === 'approval'
+      ? content.steps.map((step) => ({ title: stepText(step, language), sql: step.code ?? step.works[0]?.sql ?? '' }))
+      : undefined;
+  const findings = content.kind === 'analysis' ? content.analysis.findings.map(({ text }) => text).join('\n') : '';
   return {
     status: statusOf(reply),
-    route: answer?.route ?? null,
-    text: card.summary,
-    sql: steps[0]?.sql ?? null,
+    route: content.kind === 'analysis' ? 'analysis' : 'route' in content ? content.route : null,
+    text: findings || card.summary,
+    sql: work?.sql ?? runs[0]?.sql[0] ?? null,
     notes: card.blocks.flatMap((block) => (block.kind === 'notes' ? block.notes : [])),
-    columns: answer?.result.columns.map(({ name, type }) => ({ name, type })) ?? [],
-    rows: answer?.result.rows ?? [],
-    truncated: answer?.result.truncated ?? false,
+    ...tableOf(result),
+    truncated: result?.truncated ?? false,
     pending: pending ? { id: pending, options, plan } : null,
-    steps: [],
+    steps: runs.map((run) => ({
+      title: runs.length > 1 ? run.title : (card.title ?? run.title),
+      sql: run.sql.join(';\n') || null,
+      error: run.error,
+      ...tableOf(resultOf(run)),
+    })),
     error: content.kind === 'failure' ? { code: content.code, message: content.message } : null,
-    period: periods.length === 1 && periods[0] ? { start: periods[0].start, end: periods[0].end } : null,
+    period: period && !other ? { start: period.start, end: period.end } : null,
     suggestions: reply.actions.flatMap((action) => (action.kind === 'ask' ? action.text : [])),
     usage: { modelCalls: 0, promptTokens: 0, completionTokens: 0, ...usage, ms },
     traceId: reply.traceId,
   };
 }
 
+function tableOf(result: Result | undefined): Pick<ReplyJson, 'columns' | 'rows'> {
+  return { columns: result?.columns.map(({ name, type }) => ({ name, type })) ?? [], rows: result?.rows ?? [] };
+}
+
 export function statusOf({ content }: Reply): ReplyJson['status'] {
   if (content.kind === 'failure') return refusals.includes(content.code) ? 'refused' : 'failed';
   const statuses: Partial<Record<Reply['content']['kind'], ReplyJson['status']>> = {
     answer: 'answered',
+    analysis: 'answered',
+    definition: 'answered',
+    sql: 'answered',
     clarify: 'clarify',
     approval: 'needs_approval',
     needs_model: 'needs_model',

@@ -19,6 +19,7 @@ const en = {
   estimate: 'Estimate',
   rows: (count: string) => `About ${count} rows to read`,
   comment: 'Comment',
+  repeats: 'Repeats',
   decided: {
     approved: (name: string) => `Approved by ${name}`,
     rejected: (name: string) => `Rejected by ${name}`,
@@ -49,6 +50,7 @@ export const approvalWords: Record<Language, typeof en> = {
     estimate: '预估',
     rows: (count) => `约读取 ${count} 行`,
     comment: '意见',
+    repeats: '重复运行',
     decided: {
       approved: (name) => `${name} 已批准`,
       rejected: (name) => `${name} 已拒绝`,

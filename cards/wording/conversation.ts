@@ -1,15 +1,17 @@
-import type { Stage } from '../../src/agent/outcome.js';
+import type { StageName } from '../../src/agent/outcome.js';
 import type { NoticeTopic } from '../../src/conversation/reply.js';
 import type { Language } from '../../src/language.js';
 
 interface ConversationWords {
-  readonly stages: Record<Stage, string>;
+  readonly stages: Record<StageName, string>;
   readonly notices: Record<NoticeTopic, (subject: string | undefined) => string>;
   readonly smallTalk: Record<'greeting' | 'thanks', string>;
   readonly help: string;
   readonly tryThese: string;
   readonly commands: string;
   readonly needsModel: string;
+  readonly schedules: Record<'some' | 'none' | 'set' | 'alertSet' | 'sent' | 'alert', string>;
+  handOff(asker: string): string;
   readonly labels: Record<
     'id' | 'name' | 'email' | 'memberOf' | 'groups' | 'standing' | 'agent' | 'datasource' | 'binding' | 'model',
     string
@@ -27,6 +29,7 @@ export const conversationWords: Record<Language, ConversationWords> = {
   en: {
     stages: {
       queued: 'I am busy just now. Your question is queued and will be answered here.',
+      reading: 'Reading the file…',
       thinking: 'Working out the query…',
       repairing: 'Correcting the query…',
       querying: 'Fetching the data…',
@@ -44,12 +47,31 @@ export const conversationWords: Record<Language, ConversationWords> = {
       welcome: (agent) =>
         `Hello! I answer data questions here from “${agent}”. Mention me with one, or say “help” for examples.`,
       welcome_unbound: () => 'Hello! Before I can answer data questions here, an admin must mention me and say “bind”.',
+      remembered: (text) => `I will remember that, for your questions only: “${text}”. Say “forget that” to undo it.`,
+      forgotten: (text) => (text ? `Forgotten: “${text}”.` : 'There was nothing to forget.'),
+      unscheduled: () => 'Cancelled. It will not run again.',
+      what_was_wrong: () => 'Sorry about that. What was wrong?',
+      reported: () => 'Thank you. It is in the review queue, and you will be told when it is mended.',
+      corrected: (question) => `An answer that you were given has been corrected: “${question}”`,
+      handed_off: () => 'I have passed this to the admins.',
+      retrying: () => 'Trying again. The answer goes to the person who asked.',
+      sign_in: (link) => `Open this within 10 minutes to sign in to the console. It works once.\n${link}`,
       no_approver: () => 'I could not find any approver to send this to. Please tell an admin.',
     },
     smallTalk: { greeting: 'Hello! Ask me about your data, or say “help” for examples.', thanks: 'Any time.' },
     help: 'Ask me about your data in plain words, and follow up with “by month” or “as a bar chart”.',
     tryThese: 'You could ask:',
-    commands: 'Also: start over, stop, status, whoami. For admins: bind, unbind.',
+    commands:
+      'Also: “every Monday at 9”, “tell me if … falls below …”, schedules, “remember that …”, start over, stop, status, whoami. For admins: bind, unbind, console.',
+    schedules: {
+      some: 'Your schedules and alerts',
+      none: 'You have no schedules or alerts here.',
+      set: 'Scheduled',
+      alertSet: 'I will tell you when this is crossed',
+      sent: 'Sent on schedule',
+      alert: 'Alert',
+    },
+    handOff: (asker) => `${asker} is stuck after three failed questions`,
     needsModel: 'That question needs a language model, and none is set up.',
     labels: {
       id: 'Id',
@@ -74,6 +96,7 @@ export const conversationWords: Record<Language, ConversationWords> = {
   'zh-CN': {
     stages: {
       queued: '现在提问的人比较多，你的问题已经排队，稍后在这里回答。',
+      reading: '正在读取文件…',
       thinking: '正在理解问题…',
       repairing: '正在修正查询…',
       querying: '正在查询数据…',
@@ -88,12 +111,31 @@ export const conversationWords: Record<Language, ConversationWords> = {
       unbound: (agent) => `已解除绑定。${agent ? `这里将由机器人的默认助手“${agent}”回答。` : '这里不再提供数据。'}`,
       welcome: (agent) => `大家好！我可以用“${agent}”的数据回答问题。@我 提问即可，说“帮助”可以看示例。`,
       welcome_unbound: () => '大家好！需要管理员先 @我 说“绑定”，我才能在这里回答数据问题。',
+      remembered: (text) => `记住了，只对你的提问生效：“${text}”。说“忘掉这个”可以撤销。`,
+      forgotten: (text) => (text ? `已经忘掉：“${text}”。` : '没有需要忘掉的内容。'),
+      unscheduled: () => '已取消，不会再运行。',
+      what_was_wrong: () => '抱歉，是哪里不对？',
+      reported: () => '谢谢，已经提交审核，修正后会通知你。',
+      corrected: (question) => `你之前得到的一个回答已被修正：“${question}”`,
+      handed_off: () => '已经转交给管理员。',
+      retrying: () => '正在重试，结果会发给提问人。',
+      sign_in: (link) => `请在 10 分钟内打开链接登录控制台，链接只能使用一次。\n${link}`,
       no_approver: () => '没有找到可以接收这项申请的审批人，请联系管理员。',
     },
     smallTalk: { greeting: '你好！可以直接问我数据问题，说“帮助”可以看示例。', thanks: '不客气。' },
     help: '直接用一句话问我数据问题，还可以追问“按月看”“换成柱状图”。',
     tryThese: '可以这样问：',
-    commands: '其他指令：重新开始、停止、状态、我是谁。管理员：绑定、解绑。',
+    commands:
+      '还可以说：“每周一早上9点发给我”“如果……低于……就提醒我”、我的订阅、“记住……”、重新开始、停止、状态、我是谁。管理员：绑定、解绑、控制台。',
+    schedules: {
+      some: '你的订阅和提醒',
+      none: '你在这里还没有订阅或提醒。',
+      set: '已订阅',
+      alertSet: '触发时会提醒你',
+      sent: '定时推送',
+      alert: '提醒',
+    },
+    handOff: (asker) => `${asker} 连续三次提问都失败了`,
     needsModel: '这个问题需要大模型，但目前还没有配置。',
     labels: {
       id: 'ID',

@@ -31,6 +31,18 @@ export function noteText(note: Note, language: Language): string {
       return say(`Groups of fewer than ${note.least} rows are withheld`, `少于 ${note.least} 条记录的分组不予显示`);
     case 'assumption':
       return say(`Assumed: ${note.text}`, `假设：${note.text}`);
+    case 'preference':
+      return say(`As you asked me to remember: ${note.text}`, `按你的偏好：${note.text}`);
+    case 'from_files':
+      return say(
+        `From ${note.names.join(', ')}. Say “start over” to go back to the database`,
+        `数据来自 ${note.names.join('、')}，说“重新开始”可回到数据库`,
+      );
+    case 'not_written':
+      return say(
+        'No written summary could be made; these are the steps’ own results',
+        '没能生成文字总结，以下是各步骤的结果',
+      );
     case 'finding':
       return findingText(note.finding, language);
     case 'cached':

@@ -23,12 +23,11 @@ export interface Scope {
 
 export function reasonsFor(
   { when, costlyRows }: Rules,
-  statements: readonly GuardedSql[],
-  estimate: number | undefined,
+  { statements, estimate, analysis }: { statements: readonly GuardedSql[]; estimate?: number; analysis: boolean },
 ): Reason[] {
   const holds = {
     always: true,
-    analysis: false,
+    analysis,
     sensitive: statements.some(({ revealed }) => revealed.length > 0),
     costly: (estimate ?? 0) > costlyRows,
   };

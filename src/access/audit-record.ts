@@ -9,6 +9,8 @@ export interface AuditRecord {
   readonly email?: string;
   readonly bot: string;
   readonly chatId: string;
+  /** The chat whose binding applied, if it was another. */
+  readonly homeChat?: string;
   readonly agent?: string;
   readonly question?: string;
   readonly route?: string;

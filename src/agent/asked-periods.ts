@@ -20,6 +20,19 @@ export function periodsIn(state: State, { calendar }: Pick<Context, 'calendar'>)
   );
 }
 
+/** The words, in this question or an earlier one, that name a period. A schedule reads them again each time. */
+export function phraseFor(
+  period: Period | undefined,
+  state: State,
+  context: Pick<Context, 'calendar'>,
+): string | undefined {
+  const earlier = state.history.recent.map(({ shown }) => shown?.phrase).reverse();
+  return [state.phrase, ...periodsIn(state, context).periods.map(({ text }) => text), ...earlier].find((phrase) => {
+    const meant = period && phrase ? findPeriods(phrase, context.calendar).periods[0]?.period : undefined;
+    return meant && meant.start === period?.start && meant.end === period?.end;
+  });
+}
+
 /** The periods that a query ought to apply: those asked for, or else the thread's own if `written` carries it on. */
 export function askedPeriods(state: State, context: Pick<Context, 'calendar'>, written: string): Period[] {
   const { periods } = periodsIn(state, context);

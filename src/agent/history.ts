@@ -1,5 +1,6 @@
 import type { Period } from '../time/period.js';
 import type { Query } from './outcome.js';
+import type { Plan } from './plan/plan.js';
 import type { Source } from './sources.js';
 import type { State } from './state.js';
 
@@ -10,7 +11,10 @@ export interface Recollection {
   readonly query?: Query;
   readonly period?: Period;
   /** How the query's answer was headed and qualified. */
-  readonly shown?: Pick<State, 'route' | 'title' | 'assumption' | 'findings'>;
+  readonly shown?: Pick<State, 'route' | 'title' | 'assumption' | 'findings' | 'phrase'>;
+  /** Without its Python. */
+  readonly plan?: Plan;
+  readonly failed?: boolean;
   /** What the model said, when it wrote no query. */
   readonly said?: string;
   readonly sources?: readonly Source[];

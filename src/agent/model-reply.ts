@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { chartKinds } from '../charts/chart-kind.js';
 import { metricQuerySchema } from '../semantic/metric-query.js';
+import { planSchema } from './plan/plan.js';
 
 const dressing = {
   title: z.string().optional(),
@@ -12,6 +13,7 @@ const kinds = {
   // An unknown key is refused: dropping it could drop a condition.
   metric: z.strictObject({ kind: z.literal('metric'), ...metricQuerySchema.shape, ...dressing }),
   sql: z.object({ kind: z.literal('sql'), sql: z.string().min(1), ...dressing }),
+  plan: z.object({ kind: z.literal('plan'), steps: planSchema, ...dressing }),
   clarify: z.object({
     kind: z.literal('clarify'),
     question: z.string().min(1),
@@ -27,6 +29,7 @@ const kinds = {
 export const modelReplySchema = z.discriminatedUnion('kind', [
   kinds.metric,
   kinds.sql,
+  kinds.plan,
   kinds.clarify,
   kinds.cannot,
   kinds.tables,

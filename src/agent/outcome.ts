@@ -1,10 +1,15 @@
 import type { Reason, Scope } from '../access/approval-rules.js';
+import type { Statement } from '../access/audience.js';
+import type { Analysis } from '../analysis/analysis.js';
+import type { BuiltIn } from '../analysis/built-in/request.js';
 import type { ChartKind } from '../charts/chart-kind.js';
 import type { ColumnRef } from '../datasources/schema.js';
+import type { Definition } from '../knowledge/define.js';
 import type { ProblemCode } from '../problem.js';
 import type { Finding } from '../results/checks/finding.js';
 import type { Result } from '../results/result.js';
 import type { Coverage } from '../results/shape.js';
+import type { Recurrence } from '../schedules/recurrence.js';
 import type { QueryDescription } from '../semantic/direct/describe-query.js';
 import type { MetricQuery } from '../semantic/metric-query.js';
 import type { Period } from '../time/period.js';
@@ -15,7 +20,9 @@ export type Query =
 
 export type Route = 'direct' | 'metric' | 'sql';
 
-export type Stage = 'queued' | 'thinking' | 'repairing' | 'querying' | 'writing';
+export type StageName = 'queued' | 'reading' | 'thinking' | 'repairing' | 'querying' | 'writing';
+/** What a turn is doing, or an analysis as far as it has come. */
+export type Stage = StageName | Analysis;
 
 /** How a turn ends. */
 export type Outcome =
@@ -23,10 +30,14 @@ export type Outcome =
   | Failure
   | Clarification
   | ApprovalRequest
+  | Findings
+  | { readonly kind: 'report'; readonly findings: Findings; readonly format: 'html' | 'md' }
+  | { readonly kind: 'definition'; readonly definition: Definition }
+  | { readonly kind: 'sql'; readonly work: Work; readonly route: Route; readonly findings: readonly Finding[] }
   | { readonly kind: 'explanation'; readonly answer: Answer; readonly text: string }
   | { readonly kind: 'double_check'; readonly agrees: boolean; readonly first: Answer; readonly second: Answer }
   | { readonly kind: 'file'; readonly answer: Answer; readonly format: 'xlsx' | 'csv' }
-  | { readonly kind: 'chat'; readonly text: string }
+  | { readonly kind: 'chat'; readonly text: string; readonly cited: readonly string[] }
   | { readonly kind: 'small_talk'; readonly topic: 'greeting' | 'thanks' }
   | { readonly kind: 'needs_model'; readonly suggestions: readonly string[] }
   | Help;
@@ -66,18 +77,43 @@ export interface Answer extends Work {
   readonly followUps: readonly { readonly label: string; readonly query: MetricQuery }[];
   /** The same without the filter that left it empty. */
   readonly widened?: Query;
+  /** What would say why a compared figure changed. */
+  readonly why?: BuiltIn;
+  /** The knowledge that the model was shown, by source. */
+  readonly cited: readonly string[];
+}
+
+/** A plan that has run. */
+export interface Findings {
+  readonly kind: 'analysis';
+  readonly analysis: Analysis;
+  /** It is one built-in analysis. */
+  readonly single: boolean;
+  readonly statements: readonly Statement[];
+  /** Equal for two people exactly when the statements give them the same rows. */
+  readonly key: string;
+  readonly notes: readonly Note[];
+}
+
+/** A step as an approver sees it. A single query is one step, titled by its work. */
+export interface PlannedStep {
+  readonly title?: string;
+  readonly builtIn?: { readonly request: BuiltIn; readonly names: QueryDescription };
+  readonly works: readonly Work[];
+  readonly code?: string;
 }
 
 export type Note =
   | { readonly kind: 'unfinished'; readonly period: Period }
   | { readonly kind: 'truncated'; readonly rows: number }
   | { readonly kind: 'masked'; readonly columns: readonly ColumnRef[] }
-  | { readonly kind: 'assumption'; readonly text: string }
+  | { readonly kind: 'assumption' | 'preference'; readonly text: string }
+  | { readonly kind: 'from_files'; readonly names: readonly string[] }
   | { readonly kind: 'finding'; readonly finding: Finding }
   | { readonly kind: 'cached'; readonly ageMs: number }
   | { readonly kind: 'late'; readonly byMs: number }
   | { readonly kind: 'small_groups'; readonly least: number }
-  | { readonly kind: 'cells_cut' | 'limited_rows' | 'like_for_like' | 'uncertain_identity' };
+  | { readonly kind: 'cells_cut' | 'limited_rows' | 'like_for_like' | 'uncertain_identity' | 'not_written' };
 
 export interface Failure {
   readonly kind: 'failure';
@@ -101,7 +137,9 @@ export interface ApprovalRequest {
   readonly kind: 'approval';
   readonly question: string;
   readonly reasons: readonly Reason[];
-  readonly steps: readonly Work[];
+  readonly steps: readonly PlannedStep[];
+  /** Set when it is to run again and again. */
+  readonly recurrence?: Recurrence;
   readonly scope: Scope;
   readonly decider: 'asker' | 'approvers';
   /** Whether a model can revise it once more. */

@@ -1,3 +1,4 @@
+import { pythonRules } from '../analysis/sandbox/sandbox.js';
 import type { Recalled } from '../catalog/recalled.js';
 import type { Message } from '../llm/chat-model.js';
 import { Problem } from '../problem.js';
@@ -15,6 +16,8 @@ export interface QuestionPrompt {
   readonly messages: readonly Message[];
   readonly schema: Record<string, unknown>;
   readonly recalled: Recalled;
+  /** The sources of the knowledge in it. */
+  readonly cited: string[];
   /** What it shows that not everyone may know. */
   readonly shown: readonly Source[];
 }
@@ -38,12 +41,15 @@ export async function questionPrompt(state: State, context: Context): Promise<Qu
     ? (await agent.catalog.recall(lookedFor, reader, { limit: 5, values: false })).tables.map(({ name }) => name)
     : [];
   const keepTables = [...sought, ...(first?.tables ?? previous?.guarded.tables ?? [])];
-  const recalled = await agent.catalog.recall(words, agent.samplerOf(context.identity), {
-    keepTables,
-    values: valuesToModel,
-  });
+  const mayPlan = errand.kind === 'answer';
+  const [recalled, passages, python] = await Promise.all([
+    // A list of values would give away the small groups that `minGroupSize` withholds.
+    agent.catalog.recall(words, reader, { keepTables, values: valuesToModel && !agent.config.minGroupSize }),
+    agent.knowledge.recall(words),
+    mayPlan && reader.modelSql && context.python.available(),
+  ]);
 
-  const kept = last && previous && valuesToModel ? await context.kept(last.turnId) : undefined;
+  const kept = last && previous && valuesToModel ? await context.kept('result', last.turnId) : undefined;
   const sameRows = previous && kept?.key === rowsKey(previous.guarded, context);
   const lastRows = sameRows
     ? kept.result.rows.slice(0, rowsRecalled).map((row) => row.slice(0, 6).map((cell) => cell?.slice(0, 60) ?? null))
@@ -56,6 +62,10 @@ export async function questionPrompt(state: State, context: Context): Promise<Qu
     dialect: reader.dialect.name,
     hasMetrics,
     maySql: reader.modelSql,
+    mayPlan,
+    python: python && pythonRules,
+    passages,
+    preferences: state.preferences.map(({ text }) => text),
     whole: recalled.whole,
     instructions,
     stable: briefingText(recalled.stable, reader),
@@ -86,6 +96,7 @@ export async function questionPrompt(state: State, context: Context): Promise<Qu
   const offered = {
     metric: hasMetrics && !first,
     sql: reader.modelSql,
+    plan: mayPlan,
     clarify: mayClarify,
     cannot: true,
     tables: !recalled.whole && !lookedFor,
@@ -97,11 +108,13 @@ export async function questionPrompt(state: State, context: Context): Promise<Qu
     messages,
     schema: jsonSchemaFor(offered),
     recalled,
+    cited: [...new Set(passages.map(({ source }) => source))],
     shown: [...sourcesIn(recalled, reader), ...cells, ...history.recent.flatMap(({ sources }) => sources ?? [])],
   };
 }
 
-function replyIn({ query, said }: Recollection): string | undefined {
+function replyIn({ query, plan, said }: Recollection): string | undefined {
+  if (plan) return JSON.stringify({ kind: 'plan', steps: plan });
   if (query)
     return JSON.stringify(
       query.kind === 'metric' ? { kind: 'metric', ...query.query } : { kind: 'sql', sql: query.sql },

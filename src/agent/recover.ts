@@ -18,6 +18,7 @@ const repairable: ReadonlySet<ProblemCode> = new Set([
   'query_failed',
   'query_timeout',
   'result_too_large',
+  'python_failed',
 ]);
 
 /** With these the model is out of reach, but direct answers still work. */
@@ -31,14 +32,27 @@ const withoutModel: ReadonlySet<ProblemCode> = new Set([
 
 /** What to do about a `Problem`: send it back to the model, or end the turn with it. */
 export async function recover({ code, message }: Problem, state: State, context: Context): Promise<Partial<State>> {
-  const repair = state.drafted && state.query && repairable.has(code) && sendBack(state, message);
+  const repair =
+    state.drafted && (state.query || state.step === 'vet') && repairable.has(code) && sendBack(state, message);
   if (repair) return { ...repair, problem: { code, message }, failed: [...state.failed, keyOf(state.query)] };
   const suggestions = withoutModel.has(code) ? await suggestionsFor(state, context) : undefined;
   return { outcome: { kind: 'failure', code, message, suggestions } };
 }
 
 /** Adds the last reply and its error to what the model sees next, unless the repairs are used up. */
-export function sendBack(state: State, error: string): Pick<State, 'attempts' | 'query' | 'findings'> | undefined {
+export function sendBack(
+  state: State,
+  error: string,
+): Pick<State, 'attempts' | 'query' | 'plan' | 'findings'> | undefined {
   if (state.attempts.length >= budget.repairs) return undefined;
-  return { attempts: [...state.attempts, { reply: state.lastReply ?? '', error }], query: undefined, findings: [] };
+  return {
+    attempts: [...state.attempts, { reply: state.lastReply ?? '', error }],
+    query: undefined,
+    plan: undefined,
+    findings: [],
+  };
+}
+
+export function isRepairable({ code }: Problem): boolean {
+  return repairable.has(code);
 }

@@ -2,12 +2,15 @@ import { z } from 'zod';
 import type { Reason, Scope } from '../access/approval-rules.js';
 import { chartKinds } from '../charts/chart-kind.js';
 import { languages } from '../language.js';
+import type { Preference } from '../learning/preferences.js';
 import type { Problem } from '../problem.js';
 import type { Finding } from '../results/checks/finding.js';
+import type { Wish } from '../schedules/schedule.js';
 import type { Kept } from './context.js';
 import type { StepName } from './graph.js';
 import { noHistory, type ThreadHistory } from './history.js';
 import type { Answer, Outcome, Query, Route } from './outcome.js';
+import type { Plan } from './plan/plan.js';
 import type { Source } from './sources.js';
 
 const usageSchema = z.object({
@@ -18,8 +21,10 @@ const usageSchema = z.object({
 
 /** What is wanted of the query. */
 const errandSchema = z.union([
-  z.object({ kind: z.enum(['answer', 'explain']) }),
+  z.object({ kind: z.enum(['answer', 'explain', 'sql']) }),
   z.object({ kind: z.literal('export'), format: z.enum(['xlsx', 'csv']) }),
+  z.object({ kind: z.literal('report'), format: z.enum(['html', 'md']) }),
+  z.object({ kind: z.literal('schedule'), wish: z.custom<Wish>() }),
   z.object({ kind: z.literal('double_check'), first: z.custom<Answer>().optional() }),
 ]);
 
@@ -31,6 +36,7 @@ export const stateSchema = z.object({
   /** The moment that "today" and "last month" count from. */
   asOf: z.number(),
   history: z.custom<ThreadHistory>().default(noHistory),
+  preferences: z.array(z.custom<Preference>()).default([]),
   errand: errandSchema.default({ kind: 'answer' }),
   /** The message was probably meant for colleagues, so it is not sent to a model. */
   directOnly: z.boolean().default(false),
@@ -49,7 +55,18 @@ export const stateSchema = z.object({
   lookedFor: z.string().optional(),
   sources: z.array(z.custom<Source>()).default([]),
 
+  /** The texts of the preferences that bore on the query, and the knowledge that the model was shown. */
+  applied: z.array(z.string()).default([]),
+  cited: z.array(z.string()).default([]),
+
+  /** A turn runs a query or a plan. */
   query: z.custom<Query>().optional(),
+  plan: z.custom<Plan>().optional(),
+  /** How often the plan's failed steps were rewritten, and how often it was extended. */
+  mends: z.int().default(0),
+  looks: z.int().default(0),
+  /** The words that named the query's period. */
+  phrase: z.string().optional(),
   route: z.custom<Route>().default('direct'),
   /** The query edits the thread's last one. */
   followUp: z.boolean().default(false),
@@ -64,7 +81,9 @@ export const stateSchema = z.object({
 
   /** Reasons for approval that hold whatever the query turns out to be. */
   mustApprove: z.array(z.custom<Reason>()).default([]),
-  approved: z.object({ scope: z.custom<Scope>(), by: z.string(), until: z.number() }).optional(),
+  approved: z
+    .object({ scope: z.custom<Scope>(), by: z.string(), until: z.number(), standing: z.boolean().optional() })
+    .optional(),
 
   /** The turn whose rows to show again, if the person would still get the same. */
   reuse: z.string().optional(),
@@ -81,6 +100,38 @@ export type Usage = z.output<typeof usageSchema>;
 
 /** What a later turn takes over to show the same query again, or to go on with it. */
 export function sameQuery(state: State): Omit<Start, 'language'> {
-  const { question, asOf, query, route, title, assumption, chart, findings, sources, widened } = state;
-  return { question, asOf, query, route, title, assumption, chart, findings, sources, widened };
+  const {
+    question,
+    asOf,
+    query,
+    plan,
+    route,
+    title,
+    assumption,
+    chart,
+    findings,
+    sources,
+    widened,
+    followUp,
+    phrase,
+    applied,
+    cited,
+  } = state;
+  return {
+    question,
+    asOf,
+    query,
+    plan,
+    route,
+    title,
+    assumption,
+    chart,
+    findings,
+    sources,
+    widened,
+    followUp,
+    phrase,
+    applied,
+    cited,
+  };
 }

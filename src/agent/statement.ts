@@ -63,7 +63,7 @@ export function authorshipOf(query: Query): Authorship {
 
 /** Kept rows are shown again only to someone whose statement has this key. */
 export function rowsKey({ text }: GuardedSql, { agent }: Context): string {
-  return digest(agent.name, text);
+  return digest(agent.key, text);
 }
 
 /** The same for two queries that differ only in layout. */

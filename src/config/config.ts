@@ -1,6 +1,7 @@
 import ms, { type StringValue } from 'ms';
 import { z } from 'zod';
 import { grantSchema } from '../access/grant.js';
+import { sandboxSchema } from '../analysis/sandbox/sandbox.js';
 import { languages } from '../language.js';
 import { botSchema } from './bot.js';
 
@@ -133,6 +134,7 @@ export const configSchema = z.strictObject({
       fallback: modelSchema.optional(),
     })
     .default({}),
+  sandbox: sandboxSchema,
   datasources: z.record(name, datasourceSchema),
   agents: z.record(name, agentSchema),
   groups: z.record(name, groupSchema).default({}),

@@ -1,8 +1,10 @@
 import type { Access } from '../access/access.js';
-import { audienceFor, couldGet, type Exposure } from '../access/audience.js';
+import { audienceFor, couldGet, type Exposure, type Gathering } from '../access/audience.js';
 import { anyone } from '../access/people.js';
+import { budget } from '../agent/budget.js';
 import type { Answer, Note, Outcome } from '../agent/outcome.js';
 import type { Run } from '../agent/run.js';
+import type { State } from '../agent/state.js';
 import { authorshipOf } from '../agent/statement.js';
 import type { ProblemCode } from '../problem.js';
 import type { Agent } from '../workspace/agent.js';
@@ -10,6 +12,7 @@ import type { Ask } from './answer.js';
 import { channelOf } from './desk.js';
 import type { Letter } from './letter.js';
 import { offersFor } from './offers.js';
+import { isLetdown, worksIn } from './record.js';
 import type { Reply } from './reply.js';
 import { contactsFor, mainLetter, nameOf, privateLetters, replyOf, type Visit } from './visit.js';
 
@@ -30,6 +33,8 @@ const telling: readonly ProblemCode[] = [
   'database_denied',
   'metric_invalid',
   'model_unusable',
+  'too_little_history',
+  'python_failed',
   'cannot_answer',
 ];
 const lateMs = 5 * 60_000;
@@ -40,6 +45,8 @@ export async function address(visit: Visit, agent: Agent, state: Run['state'], a
   const outcome = withRemarks(visit, agent, state.outcome);
   const exposure = exposureOf(state);
   const models = desk.workspace.models();
+  const hasRows = outcome.kind === 'answer' || outcome.kind === 'analysis';
+  const stuck = isLetdown(outcome) && state.history.recent.slice(-2).filter(({ failed }) => failed).length === 2;
   const replyWith = (content: Outcome, more: Partial<Reply> = {}): Reply => ({
     ...replyOf(
       visit,
@@ -48,17 +55,20 @@ export async function address(visit: Visit, agent: Agent, state: Run['state'], a
         hasModel: models.has('sql') && agent.accessOf(asker).modelSql,
         rated: ask.rated,
         cached: state.fetched?.cached,
+        stuck,
+        schedule: ask.schedule?.id ?? (!agent.files && turn.event.kind !== 'call'),
       }),
     ),
     restricted: exposure !== undefined && !couldGet(anyone, exposure, { agent, asker }),
     pending: content.kind === 'clarify' || content.kind === 'approval' ? turn.id : undefined,
     by: content.kind === 'approval' ? nameOf(visit) : undefined,
     rated: ask.rated,
+    schedule: ask.schedule && { ...ask.schedule, fired: turn.event.kind === 'fire' },
     usage: state.usage,
     ...more,
   });
   const here = (reply: Reply): Letter => {
-    const card = outcome.kind === 'answer' ? ask.inPlace : undefined;
+    const card = hasRows ? ask.inPlace : undefined;
     if (!card) return mainLetter(visit, reply);
     const sharing = ask.shareTo ? [] : card.actions.filter(({ kind }) => kind === 'share');
     return {
@@ -70,8 +80,10 @@ export async function address(visit: Visit, agent: Agent, state: Run['state'], a
     };
   };
 
-  if (ask.shareTo && outcome.kind === 'answer') {
-    const shared = replyWith({ ...outcome, followUps: [] }, { by: nameOf(visit) });
+  if (ask.shareTo && hasRows) {
+    const shared = replyWith(outcome.kind === 'answer' ? { ...outcome, followUps: [] } : outcome, {
+      by: nameOf(visit),
+    });
     const letters: Letter[] = [
       { kind: 'send', bot: turn.bot, about: turn.id, place: ask.shareTo, reply: shared },
       here(replyWith(outcome)),
@@ -80,13 +92,7 @@ export async function address(visit: Visit, agent: Agent, state: Run['state'], a
   }
   if (place.direct || !exposure) return { letters: [here(replyWith(outcome))], open: !place.direct, privately: false };
 
-  // An approval to see personal data was given to one person.
-  const personal =
-    agent.config.approval.when.includes('sensitive') && (state.approved?.scope.sensitive.length ?? 0) > 0;
-  const source = { bot: turn.bot, directory: channelOf(desk, turn.bot).directory };
-  const viewers = personal
-    ? undefined
-    : await audienceFor(exposure, { agent, asker, people: desk.people, source, chatId: place.chatId });
+  const viewers = isPersonal(agent, state) ? undefined : await audienceFor(exposure, gatheringOf(visit, agent));
   if (viewers)
     return {
       letters: [here(replyWith(outcome.kind === 'answer' ? forViewers(outcome, viewers) : outcome))],
@@ -95,25 +101,28 @@ export async function address(visit: Visit, agent: Agent, state: Run['state'], a
     };
 
   const reply = replyWith(outcome);
-  const actions = outcome.kind === 'answer' ? [{ kind: 'share', place } as const, ...reply.actions] : reply.actions;
+  const actions = hasRows ? [{ kind: 'share', place } as const, ...reply.actions] : reply.actions;
   return { letters: privateLetters(visit, { ...reply, actions }), open: false, privately: true };
 }
 
+export function gatheringOf({ desk, turn, place, identity }: Visit, agent: Agent): Gathering {
+  const source = { bot: turn.bot, directory: channelOf(desk, turn.bot).directory };
+  return { agent, asker: identity, people: desk.people, source, chatId: place.chatId };
+}
+
+/** An approval to see personal data was given to one person. */
+export function isPersonal({ config }: Agent, { approved }: State): boolean {
+  return config.approval.when.includes('sensitive') && (approved?.scope.sensitive.length ?? 0) > 0;
+}
+
 function exposureOf({ outcome, sources }: Run['state']): Exposure | undefined {
-  const of = (...works: readonly Pick<Answer, 'sql' | 'query'>[]): Exposure => [
-    ...works.map(({ sql, query }) => ({ sql, authorship: authorshipOf(query) })),
-    ...sources,
-  ];
+  const works = worksIn(outcome).map(({ sql, query }) => ({ sql, authorship: authorshipOf(query) }));
+  if (works.length > 0) return [...works, ...sources];
   switch (outcome.kind) {
-    case 'answer':
-      return of(outcome);
-    case 'explanation':
-    case 'file':
-      return of(outcome.answer);
-    case 'double_check':
-      return of(outcome.first, outcome.second);
-    case 'approval':
-      return of(...outcome.steps);
+    case 'analysis':
+      return [...outcome.statements, ...sources];
+    case 'report':
+      return [...outcome.findings.statements, ...sources];
     case 'small_talk':
       return undefined;
     case 'failure':
@@ -131,8 +140,11 @@ function withRemarks(visit: Visit, agent: Agent, outcome: Outcome): Outcome {
       outcome.code === 'cannot_answer' && agent.accessOf(identity).schema.tables.length < agent.schema.tables.length;
     return { ...outcome, uncertain, contacts: contactsFor(visit, withheld ? 'forbidden' : outcome.code) };
   }
-  if (outcome.kind !== 'answer') return outcome;
-  const byMs = turn.event.kind === 'message' ? desk.now() - turn.event.at : 0;
+  if (outcome.kind !== 'answer' && outcome.kind !== 'analysis') return outcome;
+  const byMs =
+    turn.event.kind === 'message'
+      ? desk.now() - turn.event.at - (outcome.kind === 'analysis' ? budget.planDeadlineMs : 0)
+      : 0;
   const notes: Note[] = [...outcome.notes];
   if (uncertain) notes.push({ kind: 'uncertain_identity' });
   if (byMs > lateMs) notes.push({ kind: 'late', byMs });

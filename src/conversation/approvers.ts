@@ -1,13 +1,14 @@
+import { budget } from '../agent/budget.js';
 import type { ApprovalRequest } from '../agent/outcome.js';
 import { digest } from '../digest.js';
 import type { Agent } from '../workspace/agent.js';
 import type { Approval, Decision } from './approval.js';
 import type { Desk } from './desk.js';
-import { findApprovers } from './find-approvers.js';
+import { findApprovers } from './find-people.js';
 import type { Letter } from './letter.js';
 import { decisions } from './offers.js';
 import type { Reply } from './reply.js';
-import { type ApprovalEvent, anyBot, type Turn } from './turn.js';
+import { type ApprovalEvent, anyBot, nobody, type Turn } from './turn.js';
 import { type Ending, nameOf, replyOf, silence, type Visit } from './visit.js';
 
 export interface Request {
@@ -15,10 +16,7 @@ export interface Request {
   readonly decision?: Decision;
 }
 
-export const approvalLifeMs = 24 * 3_600_000;
 const reminderMs = 4 * 3_600_000;
-/** Stands for the sender and the chat of a turn that no person began. */
-const nobody = '';
 
 /** Records a request, and returns the letters that start its life: asking the approvers, the reminder, the expiry. */
 export async function openApproval(visit: Visit, agent: Agent, request: ApprovalRequest): Promise<Letter[]> {
@@ -32,7 +30,7 @@ export async function openApproval(visit: Visit, agent: Agent, request: Approval
     language,
     request,
     fetched: turn.event.kind === 'call',
-    expiresAt: desk.now() + approvalLifeMs,
+    expiresAt: desk.now() + budget.approvalMs,
   };
   await desk.store.approvals.open(approval);
   const toApprovers =
@@ -105,8 +103,7 @@ export async function onApprovalEvent(
   }
   if (decision) return silence;
 
-  const { others, asker: self } = await findApprovers(desk, approval);
-  const approvers = others.length > 0 ? others : self;
+  const { contacts: approvers } = await findApprovers(desk, approval);
   if (approvers.length === 0 && kind === 'canvass' && !approval.fetched) {
     return {
       letters: [

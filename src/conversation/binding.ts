@@ -1,5 +1,6 @@
 import { Problem } from '../problem.js';
 import { channelOf } from './desk.js';
+import type { Lineage } from './memory.js';
 import type { Visit } from './visit.js';
 
 /** An admin's binding, or else the bot's own agent. */
@@ -14,4 +15,9 @@ export async function agentNameIn(visit: Visit, chatId: string): Promise<string>
   const agent = await agentOfChat(visit, chatId);
   if (!agent) throw new Problem('unbound', 'This chat is not bound to an agent.');
   return agent;
+}
+
+/** The chat whose binding applies: a group, when its answer is followed up in private. */
+export function homeChatOf({ place }: Visit, { own }: Lineage): string {
+  return (place.direct && own?.memory?.homeChat) || place.chatId;
 }

@@ -1,4 +1,5 @@
 import type { Directory } from '../access/directory.js';
+import type { SharedFile } from './chat-event.js';
 import type { Place, SendOptions, Sent } from './place.js';
 import type { Reply } from './reply.js';
 
@@ -9,5 +10,7 @@ export interface Channel {
   defaultAgent(chatId: string): string | undefined;
   /** Resolves to nothing when no card was left: dropped progress, or a file. */
   send(reply: Reply, place: Place, options: SendOptions): Promise<Sent | undefined>;
+  /** Rejects as soon as the file proves larger than `maxBytes`. */
+  download(file: SharedFile, maxBytes: number): Promise<Buffer>;
   update(reply: Reply, message: Sent): Promise<void>;
 }

@@ -22,7 +22,7 @@ export async function answerClarification(
   reply: string,
   ask: Omit<Ask, 'start'>,
 ): Promise<Ending> {
-  const { question, asOf, language, clarifications, mustApprove, outcome } = asking.state as State & {
+  const { question, asOf, language, clarifications, mustApprove, errand, outcome } = asking.state as State & {
     outcome: Clarification;
   };
   const query = outcome.options.find(({ label }) => label === reply)?.query;
@@ -31,6 +31,7 @@ export async function answerClarification(
     question,
     asOf,
     mustApprove,
+    errand,
     query: query && ({ kind: 'metric', query } as const),
     clarifications: [...clarifications, { asked, reply }],
   };

@@ -7,6 +7,10 @@ const phrases = {
   bind: /^(bind|绑定|綁定)( [\p{L}\p{N}_-]+)?$/u,
   unbind: /^(unbind|解绑|解綁|解除绑定|取消绑定)$/,
   status: /^(status|状态|狀態)$/,
+  console: /^(console|admin|sign ?in|log ?in|控制台|后台|管理后台)$/,
+  schedules: /^((list |show )?(my )?(schedules|alerts|subscriptions)|(我的|查看)?(订阅|定时任务|提醒))$/,
+  forget: /^(forget (that|it|this)|忘[掉了记]?(这个|它|这条|刚才的)?吧?)$/,
+  forget_all: /^(forget (everything|all( of it)?|my preferences)|全部忘[掉记]|忘[掉记](所有|全部)(偏好)?)$/,
   whoami: /^(who ?am ?i|我是谁|我是誰)$/,
 } as const;
 

@@ -1,5 +1,6 @@
 import { noHistory, type Recollection, type ThreadHistory } from '../agent/history.js';
 import type { Store } from '../store/store.js';
+import type { Upload } from '../workspace/uploads.js';
 import type { Turn } from './turn.js';
 
 /** What one person's thread holds after a turn. */
@@ -7,6 +8,7 @@ export interface Memory extends ThreadHistory {
   readonly agent: string;
   /** The chat whose binding chose the agent: a group, when its answer is followed up in private. */
   readonly homeChat: string;
+  readonly upload?: Upload;
 }
 
 /** The turns that a message follows. */

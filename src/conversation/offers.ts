@@ -1,6 +1,7 @@
 import type { Answer, ApprovalRequest, Outcome } from '../agent/outcome.js';
 import { chartOptions } from '../charts/choose-chart.js';
 import type { ProblemCode } from '../problem.js';
+import { morning, type Recurrence } from '../schedules/recurrence.js';
 import type { Action } from './reply.js';
 
 interface Circumstances {
@@ -8,6 +9,10 @@ interface Circumstances {
   readonly hasModel: boolean;
   readonly cached?: boolean;
   readonly rated?: boolean;
+  /** It is the thread's third failure in a row. */
+  readonly stuck: boolean;
+  /** It could be put on a schedule, or else the id of the one that it is on. */
+  readonly schedule: boolean | string;
 }
 
 const passing: readonly ProblemCode[] = [
@@ -18,25 +23,40 @@ const passing: readonly ProblemCode[] = [
   'deadline',
   'stopped',
 ];
+const usual: readonly Recurrence[] = [
+  { every: 'day', at: morning },
+  { every: 'week', days: [1], at: morning },
+  { every: 'month', day: 1, at: morning },
+];
 
 /** The buttons that go with an outcome. */
 export function offersFor(outcome: Outcome, circumstances: Circumstances): Action[] {
+  const { stuck, rated, schedule } = circumstances;
   const asks = (suggestions: readonly string[] = []): Action[] => suggestions.map((text) => ({ kind: 'ask', text }));
+  const cancel: Action[] = typeof schedule === 'string' ? [{ kind: 'unschedule', id: schedule }] : [];
+  const ratings = when(!rated, { kind: 'rate', good: true }, { kind: 'rate', good: false });
   switch (outcome.kind) {
     case 'answer':
-      return answerOffers(outcome, circumstances);
+      return [...answerOffers(outcome, circumstances), ...cancel, ...ratings];
+    case 'analysis':
+      return [{ kind: 'report', format: 'html' }, { kind: 'report', format: 'md' }, ...ratings];
     case 'clarify':
       return [...outcome.options.map(({ label }): Action => ({ kind: 'reply', text: label })), { kind: 'reply' }];
     case 'approval':
       return [
-        ...(outcome.decider === 'asker' ? decisions(outcome).filter(({ verdict }) => verdict !== 'rejected') : []),
+        ...when(outcome.decider === 'asker', ...decisions(outcome).filter(({ verdict }) => verdict !== 'rejected')),
         { kind: 'decide', verdict: 'withdrawn' },
       ];
     case 'help':
     case 'needs_model':
-      return asks(outcome.suggestions);
+      return [...asks(outcome.suggestions), ...when(stuck, { kind: 'hand_off' })];
     case 'failure':
-      return [...asks(outcome.suggestions), ...(passing.includes(outcome.code) ? [{ kind: 'retry' } as const] : [])];
+      return [
+        ...asks(outcome.suggestions),
+        ...when(passing.includes(outcome.code), { kind: 'retry' }),
+        ...when(stuck, { kind: 'hand_off' }),
+        ...cancel,
+      ];
     default:
       return [];
   }
@@ -48,19 +68,23 @@ export function decisions({ revisable }: ApprovalRequest): Extract<Action, { kin
 }
 
 function answerOffers(
-  { result, coverage, followUps, widened }: Answer,
-  { hasModel, cached, rated }: Circumstances,
+  { result, coverage, followUps, widened, why }: Answer,
+  { hasModel, cached, schedule }: Circumstances,
 ): Action[] {
   const charts = chartOptions(result, coverage);
-  const when = (wanted: unknown, ...actions: Action[]): Action[] => (wanted ? actions : []);
   return [
     ...(widened ? [{ kind: 'widen', query: widened } as const] : []),
+    ...(why ? [{ kind: 'why', request: why } as const] : []),
     ...followUps.map(({ label, query }): Action => ({ kind: 'follow_up', label, query: { kind: 'metric', query } })),
     ...when(charts.length > 1 && result.rows.length > 1, ...charts.map((chart): Action => ({ kind: 'chart', chart }))),
     ...when(result.rows.length > 0, { kind: 'export', format: 'xlsx' }, { kind: 'export', format: 'csv' }),
+    ...when(schedule === true, ...usual.map((recurrence): Action => ({ kind: 'schedule', recurrence }))),
     { kind: 'explain' },
     ...when(hasModel, { kind: 'double_check' }),
     ...when(cached, { kind: 'refresh' }),
-    ...when(!rated, { kind: 'rate', good: true }, { kind: 'rate', good: false }),
   ];
+}
+
+function when(wanted: unknown, ...actions: Action[]): Action[] {
+  return wanted ? actions : [];
 }

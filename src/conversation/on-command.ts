@@ -1,18 +1,25 @@
 import { isAmong } from '../access/person.js';
+import { oneTimeLink } from '../admin/sign-in.js';
 import { noHistory } from '../agent/history.js';
 import { Problem } from '../problem.js';
 import { agentNameIn, agentOfChat } from './binding.js';
 import type { Command } from './command.js';
 import type { Posted } from './letter.js';
-import { type Ending, privateLetters, replyOf, say, silence, type Visit } from './visit.js';
+import type { Lineage } from './memory.js';
+import { forget } from './on-preference.js';
+import { listSchedules } from './on-schedule.js';
+import { auditOf, type Ending, mainLetter, privateLetters, replyOf, say, silence, type Visit } from './visit.js';
 
 /** What people tell the bot itself. */
-export async function onCommand(visit: Visit, command: Command, text: string): Promise<Ending> {
+export async function onCommand(visit: Visit, command: Command, text: string, lineage: Lineage): Promise<Ending> {
   const { desk, turn } = visit;
   const config = desk.workspace.config();
   const where = { bot: turn.bot, chatId: turn.event.chatId };
   const audit = { action: command };
   if (command === 'whoami') return whoami(visit);
+  if (command === 'console') return signIn(visit);
+  if (command === 'schedules') return listSchedules(visit);
+  if (command === 'forget' || command === 'forget_all') return forget(visit, command === 'forget_all', lineage);
   // The inbox has stopped the sender's turns already, and each of them says so.
   if (command === 'stop' && turn.event.kind === 'message') return silence;
   if (command === 'start_over' || command === 'stop') {
@@ -84,6 +91,23 @@ function whoami(visit: Visit): Ending {
   } as const;
   const ending = say(visit, content, { action: 'whoami' });
   return place.direct ? ending : { ...ending, letters: privateLetters(visit, replyOf(visit, content)) };
+}
+
+/** Approvers get in too, to the pages for their agents. The link is not for a group's eyes. */
+async function signIn(visit: Visit): Promise<Ending> {
+  const { identity, desk, place, turn } = visit;
+  const approvers = Object.values(desk.workspace.config().agents).flatMap(({ approval }) => approval.approvers);
+  if (!isAmong(identity, approvers)) requireAdmin(visit);
+  // A key acts as its person for data, not for the console.
+  if (turn.bot === 'api') throw new Problem('not_admin', 'Ask for the console in a chat.');
+  const reply = {
+    ...replyOf(visit, { kind: 'notice', topic: 'sign_in', subject: await oneTimeLink(desk, identity) }),
+    restricted: true,
+  };
+  return {
+    letters: place.direct ? [mainLetter(visit, reply)] : privateLetters(visit, reply),
+    audit: auditOf(visit, { action: 'console', outcome: 'sign_in' }),
+  };
 }
 
 function requireAdmin({ identity, desk }: Visit): void {

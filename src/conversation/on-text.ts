@@ -1,63 +1,125 @@
+import { isTableFile } from '../datasources/file/file-kind.js';
 import { languageOf } from '../language.js';
+import { toRemember } from '../learning/preferences.js';
 import { Problem } from '../problem.js';
 import { type Ask, answer } from './answer.js';
+import { agentNameIn, homeChatOf } from './binding.js';
 import type { MessageEvent } from './chat-event.js';
 import { answerClarification, optionIn } from './clarification.js';
 import { commandIn, verdictIn } from './command.js';
 import { questionLimit } from './inbox.js';
 import { type Lineage, lineageFrom, lineageOf } from './memory.js';
 import { onCommand } from './on-command.js';
+import { remember } from './on-preference.js';
+import { scheduleAskedIn } from './on-schedule.js';
 import { onVerdict } from './resume.js';
 import type { CallEvent } from './turn.js';
+import { onUpload } from './upload.js';
 import { type Ending, silence, type Visit } from './visit.js';
 
-/** Something typed: a command, a reply to what the bot is waiting for, or a question. */
-export async function onText(arrived: Visit, event: MessageEvent | CallEvent): Promise<Ending> {
-  const call = event.kind === 'call' ? event : undefined;
-  const overheard = event.kind === 'message' && !event.addressed;
+/** A message in a chat: files, a standing wish, or whatever a caller could say too. */
+export async function onMessage(arrived: Visit, event: MessageEvent): Promise<Ending> {
+  const overheard = !event.addressed;
   if (overheard && arrived.identity.outsider) return silence;
-  if (call?.sql) {
-    const query = { kind: 'sql', sql: event.text, author: 'person' } as const;
-    const start = { question: event.text.slice(0, questionLimit), asOf: event.at, query, route: 'sql' } as const;
-    return answer(arrived, { start, lineage: await lineageOf(arrived.desk.store, arrived.turn) });
-  }
-  if (event.text.length > questionLimit)
-    throw new Problem('question_too_long', `A question may be ${questionLimit} characters long.`);
-
-  const lineage = call?.resume
-    ? await resumed(arrived, call.resume)
-    : await lineageOf(arrived.desk.store, arrived.turn);
-  const { own } = lineage;
-  const visit = { ...arrived, language: languageOf(event.text, own?.state?.language ?? arrived.language) };
-  const command = commandIn(event.text);
-  const waiting = own?.state?.outcome;
-
-  const verdict = verdictIn(event.text);
-  // In a chat, "ok" under a request that waits for others is no verdict.
-  const decides =
-    waiting?.kind === 'approval' &&
-    (call ? verdict || call.resume : verdict && (waiting.decider === 'asker' || verdict === 'withdrawn'));
-  if (own && decides) {
-    return onVerdict(
-      { ...visit, language: own.state?.language ?? visit.language },
-      own.id,
-      verdict ?? (event.text.trim() ? 'changes' : undefined),
-      event.text,
-    );
-  }
-  if (command) return overheard && command !== 'start_over' ? silence : onCommand(visit, command, event.text);
-
+  const lineage = await lineageOf(arrived.desk.store, arrived.turn);
+  const visit = speaking(arrived, event.text, lineage);
   const ask: Ask = {
-    start: { question: event.text, asOf: event.at, directOnly: overheard && !own },
+    start: { question: event.text, asOf: event.at, directOnly: overheard && !lineage.own },
     lineage,
     overheard,
   };
+
+  const files = event.files.filter(({ name }) => isTableFile(name));
+  if (files.length > 0 && !ask.start.directOnly) return onFiles(visit, { ...event, files }, ask);
+  if (event.files.length > 0 && !event.text.trim()) {
+    if (overheard) return silence;
+    throw new Problem('bad_file', 'I can read CSV, TSV, XLSX and Parquet files.');
+  }
+  const start =
+    ask.start.directOnly || event.text.length > questionLimit
+      ? undefined
+      : scheduleAskedIn(event.text, event.at, lineage);
+  return start ? answer(visit, { ...ask, start, action: 'schedule' }) : onWords(visit, event.text, ask);
+}
+
+export async function onCall(arrived: Visit, event: CallEvent): Promise<Ending> {
+  const { text, at: asOf, errand, resume } = event;
+  const lineage = resume ? await resumed(arrived, resume) : await lineageOf(arrived.desk.store, arrived.turn);
+  const start = { question: text.slice(0, questionLimit), asOf, errand };
+  if (event.sql)
+    return answer(arrived, {
+      start: { ...start, query: { kind: 'sql', sql: text, author: 'person' }, route: 'sql' },
+      lineage,
+    });
+  if (event.query)
+    return answer(arrived, {
+      start: { ...start, query: { kind: 'metric', query: event.query }, route: 'metric' },
+      lineage,
+    });
+  const visit = speaking(arrived, text, lineage);
+  const { own } = lineage;
+  const verdict = verdictIn(text);
+  if (own?.state?.outcome?.kind !== 'approval' || !(verdict || resume)) return onWords(visit, text, { start, lineage });
+  return onVerdict(
+    { ...visit, language: own.state.language },
+    own.id,
+    verdict ?? (text.trim() ? 'changes' : undefined),
+    text,
+  );
+}
+
+/** A command, a reply to what the bot is waiting for, or a question. */
+async function onWords(visit: Visit, text: string, ask: Ask): Promise<Ending> {
+  if (text.length > questionLimit)
+    throw new Problem('question_too_long', `A question may be ${questionLimit} characters long.`);
+  const { lineage, overheard } = ask;
+  const { own } = lineage;
+  const waiting = own?.state?.outcome;
+  const verdict = verdictIn(text);
+  // "Ok" under a request that waits for others is no verdict.
+  if (
+    own?.state &&
+    waiting?.kind === 'approval' &&
+    verdict &&
+    (waiting.decider === 'asker' || verdict === 'withdrawn')
+  ) {
+    return onVerdict({ ...visit, language: own.state.language }, own.id, verdict);
+  }
+
+  const command = commandIn(text);
+  if (command) return overheard && command !== 'start_over' ? silence : onCommand(visit, command, text, lineage);
+  const preference = overheard ? undefined : toRemember(text);
+  if (preference) return remember(visit, preference, lineage);
+
   if (own && waiting?.kind === 'clarify') {
-    const option = optionIn(event.text, waiting);
+    const option = optionIn(text, waiting);
     // A model that asked can tell a reply from a new question; after the matcher's own, only an option is a reply.
-    if (option || waiting.by === 'model') return answerClarification(visit, own, option ?? event.text, ask);
+    if (option || waiting.by === 'model') return answerClarification(visit, own, option ?? text, ask);
   }
   return answer(visit, ask);
+}
+
+/** What was read comes first, and then the answer to any question that came with the files. */
+async function onFiles(visit: Visit, { files, text }: MessageEvent, ask: Ask): Promise<Ending> {
+  const { desk, turn, place } = visit;
+  const homeChat = homeChatOf(visit, ask.lineage);
+  const upload = { id: turn.id, files, at: desk.now(), inGroup: !place.direct };
+  const read = await onUpload(visit, upload, await desk.workspace.agent(await agentNameIn(visit, homeChat)), homeChat);
+  if (!text.trim()) return read;
+  const answered = await answer(visit, {
+    ...ask,
+    start: { ...ask.start, question: text.slice(0, questionLimit) },
+    upload,
+  });
+  const after = answered.letters.map((letter) =>
+    letter.kind === 'aside' ? { ...letter, note: { ...letter.note, main: false } } : { ...letter, main: false },
+  );
+  return { ...read, ...answered, letters: [...read.letters, ...after], memory: answered.memory ?? read.memory };
+}
+
+/** Words that show no language of their own, such as "2025?", keep the thread's. */
+function speaking(visit: Visit, text: string, { own }: Lineage): Visit {
+  return { ...visit, language: languageOf(text, own?.state?.language ?? visit.language) };
 }
 
 async function resumed({ desk, turn }: Visit, id: string): Promise<Lineage> {

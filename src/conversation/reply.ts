@@ -1,7 +1,12 @@
+import type { AuditRecord } from '../access/audit-record.js';
 import type { Outcome, Query, Stage } from '../agent/outcome.js';
 import type { Usage } from '../agent/state.js';
+import type { BuiltIn } from '../analysis/built-in/request.js';
 import type { ChartKind } from '../charts/chart-kind.js';
+import type { Imported } from '../datasources/file/imported.js';
 import type { Language } from '../language.js';
+import type { Recurrence } from '../schedules/recurrence.js';
+import type { Schedule } from '../schedules/schedule.js';
 import type { Decision } from './approval.js';
 import type { ChatPlace } from './letter.js';
 
@@ -24,11 +29,25 @@ export interface Reply {
   readonly rated?: boolean;
   /** The turn that waits for a reply or a decision. */
   readonly pending?: string;
+  /** The schedule that it has just been put on, or that sent it. */
+  readonly schedule?: Schedule & { readonly fired: boolean };
   readonly usage?: Usage;
 }
 
 export type Notice =
   | { readonly kind: 'progress'; readonly stage: Stage }
+  | { readonly kind: 'upload'; readonly imported: Imported }
+  | { readonly kind: 'schedules'; readonly schedules: readonly (Schedule | Pick<Schedule, 'recurrence'>)[] }
+  | {
+      readonly kind: 'hand_off';
+      readonly asker: string;
+      readonly question: string;
+      readonly outcome: string;
+      readonly error?: string;
+      readonly sql?: string;
+      readonly steps: NonNullable<AuditRecord['steps']>;
+      readonly traceId: string;
+    }
   | { readonly kind: 'notice'; readonly topic: NoticeTopic; readonly subject?: string }
   | {
       readonly kind: 'whoami';
@@ -58,7 +77,16 @@ export type NoticeTopic =
   | 'unbound'
   | 'welcome'
   | 'welcome_unbound'
-  | 'no_approver';
+  | 'no_approver'
+  | 'remembered'
+  | 'forgotten'
+  | 'unscheduled'
+  | 'what_was_wrong'
+  | 'reported'
+  | 'corrected'
+  | 'handed_off'
+  | 'retrying'
+  | 'sign_in';
 
 export type Action =
   | { readonly kind: 'ask'; readonly text: string }
@@ -71,8 +99,21 @@ export type Action =
   | { readonly kind: 'reply'; readonly text?: string }
   | { readonly kind: 'decide'; readonly verdict: 'approved' | 'rejected' | 'changes' | 'withdrawn' }
   | { readonly kind: 'bind'; readonly agent: string; readonly datasource: string }
-  | { readonly kind: 'share'; readonly place: ChatPlace }
-  | { readonly kind: 'explain' | 'double_check' | 'refresh' | 'retry' | 'stop' };
+  | { readonly kind: 'share' | 'retry_for'; readonly place: ChatPlace }
+  | { readonly kind: 'why'; readonly request: BuiltIn }
+  | { readonly kind: 'report'; readonly format: 'html' | 'md' }
+  | { readonly kind: 'schedule'; readonly recurrence: Recurrence }
+  | { readonly kind: 'unschedule'; readonly id: string; readonly number?: number }
+  /** Runs a query that a reviewer has mended. */
+  | {
+      readonly kind: 'corrected';
+      readonly agent: string;
+      readonly homeChat: string;
+      readonly question: string;
+      readonly sql: string;
+      readonly asOf: number;
+    }
+  | { readonly kind: 'explain' | 'double_check' | 'refresh' | 'retry' | 'stop' | 'comment' | 'hand_off' };
 
 /** A button carries only this. What it does is looked up in the store, so a made-up value does nothing. */
 export function actionValue(reply: Reply, index: number): string {

@@ -1,10 +1,11 @@
 import { isAmong } from '../access/person.js';
+import { budget } from '../agent/budget.js';
 import type { State } from '../agent/state.js';
 import { Problem } from '../problem.js';
 import { answer } from './answer.js';
 import type { Approval, Decision } from './approval.js';
-import { afterDecision, approvalLifeMs, type Request } from './approvers.js';
-import { findApprovers } from './find-approvers.js';
+import { afterDecision, type Request } from './approvers.js';
+import { findApprovers } from './find-people.js';
 import { lineageFrom } from './memory.js';
 import { auditOf, type Ending, mainLetter, nameOf, replyOf, silence, type Visit } from './visit.js';
 
@@ -62,7 +63,7 @@ export async function onResume(visit: Visit, { approval, decision }: Request): P
   if (decision.verdict === 'expired') throw new Problem('expired', 'Nobody decided on the request within 24 hours.');
   if (decision.verdict === 'rejected' || decision.verdict === 'withdrawn')
     throw new Problem('rejected', `The request was ${decision.verdict} by ${decision.by?.name}.`);
-  const until = approval.expiresAt + approvalLifeMs;
+  const until = approval.expiresAt + budget.approvalMs;
   if (now() > until || !(await store.approvals.use(approval.id, visit.turn.id)))
     throw new Problem('expired', 'That approval has been used or has run out.');
 
@@ -74,14 +75,20 @@ export async function onResume(visit: Visit, { approval, decision }: Request): P
       : {
           step: 'screen',
           query: undefined,
+          plan: undefined,
           revisions: [
             ...afresh.revisions,
-            { sql: request.steps.map(({ sql }) => sql).join(';\n'), comment: decision.comment ?? '' },
+            {
+              sql: afresh.plan ? JSON.stringify(afresh.plan) : (request.steps[0]?.works[0]?.sql ?? ''),
+              comment: decision.comment ?? '',
+            },
           ],
         };
   return answer(visit, {
     start: { ...afresh, ...start },
     lineage: lineageFrom(asking, approval.asker.id),
+    homeChat: asking.memory?.homeChat,
+    madeFor: asking.memory?.agent,
     action: 'resume',
     about: approval.id,
   });
@@ -98,7 +105,5 @@ async function mayDecide(
     (asker.email !== undefined && identity.email?.toLowerCase() === asker.email.toLowerCase());
   if (verdict === 'withdrawn' || request.decider === 'asker') return own;
   if (!isAmong(identity, desk.workspace.config().agents[agent]?.approval.approvers ?? [])) return false;
-  if (!own) return true;
-  const { others, unreached } = await findApprovers(desk, approval);
-  return others.length === 0 && !unreached;
+  return !own || (await findApprovers(desk, approval)).alone;
 }

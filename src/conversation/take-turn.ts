@@ -1,16 +1,20 @@
 import { anyone, type Identified } from '../access/people.js';
 import { type Language, languageOf } from '../language.js';
 import { Problem } from '../problem.js';
+import { schedulesIn } from '../schedules/schedule.js';
 import { LeaseLost } from '../store/turns.js';
 import { onApprovalEvent } from './approvers.js';
 import { channelOf, type Desk } from './desk.js';
 import type { ChatPlace } from './letter.js';
 import { onClick } from './on-click.js';
 import { onJoin } from './on-command.js';
-import { onText } from './on-text.js';
+import { onRetry } from './on-feedback.js';
+import { onFire } from './on-fire.js';
+import { planNextRun } from './on-schedule.js';
+import { onCall, onMessage } from './on-text.js';
 import { onResume } from './resume.js';
 import type { Turn } from './turn.js';
-import { type Ending, type Running, refuse, silence, type Visit } from './visit.js';
+import { type Ending, type Running, refuse, replyOf, silence, type Visit } from './visit.js';
 
 /** A turn that has brought down this many workers gets an apology instead of another try. */
 const mostAttempts = 5;
@@ -39,17 +43,38 @@ export async function takeTurn(desk: Desk, turn: Turn, running: Running): Promis
   switch (event.kind) {
     case 'message': {
       const place = { ...here, direct: event.direct, replyTo: { messageId: event.messageId, rootId: event.rootId } };
-      return arrive(place, languageOf(event.text, locale), (visit) => onText(visit, event));
+      return arrive(place, languageOf(event.text, locale), (visit) => onMessage(visit, event));
     }
     case 'call':
       return arrive({ ...here, direct: true }, event.sql ? locale : languageOf(event.text, locale), (visit) =>
-        onText(visit, event),
+        onCall(visit, event),
       );
     case 'join':
       return arrive({ ...here, direct: false }, locale, onJoin);
     case 'click': {
       const card = await desk.store.messages.find(turn.bot, event);
       return card ? arrive(card.place, card.language, (visit) => onClick(visit, event, card)) : silence;
+    }
+    case 'fire': {
+      const schedule = await schedulesIn(desk.store).get(event.scheduleId);
+      if (!schedule) return silence;
+      // First, so that no failure of this run ends the series; from now, so that runs missed in an outage do not pile up.
+      await planNextRun(desk, schedule, Math.max(desk.now(), event.at));
+      return arrive(schedule.place, schedule.language, (visit) => onFire(visit, schedule));
+    }
+    case 'retry': {
+      const { state, ...subject } = (await desk.store.turns.get(event.turnId)) ?? turn;
+      return state
+        ? arrive(event.place, state.language, (visit) => onRetry(visit, event, { ...subject, state }))
+        : silence;
+    }
+    case 'post': {
+      const reply = replyOf({ turn, language: event.reply.language }, event.reply.content, event.reply.actions);
+      return {
+        letters: [
+          { kind: 'send', bot: event.bot, about: turn.id, place: { kind: 'person', personId: event.personId }, reply },
+        ],
+      };
     }
     default: {
       const request = await desk.store.approvals.get(event.approvalId);

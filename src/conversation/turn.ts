@@ -1,9 +1,12 @@
 import type { State } from '../agent/state.js';
+import type { MetricQuery } from '../semantic/metric-query.js';
 import type { ChatEvent } from './chat-event.js';
+import type { ChatPlace } from './letter.js';
 import type { Memory } from './memory.js';
 import type { Sent } from './place.js';
+import type { Reply } from './reply.js';
 
-export type TurnEvent = ChatEvent | CallEvent | ApprovalEvent;
+export type TurnEvent = ChatEvent | CallEvent | ApprovalEvent | FireEvent | RetryEvent | PostEvent;
 
 interface OwnEvent {
   readonly key: string;
@@ -18,6 +21,10 @@ export interface CallEvent extends OwnEvent {
   readonly text: string;
   /** The text is a statement to run. */
   readonly sql?: boolean;
+  /** A metric query to run; the text only names it. */
+  readonly query?: MetricQuery;
+  /** Asks for the SQL that would run, and runs none. */
+  readonly errand?: { readonly kind: 'sql' };
   /** The turn that is waiting for this reply. */
   readonly resume?: string;
 }
@@ -27,6 +34,30 @@ export interface ApprovalEvent extends OwnEvent {
   readonly kind: 'canvass' | 'remind' | 'expire' | 'announce' | 'resume';
   readonly approvalId: string;
 }
+
+/** A schedule or an alert comes due. */
+export interface FireEvent extends OwnEvent {
+  readonly kind: 'fire';
+  readonly scheduleId: string;
+}
+
+/** An admin has a failed question tried again, as its asker. */
+export interface RetryEvent extends OwnEvent {
+  readonly kind: 'retry';
+  readonly turnId: string;
+  readonly place: ChatPlace;
+}
+
+/** Something to be sent that was decided outside any turn. */
+export interface PostEvent extends OwnEvent {
+  readonly kind: 'post';
+  readonly bot: string;
+  readonly personId: string;
+  readonly reply: Pick<Reply, 'content' | 'language' | 'actions'>;
+}
+
+/** Stands for the sender or the chat of a turn that no person began, so that no thread is ever joined to it. */
+export const nobody = '';
 
 /** The bot of a turn that any process with bots may work on. */
 export const anyBot = '*';

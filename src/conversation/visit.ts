@@ -1,8 +1,7 @@
 import type { AuditRecord } from '../access/audit-record.js';
 import type { Identified } from '../access/people.js';
-import type { Kept } from '../agent/context.js';
+import type { Keepsakes } from '../agent/context.js';
 import type { State } from '../agent/state.js';
-import type { Trace } from '../agent/trace.js';
 import { randomId } from '../digest.js';
 import type { Language } from '../language.js';
 import { Problem, type ProblemCode } from '../problem.js';
@@ -31,8 +30,7 @@ export interface Ending {
   readonly letters: readonly Letter[];
   readonly state?: State;
   readonly memory?: Memory;
-  /** What holds values from the data, and so expires sooner than the turn. */
-  readonly kept?: { readonly result?: Kept; readonly trace?: Trace };
+  readonly kept?: Partial<Keepsakes>;
   readonly audit?: AuditRecord;
 }
 
@@ -87,7 +85,7 @@ export function say(
 }
 
 export function auditOf(
-  { turn, identity }: Visit,
+  { turn, identity, place }: Visit,
   record: Partial<AuditRecord> & Pick<AuditRecord, 'action' | 'outcome'>,
 ): AuditRecord {
   return {
@@ -95,7 +93,7 @@ export function auditOf(
     person: turn.event.senderId,
     email: identity.email,
     bot: turn.bot,
-    chatId: turn.event.chatId,
+    chatId: place.chatId,
     ...record,
   };
 }

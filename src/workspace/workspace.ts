@@ -1,4 +1,5 @@
 import { settingsKind, withSettings } from '../admin/settings.js';
+import { openPython, type Python } from '../analysis/python.js';
 import type { Config } from '../config/config.js';
 import { ConfigError } from '../config/diagnostic.js';
 import type { LoadedConfig } from '../config/load-config.js';
@@ -11,7 +12,9 @@ import type { Log } from '../log.js';
 import { Problem } from '../problem.js';
 import type { Shared } from '../queue/shared.js';
 import type { Store } from '../store/store.js';
-import { type Agent, openAgent } from './agent.js';
+import type { Agent } from './agent.js';
+import { openAgent } from './open-agent.js';
+import { openUploads, type Uploads } from './uploads.js';
 
 /** What the config declares and admins have added, opened on first use. */
 export interface Workspace {
@@ -19,6 +22,8 @@ export interface Workspace {
   /** What the file alone declares. */
   declared(): Config;
   models(): Models;
+  python(): Python;
+  readonly uploads: Uploads;
   datasource(name: string): Promise<Datasource>;
   agent(name: string): Promise<Agent>;
   /** Throws a `ConfigError` if an agent of this config would not load. */
@@ -44,6 +49,7 @@ export interface WorkspaceParts {
 interface Edition {
   readonly loaded: LoadedConfig;
   readonly models: Models;
+  readonly python: Python;
   readonly agents: Map<string, Promise<Agent>>;
 }
 
@@ -56,10 +62,12 @@ export async function openWorkspace(first: LoadedConfig, parts: WorkspaceParts):
   const editionOf = (file: LoadedConfig, config: Config): Edition => ({
     loaded: { ...file, config },
     models: openModels(config.models, now, shared),
+    python: openPython(config.sandbox, store.entries, log),
     agents: new Map(),
   });
   const revision = async (): Promise<string> =>
     `${await store.records(settingsKind).revision()} ${await verifiedIn(store).revision()}`;
+  const uploads = openUploads(parts);
   let declared = first;
   let seen = await revision();
   let current = editionOf(first, await withSettings(first.config, store));
@@ -121,6 +129,8 @@ export async function openWorkspace(first: LoadedConfig, parts: WorkspaceParts):
     config: () => current.loaded.config,
     declared: () => declared.config,
     models: () => current.models,
+    python: () => current.python,
+    uploads,
     datasource: (name) => datasource(current.loaded.config, name),
     agent: (name) => agent(current, name),
     vet: async (config) => void (await load(editionOf(declared, config))),
@@ -142,6 +152,7 @@ export async function openWorkspace(first: LoadedConfig, parts: WorkspaceParts):
       }
     },
     async close() {
+      await uploads.close();
       await Promise.allSettled([...datasources.values()].map(async ({ opened }) => (await opened).close()));
     },
   };

@@ -21,7 +21,7 @@ describe.each(platforms.flatMap((platform) => (['socket', 'http'] as const).map(
       const card = await office.ask({ user: intern, chat, text: 'Where does the money come from?' });
       expect(card.threadId).toBe(card.said.id);
       expect(card.text).toMatch(/华南[\s\S]*6,000\.55[\s\S]*华东[\s\S]*600\.60/);
-      expect(card.notification).toContain('6,000.55');
+      expect(card.notification).toContain('6,601.15');
       expect(card.folded).toContain('SQL written by the model');
       expect(card.images[0].subarray(1, 4).toString()).toBe('PNG');
       expect(model.calls).toHaveLength(1);

@@ -10,7 +10,7 @@ export async function execute(state: State, context: Context): Promise<Move<'row
   const { agent, signal } = context;
   const { guarded } = prepare(state, context);
   const exporting = state.errand.kind === 'export';
-  const kept = state.reuse ? await context.kept(state.reuse) : undefined;
+  const kept = state.reuse ? await context.kept('result', state.reuse) : undefined;
   const key = rowsKey(guarded, context);
   if (kept?.key === key && !(exporting && kept.result.truncated)) {
     return { edge: 'rows', fetched: { ...kept, cached: true } };

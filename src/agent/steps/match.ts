@@ -1,24 +1,28 @@
+import { matchBuiltIn } from '../../analysis/built-in/match.js';
+import { definitionFor } from '../../knowledge/define.js';
+import { withPreferences } from '../../learning/preferences.js';
 import { Problem } from '../../problem.js';
 import { matchDirect } from '../../semantic/direct/match.js';
 import type { Context, Move } from '../context.js';
+import { planOf } from '../plan/plan.js';
 import { showAgain } from '../show-again.js';
 import type { State } from '../state.js';
 
 /** Understands the question in code, if every word of it is accounted for. */
-export async function match(state: State, context: Context): Promise<Move<'query' | 'unknown' | 'done'>> {
+export async function match(state: State, context: Context): Promise<Move<'query' | 'plan' | 'unknown' | 'done'>> {
   const { reader, values, calendar, agent } = context;
   const last = state.history.recent.at(-1)?.query;
   const known = { values, calendar, previous: last?.kind === 'metric' ? last.query : undefined };
   const found = await matchDirect(state.question, { ...known, model: reader.model });
+  // Only a model can honour a preference that is more than the meaning of a word.
+  const fussy = state.preferences.some(({ swap }) => !swap) && context.hasModel('sql') && !state.directOnly;
+  if (fussy && (found.kind === 'query' || found.kind === 'clarify')) return { edge: 'unknown' };
 
   switch (found.kind) {
-    case 'query':
-      return {
-        edge: 'query',
-        query: { kind: 'metric', query: found.query },
-        chart: found.chart,
-        followUp: found.followUp,
-      };
+    case 'query': {
+      const { query, applied } = withPreferences(found.query, state.preferences);
+      return { edge: 'query', query: { kind: 'metric', query }, applied, chart: found.chart, followUp: found.followUp };
+    }
     case 'example':
       return { edge: 'query', query: { kind: 'sql', sql: found.example.sql, author: 'example' } };
     case 'clarify':
@@ -26,6 +30,16 @@ export async function match(state: State, context: Context): Promise<Move<'query
     case 'chart':
       return showAgain(state, found.chart) ?? { edge: 'unknown' };
     case 'none': {
+      const definition = await definitionFor(state.question, { model: reader.model, knowledge: agent.knowledge });
+      if (definition) return { edge: 'done', outcome: { kind: 'definition', definition } };
+      const request =
+        state.errand.kind === 'answer' &&
+        !fussy &&
+        (await matchBuiltIn(state.question, { ...known, model: reader.model }));
+      if (request) {
+        const { query, applied } = withPreferences({ metrics: [request.metric] }, state.preferences);
+        return { edge: 'plan', plan: planOf({ ...request, metric: query.metrics[0] ?? request.metric }), applied };
+      }
       const size = ({ metrics, dimensions, examples }: typeof agent.model): number =>
         metrics.length + dimensions.length + examples.length;
       // Left to a model, a question about a withheld metric would get the nearest thing that is not withheld.

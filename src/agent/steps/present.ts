@@ -1,25 +1,29 @@
-import { parseQuery } from '../../guard/parse.js';
-import { findAll } from '../../guard/tree.js';
+import { whyOf } from '../../analysis/built-in/request.js';
 import { dataEnds } from '../../results/checks/data-ends.js';
 import { explainEmpty, isEmpty } from '../../results/checks/explain-empty.js';
 import type { Finding } from '../../results/checks/finding.js';
+import { withSums } from '../../results/checks/sums.js';
 import { checkFigures } from '../../results/figures.js';
 import type { Result } from '../../results/result.js';
-import { type Coverage, shapeOf } from '../../results/shape.js';
 import { finishResult } from '../../semantic/compile.js';
 import { followUps } from '../../semantic/direct/suggest.js';
-import { bucketOf, elapsed, isUnfinished } from '../../time/arithmetic.js';
-import { addDays } from '../../time/days.js';
+import { isUnfinished } from '../../time/arithmetic.js';
+import { phraseFor } from '../asked-periods.js';
 import type { Context, Kept, Move } from '../context.js';
+import { coverageOf } from '../coverage.js';
+import { commonNotes } from '../notes.js';
 import type { Answer, Note, Query, Work } from '../outcome.js';
 import type { State } from '../state.js';
 import { prepare, workOf } from '../statement.js';
 
 /** Makes the rows an answer: what was computed, and every note that changes how to read it. */
 export async function present(state: State, context: Context): Promise<Move<'explain' | 'compare' | 'done'>> {
-  const { compiled, guarded } = prepare(state, context);
+  const prepared = prepare(state, context);
+  const { compiled, guarded } = prepared;
   const fetched = state.fetched as Kept;
-  const result = compiled ? finishResult(compiled, fetched.result) : fetched.result;
+  const result = compiled
+    ? finishResult(compiled, fetched.result)
+    : withSums(fetched.result, prepared.sql, context.reader);
   const work = workOf(state, context);
   const { findings, widened } = await inspect(work, result, context);
   const evidence = {
@@ -37,11 +41,7 @@ export async function present(state: State, context: Context): Promise<Move<'exp
     cutShort ? { kind: 'like_for_like' } : unfinished && { kind: 'unfinished', period: unfinished },
     result.truncated && { kind: 'truncated', rows: result.rows.length },
     result.cellsCut && { kind: 'cells_cut' },
-    ...[...state.findings, ...findings].map((finding): Note => ({ kind: 'finding', finding })),
-    guarded.masked.length > 0 && { kind: 'masked', columns: guarded.masked },
-    guarded.limitedTables.length > 0 && { kind: 'limited_rows' },
-    guarded.minGroupSize !== undefined && { kind: 'small_groups', least: guarded.minGroupSize },
-    assumption !== undefined && { kind: 'assumption', text: assumption },
+    ...commonNotes({ ...state, assumption }, [guarded], findings, context),
     fetched.cached && { kind: 'cached', ageMs: context.now() - fetched.at },
   ];
   const answer: Answer = {
@@ -50,12 +50,7 @@ export async function present(state: State, context: Context): Promise<Move<'exp
     title: title ?? state.question,
     route: state.route,
     result,
-    coverage: coverageOf(
-      work,
-      result,
-      (compiled?.limited ?? isLimited(work.sql, context)) || guarded.minGroupSize !== undefined,
-      context,
-    ),
+    coverage: coverageOf(prepared, work.periods[0], result, context),
     chart: state.chart,
     comparedWith: compiled?.previous,
     definitions: (compiled?.metrics ?? []).map((metric) => ({
@@ -66,15 +61,19 @@ export async function present(state: State, context: Context): Promise<Move<'exp
     notes: notes.filter((note) => typeof note === 'object'),
     followUps: asked && !widened ? followUps(asked, context.reader.model, state.language) : [],
     widened,
+    why: asked && whyOf(asked, context.reader.model),
+    cited: state.cited,
   };
 
   const { errand } = state;
   if (errand.kind === 'export') return { edge: 'done', outcome: { kind: 'file', answer, format: errand.format } };
+  const edge = errand.kind === 'explain' ? 'explain' : errand.kind === 'double_check' ? 'compare' : 'done';
   return {
-    edge: ({ answer: 'done', explain: 'explain', double_check: 'compare' } as const)[errand.kind],
+    edge,
     outcome: answer,
     title,
     assumption,
+    phrase: phraseFor(asked?.period ?? work.periods[0], state, context),
   };
 }
 
@@ -99,23 +98,4 @@ async function inspect(
   return emptied
     ? { findings: [emptied.finding, ...findings], widened: { kind: 'sql', sql: emptied.widened, author: 'model' } }
     : { findings };
-}
-
-/** A first or last bucket that holds fewer days than the others must not be read as a rise or a fall. */
-function coverageOf({ periods: [period] }: Work, result: Result, partial: boolean, { calendar }: Context): Coverage {
-  const grain = shapeOf(result).time?.grain;
-  if (!grain) return { partial };
-  const { start, end } = elapsed(period ?? { start: null, end: null }, calendar);
-  const lastDay = addDays(end ?? calendar.today, -1);
-  const last = bucketOf(lastDay, grain, calendar);
-  return {
-    partial,
-    unfinishedFrom: last.end !== end || lastDay >= calendar.today ? last.start : undefined,
-    startsMidBucket: start !== null && bucketOf(start, grain, calendar).start !== start,
-  };
-}
-
-function isLimited(sql: string, { reader }: Context): boolean {
-  const { query } = parseQuery(sql, reader.dialect.grammar);
-  return ['limit_clause', 'fetch', 'having', 'qualify'].some((key) => findAll(query, key).length > 0);
 }

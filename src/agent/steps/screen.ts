@@ -16,7 +16,10 @@ const planFirst =
   /[\s,，。.;；]*(?:(?:but |and |please )*show (?:me )?(?:the|your) plan first|(?:请)?先(?:给我|让我)?看(?:看|一下|下)?(?:计划|方案))[\s,，。.:：;；]*/i;
 
 /** Turns away what may not be asked, and answers what needs no data, before any model call. */
-export async function screen(state: State, context: Context): Promise<Move<'question' | 'reply' | 'query' | 'done'>> {
+export async function screen(
+  state: State,
+  context: Context,
+): Promise<Move<'question' | 'reply' | 'query' | 'plan' | 'done'>> {
   const said = [
     state.question,
     ...state.clarifications.map(({ reply }) => reply),
@@ -28,6 +31,7 @@ export async function screen(state: State, context: Context): Promise<Move<'ques
   }
   if (context.reader.grants.length === 0) throw new Problem('no_grant', 'You have not been given access to this data.');
   if (state.query) return { edge: 'query' };
+  if (state.plan) return { edge: 'plan' };
   if (said.length > 1) return { edge: 'reply' };
 
   const text = bare(state.question);

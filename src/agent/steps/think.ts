@@ -14,7 +14,7 @@ import type { State } from '../state.js';
 import { keyOf } from '../statement.js';
 import { suggestionsFor } from '../suggestions.js';
 
-type Edge = 'query' | 'again' | 'done';
+type Edge = 'query' | 'plan' | 'again' | 'done';
 
 /** The one model call: intent, choice of tables, feasibility and query at once. */
 export async function think(state: State, context: Context): Promise<Move<Edge>> {
@@ -28,7 +28,13 @@ export async function think(state: State, context: Context): Promise<Move<Edge>>
   try {
     const reply = readReply(completion, modelReplySchema);
     const sources = sourcesOf(JSON.stringify(reply), prompt.shown, state.question);
-    return { lastReply, sources, ...(await follow(reply, state, prompt, context)) };
+    return {
+      lastReply,
+      sources,
+      cited: prompt.cited,
+      applied: state.preferences.map(({ text }) => text),
+      ...(await follow(reply, state, prompt, context)),
+    };
   } catch (error) {
     const unusable = error instanceof Problem && (error.code === 'model_unusable' || error.code === 'model_cut_off');
     const repair = unusable && sendBack({ ...state, lastReply }, error.message);
@@ -41,7 +47,7 @@ export async function think(state: State, context: Context): Promise<Move<Edge>>
 async function follow(
   reply: ModelReply,
   state: State,
-  { messages, recalled }: QuestionPrompt,
+  { messages, recalled, cited }: QuestionPrompt,
   context: Context,
 ): Promise<Move<Edge>> {
   // A model may repeat a figure of the rules, the question or a definition, but make none up.
@@ -57,6 +63,15 @@ async function follow(
     }
     case 'sql':
       return draft({ kind: 'sql', sql: reply.sql.trim(), author: 'model' }, reply, state);
+    case 'plan':
+      if (state.errand.kind !== 'answer') throw new Problem('model_unusable', 'Answer with one query, not a plan.');
+      return {
+        edge: 'plan',
+        plan: reply.steps,
+        drafted: true,
+        title: reply.title?.slice(0, 200),
+        assumption: reply.assumption && checked(reply.assumption),
+      };
     case 'clarify': {
       if (state.clarifications.length >= budget.clarifications)
         throw new Problem('model_unusable', 'No more questions may be asked; answer the likeliest reading.');
@@ -74,7 +89,7 @@ async function follow(
       return again;
     }
     case 'chat':
-      return { edge: 'done', outcome: { kind: 'chat', text: checked(reply.text) } };
+      return { edge: 'done', outcome: { kind: 'chat', text: checked(reply.text), cited } };
     case 'help':
       return { edge: 'done', outcome: await helpFor(state, context, reply.examples) };
   }

@@ -1,0 +1,47 @@
+import { mostPreferences, preferenceFrom, preferencesOf } from '../learning/preferences.js';
+import { Problem } from '../problem.js';
+import { agentNameIn, homeChatOf } from './binding.js';
+import type { Lineage } from './memory.js';
+import { type Ending, say, type Visit } from './visit.js';
+
+export async function remember(visit: Visit, text: string, lineage: Lineage): Promise<Ending> {
+  const { desk, turn, identity } = visit;
+  const agent = await desk.workspace.agent(await agentNameIn(visit, homeChatOf(visit, lineage)));
+  const last = lineage.own?.state?.query;
+  const preference = preferenceFrom(
+    text,
+    agent.accessOf(identity).model,
+    last?.kind === 'metric' ? last.query : undefined,
+  );
+  if (!preference.swap && !desk.workspace.models().has('sql')) {
+    throw new Problem(
+      'bad_request',
+      'With no model, I can only remember which metric a word means: "remember that by revenue I mean net revenue".',
+    );
+  }
+  const preferences = preferencesOf(desk.store, agent.name, turn.event.senderId);
+  const others = (await preferences.all()).filter(
+    (each) => each.text !== text && !(each.swap && each.swap.from === preference.swap?.from),
+  );
+  if (others.length >= mostPreferences)
+    throw new Problem(
+      'bad_request',
+      `I remember ${mostPreferences} things for each person; say "forget everything" to begin again.`,
+    );
+  await preferences.replace([...others, preference]);
+  return say(
+    visit,
+    { kind: 'notice', topic: 'remembered', subject: text },
+    { action: 'remember', agent: agent.name, question: text },
+  );
+}
+
+/** Forgets the latest preference, or all of them. */
+export async function forget(visit: Visit, all: boolean, lineage: Lineage): Promise<Ending> {
+  const agent = await agentNameIn(visit, homeChatOf(visit, lineage));
+  const preferences = preferencesOf(visit.desk.store, agent, visit.turn.event.senderId);
+  const known = await preferences.all();
+  await preferences.replace(all ? [] : known.slice(0, -1));
+  const subject = (all ? known : known.slice(-1)).map(({ text }) => text).join('; ');
+  return say(visit, { kind: 'notice', topic: 'forgotten', subject }, { action: 'forget', agent });
+}

@@ -1,0 +1,271 @@
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { beforeAll, beforeEach, describe, expect, it } from 'vitest';
+import { Served, startFakeModel } from '../fakes/model.js';
+import { type Caller, openCaller } from '../support/caller.js';
+import { firmModel, sql } from '../support/firm.js';
+
+const count = sql('SELECT COUNT(*) FROM customers');
+const json = JSON.stringify(count);
+const question = 'How big is the client list?';
+let firm: Caller;
+beforeAll(async () => {
+  firm = await openCaller();
+  return firm.close;
+});
+beforeEach(() => {
+  firm.model.reset();
+  firm.clock.aheadMs += 60_000;
+});
+
+describe('replies as real servers send them', () => {
+  it.each([
+    ['fenced', `Sure!\n\`\`\`json\n${json}\n\`\`\`\nHope that helps {really}.`],
+    ['after thinking', `<think>Maybe {"kind":"chat","text":"no"}</think>\n${json}`],
+    ['after thinking that the template opened', `hmm {"kind":"chat"}</think>${json}`],
+    ['with reasoning beside it', new Served({ content: json, reasoning: '{"kind":"chat","text":"no"}' })],
+    ['loosely written', `{kind: 'sql', sql: 'SELECT COUNT(*) FROM customers', title: null, chart: "donut",}`],
+  ])('%s', async (_how, reply) => {
+    firm.model.replies(reply);
+    expect(await firm.ask(question)).toMatchObject({
+      status: 'answered',
+      route: 'sql',
+      rows: [['2']],
+      usage: { modelCalls: 1 },
+    });
+  });
+
+  it.each([
+    [
+      'at the token limit',
+      new Served({ content: '{"kind":"sql","sql":"SELECT COUNT(*) FROM orders"}', finish: 'length' }),
+    ],
+    ['with no word of it', '{"kind":"sql","sql":"SELECT COUNT(*) FROM orders'],
+    ['before any text', new Served({ content: null, reasoning: 'Let me think' })],
+  ])('never runs a reply that was cut off %s', async (_how, reply) => {
+    firm.model.replies(reply, count);
+    expect(await firm.ask(question)).toMatchObject({ rows: [['2']], usage: { modelCalls: 2 } });
+  });
+
+  it('waits out a 429', async () => {
+    firm.model.replies(new Served({ status: 429, headers: { 'retry-after-ms': '10' } }), count);
+    expect(await firm.ask(question)).toMatchObject({ rows: [['2']], usage: { modelCalls: 1 } });
+  });
+
+  it('learns what the server refuses, once', async () => {
+    const refuse = (error: string) => new Served({ status: 400, error });
+    firm.model.replies(
+      refuse('This response_format type is unavailable now'),
+      refuse("Use 'max_completion_tokens' instead"),
+      refuse("'temperature' does not support 0"),
+      count,
+      count,
+    );
+    await firm.ask(question);
+    expect((await firm.ask(question)).rows).toEqual([['2']]);
+    const { messages: _, ...body } = firm.model.calls[4].body;
+    expect(body).toEqual({ model: 'fake', max_completion_tokens: 4096, response_format: { type: 'json_object' } });
+  });
+
+  it('says that the key was refused without showing it, and goes on answering directly', async () => {
+    firm.model.replies(new Served({ status: 401, error: 'Incorrect API key provided: sk-fake-key' }));
+    const failed = await firm.ask(question);
+    expect(failed).toMatchObject({
+      status: 'failed',
+      error: { code: 'model_rejected', message: expect.stringContaining('API key') },
+    });
+    expect(JSON.stringify(failed) + firm.logs).not.toContain('sk-fake-key');
+    expect(await firm.ask(failed.suggestions[0])).toMatchObject({ status: 'answered', route: 'direct' });
+  });
+
+  it('gives up on a hanging model, and then goes straight to the fallback', async ({ onTestFinished }) => {
+    const hanging = await startFakeModel();
+    const own = await openCaller({
+      config: { models: { default: { ...hanging.config, timeout: '100ms' }, fallback: firm.model.config } },
+    });
+    onTestFinished(() => own.close().then(hanging.close));
+    hanging.otherwise(() => new Served({ hang: true }));
+    firm.model.replies(...Array(5).fill(count));
+    for (let asked = 0; asked < 5; asked++) expect((await own.ask(question)).rows).toEqual([['2']]);
+    expect(hanging.calls.length).toBeLessThanOrEqual(3);
+  });
+});
+
+describe('repairs', () => {
+  it('come from the exact error, with the failed attempt still in view', async () => {
+    firm.model.replies(sql('SELECT COUNT(nme) FROM customers'), count);
+    expect(await firm.ask(question)).toMatchObject({ rows: [['2']], usage: { modelCalls: 2 } });
+    expect(firm.model.calls[1].body.messages.slice(-2)).toMatchObject([
+      { content: expect.stringContaining('COUNT(nme)') },
+      { content: expect.stringContaining('nme') },
+    ]);
+  });
+
+  it('never try the same SQL twice, and end after two with the query’s own error', async () => {
+    firm.model.replies(
+      ...['SELECT nme FROM customers', 'SELECT  nme\nFROM customers;', 'SELECT nme FROM customers'].map((each) =>
+        sql(each),
+      ),
+    );
+    const { error, usage, traceId } = await firm.ask(question);
+    expect([error?.message, usage.modelCalls]).toEqual([expect.stringContaining('nme'), 3]);
+    const [{ steps }] = await firm.runtime.store.audit.search({ traceId, limit: 1 });
+    expect(steps?.filter(({ step }) => step === 'check')).toHaveLength(1);
+  });
+
+  it.each([
+    [
+      'a sum inflated by a join',
+      'SELECT SUM(o.amount) FROM orders o JOIN order_lines l ON l.order_id = o.id',
+      'What came in all told?',
+      /repeat/i,
+    ],
+    ['a missing period', 'SELECT SUM(amount) FROM orders', 'What came in all told last month?', /2025-05-01/],
+    ['a value in the wrong case', "SELECT COUNT(*) FROM customers WHERE name = 'acme'", 'Is acme on the list?', /Acme/],
+    [
+      'integer division',
+      'SELECT SUM(quantity) / COUNT(*) FROM order_lines',
+      'How large is a typical line?',
+      /integer|whole/i,
+    ],
+  ])('send back %s, which stays as a note if the model insists', async (_fault, statement, text, told) => {
+    firm.model.replies(sql(statement), sql(statement));
+    const { status, notes } = await firm.ask(text);
+    expect(firm.model.calls[1].body.messages.at(-1)?.content).toMatch(told);
+    expect([status, notes.length > 0, firm.model.calls.length]).toEqual(['answered', true, 2]);
+  });
+
+  it('leave a doubt to a second call that compares the SQL with the question', async () => {
+    const nearly = sql("SELECT COUNT(*) FROM orders WHERE note = 'gifts'");
+    firm.model.replies(
+      nearly,
+      { fits: false, problem: 'It is singular.' },
+      sql("SELECT COUNT(*) FROM orders WHERE note = 'gift'"),
+    );
+    expect(await firm.ask('How many were presents?')).toMatchObject({
+      rows: [['1']],
+      notes: [],
+      usage: { modelCalls: 3 },
+    });
+    expect(firm.model.calls[1].prompt).toMatch(/presents[\s\S]*'gifts'[\s\S]*Doubt/);
+  });
+});
+
+describe('the one call', () => {
+  it('is handed resolved dates, and a metric query takes its period from code', async () => {
+    firm.model.replies({
+      kind: 'metric',
+      metrics: ['revenue'],
+      period: { start: '2025-05-01', end: '2025-05-31' },
+      filters: [{ field: 'region', op: 'in', values: ['East'] }],
+    });
+    expect(await firm.ask('How did the eastern lot do last month?')).toMatchObject({
+      route: 'metric',
+      rows: [['500.5']],
+      period: { start: '2025-05-01', end: '2025-06-01' },
+    });
+    expect(firm.model.calls[0].prompt).toContain('"last month": start 2025-05-01, end 2025-06-01');
+  });
+
+  it('has the same prefix for every question, with no clock in it', async () => {
+    firm.model.replies(count, count);
+    await firm.ask(question);
+    await firm.ask('客户名单有多长？', { now: Date.parse('2031-01-01') });
+    const [first, second] = firm.model.calls.map(({ body }) => body.messages[0]);
+    expect(first).toEqual(second);
+  });
+
+  it('says what is missing, and sends no figure that a model made up', async () => {
+    firm.model.replies(
+      { kind: 'cannot', missing: 'There is no weather data.' },
+      { kind: 'chat', text: 'Doing well! Sales are up 38%.' },
+    );
+    expect(await firm.ask('Did it rain?')).toMatchObject({
+      status: 'refused',
+      text: expect.stringContaining('no weather data'),
+    });
+    expect(await firm.ask('How are you?')).toMatchObject({ status: 'chat', text: 'Doing well!' });
+  });
+
+  it('sees the last eight turns, and the older ones in short', async () => {
+    for (const year of [2015, 2016, 2017, 2018, 2019, 2020, 2021, 2022, 2023, 2025])
+      await firm.ask(`revenue in ${year}`, { thread: 'long' });
+    firm.model.replies(count);
+    await firm.ask(question, { thread: 'long' });
+    const { prompt } = firm.model.calls[0];
+    expect(prompt).toContain('Asked earlier: ["revenue in 2015","revenue in 2016"]');
+    expect(prompt.match(/Earlier question/g)).toHaveLength(8);
+    expect(prompt).toMatch(/"start":"2025-01-01"[\s\S]*6601\.15/);
+  });
+
+  it('totals written sums, but never cut-off rows', async ({ onTestFinished }) => {
+    const byNote = sql('SELECT note, SUM(amount) AS amount FROM orders GROUP BY note');
+    firm.model.replies(byNote);
+    expect((await firm.ask('Split it by remark')).text).toContain('6,601.15');
+    const capped = await openCaller({ datasource: { maxRows: 2 } });
+    onTestFinished(capped.close);
+    capped.model.replies(byNote);
+    expect(await capped.ask('Split it by remark')).toMatchObject({
+      truncated: true,
+      text: expect.not.stringMatching(/total/i),
+      notes: [expect.stringContaining('Cut off at 2 rows')],
+    });
+  });
+
+  it('may ask once for a table that it was not shown', async ({ onTestFinished }) => {
+    const filler = Array.from(
+      { length: 200 },
+      (_, n) => `CREATE TABLE client_list_${n} (id INTEGER, big_${n} TEXT, size_${n} TEXT);`,
+    ).join('');
+    const large = await openCaller({ moreSql: filler });
+    onTestFinished(large.close);
+    large.model.replies(
+      { kind: 'tables', about: 'bonuses' },
+      { kind: 'tables', about: 'more' },
+      sql('SELECT COUNT(*) FROM bonuses'),
+    );
+    expect((await large.ask(question)).rows).toEqual([['1']]);
+    expect(large.model.calls.map(({ prompt }) => prompt.includes('bonuses('))).toEqual([false, true, true]);
+  });
+});
+
+describe('settings', () => {
+  it('keep every cell from the model, and stop at the day’s tokens', async ({ onTestFinished }) => {
+    const own = await openCaller({ agent: { valuesToModel: false, dailyTokens: 100 } });
+    onTestFinished(own.close);
+    await own.ask('revenue by customer', { thread: 't' });
+    own.model.replies(count, count);
+    await own.ask('Is acme big in the east?', { thread: 't' });
+    expect(own.model.calls[0].prompt).not.toMatch(/Acme|华东|gift|Kettle|5400/);
+    expect((await own.ask(question)).error?.code).toBe('token_budget');
+    expect((await own.ask('orders')).rows).toEqual([['5']]);
+    own.clock.aheadMs += 25 * 3_600_000;
+    expect((await own.ask(question)).status).toBe('answered');
+  });
+
+  it('load without a restart, and a broken edit leaves the last good version serving', async ({ onTestFinished }) => {
+    const own = await openCaller({ agent: { prompts: 'prompts' } });
+    onTestFinished(own.close);
+    own.model.otherwise(() => count);
+    mkdirSync(join(own.folder, 'prompts'));
+    for (const text of ['One: {{ question }}', 'Two: {{ question }}', 'Three: {% if %}']) {
+      own.write('prompts/answer.md', text);
+      await own.ask(question);
+    }
+    expect(own.model.calls.map(({ prompt }) => prompt)).toEqual([
+      `One: ${question}`,
+      `Two: ${question}`,
+      `Two: ${question}`,
+    ]);
+
+    const withMetric = (expression: string) => ({
+      ...firmModel,
+      metrics: { biggest: { table: 'orders', sql: expression } },
+    });
+    own.write('model.yaml', withMetric('max(amount)'));
+    await expect.poll(async () => (await own.ask('biggest')).rows).toEqual([['5000.55']]);
+    own.write('model.yaml', withMetric('max(amout)'));
+    await expect.poll(() => own.logs.join()).toMatch(/model\.yaml[\s\S]*amout/);
+    expect((await own.ask('biggest')).rows).toEqual([['5000.55']]);
+  });
+});

@@ -1,0 +1,49 @@
+import { describe, expect, it } from 'vitest';
+import { sql } from '../support/firm.js';
+import { openOffice, platforms } from '../support/office.js';
+
+const file = {
+  name: '门店.csv',
+  bytes: Buffer.from(
+    '门店销售,,\n地区,销售额,手机号\n华东,"1,200.50",10055551234\n华东,100,10055551235\n西北,7,10055551236\n合计,"1,307.50",\n',
+  ),
+};
+
+describe.each(platforms)('a file dropped into %s', (platform) => {
+  it('is read, answers its own thread alone, survives a restart and expires', async ({ onTestFinished }) => {
+    const office = await openOffice(platform);
+    onTestFinished(office.close);
+    const { intern, east, ask, model } = office;
+
+    expect((await ask({ user: intern, file })).text).toMatch(/门店[\s\S]*地区[\s\S]*销售额/);
+    const card = await ask({ user: intern, text: '销售额 by 地区' });
+    expect([card.text, card.images.length, model.calls]).toEqual([
+      expect.stringMatching(/1,300\.50[\s\S]*数据来自 门店\.csv/),
+      1,
+      [],
+    ]);
+    expect((await ask({ user: east, text: '各地区销售额' })).text).toContain('6,000.55');
+
+    await office.restart();
+    model.replies(
+      sql('SELECT * FROM orders'),
+      sql("SELECT * FROM read_csv('/etc/hostname')"),
+      sql('SELECT * FROM 门店'),
+    );
+    const listed = await ask({ user: intern, replyTo: card, text: 'Show me all of it, row by row' });
+    expect(listed.text).toContain('西北');
+    expect(listed.text + model.calls[0].prompt).not.toMatch(/1005555|Kettle/);
+
+    office.clock.aheadMs += 25 * 3_600_000;
+    expect((await ask({ user: intern, replyTo: card, text: '销售额' })).text).toContain('expired');
+    await ask({ user: intern, replyTo: card, text: '重新开始' });
+    expect((await ask({ user: intern, replyTo: card, text: '销售额' })).text).toContain('6,601.15');
+
+    expect(
+      (await ask({ user: intern, file: { name: 'a.csv', bytes: Buffer.from('day,n\n01/02/2024,1\n') } })).text,
+    ).toContain('01/02/2024');
+    expect((await ask({ user: intern, file: { name: 'a.png', bytes: Buffer.from('x') } })).text).toContain(
+      'CSV, TSV, XLSX and Parquet',
+    );
+  });
+});
