@@ -8,7 +8,7 @@ const en = {
     questions: 'Questions',
     direct: 'Answered directly',
     median: 'Median latency',
-    p95: '95th percentile',
+    p95: 'p95 latency',
     tokens: 'Model tokens',
     liked: '👍 rate',
   },

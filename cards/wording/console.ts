@@ -30,7 +30,7 @@ const en = {
   notFound: 'There is no such page.',
   failed: 'Something went wrong on our side. The server’s log has the details.',
   refused: 'That did not go through. See below for what to change.',
-  line: (line: number) => `Line ${line}`,
+  line: (line: number) => `Line ${line}:`,
   done: {
     saved: 'Saved and in effect.',
     removed: 'Deleted.',
@@ -111,7 +111,7 @@ export const consoleWords: Record<Language, ConsoleWords> = {
     notFound: '页面不存在。',
     failed: '服务器出了点问题，详情请查看日志。',
     refused: '操作没有成功，请根据下面的提示修改。',
-    line: (line) => `第 ${line} 行`,
+    line: (line) => `第 ${line} 行：`,
     done: {
       saved: '已保存并生效。',
       removed: '已删除。',

@@ -46,7 +46,7 @@ export function postButton(label: string, path: string, values: Query, look?: 'p
 
 /** Takes a second click. */
 export function carefulButton({ words }: Call, label: string, path: string, values: Query): Html {
-  return html`<details class="careful"><summary>${label}</summary>${postButton(words.sure, path, values, 'danger')}</details>`;
+  return html`<details class="careful"><summary class="button">${label}</summary>${postButton(words.sure, path, values, 'danger')}</details>`;
 }
 
 /** Formats moments in the configured time zone, as `2026-03-01 08:00:00`. */

@@ -31,7 +31,7 @@ async function show(call: Call): Promise<View> {
   const words = activityWords[call.language];
   const found = await desk.store.audit.search({ ...filterOf(call), after: stampOf(values.after), limit: pageSize + 1 });
   const last = found.length > pageSize ? found[pageSize - 1] : undefined;
-  const filters = html`<form class="filters wide">
+  const filters = html`<form class="filters many">
     ${input(call, { name: 'text', label: words.words, type: 'search' })}
     ${input(call, { name: 'person', label: call.words.person, placeholder: words.personHint })}
     ${select(call, { name: 'agent', label: call.words.agent }, [['', call.words.any], ...Object.keys(desk.workspace.config().agents)])}

@@ -66,7 +66,7 @@ function item(call: Call, { id, agent, question, followUp, sql = '', reports, at
   return panel(
     '',
     html`${facts([
-      [words.reportedBy, reports.map(({ name, comment }) => html`<p><b>${name}</b> ${comment}</p>`)],
+      [words.reportedBy, reports.map(({ name, comment }) => html`<p><b>${name}</b>${comment && ` · ${comment}`}</p>`)],
       [call.words.agent, agent],
       [call.words.time, clockOf(call)(at)],
     ])}

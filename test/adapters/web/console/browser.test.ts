@@ -19,7 +19,7 @@ describe.skipIf(lacksBrowser())('the console in Chromium', () => {
     const widths = await page
       .locator('img.chart')
       .evaluateAll((all: HTMLImageElement[]) => all.map((each) => each.naturalWidth));
-    expect(widths.filter(Boolean)).toHaveLength(3);
+    expect(widths.filter(Boolean)).toHaveLength(4);
 
     await page.getByRole('link', { name: 'Agents' }).click();
     await page.getByRole('link', { name: 'Add an agent' }).click();
