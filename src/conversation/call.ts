@@ -2,6 +2,7 @@ import type { Directory } from '../access/directory.js';
 import type { Identified } from '../access/people.js';
 import { digest, randomId } from '../digest.js';
 import { Problem } from '../problem.js';
+import { LeaseLost } from '../store/turns.js';
 import type { Channel } from './channel.js';
 import { commandIn } from './command.js';
 import { channelOf, type Desk } from './desk.js';
@@ -77,6 +78,9 @@ export async function call(desk: Desk, worker: Worker, request: Call): Promise<R
       { ...turn, stopped: signal?.aborted ?? false },
       { ...desk, channels: new Map([...desk.channels, [via, channel]]) },
     )
+    .catch((error: unknown) => {
+      throw error instanceof LeaseLost ? new Problem('overloaded', 'The server is shutting down.') : error;
+    })
     .finally(() => signal?.removeEventListener('abort', stop));
   if (!last) throw new Error('A call ended with no reply.');
   return last;

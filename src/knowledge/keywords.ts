@@ -72,8 +72,8 @@ export function keywordHits(question: string, entries: readonly Entry[]): Hit[] 
     const titled =
       (entry.kind === 'term' || share >= leastShare.titled) &&
       titlesOf(entry, chunk).some((title) => isWithin(title, asked));
-    // One everyday word in passing says nothing, even when it is all that was asked.
-    const telling = words >= 2 || held >= 0.9;
+    // One word in passing says nothing, unless it is a rare one and all that was asked.
+    const telling = words >= 2 || (held >= 0.9 && held === whole);
     return {
       entry,
       chunk,

@@ -18,7 +18,11 @@ const defines = /[:：=|]| [-–—] |——| (?:is|are|means?|refers? to) |是?
 /** What defines any of the names: a stored term, a section under that heading, or a line that begins by defining it. */
 export function lookUp(names: readonly string[], entries: readonly Entry[]): Found {
   const keys = new Set(names.map(nameKey).filter(Boolean));
-  const isMeant = (name: string): boolean => keys.has(nameKey(name));
+  const judged = new Map<string, boolean>();
+  const isMeant = (name: string): boolean => {
+    if (!judged.has(name)) judged.set(name, keys.has(nameKey(name)));
+    return judged.get(name) === true;
+  };
   const terms = entries.filter((entry) => entry.kind === 'term' && keysOf(entry).some((key) => keys.has(key)));
   const [sections, lines]: [Piece[], Piece[]] = [[], []];
   const wanted = names.map((name) => wordsOf(name).flatMap(keywordsOf));

@@ -6,8 +6,8 @@ import type { Chunk } from './split.js';
 
 /** Passages go into every prompt, so each may cost this much on average. */
 const tokensEach = 160;
-/** The nearness that admits a chunk by itself, and one that shares a word with the question. */
-const leastNearness = { alone: 0.4, withWords: 0.3 };
+/** The nearness that admits a chunk whatever its words. */
+const leastNearness = 1 / 3;
 /** Beside a chunk that fits well, one that fits less than this share as well is only noise. */
 const leastOfBest = 0.5;
 
@@ -24,8 +24,8 @@ export async function recallFrom(
   for (const hit of hits) candidates.set(hit.chunk, { ...hit, score: hit.score / (hits[0]?.score ?? 1) });
   for (const { entry, chunk, nearness } of near) {
     const hit = candidates.get(chunk);
-    const sure = hit?.sure || nearness >= (hit ? leastNearness.withWords : leastNearness.alone);
-    const score = (hit?.score ?? 0) + nearness / Math.max(near[0]?.nearness ?? 0, leastNearness.alone);
+    const sure = hit?.sure || nearness >= leastNearness;
+    const score = (hit?.score ?? 0) + nearness / Math.max(near[0]?.nearness ?? 0, leastNearness);
     candidates.set(chunk, { entry, chunk, score, sure });
   }
   const ranked = [...candidates.values()].filter(({ sure }) => sure).sort((a, b) => b.score - a.score);

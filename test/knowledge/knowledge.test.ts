@@ -27,6 +27,7 @@ describe('recall', () => {
     ['偏远地区的附加费有多少', ['cn/口径.md › 运费']],
     ['华东的大客户有几个', ['notes.yaml › whale']],
     ['revenue last month', []],
+    ['headcount by region', []],
     ['top 5 products by units sold', []],
     ['上个月各品类的销量', []],
     ['?', []],

@@ -63,11 +63,12 @@ describe('reading a document', () => {
       table([
         ['Code', 'Meaning'],
         ['A', '已支付'],
+        ['', 'Any other'],
       ]),
     );
     expect(await read('a.docx', file)).toEqual([
       { headings: ['口径'], text: 'R&D < 5%' },
-      { headings: ['口径', 'Codes'], text: 'Code | Meaning\nA | 已支付' },
+      { headings: ['口径', 'Codes'], text: 'Code | Meaning\nA | 已支付\n| Any other' },
     ]);
   });
 

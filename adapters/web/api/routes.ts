@@ -16,8 +16,8 @@ import { statusCodeOf } from './status-code.js';
 
 /** Room for the longest question in any script, or a metric query with long lists of values. */
 const bodyLimit = 128 * 1024;
-/** Orchestrators kill a process 30 s after they ask it to stop. */
-const graceMs = 25_000;
+/** At shutdown the worker has already let turns finish; this is for their answers to go out. */
+const graceMs = 5000;
 
 /** The API and MCP over HTTP. Every response of the API that is not a listing has the shape of an answer. */
 export function apiRoutes(runtime: Runtime): FastifyPluginAsync {

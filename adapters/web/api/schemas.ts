@@ -54,7 +54,9 @@ export const answerSchema = z.object({
       plan: z.array(z.object({ title: z.string(), sql: z.string() })).optional(),
     })
     .nullable(),
-  steps: z.array(z.object({ title: z.string(), sql: z.string().nullable(), ...table })).describe('Of an analysis.'),
+  steps: z
+    .array(z.object({ title: z.string(), sql: z.string().nullable(), error: z.string().optional(), ...table }))
+    .describe('Of an analysis.'),
   error: z.object({ code: z.string(), message: z.string() }).nullable(),
   period: z.object({ start: z.iso.date().nullable(), end: z.iso.date().nullable() }).nullable().describe('Half-open.'),
   suggestions: z.array(z.string()).describe('Questions that can be answered, when this one was not.'),

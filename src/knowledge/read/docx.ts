@@ -29,9 +29,10 @@ export async function docxBlocks(buffer: Buffer): Promise<Block[]> {
       tables += closing ? -1 : 1;
       if (tables === 0) header = undefined;
     } else if (tables === 1 && tag === 'tr' && closing) {
+      text = text.replace(/ \| $/, '');
       end({ header });
       header ??= blocks.at(-1)?.text;
-    } else if (tables > 0 && /^t[dh]$/.test(tag)) text += !closing && text.trim() ? ' | ' : '';
+    } else if (tables > 0 && /^t[dh]$/.test(tag)) text += closing ? ' | ' : '';
     else if (tag === 'br') text += tables > 0 ? ' ' : '\n';
     else if (/^(?:p|li|h\d)$/.test(tag)) {
       if (tables > 0) text += ' ';

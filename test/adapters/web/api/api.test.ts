@@ -74,6 +74,21 @@ describe('the API', () => {
     });
   });
 
+  it('answers a question about a meaning with no model and no rows', async () => {
+    await (await service.runtime.workspace.agent('sales')).knowledge.addTerm({
+      names: ['whale'],
+      means: 'A big spender.',
+    });
+    const answer = await (await as('east')).ask({ text: 'What is a whale?' });
+    expect(answer).toMatchObject({
+      http: 200,
+      text: expect.stringContaining('A big spender.'),
+      rows: [],
+      usage: { modelCalls: 0 },
+    });
+    expect(await (await as('intern')).ask({ text: 'What is a whale?', agent: 'board' })).toMatchObject({ http: 403 });
+  });
+
   it('keeps each person’s thread apart, under one id', async () => {
     const [finance, east] = [await as('finance'), await as('east')];
     firm.model.replies(
@@ -186,7 +201,7 @@ it('limits a person across their keys, and finishes what it has begun before it 
   const limited = await two.ask({ text: 'revenue' });
   expect([limited.http, limited.headers.get('retry-after')]).toEqual([429, '60']);
   const closed = service.close();
-  await expect.poll(() => fetch(`${service.url}/healthz`).then(({ status }) => status)).toBe(503);
+  await expect.poll(() => service.runtime.worker.working()).toBe(false);
   release();
   expect((await slow).rows).toEqual([['5']]);
   await closed;
