@@ -23,8 +23,8 @@ export function pythonRunner(launch: Launch, settings: SandboxSettings, log: Log
     };
     const ran = await exchange(launch, { program: 'runner', input, signal }, settings).catch(unavailable);
     signal?.throwIfAborted();
-    if (!ran.stdout.startsWith(started)) unavailable(new Error(`${ran.ending}: ${ran.stderr}`));
     if (ran.ending !== 'exited') throw new Problem('python_failed', limitText(ran.ending, settings));
+    if (!ran.stdout.startsWith(started)) unavailable(new Error(ran.stderr));
     return ran.stdout.slice(started.length);
   }
 

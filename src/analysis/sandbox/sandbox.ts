@@ -36,7 +36,6 @@ export const sandboxSchema = z
       .transform((text) => ms(text as StringValue))
       .refine((time) => time > 0 && time <= ms('10m'), 'Give a duration from 1s to 10m.')
       .prefault('30s'),
-    /** Loading pandas and matplotlib takes most of the least. */
     memoryMb: z.int().min(512).default(1024),
     cpus: z.number().min(0.1).default(1),
     threads: z.int().min(8).default(16),
