@@ -63,7 +63,7 @@ describe('bad input', () => {
     ['agents', { name: 'a', datasource: 'frim' }, 'no datasource "frim"'],
     ['agents', { name: 'a', datasource: 'firm', more: 'knowledge: /etc' }, 'Line 1: knowledge: Unknown key'],
     ['agents', { name: 'a', datasource: 'firm', access: '\n- who: everyone\n  tables: *' }, 'Line 3:'],
-    ['agents', { name: 'a', datasource: 'firm', access: '# nobody' }, 'expected array'],
+    ['agents', { name: 'a', datasource: 'firm', access: '# nobody' }, 'Line 1:'],
     ['agents', { name: 'a', datasource: 'firm', access: '- who: everyone\n  tables: [ordres]' }, /Line 2: .*orders/],
     ['agents', { name: 'a', datasource: 'firm', approval: 'when: always\napprovers: [mangers]' }, /Line 2: .*managers/],
     [
