@@ -14,6 +14,7 @@ export function startUpkeep({ workspace, people, store, log }: Desk): () => Prom
       const agent = await workspace.agent(name).catch(() => undefined);
       if (!agent || warmed.has(agent)) continue;
       warmed.add(agent);
+      await Promise.all([agent.knowledge.warm(), workspace.models().has('sql') && workspace.python().available()]);
       await agent.catalog.warm(agent.samplerOf(anyone), stopping.signal);
     }
   }

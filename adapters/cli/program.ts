@@ -7,6 +7,7 @@ import type { Listening } from '../service.js';
 import type { CheckOptions } from './check.js';
 import type { ImportOptions } from './import.js';
 import type { InitOptions } from './init-guide.js';
+import type { McpOptions } from './mcp.js';
 import type { Parts } from './parts.js';
 import type { RequestOptions } from './requests.js';
 import type { SourceOptions } from './source.js';
@@ -36,6 +37,13 @@ export async function runProgram(argv: readonly string[], parts: Parts): Promise
     .option('--host <address>', 'the address to listen on')
     .action(async (options: SourceOptions & Listening) => {
       code = await (await import('./worker.js')).worker(options, parts);
+    });
+
+  command('mcp', 'serve the Model Context Protocol on standard input and output')
+    .option('--agent <name>', 'offer only this agent')
+    .option('--as <email>', 'who asks (default: the person of TABLETALK_API_KEY, or a plain member of everyone)')
+    .action(async (options: McpOptions) => {
+      code = await (await import('./mcp.js')).mcp(options, parts);
     });
 
   const requests = [

@@ -5,10 +5,9 @@ import { cardOf } from '../../cards/reply-card.js';
 import { ConfigError } from '../../src/config/diagnostic.js';
 import { call } from '../../src/conversation/call.js';
 import type { Reply } from '../../src/conversation/reply.js';
-import { randomId } from '../../src/digest.js';
 import { Problem } from '../../src/problem.js';
 import { openRuntime, type Runtime } from '../../src/runtime.js';
-import { readRequest } from '../request.js';
+import { failedReply, readRequest } from '../request.js';
 import type { Parts } from './parts.js';
 import { configFrom, type SourceOptions } from './source.js';
 
@@ -68,16 +67,7 @@ async function respond(
     if (yes && reply.content.kind === 'approval')
       reply = await confirm(reply, (more) => call(runtime, runtime.worker, { ...request, ...more }));
   } catch (error) {
-    if (!(error instanceof Problem)) runtime.log.error({ err: error }, 'A request failed');
-    const { code, message } =
-      error instanceof Problem ? error : new Problem('internal', 'Something went wrong on our side.');
-    reply = {
-      id: '',
-      traceId: randomId(),
-      language: config.locale,
-      content: { kind: 'failure', code, message },
-      actions: [],
-    };
+    reply = failedReply(error, runtime);
   }
 
   if (json) await print(JSON.stringify(renderJson(reply, Math.round(performance.now() - began))));

@@ -10,11 +10,13 @@ agents:
   shop:
     datasource: shop
     semantic: shop.yaml
+    knowledge: knowledge
 
   # The same shop as a company would run it. Switch roles in the playground to see each grant at work.
   sales:
     datasource: shop
     semantic: shop.yaml
+    knowledge: knowledge
     access:
       - { who: everyone, tables: [products], hide: [products.cost], modelSql: false }
       - who: regional

@@ -5,7 +5,7 @@ import { memoize } from '../guard/memoize.js';
 import type { Log } from '../log.js';
 import type { SemanticModel } from '../semantic/model.js';
 import type { KeyValue } from '../store/key-value.js';
-import { type Embed, openEmbeddings } from './embeddings.js';
+import { type Embed, openEmbeddings, shelfText } from './embeddings.js';
 import { shelvesOf } from './entries.js';
 import { keeping } from './keeping.js';
 import { type Library, recall, sampleTable } from './recall.js';
@@ -69,7 +69,7 @@ async function openLibrary(
     index,
     hints,
     sampler,
-    embeddings: embed && openEmbeddings(shelves, embed, store, now, log),
+    embeddings: embed && openEmbeddings(shelves.map(shelfText), embed, store, now, log),
     viewFor: (reader) => views(reader.schema)(reader.model),
   };
 }

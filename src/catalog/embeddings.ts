@@ -32,13 +32,13 @@ const touchstone = 'orders of customers 客户订单';
 const shards = [...'0123456789abcdef'];
 
 export function openEmbeddings(
-  shelves: readonly Shelf[],
+  items: readonly { readonly name: string; readonly text: string }[],
   embed: Embed,
   store: KeyValue,
   now: () => number,
   log: Log,
 ): Embeddings {
-  const tables = shelves.map((shelf) => ({ name: shelf.table.name, key: digest(textOf(shelf)), shelf }));
+  const tables = items.map(({ name, text }) => ({ name, key: digest(text), text: text.slice(0, longestText) }));
   const vectors = new Map<string, Vector>();
   let restUntil = 0;
   let loading: Promise<string> | undefined;
@@ -52,7 +52,7 @@ export function openEmbeddings(
   }
 
   function failed(error: unknown): undefined {
-    log.warn({ err: error }, 'Embedding failed; tables are recalled by keywords for now');
+    log.warn({ err: error }, 'Embedding failed; recall goes by keywords for now');
     restUntil = now() + restMs;
     return undefined;
   }
@@ -88,7 +88,7 @@ export function openEmbeddings(
       for (let from = 0; from < missing.length; from += batchSize) {
         if (signal?.aborted) return;
         const batch = missing.slice(from, from + batchSize);
-        const made = await vectorsOf(batch.map(({ shelf }) => textOf(shelf)));
+        const made = await vectorsOf(batch.map(({ text }) => text));
         for (const [at, { key }] of batch.entries()) vectors.set(key, made[at] as Vector);
       }
       await store.set(
@@ -131,7 +131,8 @@ export function openEmbeddings(
 }
 
 /** Names and descriptions only: no stored value goes to the embedder. */
-function textOf({ table, described, named }: Shelf): string {
+/** A table as it is embedded. */
+export function shelfText({ table, described, named }: Shelf): { name: string; text: string } {
   const about = [
     ...(described?.names ?? []),
     table.comment,
@@ -139,9 +140,8 @@ function textOf({ table, described, named }: Shelf): string {
     ...named.flatMap(({ names }) => names),
   ];
   const columns = table.columns.map(({ name, comment }) => (comment ? `${name} (${comment.slice(0, 40)})` : name));
-  return `${[table.name, ...about.filter(Boolean)].join(', ')}: ${columns.join(', ')}`
-    .replace(/_+/g, ' ')
-    .slice(0, longestText);
+  const text = `${[table.name, ...about.filter(Boolean)].join(', ')}: ${columns.join(', ')}`.replace(/_+/g, ' ');
+  return { name: table.name, text };
 }
 
 function quantize(raw: readonly number[]): Vector {

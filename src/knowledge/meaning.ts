@@ -1,5 +1,4 @@
 import { type Embed, openEmbeddings } from '../catalog/embeddings.js';
-import type { Shelf } from '../catalog/entries.js';
 import type { Log } from '../log.js';
 import type { KeyValue } from '../store/key-value.js';
 import { type Entry, titlesOf } from './entry.js';
@@ -25,7 +24,13 @@ export function openMeanings(entries: readonly Entry[], embed: Embed, store: Key
     entry.chunks.map((chunk) => ({ entry, chunk, text: `${titlesOf(entry, chunk).join(', ')}: ${chunk.text}` })),
   );
   const texts = new Set([...bystanders, ...pieces.map(({ text }) => text)]);
-  const embeddings = openEmbeddings([...texts].map(shelfNamed), embed, store, Date.now, log);
+  const embeddings = openEmbeddings(
+    [...texts].map((text) => ({ name: text, text })),
+    embed,
+    store,
+    Date.now,
+    log,
+  );
   return {
     fill: () => embeddings.fill(),
     async near(question) {
@@ -41,10 +46,4 @@ export function openMeanings(entries: readonly Entry[], embed: Embed, store: Key
         .sort((a, b) => b.nearness - a.nearness);
     },
   };
-}
-
-/** The catalog embeds tables by their names and keeps the vectors; a text goes in as a table with only a name. */
-function shelfNamed(name: string): Shelf {
-  const none = { columns: [], primaryKey: [], uniqueKeys: [], foreignKeys: [] };
-  return { table: { name, path: ['', name], kind: 'table', ...none }, named: [], first: 0 };
 }
