@@ -9,6 +9,8 @@ import { writeName } from './sql/names.js';
 export interface Draft extends Pick<TableMetric, 'names' | 'sql' | 'format' | 'unit'> {
   readonly key: string;
   readonly column?: string;
+  /** "Average sales per month" and "maximum sales by day" may be about each period's total, not about single rows. */
+  readonly timeless?: boolean;
 }
 
 interface Aggregate {
@@ -63,6 +65,7 @@ export function draftMetrics(table: Table, measures: readonly Column[], dialect:
         names: isDefault ? bare : [...names, ...bare],
         sql: `${sql}(${writeName(column.name, dialect)})`,
         column: column.name,
+        timeless: role !== 'reading' && sql !== 'SUM',
         ...styleOf(unitOf(column)),
       };
     });

@@ -49,13 +49,13 @@ export function inferModel(schema: Schema, dialect: Dialect): SemanticModel {
   );
   const metrics = parts.flatMap(({ table, time, drafts }) =>
     drafts.map(
-      ({ key, names, column, ...draft }): TableMetric => ({
+      ({ key, names, column, timeless, ...draft }): TableMetric => ({
         ...draft,
         kind: 'table',
         name: keyFor(key),
         names: namesOf(table, names),
         table: table.name,
-        time,
+        time: timeless ? undefined : time,
         reads: column === undefined ? [] : [{ table: table.name, column }],
       }),
     ),

@@ -26,6 +26,7 @@ const cases: Record<string, [string | Uint8Array, string[], string?]> = {
   'total with no label': ['region,amount\nNorth,1200.50\nSouth,-35.25\n,1165.25\n', clean],
   'stale total': ['region,amount\nNorth,1200.50\nSouth,-35.25\n总 计：,9\n', clean],
   'header again': ['region,amount\nNorth,1200.50\nregion,amount\nSouth,-35.25\n', clean],
+  'a row of dashes': ['region,amount\n-----,-\nNorth,1200.50\nSouth,-35.25\n', clean],
   'units row': ['region,amount\n,$\nNorth,1200.50\nSouth,-35.25\n', clean],
   'units row with a currency and a word': ['id,n,v\n-,count,$\n1,2,3.5\n2,3,4.5\n', ['id|n|v', '1|2|3.5', '2|3|4.5']],
   subtotals: [

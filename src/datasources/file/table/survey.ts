@@ -4,7 +4,7 @@ import type { ImportNote } from '../imported.js';
 import { refuse, requireWithin } from '../limits.js';
 import { findHeader, type Header } from './header.js';
 import { emptyProfile, observe, type Profile } from './profile.js';
-import { type Row, rowsNote, textOf } from './row.js';
+import { type RawCell, type Row, rowsNote, textOf } from './row.js';
 import { hasTotalLabel, isSparse, judge, type Suspect, type Verdict } from './summary-rows.js';
 
 export interface Surveyed {
@@ -66,7 +66,7 @@ export function survey(isText: boolean, keep: (row: Row) => void): { add(row: Ro
 
   return {
     add(row) {
-      if (row.cells.every((cell, index) => cell === '' || row.copies?.includes(index))) return;
+      if (row.cells.every((cell, index) => isBlank(cell) || row.copies?.includes(index))) return;
       waiting.push(row);
       if (waiting.length < headRows) return;
       header ??= begin();
@@ -104,6 +104,11 @@ export function survey(isText: boolean, keep: (row: Row) => void): { add(row: Ro
 function footOf(last: readonly Row[], lastFull: number): number {
   const figures = last.findLastIndex((row) => !hasTotalLabel(row) && row.cells.some((cell) => readNumber(cell)));
   return Math.max(figures, lastFull + 1, 1, last.length - footRows);
+}
+
+/** Dashes draw a rule, or stand for no unit. */
+function isBlank(cell: RawCell): boolean {
+  return /^[-–—]*$/.test(textOf(cell));
 }
 
 function isSame(heading: Row, row: Row): boolean {
