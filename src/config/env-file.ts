@@ -6,7 +6,9 @@ import { readText } from './yaml-file.js';
 
 /** The variables in a folder's `.env`. */
 export function readEnvFile(folder: string): NodeJS.ProcessEnv {
-  return parseEnv(textIn(folder));
+  // Node 20 takes a line with no `=`, even one of spaces alone, for the start of the next name.
+  const entries = Object.entries(parseEnv(textIn(folder)));
+  return Object.fromEntries(entries.map(([name, value]) => [name.replace(/^.*\n\s*(export )?/s, ''), value]));
 }
 
 export interface EnvEdit {

@@ -29,7 +29,11 @@ export function salvageConfig(
 ): { loaded: LoadedConfig; diagnostics: Diagnostic[] } {
   const folder = dirname(resolve(file));
   const { value: written, locate } = readYaml(file);
-  const { content, unset } = withVariables(written, environmentIn(folder, environment), configSchema);
+  const { content, unset } = withVariables(
+    withoutEmptySections(written),
+    environmentIn(folder, environment),
+    configSchema,
+  );
   const isNew = ({ path }: Mistake): boolean => !unset.some((other) => other.path.join() === path.join());
   const mistakes = [...unset, ...fitted(content, configSchema).mistakes.filter(isNew)];
   const config = salvaged(content, mistakes);
@@ -64,6 +68,12 @@ export function withAbsolutePaths(config: Config, folder: string): Config {
       knowledge: path(agent.knowledge),
     })),
   };
+}
+
+/** `bots:` with all under it commented out. Deeper down it is a mistake: an empty `access` must not mean the default. */
+function withoutEmptySections(content: unknown): unknown {
+  const isMap = typeof content === 'object' && content !== null && !Array.isArray(content);
+  return isMap ? Object.fromEntries(Object.entries(content).filter(([, section]) => section !== null)) : content;
 }
 
 function mapValues<T>(record: Record<string, T>, change: (value: T) => T): Record<string, T> {

@@ -16,12 +16,23 @@ const unreadable: Readonly<Record<string, string>> = {
   EISDIR: 'This is a folder, not a file.',
 };
 
+const expectations: Readonly<Record<string, string>> = {
+  boolean: 'Write true or false.',
+  number: 'Write a number, in digits alone.',
+  array: 'Write a list, such as [a, b].',
+  object: 'Write keys and values, such as `key: value`, with a space after each colon.',
+};
+
+/** `007`, `+8613800000000`, `1E5` and an 18-digit id are codes, which reading them as numbers would change. */
+const isCode = /^(0\w|\+|\d+E\d+$|\d{16})/;
+
 /** What a line that does not parse most likely needs. */
 const syntaxAdvice: readonly (readonly [RegExp, string])[] = [
   [/^ *\t/, 'Indent with spaces, not tabs.'],
-  [/^ *[\u00a0\u3000]/, 'Indent with plain spaces; this line has a no-break or full-width one.'],
+  [/[\u00a0\u3000]/, 'This line has a no-break or full-width space. Type a plain one in its place.'],
+  [/^```/, 'Remove the ``` lines around the YAML.'],
   [/^[\s-]*\w+：/, 'Write a plain colon and a space in place of the full-width colon.'],
-  [/[{[,][^"']*\$\{/, `Inside { } or [ ], put double quotes around a value that holds \${NAME}.`],
+  [/^[^#"']*[{[][^"']*\$\{/, `Inside { } or [ ], put double quotes around a value that holds \${NAME}.`],
 ];
 
 /** Text that can stand wherever a YAML file's path does. Its mistakes are placed in `label`. */
@@ -55,15 +66,24 @@ export function readYaml(source: string): YamlFile<unknown> {
   // One slip makes the parser stumble several times, so a line is reported once.
   const slips = new Map<number, Diagnostic>();
   const slip = (offset: number, message: string): void => {
-    const { line } = at(offset, message);
-    const written = text.slice(lines.lineStarts[line - 1], lines.lineStarts[line]);
-    const advice = syntaxAdvice.find(([pattern]) => pattern.test(written))?.[1];
-    if (!slips.has(line)) slips.set(line, at(offset, advice ?? message));
+    const plain = at(offset, message);
+    // The parser may stumble on the line before the slip, or on the one after it.
+    const advised = [plain.line, plain.line + 1, plain.line - 1].flatMap((line) => {
+      const written = text.slice(lines.lineStarts[line - 1] ?? text.length, lines.lineStarts[line]);
+      return syntaxAdvice
+        .filter(([pattern]) => pattern.test(written))
+        .map(([, advice]) => ({ file, line, message: advice }));
+    });
+    const [found = plain] = advised;
+    if (!slips.has(found.line)) slips.set(found.line, found);
   };
   for (const { pos, message } of document.errors) slip(pos[0], message);
   visit(document, {
     Alias(_key, alias) {
       if (!alias.resolve(document)) slip(alias.range?.[0] ?? 0, `Put quotes around *${alias.source}.`);
+    },
+    Scalar(_key, scalar) {
+      if (typeof scalar.value === 'number' && isCode.test(scalar.source ?? '')) scalar.value = scalar.source;
     },
   });
   if (slips.size > 0) throw new ConfigError([...slips.values()]);
@@ -87,7 +107,7 @@ export function byLine(diagnostics: readonly Diagnostic[]): Diagnostic[] {
 
 export function readText(file: string): string {
   try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(file));
+    return new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(file)).replace(/\r\n?/g, '\n');
   } catch (error) {
     const { code, message } = error as NodeJS.ErrnoException;
     throw new ConfigError([{ file, line: 1, message: unreadable[code ?? ''] ?? message }]);
@@ -96,6 +116,10 @@ export function readText(file: string): string {
 
 function wordIssue(issue: z.core.$ZodRawIssue): string | undefined {
   if (issue.code === 'invalid_type' && issue.input === undefined) return 'This key is required.';
+  if (issue.code === 'invalid_type' && issue.input === null) return 'Give it a value, or remove the key.';
+  if (issue.code === 'invalid_type' && issue.expected === 'string' && typeof issue.input !== 'object')
+    return 'Put quotes around this text.';
+  if (issue.code === 'invalid_type' && Object.hasOwn(expectations, issue.expected)) return expectations[issue.expected];
   if (issue.code !== 'unrecognized_keys') return undefined;
   const known = issue.inst instanceof z.ZodObject ? Object.keys(issue.inst.shape) : [];
   return issue.keys

@@ -10,15 +10,33 @@ const prose =
   /\b(description|desc|note|notes|comments?|remarks?|text|body|message|url|link|path|homepage|address\d?|addr|street|ip|agent|hash|uuid|ref|(first|last|middle|user|nick) ?name|date|time|features)$|描述|备注|地址|内容/;
 const mostInATable = 8;
 
+/** A short name is not given away while another table has a column of that name, which an asker may have meant. */
+export async function dimensionsOf(profiles: readonly Profile[], survey: Survey): Promise<DimensionCandidate[]> {
+  const passedOver = new Set(
+    profiles.flatMap((profile) => {
+      const taken = [...labelOf(profile), ...kindsOf(profile)];
+      return profile.exits.length > 0
+        ? profile.plain.filter((field) => !taken.includes(field)).map(({ words }) => words)
+        : [];
+    }),
+  );
+  const all = await Promise.all(profiles.map((profile) => ofTable(profile, survey)));
+  return all.flat().map((each) => ({ ...each, shortNames: each.shortNames?.filter((name) => !passedOver.has(name)) }));
+}
+
+function kindsOf(profile: Profile): Field[] {
+  const label = labelOf(profile);
+  return profile.plain.filter((field) => !label.includes(field) && sortsRows(field)).slice(0, mostInATable);
+}
+
 /** The name of a row that others point at, and the columns that sort rows into kinds. */
-export async function dimensionsOf(profile: Profile, survey: Survey): Promise<DimensionCandidate[]> {
-  const { table, noun, chinese, plain } = profile;
+async function ofTable(profile: Profile, survey: Survey): Promise<DimensionCandidate[]> {
+  const { table, noun, chinese } = profile;
   const label = labelOf(profile);
   const via = plainKeyTo(profile);
-  const kindsOfRow = plain.filter((field) => !label.includes(field) && sortsRows(field)).slice(0, mostInATable);
   return [
     ...(await labelDimension(profile, label, survey)),
-    ...kindsOfRow.map((field) => ({
+    ...kindsOf(profile).map((field) => ({
       key: qualified(noun, field.words),
       names: [qualified(noun, field.words), ...(chinese && field.chinese ? [qualified(chinese, field.chinese)] : [])],
       shortNames: [field.words, field.words.replace(/ name$/, ''), field.chinese ?? []]

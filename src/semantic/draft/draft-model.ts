@@ -32,13 +32,13 @@ export async function draftModel(tables: readonly Table[], datasource: Datasourc
   // A view beside tables mostly shows their data again, under names that would compete with theirs.
   const modelled = profiles.filter(({ table }) => table.kind === profiles[0]?.table.kind).slice(0, mostTablesModelled);
   const measured = await Promise.all(modelled.map((profile) => metricsOf(profile, parentOf(profile), survey)));
-  const dimensions = await Promise.all(modelled.map((profile) => dimensionsOf(profile, survey)));
+  const dimensions = await dimensionsOf(modelled, survey);
   const metrics = [...(await revenueOf(measured, survey)), ...measured.flatMap((each) => each.metrics)];
   const entries = profiles.map((profile) => [
     profile.table.name,
     { ...(modelled.includes(profile) && described(profile, parentOf(profile))), ...guarded(profile, new Set(guessed)) },
   ]);
-  const draft = { tables: Object.fromEntries(entries), ...nameAll(metrics, dimensions.flat(), { ...bare, joins }) };
+  const draft = { tables: Object.fromEntries(entries), ...nameAll(metrics, dimensions, { ...bare, joins }) };
   return (await prove<Draft>(draft, (content) => draftText(content, ''), datasource, calendar)).kept;
 }
 

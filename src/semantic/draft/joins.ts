@@ -69,7 +69,7 @@ function targetsOf(subject: Subject): Target[] {
     const declared = unique.includes(key.column.name);
     const name = squeeze(key.words);
     const stem = name.replace(keyEnding, '');
-    const isNamedSo = name === 'id' || name === '编号' || (stem !== name && stem === own) || name === `${own[0]}id`;
+    const isNamedSo = name === 'id' || name === '编号' || (stem !== name && stem === own) || isInitialled(name, noun);
     const isPrimary = declared && table.primaryKey[0] === key.column.name;
     // A key that is itself a pointer, as `user_id` in `user_profiles`, makes its table no second home for users.
     const isShortened = stem !== '' && own.startsWith(stem) && !noun.startsWith(`${stem} `);
@@ -81,12 +81,19 @@ function targetsOf(subject: Subject): Target[] {
 function spellingsOf({ subject: { noun, fields }, key }: Target): string[] {
   const name = squeeze(key.words);
   const ending = keyEnding.exec(name)?.[0];
-  if (ending !== name) return [name];
   const own = squeeze(noun);
+  if (isInitialled(name, noun))
+    return fields.some(({ words }) => squeeze(words) === `${own}id`) ? [name] : [name, `${own}id`];
+  if (ending !== name) return [name];
   if (fields.some(({ words }) => squeeze(words) === own + name)) return [];
   // `cust_id`, `dept_id`: the data decides.
   const shortened = /^[a-z]{6,}$/.test(own) && !noun.includes(' ') ? [own.slice(0, 4)] : [];
   return [own, `${own}s`, ...shortened].map((stem) => stem + name);
+}
+
+/** `uid` of users. */
+function isInitialled(name: string, noun: string): boolean {
+  return name === `${noun[0]}id` && !noun.includes(' ');
 }
 
 function mayPoint({ table }: Subject, { column }: Field): boolean {

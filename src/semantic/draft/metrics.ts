@@ -3,8 +3,9 @@ import { type CountedRows, countedRows } from './counted-rows.js';
 import { isInCents, type Measure, measureOf, unitField } from './measures.js';
 import type { MetricCandidate } from './naming.js';
 import type { Profile } from './profile.js';
-import { type Field, isChinese, qualified } from './subject.js';
+import { distinctIn, type Field, isChinese, labelOf, qualified } from './subject.js';
 import { allValues, type Survey } from './survey.js';
+import { people } from './timing.js';
 
 export interface TableMetrics {
   readonly profile: Profile;
@@ -94,10 +95,11 @@ function inUnits(sql: string, field: Field): string {
   return isInCents(field) ? `${sql} / 100` : sql;
 }
 
-function counts({ noun, chinese, nature, time }: Profile): MetricCandidate[] {
-  if (nature !== 'event' && nature !== 'thing') return [];
+function counts(profile: Profile): MetricCandidate[] {
+  const { noun, chinese, nature, time } = profile;
+  if (nature !== 'event' && !(nature === 'thing' && hasRowForEach(profile))) return [];
   const hanzi = isChinese(noun) ? noun : chinese;
-  const plural = pluralize.plural(noun);
+  const plural = /[^s]s \w+$/.test(noun) && / (made|\w+ed)$/.test(noun) ? noun : pluralize.plural(noun);
   const english = isChinese(noun) ? [] : [alsoMoney.test(noun) || plural === noun ? `number of ${plural}` : plural];
   const names = [...english, ...(hanzi ? [`${hanzi}数`] : [])];
   const all = { key: `${noun}_count`, names, entry: {} };
@@ -105,6 +107,16 @@ function counts({ noun, chinese, nature, time }: Profile): MetricCandidate[] {
   const arrivals = names.map((name) => (isChinese(name) ? `新增${name}` : `new ${plural}`));
   const note = 'Ask for it with a period.';
   return [all, { key: `new_${noun}_count`, names: arrivals, entry: { time: time.column.name, note } }];
+}
+
+/** A table of rivers may have a row for each state that a river crosses, and then its rows are not rivers. */
+function hasRowForEach(profile: Profile): boolean {
+  const { table, noun, entries, exits, fields } = profile;
+  if (entries.length > 0 || people.test(noun)) return true;
+  const [name, surname] = labelOf(profile);
+  const repeats = name && !surname && distinctIn(name) < name.values.length;
+  if (table.primaryKey.length === 1) return !(repeats && exits.length > 0 && name.words.includes(noun));
+  return name ? !repeats : fields.some(({ words }) => words === 'id' || words === `${noun} id`);
 }
 
 function namesOf({ noun, chinese }: Profile, field: Field, how: 'sum' | 'avg'): Omit<MetricCandidate, 'entry'> {

@@ -53,7 +53,11 @@ export function isChinese(text: string): boolean {
 
 /** "city" of "customer" is "customer city", and so is "customer city". */
 export function qualified(noun: string, words: string): string {
-  if (isChinese(noun) && isChinese(words)) return words.includes(noun) ? words : noun + words;
+  if (isChinese(noun) && isChinese(words)) {
+    const overlap =
+      [...noun].map((_, at) => noun.slice(at)).find((end) => end.length > 1 && words.startsWith(end)) ?? '';
+    return words.includes(noun) ? words : noun + words.slice(overlap.length);
+  }
   const [head, last] = [words.split(' ')[0], noun.split(' ').at(-1)];
   if (` ${words} `.includes(` ${noun} `)) return words;
   return head === last ? `${noun}${words.slice(head?.length)}` : `${noun} ${words}`;

@@ -19,8 +19,8 @@ export interface Timing {
 }
 
 const events =
-  /\b(order|invoice|payment|transaction|sale|refund|purchase|event|log|visit|session|ticket|review|booking|shipment)\b|订单|流水|记录|日志|退款|支付|交易/;
-const people =
+  /\b(order|invoice|payment|transaction|sale|refund|purchase|event|log|visit|session|ticket|review|booking|shipment)s?\b|订单|流水|记录|日志|退款|支付|交易/;
+export const people =
   /\b(user|customer|client|member|employee|staff|patient|student|account|product|store|merchant)$|(用户|客户|会员|员工|商品|产品|门店)$/;
 const snapshots = /\b(snapshot|balance|stock|history|hist|archive)\b|快照|余额|库存|历史/;
 const summaries =
@@ -57,7 +57,7 @@ export function timingOf(subject: Subject, parents: ReadonlyMap<Join, Subject>):
 function natureOf(subject: Subject, times: readonly Field[], joins: readonly Join[]): Nature {
   const { table, noun, chinese, fields } = subject;
   const called = `${noun} ${chinese ?? ''}`;
-  if (snapshots.test(called)) return 'snapshot';
+  if (snapshots.test(called) || (/\binventory\b/.test(noun) && times.length > 0)) return 'snapshot';
   const isDayKeyed = times.some(({ column }) => column.type === 'date' && table.primaryKey.includes(column.name));
   if (summaries.test(called) || isDayKeyed) return 'summary';
   const keys = [...table.primaryKey, ...joins.flatMap(({ columns }) => columns)];

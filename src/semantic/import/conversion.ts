@@ -79,6 +79,6 @@ export function dimensionNames(
 ): Omit<DimensionCandidate, 'entry'> {
   const words = wordsOf(name);
   const short = ['name', `${noun} name`].includes(words) ? noun : words;
-  const shortNames = label && label.toLowerCase() !== short ? [label, short] : [label ?? short];
+  const shortNames = label && label.toLowerCase() !== short ? [label, short] : [label || short];
   return { key: qualified(noun, words), names: [qualified(noun, words)], shortNames };
 }

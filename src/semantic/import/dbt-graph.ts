@@ -2,9 +2,10 @@ import { groupBy } from '../../group-by.js';
 import { decline } from '../lookup.js';
 import type { Join, SemanticModel } from '../model.js';
 import { routeBetween, toOneSteps } from '../route.js';
+import { writeName } from '../sql/names.js';
 import { carry, type Omission, type Target, tableFor, withJoins } from './conversion.js';
 import type { DbtModel } from './dbt-manifest.js';
-import { operand, plainColumn, portable } from './sql.js';
+import { operand, plainColumn, portable, timeColumn } from './sql.js';
 
 export type Placed = DbtModel & { readonly table: string };
 
@@ -119,8 +120,11 @@ function memberSql({ name, isEntity, path }: Sought, grain: string | undefined, 
   const member =
     membersOf(owner).find((each) => each.name === name) ??
     decline(`Its filter names ${name}, which ${owner.name} lacks.`);
-  const sql = operand(sqlOf(member, target), owner === from ? undefined : owner.table, target);
   const dimension = owner.dimensions.find((each) => each === member);
+  const written = sqlOf(member, target);
+  const column = dimension?.type === 'time' && timeColumn(written, target);
+  const own = column ? writeName(column, target.dialect) : written;
+  const sql = operand(own, owner === from ? undefined : owner.table, target);
   if (dimension?.type !== 'time') return sql;
   const unit = grain ?? dimension.type_params?.time_granularity ?? 'day';
   const known = (['day', 'week', 'month', 'quarter', 'year'] as const).find((each) => each === unit);

@@ -1,0 +1,6 @@
+CREATE TABLE customers (id integer PRIMARY KEY, name varchar(20), region varchar(10), rep varchar(40), joined_on date);
+CREATE TABLE orders (id integer PRIMARY KEY, customer_id integer, status varchar(10), amount decimal(10,2), cost decimal(10,2), tip_cents integer, coupon varchar(10), ordered_at timestamp NULL, shipped_on date);
+CREATE TABLE order_lines (id integer PRIMARY KEY, order_id integer, product varchar(10), quantity integer);
+INSERT INTO customers VALUES (1, 'Ana', 'East', 'rep1@example.com', '2025-01-05'), (2, 'Bo', 'West', 'rep2@example.com', '2025-06-01'), (3, 'Cy', 'East', 'rep2@example.com', '2026-01-10'), (4, 'Di', NULL, NULL, '2026-02-01');
+INSERT INTO orders VALUES (1, 1, 'paid', 100.50, 60, 150, 'NEW', '2026-01-10 09:00:00', '2026-01-12'), (2, 1, 'paid', 40, 10, 0, NULL, '2026-01-31 23:30:00', '2026-02-02'), (3, 2, 'cancelled', 70, 30, 99, NULL, '2026-02-03 10:00:00', NULL), (4, 2, 'paid', 200, 150, 250, 'VIP', '2026-02-10 12:00:00', '2026-02-11'), (5, 3, 'paid', 9.50, 5, 1, NULL, '2026-02-20 08:00:00', '2026-03-01'), (6, 4, NULL, 30, 20, 0, NULL, '2026-03-01 00:00:00', NULL);
+INSERT INTO order_lines VALUES (1, 1, 'tea', 2), (2, 1, 'cup', 1), (3, 2, 'tea', 4), (4, 3, 'cup', 7), (5, 4, 'pot', 1), (6, 4, 'tea', 3), (7, 5, 'cup', 1), (8, 6, 'tea', 5);
