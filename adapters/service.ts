@@ -1,5 +1,6 @@
 import type { AddressInfo } from 'node:net';
 import { createRasterizer } from '../src/charts/rasterizer.js';
+import type { Config } from '../src/config/config.js';
 import type { LoadedConfig } from '../src/config/load-config.js';
 import { Problem } from '../src/problem.js';
 import { repeat } from '../src/repeat.js';
@@ -42,11 +43,13 @@ export async function startService(
   const rasterizer = createRasterizer();
   const hosts = createHosts(runtime, rasterizer.rasterize);
   const login = createLogin();
-  const server = onlyWork ? createHealthServer(runtime, hosts) : createServer(runtime, hosts, login);
+  const server = onlyWork ? createHealthServer(runtime, hosts) : createServer(runtime, hosts, login, rasterizer);
   const listens = !onlyWork || port !== undefined;
   const chores: (() => Promise<void>)[] = [];
 
+  let synced: Config | undefined;
   const syncHosts = (): Promise<void> => {
+    synced = workspace.config();
     const bots = Object.entries(workspace.config().bots).map(
       ([name, bot]): Wanted => ({
         name,
@@ -61,6 +64,10 @@ export async function startService(
   const adopt = async (next: LoadedConfig): Promise<void> => {
     await workspace.adopt(next);
     await syncHosts();
+  };
+  const followAdmins = async (): Promise<void> => {
+    await workspace.follow();
+    if (workspace.config() !== synced) await syncHosts();
   };
   async function close(): Promise<void> {
     const choresDone = Promise.all(chores.map((stop) => stop()));
@@ -84,7 +91,7 @@ export async function startService(
   }
   chores.push(
     repeat(editPollMs, followEdits(loaded, load, adopt, log), log),
-    repeat(editPollMs, async () => void ((await workspace.follow()) && (await syncHosts())), log),
+    repeat(editPollMs, followAdmins, log),
     repeat(botRetryMs, syncHosts, log),
     startUpkeep(runtime),
   );

@@ -1,4 +1,5 @@
 import fastify, { type FastifyInstance } from 'fastify';
+import type { Rasterizer } from '../../src/charts/rasterizer.js';
 import type { Runtime } from '../../src/runtime.js';
 import type { Hosts } from '../hosts.js';
 import { apiRoutes } from './api/routes.js';
@@ -7,10 +8,10 @@ import { healthRoutes } from './health.js';
 import type { Login } from './login.js';
 
 /** The one HTTP server: health checks, each bot's webhook, and the playground. */
-export function createServer(runtime: Runtime, hosts: Hosts, login: Login): FastifyInstance {
+export function createServer(runtime: Runtime, hosts: Hosts, login: Login, { rasterize }: Rasterizer): FastifyInstance {
   const server = createHealthServer(runtime, hosts);
   server.register(apiRoutes(runtime));
-  server.register(consoleRoutes(runtime, hosts, login));
+  server.register(consoleRoutes({ desk: runtime, hosts, rasterize }, login));
   // The body is left unread, since webhooks are verified on their raw bytes.
   server.addHook('onRequest', async (request, reply) => {
     if (!request.is404) return;

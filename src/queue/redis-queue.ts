@@ -31,7 +31,10 @@ export function redisQueue({ connect, connected, prefix, concurrency, take }: Pa
     defaultJobOptions: once,
     streams: { events: { maxLen: 100 } },
   });
-  const worker = new Worker<Wake>('turns', ({ data }) => take(data.thread, data.lineAt), {
+  let paused = false;
+  // A fetch that was under way at the pause can still bring a job.
+  const handle = async ({ thread, lineAt }: Wake): Promise<void> => (paused ? wake : take)(thread, lineAt);
+  const worker = new Worker<Wake>('turns', ({ data }) => handle(data), {
     connection,
     prefix,
     concurrency,
@@ -42,14 +45,19 @@ export function redisQueue({ connect, connected, prefix, concurrency, take }: Pa
   jobs.on('error', () => {});
   worker.on('error', () => {});
 
+  function wake(thread: string, lineAt: number): void {
+    const here = (): Promise<void> => take(thread, lineAt);
+    const priority = 1 + (Math.floor(lineAt / 1000) % priorities);
+    void (connected() ? jobs.add('wake', { thread, lineAt }, { priority }).catch(here) : here());
+  }
+
+  // Neither close is waited for, since the server may be down.
   return {
-    wake(thread, lineAt) {
-      const here = (): Promise<void> => take(thread, lineAt);
-      const priority = 1 + (Math.floor(lineAt / 1000) % priorities);
-      void (connected() ? jobs.add('wake', { thread, lineAt }, { priority }).catch(here) : here());
+    wake,
+    pause() {
+      paused = true;
+      worker.close(true).catch(() => {});
     },
-    // BullMQ's own pause lets one more job in. Neither close is waited for, since the server may be down.
-    pause: () => void worker.close(true).catch(() => {}),
     close() {
       jobs.close().catch(() => {});
       connection.disconnect();

@@ -16,8 +16,8 @@ export async function openRedis(url: string, prefix: string, log: Log): Promise<
     enableOfflineQueue: false,
     maxRetriesPerRequest: 0,
     commandTimeout: patienceMs,
-    // A server that has gone silent counts as down, so that only the first command waits for it.
-    socketTimeout: patienceMs,
+    // A server that has gone silent counts as down, so that later commands do not wait for it.
+    socketTimeout: 5 * patienceMs,
     disconnectTimeout: 0,
   });
   let told = false;

@@ -54,12 +54,12 @@ export class NewerStore extends Error {
 }
 
 /** Brings a store up to this release's format. Safe when several processes start at once. */
-export async function migrate(engine: StoreEngine): Promise<void> {
+export async function migrate(engine: StoreEngine, upTo: number = storeFormat): Promise<void> {
   // A store that is up to date needs no lock, and no right to create tables.
-  if ((await formatOf(engine.db).catch(() => 0)) === storeFormat) return;
+  if ((await formatOf(engine.db).catch(() => 0)) === upTo) return;
   await engine.alone(async (db) => {
     await sql`create table if not exists store_format (version integer primary key)`.execute(db);
-    for (let format = await formatOf(db); format < storeFormat; format++) {
+    for (let format = await formatOf(db); format < upTo; format++) {
       for (const statement of migrations[format]?.(engine.ddl) ?? []) {
         await sql
           .raw(statement)

@@ -2,7 +2,7 @@ import { describe, expect, it, onTestFinished } from 'vitest';
 import { createFirm, firmAccess } from '../support/firm.js';
 import { serveInProcess } from '../support/office.js';
 import { startRelay } from '../support/relay.js';
-import { lacksMysql, lacksRedis, mysqlStore } from '../support/servers.js';
+import { freePort, lacksMysql, lacksRedis, mysqlStore } from '../support/servers.js';
 import { finalReply, officeFor } from './setting.js';
 
 it('refuses Redis with a SQLite store', async () => {
@@ -23,6 +23,16 @@ describe.skipIf(lacksMysql() || lacksRedis())('two processes on MySQL and Redis'
     await office.service().runtime.worker.drain();
     return { ...office, second, relay };
   }
+
+  it('start, answer and stop with Redis down all along', async () => {
+    const store = await mysqlStore();
+    onTestFinished(store.remove);
+    const office = await officeFor('slack', {
+      config: { store: store.url, redis: `redis://127.0.0.1:${await freePort()}` },
+    });
+    expect((await office.ask({ user: office.east, text: 'revenue' })).text).toContain('6,601');
+    expect(office.logs.filter((line) => line.includes('Redis is down'))).toHaveLength(1);
+  });
 
   it('stop a turn that runs in the other', async () => {
     const office = await pair(true);

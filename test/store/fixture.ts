@@ -1,0 +1,23 @@
+import { packagePath } from '../../src/package-path.js';
+import { firmAccess } from '../support/firm.js';
+import { openOffice } from '../support/office.js';
+
+/** A store as a release left it: SQLite's own account of its tables, and every row. */
+export interface Fixture {
+  readonly madeAt: number;
+  /** The request that finance has yet to confirm. */
+  readonly pending: string;
+  readonly schema: readonly string[];
+  readonly rows: Record<string, Record<string, unknown>[]>;
+}
+
+export const fixturePath = (format: number) => packagePath('test', 'store', 'fixtures', `format-${format}.json`);
+export const caller = { via: 'cli', agent: 'sales', as: 'finance@example.com' } as const;
+
+/** The fake numbers people and chats as they come, so they have the same ids whenever this is run. */
+export async function fixtureOffice() {
+  const agent = { access: firmAccess, approval: { when: ['sensitive'] } };
+  const office = await openOffice('feishu', { agent, bot: { agent: undefined } });
+  const { fake, finance, boss } = office;
+  return { ...office, group: fake.addChat({ members: [finance, boss] }) };
+}
