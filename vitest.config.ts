@@ -3,6 +3,8 @@ import { defineConfig } from 'vitest/config';
 export default defineConfig({
   test: {
     include: ['test/**/*.test.ts'],
+    // No test may find the machine's own Docker engine.
+    env: { DOCKER_HOST: 'unix:///nonexistent/docker.sock' },
     // Suites talk to real databases, browsers and child processes; no test asserts on speed.
     testTimeout: 60_000,
     hookTimeout: 120_000,

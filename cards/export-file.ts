@@ -1,6 +1,7 @@
 import type { Outcome } from '../src/agent/outcome.js';
 import type { Language } from '../src/language.js';
 import { exportResult } from '../src/results/export.js';
+import { fileStem } from './file-stem.js';
 import { resultHeaders } from './result-table.js';
 import { answerWords } from './wording/answer.js';
 import { titleOf } from './work-fields.js';
@@ -11,14 +12,7 @@ export async function fileOf(
   language: Language,
 ): Promise<{ name: string; bytes: Buffer }> {
   const { result } = answer;
-  const stem =
-    [
-      ...titleOf(answer, language)
-        .replace(/[^\p{L}\p{N}-]+/gu, ' ')
-        .trim(),
-    ]
-      .slice(0, 60)
-      .join('') || 'export';
+  const stem = fileStem(titleOf(answer, language), 'export');
   const cut = result.truncated ? ` (${answerWords[language].firstRowsOnly(result.rows.length)})` : '';
   return {
     name: `${stem}${cut}.${format}`,

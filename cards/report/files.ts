@@ -1,6 +1,7 @@
 import type { TopLevelSpec } from 'vega-lite';
 import type { Analysis } from '../../src/analysis/analysis.js';
 import type { Language } from '../../src/language.js';
+import { fileStem } from '../file-stem.js';
 import { documentOf } from './document.js';
 import { reportHtml } from './html.js';
 import { reportMarkdown } from './markdown.js';
@@ -19,9 +20,8 @@ export async function reportFile(
   { language, notes, rasterize }: ReportOptions,
 ): Promise<{ name: string; bytes: Buffer }> {
   const document = await documentOf(analysis, language, notes, rasterize);
-  const stem = analysis.question.match(/[\p{L}\p{N}-]+/gu)?.join(' ') ?? document.words.report;
   return {
-    name: `${[...stem].slice(0, 60).join('').trim()}.${format}`,
+    name: `${fileStem(analysis.question, document.words.report)}.${format}`,
     bytes: Buffer.from(format === 'html' ? reportHtml(document) : reportMarkdown(document)),
   };
 }

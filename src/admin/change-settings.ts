@@ -1,15 +1,7 @@
 import type { Desk } from '../conversation/desk.js';
 import type { Draft } from './draft.js';
 import { faultsOf, Refusal, refusal } from './refusal.js';
-import {
-  allSettings,
-  isDeclared,
-  keyOf,
-  type Setting,
-  type SettingName,
-  settingsIn,
-  settingsKind,
-} from './settings.js';
+import { allSettings, isDeclared, keyOf, type Setting, type SettingName, settingsIn } from './settings.js';
 import { recordChange, type Standing } from './standing.js';
 import { seal } from './vault.js';
 import { vetDraft } from './vet-draft.js';
@@ -29,7 +21,7 @@ export async function saveSetting(desk: Desk, by: Standing, draft: Draft): Promi
     else if (!(await settingsIn(store).create(keyOf(setting), setting))) throw taken;
     await recordChange(store, by, actionOf(before ? 'change' : 'add', draft), changesIn(draft), agentOf(draft));
   });
-  await takeEffect(desk, draft);
+  await takeEffect(desk);
 }
 
 /** Refuses while anything still needs it. A bot's bindings go with it. */
@@ -51,7 +43,7 @@ export async function removeSetting(desk: Desk, by: Standing, which: SettingName
       if (section === 'bots' && binding.bot === name) await store.bindings.set(binding, undefined);
     await recordChange(store, by, actionOf('remove', which), name, agentOf(which));
   });
-  await takeEffect(desk, which);
+  await takeEffect(desk);
 }
 
 /** The file can name only what it declares itself, so only other settings can need this one. */
@@ -60,13 +52,10 @@ function usersOf({ section, name }: SettingName, settings: readonly Setting[]): 
   return settings.filter(({ fields }) => field && fields[field] === name).map((user) => user.name);
 }
 
-async function takeEffect({ workspace, store }: Desk, { section }: SettingName): Promise<void> {
+async function takeEffect({ workspace }: Desk): Promise<void> {
   await workspace.follow().catch((error: unknown) => {
     throw new Refusal([{ reason: 'not_in_effect' }, ...faultsOf(error)]);
   });
-  if (section !== 'bots' && section !== 'agents') return;
-  // The service restarts bots and the playground when its own poll finds a change, so it is left one to find.
-  await store.records(settingsKind).put('nudge', {});
 }
 
 function actionOf(verb: string, { section }: SettingName): string {

@@ -33,7 +33,7 @@ export function settingsIn(store: Store): Records<Setting> {
 }
 
 export async function allSettings(store: Store): Promise<Setting[]> {
-  return [...(await settingsIn(store).all()).values()].filter(({ section }) => section);
+  return [...(await settingsIn(store).all()).values()];
 }
 
 export function keyOf({ section, name }: SettingName): string {

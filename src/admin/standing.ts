@@ -1,6 +1,6 @@
 import type { Identified, Source } from '../access/people.js';
 import { type Identity, isAmong } from '../access/person.js';
-import { callers } from '../conversation/call.js';
+import { identifyCaller } from '../conversation/call.js';
 import type { Desk } from '../conversation/desk.js';
 import { randomId } from '../digest.js';
 import type { Store } from '../store/store.js';
@@ -51,7 +51,7 @@ export async function lookUp(desk: Desk, reference: string): Promise<Identity | 
     const identity = id && sure(await people.identify(source, id));
     if (identity) return identity;
   }
-  return platform ? undefined : sure(await people.identify({ bot: 'api', directory: callers }, reference));
+  return platform ? undefined : sure(await identifyCaller(desk, { via: 'api', as: reference }));
 }
 
 export function nameIn({ identity }: Standing): string {

@@ -3,11 +3,8 @@ import { isAbsolute } from 'node:path';
 import type { Config, DatasourceConfig, ModelConfig } from '../config/config.js';
 import type { Desk } from '../conversation/desk.js';
 import { fileIdentity, pathOf } from '../datasources/database-file.js';
-import type { Datasource } from '../datasources/datasource.js';
 import type { Schema } from '../datasources/schema.js';
-import { randomId } from '../digest.js';
 import { chatModel } from '../llm/chat-model.js';
-import type { Workspace } from '../workspace/workspace.js';
 import { refusal } from './refusal.js';
 import { keyFileOf } from './vault.js';
 
@@ -18,7 +15,7 @@ const modelPatienceMs = 20_000;
 /** Connects to a datasource that an admin has typed and reads its schema, unless it is one of our own files. */
 export async function tryDatasource({ workspace }: Desk, entry: DatasourceConfig): Promise<Schema> {
   if (/^(sqlite|duckdb|file):/.test(entry.url)) checkPath(entry.url, workspace.config());
-  const source = await opened(workspace, entry);
+  const source = await workspace.tryOut(entry);
   await source.refresh(true);
   const schema = await source.schema();
   // This knows a store by any address, and a copy of one too.
@@ -46,14 +43,4 @@ function checkPath(url: string, config: Config): void {
   if (identity && own.includes(identity)) throw refusal('own_store', 'url');
   if (url.startsWith('sqlite:')) return;
   if (!dataFile.test(identity ? realpathSync(path) : path)) throw refusal('not_data_file', 'url');
-}
-
-/** The workspace opens only what its config names, and reads the name before it first waits, so no turn can see this one. */
-function opened(workspace: Workspace, entry: DatasourceConfig): Promise<Datasource> {
-  const { datasources } = workspace.config();
-  const name = randomId();
-  datasources[name] = entry;
-  const opening = workspace.datasource(name);
-  delete datasources[name];
-  return opening;
 }

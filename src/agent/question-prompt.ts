@@ -46,7 +46,7 @@ export async function questionPrompt(state: State, context: Context): Promise<Qu
     // A list of values would give away the small groups that `minGroupSize` withholds.
     agent.catalog.recall(words, reader, { keepTables, values: valuesToModel && !agent.config.minGroupSize }),
     agent.knowledge.recall(words),
-    mayPlan && reader.modelSql && context.python.available(),
+    mayPlan && reader.modelSql && context.hasModel('sql') && context.python.available(),
   ]);
 
   const kept = last && previous && valuesToModel ? await context.kept('result', last.turnId) : undefined;

@@ -1,7 +1,9 @@
+import pLimit from 'p-limit';
 import type { Piscina } from 'piscina';
 import type sharp from 'sharp';
 import type { TopLevelSpec } from 'vega-lite';
 import { packagePath } from '../package-path.js';
+import { loadSharp } from './load-sharp.js';
 import { theme } from './theme.js';
 
 export interface Rasterizer {
@@ -17,14 +19,19 @@ interface Tools {
   readonly image: typeof sharp;
 }
 
+/** Vega can loop for ever on odd data. Its thread is then replaced, and the card goes out without that chart. */
+const layoutMs = 20_000;
+
 /** Nothing is loaded before the first use. Vega runs in a worker thread, and sharp on libuv's. */
 export function createRasterizer(): Rasterizer {
   let tools: Promise<Tools> | undefined;
+  // The time limit must not count the wait for the thread; the second place keeps it from idling.
+  const inTurn = pLimit(2);
 
   async function rasterize(spec: TopLevelSpec): Promise<Buffer> {
     tools ??= loadTools();
     const { pool, image } = await tools;
-    const svg = await pool.run(spec);
+    const svg = await inTurn(() => pool.run(spec, { signal: AbortSignal.timeout(layoutMs) }));
     return image(Buffer.from(svg), { density: 144 }).removeAlpha().png({ compressionLevel: 3 }).toBuffer();
   }
 
@@ -36,9 +43,6 @@ export function createRasterizer(): Rasterizer {
 }
 
 async function loadTools(): Promise<Tools> {
-  // Both are read when sharp loads, and only from the main thread's environment. On macOS Pango would skip fontconfig.
-  process.env.FONTCONFIG_FILE = packagePath('dist/font/fonts.conf');
-  process.env.PANGOCAIRO_BACKEND = 'fontconfig';
   const { Piscina } = await import('piscina');
   const pool = new Piscina<TopLevelSpec, string>({
     filename: packagePath('dist/src/charts/svg-worker.js'),
@@ -47,11 +51,7 @@ async function loadTools(): Promise<Tools> {
     maxThreads: 1,
     resourceLimits: { maxYoungGenerationSizeMb: 8, maxOldGenerationSizeMb: 256 },
   });
-  const { default: image } = await import('sharp');
-  // No image is drawn twice, and these are too small to share among threads.
-  image.cache(false);
-  image.concurrency(1);
-  return { pool, image };
+  return { pool, image: await loadSharp() };
 }
 
 const sample: TopLevelSpec = {

@@ -1,17 +1,11 @@
-import ms, { type StringValue } from 'ms';
 import { z } from 'zod';
 import { grantSchema } from '../access/grant.js';
 import { sandboxSchema } from '../analysis/sandbox/sandbox.js';
 import { languages } from '../language.js';
 import { botSchema } from './bot.js';
+import { duration } from './duration.js';
 
 const weekdays = ['monday', 'tuesday', 'wednesday', 'thursday', 'friday', 'saturday', 'sunday'];
-
-/** In milliseconds. A bare number is refused, since `10` could be read two ways. */
-const duration = z
-  .string({ error: 'Give a duration with its unit, such as 10s, 5m or 30d.' })
-  .regex(/^\d+(\.\d+)? ?(ms|s|m|h|d)$/, 'Give a duration with its unit, such as 10s, 5m or 30d.')
-  .transform((text) => ms(text as StringValue));
 
 const timezone = z.string().refine(isTimezone, 'Give an IANA time zone, such as Asia/Shanghai.');
 const count = z.int().positive();

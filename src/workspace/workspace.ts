@@ -1,6 +1,6 @@
 import { settingsKind, withSettings } from '../admin/settings.js';
 import { openPython, type Python } from '../analysis/python.js';
-import type { Config } from '../config/config.js';
+import type { Config, DatasourceConfig } from '../config/config.js';
 import { ConfigError } from '../config/diagnostic.js';
 import type { LoadedConfig } from '../config/load-config.js';
 import { type Datasource, datasourceOn } from '../datasources/datasource.js';
@@ -25,13 +25,15 @@ export interface Workspace {
   python(): Python;
   readonly uploads: Uploads;
   datasource(name: string): Promise<Datasource>;
+  /** One that no config names yet. */
+  tryOut(declaration: DatasourceConfig): Promise<Datasource>;
   agent(name: string): Promise<Agent>;
   /** Throws a `ConfigError` if an agent of this config would not load. */
   vet(config: Config): Promise<void>;
   /** Switches to another config once all its agents load. On a `ConfigError` the current one keeps serving. */
   adopt(loaded: LoadedConfig): Promise<void>;
-  /** Takes up what admins have changed, in any process. True if there was something. */
-  follow(): Promise<boolean>;
+  /** Takes up what admins have changed, in any process. */
+  follow(): Promise<void>;
   /** Follows changes in the datasources' schemas. */
   refresh(): Promise<void>;
   close(): Promise<void>;
@@ -76,6 +78,10 @@ export async function openWorkspace(first: LoadedConfig, parts: WorkspaceParts):
   async function datasource(config: Config, name: string): Promise<Datasource> {
     const declaration = Object.hasOwn(config.datasources, name) && config.datasources[name];
     if (!declaration) throw new Problem('bad_request', `There is no datasource "${name}".`);
+    return open(config, declaration);
+  }
+
+  function open(config: Config, declaration: DatasourceConfig): Promise<Datasource> {
     const settings = { ...declaration, timezone: declaration.timezone ?? config.timezone };
     const key = digest(settings);
     const opened =
@@ -100,21 +106,27 @@ export async function openWorkspace(first: LoadedConfig, parts: WorkspaceParts):
     return agents.get(name) as Promise<Agent>;
   }
 
-  async function load(edition: Edition): Promise<Edition> {
-    const opened = await Promise.allSettled(
-      Object.keys(edition.loaded.config.agents).map((name) => agent(edition, name)),
+  /** Mistakes in the agents of `strict` are thrown. Any other agent fails alone, so that the console can still mend it. */
+  async function load(edition: Edition, strict: Config): Promise<Edition> {
+    const diagnostics = await Promise.all(
+      Object.keys(edition.loaded.config.agents).map((name) =>
+        agent(edition, name).then(
+          () => [],
+          (error: unknown) => {
+            if (error instanceof ConfigError && Object.hasOwn(strict.agents, name)) return error.diagnostics;
+            log.warn({ err: error, agent: name }, 'An agent cannot be opened; its next question tries again');
+            return [];
+          },
+        ),
+      ),
     );
-    const errors = opened.flatMap((result) => (result.status === 'rejected' ? [result.reason as unknown] : []));
-    const diagnostics = errors.flatMap((error) => (error instanceof ConfigError ? error.diagnostics : []));
-    if (diagnostics.length > 0) throw new ConfigError(diagnostics);
-    for (const error of errors)
-      log.warn({ err: error }, 'An agent cannot reach its datasource; its next question tries again');
+    if (diagnostics.flat().length > 0) throw new ConfigError(diagnostics.flat());
     return edition;
   }
 
   async function adopt(file: LoadedConfig): Promise<void> {
     seen = await revision();
-    current = await load(editionOf(file, await withSettings(file.config, store)));
+    current = await load(editionOf(file, await withSettings(file.config, store)), file.config);
     declared = file;
   }
 
@@ -132,10 +144,11 @@ export async function openWorkspace(first: LoadedConfig, parts: WorkspaceParts):
     python: () => current.python,
     uploads,
     datasource: (name) => datasource(current.loaded.config, name),
+    tryOut: (declaration) => open(current.loaded.config, declaration),
     agent: (name) => agent(current, name),
-    vet: async (config) => void (await load(editionOf(declared, config))),
+    vet: async (config) => void (await load(editionOf(declared, config), config)),
     adopt: (file) => inTurn(() => adopt(file)),
-    follow: () => inTurn(async () => (await revision()) !== seen && adopt(declared).then(() => true)),
+    follow: () => inTurn(async () => ((await revision()) === seen ? undefined : adopt(declared))),
     async refresh() {
       const { config } = current.loaded;
       for (const name of Object.keys(config.datasources)) {

@@ -92,6 +92,7 @@ export async function createFirm(options: FirmOptions = {}) {
       models: (changes.model ?? options.model ?? true) ? { default: model.config } : {},
       datasources: { firm: { url: database.url, ...options.datasource, ...changes.datasource } },
       agents: { sales: { datasource: 'firm', semantic: 'model.yaml', ...options.agent, ...changes.agent } },
+      sandbox: { kind: 'none' },
       groups: firmGroups,
       admins: ['boss@example.com'],
       limits: { questionsPerMinute: 10_000 },

@@ -4,9 +4,6 @@ import { consoleWords } from '../../../cards/wording/console.js';
 import { faultsOf, refusal } from '../../../src/admin/refusal.js';
 import { noteListening } from '../../../src/admin/sign-in.js';
 import type { Standing } from '../../../src/admin/standing.js';
-import { createRasterizer } from '../../../src/charts/rasterizer.js';
-import type { Runtime } from '../../../src/runtime.js';
-import type { Hosts } from '../../hosts.js';
 import { serveAssets } from '../assets.js';
 import type { Login } from '../login.js';
 import { doorRoutes, languageOf, sendPage, turnAway, whoIs } from './door.js';
@@ -19,10 +16,9 @@ import { type Posted, readForm, valuesIn } from './read-form.js';
 type Tools = Pick<Call, 'desk' | 'hosts' | 'rasterize'>;
 
 /** The admin console. Only its static files and its door need no login. */
-export function consoleRoutes(runtime: Runtime, hosts: Hosts, login: Login): FastifyPluginAsync {
+export function consoleRoutes(tools: Tools, login: Login): FastifyPluginAsync {
+  const { desk: runtime } = tools;
   async function plugin(scope: FastifyInstance): Promise<void> {
-    const { rasterize, close } = createRasterizer();
-    scope.addHook('onClose', close);
     scope.addHook('onListen', () => noteListening(runtime, (scope.server.address() as AddressInfo).port));
     scope.setErrorHandler((error: Error & { statusCode?: number }, request, reply) => {
       const status = error.statusCode ?? 500;
@@ -35,7 +31,7 @@ export function consoleRoutes(runtime: Runtime, hosts: Hosts, login: Login): Fas
     await login.prepare(scope);
     await serveAssets(scope);
     doorRoutes(scope, runtime, login);
-    await scope.register(async (inner) => pageRoutes(inner, { desk: runtime, hosts, rasterize }, login));
+    await scope.register(async (inner) => pageRoutes(inner, tools, login));
   }
   return async (server) => void (await server.register(plugin, { prefix: '/console' }));
 }

@@ -1,7 +1,7 @@
 import type { OutputInfo } from 'sharp';
 import type { TopLevelSpec } from 'vega-lite';
+import { loadSharp } from '../../charts/load-sharp.js';
 import { chartWidth, ink } from '../../charts/theme.js';
-import { packagePath } from '../../package-path.js';
 import { Problem } from '../../problem.js';
 
 const signature = Buffer.from('\x89PNG\r\n\x1a\n', 'latin1');
@@ -30,10 +30,7 @@ async function encodedAfresh(png: Buffer): Promise<{ data: Buffer; info: OutputI
   const unreadable = new Problem('python_failed', `A figure is not a PNG of at most ${maxPixels} pixels.`);
   // Sharp would read any format it knows, SVG among them.
   if (!png.subarray(0, signature.length).equals(signature)) throw unreadable;
-  // Read once, when sharp loads: were we first without them, every later chart would lose its Chinese.
-  process.env.FONTCONFIG_FILE = packagePath('dist/font/fonts.conf');
-  process.env.PANGOCAIRO_BACKEND = 'fontconfig';
-  const { default: sharp } = await import('sharp');
+  const sharp = await loadSharp();
   return sharp(png, { limitInputPixels: maxPixels })
     .resize(box.width * 2, box.height * 2, { fit: 'inside', withoutEnlargement: true })
     .flatten({ background: ink.paper })

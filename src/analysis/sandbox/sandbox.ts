@@ -1,6 +1,6 @@
-import ms, { type StringValue } from 'ms';
 import type { TopLevelSpec } from 'vega-lite';
 import { z } from 'zod';
+import { duration } from '../../config/duration.js';
 import type { Log } from '../../log.js';
 import type { Result } from '../../results/result.js';
 
@@ -29,12 +29,13 @@ export interface PythonOutput {
 export const sandboxSchema = z
   .strictObject({
     kind: z.enum(['auto', 'docker', 'bubblewrap', 'none']).default('auto'),
-    socket: z.string().min(1).default('/var/run/docker.sock'),
+    socket: z
+      .string()
+      .min(1)
+      .default(() => /^unix:\/\/(.+)/.exec(process.env.DOCKER_HOST ?? '')?.[1] ?? '/var/run/docker.sock'),
     image: z.string().min(1).default('tabletalk-python'),
-    timeout: z
-      .templateLiteral([z.int(), z.enum(['s', 'm'])], 'Give a duration in s or m, such as 30s.')
-      .transform((text) => ms(text as StringValue))
-      .refine((time) => time > 0 && time <= ms('10m'), 'Give a duration from 1s to 10m.')
+    timeout: duration
+      .refine((time) => time > 0 && time <= 10 * 60_000, 'Give a duration from 1s to 10m.')
       .prefault('30s'),
     memoryMb: z.int().min(512).default(1024),
     cpus: z.number().min(0.1).default(1),
