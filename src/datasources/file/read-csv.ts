@@ -13,7 +13,9 @@ const encodings = `ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 gb180
 const separators = ['\t', ';', '|', ','];
 
 export function readCsv(bytes: Uint8Array): Grid {
-  const { encoding } = chardet.detect(bytes, {
+  // The detector weighs only the first 256 KB that it is given, which in a long export may all be ASCII.
+  const from = Math.max(0, bytes.findIndex((byte) => byte > 127) - 1024) & ~3;
+  const { encoding } = chardet.detect(bytes.subarray(from), {
     maxBytes: bytes.length,
     includeEncodings: encodings,
     compatNames: false,

@@ -12,6 +12,10 @@ const cells = (...values: string[]) => ['k|v', ...values.map((value) => `a|${val
 /** What is saved, what is read, and the types if they matter. */
 const cases: Record<string, [string | Uint8Array, string[], string?]> = {
   GBK: [iconv.encode(chinese, 'gbk'), chineseLines],
+  'GBK after a long run of ASCII': [
+    iconv.encode(`k,v\n${'x'.repeat(9000).concat(',1\n').repeat(40)}华东地区的门店,2\n华南地区的门店,3\n`, 'gbk'),
+    ['k|v', ...Array(40).fill(`${'x'.repeat(9000)}|1`), '华东地区的门店|2', '华南地区的门店|3'],
+  ],
   'UTF-16 with tabs': [iconv.encode(chinese.replaceAll(',', '\t'), 'utf16'), chineseLines],
   BOM: [`\ufeff${chinese}`, chineseLines],
   'Windows-1252': [iconv.encode('city,n\nZürich,1\nOrléans,2\n', 'cp1252'), ['city|n', 'Zürich|1', 'Orléans|2']],
