@@ -156,9 +156,10 @@ function splitBlocks({ insight, words, common, figures, sides, label, name }: Vo
     faint,
   });
   const title = words.waterfall(label(request.metric), label(dimension), request.kind === 'compare');
+  const total = short(insight.before) === short(insight.after) ? figures.value : short;
   const spec = waterfallSpec(
     title,
-    `${sides[0]} ${short(insight.before)} → ${sides[1]} ${short(insight.after)}`,
+    `${sides[0]} ${total(insight.before)} → ${sides[1]} ${total(insight.after)}`,
     steps.map((step) => fall(nameOf(step), step.contribution, causes.length > 0 && !step.standsOut)),
     fall(words.total, change, false),
   );

@@ -5,7 +5,7 @@ import type { Language } from '../src/language.js';
 import { type DescribedColumn, describeColumns } from '../src/results/describe.js';
 import { Exact } from '../src/results/exact.js';
 import { cellText, columnText } from '../src/results/labels.js';
-import { shortText } from '../src/results/number-text.js';
+import { type NumberStyle, numberText, shortText } from '../src/results/number-text.js';
 import { addUnits } from '../src/time/arithmetic.js';
 import type { Block, TableBlock } from './card.js';
 import { resultTable } from './result-table.js';
@@ -22,8 +22,7 @@ export function forecastBlocks(insight: Forecast, language: Language): { blocks:
     measure,
     history.map((point) => point.value),
   );
-  // An estimate written to the cent would look surer than it is.
-  const about = (cell: string): string => shortText(new Exact(cell), style, language);
+  const about = (cell: string): string => estimateText(cell, style, language);
   const level = `${insight.level * 100}%`;
   const first = points.find(({ start }) => start >= (period.start ?? start)) as Forecast['points'][number];
   const main = total ?? first;
@@ -75,7 +74,7 @@ export function anomalyBlocks(insight: Anomalies, language: Language): { blocks:
     ? words.worst(
         grain === 'week' ? common.week(worst.start) : when(worst.start),
         value(worst.value),
-        shortText(new Exact(worst.expected), style, language),
+        estimateText(worst.expected, style, language),
       )
     : words.quiet(points.length, grain);
   const flagged = new Set(found.map(({ start }) => start));
@@ -125,4 +124,10 @@ function axesOf(
 
 function rangedPoint({ start, value, low, high }: Forecast['points'][number]): Omit<Band['points'][number], 'kind'> {
   return { start, value: Number(value), range: [Number(low), Number(high)] };
+}
+
+/** A large estimate written to the cent would look surer than it is. */
+function estimateText(cell: string, style: NumberStyle, language: Language): string {
+  const value = new Exact(cell);
+  return value.abs().lt(10_000) ? numberText(value, style) : shortText(value, style, language);
 }

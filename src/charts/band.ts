@@ -88,8 +88,8 @@ export function bandSpec({ time, measure, remark, points }: Band, language: Lang
         ...dots(
           placed.filter(({ kind }) => kind === 'anomaly'),
           lossColour,
-          ink.paper,
-          70,
+          lossColour,
+          placed.length > 120 ? 20 : 44,
         ),
       ];
     },

@@ -20,34 +20,34 @@ export async function matchBuiltIn(question: string, context: MatchContext): Pro
   const subject = await subjectOf(operator, context);
   const metric = context.model.metrics.find(({ name }) => name === subject?.query.metrics[0]);
   if (!subject || !metric || !isPlain(subject.query, context)) return undefined;
-  const { query } = subject;
-  const timed = hasTime(context.model, metric);
-  const common = { metric: metric.name, ...(query.filters?.length && { filters: query.filters }) };
+  const { filters } = subject.query;
+  const common = { metric: metric.name, ...(filters?.length && { filters }) };
+  if (operator.kind !== 'why')
+    return hasTime(context.model, metric) ? seriesRequest(operator, subject, common, context) : undefined;
+  if (!measureOf(metric, context.model)) return undefined;
 
-  if (operator.kind === 'why') {
-    if (!measureOf(metric, context.model)) return undefined;
-    // After "revenue by region", "why?" is about revenue; only dimensions named now restrict the search.
-    const by = query.by?.filter((name) => !subject.inherited?.by?.includes(name));
-    const groups = !operator.moved && !query.compare && groupsIn(query, metric, by);
-    if (groups) return groups;
-    const period = timed && changedPeriod(operator, subject, context);
-    if (!period) return undefined;
-    const { assumed } = operator;
-    return {
-      kind: 'why',
-      ...common,
-      period,
-      against: query.compare ?? 'previous',
-      ...(assumed && { assumed }),
-      ...(by?.length && { by }),
-    };
-  }
+  const { query, inherited } = subject;
+  // After "revenue by region", "why?" is about revenue; only dimensions named now restrict the search.
+  const by = query.by?.filter((name) => !inherited?.by?.includes(name));
+  const groups = !operator.moved && !query.compare && groupsIn(query, metric, by);
+  if (groups) return groups;
+  const period = hasTime(context.model, metric) && changedPeriod(operator, subject, context);
+  if (!period) return undefined;
+  const { assumed } = operator;
+  const against = query.compare ?? 'previous';
+  return { kind: 'why', ...common, period, against, ...(assumed && { assumed }), ...(by?.length && { by }) };
+}
 
-  if (!timed || query.by?.length || (query.compare && !subject.inherited?.compare)) return undefined;
+function seriesRequest(
+  operator: Operator,
+  { query, inherited, namedPeriod: period }: Subject,
+  common: Pick<BuiltIn, 'metric' | 'filters'>,
+  context: MatchContext,
+): BuiltIn | undefined {
+  if (query.by?.length || (query.compare && !inherited?.compare)) return undefined;
   const { grain } = query;
   if (operator.kind === 'anomalies')
     return { kind: 'anomalies', ...common, ...(grain && { grain }), ...(query.period && { period: query.period }) };
-  const period = subject.namedPeriod;
   if (operator.horizon)
     return period ? undefined : { kind: 'forecast', ...common, ...ahead(operator.horizon, query, context) };
   // "Forecast revenue for March" may mean the March that is past or the next.
@@ -62,9 +62,10 @@ interface Subject {
   readonly namedPeriod?: Period;
 }
 
-async function subjectOf({ rest, kind }: Operator, context: MatchContext): Promise<Subject | undefined> {
+async function subjectOf({ rest, kind, sides }: Operator, context: MatchContext): Promise<Subject | undefined> {
   const { previous } = context;
   if (bare(rest) === '') return previous && { query: previous, inherited: previous };
+  if (sides) return comparedIn(sides, context);
   const match = await matchDirect(rest, context);
   if (match.kind !== 'query') return undefined;
   const { query } = match;
@@ -75,6 +76,18 @@ async function subjectOf({ rest, kind }: Operator, context: MatchContext): Promi
   const inherited = match.followUp ? previous : undefined;
   const named = JSON.stringify(query.period) !== JSON.stringify(inherited?.period);
   return { query, inherited, namedPeriod: named ? query.period : undefined };
+}
+
+/** "A is lower than B" is read as A, then "vs B" as its follow-up. A must stay the subject, or "lower" would flip. */
+async function comparedIn(
+  [first = '', ...others]: readonly string[],
+  context: MatchContext,
+): Promise<Subject | undefined> {
+  const left = await matchDirect(first, context);
+  if (left.kind !== 'query' || others.length !== 1) return undefined;
+  const both = await matchDirect(`vs ${others[0]}`, { ...context, previous: left.query });
+  if (both.kind !== 'query' || both.query.period?.start !== left.query.period?.start) return undefined;
+  return { query: both.query, namedPeriod: both.query.period };
 }
 
 /** With a metric called "forecast revenue", the word is no operator. */

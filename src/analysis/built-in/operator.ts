@@ -12,6 +12,8 @@ export interface Operator {
   /** It speaks of a change over time. */
   readonly moved?: boolean;
   readonly assumed?: 'up' | 'down';
+  /** Of "A is lower than B": what stands before the comparison, and after it. */
+  readonly sides?: readonly string[];
   readonly horizon?: { readonly count: number; readonly unit: Grain };
   /** Its words ask for a forecast only if its period is still to come. */
   readonly needsFuture?: boolean;
@@ -60,10 +62,11 @@ const willBe = words(
 );
 const horizon =
   /(?:\b(?:for|over|in) )?(?:\bthe )?\b(?:next|coming) (\d{1,3}|two|three|four|five|six|seven|eight|nine|ten|twelve) (day|week|month|quarter|year)s?\b|(?:未来|接下来|今后)的?(\d{1,3}|[一两二三四五六七八九十]{1,3}|半(?=年)) ?个?(天|周|星期|月|季度|年)的?/i;
+/** Before a noun, as in "abnormal orders" or 异常订单, the word picks rows. */
 const anomalies = words(
   `(?:(?:are|were|is|was) there )?(?:find |detect |spot |check for |look for )?(?:any(?:thing)? )?
-  (?:anomal(?:y|ies)|outliers?|(?:unusual|abnormal|odd)(?: days| spikes| values)?|spikes or (?:dips|drops))(?: in| about| with)?`,
-  '(?:有没有|有无|是否有|是否|有什么|有哪些|哪几?天|哪些天|找出|检测|检查|有)?(?:出现|存在)?(?:异常|异动)(?:值|点|波动|情况|检测)?',
+  (?:anomal(?:y|ies)|outliers?|(?<=anything )(?:unusual|odd)|(?:unusual|abnormal) (?:days|spikes|values)|spikes or (?:dips|drops))(?: in| about| with)?`,
+  '(?:有没有|有无|是否有|是否|有什么|有哪些|哪几?天|哪些天|找出|检测|检查|有)?(?:出现|存在)?(?:异常|异动)(?:值|点|波动|情况|检测)?(?=[吗呢么?。\\s]*$)',
 );
 /** "Why did it drop?" names nothing, and so leans on the last query. */
 const nothing =
@@ -101,7 +104,7 @@ export function operatorIn(question: string): Operator | undefined {
     const lower = /lower|smaller|worse|低|少/i.test(rest);
     if (take(outdoes, ' vs ')) {
       rest = rest.replace(/[高低多少]了?(?:[这那]么多)?[?呢]?$/, '');
-      return done({ kind: 'why', assumed: lower ? 'down' : 'up' });
+      return done({ kind: 'why', assumed: lower ? 'down' : 'up', sides: rest.split(' vs ') });
     }
     if (take(differs)) return done({ kind: 'why' });
     const [down, up, either] = [take(moves.down), take(moves.up), take(moves.either)];

@@ -12,17 +12,17 @@ import { causesOf, changeOf, entriesOf, type Ledger, moveOf, stepsOf } from './c
 import { attributionFacts } from './facts.js';
 import { leastBuckets } from './noise.js';
 import { readBuckets, readSlices, type Slice } from './read.js';
-import { daysIn, narrowed, type Study, studyOf } from './study.js';
-import { type Split, type Survey, survey, type Whole } from './survey.js';
+import { search } from './search.js';
+import { daysIn, type Study, studyOf } from './study.js';
+import type { Survey, Whole } from './survey.js';
 import { tableOf } from './table.js';
 
 /** Why a metric differs between two periods, or between two groups. */
 export async function attribute(request: BuiltInOf<'why' | 'compare'>, source: Source): Promise<Attribution> {
   const study = studyOf(request, source);
   const pending = wholeOf(study, source);
-  const [whole, surveyed] = await Promise.all([pending, survey(study, pending, source)]);
+  const [whole, { below, ...surveyed }] = await Promise.all([pending, search(study, pending, source)]);
   const [split] = surveyed.splits;
-  const below = split && (await drill(study, split, source));
 
   const ledger: Ledger = { measure: study.measure, whole: whole.slice.amounts };
   const change = changeOf(ledger);
@@ -58,26 +58,15 @@ async function wholeOf(study: Study, source: Source): Promise<Whole> {
   const [[slice], buckets] = await Promise.all([readSlices(study, source), readBuckets(study, source)]);
   const empty = (slice as Slice).amounts.map(({ top, bottom }) => (study.measure.bottom ? bottom : top).isZero());
   const hasNone = (side: number): boolean => !slice?.cells[side]?.some(Number);
-  if (study.measure.bottom ? empty.includes(true) : hasNone(0) && hasNone(1)) {
+  // A period may have fallen to nothing, but a group with nothing is more likely misspelt.
+  const lacking = study.request.kind === 'why' ? hasNone(0) && hasNone(1) : hasNone(0) || hasNone(1);
+  if (study.measure.bottom ? empty.includes(true) : lacking) {
     const { request, measure } = study;
     const sides =
       request.kind === 'why' ? ['the period before', 'that period'] : ['the second group', 'the first group'];
     throw new Problem('cannot_answer', `There is no ${measure.metric.name} for ${sides[empty[1] ? 1 : 0]}.`);
   }
   return { slice: slice as Slice, buckets: buckets.get(null) ?? new Map() };
-}
-
-/** The split within the first cause that has a cause of its own. */
-async function drill(study: Study, { dimension, causes, slices }: Split, source: Source): Promise<Split | undefined> {
-  const [cause] = causes;
-  if (!cause) return undefined;
-  const { value } = cause.slice;
-  const values = value === null ? slices.flatMap((slice) => slice.value ?? []) : [value];
-  if (values.length > 200) return undefined;
-  const filter: MetricFilter = { field: dimension, op: value === null ? 'not_in' : 'in', values };
-  const inner = { ...narrowed(study, filter), dimensions: study.dimensions.filter((other) => other !== dimension) };
-  const [best] = (await survey(inner, Promise.resolve(cause), source, cause)).splits;
-  return best?.causes[0] && { ...best, causes: [best.causes[0]] };
 }
 
 function perDayOf({ sides, measure, grain }: Study, { slice, buckets }: Whole): Attribution['perDay'] {

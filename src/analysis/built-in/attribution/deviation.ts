@@ -1,17 +1,6 @@
-import { ceilingOf, leastBuckets, noiseOf } from './noise.js';
+import { isSparse, leastBuckets, noiseOf } from './noise.js';
 import type { Pair } from './study.js';
-
-/** One quantity on each side, and in each bucket of both. */
-export interface Line {
-  readonly sides: Pair<number>;
-  readonly buckets: readonly number[];
-}
-
-/** A member or the whole, as floating point. Only a ratio has a bottom. */
-export interface Track {
-  readonly top: Line;
-  readonly bottom?: Line;
-}
+import { combined, type Line, scaled, type Track, without } from './track.js';
 
 /** How a member departed from the others. */
 export interface Deviation {
@@ -39,7 +28,7 @@ export function deviationsOf(member: Track, whole: Track, lengths: Pair<number>)
     const total = scaled(whole.top, sign);
     const positive = total.buckets.filter((value) => value > 0).length >= 0.9 * total.buckets.filter(Boolean).length;
     if (total.sides.includes(0)) return [];
-    if (total.sides[1] < 0 || !positive) return [plainDeviation(member.top, whole.top, lengths)];
+    if (total.sides[1] < 0 || !positive) return [plainDeviation(member, whole, lengths)];
     const share = shareDeviation(scaled(member.top, sign), total, lengths);
     return [{ ...share, excess: share.excess * sign, t: share.t * sign }];
   }
@@ -71,8 +60,10 @@ export function deviationsOf(member: Track, whole: Track, lengths: Pair<number>)
   const expected = growth ? own.rates[0] * growth : own.rates[0] + others.rates[1] - others.rates[0];
   const relative = growth ? own.pooled / others.pooled : 1;
   const wander = (isMeasured(whole.top) ? drift.rate : drift.unmeasured) * own.pooled;
+  // A member with few events cannot show its own noise, so it is given no less than the others'.
+  const variance = Math.max(own.variance, isSparse(member.top.buckets) ? others.variance * Math.max(1, relative) : 0);
   const error = Math.sqrt(
-    own.variance * inverses(member.bottom) + others.variance * inverses(rest.bottom) * relative ** 2 + wander ** 2,
+    variance * inverses(member.bottom) + others.variance * inverses(rest.bottom) * relative ** 2 + wander ** 2,
   );
   const departure = own.rates[1] - expected;
   const excess = departure * spread;
@@ -83,24 +74,13 @@ export function deviationsOf(member: Track, whole: Track, lengths: Pair<number>)
   ];
 }
 
-export function without(whole: Track, member: Track): Track {
-  const less = (all: Line, part: Line): Line => ({
-    sides: [all.sides[0] - part.sides[0], all.sides[1] - part.sides[1]],
-    buckets: all.buckets.map((value, index) => value - (part.buckets[index] ?? 0)),
-  });
-  return {
-    top: less(whole.top, member.top),
-    bottom: whole.bottom && member.bottom && less(whole.bottom, member.bottom),
-  };
-}
-
 /** Shares are untouched by the periods' lengths, and by whatever moves everyone alike: season, growth, a sale. */
 function shareDeviation(member: Line, whole: Line, lengths: Pair<number>): Deviation {
   const shift = member.sides[1] / whole.sides[1] - member.sides[0] / whole.sides[0];
   const spreadOf = (share: number): number => Math.max(Math.abs(share * (1 - share)), 1e-9);
   const spread = spreadOf((Math.abs(member.sides[0]) + Math.abs(member.sides[1])) / both(whole));
   const measured = isMeasured(whole);
-  const noise = noiseOf(member.buckets, whole.buckets, ceilingOf(whole.buckets));
+  const noise = noiseOf(member.buckets, whole.buckets, true);
   // A member that is larger now than in most of the buckets is noisier too.
   const variance = measured ? noise.variance * Math.max(1, spread / spreadOf(noise.level)) * inverses(whole) : 0;
   const error = Math.sqrt(variance + ((measured ? drift.share : drift.unmeasured) * spread) ** 2);
@@ -109,21 +89,28 @@ function shareDeviation(member: Line, whole: Line, lengths: Pair<number>): Devia
   return { excess, t: shift / error, freedom, strength: excess ** 2 / spread, moved: movedBy(member, lengths) };
 }
 
-/** Of a whole that is near zero or changes sign, as a profit may, shares mean nothing. */
-function plainDeviation(member: Line, whole: Line, lengths: Pair<number>): Deviation {
-  const [before, after] = [member.sides[0] / lengths[0], member.sides[1] / lengths[1]];
-  const ones = whole.buckets.map(() => 1);
-  const noise = noiseOf(member.buckets, ones, ceilingOf(whole.buckets));
-  const measured = isMeasured(whole);
+/** Of a whole that is near zero or changes sign, as a profit may, shares mean nothing: volume stands for size. */
+function plainDeviation(member: Track, whole: Track, lengths: Pair<number>): Deviation {
+  const weight = member.volume / whole.volume || 0;
+  const spread = Math.max(weight * (1 - weight), 1e-9);
+  const own = combined(member.top, whole.top, -weight);
+  const stepIn = ({ sides }: Line): number => sides[1] / lengths[1] - sides[0] / lengths[0];
+  const measured = isMeasured(own);
+  const noise = noiseOf(own.buckets, Array<number>(own.buckets.length).fill(1));
   const variance = measured ? noise.variance * (1 / lengths[0] + 1 / lengths[1]) : 0;
-  const error = Math.sqrt(variance + (drift.unmeasured * before) ** 2);
-  const excess = (after - before) * lengths[1];
-  const freedom = measured ? noise.freedom : Number.MAX_SAFE_INTEGER;
-  return { excess, t: (after - before) / error || 0, freedom, strength: excess ** 2, moved: Math.abs(excess) };
+  const wander = ((measured ? drift.share : drift.unmeasured) * spread * whole.volume) / lengths[0];
+  const excess = stepIn(own) * lengths[1];
+  return {
+    excess,
+    t: stepIn(own) / Math.sqrt(variance + wander ** 2) || 0,
+    freedom: measured ? noise.freedom : Number.MAX_SAFE_INTEGER,
+    strength: excess ** 2 / spread,
+    moved: Math.abs(stepIn(member.top)) / (member.volume || 1),
+  };
 }
 
 function rateOf(top: Line, bottom: Line): { rates: Pair<number>; pooled: number; variance: number; freedom: number } {
-  const { variance, freedom, level } = noiseOf(top.buckets, bottom.buckets, Number.POSITIVE_INFINITY);
+  const { variance, freedom, level } = noiseOf(top.buckets, bottom.buckets);
   const pooled = both(top) / both(bottom);
   return {
     rates: [top.sides[0] / bottom.sides[0], top.sides[1] / bottom.sides[1]],
@@ -137,10 +124,6 @@ function rateOf(top: Line, bottom: Line): { rates: Pair<number>; pooled: number;
 function movedBy({ sides }: Line, lengths: Pair<number>): number {
   const [before, after] = [sides[0] / lengths[0], sides[1] / lengths[1]];
   return Math.abs(after - before) / (Math.abs(after) + Math.abs(before)) || 0;
-}
-
-function scaled({ sides, buckets }: Line, factor: number): Line {
-  return { sides: [sides[0] * factor, sides[1] * factor], buckets: buckets.map((value) => value * factor) };
 }
 
 const isMeasured = ({ buckets }: Line): boolean => buckets.length >= leastBuckets;

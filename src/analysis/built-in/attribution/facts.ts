@@ -14,7 +14,8 @@ export function attributionFacts(found: Omit<Attribution, 'facts'>): string[] {
   };
   const figures = figuresFor(found.measure, [found.before, found.after]);
   const move = ({ before, after }: Move, write = figures): string => {
-    const rate = rateText({ before, after });
+    const points = write.style.format === 'percent' && before && after && new Exact(after).minus(before).toFixed();
+    const rate = points ? write.change(points) : rateText({ before, after });
     return `${write.value(before)} → ${write.value(after)}${rate ? ` (${rate})` : ''}`;
   };
   const contributed = (contribution: string): string => {

@@ -10,6 +10,8 @@ export interface Slice {
   readonly amounts: Pair<Amount>;
   /** The values of the measure's parts. */
   readonly cells: Pair<readonly Cell[]>;
+  /** Whether each part adds up over members. */
+  readonly additive: readonly boolean[];
 }
 
 /** Each member's amounts by bucket. A bucket's key is its side and its first day, so keys sort by side, then by time. */
@@ -29,9 +31,12 @@ export async function readSlices(study: Study, source: Source, dimension?: strin
       found.set(value, cells);
     }
   }
+  const [first] = results as [Result];
+  const additive = measuresIn(first, undefined).map((index) => first.columns[index]?.additive === true);
   return [...found].map(([value, cells]) => ({
     value,
     cells,
+    additive,
     amounts: [amountOf(study.measure, cells[0]), amountOf(study.measure, cells[1])],
   }));
 }

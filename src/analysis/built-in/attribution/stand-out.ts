@@ -1,6 +1,7 @@
 import { criticalT, median } from '../distribution.js';
-import { type Deviation, deviationsOf, type Track, without } from './deviation.js';
+import { type Deviation, deviationsOf } from './deviation.js';
 import type { Pair } from './study.js';
+import { type Track, without } from './track.js';
 
 export interface Bar {
   /** The chance, allowed for each test, that noise passes it. */

@@ -32,7 +32,7 @@ interface Side {
   readonly filters: readonly MetricFilter[];
 }
 
-/** Each costs up to six queries. */
+/** Each costs a few queries at each level. */
 const maxDimensions = 16;
 /** A shorter period borrows the days before it to measure noise. */
 const leastNoiseDays = 28;

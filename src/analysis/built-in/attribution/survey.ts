@@ -1,12 +1,13 @@
 import { Problem, type ProblemCode } from '../../../problem.js';
+import { isUnfinished } from '../../../time/arithmetic.js';
 import { sum } from '../distribution.js';
 import type { Skip } from '../insight.js';
 import type { Source } from '../source.js';
-import type { Line, Track } from './deviation.js';
 import type { Amount } from './measure.js';
 import { type Buckets, readBuckets, readSlices, type Slice } from './read.js';
 import { type Bar, largestExcess, type Outlier, standingOut } from './stand-out.js';
 import { daysIn, narrowed, type Pair, type Study } from './study.js';
+import { type Line, type Track, together } from './track.js';
 
 /** A slice with its amounts by bucket. */
 export interface Whole {
@@ -18,7 +19,17 @@ export interface Split {
   readonly dimension: string;
   readonly slices: readonly Slice[];
   readonly causes: readonly (Outlier & Whole)[];
+  /** With no cause: the member that came nearest to being one. */
+  readonly lead?: Outlier & Whole;
   readonly largestExcess: number;
+}
+
+export interface Scope {
+  readonly whole: Promise<Whole>;
+  /** The chance that noise alone gets a cause named. It is shared out among the dimensions, then their members. */
+  readonly chance: number;
+  /** The member that is being drilled into. */
+  readonly above?: Outlier;
 }
 
 export interface Survey {
@@ -29,8 +40,8 @@ export interface Survey {
 
 /** A smaller member is too small to explain a change, and this bounds the rows that measure noise. */
 const maxTested = 100;
-/** The chance that noise alone gets a cause named, shared out among the dimensions and then among their members. */
-const falseAlarm = { top: 0.04, drilled: 0.02 };
+/** Among this many members or fewer, one that noise would match this seldom is a lead. */
+const lead = { members: 30, chance: 0.1 };
 /** An excess must be this much of the metric's level, and of its change. */
 const material = { level: 0.005, change: 0.1 };
 const leastShared = 0.02;
@@ -44,13 +55,14 @@ const skips: Partial<Record<ProblemCode, Skip>> = {
   query_failed: 'unavailable',
 };
 
-/** Tries every dimension side by side. `above` is the cause that is being drilled into. */
-export async function survey(study: Study, pending: Promise<Whole>, source: Source, above?: Outlier): Promise<Survey> {
+/** Tries every dimension side by side. */
+export async function survey(study: Study, scope: Scope, source: Source): Promise<Survey> {
   const tried = await Promise.all(
     study.dimensions.map(async (dimension) => {
       try {
-        const [slices, whole] = await Promise.all([readSlices(study, source, dimension), pending]);
-        return isTied(slices) ? 'tied' : await splitOf(study, dimension, slices, whole, source, above);
+        const [slices, whole] = await Promise.all([readSlices(study, source, dimension), scope.whole]);
+        if (lacksRows(study, slices, whole.slice, source)) return 'unavailable';
+        return isTied(slices) ? 'tied' : await splitOf(study, dimension, slices, whole, source, scope);
       } catch (error) {
         const why = error instanceof Problem && skips[error.code];
         if (why) return why;
@@ -78,7 +90,7 @@ async function splitOf(
   slices: readonly Slice[],
   whole: Whole,
   source: Source,
-  above: Outlier | undefined,
+  { chance, above }: Scope,
 ): Promise<Split> {
   // A member whose share of a ratio's denominator moved is drilled into by that denominator.
   const parts = !study.measure.bottom ? 'top' : above?.effect === 'mix' ? 'bottom' : 'both';
@@ -88,7 +100,8 @@ async function splitOf(
       sides: [slice.amounts[0][part].toNumber(), slice.amounts[1][part].toNumber()],
       buckets: buckets ? keys.map((key) => buckets.get(key)?.[part].toNumber() ?? 0) : [],
     });
-    return parts === 'both' ? { top: line('top'), bottom: line('bottom') } : { top: line(parts) };
+    const volume = sum((slice === whole.slice ? slices : [slice]).map(volumeOf));
+    return parts === 'both' ? { top: line('top'), bottom: line('bottom'), volume } : { top: line(parts), volume };
   };
   const sized = slices.map((slice) => ({ slice, size: sizeOf(slice) }));
   const tested = sized
@@ -99,7 +112,7 @@ async function splitOf(
   const lengths = lengthsOf(study, keys);
   const tests = study.dimensions.length * slices.length * (parts === 'both' ? 2 : 1);
   const bar: Bar = {
-    chance: (above ? falseAlarm.drilled : falseAlarm.top) / tests,
+    chance: chance / tests,
     leastExcess: leastExcessOf(total, lengths),
     sign: above && Math.sign(parts === 'bottom' ? (above.shift ?? 0) : above.excess),
     lengths,
@@ -111,8 +124,13 @@ async function splitOf(
   const buckets = await bucketsOf(study, dimension, tested.length < slices.length ? tested : undefined, whole, source);
   const members = tested.map((slice) => ({ slice, buckets: buckets.get(slice.value) ?? new Map() }));
   const tracks = members.map((member) => trackOf(member.slice, member.buckets));
-  const found = standingOut(tracks, trackOf(whole.slice, whole.buckets), bar);
-  return { ...split, causes: found.map((outlier) => ({ ...outlier, ...(members[outlier.index] as Whole) })) };
+  // Members of a distinct count overlap, so one cannot be taken out of the true whole.
+  const all = whole.slice.additive.includes(false) ? together(tracks) : trackOf(whole.slice, whole.buckets);
+  const passing = (against: Bar): Split['causes'] =>
+    standingOut(tracks, all, against).map((outlier) => ({ ...outlier, ...(members[outlier.index] as Whole) }));
+  const causes = passing(bar);
+  if (causes.length > 0 || above || slices.length > lead.members) return { ...split, causes };
+  return { ...split, causes, lead: passing({ ...bar, chance: lead.chance })[0] };
 }
 
 function bucketsOf(
@@ -145,6 +163,21 @@ function lengthsOf({ sides, grain }: Study, keys: readonly string[]): Pair<numbe
   return [length(0), length(1)];
 }
 
+/**
+ * Whether members were withheld, as groups too small to show are: what a split left over would then give them away.
+ * Rows may still arrive between two queries of an unfinished period.
+ */
+function lacksRows({ sides }: Study, slices: readonly Slice[], whole: Slice, { calendar }: Source): boolean {
+  return sides.some(({ period }, side) =>
+    whole.additive.some((additive, part) => {
+      const values = slices.map(({ cells }) => Number(cells[side]?.[part] ?? 0));
+      const tolerance = !period || isUnfinished(period, calendar) ? 1e-3 : 1e-7;
+      const missing = Number(whole.cells[side]?.[part] ?? 0) - sum(values);
+      return additive && Math.abs(missing) > tolerance * sum(values.map(Math.abs));
+    }),
+  );
+}
+
 function isTied(slices: readonly Slice[]): boolean {
   const shared = slices.filter(({ amounts }) => amounts.every(({ top, bottom }) => !top.isZero() || !bottom.isZero()));
   const present = (side: 0 | 1): boolean => slices.some(({ amounts }) => !amounts[side].top.isZero());
@@ -153,4 +186,8 @@ function isTied(slices: readonly Slice[]): boolean {
 
 function sizeOf({ amounts }: Slice): number {
   return sum(amounts.map(({ top, bottom }) => Math.abs((bottom.isZero() ? top : bottom).toNumber())));
+}
+
+function volumeOf({ cells }: Slice): number {
+  return sum(cells[0].map((cell) => Math.abs(Number(cell))));
 }

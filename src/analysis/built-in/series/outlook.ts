@@ -45,9 +45,12 @@ export function outlookOf(values: readonly number[], season: number, count: numb
   const deviationAt = deviationsIn(errors);
   // Trials overlap the more, the further they look, and then count for fewer.
   const reach = (step: number): number => criticalT(1 - level, Math.max(3, (length - first) / (1 + step)));
+  // A shock in the last week or month may pass or stay, and no trial can tell which.
+  const shock = Math.abs(errors[0]?.[0] ?? 0);
+  const doubt = season !== 7 && shock > 3 * deviationAt(0) ? shock / 2 : 0;
   const steps = predict(values, cycle, count).map((value, step) => ({
     value,
-    margin: deviationAt(step) * scaleOf(value) * reach(step),
+    margin: Math.hypot(deviationAt(step), doubt) * scaleOf(value) * reach(step),
   }));
 
   const missed = (side: 'ours' | 'theirs'): number =>
