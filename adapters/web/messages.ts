@@ -2,6 +2,7 @@ import escaped from 'escape-html';
 import type { TopLevelSpec } from 'vega-lite';
 import type { Card } from '../../cards/card.js';
 import { renderHtml } from '../../cards/render/html.js';
+import type { MessageEvent } from '../../src/conversation/chat-event.js';
 import type { Sent } from '../../src/conversation/place.js';
 import { digest } from '../../src/digest.js';
 import type { OutgoingFile } from '../surface.js';
@@ -19,11 +20,18 @@ export function cardMessage(card: Card, { chatId, messageId: id }: Sent): Messag
 }
 
 export function fileMessage(file: OutgoingFile, { chatId, messageId: id }: Sent): Message {
-  const size = `${Math.ceil(file.bytes.length / 1024).toLocaleString('en')} KB`;
-  const html = `<a class="file" href="/playground/messages/${id}/file" download><span>${escaped(file.name)}</span><small>${size}</small></a>`;
+  const html = `<a class="file" href="/playground/messages/${id}/file" download>${fileLabel(file.name, file.bytes.length)}</a>`;
   return { id, chatId, from: 'bot', html, file };
 }
 
-export function textMessage(text: string, { chatId, messageId: id }: Sent): Message {
-  return { id, chatId, from: 'person', html: `<p class="said">${escaped(text)}</p>` };
+export function personMessage(
+  { text, files }: Pick<MessageEvent, 'text' | 'files'>,
+  { chatId, messageId: id }: Sent,
+): Message {
+  const attached = files.map(({ name, bytes = 0 }) => `<p class="file">${fileLabel(name, bytes)}</p>`).join('');
+  return { id, chatId, from: 'person', html: attached + (text && `<p class="said">${escaped(text)}</p>`) };
+}
+
+function fileLabel(name: string, bytes: number): string {
+  return `<span>${escaped(name)}</span><small>${Math.ceil(bytes / 1024).toLocaleString('en')} KB</small>`;
 }

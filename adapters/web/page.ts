@@ -3,6 +3,7 @@ import { consoleWords } from '../../cards/wording/console.js';
 import { playgroundWords } from '../../cards/wording/playground.js';
 import type { Language } from '../../src/language.js';
 import type { PlaygroundOptions } from './options.js';
+import { uploadLimits } from './uploads.js';
 
 /** Only a bound on requests: how long a question may be is for the bot to say. */
 export const maxQuestion = 8000;
@@ -46,12 +47,18 @@ export function pageHtml({ roles, agents }: Pick<PlaygroundOptions, 'roles' | 'a
     <p id="offline" hidden>${words.offline}</p>
     <p id="failed" hidden>${words.failed}</p>
     <p id="signed-out" hidden>${words.signIn}</p>
+    <p id="too-large" hidden>${words.tooLarge(uploadLimits)}</p>
+    <p id="not-a-table" hidden>${words.notATable}</p>
   </div>
+  <div id="attached" data-remove="${words.remove}"></div>
   <form id="composer">
+    <input id="picker" type="file" multiple hidden data-bytes="${uploadLimits.bytes}" data-files="${uploadLimits.files}">
+    <button id="attach" type="button" title="${words.attach}" aria-label="${words.attach}"><svg viewBox="0 0 24 24" aria-hidden="true"><path d="M17 7v9a5 5 0 0 1-10 0V6a3.25 3.25 0 0 1 6.5 0v9.5a1.5 1.5 0 0 1-3 0V7"/></svg></button>
     <textarea id="question" rows="1" maxlength="${maxQuestion}" enterkeyhint="send" autofocus placeholder="${words.placeholder}" aria-label="${words.placeholder}"></textarea>
-    <button class="primary">${words.send}</button>
+    <button id="send" class="primary">${words.send}</button>
   </form>
 </footer>
+<div id="drop" hidden><p>${words.drop}</p></div>
 </body>
 </html>`;
 }

@@ -7,6 +7,7 @@ import { type Chats, createChats, maxBytes } from './chats.js';
 import { cardMessage, fileMessage } from './messages.js';
 import type { PlaygroundOptions } from './options.js';
 import { playgroundRoutes } from './routes.js';
+import { createUploads } from './uploads.js';
 
 export { agentOfChat } from './chats.js';
 
@@ -17,6 +18,7 @@ export function playgroundSurface(context: SurfaceContext, options: PlaygroundOp
     people.map(({ id }) => id),
     options.agents,
   );
+  const uploads = createUploads();
 
   function addressed(place: Place, key: string): Sent {
     const chat = place.kind === 'chat' ? chats.withId(place.chatId) : chats.of(place.personId);
@@ -27,7 +29,7 @@ export function playgroundSurface(context: SurfaceContext, options: PlaygroundOp
 
   return {
     directory: directoryOf(people, chats),
-    routes: playgroundRoutes(context, options, chats),
+    routes: playgroundRoutes(context, options, chats, uploads),
     start: async () => {},
     stop: async () => {},
     connected: () => true,
@@ -44,7 +46,7 @@ export function playgroundSurface(context: SurfaceContext, options: PlaygroundOp
       if (file.bytes.length > maxBytes / 2) throw new Undeliverable('The file is too large for the playground.');
       chats.put(fileMessage(file, addressed(place, key)));
     },
-    download: () => Promise.reject(new Error('No playground message carries a file.')),
+    download: uploads.download,
   };
 }
 

@@ -6,10 +6,12 @@ import type { SurfaceContext } from '../surface.js';
 import { serveAssets } from './assets.js';
 import type { Chat, Chats } from './chats.js';
 import { streamEvents } from './event-stream.js';
-import { textMessage } from './messages.js';
+import { personMessage } from './messages.js';
 import type { PlaygroundOptions } from './options.js';
 import { maxQuestion, pageHtml } from './page.js';
+import { refusal } from './refusal.js';
 import { languageFor } from './request-language.js';
+import { acceptForms, type Uploads, uploadLimits } from './uploads.js';
 
 const chatPath = '/playground/chats/:role/:agent';
 const bodyLimit = 64 * 1024;
@@ -18,6 +20,16 @@ const maxStreams = 64;
 /** The page makes one up for each thing the person does, and repeats it in a retry. */
 const key = z.string().min(1).max(64);
 const said = z.object({ key, text: z.string().trim().min(1).max(maxQuestion) });
+/** A form writes each line break as two characters. */
+const sent = z.object({
+  key,
+  text: z
+    .string()
+    .overwrite((text) => text.replaceAll('\r\n', '\n').trim())
+    .max(maxQuestion)
+    .default(''),
+  files: z.array(z.file().refine(({ name }) => name.length <= 255)).min(1),
+});
 const clicked = z.object({
   key,
   messageId: z.string().max(64),
@@ -29,6 +41,7 @@ export function playgroundRoutes(
   context: SurfaceContext,
   options: PlaygroundOptions,
   chats: Chats,
+  uploads: Uploads,
 ): FastifyPluginAsync {
   return async (scope) => {
     await options.login.protect(scope);
@@ -42,7 +55,8 @@ export function playgroundRoutes(
       reply.type('text/html; charset=utf-8').send(pageHtml(options, languageFor(request))),
     );
     watching(scope, options, chats);
-    acting(scope, context, options, chats);
+    saying(scope, context, options, chats, uploads);
+    acting(scope, context, options, chats, uploads);
     attachments(scope, context, chats);
   };
 }
@@ -66,16 +80,20 @@ function watching(scope: FastifyInstance, { agents, starters }: PlaygroundOption
   });
 }
 
-function acting(scope: FastifyInstance, { receive }: SurfaceContext, { now }: PlaygroundOptions, chats: Chats): void {
-  const done = (reply: FastifyReply): FastifyReply => reply.code(204).send();
-
-  scope.post(`${chatPath}/messages`, { bodyLimit }, async (request, reply) => {
-    const { id: chatId, personId: senderId } = chatOf(request, chats);
-    const { key, text } = said.parse(request.body);
+function saying(
+  scope: FastifyInstance,
+  { receive }: SurfaceContext,
+  { now }: PlaygroundOptions,
+  chats: Chats,
+  uploads: Uploads,
+): void {
+  async function say(chat: Chat, { key, text }: z.infer<typeof said>, attached: readonly File[]): Promise<void> {
+    const { id: chatId, personId: senderId } = chat;
     const messageId = digest(chatId, key);
+    const files = await uploads.keep(chatId, messageId, attached);
     // Shown first, since the answer can arrive before `receive` returns.
     const repeated = chats.message(messageId);
-    if (!repeated) chats.put(textMessage(text, { chatId, messageId }));
+    if (!repeated) chats.put(personMessage({ text, files }, { chatId, messageId }));
     try {
       await receive({
         kind: 'message',
@@ -87,25 +105,49 @@ function acting(scope: FastifyInstance, { receive }: SurfaceContext, { now }: Pl
         direct: true,
         addressed: true,
         text,
-        files: [],
+        files,
       });
     } catch (error) {
       if (!repeated) chats.remove(messageId);
       throw error;
     }
+  }
+
+  scope.post(`${chatPath}/messages`, { bodyLimit }, async (request, reply) => {
+    await say(chatOf(request, chats), said.parse(request.body), []);
     return done(reply);
   });
 
+  scope.register(async (forms) => {
+    acceptForms(forms);
+    forms.post(`${chatPath}/files`, { bodyLimit: uploadLimits.bytes + bodyLimit }, async (request, reply) => {
+      const form = z.instanceof(FormData).parse(request.body);
+      const { files, ...words } = sent.parse({ ...Object.fromEntries(form), files: form.getAll('files') });
+      await say(chatOf(request, chats), words, files);
+      return done(reply);
+    });
+  });
+}
+
+function acting(
+  scope: FastifyInstance,
+  { receive }: SurfaceContext,
+  { now }: PlaygroundOptions,
+  chats: Chats,
+  uploads: Uploads,
+): void {
   scope.post(`${chatPath}/clicks`, { bodyLimit }, async (request, reply) => {
     const { id: chatId, personId: senderId } = chatOf(request, chats);
     const { key, ...click } = clicked.parse(request.body);
-    if (chats.message(click.messageId)?.chatId !== chatId) throw notFound();
+    if (chats.message(click.messageId)?.chatId !== chatId) throw refusal(404);
     await receive({ kind: 'click', key: digest(chatId, 'click', key), chatId, senderId, at: now(), ...click });
     return done(reply);
   });
 
   scope.post(`${chatPath}/restart`, { bodyLimit }, async (request, reply) => {
-    chats.restart(chatOf(request, chats));
+    const chat = chatOf(request, chats);
+    uploads.forget(chat.id);
+    chats.restart(chat);
     return done(reply);
   });
 }
@@ -115,7 +157,7 @@ function attachments(scope: FastifyInstance, { rasterize }: SurfaceContext, chat
     '/playground/messages/:id/charts/:name',
     async ({ params }, reply) => {
       const spec = chats.message(params.id)?.charts?.get(params.name);
-      if (!spec) throw notFound();
+      if (!spec) throw refusal(404);
       const png = await rasterize(spec);
       return reply
         .headers({ 'content-type': 'image/png', 'cache-control': 'private, max-age=3600, immutable' })
@@ -125,7 +167,7 @@ function attachments(scope: FastifyInstance, { rasterize }: SurfaceContext, chat
 
   scope.get<{ Params: { id: string } }>('/playground/messages/:id/file', async ({ params }, reply) => {
     const file = chats.message(params.id)?.file;
-    if (!file) throw notFound();
+    if (!file) throw refusal(404);
     const name = Buffer.from(file.name).toString('hex').replace(/../g, '%$&');
     return reply
       .type('application/octet-stream')
@@ -137,10 +179,10 @@ function attachments(scope: FastifyInstance, { rasterize }: SurfaceContext, chat
 function chatOf(request: FastifyRequest, chats: Chats): Chat {
   const { role, agent } = request.params as Record<string, string>;
   const chat = chats.at({ role: Number(role), agent: Number(agent) });
-  if (!chat) throw notFound();
+  if (!chat) throw refusal(404);
   return chat;
 }
 
-function notFound(): Error {
-  return Object.assign(new Error('Not found'), { statusCode: 404 });
+function done(reply: FastifyReply): FastifyReply {
+  return reply.code(204).send();
 }

@@ -1,5 +1,10 @@
 import type { Language } from '../../src/language.js';
 
+interface Limits {
+  readonly megabytes: number;
+  readonly files: number;
+}
+
 export const playgroundWords = {
   en: {
     title: 'Playground',
@@ -7,6 +12,12 @@ export const playgroundWords = {
     hint: 'Ask about your data as you would in Feishu or Slack.',
     placeholder: 'Ask a question…',
     send: 'Send',
+    attach: 'Attach a CSV, TSV, XLSX or Parquet file',
+    drop: 'Drop a CSV, TSV, XLSX or Parquet file to ask about it',
+    remove: 'Remove',
+    tooLarge: ({ files, megabytes }: Limits): string =>
+      `That was not attached: a message here takes up to ${megabytes} MB, in at most ${files} files.`,
+    notATable: 'Only CSV, TSV, XLSX and Parquet files can be read. Remove the others and send again.',
     newChat: 'New chat',
     role: 'Chat as',
     agent: 'Agent',
@@ -22,6 +33,12 @@ export const playgroundWords = {
     hint: '像在飞书或 Slack 里一样，直接提问就行。',
     placeholder: '输入问题…',
     send: '发送',
+    attach: '添加 CSV、TSV、XLSX 或 Parquet 文件',
+    drop: '松开即可添加 CSV、TSV、XLSX 或 Parquet 文件',
+    remove: '移除',
+    tooLarge: ({ files, megabytes }: Limits): string =>
+      `没能添加：每条消息最多带 ${files} 个文件，合计不超过 ${megabytes} MB。`,
+    notATable: '只能读取 CSV、TSV、XLSX 和 Parquet 文件，请移除其他文件后再发送。',
     newChat: '新对话',
     role: '当前身份',
     agent: '智能体',
@@ -31,4 +48,4 @@ export const playgroundWords = {
     failed: '没有发送成功，请重试。',
     signIn: '请打开“tabletalk serve”启动时显示的链接来登录。',
   },
-} satisfies Record<Language, Record<string, string>>;
+} satisfies Record<Language, Record<string, string | ((limits: Limits) => string)>>;

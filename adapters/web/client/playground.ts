@@ -1,11 +1,13 @@
 import type { PageEvent } from '../page-event.js';
+import { attachedFiles, detach } from './attachments.js';
 import { remove, show, showAll } from './conversation.js';
 import { element } from './element.js';
 import { markUnread, watchPickers } from './pickers.js';
-import { fetchStarters, listen, post } from './server.js';
+import { fetchStarters, listen, post, postFiles } from './server.js';
 
 const question = element<HTMLTextAreaElement>('question');
 const composer = element<HTMLFormElement>('composer');
+const send = element<HTMLButtonElement>('send');
 const messages = element('messages');
 /** Safari ends a composition before the Enter that confirmed it, and marks that Enter with this code only. */
 const imeKeyCode = 229;
@@ -23,9 +25,11 @@ question.addEventListener('keydown', (event) => {
 
 composer.addEventListener('submit', async (event) => {
   event.preventDefault();
-  const text = question.value.trim();
+  if (send.disabled) return;
+  const [text, files] = [question.value.trim(), attachedFiles()];
   question.value = '';
-  if (text && !(await post('messages', { text }))) question.value ||= text;
+  const taken = files.length > 0 ? await sendFiles(text, files) : !text || (await post('messages', { text }));
+  if (!taken) question.value ||= text;
 });
 
 messages.addEventListener('click', ({ target }) => {
@@ -53,6 +57,15 @@ function heard(event: PageEvent): void {
     showAll(event.messages);
     if (event.messages.length === 0) void offerStarters();
   }
+}
+
+/** Nothing else is sent meanwhile: a question that overtook its file would be answered from the database. */
+async function sendFiles(text: string, files: readonly File[]): Promise<boolean> {
+  send.disabled = true;
+  const taken = await postFiles(text, files);
+  send.disabled = false;
+  if (taken) detach(files);
+  return taken;
 }
 
 async function press(control: HTMLButtonElement | HTMLSelectElement, value: string, input?: string): Promise<boolean> {

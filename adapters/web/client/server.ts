@@ -2,6 +2,9 @@ import type { PageEvent } from '../page-event.js';
 import { element } from './element.js';
 import { chosenSeat } from './pickers.js';
 
+type Status = 'offline' | 'failed' | 'signed-out' | 'too-large' | 'not-a-table';
+
+const refusals: Readonly<Record<number, Status>> = { 401: 'signed-out', 413: 'too-large', 415: 'not-a-table' };
 const retryMs = 3000;
 let source: EventSource | undefined;
 
@@ -25,17 +28,17 @@ export function listen(heard: (event: PageEvent) => void): void {
 }
 
 /** Resolves to whether the server took it. */
-export async function post(action: 'messages' | 'clicks' | 'restart', body: object = {}): Promise<boolean> {
-  // `randomUUID` is missing from pages served over plain HTTP.
-  const key = crypto.getRandomValues(new Uint32Array(4)).join('-');
-  const request = {
-    method: 'POST',
-    headers: { 'content-type': 'application/json' },
-    body: JSON.stringify({ key, ...body }),
-  };
-  const response = await fetch(address(action), request).catch(() => undefined);
-  showStatus(response?.ok ? undefined : response?.status === 401 ? 'signed-out' : 'failed');
-  return response?.ok ?? false;
+export function post(action: 'messages' | 'clicks' | 'restart', body: object = {}): Promise<boolean> {
+  const headers = { 'content-type': 'application/json' };
+  return send(action, { headers, body: JSON.stringify({ key: newKey(), ...body }) });
+}
+
+export function postFiles(text: string, files: readonly File[]): Promise<boolean> {
+  const body = new FormData();
+  body.set('key', newKey());
+  body.set('text', text);
+  for (const file of files) body.append('files', file);
+  return send('files', { body });
 }
 
 /** Suggestions are not worth an error, so a failure gives none. */
@@ -45,11 +48,22 @@ export async function fetchStarters(): Promise<string[]> {
   return response?.ok ? response.json() : [];
 }
 
+export function showStatus(status?: Status): void {
+  for (const line of element('status').querySelectorAll('p')) line.hidden = line.id !== status;
+}
+
+async function send(action: string, request: RequestInit): Promise<boolean> {
+  const response = await fetch(address(action), { method: 'POST', ...request }).catch(() => undefined);
+  showStatus(response?.ok ? undefined : (refusals[response?.status ?? 0] ?? 'failed'));
+  return response?.ok ?? false;
+}
+
+/** `randomUUID` is missing from pages served over plain HTTP. */
+function newKey(): string {
+  return crypto.getRandomValues(new Uint32Array(4)).join('-');
+}
+
 function address(action: string): string {
   const { role, agent } = chosenSeat();
   return `/playground/chats/${role}/${agent}/${action}`;
-}
-
-function showStatus(status?: 'offline' | 'failed' | 'signed-out'): void {
-  for (const id of ['offline', 'failed', 'signed-out']) element(id).hidden = id !== status;
 }
