@@ -5,6 +5,7 @@ import { Problem } from '../../src/problem.js';
 import { NewerStore } from '../../src/store/migrate.js';
 import type { Listening } from '../service.js';
 import type { CheckOptions } from './check.js';
+import type { EvalOptions } from './eval-setup.js';
 import type { ImportOptions } from './import.js';
 import type { InitOptions } from './init-guide.js';
 import type { McpOptions } from './mcp.js';
@@ -96,6 +97,23 @@ export async function runProgram(argv: readonly string[], parts: Parts): Promise
     .option('--all', 'print long lists in full')
     .action(async (options: CheckOptions) => {
       code = await (await import('./check.js')).check(options, parts);
+    });
+
+  command('eval', 'ask a file of questions, and compare the results with those expected')
+    .argument('<file>', 'the questions as JSON Lines, or an earlier run to report on; its db fills a {db} in --data')
+    .option('--agent <name>', "the agent for every question (default: the line's agent or db, or else the first)")
+    .option('--as <email>', 'who asks, unless the line says (default: a plain member of everyone)')
+    .option('--now <iso>', 'the moment that periods count from, unless the line says')
+    .option('--sample <n>', 'ask only this many, drawn at random')
+    .option('--seed <text>', 'which sample (default: 1)')
+    .option('--jobs <n>', 'ask this many at once (default: 1)')
+    .option('--out <run>', 'the file to write the run to (default: a new one in .tabletalk/eval)')
+    .option('--resume <run>', 'continue this run')
+    .option('--compare <run>', 'show what has changed since this run')
+    .option('--min <percent>', 'exit with 1 if the score is lower')
+    .option('--json', 'print JSON')
+    .action(async (file: string, options: EvalOptions) => {
+      code = await (await import('./eval.js')).evaluate(file, options, parts);
     });
 
   program
