@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { SharedFile } from '../../src/conversation/chat-event.js';
-import { Undeliverable } from '../../src/conversation/place.js';
+import { type Sent, Undeliverable } from '../../src/conversation/place.js';
 import { Problem } from '../../src/problem.js';
 import { checkFileSize, readAtMost } from '../file-size.js';
 import type { OutgoingFile } from '../surface.js';
@@ -36,6 +36,26 @@ export async function awaitProcessing({ client, call }: SlackApi, id: string): P
     const info = await call('files.info', () => client.files.info({ file: id })).catch(() => undefined);
     if (!info || info.file?.mimetype) return;
   }
+}
+
+/** The files that someone other than the bot sent in a thread's first message. Rejects unless that is known. */
+export async function filesIn(
+  { client, call, self }: SlackApi,
+  { chatId, messageId: ts }: Sent,
+): Promise<SharedFile[]> {
+  const { messages } = await call('conversations.replies', () =>
+    client.conversations.replies({ channel: chatId, ts, limit: 1 }),
+  );
+  const message = messages?.find((each) => each.ts === ts);
+  if (!message) throw new Error('Slack did not give the message');
+  if (message.user === (await self()).userId) return [];
+  return Promise.all(
+    (message.files ?? []).map(async ({ id = '', ...listed }) => {
+      // A file from another organisation is listed by its id alone. So is a deleted one, for which this rejects.
+      const file = listed.name ? listed : (await call('files.info', () => client.files.info({ file: id }))).file;
+      return { id, name: file?.name ?? id, bytes: file?.size };
+    }),
+  );
 }
 
 export async function download(api: SlackApi, shared: SharedFile, maxBytes: number): Promise<Buffer> {

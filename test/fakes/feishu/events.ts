@@ -72,7 +72,7 @@ export function feishuEvents(
   };
 }
 
-function contentOf({ text, mention, rich, file }: HumanMessage): [string, object] {
+export function contentOf({ text, mention, rich, file }: HumanMessage): [string, object] {
   if (file) return ['file', { file_key: file.id, file_name: file.name }];
   if (!rich) return ['text', { text: mention ? `@_user_1 ${text}` : text }];
   const lines: object[][] = text.split('\n').map((line) => [{ tag: 'text', text: line, style: ['bold'] }]);

@@ -52,6 +52,8 @@ function createApp() {
     pingSeconds: 30,
     /** Messages that match are stopped with 230028. */
     leakFilter: undefined as RegExp | undefined,
+    /** The ids of messages that their senders took back. */
+    recalled: new Set<string>(),
     /** Groups larger than this show only part of their members. */
     memberListLimit: Number.POSITIVE_INFINITY,
   };

@@ -1,5 +1,6 @@
 import type { Setting } from '../chat/fake.js';
 import { blank, type FakeChat, type FakeMessage, type Shown, visible } from '../chat/world.js';
+import { contentOf } from './events.js';
 import type { App } from './fake.js';
 import { markupIn, readCard } from './read-card.js';
 import { type Call, failure, type Route } from './route.js';
@@ -85,6 +86,17 @@ export function messageRoutes({ world, faults }: Setting, app: App): Route[] {
     return { data: { [`${field}_key`]: key } };
   }
 
+  function get(_call: Call, message_id: string) {
+    const said = world.said.get(message_id);
+    const own = world.byId.get(message_id);
+    if (!said && !own) throw failure(230001, 'Your request contains an invalid request parameter.');
+    const [msg_type, content] = said ? contentOf(said) : [own?.form === 'file' ? 'file' : 'interactive', own?.raw];
+    const deleted = app.recalled.has(message_id);
+    const body = { content: deleted ? 'This message was recalled' : said ? JSON.stringify(content) : String(content) };
+    const sender = said ? { id: said.user.nativeId, sender_type: 'user' } : { id: app.appId, sender_type: 'app' };
+    return { data: { items: [{ message_id, msg_type, deleted, sender, body }] } };
+  }
+
   function download(_call: Call, messageId: string, key: string) {
     const file = world.said.get(messageId)?.file;
     if (file?.id !== key) throw failure(234003, 'File not in message.');
@@ -97,6 +109,7 @@ export function messageRoutes({ world, faults }: Setting, app: App): Route[] {
     ['PATCH /im/v1/messages/*', 'update', patch],
     ['POST /im/v1/images', 'upload', (call) => upload(call, 'image', 'message', 10 * megabyte)],
     ['POST /im/v1/files', 'upload', (call) => upload(call, 'file', 'stream', 30 * megabyte)],
+    ['GET /im/v1/messages/*', 'read', get],
     ['GET /im/v1/messages/*/resources/*', 'download', download],
   ];
 }

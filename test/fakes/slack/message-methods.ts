@@ -60,7 +60,7 @@ export function messageMethods({ url, world, faults }: Setting, app: App): Recor
     }
   }
 
-  /** People's messages are left out: the bot only ever looks for its own. */
+  /** Of people's messages only a thread's first is given, which Slack puts first whatever `oldest` says. */
   function history({ channel, ts, oldest = '0', cursor, limit = '100', include_all_metadata }: Args) {
     const { id } = chatOf(channel);
     const found = world.messages.filter(
@@ -74,7 +74,10 @@ export function messageMethods({ url, world, faults }: Setting, app: App): Recor
       files: item.files.map(({ name, bytes }) => ({ name, size: bytes.length })),
       metadata: include_all_metadata === 'true' ? metadata.get(item) : undefined,
     }));
-    return { messages, has_more: Boolean(next), response_metadata: { next_cursor: next } };
+    const root = cursor ? undefined : world.said.get(ts);
+    const files = root?.file && [{ id: root.file.id, name: root.file.name, size: root.file.bytes.length }];
+    const first = root ? [{ ts, user: root.user.nativeId, text: root.text, files }] : [];
+    return { messages: [...first, ...messages], has_more: Boolean(next), response_metadata: { next_cursor: next } };
   }
 
   function startUpload({ filename, length }: Args) {
