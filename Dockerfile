@@ -12,7 +12,8 @@ COPY . .
 RUN npm pack && tar -xzf tabletalk-*.tgz
 
 FROM node:24-bookworm-slim
-ENV NODE_ENV=production
+# The font cache needs a place that any user can write to.
+ENV NODE_ENV=production XDG_CACHE_HOME=/tmp
 COPY --from=dependencies /app/node_modules /app/node_modules
 COPY --from=build /source/package /app
 RUN mkdir /data && chown node:node /data

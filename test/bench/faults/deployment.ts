@@ -56,7 +56,7 @@ export async function deploy({ workers = 0, paced = false, heapMb, moreSql, mode
   const note = (line: string) => logged.set(line, (logged.get(line) ?? 0) + 1);
   const crashes: string[] = [];
 
-  function launch(role: string) {
+  function launch(role: string, index: number) {
     const args = [role, firm.file, role === 'serve' ? `${port}` : '', `${paced}`];
     const execArgv = ['--expose-gc', ...(heapMb ? [`--max-old-space-size=${heapMb}`] : [])];
     const env = { PATH: process.env.PATH };
@@ -66,11 +66,15 @@ export async function deploy({ workers = 0, paced = false, heapMb, moreSql, mode
       if (!line.startsWith('{"level"')) other = `${other}\n${line}`.slice(-2000);
       else note([JSON.parse(line).msg, JSON.parse(line).err?.message.replace(/[\da-f]{32}/, 'ID')].join(': '));
     });
-    const ended = once(child, 'close').then(([code]) => {
-      if (!child.killed) crashes.push(`${role}: ${other}`);
-      return code as number | null;
+    const ended = once(child, 'close').then(([code]) => code as number | null);
+    // As under any supervisor, a process that starts while the store is out of reach is started again.
+    const successor = ended.then((): unknown => {
+      if (child.killed) return undefined;
+      if (!/store cannot be opened/.test(other)) return crashes.push(`${role}: ${other}`);
+      processes[index] = launch(role, index);
+      return processes[index].ready;
     });
-    const ready = Promise.race([once(child.stdout as NodeJS.ReadableStream, 'data'), ended]);
+    const ready: Promise<unknown> = Promise.race([once(child.stdout as NodeJS.ReadableStream, 'data'), successor]);
     return { role, child, ended, ready };
   }
   const processes = ['serve', ...Array(workers).fill('worker')].map(launch);
@@ -90,7 +94,7 @@ export async function deploy({ workers = 0, paced = false, heapMb, moreSql, mode
       const { child, ended, role } = processes[index];
       child.kill(signal);
       const code = await ended;
-      processes[index] = launch(role);
+      processes[index] = launch(role, index);
       return { code, ready: processes[index].ready };
     },
     /** Of the first process, in MB, after a collection. */

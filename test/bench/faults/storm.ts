@@ -60,7 +60,8 @@ export async function storm({ questions, workers, kills, seed, paced }: Storm) {
       const said = await fake.say({ user, chat, text, replyTo: chat && first });
       first ??= said;
       marks.push(mark);
-      if (random() < 0.1 && ++count.redelivered) again.push(sleep(2000 * random()).then(() => fake.redeliver(said)));
+      if (random() < 0.1 && ++count.redelivered)
+        again.push(sleep(2000 * random()).then(() => fake.redeliver(said).catch(() => {})));
     }
     const conversation = { marks, approval, cards: () => cardsIn((chat ? first?.id : first?.chatId) ?? '') };
     conversations.push(conversation);
@@ -100,6 +101,8 @@ export async function storm({ questions, workers, kills, seed, paced }: Storm) {
       seconds: Math.round((performance.now() - began) / 1000),
       logged: Object.fromEntries(deployment.logged),
     };
+  } catch (cause) {
+    throw new Error(`The run broke off.\n${[...deployment.crashes, ...deployment.logged].join('\n')}`, { cause });
   } finally {
     await store.close();
     await deployment.close();
