@@ -1,0 +1,31 @@
+// npm run bench [-- SECTION...]: prints each speed target as a row of a Markdown table. Run it on an idle machine.
+import { cpus, totalmem } from 'node:os';
+import { cold } from './speed/cold.js';
+import { direct } from './speed/direct.js';
+import { type Figure, lineOf } from './speed/figure.js';
+import { jobs } from './speed/jobs.js';
+import { memory } from './speed/memory.js';
+import { ordinary } from './speed/ordinary.js';
+import { prompt } from './speed/prompt.js';
+import { tables } from './speed/tables.js';
+
+const sections: Record<string, () => AsyncIterable<Figure>> = { ordinary, direct, prompt, tables, jobs, cold, memory };
+const named = process.argv.slice(2);
+if (named.some((name) => !Object.hasOwn(sections, name))) {
+  console.error(`The sections are: ${Object.keys(sections).join(', ')}.`);
+  process.exit(2);
+}
+
+const gigabytes = Math.round(totalmem() / 2 ** 30);
+console.log(`${cpus().length} × ${cpus()[0]?.model}, ${gigabytes} GB, Node ${process.version}. Times are medians.\n`);
+console.log('| Measure | Figure | Ratio | Target | Result |\n|---|---|---|---|---|');
+for (const name of named.length > 0 ? named : Object.keys(sections)) {
+  const began = performance.now();
+  try {
+    for await (const figure of sections[name]()) console.log(lineOf(figure));
+  } catch (error) {
+    console.error(`The section ${name} failed:`, error);
+    process.exitCode = 1;
+  }
+  console.error(`(${name}: ${Math.round((performance.now() - began) / 1000)} s)`);
+}

@@ -1,0 +1,90 @@
+import { mkdtempSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { stringify } from 'yaml';
+import { type ChatFake, chatFakes, type FakeMessage } from '../../fakes/chat-fakes.js';
+import { type FakeModel, startFakeModel } from '../../fakes/model.js';
+import { startChild } from './child.js';
+import { type Data, scratch } from './data.js';
+
+export type Site = Awaited<ReturnType<typeof openSite>>;
+
+/** The service in a process of its own, with both bots on the fakes' long connections. */
+export async function openSite(data: Data, { paced = false } = {}) {
+  const model = await startFakeModel({ paced });
+  const [feishu, slack] = await Promise.all(chatFakes.map(({ startFake }) => startFake({ rateLimits: false })));
+  const bots = { feishu: feishu.botConfig('socket'), slack: slack.botConfig('socket') };
+  const { file, store } = configure(data, model, bots);
+  const service = await startChild('service.mjs', [file]);
+  const { url, link, key } = service.greeting;
+
+  async function api(body: object) {
+    const headers = { authorization: `Bearer ${key}`, 'content-type': 'application/json' };
+    return (await fetch(`${url}/api/v1/ask`, { method: 'POST', headers, body: JSON.stringify(body) })).json();
+  }
+
+  return {
+    ...{ model, feishu, slack, file, store, url, link, key, api, pid: service.pid },
+    /** The statements run and the charts drawn since the last call. */
+    done: (): Promise<{ queries: string[]; specs: object[] }> => service.ask({}),
+    async close() {
+      await service.close();
+      await Promise.all([feishu.close(), slack.close(), model.close()]);
+    },
+  };
+}
+
+/** No result is cached and nobody is rate-limited; all else is as it comes. */
+export function configure(data: Data, model?: FakeModel, bots: Record<string, object> = {}) {
+  const folder = mkdtempSync(join(scratch, 'site-'));
+  const [file, store] = [join(folder, 'tabletalk.yaml'), `sqlite:${join(folder, 'state.db')}`];
+  const config = {
+    timezone: 'Asia/Shanghai',
+    store,
+    models: model ? { default: model.config } : {},
+    datasources: { data: { url: `sqlite:${data.file}`, cache: '0s' } },
+    agents: { data: { datasource: 'data', ...data.agent } },
+    // Left to itself, it would look for the machine's Docker.
+    sandbox: { kind: 'bubblewrap' },
+    limits: { questionsPerMinute: 1_000_000 },
+    bots: Object.fromEntries(Object.entries(bots).map(([name, bot]) => [name, { ...bot, agent: 'data' }])),
+  };
+  writeFileSync(file, stringify(config));
+  return { file, store };
+}
+
+/** A new person in a direct chat with the bot. Each act gives the finished message that it brings. */
+export function personOn(fake: ChatFake) {
+  const user = fake.addUser();
+  const { id: chat } = fake.directChat(user);
+  async function next(act: () => Promise<unknown>, wanted: (message: FakeMessage) => unknown = () => true) {
+    const since = performance.now();
+    await act();
+    return fake.waitFor(
+      (message) =>
+        message.chatId === chat &&
+        (message.history.at(-1)?.at ?? 0) > since &&
+        !message.buttons.some(({ label }) => label === 'Stop') &&
+        wanted(message),
+      300_000,
+    );
+  }
+  const say = (said: Omit<Parameters<ChatFake['say']>[0], 'user'>) => next(() => fake.say({ ...said, user }));
+  return {
+    chat,
+    say,
+    press: (message: FakeMessage, label: string | RegExp, wanted?: (message: FakeMessage) => unknown) =>
+      next(() => fake.click({ user, message, label }), wanted),
+    chart: async (text: string) => charted(await say({ text })),
+  };
+}
+
+/** A refusal is quick, and must never be timed as an answer. */
+export function answered<T extends { status?: unknown }>(reply: T) {
+  if (reply.status !== 'answered') throw new Error(`Not answered: ${JSON.stringify(reply)}`);
+  return reply;
+}
+
+export function charted(card: FakeMessage) {
+  if (card.images.length === 0) throw new Error(`A card has no chart: ${card.text}`);
+  return card;
+}
