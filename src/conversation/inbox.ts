@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import { digest } from '../digest.js';
 import { Problem } from '../problem.js';
 import type { Where } from '../store/history.js';
@@ -26,6 +27,7 @@ export function openInbox(desk: Desk, worker: Worker, bot: string, local = false
   const { store } = desk;
   // Finding a thread takes look-ups, during which a later event of the chat must not overtake.
   const lastOfChat = new Map<string, Promise<void>>();
+  const recent = new LRUCache<string, Promise<void>>({ max: 2000 });
 
   async function admit(event: ChatEvent): Promise<void> {
     const placed = await place(event);
@@ -85,13 +87,22 @@ export function openInbox(desk: Desk, worker: Worker, bot: string, local = false
     };
   }
 
-  return (event) => {
+  function inOrder(event: ChatEvent): Promise<void> {
     const run = (): Promise<void> => admit(event);
     const admitted = (lastOfChat.get(event.chatId) ?? Promise.resolve()).then(run, run);
     lastOfChat.set(event.chatId, admitted);
     return admitted.finally(() => {
       if (lastOfChat.get(event.chatId) === admitted) lastOfChat.delete(event.chatId);
     });
+  }
+
+  // When the store is slow the platform sends events again. Were those to queue up too, a chat would never catch up.
+  return (event) => {
+    const key = `${event.key} ${event.kind === 'message' && event.addressed}`;
+    const admitted = recent.get(key) ?? inOrder(event);
+    recent.set(key, admitted);
+    admitted.catch(() => recent.delete(key));
+    return admitted;
   };
 }
 
