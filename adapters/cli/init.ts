@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { appendFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
 import { modelSchema } from '../../src/config/config.js';
 import { editEnvFile } from '../../src/config/env-file.js';
@@ -88,7 +88,7 @@ async function setUp(database: Database, { file, timezone, options, guide }: Set
     if (env.save()) written.push(join(folder, '.env'));
     writeFileSync(join(folder, semantic), draftText(draft, modelHeading));
     writeFileSync(file, config);
-    if (!existsSync(join(folder, '.gitignore'))) writeFileSync(join(folder, '.gitignore'), '.env\n.tabletalk/\n');
+    keepOutOfGit(join(folder, '.gitignore'));
   } catch (error) {
     throw new Problem('bad_request', `The files could not be written: ${(error as Error).message}`);
   }
@@ -96,4 +96,10 @@ async function setUp(database: Database, { file, timezone, options, guide }: Set
     platformSteps(bots) +
       summaryOf({ database, tables, draft, failures, written, hasModel: Boolean(model), config: options.config }),
   );
+}
+
+function keepOutOfGit(file: string): void {
+  const text = existsSync(file) ? readFileSync(file, 'utf8') : '';
+  const missing = ['.env', '.tabletalk/'].filter((entry) => !text.split(/\r?\n/).includes(entry));
+  if (missing.length > 0) appendFileSync(file, `${/[^\n]$/.test(text) ? '\n' : ''}${missing.join('\n')}\n`);
 }

@@ -1,4 +1,4 @@
-// Runs `init` and then `check` on every public database and engine: npx tsx test/bench/init.ts [FOLDER to keep the files in]
+// Runs `init` and then `check` on every public database and engine: npx tsx test/bench/init.ts [FOLDER] [PATTERN of names]
 import { mkdtempSync, readdirSync, readFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -41,7 +41,7 @@ for (const db of stems('defog', '.postgres.sql')) {
     .replaceAll('public.', '')
     .replace(/\b(BIG)?SERIAL\b/g, 'INTEGER')
     .replace(/ REFERENCES [\w.]+ ?\(\w+\)/g, '');
-  cases.push([`${db}-duckdb`, () => duckdb.create(plain)]);
+  cases.push([`${db}-duckdb`, () => duckdb.create(`CREATE MACRO to_char(a, b) AS a::text; ${plain}`)]);
 }
 for (const db of stems('spider', '.sqlite')) cases.push([`${db}-sqlite`, () => inPlace('spider', `${db}.sqlite`)]);
 for (const part of dump('spider', 'all.mysql.sql.gz')
@@ -54,7 +54,7 @@ for (const part of dump('spider', 'all.mysql.sql.gz')
   ]);
 }
 
-for (const [name, open] of cases) {
+for (const [name, open] of cases.filter(([each]) => each.match(process.argv[3] ?? ''))) {
   const database = await Promise.resolve(open()).catch((error) =>
     console.log(`${name}: not loaded (${error.message.slice(0, 80)})`),
   );

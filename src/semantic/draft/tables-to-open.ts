@@ -11,9 +11,11 @@ const secrets =
 /** The tables named, where `*` stands for any text. With no names, all that look like the company's ordinary data. */
 export function tablesToOpen(schema: Schema, names: readonly string[] | undefined): Table[] {
   if (!names) {
-    return schema.tables.filter(
+    const ordinary = schema.tables.filter(
       ({ path }) => ![machinery, leftovers, secrets].some((kind) => kind.test(wordsOf(path[1]))),
     );
+    // A view may show a table that is left closed.
+    return ordinary.some(({ kind }) => kind === 'table') ? ordinary.filter(({ kind }) => kind === 'table') : ordinary;
   }
   const chosen = new Set(
     names.flatMap((name) => {

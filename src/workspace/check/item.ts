@@ -13,7 +13,7 @@ export interface Item {
 }
 
 /** What a check works with. It has no worker, so it takes no turn from a running server. */
-export interface Bench extends Pick<WorkspaceParts, 'openDriver' | 'now'>, Pick<LoadedConfig, 'locate'> {
+export interface Bench extends Pick<WorkspaceParts, 'openDriver' | 'now' | 'log'>, Pick<LoadedConfig, 'locate'> {
   readonly workspace: Workspace;
   readonly people: People;
   /** By bot; nothing for one whose credentials failed. */

@@ -37,3 +37,21 @@ export function modelItems(role: string, config: ModelConfig, { locate }: Bench)
     return [ok(`Model ${role}: ${config.model} answers`)];
   });
 }
+
+export async function redisItems({ workspace, locate, log }: Bench): Promise<Item[]> {
+  const { redis: url, store } = workspace.config();
+  if (!url) return [];
+  return attempt(['redis'], locate, async () => {
+    if (store.startsWith('sqlite:'))
+      throw new Error('Several machines cannot share a SQLite store. Set store: mysql://… or leave redis out.');
+    const redis = await (await import('../../queue/redis.js')).openRedis(
+      url,
+      'tabletalk',
+      log.child({}, { level: 'silent' }),
+    );
+    const answers = redis.connected();
+    redis.close();
+    if (!answers) throw new Error('Redis does not answer. Check its address and password.');
+    return [ok('Redis answers')];
+  });
+}

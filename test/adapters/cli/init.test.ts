@@ -44,10 +44,11 @@ it.skipIf(lacksShared())('sets Chinook up so that common questions are answered 
 it.skipIf(mysql.missing)('keeps an odd password in .env beside what was there, and prints it nowhere', async () => {
   const password = `p@ss:/?# '"\`$x\\é%`;
   const { url } = await readingAccount(mysql, await databaseOn(mysql, shopSql), password);
-  const { run, read, path } = folderWith({ '.env': 'SHOP_URL=another\nKEPT=1' });
+  const { run, read, path } = folderWith({ '.env': 'SHOP_URL=another\nKEPT=1', '.gitignore': 'dist' });
   const { code, stdout, stderr } = await run(['init', url, '--name', 'shop']);
   expect(code).toBe(0);
   expect(read('.env')).toMatch(/^SHOP_URL=another\nKEPT=1\nSHOP_URL_2=/);
+  expect(read('.gitignore')).toBe('dist\n.env\n.tabletalk/\n');
   expect(statSync(path('.env')).mode & 0o777).toBe(0o600);
   expect(stdout + stderr + read('tabletalk.yaml')).not.toMatch(/p(@|%40)ss|can change data/);
   expect((await run(['ask', '--json', 'how many orders'])).lines()[0].rows).toEqual([['6']]);
@@ -97,7 +98,7 @@ it('takes the model, the bot and the tables from flags, and survives a failing m
 it('overwrites only when told to, and leaves bookkeeping tables closed', async () => {
   const { url } = await databaseOn(
     sqlite,
-    `${shopSql} CREATE TABLE schema_migrations (v text); CREATE TABLE orders_bak (v text)`,
+    `${shopSql} CREATE TABLE schema_migrations (v text); CREATE TABLE orders_bak (v text); CREATE VIEW again AS SELECT * FROM orders_bak`,
   );
   const { run, read, cwd } = folderWith({ 'test.semantic.yaml': 'mine' });
   expect(await run(['init', url])).toMatchObject({
