@@ -1,13 +1,17 @@
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
+import { setImmediate } from 'node:timers/promises';
 import { setFlagsFromString } from 'node:v8';
 import { renderJson, statusOf } from '../../cards/render/json.js';
 import { cardOf } from '../../cards/reply-card.js';
 import { ConfigError } from '../../src/config/diagnostic.js';
 import { call } from '../../src/conversation/call.js';
 import type { Reply } from '../../src/conversation/reply.js';
+import { parseQuery } from '../../src/guard/parse.js';
 import { Problem } from '../../src/problem.js';
 import { openRuntime, type Runtime } from '../../src/runtime.js';
+import { calendarAt } from '../../src/time/calendar.js';
+import { findPeriods } from '../../src/time/find-periods.js';
 import { failedReply, readRequest } from '../request.js';
 import type { Parts } from './parts.js';
 import { configFrom, type SourceOptions } from './source.js';
@@ -36,9 +40,11 @@ export async function runRequests(
   try {
     const { agent } = readRequest({ ...options, text: text ?? 'Checking the options' }, runtime.workspace.config());
     // A mistake in the agent's files is the admin's to see, not an apology on a card.
-    await runtime.workspace
-      .agent(agent)
-      .catch((error: unknown) => error instanceof ConfigError && Promise.reject(error));
+    await Promise.all([
+      runtime.workspace.agent(agent).catch((error: unknown) => error instanceof ConfigError && Promise.reject(error)),
+      // Whatever fails here fails again in the turn, which reports it.
+      warmUp(runtime, agent, text).catch(() => {}),
+    ]);
     if (text !== undefined) return await respond(name, () => ({ ...options, text }), options, runtime);
     for await (const line of createInterface({ input: process.stdin })) {
       if (line.trim()) await respond(name, () => ({ ...options, ...objectIn(line) }), options, runtime);
@@ -47,6 +53,15 @@ export async function runRequests(
   } finally {
     await runtime.close();
   }
+}
+
+/** Both grammars are compiled on first use, which can be done while the database is still connecting. */
+async function warmUp({ workspace, now }: Runtime, agent: string, text = ''): Promise<void> {
+  const config = workspace.config();
+  const { dialect } = await workspace.datasource(config.agents[agent]?.datasource ?? '');
+  await setImmediate();
+  parseQuery("SELECT sum(a) AS b FROM c JOIN d ON c.e = d.e WHERE f >= 'g' GROUP BY h ORDER BY b", dialect.grammar);
+  findPeriods(text.slice(0, 200), calendarAt(now(), config));
 }
 
 /** Prints one response, whatever fails, and returns the exit code for it. */
