@@ -5,7 +5,7 @@ import { digest } from '../../src/digest.js';
 import type { Case, Dialogue } from '../../src/eval/cases.js';
 import { refuseAny } from '../../src/eval/json-lines.js';
 import type { Heading } from '../../src/eval/run-file.js';
-import { groupsOf } from '../../src/eval/summary.js';
+import { groupBy } from '../../src/group-by.js';
 import { Problem } from '../../src/problem.js';
 import { readRequest } from '../request.js';
 import type { Parts } from './parts.js';
@@ -51,7 +51,7 @@ export async function batchesOf(
       throw new Problem('bad_request', `db: "${db}" is not "${firstDb}". Put ${placeholder} in --data for the name.`);
   });
   const batches: Batch[] = [];
-  for (const [db, group] of groupsOf(dialogues, ([{ db = '' }]) => (several ? db : ''))) {
+  for (const [db, group] of groupBy(dialogues, ([{ db = '' }]) => (several ? db : ''))) {
     const loaded = await configFrom({ ...options, data: data?.split(placeholder).join(db) }, parts);
     // Which agents there are is known only once the store is open.
     const { as, now } = options;

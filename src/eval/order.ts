@@ -8,7 +8,7 @@ import type { Result } from '../results/result.js';
 
 /** "Order" as a noun is a sale, in "order value" and the like. */
 const ranking =
-  /\b(order(?! (value|count|volume|id|number|line|item|date|amount|total|status)\w*)(ed|ing)?|sort\w*|rank\w*|arrang\w+|(a|de)scend\w*|(in|de)creasing|alphabetic\w*|lexicograph\w*|chronolog\w*|top|bottom|(high|low|old|new|young|larg|small|bigg|earli|lat|long|short)(est)?( \w+)? (to|first)|most|least|fewest|best|worst)\b|排[序名列行]|[升降顺順倒逆正次]序|递[增减]|遞[增減]|[从從由][^，。？]{1,8}[到至向][高低大小多少老长短新旧晚早近远]|[前后後][\d一二三四五六七八九十]/i;
+  /\b(order(?! (value|count|volume|id|number|line|item|date|amount|total|status)\w*)(ed|ing)?|sort\w*|rank\w*|arrang\w+|(a|de)scend\w*|(in|de)creasing|alphabetic\w*|lexicograph\w*|chronolog\w*|top|bottom|(high|low|old|new|young|larg|small|bigg|earli|lat|long|short)(est)?( \w+)? (to|first)|most|least|fewest|best|worst)\b|排[序名列行]|[升降顺順倒逆正次]序|递[增减]|遞[增減]|[从從由][^，。？]{1,8}[到至向]最?[高低大小多少老长短新旧晚早近远]|[前后後][\d一二三四五六七八九十]/i;
 
 export function asksForOrder(text: string): boolean {
   return ranking.test(text);

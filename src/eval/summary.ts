@@ -1,3 +1,4 @@
+import { groupBy } from '../group-by.js';
 import { type Verdict, verdicts } from './judge.js';
 import type { Mark } from './run-file.js';
 
@@ -52,7 +53,7 @@ export function summarise(marks: readonly Mark[]): Summary {
 
 /** Questions are paired by what they ask and expect, so lines may move between runs. */
 export function compareRuns(before: readonly Mark[], after: readonly Mark[]): Comparison {
-  const unpaired = groupsOf(before, ({ key }) => key);
+  const unpaired = groupBy(before, ({ key }) => key);
   const pairs = after.flatMap((now) => {
     const then = unpaired.get(now.key)?.shift();
     return then ? [{ then, now }] : [];
@@ -65,16 +66,6 @@ export function compareRuns(before: readonly Mark[], after: readonly Mark[]): Co
     fixed: turned('then', 'now'),
     broken: turned('now', 'then'),
   };
-}
-
-export function groupsOf<T, Key>(items: readonly T[], keyOf: (item: T) => Key): Map<Key, T[]> {
-  const groups = new Map<Key, T[]>();
-  for (const item of items) {
-    const group = groups.get(keyOf(item));
-    if (group) group.push(item);
-    else groups.set(keyOf(item), [item]);
-  }
-  return groups;
 }
 
 function isMiss({ verdict }: Mark): boolean {
@@ -90,6 +81,6 @@ function tallyOf(marks: readonly Mark[]): Tally {
 }
 
 function talliesBy(marks: readonly Mark[], field: 'route' | 'category' | 'dialogue'): Record<string, Tally> {
-  const groups = [...groupsOf(marks, (mark) => mark[field])];
+  const groups = [...groupBy(marks, (mark) => mark[field])];
   return Object.fromEntries(groups.flatMap(([name, group]) => (name === undefined ? [] : [[name, tallyOf(group)]])));
 }

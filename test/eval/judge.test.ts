@@ -30,7 +30,7 @@ for (const engine of engines)
       ['Who plays?', ranked, `${names} ORDER BY id DESC`, 'right'],
       ['Who plays?', { sql: ranked, ordered: true }, `${names} ORDER BY id DESC`, 'wrong'],
       ['Rank the players', ranked, `${names} ORDER BY score`, 'wrong'],
-      ['按得分从高到低列出', ranked, `${names} ORDER BY score`, 'wrong'],
+      ['按得分从最高到最低列出', ranked, `${names} ORDER BY score`, 'wrong'],
       ['Rank the players', `${ranked};`, `${names} ORDER BY score DESC, id % 2 DESC`, 'right'],
       ['Rank the players', `${ranked}, id`, `${names} ORDER BY score DESC, id DESC`, 'wrong'],
       ['Rank the players', ranked, `${names} ORDER BY score = 5 DESC, id`, 'wrong'],
