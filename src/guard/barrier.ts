@@ -54,7 +54,7 @@ export function safeConditions(use: TableUse, reading: Reading, dialect: Dialect
 function isConjunction({ block: { select } }: TableUse, { tokens }: Reading): boolean {
   if (select.token === undefined) return false;
   const where = findClause(tokens, select.token, select, 'where');
-  const or = findAtDepth(tokens, where, (at) => isToken(tokens[at], 'or', 'xor', '||'));
+  const or = findAtDepth(tokens, where, (at) => isToken(tokens[at], 'or', 'xor'));
   return or >= findClause(tokens, where, select, 'group', 'having');
 }
 

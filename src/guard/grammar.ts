@@ -19,6 +19,8 @@ export interface Grammar {
   readonly tableFunctions: ReadonlySet<string>;
   /** Ends a subquery so that the planner evaluates nothing of the outer query on rows that the subquery drops. */
   readonly barrier: string;
+  /** Ends a subquery that the engine cannot be trusted to merge into a statement that is not plain. */
+  readonly unmerged?: string;
   /** Whether comparing a column can raise an error that depends on its value. */
   readonly comparisonsCanFail: boolean;
   /** Whether a subquery in FROM may read an outer query's columns, and gains by it. */

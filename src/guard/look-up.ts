@@ -57,8 +57,9 @@ function visibleFields({ fields }: Source): Field[] {
 function search(
   names: readonly string[],
   start: Block,
-): [Pick<Reference, 'fields' | 'source'> | undefined, hidden: boolean] {
+): [Pick<Reference, 'fields' | 'source' | 'passed'> | undefined, hidden: boolean] {
   let hidden = false;
+  const passed: Source[] = [];
   for (let block: Block | undefined = start; block; block = block.outer) {
     // The column is the last name, unless fields of a struct follow it.
     for (let at = names.length - 1; at >= 0; at--) {
@@ -66,11 +67,12 @@ function search(
       const named = sources.flatMap((source) => source.fields.filter((field) => field.name === names[at]));
       const fields = named.filter((field) => !field.hidden);
       const source = sources.find((each) => each.fields.includes(fields[0] as Field));
-      if (source) return [{ fields, source }, false];
+      if (source) return [{ fields, source, passed }, false];
       hidden ||= named.length > 0;
     }
+    if (names.length === 1) passed.push(...block.sources);
     const fields = names.length === 1 ? block.outputs.filter((field) => field.name === names[0]) : [];
-    if (fields.length > 0) return [{ fields }, false];
+    if (fields.length > 0) return [{ fields, passed }, false];
   }
   return [undefined, hidden];
 }

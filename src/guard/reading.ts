@@ -80,6 +80,8 @@ export interface Reference {
   readonly wholeRow?: true;
   /** The sources in sight that have the same name, whose row an engine might take it for. */
   readonly namesakes: readonly Source[];
+  /** The sources that were searched for a bare name before it was found elsewhere. */
+  readonly passed?: readonly Source[];
 }
 
 export function touch(fields: readonly Field[], how: Touch): void {

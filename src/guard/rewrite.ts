@@ -6,7 +6,7 @@ import { fullName } from './names.js';
 import type { ColumnPolicy } from './policy.js';
 import type { Reading, TableUse } from './reading.js';
 import { isToken } from './tokens.js';
-import { type Name, namesIn } from './tree.js';
+import { findAll, type Name, namesIn } from './tree.js';
 
 const MASK = '***';
 
@@ -63,7 +63,17 @@ function subquery(exposure: Exposure, table: string, barrier: boolean, reading: 
   if (fenced) conditions.push(...safeConditions(use, reading, dialect));
   const list = columns.map((column) => cell(column, dialect)).join(', ') || '1 AS tabletalk_row';
   const where = conditions.length > 0 ? ` WHERE ${conditions.join(' AND ')}` : '';
-  return `SELECT ${list} FROM ${table}${where}${fenced ? ` ${dialect.grammar.barrier}` : ''}`;
+  const end = fenced ? dialect.grammar.barrier : !mergesSafely(exposure, reading) && dialect.grammar.unmerged;
+  return `SELECT ${list} FROM ${table}${where}${end ? ` ${end}` : ''}`;
+}
+
+/** Merging goes wrong where engines rewrite most: in nested queries, roll-ups, windows, and joins on computed cells. */
+function mergesSafely({ columns, use: { block } }: Exposure, { blocks, query }: Reading): boolean {
+  const computed = columns.some(({ clear }) => clear !== true);
+  const rollsUp = (block.select.group_by.Expressions?.[1]?.length ?? 0) > 0;
+  return (
+    blocks.length === 1 && !rollsUp && findAll(query, 'over').length === 0 && !(computed && block.sources.length > 1)
+  );
 }
 
 function cell({ column, present, clear }: ColumnPolicy, dialect: Dialect): string {

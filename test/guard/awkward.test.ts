@@ -6,7 +6,7 @@ import { readerFor } from '../support/reader.js';
 import { codeOf, peopleSql, rowRules, run, sorted } from './fixture.js';
 
 /** Forms that the guard turns down on purpose, or that its parser lacks. */
-const declined = /\/\*M?!|5--1|nested|TABLE users|PIVOT|ASOF|COLUMNS\(/;
+const declined = /\/\*M?!|5--1|0 \|\| 1|nested|TABLE users|PIVOT|ASOF|COLUMNS\(/;
 
 for (const engine of engines) {
   describe.skipIf(engine.missing || lacksShared())(`awkward queries on ${engine.name}`, () => {

@@ -17,7 +17,10 @@ export const mysqlGrammar: Grammar = {
         (unit) => [unit, 'DAY'] as const,
       ),
     ]),
-    refused: [[/--(?!\s|$)/y, 'Put a space after "--" for a comment, or between two minus signs.']],
+    refused: [
+      [/--(?!\s|$)/y, 'Put a space after "--" for a comment, or between two minus signs.'],
+      [/\|\|/y, 'MySQL reads || as OR. Join text with CONCAT(a, b), or write OR.'],
+    ],
   },
   quotesKeepCase: false,
   alwaysRecursive: false,
@@ -41,6 +44,8 @@ export const mysqlGrammar: Grammar = {
   `),
   tableFunctions: new Set(),
   barrier: 'LIMIT 18446744073709551615',
+  // Only MariaDB reads this comment. It has given a wrong result for a merged subquery.
+  unmerged: '/*M! LIMIT 18446744073709551615 */',
   comparisonsCanFail: false,
   correlatesInFrom: false,
   semiJoin: 'in',

@@ -13,8 +13,7 @@ import { type Reading, readingOf } from './values.js';
 /**
  * Only MariaDB reads a comment that starts `M!`, and only MySQL one that starts `!507`.
  * `sql_mode` loses every mode that changes how text is parsed, and keeps the server's rule on grouping, which its
- * views were written under. MariaDB ends a recursive query silently at its limit, and with `derived_merge` it has
- * given a wrong result for a table that the guard had wrapped.
+ * views were written under. MariaDB ends a recursive query silently at its limit.
  */
 const pinSettings = `SET SESSION
   sql_mode = IF(@@sql_mode LIKE '%ONLY_FULL_GROUP_BY%', 'ONLY_FULL_GROUP_BY,NO_UNSIGNED_SUBTRACTION', 'NO_UNSIGNED_SUBTRACTION'),
@@ -22,7 +21,7 @@ const pinSettings = `SET SESSION
   collation_connection = IF(@@character_set_database = 'utf8mb4', @@collation_database, 'utf8mb4_general_ci'),
   autocommit = 1, sql_select_limit = 18446744073709551615, sql_auto_is_null = 0, lc_messages = 'en_US',
   group_concat_max_len = 16777216, div_precision_increment = 12
-  /*M! , tx_read_only = 1, max_recursive_iterations = 4294967295, optimizer_switch = 'derived_merge=off' */
+  /*M! , tx_read_only = 1, max_recursive_iterations = 4294967295 */
   /*!50720 , transaction_read_only = 1 */ /*!80003 , cte_max_recursion_depth = 4294967295 */`;
 
 export class MysqlSession implements Session {

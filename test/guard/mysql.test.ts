@@ -1,0 +1,33 @@
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import type { Reader } from '../../src/access/access.js';
+import { engines, type TestDatabase } from '../support/databases.js';
+import { readerFor } from '../support/reader.js';
+import { peopleSql, problemOf, rowRules } from './fixture.js';
+
+const engine = engines.find(({ name }) => name === 'mysql');
+
+describe.skipIf(engine.missing)('the guard on mysql', () => {
+  let database: TestDatabase;
+  let reader: Reader;
+  beforeAll(async () => {
+    database = await engine.create(peopleSql());
+    reader = await readerFor(database, { grants: [{ who: 'everyone', tables: '*', rows: rowRules }] });
+  });
+  afterAll(() => database.drop());
+
+  it('refuses || outside a string, and says what to write', async () => {
+    expect(problemOf(() => reader.guard("SELECT name || '!' FROM users", 'free'))?.message).toContain('CONCAT');
+    expect((await reader.read("SELECT '||', 1 | 2")).rows).toEqual([['||', '3']]);
+  });
+
+  it.each([
+    ['SELECT u.name, sum(o.amount) FROM users u JOIN orders o ON o.user_id = u.id GROUP BY u.name', true],
+    ['SELECT * FROM users LIMIT 1', true],
+    ['SELECT status, sum(amount) FROM orders GROUP BY status WITH ROLLUP', false],
+    ['SELECT o.id, u.phone FROM orders o LEFT JOIN users u ON u.id = o.user_id', false],
+  ])('lets MariaDB merge the subqueries of %s: %s', async (sql, merges) => {
+    const { text } = reader.guard(sql, 'free');
+    expect(text.includes('18446744073709551615')).toBe(!merges);
+    expect((await reader.read(sql)).rows.length).toBeGreaterThan(0);
+  });
+});
