@@ -14,6 +14,7 @@ import { defaultGrants, type Grant } from './grant.js';
 import { type Binding, bindingsFor } from './match-grant.js';
 import type { Identity } from './person.js';
 import { type Rulebook, rulebookFor } from './rulebook.js';
+import { subqueryTest } from './subquery-test.js';
 import { type HeldGrant, holdGrant, keyOf, tablePolicy } from './table-policy.js';
 import { withVisibleNotes } from './visible-notes.js';
 import { visibleSchema } from './visible-schema.js';
@@ -89,8 +90,11 @@ function buildAccess(
   };
   const schemaOf = memoize(visibleSchema);
   const modelOf = memoize((policy: Policy) =>
-    withVisibleNotes(visibleModel(rulebook.model, schemaOf(policy)), rulebook.model, policy, (sql) =>
-      clear(sql, 'defined'),
+    withVisibleNotes(
+      visibleModel(rulebook.model, schemaOf(policy), subqueryTest(policy)),
+      rulebook.model,
+      policy,
+      (sql) => clear(sql, 'defined'),
     ),
   );
   const fingerprintOf = memoize((_: Policy) =>

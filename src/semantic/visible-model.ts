@@ -13,8 +13,11 @@ interface Sight {
   reaches(from: string, to: string, via?: ColumnRef): boolean;
 }
 
+/** Whether the person may read what the subqueries of an expression over these tables read. */
+export type SubqueryTest = (expression: string, tables: readonly string[]) => boolean;
+
 /** The part of the model that a person's view of the schema supports. It gives the whole model's numbers or none. */
-export function visibleModel(model: SemanticModel, schema: Schema): SemanticModel {
+export function visibleModel(model: SemanticModel, schema: Schema, mayRun: SubqueryTest = () => true): SemanticModel {
   const tables = new Map(schema.tables.map((table) => [table.name, table.columns]));
   const find = ({ table, column }: ColumnRef): { masked?: boolean } | undefined =>
     tables.get(table)?.find(({ name }) => name === column);
@@ -33,8 +36,15 @@ export function visibleModel(model: SemanticModel, schema: Schema): SemanticMode
       return route.kind === 'found' && route.steps.every((step) => isOpen(step.join));
     },
   };
-  const computable = ({ table, reads: columns }: TableMetric | Dimension): boolean =>
-    tables.has(table) && columns.every((ref) => reads(ref) && sight.reaches(table, ref.table));
+  const computable = (field: TableMetric | Dimension): boolean => {
+    const { table, sql, reads: columns } = field;
+    const over = [table, ...columns.map((ref) => ref.table)];
+    return (
+      tables.has(table) &&
+      columns.every((ref) => reads(ref) && sight.reaches(table, ref.table)) &&
+      [sql, 'filter' in field ? field.filter : undefined].every((text) => !text || mayRun(text, over))
+    );
+  };
 
   const joins = model.joins.filter(isOpen);
   const dimensions = model.dimensions.filter((each) => computable(each) && (!each.via || reads(each.via)));
@@ -50,7 +60,7 @@ export function visibleModel(model: SemanticModel, schema: Schema): SemanticMode
     );
   const seen = {
     ...model,
-    tables: model.tables.filter(({ name }) => tables.has(name)).map((table) => visibleTable(table, sight)),
+    tables: model.tables.filter(({ name }) => tables.has(name)).map((table) => visibleTable(table, sight, mayRun)),
     // The same array keeps the routes that were already worked out.
     joins: joins.length === model.joins.length ? model.joins : joins,
     metrics: available.filter(isWhole),
@@ -72,14 +82,15 @@ function detoursFrom(from: string, seen: SemanticModel, sight: Sight): string[] 
   return namesOf(seen.dimensions.filter(isDetour));
 }
 
-function visibleTable(table: TableModel, sight: Sight): TableModel {
+function visibleTable(table: TableModel, sight: Sight, mayRun: SubqueryTest): TableModel {
   const has = (column: string): boolean => sight.has({ table: table.name, column });
+  const hidesFilter = table.filterReads?.every(has) === false || !mayRun(table.filter ?? '', [table.name]);
   return {
     ...table,
     key: table.key.every(has) ? table.key : [],
     time: visibleTime(table, table.name, sight),
     columns: table.columns.filter(({ name }) => has(name)),
-    ...(table.filterReads?.every(has) === false && { filter: undefined, filterReads: undefined }),
+    ...(hidesFilter && { filter: undefined, filterReads: undefined }),
   };
 }
 
