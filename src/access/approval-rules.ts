@@ -1,9 +1,12 @@
 import type { Query } from '../agent/outcome.js';
 import type { AgentConfig } from '../config/config.js';
+import { digest } from '../digest.js';
 import type { Grammar } from '../guard/grammar.js';
 import type { GuardedSql } from '../guard/guarded-sql.js';
 import { parseQuery } from '../guard/parse.js';
-import { conjuncts, type Expr, findAll } from '../guard/tree.js';
+import { isToken } from '../guard/tokens.js';
+import { conjuncts, findAll, itemExpr, type Select } from '../guard/tree.js';
+import type { MetricQuery } from '../semantic/metric-query.js';
 import type { Period } from '../time/period.js';
 
 type Rules = AgentConfig['approval'];
@@ -17,8 +20,16 @@ export interface Scope {
   /** As `table.column`. */
   readonly sensitive: readonly string[];
   readonly estimate: number;
-  /** For each query, the period it keeps to and the conditions that narrow it. */
-  readonly bounds: readonly { readonly period?: Period; readonly filters: readonly string[] }[];
+  /** One for each query. What one query was allowed is not lent to another. */
+  readonly bounds: readonly Bounds[];
+}
+
+interface Bounds {
+  readonly period?: Period;
+  /** What narrows it, of which another query may not drop any. */
+  readonly filters: readonly string[];
+  /** Its tables and sensitive columns, and what it shows of those, to which another query may not add. */
+  readonly reads: readonly string[];
 }
 
 export function reasonsFor(
@@ -41,11 +52,14 @@ export function scopeOf(
 ): Scope {
   return {
     tables: [...new Set(steps.flatMap(({ guarded }) => guarded.tables))],
-    sensitive: [
-      ...new Set(steps.flatMap(({ guarded }) => guarded.revealed.map(({ table, column }) => `${table}.${column}`))),
-    ],
+    sensitive: [...new Set(steps.flatMap(({ guarded }) => sensitiveIn(guarded)))],
     estimate,
-    bounds: steps.map(({ query }) => boundsOf(query, grammar)),
+    bounds: steps.map(({ query, guarded }) => {
+      const { shows, ...bounds } = query.kind === 'metric' ? metricBounds(query.query) : sqlBounds(query.sql, grammar);
+      const sensitive = sensitiveIn(guarded);
+      // Leave to see the average salary is not leave to see each one.
+      return { ...bounds, reads: [...guarded.tables, ...sensitive, ...(sensitive.length > 0 ? shows : [])] };
+    }),
   };
 }
 
@@ -54,28 +68,50 @@ export function isWithin(next: Scope, approved: Scope, { costlyRows }: Rules): b
   const among = (some: readonly string[], all: readonly string[]): boolean => some.every((each) => all.includes(each));
   // Planners' estimates drift from hour to hour.
   const affordable = next.estimate <= Math.max(costlyRows, approved.estimate * 1.25);
-  const bounded = next.bounds.every(({ period, filters }) =>
-    approved.bounds.some((shown) => among(shown.filters, filters) && isInside(period, shown.period)),
+  const bounded = next.bounds.every(({ period, filters, reads }) =>
+    approved.bounds.some(
+      (shown) => among(shown.filters, filters) && among(reads, shown.reads) && isInside(period, shown.period),
+    ),
   );
   return among(next.tables, approved.tables) && among(next.sensitive, approved.sensitive) && affordable && bounded;
 }
 
-function boundsOf(query: Query, grammar: Grammar): Scope['bounds'][number] {
-  if (query.kind === 'metric') {
-    const { period, filters = [], compare, limit } = query.query;
-    const narrowing = [...filters, ...(limit ? [{ limit }] : [])].map((filter) => JSON.stringify(filter));
-    // A comparison reads days outside its period, so only the same comparison of the same period is within it.
-    return compare ? { filters: [...narrowing, JSON.stringify([compare, period])] } : { period, filters: narrowing };
-  }
-  const tree = parseQuery(query.sql, grammar).query;
-  const conditions = ['selection', 'having', 'On'].flatMap((key) => findAll<Expr>(tree, key)).flatMap(conjuncts);
-  // A second branch with no conditions would widen a query while keeping all of the first's.
-  const shape = { selects: findAll(tree, 'Select').length, limits: findAll(tree, 'limit_clause') };
-  return {
-    filters: [...conditions, shape].map((part) =>
-      JSON.stringify(part, (key, value: unknown) => (key === 'token' ? undefined : value)),
-    ),
+type Outline = Omit<Bounds, 'reads'> & { readonly shows: readonly string[] };
+
+function sensitiveIn({ revealed }: GuardedSql): string[] {
+  return revealed.map(({ table, column }) => `${table}.${column}`);
+}
+
+function metricBounds({ metrics, by = [], grain, period, filters = [], compare, limit, order }: MetricQuery): Outline {
+  const narrowing = [...filters, ...(limit ? [{ limit, order, by }] : [])].map(keyOf);
+  const shows = [...metrics, ...by, ...(grain ? [grain] : [])].map(keyOf);
+  // A comparison reads days outside its period, so only the same comparison of the same period is within it.
+  return compare ? { filters: [...narrowing, keyOf([compare, period])], shows } : { period, filters: narrowing, shows };
+}
+
+/** A condition narrows only where it stands, so it counts together with its SELECT and with that one's FROM. */
+function sqlBounds(sql: string, grammar: Grammar): Outline {
+  const { query, tokens } = parseQuery(sql, grammar);
+  const selects = findAll<Select>(query, 'Select');
+  const conditions = selects.flatMap(({ from, selection, having, qualify }, at) =>
+    [from, ...[selection, having, qualify].flatMap(conjuncts)].map((part) => [at, part]),
+  );
+  const limits = ['limit_clause', 'fetch'].flatMap((key) => findAll(query, key));
+  const shape = {
+    selects: selects.length,
+    sets: findAll<{ op: string }>(query, 'SetOperation').map(({ op }) => op),
+    // The parser binds OR too tightly after some operators, and so can take a wider condition for a narrower one.
+    alternatives: tokens.filter((token) => isToken(token, 'or', 'xor')).length,
+    limits: limits.length > 0 && [limits, findAll(query, 'order_by')],
   };
+  const shows = selects.flatMap(({ projection, group_by }, at) =>
+    [...(projection?.map((item) => itemExpr(item) ?? item) ?? ['*']), group_by].map((part) => [at, part]),
+  );
+  return { filters: [...conditions, shape].map(keyOf), shows: shows.map(keyOf) };
+}
+
+function keyOf(part: unknown): string {
+  return digest(JSON.stringify(part, (key, value: unknown) => (key === 'token' ? undefined : value)));
 }
 
 function isInside(inner: Period | undefined, outer: Period | undefined): boolean {

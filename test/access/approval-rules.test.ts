@@ -1,0 +1,40 @@
+import { afterAll, beforeAll, expect, it } from 'vitest';
+import { isWithin, scopeOf } from '../../src/access/approval-rules.js';
+import { peopleSql } from '../guard/fixture.js';
+import { engines, type TestDatabase } from '../support/databases.js';
+import { readerFor } from '../support/reader.js';
+
+let database: TestDatabase;
+beforeAll(async () => {
+  database = await engines.find(({ name }) => name === 'sqlite').create(peopleSql());
+});
+afterAll(() => database.drop());
+
+const ana = "SELECT u.name, u.phone FROM users u WHERE u.name = 'Ana'";
+const first = 'SELECT phone FROM users ORDER BY id';
+
+it.each([
+  ['one more condition', [ana], `${ana} AND u.id < 3`, true],
+  ['one column fewer', [ana], "SELECT u.phone AS p FROM users u WHERE u.name = 'Ana'", true],
+  ['another sum of plain columns', ['SELECT sum(amount) FROM orders'], 'SELECT avg(amount) FROM orders', true],
+  [
+    'the filter moved into an outer join',
+    [ana],
+    "SELECT u.name, u.phone FROM users u LEFT JOIN users v ON u.name = 'Ana'",
+    false,
+  ],
+  ['a second, unfiltered copy of the table', [ana], "SELECT v.phone FROM users u, users v WHERE u.name = 'Ana'", false],
+  ['an alternative slipped in', [ana], `${ana} AND u.id IS DISTINCT FROM 0 OR 1 = 1`, false],
+  ['the freedom of another step', [ana, 'SELECT count(*) FROM orders'], 'SELECT u.name, u.phone FROM users u', false],
+  ['each value for an aggregate', ['SELECT max(length(phone)) FROM users'], 'SELECT name, phone FROM users', false],
+  ['the other end of a ranking', [`${first} LIMIT 1`], `${first} DESC LIMIT 1`, false],
+])('an approval covers %s: %j, %s, %s', async (_title, shown, next, covered) => {
+  const reader = await readerFor(database, { grants: [{ who: 'everyone', tables: '*', reveal: '*' }] });
+  const scope = (statements: string[]) =>
+    scopeOf(
+      statements.map((sql) => ({ query: { kind: 'sql', sql, author: 'model' }, guarded: reader.guard(sql, 'free') })),
+      1,
+      reader.dialect.grammar,
+    );
+  expect(isWithin(scope([next]), scope(shown), { when: ['sensitive'], approvers: [], costlyRows: 9 })).toBe(covered);
+});
