@@ -37,6 +37,7 @@ export async function mcp(options: McpOptions, parts: Parts): Promise<number> {
     return {
       via: 'mcp',
       as: found.person,
+      apiKey: found.name,
       agents: only?.filter((name) => found.agents?.includes(name) ?? true) ?? found.agents,
     };
   }

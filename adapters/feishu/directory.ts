@@ -106,6 +106,13 @@ export function feishuDirectory({ client, call }: FeishuApi, log: Log): Director
     return people((data?.user_list ?? []).filter((item) => isActive(item.status)).map((item) => item.user_id));
   }
 
+  async function hasDeactivated(email: string): Promise<boolean> {
+    const { data } = await call('email', () =>
+      user.batchGetId({ params: { user_id_type: 'open_id' }, data: { emails: [email], include_resigned: true } }),
+    );
+    return (data?.user_list ?? []).some((item) => !isActive(item.status));
+  }
+
   async function inDepartment(top: string): Promise<(string | undefined)[]> {
     const below = await pages('children', (page_token) =>
       department.children({
@@ -137,7 +144,7 @@ export function feishuDirectory({ client, call }: FeishuApi, log: Log): Director
     return found;
   }
 
-  return { person, chat, peopleIn };
+  return { person, chat, peopleIn, hasDeactivated };
 }
 
 function people(ids: readonly (string | undefined)[]): string[] {

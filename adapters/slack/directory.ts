@@ -32,7 +32,12 @@ export function slackDirectory({ client, call, pages, self }: SlackApi): Directo
       self(),
       pages('users.list', (cursor) => client.users.list({ limit: 1_000, cursor })),
     ]);
-    return new Map(found.flatMap((page) => page.members ?? []).map((user) => [user.id, standingOf(user, us)]));
+    const users = found.flatMap((page) => page.members ?? []);
+    return {
+      standings: new Map(users.map((user) => [user.id, standingOf(user, us)])),
+      // A look-up by address finds no deactivated account.
+      deactivated: new Set(users.filter((user) => user.deleted).map((user) => user.profile?.email?.toLowerCase())),
+    };
   }, standingTtlMs);
 
   const groups = remembered(async () => {
@@ -90,7 +95,7 @@ export function slackDirectory({ client, call, pages, self }: SlackApi): Directo
   }
 
   async function standingsOf(ids: readonly string[]): Promise<Standing[]> {
-    const listed = ids.length > mostLookUps ? await roster() : undefined;
+    const listed = ids.length > mostLookUps ? (await roster()).standings : undefined;
     const known = ids.map((id) => standings.get(id) ?? listed?.get(id));
     // So many who are not on the workspace's list come from elsewhere.
     const tooMany = known.filter((standing) => !standing).length > mostLookUps;
@@ -111,7 +116,7 @@ export function slackDirectory({ client, call, pages, self }: SlackApi): Directo
     }
   }
 
-  return { person, chat, peopleIn };
+  return { person, chat, peopleIn, hasDeactivated: async (email) => (await roster()).deactivated.has(email) };
 }
 
 function standingOf(user: User, self: Self): Standing {

@@ -7,6 +7,8 @@ export interface AuditRecord {
   readonly action: string;
   readonly person: string;
   readonly email?: string;
+  /** The name of the API key that acted as the person. */
+  readonly apiKey?: string;
   readonly bot: string;
   readonly chatId: string;
   /** The chat whose binding applied, if it was another. */

@@ -15,4 +15,6 @@ export interface Directory {
   chat(chatId: string): Promise<ChatMembers>;
   /** The person ids behind an email address, a department (with its children) or a user group; none if it is not of this platform. */
   peopleIn(reference: string): Promise<readonly string[]>;
+  /** Whether an account with this email address has been deactivated. */
+  hasDeactivated?(email: string): Promise<boolean>;
 }

@@ -11,7 +11,7 @@ import type { CallEvent } from './turn.js';
 import { leaseMs, type Worker } from './worker.js';
 
 /** A request whose caller waits for the reply. */
-export interface Call extends Pick<CallEvent, 'text' | 'sql' | 'query' | 'errand' | 'resume'> {
+export interface Call extends Pick<CallEvent, 'text' | 'sql' | 'query' | 'errand' | 'resume' | 'apiKey'> {
   /** `api` is the server, MCP over HTTP included; `mcp` is MCP over standard input and output. */
   readonly via: 'cli' | 'api' | 'mcp';
   readonly agent: string;
@@ -65,6 +65,7 @@ export async function call(desk: Desk, worker: Worker, request: Call): Promise<R
     // The reply to a clarification must not turn a request for SQL into one that runs it.
     errand: request.errand ?? waiting?.errand,
     resume,
+    apiKey: request.apiKey,
   };
   const turn = await desk.store.turns.add({ bot: via, thread: digest(chatId), rootId: chatId, event }, leaseMs);
   if (!turn) throw new Error('A call was not stored.');
@@ -121,6 +122,7 @@ function directoryFor(desk: Desk, via: Call['via']): Directory {
   const { workspace, people } = desk;
   const person: Directory['person'] = async (email) => {
     const { bots, groups, agents } = workspace.config();
+    if (await hasLeft(desk, email)) return { id: email, email, memberOf: [], outsider: true };
     const rules = Object.values(agents).map(({ access, approval }) => [access, approval.approvers]);
     const named = JSON.stringify([rules, await people.expand(Object.keys(groups))]);
     const asked = Object.entries(bots).filter(
@@ -137,4 +139,19 @@ function directoryFor(desk: Desk, via: Call['via']): Directory {
     return { id: email, ...accounts[0], email, memberOf, outsider: false };
   };
   return via === 'api' ? { ...callers, person } : callers;
+}
+
+/** Some bot knows the address as deactivated, and none as active. One that no platform knows is a service's. */
+async function hasLeft({ channels, workspace, log }: Desk, email: string): Promise<boolean> {
+  const directories = Object.keys(workspace.config().bots).flatMap((bot) => channels.get(bot)?.directory ?? []);
+  const any = async (ask: (directory: Directory) => Promise<boolean> | undefined): Promise<boolean> => {
+    const answers = directories.map((directory) =>
+      ask(directory)?.catch((error: unknown) => log.warn({ err: error }, 'A key’s person could not be looked up')),
+    );
+    return (await Promise.all(answers)).includes(true);
+  };
+  return (
+    !(await any((directory) => directory.peopleIn(email).then((ids) => ids.length > 0))) &&
+    any((directory) => directory.hasDeactivated?.(email))
+  );
 }

@@ -27,6 +27,8 @@ export interface CallEvent extends OwnEvent {
   readonly errand?: { readonly kind: 'sql' };
   /** The turn that is waiting for this reply. */
   readonly resume?: string;
+  /** The name of the key that the caller showed. */
+  readonly apiKey?: string;
 }
 
 /** A stage in the life of a request for approval. Being a turn, it is stored, ordered and done once. */

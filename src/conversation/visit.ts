@@ -92,6 +92,7 @@ export function auditOf(
     traceId: turn.id,
     person: turn.event.senderId,
     email: identity.email,
+    apiKey: turn.event.kind === 'call' ? turn.event.apiKey : undefined,
     bot: turn.bot,
     chatId: place.chatId,
     ...record,

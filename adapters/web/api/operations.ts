@@ -14,7 +14,7 @@ import { agentAmong, checked, failedReply, readRequest } from '../../request.js'
 import { type agentsSchema, askSchema, type eventSchema, type metricsSchema } from './schemas.js';
 
 /** Whom a key, or the command that serves MCP, stands for. */
-export type Caller = Pick<Call, 'via' | 'as' | 'agents'>;
+export type Caller = Pick<Call, 'via' | 'as' | 'agents' | 'apiKey'>;
 export type ProgressEvent = Extract<z.output<typeof eventSchema>, { type: 'progress' }>;
 type Metrics = z.output<typeof metricsSchema>;
 
@@ -42,6 +42,7 @@ export function operationsOn(runtime: Runtime): Operations {
   async function reach(caller: Caller): Promise<{ identity: Identity; reached: string[]; granted: string[] }> {
     const { identity, uncertain } = await identifyCaller(runtime, caller);
     if (uncertain) throw new Problem('unidentified', 'The directory did not answer.');
+    if (identity.outsider) throw new Problem('outsider', 'The person that this key acts as has left the organisation.');
     const { agents } = workspace.config();
     const reached = Object.keys(agents).filter((name) => caller.agents?.includes(name) ?? true);
     const granted = reached.filter(

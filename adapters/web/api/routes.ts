@@ -31,7 +31,13 @@ export function apiRoutes(runtime: Runtime): FastifyPluginAsync {
   async function authenticate(request: FastifyRequest, reply: FastifyReply): Promise<FastifyReply | undefined> {
     reply.headers({ 'cache-control': 'no-store', 'x-content-type-options': 'nosniff' });
     const key = await keys.verify(/^bearer +(\S+)$/i.exec(request.headers.authorization ?? '')?.[1] ?? '');
-    if (key) return void request.setDecorator<Caller>('caller', { via: 'api', as: key.person, agents: key.agents });
+    if (key)
+      return void request.setDecorator<Caller>('caller', {
+        via: 'api',
+        as: key.person,
+        agents: key.agents,
+        apiKey: key.name,
+      });
     const problem = new Problem('bad_request', 'Send a valid API key as "Authorization: Bearer KEY".');
     return send(reply.header('www-authenticate', 'Bearer'), operations.failure(problem), 401);
   }

@@ -65,8 +65,15 @@ export function contactRoutes({ world }: Setting, app: App): Route[] {
 
   function byEmail({ json }: Call) {
     const find = (email: string) =>
-      staff().find((user) => user.email?.toLowerCase() === email.toLowerCase() && !user.deactivated);
-    return { data: { user_list: [json.emails].flat().map((email) => ({ email, user_id: find(email)?.nativeId })) } };
+      staff().find(
+        (user) => user.email?.toLowerCase() === email.toLowerCase() && (json.include_resigned || !user.deactivated),
+      );
+    const entry = (email: string, user = find(email)) => ({
+      email,
+      user_id: user?.nativeId,
+      status: user && profile(user).status,
+    });
+    return { data: { user_list: [json.emails].flat().map((email) => entry(email)) } };
   }
 
   function inDepartment(call: Call) {

@@ -207,6 +207,20 @@ it('limits a person across their keys, and finishes what it has begun before it 
   await closed;
 });
 
+it.each(platforms)(
+  'names the key in the audit, and refuses it once %s knows that its person left',
+  async (platform) => {
+    const office = await openOffice(platform);
+    onTestFinished(office.close);
+    office.fake.addUser({ email: 'gone@example.com', deactivated: true });
+    const [gone, service] = [await clientOf(office.service(), 'gone'), await clientOf(office.service(), 'reports')];
+    expect(await gone.ask({ text: 'orders' })).toMatchObject({ status: 'refused', error: { code: 'outsider' } });
+    const { rows, traceId } = await service.ask({ text: 'orders' });
+    const key = (await apiKeysIn(office.service().runtime.store).list()).find(({ id }) => id === service.id);
+    expect([rows, await office.audit({ traceId })]).toMatchObject([[['5']], [{ apiKey: key.name }]]);
+  },
+);
+
 it.each(platforms)('counts a person’s groups on %s, and asks the approvers there', async (platform) => {
   const office = await openOffice(platform, { agent: { access: firmAccess } });
   onTestFinished(office.close);
