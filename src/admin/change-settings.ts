@@ -1,4 +1,5 @@
 import type { Desk } from '../conversation/desk.js';
+import { forgetAgent } from '../learning/forget-agent.js';
 import type { Draft } from './draft.js';
 import { faultsOf, Refusal, refusal } from './refusal.js';
 import { allSettings, isDeclared, keyOf, type Setting, type SettingName, settingsIn } from './settings.js';
@@ -19,6 +20,8 @@ export async function saveSetting(desk: Desk, by: Standing, draft: Draft): Promi
   await desk.store.together(async (store) => {
     if (before) await settingsIn(store).put(keyOf(setting), setting);
     else if (!(await settingsIn(store).create(keyOf(setting), setting))) throw taken;
+    // The file may once have declared an agent of this name.
+    if (!before && section === 'agents' && !Object.hasOwn(config.agents, name)) await forgetAgent(store, name);
     await recordChange(store, by, actionOf(before ? 'change' : 'add', draft), changesIn(draft), agentOf(draft));
   });
   await takeEffect(desk);
@@ -41,6 +44,7 @@ export async function removeSetting(desk: Desk, by: Standing, which: SettingName
     await settingsIn(store).remove(keyOf(which));
     for (const binding of bindings)
       if (section === 'bots' && binding.bot === name) await store.bindings.set(binding, undefined);
+    if (section === 'agents' && !shadowed) await forgetAgent(store, name);
     await recordChange(store, by, actionOf('remove', which), name, agentOf(which));
   });
   await takeEffect(desk);

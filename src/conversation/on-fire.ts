@@ -14,7 +14,8 @@ export async function onFire(visit: Visit, schedule: Schedule): Promise<Ending> 
   const { desk, turn, identity, uncertain } = visit;
   const { title, moving, carried, homeChat, threshold, id } = schedule;
   if (identity.outsider && !uncertain) return cancelSchedule(desk.store, id).then(() => silence);
-  if ((await agentOfChat(visit, homeChat)) !== schedule.agent) {
+  const exists = Object.hasOwn(desk.workspace.config().agents, schedule.agent);
+  if (!exists || (await agentOfChat(visit, homeChat)) !== schedule.agent) {
     await cancelSchedule(desk.store, id);
     throw new Problem('bad_request', 'A schedule was cancelled, because this chat is no longer bound to its agent.');
   }

@@ -5,6 +5,7 @@ import { keeping, within } from '../catalog/keeping.js';
 import { digest, randomId } from '../digest.js';
 import type { Log } from '../log.js';
 import { Problem } from '../problem.js';
+import type { Records } from '../store/records.js';
 import type { Store } from '../store/store.js';
 import { type Entry, type Passage, pairEntry, pairSchema, termEntry, termSchema } from './entry.js';
 import { entriesIn, filesIn } from './folder.js';
@@ -56,8 +57,12 @@ interface Edition {
 /** How long a question waits for changed files to be read before it goes on with what was known. */
 const patienceMs = 5000;
 
+export function uploadedKnowledgeIn(store: Store, agent: string): Records<{ id: string; entry: Entry }> {
+  return store.records(`knowledge:${digest(agent)}`);
+}
+
 export function openKnowledge({ agent, folder, store, embed, log }: KnowledgeParts): Knowledge {
-  const uploads = store.records<{ id: string; entry: Entry }>(`knowledge:${digest(agent)}`);
+  const uploads = uploadedKnowledgeIn(store, agent);
   const kept = keeping(store.entries, `knowledge:${agent}`, log);
   let edition: Edition = { stamp: '', parts: new Map(), entries: [] };
   let looking: Promise<unknown> = Promise.resolve();

@@ -2,6 +2,7 @@ import { digest } from '../digest.js';
 import { bare } from '../language.js';
 import type { MetricQuery } from '../semantic/metric-query.js';
 import type { SemanticModel } from '../semantic/model.js';
+import type { Records } from '../store/records.js';
 import type { Store } from '../store/store.js';
 
 /** Something that one person asked one agent to remember. It changes nobody else's answers. */
@@ -20,13 +21,18 @@ export interface Preferences {
 export const mostPreferences = 10;
 
 export function preferencesOf(store: Store, agent: string, personId: string): Preferences {
-  const records = store.records<readonly Preference[]>('preferences');
-  const name = digest(agent, personId);
+  const records = preferencesIn(store, agent);
+  const name = digest(personId);
   return {
     all: async () => (await records.get(name)) ?? [],
     replace: async (preferences) =>
       preferences.length > 0 ? records.put(name, preferences) : void (await records.remove(name)),
   };
+}
+
+/** Everyone's, for one agent. */
+export function preferencesIn(store: Store, agent: string): Records<readonly Preference[]> {
+  return store.records(`preferences:${digest(agent)}`);
 }
 
 /** What follows "remember that". */
