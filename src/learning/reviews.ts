@@ -1,4 +1,5 @@
 import { unrestricted } from '../access/roster.js';
+import type { Standing } from '../admin/standing.js';
 import type { Desk } from '../conversation/desk.js';
 import { anyBot, nobody } from '../conversation/turn.js';
 import { digest } from '../digest.js';
@@ -52,8 +53,7 @@ export interface Verdict {
   readonly sql: string;
   /** Reworded to stand on its own, if it did not. */
   readonly question?: string;
-  /** The reviewer's id. */
-  readonly by: string;
+  readonly by: Standing;
 }
 
 /** Makes the mended query an example and an eval case once it runs, and tells those who got the wrong answer. */
@@ -63,8 +63,10 @@ export async function verify(desk: Desk, id: string, verdict: Verdict): Promise<
   const { sql, by, question = review.question } = verdict;
   if (review.followUp && question === review.question)
     throw new Problem('bad_request', 'This was a follow-up; reword the question so that it stands on its own.');
-  const { schema, model, datasource } = await workspace.agent(review.agent);
-  await datasource.run(unrestricted(schema, model, datasource.dialect).guard(sql, 'defined'), { maxRows: 1 });
+  const { schema, model, datasource, accessOf } = await workspace.agent(review.agent);
+  // Whether a trial fails tells of the data, so an approver's runs under their own grants. An admin can set any.
+  const access = by.admin ? unrestricted(schema, model, datasource.dialect) : accessOf(by.identity);
+  await datasource.run(access.guard(sql, 'defined'), { maxRows: 1 });
 
   const periodsAt = (ms: number): string => digest(findPeriods(question, calendarAt(ms, workspace.config())));
   const timeless =
@@ -74,7 +76,7 @@ export async function verify(desk: Desk, id: string, verdict: Verdict): Promise<
     agent: review.agent,
     question,
     sql,
-    by,
+    by: by.identity.id,
     at: now(),
     asOf: review.asOf,
     timeless,
@@ -84,7 +86,7 @@ export async function verify(desk: Desk, id: string, verdict: Verdict): Promise<
   await close(store, review, by, 'verified');
 }
 
-export async function dismiss({ store }: Desk, id: string, by: string): Promise<void> {
+export async function dismiss({ store }: Desk, id: string, by: Standing): Promise<void> {
   await close(store, await openReview(store, id), by, 'dismissed');
 }
 
@@ -94,17 +96,11 @@ async function openReview(store: Store, id: string): Promise<Review> {
   return review;
 }
 
-async function close(store: Store, { id, agent, question }: Review, person: string, outcome: string): Promise<void> {
-  await reviewsIn(store).remove(id);
-  await store.audit.append({
-    traceId: id,
-    action: 'review',
-    person,
-    bot: 'web',
-    chatId: nobody,
-    agent,
-    question,
-    outcome,
+async function close(store: Store, { id, agent, question }: Review, by: Standing, outcome: string): Promise<void> {
+  const { id: person, email } = by.identity;
+  const record = { traceId: id, action: 'review', person, email, bot: 'web', chatId: nobody, agent, question, outcome };
+  await store.together(async (both) => {
+    if (await reviewsIn(both).remove(id)) await both.audit.append(record);
   });
 }
 
@@ -120,7 +116,7 @@ async function tell(
   const failed = await store.audit.search({ traceId: review.id, limit: 1 });
   const people = new Map(
     [...got, ...failed]
-      .filter(({ bot }) => bot !== 'cli' && bot !== 'api')
+      .filter(({ bot }) => !['cli', 'api', 'mcp'].includes(bot))
       .map((record) => [`${record.bot} ${record.person}`, record]),
   );
   for (const [key, { bot, person: personId, question: subject = question, chatId, homeChat = chatId }] of people) {

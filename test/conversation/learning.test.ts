@@ -1,6 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, beforeEach, describe, expect, it } from 'vitest';
+import { operator } from '../../src/admin/standing.js';
 import { verifiedIn } from '../../src/learning/examples.js';
 import { reviewsIn, verify } from '../../src/learning/reviews.js';
 import { firmModel, sql } from '../support/firm.js';
@@ -37,10 +38,10 @@ describe.each(platforms)('learning on %s', (platform) => {
     const { runtime } = office.service();
     const [review] = (await reviewsIn(runtime.store).all()).values();
     expect(review).toMatchObject({ question: text, reports: [{ name: 'East', comment: 'That counts orders' }] });
-    await expect(verify(runtime, review.id, { sql: 'SELECT COUNT(*) FROM clients', by: 'boss' })).rejects.toThrow(
+    await expect(verify(runtime, review.id, { sql: 'SELECT COUNT(*) FROM clients', by: operator })).rejects.toThrow(
       'clients',
     );
-    await verify(runtime, review.id, { sql: 'SELECT COUNT(*) AS clients FROM customers', by: 'boss' });
+    await verify(runtime, review.id, { sql: 'SELECT COUNT(*) AS clients FROM customers', by: operator });
     await office.settle();
 
     const told = [east, south].map((user) => office.inbox(user).at(-1) ?? card);

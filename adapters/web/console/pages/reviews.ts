@@ -24,13 +24,13 @@ export const reviewsPage: Page = {
       const { sql, question } = call.values;
       const { id } = await ownReview(call);
       if (!sql || !question) throw refusal('required', sql ? 'question' : 'sql');
-      await verify(call.desk, id, { sql, question, by: call.standing.identity.id }).catch((error: unknown) => {
+      await verify(call.desk, id, { sql, question, by: call.standing }).catch((error: unknown) => {
         throw new Refusal(faultsOf(error, 'sql'));
       });
       return backTo('reviews', 'verified');
     },
     async dismiss(call) {
-      await dismiss(call.desk, (await ownReview(call)).id, call.standing.identity.id);
+      await dismiss(call.desk, (await ownReview(call)).id, call.standing);
       return backTo('reviews', 'dismissed');
     },
     forget,
