@@ -95,7 +95,8 @@ function restOfRow(shape: Shape, words: ResultWords): Block[] {
   const fields = shape.columns
     .filter(({ role, derived }) => {
       if (!headlined) return true;
-      return role === 'measure' ? derived?.kind === 'share' || derived?.kind === 'running' : shape.keys.length > 2;
+      if (role !== 'measure') return shape.keys.length > 2;
+      return derived?.kind === 'running' || (derived?.kind === 'share' && shape.keys.length > 0);
     })
     .map((column) => ({
       label: headerText(column, shape.columns, words),

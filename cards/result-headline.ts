@@ -24,7 +24,8 @@ export interface Headline extends Omit<HeadlineBlock, 'kind'> {
 /** Nothing, when the rows are records that no one figure stands for. */
 export function measureHeadline(shape: Shape, measure: DescribedColumn, words: ResultWords): Headline | undefined {
   const [first] = shape.rows;
-  if (first && shape.rows.length === 1) return rowHeadline(shape, first, measure, words);
+  if (first && shape.rows.length === 1)
+    return shareHeadline(shape, first, measure, words) ?? rowHeadline(shape, first, measure, words);
   if (shape.keys.length === 0) return undefined;
 
   const total = totalOf(shape, measure);
@@ -38,6 +39,11 @@ export function measureHeadline(shape: Shape, measure: DescribedColumn, words: R
   const extremeText =
     extreme && words.pair(extreme.which(''), words.aside(extreme.name, numberText(extreme.value, measure)));
 
+  // "This year against last" is answered by the year, and its latest month comes second.
+  if (latest && totalHeadline?.change) {
+    const { label, value, change } = rowHeadline(shape, latest.row, measure, words, false);
+    return { ...totalHeadline, detail: words.pair(label, change ? words.aside(value, change.text) : value) };
+  }
   if (latest && (!totalHeadline || derivedOf(shape, measure, 'previous'))) {
     const last = timeline.at(-1) ?? latest;
     const more = [totalHeadline, last !== latest && rowHeadline(shape, last.row, measure, words, false)];
@@ -60,6 +66,19 @@ export function spokenText({ figure }: Headline, measure: DescribedColumn, words
   if (!words.about || !figure?.abs().gte(100_000)) return undefined;
   const short = shortText(figure, measure, words.language);
   return short === numberText(figure, measure) ? undefined : words.about(short);
+}
+
+/** With nothing to group by, the share is all that was asked for. */
+function shareHeadline(shape: Shape, row: Row, measure: DescribedColumn, words: ResultWords): Headline | undefined {
+  const column = derivedOf(shape, measure, 'share');
+  const [share, value] = [valueIn(row, column), valueIn(row, measure)];
+  if (!column || !share || !value || shape.keys.length > 0) return undefined;
+  const name = columnText(measure, words.language);
+  return {
+    label: words.shareOf(name),
+    value: numberText(share, column),
+    detail: words.pair(name, numberText(value, measure)),
+  };
 }
 
 function rowHeadline(shape: Shape, row: Row, measure: DescribedColumn, words: ResultWords, named = true): Headline {

@@ -1,6 +1,6 @@
 import type { Language } from '../../src/language.js';
 import { lastDay } from '../../src/time/arithmetic.js';
-import { fieldsOf, monthsBetween } from '../../src/time/days.js';
+import { fieldsOf, monthNames, monthsBetween } from '../../src/time/days.js';
 import type { Period } from '../../src/time/period.js';
 
 type Fields = ReturnType<typeof fieldsOf>;
@@ -18,7 +18,6 @@ interface Wording {
   days(first: Fields, last: Fields): string;
 }
 
-const monthNames = 'January February March April May June July August September October November December'.split(' ');
 const short = (month: number): string | undefined => monthNames[month - 1]?.slice(0, 3);
 
 const wording: Record<Language, Wording> = {

@@ -13,7 +13,7 @@ interface Wording {
   split(metrics: string, groups: readonly string[]): string;
   top(rank: { count: number; lowest: boolean; groups: readonly string[]; by: string; per: readonly string[] }): string;
   filter(field: string, op: MetricFilter['op'], values: readonly string[]): string;
-  readonly extras: Readonly<Record<'share' | 'running' | 'previous' | 'last_year', string>>;
+  readonly extras: Readonly<Record<'closing' | 'latest' | 'share' | 'running' | 'previous' | 'last_year', string>>;
 }
 
 const signs = { '>': '>', '>=': '≥', '<': '<', '<=': '≤' } as const;
@@ -39,6 +39,8 @@ const wording: Record<Language, Wording> = {
       return op === 'between' ? `${field} ${values.join(' to ')}` : `${field} ${signs[op]} ${values[0]}`;
     },
     extras: {
+      closing: 'closing value',
+      latest: 'latest value',
       share: 'share of total',
       running: 'running total',
       previous: 'vs previous period',
@@ -55,7 +57,14 @@ const wording: Record<Language, Wording> = {
       if (op === 'in' || op === 'not_in') return `${field}：${op === 'in' ? '' : '不含'}${values.join('、')}`;
       return op === 'between' ? `${field} ${values.join(' 至 ')}` : `${field} ${signs[op]} ${values[0]}`;
     },
-    extras: { share: '占比', running: '累计', previous: '环比', last_year: '同比' },
+    extras: {
+      closing: '期末值',
+      latest: '最新值',
+      share: '占比',
+      running: '累计',
+      previous: '环比',
+      last_year: '同比',
+    },
   },
 };
 
@@ -86,6 +95,8 @@ export function queryText(query: MetricQuery, names: QueryDescription, language:
     top && metrics !== label(ranked) && metrics,
     ...filtersText(query, names, language),
     query.period && periodText(query.period, language),
+    query.metrics.every((metric) => names[metric]?.snapshot) &&
+      words.extras[query.period || grain ? 'closing' : 'latest'],
     query.share && words.extras.share,
     query.running && words.extras.running,
     query.compare && words.extras[query.compare],

@@ -16,6 +16,7 @@ export interface ResultWords extends ChartWords {
   moreThan(count: string): string;
   firstRows(shown: string, count: string, truncated: boolean): string;
   total(measure: string): string;
+  shareOf(measure: string): string;
   week(start: string): string;
   /** With `among` when rows are missing, and a greater one may be among those. */
   extreme(which: 'highest' | 'lowest', measure: string, among: string | undefined): string;
@@ -70,6 +71,7 @@ export const resultWords: Record<Language, ResultWords> = {
     moreThan: (count) => `More than ${count} rows`,
     firstRows: (shown, count, truncated) => `First ${shown} of ${truncated ? 'more than ' : ''}${count} rows`,
     total: (measure) => (/^total\b/i.test(measure) ? measure : `Total ${inSentence(measure)}`),
+    shareOf: (measure) => `Share of ${inSentence(measure)}`,
     week: (start) => `Week of ${start}`,
     extreme: (which, measure, among) =>
       [which === 'highest' ? 'Highest' : 'Lowest', inSentence(measure), among && `of these ${among}`]
@@ -116,6 +118,7 @@ export const resultWords: Record<Language, ResultWords> = {
     moreThan: (count) => `超过 ${count} 行`,
     firstRows: (shown, count, truncated) => `${truncated ? '超过' : '共'} ${count} 行，显示前 ${shown} 行`,
     total: (measure) => (measure.startsWith('总') ? measure : `${measure}合计`),
+    shareOf: (measure) => `${measure}占比`,
     week: (start) => `${start} 起的一周`,
     extreme: (which, measure, among) =>
       `${among ? `这 ${among} 项中` : ''}${measure}${which === 'highest' ? '最高' : '最低'}`,

@@ -1,10 +1,7 @@
 import type { Language } from '../language.js';
+import { monthNames } from '../time/days.js';
 import type { Grain } from '../time/period.js';
 import { monthNumber, monthStart, monthsIn } from './moment.js';
-
-export const monthNames = 'January February March April May June July August September October November December'.split(
-  ' ',
-);
 
 /** A bucket by its start: `Mar 2026`, `2026年3月`. A day or a week is its ISO date in any language. */
 export function bucketText(ms: number, grain: Grain, language: Language): string {

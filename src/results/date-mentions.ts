@@ -1,4 +1,4 @@
-import { monthNames } from './bucket-text.js';
+import { monthNames } from '../time/days.js';
 import { numeralOf } from './numerals.js';
 
 /** As much of a date as was written. */

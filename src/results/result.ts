@@ -26,6 +26,8 @@ export interface ResultColumn {
   readonly derived?: {
     readonly kind: 'previous' | 'change' | 'change_rate' | 'share' | 'running';
     readonly of: string;
+    /** The earlier buckets of a series lie wholly before its period, so the two totals can be compared. */
+    readonly apart?: true;
   };
 }
 

@@ -51,10 +51,10 @@ export function changeIn(shape: Shape, row: Row, measure: DescribedColumn): Chan
   return changeBetween(valueIn(row, derivedOf(shape, measure, 'previous')), valueIn(row, measure));
 }
 
-/** Not of a time series: there each bucket has its own previous one, and those overlap the period itself. */
+/** Not of a series whose buckets each have their own previous one: those overlap the period itself. */
 export function totalChangeOf(shape: Shape, measure: DescribedColumn): Change | undefined {
   const previous = derivedOf(shape, measure, 'previous');
-  if (!previous || shape.columns.some((column) => column.role === 'time')) return undefined;
+  if (!previous || (!previous.derived?.apart && shape.columns.some(({ role }) => role === 'time'))) return undefined;
   return changeBetween(totalOf(shape, measure, previous), totalOf(shape, measure));
 }
 

@@ -37,3 +37,7 @@ export function monthsBetween(from: string, to: string): number {
 export function weekdayOf(day: string): number {
   return new Date(day).getUTCDay() || 7;
 }
+
+export const monthNames = 'January February March April May June July August September October November December'.split(
+  ' ',
+);

@@ -82,6 +82,24 @@ describe('the headline', () => {
     expect(blocks[1]).toEqual({ kind: 'text', text: 'Total revenue: ¥170.00; Dec 2026 (so far): ¥20.00' });
   });
 
+  it('leads with the share when that is all that was asked', () => {
+    const share = { ...derived(revenue, 'share'), format: 'percent', unit: undefined } as const;
+    const { summary, blocks } = blocksOf(resultOf([revenue, share], '50|0.25'));
+    expect(summary).toBe('Share of revenue: 25.0%');
+    expect(blocks.slice(1)).toEqual([{ kind: 'text', text: 'Revenue: ¥50.00' }]);
+  });
+
+  it('leads a series against the year before with its total', () => {
+    const before = {
+      ...derived(revenue, 'previous'),
+      derived: { kind: 'previous', of: revenue.name, apart: true },
+    } as const;
+    const result = resultOf([month, revenue, before], '2026-11-01|90|100', '2026-12-01|60|20');
+    const { summary, blocks } = blocksOf(result, { unfinishedFrom: '2026-12-01' });
+    expect(summary).toBe('Total revenue: ¥150.00 (+25.0% from ¥120.00)');
+    expect(blocks[1]).toEqual({ kind: 'text', text: 'Nov 2026: ¥90.00 (-10.0% from ¥100.00)' });
+  });
+
   it('gives the exact figure in Chinese, and the spoken one beside it', () => {
     const { blocks, summary } = blocksOf(byRegion, { language: 'zh-CN' });
     expect(summary).toBe('销售额合计：¥2,500,000.00');

@@ -149,7 +149,7 @@ describe('findPeriods', () => {
 
   it('sees no period in words that only look like one', () => {
     const phrases = `may I see the revenue | revenue may drop | top 2000 customers | top 2025 | orders over 2025 yuan | price between 1990 and 2020 dollars | order 2024 | id = 2019 | $2020 | 2000 customers | SKU A2024 | 20250 | by month | monthly revenue | revenue per day | year over year | month-on-month growth | day of the week | open 24/7 | 1/3 of customers | 30 day retention | marketing spend | we sat in the sun | first order | second best | last name | delivered within 3 days
-      | 一月一次 | 每月 | 按月 | 各年 | 同比 | 环比 | 月度趋势 | 日均 | 年龄 | 线上月销售额 | 成本月度趋势 | 查一下月销售额 | 日本年销量 | 3号店 | 7日留存 | 超过2025元 | 前2000名 | 满18周岁 | 工作10年 | 今日头条 | 下单当天 | 销售额最高的前3天 | 最近一次下单 | 库存周转 | 提前3天 | 目前库存 | 两个月`;
+      | 一月一次 | 每月 | 按月 | 各年 | 同比 | 环比 | 月度趋势 | 日均 | 年龄 | 线上月销售额 | 成本月度趋势 | 查一下月销售额 | 日本年销量 | room nights | 3号店 | 2025级学生 | 2024届 | 7日留存 | 超过2025元 | 前2000名 | 满18周岁 | 工作10年 | 今日头条 | 下单当天 | 销售额最高的前3天 | 最近一次下单 | 库存周转 | 提前3天 | 目前库存 | 两个月`;
     const found = phrases.split(/\s+\| /).filter((phrase) => read(phrase) !== '');
     expect(found).toEqual([]);
   });

@@ -90,7 +90,7 @@ const rules: readonly Rule[] = [
   ['howmuch counted count?', measure],
   ['(by total?)? (metric|counted) count', measure],
   ['(by total?)? (average|distinct)? metric amount?', measure],
-  ['counted howmany', measure],
+  ['counted (howmany|howmuch)', measure],
   ['rank counted', measureRanked],
   ['counted rank (number piece?)?', measureRanked],
   ['rank', top],
@@ -214,11 +214,24 @@ function measure(tokens: readonly Token[]): Phrase | false {
   if (!token) return false;
   const { metric } = token;
   if (has(tokens, 'howmany', 'count') && !countsThings(metric)) return false;
-  if (tokens[0]?.key === 'how much') return false;
+  if (tokens.some(({ key }) => key === 'how much')) return false;
+  if (countsOthers(tokens, metric)) return false;
   if (has(tokens, 'amount') && metric.format !== 'currency') return false;
   if (has(tokens, 'distinct') && !(metric.kind === 'table' && /\bdistinct\b/i.test(metric.sql))) return false;
+  if (has(tokens, 'total') && isAverage(metric)) return false;
   if (has(tokens, 'average') && !isAverage(metric)) return false;
   return { kind: 'measure', metric, by: has(tokens, 'by'), word: tokens.map(({ key }) => key).join(' ') };
+}
+
+/** "How many have orders" and 多少人投诉 count people, not what the metric counts. */
+function countsOthers(tokens: readonly Token[], metric: Metric): boolean {
+  const at = tokens.findIndex(({ kind }) => kind === 'howmany');
+  const [asking, next] = [tokens[at], tokens[at + 1]];
+  if (!asking || !next || !/many|[多几]/.test(asking.key)) return false;
+  if (asking.key.endsWith('人') && !metric.names.join().includes('人')) return true;
+  return asking.key === 'how many'
+    ? next.from > asking.to + 2
+    : next.from > asking.to && /^\p{Script=Han}/u.test(next.text);
 }
 
 /** "The most orders", where the model says only "order count". */

@@ -1,3 +1,4 @@
+import { tableMetricsOf } from '../formula.js';
 import type { MetricQuery } from '../metric-query.js';
 import type { SemanticModel } from '../model.js';
 
@@ -6,6 +7,8 @@ export interface FieldNames {
   /** Set for a metric. */
   readonly format?: 'number' | 'currency' | 'percent';
   readonly unit?: string;
+  /** A balance, read on a period's last day with data. */
+  readonly snapshot?: true;
   /** The other words for those of a dimension's values that the query filters by. */
   readonly values?: Readonly<Record<string, readonly string[]>>;
 }
@@ -21,7 +24,10 @@ export function describeQuery(query: MetricQuery, model: SemanticModel): QueryDe
       [name, ...names].some((word) => word.toLowerCase() === field.toLowerCase()),
     );
     if (!named) return [];
-    if ('kind' in named) return [[field, { names: named.names, format: named.format, unit: named.unit }]];
+    if ('kind' in named) {
+      const snapshot = tableMetricsOf(model, [named]).every(({ overTime }) => overTime);
+      return [[field, { names: named.names, format: named.format, unit: named.unit, ...(snapshot && { snapshot }) }]];
+    }
     const used = filters.flatMap((filter) => (filter.field === field ? filter.values.map(String) : []));
     const values = Object.fromEntries(Object.entries(named.values).filter(([value]) => used.includes(value)));
     return [[field, { names: named.names, values }]];

@@ -82,6 +82,9 @@ function editOrder(request: Request, base: MetricQuery, { fields }: Groups, metr
     insist([...metrics, ...fields].includes(by), 'It sorts by something that it does not show.');
     return { order: { by, direction: sort.direction ?? (fields.includes(by) ? 'asc' : 'desc') } };
   }
+  // Of those under a bound, the lowest matter most.
+  if (request.threshold?.op.startsWith('<') && !base.order && !fields.includes('time'))
+    return { order: { by: lead.name, direction: 'asc' } };
   if (!base.order || fields.length === 0) return {};
   const by = base.metrics.includes(base.order.by) && !metrics.includes(base.order.by) ? lead.name : base.order.by;
   const order = { ...base.order, by };

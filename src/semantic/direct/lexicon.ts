@@ -3,7 +3,7 @@ import type { Values } from '../../catalog/values.js';
 import { memoize } from '../../guard/memoize.js';
 import type { Dimension, Metric, Named, SemanticModel } from '../model.js';
 import { phraseKey } from './atoms.js';
-import { countsRows } from './metric-traits.js';
+import { countsRows, countsThings } from './metric-traits.js';
 import { type PhraseBook, phraseBook } from './phrase-book.js';
 import type { Meaning } from './token.js';
 
@@ -13,10 +13,12 @@ export interface Lexicon {
   readonly values: readonly ValueBook[];
 }
 
-interface ValueBook {
+export interface ValueBook {
   readonly dimension: Dimension;
   readonly stored: PhraseBook<string>;
   readonly synonyms: PhraseBook<string>;
+  /** Places as people say them: 上海 for 上海市. */
+  readonly shortened: PhraseBook<string>;
 }
 
 const mostKinds = 50;
@@ -25,12 +27,18 @@ type Phrase = readonly [string, Meaning];
 
 const namesOf = memoize(nameBook);
 const storedOf = memoize((stored: readonly string[]) => phraseBook(storedForms(stored)));
+const shortenedOf = memoize((stored: readonly string[]) => phraseBook(shortForms(stored)));
 const declaredOf = memoize((dimension: Dimension) => phraseBook(synonymsOf(dimension)));
 
 export async function lexiconOf(model: SemanticModel, values: Values): Promise<Lexicon> {
   const books = model.dimensions.map(async (dimension): Promise<ValueBook> => {
     const stored = await values.ofDimension(dimension);
-    return { dimension, stored: storedOf(stored.values), synonyms: declaredOf(dimension) };
+    return {
+      dimension,
+      stored: storedOf(stored.values),
+      synonyms: declaredOf(dimension),
+      shortened: shortenedOf(stored.values),
+    };
   });
   return { names: namesOf(model), values: await Promise.all(books) };
 }
@@ -61,7 +69,7 @@ function nameBook(model: SemanticModel): PhraseBook<Meaning> {
   // A form that code derived never competes with a declared name of the same kind.
   const taken = new Set(declared.map(([word, { kind }]) => `${kind} ${phraseKey(word)}`));
   const free = ([word, { kind }]: Phrase): boolean => !taken.has(`${kind} ${phraseKey(word)}`);
-  return phraseBook([...declared, ...derived.filter(free), ...nouns, ...terms]);
+  return phraseBook([...declared, ...derived.filter(free), ...nouns, ...thingsNamed(model), ...terms]);
 }
 
 function nounsOf(model: SemanticModel): Phrase[] {
@@ -71,6 +79,23 @@ function nounsOf(model: SemanticModel): Phrase[] {
       .flatMap(inflections)
       .map((word): Phrase => [word.toLowerCase(), { kind: 'noun', table }]),
   );
+}
+
+/** A dimension that holds its table's names is a word for the rows too: "enterprise customers" are accounts. */
+function thingsNamed(model: SemanticModel): Phrase[] {
+  return model.dimensions
+    .filter(({ sql, table }) =>
+      [
+        'name',
+        'full_name',
+        'title',
+        '名称',
+        '姓名',
+        `${pluralize.singular(table.toLowerCase())}_name`,
+        `${table}名称`,
+      ].includes(sql.toLowerCase()),
+    )
+    .flatMap(({ names, table }) => names.flatMap(inflections).map((word): Phrase => [word, { kind: 'noun', table }]));
 }
 
 function metricForms(word: string, metric: Metric): Phrase[] {
@@ -86,15 +111,33 @@ function metricForms(word: string, metric: Metric): Phrase[] {
   }
   if (countsRows(metric)) {
     const things = /^(?:number of )?(.{2,}?)(?: count|_count|数量|笔数|总数|数|量)?$/i.exec(word)?.[1] ?? word;
-    return [...forms('metric', [word]), ...forms('counted', inflections(things))];
+    const unit = /^(\p{Script=Han})[数量]$/u.exec(word)?.[1];
+    // The time column says what happened on that day: "tickets opened" are dated by `opened_at`.
+    const verb =
+      metric.kind === 'table' && /^([a-z]+ed)(?:_?(?:at|on|date|time))$/i.exec(metric.time?.column ?? '')?.[1];
+    const dated = verb ? ['', 'were ', 'have been '].map((be) => `${things} ${be}${verb}`) : [];
+    const spaced = word.replace(/(?<=[a-z]{3})(?=(up|in|out)s$)/i, ' ');
+    return [
+      ...forms('metric', [word, spaced, ...dated, ...(unit ? [`多少${unit}`, `几${unit}`] : [])]),
+      ...forms('counted', inflections(things)),
+    ];
   }
+  if (/^(expenses?|spend|spending|费用|支出|开支)$/i.test(word))
+    return forms('metric', [...inflections(word), ...spending(word)]);
+  const units = countsThings(metric) && /^(.{2,})数$/.exec(word)?.[1];
+  if (units) return [...forms('metric', [word]), ...forms('counted', [units])];
   const stem = /^(.{2,}?)(?:金额|总额|额)$/.exec(word)?.[1];
   return forms(
     'metric',
     stem
-      ? ['额', '金额', '总额', '总金额'].map((end) => stem + end)
+      ? ['额', '金额', '总额', '总金额', '多少钱', '了多少钱'].map((end) => stem + end)
       : [word, word.replace(/^average /i, 'avg ')].flatMap(inflections),
   );
+}
+
+function spending(word: string): string[] {
+  const verbs = ['spend', 'spending', 'spent', 'what did we spend', 'what have we spent'];
+  return isEnglish(word) ? verbs : ['花了多少', '花了多少钱', `花了多少${word}`];
 }
 
 /** Kinds of thing are spoken of in the plural too ("comedies"). Long lists are of names, which are not. */
@@ -109,6 +152,13 @@ function storedForms(stored: readonly string[]): [string, string][] {
           [value, value],
           [plural, value],
         ];
+  });
+}
+
+function shortForms(stored: readonly string[]): [string, string][] {
+  return stored.flatMap((value): [string, string][] => {
+    const short = /^(\p{Script=Han}{2,3}?)(?:省|市|大区|地区|区域|区|自治区)$/u.exec(value)?.[1];
+    return short ? [[short, value]] : [];
   });
 }
 

@@ -2,15 +2,17 @@ import type { Values } from '../../catalog/values.js';
 import type { ChartKind } from '../../charts/chart-kind.js';
 import { memoize } from '../../guard/memoize.js';
 import { languageOf } from '../../language.js';
+import { findPeriods } from '../../time/find-periods.js';
 import type { Calendar } from '../../time/period.js';
 import type { MetricQuery } from '../metric-query.js';
 import type { Example, SemanticModel } from '../model.js';
 import { phraseKey } from './atoms.js';
 import { chartWish } from './chart-wish.js';
 import { type Clarification, clarificationOf } from './clarify.js';
+import { closingPeriods } from './closing-periods.js';
+import { doubtAbout } from './doubts.js';
 import { type Candidate, interpret } from './interpret.js';
 import { lexiconOf } from './lexicon.js';
-import { periodsIn } from './periods-in.js';
 import { longestQuestion, readingsOf } from './readings.js';
 import { flawIn } from './sound.js';
 
@@ -32,20 +34,27 @@ export interface MatchContext {
   readonly previous?: MetricQuery;
 }
 
+// "Last months revenue", typed with no apostrophe; but not "in the last months" or "last years by region".
+const possessive =
+  /(?<!\b(?:the|in|over) )\b(yesterday|today|(?:last|this) (?:week|month|quarter|year))s(?= (?!by\b|per\b|in\b|for\b|vs\b)[a-z])/gi;
+
 /** Understands a question with no model call, or says that it cannot. It never guesses. */
-export async function matchDirect(question: string, context: MatchContext): Promise<Match> {
+export async function matchDirect(asked: string, context: MatchContext): Promise<Match> {
   const { model, values, calendar, previous } = context;
-  const example = byGist(model.examples).get(gistOf(question));
+  const example = byGist(model.examples).get(gistOf(asked));
   if (example) return { kind: 'example', example };
-  if (question.length > longestQuestion) return none('It is too long to be a plain question.');
+  if (asked.length > longestQuestion) return none('It is too long to be a plain question.');
+  const question = asked.replace(possessive, "$1's");
   const chart = chartWish(question);
   if (chart) return { kind: 'chart', chart };
   if (model.metrics.length === 0) return none('There are no metrics.');
 
   const lexicon = await lexiconOf(model, values);
-  const { periods, unresolved } = periodsIn(question, calendar, previous?.period);
-  const reading = interpret(readingsOf(question, lexicon, periods), { ...context, question, unresolved });
-  return decide(reading.candidates, question, model) ?? none(reading.reason);
+  const { periods, unresolved } = findPeriods(question, calendar, previous?.period);
+  const readings = readingsOf(question, lexicon, [...periods, ...closingPeriods(unresolved, calendar)]);
+  const { candidates, reason } = interpret(readings, { ...context, question, unresolved });
+  const doubt = (await Promise.all(candidates.map((each) => doubtAbout(each, context)))).find(Boolean);
+  return doubt ? none(doubt) : (decide(candidates, question, model) ?? none(reason));
 }
 
 function decide(candidates: readonly Candidate[], question: string, model: SemanticModel): Match | undefined {

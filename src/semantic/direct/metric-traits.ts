@@ -11,14 +11,48 @@ export function countsRows(metric: Metric): boolean {
 /** Whether "how many" fits: "how many sales" does not ask for their value in money. */
 export function countsThings(metric: Metric): boolean {
   if (metric.kind !== 'table' || metric.format !== 'number') return false;
+  const summed = /^\s*sum\s*\([^*/()]*\)\s*$/i.test(metric.sql) && !metric.unit;
+  const money = /sales|revenue|expense|cost|fee|earning|profit|refund|payment|amount|price|total|value|额|费|价/i;
+  if (
+    summed &&
+    metric.names.some((name) => /([^s]s|数)$/.test(name)) &&
+    !money.test([metric.sql, ...metric.names].join())
+  )
+    return true;
   return (
     countsRows(metric) || /^\s*sum\s*\([^*/()]*(quantity|qty|units|count|cnt|num|数|量)[^*/()]*\)\s*$/i.test(metric.sql)
   );
 }
 
+/** Whether each row is counted on the day it came to be, so that those of a period are its new ones. */
+export function countsArrivals(metric: Metric): boolean {
+  if (metric.kind !== 'table' || metric.overTime || metric.time?.table !== metric.table) return false;
+  return /^count\(\*\)$/i.test(metric.sql) && /creat|open|post|regist|sign|join|创建|注册/i.test(metric.time.column);
+}
+
 export function isAverage(metric: Metric): boolean {
   if (metric.kind === 'table' && /^\s*(round\s*\(\s*)?avg\s*\(/i.test(metric.sql)) return true;
   return metric.kind === 'formula' && /\b(average|avg|mean)\b|均|单价/i.test(metric.names.join(' '));
+}
+
+/** Named like a stock, yet not declared as a snapshot: last month's "headcount" would be last month's hires. */
+export function isLevel(metric: Metric, model: SemanticModel): boolean {
+  const named = metric.names.some((name) =>
+    /(head ?count|balance|\bstock|inventory|on hand|^[ma]rr|在职人数|在职员工数|库存量?|余额|存量)$/i.test(name),
+  );
+  const changes = /\b(new|added|lost|change)\b|新|增|减|变/i.test(metric.names.join(' '));
+  return (
+    named &&
+    !changes &&
+    tableMetricsOf(model, [metric]).some(
+      (part) => !part.overTime && !isAverage(part) && !/\bdistinct\b/i.test(part.sql),
+    )
+  );
+}
+
+/** Whether its values are states that a row passes through. */
+export function isStatus({ name, names, sql }: Dimension): boolean {
+  return /status|stage|状态|阶段/i.test([name, ...names, sql].join(' '));
 }
 
 export function isAboutSelling(metric: Metric): boolean {

@@ -1,8 +1,9 @@
-import type { FoundPeriod } from '../../time/find-periods.js';
+import { monthNames } from '../../time/days.js';
 import { type Atom, atomsOf } from './atoms.js';
-import type { Lexicon } from './lexicon.js';
+import type { ClosingPeriod } from './closing-periods.js';
+import type { Lexicon, ValueBook } from './lexicon.js';
 import { numbersAt } from './numbers.js';
-import { phrasesAt } from './phrase-book.js';
+import { type PhraseBook, phrasesAt } from './phrase-book.js';
 import type { Meaning, Token } from './token.js';
 import { vocabulary } from './vocabulary.js';
 
@@ -15,12 +16,17 @@ export interface Step {
 // A question that is longer, or more ambiguous, than this is not a plain one.
 export const longestQuestion = 300;
 const mostReadings = 64;
+// Polite before the metric, but "how many seats do we need" is another question.
+const openers = /\b(need|want|send|provide|report on)\b|需 要|想 要|提 供/;
+// Everyday words that are as likely to mean the department or status of that name, where there is one.
+const tellingFillers =
+  /^(it|data|view|display|check|quick|received|placed|issued|handled|recorded|logged|report|summary|overview|收 到|数 据|统 计|展 示)$/;
 
 /**
  * Every way to account for the whole text with as few phrases as possible, fillers left out.
  * Fewest phrases makes "net revenue" one metric and "New York" one city.
  */
-export function readingsOf(text: string, lexicon: Lexicon, periods: readonly FoundPeriod[]): Token[][] {
+export function readingsOf(text: string, lexicon: Lexicon, periods: readonly ClosingPeriod[]): Token[][] {
   const steps = stepsOf(text, lexicon, periods);
   const cost = [...steps.map(() => Number.POSITIVE_INFINITY), 0];
   const tails = [...steps.map(() => new Map<string, Token[]>()), new Map<string, Token[]>([['', []]])];
@@ -40,7 +46,7 @@ export function readingsOf(text: string, lexicon: Lexicon, periods: readonly Fou
 }
 
 /** For each atom of the text, every known phrase that begins there. */
-export function stepsOf(text: string, lexicon: Lexicon, periods: readonly FoundPeriod[]): Step[][] {
+export function stepsOf(text: string, lexicon: Lexicon, periods: readonly ClosingPeriod[]): Step[][] {
   const atoms = atomsOf(text);
   const step = (start: number, end: number, meaning: Meaning): Step => {
     const span = atoms.slice(start, end);
@@ -55,25 +61,44 @@ export function stepsOf(text: string, lexicon: Lexicon, periods: readonly FoundP
     ...Array.from(numbersAt(atoms, start), ({ end, meaning }) => step(start, end, meaning)),
     ...periods
       .filter(({ from }) => from === atom.from)
-      .map(({ to, period, relative }) =>
-        step(start, atoms.findIndex((last) => last.to === to) + 1, { kind: 'period', period, relative }),
+      .map(({ to, period, relative, closing }) =>
+        step(start, atoms.findIndex((last) => last.to === to) + 1, { kind: 'period', period, relative, closing }),
       )
       .filter(({ end }) => end > start),
   ]);
-  return ordinary.map((steps, start) => [
-    ...steps,
-    ...lexicon.values.flatMap(({ dimension, stored, synonyms }) =>
-      valuesAt([stored, synonyms], atoms, start).map(([end, values]) => {
-        const found = step(start, end, { kind: 'value', dimension, values });
-        const plain = isOrdinary(ordinary, start, end) && !isWrittenAsName(found.token, values);
-        return plain ? step(start, end, { kind: 'code', dimension, values }) : found;
-      }),
-    ),
-  ]);
+  return ordinary.map((steps, start) => {
+    const valueSteps = (booksOf: (book: ValueBook) => PhraseBook<string>[]): Step[] =>
+      lexicon.values.flatMap((book) =>
+        valuesAt(booksOf(book), atoms, start).map(([end, values]) => {
+          const found = step(start, end, { kind: 'value', dimension: book.dimension, values });
+          const plain = isOrdinary(ordinary, start, end) && !isWrittenAsName(found.token, values, text);
+          return plain ? step(start, end, { kind: 'code', dimension: book.dimension, values }) : found;
+        }),
+      );
+    const whole = valueSteps(({ stored, synonyms }) => [stored, synonyms]);
+    const asked = ordinary
+      .slice(0, start)
+      .some((earlier) => earlier.some(({ token }) => ['metric', 'counted', 'howmuch'].includes(token.kind)));
+    const meant = steps.filter((each) => !givesWay(each, whole, text) && !(asked && isOpener(each.token)));
+    const short = valueSteps(({ shortened }) => [shortened]).filter(({ end }) =>
+      [...steps, ...whole].every((other) => other.end !== end),
+    );
+    return [...meant, ...whole, ...short];
+  });
 }
 
+/** Capitals tell the IT department from the pronoun. Where "New" is stored, new tickets may or may not be those. */
+function givesWay({ token, end }: Step, values: readonly Step[], text: string): boolean {
+  return values.some(
+    (value) =>
+      value.end === end && (token.kind === 'added' || (token.kind === 'filler' && isAcronym(value.token, text))),
+  );
+}
+
+const isOpener = ({ kind, key }: Token): boolean => kind === 'filler' && openers.test(key);
+
 /** Values that differ only in case or accents are one value to the asker. */
-function valuesAt(books: Lexicon['values'][number]['stored'][], atoms: Atom[], start: number): [number, string[]][] {
+function valuesAt(books: PhraseBook<string>[], atoms: Atom[], start: number): [number, string[]][] {
   const byEnd = new Map<number, string[]>();
   for (const { end, entries } of books.flatMap((book) => [...phrasesAt(book, atoms, start)])) {
     byEnd.set(end, [...new Set([...(byEnd.get(end) ?? []), ...entries])]);
@@ -89,15 +114,26 @@ function isOrdinary(ordinary: readonly (readonly Step[])[], start: number, end: 
     for (const step of ordinary[index] ?? []) {
       // A value that is spelled like one of the model's names is a real rival to it.
       const rival = index === start && step.end === end && ['metric', 'dimension', 'noun'].includes(step.token.kind);
-      if (rival) return false;
+      if (rival || (index === start && step.end === end && tellingFillers.test(step.token.key))) return false;
+      // No question is made of "no" and "show", so together they are the value.
+      if (step.token.kind === 'vague' && (index > start || step.end < end)) continue;
       if (!['counted', 'term', 'dimension', 'noun'].includes(step.token.kind)) reached.add(step.end);
     }
   }
   return reached.has(end);
 }
 
-function isWrittenAsName(token: Token, values: readonly string[]): boolean {
-  return token.from > 0 && /\p{Lu}/u.test(token.text) && values.includes(token.text);
+function isWrittenAsName(token: Token, values: readonly string[], text: string): boolean {
+  // "May's tickets" may be a person's, but tickets "in May" are the month's.
+  if (/^['’]s\b/.test(text.slice(token.to))) return !/^(it|what|let|how|who|that|there)$/.test(token.key);
+  if (/\b(in|during|since) $/i.test(text.slice(0, token.from)) && monthNames.includes(token.text)) return false;
+  const capital = token.from > 0 || isAcronym(token, text) || monthNames.includes(token.text);
+  return capital && /\p{Lu}/u.test(token.text) && values.includes(token.text);
+}
+
+function isAcronym(token: Token, text: string): boolean {
+  const stored = (token.kind === 'value' || token.kind === 'code') && token.values.includes(token.text);
+  return stored && /^\p{Lu}{2,}$/u.test(token.text) && /[\p{Ll}\p{Script=Han}]/u.test(text);
 }
 
 function signatureOf(token: Token): string {

@@ -1,12 +1,12 @@
 import pluralize from 'pluralize';
 import { type Language, labelIn, languageOf } from '../../language.js';
+import { findPeriods } from '../../time/find-periods.js';
 import type { MetricQuery } from '../metric-query.js';
 import type { Metric, SemanticModel } from '../model.js';
 import { canGroupBy } from '../reach.js';
 import { atomsOf } from './atoms.js';
 import { lexiconOf } from './lexicon.js';
 import { type MatchContext, matchDirect } from './match.js';
-import { periodsIn } from './periods-in.js';
 import { type Parts, phrases } from './phrases.js';
 import { longestQuestion, stepsOf } from './readings.js';
 import { flawIn } from './sound.js';
@@ -31,7 +31,7 @@ const triesPerSuggestion = 8;
 export async function suggestQuestions(context: SuggestContext): Promise<string[]> {
   const { model, values, calendar, language, count } = context;
   const question = context.question?.slice(0, longestQuestion) ?? '';
-  const tokens = knownIn(stepsOf(question, await lexiconOf(model, values), periodsIn(question, calendar).periods));
+  const tokens = knownIn(stepsOf(question, await lexiconOf(model, values), findPeriods(question, calendar).periods));
   const found = new Map<string, string>();
   let tries = 0;
   for (const parts of candidates(question, tokens, model, language)) {

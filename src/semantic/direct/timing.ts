@@ -128,6 +128,6 @@ function against(
   return { period, compare: 'previous' };
 }
 
-function daysIn({ start, end }: Period): number {
+export function daysIn({ start, end }: Period): number {
   return start && end ? daysBetween(start, end) : Number.POSITIVE_INFINITY;
 }

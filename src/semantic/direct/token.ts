@@ -46,6 +46,8 @@ export type Role =
   | 'trend'
   | 'versus'
   | 'change'
+  | 'current'
+  | 'added'
   | 'about'
   | 'also'
   | 'only'
@@ -64,8 +66,8 @@ export type Meaning =
   /** A `code` is a value that reads as an ordinary word or number unless its dimension is named beside it. */
   | { readonly kind: 'value' | 'code'; readonly dimension: Dimension; readonly values: readonly string[] }
   | { readonly kind: 'noun'; readonly table: string }
-  /** A `relative` period is counted from another: 去年同期. */
-  | { readonly kind: 'period'; readonly period: Period; readonly relative?: true }
+  /** A `relative` period is counted from another: 去年同期. Of a `closing` one, only the end was named. */
+  | { readonly kind: 'period'; readonly period: Period; readonly relative?: true; readonly closing?: true }
   | { readonly kind: 'number'; readonly value: number; readonly unit?: string }
   | { readonly kind: 'unit' | 'periodic' | 'eachunit'; readonly grain: Grain; readonly plural?: boolean }
   /** `judged`: best and worst, which mean highest and lowest only where more is better. */

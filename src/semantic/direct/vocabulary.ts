@@ -2,7 +2,7 @@ import type { Grain } from '../../time/period.js';
 import { type PhraseBook, phraseBook } from './phrase-book.js';
 import type { Meaning, Role } from './token.js';
 
-const classifiers = '个|名|位|家|笔|张|条|次|部|件|台|本|首|人';
+const classifiers = '个|名|位|家|笔|张|条|次|部|件|台|本|首|人|起|例|份|辆|场';
 
 // A word belongs here only if the grammar accounts for all that it can mean. "My", "average", "new" and
 // "last" are left out or narrowly ruled on purpose: a filler that carries meaning makes a wrong answer.
@@ -16,24 +16,34 @@ const roles: Readonly<Record<Exclude<Role, 'term'>, string>> = {
     there|it|its|their|them|this data|'s|'|"|“|”|「|」|(|)|make|made|generate|generated|generates|bring in|brought in|brings in|
     made us|make us|take in|took in|gets|happened|occurred|handled|issued|recorded|i'm looking for|i am looking for|
     let me know|basis|rated|account for|accounts for|make up|quick|quickly|much of|earn|earned|come|came|comes|receive|received|placed|figure|figures|numbers|data|stats|=|
+    morning!|morning,|good morning|good afternoon|hi there|hi team|hey team|hi all|cheers|many thanks|thanks a lot|thanks in advance|
+    please and thank you|kindly|sorry|btw|asap|real quick|quick question|question:|need|want|want to|we need|i'd love to|
+    wondering|just wondering|i was wondering|i'm wondering|curious|just curious|just checking|do you have|do you know|any idea|
+    can u|could u|will you|help me|remind me|find out|provide|fetch|grab|send|send over|pull together|can you share|could you share|
+    please share|report|report on|summary|overview|summarize|summarise|update on|an update on|looking like|looks like|where are we on|
+    where are we with|stand|stand at|exactly|roughly|logged|
+    lets|id like|id like to|hows|can someone|could someone|can anyone|got us|gets us|gave us|where do we stand on|
+    带来|给我一份|来一份|出一份|提供|给下|给一下|发下|发一下|整理|拉取|调取|我需要|想看|要看|想问|问下|问一下|请教|辛苦|辛苦了|劳驾|多谢|感谢|哈喽|在吗|嗨|
+    老板要|老板想|领导要|领导想|帮看|瞅瞅|瞧瞧|报一下|说一下|说说|报表|概况|到底|究竟|大约|是怎样的|啥情况|什么情况|呗|啦|哦|嘞|么|来着|收到|
     请|请问|麻烦|麻烦你|帮|帮我|帮忙|给我|告诉我|我想|我要|我想要|想|知道|了解|你好|您好|谢谢|好的|能|能不能|可以|能否|
     查|查询|查看|查查|看|看看|看一看|算|算算|计算|统计|显示|展示|给出|拉|发我|一下|下|的|了|啊|呀|吧|吗|嘛|哈|是|为|有|都|
     是什么|是啥|怎么样|怎样|咋样|如何|情况|表现|数据|我们|咱们|我司|来|来看|给|有多大|发生|负责|具体|具体到|大概|进行|产生|做了|它们|其`,
   comma: ',|.|?|!|;|:|。',
   and: 'and|&|+|、|/|as well as|along with|together with|和|与|及|以及|跟|还有',
   or: 'or|或|或者|或是',
-  prep: 'in|for|from|of|during|on|at|within|among|via|through|在|从|来自|通过|期间|里|中|内|里面|当中',
+  prep: 'in|for|from|of|during|on|at|within|among|via|through|thru|在|从|来自|通过|期间|里|中|内|里面|当中',
   having: 'with|where|whose|that|having',
   by: `by|across|in terms of|based on|split by|broken down by|broken out by|grouped by|group by|breakdown by|
     按|按照|分|根据|依|以`,
   each: 'each|every|各|各个|每|每个|每一个|每位|每种|每款|每部|每类|每家|各家|各位|各种|各类|各大|不同|逐',
   per: 'per',
-  split: `breakdown|break|break down|break it down|break that down|down|split|distribution|分布|拆分|拆|拆开|细分|分组|划分|分类统计|维度`,
+  split: `breakdown|break|break down|break it down|break that down|down|split|distribution|分布|拆分|拆|分开看|拆开|细分|分组|划分|分类统计|维度`,
   separately: 'respectively|separately|分别|各自|分开',
   which: 'which|what|哪|哪个|哪一个|哪些|哪几个|哪位|哪种|哪类|哪家|哪款|哪部|哪件|哪本|哪首|什么|有哪些',
   list: 'list|find|列出|列一下',
   // Never accounted for. They are listed so that a stored value with the same spelling is not taken for granted.
   vague: `new|old|first|last|next|other|others|all|any|some|no|none|yes|my|me|i|median|max|min|net|gross|why|time|same|
+    high|low|big|large|small|long|short|good|bad|world|global|worldwide|高峰|全球|全国|
     unknown|general|free|target|forecast|how do we calculate|how do we compute|如何计算|如何统计|如何算|怎样计算|怎样统计|怎样算|新|老|其他|全部|所有|无|否|高|低|小`,
   wise: 'wise',
   distinct: 'unique|distinct|different|去重',
@@ -54,7 +64,7 @@ const roles: Readonly<Record<Exclude<Role, 'term'>, string>> = {
   piece: `${classifiers}|款|种|大|类|号`,
   between: 'between|介于',
   to: 'to|到|至|~|-|之间',
-  sort: `sort|sorted|order by|ordered by|rank|ranked|ranking|rankings|leaderboard|排序|排名|排行|排行榜|排列|排|榜单|排个序`,
+  sort: `sort|sorted|order by|ordered by|rank|ranked|ranking|rankings|leaderboard|排序|排名|排行|排行榜|排列|排|榜单|排个序|排个名`,
   share: `share|shares|percentage|percent|proportion|mix|share of total|share of the total|percent of total|% of total|
     percentage of total|percentage of the total|% of|contribution|占|占比|比例|比重|份额|百分比|构成`,
   running: 'cumulative|cumulatively|running|running total|running sum|累计|累积|累加',
@@ -63,6 +73,8 @@ const roles: Readonly<Record<Exclude<Role, 'term'>, string>> = {
     比|对比|相比|比较|较|相较|相较于|相比于|比起`,
   change: `growth|growth rate|change|changed|grow|grew|grown|增长|增长率|增速|增幅|变化|变化率|变动|涨|涨幅|涨跌|增减|
     up or down|increase|increased|decrease|decreased|difference|多了|少了|下降|上升|增加|减少|差多少`,
+  added: 'new|新增|新建',
+  current: 'current|currently|now|right now|at the moment|at present|still|latest|现在|目前|当前|最新|现有',
   about: 'what about|how about|then|now|same for|same but|same thing for|那|那么|呢|再看|再看看',
   also: 'also|add|too|as well|include|plus|further|再|加上|再加上|再加|也|同时|带上',
   only: 'only|just|filter to|limit to|of those|of these|只|只看|只要|仅|仅看|其中',
@@ -161,6 +173,7 @@ export function vocabulary(): PhraseBook<Meaning> {
         .map(([words, meaning]) => [words.replace(/(^|\|)\s*(?=[a-z])/g, '$1the '), meaning] as const),
       // Words with a second role. Each role is tried, and a question that makes sense both ways gets no match.
       ['/', { kind: 'per' }] as const,
+      ['分', { kind: 'split' }] as const,
       ['后', { kind: 'rank', direction: 'asc' }] as const,
     ].flatMap(([words, meaning]) => words.split('|').map((word) => [word, meaning] as const)),
   );

@@ -1,5 +1,5 @@
 import type { Clause } from './clauses.js';
-import { countsRows, countsThings, isAboutSelling } from './metric-traits.js';
+import { countsArrivals, countsRows, countsThings, isAboutSelling, isAverage } from './metric-traits.js';
 import { allOf } from './token.js';
 import { insist } from './unsure.js';
 
@@ -18,6 +18,7 @@ export const is = (clause: Clause | undefined, ...kinds: Kind[]): boolean =>
 const any = (all: readonly Clause[], ...kinds: Kind[]): boolean => all.some((clause) => is(clause, ...kinds));
 const wordOf = (clause: Clause | undefined): string => (clause && 'key' in clause ? clause.key : '');
 const isHan = (clause: Clause): boolean => /\p{Script=Han}/u.test(wordOf(clause));
+const followsMeasure = ({ clause, all }: Place): boolean => any(all.slice(0, all.indexOf(clause)), 'measure');
 const anywhere = (): boolean => true;
 const extras: Kind[] = ['share', 'compare', 'change', 'trend', 'running', 'sort', 'versus', 'draw', 'as', 'chart'];
 const closers: Kind[] = ['comma', 'about', 'change', 'howmuch', 'draw', 'as', 'chart'];
@@ -35,10 +36,21 @@ const places: Partial<Record<Kind, (place: Place) => boolean>> = {
   sort: anywhere,
   direction: anywhere,
   share: anywhere,
-  running: anywhere,
+  running: ({ all }) => !allOf(all, 'measure').some(({ metric }) => isAverage(metric)),
+  added: ({ before, after, all }) => {
+    const [measure, ...more] = allOf(all, 'measure');
+    const beside = measure && more.length === 0 && (measure === after || (measure === before && is(after, 'howmuch')));
+    return beside === true && countsArrivals(measure.metric) && any(all, 'period');
+  },
   trend: anywhere,
-  total: anywhere,
-  split: ({ clause, all }) => wordOf(clause) !== 'down' || all.some((other) => wordOf(other) === 'break'),
+  // "Total resolution time" is not the average that the metric gives, though "overall" is.
+  total: ({ clause, all }) =>
+    /^(overall|combined|all time|总 体|整 体)$/.test(wordOf(clause)) ||
+    !allOf(all, 'measure').some(({ metric }) => isAverage(metric)),
+  split: ({ clause, before, all }) => {
+    if (wordOf(clause) === '分') return before?.kind === 'group' && before.how === 'by';
+    return wordOf(clause) !== 'down' || all.some((other) => wordOf(other) === 'break');
+  },
   separately: anywhere,
   compare: anywhere,
   versus: ({ clause, before, after, all }) => {
@@ -54,7 +66,19 @@ const places: Partial<Record<Kind, (place: Place) => boolean>> = {
   },
   // 同比增长的地区 keeps only those that grew.
   change: ({ all }) => !all.some(isSubject),
-  about: anywhere,
+  // "Now orders" moves on to orders, but "MRR now" asks for today's.
+  about: (place) => wordOf(place.clause) !== 'now' || !followsMeasure(place),
+  current: (place) => {
+    const { clause, after, all } = place;
+    // "The latest tickets" are rows, and "current customers" are some of the customers.
+    if (/^(latest|最 新)$/.test(wordOf(clause)) && allOf(all, 'measure').some(({ metric }) => countsRows(metric)))
+      return false;
+    return !isSubject(after) && (wordOf(clause) !== 'now' || followsMeasure(place));
+  },
+  amount: ({ clause, all }) =>
+    wordOf(clause) === '多 少 钱' &&
+    any(all, 'measure') &&
+    allOf(all, 'measure').every(({ metric }) => metric.format === 'currency'),
   also: anywhere,
   only: ({ after }) => is(after, 'filter', 'prep', 'period', 'top', 'measure', 'group', 'threshold') || !after,
   instead: anywhere,
@@ -113,8 +137,8 @@ const places: Partial<Record<Kind, (place: Place) => boolean>> = {
   // "How many Jazz tracks", 订单有多少笔.
   howmany: ({ clause, before, after, all }) => {
     if (before?.kind === 'measure' && isHan(clause)) return countsThings(before.metric) && !all.some(isSubject);
-    const next = all.slice(all.indexOf(clause) + 1).find((other) => !is(other, 'filter'));
-    return is(after, 'filter') && next?.kind === 'measure' && countsThings(next.metric);
+    const next = all.slice(all.indexOf(clause) + 1).find((other) => !is(other, 'filter', 'added'));
+    return is(after, 'filter', 'added') && next?.kind === 'measure' && countsThings(next.metric);
   },
   sold: ({ all }) => any(all, 'measure') && allOf(all, 'measure').every(({ metric }) => isAboutSelling(metric)),
 };

@@ -83,7 +83,8 @@ function metricOutputs(metric: Metric, parts: Parts): Output[] {
     const change = rounded(`(${value} - ${before})`, metric, writing);
     // Against the size of the base, so that a loss that shrinks is a rise.
     const rate = quotient(change, `ABS(${unbracketed(before)})`, writing);
-    outputs.push(output(before, 'previous'));
+    const derived = { kind: 'previous', of: labels.name(metric), apart: true } as const;
+    outputs.push(output(before, 'previous', grain && isYearApart(sides) ? { derived } : {}));
     if (type === 'number')
       outputs.push(output(change, 'change'), output(rate, 'change_rate', { ...percent, additive: false }));
   }
@@ -103,6 +104,12 @@ function metricOutputs(metric: Metric, parts: Parts): Output[] {
     outputs.push(output(rounded(sum, metric, writing), 'running', { additive: false }));
   }
   return outputs;
+}
+
+/** Whether the other side is the same dates a year earlier, none of which the period itself takes in. */
+function isYearApart({ current, previous }: Sides): boolean {
+  const [start, end] = [current.period?.start, previous?.period?.end];
+  return Boolean(start && end && end <= start && previous?.shift?.months === 12 && !previous.skipsLeapDay);
 }
 
 /** Along time within each group; with no grain, down the rows as they are ranked. */

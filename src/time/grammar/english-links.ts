@@ -84,7 +84,7 @@ export const englishLinks: readonly Rule[] = [
     'prefix',
   ),
   words(
-    `(?:the )?(?:${season}|mornings?|afternoons?|evenings?|nights?|weekdays?|weekends|${weekday}s|(?:business|working) (?:days?|hours))` +
+    `(?:the )?(?:${season}|mornings?|afternoons?|evenings?|(?<!\\b(?:room|hotel|bed|many) )nights?|weekdays?|weekends|${weekday}s|(?:business|working) (?:days?|hours))` +
       "|(?:at )?(?:noon|midnight|\\d\\d?(?::\\d\\d)? ?(?:[ap]m|o'clock))|at \\d\\d?:\\d\\d" +
       `|(?<=(?:\\dth|\\dst|\\dnd|\\drd|day|week|half) of )the ${unit}|and a half` +
       '|(?:, ?)?(?:including|excluding|except|incl\\.?|excl\\.?)(?= (?:today|yesterday|this|the current|week))',

@@ -27,6 +27,8 @@ export const numericRules: readonly Rule[] = [
     `${amount}(?: ?(?:-|to|and|到|至|和) ?${amount})?(?= ?${quantityAfter})(?! ?(?:[人单件]均|单[价量]|[人单件笔次]数|分[类店地区渠月]|个月|份额))`,
     'other',
   ),
+  // A class or a model that is named after a year.
+  rule(`${fullYear} ?[级届版]`, 'other'),
   rule('24/7|\\d/\\d(?= of\\b| ?的)', 'other'),
 
   rule(`(${fullYear})([-/.])(\\d\\d?)\\2(\\d\\d?)(?!\\d)[日号]?`, ([, y, , m, d], c) => fullDate(y, m, d, c)),

@@ -1,0 +1,122 @@
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { queryText } from '../../../cards/wording/query.js';
+import { packagePath } from '../../../src/package-path.js';
+import { compile } from '../../../src/semantic/compile.js';
+import { describeQuery } from '../../../src/semantic/direct/describe-query.js';
+import { type Match, matchDirect } from '../../../src/semantic/direct/match.js';
+import { engines, type TestDatabase } from '../../support/databases.js';
+import { calendarOn, type Setting, settingFor } from '../../support/setting.js';
+
+const calendar = calendarOn('2026-11-18');
+const stored = {
+  account: Array.from({ length: 30 }, (_, index) => `Firm ${index}`),
+  plan: ['Pro', 'Enterprise'],
+  city: ['上海市', '杭州市'],
+  agent: ['May', 'Bob'],
+  department: ['IT', 'Data'],
+  priority: ['low', 'high'],
+  status: ['open', 'closed', '已关闭'],
+  order_status: ['cancelled', 'no-show'],
+};
+const values = { ofDimension: async ({ name }) => ({ values: stored[name], complete: true }) };
+
+let database: TestDatabase;
+let reader: Setting['reader'];
+beforeAll(async () => {
+  database = await engines[0].create(`
+    CREATE TABLE accounts (id INTEGER PRIMARY KEY, name TEXT, plan TEXT, city TEXT, created_at DATE);
+    CREATE TABLE staff (id INTEGER PRIMARY KEY, name TEXT, department TEXT, hired_on DATE);
+    CREATE TABLE snapshots (account_id INT REFERENCES accounts (id), day DATE, mrr REAL, seats INT);
+    CREATE TABLE orders (id INTEGER PRIMARY KEY, status TEXT, amount REAL, created_at DATE);
+    CREATE TABLE tickets (id INTEGER PRIMARY KEY, account_id INT REFERENCES accounts (id),
+      agent_id INT REFERENCES staff (id), priority TEXT, status TEXT, hours REAL, opened_at DATE);
+    INSERT INTO orders VALUES (1, 'cancelled', 5, '2026-01-01');`);
+  ({ reader } = await settingFor(database, packagePath('test/semantic/direct/sets/helpdesk.model.yaml')));
+}, 60_000);
+afterAll(() => database?.drop());
+
+async function ask(dialogue: string) {
+  let match: Match | undefined;
+  for (const turn of dialogue.split(' > '))
+    match = await matchDirect(turn, { model: reader.model, values, calendar, previous: match?.query });
+  return match?.query;
+}
+
+describe('questions whose words are all known', () => {
+  it.each([
+    'tickets closed last month',
+    'closed tickets by month',
+    'tickets last month > only closed',
+    '上个月已关闭的工单数',
+    'orders cancelled yesterday',
+    'headcount last month',
+    'accounts with fewer than 2 tickets',
+    'which account has the fewest tickets',
+    'which agent had the fewest tickets yesterday',
+    'total resolution time by agent',
+    'cumulative resolution time',
+    'high resolution time by agent',
+    "May's tickets",
+    'it tickets',
+    'Data tickets',
+    'tickets for next week',
+    'current expenses',
+    'expenses at the end of October',
+    '去年月末的MRR',
+    'new tickets',
+    'latest open tickets',
+    'current customers MRR',
+    'how many have tickets',
+    '多少人有工单',
+    '多少家有工单',
+    'how many seats do we need',
+    'how many expenses',
+  ])('leaves "%s" to the model', async (dialogue) => {
+    expect(await ask(dialogue)).toBeUndefined();
+  });
+
+  it.each([
+    ['IT tickets', 'Tickets · department: IT'],
+    ['last months expenses', 'Expenses · October 2026'],
+    ['tickets in May', 'Tickets · May 2026'],
+    ['cancelled orders last month', 'Orders · order status: cancelled · October 2026'],
+    ['how many no-show orders', 'Orders · order status: no-show'],
+    ['tickets opened last month', 'Tickets · October 2026'],
+    ['how many new tickets last month', 'Tickets · October 2026'],
+    ['how many tickets are still open', 'Tickets · status: open'],
+    ['which plan has the fewest tickets', 'Bottom plan by tickets'],
+    ['current MRR by plan', 'MRR by plan · latest value'],
+    ["tickets last month > what's MRR now", 'MRR · latest value'],
+    ['tickets last month > now MRR', 'MRR · October 2026 · closing value'],
+    ['MRR at the end of last month', 'MRR · October 2026 · closing value'],
+    ['去年年底的MRR', 'MRR · 2025 · closing value'],
+    ['how many seats', 'Seats · latest value'],
+    ['MRR from enterprise customers', 'MRR · plan: Enterprise · latest value'],
+    ['上海有多少工单', 'Tickets · city: 上海市'],
+    ['need a summary of sign ups by plan asap', 'Signups by plan'],
+    ['what did we spend in Q2', 'Expenses · Q2 2026'],
+    ['去年花了多少钱', 'Expenses · 2025'],
+  ])('reads "%s"', async (dialogue, title) => {
+    const query = await ask(dialogue);
+    expect(query && queryText(query, describeQuery(query, reader.model), 'en')).toBe(title);
+  });
+
+  it('does not pass over a stored "new"', async () => {
+    const storing = { ofDimension: async ({ name }) => ({ values: name === 'status' ? ['new'] : [], complete: true }) };
+    const match = await matchDirect('new tickets last month', { model: reader.model, values: storing, calendar });
+    expect(match.kind).toBe('none');
+  });
+
+  it('puts the lowest first under a bound', async () => {
+    expect((await ask('agents with resolution time below 3')).order).toEqual({ by: 'wait', direction: 'asc' });
+  });
+
+  it.each([
+    ['monthly expenses this year vs last year', true],
+    ['expenses month over month this year', undefined],
+    ['monthly expenses since 2024 yoy', undefined],
+  ])('knows whether the two sides of "%s" can be totalled', async (question, apart) => {
+    const { columns } = compile(await ask(question), { ...reader, calendar, dataTimezone: 'UTC' });
+    expect(columns[2]?.derived).toEqual({ kind: 'previous', of: 'expenses', apart });
+  });
+});
