@@ -3,6 +3,7 @@ import type { Parts } from '../adapters/cli/parts.js';
 import { runProgram } from '../adapters/cli/program.js';
 import { createLog } from './log.js';
 import { Problem } from './problem.js';
+import { leaveWasmUnoptimised } from './wasm-tier.js';
 
 // Everything concrete is named here, and loaded only when a config asks for it.
 const engines = {
@@ -30,4 +31,5 @@ const parts: Parts = {
   demo: async () => (await import('../examples/shop/demo.js')).demoConfig(Date.now()),
 };
 
+leaveWasmUnoptimised();
 process.exitCode = await runProgram(process.argv.slice(2), parts);

@@ -1,7 +1,6 @@
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { setImmediate } from 'node:timers/promises';
-import { setFlagsFromString } from 'node:v8';
 import { renderJson, statusOf } from '../../cards/render/json.js';
 import { cardOf } from '../../cards/reply-card.js';
 import { ConfigError } from '../../src/config/diagnostic.js';
@@ -34,8 +33,6 @@ export async function runRequests(
   options: RequestOptions,
   parts: Parts,
 ): Promise<number> {
-  // V8 would optimise the SQL parser's WebAssembly for longer than one request takes, and wait for that before exiting.
-  if (text !== undefined) setFlagsFromString('--no-wasm-dynamic-tiering --no-wasm-tier-up');
   const runtime = await openRuntime(await configFrom(options, parts), parts);
   try {
     const { agent } = readRequest({ ...options, text: text ?? 'Checking the options' }, runtime.workspace.config());

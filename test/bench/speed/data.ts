@@ -57,12 +57,15 @@ export function parcels(rows: number, others: Schema['tables'] = []): Data {
     INSERT INTO parcels SELECT i, date('${daysAgo(730)}', (i * 730 / ${rows}) || ' days'), 'Depot ' || (i * 31 % 11),
       'Courier ' || (i * 17 % 37), iif(i % 3, 'Standard', 'Express'), 4 + (i * 7919 % 1009) / 100.0 FROM n;
     CREATE INDEX parcels_by_day ON parcels (sent_on)`);
+  // Each CREATE reads the whole catalog, which is therefore kept empty until the end.
+  database.exec('PRAGMA writable_schema = ON; CREATE TEMP TABLE aside AS SELECT * FROM main.sqlite_schema WHERE 0');
   for (const { name, columns, foreignKeys } of others) {
+    database.exec('INSERT INTO aside SELECT * FROM main.sqlite_schema; DELETE FROM main.sqlite_schema');
     const keys = foreignKeys.map((key) => `FOREIGN KEY (${key.columns}) REFERENCES ${key.table} (id)`);
     const declared = columns.map((column) => `${column.name} ${column.nativeType}`);
     database.exec(`CREATE TABLE ${name} (${[...declared, 'PRIMARY KEY (id)', ...keys]})`);
   }
-  database.exec('COMMIT');
+  database.exec('INSERT INTO main.sqlite_schema SELECT * FROM aside; COMMIT');
   database.close();
   writeFileSync(semantic, stringify(parcelModel));
   return { file, agent: { semantic } };

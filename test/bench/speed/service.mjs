@@ -3,6 +3,9 @@ import { startService } from '../../../dist/adapters/service.js';
 import { apiKeysIn } from '../../../dist/src/access/api-keys.js';
 import { loadConfig } from '../../../dist/src/config/load-config.js';
 import { createLog } from '../../../dist/src/log.js';
+import { leaveWasmUnoptimised } from '../../../dist/src/wasm-tier.js';
+
+leaveWasmUnoptimised();
 
 const built = (path) => import(`../../../dist/${path}.js`);
 let done;
