@@ -33,6 +33,8 @@ export function noteText(note: Note, language: Language): string {
       return say(`Assumed: ${note.text}`, `假设：${note.text}`);
     case 'preference':
       return say(`As you asked me to remember: ${note.text}`, `按你的偏好：${note.text}`);
+    case 'private_preference':
+      return say('Follows a preference that the asker had me remember', '已按提问人让我记住的偏好处理');
     case 'from_files':
       return say(
         `From ${note.names.join(', ')}. Say “start over” to go back to the database`,

@@ -68,7 +68,8 @@ export function couldGet(
   { agent, asker }: Pick<Gathering, 'agent' | 'asker'>,
 ): boolean {
   const [viewer, joined] = [agent.accessOf(identity), agent.accessOf(identity, asker)];
-  if (exposure === 'view') return viewer.fingerprint === joined.fingerprint;
+  // An analysis that ran no statement was written from the asker's view all the same.
+  if (exposure === 'view' || exposure.length === 0) return viewer.fingerprint === joined.fingerprint;
   try {
     return exposure.every(
       ({ sql, authorship }) => viewer.guard(sql, authorship).text === joined.guard(sql, authorship).text,

@@ -8,7 +8,7 @@ import type { Role } from '../llm/models.js';
 import type { Fetched } from '../results/result-cache.js';
 import type { Calendar } from '../time/period.js';
 import type { Agent } from '../workspace/agent.js';
-import type { Findings, Stage } from './outcome.js';
+import type { Answer, Findings, Stage } from './outcome.js';
 import type { State } from './state.js';
 import type { Trace } from './trace.js';
 
@@ -21,6 +21,8 @@ export interface Kept extends Fetched {
 export interface Keepsakes {
   readonly result: Kept;
   readonly analysis: Findings;
+  /** The answer being double-checked, while its second query waits for approval. */
+  readonly first: Answer;
   readonly trace: Trace;
 }
 

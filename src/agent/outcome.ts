@@ -113,7 +113,15 @@ export type Note =
   | { readonly kind: 'cached'; readonly ageMs: number }
   | { readonly kind: 'late'; readonly byMs: number }
   | { readonly kind: 'small_groups'; readonly least: number }
-  | { readonly kind: 'cells_cut' | 'limited_rows' | 'like_for_like' | 'uncertain_identity' | 'not_written' };
+  | {
+      readonly kind:
+        | 'cells_cut'
+        | 'limited_rows'
+        | 'like_for_like'
+        | 'uncertain_identity'
+        | 'not_written'
+        | 'private_preference';
+    };
 
 export interface Failure {
   readonly kind: 'failure';

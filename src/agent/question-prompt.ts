@@ -88,11 +88,7 @@ export async function questionPrompt(state: State, context: Context): Promise<Qu
     messages.push({ role: 'assistant', content: reply }, ...(await context.prompt('repair', { error })));
   }
 
-  const cells = previous
-    ? (lastRows ?? [])
-        .flat()
-        .flatMap((word) => (word ? { word, sql: previous.sql, authorship: previous.authorship } : []))
-    : [];
+  const cells = previous ? (lastRows ?? []).flat().flatMap((word) => (word ? cellSource(word, previous) : [])) : [];
   const offered = {
     metric: hasMetrics && !first,
     sql: reader.modelSql,
@@ -111,6 +107,10 @@ export async function questionPrompt(state: State, context: Context): Promise<Qu
     cited: [...new Set(passages.map(({ source }) => source))],
     shown: [...sourcesIn(recalled, reader), ...cells, ...history.recent.flatMap(({ sources }) => sources ?? [])],
   };
+}
+
+function cellSource(word: string, { sql, authorship, guarded }: Prepared): Source {
+  return { word, sql, authorship, figure: Number.isFinite(Number(word)), personal: guarded.revealed.length > 0 };
 }
 
 function replyIn({ query, plan, said }: Recollection): string | undefined {

@@ -82,7 +82,14 @@ export const stateSchema = z.object({
   /** Reasons for approval that hold whatever the query turns out to be. */
   mustApprove: z.array(z.custom<Reason>()).default([]),
   approved: z
-    .object({ scope: z.custom<Scope>(), by: z.string(), until: z.number(), standing: z.boolean().optional() })
+    .object({
+      scope: z.custom<Scope>(),
+      by: z.string(),
+      until: z.number(),
+      /** The asker confirmed it, when the rules asked for no more. */
+      own: z.boolean().optional(),
+      standing: z.boolean().optional(),
+    })
     .optional(),
 
   /** The turn whose rows to show again, if the person would still get the same. */

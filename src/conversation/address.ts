@@ -2,10 +2,11 @@ import type { Access } from '../access/access.js';
 import { audienceFor, couldGet, type Exposure, type Gathering } from '../access/audience.js';
 import { anyone } from '../access/people.js';
 import { budget } from '../agent/budget.js';
-import type { Answer, Note, Outcome } from '../agent/outcome.js';
+import type { Answer, Findings, Note, Outcome } from '../agent/outcome.js';
 import type { Run } from '../agent/run.js';
 import type { State } from '../agent/state.js';
 import { authorshipOf } from '../agent/statement.js';
+import type { Preference } from '../learning/preferences.js';
 import type { ProblemCode } from '../problem.js';
 import type { Agent } from '../workspace/agent.js';
 import type { Ask } from './answer.js';
@@ -29,6 +30,8 @@ const telling: readonly ProblemCode[] = [
   'sql_not_allowed',
   'unknown_table',
   'masked_column',
+  'metrics_only',
+  'group_too_small',
   'query_failed',
   'database_denied',
   'metric_invalid',
@@ -42,7 +45,13 @@ const lateMs = 5 * 60_000;
 /** Sends an outcome where it was asked for if everyone there could have got it, and otherwise to the asker alone. */
 export async function address(visit: Visit, agent: Agent, state: Run['state'], ask: Ask): Promise<Addressed> {
   const { desk, turn, place, identity: asker } = visit;
-  const outcome = withRemarks(visit, agent, state.outcome);
+  const remarked = withRemarks(visit, agent, state.outcome);
+  const outcome = quoting(state.preferences, remarked);
+  // A preference may have been said in private. One that only picks a metric says no more than the answer does.
+  const forGroup = quoting(
+    state.preferences.filter(({ swap }) => swap),
+    remarked,
+  );
   const exposure = exposureOf(state);
   const models = desk.workspace.models();
   const hasRows = outcome.kind === 'answer' || outcome.kind === 'analysis';
@@ -81,7 +90,7 @@ export async function address(visit: Visit, agent: Agent, state: Run['state'], a
   };
 
   if (ask.shareTo && hasRows) {
-    const shared = replyWith(outcome.kind === 'answer' ? { ...outcome, followUps: [] } : outcome, {
+    const shared = replyWith(forGroup.kind === 'answer' ? { ...forGroup, followUps: [] } : forGroup, {
       by: nameOf(visit),
     });
     const letters: Letter[] = [
@@ -95,7 +104,7 @@ export async function address(visit: Visit, agent: Agent, state: Run['state'], a
   const viewers = isPersonal(agent, state) ? undefined : await audienceFor(exposure, gatheringOf(visit, agent));
   if (viewers)
     return {
-      letters: [here(replyWith(outcome.kind === 'answer' ? forViewers(outcome, viewers) : outcome))],
+      letters: [here(replyWith(forGroup.kind === 'answer' ? forViewers(forGroup, viewers) : forGroup))],
       open: true,
       privately: false,
     };
@@ -110,9 +119,10 @@ export function gatheringOf({ desk, turn, place, identity }: Visit, agent: Agent
   return { agent, asker: identity, people: desk.people, source, chatId: place.chatId };
 }
 
-/** An approval to see personal data was given to one person. */
-export function isPersonal({ config }: Agent, { approved }: State): boolean {
-  return config.approval.when.includes('sensitive') && (approved?.scope.sensitive.length ?? 0) > 0;
+/** An approval to see personal data was given to one person, also when a model repeats the data later. */
+export function isPersonal({ config }: Agent, { approved, sources }: State): boolean {
+  const reveals = (approved?.scope.sensitive.length ?? 0) > 0 || sources.some(({ personal }) => personal);
+  return config.approval.when.includes('sensitive') && reveals;
 }
 
 function exposureOf({ outcome, sources }: Run['state']): Exposure | undefined {
@@ -149,6 +159,30 @@ function withRemarks(visit: Visit, agent: Agent, outcome: Outcome): Outcome {
   if (uncertain) notes.push({ kind: 'uncertain_identity' });
   if (byMs > lateMs) notes.push({ kind: 'late', byMs });
   return { ...outcome, notes };
+}
+
+/** The outcome with the words of these preferences only; of any other it says just that one was applied. */
+function quoting(preferences: readonly Preference[], outcome: Outcome): Outcome {
+  const isWithheld = (note: Note): boolean =>
+    note.kind === 'preference' && !preferences.some(({ text }) => text === note.text);
+  const revised = <Noted extends Answer | Findings>(noted: Noted): Noted =>
+    noted.notes.some(isWithheld)
+      ? { ...noted, notes: [...noted.notes.filter((note) => !isWithheld(note)), { kind: 'private_preference' }] }
+      : noted;
+  switch (outcome.kind) {
+    case 'answer':
+    case 'analysis':
+      return revised(outcome);
+    case 'explanation':
+    case 'file':
+      return { ...outcome, answer: revised(outcome.answer) };
+    case 'report':
+      return { ...outcome, findings: revised(outcome.findings) };
+    case 'double_check':
+      return { ...outcome, first: revised(outcome.first), second: revised(outcome.second) };
+    default:
+      return outcome;
+  }
 }
 
 /** A button that all can read must not name a metric or dimension that only the asker has. */

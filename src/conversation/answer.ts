@@ -88,6 +88,7 @@ export async function answer(visit: Visit, ask: Ask): Promise<Ending> {
     kept: {
       result: outcome.kind === 'answer' ? state.fetched : undefined,
       analysis: outcome.kind === 'analysis' ? outcome : undefined,
+      first: outcome.kind === 'approval' && state.errand.kind === 'double_check' ? state.errand.first : undefined,
       trace: trace.calls.length > 0 ? trace : undefined,
     },
     audit: { ...audit, privately, homeChat: homeChat === visit.place.chatId ? undefined : homeChat },

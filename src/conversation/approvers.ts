@@ -9,7 +9,7 @@ import type { Letter } from './letter.js';
 import { decisions } from './offers.js';
 import type { Reply } from './reply.js';
 import { type ApprovalEvent, anyBot, nobody, type Turn } from './turn.js';
-import { type Ending, nameOf, replyOf, silence, type Visit } from './visit.js';
+import { type Ending, nameOf, replyOf, type Visit } from './visit.js';
 
 export interface Request {
   readonly approval: Approval;
@@ -88,7 +88,7 @@ export async function onApprovalEvent(
   }
   if (kind === 'expire') {
     const standing = await desk.store.approvals.decide(about, { verdict: 'expired', turnId: turn.id });
-    if (standing.turnId !== turn.id) return silence;
+    if (standing.turnId !== turn.id) return { letters: await afterDecision(desk, approval, standing) };
     const audit = {
       traceId: turn.id,
       action: 'decide',
@@ -101,7 +101,8 @@ export async function onApprovalEvent(
     };
     return { letters: await afterDecision(desk, approval, standing), audit };
   }
-  if (decision) return silence;
+  // A process may have died between a decision and what follows it. Those turns have fixed keys, so none runs twice.
+  if (decision) return { letters: await afterDecision(desk, approval, decision) };
 
   const { contacts: approvers } = await findApprovers(desk, approval);
   if (approvers.length === 0 && kind === 'canvass' && !approval.fetched) {

@@ -99,7 +99,11 @@ async function showAgain(
   };
 }
 
-function changeFor(action: Action, asOf: number, { clarifications, errand }: State): Partial<Ask['start']> {
+function changeFor(
+  action: Action,
+  asOf: number,
+  { clarifications, revisions, mustApprove, errand }: State,
+): Partial<Ask['start']> {
   const anew = { asOf, reuse: undefined };
   const other = { ...anew, title: undefined, route: 'direct', followUp: true, chart: undefined } as const;
   switch (action.kind) {
@@ -117,7 +121,7 @@ function changeFor(action: Action, asOf: number, { clarifications, errand }: Sta
     case 'refresh':
       return { ...anew, fresh: true };
     case 'retry':
-      return { ...anew, clarifications, errand };
+      return { ...anew, clarifications, revisions, mustApprove, errand };
     case 'follow_up':
       return { ...other, question: action.label, query: action.query };
     case 'why':

@@ -79,9 +79,9 @@ export function retryFor(visit: Visit, subject: Turn, place: ChatPlace): Ending 
 }
 
 export function onRetry(visit: Visit, event: RetryEvent, subject: Turn & { state: State }): Promise<Ending> {
-  const { question, asOf, clarifications } = subject.state;
+  const { question, asOf, clarifications, revisions, mustApprove } = subject.state;
   return answer(visit, {
-    start: { question, asOf, clarifications },
+    start: { question, asOf, clarifications, revisions, mustApprove },
     lineage: lineageFrom(subject, event.senderId),
     action: 'retry',
     about: subject.id,

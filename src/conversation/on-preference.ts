@@ -1,12 +1,14 @@
+import { refuseBlocked } from '../agent/steps/screen.js';
 import { mostPreferences, preferenceFrom, preferencesOf } from '../learning/preferences.js';
 import { Problem } from '../problem.js';
 import { agentNameIn, homeChatOf } from './binding.js';
 import type { Lineage } from './memory.js';
-import { type Ending, say, type Visit } from './visit.js';
+import { type Ending, privateLetters, replyOf, say, type Visit } from './visit.js';
 
 export async function remember(visit: Visit, text: string, lineage: Lineage): Promise<Ending> {
   const { desk, turn, identity } = visit;
   const agent = await desk.workspace.agent(await agentNameIn(visit, homeChatOf(visit, lineage)));
+  refuseBlocked(text, agent.config);
   const last = lineage.own?.state?.query;
   const preference = preferenceFrom(
     text,
@@ -43,5 +45,10 @@ export async function forget(visit: Visit, all: boolean, lineage: Lineage): Prom
   const known = await preferences.all();
   await preferences.replace(all ? [] : known.slice(0, -1));
   const subject = (all ? known : known.slice(-1)).map(({ text }) => text).join('; ');
-  return say(visit, { kind: 'notice', topic: 'forgotten', subject }, { action: 'forget', agent });
+  const notice = { kind: 'notice', topic: 'forgotten', subject } as const;
+  const ending = say(visit, notice, { action: 'forget', agent });
+  // It may have been said in private.
+  return visit.place.direct || !subject
+    ? ending
+    : { ...ending, letters: privateLetters(visit, replyOf(visit, notice)) };
 }

@@ -68,10 +68,14 @@ export async function createSchedule(
   };
   // A query that cannot be moved is refused now, not on Monday.
   queryNow(schedule, calendarAt(desk.now(), desk.workspace.config()));
-  const sameAs = ({ place, recurrence, threshold, query }: Schedule): string =>
-    digest(place.chatId, recurrence, threshold, query);
+  const sameAs = ({ agent, place, recurrence, threshold, query }: Schedule): string =>
+    digest(agent, place.chatId, recurrence, threshold, query);
   const twin = owned.find((each) => sameAs(each) === sameAs(schedule));
-  if (twin) return twin;
+  if (twin) {
+    // Asking again is how an approval that no longer covers the query is renewed.
+    await schedulesIn(desk.store).put(twin.id, { ...twin, carried: schedule.carried });
+    return twin;
+  }
   if (schedule.threshold)
     await crossingsIn(desk.store).put(turn.id, {
       turnId: turn.id,

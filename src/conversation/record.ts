@@ -54,13 +54,17 @@ export function recollect(
   const { outcome, question, route, assumption, findings, sources, history, phrase, plan } = state;
   if (['small_talk', 'help', 'definition', 'file', 'report', 'explanation', 'double_check'].includes(outcome.kind))
     return undefined;
-  const inGroup = !place.direct;
+  // "Answer that anyway" would bring it before the model.
+  if (outcome.kind === 'failure' && outcome.code === 'blocked_topic') return undefined;
+  // Nobody typed the question of a schedule: it is the title of the owner's answer.
+  const inGroup = !place.direct && (open || turn.event.kind !== 'fire');
   // A direct match is made of the words that the group has read, whoever may see its rows.
   const plain =
     route === 'direct' &&
     turn.event.kind === 'message' &&
     state.query?.kind === 'metric' &&
-    (!state.followUp || history.recent.at(-1)?.shared === true);
+    state.clarifications.length === 0 &&
+    (!(state.followUp || state.reuse) || history.recent.at(-1)?.shared === true);
   const [work] = plan ? [] : worksIn(outcome);
   return {
     turnId: turn.id,

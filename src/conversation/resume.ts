@@ -1,5 +1,6 @@
 import { isAmong } from '../access/person.js';
 import { budget } from '../agent/budget.js';
+import type { Keepsakes } from '../agent/context.js';
 import type { State } from '../agent/state.js';
 import { Problem } from '../problem.js';
 import { answer } from './answer.js';
@@ -68,10 +69,15 @@ export async function onResume(visit: Visit, { approval, decision }: Request): P
     throw new Problem('expired', 'That approval has been used or has run out.');
 
   const { request } = approval;
-  const afresh = { ...asking.state, outcome: undefined, usage: undefined };
+  const first = await store.entries.get<Keepsakes['first']>(`first:${approval.id}`);
+  const errand = first ? ({ kind: 'double_check', first } as const) : asking.state.errand;
+  const afresh = { ...asking.state, errand, outcome: undefined, usage: undefined };
   const start: Partial<State> =
     decision.verdict === 'approved'
-      ? { step: 'approve', approved: { scope: request.scope, by: decision.by?.id ?? '', until } }
+      ? {
+          step: 'approve',
+          approved: { scope: request.scope, by: decision.by?.id ?? '', until, own: request.decider === 'asker' },
+        }
       : {
           step: 'screen',
           query: undefined,

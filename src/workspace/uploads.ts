@@ -7,6 +7,7 @@ import { datasourceSchema } from '../config/config.js';
 import type { SharedFile } from '../conversation/chat-event.js';
 import { datasourceOn } from '../datasources/datasource.js';
 import type { Imported, TableFile } from '../datasources/file/imported.js';
+import { openKnowledge } from '../knowledge/knowledge.js';
 import { inferModel } from '../semantic/infer-model.js';
 import type { KeyValue } from '../store/key-value.js';
 import { type Agent, agentOn } from './agent.js';
@@ -44,7 +45,7 @@ const leftOverMs = 24 * 3_600_000;
 /** An upload's values are not to outlive it in the store. */
 const nowhere: KeyValue = { get: async () => undefined, set: async () => {} };
 
-export function openUploads({ openDriver, shared, now, log }: WorkspaceParts): Uploads {
+export function openUploads({ openDriver, store, shared, now, log }: WorkspaceParts): Uploads {
   const removing = new Set<Promise<unknown>>();
   const opened = new LRUCache<string, Promise<Opened>>({
     max: 32,
@@ -109,9 +110,18 @@ export function openUploads({ openDriver, shared, now, log }: WorkspaceParts): U
         minGroupSize: undefined,
         approval: { ...host.config.approval, when: [] },
       };
+      // Anyone may drop a file, also someone whom no grant lets read the agent's documents.
+      const knowledge = openKnowledge({ agent: `${host.name} ${id}`, store, log });
       return {
         imported,
-        agent: agentOn({ ...host, ...data, config, key: `${host.name} ${id}`, files: files.map(({ name }) => name) }),
+        agent: agentOn({
+          ...host,
+          ...data,
+          config,
+          knowledge,
+          key: `${host.name} ${id}`,
+          files: files.map(({ name }) => name),
+        }),
       };
     },
     async close() {

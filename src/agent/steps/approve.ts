@@ -13,7 +13,7 @@ type Edge = 'query' | 'plan' | 'wait';
 /** Holds a query or a plan back until someone has approved it, where the rules ask for that. */
 export async function approve(state: State, context: Context): Promise<Move<Edge>> {
   const { config, datasource } = context.agent;
-  const { plan, approved, errand } = state;
+  const { plan, errand } = state;
   const rules = config.approval;
   const go = plan ? 'plan' : 'query';
   const queries = (plan?.flatMap((step) => queriesIn(step, context)) ?? [state.query as Query]).map((query) => ({
@@ -43,13 +43,18 @@ export async function approve(state: State, context: Context): Promise<Move<Edge
   if (reasons.length === 0) return { edge: go, approved: undefined };
 
   const scope = scopeOf(queries, estimate ?? (await estimateAll()), datasource.dialect.grammar);
+  const byRule = reasons.some((reason) => reason !== 'asked');
+  const decider = byRule && rules.approvers.length > 0 ? 'approvers' : 'asker';
+  const approved = decider === 'approvers' && state.approved?.own ? undefined : state.approved;
   // A schedule's approval holds for whatever period its query has moved to, and gives this one run no more than it reads.
   if (approved?.standing && isWithin(scope, { ...approved.scope, bounds: scope.bounds }, rules)) {
-    return { edge: go, approved: { scope, by: approved.by, until: context.now() + budget.approvalMs } };
+    return {
+      edge: go,
+      approved: { scope, by: approved.by, own: approved.own, until: context.now() + budget.approvalMs },
+    };
   }
   if (approved && context.now() < approved.until && isWithin(scope, approved.scope, rules)) return { edge: go };
 
-  const byRule = reasons.some((reason) => reason !== 'asked');
   return {
     edge: 'wait',
     mustApprove: reasons,
@@ -61,7 +66,7 @@ export async function approve(state: State, context: Context): Promise<Move<Edge
       steps: stepsOf(state, context),
       scope,
       recurrence: errand.kind === 'schedule' ? errand.wish.recurrence : undefined,
-      decider: byRule && rules.approvers.length > 0 ? 'approvers' : 'asker',
+      decider,
       revisable: context.hasModel('sql') && state.revisions.length < budget.revisions,
     },
   };

@@ -1,3 +1,4 @@
+import type { AgentConfig } from '../../config/config.js';
 import { bare } from '../../language.js';
 import { Problem } from '../../problem.js';
 import { phraseKey } from '../../semantic/direct/atoms.js';
@@ -25,10 +26,7 @@ export async function screen(
     ...state.clarifications.map(({ reply }) => reply),
     ...state.revisions.map(({ comment }) => comment),
   ];
-  const words = ` ${phraseKey(said.join(' '))} `;
-  if (context.agent.config.blockedTopics.some((topic) => words.includes(` ${phraseKey(topic)} `))) {
-    throw new Problem('blocked_topic', 'This agent does not answer questions on that topic.');
-  }
+  refuseBlocked(said.join(' '), context.agent.config);
   if (context.reader.grants.length === 0) throw new Problem('no_grant', 'You have not been given access to this data.');
   if (state.query) return { edge: 'query' };
   if (state.plan) return { edge: 'plan' };
@@ -46,4 +44,10 @@ export async function screen(
   return question === state.question.trim() || !question
     ? { edge: 'question' }
     : { edge: 'question', question, mustApprove: ['asked'] };
+}
+
+export function refuseBlocked(text: string, { blockedTopics }: AgentConfig): void {
+  const words = ` ${phraseKey(text)} `;
+  if (blockedTopics.some((topic) => words.includes(` ${phraseKey(topic)} `)))
+    throw new Problem('blocked_topic', 'This agent does not answer questions on that topic.');
 }
