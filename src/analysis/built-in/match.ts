@@ -5,6 +5,7 @@ import type { MetricQuery } from '../../semantic/metric-query.js';
 import type { Metric } from '../../semantic/model.js';
 import { hasTime } from '../../semantic/reach.js';
 import { addUnits, bucketOf, type Span } from '../../time/arithmetic.js';
+import { findPeriods } from '../../time/find-periods.js';
 import type { Period } from '../../time/period.js';
 import { measureOf } from './attribution/measure.js';
 import { type Operator, operatorIn } from './operator.js';
@@ -17,7 +18,7 @@ import type { BuiltIn } from './request.js';
 export async function matchBuiltIn(question: string, context: MatchContext): Promise<BuiltIn | undefined> {
   const operator = question.length <= longestQuestion && operatorIn(question.normalize('NFKC'));
   if (!operator || usesOperatorAsName(question, operator, context)) return undefined;
-  const subject = await subjectOf(operator, context);
+  const subject = await (operator.kind === 'forecast' ? futureSubjectOf : subjectOf)(operator, context);
   const metric = context.model.metrics.find(({ name }) => name === subject?.query.metrics[0]);
   if (!subject || !metric || !isPlain(subject.query, context)) return undefined;
   const { filters } = subject.query;
@@ -76,6 +77,19 @@ async function subjectOf({ rest, kind, sides }: Operator, context: MatchContext)
   const inherited = match.followUp ? previous : undefined;
   const named = JSON.stringify(query.period) !== JSON.stringify(inherited?.period);
   return { query, inherited, namedPeriod: named ? query.period : undefined };
+}
+
+/** The direct matcher declines a period that has not begun, so that is taken out for it too. */
+async function futureSubjectOf(operator: Operator, context: MatchContext): Promise<Subject | undefined> {
+  const { rest } = operator;
+  const [found] = findPeriods(rest, context.calendar).periods;
+  if (!found?.period.start || found.period.start <= context.calendar.today) return subjectOf(operator, context);
+  const before = rest.slice(0, found.from).replace(/\b(?:for|in|over|during) (?:the )?$/i, '');
+  const subject = await subjectOf(
+    { ...operator, rest: `${before} ${rest.slice(found.to).replace(/^的/, '')}`.trim() },
+    context,
+  );
+  return subject && !subject.namedPeriod ? { ...subject, namedPeriod: found.period } : undefined;
 }
 
 /** "A is lower than B" is read as A, then "vs B" as its follow-up. A must stay the subject, or "lower" would flip. */

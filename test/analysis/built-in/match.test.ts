@@ -116,6 +116,8 @@ describe('matchBuiltIn', () => {
     'forecast revenue last month',
     'forecast revenue if we cut prices',
     'revenue vs forecast',
+    'forecast revenue next quarter vs last quarter',
+    'forecast revenue next month and next year',
     '异常订单数',
     'how many abnormal orders last month',
     'will revenue grow next month',
