@@ -1,0 +1,138 @@
+// Accuracy of a real model on seeded samples of the public sets, against the same model given one plain prompt.
+//   TEST_MODEL_URL=http://127.0.0.1:8080/v1 TEST_POSTGRES_URL=… npx tsx test/bench/accuracy.ts SIZE SEED [SET…]
+// ARMS=ours or ARMS=plain runs one side. Each verdict goes to standard error.
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { renderJson } from '../../cards/render/json.js';
+import { anyone } from '../../src/access/people.js';
+import { configSchema } from '../../src/config/config.js';
+import { type Dialogue, readDialogues, sampleOf } from '../../src/eval/cases.js';
+import { examine } from '../../src/eval/examine.js';
+import { expectedOf } from '../../src/eval/expected.js';
+import { type Given, judge } from '../../src/eval/judge.js';
+import type { Mark } from '../../src/eval/run-file.js';
+import { summarise } from '../../src/eval/summary.js';
+import { groupBy } from '../../src/group-by.js';
+import type { Message } from '../../src/llm/chat-model.js';
+import { createLog } from '../../src/log.js';
+import { openRuntime, type Runtime } from '../../src/runtime.js';
+import { engines } from '../support/databases.js';
+import { sharedPath } from '../support/needs.js';
+
+const [size = '20', seed = '1', ...named] = process.argv.slice(2);
+const sets = named.length > 0 ? named : ['spider', 'cspider', 'sparc', 'defog-postgres', 'defog-unanswerable'];
+const textOf = ({ question, evidence }: Dialogue[number]) => [question, evidence].filter(Boolean).join('\n');
+const arms = {
+  ours: (dialogue: Dialogue, runtime: Runtime) =>
+    examine(dialogue, { runtime, present: renderJson, requestFor: (each) => ({ agent: 'data', text: textOf(each) }) }),
+  plain,
+};
+
+/** The whole schema and the question in one prompt, with no values, checks or repair. It may decline, as we may. */
+async function plain(dialogue: Dialogue, { workspace }: Runtime) {
+  const reader = (await workspace.agent('data')).readerOf(anyone);
+  const tables = reader.schema.tables.map(({ name, columns, foreignKeys }) => {
+    const keys = foreignKeys.map((key) => `FOREIGN KEY (${key.columns}) REFERENCES ${key.table}(${key.references})`);
+    return `CREATE TABLE ${name} (${[...columns.map((column) => `${column.name} ${column.nativeType}`), ...keys].join(', ')});`;
+  });
+  const rules = `Answer each question with one ${reader.dialect.name} query and nothing else. If this database cannot answer it, say CANNOT.`;
+  const messages: Message[] = [{ role: 'system', content: `${rules}\n\n${tables.join('\n')}` }];
+  const marks = [];
+  for (const [turn, each] of dialogue.entries()) {
+    const began = performance.now();
+    messages.push({ role: 'user', content: textOf(each) });
+    const reply = await workspace.models().complete('sql', { messages, signal: new AbortController().signal });
+    messages.push({ role: 'assistant', content: reply.text });
+    const sql =
+      /\b(?:SELECT|WITH\s+\w+\s+AS)\b[^;`]*/i.exec(
+        /```(?:sql)?([\s\S]*?)```/i.exec(reply.text)?.[1] ?? reply.text,
+      )?.[0] ?? null;
+    const result = sql ? await reader.read(sql).catch(() => undefined) : undefined;
+    const status = result ? 'answered' : sql ? 'failed' : 'refused';
+    const error = result ? null : ({ code: sql ? 'query_failed' : 'cannot_answer', message: '' } as const);
+    const given: Given = {
+      columns: [],
+      rows: [],
+      truncated: false,
+      ...result,
+      status,
+      route: 'sql',
+      text: '',
+      sql,
+      error,
+    };
+    const expected = await expectedOf(
+      each,
+      dialogue
+        .slice(0, turn + 1)
+        .map(textOf)
+        .join('\n'),
+      reader,
+    ).catch(() => undefined);
+    const usage = { ...reply, modelCalls: 1, ms: performance.now() - began };
+    marks.push({
+      ...each,
+      expectedSql: each.sql,
+      sql,
+      usage,
+      ...(expected ? await judge(given, expected) : { verdict: 'bad_gold' }),
+    });
+  }
+  return marks as Mark[];
+}
+
+async function withDatabase(set: string, db: string, work: (runtime: Runtime) => Promise<void>) {
+  const folder = mkdtempSync(join(tmpdir(), 'tabletalk-accuracy-'));
+  const dump =
+    set.startsWith('defog') && readFileSync(sharedPath('data/databases/defog', `${db}.postgres.sql`), 'utf8');
+  const server = dump ? await engines.find(({ name }) => name === 'postgres')?.create(dump) : undefined;
+  const config = configSchema.parse({
+    store: `sqlite:${folder}/state.db`,
+    sandbox: { kind: 'none' },
+    models: { default: { baseUrl: process.env.TEST_MODEL_URL, model: 'local', timeout: '2m', maxTokens: 250 } },
+    datasources: { data: { url: server?.url ?? `sqlite:${sharedPath('data/databases/spider', `${db}.sqlite`)}` } },
+    // The gold queries read phone numbers and pay.
+    agents: { data: { datasource: 'data', access: [{ who: 'everyone', tables: '*', reveal: '*' }] } },
+  });
+  const runtime = await openRuntime(
+    { config, files: [], locate: ({ message }) => ({ file: db, line: 1, message }) },
+    {
+      now: Date.now,
+      log: createLog('error'),
+      openDriver: async (settings) =>
+        (await import(`../../src/datasources/${settings.url.split(':')[0]}/driver.ts`)).openDriver(settings),
+    },
+  );
+  await work(runtime).finally(async () => {
+    await runtime.close();
+    await server?.drop();
+    rmSync(folder, { recursive: true });
+  });
+}
+
+console.log(
+  '| Set | Prompt | Questions | Right | Wrong | Declined | Failed | Not judged | Calls | Tokens in | Tokens out |\n|---|---|---|---|---|---|---|---|---|---|---|',
+);
+for (const set of sets) {
+  const sample = sampleOf(readDialogues(sharedPath('data/questions', `${set}.jsonl`)), Number(size), `${seed} ${set}`);
+  for (const arm of (process.env.ARMS ?? 'plain,ours').split(',') as (keyof typeof arms)[]) {
+    const marks: Mark[] = [];
+    // One database at a time, so that the server's prompt cache holds.
+    for (const [db, dialogues] of groupBy(sample, ([{ db = '' }]) => db)) {
+      await withDatabase(set, db, async (runtime) => {
+        for (const dialogue of dialogues) {
+          const taken = await arms[arm](dialogue, runtime);
+          for (const { id, verdict, question, sql, why, usage } of taken)
+            console.error(JSON.stringify({ arm, id, verdict, question, sql, why, calls: usage?.modelCalls }));
+          marks.push(...taken);
+        }
+      });
+    }
+    const { questions, right, wrong, declined, failed, judged, modelCalls, promptTokens, completionTokens } =
+      summarise(marks);
+    console.log(
+      `| ${[set, arm, questions, right, wrong, declined, failed, questions - judged, modelCalls, promptTokens, completionTokens].join(' | ')} |`,
+    );
+  }
+}
