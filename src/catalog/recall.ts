@@ -11,7 +11,7 @@ import { keysIn, mentionedAmong } from './mentions.js';
 import { namedFor, notesFor, stableModel } from './recall-model.js';
 import type { Briefing, MentionedValue, Recalled, RecallOptions } from './recalled.js';
 import type { ColumnValues, Sampler } from './sampler.js';
-import type { TermIndex } from './term-index.js';
+import { append, type TermIndex } from './term-index.js';
 import type { ValueHints } from './value-hints.js';
 import type { View } from './view.js';
 
@@ -172,8 +172,16 @@ function hintedTables(keys: ReadonlySet<string>, view: View, reader: Reader, { h
 
 function joinsAmong(tables: readonly string[], joins: readonly Join[]): Join[] {
   const among = new Set(tables);
-  return joins.filter(({ from, to }) => among.has(from) && among.has(to));
+  const places = [...among].flatMap((table) => placesByTable(joins).get(table) ?? []).sort((a, b) => a - b);
+  return places.flatMap((at) => joins[at] ?? []).filter(({ to }) => among.has(to));
 }
+
+/** Where each table's own joins stand, so that a question does not read all of a large schema's. */
+const placesByTable = memoize((joins: readonly Join[]) => {
+  const places = new Map<string, number[]>();
+  for (const [at, { from }] of joins.entries()) append(places, from).push(at);
+  return places;
+});
 
 function distinct(mentions: readonly MentionedValue[]): MentionedValue[] {
   const keyOf = ({ value, table, column, dimension }: MentionedValue): string =>

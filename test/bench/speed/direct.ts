@@ -5,7 +5,7 @@ import { openDoors } from './doors.js';
 import { type Figure, interleaved, ms, times } from './figure.js';
 import { openSite, personOn, type Site } from './site.js';
 
-const [rounds, warmUp, burst] = [21, 15, 40];
+const [rounds, warmUp, burst] = [21, 40, 40];
 
 /** Answers with no model, one at a time and in bursts. The floor runs the very statements and specs that we just ran. */
 export async function* direct(): AsyncIterable<Figure> {
