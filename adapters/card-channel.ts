@@ -14,6 +14,7 @@ export function cardChannel(
     directory: surface.directory,
     defaultAgent,
     download: surface.download,
+    filesIn: surface.filesIn,
     async send(reply, place, options) {
       const { content, language } = reply;
       if (content.kind === 'file') await surface.sendFile(await fileOf(content, language), place, options);

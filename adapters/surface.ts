@@ -25,6 +25,8 @@ export interface Surface {
   sendFile(file: OutgoingFile, place: Place, options: SendOptions): Promise<void>;
   /** Rejects as soon as the file proves larger than `maxBytes`. */
   download(file: SharedFile, maxBytes: number): Promise<Buffer>;
+  /** The files that someone other than the bot sent in a message. Rejects unless that is known. */
+  filesIn?(message: Sent): Promise<readonly SharedFile[]>;
 }
 
 export interface OutgoingFile {

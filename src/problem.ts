@@ -16,6 +16,7 @@ export type ProblemCode =
   | 'database_missing'
   | 'database_denied'
   | 'bad_file'
+  | 'parent_unread'
   // Metric queries
   | 'metric_invalid'
   | 'too_little_history'

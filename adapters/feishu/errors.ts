@@ -47,7 +47,7 @@ export function errorIn({ url, status, headers, body }: Reply, appSecret: string
   }
   if (notYet.includes(code)) return new RateLimited(200, 'narrowest');
   const reason = undeliverable.get(code);
-  if (reason) return new Undeliverable(`Feishu will not deliver this: ${reason} (${code})`);
+  if (reason) return new Undeliverable(`Feishu will not deliver this: ${reason} (${code})`, { cause: code });
   // The rest of such a reply can quote the card.
   const detail = [code, /ErrCode: \d+/.exec(msg)?.[0]].filter(Boolean).join(', ');
   if (refused.includes(code)) return new PlatformError('refused', `${code}`, `Feishu refused the message (${detail})`);

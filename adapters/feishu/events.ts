@@ -24,6 +24,7 @@ const messageEvent = z.object({
   message: z.object({
     message_id: z.string(),
     root_id: optionalText,
+    parent_id: optionalText,
     chat_id: z.string(),
     chat_type: z.string(),
     message_type: z.string(),
@@ -103,6 +104,7 @@ function fromMessage(event: z.infer<typeof messageEvent>, botId: string): ChatEv
     at: message.create_time,
     messageId: message.message_id,
     rootId: message.root_id || undefined,
+    parentId: (message.parent_id !== message.root_id && message.parent_id) || undefined,
     direct,
     addressed,
     ...content,

@@ -28,7 +28,12 @@ export async function filesIn(
   { client, call, settings }: FeishuApi,
   { messageId }: Sent,
 ): Promise<readonly SharedFile[]> {
-  const reply = await call('message', () => client.im.v1.message.get({ path: { message_id: messageId } }));
+  const reply = await call('message', () => client.im.v1.message.get({ path: { message_id: messageId } })).catch(
+    (error: Error) =>
+      // Without the optional scope no group message can be read, and that must not stop every question asked in a reply.
+      error.cause === 230027 ? undefined : Promise.reject(error),
+  );
+  if (!reply) return [];
   const [message] = reply.data?.items ?? [];
   if (!message?.msg_type) throw new Error('Feishu did not give the message');
   if (message.msg_type !== 'file' || message.sender?.id === settings.appId) return [];

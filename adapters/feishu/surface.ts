@@ -11,7 +11,7 @@ import { webhookRoutes } from '../webhook.js';
 import { type FeishuApi, feishuApi } from './api.js';
 import { feishuDirectory } from './directory.js';
 import { changedChat, toChatEvent } from './events.js';
-import { download } from './files.js';
+import { download, filesIn } from './files.js';
 import { longConnection } from './long-connection.js';
 import { feishuSender } from './sender.js';
 import { feishuWebhook } from './webhook.js';
@@ -62,6 +62,7 @@ export function feishuSurface(
       await sender.update(card, message);
     }),
     download: (file, maxBytes) => download(api, file, maxBytes),
+    filesIn: (message) => filesIn(api, message),
     directory: feishuDirectory(api, log),
     routes:
       mode === 'http' && encryptKey

@@ -6,7 +6,7 @@ import { webhookRoutes } from '../webhook.js';
 import { slackApi } from './api.js';
 import { slackDirectory } from './directory.js';
 import { changedChat, toChatEvent } from './events.js';
-import { download } from './files.js';
+import { download, filesIn } from './files.js';
 import { slackSender } from './sender.js';
 import { socketMode } from './socket-mode.js';
 import { slackWebhook } from './webhook.js';
@@ -42,6 +42,7 @@ export function slackSurface(
     ...sender,
     update: inEditOrder(sender.update),
     download: (file, maxBytes) => download(api, file, maxBytes),
+    filesIn: (message) => filesIn(api, message),
     directory: slackDirectory(api),
     routes: http ? webhookRoutes(context, slackWebhook(secret, handle)) : undefined,
   };

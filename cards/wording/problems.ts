@@ -36,6 +36,10 @@ const texts: Record<ProblemCode, readonly [en: string, zh: string]> = {
   ],
   database_denied: ['My database account is not allowed to read this.', '数据库账号没有读取这些数据的权限。'],
   bad_file: ['I could not read that file.', '没能读取这个文件。'],
+  parent_unread: [
+    'I could not read the message you replied to, which may hold a file. Try again, send me the file directly, or ask in a new message.',
+    '没能读取你回复的那条消息，里面可能有文件。请重试，或者把文件私聊发给我；如果与文件无关，请另发一条消息提问。',
+  ],
   metric_invalid: ['These metrics cannot be computed that way.', '这些指标无法按这种方式计算。'],
   python_failed: ['The Python code for this analysis failed.', '这项分析的 Python 代码运行失败。'],
   python_unavailable: [
@@ -110,6 +114,7 @@ const complete: readonly ProblemCode[] = [
   'not_admin',
   'not_approver',
   'model_cut_off',
+  'parent_unread',
 ];
 
 export function problemText(code: ProblemCode, language: Language): string {

@@ -12,5 +12,7 @@ export interface Channel {
   send(reply: Reply, place: Place, options: SendOptions): Promise<Sent | undefined>;
   /** Rejects as soon as the file proves larger than `maxBytes`. */
   download(file: SharedFile, maxBytes: number): Promise<Buffer>;
+  /** The files that someone other than the bot sent in a message. Rejects unless that is known. */
+  filesIn?(message: Sent): Promise<readonly SharedFile[]>;
   update(reply: Reply, message: Sent): Promise<void>;
 }

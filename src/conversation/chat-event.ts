@@ -18,6 +18,8 @@ export interface MessageEvent extends EventBase {
   readonly messageId: string;
   /** The first message of the platform's thread, when this one is a reply. */
   readonly rootId?: string;
+  /** The message that it quotes, when that is not the first. */
+  readonly parentId?: string;
   /** A one-to-one chat with the bot. */
   readonly direct: boolean;
   /** A mention or a direct message. Other replies count only in a thread where the bot asked the sender something or answered them. */

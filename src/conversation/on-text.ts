@@ -12,6 +12,7 @@ import { type Lineage, lineageFrom, lineageOf } from './memory.js';
 import { onCommand } from './on-command.js';
 import { remember } from './on-preference.js';
 import { scheduleAskedIn } from './on-schedule.js';
+import { repliedFiles } from './replied-files.js';
 import { onVerdict } from './resume.js';
 import type { CallEvent } from './turn.js';
 import { onUpload } from './upload.js';
@@ -31,6 +32,14 @@ export async function onMessage(arrived: Visit, event: MessageEvent): Promise<En
 
   const files = event.files.filter(({ name }) => isTableFile(name));
   if (files.length > 0 && !ask.start.directOnly) return onFiles(visit, { ...event, files }, ask);
+  if (files.length === 0) {
+    const replied = await repliedFiles(visit, event, lineage).catch((error: unknown) =>
+      overheard ? undefined : Promise.reject(error),
+    );
+    // Words about a file that the bot was not asked to read must not be answered from the database.
+    if (!replied || (overheard && replied.length > 0)) return silence;
+    if (replied.length > 0) return onFiles(visit, { ...event, files: replied }, ask);
+  }
   if (event.files.length > 0 && !event.text.trim()) {
     if (overheard) return silence;
     throw new Problem('bad_file', 'I can read CSV, TSV, XLSX and Parquet files.');

@@ -101,6 +101,14 @@ describe.each(platforms)('who sees an answer on %s', (platform) => {
     expect(office.model.calls).toEqual([]);
   });
 
+  it('ends private follow-ups when the asker leaves the group', async () => {
+    const { finance, intern, fake, ask } = office;
+    const chat = group([finance, intern]);
+    await ask({ user: finance, chat, text: 'revenue' });
+    await fake.userLeaves(chat, finance);
+    expect((await ask({ user: finance, text: 'by region' })).text).toContain('no longer in');
+  });
+
   it('keeps clarifications, suggestions and a model’s borrowed values out of a mixed group', async () => {
     const { finance, intern, model, ask, fake } = office;
     const chat = group([finance, intern]);

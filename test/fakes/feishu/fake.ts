@@ -54,6 +54,7 @@ function createApp() {
     leakFilter: undefined as RegExp | undefined,
     /** The ids of messages that their senders took back. */
     recalled: new Set<string>(),
+    readsGroups: true,
     /** Groups larger than this show only part of their members. */
     memberListLimit: Number.POSITIVE_INFINITY,
   };

@@ -90,6 +90,7 @@ export function messageRoutes({ world, faults }: Setting, app: App): Route[] {
     const said = world.said.get(message_id);
     const own = world.byId.get(message_id);
     if (!said && !own) throw failure(230001, 'Your request contains an invalid request parameter.');
+    if (!app.readsGroups) throw failure(230027, 'Lack of necessary permissions.');
     const [msg_type, content] = said ? contentOf(said) : [own?.form === 'file' ? 'file' : 'interactive', own?.raw];
     const deleted = app.recalled.has(message_id);
     const body = { content: deleted ? 'This message was recalled' : said ? JSON.stringify(content) : String(content) };

@@ -1,0 +1,83 @@
+import { describe, expect, it, onTestFinished } from 'vitest';
+import { openOffice, platforms } from '../support/office.js';
+
+const file = { name: 'stores.csv', bytes: Buffer.from('region,revenue\nOslo,1200\nRome,34\n') };
+
+async function start(platform: string) {
+  const office = await openOffice(platform);
+  onTestFinished(office.close);
+  const { fake, east, south, intern } = office;
+  const chat = fake.addChat({ members: [east, south, intern] });
+  const posted = await fake.say({ user: south, chat, file, mention: false });
+  /** The text of every message that an act brings. */
+  async function after(act: () => Promise<unknown>) {
+    const before = fake.messages.length;
+    await act();
+    await office.settle();
+    return fake.messages.slice(before).map(({ text }) => text);
+  }
+  const reply = (text: string, more = {}) => after(() => fake.say({ user: east, replyTo: posted, text, ...more }));
+  const lookUps = () => fake.calls.filter(({ name }) => /^GET .*messages\/\*$|replies/.test(name)).length;
+  return { ...office, chat, posted, after, reply, lookUps };
+}
+const read = expect.stringContaining('I read stores');
+const fromFile = expect.stringContaining('1,234');
+const fromDatabase = expect.stringContaining('6,601.15');
+const unread = expect.stringContaining('could not read the message you replied to');
+
+describe.each(platforms)('a mention in reply to a file on %s', (platform) => {
+  it('brings the file once, for everyone in the thread, until they start over', async () => {
+    const { reply, intern, lookUps, restart, audit } = await start(platform);
+    expect(await reply('revenue', { mention: false })).toEqual([]);
+    expect(await reply('revenue')).toEqual([read, fromFile]);
+    await restart();
+    expect(await reply('revenue by region')).toEqual([fromFile]);
+    expect(await reply('revenue', { user: intern })).toEqual([fromFile]);
+    await reply('start over');
+    expect(await reply('revenue')).toEqual([fromDatabase]);
+    expect([lookUps(), (await audit()).length]).toEqual([1, 5]);
+  });
+
+  it('is acknowledged, and never answered from the database, when the look-up fails', async () => {
+    const { fake, reply, east, chat } = await start(platform);
+    fake.fail('500', { on: 'read' });
+    expect(await reply('revenue', { retry: false })).toEqual([unread]);
+    expect(await reply('revenue', { mention: false })).toEqual([]);
+    expect(await reply('')).toEqual([read]);
+
+    const words = await fake.say({ user: east, chat, text: 'Lunch?', mention: false });
+    expect(await reply('revenue', { replyTo: words })).toEqual([fromDatabase]);
+  });
+});
+
+it('follows a chain of quotes on Feishu to the file, and tells of one that was recalled', async () => {
+  const { fake, reply, after, east, chat, posted } = await start('feishu');
+  const words = await fake.say({ user: east, chat, text: 'Lunch?', mention: false });
+  const inner = await fake.say({ user: east, replyTo: words, file, mention: false });
+  const [template] = (await fake.say({ user: east, replyTo: words, text: 'revenue', as: 'bot' })).payloads as {
+    event: { sender: object; message: object };
+  }[];
+  const quote = (message_id: string) =>
+    after(() => {
+      const { sender, message } = template.event;
+      const event = {
+        sender: { ...sender, sender_type: 'user' },
+        message: { ...message, message_id, parent_id: inner.id },
+      };
+      return fake.emit({ ...template, event });
+    });
+  const [first, second] = [
+    await fake.say({ user: east, replyTo: words, as: 'edit' }),
+    await fake.say({ user: east, replyTo: words, as: 'edit' }),
+  ];
+  expect(await quote(first.id)).toEqual([read, fromFile]);
+  expect(await quote(second.id)).toEqual([fromFile]);
+
+  const { feishu } = fake as unknown as { feishu: { recalled: Set<string>; readsGroups: boolean } };
+  feishu.recalled.add(posted.id);
+  expect(await reply('revenue')).toEqual([unread]);
+
+  feishu.readsGroups = false;
+  const other = await fake.say({ user: east, chat, text: 'Coffee?', mention: false });
+  expect(await reply('revenue', { replyTo: other })).toEqual([fromDatabase]);
+});
