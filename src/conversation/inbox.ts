@@ -89,10 +89,12 @@ export function openInbox(desk: Desk, worker: Worker, bot: string, local = false
 
   function inOrder(event: ChatEvent): Promise<void> {
     const run = (): Promise<void> => admit(event);
-    const admitted = (lastOfChat.get(event.chatId) ?? Promise.resolve()).then(run, run);
-    lastOfChat.set(event.chatId, admitted);
+    // A click's thread is that of its card, so it waits only for clicks on the same one.
+    const lane = event.kind === 'click' ? `${event.chatId} ${event.messageId}` : event.chatId;
+    const admitted = (lastOfChat.get(lane) ?? Promise.resolve()).then(run, run);
+    lastOfChat.set(lane, admitted);
     return admitted.finally(() => {
-      if (lastOfChat.get(event.chatId) === admitted) lastOfChat.delete(event.chatId);
+      if (lastOfChat.get(lane) === admitted) lastOfChat.delete(lane);
     });
   }
 

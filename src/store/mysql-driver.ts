@@ -8,6 +8,7 @@ import {
   type QueryValues,
   type ResultSetHeader,
 } from 'mysql2/promise';
+import { LeaseLost } from './turns.js';
 
 /** Together about three seconds, which covers a dropped connection or a deadlock but not an outage. */
 const pausesMs = [0, 25, 100, 400, 800, 1600];
@@ -37,18 +38,22 @@ export function patientDriver(options: ConnectionOptions): Driver {
   };
 }
 
+/** No lease can be kept without the store, so a turn that meets this is resumed later rather than apologised for. */
+class StoreAway extends LeaseLost {}
+
 /** Runs `work` again after a failure that is likely to pass. */
 export async function patiently<T>(work: () => Promise<T>, mayRepeat: () => boolean = () => true): Promise<T> {
-  for (const pauseMs of pausesMs) {
+  for (let tries = 0; ; tries++) {
     try {
       return await work();
     } catch (error) {
-      const { errno = 0, fatal } = error as Failure;
-      if (!(fatal || passing.includes(errno) || readOnly.includes(errno)) || !mayRepeat()) throw error;
+      const { errno = 0, fatal, message } = error as Error & Failure;
+      if (!(fatal || passing.includes(errno) || readOnly.includes(errno))) throw error;
+      const pauseMs = pausesMs[tries];
+      if (pauseMs === undefined || !mayRepeat()) throw new StoreAway(`The store is out of reach. ${message}`);
       await sleep(pauseMs * (0.5 + Math.random()));
     }
   }
-  return work();
 }
 
 class Line implements DatabaseConnection {

@@ -1,6 +1,7 @@
 import { sql } from 'kysely';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { digest } from '../../src/digest.js';
+import { LeaseLost } from '../../src/store/turns.js';
 import { startRelay } from '../support/relay.js';
 import { storeKinds } from '../support/servers.js';
 import { engineOn, me, placeFor, question, type StoreKind } from './samples.js';
@@ -38,7 +39,7 @@ for (const kind of storeKinds().slice(1)) {
       relay.loseAnswerTo(/insert ignore/);
       await addOne();
       relay.loseAnswerTo(/commit/);
-      await expect(addOne()).rejects.toThrow();
+      await expect(addOne()).rejects.toThrow(LeaseLost);
       expect(await direct.turns.backlog()).toBe(2);
     });
 

@@ -82,19 +82,25 @@ export async function storm({ questions, workers, kills, seed, paced }: Storm) {
     await until(async () => (await store.turns.backlog()) === 0, patienceMs);
     const total = (key: 'lost' | 'twice' | 'outOfOrder') =>
       conversations.reduce((sum, each) => sum + judge(each)[key], 0);
-    const apologies: Record<string, number> = {};
-    for (const text of conversations.flatMap((each) => judge(each).apologies))
-      apologies[text] = (apologies[text] ?? 0) + 1;
+    const otherCards: Record<string, number> = {};
+    for (const text of conversations.flatMap((each) => judge(each).otherCards))
+      otherCards[text] = (otherCards[text] ?? 0) + 1;
     const resumed = (await store.audit.search({ limit: questions * 10 })).filter(({ action }) => action === 'resume');
     return {
       questions: count.asked,
       redelivered: count.redelivered,
       lost: total('lost'),
+      ...(total('lost') > 0 && {
+        lostIn: conversations
+          .filter((each) => judge(each).lost)
+          .slice(0, 5)
+          .map(({ marks, cards }) => `${marks}: ${cards().map(({ text }) => text.slice(0, 80))}`),
+      }),
       answeredTwice: total('twice'),
       outOfOrder: total('outOfOrder'),
       approvalsRun: resumed.length,
       approvalsRunTwice: resumed.length - new Set(resumed.map(({ about }) => about)).size,
-      apologies,
+      otherCards,
       crashes: deployment.crashes,
       ...faults,
       ...(paced && { callsOverLimit: deployment.fakes.map((fake) => fake.overLimit()) }),
@@ -109,7 +115,7 @@ export async function storm({ questions, workers, kills, seed, paced }: Storm) {
   }
 }
 
-/** A final card that shows no question's mark is an apology, and stands for the question in its place. */
+/** A final card that shows no question's mark is an apology or a note of a private answer, and stands for the question in its place. */
 function judge({ marks, approval, cards }: Conversation) {
   const all = cards();
   const request =
@@ -124,7 +130,7 @@ function judge({ marks, approval, cards }: Conversation) {
     twice: Math.max(shown.length - marks.length, known.length - new Set(known).size),
     outOfOrder: answered.filter((position, at) => (position >= 0 && position !== at) || endedAt[at] < endedAt[at - 1])
       .length,
-    apologies: finals.filter((_card, at) => answered[at] < 0).map(({ text }) => text.slice(0, 40)),
+    otherCards: finals.filter((_card, at) => answered[at] < 0).map(({ text }) => text.slice(0, 40)),
   };
 }
 
@@ -135,8 +141,8 @@ function approveEverything(fake: ChatFake) {
     const user = approvers.find((each) => fake.directChat(each).id === message.chatId);
     const value = message.buttons.find(({ label }) => label === 'Approve')?.value;
     if (!user || !value) return;
-    const press = () => fake.click({ user, message, value }).then(Boolean, () => sleep(500, false));
-    await Promise.all([until(press, 60_000), until(press, 60_000)]);
+    const press = () => fake.click({ user, message, value }).then(Boolean, () => sleep(2000, false));
+    await Promise.all([until(press, patienceMs), until(press, patienceMs)]);
   });
 }
 
