@@ -1,5 +1,4 @@
 import { openPeople } from './access/people.js';
-import { ConfigError } from './config/diagnostic.js';
 import type { LoadedConfig } from './config/load-config.js';
 import type { Channel } from './conversation/channel.js';
 import type { Desk } from './conversation/desk.js';
@@ -27,11 +26,6 @@ export type RuntimeParts = Omit<WorkspaceParts, 'store' | 'shared'>;
 export async function openRuntime(loaded: LoadedConfig, parts: RuntimeParts): Promise<Runtime> {
   const { now, log } = parts;
   const { config } = loaded;
-  if (config.redis && config.store.startsWith('sqlite:')) {
-    const message =
-      'It is for several machines, which cannot share a SQLite store. Set store: mysql://… or leave redis out.';
-    throw new ConfigError([loaded.locate({ path: ['redis'], message })]);
-  }
 
   const opened: (() => unknown)[] = [];
   async function close(): Promise<void> {

@@ -80,13 +80,17 @@ function buildAccess(
     free: free.length === held.length ? defined : policyOf(free, held, rulebook, minGroupSize),
   };
 
+  // One answer has the same statement guarded for its rows, its audience and its forwarding.
+  const recent = new LRUCache<string, GuardedSql>({ maxSize: 20_000 });
   const clear = (sql: string, authorship: Authorship): GuardedSql => {
     if (outsider) throw new Problem('outsider', 'Data is served only to members of this organisation.');
     if (held.length === 0) throw new Problem('no_grant', 'You have not been given access to this data.');
     if (authorship === 'free' && free.length === 0) {
       throw new Problem('metrics_only', 'Your access covers only defined metrics and verified examples.');
     }
-    return guard(sql, policies[authorship], authorship);
+    const guarded = recent.get(authorship + sql) ?? guard(sql, policies[authorship], authorship);
+    recent.set(authorship + sql, guarded, { size: sql.length + guarded.text.length });
+    return guarded;
   };
   const schemaOf = memoize(visibleSchema);
   const modelOf = memoize((policy: Policy) =>

@@ -2,6 +2,7 @@ import type { Reader } from '../access/access.js';
 import type { Briefing, Recalled } from '../catalog/recalled.js';
 import type { Column, Table } from '../datasources/schema.js';
 import { labelIn, languages } from '../language.js';
+import { tableNamed } from '../semantic/lookup.js';
 import type { Named } from '../semantic/model.js';
 import type { Source } from './sources.js';
 
@@ -39,11 +40,7 @@ export function briefingText(briefing: Briefing, reader: Reader, mentioned: Reca
 
 /** The table names and stored values in a prompt, each with a statement that reads it. */
 export function sourcesIn({ tables, samples, mentioned }: Recalled, { schema, dialect }: Reader): Source[] {
-  const pathOf = (name: string): string | undefined =>
-    schema.tables
-      .find((table) => table.name === name)
-      ?.path.map(dialect.quoteName)
-      .join('.');
+  const pathOf = (name: string): string => tableNamed(schema, name).path.map(dialect.quoteName).join('.');
   const read = (table: string, column?: string): Omit<Source, 'word'> => ({
     sql: `SELECT count(${column ? dialect.quoteName(column) : '*'}) FROM ${pathOf(table)}`,
     authorship: 'defined',

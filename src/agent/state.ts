@@ -105,40 +105,25 @@ export type State = z.output<typeof stateSchema>;
 export type Start = z.input<typeof stateSchema>;
 export type Usage = z.output<typeof usageSchema>;
 
+const sameQuerySchema = stateSchema.pick({
+  question: true,
+  asOf: true,
+  query: true,
+  plan: true,
+  route: true,
+  title: true,
+  assumption: true,
+  chart: true,
+  findings: true,
+  sources: true,
+  widened: true,
+  followUp: true,
+  phrase: true,
+  applied: true,
+  cited: true,
+});
+
 /** What a later turn takes over to show the same query again, or to go on with it. */
 export function sameQuery(state: State): Omit<Start, 'language'> {
-  const {
-    question,
-    asOf,
-    query,
-    plan,
-    route,
-    title,
-    assumption,
-    chart,
-    findings,
-    sources,
-    widened,
-    followUp,
-    phrase,
-    applied,
-    cited,
-  } = state;
-  return {
-    question,
-    asOf,
-    query,
-    plan,
-    route,
-    title,
-    assumption,
-    chart,
-    findings,
-    sources,
-    widened,
-    followUp,
-    phrase,
-    applied,
-    cited,
-  };
+  return sameQuerySchema.parse(state);
 }

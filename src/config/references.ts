@@ -45,6 +45,11 @@ export function referenceMistakes(config: Config): Mistake[] {
   }
   for (const [index, agent] of config.playground.agents?.entries() ?? [])
     named(['playground', 'agents', index], agent, 'agent');
+  if (config.redis && config.store.startsWith('sqlite:')) {
+    const message =
+      'It is for several machines, which cannot share a SQLite store. Set store: mysql://… or leave redis out.';
+    mistakes.push({ path: ['redis'], message });
+  }
   people(['admins'], config.admins, groups);
   return mistakes;
 }

@@ -24,7 +24,7 @@ const drainMs = 50;
 const interruptEveryMs = 100;
 const interruptTries = 30;
 /** Most statements end sooner than a new session opens, above all a SQLite process. */
-const patienceMs = 20;
+const patienceMs = 100;
 const idleMs = 5 * 60_000;
 
 /** Runs statements on a bounded set of sessions, and ends in the engine any that nobody waits for. */

@@ -11,7 +11,7 @@ interface Options {
 
 /** The built command, with none of the developer's own settings. */
 export const spawnCommand = (args: string[], { cwd, env }: Options) =>
-  spawn(process.execPath, [packagePath('dist/src/main.js'), ...args], {
+  spawn(process.execPath, [packagePath('dist/bin/tabletalk.js'), ...args], {
     cwd,
     env: { PATH: process.env.PATH, DOCKER_HOST: 'unix:///nonexistent/docker.sock', ...env },
   });

@@ -13,6 +13,7 @@ import {
   type Select,
   walk,
 } from '../../guard/tree.js';
+import { hasTable, tableNamed } from '../../semantic/lookup.js';
 import { findOwn } from './expressions.js';
 
 /** One SELECT, with its names resolved as far as the checks need. */
@@ -169,9 +170,8 @@ function using(operator: unknown, { sources }: Scope): Expr[] {
   });
 }
 
-function tableAt(path: readonly string[], { tables }: Schema): Table | undefined {
-  const written = path.join('.');
-  return tables.find((table) => [table.name, table.path.join('.')].some((name) => name.toLowerCase() === written));
+function tableAt(path: readonly string[], schema: Schema): Table | undefined {
+  return hasTable(schema, path.join('.')) ? tableNamed(schema, path.join('.')) : undefined;
 }
 
 const lower = ({ name }: Name): string => name.toLowerCase();

@@ -39,11 +39,9 @@ export function modelItems(role: string, config: ModelConfig, { locate }: Bench)
 }
 
 export async function redisItems({ workspace, locate, log }: Bench): Promise<Item[]> {
-  const { redis: url, store } = workspace.config();
+  const { redis: url } = workspace.config();
   if (!url) return [];
   return attempt(['redis'], locate, async () => {
-    if (store.startsWith('sqlite:'))
-      throw new Error('Several machines cannot share a SQLite store. Set store: mysql://… or leave redis out.');
     const redis = await (await import('../../queue/redis.js')).openRedis(
       url,
       'tabletalk',

@@ -30,7 +30,7 @@ const transports = {
   stdio: (key: string) =>
     new StdioClientTransport({
       command: process.execPath,
-      args: [packagePath('dist/src/main.js'), 'mcp', '--config', firm.file],
+      args: [packagePath('dist/bin/tabletalk.js'), 'mcp', '--config', firm.file],
       env: { TABLETALK_API_KEY: key },
     }),
 };
