@@ -1,7 +1,7 @@
 import type { ChartKind } from '../src/charts/chart-kind.js';
 import { chartSpec } from '../src/charts/chart-spec.js';
 import { nearestChart } from '../src/charts/choose-chart.js';
-import type { Language } from '../src/language.js';
+import { type Language, labelIn } from '../src/language.js';
 import { cellText, columnText, rowText } from '../src/results/labels.js';
 import type { Result } from '../src/results/result.js';
 import { type Coverage, type Shape, shapeOf } from '../src/results/shape.js';
@@ -31,26 +31,44 @@ const maxHeadline = 60;
 export function resultBlocks(result: Result, options: ResultOptions): ResultBlocks {
   const words = resultWords[options.language];
   if (result.rows.length === 0)
-    return { blocks: [{ kind: 'text', text: words.noRows }], summary: words.noRows, chart: 'table' };
+    return {
+      blocks: [{ kind: 'text', text: words.noRows }, ...rankingNotes(result, words)],
+      summary: words.noRows,
+      chart: 'table',
+    };
 
   const shape = shapeOf(result, options);
   const chart = nearestChart(shape, options.chart);
-  const { blocks, summary } = opening(shape, words);
+  const { blocks, summary } = opening(shape, words, result.tied === true && result.rows.length === 1);
 
   const spec = chartSpec(shape, chart, words);
   if (spec) blocks.push({ kind: 'chart', spec, alt: words.pair(words.charts[chart], summary) });
   if (result.rows.length > 1 || options.chart === 'table') blocks.push(resultTable(result, shape.columns, words));
   else blocks.push(...restOfRow(shape, words));
+  blocks.push(...rankingNotes(result, words));
   return { blocks, summary: summary.replace(/\s+/g, ' '), chart };
 }
 
-function opening(shape: Shape, words: ResultWords): Omit<ResultBlocks, 'chart'> {
+/** What the rows of a ranking would otherwise claim falsely. */
+function rankingNotes({ tied, skipsEmpty, rows, columns }: Result, words: ResultWords): Block[] {
+  const groups = columns.flatMap(({ role, grain, name, names = [name] }) =>
+    grain ? [words.aPeriod] : role === 'dimension' ? [labelIn(names, words.language)] : [],
+  );
+  const notes = [
+    ...(tied ? [words.tieAtCut(rows.length === 1)] : []),
+    ...(skipsEmpty ? [words.skipsEmpty(groups)] : []),
+  ];
+  return notes.length > 0 ? [{ kind: 'notes', notes }] : [];
+}
+
+function opening(shape: Shape, words: ResultWords, tied: boolean): Omit<ResultBlocks, 'chart'> {
   const figures = shape.measures.flatMap((measure) => {
     const headline = isRecord(shape) ? undefined : measureHeadline(shape, measure, words);
     return headline ? [{ ...headline, spoken: spokenText(headline, measure, words) }] : [];
   });
   const [main = { ...listHeadline(shape, words), spoken: undefined }, ...others] = figures;
-  const { label, value, change, spoken, detail } = main;
+  const { value, change, spoken, detail } = main;
+  const label = tied ? words.aside(main.label, words.aTie) : main.label;
 
   const blocks: Block[] = [{ kind: 'headline', label, value, ...(change && { change }) }];
   const text = [spoken, detail].filter(Boolean).join(words.separator);
@@ -63,7 +81,7 @@ function opening(shape: Shape, words: ResultWords): Omit<ResultBlocks, 'chart'> 
   const fields = others.slice(0, shape.rows.length > 1 ? 3 : undefined).map(fieldOf);
   if (fields.length > 0) blocks.push({ kind: 'fields', fields });
 
-  const told = [fieldOf(main), ...fields.slice(0, 2)];
+  const told = [fieldOf({ ...main, label }), ...fields.slice(0, 2)];
   return { blocks, summary: told.map((field) => words.pair(field.label, field.text)).join(words.separator) };
 }
 

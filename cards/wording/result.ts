@@ -21,6 +21,11 @@ export interface ResultWords extends ChartWords {
   /** With `among` when rows are missing, and a greater one may be among those. */
   extreme(which: 'highest' | 'lowest', measure: string, among: string | undefined): string;
   tied(name: string, others: number): string;
+  /** Beside the only row, when others equal it. */
+  readonly aTie: string;
+  readonly aPeriod: string;
+  tieAtCut(one: boolean): string;
+  skipsEmpty(groups: readonly string[]): string;
   from(change: string, previous: string): string;
   /** A large figure as people would say it, where the language has a shorter way. */
   readonly about?: (figure: string) => string;
@@ -78,6 +83,12 @@ export const resultWords: Record<Language, ResultWords> = {
         .filter(Boolean)
         .join(' '),
     tied: (name, others) => `${name} and ${others} more`,
+    aTie: 'tied',
+    aPeriod: 'period',
+    tieAtCut: (one) =>
+      `A tie: at least one more has the same value as ${one ? 'this one' : 'the last one kept'}, and is not shown`,
+    skipsEmpty: (groups) =>
+      `Any ${groups.map(inSentence).join(' or ') || 'group'} with no records at all is left out, and may be lower still`,
     from: (change, previous) => `${change} from ${previous}`,
     pair: (label, value) => `${label}: ${value}`,
     aside: (text, remark) => `${text} (${remark})`,
@@ -123,6 +134,10 @@ export const resultWords: Record<Language, ResultWords> = {
     extreme: (which, measure, among) =>
       `${among ? `这 ${among} 项中` : ''}${measure}${which === 'highest' ? '最高' : '最低'}`,
     tied: (name, others) => `${name}等 ${others + 1} 项并列`,
+    aTie: '并列',
+    aPeriod: '时段',
+    tieAtCut: (one) => `存在并列：至少还有一项与${one ? '它' : '入选的最后一名'}数值相同，未列出`,
+    skipsEmpty: (groups) => `没有任何记录的${groups.join('、') || '分组'}未计入，它们可能更低`,
     from: (change, previous) => `${change}，对比期 ${previous}`,
     about: (figure) => `约 ${figure}`,
     pair: (label, value) => `${label}：${value}`,

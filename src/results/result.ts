@@ -38,4 +38,8 @@ export interface Result {
   readonly truncated: boolean;
   /** Some very long cells were cut short. */
   readonly cellsCut?: boolean;
+  /** A row that a top N left out equals the last one kept. */
+  readonly tied?: boolean;
+  /** These are the smallest of the groups that have rows; a group with none would be smaller. */
+  readonly skipsEmpty?: boolean;
 }

@@ -5,6 +5,7 @@ import type { MetricQuery } from './metric-query.js';
 import type { Dimension, Metric } from './model.js';
 import { planOf } from './plan.js';
 import { sidesOf } from './sides.js';
+import { applyCut, cutOf, seeksLeast } from './sql/cut.js';
 import type { CompileContext } from './sql/scope.js';
 import { statementFor } from './sql/statement.js';
 
@@ -12,6 +13,12 @@ export type { CompileContext };
 
 export interface Compiled {
   readonly sql: string;
+  /** What to run for `finishResult`: `sql`, but with the runner-up of a top N too, which shows a tie at the cut. */
+  readonly fetchSql: string;
+  /** How many rows a ranking keeps, and the column that decides which. */
+  readonly cut?: { readonly limit: number; readonly at: number };
+  /** It looks for the smallest, and cannot see the groups that have no rows. */
+  readonly skipsEmpty: boolean;
   readonly columns: readonly ResultColumn[];
   /** The days counted. A comparison cuts an unfinished period short, to be like for like. */
   readonly period: Period | null;
@@ -31,8 +38,17 @@ export function compile(query: MetricQuery, context: CompileContext): Compiled {
   const plan = planOf(query, context.model);
   const sides = sidesOf(plan, context.calendar);
   const tables = new Set<string>();
+  const writing = { ...context, tables };
+  const { sql, columns, places } = statementFor(plan, sides, writing);
+  const cut = cutOf(plan);
   return {
-    ...statementFor(plan, sides, { ...context, tables }),
+    sql,
+    fetchSql: cut
+      ? statementFor({ ...plan, query: { ...query, limit: cut.limit + 1 } }, sides, writing, true).sql
+      : sql,
+    cut: cut && { limit: cut.limit, at: places.get(cut.by) as number },
+    skipsEmpty: seeksLeast(plan, writing),
+    columns,
     period: sides.current.period,
     previous: sides.previous?.period ?? undefined,
     metrics: withParts(context.model, plan.needed),
@@ -44,10 +60,11 @@ export function compile(query: MetricQuery, context: CompileContext): Compiled {
   };
 }
 
-/** Puts the column descriptions on the driver's result. */
-export function finishResult({ columns }: Compiled, result: Result): Result {
+/** Puts the column descriptions on the driver's result, and ends a top N where it was asked to end. */
+export function finishResult({ columns, cut, skipsEmpty }: Compiled, result: Result): Result {
   return {
-    ...result,
+    ...(cut ? applyCut(result, cut.limit, cut.at, columns.length) : result),
+    ...(skipsEmpty && { skipsEmpty }),
     // Only the engine knows the type of a dimension that is an expression.
     columns: columns.map((column, index) =>
       column.role === 'dimension' && column.type === 'text'

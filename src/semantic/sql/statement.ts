@@ -14,8 +14,18 @@ import { hidesColumn, nameTotals, totalsOf } from './totals.js';
 
 type Spell = (thing: Metric | Group) => string;
 
-/** One plain SELECT where that will do; otherwise a named query for each stage that the question needs. */
-export function statementFor(plan: Plan, sides: Sides, writing: Writing): { sql: string; columns: ResultColumn[] } {
+interface Statement {
+  readonly sql: string;
+  readonly columns: ResultColumn[];
+  /** Where the values of each metric that is shown stand among the columns. */
+  readonly places: ReadonlyMap<string, number>;
+}
+
+/**
+ * One plain SELECT where that will do; otherwise a named query for each stage that the question needs.
+ * With `placed`, a ranking within groups gives each row's place as a last column.
+ */
+export function statementFor(plan: Plan, sides: Sides, writing: Writing, placed = false): Statement {
   const { query, groups, per } = plan;
   const labels = labelsFor(plan, writing);
   const allSides = [sides.current, sides.previous, sides.whole].filter((side) => side !== undefined);
@@ -27,10 +37,13 @@ export function statementFor(plan: Plan, sides: Sides, writing: Writing): { sql:
   const totals = isPlain ? raw : nameTotals(raw, plan, allSides, labels, writing);
   const parts = { plan, sides, totals, labels, writing };
   const outputs = outputsOf(parts);
-  const [select, ...named] = isPlain ? [plainSelect(outputs, parts)] : stagedSelect(outputs, parts);
+  const [select, ...named] = isPlain ? [plainSelect(outputs, parts)] : stagedSelect(outputs, parts, placed);
   return {
     sql: writeStatement(writeSelect(select), [...totals.named, ...named]),
     columns: outputs.map(({ column }) => column),
+    places: new Map(
+      plan.shown.map((metric) => [metric.name, outputs.findIndex(({ label }) => label === labels.of(metric))]),
+    ),
   };
 }
 
@@ -48,7 +61,11 @@ function plainSelect(outputs: readonly Output[], parts: Parts): Select {
 }
 
 /** Shares and running totals are worked out before any row is dropped, and ranks after. */
-function stagedSelect(outputs: readonly Output[], parts: Parts): [Select, ...(readonly [string, string])[]] {
+function stagedSelect(
+  outputs: readonly Output[],
+  parts: Parts,
+  placed: boolean,
+): [Select, ...(readonly [string, string])[]] {
   const { plan, totals, labels, writing } = parts;
   const { query, per } = plan;
   const named: (readonly [string, string])[] = [];
@@ -79,7 +96,8 @@ function stagedSelect(outputs: readonly Output[], parts: Parts): [Select, ...(re
   const ranking = writeOrder(rankingOf(plan), sortable, writing.dialect).join(', ');
   nameAs('ranked', [`ROW_NUMBER() OVER (PARTITION BY ${per.map(spell).join(', ')} ORDER BY ${ranking}) AS ${place}`]);
   const orderBy = [...writeOrder(sectionsOf(plan), sortable, writing.dialect), place];
-  return [{ ...select, where: [`${place} <= ${query.limit}`], orderBy }, ...named];
+  const columns = placed ? [...select.columns, place] : select.columns;
+  return [{ ...select, columns, where: [`${place} <= ${query.limit}`], orderBy }, ...named];
 }
 
 function valueConditions(spell: Spell, { plan, writing }: Parts): string[] {
