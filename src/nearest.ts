@@ -5,10 +5,18 @@ export function nearest(word: string, candidates: Iterable<string>): string | un
   let best: string | undefined;
   let least = Math.max(1, Math.floor(word.length * 0.4)) + 1;
   for (const candidate of candidates) {
-    const edits = distance(word.toLowerCase(), candidate.toLowerCase());
+    const edits = slipsBetween(word.toLowerCase(), candidate.toLowerCase());
     if (edits < least) [best, least] = [candidate, edits];
   }
   return best;
+}
+
+/** Two letters typed the wrong way round are one slip. */
+function slipsBetween(a: string, b: string): number {
+  const edits = distance(a, b);
+  if (edits !== 2) return edits;
+  const at = a.split('').findIndex((letter, index) => letter !== b[index]);
+  return a.slice(0, at) + a.charAt(at + 1) + a.charAt(at) + a.slice(at + 2) === b ? 1 : edits;
 }
 
 /** ` Did you mean "x"?`, or nothing, to end a message with. */

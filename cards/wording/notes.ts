@@ -1,5 +1,7 @@
 import type { Note } from '../../src/agent/outcome.js';
 import type { Language } from '../../src/language.js';
+import { addDays } from '../../src/time/days.js';
+import type { Period } from '../../src/time/period.js';
 import { findingText } from './findings.js';
 import { periodText } from './period.js';
 
@@ -7,6 +9,7 @@ export function noteText(note: Note, language: Language): string {
   const say = (en: string, zh: string): string => (language === 'en' ? en : zh);
   switch (note.kind) {
     case 'unfinished': {
+      if (!isWhole(note.period)) return say('Today is counted so far', '今天的数据只统计到目前');
       const period = periodText(note.period, language);
       return say(`${period} is not over yet`, `${period}尚未结束`);
     }
@@ -60,6 +63,12 @@ export function noteText(note: Note, language: Language): string {
         '暂时查不到你的身份信息，只使用了所有人都可查看的数据',
       );
   }
+}
+
+/** A day, a week or whole months. Any other period that is not over runs up to today. */
+function isWhole({ start, end, unit }: Period): boolean {
+  if (start === null || end === null) return false;
+  return end === addDays(start, unit === 'week' ? 7 : 1) || (start.endsWith('-01') && end.endsWith('-01'));
 }
 
 function agoText(ms: number, language: Language): string {

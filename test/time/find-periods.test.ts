@@ -199,3 +199,19 @@ describe.skipIf(lacksShared())('the public time expressions', () => {
     expect(judged.filter(({ verdict, why }) => verdict === 'unresolved' && why === undefined)).toEqual([]);
   });
 });
+
+describe('what only looks like the period it first seems', () => {
+  it.each([
+    ['from november to february', '2025-11-01..2026-02-28'],
+    ['11月到2月', '2025-11-01..2026-02-28'],
+    ['from october to december', '2026-10-01..2026-12-31'],
+    ['from november 2026 to february', '2026-11-01..2027-02-28'],
+    ['周一鸣的业绩', ''],
+    ['周天成上个月的业绩', '2026-10-01..2026-10-31'],
+    ['周一销售额', '2026-11-16..2026-11-16'],
+    ['周一呢', '2026-11-16..2026-11-16'],
+    ['march madness', '?'],
+  ])('reads %s', (text, days) => {
+    expect(read(text, { today: '2026-11-18' })).toBe(days);
+  });
+});

@@ -23,6 +23,9 @@ const week = '(?:周|星期|礼拜)';
 /** Chinese has no spaces, so a day's last character may begin the next word: 上周一共, 上周日均, 上周四川. */
 const dayOfWeek =
   '(一(?![共般直线级些起样季])|二(?![线级手季])|三(?![线级亚星季])|四(?![川线季])|五(?![金粮星])|六|日(?![均活销报本用志期])|天(?![津猫气数]))(?![个家种款类名位次件笔十百千万大月])';
+/** 周 is a surname too. A name leaves one character over that is no word: 周一鸣的业绩, 周天成上个月. */
+const restOfName =
+  /^(?:[鸣帆凡杰伟涛婷翔]|(?![的呢吧吗啊呀嘛么了前后起止到至和与跟及或比较早晚夜午上下中内里间时那这当有是为在卖买来去做也都还就又共总各每按对同])[\u4e00-\u9fff](?:$|[ ,?的]|上[个月周半]|本[月周年季]|[今去昨][年天]))/;
 /** 前3天 and 当天 count from today only when they do not hang on an event, as in 活动前3天 and 下单当天. */
 const unattached = '(?<=^|[^\\u4e00-\\u9fff]|[看查比和与跟较在从计问示出到至是]|一下|查询|分析)';
 const notRanked = '(?<!(?:最[\\u4e00-\\u9fff]{1,2}的?|排名|排行|排在?) ?)';
@@ -109,7 +112,10 @@ export const chineseRules: readonly Rule[] = [
     numberOf(n) <= 31 ? [date(numberOf(n), c)] : undefined,
   ),
   rule(`(?<=月)([0-3]?\\d)(?=$|[ ,?的到至和-])`, ([, n], c) => [date(numberOf(n), c)]),
-  rule(`(本|这|上{1,3}|下{1,3})?个?${week}(?:${dayOfWeek}|末)`, ([, word, name], c) => {
+  rule(`(本|这|上{1,3}|下{1,3})?个?${week}(?:${dayOfWeek}|末)`, (match, c) => {
+    const [phrase, word, name] = match;
+    if (name && phrase.startsWith('周') && restOfName.test(match.input.slice(match.index + 2, match.index + 6)))
+      return undefined;
     const part = name ? weekday('一二三四五六'.indexOf(name) + 1 || 7, c) : weekend(c);
     if (word) return [relative('week', offsetOf(word), c), part];
     return name ? [part] : { kind: 'edge', parts: [part] };

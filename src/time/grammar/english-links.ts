@@ -8,7 +8,7 @@ const near = '(?:this|last|past|previous|prior|next|coming|recent|trailing)';
 const weekday = '(?:mon|tues|wednes|thurs|fri|satur|sun)day';
 const season = '(?:spring|summer|autumn|fall|winter|season|holidays?|semester|term)';
 const holidays =
-  "christmas|xmas|easter|thanksgiving|halloween|black friday|cyber monday|good friday|(?:chinese |lunar )?new year(?:'?s)?(?: day| eve)?|(?:spring|mid-autumn|dragon boat) festival|golden week|ramadan|eid(?: al[ -]\\w+)?|diwali|hanukkah|passover|double (?:11|eleven|12)|(?:saint|st\\.?) patrick(?:'?s day)?|(?:labou?r|independence|memorial|national|boxing|prime|may|valentine|mother|father|single|veteran|president|women)(?:'?s'?)? day";
+  "christmas|xmas|easter|thanksgiving|halloween|black friday|cyber monday|good friday|(?:chinese |lunar )?new year(?:'?s)?(?: day| eve)?|(?:spring|mid-autumn|dragon boat) festival|golden week|march madness|april fool(?:'?s'?)?(?: day)?|ramadan|eid(?: al[ -]\\w+)?|diwali|hanukkah|passover|double (?:11|eleven|12)|(?:saint|st\\.?) patrick(?:'?s day)?|(?:labou?r|independence|memorial|national|boxing|prime|may|valentine|mother|father|single|veteran|president|women)(?:'?s'?)? day";
 
 const words = (source: string, kind: Kind): Rule => rule(`(?:${source})(?![a-z])`, kind);
 

@@ -101,6 +101,12 @@ function range(left: Point, right: Point, calendar: Calendar): Span | undefined 
   if (cycleSize(left) >= cycleSize(right)) {
     first = latest(left, calendar.today, calendar);
     last = first && earliest(right, first.start, calendar, firstMonthOf(left));
+    // "November to February", asked in November, is last winter. "October to December" is still this year's.
+    const cycle = cycleSize(left) === sizes.year ? ordered(left)[0]?.cycle : undefined;
+    if (cycle && first && last && last.start >= cycle.end) {
+      first = latest(left, addDays(first.start, -1), calendar);
+      last = first && earliest(right, first.start, calendar, firstMonthOf(left));
+    }
   } else {
     last = latest(right, calendar.today, calendar);
     first = last && latest(left, addDays(last.end, -1), calendar, firstMonthOf(right));
