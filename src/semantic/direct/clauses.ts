@@ -1,7 +1,7 @@
 import type { Grain } from '../../time/period.js';
 import type { MetricFilter } from '../metric-query.js';
 import type { Dimension, Metric } from '../model.js';
-import { countsThings, isAverage } from './metric-traits.js';
+import { countsThings, isAverage, isMoney } from './metric-traits.js';
 import { allOf, type Direction, type OfKind, type Token } from './token.js';
 import { insist } from './unsure.js';
 
@@ -75,6 +75,7 @@ const rules: readonly Rule[] = [
   ['rank rank? number piece?', top],
   ['number piece? rank', top],
   [`(not prep?)? ${labelled} (aside|outside)?`, selection],
+  [`noun (prep|having) ${labelled}`, selection],
   [`(not prep?)? noun (prep|having) ${values}`, selection],
   [`(not prep?)? ${values} noun? (aside|outside)?`, selection],
   [`(not prep?)? ${values} (aside|outside)?`, selection],
@@ -191,10 +192,11 @@ function groupings(tokens: readonly Token[]): Grouping[] | false {
     allOf([tokens[tokens.indexOf(token) - 1] ?? token, last ?? token], 'noun')[0]?.table;
   const how = howOf(tokens);
   const several = tokens.some(({ key }) => /些|几/.test(key));
+  const singledOut = tokens[0]?.key === 'which of';
   return fields.map((token) => ({
     kind: 'group',
     how,
-    plural: several || (token.plural ?? false),
+    plural: several || (!singledOut && (token.plural ?? false)),
     ...(number && { count: number.value }),
     ...(token.kind === 'dimension'
       ? { field: token.dimension.name, dimension: token.dimension, entity: token.entity, noun: nounBeside(token) }
@@ -216,7 +218,7 @@ function measure(tokens: readonly Token[]): Phrase | false {
   if (has(tokens, 'howmany', 'count') && !countsThings(metric)) return false;
   if (tokens.some(({ key }) => key === 'how much')) return false;
   if (countsOthers(tokens, metric)) return false;
-  if (has(tokens, 'amount') && metric.format !== 'currency') return false;
+  if (has(tokens, 'amount') && !isMoney(metric)) return false;
   if (has(tokens, 'distinct') && !(metric.kind === 'table' && /\bdistinct\b/i.test(metric.sql))) return false;
   if (has(tokens, 'total') && isAverage(metric)) return false;
   if (has(tokens, 'average') && !isAverage(metric)) return false;

@@ -28,6 +28,10 @@ export async function doubtAbout(
     const event = otherEvent(candidate, parts, model);
     if (event) return `The period may be about when the rows became "${event}".`;
   }
+  const clipped = allOf(candidate.tokens, 'dimension').find(
+    ({ clipped, dimension }) => clipped && parts.some(({ table }) => table !== dimension.table),
+  );
+  if (clipped) return `"${clipped.text}" may be the metric's own, not that of ${clipped.dimension.table}.`;
   if (!namesItsMoment(candidate, parts, model)) return 'It asks about a moment, and the metric is not a snapshot.';
   if (await seeksEmptyGroups(query, metrics, model, values)) return 'Groups with no rows would be missing from it.';
   return undefined;

@@ -103,7 +103,9 @@ function checkAccounted(request: Request, { fields }: Groups, query: MetricQuery
   const { clauses } = request;
   const several = fields.length > 0 || query.metrics.length > 1;
   // 每月的变化 is a series, but growth needs a base.
-  const changes = allOf(clauses, 'change').filter(({ key }) => key !== '变 化' || !fields.includes('time'));
+  const changes = allOf(clauses, 'change').filter(
+    ({ key }) => !/^(变 化|changed)$/.test(key) || !fields.includes('time'),
+  );
   insist(changes.length === 0 || query.compare, 'It does not say what the change is from.');
   insist(!says(request, 'versus', 'separately') || several || query.compare, 'It does not say what to set apart.');
   insist(!says(request, 'split', 'chart', 'draw') || several || query.compare, 'It does not say what to split by.');

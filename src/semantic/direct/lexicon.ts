@@ -6,6 +6,7 @@ import { phraseKey } from './atoms.js';
 import { countsRows, countsThings } from './metric-traits.js';
 import { type PhraseBook, phraseBook } from './phrase-book.js';
 import type { Meaning } from './token.js';
+import { meaningsOf } from './vocabulary.js';
 
 /** The words that one semantic model and its stored values add to the vocabulary. */
 export interface Lexicon {
@@ -17,7 +18,7 @@ export interface ValueBook {
   readonly dimension: Dimension;
   readonly stored: PhraseBook<string>;
   readonly synonyms: PhraseBook<string>;
-  /** Places as people say them: 上海 for 上海市. */
+  /** Places as people say them: 上海 for 上海市, 海淀 for the 校区 named 海淀校区. */
   readonly shortened: PhraseBook<string>;
 }
 
@@ -27,7 +28,9 @@ type Phrase = readonly [string, Meaning];
 
 const namesOf = memoize(nameBook);
 const storedOf = memoize((stored: readonly string[]) => phraseBook(storedForms(stored)));
-const shortenedOf = memoize((stored: readonly string[]) => phraseBook(shortForms(stored)));
+const shortenedOf = memoize((dimension: Dimension) =>
+  memoize((stored: readonly string[]) => phraseBook(shortForms(stored, dimension))),
+);
 const declaredOf = memoize((dimension: Dimension) => phraseBook(synonymsOf(dimension)));
 
 export async function lexiconOf(model: SemanticModel, values: Values): Promise<Lexicon> {
@@ -37,7 +40,7 @@ export async function lexiconOf(model: SemanticModel, values: Values): Promise<L
       dimension,
       stored: storedOf(stored.values),
       synonyms: declaredOf(dimension),
-      shortened: shortenedOf(stored.values),
+      shortened: shortenedOf(dimension)(stored.values),
     };
   });
   return { names: namesOf(model), values: await Promise.all(books) };
@@ -49,7 +52,7 @@ function nameBook(model: SemanticModel): PhraseBook<Meaning> {
     const entity = nouns.some(
       ([noun, meaning]) => meaning.kind === 'noun' && meaning.table === dimension.table && noun === word.toLowerCase(),
     );
-    return [word, { kind: 'dimension', dimension, plural: isEnglish(word) && !pluralize.isSingular(word), entity }];
+    return [word, { kind: 'dimension', dimension, plural: isPlural(word), entity }];
   };
   const declared = [
     ...model.metrics.flatMap((metric) => metric.names.map((word): Phrase => [word, { kind: 'metric', metric }])),
@@ -69,11 +72,36 @@ function nameBook(model: SemanticModel): PhraseBook<Meaning> {
   // A form that code derived never competes with a declared name of the same kind.
   const taken = new Set(declared.map(([word, { kind }]) => `${kind} ${phraseKey(word)}`));
   const free = ([word, { kind }]: Phrase): boolean => !taken.has(`${kind} ${phraseKey(word)}`);
-  return phraseBook([...declared, ...derived.filter(free), ...nouns, ...thingsNamed(model), ...terms]);
+  const known = [...declared, ...derived.filter(free), ...nouns, ...thingsNamed(model), ...terms];
+  const spoken = new Set(known.map(([word]) => word.toLowerCase()));
+  return phraseBook([...known, ...clippedNames(model, nouns).filter(([word]) => !spoken.has(word))]);
 }
 
+/** Beside a metric of the refunds table, "reason" is the "refund reason". */
+function clippedNames({ dimensions }: SemanticModel, nouns: readonly Phrase[]): Phrase[] {
+  return dimensions.flatMap((dimension) => {
+    const owners = nouns.filter(([, meaning]) => meaning.kind === 'noun' && meaning.table === dimension.table);
+    return wordsOf(dimension)
+      .map((word) => word.toLowerCase().replaceAll('_', ' '))
+      .flatMap((word) => owners.flatMap(([owner]) => (word.startsWith(owner) ? [word.slice(owner.length)] : [])))
+      .filter((rest) => /^( [a-z]{3}|\p{Script=Han}{2})/u.test(rest) && meaningsOf(rest).length === 0)
+      .flatMap((rest) => inflections(rest.trim()))
+      .map(
+        (word): Phrase => [
+          word,
+          { kind: 'dimension', dimension, plural: isPlural(word), entity: false, clipped: true },
+        ],
+      );
+  });
+}
+
+const isPlural = (word: string): boolean => isEnglish(word) && !pluralize.isSingular(word);
+
 function nounsOf(model: SemanticModel): Phrase[] {
-  const tables = new Set([...model.tables.map(({ name }) => name), ...model.dimensions.map(({ table }) => table)]);
+  const tables = new Set([
+    ...model.tables.map(({ name }) => name),
+    ...[...model.dimensions, ...model.metrics].flatMap((each) => ('table' in each ? [each.table] : [])),
+  ]);
   return [...tables].flatMap((table) =>
     [...(table.includes('_') ? [] : [table]), ...(model.tables.find(({ name }) => name === table)?.names ?? [])]
       .flatMap(inflections)
@@ -116,16 +144,26 @@ function metricForms(word: string, metric: Metric): Phrase[] {
     const verb =
       metric.kind === 'table' && /^([a-z]+ed)(?:_?(?:at|on|date|time))$/i.exec(metric.time?.column ?? '')?.[1];
     const dated = verb ? ['', 'were ', 'have been '].map((be) => `${things} ${be}${verb}`) : [];
+    const done = verb ? [verb.slice(0, -1), verb.slice(0, -2)].map((stem) => `${things} did we ${stem}`) : [];
     const spaced = word.replace(/(?<=[a-z]{3})(?=(up|in|out)s$)/i, ' ');
     return [
-      ...forms('metric', [word, spaced, ...dated, ...(unit ? [`多少${unit}`, `几${unit}`] : [])]),
-      ...forms('counted', inflections(things)),
+      ...forms('metric', [
+        word,
+        spaced,
+        ...dated,
+        ...done,
+        ...asSentence(things),
+        ...asTimes(word),
+        ...(unit ? [`多少${unit}`, `几${unit}`] : []),
+      ]),
+      ...forms('counted', [...inflections(things), ...asPredicate(things)]),
     ];
   }
   if (/^(expenses?|spend|spending|费用|支出|开支)$/i.test(word))
     return forms('metric', [...inflections(word), ...spending(word)]);
   const units = countsThings(metric) && /^(.{2,})数$/.exec(word)?.[1];
   if (units) return [...forms('metric', [word]), ...forms('counted', [units])];
+  if (/^\p{Script=Han}+[时次件天]$/u.test(word)) return forms('metric', [word, `${word}数`]);
   const stem = /^(.{2,}?)(?:金额|总额|额)$/.exec(word)?.[1];
   return forms(
     'metric',
@@ -133,6 +171,26 @@ function metricForms(word: string, metric: Metric): Phrase[] {
       ? ['额', '金额', '总额', '总金额', '多少钱', '了多少钱'].map((end) => stem + end)
       : [word, word.replace(/^average /i, 'avg ')].flatMap(inflections),
   );
+}
+
+/** Chinese asks "how many" between the verb and its object: 新增了多少客户 for 新增客户数. */
+function asSentence(things: string): string[] {
+  const [, verb, object] = /^(新增|新建|新签|新开|新?注册)(.{2,})$/.exec(things) ?? [];
+  if (!verb) return [];
+  const asks = ['多少', ...['个', '名', '位', '家', '笔'].flatMap((piece) => [`多少${piece}`, `几${piece}`])];
+  return ['', '了'].flatMap((done) => asks.map((ask) => verb + done + ask + object));
+}
+
+/** 到店了多少次 for 到店次数. */
+function asTimes(word: string): string[] {
+  const verb = /^(.{2,})次数$/.exec(word)?.[1];
+  return verb ? ['多少次', '了多少次', '几次', '了几次'].map((end) => verb + end) : [];
+}
+
+/** "Customers were active" for "active customers". "Orders were cancelled" may go by another day, so it is not made. */
+function asPredicate(things: string): string[] {
+  const [, state, noun] = /^((?:in)?active|new|open|overdue)[ _]([a-z]+s)$/i.exec(things) ?? [];
+  return state ? ['are', 'were'].map((be) => `${noun} ${be} ${state}`) : [];
 }
 
 function spending(word: string): string[] {
@@ -155,8 +213,11 @@ function storedForms(stored: readonly string[]): [string, string][] {
   });
 }
 
-function shortForms(stored: readonly string[]): [string, string][] {
+function shortForms(stored: readonly string[], dimension: Dimension): [string, string][] {
+  const kinds = wordsOf(dimension).filter((word) => /^\p{Script=Han}+$/u.test(word));
   return stored.flatMap((value): [string, string][] => {
+    const kind = kinds.find((word) => value.endsWith(word) && value.length >= word.length + 2);
+    if (kind) return [[value.slice(0, -kind.length), value]];
     const short = /^(\p{Script=Han}{2,3}?)(?:省|市|大区|地区|区域|区|自治区)$/u.exec(value)?.[1];
     return short ? [[short, value]] : [];
   });

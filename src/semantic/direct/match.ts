@@ -7,6 +7,7 @@ import type { Calendar } from '../../time/period.js';
 import type { MetricQuery } from '../metric-query.js';
 import type { Example, SemanticModel } from '../model.js';
 import { phraseKey } from './atoms.js';
+import { withoutIdleCalendar } from './calendar-columns.js';
 import { chartWish } from './chart-wish.js';
 import { type Clarification, clarificationOf } from './clarify.js';
 import { closingPeriods } from './closing-periods.js';
@@ -52,7 +53,8 @@ export async function matchDirect(asked: string, context: MatchContext): Promise
   const lexicon = await lexiconOf(model, values);
   const { periods, unresolved } = findPeriods(question, calendar, previous?.period);
   const readings = readingsOf(question, lexicon, [...periods, ...closingPeriods(unresolved, calendar)]);
-  const { candidates, reason } = interpret(readings, { ...context, question, unresolved });
+  const { candidates: found, reason } = interpret(readings, { ...context, question, unresolved });
+  const candidates = withoutIdleCalendar(found, model);
   const doubt = (await Promise.all(candidates.map((each) => doubtAbout(each, context)))).find(Boolean);
   return doubt ? none(doubt) : (decide(candidates, question, model) ?? none(reason));
 }
@@ -61,12 +63,14 @@ function decide(candidates: readonly Candidate[], question: string, model: Seman
   const distinct = [...new Map(candidates.map((each) => [JSON.stringify(each.query), each])).values()];
   const [first, second] = distinct;
   if (!first) return undefined;
-  // A reading that cannot be computed is still a reading, so the others are no surer for it.
-  const flaw = distinct.map(({ query }) => flawIn(query, model)).find(Boolean);
-  if (flaw) return none(flaw);
+  // A reading that cannot be computed is still a reading, so another is no surer for it. The asker may still choose.
+  const flaws = distinct.map(({ query }) => flawIn(query, model));
+  const sound = distinct.filter((_, index) => !flaws[index]);
+  const flaw = flaws.find(Boolean);
+  if (flaw && sound.length < 2) return none(flaw);
   const { query, followUp, chart } = first;
   if (!second) return { kind: 'query', query, followUp, ...(chart && { chart }) };
-  const clarification = clarificationOf(distinct, model, languageOf(question, 'en'));
+  const clarification = clarificationOf(sound, model, languageOf(question, 'en'));
   return clarification ? { kind: 'clarify', ...clarification } : none('It can be read in more than one way.');
 }
 

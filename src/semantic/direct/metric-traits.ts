@@ -24,10 +24,23 @@ export function countsThings(metric: Metric): boolean {
   );
 }
 
+/** Whether "amount" and 多少钱 fit. Few models give every sum of money its format. */
+export function isMoney(metric: Metric): boolean {
+  if (metric.format !== 'number') return metric.format === 'currency';
+  if (metric.kind === 'formula')
+    return isAverage(metric) && /^(revenue|sales|\w*amount) *\/ *\w+$/i.test(metric.formula);
+  const column = /^\s*(?:sum|avg)\s*\(([^()]*)\)\s*$/i.exec(metric.sql)?.[1];
+  const money = /(amount|price|cost|fee|revenue|premium|salary|[额费价款]|收入)["`]?$/i;
+  return !metric.unit && column !== undefined && [column, ...metric.names].some((word) => money.test(word));
+}
+
 /** Whether each row is counted on the day it came to be, so that those of a period are its new ones. */
 export function countsArrivals(metric: Metric): boolean {
   if (metric.kind !== 'table' || metric.overTime || metric.time?.table !== metric.table) return false;
-  return /^count\(\*\)$/i.test(metric.sql) && /creat|open|post|regist|sign|join|创建|注册/i.test(metric.time.column);
+  return (
+    /^count\(\*\)$/i.test(metric.sql) &&
+    /creat|open|post|issu|filed|regist|sign|join|创建|注册/i.test(metric.time.column)
+  );
 }
 
 export function isAverage(metric: Metric): boolean {

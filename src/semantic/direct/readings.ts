@@ -5,7 +5,7 @@ import type { Lexicon, ValueBook } from './lexicon.js';
 import { numbersAt } from './numbers.js';
 import { type PhraseBook, phrasesAt } from './phrase-book.js';
 import type { Meaning, Token } from './token.js';
-import { vocabulary } from './vocabulary.js';
+import { isNamedLikeGrain, vocabulary } from './vocabulary.js';
 
 /** A token, and the index of the atom after it. */
 export interface Step {
@@ -71,7 +71,9 @@ export function stepsOf(text: string, lexicon: Lexicon, periods: readonly Closin
       lexicon.values.flatMap((book) =>
         valuesAt(booksOf(book), atoms, start).map(([end, values]) => {
           const found = step(start, end, { kind: 'value', dimension: book.dimension, values });
-          const plain = isOrdinary(ordinary, start, end) && !isWrittenAsName(found.token, values, text);
+          const dated =
+            steps.some((each) => each.end === end && each.token.kind === 'period') && isNamedLikeGrain(book.dimension);
+          const plain = !dated && isOrdinary(ordinary, start, end) && !isWrittenAsName(found.token, values, text);
           return plain ? step(start, end, { kind: 'code', dimension: book.dimension, values }) : found;
         }),
       );

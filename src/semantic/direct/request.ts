@@ -27,7 +27,7 @@ export const says = (request: Pick<Request, 'clauses'>, ...kinds: Clause['kind']
   request.clauses.some((clause) => is(clause, ...kinds));
 
 export function requestOf(tokens: readonly Token[], text: string, model: SemanticModel): Request {
-  const clauses = withoutWhole(clausesOf(tokens));
+  const clauses = withoutDeeds(withoutWhole(clausesOf(tokens)));
   checkWordOrder(clauses, text);
   const keys = clauses.filter((clause) => isSortKey(clause, clauses));
   const measures = allOf(clauses, 'measure');
@@ -67,6 +67,15 @@ export function requestOf(tokens: readonly Token[], text: string, model: Semanti
   insist(!mayAskForRows(request, text), 'It may ask for the rows rather than their count.');
   insist(!asksForMeaning(clauses, text), 'It may ask what the metric means.');
   return request;
+}
+
+/** The verb adds nothing in "tickets did Bob process" or "agent processed the most". Elsewhere it may pick rows. */
+function withoutDeeds(clauses: readonly Clause[]): Clause[] {
+  return clauses.filter((clause, index) => {
+    const [object, actor] = [clauses[index - 2], clauses[index - 1]];
+    const acts = is(actor, 'filter') ? is(object, 'measure') : isSubject(actor) && is(clauses[index + 1], 'top');
+    return !(acts && is(clause, 'deed'));
+  });
 }
 
 /** "Revenue as a share of total revenue" names one metric. */

@@ -37,6 +37,8 @@ export type Role =
   | 'average'
   | 'total'
   | 'sold'
+  /** A verb that only ties the metric to whoever it is about: "did Mike process". */
+  | 'deed'
   | 'piece'
   | 'between'
   | 'to'
@@ -62,7 +64,14 @@ export type Meaning =
   /** A `counted` word names the things that a metric counts: 订单 for 订单数, "order" for "orders". */
   | { readonly kind: 'metric' | 'counted'; readonly metric: Metric }
   /** `entity`: the word also names the dimension's table, so "product sales" need not mean "by product". */
-  | { readonly kind: 'dimension'; readonly dimension: Dimension; readonly plural: boolean; readonly entity: boolean }
+  | {
+      readonly kind: 'dimension';
+      readonly dimension: Dimension;
+      readonly plural: boolean;
+      readonly entity: boolean;
+      /** Said without its table's name: "reason" for "refund reason". */
+      readonly clipped?: true;
+    }
   /** A `code` is a value that reads as an ordinary word or number unless its dimension is named beside it. */
   | { readonly kind: 'value' | 'code'; readonly dimension: Dimension; readonly values: readonly string[] }
   | { readonly kind: 'noun'; readonly table: string }

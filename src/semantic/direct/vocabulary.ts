@@ -1,13 +1,15 @@
 import type { Grain } from '../../time/period.js';
-import { type PhraseBook, phraseBook } from './phrase-book.js';
+import type { Dimension } from '../model.js';
+import { atomsOf } from './atoms.js';
+import { type PhraseBook, phraseBook, phrasesAt } from './phrase-book.js';
 import type { Meaning, Role } from './token.js';
 
-const classifiers = '个|名|位|家|笔|张|条|次|部|件|台|本|首|人|起|例|份|辆|场';
+const classifiers = '个|名|位|家|笔|张|条|次|部|件|台|本|首|人|起|例|份|辆|场|门|项|座|支|篇|节|趟|批';
 
 // A word belongs here only if the grammar accounts for all that it can mean. "My", "average", "new" and
 // "last" are left out or narrowly ruled on purpose: a filler that carries meaning makes a wrong answer.
 const roles: Readonly<Record<Exclude<Role, 'term'>, string>> = {
-  filler: `please|pls|plz|thanks|thank you|thx|hi|hey|hello|ok|okay|so|can you|could you|would you|can i|could i|may i|
+  filler: `earns|receives|bring|brings|brought|please|pls|plz|thanks|thank you|thx|hi|hey|hello|ok|okay|so|can you|could you|would you|can i|could i|may i|
     can we|i want|i want to|i need|i need to|i would like|i would like to|i'd like|i'd like to|let me|let's|show|show me|
     show us|give me|give us|give|tell me|tell us|get me|send me|for me|get|got|see|know|display|check|pull|
     pull up|look at|look up|look like|looking|view|calculate|compute|what is|what was|what are|what were|what has|what have|what did|what does|what do|
@@ -23,7 +25,7 @@ const roles: Readonly<Record<Exclude<Role, 'term'>, string>> = {
     please share|report|report on|summary|overview|summarize|summarise|update on|an update on|looking like|looks like|where are we on|
     where are we with|stand|stand at|exactly|roughly|logged|
     lets|id like|id like to|hows|can someone|could someone|can anyone|got us|gets us|gave us|where do we stand on|
-    带来|给我一份|来一份|出一份|提供|给下|给一下|发下|发一下|整理|拉取|调取|我需要|想看|要看|想问|问下|问一下|请教|辛苦|辛苦了|劳驾|多谢|感谢|哈喽|在吗|嗨|
+    带来|实现|贡献了|给我一份|来一份|出一份|提供|给下|给一下|发下|发一下|整理|拉取|调取|我需要|想看|要看|想问|问下|问一下|请教|辛苦|辛苦了|劳驾|多谢|感谢|哈喽|在吗|嗨|
     老板要|老板想|领导要|领导想|帮看|瞅瞅|瞧瞧|报一下|说一下|说说|报表|概况|到底|究竟|大约|是怎样的|啥情况|什么情况|呗|啦|哦|嘞|么|来着|收到|
     请|请问|麻烦|麻烦你|帮|帮我|帮忙|给我|告诉我|我想|我要|我想要|想|知道|了解|你好|您好|谢谢|好的|能|能不能|可以|能否|
     查|查询|查看|查查|看|看看|看一看|算|算算|计算|统计|显示|展示|给出|拉|发我|一下|下|的|了|啊|呀|吧|吗|嘛|哈|是|为|有|都|
@@ -35,11 +37,11 @@ const roles: Readonly<Record<Exclude<Role, 'term'>, string>> = {
   having: 'with|where|whose|that|having',
   by: `by|across|in terms of|based on|split by|broken down by|broken out by|grouped by|group by|breakdown by|
     按|按照|分|根据|依|以`,
-  each: 'each|every|各|各个|每|每个|每一个|每位|每种|每款|每部|每类|每家|各家|各位|各种|各类|各大|不同|逐',
+  each: `each|each of|every|各|各个|每|每个|每一个|每位|每种|每款|每部|每类|每家|各家|各位|各种|各类|各大|不同|逐`,
   per: 'per',
   split: `breakdown|break|break down|break it down|break that down|down|split|distribution|分布|拆分|拆|分开看|拆开|细分|分组|划分|分类统计|维度`,
   separately: 'respectively|separately|分别|各自|分开',
-  which: 'which|what|哪|哪个|哪一个|哪些|哪几个|哪位|哪种|哪类|哪家|哪款|哪部|哪件|哪本|哪首|什么|有哪些',
+  which: `which|which of|what|哪|哪一个|哪些|哪几个|哪种|哪类|哪款|什么|有哪些|${classifiers.replace(/[^|]+/g, '哪$&')}`,
   list: 'list|find|列出|列一下',
   // Never accounted for. They are listed so that a stored value with the same spelling is not taken for granted.
   vague: `new|old|first|last|next|other|others|all|any|some|no|none|yes|my|me|i|median|max|min|net|gross|why|time|same|
@@ -58,8 +60,9 @@ const roles: Readonly<Record<Exclude<Role, 'term'>, string>> = {
   count: 'count|counts|volume|数|数量|个数|笔数|总数|量|总量',
   amount: 'amount|amounts|金额|总额|总金额|多少钱',
   average: 'average|avg|mean|平均',
-  total: `total|totals|overall|altogether|combined|in all|sum of|all time|
+  total: `total|totals|overall|altogether|combined|in all|sum of|all time|to date|
     总|总共|一共|共|合计|总计|总和|总体|整体|汇总|加起来|加在一起|之和`,
+  deed: 'handle|handles|process|processes|processed|achieve|achieves|achieved',
   sold: 'sold|sell|sells|卖|卖出|售出',
   piece: `${classifiers}|款|种|大|类|号`,
   between: 'between|介于',
@@ -178,6 +181,17 @@ export function vocabulary(): PhraseBook<Meaning> {
     ].flatMap(([words, meaning]) => words.split('|').map((word) => [word, meaning] as const)),
   );
   return book;
+}
+
+/** What a whole phrase means in the vocabulary. */
+export function meaningsOf(phrase: string): readonly Meaning[] {
+  const atoms = atomsOf(phrase);
+  return [...phrasesAt(vocabulary(), atoms, 0)].find(({ end }) => end === atoms.length)?.entries ?? [];
+}
+
+/** Whether it is called "month", 年份 or the like. */
+export function isNamedLikeGrain({ name, names }: Dimension): boolean {
+  return [name, ...names].flatMap(meaningsOf).some(({ kind }) => kind === 'unit');
 }
 
 function unitWords(grain: Grain, [one, many, periodic, each]: (typeof units)[Grain]): [string, Meaning][] {

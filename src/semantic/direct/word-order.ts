@@ -1,5 +1,5 @@
 import type { Clause } from './clauses.js';
-import { countsArrivals, countsRows, countsThings, isAboutSelling, isAverage } from './metric-traits.js';
+import { countsArrivals, countsRows, countsThings, isAboutSelling, isAverage, isMoney } from './metric-traits.js';
 import { allOf } from './token.js';
 import { insist } from './unsure.js';
 
@@ -45,7 +45,7 @@ const places: Partial<Record<Kind, (place: Place) => boolean>> = {
   trend: anywhere,
   // "Total resolution time" is not the average that the metric gives, though "overall" is.
   total: ({ clause, all }) =>
-    /^(overall|combined|all time|总 体|整 体)$/.test(wordOf(clause)) ||
+    /^(overall|combined|all time|to date|总 体|整 体)$/.test(wordOf(clause)) ||
     !allOf(all, 'measure').some(({ metric }) => isAverage(metric)),
   split: ({ clause, before, all }) => {
     if (wordOf(clause) === '分') return before?.kind === 'group' && before.how === 'by';
@@ -78,9 +78,12 @@ const places: Partial<Record<Kind, (place: Place) => boolean>> = {
   amount: ({ clause, all }) =>
     wordOf(clause) === '多 少 钱' &&
     any(all, 'measure') &&
-    allOf(all, 'measure').every(({ metric }) => metric.format === 'currency'),
+    allOf(all, 'measure').every(({ metric }) => isMoney(metric)),
   also: anywhere,
-  only: ({ after }) => is(after, 'filter', 'prep', 'period', 'top', 'measure', 'group', 'threshold') || !after,
+  only: ({ before, after }) =>
+    (is(before, 'filter', 'period') && is(after, 'comma')) ||
+    is(after, 'filter', 'prep', 'period', 'top', 'measure', 'group', 'threshold') ||
+    !after,
   instead: anywhere,
   chart: anywhere,
   draw: anywhere,

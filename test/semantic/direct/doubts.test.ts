@@ -71,6 +71,10 @@ describe('questions whose words are all known', () => {
     '多少家有工单',
     'how many seats do we need',
     'how many expenses',
+    'processed orders',
+    'Pro processed tickets',
+    'total resolution time',
+    'resolution time amount',
   ])('leaves "%s" to the model', async (dialogue) => {
     expect(await ask(dialogue)).toBeUndefined();
   });
@@ -95,6 +99,12 @@ describe('questions whose words are all known', () => {
     ['上海有多少工单', 'Tickets · city: 上海市'],
     ['need a summary of sign ups by plan asap', 'Signups by plan'],
     ['what did we spend in Q2', 'Expenses · Q2 2026'],
+    ['how many tickets did Bob handle last month', 'Tickets · agent: Bob · October 2026'],
+    ['which agent processed the most tickets', 'Top agent by tickets'],
+    ['tickets for each of the plans', 'Tickets by plan'],
+    ['which of our plans has the most tickets', 'Top plan by tickets'],
+    ['how many tickets did we open in May', 'Tickets · May 2026'],
+    ['tickets > for Pro only?', 'Tickets · plan: Pro'],
     ['去年花了多少钱', 'Expenses · 2025'],
   ])('reads "%s"', async (dialogue, title) => {
     const query = await ask(dialogue);
