@@ -29,7 +29,8 @@ const preparedIn = memoize(({ reader, calendar, agent }: Context) =>
       calendar,
       dataTimezone: agent.datasource.timezone,
     });
-    return { sql: compiled.sql, authorship: 'defined', guarded: reader.guard(compiled.sql, 'defined'), compiled };
+    const sql = compiled.fetchSql;
+    return { sql, authorship: 'defined', guarded: reader.guard(sql, 'defined'), compiled };
   }),
 );
 
@@ -51,7 +52,7 @@ export function workOf(state: State, context: Context): Work {
     title: state.title ?? state.question,
     description: query.kind === 'metric' ? describeQuery(query.query, context.reader.model) : undefined,
     query,
-    sql,
+    sql: compiled?.sql ?? sql,
     periods: compiled ? (compiled.period ? [compiled.period] : []) : asked,
     tables: guarded.tables,
   };

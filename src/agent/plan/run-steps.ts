@@ -67,7 +67,7 @@ async function attempt(step: PlanStep, needed: readonly Ran[], key: string, cont
     const statements: Prepared[] = [];
     const ended = (state: StepRun['state']): StepRun => ({
       ...runOf(step, state),
-      sql: statements.map(({ sql }) => sql),
+      sql: statements.map(({ sql, compiled }) => compiled?.sql ?? sql),
     });
     try {
       const gave = await perform(step, needed, statements, context);
