@@ -17,12 +17,27 @@ interface Status {
   readonly is_exited?: boolean;
 }
 
+interface Account {
+  readonly open_id?: string;
+  readonly email?: string;
+  readonly enterprise_email?: string;
+  readonly status?: Status;
+}
+
 const openIds = { user_id_type: 'open_id', department_id_type: 'open_department_id' } as const;
 const rootDepartment = '0';
 
 export function feishuDirectory({ client, call }: FeishuApi, log: Log): Directory {
   const { user, department, group, groupMember } = client.contact.v3;
   const parents = new LRUCache<string, string[]>({ max: 10_000, ttl: 5 * 60_000, fetchMethod: parentsOf });
+  const listed = new LRUCache<'addresses', Map<string | undefined, string | undefined>>({
+    max: 1,
+    ttl: 3_600_000,
+    allowStale: true,
+    noDeleteOnFetchRejection: true,
+    // Those who leave drop off Feishu's lists, and must still be known as having left.
+    fetchMethod: async (_key, earlier = new Map()) => new Map([...earlier, ...(await addresses())]),
+  });
 
   async function person(id: string): Promise<Person> {
     const openId = idIn(id, 'feishu', 'user');
@@ -32,7 +47,7 @@ export function feishuDirectory({ client, call }: FeishuApi, log: Log): Director
     groups.catch(() => {});
     try {
       const { data } = await call('user', () => user.get({ path: { user_id: openId }, params: openIds }));
-      const { name, email, enterprise_email, department_ids: own, status } = data?.user ?? {};
+      const { name, department_ids: own, status } = data?.user ?? {};
       if (!isActive(status)) return { id, name, memberOf: [], outsider: true };
       if (!own) throw new Error('Feishu gave no departments: the app lacks the scope contact:user.department:readonly');
       const above = await Promise.all(own.map((ownId) => parents.forceFetch(ownId)));
@@ -40,14 +55,14 @@ export function feishuDirectory({ client, call }: FeishuApi, log: Log): Director
       return {
         id,
         name,
-        email: (email || enterprise_email)?.toLowerCase() || undefined,
+        email: emailOf(data?.user),
         memberOf: [...departments.map((item) => reference('feishu', 'department', item)), ...(await groups)],
         outsider: false,
       };
     } catch (error) {
       // Feishu answers alike for another organisation's people and for staff the app may not read.
       if (!hasCode(error, '41050')) throw error;
-      log.info({ person: id }, "Not within the app's range of contacts, so treated as an outsider");
+      log.warn({ person: id }, "Treated as an outsider. If this is an employee, widen the app's range of contacts");
       return { id, memberOf: [], outsider: true };
     }
   }
@@ -90,7 +105,7 @@ export function feishuDirectory({ client, call }: FeishuApi, log: Log): Director
 
   async function peopleIn(text: string): Promise<readonly string[]> {
     const departmentId = idIn(text, 'feishu', 'department');
-    if (departmentId) return people(await inDepartment(departmentId));
+    if (departmentId) return activeAmong(await inDepartment(departmentId));
     const group_id = idIn(text, 'feishu', 'group');
     if (group_id) {
       const params = { member_id_type: 'open_id', member_type: 'user', page_size: 100 } as const;
@@ -100,20 +115,40 @@ export function feishuDirectory({ client, call }: FeishuApi, log: Log): Director
       return people(found.flatMap((page) => page.memberlist ?? []).map((member) => member.member_id));
     }
     if (!isEmail(text)) return people([idIn(text, 'feishu', 'user')]);
-    const { data } = await call('email', () =>
-      user.batchGetId({ params: { user_id_type: 'open_id' }, data: { emails: [text] } }),
-    );
-    return people((data?.user_list ?? []).filter((item) => isActive(item.status)).map((item) => item.user_id));
+    return activeAmong(await withAddress(text));
   }
 
   async function hasDeactivated(email: string): Promise<boolean> {
+    return (await withAddress(email)).some(({ status }) => !isActive(status));
+  }
+
+  async function withAddress(email: string): Promise<Account[]> {
     const { data } = await call('email', () =>
       user.batchGetId({ params: { user_id_type: 'open_id' }, data: { emails: [email], include_resigned: true } }),
     );
-    return (data?.user_list ?? []).some((item) => !isActive(item.status));
+    const found = (data?.user_list ?? []).flatMap(({ user_id, status }) =>
+      user_id ? { open_id: user_id, status } : [],
+    );
+    if (found.length > 0) return found;
+    // That look-up finds no address of Feishu's own mail service, which is the only one that many people have.
+    const user_id = (await listed.forceFetch('addresses')).get(email.toLowerCase());
+    if (!user_id) return [];
+    const now = await call('user', () => user.get({ path: { user_id }, params: openIds })).then(
+      (reply): Account | undefined => reply.data?.user,
+      (error: unknown) => (hasCode(error, '41050') ? { status: { is_resigned: true } } : Promise.reject(error)),
+    );
+    return now && (!isActive(now.status) || emailOf(now) === email.toLowerCase()) ? [now] : [];
   }
 
-  async function inDepartment(top: string): Promise<(string | undefined)[]> {
+  async function addresses(): Promise<[string | undefined, string | undefined][]> {
+    // An app that may read only some departments may not list the whole organisation.
+    const staff = await inDepartment(rootDepartment).catch((error: unknown) =>
+      hasCode(error, '40004', '40014') ? [] : Promise.reject(error),
+    );
+    return staff.filter(({ email }) => !email).map((account) => [emailOf(account), account.open_id]);
+  }
+
+  async function inDepartment(top: string): Promise<Account[]> {
     const below = await pages('children', (page_token) =>
       department.children({
         path: { department_id: top },
@@ -128,8 +163,7 @@ export function feishuDirectory({ client, call }: FeishuApi, log: Log): Director
         ),
       ),
     );
-    const staff = found.flat().flatMap((page) => page.items ?? []);
-    return staff.filter((item) => isActive(item.status)).map((item) => item.open_id);
+    return found.flat().flatMap((page) => page.items ?? []);
   }
 
   async function pages<T extends Page>(endpoint: string, get: (token?: string) => Promise<{ data?: T }>): Promise<T[]> {
@@ -151,6 +185,16 @@ function people(ids: readonly (string | undefined)[]): string[] {
   return [...new Set(ids)].flatMap((id) => (id ? [reference('feishu', 'user', id)] : []));
 }
 
+function activeAmong(accounts: readonly Account[]): string[] {
+  return people(accounts.filter(({ status }) => isActive(status)).map(({ open_id }) => open_id));
+}
+
+function emailOf(account: Account | undefined): string | undefined {
+  return (account?.email || account?.enterprise_email)?.toLowerCase() || undefined;
+}
+
+/** Feishu leaves out, with no error, any field that the app has no scope for. */
 function isActive(status: Status | undefined): boolean {
-  return !(status?.is_resigned || status?.is_frozen || status?.is_exited);
+  if (!status) throw new Error('Feishu gave no account status: the app lacks the scope contact:user.employee:readonly');
+  return !(status.is_resigned || status.is_frozen || status.is_exited);
 }

@@ -13,6 +13,7 @@ const outcome = z.object({ code: z.number(), msg: z.string().catch('') });
 
 const undeliverable = new Map([
   [230002, 'the bot is not in the chat'],
+  [230006, 'the app has no Bot feature'],
   [230011, 'the message was recalled'],
   [230013, "the person is outside the app's availability range"],
   [230018, "the group's settings forbid it"],
@@ -23,6 +24,7 @@ const undeliverable = new Map([
   [230035, 'the bot may not post here'],
   [230038, 'the person is of another organisation'],
   [230053, "the person has turned off the bot's messages"],
+  [230075, 'the chat is a secure one'],
   [230110, 'the message was deleted'],
   [232009, 'the group was dissolved'],
   [234006, 'the file is over 30 MB'],

@@ -19,13 +19,18 @@ export interface Messages {
   patchLimits(message: Sent): Limit[];
 }
 
+const noThreadsInChat = '230071';
+const noThreadOnMessage = '230072';
+/** The message is hidden from the bot, or is set to delete itself. */
+const unquotable = ['230050', '230111'];
+
 const posted = z.object({ data: z.object({ message_id: z.string(), chat_id: z.string() }) });
 
 export function feishuMessages({ client, authorized }: FeishuApi): Messages {
   const { message: api } = client.im.v1;
   const threadless = new LRUCache<string, true>({ max: 5_000 });
 
-  async function post(content: Content, place: Place, uuid: string): Promise<unknown> {
+  async function post(content: Content, place: Place, uuid: string, threaded = true): Promise<unknown> {
     if (place.kind === 'person') {
       const openId = idIn(place.personId, 'feishu', 'user');
       if (!openId) throw new Undeliverable(`${place.personId} is not a Feishu user`);
@@ -38,16 +43,17 @@ export function feishuMessages({ client, authorized }: FeishuApi): Messages {
         data: { ...content, uuid, receive_id: place.chatId },
       });
     }
-    const inThread = !place.direct && !threadless.has(place.chatId);
+    const inThread = threaded && !place.direct && !threadless.has(place.chatId);
     try {
       return await api.reply({
         path: { message_id: repliedTo },
         data: { ...content, uuid, reply_in_thread: inThread },
       });
     } catch (error) {
-      if (!inThread || !hasCode(error, '230071')) throw error;
-      threadless.set(place.chatId, true);
-      return post(content, place, uuid);
+      if (hasCode(error, ...unquotable)) return post(content, { ...place, replyTo: undefined }, uuid);
+      if (!inThread || !hasCode(error, noThreadsInChat, noThreadOnMessage)) throw error;
+      if (hasCode(error, noThreadsInChat)) threadless.set(place.chatId, true);
+      return post(content, place, uuid, false);
     }
   }
 

@@ -10,6 +10,7 @@ export const feishuScopes = [
   'contact:user.base:readonly',
   'contact:user.department:readonly',
   'contact:user.email:readonly',
+  'contact:user.employee:readonly',
   'contact:user.id:readonly',
   'contact:department.base:readonly',
   'contact:department.organize:readonly',

@@ -56,6 +56,36 @@ it('quotes the question in a group without threads, and asks only once', async (
   expect([fake.messages.length, count('send')]).toEqual([2, 3]);
 });
 
+it.each([230050, 230072, 230111])('answers in the chat when a reply is refused with %i', async (code) => {
+  const { fake, surface, ana, chat } = await botOnFake(feishuFake);
+  const odd = await fake.say({ user: ana, chat, text: 'hi' });
+  const usual = await fake.say({ user: ana, chat, text: 'hi' });
+  fake.feishu.refusesReply.set(odd.id, code);
+  for (const question of [odd, usual])
+    await surface.send(textCard('hello'), replyingTo(question), { key: question.id });
+  expect(fake.messages).toMatchObject([{ chatId: chat.id }, { chatId: chat.id, threadId: usual.id }]);
+});
+
+it('takes nobody for active without the scope that shows who has left', async () => {
+  const { fake, surface } = await botOnFake(feishuFake, { started: false });
+  const leaver = fake.addUser({ deactivated: true });
+  expect(await surface.directory.person(leaver.id)).toMatchObject({ outsider: true });
+  fake.feishu.scopes.delete('contact:user.employee:readonly');
+  await expect(surface.directory.person(leaver.id)).rejects.toThrow('contact:user.employee:readonly');
+});
+
+it('finds a person by a Feishu Mail address, and knows when they leave', async () => {
+  const { fake, surface } = await botOnFake(feishuFake, { started: false });
+  const { person, peopleIn, hasDeactivated } = surface.directory;
+  fake.feishu.mailDomain = 'mail.example';
+  const email = 'bo@mail.example';
+  const bo = fake.addUser({ email, departments: ['sales'] });
+  expect([(await person(bo.id)).email, await peopleIn('Bo@mail.example')]).toEqual([email, [bo.id]]);
+  expect([await hasDeactivated?.(email), await peopleIn('nobody@mail.example')]).toEqual([false, []]);
+  Object.assign(bo, { deactivated: true });
+  expect([await hasDeactivated?.(email), await peopleIn(email)]).toEqual([true, []]);
+});
+
 it('holds an update until the click on its card is acknowledged', async () => {
   let updated: Promise<void> | undefined;
   const bot = await botOnFake(feishuFake, {

@@ -9,12 +9,18 @@ export function contactRoutes({ world }: Setting, app: App): Route[] {
   const departmentIds = (user: FakeUser) =>
     user.departments.length ? user.departments.map((name) => `od-${name}`) : ['0'];
   const department = (name: string) => ({ name, open_department_id: `od-${name}` });
+  const holds = (scope: string) => app.scopes.has(`contact:user.${scope}:readonly`);
+  const hasFeishuMail = (user: FakeUser) => Boolean(app.mailDomain && user.email?.endsWith(`@${app.mailDomain}`));
+  /** A field that the app has no scope for is left out. */
   const profile = (user: FakeUser) => ({
     open_id: user.nativeId,
-    name: user.name,
-    email: user.email ?? '',
-    department_ids: departmentIds(user),
-    status: { is_activated: true, is_resigned: user.deactivated },
+    ...(holds('base') && { name: user.name }),
+    ...(holds('email') && { email: hasFeishuMail(user) ? '' : (user.email ?? '') }),
+    ...(holds('department') && { department_ids: departmentIds(user) }),
+    ...(holds('employee') && {
+      status: { is_activated: true, is_resigned: user.deactivated },
+      enterprise_email: hasFeishuMail(user) ? user.email : undefined,
+    }),
   });
 
   function userOf(id: string | null) {
@@ -66,7 +72,10 @@ export function contactRoutes({ world }: Setting, app: App): Route[] {
   function byEmail({ json }: Call) {
     const find = (email: string) =>
       staff().find(
-        (user) => user.email?.toLowerCase() === email.toLowerCase() && (json.include_resigned || !user.deactivated),
+        (user) =>
+          !hasFeishuMail(user) &&
+          user.email?.toLowerCase() === email.toLowerCase() &&
+          (json.include_resigned || !user.deactivated),
       );
     const entry = (email: string, user = find(email)) => ({
       email,

@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import { feishuScopes } from '../../../adapters/feishu/setup.js';
 import { type FakeOptions, type Naming, type Setting, startChatFake } from '../chat/fake.js';
 import { feishuApi } from './api.js';
 import { feishuEvents } from './events.js';
@@ -50,6 +51,12 @@ function createApp() {
     botId: 'ou_bot',
     tenant: 'our_tenant',
     pingSeconds: 30,
+    /** What an admin grants by following the setup steps. */
+    scopes: new Set<string>(feishuScopes),
+    /** Addresses here are of Feishu's own mail service, which the look-up by address does not find. */
+    mailDomain: undefined as string | undefined,
+    /** The code with which a reply to a message is refused, by the message's id. 230072 refuses only a thread. */
+    refusesReply: new Map<string, number>(),
     /** Messages that match are stopped with 230028. */
     leakFilter: undefined as RegExp | undefined,
     /** The ids of messages that their senders took back. */

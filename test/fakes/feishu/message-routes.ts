@@ -25,6 +25,8 @@ export function messageRoutes({ world, faults }: Setting, app: App): Route[] {
     const chat = said?.chat ?? world.chats.get((parent as FakeMessage).chatId);
     if (call.json.reply_in_thread && chat?.threadless)
       throw failure(230071, 'The group does not support reply in thread.');
+    const refusal = app.refusesReply.get(id);
+    if (refusal && (refusal !== 230072 || call.json.reply_in_thread)) throw failure(refusal, 'Cannot reply.');
     // Without reply_in_thread, a reply to a top-level message only quotes it.
     return post(call, chat, parent.threadId ?? (call.json.reply_in_thread ? id : undefined));
   }
