@@ -9,7 +9,7 @@ import { hasCode } from '../platform-error.js';
 import type { OutgoingFile, Surface, SurfaceContext } from '../surface.js';
 import { methodLimit, type SlackApi } from './api.js';
 import { imageNotReady, rethrow } from './errors.js';
-import { awaitProcessing, upload } from './files.js';
+import { awaitProcessing, download, upload } from './files.js';
 import { oncePerKey } from './once-per-key.js';
 import { slackTargets, type Target } from './target.js';
 
@@ -54,14 +54,22 @@ export function slackSender(
   }
 
   async function sendFile(file: OutgoingFile, place: Place, options: SendOptions): Promise<void> {
-    // A shared file carries no metadata, so it is known by its name and size.
-    const isIt = ({ name, size }: { name?: string; size?: number }): boolean =>
-      name === file.name && size === file.bytes.length;
     await oneFile(options, async (uncertain) => {
-      const earlier = uncertain && (await targets.find(place, ({ files }) => files?.some(isIt) ?? false));
+      const earlier = uncertain && (await isThere(file, place));
       if (!earlier) await upload(api, file, await targets.exact(place)).catch(undeliverableIfRefused);
       return true;
     });
+  }
+
+  /** A shared file carries no metadata, and another export can have the same name and size. */
+  async function isThere({ name, bytes }: OutgoingFile, place: Place): Promise<boolean> {
+    const alike = new Set<string>();
+    await targets.find(place, ({ files = [] }) => {
+      for (const file of files) if (file.id && file.name === name && file.size === bytes.length) alike.add(file.id);
+      return false;
+    });
+    for (const id of alike) if (bytes.equals(await download(api, { id, name }, bytes.length))) return true;
+    return false;
   }
 
   function offer<T>(card: Card, deliver: (form: SlackMessage) => Promise<T>): Promise<T> {

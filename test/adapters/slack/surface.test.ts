@@ -34,11 +34,34 @@ it("keeps half of the workspace's updates for answers", async () => {
   expect([fake.messages[0].history.length, fake.messages[0].text, fake.overLimit()]).toEqual([27, 'Done', 0]);
 });
 
-it('opens a new socket when Slack announces that it will close one', async () => {
+it.each(['warning', 'refresh_requested'])('loses no click while Slack replaces the socket: %s', async (reason) => {
+  const { fake, surface, events, place, ana, count, logs } = await botOnFake(slackFake);
+  await surface.send(answer, place, { key: 'a' });
+  const click = () => fake.click({ user: ana, message: fake.messages[0], label: 'Export' });
+  // A notice is never acknowledged.
+  fake.emit({ type: 'disconnect', reason }).catch(() => {});
+  await click();
+  await expect.poll(fake.connections).toBe(2);
+  await click();
+  await click();
+  expect([events.length, count('connect'), logs.join().includes('Connection lost')]).toEqual([3, 2, false]);
+});
+
+it('reconnects when the socket that replaces another cannot be opened', async () => {
   const { fake, events, ana, count } = await botOnFake(slackFake);
-  await expect(fake.emit({ type: 'disconnect', reason: 'refresh_requested' })).rejects.toThrow();
+  fake.fail('500', { on: 'connect' });
+  await expect(fake.emit({ type: 'disconnect', reason: 'warning' })).rejects.toThrow();
   await fake.say({ user: ana, text: 'hello' });
-  expect([events.length, count('connect')]).toEqual([1, 2]);
+  expect([events.length, count('connect'), fake.connections()]).toEqual([1, 3, 1]);
+});
+
+it('does not take an earlier file of the same name and size for the one it is unsure of', async () => {
+  const { fake, surface, config, place } = await botOnFake(slackFake, { started: false });
+  const file = (text: string) => ({ name: 'revenue.csv', bytes: Buffer.from(text) });
+  await surface.sendFile(file('100'), place, { key: 'a' });
+  await surface.sendFile(file('200'), place, { key: 'b', uncertain: true });
+  await surfaceFor(config).surface.sendFile(file('200'), place, { key: 'b', uncertain: true });
+  expect(fake.messages.map(({ files }) => String(files[0].bytes))).toEqual(['100', '200']);
 });
 
 it('never sends its token to where a linked file is kept', async () => {

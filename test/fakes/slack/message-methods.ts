@@ -1,6 +1,6 @@
 import type { Setting } from '../chat/fake.js';
 import { Refusal } from '../chat/server.js';
-import { blank, type FakeMessage, pageOf, type Shown, visible } from '../chat/world.js';
+import { blank, type FakeFile, type FakeMessage, pageOf, type Shown, visible } from '../chat/world.js';
 import { nextTs } from './events.js';
 import type { App } from './fake.js';
 import { type Args, failure, type Method, rateLimited } from './method.js';
@@ -8,6 +8,7 @@ import { decode, markupIn, readBlocks } from './read-blocks.js';
 
 export function messageMethods({ url, world, faults }: Setting, app: App): Record<string, Method> {
   const metadata = new Map<FakeMessage, unknown>();
+  const fileIds = new Map<FakeFile, string>();
   const completedAt = new Map<string, number>();
   const isProcessed = (id: string) => performance.now() >= (completedAt.get(id) ?? Number.NaN) + app.imageProcessingMs;
 
@@ -71,7 +72,7 @@ export function messageMethods({ url, world, faults }: Setting, app: App): Recor
       ts: item.id,
       user: app.botId,
       text: item.notification,
-      files: item.files.map(({ name, bytes }) => ({ name, size: bytes.length })),
+      files: item.files.map((file) => ({ id: fileIds.get(file), name: file.name, size: file.bytes.length })),
       metadata: include_all_metadata === 'true' ? metadata.get(item) : undefined,
     }));
     const root = cursor ? undefined : world.said.get(ts);
@@ -93,6 +94,7 @@ export function messageMethods({ url, world, faults }: Setting, app: App): Recor
     if (!file || completedAt.has(id)) throw failure('file_not_found');
     const shown: Shown = { ...blank, form: 'file', text: file.name, files: [file] };
     if (channel_id) world.post(nextTs(), chatOf(channel_id), shown, { threadId: thread_ts });
+    fileIds.set(file, id);
     completedAt.set(id, performance.now());
     return { files: [{ id }] };
   }
