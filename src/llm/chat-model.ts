@@ -1,6 +1,8 @@
 import type { OpenAI } from 'openai';
 import type { ModelConfig } from '../config/config.js';
 import { Problem } from '../problem.js';
+import { estimateTokens } from './estimate-tokens.js';
+import { firstManners, type Manners, mannersAfter } from './manners.js';
 
 export interface Message {
   readonly role: 'system' | 'user' | 'assistant';
@@ -19,7 +21,7 @@ export interface ModelRequest {
 export interface Completion {
   /** Without the model's reasoning. */
   readonly text: string;
-  /** It ran into the token limit, so the text must not be used. */
+  /** It ran into the token limit or the server broke it off, so the text must not be used. */
   readonly cutOff: boolean;
   readonly model: string;
   readonly promptTokens: number;
@@ -31,27 +33,30 @@ export interface ChatModel {
   embed(texts: readonly string[]): Promise<number[][]>;
 }
 
-/** What a server has been found to accept. */
-interface Manners {
-  readonly json: ModelConfig['json'];
-  readonly tokenLimit: 'max_tokens' | 'max_completion_tokens';
-  readonly temperature: boolean;
+/** Mistral's reasoning models send a list of parts. */
+type Content = string | null | readonly { readonly type: string; readonly text?: string }[];
+
+/** Looser than the SDK's types, which describe only OpenAI's own server. */
+interface RawReply {
+  readonly choices?: readonly RawChoice[] | null;
+  readonly usage?: Partial<OpenAI.CompletionUsage> | null;
 }
 
-interface RawReply {
-  readonly choices?: readonly {
-    readonly message?: { readonly content: string | null };
-    readonly finish_reason: string;
-  }[];
-  readonly usage?: OpenAI.CompletionUsage;
+interface RawChoice {
+  readonly message?: { readonly content?: Content };
+  readonly delta?: { readonly content?: Content };
+  readonly finish_reason?: string | null;
 }
+
+/** The reasons, across servers, for a reply that ended before the model was done. */
+const unfinished = /^((model_)?length|max_tokens|content_filter|sensitive|insufficient_system_resource|abort|error)$/;
 
 /** The most that Qwen's embedding models take in one call. */
 const embeddingBatch = 10;
 
 /** One model on any OpenAI-compatible server. */
 export function chatModel(config: ModelConfig): ChatModel {
-  let manners: Manners = { json: config.json, tokenLimit: 'max_tokens', temperature: true };
+  let manners = firstManners(config);
   let client: Promise<OpenAI> | undefined;
 
   /** The timeout covers the SDK's own retries, whose waits cannot be aborted. */
@@ -83,16 +88,17 @@ export function chatModel(config: ModelConfig): ChatModel {
   return {
     complete: (request) =>
       call(request.signal, async (openai, signal) => {
-        for (let trying = manners; ; ) {
+        const known = manners;
+        for (let trying = known; ; ) {
           try {
             const body = bodyOf(config, request, trying);
             const reply = await (request.onText
-              ? streamed(openai, body, request.onText, signal)
+              ? streamed(openai, body, trying, request.onText, signal)
               : openai.chat.completions.create(body, { signal }));
-            manners = trying;
-            return completionOf(reply, config.model);
+            if (trying !== known) manners = trying;
+            return completionOf(reply, request, config.model);
           } catch (error) {
-            const next = mannersAfter(error, trying, request);
+            const next = mannersAfter(error, trying, request.schema !== undefined);
             if (!next) throw error;
             trying = next;
           }
@@ -106,6 +112,8 @@ export function chatModel(config: ModelConfig): ChatModel {
           // Left to itself, the SDK asks for base64 and misreads servers that send floats anyway.
           openai.embeddings.create({ model: config.model, input, encoding_format: 'float' }, { signal }),
         );
+        if (data?.length !== input.length)
+          throw new Problem('model_unreachable', 'The model server did not send one embedding for each text.');
         vectors.push(...data.toSorted((a, b) => a.index - b.index).map(({ embedding }) => embedding));
       }
       return vectors;
@@ -136,22 +144,24 @@ function bodyOf(
 async function streamed(
   openai: OpenAI,
   body: OpenAI.ChatCompletionCreateParamsNonStreaming,
+  manners: Manners,
   onText: (text: string) => void,
   signal: AbortSignal,
 ): Promise<RawReply> {
-  const stream = await openai.chat.completions.create(
-    { ...body, stream: true, stream_options: { include_usage: true } },
+  const stream: AsyncIterable<RawReply> = await openai.chat.completions.create(
+    { ...body, stream: true, stream_options: manners.streamUsage ? { include_usage: true } : undefined },
     { signal },
   );
   let content = '';
   let finish: string | null = null;
   let usage: RawReply['usage'];
   for await (const chunk of stream) {
-    const [choice] = chunk.choices;
-    content += choice?.delta.content ?? '';
+    const choice = chunk.choices?.[0];
+    const added = textOf(choice?.delta?.content);
+    content += added;
     finish = choice?.finish_reason ?? finish;
     usage = chunk.usage ?? usage;
-    if (choice?.delta.content?.includes('\n')) onText(withoutReasoning(content.slice(0, content.lastIndexOf('\n'))));
+    if (added.includes('\n')) onText(withoutReasoning(content.slice(0, content.lastIndexOf('\n'))));
   }
   // A stream that ends without saying why was broken off.
   return { choices: [{ message: { content }, finish_reason: finish ?? 'length' }], usage };
@@ -162,28 +172,23 @@ function withoutReasoning(text: string): string {
   return text.replace(/^[\s\S]*<\/think>|<think>[\s\S]*$/, '').trim();
 }
 
-/** Servers word a refused format in many ways, so any other bad request also gets a try with a plainer one. */
-function mannersAfter(error: unknown, manners: Manners, request: ModelRequest): Manners | undefined {
-  const { status, message } = error as { status?: number; message: string };
-  if (status !== 400 && status !== 422) return undefined;
-  if (manners.tokenLimit === 'max_tokens' && message.includes('max_completion_tokens')) {
-    return { ...manners, tokenLimit: 'max_completion_tokens' };
-  }
-  if (manners.temperature && message.includes('temperature')) return { ...manners, temperature: false };
-  if (!request.schema || manners.json === 'none' || /context (length|size|window)/i.test(message)) return undefined;
-  return { ...manners, json: manners.json === 'schema' ? 'object' : 'none' };
+function textOf(content: Content | undefined): string {
+  if (typeof content === 'string') return content;
+  return (content ?? []).map((part) => (part.type === 'text' ? part.text : '')).join('');
 }
 
-function completionOf(reply: RawReply, model: string): Completion {
-  const choice = reply.choices?.[0];
+function completionOf({ choices, usage }: RawReply, { messages }: ModelRequest, model: string): Completion {
+  const choice = choices?.[0];
   if (!choice?.message)
     throw new Problem('model_unreachable', 'The model server sent something that is not a chat completion.');
+  const written = textOf(choice.message.content);
   return {
-    text: withoutReasoning(choice.message.content ?? ''),
-    cutOff: choice.finish_reason === 'length',
+    text: withoutReasoning(written),
+    cutOff: unfinished.test(choice.finish_reason ?? ''),
     model,
-    promptTokens: reply.usage?.prompt_tokens ?? 0,
-    completionTokens: reply.usage?.completion_tokens ?? 0,
+    // A server that does not count must not make the daily budget endless.
+    promptTokens: usage?.prompt_tokens || estimateTokens(messages.map(({ content }) => content).join('\n')),
+    completionTokens: usage?.completion_tokens || estimateTokens(written),
   };
 }
 
@@ -193,6 +198,7 @@ function problemOf(error: unknown): Problem {
   const { status, message } = error as { status?: number; message?: string };
   if (status === undefined) return new Problem('model_unreachable', 'The model server could not be reached.');
   if (status === 429) return new Problem('model_busy', 'The model server is over its rate limit or quota (HTTP 429).');
+  if (status === 402) return new Problem('model_rejected', 'The model account is out of credit (HTTP 402).');
   if (status >= 500) return new Problem('model_unreachable', `The model server failed (HTTP ${status}).`);
   const causes: Record<number, string> = { 401: 'the API key', 403: 'the API key', 404: 'the model name or base URL' };
   const cause = causes[status] ?? (/context|too long/i.test(message ?? '') ? 'a prompt this long' : 'the request');

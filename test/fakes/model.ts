@@ -24,6 +24,8 @@ export class Served {
       finish?: string;
       reasoning?: string;
       hang?: boolean;
+      /** The body as it is sent, or the chunks of a stream. */
+      raw?: object | object[];
       /** The reply, or each line of a stream after the first, waits for this. */
       after?: Promise<unknown>;
     },
@@ -58,6 +60,11 @@ export async function startFakeModel({ paced = false } = {}) {
     const { how } = scripted instanceof Served ? scripted : new Served({ content: scripted });
     if (how.hang) return;
     if (how.status) return send(response, how.status, { error: { message: how.error ?? 'Failed.' } }, how.headers);
+    if (Array.isArray(how.raw)) {
+      response.writeHead(200, { 'content-type': 'text/event-stream' });
+      return response.end(how.raw.map((data) => `data: ${JSON.stringify(data)}\n\n`).join(''));
+    }
+    if (how.raw) return send(response, 200, how.raw);
 
     const content =
       typeof how.content === 'object' && how.content ? JSON.stringify(how.content) : (how.content ?? null);
