@@ -9,6 +9,7 @@ import { zoneOffset } from '../zone-offset.js';
 import { connectionOptions } from './connection-options.js';
 import { mysqlDialect } from './dialect.js';
 import { type Reading, readingOf } from './values.js';
+import { inZone, sameClockQuery } from './zone.js';
 
 /**
  * Only MariaDB reads a comment that starts `M!`, and only MySQL one that starts `!507`.
@@ -29,7 +30,7 @@ export class MysqlSession implements Session {
   private readonly connection: Connection & { stream?: Socket };
   private collector: ResultCollector | undefined;
   private fail: (error: Error) => void = () => {};
-  private knowsZones = true;
+  private keepsZone = true;
   private pinned = '';
 
   constructor(
@@ -47,10 +48,7 @@ export class MysqlSession implements Session {
   async connect(): Promise<this> {
     try {
       await this.send(pinSettings);
-      await this.send(`SET time_zone = ${mysqlDialect.quoteText(this.timezone)}`).catch((error: QueryError) => {
-        if (error.code !== 'ER_UNKNOWN_TIME_ZONE') throw error;
-        this.knowsZones = false;
-      });
+      this.keepsZone = await this.pinZone();
     } catch (error) {
       this.close();
       throw error;
@@ -62,7 +60,9 @@ export class MysqlSession implements Session {
   }
 
   async run({ text, limits, timeoutMs, settleEarly }: Statement): Promise<Result> {
-    await this.pinClock(Math.ceil(timeoutMs));
+    const offset = this.keepsZone ? undefined : zoneOffset(this.timezone, Date.now());
+    const local = (timestamp: string): string => (offset ? inZone(timestamp, offset, this.timezone) : timestamp);
+    await this.pinClock(Math.ceil(timeoutMs), offset);
     const collector = collectResult(limits, settleEarly);
     this.collector = collector;
     await new Promise<void>((resolve, reject) => {
@@ -70,7 +70,7 @@ export class MysqlSession implements Session {
       let readings: readonly Reading[] | undefined;
       const query = this.connection.query({ sql: text, rowsAsArray: true, typeCast: false });
       query.on('fields', (fields: FieldPacket[] | undefined) => {
-        readings = fields?.map((field) => readingOf(field, limits.cellLength));
+        readings = fields?.map((field) => readingOf(field, limits.cellLength, local));
         if (readings) collector.start(readings.map(({ name, type }) => ({ name, type })));
       });
       query.on('result', (row: unknown) => {
@@ -106,21 +106,35 @@ export class MysqlSession implements Session {
     this.fail(new Error('Closed'));
   }
 
-  /** Costs a round trip only when something has changed. A server with no zone tables gets today's offset. */
-  private async pinClock(timeoutMs: number): Promise<void> {
-    const zone = this.knowsZones ? '' : `, time_zone = '${zoneOffset(this.timezone, Date.now())}'`;
+  /** Whether the server can keep the datasource's zone: by name, or else because its machine is in that zone. */
+  private async pinZone(): Promise<boolean> {
+    try {
+      await this.send(`SET time_zone = ${mysqlDialect.quoteText(this.timezone)}`);
+      return true;
+    } catch (error) {
+      if ((error as QueryError).code !== 'ER_UNKNOWN_TIME_ZONE') throw error;
+    }
+    const sameClock = sameClockQuery(this.timezone, Date.now());
+    if (!sameClock) return false;
+    await this.send("SET time_zone = 'SYSTEM'");
+    return String(await this.send(sameClock)) === '1';
+  }
+
+  /** Costs a round trip only when something has changed. */
+  private async pinClock(timeoutMs: number, offset: string | undefined): Promise<void> {
+    const zone = offset ? `, time_zone = '${offset}'` : '';
     const timer = `/*M! max_statement_time = ${timeoutMs / 1000} */ /*!50708 max_execution_time = ${timeoutMs} */`;
     const wanted = `SET SESSION ${timer}${zone}`;
     if (wanted !== this.pinned) await this.send(wanted);
     this.pinned = wanted;
   }
 
-  private send(sql: string): Promise<void> {
+  private send(sql: string): Promise<unknown> {
     return new Promise((resolve, reject) => {
       this.fail = reject;
-      this.connection.query(sql, (error: QueryError | null) => {
+      this.connection.query({ sql, rowsAsArray: true }, (error: QueryError | null, rows: unknown) => {
         if (error?.fatal) this.usable = false;
-        return error ? reject(error) : resolve();
+        return error ? reject(error) : resolve(rows);
       });
     });
   }

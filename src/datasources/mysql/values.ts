@@ -10,7 +10,11 @@ const { Types } = mysql;
 const binaryCharset = 63;
 const utf8MaxBytes = 4;
 
-export function readingOf({ name, columnType, columnLength, characterSet }: FieldPacket, cellLength: number): Reading {
+export function readingOf(
+  { name, columnType, columnLength, characterSet }: FieldPacket,
+  cellLength: number,
+  local: (timestamp: string) => string,
+): Reading {
   // Decodes no more of a huge cell than it takes for it to be cut.
   const text = (bytes: Buffer): string =>
     bytes.toString('utf8', 0, Math.min(bytes.length, utf8MaxBytes * (cellLength + 1)));
@@ -32,8 +36,9 @@ export function readingOf({ name, columnType, columnLength, characterSet }: Fiel
     case Types.NEWDATE:
       return { name, type: 'date', read: text };
     case Types.DATETIME:
-    case Types.TIMESTAMP:
       return { name, type: 'datetime', read: (bytes: Buffer) => plainDatetime(text(bytes)) };
+    case Types.TIMESTAMP:
+      return { name, type: 'datetime', read: (bytes: Buffer) => plainDatetime(local(text(bytes))) };
     case Types.BIT:
       // An aggregate of a BIT(1) arrives as the digit and not as the bit; both are odd when set.
       return columnLength === 1

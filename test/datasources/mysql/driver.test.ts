@@ -56,6 +56,19 @@ describe.skipIf(missing)('MySQL', () => {
     expect(columns.map(({ type }) => type).join()).toBe('number,number,text,text,number,text,text,text,number');
   });
 
+  it('shows a TIMESTAMP of either season on the clock of its own day', async () => {
+    const db = await create(
+      `SET time_zone = '+00:00', sql_mode = ''; CREATE TABLE t (a TIMESTAMP(2) NULL, b DATETIME);
+      INSERT INTO t VALUES (0, NULL), ('2025-01-15 22:30:00.25', '2025-01-15 22:30'), ('2025-07-15 22:30', '2025-07-15 22:30')`,
+      { timezone: 'Europe/Berlin' },
+    );
+    expect((await db.raw('SELECT a, b FROM t ORDER BY a')).rows).toEqual([
+      ['0000-00-00 00:00:00', null],
+      ['2025-01-15 23:30:00.25', '2025-01-15 22:30:00'],
+      ['2025-07-16 00:30:00', '2025-07-15 22:30:00'],
+    ]);
+  });
+
   it('does not pass an interrupted statement off as finished', async () => {
     await expect((await create()).raw('SELECT SLEEP(30)', { timeoutMs: 100 })).rejects.toMatchObject({
       code: 'query_timeout',
