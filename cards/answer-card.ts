@@ -1,9 +1,11 @@
 import type { Answer, Outcome } from '../src/agent/outcome.js';
 import type { Reply } from '../src/conversation/reply.js';
 import { type Language, labelIn } from '../src/language.js';
+import { rowsPast } from '../src/schedules/watching.js';
 import type { Block, Field } from './card.js';
 import type { Face } from './reply-card.js';
 import { resultBlocks } from './result-blocks.js';
+import { importNoteTexts } from './upload-blocks.js';
 import { answerWords } from './wording/answer.js';
 import { conversationWords } from './wording/conversation.js';
 import { noteText } from './wording/notes.js';
@@ -15,7 +17,12 @@ export function answerFace(answer: Answer, reply: Reply): Face {
   const { language, schedule } = reply;
   const words = answerWords[language];
   const { blocks, summary } = resultBlocks(answer.result, { ...answer.coverage, chart: answer.chart, language });
-  const notes = [...notesOf(answer, language), ...remarksOn(reply)];
+  const past = schedule?.threshold && !schedule.fired && rowsPast(answer.result, schedule.threshold).length > 0;
+  const notes = [
+    ...notesOf(answer, language),
+    ...remarksOn(reply),
+    ...(past ? [conversationWords[language].schedules.alreadyPast] : []),
+  ];
   const alert = schedule?.fired && schedule.threshold ? `${conversationWords[language].schedules.alert} · ` : '';
   const fold: Block = { kind: 'fold', title: words.how, fields: howOf(answer, language), code: answer.sql };
   return {
@@ -66,8 +73,8 @@ export function doubleCheckFace(
   return { tone: agrees ? 'answer' : 'warning', title: titleOf(first, language), summary, blocks };
 }
 
-/** What has been done with an answer: shared, rated, put on a schedule. */
-export function remarksOn({ language, by, rated, schedule }: Reply): string[] {
+/** How an answer's file was read, and what has been done with the answer: shared, rated, put on a schedule. */
+export function remarksOn({ language, by, rated, schedule, importNotes = [] }: Reply): string[] {
   const words = answerWords[language];
   const { schedules } = conversationWords[language];
   const lead = schedule?.fired
@@ -78,6 +85,7 @@ export function remarksOn({ language, by, rated, schedule }: Reply): string[] {
       ? schedules.alertSet
       : schedules.set;
   return [
+    ...importNoteTexts(importNotes, language),
     by && words.sharedBy(by),
     rated && words.rated,
     schedule && resultWords[language].pair(lead, scheduleText(schedule, language)),

@@ -1,18 +1,17 @@
-import type { Failure } from '../src/agent/outcome.js';
 import type { Reply } from '../src/conversation/reply.js';
 import { analysisFace } from './analysis-card.js';
-import { answerFace, doubleCheckFace, explanationFace } from './answer-card.js';
+import { answerFace, doubleCheckFace, explanationFace, remarksOn } from './answer-card.js';
 import { approvalFace } from './approval-card.js';
 import type { Block, Card } from './card.js';
 import { controlsOf } from './controls.js';
 import { definitionFace } from './definition-card.js';
+import { failureFace } from './failure-card.js';
 import { factsFace, handOffFace, schedulesFace } from './notice-card.js';
 import { summaryBlocks } from './report/summary.js';
 import { uploadBlocks } from './upload-blocks.js';
 import { answerWords } from './wording/answer.js';
 import { conversationWords } from './wording/conversation.js';
 import { noteText } from './wording/notes.js';
-import { needsCause, problemText } from './wording/problems.js';
 import { resultWords } from './wording/result.js';
 import { titleOf } from './work-fields.js';
 
@@ -86,7 +85,12 @@ function faceOf(reply: Reply): Face {
         ...lead(content.suggestions),
       );
     case 'needs_model':
-      return saying('warning', words.needsModel, ...lead(content.suggestions));
+      return saying(
+        'warning',
+        words.needsModel,
+        { kind: 'notes', notes: remarksOn(reply) },
+        ...lead(content.suggestions),
+      );
     case 'progress':
       return typeof content.stage === 'string'
         ? saying('progress', words.stages[content.stage])
@@ -103,19 +107,4 @@ function faceOf(reply: Reply): Face {
 
 function saying(tone: Card['tone'], text: string, ...more: Block[]): Face {
   return { tone, summary: text, blocks: [{ kind: 'text', text }, ...more] };
-}
-
-function failureFace(
-  { code, message, contacts, uncertain }: Failure,
-  { language, traceId }: Reply,
-  more: Block[],
-): Face {
-  const words = conversationWords[language];
-  const notes = [
-    ...(uncertain ? [noteText({ kind: 'uncertain_identity' }, language)] : []),
-    ...(contacts ? [words.ask(contacts)] : []),
-    ...(code === 'internal' ? [words.trace(traceId)] : []),
-  ];
-  const text = [problemText(code, language), ...(needsCause(code) ? [message] : [])].join('\n');
-  return saying(code === 'stopped' ? 'plain' : 'warning', text, { kind: 'notes', notes }, ...more);
 }

@@ -1,5 +1,11 @@
 import { guessSensitivity } from '../src/access/guess-sensitivity.js';
-import type { Imported, ImportedColumn, ImportedTable, ImportNote } from '../src/datasources/file/imported.js';
+import type {
+  Imported,
+  ImportedColumn,
+  ImportedTable,
+  ImportNote,
+  ImportNotes,
+} from '../src/datasources/file/imported.js';
 import type { Language } from '../src/language.js';
 import { withoutUnit } from '../src/semantic/column-role.js';
 import type { Block } from './card.js';
@@ -38,6 +44,13 @@ export function uploadBlocks(imported: Imported, language: Language): { blocks: 
   return { blocks, summary };
 }
 
+/** The same notes under an answer from a `file:` datasource, each with its table when there are several. */
+export function importNoteTexts(tables: readonly ImportNotes[], language: Language): string[] {
+  return tables.flatMap((table) =>
+    notesOf(table, uploadWords[language]).map((text) => (tables.length > 1 ? `${table.name} · ${text}` : text)),
+  );
+}
+
 function sizeOf({ rows, columns }: ImportedTable, words: UploadWords): string {
   return words.size(countText(rows), countText(columns.length));
 }
@@ -66,7 +79,7 @@ function withUnit(text: string, { unit }: ImportedColumn): string {
   return unit ? `${text} (${unit})` : text;
 }
 
-function notesOf({ notes }: ImportedTable, words: UploadWords): string[] {
+function notesOf({ notes }: ImportNotes, words: UploadWords): string[] {
   const isMinor = (note: ImportNote): number =>
     Number(note.kind === 'renamed' || (note.kind === 'column' && note.what === 'missing'));
   const texts = notes.toSorted((a, b) => isMinor(a) - isMinor(b)).map((note) => noteText(note, words));

@@ -15,9 +15,11 @@ interface Outcome {
   readonly hasModel: boolean;
   /** As given with `--config`. */
   readonly config?: string;
+  /** It was started through npx, so the bare command may not be on the PATH. */
+  readonly npx: boolean;
 }
 
-export function summaryOf({ database, tables, draft, failures, written, hasModel, config }: Outcome): string {
+export function summaryOf({ database, tables, draft, failures, written, hasModel, config, npx }: Outcome): string {
   const names = (some: readonly Table[]): string[] => some.map(({ name }) => name);
   const open = new Set(tables);
   const closed = database.schema.tables.filter((table) => !open.has(table));
@@ -25,7 +27,8 @@ export function summaryOf({ database, tables, draft, failures, written, hasModel
     Object.keys(columns ?? {}).map((column) => `${table}.${column}`),
   );
   const metrics = Object.values(draft.metrics).flatMap((metric) => metric.names?.[0] ?? []);
-  const command = (text: string): string => `  tabletalk ${text}${config ? ` --config ${quoted(config)}` : ''}`;
+  const command = (text: string): string =>
+    `  ${npx ? 'npx ' : ''}tabletalk ${text}${config ? ` --config ${quoted(config)}` : ''}`;
   return [
     `Wrote ${written.join(', ')}.`,
     `✓ Open to everyone in your organisation: ${listed(names(tables))}`,

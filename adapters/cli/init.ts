@@ -94,7 +94,16 @@ async function setUp(database: Database, { file, timezone, options, guide }: Set
   }
   print(
     platformSteps(bots) +
-      summaryOf({ database, tables, draft, failures, written, hasModel: Boolean(model), config: options.config }),
+      summaryOf({
+        database,
+        tables,
+        draft,
+        failures,
+        written,
+        hasModel: Boolean(model),
+        config: options.config,
+        npx: process.env.npm_command === 'exec',
+      }),
   );
 }
 

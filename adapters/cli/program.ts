@@ -1,6 +1,8 @@
+import { readFileSync } from 'node:fs';
 import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import { ConfigError } from '../../src/config/diagnostic.js';
 import { languages } from '../../src/language.js';
+import { packagePath } from '../../src/package-path.js';
 import { Problem } from '../../src/problem.js';
 import { NewerStore } from '../../src/store/migrate.js';
 import type { Listening } from '../service.js';
@@ -18,7 +20,11 @@ const platforms = ['slack', 'feishu', 'lark', 'none'];
 /** Runs the command line and returns its exit code. Each command loads only the code that it needs. */
 export async function runProgram(argv: readonly string[], parts: Parts): Promise<number> {
   let code = 0;
-  const program = new Command('tabletalk').description('Answers data questions in Feishu and Slack.').exitOverride();
+  const { version } = JSON.parse(readFileSync(packagePath('package.json'), 'utf8')) as { version: string };
+  const program = new Command('tabletalk')
+    .description('Answers data questions in Feishu and Slack.')
+    .version(version)
+    .exitOverride();
   const command = (name: string, description: string): Command =>
     program
       .command(name)

@@ -17,7 +17,7 @@ const en = {
   },
   sensitive: 'Sensitive columns',
   estimate: 'Estimate',
-  rows: (count: string) => `About ${count} rows to read`,
+  rows: (count: string) => `About ${count} ${count === '1' ? 'row' : 'rows'} to read`,
   comment: 'Comment',
   repeats: 'Repeats',
   decided: {

@@ -10,7 +10,7 @@ interface ConversationWords {
   readonly tryThese: string;
   readonly commands: string;
   readonly needsModel: string;
-  readonly schedules: Record<'some' | 'none' | 'set' | 'alertSet' | 'sent' | 'alert', string>;
+  readonly schedules: Record<'some' | 'none' | 'set' | 'alertSet' | 'alreadyPast' | 'sent' | 'alert', string>;
   handOff(asker: string): string;
   readonly labels: Record<
     'id' | 'name' | 'email' | 'memberOf' | 'groups' | 'standing' | 'agent' | 'datasource' | 'binding' | 'model',
@@ -23,6 +23,7 @@ interface ConversationWords {
   whichMeaning(words: string): string;
   ask(contacts: readonly string[]): string;
   trace(id: string): string;
+  detail(cause: string): string;
 }
 
 export const conversationWords: Record<Language, ConversationWords> = {
@@ -68,6 +69,7 @@ export const conversationWords: Record<Language, ConversationWords> = {
       none: 'You have no schedules or alerts here.',
       set: 'Scheduled',
       alertSet: 'I will tell you when this is crossed',
+      alreadyPast: 'It is past that already, so the next alert comes once it has recovered and crossed again',
       sent: 'Sent on schedule',
       alert: 'Alert',
     },
@@ -92,6 +94,7 @@ export const conversationWords: Record<Language, ConversationWords> = {
     whichMeaning: (words) => `Which do you mean by “${words}”?`,
     ask: (contacts) => `For help with this, ask ${contacts.join(' or ') || 'an admin'}.`,
     trace: (id) => `Trace id: ${id}`,
+    detail: (cause) => `Details: ${cause}`,
   },
   'zh-CN': {
     stages: {
@@ -132,6 +135,7 @@ export const conversationWords: Record<Language, ConversationWords> = {
       none: '你在这里还没有订阅或提醒。',
       set: '已订阅',
       alertSet: '触发时会提醒你',
+      alreadyPast: '目前已经达到提醒条件，恢复后再次触发时才会提醒',
       sent: '定时推送',
       alert: '提醒',
     },
@@ -156,5 +160,6 @@ export const conversationWords: Record<Language, ConversationWords> = {
     whichMeaning: (words) => `“${words}”指的是哪一个？`,
     ask: (contacts) => `如有需要，请联系${contacts.length > 0 ? ` ${contacts.join('、')}` : '管理员'}。`,
     trace: (id) => `追踪 ID：${id}`,
+    detail: (cause) => `技术详情：${cause}`,
   },
 };

@@ -115,6 +115,7 @@ const complete: readonly ProblemCode[] = [
   'not_approver',
   'model_cut_off',
   'parent_unread',
+  'overloaded',
 ];
 
 export function problemText(code: ProblemCode, language: Language): string {

@@ -43,7 +43,7 @@ export const uploadWords: Record<Language, UploadWords> = {
     },
     columns: {
       mixed: (column, cell) =>
-        `“${column}” is read as text, because ${cell} is unlike its other values. To calculate with it, correct that and send the file again.`,
+        `“${column}” is read as text, because ${cell} is unlike its other values. To calculate with it, correct that in the file.`,
       missing: (column, cell) => `In “${column}”, cells like ${cell} count as empty.`,
       dayFirst: (column, cell) =>
         `In “${column}”, ${cell} is read as day, month, year. If not, write the full year first.`,
@@ -51,14 +51,14 @@ export const uploadWords: Record<Language, UploadWords> = {
         `In “${column}”, ${cell} is read as month, day, year. If not, write the full year first.`,
       serial: (column, cell) => `In “${column}”, numbers like ${cell} are read as spreadsheet dates.`,
       decimalPoint: (column, cell) =>
-        `In “${column}”, ${cell} is read with a point for decimals and a comma for thousands. If not, send it as XLSX.`,
+        `In “${column}”, ${cell} is read with a point for decimals and a comma for thousands. If not, save it as XLSX.`,
       decimalComma: (column, cell) =>
-        `In “${column}”, ${cell} is read with a comma for decimals and a point for thousands. If not, send it as XLSX.`,
+        `In “${column}”, ${cell} is read with a comma for decimals and a point for thousands. If not, save it as XLSX.`,
     },
     noHeader: 'There is no header, so the columns are numbered.',
     separator: ', ',
     size: (rows, columns) => `${counted(rows, 'row')}, ${counted(columns, 'column')}`,
-    readOne: (table, size) => `I read ${table}: ${size}.`,
+    readOne: (table, size) => `I read “${table}”: ${size}.`,
     readMany: (tables, rows) => `I read ${tables} tables, ${rows} rows in all.`,
     moreTables: (names) => `Also read: ${names}`,
     moreNotes: (count) => `And ${count} more like these.`,
@@ -83,18 +83,20 @@ export const uploadWords: Record<Language, UploadWords> = {
       uncalculated: (lines) => `部分公式没有保存计算结果（${lines}），请打开工作簿重新保存。`,
     },
     columns: {
-      mixed: (column, cell) => `“${column}”列中，${cell}与其他值不一致，整列按文本读取。如需计算，请改正后重新发送。`,
+      mixed: (column, cell) => `“${column}”列中，${cell}与其他值不一致，整列按文本读取。如需计算，请在文件中改正。`,
       missing: (column, cell) => `“${column}”列中，${cell}这类内容按空值处理。`,
       dayFirst: (column, cell) => `“${column}”列中，${cell}按日/月/年读取。如果不对，请把四位年份写在最前面。`,
       monthFirst: (column, cell) => `“${column}”列中，${cell}按月/日/年读取。如果不对，请把四位年份写在最前面。`,
       serial: (column, cell) => `“${column}”列中，${cell}这类数字按 Excel 日期读取。`,
-      decimalPoint: (column, cell) => `“${column}”列中，${cell}按点是小数点、逗号是千分位读取。如果不对，请改发 XLSX。`,
-      decimalComma: (column, cell) => `“${column}”列中，${cell}按逗号是小数点、点是千分位读取。如果不对，请改发 XLSX。`,
+      decimalPoint: (column, cell) =>
+        `“${column}”列中，${cell}按点是小数点、逗号是千分位读取。如果不对，请另存为 XLSX。`,
+      decimalComma: (column, cell) =>
+        `“${column}”列中，${cell}按逗号是小数点、点是千分位读取。如果不对，请另存为 XLSX。`,
     },
     noHeader: '没有找到表头，各列按顺序编号。',
     separator: '、',
     size: (rows, columns) => `${rows} 行，${columns} 列`,
-    readOne: (table, size) => `已读取 ${table}：${size}。`,
+    readOne: (table, size) => `已读取“${table}”：${size}。`,
     readMany: (tables, rows) => `已读取 ${tables} 张表，共 ${rows} 行。`,
     moreTables: (names) => `还读取了：${names}`,
     moreNotes: (count) => `另有 ${count} 条类似说明。`,

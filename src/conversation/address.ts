@@ -11,6 +11,7 @@ import type { ProblemCode } from '../problem.js';
 import type { Agent } from '../workspace/agent.js';
 import type { Ask } from './answer.js';
 import { channelOf } from './desk.js';
+import { importNotesFor } from './import-notes.js';
 import type { Letter } from './letter.js';
 import { offersFor } from './offers.js';
 import { isLetdown, worksIn } from './record.js';
@@ -74,6 +75,7 @@ export async function address(visit: Visit, agent: Agent, state: Run['state'], a
     rated: ask.rated,
     schedule: ask.schedule && { ...ask.schedule, fired: turn.event.kind === 'fire' },
     usage: state.usage,
+    importNotes: importNotesFor(agent, content, state.question),
     ...more,
   });
   const here = (reply: Reply): Letter => {

@@ -8,7 +8,9 @@ const phrases = {
   unbind: /^(unbind|解绑|解綁|解除绑定|取消绑定)$/,
   status: /^(status|状态|狀態)$/,
   console: /^(console|admin|sign ?in|log ?in|控制台|后台|管理后台)$/,
-  schedules: /^((list |show )?(my )?(schedules|alerts|subscriptions)|(我的|查看)?(订阅|定时任务|提醒))$/,
+  // Asking to cancel one gets the list, which has a button for each.
+  schedules:
+    /^((list |show )?(my )?(schedules|alerts|subscriptions)|(cancel|stop|delete|remove) (all )?(my |the |this |that )?(schedule|alert|subscription)s?|unsubscribe|(查看|取消|删除|停止|关闭)?(我的)?(订阅|定时任务|定时推送|提醒)|退订)$/,
   forget: /^(forget (that|it|this)|忘[掉了记]?(这个|它|这条|刚才的)?吧?)$/,
   forget_all: /^(forget (everything|all( of it)?|my preferences)|全部忘[掉记]|忘[掉记](所有|全部)(偏好)?)$/,
   whoami: /^(who ?am ?i|我是谁|我是誰)$/,

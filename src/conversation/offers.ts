@@ -2,6 +2,7 @@ import type { Answer, ApprovalRequest, Outcome } from '../agent/outcome.js';
 import { chartOptions } from '../charts/choose-chart.js';
 import type { ProblemCode } from '../problem.js';
 import { morning, type Recurrence } from '../schedules/recurrence.js';
+import type { MetricQuery } from '../semantic/metric-query.js';
 import type { Action } from './reply.js';
 
 interface Circumstances {
@@ -68,14 +69,19 @@ export function decisions({ revisable }: ApprovalRequest): Extract<Action, { kin
 }
 
 function answerOffers(
-  { result, coverage, followUps, widened, why }: Answer,
+  { query: asked, result, coverage, followUps, widened, why }: Answer,
   { hasModel, cached, schedule }: Circumstances,
 ): Action[] {
   const charts = chartOptions(result, coverage);
+  // "Top 5" of five rows would be the same card again.
+  const cutsNothing = ({ limit }: MetricQuery): boolean =>
+    asked.kind === 'metric' && !asked.query.limit && limit !== undefined && limit >= result.rows.length;
   return [
     ...(widened ? [{ kind: 'widen', query: widened } as const] : []),
     ...(why ? [{ kind: 'why', request: why } as const] : []),
-    ...followUps.map(({ label, query }): Action => ({ kind: 'follow_up', label, query: { kind: 'metric', query } })),
+    ...followUps
+      .filter(({ query }) => !cutsNothing(query))
+      .map(({ label, query }): Action => ({ kind: 'follow_up', label, query: { kind: 'metric', query } })),
     ...when(charts.length > 1 && result.rows.length > 1, ...charts.map((chart): Action => ({ kind: 'chart', chart }))),
     ...when(result.rows.length > 0, { kind: 'export', format: 'xlsx' }, { kind: 'export', format: 'csv' }),
     ...when(schedule === true, ...usual.map((recurrence): Action => ({ kind: 'schedule', recurrence }))),

@@ -128,7 +128,9 @@ async function onFiles(visit: Visit, { files, text }: MessageEvent, ask: Ask): P
 
 /** Words that show no language of their own, such as "2025?", keep the thread's. */
 function speaking(visit: Visit, text: string, { own }: Lineage): Visit {
-  return { ...visit, language: languageOf(text, own?.state?.language ?? visit.language) };
+  // An agent's name says nothing about the language of whoever binds it.
+  const words = commandIn(text) === 'bind' ? text.trim().replace(/\s.*/s, '') : text;
+  return { ...visit, language: languageOf(words, own?.state?.language ?? visit.language) };
 }
 
 async function resumed({ desk, turn }: Visit, id: string): Promise<Lineage> {

@@ -3,7 +3,7 @@ import type { Outcome, Query, Stage } from '../agent/outcome.js';
 import type { Usage } from '../agent/state.js';
 import type { BuiltIn } from '../analysis/built-in/request.js';
 import type { ChartKind } from '../charts/chart-kind.js';
-import type { Imported } from '../datasources/file/imported.js';
+import type { Imported, ImportNotes } from '../datasources/file/imported.js';
 import type { Language } from '../language.js';
 import type { Recurrence } from '../schedules/recurrence.js';
 import type { Schedule } from '../schedules/schedule.js';
@@ -32,6 +32,7 @@ export interface Reply {
   /** The schedule that it has just been put on, or that sent it. */
   readonly schedule?: Schedule & { readonly fired: boolean };
   readonly usage?: Usage;
+  readonly importNotes?: readonly ImportNotes[];
 }
 
 export type Notice =

@@ -14,6 +14,7 @@ import { planNextRun } from './on-schedule.js';
 import { onCall, onMessage } from './on-text.js';
 import { onResume } from './resume.js';
 import type { Turn } from './turn.js';
+import { languageOfFile } from './upload.js';
 import { type Ending, type Running, refuse, replyOf, silence, type Visit } from './visit.js';
 
 /** A turn that has brought down this many workers gets an apology instead of another try. */
@@ -43,7 +44,8 @@ export async function takeTurn(desk: Desk, turn: Turn, running: Running): Promis
   switch (event.kind) {
     case 'message': {
       const place = { ...here, direct: event.direct, replyTo: { messageId: event.messageId, rootId: event.rootId } };
-      return arrive(place, languageOf(event.text, locale), (visit) => onMessage(visit, event));
+      const usual = languageOfFile(event.files.map(({ name }) => name.replace(/\.\w+$/, '')).join(' '), locale);
+      return arrive(place, languageOf(event.text, usual), (visit) => onMessage(visit, event));
     }
     case 'call':
       return arrive({ ...here, direct: true }, event.sql ? locale : languageOf(event.text, locale), (visit) =>

@@ -1,5 +1,6 @@
 import { noHistory } from '../agent/history.js';
 import { fileLimits } from '../datasources/file/limits.js';
+import { type Language, languageOf } from '../language.js';
 import { Problem } from '../problem.js';
 import type { Agent } from '../workspace/agent.js';
 import type { Upload, Uploads } from '../workspace/uploads.js';
@@ -39,6 +40,9 @@ export async function openUpload({ desk, turn }: Visit, upload: Upload, host: Ag
 export async function onUpload(visit: Visit, upload: Upload, host: Agent, homeChat: string): Promise<Ending> {
   visit.progress.report('reading', visit.place, visit.language);
   const { agent, imported } = await openUpload(visit, upload, host);
+  const headings = imported.tables.flatMap(({ columns }) => columns.map(({ name }) => name)).join(' ');
+  const { event } = visit.turn;
+  const language = languageOf('text' in event ? event.text : '', languageOfFile(headings, visit.language));
   const audit = {
     action: 'upload',
     agent: host.name,
@@ -46,7 +50,12 @@ export async function onUpload(visit: Visit, upload: Upload, host: Agent, homeCh
     rows: imported.tables.reduce((sum, { rows }) => sum + rows, 0),
   };
   return {
-    ...say(visit, { kind: 'upload', imported }, audit),
+    ...say({ ...visit, language }, { kind: 'upload', imported }, audit),
     memory: { ...noHistory, agent: agent.key, homeChat, upload },
   };
+}
+
+/** Chinese offices often name files and columns in English, so English there says nothing about the reader. */
+export function languageOfFile(names: string, otherwise: Language): Language {
+  return languageOf(names, otherwise) === 'zh-CN' ? 'zh-CN' : otherwise;
 }

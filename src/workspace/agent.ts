@@ -5,6 +5,7 @@ import type { Catalog } from '../catalog/catalog.js';
 import type { AgentConfig } from '../config/config.js';
 import type { Datasource } from '../datasources/datasource.js';
 import type { QueryOptions } from '../datasources/driver.js';
+import type { Imported } from '../datasources/file/imported.js';
 import type { Schema } from '../datasources/schema.js';
 import { memoize } from '../guard/memoize.js';
 import type { Knowledge } from '../knowledge/knowledge.js';
@@ -22,6 +23,8 @@ export interface AgentData {
   readonly knowledge: Knowledge;
   /** The uploaded files that stand in for its datasource in one thread. */
   readonly files?: readonly string[];
+  /** How its datasource was read, if that is a `file:`. */
+  readonly imported?: Imported;
 }
 
 /** An agent's config, resolved against its datasource's schema as it now is. */

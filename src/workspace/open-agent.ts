@@ -3,6 +3,7 @@ import { unrestricted } from '../access/roster.js';
 import { openCatalog } from '../catalog/catalog.js';
 import { ConfigError } from '../config/diagnostic.js';
 import type { LoadedConfig } from '../config/load-config.js';
+import type { FileSchema } from '../datasources/file/imported.js';
 import { digest } from '../digest.js';
 import { openKnowledge } from '../knowledge/knowledge.js';
 import { verifiedIn } from '../learning/examples.js';
@@ -16,7 +17,8 @@ import type { Store } from '../store/store.js';
 import { calendarAt } from '../time/calendar.js';
 import { type Agent, agentOn, readerOn } from './agent.js';
 
-interface AgentParts extends Pick<Agent, 'name' | 'config' | 'datasource' | 'schema'> {
+interface AgentParts extends Pick<Agent, 'name' | 'config' | 'datasource'> {
+  readonly schema: FileSchema;
   readonly loaded: LoadedConfig;
   readonly models: Models;
   readonly store: Store;
@@ -43,7 +45,7 @@ export async function openAgent(parts: AgentParts, serving?: Agent): Promise<Age
   // Embeddings are made from names and comments, never from cells.
   const catalog = await openCatalog({ schema, model, store: store.entries, key, embed, log });
   const knowledge = openKnowledge({ agent: name, folder: config.knowledge, store, embed, log });
-  return agentOn({ name, key: name, config, datasource, schema, model, catalog, knowledge });
+  return agentOn({ name, key: name, config, datasource, schema, model, catalog, knowledge, imported: schema.imported });
 }
 
 async function modelOf({ name, loaded, config, datasource, schema, store }: AgentParts): Promise<SemanticModel> {

@@ -119,6 +119,7 @@ export function openUploads({ openDriver, store, shared, now, log }: WorkspacePa
           ...data,
           config,
           knowledge,
+          imported: undefined,
           key: `${host.name} ${id}`,
           files: files.map(({ name }) => name),
         }),

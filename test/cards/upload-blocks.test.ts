@@ -5,7 +5,7 @@ import { file, read } from '../datasources/file/files.js';
 test('shows the columns, their types and what was left out', async () => {
   const imported = await read(file('销售.csv', '一月报表\n地区,销售额\n华东,¥5\n华南,¥7\n合计,¥12\n'));
   expect(uploadBlocks(imported, 'zh-CN')).toMatchObject({
-    summary: '已读取 销售：2 行，2 列。',
+    summary: '已读取“销售”：2 行，2 列。',
     blocks: [
       { kind: 'text' },
       {

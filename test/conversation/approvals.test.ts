@@ -33,7 +33,7 @@ describe.each(platforms)('approval on %s', (platform) => {
     const { finance, boss, deputy, fake } = office;
     const cards = await request();
     expect(cards.boss.text).toMatch(
-      /Finance[\s\S]*How do I reach Acme\?[\s\S]*customers\.phone[\s\S]*rows to read[\s\S]*SELECT name, phone/,
+      /Finance[\s\S]*How do I reach Acme\?[\s\S]*customers\.phone[\s\S]*rows? to read[\s\S]*SELECT name, phone/,
     );
     expect(cards.boss.buttons.map(({ label }) => label)).toEqual(['Approve', 'Reject', 'Request changes']);
     expect((await office.ask({ user: finance, text: 'orders' })).notification).toContain('5');

@@ -20,7 +20,7 @@ async function start(platform: string) {
   const lookUps = () => fake.calls.filter(({ name }) => /^GET .*messages\/\*$|replies/.test(name)).length;
   return { ...office, chat, posted, after, reply, lookUps };
 }
-const read = expect.stringContaining('I read stores');
+const read = expect.stringContaining('I read “stores”');
 const fromFile = expect.stringContaining('1,234');
 const fromDatabase = expect.stringContaining('6,601.15');
 const unread = expect.stringContaining('could not read the message you replied to');

@@ -15,7 +15,7 @@ describe.each(platforms)('a file dropped into %s', (platform) => {
     onTestFinished(office.close);
     const { intern, east, ask, model } = office;
 
-    expect((await ask({ user: intern, file })).text).toMatch(/门店[\s\S]*地区[\s\S]*销售额/);
+    expect((await ask({ user: intern, file })).text).toMatch(/已读取“门店”[\s\S]*地区[\s\S]*销售额/);
     const card = await ask({ user: intern, text: '销售额 by 地区' });
     expect([card.text, card.images.length, model.calls]).toEqual([
       expect.stringMatching(/1,300\.50[\s\S]*数据来自 门店\.csv/),
@@ -35,7 +35,7 @@ describe.each(platforms)('a file dropped into %s', (platform) => {
     expect(listed.text + model.calls[0].prompt).not.toMatch(/1005555|Kettle/);
 
     office.clock.aheadMs += 25 * 3_600_000;
-    expect((await ask({ user: intern, replyTo: card, text: '销售额' })).text).toContain('expired');
+    expect((await ask({ user: intern, replyTo: card, text: '销售额' })).text).toContain('文件已经过期');
     await ask({ user: intern, replyTo: card, text: '重新开始' });
     expect((await ask({ user: intern, replyTo: card, text: '销售额' })).text).toContain('6,601.15');
 

@@ -7,6 +7,7 @@ import type { Driver, DriverSettings } from '../driver.js';
 import { duckdbDialect } from '../duckdb/dialect.js';
 import { openDriver as openDuckdb } from '../duckdb/driver.js';
 import { importFiles } from './import-files.js';
+import type { FileSchema, Imported } from './imported.js';
 import { naming, refuse, requireWithin } from './limits.js';
 
 /** A CSV, TSV, XLSX or Parquet file, copied into a temporary DuckDB file. */
@@ -16,7 +17,7 @@ export function openDriver(settings: DriverSettings): Driver {
   const closing = new AbortController();
   const inTurn = pLimit(1);
   let folder: string | undefined;
-  let copy: { readonly driver: Driver; readonly version: string } | undefined;
+  let copy: { readonly driver: Driver; readonly version: string; readonly imported: Imported } | undefined;
 
   async function refresh(): Promise<Driver> {
     closing.signal.throwIfAborted();
@@ -31,9 +32,9 @@ export function openDriver(settings: DriverSettings): Driver {
     });
     folder ??= await mkdtemp(join(tmpdir(), 'tabletalk-file-'));
     const target = join(folder, 'tabletalk_file.duckdb');
-    await importFiles([{ name, bytes }], target, closing.signal);
+    const imported = await importFiles([{ name, bytes }], target, closing.signal);
     // The DuckDB driver notices a replaced file, and lets running statements finish on the old one.
-    copy = { driver: copy?.driver ?? openDuckdb({ ...settings, url: `duckdb:${target}` }), version };
+    copy = { driver: copy?.driver ?? openDuckdb({ ...settings, url: `duckdb:${target}` }), version, imported };
     return copy.driver;
   }
 
@@ -41,7 +42,10 @@ export function openDriver(settings: DriverSettings): Driver {
 
   return {
     dialect: duckdbDialect,
-    introspect: async () => (await inTurn(refresh)).introspect(),
+    async introspect(): Promise<FileSchema> {
+      const driver = await inTurn(refresh);
+      return { imported: copy?.imported, ...(await driver.introspect()) };
+    },
     query: async (sql, options) => (await current()).query(sql, options),
     estimate: async (sql) => (await current()).estimate(sql),
     close() {

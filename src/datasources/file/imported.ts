@@ -1,4 +1,5 @@
 import type { ValueType } from '../../results/result.js';
+import type { Schema } from '../schema.js';
 
 export interface TableFile {
   readonly name: string;
@@ -11,6 +12,11 @@ export interface Imported {
   readonly skippedSheets: readonly SkippedSheet[];
 }
 
+/** The schema of a `file:` datasource, which also says how the file was read. */
+export interface FileSchema extends Schema {
+  readonly imported?: Imported;
+}
+
 export interface ImportedTable {
   readonly name: string;
   readonly file: string;
@@ -19,6 +25,8 @@ export interface ImportedTable {
   readonly columns: readonly ImportedColumn[];
   readonly notes: readonly ImportNote[];
 }
+
+export type ImportNotes = Pick<ImportedTable, 'name' | 'notes'>;
 
 export interface ImportedColumn {
   readonly name: string;
@@ -50,5 +58,6 @@ export type ImportNote =
       readonly what: ColumnNote;
       readonly column: string;
       readonly line: number;
-      readonly value: string;
+      /** Left out for a reader who may not see the cell. */
+      readonly value?: string;
     };

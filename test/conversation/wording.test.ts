@@ -1,0 +1,54 @@
+import { expect, test } from 'vitest';
+import { runCommand } from '../support/command.js';
+import { createFirm } from '../support/firm.js';
+import { openOffice } from '../support/office.js';
+
+test('a Chinese conversation gets Chinese cards with no idle button', async ({ onTestFinished }) => {
+  const { ask, boss, close } = await openOffice('feishu');
+  onTestFinished(close);
+  const reply = async (text, more = {}) => (await ask({ user: boss, text, ...more })).text;
+
+  expect(await reply('每周一9点发给我')).toMatch(/^请先问一个问题[^a-z]+$/);
+  expect(await reply('绑定 nope')).toContain('由哪个助手');
+  expect(await reply('如果每日销售额低于5万就提醒我')).toContain('已经达到提醒条件');
+  expect(await reply('如果每日销售额高于5万就提醒我')).not.toContain('已经达到提醒条件');
+  expect(await reply('取消订阅')).toContain('取消第 2 项');
+  const fileOf = (name, text) => ({ file: { name, bytes: Buffer.from(text) } });
+  await reply('start over');
+  expect(await reply('', fileOf('a.csv', '部门,金额\n甲,1\n乙,2\n'))).toContain('已读取“a”');
+  expect(await reply('各部门金额')).toSatisfy((text) => text.includes('看占比') && !text.includes('前5名'));
+});
+
+test('answers from a file say how it was read, within each person’s grants', async ({ onTestFinished }) => {
+  const firm = await createFirm({
+    model: false,
+    datasource: { url: 'file:sales.csv' },
+    agent: {
+      semantic: undefined,
+      access: [
+        { who: 'finance', tables: '*' },
+        { who: 'regional', tables: '*', rows: { sales: 'region = :region' } },
+      ],
+    },
+  });
+  onTestFinished(firm.remove);
+  firm.write('sales.csv', 'region,amount,qty\n华东,1,5\n华南,2,SECRET\n华南,4,6\nTotal,7,\n');
+  const ask = async (args, ...requests) => {
+    const input = requests.map((request) => JSON.stringify(request)).join('\n');
+    const { lines } = await runCommand(['ask', '--json', ...args], { cwd: firm.folder, input });
+    return lines().map(({ notes }) => notes.join('\n'));
+  };
+
+  const [sum, byText, limited] = await ask(
+    [],
+    { text: 'amount by region', as: 'finance@example.com' },
+    { text: 'amount by qty', as: 'finance@example.com' },
+    { text: 'amount by region', as: 'east@example.com' },
+  );
+  expect(sum).toBe('Left out totals, so that nothing is counted twice (line 5).');
+  expect(byText).toContain('“qty” is read as text, because the value on line 3');
+  expect(limited).not.toContain('line');
+  expect(await ask(['--data', 'sales.csv'], { text: 'average qty' })).toEqual([
+    expect.stringContaining('read as text'),
+  ]);
+});
