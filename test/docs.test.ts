@@ -1,0 +1,95 @@
+import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import MarkdownIt from 'markdown-it';
+import { afterAll, expect, test } from 'vitest';
+import { parse, stringify } from 'yaml';
+import { loadConfig } from '../src/config/load-config.js';
+import { readYamlFile } from '../src/config/yaml-file.js';
+import { entriesIn, filesIn } from '../src/knowledge/folder.js';
+import { packagePath } from '../src/package-path.js';
+import { modelFileSchema } from '../src/semantic/load/model-file.js';
+
+const pages = ['.', 'docs'].flatMap((folder) =>
+  readdirSync(packagePath(folder)).flatMap((name) => (name.endsWith('.md') ? join(folder, name) : [])),
+);
+const tokensOf = (file) => new MarkdownIt({ html: true }).parse(readFileSync(file, 'utf8'), {});
+const examples = pages.flatMap((page) =>
+  tokensOf(packagePath(page))
+    .filter(({ type, info }) => type === 'fence' && /^ya?ml$/.test(info))
+    .map(({ content, map }) => ({ place: `${page}:${map[0] + 1}`, text: content }))
+    // The Slack app's manifest is Slack's to judge.
+    .filter(({ text }) => !text.startsWith('display_information:')),
+);
+
+/** What the fragments take for granted. */
+const minimal = {
+  datasources: { shop: { url: 'sqlite:shop.db' } },
+  agents: { sales: { datasource: 'shop' } },
+  groups: Object.fromEntries(['managers', 'finance'].map((name) => [name, { members: [`${name}@example.com`] }])),
+};
+const scratch = mkdtempSync(join(tmpdir(), 'tabletalk-docs-'));
+afterAll(() => rmSync(scratch, { recursive: true }));
+
+test.each(examples)('the example at $place loads', async ({ text }) => {
+  const folder = mkdtempSync(join(scratch, 'example-'));
+  const file = join(folder, 'example.yaml');
+  const content = parse(text);
+  writeFileSync(file, text);
+  if ('metrics' in content || 'tables' in content) {
+    expect(readYamlFile(file, modelFileSchema).value).toBeDefined();
+  } else if ('pairs' in content) {
+    const entries = await entriesIn(filesIn(folder)[0], { get: async () => undefined, set: async () => {} });
+    expect(entries).toHaveLength(content.pairs.length + content.terms.length);
+  } else {
+    writeFileSync(file, stringify(merged(minimal, content)));
+    const variables = [...text.matchAll(/\$\{(\w+)\}/g)].map(([, name]) => [name, valueOfVariable(name)]);
+    const { config } = loadConfig(file, Object.fromEntries(variables));
+    expect(Object.keys(config)).toEqual(expect.arrayContaining(Object.keys(content)));
+  }
+});
+
+test.each(pages)('the links of %s lead somewhere', (page) => {
+  const file = packagePath(page);
+  const links = tokensOf(file)
+    .flatMap((token) => [token, ...(token.children ?? [])])
+    .flatMap((token) =>
+      token.type.startsWith('html_')
+        ? [...token.content.matchAll(/(?:src|href)="([^"]+)"/g)].map(([, link]) => link)
+        : (token.attrGet('href') ?? token.attrGet('src') ?? []),
+    );
+  const broken = links.filter((link) => {
+    if (/^\w+:/.test(link)) return false;
+    const [path, anchor] = decodeURI(link).split('#');
+    const target = path ? join(dirname(file), path) : file;
+    return !existsSync(target) || (anchor !== undefined && !anchorsOf(target).includes(anchor));
+  });
+  expect(broken).toEqual([]);
+});
+
+test('the README lists every page', () => {
+  const readme = readFileSync(packagePath('README.md'), 'utf8');
+  expect(pages.filter((page) => page.startsWith('docs') && !readme.includes(`(${page})`))).toEqual([]);
+});
+
+function merged(base, over) {
+  if (base?.constructor !== Object || over?.constructor !== Object) return over;
+  return { ...base, ...Object.fromEntries(Object.entries(over).map(([key, each]) => [key, merged(base[key], each)])) };
+}
+
+function valueOfVariable(name) {
+  const prefixes = { OPENAI_BASE_URL: 'http://127.0.0.1/', BOT_TOKEN: 'xoxb-', APP_TOKEN: 'xapp-', APP_ID: 'cli_' };
+  return (prefixes[name] ?? '') + 'a'.repeat(name === 'APP_ID' ? 16 : 32);
+}
+
+/** As GitHub makes them from headings. */
+function anchorsOf(file) {
+  return tokensOf(file)
+    .filter((_, index, tokens) => tokens[index - 1]?.type === 'heading_open')
+    .map(({ content }) =>
+      content
+        .toLowerCase()
+        .replace(/[^\p{L}\p{N} _-]/gu, '')
+        .replaceAll(' ', '-'),
+    );
+}
