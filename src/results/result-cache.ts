@@ -17,10 +17,16 @@ export type ResultCache = (
 ) => Promise<Fetched>;
 
 const mostBytes = 64 * 2 ** 20;
+const longestTimerMs = 2 ** 31 - 2;
 
 /** Keeps results for a while, and runs identical queries in flight once. A query ends when nobody waits for it. */
 export function resultCache(keepMs: number, now: () => number, { redis }: Shared = {}): ResultCache {
-  const done = new LRUCache<string, Fetched>({ maxSize: mostBytes, sizeCalculation: ({ result }) => bytesOf(result) });
+  const done = new LRUCache<string, Fetched>({
+    maxSize: mostBytes,
+    sizeCalculation: ({ result }) => bytesOf(result),
+    ttl: Math.min(Math.ceil(keepMs), longestTimerMs),
+    ttlAutopurge: true,
+  });
   const flying = new Map<string, { fetched: Promise<Fetched>; cancel: AbortController; waiting: number }>();
 
   function keep(key: string, fetched: Fetched): Fetched {

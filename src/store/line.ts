@@ -33,6 +33,8 @@ export interface Line {
   waiting(bots: readonly string[], chatId?: string): Promise<{ all: number; inChat: number }>;
 }
 
+const aheadMs = 3_600_000;
+
 export function lineIn(db: Database, now: () => number): Line {
   const heads = ({ bots, home }: Claimant): SelectQueryBuilder<Tables, 'turns', object> =>
     db
@@ -67,6 +69,8 @@ export function lineIn(db: Database, now: () => number): Line {
     const { numUpdatedRows } = await db
       .updateTable('turns')
       .set({ ...taken, due_at: now() + leaseMs })
+      // Should its worker die, it goes on before any turn that has not begun.
+      .$if(attempts > 0, (update) => update.set({ line_at: turn.createdAt - aheadMs }))
       .where('id', '=', id)
       // The statement may be a repeat of one whose answer was lost.
       .where((is) => is.or([is.and({ status, attempts: turn.attempts, due_at: dueAt }), is('lease', '=', taken.lease)]))

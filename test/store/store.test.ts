@@ -43,6 +43,8 @@ for (const kind of storeKinds()) {
       clock.now += 900;
       expect(await store.line.claim(other, digest('a'), 1000)).toBeUndefined();
       clock.now += 100;
+      await store.turns.add({ ...question('b'), lineAt: first.createdAt - 1000 });
+      expect(await store.line.due(other, 1)).toMatchObject([{ thread: digest('a') }]);
       expect(await store.line.claim(other, digest('a'), 1000)).toMatchObject({ progress: 'tried', attempts: 2 });
       await expect(store.turns.change(first, { status: 'done' })).rejects.toThrow(LeaseLost);
       expect(await store.turns.renew([first], 1000)).toEqual([]);
