@@ -1,8 +1,11 @@
+import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
   test: {
     include: ['test/**/*.test.ts'],
+    // Much of a suite's time is spent waiting on servers and timers.
+    maxWorkers: Math.max(3, availableParallelism()),
     // No test may find the machine's own Docker engine.
     env: { DOCKER_HOST: 'unix:///nonexistent/docker.sock' },
     // Suites talk to real databases, browsers and child processes; no test asserts on speed.

@@ -23,6 +23,8 @@ export type Block =
   | { readonly kind: 'fields'; readonly fields: readonly Field[] }
   | { readonly kind: 'steps'; readonly steps: readonly Step[] }
   | { readonly kind: 'code'; readonly code: string }
+  /** To one of our own pages, never to an address from the data. */
+  | { readonly kind: 'link'; readonly label: string; readonly url: string }
   | ChartBlock
   | TableBlock
   | { readonly kind: 'notes'; readonly notes: readonly string[] }

@@ -95,6 +95,8 @@ function faceOf(reply: Reply): Face {
       return typeof content.stage === 'string'
         ? saying('progress', words.stages[content.stage])
         : { tone: 'progress', title: content.stage.question || undefined, ...summaryBlocks(content.stage, language) };
+    case 'sign_in':
+      return saying('plain', words.signIn.text, { kind: 'link', label: words.signIn.label, url: content.url });
     case 'notice':
       return saying(
         content.topic === 'pick_agent' ? 'question' : 'plain',

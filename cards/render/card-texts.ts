@@ -38,6 +38,8 @@ function mapBlock(block: Block, change: Change): Block {
       return { ...block, fields: block.fields.map(field) };
     case 'steps':
       return { ...block, steps: block.steps.map((step) => ({ ...step, text: body(step.text) })) };
+    case 'link':
+      return labelled(block);
     case 'code':
       return { ...block, code: body(block.code) };
     case 'chart':

@@ -67,6 +67,15 @@ function blockElements(block: Block, card: Card, images: Images): Element[] {
       return fields(block.fields);
     case 'steps':
       return paragraph(stepsText(block.steps));
+    case 'link':
+      return [
+        {
+          tag: 'button',
+          text: label(block.label),
+          type: 'primary',
+          behaviors: [{ type: 'open_url', default_url: block.url }],
+        },
+      ];
     case 'code':
       return code(block.code);
     case 'chart': {

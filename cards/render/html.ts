@@ -26,6 +26,8 @@ function blockHtml(block: Block, chartUrl: (chart: ChartBlock) => string): strin
       return fieldsHtml(block.fields);
     case 'steps':
       return `<ol class="steps">${block.steps.map((step) => `<li class="${step.state}">${text(step.text)}</li>`).join('')}</ol>`;
+    case 'link':
+      return `<p><a href="${escaped(block.url)}">${text(block.label)}</a></p>`;
     case 'code':
       return codeHtml(block.code);
     case 'chart':

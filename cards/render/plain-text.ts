@@ -51,6 +51,8 @@ function blockText(block: Block, card: Card): string {
       return lines(block.fields.map(fieldText));
     case 'steps':
       return stepsText(block.steps);
+    case 'link':
+      return block.url;
     case 'code':
       return block.code;
     case 'table':

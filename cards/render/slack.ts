@@ -69,6 +69,8 @@ function blocksOf(block: Block, card: Card, images: Images): types.KnownBlock[] 
       );
     case 'steps':
       return richText(stepsText(block.steps));
+    case 'link':
+      return [{ type: 'section', text: { type: 'mrkdwn', text: `<${block.url}|${block.label}>`, verbatim: true } }];
     case 'code':
       return preformatted(block.code);
     case 'chart': {

@@ -28,6 +28,8 @@ function linesOf(block: Block, styles: Styles): string[] {
       return fieldLines(block.fields);
     case 'steps':
       return block.steps.map((step) => oneLine(stepsText([step])));
+    case 'link':
+      return [block.url];
     case 'code':
       return codeLines(block.code);
     case 'table':

@@ -10,6 +10,7 @@ interface ConversationWords {
   readonly tryThese: string;
   readonly commands: string;
   readonly needsModel: string;
+  readonly signIn: Record<'text' | 'label', string>;
   readonly schedules: Record<'some' | 'none' | 'set' | 'alertSet' | 'alreadyPast' | 'sent' | 'alert', string>;
   handOff(asker: string): string;
   readonly labels: Record<
@@ -56,7 +57,6 @@ export const conversationWords: Record<Language, ConversationWords> = {
       corrected: (question) => `An answer that you were given has been corrected: “${question}”`,
       handed_off: () => 'I have passed this to the admins.',
       retrying: () => 'Trying again. The answer goes to the person who asked.',
-      sign_in: (link) => `Open this within 10 minutes to sign in to the console. It works once.\n${link}`,
       no_approver: () => 'I could not find any approver to send this to. Please tell an admin.',
     },
     smallTalk: { greeting: 'Hello! Ask me about your data, or say “help” for examples.', thanks: 'Any time.' },
@@ -74,6 +74,7 @@ export const conversationWords: Record<Language, ConversationWords> = {
       alert: 'Alert',
     },
     handOff: (asker) => `${asker} is stuck after three failed questions`,
+    signIn: { text: 'This link works once, within 10 minutes.', label: 'Sign in to the console' },
     needsModel: 'That question needs a language model, and none is set up.',
     labels: {
       id: 'Id',
@@ -122,7 +123,6 @@ export const conversationWords: Record<Language, ConversationWords> = {
       corrected: (question) => `你之前得到的一个回答已被修正：“${question}”`,
       handed_off: () => '已经转交给管理员。',
       retrying: () => '正在重试，结果会发给提问人。',
-      sign_in: (link) => `请在 10 分钟内打开链接登录控制台，链接只能使用一次。\n${link}`,
       no_approver: () => '没有找到可以接收这项申请的审批人，请联系管理员。',
     },
     smallTalk: { greeting: '你好！可以直接问我数据问题，说“帮助”可以看示例。', thanks: '不客气。' },
@@ -140,6 +140,7 @@ export const conversationWords: Record<Language, ConversationWords> = {
       alert: '提醒',
     },
     handOff: (asker) => `${asker} 连续三次提问都失败了`,
+    signIn: { text: '链接 10 分钟内有效，只能使用一次。', label: '登录控制台' },
     needsModel: '这个问题需要大模型，但目前还没有配置。',
     labels: {
       id: 'ID',

@@ -70,7 +70,10 @@ const texts: Record<ProblemCode, readonly [en: string, zh: string]> = {
   bad_request: ['I could not act on that.', '无法处理这个请求。'],
   expired: ['That has expired. Please ask again.', '已经过期，请重新提问。'],
   internal: ['Sorry, something went wrong on my side.', '抱歉，我这边出了点问题。'],
-  outsider: ['I can only share data with members of this organisation.', '我只能向本组织的成员提供数据。'],
+  outsider: [
+    'I can only share data with members of this organisation. If you are one, ask an admin to let the app see you.',
+    '我只能向本组织的成员提供数据。如果你是本组织成员，请让管理员把你加入应用的通讯录权限范围。',
+  ],
   unidentified: [
     'I could not look you up just now, so I cannot share any data. Try again in a minute.',
     '暂时查不到你的身份信息，无法提供数据，请稍后再试。',

@@ -40,6 +40,11 @@ export const modelReplySchema = z.discriminatedUnion('kind', [
 
 export type ModelReply = z.infer<typeof modelReplySchema>;
 
+/** Some servers count the schema as prompt, and every kind of step spelled out would be two thirds of it. */
+const planInOutline = kinds.plan.extend({
+  steps: z.array(z.object({ id: z.string(), title: z.string(), do: z.looseObject({ kind: z.string() }) })),
+});
+
 const jsonSchemas = new Map<string, Record<string, unknown>>();
 
 /** For servers that can hold a model to a schema. It has only the kinds that would be accepted now. */
@@ -47,12 +52,12 @@ export function jsonSchemaFor(offered: Readonly<Record<ModelReply['kind'], boole
   const names = (Object.keys(kinds) as ModelReply['kind'][]).filter((kind) => offered[kind]);
   const schema =
     jsonSchemas.get(names.join()) ??
-    z.toJSONSchema(z.union(names.map((kind) => kinds[kind])), {
+    z.toJSONSchema(z.union(names.map((kind) => (kind === 'plan' ? planInOutline : kinds[kind]))), {
       io: 'input',
       // Grammar-based servers are slowed or stumped by patterns and large bounds; zod checks them afterwards.
       override: ({ jsonSchema }) => {
         for (const key of ['pattern', 'maximum', 'maxItems', 'default']) delete jsonSchema[key];
-        if (jsonSchema.type === 'object') jsonSchema.additionalProperties = false;
+        if (jsonSchema.type === 'object') jsonSchema.additionalProperties ??= false;
       },
     });
   jsonSchemas.set(names.join(), schema);

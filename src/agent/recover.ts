@@ -33,7 +33,10 @@ const withoutModel: ReadonlySet<ProblemCode> = new Set([
 /** What to do about a `Problem`: send it back to the model, or end the turn with it. */
 export async function recover({ code, message }: Problem, state: State, context: Context): Promise<Partial<State>> {
   const repair =
-    state.drafted && (state.query || state.step === 'vet') && repairable.has(code) && sendBack(state, message);
+    state.drafted &&
+    (state.query || state.step === 'vet') &&
+    repairable.has(code) &&
+    sendBack(state, message + whereabouts(message, context));
   if (repair) return { ...repair, problem: { code, message }, failed: [...state.failed, keyOf(state.query)] };
   const suggestions = withoutModel.has(code) ? await suggestionsFor(state, context) : undefined;
   return { outcome: { kind: 'failure', code, message, suggestions } };
@@ -55,4 +58,15 @@ export function sendBack(
 
 export function isRepairable({ code }: Problem): boolean {
   return repairable.has(code);
+}
+
+/** An engine says only that a column is unknown. Most often it is in a table that the query has not joined. */
+function whereabouts(message: string, { reader }: Context): string {
+  const written = /(?:no such column:|unknown column|column) ["'`]?(?:[^\s."'`]+\.)*([^\s."'`]+)/i.exec(message)?.[1];
+  if (!written || !/no such|unknown|not exist|not found/i.test(message)) return '';
+  const holders = reader.schema.tables.filter(({ columns }) =>
+    columns.some(({ name }) => name.toLowerCase() === written.toLowerCase()),
+  );
+  const names = holders.slice(0, 5).map(({ name }) => name);
+  return names.length > 0 ? `\nThe column ${written} is in ${names.join(', ')}.` : '';
 }

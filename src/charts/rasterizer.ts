@@ -2,7 +2,7 @@ import pLimit from 'p-limit';
 import type { Piscina } from 'piscina';
 import type sharp from 'sharp';
 import type { TopLevelSpec } from 'vega-lite';
-import { packagePath } from '../package-path.js';
+import { threadPool } from '../thread-pool.js';
 import { loadSharp } from './load-sharp.js';
 import { theme } from './theme.js';
 
@@ -43,12 +43,9 @@ export function createRasterizer(): Rasterizer {
 }
 
 async function loadTools(): Promise<Tools> {
-  const { Piscina } = await import('piscina');
-  const pool = new Piscina<TopLevelSpec, string>({
-    filename: packagePath('dist/src/charts/svg-worker.js'),
+  const pool = await threadPool<TopLevelSpec, string>('src/charts/svg-worker.js', {
     // One thread lays out charts faster than a chat platform takes them, and each more holds its own copy of Vega.
     minThreads: 1,
-    maxThreads: 1,
     resourceLimits: { maxYoungGenerationSizeMb: 8, maxOldGenerationSizeMb: 256 },
   });
   return { pool, image: await loadSharp() };

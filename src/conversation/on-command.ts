@@ -101,7 +101,7 @@ async function signIn(visit: Visit): Promise<Ending> {
   // A key acts as its person for data, not for the console.
   if (turn.bot === 'api') throw new Problem('not_admin', 'Ask for the console in a chat.');
   const reply = {
-    ...replyOf(visit, { kind: 'notice', topic: 'sign_in', subject: await oneTimeLink(desk, identity) }),
+    ...replyOf(visit, { kind: 'sign_in', url: await oneTimeLink(desk, identity) }),
     restricted: true,
   };
   return {

@@ -37,6 +37,7 @@ export interface Reply {
 
 export type Notice =
   | { readonly kind: 'progress'; readonly stage: Stage }
+  | { readonly kind: 'sign_in'; readonly url: string }
   | { readonly kind: 'upload'; readonly imported: Imported }
   | { readonly kind: 'schedules'; readonly schedules: readonly (Schedule | Pick<Schedule, 'recurrence'>)[] }
   | {
@@ -86,8 +87,7 @@ export type NoticeTopic =
   | 'reported'
   | 'corrected'
   | 'handed_off'
-  | 'retrying'
-  | 'sign_in';
+  | 'retrying';
 
 export type Action =
   | { readonly kind: 'ask'; readonly text: string }

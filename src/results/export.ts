@@ -1,5 +1,5 @@
 import type { Language } from '../language.js';
-import { packagePath } from '../package-path.js';
+import { threadPool } from '../thread-pool.js';
 import { describeColumns } from './describe.js';
 import { columnText } from './labels.js';
 import type { Result } from './result.js';
@@ -29,11 +29,8 @@ export async function exportResult(
 }
 
 async function xlsxInThread(sheet: Sheet): Promise<Buffer> {
-  const { Piscina } = await import('piscina');
-  const pool = new Piscina<Sheet, Uint8Array>({
-    filename: packagePath('dist/src/results/xlsx.js'),
+  const pool = await threadPool<Sheet, Uint8Array>('src/results/xlsx.js', {
     name: 'xlsxOf',
-    maxThreads: 1,
   });
   try {
     return Buffer.from(await pool.run(sheet));

@@ -101,6 +101,12 @@ describe('repairs', () => {
     ]);
   });
 
+  it('are told which table has a column that the query looked for elsewhere', async () => {
+    firm.model.replies(sql('SELECT c.quantity FROM customers c'), count);
+    await firm.ask(question);
+    expect(firm.model.calls[1].body.messages.at(-1)?.content).toContain('The column quantity is in order_lines.');
+  });
+
   it('never try the same SQL twice, and end after two with the query’s own error', async () => {
     firm.model.replies(
       ...['SELECT nme FROM customers', 'SELECT  nme\nFROM customers;', 'SELECT nme FROM customers'].map((each) =>

@@ -6,6 +6,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { renderJson } from '../../cards/render/json.js';
 import { anyone } from '../../src/access/people.js';
+import type { Trace } from '../../src/agent/trace.js';
 import { configSchema } from '../../src/config/config.js';
 import { type Dialogue, readDialogues, sampleOf } from '../../src/eval/cases.js';
 import { examine } from '../../src/eval/examine.js';
@@ -123,8 +124,19 @@ for (const set of sets) {
       await withDatabase(set, db, async (runtime) => {
         for (const dialogue of dialogues) {
           const taken = await arms[arm](dialogue, runtime);
-          for (const { id, verdict, question, sql, why, usage } of taken)
-            console.error(JSON.stringify({ arm, id, verdict, question, sql, why, calls: usage?.modelCalls }));
+          for (const { id, verdict, question, sql, why, traceId } of taken) {
+            const trace = await runtime.store.entries.get<Trace>(`trace:${traceId}`);
+            console.error(
+              JSON.stringify({
+                arm,
+                id,
+                verdict,
+                question,
+                why,
+                said: trace?.calls.map(({ completion }) => completion.text) ?? sql,
+              }),
+            );
+          }
           marks.push(...taken);
         }
       });

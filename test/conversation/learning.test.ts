@@ -105,7 +105,9 @@ describe.each(platforms)('learning on %s', (platform) => {
     const chat = office.fake.addChat({ members: [boss, intern] });
     expect((await ask({ user: intern, chat, text: 'console' })).text).toContain('Only an admin');
     expect((await ask({ user: boss, chat, text: 'console' })).text).not.toContain('http');
-    const link = /http:\/\/\S+/.exec(office.inbox(boss).at(-1)?.text ?? '')?.[0] ?? '';
+    const { markup, notification } = office.inbox(boss).at(-1) ?? {};
+    const link = /http:\/\/[^\s|]+/.exec(markup?.[0] ?? '')?.[0] ?? '';
+    expect(notification).not.toContain('http');
     expect(link).toContain(office.service().url);
     expect((await fetch(link)).status).toBe(200);
   });

@@ -1,7 +1,6 @@
-import { Piscina } from 'piscina';
 import type { TopLevelSpec } from 'vega-lite';
-import { packagePath } from '../../package-path.js';
 import { Problem } from '../../problem.js';
+import { threadPool } from '../../thread-pool.js';
 
 const maxArea = 2_000_000;
 
@@ -11,10 +10,8 @@ const maxArea = 2_000_000;
  */
 export async function tryDrawing(specs: readonly TopLevelSpec[], timeout: number = 10_000): Promise<void> {
   if (specs.length === 0) return;
-  const pool = new Piscina<TopLevelSpec, string>({
-    filename: packagePath('dist/src/charts/svg-worker.js'),
+  const pool = await threadPool<TopLevelSpec, string>('src/charts/svg-worker.js', {
     minThreads: 0,
-    maxThreads: 1,
     idleTimeout: timeout,
     // Half of what the rasterizer has.
     resourceLimits: { maxOldGenerationSizeMb: 128 },

@@ -59,7 +59,7 @@ const components: Record<string, z.ZodRawShape> = {
   button: {
     text: words(100),
     type: z.enum(['default', 'primary', 'danger', 'primary_filled']),
-    behaviors,
+    behaviors: behaviors.or(z.tuple([z.strictObject({ type: z.literal('open_url'), default_url: z.url() })])),
     name: z.string().optional(),
     form_action_type: z.literal('submit').optional(),
   },
@@ -136,6 +136,11 @@ export function readCard(content: string, imageOf: (key: string) => Buffer | und
       for (const row of node.rows as Record<string, string>[]) show(columns.map(({ name }) => row[name]).join('\t'));
     }
     if (node.tag === 'button') {
+      const [{ default_url: url }] = node.behaviors as { default_url?: string }[];
+      if (url) {
+        markup.push(url);
+        return show(url);
+      }
       const field = (above.at(-1)?.elements as Node[] | undefined)?.find((sibling) => sibling.tag === 'input')?.name;
       const { value } = (node.behaviors as { value: { value: string } }[])[0].value;
       buttons.push({

@@ -15,7 +15,7 @@ beforeAll(async () => {
   office = await openOffice('feishu', { agent });
   const probe = fastify();
   probe.addHook('onRoute', ({ method, url }) => void (method !== 'HEAD' && routes.push({ method: `${method}`, url })));
-  await probe.register(consoleRoutes(office.service().runtime, { connected: () => true } as never, createLogin()));
+  await probe.register(consoleRoutes({ desk: office.service().runtime } as never, createLogin()));
   await probe.close();
   return office.close;
 });
