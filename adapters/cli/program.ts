@@ -1,10 +1,9 @@
-import { readFileSync } from 'node:fs';
 import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import { ConfigError } from '../../src/config/diagnostic.js';
 import { languages } from '../../src/language.js';
-import { packagePath } from '../../src/package-path.js';
 import { Problem } from '../../src/problem.js';
 import { NewerStore } from '../../src/store/migrate.js';
+import { version } from '../../src/version.js';
 import type { Listening } from '../service.js';
 import type { CheckOptions } from './check.js';
 import type { EvalOptions } from './eval-setup.js';
@@ -20,7 +19,6 @@ const platforms = ['slack', 'feishu', 'lark', 'none'];
 /** Runs the command line and returns its exit code. Each command loads only the code that it needs. */
 export async function runProgram(argv: readonly string[], parts: Parts): Promise<number> {
   let code = 0;
-  const { version } = JSON.parse(readFileSync(packagePath('package.json'), 'utf8')) as { version: string };
   const program = new Command('tabletalk')
     .description('Answers data questions in Feishu and Slack.')
     .version(version)

@@ -1,12 +1,9 @@
-import { readFileSync } from 'node:fs';
 import { type CallToolResult, McpServer, type ServerContext } from '@modelcontextprotocol/server';
 import { z } from 'zod';
 import type { ReplyJson } from '../../cards/render/json.js';
-import { packagePath } from '../../src/package-path.js';
+import { version } from '../../src/version.js';
 import type { Caller, Operations, ProgressEvent } from '../web/api/operations.js';
 import { agentsSchema, answerSchema, fields, metricsSchema } from '../web/api/schemas.js';
-
-const { version } = JSON.parse(readFileSync(packagePath('package.json'), 'utf8')) as { version: string };
 
 const instructions = `Answers questions about company data as one named person, under that person's access rules.
 Prefer query_metrics where list_metrics has what you need: its numbers follow the company's own definitions.

@@ -37,3 +37,8 @@ export function numberRole(column: Column): NumberRole {
 export function withoutUnit(name: string): string {
   return name.replace(/(?<=.)(?: ?[(（[][^()（）]*[)）\]])?(?:_\d)?$/, '');
 }
+
+/** Whether a date of this name does not say when its row happened. */
+export function isNoEvent(name: string): boolean {
+  return /birth|\bdob\b|expir|due|deadline|updated|modified|生日|出生|到期|有效期|截止|更新|修改/i.test(name);
+}

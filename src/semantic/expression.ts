@@ -1,6 +1,7 @@
 import type { Dialect } from '../datasources/dialect.js';
 import type { ColumnRef, Schema } from '../datasources/schema.js';
 import { columnsIn } from '../guard/columns-in.js';
+import { memoize } from '../guard/memoize.js';
 import { isToken, type Token, tokenize } from '../guard/tokens.js';
 import { Problem } from '../problem.js';
 import { decline, refNamed, tableNamed } from './lookup.js';
@@ -27,12 +28,11 @@ export interface Source {
 const beforeBrackets = ['and', 'or', 'not', 'when', 'then', 'else', 'case', 'distinct', 'in', 'between', 'by', 'where'];
 
 /** One statement asks about the same few expressions many times. */
-const expressions = new WeakMap<Schema, Map<string, Expression>>();
+const expressionsOf = memoize((_: Schema): Map<string, Expression> => new Map());
 
 /** Reads an expression whose bare columns belong to `table`. Every unknown column is a line of the `Problem`. */
 export function readExpression(sql: string, table: string, source: Source): Expression {
-  const known = expressions.get(source.schema) ?? new Map<string, Expression>();
-  expressions.set(source.schema, known);
+  const known = expressionsOf(source.schema);
   const key = `${table}\0${sql}`;
   const expression = known.get(key) ?? parse(sql, table, source);
   known.set(key, expression);

@@ -2,15 +2,13 @@ import { guessSensitivity } from '../access/guess-sensitivity.js';
 import type { Dialect } from '../datasources/dialect.js';
 import type { Column, Schema, Table } from '../datasources/schema.js';
 import { digest } from '../digest.js';
-import { numberRole, withoutUnit } from './column-role.js';
+import { isNoEvent, numberRole, withoutUnit } from './column-role.js';
 import { type Draft, draftMetrics, spoken } from './draft-metrics.js';
 import { readTime } from './load/time-column.js';
 import { loadModel } from './load-model.js';
 import type { Dimension, SemanticModel, TableMetric, TableModel } from './model.js';
 import { nameGiver, writeName } from './sql/names.js';
 
-/** Dates that do not say when a row happened. */
-const notAnEvent = /birth|\bdob\b|expir|due|deadline|updated|modified|生日|出生|到期|有效期|截止|更新|修改/i;
 /** The matcher reads these as the time column by itself. */
 const plainTime = /^(date|day|month|日期|日|月份)$/i;
 
@@ -67,7 +65,7 @@ function tableModel(table: Table, model: SemanticModel, schema: Schema, dialect:
   const [date, another] = table.columns.filter(({ type }) => type === 'date' || type === 'datetime');
   // Dates that were not read as dates are rivals too.
   const unread = table.columns.some(({ name, type }) => type === 'text' && /(\b|_)date$|日期$/i.test(name));
-  const entry = { time: date && !another && !unread && !notAnEvent.test(date.name) ? date.name : undefined };
+  const entry = { time: date && !another && !unread && !isNoEvent(date.name) ? date.name : undefined };
   return {
     name: table.name,
     names: [],

@@ -1,8 +1,7 @@
 import type { Column, ColumnRef, Schema, Table } from '../datasources/schema.js';
+import { memoize } from '../guard/memoize.js';
 import { didYouMean } from '../nearest.js';
 import { Problem } from '../problem.js';
-
-const indexes = new WeakMap<Schema, ReadonlyMap<string, Table>>();
 
 /** Declines a metric query, or reports a mistake in the model file when that is being read. */
 export function decline(reason: string): never {
@@ -47,13 +46,10 @@ export function namesOf(things: readonly { readonly name: string }[]): string[] 
   return things.map(({ name }) => name);
 }
 
-function indexOf(schema: Schema): ReadonlyMap<string, Table> {
-  const known = indexes.get(schema);
-  if (known) return known;
+const indexOf = memoize((schema: Schema): ReadonlyMap<string, Table> => {
   const index = new Map<string, Table>();
   for (const table of schema.tables) index.set(table.path.join('.').toLowerCase(), table);
   for (const table of schema.tables) index.set(table.name.toLowerCase(), table);
   for (const table of schema.tables) index.set(table.name, table);
-  indexes.set(schema, index);
   return index;
-}
+});

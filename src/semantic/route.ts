@@ -1,5 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import type { ColumnRef } from '../datasources/schema.js';
+import { memoize } from '../guard/memoize.js';
 import type { Join, SemanticModel } from './model.js';
 
 /** One join, followed forwards or backwards. */
@@ -44,7 +45,6 @@ const rules: readonly Rule[] = [
 ];
 
 const unrelated: Route = { kind: 'unrelated' };
-const graphs = new WeakMap<readonly Join[], Graph>();
 
 /** The one way from rows of a table to rows of another. `via` is a key that the way must use. */
 export function routeBetween(model: SemanticModel, from: string, to: string, via?: ColumnRef): Route {
@@ -141,18 +141,14 @@ function crossesFacts(model: SemanticModel, steps: readonly Step[]): boolean {
   return turn >= 0 && steps.slice(turn).some((step) => step.toMany && isFact(step.to));
 }
 
-function graphOf(joins: readonly Join[]): Graph {
-  const known = graphs.get(joins);
-  if (known) return known;
+const graphOf = memoize((joins: readonly Join[]): Graph => {
   const exits = new Map<string, Step[]>();
   for (const step of joins.flatMap((join) => [stepAlong(join, false), stepAlong(join, true)])) {
     if (!exits.has(step.from)) exits.set(step.from, []);
     exits.get(step.from)?.push(step);
   }
-  const graph: Graph = { exits, routes: new Map(), searches: new LRUCache({ max: 2 * rules.length }) };
-  graphs.set(joins, graph);
-  return graph;
-}
+  return { exits, routes: new Map(), searches: new LRUCache({ max: 2 * rules.length }) };
+});
 
 function stepAlong(join: Join, backwards: boolean): Step {
   const { from, columns, to, references } = join;

@@ -1,10 +1,8 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import type { Reader } from '../../src/access/access.js';
 import { accessFor } from '../../src/access/access-for.js';
 import type { Grant } from '../../src/access/grant.js';
 import { type CatalogParts, openCatalog } from '../../src/catalog/catalog.js';
+import { inlineYaml } from '../../src/config/yaml-file.js';
 import type { Dialect } from '../../src/datasources/dialect.js';
 import type { Schema, Table } from '../../src/datasources/schema.js';
 import { sqliteDialect } from '../../src/datasources/sqlite/dialect.js';
@@ -28,14 +26,7 @@ export function memoryStore() {
 }
 
 export function modelFrom(yaml: string | undefined, schema: Schema, dialect: Dialect = sqliteDialect) {
-  if (yaml === undefined) return loadModel(undefined, schema, dialect);
-  const folder = mkdtempSync(join(tmpdir(), 'tabletalk-'));
-  try {
-    writeFileSync(join(folder, 'model.yaml'), yaml);
-    return loadModel(join(folder, 'model.yaml'), schema, dialect);
-  } finally {
-    rmSync(folder, { recursive: true });
-  }
+  return loadModel(yaml && inlineYaml('model', yaml), schema, dialect);
 }
 
 export const catalogOf = (parts: Pick<CatalogParts, 'schema' | 'model'> & Partial<CatalogParts>) =>

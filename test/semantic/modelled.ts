@@ -1,6 +1,4 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { inlineYaml } from '../../src/config/yaml-file.js';
 import type { Dialect } from '../../src/datasources/dialect.js';
 import type { Schema } from '../../src/datasources/schema.js';
 import { compile, finishResult } from '../../src/semantic/compile.js';
@@ -14,13 +12,7 @@ import { type ReaderOptions, readerFor } from '../support/reader.js';
 export const calendar: Calendar = { today: '2025-03-12', timezone: 'UTC', weekStart: 1, fiscalYearStart: 1 };
 
 export function modelFrom(yaml: string, schema: Schema, dialect: Dialect) {
-  const folder = mkdtempSync(join(tmpdir(), 'tabletalk-'));
-  try {
-    writeFileSync(join(folder, 'model.yaml'), yaml);
-    return loadModel(join(folder, 'model.yaml'), schema, dialect);
-  } finally {
-    rmSync(folder, { recursive: true });
-  }
+  return loadModel(inlineYaml('model', yaml), schema, dialect);
 }
 
 export type Modelled = Awaited<ReturnType<typeof modelled>>;

@@ -1,10 +1,8 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import type { Reader } from '../../access/access.js';
 import { unrestricted } from '../../access/roster.js';
 import { ConfigError, type Mistake } from '../../config/diagnostic.js';
 import { withoutPath } from '../../config/without-path.js';
+import { inlineYaml } from '../../config/yaml-file.js';
 import type { Datasource } from '../../datasources/datasource.js';
 import type { Schema } from '../../datasources/schema.js';
 import { Problem } from '../../problem.js';
@@ -32,25 +30,18 @@ export async function prove<Content extends object>(
   datasource: Datasource,
   calendar: Calendar,
 ): Promise<Proof<Content>> {
-  const folder = mkdtempSync(join(tmpdir(), 'tabletalk-'));
-  const file = join(folder, 'model.yaml');
   const mistakes: Mistake[] = [];
-  try {
-    for (let kept = content; ; ) {
-      const text = write(kept);
-      writeFileSync(file, text);
-      try {
-        return { kept, model: await loadAndRun(file, datasource, calendar), mistakes };
-      } catch (error) {
-        if (!(error instanceof ConfigError)) throw error;
-        const found = causesAmong(error.diagnostics.flatMap(({ mistake }) => mistake ?? []));
-        mistakes.push(...found);
-        kept = found.reduce((rest, { path }) => withoutPath(rest, partAt(path)), kept);
-        if (write(kept) === text) throw error;
-      }
+  for (let kept = content; ; ) {
+    const text = write(kept);
+    try {
+      return { kept, model: await loadAndRun(inlineYaml('model', text), datasource, calendar), mistakes };
+    } catch (error) {
+      if (!(error instanceof ConfigError)) throw error;
+      const found = causesAmong(error.diagnostics.flatMap(({ mistake }) => mistake ?? []));
+      mistakes.push(...found);
+      kept = found.reduce((rest, { path }) => withoutPath(rest, partAt(path)), kept);
+      if (write(kept) === text) throw error;
     }
-  } finally {
-    rmSync(folder, { recursive: true });
   }
 }
 

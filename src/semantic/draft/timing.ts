@@ -1,4 +1,5 @@
 import { stemmer } from 'stemmer';
+import { isNoEvent } from '../column-role.js';
 import type { Join } from '../model.js';
 import { type Field, labelOf, type Subject } from './subject.js';
 
@@ -29,13 +30,14 @@ const lines = /\b(line|item|detail)$|明细$/;
 
 const timeWords = /\b(date|time|at|on|dt|ds|ts|day|timestamp|datetime|created)\b|^ctime$|date$|时间|日期/;
 const timeShape = /^(\d{4}-\d\d-\d\d|(19|20)\d{6}$|1\d{9}(\d{3})?$|0$)/;
-const incidental =
-  /\b(update|updated|modif\w+|[mu]time|delete|deleted|birth\w*|dob|expir\w+|due|end|ended|last|next|terminat\w+|valid|etl|load|loaded|sync|synced|until)\b|更新|修改|删除|生日|出生|过期|到期|结束|截止|最[后近]/;
+/** In a database these mark a row's upkeep or end. In a spreadsheet, "week end" may well be the row's time. */
+const upkeep =
+  /\b(update|modif\w+|[mu]time|delete|deleted|end|ended|last|next|terminat\w+|valid|etl|load|loaded|sync|synced|until)\b|删除|过期|结束|最[后近]/;
 const arrival = /\b(create|created|creation|crtd|ctime|add|added|regist\w+|sign ?up|join\w*|hired?)\b|创建|注册|入职/;
 
 /** Whether a time column only records the row's upkeep or end, and so says nothing of when the thing happened. */
 export function isIncidental(words: string): boolean {
-  return incidental.test(words);
+  return isNoEvent(words) || upkeep.test(words);
 }
 
 export function timingOf(subject: Subject, parents: ReadonlyMap<Join, Subject>): Timing {
