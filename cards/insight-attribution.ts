@@ -1,11 +1,11 @@
 import { isPremiseWrong } from '../src/analysis/built-in/attribution/facts.js';
-import { type Figures, figuresFor, percentText, rateText, valueLabel } from '../src/analysis/built-in/figures.js';
+import { type Figures, figuresFor, percentText, rateText } from '../src/analysis/built-in/figures.js';
 import type { Attribution, Cause, Member, Move, Step } from '../src/analysis/built-in/insight.js';
 import { valueLabel as chartFigure } from '../src/charts/value-scale.js';
 import { type Fall, waterfallSpec } from '../src/charts/waterfall.js';
 import { type Language, labelIn } from '../src/language.js';
 import { Exact } from '../src/results/exact.js';
-import { columnText } from '../src/results/labels.js';
+import { columnText, valueLabel } from '../src/results/labels.js';
 import type { Block, Field, HeadlineBlock } from './card.js';
 import { type InsightWords, insightWords } from './wording/insight.js';
 import { periodText } from './wording/period.js';

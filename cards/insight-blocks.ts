@@ -1,7 +1,7 @@
-import { valueLabel } from '../src/analysis/built-in/figures.js';
 import type { Caveat, Insight } from '../src/analysis/built-in/insight.js';
 import type { BuiltIn } from '../src/analysis/built-in/request.js';
 import { type Language, labelIn } from '../src/language.js';
+import { valueLabel } from '../src/results/labels.js';
 import type { QueryDescription } from '../src/semantic/direct/describe-query.js';
 import type { Block } from './card.js';
 import { attributionBlocks } from './insight-attribution.js';

@@ -1,6 +1,7 @@
 import pluralize from 'pluralize';
 import { type Language, labelIn } from '../../src/language.js';
 import { Exact } from '../../src/results/exact.js';
+import { valueLabel } from '../../src/results/labels.js';
 import { numberText } from '../../src/results/number-text.js';
 import type { FieldNames, QueryDescription } from '../../src/semantic/direct/describe-query.js';
 import type { MetricFilter, MetricQuery } from '../../src/semantic/metric-query.js';
@@ -120,6 +121,5 @@ function valueText(value: string | number | boolean, field: FieldNames | undefin
     const decimals = (field.format === 'percent' ? exact.times(100) : exact).decimalPlaces();
     return numberText(exact, { format: field.format, unit: field.unit, decimals });
   }
-  const synonyms = Object.entries(field?.values ?? {}).find(([stored]) => stored === String(value))?.[1];
-  return labelIn([String(value), ...(synonyms ?? [])], language);
+  return valueLabel(String(value), field, language);
 }

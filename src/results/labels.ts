@@ -1,10 +1,12 @@
+import { groupBy } from '../group-by.js';
+import { memoize } from '../guard/memoize.js';
 import { type Language, labelIn } from '../language.js';
 import { bucketText } from './bucket-text.js';
 import type { DescribedColumn } from './describe.js';
 import { exactOf } from './exact.js';
 import { momentOf } from './moment.js';
 import { numberText, signedText } from './number-text.js';
-import type { Cell } from './result.js';
+import type { Cell, ResultColumn } from './result.js';
 import type { Row } from './shape.js';
 
 /** The words that stand for values which have none of their own. */
@@ -27,7 +29,7 @@ export function cellText(cell: Cell | undefined, column: DescribedColumn, words:
     return moment && column.grain ? bucketText(moment.ms, column.grain, words.language) : cell;
   }
   const value = column.role === 'measure' ? exactOf(cell) : null;
-  if (!value) return cell;
+  if (!value) return valueLabel(cell, column, words.language);
   const kind = column.derived?.kind;
   if (kind === 'change' && column.format === 'percent') return words.points(signedText(value, column).slice(0, -1));
   return kind === 'change' || kind === 'change_rate' ? signedText(value, column) : numberText(value, column);
@@ -50,3 +52,21 @@ export function columnText({ name, names }: Pick<DescribedColumn, 'name' | 'name
       : name;
   return /^[a-z]+(?![\w(])/.test(label) ? label.charAt(0).toUpperCase() + label.slice(1) : label;
 }
+
+/** The model's word for a stored value, in the reader's language if it has one. */
+export function valueLabel(value: string, field: Pick<ResultColumn, 'values'> | undefined, language: Language): string {
+  return (field?.values && labelsOf(field.values)[language].get(value)) ?? value;
+}
+
+const labelsOf = memoize(
+  (values: NonNullable<ResultColumn['values']>): Record<Language, ReadonlyMap<string, string>> => {
+    // A word that two values share would not tell their rows apart.
+    const own = (language: Language): Map<string, string> => {
+      const labels = Object.entries(values).map(
+        ([value, words]) => [value, labelIn([value, ...words], language)] as const,
+      );
+      return new Map([...groupBy(labels, ([, label]) => label).values()].filter((same) => same.length === 1).flat());
+    };
+    return { en: own('en'), 'zh-CN': own('zh-CN') };
+  },
+);

@@ -14,6 +14,8 @@ export interface ResultColumn {
   readonly type: ValueType;
   /** The rest is known for a metric query, and inferred from names and values otherwise. */
   readonly names?: readonly string[];
+  /** Of a dimension: the model's other words for stored values. Cards show them; rows and exports do not. */
+  readonly values?: Readonly<Record<string, readonly string[]>>;
   readonly role?: 'time' | 'dimension' | 'measure';
   /** Of a time column, whose cells are each bucket's first day. */
   readonly grain?: Grain;

@@ -64,7 +64,7 @@ describe.each(platforms)('a plan on %s', (platform) => {
     await shown;
     await office.settle();
     expect(office.inbox(finance).at(-1)?.text).toContain('66 units');
-    expect(JSON.stringify(fake.messagesIn(mixed))).not.toMatch(/华南|Units by/);
+    expect(JSON.stringify(fake.messagesIn(mixed))).not.toMatch(/华南|South|Units by/);
   });
 
   it('answers Why? on a comparison with no model', async ({ onTestFinished }) => {

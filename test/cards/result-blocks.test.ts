@@ -64,6 +64,14 @@ describe('the headline', () => {
     expect(summary(result)).toBe(expected);
   });
 
+  it('shows a value by its declared word in the card’s language, unless two values share it', () => {
+    const values = { 华东: ['East'], 男: ['Male'], 男性: ['Male'] };
+    const result = resultOf([{ ...region, values }, buyers], '华东|9', '男|5', '男性|7');
+    expect(summary(result)).toBe('Highest buyers · East: 9');
+    expect(summary(result, { language: 'zh-CN' })).toContain('华东');
+    expect(JSON.stringify(blocksOf(result).blocks)).not.toMatch(/华东|Male/);
+  });
+
   it('never totals rows that were cut off or left out', () => {
     for (const shown of [blocksOf({ ...byRegion, truncated: true }), blocksOf(byRegion, { partial: true })]) {
       expect(shown.summary).toBe('Highest revenue of these 3 · East: ¥1,543,210.50');

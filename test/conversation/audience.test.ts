@@ -93,7 +93,7 @@ describe.each(platforms)('who sees an answer on %s', (platform) => {
     const { east, south, ask, inbox } = office;
     const note = await ask({ user: east, chat: group([east, south]), text: 'revenue in May 2025' });
     await ask({ user: south, replyTo: note, text: 'by region' });
-    expect(inbox(south).at(-1)?.text).toMatch(/华南[\s\S]*5,000\.55/);
+    expect(inbox(south).at(-1)?.text).toMatch(/South[\s\S]*5,000\.55/);
     expect(inbox(south).at(-1)?.text).not.toContain('500.50');
     expect((await ask({ user: east, text: 'and orders?' })).text).toMatch(/Orders · May 2025[\s\S]*2\n/);
     await ask({ user: east, replyTo: note, text: 'what about April 2025' });

@@ -1,10 +1,8 @@
-import { type Language, labelIn } from '../../language.js';
 import { describeColumns } from '../../results/describe.js';
 import { Exact, exactOf } from '../../results/exact.js';
 import { type NumberStyle, numberText, signedText } from '../../results/number-text.js';
 import type { Cell, ResultColumn } from '../../results/result.js';
 import { changeBetween } from '../../results/statistics.js';
-import type { FieldNames } from '../../semantic/direct/describe-query.js';
 import type { Caveat, Move } from './insight.js';
 
 /** Writes a metric's figures alike in facts, sentences and tables. */
@@ -44,12 +42,6 @@ export function percentText(fraction: Exact | string | number): string {
 export function rateText({ before, after }: Move): string | undefined {
   const rate = changeBetween(exactOf(before), exactOf(after))?.rate;
   return rate ? signedText(rate, percent) : undefined;
-}
-
-/** The model's word for a stored value, in the reader's language if it has one. */
-export function valueLabel(value: string, field: FieldNames | undefined, language: Language): string {
-  const values = field?.values ?? {};
-  return labelIn([value, ...((Object.hasOwn(values, value) && values[value]) || [])], language);
 }
 
 const plainCaveats = {

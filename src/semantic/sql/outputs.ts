@@ -54,7 +54,9 @@ function groupOutput(group: Group, { totals, labels, writing }: Parts): Output {
   if (typeof group === 'string') return { ...place, column: { name, type: 'date', role: 'time', grain: group } };
   const ref = bareColumn(readExpression(group.sql, group.table, writing));
   const type = ref ? columnAt(writing.schema, ref).type : 'text';
-  return { ...place, column: { name, type, names: group.names, role: 'dimension' } };
+  const { names, values } = group;
+  const worded = Object.keys(values).length > 0 && { values };
+  return { ...place, column: { name, type, names, ...worded, role: 'dimension' } };
 }
 
 function metricOutputs(metric: Metric, parts: Parts): Output[] {

@@ -178,7 +178,9 @@ it.skipIf(lacksBrowser())(
       await page.locator('textarea').fill('revenue by region last month');
       await page.keyboard.press('Enter');
       await page.getByText('How this was computed').waitFor();
-      return new Set((await page.locator('main').innerText()).match(/[华东西][东南北中]/g)).size;
+      return new Set(
+        (await page.locator('main').innerText()).match(/\b(?:(?:North|South)(?:east|west)?|East|Central)\b/g),
+      ).size;
     };
     expect(await regionsFor(/Finance/)).toBe(7);
     await expect

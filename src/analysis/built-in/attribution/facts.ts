@@ -1,8 +1,9 @@
 import { labelIn } from '../../../language.js';
 import { Exact } from '../../../results/exact.js';
+import { valueLabel } from '../../../results/labels.js';
 import { lastDay } from '../../../time/arithmetic.js';
 import type { Period } from '../../../time/period.js';
-import { caveatFacts, figuresFor, percentText, rateText, valueLabel } from '../figures.js';
+import { caveatFacts, type Figures, figuresFor, percentText, rateText } from '../figures.js';
 import type { Attribution, Cause, Member, Move } from '../insight.js';
 
 export function attributionFacts(found: Omit<Attribution, 'facts'>): string[] {
@@ -13,7 +14,7 @@ export function attributionFacts(found: Omit<Attribution, 'facts'>): string[] {
     return `${label(dimension)} ${word.slice(0, 60)}${value === null || word === value ? '' : ` (${value.slice(0, 60)})`}`;
   };
   const figures = figuresFor(found.measure, [found.before, found.after]);
-  const move = ({ before, after }: Move, write = figures): string => {
+  const move = ({ before, after }: Move, write: Figures = figures): string => {
     const points = write.style.format === 'percent' && before && after && new Exact(after).minus(before).toFixed();
     const rate = points ? write.change(points) : rateText({ before, after });
     return `${write.value(before)} → ${write.value(after)}${rate ? ` (${rate})` : ''}`;
