@@ -2,6 +2,7 @@ import { type Language, labelIn } from '../../language.js';
 import type { MetricQuery } from '../metric-query.js';
 import type { SemanticModel } from '../model.js';
 import type { Candidate } from './interpret.js';
+import { phrases } from './phrases.js';
 import { allOf } from './token.js';
 
 export interface Clarification {
@@ -12,7 +13,7 @@ export interface Clarification {
 
 const mostOptions = 4;
 
-/** A choice between queries that differ only in which metric, dimension or filter a word stands for. */
+/** A choice between queries that differ only in which metric, dimension, filter or year a word stands for. */
 export function clarificationOf(
   candidates: readonly Candidate[],
   model: SemanticModel,
@@ -24,6 +25,7 @@ export function clarificationOf(
     ),
   );
   if (shapes.size > 1 || candidates.length > mostOptions) return undefined;
+  if (new Set(candidates.map(({ query }) => query.period?.start)).size > 1) return whichYear(candidates, language);
   const label = (field: string): string =>
     labelIn([...model.metrics, ...model.dimensions].find(({ name }) => name === field)?.names ?? [field], language);
   const colon = language === 'en' ? ': ' : '：';
@@ -47,4 +49,17 @@ export function clarificationOf(
     first?.find((token, index) => others.some((tokens) => meaningOf(tokens[index]) !== meaningOf(token))) ??
     first?.find(({ kind }) => kind === 'value');
   return word && { text: word.text, options };
+}
+
+function whichYear(candidates: readonly Candidate[], language: Language): Clarification | undefined {
+  const [word] = allOf(candidates[0]?.tokens ?? [], 'period');
+  const rests = new Set(
+    candidates.map(({ query }) => JSON.stringify({ ...query, period: query.period?.start?.slice(4) })),
+  );
+  if (!word || rests.size > 1) return undefined;
+  const options = candidates.map(({ query }) => ({
+    label: phrases[language].inYear(word.text, query.period?.start?.slice(0, 4) ?? ''),
+    query,
+  }));
+  return { text: word.text, options };
 }

@@ -5,6 +5,7 @@ import type { SemanticModel } from '../model.js';
 import { blankQuery, edit } from './edit.js';
 import { rivalFilters } from './edit-filters.js';
 import { type Request, requestOf, says } from './request.js';
+import { eitherYear } from './timing.js';
 import { allOf, type Token } from './token.js';
 import { insist, Unsure } from './unsure.js';
 import { isSubject } from './word-order.js';
@@ -49,13 +50,20 @@ function candidatesOf(tokens: readonly Token[], setting: Setting): Candidate[] {
     const halfRead = unresolved.some(({ from, to }) => from < group.to && group.from < to);
     insist(!halfRead || (request.ranking && group.kind === 'group'), 'It has a period that is not understood.');
   }
-  const candidate = (base: MetricQuery): Candidate => ({
-    query: edit(request, base, model, calendar),
+  const candidate = (base: MetricQuery, asked: Request = request): Candidate => ({
+    query: edit(asked, base, model, calendar),
     followUp: base !== blankQuery,
     chart: request.chart,
     tokens,
   });
   if (!previous || !isFollowUp(request, previous)) return [candidate(blankQuery)];
+
+  const years = eitherYear(request.clauses, previous.period, calendar);
+  if (years.length > 0 && request.metrics.length + request.filters.length === 0)
+    return years.map((period) => {
+      const clauses = request.clauses.map((clause) => (clause.kind === 'period' ? { ...clause, period } : clause));
+      return candidate({ ...previous, period }, { ...request, clauses });
+    });
 
   const edited = candidate(previous);
   // "And revenue by city?" is whole as it stands, and may or may not mean to keep the filters.

@@ -1,4 +1,5 @@
 import type { Language } from '../../language.js';
+import { monthNames } from '../../time/days.js';
 import type { Grain } from '../../time/period.js';
 
 /** Parts of a question, each already in the language. */
@@ -16,6 +17,7 @@ interface Phrases {
   by(dimension: string): string;
   grain: Readonly<Record<Grain, string>>;
   top(count: number): string;
+  inYear(period: string, year: string): string;
   readonly lastMonth: string;
   readonly share: string;
   readonly previous: string;
@@ -31,12 +33,12 @@ export const phrases: Readonly<Record<Language, Phrases>> = {
       const subject = top
         ? `top ${top} ${dimension} by ${metric}`
         : [metric, dimension, grain].filter(Boolean).join(' by ');
-      const text = [subject, value && `for ${value}`, period].filter(Boolean).join(' ');
-      return text.charAt(0).toUpperCase() + text.slice(1);
+      return capitalized([subject, value && `for ${value}`, period && during(period)].filter(Boolean).join(' '));
     },
     by: (dimension) => `By ${dimension}`,
     grain: { day: 'By day', week: 'By week', month: 'By month', quarter: 'By quarter', year: 'By year' },
     top: (count) => `Top ${count}`,
+    inYear: (period, year) => `${capitalized(period)} ${year}`,
     lastMonth: 'last month',
     share: 'Share of total',
     previous: 'vs previous period',
@@ -50,9 +52,19 @@ export const phrases: Readonly<Record<Language, Phrases>> = {
     by: (dimension) => `按${dimension}`,
     grain: { day: '按天', week: '按周', month: '按月', quarter: '按季度', year: '按年' },
     top: (count) => `前${count}名`,
+    inYear: (period, year) => `${year}年${period}`,
     lastMonth: '上个月',
     share: '看占比',
     previous: '看环比',
     last_year: '看同比',
   },
 };
+
+/** A period as it was typed, fit to end a sentence: "in November", "in Q3", "last month". */
+function during(period: string): string {
+  const word = capitalized(/^[a-z]{3,}/i.exec(period)?.[0].toLowerCase() ?? '');
+  const named = /^(\d|(q|h|fy) ?\d)/i.test(period) || (word && monthNames.some((name) => name.startsWith(word)));
+  return named ? `in ${capitalized(period)}` : period.replace(/^[A-Z](?=[a-z])/, (letter) => letter.toLowerCase());
+}
+
+const capitalized = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);

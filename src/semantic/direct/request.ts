@@ -86,12 +86,12 @@ function withoutWhole(clauses: readonly Clause[]): Clause[] {
   return clauses.filter((clause) => clause !== second || !is(lead, 'share'));
 }
 
-/** "What is AOV?", as opposed to "What is our AOV?". */
+/** "What is a refund?". "What is revenue?" gets the value, whose card also gives the definition. */
 function asksForMeaning(clauses: readonly Clause[], text: string): boolean {
   const [only, ...more] = clauses.filter((clause) => !is(clause, 'comma'));
   if (only?.kind !== 'measure' || more.length > 0) return false;
   return (
-    /^what( is| are| ' s|s)( an?)?$/.test(phraseKey(text.slice(0, only.from))) ||
+    /^what( is| are| ' s|s) an?$/.test(phraseKey(text.slice(0, only.from))) ||
     /^是 (什 么|啥)/.test(phraseKey(text.slice(only.to)))
   );
 }

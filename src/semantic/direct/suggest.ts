@@ -1,8 +1,9 @@
 import pluralize from 'pluralize';
+import type { Values } from '../../catalog/values.js';
 import { type Language, labelIn, languageOf } from '../../language.js';
 import { findPeriods } from '../../time/find-periods.js';
 import type { MetricQuery } from '../metric-query.js';
-import type { Metric, SemanticModel } from '../model.js';
+import type { Dimension, Metric, SemanticModel } from '../model.js';
 import { canGroupBy } from '../reach.js';
 import { atomsOf } from './atoms.js';
 import { lexiconOf } from './lexicon.js';
@@ -26,6 +27,7 @@ interface FollowUp {
 }
 
 const triesPerSuggestion = 8;
+const top = 5;
 
 /** Questions that the matcher does answer, as near to the one asked as can be, and otherwise varied. */
 export async function suggestQuestions(context: SuggestContext): Promise<string[]> {
@@ -34,7 +36,7 @@ export async function suggestQuestions(context: SuggestContext): Promise<string[
   const tokens = knownIn(stepsOf(question, await lexiconOf(model, values), findPeriods(question, calendar).periods));
   const found = new Map<string, string>();
   let tries = 0;
-  for (const parts of candidates(question, tokens, model, language)) {
+  for await (const parts of candidates(question, tokens, context)) {
     if (found.size >= count || ++tries > count * triesPerSuggestion) break;
     const text = phrases[language].question(parts);
     const match = await matchDirect(text, { model, values, calendar });
@@ -65,7 +67,9 @@ export function followUps(query: MetricQuery, model: SemanticModel, language: La
     finer && !grain ? [{ label: words.grain[finer], query: { ...plain, grain: finer } }] : [],
     period?.unit === 'year' || grain ? against('last_year') : against('previous'),
     by.length > 0 && !query.share ? [{ label: words.share, query: { ...query, share: true } }] : [],
-    by.length === 1 && !grain && !limit && !query.order ? [{ label: words.top(5), query: { ...query, limit: 5 } }] : [],
+    by.length === 1 && !grain && !limit && !query.order
+      ? [{ label: words.top(top), query: { ...query, limit: top } }]
+      : [],
   ];
   const sound = kinds.map((steps) => steps.filter((step) => !flawIn(step.query, model)));
   return [...sound.flatMap((steps) => steps.slice(0, 1)), ...(sound[0]?.slice(1) ?? [])].slice(0, 3);
@@ -82,12 +86,11 @@ function knownIn(steps: ReturnType<typeof stepsOf>): Token[] {
   return tokens;
 }
 
-function* candidates(
+async function* candidates(
   question: string,
   tokens: readonly Token[],
-  model: SemanticModel,
-  language: Language,
-): Generator<Parts> {
+  { model, values, language }: SuggestContext,
+): AsyncGenerator<Parts> {
   const label = ({ names }: { names: readonly string[] }): string => labelIn(names, language);
   const named = allOf(tokens, 'metric', 'counted').map(({ metric }) => metric);
   const score = (metric: Metric): number =>
@@ -96,10 +99,9 @@ function* candidates(
   const splits = allOf(tokens, 'by', 'each', 'per', 'rank', 'which').length > 0;
   const mentioned = allOf(tokens, 'dimension').flatMap(({ dimension, entity }) => (splits || !entity ? dimension : []));
   const value = allOf(tokens, 'value')[0];
-  const written = allOf(tokens, 'period').find(
+  const period = allOf(tokens, 'period').find(
     ({ text, relative }) => !relative && languageOf(text, language) === language,
   )?.text;
-  const period = written && language === 'en' && /^(\d|[A-Z])/.test(written) ? `in ${written}` : written;
   const grain = allOf(tokens, 'eachunit', 'periodic')[0]?.grain;
   const [lead] = metrics;
   if (lead && (named.length > 0 || value || period || mentioned.length > 0)) {
@@ -117,19 +119,36 @@ function* candidates(
     // A question keeps to its own metric for a while; starters go through them all.
     const metric = metrics[Math.max(0, round - (named.length > 0 ? 1 : 0)) % metrics.length] ?? lead;
     const dimensions = [...new Set([...mentioned, ...model.dimensions])].filter(
-      (each) => each !== value?.dimension && canGroupBy(model, metric, each),
+      (each) => each !== value?.dimension && canGroupBy(model, metric, each) && !counts(metric, each),
     );
     const dimension = dimensions[Math.floor(round / 2) % dimensions.length];
     const word = dimension && label(dimension);
+    const ranked = dimension && (await worthRanking([dimension, ...dimensions], values));
     const shapes: Omit<Parts, 'metric'>[] = [
       { dimension: word, period },
       { grain: 'month' },
-      word ? { dimension: language === 'en' ? pluralize.plural(word) : word, top: 5, period } : {},
+      ranked ? { dimension: language === 'en' ? pluralize.plural(label(ranked)) : label(ranked), top, period } : {},
       { period: period ?? phrases[language].lastMonth },
       {},
     ];
     yield { metric: label(metric), ...shapes[round % shapes.length] };
   }
+}
+
+/** The top 5 of five channels is no ranking. */
+async function worthRanking(dimensions: readonly Dimension[], values: Values): Promise<Dimension | undefined> {
+  for (const dimension of dimensions) {
+    const stored = await values.ofDimension(dimension);
+    if (!stored.complete || stored.values.length > top) return dimension;
+  }
+  return undefined;
+}
+
+/** "Categories by category" is 1 in every row. */
+function counts(metric: Metric, dimension: Dimension): boolean {
+  const noun = (name: string): string =>
+    pluralize.singular(name.toLowerCase().replace(/^number of | (count|name)$|数量?$|名称$/g, ''));
+  return metric.names.some((name) => dimension.names.map(noun).includes(noun(name)));
 }
 
 /** How much of `text` is in `other`, from 0 to 1. */

@@ -71,6 +71,19 @@ export function timingOf(all: readonly Clause[], { base, calendar }: Setting): T
   return { ...(period && { period }), compare: wish.mode, grain };
 }
 
+/** The two periods that a follow-up's bare month or quarter may be: that of the last question's year, and the latest. */
+export function eitherYear(all: readonly Clause[], earlier: Period | undefined, calendar: Calendar): Period[] {
+  const [named, ...more] = allOf(all, 'period', 'versus', 'compare', 'baseline');
+  if (named?.kind !== 'period' || more.length > 0 || !earlier?.start) return [];
+  const { period } = named;
+  // A fiscal quarter's year is not the one that its dates show.
+  const unit = period.unit === 'quarter' && calendar.fiscalYearStart === 1 ? 'quarter' : 'month';
+  if (period.unit !== unit || !spans(period, unit) || countsBack(named) || !hasOtherYear(named, earlier, calendar))
+    return [];
+  const start = earlier.start.slice(0, 4) + period.start?.slice(4);
+  return [{ start, end: addUnits(start, unit, 1), unit }, period];
+}
+
 /** The grain at which a period makes a readable line. One day makes none. */
 export function trendGrain(period: Period | undefined): Grain | undefined {
   const days = period ? daysIn(period) : Number.POSITIVE_INFINITY;

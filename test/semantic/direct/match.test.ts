@@ -28,6 +28,21 @@ const compiled = (query) =>
 const storing = (lists) => ({ ofDimension: async ({ name }) => ({ values: lists[name] ?? [], complete: true }) });
 
 describe('matching', () => {
+  it('gives the value for "what is" and a metric', async () => {
+    expect(await ask('what is net revenue')).toMatchObject({ query: { metrics: ['net_revenue'] } });
+  });
+
+  it.each([
+    ['revenue by region dec 2025', 'and november?', ['November 2025', 'November 2026']],
+    ['2025年12月各地区销售额', '那11月呢', ['2025年11月', '2026年11月']],
+  ])('asks which year a bare month is in, after %s', async (first, second, labels) => {
+    const options = [2025, 2026].map((year, index) => ({
+      label: labels[index],
+      query: { by: ['region'], period: { start: `${year}-11-01`, end: `${year}-12-01` } },
+    }));
+    expect(await ask(first, second)).toMatchObject({ kind: 'clarify', options });
+  });
+
   it('says whether it edited the last query, and which chart was wished for', async () => {
     expect(await ask('revenue in Shanghai', 'by channel as a pie')).toMatchObject({ followUp: true, chart: 'pie' });
     expect(await ask('revenue in Shanghai', 'orders')).toEqual({
@@ -128,6 +143,23 @@ describe('matching', () => {
 });
 
 describe('suggestions', () => {
+  it('offers no top 5 of five, and splits no count by what it counts', async () => {
+    const offered = async (model) =>
+      (await suggestQuestions({ ...context, model, language: 'en', count: 12 })).join('\n');
+    expect(await offered(context.model)).toMatch(/Top 5/);
+    expect(await offered(context.model)).not.toMatch(/Top 5 channels/);
+    const { metrics, dimensions } = context.model;
+    const counted = await offered({
+      ...context.model,
+      metrics: metrics
+        .filter(({ name }) => name === 'units')
+        .map((each) => ({ ...each, names: ['number of categories'] })),
+      dimensions: dimensions.filter(({ name }) => name === 'category'),
+    });
+    expect(counted).toContain('Number of categories by month');
+    expect(counted).not.toMatch(/by category|Top 5/);
+  });
+
   it.each(['en', 'zh-CN'])('gives starters in %s that are answered directly', async (language) => {
     const starters = await suggestQuestions({ ...context, language, count: 5 });
     expect(new Set(starters).size).toBe(5);
@@ -136,6 +168,8 @@ describe('suggestions', () => {
 
   it.each([
     ['why did revenue fall in the East last month?', 'en', 'Revenue for East last month'],
+    ['median revenue november', 'en', 'Revenue in November'],
+    ['Last month, median revenue', 'en', 'Revenue last month'],
     ['上个月各渠道退款率的中位数', 'zh-CN', '上个月各渠道的退款率'],
   ])('stays near %s', async (question, language, nearest) => {
     expect((await suggestQuestions({ ...context, question, language, count: 3 }))[0]).toBe(nearest);

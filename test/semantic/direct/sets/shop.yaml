@@ -19,7 +19,7 @@ tricks:
       - revenue / orders
       - revenue and refunds combined
       - revenue down by region last month
-      - what is AOV
+      - what is an AOV
       - how do we calculate net revenue
       - new customers in the East
       - 净收入是什么
