@@ -49,9 +49,9 @@ export const chineseCauses: Readonly<Record<string, string>> = {
   'I remember {} things for each person; say "forget everything" to begin again.':
     '每人最多记住 $1 条，说“全部忘掉”可以清空。',
   // Analyses
-  '{} has data for {} finished months, and at least {} are needed.{}': '只有 $2 个完整的月有数据，至少需要 $3 个。',
-  '{} has data for {} finished weeks, and at least {} are needed.{}': '只有 $2 个完整的周有数据，至少需要 $3 个。',
-  '{} has data for {} finished days, and at least {} are needed.{}': '只有 $2 天有完整的数据，至少需要 $3 天。',
+  '{} has data for {} finished month{}, and at least {} are needed.{}': '只有 $2 个完整的月有数据，至少需要 $4 个。',
+  '{} has data for {} finished week{}, and at least {} are needed.{}': '只有 $2 个完整的周有数据，至少需要 $4 个。',
+  '{} has data for {} finished day{}, and at least {} are needed.{}': '只有 $2 天有完整的数据，至少需要 $4 天。',
   'That period is over, so there is nothing to forecast.': '这段时间已经结束，不需要预测。',
   'That period has not begun.': '这段时间还没有开始。',
   'There is no {} for that period.': '这段时间没有数据。',

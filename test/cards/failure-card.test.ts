@@ -31,7 +31,7 @@ test('fills every Chinese cause, and still finds its English words in the source
     .map((file) => readFileSync(file, 'utf8'))
     .join('\n');
   // These words are values in the source.
-  const gaps = /\{\}|\b(?:rejected|withdrawn|months,|weeks,|days,|s\.$|MB\.)/;
+  const gaps = /\{\}|\b(?:rejected|withdrawn|(?<=finished )(?:month|week|day)|s\.$|MB\.)/;
   for (const english of Object.keys(chineseCauses)) {
     expect(chineseCause(english.replaceAll('{}', '7')), english).not.toMatch(/\$\d/);
     const parts = english.split(gaps).map((part) => part.replace(/^[:, ]+|[ ]+$/g, ''));

@@ -80,7 +80,7 @@ export async function readSeries(window: Window, source: Source): Promise<Series
     const ends = lastDay ? ` Its data ends by ${lastDay}.` : '';
     throw new Problem(
       'too_little_history',
-      `${metric.name} has data for ${count} finished ${grain}s, and at least ${needed} are needed.${ends}${advice}`,
+      `${metric.name} has data for ${count} finished ${grain}${count === 1 ? '' : 's'}, and at least ${needed} are needed.${ends}${advice}`,
     );
   }
 
