@@ -6,7 +6,7 @@ import type { Log } from '../src/log.js';
 import type { ChartImages } from './chart-images.js';
 import { failedWith, type PlatformError } from './platform-error.js';
 
-export interface Attempts<T> {
+interface Attempts<T> {
   asCard(card: Card, images: Images): Promise<T>;
   /** The last resort, once every form of card has been refused. */
   otherwise(): Promise<T>;

@@ -79,8 +79,10 @@ export function createHosts(runtime: Runtime, rasterize: SurfaceContext['rasteri
   }
 
   async function match(wanted: readonly Wanted[]): Promise<void> {
-    const failed = (bot: string) => (error: unknown) =>
-      log.error({ err: error, bot }, 'A bot did not start and will be tried again');
+    const failed =
+      (bot: string): ((error: unknown) => void) =>
+      (error) =>
+        log.error({ err: error, bot }, 'A bot did not start and will be tried again');
     if (stopped) return;
     for (const name of running.keys()) {
       if (wanted.some((each) => each.name === name)) continue;

@@ -18,7 +18,7 @@ export interface Pacer {
   hasRoom(limits: readonly Limit[]): boolean;
 }
 
-export interface Clock {
+interface Clock {
   now(): number;
   sleep(ms: number): Promise<void>;
 }

@@ -1,4 +1,4 @@
-export type Failure =
+type Failure =
   /** The platform does not know the bot's credentials. */
   | 'credentials'
   /** It will not take the message in this form. */

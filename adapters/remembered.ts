@@ -1,7 +1,10 @@
 import { LRUCache } from 'lru-cache';
 
 /** Loads a value once for all who ask, and again after a failure or when `ttlMs` has passed. */
-export function remembered<T extends NonNullable<unknown>>(load: () => Promise<T>, ttlMs = 0): () => Promise<T> {
+export function remembered<T extends NonNullable<unknown>>(
+  load: () => Promise<T>,
+  ttlMs: number = 0,
+): () => Promise<T> {
   const cache = new LRUCache<'value', T>({ max: 1, ttl: ttlMs, fetchMethod: load });
   return () => cache.forceFetch('value');
 }

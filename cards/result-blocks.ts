@@ -16,7 +16,7 @@ export interface ResultOptions extends Coverage {
   readonly language: Language;
 }
 
-export interface ResultBlocks {
+interface ResultBlocks {
   readonly blocks: Block[];
   /** The headline as one line. */
   readonly summary: string;

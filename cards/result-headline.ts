@@ -81,7 +81,13 @@ function shareHeadline(shape: Shape, row: Row, measure: DescribedColumn, words: 
   };
 }
 
-function rowHeadline(shape: Shape, row: Row, measure: DescribedColumn, words: ResultWords, named = true): Headline {
+function rowHeadline(
+  shape: Shape,
+  row: Row,
+  measure: DescribedColumn,
+  words: ResultWords,
+  named: boolean = true,
+): Headline {
   const keys = shape.keys.length > 2 ? [] : shape.keys;
   const parts = [named && columnText(measure, words.language), nameOf({ ...shape, keys }, row, words)];
   const label = parts.filter(Boolean).join(' · ');

@@ -6,7 +6,7 @@ import { failedWith } from '../platform-error.js';
 import type { SurfaceContext } from '../surface.js';
 import type { Parts } from './parts.js';
 
-export interface CheckedBot {
+interface CheckedBot {
   readonly name: string;
   readonly items: readonly Item[];
   /** Left out if it cannot sign in. */

@@ -53,7 +53,7 @@ export async function runRequests(
 }
 
 /** Both grammars are compiled on first use, which can be done while the database is still connecting. */
-async function warmUp({ workspace, now }: Runtime, agent: string, text = ''): Promise<void> {
+async function warmUp({ workspace, now }: Runtime, agent: string, text: string = ''): Promise<void> {
   const config = workspace.config();
   const { dialect } = await workspace.datasource(config.agents[agent]?.datasource ?? '');
   await setImmediate();

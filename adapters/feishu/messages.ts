@@ -12,7 +12,7 @@ export interface Content {
 }
 
 /** Single calls, each with the limits it counts against. */
-export interface Messages {
+interface Messages {
   post(content: Content, place: Place, key: string): Promise<Sent>;
   postLimits(place: Place): Limit[];
   patch(content: string, message: Sent): Promise<void>;
@@ -30,7 +30,7 @@ export function feishuMessages({ client, authorized }: FeishuApi): Messages {
   const { message: api } = client.im.v1;
   const threadless = new LRUCache<string, true>({ max: 5_000 });
 
-  async function post(content: Content, place: Place, uuid: string, threaded = true): Promise<unknown> {
+  async function post(content: Content, place: Place, uuid: string, threaded: boolean = true): Promise<unknown> {
     if (place.kind === 'person') {
       const openId = idIn(place.personId, 'feishu', 'user');
       if (!openId) throw new Undeliverable(`${place.personId} is not a Feishu user`);

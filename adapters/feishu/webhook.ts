@@ -25,7 +25,7 @@ const envelope = z.object({
 /** The SDK's own handler hashes re-serialised JSON, checks neither token nor age, and answers 200 to a forgery. */
 export function feishuWebhook(keys: Keys, handle: (data: unknown) => Promise<void>): HandleWebhook {
   const cipher = new AESCipher(keys.encryptKey);
-  const rightToken = (token = ''): boolean => !keys.verificationToken || same(token, keys.verificationToken);
+  const rightToken = (token: string = ''): boolean => !keys.verificationToken || same(token, keys.verificationToken);
   return async (body, headers) => {
     const signed = same(String(headers['x-lark-signature']), signature(body, headers, keys.encryptKey));
     const payload = open(body, cipher, signed);

@@ -16,7 +16,7 @@ type Message = NonNullable<
 
 type Page = webApi.WebAPICallResult & { readonly messages?: Message[] };
 
-export interface Targets {
+interface Targets {
   /** Enough to post to: a user's id stands for the direct chat with them, which saves a call. */
   quick(place: Place): Target;
   /** With a true channel id. */

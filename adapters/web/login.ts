@@ -78,7 +78,7 @@ export function createLogin(token: string = randomId(), now: () => number = Date
 }
 
 /** Browsers share a host's cookies among its ports, and two servers must not sign each other out. */
-export function cookieName(request: FastifyRequest, purpose = 'tabletalk'): string {
+export function cookieName(request: FastifyRequest, purpose: string = 'tabletalk'): string {
   return `${purpose}_${request.port || 'session'}`;
 }
 

@@ -6,7 +6,7 @@ import { documentOf } from './document.js';
 import { reportHtml } from './html.js';
 import { reportMarkdown } from './markdown.js';
 
-export interface ReportOptions {
+interface ReportOptions {
   readonly language: Language;
   /** What changes how to read it, already in that language. */
   readonly notes: readonly string[];

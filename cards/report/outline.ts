@@ -6,7 +6,7 @@ import { resultWords } from '../wording/result.js';
 import { type StepBlocks, stepBlocks } from './step-blocks.js';
 
 /** What the card and the files both say. Readers know a step by its number, not its id. */
-export interface Outline {
+interface Outline {
   readonly findings: readonly Cited[];
   /** Each step's own headline, for when no finding was written or none passed its check. */
   readonly headlines: readonly Cited[];

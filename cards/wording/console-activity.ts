@@ -66,7 +66,7 @@ const en = {
   promptTokens: 'Prompt tokens, estimated',
 };
 
-export type ActivityWords = typeof en;
+type ActivityWords = typeof en;
 
 export const activityWords: Record<Language, ActivityWords> = {
   en,

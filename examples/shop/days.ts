@@ -10,7 +10,7 @@ export function dateOf(day: number): string {
 }
 
 /** The first day of the month that lies `months` after the month of `day`. */
-export function monthStart(day: number, months = 0): number {
+export function monthStart(day: number, months: number = 0): number {
   const date = new Date(day * dayMs);
   return Date.UTC(date.getUTCFullYear(), date.getUTCMonth() + months) / dayMs;
 }

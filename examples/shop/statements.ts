@@ -1,6 +1,6 @@
 import { type ColumnDesign, type Shop, type TableDesign, type TableName, tables } from './tables.js';
 
-export type EngineName = 'sqlite' | 'mysql' | 'postgres';
+type EngineName = 'sqlite' | 'mysql' | 'postgres';
 
 const sqlTypes = {
   integer: 'INTEGER',

@@ -19,7 +19,7 @@ import { type HeldGrant, holdGrant, keyOf, tablePolicy } from './table-policy.js
 import { withVisibleNotes } from './visible-notes.js';
 import { visibleSchema } from './visible-schema.js';
 
-export interface AccessRequest {
+interface AccessRequest {
   readonly identity: Identity;
   /** Whose grants are held as well, to learn whether they would add anything. */
   readonly alongWith?: Identity;

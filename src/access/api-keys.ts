@@ -15,13 +15,13 @@ const wantedKey = z.object({
   agents: z.array(z.string()).min(1, 'Choose at least one agent, or leave the list out for all.').optional(),
 });
 
-export interface ApiKey extends Readonly<z.output<typeof wantedKey>> {
+interface ApiKey extends Readonly<z.output<typeof wantedKey>> {
   /** Also the start of the key, after `tt_`, so that people can tell which key they hold. */
   readonly id: string;
   readonly createdAt: number;
 }
 
-export interface ApiKeys {
+interface ApiKeys {
   /** The key itself is given here, once; only its hash is kept. */
   create(wanted: z.input<typeof wantedKey>): Promise<ApiKey & { readonly key: string }>;
   list(): Promise<ApiKey[]>;

@@ -6,13 +6,13 @@ import type { Sensitivity } from './guess-sensitivity.js';
 import { rulebookFor } from './rulebook.js';
 import { declaredSensitive } from './sensitive.js';
 
-export interface GrantsReport {
+interface GrantsReport {
   readonly grants: readonly GrantReport[];
   /** Columns that count as sensitive because of their names alone. */
   readonly guessed: readonly (ColumnRef & { readonly sensitivity: Sensitivity })[];
 }
 
-export interface GrantReport {
+interface GrantReport {
   readonly who: readonly string[];
   /** Tables and views of which it gives every row. */
   readonly unrestricted: readonly string[];

@@ -5,7 +5,7 @@ import { Problem } from '../problem.js';
 import type { Link, Links } from './links.js';
 
 /** Conditions on some tables, to be carried down to the tables that point at them. */
-export interface Rules {
+interface Rules {
   readonly dialect: Dialect;
   readonly links: Links;
   /** The tables with a condition of their own, and their children. */

@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache';
 
-export interface FreshCache<V> {
+interface FreshCache<V> {
   /** Never older than the cache's limit. A failure is not remembered. */
   get(key: string, load: () => Promise<V>): Promise<V>;
   forget(key: string): void;

@@ -4,14 +4,14 @@ import { digest, randomId } from '../digest.js';
 import type { Records } from '../store/records.js';
 import type { Store } from '../store/store.js';
 
-export type Signer = Pick<Person, 'id' | 'name' | 'email'>;
+type Signer = Pick<Person, 'id' | 'name' | 'email'>;
 
 interface Link {
   readonly person: Signer;
   readonly expiresAt: number;
 }
 
-export const linkLifeMs = 10 * 60_000;
+const linkLifeMs = 10 * 60_000;
 export const sessionLifeMs = 12 * 3_600_000;
 const addressKey = 'console:address';
 const addressLifeMs = 3650 * 24 * 3_600_000;

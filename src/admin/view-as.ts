@@ -4,7 +4,7 @@ import { type Foresight, foresee } from '../conversation/foresee.js';
 import { fullName } from '../guard/names.js';
 import type { Agent } from '../workspace/agent.js';
 
-export interface TableView {
+interface TableView {
   readonly name: string;
   readonly someRows: boolean;
   readonly masked: readonly string[];

@@ -9,7 +9,7 @@ import { type Clue, cluesIn, type TermIndex } from './term-index.js';
 import type { View } from './view.js';
 
 /** What is known of a question besides its words. Tables are given by name, and need not be in the view. */
-export interface Leads {
+interface Leads {
   /** For each stored value that it mentions, the tables that hold it. */
   readonly values: readonly (readonly string[])[];
   readonly similarities?: ReadonlyMap<string, number>;

@@ -6,7 +6,7 @@ import { budgets, fitting } from './fit-prompt.js';
 import type { Briefing } from './recalled.js';
 import { buildIndex, cluesIn, type Label, type TermIndex } from './term-index.js';
 
-export type ModelBriefing = Pick<Briefing, 'metrics' | 'dimensions' | 'terms' | 'examples'>;
+type ModelBriefing = Pick<Briefing, 'metrics' | 'dimensions' | 'terms' | 'examples'>;
 
 const mostExamples = 3;
 /** The share of an example's words, or a term's, that the question must have. */

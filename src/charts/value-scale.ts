@@ -4,7 +4,12 @@ import { type NumberStyle, numberText, shortText, symbolOf } from '../results/nu
 import type { Scale } from './layers.js';
 
 /** Round ticks around the values. A bar's length is its value, so bars always start at zero; a line may zoom in. */
-export function valueScale(values: readonly number[], style: NumberStyle, language: Language, zoom = false): Scale {
+export function valueScale(
+  values: readonly number[],
+  style: NumberStyle,
+  language: Language,
+  zoom: boolean = false,
+): Scale {
   let low = values.reduce((least, value) => Math.min(least, value), Number.POSITIVE_INFINITY);
   let high = values.reduce((most, value) => Math.max(most, value), Number.NEGATIVE_INFINITY);
   if (!(zoom && low > high * 0.7 && high - low > high * 1e-6)) [low, high] = [Math.min(0, low), Math.max(0, high)];

@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { didYouMean } from '../nearest.js';
 import { ConfigError, type Diagnostic, type Mistake } from './diagnostic.js';
 
-export interface YamlFile<T> {
+interface YamlFile<T> {
   readonly value: T;
   /** Gives a mistake that is found later its file and line. */
   locate(mistake: Mistake): Diagnostic;

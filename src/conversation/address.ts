@@ -18,7 +18,7 @@ import { isLetdown, worksIn } from './record.js';
 import type { Reply } from './reply.js';
 import { contactsFor, mainLetter, nameOf, privateLetters, replyOf, type Visit } from './visit.js';
 
-export interface Addressed {
+interface Addressed {
   readonly letters: readonly Letter[];
   /** It was posted for a group to see. */
   readonly open: boolean;

@@ -41,12 +41,7 @@ export async function openApproval(visit: Visit, agent: Agent, request: Approval
 }
 
 /** A turn for later in a request's life. Those that touch the approvers' cards share a thread, so none is missed. */
-export function stage(
-  desk: Desk,
-  approval: Approval,
-  kind: Exclude<ApprovalEvent['kind'], 'resume'>,
-  dueAt?: number,
-): Letter {
+function stage(desk: Desk, approval: Approval, kind: Exclude<ApprovalEvent['kind'], 'resume'>, dueAt?: number): Letter {
   const event = {
     kind,
     approvalId: approval.id,

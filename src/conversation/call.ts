@@ -27,7 +27,7 @@ export interface Call extends Pick<CallEvent, 'text' | 'sql' | 'query' | 'errand
 }
 
 /** Callers as they are known by their address alone. */
-export const callers: Directory = {
+const callers: Directory = {
   person: async (id) => ({ id, email: id.includes('@') ? id : undefined, memberOf: [], outsider: false }),
   chat: () => Promise.reject(new Error('A caller is in no chat.')),
   peopleIn: async () => [],

@@ -1,7 +1,7 @@
 import type { Approval } from './approval.js';
 import type { Desk } from './desk.js';
 
-export interface Contact {
+interface Contact {
   readonly bot: string;
   readonly personId: string;
   /** In lower case. */

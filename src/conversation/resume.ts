@@ -15,7 +15,7 @@ export async function onVerdict(
   visit: Visit,
   id: string,
   verdict: Decision['verdict'] | undefined,
-  text = '',
+  text: string = '',
 ): Promise<Ending> {
   const { desk, turn } = visit;
   const request = await desk.store.approvals.get(id);

@@ -44,12 +44,12 @@ export interface TimeSpelling {
 }
 
 /** The engine knows IANA zones. */
-export interface NamedZones {
+interface NamedZones {
   readonly kind: 'named';
 }
 
 /** The engine knows no zones, or only if someone loaded them, so offsets are worked out for it. */
-export interface OffsetZones {
+interface OffsetZones {
   readonly kind: 'offsets';
   addMinutes(moment: string, minutes: string): string;
   /** The instant in a zoned column, whatever the session's zone. */

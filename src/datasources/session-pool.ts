@@ -6,7 +6,7 @@ import type { Engine, Session } from './engine.js';
 import { timedOut } from './failures.js';
 import type { ResultLimits } from './result-collector.js';
 
-export interface Request {
+interface Request {
   readonly text: string;
   /** The statement as its author wrote it: all that an error message may quote. */
   readonly source: string;

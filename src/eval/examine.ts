@@ -10,7 +10,7 @@ import { type Expected, expectedOf, outages } from './expected.js';
 import { type Given, type Judgement, judge } from './judge.js';
 import type { Mark } from './run-file.js';
 
-export interface Examiner {
+interface Examiner {
   readonly runtime: Runtime;
   requestFor(each: Case): Omit<Call, 'via'>;
   /** What a caller would be given of the reply. */

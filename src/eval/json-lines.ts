@@ -3,7 +3,7 @@ import type { z } from 'zod';
 import { ConfigError, type Diagnostic } from '../config/diagnostic.js';
 import { Problem } from '../problem.js';
 
-export interface Line {
+interface Line {
   readonly line: number;
   readonly text: string;
 }

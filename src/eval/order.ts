@@ -15,7 +15,7 @@ export function asksForOrder(text: string): boolean {
 }
 
 /** A statement's outermost ORDER BY. */
-export interface Sorting {
+interface Sorting {
   /** Whether it keeps only the first rows. */
   readonly limited: boolean;
   /** Its rows with ties broken one way and then the other. None if the engine cannot sort by every column. */

@@ -37,7 +37,7 @@ export type Heading = Omit<z.infer<typeof headingSchema>, 'tabletalkEval'>;
 /** How one question went. */
 export type Mark = z.infer<typeof markSchema>;
 
-export interface Run extends Heading {
+interface Run extends Heading {
   readonly marks: readonly Mark[];
 }
 

@@ -50,7 +50,7 @@ function looseColumns(use: TableUse, { references, tokens }: Reading, { grammar,
   const own = block.sources.find((source) => source.use === use)?.fields ?? [];
   // A star puts the table's own fields among the outputs.
   const read = new Set(block.outputs);
-  const add = (token = -1): void => references.get(token)?.fields.forEach(read.add, read);
+  const add = (token: number = -1): void => references.get(token)?.fields.forEach(read.add, read);
   visitReferences(afterGrouping(block), grammar, {
     column: ([first]) => add(first?.token),
     subquery: (query) => findAll<number>(query, 'token').forEach(add),

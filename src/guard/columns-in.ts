@@ -4,7 +4,7 @@ import { visitReferences } from './references.js';
 import type { Token } from './tokens.js';
 import type { Name } from './tree.js';
 
-export interface ColumnMention {
+interface ColumnMention {
   /** As written, without quotes: `orders` or `sales.orders`. */
   readonly table?: string;
   readonly column: string;

@@ -2,7 +2,7 @@ import { Problem } from '../problem.js';
 import { type Grammar, wordSet } from './grammar.js';
 import { type Call, type Expr, functionName, type Name, namesIn, type Path, type Query, walk } from './tree.js';
 
-export interface ReferenceVisitor {
+interface ReferenceVisitor {
   column?(path: readonly Name[]): void;
   subquery?(query: Query, onlyExistence: boolean): void;
   /** `t.*` used as a value. */

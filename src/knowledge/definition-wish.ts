@@ -1,7 +1,7 @@
 import { sify } from 'chinese-conv';
 import { bare } from '../language.js';
 
-export interface Wish {
+interface Wish {
   /** What is to be defined, as it was written but for case and width. */
   readonly subject: string;
   /** `plain` wording can only ask for a definition. The others could also ask for a value, so they need more proof. */

@@ -9,7 +9,7 @@ import type { KeyValue } from '../store/key-value.js';
 import { type Entry, pairEntry, pairSchema, termEntry, termSchema } from './entry.js';
 import { readDocument } from './read/document.js';
 
-export interface FolderFile {
+interface FolderFile {
   /** Its path inside the folder. */
   readonly name: string;
   readonly path: string;

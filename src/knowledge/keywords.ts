@@ -10,7 +10,7 @@ export interface Piece {
   readonly chunk: Chunk;
 }
 
-export interface Hit extends Piece {
+interface Hit extends Piece {
   readonly score: number;
   /** The words alone show that it bears on the question. */
   readonly sure: boolean;

@@ -12,7 +12,7 @@ export interface Preference {
   readonly swap?: { readonly from: string; readonly to: string };
 }
 
-export interface Preferences {
+interface Preferences {
   /** Oldest first. */
   all(): Promise<readonly Preference[]>;
   replace(preferences: readonly Preference[]): Promise<void>;

@@ -49,7 +49,7 @@ export async function report(
   for (const { id } of oldest) await reviews.remove(id);
 }
 
-export interface Verdict {
+interface Verdict {
   readonly sql: string;
   /** Reworded to stand on its own, if it did not. */
   readonly question?: string;

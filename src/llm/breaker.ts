@@ -1,6 +1,6 @@
 import { Problem } from '../problem.js';
 
-export interface Breaker {
+interface Breaker {
   /** Throws the last failure while the model is being left alone. */
   check(): void;
   run<T>(signal: AbortSignal, call: () => Promise<T>): Promise<T>;

@@ -21,7 +21,7 @@ const hints = {
   day: /\b(date|day|dt|ds|yyyymmdd|at|birthday)\b|日|天/,
 } as const;
 
-export type NameHint = keyof typeof hints;
+type NameHint = keyof typeof hints;
 
 export function nameSays(name: string, hint: NameHint): boolean {
   return hints[hint].test(wordsOf(name));

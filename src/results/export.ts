@@ -6,7 +6,7 @@ import type { Result } from './result.js';
 
 import type { Sheet } from './xlsx.js';
 
-export type ExportFormat = 'xlsx' | 'csv';
+type ExportFormat = 'xlsx' | 'csv';
 
 /** A larger workbook would hold up the thread that must acknowledge chat events within three seconds. */
 const maxCellsInline = 20_000;

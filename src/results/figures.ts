@@ -13,7 +13,7 @@ export interface Evidence {
   readonly texts: readonly string[];
 }
 
-export interface CheckedText {
+interface CheckedText {
   /** The sentences that passed, with their line breaks. */
   readonly text: string;
   readonly dropped: readonly string[];

@@ -10,7 +10,7 @@ export interface Fetched {
   readonly cached: boolean;
 }
 
-export type ResultCache = (
+type ResultCache = (
   key: string,
   options: { readonly fresh?: boolean; readonly signal?: AbortSignal },
   run: (signal: AbortSignal) => Promise<Result>,

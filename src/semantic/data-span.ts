@@ -8,7 +8,7 @@ import { bracketed, writeSelect, writeStatement } from './sql/select.js';
 import { checkStorage, isSet } from './sql/time.js';
 
 /** The first and last day with any data, on the calendar's clock. Both are inside it. */
-export interface DataSpan {
+interface DataSpan {
   readonly first: string;
   readonly last: string;
 }

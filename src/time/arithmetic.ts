@@ -16,7 +16,7 @@ export interface Shift {
   readonly days: number;
 }
 
-export interface Comparison {
+interface Comparison {
   /** Ends with today when the period asked for is unfinished. */
   readonly current: Period;
   readonly previous: Period;

@@ -11,7 +11,7 @@ import { memoize } from '../guard/memoize.js';
 import type { Knowledge } from '../knowledge/knowledge.js';
 import type { SemanticModel } from '../semantic/model.js';
 
-export interface AgentData {
+interface AgentData {
   readonly name: string;
   /** Tells one agent's threads and rows from another's: its name, and for an upload the upload's id too. */
   readonly key: string;

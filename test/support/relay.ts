@@ -1,8 +1,6 @@
 import { once } from 'node:events';
 import { type AddressInfo, connect, createServer, type Socket } from 'node:net';
 
-export type Relay = Awaited<ReturnType<typeof startRelay>>;
-
 /** A loopback proxy before a server that others use too, so that a test can break only its own connections. */
 export async function startRelay(target: string) {
   const url = new URL(target);

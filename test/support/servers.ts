@@ -40,8 +40,6 @@ export async function mysqlStore(server = TEST_MYSQL_URL ?? '') {
   return { url: new URL(`/${name}`, server).href, remove: () => run(`drop database ${name}`) };
 }
 
-export type OwnRedis = Awaited<ReturnType<typeof startRedis>>;
-
 /** A Redis of the caller's own that keeps nothing, so that it may be killed and comes back empty. */
 export async function startRedis() {
   const port = await freePort();

@@ -8,7 +8,7 @@ import { address, type Call, type Done, type Page, type Query, type View } from 
 import { postButton } from './widgets.js';
 
 /** Where a view is shown: the menu, its own entry in it, and the address that shows it again. */
-export interface Whereabouts {
+interface Whereabouts {
   readonly menu: readonly Page[];
   readonly page: Page;
   readonly path: string;

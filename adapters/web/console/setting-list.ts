@@ -8,7 +8,7 @@ import { carefulButton, link, table, tag, tools } from './widgets.js';
 
 type EntryOf<S extends Section> = NonNullable<Config[S][keyof Config[S]]>;
 
-export interface Listing<S extends Section> {
+interface Listing<S extends Section> {
   readonly section: S;
   readonly heads: readonly string[];
   cells(name: string, entry: EntryOf<S>): readonly Content[];

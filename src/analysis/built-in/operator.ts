@@ -85,7 +85,7 @@ const units: Readonly<Record<string, Grain>> = {
 export function operatorIn(question: string): Operator | undefined {
   let rest = question;
   const taken: string[] = [];
-  const take = (pattern: RegExp, instead = ' '): boolean => {
+  const take = (pattern: RegExp, instead: string = ' '): boolean => {
     const found = rest.match(pattern) ?? [];
     taken.push(...found.map((word) => word.trim().toLowerCase()));
     rest = rest.replace(pattern, instead);

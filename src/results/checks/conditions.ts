@@ -5,7 +5,7 @@ import { type Expr, findAll } from '../../guard/tree.js';
 import type { Scope } from './scopes.js';
 
 /** One of the conditions that a WHERE or HAVING joins with AND. Positions are indexes of tokens, half-open. */
-export interface Condition {
+interface Condition {
   readonly from: number;
   readonly to: number;
   /** The position of its WHERE or HAVING. */

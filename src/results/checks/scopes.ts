@@ -40,7 +40,7 @@ export interface Use {
   readonly name: string;
 }
 
-export interface Output {
+interface Output {
   readonly name: string;
   readonly expr: Expr;
 }

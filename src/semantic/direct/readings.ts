@@ -8,7 +8,7 @@ import type { Meaning, Token } from './token.js';
 import { isNamedLikeGrain, vocabulary } from './vocabulary.js';
 
 /** A token, and the index of the atom after it. */
-export interface Step {
+interface Step {
   readonly token: Token;
   readonly end: number;
 }

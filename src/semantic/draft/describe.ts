@@ -8,7 +8,7 @@ import type { Calendar } from '../../time/period.js';
 import type { Draft } from './draft.js';
 import { withOffers } from './offers.js';
 
-export interface Described {
+interface Described {
   readonly draft: Draft;
   /** Why some tables got no descriptions. */
   readonly failures: readonly string[];

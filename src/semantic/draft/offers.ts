@@ -5,7 +5,7 @@ import { phraseKey } from '../direct/atoms.js';
 import { isFree } from './naming.js';
 
 /** What a model offers to say of a table, metric or dimension. */
-export interface Offer {
+interface Offer {
   readonly names?: readonly string[];
   readonly description?: string;
 }

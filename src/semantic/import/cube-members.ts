@@ -59,7 +59,7 @@ export function expanded(sql: string, scope: Scope): string {
     /\$?\{([^{}]*)\}(?:\.(\w+|"[^"]+"|`[^`]+`))?/g,
     (whole, reference: string, column?: string) => {
       const parts = reference.trim().split('.');
-      const isCube = (name = ''): boolean => name === 'CUBE' || name === 'TABLE' || cubes.has(name);
+      const isCube = (name: string = ''): boolean => name === 'CUBE' || name === 'TABLE' || cubes.has(name);
       const [owner = '', name] = parts.length === 1 && !column ? ['CUBE', ...parts] : parts;
       if (parts.length > 2 || !isCube(owner) || Boolean(name) === Boolean(column))
         decline(`It refers to ${whole}, which is no column or member that was carried over.`);

@@ -8,7 +8,7 @@ import { type Scope, selectFrom, type Writing } from './scope.js';
 import { bracketed, writeSelect } from './select.js';
 
 /** A filter on a dimension, and the way to that dimension. */
-export interface RoutedFilter {
+interface RoutedFilter {
   readonly dimension: Dimension;
   readonly filter: MetricFilter;
   readonly steps: readonly Step[];

@@ -4,7 +4,7 @@ import { isAdditive, isZeroWhenEmpty, type ModelSource } from './measure.js';
 import { rankingOf } from './order.js';
 
 /** Where a top N ends. */
-export interface Cut {
+interface Cut {
   readonly limit: number;
   /** The name of the metric that decides it. */
   readonly by: string;

@@ -45,7 +45,7 @@ export function writeAggregate(
   only: string | undefined,
   source: Source,
 ): string {
-  const word = (text: string, spaced = false): Piece => ({ kind: 'word', text, spaced });
+  const word = (text: string, spaced: boolean = false): Piece => ({ kind: 'word', text, spaced });
   const call = (name: string, inside: Expression, spaced: boolean): Piece => ({
     kind: 'call',
     name,

@@ -2,7 +2,7 @@ import type { Dialect } from '../../datasources/dialect.js';
 import type { Metric } from '../model.js';
 import type { Group, Plan } from '../plan.js';
 
-export interface Sort {
+interface Sort {
   readonly by: Metric | Group;
   readonly direction: 'asc' | 'desc';
 }

@@ -51,7 +51,7 @@ export function writePass({ side, metrics }: Pass, groups: readonly Group[], wri
       firstMonth: side.firstMonth,
     };
   };
-  const moved = (day: string, times = 1): string =>
+  const moved = (day: string, times: number = 1): string =>
     shift ? dialect.time.add(day, (shift.months || shift.days) * times, shift.months ? 'month' : 'day') : day;
 
   return selectFrom(table, writing, (scope) => {

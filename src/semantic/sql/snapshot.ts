@@ -4,7 +4,7 @@ import { type Scope, selectFrom, type Writing } from './scope.js';
 import { bracketed, writeSelect } from './select.js';
 import { bucketOf, type Timed, withinPeriod } from './time.js';
 
-export interface Snapshots {
+interface Snapshots {
   readonly table: string;
   readonly snapshotOf?: readonly string[];
   readonly timeIn: (scope: Scope) => Timed;

@@ -25,7 +25,7 @@ interface Statement {
  * One plain SELECT where that will do; otherwise a named query for each stage that the question needs.
  * With `placed`, a ranking within groups gives each row's place as a last column.
  */
-export function statementFor(plan: Plan, sides: Sides, writing: Writing, placed = false): Statement {
+export function statementFor(plan: Plan, sides: Sides, writing: Writing, placed: boolean = false): Statement {
   const { query, groups, per } = plan;
   const labels = labelsFor(plan, writing);
   const allSides = [sides.current, sides.previous, sides.whole].filter((side) => side !== undefined);

@@ -103,6 +103,11 @@ function eitherOrder(a: number, b: number, calendar: Calendar): Part[] | undefin
   return [month(Math.min(a, b), calendar), date(Math.max(a, b), calendar)];
 }
 
-function ofYear(letter: string | undefined, digit: string | undefined, calendar: Calendar, fiscal = false): Part {
+function ofYear(
+  letter: string | undefined,
+  digit: string | undefined,
+  calendar: Calendar,
+  fiscal: boolean = false,
+): Part {
   return nth(letter === 'q' ? 'quarter' : 'half', numberOf(digit), calendar, ['year'], fiscal);
 }

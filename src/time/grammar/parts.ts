@@ -69,7 +69,13 @@ export function weekend(calendar: Calendar): Part {
 }
 
 /** The third quarter, week 12. It may lie in any of `outers`, and with none named comes round in the first. */
-export function nth(unit: Unit, value: number, calendar: Calendar, outers: readonly Unit[], fiscal = false): Part {
+export function nth(
+  unit: Unit,
+  value: number,
+  calendar: Calendar,
+  outers: readonly Unit[],
+  fiscal: boolean = false,
+): Part {
   const [usual] = outers;
   return {
     size: sizes[unit],
@@ -95,7 +101,7 @@ export function portion(unit: Unit, count: number, calendar: Calendar): Part {
 }
 
 /** `count` units from tomorrow, or with a negative count up to yesterday. `whole` keeps to the calendar's units. */
-export function rolling(unit: Unit, count: number, calendar: Calendar, whole: boolean, fiscal = false): Part {
+export function rolling(unit: Unit, count: number, calendar: Calendar, whole: boolean, fiscal: boolean = false): Part {
   const size = sizes[unit];
   if (!count || Math.abs(count) > (unit === 'day' ? 9999 : 999)) return { size };
   const { start, end } = current(whole || fiscal || unit === 'quarter' ? unit : 'day', calendar, fiscal);

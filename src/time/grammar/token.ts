@@ -56,7 +56,7 @@ export interface Same {
   readonly of?: Unit;
 }
 
-export interface Meaning {
+interface Meaning {
   readonly kind: Kind;
   readonly parts?: readonly Part[];
   readonly value?: number;

@@ -5,7 +5,7 @@ import { outlookOf } from '../../../src/analysis/built-in/series/outlook.js';
 export const normal = (random: Random) => Math.sqrt(-2 * Math.log(1 - random())) * Math.cos(2 * Math.PI * random());
 
 /** Growth, a cycle, a wandering level and noise, each of a random size. `noise` is a fraction of the level. */
-export function madeSeries(seed: number, length: number, season: number) {
+function madeSeries(seed: number, length: number, season: number) {
   const random = seeded(seed);
   const perYear = season === 7 ? 365 : season;
   const [growth, swing, noise] = [-0.1 + 0.5 * random(), 0.25 * random(), 0.02 + 0.08 * random()];

@@ -58,7 +58,7 @@ export interface Naming {
   department(name: string): string;
 }
 
-export interface Delivered {
+interface Delivered {
   readonly payloads: readonly object[];
   /** `performance.now()` when it was first sent. */
   readonly at: number;

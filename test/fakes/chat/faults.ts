@@ -3,7 +3,7 @@ export type Operation = 'auth' | 'connect' | 'send' | 'update' | 'upload' | 'dow
 /** `hang` never answers and does nothing; `lost` does what was asked, then drops the connection instead of answering. */
 export type Fault = '429' | '500' | 'hang' | 'lost';
 
-export interface Call {
+interface Call {
   readonly operation: Operation;
   /** The method or the path's pattern. */
   readonly name: string;

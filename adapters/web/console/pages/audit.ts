@@ -61,7 +61,7 @@ function filterOf({ desk, values: { text, person, agent, action, outcome, from, 
   };
 }
 
-function stampOf(text = ''): Stamp | undefined {
+function stampOf(text: string = ''): Stamp | undefined {
   const [, at, seq] = /^(\d{1,15})\.(\d{1,15})$/.exec(text) ?? [];
   return at ? { at: Number(at), seq: Number(seq) } : undefined;
 }

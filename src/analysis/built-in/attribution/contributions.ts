@@ -11,7 +11,7 @@ export interface Ledger {
   readonly whole: Pair<Amount>;
 }
 
-export interface Entry {
+interface Entry {
   readonly slice: Slice;
   readonly contribution: Exact;
   /** Of a ratio: the part of the contribution that is due to the member's own rate. The remainder is mix. */

@@ -1,6 +1,6 @@
 import { mean, median, sum } from '../distribution.js';
 
-export interface Noise {
+interface Noise {
   /** Of a level measured over a base of 1; over a base of B it is B times smaller. */
   readonly variance: number;
   /** The degrees of freedom of that estimate. */
@@ -19,7 +19,7 @@ const joltRatio = 3;
  * How much `values / bases` wobbles from one bucket to the next. Steps between neighbours, unlike distances from the
  * mean, are not swollen by a change that set in partway. `ofWhole` says that the values are a part of the bases.
  */
-export function noiseOf(values: readonly number[], bases: readonly number[], ofWhole = false): Noise {
+export function noiseOf(values: readonly number[], bases: readonly number[], ofWhole: boolean = false): Noise {
   const points = bases.flatMap((base, index) => (base > 0 ? [{ base, level: (values[index] ?? 0) / base }] : []));
   const steps = points.slice(1).map(({ base, level }, index) => {
     const last = points[index] ?? { base, level };

@@ -24,7 +24,7 @@ export interface Split {
   readonly largestExcess: number;
 }
 
-export interface Scope {
+interface Scope {
   readonly whole: Promise<Whole>;
   /** The chance that noise alone gets a cause named. It is shared out among the dimensions, then their members. */
   readonly chance: number;

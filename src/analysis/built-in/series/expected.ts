@@ -1,6 +1,6 @@
 import { criticalT, mean, median, quantile } from '../distribution.js';
 
-export interface Expectation {
+interface Expectation {
   readonly expected: number;
   readonly low: number;
   readonly high: number;

@@ -8,7 +8,7 @@ export interface Estimate {
   readonly margin: number;
 }
 
-export interface Outlook {
+interface Outlook {
   readonly steps: readonly Estimate[];
   readonly seasonal: boolean;
   readonly backtest: Forecast['backtest'];

@@ -1,5 +1,5 @@
 /** A date as ISO text, under each order of day and month that it can be read in. */
-export interface WrittenDate {
+interface WrittenDate {
   readonly dayFirst?: string;
   readonly monthFirst?: string;
   readonly time?: 'plain' | 'zoned';
@@ -64,7 +64,7 @@ function daysIn(text: string): [length: number, dayFirst?: string, monthFirst?: 
   return found ? sure(found, isoDay(found[3], monthNamed(found[1]), found[2])) : undefined;
 }
 
-function monthNamed(name = ''): number {
+function monthNamed(name: string = ''): number {
   return months.findIndex((month) => month.startsWith(name.toLowerCase())) + 1;
 }
 

@@ -8,7 +8,7 @@ import { digitDate, type Profile, type Sighting } from './profile.js';
 import { type RawCell, textOf } from './row.js';
 
 /** A column's type, and how to write its cells for DuckDB. */
-export interface ColumnPlan {
+interface ColumnPlan {
   readonly sqlType: string;
   readonly unit?: string;
   readonly notes: readonly ImportNote[];

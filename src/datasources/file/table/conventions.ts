@@ -1,7 +1,7 @@
 import { refuse } from '../limits.js';
 import type { Mark, Profile, Sighting } from './profile.js';
 
-export type Order = 'dayFirst' | 'monthFirst';
+type Order = 'dayFirst' | 'monthFirst';
 
 /** What a column may go by when its own values leave its convention open. */
 export interface Surroundings {

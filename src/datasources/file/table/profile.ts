@@ -103,7 +103,7 @@ export function digitDate(digits: string): string {
   return digits.replace(/^((?:19|20)\d\d)(\d\d)(\d\d)$/, '$1-$2-$3');
 }
 
-export function scaleOf(digits = ''): number {
+export function scaleOf(digits: string = ''): number {
   const at = digits.indexOf('.');
   return at < 0 ? 0 : digits.length - at - 1;
 }

@@ -4,9 +4,9 @@ import { createInterface } from 'node:readline';
 import type { Spend } from '../limits.js';
 import { type RawCell, type Row, textOf } from './row.js';
 
-export type SpooledRow = readonly [line: number, cells: readonly RawCell[]];
+type SpooledRow = readonly [line: number, cells: readonly RawCell[]];
 
-export interface Spool {
+interface Spool {
   add(row: Row): void;
   /** Reads the rows back, once. */
   batches(): AsyncIterable<readonly SpooledRow[]>;

@@ -118,7 +118,7 @@ function isSame(heading: Row, row: Row): boolean {
 
 /** A merged region or order number holds for each of its rows, but a merged amount must be counted once. */
 function withAmountsOnce({ line, cells, copies = [] }: Row, names: readonly string[]): Row {
-  const isKey = (name = ''): boolean =>
+  const isKey = (name: string = ''): boolean =>
     (['identifier', 'year', 'calendarPart', 'level'] as const).some((hint) => nameSays(name, hint)) &&
     !nameSays(name, 'quantity');
   return {

@@ -8,7 +8,7 @@ export type Archive = (part: string) => AsyncIterable<string>;
 export type Attributes = Readonly<Record<string, string | undefined>>;
 
 /** Names come without their namespace's prefix. */
-export interface XmlVisitor {
+interface XmlVisitor {
   open(name: string, attributes: () => Attributes): void;
   text?(text: string): void;
   close?(name: string): void;

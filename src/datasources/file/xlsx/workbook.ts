@@ -6,7 +6,7 @@ import { readFormats } from './formats.js';
 import { readSheet } from './sheet.js';
 import { storedText } from './stored-text.js';
 
-export interface Sheet {
+interface Sheet {
   readonly name: string;
   readonly hidden: boolean;
   readonly grid: Grid;

@@ -20,7 +20,7 @@ interface Entry {
   ordered?: boolean;
 }
 
-export interface Verdict {
+interface Verdict {
   readonly turns: readonly string[];
   readonly plain: boolean;
   readonly verdict: 'right' | 'wrong' | 'left';
