@@ -109,7 +109,7 @@ function fields(items: readonly Field[]): Element[] {
 }
 
 /** A fence has no escapes, so code that could close it or pass for a tag goes unhighlighted. */
-function code(text = ''): Element[] {
+function code(text: string = ''): Element[] {
   if (!text.trim() || /```|<\/?[a-z]/i.test(text)) return paragraph(text);
   return [{ tag: 'markdown', content: `\`\`\`sql\n${text}\n\`\`\`` }];
 }
@@ -199,7 +199,7 @@ function form({ placeholder, submit }: InputBlock): Element {
   };
 }
 
-function note(text = ''): Element[] {
+function note(text: string = ''): Element[] {
   return paragraph(text, { text_size: 'notation', text_color: 'grey' });
 }
 

@@ -176,7 +176,7 @@ function sections(text: string): types.SectionBlock[] {
   return plainPieces(text).map((piece) => ({ type: 'section', text: piece }));
 }
 
-function note(text = ''): types.ContextBlock[] {
+function note(text: string = ''): types.ContextBlock[] {
   return plainPieces(text).map((piece) => ({ type: 'context', elements: [piece] }));
 }
 

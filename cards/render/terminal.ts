@@ -6,7 +6,10 @@ const maxCellWidth = 40;
 
 /** A card as text for a terminal. Charts and text fields have no place there, and folds are shown open. */
 export function renderTerminal(card: Card, { colour = false }: { readonly colour?: boolean } = {}): string {
-  const styled = (code: number) => (text: string) => (colour ? `\x1b[${code}m${text}\x1b[0m` : text);
+  const styled =
+    (code: number): Styles['bold'] =>
+    (text) =>
+      colour ? `\x1b[${code}m${text}\x1b[0m` : text;
   const styles = { bold: styled(1), dim: styled(2) };
   const parts = card.blocks.map((block) => linesOf(block, styles));
   if (card.title) parts.unshift([styles.bold(oneLine(card.title))]);

@@ -1,6 +1,6 @@
 import type { Schema, Table } from '../datasources/schema.js';
-import { memoize } from '../guard/memoize.js';
 import { findTable } from '../guard/names.js';
+import { memoize } from '../memoize.js';
 import type { SemanticModel } from '../semantic/model.js';
 
 /** Rows of `child` point at rows of `parent`. */

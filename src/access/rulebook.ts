@@ -1,8 +1,8 @@
 import type { Dialect } from '../datasources/dialect.js';
 import type { Schema, Table } from '../datasources/schema.js';
-import { memoize } from '../guard/memoize.js';
 import { findTable } from '../guard/names.js';
 import type { Condition } from '../guard/policy.js';
+import { memoize } from '../memoize.js';
 import type { SemanticModel } from '../semantic/model.js';
 import { countedRows } from './follow-links.js';
 import type { Grant } from './grant.js';

@@ -1,5 +1,5 @@
 import type { Column, Table } from '../datasources/schema.js';
-import { memoize } from '../guard/memoize.js';
+import { memoize } from '../memoize.js';
 import type { SemanticModel } from '../semantic/model.js';
 import { guessSensitivity, type Sensitivity } from './guess-sensitivity.js';
 

@@ -1,6 +1,6 @@
 import type { Table } from '../datasources/schema.js';
-import { memoize } from '../guard/memoize.js';
 import type { Condition, Rows, TablePolicy } from '../guard/policy.js';
+import { memoize } from '../memoize.js';
 import { visibleRows } from './follow-links.js';
 import type { Binding } from './match-grant.js';
 import type { ResolvedGrant } from './resolve-grant.js';

@@ -56,6 +56,9 @@ export async function questionPrompt(state: State, context: Context): Promise<Qu
     : undefined;
   const mayClarify = clarifications.length < budget.clarifications && !first;
   const hasMetrics = recalled.metrics.length > 0;
+  // A small model keeps forcing a question into metrics that cannot say it, so its last try is SQL.
+  const outOfMetrics =
+    state.problem?.code === 'metric_invalid' && state.attempts.length >= budget.repairs && reader.modelSql;
 
   const messages = await context.prompt('answer', {
     ...periodsIn(state, context),
@@ -90,9 +93,9 @@ export async function questionPrompt(state: State, context: Context): Promise<Qu
 
   const cells = previous ? (lastRows ?? []).flat().flatMap((word) => (word ? cellSource(word, previous) : [])) : [];
   const offered = {
-    metric: hasMetrics && !first,
+    metric: hasMetrics && !first && !outOfMetrics,
     sql: reader.modelSql,
-    plan: mayPlan,
+    plan: mayPlan && !outOfMetrics,
     clarify: mayClarify,
     cannot: true,
     tables: !recalled.whole && !lookedFor,

@@ -36,7 +36,13 @@ export async function recover({ code, message }: Problem, state: State, context:
     state.drafted &&
     (state.query || state.step === 'vet') &&
     repairable.has(code) &&
-    sendBack(state, message + whereabouts(message, context));
+    sendBack(
+      state,
+      message +
+        (code === 'metric_invalid' && context.reader.modelSql
+          ? '\nIf the metrics cannot say it, write SQL.'
+          : whereabouts(message, context)),
+    );
   if (repair) return { ...repair, problem: { code, message }, failed: [...state.failed, keyOf(state.query)] };
   const suggestions = withoutModel.has(code) ? await suggestionsFor(state, context) : undefined;
   return { outcome: { kind: 'failure', code, message, suggestions } };

@@ -2,7 +2,7 @@ import type { Authorship } from '../access/access.js';
 import type { Statement } from '../access/audience.js';
 import { digest } from '../digest.js';
 import type { GuardedSql } from '../guard/guarded-sql.js';
-import { memoize } from '../guard/memoize.js';
+import { memoize } from '../memoize.js';
 import { type Compiled, compile } from '../semantic/compile.js';
 import { describeQuery } from '../semantic/direct/describe-query.js';
 import { askedPeriods } from './asked-periods.js';

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Reader } from '../access/access.js';
 import type { Schema } from '../datasources/schema.js';
-import { memoize } from '../guard/memoize.js';
 import type { Log } from '../log.js';
+import { memoize } from '../memoize.js';
 import type { SemanticModel } from '../semantic/model.js';
 import type { KeyValue } from '../store/key-value.js';
 import { type Embed, openEmbeddings, shelfText } from './embeddings.js';

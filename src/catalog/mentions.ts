@@ -1,4 +1,4 @@
-import { memoize } from '../guard/memoize.js';
+import { memoize } from '../memoize.js';
 import { append } from './term-index.js';
 import { isChinese, termsOf, wordsOf } from './words.js';
 

@@ -1,4 +1,4 @@
-import { memoize } from '../guard/memoize.js';
+import { memoize } from '../memoize.js';
 import { bridge, type Graph } from './graph.js';
 import type { Clue } from './term-index.js';
 import type { View } from './view.js';

@@ -1,4 +1,4 @@
-import { memoize } from '../guard/memoize.js';
+import { memoize } from '../memoize.js';
 import { withParts } from '../semantic/formula.js';
 import type { Dimension, Example, Metric, SemanticModel, Term } from '../semantic/model.js';
 import { namedLabels, tablesOf } from './entries.js';

@@ -1,6 +1,6 @@
 import type { Reader } from '../access/access.js';
 import type { Schema, Table } from '../datasources/schema.js';
-import { memoize } from '../guard/memoize.js';
+import { memoize } from '../memoize.js';
 import { bareColumn, readExpression } from '../semantic/expression.js';
 import type { Dimension, Join } from '../semantic/model.js';
 import type { Embeddings } from './embeddings.js';

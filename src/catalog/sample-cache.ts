@@ -1,8 +1,8 @@
 import { LRUCache } from 'lru-cache';
 import type { Reader } from '../access/access.js';
 import { digest } from '../digest.js';
-import { memoize } from '../guard/memoize.js';
 import type { Log } from '../log.js';
+import { memoize } from '../memoize.js';
 import { Problem } from '../problem.js';
 import type { KeyValue } from '../store/key-value.js';
 import type { Probe } from './sample-sql.js';

@@ -2,7 +2,7 @@ import type { Reader } from '../access/access.js';
 import { sensitivityOf } from '../access/sensitive.js';
 import type { Dialect } from '../datasources/dialect.js';
 import type { Column, ColumnRef, Schema, Table } from '../datasources/schema.js';
-import { memoize } from '../guard/memoize.js';
+import { memoize } from '../memoize.js';
 import { columnAt, tableNamed } from '../semantic/lookup.js';
 import type { Dimension, SemanticModel } from '../semantic/model.js';
 import { type SampleCache, unlessRefused } from './sample-cache.js';

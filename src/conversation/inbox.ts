@@ -23,7 +23,7 @@ const shareMs = 30_000;
  * Stores a bot's events, each in its thread, and wakes the worker. With `local`, its chats exist only in this process,
  * so no other may answer them.
  */
-export function openInbox(desk: Desk, worker: Worker, bot: string, local = false): Receive {
+export function openInbox(desk: Desk, worker: Worker, bot: string, local: boolean = false): Receive {
   const { store } = desk;
   // Finding a thread takes look-ups, during which a later event of the chat must not overtake.
   const lastOfChat = new Map<string, Promise<void>>();

@@ -1,7 +1,7 @@
 import { type Call, call, identifyCaller } from '../conversation/call.js';
 import type { Reply } from '../conversation/reply.js';
 import { randomId } from '../digest.js';
-import { memoize } from '../guard/memoize.js';
+import { memoize } from '../memoize.js';
 import { Problem } from '../problem.js';
 import type { Runtime } from '../runtime.js';
 import { type Agent, agentOn } from '../workspace/agent.js';

@@ -1,7 +1,7 @@
 import type { Dialect } from '../datasources/dialect.js';
 import type { Column, Schema, Table } from '../datasources/schema.js';
+import { memoize } from '../memoize.js';
 import type { Grammar } from './grammar.js';
-import { memoize } from './memoize.js';
 import type { Name } from './tree.js';
 
 /** The form in which the engine compares a name. Engines fold only ASCII letters. */

@@ -1,6 +1,6 @@
 import { append } from '../catalog/term-index.js';
 import { isChinese, questionWords, synonymsOf, termsOf, wordsOf } from '../catalog/words.js';
-import { memoize } from '../guard/memoize.js';
+import { memoize } from '../memoize.js';
 import { type Entry, titlesOf } from './entry.js';
 import type { Chunk } from './split.js';
 

@@ -1,5 +1,5 @@
 import { isChinese, termsOf, wordsOf } from '../catalog/words.js';
-import { memoize } from '../guard/memoize.js';
+import { memoize } from '../memoize.js';
 import { phraseKey } from '../semantic/direct/atoms.js';
 import { type Entry, type Passage, passageOf, titlesOf } from './entry.js';
 import { keywordsOf, type Piece, postingsOf } from './keywords.js';

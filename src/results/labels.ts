@@ -1,6 +1,6 @@
 import { groupBy } from '../group-by.js';
-import { memoize } from '../guard/memoize.js';
 import { type Language, labelIn } from '../language.js';
+import { memoize } from '../memoize.js';
 import { bucketText } from './bucket-text.js';
 import type { DescribedColumn } from './describe.js';
 import { exactOf } from './exact.js';

@@ -1,8 +1,8 @@
 import type { Dialect } from '../datasources/dialect.js';
 import type { ColumnRef, Schema } from '../datasources/schema.js';
 import { columnsIn } from '../guard/columns-in.js';
-import { memoize } from '../guard/memoize.js';
 import { isToken, type Token, tokenize } from '../guard/tokens.js';
+import { memoize } from '../memoize.js';
 import { Problem } from '../problem.js';
 import { decline, refNamed, tableNamed } from './lookup.js';
 

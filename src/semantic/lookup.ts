@@ -1,5 +1,5 @@
 import type { Column, ColumnRef, Schema, Table } from '../datasources/schema.js';
-import { memoize } from '../guard/memoize.js';
+import { memoize } from '../memoize.js';
 import { didYouMean } from '../nearest.js';
 import { Problem } from '../problem.js';
 

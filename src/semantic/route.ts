@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import type { ColumnRef } from '../datasources/schema.js';
-import { memoize } from '../guard/memoize.js';
+import { memoize } from '../memoize.js';
 import type { Join, SemanticModel } from './model.js';
 
 /** One join, followed forwards or backwards. */

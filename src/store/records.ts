@@ -1,5 +1,5 @@
 import { randomInt } from 'node:crypto';
-import { type Database, fromJson } from './tables.js';
+import { type Database, fromJson, type Tables } from './tables.js';
 
 /** Named JSON values of one kind, kept until they are removed. */
 export interface Records<T> {
@@ -16,8 +16,12 @@ export interface Records<T> {
 
 export function recordsIn<T>(db: Database, kind: string): Records<T> {
   const ofKind = db.selectFrom('records').where('kind', '=', kind);
-  const rowOf = (name: string, value: T) =>
-    ({ kind, name, value: JSON.stringify(value), revision: randomInt(2 ** 32) }) as const;
+  const rowOf = (name: string, value: T): Tables['records'] => ({
+    kind,
+    name,
+    value: JSON.stringify(value),
+    revision: randomInt(2 ** 32),
+  });
   return {
     async all() {
       const rows = await ofKind.select(['name', 'value']).orderBy('name').execute();

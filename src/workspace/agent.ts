@@ -7,8 +7,8 @@ import type { Datasource } from '../datasources/datasource.js';
 import type { QueryOptions } from '../datasources/driver.js';
 import type { Imported } from '../datasources/file/imported.js';
 import type { Schema } from '../datasources/schema.js';
-import { memoize } from '../guard/memoize.js';
 import type { Knowledge } from '../knowledge/knowledge.js';
+import { memoize } from '../memoize.js';
 import type { SemanticModel } from '../semantic/model.js';
 
 interface AgentData {

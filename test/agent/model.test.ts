@@ -107,6 +107,13 @@ describe('repairs', () => {
     expect(firm.model.calls[1].body.messages.at(-1)?.content).toContain('The column quantity is in order_lines.');
   });
 
+  it('end in SQL when the metrics have twice failed to say it', async () => {
+    firm.model.replies({ kind: 'metric', metrics: ['clients'] }, { kind: 'metric', metrics: ['customers.id'] }, count);
+    expect((await firm.ask(question)).rows).toEqual([['2']]);
+    const offered = firm.model.calls.map(({ body }) => JSON.stringify(body.response_format).includes('"metric"'));
+    expect(offered).toEqual([true, true, false]);
+  });
+
   it('never try the same SQL twice, and end after two with the query’s own error', async () => {
     firm.model.replies(
       ...['SELECT nme FROM customers', 'SELECT  nme\nFROM customers;', 'SELECT nme FROM customers'].map((each) =>

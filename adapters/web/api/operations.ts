@@ -5,7 +5,7 @@ import { bindingsFor } from '../../../src/access/match-grant.js';
 import type { Identity } from '../../../src/access/person.js';
 import { type Call, call, identifyCaller } from '../../../src/conversation/call.js';
 import type { Reply } from '../../../src/conversation/reply.js';
-import { memoize } from '../../../src/guard/memoize.js';
+import { memoize } from '../../../src/memoize.js';
 import { Problem } from '../../../src/problem.js';
 import type { Runtime } from '../../../src/runtime.js';
 import type { SemanticModel } from '../../../src/semantic/model.js';

@@ -1,6 +1,6 @@
 import { queriesOf } from '../../analysis/built-in/run.js';
 import type { Dialect } from '../../datasources/dialect.js';
-import { memoize } from '../../guard/memoize.js';
+import { memoize } from '../../memoize.js';
 import { didYouMean } from '../../nearest.js';
 import { Problem } from '../../problem.js';
 import type { Result } from '../../results/result.js';

@@ -1,7 +1,7 @@
 import type { StepRun } from '../../analysis/analysis.js';
 import { runBuiltIn } from '../../analysis/built-in/run.js';
 import { digest } from '../../digest.js';
-import { memoize } from '../../guard/memoize.js';
+import { memoize } from '../../memoize.js';
 import { Problem, type ProblemCode } from '../../problem.js';
 import type { Result } from '../../results/result.js';
 import { finishResult } from '../../semantic/compile.js';

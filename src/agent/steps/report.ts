@@ -25,7 +25,7 @@ export async function report(state: State, context: Context): Promise<Move<'furt
     steps,
     ...sentencesIn(text, steps, given),
   });
-  const done = (text: string, sources = state.sources): Move<'done'> => {
+  const done = (text: string, sources: State['sources'] = state.sources): Move<'done'> => {
     const findings = findingsOf(analysisOf(text), ran, state, context);
     return {
       edge: 'done',

@@ -1,5 +1,4 @@
 import type { Column, Schema, Table } from '../../datasources/schema.js';
-import { memoize } from '../../guard/memoize.js';
 import {
   type Alias,
   type Body,
@@ -13,6 +12,7 @@ import {
   type Select,
   walk,
 } from '../../guard/tree.js';
+import { memoize } from '../../memoize.js';
 import { hasTable, tableNamed } from '../../semantic/lookup.js';
 import { findOwn } from './expressions.js';
 

@@ -1,6 +1,6 @@
 import pluralize from 'pluralize';
 import type { Values } from '../../catalog/values.js';
-import { memoize } from '../../guard/memoize.js';
+import { memoize } from '../../memoize.js';
 import type { Dimension, Metric, Named, SemanticModel } from '../model.js';
 import { phraseKey } from './atoms.js';
 import { countsRows, countsThings } from './metric-traits.js';

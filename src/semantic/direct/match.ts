@@ -1,7 +1,7 @@
 import type { Values } from '../../catalog/values.js';
 import type { ChartKind } from '../../charts/chart-kind.js';
-import { memoize } from '../../guard/memoize.js';
 import { languageOf } from '../../language.js';
+import { memoize } from '../../memoize.js';
 import { findPeriods } from '../../time/find-periods.js';
 import type { Calendar } from '../../time/period.js';
 import type { MetricQuery } from '../metric-query.js';

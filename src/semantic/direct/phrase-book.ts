@@ -1,4 +1,4 @@
-import { memoize } from '../../guard/memoize.js';
+import { memoize } from '../../memoize.js';
 import { type Atom, initialOf, phraseKey } from './atoms.js';
 
 type Phrase<Entry> = readonly [phrase: string, entry: Entry];

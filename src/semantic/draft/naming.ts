@@ -1,5 +1,5 @@
 import { groupBy } from '../../group-by.js';
-import { memoize } from '../../guard/memoize.js';
+import { memoize } from '../../memoize.js';
 import { phraseKey } from '../direct/atoms.js';
 import { vocabulary } from '../direct/vocabulary.js';
 import type { SemanticModel } from '../model.js';

@@ -23,7 +23,7 @@ interface Conversation {
 
 const patienceMs = 300_000;
 const direct = [
-  ['revenue by region', /华南/],
+  ['revenue by region', /South/],
   ['list price', /list price/i],
 ] as const;
 

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { parse } from 'yaml';
 import { loadShop } from '../../../../examples/shop/load.js';
 import type { Values } from '../../../../src/catalog/values.js';
-import { memoize } from '../../../../src/guard/memoize.js';
+import { memoize } from '../../../../src/memoize.js';
 import { packagePath } from '../../../../src/package-path.js';
 import { sameRows } from '../../../../src/results/checks/same-rows.js';
 import { compile } from '../../../../src/semantic/compile.js';
