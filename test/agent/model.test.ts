@@ -107,7 +107,10 @@ describe('repairs', () => {
     expect(firm.model.calls[1].body.messages.at(-1)?.content).toContain('The column quantity is in order_lines.');
   });
 
-  it('end in SQL when the metrics have twice failed to say it', async () => {
+  it('end in SQL when the metrics have twice failed to say it', async ({ onTestFinished }) => {
+    // The shared model has by now been found to refuse schemas.
+    const firm = await openCaller();
+    onTestFinished(firm.close);
     firm.model.replies({ kind: 'metric', metrics: ['clients'] }, { kind: 'metric', metrics: ['customers.id'] }, count);
     expect((await firm.ask(question)).rows).toEqual([['2']]);
     const offered = firm.model.calls.map(({ body }) => JSON.stringify(body.response_format).includes('"metric"'));

@@ -31,7 +31,7 @@ export async function modelled(database: TestDatabase, yaml: string, options: Re
   });
   const ask = async (query: MetricQuery, clock?: Parameters<typeof context>[0]) => {
     const compiled = compile(metricQuerySchema.parse(query), context(clock));
-    return finishResult(compiled, await reader.read(compiled.sql, { maxRows: 20_000 }));
+    return finishResult(compiled, await reader.read(compiled.fetchSql, { maxRows: 20_000 }));
   };
   /** With measures as numbers, since engines differ in trailing zeros. */
   const rows = async (...question: Parameters<typeof ask>) => {

@@ -14,7 +14,7 @@ export function sourceFor(reader: Setting['reader'], today: string, maxRows = 50
     calendar,
     async fetch(query) {
       const compiled = compile(metricQuerySchema.parse(query), { ...reader, calendar, dataTimezone: 'UTC' });
-      return finishResult(compiled, await reader.read(compiled.sql, { maxRows }));
+      return finishResult(compiled, await reader.read(compiled.fetchSql, { maxRows }));
     },
   };
 }
