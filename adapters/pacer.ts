@@ -13,9 +13,10 @@ export interface Limit {
 export interface Pacer {
   /** Waits its turn, and waits out any back-off the platform asks for. */
   run<T>(limits: readonly Limit[], call: () => Promise<T>): Promise<T>;
-  /** For what may be dropped: calls only while every limit is less than half spent, and never waits. */
+  /** For what may be dropped: calls only while every limit is less than half spent or reserved, and never waits. */
   runIfRoom<T>(limits: readonly Limit[], call: () => Promise<T>): Promise<T | undefined>;
-  hasRoom(limits: readonly Limit[]): boolean;
+  /** Counts a call that will have to be made as spent, if there is room, until it is released or `forMs` have passed. */
+  reserve(limits: readonly Limit[], forMs: number): (() => void) | undefined;
 }
 
 interface Clock {
@@ -26,6 +27,7 @@ interface Clock {
 interface Lane {
   /** When the latest calls started or are booked to start, in order. */
   readonly starts: number[];
+  readonly reserved: Set<{ readonly until: number }>;
   closedUntil: number;
 }
 
@@ -38,7 +40,10 @@ const mostBackOffs = 8;
 const systemClock: Clock = { now: () => performance.now(), sleep };
 
 export function createPacer(paced: boolean, clock: Clock = systemClock): Pacer {
-  const lanes = new LRUCache<string, Lane>({ max: 20_000, memoMethod: () => ({ starts: [], closedUntil: 0 }) });
+  const lanes = new LRUCache<string, Lane>({
+    max: 20_000,
+    memoMethod: () => ({ starts: [], reserved: new Set(), closedUntil: 0 }),
+  });
 
   async function run<T>(limits: readonly Limit[], call: () => Promise<T>): Promise<T> {
     const deadline = clock.now() + longestWaitMs;
@@ -68,8 +73,23 @@ export function createPacer(paced: boolean, clock: Clock = systemClock): Pacer {
     }
   }
 
+  function reserve(limits: readonly Limit[], forMs: number): (() => void) | undefined {
+    if (!hasRoom(limits)) return undefined;
+    const place = { until: clock.now() + forMs };
+    const sets = paced ? limits.map(({ key }) => lanes.memo(key).reserved) : [];
+    for (const reserved of sets) reserved.add(place);
+    return () => {
+      for (const reserved of sets) reserved.delete(place);
+    };
+  }
+
   function hasRoom(limits: readonly Limit[]): boolean {
-    return limits.every((limit) => freeAt(limit, Math.ceil(limit.calls / 2)) <= clock.now());
+    return limits.every((limit) => {
+      const { reserved } = lanes.memo(limit.key);
+      for (const place of reserved) if (place.until <= clock.now()) reserved.delete(place);
+      const room = Math.ceil(limit.calls / 2) - reserved.size;
+      return room > 0 && freeAt(limit, room) <= clock.now();
+    });
   }
 
   function book(limit: Limit, deadline: number): number {
@@ -96,5 +116,5 @@ export function createPacer(paced: boolean, clock: Clock = systemClock): Pacer {
     return true;
   }
 
-  return { run, runIfRoom, hasRoom };
+  return { run, runIfRoom, reserve };
 }

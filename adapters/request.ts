@@ -6,7 +6,7 @@ import type { Desk } from '../src/conversation/desk.js';
 import type { Reply } from '../src/conversation/reply.js';
 import { randomId } from '../src/digest.js';
 import { didYouMean } from '../src/nearest.js';
-import { Problem } from '../src/problem.js';
+import { ourFault, Problem } from '../src/problem.js';
 
 const requestSchema = z.object({
   text: z.string().optional(),
@@ -53,8 +53,7 @@ export function checked<S extends z.ZodType>(schema: S, request: unknown): z.out
 export function failedReply(error: unknown, { workspace, log }: Pick<Desk, 'workspace' | 'log'>): Reply {
   const traceId = randomId();
   if (!(error instanceof Problem)) log.error({ err: error, traceId }, 'A request failed');
-  const { code, message } =
-    error instanceof Problem ? error : new Problem('internal', 'Something went wrong on our side.');
+  const { code, message } = error instanceof Problem ? error : ourFault();
   const language = workspace.config().locale;
   return { id: '', traceId, language, content: { kind: 'failure', code, message }, actions: [] };
 }

@@ -17,6 +17,7 @@ export type ProblemCode =
   | 'database_denied'
   | 'bad_file'
   | 'parent_unread'
+  | 'parent_hidden'
   // Metric queries
   | 'metric_invalid'
   | 'too_little_history'
@@ -67,4 +68,9 @@ export class Problem extends Error {
   ) {
     super(message);
   }
+}
+
+/** What people are told of a bug, whose own message stays in the log. */
+export function ourFault(): Problem {
+  return new Problem('internal', 'Something went wrong on our side.');
 }

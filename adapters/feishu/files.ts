@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { SharedFile } from '../../src/conversation/chat-event.js';
 import { type Sent, Undeliverable } from '../../src/conversation/place.js';
+import { Problem } from '../../src/problem.js';
 import { readAtMost } from '../file-size.js';
 import type { OutgoingFile } from '../surface.js';
 import type { FeishuApi } from './api.js';
@@ -29,11 +30,12 @@ export async function filesIn(
   { messageId }: Sent,
 ): Promise<readonly SharedFile[]> {
   const reply = await call('message', () => client.im.v1.message.get({ path: { message_id: messageId } })).catch(
-    (error: Error) =>
-      // Without the optional scope no group message can be read, and that must not stop every question asked in a reply.
-      error.cause === 230027 ? undefined : Promise.reject(error),
+    (error: Error) => {
+      throw error.cause === 230027
+        ? new Problem('parent_hidden', 'The app lacks the scope im:message.group_msg.')
+        : error;
+    },
   );
-  if (!reply) return [];
   const [message] = reply.data?.items ?? [];
   if (!message?.msg_type) throw new Error('Feishu did not give the message');
   if (message.msg_type !== 'file' || message.sender?.id === settings.appId) return [];

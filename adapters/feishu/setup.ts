@@ -17,7 +17,7 @@ export const feishuScopes = [
   'contact:group:readonly',
 ] as const;
 
-/** Lets people follow up in a thread without mentioning the bot. Feishu counts it as sensitive. */
+/** Lets people ask about a file in a group, and follow up without a mention. Feishu counts it as sensitive. */
 export const feishuOptionalScopes = ['im:message.group_msg'] as const;
 
 export const feishuEvents = [

@@ -1,31 +1,38 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { SharedFile } from '../../src/conversation/chat-event.js';
-import { type Sent, Undeliverable } from '../../src/conversation/place.js';
+import { type SendOptions, type Sent, Undeliverable } from '../../src/conversation/place.js';
 import { Problem } from '../../src/problem.js';
 import { checkFileSize, readAtMost } from '../file-size.js';
+import { PlatformError } from '../platform-error.js';
 import type { OutgoingFile } from '../surface.js';
 import type { SlackApi } from './api.js';
 import { rethrow } from './errors.js';
+import { requireHeld } from './once-per-key.js';
 import type { Target } from './target.js';
 
 /** About six seconds in all. */
 const processingPausesMs = [100, 150, 250, 400, 600, 900, 1_400, 2_200];
 
 /** The three steps of `files.uploadV2`, each under its own limit and timeout. Without a target the file stays private. */
-export async function upload(api: SlackApi, { name, bytes }: OutgoingFile, target?: Target): Promise<string> {
+export async function upload(
+  api: SlackApi,
+  { name, bytes }: OutgoingFile,
+  target?: Target & Pick<SendOptions, 'held'>,
+): Promise<string> {
   const { client, call } = api;
   if (bytes.length === 0) throw new Undeliverable('Slack takes no empty file');
   const { upload_url, file_id: id } = await call('files.getUploadURLExternal', () =>
     client.files.getUploadURLExternal({ filename: name, length: bytes.length }),
   );
-  if (!upload_url || !id) throw new Error('Slack gave no address to upload to');
+  if (!upload_url || !id) throw new PlatformError('failed', 'no_address', 'Slack gave no address to upload to');
   const headers = { 'content-type': 'application/octet-stream' };
   const reply = await transfer(api, upload_url, { method: 'POST', headers, body: new Uint8Array(bytes) });
-  await reply.arrayBuffer();
+  await reply.arrayBuffer().catch(rethrow);
   const shared = target && { channel_id: target.channel, thread_ts: target.thread_ts };
-  await call('files.completeUploadExternal', () =>
-    client.apiCall('files.completeUploadExternal', { files: [{ id, title: name }], ...shared }),
-  );
+  await call('files.completeUploadExternal', () => {
+    requireHeld(target?.held);
+    return client.apiCall('files.completeUploadExternal', { files: [{ id, title: name }], ...shared });
+  });
   return id;
 }
 
@@ -81,7 +88,7 @@ async function transfer({ settings }: SlackApi, url: string, request: RequestIni
   const reply = await fetch(url, { ...request, signal }).catch(rethrow);
   if (reply.ok) return reply;
   await reply.body?.cancel();
-  throw new Error(`Slack answered HTTP ${reply.status} to a file transfer`);
+  throw new PlatformError('failed', `http_${reply.status}`, `Slack answered HTTP ${reply.status} to a file transfer`);
 }
 
 function isSlacks(url: URL, api: URL): boolean {

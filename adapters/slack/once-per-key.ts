@@ -1,5 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import type { SendOptions } from '../../src/conversation/place.js';
+import { PlatformError } from '../platform-error.js';
 
 type Attempt<T> = (uncertain: boolean) => Promise<T | undefined>;
 
@@ -18,4 +19,9 @@ export function oncePerKey<T>(): (options: SendOptions, attempt: Attempt<T>) => 
     attempts.set(key, result);
     return result;
   };
+}
+
+/** The last step before a post. A look-up cannot find what another process has yet to send, so that one must not send. */
+export function requireHeld(held: SendOptions['held']): void {
+  if (held?.() === false) throw new PlatformError('failed', 'not_held', 'Another process may be sending this by now');
 }

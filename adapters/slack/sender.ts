@@ -1,6 +1,8 @@
+import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
 import type { Card } from '../../cards/card.js';
 import { type SlackMessage, slackMessage, slackText } from '../../cards/render/slack.js';
+import { budget } from '../../src/agent/budget.js';
 import type { Place, SendOptions, Sent } from '../../src/conversation/place.js';
 import { dropIfRefused, offerCard, undeliverableIfRefused } from '../card-forms.js';
 import { chartImages } from '../chart-images.js';
@@ -10,7 +12,7 @@ import type { OutgoingFile, Surface, SurfaceContext } from '../surface.js';
 import { methodLimit, type SlackApi } from './api.js';
 import { imageNotReady, rethrow } from './errors.js';
 import { awaitProcessing, download, upload } from './files.js';
-import { oncePerKey } from './once-per-key.js';
+import { oncePerKey, requireHeld } from './once-per-key.js';
 import { slackTargets, type Target } from './target.js';
 
 const literal = { parse: 'none', link_names: false } as const;
@@ -29,6 +31,8 @@ export function slackSender(
   const charts = chartImages((bytes) => upload(api, { name: 'chart.png', bytes }), context, timeoutMs);
   const oneMessage = oncePerKey<Sent>();
   const oneFile = oncePerKey<true>();
+  /** For each progress card, what releases the edit that is kept for its answer. */
+  const owed = new LRUCache<string, () => void>({ max: 1_000, dispose: (release) => release() });
 
   function send(card: Card, place: Place, options: SendOptions): Promise<Sent | undefined> {
     const { key } = options;
@@ -39,16 +43,32 @@ export function slackSender(
       if (earlier) return earlier;
       const target = targets.quick(place);
       const limits = postLimits(target);
-      if (card.tone !== 'progress') return offer(card, (form) => pacer.run(limits, () => post(form, target, key)));
-      // Posting progress commits the answer to an update, and those are scarcer than posts.
-      if (!pacer.hasRoom(updateLimits)) return undefined;
-      const form = slackMessage(card, await charts.of(card));
-      return pacer.runIfRoom(limits, () => post(form, target, key)).catch(dropIfRefused);
+      if (card.tone !== 'progress') return offer(card, (form) => pacer.run(limits, () => post(form, target, options)));
+      return sendProgress(card, (form) => pacer.runIfRoom(limits, () => post(form, target, options)));
     });
   }
 
+  /** Posting progress commits the answer to an edit, and those are scarcer than posts. */
+  async function sendProgress(
+    card: Card,
+    deliver: (form: SlackMessage) => Promise<Sent | undefined>,
+  ): Promise<Sent | undefined> {
+    // Another process may be the one to answer, so the reservation has to end by itself too.
+    const release = pacer.reserve(updateLimits, budget.deadlineMs);
+    if (!release) return undefined;
+    const sent = await deliver(slackMessage(card, await charts.of(card))).catch(dropIfRefused);
+    if (sent) owed.set(`${sent.chatId}/${sent.messageId}`, release);
+    else release();
+    return sent;
+  }
+
   async function update(card: Card, message: Sent): Promise<void> {
-    if (card.tone !== 'progress') return offer(card, (form) => pacer.run(updateLimits, () => edit(form, message)));
+    if (card.tone !== 'progress') {
+      return offer(card, (form) => {
+        owed.delete(`${message.chatId}/${message.messageId}`);
+        return pacer.run(updateLimits, () => edit(form, message));
+      });
+    }
     const form = slackMessage(card, await charts.of(card));
     await pacer.runIfRoom(updateLimits, () => edit(form, message)).catch(dropIfRefused);
   }
@@ -56,7 +76,8 @@ export function slackSender(
   async function sendFile(file: OutgoingFile, place: Place, options: SendOptions): Promise<void> {
     await oneFile(options, async (uncertain) => {
       const earlier = uncertain && (await isThere(file, place));
-      if (!earlier) await upload(api, file, await targets.exact(place)).catch(undeliverableIfRefused);
+      if (!earlier)
+        await upload(api, file, { ...(await targets.exact(place)), held: options.held }).catch(undeliverableIfRefused);
       return true;
     });
   }
@@ -88,7 +109,8 @@ export function slackSender(
     });
   }
 
-  async function post({ text, blocks }: SlackMessage, target: Target, key: string): Promise<Sent> {
+  async function post({ text, blocks }: SlackMessage, target: Target, { key, held }: SendOptions): Promise<Sent> {
+    requireHeld(held);
     const metadata = { event_type: 'tabletalk_message', event_payload: { key } };
     const content = blocks.length > 0 ? { text, blocks } : { text };
     const reply = await client.chat.postMessage({ ...target, ...content, ...unadorned, metadata }).catch(rethrow);

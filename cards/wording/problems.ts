@@ -37,8 +37,12 @@ const texts: Record<ProblemCode, readonly [en: string, zh: string]> = {
   database_denied: ['My database account is not allowed to read this.', '数据库账号没有读取这些数据的权限。'],
   bad_file: ['I could not read that file.', '没能读取这个文件。'],
   parent_unread: [
-    'I could not read the message you replied to, which may hold a file. Try again, send me the file directly, or ask in a new message.',
-    '没能读取你回复的那条消息，里面可能有文件。请重试，或者把文件私聊发给我；如果与文件无关，请另发一条消息提问。',
+    'I could not read the message you replied to, which may hold a file. If your question is about one, try again or send me the file directly.',
+    '没能读取你回复的那条消息，里面可能有文件。如果问的是文件里的数据，请重试，或者把文件私聊发给我。',
+  ],
+  parent_hidden: [
+    'I am not allowed to read the message you replied to, which may hold a file. If your question is about one, send me the file directly. An admin can let me read such messages by giving the app the scope im:message.group_msg.',
+    '我没有权限读取你回复的那条消息，里面可能有文件。如果问的是文件里的数据，请把文件私聊发给我。管理员为应用开通 im:message.group_msg 权限后，我就能直接读取。',
   ],
   metric_invalid: ['These metrics cannot be computed that way.', '这些指标无法按这种方式计算。'],
   python_failed: ['The Python code for this analysis failed.', '这项分析的 Python 代码运行失败。'],
@@ -118,6 +122,7 @@ const complete: readonly ProblemCode[] = [
   'not_approver',
   'model_cut_off',
   'parent_unread',
+  'parent_hidden',
   'overloaded',
 ];
 

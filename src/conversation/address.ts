@@ -10,7 +10,7 @@ import type { Preference } from '../learning/preferences.js';
 import type { ProblemCode } from '../problem.js';
 import type { Agent } from '../workspace/agent.js';
 import type { Ask } from './answer.js';
-import { channelOf } from './desk.js';
+import { sourceOf } from './desk.js';
 import { importNotesFor } from './import-notes.js';
 import type { Letter } from './letter.js';
 import { offersFor } from './offers.js';
@@ -117,8 +117,7 @@ export async function address(visit: Visit, agent: Agent, state: Run['state'], a
 }
 
 export function gatheringOf({ desk, turn, place, identity }: Visit, agent: Agent): Gathering {
-  const source = { bot: turn.bot, directory: channelOf(desk, turn.bot).directory };
-  return { agent, asker: identity, people: desk.people, source, chatId: place.chatId };
+  return { agent, asker: identity, people: desk.people, source: sourceOf(desk, turn.bot), chatId: place.chatId };
 }
 
 /** An approval to see personal data was given to one person, also when a model repeats the data later. */

@@ -1,5 +1,5 @@
 import { type Language, languageOf } from '../language.js';
-import { Problem } from '../problem.js';
+import type { Problem } from '../problem.js';
 import type { Desk } from './desk.js';
 import type { ChatPlace, SendLetter } from './letter.js';
 import type { Turn, TurnEvent } from './turn.js';
@@ -10,8 +10,6 @@ export interface Question {
   readonly place: ChatPlace;
   readonly language: Language;
 }
-
-export const ourFault = (): Problem => new Problem('internal', 'Something went wrong on our side.');
 
 /** Ends a turn that was not worked out, with no look-up that could fail in its turn. */
 export function apologise(desk: Desk, turn: Turn, problem: Problem): Ending {

@@ -1,5 +1,5 @@
 import { Problem } from '../problem.js';
-import { channelOf } from './desk.js';
+import { channelOf, sourceOf } from './desk.js';
 import type { Lineage } from './memory.js';
 import type { Visit } from './visit.js';
 
@@ -30,8 +30,7 @@ export function homeChatOf({ place }: Visit, { own }: Lineage): string {
 
 /** A binding is for a chat's members. Unknown membership is one reason for a private answer, so it bars no follow-up. */
 function hasLeft({ desk, turn }: Visit, chatId: string): Promise<boolean> {
-  const source = { bot: turn.bot, directory: channelOf(desk, turn.bot).directory };
-  return desk.people.chat(source, chatId).then(
+  return desk.people.chat(sourceOf(desk, turn.bot), chatId).then(
     ({ members, open }) => !open && !members.includes(turn.event.senderId),
     () => false,
   );

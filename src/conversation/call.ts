@@ -6,9 +6,10 @@ import { LeaseLost } from '../store/turns.js';
 import type { Channel } from './channel.js';
 import { commandIn } from './command.js';
 import { channelOf, type Desk } from './desk.js';
+import { leaseMs } from './leases.js';
 import type { Reply } from './reply.js';
 import type { CallEvent } from './turn.js';
-import { leaseMs, type Worker } from './worker.js';
+import type { Worker } from './worker.js';
 
 /** A request whose caller waits for the reply. */
 export interface Call extends Pick<CallEvent, 'text' | 'sql' | 'query' | 'errand' | 'resume' | 'apiKey'> {

@@ -1,6 +1,7 @@
+import { ourFault } from '../problem.js';
 import type { Outgoing } from '../store/outbox.js';
 import { LeaseLost, type StoredTurn } from '../store/turns.js';
-import { apology, ourFault, type Question } from './apology.js';
+import { apology, type Question } from './apology.js';
 import { channelOf, type Desk } from './desk.js';
 import type { ChatPlace, Letter, SendLetter, UpdateLetter } from './letter.js';
 import { type Sent, Undeliverable } from './place.js';
@@ -106,17 +107,17 @@ async function post(desk: Desk, turn: StoredTurn, letter: Letter): Promise<void>
 /** The main letter shares its key with the progress card, so there is one message whichever of them arrived. */
 async function send(desk: Desk, turn: Turn, { bot, reply, place, main }: SendLetter): Promise<Sent | undefined> {
   const channel = channelOf(desk, bot);
-  const again = turn.attempts > 1;
-  if (!main || !turn.progress) return channel.send(reply, place, { key: main ? turn.id : reply.id, uncertain: again });
-  const sent =
-    turn.progress === 'tried' ? await channel.send(reply, place, { key: turn.id, uncertain: true }) : turn.progress;
+  const under = (key: string, uncertain: boolean = turn.attempts > 1): Promise<Sent | undefined> =>
+    channel.send(reply, place, { key, uncertain, held: turn.held });
+  if (!main || !turn.progress) return under(main ? turn.id : reply.id);
+  const sent = turn.progress === 'tried' ? await under(turn.id, true) : turn.progress;
   try {
     if (sent) await channel.update(reply, sent);
     return sent;
   } catch (error) {
     if (!(error instanceof Undeliverable)) throw error;
     // Someone deleted the progress card.
-    return channel.send(reply, place, { key: reply.id, uncertain: again });
+    return under(reply.id);
   }
 }
 

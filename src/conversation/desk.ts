@@ -24,3 +24,8 @@ export function channelOf(desk: Desk, bot: string): Channel {
   if (!channel) throw new Error(`The bot ${bot} is not running.`);
   return channel;
 }
+
+/** Where a bot's people are looked up. */
+export function sourceOf(desk: Desk, bot: string): Parameters<People['identify']>[0] {
+  return { bot, directory: channelOf(desk, bot).directory };
+}

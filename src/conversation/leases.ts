@@ -1,14 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Problem } from '../problem.js';
 import { repeat } from '../repeat.js';
-import { LeaseLost } from '../store/turns.js';
+import { LeaseLost, type StoredTurn } from '../store/turns.js';
 import type { Desk } from './desk.js';
 import type { Turn } from './turn.js';
 
 /** The turns that this process holds. */
 export interface Leases {
   /** Keeps a claimed turn's lease alive during `work`, and gives it up if that fails. */
-  holding(turn: Turn, work: (signal: AbortSignal) => Promise<void>): Promise<void>;
+  holding(turn: StoredTurn, work: (turn: StoredTurn, signal: AbortSignal) => Promise<void>): Promise<void>;
   stop(turnIds: readonly string[]): void;
   count(): number;
   /** False just after the store was out of reach, when leases have run out whose holders are still at work. */
@@ -26,21 +26,23 @@ const graceMs = 3 * heartbeatMs;
 const handOverMs = 2000;
 
 export function keepLeases({ store, now, log }: Desk): Leases {
-  const held = new Map<Turn, AbortController>();
+  const held = new Map<Turn, { readonly cancel: AbortController; renewedAt: number }>();
   const stopped = (): Problem => new Problem('stopped', 'Stopped by the person who asked.');
   let reachedAt = performance.now();
   let steadyFrom = 0;
+  const isRecent = (at: number): boolean => performance.now() - at < leaseMs / 2;
 
   async function heartbeat(): Promise<void> {
-    const mine = [...held];
+    const [mine, askedAt] = [[...held], performance.now()];
     if (mine.length === 0) await store.entries.get('heartbeat');
     const renewed = mine.length > 0 ? await store.turns.renew([...held.keys()], leaseMs) : [];
-    if (performance.now() - reachedAt > leaseMs / 2) steadyFrom = performance.now() + graceMs;
+    if (!isRecent(reachedAt)) steadyFrom = performance.now() + graceMs;
     reachedAt = performance.now();
     const leases = new Map(renewed.map((lease) => [lease.id, lease]));
-    for (const [{ id }, cancel] of mine) {
-      if (!leases.has(id)) cancel.abort(new LeaseLost(`Turn ${id} has passed to another worker.`));
-      else if (leases.get(id)?.stopped) cancel.abort(stopped());
+    for (const [{ id }, hold] of mine) {
+      if (leases.has(id)) hold.renewedAt = askedAt;
+      else hold.cancel.abort(new LeaseLost(`Turn ${id} has passed to another worker.`));
+      if (leases.get(id)?.stopped) hold.cancel.abort(stopped());
     }
   }
 
@@ -52,9 +54,10 @@ export function keepLeases({ store, now, log }: Desk): Leases {
     async holding(turn, work) {
       const cancel = new AbortController();
       if (turn.stopped) cancel.abort(stopped());
-      held.set(turn, cancel);
+      const hold = { cancel, renewedAt: performance.now() };
+      held.set(turn, hold);
       try {
-        await work(cancel.signal);
+        await work({ ...turn, held: () => isRecent(hold.renewedAt) }, cancel.signal);
       } catch (error) {
         // If this fails too, the lease has gone already or will run out.
         await store.turns.change(turn, { releaseUntil: now() }).catch(() => {});
@@ -64,13 +67,13 @@ export function keepLeases({ store, now, log }: Desk): Leases {
       }
     },
     stop(turnIds) {
-      for (const [{ id }, cancel] of held) if (turnIds.includes(id)) cancel.abort(stopped());
+      for (const [{ id }, { cancel }] of held) if (turnIds.includes(id)) cancel.abort(stopped());
     },
     count: () => held.size,
-    steady: () => performance.now() - reachedAt < leaseMs / 2 && performance.now() > steadyFrom,
+    steady: () => isRecent(reachedAt) && performance.now() > steadyFrom,
     async finish(patienceMs) {
       await untilIdle(patienceMs);
-      for (const [{ id }, cancel] of held) cancel.abort(new LeaseLost(`Turn ${id} is handed over at shutdown.`));
+      for (const [{ id }, { cancel }] of held) cancel.abort(new LeaseLost(`Turn ${id} is handed over at shutdown.`));
       await untilIdle(handOverMs);
     },
     close: repeat(heartbeatMs, heartbeat, log),

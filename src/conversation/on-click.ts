@@ -1,4 +1,3 @@
-import { isAmong } from '../access/person.js';
 import { planOf } from '../agent/plan/plan.js';
 import { type State, sameQuery } from '../agent/state.js';
 import { Problem } from '../problem.js';
@@ -10,6 +9,7 @@ import { lineageFrom } from './memory.js';
 import { bind } from './on-command.js';
 import { askWhatWasWrong, handOff, onComment, retryFor } from './on-feedback.js';
 import { unschedule } from './on-schedule.js';
+import { onMessage } from './on-text.js';
 import { type Action, readActionValue } from './reply.js';
 import { onVerdict } from './resume.js';
 import type { Turn } from './turn.js';
@@ -21,8 +21,7 @@ export async function onClick(visit: Visit, event: ClickEvent, card: Posted): Pr
   // A value that the card no longer offers is a double click, or made up.
   const action = value?.replyId === card.replyId ? card.actions[value.index] : undefined;
   if (!action || action.kind === 'stop') return silence;
-  const { store, workspace } = visit.desk;
-  const subject = await store.turns.get(card.turnId);
+  const subject = await visit.desk.store.turns.get(card.turnId);
   const ask = { lineage: lineageFrom(subject, event.senderId), action: action.kind, about: card.turnId };
   const input = event.input?.trim() ?? '';
 
@@ -32,7 +31,7 @@ export async function onClick(visit: Visit, event: ClickEvent, card: Posted): Pr
     case 'decide':
       return onVerdict(visit, card.turnId, action.verdict, input);
     case 'unschedule':
-      return unschedule(visit, action.id, isAmong(visit.identity, workspace.config().admins));
+      return unschedule(visit, action.id);
     case 'ask':
       return answer(visit, { ...ask, start: { question: action.text, asOf: event.at } });
     case 'corrected':
@@ -47,6 +46,8 @@ export async function onClick(visit: Visit, event: ClickEvent, card: Posted): Pr
         },
       });
   }
+  if (action.kind === 'regardless' && subject?.event.kind === 'message')
+    return onMessage(visit, { ...subject.event, files: [], rootId: undefined });
   if (!subject?.state) throw new Problem('expired', 'That answer is no longer stored.');
   switch (action.kind) {
     case 'reply':

@@ -8,7 +8,18 @@ import type { Posted } from './letter.js';
 import type { Lineage } from './memory.js';
 import { forget } from './on-preference.js';
 import { listSchedules } from './on-schedule.js';
-import { auditOf, type Ending, mainLetter, privateLetters, replyOf, say, silence, type Visit } from './visit.js';
+import {
+  auditOf,
+  type Ending,
+  isAdmin,
+  mainLetter,
+  privateLetters,
+  replyOf,
+  requireAdmin,
+  say,
+  silence,
+  type Visit,
+} from './visit.js';
 
 /** What people tell the bot itself. */
 export async function onCommand(visit: Visit, command: Command, text: string, lineage: Lineage): Promise<Ending> {
@@ -75,9 +86,8 @@ export async function onJoin(visit: Visit): Promise<Ending> {
 
 /** Someone's groups are their own business, so in a group chat this goes to them privately. */
 function whoami(visit: Visit): Ending {
-  const { identity, uncertain, turn, place, desk } = visit;
+  const { identity, uncertain, turn, place } = visit;
   const { name, email, memberOf, groups, outsider } = identity;
-  const admin = isAmong(identity, desk.workspace.config().admins);
   const content = {
     kind: 'whoami',
     id: turn.event.senderId,
@@ -85,7 +95,7 @@ function whoami(visit: Visit): Ending {
     email,
     memberOf,
     groups: Object.keys(groups),
-    admin,
+    admin: isAdmin(visit),
     outsider,
     uncertain,
   } as const;
@@ -108,8 +118,4 @@ async function signIn(visit: Visit): Promise<Ending> {
     letters: place.direct ? [mainLetter(visit, reply)] : privateLetters(visit, reply),
     audit: auditOf(visit, { action: 'console', outcome: 'sign_in' }),
   };
-}
-
-function requireAdmin({ identity, desk }: Visit): void {
-  if (!isAmong(identity, desk.workspace.config().admins)) throw new Problem('not_admin', 'Only an admin can do that.');
 }

@@ -1,14 +1,12 @@
-import { isAmong } from '../access/person.js';
 import type { State } from '../agent/state.js';
 import { digest } from '../digest.js';
 import { report } from '../learning/reviews.js';
-import { Problem } from '../problem.js';
 import { answer } from './answer.js';
 import { findPeople } from './find-people.js';
 import type { ChatPlace, Letter, Posted } from './letter.js';
 import { lineageFrom } from './memory.js';
 import type { RetryEvent, Turn } from './turn.js';
-import { type Ending, mainLetter, nameOf, replyOf, say, silence, type Visit } from './visit.js';
+import { type Ending, mainLetter, nameOf, replyOf, requireAdmin, say, silence, type Visit } from './visit.js';
 
 /** A 👎 opens a review item at once, and asks what was wrong. */
 export async function askWhatWasWrong(visit: Visit, subject: Turn): Promise<Letter> {
@@ -62,8 +60,8 @@ export async function handOff(visit: Visit, subject: Turn): Promise<Ending> {
 
 /** The answer goes to the asker, under the asker's grants; the admin sees none of it. */
 export function retryFor(visit: Visit, subject: Turn, place: ChatPlace): Ending {
-  const { desk, identity, turn } = visit;
-  if (!isAmong(identity, desk.workspace.config().admins)) throw new Problem('not_admin', 'Only an admin can do that.');
+  requireAdmin(visit);
+  const { desk, turn } = visit;
   const { bot, thread, rootId, event: asked } = subject;
   const event = {
     kind: 'retry',

@@ -12,7 +12,7 @@ import type { Ask } from './answer.js';
 import type { Desk } from './desk.js';
 import type { Lineage } from './memory.js';
 import { nobody } from './turn.js';
-import { type Ending, nameOf, say, type Visit } from './visit.js';
+import { type Ending, isAdmin, nameOf, say, type Visit } from './visit.js';
 
 /** How to start a turn whose message asks for a schedule or an alert; nothing if it asks for neither. */
 export function scheduleAskedIn(text: string, at: number, { own }: Lineage): Ask['start'] | undefined {
@@ -124,9 +124,9 @@ export async function listSchedules(visit: Visit): Promise<Ending> {
   return say(visit, content, { action: 'schedules' }, actions);
 }
 
-export async function unschedule(visit: Visit, id: string, mayCancelAny: boolean): Promise<Ending> {
+export async function unschedule(visit: Visit, id: string): Promise<Ending> {
   const schedule = await schedulesIn(visit.desk.store).get(id);
-  if (schedule && schedule.owner.id !== visit.turn.event.senderId && !mayCancelAny)
+  if (schedule && schedule.owner.id !== visit.turn.event.senderId && !isAdmin(visit))
     throw new Problem('not_admin', 'Only its owner or an admin can cancel it.');
   await cancelSchedule(visit.desk.store, id);
   return say(

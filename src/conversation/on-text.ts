@@ -1,54 +1,55 @@
-import { isTableFile } from '../datasources/file/file-kind.js';
+import { isSmallTalk } from '../agent/steps/screen.js';
 import { languageOf } from '../language.js';
 import { toRemember } from '../learning/preferences.js';
 import { Problem } from '../problem.js';
 import { type Ask, answer } from './answer.js';
 import { agentNameIn, homeChatOf } from './binding.js';
-import type { MessageEvent } from './chat-event.js';
+import type { MessageEvent, SharedFile } from './chat-event.js';
 import { answerClarification, optionIn } from './clarification.js';
 import { commandIn, verdictIn } from './command.js';
+import { filesAskedAbout } from './files-asked-about.js';
 import { questionLimit } from './inbox.js';
 import { type Lineage, lineageFrom, lineageOf } from './memory.js';
 import { onCommand } from './on-command.js';
 import { remember } from './on-preference.js';
 import { scheduleAskedIn } from './on-schedule.js';
-import { repliedFiles } from './replied-files.js';
 import { onVerdict } from './resume.js';
 import type { CallEvent } from './turn.js';
 import { onUpload } from './upload.js';
-import { type Ending, silence, type Visit } from './visit.js';
+import { type Ending, refuse, silence, type Visit } from './visit.js';
 
 /** A message in a chat: files, a standing wish, or whatever a caller could say too. */
 export async function onMessage(arrived: Visit, event: MessageEvent): Promise<Ending> {
+  const { text, at } = event;
   const overheard = !event.addressed;
   if (overheard && arrived.identity.outsider) return silence;
   const lineage = await lineageOf(arrived.desk.store, arrived.turn);
-  const visit = speaking(arrived, event.text, lineage);
-  const ask: Ask = {
-    start: { question: event.text, asOf: event.at, directOnly: overheard && !lineage.own },
-    lineage,
-    overheard,
-  };
+  const visit = speaking(arrived, text, lineage);
+  const bystander = overheard && !lineage.own;
+  const ask: Ask = { start: { question: text, asOf: at, directOnly: bystander }, lineage, overheard };
 
-  const files = event.files.filter(({ name }) => isTableFile(name));
-  if (files.length > 0 && !ask.start.directOnly) return onFiles(visit, { ...event, files }, ask);
-  if (files.length === 0) {
-    const replied = await repliedFiles(visit, event, lineage).catch((error: unknown) =>
-      overheard ? undefined : Promise.reject(error),
-    );
-    // Words about a file that the bot was not asked to read must not be answered from the database.
-    if (!replied || (overheard && replied.length > 0)) return silence;
-    if (replied.length > 0) return onFiles(visit, { ...event, files: replied }, ask);
-  }
-  if (event.files.length > 0 && !event.text.trim()) {
+  let files: readonly SharedFile[] = [];
+  try {
+    files = await filesAskedAbout(visit, event, lineage);
+  } catch (error) {
+    if (!(error instanceof Problem)) throw error;
     if (overheard) return silence;
-    throw new Problem('bad_file', 'I can read CSV, TSV, XLSX and Parquet files.');
+    if (!isSmallTalk(text)) return refuse(visit, error, text.trim() ? [{ kind: 'regardless' }] : []);
   }
-  const start =
-    ask.start.directOnly || event.text.length > questionLimit
-      ? undefined
-      : scheduleAskedIn(event.text, event.at, lineage);
-  return start ? answer(visit, { ...ask, start, action: 'schedule' }) : onWords(visit, event.text, ask);
+  try {
+    if (text.length > questionLimit) throw tooLong();
+    if (files.length > 0) {
+      // Words about a file that the bot was not asked to read must not be answered from the database.
+      const invited = !overheard || (!bystander && files.every((file) => event.files.includes(file)));
+      return invited ? await onFiles(visit, files, ask) : silence;
+    }
+    const start = bystander ? undefined : scheduleAskedIn(text, at, lineage);
+    return await (start ? answer(visit, { ...ask, start, action: 'schedule' }) : onWords(visit, text, ask));
+  } catch (error) {
+    // Someone who asked the bot nothing is refused nothing.
+    if (error instanceof Problem && (bystander || (overheard && isSmallTalk(text)))) return silence;
+    throw error;
+  }
 }
 
 export async function onCall(arrived: Visit, event: CallEvent): Promise<Ending> {
@@ -68,6 +69,7 @@ export async function onCall(arrived: Visit, event: CallEvent): Promise<Ending> 
   const visit = speaking(arrived, text, lineage);
   const { own } = lineage;
   const verdict = verdictIn(text);
+  if (text.length > questionLimit) throw tooLong();
   if (own?.state?.outcome?.kind !== 'approval' || !(verdict || resume)) return onWords(visit, text, { start, lineage });
   return onVerdict(
     { ...visit, language: own.state.language },
@@ -79,8 +81,6 @@ export async function onCall(arrived: Visit, event: CallEvent): Promise<Ending> 
 
 /** A command, a reply to what the bot is waiting for, or a question. */
 async function onWords(visit: Visit, text: string, ask: Ask): Promise<Ending> {
-  if (text.length > questionLimit)
-    throw new Problem('question_too_long', `A question may be ${questionLimit} characters long.`);
   const { lineage, overheard } = ask;
   const { own } = lineage;
   const waiting = own?.state?.outcome;
@@ -109,17 +109,13 @@ async function onWords(visit: Visit, text: string, ask: Ask): Promise<Ending> {
 }
 
 /** What was read comes first, and then the answer to any question that came with the files. */
-async function onFiles(visit: Visit, { files, text }: MessageEvent, ask: Ask): Promise<Ending> {
+async function onFiles(visit: Visit, files: readonly SharedFile[], ask: Ask): Promise<Ending> {
   const { desk, turn, place } = visit;
   const homeChat = homeChatOf(visit, ask.lineage);
   const upload = { id: turn.id, files, at: desk.now(), inGroup: !place.direct };
   const read = await onUpload(visit, upload, await desk.workspace.agent(await agentNameIn(visit, homeChat)), homeChat);
-  if (!text.trim()) return read;
-  const answered = await answer(visit, {
-    ...ask,
-    start: { ...ask.start, question: text.slice(0, questionLimit) },
-    upload,
-  });
+  if (!ask.start.question.trim()) return read;
+  const answered = await answer(visit, { ...ask, upload });
   const after = answered.letters.map((letter) =>
     letter.kind === 'aside' ? { ...letter, note: { ...letter.note, main: false } } : { ...letter, main: false },
   );
@@ -138,4 +134,8 @@ async function resumed({ desk, turn }: Visit, id: string): Promise<Lineage> {
   const waits = earlier?.bot === turn.bot && earlier.event.senderId === turn.event.senderId && earlier.state?.outcome;
   if (!waits) throw new Problem('expired', 'Nothing with that id is waiting for you.');
   return lineageFrom(earlier, turn.event.senderId);
+}
+
+function tooLong(): Problem {
+  return new Problem('question_too_long', `A question may be ${questionLimit} characters long.`);
 }

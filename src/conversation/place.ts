@@ -20,6 +20,8 @@ export interface SendOptions {
   readonly key: string;
   /** An earlier attempt with this key may have arrived. */
   readonly uncertain?: boolean;
+  /** False once another process may be about to send the same. Where keys are not the platform's own, ask it last thing. */
+  readonly held?: () => boolean;
 }
 
 /** The platform will never take this message, so trying again is pointless: the bot left the chat, say. */

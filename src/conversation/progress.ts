@@ -59,7 +59,9 @@ export async function showProgress(
   place: ChatPlace,
   language: Language,
 ): Promise<Turn['progress']> {
-  const { progress: card, id } = turn;
+  const { progress: card, id, held } = turn;
+  // Whoever has taken the turn over may have turned the card into the answer.
+  if (held?.() === false) return card;
   const channel = channelOf(desk, turn.bot);
   const reply: Reply = {
     id: progressId(id),
@@ -73,7 +75,7 @@ export async function showProgress(
   if (typeof card === 'object') return channel.update(reply, card).then(() => card);
   await desk.store.turns.change(turn, { progress: 'tried' });
   // A card that was dropped near a rate limit must not cost the answer a look-up and an edit.
-  const sent = (await channel.send(reply, place, { key: id, uncertain: card === 'tried' })) ?? card;
+  const sent = (await channel.send(reply, place, { key: id, uncertain: card === 'tried', held })) ?? card;
   await desk.store.turns.change(turn, { progress: sent ?? null });
   return sent;
 }

@@ -17,9 +17,9 @@ export function queuedCards(desk: Desk, leases: Leases): (by: Claimant) => Promi
 
   async function show(turn: Turn): Promise<void> {
     const question = questionOf(desk, turn.event);
-    const held = question && (await store.line.hold(turn, leaseMs));
-    if (!held) return;
-    await leases.holding(held, async () => {
+    const claimed = question && (await store.line.hold(turn, leaseMs));
+    if (!claimed) return;
+    await leases.holding(claimed, async (held) => {
       await showProgress(desk, held, 'queued', question.place, question.language);
       await store.turns.change(held, { releaseUntil: now() });
     });

@@ -4,7 +4,7 @@ import { Problem } from '../problem.js';
 import { schedulesIn } from '../schedules/schedule.js';
 import { LeaseLost } from '../store/turns.js';
 import { onApprovalEvent } from './approvers.js';
-import { channelOf, type Desk } from './desk.js';
+import { type Desk, sourceOf } from './desk.js';
 import type { ChatPlace } from './letter.js';
 import { onClick } from './on-click.js';
 import { onJoin } from './on-command.js';
@@ -90,7 +90,7 @@ export async function takeTurn(desk: Desk, turn: Turn, running: Running): Promis
 async function identify(desk: Desk, { bot, event }: Turn): Promise<Identified> {
   if ('outsider' in event && event.outsider)
     return { identity: { ...anyone, id: event.senderId, outsider: true }, uncertain: false };
-  const source = { bot, directory: channelOf(desk, bot).directory };
+  const source = sourceOf(desk, bot);
   const found = await desk.people.identify(source, event.senderId);
   if (!found.uncertain) return found;
   // Only the directory tells a guest from a member, so what `everyone` has needs some other proof of membership.

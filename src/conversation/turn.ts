@@ -80,6 +80,8 @@ export interface Turn extends NewTurn {
   readonly seq: number;
   readonly status: 'waiting' | 'sending' | 'done';
   readonly lease: string;
+  /** While it is worked on: whether the lease is known to last for some seconds more. */
+  readonly held?: () => boolean;
   readonly attempts: number;
   readonly stopped: boolean;
   /** The progress card that the answer is to replace; `tried` when it is not known to have arrived. */

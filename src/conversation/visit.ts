@@ -1,10 +1,11 @@
 import type { AuditRecord } from '../access/audit-record.js';
 import type { Identified } from '../access/people.js';
+import { isAmong } from '../access/person.js';
 import type { Keepsakes } from '../agent/context.js';
 import type { State } from '../agent/state.js';
 import { randomId } from '../digest.js';
 import type { Language } from '../language.js';
-import { Problem, type ProblemCode } from '../problem.js';
+import { ourFault, Problem, type ProblemCode } from '../problem.js';
 import type { Desk } from './desk.js';
 import type { ChatPlace, Letter, SendLetter } from './letter.js';
 import type { Memory } from './memory.js';
@@ -103,16 +104,24 @@ export function nameOf({ identity, turn }: Visit): string {
   return identity.name ?? identity.email ?? turn.event.senderId;
 }
 
-/** Ends a turn with a failure that was met before any data was touched. A bug's own message stays in the log. */
-export function refuse(visit: Visit, error: unknown): Ending {
-  const { code, message } =
-    error instanceof Problem ? error : new Problem('internal', 'Something went wrong on our side.');
+export function isAdmin({ identity, desk }: Visit): boolean {
+  return isAmong(identity, desk.workspace.config().admins);
+}
+
+export function requireAdmin(visit: Visit): void {
+  if (!isAdmin(visit)) throw new Problem('not_admin', 'Only an admin can do that.');
+}
+
+/** Ends a turn with a failure that was met before any data was touched. */
+export function refuse(visit: Visit, error: unknown, actions?: readonly Action[]): Ending {
+  const { code, message } = error instanceof Problem ? error : ourFault();
   const { event } = visit.turn;
   const question = 'text' in event ? event.text : undefined;
   return say(
     visit,
     { kind: 'failure', code, message, contacts: contactsFor(visit, code) },
     { action: 'ask', question },
+    actions,
   );
 }
 
@@ -125,6 +134,7 @@ const mendedByAdmins: readonly ProblemCode[] = [
   'blocked_topic',
   'token_budget',
   'not_admin',
+  'parent_hidden',
 ];
 
 /** Whom to ask. A platform id means nothing to a reader, so only addresses and group names are given. */

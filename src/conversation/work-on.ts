@@ -1,6 +1,7 @@
+import { ourFault } from '../problem.js';
 import { LeaseLost, type StoredTurn } from '../store/turns.js';
 import { type Facts, type TurnActivity, traced } from '../telemetry/traced.js';
-import { apologise, ourFault } from './apology.js';
+import { apologise } from './apology.js';
 import { deliver } from './deliver.js';
 import type { Desk } from './desk.js';
 import { startProgress } from './progress.js';

@@ -11,8 +11,6 @@ import { queuedCards } from './queued-cards.js';
 import { anyBot } from './turn.js';
 import { workOn } from './work-on.js';
 
-export { leaseMs };
-
 export interface Worker {
   /** Starts taking turns from the inbox, once the channels are open. A single `ask` never does. */
   begin(): Promise<void>;
@@ -50,7 +48,7 @@ export function startWorker(desk: Desk, { redis }: Shared): Worker {
   let isHome = false;
 
   const run = (turn: StoredTurn, at: Desk = desk): Promise<void> =>
-    leases.holding(turn, (signal) => workOn(at, turn, signal));
+    leases.holding(turn, (held, signal) => workOn(at, held, signal));
 
   async function takeNext(thread: string): Promise<void> {
     let turn: StoredTurn | undefined;

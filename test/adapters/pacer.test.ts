@@ -39,6 +39,17 @@ it('drops what may be dropped while there is still room for what may not', async
   expect(await settled([...optional, ...needed])).toEqual([0, 0, 0, undefined, undefined, 0, 0]);
 });
 
+it('counts a reserved call as spent until it is released or runs out', async () => {
+  const pacer = createPacer(true, clock);
+  const [release, ...others] = Array.from({ length: 4 }, () => pacer.reserve(limits('chat'), 5_000));
+  expect(others.map(Boolean)).toEqual([true, true, false]);
+  expect(await pacer.runIfRoom(limits('chat'), now)).toBeUndefined();
+  release?.();
+  expect(await settled([0, 1].map(() => pacer.runIfRoom(limits('chat'), now)))).toEqual([0, undefined]);
+  await vi.advanceTimersByTimeAsync(5_000);
+  expect(await settled([0, 1, 2].map(() => pacer.runIfRoom(limits('chat'), now)))).toEqual([5_000, 5_000, 5_000]);
+});
+
 it.each([
   ['narrowest', 0],
   ['widest', 30_001],

@@ -18,7 +18,9 @@ async function start(platform: string) {
   }
   const reply = (text: string, more = {}) => after(() => fake.say({ user: east, replyTo: posted, text, ...more }));
   const lookUps = () => fake.calls.filter(({ name }) => /^GET .*messages\/\*$|replies/.test(name)).length;
-  return { ...office, chat, posted, after, reply, lookUps };
+  const regardless = (user: typeof east) =>
+    after(() => fake.click({ user, message: fake.messages[fake.messages.length - 1], label: 'Answer without it' }));
+  return { ...office, regardless, chat, posted, after, reply, lookUps };
 }
 const read = expect.stringContaining('I read “stores”');
 const fromFile = expect.stringContaining('1,234');
@@ -73,11 +75,42 @@ it('follows a chain of quotes on Feishu to the file, and tells of one that was r
   expect(await quote(first.id)).toEqual([read, fromFile]);
   expect(await quote(second.id)).toEqual([fromFile]);
 
-  const { feishu } = fake as unknown as { feishu: { recalled: Set<string>; readsGroups: boolean } };
+  const { feishu } = fake as unknown as { feishu: { recalled: Set<string> } };
   feishu.recalled.add(posted.id);
   expect(await reply('revenue')).toEqual([unread]);
+});
 
-  feishu.readsGroups = false;
-  const other = await fake.say({ user: east, chat, text: 'Coffee?', mention: false });
-  expect(await reply('revenue', { replyTo: other })).toEqual([fromDatabase]);
+it('asks once in a thread whose first message Feishu hides, and answers from the database only when told to', async () => {
+  const { fake, reply, east, intern, regardless } = await start('feishu');
+  (fake as unknown as { feishu: { readsGroups: boolean } }).feishu.readsGroups = false;
+  expect(await reply('hello')).toEqual([expect.stringContaining('Ask me about your data')]);
+  expect(await reply('revenue')).toEqual([expect.stringMatching(/may hold a file.*im:message\.group_msg/s)]);
+  expect(await regardless(east)).toEqual([fromDatabase]);
+  expect(await reply('revenue')).toEqual([fromDatabase]);
+  expect(await reply('revenue', { user: intern })).toEqual([fromDatabase]);
+});
+
+it('does not answer a question that comes with, or replies to, a document from the database unasked', async () => {
+  const { fake, reply, after, east, south, chat, regardless } = await start('slack');
+  const [pdf, png] = ['q3.pdf', 'chart.png'].map((name) => ({ name, bytes: Buffer.from('x') }));
+  const refused = [expect.stringContaining('CSV, TSV, XLSX and Parquet')];
+  expect(await after(() => fake.say({ user: east, chat, text: 'revenue', file: pdf }))).toEqual(refused);
+  expect(await regardless(east)).toEqual([fromDatabase]);
+  const document = await fake.say({ user: south, chat, file: pdf, mention: false });
+  expect(await reply('revenue', { replyTo: document })).toEqual(refused);
+  expect(await after(() => fake.say({ user: east, chat, text: 'revenue', file: png }))).toEqual([fromDatabase]);
+});
+
+it('says nothing to a bystander’s file or long remark, nor to thanks once a file has expired', async () => {
+  const { fake, reply, east, intern, chat, clock } = await start('slack');
+  const replyTo = await fake.say({ user: east, chat, text: 'revenue' });
+  await fake.waitFor((message) => fake.isReply(message, replyTo));
+  expect(await reply('revenue', { replyTo, user: intern, mention: false, file })).toEqual([]);
+  expect(await reply('so '.repeat(2000), { replyTo, user: intern, mention: false })).toEqual([]);
+  expect(await reply('so '.repeat(2000), { replyTo, file })).toEqual([expect.stringContaining('too long')]);
+
+  expect(await reply('revenue')).toEqual([read, fromFile]);
+  clock.aheadMs += 25 * 3_600_000;
+  expect(await reply('thanks', { mention: false })).toEqual([]);
+  expect(await reply('revenue', { mention: false })).toEqual([expect.stringContaining('expired')]);
 });

@@ -43,7 +43,7 @@ describe.each(platforms)('a file dropped into %s', (platform) => {
       (await ask({ user: intern, file: { name: 'a.csv', bytes: Buffer.from('day,n\n01/02/2024,1\n') } })).text,
     ).toContain('01/02/2024');
     expect((await ask({ user: intern, file: { name: 'a.png', bytes: Buffer.from('x') } })).text).toContain(
-      'CSV, TSV, XLSX and Parquet',
+      'CSV、TSV、XLSX 和 Parquet',
     );
   });
 });

@@ -1,4 +1,7 @@
 import { describe, expect, it, onTestFinished } from 'vitest';
+import { deliver } from '../../src/conversation/deliver.js';
+import { keepLeases } from '../../src/conversation/leases.js';
+import { showProgress } from '../../src/conversation/progress.js';
 import { storeEnding } from '../../src/conversation/store-ending.js';
 import { mainLetter, replyOf } from '../../src/conversation/visit.js';
 import { digest } from '../../src/digest.js';
@@ -86,4 +89,26 @@ it('trips a failing model over to the fallback, even for calls that were already
   office.release();
   office.clock.aheadMs += 30_000;
   expect((await office.ask({ user: office.east, text: 'echo mended' })).text).not.toMatch(/spare/i);
+});
+
+it('neither posts nor edits for a turn whose lease it has not been able to renew', async () => {
+  const office = await officeFor('slack');
+  const { runtime } = office.service();
+  const { store } = runtime;
+  const cutOff = { ...store, turns: { ...store.turns, renew: () => Promise.reject(new Error('Out of reach')) } };
+  const leases = keepLeases({ ...runtime, store: cutOff });
+  onTestFinished(leases.close);
+  const claimed = (await store.turns.add(stored(office, {}), 60_000)) as StoredTurn;
+  const place = { kind: 'chat', chatId: claimed.event.chatId, direct: true } as const;
+
+  await leases.holding(claimed, async (turn, signal) => {
+    const progress = await showProgress(runtime, turn, 'thinking', place, 'en');
+    await expect.poll(() => turn.held?.(), { timeout: 20_000 }).toBe(false);
+    await showProgress(runtime, { ...turn, progress }, 'querying', place, 'en');
+    const letter = mainLetter({ turn, place }, replyOf({ turn, language: 'en' }, { kind: 'notice', topic: 'bound' }));
+    expect(await deliver(runtime, turn, [{ letter: { ...letter, main: false }, position: 0, tries: 0 }], signal)).toBe(
+      false,
+    );
+    expect(office.inbox(office.east).map(({ history }) => history.length)).toEqual([1]);
+  });
 });

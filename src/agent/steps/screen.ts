@@ -46,6 +46,12 @@ export async function screen(
     : { edge: 'question', question, mustApprove: ['asked'] };
 }
 
+/** A greeting, thanks or a call for help, which is about no data. */
+export function isSmallTalk(message: string): boolean {
+  const text = bare(message);
+  return text !== '' && Object.values(smallTalk).some((pattern) => pattern.test(text));
+}
+
 export function refuseBlocked(text: string, { blockedTopics }: AgentConfig): void {
   const words = ` ${phraseKey(text)} `;
   if (blockedTopics.some((topic) => words.includes(` ${phraseKey(topic)} `)))

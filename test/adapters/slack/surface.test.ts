@@ -31,7 +31,29 @@ it("keeps half of the workspace's updates for answers", async () => {
   for (let step = 0; step < 60; step++) await surface.update(progress, sent);
   expect(await surface.send(progress, { kind: 'person', personId: ana.id }, { key: 'b' })).toBeUndefined();
   await surface.update(textCard('Done'), sent);
-  expect([fake.messages[0].history.length, fake.messages[0].text, fake.overLimit()]).toEqual([27, 'Done', 0]);
+  expect([fake.messages[0].history.length, fake.messages[0].text, fake.overLimit()]).toEqual([26, 'Done', 0]);
+});
+
+it('posts no more progress cards than it can turn into answers at once', async () => {
+  const { fake, surface } = await botOnFake(slackFake, { paced: true });
+  const show = (key: string) =>
+    surface.send(textCard('Working…', 'progress'), { kind: 'chat', chatId: fake.addChat().id, direct: false }, { key });
+  const shown = (await Promise.all(Array.from({ length: 80 }, (_, key) => show(`${key}`)))).flatMap(
+    (sent) => sent ?? [],
+  );
+  expect(shown).toHaveLength(25);
+  await Promise.all(shown.map((sent) => surface.update(textCard('Done'), sent)));
+  expect([fake.messages.map(({ text }) => text), fake.overLimit()]).toEqual([Array(25).fill('Done'), 0]);
+});
+
+it('posts nothing once the turn may have passed to another process during a wait', async () => {
+  const { fake, surface, place } = await botOnFake(slackFake);
+  fake.fail('429', { on: 'send' });
+  const held = () => fake.calls.every(({ operation }) => operation !== 'send');
+  await expect(surface.send(textCard('Done'), place, { key: 'a', held })).rejects.toThrow('Another process');
+  const file = { name: 'a.csv', bytes: Buffer.from('a') };
+  await expect(surface.sendFile(file, place, { key: 'b', held })).rejects.toThrow('Another process');
+  expect(fake.messages).toEqual([]);
 });
 
 it.each(['warning', 'refresh_requested'])('loses no click while Slack replaces the socket: %s', async (reason) => {
