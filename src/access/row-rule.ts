@@ -1,15 +1,17 @@
 import type { Dialect } from '../datasources/dialect.js';
 import type { Schema, Table } from '../datasources/schema.js';
 import { checkAllowed } from '../guard/allow-list.js';
-import { applyEdits } from '../guard/edits.js';
-import { exposures } from '../guard/exposure.js';
+import { applyEdits, type Edit, textOf } from '../guard/edits.js';
+import { type Exposure, exposures } from '../guard/exposure.js';
 import { fullName } from '../guard/names.js';
 import { parseExpression, parseQuery } from '../guard/parse.js';
 import type { Policy } from '../guard/policy.js';
 import { quotedStrings } from '../guard/quoted-strings.js';
+import type { Reading } from '../guard/reading.js';
 import { resolve } from '../guard/resolve.js';
 import { cteEdits, tableEdits } from '../guard/rewrite.js';
 import { isToken, type Token, tokenize } from '../guard/tokens.js';
+import { withZoneCalls, zoneCalls } from '../guard/zone-calls.js';
 import { didYouMean } from '../nearest.js';
 import { Problem } from '../problem.js';
 import { bindValues } from './bind-values.js';
@@ -55,7 +57,16 @@ export function compileRule(source: string, table: Table, schema: Schema, dialec
   }
 
   const offset = parsed.tokens.length - plain.length - 1;
-  const fixed = [...strings, ...tableEdits(reading, exposures(reading).slice(1), dialect), ...cteEdits(reading)];
+  const exposed = exposures(reading, schema);
+  const [own, ...others] = exposed as [Exposure, ...Exposure[]];
+  const calls = zoneCalls(reading, exposed, schema);
+  const fixed = [
+    ...strings,
+    ...shiftsInPlace(own, reading),
+    ...tableEdits(reading, others, dialect),
+    ...cteEdits(reading),
+  ];
+  const condition = { from: offset - 1, to: parsed.tokens.length };
   let shrunk = 0;
   const placed = slots.map(({ attribute, from, to }) => {
     const at = offset + from - shrunk;
@@ -68,11 +79,21 @@ export function compileRule(source: string, table: Table, schema: Schema, dialec
     bind(valuesOf) {
       if (attributes.some((attribute) => valuesOf(attribute).length === 0)) return NO_ROWS;
       const alternatives = bindValues(placed, parsed.tokens, valuesOf, dialect).map((edits) =>
-        applyEdits(parsed.tokens, [{ from: 0, to: offset - 1, text: '' }, ...fixed, ...edits]),
+        applyEdits(parsed.tokens, withZoneCalls([...fixed, ...edits], calls, parsed.tokens), condition),
       );
       return alternatives.length === 1 ? alternatives.join('') : `(${alternatives.join(' OR ')})`;
     },
   };
+}
+
+/** The rule's own table cannot be put in a subquery, so its columns are converted where they stand. */
+function shiftsInPlace({ use, shifts }: Exposure, { references, tokens }: Reading): Edit[] {
+  return [...references].flatMap(([from, { source, fields, path }]) => {
+    const column = source?.use === use ? fields[0]?.origins[0]?.column.column : undefined;
+    const shift = column && shifts.get(column);
+    const to = (path.at(-1)?.token ?? from) + 1;
+    return shift ? { from, to, text: shift.read(textOf(tokens, from, to)) } : [];
+  });
 }
 
 function findSlots(tokens: readonly Token[]): Slot[] {

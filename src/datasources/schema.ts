@@ -35,6 +35,8 @@ export interface Table {
 export interface Schema {
   readonly defaultSchema: string;
   readonly tables: readonly Table[];
+  /** Set for a MySQL server that knows no zone by name, with the zone for which today's offset stands in, if it does. */
+  readonly noZoneTables?: { readonly offsetFor?: string };
 }
 
 export interface ColumnRef {

@@ -2,7 +2,6 @@ import type { Dialect } from '../datasources/dialect.js';
 import { findAtDepth, findClause } from './clauses.js';
 import { type Edit, insertion, textOf } from './edits.js';
 import { isAggregate } from './functions.js';
-
 import { afterGrouping, type Reading, type TableUse } from './reading.js';
 import { visitReferences } from './references.js';
 import { isToken } from './tokens.js';
@@ -12,7 +11,11 @@ import { findAll } from './tree.js';
 const MAX_NAME_LENGTH = 64;
 
 /** A result column that is named after its text would otherwise be headed by the row rule written into it. */
-export function keepColumnNames({ blocks, tokens }: Reading, edits: readonly Edit[], dialect: Dialect): Edit[] {
+export function keepColumnNames(
+  { blocks, tokens }: Reading,
+  edits: readonly Pick<Edit, 'from'>[],
+  dialect: Dialect,
+): Edit[] {
   if (!dialect.grammar.namesByText) return [];
   return blocks.flatMap(({ select }) => {
     if (select.token === undefined) return [];

@@ -1,11 +1,12 @@
 import type { Dialect } from '../datasources/dialect.js';
-import { findAtDepth, findClause } from './clauses.js';
+import { whereConjuncts } from './clauses.js';
 import { textOf } from './edits.js';
+import type { Exposure } from './exposure.js';
 import { aggregatesIn, isAggregate } from './functions.js';
 import type { Grammar } from './grammar.js';
 import type { Reading, TableUse } from './reading.js';
 import { isToken } from './tokens.js';
-import { columnPath, conjuncts, type Expr, findAll, groupKeys, itemExpr, type Query } from './tree.js';
+import { columnPath, type Expr, findAll, groupKeys, itemExpr, type Query } from './tree.js';
 
 const comparisons = new Map(Object.entries({ Eq: '=', NotEq: '<>', Lt: '<', LtEq: '<=', Gt: '>', GtEq: '>=' }));
 
@@ -34,9 +35,9 @@ export function needsBarrier({ blocks, query }: Reading, grammar: Grammar): bool
 }
 
 /** The WHERE clause's comparisons of a clear column with constants. Repeated behind the barrier, they use indexes. */
-export function safeConditions(use: TableUse, reading: Reading, dialect: Dialect): string[] {
-  if (dialect.grammar.comparisonsCanFail || !isConjunction(use, reading)) return [];
-  return conjuncts(use.block.select.selection)
+export function safeConditions({ use, shifts }: Exposure, reading: Reading, dialect: Dialect): string[] {
+  if (dialect.grammar.comparisonsCanFail) return [];
+  return whereConjuncts(use.block.select, reading.tokens)
     .flatMap(withMirror)
     .flatMap((condition) => {
       const { BinaryOp: binary, Between: between, In: among } = condition;
@@ -45,17 +46,10 @@ export function safeConditions(use: TableUse, reading: Reading, dialect: Dialect
       const policy = fields?.length === 1 && source?.use === use ? fields[0]?.origins[0]?.column : undefined;
       const test =
         policy?.clear === true &&
+        !shifts.has(policy.column) &&
         testText(condition, (operand) => constantText(operand, reading) ?? outerColumn(operand, use, reading, dialect));
       return test ? `${dialect.quoteName(policy.column.name)} ${test}` : [];
     });
-}
-
-/** The parser binds OR too tightly after some operators, so the tokens are asked. */
-function isConjunction({ block: { select } }: TableUse, { tokens }: Reading): boolean {
-  if (select.token === undefined) return false;
-  const where = findClause(tokens, select.token, select, 'where');
-  const or = findAtDepth(tokens, where, (at) => isToken(tokens[at], 'or', 'xor'));
-  return or >= findClause(tokens, where, select, 'group', 'having');
 }
 
 function withMirror(condition: Expr): Expr[] {

@@ -1,5 +1,5 @@
 import { isToken, type Token } from './tokens.js';
-import { findAll } from './tree.js';
+import { conjuncts, type Expr, findAll, type Select } from './tree.js';
 
 /** The tree has no positions for keywords, so clauses are found among the tokens at the depth of their SELECT. */
 export function findAtDepth(tokens: readonly Token[], start: number, wanted: (at: number) => boolean): number {
@@ -22,4 +22,12 @@ export function findClause(tokens: readonly Token[], start: number, select: unkn
     if (isToken(tokens[at], 'group', 'order')) return isToken(tokens[at + 1], 'by');
     return !(isToken(tokens[at - 1], 'distinct') && isToken(tokens[at - 2], 'is', 'not'));
   });
+}
+
+/** The conditions that every row must meet. The parser binds OR too tightly after some operators, so the tokens are asked. */
+export function whereConjuncts(select: Select, tokens: readonly Token[]): Expr[] {
+  if (select.token === undefined) return [];
+  const where = findClause(tokens, select.token, select, 'where');
+  const or = findAtDepth(tokens, where, (at) => isToken(tokens[at], 'or', 'xor'));
+  return or < findClause(tokens, where, select, 'group', 'having') ? [] : conjuncts(select.selection);
 }

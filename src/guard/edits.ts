@@ -11,16 +11,20 @@ export function insertion(before: number, text: string): Edit {
   return { from: before, to: before, text };
 }
 
-/** The statement's own text with the edits made, and one space wherever it had spaces or comments. */
-export function applyEdits(tokens: readonly Token[], edits: readonly Edit[]): string {
+/** The statement's own text, or a part of it, with the edits made, and one space wherever it had spaces or comments. */
+export function applyEdits(
+  tokens: readonly Token[],
+  edits: readonly Edit[],
+  part: Omit<Edit, 'text'> = { from: 0, to: tokens.length },
+): string {
   const parts: string[] = [];
-  let at = 0;
+  let at = part.from;
   for (const edit of edits.toSorted((a, b) => a.from - b.from || a.to - b.to)) {
     if (edit.from < at) throw new Error('Two edits to a statement overlap.');
     parts.push(textOf(tokens, at, edit.from), edit.text);
     at = edit.to;
   }
-  return [...parts, textOf(tokens, at, tokens.length)].filter((part) => part !== '').join(' ');
+  return [...parts, textOf(tokens, at, part.to)].filter(Boolean).join(' ');
 }
 
 export function textOf(tokens: readonly Token[], from: number, to: number): string {

@@ -1,8 +1,10 @@
+import type { Column, Schema } from '../datasources/schema.js';
 import { Problem } from '../problem.js';
 import { blur } from './names.js';
 import type { ColumnPolicy, Condition } from './policy.js';
 import type { Reading, Reference, TableUse } from './reading.js';
 import { findAll, namesIn } from './tree.js';
+import { type Shift, shiftsOf } from './zone-columns.js';
 
 /** What one mention of a table gives the statement. */
 export interface Exposure {
@@ -15,6 +17,7 @@ export interface Exposure {
   readonly conceals: boolean;
   readonly masked: readonly ColumnPolicy[];
   readonly revealed: readonly ColumnPolicy[];
+  readonly shifts: ReadonlyMap<Column, Shift>;
 }
 
 /** Other names for an integer primary key. */
@@ -24,7 +27,8 @@ const rowIds = ['rowid', '_rowid_', '_rowid', 'oid'].map(blur);
  * Which columns a statement might reach is judged from its words alone, so that no slip in following names through
  * scopes can uncover one. That finer reading only decides whether the answer would be right.
  */
-export function exposures({ uses, tokens, references, blocks }: Reading): Exposure[] {
+export function exposures(reading: Reading, schema: Schema): Exposure[] {
+  const { uses, tokens, references, blocks } = reading;
   const words = new Set(tokens.map((token) => blur(token.value)));
   const all = [...references.values()];
   const namesOf = (some: readonly Reference[]): Set<string> =>
@@ -68,6 +72,7 @@ export function exposures({ uses, tokens, references, blocks }: Reading): Exposu
       conceals: openEnded || reached.some(({ clear }) => clear !== true),
       masked: reached.filter((column) => isRead(column, use) && narrowed(column).clear !== true),
       revealed: reached.filter((column) => column.sensitive && column.clear !== false && mayRead(column)),
+      shifts: shiftsOf(use, reading, schema, reached),
     };
   });
 }

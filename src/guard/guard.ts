@@ -11,15 +11,17 @@ import type { Policy } from './policy.js';
 import { quotedStrings } from './quoted-strings.js';
 import { resolve } from './resolve.js';
 import { cteEdits, isWrapped, tableEdits } from './rewrite.js';
+import { withZoneCalls, zoneCalls } from './zone-calls.js';
 
 /** Clears one statement and rewrites it so that it can only read what the policy allows, or throws a `Problem`. */
 export function guard(sql: string, policy: Policy, authorship: Authorship): GuardedSql {
-  const { dialect } = policy;
+  const { dialect, schema } = policy;
   const parsed = parseQuery(sql, dialect.grammar);
   checkAllowed(parsed, dialect.grammar);
   const reading = resolve(parsed, policy);
   const strings = quotedStrings(reading, dialect);
-  const exposed = exposures(reading);
+  const exposed = exposures(reading, schema);
+  const calls = zoneCalls(reading, exposed, schema);
   const floors = groupFloors(reading, policy, authorship);
   const edits = [
     ...strings,
@@ -32,8 +34,9 @@ export function guard(sql: string, policy: Policy, authorship: Authorship): Guar
     ),
     ...floors,
   ];
+  const names = keepColumnNames(reading, [...edits, ...calls], dialect);
   const guarded: Omit<GuardedSql, symbol> = {
-    text: applyEdits(parsed.tokens, [...edits, ...keepColumnNames(reading, edits, dialect)]),
+    text: applyEdits(parsed.tokens, withZoneCalls([...edits, ...names], calls, parsed.tokens)),
     source: sql,
     tables: tableNames(exposed),
     limitedTables: tableNames(exposed.filter(({ limits }) => limits.length > 0)),

@@ -6,13 +6,14 @@ import { fullName } from './names.js';
 import type { ColumnPolicy } from './policy.js';
 import type { Reading, TableUse } from './reading.js';
 import { isToken } from './tokens.js';
-import { findAll, type Name, namesIn } from './tree.js';
+import { findAll, type Joined, type Name, namesIn } from './tree.js';
+import type { Shift } from './zone-columns.js';
 
 const MASK = '***';
 
 /** Whether the table has to be read through a subquery. */
-export function isWrapped({ use, limits, conceals }: Exposure): boolean {
-  return conceals || limits.length > 0 || use.policy.filter !== true;
+export function isWrapped({ use, limits, conceals, shifts }: Exposure): boolean {
+  return conceals || limits.length > 0 || use.policy.filter !== true || shifts.size > 0;
 }
 
 /** Puts each table's full name in its place, or a subquery that holds only what the person may see. */
@@ -57,30 +58,46 @@ function needsAlias({ name, quoted }: Name, { grammar }: Dialect): boolean {
 }
 
 function subquery(exposure: Exposure, table: string, barrier: boolean, reading: Reading, dialect: Dialect): string {
-  const { use, columns, limits } = exposure;
+  const { use, columns, limits, shifts } = exposure;
   const fenced = barrier && limits.length > 0;
   const conditions = [...limits, use.policy.filter].flatMap((condition) => (condition === true ? [] : condition.sql()));
-  if (fenced) conditions.push(...safeConditions(use, reading, dialect));
-  const list = columns.map((column) => cell(column, dialect)).join(', ') || '1 AS tabletalk_row';
-  const where = conditions.length > 0 ? ` WHERE ${conditions.join(' AND ')}` : '';
   const end = fenced ? dialect.grammar.barrier : !mergesSafely(exposure, reading) && dialect.grammar.unmerged;
+  if (end) conditions.push(...safeConditions(exposure, reading, dialect));
+  for (const [{ name }, { bounds }] of shifts)
+    conditions.push(...bounds.map((test) => `${dialect.quoteName(name)} ${test}`));
+  const list =
+    columns.map((column) => cell(column, shifts.get(column.column), dialect)).join(', ') || '1 AS tabletalk_row';
+  const where = conditions.length > 0 ? ` WHERE ${conditions.join(' AND ')}` : '';
   return `SELECT ${list} FROM ${table}${where}${end ? ` ${end}` : ''}`;
 }
 
-/** Merging goes wrong where engines rewrite most: in nested queries, roll-ups, windows, and joins on computed cells. */
-function mergesSafely({ columns, use: { block } }: Exposure, { blocks, query }: Reading): boolean {
-  const computed = columns.some(({ clear }) => clear !== true);
-  const rollsUp = (block.select.group_by.Expressions?.[1]?.length ?? 0) > 0;
-  return (
-    blocks.length === 1 && !rollsUp && findAll(query, 'over').length === 0 && !(computed && block.sources.length > 1)
-  );
+/**
+ * Merging goes wrong where engines rewrite most: in nested queries, roll-ups and windows, in joins on computed cells,
+ * and on the side of an outer join that is filled with NULL.
+ */
+function mergesSafely({ columns, shifts, use }: Exposure, { blocks, query }: Reading): boolean {
+  const { select, sources } = use.block;
+  const joinsComputed = sources.length > 1 && (shifts.size > 0 || columns.some(({ clear }) => clear !== true));
+  const rollsUp = (select.group_by.Expressions?.[1]?.length ?? 0) > 0;
+  return blocks.length === 1 && !rollsUp && findAll(query, 'over').length === 0 && !joinsComputed && !isOptional(use);
 }
 
-function cell({ column, present, clear }: ColumnPolicy, dialect: Dialect): string {
+/** Any table beside a RIGHT JOIN counts. */
+function isOptional({ node, block }: TableUse): boolean {
+  return findAll<NonNullable<Joined['joins']>>(block.select.from, 'joins')
+    .flat()
+    .some(({ relation, join_operator: operator }) => {
+      const [kind = ''] = Object.keys(operator as object);
+      return kind.startsWith('Right') || (kind.startsWith('Left') && findAll(relation, 'Table').includes(node));
+    });
+}
+
+function cell({ column, present, clear }: ColumnPolicy, shift: Shift | undefined, dialect: Dialect): string {
   const name = dialect.quoteName(column.name);
-  if (clear === true) return name;
+  const stored = shift?.read(name) ?? name;
+  if (clear === true) return shift ? `${stored} AS ${name}` : name;
   const masks = present === true || (present && (!clear || clear.key !== present.key));
-  const value = masks && column.type !== 'text' ? `CAST(${name} AS ${dialect.grammar.textType})` : name;
+  const value = masks && column.type !== 'text' ? `CAST(${stored} AS ${dialect.grammar.textType})` : stored;
   const shown = clear ? `WHEN ${clear.sql()} THEN ${value} ` : '';
   const where = typeof present === 'object' ? ` AND ${present.sql()}` : '';
   return `CASE ${shown}${masks ? `WHEN ${name} IS NOT NULL${where} THEN '${MASK}' ` : ''}END AS ${name}`;

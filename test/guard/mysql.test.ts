@@ -25,6 +25,8 @@ describe.skipIf(engine.missing)('the guard on mysql', () => {
     ['SELECT * FROM users LIMIT 1', true],
     ['SELECT status, sum(amount) FROM orders GROUP BY status WITH ROLLUP', false],
     ['SELECT o.id, u.phone FROM orders o LEFT JOIN users u ON u.id = o.user_id', false],
+    ['SELECT u.id, count(o.id) FROM users u LEFT JOIN orders o ON u.id = o.user_id GROUP BY u.id', false],
+    ['SELECT u.id FROM users u RIGHT JOIN orders o ON u.id = o.user_id', false],
   ])('lets MariaDB merge the subqueries of %s: %s', async (sql, merges) => {
     const { text } = reader.guard(sql, 'free');
     expect(text.includes('18446744073709551615')).toBe(!merges);

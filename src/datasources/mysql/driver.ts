@@ -17,7 +17,7 @@ export function openDriver(settings: DriverSettings): Driver {
     {
       dialect: mysqlDialect,
       connect: preferTls(url, (chosen: ServerUrl) => new MysqlSession(chosen, settings.timezone).connect()),
-      introspect: (read: ReadRows) => introspect(url.schemas, read),
+      introspect: (read: ReadRows) => introspect(url.schemas, settings.timezone, read),
       estimate,
       canWrite,
       problemOf: (error: Error, statement: string) => problemOf(error, statement, url.database),

@@ -5,9 +5,12 @@ import { mysqlDialect } from './dialect.js';
 
 const systemSchemas = ['information_schema', 'mysql', 'performance_schema', 'sys'];
 
-export async function introspect(listed: readonly string[], read: ReadRows): Promise<Schema> {
-  // The server's spelling, which may differ in case from the URL's.
-  const defaultSchema = (await read('SELECT DATABASE()'))[0]?.[0] ?? '';
+export async function introspect(listed: readonly string[], timezone: string, read: ReadRows): Promise<Schema> {
+  // The server's spelling of the database may differ in case from the URL's.
+  const [[database, sessionZone, converted] = []] = await read(
+    "SELECT DATABASE(), @@time_zone, CONVERT_TZ('2020-01-01', '+00:00', 'Etc/UTC')",
+  );
+  const defaultSchema = database ?? '';
   const list = (names: readonly string[]): string => [...new Set(names)].map(mysqlDialect.quoteText).join(', ');
   const named = defaultSchema ? `AND table_schema IN (${list([defaultSchema, ...listed])})` : '';
   const where = `WHERE table_schema NOT IN (${list(systemSchemas)}) ${named}`;
@@ -28,5 +31,8 @@ export async function introspect(listed: readonly string[], read: ReadRows): Pro
       referenced_table_schema, referenced_table_name, referenced_column_name, ordinal_position
     FROM information_schema.key_column_usage ${where} AND referenced_table_name IS NOT NULL
     ORDER BY id, n`;
-  return assembleSchema(defaultSchema, { tables, columns, keys }, read);
+  const schema = await assembleSchema(defaultSchema, { tables, columns, keys }, read);
+  if (/^[+-]/.test(sessionZone ?? '') && sessionZone !== timezone)
+    return { ...schema, noZoneTables: { offsetFor: timezone } };
+  return converted ? schema : { ...schema, noZoneTables: {} };
 }

@@ -1,6 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import { Temporal } from 'temporal-polyfill';
 import type { Period } from '../../time/period.js';
+import { FIRST_YEAR, transitionsOf, yearStart } from '../../time/zone-transitions.js';
 import type { CompileContext } from './scope.js';
 
 /** From `at`, on the clock of the zone being left, the other zone is `minutes` ahead. */
@@ -9,8 +10,6 @@ interface Change {
   readonly minutes: number;
 }
 
-/** With no start to go by, clock changes are followed from here: China's last summer time was in 1991. */
-const FIRST_YEAR = 1992;
 const YEARS_AHEAD = 10;
 /** A longer CASE is unreadable, and a few of them would pass the guard's limit on tokens. */
 const MAX_LISTED_CHANGES = 6;
@@ -96,12 +95,12 @@ function yearsOf({ start, end }: Period, today: string): readonly [first: number
 /** The difference as the first year begins, then each change in it. */
 function changesBetween(from: string, to: string, years: readonly [number, number]): readonly [Change, ...Change[]] {
   const key = [from, to, ...years].join(' ');
-  const changes = knownChanges.get(key) ?? findChanges(from, to, yearStart(years[0]), yearStart(years[1] + 1));
+  const changes = knownChanges.get(key) ?? findChanges(from, to, years[0], years[1] + 1);
   knownChanges.set(key, changes);
   return changes;
 }
 
-function findChanges(from: string, to: string, start: Temporal.Instant, end: Temporal.Instant): [Change, ...Change[]] {
+function findChanges(from: string, to: string, start: number, end: number): [Change, ...Change[]] {
   const offset = (zone: string, instant: Temporal.Instant): number =>
     instant.toZonedDateTimeISO(zone).offsetNanoseconds / 6e10;
   const changeAt = (instant: Temporal.Instant): Change => {
@@ -111,21 +110,7 @@ function findChanges(from: string, to: string, start: Temporal.Instant, end: Tem
     return { at: clockText(clock), minutes: Math.round(offset(to, instant) - offset(from, instant)) };
   };
   const instants = [from, to].flatMap((zone) => transitionsOf(zone, start, end)).sort(Temporal.Instant.compare);
-  const changes: [Change, ...Change[]] = [changeAt(start)];
+  const changes: [Change, ...Change[]] = [changeAt(yearStart(start))];
   for (const change of instants.map(changeAt)) if (change.minutes !== changes.at(-1)?.minutes) changes.push(change);
   return changes;
-}
-
-function transitionsOf(zone: string, start: Temporal.Instant, end: Temporal.Instant): Temporal.Instant[] {
-  const instants: Temporal.Instant[] = [];
-  let time = start.toZonedDateTimeISO(zone).getTimeZoneTransition('next');
-  while (time && time.epochMilliseconds < end.epochMilliseconds) {
-    instants.push(time.toInstant());
-    time = time.getTimeZoneTransition('next');
-  }
-  return instants;
-}
-
-function yearStart(year: number): Temporal.Instant {
-  return Temporal.Instant.fromEpochMilliseconds(Date.UTC(year, 0));
 }
