@@ -11,8 +11,9 @@ import type { State } from '../state.js';
 /** Understands the question in code, if every word of it is accounted for. */
 export async function match(state: State, context: Context): Promise<Move<'query' | 'plan' | 'unknown' | 'done'>> {
   const { reader, values, calendar, agent } = context;
-  const last = state.history.recent.at(-1)?.query;
-  const known = { values, calendar, previous: last?.kind === 'metric' ? last.query : undefined };
+  const last = state.history.recent.at(-1);
+  const previous = last?.query?.kind === 'metric' ? last.query.query : undefined;
+  const known = { values, calendar, previous, afterOther: last && !previous && !last.failed && !last.said };
   const found = await matchDirect(state.question, { ...known, model: reader.model });
   // Only a model can honour a preference that is more than the meaning of a word.
   const fussy = state.preferences.some(({ swap }) => !swap) && context.hasModel('sql') && !state.directOnly;

@@ -1,4 +1,4 @@
-import { numeralOf } from '../../results/numerals.js';
+import { numberOf } from '../../time/grammar/numerals.js';
 import type { Grain } from '../../time/period.js';
 
 /** The words of a question that ask for an analysis. */
@@ -71,7 +71,6 @@ const anomalies = words(
 /** "Why did it drop?" names nothing, and so leans on the last query. */
 const nothing =
   /^(?:[\s?!.,。]|\b(?:and|but|so|did|does|is|was|has|it|that|this|the|happen(?:ed)?|please)\b|[那这么样是会呢啊吗的了它]|分析|一下|帮我|请)*$/i;
-const counts = 'one two three four five six seven eight nine ten eleven twelve'.split(' ');
 const units: Readonly<Record<string, Grain>> = {
   天: 'day',
   周: 'week',
@@ -120,7 +119,7 @@ export function operatorIn(question: string): Operator | undefined {
   rest = rest.replace(phrase, ' ');
   const [number = '', unit = ''] = parts.map((part) => part.toLowerCase());
   if (number === '半') return done({ kind: 'forecast', horizon: { count: 6, unit: 'month' } });
-  const count = counts.indexOf(number) + 1 || numeralOf(number).value.toNumber();
+  const count = numberOf(number);
   return count >= 1 && count <= 366
     ? done({ kind: 'forecast', horizon: { count, unit: units[unit] ?? (unit as Grain) } })
     : undefined;

@@ -1,7 +1,7 @@
 import type { Grain } from '../../time/period.js';
 import type { MetricFilter } from '../metric-query.js';
 import type { Dimension, Metric } from '../model.js';
-import { countsThings, isAverage, isMoney } from './metric-traits.js';
+import { countsDistinct, countsThings, isAverage, isMoney } from './metric-traits.js';
 import { allOf, type Direction, type OfKind, type Token } from './token.js';
 import { insist } from './unsure.js';
 
@@ -31,6 +31,10 @@ export interface Selection {
   readonly negated: boolean;
   /** An exclusion that a closing word ends: 除华东以外. */
   readonly closed: boolean;
+  /** No "and" or "or" stands before its last value, which may therefore begin something else. */
+  readonly loose: boolean;
+  /** Said with a plain "not", which also begins a correction: "not East, South". */
+  readonly denied: boolean;
   readonly labelled: boolean;
   readonly capitalised: boolean;
   /** The table that a noun beside it names: "German customers". */
@@ -161,7 +165,9 @@ function selection(tokens: readonly Token[]): Phrase | false {
   if (!dimension || [...found, ...labels].some((token) => token.dimension !== dimension)) return false;
   const negations = allOf(tokens, 'not').length;
   if (negations > 1 || (has(tokens, 'outside') && negations === 0)) return false;
+  if (negations > 0 && has(tokens, 'versus')) return false;
   const [noun] = allOf(tokens, 'noun');
+  const lastTwo = tokens.filter(({ from }) => from >= (found.at(-2)?.from ?? 0));
   return {
     kind: 'filter',
     dimension,
@@ -170,6 +176,8 @@ function selection(tokens: readonly Token[]): Phrase | false {
     joiner: has(tokens, 'versus') ? 'versus' : has(tokens, 'or') ? 'or' : 'and',
     negated: has(tokens, 'not', 'aside'),
     closed: has(tokens, 'aside', 'outside'),
+    loose: found.length > 1 && !has(lastTwo, 'and', 'or'),
+    denied: allOf(tokens, 'not').some(({ key }) => /^(not|不 [是要看])$/.test(key)),
     labelled: labels.length > 0,
     capitalised: /^\p{Lu}/u.test(found[0]?.text ?? ''),
     ...(noun && { noun: noun.table }),
@@ -191,6 +199,8 @@ function groupings(tokens: readonly Token[]): Grouping[] | false {
   const nounBeside = (token: Token): string | undefined =>
     allOf([tokens[tokens.indexOf(token) - 1] ?? token, last ?? token], 'noun')[0]?.table;
   const how = howOf(tokens);
+  // 国 alone is as likely the end of a name that is not stored.
+  if (how === 'bare' && fields.some(({ key }) => /^[国省店]$/.test(key))) return false;
   const several = tokens.some(({ key }) => /些|几/.test(key));
   const singledOut = tokens[0]?.key === 'which of';
   return fields.map((token) => ({
@@ -216,10 +226,10 @@ function measure(tokens: readonly Token[]): Phrase | false {
   if (!token) return false;
   const { metric } = token;
   if (has(tokens, 'howmany', 'count') && !countsThings(metric)) return false;
-  if (tokens.some(({ key }) => key === 'how much')) return false;
+  if (tokens.some(({ key }) => key === 'how much' || key.startsWith('还'))) return false;
   if (countsOthers(tokens, metric)) return false;
   if (has(tokens, 'amount') && !isMoney(metric)) return false;
-  if (has(tokens, 'distinct') && !(metric.kind === 'table' && /\bdistinct\b/i.test(metric.sql))) return false;
+  if (has(tokens, 'distinct') && !countsDistinct(metric)) return false;
   if (has(tokens, 'total') && isAverage(metric)) return false;
   if (has(tokens, 'average') && !isAverage(metric)) return false;
   return { kind: 'measure', metric, by: has(tokens, 'by'), word: tokens.map(({ key }) => key).join(' ') };

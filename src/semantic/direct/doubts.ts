@@ -3,25 +3,34 @@ import type { Calendar } from '../../time/period.js';
 import { tableMetricsOf } from '../formula.js';
 import type { MetricQuery } from '../metric-query.js';
 import type { Metric, SemanticModel, TableMetric } from '../model.js';
+import { doubtAboutFillers } from './fillers.js';
 import type { Candidate } from './interpret.js';
 import { addsUp, countsRows, isLevel, isStatus } from './metric-traits.js';
 import { daysIn } from './timing.js';
 import { allOf } from './token.js';
+
+interface Setting {
+  readonly question: string;
+  readonly model: SemanticModel;
+  readonly values: Values;
+  readonly calendar: Calendar;
+  readonly previous?: MetricQuery;
+}
 
 // Beyond these, some group is likely to have no rows at all.
 const mostGroups = 20;
 const fewestDays = 28;
 
 /** Why a query that accounts for every word may still not be what was asked. Nothing, if there is no such doubt. */
-export async function doubtAbout(
-  candidate: Candidate,
-  { model, values, calendar }: { model: SemanticModel; values: Values; calendar: Calendar },
-): Promise<string | undefined> {
+export async function doubtAbout(candidate: Candidate, setting: Setting): Promise<string | undefined> {
+  const { model, values, calendar } = setting;
   const { query } = candidate;
   // "Bookings for next week" go by some other date than the day of booking, or ask for a forecast.
   if ((query.period?.start ?? '') > calendar.today) return 'Its period has not begun.';
   const metrics = model.metrics.filter(({ name }) => query.metrics.includes(name));
   const parts = tableMetricsOf(model, metrics);
+  const passedOver = doubtAboutFillers(candidate.tokens, metrics, setting);
+  if (passedOver) return passedOver;
   if (query.period || query.grain) {
     const level = metrics.find((metric) => isLevel(metric, model));
     if (level) return `${level.name} is a level, but its period would count only the rows dated in it.`;

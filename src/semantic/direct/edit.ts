@@ -3,7 +3,7 @@ import type { MetricQuery } from '../metric-query.js';
 import type { Metric, SemanticModel } from '../model.js';
 import { editFilters } from './edit-filters.js';
 import { editGroups, type Groups, groupsOf } from './edit-groups.js';
-import { isGain } from './metric-traits.js';
+import { isBalance, isGain } from './metric-traits.js';
 import { type Request, says } from './request.js';
 import { timingOf } from './timing.js';
 import { allOf } from './token.js';
@@ -25,7 +25,11 @@ export function edit(request: Request, base: MetricQuery, model: SemanticModel, 
 
   const named = allOf(request.clauses, 'period').map(({ period }) => period);
   const grain = request.groups.find((group) => group.grain)?.grain ?? base.grain;
-  const timing = timingOf(request.clauses, { base: { period: base.period, grain }, calendar });
+  const timing = timingOf(request.clauses, {
+    base: { period: request.ever ? undefined : base.period, grain },
+    calendar,
+  });
+  insist(!request.ever || (!timing.period && !isBalance(lead)), 'It is unclear what all time means for it.');
   let groups = editGroups(request, base, named.length > 1 ? undefined : timing.period);
   if (timing.grain && !groups.grain) groups = { fields: ['time', ...groups.fields], grain: timing.grain };
   const filters = editFilters(request, base, lead);
@@ -39,6 +43,7 @@ export function edit(request: Request, base: MetricQuery, model: SemanticModel, 
 
   const compare = timing.compare ?? base.compare;
   checkAccounted(request, groups, { ...base, metrics, compare: timing.compare });
+  checkInherited(request, base, groups);
   const by = groups.fields.filter((field) => field !== 'time');
   const grainAt = groups.fields.indexOf('time');
   return {
@@ -96,6 +101,21 @@ function editOrder(request: Request, base: MetricQuery, { fields }: Groups, metr
     !base.limitPer && fields.length === 1 && (request.groups.some(isSubject) || request.tie === 'instead');
   insist(same || (swapped && metrics.includes(by)), 'It may or may not keep the last ranking.');
   return { order, limit: base.limit, ...(base.limitPer && { limitPer: base.limitPer }) };
+}
+
+/** What a follow-up says must not be at odds with what it takes over. */
+function checkInherited({ clauses, filters }: Request, base: MetricQuery, { grain }: Groups): void {
+  const said = (words: RegExp): boolean => clauses.some((clause) => 'key' in clause && words.test(clause.key));
+  const named = allOf(clauses, 'period').length > 0;
+  insist(!base.period || !named || !said(/^(add|include|plus|带 上)$|加( 上)?$/), 'It may add to the last period.');
+  const soFar = said(/^to date$/) || (!grain && allOf(clauses, 'running').length > 0);
+  insist(!base.period || named || !soFar, 'It may mean all time or the last period.');
+  // "Which is lowest?" after the top three is one of those three.
+  insist(!base.limit || !said(/^(of th[oe]se|其 中)$|^which|^哪/), 'It may choose among the last rows.');
+  const excluded = filters.some(({ negated, dimension }) =>
+    base.filters?.some(({ field, op }) => !negated && op === 'not_in' && field === dimension.name),
+  );
+  insist(!excluded || !said(/^with$/), 'It may put back what was left out.');
 }
 
 /** Words that ask for something must have got it. */

@@ -24,6 +24,7 @@ interface Setting {
   readonly model: SemanticModel;
   readonly calendar: Calendar;
   readonly previous?: MetricQuery;
+  readonly afterOther?: boolean;
 }
 
 /** The queries that the readings make, and why the first that made none did not. */
@@ -50,6 +51,7 @@ function candidatesOf(tokens: readonly Token[], setting: Setting): Candidate[] {
     const halfRead = unresolved.some(({ from, to }) => from < group.to && group.from < to);
     insist(!halfRead || (request.ranking && group.kind === 'group'), 'It has a period that is not understood.');
   }
+  insist(!setting.afterOther || !request.tie, 'It follows an answer that only a model can edit.');
   const candidate = (base: MetricQuery, asked: Request = request): Candidate => ({
     query: edit(asked, base, model, calendar),
     followUp: base !== blankQuery,
@@ -82,12 +84,13 @@ function isFollowUp(request: Request, previous: MetricQuery): boolean {
   const { metrics, tie, groups, filters } = request;
   if (metrics.length === 0) {
     const parts = ['period', 'filter', 'group', 'top', 'threshold', 'sort', 'direction', 'total'] as const;
-    insist(says(request, ...parts, 'share', 'running', 'trend', 'compare', 'baseline'), 'It asks for nothing new.');
+    const asks = request.ever || says(request, ...parts, 'share', 'running', 'trend', 'compare', 'baseline');
+    insist(asks, 'It asks for nothing new.');
     // "Customers in Germany" asks for the customers.
     insist(tie || filters.every(({ noun }) => !noun), 'It may ask for a list.');
     return true;
   }
-  if ((tie && tie !== 'only') || allOf(request.clauses, 'period')[0]?.relative) return true;
+  if (tie || allOf(request.clauses, 'period')[0]?.relative) return true;
   // "Top 5 by orders" and "sort by orders" have a metric, but lean on the last query's rows.
   const leans = says(request, 'top', 'sort') || allOf(request.clauses, 'measure').some(({ by }) => by);
   return leans && groups.length === 0 && filters.length === 0 && (previous.by ?? previous.grain) !== undefined;

@@ -16,6 +16,8 @@ export interface Lexicon {
 
 export interface ValueBook {
   readonly dimension: Dimension;
+  /** So many values are names, of which some are everyday words by chance. */
+  readonly ofNames: boolean;
   readonly stored: PhraseBook<string>;
   readonly synonyms: PhraseBook<string>;
   /** Places as people say them: 上海 for 上海市, 海淀 for the 校区 named 海淀校区. */
@@ -23,6 +25,13 @@ export interface ValueBook {
 }
 
 const mostKinds = 50;
+/** As in 各国 and 哪家店. */
+const stubs = new Map([
+  ['国家', ['国']],
+  ['省份', ['省']],
+  ['门店', ['店']],
+  ['店铺', ['店']],
+]);
 
 type Phrase = readonly [string, Meaning];
 
@@ -38,6 +47,7 @@ export async function lexiconOf(model: SemanticModel, values: Values): Promise<L
     const stored = await values.ofDimension(dimension);
     return {
       dimension,
+      ofNames: stored.values.length > mostKinds,
       stored: storedOf(stored.values),
       synonyms: declaredOf(dimension),
       shortened: shortenedOf(dimension)(stored.values),
@@ -62,7 +72,7 @@ function nameBook(model: SemanticModel): PhraseBook<Meaning> {
     ...model.metrics.flatMap((metric) => wordsOf(metric).flatMap((word) => metricForms(word, metric))),
     ...model.dimensions.flatMap((dimension) =>
       wordsOf(dimension)
-        .flatMap(inflections)
+        .flatMap((word) => [...inflections(word), ...(stubs.get(word) ?? [])])
         .map((word) => dimensionPhrase(word, dimension)),
     ),
   ];
@@ -144,7 +154,10 @@ function metricForms(word: string, metric: Metric): Phrase[] {
     const verb =
       metric.kind === 'table' && /^([a-z]+ed)(?:_?(?:at|on|date|time))$/i.exec(metric.time?.column ?? '')?.[1];
     const dated = verb ? ['', 'were ', 'have been '].map((be) => `${things} ${be}${verb}`) : [];
-    const done = verb ? [verb.slice(0, -1), verb.slice(0, -2)].map((stem) => `${things} did we ${stem}`) : [];
+    const done = verb ? asked(things, verb) : [];
+    // "How many customers did we serve" for "customers served".
+    const [, whom, deed] = /^(.+s) ([a-z]{3,}ed)$/i.exec(word) ?? [];
+    const served = deed ? [`${whom} were ${deed}`, ...asked(whom, deed)] : [];
     const spaced = word.replace(/(?<=[a-z]{3})(?=(up|in|out)s$)/i, ' ');
     return [
       ...forms('metric', [
@@ -152,6 +165,7 @@ function metricForms(word: string, metric: Metric): Phrase[] {
         spaced,
         ...dated,
         ...done,
+        ...served,
         ...asSentence(things),
         ...asTimes(word),
         ...(unit ? [`多少${unit}`, `几${unit}`] : []),
@@ -171,6 +185,10 @@ function metricForms(word: string, metric: Metric): Phrase[] {
       ? ['额', '金额', '总额', '总金额', '多少钱', '了多少钱'].map((end) => stem + end)
       : [word, word.replace(/^average /i, 'avg ')].flatMap(inflections),
   );
+}
+
+function asked(things: string | undefined, verb: string): string[] {
+  return [`${things} have we ${verb}`, ...[-1, -2].map((end) => `${things} did we ${verb.slice(0, end)}`)];
 }
 
 /** Chinese asks "how many" between the verb and its object: 新增了多少客户 for 新增客户数. */
@@ -203,7 +221,7 @@ function storedForms(stored: readonly string[]): [string, string][] {
   if (stored.length > mostKinds) return stored.map((value) => [value, value]);
   const known = new Set(stored.map((value) => value.toLowerCase()));
   return stored.flatMap((value): [string, string][] => {
-    const plural = /[a-z]{4}$/.test(value) ? pluralize.plural(value) : value;
+    const plural = /[A-Za-z][a-z]{3}$/.test(value) ? pluralize.plural(value) : value;
     return known.has(plural.toLowerCase())
       ? [[value, value]]
       : [
@@ -215,12 +233,16 @@ function storedForms(stored: readonly string[]): [string, string][] {
 
 function shortForms(stored: readonly string[], dimension: Dimension): [string, string][] {
   const kinds = wordsOf(dimension).filter((word) => /^\p{Script=Han}+$/u.test(word));
-  return stored.flatMap((value): [string, string][] => {
+  const forms = stored.flatMap((value): [string, string][] => {
     const kind = kinds.find((word) => value.endsWith(word) && value.length >= word.length + 2);
     if (kind) return [[value.slice(0, -kind.length), value]];
-    const short = /^(\p{Script=Han}{2,3}?)(?:省|市|大区|地区|区域|区|自治区)$/u.exec(value)?.[1];
+    const short = /^(\p{Script=Han}{2,3}?)(?:省|市|大区|地区|区域|区|自治区|店)$/u.exec(value)?.[1];
     return short ? [[short, value]] : [];
   });
+  // 上海 is not 上海店 where there is a 上海二店 too. In order, the values that begin alike are neighbours.
+  const sorted = forms.length > 0 ? stored.toSorted() : [];
+  const neighbours = new Map(sorted.map((value, index) => [value, [sorted[index - 1], sorted[index + 1]]]));
+  return forms.filter(([short, value]) => !neighbours.get(value)?.some((other) => other?.startsWith(short)));
 }
 
 function synonymsOf(dimension: Dimension): [string, string][] {

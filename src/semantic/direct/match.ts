@@ -33,6 +33,8 @@ export interface MatchContext {
   readonly calendar: Calendar;
   /** The thread's last metric query, which a follow-up edits. */
   readonly previous?: MetricQuery;
+  /** The thread's last answer came from something else, such as a model's SQL, which no follow-up here can edit. */
+  readonly afterOther?: boolean;
 }
 
 // "Last months revenue", typed with no apostrophe; but not "in the last months" or "last years by region".
@@ -55,7 +57,7 @@ export async function matchDirect(asked: string, context: MatchContext): Promise
   const readings = readingsOf(question, lexicon, [...periods, ...closingPeriods(unresolved, calendar)]);
   const { candidates: found, reason } = interpret(readings, { ...context, question, unresolved });
   const candidates = withoutIdleCalendar(found, model);
-  const doubt = (await Promise.all(candidates.map((each) => doubtAbout(each, context)))).find(Boolean);
+  const doubt = (await Promise.all(candidates.map((each) => doubtAbout(each, { ...context, question })))).find(Boolean);
   return doubt ? none(doubt) : (decide(candidates, question, model) ?? none(reason));
 }
 

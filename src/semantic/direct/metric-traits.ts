@@ -8,6 +8,10 @@ export function countsRows(metric: Metric): boolean {
   return metric.kind === 'table' && /^\s*count\s*\([^()]*\)\s*$/i.test(metric.sql);
 }
 
+export function countsDistinct(metric: Metric): boolean {
+  return metric.kind === 'table' && /\bdistinct\b/i.test(metric.sql);
+}
+
 /** Whether "how many" fits: "how many sales" does not ask for their value in money. */
 export function countsThings(metric: Metric): boolean {
   if (metric.kind !== 'table' || metric.format !== 'number') return false;
@@ -48,6 +52,10 @@ export function isAverage(metric: Metric): boolean {
   return metric.kind === 'formula' && /\b(average|avg|mean)\b|均|单价/i.test(metric.names.join(' '));
 }
 
+export function isBalance(metric: Metric): boolean {
+  return metric.kind === 'table' && metric.overTime !== undefined;
+}
+
 /** Named like a stock, yet not declared as a snapshot: last month's "headcount" would be last month's hires. */
 export function isLevel(metric: Metric, model: SemanticModel): boolean {
   const named = metric.names.some((name) =>
@@ -57,9 +65,7 @@ export function isLevel(metric: Metric, model: SemanticModel): boolean {
   return (
     named &&
     !changes &&
-    tableMetricsOf(model, [metric]).some(
-      (part) => !part.overTime && !isAverage(part) && !/\bdistinct\b/i.test(part.sql),
-    )
+    tableMetricsOf(model, [metric]).some((part) => !part.overTime && !isAverage(part) && !countsDistinct(part))
   );
 }
 

@@ -1,8 +1,8 @@
 import { Decimal } from 'decimal.js';
+import { englishCardinal, numberOf } from '../../time/grammar/numerals.js';
 import type { Atom } from './atoms.js';
 import type { Meaning } from './token.js';
 
-const englishNumbers = 'one two three four five six seven eight nine ten eleven twelve'.split(' ');
 const chineseDigits = '一二三四五六七八九';
 const scales: Readonly<Record<string, number>> = {
   k: 1e3,
@@ -38,7 +38,7 @@ const units: Readonly<Record<string, string>> = {
 };
 
 const digits = String.raw`\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d+(?:\.\d+)?`;
-const words = `[${chineseDigits}]?十[${chineseDigits}]?|[${chineseDigits}两]|${englishNumbers.join('|')}|fifteen|twenty`;
+const words = `[${chineseDigits}]?十[${chineseDigits}]?|[${chineseDigits}两]|${englishCardinal}`;
 const number = new RegExp(
   `^([$¥€])?(${digits}|${words}) ?(${Object.keys(scales).join('|')})? ?(${Object.keys(units).join('|').replace('$', '\\$')})?$`,
 );
@@ -64,10 +64,5 @@ export function isSameCurrency(unit: string, metricUnit: string | undefined): bo
 }
 
 function figureOf(figure: string): string | number {
-  if (/^\d/.test(figure)) return figure.replaceAll(',', '');
-  const named = { 两: 2, fifteen: 15, twenty: 20 }[figure] ?? englishNumbers.indexOf(figure) + 1;
-  if (named > 0) return named;
-  const digit = (character: string | undefined): number => (character ? chineseDigits.indexOf(character) + 1 : 0);
-  const [tens, ones] = figure.split('十');
-  return ones === undefined ? digit(tens) : (digit(tens) || 1) * 10 + digit(ones);
+  return /^\d/.test(figure) ? figure.replaceAll(',', '') : numberOf(figure);
 }

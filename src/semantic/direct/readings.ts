@@ -21,6 +21,9 @@ const openers = /\b(need|want|send|provide|report on)\b|需 要|想 要|提 供/
 // Everyday words that are as likely to mean the department or status of that name, where there is one.
 const tellingFillers =
   /^(it|data|view|display|check|quick|received|placed|issued|handled|recorded|logged|report|summary|overview|收 到|数 据|统 计|展 示)$/;
+// "Lost revenue" is not the revenue of the band or the film called Lost.
+const modifiers =
+  /^(\w{3,}ed|lost|won|paid|live|active|open|future|direct|online|digital|organic|local|domestic|foreign|international|real|actual|potential|pending|missing|recurring|outstanding|extra|core|retail|wholesale|cash|credit|season|holiday)$/;
 
 /**
  * Every way to account for the whole text with as few phrases as possible, fillers left out.
@@ -73,7 +76,8 @@ export function stepsOf(text: string, lexicon: Lexicon, periods: readonly Closin
           const found = step(start, end, { kind: 'value', dimension: book.dimension, values });
           const dated =
             steps.some((each) => each.end === end && each.token.kind === 'period') && isNamedLikeGrain(book.dimension);
-          const plain = !dated && isOrdinary(ordinary, start, end) && !isWrittenAsName(found.token, values, text);
+          const everyday = isOrdinary(ordinary, start, end) || (book.ofNames && modifiers.test(found.token.key));
+          const plain = !dated && everyday && !isWrittenAsName(found.token, values, text);
           return plain ? step(start, end, { kind: 'code', dimension: book.dimension, values }) : found;
         }),
       );

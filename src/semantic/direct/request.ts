@@ -3,6 +3,7 @@ import type { Metric, SemanticModel } from '../model.js';
 import { routeBetween, toOneSteps } from '../route.js';
 import { phraseKey } from './atoms.js';
 import { type Clause, clausesOf, type Grouping, type Selection } from './clauses.js';
+import { withPeriodsJoined } from './listed-periods.js';
 import { countsRows } from './metric-traits.js';
 import { type Ranking, rankingOf } from './ranking.js';
 import { allOf, type Direction, type OfKind, type Token } from './token.js';
@@ -14,6 +15,8 @@ export interface Request {
   readonly clauses: readonly Clause[];
   /** How it ties itself to the last query: "what about", "also", "only", "instead". */
   readonly tie?: 'about' | 'also' | 'only' | 'instead';
+  /** It asks about all time. */
+  readonly ever: boolean;
   readonly metrics: readonly Metric[];
   readonly groups: readonly (Grouping & Clause)[];
   readonly filters: readonly Selection[];
@@ -27,7 +30,9 @@ export const says = (request: Pick<Request, 'clauses'>, ...kinds: Clause['kind']
   request.clauses.some((clause) => is(clause, ...kinds));
 
 export function requestOf(tokens: readonly Token[], text: string, model: SemanticModel): Request {
-  const clauses = withoutDeeds(withoutWhole(clausesOf(tokens)));
+  const clauses = withPeriodsJoined(
+    withoutDeeds(withoutWhole(clausesOf(tokens.filter(({ kind }) => kind !== 'ever')))),
+  );
   checkWordOrder(clauses, text);
   const keys = clauses.filter((clause) => isSortKey(clause, clauses));
   const measures = allOf(clauses, 'measure');
@@ -50,6 +55,7 @@ export function requestOf(tokens: readonly Token[], text: string, model: Semanti
   const request: Request = {
     clauses,
     tie: tieOf(clauses),
+    ever: allOf(tokens, 'ever').length > 0,
     metrics,
     groups,
     filters,
@@ -98,8 +104,8 @@ function asksForMeaning(clauses: readonly Clause[], text: string): boolean {
 
 /** "Show me the orders from Germany" and "comedy films" are not "how many". */
 function mayAskForRows(request: Request, text: string): boolean {
-  if (request.groups.length > 0 || says(request, 'total', 'howmany', 'howmuch', 'trend', 'compare', 'versus', 'share'))
-    return false;
+  const counts = request.ever || says(request, 'total', 'howmany', 'howmuch', 'trend', 'compare', 'versus', 'share');
+  if (counts || request.groups.length > 0) return false;
   return allOf(request.clauses, 'measure').some(({ metric, word, from }) => {
     if (
       metric.kind !== 'table' ||

@@ -36,6 +36,8 @@ export type Role =
   | 'amount'
   | 'average'
   | 'total'
+  /** No period, whatever the last query had. */
+  | 'ever'
   | 'sold'
   /** A verb that only ties the metric to whoever it is about: "did Mike process". */
   | 'deed'

@@ -15,7 +15,7 @@ const roles: Readonly<Record<Exclude<Role, 'term'>, string>> = {
     pull up|look at|look up|look like|looking|view|calculate|compute|what is|what was|what are|what were|what has|what have|what did|what does|what do|
     what's|whats|how is|how are|how was|how were|
     how's|how did|how does|how do|how has|how have|is|are|was|were|be|been|do|does|did|doing|has|have|had|the|a|an|our|we|we've|
-    there|it|its|their|them|this data|'s|'|"|“|”|「|」|(|)|make|made|generate|generated|generates|bring in|brought in|brings in|
+    there|it|its|their|them|this data|'s|'|"|“|”|「|」|(|)|make|makes|made|generate|generated|generates|bring in|brought in|brings in|
     made us|make us|take in|took in|gets|happened|occurred|handled|issued|recorded|i'm looking for|i am looking for|
     let me know|basis|rated|account for|accounts for|make up|quick|quickly|much of|earn|earned|come|came|comes|receive|received|placed|figure|figures|numbers|data|stats|=|
     morning!|morning,|good morning|good afternoon|hi there|hi team|hey team|hi all|cheers|many thanks|thanks a lot|thanks in advance|
@@ -40,7 +40,7 @@ const roles: Readonly<Record<Exclude<Role, 'term'>, string>> = {
   each: `each|each of|every|各|各个|每|每个|每一个|每位|每种|每款|每部|每类|每家|各家|各位|各种|各类|各大|不同|逐`,
   per: 'per',
   split: `breakdown|break|break down|break it down|break that down|down|split|distribution|分布|拆分|拆|分开看|拆开|细分|分组|划分|分类统计|维度`,
-  separately: 'respectively|separately|分别|各自|分开',
+  separately: 'respectively|separately|分别|各自|分开|各是|各为|各有',
   which: `which|which of|what|哪|哪一个|哪些|哪几个|哪种|哪类|哪款|什么|有哪些|${classifiers.replace(/[^|]+/g, '哪$&')}`,
   list: 'list|find|列出|列一下',
   // Never accounted for. They are listed so that a stored value with the same spelling is not taken for granted.
@@ -56,12 +56,13 @@ const roles: Readonly<Record<Exclude<Role, 'term'>, string>> = {
   outside: '外|后',
   place: 'market|类|级|型|系列|地区|区域|大区|区|市|省|市场',
   howmany: `how many|number of|count of|no. of|no of|num of|# of|#|${classifiers.replace(/[^|]+/g, '多少$&|几$&')}`,
-  howmuch: 'how much|多少',
+  howmuch: 'how much|多少|还有多少|还剩多少',
   count: 'count|counts|volume|数|数量|个数|笔数|总数|量|总量',
   amount: 'amount|amounts|金额|总额|总金额|多少钱',
   average: 'average|avg|mean|平均',
-  total: `total|totals|overall|altogether|combined|in all|sum of|all time|to date|
+  total: `total|totals|overall|altogether|combined|in all|sum of|to date|
     总|总共|一共|共|合计|总计|总和|总体|整体|汇总|加起来|加在一起|之和`,
+  ever: 'all time|of all time|for all time|of all times|历史累计|有史以来|不限时间',
   deed: 'handle|handles|process|processes|processed|achieve|achieves|achieved',
   sold: 'sold|sell|sells|卖|卖出|售出',
   piece: `${classifiers}|款|种|大|类|号`,

@@ -1,5 +1,14 @@
 import type { Clause } from './clauses.js';
-import { countsArrivals, countsRows, countsThings, isAboutSelling, isAverage, isMoney } from './metric-traits.js';
+import {
+  countsArrivals,
+  countsDistinct,
+  countsRows,
+  countsThings,
+  isAboutSelling,
+  isAverage,
+  isBalance,
+  isMoney,
+} from './metric-traits.js';
 import { allOf } from './token.js';
 import { insist } from './unsure.js';
 
@@ -45,7 +54,7 @@ const places: Partial<Record<Kind, (place: Place) => boolean>> = {
   trend: anywhere,
   // "Total resolution time" is not the average that the metric gives, though "overall" is.
   total: ({ clause, all }) =>
-    /^(overall|combined|all time|to date|总 体|整 体)$/.test(wordOf(clause)) ||
+    /^(overall|combined|to date|总 体|整 体)$/.test(wordOf(clause)) ||
     !allOf(all, 'measure').some(({ metric }) => isAverage(metric)),
   split: ({ clause, before, all }) => {
     if (wordOf(clause) === '分') return before?.kind === 'group' && before.how === 'by';
@@ -80,17 +89,24 @@ const places: Partial<Record<Kind, (place: Place) => boolean>> = {
     any(all, 'measure') &&
     allOf(all, 'measure').every(({ metric }) => isMoney(metric)),
   also: anywhere,
-  only: ({ before, after }) =>
-    (is(before, 'filter', 'period') && is(after, 'comma')) ||
-    is(after, 'filter', 'prep', 'period', 'top', 'measure', 'group', 'threshold') ||
-    !after,
+  only: ({ clause, before, after, all }) => {
+    // 只买图书的客户数 counts those who bought nothing else.
+    const people = allOf(all, 'measure').some(({ metric }) => countsDistinct(metric));
+    if (people && is(after, 'filter') && /^(only|只|仅)$/.test(wordOf(clause))) return false;
+    if (!after || (is(before, 'filter', 'period') && is(after, 'comma'))) return true;
+    return is(after, 'filter', 'prep', 'period', 'top', 'measure', 'group', 'threshold');
+  },
   instead: anywhere,
   chart: anywhere,
   draw: anywhere,
   period: anywhere,
   baseline: ({ all }) => any(all, 'versus', 'compare'),
   filter: ({ clause, after, all }) => {
-    if (clause.kind !== 'filter' || !clause.negated || clause.closed || is(after, 'comma')) return true;
+    if (clause.kind !== 'filter' || !clause.negated || clause.closed) return true;
+    // "Excluding Rock, Jazz revenue" and "not Rock, Jazz" may well ask for Jazz.
+    const leads = !is(after, 'comma') && any(all.slice(all.indexOf(clause)), 'measure', 'only', 'about');
+    if (clause.loose && (leads || clause.denied)) return false;
+    if (is(after, 'comma')) return true;
     // "Excluding Rock in Germany": the exclusion may or may not run on to the next value.
     const next = all.slice(all.indexOf(clause) + 1).find((other) => !is(other, 'prep', 'period'));
     return next?.kind !== 'filter' || next.negated;
@@ -125,8 +141,13 @@ const places: Partial<Record<Kind, (place: Place) => boolean>> = {
     wordOf(clause) === 'to' && ((after?.kind === 'filter' && after.noun !== undefined) || is(after, 'baseline')),
   between: ({ after, all }) => is(after, 'filter', 'period') && any(all, 'versus'),
   // 多少 asks for the metric, unless there is a list whose length it could ask for.
-  howmuch: ({ after, all }) =>
-    (is(after, 'measure') || !all.some(isSubject)) && !any(all, 'threshold') && any(all, 'measure', ...extras, 'about'),
+  howmuch: ({ clause, after, all }) => {
+    // 还有多少库存 is the stock, but 还有多少订单 are those still to be dealt with.
+    const balances = allOf(all, 'measure').map(({ metric }) => isBalance(metric));
+    if (wordOf(clause).startsWith('还') && (balances.length === 0 || balances.includes(false))) return false;
+    const asked = any(all, 'measure', ...extras, 'about');
+    return asked && (is(after, 'measure') || !all.some(isSubject)) && !any(all, 'threshold');
+  },
   who: ({ all }) => any(all, 'top') && all.some(isSubject),
   which: ({ clause, after, all }) => {
     if (wordOf(clause) === 'what' && (is(after, 'share') || (after?.kind === 'measure' && !countsRows(after.metric))))
@@ -140,7 +161,11 @@ const places: Partial<Record<Kind, (place: Place) => boolean>> = {
   // "How many Jazz tracks", 订单有多少笔.
   howmany: ({ clause, before, after, all }) => {
     if (before?.kind === 'measure' && isHan(clause)) return countsThings(before.metric) && !all.some(isSubject);
-    const next = all.slice(all.indexOf(clause) + 1).find((other) => !is(other, 'filter', 'added'));
+    const [next, object] = all.slice(all.indexOf(clause) + 1).filter((other) => !is(other, 'filter', 'added'));
+    if (wordOf(next) === 'in' && object?.kind === 'measure')
+      return (
+        is(after, 'filter') && object.word === 'stock' && isBalance(object.metric) && object.metric.format === 'number'
+      );
     return is(after, 'filter', 'added') && next?.kind === 'measure' && countsThings(next.metric);
   },
   sold: ({ all }) => any(all, 'measure') && allOf(all, 'measure').every(({ metric }) => isAboutSelling(metric)),
@@ -170,6 +195,10 @@ function checkMetricList(all: readonly Clause[], text: string): void {
       between.some((clause) => /^[+/]$/.test(wordOf(clause))) || any(all.slice(all.indexOf(measure)), 'total');
     insist(!sums, 'It may ask for arithmetic on its metrics.');
     insist(!measure.by && (joined || (spaced && between.length === 0)), 'Its metrics are not one list.');
+    // "What is the stock? And revenue last month?"
+    const twoQuestions = between.some((clause) => /^[.?!;。]$/.test(wordOf(clause)));
+    const later = all.slice(all.indexOf(measure));
+    insist(!twoQuestions || !any(later, 'period', 'filter', 'group', ...extras), 'It asks two questions.');
   }
 }
 

@@ -9,9 +9,9 @@ import { calendarOn, type Setting, settingFor } from '../../support/setting.js';
 
 const calendar = calendarOn('2026-11-18');
 const stored = {
-  account: Array.from({ length: 30 }, (_, index) => `Firm ${index}`),
-  plan: ['Pro', 'Enterprise'],
-  city: ['上海市', '杭州市'],
+  account: ['Lost', ...Array.from({ length: 60 }, (_, index) => `Firm ${index}`)],
+  plan: ['Pro', 'Enterprise', 'Team'],
+  city: ['上海市', '杭州市', '吉林市', '吉林省'],
   agent: ['May', 'Bob'],
   department: ['IT', 'Data'],
   priority: ['low', 'high'],
@@ -75,6 +75,37 @@ describe('questions whose words are all known', () => {
     'Pro processed tickets',
     'total resolution time',
     'resolution time amount',
+    'expenses for a cancelled order',
+    'excluding Pro, Enterprise tickets',
+    'tickets excluding Pro vs Enterprise',
+    'tickets > not Pro, Enterprise',
+    '不是上海，是杭州的工单数',
+    "What's MRR? And tickets last month?",
+    'seats issued last month',
+    '上个月收到多少MRR',
+    '这个月能有多少工单',
+    '上个月费用下了多少',
+    'show US expenses',
+    'lost MRR last month',
+    'top plan by tickets > what is its MRR',
+    'top plan by tickets > how did it do in May',
+    'tickets for Pro > how many signups did we get there',
+    'MRR for them last month',
+    'thanks Bob, tickets last month?',
+    'show Bob the expenses for October',
+    '给Bob看下上月工单数',
+    '吉林的工单数',
+    '还有多少工单',
+    'expenses in September > add October',
+    'expenses last month > to date',
+    '上个月费用 > 那累计工单数呢',
+    'all time MRR',
+    'all time tickets last month',
+    'top 3 accounts by tickets > which is lowest',
+    'top 3 accounts by tickets > 其中上海的',
+    'tickets excluding Pro > and with Pro?',
+    'tickets in Q1 and Q3',
+    'total expenses in September and October',
   ])('leaves "%s" to the model', async (dialogue) => {
     expect(await ask(dialogue)).toBeUndefined();
   });
@@ -106,9 +137,39 @@ describe('questions whose words are all known', () => {
     ['how many tickets did we open in May', 'Tickets · May 2026'],
     ['tickets > for Pro only?', 'Tickets · plan: Pro'],
     ['去年花了多少钱', 'Expenses · 2025'],
+    ['tickets by plan last month > all time', 'Tickets by plan'],
+    ['tickets last month > and all time expenses?', 'Expenses'],
+    ['上个月上海的工单数 > 其中Pro的工单数', 'Tickets · city: 上海市 · plan: Pro · October 2026'],
+    ['tickets and MRR last month > just tickets', 'Tickets · October 2026'],
+    ['how many tickets were there last month', 'Tickets · October 2026'],
+    ['hi, Pro tickets', 'Tickets · plan: Pro'],
+    ['MRR for Lost', 'MRR · account: Lost · latest value'],
+    ['resolution time for a Pro account', 'Resolution time · plan: Pro'],
+    ['top twenty five accounts by tickets', 'Top 25 accounts by tickets'],
+    ['上海还剩多少MRR', 'MRR · city: 上海市 · latest value'],
   ])('reads "%s"', async (dialogue, title) => {
     const query = await ask(dialogue);
     expect(query && queryText(query, describeQuery(query, reader.model), 'en')).toBe(title);
+  });
+
+  it('gives a row for each of the periods listed', async () => {
+    expect(await ask('9月和10月的费用各是多少')).toEqual({
+      metrics: ['expenses'],
+      grain: 'month',
+      period: { start: '2026-09-01', end: '2026-11-01', unit: 'month' },
+    });
+  });
+
+  it('leaves out a whole list that ends its clause', async () => {
+    expect((await ask('tickets excluding Pro, Team')).filters).toEqual([
+      { field: 'plan', op: 'not_in', values: ['Pro', 'Team'] },
+    ]);
+  });
+
+  it('does not follow up an answer that it cannot edit', async () => {
+    const after = (question) => matchDirect(question, { model: reader.model, values, calendar, afterOther: true });
+    expect((await after('and expenses?')).kind).toBe('none');
+    expect((await after('expenses')).query).toEqual({ metrics: ['expenses'] });
   });
 
   it('does not pass over a stored "new"', async () => {
