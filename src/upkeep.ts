@@ -1,10 +1,12 @@
+import { noteKeyHolders } from './access/leavers.js';
 import { anyone } from './access/people.js';
 import type { Desk } from './conversation/desk.js';
 import { repeat } from './repeat.js';
 import type { Agent } from './workspace/agent.js';
 
 /** The background work of a long-running process. Returns the way to stop it. */
-export function startUpkeep({ workspace, people, store, log }: Desk): () => Promise<void> {
+export function startUpkeep(desk: Desk): () => Promise<void> {
+  const { workspace, people, store, log } = desk;
   const warmed = new WeakSet<Agent>();
   const stopping = new AbortController();
 
@@ -24,6 +26,7 @@ export function startUpkeep({ workspace, people, store, log }: Desk): () => Prom
     repeat(10_000, workspace.refresh, log),
     repeat(10_000, warmAgents, log, 0),
     repeat(10 * 60_000, () => store.prune(workspace.config().keep, stopping.signal), log, 10_000),
+    repeat(10 * 60_000, () => noteKeyHolders(desk, stopping.signal), log, 10_000),
   ];
   return async () => {
     stopping.abort();

@@ -1,4 +1,5 @@
 import { LRUCache } from 'lru-cache';
+import { overBlips } from '../blips.js';
 import type { GroupConfig } from '../config/config.js';
 import { digest } from '../digest.js';
 import type { Log } from '../log.js';
@@ -70,7 +71,10 @@ export function openPeople(workspace: Workspace, now: () => number, log: Log): P
   return {
     async identify({ bot, directory }, id) {
       try {
-        const person = await persons.get(`${bot} ${id}`, () => directory.person(id));
+        const person = await persons.get(
+          `${bot} ${id}`,
+          patiently(() => directory.person(id)),
+        );
         standings.set(`${bot} ${id}`, !person.outsider);
         return { identity: person.outsider ? { ...person, groups: {} } : await withGroups(person), uncertain: false };
       } catch (error) {
@@ -79,18 +83,31 @@ export function openPeople(workspace: Workspace, now: () => number, log: Log): P
       }
     },
     wasMember: (bot, id) => standings.get(`${bot} ${id}`) ?? false,
-    chat: ({ bot, directory }, chatId) => chats.get(`${bot} ${chatId}`, () => directory.chat(chatId)),
+    chat: ({ bot, directory }, chatId) =>
+      chats.get(
+        `${bot} ${chatId}`,
+        patiently(() => directory.chat(chatId)),
+      ),
     membersChanged: (bot, chatId) => chats.forget(`${bot} ${chatId}`),
     async expand(references) {
       const { groups } = workspace.config();
       const expanded: string[] = [];
       for (const reference of references) {
-        const group = groups[reference];
+        const group = Object.hasOwn(groups, reference) && groups[reference];
         expanded.push(...(group ? [...group.members, ...((await rosterOf(group))?.keys() ?? [])] : [reference]));
       }
       return [...new Set(expanded.map(normalReference))];
     },
-    peopleIn: ({ bot, directory }, reference) => crowds.get(`${bot} ${reference}`, () => directory.peopleIn(reference)),
+    peopleIn: ({ bot, directory }, reference) =>
+      crowds.get(
+        `${bot} ${reference}`,
+        patiently(() => directory.peopleIn(reference)),
+      ),
     refresh: async () => void (await Promise.all([persons, crowds, chats, rosters].map((cache) => cache.refresh()))),
   };
+}
+
+/** A platform's passing failure would otherwise cost a person their grants for that question. */
+function patiently<T>(lookUp: () => Promise<T>): () => Promise<T> {
+  return () => overBlips(lookUp, [150, 600]);
 }

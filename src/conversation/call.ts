@@ -1,4 +1,5 @@
 import type { Directory } from '../access/directory.js';
+import { hasLeft } from '../access/leavers.js';
 import type { Identified } from '../access/people.js';
 import { digest, randomId } from '../digest.js';
 import { Problem } from '../problem.js';
@@ -122,8 +123,9 @@ async function waitingFor({ store }: Desk, request: Call, id: string): Promise<C
 function directoryFor(desk: Desk, via: Call['via']): Directory {
   const { workspace, people } = desk;
   const person: Directory['person'] = async (email) => {
-    const { bots, groups, agents } = workspace.config();
     if (await hasLeft(desk, email)) return { id: email, email, memberOf: [], outsider: true };
+    if (via === 'mcp') return callers.person(email);
+    const { bots, groups, agents } = workspace.config();
     const rules = Object.values(agents).map(({ access, approval }) => [access, approval.approvers]);
     const named = JSON.stringify([rules, await people.expand(Object.keys(groups))]);
     const asked = Object.entries(bots).filter(
@@ -139,20 +141,5 @@ function directoryFor(desk: Desk, via: Call['via']): Directory {
     const memberOf = accounts.flatMap((account) => [account.id, ...account.memberOf]);
     return { id: email, ...accounts[0], email, memberOf, outsider: false };
   };
-  return via === 'api' ? { ...callers, person } : callers;
-}
-
-/** Some bot knows the address as deactivated, and none as active. One that no platform knows is a service's. */
-async function hasLeft({ channels, workspace, log }: Desk, email: string): Promise<boolean> {
-  const directories = Object.keys(workspace.config().bots).flatMap((bot) => channels.get(bot)?.directory ?? []);
-  const any = async (ask: (directory: Directory) => Promise<boolean> | undefined): Promise<boolean> => {
-    const answers = directories.map((directory) =>
-      ask(directory)?.catch((error: unknown) => log.warn({ err: error }, 'A key’s person could not be looked up')),
-    );
-    return (await Promise.all(answers)).includes(true);
-  };
-  return (
-    !(await any((directory) => directory.peopleIn(email).then((ids) => ids.length > 0))) &&
-    any((directory) => directory.hasDeactivated?.(email))
-  );
+  return via === 'cli' ? callers : { ...callers, person };
 }

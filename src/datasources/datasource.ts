@@ -1,4 +1,4 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import { overBlips } from '../blips.js';
 import type { DatasourceConfig } from '../config/config.js';
 import { digest } from '../digest.js';
 import type { GuardedSql } from '../guard/guarded-sql.js';
@@ -79,25 +79,14 @@ export function datasourceOn(
     },
     run: (sql, { fresh, version, signal, ...limits } = {}) =>
       cached(digest(source, sql.text, version, limits), { fresh, signal }, (wanted) =>
-        overBlips(() => limit(wanted, () => query(sql, { ...limits, signal: wanted }))),
+        overCuts(() => limit(wanted, () => query(sql, { ...limits, signal: wanted }))),
       ),
-    estimate: (sql) => overBlips(() => limit(undefined, () => driver.estimate(sql))),
+    estimate: (sql) => overCuts(() => limit(undefined, () => driver.estimate(sql))),
     close: () => driver.close(),
   };
 }
 
-const blipMs = 1000;
-
 /** A failover or a proxy's restart cuts connections for a moment, and a read is safe to repeat. */
-async function overBlips<T>(read: () => Promise<T>): Promise<T> {
-  const began = performance.now();
-  try {
-    return await read();
-  } catch (error) {
-    const cut = error instanceof Problem && error.code === 'database_unreachable';
-    // A failure that took long was a timeout, which a second try would only double.
-    if (!cut || performance.now() - began > blipMs) throw error;
-    await sleep(blipMs);
-    return read();
-  }
+function overCuts<T>(read: () => Promise<T>): Promise<T> {
+  return overBlips(read, [1000], (error) => error instanceof Problem && error.code === 'database_unreachable');
 }

@@ -1,0 +1,42 @@
+import { expect, it, onTestFinished } from 'vitest';
+import { hasLeft, noteKeyHolders } from '../../src/access/leavers.js';
+import { identifyCaller } from '../../src/conversation/call.js';
+import { clientOf } from '../adapters/web/api/client.js';
+import { firmAccess } from '../support/firm.js';
+import { openOffice, platforms } from '../support/office.js';
+
+async function open(platform: string) {
+  const office = await openOffice(platform, { agent: { access: firmAccess } });
+  onTestFinished(office.close);
+  return office;
+}
+
+it.each(platforms)(
+  'keeps a person’s grants through a moment’s failure of %s, and gives no more after it',
+  async (platform) => {
+    const { fake, east, finance, ask } = await open(platform);
+    fake.fail('500', { on: 'lookup', times: 2 });
+    expect((await ask({ user: east, text: 'revenue' })).text).toContain('600.60');
+    fake.fail('500', { on: 'lookup', times: 1000 });
+    expect((await ask({ user: finance, text: 'revenue' })).text).not.toContain('6,601');
+  },
+);
+
+it('refuses the key of a leaver known only by a Feishu Mail address, after a restart and in an outage', async () => {
+  const { fake, service, restart } = await open('feishu');
+  fake.feishu.mailDomain = 'example.com';
+  const leaver = fake.addUser({ email: 'gone@example.com', departments: ['sales'] });
+  await clientOf(service(), 'gone');
+  await noteKeyHolders(service().runtime);
+  expect(await hasLeft(service().runtime, 'gone@example.com')).toBe(false);
+  Object.assign(leaver, { deactivated: true });
+  await restart();
+
+  const [gone, reports] = [await clientOf(service(), 'gone'), await clientOf(service(), 'reports')];
+  expect(await gone.ask({ text: 'list price' })).toMatchObject({ error: { code: 'outsider' } });
+  expect(await reports.ask({ text: 'list price' })).toMatchObject({ status: 'answered' });
+  fake.fail('500', { on: 'lookup', times: 1000 });
+  expect(await hasLeft(service().runtime, 'gone@example.com')).toBe(true);
+  const overStdio = { ...service().runtime, channels: new Map() };
+  expect((await identifyCaller(overStdio, { via: 'mcp', as: 'gone@example.com' })).identity.outsider).toBe(true);
+});
