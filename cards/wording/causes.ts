@@ -1,7 +1,6 @@
-/**
- * The causes that ordinary use meets, keyed by the `Problem`'s own message as in a gettext catalogue.
- * `{}` stands for a value, and `$1` for the first of them. The first entry that fits is used.
- */
+import { catalogue } from './catalogue.js';
+
+/** The causes that ordinary use meets, keyed by the `Problem`'s own message. */
 export const chineseCauses: Readonly<Record<string, string>> = {
   // Approvals
   'The request was rejected by {}.': '$1 拒绝了这项申请。',
@@ -44,6 +43,8 @@ export const chineseCauses: Readonly<Record<string, string>> = {
   'An uploaded file does not change, so there is nothing to repeat.': '上传的文件不会更新，所以不需要定时推送或提醒。',
   'A schedule was cancelled, because this chat is no longer bound to its agent.':
     '这个会话不再绑定原来的助手，有一项订阅已被取消。',
+  'A schedule did not run, because its agent is no longer configured.':
+    '配置里已没有原来的助手，有一项订阅这次没有运行。',
   'With no model, I can only remember which metric a word means: "remember that by revenue I mean net revenue".':
     '还没有配置大模型，我只能记住某个词指哪个指标，比如“记住我说的销售额是指净收入”。',
   'I remember {} things for each person; say "forget everything" to begin again.':
@@ -75,16 +76,5 @@ export const chineseCauses: Readonly<Record<string, string>> = {
     '$1 第 $2 行“$3”列的 $4 分不清是日在前还是月在前，请把年份写在最前面，如 2024-01-31。',
 };
 
-const patterns = Object.entries(chineseCauses).map(([english, chinese]) => {
-  const parts = english.split('{}').map((part) => part.replace(/[.*+?^$()|[\]\\]/g, '\\$&'));
-  return { pattern: new RegExp(`^${parts.join('(.*?)')}$`, 's'), chinese };
-});
-
-/** No worded cause is longer, and names in a message are people's own text. */
-const longest = 500;
-
 /** Empty when the problem's text says it all in Chinese; undefined when the cause has no Chinese wording. */
-export function chineseCause(message: string): string | undefined {
-  const found = message.length <= longest ? patterns.find(({ pattern }) => pattern.test(message)) : undefined;
-  return found && message.replace(found.pattern, found.chinese);
-}
+export const chineseCause = catalogue(chineseCauses);

@@ -14,8 +14,13 @@ export async function onFire(visit: Visit, schedule: Schedule): Promise<Ending> 
   const { desk, turn, identity, uncertain } = visit;
   const { title, moving, carried, homeChat, threshold, id } = schedule;
   if (identity.outsider && !uncertain) return cancelSchedule(desk.store, id).then(() => silence);
-  const exists = Object.hasOwn(desk.workspace.config().agents, schedule.agent);
-  if (!exists || (await agentOfChat(visit, homeChat)) !== schedule.agent) {
+  // The config may lack the agent only by mistake.
+  if (!Object.hasOwn(desk.workspace.config().agents, schedule.agent)) {
+    const message = 'A schedule did not run, because its agent is no longer configured.';
+    if (await isNews({ kind: 'failure', code: 'bad_request', message })) throw new Problem('bad_request', message);
+    return silence;
+  }
+  if ((await agentOfChat(visit, homeChat)) !== schedule.agent) {
     await cancelSchedule(desk.store, id);
     throw new Problem('bad_request', 'A schedule was cancelled, because this chat is no longer bound to its agent.');
   }
