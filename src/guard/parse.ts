@@ -1,5 +1,5 @@
 import { Problem } from '../problem.js';
-import type { Grammar } from './grammar.js';
+import { type Grammar, wordSet } from './grammar.js';
 import { runParser } from './parser-instance.js';
 import { isToken, type Token, tokenize } from './tokens.js';
 import type { Expr, Literal, Name, Query } from './tree.js';
@@ -13,6 +13,10 @@ export interface Parsed {
 
 const MAX_CHARACTERS = 20_000;
 const MAX_TOKENS = 4000;
+/** Plain names in every engine here, which the parser would take for the keywords of others. */
+const foreignKeywords = wordSet(
+  'top start global prior connect sample sort cluster distribute view minus settings prewhere open output format',
+);
 const READ_ONLY = 'Only one read-only SELECT query is allowed.';
 
 /** The tree of exactly one query, or a `Problem`. */
@@ -71,7 +75,7 @@ function parseTokens(tokens: readonly Token[], grammar: Grammar, before: string,
 function standIn({ kind, text }: Token, index: number, grammar: Grammar): string {
   if (kind === 'string') return `'${index}'`;
   if (kind === 'name') return grammar.parser === 'mysql' ? `\`${index}\`` : `"${index}"`;
-  if (kind === 'word') return /^[a-z_]\w*$/i.test(text) ? text : 'w_';
+  if (kind === 'word') return /^[a-z_]\w*$/i.test(text) && !foreignKeywords.has(text.toLowerCase()) ? text : 'w_';
   return kind === 'number' ? '1' : text;
 }
 

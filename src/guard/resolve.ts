@@ -257,10 +257,11 @@ function readExpression(node: unknown, scope: BlockScope): void {
     nullTest: counted,
     call(call) {
       const { args: [first, ...more] = [], duplicate_treatment: distinct, ...clauses } = call.args.List ?? {};
-      const operand = typeof first?.Unnamed === 'object' ? first.Unnamed.Expr : undefined;
-      if (functionName(call) !== 'count' || distinct || !operand) return true;
+      const { Expr: operand, QualifiedWildcard: row } = typeof first?.Unnamed === 'object' ? first.Unnamed : {};
+      if (functionName(call) !== 'count' || distinct || !(operand ?? row)) return true;
       readExpression([more, clauses, { ...call, args: {} }], scope);
-      return counted(operand);
+      if (row) touch(readRow(namesIn(row), scope), 'counted');
+      return operand ? counted(operand) : false;
     },
   });
 }

@@ -20,6 +20,14 @@ describe.skipIf(engine.missing)('the guard on mysql', () => {
     expect((await reader.read("SELECT '||', 1 | 2")).rows).toEqual([['||', '3']]);
   });
 
+  it('keeps the total of a roll-up apart from its last group', async () => {
+    const paid = await readerFor(database, {
+      grants: [{ who: 'everyone', tables: '*', rows: { orders: "status = 'paid'" } }],
+    });
+    const { rows } = await paid.read('SELECT DISTINCT id, count(*) FROM orders GROUP BY id WITH ROLLUP');
+    expect(rows.filter(([, count]) => count !== '1')).toEqual([[null, '7']]);
+  });
+
   it.each([
     ['SELECT u.name, sum(o.amount) FROM users u JOIN orders o ON o.user_id = u.id GROUP BY u.name', true],
     ['SELECT * FROM users LIMIT 1', true],

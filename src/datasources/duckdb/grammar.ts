@@ -32,7 +32,7 @@ export const duckdbGrammar: Grammar = {
       regexp_extract regexp_extract_all regexp_full_match round_even second str_split strftime string_split
       string_split_regex strip_accents strlen strptime struct_extract struct_pack suffix time_bucket to_days to_hours
       to_minutes to_months to_seconds to_weeks to_years today try_strptime typeof ucase unicode week weekday
-      weekofyear year yearweek
+      weekofyear year yearweek get_current_timestamp current_localtimestamp
     `),
   ]),
   tableFunctions: wordSet('generate_series range unnest json_each json_tree'),

@@ -40,11 +40,11 @@ export const mysqlGrammar: Grammar = {
     st_geomfromtext st_within st_x st_y point str_to_date strcmp subdate substring_index subtime sysdate time
     time_format time_to_sec timediff timestamp timestampadd timestampdiff to_base64 to_char to_days to_seconds
     truncate ucase unhex unix_timestamp utc_date utc_time utc_timestamp week weekday weekofyear year yearweek
-    add_months inet_aton inet_ntoa bin_to_uuid uuid_to_bin
+    add_months nvl nvl2 inet_aton inet_ntoa bin_to_uuid uuid_to_bin
   `),
   tableFunctions: new Set(),
   barrier: 'LIMIT 18446744073709551615',
-  // Only MariaDB reads this comment. It has given a wrong result for a merged subquery.
+  // Only MariaDB reads this comment. Merged, SELECT DISTINCT … WITH ROLLUP labels the total with the last group's key.
   unmerged: '/*M! LIMIT 18446744073709551615 */',
   comparisonsCanFail: false,
   correlatesInFrom: false,
