@@ -67,6 +67,7 @@ function faceOf(reply: Reply): Face {
     case 'failure':
       return failureFace(content, reply, lead(content.suggestions ?? []));
     case 'clarify':
+      if (content.lacks) return saying('question', words.whichPeriod);
       return saying('question', content.by === 'model' ? content.text : words.whichMeaning(content.text));
     case 'chat':
       return saying('plain', content.text || words.help, {

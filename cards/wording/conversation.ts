@@ -22,6 +22,7 @@ interface ConversationWords {
   readonly models: Record<'on' | 'off', string>;
   tables(names: readonly string[]): string;
   whichMeaning(words: string): string;
+  readonly whichPeriod: string;
   ask(contacts: readonly string[]): string;
   trace(id: string): string;
   detail(cause: string): string;
@@ -93,6 +94,7 @@ export const conversationWords: Record<Language, ConversationWords> = {
     models: { on: 'Set up', off: 'None: defined metrics only' },
     tables: (names) => `I can look at: ${names.join(', ')}.`,
     whichMeaning: (words) => `Which do you mean by “${words}”?`,
+    whichPeriod: 'Which period should I look at? Choose one, or type your own.',
     ask: (contacts) => `For help with this, ask ${contacts.join(' or ') || 'an admin'}.`,
     trace: (id) => `Trace id: ${id}`,
     detail: (cause) => `Details: ${cause}`,
@@ -110,9 +112,9 @@ export const conversationWords: Record<Language, ConversationWords> = {
       sent_privately: () => '这里不是所有人都有权限查看，我已经私信回复你了。',
       unreachable_privately: () => '这里不是所有人都有权限查看，而我没能私信你。请打开和我的单聊再问一次。',
       started_over: () => '好的，重新开始。你想了解什么？',
-      pick_agent: () => '这个会话由哪个助手来回答？',
+      pick_agent: () => '这个会话由哪个智能体来回答？',
       bound: (agent) => `已绑定到“${agent}”。@我 提问即可，说“帮助”可以看示例。`,
-      unbound: (agent) => `已解除绑定。${agent ? `这里将由机器人的默认助手“${agent}”回答。` : '这里不再提供数据。'}`,
+      unbound: (agent) => `已解除绑定。${agent ? `这里将由机器人的默认智能体“${agent}”回答。` : '这里不再提供数据。'}`,
       welcome: (agent) => `大家好！我可以用“${agent}”的数据回答问题。@我 提问即可，说“帮助”可以看示例。`,
       welcome_unbound: () => '大家好！需要管理员先 @我 说“绑定”，我才能在这里回答数据问题。',
       remembered: (text) => `记住了，只对你的提问生效：“${text}”。说“忘掉这个”可以撤销。`,
@@ -140,7 +142,7 @@ export const conversationWords: Record<Language, ConversationWords> = {
       alert: '提醒',
     },
     handOff: (asker) => `${asker} 连续三次提问都失败了`,
-    signIn: { text: '链接 10 分钟内有效，只能使用一次。', label: '登录控制台' },
+    signIn: { text: '链接 10 分钟内有效，只能使用一次。', label: '登录管理后台' },
     needsModel: '这个问题需要大模型，但目前还没有配置。',
     labels: {
       id: 'ID',
@@ -149,16 +151,17 @@ export const conversationWords: Record<Language, ConversationWords> = {
       memberOf: '所属',
       groups: '权限组',
       standing: '身份',
-      agent: '助手',
+      agent: '智能体',
       datasource: '数据源',
       binding: '绑定',
       model: '大模型',
     },
     standings: { admin: '管理员', member: '成员', outsider: '访客或外部人员' },
-    bindings: { bound: '由管理员绑定', default: '机器人的默认助手' },
+    bindings: { bound: '由管理员绑定', default: '机器人的默认智能体' },
     models: { on: '已配置', off: '未配置，只能回答已定义的指标' },
     tables: (names) => `我可以查询：${names.join('、')}。`,
     whichMeaning: (words) => `“${words}”指的是哪一个？`,
+    whichPeriod: '要看哪段时间？可以选一个，也可以直接输入。',
     ask: (contacts) => `如有需要，请联系${contacts.length > 0 ? ` ${contacts.join('、')}` : '管理员'}。`,
     trace: (id) => `追踪 ID：${id}`,
     detail: (cause) => `技术详情：${cause}`,

@@ -138,6 +138,8 @@ export interface Clarification {
   /** A question that the model wrote, or else the words that could mean several things. */
   readonly text: string;
   readonly by: 'model' | 'matcher';
+  /** The question is understood but for its period, which the reply supplies. */
+  readonly lacks?: 'period';
   readonly options: readonly { readonly label: string; readonly query?: MetricQuery }[];
 }
 

@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import type { Exposure } from '../access/audience.js';
 import type { Identity } from '../access/person.js';
 import type { Analysis } from '../analysis/analysis.js';
@@ -49,12 +50,10 @@ export async function runGraph(start: State, parts: RunParts): Promise<Run> {
   };
   const usage = { ...start.usage };
   const trace: Trace = { calls: [] };
-  const context = contextOf(
-    { ...parts, signal: AbortSignal.any([parts.signal, deadline.signal]) },
-    start.asOf,
-    usage,
-    trace,
-  );
+  const signal = AbortSignal.any([parts.signal, deadline.signal]);
+  // An analysis has dozens of queries listening at once, which is no leak.
+  setMaxListeners(0, signal);
+  const context = contextOf({ ...parts, signal }, start.asOf, usage, trace);
   const steps: Run['steps'][number][] = [];
   try {
     for (let state = start; ; ) {

@@ -81,10 +81,17 @@ export async function answer(visit: Visit, ask: Ask): Promise<Ending> {
   const { letters, open, privately } = await address(visit, agent, state, { ...ask, schedule });
   const recollection = recollect(visit, state, { fingerprint, open });
   const before = ask.inPlace ? { ...history, recent: history.recent.slice(0, -1) } : history;
+  // A question that lacks its period is asked again with one, and may then still lean on the answer before it.
+  const waits = outcome.kind === 'clarify' && outcome.lacks;
   return {
     letters: [...letters, ...approval],
     state: lasting(state),
-    memory: recollection && { ...remember(before, recollection), agent: agent.key, homeChat, upload },
+    memory: recollection && {
+      ...(waits ? before : remember(before, recollection)),
+      agent: agent.key,
+      homeChat,
+      upload,
+    },
     kept: {
       result: outcome.kind === 'answer' ? state.fetched : undefined,
       analysis: outcome.kind === 'analysis' ? outcome : undefined,

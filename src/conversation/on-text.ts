@@ -2,10 +2,11 @@ import { isSmallTalk } from '../agent/steps/screen.js';
 import { languageOf } from '../language.js';
 import { toRemember } from '../learning/preferences.js';
 import { Problem } from '../problem.js';
+import { calendarAt } from '../time/calendar.js';
 import { type Ask, answer } from './answer.js';
 import { agentNameIn, homeChatOf } from './binding.js';
 import type { MessageEvent, SharedFile } from './chat-event.js';
-import { answerClarification, optionIn } from './clarification.js';
+import { answerClarification, isOnlyPeriod, optionIn } from './clarification.js';
 import { commandIn, verdictIn } from './command.js';
 import { filesAskedAbout } from './files-asked-about.js';
 import { questionLimit } from './inbox.js';
@@ -102,8 +103,9 @@ async function onWords(visit: Visit, text: string, ask: Ask): Promise<Ending> {
 
   if (own && waiting?.kind === 'clarify') {
     const option = optionIn(text, waiting);
-    // A model that asked can tell a reply from a new question; after the matcher's own, only an option is a reply.
-    if (option || waiting.by === 'model') return answerClarification(visit, own, option ?? text, ask);
+    // A model that asked can tell a reply from a new question; after the matcher's own, only what it asked for is a reply.
+    const dated = waiting.lacks && isOnlyPeriod(text, calendarAt(visit.desk.now(), visit.desk.workspace.config()));
+    if (option || dated || waiting.by === 'model') return answerClarification(visit, own, option ?? text, ask);
   }
   return answer(visit, ask);
 }

@@ -179,6 +179,17 @@ describe.each(platforms)('a conversation on %s', (platform) => {
     );
   });
 
+  it('asks which period a change is about, and keeps the thread’s filters for it', async () => {
+    const { user, chat } = newcomer();
+    await office.ask({ user, chat, text: '华东 revenue by month' });
+    const asked = await office.ask({ user, chat, text: 'why did it drop?' });
+    expect(asked.text).toContain('Which period');
+    const plan = await office.ask({ user, chat, text: 'in May 2025' });
+    expect(plan.text).toMatch(/华东[\s\S]*May 2025|May 2025[\s\S]*华东/);
+    expect(plan.text).toMatch(/why/i);
+    expect(office.model.calls).toHaveLength(0);
+  });
+
   it('clarifies by button and by text, twice at most', async () => {
     const { user, chat } = newcomer();
     const clarify = (question: string) => ({ kind: 'clarify', question, options: ['By value', 'By count'] });

@@ -3,6 +3,7 @@ import { definitionFor } from '../../knowledge/define.js';
 import { withPreferences } from '../../learning/preferences.js';
 import { Problem } from '../../problem.js';
 import { matchDirect } from '../../semantic/direct/match.js';
+import { phrases } from '../../semantic/direct/phrases.js';
 import type { Context, Move } from '../context.js';
 import { planOf } from '../plan/plan.js';
 import { showAgain } from '../show-again.js';
@@ -37,6 +38,10 @@ export async function match(state: State, context: Context): Promise<Move<'query
         state.errand.kind === 'answer' &&
         !fussy &&
         (await matchBuiltIn(state.question, { ...known, model: reader.model }));
+      if (request === 'which_period') {
+        const options = phrases[state.language].periods.map((label) => ({ label }));
+        return { edge: 'done', outcome: { kind: 'clarify', by: 'matcher', lacks: 'period', text: '', options } };
+      }
       if (request) {
         const { query, applied } = withPreferences({ metrics: [request.metric] }, state.preferences);
         return { edge: 'plan', plan: planOf({ ...request, metric: query.metrics[0] ?? request.metric }), applied };

@@ -13,9 +13,12 @@ import type { BuiltIn } from './request.js';
 
 /**
  * Recognises a built-in analysis with no model call. Its own words are taken out and the direct matcher must account
- * for all the others, so that it never guesses either.
+ * for all the others, so that it never guesses either. `which_period` is a question about a change that names no time.
  */
-export async function matchBuiltIn(question: string, context: MatchContext): Promise<BuiltIn | undefined> {
+export async function matchBuiltIn(
+  question: string,
+  context: MatchContext,
+): Promise<BuiltIn | 'which_period' | undefined> {
   const operator = question.length <= longestQuestion && operatorIn(question.normalize('NFKC'));
   if (!operator || usesOperatorAsName(question, operator, context)) return undefined;
   const subject = await (operator.kind === 'forecast' ? futureSubjectOf : subjectOf)(operator, context);
@@ -32,10 +35,15 @@ export async function matchBuiltIn(question: string, context: MatchContext): Pro
   const by = query.by?.filter((name) => !inherited?.by?.includes(name));
   const groups = !operator.moved && !query.compare && groupsIn(query, metric, by);
   if (groups) return groups;
-  const period = hasTime(context.model, metric) && changedPeriod(operator, subject, context);
-  if (!period) return undefined;
+  if (!hasTime(context.model, metric)) return undefined;
+  // "Why did revenue drop?" after last month's orders is about last month.
+  const undated = operator.moved && !query.period;
+  const lent = undated && !query.grain && !context.previous?.grain ? context.previous : undefined;
+  const period = changedPeriod(operator, lent ? { query: { ...query, period: lent.period } } : subject, context);
+  if (!period)
+    return operator.moved && !subject.namedPeriod && query.grain === inherited?.grain ? 'which_period' : undefined;
   const { assumed } = operator;
-  const against = query.compare ?? 'previous';
+  const against = query.compare ?? lent?.compare ?? 'previous';
   return { kind: 'why', ...common, period, against, ...(assumed && { assumed }), ...(by?.length && { by }) };
 }
 

@@ -19,6 +19,8 @@ interface Phrases {
   top(count: number): string;
   inYear(period: string, year: string): string;
   readonly lastMonth: string;
+  /** Those offered when a question needs a period and names none. */
+  readonly periods: readonly string[];
   readonly share: string;
   readonly previous: string;
   readonly last_year: string;
@@ -40,6 +42,7 @@ export const phrases: Readonly<Record<Language, Phrases>> = {
     top: (count) => `Top ${count}`,
     inYear: (period, year) => `${capitalized(period)} ${year}`,
     lastMonth: 'last month',
+    periods: ['Last month', 'This month', 'Last week', 'Yesterday'],
     share: 'Share of total',
     previous: 'vs previous period',
     last_year: 'vs last year',
@@ -54,6 +57,7 @@ export const phrases: Readonly<Record<Language, Phrases>> = {
     top: (count) => `前${count}名`,
     inYear: (period, year) => `${year}年${period}`,
     lastMonth: '上个月',
+    periods: ['上个月', '本月', '上周', '昨天'],
     share: '看占比',
     previous: '看环比',
     last_year: '看同比',

@@ -99,7 +99,6 @@ describe('matchBuiltIn', () => {
     'difference between East and South revenue',
     'revenue last month',
     'why?',
-    'why did revenue drop',
     'why was revenue in November higher than December',
     'why did revenue not drop last month',
     '为什么上个月销售额没有下降',
@@ -140,6 +139,16 @@ describe('matchBuiltIn', () => {
     expect(await after('why did it drop in December 2026?', series)).toEqual(fell);
     expect(await after('forecast it', series)).toEqual({ kind: 'forecast', metric: 'revenue', grain: 'month' });
     expect(await after('有异常吗', series)).toMatchObject({ kind: 'anomalies', grain: 'month', period: series.period });
+  });
+
+  it('takes the period of a change from the thread, or else asks for it', async () => {
+    const after = (question: string, previous?: MetricQuery) => matchBuiltIn(question, { ...shop, previous });
+    for (const question of ['why did revenue drop?', '销售额为什么下降了', 'why is East revenue down'])
+      expect(await after(question), question).toBe('which_period');
+    expect(await after('why did it drop?', { metrics: ['revenue'], grain: 'month' })).toBe('which_period');
+    expect(await after('why did revenue drop?', { metrics: ['orders'] })).toBe('which_period');
+    const orders: MetricQuery = { metrics: ['orders'], period: december, compare: 'last_year' };
+    expect(await after('why did revenue drop?', orders)).toEqual({ ...fell, against: 'last_year' });
   });
 
   it('does not take a word of a metric’s name for an operator', async () => {
