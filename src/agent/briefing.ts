@@ -2,8 +2,10 @@ import type { Reader } from '../access/access.js';
 import type { Briefing, Recalled } from '../catalog/recalled.js';
 import type { Column, Table } from '../datasources/schema.js';
 import { labelIn, languages } from '../language.js';
+import { joinText } from '../semantic/join-text.js';
 import { tableNamed } from '../semantic/lookup.js';
 import type { Named } from '../semantic/model.js';
+import { writeName, writeTable } from '../semantic/sql/names.js';
 import type { Source } from './sources.js';
 
 /** What was recalled, in as few tokens as a model reads well. Text from the database stays on its line. */
@@ -12,6 +14,7 @@ export function briefingText(briefing: Briefing, reader: Reader, mentioned: Reca
   const shown = new Set(tables.map(({ name }) => name));
   const sections = {
     Tables: tables.map((table) => tableText(table, briefing, reader)),
+    Joins: briefing.joins.map((join) => joinText(join, reader)),
     Metrics: metrics.map((metric) => {
       const sql =
         metric.kind === 'formula'
@@ -55,31 +58,22 @@ export function sourcesIn({ tables, samples, mentioned }: Recalled, { schema, di
   ];
 }
 
-function tableText(
-  table: Briefing['tables'][number],
-  { joins, samples }: Briefing,
-  { model, dialect }: Reader,
-): string {
-  const notes = model.tables.find(({ name }) => name === table.name);
-  const name = (text: string): string => (/^[\p{L}_][\p{L}\p{N}_]*$/u.test(text) ? text : dialect.quoteName(text));
+function tableText(table: Briefing['tables'][number], { joins, samples }: Briefing, reader: Reader): string {
+  const notes = reader.model.tables.find(({ name }) => name === table.name);
   const columnText = (column: Column): string => {
     const note = notes?.columns.find((each) => each.name === column.name);
-    const targets = joins.flatMap((join) => {
-      const at = join.from === table.name ? join.columns.indexOf(column.name) : -1;
-      return at < 0 ? [] : `->${join.to}.${join.references[at]}`;
-    });
+    const points = joins.some(({ from, columns }) => from === table.name && columns.includes(column.name));
     const sample = samples.find((each) => each.table === table.name && each.column === column.name);
     const key = table.primaryKey.includes(column.name);
     const about =
-      key || targets.length > 0
+      key || points
         ? note?.description
         : [...(note?.names ?? []), note?.description ?? usefulComment(column)].filter(Boolean).join('; ');
     return [
-      name(column.name),
-      targets.length === 0 &&
+      writeName(column.name, reader.dialect),
+      !points &&
         column.nativeType.replace(/\(.*\)| without time zone| unsigned/g, '').replace('character varying', 'text'),
       key && 'PK',
-      ...targets,
       column.masked && 'masked',
       about && `"${about}"`,
       sample && JSON.stringify(sample.values).replace(/\]$/, sample.complete ? ']' : ',…]'),
@@ -92,8 +86,7 @@ function tableText(
     ...(table.omittedColumns ? [`… ${table.omittedColumns} more`] : []),
   ];
   const about = notes?.description ?? usefulComment(table);
-  const path = table.name === table.path[1] ? [table.name] : table.path;
-  return `${path.map(name).join('.')}(${columns.join(', ')})${about ? ` -- ${about}` : ''}`;
+  return `${writeTable(table, reader)}(${columns.join(', ')})${about ? ` -- ${about}` : ''}`;
 }
 
 /** Not one that only spells the name out again. */

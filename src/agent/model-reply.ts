@@ -40,10 +40,23 @@ export const modelReplySchema = z.discriminatedUnion('kind', [
 
 export type ModelReply = z.infer<typeof modelReplySchema>;
 
-/** Some servers count the schema as prompt, and every kind of step spelled out would be two thirds of it. */
-const planInOutline = kinds.plan.extend({
-  steps: z.array(z.object({ id: z.string(), title: z.string(), do: z.looseObject({ kind: z.string() }) })),
-});
+const word = z.string().optional();
+
+/** Some servers count the schema as prompt, so it leaves to the prompt and to zod what needs no holding to. */
+const inOutline = {
+  ...kinds,
+  metric: kinds.metric.omit({ grainAt: true }).extend({
+    period: z.object({ start: word, end: word }).optional(),
+    chart: word,
+  }),
+  sql: kinds.sql.extend({ chart: word }),
+  plan: z.object({
+    kind: kinds.plan.shape.kind,
+    steps: z.array(z.object({ id: z.string(), title: z.string(), do: z.looseObject({ kind: z.string() }) })),
+    title: word,
+    assumption: word,
+  }),
+};
 
 const jsonSchemas = new Map<string, Record<string, unknown>>();
 
@@ -52,11 +65,11 @@ export function jsonSchemaFor(offered: Readonly<Record<ModelReply['kind'], boole
   const names = (Object.keys(kinds) as ModelReply['kind'][]).filter((kind) => offered[kind]);
   const schema =
     jsonSchemas.get(names.join()) ??
-    z.toJSONSchema(z.union(names.map((kind) => (kind === 'plan' ? planInOutline : kinds[kind]))), {
+    z.toJSONSchema(z.union(names.map((kind) => inOutline[kind])), {
       io: 'input',
       // Grammar-based servers are slowed or stumped by patterns and large bounds; zod checks them afterwards.
       override: ({ jsonSchema }) => {
-        for (const key of ['pattern', 'maximum', 'maxItems', 'default']) delete jsonSchema[key];
+        for (const key of ['pattern', 'maximum', 'maxItems', 'minLength', 'default']) delete jsonSchema[key];
         if (jsonSchema.type === 'object') jsonSchema.additionalProperties ??= false;
       },
     });

@@ -1,4 +1,5 @@
-import type { Problem, ProblemCode } from '../problem.js';
+import { Problem, type ProblemCode } from '../problem.js';
+import { misplacedIn } from '../results/checks/misplaced.js';
 import { budget } from './budget.js';
 import type { Context } from './context.js';
 import type { State } from './state.js';
@@ -36,13 +37,7 @@ export async function recover({ code, message }: Problem, state: State, context:
     state.drafted &&
     (state.query || state.step === 'vet') &&
     repairable.has(code) &&
-    sendBack(
-      state,
-      message +
-        (code === 'metric_invalid' && context.reader.modelSql
-          ? '\nIf the metrics cannot say it, write SQL.'
-          : whereabouts(message, context)),
-    );
+    sendBack(state, [message, ...hintsFor(code, state, context)].join('\n'));
   if (repair) return { ...repair, problem: { code, message }, failed: [...state.failed, keyOf(state.query)] };
   const suggestions = withoutModel.has(code) ? await suggestionsFor(state, context) : undefined;
   return { outcome: { kind: 'failure', code, message, suggestions } };
@@ -66,13 +61,14 @@ export function isRepairable({ code }: Problem): boolean {
   return repairable.has(code);
 }
 
-/** An engine says only that a column is unknown. Most often it is in a table that the query has not joined. */
-function whereabouts(message: string, { reader }: Context): string {
-  const written = /(?:no such column:|unknown column|column) ["'`]?(?:[^\s."'`]+\.)*([^\s."'`]+)/i.exec(message)?.[1];
-  if (!written || !/no such|unknown|not exist|not found/i.test(message)) return '';
-  const holders = reader.schema.tables.filter(({ columns }) =>
-    columns.some(({ name }) => name.toLowerCase() === written.toLowerCase()),
-  );
-  const names = holders.slice(0, 5).map(({ name }) => name);
-  return names.length > 0 ? `\nThe column ${written} is in ${names.join(', ')}.` : '';
+/** What helps beyond the error itself. */
+function hintsFor(code: ProblemCode, { query }: State, { reader }: Context): string[] {
+  if (code === 'metric_invalid') return reader.modelSql ? ['If the metrics cannot say it, write SQL.'] : [];
+  if (query?.kind !== 'sql' || (code !== 'query_failed' && code !== 'sql_invalid')) return [];
+  try {
+    return misplacedIn(query.sql, reader);
+  } catch (error) {
+    if (error instanceof Problem) return [];
+    throw error;
+  }
 }

@@ -9,7 +9,9 @@ import type { Message } from './chat-model.js';
 export type Prompts = (task: string, variables: object, folder?: string) => Promise<Message[]>;
 
 /** Above this line a template is the system message, which stays the same from question to question. */
-const divider = /^<!-- user -->\r?\n/m;
+const divider = /<!-- user -->\r?\n/;
+/** A line that holds only a tag leaves no empty line. Liquid's own trimming would also eat spaces within a line. */
+const loneTag = /^[ \t]*(\{%[^%]*%\})[ \t]*\r?\n/gm;
 
 export function openPrompts(log: Log): Prompts {
   const known = new Map<string, { changed: number; parts: Template[][] }>();
@@ -23,6 +25,7 @@ export function openPrompts(log: Log): Prompts {
     try {
       parts = new TextDecoder()
         .decode(readFileSync(file))
+        .replace(loneTag, '$1')
         .split(divider, 2)
         .map((text) => liquid.parse(text, file));
     } catch (error) {
@@ -34,9 +37,7 @@ export function openPrompts(log: Log): Prompts {
   }
 
   return async (task, variables, folder) => {
-    engine ??= import('liquidjs').then(
-      ({ Liquid }) => new Liquid({ trimTagRight: true, greedy: false, strictFilters: true, jsTruthy: true }),
-    );
+    engine ??= import('liquidjs').then(({ Liquid }) => new Liquid({ strictFilters: true, jsTruthy: true }));
     const liquid = await engine;
     const own = folder && join(folder, `${task}.md`);
     const parts = partsOf(liquid, own && existsSync(own) ? own : packagePath('prompts', `${task}.md`));

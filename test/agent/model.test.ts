@@ -91,7 +91,34 @@ describe('replies as real servers send them', () => {
   });
 });
 
+describe('the prompt', () => {
+  const promptOf = async (text: string) => {
+    firm.model.replies({ kind: 'cannot' });
+    await firm.ask(text);
+    return firm.model.calls.at(-1)?.prompt;
+  };
+
+  it('gives joins as conditions, and keeps the spaces around its template’s tags', async () => {
+    const prompt = await promptOf(question);
+    expect(prompt).toContain('\norder_lines.order_id = orders.id\n');
+    expect(prompt).toContain('{{a.column}} stands');
+    expect(prompt).toMatch(/that is kind "metric" or "sql"\.$/);
+  });
+
+  it('has today’s date only if the question may depend on it', async () => {
+    expect(await promptOf(question)).not.toContain('Today');
+    for (const text of ['Which clients are overdue?', '哪些客户目前没有回款', 'Who joined the client list in March?'])
+      expect(await promptOf(text)).toMatch(/^Today: \d{4}-\d\d-\d\d$/m);
+  });
+});
+
 describe('repairs', () => {
+  it('end in no answer if the model keeps to a join of unrelated keys', async () => {
+    const stray = sql('SELECT COUNT(*) FROM orders o JOIN order_lines l ON l.id = o.id');
+    firm.model.replies(stray, stray, stray);
+    expect(await firm.ask(question)).toMatchObject({ status: 'failed', rows: [], error: { code: 'sql_invalid' } });
+  });
+
   it('come from the exact error, with the failed attempt still in view', async () => {
     firm.model.replies(sql('SELECT COUNT(nme) FROM customers'), count);
     expect(await firm.ask(question)).toMatchObject({ rows: [['2']], usage: { modelCalls: 2 } });

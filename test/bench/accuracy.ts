@@ -4,10 +4,11 @@
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { renderJson } from '../../cards/render/json.js';
+import { renderJson, statusOf } from '../../cards/render/json.js';
 import { anyone } from '../../src/access/people.js';
 import type { Trace } from '../../src/agent/trace.js';
 import { configSchema } from '../../src/config/config.js';
+import type { Reply } from '../../src/conversation/reply.js';
 import { type Dialogue, readDialogues, sampleOf } from '../../src/eval/cases.js';
 import { examine } from '../../src/eval/examine.js';
 import { expectedOf } from '../../src/eval/expected.js';
@@ -17,6 +18,7 @@ import { summarise } from '../../src/eval/summary.js';
 import { groupBy } from '../../src/group-by.js';
 import type { Message } from '../../src/llm/chat-model.js';
 import { createLog } from '../../src/log.js';
+import { Problem } from '../../src/problem.js';
 import { openRuntime, type Runtime } from '../../src/runtime.js';
 import { engines } from '../support/databases.js';
 import { sharedPath } from '../support/needs.js';
@@ -49,9 +51,10 @@ async function plain(dialogue: Dialogue, { workspace }: Runtime) {
       /\b(?:SELECT|WITH\s+\w+\s+AS)\b[^;`]*/i.exec(
         /```(?:sql)?([\s\S]*?)```/i.exec(reply.text)?.[1] ?? reply.text,
       )?.[0] ?? null;
-    const result = sql ? await reader.read(sql).catch(() => undefined) : undefined;
-    const status = result ? 'answered' : sql ? 'failed' : 'refused';
-    const error = result ? null : ({ code: sql ? 'query_failed' : 'cannot_answer', message: '' } as const);
+    const read = sql ? await reader.read(sql).catch((problem: Problem) => problem) : new Problem('cannot_answer', '');
+    const [result, error] = read instanceof Error ? [undefined, read] : [read, null];
+    // As for us, so that SQL on a table that is not there counts as declining on both sides.
+    const status = error ? statusOf({ content: { kind: 'failure', ...error } } as Reply) : 'answered';
     const given: Given = {
       columns: [],
       rows: [],
@@ -124,7 +127,7 @@ for (const set of sets) {
       await withDatabase(set, db, async (runtime) => {
         for (const dialogue of dialogues) {
           const taken = await arms[arm](dialogue, runtime);
-          for (const { id, verdict, question, sql, why, traceId } of taken) {
+          for (const { id, verdict, question, expectedSql, sql, why, traceId } of taken) {
             const trace = await runtime.store.entries.get<Trace>(`trace:${traceId}`);
             console.error(
               JSON.stringify({
@@ -132,6 +135,7 @@ for (const set of sets) {
                 id,
                 verdict,
                 question,
+                expectedSql,
                 why,
                 said: trace?.calls.map(({ completion }) => completion.text) ?? sql,
               }),

@@ -52,8 +52,13 @@ export function isGroupedOn(source: Source, scope: Scope, model: SemanticModel):
   return isPinned(source, closure(grouped, scope, model), model);
 }
 
+/** Whether the conditions leave the column only one value. */
+export function isFixed(use: Use, scope: Scope, model: SemanticModel): boolean {
+  return knows(closure([], scope, model), use);
+}
+
 /** GROUP BY's expressions, with positions and aliases looked up. */
-function groupedBy(scope: Scope): Expr[] {
+export function groupedBy(scope: Scope): Expr[] {
   const selected = selectedBy(scope);
   const { Expressions: listed, All: all } = scope.select.group_by;
   if (all) return selected.map(({ expr }) => expr).filter((expr) => !aggregatesIn(expr));
@@ -124,7 +129,8 @@ function derivedKeys(source: Source, inner: Scope, model: SemanticModel): string
   return whole ? [...single, plain.map(({ name }) => name)] : single;
 }
 
-function equalities(scope: Scope): [Use, Use][] {
+/** Each one both ways round. */
+export function equalities(scope: Scope): [Use, Use][] {
   return scope.conditions.flatMap(({ BinaryOp: test }): [Use, Use][] => {
     const [left, right] = test?.op === 'Eq' ? [useOf(test.left, scope), useOf(test.right, scope)] : [];
     return left && right

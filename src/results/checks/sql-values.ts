@@ -18,6 +18,8 @@ interface Comparison {
   readonly column: Column;
   readonly value: string;
   readonly negated: boolean;
+  /** It is looked for with LIKE, as a part of a value. */
+  readonly partly?: boolean;
 }
 
 const mostProbes = 5;
@@ -30,9 +32,11 @@ export async function unknownValuesIn(scopes: readonly Scope[], context: ValueCo
     comparisons.map((each) => [JSON.stringify([each.table.name, each.column.name, each.value]), each]),
   );
   let probes = 0;
-  const findings = [...distinct.values()].map(async ({ table, column, value, negated }): Promise<Finding[]> => {
+  const findings = [...distinct.values()].map(async ({ table, column, value, negated, partly }): Promise<Finding[]> => {
     const stored = await values.ofColumn({ table: table.name, column: column.name });
-    if (!stored.complete || stored.values.length === 0 || stored.values.includes(value)) return [];
+    const holds = (each: string): boolean =>
+      partly ? each.toLowerCase().includes(value.toLowerCase()) : each === value;
+    if (!stored.complete || stored.values.length === 0 || stored.values.some(holds)) return [];
     const dimension = reader.model.dimensions.find(
       ({ reads: [read, ...more] }) => more.length === 0 && read?.table === table.name && read.column === column.name,
     );
@@ -43,7 +47,8 @@ export async function unknownValuesIn(scopes: readonly Scope[], context: ValueCo
 
     // Only the engine knows the column's collation, and whether the value has arrived since the sample.
     const { quoteName, quoteText } = reader.dialect;
-    const sql = `SELECT 1 FROM ${table.path.map(quoteName).join('.')} WHERE ${quoteName(column.name)} = ${quoteText(value)} LIMIT 1`;
+    const test = partly ? `LIKE ${quoteText(`%${value}%`)}` : `= ${quoteText(value)}`;
+    const sql = `SELECT 1 FROM ${table.path.map(quoteName).join('.')} WHERE ${quoteName(column.name)} ${test} LIMIT 1`;
     const found = await probe(sql, 'free', context);
     return found?.rows.length ? [] : [{ ...finding, certain: finding.certain && found !== undefined }];
   });
@@ -71,5 +76,10 @@ function comparisonsIn(scope: Scope, looseQuotes: boolean): Comparison[] {
     ...findOwn<NonNullable<Expr['In']>>(scope.select, 'In').flatMap(({ expr, target, negated }) =>
       compared(expr, target.List ?? [], negated ?? false),
     ),
+    ...['Like', 'ILike']
+      .flatMap((key) => findOwn<NonNullable<Expr['Like']>>(scope.select, key))
+      .flatMap(({ expr, pattern, negated }) => compared(expr, [pattern], negated ?? false))
+      .map((each) => ({ ...each, value: each.value.replace(/^%|%$/g, ''), partly: true }))
+      .filter(({ value }) => /^[^%_\\]+$/.test(value)),
   ];
 }

@@ -2,6 +2,7 @@ import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { findingText } from '../../../cards/wording/findings.js';
 import { packagePath } from '../../../src/package-path.js';
 import { checkSql } from '../../../src/results/checks/check-sql.js';
+import { misplacedIn } from '../../../src/results/checks/misplaced.js';
 import { engines, type TestDatabase } from '../../support/databases.js';
 import { calendarOn, type Setting, settingFor } from '../../support/setting.js';
 import { storeSql } from './store.js';
@@ -57,6 +58,49 @@ for (const engine of engines) {
       ],
       [`WITH t AS (SELECT DISTINCT o.id, o.total ${withItems}) SELECT sum(total) FROM t`, ''],
     ])('joins: %s', async (sql, expected) => expect(await kinds(sql)).toBe(expected));
+
+    it.each([
+      ['orders o JOIN items i ON i.id = o.id', 'Join them with items.order_id = orders.id.'],
+      ['orders o, customers c WHERE c.id = o.id', 'Join them with orders.customer_id = customers.id.'],
+      [
+        'orders o JOIN products p ON p.id = o.customer_id',
+        'Join them with items.product_id = products.id and items.order_id = orders.id.',
+      ],
+      ['(SELECT id AS k FROM orders) o JOIN items i ON i.product_id = o.k', 'items.product_id and orders.id are keys'],
+    ])('refuses keys of different things: %s', (joined, said) =>
+      expect(check(`SELECT count(*) FROM ${joined}`)).rejects.toThrow(said),
+    );
+
+    it.each([
+      'payments y JOIN items i ON i.order_id = y.order_id',
+      'orders a JOIN orders b ON a.customer_id = b.id',
+      'orders o JOIN items i ON i.order_id = o.id AND i.product_id = o.customer_id',
+      'customers c JOIN items i ON i.quantity = c.age',
+    ])('allows a join that may be meant: %s', (joined) => expect(kinds(`SELECT 1 FROM ${joined}`)).resolves.toBe(''));
+
+    it('refuses a plain column beside a total, unless it can have only one value', async () => {
+      await expect(check('SELECT status, sum(total) FROM orders')).rejects.toThrow('status is neither aggregated');
+      await expect(check('SELECT total / sum(total) FROM orders')).rejects.toThrow('total is neither aggregated');
+      expect(await kinds("SELECT status, sum(total) FROM orders WHERE status = 'paid'")).toBe('');
+      expect(await kinds('SELECT status, sum(total) OVER () FROM orders')).toBe('');
+      const extreme = kinds('SELECT id, max(total) FROM orders').catch(({ code }) => code);
+      expect(await extreme).toBe(engine.name === 'sqlite' ? '' : 'sql_invalid');
+    });
+
+    it.each([
+      [
+        'SELECT o.country FROM orders o',
+        'orders has no column country. The column country is in customers. Join customers with orders.customer_id = customers.id.',
+      ],
+      [
+        'SELECT customers.age FROM items',
+        'customers is not in FROM. Join customers with items.order_id = orders.id and orders.customer_id = customers.id.',
+      ],
+      ['SELECT orders.total FROM orders o', 'Write o.total, since orders is called o here.'],
+      ['SELECT id FROM orders WHERE EXISTS (SELECT tax FROM items)', 'No table has a column tax.'],
+      ['SELECT status AS s, count(*) AS n FROM orders o GROUP BY s HAVING n > 1', ''],
+      ['SELECT v FROM (SELECT total AS v FROM orders) t, payments JOIN items USING (order_id)', ''],
+    ])('says where a column is: %s', (sql, said) => expect(misplacedIn(sql, setting.reader).join()).toBe(said));
 
     const sum = 'SELECT sum(total) FROM orders';
     it.each([
@@ -121,6 +165,11 @@ for (const engine of engines) {
       expect(slip).toMatchObject({ value: 'Austria', near: 'Australia', certain: false });
       expect(findingText(slip, 'en')).toBe('customers.country has no value “Austria”. Did you mean “Australia”?');
       expect(await kinds(from("country <> 'Narnia'"))).toBe('');
+    });
+
+    it('doubts a pattern that no value holds', async () => {
+      expect(await kinds(from("country LIKE '%Narnia%'"))).toBe('unknown_value?');
+      expect(await kinds(from("country LIKE 'Germ%' OR country LIKE '%s_ral%'"))).toBe('');
     });
 
     it('leaves case to the collation', async () => {

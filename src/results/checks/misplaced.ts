@@ -1,0 +1,61 @@
+import type { Reader } from '../../access/access.js';
+import type { Table } from '../../datasources/schema.js';
+import { parseQuery } from '../../guard/parse.js';
+import { columnPath, walk } from '../../guard/tree.js';
+import { joinsBetween } from '../../semantic/join-text.js';
+import { columnsOf, type Scope, scopesOf, useOf } from './scopes.js';
+
+const mostColumns = 4;
+const mostHolders = 5;
+
+/**
+ * For each column that a failed query looks for in the wrong place: where it is, and how to get there. An engine names
+ * only the first, and says only that it is unknown.
+ */
+export function misplacedIn(sql: string, reader: Reader): string[] {
+  const scopes = scopesOf(parseQuery(sql, reader.dialect.grammar).query, reader.schema);
+  const hints = scopes.flatMap((scope) => missingFrom(scope).map((path) => hintFor(path, scope, reader)));
+  return [...new Set(hints)].slice(0, mostColumns);
+}
+
+function missingFrom(scope: Scope): string[][] {
+  const missing: string[][] = [];
+  const aliases = (scope.select.projection ?? []).map(({ ExprWithAlias }) => ExprWithAlias?.alias.name.toLowerCase());
+  const allKnown = scope.sources.every(({ table, inner }) => table ?? inner);
+  walk(scope.select, (key, value) => {
+    const expr = { [key]: value };
+    const path = columnPath(expr)?.map(({ name }) => name);
+    const use = path && useOf(expr, scope);
+    const isAlias = aliases.includes(path?.join().toLowerCase());
+    if (path && allKnown && !isAlias && !(use && columnsOf(use.source).includes(use.name))) missing.push(path);
+    return !path && !['name', 'Using', 'Subquery', 'subquery'].includes(key);
+  });
+  return missing;
+}
+
+function hintFor(path: readonly string[], scope: Scope, reader: Reader): string {
+  const [column = '', owner] = path.toReversed();
+  const same = (a: string, b: string | undefined): boolean => a.toLowerCase() === b?.toLowerCase();
+  const source = scope.sources.find(({ alias }) => same(alias, owner));
+  const holders = reader.schema.tables.filter(({ columns }) => columns.some(({ name }) => same(name, column)));
+  const used = scope.sources.flatMap(({ table }) => table ?? []);
+  const named = source ? undefined : holders.find(({ name }) => same(name, owner));
+  const wayTo = (to: Table): string[] =>
+    (source?.table ? [source.table] : used)
+      .map((from) => joinsBetween(from.name, to.name, reader))
+      .filter(({ length }) => length > 0)
+      .sort((a, b) => a.length - b.length)[0] ?? [];
+
+  const alias = scope.sources.find(({ table }) => named && table === named)?.alias;
+  if (alias) return `Write ${alias}.${column}, since ${owner} is called ${alias} here.`;
+  const [only, another] = named ? [named] : holders;
+  const way = only && !another ? wayTo(only) : [];
+  const list = holders.slice(0, mostHolders).map(({ name }) => name);
+  return [
+    owner && (source ? `${source.table?.name ?? owner} has no column ${column}.` : `${owner} is not in FROM.`),
+    !named && (list.length > 0 ? `The column ${column} is in ${list.join(', ')}.` : `No table has a column ${column}.`),
+    way.length > 0 && `Join ${only?.name} with ${way.join(' and ')}.`,
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
