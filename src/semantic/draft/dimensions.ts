@@ -1,7 +1,7 @@
 import { nameSays } from '../../results/column-names.js';
 import type { DimensionCandidate } from './naming.js';
 import type { Profile } from './profile.js';
-import { distinctIn, type Field, labelOf, qualified } from './subject.js';
+import { distinctIn, type Field, isCalled, labelOf, qualified } from './subject.js';
 import { isUnique, type Survey } from './survey.js';
 
 const kinds =
@@ -42,7 +42,11 @@ async function ofTable(profile: Profile, survey: Survey): Promise<DimensionCandi
       shortNames: [field.words, field.words.replace(/ name$/, ''), field.chinese ?? []]
         .flat()
         .filter((name, at, all) => all.indexOf(name) === at),
-      entry: { table: table.name, sql: survey.name(field.column.name) },
+      entry: {
+        table: table.name,
+        sql: survey.name(field.column.name),
+        values: Object.fromEntries([...field.codes].map(([code, word]) => [code, [word]])),
+      },
     })),
   ].map((candidate) => ({ ...candidate, entry: { ...candidate.entry, via } }));
 }
@@ -67,13 +71,14 @@ async function labelDimension(
 }
 
 function sortsRows(field: Field): boolean {
-  const { column, words, values } = field;
-  if (prose.test(words) || nameSays(words, 'identifier') || /blob|binary|bytea|json|\]$/.test(column.nativeType))
+  const { column, words, values, codes } = field;
+  if (codes.size > 0) return true;
+  if (isCalled(field, prose) || nameSays(words, 'identifier') || /blob|binary|bytea|json|\]$/.test(column.nativeType))
     return false;
   if (column.type !== 'text')
-    return column.type === 'number' && /(status|type|level|grade|tier|状态|类型|等级)$/.test(words);
+    return column.type === 'number' && isCalled(field, /(status|type|level|grade|tier|状态|类型|等级)$/);
   if (values.some((value) => value.length > 60)) return false;
-  if (kinds.test(words) || kinds.test(field.chinese ?? '') || column.nativeType.startsWith('enum')) return true;
+  if (isCalled(field, kinds) || column.nativeType.startsWith('enum')) return true;
   const isWorded = values.some((value) => /\p{L}/u.test(value));
   return isWorded && distinctIn(field) > 1 && distinctIn(field) <= Math.min(50, values.length * 0.7);
 }

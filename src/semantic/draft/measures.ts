@@ -1,6 +1,6 @@
 import { numberRole } from '../column-role.js';
 import type { Profile } from './profile.js';
-import type { Field } from './subject.js';
+import { type Field, isCalled } from './subject.js';
 
 /** What a number's name says it is. Only names that are sure count: a column that fits nothing gets no metric. */
 export type Measure = 'money' | 'quantity' | 'level' | 'price' | 'trait';
@@ -16,11 +16,12 @@ const trait = /\b(rating|score|age|duration|length|weight|height|capacity)\b|(�
 const derived =
   /\b(min|max|minimum|maximum|avg|average|mean|median|limit|threshold|target|quota|per|cumulative|running|ytd|mtd|lifetime|remaining|before|after|old|prev|previous|last|first|default|reorder|share|rate|ratio|pct|percent\w*|unique|distinct)\b|限|最|均|累计|目标|剩余|率|比/;
 
-export function measureOf({ column, words, chinese }: Field): Measure | undefined {
+export function measureOf({ column, words, chinese, codes }: Field): Measure | undefined {
   const names = [words.replace(unitEnding, ''), chinese ?? []].flat();
   const says = (pattern: RegExp): boolean => names.some((name) => pattern.test(name));
   const roles = names.map((name) => numberRole({ ...column, name }));
-  if (column.type !== 'number' || says(derived) || roles.includes('label')) return undefined;
+  if (column.type !== 'number' || (codes.size > 0 && !says(trait)) || says(derived) || roles.includes('label'))
+    return undefined;
   if (says(level)) return 'level';
   if (says(price)) return 'price';
   if (roles.includes('amount') && !roles.includes('reading') && !says(/\b(is|has|paid)$/))
@@ -38,8 +39,8 @@ export function isInCents({ words, column }: Field): boolean {
 /** The column that says in which currency or unit each row's numbers are. */
 export function unitField({ fields }: Profile): Field | undefined {
   return fields.find(
-    ({ column, words }) =>
-      (column.type === 'text' || / (id|code)$/.test(words)) &&
-      /\b(currency|ccy|(?<!(business|org) )unit|uom)( code| id)?$|(币种|货币|单位)$/.test(words),
+    (field) =>
+      (field.column.type === 'text' || field.codes.size > 0 || / (id|code)$/.test(field.words)) &&
+      isCalled(field, /\b(currency|ccy|(?<!(business|org) )unit|uom)( code| id)?$|(币种|货币|单位)$/),
   );
 }

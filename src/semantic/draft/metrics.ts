@@ -3,7 +3,7 @@ import { type CountedRows, countedRows } from './counted-rows.js';
 import { isInCents, type Measure, measureOf, unitField } from './measures.js';
 import type { MetricCandidate } from './naming.js';
 import type { Profile } from './profile.js';
-import { distinctIn, type Field, isChinese, labelOf, qualified } from './subject.js';
+import { distinctIn, type Field, isCalled, isChinese, labelOf, qualified } from './subject.js';
 import { allValues, type Survey } from './survey.js';
 import { people } from './timing.js';
 
@@ -78,12 +78,14 @@ function worthOf(profile: Profile, survey: Survey): string | undefined {
   const sumOf = (first: Field, ...more: Field[]): string =>
     inUnits(`sum(${[first, ...more].map(({ column }) => survey.name(column.name)).join(' * ')})`, first);
   const amounts = measured(profile, 'money');
-  const amount = only(amounts.filter(({ words }) => isWholeWorth(words, profile)));
+  const amount = only(
+    amounts.filter(({ words, chinese }) => [words, chinese ?? words].some((name) => isWholeWorth(name, profile))),
+  );
   if (profile.nature !== 'event' || amounts.length > 0)
     return profile.nature === 'event' && amount ? sumOf(amount) : undefined;
-  const price = only(measured(profile, 'price').filter(({ words }) => !/cost|list|成本/.test(words)));
+  const price = only(measured(profile, 'price').filter((field) => !isCalled(field, /cost|list|成本|原价|进价/)));
   const quantity = only(measured(profile, 'quantity'));
-  const isDiscounted = profile.fields.some(({ words }) => /discount|折扣|优惠/.test(words));
+  const isDiscounted = profile.fields.some((field) => isCalled(field, /discount|折扣|优惠/));
   return price && quantity && !isDiscounted ? sumOf(price, quantity) : undefined;
 }
 
@@ -112,7 +114,7 @@ function counts(profile: Profile): MetricCandidate[] {
 /** A table of rivers may have a row for each state that a river crosses, and then its rows are not rivers. */
 function hasRowForEach(profile: Profile): boolean {
   const { table, noun, entries, exits, fields } = profile;
-  if (entries.length > 0 || people.test(noun)) return true;
+  if (entries.length > 0 || isCalled(profile, people)) return true;
   const [name, surname] = labelOf(profile);
   const repeats = name && !surname && distinctIn(name) < name.values.length;
   if (table.primaryKey.length === 1) return !(repeats && exits.length > 0 && name.words.includes(noun));

@@ -1,5 +1,6 @@
 import type { TableMetrics } from './metrics.js';
 import type { MetricCandidate } from './naming.js';
+import { isCalled } from './subject.js';
 import type { Survey } from './survey.js';
 
 const selling =
@@ -11,11 +12,14 @@ const seller = /\b(vendor|supplier)\b|供应商/;
 /** Revenue, if one table plainly holds the sales and it is clear which of its rows count. */
 export async function revenueOf(tables: readonly TableMetrics[], survey: Survey): Promise<MetricCandidate[]> {
   const nouns = new Map(tables.map(({ profile }) => [profile.table.name, `${profile.chinese} ${profile.noun}`]));
-  const isSale = ({ profile }: TableMetrics): boolean => selling.test(profile.noun);
+  const isSale = ({ profile }: TableMetrics): boolean =>
+    selling.test(profile.noun) || (selling.test(profile.chinese ?? '') && !isCalled(profile, /purchase|\bpo\b/));
   const isReceipt = ({ profile }: TableMetrics): boolean =>
     paying.test(profile.noun) && profile.exits.some(({ to }) => buyer.test(nouns.get(to) ?? ''));
   const isBought = ({ profile }: TableMetrics): boolean =>
-    [...profile.fields, ...(profile.parent?.fields ?? [])].some(({ words }) => seller.test(words));
+    [...profile.fields, ...(profile.parent?.fields ?? [])].some((field) =>
+      seller.test(`${field.words} ${field.column.comment}`),
+    );
   const sources = tables
     .filter(tables.some(isSale) ? isSale : isReceipt)
     .filter((each) => each.worth && !isBought(each));

@@ -1,6 +1,7 @@
 import pluralize from 'pluralize';
 import type { Column, Table } from '../../datasources/schema.js';
 import { wordsOf } from '../../results/column-names.js';
+import { chineseIn, codesIn } from './comment.js';
 
 /** A table as its names and first rows describe it. */
 export interface Subject {
@@ -17,6 +18,8 @@ export interface Field {
   /** Its name in lower-case words, less a prefix that all the table's columns have. */
   readonly words: string;
   readonly chinese?: string;
+  /** What its comment says its stored values stand for. */
+  readonly codes: ReadonlyMap<string, string>;
   /** Its values in the first rows, without blanks. */
   readonly values: readonly string[];
 }
@@ -36,15 +39,22 @@ export function subjectsOf(tables: readonly Table[], samples: Samples): Subject[
     return {
       table,
       noun: pluralize.singular(words.replace(/(?<=.) (info|master|tbl|table)$|(?<=..)(信息)?表$/, '')),
-      chinese: chineseIn(table.comment)?.replace(/(?<=..)(信息|主)?表$/, ''),
+      chinese: chineseIn(table.comment)?.replace(/(?<=..)(基本|基础)?(信息表?|[主维]?表)$/, ''),
       fields: table.columns.map((column) => ({
         column,
         words: wordsOf(column.name.slice(prefix.length)),
         chinese: chineseIn(column.comment),
+        codes: codesIn(column),
         values: samples.get(column) ?? [],
       })),
     };
   });
+}
+
+/** Whether a pattern fits its name or its Chinese one, which is all that a name in pinyin initials has to go by. */
+export function isCalled(named: Subject | Field, pattern: RegExp): boolean {
+  const own = 'noun' in named ? named.noun : named.words;
+  return pattern.test(own) || (named.chinese !== undefined && pattern.test(named.chinese));
 }
 
 export function isChinese(text: string): boolean {
@@ -68,7 +78,7 @@ export function distinctIn({ values }: Field): number {
 }
 
 /** The column that names a row, or the two that name a person. */
-export function labelOf({ noun, fields }: Subject): Field[] {
+export function labelOf({ noun, chinese, fields }: Subject): Field[] {
   const texts = fields.filter(({ column }) => column.type === 'text');
   const called = (...names: string[]): Field[] =>
     names
@@ -90,13 +100,11 @@ export function labelOf({ noun, fields }: Subject): Field[] {
     '姓名',
   );
   if (named.length > 0) return named;
-  return person.length === 2 ? person : called(`${noun} title`, 'title', '标题');
-}
-
-/** A comment that opens with a short Chinese phrase, which is then its name: "订单金额（元），…". */
-function chineseIn(comment: string | undefined): string | undefined {
-  const phrase = /^\s*(\p{Script=Han}{2,8})(?![\p{L}\p{N}])/u.exec(comment ?? '')?.[1];
-  return phrase?.includes('的') ? undefined : phrase;
+  if (person.length === 2) return person;
+  const commented = texts.find((field) =>
+    ['', chinese].some((own) => ['名称', '姓名'].some((end) => field.chinese === own + end)),
+  );
+  return commented ? [commented] : called(`${noun} title`, 'title', '标题');
 }
 
 function commonPrefix(names: readonly string[]): string {

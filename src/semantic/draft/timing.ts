@@ -1,7 +1,7 @@
 import { stemmer } from 'stemmer';
 import { isNoEvent } from '../column-role.js';
 import type { Join } from '../model.js';
-import { type Field, labelOf, type Subject } from './subject.js';
+import { type Field, isCalled, labelOf, type Subject } from './subject.js';
 
 /**
  * An `event` happens at its time, so a period picks its rows. A `thing` lasts, and its time only says when it came.
@@ -41,13 +41,18 @@ export function isIncidental(words: string): boolean {
 }
 
 export function timingOf(subject: Subject, parents: ReadonlyMap<Join, Subject>): Timing {
-  const times = subject.fields.filter((field) => holdsTime(field) && !isIncidental(field.words));
-  const ofItself = times.filter(({ words }) => namesTheRow(words, subject));
+  const times = subject.fields.filter(
+    (field) => holdsTime(field) && !isIncidental(`${field.words} ${field.chinese ?? ''}`),
+  );
+  const ofItself = times.filter(
+    ({ words, chinese }) =>
+      namesTheRow(words, subject.noun) || (chinese && namesTheRow(chinese, subject.chinese ?? subject.noun)),
+  );
   const parent = ofItself.length === 0 ? parentOf(subject, [...parents.values()]) : undefined;
   const nature = natureOf(subject, times, [...parents.keys()]);
   if (parent) return { nature: 'event', parent, doubtful: [] };
-  const arrivals = times.filter(({ words }) => arrival.test(words));
-  const dated = times.filter(({ column, words }) => column.type === 'date' && !arrival.test(words));
+  const arrivals = times.filter((field) => isCalled(field, arrival));
+  const dated = times.filter((field) => field.column.type === 'date' && !arrivals.includes(field));
   // A business date may lie long before the row was written, so beside one the time of creation decides nothing.
   const ranks = nature === 'thing' ? [arrivals] : [ofItself, dated.length > 0 ? [] : arrivals, dated, times];
   const best = ranks.find((rank) => rank.length > 0) ?? [];
@@ -69,24 +74,25 @@ function natureOf(subject: Subject, times: readonly Field[], joins: readonly Joi
     fields.every(({ column, words }) => keys.includes(column.name) || isIncidental(words))
   )
     return 'link';
-  if (people.test(noun) || people.test(chinese ?? '')) return 'thing';
+  if (isCalled(subject, people)) return 'thing';
   if (events.test(called)) return 'event';
   return labelOf(subject).length > 0 || joins.length === 0 || times.length === 0 ? 'thing' : 'event';
 }
 
-function parentOf({ noun, chinese }: Subject, parents: readonly Subject[]): Subject | undefined {
-  if (!lines.test(noun) && !lines.test(chinese ?? '')) return undefined;
-  const [parent, rival] = parents.filter((other) => events.test(`${other.noun} ${other.chinese}`));
+function parentOf(subject: Subject, parents: readonly Subject[]): Subject | undefined {
+  if (!isCalled(subject, lines)) return undefined;
+  const [parent, rival] = parents.filter((other) => isCalled(other, events));
   return rival ? undefined : parent;
 }
 
-function holdsTime({ column, words, values }: Field): boolean {
+function holdsTime(field: Field): boolean {
+  const { column, values } = field;
   const isTyped = column.type === 'date' || column.type === 'datetime';
-  return isTyped || (timeWords.test(words) && values.length > 0 && values.every((value) => timeShape.test(value)));
+  return isTyped || (isCalled(field, timeWords) && values.length > 0 && values.every((value) => timeShape.test(value)));
 }
 
 /** `ordered_at` of orders, `date_of_treatment` of treatments, or a plain `date`. */
-function namesTheRow(words: string, { noun }: Subject): boolean {
+function namesTheRow(words: string, noun: string): boolean {
   const rest = words
     .replace(/\b(date|time|at|on|of|dt|ds|ts|day|timestamp|datetime)\b|时间|日期/g, '')
     .split(' ')
