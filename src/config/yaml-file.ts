@@ -6,6 +6,8 @@ import { ConfigError, type Diagnostic, type Mistake } from './diagnostic.js';
 
 interface YamlFile<T> {
   readonly value: T;
+  /** It has no text at all, as while an editor is saving it. */
+  readonly blank: boolean;
   /** Gives a mistake that is found later its file and line. */
   locate(mistake: Mistake): Diagnostic;
 }
@@ -42,10 +44,10 @@ export function inlineYaml(label: string, text: string): string {
 
 /** Reads and checks a YAML file, or throws a `ConfigError`. */
 export function readYamlFile<S extends z.ZodType>(file: string, schema: S): YamlFile<z.output<S>> {
-  const { value: content, locate } = readYaml(file);
+  const { value: content, locate, blank } = readYaml(file);
   const { value, mistakes } = fitted(content, schema);
   if (mistakes.length > 0) throw new ConfigError(byLine(mistakes.map(locate)));
-  return { value: value as z.output<S>, locate };
+  return { value: value as z.output<S>, locate, blank };
 }
 
 /** A file's content as it stands. Throws a `ConfigError` if it is not YAML. */
@@ -88,7 +90,7 @@ export function readYaml(source: string): YamlFile<unknown> {
   });
   if (slips.size > 0) throw new ConfigError([...slips.values()]);
   try {
-    return { value: document.toJS() ?? {}, locate };
+    return { value: document.toJS() ?? {}, locate, blank: text.trim() === '' };
   } catch (error) {
     // A merge of something that is no map, or aliases that multiply without end.
     throw new ConfigError([at(0, (error as Error).message)]);

@@ -16,7 +16,9 @@ import type { SemanticModel } from './model.js';
 export function loadModel(file: string | undefined, schema: Schema, dialect: Dialect): SemanticModel {
   const mistakes: Mistake[] = [];
   if (file === undefined) return resolve(modelFileSchema.parse({}), { schema, dialect, mistakes });
-  const { value, locate } = readYamlFile(file, modelFileSchema);
+  const { value, locate, blank } = readYamlFile(file, modelFileSchema);
+  // Taken for a model, it would lift every table's filter, declared join and sensitive mark.
+  if (blank) mistakes.push({ path: [], message: 'The file is empty. For a model with nothing in it, write {}.' });
   const model = resolve(value, { schema, dialect, mistakes });
   if (mistakes.length > 0) throw new ConfigError(mistakes.map(locate).sort((a, b) => a.line - b.line));
   return model;

@@ -37,6 +37,11 @@ function mistakesIn(yaml: string) {
 }
 
 describe('loadModel', () => {
+  it('does not take a file that is being saved for an empty model', () => {
+    expect(mistakesIn('')).toEqual(['1 The file is empty. For a model with nothing in it, write {}.']);
+    expect(load('{}').metrics).toEqual([]);
+  });
+
   it('holds only the foreign keys when there is no file', () => {
     const model = loadModel(undefined, schema, sqliteDialect);
     expect(model).toMatchObject({ tables: [], metrics: [], dimensions: [] });
