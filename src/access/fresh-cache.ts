@@ -1,4 +1,5 @@
 import { LRUCache } from 'lru-cache';
+import { overBlips } from '../blips.js';
 
 interface FreshCache<V> {
   /** Never older than the cache's limit. A failure is not remembered. */
@@ -10,7 +11,8 @@ interface FreshCache<V> {
 
 const inUseMs = 30 * 60_000;
 
-export function freshCache<V>(maxAgeMs: number, now: () => number): FreshCache<V> {
+/** A load that someone waits for is tried again after each of the pauses. */
+export function freshCache<V>(maxAgeMs: number, now: () => number, pausesMs: readonly number[] = []): FreshCache<V> {
   const entries = new LRUCache<string, { value: Promise<V>; load: () => Promise<V>; loadedAt: number; usedAt: number }>(
     { max: 50_000 },
   );
@@ -21,7 +23,7 @@ export function freshCache<V>(maxAgeMs: number, now: () => number): FreshCache<V
         Object.assign(known, { load, usedAt: now() });
         return known.value;
       }
-      const entry = { value: load(), load, loadedAt: now(), usedAt: now() };
+      const entry = { value: overBlips(load, pausesMs), load, loadedAt: now(), usedAt: now() };
       entries.set(key, entry);
       entry.value.catch(() => entries.peek(key) === entry && entries.delete(key));
       return entry.value;

@@ -1,5 +1,4 @@
 import { LRUCache } from 'lru-cache';
-import { overBlips } from '../blips.js';
 import type { GroupConfig } from '../config/config.js';
 import { digest } from '../digest.js';
 import type { Log } from '../log.js';
@@ -42,12 +41,14 @@ export const anyone: Identity = { id: 'everyone', memberOf: [], outsider: false,
 /** How long a change in the directory, in a chat or in a company table can take to count. */
 const directoryAgeMs = 5 * 60_000;
 const membershipAgeMs = 60_000;
+/** A platform's passing failure would otherwise cost a person their grants. A datasource retries by itself. */
+const retryPausesMs = [150, 600];
 
 export function openPeople(workspace: Workspace, now: () => number, log: Log): People {
-  const persons = freshCache<Person>(directoryAgeMs, now);
+  const persons = freshCache<Person>(directoryAgeMs, now, retryPausesMs);
   const standings = new LRUCache<string, boolean>({ max: 200_000 });
-  const crowds = freshCache<readonly string[]>(directoryAgeMs, now);
-  const chats = freshCache<ChatMembers>(membershipAgeMs, now);
+  const crowds = freshCache<readonly string[]>(directoryAgeMs, now, retryPausesMs);
+  const chats = freshCache<ChatMembers>(membershipAgeMs, now, retryPausesMs);
   const rosters = freshCache<Roster>(membershipAgeMs, now);
   const rosterOf = ({ from }: GroupConfig): Promise<Roster> | undefined =>
     from && rosters.get(digest(from), async () => readRoster(await workspace.datasource(from.datasource), from.sql));
@@ -71,10 +72,7 @@ export function openPeople(workspace: Workspace, now: () => number, log: Log): P
   return {
     async identify({ bot, directory }, id) {
       try {
-        const person = await persons.get(
-          `${bot} ${id}`,
-          patiently(() => directory.person(id)),
-        );
+        const person = await persons.get(`${bot} ${id}`, () => directory.person(id));
         standings.set(`${bot} ${id}`, !person.outsider);
         return { identity: person.outsider ? { ...person, groups: {} } : await withGroups(person), uncertain: false };
       } catch (error) {
@@ -83,11 +81,7 @@ export function openPeople(workspace: Workspace, now: () => number, log: Log): P
       }
     },
     wasMember: (bot, id) => standings.get(`${bot} ${id}`) ?? false,
-    chat: ({ bot, directory }, chatId) =>
-      chats.get(
-        `${bot} ${chatId}`,
-        patiently(() => directory.chat(chatId)),
-      ),
+    chat: ({ bot, directory }, chatId) => chats.get(`${bot} ${chatId}`, () => directory.chat(chatId)),
     membersChanged: (bot, chatId) => chats.forget(`${bot} ${chatId}`),
     async expand(references) {
       const { groups } = workspace.config();
@@ -98,16 +92,7 @@ export function openPeople(workspace: Workspace, now: () => number, log: Log): P
       }
       return [...new Set(expanded.map(normalReference))];
     },
-    peopleIn: ({ bot, directory }, reference) =>
-      crowds.get(
-        `${bot} ${reference}`,
-        patiently(() => directory.peopleIn(reference)),
-      ),
+    peopleIn: ({ bot, directory }, reference) => crowds.get(`${bot} ${reference}`, () => directory.peopleIn(reference)),
     refresh: async () => void (await Promise.all([persons, crowds, chats, rosters].map((cache) => cache.refresh()))),
   };
-}
-
-/** A platform's passing failure would otherwise cost a person their grants for that question. */
-function patiently<T>(lookUp: () => Promise<T>): () => Promise<T> {
-  return () => overBlips(lookUp, [150, 600]);
 }
