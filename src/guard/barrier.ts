@@ -4,7 +4,7 @@ import { textOf } from './edits.js';
 import type { Exposure } from './exposure.js';
 import { aggregatesIn, isAggregate } from './functions.js';
 import type { Grammar } from './grammar.js';
-import type { Reading, TableUse } from './reading.js';
+import { originOf, type Reading, referenceOf, type TableUse } from './reading.js';
 import { isToken } from './tokens.js';
 import { columnPath, type Expr, findAll, groupKeys, itemExpr, type Query } from './tree.js';
 
@@ -41,9 +41,8 @@ export function safeConditions({ use, shifts }: Exposure, reading: Reading, dial
     .flatMap(withMirror)
     .flatMap((condition) => {
       const { BinaryOp: binary, Between: between, In: among } = condition;
-      const path = columnPath(binary?.left ?? between?.expr ?? among?.expr);
-      const { source, fields } = reading.references.get(path?.[0]?.token ?? -1) ?? {};
-      const policy = fields?.length === 1 && source?.use === use ? fields[0]?.origins[0]?.column : undefined;
+      const origin = originOf(binary?.left ?? between?.expr ?? among?.expr, reading);
+      const policy = origin?.use === use ? origin.column : undefined;
       const test =
         policy?.clear === true &&
         !shifts.has(policy.column) &&
@@ -80,7 +79,7 @@ function constantText({ Value: value, TypedString: typed }: Expr, { tokens }: Re
 /** A subquery that runs once for each outer row would otherwise read the whole table each time. EXISTS becomes a join. */
 function outerColumn(expr: Expr, { block, policy }: TableUse, reading: Reading, dialect: Dialect): string | undefined {
   if (!dialect.grammar.correlatesInFrom) return undefined;
-  const { source, fields, wholeRow } = reading.references.get(columnPath(expr)?.[0]?.token ?? -1) ?? {};
+  const { source, fields, wholeRow } = referenceOf(expr, reading) ?? {};
   const [table, column] = [source?.name, fields?.length === 1 && !wholeRow ? fields[0]?.name : undefined];
   const shadowed = table === policy.table.path[1] || block.sources.some(({ name }) => name === table);
   if (!table || !column || shadowed || !source?.use || !block.outer?.sources.includes(source)) return undefined;

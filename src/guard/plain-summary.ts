@@ -2,7 +2,15 @@ import type { Join } from '../semantic/model.js';
 import { aggregatesIn, isAggregate, summaries } from './functions.js';
 import type { Grammar } from './grammar.js';
 import type { Policy } from './policy.js';
-import { afterGrouping, type Block, type Origin, type Reading, type TableUse } from './reading.js';
+import {
+  afterGrouping,
+  type Block,
+  type Origin,
+  originOf,
+  type Reading,
+  referenceOf,
+  type TableUse,
+} from './reading.js';
 import { visitReferences } from './references.js';
 import {
   argumentExprs,
@@ -70,11 +78,6 @@ function joinedParents({ select, sources }: Block, reading: Reading, joins: read
   return parents.includes(undefined) || new Set(parents).size < parents.length ? undefined : (parents as TableUse[]);
 }
 
-function originOf(expr: Expr, { references }: Reading): Origin | undefined {
-  const { fields = [] } = references.get(columnPath(expr)?.[0]?.token ?? -1) ?? {};
-  return fields.length === 1 ? fields[0]?.origins[0] : undefined;
-}
-
 function is(origin: Origin | undefined, use: TableUse, column: string | undefined): boolean {
   return origin?.use === use && origin.column.column.name === column;
 }
@@ -97,13 +100,14 @@ function isArithmetic(expr: Expr): boolean {
 }
 
 /** SQLite and MariaDB fill such a column from one row of the group. */
-function hasLooseColumn(block: Block, { references }: Reading, grammar: Grammar): boolean {
+function hasLooseColumn(block: Block, reading: Reading, grammar: Grammar): boolean {
+  const { references } = reading;
   const { projection = [], group_by } = block.select;
   if (!projection.every(itemExpr)) return true;
   if (group_by.All) return false;
   const spell = (node: unknown): string =>
     JSON.stringify(node, (key, value) => {
-      const { source, fields } = references.get(columnPath(value)?.[0]?.token ?? -1) ?? {};
+      const { source, fields } = referenceOf(value, reading) ?? {};
       if (source) return [block.sources.indexOf(source), source.fields.indexOf(fields?.[0] as never)];
       return key === 'token' ? undefined : value;
     });

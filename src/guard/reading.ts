@@ -1,6 +1,6 @@
 import type { Parsed } from './parse.js';
 import type { ColumnPolicy, TablePolicy } from './policy.js';
-import { itemExpr, type Name, type Query, type Relation, type Select } from './tree.js';
+import { columnPath, type Expr, itemExpr, type Name, type Query, type Relation, type Select } from './tree.js';
 
 /** A statement with its names worked out. */
 export interface Reading extends Parsed {
@@ -82,6 +82,17 @@ export interface Reference {
   readonly namesakes: readonly Source[];
   /** The sources that were searched for a bare name before it was found elsewhere. */
   readonly passed?: readonly Source[];
+}
+
+/** What the expression refers to, if it is just a column. */
+export function referenceOf(expr: Expr | undefined, { references }: Reading): Reference | undefined {
+  return references.get(columnPath(expr)?.[0]?.token ?? -1);
+}
+
+/** The table column that the expression is, if it is read straight from its table. */
+export function originOf(expr: Expr | undefined, reading: Reading): Origin | undefined {
+  const { source, fields = [] } = referenceOf(expr, reading) ?? {};
+  return source?.use && fields.length === 1 ? fields[0]?.origins[0] : undefined;
 }
 
 export function touch(fields: readonly Field[], how: Touch): void {

@@ -3,9 +3,9 @@ import { Problem } from '../problem.js';
 import { findAtDepth } from './clauses.js';
 import { applyEdits, type Edit } from './edits.js';
 import type { Exposure } from './exposure.js';
-import type { Reading } from './reading.js';
+import { originOf, type Reading } from './reading.js';
 import { isToken, type Token } from './tokens.js';
-import { argumentExprs, type Call, columnPath, type Expr, findAll, functionName } from './tree.js';
+import { argumentExprs, type Call, type Expr, findAll, functionName } from './tree.js';
 import { instantsIn, isTimestamp } from './zone-columns.js';
 import { type ZoneSql, zoneSql } from './zone-sql.js';
 
@@ -61,11 +61,11 @@ function zoneCall(call: Call, tokens: readonly Token[], zone: ZoneSql): ZoneCall
 }
 
 /** Whether the expression is a TIMESTAMP column that has not been converted. */
-function isStored(expr: Expr, { references }: Reading, exposed: readonly Exposure[]): boolean {
-  const { source, fields } = references.get(columnPath(expr)?.[0]?.token ?? -1) ?? {};
-  const column = fields?.[0]?.origins[0]?.column.column;
+function isStored(expr: Expr, reading: Reading, exposed: readonly Exposure[]): boolean {
+  const origin = originOf(expr, reading);
+  const column = origin?.column.column;
   return (
-    !!column && isTimestamp(column) && exposed.some(({ use, shifts }) => use === source?.use && !shifts.has(column))
+    !!column && isTimestamp(column) && exposed.some(({ use, shifts }) => use === origin.use && !shifts.has(column))
   );
 }
 

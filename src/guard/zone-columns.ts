@@ -2,7 +2,7 @@ import type { Column, Schema } from '../datasources/schema.js';
 import { addDays } from '../time/days.js';
 import { whereConjuncts } from './clauses.js';
 import type { ColumnPolicy } from './policy.js';
-import type { Reading, TableUse } from './reading.js';
+import { originOf, type Reading, type TableUse } from './reading.js';
 import { isToken } from './tokens.js';
 import { argumentExprs, type Call, columnPath, type Expr, findAll, functionName, itemExpr } from './tree.js';
 import { type ZoneSql, zoneSql } from './zone-sql.js';
@@ -61,8 +61,8 @@ export function instantsIn({ query }: Reading): { call: Call; column: Expr }[] {
 
 function shiftOf(stamp: ColumnPolicy, use: TableUse, reading: Reading, zone: ZoneSql): [Column, Shift][] {
   const tests = whereConjuncts(use.block.select, reading.tokens).flatMap(({ BinaryOp: test, Between: between }) => {
-    const { source, fields } = reading.references.get(columnPath(test?.left ?? between?.expr)?.[0]?.token ?? -1) ?? {};
-    if (source?.use !== use || fields?.length !== 1 || fields[0]?.origins[0]?.column !== stamp) return [];
+    const origin = originOf(test?.left ?? between?.expr, reading);
+    if (origin?.use !== use || origin.column !== stamp) return [];
     if (between) return between.negated ? [] : { low: dayIn(between.low), high: dayIn(between.high) };
     const [op, day] = [String(test?.op), test && dayIn(test.right)];
     return { low: /^(Gt|Eq)/.test(op) ? day : undefined, high: /^(Lt|Eq)/.test(op) ? day : undefined };
