@@ -172,6 +172,21 @@ describe('questions whose words are all known', () => {
     expect((await after('expenses')).query).toEqual({ metrics: ['expenses'] });
   });
 
+  it('derives the short and spoken forms of names', async () => {
+    const words = { city: ['国家'], seats: ['stock'], signups: ['customers served'] };
+    const renamed = (each) => ({ ...each, names: words[each.name] ?? each.names });
+    const { metrics, dimensions } = reader.model;
+    const model = { ...reader.model, metrics: metrics.map(renamed), dimensions: dimensions.map(renamed) };
+    const read = async (question) => (await matchDirect(question, { model, values, calendar })).query;
+    expect(await read('各国工单数')).toEqual({ metrics: ['tickets'], by: ['city'] });
+    expect(await read('国工单数')).toBeUndefined();
+    expect(await read('how many customers did we serve')).toEqual({ metrics: ['signups'] });
+    expect(await read('how many Teams in stock')).toEqual({
+      metrics: ['seats'],
+      filters: [{ field: 'plan', op: 'in', values: ['Team'] }],
+    });
+  });
+
   it('does not pass over a stored "new"', async () => {
     const storing = { ofDimension: async ({ name }) => ({ values: name === 'status' ? ['new'] : [], complete: true }) };
     const match = await matchDirect('new tickets last month', { model: reader.model, values: storing, calendar });
