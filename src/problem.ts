@@ -74,3 +74,13 @@ export class Problem extends Error {
 export function ourFault(): Problem {
   return new Problem('internal', 'Something went wrong on our side.');
 }
+
+/** The result, or nothing if the attempt meets a `Problem`. A bug is still thrown. */
+export function unlessRefused<T>(attempt: () => T): T | undefined {
+  try {
+    return attempt();
+  } catch (error) {
+    if (error instanceof Problem) return undefined;
+    throw error;
+  }
+}

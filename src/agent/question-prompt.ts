@@ -1,7 +1,7 @@
 import { pythonRules } from '../analysis/sandbox/sandbox.js';
 import type { Recalled } from '../catalog/recalled.js';
 import type { Message } from '../llm/chat-model.js';
-import { Problem } from '../problem.js';
+import { unlessRefused } from '../problem.js';
 import { periodsIn } from './asked-periods.js';
 import { briefingText, sourcesIn } from './briefing.js';
 import { budget } from './budget.js';
@@ -138,10 +138,5 @@ function replyIn({ query, plan, said }: Recollection): string | undefined {
 }
 
 function stillRunnable({ query }: Recollection, context: Context): Prepared | undefined {
-  try {
-    return query && prepare({ query }, context);
-  } catch (error) {
-    if (error instanceof Problem) return undefined;
-    throw error;
-  }
+  return unlessRefused(() => query && prepare({ query }, context));
 }

@@ -1,4 +1,4 @@
-import { Problem, type ProblemCode } from '../problem.js';
+import { type Problem, type ProblemCode, unlessRefused } from '../problem.js';
 import { misplacedIn } from '../results/checks/misplaced.js';
 import { budget } from './budget.js';
 import type { Context } from './context.js';
@@ -65,10 +65,5 @@ export function isRepairable({ code }: Problem): boolean {
 function hintsFor(code: ProblemCode, { query }: State, { reader }: Context): string[] {
   if (code === 'metric_invalid') return reader.modelSql ? ['If the metrics cannot say it, write SQL.'] : [];
   if (query?.kind !== 'sql' || (code !== 'query_failed' && code !== 'sql_invalid')) return [];
-  try {
-    return misplacedIn(query.sql, reader);
-  } catch (error) {
-    if (error instanceof Problem) return [];
-    throw error;
-  }
+  return unlessRefused(() => misplacedIn(query.sql, reader)) ?? [];
 }

@@ -130,8 +130,7 @@ export function openEmbeddings(
   };
 }
 
-/** Names and descriptions only: no stored value goes to the embedder. */
-/** A table as it is embedded. */
+/** A table as it is embedded: names and descriptions only, so that no stored value goes to the embedder. */
 export function shelfText({ table, described, named }: Shelf): { name: string; text: string } {
   const about = [
     ...(described?.names ?? []),

@@ -1,10 +1,10 @@
 import type { Reader } from '../access/access.js';
 import type { Table } from '../datasources/schema.js';
+import { unlessRefused } from '../problem.js';
 import { tableNamed } from '../semantic/lookup.js';
 import type { Example } from '../semantic/model.js';
 import type { Candidate } from './fit-prompt.js';
 import { chooseTables, type Evidence, evidenceOf, scoreTables } from './rank.js';
-import { unlessRefused } from './sample-cache.js';
 import { type Clue, cluesIn, type TermIndex } from './term-index.js';
 import type { View } from './view.js';
 

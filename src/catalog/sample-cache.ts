@@ -3,7 +3,7 @@ import type { Reader } from '../access/access.js';
 import { digest } from '../digest.js';
 import type { Log } from '../log.js';
 import { memoize } from '../memoize.js';
-import { Problem } from '../problem.js';
+import { Problem, unlessRefused } from '../problem.js';
 import type { KeyValue } from '../store/key-value.js';
 import type { Probe } from './sample-sql.js';
 import type { StoredValues } from './values.js';
@@ -96,12 +96,3 @@ const clearances = memoize((guard: Reader['guard']) =>
     return cleared && { key: `sample:${digest(cleared.text)}`, limited: cleared.limitedTables.length > 0 };
   }),
 );
-
-export function unlessRefused<T>(attempt: () => T): T | undefined {
-  try {
-    return attempt();
-  } catch (error) {
-    if (error instanceof Problem) return undefined;
-    throw error;
-  }
-}

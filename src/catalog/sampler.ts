@@ -3,9 +3,10 @@ import { sensitivityOf } from '../access/sensitive.js';
 import type { Dialect } from '../datasources/dialect.js';
 import type { Column, ColumnRef, Schema, Table } from '../datasources/schema.js';
 import { memoize } from '../memoize.js';
+import { unlessRefused } from '../problem.js';
 import { columnAt, tableNamed } from '../semantic/lookup.js';
 import type { Dimension, SemanticModel } from '../semantic/model.js';
-import { type SampleCache, unlessRefused } from './sample-cache.js';
+import type { SampleCache } from './sample-cache.js';
 import { columnProbe, dimensionProbe, holdsWords, noValues, type Probe, tableProbe } from './sample-sql.js';
 import type { StoredValues, Values } from './values.js';
 

@@ -1,7 +1,7 @@
 import type { Statement } from '../../access/audience.js';
 import type { Analysis, StepRun } from '../../analysis/analysis.js';
 import { digest } from '../../digest.js';
-import { Problem } from '../../problem.js';
+import { unlessRefused } from '../../problem.js';
 import { isUnfinished } from '../../time/arithmetic.js';
 import type { Context } from '../context.js';
 import { commonNotes } from '../notes.js';
@@ -43,12 +43,7 @@ export function findingsOf(analysis: Analysis, ran: readonly Ran[], state: State
 /** An earlier turn's findings, if every statement behind them would give this person the same rows. */
 export async function keptFindings({ reuse }: State, context: Context): Promise<Findings | undefined> {
   const kept = reuse ? await context.kept('analysis', reuse) : undefined;
-  try {
-    return kept && kept.key === keyOf(kept.statements, context) ? kept : undefined;
-  } catch (error) {
-    if (error instanceof Problem) return undefined;
-    throw error;
-  }
+  return unlessRefused(() => (kept && kept.key === keyOf(kept.statements, context) ? kept : undefined));
 }
 
 function keyOf(statements: readonly Statement[], context: Context): string {

@@ -1,6 +1,6 @@
 import type { Parsed } from '../../guard/parse.js';
-import { type Call, type Expr, functionName, type Query } from '../../guard/tree.js';
-import { argumentsOf, findOwn, isAggregate, typeName, unnested, walkOwn, writtenOf } from './expressions.js';
+import { argumentExprs, type Call, type Expr, functionName, type Query } from '../../guard/tree.js';
+import { findOwn, isAggregate, typeName, unnested, walkOwn, writtenOf } from './expressions.js';
 import type { Finding } from './finding.js';
 import { definitionOf, originOf, type Scope, useOf } from './scopes.js';
 
@@ -62,7 +62,7 @@ export function integerDivisionIn(scopes: readonly Scope[], parsed: Parsed, engi
 
   function isWholeCall(call: Call, scope: Scope): boolean {
     const name = functionName(call);
-    const parts = argumentsOf(call);
+    const parts = argumentExprs(call);
     if (/^(count|length|row_number|rank|dense_rank)$/.test(name)) return true;
     if (name === 'sum' && engine === 'postgresql') {
       // PostgreSQL's sum of bigints, which counts are, is numeric.

@@ -1,5 +1,5 @@
 import { parseQuery } from '../../guard/parse.js';
-import { Problem } from '../../problem.js';
+import { unlessRefused } from '../../problem.js';
 import { compile } from '../../semantic/compile.js';
 import type { MetricQuery } from '../../semantic/metric-query.js';
 import type { Calendar } from '../../time/period.js';
@@ -106,10 +106,5 @@ function byFilter(filter: string, names?: readonly string[]): Finding {
 }
 
 function sqlOf(query: MetricQuery, { reader, calendar, dataTimezone }: ProbeContext): string | undefined {
-  try {
-    return compile(query, { ...reader, calendar, dataTimezone }).sql;
-  } catch (error) {
-    if (error instanceof Problem) return undefined;
-    throw error;
-  }
+  return unlessRefused(() => compile(query, { ...reader, calendar, dataTimezone }).sql);
 }

@@ -21,10 +21,6 @@ export function unnested(expr: Expr): Expr {
   return expr.Nested ? unnested(expr.Nested) : expr;
 }
 
-export function argumentsOf(call: Call): Expr[] {
-  return (call.args.List?.args ?? []).flatMap(({ Unnamed }) => (typeof Unnamed === 'object' && Unnamed.Expr) || []);
-}
-
 export function isAggregate(call: Call): boolean {
   return !call.over && aggregates.test(functionName(call));
 }

@@ -1,9 +1,9 @@
 import pluralize from 'pluralize';
 import type { Table } from '../../datasources/schema.js';
 import type { Parsed } from '../../guard/parse.js';
-import { type Call, functionName } from '../../guard/tree.js';
+import { argumentExprs, type Call, functionName } from '../../guard/tree.js';
 import type { SemanticModel } from '../../semantic/model.js';
-import { argumentsOf, findOwn, isAggregate, writtenOf } from './expressions.js';
+import { findOwn, isAggregate, writtenOf } from './expressions.js';
 import type { Finding } from './finding.js';
 import { isGroupedOn, isReshaped, type Repeater, repeatersOf } from './repeats.js';
 import { definitionOf, originOf, type Scope, selectedBy, type Use, usesIn } from './scopes.js';
@@ -26,7 +26,7 @@ export function inflationIn(scopes: readonly Scope[], parsed: Parsed, model: Sem
       const name = functionName(call);
       const distinct = call.args.List?.duplicate_treatment === 'Distinct';
       if (!isAggregate(call) || distinct || !/^(sum|total|avg|count)$/.test(name)) return [];
-      const read = usesIn(argumentsOf(call), scope);
+      const read = usesIn(argumentExprs(call), scope);
       const found =
         read.length > 0 ? repetitionOf(read, scope, model) : name === 'count' && miscount(call, scope, model);
       if (!found) return [];

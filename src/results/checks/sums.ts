@@ -1,9 +1,9 @@
 import type { Access } from '../../access/access.js';
 import { parseQuery } from '../../guard/parse.js';
-import { type Expr, findAll, functionName } from '../../guard/tree.js';
+import { argumentExprs, type Expr, findAll, functionName } from '../../guard/tree.js';
 import type { Result } from '../result.js';
 import { shapeOf } from '../shape.js';
-import { argumentsOf, unnested } from './expressions.js';
+import { unnested } from './expressions.js';
 import { scopesOf } from './scopes.js';
 
 /** Marks the columns of written SQL whose rows are known to add up, so that they can have a total and an "Other". */
@@ -24,7 +24,7 @@ export function withSums(result: Result, sql: string, { dialect, schema }: Acces
 function isSum(expr: Expr): boolean {
   const call = unnested(expr).Function;
   if (!call || call.over || findAll(call, 'duplicate_treatment').includes('Distinct')) return false;
-  const [first] = argumentsOf(call);
+  const [first] = argumentExprs(call);
   return (
     ['sum', 'count'].includes(functionName(call)) ||
     (functionName(call) === 'round' && first !== undefined && isSum(first))

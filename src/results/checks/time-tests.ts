@@ -1,10 +1,10 @@
 import type { Column, Table } from '../../datasources/schema.js';
-import { type Expr, findAll, functionName, type Literal } from '../../guard/tree.js';
+import { argumentExprs, type Expr, findAll, functionName, type Literal } from '../../guard/tree.js';
 import type { SemanticModel, TimeColumn } from '../../semantic/model.js';
 import { addUnits, type Unit } from '../../time/arithmetic.js';
 import type { Period } from '../../time/period.js';
 import { momentOf } from '../moment.js';
-import { argumentsOf, typeName, unnested, walkOwn } from './expressions.js';
+import { typeName, unnested, walkOwn } from './expressions.js';
 import { originOf, type Scope, useOf, usesIn } from './scopes.js';
 
 /** A comparison of a time column with something that does not depend on the row. */
@@ -89,7 +89,9 @@ function isTime(
 function literalOf(written: Expr): string | undefined {
   const expr = unnested(written);
   const [only, ...more] =
-    expr.Function && /^(date|datetime|timestamp)$/.test(functionName(expr.Function)) ? argumentsOf(expr.Function) : [];
+    expr.Function && /^(date|datetime|timestamp)$/.test(functionName(expr.Function))
+      ? argumentExprs(expr.Function)
+      : [];
   const inner = expr.Cast?.expr ?? (more.length === 0 ? only : undefined);
   if (inner) return literalOf(inner);
   return (expr.Value ?? expr.TypedString?.value)?.text ?? (expr.Identifier?.quoted && expr.Identifier.name);
