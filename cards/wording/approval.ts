@@ -43,7 +43,7 @@ export const approvalWords: Record<Language, typeof en> = {
       analysis: '这是多步骤分析',
       sensitive: '会读取未脱敏的敏感字段',
       costly: '需要读取大量数据',
-      always: '这个助手的所有查询都需要审批',
+      always: '这个智能体的所有查询都需要审批',
       asked: '申请人要求先看计划',
     },
     sensitive: '敏感字段',

@@ -22,8 +22,8 @@ export const chineseCauses: Readonly<Record<string, string>> = {
   'You can ask {} questions a minute.': '每人每分钟最多提问 $1 次。',
   'A question may be {} characters long.': '一条消息最多 $1 个字符。',
   'That answer is no longer stored.': '那个回答已不再保留。',
-  'This chat has been bound to another agent since.': '这个会话已经改绑到其他助手。',
-  'There is no agent "{}".': '没有名为“$1”的助手。',
+  'This chat has been bound to another agent since.': '这个会话已经改绑到其他智能体。',
+  'There is no agent "{}".': '没有名为“$1”的智能体。',
   'The query was stopped after {} s.': '查询的时限是 $1 秒。',
   'No answer within {} s.': '每个问题的时限是 $1 秒。',
   'The model did not answer within {} s.': '已等待 $1 秒。',
@@ -42,9 +42,9 @@ export const chineseCauses: Readonly<Record<string, string>> = {
   'An alert watches a defined metric.': '提醒只能监控已定义的指标。',
   'An uploaded file does not change, so there is nothing to repeat.': '上传的文件不会更新，所以不需要定时推送或提醒。',
   'A schedule was cancelled, because this chat is no longer bound to its agent.':
-    '这个会话不再绑定原来的助手，有一项订阅已被取消。',
+    '这个会话不再绑定原来的智能体，有一项订阅已被取消。',
   'A schedule did not run, because its agent is no longer configured.':
-    '配置里已没有原来的助手，有一项订阅这次没有运行。',
+    '配置里已没有原来的智能体，有一项订阅这次没有运行。',
   'With no model, I can only remember which metric a word means: "remember that by revenue I mean net revenue".':
     '还没有配置大模型，我只能记住某个词指哪个指标，比如“记住我说的销售额是指净收入”。',
   'I remember {} things for each person; say "forget everything" to begin again.':

@@ -112,7 +112,7 @@ export const activityWords: Record<Language, ActivityWords> = {
     later: '后续操作',
     optionalQuestion: '问题（可不填）',
     anyone: '普通员工',
-    groups: '用户组',
+    groups: '权限组',
     memberOf: '部门和平台用户组',
     outsider: '此人不属于本组织，看不到任何数据。',
     freeSql: '模型编写的 SQL',

@@ -90,7 +90,7 @@ export const setupWords: Record<Language, SetupWords> = {
       description: ['简介', '有人问它能做什么时会显示。'],
       instructions: ['附加说明', '每次提问都会一并交给模型。'],
       access: ['数据权限', '每个人能看到的是其所有授权的并集。留空则所有人可见全部表，敏感字段脱敏。'],
-      approval: ['审批规则', 'when 可选 analysis、sensitive、costly、always；approvers 填人员或用户组。'],
+      approval: ['审批规则', 'when 可选 analysis、sensitive、costly、always；approvers 填人员或权限组。'],
       semantic: ['语义模型', '定义指标、维度和表关联。不填则所有问题都交给模型处理。'],
       platform: ['平台'],
       agent: ['默认智能体', '没有单独绑定的会话都由它回答。'],

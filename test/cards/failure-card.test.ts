@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { cardOf } from '../../cards/reply-card.js';
 import { chineseCause, chineseCauses } from '../../cards/wording/causes.js';
+import { chineseMistake, chineseMistakes } from '../../cards/wording/mistakes.js';
 import { packagePath } from '../../src/package-path.js';
 
 const card = (language, code, message) =>
@@ -24,17 +25,23 @@ test('keeps a cause with no Chinese wording as small print', () => {
   ]);
 });
 
-test('fills every Chinese cause, and still finds its English words in the source', () => {
+test.each([
+  ['cause', chineseCauses, chineseCause],
+  ['mistake', chineseMistakes, chineseMistake],
+])('fills every Chinese %s, and still finds its English words in the source', (_kind, entries, inChinese) => {
   const source = ['src', 'adapters']
     .flatMap((folder) => readdirSync(packagePath(folder), { recursive: true }).map((name) => packagePath(folder, name)))
     .filter((file) => file.endsWith('.ts'))
     .map((file) => readFileSync(file, 'utf8'))
     .join('\n');
   // These words are values in the source.
-  const gaps = /\{\}|\b(?:rejected|withdrawn|(?<=finished )(?:month|week|day)|s\.$|MB\.)/;
-  for (const english of Object.keys(chineseCauses)) {
-    expect(chineseCause(english.replaceAll('{}', '7')), english).not.toMatch(/\$\d/);
-    const parts = english.split(gaps).map((part) => part.replace(/^[:, ]+|[ ]+$/g, ''));
+  const gaps =
+    /\{\}|\b(?:rejected|withdrawn|(?<=is no )(?:datasource|agent)|(?<=finished )(?:month|week|day)|s\.$|MB\.)/;
+  for (const english of Object.keys(entries)) {
+    const message = english.replaceAll('{}', '7');
+    expect(inChinese(message), english).not.toMatch(/\$\d/);
+    expect(inChinese(message)).not.toBe(message);
+    const parts = english.split(gaps).map((part) => part.replace(/^[:, ]+|[ .]+$/g, ''));
     expect(parts.filter((part) => !source.includes(part))).toEqual([]);
   }
 });

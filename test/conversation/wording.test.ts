@@ -9,7 +9,7 @@ test('a Chinese conversation gets Chinese cards with no idle button', async ({ o
   const reply = async (text, more = {}) => (await ask({ user: boss, text, ...more })).text;
 
   expect(await reply('每周一9点发给我')).toMatch(/^请先问一个问题[^a-z]+$/);
-  expect(await reply('绑定 nope')).toContain('由哪个助手');
+  expect(await reply('绑定 nope')).toContain('由哪个智能体');
   expect(await reply('如果每日销售额低于5万就提醒我')).toContain('已经达到提醒条件');
   expect(await reply('如果每日销售额高于5万就提醒我')).not.toContain('已经达到提醒条件');
   expect(await reply('取消订阅')).toContain('取消第 2 项');

@@ -1,3 +1,4 @@
+import { chineseMistake } from '../../../cards/wording/mistakes.js';
 import { problemText } from '../../../cards/wording/problems.js';
 import type { Fault } from '../../../src/admin/refusal.js';
 import { type Content, type Html, html } from './html.js';
@@ -61,8 +62,9 @@ export function hidden(values: Query): Html {
 
 export function faultText({ words, language }: Pick<Filling, 'words' | 'language'>, fault: Fault): string {
   if ('reason' in fault) return words.reasons[fault.reason](fault.subject ?? '');
-  // A problem's own message is in English.
-  return fault.code && language !== 'en' ? `${problemText(fault.code, language)} ${fault.message}` : fault.message;
+  if (language === 'en') return fault.message;
+  const worded = chineseMistake(fault.message);
+  return fault.code && worded === fault.message ? `${problemText(fault.code, language)} ${worded}` : worded;
 }
 
 function attributes({ faults }: Filling, { name, placeholder, required, readonly }: Field): Html {

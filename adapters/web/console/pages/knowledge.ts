@@ -3,7 +3,7 @@ import { workWords } from '../../../../cards/wording/console-work.js';
 import { faultsOf, refusal } from '../../../../src/admin/refusal.js';
 import { recordChange } from '../../../../src/admin/standing.js';
 import type { Knowledge, Listed } from '../../../../src/knowledge/knowledge.js';
-import { input, select, textArea } from '../fields.js';
+import { faultText, input, select, textArea } from '../fields.js';
 import { type Content, type Html, html } from '../html.js';
 import { address, backTo, type Call, type Handler, type Page, type View } from '../page.js';
 import { carefulButton, panel, table, tag, tools } from '../widgets.js';
@@ -73,7 +73,7 @@ function row(call: Call, { name, aliases, kind, text, problem, passages, origin 
   const words = workWords[call.language];
   const uploaded = origin === 'uploaded';
   return [
-    html`<b>${[name, ...aliases].join(' · ')}</b><small class="clipped">${text}</small>${problem && html`<p class="fault">${problem}</p>`}`,
+    html`<b>${[name, ...aliases].join(' · ')}</b><small class="clipped">${text}</small>${problem && html`<p class="fault">${faultText(call, { message: problem })}</p>`}`,
     words.kinds[kind],
     passages,
     tag(uploaded ? setupWords[call.language].console : words.inFolder),

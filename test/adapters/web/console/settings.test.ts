@@ -82,6 +82,27 @@ describe('bad input', () => {
     for (const value of Object.values(form)) expect(html).toContain(escaped(value));
   });
 
+  it.each([
+    ['datasources/save', { url: 'oracle://db' }, '请以 mysql://'],
+    ['datasources/save', { url: 'sqlite:/a.db', more: 'maxRows: 0' }, '第 1 行： maxRows: 数值太小，应当 >0。'],
+    ['datasources/save', { url: 'sqlite:/a.db', more: 'maxrow: 5' }, 'maxrow: 没有这个键。是不是要写“maxRows”？'],
+    ['agents/save', { datasource: 'frim' }, '没有名为“frim”的数据源。是不是要写“firm”？'],
+    ['agents/save', { datasource: 'firm', approval: 'when: never' }, 'when.0: 只能是以下之一'],
+    ['agents/save', { datasource: 'firm', access: '- who: everyone\n  tables: [ordres]' }, '没有名为“ordres”的表'],
+    [
+      'agents/save',
+      { datasource: 'firm', semantic: 'metrics:\n  m: { table: no, sql: count(*) }' },
+      '没有名为“no”的表',
+    ],
+    ['models/save', { name: 'default', baseUrl: 'ftp://127.0.0.1', model: 'x' }, '这不是有效的网址。'],
+    ['keys/create', { person: 'nobody' }, '请填写这个密钥所代表的人的邮箱。'],
+    ['knowledge/term', { names: 'GMV' }, '请填写含义。'],
+  ])('in %s, %o, is explained in Chinese on a Chinese page', async (path, form, message) => {
+    const visitor = await signedIn(office.service(), office.boss);
+    const { text } = await visitor.post(`${path}?lang=zh-CN`, { name: 'a', ...form });
+    expect(text.replaceAll('&gt;', '>')).toContain(message);
+  });
+
   it('refuses a name that is taken, and any change to what the file declares', async () => {
     await saved('agents', { name: 'twin', datasource: 'firm' });
     expect((await boss.post('agents/save', { name: 'twin', datasource: 'firm' })).text).toContain('“twin” is taken');
