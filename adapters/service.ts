@@ -4,7 +4,7 @@ import type { Config } from '../src/config/config.js';
 import type { LoadedConfig } from '../src/config/load-config.js';
 import { Problem } from '../src/problem.js';
 import { repeat } from '../src/repeat.js';
-import { openRuntime, type Runtime } from '../src/runtime.js';
+import { openRuntime, type Runtime, type RuntimeParts } from '../src/runtime.js';
 import { startUpkeep } from '../src/upkeep.js';
 import { followEdits } from '../src/workspace/watch.js';
 import type { Parts } from './cli/parts.js';
@@ -33,7 +33,7 @@ const botRetryMs = 30_000;
 /** Bots, workers and web in one process, following edits to the config. With `onlyWork` it takes no events. */
 export async function startService(
   load: () => Promise<LoadedConfig>,
-  parts: Omit<Parts, 'demo' | 'environment'>,
+  parts: RuntimeParts & Pick<Parts, 'openSurface'>,
   port?: number,
   { host, onlyWork = false }: { readonly host?: string; readonly onlyWork?: boolean } = {},
 ): Promise<Service> {

@@ -1,6 +1,8 @@
 #!/usr/bin/env node
 import type { Parts } from '../adapters/cli/parts.js';
 import { runProgram } from '../adapters/cli/program.js';
+import { feishuApp, larkApp } from '../adapters/feishu/setup.js';
+import { slackApp } from '../adapters/slack/setup.js';
 import { createLog } from './log.js';
 import { Problem } from './problem.js';
 import { leaveWasmUnoptimised } from './wasm-tier.js';
@@ -28,6 +30,12 @@ const parts: Parts = {
     bot.platform === 'feishu'
       ? (await import('../adapters/feishu/surface.js')).feishuSurface(bot, context)
       : (await import('../adapters/slack/surface.js')).slackSurface(bot, context),
+  trialsOf: async (bot) =>
+    bot.platform === 'feishu'
+      ? (await import('../adapters/feishu/verify.js')).feishuTrials(bot)
+      : (await import('../adapters/slack/verify.js')).slackTrials(bot),
+  apps: [slackApp, feishuApp, larkApp],
+  defaultDialect: async () => (await import('./datasources/postgres/dialect.js')).postgresDialect,
   demo: async () => (await import('../examples/shop/demo.js')).demoConfig(Date.now()),
 };
 

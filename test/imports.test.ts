@@ -26,7 +26,14 @@ it('imports point inward: adapters, then cards, then src', () => {
 
 it('only the entry point names a concrete platform or engine', () => {
   expect(offending(/^(?!src\/datasources\/)/, /^src\/datasources\/\w+\/driver\.js$/)).toEqual([]);
-  expect(offending(/./, /^adapters\/(feishu|slack)\/surface\.js$/)).toEqual([]);
+  // The store has a MySQL engine of its own, which connects as a datasource does.
+  const others = /^(?!src\/(datasources\/|store\/mysql))/;
+  expect(offending(others, /^src\/datasources\/(mysql|postgres|sqlite|duckdb)\//)).toEqual([]);
+  for (const platform of ['feishu', 'slack']) {
+    const outside = new RegExp(`^(?!adapters/${platform}/|cards/render/${platform})`);
+    expect(offending(outside, new RegExp(`^(adapters|cards/render)/${platform}`))).toEqual([]);
+  }
+  expect(offending(/^(?!adapters\/(feishu|slack)\/|cards\/render\/slack)/, /^@(slack|larksuiteoapi)\//)).toEqual([]);
 });
 
 it('one module knows the SQL parser, and the agent runs no SQL itself', () => {

@@ -2,8 +2,6 @@ import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { checkGrants } from '../../src/access/check-grants.js';
 import { readYamlFile } from '../../src/config/yaml-file.js';
-import { datasourceOn } from '../../src/datasources/datasource.js';
-import { postgresDialect } from '../../src/datasources/postgres/dialect.js';
 import type { Schema } from '../../src/datasources/schema.js';
 import { didYouMean } from '../../src/nearest.js';
 import { Problem } from '../../src/problem.js';
@@ -18,6 +16,7 @@ import { groupsIn } from '../../src/semantic/import/grants-text.js';
 import { modelFileSchema } from '../../src/semantic/load/model-file.js';
 import { hasTable, tableNamed } from '../../src/semantic/lookup.js';
 import { calendarAt } from '../../src/time/calendar.js';
+import { openDatasource } from '../../src/workspace/open-datasource.js';
 import { writeImport } from './import-report.js';
 import type { Parts } from './parts.js';
 import { configFrom, type SourceOptions } from './source.js';
@@ -36,7 +35,7 @@ export async function importModel(path: string, options: ImportOptions, parts: P
     options.config || options.data || existsSync('tabletalk.yaml') ? await openTrial(options, parts) : undefined;
   try {
     const schema = await trial?.datasource.schema();
-    const dialect = trial?.datasource.dialect ?? postgresDialect;
+    const dialect = trial?.datasource.dialect ?? (await parts.defaultDialect());
     const conversion = convert({ dialect, schema, schemaName: options.schema });
     const { model, ...imported } = await finish(conversion, trial);
     const { grants } = conversion;
@@ -83,13 +82,7 @@ async function openTrial(options: ImportOptions, parts: Parts): Promise<Trial> {
   const agent = names.includes(name) && config.agents[name];
   const declared = agent && config.datasources[agent.datasource];
   if (!agent || !declared) throw new Problem('bad_request', `There is no agent "${name}".${didYouMean(name, names)}`);
-  const settings = { ...declared, timezone: declared.timezone ?? config.timezone };
-  const datasource = datasourceOn(
-    await parts.openDriver({ ...settings, timeoutMs: settings.timeout }),
-    settings,
-    parts.now,
-    {},
-  );
+  const { datasource } = await openDatasource(declared, config.timezone, parts);
   try {
     return {
       datasource,

@@ -2,7 +2,7 @@ import { stringify } from 'yaml';
 import type { EnvEdit } from '../../src/config/env-file.js';
 import type { Table } from '../../src/datasources/schema.js';
 import type { ModelChoice } from './init-guide.js';
-import { type Bot, credentialsOf } from './init-platforms.js';
+import type { Bot } from './init-platforms.js';
 
 interface Answers {
   readonly name: string;
@@ -62,18 +62,12 @@ export function configText(answers: Answers, env: EnvEdit): string {
 
 /** A bot with no credentials yet is commented out, so that the config works as it is. */
 function botLines(bots: readonly Bot[], agent: string, env: EnvEdit): string[] {
-  const entries = bots.map(({ platform, credentials }) => {
-    const secrets = credentialsOf(platform).map(({ key, variable }) => [
+  const entries = bots.map(({ app, credentials }) => {
+    const secrets = app.credentials.map(({ key, variable }) => [
       key,
       credentials ? env.keep(variable, credentials[key] ?? '') : reference(variable),
     ]);
-    const bot = {
-      platform: platform === 'slack' ? 'slack' : 'feishu',
-      apiUrl: platform === 'lark' ? 'https://open.larksuite.com' : undefined,
-      ...Object.fromEntries(secrets),
-      agent,
-    };
-    const text = yaml({ [platform]: bot }).replace(/^/gm, '  ');
+    const text = yaml({ [app.name]: { ...app.preset, ...Object.fromEntries(secrets), agent } }).replace(/^/gm, '  ');
     return credentials ? text : commented(text);
   });
   return bots.length > 0

@@ -2,10 +2,11 @@ import { existsSync } from 'node:fs';
 import { basename, extname } from 'node:path';
 import { configSchema, datasourceSchema } from '../../src/config/config.js';
 import { withAbsolutePaths } from '../../src/config/load-config.js';
-import { type Datasource, datasourceOn } from '../../src/datasources/datasource.js';
+import type { Datasource } from '../../src/datasources/datasource.js';
 import type { Schema } from '../../src/datasources/schema.js';
 import { Problem } from '../../src/problem.js';
 import { withRemedy } from '../../src/workspace/check/item.js';
+import { openDatasource } from '../../src/workspace/open-datasource.js';
 import type { Parts } from './parts.js';
 import { urlOf } from './source.js';
 
@@ -26,11 +27,11 @@ export async function connect(typed: string, timezone: string, parts: Parts): Pr
   const parsed = datasourceSchema.safeParse({ url: tidied(typed.trim()) });
   if (!parsed.success) throw new Problem('bad_request', `That is neither a database URL nor a file. ${examples}`);
   const alone = configSchema.parse({ datasources: { only: { url: parsed.data.url } }, agents: {} });
-  const settings = { ...parsed.data, ...withAbsolutePaths(alone, '.').datasources.only, timezone };
+  const settings = { ...parsed.data, ...withAbsolutePaths(alone, '.').datasources.only };
   let datasource: Datasource | undefined;
   try {
-    const driver = await parts.openDriver({ ...settings, timeoutMs: settings.timeout });
-    datasource = datasourceOn(driver, settings, parts.now, {});
+    const opened = await openDatasource(settings, timezone, parts);
+    datasource = opened.datasource;
     const schema = await datasource.schema();
     if (schema.tables.length === 0)
       throw new Problem('database_denied', 'The account sees no tables in this database.');
@@ -39,7 +40,7 @@ export async function connect(typed: string, timezone: string, parts: Parts): Pr
       name: nameOf(settings.url),
       datasource,
       schema,
-      canWrite: (await driver.canWrite?.()) ?? false,
+      canWrite: (await opened.driver.canWrite?.()) ?? false,
     };
   } catch (error) {
     await datasource?.close();

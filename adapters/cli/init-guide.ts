@@ -1,11 +1,12 @@
 import { z } from 'zod';
-import { type BotConfig, botSchema } from '../../src/config/bot.js';
+import { botSchema } from '../../src/config/bot.js';
 import { configSchema, modelSchema } from '../../src/config/config.js';
 import type { Schema, Table } from '../../src/datasources/schema.js';
 import { Problem } from '../../src/problem.js';
 import { tablesToOpen } from '../../src/semantic/draft/tables-to-open.js';
+import type { AppSetup } from '../app-setup.js';
 import type { Database } from './init-database.js';
-import { type Bot, credentialsOf, type Platform } from './init-platforms.js';
+import type { Bot } from './init-platforms.js';
 
 export interface InitOptions {
   readonly config?: string;
@@ -16,7 +17,7 @@ export interface InitOptions {
   /** False for `--no-model`. */
   readonly model?: string | false;
   readonly modelUrl?: string;
-  readonly platform?: readonly (Platform | 'none')[];
+  readonly platform?: readonly string[];
   readonly admin?: readonly string[];
   readonly yes?: boolean;
   readonly force?: boolean;
@@ -41,7 +42,7 @@ export interface Guide {
 }
 
 /** Answers from flags, the environment and defaults. */
-export function silentGuide(options: InitOptions, environment: NodeJS.ProcessEnv): Guide {
+export function silentGuide(options: InitOptions, environment: NodeJS.ProcessEnv, apps: readonly AppSetup[]): Guide {
   if (options.name !== undefined) valid('--name', configSchema.shape.agents.keyType, options.name);
   return {
     async allowOverwriting(file) {
@@ -70,9 +71,10 @@ export function silentGuide(options: InitOptions, environment: NodeJS.ProcessEnv
       return { baseUrl, apiKey: environment.OPENAI_API_KEY || undefined, model };
     },
     bots: async () =>
-      [...new Set(options.platform ?? (['slack', 'feishu'] as const))]
-        .filter((platform) => platform !== 'none')
-        .map((platform) => botFrom(platform, options.platform ? environment : {})),
+      apps
+        // Unasked, the steps are given once for each platform.
+        .filter(({ name, preset }) => options.platform?.includes(name) ?? name === preset.platform)
+        .map((app) => botFrom(app, options.platform ? environment : {})),
     admins: async () =>
       (options.admin ?? []).map((admin) => valid('--admin', z.email('Give an email address.'), admin)),
     working(title, work) {
@@ -83,13 +85,12 @@ export function silentGuide(options: InitOptions, environment: NodeJS.ProcessEnv
 }
 
 /** A bot has credentials only if all of them are there. */
-export function botFrom(platform: Platform, variables: NodeJS.ProcessEnv): Bot {
-  const entries = credentialsOf(platform).map(({ key, variable }) => [key, variables[variable]?.trim()]);
-  if (entries.some(([, value]) => !value)) return { platform };
+export function botFrom(app: AppSetup, variables: NodeJS.ProcessEnv): Bot {
+  const entries = app.credentials.map(({ key, variable }) => [key, variables[variable]?.trim()]);
+  if (entries.some(([, value]) => !value)) return { app };
   const credentials = Object.fromEntries(entries);
-  const kind: BotConfig['platform'] = platform === 'slack' ? 'slack' : 'feishu';
-  valid(`The ${platform} credentials`, botSchema, { platform: kind, ...credentials });
-  return { platform, credentials };
+  valid(`The ${app.name} credentials`, botSchema, { ...app.preset, ...credentials });
+  return { app, credentials };
 }
 
 function valid<S extends z.ZodType>(source: string, schema: S, value: unknown): z.output<S> {

@@ -3,12 +3,13 @@ import { z } from 'zod';
 import { configSchema, modelSchema } from '../../src/config/config.js';
 import { Problem } from '../../src/problem.js';
 import { tablesToOpen } from '../../src/semantic/draft/tables-to-open.js';
+import type { AppSetup } from '../app-setup.js';
 import { type Database, withPassword } from './init-database.js';
 import { botFrom, type Guide, type InitOptions, type ModelChoice } from './init-guide.js';
-import { type Bot, credentialsOf, type Platform } from './init-platforms.js';
+import type { Bot } from './init-platforms.js';
 
 /** Asks on the terminal for whatever the flags leave open. */
-export function askingGuide(options: InitOptions, unasked: Guide): Guide {
+export function askingGuide(options: InitOptions, unasked: Guide, apps: readonly AppSetup[]): Guide {
   clack.intro('Set up Tabletalk');
   return {
     async allowOverwriting(file) {
@@ -46,18 +47,17 @@ export function askingGuide(options: InitOptions, unasked: Guide): Guide {
     model: async () => (options.model === undefined ? askModel(await unasked.model()) : unasked.model()),
     async bots() {
       if (options.platform) return unasked.bots();
-      const platform = await answer(
-        clack.select<Platform | 'none'>({
+      const chosen = await answer(
+        clack.select({
           message: 'Where will people ask?',
           options: [
-            { value: 'slack', label: 'Slack' },
-            { value: 'feishu', label: 'Feishu 飞书' },
-            { value: 'lark', label: 'Lark' },
+            ...apps.map(({ name, title }) => ({ value: name, label: title })),
             { value: 'none', label: 'Only in the playground, for now' },
           ],
         }),
       );
-      return platform === 'none' ? [] : [await askBot(platform)];
+      const app = apps.find(({ name }) => name === chosen);
+      return app ? [await askBot(app)] : [];
     },
     async admins() {
       if (options.admin) return unasked.admins();
@@ -113,17 +113,17 @@ async function askModel(found: ModelChoice | undefined): Promise<ModelChoice | u
   return { baseUrl, apiKey: apiKey.trim() || known, model };
 }
 
-async function askBot(platform: Platform): Promise<Bot> {
+async function askBot(app: AppSetup): Promise<Bot> {
   const variables: NodeJS.ProcessEnv = {};
-  for (const { variable, label } of credentialsOf(platform)) {
+  for (const { variable, label } of app.credentials) {
     variables[variable] = await answer(clack.password({ message: `${label} (Enter if the app is not made yet)` }));
     if (!variables[variable]) break;
   }
   try {
-    return botFrom(platform, variables);
+    return botFrom(app, variables);
   } catch (error) {
     clack.log.error((error as Error).message);
-    return askBot(platform);
+    return askBot(app);
   }
 }
 

@@ -27,9 +27,9 @@ export async function init(url: string | undefined, options: InitOptions, parts:
   const file = options.config ?? 'tabletalk.yaml';
   const folder = dirname(file);
   const environment = environmentIn(folder, parts.environment);
-  const unasked = silentGuide(options, environment);
+  const unasked = silentGuide(options, environment, parts.apps);
   const asks = process.stdin.isTTY && process.stdout.isTTY && !options.yes;
-  const guide = asks ? (await import('./init-prompts.js')).askingGuide(options, unasked) : unasked;
+  const guide = asks ? (await import('./init-prompts.js')).askingGuide(options, unasked, parts.apps) : unasked;
 
   if (existsSync(file)) await guide.allowOverwriting(file);
   const timezone = await guide.timezone();

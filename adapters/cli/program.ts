@@ -14,11 +14,10 @@ import type { Parts } from './parts.js';
 import type { RequestOptions } from './requests.js';
 import type { SourceOptions } from './source.js';
 
-const platforms = ['slack', 'feishu', 'lark', 'none'];
-
 /** Runs the command line and returns its exit code. Each command loads only the code that it needs. */
 export async function runProgram(argv: readonly string[], parts: Parts): Promise<number> {
   let code = 0;
+  const platforms = [...parts.apps.map(({ name }) => name), 'none'];
   const program = new Command('tabletalk')
     .description('Answers data questions in Feishu and Slack.')
     .version(version)
@@ -89,7 +88,7 @@ export async function runProgram(argv: readonly string[], parts: Parts): Promise
     .option('--model <name>', 'the model (default: OPENAI_MODEL); its key is OPENAI_API_KEY')
     .option('--model-url <url>', "the model's server (default: OPENAI_BASE_URL)")
     .option('--no-model', 'set up no model, and call none')
-    .option('--platform <names>', `${platforms.join(', ')} (default: the steps for Slack and Feishu)`, platformsOf)
+    .option('--platform <names>', `${platforms.join(', ')} (default: the steps for each)`, among(platforms))
     .option('--admin <emails>', 'the admins, with commas', listOf)
     .option('-y, --yes', 'ask nothing')
     .option('--force', 'replace files that exist')
@@ -154,8 +153,10 @@ function listOf(text: string, earlier: readonly string[] = []): string[] {
   return [...earlier, ...text.split(',').flatMap((name) => name.trim() || [])];
 }
 
-function platformsOf(text: string, earlier?: readonly string[]): string[] {
-  const names = listOf(text, earlier);
-  if (names.every((name) => platforms.includes(name))) return names;
-  throw new InvalidArgumentError(`Choose among ${platforms.join(', ')}.`);
+function among(choices: readonly string[]): (text: string, earlier?: readonly string[]) => string[] {
+  return (text, earlier) => {
+    const names = listOf(text, earlier);
+    if (names.every((name) => choices.includes(name))) return names;
+    throw new InvalidArgumentError(`Choose among ${choices.join(', ')}.`);
+  };
 }

@@ -6,6 +6,7 @@ import {
   type HttpInstance,
   type Logger,
 } from '@larksuiteoapi/node-sdk';
+import { z } from 'zod';
 import type { FeishuBotConfig } from '../../src/config/bot.js';
 import { createPacer, type Limit, type Pacer } from '../pacer.js';
 import { hasCode, PlatformError } from '../platform-error.js';
@@ -56,6 +57,17 @@ export function feishuApi(config: FeishuBotConfig, { paced, timeoutMs }: Surface
   };
 }
 
+export async function ownId({ client, call }: FeishuApi): Promise<string> {
+  const reply = await call('bot', () => client.request<unknown>({ method: 'GET', url: '/open-apis/bot/v3/info' }));
+  const info = z.object({ bot: z.object({ open_id: z.string().min(1) }) }).safeParse(reply).data;
+  if (info) return info.bot.open_id;
+  throw new PlatformError(
+    'credentials',
+    'no_bot',
+    'The Feishu app has no bot: add the Bot feature and release a version',
+  );
+}
+
 export function endpointLimits(endpoint: string): Limit[] {
   return [
     { key: `second:${endpoint}`, calls: 50, perMs: 1_000 },
@@ -73,9 +85,10 @@ function strictHttp(appSecret: string, timeoutMs: number): HttpInstance {
   });
   http.interceptors.response.use(
     ({ status, headers, data, config }) => {
-      const error = errorIn({ status, headers, body: data, url: config.url ?? '' }, appSecret);
+      const streamed = config.responseType === 'stream';
+      const error = errorIn({ status, headers, body: data, url: config.url ?? '', streamed }, appSecret);
       if (!error) return '$return_headers' in config ? { data, headers } : data;
-      if (config.responseType === 'stream') data.destroy();
+      if (streamed) data.destroy();
       throw error;
     },
     ({ code = 'unknown error' }: { code?: string }) => {

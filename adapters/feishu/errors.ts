@@ -7,6 +7,8 @@ interface Reply {
   readonly status: number;
   readonly headers: Readonly<Record<string, unknown>>;
   readonly body: unknown;
+  /** It is a file, so only its status tells. */
+  readonly streamed: boolean;
 }
 
 const outcome = z.object({ code: z.number(), msg: z.string().catch('') });
@@ -39,20 +41,25 @@ const notYet = [230049, 200810];
 const signInTrouble = [1, 1000040343];
 
 /** What a reply means, if it is not a success. */
-export function errorIn({ url, status, headers, body }: Reply, appSecret: string): Error | undefined {
-  const { code, msg } = outcome.safeParse(body).data ?? { code: 0, msg: '' };
+export function errorIn({ url, status, headers, body, streamed }: Reply, appSecret: string): Error | undefined {
+  const verdict = outcome.safeParse(body).data;
+  const { code, msg } = verdict ?? { code: 0, msg: '' };
   const waitMs = 1_000 * (Number(headers['x-ogw-ratelimit-reset']) || 1);
   if (code === 230020) return new RateLimited(waitMs, 'narrowest');
   if (code === 99991400 || (status === 429 && code === 0)) return new RateLimited(waitMs, 'widest');
   if (code === 0) {
-    return status < 300 ? undefined : new PlatformError('failed', `http_${status}`, `Feishu answered HTTP ${status}`);
+    // A proxy's own page, or an empty body, can come with a 200.
+    if (status < 300 && (verdict || streamed)) return undefined;
+    return new PlatformError('failed', `http_${status}`, `Feishu answered HTTP ${status} with no result`);
   }
   if (notYet.includes(code)) return new RateLimited(200, 'narrowest');
   const reason = undeliverable.get(code);
   if (reason) return new Undeliverable(`Feishu will not deliver this: ${reason} (${code})`, { cause: code });
   // The rest of such a reply can quote the card.
   const detail = [code, /ErrCode: \d+/.exec(msg)?.[0]].filter(Boolean).join(', ');
-  if (refused.includes(code)) return new PlatformError('refused', `${code}`, `Feishu refused the message (${detail})`);
+  // 230001 also stands for an internal error, which is no verdict on the message.
+  if (refused.includes(code) && !/(^|ext=)internal error/i.test(msg))
+    return new PlatformError('refused', `${code}`, `Feishu refused the message (${detail})`);
   if (filtered.includes(code)) return new PlatformError('filtered', `${code}`, `Feishu filtered the message (${code})`);
   const said = `${code}: ${msg.replaceAll(appSecret, '…').slice(0, 300)}`;
   if (/\/(tenant_access_token|ws)\//.test(url) && status < 500 && !signInTrouble.includes(code)) {

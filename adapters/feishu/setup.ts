@@ -1,4 +1,5 @@
-/** What a Feishu or Lark app needs. This file loads no SDK, so `init` and `check` can print it. */
+import type { AppSetup } from '../app-setup.js';
+
 export const feishuScopes = [
   'im:message.p2p_msg:readonly',
   'im:message.group_at_msg:readonly',
@@ -38,3 +39,31 @@ export const feishuSteps = [
   'Under Events & Callbacks, choose the persistent connection for both events and callbacks, then add the events and the callback.',
   'Release a version that is available to everyone who will ask, and add the bot to a group or message it.',
 ] as const;
+
+export const feishuApp: AppSetup = {
+  name: 'feishu',
+  title: 'Feishu',
+  preset: { platform: 'feishu' },
+  credentials: [
+    { key: 'appId', variable: 'FEISHU_APP_ID', label: 'App ID, cli_…' },
+    { key: 'appSecret', variable: 'FEISHU_APP_SECRET', label: 'App Secret' },
+  ],
+  steps: feishuSteps,
+  lists: {
+    Scopes: indented(feishuScopes),
+    'Recommended, for files in groups and for replies in threads': indented(feishuOptionalScopes),
+    Events: indented(feishuEvents),
+    Callback: indented(feishuCallbacks),
+  },
+};
+
+export const larkApp: AppSetup = {
+  ...feishuApp,
+  name: 'lark',
+  title: 'Lark',
+  preset: { platform: 'feishu', apiUrl: 'https://open.larksuite.com' },
+};
+
+function indented(items: readonly string[]): string {
+  return items.map((item) => `  ${item}`).join('\n');
+}

@@ -1,14 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
-import { z } from 'zod';
 import type { FeishuBotConfig } from '../../src/config/bot.js';
 import { type Connect, keepConnected } from '../connection.js';
 import { inEditOrder } from '../edit-order.js';
-import { PlatformError } from '../platform-error.js';
 import { remembered } from '../remembered.js';
 import { defaultSurfaceOptions, type Surface, type SurfaceContext, type SurfaceOptions } from '../surface.js';
 import { webhookRoutes } from '../webhook.js';
-import { type FeishuApi, feishuApi } from './api.js';
+import { feishuApi, ownId } from './api.js';
 import { feishuDirectory } from './directory.js';
 import { changedChat, toChatEvent } from './events.js';
 import { download, filesIn } from './files.js';
@@ -69,15 +67,4 @@ export function feishuSurface(
         ? webhookRoutes(context, feishuWebhook({ encryptKey, verificationToken }, handle))
         : undefined,
   };
-}
-
-async function ownId({ client, call }: FeishuApi): Promise<string> {
-  const reply = await call('bot', () => client.request<unknown>({ method: 'GET', url: '/open-apis/bot/v3/info' }));
-  const info = z.object({ bot: z.object({ open_id: z.string().min(1) }) }).safeParse(reply).data;
-  if (info) return info.bot.open_id;
-  throw new PlatformError(
-    'credentials',
-    'no_bot',
-    'The Feishu app has no bot: add the Bot feature and release a version',
-  );
 }

@@ -1,4 +1,6 @@
-const scopes = [
+import type { AppSetup } from '../app-setup.js';
+
+export const slackScopes = [
   'app_mentions:read',
   'channels:history',
   'channels:read',
@@ -29,23 +31,18 @@ const events = [
   'message.mpim',
 ];
 
-/**
- * The app's manifest: for Socket Mode, or for `mode: http` given the public address of POST /bots/NAME/events.
- * This file loads no SDK, so `init` and `check` can print it.
- */
-export function slackManifest(requestUrl?: string): object {
-  const address = requestUrl ? { request_url: requestUrl } : {};
+export function slackManifest(): object {
   return {
     display_information: { name: 'Tabletalk', description: "Ask your company's data a question." },
     features: {
       bot_user: { display_name: 'Tabletalk', always_online: true },
       app_home: { messages_tab_enabled: true, messages_tab_read_only_enabled: false },
     },
-    oauth_config: { scopes: { bot: scopes } },
+    oauth_config: { scopes: { bot: slackScopes } },
     settings: {
-      socket_mode_enabled: !requestUrl,
-      event_subscriptions: { ...address, bot_events: events },
-      interactivity: { is_enabled: true, ...address },
+      socket_mode_enabled: true,
+      event_subscriptions: { bot_events: events },
+      interactivity: { is_enabled: true },
     },
   };
 }
@@ -56,3 +53,15 @@ export const slackSteps = [
   'Under Basic Information, generate an app-level token with the scope connections:write, and copy it (xapp-…) into appToken.',
   'Start Tabletalk, and invite the bot to a channel or message it.',
 ] as const;
+
+export const slackApp: AppSetup = {
+  name: 'slack',
+  title: 'Slack',
+  preset: { platform: 'slack' },
+  credentials: [
+    { key: 'botToken', variable: 'SLACK_BOT_TOKEN', label: 'Bot User OAuth Token, xoxb-…' },
+    { key: 'appToken', variable: 'SLACK_APP_TOKEN', label: 'App-level token, xapp-…' },
+  ],
+  steps: slackSteps,
+  lists: { Manifest: JSON.stringify(slackManifest(), undefined, 2) },
+};

@@ -3,7 +3,7 @@ import type { Config } from './config.js';
 import type { Mistake } from './diagnostic.js';
 
 /** Channels that are always there, whose names no bot may take. */
-const builtInChannels = ['web', 'cli', 'api'] as const;
+const builtInChannels = ['web', 'cli', 'api', 'mcp', 'console'] as const;
 
 const personReference = /^([^@\s]+@[^@\s]+|feishu:(user|department|group):\S+|slack:(user|group):\S+)$/;
 

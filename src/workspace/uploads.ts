@@ -5,12 +5,12 @@ import { LRUCache } from 'lru-cache';
 import { openCatalog } from '../catalog/catalog.js';
 import { datasourceSchema } from '../config/config.js';
 import type { SharedFile } from '../conversation/chat-event.js';
-import { datasourceOn } from '../datasources/datasource.js';
 import type { Imported, TableFile } from '../datasources/file/imported.js';
 import { openKnowledge } from '../knowledge/knowledge.js';
 import { inferModel } from '../semantic/infer-model.js';
 import type { KeyValue } from '../store/key-value.js';
 import { type Agent, agentOn } from './agent.js';
+import { openDatasource } from './open-datasource.js';
 import type { WorkspaceParts } from './workspace.js';
 
 /** Files that were dropped into a thread. The platform keeps them, so any process can read them in again. */
@@ -45,7 +45,8 @@ const leftOverMs = 24 * 3_600_000;
 /** An upload's values are not to outlive it in the store. */
 const nowhere: KeyValue = { get: async () => undefined, set: async () => {} };
 
-export function openUploads({ openDriver, store, shared, now, log }: WorkspaceParts): Uploads {
+export function openUploads(parts: WorkspaceParts): Uploads {
+  const { store, log } = parts;
   const removing = new Set<Promise<unknown>>();
   const opened = new LRUCache<string, Promise<Opened>>({
     max: 32,
@@ -69,13 +70,8 @@ export function openUploads({ openDriver, store, shared, now, log }: WorkspacePa
     try {
       const file = join(folder, 'upload.duckdb');
       const imported = await (await import('../datasources/file/import-files.js')).importFiles(await fetch(), file);
-      const settings = { ...datasourceSchema.parse({ url: `duckdb:${file}`, concurrency: 2, cache: '0s' }), timezone };
-      const datasource = datasourceOn(
-        await openDriver({ ...settings, timeoutMs: settings.timeout }),
-        settings,
-        now,
-        shared,
-      );
+      const declaration = datasourceSchema.parse({ url: `duckdb:${file}`, concurrency: 2, cache: '0s' });
+      const { datasource } = await openDatasource(declaration, timezone, parts);
       close = datasource.close;
       const schema = await datasource.schema();
       const model = inferModel(schema, datasource.dialect);

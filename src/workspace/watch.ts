@@ -25,7 +25,11 @@ export function followEdits(
       await adopt(loaded);
       log.info('The edited config is now serving');
     } catch (error) {
-      if (!(error instanceof ConfigError)) throw error;
+      if (!(error instanceof ConfigError)) {
+        // The edit is not at fault, and may be one that takes a grant away, so the next check tries it again.
+        seen = '';
+        throw error;
+      }
       log.error({ mistakes: error.diagnostics }, 'An edit is broken; the last good version is still serving');
     }
   };

@@ -3,8 +3,7 @@ import { openPython, type Python } from '../analysis/python.js';
 import type { Config, DatasourceConfig } from '../config/config.js';
 import { ConfigError } from '../config/diagnostic.js';
 import type { LoadedConfig } from '../config/load-config.js';
-import { type Datasource, datasourceOn } from '../datasources/datasource.js';
-import type { Driver, DriverSettings } from '../datasources/driver.js';
+import type { Datasource } from '../datasources/datasource.js';
 import { digest } from '../digest.js';
 import { verifiedIn } from '../learning/examples.js';
 import { type Models, openModels } from '../llm/models.js';
@@ -14,6 +13,7 @@ import type { Shared } from '../queue/shared.js';
 import type { Store } from '../store/store.js';
 import type { Agent } from './agent.js';
 import { openAgent } from './open-agent.js';
+import { type DatasourceParts, openDatasource } from './open-datasource.js';
 import { openUploads, type Uploads } from './uploads.js';
 
 /** What the config declares and admins have added, opened on first use. */
@@ -39,11 +39,9 @@ export interface Workspace {
   close(): Promise<void>;
 }
 
-export interface WorkspaceParts {
-  readonly openDriver: (settings: DriverSettings) => Promise<Driver>;
+export interface WorkspaceParts extends DatasourceParts {
   readonly store: Store;
   readonly shared: Shared;
-  readonly now: () => number;
   readonly log: Log;
 }
 
@@ -59,7 +57,7 @@ interface Edition {
 const lingerMs = 11 * 60_000;
 
 export async function openWorkspace(first: LoadedConfig, parts: WorkspaceParts): Promise<Workspace> {
-  const { openDriver, store, shared, now, log } = parts;
+  const { store, shared, now, log } = parts;
   const datasources = new Map<string, { opened: Promise<Datasource>; wantedAt: number }>();
   const editionOf = (file: LoadedConfig, config: Config): Edition => ({
     loaded: { ...file, config },
@@ -82,13 +80,10 @@ export async function openWorkspace(first: LoadedConfig, parts: WorkspaceParts):
   }
 
   function open(config: Config, declaration: DatasourceConfig): Promise<Datasource> {
-    const settings = { ...declaration, timezone: declaration.timezone ?? config.timezone };
-    const key = digest(settings);
+    const key = digest(declaration, declaration.timezone ?? config.timezone);
     const opened =
       datasources.get(key)?.opened ??
-      openDriver({ ...settings, timeoutMs: settings.timeout }).then((driver) =>
-        datasourceOn(driver, settings, now, shared),
-      );
+      openDatasource(declaration, config.timezone, parts).then(({ datasource }) => datasource);
     datasources.set(key, { opened, wantedAt: now() });
     return opened;
   }
@@ -125,8 +120,11 @@ export async function openWorkspace(first: LoadedConfig, parts: WorkspaceParts):
   }
 
   async function adopt(file: LoadedConfig): Promise<void> {
-    seen = await revision();
-    current = await load(editionOf(file, await withSettings(file.config, store)), file.config);
+    const read = await revision();
+    const config = await withSettings(file.config, store);
+    // Not before: a change that the store failed to give, such as a grant taken away, must be asked for again.
+    seen = read;
+    current = await load(editionOf(file, config), file.config);
     declared = file;
   }
 

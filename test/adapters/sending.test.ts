@@ -169,6 +169,20 @@ describe.each(chatFakes)('sending on $platform', ({ startFake }) => {
     }
   });
 
+  it.each(['empty', '500'] as const)('takes a reply that is %s for a failure that may pass', async (fault) => {
+    const { fake, surface, place } = await start();
+    const sent = (await surface.send(progress, place, { key: 'a' })) as Sent;
+    const calls = {
+      send: () => surface.send(noChart, place, { key: 'b' }),
+      update: () => surface.update(noChart, sent),
+      upload: () => surface.sendFile(file, place, { key: 'c' }),
+    };
+    for (const [on, call] of Object.entries(calls)) {
+      fake.fail(fault, { on: on as keyof typeof calls });
+      await expect(call()).rejects.toMatchObject({ name: 'PlatformError', failure: 'failed' });
+    }
+  });
+
   it('tells what will never arrive from what may', async () => {
     const { fake, surface, chat, place } = await start({ timeoutMs: 600, started: false });
     const sent = (await surface.send(noChart, place, { key: 'a' })) as Sent;

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { expect, it, onTestFinished } from 'vitest';
 import { stringify } from 'yaml';
-import { verifyBotToken } from '../../../adapters/slack/verify.js';
+import { slackTrials } from '../../../adapters/slack/verify.js';
 import { chatFakes } from '../../fakes/chat-fakes.js';
 import { Served, startFakeModel } from '../../fakes/model.js';
 import { databaseOn } from '../../semantic/draft/drafted.js';
@@ -163,7 +163,7 @@ it('names the Slack scopes that the app lacks', async () => {
     botToken: 'xoxb-1',
     apiUrl: `http://127.0.0.1:${server.address().port}/api/`,
   } as const;
-  await expect(verifyBotToken(bot)).rejects.toThrow('lacks the scopes channels:history, channels:read, files:read');
+  await expect(slackTrials(bot)[0]()).rejects.toThrow('lacks the scopes channels:history, channels:read, files:read');
 });
 
 it('goes on when the store and Redis are down', async () => {

@@ -1,5 +1,6 @@
 import { hash } from 'node:crypto';
 import { expect, it } from 'vitest';
+import { errorIn } from '../../../adapters/feishu/errors.js';
 import { toChatEvent } from '../../../adapters/feishu/events.js';
 import type { Card } from '../../../cards/card.js';
 import type { Sent } from '../../../src/conversation/place.js';
@@ -149,4 +150,12 @@ it("writes out other people's mentions and the parts of a post", () => {
     text: '周报\n报表\nselect 1',
   });
   expect(read('sticker', { file_key: 'k' })).toBeUndefined();
+});
+
+it.each([
+  ['ext=invalid receive_id.', 'refused'],
+  ['ext=Internal Error', 'failed'],
+])('reads error 230001 with %s as %s', (detail, failure) => {
+  const body = { code: 230001, msg: `Your request contains an invalid request parameter, ${detail}` };
+  expect(errorIn({ url: '/', status: 400, headers: {}, body, streamed: false }, 'secret')).toMatchObject({ failure });
 });

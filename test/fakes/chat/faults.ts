@@ -1,7 +1,10 @@
 export type Operation = 'auth' | 'connect' | 'send' | 'update' | 'upload' | 'download' | 'read' | 'lookup';
 
-/** `hang` never answers and does nothing; `lost` does what was asked, then drops the connection instead of answering. */
-export type Fault = '429' | '500' | 'hang' | 'lost';
+/**
+ * `hang` never answers and does nothing; `lost` does what was asked, then drops the connection instead of answering;
+ * `empty` does nothing and answers 200 with no body, as a proxy may.
+ */
+export type Fault = '429' | '500' | 'hang' | 'lost' | 'empty';
 
 interface Call {
   readonly operation: Operation;

@@ -57,6 +57,7 @@ export async function listen() {
         if (fault === 'hang') return;
         if (fault === '429') return write(response, api.rateLimited(1));
         if (fault === '500') return write(response, { status: 500, body: Buffer.from('Internal Server Error') });
+        if (fault === 'empty') return write(response, { body: Buffer.alloc(0) });
         const reply = await run(endpoint);
         if (fault === 'lost') response.destroy();
         else write(response, reply);
