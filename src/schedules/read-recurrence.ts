@@ -89,7 +89,8 @@ function clockAt(text: string, chinese: boolean): { at: Clock; length: number; e
   const minutes = minute ? numberOf(minute) : 0;
   if (hours > 23 || minutes > 59) throw new Problem('bad_request', `"${whole.trim()}" is not a time of day.`);
   const midnight = hours === 12 && (half === 'a' || /凌晨|晚/.test(part ?? ''));
-  const afterNoon = hours < 12 && (late || (part === '中午' && hours < 3));
+  const smallHours = hours < 5 && /晚/.test(part ?? '');
+  const afterNoon = hours < 12 && !smallHours && (late || (part === '中午' && hours < 3));
   return {
     at: [midnight ? 0 : afterNoon ? hours + 12 : hours, minutes],
     length: whole.length,

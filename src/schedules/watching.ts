@@ -48,10 +48,13 @@ export function queryNow({ query, moving }: Pick<Schedule, 'query' | 'moving'>, 
 
   const days = (each: Period): (string | null)[] => [each.start, each.end, lastDay(each)];
   const [from, to] = [days(moving.period), days(period)];
-  const written = query.sql.match(/\d{4}-\d\d-\d\d/g) ?? [];
-  // Any other date, or a year or a month, might also be meant to move.
+  const written: readonly string[] = query.sql.match(/\d{4}-\d\d-\d\d/g) ?? [];
+  // A period of one day, such as a month to date on the 1st, does not tell its first day from its last.
+  const twoWays = from[0] === from[2] && to[0] !== to[2] && !written.includes(from[1] ?? '');
   const movable =
+    !twoWays &&
     written.length > 0 &&
+    // Any other date, or a year or a month, might also be meant to move.
     written.every((day) => from.includes(day)) &&
     !/\b(19|20)\d\d\b/.test(query.sql.replace(/\d{4}-\d\d-\d\d/g, ''));
   if (!movable)

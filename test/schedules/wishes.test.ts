@@ -22,6 +22,7 @@ it.each([
   ['每周一早上９点发给我', 'Every Monday at 9:00', ''],
   ['每周一、三下午两点半把上周销售额发到群里', 'Every Monday, Wednesday at 14:30', '上周销售额'],
   ['每月15号10:05推送本月发货量', 'On day 15 of each month at 10:05', '本月发货量'],
+  ['每天晚上1点', 'Every day at 1:00', ''],
   ['每周日晚上八点', 'Every Sunday at 20:00', ''],
 ])('reads %s', (text, when, question) => {
   const found = readRecurrence(text);
@@ -75,4 +76,14 @@ it('moves written dates, and refuses SQL whose period it cannot wholly move', ()
   });
   for (const sql of ["month = '2026-01'", "d >= '2025-12-01' AND d < '2026-02-01'"])
     expect(() => moved(sql)).toThrow('cannot be moved');
+});
+
+it('does not keep a growing period at the one day that it had when it was saved', () => {
+  const calendar = { today: '2026-03-10', timezone: 'UTC', weekStart: 1, fiscalYearStart: 1 };
+  const moving = { phrase: 'month to date', period: { start: '2026-03-01', end: '2026-03-02' } };
+  const moved = (sql: string) => queryNow({ query: { kind: 'sql', sql, author: 'model' }, moving }, calendar);
+  expect(moved("d >= '2026-03-01' AND d < '2026-03-02'")).toMatchObject({
+    sql: "d >= '2026-03-01' AND d < '2026-03-11'",
+  });
+  expect(() => moved("d BETWEEN '2026-03-01' AND '2026-03-01'")).toThrow('cannot be moved');
 });
