@@ -6,9 +6,12 @@ import type { TableBlock } from './card.js';
 import { countText } from './result-headline.js';
 import { type ResultWords, resultWords } from './wording/result.js';
 
-const maxRows = 10;
-
-export function resultTable(result: Result, columns: readonly DescribedColumn[], words: ResultWords): TableBlock {
+export function resultTable(
+  result: Result,
+  columns: readonly DescribedColumn[],
+  words: ResultWords,
+  maxRows: number = 10,
+): TableBlock {
   const rows = result.rows.slice(0, maxRows);
   const cut = result.truncated || rows.length < result.rows.length;
   return {

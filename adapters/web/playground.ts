@@ -9,8 +9,6 @@ import type { PlaygroundOptions } from './options.js';
 import { playgroundRoutes } from './routes.js';
 import { createUploads } from './uploads.js';
 
-export { agentOfChat } from './chats.js';
-
 /** A chat page that stands in for a platform: each role has a direct chat with each agent, kept in memory. */
 export function playgroundSurface(context: SurfaceContext, options: PlaygroundOptions): Surface {
   const people = options.roles.map(({ person }) => person);

@@ -55,7 +55,6 @@ export function playgroundRoutes(
       reply.type('text/html; charset=utf-8').send(pageHtml(options, languageFor(request))),
     );
     watching(scope, options, chats);
-    saying(scope, context, options, chats, uploads);
     acting(scope, context, options, chats, uploads);
     attachments(scope, context, chats);
   };
@@ -80,7 +79,7 @@ function watching(scope: FastifyInstance, { agents, starters }: PlaygroundOption
   });
 }
 
-function saying(
+function acting(
   scope: FastifyInstance,
   { receive }: SurfaceContext,
   { now }: PlaygroundOptions,
@@ -127,15 +126,7 @@ function saying(
       return done(reply);
     });
   });
-}
 
-function acting(
-  scope: FastifyInstance,
-  { receive }: SurfaceContext,
-  { now }: PlaygroundOptions,
-  chats: Chats,
-  uploads: Uploads,
-): void {
   scope.post(`${chatPath}/clicks`, { bodyLimit }, async (request, reply) => {
     const { id: chatId, personId: senderId } = chatOf(request, chats);
     const { key, ...click } = clicked.parse(request.body);

@@ -32,7 +32,6 @@ export function createUploads(): Uploads {
     async keep(chatId, messageId, files) {
       const bytes = files.reduce((sum, { size }) => sum + size, 0);
       if (bytes > uploadLimits.bytes || files.length > uploadLimits.files) throw refusal(413);
-      // Beside a question the core passes over any other file, and would answer from the database.
       if (!files.every(({ name }) => isTableFile(name))) throw refusal(415);
       return Promise.all(
         files.map(async (file, index) => {

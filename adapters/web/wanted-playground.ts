@@ -1,12 +1,13 @@
 import { anyone } from '../../src/access/people.js';
 import { suggestionsFor } from '../../src/agent/suggestions.js';
-import { channelOf } from '../../src/conversation/desk.js';
+import { sourceOf } from '../../src/conversation/desk.js';
 import type { Runtime } from '../../src/runtime.js';
 import { calendarAt } from '../../src/time/calendar.js';
 import type { Wanted } from '../hosts.js';
+import { agentOfChat } from './chats.js';
 import type { Login } from './login.js';
 import type { PlaygroundOptions } from './options.js';
-import { agentOfChat, playgroundSurface } from './playground.js';
+import { playgroundSurface } from './playground.js';
 
 /** The playground for the config as it now is: its sample roles, and a plain member of `everyone`. */
 export function wantedPlayground(runtime: Runtime, login: Login): Wanted {
@@ -26,10 +27,7 @@ export function wantedPlayground(runtime: Runtime, login: Login): Wanted {
 
   const starters: PlaygroundOptions['starters'] = async (name, personId, language) => {
     const agent = await workspace.agent(name);
-    const { identity } = await people.identify(
-      { bot: 'web', directory: channelOf(runtime, 'web').directory },
-      personId,
-    );
+    const { identity } = await people.identify(sourceOf(runtime, 'web'), personId);
     const reader = agent.samplerOf(identity);
     return suggestionsFor(
       { language },

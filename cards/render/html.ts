@@ -1,5 +1,6 @@
 import escaped from 'escape-html';
 import type { Block, Button, Card, ChartBlock, Field, Menu, TableBlock } from '../card.js';
+import { clip } from './card-texts.js';
 import { changeText } from './plain-text.js';
 
 /** A page has no limits of its own to fit a card to, but nobody reads past these. */
@@ -77,5 +78,5 @@ function menuHtml({ label, options }: Menu): string {
 }
 
 function text(plain: string, limit: number = maxText): string {
-  return escaped(plain.length > limit ? `${plain.slice(0, limit).replace(/[\ud800-\udbff]$/, '')}…` : plain);
+  return escaped(clip(plain, limit));
 }

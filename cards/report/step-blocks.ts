@@ -1,12 +1,10 @@
 import type { StepRun } from '../../src/analysis/analysis.js';
 import type { Language } from '../../src/language.js';
 import { describeColumns } from '../../src/results/describe.js';
-import { cellText } from '../../src/results/labels.js';
 import type { Result } from '../../src/results/result.js';
 import type { Block, TableBlock } from '../card.js';
 import { insightBlocks } from '../insight-blocks.js';
 import { resultBlocks } from '../result-blocks.js';
-import { countText } from '../result-headline.js';
 import { resultTable } from '../result-table.js';
 import { reportWords } from '../wording/report.js';
 import { resultWords } from '../wording/result.js';
@@ -48,13 +46,5 @@ function pythonBlocks({ charts = [], tables, title }: StepRun, language: Languag
 }
 
 function longTable(result: Result, language: Language): TableBlock {
-  const words = resultWords[language];
-  const columns = describeColumns(result);
-  const rows = result.rows.slice(0, maxRows);
-  const cut = result.truncated || rows.length < result.rows.length;
-  return {
-    ...resultTable(result, columns, words),
-    rows: rows.map((row) => columns.map((column) => cellText(row[column.index], column, words))),
-    caption: cut ? words.firstRows(countText(rows.length), countText(result.rows.length), result.truncated) : undefined,
-  };
+  return resultTable(result, describeColumns(result), resultWords[language], maxRows);
 }

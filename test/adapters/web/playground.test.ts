@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import type { Browser, Page } from 'playwright-core';
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, it } from 'vitest';
-import { agentOfChat } from '../../../adapters/web/playground.js';
+import { agentOfChat } from '../../../adapters/web/chats.js';
 import type { Card } from '../../../cards/card.js';
 import { resultBlocks } from '../../../cards/result-blocks.js';
 import { byRegion } from '../../results/samples.js';
