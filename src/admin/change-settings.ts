@@ -20,8 +20,6 @@ export async function saveSetting(desk: Desk, by: Standing, draft: Draft): Promi
   await desk.store.together(async (store) => {
     if (before) await settingsIn(store).put(keyOf(setting), setting);
     else if (!(await settingsIn(store).create(keyOf(setting), setting))) throw taken;
-    // The file may once have declared an agent of this name.
-    if (!before && section === 'agents' && !Object.hasOwn(config.agents, name)) await forgetAgent(store, name);
     await recordChange(store, by, actionOf(before ? 'change' : 'add', draft), changesIn(draft), agentOf(draft));
   });
   await takeEffect(desk);

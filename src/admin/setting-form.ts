@@ -35,7 +35,13 @@ export const settingForms: Readonly<Record<Section, SettingForm>> = {
       access: agentSchema.shape.access,
       approval: agentSchema.shape.approval,
       // No key that names a folder, which would let an admin read the machine's files.
-      more: agentSchema.pick({ valuesToModel: true, minGroupSize: true, blockedTopics: true, dailyTokens: true }),
+      more: agentSchema.pick({
+        keepFrom: true,
+        valuesToModel: true,
+        minGroupSize: true,
+        blockedTopics: true,
+        dailyTokens: true,
+      }),
     },
     secrets: [],
     schema: agentSchema,

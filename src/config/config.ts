@@ -42,6 +42,8 @@ export const datasourceSchema = z.strictObject({
 
 export const agentSchema = z.strictObject({
   datasource: z.string(),
+  /** The datasource it had before, when what was stored for it there is to stay with it. */
+  keepFrom: z.string().optional(),
   description: z.string().optional(),
   semantic: z.string().optional(),
   /** A folder of documents. */

@@ -6,15 +6,28 @@ import { verifiedIn } from './examples.js';
 import { preferencesIn } from './preferences.js';
 import { reviewsIn } from './reviews.js';
 
+type Remove = () => Promise<unknown>;
+
 /** Removes what is kept under an agent's name, so that none of it passes to another agent of that name. */
 export async function forgetAgent(store: Store, name: string): Promise<void> {
-  for (const [id, { agent }] of await schedulesIn(store).all()) if (agent === name) await cancelSchedule(store, id);
-  await removeAll(verifiedIn(store), ({ agent }) => agent === name);
-  await removeAll(reviewsIn(store), ({ agent }) => agent === name);
-  await removeAll(preferencesIn(store, name));
-  await removeAll(uploadedKnowledgeIn(store, name));
+  for (const remove of await keptUnder(store, name)) await remove();
 }
 
-async function removeAll<T>(records: Records<T>, matches: (value: T) => boolean = () => true): Promise<void> {
-  for (const [key, value] of await records.all()) if (matches(value)) await records.remove(key);
+/** Each thing that is kept under an agent's name, as the way to remove it. */
+export async function keptUnder(store: Store, name: string): Promise<Remove[]> {
+  const isOwn = ({ agent }: { readonly agent: string }): boolean => agent === name;
+  const schedules = [...(await schedulesIn(store).all()).values()].filter(isOwn);
+  const bindings = (await store.bindings.all()).filter(isOwn);
+  return [
+    ...schedules.map((schedule) => () => cancelSchedule(store, schedule.id)),
+    ...bindings.map((binding) => () => store.bindings.set(binding, undefined)),
+    ...(await keptIn(verifiedIn(store), isOwn)),
+    ...(await keptIn(reviewsIn(store), isOwn)),
+    ...(await keptIn(preferencesIn(store, name))),
+    ...(await keptIn(uploadedKnowledgeIn(store, name))),
+  ];
+}
+
+async function keptIn<T>(records: Records<T>, matches: (value: T) => boolean = () => true): Promise<Remove[]> {
+  return [...(await records.all())].flatMap(([key, value]) => (matches(value) ? () => records.remove(key) : []));
 }

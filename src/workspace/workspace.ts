@@ -12,6 +12,7 @@ import { Problem } from '../problem.js';
 import type { Shared } from '../queue/shared.js';
 import type { Store } from '../store/store.js';
 import type { Agent } from './agent.js';
+import { checkHome, settleHomes } from './agent-home.js';
 import { openAgent } from './open-agent.js';
 import { type DatasourceParts, openDatasource } from './open-datasource.js';
 import { openUploads, type Uploads } from './uploads.js';
@@ -91,6 +92,7 @@ export async function openWorkspace(first: LoadedConfig, parts: WorkspaceParts):
   async function agent({ loaded, models, agents }: Edition, name: string): Promise<Agent> {
     const config = Object.hasOwn(loaded.config.agents, name) && loaded.config.agents[name];
     if (!config) throw new Problem('unbound', `There is no agent "${name}".`);
+    if (!agents.has(name)) await checkHome(loaded, name, store);
     const source = await datasource(loaded.config, config.datasource);
     const schema = await source.schema();
     const known = agents.get(name);
@@ -126,6 +128,7 @@ export async function openWorkspace(first: LoadedConfig, parts: WorkspaceParts):
     seen = read;
     current = await load(editionOf(file, config), file.config);
     declared = file;
+    await settleHomes(current.loaded, store);
   }
 
   /** One at a time, so that a slow older config cannot land on top of a newer one. */

@@ -1,0 +1,48 @@
+import { expect, it, onTestFinished } from 'vitest';
+import { loadConfig } from '../../src/config/load-config.js';
+import { createFirm, type FirmOptions } from '../support/firm.js';
+import { openOffice } from '../support/office.js';
+
+const agent = { datasource: 'firm', semantic: 'model.yaml' };
+
+async function open() {
+  const office = await openOffice('slack');
+  const other = await createFirm({ moreSql: 'DELETE FROM order_lines; DELETE FROM orders WHERE id > 1' });
+  onTestFinished(async () => void (await Promise.all([office.close(), other.remove()])));
+  function adopt(changes: FirmOptions) {
+    office.configure(changes);
+    return office.service().runtime.workspace.adopt(loadConfig(office.file, {}));
+  }
+  /** What the schedule sends on the next day. */
+  async function nextDay() {
+    office.clock.aheadMs += 24 * 3_600_000;
+    await office.settle();
+    return office.inbox(office.finance).at(-1).text;
+  }
+  const datasources = { firm: { url: office.database.url }, other: { url: other.database.url } };
+  return { ...office, adopt, nextDay, datasources };
+}
+
+it('gives an agent that was left out of the config its schedules back', async () => {
+  const { finance, ask, adopt, nextDay, fake, database } = await open();
+  await ask({ user: finance, text: 'every day at 9, send revenue' });
+  await adopt({ config: { agents: { salse: agent }, bots: { bot: { ...fake.botConfig('socket'), agent: 'salse' } } } });
+  expect(await nextDay()).toContain('no longer configured');
+  await adopt({ agent: { datasource: 'renamed' }, config: { datasources: { renamed: { url: database.url } } } });
+  expect(await nextDay()).toContain('6,601.15');
+});
+
+it('hands what is stored to an agent on another database only when told to', async () => {
+  const { finance, ask, adopt, nextDay, datasources } = await open();
+  const moved = { agent: { datasource: 'other' }, config: { datasources } };
+  // With nothing stored, there is nothing to ask about.
+  await adopt(moved);
+  await adopt({});
+  await ask({ user: finance, text: 'every day at 9, send revenue' });
+  await expect(adopt(moved)).rejects.toThrow('keepFrom: firm');
+  expect(await nextDay()).toContain('6,601.15');
+
+  await adopt({ ...moved, agent: { datasource: 'other', keepFrom: 'firm' } });
+  await adopt(moved);
+  expect(await nextDay()).toContain('100.10');
+});
