@@ -1,3 +1,5 @@
+import { languages } from '../language.js';
+import { valueLabel } from '../results/labels.js';
 import type { Result } from '../results/result.js';
 import { type Coverage, derivedOf, orderOf, type Shape, shapeOf, valueIn } from '../results/shape.js';
 import type { ChartKind } from './chart-kind.js';
@@ -61,7 +63,11 @@ function categoryKinds(shape: Shape, layout: Layout): ChartKind[] {
 
 function singleBars(shape: Shape, { slots, axis }: Layout): ChartKind[] {
   if (slots > maxUprightBars) return ['horizontal_bar'];
-  const labels = shape.rows.map((row) => axis.map((column) => row[column.index] ?? 'none').join(' · '));
+  const labels = languages.flatMap((language) =>
+    shape.rows.map((row) =>
+      axis.map((column) => valueLabel(row[column.index] ?? 'none', column, language)).join(' · '),
+    ),
+  );
   const room = 380 / slots - 6;
   if (widest(labels) <= room) return ['bar', 'horizontal_bar'];
   return widest(labels.flatMap((label) => label.split(' '))) <= room && widest(labels) <= room * 1.6

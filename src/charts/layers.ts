@@ -42,10 +42,19 @@ export function axisOf({ ticks }: Scale, options: { readonly grid?: boolean; rea
     values,
     // Vega thins the values down to this count.
     tickCount: values.length + 1,
-    labelExpr: `${JSON.stringify(ticks.map(({ lines }) => lines))}[indexof(${JSON.stringify(values)}, datum.value)]`,
+    labelExpr: labelExprOf(JSON.stringify(ticks.map(({ lines }) => lines)), JSON.stringify(values)),
     grid: options.grid ?? false,
     ...(options.width && { minExtent: options.width, maxExtent: options.width }),
   };
+}
+
+/** Picks a tick's label. Each argument is an expression for a list. */
+export function labelExprOf(labels: string, values: string): string {
+  return `${labels}[indexof(${values}, datum.value)]`;
+}
+
+export function labelsIn(labelExpr: string): string[][] {
+  return JSON.parse(labelExpr.slice(0, labelExpr.lastIndexOf('[indexof(')));
 }
 
 /** Each mark's colour is in its data. */

@@ -1,5 +1,7 @@
+import { LRUCache } from 'lru-cache';
 import * as vega from 'vega';
 import { compile, type TopLevelSpec } from 'vega-lite';
+import { templateOf } from './template.js';
 import { textWidth } from './text-fit.js';
 
 /** Vega exports this hook, but its typings leave it out. */
@@ -7,6 +9,8 @@ const { textMetrics } = vega as unknown as {
   textMetrics: { width(item: { fontSize?: number }, text: unknown): number };
 };
 textMetrics.width = (item, text) => textWidth(String(text ?? ''), item.fontSize);
+
+const compiled = new LRUCache<string, vega.Runtime>({ max: 100 });
 
 /** Runs in the rasterizer's thread. */
 export default async function svgOf(spec: TopLevelSpec): Promise<string> {
@@ -18,8 +22,15 @@ export default async function svgOf(spec: TopLevelSpec): Promise<string> {
     return Promise.reject(new Error('Refused'));
   };
   const loader = { load: refuse, sanitize: refuse, http: refuse, file: refuse };
-  const view = new vega.View(vega.parse(compile(spec, { logger }).spec), { renderer: 'none', loader, logger });
+  const template = 'vconcat' in spec ? templateOf(spec) : undefined;
+  const runtime =
+    (template && compiled.get(template.text)) ??
+    vega.parse(compile(template ? JSON.parse(template.text) : spec, { logger }).spec);
+  if (template && failures.length === 0) compiled.set(template.text, runtime);
+  const view = new vega.View(runtime, { renderer: 'none', loader, logger });
   try {
+    for (const [name, value] of template?.parameters ?? []) view.signal(name, value);
+    for (const [name, rows] of template?.datasets ?? []) view.data(name, rows);
     const svg = await view.toSVG();
     if (failures.length > 0) throw new Error(`The chart could not be drawn: ${failures[0]}`);
     return svg;

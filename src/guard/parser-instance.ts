@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { compileFunction, createContext, Script } from 'node:vm';
+import { LRUCache } from 'lru-cache';
 import { Problem } from '../problem.js';
 
 type Parse = (dialect: string, sql: string) => unknown;
@@ -11,15 +12,21 @@ const PARSE_TIMEOUT_MS = 2000;
 
 const call = new Script('parse()');
 const caller = createContext({});
+/** The parser is shown no values, so queries that differ only in those share a tree. Nothing changes one. */
+const trees = new LRUCache<string, object>({ maxSize: 50_000 });
 let instance: Parse | undefined;
 
 /** sqlparser's own tree, or its message. An instance that trapped or was interrupted is corrupt, so it is dropped. */
 export function runParser(dialect: string, sql: string): { tree: unknown } | { error: string } {
+  const key = `${dialect} ${sql}`;
+  if (trees.has(key)) return { tree: trees.get(key) };
   instance ??= instantiate();
   const parse = instance;
   caller.parse = (): unknown => parse(dialect, sql);
   try {
-    return { tree: call.runInContext(caller, { timeout: PARSE_TIMEOUT_MS }) };
+    const tree: object = call.runInContext(caller, { timeout: PARSE_TIMEOUT_MS });
+    trees.set(key, tree, { size: key.length });
+    return { tree };
   } catch (thrown) {
     const { message, stack } = thrown as Partial<Error>;
     // Syntax errors arrive as plain data.

@@ -120,9 +120,14 @@ function withoutGrandTotal(
   if (!grouping?.inferred || !measure || rows.length < 3) return rows;
   const total = [rows.at(-1), rows[0]].find((row) => {
     const label = row?.[grouping.index];
-    if (label) return /^((grand )?total|overall|合计|总计|总和|汇总)$/i.test(label);
-    const rest = sumOf(rows.map((other) => (other === row ? null : valueIn(other, measure))));
-    return label === null && rest !== null && valueIn(row, measure)?.minus(rest).abs().lt(0.005);
+    if (label !== null && !/^((grand )?total|overall|合计|总计|总和|汇总)$/i.test(label ?? '')) return false;
+    const value = valueIn(row, measure);
+    const others = rows.map((other) => (other === row ? null : valueIn(other, measure)));
+    const rest = sumOf(others);
+    if (rest !== null && value?.minus(rest).abs().lt(0.005)) return true;
+    // An overall average adds up to nothing. But Total is also a name, and a ranking may begin or end with it.
+    const ranked = label === 'Total' && orderOf(rows.map((each) => valueIn(each, measure)?.toNumber()));
+    return label !== null && !ranked;
   });
   return total ? rows.filter((row) => row !== total) : rows;
 }

@@ -46,6 +46,11 @@ describe('the headline', () => {
     ['a query for the smallest', resultOf([region, buyers], 'A|1', 'B|2', 'C|3'), 'Lowest buyers · A: 1'],
     ['model-written sums', resultOf([text('region'), number('amount')], 'A|5', 'B|9'), 'Highest amount · B: 9'],
     ['a ROLLUP row', resultOf([text('region'), number('amount')], 'A|9', 'B|5', '~|14'), 'Highest amount · A: 9'],
+    [
+      'a firm called Total',
+      resultOf([text('firm'), number('amount')], 'Total|9', 'Shell|7', 'BP|5'),
+      'Highest amount · Total: 9',
+    ],
     ['a total row', resultOf([text('region'), number('amount')], 'A|9', 'B|5', '合计|14'), 'Highest amount · A: 9'],
     ['hours', resultOf([number('hour'), number('orders')], '8|3', '9|7', '10|5'), 'Highest orders · Hour 9: 7'],
     [

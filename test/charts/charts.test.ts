@@ -2,6 +2,8 @@ import { execFileSync } from 'node:child_process';
 import { pathToFileURL } from 'node:url';
 import fc from 'fast-check';
 import sharp from 'sharp';
+import { parse, View } from 'vega';
+import { compile } from 'vega-lite';
 import { afterAll, describe, expect, it } from 'vitest';
 import { resultWords } from '../../cards/wording/result.js';
 import type { ChartKind } from '../../src/charts/chart-kind.js';
@@ -9,6 +11,7 @@ import { chartSpec } from '../../src/charts/chart-spec.js';
 import { chartOptions } from '../../src/charts/choose-chart.js';
 import { createRasterizer } from '../../src/charts/rasterizer.js';
 import svgOf from '../../src/charts/svg-worker.js';
+import { templateOf } from '../../src/charts/template.js';
 import { packagePath } from '../../src/package-path.js';
 import type { Result, ResultColumn } from '../../src/results/result.js';
 import { type Coverage, shapeOf } from '../../src/results/shape.js';
@@ -41,6 +44,27 @@ const textsIn = (svg: string) => [...svg.matchAll(/>([^<>]+)<\/(?:text|tspan)>/g
 const stretches = (svg: string) =>
   [...svg.matchAll(/mark-line[^>]*><path d="([^"]*)"/g)].map((match) => match[1]?.split('L').length);
 const long = (measure: ResultColumn) => resultOf([region, measure], ...times(200, (i) => `r${i}|${200 - i}`));
+
+const label = fc.oneof(fc.constantFrom('a', 'b', '华东', '', null), fc.string({ unit: 'binary', maxLength: 80 }));
+const date = fc.oneof(
+  fc.constantFrom('2026-01-01', '2026-02-01', '2026-04-01', '0001-01-01', '9999-12-01', 'infinity', null),
+);
+const value = fc.oneof(fc.nat(50).map(String), fc.double().map(String), fc.constantFrom(null, '0', '-3'));
+const results = fc
+  .tuple(
+    fc.subarray([month, region, text('name')], { maxLength: 2 }),
+    fc.subarray([revenue, derived(revenue, 'previous'), refundRate, number('n')], { minLength: 1 }),
+  )
+  .chain(([keys, measures]) => {
+    const row = fc.tuple(...keys.map((key) => (key === month ? date : label)), ...measures.map(() => value));
+    const rows = fc.uniqueArray(row, {
+      maxLength: 25,
+      size: 'max',
+      selector: (cells) => JSON.stringify(keys.length ? cells.slice(0, keys.length) : cells),
+    });
+    return fc.record({ columns: fc.constant([...keys, ...measures]), rows, truncated: fc.boolean() });
+  });
+const drawnKinds = (result: Result) => chartOptions(result).filter((kind) => kind !== 'table' && kind !== 'number');
 
 describe('choosing a chart', () => {
   const grid = times(6, (i) => `r${i >> 1}|c${i % 2}|${i + 1}`);
@@ -141,6 +165,31 @@ describe('drawing a chart', () => {
       );
   });
 
+  it('draws from a shared template just what Vega draws from the spec itself', async () => {
+    await fc.assert(
+      fc.asyncProperty(results, async (result) => {
+        for (const kind of drawnKinds(result)) {
+          const spec = specOf(result, kind);
+          const view = new View(parse(compile(structuredClone(spec)).spec), { renderer: 'none' });
+          expect(await svgOf(spec)).toBe(await view.toSVG());
+        }
+      }),
+      { seed: 8, numRuns: 60, examples: [[byMonth], [byRegion], [byRegion]] },
+    );
+  });
+
+  it('has one template for charts that differ only in their figures and words', () => {
+    const [a, b] = [resultOf([region, revenue], 'x|1', 'y|4'), resultOf([region, revenue], 'p|3', 'q|6', 'r|2')];
+    expect(templateOf(specOf(a, 'bar')).text).toBe(templateOf(specOf(b, 'bar')).text);
+  });
+
+  it('lays bars on their side when the words for the values would not fit under them', () => {
+    const values = { 东北: ['Northeastern'], 西北: ['Northwestern'] };
+    const rows = ['东北', '西北', 'a', 'b', 'c', 'd', 'e'].map((name, at) => `${name}|${at + 1}`);
+    expect(chartOptions(resultOf([region, revenue], ...rows))[0]).toBe('bar');
+    expect(chartOptions(resultOf([{ ...region, values }, revenue], ...rows))[0]).toBe('horizontal_bar');
+  });
+
   it('is the same in any process time zone', async () => {
     const script = `import svgOf from '${pathToFileURL(packagePath('dist/src/charts/svg-worker.js'))}';
       import { resultBlocks } from '${pathToFileURL(packagePath('dist/cards/result-blocks.js'))}';
@@ -186,28 +235,9 @@ describe('the rasterizer', () => {
   });
 
   it('draws every kind it offers, at a size a card can hold, for any result', async () => {
-    const label = fc.oneof(fc.constantFrom('a', 'b', '华东', '', null), fc.string({ unit: 'binary', maxLength: 80 }));
-    const date = fc.oneof(
-      fc.constantFrom('2026-01-01', '2026-02-01', '2026-04-01', '0001-01-01', '9999-12-01', 'infinity', null),
-    );
-    const value = fc.oneof(fc.nat(50).map(String), fc.double().map(String), fc.constantFrom(null, '0', '-3'));
-    const results = fc
-      .tuple(
-        fc.subarray([month, region, text('name')], { maxLength: 2 }),
-        fc.subarray([revenue, derived(revenue, 'previous'), refundRate, number('n')], { minLength: 1 }),
-      )
-      .chain(([keys, measures]) => {
-        const row = fc.tuple(...keys.map((key) => (key === month ? date : label)), ...measures.map(() => value));
-        const rows = fc.uniqueArray(row, {
-          maxLength: 25,
-          size: 'max',
-          selector: (cells) => JSON.stringify(keys.length ? cells.slice(0, keys.length) : cells),
-        });
-        return fc.record({ columns: fc.constant([...keys, ...measures]), rows, truncated: fc.boolean() });
-      });
     await fc.assert(
       fc.asyncProperty(results, async (result) => {
-        for (const kind of chartOptions(result).filter((option) => option !== 'table' && option !== 'number')) {
+        for (const kind of drawnKinds(result)) {
           const { width, height } = await sharp(
             await rasterizer.rasterize(specOf(result, kind, { unfinishedFrom: '2026-04-01' })),
           ).metadata();
