@@ -5,7 +5,7 @@ import { feishuApp, larkApp } from '../adapters/feishu/setup.js';
 import { slackApp } from '../adapters/slack/setup.js';
 import { createLog } from './log.js';
 import { Problem } from './problem.js';
-import { leaveWasmUnoptimised } from './wasm-tier.js';
+import { tuneV8 } from './tune-v8.js';
 
 // Everything concrete is named here, and loaded only when a config asks for it.
 const engines = {
@@ -39,5 +39,5 @@ const parts: Parts = {
   demo: async () => (await import('../examples/shop/demo.js')).demoConfig(Date.now()),
 };
 
-leaveWasmUnoptimised();
+tuneV8();
 process.exitCode = await runProgram(process.argv.slice(2), parts);

@@ -3,9 +3,9 @@ import { startService } from '../../../dist/adapters/service.js';
 import { apiKeysIn } from '../../../dist/src/access/api-keys.js';
 import { loadConfig } from '../../../dist/src/config/load-config.js';
 import { createLog } from '../../../dist/src/log.js';
-import { leaveWasmUnoptimised } from '../../../dist/src/wasm-tier.js';
+import { tuneV8 } from '../../../dist/src/tune-v8.js';
 
-leaveWasmUnoptimised();
+tuneV8();
 
 const built = (path) => import(`../../../dist/${path}.js`);
 let done;
