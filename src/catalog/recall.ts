@@ -2,7 +2,8 @@ import type { Reader } from '../access/access.js';
 import type { Schema, Table } from '../datasources/schema.js';
 import { memoize } from '../memoize.js';
 import { bareColumn, readExpression } from '../semantic/expression.js';
-import type { Dimension, Join } from '../semantic/model.js';
+import type { Dimension, Join, SemanticModel } from '../semantic/model.js';
+import { joinsOf } from '../semantic/route.js';
 import type { Embeddings } from './embeddings.js';
 import { findTables } from './find-tables.js';
 import { budgets, fitSamples, fitTables, tableCost } from './fit-prompt.js';
@@ -11,7 +12,7 @@ import { keysIn, mentionedAmong } from './mentions.js';
 import { namedFor, notesFor, stableModel } from './recall-model.js';
 import type { Briefing, MentionedValue, Recalled, RecallOptions } from './recalled.js';
 import type { ColumnValues, Sampler } from './sampler.js';
-import { append, type TermIndex } from './term-index.js';
+import type { TermIndex } from './term-index.js';
 import type { ValueHints } from './value-hints.js';
 import type { View } from './view.js';
 
@@ -64,7 +65,7 @@ export async function recall(
   const limit = whole ? schema.tables.length : (options.limit ?? defaultLimit);
   const candidates = findTables(explained, leads, library.index, view, reader, limit);
   const names = candidates.map(({ table }) => table.name);
-  const joins = joinsAmong(names, model.joins);
+  const joins = joinsAmong(names, model);
 
   const hasAllNamed = fixed.metrics.length + fixed.dimensions.length > 0;
   const named = hasAllNamed ? { metrics: [], dimensions: [] } : namedFor(explained, model, names);
@@ -170,18 +171,12 @@ function hintedTables(keys: ReadonlySet<string>, view: View, reader: Reader, { h
     );
 }
 
-function joinsAmong(tables: readonly string[], joins: readonly Join[]): Join[] {
-  const among = new Set(tables);
-  const places = [...among].flatMap((table) => placesByTable(joins).get(table) ?? []).sort((a, b) => a - b);
-  return places.flatMap((at) => joins[at] ?? []).filter(({ to }) => among.has(to));
+/** In an order that does not depend on the question, since they may be part of the prompt's prefix. */
+function joinsAmong(tables: readonly string[], model: SemanticModel): Join[] {
+  return tables
+    .toSorted()
+    .flatMap((table) => joinsOf(model, table).filter(({ from, to }) => from === table && tables.includes(to)));
 }
-
-/** Where each table's own joins stand, so that a question does not read all of a large schema's. */
-const placesByTable = memoize((joins: readonly Join[]) => {
-  const places = new Map<string, number[]>();
-  for (const [at, { from }] of joins.entries()) append(places, from).push(at);
-  return places;
-});
 
 function distinct(mentions: readonly MentionedValue[]): MentionedValue[] {
   const keyOf = ({ value, table, column, dimension }: MentionedValue): string =>

@@ -58,6 +58,17 @@ export function toOneSteps(route: Route): readonly Step[] | undefined {
   return route.kind === 'found' && !route.steps.some((step) => step.toMany) ? route.steps : undefined;
 }
 
+/** The joins to and from a table, without reading all of a large schema's. */
+export function joinsOf(model: SemanticModel, table: string): Join[] {
+  return [
+    ...new Set(
+      graphOf(model.joins)
+        .exits.get(table)
+        ?.map(({ join }) => join),
+    ),
+  ];
+}
+
 /** The joins that start from a key, those on it alone first. */
 export function joinsOn(joins: readonly Join[], key: ColumnRef): Join[] {
   return joins

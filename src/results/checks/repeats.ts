@@ -1,5 +1,6 @@
 import { type Call, type Expr, findAll } from '../../guard/tree.js';
 import type { SemanticModel } from '../../semantic/model.js';
+import { joinsOf } from '../../semantic/route.js';
 import { findOwn, isAggregate } from './expressions.js';
 import {
   columnsOf,
@@ -34,7 +35,7 @@ export function repeatersOf(fixed: readonly Source[], scope: Scope, model: Seman
     const origins = joined.flatMap(([own]) => originOf(own) ?? []);
     const table = origins[0]?.table.name;
     if (!table || (source.inner && keysOf(source, model).length === 0 && isReshaped(source.inner))) return [];
-    const keys = model.joins.filter(({ from }) => from === table);
+    const keys = joinsOf(model, table).filter(({ from }) => from === table);
     const holds = (columns: readonly string[], names: readonly string[]): boolean =>
       columns.every((column) => names.includes(column.toLowerCase()));
     const joinedNames = origins.map(({ column }) => column.name.toLowerCase());
@@ -107,7 +108,9 @@ function storedKeys({ table }: Source, model: SemanticModel): string[][] {
     table.primaryKey,
     ...table.uniqueKeys,
     model.tables.find(({ name }) => name === table.name)?.key ?? [],
-    ...model.joins.filter(({ to, fansOut }) => to === table.name && !fansOut).map(({ references }) => references),
+    ...joinsOf(model, table.name)
+      .filter(({ to, fansOut }) => to === table.name && !fansOut)
+      .map(({ references }) => references),
   ];
   return keys.filter((key) => key.length > 0).map((key) => key.map((column) => column.toLowerCase()));
 }

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { namesOnly, warehouse } from '../../catalog/setup.js';
 import { parcels } from './data.js';
 import { type Figure, growth, interleaved, ms, timed } from './figure.js';
@@ -36,16 +37,21 @@ export async function* tables(): AsyncIterable<Figure> {
     yield growth(`Starting the service, ${sizes}`, starts[0], starts[1]);
     yield tokenFigure('Prompt at 10,000 tables', await promptsFor(sites[1], questions), 3500);
 
+    // For a while after its start, the service samples each table's values.
+    for (const site of sites)
+      do await site.done().then(() => sleep(500));
+      while ((await site.done()).queries.length > 0);
     const sql = 'SELECT depot, COUNT(*) AS parcels FROM parcels WHERE id < 100 GROUP BY 1';
     for (const { model } of sites) model.otherwise(() => ({ kind: 'sql', sql }));
     const kinds = {
       'Direct answer': () => 'postage by depot last month',
-      'Answer from an instant model': (round: number) => question(round % 3),
+      'Answer from an instant model less its recall': (round: number) => question(round % 3),
     };
     for (const [kind, text] of Object.entries(kinds)) {
       const ask = (site: Site) => async (round: number) => answered(await site.api({ text: text(round) }));
-      const taken = await interleaved(15, { small: ask(sites[0]), large: ask(sites[1]) }, 6);
-      yield growth(`${kind}, API, ${sizes}`, taken.small, taken.large, 'flat');
+      const taken = await interleaved(31, { small: ask(sites[0]), large: ask(sites[1]) }, 12);
+      const less = kind.includes('recall') ? { small, large } : { small: 0, large: 0 };
+      yield growth(`${kind}, API, ${sizes}`, taken.small - less.small, taken.large - less.large, 'flat');
     }
   } finally {
     await Promise.all(sites.map((site) => site.close()));
