@@ -46,7 +46,7 @@ const word = z.string().optional();
 const inOutline = {
   ...kinds,
   metric: kinds.metric.omit({ grainAt: true }).extend({
-    period: z.object({ start: word, end: word }).optional(),
+    period: z.union([z.literal('asked'), z.object({ start: word, end: word })]).optional(),
     chart: word,
   }),
   sql: kinds.sql.extend({ chart: word }),

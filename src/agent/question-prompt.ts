@@ -2,6 +2,8 @@ import { pythonRules } from '../analysis/sandbox/sandbox.js';
 import type { Recalled } from '../catalog/recalled.js';
 import type { Message } from '../llm/chat-model.js';
 import { unlessRefused } from '../problem.js';
+import type { Period } from '../time/period.js';
+import { onlyPeriod } from './asked-dates.js';
 import { periodsIn } from './asked-periods.js';
 import { briefingText, sourcesIn } from './briefing.js';
 import { budget } from './budget.js';
@@ -16,6 +18,8 @@ export interface QuestionPrompt {
   readonly messages: readonly Message[];
   readonly schema: Record<string, unknown>;
   readonly recalled: Recalled;
+  /** The period that a reply may point at. */
+  readonly period?: Period;
   /** The sources of the knowledge in it. */
   readonly cited: string[];
   /** What it shows that not everyone may know. */
@@ -74,6 +78,7 @@ export async function questionPrompt(state: State, context: Context): Promise<Qu
 
   const messages = await context.prompt('answer', {
     ...found,
+    onlyPeriod: onlyPeriod(found),
     dialect: reader.dialect.name,
     hasMetrics,
     maySql: reader.modelSql,
@@ -119,6 +124,7 @@ export async function questionPrompt(state: State, context: Context): Promise<Qu
     messages,
     schema: jsonSchemaFor(offered),
     recalled,
+    period: onlyPeriod(found),
     cited: [...new Set(passages.map(({ source }) => source))],
     shown: [...sourcesIn(recalled, reader), ...cells, ...history.recent.flatMap(({ sources }) => sources ?? [])],
   };

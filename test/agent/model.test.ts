@@ -112,6 +112,34 @@ describe('the prompt', () => {
   });
 });
 
+describe('a reply that points at the period', () => {
+  const asked = 'What did the tills ring up in March 2025?';
+  const bounds = "ordered_on >= '2025-03-01' AND ordered_on < '2025-04-01'";
+
+  it('gets its dates from code, and other text stays as it is', async () => {
+    firm.model.replies(
+      sql("SELECT 'a :start', COUNT(*) FROM orders WHERE ordered_on >= :start AND ordered_on < ':end'"),
+    );
+    expect(await firm.ask(asked)).toMatchObject({
+      sql: `SELECT 'a :start', COUNT(*) FROM orders WHERE ${bounds}`,
+      period: { start: '2025-03-01', end: '2025-04-01' },
+      usage: { modelCalls: 1 },
+    });
+  });
+
+  it('does so in the steps of a plan too', async () => {
+    const step = (id: string) => ({ id, do: { kind: 'metric', metrics: ['revenue'], period: 'asked' } });
+    firm.model.replies({ kind: 'plan', steps: [step('a'), step('b')] });
+    const { pending } = await firm.ask(`${asked} Show me the plan first`);
+    expect(pending?.plan?.[1].sql).toMatch(/>= '2025-03-01'[^<]*< '2025-04-01'/);
+  });
+
+  it('is sent back when the question has no period', async () => {
+    firm.model.replies({ kind: 'metric', metrics: ['revenue'], period: 'asked' }, count);
+    expect(await firm.ask(question)).toMatchObject({ rows: [['2']], usage: { modelCalls: 2 } });
+  });
+});
+
 describe('repairs', () => {
   it('end in no answer if the model keeps to a join of unrelated keys', async () => {
     const stray = sql('SELECT COUNT(*) FROM orders o JOIN order_lines l ON l.id = o.id');

@@ -25,6 +25,8 @@ import { sharedPath } from '../support/needs.js';
 
 const [size = '20', seed = '1', ...named] = process.argv.slice(2);
 const sets = named.length > 0 ? named : ['spider', 'cspider', 'sparc', 'defog-postgres', 'defog-unanswerable'];
+/** The seeds and sizes of the samples whose failures were read. No other sample holds their questions. */
+const tunedOn = { tune: 14, 'held-out': 14, tune2: 14 };
 const textOf = ({ question, evidence }: Dialogue[number]) => [question, evidence].filter(Boolean).join('\n');
 const arms = {
   ours: (dialogue: Dialogue, runtime: Runtime) =>
@@ -45,11 +47,11 @@ async function plain(dialogue: Dialogue, { workspace }: Runtime) {
   for (const [turn, each] of dialogue.entries()) {
     const began = performance.now();
     messages.push({ role: 'user', content: textOf(each) });
-    const reply = await workspace.models().complete('sql', { messages, signal: new AbortController().signal });
+    const reply = await workspace.models().complete('writer', { messages, signal: new AbortController().signal });
     messages.push({ role: 'assistant', content: reply.text });
     const sql =
       /\b(?:SELECT|WITH\s+\w+\s+AS)\b[^;`]*/i.exec(
-        /```(?:sql)?([\s\S]*?)```/i.exec(reply.text)?.[1] ?? reply.text,
+        /```(?:sql)?([\s\S]*?)(?:```|$)/i.exec(reply.text)?.[1] ?? reply.text,
       )?.[0] ?? null;
     const read = sql ? await reader.read(sql).catch((problem: Problem) => problem) : new Problem('cannot_answer', '');
     const [result, error] = read instanceof Error ? [undefined, read] : [read, null];
@@ -91,10 +93,12 @@ async function withDatabase(set: string, db: string, work: (runtime: Runtime) =>
   const dump =
     set.startsWith('defog') && readFileSync(sharedPath('data/databases/defog', `${db}.postgres.sql`), 'utf8');
   const server = dump ? await engines.find(({ name }) => name === 'postgres')?.create(dump) : undefined;
+  const model = { baseUrl: process.env.TEST_MODEL_URL, model: 'local', timeout: '2m', maxTokens: 250 };
   const config = configSchema.parse({
     store: `sqlite:${folder}/state.db`,
     sandbox: { kind: 'none' },
-    models: { default: { baseUrl: process.env.TEST_MODEL_URL, model: 'local', timeout: '2m', maxTokens: 250 } },
+    // The plain prompt's model is stopped where its query ends, since it goes on to explain it.
+    models: { default: model, writer: { ...model, options: { stop: [';'] } } },
     datasources: { data: { url: server?.url ?? `sqlite:${sharedPath('data/databases/spider', `${db}.sqlite`)}` } },
     // The gold queries read phone numbers and pay.
     agents: { data: { datasource: 'data', access: [{ who: 'everyone', tables: '*', reveal: '*' }] } },
@@ -119,7 +123,11 @@ console.log(
   '| Set | Prompt | Questions | Right | Wrong | Declined | Failed | Not judged | Calls | Tokens in | Tokens out |\n|---|---|---|---|---|---|---|---|---|---|---|',
 );
 for (const set of sets) {
-  const sample = sampleOf(readDialogues(sharedPath('data/questions', `${set}.jsonl`)), Number(size), `${seed} ${set}`);
+  const all = readDialogues(sharedPath('data/questions', `${set}.jsonl`));
+  const seen =
+    seed in tunedOn ? [] : Object.entries(tunedOn).flatMap(([name, n]) => sampleOf(all, n, `${name} ${set}`));
+  const fresh = all.filter((dialogue) => !seen.includes(dialogue));
+  const sample = sampleOf(fresh, Number(size), `${seed} ${set}`);
   for (const arm of (process.env.ARMS ?? 'plain,ours').split(',') as (keyof typeof arms)[]) {
     const marks: Mark[] = [];
     // One database at a time, so that the server's prompt cache holds.

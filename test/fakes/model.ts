@@ -35,8 +35,10 @@ export class Served {
 export type Scripted = string | object | Served;
 export type FakeModel = Awaited<ReturnType<typeof startFakeModel>>;
 
-/** An OpenAI-compatible server on loopback. With `paced` it takes as long as a hosted model does. */
+/** An OpenAI-compatible server on loopback. With `paced` it takes as long as a hosted model does, by real tokens. */
 export async function startFakeModel({ paced = false } = {}) {
+  const tokenizer = paced && (await import('js-tiktoken')).getEncoding('o200k_base');
+  const tokensIn = (text: string) => (tokenizer ? tokenizer.encode(text).length : estimateTokens(text));
   const calls: ModelCall[] = [];
   const script: Scripted[] = [];
   const state = {
@@ -68,10 +70,11 @@ export async function startFakeModel({ paced = false } = {}) {
 
     const content =
       typeof how.content === 'object' && how.content ? JSON.stringify(how.content) : (how.content ?? null);
-    const usage = { prompt_tokens: estimateTokens(call.prompt), completion_tokens: estimateTokens(content ?? '') };
-    const write = (text: string) => paced && sleep(20 * estimateTokens(text));
+    const began = performance.now();
+    const usage = { prompt_tokens: tokensIn(call.prompt), completion_tokens: tokensIn(content ?? '') };
+    const write = (text: string) => paced && sleep(20 * tokensIn(text));
     const finish_reason = how.finish ?? 'stop';
-    if (paced) await sleep(400 + 0.1 * usage.prompt_tokens);
+    if (paced) await sleep(400 + 0.1 * usage.prompt_tokens - (performance.now() - began));
     if (!body.stream) {
       await Promise.all([how.after, write(content ?? '')]);
       return send(response, 200, {

@@ -3,6 +3,8 @@ import { digest } from '../../digest.js';
 import type { Completion, Message } from '../../llm/chat-model.js';
 import { readReply } from '../../llm/read-reply.js';
 import { Problem } from '../../problem.js';
+import { onlyPeriod, withDates } from '../asked-dates.js';
+import { periodsIn } from '../asked-periods.js';
 import type { Context } from '../context.js';
 import { questionPrompt } from '../question-prompt.js';
 import { type Source, sourcesOf } from '../sources.js';
@@ -30,12 +32,14 @@ export async function afterPlan(
 
 /** The plan with the steps that a reply adds or replaces. Nothing if they are unusable, or hold nothing new. */
 export async function amended(
-  plan: Plan,
+  state: State,
   completion: Completion,
   context: Context,
 ): Promise<Pick<State, 'plan' | 'findings'> | undefined> {
+  const plan = state.plan as Plan;
   try {
-    const { steps } = readReply(completion, z.object({ steps: planSchema }));
+    const schema = withDates(z.object({ steps: planSchema }), onlyPeriod(periodsIn(state, context)));
+    const { steps } = readReply(completion, schema);
     const next = await vetPlan(merged(plan, steps), context);
     const known = new Set(plan.map((step) => digest(step.do)));
     return next.plan.some((step) => !known.has(digest(step.do))) ? next : undefined;

@@ -34,7 +34,7 @@ export async function analyse(state: State, context: Context): Promise<Move<'ran
   );
   try {
     const completion = await context.complete('sql', messages);
-    const change = await amended(plan, completion, context);
+    const change = await amended(state, completion, context);
     return {
       edge: change ? 'mended' : 'again',
       ...change,

@@ -49,7 +49,7 @@ export async function report(state: State, context: Context): Promise<Move<'furt
     const { text, cutOff } = completion;
     if (!mayLook || !/^(```\w*\s*)?\{/.test(text))
       return done(cutOff ? text.slice(0, text.lastIndexOf('\n') + 1) : text, sourcesIn(text));
-    const change = await amended(plan, completion, context);
+    const change = await amended(state, completion, context);
     // Asking for nothing new ends the looking.
     return change
       ? { edge: 'further', ...change, drafted: true, sources: sourcesIn(text), looks: state.looks + 1 }

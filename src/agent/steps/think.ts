@@ -1,6 +1,7 @@
 import { readReply } from '../../llm/read-reply.js';
 import { Problem } from '../../problem.js';
 import { checkFigures } from '../../results/figures.js';
+import { withDates } from '../asked-dates.js';
 import { budget } from '../budget.js';
 import type { Context, Move } from '../context.js';
 import { helpFor } from '../help.js';
@@ -26,7 +27,7 @@ export async function think(state: State, context: Context): Promise<Move<Edge>>
   const completion = await context.complete('sql', prompt.messages, prompt.schema);
   const lastReply = completion.text.slice(0, completion.cutOff ? 300 : 8000);
   try {
-    const reply = readReply(completion, modelReplySchema);
+    const reply = readReply(completion, withDates(modelReplySchema, prompt.period));
     const sources = sourcesOf(JSON.stringify(reply), prompt.shown, state.question);
     return {
       lastReply,

@@ -7,12 +7,15 @@ import { howToInstall, startVanna } from './vanna.js';
 const rounds = 3;
 const summary = 'The chart shows the result, with the largest first.';
 
-/** Both sides get the same SQL, unless our prompt asks for a metric query. Each round has other dates, so another chart. */
+/**
+ * Both sides get the same SQL, but ours is written as our prompt asks: as a metric query where one can say it, and with
+ * the period pointed at. Each round has other dates, so another chart.
+ */
 const questions = {
   'defined metric': (start: string, end: string) => ({
     text: 'Where in the country did our money come from',
     sql: `SELECT r.name, SUM(l.amount) AS revenue FROM order_lines l JOIN orders o ON o.id = l.order_id JOIN regions r ON r.id = o.region_id WHERE o.status = 'paid' AND o.ordered_at >= '${start}' AND o.ordered_at < '${end}' GROUP BY 1 ORDER BY 2 DESC`,
-    reply: { kind: 'metric', metrics: ['revenue'], by: ['region'], period: { start, end } },
+    reply: { kind: 'metric', metrics: ['revenue'], by: ['region'], period: 'asked' },
   }),
   'written SQL': (start: string, end: string) => ({
     text: 'How many orders above 500 yuan ended in each status',
@@ -43,7 +46,9 @@ export async function* ordinary(): AsyncIterable<Figure> {
         async (round: number) => {
           const { text, sql, reply } = questionIn(round);
           site.model.reset();
-          site.model.otherwise(() => reply ?? { kind: 'sql', sql });
+          site.model.otherwise(
+            () => reply ?? { kind: 'sql', sql: sql.replace(/'[\d-]+'/, ':start').replace(/'[\d-]+'/, ':end') },
+          );
           await ask(text);
           calls.add(site.model.calls.length);
         },
