@@ -75,7 +75,7 @@ async function subjectOf({ rest, kind, sides }: Operator, context: MatchContext)
   const { previous } = context;
   if (bare(rest) === '') return previous && { query: previous, inherited: previous };
   if (sides) return comparedIn(sides, context);
-  const match = await matchDirect(rest, context);
+  const match = await matchDirect(rest, { ...context, fragment: true });
   if (match.kind !== 'query') return undefined;
   const { query } = match;
   // "Why did revenue drop?" after a look at revenue is about what was just seen.
@@ -105,7 +105,7 @@ async function comparedIn(
   [first = '', ...others]: readonly string[],
   context: MatchContext,
 ): Promise<Subject | undefined> {
-  const left = await matchDirect(first, context);
+  const left = await matchDirect(first, { ...context, fragment: true });
   if (left.kind !== 'query' || others.length !== 1) return undefined;
   const both = await matchDirect(`vs ${others[0]}`, { ...context, previous: left.query });
   if (both.kind !== 'query' || both.query.period?.start !== left.query.period?.start) return undefined;

@@ -15,6 +15,7 @@ interface Setting {
   readonly values: Values;
   readonly calendar: Calendar;
   readonly previous?: MetricQuery;
+  readonly fragment?: boolean;
 }
 
 // Beyond these, some group is likely to have no rows at all.

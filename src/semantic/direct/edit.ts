@@ -1,6 +1,7 @@
 import type { Calendar } from '../../time/period.js';
 import type { MetricQuery } from '../metric-query.js';
 import type { Metric, SemanticModel } from '../model.js';
+import { hasTime } from '../reach.js';
 import { editFilters } from './edit-filters.js';
 import { editGroups, type Groups, groupsOf } from './edit-groups.js';
 import { isBalance, isGain } from './metric-traits.js';
@@ -30,6 +31,9 @@ export function edit(request: Request, base: MetricQuery, model: SemanticModel, 
     calendar,
   });
   insist(!request.ever || (!timing.period && !isBalance(lead)), 'It is unclear what all time means for it.');
+  // Today's stock lends no period to "and revenue?".
+  const wasLevel = model.metrics.some((metric) => metric.name === leadOf(base) && isBalance(metric));
+  insist(!wasLevel || isBalance(lead) || timing.period || request.ever || !hasTime(model, lead), 'It names no period.');
   let groups = editGroups(request, base, named.length > 1 ? undefined : timing.period);
   if (timing.grain && !groups.grain) groups = { fields: ['time', ...groups.fields], grain: timing.grain };
   const filters = editFilters(request, base, lead);
@@ -115,7 +119,7 @@ function checkInherited({ clauses, filters }: Request, base: MetricQuery, { grai
   const excluded = filters.some(({ negated, dimension }) =>
     base.filters?.some(({ field, op }) => !negated && op === 'not_in' && field === dimension.name),
   );
-  insist(!excluded || !said(/^with$/), 'It may put back what was left out.');
+  insist(!excluded || !said(/^(with|and|还 有)$/), 'It may put back what was left out, or leave out more.');
 }
 
 /** Words that ask for something must have got it. */

@@ -1,8 +1,14 @@
 import type { MetricQuery } from '../metric-query.js';
 import type { Metric } from '../model.js';
 import { phraseKey } from './atoms.js';
-import { countsRows, isAverage, isBalance } from './metric-traits.js';
-import { allOf, type Token } from './token.js';
+import { countsArrivals, countsRows, isAverage, isBalance } from './metric-traits.js';
+import { allOf, type OfKind, type Token } from './token.js';
+
+interface Setting {
+  readonly question: string;
+  readonly previous?: MetricQuery;
+  readonly fragment?: boolean;
+}
 
 /** The fillers between two tokens, as they were written and folded as in `phraseKey`. */
 interface Gap {
@@ -17,16 +23,21 @@ const movement =
   /\b(receive[ds]?|issued|placed|logged|c[ao]me|t(ake|ook) in|br(ing|ought)|ma[dk]e(?! a\b| up)|generated|earn(ed)?)\b|收 到|发 生|产 生|带 来/;
 const ability = /\b(can|could) (we|i) (make|earn|generate|bring|take)\b(?! a\b)|(能|可 以) (有|实 现|带 来|产 生|做)/;
 const existence = /\b(is|are|was|were|has|have|hi) there\b|\bthere (is|are|was|were|has|have|been|' s)\b/g;
-const greeting = /\b(hi|hey|hello|thanks|thank you|thx|cheers|sorry|morning|afternoon)$|(你 好|您 好|谢 谢|多 谢|嗨)$/;
+const yesOrNo = /^(is|are|was|were|does|did|do(?! you)|has|have)\b|^[^能可好知]*吗\P{L}*$/iu;
+// Before a metric they narrow it: "data revenue", "quick deliveries".
+const modifier = /(\b(data|figures?|stats|summary|overview|basis|quick)|数 据|报 表)$/;
+const arrival = /\b(receive|issue)|收 到/;
 
 /** Why a word that was passed over as a filler may mean something in this question. Nothing, if none does. */
 export function doubtAboutFillers(
   tokens: readonly Token[],
   metrics: readonly Metric[],
-  { question, previous }: { readonly question: string; readonly previous?: MetricQuery },
+  { question, previous, fragment }: Setting,
 ): string | undefined {
   // After "the top store", "how did it do in May" is about that store, which only the rows name.
   const cannotLean = allOf(tokens, 'metric', 'counted').length > 0 || previous?.limit !== undefined;
+  const compares = allOf(tokens, 'versus', 'compare').length > 0;
+  if (!fragment && !compares && yesOrNo.test(question.trim())) return 'It asks for a yes or a no.';
   for (const gap of gapsIn(tokens, question)) {
     const { text, key, next } = gap;
     // "Show US revenue".
@@ -35,13 +46,18 @@ export function doubtAboutFillers(
     if (movement.test(key) && metrics.some(isBalance)) return 'It may ask for the movement of a balance.';
     // 下了多少单 were placed, but 销售额下了多少 fell.
     if (/^下 (来 )?了/.test(key) && !metrics.every(countsRows)) return 'It may ask about a fall.';
+    if (/^来(?! 了)/.test(key) && gap.earlier.at(-1)?.kind === 'period') return 'It may mean the time since then.';
     if (ability.test(key) || (/(能|可 以)$/.test(key) && (next?.kind === 'howmuch' || next?.kind === 'sold')))
       return 'It may ask what is possible.';
     if (cannotLean && pointsBack(gap)) return 'It points at something in an earlier answer.';
-    if (next?.kind !== 'value') continue;
+    if (arrival.test(key) && allOf(tokens, 'period').length > 0 && !metrics.every(isDatedByArrival))
+      return 'Its period may be about another date.';
+    if ((next?.kind === 'metric' || next?.kind === 'counted') && modifier.test(key))
+      return `"${text}" may narrow the metric.`;
+    if (next?.kind === 'dimension' && meansOne(key, next, tokens)) return `It may mean one ${next.dimension.name}.`;
     // "What does a repair cost?"
-    if (/\ban?$/.test(key) && !metrics.every(isAverage)) return 'It may ask about one row, not the total.';
-    if (addresses(key, question.slice(next.to))) return `"${next.text}" may be who is spoken to.`;
+    if (next?.kind === 'value' && /\ban?$/.test(key) && !metrics.every(isAverage))
+      return 'It may ask about one row, not the total.';
   }
   return undefined;
 }
@@ -54,10 +70,22 @@ function pointsBack({ key, earlier }: Gap): boolean {
   return /\bits?\b|其/.test(key) && !isTheMetric;
 }
 
-/** "Thanks Bob, …", "show Bob the …" and 给张三看下, but not "hi, Germany revenue" or "show Germany revenue". */
-function addresses(lead: string, rest: string): boolean {
-  if (greeting.test(lead)) return /^\s*(\p{P}(?!s\b)|$)/u.test(rest);
-  return /(\bsend|给|帮|麻 烦)$/.test(lead) || (/\b(show|give)$/.test(lead) && /^ (the|an?|our) /i.test(rest));
+/** "Our team" and "the team's revenue" are about one team, which the question does not name. */
+function meansOne(lead: string, word: OfKind<Token, 'dimension'>, tokens: readonly Token[]): boolean {
+  const next = tokens[tokens.indexOf(word) + 1]?.kind;
+  if (word.plural || next === 'value' || next === 'code') return false;
+  return /(\bour|[我咱] 们( 的)?)$/.test(lead) || (/\bthe$/.test(lead) && (next === 'metric' || next === 'counted'));
+}
+
+/** "Orders received" are dated by their creation, but "revenue received" need not be by the day of the sale. */
+function isDatedByArrival(metric: Metric): boolean {
+  if (metric.kind !== 'table') return false;
+  const dated = `${metric.table} ${metric.time?.column}`;
+  return (
+    /receiv|issu|pay|paid|收/i.test(dated) ||
+    countsArrivals(metric) ||
+    (countsRows(metric) && /order|订单/i.test(dated))
+  );
 }
 
 function gapsIn(tokens: readonly Token[], question: string): Gap[] {

@@ -2,13 +2,14 @@ import type { ChartKind } from '../../charts/chart-kind.js';
 import type { Calendar } from '../../time/period.js';
 import type { MetricQuery } from '../metric-query.js';
 import type { SemanticModel } from '../model.js';
+import { hasTime } from '../reach.js';
 import { blankQuery, edit } from './edit.js';
 import { rivalFilters } from './edit-filters.js';
 import { type Request, requestOf, says } from './request.js';
 import { eitherYear } from './timing.js';
 import { allOf, type Token } from './token.js';
 import { insist, Unsure } from './unsure.js';
-import { isSubject } from './word-order.js';
+import { is, isSubject } from './word-order.js';
 
 /** A query that the question could mean. */
 export interface Candidate {
@@ -25,6 +26,7 @@ interface Setting {
   readonly calendar: Calendar;
   readonly previous?: MetricQuery;
   readonly afterOther?: boolean;
+  readonly fragment?: boolean;
 }
 
 /** The queries that the readings make, and why the first that made none did not. */
@@ -51,14 +53,20 @@ function candidatesOf(tokens: readonly Token[], setting: Setting): Candidate[] {
     const halfRead = unresolved.some(({ from, to }) => from < group.to && group.from < to);
     insist(!halfRead || (request.ranking && group.kind === 'group'), 'It has a period that is not understood.');
   }
-  insist(!setting.afterOther || !request.tie, 'It follows an answer that only a model can edit.');
+  const lone = !setting.fragment && namesOnlyMetrics(request);
+  insist(!setting.afterOther || !(request.tie || lone), 'It follows an answer that only a model can edit.');
   const candidate = (base: MetricQuery, asked: Request = request): Candidate => ({
     query: edit(asked, base, model, calendar),
     followUp: base !== blankQuery,
     chart: request.chart,
     tokens,
   });
-  if (!previous || !isFollowUp(request, previous)) return [candidate(blankQuery)];
+  if (!previous) return [candidate(blankQuery)];
+  if (lone && !request.tie && hasScope(previous) && !previous.metrics.includes(request.metrics[0]?.name ?? '')) {
+    // "Profit?" is last month's too, but "how many customers do we have" may stand alone.
+    insist(!/\b(we|our|there)\b|[我咱]们|有/i.test(question), 'It may be a follow-up or a new question.');
+    if (previous.period && !request.metrics.some((metric) => hasTime(model, metric))) return [candidate(blankQuery)];
+  } else if (!isFollowUp(request, previous)) return [candidate(blankQuery)];
 
   const years = eitherYear(request.clauses, previous.period, calendar);
   if (years.length > 0 && request.metrics.length + request.filters.length === 0)
@@ -77,6 +85,11 @@ function candidatesOf(tokens: readonly Token[], setting: Setting): Candidate[] {
   if (rivals.length === 0) return [edited];
   return [edited, candidate({ ...previous, filters: previous.filters?.filter((filter) => !rivals.includes(filter)) })];
 }
+
+const namesOnlyMetrics = ({ metrics, clauses, ever }: Request): boolean =>
+  metrics.length > 0 && !ever && clauses.every((clause) => is(clause, 'measure', 'comma', 'and', 'howmuch', 'howmany'));
+
+const hasScope = ({ period, filters, by, grain }: MetricQuery): boolean => Boolean(period ?? filters ?? by ?? grain);
 
 const namesPeriod = ({ clauses }: Request): boolean => allOf(clauses, 'period').some(({ relative }) => !relative);
 

@@ -35,6 +35,8 @@ export interface MatchContext {
   readonly previous?: MetricQuery;
   /** The thread's last answer came from something else, such as a model's SQL, which no follow-up here can edit. */
   readonly afterOther?: boolean;
+  /** The text is what is left of a longer question, such as "did revenue" of "why did revenue drop". */
+  readonly fragment?: boolean;
 }
 
 // "Last months revenue", typed with no apostrophe; but not "in the last months" or "last years by region".

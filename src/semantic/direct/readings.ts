@@ -17,7 +17,8 @@ interface Step {
 export const longestQuestion = 300;
 const mostReadings = 64;
 // Polite before the metric, but "how many seats do we need" is another question.
-const openers = /\b(need|want|send|provide|report on)\b|需 要|想 要|提 供/;
+const openers =
+  /\b(need|want|send|provide|report on|check|pull|fetch|grab|know|display|view|calculate|compute|ok(ay)?)\b|需 要|想 要|提 供/;
 // Everyday words that are as likely to mean the department or status of that name, where there is one.
 const tellingFillers =
   /^(it|data|view|display|check|quick|received|placed|issued|handled|recorded|logged|report|summary|overview|收 到|数 据|统 计|展 示)$/;
@@ -85,7 +86,8 @@ export function stepsOf(text: string, lexicon: Lexicon, periods: readonly Closin
     const asked = ordinary
       .slice(0, start)
       .some((earlier) => earlier.some(({ token }) => ['metric', 'counted', 'howmuch'].includes(token.kind)));
-    const meant = steps.filter((each) => !givesWay(each, whole, text) && !(asked && isOpener(each.token)));
+    const late = asked && !/^([,.?!]|and|you|please)$/.test(atoms[start - 1]?.key ?? '');
+    const meant = steps.filter((each) => !givesWay(each, whole, text) && !(late && isOpener(each.token)));
     const short = valueSteps(({ shortened }) => [shortened]).filter(({ end }) =>
       [...steps, ...whole].every((other) => other.end !== end),
     );

@@ -2,6 +2,7 @@ import type { ChartKind } from '../../charts/chart-kind.js';
 import type { Metric, SemanticModel } from '../model.js';
 import { routeBetween, toOneSteps } from '../route.js';
 import { phraseKey } from './atoms.js';
+import { checkAttachment } from './attachment.js';
 import { type Clause, clausesOf, type Grouping, type Selection } from './clauses.js';
 import { withPeriodsJoined } from './listed-periods.js';
 import { countsRows } from './metric-traits.js';
@@ -34,6 +35,7 @@ export function requestOf(tokens: readonly Token[], text: string, model: Semanti
     withoutDeeds(withoutWhole(clausesOf(tokens.filter(({ kind }) => kind !== 'ever')))),
   );
   checkWordOrder(clauses, text);
+  checkAttachment(clauses, tokens, text);
   const keys = clauses.filter((clause) => isSortKey(clause, clauses));
   const measures = allOf(clauses, 'measure');
   const listed = measures.filter((measure) => !keys.includes(measure));
@@ -80,7 +82,8 @@ function withoutDeeds(clauses: readonly Clause[]): Clause[] {
   return clauses.filter((clause, index) => {
     const [object, actor] = [clauses[index - 2], clauses[index - 1]];
     const acts = is(actor, 'filter') ? is(object, 'measure') : isSubject(actor) && is(clauses[index + 1], 'top');
-    return !(acts && is(clause, 'deed'));
+    const passive = is(actor, 'measure') && is(clauses[index + 1], 'by') && is(clauses[index + 2], 'filter');
+    return !((acts || passive) && is(clause, 'deed'));
   });
 }
 

@@ -16,7 +16,7 @@ const roles: Readonly<Record<Exclude<Role, 'term'>, string>> = {
     what's|whats|how is|how are|how was|how were|
     how's|how did|how does|how do|how has|how have|is|are|was|were|be|been|do|does|did|doing|has|have|had|the|a|an|our|we|we've|
     there|it|its|their|them|this data|'s|'|"|“|”|「|」|(|)|make|makes|made|generate|generated|generates|bring in|brought in|brings in|
-    made us|make us|take in|took in|gets|happened|occurred|handled|issued|recorded|i'm looking for|i am looking for|
+    made us|make us|take in|took in|gets|happened|occurred|issued|recorded|i'm looking for|i am looking for|
     let me know|basis|rated|account for|accounts for|make up|quick|quickly|much of|earn|earned|come|came|comes|receive|received|placed|figure|figures|numbers|data|stats|=|
     morning!|morning,|good morning|good afternoon|hi there|hi team|hey team|hi all|cheers|many thanks|thanks a lot|thanks in advance|
     please and thank you|kindly|sorry|btw|asap|real quick|quick question|question:|need|want|want to|we need|i'd love to|
@@ -63,7 +63,7 @@ const roles: Readonly<Record<Exclude<Role, 'term'>, string>> = {
   total: `total|totals|overall|altogether|combined|in all|sum of|to date|
     总|总共|一共|共|合计|总计|总和|总体|整体|汇总|加起来|加在一起|之和`,
   ever: 'all time|of all time|for all time|of all times|历史累计|有史以来|不限时间',
-  deed: 'handle|handles|process|processes|processed|achieve|achieves|achieved',
+  deed: 'handle|handles|handled|process|processes|processed|achieve|achieves|achieved',
   sold: 'sold|sell|sells|卖|卖出|售出',
   piece: `${classifiers}|款|种|大|类|号`,
   between: 'between|介于',

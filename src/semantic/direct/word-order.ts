@@ -24,7 +24,7 @@ interface Place {
 
 export const is = (clause: Clause | undefined, ...kinds: Kind[]): boolean =>
   clause !== undefined && kinds.includes(clause.kind);
-const any = (all: readonly Clause[], ...kinds: Kind[]): boolean => all.some((clause) => is(clause, ...kinds));
+export const any = (all: readonly Clause[], ...kinds: Kind[]): boolean => all.some((clause) => is(clause, ...kinds));
 const wordOf = (clause: Clause | undefined): string => (clause && 'key' in clause ? clause.key : '');
 const isHan = (clause: Clause): boolean => /\p{Script=Han}/u.test(wordOf(clause));
 const followsMeasure = ({ clause, all }: Place): boolean => any(all.slice(0, all.indexOf(clause)), 'measure');
@@ -66,7 +66,9 @@ const places: Partial<Record<Kind, (place: Place) => boolean>> = {
     const at = all.indexOf(clause);
     const next = all.slice(at + 1).find((other) => !is(other, 'prep', 'having', 'to'));
     if (is(next, 'filter') && !any(all, 'measure') && allOf(all, 'filter').length === 1) return true;
-    if (is(next, 'period', 'baseline') || (is(before, 'measure') && is(after, 'measure'))) return true;
+    if (is(next, 'period', 'baseline')) return true;
+    // 成本比收入 is a ratio.
+    if (is(before, 'measure') && is(after, 'measure')) return wordOf(clause) !== '比';
     // Otherwise it is the verb, as in "compare revenue by region" and 各地区销售额对比.
     const opens =
       !/^(vs|versus|against|than|比$)|(to|with)$/.test(wordOf(clause)) &&
@@ -99,7 +101,8 @@ const places: Partial<Record<Kind, (place: Place) => boolean>> = {
   instead: anywhere,
   chart: anywhere,
   draw: anywhere,
-  period: anywhere,
+  // 前11个月 are those of the year as often as the last eleven.
+  period: ({ clause }) => !/^前 .* 月$/.test(wordOf(clause)),
   baseline: ({ all }) => any(all, 'versus', 'compare'),
   filter: ({ clause, after, all }) => {
     if (clause.kind !== 'filter' || !clause.negated || clause.closed) return true;
@@ -120,6 +123,8 @@ const places: Partial<Record<Kind, (place: Place) => boolean>> = {
     return is(before, 'measure', 'group') && before.kind === after?.kind;
   },
   prep: ({ clause, before, after }) => {
+    // 从3月 is "since March".
+    if (wordOf(clause) === '从' && is(after, 'period')) return false;
     if (isHan(clause) && is(before, 'period', 'filter', 'group')) return true;
     // "From" would turn a destination into an origin.
     if (wordOf(clause) === 'from' && after?.kind === 'filter') {

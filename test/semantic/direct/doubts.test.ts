@@ -106,6 +106,33 @@ describe('questions whose words are all known', () => {
     'tickets excluding Pro > and with Pro?',
     'tickets in Q1 and Q3',
     'total expenses in September and October',
+    'Bob, how many tickets last month?',
+    'Bob how many tickets last month',
+    'hi Bob can you show me tickets by plan',
+    'tickets last month? Bob',
+    'Pro summary of tickets',
+    'open the tickets report',
+    'team on tickets',
+    'MRR team',
+    'was Bob the top agent by tickets',
+    'is MRR ok',
+    'Bob，上个月工单数多少',
+    'Bob 上个月工单数多少',
+    'Bob查一下工单数',
+    '工单数上海',
+    '费用算了吗',
+    'our plan MRR',
+    "the agent's tickets last month",
+    'quick tickets last month',
+    'how many tickets did we check last month',
+    'tickets handled last month',
+    '费用比工单数',
+    '前11个月的费用',
+    '3月来费用',
+    '从3月的费用',
+    'current MRR > and expenses?',
+    'tickets by plan > not Pro > and Team',
+    'expenses last month > how many signups do we have',
   ])('leaves "%s" to the model', async (dialogue) => {
     expect(await ask(dialogue)).toBeUndefined();
   });
@@ -142,6 +169,13 @@ describe('questions whose words are all known', () => {
     ['上个月上海的工单数 > 其中Pro的工单数', 'Tickets · city: 上海市 · plan: Pro · October 2026'],
     ['tickets and MRR last month > just tickets', 'Tickets · October 2026'],
     ['how many tickets were there last month', 'Tickets · October 2026'],
+    ['expenses last month > tickets?', 'Tickets · October 2026'],
+    ['上个月上海的工单数 > MRR是多少', 'MRR · city: 上海市 · October 2026 · closing value'],
+    ['expenses last month > total tickets', 'Tickets'],
+    ['tickets last month > tickets', 'Tickets'],
+    ['上海 上月 工单数', 'Tickets · city: 上海市 · October 2026'],
+    ['tickets handled by Bob', 'Tickets · agent: Bob'],
+    ['how many tickets did we receive last month', 'Tickets · October 2026'],
     ['hi, Pro tickets', 'Tickets · plan: Pro'],
     ['MRR for Lost', 'MRR · account: Lost · latest value'],
     ['resolution time for a Pro account', 'Resolution time · plan: Pro'],
@@ -169,7 +203,8 @@ describe('questions whose words are all known', () => {
   it('does not follow up an answer that it cannot edit', async () => {
     const after = (question) => matchDirect(question, { model: reader.model, values, calendar, afterOther: true });
     expect((await after('and expenses?')).kind).toBe('none');
-    expect((await after('expenses')).query).toEqual({ metrics: ['expenses'] });
+    expect((await after('expenses?')).kind).toBe('none');
+    expect((await after('total expenses')).query).toEqual({ metrics: ['expenses'] });
   });
 
   it('derives the short and spoken forms of names', async () => {
@@ -185,6 +220,15 @@ describe('questions whose words are all known', () => {
       metrics: ['seats'],
       filters: [{ field: 'plan', op: 'in', values: ['Team'] }],
     });
+  });
+
+  it('does not take a verb for the metric of that name', async () => {
+    const metrics = reader.model.metrics.map((each) => (each.name === 'mrr' ? { ...each, names: ['cost'] } : each));
+    const read = (question) => matchDirect(question, { model: { ...reader.model, metrics }, values, calendar });
+    expect((await read('how much does Pro cost')).kind).toBe('none');
+    expect((await read('what does Pro cost look like')).query.filters).toEqual([
+      { field: 'plan', op: 'in', values: ['Pro'] },
+    ]);
   });
 
   it('does not pass over a stored "new"', async () => {

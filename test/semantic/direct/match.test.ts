@@ -45,7 +45,7 @@ describe('matching', () => {
 
   it('says whether it edited the last query, and which chart was wished for', async () => {
     expect(await ask('revenue in Shanghai', 'by channel as a pie')).toMatchObject({ followUp: true, chart: 'pie' });
-    expect(await ask('revenue in Shanghai', 'orders')).toEqual({
+    expect(await ask('revenue in Shanghai', 'total orders')).toEqual({
       kind: 'query',
       query: { metrics: ['orders'] },
       followUp: false,
