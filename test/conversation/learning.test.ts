@@ -70,7 +70,7 @@ describe.each(platforms)('learning on %s', (platform) => {
     expect((await ask({ user: finance, text: '订单数' })).text).toMatch(/3\n[\s\S]*按你的偏好：我只看华东/);
     expect(model.calls[0].prompt).toContain('我只看华东');
     for (const _ of [1, 2]) await ask({ user: finance, text: 'forget that' });
-    expect((await ask({ user: finance, text: 'revenue' })).notification).toContain('6,601.15');
+    expect((await ask({ user: finance, text: 'total revenue' })).notification).toContain('6,601.15');
   });
 
   it('offers an admin after three failures in a row, whose Retry answers the asker', async () => {

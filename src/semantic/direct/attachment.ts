@@ -16,7 +16,14 @@ interface Place {
   readonly text: string;
 }
 
-const spokenTo = /(\b(hi|hey|hello|thanks|thank you|thx|cheers|sorry|morning|afternoon|send)|好|谢|嗨|给|帮|麻 烦)$/;
+const spokenTo =
+  /(\b(hi|hey|hello|thanks|thank you|thx|cheers|sorry|morning|afternoon|ok|okay|send)|好( 的)?|谢|嗨|给|帮|麻 烦)$/;
+// No word order tells "review billings" from "Rock revenue", so these are known by name.
+const command =
+  /^(review|search|e ?mail|mail|text|call|post|share|export|import|download|print|forward|update|refresh|audit|test|track|monitor|scan|query|run|open|return|repeat|compare|confirm|verify|chase|检 查|复 查|复 核|核 查|审 核|搜 索|检 索|推 荐|导 出|下 载|打 印|转 发|分 享|更 新|分 析|监 控|测 试|咨 询|汇 报)$/;
+const everyday =
+  /^(main|basic|key|major|primary|simple|full|final|mini|complete|regular|normal|bill|mark|grant|will|hope|基 础|基 本|主 要|核 心|重 点|简 单)$/;
+const employer = /^(company|business|firm|公 司|集 团)$/;
 const possessive = /^(' s|'|的)?$/;
 const verb =
   /^(rated|ha[sd]|have|do|did|doing|ma[dk]es?|g[eo]ts?|gave|br(ing|ought)s?|t(ake|ook)|(earn|generate|receive|account|handle|process|achieve)\w*)\b|^(都 )?(有|做|带 来|实 现|贡 献|产 生|发 生|收 到|下 [了的]|表 现|怎|咋|如 何|情 况)/;
@@ -56,8 +63,9 @@ export function checkAttachment(all: readonly Clause[], tokens: readonly Token[]
     const lead = phraseKey(text.slice(tokens.findLast(({ to }) => to <= value.from)?.to, value.from));
     const trail = phraseKey(text.slice(value.to, tokens.find(({ from }) => from >= value.to)?.from));
     const place = { value, before: all[at - 1], after: all[at + 1], lead, trail, all, text };
-    const tied = !spokenTo.test(lead) && shapes.some((fits) => fits(place));
-    insist(tied, `"${text.slice(value.from, value.to)}" may not be a filter there.`);
+    const word = text.slice(value.from, value.to);
+    const tied = !spokenTo.test(lead) && !employer.test(phraseKey(word)) && shapes.some((fits) => fits(place));
+    insist(tied, `"${word}" may not be a filter there.`);
   }
 }
 
@@ -65,7 +73,9 @@ export function checkAttachment(all: readonly Clause[], tokens: readonly Token[]
 function describesWhatFollows({ value, before, after, lead, trail, all, text }: Place): boolean {
   if (!after || !possessive.test(trail) || is(after, 'comma', 'list', 'draw', 'who', 'which')) return false;
   if (trail) return true;
-  const rest = text.slice(value.to);
+  const [word, rest] = [text.slice(value.from, value.to), text.slice(value.to)];
+  const opens = (!before || is(before, 'comma', 'and', 'about')) && !/\b(the|our|me|us|is|was|are|were|s)$/.test(lead);
+  if ((opens && command.test(phraseKey(word))) || (!value.capitalised && everyday.test(phraseKey(word)))) return false;
   if (/^\s*\p{Script=Han}/u.test(rest)) {
     // A space is a comma in 王强 上月销售额多少, though not in a row of keywords.
     return before !== undefined || !/^\s.*[多几哪吗下请帮]/.test(rest);

@@ -47,6 +47,10 @@ export function doubtAboutFillers(
     // 下了多少单 were placed, but 销售额下了多少 fell.
     if (/^下 (来 )?了/.test(key) && !metrics.every(countsRows)) return 'It may ask about a fall.';
     if (/^来(?! 了)/.test(key) && gap.earlier.at(-1)?.kind === 'period') return 'It may mean the time since then.';
+    // "What do we charge" asks for a price.
+    if (/\bdo we$/.test(key) && next?.kind === 'metric' && next.key !== 'spend') return 'It may ask for a rate.';
+    if (/\bsend\b|发 [我下一]/.test(key) && tokens.some((token) => /^(via|through|通 过)$/.test(token.key)))
+      return 'It may say how to send the answer.';
     if (ability.test(key) || (/(能|可 以)$/.test(key) && (next?.kind === 'howmuch' || next?.kind === 'sold')))
       return 'It may ask what is possible.';
     if (cannotLean && pointsBack(gap)) return 'It points at something in an earlier answer.';

@@ -45,7 +45,7 @@ const roles: Readonly<Record<Exclude<Role, 'term'>, string>> = {
   list: 'list|find|列出|列一下',
   // Never accounted for. They are listed so that a stored value with the same spelling is not taken for granted.
   vague: `new|old|first|last|next|other|others|all|any|some|no|none|yes|my|me|i|median|max|min|net|gross|why|time|same|
-    high|low|big|large|small|long|short|good|bad|world|global|worldwide|高峰|全球|全国|
+    high|low|big|large|small|long|short|good|bad|world|global|worldwide|高峰|全球|全国|wait,|
     unknown|general|free|target|forecast|how do we calculate|how do we compute|如何计算|如何统计|如何算|怎样计算|怎样统计|怎样算|新|老|其他|全部|所有|无|否|高|低|小`,
   wise: 'wise',
   distinct: 'unique|distinct|different|去重',

@@ -45,7 +45,7 @@ const places: Partial<Record<Kind, (place: Place) => boolean>> = {
   sort: anywhere,
   direction: anywhere,
   share: anywhere,
-  running: ({ all }) => !allOf(all, 'measure').some(({ metric }) => isAverage(metric)),
+  running: ({ all }) => !allOf(all, 'measure').some(({ metric }) => isAverage(metric) || isBalance(metric)),
   added: ({ before, after, all }) => {
     const [measure, ...more] = allOf(all, 'measure');
     const beside = measure && more.length === 0 && (measure === after || (measure === before && is(after, 'howmuch')));

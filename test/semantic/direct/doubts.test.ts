@@ -10,7 +10,7 @@ import { calendarOn, type Setting, settingFor } from '../../support/setting.js';
 const calendar = calendarOn('2026-11-18');
 const stored = {
   account: ['Lost', ...Array.from({ length: 60 }, (_, index) => `Firm ${index}`)],
-  plan: ['Pro', 'Enterprise', 'Team'],
+  plan: ['Pro', 'Enterprise', 'Team', 'Basic', 'Company', 'Review', '搜索'],
   city: ['上海市', '杭州市', '吉林市', '吉林省'],
   agent: ['May', 'Bob'],
   department: ['IT', 'Data'],
@@ -106,6 +106,13 @@ describe('questions whose words are all known', () => {
     'tickets excluding Pro > and with Pro?',
     'tickets in Q1 and Q3',
     'total expenses in September and October',
+    'Review tickets by agent',
+    '搜索上月工单数',
+    'basic MRR figures',
+    'MRR for the company',
+    'send me tickets via Team',
+    '今年累计MRR',
+    'tickets > ok Bob',
     'Bob, how many tickets last month?',
     'Bob how many tickets last month',
     'hi Bob can you show me tickets by plan',
@@ -176,6 +183,9 @@ describe('questions whose words are all known', () => {
     ['上海 上月 工单数', 'Tickets · city: 上海市 · October 2026'],
     ['tickets handled by Bob', 'Tickets · agent: Bob'],
     ['how many tickets did we receive last month', 'Tickets · October 2026'],
+    ['Basic MRR', 'MRR · plan: Basic · latest value'],
+    ['how many Review tickets', 'Tickets · plan: Review'],
+    ['搜索的工单数', 'Tickets · plan: 搜索'],
     ['hi, Pro tickets', 'Tickets · plan: Pro'],
     ['MRR for Lost', 'MRR · account: Lost · latest value'],
     ['resolution time for a Pro account', 'Resolution time · plan: Pro'],
@@ -226,6 +236,7 @@ describe('questions whose words are all known', () => {
     const metrics = reader.model.metrics.map((each) => (each.name === 'mrr' ? { ...each, names: ['cost'] } : each));
     const read = (question) => matchDirect(question, { model: { ...reader.model, metrics }, values, calendar });
     expect((await read('how much does Pro cost')).kind).toBe('none');
+    expect((await read('what do we cost')).kind).toBe('none');
     expect((await read('what does Pro cost look like')).query.filters).toEqual([
       { field: 'plan', op: 'in', values: ['Pro'] },
     ]);
