@@ -36,7 +36,7 @@ describe.each(platforms)('approval on %s', (platform) => {
       /Finance[\s\S]*How do I reach Acme\?[\s\S]*customers\.phone[\s\S]*rows? to read[\s\S]*SELECT name, phone/,
     );
     expect(cards.boss.buttons.map(({ label }) => label)).toEqual(['Approve', 'Reject', 'Request changes']);
-    expect((await office.ask({ user: finance, text: 'orders' })).notification).toContain('5');
+    expect((await office.ask({ user: finance, text: 'total orders' })).notification).toContain('5');
     await office.restart();
 
     const clicks = [

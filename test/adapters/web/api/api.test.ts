@@ -98,7 +98,7 @@ describe('the API', () => {
     await finance.ask({ text: 'How many have the SECRET wording?', thread: 't' });
     await east.ask({ text: 'And how about the others?', thread: 't' });
     expect(firm.model.calls[1].prompt).not.toContain('SECRET');
-    await finance.ask({ text: 'revenue', thread: 't' });
+    await finance.ask({ text: 'total revenue', thread: 't' });
     expect(numbers(await finance.ask({ text: 'by region', thread: 't' }))).toEqual([6000.55, 600.6]);
   });
 
