@@ -2,33 +2,25 @@ import type { Reader } from '../access/access.js';
 import type { Briefing, Recalled } from '../catalog/recalled.js';
 import type { Column, Table } from '../datasources/schema.js';
 import { labelIn, languages } from '../language.js';
-import { joinText } from '../semantic/join-text.js';
 import { tableNamed } from '../semantic/lookup.js';
-import type { Named } from '../semantic/model.js';
+import type { Metric, Named } from '../semantic/model.js';
 import { writeName, writeTable } from '../semantic/sql/names.js';
 import type { Source } from './sources.js';
 
 /** What was recalled, in as few tokens as a model reads well. Text from the database stays on its line. */
 export function briefingText(briefing: Briefing, reader: Reader, mentioned: Recalled['mentioned'] = []): string {
   const { tables, samples, metrics, dimensions, terms, examples } = briefing;
-  const shown = new Set(tables.map(({ name }) => name));
   const sections = {
     Tables: tables.map((table) => tableText(table, briefing, reader)),
-    Joins: briefing.joins.map((join) => joinText(join, reader)),
-    Metrics: metrics.map((metric) => {
-      const sql =
-        metric.kind === 'formula'
-          ? metric.formula
-          : `${metric.sql} of ${metric.table}${metric.filter ? ` where ${metric.filter}` : ''}`;
-      return `${namedText(metric)} = ${sql}`;
-    }),
+    Metrics: metrics.map((metric) => `${namedText(metric)} = ${definitionText(metric, reader)}`),
     Dimensions: dimensions.map((dimension) => `${namedText(dimension)} = ${dimension.sql} of ${dimension.table}`),
     Terms: terms.map(({ names, means }) => `${names.join(', ')}: ${means}`),
     'Verified examples': examples.map(({ question, sql }) => `${question} => ${sql}`),
     'Stored values': [
-      ...samples
-        .filter(({ table }) => !shown.has(table))
-        .map((sample) => `${sample.table}.${sample.column}: ${JSON.stringify(sample.values)}`),
+      ...samples.map(
+        ({ table, column, values, complete }) =>
+          `${table}.${column}: ${JSON.stringify(values).slice(1, -1)}${complete ? '' : ',…'}`,
+      ),
       ...mentioned.map(
         ({ table, column, dimension, value }) =>
           `${column ? `${table}.${column}` : dimension}: ${JSON.stringify(value)}`,
@@ -58,35 +50,49 @@ export function sourcesIn({ tables, samples, mentioned }: Recalled, { schema, di
   ];
 }
 
-function tableText(table: Briefing['tables'][number], { joins, samples }: Briefing, reader: Reader): string {
+/** All that SQL must keep to, if its figure is to be the metric's. */
+function definitionText(metric: Metric, { model }: Reader): string {
+  if (metric.kind === 'formula') return metric.formula;
+  const { sql, table, filter, time, overTime } = metric;
+  const usual = model.tables.find(({ name }) => name === table)?.time;
+  return [
+    `${sql} of ${table}`,
+    filter && ` where ${filter}`,
+    time && (time.table !== table || time.column !== usual?.column) && `, dated by ${time.table}.${time.column}`,
+    overTime && ", on a period's last day with data",
+  ]
+    .filter(Boolean)
+    .join('');
+}
+
+/** As DDL, which models have read far more of than any shorter form. */
+function tableText(table: Briefing['tables'][number], { joins }: Briefing, reader: Reader): string {
   const notes = reader.model.tables.find(({ name }) => name === table.name);
+  const names = (columns: readonly string[]): string =>
+    columns.map((column) => writeName(column, reader.dialect)).join(', ');
+  const own = joins.filter(({ from }) => from === table.name);
   const columnText = (column: Column): string => {
     const note = notes?.columns.find((each) => each.name === column.name);
-    const points = joins.some(({ from, columns }) => from === table.name && columns.includes(column.name));
-    const sample = samples.find((each) => each.table === table.name && each.column === column.name);
-    const key = table.primaryKey.includes(column.name);
-    const about =
-      key || points
-        ? note?.description
-        : [...(note?.names ?? []), note?.description ?? usefulComment(column)].filter(Boolean).join('; ');
-    return [
-      writeName(column.name, reader.dialect),
-      !points &&
-        column.nativeType.replace(/\(.*\)| without time zone| unsigned/g, '').replace('character varying', 'text'),
-      key && 'PK',
-      column.masked && 'masked',
-      about && `"${about}"`,
-      sample && JSON.stringify(sample.values).replace(/\]$/, sample.complete ? ']' : ',…]'),
-    ]
-      .filter(Boolean)
-      .join(' ');
+    const isKey = [table.primaryKey, ...own.map(({ columns }) => columns)].flat().includes(column.name);
+    const about = isKey ? [note?.description] : [...(note?.names ?? []), note?.description ?? usefulComment(column)];
+    const dates = notes?.time?.table === table.name && notes.time.column === column.name;
+    const remark = [column.masked && 'masked', dates && 'dates its rows', ...about].filter(Boolean).join('; ');
+    const type = column.nativeType
+      .replace(/\(.*\)| without time zone| unsigned/g, '')
+      .replace('character varying', 'text');
+    const key = table.primaryKey.join() === column.name && 'PRIMARY KEY';
+    return [names([column.name]), type, key, remark && `/* ${remark} */`].filter(Boolean).join(' ');
   };
-  const columns = [
+  const parts = [
     ...table.columns.map(columnText),
     ...(table.omittedColumns ? [`… ${table.omittedColumns} more`] : []),
+    ...own.map(
+      ({ columns, to, references }) =>
+        `FOREIGN KEY (${names(columns)}) REFERENCES ${writeTable(tableNamed(reader.schema, to), reader)}(${names(references)})`,
+    ),
   ];
   const about = notes?.description ?? usefulComment(table);
-  return `${writeTable(table, reader)}(${columns.join(', ')})${about ? ` -- ${about}` : ''}`;
+  return `CREATE TABLE ${writeTable(table, reader)} (${parts.join(', ')});${about ? ` -- ${about}` : ''}`;
 }
 
 /** Not one that only spells the name out again. */

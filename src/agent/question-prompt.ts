@@ -30,7 +30,7 @@ const rowsRecalled = 3;
 
 /** A model that is given today's date tends to filter on it, so it is given only where the words may depend on it. */
 const aboutNow =
-  /\b(today|now|current|still|yet|ago|since|recent|upcoming|future|past|due|overdue|late|expir|how (old|long)|tenure|(day|week|month|year)s)|今|现在|目前|当前|最近|未来|即将|[逾过到超]期|多久|[工司账库]龄|周岁|天|个月/i;
+  /\b(today|ago|since|recent|upcoming|future|(over)?due|expir|how (old|long)|tenure|(day|week|month|year)s)|今|最近|未来|即将|[逾过到超]期|多久|[工司账库]龄|周岁|天|个月/i;
 
 /** The one prompt of a question: rules, then what is stable for this person, then what varies, then failed attempts. */
 export async function questionPrompt(state: State, context: Context): Promise<QuestionPrompt> {
@@ -69,11 +69,12 @@ export async function questionPrompt(state: State, context: Context): Promise<Qu
     state.problem?.code === 'metric_invalid' && state.attempts.length >= budget.repairs && reader.modelSql;
 
   const found = periodsIn(state, context);
+  const unread = found.periods.reduce((text, period) => text.replace(period.text, ''), words);
   const told = [
-    words,
+    unread,
     instructions,
-    ...recalled.terms.map(({ means }) => means),
     ...passages.map(({ text }) => text),
+    ...recalled.terms.map(({ means }) => means),
   ].join();
 
   const messages = await context.prompt('answer', {
@@ -97,7 +98,7 @@ export async function questionPrompt(state: State, context: Context): Promise<Qu
       reply: at >= history.recent.length - 3 ? replyIn(each) : undefined,
     })),
     lastRows,
-    today: found.periods.length + found.unresolved.length > 0 || aboutNow.test(told) ? calendar.today : undefined,
+    today: found.unresolved.length > 0 || aboutNow.test(told) ? calendar.today : undefined,
     question: first?.title ?? question,
     clarifications,
     mayClarify,

@@ -11,7 +11,7 @@ export function joinsBetween(from: string, to: string, source: Source & { readon
 }
 
 /** As a model can copy it into an ON. */
-export function joinText({ from, columns, to, references }: Join, source: Source): string {
+function joinText({ from, columns, to, references }: Join, source: Source): string {
   const write = (table: string, column: string = ''): string =>
     `${writeTable(tableNamed(source.schema, table), source)}.${writeName(column, source.dialect)}`;
   return columns.map((column, at) => `${write(from, column)} = ${write(to, references[at])}`).join(' AND ');

@@ -98,16 +98,18 @@ describe('the prompt', () => {
     return firm.model.calls.at(-1)?.prompt;
   };
 
-  it('gives joins as conditions, and keeps the spaces around its template’s tags', async () => {
+  it('gives tables as DDL, and keeps the spaces around its template’s tags', async () => {
     const prompt = await promptOf(question);
-    expect(prompt).toContain('\norder_lines.order_id = orders.id\n');
+    expect(prompt).toContain('FOREIGN KEY (order_id) REFERENCES orders(id)');
+    expect(prompt).toContain('ordered_on date /* dates its rows */');
     expect(prompt).toContain('{{a.column}} stands');
-    expect(prompt).toMatch(/that is kind "metric" or "sql"\.$/);
+    expect(prompt).toContain('Otherwise write the simplest SQLite query');
   });
 
   it('has today’s date only if the question may depend on it', async () => {
-    expect(await promptOf(question)).not.toContain('Today');
-    for (const text of ['Which clients are overdue?', '哪些客户目前没有回款', 'Who joined the client list in March?'])
+    for (const text of [question, 'Who joined the list in the last 30 days?'])
+      expect(await promptOf(text)).not.toContain('Today');
+    for (const text of ['Which clients are overdue?', '哪些客户已经逾期', 'Who joined since the audit?'])
       expect(await promptOf(text)).toMatch(/^Today: \d{4}-\d\d-\d\d$/m);
   });
 });
@@ -141,6 +143,12 @@ describe('a reply that points at the period', () => {
 });
 
 describe('repairs', () => {
+  it('end in no answer if the last query is still found not to fit the question', async () => {
+    const since = (day: number) => sql(`SELECT COUNT(*) FROM orders WHERE ordered_on >= '2025-01-0${day}'`);
+    firm.model.replies(...[1, 2, 3].flatMap((day) => [since(day), { fits: false }]));
+    expect(await firm.ask(question)).toMatchObject({ status: 'failed', rows: [], usage: { modelCalls: 6 } });
+  });
+
   it('end in no answer if the model keeps to a join of unrelated keys', async () => {
     const stray = sql('SELECT COUNT(*) FROM orders o JOIN order_lines l ON l.id = o.id');
     firm.model.replies(stray, stray, stray);
@@ -160,6 +168,12 @@ describe('repairs', () => {
     firm.model.replies(sql('SELECT c.quantity FROM customers c'), count);
     await firm.ask(question);
     expect(firm.model.calls[1].body.messages.at(-1)?.content).toContain('The column quantity is in order_lines.');
+  });
+
+  it('are told what a dimension is in SQL, if it was taken for a column', async () => {
+    firm.model.replies(sql('SELECT customer FROM orders'), count);
+    await firm.ask(question);
+    expect(firm.model.calls[1].prompt).toContain('in SQL it is name of the table customers.');
   });
 
   it('end in SQL when the metrics have twice failed to say it', async ({ onTestFinished }) => {
@@ -235,7 +249,7 @@ describe('the one call', () => {
       rows: [['500.5']],
       period: { start: '2025-05-01', end: '2025-06-01' },
     });
-    expect(firm.model.calls[0].prompt).toContain('"last month": start 2025-05-01, end 2025-06-01');
+    expect(firm.model.calls[0].prompt).toContain(`"last month": :start is '2025-05-01' and :end is '2025-06-01'`);
   });
 
   it('has the same prefix for every question, with no clock in it', async () => {
@@ -296,7 +310,7 @@ describe('the one call', () => {
       sql('SELECT COUNT(*) FROM bonuses'),
     );
     expect((await large.ask(question)).rows).toEqual([['1']]);
-    expect(large.model.calls.map(({ prompt }) => prompt.includes('bonuses('))).toEqual([false, true, true]);
+    expect(large.model.calls.map(({ prompt }) => prompt.includes('bonuses ('))).toEqual([false, true, true]);
   });
 });
 

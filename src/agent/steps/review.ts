@@ -21,16 +21,20 @@ export async function review(state: State, context: Context): Promise<Move<'soun
     sql,
     doubts: state.findings.map(({ repair }) => repair),
   });
-  try {
-    const { fits, problem } = readReply(
-      await context.complete('sql', messages, z.toJSONSchema(verdictSchema)),
-      verdictSchema,
+  const verdict = await context
+    .complete('sql', messages, z.toJSONSchema(verdictSchema))
+    .then((completion) => readReply(completion, verdictSchema))
+    .catch((error: unknown) =>
+      error instanceof Problem && !context.signal.aborted ? undefined : Promise.reject(error),
     );
-    if (fits) return { edge: 'sound', findings: [] };
-    const repair = sendBack(state, [problem, ...state.findings.map((finding) => finding.repair)].join(' ').trim());
-    return repair ? { edge: 'fault', ...repair, sentBack: [...state.sentBack, keyOf(state.query)] } : { edge: 'sound' };
-  } catch (error) {
-    if (!(error instanceof Problem) || context.signal.aborted) throw error;
-    return { edge: 'sound' };
-  }
+  if (!verdict) return { edge: 'sound' };
+  if (verdict.fits) return { edge: 'sound', findings: [] };
+  const repair = sendBack(
+    state,
+    [verdict.problem, ...state.findings.map((finding) => finding.repair)].join(' ').trim(),
+  );
+  if (repair) return { edge: 'fault', ...repair, sentBack: [...state.sentBack, keyOf(state.query)] };
+  // No rows for a value that is not stored is a true answer, and its note offers the near one.
+  if (state.findings.every(({ kind }) => kind === 'unknown_value')) return { edge: 'sound' };
+  throw new Problem('sql_invalid', 'The query still did not fit the question after its repairs.');
 }

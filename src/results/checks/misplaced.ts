@@ -7,6 +7,7 @@ import { columnsOf, type Scope, scopesOf, useOf } from './scopes.js';
 
 const mostColumns = 4;
 const mostHolders = 5;
+const mostListed = 25;
 
 /**
  * For each column that a failed query looks for in the wrong place: where it is, and how to get there. An engine names
@@ -48,11 +49,16 @@ function hintFor(path: readonly string[], scope: Scope, reader: Reader): string 
 
   const alias = scope.sources.find(({ table }) => named && table === named)?.alias;
   if (alias) return `Write ${alias}.${column}, since ${owner} is called ${alias} here.`;
+  const dimension = reader.model.dimensions.find(({ name }) => same(name, column));
+  if (dimension && holders.length === 0)
+    return `${column} is a dimension, not a column: in SQL it is ${dimension.sql} of the table ${dimension.table}.`;
   const [only, another] = named ? [named] : holders;
   const way = only && !another ? wayTo(only) : [];
+  const own = source ? columnsOf(source) : [];
+  const others = own.length > 0 && own.length <= mostListed ? `, only ${own.join(', ')}` : '';
   const list = holders.slice(0, mostHolders).map(({ name }) => name);
   return [
-    owner && (source ? `${source.table?.name ?? owner} has no column ${column}.` : `${owner} is not in FROM.`),
+    owner && (source ? `${source.table?.name ?? owner} has no column ${column}${others}.` : `${owner} is not in FROM.`),
     !named && (list.length > 0 ? `The column ${column} is in ${list.join(', ')}.` : `No table has a column ${column}.`),
     way.length > 0 && `Join ${only?.name} with ${way.join(' and ')}.`,
   ]

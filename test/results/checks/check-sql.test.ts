@@ -90,7 +90,7 @@ for (const engine of engines) {
     it.each([
       [
         'SELECT o.country FROM orders o',
-        'orders has no column country. The column country is in customers. Join customers with orders.customer_id = customers.id.',
+        'orders has no column country, only id, customer_id, status, total, ordered_at, due. The column country is in customers. Join customers with orders.customer_id = customers.id.',
       ],
       [
         'SELECT customers.age FROM items',
