@@ -1,4 +1,5 @@
 import type { Context, Move } from '../context.js';
+import { dataEndOf } from '../data-end.js';
 import type { State } from '../state.js';
 import { prepare, rowsKey } from '../statement.js';
 
@@ -16,11 +17,14 @@ export async function execute(state: State, context: Context): Promise<Move<'row
     return { edge: 'rows', fetched: { ...kept, cached: true } };
   }
   context.progress('querying');
-  const fetched = await agent.datasource.run(guarded, {
+  const running = agent.datasource.run(guarded, {
     signal,
     fresh: state.fresh,
     version: agent.model.version,
     ...(exporting && { maxRows: exportRows }),
   });
+  // Once the query is on its way. `present` waits for this, and meets its failure.
+  const looking = setImmediate(() => dataEndOf(state, context).catch(() => {}));
+  const fetched = await running.finally(() => clearImmediate(looking));
   return { edge: 'rows', fetched: { ...fetched, key } };
 }

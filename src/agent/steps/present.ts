@@ -1,5 +1,4 @@
 import { whyOf } from '../../analysis/built-in/request.js';
-import { dataEnds } from '../../results/checks/data-ends.js';
 import { explainEmpty, isEmpty } from '../../results/checks/explain-empty.js';
 import type { Finding } from '../../results/checks/finding.js';
 import { withSums } from '../../results/checks/sums.js';
@@ -11,8 +10,9 @@ import { isUnfinished } from '../../time/arithmetic.js';
 import { phraseFor } from '../asked-periods.js';
 import type { Context, Kept, Move } from '../context.js';
 import { coverageOf } from '../coverage.js';
+import { dataEndOf } from '../data-end.js';
 import { commonNotes } from '../notes.js';
-import type { Answer, Note, Query, Work } from '../outcome.js';
+import type { Answer, Note, Query } from '../outcome.js';
 import type { State } from '../state.js';
 import { prepare, workOf } from '../statement.js';
 
@@ -25,7 +25,7 @@ export async function present(state: State, context: Context): Promise<Move<'exp
     ? finishResult(compiled, fetched.result)
     : withSums(fetched.result, prepared.sql, context.reader);
   const work = workOf(state, context);
-  const { findings, widened } = await inspect(work, result, context);
+  const { findings, widened } = await inspect(state, result, context);
   const evidence = {
     results: [result],
     texts: [state.question, work.sql, ...state.history.recent.map(({ question }) => question)],
@@ -79,13 +79,14 @@ export async function present(state: State, context: Context): Promise<Move<'exp
 
 /** Why a result is empty, or may be short. SQL that a person typed is theirs, and is not second-guessed. */
 async function inspect(
-  { query, periods }: Work,
+  state: State,
   result: Result,
   context: Context,
 ): Promise<{ findings: Finding[]; widened?: Query }> {
+  const query = state.query as Query;
   if (query.kind === 'sql' && query.author === 'person') return { findings: [] };
   const probing = { ...context, dataTimezone: context.agent.datasource.timezone };
-  const ends = periods[0] && (await dataEnds(query.kind === 'sql' ? query.sql : query.query, periods[0], probing));
+  const ends = await dataEndOf(state, context);
   const findings = ends ? [ends] : [];
   if (!isEmpty(result)) return { findings };
   if (query.kind === 'metric') {
