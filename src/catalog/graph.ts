@@ -79,7 +79,7 @@ export function bridge(
 }
 
 /** What a column that points at the table would be called. */
-function keyNames(table: Table): Set<string> {
+export function keyNames(table: Table): Set<string> {
   const own = splitName(table).own.replace(layer, '');
   const singular = own.replace(/ies$/i, 'y').replace(/(?<=ss|x|ch|sh)es$|(?<!s)s$|表$/i, '');
   const [key, second] = table.primaryKey;
@@ -87,6 +87,6 @@ function keyNames(table: Table): Set<string> {
   return new Set([`${singular}id`, `${singular}key`, `${singular}编号`, ...ownKey].map(plain));
 }
 
-function plain(name: string): string {
+export function plain(name: string): string {
   return name.toLowerCase().replace(/[_ ]/g, '');
 }

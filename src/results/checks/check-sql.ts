@@ -20,7 +20,7 @@ export async function checkSql(sql: string, context: SqlContext): Promise<Findin
   const parsed = parseQuery(sql, dialect.grammar);
   const scopes = scopesOf(parsed.query, schema);
   for (const scope of scopes) {
-    const nonsense = strayJoinIn(scope, context.reader) ?? ungroupedIn(scope, model, dialect.grammar.parser);
+    const nonsense = strayJoinIn(scope, context.reader) ?? ungroupedIn(scope, model, dialect.grammar);
     if (nonsense) throw new Problem('sql_invalid', nonsense);
   }
   const findings = [

@@ -1,9 +1,12 @@
 import type { Reader } from '../../access/access.js';
 import type { Table } from '../../datasources/schema.js';
+import type { Grammar } from '../../guard/grammar.js';
 import { parseQuery } from '../../guard/parse.js';
-import { columnPath, walk } from '../../guard/tree.js';
+import { visitReferences } from '../../guard/references.js';
+import { itemExpr, type Name } from '../../guard/tree.js';
 import { joinsBetween } from '../../semantic/join-text.js';
-import { columnsOf, type Scope, scopesOf, useOf } from './scopes.js';
+import { walkOwn } from './expressions.js';
+import { columnsOf, type Scope, type Source, scopesOf, useOf } from './scopes.js';
 
 const mostColumns = 4;
 const mostHolders = 5;
@@ -14,24 +17,44 @@ const mostListed = 25;
  * only the first, and says only that it is unknown.
  */
 export function misplacedIn(sql: string, reader: Reader): string[] {
-  const scopes = scopesOf(parseQuery(sql, reader.dialect.grammar).query, reader.schema);
-  const hints = scopes.flatMap((scope) => missingFrom(scope).map((path) => hintFor(path, scope, reader)));
+  const { grammar } = reader.dialect;
+  const scopes = scopesOf(parseQuery(sql, grammar).query, reader.schema);
+  const hints = scopes.flatMap((scope) => missingFrom(scope, grammar).map((path) => hintFor(path, scope, reader)));
   return [...new Set(hints)].slice(0, mostColumns);
 }
 
-function missingFrom(scope: Scope): string[][] {
+function missingFrom(scope: Scope, grammar: Grammar): string[][] {
+  if (!allKnown(scope)) return [];
   const missing: string[][] = [];
-  const aliases = (scope.select.projection ?? []).map(({ ExprWithAlias }) => ExprWithAlias?.alias.name.toLowerCase());
-  const allKnown = scope.sources.every(({ table, inner }) => table ?? inner);
-  walk(scope.select, (key, value) => {
-    const expr = { [key]: value };
-    const path = columnPath(expr)?.map(({ name }) => name);
-    const use = path && useOf(expr, scope);
-    const isAlias = aliases.includes(path?.join().toLowerCase());
-    if (path && allKnown && !isAlias && !(use && columnsOf(use.source).includes(use.name))) missing.push(path);
-    return !path && !['name', 'Using', 'Subquery', 'subquery'].includes(key);
+  const aliases = [
+    'rowid',
+    ...(scope.select.projection ?? []).map(({ ExprWithAlias }) => ExprWithAlias?.alias.name.toLowerCase()),
+    ...scope.sources.map(({ alias }) => alias),
+  ];
+  const column = (names: readonly Name[]): void => {
+    const path = names.map(({ name }) => name);
+    const use = useOf({ CompoundIdentifier: names }, scope);
+    const isAlias = aliases.includes(path.join().toLowerCase());
+    if (!isAlias && !(use && columnsOf(use.source).includes(use.name))) missing.push(path);
+  };
+  walkOwn(scope.select, (key, value) => {
+    if (!['Identifier', 'CompoundIdentifier', 'Function'].includes(key))
+      return !['name', 'Using', 'collation', 'data_type', 'QualifiedWildcard'].includes(key);
+    visitReferences({ [key]: value }, grammar, { column });
+    return false;
   });
   return missing;
+}
+
+/** Whether every column that the scope could name is known by that name. */
+function allKnown({ sources, outer }: Scope): boolean {
+  return sources.every(isKnown) && (!outer || allKnown(outer));
+}
+
+function isKnown(source: Source): boolean {
+  if (!source.inner) return source.table !== undefined;
+  const starred = source.inner.select.projection?.some((item) => !itemExpr(item));
+  return !columnsOf(source).includes('') && (!starred || source.inner.sources.every(isKnown));
 }
 
 function hintFor(path: readonly string[], scope: Scope, reader: Reader): string {

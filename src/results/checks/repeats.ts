@@ -1,4 +1,4 @@
-import { type Call, type Expr, findAll } from '../../guard/tree.js';
+import { argumentExprs, type Call, type Expr, findAll, functionName } from '../../guard/tree.js';
 import type { SemanticModel } from '../../semantic/model.js';
 import { joinsOf } from '../../semantic/route.js';
 import { findOwn, isAggregate } from './expressions.js';
@@ -75,7 +75,11 @@ export function isReshaped(scope: Scope): boolean {
   const { projection, distinct, qualify } = scope.select;
   const windowed = findAll(projection, 'over').length > 0;
   return (
-    scope.limited || windowed || Boolean(distinct ?? qualify) || groupedBy(scope).length > 0 || aggregatesIn(projection)
+    scope.limit !== undefined ||
+    windowed ||
+    Boolean(distinct ?? qualify) ||
+    groupedBy(scope).length > 0 ||
+    aggregatesIn(projection)
   );
 }
 
@@ -118,7 +122,7 @@ function storedKeys({ table }: Source, model: SemanticModel): string[][] {
 function derivedKeys(source: Source, inner: Scope, model: SemanticModel): string[][] {
   const outputs = outputsOf(source);
   const grouped = groupedBy(inner);
-  if (grouped.length === 0 && aggregatesIn(inner.select.projection)) return [[]];
+  if (inner.limit === 1 || (grouped.length === 0 && aggregatesIn(inner.select.projection))) return [[]];
   // One column is a key if it fixes all that tells the rows apart.
   const apart = grouped.length > 0 ? grouped : inner.select.distinct ? outputs.map(({ expr }) => expr) : undefined;
   const fixesAll = (uses: readonly Use[]): boolean => {
@@ -126,6 +130,7 @@ function derivedKeys(source: Source, inner: Scope, model: SemanticModel): string
     if (!apart) return inner.sources.every((each) => isPinned(each, known, model));
     return apart.every((expr) => usesIn(expr, inner).every((use) => knows(known, use)));
   };
+  if (!apart && fixesAll([])) return [[]];
   const plain = outputs.filter(({ expr }) => !aggregatesIn(expr));
   const single = plain.filter(({ expr }) => fixesAll([useOf(expr, inner) ?? []].flat())).map(({ name }) => [name]);
   const whole = apart && fixesAll(plain.flatMap(({ expr }) => usesIn(expr, inner)));
@@ -146,10 +151,16 @@ export function equalities(scope: Scope): [Use, Use][] {
 }
 
 function constants(scope: Scope): Use[] {
-  return scope.conditions.flatMap(({ BinaryOp: test }) => {
-    if (test?.op !== 'Eq') return [];
-    const free = (expr: Expr): boolean => usesIn(expr, scope).length === 0;
-    return (free(test.right) && useOf(test.left, scope)) || (free(test.left) && useOf(test.right, scope)) || [];
+  const fixed = (subject: Expr, value: Expr): Use | undefined => {
+    // Spellings that differ only in case are one value to whoever asked.
+    const call = subject.Function;
+    const column = call && /^(lower|upper)$/.test(functionName(call)) ? argumentExprs(call)[0] : subject;
+    return usesIn(value, scope).length === 0 ? useOf(column, scope) : undefined;
+  };
+  return scope.conditions.flatMap(({ BinaryOp: test, In: among }) => {
+    if (test?.op === 'Eq') return fixed(test.left, test.right) ?? fixed(test.right, test.left) ?? [];
+    const [only, another] = among?.target.List ?? [];
+    return (among && !among.negated && only && !another && fixed(among.expr, only)) || [];
   });
 }
 
@@ -163,7 +174,7 @@ function isNarrowed(source: Source, scope: Scope): boolean {
     ) && usesIn(condition, scope).some((use) => use.source === source);
   return (
     scope.conditions.some(narrows) ||
-    (source.inner !== undefined && (source.inner.limited || source.inner.select.selection !== undefined))
+    (source.inner !== undefined && (source.inner.limit !== undefined || source.inner.select.selection !== undefined))
   );
 }
 

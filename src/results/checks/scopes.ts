@@ -22,7 +22,8 @@ export interface Scope {
   readonly sources: Source[];
   /** Everything in WHERE and ON that must hold. USING is spelled out as an equality. */
   readonly conditions: Expr[];
-  readonly limited: boolean;
+  /** The most rows that LIMIT or FETCH lets through. NaN if it has one that is not a plain number. */
+  readonly limit: number | undefined;
   readonly outer: Scope | undefined;
 }
 
@@ -63,16 +64,15 @@ export function scopesOf(query: Query, schema: Schema): Scope[] {
       if (defined?.recursive) ctes.set(lower(alias.name), {});
       ctes.set(lower(alias.name), { inner: readQuery(cte, ctes, outer), renamed: renamedBy(alias) });
     }
-    return readBody(body, ctes, outer, Boolean(limit_clause ?? fetch));
+    return readBody(body, ctes, outer, limitIn(limit_clause ?? fetch));
   }
 
-  function readBody(body: Body, ctes: Ctes, outer: Scope | undefined, limited: boolean): Scope | undefined {
+  function readBody(body: Body, ctes: Ctes, outer: Scope | undefined, limit?: number): Scope | undefined {
     if (body.Query) return readQuery(body.Query, ctes, outer);
-    for (const side of [body.SetOperation?.left, body.SetOperation?.right])
-      if (side) readBody(side, ctes, outer, false);
+    for (const side of [body.SetOperation?.left, body.SetOperation?.right]) if (side) readBody(side, ctes, outer);
     const select = body.Select;
     if (!select) return undefined;
-    const scope: Scope = { select, sources: [], conditions: conjuncts(select.selection), limited, outer };
+    const scope: Scope = { select, sources: [], conditions: conditionsIn(select.selection), limit, outer };
     for (const joined of select.from ?? []) readJoined(joined, scope, ctes);
     walk(select, (key, value) => {
       if (key === 'Subquery' || key === 'subquery') readQuery(value as Query, ctes, scope);
@@ -95,7 +95,10 @@ export function scopesOf(query: Query, schema: Schema): Scope[] {
         const alias = named?.alias ? lower(named.alias.name) : (path.at(-1) ?? '');
         scope.sources.push({ alias, ...(ctes.get(path.join('.')) ?? { table: tableAt(path, schema) }) });
       }
-      scope.conditions.push(...findOwn<Expr>(join_operator, 'On').flatMap(conjuncts), ...using(join_operator, scope));
+      scope.conditions.push(
+        ...findOwn<Expr>(join_operator, 'On').flatMap(conditionsIn),
+        ...using(join_operator, scope),
+      );
     }
   }
 }
@@ -157,6 +160,16 @@ export function selectedBy({ select, sources }: Scope): Output[] {
 
 export function columnsOf(source: Source): string[] {
   return (source.table?.columns ?? outputsOf(source)).map(({ name }) => name.toLowerCase());
+}
+
+function conditionsIn(expr: Expr | undefined): Expr[] {
+  return conjuncts(expr).flatMap((each) => (each.Nested ? conditionsIn(each.Nested) : each));
+}
+
+function limitIn(clause: unknown): number | undefined {
+  return clause
+    ? Number(['limit', 'quantity'].flatMap((key) => findOwn<Expr>(clause, key))[0]?.Value?.text)
+    : undefined;
 }
 
 function using(operator: unknown, { sources }: Scope): Expr[] {

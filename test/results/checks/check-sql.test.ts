@@ -11,13 +11,23 @@ const march = { start: '2025-03-01', end: '2025-04-01', unit: 'month' };
 const april = { start: '2025-04-01', end: '2025-05-01', unit: 'month' };
 const june = { start: '2025-06-01', end: '2025-07-01', unit: 'month' };
 const withItems = 'FROM orders o JOIN items i ON i.order_id = o.id';
+/** Tables with keys of their own, and links between them that nobody declared. */
+const looselyLinked = `
+  CREATE TABLE users (id INTEGER PRIMARY KEY);
+  CREATE TABLE sellers (user_id INTEGER PRIMARY KEY);
+  CREATE TABLE shops (owner_id INTEGER, opener_id INTEGER,
+    FOREIGN KEY (owner_id) REFERENCES sellers (user_id), FOREIGN KEY (opener_id) REFERENCES users (id));
+  CREATE TABLE days (dt DATE PRIMARY KEY);
+  CREATE TABLE rates (set_on DATE PRIMARY KEY);
+  CREATE TABLE bills (sent_on DATE, paid_on DATE,
+    FOREIGN KEY (sent_on) REFERENCES days (dt), FOREIGN KEY (paid_on) REFERENCES rates (set_on))`;
 
 for (const engine of engines) {
   describe.skipIf(engine.missing)(`checks on ${engine.name} SQL`, () => {
     let database: TestDatabase;
     let setting: Setting;
     beforeAll(async () => {
-      database = await engine.create(storeSql(engine.name));
+      database = await engine.create(`${storeSql(engine.name)}; ${looselyLinked}`);
       setting = await settingFor(database, packagePath('test/results/checks/store.yaml'));
     });
     afterAll(() => database?.drop());
@@ -76,6 +86,10 @@ for (const engine of engines) {
       'orders a JOIN orders b ON a.customer_id = b.id',
       'orders o JOIN items i ON i.order_id = o.id AND i.product_id = o.customer_id',
       'customers c JOIN items i ON i.quantity = c.age',
+      'users u JOIN sellers s ON s.user_id = u.id',
+      'users u JOIN shops s ON s.owner_id = u.id',
+      'users u JOIN customers c ON c.id = u.id',
+      'days d JOIN bills b ON b.paid_on = d.dt',
     ])('allows a join that may be meant: %s', (joined) => expect(kinds(`SELECT 1 FROM ${joined}`)).resolves.toBe(''));
 
     it('refuses a plain column beside a total, unless it can have only one value', async () => {
@@ -85,6 +99,44 @@ for (const engine of engines) {
       expect(await kinds('SELECT status, sum(total) OVER () FROM orders')).toBe('');
       const extreme = kinds('SELECT id, max(total) FROM orders').catch(({ code }) => code);
       expect(await extreme).toBe(engine.name === 'sqlite' ? '' : 'sql_invalid');
+    });
+
+    const oldest = 'SELECT id FROM customers ORDER BY age DESC LIMIT';
+    const ofCustomer = 'JOIN orders o ON o.customer_id = p.id JOIN customers c ON c.id = p.id';
+    it.each([
+      'WITH p AS (SELECT 100 AS goal) SELECT sum(total) - goal FROM orders, p',
+      'WITH a AS (SELECT count(*) AS n FROM items), p AS (SELECT n * 2 AS m FROM a) SELECT m, sum(total) FROM orders, p',
+      `WITH p AS (${oldest} 1) SELECT c.country, sum(total) FROM p ${ofCustomer}`,
+      `WITH p AS (SELECT id FROM customers WHERE id = 1) SELECT c.country, sum(total) FROM p ${ofCustomer}`,
+      "SELECT status, sum(total) FROM orders WHERE status IN ('paid')",
+      "SELECT status, sum(total) FROM orders WHERE lower(status) = 'paid'",
+      "SELECT status, sum(total) FROM orders WHERE (status = 'paid' AND id > 0)",
+      ...(engine.name === 'sqlite' ? ['SELECT id, max(total, 0), min(total, 30) FROM orders'] : []),
+    ])('allows a column that has one value: %s', async (sql) => expect(await kinds(sql)).toBe(''));
+
+    it.each([
+      `WITH p AS (${oldest} 2) SELECT c.country, sum(total) FROM p ${ofCustomer}`,
+      "SELECT status, sum(total) FROM orders WHERE status IN ('paid', 'open')",
+      "SELECT status, sum(total) FROM orders WHERE status NOT IN ('paid')",
+      'SELECT status, median(total) FROM orders',
+    ])('refuses a column that has several: %s', (sql) => expect(check(sql)).rejects.toThrow('neither aggregated'));
+
+    const both = '(SELECT total AS v FROM orders UNION SELECT amount FROM payments) u';
+    it.each([
+      `SELECT v FROM (SELECT * FROM ${both}) t`,
+      `SELECT (SELECT count(*) FROM orders WHERE total = v) FROM ${both}`,
+      ...{
+        sqlite: ['SELECT rowid FROM orders ORDER BY status COLLATE NOCASE'],
+        mysql: ['SELECT avg(TIMESTAMPDIFF(DAY, ordered_at, due)) FROM orders'],
+        postgres: [
+          'SELECT count FROM (SELECT count(*) FROM orders) t',
+          'SELECT to_jsonb(o), total::money FROM orders o',
+        ],
+        duckdb: ['SELECT rowid FROM orders'],
+      }[engine.name],
+    ])('misses no column in what the engine runs: %s', async (sql) => {
+      await database.raw(sql);
+      expect(misplacedIn(sql, setting.reader)).toEqual([]);
     });
 
     it.each([
