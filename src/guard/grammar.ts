@@ -41,6 +41,8 @@ export interface Lexing {
   readonly backslashEscapes: boolean;
   /** Reserved words and signs that the parser lacks, each with one it knows that stands in the same places. */
   readonly standIns?: ReadonlyMap<string, string>;
+  /** Runs of tokens that the parser lacks, each with what to show it instead. That must not parse where one is a name. */
+  readonly phrases?: readonly (readonly [written: string, shown: string])[];
   /** What the engine and the parser would read differently, with the advice to give. */
   readonly refused: readonly (readonly [RegExp, string])[];
 }

@@ -56,6 +56,7 @@ function tokensWithinLimits(sql: string, grammar: Grammar): Token[] {
  */
 function parseTokens(tokens: readonly Token[], grammar: Grammar, before: string, after: string): Query {
   const tokenAt = new Map<number, number>();
+  const rephrased = phrasesIn(tokens, grammar);
   let line = before;
   tokens.forEach((token, index) => {
     const previous = tokens[index - 1];
@@ -63,13 +64,25 @@ function parseTokens(tokens: readonly Token[], grammar: Grammar, before: string,
     tokenAt.set(line.length + 1, index);
     const isCall = token.kind === 'word' && isToken(tokens[index + 1], '(');
     const known = isCall ? undefined : grammar.lexing.standIns?.get(token.text.toLowerCase());
-    line += known ?? standIn(token, index, grammar);
+    line += rephrased.get(index) ?? known ?? standIn(token, index, grammar);
   });
   const outcome = runParser(grammar.parser, line + after);
   if ('error' in outcome) throw syntaxProblem(outcome.error, tokens, tokenAt);
   const [statement] = tidy(outcome.tree, tokens, tokenAt) as { Query?: Query }[];
   if (!statement?.Query) throw new Problem('sql_not_allowed', READ_ONLY);
   return statement.Query;
+}
+
+function phrasesIn(tokens: readonly Token[], { lexing }: Grammar): Map<number, string> {
+  const found = (lexing.phrases ?? []).flatMap(([written, shown]) => {
+    const words = written.split(' ');
+    return tokens.flatMap((_, start) =>
+      words.every((word, at) => isToken(tokens[start + at], word))
+        ? words.map((_, at) => [start + at, at === 0 ? shown : ''] as const)
+        : [],
+    );
+  });
+  return new Map(found);
 }
 
 function standIn({ kind, text }: Token, index: number, grammar: Grammar): string {

@@ -19,6 +19,22 @@ for (const engine of engines) {
       }
     });
 
+    it.runIf(engine.name !== 'mysql')('may say whether a CTE is materialized', async () => {
+      const { read } = await open();
+      const withHint = async (hint) =>
+        (await read(`WITH t AS ${hint}(SELECT id FROM orders) SELECT sum(id) FROM t`)).rows;
+      for (const hint of ['MATERIALIZED', 'not materialized '])
+        expect(await withHint(hint)).toEqual(await withHint(''));
+    });
+
+    it.runIf(engine.name === 'duckdb')('may ignore NULLs in a window, and hide no name that way', async () => {
+      const { read, guard } = await open();
+      const filled = (how) => `SELECT last_value(nullif(id, 2) ${how} NULLS) OVER (ORDER BY id) FROM users ORDER BY id`;
+      expect((await read(filled('IGNORE'))).rows.flat()).toEqual(['1', '1', '4']);
+      expect((await read(filled('RESPECT'))).rows.flat()).toEqual(['1', null, '4']);
+      expect(() => guard('SELECT * FROM (SELECT * FROM users, ignore nulls) over', 'free')).toThrow('Syntax error');
+    });
+
     it.runIf(engine.name === 'postgres')('counts the rows of a table that has a masked column', async () => {
       const { read } = await open();
       expect((await read('SELECT count(u.*) FROM orders o LEFT JOIN users u ON u.id = o.id')).rows).toEqual([['3']]);

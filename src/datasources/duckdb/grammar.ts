@@ -8,6 +8,11 @@ export const duckdbGrammar: Grammar = {
     ...postgresGrammar.lexing,
     // No "#": #1 reads a column by its position.
     symbols: '()[]{},.;:+-*/%<>=!&|^~@',
+    // The parser knows these only after a call's bracket.
+    phrases: [
+      ['ignore nulls )', ') IGNORE NULLS'],
+      ['respect nulls )', ') RESPECT NULLS'],
+    ],
     refused: [
       ...postgresGrammar.lexing.refused,
       [/(?:un)?pivot(?:_wider|_longer)?\b/iy, 'PIVOT is not allowed; use CASE or FILTER inside aggregates.'],

@@ -10,6 +10,10 @@ export const sqliteGrammar: Grammar = {
     symbols: '(),.;:+-*/%<>=!&|~',
     backslashEscapes: false,
     standIns: new Map([['glob', 'LIKE']]),
+    phrases: [
+      ['as materialized (', 'AS ('],
+      ['as not materialized (', 'AS ('],
+    ],
     refused: [],
   },
   quotesKeepCase: false,
