@@ -2,8 +2,8 @@ import { z } from 'zod';
 import type { FoundPeriods } from '../time/find-periods.js';
 import type { Period } from '../time/period.js';
 
-/** `:start` and `:end`, quoted or not. Other text in quotes is matched too, so that it is passed over. */
-const marks = /':(start|end)'|'[^']*'|(?<![:\w]):(start|end)\b/g;
+/** `:start` and `:end`, quoted or not. Other text in quotes and comments is matched too, so that it is passed over. */
+const marks = /':(start|end)'|'[^']*'|"[^"]*"|`[^`]*`|--.*|\/\*[\s\S]*?\*\/|(?<![:\w]):(start|end)\b/g;
 
 /** The question's period, if it has just one, with both ends. */
 export function onlyPeriod({ periods: [first, second], unresolved }: FoundPeriods): Period | undefined {

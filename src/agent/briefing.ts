@@ -81,7 +81,9 @@ function tableText(table: Briefing['tables'][number], { joins }: Briefing, reade
       .replace(/\(.*\)| without time zone| unsigned/g, '')
       .replace('character varying', 'text');
     const key = table.primaryKey.join() === column.name && 'PRIMARY KEY';
-    return [names([column.name]), type, key, remark && `/* ${remark} */`].filter(Boolean).join(' ');
+    return [names([column.name]), type, key, remark && `/* ${withoutCommentMarks(remark)} */`]
+      .filter(Boolean)
+      .join(' ');
   };
   const parts = [
     ...table.columns.map(columnText),
@@ -93,6 +95,10 @@ function tableText(table: Briefing['tables'][number], { joins }: Briefing, reade
   ];
   const about = notes?.description ?? usefulComment(table);
   return `CREATE TABLE ${writeTable(table, reader)} (${parts.join(', ')});${about ? ` -- ${about}` : ''}`;
+}
+
+function withoutCommentMarks(text: string): string {
+  return text.replace(/\*(?=\/)|\/(?=\*)/g, '$& ');
 }
 
 /** Not one that only spells the name out again. */

@@ -9,6 +9,7 @@ import { briefingText, sourcesIn } from './briefing.js';
 import { budget } from './budget.js';
 import type { Context } from './context.js';
 import type { Recollection } from './history.js';
+import { mayListValues } from './listed-values.js';
 import { jsonSchemaFor } from './model-reply.js';
 import type { Source } from './sources.js';
 import type { State } from './state.js';
@@ -51,8 +52,7 @@ export async function questionPrompt(state: State, context: Context): Promise<Qu
   const keepTables = [...sought, ...(first?.tables ?? previous?.guarded.tables ?? [])];
   const mayPlan = errand.kind === 'answer';
   const [recalled, passages, python] = await Promise.all([
-    // A list of values would give away the small groups that `minGroupSize` withholds.
-    agent.catalog.recall(words, reader, { keepTables, values: valuesToModel && !agent.config.minGroupSize }),
+    agent.catalog.recall(words, reader, { keepTables, values: mayListValues(context) }),
     agent.knowledge.recall(words),
     mayPlan && reader.modelSql && context.hasModel('sql') && context.python.available(),
   ]);

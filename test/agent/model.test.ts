@@ -1,6 +1,6 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { beforeAll, beforeEach, describe, expect, it } from 'vitest';
+import { beforeAll, beforeEach, describe, expect, it, onTestFinished } from 'vitest';
 import { Served, startFakeModel } from '../fakes/model.js';
 import { type Caller, openCaller } from '../support/caller.js';
 import { firmModel, sql } from '../support/firm.js';
@@ -106,6 +106,26 @@ describe('the prompt', () => {
     expect(prompt).toContain('Otherwise write the simplest SQLite query');
   });
 
+  it('keeps a column’s description inside its comment', async () => {
+    const moreSql = "COMMENT ON COLUMN bonuses.reason IS 'paid */, secret text /* x'";
+    const other = await openCaller({ engine: 'duckdb', moreSql });
+    onTestFinished(other.close);
+    other.model.replies({ kind: 'cannot' });
+    await other.ask(question);
+    expect(other.model.calls[0].prompt).toContain('/* paid * /, secret text / * x */');
+  });
+
+  it('lists no stored values in a repair where small groups are withheld', async () => {
+    const other = await openCaller({ agent: { minGroupSize: 2 } });
+    onTestFinished(other.close);
+    const unheard = sql("SELECT COUNT(*) FROM orders WHERE region = 'zzz'");
+    other.model.replies(unheard, { fits: false }, { kind: 'cannot' });
+    await other.ask(question);
+    const repair = other.model.calls.at(-1).prompt;
+    expect(repair).toContain('has no value "zzz"');
+    expect(repair).not.toContain('The stored values');
+  });
+
   it('has today’s date only if the question may depend on it', async () => {
     for (const text of [question, 'Who joined the list in the last 30 days?'])
       expect(await promptOf(text)).not.toContain('Today');
@@ -117,6 +137,15 @@ describe('the prompt', () => {
 describe('a reply that points at the period', () => {
   const asked = 'What did the tills ring up in March 2025?';
   const bounds = "ordered_on >= '2025-03-01' AND ordered_on < '2025-04-01'";
+
+  it.each([`COUNT(*) AS "March's"`, "COUNT(*) AS `March's`", "COUNT(*) -- March's\n", "/* March's */ COUNT(*)"])(
+    'gets its dates after a lone apostrophe: %s',
+    async (item) => {
+      const limited = (test) => `SELECT ${item} FROM orders WHERE ${test} AND 'a' = 'a'`;
+      firm.model.replies(sql(limited('ordered_on >= :start AND ordered_on < :end')));
+      expect(await firm.ask(asked)).toMatchObject({ sql: limited(bounds), usage: { modelCalls: 1 } });
+    },
+  );
 
   it('gets its dates from code, and other text stays as it is', async () => {
     firm.model.replies(

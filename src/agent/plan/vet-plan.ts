@@ -3,6 +3,7 @@ import { checkFilters } from '../../results/checks/check-filters.js';
 import { checkSql } from '../../results/checks/check-sql.js';
 import type { Finding } from '../../results/checks/finding.js';
 import type { Context } from '../context.js';
+import { mayListValues } from '../listed-values.js';
 import { prepare } from '../statement.js';
 import { mostSteps, needsOf, type Plan, type PlanStep } from './plan.js';
 import { queriesIn } from './queries.js';
@@ -30,7 +31,7 @@ export async function vetPlan(plan: Plan, context: Context): Promise<{ plan: Pla
 }
 
 async function vetStep(step: PlanStep, context: Context): Promise<{ step: PlanStep; findings: Finding[] }> {
-  const { valuesToModel } = context.agent.config;
+  const valuesToModel = mayListValues(context);
   const [first] = queriesIn(step, context).map((query) => prepare({ query }, context));
   const task = step.do;
   if (task.kind === 'python' || !first) return { step, findings: [] };

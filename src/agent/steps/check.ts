@@ -5,6 +5,7 @@ import type { MetricQuery } from '../../semantic/metric-query.js';
 import type { Period } from '../../time/period.js';
 import { askedPeriods, periodsIn } from '../asked-periods.js';
 import type { Context, Move } from '../context.js';
+import { mayListValues } from '../listed-values.js';
 import type { Query } from '../outcome.js';
 import { sendBack } from '../recover.js';
 import type { State } from '../state.js';
@@ -36,7 +37,7 @@ async function checkWritten(query: Query, state: State, context: Context): Promi
   const found = periodsIn(state, context);
   const findings = await checkSql(sql, {
     ...context,
-    valuesToModel: context.agent.config.valuesToModel,
+    valuesToModel: mayListValues(context),
     periods: askedPeriods(state, context, sql),
     inherited: found.periods.length === 0,
     unresolvedPeriod: found.unresolved.length > 0,
@@ -45,11 +46,11 @@ async function checkWritten(query: Query, state: State, context: Context): Promi
 }
 
 async function checkMetric(written: MetricQuery, state: State, context: Context): Promise<Checked> {
-  const { reader, values, agent } = context;
+  const { reader, values } = context;
   const filtered = await checkFilters(written, {
     model: reader.model,
     values,
-    valuesToModel: agent.config.valuesToModel,
+    valuesToModel: mayListValues(context),
   });
   const { period, findings } = settlePeriod(written.period, state, context);
   const query: Query = { kind: 'metric', query: { ...filtered.query, period } };
