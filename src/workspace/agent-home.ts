@@ -45,7 +45,7 @@ export async function settleHomes(loaded: LoadedConfig, store: Store): Promise<v
 
 function homeOf({ agents, datasources }: Config, name: string): Home {
   const datasource = agents[name]?.datasource ?? '';
-  const address = (datasources[datasource]?.url ?? '').replace(/(?<=\/\/).*@|\?.*/g, '');
+  const address = (datasources[datasource]?.url ?? '').replace(/(?<=\/\/)[^/]*@|\?.*/g, '');
   return { datasource, address: digest(address), database: digest(address.split(/[\\/]/).at(-1)) };
 }
 

@@ -1,5 +1,6 @@
 import { expect, it, onTestFinished } from 'vitest';
 import { loadConfig } from '../../src/config/load-config.js';
+import { checkHome, settleHomes } from '../../src/workspace/agent-home.js';
 import { createFirm, type FirmOptions } from '../support/firm.js';
 import { openOffice } from '../support/office.js';
 
@@ -45,4 +46,17 @@ it('hands what is stored to an agent on another database only when told to', asy
   await adopt({ ...moved, agent: { datasource: 'other', keepFrom: 'firm' } });
   await adopt(moved);
   expect(await nextDay()).toContain('100.10');
+});
+
+it('tells two databases apart when the account is a parameter with an @ in it', async () => {
+  const { finance, ask, configure, file, service } = await open();
+  await ask({ user: finance, text: 'every day at 9, send revenue' });
+  const { store } = service().runtime;
+  await store.records('agent-home').remove('sales');
+  const on = (database) => {
+    configure({ config: { datasources: { firm: { url: `postgres://127.0.0.1/${database}?user=bot@example.com` } } } });
+    return loadConfig(file, {});
+  };
+  await settleHomes(on('shop'), store);
+  await expect(checkHome(on('payroll'), 'sales', store)).rejects.toThrow('keepFrom: firm');
 });
