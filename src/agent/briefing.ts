@@ -88,6 +88,7 @@ function tableText(table: Briefing['tables'][number], { joins }: Briefing, reade
   const parts = [
     ...table.columns.map(columnText),
     ...(table.omittedColumns ? [`… ${table.omittedColumns} more`] : []),
+    ...(table.primaryKey.length > 1 ? [`PRIMARY KEY (${names(table.primaryKey)})`] : []),
     ...own.map(
       ({ columns, to, references }) =>
         `FOREIGN KEY (${names(columns)}) REFERENCES ${writeTable(tableNamed(reader.schema, to), reader)}(${names(references)})`,

@@ -1,6 +1,7 @@
 import type { GuardedSql } from '../guard/guarded-sql.js';
 import type { Finding } from '../results/checks/finding.js';
 import type { Context } from './context.js';
+import { forAsker } from './listed-values.js';
 import type { Note } from './outcome.js';
 import type { State } from './state.js';
 
@@ -9,12 +10,13 @@ export function commonNotes(
   state: State,
   statements: readonly GuardedSql[],
   findings: readonly Finding[],
-  { agent }: Context,
+  context: Context,
 ): Note[] {
+  const { agent } = context;
   const masked = statements.flatMap((statement) => statement.masked);
   const least = statements.find(({ minGroupSize }) => minGroupSize !== undefined)?.minGroupSize;
   const notes: (Note | false)[] = [
-    ...[...state.findings, ...findings].map((finding): Note => ({ kind: 'finding', finding })),
+    ...forAsker([...state.findings, ...findings], context).map((finding): Note => ({ kind: 'finding', finding })),
     masked.length > 0 && { kind: 'masked', columns: masked },
     statements.some(({ limitedTables }) => limitedTables.length > 0) && { kind: 'limited_rows' },
     least !== undefined && { kind: 'small_groups', least },

@@ -106,6 +106,14 @@ describe('the prompt', () => {
     expect(prompt).toContain('Otherwise write the simplest SQLite query');
   });
 
+  it('shows a key of several columns', async () => {
+    const other = await openCaller({ moreSql: 'CREATE TABLE targets (team TEXT, yr INTEGER, PRIMARY KEY (team, yr))' });
+    onTestFinished(other.close);
+    other.model.replies({ kind: 'cannot' });
+    await other.ask(question);
+    expect(other.model.calls[0].prompt).toContain('targets (team text, yr integer, PRIMARY KEY (team, yr));');
+  });
+
   it('keeps a column’s description inside its comment', async () => {
     const moreSql = "COMMENT ON COLUMN bonuses.reason IS 'paid */, secret text /* x'";
     const other = await openCaller({ engine: 'duckdb', moreSql });
@@ -124,6 +132,9 @@ describe('the prompt', () => {
     const repair = other.model.calls.at(-1).prompt;
     expect(repair).toContain('has no value "zzz"');
     expect(repair).not.toContain('The stored values');
+
+    other.model.replies(sql("SELECT COUNT(*) FROM customers WHERE name = 'Acmee'"), 'no verdict');
+    expect((await other.ask(question)).notes).toContain('customers.name has no value “Acmee”.');
   });
 
   it('has today’s date only if the question may depend on it', async () => {

@@ -1,6 +1,7 @@
 import { Problem } from '../../problem.js';
 import { watchOf } from '../../schedules/watching.js';
 import type { Context, Move } from '../context.js';
+import { forAsker } from '../listed-values.js';
 import type { State } from '../state.js';
 import { workOf } from '../statement.js';
 
@@ -10,7 +11,12 @@ export async function errand(state: State, context: Context): Promise<Move<'run'
   if (wanted.kind === 'sql')
     return {
       edge: 'done',
-      outcome: { kind: 'sql', work: workOf(state, context), route: state.route, findings: state.findings },
+      outcome: {
+        kind: 'sql',
+        work: workOf(state, context),
+        route: state.route,
+        findings: forAsker(state.findings, context),
+      },
     };
   if (wanted.kind !== 'schedule') return { edge: 'run' };
   if (context.agent.files)

@@ -12,7 +12,8 @@ export function ungroupedIn(scope: Scope, model: SemanticModel, grammar: Grammar
   const aggregates = findOwn<Call>(projection, 'Function').filter((call) => isAggregate(call, grammar));
   if (aggregates.length === 0 || group_by.All || groupedBy(scope).length > 0) return undefined;
   // SQLite takes the other columns from the row that has a lone extreme.
-  if (grammar.parser === 'sqlite' && /^(min|max)$/.test(aggregates.map(functionName).join())) return undefined;
+  if (grammar.parser === 'sqlite' && /^(min|max)$/.test([...new Set(aggregates.map(functionName))].join()))
+    return undefined;
   const bare: Use[] = [];
   // A column inside any call is given the benefit.
   walk(projection, (key, value) => {
