@@ -107,7 +107,7 @@ async function comparedIn(
 ): Promise<Subject | undefined> {
   const left = await matchDirect(first, { ...context, fragment: true });
   if (left.kind !== 'query' || others.length !== 1) return undefined;
-  const both = await matchDirect(`vs ${others[0]}`, { ...context, previous: left.query });
+  const both = await matchDirect(`vs ${others[0]}`, { ...context, previous: left.query, afterOther: false });
   if (both.kind !== 'query' || both.query.period?.start !== left.query.period?.start) return undefined;
   return { query: both.query, namedPeriod: both.query.period };
 }
