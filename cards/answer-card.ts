@@ -109,7 +109,7 @@ function howOf(answer: Answer, language: Language): Field[] {
     { label: words.source, text: source },
     ...definitions.map(({ names, description, sql }) => ({
       label: labelIn(names, language),
-      text: description ? `${description}: ${sql}` : sql,
+      text: description ? `${description.replace(/[.。]$/, '')}: ${sql}` : sql,
     })),
     ...boundsOf(answer, language),
     ...(answer.cited.length > 0 ? [{ label: words.knowledge, text: words.list(answer.cited) }] : []),

@@ -28,7 +28,9 @@ export function failureFace(failure: Failure, { language, traceId }: Reply, more
 }
 
 function causeIn(language: Language, { code, message }: Failure): string | undefined {
-  if (language === 'en') return message;
+  const chinese = chineseCause(message);
+  // A cause that adds nothing to the problem's text adds nothing in English either.
+  if (language === 'en') return chinese === '' ? '' : message;
   // A model says what the data lacks in the asker's language.
-  return chineseCause(message) ?? (code === 'cannot_answer' ? message : undefined);
+  return chinese ?? (code === 'cannot_answer' ? message : undefined);
 }

@@ -7,7 +7,7 @@ import type { Result } from '../src/results/result.js';
 import { type Coverage, type Shape, shapeOf } from '../src/results/shape.js';
 import type { Block, Field } from './card.js';
 import { countText, type Headline, measureHeadline, spokenText } from './result-headline.js';
-import { headerText, resultTable } from './result-table.js';
+import { answerTable, headerText } from './result-table.js';
 import { type ResultWords, resultWords } from './wording/result.js';
 
 export interface ResultOptions extends Coverage {
@@ -27,7 +27,7 @@ interface ResultBlocks {
 /** Longer text is no headline. */
 const maxHeadline = 60;
 
-/** The part of an answer card that shows a result: headline, chart and first rows. */
+/** The part of an answer card that shows a result: headline, chart and some rows. */
 export function resultBlocks(result: Result, options: ResultOptions): ResultBlocks {
   const words = resultWords[options.language];
   if (result.rows.length === 0)
@@ -43,7 +43,7 @@ export function resultBlocks(result: Result, options: ResultOptions): ResultBloc
 
   const spec = chartSpec(shape, chart, words);
   if (spec) blocks.push({ kind: 'chart', spec, alt: words.pair(words.charts[chart], summary) });
-  if (result.rows.length > 1 || options.chart === 'table') blocks.push(resultTable(result, shape.columns, words));
+  if (result.rows.length > 1 || options.chart === 'table') blocks.push(answerTable(result, shape, words));
   else blocks.push(...restOfRow(shape, words));
   blocks.push(...rankingNotes(result, words));
   return { blocks, summary: summary.replace(/\s+/g, ' '), chart };

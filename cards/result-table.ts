@@ -2,15 +2,18 @@ import type { Language } from '../src/language.js';
 import { type DescribedColumn, describeColumns } from '../src/results/describe.js';
 import { cellText, columnText } from '../src/results/labels.js';
 import type { Result } from '../src/results/result.js';
+import type { Shape } from '../src/results/shape.js';
 import type { TableBlock } from './card.js';
 import { countText } from './result-headline.js';
 import { type ResultWords, resultWords } from './wording/result.js';
+
+const cardRows = 10;
 
 export function resultTable(
   result: Result,
   columns: readonly DescribedColumn[],
   words: ResultWords,
-  maxRows: number = 10,
+  maxRows: number = cardRows,
 ): TableBlock {
   const rows = result.rows.slice(0, maxRows);
   const cut = result.truncated || rows.length < result.rows.length;
@@ -22,6 +25,19 @@ export function resultTable(
     })),
     rows: rows.map((row) => columns.map((column) => cellText(row[column.index], column, words))),
     ...(cut && { caption: words.firstRows(countText(rows.length), countText(result.rows.length), result.truncated) }),
+  };
+}
+
+/** Of a series that runs forward in time and does not fit, the latest rows are the ones that people look for. */
+export function answerTable(result: Result, { columns, time, rows: body }: Shape, words: ResultWords): TableBlock {
+  const { rows, truncated } = result;
+  const moments = time && rows.length === body.length ? rows.map((row) => row[time.index] ?? null) : [];
+  const forward =
+    moments.length > cardRows && moments.every((cell, at) => cell !== null && (moments[at - 1] ?? cell) <= cell);
+  if (truncated || !forward) return resultTable(result, columns, words);
+  return {
+    ...resultTable({ ...result, rows: rows.slice(-cardRows) }, columns, words),
+    caption: words.lastRows(countText(cardRows), countText(rows.length)),
   };
 }
 

@@ -40,6 +40,7 @@ export function uploadBlocks(imported: Imported, language: Language): { blocks: 
         ...notesBlock(notesOf(table, words)),
       ]),
     ...notesBlock([...(rest.length > 0 ? [words.moreTables(listed(rest))] : []), ...skipped]),
+    { kind: 'text', text: words.next },
   ];
   return { blocks, summary };
 }

@@ -2,6 +2,7 @@ import type { TopLevelSpec } from 'vega-lite';
 import type { Analysis } from '../../src/analysis/analysis.js';
 import type { Language } from '../../src/language.js';
 import type { Block, Card, ChartBlock } from '../card.js';
+import { insightBlocks } from '../insight-blocks.js';
 import { fitCard } from '../render/fit-card.js';
 import { type ReportWords, reportWords } from '../wording/report.js';
 import { type Cited, type NumberedStep, outlineOf } from './outline.js';
@@ -56,7 +57,7 @@ export async function documentOf(
   return {
     language,
     words,
-    title: analysis.question,
+    title: titleOf(analysis, language),
     findings: outline.findings.length > 0 ? outline.findings : outline.headlines,
     charts,
     recommendations: outline.recommendations,
@@ -86,4 +87,9 @@ function cardOf(blocks: readonly Block[], language: Language): Card {
     (card) => card,
     () => true,
   );
+}
+
+/** A lone built-in analysis is often asked for with a bare "why?", which names nothing. */
+function titleOf({ question, steps: [step, ...others] }: Analysis, language: Language): string {
+  return step?.insight && others.length === 0 ? insightBlocks(step.insight, language).title : question;
 }

@@ -21,7 +21,7 @@ export async function reportFile(
 ): Promise<{ name: string; bytes: Buffer }> {
   const document = await documentOf(analysis, language, notes, rasterize);
   return {
-    name: `${fileStem(analysis.question, document.words.report)}.${format}`,
+    name: `${fileStem(document.title, document.words.report)}.${format}`,
     bytes: Buffer.from(format === 'html' ? reportHtml(document) : reportMarkdown(document)),
   };
 }

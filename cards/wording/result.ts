@@ -15,6 +15,7 @@ export interface ResultWords extends ChartWords {
   rows(count: string, one: boolean): string;
   moreThan(count: string): string;
   firstRows(shown: string, count: string, truncated: boolean): string;
+  lastRows(shown: string, count: string): string;
   total(measure: string): string;
   shareOf(measure: string): string;
   week(start: string): string;
@@ -75,6 +76,7 @@ export const resultWords: Record<Language, ResultWords> = {
     rows: (count, one) => `${count} ${one ? 'row' : 'rows'}`,
     moreThan: (count) => `More than ${count} rows`,
     firstRows: (shown, count, truncated) => `First ${shown} of ${truncated ? 'more than ' : ''}${count} rows`,
+    lastRows: (shown, count) => `Latest ${shown} of ${count} rows`,
     total: (measure) => (/^total\b/i.test(measure) ? measure : `Total ${inSentence(measure)}`),
     shareOf: (measure) => `Share of ${inSentence(measure)}`,
     week: (start) => `Week of ${start}`,
@@ -128,6 +130,7 @@ export const resultWords: Record<Language, ResultWords> = {
     rows: (count) => `共 ${count} 行`,
     moreThan: (count) => `超过 ${count} 行`,
     firstRows: (shown, count, truncated) => `${truncated ? '超过' : '共'} ${count} 行，显示前 ${shown} 行`,
+    lastRows: (shown, count) => `共 ${count} 行，显示最近 ${shown} 行`,
     total: (measure) => (measure.startsWith('总') ? measure : `${measure}合计`),
     shareOf: (measure) => `${measure}占比`,
     week: (start) => `${start} 起的一周`,

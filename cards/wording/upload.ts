@@ -11,6 +11,7 @@ export interface UploadWords {
   /** Each takes the column's name and the text of `cell`. */
   readonly columns: Readonly<Record<ColumnNote, (column: string, cell: string) => string>>;
   readonly noHeader: string;
+  readonly next: string;
   readonly separator: string;
   size(rows: string, columns: string): string;
   readOne(table: string, size: string): string;
@@ -56,6 +57,7 @@ export const uploadWords: Record<Language, UploadWords> = {
         `In “${column}”, ${cell} is read with a comma for decimals and a point for thousands. If not, save it as XLSX.`,
     },
     noHeader: 'There is no header, so the columns are numbered.',
+    next: 'Questions here are now about this file. Say “start over” to go back to the database.',
     separator: ', ',
     size: (rows, columns) => `${counted(rows, 'row')}, ${counted(columns, 'column')}`,
     readOne: (table, size) => `I read “${table}”: ${size}.`,
@@ -94,6 +96,7 @@ export const uploadWords: Record<Language, UploadWords> = {
         `“${column}”列中，${cell}按逗号是小数点、点是千分位读取。如果不对，请另存为 XLSX。`,
     },
     noHeader: '没有找到表头，各列按顺序编号。',
+    next: '接下来可以直接问这个文件里的数据，说“重新开始”可回到数据库。',
     separator: '、',
     size: (rows, columns) => `${rows} 行，${columns} 列`,
     readOne: (table, size) => `已读取“${table}”：${size}。`,

@@ -13,6 +13,12 @@ test.each([
   ['zh-CN', 'bad_request', '"25点" is not a time of day.', '“25点”不是有效的时间。'],
   ['zh-CN', 'model_unreachable', 'The model server could not be reached.', '暂时连不上大模型。'],
   ['zh-CN', 'cannot_answer', '没有库存数据', '现有数据回答不了这个问题。\n没有库存数据'],
+  [
+    'en',
+    'forbidden',
+    'The question needs tables or columns that your access does not cover.',
+    'You do not have access to the data that this needs.',
+  ],
   ['en', 'bad_request', 'Say what should change.', 'Say what should change.'],
 ])('words a cause in %s: %s', (language, code, message, text) => {
   expect(card(language, code, message).blocks).toEqual([{ kind: 'text', text }]);

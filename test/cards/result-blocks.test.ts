@@ -124,7 +124,14 @@ describe('the rest of the blocks', () => {
   const many = resultOf([day, revenue], ...times(31, (i) => `2026-01-${`${i + 1}`.padStart(2, '0')}|${i}`));
 
   it('shows ten rows and says how many there are', () => {
-    expect(blocksOf(many).blocks.at(-1)).toMatchObject({ rows: { length: 10 }, caption: 'First 10 of 31 rows' });
+    expect(blocksOf(many).blocks.at(-1)).toMatchObject({
+      rows: { length: 10, 9: ['2026-01-31', '¥30.00'] },
+      caption: 'Latest 10 of 31 rows',
+    });
+    expect(blocksOf({ ...many, rows: many.rows.toReversed() }).blocks.at(-1)).toMatchObject({
+      rows: { length: 10, 0: ['2026-01-31', '¥30.00'] },
+      caption: 'First 10 of 31 rows',
+    });
     expect(blocksOf({ ...many, truncated: true }).blocks.at(-1)).toMatchObject({
       caption: 'First 10 of more than 31 rows',
     });

@@ -16,6 +16,7 @@ test('shows the columns, their types and what was left out', async () => {
         ],
       },
       { kind: 'notes', notes: ['已跳过表格上方的文字（第 1 行）。', '已跳过合计行，以免重复计算（第 5 行）。'] },
+      { kind: 'text', text: expect.stringContaining('重新开始') },
     ],
   });
 });
@@ -42,5 +43,5 @@ test('lists many tables in few blocks', async () => {
       ],
     },
   ]);
-  expect(blocks.at(-1)).toEqual({ kind: 'notes', notes: ['Also read: t8, t9'] });
+  expect(blocks.at(-2)).toEqual({ kind: 'notes', notes: ['Also read: t8, t9'] });
 });
