@@ -31,6 +31,7 @@ export const chineseCauses: Readonly<Record<string, string>> = {
   // Schedules, alerts and preferences
   'Ask a question first, or name it: "every Monday at 9, send revenue last week".':
     '请先问一个问题，或者直接说明要发什么，比如“每周一早上9点发送上周的销售额”。',
+  'An analysis cannot be scheduled, only a single question.': '分析不能定时推送，只有单个问题可以。',
   '"{}" is not a time of day.': '“$1”不是有效的时间。',
   'Pick a day from 1 to 28, or the last day, so that no month is skipped.':
     '请选 1 到 28 号，或者每月最后一天，这样每个月都不会漏掉。',
@@ -76,5 +77,5 @@ export const chineseCauses: Readonly<Record<string, string>> = {
     '$1 第 $2 行“$3”列的 $4 分不清是日在前还是月在前，请把年份写在最前面，如 2024-01-31。',
 };
 
-/** Empty when the problem's text says it all in Chinese; undefined when the cause has no Chinese wording. */
+/** Empty when the problem's text says it all; undefined when the cause has no Chinese wording. */
 export const chineseCause = catalogue(chineseCauses);

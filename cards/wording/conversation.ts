@@ -52,6 +52,11 @@ export const conversationWords: Record<Language, ConversationWords> = {
       welcome_unbound: () => 'Hello! Before I can answer data questions here, an admin must mention me and say “bind”.',
       remembered: (text) => `I will remember that, for your questions only: “${text}”. Say “forget that” to undo it.`,
       forgotten: (text) => (text ? `Forgotten: “${text}”.` : 'There was nothing to forget.'),
+      recalled: (text) =>
+        text
+          ? `I remember: “${text}”. Say “forget that” to drop the last, or “forget everything”.`
+          : 'You have not asked me to remember anything.',
+      nothing_running: () => 'Nothing of yours is running here now. To cancel a schedule or an alert, say “schedules”.',
       unscheduled: () => 'Cancelled. It will not run again.',
       what_was_wrong: () => 'Sorry about that. What was wrong?',
       reported: () => 'Thank you. It is in the review queue, and you will be told when it is mended.',
@@ -119,6 +124,9 @@ export const conversationWords: Record<Language, ConversationWords> = {
       welcome_unbound: () => '大家好！需要管理员先 @我 说“绑定”，我才能在这里回答数据问题。',
       remembered: (text) => `记住了，只对你的提问生效：“${text}”。说“忘掉这个”可以撤销。`,
       forgotten: (text) => (text ? `已经忘掉：“${text}”。` : '没有需要忘掉的内容。'),
+      recalled: (text) =>
+        text ? `我记得：“${text}”。说“忘掉这个”可以删掉最后一条，说“全部忘掉”可以清空。` : '你还没有让我记住什么。',
+      nothing_running: () => '你在这里没有正在处理的问题。要取消订阅或提醒，请说“我的订阅”。',
       unscheduled: () => '已取消，不会再运行。',
       what_was_wrong: () => '抱歉，是哪里不对？',
       reported: () => '谢谢，已经提交审核，修正后会通知你。',

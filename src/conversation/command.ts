@@ -10,7 +10,9 @@ const phrases = {
   console: /^(console|admin|sign ?in|log ?in|控制台|后台|管理后台)$/,
   // Asking to cancel one gets the list, which has a button for each.
   schedules:
-    /^((list |show )?(my )?(schedules|alerts|subscriptions)|(cancel|stop|delete|remove) (all )?(my |the |this |that )?(schedule|alert|subscription)s?|unsubscribe|(查看|取消|删除|停止|关闭)?(我的)?(订阅|定时任务|定时推送|提醒)|退订)$/,
+    /^((list |show )?(my )?(schedules|alerts|subscriptions)|(cancel|stop|delete|remove) (all )?(my |the |this |that )?((\w+ )?(schedule|alert|subscription)s?( \d+)?|(daily|weekly|monthly|\w+day) reports?)|unsubscribe( (me|all|\d+|from (this|that|all|everything)))?|(查看|取消|删除|停止|关闭)?(我的|全部|所有|这个)?(订阅|定时任务|定时推送|提醒)|(取消|删除|停止|关闭)((每[天日周月]|每?周[一二三四五六日]|第.[个条])的?)?(订阅|定时任务|定时推送|提醒) ?\d*|退订)$/,
+  preferences:
+    /^((list |show )?(my )?preferences|what do you remember( about me)?|(查看|我的)偏好|你记[住得]了?(什么|啥|哪些))$/,
   forget: /^(forget (that|it|this)|忘[掉了记]?(这个|它|这条|刚才的)?吧?)$/,
   forget_all: /^(forget (everything|all( of it)?|my preferences)|全部忘[掉记]|忘[掉记](所有|全部)(偏好)?)$/,
   whoami: /^(who ?am ?i|我是谁|我是誰)$/,

@@ -1,4 +1,5 @@
 import { noHistory, type Recollection, type ThreadHistory } from '../agent/history.js';
+import type { State } from '../agent/state.js';
 import type { Store } from '../store/store.js';
 import type { Upload } from '../workspace/uploads.js';
 import type { Turn } from './turn.js';
@@ -43,6 +44,13 @@ export async function lineageOf({ history, messages, turns }: Store, turn: Turn)
 
 export function lineageFrom(earlier: Turn | undefined, senderId: string): Lineage {
   return earlier?.event.senderId === senderId ? { own: earlier, others: [] } : { others: earlier ? [earlier] : [] };
+}
+
+/** The sender's last turn that ran something, or waits to. Chat and questions that failed since are passed over. */
+export async function lastAnswered({ turns }: Store, { own }: Lineage): Promise<(Turn & { state: State }) | undefined> {
+  const id = own?.memory?.recent.findLast(({ query, plan }) => query ?? plan)?.turnId;
+  const turn = !id ? undefined : id === own?.id ? own : await turns.get(id);
+  return turn?.state && turn.event.senderId === own?.event.senderId ? { ...turn, state: turn.state } : undefined;
 }
 
 /**

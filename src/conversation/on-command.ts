@@ -6,7 +6,7 @@ import { agentNameIn, agentOfChat } from './binding.js';
 import type { Command } from './command.js';
 import type { Posted } from './letter.js';
 import type { Lineage } from './memory.js';
-import { forget } from './on-preference.js';
+import { forget, recall } from './on-preference.js';
 import { listSchedules } from './on-schedule.js';
 import {
   auditOf,
@@ -30,9 +30,11 @@ export async function onCommand(visit: Visit, command: Command, text: string, li
   if (command === 'whoami') return whoami(visit);
   if (command === 'console') return signIn(visit);
   if (command === 'schedules') return listSchedules(visit);
+  if (command === 'preferences') return recall(visit, lineage);
   if (command === 'forget' || command === 'forget_all') return forget(visit, command === 'forget_all', lineage);
   // The inbox has stopped the sender's turns already, and each of them says so.
-  if (command === 'stop' && turn.event.kind === 'message') return silence;
+  if (command === 'stop' && turn.event.kind === 'message')
+    return lineage.own?.stopped ? silence : say(visit, { kind: 'notice', topic: 'nothing_running' }, audit);
   if (command === 'start_over' || command === 'stop') {
     return {
       ...say(visit, { kind: 'notice', topic: 'started_over' }, audit),

@@ -44,9 +44,24 @@ export async function forget(visit: Visit, all: boolean, lineage: Lineage): Prom
   const preferences = preferencesOf(visit.desk.store, agent, visit.turn.event.senderId);
   const known = await preferences.all();
   await preferences.replace(all ? [] : known.slice(0, -1));
-  const subject = (all ? known : known.slice(-1)).map(({ text }) => text).join('; ');
-  const notice = { kind: 'notice', topic: 'forgotten', subject } as const;
-  const ending = say(visit, notice, { action: 'forget', agent });
+  return tell(visit, 'forgotten', all ? known : known.slice(-1), { action: 'forget', agent });
+}
+
+export async function recall(visit: Visit, lineage: Lineage): Promise<Ending> {
+  const agent = await agentNameIn(visit, homeChatOf(visit, lineage));
+  const known = await preferencesOf(visit.desk.store, agent, visit.turn.event.senderId).all();
+  return tell(visit, 'recalled', known, { action: 'preferences', agent });
+}
+
+function tell(
+  visit: Visit,
+  topic: 'forgotten' | 'recalled',
+  preferences: readonly { text: string }[],
+  audit: { action: string; agent: string },
+): Ending {
+  const subject = preferences.map(({ text }) => text).join('; ');
+  const notice = { kind: 'notice', topic, subject } as const;
+  const ending = say(visit, notice, audit);
   // It may have been said in private.
   return visit.place.direct || !subject
     ? ending

@@ -10,12 +10,11 @@ import { queryNow, rowsPast } from '../schedules/watching.js';
 import { calendarAt } from '../time/calendar.js';
 import type { Ask } from './answer.js';
 import type { Desk } from './desk.js';
-import type { Lineage } from './memory.js';
-import { nobody } from './turn.js';
+import { nobody, type Turn } from './turn.js';
 import { type Ending, isAdmin, nameOf, say, type Visit } from './visit.js';
 
 /** How to start a turn whose message asks for a schedule or an alert; nothing if it asks for neither. */
-export function scheduleAskedIn(text: string, at: number, { own }: Lineage): Ask['start'] | undefined {
+export function scheduleAskedIn(text: string, at: number, last: Turn | undefined): Ask['start'] | undefined {
   const alert = readAlert(text);
   if (alert)
     return {
@@ -27,9 +26,10 @@ export function scheduleAskedIn(text: string, at: number, { own }: Lineage): Ask
   if (!found) return undefined;
   const errand = { kind: 'schedule', wish: { recurrence: found.recurrence } } as const;
   if (found.question) return { question: found.question, asOf: at, errand };
-  if (!own?.state?.query)
+  if (last?.state?.plan) throw new Problem('bad_request', 'An analysis cannot be scheduled, only a single question.');
+  if (!last?.state?.query)
     throw new Problem('bad_request', 'Ask a question first, or name it: "every Monday at 9, send revenue last week".');
-  return { ...sameQuery(own.state), reuse: own.id, errand };
+  return { ...sameQuery(last.state), reuse: last.id, errand };
 }
 
 /** Saves what was just answered, and approved if need be, to be run again. */

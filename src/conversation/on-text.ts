@@ -10,12 +10,14 @@ import { answerClarification, isOnlyPeriod, optionIn } from './clarification.js'
 import { commandIn, verdictIn } from './command.js';
 import { filesAskedAbout } from './files-asked-about.js';
 import { questionLimit } from './inbox.js';
-import { type Lineage, lineageFrom, lineageOf } from './memory.js';
+import { type Lineage, lastAnswered, lineageFrom, lineageOf } from './memory.js';
 import { onCommand } from './on-command.js';
 import { remember } from './on-preference.js';
 import { scheduleAskedIn } from './on-schedule.js';
+import { press } from './press.js';
 import { onVerdict } from './resume.js';
 import type { CallEvent } from './turn.js';
+import { buttonIn } from './typed-button.js';
 import { onUpload } from './upload.js';
 import { type Ending, refuse, silence, type Visit } from './visit.js';
 
@@ -44,7 +46,12 @@ export async function onMessage(arrived: Visit, event: MessageEvent): Promise<En
       const invited = !overheard || (!bystander && files.every((file) => event.files.includes(file)));
       return invited ? await onFiles(visit, files, ask) : silence;
     }
-    const start = bystander ? undefined : scheduleAskedIn(text, at, lineage);
+    const last = await lastAnswered(visit.desk.store, lineage);
+    const button = last && !lineage.own?.state?.outcome && buttonIn(text, last.state.plan !== undefined);
+    // With no mention, "that's wrong" may be said to a colleague.
+    if (button && !last.state.outcome && !(overheard && button.kind === 'rate'))
+      return await press(visit, last, button);
+    const start = bystander ? undefined : scheduleAskedIn(text, at, last);
     return await (start ? answer(visit, { ...ask, start, action: 'schedule' }) : onWords(visit, text, ask));
   } catch (error) {
     // Someone who asked the bot nothing is refused nothing.
