@@ -6,6 +6,8 @@ const count = '(?:\\d{1,2}|[一二两三四五六七八九十]{1,3})';
 const englishDays = ['mon', 'tue', 'wed', 'thu', 'fri', 'sat', 'sun'];
 const englishDay = '(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:days?)?\\b';
 const chineseDay = '(?:周|星期|礼拜)[一二三四五六日天]';
+/** With no "every", as in "send it daily at 9". After a metric's name, the same words may be about the data. */
+const timed = (words: string): string => `(?<=^|\\b(?:me|us|this|it|that) )(?:${words})(?= at (?:\\d|noon))`;
 
 /** Tried in order. Those that are `plain` also name a time grain, so they need some other sign of a schedule. */
 const recurrences: readonly {
@@ -15,12 +17,15 @@ const recurrences: readonly {
 }[] = [
   { pattern: /\b(?:every|each) hour\b|\bhourly\b|每个?小时/i, plain: true, read: () => ({ every: 'hour' }) },
   {
-    pattern: /\b(?:every|each) (?:week|work(?:ing)? ?)day\b|每个?工作日/i,
+    pattern: new RegExp(
+      `\\b(?:every|each) (?:week|work(?:ing)? ?)day\\b|${timed('(?:on )?weekdays')}|每个?工作日|^工作日(?=.{1,6}[点:].*(?:发[我给送到]|推送))`,
+      'i',
+    ),
     read: (_match, at) => ({ every: 'weekday', at }),
   },
   {
     pattern: new RegExp(
-      `\\b(?:every|each)(?: week on)? ${englishDay}(?:(?:,| and|, and) ${englishDay})*|每个?${chineseDay}(?:[、和及]?${chineseDay}|[、和][一二三四五六日])*`,
+      `\\b(?:every|each)(?: week on)? ${englishDay}(?:(?:,| and|, and) ${englishDay})*|${timed(`(?:weekly )?(?:on )?(?:${englishDay}(?<=days)|(?<=weekly on )${englishDay})`)}|每个?${chineseDay}(?:[、和及]?${chineseDay}|[、和][一二三四五六日])*`,
       'i',
     ),
     read: ([text], at) => ({ every: 'week', days: weekdaysIn(text), at }),
@@ -33,7 +38,7 @@ const recurrences: readonly {
     read: (match, at) => ({ every: 'month', day: monthDayOf(match.slice(1).find(Boolean) ?? ''), at }),
   },
   {
-    pattern: /\b(?:every|each) (?:day|(?=morning|evening))|每[天日]/i,
+    pattern: new RegExp(`\\b(?:every|each) (?:day|(?=morning|evening))|${timed('daily|everyday')}|每[天日]`, 'i'),
     plain: true,
     read: (_match, at) => ({ every: 'day', at }),
   },
