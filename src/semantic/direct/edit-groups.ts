@@ -16,7 +16,7 @@ export function groupsOf({ by = [], grain, grainAt = 0 }: MetricQuery): Groups {
 }
 
 /** The groupings after a request: a dimension replaces the dimensions and a grain the grain, unless it says "also". */
-export function editGroups(request: Request, base: MetricQuery, period: Period | undefined): Groups {
+export function editGroups(request: Request, base: MetricQuery, period: Period | undefined, today: string): Groups {
   const earlier = groupsOf(base);
   // "Annual revenue in 2025" is one number.
   const groups = request.groups.filter(
@@ -41,7 +41,7 @@ export function editGroups(request: Request, base: MetricQuery, period: Period |
   const series =
     says(request, 'trend') ||
     request.clauses.some((clause) => clause.kind === 'running' && /^running/.test(clause.key));
-  if (series && !grain) [grain, fields] = [trendGrain(period), ['time', ...fields]];
+  if (series && !grain) [grain, fields] = [trendGrain(period, today), ['time', ...fields]];
   insist(grain || !series, 'One day has no trend.');
 
   const split = request.filters.filter(({ listed, negated, joiner, dimension }) => {

@@ -34,7 +34,7 @@ export function edit(request: Request, base: MetricQuery, model: SemanticModel, 
   // Today's stock lends no period to "and revenue?".
   const wasLevel = model.metrics.some((metric) => metric.name === leadOf(base) && isBalance(metric));
   insist(!wasLevel || isBalance(lead) || timing.period || request.ever || !hasTime(model, lead), 'It names no period.');
-  let groups = editGroups(request, base, named.length > 1 ? undefined : timing.period);
+  let groups = editGroups(request, base, named.length > 1 ? undefined : timing.period, calendar.today);
   if (timing.grain && !groups.grain) groups = { fields: ['time', ...groups.fields], grain: timing.grain };
   const filters = editFilters(request, base, lead);
   const tested = filters.filter(({ field }) => model.metrics.some(({ name }) => name === field));

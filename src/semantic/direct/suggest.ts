@@ -1,6 +1,7 @@
 import pluralize from 'pluralize';
 import type { Values } from '../../catalog/values.js';
 import { type Language, labelIn, languageOf } from '../../language.js';
+import { nearest } from '../../nearest.js';
 import { findPeriods } from '../../time/find-periods.js';
 import type { MetricQuery } from '../metric-query.js';
 import type { Dimension, Metric, SemanticModel } from '../model.js';
@@ -32,8 +33,11 @@ const top = 5;
 /** Questions that the matcher does answer, as near to the one asked as can be, and otherwise varied. */
 export async function suggestQuestions(context: SuggestContext): Promise<string[]> {
   const { model, values, calendar, language, count } = context;
-  const question = context.question?.slice(0, longestQuestion) ?? '';
-  const tokens = knownIn(stepsOf(question, await lexiconOf(model, values), findPeriods(question, calendar).periods));
+  const lexicon = await lexiconOf(model, values);
+  const read = (text: string): Token[] => knownIn(stepsOf(text, lexicon, findPeriods(text, calendar).periods));
+  const asked = context.question?.slice(0, longestQuestion) ?? '';
+  const question = respelled(asked, read(asked), model);
+  const tokens = read(question);
   const found = new Map<string, string>();
   let tries = 0;
   for await (const parts of candidates(question, tokens, context)) {
@@ -73,6 +77,21 @@ export function followUps(query: MetricQuery, model: SemanticModel, language: La
   ];
   const sound = kinds.map((steps) => steps.filter((step) => !flawIn(step.query, model)));
   return [...sound.flatMap((steps) => steps.slice(0, 1)), ...(sound[0]?.slice(1) ?? [])].slice(0, 3);
+}
+
+/** "Ordrs by chanel" is most likely about orders by channel, which is sure enough for a suggestion. */
+function respelled(question: string, known: readonly Token[], { metrics, dimensions }: SemanticModel): string {
+  const names = [...metrics, ...dimensions].flatMap((each) => each.names);
+  const words = [...names.flatMap((name) => name.toLowerCase().split(' ')), 'month', 'quarter', 'yesterday'];
+  return question.replace(/[a-z]{5,}/gi, (word, at: number) => {
+    if (known.some(({ from, to }) => from <= at && at < to)) return word;
+    return (
+      nearest(
+        word,
+        words.filter((each) => each[0] === word[0]?.toLowerCase()),
+      ) ?? word
+    );
+  });
 }
 
 /** The longest known phrase at each place, skipping whatever is unknown. */

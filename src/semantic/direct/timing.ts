@@ -85,9 +85,11 @@ export function eitherYear(all: readonly Clause[], earlier: Period | undefined, 
 }
 
 /** The grain at which a period makes a readable line. One day makes none. */
-export function trendGrain(period: Period | undefined): Grain | undefined {
+export function trendGrain(period: Period | undefined, today?: string): Grain | undefined {
   const days = period ? daysIn(period) : Number.POSITIVE_INFINITY;
   if (days <= 1) return undefined;
+  // In January, this year by month is one point.
+  if (today && period?.start && period.start <= today && daysBetween(period.start, today) < 45) return 'day';
   return days <= 45 || (days <= 92 && !period?.start?.endsWith('-01')) ? 'day' : 'month';
 }
 

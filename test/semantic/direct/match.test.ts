@@ -33,6 +33,14 @@ describe('matching', () => {
   });
 
   it.each([
+    ['2026-01-20', 'day'],
+    ['2026-06-20', 'month'],
+  ])('draws this year’s trend on %s by %s', async (today, grain) => {
+    const calendar = { ...context.calendar, today };
+    expect(await matchDirect('revenue trend this year', { ...context, calendar })).toMatchObject({ query: { grain } });
+  });
+
+  it.each([
     ['revenue by region dec 2025', 'and november?', ['November 2025', 'November 2026']],
     ['2025年12月各地区销售额', '那11月呢', ['2025年11月', '2026年11月']],
   ])('asks which year a bare month is in, after %s', async (first, second, labels) => {
@@ -168,6 +176,7 @@ describe('suggestions', () => {
 
   it.each([
     ['why did revenue fall in the East last month?', 'en', 'Revenue for East last month'],
+    ['ordrs by chanel last mnoth', 'en', 'Orders by channel last month'],
     ['median revenue november', 'en', 'Revenue in November'],
     ['Last month, median revenue', 'en', 'Revenue last month'],
     ['上个月各渠道退款率的中位数', 'zh-CN', '上个月各渠道的退款率'],
