@@ -42,6 +42,7 @@ describe.skipIf(lacksBrowser())('the console in Chromium', () => {
       await page.goto(`${office.service().url}/console/${name}`);
       expect(await page.locator('h2').innerText(), name).toMatch(/\p{Script=Han}/u);
       expect(await page.locator('main').evaluate((main) => main.scrollWidth), name).toBeLessThanOrEqual(390);
+      expect(await page.locator('nav').evaluate((nav) => nav.scrollWidth), name).toBeLessThanOrEqual(390);
     }
     await page.getByRole('button', { name: '退出登录' }).click();
     expect(await page.locator('main').innerText()).toContain('登录链接');
