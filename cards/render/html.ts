@@ -22,7 +22,7 @@ function blockHtml(block: Block, chartUrl: (chart: ChartBlock) => string): strin
       return `<p class="headline"><span class="label">${text(label)}</span><strong>${text(value)}</strong>${moved}</p>`;
     }
     case 'text':
-      return `<p class="text">${text(block.text)}</p>`;
+      return `<p class="text">${withSignsKept(text(block.text))}</p>`;
     case 'fields':
       return fieldsHtml(block.fields);
     case 'steps':
@@ -47,6 +47,11 @@ function blockHtml(block: Block, chartUrl: (chart: ChartBlock) => string): strin
       return `<form class="input">${field}${buttonHtml(block.submit, 'submit')}</form>`;
     }
   }
+}
+
+/** A browser may end a line between the minus and the ¥, and a fall then reads as a rise. */
+function withSignsKept(html: string): string {
+  return html.replace(/[-+]\p{Sc}\d/gu, '<span class="signed">$&</span>');
 }
 
 function tableHtml({ columns, rows, caption }: TableBlock): string {

@@ -16,7 +16,7 @@ async function show(call: Call): Promise<View> {
   const clock = clockOf(call);
   const schedules = [...(await schedulesIn(desk.store).all()).values()].sort((a, b) => b.createdAt - a.createdAt);
   const rows = schedules.map((schedule) => [
-    [schedule.threshold && tag(words.alert, 'warn'), scheduleText(schedule, language)],
+    html`<span class="address">${[schedule.threshold && tag(words.alert, 'warn'), scheduleText(schedule, language)]}</span>`,
     schedule.owner.name,
     schedule.agent,
     html`${schedule.bot}<small>${schedule.place.chatId}</small>`,
