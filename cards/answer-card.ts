@@ -1,6 +1,7 @@
 import type { Answer, Outcome } from '../src/agent/outcome.js';
 import type { Reply } from '../src/conversation/reply.js';
 import { type Language, labelIn } from '../src/language.js';
+import { isEmpty } from '../src/results/checks/explain-empty.js';
 import { rowsPast } from '../src/schedules/watching.js';
 import type { Block, Field } from './card.js';
 import type { Face } from './reply-card.js';
@@ -16,7 +17,11 @@ import { boundsOf, datesOf, titleOf } from './work-fields.js';
 export function answerFace(answer: Answer, reply: Reply): Face {
   const { language, schedule } = reply;
   const words = answerWords[language];
-  const { blocks, summary } = resultBlocks(answer.result, { ...answer.coverage, chart: answer.chart, language });
+  // As a headline, this zero would be read as the company's.
+  const unseen = isEmpty(answer.result) && answer.notes.some(({ kind }) => kind === 'limited_rows');
+  const { blocks, summary } = unseen
+    ? { blocks: [{ kind: 'text', text: words.noneOfYours } as const], summary: words.noneOfYours }
+    : resultBlocks(answer.result, { ...answer.coverage, chart: answer.chart, language });
   const past = schedule?.threshold && !schedule.fired && rowsPast(answer.result, schedule.threshold).length > 0;
   const notes = [
     ...notesOf(answer, language),

@@ -1,6 +1,7 @@
 import { type FoundPeriods, findPeriods } from '../time/find-periods.js';
 import type { Period } from '../time/period.js';
 import type { Context } from './context.js';
+import { subjectOf } from './history.js';
 import type { State } from './state.js';
 
 /** The periods in a question, and in what people have added to it since. */
@@ -9,7 +10,7 @@ export function periodsIn(state: State, { calendar }: Pick<Context, 'calendar'>)
   const found = [state.question, ...added].map((text) => {
     const alone = findPeriods(text, calendar);
     const needsContext = alone.unresolved.length > 0 || alone.periods.some(({ relative }) => relative);
-    return needsContext ? findPeriods(text, calendar, state.history.recent.at(-1)?.period) : alone;
+    return needsContext ? findPeriods(text, calendar, subjectOf(state.history)?.period) : alone;
   });
   // A later period corrects an earlier one.
   return (

@@ -33,3 +33,8 @@ export interface ThreadHistory {
 }
 
 export const noHistory: ThreadHistory = { recent: [], earlier: [] };
+
+/** The turn that a follow-up builds on. A failure or a bit of talk in between does not change the subject. */
+export function subjectOf({ recent }: ThreadHistory): Recollection | undefined {
+  return recent.findLast(({ failed, said }) => !failed && !said);
+}

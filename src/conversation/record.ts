@@ -1,5 +1,5 @@
 import type { AuditRecord } from '../access/audit-record.js';
-import { noHistory, type Recollection } from '../agent/history.js';
+import { noHistory, type Recollection, subjectOf } from '../agent/history.js';
 import type { Outcome, Work } from '../agent/outcome.js';
 import type { Run } from '../agent/run.js';
 import type { State } from '../agent/state.js';
@@ -64,7 +64,7 @@ export function recollect(
     turn.event.kind === 'message' &&
     state.query?.kind === 'metric' &&
     state.clarifications.length === 0 &&
-    (!(state.followUp || state.reuse) || history.recent.at(-1)?.shared === true);
+    (!(state.followUp || state.reuse) || subjectOf(history)?.shared === true);
   const [work] = plan ? [] : worksIn(outcome);
   return {
     turnId: turn.id,

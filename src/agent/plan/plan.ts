@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { type BuiltIn, builtInSchema } from '../../analysis/built-in/request.js';
-import { metricQuerySchema } from '../../semantic/metric-query.js';
+import { type MetricQuery, metricQuerySchema } from '../../semantic/metric-query.js';
 
 const taskSchema = z.union([
   z.strictObject({ kind: z.literal('metric'), ...metricQuerySchema.shape }),
@@ -41,6 +41,13 @@ export function isSingle([first, second]: Plan): boolean {
 
 export function planOf(request: BuiltIn): Plan {
   return [{ id: 'a', title: '', do: request }];
+}
+
+/** The comparison behind a plan that only asks why a metric changed. */
+export function changeExplainedBy(plan: Plan = []): MetricQuery | undefined {
+  const task = isSingle(plan) ? plan[0]?.do : undefined;
+  if (task?.kind !== 'why') return undefined;
+  return { metrics: [task.metric], period: task.period, filters: task.filters, compare: task.against ?? 'previous' };
 }
 
 /** Steps with a known id replace the old ones; the rest are added. */

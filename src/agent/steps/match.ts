@@ -1,20 +1,23 @@
 import { matchBuiltIn } from '../../analysis/built-in/match.js';
+import { whyOf } from '../../analysis/built-in/request.js';
 import { definitionFor } from '../../knowledge/define.js';
 import { withPreferences } from '../../learning/preferences.js';
 import { Problem } from '../../problem.js';
 import { matchDirect } from '../../semantic/direct/match.js';
 import { phrases } from '../../semantic/direct/phrases.js';
 import type { Context, Move } from '../context.js';
-import { planOf } from '../plan/plan.js';
+import { subjectOf } from '../history.js';
+import { changeExplainedBy, planOf } from '../plan/plan.js';
 import { showAgain } from '../show-again.js';
 import type { State } from '../state.js';
 
 /** Understands the question in code, if every word of it is accounted for. */
 export async function match(state: State, context: Context): Promise<Move<'query' | 'plan' | 'unknown' | 'done'>> {
   const { reader, values, calendar, agent } = context;
-  const last = state.history.recent.at(-1);
-  const previous = last?.query?.kind === 'metric' ? last.query.query : undefined;
-  const known = { values, calendar, previous, afterOther: last && !previous && !last.failed && !last.said };
+  const last = subjectOf(state.history);
+  const explained = changeExplainedBy(last?.plan);
+  const previous = last?.query?.kind === 'metric' ? last.query.query : explained;
+  const known = { values, calendar, previous, afterOther: last && !previous };
   const found = await matchDirect(state.question, { ...known, model: reader.model });
   // Only a model can honour a preference that is more than the meaning of a word.
   const fussy = state.preferences.some(({ swap }) => !swap) && context.hasModel('sql') && !state.directOnly;
@@ -23,6 +26,10 @@ export async function match(state: State, context: Context): Promise<Move<'query
   switch (found.kind) {
     case 'query': {
       const { query, applied } = withPreferences(found.query, state.preferences);
+      // After "why?", "and South?" asks why again, and "by channel" asks for the change in each.
+      const again = explained && found.followUp && !query.by?.length && state.errand.kind === 'answer';
+      const why = again && whyOf(query, reader.model);
+      if (why) return { edge: 'plan', plan: planOf(why), applied };
       return { edge: 'query', query: { kind: 'metric', query }, applied, chart: found.chart, followUp: found.followUp };
     }
     case 'example':
