@@ -2,6 +2,7 @@ import type { Reader } from '../access/access.js';
 import type { Briefing, Recalled } from '../catalog/recalled.js';
 import type { Column, Table } from '../datasources/schema.js';
 import { labelIn, languages } from '../language.js';
+import { storageWords } from '../results/checks/stored-time.js';
 import { tableNamed } from '../semantic/lookup.js';
 import type { Metric, Named } from '../semantic/model.js';
 import { writeName, writeTable } from '../semantic/sql/names.js';
@@ -76,7 +77,10 @@ function tableText(table: Briefing['tables'][number], { joins }: Briefing, reade
     const isKey = [table.primaryKey, ...own.map(({ columns }) => columns)].flat().includes(column.name);
     const about = isKey ? [note?.description] : [...(note?.names ?? []), note?.description ?? usefulComment(column)];
     const dates = notes?.time?.table === table.name && notes.time.column === column.name;
-    const remark = [column.masked && 'masked', dates && 'dates its rows', ...about].filter(Boolean).join('; ');
+    const storage = dates && notes.time?.storage;
+    const remark = [column.masked && 'masked', dates && 'dates its rows', storage && storageWords[storage], ...about]
+      .filter(Boolean)
+      .join('; ');
     const type = column.nativeType
       .replace(/\(.*\)| without time zone| unsigned/g, '')
       .replace('character varying', 'text');

@@ -31,7 +31,7 @@ const rowsRecalled = 3;
 
 /** A model that is given today's date tends to filter on it, so it is given only where the words may depend on it. */
 const aboutNow =
-  /\b(today|ago|since|recent|upcoming|future|(over)?due|expir|how (old|long)|tenure|(day|week|month|year)s)|今|最近|未来|即将|[逾过到超]期|多久|[工司账库]龄|周岁|天|个月/i;
+  /\b(today|ago|since|upcoming|(over)?due|expir|how (old|long)|tenure)|今天|至今|即将|[逾过到超]期|多久|[工司账库]龄|周岁/i;
 
 /** The one prompt of a question: rules, then what is stable for this person, then what varies, then failed attempts. */
 export async function questionPrompt(state: State, context: Context): Promise<QuestionPrompt> {

@@ -106,6 +106,18 @@ describe('the prompt', () => {
     expect(prompt).toContain('Otherwise write the simplest SQLite query');
   });
 
+  it('says how a time is stored, and a reply that ignores it is sent back', async () => {
+    const moreSql = 'CREATE TABLE visits (seen INTEGER, year TEXT); INSERT INTO visits VALUES (20250310, 2025)';
+    const other = await openCaller({ moreSql, semantic: { tables: { visits: { time: 'seen' } } } });
+    onTestFinished(other.close);
+    const where = (test: string) => sql(`SELECT COUNT(*) FROM visits WHERE ${test}`);
+    other.model.replies(where('seen >= :start'), where('year >= :start'), where('seen BETWEEN 20250301 AND 20250331'));
+    expect((await other.ask('Footfall in March 2025?')).rows).toEqual([['1']]);
+    const { prompt } = other.model.calls[2];
+    expect(prompt).toContain('seen integer /* dates its rows; days written as 20240131 */');
+    expect(prompt).toContain('visits.year holds years');
+  });
+
   it('shows a key of several columns', async () => {
     const other = await openCaller({ moreSql: 'CREATE TABLE targets (team TEXT, yr INTEGER, PRIMARY KEY (team, yr))' });
     onTestFinished(other.close);

@@ -26,7 +26,7 @@ import { sharedPath } from '../support/needs.js';
 const [size = '20', seed = '1', ...named] = process.argv.slice(2);
 const sets = named.length > 0 ? named : ['spider', 'cspider', 'sparc', 'defog-postgres', 'defog-unanswerable'];
 /** The seeds and sizes of the samples whose failures were read. No other sample holds their questions. */
-const tunedOn = { tune: 14, 'held-out': 14, tune2: 14 };
+const tunedOn = { tune: 14, 'held-out': 14, tune2: 28, final: 30 };
 const textOf = ({ question, evidence }: Dialogue[number]) => [question, evidence].filter(Boolean).join('\n');
 const arms = {
   ours: (dialogue: Dialogue, runtime: Runtime) =>
@@ -123,10 +123,11 @@ console.log(
   '| Set | Prompt | Questions | Right | Wrong | Declined | Failed | Not judged | Calls | Tokens in | Tokens out |\n|---|---|---|---|---|---|---|---|---|---|---|',
 );
 for (const set of sets) {
-  const all = readDialogues(sharedPath('data/questions', `${set}.jsonl`));
-  const seen =
-    seed in tunedOn ? [] : Object.entries(tunedOn).flatMap(([name, n]) => sampleOf(all, n, `${name} ${set}`));
-  const fresh = all.filter((dialogue) => !seen.includes(dialogue));
+  let fresh = readDialogues(sharedPath('data/questions', `${set}.jsonl`));
+  for (const [name, count] of seed in tunedOn ? [] : Object.entries(tunedOn)) {
+    const seen = sampleOf(fresh, count, `${name} ${set}`);
+    fresh = fresh.filter((dialogue) => !seen.includes(dialogue));
+  }
   const sample = sampleOf(fresh, Number(size), `${seed} ${set}`);
   for (const arm of (process.env.ARMS ?? 'plain,ours').split(',') as (keyof typeof arms)[]) {
     const marks: Mark[] = [];

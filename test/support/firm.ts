@@ -71,6 +71,7 @@ export interface FirmOptions {
   readonly datasource?: object;
   readonly config?: object;
   readonly moreSql?: string;
+  readonly semantic?: object;
 }
 
 export type Firm = Awaited<ReturnType<typeof createFirm>>;
@@ -100,7 +101,7 @@ export async function createFirm(options: FirmOptions = {}) {
       ...changes.config,
     });
   }
-  write('model.yaml', firmModel);
+  write('model.yaml', options.semantic ?? firmModel);
   configure();
 
   async function remove() {

@@ -6,6 +6,7 @@ import { inflationIn } from './inflation.js';
 import { scopesOf } from './scopes.js';
 import { type PeriodContext, periodFaultsIn } from './sql-periods.js';
 import { unknownValuesIn, type ValueContext } from './sql-values.js';
+import { dateAgainstNumberIn } from './stored-time.js';
 import { strayJoinIn } from './stray-join.js';
 import { ungroupedIn } from './ungrouped.js';
 
@@ -20,7 +21,10 @@ export async function checkSql(sql: string, context: SqlContext): Promise<Findin
   const parsed = parseQuery(sql, dialect.grammar);
   const scopes = scopesOf(parsed.query, schema);
   for (const scope of scopes) {
-    const nonsense = strayJoinIn(scope, context.reader) ?? ungroupedIn(scope, model, dialect.grammar);
+    const nonsense =
+      strayJoinIn(scope, context.reader) ??
+      ungroupedIn(scope, model, dialect.grammar) ??
+      dateAgainstNumberIn(scope, model);
     if (nonsense) throw new Problem('sql_invalid', nonsense);
   }
   const findings = [

@@ -86,7 +86,7 @@ function isTime(
   return isTimeColumn(table, column, model) || literals.some((text) => /^\d{4}-\d\d-\d\d/.test(text ?? ''));
 }
 
-function literalOf(written: Expr): string | undefined {
+export function literalOf(written: Expr): string | undefined {
   const expr = unnested(written);
   const [only, ...more] =
     expr.Function && /^(date|datetime|timestamp)$/.test(functionName(expr.Function))

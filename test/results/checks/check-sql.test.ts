@@ -92,6 +92,11 @@ for (const engine of engines) {
       'days d JOIN bills b ON b.paid_on = d.dt',
     ])('allows a join that may be meant: %s', (joined) => expect(kinds(`SELECT 1 FROM ${joined}`)).resolves.toBe(''));
 
+    it('refuses a date as the bound of a number', async () => {
+      for (const test of ["age >= '2025-01-01'", "'2025-01-01' > age", "age BETWEEN '2025-01-01' AND '2025-12-31'"])
+        await expect(check(`SELECT id FROM customers WHERE ${test}`)).rejects.toThrow('customers.age holds numbers');
+    });
+
     it('refuses a plain column beside a total, unless it can have only one value', async () => {
       await expect(check('SELECT status, sum(total) FROM orders')).rejects.toThrow('status is neither aggregated');
       await expect(check('SELECT total / sum(total) FROM orders')).rejects.toThrow('total is neither aggregated');
