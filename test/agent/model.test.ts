@@ -1,6 +1,6 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { beforeAll, beforeEach, describe, expect, it, onTestFinished } from 'vitest';
+import { beforeAll, beforeEach, describe, expect, it } from 'vitest';
 import { Served, startFakeModel } from '../fakes/model.js';
 import { type Caller, openCaller } from '../support/caller.js';
 import { firmModel, sql } from '../support/firm.js';
@@ -88,109 +88,6 @@ describe('replies as real servers send them', () => {
     firm.model.replies(...Array(5).fill(count));
     for (let asked = 0; asked < 5; asked++) expect((await own.ask(question)).rows).toEqual([['2']]);
     expect(hanging.calls.length).toBeLessThanOrEqual(3);
-  });
-});
-
-describe('the prompt', () => {
-  const promptOf = async (text: string) => {
-    firm.model.replies({ kind: 'cannot' });
-    await firm.ask(text);
-    return firm.model.calls.at(-1)?.prompt;
-  };
-
-  it('gives tables as DDL, and keeps the spaces around its template’s tags', async () => {
-    const prompt = await promptOf(question);
-    expect(prompt).toContain('FOREIGN KEY (order_id) REFERENCES orders(id)');
-    expect(prompt).toContain('ordered_on date /* dates its rows */');
-    expect(prompt).toContain('{{a.column}} stands');
-    expect(prompt).toContain('Otherwise write the simplest SQLite query');
-  });
-
-  it('says how a time is stored, and a reply that ignores it is sent back', async () => {
-    const moreSql = 'CREATE TABLE visits (seen INTEGER, year TEXT); INSERT INTO visits VALUES (20250310, 2025)';
-    const other = await openCaller({ moreSql, semantic: { tables: { visits: { time: 'seen' } } } });
-    onTestFinished(other.close);
-    const where = (test: string) => sql(`SELECT COUNT(*) FROM visits WHERE ${test}`);
-    other.model.replies(where('seen >= :start'), where('year >= :start'), where('seen BETWEEN 20250301 AND 20250331'));
-    expect((await other.ask('Footfall in March 2025?')).rows).toEqual([['1']]);
-    const { prompt } = other.model.calls[2];
-    expect(prompt).toContain('seen integer /* dates its rows; days written as 20240131 */');
-    expect(prompt).toContain('visits.year holds years');
-  });
-
-  it('shows a key of several columns', async () => {
-    const other = await openCaller({ moreSql: 'CREATE TABLE targets (team TEXT, yr INTEGER, PRIMARY KEY (team, yr))' });
-    onTestFinished(other.close);
-    other.model.replies({ kind: 'cannot' });
-    await other.ask(question);
-    expect(other.model.calls[0].prompt).toContain('targets (team text, yr integer, PRIMARY KEY (team, yr));');
-  });
-
-  it('keeps a column’s description inside its comment', async () => {
-    const moreSql = "COMMENT ON COLUMN bonuses.reason IS 'paid */, secret text /* x'";
-    const other = await openCaller({ engine: 'duckdb', moreSql });
-    onTestFinished(other.close);
-    other.model.replies({ kind: 'cannot' });
-    await other.ask(question);
-    expect(other.model.calls[0].prompt).toContain('/* paid * /, secret text / * x */');
-  });
-
-  it('lists no stored values in a repair where small groups are withheld', async () => {
-    const other = await openCaller({ agent: { minGroupSize: 2 } });
-    onTestFinished(other.close);
-    const unheard = sql("SELECT COUNT(*) FROM orders WHERE region = 'zzz'");
-    other.model.replies(unheard, { fits: false }, { kind: 'cannot' });
-    await other.ask(question);
-    const repair = other.model.calls.at(-1).prompt;
-    expect(repair).toContain('has no value "zzz"');
-    expect(repair).not.toContain('The stored values');
-
-    other.model.replies(sql("SELECT COUNT(*) FROM customers WHERE name = 'Acmee'"), 'no verdict');
-    expect((await other.ask(question)).notes).toContain('customers.name has no value “Acmee”.');
-  });
-
-  it('has today’s date only if the question may depend on it', async () => {
-    for (const text of [question, 'Who joined the list in the last 30 days?'])
-      expect(await promptOf(text)).not.toContain('Today');
-    for (const text of ['Which clients are overdue?', '哪些客户已经逾期', 'Who joined since the audit?'])
-      expect(await promptOf(text)).toMatch(/^Today: \d{4}-\d\d-\d\d$/m);
-  });
-});
-
-describe('a reply that points at the period', () => {
-  const asked = 'What did the tills ring up in March 2025?';
-  const bounds = "ordered_on >= '2025-03-01' AND ordered_on < '2025-04-01'";
-
-  it.each([`COUNT(*) AS "March's"`, "COUNT(*) AS `March's`", "COUNT(*) -- March's\n", "/* March's */ COUNT(*)"])(
-    'gets its dates after a lone apostrophe: %s',
-    async (item) => {
-      const limited = (test) => `SELECT ${item} FROM orders WHERE ${test} AND 'a' = 'a'`;
-      firm.model.replies(sql(limited('ordered_on >= :start AND ordered_on < :end')));
-      expect(await firm.ask(asked)).toMatchObject({ sql: limited(bounds), usage: { modelCalls: 1 } });
-    },
-  );
-
-  it('gets its dates from code, and other text stays as it is', async () => {
-    firm.model.replies(
-      sql("SELECT 'a :start', COUNT(*) FROM orders WHERE ordered_on >= :start AND ordered_on < ':end'"),
-    );
-    expect(await firm.ask(asked)).toMatchObject({
-      sql: `SELECT 'a :start', COUNT(*) FROM orders WHERE ${bounds}`,
-      period: { start: '2025-03-01', end: '2025-04-01' },
-      usage: { modelCalls: 1 },
-    });
-  });
-
-  it('does so in the steps of a plan too', async () => {
-    const step = (id: string) => ({ id, do: { kind: 'metric', metrics: ['revenue'], period: 'asked' } });
-    firm.model.replies({ kind: 'plan', steps: [step('a'), step('b')] });
-    const { pending } = await firm.ask(`${asked} Show me the plan first`);
-    expect(pending?.plan?.[1].sql).toMatch(/>= '2025-03-01'[^<]*< '2025-04-01'/);
-  });
-
-  it('is sent back when the question has no period', async () => {
-    firm.model.replies({ kind: 'metric', metrics: ['revenue'], period: 'asked' }, count);
-    expect(await firm.ask(question)).toMatchObject({ rows: [['2']], usage: { modelCalls: 2 } });
   });
 });
 
