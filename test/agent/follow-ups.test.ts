@@ -22,6 +22,10 @@ it('keeps the subject across a question that failed', async () => {
   expect(reply).toMatchObject({ period: may, rows: [['3']] });
 });
 
+it('takes a lone metric for a new question if nothing of the last one fits it', async () => {
+  expect(await lastOf(['revenue by region', 'list price'])).toMatchObject({ route: 'direct', rows: [['40']] });
+});
+
 it('shows the change in each group after "why?"', async () => {
   const { rows, period } = await lastOf(['revenue last month', 'why?', 'by region']);
   expect(period).toEqual(may);

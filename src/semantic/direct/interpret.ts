@@ -6,6 +6,7 @@ import { hasTime } from '../reach.js';
 import { blankQuery, edit } from './edit.js';
 import { rivalFilters } from './edit-filters.js';
 import { type Request, requestOf, says } from './request.js';
+import { flawIn } from './sound.js';
 import { eitherYear } from './timing.js';
 import { allOf, type Token } from './token.js';
 import { insist, Unsure } from './unsure.js';
@@ -65,7 +66,13 @@ function candidatesOf(tokens: readonly Token[], setting: Setting): Candidate[] {
   if (lone && !request.tie && hasScope(previous) && !previous.metrics.includes(request.metrics[0]?.name ?? '')) {
     // "Profit?" is last month's too, but "how many customers do we have" may stand alone.
     insist(!/\b(we|our|there)\b|[我咱]们|有/i.test(question), 'It may be a follow-up or a new question.');
-    if (previous.period && !request.metrics.some((metric) => hasTime(model, metric))) return [candidate(blankQuery)];
+    // A metric that can take none of the last question's scope is a new question.
+    const { period, grain, filters, by } = previous;
+    const metrics = request.metrics.map(({ name }) => name);
+    const fits = [{ period }, { grain }, { filters }, { by }].some(
+      (part) => Object.values(part)[0] && !flawIn({ metrics, ...part }, model),
+    );
+    if (!fits || (period && !request.metrics.some((metric) => hasTime(model, metric)))) return [candidate(blankQuery)];
   } else if (!isFollowUp(request, previous)) return [candidate(blankQuery)];
 
   const years = eitherYear(request.clauses, previous.period, calendar);
