@@ -26,7 +26,11 @@ import { sharedPath } from '../support/needs.js';
 const [size = '20', seed = '1', ...named] = process.argv.slice(2);
 const sets = named.length > 0 ? named : ['spider', 'cspider', 'sparc', 'defog-postgres', 'defog-unanswerable'];
 /** The seeds and sizes of the samples whose failures were read. No other sample holds their questions. */
-const tunedOn = { tune: 14, 'held-out': 14, tune2: 28, final: 30 };
+const tunedOn = (set: string) => ({
+  tune: 14,
+  'held-out': 14,
+  ...(set === 'defog-unanswerable' ? { tune2: 14 } : { tune2: 28, final: 30 }),
+});
 const textOf = ({ question, evidence }: Dialogue[number]) => [question, evidence].filter(Boolean).join('\n');
 const arms = {
   ours: (dialogue: Dialogue, runtime: Runtime) =>
@@ -124,7 +128,7 @@ console.log(
 );
 for (const set of sets) {
   let fresh = readDialogues(sharedPath('data/questions', `${set}.jsonl`));
-  for (const [name, count] of seed in tunedOn ? [] : Object.entries(tunedOn)) {
+  for (const [name, count] of seed in tunedOn(set) ? [] : Object.entries(tunedOn(set))) {
     const seen = sampleOf(fresh, count, `${name} ${set}`);
     fresh = fresh.filter((dialogue) => !seen.includes(dialogue));
   }
