@@ -25,6 +25,10 @@ const { metafile } = await build({
   outdir: 'dist/bin',
   bundle: true,
   splitting: true,
+  // Less to parse at each start. Names stay, so that a stack trace can still be read.
+  minifyWhitespace: true,
+  minifySyntax: true,
+  lineLimit: 200,
   format: 'esm',
   platform: 'node',
   target: 'node20.19',

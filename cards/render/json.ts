@@ -66,7 +66,12 @@ const refusals: readonly ProblemCode[] = [
 
 export function renderJson(reply: Reply, ms: number): ReplyJson {
   const { content, language, pending, usage } = reply;
-  const card = cardOf(reply);
+  // Only the card's words are used, so no chart or button is worked out.
+  const card = cardOf({
+    ...reply,
+    actions: [],
+    content: content.kind === 'answer' ? { ...content, chart: 'table' } : content,
+  });
   const runs = content.kind === 'analysis' ? content.analysis.steps : [];
   const resultOf = ({ insight, tables }: StepRun): Result | undefined => insight?.result ?? tables[0]?.result;
   const result = content.kind === 'answer' ? content.result : runs.map(resultOf).findLast(Boolean);

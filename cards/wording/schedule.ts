@@ -29,6 +29,11 @@ const chinesePhrases: Record<string, string> = {
   'last year': '去年',
 };
 
+const weekdays: Record<Language, readonly string[]> = {
+  en: ['Monday', 'Tuesday', 'Wednesday', 'Thursday', 'Friday', 'Saturday', 'Sunday'],
+  'zh-CN': ['周一', '周二', '周三', '周四', '周五', '周六', '周日'],
+};
+
 export function recurrenceText(recurrence: Recurrence, language: Language): string {
   const say = (en: string, zh: string): string => (language === 'en' ? en : zh);
   if (recurrence.every === 'hour') return say('Every hour', '每小时');
@@ -39,12 +44,7 @@ export function recurrenceText(recurrence: Recurrence, language: Language): stri
     case 'weekday':
       return say(`Every weekday at ${time}`, `每个工作日 ${time}`);
     case 'week': {
-      // 1 January 2024 was a Monday.
-      const names = new Intl.DateTimeFormat(language, {
-        weekday: language === 'en' ? 'long' : 'short',
-        timeZone: 'UTC',
-      });
-      const days = recurrence.days.map((day) => names.format(Date.UTC(2024, 0, day)));
+      const days = recurrence.days.map((day) => weekdays[language].at(day - 1));
       return say(`Every ${days.join(', ')} at ${time}`, `每${days.join('、')} ${time}`);
     }
     case 'month':

@@ -66,6 +66,8 @@ export function startWorker(desk: Desk, { redis }: Shared): Worker {
   function wake(thread: string): void {
     // The platform's acknowledgement goes out first. If the store fails here, a sweep finds the turn.
     setImmediate(async () => {
+      // With a worker free and no other process to tell, the turn's place in the line does not matter.
+      if (begun && !redis && !local.full()) return void local.take(thread, desk.now());
       const [due] = begun ? await store.line.due(me(), 1, thread).catch(() => []) : [];
       if (due && queue && !due.local) queue.wake(thread, due.lineAt);
       else if (due) void local.take(thread, due.lineAt);
