@@ -3,6 +3,7 @@ import { ConfigError } from '../../src/config/diagnostic.js';
 import { languages } from '../../src/language.js';
 import { Problem } from '../../src/problem.js';
 import { NewerStore } from '../../src/store/migrate.js';
+import { LeaseLost } from '../../src/store/turns.js';
 import { version } from '../../src/version.js';
 import type { Listening } from '../service.js';
 import type { CheckOptions } from './check.js';
@@ -138,9 +139,12 @@ export async function runProgram(argv: readonly string[], parts: Parts): Promise
     return code;
   } catch (error) {
     if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
-    if (!(error instanceof ConfigError || error instanceof NewerStore || error instanceof Problem)) throw error;
+    // A lease is also what is lost when the store goes out of reach during a start.
+    const failed = error instanceof LeaseLost || (error instanceof Problem && error.code !== 'bad_request');
+    if (!(failed || error instanceof ConfigError || error instanceof NewerStore || error instanceof Problem))
+      throw error;
     process.stderr.write(`${error.message}\n`);
-    return error instanceof Problem && error.code !== 'bad_request' ? 1 : 2;
+    return failed ? 1 : 2;
   }
 }
 

@@ -20,7 +20,9 @@ export async function loadSharp(): Promise<typeof sharp> {
 /** Fontconfig prints errors when it cannot write its cache, as under a service account with no home. */
 function ensureFontCache(): void {
   try {
-    const usual = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'fontconfig');
+    // With no HOME, Node knows the account's home and fontconfig does not.
+    process.env.XDG_CACHE_HOME ||= join(homedir(), '.cache');
+    const usual = join(process.env.XDG_CACHE_HOME, 'fontconfig');
     mkdirSync(usual, { recursive: true });
     accessSync(usual, constants.W_OK);
   } catch {

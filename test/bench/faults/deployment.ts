@@ -70,7 +70,7 @@ export async function deploy({ workers = 0, paced = false, heapMb, moreSql, mode
     // As under any supervisor, a process that starts while the store is out of reach is started again.
     const successor = ended.then((): unknown => {
       if (child.killed) return undefined;
-      if (!/store cannot be opened/.test(other)) return crashes.push(`${role}: ${other}`);
+      if (!/store (cannot be opened|is out of reach)/.test(other)) return crashes.push(`${role}: ${other}`);
       processes[index] = launch(role, index);
       return processes[index].ready;
     });

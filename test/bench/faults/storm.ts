@@ -24,7 +24,7 @@ interface Conversation {
 const patienceMs = 300_000;
 const direct = [
   ['revenue by region', /South/],
-  ['list price', /list price/i],
+  ['list price by product', /list price/i],
 ] as const;
 
 /** Conversations on both platforms while things break. They are judged only by what the platforms show. */
