@@ -43,10 +43,11 @@ async function finish(desk: Desk, turn: StoredTurn, signal: AbortSignal): Promis
   }
 
   const progress = startProgress(desk, turn);
-  const ending =
-    turn.attempts > mostAttempts
-      ? apologise(desk, turn, ourFault())
-      : await takeTurn(desk, turn, { signal, progress }).finally(progress.end);
+  const hopeless = turn.attempts > mostAttempts;
+  if (hopeless) desk.log.error({ attempts: turn.attempts }, 'A turn was given up, since no worker lived to end it');
+  const ending = hopeless
+    ? apologise(desk, turn, ourFault())
+    : await takeTurn(desk, turn, { signal, progress }).finally(progress.end);
   if (signal.reason instanceof LeaseLost) throw signal.reason;
   await storeEnding(desk, turn, ending);
   const outgoing = ending.letters.map((letter, position) => ({ letter, position, tries: 0 }));
