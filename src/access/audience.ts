@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Problem } from '../problem.js';
+import { unlessRefused } from '../problem.js';
 import type { Agent } from '../workspace/agent.js';
 import type { Access, Authorship } from './access.js';
 import { anyone, type People, type Source } from './people.js';
@@ -70,12 +70,7 @@ export function couldGet(
   const [viewer, joined] = [agent.accessOf(identity), agent.accessOf(identity, asker)];
   // An analysis that ran no statement was written from the asker's view all the same.
   if (exposure === 'view' || exposure.length === 0) return viewer.fingerprint === joined.fingerprint;
-  try {
-    return exposure.every(
-      ({ sql, authorship }) => viewer.guard(sql, authorship).text === joined.guard(sql, authorship).text,
-    );
-  } catch (error) {
-    if (error instanceof Problem) return false;
-    throw error;
-  }
+  return exposure.every(({ sql, authorship }) =>
+    unlessRefused(() => viewer.guard(sql, authorship).text === joined.guard(sql, authorship).text),
+  );
 }

@@ -1,5 +1,5 @@
 import type { Policy } from '../guard/policy.js';
-import { Problem } from '../problem.js';
+import { unlessRefused } from '../problem.js';
 import type { Named, SemanticModel } from '../semantic/model.js';
 
 /** Drops the examples that the person could not run, and the examples and terms that name what they cannot see. */
@@ -7,12 +7,12 @@ export function withVisibleNotes(
   visible: SemanticModel,
   whole: SemanticModel,
   policy: Policy,
-  run: (sql: string) => unknown,
+  run: (sql: string) => object,
 ): SemanticModel {
   const namesUnseen = visible.terms.length > 0 ? unseenNameTest(visible, whole, policy) : undefined;
   return {
     ...visible,
-    examples: visible.examples.filter(({ sql }) => succeeds(() => run(sql))),
+    examples: visible.examples.filter(({ sql }) => unlessRefused(() => run(sql))),
     terms: visible.terms.filter(({ means }) => !namesUnseen?.(means)),
   };
 }
@@ -42,14 +42,4 @@ function unseenNameTest(visible: SemanticModel, whole: SemanticModel, policy: Po
     const words = new Set(lower.match(/\w+/g));
     return unseen.some((name) => (/^\w+$/.test(name) ? words.has(name) : lower.includes(name)));
   };
-}
-
-function succeeds(attempt: () => unknown): boolean {
-  try {
-    attempt();
-    return true;
-  } catch (error) {
-    if (error instanceof Problem) return false;
-    throw error;
-  }
 }
