@@ -69,7 +69,8 @@ export async function questionPrompt(state: State, context: Context): Promise<Qu
     state.problem?.code === 'metric_invalid' && state.attempts.length >= budget.repairs && reader.modelSql;
 
   const found = periodsIn(state, context);
-  const unread = found.periods.reduce((text, period) => text.replace(period.text, ''), words);
+  const period = onlyPeriod(found);
+  const unread = found.periods.reduce((text, each) => text.replace(each.text, ''), words);
   const told = [
     unread,
     instructions,
@@ -79,7 +80,7 @@ export async function questionPrompt(state: State, context: Context): Promise<Qu
 
   const messages = await context.prompt('answer', {
     ...found,
-    onlyPeriod: onlyPeriod(found),
+    onlyPeriod: period,
     dialect: reader.dialect.name,
     hasMetrics,
     maySql: reader.modelSql,
@@ -125,7 +126,7 @@ export async function questionPrompt(state: State, context: Context): Promise<Qu
     messages,
     schema: jsonSchemaFor(offered),
     recalled,
-    period: onlyPeriod(found),
+    period,
     cited: [...new Set(passages.map(({ source }) => source))],
     shown: [...sourcesIn(recalled, reader), ...cells, ...history.recent.flatMap(({ sources }) => sources ?? [])],
   };

@@ -13,7 +13,6 @@ interface Node {
   readonly values?: object[];
   readonly domain?: unknown;
   readonly text?: unknown;
-  readonly tickCount?: number;
   readonly labelExpr?: string;
 }
 
