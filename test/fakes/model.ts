@@ -4,6 +4,7 @@ import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { estimateTokens } from '../../src/llm/estimate-tokens.js';
+import { limitIn, type Vendor, type VendorName, vendors } from './model-vendors.js';
 
 export interface ModelCall {
   readonly body: { messages: { role: string; content: string }[]; stream?: boolean; [key: string]: unknown };
@@ -11,6 +12,9 @@ export interface ModelCall {
   readonly prompt: string;
   /** The caller hung up before the reply. */
   aborted: boolean;
+  /** Why the vendor's server refused it. A refused call takes no scripted reply. */
+  refused?: string;
+  thinkingTokens?: number;
 }
 
 /** How the server behaves, where a plain reply will not do. */
@@ -24,6 +28,10 @@ export class Served {
       finish?: string;
       reasoning?: string;
       hang?: boolean;
+      /** Called with the open stream before the reply is written to it. */
+      before?: (write: (text: string) => void) => Promise<unknown>;
+      /** The usage to report, in place of the true one. */
+      usage?: object;
       /** The body as it is sent, or the chunks of a stream. */
       raw?: object | object[];
       /** The reply, or each line of a stream after the first, waits for this. */
@@ -35,9 +43,27 @@ export class Served {
 export type Scripted = string | object | Served;
 export type FakeModel = Awaited<ReturnType<typeof startFakeModel>>;
 
-/** An OpenAI-compatible server on loopback. With `paced` it takes as long as a hosted model does, by real tokens. */
-export async function startFakeModel({ paced = false } = {}) {
-  const tokenizer = paced && (await import('js-tiktoken')).getEncoding('o200k_base');
+export interface FakeModelOptions {
+  /** Takes as long as a hosted model does, by real tokens. */
+  readonly paced?: boolean;
+  /** Acts as this vendor's server with a reasoning model. */
+  readonly vendor?: VendorName;
+  /** How long that model thinks, unless it is asked to think less. Thinking counts against the token limit. */
+  readonly thinkingTokens?: number;
+  /** That model takes no notice of being asked to think less. */
+  readonly alwaysThinks?: boolean;
+  /** Ollama's context length. */
+  readonly contextTokens?: number;
+}
+
+const apiKey = 'sk-fake-key';
+
+/** An OpenAI-compatible server on loopback. */
+export async function startFakeModel(options: FakeModelOptions = {}) {
+  const { paced = false, thinkingTokens = 6000, alwaysThinks = false, contextTokens = 4096 } = options;
+  const vendor: Vendor | undefined = options.vendor && vendors[options.vendor];
+  const path = vendor?.path ?? '/v1';
+  const tokenizer = (paced || vendor) && (await import('js-tiktoken')).getEncoding('o200k_base');
   const tokensIn = (text: string) => (tokenizer ? tokenizer.encode(text).length : estimateTokens(text));
   const calls: ModelCall[] = [];
   const script: Scripted[] = [];
@@ -55,13 +81,30 @@ export async function startFakeModel({ paced = false } = {}) {
         data: (body.input as string[]).map((text, index) => ({ index, embedding: state.embed(text) })),
       });
     }
-    const call = { body, prompt: body.messages.map(({ content }) => content).join('\n'), aborted: false };
+    const fail = (status: number, message: string, headers = {}) =>
+      send(response, status, vendor?.errorBody?.(message, status) ?? { error: { message } }, headers);
+    if (vendor && request.url !== `${path}/chat/completions`) return fail(404, 'Not found.');
+    const key = request.headers.authorization?.replace('Bearer ', '');
+    if (vendor?.wrongKey && key !== apiKey) return fail(vendor.wrongKey, `Incorrect API key provided: ${key}`);
+    const call: ModelCall = { body, prompt: body.messages.map(({ content }) => content).join('\n'), aborted: false };
     calls.push(call);
     response.on('close', () => Object.assign(call, { aborted: !response.writableEnded }));
-    const scripted = script.shift() ?? (await state.otherwise(call));
+    const began = performance.now();
+    const promptTokens = tokensIn(call.prompt);
+    call.refused = vendor?.refusals(body, promptTokens).find(Boolean) || undefined;
+    if (call.refused) return fail(400, call.refused);
+
+    const wanted = { none: 0, low: 300, full: thinkingTokens };
+    const thinks = vendor ? wanted[alwaysThinks ? 'full' : vendor.thinking(body)] : 0;
+    const outOfTokens = thinks >= (limitIn(body) ?? Infinity);
+    const thought = Math.min(thinks, limitIn(body) ?? Infinity);
+    call.thinkingTokens = thought;
+    const scripted = outOfTokens
+      ? new Served({ content: '', finish: 'length' })
+      : (script.shift() ?? (await state.otherwise(call)));
     const { how } = scripted instanceof Served ? scripted : new Served({ content: scripted });
     if (how.hang) return;
-    if (how.status) return send(response, how.status, { error: { message: how.error ?? 'Failed.' } }, how.headers);
+    if (how.status) return fail(how.status, how.error ?? 'Failed.', how.headers);
     if (Array.isArray(how.raw)) {
       response.writeHead(200, { 'content-type': 'text/event-stream' });
       return response.end(how.raw.map((data) => `data: ${JSON.stringify(data)}\n\n`).join(''));
@@ -70,35 +113,44 @@ export async function startFakeModel({ paced = false } = {}) {
 
     const content =
       typeof how.content === 'object' && how.content ? JSON.stringify(how.content) : (how.content ?? null);
-    const began = performance.now();
-    const usage = { prompt_tokens: tokensIn(call.prompt), completion_tokens: tokensIn(content ?? '') };
+    const usage = how.usage ?? {
+      prompt_tokens: vendor?.reads?.(promptTokens, contextTokens) ?? promptTokens,
+      completion_tokens: thought + tokensIn(content ?? ''),
+    };
+    const field = vendor ? vendor.reasoningField : 'reasoning_content';
+    const reasoning = how.reasoning ?? 'hmm '.repeat(thought);
+    const thinking = field && reasoning ? { [field]: reasoning } : undefined;
     const write = (text: string) => paced && sleep(20 * tokensIn(text));
     const finish_reason = how.finish ?? 'stop';
-    if (paced) await sleep(400 + 0.1 * usage.prompt_tokens - (performance.now() - began));
+    if (paced) await sleep(400 + 0.1 * promptTokens - (performance.now() - began));
     if (!body.stream) {
       await Promise.all([how.after, write(content ?? '')]);
       return send(response, 200, {
-        choices: [{ finish_reason, message: { role: 'assistant', content, reasoning_content: how.reasoning } }],
+        choices: [{ finish_reason, message: { role: 'assistant', content, ...thinking } }],
         usage,
       });
     }
     const chunk = (data: object) => response.write(`data: ${JSON.stringify(data)}\n\n`);
     response.writeHead(200, { 'content-type': 'text/event-stream' });
+    if (vendor?.opening) response.write(vendor.opening);
+    await how.before?.((text) => response.write(text));
+    if (thinking) chunk({ choices: [{ index: 0, delta: { content: null, ...thinking } }] });
     for (const line of (content ?? '').split(/(?<=\n)/)) {
       await write(line);
       chunk({ choices: [{ index: 0, delta: { content: line } }] });
       await how.after;
     }
-    chunk({ choices: [{ index: 0, delta: {}, finish_reason }] });
-    chunk({ choices: [], usage });
+    const usageIn = (place: Vendor['usageIn']) => (vendor?.usageIn === place ? { usage } : {});
+    chunk({ choices: [{ index: 0, delta: {}, finish_reason, ...usageIn('last choice') }], ...usageIn('last chunk') });
+    if (!vendor || (!vendor.usageIn && body.stream_options)) chunk({ choices: [], usage });
     response.end('data: [DONE]\n\n');
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
-  const baseUrl = `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`;
+  const baseUrl = `http://127.0.0.1:${(server.address() as AddressInfo).port}${path}`;
 
   return {
     baseUrl,
-    config: { baseUrl, apiKey: 'sk-fake-key', model: 'fake' },
+    config: { baseUrl, apiKey, model: 'fake' },
     calls,
     /** The replies to the next calls, in order. An object is sent as JSON. */
     replies: (...replies: Scripted[]) => void script.push(...replies),
