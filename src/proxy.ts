@@ -21,23 +21,34 @@ export function proxyFor(url: string | URL, env: NodeJS.ProcessEnv = process.env
   const value = env[name] ?? '';
   const proxy = URL.parse(value.includes('://') ? value : `http://${value}`);
   // The value is not quoted, since it may hold a password.
-  if (!proxy || !/^https?:$/.test(proxy.protocol)) throw new BadProxy(`${name} is not an http:// or https:// URL`);
+  if (!proxy || !/^https?:$/.test(proxy.protocol)) throw new ProxyError(`${name} is not an http:// or https:// URL`);
   return proxy;
 }
 
-export class BadProxy extends Error {
+/** Callers show a network error's `code` alone, since other messages can quote a request. */
+class ProxyError extends Error {
   readonly code = this.message;
 }
 
 /** For `fetch` and undici. Each call makes a new pool of connections, so keep the result. */
 export function proxyDispatcher(options: Pool.Options = {}): Dispatcher {
   const undici: typeof import('undici') = load('undici');
+  /** `fetch` reports undici's own error for a refused tunnel as a cancelled request, with no cause. */
+  class Tunnels extends undici.Pool {
+    override async connect(request: Dispatcher.ConnectOptions): Promise<Dispatcher.ConnectData> {
+      const reply = await super.connect(request);
+      if (reply.statusCode === 200) return reply;
+      reply.socket.on('error', () => {}).destroy();
+      throw new ProxyError(`the proxy answered HTTP ${reply.statusCode}`);
+    }
+  }
+  const clientFactory = (origin: URL, settings: object): Dispatcher => new Tunnels(origin, settings);
   return new undici.Agent({
     factory(origin) {
       const proxy = proxyFor(origin);
       if (!proxy) return new undici.Pool(origin, options);
       // Most proxies allow tunnels only to port 443, so plain HTTP is forwarded instead.
-      return new undici.ProxyAgent({ ...options, uri: proxy.href, proxyTunnel: false });
+      return new undici.ProxyAgent({ ...options, uri: proxy.href, clientFactory, proxyTunnel: false });
     },
   });
 }

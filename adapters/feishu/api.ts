@@ -8,6 +8,7 @@ import {
 } from '@larksuiteoapi/node-sdk';
 import { z } from 'zod';
 import type { FeishuBotConfig } from '../../src/config/bot.js';
+import { proxyAgent } from '../../src/proxy.js';
 import { createPacer, type Limit, type Pacer } from '../pacer.js';
 import { hasCode, PlatformError } from '../platform-error.js';
 import type { SurfaceOptions } from '../surface.js';
@@ -77,7 +78,9 @@ export function endpointLimits(endpoint: string): Limit[] {
 
 /** The SDK's own has no timeout, and resolves (uploads to null) when a reply's `code` says that the call failed. */
 function strictHttp(appSecret: string, timeoutMs: number): HttpInstance {
-  const http = defaultHttpInstance.create({ validateStatus: null });
+  const agent = proxyAgent();
+  // axios would otherwise read the proxy variables by rules of its own.
+  const http = defaultHttpInstance.create({ validateStatus: null, proxy: false, httpAgent: agent, httpsAgent: agent });
   http.interceptors.request.use((request) => {
     const transfer = request.responseType === 'stream' || request.url?.endsWith('/files');
     request.signal = AbortSignal.timeout(transfer ? 6 * timeoutMs : timeoutMs);

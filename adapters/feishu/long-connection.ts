@@ -1,5 +1,6 @@
 import { EventDispatcher, type HttpInstance, WSClient } from '@larksuiteoapi/node-sdk';
 import type { Log } from '../../src/log.js';
+import { proxyAgent } from '../../src/proxy.js';
 import type { Connect } from '../connection.js';
 import type { FeishuApi } from './api.js';
 import { feishuCallbacks, feishuEvents } from './setup.js';
@@ -29,6 +30,7 @@ export function longConnection(
       const client = new WSClient({
         ...settings,
         httpInstance: reporting(settings.httpInstance, reject),
+        agent: proxyAgent(),
         handshakeTimeoutMs: timeoutMs,
         wsConfig: { pingTimeout: timeoutMs / 1_000 },
         onReady: resolve,

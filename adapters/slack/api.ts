@@ -1,5 +1,7 @@
 import { type Logger, LogLevel, webApi } from '@slack/bolt';
+import { type Dispatcher, fetch, type RequestInit } from 'undici';
 import type { SlackBotConfig } from '../../src/config/bot.js';
+import { proxyDispatcher } from '../../src/proxy.js';
 import { createPacer, type Limit, type Pacer } from '../pacer.js';
 import { remembered } from '../remembered.js';
 import type { SurfaceOptions } from '../surface.js';
@@ -15,6 +17,7 @@ export interface SlackApi {
   readonly client: webApi.WebClient;
   /** What each of the SDK's clients is built from. */
   readonly settings: webApi.WebClientOptions;
+  readonly dispatcher: Dispatcher;
   readonly pacer: Pacer;
   readonly self: () => Promise<Self>;
   /** Runs a call within its method's limit. */
@@ -59,7 +62,9 @@ const logger: Logger = {
 };
 
 export function slackApi(config: SlackBotConfig, { paced, timeoutMs }: SurfaceOptions): SlackApi {
+  const dispatcher = proxyDispatcher();
   const settings: webApi.WebClientOptions = {
+    fetch: (url, request) => fetch(url, { ...(request as RequestInit), dispatcher }),
     slackApiUrl: config.apiUrl,
     logger,
     timeout: timeoutMs,
@@ -89,7 +94,7 @@ export function slackApi(config: SlackBotConfig, { paced, timeoutMs }: SurfaceOp
     return { userId: user_id, teamId: team_id, enterpriseId: enterprise_id || undefined };
   });
 
-  return { client, settings, pacer, self, call, pages };
+  return { client, settings, dispatcher, pacer, self, call, pages };
 }
 
 export function methodLimit(method: Method): Limit {

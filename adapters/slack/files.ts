@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { fetch, type RequestInit, type Response } from 'undici';
 import type { SharedFile } from '../../src/conversation/chat-event.js';
 import { type SendOptions, type Sent, Undeliverable } from '../../src/conversation/place.js';
 import { Problem } from '../../src/problem.js';
@@ -83,9 +84,9 @@ export async function download(api: SlackApi, shared: SharedFile, maxBytes: numb
   return readAtMost(reply.body as unknown as AsyncIterable<Uint8Array>, maxBytes);
 }
 
-async function transfer({ settings }: SlackApi, url: string, request: RequestInit): Promise<Response> {
+async function transfer({ settings, dispatcher }: SlackApi, url: string, request: RequestInit): Promise<Response> {
   const signal = AbortSignal.timeout(6 * (settings.timeout ?? 0));
-  const reply = await fetch(url, { ...request, signal }).catch(rethrow);
+  const reply = await fetch(url, { ...request, signal, dispatcher }).catch(rethrow);
   if (reply.ok) return reply;
   await reply.body?.cancel();
   throw new PlatformError('failed', `http_${reply.status}`, `Slack answered HTTP ${reply.status} to a file transfer`);

@@ -15,6 +15,8 @@ import {
 } from './world.js';
 
 export interface FakeOptions {
+  /** The address that it gives out, from the one that it listens on. */
+  readonly publicUrl?: (url: string) => string;
   /** Whether the platform's rate limits are enforced. They are by default. */
   readonly rateLimits?: boolean;
   /** Added to every API call, to stand for the network. */
@@ -106,12 +108,12 @@ export type ChatFake = Awaited<ReturnType<typeof startChatFake<object>>>;
 export async function startChatFake<Extras>(
   naming: Naming,
   create: (setting: Setting) => Platform<Extras>,
-  { rateLimits = true, latencyMs = 0, patienceMs = 60_000 }: FakeOptions,
+  { rateLimits = true, latencyMs = 0, patienceMs = 60_000, publicUrl }: FakeOptions,
 ) {
   const server = await listen();
   const world = createWorld(naming.chat);
   const faults = createFaults(rateLimits);
-  const platform = create({ url: server.url, world, faults });
+  const platform = create({ url: publicUrl?.(server.url) ?? server.url, world, faults });
   const delivery = createDelivery(platform.wire, server.sockets);
   server.serve(platform.api, faults, latencyMs);
   let closed = false;
