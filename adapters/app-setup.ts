@@ -1,5 +1,8 @@
 import type { BotConfig } from '../src/config/bot.js';
 
+/** Tries a bot's credentials or scopes, and opens no socket. Resolves to warnings, and rejects with what to fix. */
+export type BotTrial = () => Promise<readonly string[]>;
+
 /** How the app behind a bot is made on one platform. It loads no SDK. */
 export interface AppSetup {
   /** What `init --platform` calls it, and so the bot's name. */

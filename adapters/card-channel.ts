@@ -1,6 +1,7 @@
 import { notesOf } from '../cards/answer-card.js';
 import { fileOf } from '../cards/export-file.js';
 import { cardOf } from '../cards/reply-card.js';
+import { conversationWords } from '../cards/wording/conversation.js';
 import type { Channel } from '../src/conversation/channel.js';
 import type { Surface, SurfaceContext } from './surface.js';
 
@@ -15,6 +16,10 @@ export function cardChannel(
     defaultAgent,
     download: surface.download,
     filesIn: surface.filesIn,
+    acknowledge: surface.acknowledge,
+    progressIntervalMs: surface.progressIntervalMs,
+    notify: async (personId, language, place, options) =>
+      surface.mention?.(personId, conversationWords[language].replied, place, options),
     async send(reply, place, options) {
       const { content, language } = reply;
       if (content.kind === 'file') await surface.sendFile(await fileOf(content, language), place, options);

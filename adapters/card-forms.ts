@@ -2,9 +2,9 @@ import type { Card } from '../cards/card.js';
 import type { Images } from '../cards/render/fit-card.js';
 import { plainText } from '../cards/render/plain-text.js';
 import { Undeliverable } from '../src/conversation/place.js';
-import type { Log } from '../src/log.js';
 import type { ChartImages } from './chart-images.js';
 import { failedWith, type PlatformError } from './platform-error.js';
+import type { SurfaceContext } from './surface.js';
 
 interface Attempts<T> {
   asCard(card: Card, images: Images): Promise<T>;
@@ -13,13 +13,19 @@ interface Attempts<T> {
 }
 
 /** Offers a card in ever plainer forms until the platform takes one: whole, without charts, as text with its buttons, as text. */
-export async function offerCard<T>(card: Card, charts: ChartImages, log: Log, attempts: Attempts<T>): Promise<T> {
+export async function offerCard<T>(
+  card: Card,
+  charts: ChartImages,
+  { log, onRefusal }: Pick<SurfaceContext, 'log' | 'onRefusal'>,
+  attempts: Attempts<T>,
+): Promise<T> {
   for (const [form, images] of formsOf(card, await charts.of(card))) {
     try {
       return await attempts.asCard(form, images);
     } catch (err) {
       if (!failedWith(err, 'refused')) throw err;
       log.warn({ err }, 'A card was refused; trying a plainer form');
+      onRefusal?.(err);
       charts.forget(images);
     }
   }

@@ -16,7 +16,7 @@ const mostCharts = 10;
 
 export function chartImages(
   upload: (png: Buffer) => Promise<string>,
-  { rasterize, log }: SurfaceContext,
+  { rasterize, log, onRefusal }: SurfaceContext,
   timeoutMs: number,
 ): ChartImages {
   const uploaded = new LRUCache<string, string, { spec: TopLevelSpec }>({
@@ -31,6 +31,7 @@ export function chartImages(
       return [[spec, id]];
     } catch (err) {
       log.warn({ err }, 'A chart could not be drawn or uploaded; the card goes without it');
+      onRefusal?.(err);
       return [];
     }
   }

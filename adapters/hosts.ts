@@ -4,6 +4,7 @@ import type { Channel } from '../src/conversation/channel.js';
 import { Unshowable } from '../src/conversation/deliver.js';
 import { openInbox } from '../src/conversation/inbox.js';
 import { Undeliverable } from '../src/conversation/place.js';
+import { recordQuota } from '../src/conversation/quota-alert.js';
 import { digest } from '../src/digest.js';
 import type { Runtime } from '../src/runtime.js';
 import { cardChannel } from './card-channel.js';
@@ -56,6 +57,10 @@ export function createHosts(runtime: Runtime, rasterize: SurfaceContext['rasteri
       rasterize,
       log: log.child({ bot: name }),
       membersChanged: (chatId) => people.membersChanged(name, chatId),
+      quotaChanged: (exhausted) =>
+        void recordQuota(runtime, name, exhausted).catch((error: unknown) =>
+          log.warn({ err: error, bot: name }, 'The state of the quota was not passed on'),
+        ),
     });
     const router = fastify();
     if (surface.routes && !deaf) await router.register(surface.routes);

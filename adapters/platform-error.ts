@@ -11,14 +11,22 @@ type Failure =
 /** Stands in for the SDKs' errors, which carry whole requests: its message holds no secret and no content. */
 export class PlatformError extends Error {
   override readonly name = 'PlatformError';
+  readonly #platformMessage: string;
 
   constructor(
     readonly failure: Failure,
     /** The platform's own name or number for the error. */
     readonly code: string,
     message: string,
+    platformMessage: string = '',
   ) {
     super(message);
+    this.#platformMessage = platformMessage;
+  }
+
+  /** Why the platform refused a card, in its own words. They can quote the card, so they must not be logged. */
+  platformMessage(): string {
+    return this.#platformMessage;
   }
 }
 

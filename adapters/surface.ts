@@ -2,6 +2,7 @@ import type { FastifyPluginAsync } from 'fastify';
 import type { TopLevelSpec } from 'vega-lite';
 import type { Card } from '../cards/card.js';
 import type { Directory } from '../src/access/directory.js';
+import type { Channel } from '../src/conversation/channel.js';
 import type { Receive, SharedFile } from '../src/conversation/chat-event.js';
 import type { Place, SendOptions, Sent } from '../src/conversation/place.js';
 import type { Log } from '../src/log.js';
@@ -11,7 +12,7 @@ import type { Log } from '../src/log.js';
  * the platform will never take the message, and with anything else when a later try may work.
  * Sending and the directory need no `start`, so a worker can use them without taking events.
  */
-export interface Surface {
+export interface Surface extends Pick<Channel, 'acknowledge' | 'progressIntervalMs'> {
   readonly directory: Directory;
   /** Its HTTP routes, if it has any; registered before `start`. */
   readonly routes?: FastifyPluginAsync;
@@ -23,6 +24,8 @@ export interface Surface {
   send(card: Card, place: Place, options: SendOptions): Promise<Sent | undefined>;
   update(card: Card, message: Sent): Promise<void>;
   sendFile(file: OutgoingFile, place: Place, options: SendOptions): Promise<void>;
+  /** Posts a line of text that notifies a person. */
+  mention?(personId: string, text: string, place: Place, options: SendOptions): Promise<void>;
   /** Rejects as soon as the file proves larger than `maxBytes`. */
   download(file: SharedFile, maxBytes: number): Promise<Buffer>;
   /** The files that someone other than the bot sent in a message. Rejects unless that is known. */
@@ -42,6 +45,10 @@ export interface SurfaceContext {
   readonly rasterize: (spec: TopLevelSpec) => Promise<Buffer>;
   /** Someone joined or left the chat, or it changed who can read it. Only the process that got the event hears. */
   readonly membersChanged?: (chatId: string) => void;
+  /** The platform began, or ceased, to refuse calls for want of quota. */
+  readonly quotaChanged?: (exhausted: boolean) => void;
+  /** Hears each reason that a card goes in a plainer form than it was given in. */
+  readonly onRefusal?: (error: unknown) => void;
   readonly log: Log;
 }
 

@@ -19,15 +19,20 @@ export async function checkBot(
   locate: LoadedConfig['locate'],
   parts: Parts,
 ): Promise<CheckedBot> {
+  const warning = (text: string): Item => ({ level: 'warning', text: `Bot ${name}: ${text}` });
   const outcomes = (await parts.trialsOf(bot)).map((trial) =>
-    attempt(['bots', name], locate, () => trial().then(() => [], withRemedy)),
+    attempt(['bots', name], locate, () => trial().then((warnings) => warnings.map(warning), withRemedy)),
   );
-  const failures = (await Promise.all(outcomes)).flat();
-  if (failures.length > 0) return { name, items: failures };
+  const items = (await Promise.all(outcomes)).flat();
+  if (items.some(({ level }) => level === 'error')) return { name, items };
   const unused = (): Promise<never> => Promise.reject(new Error('A check takes no events and draws no charts.'));
   const { directory } = await parts.openSurface(bot, { name, receive: unused, rasterize: unused, log: parts.log });
   const app = parts.apps.find(({ preset }) => preset.platform === bot.platform);
-  return { name, items: [ok(`Bot ${name}: ${app?.title} accepts its credentials`)], directory };
+  return {
+    name,
+    items: [ok(`Bot ${name}: ${app?.title} accepts its credentials, and it has the scopes that it needs`), ...items],
+    directory,
+  };
 }
 
 function withRemedy(error: Error): never {

@@ -13,6 +13,8 @@ import { configFrom, type SourceOptions } from './source.js';
 
 export interface CheckOptions extends SourceOptions {
   readonly all?: boolean;
+  /** Who or which chat gets sample cards. */
+  readonly send?: string;
 }
 
 const marks: Record<Item['level'], string> = { ok: '✓', note: '·', warning: '!', error: '✗' };
@@ -53,6 +55,12 @@ export async function check(options: CheckOptions, parts: Parts): Promise<number
     const people = openPeople(workspace, parts.now, parts.log);
     const lists = checkWorkspace(loaded.locate, { ...parts, workspace, people, directories });
     for (const items of [...lists, ...bots.map(async (bot) => (await bot).items)]) show(await items);
+    if (options.send) {
+      const [{ bots: all, locale }, signedIn] = [workspace.config(), await directories];
+      const working = Object.entries(all).filter(([name]) => signedIn.get(name));
+      const { sendSamples } = await import('./check-send.js');
+      for await (const item of sendSamples(options.send, working, locale, parts)) show([item]);
+    }
   } finally {
     await workspace.close();
     await store.close();

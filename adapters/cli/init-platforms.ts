@@ -7,16 +7,16 @@ export interface Bot {
 }
 
 /** How to make each bot's app. */
-export function platformSteps(bots: readonly Bot[]): string {
-  return bots.map((bot) => `${linesFor(bot).join('\n')}\n\n`).join('');
+export function platformSteps(bots: readonly Bot[], command: (text: string) => string): string {
+  const text = bots.map((bot) => `\n\n${linesFor(bot).join('\n')}`).join('');
+  return text.replace(/`tabletalk (.+?)`/g, (_whole, words: string) => `\`${command(words)}\``);
 }
 
 function linesFor({ app, credentials }: Bot): string[] {
-  const variables = app.credentials.map(({ variable }) => variable).join(' and ');
   return [
-    app.title,
+    `To set up the ${app.title} bot:`,
     ...app.steps.map((step, at) => `  ${at + 1}. ${step}`),
-    ...(credentials ? [] : [`  The credentials go into .env as ${variables}; then uncomment the bot in the config.`]),
+    ...(credentials ? ['  The credentials that you gave are already in .env, and the bot is in the config.'] : []),
     ...Object.entries(app.lists).flatMap(([heading, text]) => ['', `${heading}:`, text]),
   ];
 }

@@ -4,6 +4,7 @@ import { mostTablesModelled } from '../../src/semantic/draft/draft-model.js';
 import { counted } from '../../src/workspace/check/item.js';
 import { canWriteWarning } from '../../src/workspace/check/services.js';
 import type { Database } from './init-database.js';
+import { type Bot, platformSteps } from './init-platforms.js';
 import { listed } from './output.js';
 
 interface Outcome {
@@ -13,13 +14,24 @@ interface Outcome {
   readonly failures: readonly string[];
   readonly written: readonly string[];
   readonly hasModel: boolean;
+  readonly bots: readonly Bot[];
   /** As given with `--config`. */
   readonly config?: string;
   /** It was started through npx, so the bare command may not be on the PATH. */
   readonly npx: boolean;
 }
 
-export function summaryOf({ database, tables, draft, failures, written, hasModel, config, npx }: Outcome): string {
+export function summaryOf({
+  database,
+  tables,
+  draft,
+  failures,
+  written,
+  hasModel,
+  bots,
+  config,
+  npx,
+}: Outcome): string {
   const names = (some: readonly Table[]): string[] => some.map(({ name }) => name);
   const open = new Set(tables);
   const closed = database.schema.tables.filter((table) => !open.has(table));
@@ -28,8 +40,8 @@ export function summaryOf({ database, tables, draft, failures, written, hasModel
   );
   const metrics = Object.values(draft.metrics).flatMap((metric) => metric.names?.[0] ?? []);
   const command = (text: string): string =>
-    `  ${npx ? 'npx ' : ''}tabletalk ${text}${config ? ` --config ${quoted(config)}` : ''}`;
-  return [
+    `${npx ? 'npx ' : ''}tabletalk ${text}${config ? ` --config ${quoted(config)}` : ''}`;
+  const summary = [
     `Wrote ${written.join(', ')}.`,
     `✓ Open to everyone in your organisation: ${listed(names(tables))}`,
     closed.length > 0 && `· Left closed: ${listed(names(closed))}`,
@@ -43,12 +55,11 @@ export function summaryOf({ database, tables, draft, failures, written, hasModel
     database.canWrite && `! Datasource ${database.name}: ${canWriteWarning}`,
     '',
     `Read ${written[1]} through, and then:`,
-    command('check'),
-    metrics[0] !== undefined && command(`ask ${quoted(metrics[0])}`),
-    command('serve'),
-  ]
-    .filter((line) => line !== false)
-    .join('\n');
+    `  ${command('check')}`,
+    metrics[0] !== undefined && `  ${command(`ask ${quoted(metrics[0])}`)}`,
+    bots.length === 0 && `  ${command('serve')}`,
+  ];
+  return summary.filter((line) => line !== false).join('\n') + platformSteps(bots, command);
 }
 
 function quoted(word: string): string {

@@ -13,7 +13,6 @@ import { calendarAt } from '../../src/time/calendar.js';
 import { configText } from './init-config.js';
 import { connect, type Database } from './init-database.js';
 import { type Guide, type InitOptions, silentGuide } from './init-guide.js';
-import { platformSteps } from './init-platforms.js';
 import { summaryOf } from './init-summary.js';
 import { print } from './output.js';
 import type { Parts } from './parts.js';
@@ -93,17 +92,17 @@ async function setUp(database: Database, { file, timezone, options, guide }: Set
     throw new Problem('bad_request', `The files could not be written: ${(error as Error).message}`);
   }
   print(
-    platformSteps(bots) +
-      summaryOf({
-        database,
-        tables,
-        draft,
-        failures,
-        written,
-        hasModel: Boolean(model),
-        config: options.config,
-        npx: process.env.npm_command === 'exec',
-      }),
+    summaryOf({
+      database,
+      tables,
+      draft,
+      failures,
+      written,
+      hasModel: Boolean(model),
+      bots,
+      config: options.config,
+      npx: process.env.npm_command === 'exec',
+    }),
   );
 }
 

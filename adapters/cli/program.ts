@@ -99,6 +99,7 @@ export async function runProgram(argv: readonly string[], parts: Parts): Promise
 
   command('check', 'try every database, model, bot and metric, and report every mistake')
     .option('--all', 'print long lists in full')
+    .option('--send <chat>', "post every kind of card, with sample data, to a chat's id or a person's email address")
     .action(async (options: CheckOptions) => {
       code = await (await import('./check.js')).check(options, parts);
     });

@@ -13,25 +13,34 @@ import { createPacer, type Limit, type Pacer } from '../pacer.js';
 import { hasCode, PlatformError } from '../platform-error.js';
 import type { SurfaceOptions } from '../surface.js';
 import { errorIn } from './errors.js';
+import { type Metered, watchQuota } from './quota.js';
 
 export interface FeishuApi {
   readonly client: Client;
   /** What each of the SDK's clients is built from. */
   readonly settings: { appId: string; appSecret: string; domain: string; httpInstance: HttpInstance; logger: Logger };
   readonly pacer: Pacer;
-  /** Runs a call within an endpoint's own limits. */
+  /** Runs a call that counts against the monthly quota, and again with a new token if the one held is rejected. */
+  readonly metered: Metered;
+  /** The same, within an endpoint's own rate limits. */
   call<T>(endpoint: string, call: () => Promise<T>): Promise<T>;
-  /** Runs a call, and again with a new token if the one held is rejected. */
-  authorized<T>(call: () => Promise<T>): Promise<T>;
+  /** For the contact directory, whose calls do not count against the quota. */
+  callUnmetered<T>(endpoint: string, call: () => Promise<T>): Promise<T>;
 }
 
+/** What Feishu answers about the bot of an app that has none, or has no released version. */
+export const notReleased = '11205';
 const rejectedToken = ['99991661', '99991663', '99991664'];
 
 const ignore = (): void => {};
 /** The SDK logs whole requests, the app secret among them. Every failure also reaches us as an error. */
 const logger: Logger = { error: ignore, warn: ignore, info: ignore, debug: ignore, trace: ignore };
 
-export function feishuApi(config: FeishuBotConfig, { paced, timeoutMs }: SurfaceOptions): FeishuApi {
+export function feishuApi(
+  config: FeishuBotConfig,
+  { paced, timeoutMs }: SurfaceOptions,
+  onQuotaChange: (exhausted: boolean) => void = ignore,
+): FeishuApi {
   const { appId, appSecret, apiUrl = 'https://open.feishu.cn' } = config;
   const domain = apiUrl.replace(/\/+$/, '');
   const settings = { appId, appSecret, domain, httpInstance: strictHttp(appSecret, timeoutMs), logger };
@@ -49,23 +58,29 @@ export function feishuApi(config: FeishuBotConfig, { paced, timeoutMs }: Surface
     }
   }
 
+  const withinQuota = watchQuota(onQuotaChange);
+  const metered: Metered = (call) => withinQuota(() => authorized(call));
   return {
     client: new Client({ ...settings, cache }),
     settings,
     pacer,
-    authorized,
-    call: (endpoint, call) => pacer.run(endpointLimits(endpoint), () => authorized(call)),
+    metered,
+    call: (endpoint, call) => pacer.run(endpointLimits(endpoint), () => metered(call)),
+    callUnmetered: (endpoint, call) => pacer.run(endpointLimits(endpoint), () => authorized(call)),
   };
 }
 
 export async function ownId({ client, call }: FeishuApi): Promise<string> {
-  const reply = await call('bot', () => client.request<unknown>({ method: 'GET', url: '/open-apis/bot/v3/info' }));
+  const reply = await call('bot', () =>
+    client.request<unknown>({ method: 'GET', url: '/open-apis/bot/v3/info' }),
+  ).catch((error: unknown) => (hasCode(error, notReleased) ? undefined : Promise.reject(error)));
   const info = z.object({ bot: z.object({ open_id: z.string().min(1) }) }).safeParse(reply).data;
   if (info) return info.bot.open_id;
+  const advice = 'Add the Bot feature, set up the events while `tabletalk serve` runs, and release a version';
   throw new PlatformError(
-    'credentials',
-    'no_bot',
-    'The Feishu app has no bot: add the Bot feature and release a version',
+    'failed',
+    notReleased,
+    `Feishu accepts the credentials, but the app has no released bot. ${advice}`,
   );
 }
 

@@ -27,7 +27,7 @@ interface Account {
 const openIds = { user_id_type: 'open_id', department_id_type: 'open_department_id' } as const;
 const rootDepartment = '0';
 
-export function feishuDirectory({ client, call }: FeishuApi, log: Log): Directory {
+export function feishuDirectory({ client, call: callMetered, callUnmetered: call }: FeishuApi, log: Log): Directory {
   const { user, department, group, groupMember } = client.contact.v3;
   const parents = new LRUCache<string, string[]>({ max: 10_000, ttl: 5 * 60_000, fetchMethod: parentsOf });
   const listed = new LRUCache<'addresses', Map<string | undefined, string | undefined>>({
@@ -84,12 +84,15 @@ export function feishuDirectory({ client, call }: FeishuApi, log: Log): Director
 
   async function chat(chat_id: string): Promise<ChatMembers> {
     const [{ data: info }, found] = await Promise.all([
-      call('chat', () => client.im.v1.chat.get({ path: { chat_id } })),
-      pages('members', (page_token) =>
-        client.im.v1.chatMembers.get({
-          path: { chat_id },
-          params: { member_id_type: 'open_id', page_size: 100, page_token },
-        }),
+      callMetered('chat', () => client.im.v1.chat.get({ path: { chat_id } })),
+      pages(
+        'members',
+        (page_token) =>
+          client.im.v1.chatMembers.get({
+            path: { chat_id },
+            params: { member_id_type: 'open_id', page_size: 100, page_token },
+          }),
+        callMetered,
       ),
     ]);
     if (info?.external === undefined || found.some((page) => page.trigger_security_conf_limit)) {
@@ -149,13 +152,7 @@ export function feishuDirectory({ client, call }: FeishuApi, log: Log): Director
   }
 
   async function inDepartment(top: string): Promise<Account[]> {
-    const below = await pages('children', (page_token) =>
-      department.children({
-        path: { department_id: top },
-        params: { ...openIds, fetch_child: true, page_size: 50, page_token },
-      }),
-    );
-    const ids = [top, ...below.flatMap((page) => page.items ?? []).flatMap((item) => item.open_department_id ?? [])];
+    const ids = [top, ...(await departmentsBelow(top))];
     const found = await Promise.all(
       ids.map((department_id) =>
         pages('staff', (page_token) =>
@@ -166,11 +163,32 @@ export function feishuDirectory({ client, call }: FeishuApi, log: Log): Director
     return found.flat().flatMap((page) => page.items ?? []);
   }
 
-  async function pages<T extends Page>(endpoint: string, get: (token?: string) => Promise<{ data?: T }>): Promise<T[]> {
+  /** Feishu refuses to list a large tree in one go (43010), so that is listed branch by branch. */
+  async function departmentsBelow(department_id: string, fetch_child: boolean = true): Promise<string[]> {
+    try {
+      const found = await pages('children', (page_token) =>
+        department.children({
+          path: { department_id },
+          params: { ...openIds, fetch_child, page_size: 50, page_token },
+        }),
+      );
+      return found.flatMap((page) => page.items ?? []).flatMap((item) => item.open_department_id ?? []);
+    } catch (error) {
+      if (!fetch_child || !hasCode(error, '43010')) throw error;
+      const children = await departmentsBelow(department_id, false);
+      return [...children, ...(await Promise.all(children.map((child) => departmentsBelow(child)))).flat()];
+    }
+  }
+
+  async function pages<T extends Page>(
+    endpoint: string,
+    get: (token?: string) => Promise<{ data?: T }>,
+    run: FeishuApi['call'] = call,
+  ): Promise<T[]> {
     const found: T[] = [];
     let token: string | undefined;
     do {
-      const { data } = await call(endpoint, () => get(token));
+      const { data } = await run(endpoint, () => get(token));
       if (!data || (data.has_more && !data.page_token)) throw new Error('Feishu gave an incomplete list');
       found.push(data);
       token = data.has_more ? data.page_token : undefined;

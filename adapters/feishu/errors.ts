@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { Undeliverable } from '../../src/conversation/place.js';
 import { PlatformError, RateLimited } from '../platform-error.js';
+import { QuotaExhausted } from './quota.js';
 
 interface Reply {
   readonly url: string;
@@ -45,6 +46,7 @@ export function errorIn({ url, status, headers, body, streamed }: Reply, appSecr
   const verdict = outcome.safeParse(body).data;
   const { code, msg } = verdict ?? { code: 0, msg: '' };
   const waitMs = 1_000 * (Number(headers['x-ogw-ratelimit-reset']) || 1);
+  if (code === 99991403) return new QuotaExhausted();
   if (code === 230020) return new RateLimited(waitMs, 'narrowest');
   if (code === 99991400 || (status === 429 && code === 0)) return new RateLimited(waitMs, 'widest');
   if (code === 0) {
@@ -59,8 +61,12 @@ export function errorIn({ url, status, headers, body, streamed }: Reply, appSecr
   const detail = [code, /ErrCode: \d+/.exec(msg)?.[0]].filter(Boolean).join(', ');
   // 230001 also stands for an internal error, which is no verdict on the message.
   if (refused.includes(code) && !/(^|ext=)internal error/i.test(msg))
-    return new PlatformError('refused', `${code}`, `Feishu refused the message (${detail})`);
+    return new PlatformError('refused', `${code}`, `Feishu refused the message (${detail})`, msg);
   if (filtered.includes(code)) return new PlatformError('filtered', `${code}`, `Feishu filtered the message (${code})`);
+  // The reply lists the scopes that would do, and then an address too long to keep whole.
+  const scopes = code === 99991672 && /\[[\w:., ]+\]/.exec(msg)?.[0];
+  if (scopes)
+    return new PlatformError('failed', `${code}`, `The Feishu app lacks one of the scopes ${scopes} (${code})`);
   const said = `${code}: ${msg.replaceAll(appSecret, '…').slice(0, 300)}`;
   if (/\/(tenant_access_token|ws)\//.test(url) && status < 500 && !signInTrouble.includes(code)) {
     const advice = 'Check appId and appSecret; a Lark app also needs apiUrl: https://open.larksuite.com';

@@ -3,27 +3,26 @@ import type { Log } from '../../src/log.js';
 import { proxyAgent } from '../../src/proxy.js';
 import type { Connect } from '../connection.js';
 import type { FeishuApi } from './api.js';
-import { feishuCallbacks, feishuEvents } from './setup.js';
 
 /** The SDK acknowledges an event once its handler resolves, and answers 500 if it rejects. */
 export function longConnection(
   { settings }: FeishuApi,
-  handle: (data: unknown) => Promise<void>,
+  handle: (payload: unknown) => Promise<object>,
   timeoutMs: number,
   log: Log,
 ): Connect {
-  async function handler(data: unknown): Promise<object> {
-    try {
-      await handle(data);
-      return {};
-    } catch (err) {
-      log.error({ err }, 'An event was not stored, so it was not acknowledged');
-      throw err;
+  /** The SDK's own dispatcher drops, unseen, each event that has no handler registered under its type. */
+  class Dispatcher extends EventDispatcher {
+    override async invoke(payload: unknown): Promise<object> {
+      try {
+        return await handle(payload);
+      } catch (err) {
+        log.error({ err }, 'An event was not stored, so it was not acknowledged');
+        throw err;
+      }
     }
   }
-  const eventDispatcher = new EventDispatcher({ logger: settings.logger }).register(
-    Object.fromEntries([...feishuEvents, ...feishuCallbacks].map((type) => [type, handler])),
-  );
+  const eventDispatcher = new Dispatcher({ logger: settings.logger });
   return (closed, lost) =>
     new Promise((resolve, reject) => {
       closed.throwIfAborted();

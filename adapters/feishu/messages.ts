@@ -26,7 +26,7 @@ const unquotable = ['230050', '230111'];
 
 const posted = z.object({ data: z.object({ message_id: z.string(), chat_id: z.string() }) });
 
-export function feishuMessages({ client, authorized }: FeishuApi): Messages {
+export function feishuMessages({ client, metered }: FeishuApi): Messages {
   const { message: api } = client.im.v1;
   const threadless = new LRUCache<string, true>({ max: 5_000 });
 
@@ -59,7 +59,7 @@ export function feishuMessages({ client, authorized }: FeishuApi): Messages {
 
   return {
     async post(content, place, key) {
-      const { data } = posted.parse(await authorized(() => post(content, place, key)));
+      const { data } = posted.parse(await metered(() => post(content, place, key)));
       return { chatId: data.chat_id, messageId: data.message_id };
     },
     postLimits: (place) => [
@@ -67,7 +67,7 @@ export function feishuMessages({ client, authorized }: FeishuApi): Messages {
       ...endpointLimits(repliedToIn(place) ? 'reply' : 'create'),
     ],
     async patch(content, { messageId }) {
-      await authorized(() => api.patch({ path: { message_id: messageId }, data: { content } }));
+      await metered(() => api.patch({ path: { message_id: messageId }, data: { content } }));
     },
     patchLimits: ({ messageId }) => [
       { key: `message:${messageId}`, calls: 5, perMs: 1_000 },

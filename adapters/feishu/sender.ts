@@ -2,9 +2,11 @@ import { hash } from 'node:crypto';
 import type { Card } from '../../cards/card.js';
 import { feishuCard, feishuText } from '../../cards/render/feishu.js';
 import type { Images } from '../../cards/render/fit-card.js';
+import { inert } from '../../cards/render/plain-text.js';
 import type { Place, SendOptions, Sent } from '../../src/conversation/place.js';
 import { dropIfRefused, offerCard, undeliverableIfRefused } from '../card-forms.js';
 import { chartImages } from '../chart-images.js';
+import { idIn } from '../references.js';
 import type { OutgoingFile, Surface, SurfaceContext } from '../surface.js';
 import type { FeishuApi } from './api.js';
 import { uploadFile, uploadImage } from './files.js';
@@ -16,7 +18,7 @@ export function feishuSender(
   api: FeishuApi,
   context: SurfaceContext,
   timeoutMs: number,
-): Pick<Surface, 'send' | 'update' | 'sendFile'> {
+): Pick<Surface, 'send' | 'update' | 'sendFile' | 'mention'> {
   const { pacer } = api;
   const messages = feishuMessages(api);
   const charts = chartImages((png) => uploadImage(api, png), context, timeoutMs);
@@ -33,8 +35,8 @@ export function feishuSender(
   }
 
   function sendSurely(card: Card, place: Place, key: string): Promise<Sent> {
-    return withinLeakFilter(card, (allowed) =>
-      offerCard(allowed, charts, context.log, {
+    return withinLeakFilter(card, context, (allowed) =>
+      offerCard(allowed, charts, context, {
         asCard: (form, images) => post(interactive(form, images), place, key),
         otherwise() {
           // Any text message can be forwarded.
@@ -51,8 +53,8 @@ export function feishuSender(
       const content = feishuCard(card, await charts.of(card));
       return pacer.runIfRoom(limits, () => messages.patch(content, message)).catch(dropIfRefused);
     }
-    await withinLeakFilter(card, (allowed) =>
-      offerCard(allowed, charts, context.log, {
+    await withinLeakFilter(card, context, (allowed) =>
+      offerCard(allowed, charts, context, {
         asCard: (form, images) => pacer.run(limits, () => messages.patch(feishuCard(form, images), message)),
         // A card cannot become text, nor text a card, so the content follows as a reply.
         async otherwise() {
@@ -69,7 +71,12 @@ export function feishuSender(
     await post({ msg_type: 'file', content }, place, key).catch(undeliverableIfRefused);
   }
 
-  return { send, update, sendFile };
+  async function mention(personId: string, text: string, place: Place, { key }: SendOptions): Promise<void> {
+    const content = JSON.stringify({ text: `<at user_id="${idIn(personId, 'feishu', 'user')}"></at> ${inert(text)}` });
+    await post({ msg_type: 'text', content }, place, key).catch(undeliverableIfRefused);
+  }
+
+  return { send, update, sendFile, mention };
 }
 
 function interactive(card: Card, images: Images): Content {

@@ -18,8 +18,12 @@ export const feishuScopes = [
   'contact:group:readonly',
 ] as const;
 
-/** Lets people ask about a file in a group, and follow up without a mention. Feishu counts it as sensitive. */
-export const feishuOptionalScopes = ['im:message.group_msg'] as const;
+/** Each with what it is for. Feishu counts the first as sensitive. */
+export const feishuOptionalScopes = {
+  'im:message.group_msg': 'questions about files in groups, or follow-ups without a mention',
+  'im:message.reactions:write_only': 'reactions on questions',
+  'im:chat.access_event.bot_p2p_chat:read': "welcomes when someone opens the bot's chat",
+} as const;
 
 export const feishuEvents = [
   'im.message.receive_v1',
@@ -28,16 +32,20 @@ export const feishuEvents = [
   'im.chat.member.user.deleted_v1',
   'im.chat.member.user.withdrawn_v1',
   'im.chat.updated_v1',
+  'im.chat.access_event.bot_p2p_chat_entered_v1',
 ] as const;
 
 export const feishuCallbacks = ['card.action.trigger'] as const;
 
 export const feishuSteps = [
   'Create a custom app at https://open.feishu.cn/app (Lark: https://open.larksuite.com/app) and add the Bot feature.',
-  'Under Permissions & Scopes, add the scopes, and set the range of contacts the app may read to all members.',
-  'Copy the App ID and App Secret from Credentials & Basic Info into the config, and start Tabletalk.',
+  'Under Permissions & Scopes, choose Batch import and paste the scopes. Set the range of contacts that the app may read to all members.',
+  'Put the App ID and App Secret from Credentials & Basic Info into .env as FEISHU_APP_ID and FEISHU_APP_SECRET, and uncomment the bot in the config.',
+  'Run `tabletalk serve` and leave it running: the next step can be saved only while it is connected.',
   'Under Events & Callbacks, choose the persistent connection for both events and callbacks, then add the events and the callback.',
-  'Release a version that is available to everyone who will ask, and add the bot to a group or message it.',
+  'Under Version Management & Release, release a version that is available to everyone who will ask.',
+  'Run `tabletalk check --send YOUR_EMAIL`, which tries the scopes and sends you sample cards.',
+  'Add the bot to a group and mention it with a question, or message it.',
 ] as const;
 
 export const feishuApp: AppSetup = {
@@ -50,8 +58,7 @@ export const feishuApp: AppSetup = {
   ],
   steps: feishuSteps,
   lists: {
-    Scopes: indented(feishuScopes),
-    'Recommended, for files in groups and for replies in threads': indented(feishuOptionalScopes),
+    Scopes: scopesJson([...feishuScopes, ...Object.keys(feishuOptionalScopes)], 2),
     Events: indented(feishuEvents),
     Callback: indented(feishuCallbacks),
   },
@@ -63,6 +70,11 @@ export const larkApp: AppSetup = {
   title: 'Lark',
   preset: { platform: 'feishu', apiUrl: 'https://open.larksuite.com' },
 };
+
+/** In the form that the developer console imports. */
+export function scopesJson(scopes: readonly string[], indent?: number): string {
+  return JSON.stringify({ scopes: { tenant: scopes, user: [] } }, undefined, indent);
+}
 
 function indented(items: readonly string[]): string {
   return items.map((item) => `  ${item}`).join('\n');

@@ -18,12 +18,11 @@ const challenge = z.object({
   token: z.string().optional(),
 });
 const envelope = z.object({
-  header: z.looseObject({ token: z.string().optional(), create_time: z.string().optional() }),
-  event: z.looseObject({}),
+  header: z.looseObject({ token: z.string().optional(), create_time: z.unknown().optional() }),
 });
 
 /** The SDK's own handler hashes re-serialised JSON, checks neither token nor age, and answers 200 to a forgery. */
-export function feishuWebhook(keys: Keys, handle: (data: unknown) => Promise<void>): HandleWebhook {
+export function feishuWebhook(keys: Keys, handle: (payload: unknown) => Promise<object>): HandleWebhook {
   const cipher = new AESCipher(keys.encryptKey);
   const rightToken = (token: string = ''): boolean => !keys.verificationToken || same(token, keys.verificationToken);
   return async (body, headers) => {
@@ -33,11 +32,11 @@ export function feishuWebhook(keys: Keys, handle: (data: unknown) => Promise<voi
     const check = challenge.safeParse(payload).data;
     if (check) return rightToken(check.token) ? { challenge: check.challenge } : undefined;
     if (!signed) return undefined;
-    const { header, event } = envelope.safeParse(payload).data ?? {};
-    if (!header) return {};
+    const header = envelope.safeParse(payload).data?.header;
+    // With no header it is no event, which the handler logs.
+    if (!header) return handle(undefined);
     if (!rightToken(header.token) || !isFresh(sentAt(headers, header.create_time), Date.now())) return undefined;
-    await handle({ ...header, ...event });
-    return {};
+    return handle(payload);
   };
 }
 
@@ -58,7 +57,7 @@ function open(body: Buffer, cipher: AESCipher, signed: boolean): unknown {
 }
 
 /** A card callback's header can hold a date in words instead of seconds. Those are never resent, so their own time serves. */
-function sentAt(headers: IncomingHttpHeaders, createTime: string | undefined): number {
+function sentAt(headers: IncomingHttpHeaders, createTime: unknown): number {
   return 1_000 * Number(headers['x-lark-request-timestamp']) || (eventTime.safeParse(createTime).data ?? 0);
 }
 

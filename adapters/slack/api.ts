@@ -33,6 +33,7 @@ export interface SlackApi {
 type Method = keyof typeof callsPerMinute;
 
 const callsPerMinute = {
+  'agents.sessions.setStatus': 100,
   'auth.test': 100,
   'chat.update': 50,
   'conversations.history': 50,

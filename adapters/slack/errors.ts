@@ -30,8 +30,9 @@ export function rethrow(error: unknown, token: 'botToken' | 'appToken' = 'botTok
   if (credentials.test(code)) throw new PlatformError('credentials', code, `Slack rejected ${token} (${code})`);
   if (undeliverable.test(code)) throw new Undeliverable(`Slack will not deliver this (${code})`);
   if (refused.test(code)) {
-    const overImage = data.response_metadata?.messages?.some((message) => message.includes('slack_file'));
-    throw new PlatformError('refused', overImage ? imageNotReady : code, `Slack refused the message (${code})`);
+    const said = data.response_metadata?.messages?.join(' ') ?? '';
+    const cause = said.includes('slack_file') ? imageNotReady : code;
+    throw new PlatformError('refused', cause, `Slack refused the message (${code})`, said);
   }
   const needed = 'needed' in data ? `: ${token} needs the scope ${data.needed}` : '';
   throw new PlatformError('failed', code, `Slack answered ${code}${needed}`);

@@ -2,21 +2,23 @@ import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
 import type { Card } from '../../cards/card.js';
 import { type SlackMessage, slackMessage, slackText } from '../../cards/render/slack.js';
+import { escapeSlack } from '../../cards/render/slack-text.js';
 import { budget } from '../../src/agent/budget.js';
 import type { Place, SendOptions, Sent } from '../../src/conversation/place.js';
 import { dropIfRefused, offerCard, undeliverableIfRefused } from '../card-forms.js';
 import { chartImages } from '../chart-images.js';
 import type { Limit } from '../pacer.js';
 import { hasCode } from '../platform-error.js';
+import { idIn } from '../references.js';
 import type { OutgoingFile, Surface, SurfaceContext } from '../surface.js';
 import { methodLimit, type SlackApi } from './api.js';
 import { imageNotReady, rethrow } from './errors.js';
 import { awaitProcessing, download, upload } from './files.js';
 import { oncePerKey, requireHeld } from './once-per-key.js';
-import { slackTargets, type Target } from './target.js';
+import { slackTargets, type Target, targetOf } from './target.js';
 
 const literal = { parse: 'none', link_names: false } as const;
-const unadorned = { ...literal, mrkdwn: false, unfurl_links: false, unfurl_media: false } as const;
+const unadorned = { ...literal, unfurl_links: false, unfurl_media: false } as const;
 const posted = z.object({ channel: z.string(), ts: z.string() });
 const keyed = z.object({ event_payload: z.object({ key: z.string() }) });
 const updateLimits = [methodLimit('chat.update')];
@@ -25,7 +27,7 @@ export function slackSender(
   api: SlackApi,
   context: SurfaceContext,
   timeoutMs: number,
-): Pick<Surface, 'send' | 'update' | 'sendFile'> {
+): Pick<Surface, 'send' | 'update' | 'sendFile' | 'mention'> {
   const { client, pacer } = api;
   const targets = slackTargets(api);
   const charts = chartImages((bytes) => upload(api, { name: 'chart.png', bytes }), context, timeoutMs);
@@ -35,16 +37,34 @@ export function slackSender(
   const owed = new LRUCache<string, () => void>({ max: 1_000, dispose: (release) => release() });
 
   function send(card: Card, place: Place, options: SendOptions): Promise<Sent | undefined> {
-    const { key } = options;
+    return postOnce(place, options, (target, limits) =>
+      card.tone === 'progress'
+        ? sendProgress(card, (form) => pacer.runIfRoom(limits, () => post(form, target, options)))
+        : offer(card, (form) => pacer.run(limits, () => post(form, target, options))),
+    );
+  }
+
+  async function mention(personId: string, text: string, place: Place, options: SendOptions): Promise<void> {
+    const message = { text: `<@${idIn(personId, 'slack', 'user')}> ${escapeSlack(text)}`, blocks: [], mrkdwn: true };
+    await postOnce(place, options, (target, limits) =>
+      pacer.run(limits, () => post(message, target, options)).catch(undeliverableIfRefused),
+    );
+  }
+
+  function postOnce(
+    place: Place,
+    options: SendOptions,
+    deliver: (target: Target, limits: Limit[]) => Promise<Sent | undefined>,
+  ): Promise<Sent | undefined> {
     return oneMessage(options, async (uncertain) => {
       const earlier =
         uncertain &&
-        (await targets.find(place, ({ metadata }) => keyed.safeParse(metadata).data?.event_payload.key === key));
-      if (earlier) return earlier;
-      const target = targets.quick(place);
-      const limits = postLimits(target);
-      if (card.tone !== 'progress') return offer(card, (form) => pacer.run(limits, () => post(form, target, options)));
-      return sendProgress(card, (form) => pacer.runIfRoom(limits, () => post(form, target, options)));
+        (await targets.find(
+          place,
+          ({ metadata }) => keyed.safeParse(metadata).data?.event_payload.key === options.key,
+        ));
+      const target = targetOf(place);
+      return earlier || deliver(target, postLimits(target));
     });
   }
 
@@ -94,7 +114,7 @@ export function slackSender(
   }
 
   function offer<T>(card: Card, deliver: (form: SlackMessage) => Promise<T>): Promise<T> {
-    return offerCard(card, charts, context.log, {
+    return offerCard(card, charts, context, {
       async asCard(form, images) {
         const message = slackMessage(form, images);
         try {
@@ -109,11 +129,17 @@ export function slackSender(
     });
   }
 
-  async function post({ text, blocks }: SlackMessage, target: Target, { key, held }: SendOptions): Promise<Sent> {
+  async function post(
+    { text, blocks, mrkdwn = false }: SlackMessage & { readonly mrkdwn?: boolean },
+    target: Target,
+    { key, held }: SendOptions,
+  ): Promise<Sent> {
     requireHeld(held);
     const metadata = { event_type: 'tabletalk_message', event_payload: { key } };
     const content = blocks.length > 0 ? { text, blocks } : { text };
-    const reply = await client.chat.postMessage({ ...target, ...content, ...unadorned, metadata }).catch(rethrow);
+    const reply = await client.chat
+      .postMessage({ ...target, ...content, ...unadorned, mrkdwn, metadata })
+      .catch(rethrow);
     const { channel, ts } = posted.parse(reply);
     return { chatId: channel, messageId: ts };
   }
@@ -122,7 +148,7 @@ export function slackSender(
     await client.chat.update({ channel: chatId, ts: messageId, ...form, ...literal }).catch(rethrow);
   }
 
-  return { send, update, sendFile };
+  return { send, update, sendFile, mention };
 }
 
 /** About one message a second in each channel, with short bursts allowed. */

@@ -49,9 +49,11 @@ export function slackManifest(): object {
 
 export const slackSteps = [
   'At https://api.slack.com/apps choose Create New App, then From a manifest, and paste the manifest.',
-  'Install the app to the workspace, and copy the Bot User OAuth Token (xoxb-…) into botToken.',
-  'Under Basic Information, generate an app-level token with the scope connections:write, and copy it (xapp-…) into appToken.',
-  'Start Tabletalk, and invite the bot to a channel or message it.',
+  'Install the app to the workspace, and put the Bot User OAuth Token (xoxb-…) into .env as SLACK_BOT_TOKEN.',
+  'Under Basic Information, generate an app-level token with the scope connections:write. Put it (xapp-…) into .env as SLACK_APP_TOKEN, and uncomment the bot in the config.',
+  'Run `tabletalk serve` and leave it running.',
+  'Run `tabletalk check --send YOUR_EMAIL`, which tries the scopes and sends you sample cards.',
+  'Invite the bot to a channel and mention it with a question, or message it.',
 ] as const;
 
 export const slackApp: AppSetup = {

@@ -1,14 +1,16 @@
 import type { SlackBotConfig } from '../../src/config/bot.js';
 import { type Connect, keepConnected } from '../connection.js';
 import { inEditOrder } from '../edit-order.js';
+import { dispatchEvent } from '../platform-event.js';
 import { defaultSurfaceOptions, type Surface, type SurfaceContext, type SurfaceOptions } from '../surface.js';
 import { webhookRoutes } from '../webhook.js';
 import { slackApi } from './api.js';
 import { slackDirectory } from './directory.js';
-import { changedChat, toChatEvent } from './events.js';
+import { readEvent } from './events.js';
 import { download, filesIn } from './files.js';
 import { slackSender } from './sender.js';
 import { socketMode } from './socket-mode.js';
+import { slackThreadStatus } from './thread-status.js';
 import { slackWebhook } from './webhook.js';
 
 export function slackSurface(
@@ -22,10 +24,7 @@ export function slackSurface(
   const sender = slackSender(api, { ...context, log }, options.timeoutMs);
 
   async function handle(payload: unknown): Promise<void> {
-    const changed = changedChat(payload);
-    if (changed) context.membersChanged?.(changed);
-    const event = toChatEvent(payload, await api.self());
-    if (event) await context.receive(event);
+    await dispatchEvent(readEvent(payload, await api.self()), { ...context, log });
   }
 
   const http = config.mode === 'http';
@@ -41,6 +40,7 @@ export function slackSurface(
     ...keepConnected(connect, options.timeoutMs, log),
     ...sender,
     update: inEditOrder(sender.update),
+    acknowledge: slackThreadStatus(api, log),
     download: (file, maxBytes) => download(api, file, maxBytes),
     filesIn: (message) => filesIn(api, message),
     directory: slackDirectory(api),

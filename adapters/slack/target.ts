@@ -17,8 +17,6 @@ type Message = NonNullable<
 type Page = webApi.WebAPICallResult & { readonly messages?: Message[] };
 
 interface Targets {
-  /** Enough to post to: a user's id stands for the direct chat with them, which saves a call. */
-  quick(place: Place): Target;
   /** With a true channel id. */
   exact(place: Place): Promise<Target>;
   /** A message of the bot's own that is already there. */
@@ -39,19 +37,8 @@ export function slackTargets({ client, call, pages, self }: SlackApi): Targets {
     }
   }
 
-  function quick(place: Place): Target {
-    if (place.kind === 'chat') {
-      // A one-to-one chat reads best without threads, unless the person started one.
-      const thread_ts = place.replyTo?.rootId ?? (place.direct ? undefined : place.replyTo?.messageId);
-      return { channel: place.chatId, thread_ts };
-    }
-    const userId = idIn(place.personId, 'slack', 'user');
-    if (!userId) throw new Undeliverable(`${place.personId} is not a Slack user`);
-    return { channel: userId };
-  }
-
   async function exact(place: Place): Promise<Target> {
-    const target = quick(place);
+    const target = targetOf(place);
     return place.kind === 'chat' ? target : { channel: await directChats.forceFetch(target.channel) };
   }
 
@@ -69,5 +56,17 @@ export function slackTargets({ client, call, pages, self }: SlackApi): Targets {
     return messageId ? { chatId: channel, messageId } : undefined;
   }
 
-  return { quick, exact, find };
+  return { exact, find };
+}
+
+/** Enough to post to: a user's id stands for the direct chat with them, which saves a call. */
+export function targetOf(place: Place): Target {
+  if (place.kind === 'chat') {
+    // A one-to-one chat reads best without threads, unless the person started one.
+    const thread_ts = place.replyTo?.rootId ?? (place.direct ? undefined : place.replyTo?.messageId);
+    return { channel: place.chatId, thread_ts };
+  }
+  const userId = idIn(place.personId, 'slack', 'user');
+  if (!userId) throw new Undeliverable(`${place.personId} is not a Slack user`);
+  return { channel: userId };
 }

@@ -1,19 +1,20 @@
 import { webApi } from '@slack/bolt';
 import type { SlackBotConfig } from '../../src/config/bot.js';
+import type { BotTrial } from '../app-setup.js';
 import { failedWith } from '../platform-error.js';
 import { defaultSurfaceOptions } from '../surface.js';
 import { slackApi } from './api.js';
 import { rethrow } from './errors.js';
 import { slackScopes } from './setup.js';
 
-export function slackTrials(config: SlackBotConfig): (() => Promise<void>)[] {
+export function slackTrials(config: SlackBotConfig): BotTrial[] {
   const bot = (): Promise<void> =>
     verifyBotToken(config).catch(advising('Copy the Bot User OAuth Token (xoxb-…) from OAuth & Permissions'));
   const app = (): Promise<void> =>
     verifyAppToken(config).catch(
       advising('Copy an app-level token (xapp-…) with the scope connections:write from Basic Information'),
     );
-  return config.mode === 'socket' ? [bot, app] : [bot];
+  return (config.mode === 'socket' ? [bot, app] : [bot]).map((trial) => () => trial().then(() => []));
 }
 
 async function verifyBotToken(config: SlackBotConfig): Promise<void> {

@@ -47,7 +47,12 @@ function cardJson(card: Card, images: Images): object {
   );
   return {
     schema: '2.0',
-    config: { update_multi: true, enable_forward: !card.restricted, summary: { content: inert(card.summary) } },
+    config: {
+      update_multi: true,
+      width_mode: 'fill',
+      enable_forward: !card.restricted,
+      summary: { content: inert(card.summary) },
+    },
     header: card.title?.trim() ? { title: words(card.title), template: colours[card.tone] } : undefined,
     body: { elements: elements.length > 0 ? elements : paragraph(card.summary.trim() || '…') },
   };

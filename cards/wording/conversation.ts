@@ -8,6 +8,8 @@ interface ConversationWords {
   readonly smallTalk: Record<'greeting' | 'thanks', string>;
   readonly help: string;
   readonly tryThese: string;
+  /** Follows the asker's name when a progress card has become the reply. */
+  readonly replied: string;
   readonly commands: string;
   readonly needsModel: string;
   readonly signIn: Record<'text' | 'label', string>;
@@ -49,6 +51,10 @@ export const conversationWords: Record<Language, ConversationWords> = {
         `This chat is no longer bound. ${agent ? `The bot’s own agent, “${agent}”, answers here.` : 'No data is served here.'}`,
       welcome: (agent) =>
         `Hello! I answer data questions here from “${agent}”. Mention me with one, or say “help” for examples.`,
+      welcome_direct: (agent) =>
+        `Hello! Ask me about the data in “${agent}”, in your own words. “help” gives examples.`,
+      quota_exhausted: (bot) =>
+        `The bot “${bot}” cannot reply: the company’s apps have used up this month’s Feishu API calls. It works again on the 1st, or once the Feishu plan is upgraded.`,
       welcome_unbound: () => 'Hello! Before I can answer data questions here, an admin must mention me and say “bind”.',
       remembered: (text) => `I will remember that, for your questions only: “${text}”. Say “forget that” to undo it.`,
       forgotten: (text) => (text ? `Forgotten: “${text}”.` : 'There was nothing to forget.'),
@@ -67,6 +73,7 @@ export const conversationWords: Record<Language, ConversationWords> = {
     },
     smallTalk: { greeting: 'Hello! Ask me about your data, or say “help” for examples.', thanks: 'Any time.' },
     help: 'Ask me about your data in plain words, and follow up with “by month” or “as a bar chart”.',
+    replied: 'My reply is ready, in the card above.',
     tryThese: 'You could ask:',
     commands:
       'Also: “every Monday at 9”, “tell me if … falls below …”, schedules, “remember that …”, start over, stop, status, whoami. For admins: bind, unbind, console.',
@@ -121,6 +128,9 @@ export const conversationWords: Record<Language, ConversationWords> = {
       bound: (agent) => `已绑定到“${agent}”。@我 提问即可，说“帮助”可以看示例。`,
       unbound: (agent) => `已解除绑定。${agent ? `这里将由机器人的默认智能体“${agent}”回答。` : '这里不再提供数据。'}`,
       welcome: (agent) => `大家好！我可以用“${agent}”的数据回答问题。@我 提问即可，说“帮助”可以看示例。`,
+      welcome_direct: (agent) => `你好！关于“${agent}”的数据，直接问我就行。点“帮助”可以看示例。`,
+      quota_exhausted: (bot) =>
+        `机器人“${bot}”无法回复：企业自建应用本月的飞书 API 调用量已用完。下月 1 日或升级飞书版本后恢复。`,
       welcome_unbound: () => '大家好！需要管理员先 @我 说“绑定”，我才能在这里回答数据问题。',
       remembered: (text) => `记住了，只对你的提问生效：“${text}”。说“忘掉这个”可以撤销。`,
       forgotten: (text) => (text ? `已经忘掉：“${text}”。` : '没有需要忘掉的内容。'),
@@ -137,6 +147,7 @@ export const conversationWords: Record<Language, ConversationWords> = {
     },
     smallTalk: { greeting: '你好！可以直接问我数据问题，说“帮助”可以看示例。', thanks: '不客气。' },
     help: '直接用一句话问我数据问题，还可以追问“按月看”“换成柱状图”。',
+    replied: '已回复，请看上面的卡片。',
     tryThese: '可以这样问：',
     commands:
       '还可以说：“每周一早上9点发给我”“如果……低于……就提醒我”、我的订阅、“记住……”、重新开始、停止、状态、我是谁。管理员：绑定、解绑、控制台。',

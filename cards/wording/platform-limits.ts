@@ -1,6 +1,8 @@
 import type { Language } from '../../src/language.js';
 
 interface PlatformLimitsWording {
+  /** The toast after a click. */
+  readonly received: string;
   readonly shortened: string;
   readonly rowsShown: (rows: number) => string;
   readonly columnsShown: (shown: number, all: number) => string;
@@ -12,6 +14,7 @@ interface PlatformLimitsWording {
 
 export const platformLimitsWording: Record<Language, PlatformLimitsWording> = {
   en: {
+    received: 'Got it',
     shortened: 'Shortened to fit in one message.',
     rowsShown: (rows) => (rows === 1 ? 'Only the first row fits here' : `Only the first ${rows} rows fit here`),
     columnsShown: (shown, all) => `First ${shown} of ${all} columns`,
@@ -23,6 +26,7 @@ export const platformLimitsWording: Record<Language, PlatformLimitsWording> = {
       'This reply could not be shown as a card, and it holds restricted data that must not go out as forwardable text. Please ask again.',
   },
   'zh-CN': {
+    received: '收到',
     shortened: '内容过长，已截取部分显示。',
     rowsShown: (rows) => `篇幅有限，仅显示前 ${rows} 行`,
     columnsShown: (shown, all) => `共 ${all} 列，仅显示前 ${shown} 列`,

@@ -81,7 +81,16 @@ export function openPeople(workspace: Workspace, now: () => number, log: Log): P
       }
     },
     wasMember: (bot, id) => standings.get(`${bot} ${id}`) ?? false,
-    chat: ({ bot, directory }, chatId) => chats.get(`${bot} ${chatId}`, () => directory.chat(chatId)),
+    chat: ({ bot, directory }, chatId) =>
+      chats
+        .get(`${bot} ${chatId}`, () => directory.chat(chatId))
+        .catch((error: unknown) => {
+          log.warn(
+            { err: error, bot, chatId },
+            "A chat's members could not be read, so answers there go to the asker privately",
+          );
+          throw error;
+        }),
     membersChanged: (bot, chatId) => chats.forget(`${bot} ${chatId}`),
     async expand(references) {
       const { groups } = workspace.config();
@@ -93,6 +102,7 @@ export function openPeople(workspace: Workspace, now: () => number, log: Log): P
       return [...new Set(expanded.map(normalReference))];
     },
     peopleIn: ({ bot, directory }, reference) => crowds.get(`${bot} ${reference}`, () => directory.peopleIn(reference)),
-    refresh: async () => void (await Promise.all([persons, crowds, chats, rosters].map((cache) => cache.refresh()))),
+    // Chats are left out: on Feishu, each look-up of one counts against the monthly quota.
+    refresh: async () => void (await Promise.all([persons, crowds, rosters].map((cache) => cache.refresh()))),
   };
 }

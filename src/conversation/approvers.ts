@@ -77,7 +77,7 @@ export async function onApprovalEvent(
         bot: message.bot,
         about,
         message,
-        reply: card({ decision }),
+        reply: card({ decision, restricted: message.restricted }),
       })),
     };
   }

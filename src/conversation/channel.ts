@@ -1,5 +1,7 @@
 import type { Directory } from '../access/directory.js';
+import type { Language } from '../language.js';
 import type { SharedFile } from './chat-event.js';
+import type { ChatPlace } from './letter.js';
 import type { Place, SendOptions, Sent } from './place.js';
 import type { Reply } from './reply.js';
 
@@ -15,4 +17,14 @@ export interface Channel {
   /** The files that someone other than the bot sent in a message. Rejects unless that is known. */
   filesIn?(message: Sent): Promise<readonly SharedFile[]>;
   update(reply: Reply, message: Sent): Promise<void>;
+  /** Shows without a message that a question is being worked on. Resolves to nothing where the bot may not. */
+  acknowledge?(place: ChatPlace): Promise<Acknowledgement | undefined>;
+  /** Tells a person that their reply has come, where an edited card notifies nobody. */
+  notify?(personId: string, language: Language, place: Place, options: SendOptions): Promise<void>;
+  /** Where calls are scarce: how long an acknowledged question waits for a progress card, and that for its first edit. */
+  readonly progressIntervalMs?: number;
+}
+
+export interface Acknowledgement {
+  end(): Promise<void>;
 }

@@ -24,6 +24,8 @@ export interface MessageEvent extends EventBase {
   readonly direct: boolean;
   /** A mention or a direct message. Other replies count only in a thread where the bot asked the sender something or answered them. */
   readonly addressed: boolean;
+  /** It was edited, and so may have arrived before with no mention. */
+  readonly edited?: boolean;
   /** Plain text, without the bot's own mention. */
   readonly text: string;
   readonly files: readonly SharedFile[];
@@ -46,9 +48,10 @@ export interface ClickEvent extends EventBase {
   readonly input?: string;
 }
 
-/** The bot was added to a chat. */
+/** The bot was added to a chat, or someone opened a direct chat with it for the first time. */
 export interface JoinEvent extends EventBase {
   readonly kind: 'join';
+  readonly direct?: boolean;
 }
 
 /** Stores an event. An adapter acknowledges it only once this resolves, and not at all if it rejects. */

@@ -70,7 +70,7 @@ function isFinal(error: unknown): boolean {
 
 /** Where someone is waiting for this very letter. */
 function askedIn(turn: Turn, letter: Letter): Question | undefined {
-  if (letter.kind === 'enqueue') return undefined;
+  if (letter.kind === 'enqueue' || letter.kind === 'notify') return undefined;
   if (letter.kind === 'aside') return askedIn(turn, letter.note);
   const place =
     letter.kind === 'send' ? letter.main && letter.place : turn.event.kind === 'click' && letter.message.place;
@@ -83,9 +83,17 @@ async function post(desk: Desk, turn: StoredTurn, letter: Letter): Promise<void>
     await desk.store.turns.add({ ...letter.turn, home: turn.home });
     return desk.wake(letter.turn.thread);
   }
+  if (letter.kind === 'notify') {
+    const options = { key: `${turn.id}.notify`, uncertain: turn.attempts > 1, held: turn.held };
+    return channelOf(desk, turn.bot).notify?.(turn.event.senderId, letter.language, letter.place, options);
+  }
   if (letter.kind === 'update') {
-    await channelOf(desk, letter.bot).update(letter.reply, letter.message);
-    return record(desk, letter, letter.message, letter.message.place);
+    const { bot, about, reply, message } = letter;
+    // Copies of a card that could be forwarded may follow its edits, so restricted data gets a new card.
+    if (reply.restricted && !message.restricted)
+      return post(desk, turn, { kind: 'send', bot, about, reply, place: message.place });
+    await channelOf(desk, bot).update(reply, message);
+    return record(desk, letter, message, message.place);
   }
 
   if (letter.kind === 'aside') {

@@ -18,6 +18,8 @@ export const questionLimit = 4000;
 
 /** Each waiting turn of a chat puts the chat's next one this much further back in the line. */
 const shareMs = 30_000;
+/** How far back in a thread an edited message is looked for. */
+const turnsSearched = 200;
 
 /**
  * Stores a bot's events, each in its thread, and wakes the worker. With `local`, its chats exist only in this process,
@@ -66,10 +68,11 @@ export function openInbox(desk: Desk, worker: Worker, bot: string, local: boolea
     if (event.kind === 'join') return { thread: digest(bot, event.key), event };
     const earlier = await turnBefore(desk, { bot, chatId: event.chatId }, event);
     if (!earlier && !event.addressed) return undefined;
+    const key = event.edited && (await wasIgnored(desk, bot, event)) ? `${event.key} edited` : event.key;
     return {
       thread: earlier?.thread ?? digest(bot, event.key),
       rootId: event.rootId ?? event.messageId,
-      event: { ...event, text: event.text.slice(0, questionLimit + 1) },
+      event: { ...event, key, text: event.text.slice(0, questionLimit + 1) },
     };
   }
 
@@ -106,6 +109,14 @@ export function openInbox(desk: Desk, worker: Worker, bot: string, local: boolea
     admitted.catch(() => recent.delete(key));
     return admitted;
   };
+}
+
+/** Whether a message has been stored with no mention of the bot, and got no reply. */
+async function wasIgnored({ store }: Desk, bot: string, { key, chatId, rootId }: MessageEvent): Promise<boolean> {
+  const turns = rootId ? await store.history.under({ bot, chatId }, rootId, turnsSearched) : [];
+  const first = turns.find(({ event }) => event.key === key);
+  if (first?.event.kind !== 'message' || first.event.addressed || first.status !== 'done') return false;
+  return (await store.messages.about(first.id)).length === 0;
 }
 
 /** The turn whose thread a message continues. */

@@ -6,7 +6,8 @@ import type { NewTurn } from './turn.js';
 export type ChatPlace = Extract<Place, { kind: 'chat' }>;
 
 /** One thing that a finished turn leaves in the outbox. */
-export type Letter = SendLetter | UpdateLetter | AsideLetter | { readonly kind: 'enqueue'; readonly turn: NewTurn };
+export type Letter =
+  SendLetter | UpdateLetter | AsideLetter | NotifyLetter | { readonly kind: 'enqueue'; readonly turn: NewTurn };
 
 interface CardLetter {
   readonly bot: string;
@@ -28,6 +29,13 @@ interface AsideLetter {
   readonly private: SendLetter;
   readonly note: SendLetter;
   readonly ifUnreached: Reply;
+}
+
+/** Tells the asker that their progress card has become the reply. */
+interface NotifyLetter {
+  readonly kind: 'notify';
+  readonly place: Place;
+  readonly language: Language;
 }
 
 export interface UpdateLetter extends CardLetter {

@@ -83,6 +83,11 @@ export async function bind(visit: Visit, agent: string | undefined, picker?: Pos
 
 export async function onJoin(visit: Visit): Promise<Ending> {
   const subject = await agentOfChat(visit, visit.turn.event.chatId);
+  if (visit.place.direct) {
+    if (visit.identity.outsider || !subject) return silence;
+    const examples = { kind: 'ask', text: visit.language === 'en' ? 'help' : '帮助' } as const;
+    return say(visit, { kind: 'notice', topic: 'welcome_direct', subject }, { action: 'join' }, [examples]);
+  }
   return say(visit, { kind: 'notice', topic: subject ? 'welcome' : 'welcome_unbound', subject }, { action: 'join' });
 }
 

@@ -79,6 +79,8 @@ export type NoticeTopic =
   | 'unbound'
   | 'welcome'
   | 'welcome_unbound'
+  | 'welcome_direct'
+  | 'quota_exhausted'
   | 'no_approver'
   | 'remembered'
   | 'recalled'

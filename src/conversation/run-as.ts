@@ -7,6 +7,7 @@ import { Problem } from '../problem.js';
 import type { Agent } from '../workspace/agent.js';
 import { gatheringOf, isPersonal } from './address.js';
 import type { Ask } from './answer.js';
+import { sourceOf } from './desk.js';
 import type { Visit } from './visit.js';
 
 const dayMs = 24 * 3_600_000;
@@ -19,6 +20,9 @@ export function runAs(visit: Visit, agent: Agent, state: State, ask: Ask): Promi
   let showing = Promise.resolve();
 
   function progress(stage: Stage): void {
+    // The answer will need the chat's members, so they are read while the query runs. `people` logs a failure.
+    if (stage === 'querying' && !place.direct && !ask.isNews)
+      desk.people.chat(sourceOf(desk, turn.bot), place.chatId).catch(() => {});
     if (!quiet && !(ask.overheard && stage === 'thinking')) visit.progress.report(stage, place, language);
   }
 

@@ -52,7 +52,7 @@ export async function takeTurn(desk: Desk, turn: Turn, running: Running): Promis
         onCall(visit, event),
       );
     case 'join':
-      return arrive({ ...here, direct: false }, locale, onJoin);
+      return arrive({ ...here, direct: event.direct ?? false }, locale, onJoin);
     case 'click': {
       const card = await desk.store.messages.find(turn.bot, event);
       return card ? arrive(card.place, card.language, (visit) => onClick(visit, event, card)) : silence;

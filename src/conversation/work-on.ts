@@ -11,6 +11,7 @@ import type { Ending } from './visit.js';
 
 /** By now even the turn's own apology has failed, or could not be stored. */
 const mostAttempts = 6;
+const longWaitMs = 10_000;
 
 /** Works on a claimed turn, as one trace and one line of the log. */
 export async function workOn(desk: Desk, turn: StoredTurn, signal: AbortSignal): Promise<void> {
@@ -45,15 +46,27 @@ async function finish(desk: Desk, turn: StoredTurn, signal: AbortSignal): Promis
   const progress = startProgress(desk, turn);
   const hopeless = turn.attempts > mostAttempts;
   if (hopeless) desk.log.error({ attempts: turn.attempts }, 'A turn was given up, since no worker lived to end it');
-  const ending = hopeless
+  const worked = hopeless
     ? apologise(desk, turn, ourFault())
     : await takeTurn(desk, turn, { signal, progress }).finally(progress.end);
   if (signal.reason instanceof LeaseLost) throw signal.reason;
+  const ending = progress.card() ? withNotification(worked, turn, desk.now()) : worked;
   await storeEnding(desk, turn, ending);
   const outgoing = ending.letters.map((letter, position) => ({ letter, position, tries: 0 }));
   return {
     ...factsOf(ending),
     delivered: await deliver(desk, { ...turn, progress: progress.card() }, outgoing, signal),
+  };
+}
+
+/** The reply replaces the progress card, and an edit notifies nobody. Someone who waited long has gone elsewhere. */
+function withNotification(ending: Ending, { event, createdAt }: StoredTurn, now: number): Ending {
+  const main = ending.letters.find((letter) => letter.kind === 'send' && letter.main);
+  if (main?.kind !== 'send' || event.kind === 'call' || ending.audit?.outcome === 'stopped') return ending;
+  if (event.kind !== 'resume' && now - createdAt < longWaitMs) return ending;
+  return {
+    ...ending,
+    letters: [...ending.letters, { kind: 'notify', place: main.place, language: main.reply.language }],
   };
 }
 

@@ -24,6 +24,17 @@ const buckets = [0.005, 0.025, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60, 120, 600];
 const own = new Registry();
 collectDefaultMetrics({ register: own });
 
+const droppedEvents = new Counter({
+  name: 'tabletalk_events_dropped_total',
+  help: 'Events that were acknowledged and not stored.',
+  labelNames: ['bot', 'reason'],
+  registers: [own],
+});
+
+export function countDroppedEvent(bot: string, reason: string): void {
+  droppedEvents.inc({ bot, reason });
+}
+
 /** Labels hold only names from the config and codes, so there are few of them and none is data. */
 export function startMetrics(standing: () => Promise<Standing>): Metrics {
   const registry = new Registry();

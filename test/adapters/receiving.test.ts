@@ -52,14 +52,31 @@ describe.each(transports)('$platform over $mode', ({ startFake, mode }) => {
     expect(events.at(-1)).toMatchObject({ text: '销'.repeat(9_000), rootId: root.id, addressed: true });
   });
 
-  it('acknowledges but ignores bots, edits, chatter and events it does not know', async () => {
-    const { fake, events, ana, chat } = await start();
+  it('acknowledges but ignores bots, chatter and events it does not know, and logs why', async () => {
+    const { fake, events, logs, ana, chat } = await start();
     await fake.say({ user: ana, chat, text: 'beep', as: 'bot', retry: false });
     await fake.say({ user: ana, text: 'beep', as: 'bot', retry: false });
-    await fake.say({ user: ana, chat, text: 'changed', as: 'edit', retry: false });
     await fake.say({ user: ana, chat, text: 'lunch?', mention: false, retry: false });
-    await fake.emit({ type: 'something_new' });
+    await fake.emit({ type: 'something_new', header: { event_type: 'something_new' }, event: {} });
     expect(events).toEqual([]);
+    const reasons = new Set(logs.map((line) => JSON.parse(line).reason));
+    expect(reasons).toEqual(new Set(['from_bot', 'not_addressed', 'unknown_type']));
+    expect(logs.join()).not.toMatch(/beep|lunch/);
+  });
+
+  it('takes an event with only the fields that it uses, and names a field that is missing', async () => {
+    const { fake, events, logs, ana } = await start();
+    const [payload] = (await fake.say({ user: ana, text: 'SECRET' })).payloads;
+    const without = (...keys: string[]) =>
+      JSON.parse(JSON.stringify(payload, (key, value) => (keys.includes(key) ? undefined : value)));
+    await fake.emit(without('event_id', 'event_time', 'create_time', 'tenant_key', 'team', 'blocks', 'channel_type'));
+    expect(events).toMatchObject([{ text: 'SECRET' }, { text: 'SECRET', key: events[0].key, direct: true }]);
+    await fake.emit(without('chat_id', 'channel'));
+    expect(events).toHaveLength(2);
+    expect(logs.map((line) => JSON.parse(line))).toMatchObject([
+      { level: 40, reason: 'malformed', fields: [expect.stringMatching(/chat_id|channel/)] },
+    ]);
+    expect(logs.join()).not.toContain('SECRET');
   });
 
   it('flags a sender from another organisation', async () => {

@@ -11,16 +11,17 @@ it('documents the Feishu scopes, events and steps as they are', () => {
   const doc = page('feishu.md');
   const listed = [
     ...feishu.feishuScopes,
-    ...feishu.feishuOptionalScopes,
+    ...Object.keys(feishu.feishuOptionalScopes),
     ...feishu.feishuEvents,
     ...feishu.feishuCallbacks,
   ];
   expect(new Set(doc.match(/\b(im|contact|card)([:.]\w+){1,5}/g))).toEqual(new Set(listed));
-  for (const step of feishu.feishuSteps) expect(doc).toContain(step);
+  for (const step of feishu.feishuSteps) expect(doc).toContain(step.replaceAll('`', ''));
+  expect(JSON.parse(/^\{"scopes.*/m.exec(doc)?.[0] ?? '')).toEqual(JSON.parse(feishu.feishuApp.lists.Scopes));
 });
 
 it('documents the Slack manifest and steps as they are', () => {
   const doc = page('slack.md');
   expect(parse(/^display_information:[^`]*/m.exec(doc)?.[0] ?? '')).toEqual(slackManifest());
-  for (const step of slackSteps) expect(doc).toContain(step);
+  for (const step of slackSteps) expect(doc).toContain(step.replaceAll('`', ''));
 });

@@ -10,7 +10,7 @@ export const platforms = chatFakes.map(({ platform }) => platform);
 export type Office = Awaited<ReturnType<typeof openOffice>>;
 
 /** The whole service in this process, on a clock that can be moved, with what it logs. */
-export async function serveInProcess(file: string, clock = { aheadMs: 0 }, logs: string[] = []) {
+export async function serveInProcess(file: string, clock = { aheadMs: 0 }, logs: string[] = [], paced = false) {
   return startService(
     async () => loadConfig(file, {}),
     {
@@ -19,9 +19,7 @@ export async function serveInProcess(file: string, clock = { aheadMs: 0 }, logs:
       openDriver: async (settings) =>
         (await import(`../../src/datasources/${settings.url.split(':')[0]}/driver.ts`)).openDriver(settings),
       openSurface: async (bot, context) =>
-        bot.platform === 'feishu'
-          ? feishuSurface(bot, context, { paced: false })
-          : slackSurface(bot, context, { paced: false }),
+        bot.platform === 'feishu' ? feishuSurface(bot, context, { paced }) : slackSurface(bot, context, { paced }),
     },
     0,
   );
@@ -30,7 +28,7 @@ export async function serveInProcess(file: string, clock = { aheadMs: 0 }, logs:
 /** The firm, its people on one platform's fake, and the bot serving them. */
 export async function openOffice(
   platform: string,
-  options: FirmOptions & { mode?: 'socket' | 'http'; bot?: object } = {},
+  options: FirmOptions & { mode?: 'socket' | 'http'; bot?: object; paced?: boolean } = {},
 ) {
   const fake = (await chatFakes
     .find((each) => each.platform === platform)
@@ -50,7 +48,7 @@ export async function openOffice(
   const logs: string[] = [];
 
   async function start() {
-    const started = await serveInProcess(firm.file, clock, logs);
+    const started = await serveInProcess(firm.file, clock, logs, options.paced);
     if (options.mode === 'http') fake.deliverTo(`${started.url}/bots/bot/events`);
     return started;
   }

@@ -1,6 +1,8 @@
 import { consoleWords } from '../../../cards/wording/console.js';
+import { conversationWords } from '../../../cards/wording/conversation.js';
 import { playgroundWords } from '../../../cards/wording/playground.js';
 import { nameIn, operator } from '../../../src/admin/standing.js';
+import { isQuotaExhausted } from '../../../src/conversation/quota-alert.js';
 import type { Language } from '../../../src/language.js';
 import { faultText } from './fields.js';
 import { type Content, type Html, html, rendered } from './html.js';
@@ -41,6 +43,7 @@ export async function framed(call: Call, { menu, page, path, query }: Whereabout
         </div>
         ${view.tools}
       </div>
+      ${await quotaBanners(call)}
       ${banner(call, view, view.done ?? query.done)}
       ${view.body}
     </div></main>`,
@@ -64,6 +67,13 @@ async function navigation(call: Call, menu: readonly Page[], current: Page): Pro
         <a href="${address(name)}" ${name === current.name && html`aria-current="page"`}>${call.words.pages[name][0]}${Boolean(counts[at]) && html`<b>${counts[at]}</b>`}</a>`,
   );
   return html`<nav>${entries}</nav>`;
+}
+
+async function quotaBanners({ desk, language }: Call): Promise<Content> {
+  const bots = Object.keys(desk.workspace.config().bots);
+  const exhausted = await Promise.all(bots.map((bot) => isQuotaExhausted(desk.store.entries, bot)));
+  const { quota_exhausted } = conversationWords[language].notices;
+  return bots.map((bot, at) => exhausted[at] && html`<p class="banner bad" role="alert">${quota_exhausted(bot)}</p>`);
 }
 
 function banner(call: Call, { faults = call.faults }: View, done: Query[string]): Content {

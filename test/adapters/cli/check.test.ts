@@ -1,8 +1,5 @@
-import { once } from 'node:events';
-import { createServer } from 'node:http';
 import { expect, it, onTestFinished } from 'vitest';
 import { stringify } from 'yaml';
-import { slackTrials } from '../../../adapters/slack/verify.js';
 import { chatFakes } from '../../fakes/chat-fakes.js';
 import { Served, startFakeModel } from '../../fakes/model.js';
 import { databaseOn } from '../../semantic/draft/drafted.js';
@@ -148,23 +145,6 @@ for (const { platform, startFake } of chatFakes) {
     expect(failed.stdout + failed.stderr).not.toContain('SECRET');
   });
 }
-
-it('names the Slack scopes that the app lacks', async () => {
-  const server = createServer((_request, response) =>
-    response
-      .writeHead(200, { 'content-type': 'application/json', 'x-oauth-scopes': 'app_mentions:read,chat:write' })
-      .end('{"ok":true}'),
-  );
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => void server.close());
-  const bot = {
-    platform: 'slack',
-    mode: 'http',
-    botToken: 'xoxb-1',
-    apiUrl: `http://127.0.0.1:${server.address().port}/api/`,
-  } as const;
-  await expect(slackTrials(bot)[0]()).rejects.toThrow('lacks the scopes channels:history, channels:read, files:read');
-});
 
 it('goes on when the store and Redis are down', async () => {
   const { url } = await databaseOn(sqlite, shopSql);

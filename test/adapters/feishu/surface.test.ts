@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import { expect, it } from 'vitest';
 import { errorIn } from '../../../adapters/feishu/errors.js';
-import { toChatEvent } from '../../../adapters/feishu/events.js';
+import { readEvent } from '../../../adapters/feishu/events.js';
 import type { Card } from '../../../cards/card.js';
 import type { Sent } from '../../../src/conversation/place.js';
 import { feishuFake } from '../../fakes/feishu/fake.js';
@@ -102,6 +102,37 @@ it('holds an update until the click on its card is acknowledged', async () => {
   expect([bot.fake.messages[0].text, bot.count('update')]).toEqual(['Working…', 1]);
 });
 
+it.each(['socket', 'http'] as const)('answers a click over %s with a toast, on a card of full width', async (mode) => {
+  const { fake, surface, place, ana } = await botOnFake(feishuFake, { mode });
+  await surface.send(answer, place, { key: 'a' });
+  await fake.click({ user: ana, message: fake.messages[0], label: 'Export' });
+  expect(fake.feishu.toasts).toEqual([{ type: 'info', content: 'Got it', i18n: { en_us: 'Got it', zh_cn: '收到' } }]);
+  expect(fake.messages[0].raw).toMatchObject({ config: { width_mode: 'fill' } });
+});
+
+it.each(['socket', 'http'] as const)(
+  'starts over %s before the app is released, and knows its mentions after',
+  async (mode) => {
+    const { fake, surface, events, ana, chat } = await botOnFake(feishuFake, { mode, started: false });
+    fake.feishu.released = false;
+    await surface.start();
+    expect(surface.connected()).toBe(true);
+    fake.feishu.released = true;
+    await fake.say({ user: ana, chat, text: 'revenue', retry: false });
+    expect(events).toMatchObject([{ addressed: true, text: 'revenue' }]);
+  },
+);
+
+it('lists a directory that is too large to be listed in one go', async () => {
+  const { fake, surface, ana } = await botOnFake(feishuFake, { started: false });
+  for (const [name, parent] of ['east sales', 'south sales', 'hangzhou east'].map((pair) => pair.split(' ')))
+    fake.department(name, parent);
+  const staff = ['sales', 'south', 'hangzhou', 'finance'].map((name) => fake.addUser({ departments: [name] }));
+  fake.feishu.recursiveLimit = 1;
+  const found = await surface.directory.peopleIn('feishu:department:0');
+  expect(found.toSorted()).toEqual([ana, ...staff].map(({ id }) => id).sort());
+});
+
 it('rejects a member list that Feishu has cut short', async () => {
   const { fake, surface, ana } = await botOnFake(feishuFake, { started: false });
   fake.feishu.memberListLimit = 1;
@@ -123,33 +154,37 @@ it("checks a webhook's token, and ages a request with a worded date by its event
   expect(await statusOf({ create_time: String(Date.now() - 3_600_000) })).toBe(401);
 });
 
-it("writes out other people's mentions and the parts of a post", () => {
+it("writes out other people's mentions and the parts of a post", async () => {
   const mentions = [
     { key: '@_user_1', id: { open_id: 'ou_bot' }, name: 'Tabletalk' },
     { key: '@_user_10', id: { open_id: 'ou_2' }, name: '小王' },
   ];
   const read = (message_type: string, content: object) =>
-    toChatEvent(
+    readEvent(
       {
-        event_type: 'im.message.receive_v1',
-        sender: { sender_type: 'user', sender_id: { open_id: 'ou_1' } },
-        message: {
-          ...{ message_id: 'om_1', chat_id: 'oc_1', chat_type: 'group', create_time: '1800000000000' },
-          ...{ message_type, mentions, content: JSON.stringify(content) },
+        header: { event_type: 'im.message.receive_v1' },
+        event: {
+          sender: { sender_type: 'user', sender_id: { open_id: 'ou_1' } },
+          message: {
+            ...{ message_id: 'om_1', chat_id: 'oc_1', chat_type: 'group', create_time: '1800000000000' },
+            ...{ message_type, mentions, content: JSON.stringify(content) },
+          },
         },
       },
-      'ou_bot',
+      async () => 'ou_bot',
     );
-  expect(read('text', { text: '@_user_10 的业绩 @_user_1 @_all' })).toMatchObject({ text: '@小王 的业绩 @all' });
+  expect(await read('text', { text: '@_user_10 的业绩 @_user_1 @_all' })).toMatchObject({ text: '@小王 的业绩 @all' });
   const runs = [
     { tag: 'at', user_id: '@_user_1' },
     { tag: 'a', text: '报表', href: 'https://example.com' },
     { tag: 'img' },
   ];
-  expect(read('post', { title: '周报', content: [runs, [{ tag: 'code_block', text: 'select 1' }]] })).toMatchObject({
+  expect(
+    await read('post', { title: '周报', content: [runs, [{ tag: 'code_block', text: 'select 1' }]] }),
+  ).toMatchObject({
     text: '周报\n报表\nselect 1',
   });
-  expect(read('sticker', { file_key: 'k' })).toBeUndefined();
+  expect(await read('sticker', { file_key: 'k' })).toMatchObject({ reason: 'unsupported_content', type: 'sticker' });
 });
 
 it.each([

@@ -12,6 +12,8 @@ export interface Wire {
   sign(payload: object, atMs: number): SignedRequest;
   greet(socket: WebSocket): void;
   frames(payload: object, id: string): (string | Uint8Array)[];
+  /** Hears the body of a webhook's answer. */
+  answered?(body: string): void;
   /** Answers pings, and reads acknowledgements. */
   hear(socket: WebSocket, data: Buffer): { id: string; ok: boolean } | undefined;
 }
@@ -50,7 +52,7 @@ export function createDelivery(wire: Wire, server: WebSocketServer) {
     try {
       const signal = AbortSignal.timeout(ackMs);
       const reply = await request(url, { method: 'POST', ...wire.sign(payload, Date.now()), signal });
-      await reply.body.dump();
+      wire.answered?.(await reply.body.text());
       return reply.statusCode === 200;
     } catch {
       return false;

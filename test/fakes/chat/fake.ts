@@ -29,6 +29,7 @@ export interface Setting {
   readonly url: string;
   readonly world: World;
   readonly faults: Faults;
+  connections(): number;
 }
 
 /** What differs between the platforms. */
@@ -88,7 +89,9 @@ interface Say {
   readonly file?: FakeFile;
   /** Typed in bold, so that it comes as rich text. */
   readonly rich?: boolean;
-  readonly as?: 'edit' | 'bot';
+  readonly as?: 'bot';
+  /** The message that this one is an edit of. */
+  readonly edits?: Said;
   /** False: reject if the first try is not acknowledged. */
   readonly retry?: boolean;
 }
@@ -113,7 +116,8 @@ export async function startChatFake<Extras>(
   const server = await listen();
   const world = createWorld(naming.chat);
   const faults = createFaults(rateLimits);
-  const platform = create({ url: publicUrl?.(server.url) ?? server.url, world, faults });
+  const connections = () => server.sockets.clients.size;
+  const platform = create({ url: publicUrl?.(server.url) ?? server.url, world, faults, connections });
   const delivery = createDelivery(platform.wire, server.sockets);
   server.serve(platform.api, faults, latencyMs);
   let closed = false;
@@ -144,7 +148,7 @@ export async function startChatFake<Extras>(
     const chat = rest.chat ?? (replyTo && world.chats.get(replyTo.chatId)) ?? world.directChat(user);
     const file = rest.file && { ...rest.file, id: naming.file(world.next()) };
     if (file) world.files.set(file.id, file);
-    const id = naming.message(world.next());
+    const id = rest.edits?.id ?? naming.message(world.next());
     const threadId = replyTo && (replyTo.threadId ?? replyTo.id);
     const message = { id, chat, user, threadId, text, rich, file, mention: rest.mention ?? !chat.direct };
     world.said.set(id, message);
@@ -152,7 +156,7 @@ export async function startChatFake<Extras>(
       id,
       chatId: chat.id,
       threadId,
-      ...(await deliver(platform.message(message, rest.as ?? 'new'), rest.retry)),
+      ...(await deliver(platform.message(message, rest.edits ? 'edit' : (rest.as ?? 'new')), rest.retry)),
     };
   }
 

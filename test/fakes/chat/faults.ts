@@ -1,4 +1,4 @@
-export type Operation = 'auth' | 'connect' | 'send' | 'update' | 'upload' | 'download' | 'read' | 'lookup';
+export type Operation = 'auth' | 'connect' | 'send' | 'update' | 'upload' | 'download' | 'read' | 'lookup' | 'status';
 
 /**
  * `hang` never answers and does nothing; `lost` does what was asked, then drops the connection instead of answering;

@@ -7,6 +7,17 @@ import { messageRoutes } from './message-routes.js';
 import { failure, type Route, rateLimited } from './route.js';
 import { clientConfig } from './wire.js';
 
+const scopesNeeded: [RegExp, string][] = [
+  [/reactions/, 'im:message.reactions:write_only'],
+  [/^(POST|PATCH) .*messages/, 'im:message:send_as_bot'],
+  [/^GET .*messages/, 'im:message:readonly'],
+  [/images|files/, 'im:resource'],
+  [/chats/, 'im:chat:readonly'],
+  [/batch_get_id/, 'contact:user.id:readonly'],
+  [/group/, 'contact:group:readonly'],
+  [/contact/, 'contact:contact.base:readonly'],
+];
+
 export function feishuApi(setting: Setting, app: App): Api {
   const routes = [...signInRoutes(setting, app), ...messageRoutes(setting, app), ...contactRoutes(setting, app)].map(
     ([name, operation, handle]) => ({
@@ -20,6 +31,17 @@ export function feishuApi(setting: Setting, app: App): Api {
   function admit(request: Request, name: string, operation: Operation) {
     if (operation === 'connect' || name.includes('tenant_access_token')) return;
     if (request.headers.authorization !== `Bearer ${app.token}`) throw failure(99991663, 'Invalid access token');
+    const needed = scopesNeeded.find(([pattern]) => pattern.test(name))?.[1];
+    if (needed && !(app.released && app.scopes.has(needed)))
+      throw failure(
+        99991672,
+        `Access denied. One of the following scopes is required: [${needed}]. https://open.feishu.cn/app/`,
+      );
+    if (!name.includes('/contact/')) {
+      if (app.meteredCalls.length >= app.quota)
+        throw failure(99991403, "This month's API call quota has been exceeded", 429);
+      app.meteredCalls.push(name);
+    }
     const wait = setting.faults.waitFor(name, 50, 1_000) || setting.faults.waitFor(`${name} a minute`, 1_000, 60_000);
     if (wait) throw new Refusal(rateLimited(wait));
   }
@@ -69,6 +91,23 @@ function signInRoutes({ url }: Setting, app: App): Route[] {
         return { data: { URL, ClientConfig: clientConfig(app) } };
       },
     ],
-    ['GET /bot/v3/info', 'auth', () => ({ bot: { open_id: app.botId, app_name: 'Tabletalk', activate_status: 2 } })],
+    [
+      'GET /bot/v3/info',
+      'auth',
+      () => {
+        if (!app.released) throw failure(11205, 'app do not have bot', 200);
+        return { bot: { open_id: app.botId, app_name: 'Tabletalk', activate_status: 2 } };
+      },
+    ],
+    [
+      'GET /application/v6/scopes',
+      'auth',
+      () => {
+        const grant_status = app.released ? 1 : 2;
+        return {
+          data: { scopes: [...app.scopes].map((scope_name) => ({ scope_name, grant_status, scope_type: 'tenant' })) },
+        };
+      },
+    ],
   ];
 }

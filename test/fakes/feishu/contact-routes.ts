@@ -66,6 +66,7 @@ export function contactRoutes({ world }: Setting, app: App): Route[] {
     const below = [...all].filter((name) =>
       [...world.lineage(name), '0'].slice(1, depth).includes(id.replace(/^od-/, '')),
     );
+    if (depth === undefined && below.length > app.recursiveLimit) throw failure(43010, 'big dept forbid recursion');
     return page(call, 50, below.map(department));
   }
 

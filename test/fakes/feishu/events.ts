@@ -19,7 +19,7 @@ export function feishuEvents(
   return {
     message(message, as) {
       // Feishu tells a bot nothing of edits.
-      if (as === 'edit') return [];
+      if (as === 'edit' || !app.released || !app.events.has('im.message.receive_v1')) return [];
       const { user, chat, threadId } = message;
       const bot = { key: '@_user_1', id: { open_id: app.botId }, name: 'Tabletalk', tenant_key: app.tenant };
       const [message_type, content] = contentOf(message);

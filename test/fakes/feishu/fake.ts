@@ -1,7 +1,13 @@
 import { randomBytes } from 'node:crypto';
-import { feishuScopes } from '../../../adapters/feishu/setup.js';
+import {
+  feishuCallbacks,
+  feishuOptionalScopes,
+  feishuScopes,
+  feishuEvents as subscribed,
+} from '../../../adapters/feishu/setup.js';
 import { type FakeOptions, type Naming, type Setting, startChatFake } from '../chat/fake.js';
 import { feishuApi } from './api.js';
+import { developerConsole } from './developer-console.js';
 import { feishuEvents } from './events.js';
 import { feishuWire } from './wire.js';
 
@@ -35,7 +41,7 @@ function createPlatform(setting: Setting) {
       appSecret,
       ...(mode === 'http' && { encryptKey, verificationToken }),
     }),
-    extras: { feishu: app },
+    extras: { feishu: app, developerConsole: developerConsole(setting, app) },
   };
 }
 
@@ -52,7 +58,19 @@ function createApp() {
     tenant: 'our_tenant',
     pingSeconds: 30,
     /** What an admin grants by following the setup steps. */
-    scopes: new Set<string>(feishuScopes),
+    scopes: new Set<string>([...feishuScopes, ...Object.keys(feishuOptionalScopes)]),
+    events: new Set<string>([...subscribed, ...feishuCallbacks]),
+    /** Until then it has no bot, no scopes and no events. */
+    released: true,
+    /** The calls that have counted against the tenant's monthly quota. */
+    meteredCalls: [] as string[],
+    quota: Number.POSITIVE_INFINITY,
+    /** By message id. */
+    reactions: new Map<string, string>(),
+    /** What the bot has answered clicks with. */
+    toasts: [] as { type: string; content: string }[],
+    /** A department with more than this many below it cannot be listed recursively. */
+    recursiveLimit: Number.POSITIVE_INFINITY,
     /** Addresses here are of Feishu's own mail service, which the look-up by address does not find. */
     mailDomain: undefined as string | undefined,
     /** The code with which a reply to a message is refused, by the message's id. 230072 refuses only a thread. */

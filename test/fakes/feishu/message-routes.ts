@@ -45,6 +45,12 @@ export function messageRoutes({ world, faults }: Setting, app: App): Route[] {
     return { data: { message_id: message.id, chat_id: message.chatId, msg_type } };
   }
 
+  function react({ body }: Call, id: string) {
+    if (!world.said.has(id)) throw failure(231003, 'The message is not found.');
+    app.reactions.set(id, JSON.parse(String(body)).reaction_type.emoji_type);
+    return { data: { reaction_id: `re_${id}` } };
+  }
+
   function patch(call: Call, id: string) {
     const message = world.byId.get(id);
     if (!message) throw failure(230011, 'The message was withdrawn.');
@@ -109,6 +115,7 @@ export function messageRoutes({ world, faults }: Setting, app: App): Route[] {
   return [
     ['POST /im/v1/messages', 'send', create],
     ['POST /im/v1/messages/*/reply', 'send', reply],
+    ['POST /im/v1/messages/*/reactions', 'status', react],
     ['PATCH /im/v1/messages/*', 'update', patch],
     ['POST /im/v1/images', 'upload', (call) => upload(call, 'image', 'message', 10 * megabyte)],
     ['POST /im/v1/files', 'upload', (call) => upload(call, 'file', 'stream', 30 * megabyte)],

@@ -85,6 +85,7 @@ const cardSchema = z.strictObject({
   schema: z.literal('2.0'),
   config: z.strictObject({
     update_multi: z.literal(true),
+    width_mode: z.enum(['default', 'compact', 'fill']).optional(),
     enable_forward: z.boolean().default(true),
     summary: z.strictObject({ content: z.string() }).optional(),
   }),

@@ -22,7 +22,12 @@ export const clientConfig = (app: App) => ({
 });
 
 export function feishuWire(app: App): Wire {
+  function answered(body: string) {
+    const { toast } = JSON.parse(body || '{}');
+    if (toast) app.toasts.push(toast);
+  }
   return {
+    answered,
     sign(payload, atMs) {
       const iv = randomBytes(16);
       const cipher = createCipheriv('aes-256-cbc', hash('sha256', app.encryptKey, 'buffer'), iv);
@@ -50,7 +55,11 @@ export function feishuWire(app: App): Wire {
     hear(socket, data) {
       const { headers, payload } = Frame.toObject(Frame.decode(data));
       const header = (key: string) => headers.find((item: { key: string }) => item.key === key)?.value;
-      if (header('type') !== 'ping') return { id: header('message_id'), ok: JSON.parse(String(payload)).code === 200 };
+      if (header('type') !== 'ping') {
+        const { code, data = '' } = JSON.parse(String(payload));
+        answered(String(Buffer.from(data, 'base64')));
+        return { id: header('message_id'), ok: code === 200 };
+      }
       socket.send(frame(0, { type: 'pong' }, Buffer.from(JSON.stringify(clientConfig(app)))));
     },
   };

@@ -25,7 +25,10 @@ export function slackApi(setting: Setting, app: App): Api {
         if (headers.authorization !== `Bearer ${token}`) throw failure('invalid_auth');
         const wait = faults.waitFor(name, perMinute, 60_000);
         if (wait) throw new Refusal(rateLimited(wait));
-        return { body: { ok: true, ...handle(Object.fromEntries(new URLSearchParams(String(body)))) } };
+        return {
+          headers: { 'x-oauth-scopes': app.scopes.join(',') },
+          body: { ok: true, ...handle(Object.fromEntries(new URLSearchParams(String(body)))) },
+        };
       },
     };
   }

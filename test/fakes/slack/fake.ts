@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import { slackScopes } from '../../../adapters/slack/setup.js';
 import { type FakeOptions, type Naming, type Setting, startChatFake } from '../chat/fake.js';
 import { slackApi } from './api.js';
 import { nextTs, slackEvents } from './events.js';
@@ -46,6 +47,10 @@ function createApp() {
     signingSecret: random(),
     botId: 'UBOT',
     team: 'TOURS',
+    scopes: [...slackScopes],
+    /** It is declared as an agent in its settings. */
+    isAgent: false,
+    statuses: [] as { chatId: string; threadId: string; status: string }[],
     /** How long after its upload an image cannot yet be shown in a block. */
     imageProcessingMs: 0,
     /** Makes shared files links to this address, as those from a cloud drive are. */

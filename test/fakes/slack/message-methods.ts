@@ -43,6 +43,14 @@ export function messageMethods({ url, world, faults }: Setting, app: App): Recor
     return { channel: message.chatId, ts: message.id };
   }
 
+  function setStatus({ channel_id, thread_ts, status }: Args) {
+    if (!app.isAgent) throw failure('feature_disabled');
+    if (!thread_ts || !['active', 'processing', 'suspended', 'closed'].includes(status))
+      throw failure('invalid_arguments');
+    app.statuses.push({ chatId: chatOf(channel_id).id, threadId: thread_ts, status });
+    return {};
+  }
+
   function read({ text = '', blocks = '[]', parse, mrkdwn }: Args, longestText: number): Shown {
     if (text.length > longestText) throw failure('msg_too_long');
     const markup = markupIn(text, { links: parse !== 'none', marks: mrkdwn !== 'false' });
@@ -111,6 +119,7 @@ export function messageMethods({ url, world, faults }: Setting, app: App): Recor
   }
 
   return {
+    'agents.sessions.setStatus': ['status', 100, setStatus],
     'chat.postMessage': ['send', Number.POSITIVE_INFINITY, post],
     'chat.update': ['update', 50, update],
     'conversations.history': ['read', 50, history],

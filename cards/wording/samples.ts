@@ -1,0 +1,56 @@
+import type { Language } from '../../src/language.js';
+
+const en = {
+  title: (name: string) => `Sample: ${name}`,
+  names: {
+    answer: 'an answer',
+    progress: 'work in progress',
+    analysis: 'an analysis',
+    approval: 'a request for approval',
+    question: 'a question back',
+    warning: 'a warning',
+    link: 'a link',
+  },
+  madeUp: 'Sent by “tabletalk check”. The figures are made up, and the buttons do nothing.',
+  region: 'Region',
+  revenue: 'Revenue',
+  regions: ['East', 'South', 'North'],
+  steps: ['Compare the periods', 'Find what changed'],
+  fold: 'How this was computed',
+  menu: 'Export',
+  approve: 'Approve',
+  reject: 'Reject',
+  typeHere: 'Type here',
+  send: 'Send',
+  whichRegion: 'Which region do you mean?',
+  markup: 'These marks should show as they are typed: *a* _b_ <c> [d](e) R&D',
+};
+
+export const sampleWords: Record<Language, typeof en> = {
+  en,
+  'zh-CN': {
+    title: (name) => `示例：${name}`,
+    names: {
+      answer: '回答',
+      progress: '进度',
+      analysis: '分析',
+      approval: '审批请求',
+      question: '追问',
+      warning: '提醒',
+      link: '链接',
+    },
+    madeUp: '由“tabletalk check”发送。数字是虚构的，按钮不起作用。',
+    region: '地区',
+    revenue: '销售额',
+    regions: ['华东', '华南', '华北'],
+    steps: ['对比两个时段', '找出变化来源'],
+    fold: '计算方式',
+    menu: '导出',
+    approve: '批准',
+    reject: '拒绝',
+    typeHere: '在这里输入',
+    send: '发送',
+    whichRegion: '你指的是哪个地区？',
+    markup: '这些符号应当原样显示：*a* _b_ <c> [d](e) R&D',
+  },
+};
