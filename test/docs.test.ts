@@ -78,8 +78,9 @@ function merged(base, over) {
 }
 
 function valueOfVariable(name) {
-  const prefixes = { OPENAI_BASE_URL: 'http://127.0.0.1/', BOT_TOKEN: 'xoxb-', APP_TOKEN: 'xapp-', APP_ID: 'cli_' };
-  return (prefixes[name] ?? '') + 'a'.repeat(name === 'APP_ID' ? 16 : 32);
+  const prefixes = { BASE_URL: 'http://127.0.0.1/', BOT_TOKEN: 'xoxb-', APP_TOKEN: 'xapp-', APP_ID: 'cli_' };
+  const [ending, prefix = ''] = Object.entries(prefixes).find(([each]) => name.endsWith(each)) ?? [];
+  return prefix + 'a'.repeat(ending === 'APP_ID' ? 16 : 32);
 }
 
 /** As GitHub makes them from headings. */

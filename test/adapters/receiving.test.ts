@@ -56,8 +56,8 @@ describe.each(transports)('$platform over $mode', ({ startFake, mode }) => {
     const { fake, events, logs, ana, chat } = await start();
     await fake.say({ user: ana, chat, text: 'beep', as: 'bot', retry: false });
     await fake.say({ user: ana, text: 'beep', as: 'bot', retry: false });
-    await fake.say({ user: ana, chat, text: 'lunch?', mention: false, retry: false });
-    await fake.emit({ type: 'something_new', header: { event_type: 'something_new' }, event: {} });
+    const [{ header }] = (await fake.say({ user: ana, chat, text: 'lunch?', mention: false, retry: false })).payloads;
+    await fake.emit({ type: 'something_new', header: { ...header, event_type: 'something_new' }, event: {} });
     expect(events).toEqual([]);
     const reasons = new Set(logs.map((line) => JSON.parse(line).reason));
     expect(reasons).toEqual(new Set(['from_bot', 'not_addressed', 'unknown_type']));

@@ -69,8 +69,8 @@ it('follows a chain of quotes on Feishu to the file, and tells of one that was r
       return fake.emit({ ...template, event });
     });
   const [first, second] = [
-    await fake.say({ user: east, replyTo: words, as: 'edit' }),
-    await fake.say({ user: east, replyTo: words, as: 'edit' }),
+    await fake.say({ user: east, replyTo: words, as: 'bot' }),
+    await fake.say({ user: east, replyTo: words, as: 'bot' }),
   ];
   expect(await quote(first.id)).toEqual([read, fromFile]);
   expect(await quote(second.id)).toEqual([fromFile]);

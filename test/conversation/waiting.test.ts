@@ -32,8 +32,11 @@ describe.each(platforms)('on %s', (platform) => {
     }
     expect(await repliesAfter(0)).toHaveLength(1);
     const [card, mention, ...others] = await repliesAfter(10_000);
-    expect([card.text, mention.markup, others]).toEqual([expect.stringContaining('6,601'), [expect.any(String)], []]);
-    expect(JSON.stringify(mention.raw)).toContain(finance.nativeId);
+    expect([card.text, mention.markup[0], others]).toEqual([
+      expect.stringContaining('6,601'),
+      expect.stringContaining(finance.nativeId),
+      [],
+    ]);
     if (platform === 'feishu') expect(card.history.map(({ forwardable }) => forwardable)).not.toContain(true);
   });
 

@@ -66,7 +66,7 @@ describe.each(chatFakes)('check --send on $platform', ({ startFake }) => {
       'PNG',
       'PNG',
     ]);
-    expect(fake.messages.flatMap(({ markup }) => markup)).toEqual([]);
+    expect(fake.messages.flatMap(({ markup }) => markup)).toEqual([expect.stringContaining('https://example.com/')]);
 
     fake.refuseCards(1);
     const { code, marked } = await check('--send', 'ana@example.com');

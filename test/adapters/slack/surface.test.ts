@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { toChatEvent } from '../../../adapters/slack/events.js';
+import { readEvent } from '../../../adapters/slack/events.js';
 import { messageText } from '../../../adapters/slack/message-text.js';
 import type { Sent } from '../../../src/conversation/place.js';
 import { slackFake } from '../../fakes/slack/fake.js';
@@ -111,15 +111,15 @@ it('submits the text field on Enter, but not when it is empty', () => {
     container: { channel_id: 'C1', message_ts: '1.1' },
     actions: [{ type: 'plain_text_input', action_id: 'input', block_id: 'reply:1', action_ts: '2.2', value }],
   });
-  expect(toChatEvent(enter('only East'), self)).toMatchObject({ value: 'reply:1', input: 'only East' });
-  expect(toChatEvent(enter(null), self)).toBeUndefined();
+  expect(readEvent(enter('only East'), self)).toMatchObject({ value: 'reply:1', input: 'only East' });
+  expect(readEvent(enter(null), self)).toMatchObject({ kind: 'dropped' });
 });
 
 it('leaves it to the directory whether another workspace of a Grid is outside', () => {
   const event = { type: 'app_mention', user: 'U1', user_team: 'T2', channel: 'C1', ts: '1.1', text: '<@UBOT> hi' };
   const payload = { type: 'event_callback', event_id: 'Ev1', event_time: 1, event };
-  expect(toChatEvent(payload, self)?.outsider).toBe(true);
-  expect(toChatEvent(payload, { ...self, enterpriseId: 'E1' })?.outsider).toBe(false);
+  expect(readEvent(payload, self)?.outsider).toBe(true);
+  expect(readEvent(payload, { ...self, enterpriseId: 'E1' })?.outsider).toBe(false);
 });
 
 it('reads lists, links and mentions, with or without rich text', () => {

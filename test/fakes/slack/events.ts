@@ -71,6 +71,7 @@ export function slackEvents(
       callback({
         type: change === 'leaves' ? 'member_left_channel' : 'member_joined_channel',
         channel: chat.id,
+        event_ts: nextTs(),
         ...(change === 'bot joins' ? { user: app.botId, inviter: user.nativeId } : { user: user.nativeId }),
       }),
     challenge: (challenge) => ({ type: 'url_verification', challenge }),
