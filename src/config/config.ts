@@ -4,6 +4,7 @@ import { sandboxSchema } from '../analysis/sandbox/sandbox.js';
 import { languages } from '../language.js';
 import { botSchema } from './bot.js';
 import { duration } from './duration.js';
+import { redisUrl } from './redis-url.js';
 
 const weekdays = ['monday', 'tuesday', 'wednesday', 'thursday', 'friday', 'saturday', 'sunday'];
 
@@ -96,7 +97,7 @@ export const configSchema = z.strictObject({
     .string()
     .regex(/^(sqlite:.|mysql:\/\/)/, 'Start with sqlite: or mysql://.')
     .default('sqlite:.tabletalk/state.db'),
-  redis: z.url({ protocol: /^rediss?$/ }).optional(),
+  redis: redisUrl.optional(),
   /** Encrypts the secrets that admins enter in the console. */
   secretKey: z.string().min(32).optional(),
   server: z

@@ -1,10 +1,12 @@
 import { Queue as Jobs, Worker } from 'bullmq';
-import type { Redis } from 'ioredis';
 import type { Queue, Take } from './queue.js';
+import type { RedisClient } from './redis-client.js';
 
 interface Parts {
-  connect(): Redis;
+  /** The queue closes it. */
+  readonly connection: RedisClient;
   connected(): boolean;
+  failed(error: unknown): void;
   readonly prefix: string;
   readonly concurrency: number;
   readonly take: Take;
@@ -22,8 +24,9 @@ const priorities = 2 ** 21 - 1;
  * A job only names a thread; order and ownership are settled in the store. So jobs are neither retried nor
  * deduplicated, which would tie a thread to a killed worker until its job was found stalled.
  */
-export function redisQueue({ connect, connected, prefix, concurrency, take }: Parts): Queue {
-  const connection = connect();
+export function redisQueue({ connection, connected, concurrency, take, ...parts }: Parts): Queue {
+  // BullMQ's scripts need all keys on one node of a cluster, which goes by the part in braces.
+  const prefix = `${parts.prefix}:{queue}`;
   const once = { removeOnComplete: true, removeOnFail: true };
   const jobs = new Jobs<Wake>('turns', {
     connection,
@@ -40,15 +43,19 @@ export function redisQueue({ connect, connected, prefix, concurrency, take }: Pa
     concurrency,
     runRetryDelay: 1000,
   });
-  // An outage is logged once, by the connection that `connected` speaks for.
-  connection.on('error', () => {});
-  jobs.on('error', () => {});
-  worker.on('error', () => {});
+  // Closing fails the calls that are under way.
+  const failed = (error: unknown): void => void (paused || parts.failed(error));
+  connection.on('error', failed);
+  jobs.on('error', failed);
+  worker.on('error', failed);
 
   function wake(thread: string, lineAt: number): void {
-    const here = (): Promise<void> => take(thread, lineAt);
+    if (!connected()) return void take(thread, lineAt);
     const priority = 1 + (Math.floor(lineAt / 1000) % priorities);
-    void (connected() ? jobs.add('wake', { thread, lineAt }, { priority }).catch(here) : here());
+    jobs.add('wake', { thread, lineAt }, { priority }).catch((error: unknown) => {
+      failed(error);
+      return take(thread, lineAt);
+    });
   }
 
   // Neither close is waited for, since the server may be down.

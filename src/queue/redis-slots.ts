@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Redis } from 'ioredis';
 import { randomId } from '../digest.js';
+import type { RedisClient } from './redis-client.js';
 import type { SharedRedis } from './shared.js';
 
 /** How long a killed process goes on holding its slots. */
@@ -20,12 +20,13 @@ const standInLine = `
   return redis.call('ZRANK', KEYS[1], ARGV[1])`;
 
 /** A fair semaphore: the first `size` tickets in a line hold the slots. While Redis is down, everyone is first. */
-export function slotsIn(client: Redis, prefix: string): SharedRedis['inSlot'] {
+export function slotsIn(client: RedisClient, prefix: string, failed: (error: unknown) => void): SharedRedis['inSlot'] {
   return async (name, size, signal, work) => {
-    const [line, expiries] = [`${prefix}:slots:${name}`, `${prefix}:expiries:${name}`];
+    // A script's keys must be on one node of a cluster, which goes by the part in braces.
+    const [line, expiries] = [`${prefix}:{slots:${name}}:line`, `${prefix}:{slots:${name}}:expiries`];
     const ticket = randomId();
-    const ahead = (): Promise<number> =>
-      client.eval(standInLine, 2, line, expiries, ticket, ticketMs).then(Number, () => 0);
+    const ahead = async (): Promise<number> =>
+      Number((await client.eval(standInLine, 2, line, expiries, ticket, ticketMs).catch(failed)) ?? 0);
     const renewing = setInterval(ahead, renewMs);
     try {
       for (let looks = 1; (await ahead()) >= size; looks++) {
@@ -35,7 +36,7 @@ export function slotsIn(client: Redis, prefix: string): SharedRedis['inSlot'] {
       return await work();
     } finally {
       clearInterval(renewing);
-      for (const key of [line, expiries]) client.zrem(key, ticket).catch(() => {});
+      for (const key of [line, expiries]) client.zrem(key, ticket).catch(failed);
     }
   };
 }

@@ -3,7 +3,8 @@ import { agentItems } from './check/agent.js';
 import type { Bench, Item } from './check/item.js';
 import { modelItems } from './check/model.js';
 import { approverItems, groupItems } from './check/people.js';
-import { datasourceItems, redisItems } from './check/services.js';
+import { redisItems } from './check/redis.js';
+import { datasourceItems } from './check/services.js';
 
 /** Tries everything that the config declares, side by side. The lists come in the order they should be read in. */
 export function checkWorkspace(locate: LoadedConfig['locate'], bench: Omit<Bench, 'locate'>): Promise<Item[]>[] {

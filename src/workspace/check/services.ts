@@ -21,19 +21,3 @@ export function datasourceItems(name: string, { workspace, openDriver, locate }:
     }
   });
 }
-
-export async function redisItems({ workspace, locate, log }: Bench): Promise<Item[]> {
-  const { redis: url } = workspace.config();
-  if (!url) return [];
-  return attempt(['redis'], locate, async () => {
-    const redis = await (await import('../../queue/redis.js')).openRedis(
-      url,
-      'tabletalk',
-      log.child({}, { level: 'silent' }),
-    );
-    const answers = redis.connected();
-    redis.close();
-    if (!answers) throw new Error('Redis does not answer. Check its address and password.');
-    return [ok('Redis answers')];
-  });
-}
