@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import { exitWhenOutputCloses } from '../adapters/cli/output.js';
 import type { Parts } from '../adapters/cli/parts.js';
 import { runProgram } from '../adapters/cli/program.js';
 import { feishuApp, larkApp } from '../adapters/feishu/setup.js';
@@ -40,4 +41,5 @@ const parts: Parts = {
 };
 
 tuneV8();
+exitWhenOutputCloses();
 process.exitCode = await runProgram(process.argv.slice(2), parts);

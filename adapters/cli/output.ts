@@ -1,5 +1,18 @@
 const mostListed = 12;
 
+/** What a shell reports for a program that SIGPIPE has ended. Node ignores that signal. */
+const brokenPipe = 141;
+
+/** Ends the process quietly once its reader has gone, as `head` does. */
+export function exitWhenOutputCloses(): void {
+  for (const stream of [process.stdout, process.stderr]) {
+    stream.on('error', (error: NodeJS.ErrnoException) => {
+      if (error.code !== 'EPIPE') throw error;
+      process.exit(brokenPipe);
+    });
+  }
+}
+
 export function print(text: string): void {
   process.stdout.write(`${text}\n`);
 }
