@@ -77,7 +77,7 @@ export const chineseMistakes: Readonly<Record<string, string>> = {
   'Save a copy without one.': '请另存一份不带密码的。',
   '{} cannot be opened: it is damaged, has a password, or is not what its name says.':
     '$1 无法打开：可能已损坏、设有密码，或者内容与扩展名不符。',
-  '{} is not UTF-8 text.': '$1 不是 UTF-8 编码。',
+  '{} does not hold text.': '$1 不是文本文件。',
   'Save it as UTF-8.': '请另存为 UTF-8。',
   '{} has no text in it.': '$1 里没有文字。',
   '{} has no text that can be read; it may be a scan.': '$1 里没有可读取的文字，可能是扫描件。',

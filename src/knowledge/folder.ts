@@ -2,12 +2,12 @@ import { readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { z } from 'zod';
 import { ConfigError } from '../config/diagnostic.js';
-import { readYamlFile } from '../config/yaml-file.js';
+import { inlineYaml, readYamlFile } from '../config/yaml-file.js';
 import { digest } from '../digest.js';
 import { Problem } from '../problem.js';
 import type { KeyValue } from '../store/key-value.js';
 import { type Entry, pairEntry, pairSchema, termEntry, termSchema } from './entry.js';
-import { readDocument } from './read/document.js';
+import { readDocument, textOf } from './read/document.js';
 
 interface FolderFile {
   /** Its path inside the folder. */
@@ -46,9 +46,8 @@ export function filesIn(folder: string): FolderFile[] {
   return visit('').map((file) => ({ ...file, name: file.name || basename(folder) }));
 }
 
-/** Never rejects for a bad file, whose entry says what is wrong. What took a process to unpack is kept in the store. */
+/** Never rejects for a bad file, whose entry says what is wrong. Reading is slow, so the store keeps the result. */
 export async function entriesIn(file: FolderFile, store: KeyValue): Promise<Entry[]> {
-  if (!/\.(?:pdf|docx)$/i.test(file.name)) return read(file);
   const key = `knowledge:file:${digest(file.name, file.stamp)}`;
   const kept = await store.get<Entry[]>(key);
   if (kept) return kept;
@@ -64,7 +63,8 @@ async function read({ name, path, size, problem }: FolderFile): Promise<Entry[]>
     if (!/\.ya?ml$/i.test(name))
       return [{ ...document, chunks: await readDocument(name, size, () => readFileSync(path)) }];
     if (size > largestNotes) throw new Problem('bad_file', `"${name}" is larger than 1 MB. Split it.`);
-    const { terms, pairs } = readYamlFile(path, notesSchema).value;
+    const text = await textOf(name, readFileSync(path));
+    const { terms, pairs } = readYamlFile(inlineYaml('notes', text), notesSchema).value;
     return [...terms.map(termEntry), ...pairs.map(pairEntry)].map((entry) => ({ ...entry, file: name }));
   } catch (error) {
     return [{ ...document, problem: unreadable(name, error) }];

@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import iconv from 'iconv-lite';
 import { describe, expect, it } from 'vitest';
 import { readDocument } from '../../src/knowledge/read/document.js';
 import { estimateTokens } from '../../src/llm/estimate-tokens.js';
@@ -17,6 +18,9 @@ describe('reading a document', () => {
 
   it.each([
     ['as written', markdown],
+    ['with colour codes and padding', markdown.replace('Paid', '\x1b[32mPaid\x1b[0m\0')],
+    ['in GBK', iconv.encode(markdown, 'gbk')],
+    ['in UTF-16', iconv.encode(markdown, 'utf16')],
     ['from Windows', `\ufeff${markdown.replaceAll('\n', '\r\n')}`],
     ['with spaces at the ends of lines', markdown.replaceAll('\n', '  \n')],
     ['after a blank line', `\n${markdown}`],
@@ -105,8 +109,7 @@ describe('reading a document', () => {
       ['a.doc', 'text', 'Save it as .md, .txt, .pdf or .docx'],
       ['a.md', '', 'has no text'],
       ['a.md', '# Only a title\n\n---\n', 'has no text'],
-      ['a.txt', Buffer.from([0xcd, 0xcb, 0xbf, 0xee]), 'Save it as UTF-8'],
-      ['a.txt', Buffer.from('refund', 'utf16le'), 'Save it as UTF-8'],
+      ['a.txt', docx(paragraph('text')), 'does not hold text'],
       ['a.txt', 'word '.repeat(200_001), 'more than 1,000,000 characters'],
       ['a.pdf', Buffer.alloc(20 * 2 ** 20 + 1), 'larger than 20 MB'],
       ['a.pdf', pdf([]), 'may be a scan'],

@@ -1,28 +1,14 @@
-import iconv from 'iconv-lite';
-import { chardet } from 'jschardet';
 import Papa from 'papaparse';
+import { decodeText } from '../../decode-text.js';
 import { readNumber } from './cells/numbers.js';
 import { refuse, requireWithin } from './limits.js';
 import { cleanText, type Grid, type Row } from './table/row.js';
-
-/** What spreadsheets save text in. Rarer encodings would win on short files that are in none of them. */
-const encodings = `ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 gb18030 big5hkscs cp932 cp949
-  cp1251 cp1252`.split(/\s+/);
 
 /** In order of preference, since a comma is the likeliest to stand inside a value. */
 const separators = ['\t', ';', '|', ','];
 
 export function readCsv(bytes: Uint8Array): Grid {
-  // The detector weighs only the first 256 KB that it is given, which in a long export may all be ASCII.
-  const from = Math.max(0, bytes.findIndex((byte) => byte > 127) - 1024) & ~3;
-  const { encoding } = chardet.detect(bytes.subarray(from), {
-    maxBytes: bytes.length,
-    includeEncodings: encodings,
-    compatNames: false,
-  });
-  if (!encoding) refuse('It does not hold text. Export it again as CSV or XLSX.');
-  // iconv-lite has one name for UTF-8, and drops a byte order mark by itself.
-  const text = iconv.decode(bytes, encoding.replace('-sig', '')).replace(/\r\n?/g, '\n');
+  const { text, encoding } = decodeText(bytes) ?? refuse('It does not hold text. Export it again as CSV or XLSX.');
   checkLines(text);
   const start = text.slice(0, 200_000);
   if (/^\s*(<[!?a-z]|[[{]\s*[[{]?\s*"[^"\n]*"\s*:)/i.test(start)) refuse('It holds HTML, XML or JSON, not a table.');

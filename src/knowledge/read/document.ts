@@ -1,6 +1,6 @@
-import { isUtf8 } from 'node:buffer';
 import { fork } from 'node:child_process';
 import { extname } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
 import pLimit from 'p-limit';
 import { packagePath } from '../../package-path.js';
 import { Problem } from '../../problem.js';
@@ -34,7 +34,6 @@ const faults = {
   locked: 'is protected by a password. Save a copy without one.',
   broken: 'cannot be opened: it is damaged, has a password, or is not what its name says.',
   endless: 'takes too much time or memory to unpack. Split it, or save it as text.',
-  encoding: 'is not UTF-8 text. Save it as UTF-8.',
   empty: 'has no text in it.',
   scanned: 'has no text that can be read; it may be a scan. Run it through text recognition (OCR) first.',
 };
@@ -51,16 +50,21 @@ export async function readDocument(name: string, size: number, load: () => Uint8
   const blocks =
     format === 'pdf' || format === 'docx'
       ? await oneAtATime(() => unpack({ format, bytes: load() }))
-      : decode(load(), format === 'markdown');
+      : blocksIn(await textOf(name, load()), format === 'markdown');
   if (typeof blocks === 'string') throw fault(blocks);
   const chunks = split(blocks);
   if (chunks.length === 0) throw fault(format === 'pdf' ? 'scanned' : 'empty');
   return chunks;
 }
 
-function decode(bytes: Uint8Array, markdown: boolean): Unpacked | 'encoding' {
-  if (!isUtf8(bytes) || bytes.includes(0)) return 'encoding';
-  const text = new TextDecoder().decode(bytes);
+export async function textOf(name: string, bytes: Uint8Array): Promise<string> {
+  const decoded = (await import('../../decode-text.js')).decodeText(bytes);
+  if (!decoded) throw new Problem('bad_file', `"${name}" does not hold text. Save it as UTF-8.`);
+  // Colour codes and padding come with text that was copied from a terminal or exported.
+  return stripVTControlCharacters(decoded.text).replace(/[^\P{Cc}\s]/gu, '');
+}
+
+function blocksIn(text: string, markdown: boolean): Unpacked {
   return text.length > longestDocument ? 'long' : textBlocks(text, markdown);
 }
 

@@ -11,7 +11,7 @@ export function textBlocks(source: string, markdown: boolean): Block[] {
     paragraph = [];
   };
 
-  for (const written of withoutAsides(source.replace(/\r\n?/g, '\n'), markdown).split('\n')) {
+  for (const written of withoutAsides(source, markdown).split('\n')) {
     const line = written.trim();
     const mark = /^(?:```|~~~)/.exec(line)?.[0];
     if (mark && (!fence || fence === mark)) {

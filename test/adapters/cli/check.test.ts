@@ -1,3 +1,4 @@
+import iconv from 'iconv-lite';
 import { expect, it, onTestFinished } from 'vitest';
 import { stringify } from 'yaml';
 import { chatFakes } from '../../fakes/chat-fakes.js';
@@ -145,6 +146,27 @@ for (const { platform, startFake } of chatFakes) {
     expect(failed.stdout + failed.stderr).not.toContain('SECRET');
   });
 }
+
+it('names each knowledge file that cannot be read, with the cause', async () => {
+  const { url } = await databaseOn(sqlite, shopSql);
+  const { code, stdout } = await folderWith({
+    'tabletalk.yaml': configFor(url, { knowledge: 'notes' }),
+    'notes/empty.yaml': '',
+    'notes/gbk.yaml': iconv.encode('terms:\n  - { names: [大额订单], means: 金额达到两千元的订单 }', 'gbk'),
+    'notes/good.md': 'Refunds take a week.',
+    'notes/old.doc': 'text',
+    'notes/policy.pdf': 'not a PDF',
+    'notes/terms.yaml': 'terms:\n  - names: [GMV]',
+  }).run(['check']);
+  expect(code).toBe(2);
+  expect(marked(stdout, '✗')).toEqual(
+    [
+      /tabletalk.yaml:\d+: agents.shop.knowledge: "old.doc" is not a kind of file/,
+      /"policy.pdf" cannot be opened/,
+      /terms.yaml:2: terms.0.means: /,
+    ].map((pattern) => expect.stringMatching(pattern)),
+  );
+});
 
 it('goes on when the store and Redis are down', async () => {
   const { url } = await databaseOn(sqlite, shopSql);
