@@ -76,6 +76,7 @@ function addressesIn(url: URL, defaultPort: number): { host: string; port: numbe
 export function causeOf(error: unknown): string {
   const { lastNodeError } = error as { lastNodeError?: Error };
   const { message, code } = (lastNodeError ?? error) as NodeJS.ErrnoException;
+  if (code === 'ABORT_ERR') return 'No answer came in time';
   if (message.startsWith('MOVED')) return 'It is a node of a cluster, so start the URL with redis+cluster://';
   // Redis quotes the arguments of a command that it does not know: a password, or a query's result.
   return message.replace(/,? with args beginning.*/s, '').replace(/\.$/, '') || String(code);
