@@ -29,6 +29,7 @@ export type ProblemCode =
   | 'model_busy'
   | 'model_rejected'
   | 'model_timeout'
+  | 'model_context'
   | 'model_cut_off'
   | 'model_unusable'
   // Turns

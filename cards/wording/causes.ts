@@ -26,8 +26,10 @@ export const chineseCauses: Readonly<Record<string, string>> = {
   'There is no agent "{}".': '没有名为“$1”的智能体。',
   'The query was stopped after {} s.': '查询的时限是 $1 秒。',
   'No answer within {} s.': '每个问题的时限是 $1 秒。',
-  'The model did not answer within {} s.': '已等待 $1 秒。',
+  'The model was silent for {} s.': '已等待 $1 秒。',
   'The model server could not be reached.': '',
+  'The model server cut the prompt short: it read {} tokens of at least {}.':
+    '提示词至少有 $2 个 token，模型只读了 $1 个。',
   // Schedules, alerts and preferences
   'Ask a question first, or name it: "every Monday at 9, send revenue last week".':
     '请先问一个问题，或者直接说明要发什么，比如“每周一早上9点发送上周的销售额”。',

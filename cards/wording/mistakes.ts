@@ -93,10 +93,10 @@ export const chineseMistakes: Readonly<Record<string, string>> = {
     '用户名或密码不对，或者数据库要求使用 TLS（sslmode）。',
   'The database {} does not exist.': '数据库 $1 不存在。',
   'The model server could not be reached.': '连不上模型服务。',
-  'The model did not answer within {} s.': '模型在 $1 秒内没有响应。',
+  'The model was silent for {} s.': '模型在 $1 秒内没有响应。',
   'The model server did not accept {}the API key{} (HTTP {}).': '模型服务不接受这个 API 密钥（HTTP $3）。',
   'The model server did not accept {}the model name or base URL{} (HTTP {}).': '模型名称或服务地址不对（HTTP $3）。',
-  'The model server failed (HTTP {}).': '模型服务出错（HTTP $1）。',
+  'The model server failed{} (HTTP {}).': '模型服务出错（HTTP $2）。',
 };
 
 /** A check does not know its reader's language, so zod's own messages arrive in English like the others. */

@@ -58,6 +58,10 @@ const texts: Record<ProblemCode, readonly [en: string, zh: string]> = {
     '大模型拒绝了请求，请管理员检查模型配置。',
   ],
   model_timeout: ['The language model took too long to answer.', '大模型响应超时。'],
+  model_context: [
+    'The language model could not read all that this question needs. An admin needs to raise its context length (for Ollama, OLLAMA_CONTEXT_LENGTH).',
+    '大模型没能读完这个问题所需的全部内容，请管理员调大模型的上下文长度（Ollama 为 OLLAMA_CONTEXT_LENGTH）。',
+  ],
   model_cut_off: ['The language model’s reply was cut off, so I did not use it.', '大模型的回复被截断了，我没有采用。'],
   model_unusable: [
     'I could not turn this into a query. Try asking it another way.',

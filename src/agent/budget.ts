@@ -1,7 +1,10 @@
+import type { Config } from '../config/config.js';
+
 /** Every loop's limit. Calls, repairs and time are counted afresh after each reply from a person. */
 export const budget = {
   modelCalls: 8,
   repairs: 2,
+  /** A turn has this long, and `modelWaitMs` on top. */
   deadlineMs: 2 * 60_000,
   planDeadlineMs: 10 * 60_000,
   /** How often a report's writer may add steps. */
@@ -11,3 +14,8 @@ export const budget = {
   clarifications: 2,
   revisions: 3,
 } as const;
+
+/** How long one call may wait on a silent model, and then on its fallback. */
+export function modelWaitMs({ default: general, sql = general, writer = general, fallback }: Config['models']): number {
+  return Math.max(sql?.timeout ?? 0, writer?.timeout ?? 0) + (fallback?.timeout ?? 0);
+}

@@ -3,7 +3,7 @@ import type { Identity } from '../access/person.js';
 import type { Analysis } from '../analysis/analysis.js';
 import type { Python } from '../analysis/python.js';
 import type { Values } from '../catalog/values.js';
-import type { Completion, Message } from '../llm/chat-model.js';
+import type { Completion, Message, ModelRequest } from '../llm/chat-model.js';
 import type { Role } from '../llm/models.js';
 import type { Fetched } from '../results/result-cache.js';
 import type { Calendar } from '../time/period.js';
@@ -42,8 +42,7 @@ export interface Context {
   complete(
     role: Role,
     messages: readonly Message[],
-    schema?: Record<string, unknown>,
-    onText?: (text: string) => void,
+    options?: Pick<ModelRequest, 'schema' | 'thinking' | 'onText'>,
   ): Promise<Completion>;
   kept<Kind extends keyof Keepsakes>(kind: Kind, turnId: string): Promise<Keepsakes[Kind] | undefined>;
   progress(stage: Stage): void;

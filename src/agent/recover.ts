@@ -27,6 +27,7 @@ const withoutModel: ReadonlySet<ProblemCode> = new Set([
   'model_unreachable',
   'model_busy',
   'model_rejected',
+  'model_context',
   'model_timeout',
   'token_budget',
 ]);

@@ -8,7 +8,7 @@ import type { Prompts } from '../llm/prompts.js';
 import { Problem } from '../problem.js';
 import { tracedStep } from '../telemetry/traced.js';
 import { calendarAt } from '../time/calendar.js';
-import { budget } from './budget.js';
+import { budget, modelWaitMs } from './budget.js';
 import type { Context } from './context.js';
 import { graph, type StepName } from './graph.js';
 import type { Outcome } from './outcome.js';
@@ -57,7 +57,7 @@ export async function runGraph(start: State, parts: RunParts): Promise<Run> {
   const steps: Run['steps'][number][] = [];
   try {
     for (let state = start; ; ) {
-      allow(state.plan ? budget.planDeadlineMs : budget.deadlineMs);
+      allow((state.plan ? budget.planDeadlineMs : budget.deadlineMs) + modelWaitMs(parts.config.models));
       const from = performance.now();
       const { next, ...change } = await tracedStep(state.step, () => advance(state, context));
       steps.push({ step: state.step, ms: Math.round(performance.now() - from) });
@@ -102,13 +102,13 @@ export function contextOf(parts: RunParts, asOf: number, usage: State['usage'], 
     calendar: calendarAt(asOf, parts.config),
     hasModel: models.has,
     prompt: (task, variables) => parts.prompts(task, variables, agent.config.prompts),
-    async complete(role, messages, schema, onText) {
+    async complete(role, messages, options) {
       if (usage.modelCalls >= budget.modelCalls)
         throw new Problem('budget_spent', `All ${budget.modelCalls} model calls were used.`);
       await parts.mayCallModel();
       usage.modelCalls += 1;
       const began = performance.now();
-      const completion = await models.complete(role, { messages, schema, signal, onText });
+      const completion = await models.complete(role, { ...options, messages, signal });
       usage.promptTokens += completion.promptTokens;
       usage.completionTokens += completion.completionTokens;
       trace?.calls.push({ messages, completion, ms: Math.round(performance.now() - began) });

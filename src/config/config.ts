@@ -18,12 +18,14 @@ export const modelSchema = z.strictObject({
   baseUrl: z.url({ protocol: /^https?$/ }).default('https://api.openai.com/v1'),
   apiKey: z.string().optional(),
   model: z.string().min(1),
-  timeout: duration.prefault('45s'),
-  maxTokens: count.default(4096),
+  /** How long the model may be silent. Some send nothing while they think. */
+  timeout: duration.prefault('90s'),
+  /** Thinking included. When it is not set, the limit adapts to the model. */
+  maxTokens: count.optional(),
   concurrency: count.default(16),
   /** The strictest reply format to ask for. A server that refuses it is asked for the next. */
   json: z.enum(['schema', 'object', 'none']).default('schema'),
-  /** Added to each request's body, such as `enable_thinking: false`. */
+  /** Added to each request's body, such as `reasoning_effort: high`. */
   options: z.record(z.string(), z.unknown()).default({}),
 });
 

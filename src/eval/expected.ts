@@ -23,6 +23,7 @@ export const outages: readonly ProblemCode[] = [
   'model_unreachable',
   'model_busy',
   'model_rejected',
+  'model_context',
   'model_timeout',
   'token_budget',
   'overloaded',

@@ -1,4 +1,4 @@
-import { Problem } from '../problem.js';
+import { Problem, type ProblemCode } from '../problem.js';
 
 interface Breaker {
   /** Throws the last failure while the model is being left alone. */
@@ -9,6 +9,7 @@ interface Breaker {
 /** After this many failures in a row, a model is left alone for `restMs`, so that nobody waits on it. */
 const failuresToTrip = 3;
 const restMs = 30_000;
+const refusals: readonly ProblemCode[] = ['model_rejected', 'model_context'];
 
 export function createBreaker(now: () => number): Breaker {
   let failures = 0;
@@ -32,7 +33,7 @@ export function createBreaker(now: () => number): Breaker {
         return result;
       } catch (error) {
         // A request that was stopped or refused says nothing of the server's health.
-        if (!signal.aborted && !(error instanceof Problem && error.code === 'model_rejected')) {
+        if (!signal.aborted && !(error instanceof Problem && refusals.includes(error.code))) {
           failures += 1;
           last = { error, at: now() };
         }

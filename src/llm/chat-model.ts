@@ -1,8 +1,17 @@
-import type { OpenAI } from 'openai';
 import type { ModelConfig } from '../config/config.js';
-import { Problem } from '../problem.js';
+import {
+  type Adjustment,
+  adjustmentAfter,
+  firstCapabilities,
+  learned,
+  type ModelCapabilities,
+} from './capabilities.js';
+import { connectionTo } from './connection.js';
+import { fewestTokens, suspectCount, uncached } from './cut-prompt.js';
 import { estimateTokens } from './estimate-tokens.js';
-import { firstManners, type Manners, mannersAfter } from './manners.js';
+import { ModelProblem, modelProblemOf, ServerError } from './model-problem.js';
+import { type RawReply, readRawReply } from './raw-reply.js';
+import { chosenFields, requestBody } from './request-body.js';
 
 export interface Message {
   readonly role: 'system' | 'user' | 'assistant';
@@ -14,7 +23,9 @@ export interface ModelRequest {
   /** The JSON Schema of the reply, when it must be JSON. */
   readonly schema?: Record<string, unknown>;
   readonly signal: AbortSignal;
-  /** Asks for a streamed reply, and hears all of its text so far whenever a line ends. */
+  /** `little` unless set. With `usual` the model thinks as much as it does by default. */
+  readonly thinking?: 'little' | 'usual';
+  /** Hears all of the reply's text so far whenever a line ends. */
   readonly onText?: (text: string) => void;
 }
 
@@ -23,6 +34,8 @@ export interface Completion {
   readonly text: string;
   /** It ran into the token limit or the server broke it off, so the text must not be used. */
   readonly cutOff: boolean;
+  /** The highest token limit was spent before the answer began, so asking again is of no use. */
+  readonly onlyThinking: boolean;
   readonly model: string;
   readonly promptTokens: number;
   readonly completionTokens: number;
@@ -33,87 +46,99 @@ export interface ChatModel {
   embed(texts: readonly string[]): Promise<number[][]>;
 }
 
-/** Mistral's reasoning models send a list of parts. */
-type Content = string | null | readonly { readonly type: string; readonly text?: string }[];
-
-/** Looser than the SDK's types, which describe only OpenAI's own server. */
-interface RawReply {
-  readonly choices?: readonly RawChoice[] | null;
-  readonly usage?: Partial<OpenAI.CompletionUsage> | null;
-}
-
-interface RawChoice {
-  readonly message?: { readonly content?: Content };
-  readonly delta?: { readonly content?: Content };
-  readonly finish_reason?: string | null;
+interface Exchange {
+  readonly reply: RawReply;
+  /** A higher token limit than the one sent may be accepted. */
+  readonly mayRaiseLimit: boolean;
 }
 
 /** The reasons, across servers, for a reply that ended before the model was done. */
-const unfinished = /^((model_)?length|max_tokens|content_filter|sensitive|insufficient_system_resource|abort|error)$/;
+const atLimit = /^((model_)?length|max_tokens)$/;
+const brokenOff = /^(content_filter|sensitive|insufficient_system_resource|network_error|abort|error)$/;
+
+/** Thinking counts against the limit. It starts no higher since OpenAI and Azure charge it to the rate limit. */
+const defaultLimit = 16_384;
+const raisedLimit = 32_768;
 
 /** The most that Qwen's embedding models take in one call. */
 const embeddingBatch = 10;
 
 /** One model on any OpenAI-compatible server. */
 export function chatModel(config: ModelConfig): ChatModel {
-  let manners = firstManners(config);
-  let client: Promise<OpenAI> | undefined;
+  const connection = connectionTo(config);
+  /** By level of thinking, since a server may take a format or a temperature only while the model does not think. */
+  const capabilities: { little: ModelCapabilities; usual?: ModelCapabilities } = { little: firstCapabilities(config) };
+  let hidesCachedTokens = false;
 
-  /** The timeout covers the SDK's own retries, whose waits cannot be aborted. */
-  function call<T>(
-    signal: AbortSignal | undefined,
-    work: (client: OpenAI, signal: AbortSignal) => Promise<T>,
-  ): Promise<T> {
-    client ??= import('openai').then(
-      // Local servers need no key, but the SDK will not start without one.
-      ({ OpenAI }) => new OpenAI({ baseURL: config.baseUrl, apiKey: config.apiKey ?? 'none', logLevel: 'off' }),
-    );
-    const ready = client;
-    const stop = new AbortController();
-    const forward = (): void => stop.abort(signal?.reason);
-    signal?.throwIfAborted();
-    signal?.addEventListener('abort', forward);
-    const late = (): void =>
-      stop.abort(new Problem('model_timeout', `The model did not answer within ${config.timeout / 1000} s.`));
-    const timer = setTimeout(late, config.timeout);
-    return new Promise<T>((resolve, reject) => {
-      stop.signal.addEventListener('abort', () => reject(stop.signal.reason));
-      ready.then((openai) => work(openai, stop.signal)).then(resolve, (error: unknown) => reject(problemOf(error)));
-    }).finally(() => {
-      clearTimeout(timer);
-      signal?.removeEventListener('abort', forward);
+  function send(body: object, { signal, onText }: ModelRequest): Promise<RawReply> {
+    return connection(signal, async (client, signal, alive) => {
+      const response = await client.post('/chat/completions', { body, signal }).asResponse();
+      return readRawReply(response, client, (content, added) => {
+        alive();
+        if (onText && added.includes('\n')) onText(withoutReasoning(content.slice(0, content.lastIndexOf('\n'))));
+      });
     });
   }
 
+  /** Sends the request until it is in a form that the server takes. */
+  async function exchange(request: ModelRequest, limit: number): Promise<Exchange> {
+    const level = request.thinking ?? 'little';
+    const known = capabilities[level] ?? capabilities.little;
+    const adjustments: Adjustment[] = [];
+    for (let trying = known; ; ) {
+      const chosen = chosenFields(config, request, trying, limit);
+      try {
+        const reply = await send(requestBody(config, request, chosen), request);
+        if (adjustments.length > 0) capabilities[level] = learned(known, adjustments);
+        return { reply, mayRaiseLimit: trying.tokenLimitField in chosen && Number(trying.highestLimit) > limit };
+      } catch (error) {
+        request.signal.throwIfAborted();
+        const adjustment = error instanceof ServerError && adjustmentAfter(error, trying, chosen);
+        if (!adjustment) throw modelProblemOf(error, config.apiKey);
+        adjustments.push(adjustment);
+        trying = { ...trying, ...adjustment.change };
+      }
+    }
+  }
+
+  /** Throws if the server read only part of the prompt. A low count can also come from its cache, so that is ruled out. */
+  async function checkWholePromptRead(request: ModelRequest, { usage }: RawReply, limit: number): Promise<void> {
+    if (hidesCachedTokens || !suspectCount(request.messages, usage)) return;
+    const { reply } = await exchange({ ...request, messages: uncached(request.messages), onText: undefined }, limit);
+    const read = suspectCount(request.messages, reply.usage);
+    hidesCachedTokens = read === undefined;
+    if (hidesCachedTokens) return;
+    const sent = fewestTokens(promptText(request));
+    const message = `The model server cut the prompt short: it read ${read} tokens of at least ${sent}.`;
+    throw new ModelProblem('model_context', message, 'context');
+  }
+
   return {
-    complete: (request) =>
-      call(request.signal, async (openai, signal) => {
-        const known = manners;
-        for (let trying = known; ; ) {
-          try {
-            const body = bodyOf(config, request, trying);
-            const reply = await (request.onText
-              ? streamed(openai, body, trying, request.onText, signal)
-              : openai.chat.completions.create(body, { signal }));
-            if (trying !== known) manners = trying;
-            return completionOf(reply, request, config.model);
-          } catch (error) {
-            const next = mannersAfter(error, trying, request.schema !== undefined);
-            if (!next) throw error;
-            trying = next;
-          }
-        }
-      }),
+    async complete(request) {
+      const limit = config.maxTokens ?? defaultLimit;
+      const { reply, mayRaiseLimit } = await exchange(request, limit);
+      await checkWholePromptRead(request, reply, limit);
+      const first = completionOf(reply, request, config.model);
+      if (!first.onlyThinking || config.maxTokens || !mayRaiseLimit) return first;
+      const second = completionOf((await exchange(request, raisedLimit)).reply, request, config.model);
+      return {
+        ...second,
+        promptTokens: first.promptTokens + second.promptTokens,
+        completionTokens: first.completionTokens + second.completionTokens,
+      };
+    },
     async embed(texts) {
       const vectors: number[][] = [];
       for (let from = 0; from < texts.length; from += embeddingBatch) {
         const input = texts.slice(from, from + embeddingBatch);
-        const { data } = await call(undefined, (openai, signal) =>
+        const { data } = await connection(undefined, (client, signal) =>
           // Left to itself, the SDK asks for base64 and misreads servers that send floats anyway.
-          openai.embeddings.create({ model: config.model, input, encoding_format: 'float' }, { signal }),
-        );
-        if (data?.length !== input.length)
-          throw new Problem('model_unreachable', 'The model server did not send one embedding for each text.');
+          client.embeddings.create({ model: config.model, input, encoding_format: 'float' }, { signal }),
+        ).catch((error: unknown) => Promise.reject(modelProblemOf(error, config.apiKey)));
+        if (data?.length !== input.length) {
+          const message = 'The model server did not send one embedding for each text.';
+          throw new ModelProblem('model_unreachable', message, 'address');
+        }
         vectors.push(...data.toSorted((a, b) => a.index - b.index).map(({ embedding }) => embedding));
       }
       return vectors;
@@ -121,86 +146,33 @@ export function chatModel(config: ModelConfig): ChatModel {
   };
 }
 
-function bodyOf(
-  config: ModelConfig,
-  { messages, schema }: ModelRequest,
-  manners: Manners,
-): OpenAI.ChatCompletionCreateParamsNonStreaming {
-  const formats = {
-    schema: { type: 'json_schema', json_schema: { name: 'reply', schema } },
-    object: { type: 'json_object' },
-    none: undefined,
-  } as const;
-  return {
-    model: config.model,
-    messages: [...messages],
-    [manners.tokenLimit]: config.maxTokens,
-    temperature: manners.temperature ? 0 : undefined,
-    response_format: schema && formats[manners.json],
-    ...config.options,
-  };
-}
-
-async function streamed(
-  openai: OpenAI,
-  body: OpenAI.ChatCompletionCreateParamsNonStreaming,
-  manners: Manners,
-  onText: (text: string) => void,
-  signal: AbortSignal,
-): Promise<RawReply> {
-  const stream: AsyncIterable<RawReply> = await openai.chat.completions.create(
-    { ...body, stream: true, stream_options: manners.streamUsage ? { include_usage: true } : undefined },
-    { signal },
-  );
-  let content = '';
-  let finish: string | null = null;
-  let usage: RawReply['usage'];
-  for await (const chunk of stream) {
-    const choice = chunk.choices?.[0];
-    const added = textOf(choice?.delta?.content);
-    content += added;
-    finish = choice?.finish_reason ?? finish;
-    usage = chunk.usage ?? usage;
-    if (added.includes('\n')) onText(withoutReasoning(content.slice(0, content.lastIndexOf('\n'))));
-  }
-  // A stream that ends without saying why was broken off.
-  return { choices: [{ message: { content }, finish_reason: finish ?? 'length' }], usage };
-}
-
 /** Some chat templates open the <think> tag in the prompt, so the reply only closes it. */
 function withoutReasoning(text: string): string {
   return text.replace(/^[\s\S]*<\/think>|<think>[\s\S]*$/, '').trim();
 }
 
-function textOf(content: Content | undefined): string {
-  if (typeof content === 'string') return content;
-  return (content ?? []).map((part) => (part.type === 'text' ? part.text : '')).join('');
+function promptText({ messages }: ModelRequest): string {
+  return messages.map(({ content }) => content).join('\n');
 }
 
-function completionOf({ choices, usage }: RawReply, { messages }: ModelRequest, model: string): Completion {
-  const choice = choices?.[0];
-  if (!choice?.message)
-    throw new Problem('model_unreachable', 'The model server sent something that is not a chat completion.');
-  const written = textOf(choice.message.content);
+function completionOf(
+  { content, reasoning, finish, usage }: RawReply,
+  request: ModelRequest,
+  model: string,
+): Completion {
+  const text = withoutReasoning(content);
+  const limited = atLimit.test(finish ?? '');
+  // Thinking whose tag the template opened, and that never got to close it, looks like any text but JSON.
+  const begun = request.schema ? /^(```\w*\s*)?\{/.test(text) : text !== '';
+  // Gemini counts thinking only in the total.
+  const beyondPrompt = usage?.prompt_tokens ? (usage.total_tokens ?? 0) - usage.prompt_tokens : 0;
   return {
-    text: withoutReasoning(written),
-    cutOff: unfinished.test(choice.finish_reason ?? ''),
+    text,
+    cutOff: finish === undefined || limited || brokenOff.test(finish),
+    onlyThinking: limited && !begun,
     model,
     // A server that does not count must not make the daily budget endless.
-    promptTokens: usage?.prompt_tokens || estimateTokens(messages.map(({ content }) => content).join('\n')),
-    completionTokens: usage?.completion_tokens || estimateTokens(written),
+    promptTokens: usage?.prompt_tokens || estimateTokens(promptText(request)),
+    completionTokens: Math.max(usage?.completion_tokens ?? 0, beyondPrompt) || estimateTokens(reasoning + content),
   };
-}
-
-/** A server's own message may quote the key or the prompt, so only the status is passed on. */
-function problemOf(error: unknown): Problem {
-  if (error instanceof Problem) return error;
-  const { status, message } = error as { status?: number; message?: string };
-  if (status === undefined) return new Problem('model_unreachable', 'The model server could not be reached.');
-  if (status === 429) return new Problem('model_busy', 'The model server is over its rate limit or quota (HTTP 429).');
-  if (status === 402) return new Problem('model_rejected', 'The model account is out of credit (HTTP 402).');
-  if (status >= 500) return new Problem('model_unreachable', `The model server failed (HTTP ${status}).`);
-  const causes: Record<number, string> = { 401: 'the API key', 403: 'the API key', 404: 'the model name or base URL' };
-  const cause = causes[status] ?? (/context|too long/i.test(message ?? '') ? 'a prompt this long' : 'the request');
-  return new Problem('model_rejected', `The model server did not accept ${cause} (HTTP ${status}).`);
 }

@@ -5,6 +5,7 @@ import type { Completion } from './chat-model.js';
 
 /** The JSON object in a reply, checked. The `Problem` it throws tells the model what to mend. */
 export function readReply<S extends z.ZodType>(completion: Completion, schema: S): z.output<S> {
+  if (completion.onlyThinking) throw new Problem('model_cut_off', 'The model spent its whole token limit on thinking.');
   // Mending a cut-off reply could turn it into shorter SQL that runs and is wrong.
   if (completion.cutOff) throw new Problem('model_cut_off', 'The reply was cut off at the token limit.');
   const parsed = schema.safeParse(objectIn(completion.text));

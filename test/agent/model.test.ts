@@ -64,7 +64,8 @@ describe('replies as real servers send them', () => {
     await firm.ask(question);
     expect((await firm.ask(question)).rows).toEqual([['2']]);
     const { messages: _, ...body } = firm.model.calls[4].body;
-    expect(body).toEqual({ model: 'fake', max_completion_tokens: 4096, response_format: { type: 'json_object' } });
+    expect(body).toMatchObject({ max_completion_tokens: 16_384, response_format: { type: 'json_object' } });
+    expect([body.max_tokens, body.temperature]).toEqual([undefined, undefined]);
   });
 
   it('says that the key was refused without showing it, and goes on answering directly', async () => {

@@ -3,6 +3,7 @@ import { createServer, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { Tiktoken } from 'js-tiktoken';
 import { estimateTokens } from '../../src/llm/estimate-tokens.js';
 import { limitIn, type Vendor, type VendorName, vendors } from './model-vendors.js';
 
@@ -57,13 +58,20 @@ export interface FakeModelOptions {
 }
 
 const apiKey = 'sk-fake-key';
+let encoding: Promise<Tiktoken> | undefined;
+
+/** Building it takes most of a second. */
+export function realTokenizer() {
+  encoding ??= import('js-tiktoken').then(({ getEncoding }) => getEncoding('o200k_base'));
+  return encoding;
+}
 
 /** An OpenAI-compatible server on loopback. */
 export async function startFakeModel(options: FakeModelOptions = {}) {
   const { paced = false, thinkingTokens = 6000, alwaysThinks = false, contextTokens = 4096 } = options;
   const vendor: Vendor | undefined = options.vendor && vendors[options.vendor];
   const path = vendor?.path ?? '/v1';
-  const tokenizer = (paced || vendor) && (await import('js-tiktoken')).getEncoding('o200k_base');
+  const tokenizer = (paced || vendor) && (await realTokenizer());
   const tokensIn = (text: string) => (tokenizer ? tokenizer.encode(text).length : estimateTokens(text));
   const calls: ModelCall[] = [];
   const script: Scripted[] = [];

@@ -1,7 +1,7 @@
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { modelSchema } from '../../src/config/config.js';
+import { firstCapabilities } from '../../src/llm/capabilities.js';
 import { chatModel, type ModelRequest } from '../../src/llm/chat-model.js';
-import { firstManners } from '../../src/llm/manners.js';
 import { type Scripted, Served, startFakeModel } from '../fakes/model.js';
 
 async function served(...replies: Scripted[]) {
@@ -66,9 +66,9 @@ describe('model servers', () => {
   });
 
   it('are not asked for what OpenAI is known to refuse', () => {
-    expect(firstManners(modelSchema.parse({ model: 'any' }))).toMatchObject({
+    expect(firstCapabilities(modelSchema.parse({ model: 'any' }))).toMatchObject({
       json: 'object',
-      tokenLimit: 'max_completion_tokens',
+      tokenLimitField: 'max_completion_tokens',
     });
   });
 });

@@ -38,6 +38,7 @@ export const statusCodes: Readonly<Record<number, { about: string; codes?: reado
       'database_denied',
       'model_unreachable',
       'model_rejected',
+      'model_context',
       'model_cut_off',
     ],
   },

@@ -33,7 +33,7 @@ export async function analyse(state: State, context: Context): Promise<Move<'ran
     context,
   );
   try {
-    const completion = await context.complete('sql', messages);
+    const completion = await context.complete('sql', messages, { thinking: 'usual' });
     const change = await amended(state, completion, context);
     return {
       edge: change ? 'mended' : 'again',

@@ -45,7 +45,7 @@ export async function report(state: State, context: Context): Promise<Move<'furt
   try {
     const onText = (text: string): void =>
       context.showAnalysis(analysisOf(text), { ...state, sources: sourcesIn(text) });
-    const completion = await context.complete('writer', messages, undefined, onText);
+    const completion = await context.complete('writer', messages, { onText });
     const { text, cutOff } = completion;
     if (!mayLook || !/^(```\w*\s*)?\{/.test(text))
       return done(cutOff ? text.slice(0, text.lastIndexOf('\n') + 1) : text, sourcesIn(text));

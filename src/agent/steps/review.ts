@@ -22,7 +22,7 @@ export async function review(state: State, context: Context): Promise<Move<'soun
     doubts: state.findings.map(({ repair }) => repair),
   });
   const verdict = await context
-    .complete('sql', messages, z.toJSONSchema(verdictSchema))
+    .complete('sql', messages, { schema: z.toJSONSchema(verdictSchema) })
     .then((completion) => readReply(completion, verdictSchema))
     .catch((error: unknown) =>
       error instanceof Problem && !context.signal.aborted ? undefined : Promise.reject(error),

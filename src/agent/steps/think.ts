@@ -24,7 +24,9 @@ export async function think(state: State, context: Context): Promise<Move<Edge>>
   }
   context.progress(state.attempts.length > 0 ? 'repairing' : 'thinking');
   const prompt = await questionPrompt(state, context);
-  const completion = await context.complete('sql', prompt.messages, prompt.schema);
+  // A question that went wrong once is worth the model's time.
+  const thinking = state.attempts.length > 0 ? 'usual' : 'little';
+  const completion = await context.complete('sql', prompt.messages, { schema: prompt.schema, thinking });
   const lastReply = completion.text.slice(0, completion.cutOff ? 300 : 8000);
   try {
     const reply = readReply(completion, withDates(modelReplySchema, prompt.period));
@@ -37,6 +39,7 @@ export async function think(state: State, context: Context): Promise<Move<Edge>>
       ...(await follow(reply, state, prompt, context)),
     };
   } catch (error) {
+    if (completion.onlyThinking) throw error;
     const unusable = error instanceof Problem && (error.code === 'model_unusable' || error.code === 'model_cut_off');
     const repair = unusable && sendBack({ ...state, lastReply }, error.message);
     if (repair) return { edge: 'again', ...repair };

@@ -25,10 +25,6 @@ const remedies: Partial<Record<ProblemCode, string>> = {
   database_login: 'Check them in the URL, where @ : / ? # in a password are percent-encoded.',
   database_missing: 'Check its name at the end of the URL.',
   database_denied: 'Grant the account SELECT.',
-  model_unreachable: 'Check baseUrl, which usually ends in /v1.',
-  model_rejected: 'Check apiKey, model and baseUrl.',
-  model_busy: "Check the account's balance and limits.",
-  model_timeout: 'Check baseUrl, or raise timeout.',
 };
 
 /** Runs one check. If it fails, the failure is placed at `path` in the config. */

@@ -89,7 +89,8 @@ it('calls each model once, and no fallback hides a failure', async () => {
   const { url } = await databaseOn(sqlite, shopSql);
   const fake = await startFakeModel();
   onTestFinished(() => fake.close());
-  fake.otherwise(({ body }) => (body.model === 'bad' ? new Served({ status: 401, error: 'sk-fake-key' }) : 'OK'));
+  const count = { kind: 'sql', sql: 'SELECT COUNT(*) FROM orders' };
+  fake.otherwise(({ body }) => (body.model === 'bad' ? new Served({ status: 401, error: 'sk-fake-key' }) : count));
   const role = (model: string) => ({ ...fake.config, model });
   const models = {
     default: role('a'),
