@@ -23,5 +23,5 @@ WORKDIR /data
 EXPOSE 3000
 HEALTHCHECK --interval=10s --timeout=5s --start-period=30s \
   CMD ["node", "-e", "fetch('http://127.0.0.1:3000/healthz').then((reply) => process.exit(reply.ok ? 0 : 1))"]
-ENTRYPOINT ["node", "/app/dist/bin/tabletalk.js"]
+ENTRYPOINT ["node", "/app/dist/src/main.js"]
 CMD ["serve", "--host", "0.0.0.0", "--port", "3000"]

@@ -1,40 +1,40 @@
 import type { TopLevelSpec } from 'vega-lite';
-import type { Language } from '../src/language.js';
+import type { Language } from '../src/text/language.js';
 
 /**
- * A card as plain data, the same for every surface. Every string in it is plain text of any length:
- * a renderer escapes it and fits it to its surface's limits.
+ * A card as plain data, the same on every platform. Every string in it is plain text of any length: each renderer
+ * escapes it and shortens it to the limits of its platform.
  */
 export interface Card {
   readonly language: Language;
   /** A progress card may be dropped near a rate limit. */
   readonly tone: 'answer' | 'progress' | 'question' | 'warning' | 'plain';
   readonly title?: string;
-  readonly blocks: readonly Block[];
+  readonly blocks: readonly CardBlock[];
   /** One line for notifications; on an answer, the headline. */
   readonly summary: string;
   /** Holds data that not everyone may see, so it must not be forwardable. */
   readonly restricted: boolean;
 }
 
-export type Block =
+export type CardBlock =
   | HeadlineBlock
   | { readonly kind: 'text'; readonly text: string }
-  | { readonly kind: 'fields'; readonly fields: readonly Field[] }
-  | { readonly kind: 'steps'; readonly steps: readonly Step[] }
+  | { readonly kind: 'fields'; readonly fields: readonly CardField[] }
+  | { readonly kind: 'steps'; readonly steps: readonly CardStep[] }
   | { readonly kind: 'code'; readonly code: string }
-  /** To one of our own pages, never to an address from the data. */
+  /** Links only to Tabletalk's own pages, never to a URL that came from the data. */
   | { readonly kind: 'link'; readonly label: string; readonly url: string }
   | ChartBlock
   | TableBlock
   | { readonly kind: 'notes'; readonly notes: readonly string[] }
-  | FoldBlock
-  | { readonly kind: 'controls'; readonly controls: readonly (Button | Menu)[] }
+  | CollapsibleBlock
+  | { readonly kind: 'controls'; readonly controls: readonly (CardButton | CardMenu)[] }
   | InputBlock;
 
 export interface HeadlineBlock {
   readonly kind: 'headline';
-  /** What the figure is: "Revenue", "Highest: East". */
+  /** Says what the value is: "Revenue", "Highest: East". */
   readonly label: string;
   readonly value: string;
   readonly change?: { readonly text: string; readonly direction: 'up' | 'down' | 'flat' };
@@ -54,32 +54,32 @@ export interface TableBlock {
   readonly caption?: string;
 }
 
-/** Closed until someone opens it. */
-export interface FoldBlock {
+/** Collapsed by default. */
+export interface CollapsibleBlock {
   readonly kind: 'fold';
   readonly title: string;
-  readonly fields: readonly Field[];
+  readonly fields: readonly CardField[];
   readonly code?: string;
 }
 
-/** A text field; its content comes back as the click's `input`. At most one to a card. */
+/** A text field. The typed text comes back as the click's `input`. A card has at most one. */
 export interface InputBlock {
   readonly kind: 'input';
   readonly placeholder: string;
-  readonly submit: Button;
+  readonly submit: CardButton;
 }
 
-export interface Field {
+export interface CardField {
   readonly label: string;
   readonly text: string;
 }
 
-export interface Step {
+export interface CardStep {
   readonly text: string;
   readonly state: 'waiting' | 'running' | 'done' | 'failed';
 }
 
-export interface Button {
+export interface CardButton {
   readonly kind: 'button';
   readonly label: string;
   /** At most 64 ASCII characters, unique in the card; it comes back as the click's `value`. */
@@ -87,8 +87,8 @@ export interface Button {
   readonly style?: 'primary' | 'danger';
 }
 
-export interface Menu {
+export interface CardMenu {
   readonly kind: 'menu';
   readonly label: string;
-  readonly options: readonly Pick<Button, 'label' | 'value'>[];
+  readonly options: readonly Pick<CardButton, 'label' | 'value'>[];
 }

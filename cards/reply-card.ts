@@ -1,57 +1,62 @@
 import type { Reply } from '../src/conversation/reply.js';
-import { analysisFace } from './analysis-card.js';
-import { answerFace, doubleCheckFace, explanationFace, remarksOn } from './answer-card.js';
-import { approvalFace } from './approval-card.js';
-import type { Block, Card } from './card.js';
-import { controlsOf } from './controls.js';
-import { definitionFace } from './definition-card.js';
-import { failureFace } from './failure-card.js';
-import { factsFace, handOffFace, schedulesFace } from './notice-card.js';
-import { summaryBlocks } from './report/summary.js';
-import { uploadBlocks } from './upload-blocks.js';
+import { controlBlocks } from './blocks/control-blocks.js';
+import { queryRunTitle } from './blocks/query-summary.js';
+import { uploadBlocks } from './blocks/upload-blocks.js';
+import type { Card, CardBlock } from './card.js';
+import { analysisCardContent } from './replies/analysis-card.js';
+import {
+  answerCardContent,
+  doubleCheckCardContent,
+  explanationCardContent,
+  replyStatusNotes,
+} from './replies/answer-card.js';
+import { approvalCardContent } from './replies/approval-card.js';
+import { definitionCardContent } from './replies/definition-card.js';
+import { failureCardContent } from './replies/failure-card.js';
+import { handOffCardContent, scheduleListCardContent, whoamiOrStatusCardContent } from './replies/notice-card.js';
+import { analysisSummaryBlocks } from './report/summary.js';
 import { answerWords } from './wording/answer.js';
 import { conversationWords } from './wording/conversation.js';
 import { noteText } from './wording/notes.js';
 import { resultWords } from './wording/result.js';
-import { titleOf } from './work-fields.js';
 
 /** A card without its buttons. */
-export type Face = Pick<Card, 'tone' | 'title' | 'summary' | 'blocks'>;
+export type CardContent = Pick<Card, 'tone' | 'title' | 'summary' | 'blocks'>;
 
-export function cardOf(reply: Reply): Card {
-  const face = faceOf(reply);
+export function buildReplyCard(reply: Reply): Card {
+  const cardContent = buildCardContent(reply);
   const blocks = [
-    ...face.blocks.filter((block) => block.kind !== 'notes' || block.notes.length > 0),
-    ...controlsOf(reply),
+    ...cardContent.blocks.filter((block) => block.kind !== 'notes' || block.notes.length > 0),
+    ...controlBlocks(reply),
   ];
-  return { ...face, blocks, language: reply.language, restricted: reply.restricted ?? false };
+  return { ...cardContent, blocks, language: reply.language, restricted: reply.restricted ?? false };
 }
 
-function faceOf(reply: Reply): Face {
+function buildCardContent(reply: Reply): CardContent {
   const { content, language } = reply;
   const words = conversationWords[language];
-  const lead = (suggestions: readonly string[]): Block[] =>
-    suggestions.length > 0 ? [{ kind: 'text', text: words.tryThese }] : [];
+  const suggestionsIntro = (suggestions: readonly string[]): CardBlock[] =>
+    suggestions.length > 0 ? [{ kind: 'text', text: words.suggestionsIntro }] : [];
   switch (content.kind) {
     case 'answer':
-      return answerFace(content, reply);
+      return answerCardContent(content, reply);
     case 'file':
-      return answerFace(content.answer, reply);
+      return answerCardContent(content.answer, reply);
     case 'explanation':
-      return explanationFace(content, reply);
+      return explanationCardContent(content, reply);
     case 'double_check':
-      return doubleCheckFace(content, reply);
+      return doubleCheckCardContent(content, reply);
     case 'analysis':
-      return analysisFace(content, reply);
+      return analysisCardContent(content, reply);
     case 'report':
-      return analysisFace(content.findings, reply);
+      return analysisCardContent(content.findings, reply);
     case 'definition':
-      return definitionFace(content.definition, language);
+      return definitionCardContent(content.definition, language);
     case 'sql': {
       const notes = content.findings.map((finding) => noteText({ kind: 'finding', finding }, language));
-      return saying(
+      return textContent(
         'answer',
-        titleOf(content.work, language),
+        queryRunTitle(content.work, language),
         { kind: 'code', code: content.work.sql },
         { kind: 'notes', notes },
       );
@@ -59,55 +64,59 @@ function faceOf(reply: Reply): Face {
     case 'upload':
       return { tone: 'answer', ...uploadBlocks(content.imported, language) };
     case 'schedules':
-      return schedulesFace(content, language);
+      return scheduleListCardContent(content, language);
     case 'hand_off':
-      return handOffFace(content, language);
+      return handOffCardContent(content, language);
     case 'approval':
-      return approvalFace(content, reply);
+      return approvalCardContent(content, reply);
     case 'failure':
-      return failureFace(content, reply, lead(content.suggestions ?? []));
+      return failureCardContent(content, reply, suggestionsIntro(content.suggestions ?? []));
     case 'clarify':
-      if (content.lacks) return saying('question', words.whichPeriod);
-      return saying('question', content.by === 'model' ? content.text : words.whichMeaning(content.text));
+      if (content.lacks) return textContent('question', words.whichPeriod);
+      return textContent('question', content.by === 'model' ? content.text : words.whichMeaning(content.text));
     case 'chat':
-      return saying('plain', content.text || words.help, {
+      return textContent('plain', content.text || words.help, {
         kind: 'notes',
-        notes: content.cited.map((source) => resultWords[language].pair(answerWords[language].knowledge, source)),
+        notes: content.cited.map((source) => resultWords[language].labelValue(answerWords[language].knowledge, source)),
       });
     case 'small_talk':
-      return saying('plain', words.smallTalk[content.topic]);
+      return textContent('plain', words.smallTalk[content.topic]);
     case 'help':
-      return saying(
+      return textContent(
         'plain',
         [content.about, words.help, content.tables.length > 0 && words.tables(content.tables)]
           .filter(Boolean)
           .join('\n'),
         { kind: 'notes', notes: [words.commands] },
-        ...lead(content.suggestions),
+        ...suggestionsIntro(content.suggestions),
       );
     case 'needs_model':
-      return saying(
+      return textContent(
         'warning',
         words.needsModel,
-        { kind: 'notes', notes: remarksOn(reply) },
-        ...lead(content.suggestions),
+        { kind: 'notes', notes: replyStatusNotes(reply) },
+        ...suggestionsIntro(content.suggestions),
       );
     case 'progress':
       return typeof content.stage === 'string'
-        ? saying('progress', words.stages[content.stage])
-        : { tone: 'progress', title: content.stage.question || undefined, ...summaryBlocks(content.stage, language) };
+        ? textContent('progress', words.stages[content.stage])
+        : {
+            tone: 'progress',
+            title: content.stage.question || undefined,
+            ...analysisSummaryBlocks(content.stage, language),
+          };
     case 'sign_in':
-      return saying('plain', words.signIn.text, { kind: 'link', label: words.signIn.label, url: content.url });
+      return textContent('plain', words.signIn.text, { kind: 'link', label: words.signIn.label, url: content.url });
     case 'notice':
-      return saying(
+      return textContent(
         content.topic === 'pick_agent' ? 'question' : 'plain',
         words.notices[content.topic](content.subject),
       );
     default:
-      return factsFace(content, reply);
+      return whoamiOrStatusCardContent(content, reply);
   }
 }
 
-function saying(tone: Card['tone'], text: string, ...more: Block[]): Face {
-  return { tone, summary: text, blocks: [{ kind: 'text', text }, ...more] };
+function textContent(tone: Card['tone'], text: string, ...extraBlocks: CardBlock[]): CardContent {
+  return { tone, summary: text, blocks: [{ kind: 'text', text }, ...extraBlocks] };
 }

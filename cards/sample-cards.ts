@@ -1,25 +1,25 @@
-import type { Language } from '../src/language.js';
-import type { Result } from '../src/results/result.js';
-import type { Block, Button, Card } from './card.js';
-import { resultBlocks } from './result-blocks.js';
+import type { Result } from '../src/sql/result.js';
+import type { Language } from '../src/text/language.js';
+import { resultBlocks } from './blocks/result-blocks.js';
+import type { Card, CardBlock, CardButton } from './card.js';
 import { sampleWords } from './wording/samples.js';
 
-export type SampleName = 'answer' | 'progress' | 'analysis' | 'approval' | 'question' | 'warning' | 'link';
+export type SampleCardName = 'answer' | 'progress' | 'analysis' | 'approval' | 'question' | 'warning' | 'link';
 
-const sql = 'SELECT region, sum(amount) AS revenue\nFROM orders\nWHERE amount > 0\nGROUP BY region';
+const sampleSql = 'SELECT region, sum(amount) AS revenue\nFROM orders\nWHERE amount > 0\nGROUP BY region';
 
 /** Cards with made-up figures. Together they have every tone and every kind of block. Their buttons do nothing. */
-export function sampleCards(language: Language): Record<SampleName, Card> {
+export function buildSampleCards(language: Language): Record<SampleCardName, Card> {
   const words = sampleWords[language];
-  const button = (label: string, value: string, style?: Button['style']): Button => ({
+  const button = (label: string, value: string, style?: CardButton['style']): CardButton => ({
     kind: 'button',
     label,
     value: `sample.${value}`,
     style,
   });
-  const card = (name: SampleName, tone: Card['tone'], blocks: Block[], restricted: boolean = false): Card => {
+  const card = (name: SampleCardName, tone: Card['tone'], blocks: CardBlock[], restricted: boolean = false): Card => {
     const title = words.title(words.names[name]);
-    const notes: Block = { kind: 'notes', notes: [words.madeUp] };
+    const notes: CardBlock = { kind: 'notes', notes: [words.madeUp] };
     return { language, tone, title, summary: title, restricted, blocks: [...blocks, notes] };
   };
   const result: Result = {
@@ -30,29 +30,29 @@ export function sampleCards(language: Language): Record<SampleName, Card> {
     rows: words.regions.map((region, index) => [region, String(120_000 / (index + 1))]),
     truncated: false,
   };
-  const shown = (chart: 'bar' | 'pie'): Block[] => resultBlocks(result, { language, chart }).blocks;
-  const steps = (last: 'running' | 'done'): Block => ({
+  const chartBlocks = (chart: 'bar' | 'pie'): CardBlock[] => resultBlocks(result, { language, chart }).blocks;
+  const steps = (last: 'running' | 'done'): CardBlock => ({
     kind: 'steps',
     steps: words.steps.map((text, index) => ({ text, state: index === 0 ? 'done' : last })),
   });
   const fields = [{ label: words.revenue, text: 'sum(amount)' }];
-  const input: Block = { kind: 'input', placeholder: words.typeHere, submit: button(words.send, 'send') };
+  const input: CardBlock = { kind: 'input', placeholder: words.typeHere, submit: button(words.send, 'send') };
   const menu = { kind: 'menu', label: words.menu, options: [button('XLSX', 'xlsx'), button('CSV', 'csv')] } as const;
   const verdicts = [button(words.approve, 'approve', 'primary'), button(words.reject, 'reject', 'danger')];
   const options = words.regions.map((region, index) => button(region, `option${index}`));
 
   return {
     answer: card('answer', 'answer', [
-      ...shown('bar'),
-      { kind: 'fold', title: words.fold, fields, code: sql },
+      ...chartBlocks('bar'),
+      { kind: 'fold', title: words.fold, fields, code: sampleSql },
       { kind: 'controls', controls: [button('👍', 'good'), menu] },
     ]),
     progress: card('progress', 'progress', [steps('running')], true),
-    analysis: card('analysis', 'answer', [steps('done'), ...shown('pie')], true),
+    analysis: card('analysis', 'answer', [steps('done'), ...chartBlocks('pie')], true),
     approval: card(
       'approval',
       'question',
-      [{ kind: 'fields', fields }, { kind: 'code', code: sql }, { kind: 'controls', controls: verdicts }, input],
+      [{ kind: 'fields', fields }, { kind: 'code', code: sampleSql }, { kind: 'controls', controls: verdicts }, input],
       true,
     ),
     question: card('question', 'question', [

@@ -1,14 +1,13 @@
 #!/usr/bin/env node
+import type { CliDependencies } from '../adapters/cli/dependencies.js';
 import { exitWhenOutputCloses } from '../adapters/cli/output.js';
-import type { Parts } from '../adapters/cli/parts.js';
 import { runProgram } from '../adapters/cli/program.js';
-import { feishuApp, larkApp } from '../adapters/feishu/setup.js';
-import { slackApp } from '../adapters/slack/setup.js';
-import { createLog } from './log.js';
-import { Problem } from './problem.js';
-import { tuneV8 } from './tune-v8.js';
+import { feishuAppSetup, larkAppSetup } from '../adapters/feishu/setup.js';
+import { slackAppSetup } from '../adapters/slack/setup.js';
+import { createLog } from './base/log.js';
+import { Problem } from './base/problem.js';
 
-// Everything concrete is named here, and loaded only when a config asks for it.
+// Only this file names concrete engines and platforms. Each is loaded only when the config uses it.
 const engines = {
   mysql: () => import('./datasources/mysql/driver.js'),
   postgres: () => import('./datasources/postgres/driver.js'),
@@ -18,7 +17,7 @@ const engines = {
   file: () => import('./datasources/file/driver.js'),
 };
 
-const parts: Parts = {
+const parts: CliDependencies = {
   environment: process.env,
   log: createLog(process.env.LOG_LEVEL ?? 'info'),
   now: Date.now,
@@ -27,19 +26,18 @@ const parts: Parts = {
     if (!Object.hasOwn(engines, scheme)) throw new Problem('bad_request', `There is no engine for ${scheme}: URLs.`);
     return (await engines[scheme as keyof typeof engines]()).openDriver(settings);
   },
-  openSurface: async (bot, context) =>
+  openChatAdapter: async (bot, context) =>
     bot.platform === 'feishu'
-      ? (await import('../adapters/feishu/surface.js')).feishuSurface(bot, context)
-      : (await import('../adapters/slack/surface.js')).slackSurface(bot, context),
-  trialsOf: async (bot) =>
+      ? (await import('../adapters/feishu/adapter.js')).createFeishuAdapter(bot, context)
+      : (await import('../adapters/slack/adapter.js')).createSlackAdapter(bot, context),
+  botChecks: async (bot) =>
     bot.platform === 'feishu'
-      ? (await import('../adapters/feishu/verify.js')).feishuTrials(bot)
-      : (await import('../adapters/slack/verify.js')).slackTrials(bot),
-  apps: [slackApp, feishuApp, larkApp],
+      ? (await import('../adapters/feishu/bot-checks.js')).feishuBotChecks(bot)
+      : (await import('../adapters/slack/bot-checks.js')).slackBotChecks(bot),
+  apps: [slackAppSetup, feishuAppSetup, larkAppSetup],
   defaultDialect: async () => (await import('./datasources/postgres/dialect.js')).postgresDialect,
-  demo: async () => (await import('../examples/shop/demo.js')).demoConfig(Date.now()),
+  loadDemoConfig: async () => (await import('../examples/shop/demo-config.js')).prepareDemoConfig(Date.now()),
 };
 
-tuneV8();
 exitWhenOutputCloses();
 process.exitCode = await runProgram(process.argv.slice(2), parts);

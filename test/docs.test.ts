@@ -4,10 +4,10 @@ import { dirname, join } from 'node:path';
 import MarkdownIt from 'markdown-it';
 import { afterAll, expect, test } from 'vitest';
 import { parse, stringify } from 'yaml';
-import { loadConfig } from '../src/config/load-config.js';
-import { readYamlFile } from '../src/config/yaml-file.js';
-import { entriesIn, filesIn } from '../src/knowledge/folder.js';
-import { packagePath } from '../src/package-path.js';
+import { loadConfig } from '../src/app/config/load-config.js';
+import { readYamlFile } from '../src/base/config-file/yaml-file.js';
+import { packagePath } from '../src/base/package-path.js';
+import { listKnowledgeFiles, loadFileEntries } from '../src/knowledge/folder.js';
 import { modelFileSchema } from '../src/semantic/load/model-file.js';
 
 const pages = ['.', 'docs'].flatMap((folder) =>
@@ -39,7 +39,10 @@ test.each(examples)('the example at $place loads', async ({ text }) => {
   if ('metrics' in content || 'tables' in content) {
     expect(readYamlFile(file, modelFileSchema).value).toBeDefined();
   } else if ('pairs' in content) {
-    const entries = await entriesIn(filesIn(folder)[0], { get: async () => undefined, set: async () => {} });
+    const entries = await loadFileEntries(listKnowledgeFiles(folder)[0], {
+      get: async () => undefined,
+      set: async () => {},
+    });
     expect(entries).toHaveLength(content.pairs.length + content.terms.length);
   } else {
     writeFileSync(file, stringify(merged(minimal, content)));

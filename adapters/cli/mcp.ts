@@ -1,63 +1,70 @@
 import { once } from 'node:events';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
-import { apiKeysIn } from '../../src/access/api-keys.js';
-import { Problem } from '../../src/problem.js';
-import { repeat } from '../../src/repeat.js';
-import { openRuntime } from '../../src/runtime.js';
-import { followEdits } from '../../src/workspace/watch.js';
-import { mcpServer } from '../mcp/server.js';
-import { readRequest } from '../request.js';
-import { type Caller, operationsOn } from '../web/api/operations.js';
-import type { Parts } from './parts.js';
-import { configFrom, type SourceOptions } from './source.js';
+import { openApiKeys } from '../../src/access/api-keys.js';
+import { openRuntime } from '../../src/app/runtime/runtime.js';
+import { createConfigPoller } from '../../src/app/workspace/config-poller.js';
+import { Problem } from '../../src/base/problem.js';
+import { runPeriodically } from '../../src/base/run-periodically.js';
+import { createTabletalkMcpServer } from '../mcp/server.js';
+import { parseCallerRequest } from '../shared/api/caller-request.js';
+import { type ApiCaller, createApiOperations } from '../shared/api/operations.js';
+import { type ConfigSourceOptions, loadCommandConfig } from './config-source.js';
+import type { CliDependencies } from './dependencies.js';
 
-export interface McpOptions extends SourceOptions {
+export interface McpCommandOptions extends ConfigSourceOptions {
   /** The only agent to serve. */
   readonly agent?: string;
   readonly as?: string;
 }
 
-const editPollMs = 1000;
+const configPollMs = 1000;
 
-/** Serves MCP on standard input and output until the client goes, as `TABLETALK_API_KEY`'s person or as `--as`. */
-export async function mcp(options: McpOptions, parts: Parts): Promise<number> {
-  const key = parts.environment.TABLETALK_API_KEY;
+/**
+ * Serves MCP on standard input and output until the client disconnects. Acts as the owner of `TABLETALK_API_KEY`, or as
+ * the person in `--as`.
+ */
+export async function runMcpCommand(options: McpCommandOptions, dependencies: CliDependencies): Promise<number> {
+  const key = dependencies.environment.TABLETALK_API_KEY;
   if (key !== undefined && options.as) throw new Problem('bad_request', 'Give either TABLETALK_API_KEY or --as.');
-  const load = (): ReturnType<typeof configFrom> => configFrom(options, parts);
+  const load = (): ReturnType<typeof loadCommandConfig> => loadCommandConfig(options, dependencies);
   const loaded = await load();
-  const runtime = await openRuntime(loaded, parts);
+  const runtime = await openRuntime(loaded, dependencies);
   const { workspace, store, log } = runtime;
-  const operations = operationsOn(runtime);
+  const operations = createApiOperations(runtime);
 
-  async function caller(): Promise<Caller> {
-    const only = options.agent === undefined ? undefined : [options.agent];
-    if (key === undefined) return { via: 'mcp', as: options.as, agents: only };
-    const found = await apiKeysIn(store).verify(key);
+  async function resolveCaller(): Promise<ApiCaller> {
+    const allowedAgents = options.agent === undefined ? undefined : [options.agent];
+    if (key === undefined) return { via: 'mcp', as: options.as, agents: allowedAgents };
+    const found = await openApiKeys(store).verify(key);
     if (!found) throw new Problem('bad_request', 'TABLETALK_API_KEY is not a valid key.');
     return {
       via: 'mcp',
       as: found.person,
       apiKey: found.name,
-      agents: only?.filter((name) => found.agents?.includes(name) ?? true) ?? found.agents,
+      agents: allowedAgents?.filter((name) => found.agents?.includes(name) ?? true) ?? found.agents,
     };
   }
 
-  // A session can last for days, and must not keep grants that have been taken away.
-  const follow = followEdits(loaded, load, workspace.adopt, log);
-  const stopFollowing = repeat(editPollMs, async () => void (await follow().then(workspace.follow)), log);
+  // A session can last for days, so reload the config to pick up revoked grants.
+  const reloadIfChanged = createConfigPoller(loaded, load, workspace.applyConfig, log);
+  const stopReloading = runPeriodically(
+    configPollMs,
+    async () => void (await reloadIfChanged().then(workspace.reloadSettings)),
+    log,
+  );
   try {
-    readRequest({ ...options, text: 'Checking the options' }, workspace.config());
-    await caller();
-    const told = Promise.race([once(process.stdin, 'end'), once(process, 'SIGINT'), once(process, 'SIGTERM')]);
-    const served = serveStdio(() => mcpServer(operations, caller), {
+    parseCallerRequest({ ...options, text: 'Checking the options' }, workspace.config());
+    await resolveCaller();
+    const stopRequested = Promise.race([once(process.stdin, 'end'), once(process, 'SIGINT'), once(process, 'SIGTERM')]);
+    const served = serveStdio(() => createTabletalkMcpServer(operations, resolveCaller), {
       onerror: (error) => log.warn({ err: error }, 'An MCP message was refused'),
     });
-    await told;
+    await stopRequested;
     await served.close();
-    await operations.idle();
+    await operations.waitUntilIdle();
     return 0;
   } finally {
-    await stopFollowing();
+    await stopReloading();
     await runtime.close();
   }
 }

@@ -1,4 +1,4 @@
-const mostListed = 12;
+const maxListedNames = 12;
 
 /** What a shell reports for a program that SIGPIPE has ended. Node ignores that signal. */
 const brokenPipe = 141;
@@ -13,12 +13,12 @@ export function exitWhenOutputCloses(): void {
   }
 }
 
-export function print(text: string): void {
+export function printLine(text: string): void {
   process.stdout.write(`${text}\n`);
 }
 
-/** As many names as a person will read. `more` follows the count of the others. */
-export function listed(names: readonly string[], more: string = ''): string {
-  const others = names.length - mostListed;
-  return names.slice(0, mostListed).join(', ') + (others > 0 ? ` and ${others} more${more}` : '');
+/** Lists the first names and counts the rest. `suffix` is appended after that count. */
+export function formatNameList(names: readonly string[], suffix: string = ''): string {
+  const others = names.length - maxListedNames;
+  return names.slice(0, maxListedNames).join(', ') + (others > 0 ? ` and ${others} more${suffix}` : '');
 }

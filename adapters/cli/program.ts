@@ -1,24 +1,24 @@
 import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
-import { ConfigError } from '../../src/config/diagnostic.js';
-import { languages } from '../../src/language.js';
-import { Problem } from '../../src/problem.js';
-import { NewerStore } from '../../src/store/migrate.js';
-import { LeaseLost } from '../../src/store/turns.js';
-import { version } from '../../src/version.js';
-import type { Listening } from '../service.js';
-import type { CheckOptions } from './check.js';
-import type { EvalOptions } from './eval-setup.js';
-import type { ImportOptions } from './import.js';
-import type { InitOptions } from './init-guide.js';
-import type { McpOptions } from './mcp.js';
-import type { Parts } from './parts.js';
-import type { RequestOptions } from './requests.js';
-import type { SourceOptions } from './source.js';
+import { ConfigError } from '../../src/base/config-file/diagnostic.js';
+import { Problem } from '../../src/base/problem.js';
+import { version } from '../../src/base/version.js';
+import { NewerStoreError } from '../../src/store/migrate.js';
+import { LeaseLostError } from '../../src/store/turns.js';
+import { languages } from '../../src/text/language.js';
+import type { CheckCommandOptions } from './check/command.js';
+import type { ConfigSourceOptions } from './config-source.js';
+import type { CliDependencies } from './dependencies.js';
+import type { EvalCommandOptions } from './eval/setup.js';
+import type { ImportCommandOptions } from './import/command.js';
+import type { InitCommandOptions } from './init/answer-source.js';
+import type { McpCommandOptions } from './mcp.js';
+import type { RequestCommandOptions } from './request-commands.js';
+import type { ListenOptions } from './service.js';
 
 /** Runs the command line and returns its exit code. Each command loads only the code that it needs. */
-export async function runProgram(argv: readonly string[], parts: Parts): Promise<number> {
-  let code = 0;
-  const platforms = [...parts.apps.map(({ name }) => name), 'none'];
+export async function runProgram(argv: readonly string[], dependencies: CliDependencies): Promise<number> {
+  let exitCode = 0;
+  const platforms = [...dependencies.apps.map(({ name }) => name), 'none'];
   const program = new Command('tabletalk')
     .description('Answers data questions in Feishu and Slack.')
     .version(version)
@@ -31,24 +31,24 @@ export async function runProgram(argv: readonly string[], parts: Parts): Promise
       .option('--data <url-or-file>', 'work on this database with no config');
 
   command('serve', 'run the bots, the workers and the web pages')
-    .option('--port <n>', 'the port to listen on', portOf)
+    .option('--port <n>', 'the port to listen on', parsePort)
     .option('--host <address>', 'the address to listen on')
-    .action(async (options: SourceOptions & Listening) => {
-      code = await (await import('./serve.js')).serve(options, parts);
+    .action(async (options: ConfigSourceOptions & ListenOptions) => {
+      exitCode = await (await import('./serve.js')).runServeCommand(options, dependencies);
     });
 
   command('worker', 'answer the questions that serve has taken in')
-    .option('--port <n>', 'serve health checks and metrics on this port', portOf)
+    .option('--port <n>', 'serve health checks and metrics on this port', parsePort)
     .option('--host <address>', 'the address to listen on')
-    .action(async (options: SourceOptions & Listening) => {
-      code = await (await import('./worker.js')).worker(options, parts);
+    .action(async (options: ConfigSourceOptions & ListenOptions) => {
+      exitCode = await (await import('./worker.js')).runWorkerCommand(options, dependencies);
     });
 
   command('mcp', 'serve the Model Context Protocol on standard input and output')
     .option('--agent <name>', 'offer only this agent')
     .option('--as <email>', 'who asks (default: the person of TABLETALK_API_KEY, or a plain member of everyone)')
-    .action(async (options: McpOptions) => {
-      code = await (await import('./mcp.js')).mcp(options, parts);
+    .action(async (options: McpCommandOptions) => {
+      exitCode = await (await import('./mcp.js')).runMcpCommand(options, dependencies);
     });
 
   const requests = [
@@ -65,14 +65,14 @@ export async function runProgram(argv: readonly string[], parts: Parts): Promise
       .option('--now <iso>', 'the moment that periods count from')
       .option('--json', 'print JSON');
     if (name !== 'explain') request.option('--yes', 'confirm a plan that the asker may confirm');
-    request.action(async (words: string[], options: RequestOptions) => {
+    request.action(async (words: string[], options: RequestCommandOptions) => {
       if (words.length === 0 && !options.json)
         request.error(`error: give the ${argument.replace(/\W/g, '')}`, { exitCode: 2 });
-      code = await (await import('./requests.js')).runRequests(
+      exitCode = await (await import('./request-commands.js')).runRequestCommand(
         name,
         words.length > 0 ? words.join(' ') : undefined,
         options,
-        parts,
+        dependencies,
       );
     });
   }
@@ -83,25 +83,25 @@ export async function runProgram(argv: readonly string[], parts: Parts): Promise
     .argument('[url]', 'mysql://…, postgres://…, or a SQLite or DuckDB file')
     .option('--config <file>', 'the config to write (default: tabletalk.yaml)')
     .option('--name <name>', "the datasource's and agent's name (default: the database's)")
-    .option('--tables <names>', 'the tables to open, with commas; * stands for any text', listOf)
+    .option('--tables <names>', 'the tables to open, with commas; * stands for any text', parseList)
     .option('--timezone <zone>', "the IANA time zone (default: this machine's)")
     .addOption(new Option('--locale <language>', 'the language when a message shows none').choices(languages))
     .option('--model <name>', 'the model (default: OPENAI_MODEL); its key is OPENAI_API_KEY')
     .option('--model-url <url>', "the model's server (default: OPENAI_BASE_URL)")
     .option('--no-model', 'set up no model, and call none')
-    .option('--platform <names>', `${platforms.join(', ')} (default: the steps for each)`, among(platforms))
-    .option('--admin <emails>', 'the admins, with commas', listOf)
+    .option('--platform <names>', `${platforms.join(', ')} (default: the steps for each)`, choiceListParser(platforms))
+    .option('--admin <emails>', 'the admins, with commas', parseList)
     .option('-y, --yes', 'ask nothing')
     .option('--force', 'replace files that exist')
-    .action(async (url: string | undefined, options: InitOptions) => {
-      code = await (await import('./init.js')).init(url, options, parts);
+    .action(async (url: string | undefined, options: InitCommandOptions) => {
+      exitCode = await (await import('./init/command.js')).runInitCommand(url, options, dependencies);
     });
 
   command('check', 'try every database, model, bot and metric, and report every mistake')
     .option('--all', 'print long lists in full')
     .option('--send <chat>', "post every kind of card, with sample data, to a chat's id or a person's email address")
-    .action(async (options: CheckOptions) => {
-      code = await (await import('./check.js')).check(options, parts);
+    .action(async (options: CheckCommandOptions) => {
+      exitCode = await (await import('./check/command.js')).runCheckCommand(options, dependencies);
     });
 
   command('eval', 'ask a file of questions, and compare the results with those expected')
@@ -117,8 +117,8 @@ export async function runProgram(argv: readonly string[], parts: Parts): Promise
     .option('--compare <run>', 'show what has changed since this run')
     .option('--min <percent>', 'exit with 1 if the score is lower')
     .option('--json', 'print JSON')
-    .action(async (file: string, options: EvalOptions) => {
-      code = await (await import('./eval.js')).evaluate(file, options, parts);
+    .action(async (file: string, options: EvalCommandOptions) => {
+      exitCode = await (await import('./eval/command.js')).runEvalCommand(file, options, dependencies);
     });
 
   program
@@ -131,36 +131,36 @@ export async function runProgram(argv: readonly string[], parts: Parts): Promise
     .option('--schema <name>', 'the schema that holds the tables, in place of those in the source')
     .option('--out <file>', 'the model to write', 'imported.semantic.yaml')
     .option('--force', 'replace files that exist')
-    .action(async (path: string, options: ImportOptions) => {
-      code = await (await import('./import.js')).importModel(path, options, parts);
+    .action(async (path: string, options: ImportCommandOptions) => {
+      exitCode = await (await import('./import/command.js')).runImportCommand(path, options, dependencies);
     });
 
   try {
     await program.parseAsync(argv, { from: 'user' });
-    return code;
+    return exitCode;
   } catch (error) {
     if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
-    // A lease is also what is lost when the store goes out of reach during a start.
-    const failed = error instanceof LeaseLost || (error instanceof Problem && error.code !== 'bad_request');
-    if (!(failed || error instanceof ConfigError || error instanceof NewerStore || error instanceof Problem))
+    // A lost lease is also the error raised when the store becomes unreachable during startup.
+    const failed = error instanceof LeaseLostError || (error instanceof Problem && error.code !== 'bad_request');
+    if (!(failed || error instanceof ConfigError || error instanceof NewerStoreError || error instanceof Problem))
       throw error;
     process.stderr.write(`${error.message}\n`);
     return failed ? 1 : 2;
   }
 }
 
-function portOf(text: string): number {
+function parsePort(text: string): number {
   if (!/^\d+$/.test(text) || Number(text) > 65535) throw new InvalidArgumentError('A port is a number up to 65535.');
   return Number(text);
 }
 
-function listOf(text: string, earlier: readonly string[] = []): string[] {
-  return [...earlier, ...text.split(',').flatMap((name) => name.trim() || [])];
+function parseList(text: string, previous: readonly string[] = []): string[] {
+  return [...previous, ...text.split(',').flatMap((name) => name.trim() || [])];
 }
 
-function among(choices: readonly string[]): (text: string, earlier?: readonly string[]) => string[] {
-  return (text, earlier) => {
-    const names = listOf(text, earlier);
+function choiceListParser(choices: readonly string[]): (text: string, previous?: readonly string[]) => string[] {
+  return (text, previous) => {
+    const names = parseList(text, previous);
     if (names.every((name) => choices.includes(name))) return names;
     throw new InvalidArgumentError(`Choose among ${choices.join(', ')}.`);
   };

@@ -1,12 +1,17 @@
-import { type Listening, startService } from '../service.js';
-import type { Parts } from './parts.js';
-import { configFrom, type SourceOptions } from './source.js';
-import { untilStopped } from './until-stopped.js';
+import { type ConfigSourceOptions, loadCommandConfig } from './config-source.js';
+import type { CliDependencies } from './dependencies.js';
+import { runUntilStopped } from './run-until-stopped.js';
+import { type ListenOptions, startService } from './service.js';
 
-export function serve(options: SourceOptions & Listening, parts: Parts): Promise<number> {
-  return untilStopped(async () => {
-    const service = await startService(() => configFrom(options, parts), parts, options.port, { host: options.host });
-    process.stdout.write(`Tabletalk is running. Open the playground:\n\n  ${service.link}\n\n`);
+export function runServeCommand(
+  options: ConfigSourceOptions & ListenOptions,
+  dependencies: CliDependencies,
+): Promise<number> {
+  return runUntilStopped(async () => {
+    const service = await startService(() => loadCommandConfig(options, dependencies), dependencies, options.port, {
+      host: options.host,
+    });
+    process.stdout.write(`Tabletalk is running. Open the playground:\n\n  ${service.signInLink}\n\n`);
     return service;
   });
 }

@@ -1,20 +1,20 @@
 import { z } from 'zod';
-import { Undeliverable } from '../../src/conversation/place.js';
-import { PlatformError, RateLimited } from '../platform-error.js';
-import { QuotaExhausted } from './quota.js';
+import { UndeliverableError } from '../../src/conversation/destination.js';
+import { PlatformError, PlatformRateLimitError } from '../shared/platform-error.js';
+import { QuotaExhaustedError } from './quota.js';
 
-interface Reply {
+interface FeishuHttpResponse {
   readonly url: string;
   readonly status: number;
   readonly headers: Readonly<Record<string, unknown>>;
   readonly body: unknown;
-  /** It is a file, so only its status tells. */
+  /** The body is a file, so only the HTTP status shows success or failure. */
   readonly streamed: boolean;
 }
 
-const outcome = z.object({ code: z.number(), msg: z.string().catch('') });
+const resultSchema = z.object({ code: z.number(), msg: z.string().catch('') });
 
-const undeliverable = new Map([
+const undeliverableReasons = new Map([
   [230002, 'the bot is not in the chat'],
   [230006, 'the app has no Bot feature'],
   [230011, 'the message was recalled'],
@@ -34,43 +34,51 @@ const undeliverable = new Map([
   [234010, 'the file is empty'],
 ]);
 /** A bad parameter, too large, not a card, a card that does not parse. */
-const refused = [230001, 230025, 230054, 230099];
-const filtered = [230022, 230028];
+const refusedCodes = [230001, 230025, 230054, 230099];
+const filteredCodes = [230022, 230028];
 /** The same uuid is still being sent; a click on the card is still being answered. */
-const notYet = [230049, 200810];
-/** "System busy" and "internal error", which are no verdict on the credentials. */
-const signInTrouble = [1, 1000040343];
+const retryLaterCodes = [230049, 200810];
+/** "System busy" and "internal error". They do not mean that the credentials are wrong. */
+const transientAuthCodes = [1, 1000040343];
 
-/** What a reply means, if it is not a success. */
-export function errorIn({ url, status, headers, body, streamed }: Reply, appSecret: string): Error | undefined {
-  const verdict = outcome.safeParse(body).data;
-  const { code, msg } = verdict ?? { code: 0, msg: '' };
+/** Returns the error for a failed response, or undefined for a successful one. */
+export function toFeishuError(
+  { url, status, headers, body, streamed }: FeishuHttpResponse,
+  appSecret: string,
+): Error | undefined {
+  const result = resultSchema.safeParse(body).data;
+  const { code, msg } = result ?? { code: 0, msg: '' };
   const waitMs = 1_000 * (Number(headers['x-ogw-ratelimit-reset']) || 1);
-  if (code === 99991403) return new QuotaExhausted();
-  if (code === 230020) return new RateLimited(waitMs, 'narrowest');
-  if (code === 99991400 || (status === 429 && code === 0)) return new RateLimited(waitMs, 'widest');
+  if (code === 99991403) return new QuotaExhaustedError();
+  if (code === 230020) return new PlatformRateLimitError(waitMs, 'narrowest');
+  if (code === 99991400 || (status === 429 && code === 0)) return new PlatformRateLimitError(waitMs, 'widest');
   if (code === 0) {
     // A proxy's own page, or an empty body, can come with a 200.
-    if (status < 300 && (verdict || streamed)) return undefined;
+    if (status < 300 && (result || streamed)) return undefined;
     return new PlatformError('failed', `http_${status}`, `Feishu answered HTTP ${status} with no result`);
   }
-  if (notYet.includes(code)) return new RateLimited(200, 'narrowest');
-  const reason = undeliverable.get(code);
-  if (reason) return new Undeliverable(`Feishu will not deliver this: ${reason} (${code})`, { cause: code });
-  // The rest of such a reply can quote the card.
+  if (retryLaterCodes.includes(code)) return new PlatformRateLimitError(200, 'narrowest');
+  const reason = undeliverableReasons.get(code);
+  if (reason) return new UndeliverableError(`Feishu will not deliver this: ${reason} (${code})`, { cause: code });
+  // Keep only the error codes, because the rest of the message can quote the card.
   const detail = [code, /ErrCode: \d+/.exec(msg)?.[0]].filter(Boolean).join(', ');
-  // 230001 also stands for an internal error, which is no verdict on the message.
-  if (refused.includes(code) && !/(^|ext=)internal error/i.test(msg))
+  // Feishu also uses 230001 for internal errors, which do not mean that the message is invalid.
+  if (refusedCodes.includes(code) && !/(^|ext=)internal error/i.test(msg))
     return new PlatformError('refused', `${code}`, `Feishu refused the message (${detail})`, msg);
-  if (filtered.includes(code)) return new PlatformError('filtered', `${code}`, `Feishu filtered the message (${code})`);
-  // The reply lists the scopes that would do, and then an address too long to keep whole.
+  if (filteredCodes.includes(code))
+    return new PlatformError('filtered', `${code}`, `Feishu filtered the message (${code})`);
+  // The message lists the acceptable scopes, followed by a very long URL. Keep only the scopes.
   const scopes = code === 99991672 && /\[[\w:., ]+\]/.exec(msg)?.[0];
   if (scopes)
     return new PlatformError('failed', `${code}`, `The Feishu app lacks one of the scopes ${scopes} (${code})`);
-  const said = `${code}: ${msg.replaceAll(appSecret, '…').slice(0, 300)}`;
-  if (/\/(tenant_access_token|ws)\//.test(url) && status < 500 && !signInTrouble.includes(code)) {
+  const description = `${code}: ${msg.replaceAll(appSecret, '…').slice(0, 300)}`;
+  if (/\/(tenant_access_token|ws)\//.test(url) && status < 500 && !transientAuthCodes.includes(code)) {
     const advice = 'Check appId and appSecret; a Lark app also needs apiUrl: https://open.larksuite.com';
-    return new PlatformError('credentials', `${code}`, `Feishu did not let the app sign in (${said}). ${advice}`);
+    return new PlatformError(
+      'credentials',
+      `${code}`,
+      `Feishu did not let the app sign in (${description}). ${advice}`,
+    );
   }
-  return new PlatformError('failed', `${code}`, `Feishu answered ${said}`);
+  return new PlatformError('failed', `${code}`, `Feishu answered ${description}`);
 }

@@ -1,33 +1,33 @@
 import { z } from 'zod';
+import { Problem } from '../../src/base/problem.js';
 import type { SharedFile } from '../../src/conversation/chat-event.js';
-import { type Sent, Undeliverable } from '../../src/conversation/place.js';
-import { Problem } from '../../src/problem.js';
-import { readAtMost } from '../file-size.js';
-import type { OutgoingFile } from '../surface.js';
+import { type MessageRef, UndeliverableError } from '../../src/conversation/destination.js';
+import type { OutgoingFile } from '../shared/chat-adapter.js';
+import { readAtMost } from '../shared/file-size.js';
 import type { FeishuApi } from './api.js';
-import { readContent } from './message-content.js';
+import { parseFeishuMessageContent } from './message-content.js';
 
-const largestFile = 30 * 1024 * 1024;
-const key = z.string().min(1);
+const maxFileBytes = 30 * 1024 * 1024;
+const resourceKeySchema = z.string().min(1);
 
-export async function uploadImage({ client, call }: FeishuApi, image: Buffer): Promise<string> {
+export async function uploadFeishuImage({ client, call }: FeishuApi, image: Buffer): Promise<string> {
   const reply = await call('images', () => client.im.v1.image.create({ data: { image_type: 'message', image } }));
-  return key.parse(reply?.image_key);
+  return resourceKeySchema.parse(reply?.image_key);
 }
 
-export async function uploadFile({ client, call }: FeishuApi, { name, bytes }: OutgoingFile): Promise<string> {
-  if (bytes.length === 0 || bytes.length > largestFile)
-    throw new Undeliverable('Feishu takes files of 1 byte to 30 MB');
+export async function uploadFeishuFile({ client, call }: FeishuApi, { name, bytes }: OutgoingFile): Promise<string> {
+  if (bytes.length === 0 || bytes.length > maxFileBytes)
+    throw new UndeliverableError('Feishu takes files of 1 byte to 30 MB');
   const reply = await call('files', () =>
     client.im.v1.file.create({ data: { file_type: 'stream', file_name: name, file: bytes } }),
   );
-  return key.parse(reply?.file_key);
+  return resourceKeySchema.parse(reply?.file_key);
 }
 
-/** The file that someone other than the bot sent as this message. Rejects unless it is known whether there is one. */
-export async function filesIn(
+/** Returns the file in this message, unless the bot sent it. Rejects if it cannot tell whether there is a file. */
+export async function listFeishuMessageFiles(
   { client, call, settings }: FeishuApi,
-  { messageId }: Sent,
+  { messageId }: MessageRef,
 ): Promise<readonly SharedFile[]> {
   const reply = await call('message', () => client.im.v1.message.get({ path: { message_id: messageId } })).catch(
     (error: Error) => {
@@ -40,12 +40,16 @@ export async function filesIn(
   if (!message?.msg_type) throw new Error('Feishu did not give the message');
   if (message.msg_type !== 'file' || message.sender?.id === settings.appId) return [];
   const content = message.body?.content ?? '';
-  const read = readContent({ message_id: messageId, message_type: 'file', content }, new Map());
-  if (!read) throw new Error('The file was recalled');
-  return read.files;
+  const parsed = parseFeishuMessageContent({ message_id: messageId, message_type: 'file', content }, new Map());
+  if (!parsed) throw new Error('The file was recalled');
+  return parsed.files;
 }
 
-export async function download({ client, call }: FeishuApi, file: SharedFile, maxBytes: number): Promise<Buffer> {
+export async function downloadFeishuFile(
+  { client, call }: FeishuApi,
+  file: SharedFile,
+  maxBytes: number,
+): Promise<Buffer> {
   const [message_id = '', file_key = ''] = file.id.split('/');
   const reply = await call('resources', () =>
     client.im.v1.messageResource.get({ path: { message_id, file_key }, params: { type: 'file' } }),

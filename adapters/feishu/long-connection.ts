@@ -1,18 +1,18 @@
 import { EventDispatcher, type HttpInstance, WSClient } from '@larksuiteoapi/node-sdk';
-import type { Log } from '../../src/log.js';
-import { proxyAgent } from '../../src/proxy.js';
-import type { Connect } from '../connection.js';
+import type { Log } from '../../src/base/log.js';
+import { proxyAgent } from '../../src/base/proxy.js';
+import type { OpenConnection } from '../shared/events/connection.js';
 import type { FeishuApi } from './api.js';
 
 /** The SDK acknowledges an event once its handler resolves, and answers 500 if it rejects. */
-export function longConnection(
+export function createLongConnection(
   { settings }: FeishuApi,
   handle: (payload: unknown) => Promise<object>,
   timeoutMs: number,
   log: Log,
-): Connect {
-  /** The SDK's own dispatcher drops, unseen, each event that has no handler registered under its type. */
-  class Dispatcher extends EventDispatcher {
+): OpenConnection {
+  /** The SDK's dispatcher silently drops events whose type has no registered handler. */
+  class CatchAllDispatcher extends EventDispatcher {
     override async invoke(payload: unknown): Promise<object> {
       try {
         return await handle(payload);
@@ -22,34 +22,34 @@ export function longConnection(
       }
     }
   }
-  const eventDispatcher = new Dispatcher({ logger: settings.logger });
-  return (closed, lost) =>
+  const eventDispatcher = new CatchAllDispatcher({ logger: settings.logger });
+  return (closed, onLost) =>
     new Promise((resolve, reject) => {
       closed.throwIfAborted();
       const client = new WSClient({
         ...settings,
-        httpInstance: reporting(settings.httpInstance, reject),
+        httpInstance: withErrorCallback(settings.httpInstance, reject),
         agent: proxyAgent(),
         handshakeTimeoutMs: timeoutMs,
         wsConfig: { pingTimeout: timeoutMs / 1_000 },
         onReady: resolve,
-        onError: lost,
-        onReconnecting: lost,
+        onError: onLost,
+        onReconnecting: onLost,
       });
       closed.addEventListener('abort', () => client.close({ force: true }));
       client.start({ eventDispatcher }).catch(reject);
     });
 }
 
-/** The SDK only logs why it could not get an address to connect to. */
-function reporting(http: HttpInstance, report: (error: unknown) => void): HttpInstance {
+/** The SDK only logs a failure to fetch the socket URL, so the error is captured at the HTTP client. */
+function withErrorCallback(http: HttpInstance, onError: (error: unknown) => void): HttpInstance {
   return {
     ...http,
     request: async (options) => {
       try {
         return await http.request(options);
       } catch (error) {
-        report(error);
+        onError(error);
         throw error;
       }
     },

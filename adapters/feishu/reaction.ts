@@ -1,13 +1,16 @@
-import type { Log } from '../../src/log.js';
-import { hasCode } from '../platform-error.js';
-import type { Surface } from '../surface.js';
+import type { Log } from '../../src/base/log.js';
+import type { ChatAdapter } from '../shared/chat-adapter.js';
+import { hasPlatformCode } from '../shared/platform-error.js';
 import type { FeishuApi } from './api.js';
 
-/** After a refusal for want of the scope, which is optional. */
+/** How long to stop trying after Feishu reports that the optional reaction scope is missing. */
 const retryAfterMs = 3_600_000;
 
-/** The reaction says "got it", which stays true. Taking it off again would cost another metered call. */
-export function feishuReaction({ client, call }: FeishuApi, log: Log): NonNullable<Surface['acknowledge']> {
+/** Adds a "got it" reaction. It is never removed, because that would cost another call from the quota. */
+export function createFeishuAcknowledger(
+  { client, call }: FeishuApi,
+  log: Log,
+): NonNullable<ChatAdapter['acknowledge']> {
   let refusedUntil = 0;
   return async ({ replyTo }) => {
     if (!replyTo || performance.now() < refusedUntil) return undefined;
@@ -16,7 +19,7 @@ export function feishuReaction({ client, call }: FeishuApi, log: Log): NonNullab
       await call('reactions', () => client.im.v1.messageReaction.create(request));
       return { end: async () => {} };
     } catch (error) {
-      if (!hasCode(error, '99991672')) throw error;
+      if (!hasPlatformCode(error, '99991672')) throw error;
       refusedUntil = performance.now() + retryAfterMs;
       log.info('Questions get no reaction: the app lacks the scope im:message.reactions:write_only');
       return undefined;

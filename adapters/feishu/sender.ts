@@ -1,84 +1,104 @@
 import { hash } from 'node:crypto';
 import type { Card } from '../../cards/card.js';
-import { feishuCard, feishuText } from '../../cards/render/feishu.js';
-import type { Images } from '../../cards/render/fit-card.js';
-import { inert } from '../../cards/render/plain-text.js';
-import type { Place, SendOptions, Sent } from '../../src/conversation/place.js';
-import { dropIfRefused, offerCard, undeliverableIfRefused } from '../card-forms.js';
-import { chartImages } from '../chart-images.js';
-import { idIn } from '../references.js';
-import type { OutgoingFile, Surface, SurfaceContext } from '../surface.js';
+import { renderFeishuCard, renderFeishuText } from '../../cards/render/feishu.js';
+import type { ChartImageIds } from '../../cards/render/fit-card.js';
+import { neutralizeMarkup } from '../../cards/render/plain-text.js';
+import type { Destination, MessageRef, SendOptions } from '../../src/conversation/destination.js';
+import type { ChatAdapter, ChatAdapterContext, OutgoingFile } from '../shared/chat-adapter.js';
+import { dropIfRefused, sendCardWithFallback, throwUndeliverableIfRefused } from '../shared/delivery/card-fallback.js';
+import { createChartUploader } from '../shared/delivery/chart-uploader.js';
+import { parsePlatformId } from '../shared/directory-reference.js';
 import type { FeishuApi } from './api.js';
-import { uploadFile, uploadImage } from './files.js';
-import { notice, withinLeakFilter } from './leak-filter.js';
-import { type Content, feishuMessages } from './messages.js';
+import { sendThroughContentFilter, withheldNoticeCard } from './content-filter.js';
+import { uploadFeishuFile, uploadFeishuImage } from './files.js';
+import { createFeishuMessageApi, type FeishuMessageContent } from './messages.js';
 
-/** Feishu keeps one message for each `uuid` for an hour, so a repeated send needs no look-up. */
-export function feishuSender(
+/** Feishu deduplicates messages by `uuid` for an hour, so a retry does not need to check for an earlier send. */
+export function createFeishuSender(
   api: FeishuApi,
-  context: SurfaceContext,
+  context: ChatAdapterContext,
   timeoutMs: number,
-): Pick<Surface, 'send' | 'update' | 'sendFile' | 'mention'> {
-  const { pacer } = api;
-  const messages = feishuMessages(api);
-  const charts = chartImages((png) => uploadImage(api, png), context, timeoutMs);
+): Pick<ChatAdapter, 'send' | 'update' | 'sendFile' | 'mention'> {
+  const { rateLimiter } = api;
+  const messages = createFeishuMessageApi(api);
+  const charts = createChartUploader((png) => uploadFeishuImage(api, png), context, timeoutMs);
 
-  function post(content: Content, place: Place, key: string): Promise<Sent> {
-    return pacer.run(messages.postLimits(place), () => messages.post(content, place, key));
+  function post(content: FeishuMessageContent, destination: Destination, key: string): Promise<MessageRef> {
+    return rateLimiter.run(messages.postLimits(destination), () => messages.post(content, destination, key));
   }
 
-  async function send(card: Card, place: Place, { key, uncertain }: SendOptions): Promise<Sent | undefined> {
-    // Progress that may already be showing is not dropped, since only its id lets the answer replace it.
-    if (card.tone !== 'progress' || uncertain) return sendSurely(card, place, key);
-    const content = interactive(card, await charts.of(card));
-    return pacer.runIfRoom(messages.postLimits(place), () => messages.post(content, place, key)).catch(dropIfRefused);
+  async function send(
+    card: Card,
+    destination: Destination,
+    { key, uncertain }: SendOptions,
+  ): Promise<MessageRef | undefined> {
+    // Do not drop a progress card that may already have been posted: its id is needed to replace it with the answer.
+    if (card.tone !== 'progress' || uncertain) return sendWithFallback(card, destination, key);
+    const content = toCardMessage(card, await charts.uploadCharts(card));
+    return rateLimiter
+      .runIfCapacity(messages.postLimits(destination), () => messages.post(content, destination, key))
+      .catch(dropIfRefused);
   }
 
-  function sendSurely(card: Card, place: Place, key: string): Promise<Sent> {
-    return withinLeakFilter(card, context, (allowed) =>
-      offerCard(allowed, charts, context, {
-        asCard: (form, images) => post(interactive(form, images), place, key),
-        otherwise() {
-          // Any text message can be forwarded.
-          const content = feishuText(allowed.restricted ? notice(allowed, 'withheld') : allowed);
-          return post({ msg_type: 'text', content }, place, key);
+  function sendWithFallback(card: Card, destination: Destination, key: string): Promise<MessageRef> {
+    return sendThroughContentFilter(card, context, (filteredCard) =>
+      sendCardWithFallback(filteredCard, charts, context, {
+        sendCard: (variant, images) => post(toCardMessage(variant, images), destination, key),
+        sendLastResort() {
+          // Text messages can always be forwarded, so restricted content is replaced with a notice.
+          const content = renderFeishuText(
+            filteredCard.restricted ? withheldNoticeCard(filteredCard, 'withheld') : filteredCard,
+          );
+          return post({ msg_type: 'text', content }, destination, key);
         },
       }),
     );
   }
 
-  async function update(card: Card, message: Sent): Promise<void> {
+  async function update(card: Card, message: MessageRef): Promise<void> {
     const limits = messages.patchLimits(message);
     if (card.tone === 'progress') {
-      const content = feishuCard(card, await charts.of(card));
-      return pacer.runIfRoom(limits, () => messages.patch(content, message)).catch(dropIfRefused);
+      const content = renderFeishuCard(card, await charts.uploadCharts(card));
+      return rateLimiter.runIfCapacity(limits, () => messages.patch(content, message)).catch(dropIfRefused);
     }
-    await withinLeakFilter(card, context, (allowed) =>
-      offerCard(allowed, charts, context, {
-        asCard: (form, images) => pacer.run(limits, () => messages.patch(feishuCard(form, images), message)),
-        // A card cannot become text, nor text a card, so the content follows as a reply.
-        async otherwise() {
+    await sendThroughContentFilter(card, context, (filteredCard) =>
+      sendCardWithFallback(filteredCard, charts, context, {
+        sendCard: (variant, images) =>
+          rateLimiter.run(limits, () => messages.patch(renderFeishuCard(variant, images), message)),
+        // Feishu cannot edit a card into a text message or the reverse, so the content is sent as a reply.
+        async sendLastResort() {
           const { chatId, messageId } = message;
-          const place: Place = { kind: 'chat', chatId, direct: false, replyTo: { messageId } };
-          await sendSurely(allowed, place, hash('sha256', messageId + feishuText(allowed), 'base64url'));
+          const destination: Destination = { kind: 'chat', chatId, direct: false, replyTo: { messageId } };
+          await sendWithFallback(
+            filteredCard,
+            destination,
+            hash('sha256', messageId + renderFeishuText(filteredCard), 'base64url'),
+          );
         },
       }),
     );
   }
 
-  async function sendFile(file: OutgoingFile, place: Place, { key }: SendOptions): Promise<void> {
-    const content = JSON.stringify({ file_key: await uploadFile(api, file) });
-    await post({ msg_type: 'file', content }, place, key).catch(undeliverableIfRefused);
+  async function sendFile(file: OutgoingFile, destination: Destination, { key }: SendOptions): Promise<void> {
+    const content = JSON.stringify({ file_key: await uploadFeishuFile(api, file) });
+    await post({ msg_type: 'file', content }, destination, key).catch(throwUndeliverableIfRefused);
   }
 
-  async function mention(personId: string, text: string, place: Place, { key }: SendOptions): Promise<void> {
-    const content = JSON.stringify({ text: `<at user_id="${idIn(personId, 'feishu', 'user')}"></at> ${inert(text)}` });
-    await post({ msg_type: 'text', content }, place, key).catch(undeliverableIfRefused);
+  async function mention(
+    personId: string,
+    text: string,
+    destination: Destination,
+    { key }: SendOptions,
+  ): Promise<void> {
+    const content = JSON.stringify({
+      text: `<at user_id="${parsePlatformId(personId, 'feishu', 'user')}"></at> ${neutralizeMarkup(text)}`,
+    });
+    await post({ msg_type: 'text', content }, destination, key).catch(throwUndeliverableIfRefused);
   }
 
   return { send, update, sendFile, mention };
 }
 
-function interactive(card: Card, images: Images): Content {
-  return { msg_type: 'interactive', content: feishuCard(card, images) };
+function toCardMessage(card: Card, images: ChartImageIds): FeishuMessageContent {
+  return { msg_type: 'interactive', content: renderFeishuCard(card, images) };
 }

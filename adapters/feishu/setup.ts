@@ -1,4 +1,4 @@
-import type { AppSetup } from '../app-setup.js';
+import type { AppSetup } from '../shared/app-setup.js';
 
 export const feishuScopes = [
   'im:message.p2p_msg:readonly',
@@ -18,7 +18,7 @@ export const feishuScopes = [
   'contact:group:readonly',
 ] as const;
 
-/** Each with what it is for. Feishu counts the first as sensitive. */
+/** Maps each scope to the feature that needs it. Feishu classifies the first as sensitive. */
 export const feishuOptionalScopes = {
   'im:message.group_msg': 'questions about files in groups, or follow-ups without a mention',
   'im:message.reactions:write_only': 'reactions on questions',
@@ -37,7 +37,7 @@ export const feishuEvents = [
 
 export const feishuCallbacks = ['card.action.trigger'] as const;
 
-export const feishuSteps = [
+export const feishuSetupSteps = [
   'Create a custom app at https://open.feishu.cn/app (Lark: https://open.larksuite.com/app) and add the Bot feature.',
   'Under Permissions & Scopes, choose Batch import and paste the scopes. Set the range of contacts that the app may read to all members.',
   'Put the App ID and App Secret from Credentials & Basic Info into .env as FEISHU_APP_ID and FEISHU_APP_SECRET, and uncomment the bot in the config.',
@@ -48,7 +48,7 @@ export const feishuSteps = [
   'Add the bot to a group and mention it with a question, or message it.',
 ] as const;
 
-export const feishuApp: AppSetup = {
+export const feishuAppSetup: AppSetup = {
   name: 'feishu',
   title: 'Feishu',
   preset: { platform: 'feishu' },
@@ -56,26 +56,26 @@ export const feishuApp: AppSetup = {
     { key: 'appId', variable: 'FEISHU_APP_ID', label: 'App ID, cli_…' },
     { key: 'appSecret', variable: 'FEISHU_APP_SECRET', label: 'App Secret' },
   ],
-  steps: feishuSteps,
-  lists: {
-    Scopes: scopesJson([...feishuScopes, ...Object.keys(feishuOptionalScopes)], 2),
-    Events: indented(feishuEvents),
-    Callback: indented(feishuCallbacks),
+  steps: feishuSetupSteps,
+  snippets: {
+    Scopes: formatFeishuScopes([...feishuScopes, ...Object.keys(feishuOptionalScopes)], 2),
+    Events: indentLines(feishuEvents),
+    Callback: indentLines(feishuCallbacks),
   },
 };
 
-export const larkApp: AppSetup = {
-  ...feishuApp,
+export const larkAppSetup: AppSetup = {
+  ...feishuAppSetup,
   name: 'lark',
   title: 'Lark',
   preset: { platform: 'feishu', apiUrl: 'https://open.larksuite.com' },
 };
 
 /** In the form that the developer console imports. */
-export function scopesJson(scopes: readonly string[], indent?: number): string {
+export function formatFeishuScopes(scopes: readonly string[], indent?: number): string {
   return JSON.stringify({ scopes: { tenant: scopes, user: [] } }, undefined, indent);
 }
 
-function indented(items: readonly string[]): string {
+function indentLines(items: readonly string[]): string {
   return items.map((item) => `  ${item}`).join('\n');
 }

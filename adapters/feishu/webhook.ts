@@ -2,65 +2,76 @@ import { createHash, hash, timingSafeEqual } from 'node:crypto';
 import type { IncomingHttpHeaders } from 'node:http';
 import { AESCipher } from '@larksuiteoapi/node-sdk';
 import { z } from 'zod';
-import { parseJson } from '../parse-json.js';
-import { type HandleWebhook, isFresh } from '../webhook.js';
-import { eventTime } from './events.js';
+import { isRecentRequest, type WebhookHandler } from '../shared/events/webhook.js';
+import { parseJsonOrUndefined } from '../shared/parse-json.js';
+import { feishuEventTimeSchema } from './events.js';
 
-interface Keys {
+interface FeishuWebhookKeys {
   readonly encryptKey: string;
   readonly verificationToken?: string;
 }
 
-const encrypted = z.object({ encrypt: z.string() });
-const challenge = z.object({
+const encryptedBodySchema = z.object({ encrypt: z.string() });
+const challengeSchema = z.object({
   type: z.literal('url_verification'),
   challenge: z.string(),
   token: z.string().optional(),
 });
-const envelope = z.object({
+const envelopeSchema = z.object({
   header: z.looseObject({ token: z.string().optional(), create_time: z.unknown().optional() }),
 });
 
 /** The SDK's own handler hashes re-serialised JSON, checks neither token nor age, and answers 200 to a forgery. */
-export function feishuWebhook(keys: Keys, handle: (payload: unknown) => Promise<object>): HandleWebhook {
+export function createFeishuWebhookHandler(
+  keys: FeishuWebhookKeys,
+  handle: (payload: unknown) => Promise<object>,
+): WebhookHandler {
   const cipher = new AESCipher(keys.encryptKey);
-  const rightToken = (token: string = ''): boolean => !keys.verificationToken || same(token, keys.verificationToken);
+  const isValidToken = (token: string = ''): boolean =>
+    !keys.verificationToken || timingSafeEquals(token, keys.verificationToken);
   return async (body, headers) => {
-    const signed = same(String(headers['x-lark-signature']), signature(body, headers, keys.encryptKey));
-    const payload = open(body, cipher, signed);
-    // The address check comes unsigned; being encrypted with the key vouches for it.
-    const check = challenge.safeParse(payload).data;
-    if (check) return rightToken(check.token) ? { challenge: check.challenge } : undefined;
-    if (!signed) return undefined;
-    const header = envelope.safeParse(payload).data?.header;
-    // With no header it is no event, which the handler logs.
+    const hasValidSignature = timingSafeEquals(
+      String(headers['x-lark-signature']),
+      computeSignature(body, headers, keys.encryptKey),
+    );
+    const payload = decryptPayload(body, cipher, hasValidSignature);
+    // The URL verification request is not signed. It is trusted because it is encrypted with our key.
+    const verification = challengeSchema.safeParse(payload).data;
+    if (verification) return isValidToken(verification.token) ? { challenge: verification.challenge } : undefined;
+    if (!hasValidSignature) return undefined;
+    const header = envelopeSchema.safeParse(payload).data?.header;
+    // A payload without a header is not an event. The handler logs it as malformed.
     if (!header) return handle(undefined);
-    if (!rightToken(header.token) || !isFresh(sentAt(headers, header.create_time), Date.now())) return undefined;
+    if (!isValidToken(header.token) || !isRecentRequest(requestTimeMs(headers, header.create_time), Date.now()))
+      return undefined;
     return handle(payload);
   };
 }
 
-function signature(body: Buffer, headers: IncomingHttpHeaders, encryptKey: string): string {
+function computeSignature(body: Buffer, headers: IncomingHttpHeaders, encryptKey: string): string {
   const prefix = `${headers['x-lark-request-timestamp']}${headers['x-lark-request-nonce']}${encryptKey}`;
   return createHash('sha256').update(prefix).update(body).digest('hex');
 }
 
-function open(body: Buffer, cipher: AESCipher, signed: boolean): unknown {
-  const outer = parseJson(body.toString());
-  const sealed = encrypted.safeParse(outer).data;
-  if (!sealed) return signed ? outer : undefined;
+function decryptPayload(body: Buffer, cipher: AESCipher, hasValidSignature: boolean): unknown {
+  const outer = parseJsonOrUndefined(body.toString());
+  const encryptedBody = encryptedBodySchema.safeParse(outer).data;
+  if (!encryptedBody) return hasValidSignature ? outer : undefined;
   try {
-    return parseJson(cipher.decrypt(sealed.encrypt));
+    return parseJsonOrUndefined(cipher.decrypt(encryptedBody.encrypt));
   } catch {
     return undefined;
   }
 }
 
-/** A card callback's header can hold a date in words instead of seconds. Those are never resent, so their own time serves. */
-function sentAt(headers: IncomingHttpHeaders, createTime: unknown): number {
-  return 1_000 * Number(headers['x-lark-request-timestamp']) || (eventTime.safeParse(createTime).data ?? 0);
+/**
+ * In a card callback, the timestamp header can be a date string instead of seconds. Callbacks are never resent, so
+ * their `create_time` is used instead.
+ */
+function requestTimeMs(headers: IncomingHttpHeaders, createTime: unknown): number {
+  return 1_000 * Number(headers['x-lark-request-timestamp']) || (feishuEventTimeSchema.safeParse(createTime).data ?? 0);
 }
 
-function same(given: string, expected: string): boolean {
+function timingSafeEquals(given: string, expected: string): boolean {
   return timingSafeEqual(hash('sha256', given, 'buffer'), hash('sha256', expected, 'buffer'));
 }

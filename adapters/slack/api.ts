@@ -1,13 +1,17 @@
 import { type Logger, LogLevel, webApi } from '@slack/bolt';
 import { type Dispatcher, fetch, type RequestInit } from 'undici';
-import type { SlackBotConfig } from '../../src/config/bot.js';
-import { proxyDispatcher } from '../../src/proxy.js';
-import { createPacer, type Limit, type Pacer } from '../pacer.js';
-import { remembered } from '../remembered.js';
-import type { SurfaceOptions } from '../surface.js';
-import { rethrow } from './errors.js';
+import type { SlackBotConfig } from '../../src/app/config/bot-config.js';
+import { proxyDispatcher } from '../../src/base/proxy.js';
+import { createCachedLoader } from '../shared/cached-loader.js';
+import type { ChatAdapterOptions } from '../shared/chat-adapter.js';
+import {
+  createPlatformRateLimiter,
+  type PlatformRateLimit,
+  type PlatformRateLimiter,
+} from '../shared/delivery/rate-limiter.js';
+import { rethrowSlackError } from './errors.js';
 
-export interface Self {
+export interface SlackBotIdentity {
   readonly userId: string;
   readonly teamId: string;
   readonly enterpriseId?: string;
@@ -15,22 +19,22 @@ export interface Self {
 
 export interface SlackApi {
   readonly client: webApi.WebClient;
-  /** What each of the SDK's clients is built from. */
+  /** Constructor options shared by all SDK clients. */
   readonly settings: webApi.WebClientOptions;
   readonly dispatcher: Dispatcher;
-  readonly pacer: Pacer;
-  readonly self: () => Promise<Self>;
+  readonly rateLimiter: PlatformRateLimiter;
+  readonly botIdentity: () => Promise<SlackBotIdentity>;
   /** Runs a call within its method's limit. */
-  call<T>(method: Method, call: () => Promise<T>): Promise<T>;
-  /** Every page of a list, or those up to the first that is `enough`. */
-  pages<T extends webApi.WebAPICallResult>(
-    method: Method,
+  call<T>(method: SlackMethod, call: () => Promise<T>): Promise<T>;
+  /** Fetches all pages of a list, or stops after the first page for which `shouldStop` returns true. */
+  fetchPages<T extends webApi.WebAPICallResult>(
+    method: SlackMethod,
     get: (cursor?: string) => Promise<T>,
-    enough?: (page: T) => boolean,
+    shouldStop?: (page: T) => boolean,
   ): Promise<T[]>;
 }
 
-type Method = keyof typeof callsPerMinute;
+type SlackMethod = keyof typeof callsPerMinute;
 
 const callsPerMinute = {
   'agents.sessions.setStatus': 100,
@@ -52,7 +56,7 @@ const callsPerMinute = {
 
 const ignore = (): void => {};
 /** The SDK logs payloads and socket tickets. Every failure also reaches us as an error. */
-const logger: Logger = {
+const silentLogger: Logger = {
   debug: ignore,
   info: ignore,
   warn: ignore,
@@ -62,12 +66,12 @@ const logger: Logger = {
   getLevel: () => LogLevel.ERROR,
 };
 
-export function slackApi(config: SlackBotConfig, { paced, timeoutMs }: SurfaceOptions): SlackApi {
+export function createSlackApi(config: SlackBotConfig, { paced, timeoutMs }: ChatAdapterOptions): SlackApi {
   const dispatcher = proxyDispatcher();
   const settings: webApi.WebClientOptions = {
     fetch: (url, request) => fetch(url, { ...(request as RequestInit), dispatcher }),
     slackApiUrl: config.apiUrl,
-    logger,
+    logger: silentLogger,
     timeout: timeoutMs,
     // The SDK's retries can post twice, and its wait after a 429 stops every chat at once.
     retryConfig: { retries: 0 },
@@ -75,29 +79,30 @@ export function slackApi(config: SlackBotConfig, { paced, timeoutMs }: SurfaceOp
     maxRequestConcurrency: Number.POSITIVE_INFINITY,
   };
   const client = new webApi.WebClient(config.botToken, settings);
-  const pacer = createPacer(paced);
-  const call: SlackApi['call'] = (method, request) => pacer.run([methodLimit(method)], () => request().catch(rethrow));
+  const rateLimiter = createPlatformRateLimiter(paced);
+  const call: SlackApi['call'] = (method, request) =>
+    rateLimiter.run([slackMethodLimit(method)], () => request().catch(rethrowSlackError));
 
-  const pages: SlackApi['pages'] = async (method, get, enough) => {
+  const fetchPages: SlackApi['fetchPages'] = async (method, get, shouldStop) => {
     const found = [];
     let cursor: string | undefined;
     do {
       const page = await call(method, () => get(cursor));
       found.push(page);
-      cursor = enough?.(page) ? undefined : page.response_metadata?.next_cursor;
+      cursor = shouldStop?.(page) ? undefined : page.response_metadata?.next_cursor;
     } while (cursor);
     return found;
   };
 
-  const self = remembered(async (): Promise<Self> => {
+  const botIdentity = createCachedLoader(async (): Promise<SlackBotIdentity> => {
     const { user_id, team_id, enterprise_id } = await call('auth.test', () => client.auth.test());
     if (!user_id || !team_id) throw new Error('Slack did not say whose token botToken is');
     return { userId: user_id, teamId: team_id, enterpriseId: enterprise_id || undefined };
   });
 
-  return { client, settings, dispatcher, pacer, self, call, pages };
+  return { client, settings, dispatcher, rateLimiter, botIdentity, call, fetchPages };
 }
 
-export function methodLimit(method: Method): Limit {
+export function slackMethodLimit(method: SlackMethod): PlatformRateLimit {
   return { key: method, calls: callsPerMinute[method], perMs: 60_000 };
 }

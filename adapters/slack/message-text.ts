@@ -1,7 +1,7 @@
 import { z } from 'zod';
 
 const optionalText = z.string().optional();
-const element = z.object({
+const elementSchema = z.object({
   type: z.string(),
   text: z.unknown().optional(),
   url: optionalText,
@@ -11,33 +11,39 @@ const element = z.object({
   usergroup_id: optionalText,
   channel_id: optionalText,
   get elements() {
-    return z.array(element).optional();
+    return z.array(elementSchema).optional();
   },
 });
-type Element = z.infer<typeof element>;
+type SlackRichTextElement = z.infer<typeof elementSchema>;
 
-/** Stands where the bot was mentioned, until the space after it can go too. */
-const ownMention = '\ufffc';
+/** Marks the bot's mention, so that it can be removed together with the space after it. */
+const botMentionPlaceholder = '\ufffc';
 
-/** What was typed, as plain text without the bot's own mention. Its rich text is preferred, where bold is not `*bold*`. */
-export function messageText(message: { readonly text: string; readonly blocks?: unknown }, botId: string): string {
-  const blocks = z.array(element).safeParse(message.blocks).data ?? [];
+/**
+ * Returns the message as plain text without the bot's mention. Prefers the rich text blocks, which contain no markup
+ * such as `*bold*`.
+ */
+export function extractSlackMessageText(
+  message: { readonly text: string; readonly blocks?: unknown },
+  botId: string,
+): string {
+  const blocks = z.array(elementSchema).safeParse(message.blocks).data ?? [];
   const rich = blocks.filter((block) => block.type === 'rich_text');
-  const text = rich.length > 0 ? lines(rich, botId) : fromMrkdwn(message.text, botId);
+  const text = rich.length > 0 ? joinElementLines(rich, botId) : mrkdwnToText(message.text, botId);
   return text.replace(/\ufffc[ \u00a0]?/g, '').trim();
 }
 
-function lines(elements: readonly Element[], botId: string): string {
-  return elements.map((item) => textOf(item, botId).replace(/\n$/, '')).join('\n');
+function joinElementLines(elements: readonly SlackRichTextElement[], botId: string): string {
+  return elements.map((item) => elementText(item, botId).replace(/\n$/, '')).join('\n');
 }
 
-function textOf(item: Element, botId: string): string {
+function elementText(item: SlackRichTextElement, botId: string): string {
   switch (item.type) {
     case 'rich_text':
     case 'rich_text_list':
-      return lines(item.elements ?? [], botId);
+      return joinElementLines(item.elements ?? [], botId);
     case 'user':
-      return item.user_id === botId ? ownMention : `@${item.user_id}`;
+      return item.user_id === botId ? botMentionPlaceholder : `@${item.user_id}`;
     case 'usergroup':
     case 'broadcast':
       return `@${item.usergroup_id ?? item.range}`;
@@ -46,15 +52,15 @@ function textOf(item: Element, botId: string): string {
     case 'emoji':
       return `:${item.name}:`;
     default:
-      if (item.elements) return item.elements.map((child) => textOf(child, botId)).join('');
+      if (item.elements) return item.elements.map((child) => elementText(child, botId)).join('');
       return typeof item.text === 'string' && item.text ? item.text : (item.url ?? '');
   }
 }
 
-function fromMrkdwn(text: string, botId: string): string {
+function mrkdwnToText(text: string, botId: string): string {
   return text
     .replace(/<([^<>|]*)(?:\|([^<>]*))?>/g, (_whole, target: string, label?: string) => {
-      if (target === `@${botId}`) return ownMention;
+      if (target === `@${botId}`) return botMentionPlaceholder;
       if (/^[@#]/.test(target)) return label ? `${target[0]}${label}` : target;
       return label || target.replace(/^!/, '@');
     })

@@ -1,157 +1,177 @@
 import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
 import type { Card } from '../../cards/card.js';
-import { type SlackMessage, slackMessage, slackText } from '../../cards/render/slack.js';
+import { type RenderedSlackMessage, renderSlackMessage, renderSlackText } from '../../cards/render/slack.js';
 import { escapeSlack } from '../../cards/render/slack-text.js';
 import { budget } from '../../src/agent/budget.js';
-import type { Place, SendOptions, Sent } from '../../src/conversation/place.js';
-import { dropIfRefused, offerCard, undeliverableIfRefused } from '../card-forms.js';
-import { chartImages } from '../chart-images.js';
-import type { Limit } from '../pacer.js';
-import { hasCode } from '../platform-error.js';
-import { idIn } from '../references.js';
-import type { OutgoingFile, Surface, SurfaceContext } from '../surface.js';
-import { methodLimit, type SlackApi } from './api.js';
-import { imageNotReady, rethrow } from './errors.js';
-import { awaitProcessing, download, upload } from './files.js';
-import { oncePerKey, requireHeld } from './once-per-key.js';
-import { slackTargets, type Target, targetOf } from './target.js';
+import type { Destination, MessageRef, SendOptions } from '../../src/conversation/destination.js';
+import type { ChatAdapter, ChatAdapterContext, OutgoingFile } from '../shared/chat-adapter.js';
+import { dropIfRefused, sendCardWithFallback, throwUndeliverableIfRefused } from '../shared/delivery/card-fallback.js';
+import { createChartUploader } from '../shared/delivery/chart-uploader.js';
+import type { PlatformRateLimit } from '../shared/delivery/rate-limiter.js';
+import { parsePlatformId } from '../shared/directory-reference.js';
+import { hasPlatformCode } from '../shared/platform-error.js';
+import { type SlackApi, slackMethodLimit } from './api.js';
+import { imageNotReadyCode, rethrowSlackError } from './errors.js';
+import { downloadSlackFile, uploadSlackFile, waitForSlackImage } from './files.js';
+import { assertSendLeaseHeld, createSendDeduplicator } from './send-deduplicator.js';
+import { createSlackTargetLookup, type SlackTarget, toSlackTarget } from './target.js';
 
-const literal = { parse: 'none', link_names: false } as const;
-const unadorned = { ...literal, unfurl_links: false, unfurl_media: false } as const;
-const posted = z.object({ channel: z.string(), ts: z.string() });
-const keyed = z.object({ event_payload: z.object({ key: z.string() }) });
-const updateLimits = [methodLimit('chat.update')];
+const noParsingOptions = { parse: 'none', link_names: false } as const;
+const plainPostOptions = { ...noParsingOptions, unfurl_links: false, unfurl_media: false } as const;
+const postResponseSchema = z.object({ channel: z.string(), ts: z.string() });
+const messageMetadataSchema = z.object({ event_payload: z.object({ key: z.string() }) });
+const updateLimits = [slackMethodLimit('chat.update')];
 
-export function slackSender(
+export function createSlackSender(
   api: SlackApi,
-  context: SurfaceContext,
+  context: ChatAdapterContext,
   timeoutMs: number,
-): Pick<Surface, 'send' | 'update' | 'sendFile' | 'mention'> {
-  const { client, pacer } = api;
-  const targets = slackTargets(api);
-  const charts = chartImages((bytes) => upload(api, { name: 'chart.png', bytes }), context, timeoutMs);
-  const oneMessage = oncePerKey<Sent>();
-  const oneFile = oncePerKey<true>();
-  /** For each progress card, what releases the edit that is kept for its answer. */
-  const owed = new LRUCache<string, () => void>({ max: 1_000, dispose: (release) => release() });
+): Pick<ChatAdapter, 'send' | 'update' | 'sendFile' | 'mention'> {
+  const { client, rateLimiter } = api;
+  const targets = createSlackTargetLookup(api);
+  const charts = createChartUploader((bytes) => uploadSlackFile(api, { name: 'chart.png', bytes }), context, timeoutMs);
+  const sendMessageOnce = createSendDeduplicator<MessageRef>();
+  const sendFileOnce = createSendDeduplicator<true>();
+  /**
+   * For each progress card, the function that releases the rate-limit capacity reserved for editing it into the answer.
+   */
+  const reservedEdits = new LRUCache<string, () => void>({ max: 1_000, dispose: (release) => release() });
 
-  function send(card: Card, place: Place, options: SendOptions): Promise<Sent | undefined> {
-    return postOnce(place, options, (target, limits) =>
+  function send(card: Card, destination: Destination, options: SendOptions): Promise<MessageRef | undefined> {
+    return postOnce(destination, options, (target, limits) =>
       card.tone === 'progress'
-        ? sendProgress(card, (form) => pacer.runIfRoom(limits, () => post(form, target, options)))
-        : offer(card, (form) => pacer.run(limits, () => post(form, target, options))),
+        ? sendProgress(card, (variant) => rateLimiter.runIfCapacity(limits, () => post(variant, target, options)))
+        : sendWithFallback(card, (variant) => rateLimiter.run(limits, () => post(variant, target, options))),
     );
   }
 
-  async function mention(personId: string, text: string, place: Place, options: SendOptions): Promise<void> {
-    const message = { text: `<@${idIn(personId, 'slack', 'user')}> ${escapeSlack(text)}`, blocks: [], mrkdwn: true };
-    await postOnce(place, options, (target, limits) =>
-      pacer.run(limits, () => post(message, target, options)).catch(undeliverableIfRefused),
+  async function mention(
+    personId: string,
+    text: string,
+    destination: Destination,
+    options: SendOptions,
+  ): Promise<void> {
+    const message = {
+      text: `<@${parsePlatformId(personId, 'slack', 'user')}> ${escapeSlack(text)}`,
+      blocks: [],
+      mrkdwn: true,
+    };
+    await postOnce(destination, options, (target, limits) =>
+      rateLimiter.run(limits, () => post(message, target, options)).catch(throwUndeliverableIfRefused),
     );
   }
 
   function postOnce(
-    place: Place,
+    destination: Destination,
     options: SendOptions,
-    deliver: (target: Target, limits: Limit[]) => Promise<Sent | undefined>,
-  ): Promise<Sent | undefined> {
-    return oneMessage(options, async (uncertain) => {
+    deliver: (target: SlackTarget, limits: PlatformRateLimit[]) => Promise<MessageRef | undefined>,
+  ): Promise<MessageRef | undefined> {
+    return sendMessageOnce(options, async (uncertain) => {
       const earlier =
         uncertain &&
-        (await targets.find(
-          place,
-          ({ metadata }) => keyed.safeParse(metadata).data?.event_payload.key === options.key,
+        (await targets.findBotMessage(
+          destination,
+          ({ metadata }) => messageMetadataSchema.safeParse(metadata).data?.event_payload.key === options.key,
         ));
-      const target = targetOf(place);
+      const target = toSlackTarget(destination);
       return earlier || deliver(target, postLimits(target));
     });
   }
 
-  /** Posting progress commits the answer to an edit, and those are scarcer than posts. */
+  /**
+   * After a progress card, the answer must be sent as an edit. Edits have a lower rate limit than posts, so one is
+   * reserved first.
+   */
   async function sendProgress(
     card: Card,
-    deliver: (form: SlackMessage) => Promise<Sent | undefined>,
-  ): Promise<Sent | undefined> {
-    // Another process may be the one to answer, so the reservation has to end by itself too.
-    const release = pacer.reserve(updateLimits, budget.deadlineMs);
+    deliver: (variant: RenderedSlackMessage) => Promise<MessageRef | undefined>,
+  ): Promise<MessageRef | undefined> {
+    // Another process may send the answer, so the reservation also needs a timeout.
+    const release = rateLimiter.reserve(updateLimits, budget.deadlineMs);
     if (!release) return undefined;
-    const sent = await deliver(slackMessage(card, await charts.of(card))).catch(dropIfRefused);
-    if (sent) owed.set(`${sent.chatId}/${sent.messageId}`, release);
+    const sent = await deliver(renderSlackMessage(card, await charts.uploadCharts(card))).catch(dropIfRefused);
+    if (sent) reservedEdits.set(`${sent.chatId}/${sent.messageId}`, release);
     else release();
     return sent;
   }
 
-  async function update(card: Card, message: Sent): Promise<void> {
+  async function update(card: Card, message: MessageRef): Promise<void> {
     if (card.tone !== 'progress') {
-      return offer(card, (form) => {
-        owed.delete(`${message.chatId}/${message.messageId}`);
-        return pacer.run(updateLimits, () => edit(form, message));
+      return sendWithFallback(card, (variant) => {
+        reservedEdits.delete(`${message.chatId}/${message.messageId}`);
+        return rateLimiter.run(updateLimits, () => edit(variant, message));
       });
     }
-    const form = slackMessage(card, await charts.of(card));
-    await pacer.runIfRoom(updateLimits, () => edit(form, message)).catch(dropIfRefused);
+    const variant = renderSlackMessage(card, await charts.uploadCharts(card));
+    await rateLimiter.runIfCapacity(updateLimits, () => edit(variant, message)).catch(dropIfRefused);
   }
 
-  async function sendFile(file: OutgoingFile, place: Place, options: SendOptions): Promise<void> {
-    await oneFile(options, async (uncertain) => {
-      const earlier = uncertain && (await isThere(file, place));
+  async function sendFile(file: OutgoingFile, destination: Destination, options: SendOptions): Promise<void> {
+    await sendFileOnce(options, async (uncertain) => {
+      const earlier = uncertain && (await isFileAlreadyPosted(file, destination));
       if (!earlier)
-        await upload(api, file, { ...(await targets.exact(place)), held: options.held }).catch(undeliverableIfRefused);
+        await uploadSlackFile(api, file, { ...(await targets.resolve(destination)), held: options.held }).catch(
+          throwUndeliverableIfRefused,
+        );
       return true;
     });
   }
 
-  /** A shared file carries no metadata, and another export can have the same name and size. */
-  async function isThere({ name, bytes }: OutgoingFile, place: Place): Promise<boolean> {
-    const alike = new Set<string>();
-    await targets.find(place, ({ files = [] }) => {
-      for (const file of files) if (file.id && file.name === name && file.size === bytes.length) alike.add(file.id);
+  /** Compares the bytes, because a shared file has no metadata and another export can have the same name and size. */
+  async function isFileAlreadyPosted({ name, bytes }: OutgoingFile, destination: Destination): Promise<boolean> {
+    const candidateIds = new Set<string>();
+    await targets.findBotMessage(destination, ({ files = [] }) => {
+      for (const file of files)
+        if (file.id && file.name === name && file.size === bytes.length) candidateIds.add(file.id);
       return false;
     });
-    for (const id of alike) if (bytes.equals(await download(api, { id, name }, bytes.length))) return true;
+    for (const id of candidateIds)
+      if (bytes.equals(await downloadSlackFile(api, { id, name }, bytes.length))) return true;
     return false;
   }
 
-  function offer<T>(card: Card, deliver: (form: SlackMessage) => Promise<T>): Promise<T> {
-    return offerCard(card, charts, context, {
-      async asCard(form, images) {
-        const message = slackMessage(form, images);
+  function sendWithFallback<T>(card: Card, deliver: (variant: RenderedSlackMessage) => Promise<T>): Promise<T> {
+    return sendCardWithFallback(card, charts, context, {
+      async sendCard(variant, images) {
+        const message = renderSlackMessage(variant, images);
         try {
           return await deliver(message);
         } catch (error) {
-          if (!hasCode(error, imageNotReady)) throw error;
-          await Promise.all([...images.values()].map((id) => awaitProcessing(api, id)));
+          if (!hasPlatformCode(error, imageNotReadyCode)) throw error;
+          await Promise.all([...images.values()].map((id) => waitForSlackImage(api, id)));
           return deliver(message);
         }
       },
-      otherwise: () => deliver(slackText(card)),
+      sendLastResort: () => deliver(renderSlackText(card)),
     });
   }
 
   async function post(
-    { text, blocks, mrkdwn = false }: SlackMessage & { readonly mrkdwn?: boolean },
-    target: Target,
+    { text, blocks, mrkdwn = false }: RenderedSlackMessage & { readonly mrkdwn?: boolean },
+    target: SlackTarget,
     { key, held }: SendOptions,
-  ): Promise<Sent> {
-    requireHeld(held);
+  ): Promise<MessageRef> {
+    assertSendLeaseHeld(held);
     const metadata = { event_type: 'tabletalk_message', event_payload: { key } };
     const content = blocks.length > 0 ? { text, blocks } : { text };
     const reply = await client.chat
-      .postMessage({ ...target, ...content, ...unadorned, mrkdwn, metadata })
-      .catch(rethrow);
-    const { channel, ts } = posted.parse(reply);
+      .postMessage({ ...target, ...content, ...plainPostOptions, mrkdwn, metadata })
+      .catch(rethrowSlackError);
+    const { channel, ts } = postResponseSchema.parse(reply);
     return { chatId: channel, messageId: ts };
   }
 
-  async function edit(form: SlackMessage, { chatId, messageId }: Sent): Promise<void> {
-    await client.chat.update({ channel: chatId, ts: messageId, ...form, ...literal }).catch(rethrow);
+  async function edit(variant: RenderedSlackMessage, { chatId, messageId }: MessageRef): Promise<void> {
+    await client.chat
+      .update({ channel: chatId, ts: messageId, ...variant, ...noParsingOptions })
+      .catch(rethrowSlackError);
   }
 
   return { send, update, sendFile, mention };
 }
 
 /** About one message a second in each channel, with short bursts allowed. */
-function postLimits({ channel }: Target): Limit[] {
+function postLimits({ channel }: SlackTarget): PlatformRateLimit[] {
   return [{ key: `channel:${channel}`, calls: 3, perMs: 3_000 }];
 }

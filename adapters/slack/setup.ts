@@ -1,4 +1,4 @@
-import type { AppSetup } from '../app-setup.js';
+import type { AppSetup } from '../shared/app-setup.js';
 
 export const slackScopes = [
   'app_mentions:read',
@@ -19,7 +19,7 @@ export const slackScopes = [
   'users:read.email',
 ];
 
-const events = [
+const botEvents = [
   'app_mention',
   'channel_shared',
   'channel_unshared',
@@ -41,13 +41,13 @@ export function slackManifest(): object {
     oauth_config: { scopes: { bot: slackScopes } },
     settings: {
       socket_mode_enabled: true,
-      event_subscriptions: { bot_events: events },
+      event_subscriptions: { bot_events: botEvents },
       interactivity: { is_enabled: true },
     },
   };
 }
 
-export const slackSteps = [
+export const slackSetupSteps = [
   'At https://api.slack.com/apps choose Create New App, then From a manifest, and paste the manifest.',
   'Install the app to the workspace, and put the Bot User OAuth Token (xoxb-…) into .env as SLACK_BOT_TOKEN.',
   'Under Basic Information, generate an app-level token with the scope connections:write. Put it (xapp-…) into .env as SLACK_APP_TOKEN, and uncomment the bot in the config.',
@@ -56,7 +56,7 @@ export const slackSteps = [
   'Invite the bot to a channel and mention it with a question, or message it.',
 ] as const;
 
-export const slackApp: AppSetup = {
+export const slackAppSetup: AppSetup = {
   name: 'slack',
   title: 'Slack',
   preset: { platform: 'slack' },
@@ -64,6 +64,6 @@ export const slackApp: AppSetup = {
     { key: 'botToken', variable: 'SLACK_BOT_TOKEN', label: 'Bot User OAuth Token, xoxb-…' },
     { key: 'appToken', variable: 'SLACK_APP_TOKEN', label: 'App-level token, xapp-…' },
   ],
-  steps: slackSteps,
-  lists: { Manifest: JSON.stringify(slackManifest(), undefined, 2) },
+  steps: slackSetupSteps,
+  snippets: { Manifest: JSON.stringify(slackManifest(), undefined, 2) },
 };

@@ -1,42 +1,42 @@
 import { webApi } from '@slack/bolt';
 import { WebSocket } from 'ws';
 import { z } from 'zod';
-import type { Log } from '../../src/log.js';
-import { proxyAgent } from '../../src/proxy.js';
-import type { Connect } from '../connection.js';
-import { parseJson } from '../parse-json.js';
-import { PlatformError } from '../platform-error.js';
+import type { Log } from '../../src/base/log.js';
+import { proxyAgent } from '../../src/base/proxy.js';
+import type { OpenConnection } from '../shared/events/connection.js';
+import { parseJsonOrUndefined } from '../shared/parse-json.js';
+import { PlatformError } from '../shared/platform-error.js';
 import type { SlackApi } from './api.js';
-import { rethrow } from './errors.js';
+import { rethrowSlackError } from './errors.js';
 
-const envelope = z.object({ envelope_id: z.string(), payload: z.unknown().optional() });
-const notice = z.object({ type: z.enum(['hello', 'disconnect']), reason: z.string().optional() });
+const envelopeSchema = z.object({ envelope_id: z.string(), payload: z.unknown().optional() });
+const controlMessageSchema = z.object({ type: z.enum(['hello', 'disconnect']), reason: z.string().optional() });
 const refreshReasons = ['warning', 'refresh_requested'];
 
 /**
- * Slack gives notice before it closes a socket, and never sends a click again, so the old socket stays open beside
- * the new one. The SDK's client does that only with its own reconnecting on, which crashes the process when offline.
+ * Slack warns before it closes a socket and never resends a click, so the old socket stays open while the new one
+ * connects. The SDK's client does this only with automatic reconnection on, which crashes the process when offline.
  */
-export function socketMode(
-  { settings, pacer }: SlackApi,
+export function createSocketModeConnection(
+  { settings, rateLimiter }: SlackApi,
   appToken: string,
   handle: (payload: unknown) => Promise<void>,
   log: Log,
-): Connect {
+): OpenConnection {
   const client = new webApi.WebClient(appToken, settings);
   const timeoutMs = settings.timeout ?? 0;
 
-  async function address(): Promise<string> {
-    const { url } = await pacer.run([{ key: 'apps.connections.open', calls: 50, perMs: 60_000 }], () =>
-      client.apps.connections.open().catch((error: unknown) => rethrow(error, 'appToken')),
+  async function fetchSocketUrl(): Promise<string> {
+    const { url } = await rateLimiter.run([{ key: 'apps.connections.open', calls: 50, perMs: 60_000 }], () =>
+      client.apps.connections.open().catch((error: unknown) => rethrowSlackError(error, 'appToken')),
     );
     if (url && URL.canParse(url)) return url;
     throw new PlatformError('failed', 'no_address', 'Slack gave no address to connect to');
   }
 
-  return (closed, lost) => {
+  return (closed, onLost) => {
     const sockets = new Set<WebSocket>();
-    /** The socket whose loss is the link's. There is none while it is being replaced. */
+    /** The active socket: if it closes, the connection is lost. Undefined while it is being replaced. */
     let current: WebSocket | undefined;
     closed.addEventListener('abort', () => {
       for (const socket of sockets) socket.terminate();
@@ -44,11 +44,11 @@ export function socketMode(
 
     async function open(): Promise<void> {
       closed.throwIfAborted();
-      const url = await address();
+      const url = await fetchSocketUrl();
       closed.throwIfAborted();
       const socket = new WebSocket(url, { agent: proxyAgent(), handshakeTimeout: timeoutMs });
       sockets.add(socket);
-      endWhenSilent(socket, timeoutMs);
+      terminateWhenUnresponsive(socket, timeoutMs);
       await new Promise<void>((resolve, reject) => {
         const fail = (reason: string): void =>
           reject(new PlatformError('failed', 'unreachable', `Slack's socket could not be opened (${reason})`));
@@ -56,31 +56,31 @@ export function socketMode(
         socket.on('close', () => {
           sockets.delete(socket);
           fail('it closed');
-          if (socket === current) lost();
+          if (socket === current) onLost();
         });
         socket.on('message', (data) => {
-          const message = parseJson(String(data));
-          const { type, reason = '' } = notice.safeParse(message).data ?? {};
+          const message = parseJsonOrUndefined(String(data));
+          const { type, reason = '' } = controlMessageSchema.safeParse(message).data ?? {};
           if (type === 'hello') {
             current = socket;
             resolve();
           } else if (type !== 'disconnect') void receive(message, socket);
           else if (!refreshReasons.includes(reason)) socket.close();
-          else if (socket === current) replace();
+          else if (socket === current) replaceSocket();
         });
       });
     }
 
-    function replace(): void {
+    function replaceSocket(): void {
       current = undefined;
-      const timer = setTimeout(lost, 2 * timeoutMs).unref();
+      const timer = setTimeout(onLost, 2 * timeoutMs).unref();
       open()
-        .catch(lost)
+        .catch(onLost)
         .finally(() => clearTimeout(timer));
     }
 
     async function receive(message: unknown, socket: WebSocket): Promise<void> {
-      const { envelope_id, payload } = envelope.safeParse(message).data ?? {};
+      const { envelope_id, payload } = envelopeSchema.safeParse(message).data ?? {};
       if (!envelope_id) return;
       try {
         await handle(payload);
@@ -98,13 +98,13 @@ export function socketMode(
 }
 
 /** A connection that a firewall has dropped gives no sign, except that pings go unanswered. */
-function endWhenSilent(socket: WebSocket, timeoutMs: number): void {
+function terminateWhenUnresponsive(socket: WebSocket, timeoutMs: number): void {
   socket.once('open', () => {
     let unanswered = 0;
-    const pinging = setInterval(() => (unanswered++ < 3 ? socket.ping() : socket.terminate()), timeoutMs / 3);
+    const pingTimer = setInterval(() => (unanswered++ < 3 ? socket.ping() : socket.terminate()), timeoutMs / 3);
     socket.on('pong', () => {
       unanswered = 0;
     });
-    socket.on('close', () => clearInterval(pinging));
+    socket.on('close', () => clearInterval(pingTimer));
   });
 }

@@ -1,32 +1,43 @@
-import type { Log } from '../../src/log.js';
-import { PlatformError } from '../platform-error.js';
-import type { Surface } from '../surface.js';
-import { methodLimit, type SlackApi } from './api.js';
-import { rethrow } from './errors.js';
-import { targetOf } from './target.js';
+import type { Log } from '../../src/base/log.js';
+import type { ChatAdapter } from '../shared/chat-adapter.js';
+import { PlatformError } from '../shared/platform-error.js';
+import { type SlackApi, slackMethodLimit } from './api.js';
+import { rethrowSlackError } from './errors.js';
+import { toSlackTarget } from './target.js';
 
 const method = 'agents.sessions.setStatus';
 const retryAfterMs = 3_600_000;
 
-/** Only an app that is declared as an agent may set a status. No call says whether it is one, so it is tried. */
-export function slackThreadStatus({ client, call, pacer }: SlackApi, log: Log): NonNullable<Surface['acknowledge']> {
+/**
+ * Shows a status in the thread. Only apps declared as agents may do this, and no API tells whether an app is one, so we
+ * try it.
+ */
+export function createSlackAcknowledger(
+  { client, call, rateLimiter }: SlackApi,
+  log: Log,
+): NonNullable<ChatAdapter['acknowledge']> {
   let refusedUntil = 0;
-  let worked = false;
-  return async (place) => {
-    const { channel: channel_id, thread_ts } = targetOf(place);
+  let hasSucceeded = false;
+  return async (destination) => {
+    const { channel: channel_id, thread_ts } = toSlackTarget(destination);
     if (!thread_ts || performance.now() < refusedUntil) return undefined;
-    const set = (status: string): Promise<unknown> =>
+    const setStatus = (status: string): Promise<unknown> =>
       client.agents.sessions.setStatus({ channel_id, thread_ts, status });
     try {
-      // Only while half of the limit is free, which leaves room to clear each status that is set.
-      if (!(await pacer.runIfRoom([methodLimit(method)], () => set('processing').catch(rethrow)))) return undefined;
+      // Set a status only while half of the rate limit is free, so that every status can also be cleared.
+      if (
+        !(await rateLimiter.runIfCapacity([slackMethodLimit(method)], () =>
+          setStatus('processing').catch(rethrowSlackError),
+        ))
+      )
+        return undefined;
     } catch (error) {
-      if (worked || !(error instanceof PlatformError)) throw error;
+      if (hasSucceeded || !(error instanceof PlatformError)) throw error;
       refusedUntil = performance.now() + retryAfterMs;
       log.info({ code: error.code }, 'Threads show no status: Slack allows it only to apps with the Agents feature');
       return undefined;
     }
-    worked = true;
-    return { end: async () => void (await call(method, () => set('active'))) };
+    hasSucceeded = true;
+    return { end: async () => void (await call(method, () => setStatus('active'))) };
   };
 }

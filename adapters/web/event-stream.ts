@@ -3,17 +3,17 @@ import type { FastifyReply } from 'fastify';
 
 /** Proxies close a connection that stays silent for 30 seconds or more. */
 const heartbeatMs = 20_000;
-/** A page this far behind is cut off, and starts afresh when it reconnects. */
-const maxBacklog = 16 * 2 ** 20;
+/** A client with this much unread data is disconnected, and gets the full state when it reconnects. */
+const maxBacklogBytes = 16 * 2 ** 20;
 
-/** Replies with server-sent events until either side closes. `subscribe` returns the way to unsubscribe. */
+/** Responds with server-sent events until either side closes. `subscribe` returns a function that unsubscribes. */
 export function streamEvents(
   reply: FastifyReply,
   subscribe: (send: (event: object) => void) => () => void,
 ): PassThrough {
   const stream = new PassThrough();
   const write = (text: string): void => {
-    if (stream.writableLength > maxBacklog) stream.destroy();
+    if (stream.writableLength > maxBacklogBytes) stream.destroy();
     else if (stream.writable) stream.write(text);
   };
   write('retry: 1000\n\n');

@@ -1,8 +1,8 @@
 import type { FastifyRequest } from 'fastify';
-import type { Language } from '../../src/language.js';
+import type { Language } from '../../src/text/language.js';
 
-/** The language in the address, or else the browser's first. */
-export function languageFor({ query, headers }: FastifyRequest): Language {
+/** The `lang` query parameter, or else the browser's preferred language. */
+export function requestLanguage({ query, headers }: FastifyRequest): Language {
   const { lang = headers['accept-language'] } = query as { lang?: unknown };
   return /^zh/i.test(String(lang)) ? 'zh-CN' : 'en';
 }

@@ -1,17 +1,22 @@
 import fastify, { type FastifyInstance } from 'fastify';
-import type { Rasterizer } from '../../src/charts/rasterizer.js';
-import type { Runtime } from '../../src/runtime.js';
-import type { Hosts } from '../hosts.js';
+import type { Runtime } from '../../src/app/runtime/runtime.js';
+import type { Rasterizer } from '../../src/charts/render/rasterizer.js';
+import type { BotManager } from '../shared/bot-manager.js';
 import { apiRoutes } from './api/routes.js';
 import { consoleRoutes } from './console/routes.js';
 import { healthRoutes } from './health.js';
-import type { Login } from './login.js';
+import type { OperatorLogin } from './operator-login.js';
 
 /** The one HTTP server: health checks, each bot's webhook, and the playground. */
-export function createServer(runtime: Runtime, hosts: Hosts, login: Login, { rasterize }: Rasterizer): FastifyInstance {
-  const server = createHealthServer(runtime, hosts);
+export function createWebServer(
+  runtime: Runtime,
+  botManager: BotManager,
+  login: OperatorLogin,
+  { rasterize }: Rasterizer,
+): FastifyInstance {
+  const server = createHealthServer(runtime, botManager);
   server.register(apiRoutes(runtime));
-  server.register(consoleRoutes({ desk: runtime, hosts, rasterize }, login));
+  server.register(consoleRoutes({ services: runtime, botManager, rasterize }, login));
   // The body is left unread, since webhooks are verified on their raw bytes.
   server.addHook('onRequest', async (request, reply) => {
     if (!request.is404) return;
@@ -19,14 +24,14 @@ export function createServer(runtime: Runtime, hosts: Hosts, login: Login, { ras
     const name = bot
       ? Object.keys(runtime.workspace.config().bots).find((each) => encodeURIComponent(each) === bot)
       : 'web';
-    if (name && hosts.route(name, request.raw, reply.raw)) reply.hijack();
+    if (name && botManager.route(name, request.raw, reply.raw)) reply.hijack();
   });
   return server;
 }
 
-/** All that a worker serves. */
-export function createHealthServer(runtime: Runtime, hosts: Hosts): FastifyInstance {
+/** The server of a worker process: only health checks and metrics. */
+export function createHealthServer(runtime: Runtime, botManager: BotManager): FastifyInstance {
   const server = fastify({ forceCloseConnections: true });
-  server.register(healthRoutes(runtime, hosts));
+  server.register(healthRoutes(runtime, botManager));
   return server;
 }

@@ -1,34 +1,34 @@
-import type { Block, Button, Card, Field } from '../card.js';
+import type { Card, CardBlock, CardButton, CardField } from '../card.js';
 
-/** Prose and code; a table's cell or heading; or a few words that name something. */
-export type TextRole = 'body' | 'cell' | 'label';
-type Change = (text: string, role: TextRole) => string;
+/** `body` is prose or code, `cell` is a table cell or header, and `label` is a short name. */
+export type CardTextRole = 'body' | 'cell' | 'label';
+type CardTextTransform = (text: string, role: CardTextRole) => string;
 
-/** The card with `change` applied to everything a person reads. */
-export function mapTexts(card: Card, change: Change): Card {
+/** Applies `transform` to every text that a person reads on the card. */
+export function mapCardTexts(card: Card, transform: CardTextTransform): Card {
   return {
     ...card,
-    title: card.title && change(card.title, 'body'),
-    summary: change(card.summary, 'label'),
-    blocks: card.blocks.map((block) => mapBlock(block, change)),
+    title: card.title && transform(card.title, 'body'),
+    summary: transform(card.summary, 'label'),
+    blocks: card.blocks.map((block) => mapBlock(block, transform)),
   };
 }
 
-/** At most `most` UTF-16 units, ending in an ellipsis if cut, and never in half a character. */
-export function clip(text: string, most: number): string {
-  return text.length <= most ? text : `${text.slice(0, most - 1).replace(/[\ud800-\udbff]$/, '')}…`;
+/** Cuts the text to `maxLength` UTF-16 units, ending in an ellipsis. Never splits a surrogate pair. */
+export function clipText(text: string, maxLength: number): string {
+  return text.length <= maxLength ? text : `${text.slice(0, maxLength - 1).replace(/[\ud800-\udbff]$/, '')}…`;
 }
 
-function mapBlock(block: Block, change: Change): Block {
-  const body = (text: string): string => change(text, 'body');
-  const label = (text: string): string => change(text, 'label');
-  const cell = (text: string): string => change(text, 'cell');
-  const field = (item: Field): Field => ({ label: label(item.label), text: body(item.text) });
-  const labelled = <T extends Pick<Button, 'label'>>(item: T): T => ({ ...item, label: label(item.label) });
+function mapBlock(block: CardBlock, transform: CardTextTransform): CardBlock {
+  const body = (text: string): string => transform(text, 'body');
+  const label = (text: string): string => transform(text, 'label');
+  const cell = (text: string): string => transform(text, 'cell');
+  const field = (item: CardField): CardField => ({ label: label(item.label), text: body(item.text) });
+  const withLabel = <T extends Pick<CardButton, 'label'>>(item: T): T => ({ ...item, label: label(item.label) });
   switch (block.kind) {
     case 'headline':
       return {
-        ...labelled(block),
+        ...withLabel(block),
         value: label(block.value),
         change: block.change && { ...block.change, text: label(block.change.text) },
       };
@@ -39,7 +39,7 @@ function mapBlock(block: Block, change: Change): Block {
     case 'steps':
       return { ...block, steps: block.steps.map((step) => ({ ...step, text: body(step.text) })) };
     case 'link':
-      return labelled(block);
+      return withLabel(block);
     case 'code':
       return { ...block, code: body(block.code) };
     case 'chart':
@@ -65,11 +65,11 @@ function mapBlock(block: Block, change: Change): Block {
         ...block,
         controls: block.controls.map((control) =>
           control.kind === 'menu'
-            ? { ...labelled(control), options: control.options.map(labelled) }
-            : labelled(control),
+            ? { ...withLabel(control), options: control.options.map(withLabel) }
+            : withLabel(control),
         ),
       };
     case 'input':
-      return { ...block, placeholder: label(block.placeholder), submit: labelled(block.submit) };
+      return { ...block, placeholder: label(block.placeholder), submit: withLabel(block.submit) };
   }
 }

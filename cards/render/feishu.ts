@@ -1,22 +1,38 @@
-import type { Block, Button, Card, Field, FoldBlock, InputBlock, Menu, TableBlock } from '../card.js';
-import { platformLimitsWording } from '../wording/platform-limits.js';
-import { clip } from './card-texts.js';
-import { fitCard, type Images } from './fit-card.js';
-import { changeText, fieldText, inert, plainText, stepsText, tableText } from './plain-text.js';
+import type {
+  Card,
+  CardBlock,
+  CardButton,
+  CardField,
+  CardMenu,
+  CollapsibleBlock,
+  InputBlock,
+  TableBlock,
+} from '../card.js';
+import { platformLimitWords } from '../wording/platform-limits.js';
+import { clipText } from './card-texts.js';
+import { type ChartImageIds, fitCard } from './fit-card.js';
+import {
+  fieldText,
+  headlineChangeText,
+  neutralizeMarkup,
+  renderPlainText,
+  stepsText,
+  tableText,
+} from './plain-text.js';
 
-type Element = { readonly tag: string } & Readonly<Record<string, unknown>>;
+type FeishuCardElement = { readonly tag: string } & Readonly<Record<string, unknown>>;
 
 /** The name under which a form's text comes back. */
-export const inputName = 'text';
+export const feishuInputName = 'text';
 
 /** Feishu allows 30 KB, counted on the request, where the card is a string inside JSON. */
-const mostBytes = 28_000;
-const mostElements = 200;
-/** Five are documented, but cards with four are reported to fail. */
-const mostTables = 3;
-const longestLabel = 100;
+const maxBytes = 28_000;
+const maxElements = 200;
+/** Feishu documents a limit of five tables, but cards with four are reported to fail. */
+const maxTables = 3;
+const maxLabelLength = 100;
 
-const colours: Record<Card['tone'], string> = {
+const headerColours: Record<Card['tone'], string> = {
   answer: 'blue',
   progress: 'grey',
   question: 'wathet',
@@ -24,25 +40,25 @@ const colours: Record<Card['tone'], string> = {
   plain: 'default',
 };
 
-/** A card's JSON 2.0. Its words go in `plain_text` elements, in which Feishu parses nothing. */
-export function feishuCard(card: Card, images: Images): string {
+/** Renders Feishu card JSON 2.0. Text goes in `plain_text` elements, where Feishu parses no markup. */
+export function renderFeishuCard(card: Card, images: ChartImageIds): string {
   return fitCard(
     card,
     (fitted) => JSON.stringify(cardJson(fitted, images)),
-    (json) => Buffer.byteLength(JSON.stringify(json)) <= mostBytes && json.split('{"tag":').length - 1 <= mostElements,
+    (json) => Buffer.byteLength(JSON.stringify(json)) <= maxBytes && json.split('{"tag":').length - 1 <= maxElements,
   );
 }
 
-/** The content of a text message that says what the card says. */
-export function feishuText(card: Card): string {
-  return JSON.stringify({ text: inert(plainText(card)) });
+/** Renders the card as the content of a plain text message. */
+export function renderFeishuText(card: Card): string {
+  return JSON.stringify({ text: neutralizeMarkup(renderPlainText(card)) });
 }
 
-function cardJson(card: Card, images: Images): object {
-  const tables = card.blocks.filter((block) => block.kind === 'table').slice(0, mostTables);
+function cardJson(card: Card, images: ChartImageIds): object {
+  const tables = card.blocks.filter((block) => block.kind === 'table').slice(0, maxTables);
   const elements = card.blocks.flatMap((block) =>
     block.kind === 'table' && !tables.includes(block)
-      ? [...paragraph(tableText(block)), ...note(block.caption)]
+      ? [...paragraphElements(tableText(block)), ...noteElements(block.caption)]
       : blockElements(block, card, images),
   );
   return {
@@ -51,75 +67,79 @@ function cardJson(card: Card, images: Images): object {
       update_multi: true,
       width_mode: 'fill',
       enable_forward: !card.restricted,
-      summary: { content: inert(card.summary) },
+      summary: { content: neutralizeMarkup(card.summary) },
     },
-    header: card.title?.trim() ? { title: words(card.title), template: colours[card.tone] } : undefined,
-    body: { elements: elements.length > 0 ? elements : paragraph(card.summary.trim() || '…') },
+    header: card.title?.trim()
+      ? { title: plainTextElement(card.title), template: headerColours[card.tone] }
+      : undefined,
+    body: { elements: elements.length > 0 ? elements : paragraphElements(card.summary.trim() || '…') },
   };
 }
 
-function blockElements(block: Block, card: Card, images: Images): Element[] {
+function blockElements(block: CardBlock, card: Card, images: ChartImageIds): FeishuCardElement[] {
   switch (block.kind) {
     case 'headline':
       return [
-        ...note(block.label),
-        ...paragraph(block.value, { text_size: 'heading-1' }),
-        ...paragraph(changeText(block)),
+        ...noteElements(block.label),
+        ...paragraphElements(block.value, { text_size: 'heading-1' }),
+        ...paragraphElements(headlineChangeText(block)),
       ];
     case 'text':
-      return paragraph(block.text);
+      return paragraphElements(block.text);
     case 'fields':
-      return fields(block.fields);
+      return fieldElements(block.fields);
     case 'steps':
-      return paragraph(stepsText(block.steps));
+      return paragraphElements(stepsText(block.steps));
     case 'link':
       return [
         {
           tag: 'button',
-          text: label(block.label),
+          text: labelElement(block.label),
           type: 'primary',
           behaviors: [{ type: 'open_url', default_url: block.url }],
         },
       ];
     case 'code':
-      return code(block.code);
+      return codeElements(block.code);
     case 'chart': {
       const key = images.get(block.spec);
-      if (!key) return note(platformLimitsWording[card.language].noChart);
-      return [{ tag: 'img', img_key: key, alt: label(block.alt), scale_type: 'fit_horizontal', preview: true }];
+      if (!key) return noteElements(platformLimitWords[card.language].noChart);
+      return [{ tag: 'img', img_key: key, alt: labelElement(block.alt), scale_type: 'fit_horizontal', preview: true }];
     }
     case 'table':
-      return [...table(block), ...note(block.caption)];
+      return [...tableElements(block), ...noteElements(block.caption)];
     case 'notes':
-      return note(block.notes.join('\n'));
+      return noteElements(block.notes.join('\n'));
     case 'fold':
-      return fold(block);
+      return collapsibleElements(block);
     case 'controls':
-      return controls(block.controls);
+      return controlElements(block.controls);
     case 'input':
-      return [form(block)];
+      return [formElement(block)];
   }
 }
 
-function fields(items: readonly Field[]): Element[] {
-  // Side by side, each field costs seven of the card's elements.
-  if (items.length > 10) return paragraph(items.map(fieldText).join('\n'));
+function fieldElements(items: readonly CardField[]): FeishuCardElement[] {
+  // In the two-column layout each field uses seven elements of the card's limit, so a long list is rendered as text.
+  if (items.length > 10) return paragraphElements(items.map(fieldText).join('\n'));
   return items.map((field) => ({
     tag: 'column_set',
     columns: [
-      { tag: 'column', width: 'weighted', weight: 1, elements: paragraph(field.label, { text_color: 'grey' }) },
-      { tag: 'column', width: 'weighted', weight: 3, elements: paragraph(field.text) },
+      { tag: 'column', width: 'weighted', weight: 1, elements: paragraphElements(field.label, { text_color: 'grey' }) },
+      { tag: 'column', width: 'weighted', weight: 3, elements: paragraphElements(field.text) },
     ],
   }));
 }
 
-/** A fence has no escapes, so code that could close it or pass for a tag goes unhighlighted. */
-function code(text: string = ''): Element[] {
-  if (!text.trim() || /```|<\/?[a-z]/i.test(text)) return paragraph(text);
+/**
+ * A Markdown code fence has no escaping. Code that could close the fence or look like a tag is rendered as plain text.
+ */
+function codeElements(text: string = ''): FeishuCardElement[] {
+  if (!text.trim() || /```|<\/?[a-z]/i.test(text)) return paragraphElements(text);
   return [{ tag: 'markdown', content: `\`\`\`sql\n${text}\n\`\`\`` }];
 }
 
-function table({ columns, rows }: TableBlock): Element[] {
+function tableElements({ columns, rows }: TableBlock): FeishuCardElement[] {
   if (columns.length === 0) return [];
   return [
     {
@@ -138,15 +158,15 @@ function table({ columns, rows }: TableBlock): Element[] {
   ];
 }
 
-function fold(block: FoldBlock): Element[] {
-  const elements = [...fields(block.fields), ...code(block.code)];
+function collapsibleElements(block: CollapsibleBlock): FeishuCardElement[] {
+  const elements = [...fieldElements(block.fields), ...codeElements(block.code)];
   if (elements.length === 0) return [];
   return [
     {
       tag: 'collapsible_panel',
       expanded: false,
       header: {
-        title: label(block.title),
+        title: labelElement(block.title),
         icon: { tag: 'standard_icon', token: 'down-small-ccm_outlined', size: '16px 16px' },
         icon_position: 'right',
         icon_expanded_angle: -180,
@@ -158,64 +178,64 @@ function fold(block: FoldBlock): Element[] {
   ];
 }
 
-function controls(items: readonly (Button | Menu)[]): Element[] {
+function controlElements(items: readonly (CardButton | CardMenu)[]): FeishuCardElement[] {
   if (items.length === 0) return [];
   const columns = items.map((item) => ({
     tag: 'column',
     width: 'auto',
-    elements: [item.kind === 'menu' ? menu(item) : button(item)],
+    elements: [item.kind === 'menu' ? menuElement(item) : buttonElement(item)],
   }));
   return [{ tag: 'column_set', flex_mode: 'flow', horizontal_spacing: '8px', columns }];
 }
 
-function button({ label: text, value, style }: Button): Element {
+function buttonElement({ label: text, value, style }: CardButton): FeishuCardElement {
   return {
     tag: 'button',
-    text: label(text),
+    text: labelElement(text),
     type: style === 'primary' ? 'primary_filled' : (style ?? 'default'),
     behaviors: [{ type: 'callback', value: { value } }],
   };
 }
 
-function menu(item: Menu): Element {
+function menuElement(item: CardMenu): FeishuCardElement {
   return {
     tag: 'select_static',
-    placeholder: label(item.label),
-    options: item.options.map((option) => ({ text: label(option.label), value: option.value })),
+    placeholder: labelElement(item.label),
+    options: item.options.map((option) => ({ text: labelElement(option.label), value: option.value })),
     behaviors: [{ type: 'callback', value: { menu: true } }],
   };
 }
 
-function form({ placeholder, submit }: InputBlock): Element {
+function formElement({ placeholder, submit }: InputBlock): FeishuCardElement {
   return {
     tag: 'form',
     name: 'form',
     elements: [
       {
         tag: 'input',
-        name: inputName,
-        placeholder: label(placeholder),
+        name: feishuInputName,
+        placeholder: labelElement(placeholder),
         required: true,
         max_length: 1000,
         width: 'fill',
       },
-      { ...button(submit), name: 'submit', form_action_type: 'submit' },
+      { ...buttonElement(submit), name: 'submit', form_action_type: 'submit' },
     ],
   };
 }
 
-function note(text: string = ''): Element[] {
-  return paragraph(text, { text_size: 'notation', text_color: 'grey' });
+function noteElements(text: string = ''): FeishuCardElement[] {
+  return paragraphElements(text, { text_size: 'notation', text_color: 'grey' });
 }
 
-function paragraph(text: string, style: Readonly<Record<string, string>> = {}): Element[] {
-  return text.trim() ? [{ tag: 'div', text: { ...words(text), ...style } }] : [];
+function paragraphElements(text: string, style: Readonly<Record<string, string>> = {}): FeishuCardElement[] {
+  return text.trim() ? [{ tag: 'div', text: { ...plainTextElement(text), ...style } }] : [];
 }
 
-function label(text: string): Element {
-  return words(clip(text.trim(), longestLabel) || '…');
+function labelElement(text: string): FeishuCardElement {
+  return plainTextElement(clipText(text.trim(), maxLabelLength) || '…');
 }
 
-function words(content: string): Element {
+function plainTextElement(content: string): FeishuCardElement {
   return { tag: 'plain_text', content };
 }

@@ -1,16 +1,19 @@
 import type { TopLevelSpec } from 'vega-lite';
-import type { Language } from '../../src/language.js';
-import type { Block, Card, TableBlock } from '../card.js';
-import { platformLimitsWording } from '../wording/platform-limits.js';
-import { clip, mapTexts, type TextRole } from './card-texts.js';
+import type { Language } from '../../src/text/language.js';
+import type { Card, CardBlock, TableBlock } from '../card.js';
+import { platformLimitWords } from '../wording/platform-limits.js';
+import { type CardTextRole, clipText, mapCardTexts } from './card-texts.js';
 
-/** The platform's id for each chart that it holds as an image. */
-export type Images = ReadonlyMap<TopLevelSpec, string>;
+/** The platform's image id for each uploaded chart. */
+export type ChartImageIds = ReadonlyMap<TopLevelSpec, string>;
 
-type Size = Readonly<Record<TextRole | 'rows' | 'columns' | 'items' | 'options' | 'blocks', number>>;
+type CardSizeLimits = Readonly<Record<CardTextRole | 'rows' | 'columns' | 'items' | 'options' | 'blocks', number>>;
 
-/** No size has more rows, columns, controls or options than either platform allows. The first holds the longest SQL the guard takes. */
-const sizes: readonly Size[] = [
+/**
+ * Tried from largest to smallest. None allows more rows, columns, controls or options than Feishu or Slack does. The
+ * first fits the longest SQL that the guard accepts.
+ */
+const sizeLimitSteps: readonly CardSizeLimits[] = [
   { body: 21_000, cell: 300, label: 300, rows: 99, columns: 20, items: 25, options: 100, blocks: 60 },
   { body: 21_000, cell: 100, label: 300, rows: 30, columns: 20, items: 25, options: 100, blocks: 60 },
   { body: 7_000, cell: 100, label: 300, rows: 10, columns: 20, items: 25, options: 100, blocks: 60 },
@@ -20,63 +23,73 @@ const sizes: readonly Size[] = [
   { body: 400, cell: 30, label: 100, rows: 5, columns: 6, items: 10, options: 12, blocks: 20 },
   { body: 150, cell: 30, label: 60, rows: 3, columns: 4, items: 6, options: 6, blocks: 10 },
 ];
-/** Fits either platform whatever the characters. */
-const smallest: Size = { body: 60, cell: 24, label: 24, rows: 2, columns: 3, items: 3, options: 2, blocks: 4 };
+/** Always fits on both platforms, whatever characters the text has. */
+const smallestLimits: CardSizeLimits = {
+  body: 60,
+  cell: 24,
+  label: 24,
+  rows: 2,
+  columns: 3,
+  items: 3,
+  options: 2,
+  blocks: 4,
+};
 
-/** Renders the most of the card that `fits`. Whatever is left out, the card says so. */
+/** Renders the largest version of the card that passes `fits`. If content is left out, the card says so. */
 export function fitCard<T>(card: Card, render: (card: Card) => T, fits: (rendered: T) => boolean): T {
-  for (const size of sizes) {
-    const rendered = render(shrink(card, size));
+  for (const limits of sizeLimitSteps) {
+    const rendered = render(shrinkCard(card, limits));
     if (fits(rendered)) return rendered;
   }
-  return render(shrink(card, smallest));
+  return render(shrinkCard(card, smallestLimits));
 }
 
-function shrink(card: Card, size: Size): Card {
-  let cut = false;
-  const first = <T>(items: readonly T[], most: number): readonly T[] => {
-    cut ||= items.length > most;
-    return items.slice(0, most);
+function shrinkCard(card: Card, limits: CardSizeLimits): Card {
+  let wasShortened = false;
+  const takeFirst = <T>(items: readonly T[], maxCount: number): readonly T[] => {
+    wasShortened ||= items.length > maxCount;
+    return items.slice(0, maxCount);
   };
-  // Without its buttons a card can be a dead end, so a few of those blocks outlast any content.
+  // The user may not be able to continue without the buttons, so a few control blocks are kept before any content.
   const controls = ['input', 'controls']
     .flatMap((kind) => card.blocks.flatMap((block, index) => (block.kind === kind ? [index] : [])))
-    .slice(0, size.blocks / 2);
-  const kept = new Set(first([...new Set([...controls, ...card.blocks.keys()])], size.blocks));
+    .slice(0, limits.blocks / 2);
+  const kept = new Set(takeFirst([...new Set([...controls, ...card.blocks.keys()])], limits.blocks));
   const blocks = card.blocks
     .filter((_block, index) => kept.has(index))
-    .map((block) => shrinkBlock(block, size, first, card.language));
-  const shrunk = mapTexts({ ...card, summary: clip(card.summary, size.label), blocks }, (text, role) => {
-    // A clipped cell or label shows its own ellipsis; the end of a long text is easily missed.
-    cut ||= role === 'body' && text.length > size.body;
-    return printable(clip(text, size[role]));
+    .map((block) => shrinkBlock(block, limits, takeFirst, card.language));
+  const shrunk = mapCardTexts({ ...card, summary: clipText(card.summary, limits.label), blocks }, (text, role) => {
+    // The ellipsis is easy to see in a cell or label but not at the end of a long text, so only the long text adds a
+    // note.
+    wasShortened ||= role === 'body' && text.length > limits.body;
+    return replaceUnprintable(clipText(text, limits[role]));
   });
-  if (!cut) return shrunk;
-  const note: Block = { kind: 'notes', notes: [platformLimitsWording[card.language].shortened] };
+  if (!wasShortened) return shrunk;
+  const note: CardBlock = { kind: 'notes', notes: [platformLimitWords[card.language].shortened] };
   return { ...shrunk, blocks: [...shrunk.blocks, note] };
 }
 
 function shrinkBlock(
-  block: Block,
-  size: Size,
-  first: <T>(items: readonly T[], most: number) => readonly T[],
+  block: CardBlock,
+  limits: CardSizeLimits,
+  takeFirst: <T>(items: readonly T[], maxCount: number) => readonly T[],
   language: Language,
-): Block {
+): CardBlock {
   switch (block.kind) {
     case 'fields':
     case 'fold':
-      return { ...block, fields: first(block.fields, size.items) };
+      return { ...block, fields: takeFirst(block.fields, limits.items) };
     case 'steps':
-      return { ...block, steps: first(block.steps, size.items) };
+      return { ...block, steps: takeFirst(block.steps, limits.items) };
     case 'notes':
-      return { ...block, notes: first(block.notes, size.items) };
+      return { ...block, notes: takeFirst(block.notes, limits.items) };
     case 'table':
-      return shrinkTable(block, size, language);
+      return shrinkTable(block, limits, language);
     case 'controls':
       return {
         ...block,
-        controls: first(block.controls, size.items)
-          .map((item) => (item.kind === 'menu' ? { ...item, options: first(item.options, size.options) } : item))
+        controls: takeFirst(block.controls, limits.items)
+          .map((item) => (item.kind === 'menu' ? { ...item, options: takeFirst(item.options, limits.options) } : item))
           .filter((item) => item.kind === 'button' || item.options.length > 0),
       };
     default:
@@ -84,19 +97,19 @@ function shrinkBlock(
   }
 }
 
-function shrinkTable(table: TableBlock, size: Size, language: Language): TableBlock {
-  const words = platformLimitsWording[language];
-  const columns = table.columns.slice(0, size.columns);
-  const rows = table.rows.slice(0, size.rows).map((row) => columns.map((_column, index) => row[index] ?? ''));
+function shrinkTable(table: TableBlock, limits: CardSizeLimits, language: Language): TableBlock {
+  const words = platformLimitWords[language];
+  const columns = table.columns.slice(0, limits.columns);
+  const rows = table.rows.slice(0, limits.rows).map((row) => columns.map((_column, index) => row[index] ?? ''));
   const caption = [
-    // The table's own caption counts its rows, so it is untrue once some are cut.
+    // The original caption gives the row count, which is wrong once rows are removed.
     rows.length < table.rows.length ? words.rowsShown(rows.length) : table.caption,
     columns.length < table.columns.length && words.columnsShown(columns.length, table.columns.length),
   ];
   return { ...table, columns, rows, caption: caption.filter(Boolean).join(' · ') };
 }
 
-/** Half a character cannot be sent, and control and direction characters can hide or reorder what is around them. */
-function printable(text: string): string {
+/** A lone surrogate cannot be sent, and control and bidi characters can hide or reorder the text around them. */
+function replaceUnprintable(text: string): string {
   return text.replace(/\r\n?/g, '\n').replace(/(?![\n\t])[\p{Cc}\p{Cs}\u202a-\u202e\u2066-\u2069]/gu, '\ufffd');
 }

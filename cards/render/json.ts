@@ -1,11 +1,11 @@
-import type { Outcome } from '../../src/agent/outcome.js';
-import type { StepRun } from '../../src/analysis/analysis.js';
-import { worksIn } from '../../src/conversation/record.js';
+import type { TurnOutcome } from '../../src/agent/outcome.js';
+import type { AnalysisStepRun } from '../../src/analysis/analysis.js';
+import type { ProblemCode } from '../../src/base/problem.js';
+import { outcomeQueryRuns } from '../../src/conversation/memory/record-run.js';
 import type { Reply } from '../../src/conversation/reply.js';
-import type { ProblemCode } from '../../src/problem.js';
-import type { Cell, Result, ValueType } from '../../src/results/result.js';
-import { stepText } from '../approval-card.js';
-import { cardOf } from '../reply-card.js';
+import type { Cell, Result, ValueType } from '../../src/sql/result.js';
+import { plannedStepText } from '../replies/approval-card.js';
+import { buildReplyCard } from '../reply-card.js';
 
 /** The public contract of `ask` and `sql`. */
 export interface ReplyJson {
@@ -39,8 +39,8 @@ export interface ReplyJson {
   readonly traceId: string;
 }
 
-/** We would not, as opposed to could not. */
-const refusals: readonly ProblemCode[] = [
+/** Problems that get the status `refused`: Tabletalk chose not to answer. All others get `failed`. */
+const refusalCodes: readonly ProblemCode[] = [
   'sql_not_allowed',
   'sql_too_large',
   'unknown_table',
@@ -66,52 +66,55 @@ const refusals: readonly ProblemCode[] = [
 
 export function renderJson(reply: Reply, ms: number): ReplyJson {
   const { content, language, pending, usage } = reply;
-  // Only the card's words are used, so no chart or button is worked out.
-  const card = cardOf({
+  // Only the card's text is used, so skip building charts and buttons.
+  const card = buildReplyCard({
     ...reply,
     actions: [],
     content: content.kind === 'answer' ? { ...content, chart: 'table' } : content,
   });
   const runs = content.kind === 'analysis' ? content.analysis.steps : [];
-  const resultOf = ({ insight, tables }: StepRun): Result | undefined => insight?.result ?? tables[0]?.result;
-  const result = content.kind === 'answer' ? content.result : runs.map(resultOf).findLast(Boolean);
-  const [work] = worksIn(content as Outcome);
-  const [period, other] = work?.periods ?? runs.flatMap(({ insight }) => insight?.period ?? []);
+  const stepResult = ({ insight, tables }: AnalysisStepRun): Result | undefined => insight?.result ?? tables[0]?.result;
+  const result = content.kind === 'answer' ? content.result : runs.map(stepResult).findLast(Boolean);
+  const [queryRun] = outcomeQueryRuns(content as TurnOutcome);
+  const [period, secondPeriod] = queryRun?.periods ?? runs.flatMap(({ insight }) => insight?.period ?? []);
   const options = content.kind === 'clarify' ? content.options.map(({ label }) => label) : undefined;
   const plan =
     content.kind === 'approval'
-      ? content.steps.map((step) => ({ title: stepText(step, language), sql: step.code ?? step.works[0]?.sql ?? '' }))
+      ? content.steps.map((step) => ({
+          title: plannedStepText(step, language),
+          sql: step.code ?? step.works[0]?.sql ?? '',
+        }))
       : undefined;
   const findings = content.kind === 'analysis' ? content.analysis.findings.map(({ text }) => text).join('\n') : '';
   return {
-    status: statusOf(reply),
+    status: replyStatus(reply),
     route: content.kind === 'analysis' ? 'analysis' : 'route' in content ? content.route : null,
     text: findings || card.summary,
-    sql: work?.sql ?? runs[0]?.sql[0] ?? null,
+    sql: queryRun?.sql ?? runs[0]?.sql[0] ?? null,
     notes: card.blocks.flatMap((block) => (block.kind === 'notes' ? block.notes : [])),
-    ...tableOf(result),
+    ...columnsAndRows(result),
     truncated: result?.truncated ?? false,
     pending: pending ? { id: pending, options, plan } : null,
     steps: runs.map((run) => ({
       title: runs.length > 1 ? run.title : (card.title ?? run.title),
       sql: run.sql.join(';\n') || null,
       error: run.error,
-      ...tableOf(resultOf(run)),
+      ...columnsAndRows(stepResult(run)),
     })),
     error: content.kind === 'failure' ? { code: content.code, message: content.message } : null,
-    period: period && !other ? { start: period.start, end: period.end } : null,
+    period: period && !secondPeriod ? { start: period.start, end: period.end } : null,
     suggestions: reply.actions.flatMap((action) => (action.kind === 'ask' ? action.text : [])),
     usage: { modelCalls: 0, promptTokens: 0, completionTokens: 0, ...usage, ms },
     traceId: reply.traceId,
   };
 }
 
-function tableOf(result: Result | undefined): Pick<ReplyJson, 'columns' | 'rows'> {
+function columnsAndRows(result: Result | undefined): Pick<ReplyJson, 'columns' | 'rows'> {
   return { columns: result?.columns.map(({ name, type }) => ({ name, type })) ?? [], rows: result?.rows ?? [] };
 }
 
-export function statusOf({ content }: Reply): ReplyJson['status'] {
-  if (content.kind === 'failure') return refusals.includes(content.code) ? 'refused' : 'failed';
+export function replyStatus({ content }: Reply): ReplyJson['status'] {
+  if (content.kind === 'failure') return refusalCodes.includes(content.code) ? 'refused' : 'failed';
   const statuses: Partial<Record<Reply['content']['kind'], ReplyJson['status']>> = {
     answer: 'answered',
     analysis: 'answered',

@@ -1,24 +1,27 @@
 import type { types } from '@slack/bolt';
 
-/** Disarms `<!channel>`, mentions and `<url|label>` in a text object or a message's own text. */
+/** Stops Slack from parsing `<!channel>`, mentions and `<url|label>` in a text object or in a message's text. */
 export function escapeSlack(text: string): string {
   return text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
 }
 
-/** Escaped, and at most `most` characters once escaped, since that is what Slack counts. It takes no empty text. */
-export function plain(text: string, most: number): types.PlainTextElement {
-  const [first = '', ...rest] = escapedPieces(text.trim(), most - 1);
+/** Escapes the text and cuts it to `maxLength`. Slack counts the length after escaping, and rejects empty text. */
+export function slackPlainText(text: string, maxLength: number): types.PlainTextElement {
+  const [first = '', ...rest] = escapeAndSplit(text.trim(), maxLength - 1);
   return { type: 'plain_text', text: rest.length > 0 || !first ? `${first}…` : first, emoji: false };
 }
 
-/** The escaped text in pieces of at most `most` characters, cut at line ends where possible and never inside an entity. */
-export function escapedPieces(text: string, most: number): string[] {
+/**
+ * Escapes the text and splits it into pieces of at most `maxLength` characters, at line ends where possible and never
+ * inside an entity.
+ */
+export function escapeAndSplit(text: string, maxLength: number): string[] {
   const pieces: string[] = [];
   let rest = escapeSlack(text);
-  while (rest.length > most) {
-    const lineEnd = rest.lastIndexOf('\n', most - 1) + 1;
+  while (rest.length > maxLength) {
+    const lineEnd = rest.lastIndexOf('\n', maxLength - 1) + 1;
     const piece =
-      lineEnd > most / 2 ? rest.slice(0, lineEnd) : rest.slice(0, most).replace(/&\w*$|[\ud800-\udbff]$/, '');
+      lineEnd > maxLength / 2 ? rest.slice(0, lineEnd) : rest.slice(0, maxLength).replace(/&\w*$|[\ud800-\udbff]$/, '');
     pieces.push(piece);
     rest = rest.slice(piece.length);
   }
@@ -26,7 +29,7 @@ export function escapedPieces(text: string, most: number): string[] {
 }
 
 /** Rich text is taken literally, so it is not escaped. */
-export function richText(...runs: readonly (string | { readonly bold: string })[]): types.RichTextBlock[] {
+export function slackRichText(...runs: readonly (string | { readonly bold: string })[]): types.RichTextBlock[] {
   const elements = runs
     .map(
       (run): types.RichTextText =>
@@ -37,7 +40,7 @@ export function richText(...runs: readonly (string | { readonly bold: string })[
   return [{ type: 'rich_text', elements: [{ type: 'rich_text_section', elements }] }];
 }
 
-export function preformatted(text: string): types.RichTextBlock[] {
+export function slackPreformatted(text: string): types.RichTextBlock[] {
   if (!text.trim()) return [];
   return [{ type: 'rich_text', elements: [{ type: 'rich_text_preformatted', elements: [{ type: 'text', text }] }] }];
 }

@@ -1,19 +1,19 @@
 import { hash } from 'node:crypto';
 import escaped from 'escape-html';
 import { renderHtml } from '../render/html.js';
-import type { Document, DocumentStep } from './document.js';
+import type { ReportDocument, ReportDocumentStep } from './document.js';
 import type { Cited } from './outline.js';
-import { style } from './style.js';
+import { reportCss } from './style.js';
 
-const policy = [
+const contentSecurityPolicy = [
   "default-src 'none'",
   'img-src data:',
-  `style-src 'sha256-${hash('sha256', style, 'base64')}'`,
+  `style-src 'sha256-${hash('sha256', reportCss, 'base64')}'`,
   "base-uri 'none'",
   "form-action 'none'",
 ].join('; ');
 
-export function reportHtml(document: Document): string {
+export function renderReportHtml(document: ReportDocument): string {
   const { language, words, title, findings, charts, recommendations, notes, steps, images } = document;
   const link = (number: number): string => `<a class="cite" href="#step-${number}">${words.step(number)}</a>`;
   const sentence = ({ text, steps }: Cited): string =>
@@ -44,16 +44,16 @@ export function reportHtml(document: Document): string {
 <html lang="${language}">
 <head>
 <meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="${policy}">
+<meta http-equiv="Content-Security-Policy" content="${contentSecurityPolicy}">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>${escaped(title)}</title>
-<style>${style}</style>
+<style>${reportCss}</style>
 </head>
 <body>
 <header><p>${words.report}</p><h1>${escaped(title)}</h1></header>
 <main>
 ${sections.join('')}</main>
-<footer>${words.checked}</footer>
+<footer>${words.factCheckNote}</footer>
 </body>
 </html>
 `;
@@ -64,7 +64,7 @@ function section(name: string, heading: string, tag: string, items: readonly str
   return `<section class="${name}"><h2>${heading}</h2><${tag}>\n${items.join('\n')}\n</${tag}></section>\n`;
 }
 
-function stepHtml({ number, title, card, sources }: DocumentStep, { words, images }: Document): string {
+function stepHtml({ number, title, card, sources }: ReportDocumentStep, { words, images }: ReportDocument): string {
   const code = sources.map(
     ({ kind, code }) => `<details open><summary>${kind}</summary><pre><code>${escaped(code)}</code></pre></details>`,
   );

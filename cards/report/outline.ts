@@ -1,19 +1,19 @@
-import type { Analysis, Sentence, StepRun } from '../../src/analysis/analysis.js';
-import type { Language } from '../../src/language.js';
+import type { Analysis, AnalysisStepRun, CitedSentence } from '../../src/analysis/analysis.js';
+import type { Language } from '../../src/text/language.js';
 import type { ChartBlock } from '../card.js';
 import { reportWords } from '../wording/report.js';
 import { resultWords } from '../wording/result.js';
 import { type StepBlocks, stepBlocks } from './step-blocks.js';
 
-/** What the card and the files both say. Readers know a step by its number, not its id. */
-interface Outline {
+/** The content shared by the chat card and the report files. Steps are shown by number, not by id. */
+interface ReportOutline {
   readonly findings: readonly Cited[];
   /** Each step's own headline, for when no finding was written or none passed its check. */
   readonly headlines: readonly Cited[];
   readonly charts: readonly { readonly chart: ChartBlock; readonly step: NumberedStep }[];
   readonly recommendations: readonly Cited[];
-  /** What failed or was cut off. */
-  readonly gaps: readonly string[];
+  /** Notes about steps that failed or whose rows were truncated. */
+  readonly missingDataNotes: readonly string[];
   readonly steps: readonly NumberedStep[];
 }
 
@@ -22,42 +22,48 @@ export interface Cited {
   readonly steps: readonly number[];
 }
 
-export interface NumberedStep extends StepRun, StepBlocks {
+export interface NumberedStep extends AnalysisStepRun, StepBlocks {
   readonly number: number;
 }
 
 const maxCharts = 3;
-/** A card is built again for each sentence that arrives, and a step may have tens of thousands of rows. */
-const built: Record<Language, WeakMap<StepRun, StepBlocks>> = { en: new WeakMap(), 'zh-CN': new WeakMap() };
+/** Cached because the card is rebuilt for each streamed sentence, and a step may have tens of thousands of rows. */
+const stepBlocksCache: Record<Language, WeakMap<AnalysisStepRun, StepBlocks>> = {
+  en: new WeakMap(),
+  'zh-CN': new WeakMap(),
+};
 
-export function outlineOf(analysis: Analysis, language: Language): Outline {
+export function buildReportOutline(analysis: Analysis, language: Language): ReportOutline {
   const words = reportWords[language];
   const steps = analysis.steps.map((step, i): NumberedStep => {
-    const shown = built[language].get(step) ?? stepBlocks(step, language);
-    if (step.state === 'done') built[language].set(step, shown);
+    const shown = stepBlocksCache[language].get(step) ?? stepBlocks(step, language);
+    if (step.state === 'done') stepBlocksCache[language].set(step, shown);
     return { ...step, blocks: shown.blocks, summary: shown.summary, number: i + 1 };
   });
-  const cited = ({ text, steps: ids }: Sentence): Cited => ({
+  const toCitedSentence = ({ text, steps: ids }: CitedSentence): Cited => ({
     text,
     steps: steps.filter(({ id }) => ids.includes(id)).map(({ number }) => number),
   });
   return {
-    findings: analysis.findings.map(cited),
+    findings: analysis.findings.map(toCitedSentence),
     headlines: steps.flatMap(({ title, summary, number }) =>
-      summary ? [{ text: resultWords[language].pair(title, summary), steps: [number] }] : [],
+      summary ? [{ text: resultWords[language].labelValue(title, summary), steps: [number] }] : [],
     ),
-    charts: leadingCharts(steps),
-    recommendations: analysis.recommendations.map(cited),
-    gaps: steps.flatMap(({ state, number, title, tables }) => {
-      if (state === 'failed') return [words.missing(number, title)];
-      return tables.some(({ result }) => result.truncated) ? [words.cutOff(number)] : [];
+    charts: pickMainCharts(steps),
+    recommendations: analysis.recommendations.map(toCitedSentence),
+    missingDataNotes: steps.flatMap(({ state, number, title, tables }) => {
+      if (state === 'failed') return [words.missingStep(number, title)];
+      return tables.some(({ result }) => result.truncated) ? [words.truncatedStep(number)] : [];
     }),
     steps,
   };
 }
 
-/** An analysis's chart says more than a query's. Sentences have no say, so that charts stay put while they arrive. */
-function leadingCharts(steps: readonly NumberedStep[]): Outline['charts'] {
+/**
+ * Prefers charts from built-in analyses and Python over those of plain queries. The findings do not affect the choice,
+ * so the charts do not change while findings stream in.
+ */
+function pickMainCharts(steps: readonly NumberedStep[]): ReportOutline['charts'] {
   return steps
     .flatMap((step) =>
       step.blocks

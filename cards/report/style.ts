@@ -1,15 +1,15 @@
-import { ink } from '../../src/charts/theme.js';
+import { chartColours } from '../../src/charts/theme.js';
 
-/** Light on every screen, as the charts and the printed page are. */
-export const style = `
+/** Always a light theme, to match the charts and the printed page. */
+export const reportCss = `
 :root { color-scheme: only light; --accent: #2453c9; --tint: #eef3fe; --sunk: #f6f7f9; --line: #e3e6ea; }
 * { box-sizing: border-box; margin: 0; }
 body {
-  max-width: 58rem; margin: 0 auto; padding: 3.5rem 1.5rem; color: ${ink.strong}; background: ${ink.paper};
+  max-width: 58rem; margin: 0 auto; padding: 3.5rem 1.5rem; color: ${chartColours.strong}; background: ${chartColours.paper};
   font: 1rem/1.65 system-ui, "PingFang SC", "Microsoft YaHei", "Noto Sans SC", "Noto Sans CJK SC", sans-serif;
   overflow-wrap: anywhere;
 }
-header { padding-bottom: 1.4rem; border-bottom: 2px solid ${ink.strong}; }
+header { padding-bottom: 1.4rem; border-bottom: 2px solid ${chartColours.strong}; }
 header p { color: var(--accent); font-size: .8rem; font-weight: 600; letter-spacing: .08em; text-transform: uppercase; }
 h1 { margin-top: .4rem; font-size: clamp(1.4rem, 4vw, 2rem); line-height: 1.3; }
 h2 { margin: 2.4rem 0 .9rem; font-size: 1.2rem; }
@@ -18,7 +18,7 @@ h3 span { margin-right: .4rem; color: var(--accent); }
 h2, h3, summary { break-after: avoid; }
 li, tr, img, .charts figure, .headline { break-inside: avoid; }
 footer { margin-top: 2.5rem; padding-top: 1rem; border-top: 1px solid var(--line); }
-footer, dt, summary, th, .label, .change, .step figcaption { color: ${ink.soft}; }
+footer, dt, summary, th, .label, .change, .step figcaption { color: ${chartColours.soft}; }
 footer, summary, .step figcaption { font-size: .85rem; }
 
 ol, ul { padding-left: 1.5rem; }
@@ -47,7 +47,7 @@ dl { display: grid; grid-template-columns: fit-content(40%) 1fr; gap: .2rem 1.2r
 .scroll { overflow-x: auto; }
 table { min-width: min(100%, 32rem); border-collapse: collapse; font-size: .9rem; font-variant-numeric: tabular-nums; }
 th, td { padding: .3rem .7rem; border-bottom: 1px solid var(--line); text-align: left; overflow-wrap: break-word; }
-th { border-color: ${ink.rule}; font-weight: 500; }
+th { border-color: ${chartColours.rule}; font-weight: 500; }
 .right { text-align: right; }
 td.right { white-space: nowrap; }
 .step figcaption { padding-top: .4rem; }

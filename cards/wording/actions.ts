@@ -1,4 +1,4 @@
-import type { Language } from '../../src/language.js';
+import type { Language } from '../../src/text/language.js';
 
 const en = {
   chart: 'Chart type',
@@ -6,9 +6,9 @@ const en = {
   report: 'Full report',
   schedule: 'Schedule',
   unschedule: (number?: number) => (number ? `Cancel ${number}` : 'Cancel schedule'),
-  whatWasWrong: 'The number, the period, a filter…',
+  commentPlaceholder: 'The number, the period, a filter…',
   formats: { xlsx: 'Excel', csv: 'CSV', html: 'HTML', md: 'Markdown' },
-  plain: {
+  byKind: {
     explain: 'Explain',
     why: 'Why?',
     comment: 'Send',
@@ -25,8 +25,8 @@ const en = {
   },
   verdicts: { approved: 'Approve', rejected: 'Reject', changes: 'Request changes', withdrawn: 'Cancel' },
   send: 'Send',
-  ownWords: 'Or say it in your own words',
-  whatChanges: 'What should change?',
+  replyPlaceholder: 'Or say it in your own words',
+  changesPlaceholder: 'What should change?',
 };
 
 export const actionWords: Record<Language, typeof en> = {
@@ -37,9 +37,9 @@ export const actionWords: Record<Language, typeof en> = {
     report: '完整报告',
     schedule: '定时推送',
     unschedule: (number) => (number ? `取消第 ${number} 项` : '取消订阅'),
-    whatWasWrong: '数字、时间范围、筛选条件……',
+    commentPlaceholder: '数字、时间范围、筛选条件……',
     formats: { xlsx: 'Excel', csv: 'CSV', html: 'HTML', md: 'Markdown' },
-    plain: {
+    byKind: {
       explain: '解读',
       why: '为什么？',
       comment: '发送',
@@ -56,7 +56,7 @@ export const actionWords: Record<Language, typeof en> = {
     },
     verdicts: { approved: '批准', rejected: '拒绝', changes: '要求修改', withdrawn: '取消' },
     send: '发送',
-    ownWords: '或者直接输入你的意思',
-    whatChanges: '需要怎样修改？',
+    replyPlaceholder: '或者直接输入你的意思',
+    changesPlaceholder: '需要怎样修改？',
   },
 };

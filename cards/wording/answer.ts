@@ -1,7 +1,7 @@
-import type { Language } from '../../src/language.js';
+import type { Language } from '../../src/text/language.js';
 
 const en = {
-  how: 'How this was computed',
+  howComputed: 'How this was computed',
   source: 'Source',
   sources: {
     metric: 'Defined metrics',
@@ -20,9 +20,9 @@ const en = {
   knowledge: 'Knowledge',
   sharedBy: (name: string) => `Shared by ${name}`,
   rated: 'Thanks for the feedback',
-  noneOfYours: 'None in the data that you have access to.',
-  agrees: 'Double-checked: a second query, written another way, gives the same result.',
-  differs: 'Double-checked: a second query gives a different result. Treat both with care.',
+  noAccessibleRows: 'None in the data that you have access to.',
+  doubleCheckAgrees: 'Double-checked: a second query, written another way, gives the same result.',
+  doubleCheckDiffers: 'Double-checked: a second query gives a different result. Treat both with care.',
   firstQuery: 'First query',
   secondQuery: 'Second query',
   firstRowsOnly: (rows: number) => `first ${rows} rows`,
@@ -32,7 +32,7 @@ const en = {
 export const answerWords: Record<Language, typeof en> = {
   en,
   'zh-CN': {
-    how: '计算方式',
+    howComputed: '计算方式',
     source: '来源',
     sources: { metric: '已定义的指标', example: '已验证的示例', model: '大模型编写的 SQL', person: '你输入的 SQL' },
     pickedByModel: '已定义的指标，由大模型选取',
@@ -46,9 +46,9 @@ export const answerWords: Record<Language, typeof en> = {
     knowledge: '参考资料',
     sharedBy: (name) => `由 ${name} 分享`,
     rated: '感谢反馈',
-    noneOfYours: '在你有权限查看的数据中没有相关记录。',
-    agrees: '已复核：换一种写法重新查询，结果一致。',
-    differs: '已复核：换一种写法重新查询，结果不一致，请谨慎使用。',
+    noAccessibleRows: '在你有权限查看的数据中没有相关记录。',
+    doubleCheckAgrees: '已复核：换一种写法重新查询，结果一致。',
+    doubleCheckDiffers: '已复核：换一种写法重新查询，结果不一致，请谨慎使用。',
     firstQuery: '第一次查询',
     secondQuery: '第二次查询',
     firstRowsOnly: (rows) => `前 ${rows} 行`,

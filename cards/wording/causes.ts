@@ -1,4 +1,4 @@
-import { catalogue } from './catalogue.js';
+import { createMessageTranslator } from './message-translator.js';
 
 /** The causes that ordinary use meets, keyed by the `Problem`'s own message. */
 export const chineseCauses: Readonly<Record<string, string>> = {
@@ -80,4 +80,4 @@ export const chineseCauses: Readonly<Record<string, string>> = {
 };
 
 /** Empty when the problem's text says it all; undefined when the cause has no Chinese wording. */
-export const chineseCause = catalogue(chineseCauses);
+export const chineseCause = createMessageTranslator(chineseCauses);

@@ -1,14 +1,14 @@
-import type { StageName } from '../../src/agent/outcome.js';
+import type { ProgressStageName } from '../../src/agent/outcome.js';
 import type { NoticeTopic } from '../../src/conversation/reply.js';
-import type { Language } from '../../src/language.js';
+import type { Language } from '../../src/text/language.js';
 
 interface ConversationWords {
-  readonly stages: Record<StageName, string>;
+  readonly stages: Record<ProgressStageName, string>;
   readonly notices: Record<NoticeTopic, (subject: string | undefined) => string>;
   readonly smallTalk: Record<'greeting' | 'thanks', string>;
   readonly help: string;
-  readonly tryThese: string;
-  /** Follows the asker's name when a progress card has become the reply. */
+  readonly suggestionsIntro: string;
+  /** Sent after the asker's name when the progress card has been updated with the reply. */
   readonly replied: string;
   readonly commands: string;
   readonly needsModel: string;
@@ -19,15 +19,15 @@ interface ConversationWords {
     'id' | 'name' | 'email' | 'memberOf' | 'groups' | 'standing' | 'agent' | 'datasource' | 'binding' | 'model',
     string
   >;
-  readonly standings: Record<'admin' | 'member' | 'outsider', string>;
+  readonly userTypes: Record<'admin' | 'member' | 'outsider', string>;
   readonly bindings: Record<'bound' | 'default', string>;
   readonly models: Record<'on' | 'off', string>;
   tables(names: readonly string[]): string;
   whichMeaning(words: string): string;
   readonly whichPeriod: string;
-  ask(contacts: readonly string[]): string;
-  trace(id: string): string;
-  detail(cause: string): string;
+  contactHint(contacts: readonly string[]): string;
+  traceIdNote(id: string): string;
+  technicalDetail(cause: string): string;
 }
 
 export const conversationWords: Record<Language, ConversationWords> = {
@@ -74,7 +74,7 @@ export const conversationWords: Record<Language, ConversationWords> = {
     smallTalk: { greeting: 'Hello! Ask me about your data, or say “help” for examples.', thanks: 'Any time.' },
     help: 'Ask me about your data in plain words, and follow up with “by month” or “as a bar chart”.',
     replied: 'My reply is ready, in the card above.',
-    tryThese: 'You could ask:',
+    suggestionsIntro: 'You could ask:',
     commands:
       'Also: “every Monday at 9”, “tell me if … falls below …”, schedules, “remember that …”, start over, stop, status, whoami. For admins: bind, unbind, console.',
     schedules: {
@@ -101,15 +101,15 @@ export const conversationWords: Record<Language, ConversationWords> = {
       binding: 'Binding',
       model: 'Language model',
     },
-    standings: { admin: 'Admin', member: 'Member', outsider: 'Guest or outsider' },
+    userTypes: { admin: 'Admin', member: 'Member', outsider: 'Guest or outsider' },
     bindings: { bound: 'Bound by an admin', default: 'The bot’s own agent' },
     models: { on: 'Set up', off: 'None: defined metrics only' },
     tables: (names) => `I can look at: ${names.join(', ')}.`,
     whichMeaning: (words) => `Which do you mean by “${words}”?`,
     whichPeriod: 'Which period should I look at? Choose one, or type your own.',
-    ask: (contacts) => `For help with this, ask ${contacts.join(' or ') || 'an admin'}.`,
-    trace: (id) => `Trace id: ${id}`,
-    detail: (cause) => `Details: ${cause}`,
+    contactHint: (contacts) => `For help with this, ask ${contacts.join(' or ') || 'an admin'}.`,
+    traceIdNote: (id) => `Trace id: ${id}`,
+    technicalDetail: (cause) => `Details: ${cause}`,
   },
   'zh-CN': {
     stages: {
@@ -148,7 +148,7 @@ export const conversationWords: Record<Language, ConversationWords> = {
     smallTalk: { greeting: '你好！可以直接问我数据问题，说“帮助”可以看示例。', thanks: '不客气。' },
     help: '直接用一句话问我数据问题，还可以追问“按月看”“换成柱状图”。',
     replied: '已回复，请看上面的卡片。',
-    tryThese: '可以这样问：',
+    suggestionsIntro: '可以这样问：',
     commands:
       '还可以说：“每周一早上9点发给我”“如果……低于……就提醒我”、我的订阅、“记住……”、重新开始、停止、状态、我是谁。管理员：绑定、解绑、控制台。',
     schedules: {
@@ -175,14 +175,14 @@ export const conversationWords: Record<Language, ConversationWords> = {
       binding: '绑定',
       model: '大模型',
     },
-    standings: { admin: '管理员', member: '成员', outsider: '访客或外部人员' },
+    userTypes: { admin: '管理员', member: '成员', outsider: '访客或外部人员' },
     bindings: { bound: '由管理员绑定', default: '机器人的默认智能体' },
     models: { on: '已配置', off: '未配置，只能回答已定义的指标' },
     tables: (names) => `我可以查询：${names.join('、')}。`,
     whichMeaning: (words) => `“${words}”指的是哪一个？`,
     whichPeriod: '要看哪段时间？可以选一个，也可以直接输入。',
-    ask: (contacts) => `如有需要，请联系${contacts.length > 0 ? ` ${contacts.join('、')}` : '管理员'}。`,
-    trace: (id) => `追踪 ID：${id}`,
-    detail: (cause) => `技术详情：${cause}`,
+    contactHint: (contacts) => `如有需要，请联系${contacts.length > 0 ? ` ${contacts.join('、')}` : '管理员'}。`,
+    traceIdNote: (id) => `追踪 ID：${id}`,
+    technicalDetail: (cause) => `技术详情：${cause}`,
   },
 };

@@ -1,11 +1,11 @@
-import type { Skip } from '../../src/analysis/built-in/insight.js';
-import type { Language } from '../../src/language.js';
-import type { Grain } from '../../src/time/period.js';
+import type { DimensionSkipReason } from '../../src/analysis/built-in/insight.js';
+import type { Language } from '../../src/text/language.js';
+import type { Grain } from '../../src/text/periods/period.js';
 
 const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
-const adjectives = { day: 'daily', week: 'weekly', month: 'monthly', quarter: 'quarterly', year: 'yearly' };
-const spans = { day: '天', week: '周', month: '个月', quarter: '个季度', year: '年' };
-const periodic = { day: '每日', week: '每周', month: '每月', quarter: '每季度', year: '每年' };
+const englishGrainAdjectives = { day: 'daily', week: 'weekly', month: 'monthly', quarter: 'quarterly', year: 'yearly' };
+const chineseGrainUnits = { day: '天', week: '周', month: '个月', quarter: '个季度', year: '年' };
+const chineseGrainAdjectives = { day: '每日', week: '每周', month: '每月', quarter: '每季度', year: '每年' };
 
 const en = {
   list: (items: readonly string[]): string => new Intl.ListFormat('en-GB').format(items),
@@ -13,34 +13,36 @@ const en = {
   why: (metric: string): string => `Why ${metric} changed`,
   compare: (metric: string, first: string, second: string): string => `${metric}: ${first} vs ${second}`,
   against: { previous: 'vs previous period', last_year: 'vs a year earlier' },
-  across: (dimensions: string): string => `by ${dimensions}`,
-  forecast: (metric: string, grain?: Grain): string => `Forecast of ${grain ? `${adjectives[grain]} ` : ''}${metric}`,
+  byDimensions: (dimensions: string): string => `by ${dimensions}`,
+  forecast: (metric: string, grain?: Grain): string =>
+    `Forecast of ${grain ? `${englishGrainAdjectives[grain]} ` : ''}${metric}`,
   next: (count: number, grain: Grain): string => `next ${plural(count, grain)}`,
-  anomalies: (metric: string, grain?: Grain): string => `Anomalies in ${grain ? `${adjectives[grain]} ` : ''}${metric}`,
+  anomalies: (metric: string, grain?: Grain): string =>
+    `Anomalies in ${grain ? `${englishGrainAdjectives[grain]} ` : ''}${metric}`,
 
   versus: (change: string, group: string, value: string): string => `${change} vs ${group} (${value})`,
-  premise: (went: 'up' | 'down' | 'flat', assumed: 'up' | 'down'): string =>
+  wrongPremise: (went: 'up' | 'down' | 'flat', assumed: 'up' | 'down'): string =>
     `It did not ${assumed === 'up' ? 'rise' : 'fall'}: it ${{ up: 'rose', down: 'fell', flat: 'stayed the same' }[went]}.`,
   nouns: { up: 'rise', down: 'fall', flat: 'change', gap: 'gap' },
   standsOut: (member: string, amount: string, part: string): string => `${member} stands out: ${amount}, ${part}.`,
   within: (parent: string, member: string, amount: string, part: string): string =>
     `Within ${parent}, ${member} stands out: ${amount}, ${part}.`,
-  part: (share: string, noun: string): string => `${share} of the total ${noun}`,
+  shareOfTotal: (share: string, noun: string): string => `${share} of the total ${noun}`,
   moreThanAll: (noun: string): string => `more than the total ${noun}`,
   offset: 'offset by the others',
-  moved: (own: string, rest: string): string => `It moved ${own}, against ${rest} for the others.`,
-  differs: (own: string, rest: string): string => `Its gap is ${own}, against ${rest} for the others.`,
-  went: (before: string, after: string): string => `It went from ${before} to ${after}.`,
-  is: (first: string, second: string): string => `It is ${first} against ${second}.`,
-  shareWent: (before: string, after: string): string => `Its share of the mix went from ${before} to ${after}.`,
-  shareIs: (first: string, second: string): string => `Its share of the mix is ${first} against ${second}.`,
-  nothing: (dimensions: string): string =>
+  changeVersusRest: (own: string, rest: string): string => `It moved ${own}, against ${rest} for the others.`,
+  gapVersusRest: (own: string, rest: string): string => `Its gap is ${own}, against ${rest} for the others.`,
+  valueChange: (before: string, after: string): string => `It went from ${before} to ${after}.`,
+  valueComparison: (first: string, second: string): string => `It is ${first} against ${second}.`,
+  shareChange: (before: string, after: string): string => `Its share of the mix went from ${before} to ${after}.`,
+  shareComparison: (first: string, second: string): string => `Its share of the mix is ${first} against ${second}.`,
+  noCauseFound: (dimensions: string): string =>
     `Nothing stands out by ${dimensions}: no part differs by more than its size and normal variation explain.`,
   noDimension: 'There is no dimension to split it by.',
   perDay: (after: number, before: number, change: string): string =>
     `The period has ${plural(after, 'day')} against ${before}; per day, the change is ${change}.`,
-  mix: (dimension: string): string => `Mix effect (shifts in ${dimension})`,
-  rate: (dimension: string): string => `Rate effect (within each ${dimension})`,
+  mixEffect: (dimension: string): string => `Mix effect (shifts in ${dimension})`,
+  rateEffect: (dimension: string): string => `Rate effect (within each ${dimension})`,
   waterfall: (metric: string, dimension: string, gap: boolean): string =>
     `${gap ? 'Gap' : 'Change'} in ${metric} by ${dimension}`,
   others: 'Others',
@@ -50,22 +52,23 @@ const en = {
   contribution: 'Contribution',
 
   estimate: (metric: string, period: string): string => `${metric} forecast · ${period}`,
-  likely: (level: string, low: string, high: string): string => `${level} range: ${low} to ${high}.`,
+  predictionInterval: (level: string, low: string, high: string): string => `${level} range: ${low} to ${high}.`,
   soFar: (actual: string): string => `This includes ${actual} already recorded.`,
   backtest: (origins: number, error: string, baseline: string, of: Grain | 'last'): string =>
     `Tested from ${plural(origins, 'past date')}, this method was off by ${error} on average; repeating ${
       of === 'last' ? 'the last value' : of === 'day' ? 'the week before' : 'the year before'
     } was off by ${baseline}.`,
-  noBetter: 'It did no better than that, so treat it as rough.',
+  noBetterThanBaseline: 'It did no better than that, so treat it as rough.',
   forecastBand: (level: string): string => `Dashed: forecast · shaded: ${level} range`,
 
-  found: (count: number): string => (count === 0 ? 'None found' : `${count} ${count === 1 ? 'anomaly' : 'anomalies'}`),
-  quiet: (count: number, grain: Grain): string =>
+  anomalyCount: (count: number): string =>
+    count === 0 ? 'None found' : `${count} ${count === 1 ? 'anomaly' : 'anomalies'}`,
+  noAnomalies: (count: number, grain: Grain): string =>
     `${count === 1 ? `That ${grain} is` : `All ${count} ${grain}s are`} within the normal range.`,
-  worst: (when: string, value: string, expected: string): string =>
+  largestAnomaly: (when: string, value: string, expected: string): string =>
     `The most unusual is ${when}: ${value}, where about ${expected} was expected.`,
   expected: 'Expected',
-  departure: 'Difference',
+  deviation: 'Difference',
   normalBand: 'Shaded: normal range · red: anomaly',
 
   caveats: {
@@ -76,7 +79,7 @@ const en = {
     no_season: 'The history is too short to allow for seasons.',
     unfinished_left_out: 'The latest period is not over, so it was left out.',
   },
-  skipped: (dimensions: string, why: Skip): string =>
+  skipped: (dimensions: string, why: DimensionSkipReason): string =>
     `Not examined: ${dimensions} (${
       {
         too_many_values: 'too many values',
@@ -100,32 +103,32 @@ export const insightWords: Record<Language, InsightWords> = {
     why: (metric) => `${metric}变化归因`,
     compare: (metric, first, second) => `${first}与${second}的${metric}差异`,
     against: { previous: '环比', last_year: '同比' },
-    across: (dimensions) => `按${dimensions}`,
-    forecast: (metric, grain) => `${grain ? periodic[grain] : ''}${metric}预测`,
-    next: (count, grain) => `未来 ${count} ${spans[grain]}`,
-    anomalies: (metric, grain) => `${grain ? periodic[grain] : ''}${metric}异常检测`,
+    byDimensions: (dimensions) => `按${dimensions}`,
+    forecast: (metric, grain) => `${grain ? chineseGrainAdjectives[grain] : ''}${metric}预测`,
+    next: (count, grain) => `未来 ${count} ${chineseGrainUnits[grain]}`,
+    anomalies: (metric, grain) => `${grain ? chineseGrainAdjectives[grain] : ''}${metric}异常检测`,
 
     versus: (change, group, value) => `比${group}（${value}）${change}`,
-    premise: (went, assumed) =>
+    wrongPremise: (went, assumed) =>
       `实际上并没有${assumed === 'up' ? '上升' : '下降'}，而是${{ up: '上升了', down: '下降了', flat: '持平' }[went]}。`,
     nouns: { up: '增量', down: '降幅', flat: '变化', gap: '差距' },
     standsOut: (member, amount, part) => `${member}表现突出：贡献 ${amount}，${part}。`,
     within: (parent, member, amount, part) => `${parent}内部又集中在${member}：贡献 ${amount}，${part}。`,
-    part: (share, noun) => `占整体${noun}的 ${share}`,
+    shareOfTotal: (share, noun) => `占整体${noun}的 ${share}`,
     moreThanAll: (noun) => `超过了整体${noun}`,
     offset: '被其他部分抵消',
-    moved: (own, rest) => `自身变化 ${own}，其余部分 ${rest}。`,
-    differs: (own, rest) => `这一项相差 ${own}，其余部分相差 ${rest}。`,
-    went: (before, after) => `从 ${before} 变为 ${after}。`,
-    is: (first, second) => `两者分别为 ${first} 和 ${second}。`,
-    shareWent: (before, after) => `其占比从 ${before} 变为 ${after}。`,
-    shareIs: (first, second) => `其占比分别为 ${first} 和 ${second}。`,
-    nothing: (dimensions) =>
+    changeVersusRest: (own, rest) => `自身变化 ${own}，其余部分 ${rest}。`,
+    gapVersusRest: (own, rest) => `这一项相差 ${own}，其余部分相差 ${rest}。`,
+    valueChange: (before, after) => `从 ${before} 变为 ${after}。`,
+    valueComparison: (first, second) => `两者分别为 ${first} 和 ${second}。`,
+    shareChange: (before, after) => `其占比从 ${before} 变为 ${after}。`,
+    shareComparison: (first, second) => `其占比分别为 ${first} 和 ${second}。`,
+    noCauseFound: (dimensions) =>
       `按${dimensions}拆分，没有发现突出的因素：各部分的差异都与自身体量相称，或在正常波动范围内。`,
     noDimension: '这个指标没有可供拆分的维度。',
     perDay: (after, before, change) => `本期 ${after} 天，对比期 ${before} 天，按日均计算的变化为 ${change}。`,
-    mix: (dimension) => `结构影响（${dimension}占比不同）`,
-    rate: (dimension) => `自身影响（各${dimension}自身不同）`,
+    mixEffect: (dimension) => `结构影响（${dimension}占比不同）`,
+    rateEffect: (dimension) => `自身影响（各${dimension}自身不同）`,
     waterfall: (metric, dimension, gap) => `各${dimension}对${metric}${gap ? '差距' : '变化'}的贡献`,
     others: '其他',
     restOf: (member) => `${member}其余部分`,
@@ -134,20 +137,20 @@ export const insightWords: Record<Language, InsightWords> = {
     contribution: '贡献',
 
     estimate: (metric, period) => `${metric}预测 · ${period}`,
-    likely: (level, low, high) => `${level} 预测区间：${low} 至 ${high}。`,
+    predictionInterval: (level, low, high) => `${level} 预测区间：${low} 至 ${high}。`,
     soFar: (actual) => `其中 ${actual} 已实际发生。`,
     backtest: (origins, error, baseline, of) =>
       `用 ${origins} 个历史时点回测，平均误差 ${error}；直接沿用${
         of === 'last' ? '上一期' : of === 'day' ? '上周同期' : '去年同期'
       }的误差为 ${baseline}。`,
-    noBetter: '本方法并不更准，结果仅供粗略参考。',
+    noBetterThanBaseline: '本方法并不更准，结果仅供粗略参考。',
     forecastBand: (level) => `虚线为预测值，阴影为 ${level} 预测区间`,
 
-    found: (count) => (count === 0 ? '未发现异常' : `${count} 处异常`),
-    quiet: (count, grain) => `这 ${count} ${spans[grain]}都在正常范围内。`,
-    worst: (when, value, expected) => `最异常的是 ${when}：实际 ${value}，预期约 ${expected}。`,
+    anomalyCount: (count) => (count === 0 ? '未发现异常' : `${count} 处异常`),
+    noAnomalies: (count, grain) => `这 ${count} ${chineseGrainUnits[grain]}都在正常范围内。`,
+    largestAnomaly: (when, value, expected) => `最异常的是 ${when}：实际 ${value}，预期约 ${expected}。`,
     expected: '预期值',
-    departure: '偏差',
+    deviation: '偏差',
     normalBand: '阴影为正常范围，红点为异常',
 
     caveats: {

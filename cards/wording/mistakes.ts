@@ -1,4 +1,4 @@
-import { catalogue } from './catalogue.js';
+import { createMessageTranslator } from './message-translator.js';
 
 /** What is wrong with something that an admin typed, sentence by sentence. */
 export const chineseMistakes: Readonly<Record<string, string>> = {
@@ -111,7 +111,7 @@ const zodMistakes = {
   'Too big: expected {} to have <={} {}': '内容太多，上限是 $2。',
 };
 
-const lookUp = catalogue({ ...chineseMistakes, ...zodMistakes });
+const lookUp = createMessageTranslator({ ...chineseMistakes, ...zodMistakes });
 
 /** The keys that lead to a mistake stay as they are, and so does a sentence with no wording, such as a database's own. */
 export function chineseMistake(message: string): string {

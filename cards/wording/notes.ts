@@ -1,77 +1,80 @@
-import type { Note } from '../../src/agent/outcome.js';
-import type { Language } from '../../src/language.js';
-import { addDays } from '../../src/time/days.js';
-import type { Period } from '../../src/time/period.js';
-import { findingText } from './findings.js';
+import type { AnswerNote } from '../../src/agent/outcome.js';
+import type { Language } from '../../src/text/language.js';
+import { addDays } from '../../src/text/periods/days.js';
+import type { Period } from '../../src/text/periods/period.js';
+import { checkFindingText } from './check-findings.js';
 import { periodText } from './period.js';
 
-export function noteText(note: Note, language: Language): string {
-  const say = (en: string, zh: string): string => (language === 'en' ? en : zh);
+export function noteText(note: AnswerNote, language: Language): string {
+  const localize = (en: string, zh: string): string => (language === 'en' ? en : zh);
   switch (note.kind) {
     case 'unfinished': {
-      if (!isWhole(note.period)) return say('Today is counted so far', '今天的数据只统计到目前');
+      if (!isWholeCalendarPeriod(note.period)) return localize('Today is counted so far', '今天的数据只统计到目前');
       const period = periodText(note.period, language);
-      return say(`${period} is not over yet`, `${period}尚未结束`);
+      return localize(`${period} is not over yet`, `${period}尚未结束`);
     }
     case 'like_for_like':
-      return say(
+      return localize(
         'The period is not over yet, so both sides are counted up to the same day',
         '本期尚未结束，两期都只统计到同一天',
       );
     case 'truncated': {
       const rows = note.rows.toLocaleString('en');
-      return say(`Cut off at ${rows} rows; there are more`, `结果超过 ${rows} 行，只取了前 ${rows} 行`);
+      return localize(`Cut off at ${rows} rows; there are more`, `结果超过 ${rows} 行，只取了前 ${rows} 行`);
     }
     case 'cells_cut':
-      return say('Some very long values were cut short', '部分过长的内容已被截断');
+      return localize('Some very long values were cut short', '部分过长的内容已被截断');
     case 'masked': {
       const columns = note.columns.map(({ column }) => column);
-      return say(`Masked for you: ${columns.join(', ')}`, `已脱敏的字段：${columns.join('、')}`);
+      return localize(`Masked for you: ${columns.join(', ')}`, `已脱敏的字段：${columns.join('、')}`);
     }
     case 'limited_rows':
-      return say('Counts only the rows that you have access to', '只统计了你有权限查看的数据');
+      return localize('Counts only the rows that you have access to', '只统计了你有权限查看的数据');
     case 'small_groups':
-      return say(`Groups of fewer than ${note.least} rows are withheld`, `少于 ${note.least} 条记录的分组不予显示`);
+      return localize(
+        `Groups of fewer than ${note.least} rows are withheld`,
+        `少于 ${note.least} 条记录的分组不予显示`,
+      );
     case 'assumption':
-      return say(`Assumed: ${note.text}`, `假设：${note.text}`);
+      return localize(`Assumed: ${note.text}`, `假设：${note.text}`);
     case 'preference':
-      return say(`As you asked me to remember: ${note.text}`, `按你的偏好：${note.text}`);
+      return localize(`As you asked me to remember: ${note.text}`, `按你的偏好：${note.text}`);
     case 'private_preference':
-      return say('Follows a preference that the asker had me remember', '已按提问人让我记住的偏好处理');
+      return localize('Follows a preference that the asker had me remember', '已按提问人让我记住的偏好处理');
     case 'from_files':
-      return say(
+      return localize(
         `From ${note.names.join(', ')}. Say “start over” to go back to the database`,
         `数据来自 ${note.names.join('、')}，说“重新开始”可回到数据库`,
       );
     case 'not_written':
-      return say(
+      return localize(
         'No written summary could be made; these are the steps’ own results',
         '没能生成文字总结，以下是各步骤的结果',
       );
     case 'finding':
-      return findingText(note.finding, language);
+      return checkFindingText(note.finding, language);
     case 'cached':
-      return say(`Fetched ${agoText(note.ageMs, language)}`, `数据取自${agoText(note.ageMs, language)}`);
+      return localize(`Fetched ${timeAgoText(note.ageMs, language)}`, `数据取自${timeAgoText(note.ageMs, language)}`);
     case 'late':
-      return say(
-        `Sorry for the delay: this was asked ${agoText(note.byMs, language)}`,
-        `抱歉回复晚了：这是${agoText(note.byMs, language)}的提问`,
+      return localize(
+        `Sorry for the delay: this was asked ${timeAgoText(note.byMs, language)}`,
+        `抱歉回复晚了：这是${timeAgoText(note.byMs, language)}的提问`,
       );
     case 'uncertain_identity':
-      return say(
+      return localize(
         'I could not look you up just now, so only what everyone may see was used',
         '暂时查不到你的身份信息，只使用了所有人都可查看的数据',
       );
   }
 }
 
-/** A day, a week or whole months. Any other period that is not over runs up to today. */
-function isWhole({ start, end, unit }: Period): boolean {
+/** True for a day, a week or whole months. Any other unfinished period ends today. */
+function isWholeCalendarPeriod({ start, end, unit }: Period): boolean {
   if (start === null || end === null) return false;
   return end === addDays(start, unit === 'week' ? 7 : 1) || (start.endsWith('-01') && end.endsWith('-01'));
 }
 
-function agoText(ms: number, language: Language): string {
+function timeAgoText(ms: number, language: Language): string {
   const seconds = Math.max(1, Math.round(ms / 1000));
   const [unit, size] =
     seconds < 90 ? (['second', 1] as const) : seconds < 5400 ? (['minute', 60] as const) : (['hour', 3600] as const);

@@ -1,41 +1,42 @@
-import type { Language } from '../../src/language.js';
-import { lastDay } from '../../src/time/arithmetic.js';
-import { fieldsOf, monthNames, monthsBetween } from '../../src/time/days.js';
-import type { Period } from '../../src/time/period.js';
+import type { Language } from '../../src/text/language.js';
+import { lastDayOfPeriod } from '../../src/text/periods/arithmetic.js';
+import { monthNames, monthsBetween, parseIsoDay } from '../../src/text/periods/days.js';
+import type { Period } from '../../src/text/periods/period.js';
 
-type Fields = ReturnType<typeof fieldsOf>;
+type PeriodDateParts = ReturnType<typeof parseIsoDay>;
 
-interface Wording {
-  readonly always: string;
+interface PeriodWords {
+  readonly allTime: string;
   since(day: string): string;
   until(day: string): string;
   year(year: number): string;
   half(year: number, half: number): string;
   quarter(year: number, quarter: number): string;
-  month(month: Fields): string;
-  months(first: Fields, last: Fields): string;
-  day(day: Fields): string;
-  days(first: Fields, last: Fields): string;
+  month(month: PeriodDateParts): string;
+  months(first: PeriodDateParts, last: PeriodDateParts): string;
+  day(day: PeriodDateParts): string;
+  days(first: PeriodDateParts, last: PeriodDateParts): string;
 }
 
-const short = (month: number): string | undefined => monthNames[month - 1]?.slice(0, 3);
+const shortMonthName = (month: number): string | undefined => monthNames[month - 1]?.slice(0, 3);
 
-const wording: Record<Language, Wording> = {
+const periodWords: Record<Language, PeriodWords> = {
   en: {
-    always: 'All time',
+    allTime: 'All time',
     since: (day) => `Since ${day}`,
     until: (day) => `Through ${day}`,
     year: (year) => `${year}`,
     half: (year, half) => `H${half} ${year}`,
     quarter: (year, quarter) => `Q${quarter} ${year}`,
     month: ({ year, month }) => `${monthNames[month - 1]} ${year}`,
-    months: (a, b) => `${short(a.month)}${a.year === b.year ? '' : ` ${a.year}`} – ${short(b.month)} ${b.year}`,
-    day: ({ year, month, date }) => `${short(month)} ${date}, ${year}`,
+    months: (a, b) =>
+      `${shortMonthName(a.month)}${a.year === b.year ? '' : ` ${a.year}`} – ${shortMonthName(b.month)} ${b.year}`,
+    day: ({ year, month, date }) => `${shortMonthName(month)} ${date}, ${year}`,
     days: (a, b) =>
-      `${short(a.month)} ${a.date}${a.year === b.year ? '' : `, ${a.year}`} – ${short(b.month)} ${b.date}, ${b.year}`,
+      `${shortMonthName(a.month)} ${a.date}${a.year === b.year ? '' : `, ${a.year}`} – ${shortMonthName(b.month)} ${b.date}, ${b.year}`,
   },
   'zh-CN': {
-    always: '全部时间',
+    allTime: '全部时间',
     since: (day) => `${day}起`,
     until: (day) => `截至${day}`,
     year: (year) => `${year}年`,
@@ -49,17 +50,19 @@ const wording: Record<Language, Wording> = {
   },
 };
 
-/** The shortest exact name for a period. It goes by the dates alone, and shows the last day rather than the end. */
+/**
+ * The shortest exact name for a period, based only on its dates. It shows the last included day, not the exclusive end.
+ */
 export function periodText(period: Period, language: Language): string {
-  const words = wording[language];
+  const words = periodWords[language];
   const { start, end } = period;
-  if (end === null) return start === null ? words.always : words.since(words.day(fieldsOf(start)));
-  const final = lastDay({ start: start ?? end, end });
-  const last = fieldsOf(final);
+  if (end === null) return start === null ? words.allTime : words.since(words.day(parseIsoDay(start)));
+  const lastDate = lastDayOfPeriod({ start: start ?? end, end });
+  const last = parseIsoDay(lastDate);
   if (start === null) return words.until(words.day(last));
-  const first = fieldsOf(start);
-  if (start === final) return words.day(first);
-  if (first.date !== 1 || fieldsOf(end).date !== 1) return words.days(first, last);
+  const first = parseIsoDay(start);
+  if (start === lastDate) return words.day(first);
+  if (first.date !== 1 || parseIsoDay(end).date !== 1) return words.days(first, last);
   const months = monthsBetween(start, end);
   if (months === 1) return words.month(first);
   if (months === 3 && last.month % 3 === 0) return words.quarter(first.year, last.month / 3);

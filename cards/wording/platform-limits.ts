@@ -1,6 +1,6 @@
-import type { Language } from '../../src/language.js';
+import type { Language } from '../../src/text/language.js';
 
-interface PlatformLimitsWording {
+interface PlatformLimitWords {
   /** The toast after a click. */
   readonly received: string;
   readonly shortened: string;
@@ -12,7 +12,7 @@ interface PlatformLimitsWording {
   readonly withheld: string;
 }
 
-export const platformLimitsWording: Record<Language, PlatformLimitsWording> = {
+export const platformLimitWords: Record<Language, PlatformLimitWords> = {
   en: {
     received: 'Got it',
     shortened: 'Shortened to fit in one message.',

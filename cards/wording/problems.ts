@@ -1,8 +1,8 @@
-import type { Language } from '../../src/language.js';
-import type { ProblemCode } from '../../src/problem.js';
+import type { ProblemCode } from '../../src/base/problem.js';
+import type { Language } from '../../src/text/language.js';
 
 /** What happened and what to do about it. The problem's own message, which names the cause, follows on the card. */
-const texts: Record<ProblemCode, readonly [en: string, zh: string]> = {
+const problemTexts: Record<ProblemCode, readonly [en: string, zh: string]> = {
   sql_invalid: [
     'I could not get a valid query for this. Try asking it another way.',
     '没能得到有效的查询，请换个问法试试。',
@@ -113,8 +113,8 @@ const texts: Record<ProblemCode, readonly [en: string, zh: string]> = {
   rejected: ['The request was not approved, so nothing was run.', '申请未获批准，查询没有执行。'],
 };
 
-/** The text says it all, so the English message would only repeat it. */
-const complete: readonly ProblemCode[] = [
+/** For these codes the text above is enough, and the problem's English message would only repeat it. */
+const selfExplanatoryCodes: readonly ProblemCode[] = [
   'stopped',
   'internal',
   'outsider',
@@ -131,9 +131,9 @@ const complete: readonly ProblemCode[] = [
 ];
 
 export function problemText(code: ProblemCode, language: Language): string {
-  return texts[code][language === 'en' ? 0 : 1];
+  return problemTexts[code][language === 'en' ? 0 : 1];
 }
 
-export function needsCause(code: ProblemCode): boolean {
-  return !complete.includes(code);
+export function shouldShowCause(code: ProblemCode): boolean {
+  return !selfExplanatoryCodes.includes(code);
 }

@@ -1,4 +1,4 @@
-import type { Language } from '../../src/language.js';
+import type { Language } from '../../src/text/language.js';
 
 export interface ReportWords {
   readonly report: string;
@@ -8,16 +8,16 @@ export interface ReportWords {
   readonly notes: string;
   readonly steps: string;
   readonly noFindings: string;
-  readonly nothing: string;
-  readonly figure: string;
-  readonly chartLost: string;
-  readonly failed: string;
-  readonly unfinished: string;
-  readonly checked: string;
+  readonly noResults: string;
+  readonly chartAlt: string;
+  readonly chartFailed: string;
+  readonly stepFailed: string;
+  readonly stepUnfinished: string;
+  readonly factCheckNote: string;
   step(number: number): string;
   progress(done: number, count: number): string;
-  missing(number: number, title: string): string;
-  cutOff(number: number): string;
+  missingStep(number: number, title: string): string;
+  truncatedStep(number: number): string;
 }
 
 export const reportWords: Record<Language, ReportWords> = {
@@ -29,17 +29,17 @@ export const reportWords: Record<Language, ReportWords> = {
     notes: 'Keep in mind',
     steps: 'Steps and their results',
     noFindings: 'Here is what each step gave.',
-    nothing: 'No step gave a result.',
-    figure: 'Chart',
-    chartLost: 'A chart could not be drawn.',
-    failed: 'This step failed.',
-    unfinished: 'This step did not finish.',
-    checked:
+    noResults: 'No step gave a result.',
+    chartAlt: 'Chart',
+    chartFailed: 'A chart could not be drawn.',
+    stepFailed: 'This step failed.',
+    stepUnfinished: 'This step did not finish.',
+    factCheckNote:
       'Each figure in the findings and recommendations was checked against the steps that its sentence links to.',
     step: (number) => `Step ${number}`,
     progress: (done, count) => `Analysing: ${done} of ${count} ${count === 1 ? 'step' : 'steps'} finished`,
-    missing: (number, title) => `Step ${number} failed, so this is missing: ${title}`,
-    cutOff: (number) => `Step ${number} had more rows than it could fetch, so its result is incomplete.`,
+    missingStep: (number, title) => `Step ${number} failed, so this is missing: ${title}`,
+    truncatedStep: (number) => `Step ${number} had more rows than it could fetch, so its result is incomplete.`,
   },
   'zh-CN': {
     report: '分析报告',
@@ -49,15 +49,15 @@ export const reportWords: Record<Language, ReportWords> = {
     notes: '阅读须知',
     steps: '分析步骤与结果',
     noFindings: '各步骤的结果如下。',
-    nothing: '各步骤都没有得到结果。',
-    figure: '图表',
-    chartLost: '有一张图表未能生成。',
-    failed: '这一步执行失败。',
-    unfinished: '这一步没有执行完。',
-    checked: '发现和建议中的每个数字，都已与句末所链接步骤的结果核对。',
+    noResults: '各步骤都没有得到结果。',
+    chartAlt: '图表',
+    chartFailed: '有一张图表未能生成。',
+    stepFailed: '这一步执行失败。',
+    stepUnfinished: '这一步没有执行完。',
+    factCheckNote: '发现和建议中的每个数字，都已与句末所链接步骤的结果核对。',
     step: (number) => `步骤 ${number}`,
     progress: (done, count) => `正在分析：共 ${count} 步，已完成 ${done} 步`,
-    missing: (number, title) => `步骤 ${number} 执行失败，缺少这部分内容：${title}`,
-    cutOff: (number) => `步骤 ${number} 的行数超过上限，结果不完整。`,
+    missingStep: (number, title) => `步骤 ${number} 执行失败，缺少这部分内容：${title}`,
+    truncatedStep: (number) => `步骤 ${number} 的行数超过上限，结果不完整。`,
   },
 };

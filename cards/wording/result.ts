@@ -1,10 +1,10 @@
 import type { ChartKind } from '../../src/charts/chart-kind.js';
-import type { ChartWords } from '../../src/charts/plot.js';
-import type { Language } from '../../src/language.js';
-import type { ResultColumn } from '../../src/results/result.js';
-import type { Grain } from '../../src/time/period.js';
+import type { ChartLabels } from '../../src/charts/layout/plot-data.js';
+import type { ResultColumn } from '../../src/sql/result.js';
+import type { Language } from '../../src/text/language.js';
+import type { Grain } from '../../src/text/periods/period.js';
 
-export interface ResultWords extends ChartWords {
+export interface ResultWords extends ChartLabels {
   readonly noRows: string;
   readonly noValue: string;
   readonly result: string;
@@ -19,19 +19,22 @@ export interface ResultWords extends ChartWords {
   total(measure: string): string;
   shareOf(measure: string): string;
   week(start: string): string;
-  /** With `among` when rows are missing, and a greater one may be among those. */
+  /**
+   * `among` is the number of rows fetched. It is given when the result is partial, because a missing row may have a
+   * more extreme value.
+   */
   extreme(which: 'highest' | 'lowest', measure: string, among: string | undefined): string;
   tied(name: string, others: number): string;
-  /** Beside the only row, when others equal it. */
-  readonly aTie: string;
-  readonly aPeriod: string;
-  tieAtCut(one: boolean): string;
-  skipsEmpty(groups: readonly string[]): string;
-  from(change: string, previous: string): string;
-  /** A large figure as people would say it, where the language has a shorter way. */
-  readonly about?: (figure: string) => string;
-  pair(label: string, value: string): string;
-  aside(text: string, remark: string): string;
+  /** Shown beside a single row when other rows have the same value. */
+  readonly tieLabel: string;
+  readonly periodNoun: string;
+  tieAtLimit(one: boolean): string;
+  emptyGroupsOmitted(groups: readonly string[]): string;
+  changeFrom(change: string, previous: string): string;
+  /** Introduces the short form of a large number. Set only for languages that show one. */
+  readonly approximately?: (figure: string) => string;
+  labelValue(label: string, value: string): string;
+  withParentheses(text: string, remark: string): string;
   readonly separator: string;
 }
 
@@ -77,23 +80,23 @@ export const resultWords: Record<Language, ResultWords> = {
     moreThan: (count) => `More than ${count} rows`,
     firstRows: (shown, count, truncated) => `First ${shown} of ${truncated ? 'more than ' : ''}${count} rows`,
     lastRows: (shown, count) => `Latest ${shown} of ${count} rows`,
-    total: (measure) => (/^total\b/i.test(measure) ? measure : `Total ${inSentence(measure)}`),
-    shareOf: (measure) => `Share of ${inSentence(measure)}`,
+    total: (measure) => (/^total\b/i.test(measure) ? measure : `Total ${lowercaseInitial(measure)}`),
+    shareOf: (measure) => `Share of ${lowercaseInitial(measure)}`,
     week: (start) => `Week of ${start}`,
     extreme: (which, measure, among) =>
-      [which === 'highest' ? 'Highest' : 'Lowest', inSentence(measure), among && `of these ${among}`]
+      [which === 'highest' ? 'Highest' : 'Lowest', lowercaseInitial(measure), among && `of these ${among}`]
         .filter(Boolean)
         .join(' '),
     tied: (name, others) => `${name} and ${others} more`,
-    aTie: 'tied',
-    aPeriod: 'period',
-    tieAtCut: (one) =>
+    tieLabel: 'tied',
+    periodNoun: 'period',
+    tieAtLimit: (one) =>
       `A tie: at least one more has the same value as ${one ? 'this one' : 'the last one kept'}, and is not shown`,
-    skipsEmpty: (groups) =>
-      `Any ${groups.map(inSentence).join(' or ') || 'group'} with no records at all is left out, and may be lower still`,
-    from: (change, previous) => `${change} from ${previous}`,
-    pair: (label, value) => `${label}: ${value}`,
-    aside: (text, remark) => `${text} (${remark})`,
+    emptyGroupsOmitted: (groups) =>
+      `Any ${groups.map(lowercaseInitial).join(' or ') || 'group'} with no records at all is left out, and may be lower still`,
+    changeFrom: (change, previous) => `${change} from ${previous}`,
+    labelValue: (label, value) => `${label}: ${value}`,
+    withParentheses: (text, remark) => `${text} (${remark})`,
     separator: '; ',
   },
   'zh-CN': {
@@ -137,19 +140,19 @@ export const resultWords: Record<Language, ResultWords> = {
     extreme: (which, measure, among) =>
       `${among ? `这 ${among} 项中` : ''}${measure}${which === 'highest' ? '最高' : '最低'}`,
     tied: (name, others) => `${name}等 ${others + 1} 项并列`,
-    aTie: '并列',
-    aPeriod: '时段',
-    tieAtCut: (one) => `存在并列：至少还有一项与${one ? '它' : '入选的最后一名'}数值相同，未列出`,
-    skipsEmpty: (groups) => `没有任何记录的${groups.join('、') || '分组'}未计入，它们可能更低`,
-    from: (change, previous) => `${change}，对比期 ${previous}`,
-    about: (figure) => `约 ${figure}`,
-    pair: (label, value) => `${label}：${value}`,
-    aside: (text, remark) => `${text}（${remark}）`,
+    tieLabel: '并列',
+    periodNoun: '时段',
+    tieAtLimit: (one) => `存在并列：至少还有一项与${one ? '它' : '入选的最后一名'}数值相同，未列出`,
+    emptyGroupsOmitted: (groups) => `没有任何记录的${groups.join('、') || '分组'}未计入，它们可能更低`,
+    changeFrom: (change, previous) => `${change}，对比期 ${previous}`,
+    approximately: (figure) => `约 ${figure}`,
+    labelValue: (label, value) => `${label}：${value}`,
+    withParentheses: (text, remark) => `${text}（${remark}）`,
     separator: '；',
   },
 };
 
-/** "Revenue" loses its capital; "GMV" keeps them. */
-function inSentence(name: string): string {
+/** For use inside a sentence: "Revenue" becomes "revenue", but "GMV" is unchanged. */
+function lowercaseInitial(name: string): string {
   return name.replace(/^[A-Z](?=[a-z]+\b)/, (initial) => initial.toLowerCase());
 }

@@ -1,4 +1,4 @@
-import type { Language } from '../../src/language.js';
+import type { Language } from '../../src/text/language.js';
 
 const en = {
   title: (name: string) => `Sample: ${name}`,

@@ -1,21 +1,21 @@
-import type { ColumnNote, RowsNote, SkippedSheet } from '../../src/datasources/file/imported.js';
-import type { Language } from '../../src/language.js';
-import type { ValueType } from '../../src/results/result.js';
+import type { ColumnNoteKind, RowsNoteKind, SkippedSheet } from '../../src/datasources/file/import-summary.js';
+import type { ValueType } from '../../src/sql/result.js';
+import type { Language } from '../../src/text/language.js';
 
 export interface UploadWords {
   readonly types: Readonly<Record<ValueType, string>>;
   readonly column: string;
   readonly type: string;
   /** Each takes the text of `lines`. */
-  readonly rows: Readonly<Record<RowsNote, (lines: string) => string>>;
+  readonly rows: Readonly<Record<RowsNoteKind, (lines: string) => string>>;
   /** Each takes the column's name and the text of `cell`. */
-  readonly columns: Readonly<Record<ColumnNote, (column: string, cell: string) => string>>;
+  readonly columns: Readonly<Record<ColumnNoteKind, (column: string, cell: string) => string>>;
   readonly noHeader: string;
-  readonly next: string;
+  readonly nextStepHint: string;
   readonly separator: string;
   size(rows: string, columns: string): string;
-  readOne(table: string, size: string): string;
-  readMany(tables: number, rows: string): string;
+  importedOneTable(table: string, size: string): string;
+  importedTables(tables: number, rows: string): string;
   moreTables(names: string): string;
   moreNotes(count: number): string;
   lines(first: number, others: number): string;
@@ -25,7 +25,7 @@ export interface UploadWords {
   skipped(why: SkippedSheet['why'], sheets: string): string;
 }
 
-const counted = (count: string, noun: string): string => `${count} ${noun}${count === '1' ? '' : 's'}`;
+const countWithNoun = (count: string, noun: string): string => `${count} ${noun}${count === '1' ? '' : 's'}`;
 
 export const uploadWords: Record<Language, UploadWords> = {
   en: {
@@ -57,11 +57,11 @@ export const uploadWords: Record<Language, UploadWords> = {
         `In “${column}”, ${cell} is read with a comma for decimals and a point for thousands. If not, save it as XLSX.`,
     },
     noHeader: 'There is no header, so the columns are numbered.',
-    next: 'Questions here are now about this file. Say “start over” to go back to the database.',
+    nextStepHint: 'Questions here are now about this file. Say “start over” to go back to the database.',
     separator: ', ',
-    size: (rows, columns) => `${counted(rows, 'row')}, ${counted(columns, 'column')}`,
-    readOne: (table, size) => `I read “${table}”: ${size}.`,
-    readMany: (tables, rows) => `I read ${tables} tables, ${rows} rows in all.`,
+    size: (rows, columns) => `${countWithNoun(rows, 'row')}, ${countWithNoun(columns, 'column')}`,
+    importedOneTable: (table, size) => `I read “${table}”: ${size}.`,
+    importedTables: (tables, rows) => `I read ${tables} tables, ${rows} rows in all.`,
     moreTables: (names) => `Also read: ${names}`,
     moreNotes: (count) => `And ${count} more like these.`,
     lines: (first, others) => (others > 0 ? `line ${first} and ${others} more` : `line ${first}`),
@@ -96,11 +96,11 @@ export const uploadWords: Record<Language, UploadWords> = {
         `“${column}”列中，${cell}按逗号是小数点、点是千分位读取。如果不对，请另存为 XLSX。`,
     },
     noHeader: '没有找到表头，各列按顺序编号。',
-    next: '接下来可以直接问这个文件里的数据，说“重新开始”可回到数据库。',
+    nextStepHint: '接下来可以直接问这个文件里的数据，说“重新开始”可回到数据库。',
     separator: '、',
     size: (rows, columns) => `${rows} 行，${columns} 列`,
-    readOne: (table, size) => `已读取“${table}”：${size}。`,
-    readMany: (tables, rows) => `已读取 ${tables} 张表，共 ${rows} 行。`,
+    importedOneTable: (table, size) => `已读取“${table}”：${size}。`,
+    importedTables: (tables, rows) => `已读取 ${tables} 张表，共 ${rows} 行。`,
     moreTables: (names) => `还读取了：${names}`,
     moreNotes: (count) => `另有 ${count} 条类似说明。`,
     lines: (first, others) => (others > 0 ? `第 ${first} 行等 ${others + 1} 行` : `第 ${first} 行`),

@@ -1,4 +1,4 @@
-import { Problem } from '../../src/problem.js';
+import { Problem } from '../../src/base/problem.js';
 import { generateShop } from './generate.js';
 
 /** Fills an empty database with the shop as of `today` (`YYYY-MM-DD`). A SQLite file made here earlier is replaced. */

@@ -1,4 +1,4 @@
-import { dateOf, dayOf, monthStart } from './days.js';
+import { dateToDayNumber, dayNumberToDate, monthStartDayNumber } from './days.js';
 
 export interface PlantedDrop {
   /** Half-open: the last full month before today. */
@@ -6,18 +6,18 @@ export interface PlantedDrop {
   readonly end: string;
   readonly region: string;
   readonly channel: string;
-  /** The share of that region's orders through that channel which never happened. */
-  readonly lost: number;
+  /** The share of orders in that region and channel that are removed. */
+  readonly lostShare: number;
 }
 
-/** The answer to "why did revenue fall last month?". */
+/** A revenue drop added to the data on purpose, so that "why did revenue fall last month?" has a known answer. */
 export function plantedDrop(today: string): PlantedDrop {
-  const day = dayOf(today);
+  const day = dateToDayNumber(today);
   return {
-    start: dateOf(monthStart(day, -1)),
-    end: dateOf(monthStart(day)),
+    start: dayNumberToDate(monthStartDayNumber(day, -1)),
+    end: dayNumberToDate(monthStartDayNumber(day)),
     region: '华东',
     channel: 'App',
-    lost: 0.85,
+    lostShare: 0.85,
   };
 }

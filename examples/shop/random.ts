@@ -1,8 +1,8 @@
 /** Uniform on [0, 1). */
-export type Random = () => number;
+export type RandomGenerator = () => number;
 
 /** The same seed always gives the same sequence, and neighbouring seeds give unrelated ones. */
-export function seeded(seed: number): Random {
+export function createSeededRandom(seed: number): RandomGenerator {
   let state = scramble(seed);
   return () => {
     state = (state + 0x9e3779b9) | 0;
@@ -10,12 +10,12 @@ export function seeded(seed: number): Random {
   };
 }
 
-export function pick<Item>(items: readonly Item[], random: Random): Item {
+export function pickRandom<Item>(items: readonly Item[], random: RandomGenerator): Item {
   return items[Math.floor(random() * items.length)] as Item;
 }
 
-/** Repeats each item by its whole-number weight, so that `pick` follows the weights. */
-export function weighted<Item>(items: readonly Item[], weightOf: (item: Item, index: number) => number): Item[] {
+/** Repeats each item by its whole-number weight, so that `pickRandom` follows the weights. */
+export function repeatByWeight<Item>(items: readonly Item[], weightOf: (item: Item, index: number) => number): Item[] {
   return items.flatMap((item, index) => Array<Item>(weightOf(item, index)).fill(item));
 }
 

@@ -1,6 +1,6 @@
 import { loadShop } from './load.js';
 
-// The shop keeps Shanghai's clock, and Swedish writes dates as YYYY-MM-DD.
+// The shop uses Shanghai time. The Swedish locale formats dates as YYYY-MM-DD.
 const [url, today = new Date().toLocaleDateString('sv', { timeZone: 'Asia/Shanghai' })] = process.argv.slice(2);
 
 if (url === undefined) {

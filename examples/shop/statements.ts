@@ -1,6 +1,12 @@
-import { type ColumnDesign, type Shop, type TableDesign, type TableName, tables } from './tables.js';
+import {
+  type ShopColumnDefinition,
+  type ShopData,
+  type ShopTableDefinition,
+  type ShopTableName,
+  shopTables,
+} from './tables.js';
 
-type EngineName = 'sqlite' | 'mysql' | 'postgres';
+type ShopEngineName = 'sqlite' | 'mysql' | 'postgres';
 
 const sqlTypes = {
   integer: 'INTEGER',
@@ -10,8 +16,8 @@ const sqlTypes = {
   datetime: 'DATETIME',
 };
 
-/** Only an INTEGER key is SQLite's row id, and it holds 64 bits. */
-const ownTypes: Record<EngineName, Partial<typeof sqlTypes>> = {
+/** In SQLite only an INTEGER primary key becomes the row id, and INTEGER holds 64 bits. */
+const typeOverrides: Record<ShopEngineName, Partial<typeof sqlTypes>> = {
   sqlite: { bigint: 'INTEGER' },
   mysql: {},
   postgres: { datetime: 'TIMESTAMP' },
@@ -20,11 +26,11 @@ const ownTypes: Record<EngineName, Partial<typeof sqlTypes>> = {
 /** Keeps each statement well under MySQL's smallest default packet, 4 MB. */
 const rowsPerInsert = 5000;
 
-export function createTable(name: TableName, engine: EngineName): string {
-  const table: TableDesign = tables[name];
+export function createShopTableSql(name: ShopTableName, engine: ShopEngineName): string {
+  const table: ShopTableDefinition = shopTables[name];
   const comment = (text: string): string => (engine === 'mysql' ? ` COMMENT ${quote(text)}` : '');
   const columns = Object.entries(table.columns).map(([column, design]) => {
-    const type = ownTypes[engine][design.type] ?? sqlTypes[design.type];
+    const type = typeOverrides[engine][design.type] ?? sqlTypes[design.type];
     return `${column} ${type} NOT NULL${column === 'id' ? ' PRIMARY KEY' : ''}${comment(design.comment)}`;
   });
   const keys = engine === 'postgres' ? [] : foreignKeys(table);
@@ -33,8 +39,12 @@ export function createTable(name: TableName, engine: EngineName): string {
 }
 
 /** Everything after CREATE TABLE. Indexes come after the rows, which is faster, and so do PostgreSQL's foreign keys. */
-export function* fillTable(name: TableName, shop: Shop, engine: EngineName): Generator<string> {
-  const table: TableDesign = tables[name];
+export function* fillShopTableStatements(
+  name: ShopTableName,
+  shop: ShopData,
+  engine: ShopEngineName,
+): Generator<string> {
+  const table: ShopTableDefinition = shopTables[name];
   const columns = Object.entries(table.columns);
   const rows: readonly Readonly<Record<string, string | number>>[] = shop[name];
   for (let start = 0; start < rows.length; start += rowsPerInsert) {
@@ -52,18 +62,18 @@ export function* fillTable(name: TableName, shop: Shop, engine: EngineName): Gen
   yield engine === 'mysql' ? `ANALYZE TABLE ${name}` : `ANALYZE ${name}`;
 }
 
-function foreignKeys(table: TableDesign): string[] {
+function foreignKeys(table: ShopTableDefinition): string[] {
   return Object.entries(table.columns).flatMap(([column, { references }]) =>
     references ? `FOREIGN KEY (${column}) REFERENCES ${references} (id)` : [],
   );
 }
 
-function literal(value: string | number, { type }: ColumnDesign): string | number {
+function literal(value: string | number, { type }: ShopColumnDefinition): string | number {
   if (typeof value === 'string') return quote(value);
   return type === 'money' ? value / 100 : value;
 }
 
-/** All of the text is the generator's own, and none of it has a quote or a backslash. */
+/** No escaping is needed: all text comes from the generator and has no quote or backslash. */
 function quote(text: string): string {
   return `'${text}'`;
 }

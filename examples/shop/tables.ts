@@ -1,19 +1,19 @@
-export interface ColumnDesign {
+export interface ShopColumnDefinition {
   /** Money is generated in fen and stored in yuan. */
   readonly type: 'integer' | 'bigint' | 'money' | 'text' | 'datetime';
   readonly comment: string;
   readonly references?: string;
 }
 
-export interface TableDesign {
+export interface ShopTableDefinition {
   readonly comment: string;
   /** The first, `id`, is the primary key. */
-  readonly columns: Readonly<Record<string, ColumnDesign>>;
+  readonly columns: Readonly<Record<string, ShopColumnDefinition>>;
   readonly indexes?: readonly (readonly string[])[];
 }
 
-/** Each table comes after those it points at. */
-export const tables = {
+/** Each table comes after the tables that it references. */
+export const shopTables = {
   regions: {
     comment: '销售大区 Sales regions',
     columns: {
@@ -87,18 +87,18 @@ export const tables = {
     },
     indexes: [['order_id'], ['refunded_at']],
   },
-} as const satisfies Record<string, TableDesign>;
+} as const satisfies Record<string, ShopTableDefinition>;
 
-export type TableName = keyof typeof tables;
+export type ShopTableName = keyof typeof shopTables;
 
-export const tableNames = Object.keys(tables) as TableName[];
+export const shopTableNames = Object.keys(shopTables) as ShopTableName[];
 
-type Columns<Name extends TableName> = (typeof tables)[Name]['columns'];
+type ShopColumns<Name extends ShopTableName> = (typeof shopTables)[Name]['columns'];
 
-export type Row<Name extends TableName> = {
-  readonly [Column in keyof Columns<Name>]: Columns<Name>[Column] extends { type: 'text' | 'datetime' }
+export type ShopRow<Name extends ShopTableName> = {
+  readonly [Column in keyof ShopColumns<Name>]: ShopColumns<Name>[Column] extends { type: 'text' | 'datetime' }
     ? string
     : number;
 };
 
-export type Shop = { readonly [Name in TableName]: readonly Row<Name>[] };
+export type ShopData = { readonly [Name in ShopTableName]: readonly ShopRow<Name>[] };

@@ -1,12 +1,15 @@
-import type { Dialect } from '../datasources/dialect.js';
 import type { QueryOptions } from '../datasources/driver.js';
-import type { Schema } from '../datasources/schema.js';
 import type { GuardedSql } from '../guard/guarded-sql.js';
-import type { Result } from '../results/result.js';
 import type { SemanticModel } from '../semantic/model.js';
+import type { Dialect } from '../sql/dialect.js';
+import type { Result } from '../sql/result.js';
+import type { Schema } from '../sql/schema.js';
 
-/** Who wrote a statement. Grants with `modelSql: false` count only for `defined` ones: metrics, examples, sampling. */
-export type Authorship = 'defined' | 'free';
+/**
+ * Where a statement comes from: `defined` for metrics, examples and sampling, `free` for SQL that a model or a person
+ * wrote. Grants with `modelSql: false` apply only to `defined` statements.
+ */
+export type SqlOrigin = 'defined' | 'free';
 
 /** One person's view of one agent's data. Nothing in it names anything they may not see. */
 export interface Access {
@@ -14,17 +17,17 @@ export interface Access {
   readonly schema: Schema;
   readonly model: SemanticModel;
   /** Whether any of their grants allows SQL that a model or a person wrote. */
-  readonly modelSql: boolean;
+  readonly allowsFreeSql: boolean;
   /** The grants that applied, by position in the config, for the audit record. */
   readonly grants: readonly number[];
-  /** Equal for two people exactly when their views are. */
+  /** Two people have the same fingerprint if and only if they can see the same data. */
   readonly fingerprint: string;
-  /** Clears and rewrites a statement for this person, or throws a `Problem`. */
-  guard(sql: string, authorship: Authorship): GuardedSql;
+  /** Validates a statement and rewrites it for this person, or throws a `Problem`. */
+  guard(sql: string, authorship: SqlOrigin): GuardedSql;
 }
 
 /** An `Access` joined to its datasource, for code that needs to look at data as that person. */
-export interface Reader extends Access {
+export interface DataReader extends Access {
   /** Guards the statement as `defined` and runs it. */
   read(sql: string, options?: QueryOptions): Promise<Result>;
 }

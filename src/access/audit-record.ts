@@ -1,4 +1,4 @@
-import type { Usage } from '../agent/state.js';
+import type { ModelUsage } from '../agent/state.js';
 
 /** What was done, by whom and under which grants. It holds no result value and no secret. */
 export interface AuditRecord {
@@ -11,7 +11,7 @@ export interface AuditRecord {
   readonly apiKey?: string;
   readonly bot: string;
   readonly chatId: string;
-  /** The chat whose binding applied, if it was another. */
+  /** The chat whose agent binding was used, if it differs from `chatId`. */
   readonly homeChat?: string;
   readonly agent?: string;
   readonly question?: string;
@@ -26,6 +26,6 @@ export interface AuditRecord {
   readonly privately?: boolean;
   /** The earlier turn that this one acts on. */
   readonly about?: string;
-  readonly usage?: Usage;
+  readonly usage?: ModelUsage;
   readonly steps?: readonly { readonly step: string; readonly ms: number }[];
 }

@@ -1,44 +1,55 @@
-import type { Table } from '../datasources/schema.js';
-import type { Condition, Rows, TablePolicy } from '../guard/policy.js';
-import { memoize } from '../memoize.js';
-import { visibleRows } from './follow-links.js';
-import type { Binding } from './match-grant.js';
-import type { ResolvedGrant } from './resolve-grant.js';
-import { NO_ROWS } from './row-rule.js';
-import type { Rulebook } from './rulebook.js';
+import { memoize } from '../base/memoize.js';
+import type { RowCondition, RowSet, TablePolicy } from '../guard/policy.js';
+import type { Table } from '../sql/schema.js';
+import type { AgentAccessRules } from './agent-rules.js';
+import type { AttributeValues } from './grants/match-grant.js';
+import type { ResolvedGrant } from './grants/resolve-grant.js';
+import { visibleRowsCondition } from './row-rules/inherited-conditions.js';
+import { NO_ROWS_SQL } from './row-rules/row-rule.js';
 
-/** A grant with one person's attributes in its rules. */
-export interface HeldGrant {
+/** A grant with one person's attribute values filled into its row rules. */
+export interface BoundGrant {
   readonly grant: ResolvedGrant;
-  rows(table: Table): Rows;
+  rows(table: Table): RowSet;
 }
 
-export function holdGrant(grant: ResolvedGrant, binding: Binding, { dialect, links }: Rulebook): HeldGrant {
+export function bindGrant(
+  grant: ResolvedGrant,
+  binding: AttributeValues,
+  { dialect, links }: AgentAccessRules,
+): BoundGrant {
   const own = memoize((table: Table) => grant.rules.get(table)?.bind((attribute) => binding[attribute] ?? []));
   const reach = grant.limitedBy;
-  const sql = memoize((table: Table) => visibleRows(table, { dialect, links, reach, own }) as string);
+  const sql = memoize(
+    (table: Table) =>
+      visibleRowsCondition(table, { dialect, links, affectedTables: reach, ownCondition: own }) as string,
+  );
   return {
     grant,
     rows(table) {
-      const ruled = grant.limitedBy.get(table);
-      if (!ruled) return true;
-      if (own(table) === NO_ROWS) return false;
-      return { key: JSON.stringify(ruled.map((each) => [each.name, own(each)])), sql: () => sql(table) };
+      const ruleTables = grant.limitedBy.get(table);
+      if (!ruleTables) return true;
+      if (own(table) === NO_ROWS_SQL) return false;
+      return { key: JSON.stringify(ruleTables.map((each) => [each.name, own(each)])), sql: () => sql(table) };
     },
   };
 }
 
 /** The union of the grants on one table, cell by cell. It does not depend on their order, or on who holds them. */
-export function tablePolicy(table: Table, held: readonly HeldGrant[], rulebook: Rulebook): TablePolicy | undefined {
-  const granting = held
+export function buildTablePolicy(
+  table: Table,
+  boundGrants: readonly BoundGrant[],
+  rulebook: AgentAccessRules,
+): TablePolicy | undefined {
+  const granting = boundGrants
     .filter(({ grant }) => grant.tables.has(table))
     .map((each) => ({ ...each, rows: each.rows(table) }));
   if (granting.length === 0) return undefined;
-  const rows = union(granting.map((each) => each.rows));
-  const within = (some: typeof granting): Rows => {
+  const rows = unionRowSets(granting.map((each) => each.rows));
+  const rowsGrantedBy = (some: typeof granting): RowSet => {
     if (some.length === granting.length) return true;
-    const part = union(some.map((each) => each.rows));
-    return keyOf(part) === keyOf(rows) && some.length > 0 ? true : part;
+    const part = unionRowSets(some.map((each) => each.rows));
+    return rowSetKey(part) === rowSetKey(rows) && some.length > 0 ? true : part;
   };
   const sensitivities = rulebook.sensitivities(table);
   const columns = table.columns.map((column, at) => {
@@ -46,19 +57,29 @@ export function tablePolicy(table: Table, held: readonly HeldGrant[], rulebook: 
     const unhidden = granting.filter(({ grant }) => !grant.hides(table, column));
     const clear = sensitivity ? unhidden.filter(({ grant }) => grant.reveals(column)) : unhidden;
     const present = sensitivity === 'secret' ? clear : unhidden;
-    return { column, sensitive: sensitivity !== undefined, present: within(present), clear: within(clear) };
+    return {
+      column,
+      sensitive: sensitivity !== undefined,
+      present: rowsGrantedBy(present),
+      unmasked: rowsGrantedBy(clear),
+    };
   });
-  return { table, rows: rows || { key: NO_ROWS, sql: () => NO_ROWS }, filter: rulebook.filter(table), columns };
+  return {
+    table,
+    rows: rows || { key: NO_ROWS_SQL, sql: () => NO_ROWS_SQL },
+    filter: rulebook.modelFilter(table),
+    columns,
+  };
 }
 
-export function keyOf(rows: Rows): string | boolean {
+export function rowSetKey(rows: RowSet): string | boolean {
   return typeof rows === 'object' ? rows.key : rows;
 }
 
-function union(parts: readonly Rows[]): Rows {
+function unionRowSets(parts: readonly RowSet[]): RowSet {
   if (parts.includes(true)) return true;
   const byKey = new Map(parts.flatMap((part) => (typeof part === 'object' ? [[part.key, part] as const] : [])));
-  const conditions = [...byKey.keys()].sort().map((key) => byKey.get(key) as Condition);
+  const conditions = [...byKey.keys()].sort().map((key) => byKey.get(key) as RowCondition);
   if (conditions.length <= 1) return conditions[0] ?? false;
   return {
     key: conditions.map(({ key }) => key).join(),

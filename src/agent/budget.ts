@@ -1,4 +1,4 @@
-import type { Config } from '../config/config.js';
+import type { Config } from '../app/config/config.js';
 
 /** Every loop's limit. Calls, repairs and time are counted afresh after each reply from a person. */
 export const budget = {
@@ -7,7 +7,7 @@ export const budget = {
   /** A turn has this long, and `modelWaitMs` on top. */
   deadlineMs: 2 * 60_000,
   planDeadlineMs: 10 * 60_000,
-  /** How often a report's writer may add steps. */
+  /** How many times the model that writes a report may add steps to the plan. */
   looks: 2,
   /** How long a request waits for a decision, and then how long an approval holds. */
   approvalMs: 24 * 3_600_000,

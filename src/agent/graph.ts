@@ -1,18 +1,18 @@
-import type { Step } from './context.js';
-import { analyse } from './steps/analyse.js';
-import { approve } from './steps/approve.js';
-import { check } from './steps/check.js';
-import { compare } from './steps/compare.js';
-import { errand } from './steps/errand.js';
-import { execute } from './steps/execute.js';
-import { explain } from './steps/explain.js';
-import { match } from './steps/match.js';
-import { present } from './steps/present.js';
-import { report } from './steps/report.js';
-import { review } from './steps/review.js';
-import { screen } from './steps/screen.js';
-import { think } from './steps/think.js';
-import { vet } from './steps/vet.js';
+import type { GraphStep } from './step-context.js';
+import { applyIntent } from './steps/apply-intent.js';
+import { checkGeneratedQuery } from './steps/check-generated-query.js';
+import { doubleCheck } from './steps/double-check.js';
+import { executeQuery } from './steps/execute-query.js';
+import { explainAnswer } from './steps/explain-answer.js';
+import { generateQuery } from './steps/generate-query.js';
+import { matchWithoutModel } from './steps/match-without-model.js';
+import { presentAnswer } from './steps/present-answer.js';
+import { requireApproval } from './steps/require-approval.js';
+import { reviewQuery } from './steps/review-query.js';
+import { runAnalysisPlan } from './steps/run-analysis-plan.js';
+import { screenQuestion } from './steps/screen-question.js';
+import { validatePlan } from './steps/validate-plan.js';
+import { writeAnalysisReport } from './steps/write-analysis-report.js';
 
 export type StepName =
   | 'screen'
@@ -30,36 +30,37 @@ export type StepName =
   | 'analyse'
   | 'report';
 
-export interface Node {
-  readonly run: Step<string>;
+export interface GraphNode {
+  readonly run: GraphStep<string>;
   readonly edges: Readonly<Record<string, StepName | 'end'>>;
 }
 
 /**
- * The way of a question. A step that ends the turn leaves an outcome in the state. A step that throws a `Problem`
- * about something the model wrote goes back to `think` with the exact error, while repairs remain.
+ * The steps that a question goes through. A step that ends the turn leaves an outcome in the state. If a step throws a
+ * `Problem` about something that the model wrote, the graph returns to `think` (`generateQuery`) with the exact error,
+ * until the repair limit is reached.
  */
-export const graph: Readonly<Record<StepName, Node>> = {
-  screen: node(screen, { question: 'match', reply: 'think', query: 'check', plan: 'vet', done: 'end' }),
-  match: node(match, { query: 'check', plan: 'vet', unknown: 'think', done: 'end' }),
-  think: node(think, { query: 'check', plan: 'vet', again: 'think', done: 'end' }),
-  approve: node(approve, { query: 'execute', plan: 'analyse', wait: 'end' }),
+export const graph: Readonly<Record<StepName, GraphNode>> = {
+  screen: node(screenQuestion, { question: 'match', reply: 'think', query: 'check', plan: 'vet', done: 'end' }),
+  match: node(matchWithoutModel, { query: 'check', plan: 'vet', unknown: 'think', done: 'end' }),
+  think: node(generateQuery, { query: 'check', plan: 'vet', again: 'think', done: 'end' }),
+  approve: node(requireApproval, { query: 'execute', plan: 'analyse', wait: 'end' }),
 
   // One query
-  check: node(check, { sound: 'errand', doubt: 'review', fault: 'think' }),
-  review: node(review, { sound: 'errand', fault: 'think' }),
-  errand: node(errand, { run: 'approve', done: 'end' }),
-  execute: node(execute, { rows: 'present' }),
-  present: node(present, { explain: 'explain', compare: 'compare', done: 'end' }),
-  explain: node(explain, { done: 'end' }),
-  compare: node(compare, { rewrite: 'think', done: 'end' }),
+  check: node(checkGeneratedQuery, { sound: 'errand', doubt: 'review', fault: 'think' }),
+  review: node(reviewQuery, { sound: 'errand', fault: 'think' }),
+  errand: node(applyIntent, { run: 'approve', done: 'end' }),
+  execute: node(executeQuery, { rows: 'present' }),
+  present: node(presentAnswer, { explain: 'explain', compare: 'compare', done: 'end' }),
+  explain: node(explainAnswer, { done: 'end' }),
+  compare: node(doubleCheck, { rewrite: 'think', done: 'end' }),
 
   // A plan
-  vet: node(vet, { sound: 'approve', fault: 'think' }),
-  analyse: node(analyse, { ran: 'report', mended: 'approve', again: 'analyse', done: 'end' }),
-  report: node(report, { further: 'approve', again: 'report', done: 'end' }),
+  vet: node(validatePlan, { sound: 'approve', fault: 'think' }),
+  analyse: node(runAnalysisPlan, { ran: 'report', mended: 'approve', again: 'analyse', done: 'end' }),
+  report: node(writeAnalysisReport, { further: 'approve', again: 'report', done: 'end' }),
 };
 
-function node<Edge extends string>(run: Step<Edge>, edges: Record<NoInfer<Edge>, StepName | 'end'>): Node {
+function node<Edge extends string>(run: GraphStep<Edge>, edges: Record<NoInfer<Edge>, StepName | 'end'>): GraphNode {
   return { run, edges };
 }

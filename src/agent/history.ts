@@ -1,40 +1,40 @@
-import type { Period } from '../time/period.js';
-import type { Query } from './outcome.js';
-import type { Plan } from './plan/plan.js';
-import type { Source } from './sources.js';
-import type { State } from './state.js';
+import type { Period } from '../text/periods/period.js';
+import type { AgentQuery } from './outcome.js';
+import type { AnalysisPlan } from './plan/plan.js';
+import type { PromptSource } from './prompt/prompt-sources.js';
+import type { AgentState } from './state.js';
 
 /** An earlier turn, without its rows. */
-export interface Recollection {
+export interface HistoryEntry {
   readonly turnId: string;
   readonly question: string;
-  readonly query?: Query;
+  readonly query?: AgentQuery;
   readonly period?: Period;
-  /** How the query's answer was headed and qualified. */
-  readonly shown?: Pick<State, 'route' | 'title' | 'assumption' | 'findings' | 'phrase'>;
-  /** Without its Python. */
-  readonly plan?: Plan;
+  /** The title, assumption and other details that were shown with the answer. */
+  readonly shown?: Pick<AgentState, 'route' | 'title' | 'assumption' | 'findings' | 'phrase'>;
+  /** The plan without its Python steps. */
+  readonly plan?: AnalysisPlan;
   readonly failed?: boolean;
   /** What the model said, when it wrote no query. */
   readonly said?: string;
-  readonly sources?: readonly Source[];
-  /** Of the access it was made under. */
+  readonly sources?: readonly PromptSource[];
+  /** The fingerprint of the access rights that the turn ran with. */
   readonly fingerprint: string;
   /** The question was typed where the group could read it. */
   readonly inGroup: boolean;
-  /** The query tells the group nothing that they could not know. */
+  /** The query reveals nothing that the group may not know, so other members can follow up on it. */
   readonly shared?: boolean;
 }
 
 export interface ThreadHistory {
-  readonly recent: readonly Recollection[];
+  readonly recent: readonly HistoryEntry[];
   /** Older questions. */
   readonly earlier: readonly string[];
 }
 
-export const noHistory: ThreadHistory = { recent: [], earlier: [] };
+export const emptyHistory: ThreadHistory = { recent: [], earlier: [] };
 
-/** The turn that a follow-up builds on. A failure or a bit of talk in between does not change the subject. */
-export function subjectOf({ recent }: ThreadHistory): Recollection | undefined {
+/** The turn that a follow-up builds on. Failed turns and chat replies are skipped. */
+export function findFollowUpBase({ recent }: ThreadHistory): HistoryEntry | undefined {
   return recent.findLast(({ failed, said }) => !failed && !said);
 }

@@ -1,71 +1,76 @@
-import type { Reason, Scope } from '../access/approval-rules.js';
-import type { Statement } from '../access/audience.js';
 import type { Analysis } from '../analysis/analysis.js';
-import type { BuiltIn } from '../analysis/built-in/request.js';
+import type { BuiltInRequest } from '../analysis/built-in/built-in-request.js';
+import type { ProblemCode } from '../base/problem.js';
 import type { ChartKind } from '../charts/chart-kind.js';
-import type { ColumnRef } from '../datasources/schema.js';
-import type { Definition } from '../knowledge/define.js';
-import type { ProblemCode } from '../problem.js';
-import type { Finding } from '../results/checks/finding.js';
-import type { Result } from '../results/result.js';
-import type { Coverage } from '../results/shape.js';
-import type { Recurrence } from '../schedules/recurrence.js';
-import type { QueryDescription } from '../semantic/direct/describe-query.js';
+import type { CheckFinding } from '../checks/check-finding.js';
+import type { ApprovalReason, ApprovalScope } from '../conversation/approvals/approval-rules.js';
+import type { ExposedStatement } from '../conversation/delivery/audience.js';
+import type { DefinitionAnswer } from '../matcher/definitions/find-definition.js';
+import type { Recurrence } from '../matcher/schedules/recurrence.js';
+import type { ResultCoverage } from '../results/result-shape.js';
+import type { QueryDescription } from '../semantic/describe-query.js';
 import type { MetricQuery } from '../semantic/metric-query.js';
-import type { Period } from '../time/period.js';
+import type { Result } from '../sql/result.js';
+import type { ColumnRef } from '../sql/schema.js';
+import type { Period } from '../text/periods/period.js';
 
-export type Query =
+export type AgentQuery =
   | { readonly kind: 'metric'; readonly query: MetricQuery }
   | { readonly kind: 'sql'; readonly sql: string; readonly author: 'example' | 'model' | 'person' };
 
-export type Route = 'direct' | 'metric' | 'sql';
+export type AnswerRoute = 'direct' | 'metric' | 'sql';
 
-export type StageName = 'queued' | 'reading' | 'thinking' | 'repairing' | 'querying' | 'writing';
-/** What a turn is doing, or an analysis as far as it has come. */
-export type Stage = StageName | Analysis;
+export type ProgressStageName = 'queued' | 'reading' | 'thinking' | 'repairing' | 'querying' | 'writing';
+/** What a turn is doing now, or the partial results of an analysis. */
+export type ProgressStage = ProgressStageName | Analysis;
 
 /** How a turn ends. */
-export type Outcome =
+export type TurnOutcome =
   | Answer
-  | Failure
-  | Clarification
+  | FailureOutcome
+  | ClarificationRequest
   | ApprovalRequest
-  | Findings
-  | { readonly kind: 'report'; readonly findings: Findings; readonly format: 'html' | 'md' }
-  | { readonly kind: 'definition'; readonly definition: Definition }
-  | { readonly kind: 'sql'; readonly work: Work; readonly route: Route; readonly findings: readonly Finding[] }
+  | AnalysisOutcome
+  | { readonly kind: 'report'; readonly findings: AnalysisOutcome; readonly format: 'html' | 'md' }
+  | { readonly kind: 'definition'; readonly definition: DefinitionAnswer }
+  | {
+      readonly kind: 'sql';
+      readonly work: QueryRun;
+      readonly route: AnswerRoute;
+      readonly findings: readonly CheckFinding[];
+    }
   | { readonly kind: 'explanation'; readonly answer: Answer; readonly text: string }
   | { readonly kind: 'double_check'; readonly agrees: boolean; readonly first: Answer; readonly second: Answer }
   | { readonly kind: 'file'; readonly answer: Answer; readonly format: 'xlsx' | 'csv' }
   | { readonly kind: 'chat'; readonly text: string; readonly cited: readonly string[] }
   | { readonly kind: 'small_talk'; readonly topic: 'greeting' | 'thanks' }
   | { readonly kind: 'needs_model'; readonly suggestions: readonly string[] }
-  | Help;
+  | HelpOutcome;
 
-export interface Help {
+export interface HelpOutcome {
   readonly kind: 'help';
   readonly about?: string;
   readonly suggestions: readonly string[];
-  /** Named when there are no metrics to suggest questions from. */
+  /** Table names, listed when there are no metrics to suggest questions from. */
   readonly tables: readonly string[];
 }
 
-/** What is to run, in the words of the semantic model where it has them. */
-export interface Work {
+/** A query to run, described in the terms of the semantic model where possible. */
+export interface QueryRun {
   readonly title: string;
   readonly description?: QueryDescription;
-  readonly query: Query;
+  readonly query: AgentQuery;
   readonly sql: string;
   readonly periods: readonly Period[];
   readonly tables: readonly string[];
 }
 
-export interface Answer extends Work {
+export interface Answer extends QueryRun {
   readonly kind: 'answer';
-  readonly route: Route;
+  readonly route: AnswerRoute;
   readonly result: Result;
-  readonly coverage: Coverage;
-  /** The one that was asked for, if any. */
+  readonly coverage: ResultCoverage;
+  /** The chart that the person asked for, if any. */
   readonly chart?: ChartKind;
   readonly comparedWith?: Period;
   readonly definitions: readonly {
@@ -73,43 +78,43 @@ export interface Answer extends Work {
     readonly description?: string;
     readonly sql: string;
   }[];
-  readonly notes: readonly Note[];
+  readonly notes: readonly AnswerNote[];
   readonly followUps: readonly { readonly label: string; readonly query: MetricQuery }[];
-  /** The same without the filter that left it empty. */
-  readonly widened?: Query;
-  /** What would say why a compared figure changed. */
-  readonly why?: BuiltIn;
+  /** The same query without the filter that made the result empty. */
+  readonly widened?: AgentQuery;
+  /** The built-in analysis that would explain why a compared value changed. */
+  readonly why?: BuiltInRequest;
   /** The knowledge that the model was shown, by source. */
   readonly cited: readonly string[];
 }
 
 /** A plan that has run. */
-export interface Findings {
+export interface AnalysisOutcome {
   readonly kind: 'analysis';
   readonly analysis: Analysis;
-  /** It is one built-in analysis. */
+  /** The plan is a single built-in analysis. */
   readonly single: boolean;
-  readonly statements: readonly Statement[];
+  readonly statements: readonly ExposedStatement[];
   /** Equal for two people exactly when the statements give them the same rows. */
   readonly key: string;
-  readonly notes: readonly Note[];
+  readonly notes: readonly AnswerNote[];
 }
 
-/** A step as an approver sees it. A single query is one step, titled by its work. */
-export interface PlannedStep {
+/** A step as an approver sees it. A single query is one step, with the title of its `QueryRun`. */
+export interface ApprovalStep {
   readonly title?: string;
-  readonly builtIn?: { readonly request: BuiltIn; readonly names: QueryDescription };
-  readonly works: readonly Work[];
+  readonly builtIn?: { readonly request: BuiltInRequest; readonly names: QueryDescription };
+  readonly works: readonly QueryRun[];
   readonly code?: string;
 }
 
-export type Note =
+export type AnswerNote =
   | { readonly kind: 'unfinished'; readonly period: Period }
   | { readonly kind: 'truncated'; readonly rows: number }
   | { readonly kind: 'masked'; readonly columns: readonly ColumnRef[] }
   | { readonly kind: 'assumption' | 'preference'; readonly text: string }
   | { readonly kind: 'from_files'; readonly names: readonly string[] }
-  | { readonly kind: 'finding'; readonly finding: Finding }
+  | { readonly kind: 'finding'; readonly finding: CheckFinding }
   | { readonly kind: 'cached'; readonly ageMs: number }
   | { readonly kind: 'late'; readonly byMs: number }
   | { readonly kind: 'small_groups'; readonly least: number }
@@ -123,7 +128,7 @@ export type Note =
         | 'private_preference';
     };
 
-export interface Failure {
+export interface FailureOutcome {
   readonly kind: 'failure';
   readonly code: ProblemCode;
   readonly message: string;
@@ -133,7 +138,7 @@ export interface Failure {
   readonly uncertain?: boolean;
 }
 
-export interface Clarification {
+export interface ClarificationRequest {
   readonly kind: 'clarify';
   /** A question that the model wrote, or else the words that could mean several things. */
   readonly text: string;
@@ -146,11 +151,11 @@ export interface Clarification {
 export interface ApprovalRequest {
   readonly kind: 'approval';
   readonly question: string;
-  readonly reasons: readonly Reason[];
-  readonly steps: readonly PlannedStep[];
-  /** Set when it is to run again and again. */
+  readonly reasons: readonly ApprovalReason[];
+  readonly steps: readonly ApprovalStep[];
+  /** Set when the request is for a schedule. */
   readonly recurrence?: Recurrence;
-  readonly scope: Scope;
+  readonly scope: ApprovalScope;
   readonly decider: 'asker' | 'approvers';
   /** Whether a model can revise it once more. */
   readonly revisable: boolean;

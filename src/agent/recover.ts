@@ -1,13 +1,13 @@
-import { type Problem, type ProblemCode, unlessRefused } from '../problem.js';
-import { misplacedIn } from '../results/checks/misplaced.js';
+import { ignoreProblem, type Problem, type ProblemCode } from '../base/problem.js';
+import { missingColumnHints } from '../checks/missing-column-hints.js';
 import { budget } from './budget.js';
-import type { Context } from './context.js';
-import type { State } from './state.js';
-import { keyOf } from './statement.js';
-import { suggestionsFor } from './suggestions.js';
+import { queryDigest } from './query/prepare-query.js';
+import type { AgentState } from './state.js';
+import type { StepContext } from './step-context.js';
+import { suggestDirectQuestions } from './suggestions.js';
 
-/** Faults in what a model wrote, which it can mend when told the exact error. */
-const repairable: ReadonlySet<ProblemCode> = new Set([
+/** Errors in the model's output that it can repair when it is given the exact message. */
+const repairableProblems: ReadonlySet<ProblemCode> = new Set([
   'sql_invalid',
   'sql_not_allowed',
   'sql_too_large',
@@ -22,8 +22,8 @@ const repairable: ReadonlySet<ProblemCode> = new Set([
   'python_failed',
 ]);
 
-/** With these the model is out of reach, but direct answers still work. */
-const withoutModel: ReadonlySet<ProblemCode> = new Set([
+/** The model cannot be used, but direct answers still work. */
+const modelUnavailableProblems: ReadonlySet<ProblemCode> = new Set([
   'model_unreachable',
   'model_busy',
   'model_rejected',
@@ -33,22 +33,26 @@ const withoutModel: ReadonlySet<ProblemCode> = new Set([
 ]);
 
 /** What to do about a `Problem`: send it back to the model, or end the turn with it. */
-export async function recover({ code, message }: Problem, state: State, context: Context): Promise<Partial<State>> {
+export async function recoverFromProblem(
+  { code, message }: Problem,
+  state: AgentState,
+  context: StepContext,
+): Promise<Partial<AgentState>> {
   const repair =
     state.drafted &&
     (state.query || state.step === 'vet') &&
-    repairable.has(code) &&
-    sendBack(state, [message, ...hintsFor(code, state, context)].join('\n'));
-  if (repair) return { ...repair, problem: { code, message }, failed: [...state.failed, keyOf(state.query)] };
-  const suggestions = withoutModel.has(code) ? await suggestionsFor(state, context) : undefined;
+    repairableProblems.has(code) &&
+    requestRepair(state, [message, ...repairHints(code, state, context)].join('\n'));
+  if (repair) return { ...repair, problem: { code, message }, failed: [...state.failed, queryDigest(state.query)] };
+  const suggestions = modelUnavailableProblems.has(code) ? await suggestDirectQuestions(state, context) : undefined;
   return { outcome: { kind: 'failure', code, message, suggestions } };
 }
 
 /** Adds the last reply and its error to what the model sees next, unless the repairs are used up. */
-export function sendBack(
-  state: State,
+export function requestRepair(
+  state: AgentState,
   error: string,
-): Pick<State, 'attempts' | 'query' | 'plan' | 'findings'> | undefined {
+): Pick<AgentState, 'attempts' | 'query' | 'plan' | 'findings'> | undefined {
   if (state.attempts.length >= budget.repairs) return undefined;
   return {
     attempts: [...state.attempts, { reply: state.lastReply ?? '', error }],
@@ -59,12 +63,11 @@ export function sendBack(
 }
 
 export function isRepairable({ code }: Problem): boolean {
-  return repairable.has(code);
+  return repairableProblems.has(code);
 }
 
-/** What helps beyond the error itself. */
-function hintsFor(code: ProblemCode, { query }: State, { reader }: Context): string[] {
-  if (code === 'metric_invalid') return reader.modelSql ? ['If the metrics cannot say it, write SQL.'] : [];
+function repairHints(code: ProblemCode, { query }: AgentState, { reader }: StepContext): string[] {
+  if (code === 'metric_invalid') return reader.allowsFreeSql ? ['If the metrics cannot say it, write SQL.'] : [];
   if (query?.kind !== 'sql' || (code !== 'query_failed' && code !== 'sql_invalid')) return [];
-  return unlessRefused(() => misplacedIn(query.sql, reader)) ?? [];
+  return ignoreProblem(() => missingColumnHints(query.sql, reader)) ?? [];
 }

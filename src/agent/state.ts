@@ -1,17 +1,17 @@
 import { z } from 'zod';
-import type { Reason, Scope } from '../access/approval-rules.js';
+import type { Problem } from '../base/problem.js';
 import { chartKinds } from '../charts/chart-kind.js';
-import { languages } from '../language.js';
-import type { Preference } from '../learning/preferences.js';
-import type { Problem } from '../problem.js';
-import type { Finding } from '../results/checks/finding.js';
-import type { Wish } from '../schedules/schedule.js';
-import type { Kept } from './context.js';
+import type { CheckFinding } from '../checks/check-finding.js';
+import type { ApprovalReason, ApprovalScope } from '../conversation/approvals/approval-rules.js';
+import type { Preference } from '../conversation/feedback/preferences.js';
+import type { ScheduleRequest } from '../conversation/schedules/schedule.js';
+import { languages } from '../text/language.js';
 import type { StepName } from './graph.js';
-import { noHistory, type ThreadHistory } from './history.js';
-import type { Answer, Outcome, Query, Route } from './outcome.js';
-import type { Plan } from './plan/plan.js';
-import type { Source } from './sources.js';
+import { emptyHistory, type ThreadHistory } from './history.js';
+import type { AgentQuery, Answer, AnswerRoute, TurnOutcome } from './outcome.js';
+import type { AnalysisPlan } from './plan/plan.js';
+import type { PromptSource } from './prompt/prompt-sources.js';
+import type { StoredResult } from './step-context.js';
 
 const usageSchema = z.object({
   modelCalls: z.int().default(0),
@@ -19,25 +19,25 @@ const usageSchema = z.object({
   completionTokens: z.int().default(0),
 });
 
-/** What is wanted of the query. */
-const errandSchema = z.union([
+/** What the person wants done with the query. */
+const intentSchema = z.union([
   z.object({ kind: z.enum(['answer', 'explain', 'sql']) }),
   z.object({ kind: z.literal('export'), format: z.enum(['xlsx', 'csv']) }),
   z.object({ kind: z.literal('report'), format: z.enum(['html', 'md']) }),
-  z.object({ kind: z.literal('schedule'), wish: z.custom<Wish>() }),
+  z.object({ kind: z.literal('schedule'), wish: z.custom<ScheduleRequest>() }),
   z.object({ kind: z.literal('double_check'), first: z.custom<Answer>().optional() }),
 ]);
 
 /** All that a turn knows between two steps. It is JSON, and is checkpointed after every model call. */
-export const stateSchema = z.object({
+export const agentStateSchema = z.object({
   step: z.custom<StepName>().default('screen'),
   question: z.string(),
   language: z.enum(languages),
   /** The moment that "today" and "last month" count from. */
   asOf: z.number(),
-  history: z.custom<ThreadHistory>().default(noHistory),
+  history: z.custom<ThreadHistory>().default(emptyHistory),
   preferences: z.array(z.custom<Preference>()).default([]),
-  errand: errandSchema.default({ kind: 'answer' }),
+  errand: intentSchema.default({ kind: 'answer' }),
   /** The message was probably meant for colleagues, so it is not sent to a model. */
   directOnly: z.boolean().default(false),
 
@@ -53,40 +53,40 @@ export const stateSchema = z.object({
   sentBack: z.array(z.string()).default([]),
   /** What the model asked to be shown more tables about. */
   lookedFor: z.string().optional(),
-  sources: z.array(z.custom<Source>()).default([]),
+  sources: z.array(z.custom<PromptSource>()).default([]),
 
-  /** The texts of the preferences that bore on the query, and the knowledge that the model was shown. */
+  /** The preferences that affected the query, and the knowledge that the model was shown. */
   applied: z.array(z.string()).default([]),
   cited: z.array(z.string()).default([]),
 
   /** A turn runs a query or a plan. */
-  query: z.custom<Query>().optional(),
-  plan: z.custom<Plan>().optional(),
+  query: z.custom<AgentQuery>().optional(),
+  plan: z.custom<AnalysisPlan>().optional(),
   /** How often the plan's failed steps were rewritten, and how often it was extended. */
   mends: z.int().default(0),
   looks: z.int().default(0),
   /** The words that named the query's period. */
   phrase: z.string().optional(),
-  route: z.custom<Route>().default('direct'),
+  route: z.custom<AnswerRoute>().default('direct'),
   /** The query edits the thread's last one. */
   followUp: z.boolean().default(false),
-  /** A filter of the question was dropped at the asker's wish. */
+  /** The asker chose to remove one of the question's filters. */
   widened: z.boolean().default(false),
   /** The model wrote the query in this turn, so it is checked and may be repaired. */
   drafted: z.boolean().default(false),
   title: z.string().optional(),
   assumption: z.string().optional(),
   chart: z.enum(chartKinds).optional(),
-  findings: z.array(z.custom<Finding>()).default([]),
+  findings: z.array(z.custom<CheckFinding>()).default([]),
 
   /** Reasons for approval that hold whatever the query turns out to be. */
-  mustApprove: z.array(z.custom<Reason>()).default([]),
+  mustApprove: z.array(z.custom<ApprovalReason>()).default([]),
   approved: z
     .object({
-      scope: z.custom<Scope>(),
+      scope: z.custom<ApprovalScope>(),
       by: z.string(),
       until: z.number(),
-      /** The asker confirmed it, when the rules asked for no more. */
+      /** The asker approved it, because the rules required no other approver. */
       own: z.boolean().optional(),
       standing: z.boolean().optional(),
     })
@@ -95,17 +95,17 @@ export const stateSchema = z.object({
   /** The turn whose rows to show again, if the person would still get the same. */
   reuse: z.string().optional(),
   fresh: z.boolean().default(false),
-  fetched: z.custom<Kept>().optional(),
+  fetched: z.custom<StoredResult>().optional(),
 
   usage: usageSchema.prefault({}),
-  outcome: z.custom<Outcome>().optional(),
+  outcome: z.custom<TurnOutcome>().optional(),
 });
 
-export type State = z.output<typeof stateSchema>;
-export type Start = z.input<typeof stateSchema>;
-export type Usage = z.output<typeof usageSchema>;
+export type AgentState = z.output<typeof agentStateSchema>;
+export type AgentStateInput = z.input<typeof agentStateSchema>;
+export type ModelUsage = z.output<typeof usageSchema>;
 
-const sameQuerySchema = stateSchema.pick({
+const reusableStateSchema = agentStateSchema.pick({
   question: true,
   asOf: true,
   query: true,
@@ -124,6 +124,6 @@ const sameQuerySchema = stateSchema.pick({
 });
 
 /** What a later turn takes over to show the same query again, or to go on with it. */
-export function sameQuery(state: State): Omit<Start, 'language'> {
-  return sameQuerySchema.parse(state);
+export function pickReusableState(state: AgentState): Omit<AgentStateInput, 'language'> {
+  return reusableStateSchema.parse(state);
 }

@@ -1,13 +1,13 @@
-import { suggestQuestions } from '../semantic/direct/suggest.js';
-import type { Context } from './context.js';
-import type { State } from './state.js';
+import { suggestQuestions } from '../matcher/questions/suggest.js';
+import type { AgentState } from './state.js';
+import type { StepContext } from './step-context.js';
 
-const count = 4;
+const suggestionCount = 4;
 
 /** Questions that this person can have answered with no model, nearest to theirs first. */
-export function suggestionsFor(
-  { question, language }: Partial<Pick<State, 'question'>> & Pick<State, 'language'>,
-  { reader, values, calendar }: Pick<Context, 'reader' | 'values' | 'calendar'>,
+export function suggestDirectQuestions(
+  { question, language }: Partial<Pick<AgentState, 'question'>> & Pick<AgentState, 'language'>,
+  { reader, values, calendar }: Pick<StepContext, 'reader' | 'values' | 'calendar'>,
 ): Promise<string[]> {
-  return suggestQuestions({ question, model: reader.model, values, calendar, language, count });
+  return suggestQuestions({ question, model: reader.model, values, calendar, language, count: suggestionCount });
 }

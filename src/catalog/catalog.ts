@@ -1,95 +1,106 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Reader } from '../access/access.js';
-import type { Schema } from '../datasources/schema.js';
-import type { Log } from '../log.js';
-import { memoize } from '../memoize.js';
+import type { DataReader } from '../access/access.js';
+import type { Log } from '../base/log.js';
+import { memoize } from '../base/memoize.js';
 import type { SemanticModel } from '../semantic/model.js';
-import type { KeyValue } from '../store/key-value.js';
-import { type Embed, openEmbeddings, shelfText } from './embeddings.js';
-import { shelvesOf } from './entries.js';
-import { keeping } from './keeping.js';
-import { type Library, recall, sampleTable } from './recall.js';
-import type { Recalled, RecallOptions } from './recalled.js';
-import { sampleCache } from './sample-cache.js';
-import { type Sampler, samplerOf } from './sampler.js';
-import { loadTableIndex } from './table-index.js';
-import { openValueHints } from './value-hints.js';
-import type { Values } from './values.js';
-import { viewOf } from './view.js';
+import type { Schema } from '../sql/schema.js';
+import type { KeyValueStore } from '../store/key-value.js';
+import { createCacheStore } from './cache-store.js';
+import { type CatalogIndexes, recallFromCatalog, sampleTable } from './recall/recall.js';
+import type { RecallOptions, RecallResult } from './recall/recall-result.js';
+import { createSampleCache } from './samples/sample-cache.js';
+import { createValueSampler, type ValueSampler } from './samples/sampler.js';
+import { openValueHints } from './samples/value-hints.js';
+import { buildCatalogView } from './search/catalog-view.js';
+import { type Embed, openEmbeddings, tableEmbeddingText } from './search/embeddings.js';
+import { listIndexedTables } from './search/indexed-table.js';
+import { loadTableIndex } from './search/table-index.js';
+import type { ValueLookup } from './value-lookup.js';
 
-export interface CatalogParts {
+export interface CatalogDependencies {
   /** The whole schema and model, not one person's view of them. */
   readonly schema: Schema;
   readonly model: SemanticModel;
-  readonly store: KeyValue;
-  /** Names what is kept in the store. It must differ between agents, and change when the datasource does. */
+  readonly store: KeyValueStore;
+  /**
+   * Prefix for this catalog's entries in the store. It must differ between agents, and change when the datasource
+   * changes.
+   */
   readonly key: string;
   readonly embed?: Embed;
   readonly log: Log;
   readonly now?: () => number;
 }
 
-/** Finds what a question is about. Whatever it returns is within the reader's view, and read as that reader. */
+/**
+ * Finds the tables, metrics and values that a question is about. Returns only what the reader may see, and queries with
+ * the reader's permissions.
+ */
 export interface Catalog {
-  valuesFor(reader: Reader): Values;
-  recall(question: string, reader: Reader, options?: RecallOptions): Promise<Recalled>;
+  valuesFor(reader: DataReader): ValueLookup;
+  recall(question: string, reader: DataReader, options?: RecallOptions): Promise<RecallResult>;
   /** Indexes, embeds and samples ahead of questions, one read at a time. Abort it on closing or reopening. */
-  warm(reader: Reader, signal?: AbortSignal): Promise<void>;
+  warm(reader: DataReader, signal?: AbortSignal): Promise<void>;
 }
 
-/** Warming saves its findings this often, in tables. */
-const savedEvery = 1000;
+/** During warm-up, value hints are saved after this many reads. */
+const saveHintsEveryReads = 1000;
 
-/** Opening does no work: a direct answer needs only values, and the index is made for the first recall. */
-export async function openCatalog(parts: CatalogParts): Promise<Catalog> {
-  const { schema, model, log, now = Date.now } = parts;
-  const store = keeping(parts.store, parts.key, log);
-  const sampler = samplerOf(schema, model, sampleCache(store, now, log));
-  let opening: Promise<Library> | undefined;
-  const library = (): Promise<Library> => {
-    opening ??= openLibrary({ ...parts, store }, sampler, now);
+/** Opening is cheap: a direct answer needs only stored values, so the index is built on the first recall. */
+export async function openCatalog(dependencies: CatalogDependencies): Promise<Catalog> {
+  const { schema, model, log, now = Date.now } = dependencies;
+  const store = createCacheStore(dependencies.store, dependencies.key, log);
+  const sampler = createValueSampler(schema, model, createSampleCache(store, now, log));
+  let opening: Promise<CatalogIndexes> | undefined;
+  const indexes = (): Promise<CatalogIndexes> => {
+    opening ??= openCatalogIndexes({ ...dependencies, store }, sampler, now);
     return opening;
   };
   return {
     valuesFor: sampler.valuesFor,
-    recall: async (question, reader, options = {}) => recall(question, reader, options, await library()),
-    warm: async (reader, signal) => warm(reader, await library(), signal),
+    recall: async (question, reader, options = {}) => recallFromCatalog(question, reader, options, await indexes()),
+    warm: async (reader, signal) => warm(reader, await indexes(), signal),
   };
 }
 
-async function openLibrary(
-  { schema, model, store, embed, log }: CatalogParts,
-  sampler: Sampler,
+async function openCatalogIndexes(
+  { schema, model, store, embed, log }: CatalogDependencies,
+  sampler: ValueSampler,
   now: () => number,
-): Promise<Library> {
-  const shelves = shelvesOf(schema, model);
-  const [index, hints] = await Promise.all([loadTableIndex(shelves, model.version, store), openValueHints(store)]);
-  const views = memoize((seen: Schema) => memoize((known: SemanticModel) => viewOf(shelves, seen, known)));
+): Promise<CatalogIndexes> {
+  const indexedTables = listIndexedTables(schema, model);
+  const [index, hints] = await Promise.all([
+    loadTableIndex(indexedTables, model.version, store),
+    openValueHints(store),
+  ]);
+  const views = memoize((visibleSchema: Schema) =>
+    memoize((visibleModel: SemanticModel) => buildCatalogView(indexedTables, visibleSchema, visibleModel)),
+  );
   return {
     index,
     hints,
     sampler,
-    embeddings: embed && openEmbeddings(shelves.map(shelfText), embed, store, now, log),
+    embeddings: embed && openEmbeddings(indexedTables.map(tableEmbeddingText), embed, store, now, log),
     viewFor: (reader) => views(reader.schema)(reader.model),
   };
 }
 
-async function warm(reader: Reader, library: Library, signal?: AbortSignal): Promise<void> {
-  const embedding = library.embeddings?.fill(signal);
-  const values = library.sampler.valuesFor(reader);
+async function warm(reader: DataReader, indexes: CatalogIndexes, signal?: AbortSignal): Promise<void> {
+  const embedding = indexes.embeddings?.embedMissing(signal);
+  const values = indexes.sampler.valuesFor(reader);
   // A view may do any amount of work before its first row, so it is sampled only when a question needs it.
-  const tables = library.viewFor(reader).tables.filter(({ kind }) => kind === 'table');
+  const tables = indexes.viewFor(reader).tables.filter(({ kind }) => kind === 'table');
   const reads = [
     ...reader.model.dimensions.map((dimension) => () => values.ofDimension(dimension)),
-    ...tables.map((table) => () => sampleTable(table, reader, library)),
+    ...tables.map((table) => () => sampleTable(table, reader, indexes)),
   ];
   for (const [at, read] of reads.entries()) {
     if (signal?.aborted) return;
     const start = performance.now();
     await read();
-    // Resting as long as each read took leaves the database and this process idle half the time.
+    // Sleep as long as the read took, so that the database and this process are idle half the time.
     await sleep(performance.now() - start);
-    if ((at + 1) % savedEvery === 0) await library.hints.save();
+    if ((at + 1) % saveHintsEveryReads === 0) await indexes.hints.save();
   }
-  await Promise.all([library.hints.save(), embedding]);
+  await Promise.all([indexes.hints.save(), embedding]);
 }

@@ -1,8 +1,8 @@
 import { LRUCache } from 'lru-cache';
 import * as vega from 'vega';
 import { compile, type TopLevelSpec } from 'vega-lite';
-import { templateOf } from './template.js';
-import { textWidth } from './text-fit.js';
+import { textWidth } from './layout/text-fit.js';
+import { extractSpecTemplate } from './render/spec-template.js';
 
 /** Vega exports this hook, but its typings leave it out. */
 const { textMetrics } = vega as unknown as {
@@ -13,16 +13,16 @@ textMetrics.width = (item, text) => textWidth(String(text ?? ''), item.fontSize)
 const compiled = new LRUCache<string, vega.Runtime>({ max: 100 });
 
 /** Runs in the rasterizer's thread. */
-export default async function svgOf(spec: TopLevelSpec): Promise<string> {
+export default async function renderSvg(spec: TopLevelSpec): Promise<string> {
   const failures: unknown[] = [];
   // Vega logs a failure and draws what it can, and half a chart is worse than none.
   const logger = vega.logger(vega.Error, undefined, (_method, _level, details) => failures.push(details[0]));
-  const refuse = (): Promise<never> => {
+  const rejectLoad = (): Promise<never> => {
     failures.push('it may load nothing');
     return Promise.reject(new Error('Refused'));
   };
-  const loader = { load: refuse, sanitize: refuse, http: refuse, file: refuse };
-  const template = 'vconcat' in spec ? templateOf(spec) : undefined;
+  const loader = { load: rejectLoad, sanitize: rejectLoad, http: rejectLoad, file: rejectLoad };
+  const template = 'vconcat' in spec ? extractSpecTemplate(spec) : undefined;
   const runtime =
     (template && compiled.get(template.text)) ??
     vega.parse(compile(template ? JSON.parse(template.text) : spec, { logger }).spec);

@@ -1,7 +1,7 @@
 /** What every platform's events become. */
-export type ChatEvent = MessageEvent | ClickEvent | JoinEvent;
+export type ChatEvent = ChatMessageEvent | ClickEvent | JoinEvent;
 
-interface EventBase {
+interface ChatEventBase {
   /** The same for every delivery of one event, and different for any other event of the bot. */
   readonly key: string;
   readonly chatId: string;
@@ -13,7 +13,7 @@ interface EventBase {
   readonly at: number;
 }
 
-export interface MessageEvent extends EventBase {
+export interface ChatMessageEvent extends ChatEventBase {
   readonly kind: 'message';
   readonly messageId: string;
   /** The first message of the platform's thread, when this one is a reply. */
@@ -38,7 +38,7 @@ export interface SharedFile {
   readonly bytes?: number;
 }
 
-export interface ClickEvent extends EventBase {
+export interface ClickEvent extends ChatEventBase {
   readonly kind: 'click';
   /** The message that holds the card. */
   readonly messageId: string;
@@ -49,10 +49,10 @@ export interface ClickEvent extends EventBase {
 }
 
 /** The bot was added to a chat, or someone opened a direct chat with it for the first time. */
-export interface JoinEvent extends EventBase {
+export interface JoinEvent extends ChatEventBase {
   readonly kind: 'join';
   readonly direct?: boolean;
 }
 
 /** Stores an event. An adapter acknowledges it only once this resolves, and not at all if it rejects. */
-export type Receive = (event: ChatEvent) => Promise<void>;
+export type ReceiveEvent = (event: ChatEvent) => Promise<void>;

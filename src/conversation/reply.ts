@@ -1,14 +1,14 @@
 import type { AuditRecord } from '../access/audit-record.js';
-import type { Outcome, Query, Stage } from '../agent/outcome.js';
-import type { Usage } from '../agent/state.js';
-import type { BuiltIn } from '../analysis/built-in/request.js';
+import type { AgentQuery, ProgressStage, TurnOutcome } from '../agent/outcome.js';
+import type { ModelUsage } from '../agent/state.js';
+import type { BuiltInRequest } from '../analysis/built-in/built-in-request.js';
 import type { ChartKind } from '../charts/chart-kind.js';
-import type { Imported, ImportNotes } from '../datasources/file/imported.js';
-import type { Language } from '../language.js';
-import type { Recurrence } from '../schedules/recurrence.js';
-import type { Schedule } from '../schedules/schedule.js';
-import type { Decision } from './approval.js';
-import type { ChatPlace } from './letter.js';
+import type { FileImportSummary, ImportNotes } from '../datasources/file/import-summary.js';
+import type { Recurrence } from '../matcher/schedules/recurrence.js';
+import type { Language } from '../text/language.js';
+import type { ApprovalDecision } from './approvals/approval.js';
+import type { ChatDestination } from './delivery/outbox-item.js';
+import type { Schedule } from './schedules/schedule.js';
 
 /** What the core has to say in one message. A channel turns it into a card. */
 export interface Reply {
@@ -16,13 +16,13 @@ export interface Reply {
   readonly id: string;
   readonly traceId: string;
   readonly language: Language;
-  readonly content: Outcome | Notice;
-  readonly actions: readonly Action[];
+  readonly content: TurnOutcome | Notice;
+  readonly actions: readonly ReplyAction[];
   /** Not everyone may see it. */
   readonly restricted?: boolean;
   /** Who asks, on a request for approval; who shared it, on a shared answer. */
   readonly by?: string;
-  readonly decision?: Decision;
+  readonly decision?: ApprovalDecision;
   /** A request for approval that has been sent before. */
   readonly reminder?: boolean;
   /** The asker has given it a 👍 or a 👎. */
@@ -31,14 +31,14 @@ export interface Reply {
   readonly pending?: string;
   /** The schedule that it has just been put on, or that sent it. */
   readonly schedule?: Schedule & { readonly fired: boolean };
-  readonly usage?: Usage;
+  readonly usage?: ModelUsage;
   readonly importNotes?: readonly ImportNotes[];
 }
 
 export type Notice =
-  | { readonly kind: 'progress'; readonly stage: Stage }
+  | { readonly kind: 'progress'; readonly stage: ProgressStage }
   | { readonly kind: 'sign_in'; readonly url: string }
-  | { readonly kind: 'upload'; readonly imported: Imported }
+  | { readonly kind: 'upload'; readonly imported: FileImportSummary }
   | { readonly kind: 'schedules'; readonly schedules: readonly (Schedule | Pick<Schedule, 'recurrence'>)[] }
   | {
       readonly kind: 'hand_off';
@@ -93,10 +93,10 @@ export type NoticeTopic =
   | 'handed_off'
   | 'retrying';
 
-export type Action =
+export type ReplyAction =
   | { readonly kind: 'ask'; readonly text: string }
-  | { readonly kind: 'follow_up'; readonly label: string; readonly query: Query }
-  | { readonly kind: 'widen'; readonly query: Query }
+  | { readonly kind: 'follow_up'; readonly label: string; readonly query: AgentQuery }
+  | { readonly kind: 'widen'; readonly query: AgentQuery }
   | { readonly kind: 'chart'; readonly chart: ChartKind }
   | { readonly kind: 'export'; readonly format: 'xlsx' | 'csv' }
   | { readonly kind: 'rate'; readonly good: boolean }
@@ -104,12 +104,12 @@ export type Action =
   | { readonly kind: 'reply'; readonly text?: string }
   | { readonly kind: 'decide'; readonly verdict: 'approved' | 'rejected' | 'changes' | 'withdrawn' }
   | { readonly kind: 'bind'; readonly agent: string; readonly datasource: string }
-  | { readonly kind: 'share' | 'retry_for'; readonly place: ChatPlace }
-  | { readonly kind: 'why'; readonly request: BuiltIn }
+  | { readonly kind: 'share' | 'retry_for'; readonly place: ChatDestination }
+  | { readonly kind: 'why'; readonly request: BuiltInRequest }
   | { readonly kind: 'report'; readonly format: 'html' | 'md' }
   | { readonly kind: 'schedule'; readonly recurrence: Recurrence }
   | { readonly kind: 'unschedule'; readonly id: string; readonly number?: number }
-  /** Runs a query that a reviewer has mended. */
+  /** Runs a query that a reviewer has corrected. */
   | {
       readonly kind: 'corrected';
       readonly agent: string;
@@ -123,15 +123,15 @@ export type Action =
   | { readonly kind: 'explain' | 'double_check' | 'refresh' | 'retry' | 'stop' | 'comment' | 'hand_off' };
 
 /** A button carries only this. What it does is looked up in the store, so a made-up value does nothing. */
-export function actionValue(reply: Reply, index: number): string {
+export function encodeActionValue(reply: Reply, index: number): string {
   return `${reply.id}.${index}`;
 }
 
-export function readActionValue(value: string): { turnId: string; replyId: string; index: number } | undefined {
+export function parseActionValue(value: string): { turnId: string; replyId: string; index: number } | undefined {
   const [, replyId, turnId, index] = /^(([0-9a-f]{32})\.\w+)\.(\d+)$/.exec(value) ?? [];
   return replyId && turnId ? { turnId, replyId, index: Number(index) } : undefined;
 }
 
-export function progressId(turnId: string): string {
+export function progressReplyId(turnId: string): string {
   return `${turnId}.progress`;
 }

@@ -1,14 +1,14 @@
-import type { State } from '../agent/state.js';
+import type { AgentState } from '../agent/state.js';
 import type { MetricQuery } from '../semantic/metric-query.js';
 import type { ChatEvent } from './chat-event.js';
-import type { ChatPlace } from './letter.js';
-import type { Memory } from './memory.js';
-import type { Sent } from './place.js';
+import type { ChatDestination } from './delivery/outbox-item.js';
+import type { MessageRef } from './destination.js';
+import type { ThreadMemory } from './memory/thread-memory.js';
 import type { Reply } from './reply.js';
 
-export type TurnEvent = ChatEvent | CallEvent | ApprovalEvent | FireEvent | RetryEvent | PostEvent;
+export type TurnEvent = ChatEvent | CallEvent | ApprovalEvent | ScheduleDueEvent | RetryEvent | PostEvent;
 
-interface OwnEvent {
+interface InternalEventBase {
   readonly key: string;
   readonly chatId: string;
   readonly senderId: string;
@@ -16,7 +16,7 @@ interface OwnEvent {
 }
 
 /** A request from a caller that waits for its reply: the command line or the API. */
-export interface CallEvent extends OwnEvent {
+export interface CallEvent extends InternalEventBase {
   readonly kind: 'call';
   readonly text: string;
   /** The text is a statement to run. */
@@ -31,35 +31,35 @@ export interface CallEvent extends OwnEvent {
   readonly apiKey?: string;
 }
 
-/** A stage in the life of a request for approval. Being a turn, it is stored, ordered and done once. */
-export interface ApprovalEvent extends OwnEvent {
+/** One stage of an approval request. It is a turn, so it is stored, ordered and run once. */
+export interface ApprovalEvent extends InternalEventBase {
   readonly kind: 'canvass' | 'remind' | 'expire' | 'announce' | 'resume';
   readonly approvalId: string;
 }
 
 /** A schedule or an alert comes due. */
-export interface FireEvent extends OwnEvent {
+export interface ScheduleDueEvent extends InternalEventBase {
   readonly kind: 'fire';
   readonly scheduleId: string;
 }
 
-/** An admin has a failed question tried again, as its asker. */
-export interface RetryEvent extends OwnEvent {
+/** An admin retries a failed question as the person who asked it. */
+export interface RetryEvent extends InternalEventBase {
   readonly kind: 'retry';
   readonly turnId: string;
-  readonly place: ChatPlace;
+  readonly place: ChatDestination;
 }
 
 /** Something to be sent that was decided outside any turn. */
-export interface PostEvent extends OwnEvent {
+export interface PostEvent extends InternalEventBase {
   readonly kind: 'post';
   readonly bot: string;
   readonly personId: string;
   readonly reply: Pick<Reply, 'content' | 'language' | 'actions'>;
 }
 
-/** Stands for the sender or the chat of a turn that no person began, so that no thread is ever joined to it. */
-export const nobody = '';
+/** The sender id or chat id of a turn that no person started, so that no message continues its thread. */
+export const emptyId = '';
 
 /** The bot of a turn that any process with bots may work on. */
 export const anyBot = '*';
@@ -85,9 +85,9 @@ export interface Turn extends NewTurn {
   readonly attempts: number;
   readonly stopped: boolean;
   /** The progress card that the answer is to replace; `tried` when it is not known to have arrived. */
-  readonly progress?: Sent | 'tried';
+  readonly progress?: MessageRef | 'tried';
   /** The last checkpoint while it runs, and how it ended afterwards. */
-  readonly state?: State;
-  readonly memory?: Memory;
+  readonly state?: AgentState;
+  readonly memory?: ThreadMemory;
   readonly createdAt: number;
 }

@@ -1,7 +1,7 @@
-import type { Cell, ValueType } from '../results/result.js';
-import type { ReadRows, Rows } from './engine.js';
-import type { Column, ForeignKey, Schema, Table } from './schema.js';
-import { valueTypeOf } from './values.js';
+import type { Cell, ValueType } from '../sql/result.js';
+import type { Column, ForeignKey, Schema, Table } from '../sql/schema.js';
+import type { RawRows, ReadRows } from './engine.js';
+import { nativeTypeToValueType } from './values.js';
 
 /** Bulk queries over an engine's catalog. Flags are 1 or 0. */
 export interface CatalogQueries {
@@ -16,23 +16,23 @@ export interface CatalogQueries {
   readonly keys: string;
 }
 
-interface Draft {
+interface TableBuilder {
   readonly table: Omit<Table, 'columns' | 'primaryKey' | 'uniqueKeys' | 'foreignKeys'>;
   readonly columns: Column[];
   readonly keys: Map<string, (readonly Cell[])[]>;
 }
 
-type Find = (schema: Cell | undefined, table: Cell | undefined) => Draft | undefined;
+type FindTableBuilder = (schema: Cell | undefined, table: Cell | undefined) => TableBuilder | undefined;
 
 export async function assembleSchema(
   defaultSchema: string,
   queries: CatalogQueries,
   read: ReadRows,
-  typeOf: (nativeType: string) => ValueType = valueTypeOf,
+  typeOf: (nativeType: string) => ValueType = nativeTypeToValueType,
 ): Promise<Schema> {
-  // One after another: on a small database, a second connection costs more than it saves.
-  const drafts = (await read(queries.tables)).map((row) => draftOf(row, defaultSchema));
-  const find = finder(drafts);
+  // The queries run in sequence, because on a small database a second connection costs more time than it saves.
+  const builders = (await read(queries.tables)).map((row) => createTableBuilder(row, defaultSchema));
+  const find = createTableFinder(builders);
   const types = new Map<string, ValueType>();
   for (const [schema, table, name, native, nullable, comment, base] of await read(queries.columns)) {
     const nativeType = (native ?? '').toLowerCase();
@@ -46,11 +46,11 @@ export async function assembleSchema(
     const id = `${row[3]}${row[2]}`;
     keys?.set(id, [...(keys.get(id) ?? []), row]);
   }
-  const tables = drafts.filter((draft) => draft.columns.length > 0).map((draft) => tableOf(draft, find));
+  const tables = builders.filter((builder) => builder.columns.length > 0).map((builder) => buildTable(builder, find));
   return { defaultSchema, tables: tables.sort((a, b) => (a.name < b.name ? -1 : 1)) };
 }
 
-function draftOf([schema, table, view, comment]: readonly Cell[], defaultSchema: string): Draft {
+function createTableBuilder([schema, table, view, comment]: readonly Cell[], defaultSchema: string): TableBuilder {
   const path = [schema ?? '', table ?? ''] as const;
   const name = schema === defaultSchema ? path[1] : path.join('.');
   const kind = view === '1' ? 'view' : 'table';
@@ -58,48 +58,50 @@ function draftOf([schema, table, view, comment]: readonly Cell[], defaultSchema:
 }
 
 /** SQLite and MySQL keep a foreign key's names in whatever case they were typed. */
-function finder(drafts: readonly Draft[]): Find {
-  const exact = new Map(drafts.map((draft) => [draft.table.path.join('\0'), draft]));
-  const folded = new Map([...exact].map(([key, draft]) => [key.toLowerCase(), draft]));
+function createTableFinder(builders: readonly TableBuilder[]): FindTableBuilder {
+  const exact = new Map(builders.map((builder) => [builder.table.path.join('\0'), builder]));
+  const folded = new Map([...exact].map(([key, builder]) => [key.toLowerCase(), builder]));
   return (schema, table) => exact.get(`${schema}\0${table}`) ?? folded.get(`${schema}\0${table}`.toLowerCase());
 }
 
-function tableOf(draft: Draft, find: Find): Table {
-  const primaryKey = primaryKeyOf(draft);
-  const unique = keysOf(draft, 'u').flatMap((rows) => {
-    const columns = columnsOf(draft, rows, 4);
+function buildTable(builder: TableBuilder, find: FindTableBuilder): Table {
+  const primaryKey = primaryKeyOf(builder);
+  const unique = keyRows(builder, 'u').flatMap((rows) => {
+    const columns = keyColumnNames(builder, rows, 4);
     return columns ? [[columns.join('\0'), columns] as const] : [];
   });
   return {
-    ...draft.table,
-    columns: draft.columns,
+    ...builder.table,
+    columns: builder.columns,
     primaryKey,
     uniqueKeys: [...new Map(unique.filter(([id]) => id !== primaryKey.join('\0'))).values()],
-    foreignKeys: keysOf(draft, 'f').flatMap((rows) => foreignKeyOf(draft, rows, find) ?? []),
+    foreignKeys: keyRows(builder, 'f').flatMap((rows) => buildForeignKey(builder, rows, find) ?? []),
   };
 }
 
-/** A key that points at something missing, or out of the account's sight, is no join. */
-function foreignKeyOf(draft: Draft, rows: Rows, find: Find): ForeignKey | undefined {
+/** Skips a foreign key whose target is missing or not visible to the database account. */
+function buildForeignKey(builder: TableBuilder, rows: RawRows, find: FindTableBuilder): ForeignKey | undefined {
   const target = find(rows[0]?.[5], rows[0]?.[6]);
   if (!target) return undefined;
-  const columns = columnsOf(draft, rows, 4);
-  const references = rows[0]?.[7] === null ? primaryKeyOf(target) : columnsOf(target, rows, 7);
+  const columns = keyColumnNames(builder, rows, 4);
+  const references = rows[0]?.[7] === null ? primaryKeyOf(target) : keyColumnNames(target, rows, 7);
   return columns && references?.length === columns.length
     ? { columns, table: target.table.name, references }
     : undefined;
 }
 
-function primaryKeyOf(draft: Draft): readonly string[] {
-  return columnsOf(draft, keysOf(draft, 'p')[0] ?? [], 4) ?? [];
+function primaryKeyOf(builder: TableBuilder): readonly string[] {
+  return keyColumnNames(builder, keyRows(builder, 'p')[0] ?? [], 4) ?? [];
 }
 
-function keysOf(draft: Draft, kind: 'p' | 'u' | 'f'): Rows[] {
-  return [...draft.keys].filter(([id]) => id.startsWith(kind)).map(([, rows]) => rows);
+function keyRows(builder: TableBuilder, kind: 'p' | 'u' | 'f'): RawRows[] {
+  return [...builder.keys].filter(([id]) => id.startsWith(kind)).map(([, rows]) => rows);
 }
 
-/** The columns that the rows name at `position`, as the table spells them, if it has them all. */
-function columnsOf({ columns }: Draft, rows: Rows, position: number): string[] | undefined {
+/**
+ * The column names at `position` in the rows, in the table's own spelling. Undefined if the table lacks one of them.
+ */
+function keyColumnNames({ columns }: TableBuilder, rows: RawRows, position: number): string[] | undefined {
   const names = rows.map((row) => {
     const name = row[position];
     const exact = columns.find((column) => column.name === name);

@@ -1,12 +1,15 @@
-import type { Column } from './schema.js';
+import type { Column } from '../sql/schema.js';
 
-const percent = 'Unit: %, stored as a fraction (0.12 is 12%)';
+const percentComment = 'Unit: %, stored as a fraction (0.12 is 12%)';
 
-/** A comment carries the unit that a file's cells had to all who read the schema, the model among them. */
+/**
+ * The unit of an imported column is stored as its comment, so that every reader of the schema, including the model,
+ * sees it.
+ */
 export function unitComment(unit: string): string {
-  return unit === '%' ? percent : `Unit: ${unit}`;
+  return unit === '%' ? percentComment : `Unit: ${unit}`;
 }
 
-export function unitOf({ comment = '' }: Column): string | undefined {
-  return comment === percent ? '%' : /^Unit: ([^\s%]{1,8})$/.exec(comment)?.[1];
+export function parseColumnUnit({ comment = '' }: Column): string | undefined {
+  return comment === percentComment ? '%' : /^Unit: ([^\s%]{1,8})$/.exec(comment)?.[1];
 }

@@ -1,10 +1,10 @@
 import { statSync } from 'node:fs';
 import { basename } from 'node:path';
-import { Problem } from '../problem.js';
-import { databaseMissing } from './failures.js';
+import { Problem } from '../base/problem.js';
+import { databaseMissingProblem } from './problems.js';
 
 /** The path in `sqlite:PATH` or `duckdb:PATH`. */
-export function pathOf(url: string): string {
+export function filePathFromUrl(url: string): string {
   return url.replace(/^\w+:(\/\/(?=\/))?/, '');
 }
 
@@ -18,16 +18,16 @@ export function fileIdentity(path: string): string | undefined {
   }
 }
 
-export function requireFile(path: string): string {
+export function requireFileIdentity(path: string): string {
   const identity = fileIdentity(path);
-  if (identity === undefined) throw databaseMissing(`file ${basename(path)}`);
+  if (identity === undefined) throw databaseMissingProblem(`file ${basename(path)}`);
   return identity;
 }
 
-export function unreadableFile(path: string, engine: string): Problem {
+export function unreadableFileProblem(path: string, engine: string): Problem {
   return new Problem('database_unreachable', `The file ${basename(path)} cannot be read as a ${engine} database.`);
 }
 
-export function lockedFile(): Problem {
+export function lockedFileProblem(): Problem {
   return new Problem('database_unreachable', 'Another program has locked the database file.');
 }

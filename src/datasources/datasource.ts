@@ -1,24 +1,24 @@
-import { overBlips } from '../blips.js';
-import type { DatasourceConfig } from '../config/config.js';
-import { digest } from '../digest.js';
+import type { DatasourceConfig } from '../app/config/config.js';
+import { digest } from '../base/digest.js';
+import { Problem } from '../base/problem.js';
+import { retryTransient } from '../base/retry-transient.js';
+import { traced } from '../base/telemetry/traced.js';
 import type { GuardedSql } from '../guard/guarded-sql.js';
-import { Problem } from '../problem.js';
-import { limitOf } from '../queue/limit.js';
-import type { Shared } from '../queue/shared.js';
-import { type Fetched, resultCache } from '../results/result-cache.js';
-import { traced } from '../telemetry/traced.js';
-import type { Dialect } from './dialect.js';
+import type { ClusterResources } from '../queue/cluster-resources.js';
+import { createConcurrencyLimiter } from '../queue/concurrency-limiter.js';
+import type { Dialect } from '../sql/dialect.js';
+import type { Schema } from '../sql/schema.js';
 import type { Driver, QueryOptions } from './driver.js';
-import type { Schema } from './schema.js';
+import { createResultCache, type TimestampedResult } from './result-cache.js';
 
-export interface RunOptions extends QueryOptions {
+export interface DatasourceRunOptions extends QueryOptions {
   /** Do not take a cached result. */
   readonly fresh?: boolean;
-  /** Of the semantic model that the statement was made under. */
+  /** The version of the semantic model that the statement was built from. */
   readonly version?: string;
 }
 
-/** A driver with what is remembered about it: its schema and recent results. */
+/** A driver with caches for its schema and its recent results. */
 export interface Datasource {
   readonly dialect: Dialect;
   readonly timezone: string;
@@ -26,27 +26,27 @@ export interface Datasource {
   schema(): Promise<Schema>;
   /** Reads the schema again if that is due, or with `force` at once. */
   refresh(force?: boolean): Promise<void>;
-  run(sql: GuardedSql, options?: RunOptions): Promise<Fetched>;
+  run(sql: GuardedSql, options?: DatasourceRunOptions): Promise<TimestampedResult>;
   estimate(sql: GuardedSql): Promise<number>;
   close(): Promise<void>;
 }
 
-/** A schema is read again after a minute, or later if that would take over a hundredth of the time. */
-const schemaAgeMs = 60_000;
+/** The schema is reloaded after a minute, or later if reloading would take more than 1% of the time. */
+const schemaRefreshMs = 60_000;
 
-export function datasourceOn(
+export function createDatasource(
   driver: Driver,
   config: DatasourceConfig & { timezone: string },
   now: () => number,
-  shared: Shared,
+  shared: ClusterResources,
 ): Datasource {
-  const cached = resultCache(config.cache, now, shared);
+  const cached = createResultCache(config.cache, now, shared);
   // All datasources' results share one Redis.
-  const source = digest(config.url, config.timezone, config.maxRows);
-  const limit = limitOf(digest(config.url), config.concurrency, shared);
+  const cacheKeyPrefix = digest(config.url, config.timezone, config.maxRows);
+  const limit = createConcurrencyLimiter(digest(config.url), config.concurrency, shared);
   const engine = driver.dialect.name.toLowerCase();
-  let known: { schema: Schema; dueAt: number } | undefined;
-  let reading: Promise<Schema> | undefined;
+  let cachedSchema: { schema: Schema; dueAt: number } | undefined;
+  let pendingSchema: Promise<Schema> | undefined;
 
   const query: Driver['query'] = (sql, options) =>
     traced(
@@ -56,37 +56,37 @@ export function datasourceOn(
     );
 
   function read(): Promise<Schema> {
-    const began = now();
-    reading ??= driver
+    const startedAt = now();
+    pendingSchema ??= driver
       .introspect()
       .then((found) => {
-        const schema = known && digest(known.schema) === digest(found) ? known.schema : found;
-        known = { schema, dueAt: now() + Math.max(schemaAgeMs, (now() - began) * 100) };
+        const schema = cachedSchema && digest(cachedSchema.schema) === digest(found) ? cachedSchema.schema : found;
+        cachedSchema = { schema, dueAt: now() + Math.max(schemaRefreshMs, (now() - startedAt) * 100) };
         return schema;
       })
       .finally(() => {
-        reading = undefined;
+        pendingSchema = undefined;
       });
-    return reading;
+    return pendingSchema;
   }
 
   return {
     dialect: driver.dialect,
     timezone: config.timezone,
-    schema: async () => known?.schema ?? read(),
+    schema: async () => cachedSchema?.schema ?? read(),
     async refresh(force) {
-      if (force || (known && now() >= known.dueAt)) await read();
+      if (force || (cachedSchema && now() >= cachedSchema.dueAt)) await read();
     },
     run: (sql, { fresh, version, signal, ...limits } = {}) =>
-      cached(digest(source, sql.text, version, limits), { fresh, signal }, (wanted) =>
-        overCuts(() => limit(wanted, () => query(sql, { ...limits, signal: wanted }))),
+      cached(digest(cacheKeyPrefix, sql.text, version, limits), { fresh, signal }, (querySignal) =>
+        retryOnLostConnection(() => limit(querySignal, () => query(sql, { ...limits, signal: querySignal }))),
       ),
-    estimate: (sql) => overCuts(() => limit(undefined, () => driver.estimate(sql))),
+    estimate: (sql) => retryOnLostConnection(() => limit(undefined, () => driver.estimate(sql))),
     close: () => driver.close(),
   };
 }
 
 /** A failover or a proxy's restart cuts connections for a moment, and a read is safe to repeat. */
-function overCuts<T>(read: () => Promise<T>): Promise<T> {
-  return overBlips(read, [1000], (error) => error instanceof Problem && error.code === 'database_unreachable');
+function retryOnLostConnection<T>(read: () => Promise<T>): Promise<T> {
+  return retryTransient(read, [1000], (error) => error instanceof Problem && error.code === 'database_unreachable');
 }

@@ -1,7 +1,7 @@
 import type { GuardedSql } from '../guard/guarded-sql.js';
-import type { Result } from '../results/result.js';
-import type { Dialect } from './dialect.js';
-import type { Schema } from './schema.js';
+import type { Dialect } from '../sql/dialect.js';
+import type { Result } from '../sql/result.js';
+import type { Schema } from '../sql/schema.js';
 
 export interface DriverSettings {
   /** A file path in it is already absolute. */

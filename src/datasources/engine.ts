@@ -1,41 +1,44 @@
-import type { Problem } from '../problem.js';
-import type { Cell, Result } from '../results/result.js';
-import type { Dialect } from './dialect.js';
+import type { Problem } from '../base/problem.js';
+import type { Dialect } from '../sql/dialect.js';
+import type { Cell, Result } from '../sql/result.js';
+import type { Schema } from '../sql/schema.js';
 import type { ResultLimits } from './result-collector.js';
-import type { Schema } from './schema.js';
 
-/** What differs between engines. `pooledDriver` adds what does not: the pool, the deadline and the retry. */
-export interface Engine {
+/**
+ * The engine-specific part of a driver. `createPooledDriver` adds the common parts: the pool, the timeout and the
+ * retry.
+ */
+export interface DatabaseEngine {
   readonly dialect: Dialect;
-  connect(): Promise<Session>;
+  connect(): Promise<DatabaseSession>;
   introspect(read: ReadRows): Promise<Schema>;
   estimate(sql: string, read: ReadRows): Promise<number>;
   canWrite?(read: ReadRows): Promise<boolean>;
-  /** What an error of the client library means, in words that quote nothing but `statement`. */
-  problemOf(error: Error, statement: string): Problem;
+  /** Converts an error of the client library to a `Problem` whose message quotes nothing except `statement`. */
+  toProblem(error: Error, statement: string): Problem;
   /** Frees what the sessions shared, once they are all closed. */
   close?(): Promise<void>;
 }
 
 /** One read-only connection, which runs one statement at a time. */
-export interface Session {
+export interface DatabaseSession {
   readonly usable: boolean;
-  run(statement: Statement): Promise<Result>;
+  run(statement: SessionStatement): Promise<Result>;
   /** Asks the engine to end the running statement. It is called again until `run` settles. */
   interrupt(): Promise<void>;
   close(): void;
 }
 
-export interface Statement {
+export interface SessionStatement {
   readonly text: string;
   readonly limits: ResultLimits;
   /** For the engine's own timer, which ends the statement even if this process is gone. */
   readonly timeoutMs: number;
-  /** Hands the outcome over while the engine is still sending rows that nobody will read. */
+  /** Reports the outcome early, while the engine is still sending rows that will be discarded. */
   settleEarly(outcome: Result | Problem): void;
 }
 
-export type Rows = readonly (readonly Cell[])[];
+export type RawRows = readonly (readonly Cell[])[];
 
-/** Runs a statement of the driver's own, with no cap on its result. */
-export type ReadRows = (sql: string) => Promise<Rows>;
+/** Runs an internal statement of the driver, with no result limits. */
+export type ReadRows = (sql: string) => Promise<RawRows>;

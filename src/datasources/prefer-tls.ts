@@ -1,26 +1,26 @@
-import { isTlsFailure } from './failures.js';
+import { isTlsFailure } from './problems.js';
 import type { ServerUrl } from './server-url.js';
 
 /**
- * Connects as the engines' own clients do by default: with TLS if the server has it. MySQL 8 takes a password, and many
- * hosted servers a connection, in no other way. A server found to have none is not asked again.
+ * Uses TLS if the server supports it, as the engines' own clients do by default. MySQL 8 accepts a password, and many
+ * hosted servers a connection, only over TLS. After a server is found to lack TLS, later connections skip it.
  */
 export function preferTls<Connection>(
   url: ServerUrl,
   connect: (url: ServerUrl) => Promise<Connection>,
 ): () => Promise<Connection> {
-  let known = url;
+  let workingUrl = url;
   return async () => {
-    const tried = known;
+    const tried = workingUrl;
     try {
       return await connect(tried);
     } catch (error) {
       // The server may come back with other settings.
-      known = url;
+      workingUrl = url;
       if (!tried.tls?.optional || !isTlsFailure(error as Error)) throw error;
-      const clear = { ...url, tls: undefined };
-      const connection = await connect(clear);
-      known = clear;
+      const urlWithoutTls = { ...url, tls: undefined };
+      const connection = await connect(urlWithoutTls);
+      workingUrl = urlWithoutTls;
       return connection;
     }
   };

@@ -1,4 +1,4 @@
-import { Problem } from '../problem.js';
+import { Problem } from '../base/problem.js';
 
 /** The words that engines use for what goes wrong with a value. Any other word may be somebody's data. */
 const engineWords = new Set(
@@ -16,45 +16,46 @@ const engineWords = new Set(
   window with year zero zone yyyy mm dd hh ss`.split(/\s+/),
 );
 
-const word = /[\p{L}\p{N}\p{M}\p{So}_]+/gu;
+const wordPattern = /[\p{L}\p{N}\p{M}\p{So}_]+/gu;
 const maxLength = 300;
 
 /**
- * An engine's error, fit for a person and for the model that repairs the query.
- *
- * One raised while `planning` has seen no row, but may quote what the guard wrote into the statement. One raised while
- * `running` may hold a cell anywhere, even one with quotation marks in it, so only known words are let through.
+ * Redacts an engine's error so that it is safe to show to a person and to the model that repairs the query. An error
+ * raised while `planning` contains no row data, but may quote SQL that the guard added. An error raised while `running`
+ * may contain a cell value anywhere, even one with quotation marks in it, so only known words are kept.
  */
-export function queryFailed(message: string, statement: string, stage: 'planning' | 'running'): Problem {
-  const written = new Set(statement.toLowerCase().match(word));
-  const known = (text: string): boolean => written.has(text.toLowerCase()) || engineWords.has(text.toLowerCase());
+export function redactedQueryProblem(message: string, statement: string, stage: 'planning' | 'running'): Problem {
+  const statementWords = new Set(statement.toLowerCase().match(wordPattern));
+  const isSafeWord = (text: string): boolean =>
+    statementWords.has(text.toLowerCase()) || engineWords.has(text.toLowerCase());
   const line = message.slice(0, 4 * maxLength).split('\n', 1)[0] ?? '';
-  const redacted = stage === 'planning' ? redactQuoted(line, known) : redactAll(line, statement, known);
+  const redacted = stage === 'planning' ? redactQuoted(line, isSafeWord) : redactAll(line, statement, isSafeWord);
   return new Problem('query_failed', redacted.slice(0, maxLength));
 }
 
-function redactQuoted(line: string, known: (text: string) => boolean): string {
+function redactQuoted(line: string, isSafeWord: (text: string) => boolean): string {
   const quoted = /(?<=near )'.*|"[^"]*"|(?<!\p{L})'[^']*'/gu;
-  return line.replace(quoted, (text) => keepWords(text, known));
+  return line.replace(quoted, (text) => redactWordsExcept(text, isSafeWord));
 }
 
-function redactAll(line: string, statement: string, known: (text: string) => boolean): string {
-  const plain = (text: string): string => keepWords(text, (found) => !/^\p{N}/u.test(found) && known(found));
+function redactAll(line: string, statement: string, isSafeWord: (text: string) => boolean): string {
+  const plain = (text: string): string =>
+    redactWordsExcept(text, (found) => !/^\p{N}/u.test(found) && isSafeWord(found));
   const parts = /^(.*?)(?<!\p{L})(["'])(?:(.*)\2(?!\p{L})(.*)|.*)$/u.exec(line);
   if (!parts) return plain(line);
   const [, before = '', quote = '', value, after = ''] = parts;
-  const shown = value !== undefined && occursWhole(value, statement) ? value : '…';
+  const shown = value !== undefined && isTokenInStatement(value, statement) ? value : '…';
   return `${plain(before)}${quote}${shown}${quote}${plain(after)}`;
 }
 
 /** As a whole literal or name: the cell `13` is not shown because the statement holds `2013`. */
-function occursWhole(value: string, statement: string): boolean {
+function isTokenInStatement(value: string, statement: string): boolean {
   const tokens: readonly string[] = statement.match(/'(?:[^']|'')*'|"[^"]*"|`[^`]*`|[\p{L}\p{N}_]+/gu) ?? [];
   return [value, `'${value.replaceAll("'", "''")}'`, `"${value}"`, `\`${value}\``].some((form) =>
     tokens.includes(form),
   );
 }
 
-function keepWords(text: string, keep: (text: string) => boolean): string {
-  return text.replace(word, (found) => (keep(found) ? found : '…')).replace(/…(?:[^\p{L}\p{N}…]*…)+/gu, '…');
+function redactWordsExcept(text: string, keep: (text: string) => boolean): string {
+  return text.replace(wordPattern, (found) => (keep(found) ? found : '…')).replace(/…(?:[^\p{L}\p{N}…]*…)+/gu, '…');
 }

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
-import { Problem } from '../problem.js';
+import { Problem } from '../base/problem.js';
 
-export interface Tls {
+export interface TlsSettings {
   readonly verify: 'nothing' | 'issuer' | 'issuer and host';
   /** Whether to go on without it when the server has none. */
   readonly optional: boolean;
@@ -17,12 +17,12 @@ export interface ServerUrl {
   readonly database: string;
   /** Empty when the URL lists none. */
   readonly schemas: readonly string[];
-  readonly tls: Tls | undefined;
+  readonly tls: TlsSettings | undefined;
 }
 
 const parameters = ['schemas', 'socket', 'sslmode', 'sslrootcert', 'sslcert', 'sslkey'];
 
-const sslModes = new Map<string, Tls['verify'] | undefined>([
+const sslModes = new Map<string, TlsSettings['verify'] | undefined>([
   ['disable', undefined],
   ['prefer', 'nothing'],
   ['require', 'nothing'],
@@ -34,11 +34,11 @@ const sslModes = new Map<string, Tls['verify'] | undefined>([
 export function parseServerUrl(text: string): ServerUrl {
   // A `/`, `?` or `#` in a password can turn the user name into the host, and the password into the database.
   if (!URL.canParse(text) || /\/\/[^/?#]*[/?#].*@/.test(text))
-    throw badUrl('is malformed; percent-encode its password');
+    throw invalidUrlProblem('is malformed; percent-encode its password');
   const url = new URL(text);
-  // A misspelt TLS parameter must not end in a connection in the clear.
+  // A misspelt TLS parameter must not result in an unencrypted connection.
   if ([...url.searchParams.keys()].some((name) => !parameters.includes(name))) {
-    throw badUrl(`has a parameter other than ${parameters.join(', ')}`);
+    throw invalidUrlProblem(`has a parameter other than ${parameters.join(', ')}`);
   }
   return {
     host: url.hostname.replace(/^\[|\]$/g, '') || 'localhost',
@@ -48,37 +48,41 @@ export function parseServerUrl(text: string): ServerUrl {
     password: decode(url.password),
     database: decode(url.pathname.slice(1)),
     schemas: (url.searchParams.get('schemas') ?? '').split(',').flatMap((name) => name.trim() || []),
-    tls: tlsOf(url.searchParams),
+    tls: parseTlsSettings(url.searchParams),
   };
 }
 
-function tlsOf(query: URLSearchParams): Tls | undefined {
+function parseTlsSettings(query: URLSearchParams): TlsSettings | undefined {
   const files = {
-    ...fileOf(query, 'sslrootcert', 'ca'),
-    ...fileOf(query, 'sslcert', 'cert'),
-    ...fileOf(query, 'sslkey', 'key'),
+    ...readTlsFile(query, 'sslrootcert', 'ca'),
+    ...readTlsFile(query, 'sslcert', 'cert'),
+    ...readTlsFile(query, 'sslkey', 'key'),
   };
-  const usual = query.has('socket') ? 'disable' : 'prefer';
-  const mode = query.get('sslmode') ?? (Object.keys(files).length > 0 ? 'verify-full' : usual);
-  if (!sslModes.has(mode)) throw badUrl(`has an sslmode other than ${[...sslModes.keys()].join(', ')}`);
+  const defaultMode = query.has('socket') ? 'disable' : 'prefer';
+  const mode = query.get('sslmode') ?? (Object.keys(files).length > 0 ? 'verify-full' : defaultMode);
+  if (!sslModes.has(mode)) throw invalidUrlProblem(`has an sslmode other than ${[...sslModes.keys()].join(', ')}`);
   const verify = mode === 'require' && files.ca ? 'issuer' : sslModes.get(mode);
   return verify && { verify, optional: mode === 'prefer', files };
 }
 
-function fileOf(query: URLSearchParams, parameter: string, option: keyof Tls['files']): Tls['files'] {
+function readTlsFile(
+  query: URLSearchParams,
+  parameter: string,
+  option: keyof TlsSettings['files'],
+): TlsSettings['files'] {
   const path = query.get(parameter);
   try {
     return path ? { [option]: readFileSync(path, 'utf8') } : {};
   } catch {
-    throw badUrl(`names an ${parameter} file that cannot be read`);
+    throw invalidUrlProblem(`names an ${parameter} file that cannot be read`);
   }
 }
 
-/** A stray `%` in a password is itself. */
+/** A `%` that does not start an escape is kept as it is. */
 function decode(text: string): string {
   return text.replace(/(%[\da-f]{2})+/gi, (escapes) => Buffer.from(escapes.replaceAll('%', ''), 'hex').toString());
 }
 
-function badUrl(fault: string): Problem {
+function invalidUrlProblem(fault: string): Problem {
   return new Problem('database_unreachable', `The datasource's URL ${fault}.`);
 }

@@ -1,12 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import pLimit, { type LimitFunction } from 'p-limit';
-import { Problem } from '../problem.js';
-import type { Result } from '../results/result.js';
-import type { Engine, Session } from './engine.js';
-import { timedOut } from './failures.js';
+import { Problem } from '../base/problem.js';
+import type { Result } from '../sql/result.js';
+import type { DatabaseEngine, DatabaseSession } from './engine.js';
+import { queryTimeoutProblem } from './problems.js';
 import type { ResultLimits } from './result-collector.js';
 
-interface Request {
+interface PoolRequest {
   readonly text: string;
   /** The statement as its author wrote it: all that an error message may quote. */
   readonly source: string;
@@ -15,35 +15,44 @@ interface Request {
   readonly signal?: AbortSignal | undefined;
 }
 
-type Settle = (outcome: Result | Error) => void;
+type SettleRequest = (outcome: Result | Error) => void;
 
-/** The engine's timer comes second: MySQL lets some interrupted statements return as if they had finished. */
-const backstopMs = 1000;
-/** A statement cut off at the row cap usually ends at once by its own LIMIT, and then its session is kept. */
+/**
+ * The engine's timeout must fire after ours, because MySQL lets some interrupted statements return as if they had
+ * finished.
+ */
+const engineTimeoutMarginMs = 1000;
+/**
+ * How long to wait for a statement that reached the row limit. It usually ends at once through its own LIMIT, and then
+ * its session can be reused.
+ */
 const drainMs = 50;
-const interruptEveryMs = 100;
-const interruptTries = 30;
-/** Most statements end sooner than a new session opens, above all a SQLite process. */
-const patienceMs = 100;
-const idleMs = 5 * 60_000;
+const interruptIntervalMs = 100;
+const maxInterruptAttempts = 30;
+/**
+ * How long to wait for a busy session before opening a new one. Most statements finish faster than a session opens,
+ * especially a SQLite process.
+ */
+const idleSessionWaitMs = 100;
+const idleTimeoutMs = 5 * 60_000;
 
-/** Runs statements on a bounded set of sessions, and ends in the engine any that nobody waits for. */
+/** Runs statements on a limited number of sessions. Cancels a statement in the engine when its caller stops waiting. */
 export class SessionPool {
   private readonly limit: LimitFunction;
-  private readonly idle = new Map<Session, NodeJS.Timeout>();
-  private readonly work = new Map<AbortController, Promise<void>>();
-  private readonly waiting = new Set<(session?: Session) => void>();
+  private readonly idle = new Map<DatabaseSession, NodeJS.Timeout>();
+  private readonly activeRequests = new Map<AbortController, Promise<void>>();
+  private readonly waiting = new Set<(session?: DatabaseSession) => void>();
   private closed = false;
 
   constructor(
-    private readonly engine: Engine,
+    private readonly engine: DatabaseEngine,
     concurrency: number,
   ) {
     this.limit = pLimit(concurrency);
   }
 
-  /** Settles as soon as the outcome is known; the place in the pool is held until the engine has let go. */
-  run(request: Request): Promise<Result> {
+  /** Settles as soon as the outcome is known. The pool slot stays taken until the engine has finished. */
+  run(request: PoolRequest): Promise<Result> {
     return new Promise((resolve, reject) => {
       if (this.closed) throw closedProblem();
       request.signal?.throwIfAborted();
@@ -51,47 +60,52 @@ export class SessionPool {
       const abort = (): void => stop.abort(request.signal?.reason);
       request.signal?.addEventListener('abort', abort);
       stop.signal.addEventListener('abort', () => reject(stop.signal.reason));
-      const settle: Settle = (outcome) => (outcome instanceof Error ? reject(outcome) : resolve(outcome));
-      const done = this.limit(() => this.serve(request, stop, settle))
-        .catch((error: Error) => reject(this.problemOf(error, request)))
+      const settle: SettleRequest = (outcome) => (outcome instanceof Error ? reject(outcome) : resolve(outcome));
+      const done = this.limit(() => this.acquireAndExecute(request, stop, settle))
+        .catch((error: Error) => reject(this.toProblem(error, request)))
         .finally(() => {
           request.signal?.removeEventListener('abort', abort);
-          this.work.delete(stop);
+          this.activeRequests.delete(stop);
         });
-      this.work.set(stop, done);
+      this.activeRequests.set(stop, done);
     });
   }
 
   async close(): Promise<void> {
     this.closed = true;
-    for (const stop of this.work.keys()) stop.abort(closedProblem());
-    await Promise.all(this.work.values());
+    for (const stop of this.activeRequests.keys()) stop.abort(closedProblem());
+    await Promise.all(this.activeRequests.values());
     for (const session of this.idle.keys()) this.discard(session);
     await this.engine.close?.();
   }
 
-  private async serve(request: Request, stop: AbortController, settle: Settle): Promise<void> {
+  private async acquireAndExecute(request: PoolRequest, stop: AbortController, settle: SettleRequest): Promise<void> {
     if (stop.signal.aborted) return;
-    const kept = this.takeIdle() ?? (await this.awaitIdle());
-    if (kept) {
+    const idleSession = this.takeIdle() ?? (await this.awaitIdle());
+    if (idleSession) {
       try {
-        return await this.execute(kept, request, stop, settle);
+        return await this.execute(idleSession, request, stop, settle);
       } catch (error) {
         // A connection may have been dropped while it was idle, and a read is safe to repeat.
-        if (this.problemOf(error as Error, request).code !== 'database_unreachable') throw error;
+        if (this.toProblem(error as Error, request).code !== 'database_unreachable') throw error;
       }
     }
     await this.execute(await this.engine.connect(), request, stop, settle);
   }
 
-  private async execute(session: Session, request: Request, stop: AbortController, settle: Settle): Promise<void> {
+  private async execute(
+    session: DatabaseSession,
+    request: PoolRequest,
+    stop: AbortController,
+    settle: SettleRequest,
+  ): Promise<void> {
     if (stop.signal.aborted) return this.release(session);
-    let timer = setTimeout(() => stop.abort(timedOut(request.timeoutMs)), request.timeoutMs);
+    let timer = setTimeout(() => stop.abort(queryTimeoutProblem(request.timeoutMs)), request.timeoutMs);
     const stopped = new Promise<void>((resolve) => stop.signal.addEventListener('abort', () => resolve()));
     const running = session.run({
       text: request.text,
       limits: request.limits,
-      timeoutMs: request.timeoutMs + backstopMs,
+      timeoutMs: request.timeoutMs + engineTimeoutMarginMs,
       settleEarly: (outcome: Result | Problem): void => {
         settle(outcome);
         clearTimeout(timer);
@@ -102,12 +116,12 @@ export class SessionPool {
       await Promise.race([running.then(settle), stopped]);
     } finally {
       clearTimeout(timer);
-      if (stop.signal.aborted) await end(session, running);
+      if (stop.signal.aborted) await interruptAndClose(session, running);
       else this.release(session);
     }
   }
 
-  private takeIdle(): Session | undefined {
+  private takeIdle(): DatabaseSession | undefined {
     for (const [session, timer] of [...this.idle].reverse()) {
       clearTimeout(timer);
       this.idle.delete(session);
@@ -117,54 +131,57 @@ export class SessionPool {
     return undefined;
   }
 
-  private async awaitIdle(): Promise<Session | undefined> {
+  private async awaitIdle(): Promise<DatabaseSession | undefined> {
     if (this.limit.activeCount <= 1) return undefined;
     return new Promise((resolve) => {
-      const timer = setTimeout(() => hand(), patienceMs);
-      const hand = (session?: Session): void => {
+      const timer = setTimeout(() => giveSession(), idleSessionWaitMs);
+      const giveSession = (session?: DatabaseSession): void => {
         clearTimeout(timer);
-        this.waiting.delete(hand);
+        this.waiting.delete(giveSession);
         resolve(session);
       };
-      this.waiting.add(hand);
+      this.waiting.add(giveSession);
     });
   }
 
-  private release(session: Session): void {
-    const [hand] = this.waiting;
+  private release(session: DatabaseSession): void {
+    const [giveSession] = this.waiting;
     // The last session stays, so that the first question after a quiet hour is as fast as any.
     const expire = (): void => (this.idle.size > 1 ? this.discard(session) : undefined);
     if (!session.usable) session.close();
-    else if (hand) hand(session);
-    else this.idle.set(session, setTimeout(expire, idleMs).unref());
+    else if (giveSession) giveSession(session);
+    else this.idle.set(session, setTimeout(expire, idleTimeoutMs).unref());
   }
 
-  private discard(session: Session): void {
+  private discard(session: DatabaseSession): void {
     clearTimeout(this.idle.get(session));
     this.idle.delete(session);
     session.close();
   }
 
-  private problemOf(error: Error, request: Request): Problem {
-    return error instanceof Problem ? error : this.engine.problemOf(error, request.source);
+  private toProblem(error: Error, request: PoolRequest): Problem {
+    return error instanceof Problem ? error : this.engine.toProblem(error, request.source);
   }
 }
 
-/** An interrupt that arrives before its statement starts is lost, and one that arrives late would hit the next. */
-async function end(session: Session, running: Promise<Result>): Promise<void> {
+/**
+ * Repeats the interrupt, because one that arrives before the statement starts is lost. Closes the session, because a
+ * late one would cancel the next statement.
+ */
+async function interruptAndClose(session: DatabaseSession, running: Promise<Result>): Promise<void> {
   const ended = running.then(
     () => true,
     () => true,
   );
   const pause = new AbortController();
-  for (let tries = 0; tries < interruptTries; tries++) {
+  for (let tries = 0; tries < maxInterruptAttempts; tries++) {
     try {
       await session.interrupt();
     } catch {
       // The server cannot be reached, so its own timer has to end the statement.
       break;
     }
-    if (await Promise.race([ended, sleep(interruptEveryMs, false, { signal: pause.signal })])) break;
+    if (await Promise.race([ended, sleep(interruptIntervalMs, false, { signal: pause.signal })])) break;
   }
   pause.abort();
   session.close();

@@ -1,9 +1,9 @@
 import { Decimal } from 'decimal.js';
-import type { Cell, ValueType } from '../results/result.js';
+import type { Cell, ValueType } from '../sql/result.js';
 
 const day = String.raw`\d{4}-(0[1-9]|1[0-2])-(0[1-9]|[12]\d|3[01])`;
 
-const spellings: Record<ValueType, RegExp> = {
+const cellPatterns: Record<ValueType, RegExp> = {
   text: /^/,
   number: /^(-?\d+(\.\d+)?|-?Infinity|NaN)$/,
   date: new RegExp(`^${day}$`),
@@ -11,8 +11,8 @@ const spellings: Record<ValueType, RegExp> = {
   boolean: /^(true|false)$/,
 };
 
-export function fits(type: ValueType, cell: Cell): boolean {
-  return cell === null || spellings[type].test(cell);
+export function matchesValueType(type: ValueType, cell: Cell): boolean {
+  return cell === null || cellPatterns[type].test(cell);
 }
 
 const nativeTypes: readonly (readonly [RegExp, ValueType])[] = [
@@ -25,22 +25,22 @@ const nativeTypes: readonly (readonly [RegExp, ValueType])[] = [
 ];
 
 /** The value type of any engine's type name, given in lower case. */
-export function valueTypeOf(nativeType: string): ValueType {
+export function nativeTypeToValueType(nativeType: string): ValueType {
   return nativeTypes.find(([pattern]) => pattern.test(nativeType))?.[1] ?? 'text';
 }
 
 /** The same digits with no exponent. */
-export function plainNumber(text: string): string {
+export function withoutExponent(text: string): string {
   if (text === '-0') return '0';
   return /\de/i.test(text) ? new Decimal(text).toFixed() : text;
 }
 
 /** Drops the offset of a time that is already in the datasource's zone, and the zeros that pad its fraction. */
-export function plainDatetime(text: string): string {
+export function normalizeDatetime(text: string): string {
   return text.replace(/(?<=:\d\d)(?:(\.\d*[1-9])0*|\.0+)?(?:[+-]\d\d(?::\d\d){0,2})?$/, '$1');
 }
 
-/** Spells out no more of a huge blob than it takes for the cell to be cut at `maxLength`. */
-export function blobText(bytes: Uint8Array, maxLength: number): string {
+/** Converts only enough of a huge blob for the cell to be truncated at `maxLength`. */
+export function blobToHex(bytes: Uint8Array, maxLength: number): string {
   return `0x${Buffer.from(bytes.subarray(0, maxLength)).toString('hex')}`;
 }

@@ -1,6 +1,6 @@
 const formats = new Map<string, Intl.DateTimeFormat>();
 
-/** As `+08:00`, with seconds only for the local mean times of long ago. */
+/** Returns the offset as `+08:00`. Only historical local mean times include seconds. */
 export function zoneOffset(timeZone: string, epochMs: number): string {
   const format = formats.get(timeZone) ?? new Intl.DateTimeFormat('en-US', { timeZone, timeZoneName: 'longOffset' });
   formats.set(timeZone, format);

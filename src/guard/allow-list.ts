@@ -1,10 +1,18 @@
-import { didYouMean } from '../nearest.js';
-import { Problem } from '../problem.js';
-import { isAllowedFunction } from './functions.js';
-import { type Grammar, wordSet } from './grammar.js';
-import type { Parsed } from './parse.js';
-import { isToken, type Token } from './tokens.js';
-import { type Call, type Expr, functionName, type Name, type Path, type Relation, walk } from './tree.js';
+import { didYouMean } from '../base/closest-match.js';
+import { Problem } from '../base/problem.js';
+import { isAllowedFunction } from '../sql/functions.js';
+import { type SqlGrammar, wordSet } from '../sql/grammar.js';
+import type { ParsedSql } from '../sql/parser/parse.js';
+import { isToken, type SqlToken } from '../sql/parser/tokens.js';
+import {
+  type ExprNode,
+  type FunctionCallNode,
+  functionName,
+  type IdentifierNode,
+  type ObjectNameNode,
+  type RelationNode,
+  walkTree,
+} from '../sql/tree.js';
 
 /** Every variant and field that a plain query can hold. Whatever else the parser knows, now or later, is refused. */
 const allowedKeys = wordSet(`
@@ -39,74 +47,81 @@ const clauseNames: Readonly<Record<string, string>> = {
   PGCustomBinaryOperator: 'OPERATOR()',
 };
 
-/** Types that the parser has no variant for. Any other name could be a table's row type or a catalog look-up. */
-const otherTypes = wordSet(`
+/**
+ * Allowed types that the parser reports as `Custom`. Any other name could be a table's row type or a catalog lookup.
+ */
+const allowedCustomTypes = wordSet(`
   year money citext inet cidr timetz bpchar float4 float8 int1 int2 int4 int8 nchar long daterange tsrange tstzrange
   int4range int8range numrange jsonpath timestamp_s timestamp_ms timestamp_ns
 `);
 
 /** If the parser took one of these for a name, it has not read the statement as the engine will. */
-const reserved = wordSet('select from join union where into table');
+const reservedWords = wordSet('select from join union where into table');
 
 /** Throws unless every part of the statement is on the lists. */
-export function checkAllowed({ query, tokens }: Parsed, grammar: Grammar): void {
+export function checkAllowList({ query, tokens }: ParsedSql, grammar: SqlGrammar): void {
   const inFrom = new Set<unknown>();
-  walk(query, (key, value) => {
+  walkTree(query, (key, value) => {
     if (key === 'data_type' || key === 'type') return grammar.parser !== 'sqlite' && checkType(value);
-    if (!allowedKeys.has(key)) refuse(`${clauseNames[key] ?? spelled(key)} is not allowed in a read-only query.`);
-    if (key === 'relation') inFrom.add(checkRelation(value as Relation, grammar));
-    else if (key === 'Table' && !inFrom.has(value)) refuse('Read a table with SELECT … FROM, not TABLE x or IN x.');
-    else if (key === 'Function' && !inFrom.has(value)) checkCall(value as Call, grammar);
-    else if (key === 'Dot' && grammar.dotCalls) refuse("(value).field is not allowed; use to_jsonb(value)->>'field'.");
-    const { name, quoted, token } = value as Partial<Name>;
+    if (!allowedKeys.has(key))
+      throwNotAllowed(`${clauseNames[key] ?? keyToSqlWords(key)} is not allowed in a read-only query.`);
+    if (key === 'relation') inFrom.add(checkRelation(value as RelationNode, grammar));
+    else if (key === 'Table' && !inFrom.has(value))
+      throwNotAllowed('Read a table with SELECT … FROM, not TABLE x or IN x.');
+    else if (key === 'Function' && !inFrom.has(value)) checkCall(value as FunctionCallNode, grammar);
+    else if (key === 'Dot' && grammar.dotCallsFunction)
+      throwNotAllowed("(value).field is not allowed; use to_jsonb(value)->>'field'.");
+    const { name, quoted, token } = value as Partial<IdentifierNode>;
     if (typeof name === 'string' && !quoted) checkBareName(name, tokens[(token ?? 0) - 1]);
     return true;
   });
 }
 
-function checkRelation({ Table: table, Function: lateral }: Relation, grammar: Grammar): unknown {
+function checkRelation({ Table: table, Function: lateral }: RelationNode, grammar: SqlGrammar): unknown {
   const call = table?.args ? table : lateral;
   if (call && !grammar.tableFunctions.has(functionName(call))) {
-    refuse(`The table function ${functionName(call)}() is not allowed.`);
+    throwNotAllowed(`The table function ${functionName(call)}() is not allowed.`);
   }
   return table ?? lateral;
 }
 
-function checkCall(call: Call, grammar: Grammar): void {
+function checkCall(call: FunctionCallNode, grammar: SqlGrammar): void {
   const name = functionName(call);
-  // A quoted name reaches a function of the database's own, even where a built-in one is spelled the same.
-  if (call.name.some((part) => part.Identifier.quoted)) refuse(`Write the function ${name}() without quotes.`);
+  // A quoted name can call a user-defined function, even if a built-in function has the same name.
+  if (call.name.some((part) => part.Identifier.quoted)) throwNotAllowed(`Write the function ${name}() without quotes.`);
   if (!isAllowedFunction(name, grammar)) {
-    refuse(`The function ${name}() is unknown here or not allowed.${didYouMean(name, grammar.functions)}`);
+    throwNotAllowed(`The function ${name}() is unknown here or not allowed.${didYouMean(name, grammar.functions)}`);
   }
   const stars = call.args.List?.args?.some(({ Unnamed }) => Unnamed === 'Wildcard');
-  if (stars && name !== 'count') refuse(`${name}(*) is not allowed; name the columns.`);
+  if (stars && name !== 'count') throwNotAllowed(`${name}(*) is not allowed; name the columns.`);
 }
 
 /** Not needed for SQLite, where any word is a type. */
 function checkType(type: unknown): false {
-  if (JSON.stringify(type).includes('"Regclass"')) refuse('The type regclass is not allowed.');
-  walk(type, (key, value) => {
-    const name = key === 'Custom' ? functionName({ name: (value as [Path])[0] }) : undefined;
-    if (name !== undefined && !otherTypes.has(name)) refuse(`The type ${name} is not allowed; use a built-in type.`);
-    if ((value as Expr | undefined)?.Function || key === 'Subquery') refuse('A type cannot hold an expression.');
+  if (JSON.stringify(type).includes('"Regclass"')) throwNotAllowed('The type regclass is not allowed.');
+  walkTree(type, (key, value) => {
+    const name = key === 'Custom' ? functionName({ name: (value as [ObjectNameNode])[0] }) : undefined;
+    if (name !== undefined && !allowedCustomTypes.has(name))
+      throwNotAllowed(`The type ${name} is not allowed; use a built-in type.`);
+    if ((value as ExprNode | undefined)?.Function || key === 'Subquery')
+      throwNotAllowed('A type cannot hold an expression.');
   });
   return false;
 }
 
-function checkBareName(name: string, before: Token | undefined): void {
-  if (reserved.has(name.toLowerCase()) && !isToken(before, '.')) {
+function checkBareName(name: string, before: SqlToken | undefined): void {
+  if (reservedWords.has(name.toLowerCase()) && !isToken(before, '.')) {
     throw new Problem('sql_invalid', `Syntax error near "${name}": quote it if it is a name.`);
   }
 }
 
-function spelled(key: string): string {
+function keyToSqlWords(key: string): string {
   return key
     .replace(/^opt_/, '')
     .replace(/(?<=[a-z])(?=[A-Z])|_/g, ' ')
     .toUpperCase();
 }
 
-function refuse(message: string): never {
+function throwNotAllowed(message: string): never {
   throw new Problem('sql_not_allowed', message);
 }

@@ -1,57 +1,57 @@
-import type { Authorship } from '../access/access.js';
-import type { ColumnRef } from '../datasources/schema.js';
-import { checkAllowed } from './allow-list.js';
-import { keepColumnNames, keepKeyGroups } from './amends.js';
-import { applyEdits } from './edits.js';
-import { type Exposure, exposures } from './exposure.js';
-import { groupFloors } from './group-floors.js';
+import type { SqlOrigin } from '../access/access.js';
+import { applyEdits } from '../sql/edits.js';
+import { parseSqlQuery } from '../sql/parser/parse.js';
+import { resolveSqlNames } from '../sql/resolver/resolve-names.js';
+import type { ColumnRef } from '../sql/schema.js';
+import { checkAllowList } from './allow-list.js';
 import type { GuardedSql } from './guarded-sql.js';
-import { parseQuery } from './parse.js';
-import type { Policy } from './policy.js';
-import { quotedStrings } from './quoted-strings.js';
-import { resolve } from './resolve.js';
-import { cteEdits, isWrapped, tableEdits } from './rewrite.js';
-import { withZoneCalls, zoneCalls } from './zone-calls.js';
+import { minGroupSizeEdits } from './min-group-size.js';
+import type { AccessPolicy } from './policy.js';
+import { preserveColumnNames, preservePrimaryKeyGrouping } from './rewrite/preserve-behavior.js';
+import { doubleQuotedStringEdits } from './rewrite/quoted-strings.js';
+import { cteRenameEdits, needsSubquery, tableEdits } from './rewrite/table-edits.js';
+import { computeTableExposures, type TableExposure } from './table-exposure.js';
+import { findTimezoneCalls, withTimezoneRewrites } from './timezone/function-calls.js';
 
-/** Clears one statement and rewrites it so that it can only read what the policy allows, or throws a `Problem`. */
-export function guard(sql: string, policy: Policy, authorship: Authorship): GuardedSql {
+/** Validates one statement and rewrites it so that it can read only what the policy allows, or throws a `Problem`. */
+export function guard(sql: string, policy: AccessPolicy, sqlOrigin: SqlOrigin): GuardedSql {
   const { dialect, schema } = policy;
-  const parsed = parseQuery(sql, dialect.grammar);
-  checkAllowed(parsed, dialect.grammar);
-  const reading = resolve(parsed, policy);
-  const strings = quotedStrings(reading, dialect);
-  const exposed = exposures(reading, schema);
-  const calls = zoneCalls(reading, exposed, schema);
-  const floors = groupFloors(reading, policy, authorship);
+  const parsed = parseSqlQuery(sql, dialect.grammar);
+  checkAllowList(parsed, dialect.grammar);
+  const resolved = resolveSqlNames(parsed, policy);
+  const stringEdits = doubleQuotedStringEdits(resolved, dialect);
+  const exposed = computeTableExposures(resolved, schema);
+  const calls = findTimezoneCalls(resolved, exposed, schema);
+  const groupSizeEdits = minGroupSizeEdits(resolved, policy, sqlOrigin);
   const edits = [
-    ...strings,
-    ...tableEdits(reading, exposed, dialect),
-    ...cteEdits(reading),
-    ...keepKeyGroups(
-      reading,
-      exposed.filter(isWrapped).map(({ use }) => use),
+    ...stringEdits,
+    ...tableEdits(resolved, exposed, dialect),
+    ...cteRenameEdits(resolved),
+    ...preservePrimaryKeyGrouping(
+      resolved,
+      exposed.filter(needsSubquery).map(({ use }) => use),
       dialect,
     ),
-    ...floors,
+    ...groupSizeEdits,
   ];
-  const names = keepColumnNames(reading, [...edits, ...calls], dialect);
+  const aliasEdits = preserveColumnNames(resolved, [...edits, ...calls], dialect);
   const guarded: Omit<GuardedSql, symbol> = {
-    text: applyEdits(parsed.tokens, withZoneCalls([...edits, ...names], calls, parsed.tokens)),
+    text: applyEdits(parsed.tokens, withTimezoneRewrites([...edits, ...aliasEdits], calls, parsed.tokens)),
     source: sql,
     tables: tableNames(exposed),
-    limitedTables: tableNames(exposed.filter(({ limits }) => limits.length > 0)),
+    limitedTables: tableNames(exposed.filter(({ rowConditions }) => rowConditions.length > 0)),
     masked: columnRefs(exposed, 'masked'),
     revealed: columnRefs(exposed, 'revealed'),
-    ...(floors.length > 0 && { minGroupSize: policy.minGroupSize }),
+    ...(groupSizeEdits.length > 0 && { minGroupSize: policy.minGroupSize }),
   };
   return guarded as GuardedSql;
 }
 
-function tableNames(exposed: readonly Exposure[]): string[] {
+function tableNames(exposed: readonly TableExposure[]): string[] {
   return [...new Set(exposed.map(({ use }) => use.policy.table.name))];
 }
 
-function columnRefs(exposed: readonly Exposure[], kind: 'masked' | 'revealed'): ColumnRef[] {
+function columnRefs(exposed: readonly TableExposure[], kind: 'masked' | 'revealed'): ColumnRef[] {
   const refs = exposed.flatMap((exposure) =>
     exposure[kind].map(
       ({ column }) => [column, { table: exposure.use.policy.table.name, column: column.name }] as const,

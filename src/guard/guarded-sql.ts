@@ -1,8 +1,8 @@
-import type { ColumnRef } from '../datasources/schema.js';
+import type { ColumnRef } from '../sql/schema.js';
 
 declare const madeByGuard: unique symbol;
 
-/** A statement cleared and rewritten for one person. Only the guard makes one, and drivers take nothing else. */
+/** A statement validated and rewritten for one person. Only the guard creates one, and drivers accept nothing else. */
 export interface GuardedSql {
   readonly [madeByGuard]: true;
   /** What the engine runs. Equal text means equal rows, so it keys caches and compares what two people would get. */

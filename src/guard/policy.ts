@@ -1,42 +1,42 @@
-import type { Dialect } from '../datasources/dialect.js';
-import type { Column, Schema, Table } from '../datasources/schema.js';
-import type { Problem } from '../problem.js';
+import type { Problem } from '../base/problem.js';
 import type { Join } from '../semantic/model.js';
+import type { Dialect } from '../sql/dialect.js';
+import type { Column, Schema, Table } from '../sql/schema.js';
 
 /** What the guard enforces for one person. */
-export interface Policy {
+export interface AccessPolicy {
   readonly dialect: Dialect;
   /** The whole schema, so that a forbidden table can be told from a misspelt one. */
   readonly schema: Schema;
   readonly joins: readonly Join[];
   readonly minGroupSize?: number;
-  /** Nothing for a table that the person may not read. */
+  /** Undefined for a table that the person may not read. */
   forTable(table: Table): TablePolicy | undefined;
-  /** Why not, naming the table only as the statement did. */
-  refusal(table: Table, written: string): Problem;
+  /** The error for a forbidden table. It names the table only as the statement wrote it. */
+  accessDeniedProblem(table: Table, written: string): Problem;
 }
 
 export interface TablePolicy {
   readonly table: Table;
-  readonly rows: true | Condition;
+  readonly rows: true | RowCondition;
   /** The semantic model's filters, which are the same for everyone. */
-  readonly filter: true | Condition;
+  readonly filter: true | RowCondition;
   readonly columns: readonly ColumnPolicy[];
 }
 
 /** Among the visible rows: all, none, or those that meet a condition. */
-export type Rows = boolean | Condition;
+export type RowSet = boolean | RowCondition;
 
 export interface ColumnPolicy {
   readonly column: Column;
   readonly sensitive: boolean;
-  /** Where the cell is not hidden, though it may be masked. */
-  readonly present: Rows;
-  /** Where its value can be read. */
-  readonly clear: Rows;
+  /** The rows in which the cell is not hidden. It may still be masked. */
+  readonly present: RowSet;
+  /** The rows in which the real value can be read. */
+  readonly unmasked: RowSet;
 }
 
-export interface Condition {
+export interface RowCondition {
   /** On one table, equal keys mean equal SQL. */
   readonly key: string;
   /** Safe to join with AND. It expects the table in FROM under its full name, with no alias. */

@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { type Chunk, split } from './split.js';
+import { type DocumentChunk, splitIntoChunks } from './chunking.js';
 
 /** One thing that an agent knows: a document, a term, or a question with its answer. */
-export interface Entry {
+export interface KnowledgeEntry {
   readonly kind: 'document' | 'term' | 'pair';
   /** The file's name, the term's first name, or the question. */
   readonly name: string;
@@ -12,7 +12,7 @@ export interface Entry {
   readonly aliases: readonly string[];
   /** The whole meaning or answer. */
   readonly text?: string;
-  readonly chunks: readonly Chunk[];
+  readonly chunks: readonly DocumentChunk[];
   /** Why a file of the folder could not be read. */
   readonly problem?: string;
 }
@@ -24,45 +24,49 @@ export interface Passage {
   readonly text: string;
 }
 
-const words = (what: string, longest: number): z.ZodString =>
+const requiredText = (what: string, maxLength: number): z.ZodString =>
   z
     .string({ error: `Give ${what} as text.` })
     .trim()
     .min(1, `Give ${what}.`)
-    .max(longest, `Keep ${what} within ${longest} characters.`);
+    .max(maxLength, `Keep ${what} within ${maxLength} characters.`);
 
-export const termSchema = z.strictObject({
-  names: z.array(words('the term’s name', 100)).min(1, 'Give the term’s name.').max(20),
-  means: words('the meaning', 2000),
+export const knowledgeTermSchema = z.strictObject({
+  names: z.array(requiredText('the term’s name', 100)).min(1, 'Give the term’s name.').max(20),
+  means: requiredText('the meaning', 2000),
 });
 
-export const pairSchema = z.strictObject({
-  question: words('the question', 300),
-  also: z.array(words('the question', 300)).max(20).default([]),
-  answer: words('the answer', 2000),
+export const questionAnswerSchema = z.strictObject({
+  question: requiredText('the question', 300),
+  also: z.array(requiredText('the question', 300)).max(20).default([]),
+  answer: requiredText('the answer', 2000),
 });
 
-export function termEntry({ names, means }: z.output<typeof termSchema>): Entry {
+export function createTermEntry({ names, means }: z.output<typeof knowledgeTermSchema>): KnowledgeEntry {
   const [name = '', ...aliases] = names;
-  return { kind: 'term', name, aliases, text: means, chunks: split([{ text: means }]) };
+  return { kind: 'term', name, aliases, text: means, chunks: splitIntoChunks([{ text: means }]) };
 }
 
-export function pairEntry({ question, also, answer }: z.output<typeof pairSchema>): Entry {
-  return { kind: 'pair', name: question, aliases: also, text: answer, chunks: split([{ text: answer }]) };
+export function createQuestionAnswerEntry({
+  question,
+  also,
+  answer,
+}: z.output<typeof questionAnswerSchema>): KnowledgeEntry {
+  return { kind: 'pair', name: question, aliases: also, text: answer, chunks: splitIntoChunks([{ text: answer }]) };
 }
 
-/** What a chunk is about, in so many words. */
-export function titlesOf(entry: Entry, chunk: Chunk): readonly string[] {
+/** The names that say what a chunk is about: its heading, or the names of its entry. */
+export function chunkTitles(entry: KnowledgeEntry, chunk: DocumentChunk): readonly string[] {
   if (entry.kind !== 'document') return [entry.name, ...entry.aliases];
   const heading = chunk.headings.at(-1) ?? entry.name.replace(/^.*\/|\.\w+$/g, '');
-  // "2.1 Average order value (AOV)" goes by either name.
+  // The heading "2.1 Average order value (AOV)" gives two titles.
   return heading
     .replace(/^(?:\d+(?:\.\d+)*[.、)\s]|[(（]?[一二三四五六七八九十]+[、)）]|第.{1,4}[章节条])/, '')
     .split(/[()（）/]| · /)
     .filter((title) => title.trim());
 }
 
-export function passageOf({ kind, name, file }: Entry, { headings, page, text }: Chunk): Passage {
-  const place = kind === 'document' ? [name, headings.at(-1), page && `p. ${page}`] : [file, name];
-  return { source: place.filter(Boolean).join(' › '), text };
+export function toPassage({ kind, name, file }: KnowledgeEntry, { headings, page, text }: DocumentChunk): Passage {
+  const sourcePath = kind === 'document' ? [name, headings.at(-1), page && `p. ${page}`] : [file, name];
+  return { source: sourcePath.filter(Boolean).join(' › '), text };
 }

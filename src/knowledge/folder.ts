@@ -1,77 +1,93 @@
 import { readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { z } from 'zod';
-import { ConfigError } from '../config/diagnostic.js';
-import { inlineYaml, readYamlFile } from '../config/yaml-file.js';
-import { digest } from '../digest.js';
-import { Problem } from '../problem.js';
-import type { KeyValue } from '../store/key-value.js';
-import { type Entry, pairEntry, pairSchema, termEntry, termSchema } from './entry.js';
+import { ConfigError } from '../base/config-file/diagnostic.js';
+import { inlineYaml, readYamlFile } from '../base/config-file/yaml-file.js';
+import { digest } from '../base/digest.js';
+import { Problem } from '../base/problem.js';
+import type { KeyValueStore } from '../store/key-value.js';
+import {
+  createQuestionAnswerEntry,
+  createTermEntry,
+  type KnowledgeEntry,
+  knowledgeTermSchema,
+  questionAnswerSchema,
+} from './entry.js';
 import { readDocument, textOf } from './read/document.js';
 
-interface FolderFile {
+interface KnowledgeFile {
   /** Its path inside the folder. */
   readonly name: string;
   readonly path: string;
   readonly size: number;
   /** Changes whenever the file does. */
-  readonly stamp: string;
+  readonly fingerprint: string;
   /** Why it could not even be listed. */
   readonly problem?: string;
 }
 
-const notesSchema = z.strictObject({ terms: z.array(termSchema).default([]), pairs: z.array(pairSchema).default([]) });
-const largestNotes = 2 ** 20;
-/** Hidden files, editors' and Word's leftovers, and the pictures that Markdown pages show. */
-const passedOver = /^[.~]|~$|^(?:node_modules|thumbs\.db|desktop\.ini)$|\.(?:png|jpe?g|gif|svg|webp)$/i;
-const keepMs = { read: 30 * 86_400_000, failed: 600_000 };
+const knowledgeYamlSchema = z.strictObject({
+  terms: z.array(knowledgeTermSchema).default([]),
+  pairs: z.array(questionAnswerSchema).default([]),
+});
+const maxYamlBytes = 2 ** 20;
+/** Hidden files, temporary files of editors and Word, and images used by Markdown pages. */
+const ignoredFiles = /^[.~]|~$|^(?:node_modules|thumbs\.db|desktop\.ini)$|\.(?:png|jpe?g|gif|svg|webp)$/i;
+const cacheTtlMs = { read: 30 * 86_400_000, failed: 600_000 };
 
 /** Links are followed, since Kubernetes mounts every file as one, but no folder is entered twice. */
-export function filesIn(folder: string): FolderFile[] {
+export function listKnowledgeFiles(folder: string): KnowledgeFile[] {
   const entered = new Set<string>();
-  const visit = (name: string): FolderFile[] => {
+  const walk = (name: string): KnowledgeFile[] => {
     const path = join(folder, name);
     try {
       const stats = statSync(path);
-      if (stats.isFile()) return [{ name, path, size: stats.size, stamp: `${path} ${stats.size} ${stats.ctimeMs}` }];
+      if (stats.isFile())
+        return [{ name, path, size: stats.size, fingerprint: `${path} ${stats.size} ${stats.ctimeMs}` }];
       if (!stats.isDirectory() || entered.has(realpathSync(path))) return [];
       entered.add(realpathSync(path));
-      const inside = readdirSync(path).filter((each) => !passedOver.test(each));
-      return inside.sort().flatMap((each) => visit(name ? `${name}/${each}` : each));
+      const inside = readdirSync(path).filter((each) => !ignoredFiles.test(each));
+      return inside.sort().flatMap((each) => walk(name ? `${name}/${each}` : each));
     } catch (error) {
-      const problem = unreadable(name || basename(folder), error);
-      return [{ name: name || basename(folder), path, size: 0, stamp: `${path} ${problem}`, problem }];
+      const problem = describeReadError(name || basename(folder), error);
+      return [{ name: name || basename(folder), path, size: 0, fingerprint: `${path} ${problem}`, problem }];
     }
   };
-  return visit('').map((file) => ({ ...file, name: file.name || basename(folder) }));
+  return walk('').map((file) => ({ ...file, name: file.name || basename(folder) }));
 }
 
-/** Never rejects for a bad file, whose entry says what is wrong. Reading is slow, so the store keeps the result. */
-export async function entriesIn(file: FolderFile, store: KeyValue): Promise<Entry[]> {
-  const key = `knowledge:file:${digest(file.name, file.stamp)}`;
-  const kept = await store.get<Entry[]>(key);
-  if (kept) return kept;
-  const entries = await read(file);
-  await store.set(key, entries, entries[0]?.problem ? keepMs.failed : keepMs.read);
+/**
+ * Never rejects for a bad file: its entry describes the problem. PDF and DOCX files need a child process, so their
+ * entries are cached in the store.
+ */
+export async function loadFileEntries(file: KnowledgeFile, store: KeyValueStore): Promise<KnowledgeEntry[]> {
+  const key = `knowledge:file:${digest(file.name, file.fingerprint)}`;
+  const cached = await store.get<KnowledgeEntry[]>(key);
+  if (cached) return cached;
+  const entries = await readEntries(file);
+  await store.set(key, entries, entries[0]?.problem ? cacheTtlMs.failed : cacheTtlMs.read);
   return entries;
 }
 
-async function read({ name, path, size, problem }: FolderFile): Promise<Entry[]> {
+async function readEntries({ name, path, size, problem }: KnowledgeFile): Promise<KnowledgeEntry[]> {
   const document = { kind: 'document', name, file: name, aliases: [], chunks: [] } as const;
   if (problem) return [{ ...document, problem }];
   try {
     if (!/\.ya?ml$/i.test(name))
       return [{ ...document, chunks: await readDocument(name, size, () => readFileSync(path)) }];
-    if (size > largestNotes) throw new Problem('bad_file', `"${name}" is larger than 1 MB. Split it.`);
+    if (size > maxYamlBytes) throw new Problem('bad_file', `"${name}" is larger than 1 MB. Split it.`);
     const text = await textOf(name, readFileSync(path));
-    const { terms, pairs } = readYamlFile(inlineYaml('notes', text), notesSchema).value;
-    return [...terms.map(termEntry), ...pairs.map(pairEntry)].map((entry) => ({ ...entry, file: name }));
+    const { terms, pairs } = readYamlFile(inlineYaml('notes', text), knowledgeYamlSchema).value;
+    return [...terms.map(createTermEntry), ...pairs.map(createQuestionAnswerEntry)].map((entry) => ({
+      ...entry,
+      file: name,
+    }));
   } catch (error) {
-    return [{ ...document, problem: unreadable(name, error) }];
+    return [{ ...document, problem: describeReadError(name, error) }];
   }
 }
 
-function unreadable(name: string, error: unknown): string {
+function describeReadError(name: string, error: unknown): string {
   if (error instanceof ConfigError)
     return error.diagnostics.map(({ line, message }) => `${name}:${line}: ${message}`).join('\n');
   if (error instanceof Problem) return error.message;

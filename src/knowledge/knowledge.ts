@@ -1,44 +1,54 @@
 import { setImmediate } from 'node:timers/promises';
 import type { z } from 'zod';
-import type { Embed } from '../catalog/embeddings.js';
-import { keeping, within } from '../catalog/keeping.js';
-import { digest, randomId } from '../digest.js';
-import type { Log } from '../log.js';
-import { Problem } from '../problem.js';
-import type { Records } from '../store/records.js';
+import { digest, randomId } from '../base/digest.js';
+import type { Log } from '../base/log.js';
+import { Problem } from '../base/problem.js';
+import { createCacheStore, resolveWithin } from '../catalog/cache-store.js';
+import type { Embed } from '../catalog/search/embeddings.js';
+import type { RecordStore } from '../store/records.js';
 import type { Store } from '../store/store.js';
-import { type Entry, type Passage, pairEntry, pairSchema, termEntry, termSchema } from './entry.js';
-import { entriesIn, filesIn } from './folder.js';
-import { postingsOf } from './keywords.js';
-import { answerTo, type Found, lookUp } from './look-up.js';
-import { type Meanings, openMeanings } from './meaning.js';
+import {
+  createQuestionAnswerEntry,
+  createTermEntry,
+  type KnowledgeEntry,
+  knowledgeTermSchema,
+  type Passage,
+  questionAnswerSchema,
+} from './entry.js';
+import { listKnowledgeFiles, loadFileEntries } from './folder.js';
+import { getPostings } from './keyword-search.js';
+import { findStoredAnswer, type KnowledgeLookupResult, lookUpDefinition } from './look-up.js';
 import { readDocument } from './read/document.js';
-import { recallFrom } from './recall.js';
+import { recallPassages } from './recall.js';
+import { openSemanticSearch, type SemanticSearch } from './semantic-search.js';
 
-/** One agent's terms, pairs and documents. Whatever changes it throws a `Problem` for bad input, and changes nothing. */
+/**
+ * One agent's terms, question-answer pairs and documents. On bad input, a write method throws a `Problem` and changes
+ * nothing.
+ */
 export interface Knowledge {
-  /** Only passages that bear on the question: at most `limit` (3), of about 160 tokens each. */
+  /** Only passages relevant to the question: at most `limit` (default 3), of about 160 tokens each. */
   recall(question: string, options?: { readonly limit?: number }): Promise<Passage[]>;
-  /** What defines a thing that goes by any of these names. */
-  lookUp(names: readonly string[]): Promise<Found>;
-  /** The answer of a pair whose question this is. */
-  answerTo(question: string): Promise<Passage | undefined>;
-  list(): Promise<Listed[]>;
-  add(name: string, bytes: Uint8Array): Promise<Listed>;
-  addTerm(term: z.input<typeof termSchema>): Promise<Listed>;
-  addPair(pair: z.input<typeof pairSchema>): Promise<Listed>;
+  /** Finds the definition of any of these names. */
+  lookUp(names: readonly string[]): Promise<KnowledgeLookupResult>;
+  /** The stored answer to exactly this question. */
+  findAnswer(question: string): Promise<Passage | undefined>;
+  list(): Promise<KnowledgeListItem[]>;
+  add(name: string, bytes: Uint8Array): Promise<KnowledgeListItem>;
+  addTerm(term: z.input<typeof knowledgeTermSchema>): Promise<KnowledgeListItem>;
+  addPair(pair: z.input<typeof questionAnswerSchema>): Promise<KnowledgeListItem>;
   remove(name: string): Promise<void>;
   /** Reads, indexes and embeds now, so that the first question does not wait. */
   warm(): Promise<void>;
 }
 
-export interface Listed extends Omit<Entry, 'chunks'> {
+export interface KnowledgeListItem extends Omit<KnowledgeEntry, 'chunks'> {
   /** What comes from the folder can be changed only there. */
   readonly origin: 'folder' | 'uploaded';
   readonly passages: number;
 }
 
-interface KnowledgeParts {
+interface KnowledgeDependencies {
   readonly agent: string;
   readonly folder?: string;
   readonly store: Store;
@@ -46,88 +56,96 @@ interface KnowledgeParts {
   readonly log: Log;
 }
 
-interface Edition {
+interface KnowledgeSnapshot {
   readonly stamp: string;
-  /** By the stamp of a file or the id of an upload, so that only what has changed is read and indexed again. */
-  readonly parts: ReadonlyMap<string, readonly Entry[]>;
-  readonly entries: readonly Entry[];
-  readonly meanings?: Meanings;
+  /** Keyed by file fingerprint or upload id, so that only changed sources are read and indexed again. */
+  readonly entriesBySource: ReadonlyMap<string, readonly KnowledgeEntry[]>;
+  readonly entries: readonly KnowledgeEntry[];
+  readonly semanticSearch?: SemanticSearch;
 }
 
-/** How long a question waits for changed files to be read before it goes on with what was known. */
-const patienceMs = 5000;
+/** How long a question waits for changed files to be read before it uses the previous snapshot. */
+const reloadTimeoutMs = 5000;
 
-export function uploadedKnowledgeIn(store: Store, agent: string): Records<{ id: string; entry: Entry }> {
+export function uploadedKnowledgeRecords(
+  store: Store,
+  agent: string,
+): RecordStore<{ id: string; entry: KnowledgeEntry }> {
   return store.records(`knowledge:${digest(agent)}`);
 }
 
-export function openKnowledge({ agent, folder, store, embed, log }: KnowledgeParts): Knowledge {
-  const uploads = uploadedKnowledgeIn(store, agent);
-  const kept = keeping(store.entries, `knowledge:${agent}`, log);
-  let edition: Edition = { stamp: '', parts: new Map(), entries: [] };
-  let looking: Promise<unknown> = Promise.resolve();
-  let queued: Promise<Edition> | undefined;
+export function openKnowledge({ agent, folder, store, embed, log }: KnowledgeDependencies): Knowledge {
+  const uploads = uploadedKnowledgeRecords(store, agent);
+  const cache = createCacheStore(store.entries, `knowledge:${agent}`, log);
+  let snapshot: KnowledgeSnapshot = { stamp: '', entriesBySource: new Map(), entries: [] };
+  let lastReload: Promise<unknown> = Promise.resolve();
+  let queued: Promise<KnowledgeSnapshot> | undefined;
   let overdue = false;
 
-  async function follow(): Promise<Edition> {
-    const files = folder ? filesIn(folder) : [];
-    const stamp = [await uploads.revision(), ...files.map((file) => file.stamp)].join('\n');
-    if (stamp === edition.stamp) return edition;
-    const parts = new Map<string, readonly Entry[]>();
+  async function reloadIfChanged(): Promise<KnowledgeSnapshot> {
+    const files = folder ? listKnowledgeFiles(folder) : [];
+    const stamp = [await uploads.revision(), ...files.map((file) => file.fingerprint)].join('\n');
+    if (stamp === snapshot.stamp) return snapshot;
+    const parts = new Map<string, readonly KnowledgeEntry[]>();
     for (const { id, entry } of (await uploads.all()).values())
-      parts.set(id, edition.parts.get(id) ?? (await indexed([entry])));
+      parts.set(id, snapshot.entriesBySource.get(id) ?? (await indexEntries([entry])));
     for (const file of files)
-      parts.set(file.stamp, edition.parts.get(file.stamp) ?? (await indexed(await entriesIn(file, kept))));
+      parts.set(
+        file.fingerprint,
+        snapshot.entriesBySource.get(file.fingerprint) ?? (await indexEntries(await loadFileEntries(file, cache))),
+      );
     const entries = [...parts.values()].flat();
-    const meanings = embed && entries.length > 0 ? openMeanings(entries, embed, kept, log) : undefined;
-    edition = { stamp, parts, entries, meanings };
-    return edition;
+    const meanings = embed && entries.length > 0 ? openSemanticSearch(entries, embed, cache, log) : undefined;
+    snapshot = { stamp, entriesBySource: parts, entries, semanticSearch: meanings };
+    return snapshot;
   }
 
-  async function indexed(entries: readonly Entry[]): Promise<readonly Entry[]> {
+  async function indexEntries(entries: readonly KnowledgeEntry[]): Promise<readonly KnowledgeEntry[]> {
     for (const entry of entries) {
       if (entry.problem) log.warn({ agent, problem: entry.problem }, 'A file of knowledge is left out');
-      postingsOf(entry);
+      getPostings(entry);
     }
     await setImmediate();
     return entries;
   }
 
-  /** One look at a time, begun after its callers asked, so that a change is seen by the very next question. */
-  function latest(): Promise<Edition> {
-    const look = (): Promise<Edition> => {
+  /**
+   * Runs one reload at a time. Each starts after its callers asked for it, so the next question always sees a change.
+   */
+  function queueReload(): Promise<KnowledgeSnapshot> {
+    const runReload = (): Promise<KnowledgeSnapshot> => {
       queued = undefined;
-      return follow().finally(() => {
+      return reloadIfChanged().finally(() => {
         overdue = false;
       });
     };
-    queued ??= looking.then(look, look);
-    looking = queued;
+    queued ??= lastReload.then(runReload, runReload);
+    lastReload = queued;
     return queued;
   }
 
-  async function current(): Promise<Edition> {
-    if (overdue) return edition;
-    const fresh = await within(patienceMs, latest());
+  async function getSnapshot(): Promise<KnowledgeSnapshot> {
+    if (overdue) return snapshot;
+    const fresh = await resolveWithin(reloadTimeoutMs, queueReload());
     overdue = !fresh;
-    return fresh ?? edition;
+    return fresh ?? snapshot;
   }
 
-  async function create(entry: Entry): Promise<Listed> {
-    const taken = (await latest()).entries.some(({ name }) => keyOf(name) === keyOf(entry.name));
-    if (taken || !(await uploads.create(keyOf(entry.name), { id: randomId(), entry })))
+  async function create(entry: KnowledgeEntry): Promise<KnowledgeListItem> {
+    const taken = (await queueReload()).entries.some(({ name }) => entryKey(name) === entryKey(entry.name));
+    if (taken || !(await uploads.create(entryKey(entry.name), { id: randomId(), entry })))
       throw new Problem('bad_request', `"${entry.name}" is already there. Remove it first, or choose another name.`);
-    return listed(entry);
+    return toListItem(entry);
   }
 
   return {
     async recall(question, { limit = 3 } = {}) {
-      const { entries, meanings } = await current();
-      return entries.length > 0 ? recallFrom(question, entries, meanings, limit) : [];
+      const { entries, semanticSearch } = await getSnapshot();
+      return entries.length > 0 ? recallPassages(question, entries, semanticSearch, limit) : [];
     },
-    lookUp: async (names) => lookUp(names, (await current()).entries),
-    answerTo: async (question) => answerTo(question, (await current()).entries),
-    list: async () => (await latest()).entries.map(listed),
+    lookUp: async (names) => lookUpDefinition(names, (await getSnapshot()).entries),
+    findAnswer: async (question) => findStoredAnswer(question, (await getSnapshot()).entries),
+    list: async () => (await queueReload()).entries.map(toListItem),
     async add(path, bytes) {
       const name = (path.split(/[\\/]/).at(-1) ?? '').replace(/\p{C}/gu, '').trim();
       if (name.length > 200) throw new Problem('bad_file', 'A file’s name may be 200 characters long.');
@@ -138,27 +156,27 @@ export function openKnowledge({ agent, folder, store, embed, log }: KnowledgePar
         chunks: await readDocument(name, bytes.length, () => bytes),
       });
     },
-    addTerm: async (term) => create(termEntry(checked(termSchema, term))),
-    addPair: async (pair) => create(pairEntry(checked(pairSchema, pair))),
+    addTerm: async (term) => create(createTermEntry(parseInput(knowledgeTermSchema, term))),
+    addPair: async (pair) => create(createQuestionAnswerEntry(parseInput(questionAnswerSchema, pair))),
     async remove(name) {
-      if (await uploads.remove(keyOf(name))) return;
-      const file = (await latest()).entries.find((entry) => keyOf(entry.name) === keyOf(name))?.file;
+      if (await uploads.remove(entryKey(name))) return;
+      const file = (await queueReload()).entries.find((entry) => entryKey(entry.name) === entryKey(name))?.file;
       const cause = file ? `comes from ${file} in the agent’s folder, and can be removed only there` : 'is not there';
       throw new Problem('bad_request', `"${name}" ${cause}.`);
     },
-    warm: async () => (await latest()).meanings?.fill(),
+    warm: async () => (await queueReload()).semanticSearch?.embedMissing(),
   };
 }
 
-function listed({ chunks, ...about }: Entry): Listed {
+function toListItem({ chunks, ...about }: KnowledgeEntry): KnowledgeListItem {
   return { ...about, origin: about.file ? 'folder' : 'uploaded', passages: chunks.length };
 }
 
-function keyOf(name: string): string {
+function entryKey(name: string): string {
   return digest(name.normalize('NFC').toLowerCase());
 }
 
-function checked<S extends z.ZodType>(schema: S, input: unknown): z.output<S> {
+function parseInput<S extends z.ZodType>(schema: S, input: unknown): z.output<S> {
   const result = schema.safeParse(input);
   if (result.success) return result.data;
   throw new Problem('bad_request', result.error.issues.map(({ message }) => message).join(' '));

@@ -1,40 +1,40 @@
-import type { ModelConfig } from '../config/config.js';
+import type { ModelConfig } from '../app/config/config.js';
 import {
-  type Adjustment,
-  adjustmentAfter,
-  firstCapabilities,
-  learned,
+  applyConfirmedAdjustments,
+  type CapabilityAdjustment,
+  initialCapabilities,
   type ModelCapabilities,
+  nextCapabilityAdjustment,
 } from './capabilities.js';
-import { connectionTo } from './connection.js';
-import { fewestTokens, suspectCount, uncached } from './cut-prompt.js';
 import { estimateTokens } from './estimate-tokens.js';
-import { ModelProblem, modelProblemOf, ServerError } from './model-problem.js';
-import { type RawReply, readRawReply } from './raw-reply.js';
-import { chosenFields, requestBody } from './request-body.js';
+import { createModelConnection } from './model-connection.js';
+import { ModelProblem, ModelServerError, toModelProblem } from './model-problem.js';
+import { minTokenCount, suspiciousPromptTokenCount, withCacheBuster } from './prompt-truncation.js';
+import { type RawModelReply, readRawModelReply } from './raw-reply.js';
+import { buildDefaultRequestFields, buildModelRequestBody } from './request-body.js';
 
-export interface Message {
+export interface PromptMessage {
   readonly role: 'system' | 'user' | 'assistant';
   readonly content: string;
 }
 
 export interface ModelRequest {
-  readonly messages: readonly Message[];
+  readonly messages: readonly PromptMessage[];
   /** The JSON Schema of the reply, when it must be JSON. */
   readonly schema?: Record<string, unknown>;
   readonly signal: AbortSignal;
   /** `little` unless set. With `usual` the model thinks as much as it does by default. */
   readonly thinking?: 'little' | 'usual';
-  /** Hears all of the reply's text so far whenever a line ends. */
+  /** Called with all of the reply's text so far, each time a line ends. */
   readonly onText?: (text: string) => void;
 }
 
 export interface Completion {
   /** Without the model's reasoning. */
   readonly text: string;
-  /** It ran into the token limit or the server broke it off, so the text must not be used. */
+  /** The reply reached the token limit or the server interrupted it, so the text must not be used. */
   readonly cutOff: boolean;
-  /** The highest token limit was spent before the answer began, so asking again is of no use. */
+  /** The model used the highest token limit on thinking before it began the answer, so a retry will not help. */
   readonly onlyThinking: boolean;
   readonly model: string;
   readonly promptTokens: number;
@@ -46,81 +46,98 @@ export interface ChatModel {
   embed(texts: readonly string[]): Promise<number[][]>;
 }
 
-interface Exchange {
-  readonly reply: RawReply;
+interface ModelCallResult {
+  readonly reply: RawModelReply;
   /** A higher token limit than the one sent may be accepted. */
   readonly mayRaiseLimit: boolean;
 }
 
-/** The reasons, across servers, for a reply that ended before the model was done. */
-const atLimit = /^((model_)?length|max_tokens)$/;
-const brokenOff = /^(content_filter|sensitive|insufficient_system_resource|network_error|abort|error)$/;
+/** The `finish_reason` values that different servers use for an incomplete reply. */
+const tokenLimitFinishReasons = /^((model_)?length|max_tokens)$/;
+const interruptedFinishReasons = /^(content_filter|sensitive|insufficient_system_resource|network_error|abort|error)$/;
 
-/** Thinking counts against the limit. It starts no higher since OpenAI and Azure charge it to the rate limit. */
-const defaultLimit = 16_384;
-const raisedLimit = 32_768;
+/**
+ * Thinking tokens count against the limit. The default is not higher because OpenAI and Azure count the requested limit
+ * against the rate limit.
+ */
+const defaultTokenLimit = 16_384;
+const raisedTokenLimit = 32_768;
 
-/** The most that Qwen's embedding models take in one call. */
-const embeddingBatch = 10;
+/** The most texts that Qwen's embedding models accept in one call. */
+const embeddingBatchSize = 10;
 
 /** One model on any OpenAI-compatible server. */
-export function chatModel(config: ModelConfig): ChatModel {
-  const connection = connectionTo(config);
-  /** By level of thinking, since a server may take a format or a temperature only while the model does not think. */
-  const capabilities: { little: ModelCapabilities; usual?: ModelCapabilities } = { little: firstCapabilities(config) };
+export function createChatModel(config: ModelConfig): ChatModel {
+  const connection = createModelConnection(config);
+  /**
+   * Kept per thinking level, because a server may accept a response format or a temperature only when thinking is off.
+   */
+  const capabilities: { little: ModelCapabilities; usual?: ModelCapabilities } = {
+    little: initialCapabilities(config),
+  };
   let hidesCachedTokens = false;
 
-  function send(body: object, { signal, onText }: ModelRequest): Promise<RawReply> {
-    return connection(signal, async (client, signal, alive) => {
+  function send(body: object, { signal, onText }: ModelRequest): Promise<RawModelReply> {
+    return connection(signal, async (client, signal, resetIdleTimeout) => {
       const response = await client.post('/chat/completions', { body, signal }).asResponse();
-      return readRawReply(response, client, (content, added) => {
-        alive();
+      return readRawModelReply(response, client, (content, added) => {
+        resetIdleTimeout();
         if (onText && added.includes('\n')) onText(withoutReasoning(content.slice(0, content.lastIndexOf('\n'))));
       });
     });
   }
 
-  /** Sends the request until it is in a form that the server takes. */
-  async function exchange(request: ModelRequest, limit: number): Promise<Exchange> {
+  /** Sends the request, and adjusts and resends it until the server accepts it. */
+  async function sendWithAdjustments(request: ModelRequest, limit: number): Promise<ModelCallResult> {
     const level = request.thinking ?? 'little';
     const known = capabilities[level] ?? capabilities.little;
-    const adjustments: Adjustment[] = [];
-    for (let trying = known; ; ) {
-      const chosen = chosenFields(config, request, trying, limit);
+    const adjustments: CapabilityAdjustment[] = [];
+    for (let attempted = known; ; ) {
+      const chosen = buildDefaultRequestFields(config, request, attempted, limit);
       try {
-        const reply = await send(requestBody(config, request, chosen), request);
-        if (adjustments.length > 0) capabilities[level] = learned(known, adjustments);
-        return { reply, mayRaiseLimit: trying.tokenLimitField in chosen && Number(trying.highestLimit) > limit };
+        const reply = await send(buildModelRequestBody(config, request, chosen), request);
+        if (adjustments.length > 0) capabilities[level] = applyConfirmedAdjustments(known, adjustments);
+        return { reply, mayRaiseLimit: attempted.tokenLimitField in chosen && Number(attempted.maxTokenLimit) > limit };
       } catch (error) {
         request.signal.throwIfAborted();
-        const adjustment = error instanceof ServerError && adjustmentAfter(error, trying, chosen);
-        if (!adjustment) throw modelProblemOf(error, config.apiKey);
+        const adjustment = error instanceof ModelServerError && nextCapabilityAdjustment(error, attempted, chosen);
+        if (!adjustment) throw toModelProblem(error, config.apiKey);
         adjustments.push(adjustment);
-        trying = { ...trying, ...adjustment.change };
+        attempted = { ...attempted, ...adjustment.change };
       }
     }
   }
 
-  /** Throws if the server read only part of the prompt. A low count can also come from its cache, so that is ruled out. */
-  async function checkWholePromptRead(request: ModelRequest, { usage }: RawReply, limit: number): Promise<void> {
-    if (hidesCachedTokens || !suspectCount(request.messages, usage)) return;
-    const { reply } = await exchange({ ...request, messages: uncached(request.messages), onText: undefined }, limit);
-    const read = suspectCount(request.messages, reply.usage);
+  /**
+   * Throws if the server read only part of the prompt. Prompt caching can also cause a low token count, so a suspicious
+   * count is checked again with an uncached prompt.
+   */
+  async function assertPromptNotTruncated(
+    request: ModelRequest,
+    { usage }: RawModelReply,
+    limit: number,
+  ): Promise<void> {
+    if (hidesCachedTokens || !suspiciousPromptTokenCount(request.messages, usage)) return;
+    const { reply } = await sendWithAdjustments(
+      { ...request, messages: withCacheBuster(request.messages), onText: undefined },
+      limit,
+    );
+    const read = suspiciousPromptTokenCount(request.messages, reply.usage);
     hidesCachedTokens = read === undefined;
     if (hidesCachedTokens) return;
-    const sent = fewestTokens(promptText(request));
+    const sent = minTokenCount(promptText(request));
     const message = `The model server cut the prompt short: it read ${read} tokens of at least ${sent}.`;
     throw new ModelProblem('model_context', message, 'context');
   }
 
   return {
     async complete(request) {
-      const limit = config.maxTokens ?? defaultLimit;
-      const { reply, mayRaiseLimit } = await exchange(request, limit);
-      await checkWholePromptRead(request, reply, limit);
-      const first = completionOf(reply, request, config.model);
+      const limit = config.maxTokens ?? defaultTokenLimit;
+      const { reply, mayRaiseLimit } = await sendWithAdjustments(request, limit);
+      await assertPromptNotTruncated(request, reply, limit);
+      const first = toCompletion(reply, request, config.model);
       if (!first.onlyThinking || config.maxTokens || !mayRaiseLimit) return first;
-      const second = completionOf((await exchange(request, raisedLimit)).reply, request, config.model);
+      const second = toCompletion((await sendWithAdjustments(request, raisedTokenLimit)).reply, request, config.model);
       return {
         ...second,
         promptTokens: first.promptTokens + second.promptTokens,
@@ -129,12 +146,12 @@ export function chatModel(config: ModelConfig): ChatModel {
     },
     async embed(texts) {
       const vectors: number[][] = [];
-      for (let from = 0; from < texts.length; from += embeddingBatch) {
-        const input = texts.slice(from, from + embeddingBatch);
+      for (let from = 0; from < texts.length; from += embeddingBatchSize) {
+        const input = texts.slice(from, from + embeddingBatchSize);
         const { data } = await connection(undefined, (client, signal) =>
-          // Left to itself, the SDK asks for base64 and misreads servers that send floats anyway.
+          // By default the SDK asks for base64, and misreads the reply of a server that sends floats anyway.
           client.embeddings.create({ model: config.model, input, encoding_format: 'float' }, { signal }),
-        ).catch((error: unknown) => Promise.reject(modelProblemOf(error, config.apiKey)));
+        ).catch((error: unknown) => Promise.reject(toModelProblem(error, config.apiKey)));
         if (data?.length !== input.length) {
           const message = 'The model server did not send one embedding for each text.';
           throw new ModelProblem('model_unreachable', message, 'address');
@@ -155,24 +172,25 @@ function promptText({ messages }: ModelRequest): string {
   return messages.map(({ content }) => content).join('\n');
 }
 
-function completionOf(
-  { content, reasoning, finish, usage }: RawReply,
+function toCompletion(
+  { content, reasoning, finishReason, usage }: RawModelReply,
   request: ModelRequest,
   model: string,
 ): Completion {
   const text = withoutReasoning(content);
-  const limited = atLimit.test(finish ?? '');
-  // Thinking whose tag the template opened, and that never got to close it, looks like any text but JSON.
-  const begun = request.schema ? /^(```\w*\s*)?\{/.test(text) : text !== '';
+  const hitTokenLimit = tokenLimitFinishReasons.test(finishReason ?? '');
+  // If the chat template opened the <think> tag and the model never closed it, the thinking looks like normal text. It
+  // can be detected only when JSON was expected.
+  const answerStarted = request.schema ? /^(```\w*\s*)?\{/.test(text) : text !== '';
   // Gemini counts thinking only in the total.
-  const beyondPrompt = usage?.prompt_tokens ? (usage.total_tokens ?? 0) - usage.prompt_tokens : 0;
+  const totalMinusPrompt = usage?.prompt_tokens ? (usage.total_tokens ?? 0) - usage.prompt_tokens : 0;
   return {
     text,
-    cutOff: finish === undefined || limited || brokenOff.test(finish),
-    onlyThinking: limited && !begun,
+    cutOff: finishReason === undefined || hitTokenLimit || interruptedFinishReasons.test(finishReason),
+    onlyThinking: hitTokenLimit && !answerStarted,
     model,
-    // A server that does not count must not make the daily budget endless.
+    // Estimate when the server reports no usage, so that the daily token budget still applies.
     promptTokens: usage?.prompt_tokens || estimateTokens(promptText(request)),
-    completionTokens: Math.max(usage?.completion_tokens ?? 0, beyondPrompt) || estimateTokens(reasoning + content),
+    completionTokens: Math.max(usage?.completion_tokens ?? 0, totalMinusPrompt) || estimateTokens(reasoning + content),
   };
 }

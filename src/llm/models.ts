@@ -1,33 +1,33 @@
-import type { Config, ModelConfig } from '../config/config.js';
-import { digest } from '../digest.js';
-import { Problem } from '../problem.js';
-import { limitOf } from '../queue/limit.js';
-import type { Shared } from '../queue/shared.js';
-import { traced } from '../telemetry/traced.js';
-import { createBreaker } from './breaker.js';
-import { type ChatModel, type Completion, chatModel, type ModelRequest } from './chat-model.js';
+import type { Config, ModelConfig } from '../app/config/config.js';
+import { digest } from '../base/digest.js';
+import { Problem } from '../base/problem.js';
+import { traced } from '../base/telemetry/traced.js';
+import type { ClusterResources } from '../queue/cluster-resources.js';
+import { createConcurrencyLimiter } from '../queue/concurrency-limiter.js';
+import { type ChatModel, type Completion, createChatModel, type ModelRequest } from './chat-model.js';
+import { createCircuitBreaker } from './circuit-breaker.js';
 
-export type Role = 'sql' | 'writer';
+export type ModelRole = 'sql' | 'writer';
 
 export interface Models {
-  has(role: Role): boolean;
-  complete(role: Role, request: ModelRequest): Promise<Completion>;
+  has(role: ModelRole): boolean;
+  complete(role: ModelRole, request: ModelRequest): Promise<Completion>;
   readonly embed?: (texts: readonly string[]) => Promise<number[][]>;
 }
 
 /** The configured models by role. A role falls back to `default`, and a failing model to `fallback`. */
-export function openModels(configs: Config['models'], now: () => number, shared: Shared): Models {
+export function openModels(configs: Config['models'], now: () => number, shared: ClusterResources): Models {
   const open = (role: keyof Config['models']): ChatModel | undefined =>
-    configs[role] && tended(role, configs[role], now, shared);
-  const [general, fallback] = [open('default'), open('fallback')];
-  const byRole = { sql: open('sql') ?? general, writer: open('writer') ?? general };
+    configs[role] && createManagedModel(role, configs[role], now, shared);
+  const [defaultModel, fallback] = [open('default'), open('fallback')];
+  const byRole = { sql: open('sql') ?? defaultModel, writer: open('writer') ?? defaultModel };
   return {
     has: (role) => byRole[role] !== undefined,
     async complete(role, request) {
-      const first = byRole[role];
-      if (!first) throw new Problem('model_unreachable', 'No model is configured.');
+      const primary = byRole[role];
+      if (!primary) throw new Problem('model_unreachable', 'No model is configured.');
       try {
-        return await first.complete(request);
+        return await primary.complete(request);
       } catch (error) {
         if (!fallback || request.signal.aborted) throw error;
         return fallback.complete(request);
@@ -37,24 +37,25 @@ export function openModels(configs: Config['models'], now: () => number, shared:
   };
 }
 
-/** A model within its concurrency limit, behind a breaker, and traced. */
-function tended(role: string, config: ModelConfig, now: () => number, shared: Shared): ChatModel {
-  const model = chatModel(config);
-  const limit = limitOf(digest(config.baseUrl, config.model), config.concurrency, shared);
-  const breaker = createBreaker(now);
-  const about = { kind: 'model', role, model: config.model } as const;
+/** Wraps a model with its concurrency limit, a circuit breaker and tracing. */
+function createManagedModel(role: string, config: ModelConfig, now: () => number, shared: ClusterResources): ChatModel {
+  const model = createChatModel(config);
+  const limit = createConcurrencyLimiter(digest(config.baseUrl, config.model), config.concurrency, shared);
+  const breaker = createCircuitBreaker(now);
+  const traceAttributes = { kind: 'model', role, model: config.model } as const;
   return {
     async complete(request) {
       const call = (): Promise<Completion> =>
         traced(
-          { ...about, operation: 'chat' },
+          { ...traceAttributes, operation: 'chat' },
           () => model.complete(request),
           ({ promptTokens, completionTokens }) => ({ promptTokens, completionTokens }),
         );
-      // Checked again once it has a slot, since the calls that it waited behind may have tripped it.
-      breaker.check();
+      // Fail before waiting for a slot. `run` checks again, because earlier calls may open the circuit during the wait.
+      breaker.throwIfOpen();
       return limit(request.signal, () => breaker.run(request.signal, call));
     },
-    embed: (texts) => limit(undefined, () => traced({ ...about, operation: 'embeddings' }, () => model.embed(texts))),
+    embed: (texts) =>
+      limit(undefined, () => traced({ ...traceAttributes, operation: 'embeddings' }, () => model.embed(texts))),
   };
 }

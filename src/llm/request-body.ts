@@ -1,28 +1,28 @@
-import type { ModelConfig } from '../config/config.js';
+import type { ModelConfig } from '../app/config/config.js';
 import type { ModelCapabilities } from './capabilities.js';
 import type { ModelRequest } from './chat-model.js';
 
-type Fields = Record<string, unknown>;
+type ModelRequestFields = Record<string, unknown>;
 
-/** The fields that we choose for a request. What the user's `options` speak of is left to them. */
-export function chosenFields(
+/** The request fields that Tabletalk sets. Anything that the user's `options` already set is left out. */
+export function buildDefaultRequestFields(
   { options }: ModelConfig,
   { schema, thinking }: ModelRequest,
   accepted: ModelCapabilities,
   wantedLimit: number,
-): Fields {
+): ModelRequestFields {
   const formats = {
     schema: { type: 'json_schema', json_schema: { name: 'reply', schema } },
     object: { type: 'json_object' },
     none: undefined,
   };
-  const { highestLimit } = accepted;
-  const setsLimit = highestLimit !== 'none' && !('max_tokens' in options || 'max_completion_tokens' in options);
+  const { maxTokenLimit } = accepted;
+  const setsLimit = maxTokenLimit !== 'none' && !('max_tokens' in options || 'max_completion_tokens' in options);
   const setsThinking = thinking !== 'usual' && !/think|reasoning/.test(JSON.stringify(options));
-  const fields: Fields = {
+  const fields: ModelRequestFields = {
     stream: accepted.stream,
     stream_options: (options.stream ?? accepted.stream) && accepted.stream_options && { include_usage: true },
-    [accepted.tokenLimitField]: setsLimit && Math.min(wantedLimit, highestLimit),
+    [accepted.tokenLimitField]: setsLimit && Math.min(wantedLimit, maxTokenLimit),
     temperature: accepted.temperature && 0,
     response_format: schema && formats[accepted.json],
   };
@@ -36,12 +36,17 @@ export function chosenFields(
   return Object.fromEntries(used.filter(([field]) => !(field in options)));
 }
 
-export function requestBody({ model, options }: ModelConfig, { messages }: ModelRequest, chosen: Fields): Fields {
+export function buildModelRequestBody(
+  { model, options }: ModelConfig,
+  { messages }: ModelRequest,
+  defaultFields: ModelRequestFields,
+): ModelRequestFields {
   return {
     model,
-    // Kimi refuses an empty message. Leaving it out would break the turn-taking that other servers demand.
+    // Kimi rejects an empty message. It cannot be dropped, because other servers require user and assistant messages to
+    // alternate.
     messages: messages.map(({ role, content }) => ({ role, content: content.trim() ? content : '(empty)' })),
-    ...chosen,
+    ...defaultFields,
     ...options,
   };
 }

@@ -1,27 +1,30 @@
-import type { Take } from './queue.js';
+import type { RunNextTurn } from './wake-queue.js';
 
 export interface LocalQueue {
-  readonly take: Take;
+  readonly take: RunNextTurn;
   /** Whether a thread that is woken now has to wait. */
   full(): boolean;
   /** Drops what is waiting, and takes no more. */
   pause(): void;
 }
 
-interface Waiting {
+interface WaitingThread {
   readonly lineAt: number;
   readonly tell: () => void;
 }
 
-/** This process's workers: so many at once, one to a thread, and the first in line first. `work` never rejects. */
-export function localQueue(concurrency: number, work: (thread: string) => Promise<void>): LocalQueue {
-  const waiting = new Map<string, Waiting>();
+/**
+ * Runs at most `concurrency` threads at once in this process, one turn per thread, in queue order. `work` never
+ * rejects.
+ */
+export function createLocalQueue(concurrency: number, work: (thread: string) => Promise<void>): LocalQueue {
+  const waiting = new Map<string, WaitingThread>();
   const active = new Set<string>();
   let paused = false;
 
   function startWaiting(): void {
     while (active.size < concurrency) {
-      let first: [string, Waiting] | undefined;
+      let first: [string, WaitingThread] | undefined;
       for (const each of waiting) {
         if ((!first || each[1].lineAt < first[1].lineAt) && !active.has(each[0])) first = each;
       }
@@ -30,7 +33,7 @@ export function localQueue(concurrency: number, work: (thread: string) => Promis
     }
   }
 
-  async function start(thread: string, { tell }: Waiting): Promise<void> {
+  async function start(thread: string, { tell }: WaitingThread): Promise<void> {
     waiting.delete(thread);
     active.add(thread);
     await work(thread);
@@ -42,7 +45,7 @@ export function localQueue(concurrency: number, work: (thread: string) => Promis
   return {
     take: (thread, lineAt) =>
       new Promise((tell) => {
-        // A thread that is waiting already needs no second place in the line.
+        // A thread that is already waiting is not queued twice.
         if (paused || waiting.has(thread)) return tell();
         waiting.set(thread, { lineAt, tell });
         startWaiting();

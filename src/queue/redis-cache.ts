@@ -1,26 +1,26 @@
+import type { SharedRedis } from './cluster-resources.js';
 import type { RedisClient } from './redis-client.js';
-import type { SharedRedis } from './shared.js';
 
-const mostCharacters = 2 ** 20;
+const maxValueLength = 2 ** 20;
 
-export function cacheIn(
+export function createRedisCache(
   client: RedisClient,
   prefix: string,
-  failed: (error: unknown) => void,
-): Pick<SharedRedis, 'recall' | 'remember'> {
+  onError: (error: unknown) => void,
+): Pick<SharedRedis, 'getCached' | 'setCached'> {
   return {
-    async recall(key) {
-      const text = await client.get(`${prefix}:cache:${key}`).catch(failed);
+    async getCached(key) {
+      const text = await client.get(`${prefix}:cache:${key}`).catch(onError);
       try {
         return text ? JSON.parse(text) : undefined;
       } catch {
         return undefined;
       }
     },
-    async remember(key, value, keepMs) {
+    async setCached(key, value, ttlMs) {
       const [name, text] = [`${prefix}:cache:${key}`, JSON.stringify(value)];
-      const stored = text.length > mostCharacters ? client.del(name) : client.set(name, text, 'PX', Math.ceil(keepMs));
-      await stored.catch(failed);
+      const stored = text.length > maxValueLength ? client.del(name) : client.set(name, text, 'PX', Math.ceil(ttlMs));
+      await stored.catch(onError);
     },
   };
 }

@@ -1,26 +1,32 @@
 import { once } from 'node:events';
-import type { Log } from '../log.js';
-import { cacheIn } from './redis-cache.js';
-import { causeOf, failFastClient, patienceMs, waitingClient } from './redis-client.js';
-import { slotsIn } from './redis-slots.js';
-import type { SharedRedis } from './shared.js';
+import type { Log } from '../base/log.js';
+import type { SharedRedis } from './cluster-resources.js';
+import { createRedisCache } from './redis-cache.js';
+import {
+  createFailFastRedisClient,
+  createWaitingRedisClient,
+  describeRedisError,
+  redisTimeoutMs,
+} from './redis-client.js';
+import { createRedisSemaphore } from './redis-semaphore.js';
 
 const logEveryMs = 60_000;
 
 /** `prefix` keeps deployments that use one Redis apart. */
 export async function openRedis(url: string, prefix: string, log: Log): Promise<SharedRedis> {
-  const client = failFastClient(url);
-  let told = false;
-  const tell = (error: Error): void => {
-    if (!told) log.warn({ cause: causeOf(error) }, 'Redis is down; each process goes on alone, and nothing is lost');
-    told = true;
+  const client = createFailFastRedisClient(url);
+  let outageLogged = false;
+  const logOutage = (error: Error): void => {
+    if (!outageLogged)
+      log.warn({ cause: describeRedisError(error) }, 'Redis is down; each process goes on alone, and nothing is lost');
+    outageLogged = true;
   };
-  client.on('error', tell);
+  client.on('error', logOutage);
   client.on('ready', () => {
-    if (told) log.info('Redis is back');
-    told = false;
+    if (outageLogged) log.info('Redis is back');
+    outageLogged = false;
   });
-  await once(client, 'ready', { signal: AbortSignal.timeout(patienceMs) }).catch(tell);
+  await once(client, 'ready', { signal: AbortSignal.timeout(redisTimeoutMs) }).catch(logOutage);
   const connected = (): boolean => client.status === 'ready';
 
   let failures = 0;
@@ -30,18 +36,18 @@ export async function openRedis(url: string, prefix: string, log: Log): Promise<
     if (!connected()) return;
     failures++;
     if (performance.now() < quietUntil) return;
-    log.warn({ cause: causeOf(error), failures }, 'A Redis call failed; this process went on without it');
+    log.warn({ cause: describeRedisError(error), failures }, 'A Redis call failed; this process went on without it');
     failures = 0;
     quietUntil = performance.now() + logEveryMs;
   }
 
   return {
-    ...cacheIn(client, prefix, failed),
+    ...createRedisCache(client, prefix, failed),
     connected,
-    inSlot: slotsIn(client, prefix, failed),
+    inSlot: createRedisSemaphore(client, prefix, failed),
     openQueue: async (concurrency, take) =>
-      (await import('./redis-queue.js')).redisQueue({
-        connection: waitingClient(url),
+      (await import('./redis-queue.js')).createRedisQueue({
+        connection: createWaitingRedisClient(url),
         connected,
         failed,
         prefix,

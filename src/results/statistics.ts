@@ -1,66 +1,86 @@
-import type { DescribedColumn } from './describe.js';
-import { type Exact, exactOf, sumOf } from './exact.js';
-import { momentOf } from './moment.js';
-import { derivedOf, type Row, type Shape, valueIn } from './shape.js';
+import { type ExactDecimal, parseDecimal, sumDecimals } from '../text/exact-decimal.js';
+import { parseWallClockTime } from '../text/periods/wall-clock-time.js';
+import type { DescribedColumn } from './describe-columns.js';
+import { findDerivedColumn, numericCellValue, type ResultRow, type ResultShape } from './result-shape.js';
 
-export interface Reading {
-  readonly row: Row;
-  readonly value: Exact;
+export interface RowValue {
+  readonly row: ResultRow;
+  readonly value: ExactDecimal;
 }
 
-export interface Change {
-  readonly previous: Exact;
-  readonly difference: Exact;
-  /** A fraction; there is none from zero or from a loss, where a percentage would mislead. */
-  readonly rate: Exact | null;
+export interface ValueChange {
+  readonly previous: ExactDecimal;
+  readonly difference: ExactDecimal;
+  /** A fraction. Null if the previous value is zero or negative, where a percentage would mislead. */
+  readonly rate: ExactDecimal | null;
 }
 
-/** Only of a measure known to add up, and only when every row is there. */
-export function totalOf(shape: Shape, measure: DescribedColumn, column: DescribedColumn = measure): Exact | null {
-  if (!shape.whole || measure.additive !== true) return null;
+/** Null unless the measure is known to be additive and no row is missing. */
+export function computeMeasureTotal(
+  shape: ResultShape,
+  measure: DescribedColumn,
+  column: DescribedColumn = measure,
+): ExactDecimal | null {
+  if (!shape.hasAllRows || measure.additive !== true) return null;
   const cells = shape.rows.map((row) => row[column.index] ?? null);
-  const values = cells.map(exactOf);
-  return values.some((value, i) => value === null && cells[i] !== null) ? null : sumOf(values);
+  const values = cells.map(parseDecimal);
+  return values.some((value, i) => value === null && cells[i] !== null) ? null : sumDecimals(values);
 }
 
 /** Highest first. */
-export function rankedBy(rows: readonly Row[], measure: DescribedColumn): Reading[] {
-  return readingsOf(rows, measure).sort((a, b) => b.value.comparedTo(a.value));
+export function rankRowsByMeasure(rows: readonly ResultRow[], measure: DescribedColumn): RowValue[] {
+  return collectRowValues(rows, measure).sort((a, b) => b.value.comparedTo(a.value));
 }
 
-/** The readings of a single time series, oldest first. */
-export function timelineOf(shape: Shape, measure: DescribedColumn): (Reading & { readonly ms: number })[] {
+/** The values of a single time series, oldest first. */
+export function chronologicalValues(
+  shape: ResultShape,
+  measure: DescribedColumn,
+): (RowValue & { readonly ms: number })[] {
   const { time } = shape;
   if (!time || shape.keys.length > 1) return [];
-  return readingsOf(shape.rows, measure)
-    .flatMap((reading) => {
-      const moment = momentOf(reading.row[time.index]);
-      return moment ? [{ ...reading, ms: moment.ms }] : [];
+  return collectRowValues(shape.rows, measure)
+    .flatMap((rowValue) => {
+      const moment = parseWallClockTime(rowValue.row[time.index]);
+      return moment ? [{ ...rowValue, ms: moment.ms }] : [];
     })
     .sort((a, b) => a.ms - b.ms);
 }
 
-export function changeBetween(previous: Exact | null, current: Exact | null): Change | undefined {
+export function computeValueChange(
+  previous: ExactDecimal | null,
+  current: ExactDecimal | null,
+): ValueChange | undefined {
   if (!previous || !current) return undefined;
   const difference = current.minus(previous);
   return { previous, difference, rate: previous.gt(0) ? difference.div(previous) : null };
 }
 
 /** A row's change against the period that the query compared it with. */
-export function changeIn(shape: Shape, row: Row, measure: DescribedColumn): Change | undefined {
-  return changeBetween(valueIn(row, derivedOf(shape, measure, 'previous')), valueIn(row, measure));
+export function computeRowChange(
+  shape: ResultShape,
+  row: ResultRow,
+  measure: DescribedColumn,
+): ValueChange | undefined {
+  return computeValueChange(
+    numericCellValue(row, findDerivedColumn(shape, measure, 'previous')),
+    numericCellValue(row, measure),
+  );
 }
 
-/** Not of a series whose buckets each have their own previous one: those overlap the period itself. */
-export function totalChangeOf(shape: Shape, measure: DescribedColumn): Change | undefined {
-  const previous = derivedOf(shape, measure, 'previous');
+/**
+ * Undefined for a series in which each bucket is compared with the one before it, because those earlier buckets overlap
+ * the period itself.
+ */
+export function computeMeasureTotalChange(shape: ResultShape, measure: DescribedColumn): ValueChange | undefined {
+  const previous = findDerivedColumn(shape, measure, 'previous');
   if (!previous || (!previous.derived?.apart && shape.columns.some(({ role }) => role === 'time'))) return undefined;
-  return changeBetween(totalOf(shape, measure, previous), totalOf(shape, measure));
+  return computeValueChange(computeMeasureTotal(shape, measure, previous), computeMeasureTotal(shape, measure));
 }
 
-function readingsOf(rows: readonly Row[], measure: DescribedColumn): Reading[] {
+function collectRowValues(rows: readonly ResultRow[], measure: DescribedColumn): RowValue[] {
   return rows.flatMap((row) => {
-    const value = valueIn(row, measure);
+    const value = numericCellValue(row, measure);
     return value ? [{ row, value }] : [];
   });
 }

@@ -1,74 +1,81 @@
-import type { ColumnRef } from '../datasources/schema.js';
+import type { ColumnRef } from '../sql/schema.js';
 import {
-  bareColumn,
-  type Call,
-  type Expression,
+  asSingleColumn,
+  type CallPiece,
+  type ExpressionPiece,
   isCall,
-  isText,
-  type Piece,
-  readExpression,
-  type Source,
-  splitAt,
+  isKeywordPiece,
+  type ModelExpression,
+  parseModelExpression,
+  type SchemaWithDialect,
+  splitPieces,
 } from './expression.js';
-import { decline } from './lookup.js';
+import { throwMetricInvalid } from './schema-lookup.js';
 
 /** `sum` adds up across rows. `count` does not, but is likewise 0 when there are none. */
-export type Growth = 'constant' | 'sum' | 'count' | 'other';
+export type Additivity = 'constant' | 'sum' | 'count' | 'other';
 
 /** These skip NULL, so a row can be left out of one by making its argument NULL. */
-const plain =
+const simpleAggregates =
   /^(sum|total|count|avg|min|max|median|approx_count_distinct|std(dev)?(_pop|_samp)?|var(iance|_pop|_samp))$/i;
-const unusual =
+const otherAggregates =
   /^(percentile_\w+|quantile\w*|approx_quantile|mode|corr|covar_\w+|regr_\w+|bool_\w+|bit_(and|or|xor)|every|count_?if|arg_?(min|max)|(min|max)_by|any_value|group_concat|string_agg|first|last|product|mad)$/i;
 
 /** An expression with a value for each row: a dimension or a filter. */
-export function rowExpression(sql: string, table: string, source: Source): Expression {
-  const expression = readExpression(sql, table, source);
-  const [aggregate] = aggregatesIn(expression);
-  if (aggregate) decline(`${aggregate.name}() sums up many rows, which only a metric's sql may do.`);
-  if (hasWindow(expression)) decline('A window function cannot be used here.');
+export function parseRowExpression(sql: string, table: string, source: SchemaWithDialect): ModelExpression {
+  const expression = parseModelExpression(sql, table, source);
+  const [aggregate] = findAggregates(expression);
+  if (aggregate) throwMetricInvalid(`${aggregate.name}() sums up many rows, which only a metric's sql may do.`);
+  if (hasWindow(expression)) throwMetricInvalid('A window function cannot be used here.');
   return expression;
 }
 
 /** An expression with one value for any set of rows: a metric. */
-export function aggregateExpression(sql: string, table: string, source: Source): Expression {
-  const expression = readExpression(sql, table, source);
-  const aggregates = aggregatesIn(expression);
-  if (aggregates.length === 0) decline('A metric needs an aggregate such as sum(…) or count(*).');
-  if (hasWindow(expression)) decline('A metric cannot hold a window function; ask for a share or a running total.');
-  if (aggregates.some(({ inside }) => aggregatesIn(inside).length > 0)) decline('One aggregate cannot hold another.');
-  const [loose] = looseColumns(expression);
-  if (loose) decline(`${loose.column} stands outside any aggregate.`);
+export function parseAggregateExpression(sql: string, table: string, source: SchemaWithDialect): ModelExpression {
+  const expression = parseModelExpression(sql, table, source);
+  const aggregates = findAggregates(expression);
+  if (aggregates.length === 0) throwMetricInvalid('A metric needs an aggregate such as sum(…) or count(*).');
+  if (hasWindow(expression))
+    throwMetricInvalid('A metric cannot hold a window function; ask for a share or a running total.');
+  if (aggregates.some(({ inside }) => findAggregates(inside).length > 0))
+    throwMetricInvalid('One aggregate cannot hold another.');
+  const [unaggregated] = unaggregatedColumns(expression);
+  if (unaggregated) throwMetricInvalid(`${unaggregated.column} stands outside any aggregate.`);
   return expression;
 }
 
-export function isAggregate(piece: Piece | undefined): boolean {
+export function isAggregatePiece(piece: ExpressionPiece | undefined): boolean {
   if (piece?.kind !== 'call') return false;
   // SQLite's min(a, b) compares two values of one row.
-  return unusual.test(piece.name) || (plain.test(piece.name) && splitAt(piece.inside, ',').length === 1);
+  return (
+    otherAggregates.test(piece.name) ||
+    (simpleAggregates.test(piece.name) && splitPieces(piece.inside, ',').length === 1)
+  );
 }
 
 /** FILTER (…) or WITHIN GROUP (…), which belong to the aggregate before them. */
-export function isSuffix(piece: Piece | undefined): boolean {
-  return isCall(piece, 'filter', 'group') || isText(piece, 'within');
+export function isAggregateSuffix(piece: ExpressionPiece | undefined): boolean {
+  return isCall(piece, 'filter', 'group') || isKeywordPiece(piece, 'within');
 }
 
 /** Whether a filter can go inside each aggregate, so that metrics with different filters share one pass. */
-export function takesCondition(expression: Expression): boolean {
-  return aggregatesIn(expression).every(
-    ({ name, inside }) => plain.test(name) && (isText(inside[0], '*') || !inside.some((piece) => isText(piece, '.'))),
+export function canInlineFilter(expression: ModelExpression): boolean {
+  return findAggregates(expression).every(
+    ({ name, inside }) =>
+      simpleAggregates.test(name) &&
+      (isKeywordPiece(inside[0], '*') || !inside.some((piece) => isKeywordPiece(piece, '.'))),
   );
 }
 
 /** `isKey` tells whether a column is the table's whole key, whose distinct count is a count of rows. */
-export function growthOf(expression: Expression, isKey: (ref: ColumnRef) => boolean): Growth {
-  const [first = 'other', ...rest] = splitAt(expression, '+', '-')
+export function expressionAdditivity(expression: ModelExpression, isKey: (ref: ColumnRef) => boolean): Additivity {
+  const [first = 'other', ...rest] = splitPieces(expression, '+', '-')
     .filter((term) => term.length > 0)
-    .map((term) => growthOfTerm(term, isKey));
-  return rest.reduce((left, right) => combine('+', left, right), first);
+    .map((term) => termAdditivity(term, isKey));
+  return rest.reduce((left, right) => combineAdditivity('+', left, right), first);
 }
 
-export function combine(sign: '+' | '-' | '*' | '/', left: Growth, right: Growth): Growth {
+export function combineAdditivity(sign: '+' | '-' | '*' | '/', left: Additivity, right: Additivity): Additivity {
   if (left === 'other' || right === 'other') return 'other';
   if (sign === '*' || sign === '/') {
     if (right === 'constant') return left;
@@ -78,52 +85,56 @@ export function combine(sign: '+' | '-' | '*' | '/', left: Growth, right: Growth
   return left === 'constant' || right === 'constant' ? 'other' : 'count';
 }
 
-/** The column whose type the metric has, if it picks one of that column's values. */
-export function pickedColumn([first, ...rest]: Expression): ColumnRef | undefined {
+/** The column of a plain `min(column)` or `max(column)`. The metric has that column's type. */
+export function minMaxColumn([first, ...rest]: ModelExpression): ColumnRef | undefined {
   return first?.kind === 'call' && isCall(first, 'min', 'max') && rest.length === 0
-    ? bareColumn(first.inside)
+    ? asSingleColumn(first.inside)
     : undefined;
 }
 
-function growthOfTerm(term: Expression, isKey: (ref: ColumnRef) => boolean): Growth {
-  const signs = term.filter((piece) => isText(piece, '*', '/')).map((piece) => (isText(piece, '*') ? '*' : '/'));
-  return splitAt(term, '*', '/')
+function termAdditivity(term: ModelExpression, isKey: (ref: ColumnRef) => boolean): Additivity {
+  const signs = term
+    .filter((piece) => isKeywordPiece(piece, '*', '/'))
+    .map((piece) => (isKeywordPiece(piece, '*') ? '*' : '/'));
+  return splitPieces(term, '*', '/')
     .map((factor) =>
-      growthOfFactor(
-        factor.filter((piece) => !isSuffix(piece)),
+      factorAdditivity(
+        factor.filter((piece) => !isAggregateSuffix(piece)),
         isKey,
       ),
     )
-    .reduce((left, right, index) => combine(signs[index - 1] ?? '*', left, right));
+    .reduce((left, right, index) => combineAdditivity(signs[index - 1] ?? '*', left, right));
 }
 
-function growthOfFactor([piece, ...rest]: Expression, isKey: (ref: ColumnRef) => boolean): Growth {
-  if (rest.length > 0 && !(rest.length === 2 && isText(rest[0], '::'))) return 'other';
+function factorAdditivity([piece, ...rest]: ModelExpression, isKey: (ref: ColumnRef) => boolean): Additivity {
+  if (rest.length > 0 && !(rest.length === 2 && isKeywordPiece(rest[0], '::'))) return 'other';
   if (piece?.kind !== 'call') return piece?.kind === 'number' ? 'constant' : 'other';
   if (isCall(piece, 'sum', 'total', 'count', 'count_if', 'countif')) {
-    if (!isText(piece.inside[0], 'distinct')) return 'sum';
-    const counted = bareColumn(piece.inside.slice(1));
+    if (!isKeywordPiece(piece.inside[0], 'distinct')) return 'sum';
+    const counted = asSingleColumn(piece.inside.slice(1));
     return counted && isKey(counted) ? 'sum' : 'count';
   }
-  const [first = [], second] = splitAt(piece.inside, ',', 'as');
+  const [first = [], second] = splitPieces(piece.inside, ',', 'as');
   const orZero = isCall(piece, 'coalesce', 'ifnull') && second?.[0]?.kind === 'number' && Number(second[0].text) === 0;
-  return orZero || isCall(piece, '', 'round', 'cast') ? growthOf(first, isKey) : 'other';
+  return orZero || isCall(piece, '', 'round', 'cast') ? expressionAdditivity(first, isKey) : 'other';
 }
 
-function aggregatesIn(expression: Expression): Call[] {
+function findAggregates(expression: ModelExpression): CallPiece[] {
   return expression.flatMap((piece) => {
     if (piece.kind !== 'call') return [];
-    return isAggregate(piece) ? [piece] : aggregatesIn(piece.inside);
+    return isAggregatePiece(piece) ? [piece] : findAggregates(piece.inside);
   });
 }
 
-function looseColumns(expression: Expression): ColumnRef[] {
+function unaggregatedColumns(expression: ModelExpression): ColumnRef[] {
   return expression.flatMap((piece) => {
     if (piece.kind === 'column') return [piece.ref];
-    return piece.kind === 'call' && !isAggregate(piece) && !isSuffix(piece) ? looseColumns(piece.inside) : [];
+    return piece.kind === 'call' && !isAggregatePiece(piece) && !isAggregateSuffix(piece)
+      ? unaggregatedColumns(piece.inside)
+      : [];
   });
 }
 
-function hasWindow(expression: Expression): boolean {
+function hasWindow(expression: ModelExpression): boolean {
   return expression.some((piece) => isCall(piece, 'over') || (piece.kind === 'call' && hasWindow(piece.inside)));
 }

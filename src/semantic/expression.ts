@@ -1,66 +1,79 @@
-import type { Dialect } from '../datasources/dialect.js';
-import type { ColumnRef, Schema } from '../datasources/schema.js';
-import { columnsIn } from '../guard/columns-in.js';
-import { isToken, type Token, tokenize } from '../guard/tokens.js';
-import { memoize } from '../memoize.js';
-import { Problem } from '../problem.js';
-import { decline, refNamed, tableNamed } from './lookup.js';
+import { memoize } from '../base/memoize.js';
+import { Problem } from '../base/problem.js';
+import type { Dialect } from '../sql/dialect.js';
+import { findExpressionColumns } from '../sql/expression-columns.js';
+import { isToken, type SqlToken, tokenizeSql } from '../sql/parser/tokens.js';
+import type { ColumnRef, Schema } from '../sql/schema.js';
+import { requireTable, resolveColumnRef, throwMetricInvalid } from './schema-lookup.js';
 
 /** A piece of the admin's SQL. Its text is kept as written; only columns and brackets are understood. */
-export type Piece = { readonly spaced: boolean } & (
-  | { readonly kind: Token['kind'] | 'subquery'; readonly text: string }
+export type ExpressionPiece = { readonly spaced: boolean } & (
+  | { readonly kind: SqlToken['kind'] | 'subquery'; readonly text: string }
   | { readonly kind: 'column'; readonly ref: ColumnRef }
   /** A call, or plain brackets when `name` is empty. */
-  | { readonly kind: 'call'; readonly name: string; readonly inside: Expression }
+  | { readonly kind: 'call'; readonly name: string; readonly inside: ModelExpression }
 );
 
-export type Expression = readonly Piece[];
-export type Call = Extract<Piece, { kind: 'call' }>;
+export type ModelExpression = readonly ExpressionPiece[];
+export type CallPiece = Extract<ExpressionPiece, { kind: 'call' }>;
 
-/** How a column is spelled in the statement being written. */
-export type SpellColumn = (ref: ColumnRef) => string;
+/** Returns the SQL for a column in the statement being written. */
+export type ColumnWriter = (ref: ColumnRef) => string;
 
-export interface Source {
+export interface SchemaWithDialect {
   readonly schema: Schema;
   readonly dialect: Dialect;
 }
 
-const beforeBrackets = ['and', 'or', 'not', 'when', 'then', 'else', 'case', 'distinct', 'in', 'between', 'by', 'where'];
+const nonFunctionKeywords = [
+  'and',
+  'or',
+  'not',
+  'when',
+  'then',
+  'else',
+  'case',
+  'distinct',
+  'in',
+  'between',
+  'by',
+  'where',
+];
 
-/** One statement asks about the same few expressions many times. */
-const expressionsOf = memoize((_: Schema): Map<string, Expression> => new Map());
+/** Cached, because compiling one statement parses the same few expressions many times. */
+const expressionCache = memoize((_: Schema): Map<string, ModelExpression> => new Map());
 
 /** Reads an expression whose bare columns belong to `table`. Every unknown column is a line of the `Problem`. */
-export function readExpression(sql: string, table: string, source: Source): Expression {
-  const known = expressionsOf(source.schema);
+export function parseModelExpression(sql: string, table: string, source: SchemaWithDialect): ModelExpression {
+  const cache = expressionCache(source.schema);
   const key = `${table}\0${sql}`;
-  const expression = known.get(key) ?? parse(sql, table, source);
-  known.set(key, expression);
+  const expression = cache.get(key) ?? parse(sql, table, source);
+  cache.set(key, expression);
   return expression;
 }
 
-function parse(sql: string, table: string, { schema, dialect }: Source): Expression {
-  const home = tableNamed(schema, table);
+function parse(sql: string, table: string, { schema, dialect }: SchemaWithDialect): ModelExpression {
+  const defaultTable = requireTable(schema, table);
   const columns = new Map<number, { to: number; ref: ColumnRef }>();
   const mistakes = new Set<string>();
-  for (const { table: owner, column, from, to } of columnsIn(sql, dialect.grammar)) {
+  for (const { table: owner, column, from, to } of findExpressionColumns(sql, dialect.grammar)) {
     try {
-      columns.set(from, { to, ref: refNamed(schema, home, owner ? [owner, column] : [column]) });
+      columns.set(from, { to, ref: resolveColumnRef(schema, defaultTable, owner ? [owner, column] : [column]) });
     } catch (error) {
       if (!(error instanceof Problem)) throw error;
       mistakes.add(error.message);
     }
   }
-  if (mistakes.size > 0) decline([...mistakes].join('\n'));
+  if (mistakes.size > 0) throwMetricInvalid([...mistakes].join('\n'));
 
-  const tokens = tokenize(sql, dialect.grammar);
+  const tokens = tokenizeSql(sql, dialect.grammar);
   let at = 0;
-  const readPieces = (): Piece[] => {
-    const pieces: Piece[] = [];
+  const readPieces = (): ExpressionPiece[] => {
+    const pieces: ExpressionPiece[] = [];
     for (let token = tokens[at++]; token && token.text !== ')'; token = tokens[at++]) {
       const spaced = pieces.length > 0 && tokens[at - 2]?.to !== token.from;
       const column = columns.get(token.from);
-      const isCall = token.kind === 'word' && isToken(tokens[at], '(') && !isToken(token, ...beforeBrackets);
+      const isCall = token.kind === 'word' && isToken(tokens[at], '(') && !isToken(token, ...nonFunctionKeywords);
       if (column) {
         while ((tokens[at]?.from ?? column.to) < column.to) at += 1;
         pieces.push({ kind: 'column', ref: column.ref, spaced });
@@ -78,54 +91,56 @@ function parse(sql: string, table: string, { schema, dialect }: Source): Express
   return readPieces();
 }
 
-export function writeExpression(expression: Expression, spell: SpellColumn): string {
+export function writeExpression(expression: ModelExpression, writeColumn: ColumnWriter): string {
   return expression
     .map((piece) => {
       const gap = piece.spaced ? ' ' : '';
-      if (piece.kind === 'column') return gap + spell(piece.ref);
-      return gap + (piece.kind === 'call' ? `${piece.name}(${writeExpression(piece.inside, spell)})` : piece.text);
+      if (piece.kind === 'column') return gap + writeColumn(piece.ref);
+      return (
+        gap + (piece.kind === 'call' ? `${piece.name}(${writeExpression(piece.inside, writeColumn)})` : piece.text)
+      );
     })
     .join('');
 }
 
 /** In brackets, unless it is one piece. */
-export function writeOperand(expression: Expression, spell: SpellColumn): string {
-  const text = writeExpression(expression, spell);
+export function writeOperand(expression: ModelExpression, writeColumn: ColumnWriter): string {
+  const text = writeExpression(expression, writeColumn);
   return expression.length === 1 ? text : `(${text})`;
 }
 
-/** Fit to be joined to others by AND. */
-export function writeCondition(expression: Expression, spell: SpellColumn): string {
-  const isLoose = expression.some((piece) => isText(piece, 'or', 'xor', '||'));
-  return (isLoose ? writeOperand : writeExpression)(expression, spell);
+/** Adds parentheses if needed, so that the condition can be combined with AND. */
+export function writeCondition(expression: ModelExpression, writeColumn: ColumnWriter): string {
+  const needsParentheses = expression.some((piece) => isKeywordPiece(piece, 'or', 'xor', '||'));
+  return (needsParentheses ? writeOperand : writeExpression)(expression, writeColumn);
 }
 
-export function readsOf(expression: Expression): ColumnRef[] {
+export function referencedColumns(expression: ModelExpression): ColumnRef[] {
   return expression.flatMap((piece) => {
-    if (piece.kind === 'call') return readsOf(piece.inside);
+    if (piece.kind === 'call') return referencedColumns(piece.inside);
     return piece.kind === 'column' ? [piece.ref] : [];
   });
 }
 
 /** The column, if the expression is nothing else. */
-export function bareColumn(expression: Expression): ColumnRef | undefined {
+export function asSingleColumn(expression: ModelExpression): ColumnRef | undefined {
   return expression.length === 1 && expression[0]?.kind === 'column' ? expression[0].ref : undefined;
 }
 
 /** Whether the piece is one of these keywords (in lower case) or symbols. */
-export function isText(piece: Piece | undefined, ...texts: string[]): boolean {
+export function isKeywordPiece(piece: ExpressionPiece | undefined, ...texts: string[]): boolean {
   return (piece?.kind === 'word' || piece?.kind === 'symbol') && texts.includes(piece.text.toLowerCase());
 }
 
-export function isCall(piece: Piece | undefined, ...names: string[]): boolean {
+export function isCall(piece: ExpressionPiece | undefined, ...names: string[]): boolean {
   return piece?.kind === 'call' && names.includes(piece.name.toLowerCase());
 }
 
 /** The runs of pieces between separators. */
-export function splitAt(expression: Expression, ...separators: string[]): Piece[][] {
-  const runs: Piece[][] = [[]];
+export function splitPieces(expression: ModelExpression, ...separators: string[]): ExpressionPiece[][] {
+  const runs: ExpressionPiece[][] = [[]];
   for (const piece of expression) {
-    if (isText(piece, ...separators)) runs.push([]);
+    if (isKeywordPiece(piece, ...separators)) runs.push([]);
     else runs.at(-1)?.push(piece);
   }
   return runs;

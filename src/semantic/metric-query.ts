@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { grains } from '../time/period.js';
+import { grains } from '../text/periods/period.js';
 
 const scalar = z.union([z.string(), z.number(), z.boolean()]);
 const day = z.iso.date().nullable().default(null);

@@ -1,4 +1,4 @@
-import type { ColumnRef } from '../datasources/schema.js';
+import type { ColumnRef } from '../sql/schema.js';
 
 /**
  * A semantic model resolved against its schema: every table and column is spelled as the schema spells it.
@@ -11,8 +11,8 @@ export interface SemanticModel {
   readonly joins: readonly Join[];
   readonly metrics: readonly Metric[];
   readonly dimensions: readonly Dimension[];
-  readonly terms: readonly Term[];
-  readonly examples: readonly Example[];
+  readonly terms: readonly GlossaryTerm[];
+  readonly examples: readonly ModelExample[];
 }
 
 export interface TableModel {
@@ -38,8 +38,9 @@ export interface ColumnModel {
 
 export interface TimeColumn extends ColumnRef {
   /**
-   * `date` and `yyyymmdd` are days, which no time zone moves. `datetime` and `text` are the datasource's wall clock.
-   * `zoned_text` ends in `Z` or an offset. An `unknown` column is declined until `settleTimes` or the file says more.
+   * `date` and `yyyymmdd` are days, with no time zone. `datetime` and `text` are in the datasource's time zone.
+   * `zoned_text` ends in `Z` or an offset. An `unknown` column cannot be queried until `detectTimeStorage` or the file
+   * determines its format.
    */
   readonly storage:
     | 'date'
@@ -51,7 +52,7 @@ export interface TimeColumn extends ColumnRef {
     | 'epoch'
     | 'epoch_ms'
     | 'unknown';
-  /** Neither the column's type nor the file settles `storage`, so `settleTimes` looks at the values. */
+  /** Neither the column's type nor the file determines `storage`, so `detectTimeStorage` samples the values. */
   readonly unsettled?: boolean;
 }
 
@@ -67,7 +68,7 @@ export interface Join {
   readonly fansOut?: boolean;
 }
 
-export interface Named {
+export interface NamedDefinition {
   /** Its key in the file. */
   readonly name: string;
   /** The words people use, in any language; never empty. The first in each language is the label. */
@@ -77,7 +78,7 @@ export interface Named {
   readonly reads: readonly ColumnRef[];
 }
 
-interface MetricBase extends Named {
+interface MetricBase extends NamedDefinition {
   readonly format: 'number' | 'currency' | 'percent';
   readonly unit?: string;
 }
@@ -90,9 +91,12 @@ export interface TableMetric extends MetricBase {
   /** Its own, or else its table's. */
   readonly time?: TimeColumn;
   readonly overTime?: 'last';
-  /** What each row is a snapshot of, where a key says so: of its readings in a day, only the last counts. */
+  /** The key columns of the entity that each row is a snapshot of. Only an entity's last snapshot of a day counts. */
   readonly snapshotOf?: readonly string[];
-  /** Only in a person's view of the model: dimensions that their joins reach by another way than the whole model's. */
+  /**
+   * Set only in a person's view of the model: the dimensions that their visible joins reach by a different path than
+   * the full model does.
+   */
   readonly outOfReach?: readonly string[];
 }
 
@@ -103,7 +107,7 @@ export interface FormulaMetric extends MetricBase {
 
 export type Metric = TableMetric | FormulaMetric;
 
-export interface Dimension extends Named {
+export interface Dimension extends NamedDefinition {
   readonly table: string;
   readonly sql: string;
   /** Other words for stored values. */
@@ -111,12 +115,12 @@ export interface Dimension extends Named {
   readonly via?: ColumnRef;
 }
 
-export interface Term {
+export interface GlossaryTerm {
   readonly names: readonly string[];
   readonly means: string;
 }
 
-export interface Example {
+export interface ModelExample {
   readonly question: string;
   readonly sql: string;
 }

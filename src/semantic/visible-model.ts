@@ -1,22 +1,24 @@
-import type { ColumnRef, Schema } from '../datasources/schema.js';
-import { namesIn, parseFormula, partNamed, withParts } from './formula.js';
-import { namesOf } from './lookup.js';
+import type { ColumnRef, Schema } from '../sql/schema.js';
+import { findFormulaMetric, formulaMetricNames, parseFormula, withFormulaDependencies } from './formula.js';
+import { findJoinPath } from './join-path.js';
 import type { Dimension, Join, Metric, SemanticModel, TableMetric, TableModel, TimeColumn } from './model.js';
-import { routeBetween } from './route.js';
+import { pluckNames } from './schema-lookup.js';
 
-interface Sight {
+interface ColumnVisibility {
   /** Whether the column is there, perhaps masked. */
-  has(ref: ColumnRef): boolean;
+  isVisible(ref: ColumnRef): boolean;
   /** Whether it is there unmasked. */
-  reads(ref: ColumnRef): boolean;
-  /** Whether the way that the whole model takes between two tables is open. No other way will do. */
-  reaches(from: string, to: string, via?: ColumnRef): boolean;
+  isUnmasked(ref: ColumnRef): boolean;
+  /** Whether the person can use the full model's join path between two tables. A different path is not accepted. */
+  canJoin(from: string, to: string, via?: ColumnRef): boolean;
 }
 
 /** Whether the person may read what the subqueries of an expression over these tables read. */
 export type SubqueryTest = (expression: string, tables: readonly string[]) => boolean;
 
-/** The part of the model that a person's view of the schema supports. It gives the whole model's numbers or none. */
+/**
+ * The part of the model that a person can use. A metric gives the same numbers as in the full model, or is left out.
+ */
 export function visibleModel(model: SemanticModel, schema: Schema, mayRun: SubqueryTest = () => true): SemanticModel {
   const tables = new Map(schema.tables.map((table) => [table.name, table.columns]));
   const find = ({ table, column }: ColumnRef): { masked?: boolean } | undefined =>
@@ -25,15 +27,15 @@ export function visibleModel(model: SemanticModel, schema: Schema, mayRun: Subqu
     const column = find(ref);
     return column !== undefined && !column.masked;
   };
-  const isOpen = (join: Join): boolean =>
+  const isJoinReadable = (join: Join): boolean =>
     join.columns.every((column) => reads({ table: join.from, column })) &&
     join.references.every((column) => reads({ table: join.to, column }));
-  const sight: Sight = {
-    has: (ref) => find(ref) !== undefined,
-    reads,
-    reaches(from, to, via) {
-      const route = routeBetween(model, from, to, via);
-      return route.kind === 'found' && route.steps.every((step) => isOpen(step.join));
+  const visibility: ColumnVisibility = {
+    isVisible: (ref) => find(ref) !== undefined,
+    isUnmasked: reads,
+    canJoin(from, to, via) {
+      const route = findJoinPath(model, from, to, via);
+      return route.kind === 'found' && route.steps.every((step) => isJoinReadable(step.join));
     },
   };
   const computable = (field: TableMetric | Dimension): boolean => {
@@ -41,59 +43,65 @@ export function visibleModel(model: SemanticModel, schema: Schema, mayRun: Subqu
     const over = [table, ...columns.map((ref) => ref.table)];
     return (
       tables.has(table) &&
-      columns.every((ref) => reads(ref) && sight.reaches(table, ref.table)) &&
+      columns.every((ref) => reads(ref) && visibility.canJoin(table, ref.table)) &&
       [sql, 'filter' in field ? field.filter : undefined].every((text) => !text || mayRun(text, over))
     );
   };
 
-  const joins = model.joins.filter(isOpen);
+  const joins = model.joins.filter(isJoinReadable);
   const dimensions = model.dimensions.filter((each) => computable(each) && (!each.via || reads(each.via)));
   const available = model.metrics.filter(
     (metric) =>
       metric.kind === 'formula' ||
-      (computable(metric) && (!metric.overTime || visibleTime(metric, metric.table, sight))),
+      (computable(metric) && (!metric.overTime || visibleTime(metric, metric.table, visibility))),
   );
-  const isWhole = (metric: Metric): boolean =>
-    withParts(model, [metric]).every(
+  const hasAllParts = (metric: Metric): boolean =>
+    withFormulaDependencies(model, [metric]).every(
       (part) =>
-        part.kind === 'table' || namesIn(parseFormula(part.formula)).every((name) => partNamed(available, name)),
+        part.kind === 'table' ||
+        formulaMetricNames(parseFormula(part.formula)).every((name) => findFormulaMetric(available, name)),
     );
-  const seen = {
+  const visible = {
     ...model,
-    tables: model.tables.filter(({ name }) => tables.has(name)).map((table) => visibleTable(table, sight, mayRun)),
-    // The same array keeps the routes that were already worked out.
+    tables: model.tables.filter(({ name }) => tables.has(name)).map((table) => visibleTable(table, visibility, mayRun)),
+    // Reuse the same array, because join paths are cached by its identity.
     joins: joins.length === model.joins.length ? model.joins : joins,
-    metrics: available.filter(isWhole),
+    metrics: available.filter(hasAllParts),
     dimensions,
   };
-  const routesAlike = seen.joins === model.joins && seen.metrics.length === model.metrics.length;
-  const detours = new Map<string, string[]>();
+  const hasSameJoinPaths = visible.joins === model.joins && visible.metrics.length === model.metrics.length;
+  const reroutedByTable = new Map<string, string[]>();
   const narrow = (metric: TableMetric): TableMetric => {
     const { table } = metric;
-    if (!routesAlike && !detours.has(table)) detours.set(table, detoursFrom(table, seen, sight));
-    return { ...metric, time: visibleTime(metric, table, sight), outOfReach: detours.get(table) };
+    if (!hasSameJoinPaths && !reroutedByTable.has(table))
+      reroutedByTable.set(table, findReroutedDimensions(table, visible, visibility));
+    return { ...metric, time: visibleTime(metric, table, visibility), outOfReach: reroutedByTable.get(table) };
   };
-  return { ...seen, metrics: seen.metrics.map((metric) => (metric.kind === 'table' ? narrow(metric) : metric)) };
+  return { ...visible, metrics: visible.metrics.map((metric) => (metric.kind === 'table' ? narrow(metric) : metric)) };
 }
 
-function detoursFrom(from: string, seen: SemanticModel, sight: Sight): string[] {
-  const isDetour = ({ table, via }: Dimension): boolean =>
-    !sight.reaches(from, table, via) && routeBetween(seen, from, table, via).kind === 'found';
-  return namesOf(seen.dimensions.filter(isDetour));
+function findReroutedDimensions(from: string, visible: SemanticModel, visibility: ColumnVisibility): string[] {
+  const isRerouted = ({ table, via }: Dimension): boolean =>
+    !visibility.canJoin(from, table, via) && findJoinPath(visible, from, table, via).kind === 'found';
+  return pluckNames(visible.dimensions.filter(isRerouted));
 }
 
-function visibleTable(table: TableModel, sight: Sight, mayRun: SubqueryTest): TableModel {
-  const has = (column: string): boolean => sight.has({ table: table.name, column });
+function visibleTable(table: TableModel, visibility: ColumnVisibility, mayRun: SubqueryTest): TableModel {
+  const has = (column: string): boolean => visibility.isVisible({ table: table.name, column });
   const hidesFilter = table.filterReads?.every(has) === false || !mayRun(table.filter ?? '', [table.name]);
   return {
     ...table,
     key: table.key.every(has) ? table.key : [],
-    time: visibleTime(table, table.name, sight),
+    time: visibleTime(table, table.name, visibility),
     columns: table.columns.filter(({ name }) => has(name)),
     ...(hidesFilter && { filter: undefined, filterReads: undefined }),
   };
 }
 
-function visibleTime({ time }: TableMetric | TableModel, table: string, sight: Sight): TimeColumn | undefined {
-  return time && sight.reads(time) && sight.reaches(table, time.table) ? time : undefined;
+function visibleTime(
+  { time }: TableMetric | TableModel,
+  table: string,
+  visibility: ColumnVisibility,
+): TimeColumn | undefined {
+  return time && visibility.isUnmasked(time) && visibility.canJoin(table, time.table) ? time : undefined;
 }

@@ -1,18 +1,18 @@
-import type { Approval, Decision } from '../conversation/approval.js';
-import { type Database, fromJson } from './tables.js';
+import type { Approval, ApprovalDecision } from '../conversation/approvals/approval.js';
+import { fromJson, type StoreDatabase } from './tables.js';
 
-export interface Approvals {
+export interface ApprovalStore {
   open(approval: Approval): Promise<void>;
-  get(id: string): Promise<{ approval: Approval; decision?: Decision } | undefined>;
+  get(id: string): Promise<{ approval: Approval; decision?: ApprovalDecision } | undefined>;
   /** The first decision wins. Returns the one that stands, which may be an earlier one. */
-  decide(id: string, decision: Decision): Promise<Decision>;
+  decide(id: string, decision: ApprovalDecision): Promise<ApprovalDecision>;
   /** Marks a decided request as acted on by a turn. False if another turn did that first. */
   use(id: string, turnId: string): Promise<boolean>;
   /** Those that can still be decided, oldest first. */
   pending(): Promise<Approval[]>;
 }
 
-export function approvalsIn(db: Database, now: () => number): Approvals {
+export function createApprovalStore(db: StoreDatabase, now: () => number): ApprovalStore {
   return {
     async open(approval) {
       await db

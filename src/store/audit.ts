@@ -1,16 +1,16 @@
 import { type SelectQueryBuilder, sql } from 'kysely';
 import type { AuditRecord } from '../access/audit-record.js';
-import type { Database, Tables } from './tables.js';
+import type { StoreDatabase, StoreTables } from './tables.js';
 
 /** Append-only: a record is never changed, and leaves only by age. */
-export interface Audit {
+export interface AuditStore {
   append(record: AuditRecord): Promise<void>;
   /** Newest first. `after` is the last record of the page before. */
-  search(filter: AuditFilter & { limit: number; after?: Stamp }): Promise<(AuditRecord & Stamp)[]>;
+  search(filter: AuditFilter & { limit: number; after?: AuditCursor }): Promise<(AuditRecord & AuditCursor)[]>;
   /** How many records there are of each kind and duration. */
-  tally(filter: AuditFilter): Promise<Tally[]>;
+  countByKind(filter: AuditFilter): Promise<AuditCount[]>;
   /** The questions that come up most, in lower case. */
-  commonest(filter: AuditFilter, limit: number): Promise<{ question: string; count: number }[]>;
+  topQuestions(filter: AuditFilter, limit: number): Promise<{ question: string; count: number }[]>;
   tokensSince(agent: string, since: number): Promise<number>;
 }
 
@@ -24,21 +24,21 @@ export interface AuditFilter {
   readonly outcomes?: readonly string[];
   /** Part of the question, in any case. */
   readonly text?: string;
-  /** Half-open. */
+  /** `from` is included and `to` is excluded. */
   readonly from?: number;
   readonly to?: number;
 }
 
-export interface Stamp {
+export interface AuditCursor {
   readonly at: number;
   readonly seq: number;
 }
 
-export interface Tally extends Pick<Tables['audit'], 'action' | 'outcome' | 'route' | 'ms' | 'tokens'> {
+export interface AuditCount extends Pick<StoreTables['audit'], 'action' | 'outcome' | 'route' | 'ms' | 'tokens'> {
   readonly count: number;
 }
 
-export function auditIn(db: Database, now: () => number): Audit {
+export function createAuditStore(db: StoreDatabase, now: () => number): AuditStore {
   return {
     async append(record) {
       const { traceId, action, person, email, agent, about, outcome, route, question, usage, steps } = record;
@@ -57,13 +57,17 @@ export function auditIn(db: Database, now: () => number): Audit {
           route,
           ms: ms && Math.round(Number(ms.toPrecision(2))),
           tokens: usage ? usage.promptTokens + usage.completionTokens : 0,
-          words: question && wordsOf(question),
+          words: question && normalizeForSearch(question),
           record: JSON.stringify(record),
         })
         .execute();
     },
     async search({ limit, after, ...filter }) {
-      const all = matching(db, filter).select('seq').orderBy('at', 'desc').orderBy('seq', 'desc').limit(limit);
+      const all = filteredAuditQuery(db, filter)
+        .select('seq')
+        .orderBy('at', 'desc')
+        .orderBy('seq', 'desc')
+        .limit(limit);
       const found = await (after
         ? all.where('at', '<=', after.at).where((is) => is.or([is('at', '<', after.at), is('seq', '<', after.seq)]))
         : all
@@ -82,17 +86,17 @@ export function auditIn(db: Database, now: () => number): Audit {
         .execute();
       return rows.map(({ at, seq, record }) => ({ at, seq, ...JSON.parse(record) }));
     },
-    async tally(filter) {
+    async countByKind(filter) {
       const kind = ['action', 'outcome', 'route', 'ms'] as const;
-      const rows = await matching(db, filter)
+      const rows = await filteredAuditQuery(db, filter)
         .select(kind)
         .select(({ fn }) => [fn.countAll().as('count'), fn.sum('tokens').as('tokens')])
         .groupBy(kind)
         .execute();
       return rows.map((row) => ({ ...row, count: Number(row.count), tokens: Number(row.tokens) }));
     },
-    async commonest(filter, limit) {
-      const rows = await matching(db, filter)
+    async topQuestions(filter, limit) {
+      const rows = await filteredAuditQuery(db, filter)
         .select(({ fn }) => ['words', fn.countAll().as('count')])
         .where('words', '<>', '')
         .groupBy('words')
@@ -113,7 +117,7 @@ export function auditIn(db: Database, now: () => number): Audit {
   };
 }
 
-function matching(db: Database, filter: AuditFilter): SelectQueryBuilder<Tables, 'audit', object> {
+function filteredAuditQuery(db: StoreDatabase, filter: AuditFilter): SelectQueryBuilder<StoreTables, 'audit', object> {
   const { traceId, about, person, email, agent, action, outcomes, text, from, to } = filter;
   return db.selectFrom('audit').where((is) =>
     is.and([
@@ -121,13 +125,13 @@ function matching(db: Database, filter: AuditFilter): SelectQueryBuilder<Tables,
       // As an expression, since the index that begins with the agent would cost a row look-up for every record.
       ...(agent ? [is(is.fn.coalesce('agent', sql.lit('')), '=', agent)] : []),
       ...(outcomes ? [is('outcome', 'in', outcomes)] : []),
-      ...(text ? [sql<boolean>`instr(words, ${wordsOf(text)}) > 0`] : []),
+      ...(text ? [sql<boolean>`instr(words, ${normalizeForSearch(text)}) > 0`] : []),
       ...(from === undefined ? [] : [is('at', '>=', from)]),
       ...(to === undefined ? [] : [is('at', '<', to)]),
     ]),
   );
 }
 
-function wordsOf(question: string): string {
+function normalizeForSearch(question: string): string {
   return [...question.slice(0, 2000).toLowerCase().replace(/\s+/g, ' ').trim()].slice(0, 500).join('');
 }

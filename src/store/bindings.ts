@@ -1,16 +1,16 @@
-import type { Where } from './history.js';
-import type { Database } from './tables.js';
+import type { StoreDatabase } from './tables.js';
+import type { ChatRef } from './turn-history.js';
 
 /** Which agent an admin has bound a chat to. */
-export interface Bindings {
-  of(where: Where): Promise<string | undefined>;
-  set(where: Where, agent: string | undefined): Promise<void>;
-  all(): Promise<(Where & { readonly agent: string })[]>;
+export interface BindingStore {
+  get(where: ChatRef): Promise<string | undefined>;
+  set(where: ChatRef, agent: string | undefined): Promise<void>;
+  all(): Promise<(ChatRef & { readonly agent: string })[]>;
 }
 
-export function bindingsIn(db: Database): Bindings {
+export function createBindingStore(db: StoreDatabase): BindingStore {
   return {
-    async of({ bot, chatId }) {
+    async get({ bot, chatId }) {
       const row = await db
         .selectFrom('bindings')
         .select('agent')

@@ -1,12 +1,12 @@
-import { type Database, fromJson } from './tables.js';
+import { fromJson, type StoreDatabase } from './tables.js';
 
 /** JSON that outlives the process but can be made again, such as an index. */
-export interface KeyValue {
+export interface KeyValueStore {
   get<T>(key: string): Promise<T | undefined>;
-  set(key: string, value: unknown, keepMs: number): Promise<void>;
+  set(key: string, value: unknown, ttlMs: number): Promise<void>;
 }
 
-export function keyValueIn(db: Database, now: () => number): KeyValue {
+export function createKeyValueStore(db: StoreDatabase, now: () => number): KeyValueStore {
   return {
     async get<T>(name: string): Promise<T | undefined> {
       const row = await db
@@ -17,10 +17,10 @@ export function keyValueIn(db: Database, now: () => number): KeyValue {
         .executeTakeFirst();
       return fromJson<T>(row?.value);
     },
-    async set(name, value, keepMs) {
+    async set(name, value, ttlMs) {
       await db
         .replaceInto('entries')
-        .values({ name, value: JSON.stringify(value), expires_at: now() + keepMs })
+        .values({ name, value: JSON.stringify(value), expires_at: now() + ttlMs })
         .execute();
     },
   };

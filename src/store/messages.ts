@@ -1,17 +1,17 @@
 import type { Selectable } from 'kysely';
-import type { Posted } from '../conversation/letter.js';
-import type { Sent } from '../conversation/place.js';
-import type { Database, Tables } from './tables.js';
+import type { PostedCard } from '../conversation/delivery/outbox-item.js';
+import type { MessageRef } from '../conversation/destination.js';
+import type { StoreDatabase, StoreTables } from './tables.js';
 
 /** The bot's own messages and what each now offers. A click counts only if it is found here. */
-export interface Messages {
-  record(posted: Posted): Promise<void>;
-  find(bot: string, message: Sent): Promise<Posted | undefined>;
+export interface MessageStore {
+  record(posted: PostedCard): Promise<void>;
+  find(bot: string, message: MessageRef): Promise<PostedCard | undefined>;
   /** The messages that are about a turn. */
-  about(turnId: string): Promise<Posted[]>;
+  listForTurn(turnId: string): Promise<PostedCard[]>;
 }
 
-export function messagesIn(db: Database, now: () => number): Messages {
+export function createMessageStore(db: StoreDatabase, now: () => number): MessageStore {
   return {
     async record({ bot, chatId, messageId, replyId, turnId, ...card }) {
       await db
@@ -33,15 +33,15 @@ export function messagesIn(db: Database, now: () => number): Messages {
         .selectAll()
         .where((where) => where.and({ bot, chat_id: chatId, message_id: messageId }))
         .executeTakeFirst();
-      return row && postedOf(row);
+      return row && rowToPostedCard(row);
     },
-    async about(turnId) {
-      return (await db.selectFrom('messages').selectAll().where('turn_id', '=', turnId).execute()).map(postedOf);
+    async listForTurn(turnId) {
+      return (await db.selectFrom('messages').selectAll().where('turn_id', '=', turnId).execute()).map(rowToPostedCard);
     },
   };
 }
 
-function postedOf(row: Selectable<Tables['messages']>): Posted {
+function rowToPostedCard(row: Selectable<StoreTables['messages']>): PostedCard {
   return {
     ...JSON.parse(row.card),
     bot: row.bot,

@@ -1,9 +1,9 @@
 import { sql } from 'kysely';
-import type { Database, StoreEngine } from './tables.js';
+import type { StoreDatabase, StoreEngine } from './tables.js';
 
 /**
- * Entry N takes a store from format N to format N + 1. A released entry never changes.
- * MySQL cannot roll DDL back, so each statement must be safe to meet again after an upgrade that was cut short.
+ * Entry N upgrades a store from format N to format N + 1. A released entry never changes. MySQL cannot roll DDL back,
+ * so each statement must be safe to run again after an interrupted upgrade.
  */
 const migrations: readonly ((ddl: StoreEngine['ddl']) => readonly string[])[] = [
   ({ serial, text, options }) => [
@@ -49,22 +49,22 @@ const migrations: readonly ((ddl: StoreEngine['ddl']) => readonly string[])[] = 
 
 export const storeFormat = migrations.length;
 
-export class NewerStore extends Error {
+export class NewerStoreError extends Error {
   override readonly name = 'NewerStore';
 }
 
 /** Brings a store up to this release's format. Safe when several processes start at once. */
 export async function migrate(engine: StoreEngine, upTo: number = storeFormat): Promise<void> {
   // A store that is up to date needs no lock, and no right to create tables.
-  if ((await formatOf(engine.db).catch(() => 0)) === upTo) return;
-  await engine.alone(async (db) => {
+  if ((await readStoreFormat(engine.db).catch(() => 0)) === upTo) return;
+  await engine.withExclusiveLock(async (db) => {
     await sql`create table if not exists store_format (version integer primary key)`.execute(db);
-    for (let format = await formatOf(db); format < upTo; format++) {
+    for (let format = await readStoreFormat(db); format < upTo; format++) {
       for (const statement of migrations[format]?.(engine.ddl) ?? []) {
         await sql
           .raw(statement)
           .execute(db)
-          .catch((error: unknown) => engine.ranBefore(error) || Promise.reject(error));
+          .catch((error: unknown) => engine.isAlreadyApplied(error) || Promise.reject(error));
       }
       await db
         .insertInto('store_format')
@@ -74,11 +74,11 @@ export async function migrate(engine: StoreEngine, upTo: number = storeFormat): 
   });
 }
 
-async function formatOf(db: Database): Promise<number> {
+async function readStoreFormat(db: StoreDatabase): Promise<number> {
   const row = await db.selectFrom('store_format').select('version').orderBy('version', 'desc').executeTakeFirst();
   const format = row?.version ?? 0;
   if (format <= storeFormat) return format;
-  throw new NewerStore(
+  throw new NewerStoreError(
     `The store has format ${format}, from a newer release; this one reads up to ${storeFormat}. Upgrade Tabletalk.`,
   );
 }

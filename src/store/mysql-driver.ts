@@ -8,65 +8,69 @@ import {
   type QueryValues,
   type ResultSetHeader,
 } from 'mysql2/promise';
-import { LeaseLost } from './turns.js';
+import { LeaseLostError } from './turns.js';
 
 /** Together about three seconds, which covers a dropped connection or a deadlock but not an outage. */
-const pausesMs = [0, 25, 100, 400, 800, 1600];
+const retryDelaysMs = [0, 25, 100, 400, 800, 1600];
 /** For a server or a network that has gone silent. */
-const statementMs = 20_000;
+const statementTimeoutMs = 20_000;
 /** Shutting down, a lock wait, a deadlock, killed (two ways), idle for too long. */
-const passing = [1053, 1205, 1213, 1317, 1927, 4031];
+const transientErrorCodes = [1053, 1205, 1213, 1317, 1927, 4031];
 /** A server that has become a replica. Another connection may reach the new primary. */
-const readOnly = [1290, 1836];
+const readOnlyErrorCodes = [1290, 1836];
 
-interface Failure {
+interface MysqlErrorFields {
   readonly errno?: number;
   readonly fatal?: boolean;
 }
 
 /** Kysely's own driver ties a statement to one connection. This one tries it again on another, outside transactions. */
-export function patientDriver(options: ConnectionOptions): Driver {
+export function createRetryingDriver(options: ConnectionOptions): Driver {
   const pool = createPool({ ...options, connectionLimit: 10 });
   return {
     init: async () => {},
-    acquireConnection: async () => new Line(pool),
-    beginTransaction: (line: Line) => line.begin(),
-    commitTransaction: (line: Line) => line.end('commit'),
-    rollbackTransaction: (line: Line) => line.end('rollback').catch(() => {}),
-    releaseConnection: async (line: Line) => line.drop(),
+    acquireConnection: async () => new RetryingConnection(pool),
+    beginTransaction: (connection: RetryingConnection) => connection.begin(),
+    commitTransaction: (connection: RetryingConnection) => connection.end('commit'),
+    rollbackTransaction: (connection: RetryingConnection) => connection.end('rollback').catch(() => {}),
+    releaseConnection: async (connection: RetryingConnection) => connection.drop(),
     destroy: () => pool.end().catch(() => {}),
   };
 }
 
-/** No lease can be kept without the store, so a turn that meets this is resumed later rather than apologised for. */
-class StoreAway extends LeaseLost {}
+/** A lease cannot be kept without the store, so a turn that gets this error is resumed later instead of failing. */
+class StoreUnavailableError extends LeaseLostError {}
 
-/** Runs `work` again after a failure that is likely to pass. */
-export async function patiently<T>(work: () => Promise<T>, mayRepeat: () => boolean = () => true): Promise<T> {
+/** Retries `work` after a transient failure. */
+export async function retryTransientMysql<T>(
+  work: () => Promise<T>,
+  mayRepeat: () => boolean = () => true,
+): Promise<T> {
   for (let tries = 0; ; tries++) {
     try {
       return await work();
     } catch (error) {
-      const { errno = 0, fatal, message } = error as Error & Failure;
-      if (!(fatal || passing.includes(errno) || readOnly.includes(errno))) throw error;
-      const pauseMs = pausesMs[tries];
-      if (pauseMs === undefined || !mayRepeat()) throw new StoreAway(`The store is out of reach. ${message}`);
+      const { errno = 0, fatal, message } = error as Error & MysqlErrorFields;
+      if (!(fatal || transientErrorCodes.includes(errno) || readOnlyErrorCodes.includes(errno))) throw error;
+      const pauseMs = retryDelaysMs[tries];
+      if (pauseMs === undefined || !mayRepeat())
+        throw new StoreUnavailableError(`The store is out of reach. ${message}`);
       await sleep(pauseMs * (0.5 + Math.random()));
     }
   }
 }
 
-class Line implements DatabaseConnection {
+class RetryingConnection implements DatabaseConnection {
   /** Held for the length of a transaction. */
   private held?: PoolConnection;
 
   constructor(private readonly pool: Pool) {}
 
   executeQuery<Row>({ sql, parameters }: CompiledQuery): Promise<QueryResult<Row>> {
-    if (this.held) return run(this.held, sql, parameters);
-    return patiently(async () => {
+    if (this.held) return runStatement(this.held, sql, parameters);
+    return retryTransientMysql(async () => {
       const connection = await this.pool.getConnection();
-      return run<Row>(connection, sql, parameters).finally(() => connection.release());
+      return runStatement<Row>(connection, sql, parameters).finally(() => connection.release());
     });
   }
 
@@ -76,11 +80,11 @@ class Line implements DatabaseConnection {
 
   async begin(): Promise<void> {
     this.held = await this.pool.getConnection();
-    await run(this.held, 'begin');
+    await runStatement(this.held, 'begin');
   }
 
   async end(how: 'commit' | 'rollback'): Promise<void> {
-    if (this.held) await run(this.held, how);
+    if (this.held) await runStatement(this.held, how);
     this.held?.release();
     this.held = undefined;
   }
@@ -91,20 +95,20 @@ class Line implements DatabaseConnection {
   }
 }
 
-async function run<Row>(
+async function runStatement<Row>(
   connection: PoolConnection,
   sql: string,
   values: readonly unknown[] = [],
 ): Promise<QueryResult<Row>> {
   try {
-    const [result] = await connection.query({ sql, values: [...values] as QueryValues, timeout: statementMs });
+    const [result] = await connection.query({ sql, values: [...values] as QueryValues, timeout: statementTimeoutMs });
     if (Array.isArray(result)) return { rows: result as Row[] };
     const { insertId, affectedRows } = result as ResultSetHeader;
     return { rows: [], insertId: BigInt(insertId), numAffectedRows: BigInt(affectedRows) };
   } catch (error) {
-    const { errno = 0, sqlState } = error as Failure & { sqlState?: string };
-    const silent = sqlState === undefined;
-    if (silent || readOnly.includes(errno)) connection.destroy();
-    throw silent ? Object.assign(error as Error, { fatal: true }) : error;
+    const { errno = 0, sqlState } = error as MysqlErrorFields & { sqlState?: string };
+    const noResponse = sqlState === undefined;
+    if (noResponse || readOnlyErrorCodes.includes(errno)) connection.destroy();
+    throw noResponse ? Object.assign(error as Error, { fatal: true }) : error;
   }
 }

@@ -1,23 +1,23 @@
 import { Kysely, MysqlAdapter, MysqlDialect, MysqlIntrospector, type MysqlPool, MysqlQueryCompiler, sql } from 'kysely';
 import { createPool } from 'mysql2';
 import { type ConnectionOptions, createConnection } from 'mysql2/promise';
+import { digest } from '../base/digest.js';
+import { Problem } from '../base/problem.js';
 import { connectionOptions } from '../datasources/mysql/connection-options.js';
-import { problemOf } from '../datasources/mysql/problems.js';
+import { mysqlErrorToProblem } from '../datasources/mysql/problems.js';
 import { preferTls } from '../datasources/prefer-tls.js';
 import { parseServerUrl } from '../datasources/server-url.js';
-import { digest } from '../digest.js';
-import { Problem } from '../problem.js';
-import { patientDriver, patiently } from './mysql-driver.js';
-import type { Database, StoreEngine, Tables } from './tables.js';
+import { createRetryingDriver, retryTransientMysql } from './mysql-driver.js';
+import type { StoreDatabase, StoreEngine, StoreTables } from './tables.js';
 
 /** A table, a column or an index of that name is there already; a column or an index to drop is not. */
-const doneBefore = [1050, 1060, 1061, 1091];
+const alreadyAppliedErrorCodes = [1050, 1060, 1061, 1091];
 
-export async function openEngine(text: string): Promise<StoreEngine> {
-  const options = await workingOptions(text);
-  const db = new Kysely<Tables>({
+export async function openStoreEngine(text: string): Promise<StoreEngine> {
+  const options = await resolveConnectionOptions(text);
+  const db = new Kysely<StoreTables>({
     dialect: {
-      createDriver: () => patientDriver(options),
+      createDriver: () => createRetryingDriver(options),
       createAdapter: () => new MysqlAdapter(),
       createIntrospector: (of) => new MysqlIntrospector(of),
       createQueryCompiler: () => new MysqlQueryCompiler(),
@@ -31,38 +31,41 @@ export async function openEngine(text: string): Promise<StoreEngine> {
       text: 'longtext',
       options: 'engine InnoDB charset utf8mb4 collate utf8mb4_bin',
     },
-    ranBefore: (error) => doneBefore.includes((error as { errno: number }).errno),
-    together(work) {
-      // A commit whose answer was lost may have landed, so it is the one thing that is not tried again.
+    isAlreadyApplied: (error) => alreadyAppliedErrorCodes.includes((error as { errno: number }).errno),
+    transaction(work) {
+      // A commit whose response was lost may have succeeded, so it is never retried.
       let committing = false;
-      const attempt = async (transaction: Database): ReturnType<typeof work> => {
+      const attempt = async (transaction: StoreDatabase): ReturnType<typeof work> => {
         const result = await work(transaction);
         committing = true;
         return result;
       };
-      return patiently(
+      return retryTransientMysql(
         () => db.transaction().execute(attempt),
         () => !committing,
       );
     },
-    alone: (work) => withLock(options, work),
+    withExclusiveLock: (work) => withMigrationLock(options, work),
   };
 }
 
-async function workingOptions(text: string): Promise<ConnectionOptions> {
+async function resolveConnectionOptions(text: string): Promise<ConnectionOptions> {
   const url = parseServerUrl(text);
   if (!url.database) throw new Problem('database_missing', 'The URL names no database.');
   const connect = preferTls(url, async (chosen) => {
     await (await createConnection(connectionOptions(chosen))).end();
     return connectionOptions(chosen);
   });
-  return connect().catch((error: Error) => Promise.reject(problemOf(error, '', url.database)));
+  return connect().catch((error: Error) => Promise.reject(mysqlErrorToProblem(error, '', url.database)));
 }
 
 /** On a connection of its own with no time limit: the lock ends with it, and indexing a large table takes long. */
-async function withLock(options: ConnectionOptions, work: (db: Database) => Promise<void>): Promise<void> {
+async function withMigrationLock(
+  options: ConnectionOptions,
+  work: (db: StoreDatabase) => Promise<void>,
+): Promise<void> {
   const pool = createPool(options) as unknown as MysqlPool;
-  const db = new Kysely<Tables>({ dialect: new MysqlDialect({ pool }) });
+  const db = new Kysely<StoreTables>({ dialect: new MysqlDialect({ pool }) });
   try {
     await db.connection().execute(async (connection) => {
       const lock = sql<{ held: number }>`select get_lock(${`tabletalk ${digest(options.database)}`}, 120) as held`;

@@ -1,37 +1,37 @@
-import type { Letter } from '../conversation/letter.js';
-import type { Database } from './tables.js';
+import type { OutboxItem } from '../conversation/delivery/outbox-item.js';
+import type { StoreDatabase } from './tables.js';
 
-export interface Outgoing {
+export interface OutboxEntry {
   readonly position: number;
-  readonly letter: Letter;
+  readonly item: OutboxItem;
   /** How often it has failed. */
   readonly tries: number;
 }
 
 /** What finished turns still have to send, in order. */
-export interface Outbox {
-  put(turnId: string, letters: readonly Letter[]): Promise<void>;
-  of(turnId: string): Promise<Outgoing[]>;
-  failed(turnId: string, outgoing: Outgoing): Promise<void>;
-  remove(turnId: string, outgoing: Outgoing): Promise<void>;
+export interface OutboxStore {
+  put(turnId: string, items: readonly OutboxItem[]): Promise<void>;
+  list(turnId: string): Promise<OutboxEntry[]>;
+  recordFailure(turnId: string, entry: OutboxEntry): Promise<void>;
+  remove(turnId: string, entry: OutboxEntry): Promise<void>;
 }
 
-export function outboxIn(db: Database): Outbox {
+export function createOutboxStore(db: StoreDatabase): OutboxStore {
   return {
-    async put(turnId, letters) {
-      const rows = letters.map((letter, position) => ({ turn_id: turnId, position, letter: JSON.stringify(letter) }));
+    async put(turnId, items) {
+      const rows = items.map((letter, position) => ({ turn_id: turnId, position, letter: JSON.stringify(letter) }));
       if (rows.length > 0) await db.insertInto('outbox').values(rows).execute();
     },
-    async of(turnId) {
+    async list(turnId) {
       const rows = await db
         .selectFrom('outbox')
         .selectAll()
         .where('turn_id', '=', turnId)
         .orderBy('position')
         .execute();
-      return rows.map(({ position, letter, tries }) => ({ position, letter: JSON.parse(letter), tries }));
+      return rows.map(({ position, letter, tries }) => ({ position, item: JSON.parse(letter), tries }));
     },
-    async failed(turnId, { position, tries }) {
+    async recordFailure(turnId, { position, tries }) {
       await db
         .updateTable('outbox')
         .set({ tries: tries + 1 })

@@ -1,22 +1,22 @@
 import { randomInt } from 'node:crypto';
-import { type Database, fromJson, type Tables } from './tables.js';
+import { fromJson, type StoreDatabase, type StoreTables } from './tables.js';
 
 /** Named JSON values of one kind, kept until they are removed. */
-export interface Records<T> {
+export interface RecordStore<T> {
   all(): Promise<Map<string, T>>;
   get(name: string): Promise<T | undefined>;
   put(name: string, value: T): Promise<void>;
   /** False if the name is taken. */
   create(name: string, value: T): Promise<boolean>;
-  /** False if there was none, so that of two who take a record only one has it. */
+  /** False if there was no such record, so only one of two concurrent callers gets true. */
   remove(name: string): Promise<boolean>;
   /** Changes whenever any record of the kind does, in any process. */
   revision(): Promise<string>;
 }
 
-export function recordsIn<T>(db: Database, kind: string): Records<T> {
+export function createRecordStore<T>(db: StoreDatabase, kind: string): RecordStore<T> {
   const ofKind = db.selectFrom('records').where('kind', '=', kind);
-  const rowOf = (name: string, value: T): Tables['records'] => ({
+  const rowOf = (name: string, value: T): StoreTables['records'] => ({
     kind,
     name,
     value: JSON.stringify(value),

@@ -4,11 +4,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Kysely, type SqliteDatabase, SqliteDialect, type SqliteStatement, sql } from 'kysely';
 import Sqlite from 'libsql';
 import { LRUCache } from 'lru-cache';
-import type { StoreEngine, Tables } from './tables.js';
+import type { StoreEngine, StoreTables } from './tables.js';
 
-const busyMs = 10_000;
+const busyTimeoutMs = 10_000;
 
-export async function openEngine(url: string): Promise<StoreEngine> {
+export async function openStoreEngine(url: string): Promise<StoreEngine> {
   const file = url.slice('sqlite:'.length);
   mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
   const database = new Sqlite(file);
@@ -19,10 +19,10 @@ export async function openEngine(url: string): Promise<StoreEngine> {
     memoMethod: (text) => database.prepare(text) as SqliteStatement,
   });
   const prepared: SqliteDatabase = { prepare: (text) => statements.memo(text), close: () => database.close() };
-  const db = new Kysely<Tables>({ dialect: new SqliteDialect({ database: prepared }) });
+  const db = new Kysely<StoreTables>({ dialect: new SqliteDialect({ database: prepared }) });
 
-  // Taking the write lock first means waiting for another process, where a later upgrade would fail at once.
-  const together: StoreEngine['together'] = (work) =>
+  // Take the write lock first, which waits for other processes. Upgrading a read lock later would fail at once.
+  const transaction: StoreEngine['transaction'] = (work) =>
     db.connection().execute(async (connection) => {
       await sql`begin immediate`.execute(connection);
       try {
@@ -36,18 +36,18 @@ export async function openEngine(url: string): Promise<StoreEngine> {
   return {
     db,
     ddl: { serial: 'integer primary key autoincrement', text: 'text', options: '' },
-    ranBefore: () => false,
-    together,
-    alone: together,
+    isAlreadyApplied: () => false,
+    transaction,
+    withExclusiveLock: transaction,
   };
 }
 
 /** The switch to WAL ignores the busy timeout when two processes make it at once. */
 async function configure(database: Sqlite.Database): Promise<void> {
-  for (const giveUpAt = performance.now() + busyMs; ; await sleep(20 * Math.random())) {
+  for (const giveUpAt = performance.now() + busyTimeoutMs; ; await sleep(20 * Math.random())) {
     try {
       // NORMAL survives a killed process without a disk flush for every write.
-      database.exec(`PRAGMA busy_timeout = ${busyMs}; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL`);
+      database.exec(`PRAGMA busy_timeout = ${busyTimeoutMs}; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL`);
       return;
     } catch (error) {
       if ((error as { code?: string }).code === 'SQLITE_BUSY' && performance.now() < giveUpAt) continue;

@@ -1,70 +1,71 @@
-import type { Config } from '../config/config.js';
-import { Problem } from '../problem.js';
-import { type Approvals, approvalsIn } from './approvals.js';
-import { type Audit, auditIn } from './audit.js';
-import { type Bindings, bindingsIn } from './bindings.js';
-import { type History, historyIn } from './history.js';
-import { type KeyValue, keyValueIn } from './key-value.js';
-import { type Line, lineIn } from './line.js';
-import { type Messages, messagesIn } from './messages.js';
-import { migrate, NewerStore } from './migrate.js';
-import { type Outbox, outboxIn } from './outbox.js';
-import { prune } from './prune.js';
-import { type Records, recordsIn } from './records.js';
-import type { Database, StoreEngine } from './tables.js';
-import { type Turns, turnsIn } from './turns.js';
+import type { Config } from '../app/config/config.js';
+import { Problem } from '../base/problem.js';
+import { type ApprovalStore, createApprovalStore } from './approvals.js';
+import { type AuditStore, createAuditStore } from './audit.js';
+import { type BindingStore, createBindingStore } from './bindings.js';
+import { createKeyValueStore, type KeyValueStore } from './key-value.js';
+import { createMessageStore, type MessageStore } from './messages.js';
+import { migrate, NewerStoreError } from './migrate.js';
+import { createOutboxStore, type OutboxStore } from './outbox.js';
+import { pruneStore } from './prune.js';
+import { createRecordStore, type RecordStore } from './records.js';
+import type { StoreDatabase, StoreEngine } from './tables.js';
+import { createTurnHistoryStore, type TurnHistoryStore } from './turn-history.js';
+import { createTurnQueue, type TurnQueue } from './turn-queue.js';
+import { createTurnStore, type TurnStore } from './turns.js';
 
 /** The truth about turns, cards, approvals and bindings, for one process or many. */
 export interface Store {
-  readonly turns: Turns;
-  readonly line: Line;
-  readonly history: History;
-  readonly outbox: Outbox;
-  readonly messages: Messages;
-  readonly approvals: Approvals;
-  readonly bindings: Bindings;
-  readonly audit: Audit;
-  readonly entries: KeyValue;
+  readonly turns: TurnStore;
+  readonly turnQueue: TurnQueue;
+  readonly history: TurnHistoryStore;
+  readonly outbox: OutboxStore;
+  readonly messages: MessageStore;
+  readonly approvals: ApprovalStore;
+  readonly bindings: BindingStore;
+  readonly audit: AuditStore;
+  readonly entries: KeyValueStore;
   /** What people have made at run time, by kind: keys, schedules, documents. */
-  records<T>(kind: string): Records<T>;
-  /** Everything that `work` writes through the store it is given lands together or not at all. It may be run twice. */
-  together<T>(work: (store: Store) => Promise<T>): Promise<T>;
-  /** Deletes what has outlived its time. */
+  records<T>(kind: string): RecordStore<T>;
+  /** Runs `work` in a transaction; it must write through the store that it is given. It may run more than once. */
+  transaction<T>(work: (store: Store) => Promise<T>): Promise<T>;
+  /** Deletes expired rows. */
   prune(keep: Config['keep'], signal?: AbortSignal): Promise<void>;
   close(): Promise<void>;
 }
 
 export async function openStore(url: string, now: () => number): Promise<Store> {
   const sqlite = url.startsWith('sqlite:');
-  const { openEngine } = await (sqlite ? import('./sqlite.js') : import('./mysql.js'));
+  const { openStoreEngine: openEngine } = await (sqlite ? import('./sqlite.js') : import('./mysql.js'));
   let engine: StoreEngine | undefined;
   try {
     engine = await openEngine(url);
     await migrate(engine);
-    return storeOn(engine.db, engine.together, now);
+    return createStore(engine.db, engine.transaction, now);
   } catch (error) {
     await engine?.db.destroy();
-    if (error instanceof NewerStore) throw error;
+    if (error instanceof NewerStoreError) throw error;
     const cause = (error as Error).message.replace("The datasource's URL", 'Its URL');
     // A server's URL holds its password.
     throw new Problem('database_unreachable', `The store${sqlite ? ` ${url}` : ''} cannot be opened. ${cause}`);
   }
 }
 
-function storeOn(db: Database, together: StoreEngine['together'], now: () => number): Store {
+function createStore(db: StoreDatabase, transaction: StoreEngine['transaction'], now: () => number): Store {
   return {
-    turns: turnsIn(db, now),
-    line: lineIn(db, now),
-    history: historyIn(db),
-    outbox: outboxIn(db),
-    messages: messagesIn(db, now),
-    approvals: approvalsIn(db, now),
-    bindings: bindingsIn(db),
-    audit: auditIn(db, now),
-    entries: keyValueIn(db, now),
-    records: (kind) => recordsIn(db, kind),
-    together: (work) => together((inside) => work(storeOn(inside, (nested) => nested(inside), now))),
-    prune: (keep, signal) => prune(db, now(), keep, signal),
+    turns: createTurnStore(db, now),
+    turnQueue: createTurnQueue(db, now),
+    history: createTurnHistoryStore(db),
+    outbox: createOutboxStore(db),
+    messages: createMessageStore(db, now),
+    approvals: createApprovalStore(db, now),
+    bindings: createBindingStore(db),
+    audit: createAuditStore(db, now),
+    entries: createKeyValueStore(db, now),
+    records: (kind) => createRecordStore(db, kind),
+    transaction: (work) =>
+      transaction((transactionDb) => work(createStore(transactionDb, (nested) => nested(transactionDb), now))),
+    prune: (keep, signal) => pruneStore(db, now(), keep, signal),
     close: () => db.destroy(),
   };
 }

@@ -1,7 +1,7 @@
 import type { Generated, Kysely } from 'kysely';
 
 /** Times are epoch milliseconds, flags are 0 or 1, and structured values are JSON text. */
-export interface Tables {
+export interface StoreTables {
   store_format: { version: number };
   turns: {
     seq: Generated<number>;
@@ -68,19 +68,19 @@ export interface Tables {
   entries: { name: string; value: string; expires_at: number };
 }
 
-export type Database = Kysely<Tables>;
+export type StoreDatabase = Kysely<StoreTables>;
 
 /** What differs between SQLite and MySQL as a store. */
 export interface StoreEngine {
-  readonly db: Database;
-  /** DDL: a key that counts up, a text type with no small limit, and what ends a CREATE TABLE. */
+  readonly db: StoreDatabase;
+  /** DDL fragments: an auto-increment key, a large text type, and the table options of CREATE TABLE. */
   readonly ddl: { readonly serial: string; readonly text: string; readonly options: string };
   /** Whether a DDL statement failed only because an upgrade that was cut short had run it already. */
-  ranBefore(error: unknown): boolean;
+  isAlreadyApplied(error: unknown): boolean;
   /** A transaction. `work` may be run more than once. */
-  together<T>(work: (db: Database) => Promise<T>): Promise<T>;
+  transaction<T>(work: (db: StoreDatabase) => Promise<T>): Promise<T>;
   /** Runs `work` while no other process can. */
-  alone(work: (db: Database) => Promise<void>): Promise<void>;
+  withExclusiveLock(work: (db: StoreDatabase) => Promise<void>): Promise<void>;
 }
 
 export function fromJson<T>(text: string | null | undefined): T | undefined {

@@ -1,38 +1,41 @@
 import type { Selectable } from 'kysely';
-import type { State } from '../agent/state.js';
-import type { Memory } from '../conversation/memory.js';
+import type { AgentState } from '../agent/state.js';
+import { digest, randomId } from '../base/digest.js';
+import type { ThreadMemory } from '../conversation/memory/thread-memory.js';
 import type { NewTurn, Turn } from '../conversation/turn.js';
-import { digest, randomId } from '../digest.js';
-import { type Database, fromJson, type Tables } from './tables.js';
+import { fromJson, type StoreDatabase, type StoreTables } from './tables.js';
 
 /** The inbox. A turn is worked on under a lease, and a write under a lease that was lost changes nothing. */
-export interface Turns {
-  /** Nothing when its event was stored before. With `leaseMs` it is claimed from the start, whatever its thread holds. */
-  add(turn: NewTurn & Placing, leaseMs?: number): Promise<StoredTurn | undefined>;
+export interface TurnStore {
+  /**
+   * Returns undefined if the event is already stored. With `leaseMs` the turn is claimed at once, even if its thread
+   * has earlier turns.
+   */
+  add(turn: NewTurn & QueuePlacement, leaseMs?: number): Promise<StoredTurn | undefined>;
   get(id: string): Promise<StoredTurn | undefined>;
   /** How many turns are waiting or under way, leaving out those set for later. */
   backlog(): Promise<number>;
   /** Extends leases. A turn that is missing from the answer has been lost to another worker. */
   renew(turns: readonly Turn[], leaseMs: number): Promise<{ id: string; stopped: boolean }[]>;
   /** Throws `LeaseLost`. */
-  change(turn: Turn, change: TurnChange): Promise<void>;
+  update(turn: Turn, change: TurnChange): Promise<void>;
   /** Asks the sender's unfinished turns in a thread to stop, or only the turn `id`, and returns their ids. */
   stop(thread: string, sender: string, id?: string): Promise<string[]>;
 }
 
-interface Placing {
-  /** Its place in the line, if that is not the time it is due. */
+interface QueuePlacement {
+  /** Its position in the queue, if that differs from its due time. */
   readonly lineAt?: number;
   /** The one process that may work on it, for as long as that process lives. */
   readonly home?: string;
 }
 
-export type StoredTurn = Turn & Placing;
+export type StoredTurn = Turn & QueuePlacement;
 
 export interface TurnChange {
   readonly status?: Turn['status'];
-  readonly state?: State;
-  readonly memory?: Memory;
+  readonly state?: AgentState;
+  readonly memory?: ThreadMemory;
   /** Null says that no card was left after all. */
   readonly progress?: Turn['progress'] | null;
   readonly privateChat?: string;
@@ -40,18 +43,18 @@ export interface TurnChange {
   readonly releaseUntil?: number;
 }
 
-export class LeaseLost extends Error {
+export class LeaseLostError extends Error {
   override readonly name = 'LeaseLost';
 }
 
-export const unfinished = ['waiting', 'sending'] as const;
+export const unfinishedStatuses = ['waiting', 'sending'] as const;
 
-export function turnsIn(db: Database, now: () => number): Turns {
+export function createTurnStore(db: StoreDatabase, now: () => number): TurnStore {
   const json = (value: unknown): string | null | undefined => (value === null ? null : JSON.stringify(value));
 
   async function get(id: string): Promise<StoredTurn | undefined> {
     const row = await db.selectFrom('turns').selectAll().where('id', '=', id).executeTakeFirst();
-    return row && turnOf(row);
+    return row && rowToTurn(row);
   }
 
   return {
@@ -75,14 +78,14 @@ export function turnsIn(db: Database, now: () => number): Turns {
         created_at: now(),
       } as const;
       const added = await db.insertInto('turns').orIgnore().values(row).executeTakeFirst();
-      // What it collided with may be itself, stored by a try whose answer was lost.
-      return added.numInsertedOrUpdatedRows ? turnOf({ ...row, seq: Number(added.insertId) }) : get(row.id);
+      // The duplicate may be this same row, stored by an earlier try whose response was lost.
+      return added.numInsertedOrUpdatedRows ? rowToTurn({ ...row, seq: Number(added.insertId) }) : get(row.id);
     },
     async backlog() {
       const { count } = await db
         .selectFrom('turns')
         .select((select) => select.fn.countAll().as('count'))
-        .where('status', 'in', unfinished)
+        .where('status', 'in', unfinishedStatuses)
         .where((where) => where.or([where('due_at', '<=', now()), where('attempts', '>', 0)]))
         .executeTakeFirstOrThrow();
       return Number(count);
@@ -104,14 +107,14 @@ export function turnsIn(db: Database, now: () => number): Turns {
         .execute();
       return held.map(({ id, stopped }) => ({ id, stopped: stopped === 1 }));
     },
-    async change(turn, { status, state, memory, progress, privateChat, releaseUntil }) {
+    async update(turn, { status, state, memory, progress, privateChat, releaseUntil }) {
       const { numUpdatedRows } = await db
         .updateTable('turns')
         .set({ status, state: json(state), memory: json(memory), progress: json(progress), private_chat: privateChat })
         .$if(releaseUntil !== undefined, (update) => update.set({ lease: null, due_at: releaseUntil }))
         .where((where) => where.and({ id: turn.id, lease: turn.lease }))
         .executeTakeFirst();
-      if (!numUpdatedRows) throw new LeaseLost(`Turn ${turn.id} has passed to another worker.`);
+      if (!numUpdatedRows) throw new LeaseLostError(`Turn ${turn.id} has passed to another worker.`);
     },
     async stop(thread, sender, id) {
       const rows = await db
@@ -126,10 +129,10 @@ export function turnsIn(db: Database, now: () => number): Turns {
   };
 }
 
-type TurnRow = Selectable<Tables['turns']>;
+type TurnRow = Selectable<StoreTables['turns']>;
 type LaterColumn = 'stopped' | 'progress' | 'state' | 'memory' | 'private_chat';
 
-export function turnOf(row: Omit<TurnRow, LaterColumn> & Partial<TurnRow>): StoredTurn {
+export function rowToTurn(row: Omit<TurnRow, LaterColumn> & Partial<TurnRow>): StoredTurn {
   return {
     id: row.id,
     seq: row.seq,

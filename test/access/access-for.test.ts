@@ -1,13 +1,13 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import type { Reader } from '../../src/access/access.js';
-import type { Grant } from '../../src/access/grant.js';
-import type { Identity } from '../../src/access/person.js';
-import { loadModel } from '../../src/semantic/load-model.js';
+import type { DataReader } from '../../src/access/access.js';
+import type { Grant } from '../../src/access/grants/grant.js';
+import type { Identity } from '../../src/access/people/person.js';
+import { loadSemanticModel } from '../../src/semantic/load/load-model.js';
 import type { SemanticModel } from '../../src/semantic/model.js';
 import { companySql } from '../guard/company.js';
 import { codeOf, problemOf } from '../guard/fixture.js';
-import { engines, type TestDatabase } from '../support/databases.js';
-import { readerFor } from '../support/reader.js';
+import { createTestReader } from '../support/data-reader.js';
+import { type TestDatabase, testEngines } from '../support/databases.js';
 
 const regional: Grant = {
   who: 'regional',
@@ -17,21 +17,21 @@ const regional: Grant = {
 };
 const inRegion = (...region: string[]) => ({ groups: { regional: { region } } });
 
-for (const engine of engines) {
+for (const engine of testEngines) {
   describe.skipIf(engine.missing)(`grants on ${engine.name}`, () => {
     let database: TestDatabase;
     let bare: SemanticModel;
     beforeAll(async () => {
       database = await engine.create(companySql);
-      bare = loadModel(undefined, await database.driver.introspect(), engine.dialect);
+      bare = loadSemanticModel(undefined, await database.driver.introspect(), engine.dialect);
     });
     afterAll(() => database.drop());
 
     const as = (grants: Grant[], identity?: Partial<Identity>, model?: Partial<SemanticModel>) =>
-      readerFor(database, { grants, identity, model: { ...bare, ...model } });
-    const ids = async (reader: Reader, table: string) =>
+      createTestReader(database, { grants, identity, model: { ...bare, ...model } });
+    const ids = async (reader: DataReader, table: string) =>
       (await reader.read(`SELECT id FROM ${table} ORDER BY id`)).rows.map(([id]) => Number(id));
-    const tables = (reader: Reader) => reader.schema.tables.map(({ name }) => name).sort();
+    const tables = (reader: DataReader) => reader.schema.tables.map(({ name }) => name).sort();
 
     it('limits a table by its rule, and the tables that point at it', async () => {
       const east = await as([regional], inRegion('华东'));
@@ -138,7 +138,7 @@ for (const engine of engines) {
     it('counts modelSql: false grants only for defined statements', async () => {
       const grants: Grant[] = [{ who: 'everyone', tables: ['orders', 'totals'], modelSql: false }, regional];
       const [plain, east] = [await as(grants), await as(grants, inRegion('华东'))];
-      expect([plain.modelSql, codeOf(plain, 'SELECT 1'), codeOf(east, 'SELECT 1 FROM totals')]).toEqual([
+      expect([plain.allowsFreeSql, codeOf(plain, 'SELECT 1'), codeOf(east, 'SELECT 1 FROM totals')]).toEqual([
         false,
         'metrics_only',
         'metrics_only',

@@ -1,11 +1,11 @@
 import { describe, expect, it } from 'vitest';
-import { apiKeysIn } from '../../src/access/api-keys.js';
+import { openApiKeys } from '../../src/access/api-keys.js';
 import { openShelf } from '../knowledge/shelf.js';
 
 describe('API keys', () => {
   it('are shown once, kept as a hash, and work until revoked', async () => {
     const { store } = await openShelf();
-    const keys = apiKeysIn(store, () => 5);
+    const keys = openApiKeys(store, () => 5);
     const { key, ...about } = await keys.create({ name: ' BI ', person: 'Ana@Example.com', agents: ['sales'] });
     expect(about).toMatchObject({ name: 'BI', person: 'ana@example.com', agents: ['sales'], createdAt: 5 });
     expect([await keys.verify(key), await keys.list()]).toEqual([about, [about]]);

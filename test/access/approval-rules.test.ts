@@ -1,12 +1,12 @@
 import { afterAll, beforeAll, expect, it } from 'vitest';
-import { isWithin, scopeOf } from '../../src/access/approval-rules.js';
+import { buildApprovalScope, isWithinApprovedScope } from '../../src/conversation/approvals/approval-rules.js';
 import { peopleSql } from '../guard/fixture.js';
-import { engines, type TestDatabase } from '../support/databases.js';
-import { readerFor } from '../support/reader.js';
+import { createTestReader } from '../support/data-reader.js';
+import { type TestDatabase, testEngines } from '../support/databases.js';
 
 let database: TestDatabase;
 beforeAll(async () => {
-  database = await engines.find(({ name }) => name === 'sqlite').create(peopleSql());
+  database = await testEngines.find(({ name }) => name === 'sqlite').create(peopleSql());
 });
 afterAll(() => database.drop());
 
@@ -29,12 +29,14 @@ it.each([
   ['each value for an aggregate', ['SELECT max(length(phone)) FROM users'], 'SELECT name, phone FROM users', false],
   ['the other end of a ranking', [`${first} LIMIT 1`], `${first} DESC LIMIT 1`, false],
 ])('an approval covers %s: %j, %s, %s', async (_title, shown, next, covered) => {
-  const reader = await readerFor(database, { grants: [{ who: 'everyone', tables: '*', reveal: '*' }] });
+  const reader = await createTestReader(database, { grants: [{ who: 'everyone', tables: '*', reveal: '*' }] });
   const scope = (statements: string[]) =>
-    scopeOf(
+    buildApprovalScope(
       statements.map((sql) => ({ query: { kind: 'sql', sql, author: 'model' }, guarded: reader.guard(sql, 'free') })),
       1,
       reader.dialect.grammar,
     );
-  expect(isWithin(scope([next]), scope(shown), { when: ['sensitive'], approvers: [], costlyRows: 9 })).toBe(covered);
+  expect(
+    isWithinApprovedScope(scope([next]), scope(shown), { when: ['sensitive'], approvers: [], costlyRows: 9 }),
+  ).toBe(covered);
 });

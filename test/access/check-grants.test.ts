@@ -1,20 +1,20 @@
 import { beforeAll, expect, it } from 'vitest';
-import { checkGrants } from '../../src/access/check-grants.js';
-import { describeGrants } from '../../src/access/describe-grants.js';
-import type { Grant } from '../../src/access/grant.js';
-import type { Dialect } from '../../src/datasources/dialect.js';
-import type { Schema } from '../../src/datasources/schema.js';
-import { loadModel } from '../../src/semantic/load-model.js';
+import { checkGrants } from '../../src/access/grants/check-grants.js';
+import { describeGrants } from '../../src/access/grants/describe-grants.js';
+import type { Grant } from '../../src/access/grants/grant.js';
+import { loadSemanticModel } from '../../src/semantic/load/load-model.js';
 import type { SemanticModel } from '../../src/semantic/model.js';
+import type { Dialect } from '../../src/sql/dialect.js';
+import type { Schema } from '../../src/sql/schema.js';
 import { companySql } from '../guard/company.js';
-import { engines } from '../support/databases.js';
+import { testEngines } from '../support/databases.js';
 
 let agent: [Schema, SemanticModel, Dialect];
 beforeAll(async () => {
-  const [sqlite] = engines;
+  const [sqlite] = testEngines;
   const database = await sqlite.create(companySql);
   const schema = await database.driver.introspect().finally(() => database.drop());
-  agent = [schema, loadModel(undefined, schema, sqlite.dialect), sqlite.dialect];
+  agent = [schema, loadSemanticModel(undefined, schema, sqlite.dialect), sqlite.dialect];
 });
 
 const check = (grant: Partial<Grant>) =>

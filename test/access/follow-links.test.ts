@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { loadModel } from '../../src/semantic/load-model.js';
-import { engines, type TestDatabase } from '../support/databases.js';
-import { readerFor } from '../support/reader.js';
+import { loadSemanticModel } from '../../src/semantic/load/load-model.js';
+import { createTestReader } from '../support/data-reader.js';
+import { type TestDatabase, testEngines } from '../support/databases.js';
 
 const setup = `
   CREATE TABLE stores (id INT, manager INT);
@@ -30,7 +30,7 @@ const joins = [
   references: references.split(' '),
 }));
 
-for (const engine of engines) {
+for (const engine of testEngines) {
   describe.skipIf(engine.missing)(`rules through cycles, composite keys and NULL keys on ${engine.name}`, () => {
     let database: TestDatabase;
     beforeAll(async () => {
@@ -40,8 +40,12 @@ for (const engine of engines) {
 
     async function visible(rows?: Record<string, string>, filter?: string) {
       const tables = [{ name: 'stores', names: [], key: [], columns: [], filter }];
-      const model = { ...loadModel(undefined, await database.driver.introspect(), engine.dialect), joins, tables };
-      const reader = await readerFor(database, { model, grants: [{ who: 'everyone', tables: '*', rows }] });
+      const model = {
+        ...loadSemanticModel(undefined, await database.driver.introspect(), engine.dialect),
+        joins,
+        tables,
+      };
+      const reader = await createTestReader(database, { model, grants: [{ who: 'everyone', tables: '*', rows }] });
       const ids = async (table: string) => [
         table,
         (await reader.read(`SELECT id FROM ${table} ORDER BY id`)).rows.join(''),

@@ -1,17 +1,17 @@
 import { expect, it, onTestFinished } from 'vitest';
-import { hasLeft, noteKeyHolders } from '../../src/access/leavers.js';
-import { identifyCaller } from '../../src/conversation/call.js';
+import { hasLeftCompany, recordApiKeyOwners } from '../../src/app/runtime/departed-people.js';
+import { identifyCaller } from '../../src/conversation/inbox/call.js';
 import { clientOf } from '../adapters/web/api/client.js';
-import { firmAccess } from '../support/firm.js';
-import { openOffice, platforms } from '../support/office.js';
+import { chatPlatforms, startChatHarness } from '../support/chat-harness.js';
+import { sampleProjectGrants } from '../support/sample-project.js';
 
 async function open(platform: string) {
-  const office = await openOffice(platform, { agent: { access: firmAccess } });
-  onTestFinished(office.close);
-  return office;
+  const harness = await startChatHarness(platform, { agent: { access: sampleProjectGrants } });
+  onTestFinished(harness.close);
+  return harness;
 }
 
-it.each(platforms)(
+it.each(chatPlatforms)(
   'keeps a person’s grants through a moment’s failure of %s, and gives no more after it',
   async (platform) => {
     const { fake, east, finance, ask } = await open(platform);
@@ -27,8 +27,8 @@ it('refuses the key of a leaver known only by a Feishu Mail address, after a res
   fake.feishu.mailDomain = 'example.com';
   const leaver = fake.addUser({ email: 'gone@example.com', departments: ['sales'] });
   await clientOf(service(), 'gone');
-  await noteKeyHolders(service().runtime);
-  expect(await hasLeft(service().runtime, 'gone@example.com')).toBe(false);
+  await recordApiKeyOwners(service().runtime);
+  expect(await hasLeftCompany(service().runtime, 'gone@example.com')).toBe(false);
   Object.assign(leaver, { deactivated: true });
   await restart();
 
@@ -36,7 +36,7 @@ it('refuses the key of a leaver known only by a Feishu Mail address, after a res
   expect(await gone.ask({ text: 'list price' })).toMatchObject({ error: { code: 'outsider' } });
   expect(await reports.ask({ text: 'list price' })).toMatchObject({ status: 'answered' });
   fake.fail('500', { on: 'lookup', times: 1000 });
-  expect(await hasLeft(service().runtime, 'gone@example.com')).toBe(true);
+  expect(await hasLeftCompany(service().runtime, 'gone@example.com')).toBe(true);
   const overStdio = { ...service().runtime, channels: new Map() };
   expect((await identifyCaller(overStdio, { via: 'mcp', as: 'gone@example.com' })).identity.outsider).toBe(true);
 });

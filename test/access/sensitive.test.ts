@@ -1,8 +1,8 @@
 import { expect, it } from 'vitest';
-import { sensitivityOf } from '../../src/access/sensitive.js';
+import { columnSensitivity } from '../../src/access/sensitivity/column-sensitivity.js';
 
 const judge = (name: string, { type = 'text', kind = 'table', tables = [] } = {}) =>
-  sensitivityOf({ name: 't', kind }, { name, type }, { tables });
+  columnSensitivity({ name: 't', kind }, { name, type }, { tables });
 const misjudged = (names: string, expected?: string) =>
   names
     .trim()

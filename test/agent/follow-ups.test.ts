@@ -1,18 +1,22 @@
 import { randomUUID } from 'node:crypto';
 import { beforeAll, expect, it } from 'vitest';
-import { type Caller, openCaller } from '../support/caller.js';
-import { firmAccess, firmGroups } from '../support/firm.js';
+import { type RequestHarness, startRequestHarness } from '../support/request-harness.js';
+import { sampleProjectGrants, sampleProjectGroups } from '../support/sample-project.js';
 
-let firm: Caller;
+let project: RequestHarness;
 beforeAll(async () => {
-  firm = await openCaller({ model: false, agent: { access: firmAccess }, config: { groups: firmGroups } });
-  return firm.close;
+  project = await startRequestHarness({
+    model: false,
+    agent: { access: sampleProjectGrants },
+    config: { groups: sampleProjectGroups },
+  });
+  return project.close;
 });
 
 async function lastOf(texts: string[], as = 'finance@example.com') {
   const thread = randomUUID();
-  for (const text of texts.slice(0, -1)) await firm.ask(text, { thread, as });
-  return firm.ask(texts.at(-1) as string, { thread, as });
+  for (const text of texts.slice(0, -1)) await project.ask(text, { thread, as });
+  return project.ask(texts.at(-1) as string, { thread, as });
 }
 
 const may = { start: '2025-05-01', end: '2025-06-01' };

@@ -2,20 +2,20 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, beforeEach, describe, expect, it } from 'vitest';
 import { Served, startFakeModel } from '../fakes/model.js';
-import { type Caller, openCaller } from '../support/caller.js';
-import { firmModel, sql } from '../support/firm.js';
+import { type RequestHarness, startRequestHarness } from '../support/request-harness.js';
+import { sampleProjectModel, sqlModelReply } from '../support/sample-project.js';
 
-const count = sql('SELECT COUNT(*) FROM customers');
+const count = sqlModelReply('SELECT COUNT(*) FROM customers');
 const json = JSON.stringify(count);
 const question = 'How big is the client list?';
-let firm: Caller;
+let project: RequestHarness;
 beforeAll(async () => {
-  firm = await openCaller();
-  return firm.close;
+  project = await startRequestHarness();
+  return project.close;
 });
 beforeEach(() => {
-  firm.model.reset();
-  firm.clock.aheadMs += 60_000;
+  project.model.reset();
+  project.clock.aheadMs += 60_000;
 });
 
 describe('replies as real servers send them', () => {
@@ -26,8 +26,8 @@ describe('replies as real servers send them', () => {
     ['with reasoning beside it', new Served({ content: json, reasoning: '{"kind":"chat","text":"no"}' })],
     ['loosely written', `{kind: 'sql', sql: 'SELECT COUNT(*) FROM customers', title: null, chart: "donut",}`],
   ])('%s', async (_how, reply) => {
-    firm.model.replies(reply);
-    expect(await firm.ask(question)).toMatchObject({
+    project.model.replies(reply);
+    expect(await project.ask(question)).toMatchObject({
       status: 'answered',
       route: 'sql',
       rows: [['2']],
@@ -43,50 +43,50 @@ describe('replies as real servers send them', () => {
     ['with no word of it', '{"kind":"sql","sql":"SELECT COUNT(*) FROM orders'],
     ['before any text', new Served({ content: null, reasoning: 'Let me think' })],
   ])('never runs a reply that was cut off %s', async (_how, reply) => {
-    firm.model.replies(reply, count);
-    expect(await firm.ask(question)).toMatchObject({ rows: [['2']], usage: { modelCalls: 2 } });
+    project.model.replies(reply, count);
+    expect(await project.ask(question)).toMatchObject({ rows: [['2']], usage: { modelCalls: 2 } });
   });
 
   it('waits out a 429', async () => {
-    firm.model.replies(new Served({ status: 429, headers: { 'retry-after-ms': '10' } }), count);
-    expect(await firm.ask(question)).toMatchObject({ rows: [['2']], usage: { modelCalls: 1 } });
+    project.model.replies(new Served({ status: 429, headers: { 'retry-after-ms': '10' } }), count);
+    expect(await project.ask(question)).toMatchObject({ rows: [['2']], usage: { modelCalls: 1 } });
   });
 
   it('learns what the server refuses, once', async () => {
     const refuse = (error: string) => new Served({ status: 400, error });
-    firm.model.replies(
+    project.model.replies(
       refuse('This response_format type is unavailable now'),
       refuse("Use 'max_completion_tokens' instead"),
       refuse("'temperature' does not support 0"),
       count,
       count,
     );
-    await firm.ask(question);
-    expect((await firm.ask(question)).rows).toEqual([['2']]);
-    const { messages: _, ...body } = firm.model.calls[4].body;
+    await project.ask(question);
+    expect((await project.ask(question)).rows).toEqual([['2']]);
+    const { messages: _, ...body } = project.model.calls[4].body;
     expect(body).toMatchObject({ max_completion_tokens: 16_384, response_format: { type: 'json_object' } });
     expect([body.max_tokens, body.temperature]).toEqual([undefined, undefined]);
   });
 
   it('says that the key was refused without showing it, and goes on answering directly', async () => {
-    firm.model.replies(new Served({ status: 401, error: 'Incorrect API key provided: sk-fake-key' }));
-    const failed = await firm.ask(question);
+    project.model.replies(new Served({ status: 401, error: 'Incorrect API key provided: sk-fake-key' }));
+    const failed = await project.ask(question);
     expect(failed).toMatchObject({
       status: 'failed',
       error: { code: 'model_rejected', message: expect.stringContaining('API key') },
     });
-    expect(JSON.stringify(failed) + firm.logs).not.toContain('sk-fake-key');
-    expect(await firm.ask(failed.suggestions[0])).toMatchObject({ status: 'answered', route: 'direct' });
+    expect(JSON.stringify(failed) + project.logs).not.toContain('sk-fake-key');
+    expect(await project.ask(failed.suggestions[0])).toMatchObject({ status: 'answered', route: 'direct' });
   });
 
   it('gives up on a hanging model, and then goes straight to the fallback', async ({ onTestFinished }) => {
     const hanging = await startFakeModel();
-    const own = await openCaller({
-      config: { models: { default: { ...hanging.config, timeout: '100ms' }, fallback: firm.model.config } },
+    const own = await startRequestHarness({
+      config: { models: { default: { ...hanging.config, timeout: '100ms' }, fallback: project.model.config } },
     });
     onTestFinished(() => own.close().then(hanging.close));
     hanging.otherwise(() => new Served({ hang: true }));
-    firm.model.replies(...Array(5).fill(count));
+    project.model.replies(...Array(5).fill(count));
     for (let asked = 0; asked < 5; asked++) expect((await own.ask(question)).rows).toEqual([['2']]);
     expect(hanging.calls.length).toBeLessThanOrEqual(3);
   });
@@ -94,57 +94,61 @@ describe('replies as real servers send them', () => {
 
 describe('repairs', () => {
   it('end in no answer if the last query is still found not to fit the question', async () => {
-    const since = (day: number) => sql(`SELECT COUNT(*) FROM orders WHERE ordered_on >= '2025-01-0${day}'`);
-    firm.model.replies(...[1, 2, 3].flatMap((day) => [since(day), { fits: false }]));
-    expect(await firm.ask(question)).toMatchObject({ status: 'failed', rows: [], usage: { modelCalls: 6 } });
+    const since = (day: number) => sqlModelReply(`SELECT COUNT(*) FROM orders WHERE ordered_on >= '2025-01-0${day}'`);
+    project.model.replies(...[1, 2, 3].flatMap((day) => [since(day), { fits: false }]));
+    expect(await project.ask(question)).toMatchObject({ status: 'failed', rows: [], usage: { modelCalls: 6 } });
   });
 
   it('end in no answer if the model keeps to a join of unrelated keys', async () => {
-    const stray = sql('SELECT COUNT(*) FROM orders o JOIN order_lines l ON l.id = o.id');
-    firm.model.replies(stray, stray, stray);
-    expect(await firm.ask(question)).toMatchObject({ status: 'failed', rows: [], error: { code: 'sql_invalid' } });
+    const stray = sqlModelReply('SELECT COUNT(*) FROM orders o JOIN order_lines l ON l.id = o.id');
+    project.model.replies(stray, stray, stray);
+    expect(await project.ask(question)).toMatchObject({ status: 'failed', rows: [], error: { code: 'sql_invalid' } });
   });
 
   it('come from the exact error, with the failed attempt still in view', async () => {
-    firm.model.replies(sql('SELECT COUNT(nme) FROM customers'), count);
-    expect(await firm.ask(question)).toMatchObject({ rows: [['2']], usage: { modelCalls: 2 } });
-    expect(firm.model.calls[1].body.messages.slice(-2)).toMatchObject([
+    project.model.replies(sqlModelReply('SELECT COUNT(nme) FROM customers'), count);
+    expect(await project.ask(question)).toMatchObject({ rows: [['2']], usage: { modelCalls: 2 } });
+    expect(project.model.calls[1].body.messages.slice(-2)).toMatchObject([
       { content: expect.stringContaining('COUNT(nme)') },
       { content: expect.stringContaining('nme') },
     ]);
   });
 
   it('are told which table has a column that the query looked for elsewhere', async () => {
-    firm.model.replies(sql('SELECT c.quantity FROM customers c'), count);
-    await firm.ask(question);
-    expect(firm.model.calls[1].body.messages.at(-1)?.content).toContain('The column quantity is in order_lines.');
+    project.model.replies(sqlModelReply('SELECT c.quantity FROM customers c'), count);
+    await project.ask(question);
+    expect(project.model.calls[1].body.messages.at(-1)?.content).toContain('The column quantity is in order_lines.');
   });
 
   it('are told what a dimension is in SQL, if it was taken for a column', async () => {
-    firm.model.replies(sql('SELECT customer FROM orders'), count);
-    await firm.ask(question);
-    expect(firm.model.calls[1].prompt).toContain('in SQL it is name of the table customers.');
+    project.model.replies(sqlModelReply('SELECT customer FROM orders'), count);
+    await project.ask(question);
+    expect(project.model.calls[1].prompt).toContain('in SQL it is name of the table customers.');
   });
 
   it('end in SQL when the metrics have twice failed to say it', async ({ onTestFinished }) => {
     // The shared model has by now been found to refuse schemas.
-    const firm = await openCaller();
-    onTestFinished(firm.close);
-    firm.model.replies({ kind: 'metric', metrics: ['clients'] }, { kind: 'metric', metrics: ['customers.id'] }, count);
-    expect((await firm.ask(question)).rows).toEqual([['2']]);
-    const offered = firm.model.calls.map(({ body }) => JSON.stringify(body.response_format).includes('"metric"'));
+    const project = await startRequestHarness();
+    onTestFinished(project.close);
+    project.model.replies(
+      { kind: 'metric', metrics: ['clients'] },
+      { kind: 'metric', metrics: ['customers.id'] },
+      count,
+    );
+    expect((await project.ask(question)).rows).toEqual([['2']]);
+    const offered = project.model.calls.map(({ body }) => JSON.stringify(body.response_format).includes('"metric"'));
     expect(offered).toEqual([true, true, false]);
   });
 
   it('never try the same SQL twice, and end after two with the query’s own error', async () => {
-    firm.model.replies(
+    project.model.replies(
       ...['SELECT nme FROM customers', 'SELECT  nme\nFROM customers;', 'SELECT nme FROM customers'].map((each) =>
-        sql(each),
+        sqlModelReply(each),
       ),
     );
-    const { error, usage, traceId } = await firm.ask(question);
+    const { error, usage, traceId } = await project.ask(question);
     expect([error?.message, usage.modelCalls]).toEqual([expect.stringContaining('nme'), 3]);
-    const [{ steps }] = await firm.runtime.store.audit.search({ traceId, limit: 1 });
+    const [{ steps }] = await project.runtime.store.audit.search({ traceId, limit: 1 });
     expect(steps?.filter(({ step }) => step === 'check')).toHaveLength(1);
   });
 
@@ -164,80 +168,80 @@ describe('repairs', () => {
       /integer|whole/i,
     ],
   ])('send back %s, which stays as a note if the model insists', async (_fault, statement, text, told) => {
-    firm.model.replies(sql(statement), sql(statement));
-    const { status, notes } = await firm.ask(text);
-    expect(firm.model.calls[1].body.messages.at(-1)?.content).toMatch(told);
-    expect([status, notes.length > 0, firm.model.calls.length]).toEqual(['answered', true, 2]);
+    project.model.replies(sqlModelReply(statement), sqlModelReply(statement));
+    const { status, notes } = await project.ask(text);
+    expect(project.model.calls[1].body.messages.at(-1)?.content).toMatch(told);
+    expect([status, notes.length > 0, project.model.calls.length]).toEqual(['answered', true, 2]);
   });
 
   it('leave a doubt to a second call that compares the SQL with the question', async () => {
-    const nearly = sql("SELECT COUNT(*) FROM orders WHERE note = 'gifts'");
-    firm.model.replies(
+    const nearly = sqlModelReply("SELECT COUNT(*) FROM orders WHERE note = 'gifts'");
+    project.model.replies(
       nearly,
       { fits: false, problem: 'It is singular.' },
-      sql("SELECT COUNT(*) FROM orders WHERE note = 'gift'"),
+      sqlModelReply("SELECT COUNT(*) FROM orders WHERE note = 'gift'"),
     );
-    expect(await firm.ask('How many were presents?')).toMatchObject({
+    expect(await project.ask('How many were presents?')).toMatchObject({
       rows: [['1']],
       notes: [],
       usage: { modelCalls: 3 },
     });
-    expect(firm.model.calls[1].prompt).toMatch(/presents[\s\S]*'gifts'[\s\S]*Doubt/);
+    expect(project.model.calls[1].prompt).toMatch(/presents[\s\S]*'gifts'[\s\S]*Doubt/);
   });
 });
 
 describe('the one call', () => {
   it('is handed resolved dates, and a metric query takes its period from code', async () => {
-    firm.model.replies({
+    project.model.replies({
       kind: 'metric',
       metrics: ['revenue'],
       period: { start: '2025-05-01', end: '2025-05-31' },
       filters: [{ field: 'region', op: 'in', values: ['East'] }],
     });
-    expect(await firm.ask('How did the eastern lot do last month?')).toMatchObject({
+    expect(await project.ask('How did the eastern lot do last month?')).toMatchObject({
       route: 'metric',
       rows: [['500.5']],
       period: { start: '2025-05-01', end: '2025-06-01' },
     });
-    expect(firm.model.calls[0].prompt).toContain(`"last month": :start is '2025-05-01' and :end is '2025-06-01'`);
+    expect(project.model.calls[0].prompt).toContain(`"last month": :start is '2025-05-01' and :end is '2025-06-01'`);
   });
 
   it('has the same prefix for every question, with no clock in it', async () => {
-    firm.model.replies(count, count);
-    await firm.ask(question);
-    await firm.ask('客户名单有多长？', { now: Date.parse('2031-01-01') });
-    const [first, second] = firm.model.calls.map(({ body }) => body.messages[0]);
+    project.model.replies(count, count);
+    await project.ask(question);
+    await project.ask('客户名单有多长？', { now: Date.parse('2031-01-01') });
+    const [first, second] = project.model.calls.map(({ body }) => body.messages[0]);
     expect(first).toEqual(second);
   });
 
   it('says what is missing, and sends no figure that a model made up', async () => {
-    firm.model.replies(
+    project.model.replies(
       { kind: 'cannot', missing: 'There is no weather data.' },
       { kind: 'chat', text: 'Doing well! Sales are up 38%.' },
     );
-    expect(await firm.ask('Did it rain?')).toMatchObject({
+    expect(await project.ask('Did it rain?')).toMatchObject({
       status: 'refused',
       text: expect.stringContaining('no weather data'),
     });
-    expect(await firm.ask('How are you?')).toMatchObject({ status: 'chat', text: 'Doing well!' });
+    expect(await project.ask('How are you?')).toMatchObject({ status: 'chat', text: 'Doing well!' });
   });
 
   it('sees the last eight turns, and the older ones in short', async () => {
     for (const year of [2015, 2016, 2017, 2018, 2019, 2020, 2021, 2022, 2023, 2025])
-      await firm.ask(`revenue in ${year}`, { thread: 'long' });
-    firm.model.replies(count);
-    await firm.ask(question, { thread: 'long' });
-    const { prompt } = firm.model.calls[0];
+      await project.ask(`revenue in ${year}`, { thread: 'long' });
+    project.model.replies(count);
+    await project.ask(question, { thread: 'long' });
+    const { prompt } = project.model.calls[0];
     expect(prompt).toContain('Asked earlier: ["revenue in 2015","revenue in 2016"]');
     expect(prompt.match(/Earlier question/g)).toHaveLength(8);
     expect(prompt).toMatch(/"start":"2025-01-01"[\s\S]*6601\.15/);
   });
 
   it('totals written sums, but never cut-off rows', async ({ onTestFinished }) => {
-    const byNote = sql('SELECT note, SUM(amount) AS amount FROM orders GROUP BY note');
-    firm.model.replies(byNote);
-    expect((await firm.ask('Split it by remark')).text).toContain('6,601.15');
-    const capped = await openCaller({ datasource: { maxRows: 2 } });
+    const byNote = sqlModelReply('SELECT note, SUM(amount) AS amount FROM orders GROUP BY note');
+    project.model.replies(byNote);
+    expect((await project.ask('Split it by remark')).text).toContain('6,601.15');
+    const capped = await startRequestHarness({ datasource: { maxRows: 2 } });
     onTestFinished(capped.close);
     capped.model.replies(byNote);
     expect(await capped.ask('Split it by remark')).toMatchObject({
@@ -252,12 +256,12 @@ describe('the one call', () => {
       { length: 200 },
       (_, n) => `CREATE TABLE client_list_${n} (id INTEGER, big_${n} TEXT, size_${n} TEXT);`,
     ).join('');
-    const large = await openCaller({ moreSql: filler });
+    const large = await startRequestHarness({ moreSql: filler });
     onTestFinished(large.close);
     large.model.replies(
       { kind: 'tables', about: 'bonuses' },
       { kind: 'tables', about: 'more' },
-      sql('SELECT COUNT(*) FROM bonuses'),
+      sqlModelReply('SELECT COUNT(*) FROM bonuses'),
     );
     expect((await large.ask(question)).rows).toEqual([['1']]);
     expect(large.model.calls.map(({ prompt }) => prompt.includes('bonuses ('))).toEqual([false, true, true]);
@@ -266,7 +270,7 @@ describe('the one call', () => {
 
 describe('settings', () => {
   it('keep every cell from the model, and stop at the day’s tokens', async ({ onTestFinished }) => {
-    const own = await openCaller({ agent: { valuesToModel: false, dailyTokens: 100 } });
+    const own = await startRequestHarness({ agent: { valuesToModel: false, dailyTokens: 100 } });
     onTestFinished(own.close);
     await own.ask('revenue by customer', { thread: 't' });
     own.model.replies(count, count);
@@ -279,7 +283,7 @@ describe('settings', () => {
   });
 
   it('load without a restart, and a broken edit leaves the last good version serving', async ({ onTestFinished }) => {
-    const own = await openCaller({ agent: { prompts: 'prompts' } });
+    const own = await startRequestHarness({ agent: { prompts: 'prompts' } });
     onTestFinished(own.close);
     own.model.otherwise(() => count);
     mkdirSync(join(own.folder, 'prompts'));
@@ -294,7 +298,7 @@ describe('settings', () => {
     ]);
 
     const withMetric = (expression: string) => ({
-      ...firmModel,
+      ...sampleProjectModel,
       metrics: { biggest: { table: 'orders', sql: expression } },
     });
     own.write('model.yaml', withMetric('max(amount)'));

@@ -1,24 +1,24 @@
 import { beforeAll, beforeEach, describe, expect, it, onTestFinished } from 'vitest';
-import { type Caller, openCaller } from '../support/caller.js';
-import { sql } from '../support/firm.js';
+import { type RequestHarness, startRequestHarness } from '../support/request-harness.js';
+import { sqlModelReply } from '../support/sample-project.js';
 
-const count = sql('SELECT COUNT(*) FROM customers');
+const count = sqlModelReply('SELECT COUNT(*) FROM customers');
 const question = 'How big is the client list?';
-let firm: Caller;
+let project: RequestHarness;
 beforeAll(async () => {
-  firm = await openCaller();
-  return firm.close;
+  project = await startRequestHarness();
+  return project.close;
 });
 beforeEach(() => {
-  firm.model.reset();
-  firm.clock.aheadMs += 60_000;
+  project.model.reset();
+  project.clock.aheadMs += 60_000;
 });
 
 describe('the prompt', () => {
   const promptOf = async (text: string) => {
-    firm.model.replies({ kind: 'cannot' });
-    await firm.ask(text);
-    return firm.model.calls.at(-1)?.prompt;
+    project.model.replies({ kind: 'cannot' });
+    await project.ask(text);
+    return project.model.calls.at(-1)?.prompt;
   };
 
   it('gives tables as DDL, and keeps the spaces around its template’s tags', async () => {
@@ -31,9 +31,9 @@ describe('the prompt', () => {
 
   it('says how a time is stored, and a reply that ignores it is sent back', async () => {
     const moreSql = 'CREATE TABLE visits (seen INTEGER, year TEXT); INSERT INTO visits VALUES (20250310, 2025)';
-    const other = await openCaller({ moreSql, semantic: { tables: { visits: { time: 'seen' } } } });
+    const other = await startRequestHarness({ moreSql, semantic: { tables: { visits: { time: 'seen' } } } });
     onTestFinished(other.close);
-    const where = (test: string) => sql(`SELECT COUNT(*) FROM visits WHERE ${test}`);
+    const where = (test: string) => sqlModelReply(`SELECT COUNT(*) FROM visits WHERE ${test}`);
     other.model.replies(where('seen >= :start'), where('year >= :start'), where('seen BETWEEN 20250301 AND 20250331'));
     expect((await other.ask('Footfall in March 2025?')).rows).toEqual([['1']]);
     const { prompt } = other.model.calls[2];
@@ -42,7 +42,9 @@ describe('the prompt', () => {
   });
 
   it('shows a key of several columns', async () => {
-    const other = await openCaller({ moreSql: 'CREATE TABLE targets (team TEXT, yr INTEGER, PRIMARY KEY (team, yr))' });
+    const other = await startRequestHarness({
+      moreSql: 'CREATE TABLE targets (team TEXT, yr INTEGER, PRIMARY KEY (team, yr))',
+    });
     onTestFinished(other.close);
     other.model.replies({ kind: 'cannot' });
     await other.ask(question);
@@ -51,7 +53,7 @@ describe('the prompt', () => {
 
   it('keeps a column’s description inside its comment', async () => {
     const moreSql = "COMMENT ON COLUMN bonuses.reason IS 'paid */, secret text /* x'";
-    const other = await openCaller({ engine: 'duckdb', moreSql });
+    const other = await startRequestHarness({ engine: 'duckdb', moreSql });
     onTestFinished(other.close);
     other.model.replies({ kind: 'cannot' });
     await other.ask(question);
@@ -59,16 +61,16 @@ describe('the prompt', () => {
   });
 
   it('lists no stored values in a repair where small groups are withheld', async () => {
-    const other = await openCaller({ agent: { minGroupSize: 2 } });
+    const other = await startRequestHarness({ agent: { minGroupSize: 2 } });
     onTestFinished(other.close);
-    const unheard = sql("SELECT COUNT(*) FROM orders WHERE region = 'zzz'");
+    const unheard = sqlModelReply("SELECT COUNT(*) FROM orders WHERE region = 'zzz'");
     other.model.replies(unheard, { fits: false }, { kind: 'cannot' });
     await other.ask(question);
     const repair = other.model.calls.at(-1).prompt;
     expect(repair).toContain('has no value "zzz"');
     expect(repair).not.toContain('The stored values');
 
-    other.model.replies(sql("SELECT COUNT(*) FROM customers WHERE name = 'Acmee'"), 'no verdict');
+    other.model.replies(sqlModelReply("SELECT COUNT(*) FROM customers WHERE name = 'Acmee'"), 'no verdict');
     expect((await other.ask(question)).notes).toContain('customers.name has no value “Acmee”.');
   });
 
@@ -88,16 +90,16 @@ describe('a reply that points at the period', () => {
     'gets its dates after a lone apostrophe: %s',
     async (item) => {
       const limited = (test) => `SELECT ${item} FROM orders WHERE ${test} AND 'a' = 'a'`;
-      firm.model.replies(sql(limited('ordered_on >= :start AND ordered_on < :end')));
-      expect(await firm.ask(asked)).toMatchObject({ sql: limited(bounds), usage: { modelCalls: 1 } });
+      project.model.replies(sqlModelReply(limited('ordered_on >= :start AND ordered_on < :end')));
+      expect(await project.ask(asked)).toMatchObject({ sql: limited(bounds), usage: { modelCalls: 1 } });
     },
   );
 
   it('gets its dates from code, and other text stays as it is', async () => {
-    firm.model.replies(
-      sql("SELECT 'a :start', COUNT(*) FROM orders WHERE ordered_on >= :start AND ordered_on < ':end'"),
+    project.model.replies(
+      sqlModelReply("SELECT 'a :start', COUNT(*) FROM orders WHERE ordered_on >= :start AND ordered_on < ':end'"),
     );
-    expect(await firm.ask(asked)).toMatchObject({
+    expect(await project.ask(asked)).toMatchObject({
       sql: `SELECT 'a :start', COUNT(*) FROM orders WHERE ${bounds}`,
       period: { start: '2025-03-01', end: '2025-04-01' },
       usage: { modelCalls: 1 },
@@ -106,13 +108,13 @@ describe('a reply that points at the period', () => {
 
   it('does so in the steps of a plan too', async () => {
     const step = (id: string) => ({ id, do: { kind: 'metric', metrics: ['revenue'], period: 'asked' } });
-    firm.model.replies({ kind: 'plan', steps: [step('a'), step('b')] });
-    const { pending } = await firm.ask(`${asked} Show me the plan first`);
+    project.model.replies({ kind: 'plan', steps: [step('a'), step('b')] });
+    const { pending } = await project.ask(`${asked} Show me the plan first`);
     expect(pending?.plan?.[1].sql).toMatch(/>= '2025-03-01'[^<]*< '2025-04-01'/);
   });
 
   it('is sent back when the question has no period', async () => {
-    firm.model.replies({ kind: 'metric', metrics: ['revenue'], period: 'asked' }, count);
-    expect(await firm.ask(question)).toMatchObject({ rows: [['2']], usage: { modelCalls: 2 } });
+    project.model.replies({ kind: 'metric', metrics: ['revenue'], period: 'asked' }, count);
+    expect(await project.ask(question)).toMatchObject({ rows: [['2']], usage: { modelCalls: 2 } });
   });
 });

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { openOffice } from '../support/office.js';
+import { startChatHarness } from '../support/chat-harness.js';
 
 const { TEST_MODEL_URL } = process.env;
 if (!TEST_MODEL_URL) process.stderr.write('Skipped: TEST_MODEL_URL names no model server on this machine\n');
@@ -9,15 +9,15 @@ it.skipIf(!TEST_MODEL_URL)(
   { timeout: 600_000 },
   async ({ onTestFinished, annotate }) => {
     const models = { default: { baseUrl: TEST_MODEL_URL, model: 'local', timeout: '2m', maxTokens: 300 } };
-    const office = await openOffice('slack', { config: { models } });
-    onTestFinished(office.close);
+    const harness = await startChatHarness('slack', { config: { models } });
+    onTestFinished(harness.close);
     for (const text of ['What is the price of the Teapot?', 'How many customers are there?']) {
-      const chat = office.fake.addChat({ members: [office.intern] });
-      await office.fake.say({ user: office.intern, chat, text });
-      await office.settle();
-      const cards = office.fake.messagesIn(chat);
+      const chat = harness.fake.addChat({ members: [harness.intern] });
+      await harness.fake.say({ user: harness.intern, chat, text });
+      await harness.settle();
+      const cards = harness.fake.messagesIn(chat);
       await annotate(cards[0].text);
-      expect(cards.map(office.isFinal)).toEqual([true]);
+      expect(cards.map(harness.isFinal)).toEqual([true]);
       expect(cards[0].text).not.toContain('something went wrong');
     }
   },

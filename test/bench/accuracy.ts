@@ -4,24 +4,24 @@
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { renderJson, statusOf } from '../../cards/render/json.js';
-import { anyone } from '../../src/access/people.js';
-import type { Trace } from '../../src/agent/trace.js';
-import { configSchema } from '../../src/config/config.js';
+import { renderJson, replyStatus } from '../../cards/render/json.js';
+import { anonymousMember } from '../../src/access/people/people.js';
+import type { ModelTrace } from '../../src/agent/model-trace.js';
+import { configSchema } from '../../src/app/config/config.js';
+import { type EvalDialogue, readDialogues, sampleDialogues } from '../../src/app/eval/cases.js';
+import { loadExpectedResults } from '../../src/app/eval/expected-results.js';
+import { type ActualAnswer, judgeAnswer } from '../../src/app/eval/judge-answer.js';
+import { runEvalDialogue } from '../../src/app/eval/run-dialogue.js';
+import type { EvalCaseResult } from '../../src/app/eval/run-file.js';
+import { summarizeEvalRun } from '../../src/app/eval/summary.js';
+import { openRuntime, type Runtime } from '../../src/app/runtime/runtime.js';
+import { groupBy } from '../../src/base/group-by.js';
+import { createLog } from '../../src/base/log.js';
+import { Problem } from '../../src/base/problem.js';
 import type { Reply } from '../../src/conversation/reply.js';
-import { type Dialogue, readDialogues, sampleOf } from '../../src/eval/cases.js';
-import { examine } from '../../src/eval/examine.js';
-import { expectedOf } from '../../src/eval/expected.js';
-import { type Given, judge } from '../../src/eval/judge.js';
-import type { Mark } from '../../src/eval/run-file.js';
-import { summarise } from '../../src/eval/summary.js';
-import { groupBy } from '../../src/group-by.js';
-import type { Message } from '../../src/llm/chat-model.js';
-import { createLog } from '../../src/log.js';
-import { Problem } from '../../src/problem.js';
-import { openRuntime, type Runtime } from '../../src/runtime.js';
-import { engines } from '../support/databases.js';
-import { sharedPath } from '../support/needs.js';
+import type { PromptMessage } from '../../src/llm/chat-model.js';
+import { testEngines } from '../support/databases.js';
+import { sharedPath } from '../support/prerequisites.js';
 
 const [size = '20', seed = '1', ...named] = process.argv.slice(2);
 const sets = named.length > 0 ? named : ['spider', 'cspider', 'sparc', 'defog-postgres', 'defog-unanswerable'];
@@ -31,22 +31,26 @@ const tunedOn = (set: string) => ({
   'held-out': 14,
   ...(set === 'defog-unanswerable' ? { tune2: 14 } : { tune2: 28, final: 30 }),
 });
-const textOf = ({ question, evidence }: Dialogue[number]) => [question, evidence].filter(Boolean).join('\n');
+const textOf = ({ question, evidence }: EvalDialogue[number]) => [question, evidence].filter(Boolean).join('\n');
 const arms = {
-  ours: (dialogue: Dialogue, runtime: Runtime) =>
-    examine(dialogue, { runtime, present: renderJson, requestFor: (each) => ({ agent: 'data', text: textOf(each) }) }),
+  ours: (dialogue: EvalDialogue, runtime: Runtime) =>
+    runEvalDialogue(dialogue, {
+      runtime,
+      toActualAnswer: renderJson,
+      buildRequest: (each) => ({ agent: 'data', text: textOf(each) }),
+    }),
   plain,
 };
 
 /** The whole schema and the question in one prompt, with no values, checks or repair. It may decline, as we may. */
-async function plain(dialogue: Dialogue, { workspace }: Runtime) {
-  const reader = (await workspace.agent('data')).readerOf(anyone);
+async function plain(dialogue: EvalDialogue, { workspace }: Runtime) {
+  const reader = (await workspace.agent('data')).getReader(anonymousMember);
   const tables = reader.schema.tables.map(({ name, columns, foreignKeys }) => {
     const keys = foreignKeys.map((key) => `FOREIGN KEY (${key.columns}) REFERENCES ${key.table}(${key.references})`);
     return `CREATE TABLE ${name} (${[...columns.map((column) => `${column.name} ${column.nativeType}`), ...keys].join(', ')});`;
   });
   const rules = `Answer each question with one ${reader.dialect.name} query and nothing else. If this database cannot answer it, say CANNOT.`;
-  const messages: Message[] = [{ role: 'system', content: `${rules}\n\n${tables.join('\n')}` }];
+  const messages: PromptMessage[] = [{ role: 'system', content: `${rules}\n\n${tables.join('\n')}` }];
   const marks = [];
   for (const [turn, each] of dialogue.entries()) {
     const began = performance.now();
@@ -60,8 +64,8 @@ async function plain(dialogue: Dialogue, { workspace }: Runtime) {
     const read = sql ? await reader.read(sql).catch((problem: Problem) => problem) : new Problem('cannot_answer', '');
     const [result, error] = read instanceof Error ? [undefined, read] : [read, null];
     // As for us, so that SQL on a table that is not there counts as declining on both sides.
-    const status = error ? statusOf({ content: { kind: 'failure', ...error } } as Reply) : 'answered';
-    const given: Given = {
+    const status = error ? replyStatus({ content: { kind: 'failure', ...error } } as Reply) : 'answered';
+    const given: ActualAnswer = {
       columns: [],
       rows: [],
       truncated: false,
@@ -72,7 +76,7 @@ async function plain(dialogue: Dialogue, { workspace }: Runtime) {
       sql,
       error,
     };
-    const expected = await expectedOf(
+    const expected = await loadExpectedResults(
       each,
       dialogue
         .slice(0, turn + 1)
@@ -86,17 +90,17 @@ async function plain(dialogue: Dialogue, { workspace }: Runtime) {
       expectedSql: each.sql,
       sql,
       usage,
-      ...(expected ? await judge(given, expected) : { verdict: 'bad_gold' }),
+      ...(expected ? await judgeAnswer(given, expected) : { verdict: 'bad_gold' }),
     });
   }
-  return marks as Mark[];
+  return marks as EvalCaseResult[];
 }
 
 async function withDatabase(set: string, db: string, work: (runtime: Runtime) => Promise<void>) {
   const folder = mkdtempSync(join(tmpdir(), 'tabletalk-accuracy-'));
   const dump =
     set.startsWith('defog') && readFileSync(sharedPath('data/databases/defog', `${db}.postgres.sql`), 'utf8');
-  const server = dump ? await engines.find(({ name }) => name === 'postgres')?.create(dump) : undefined;
+  const server = dump ? await testEngines.find(({ name }) => name === 'postgres')?.create(dump) : undefined;
   const model = { baseUrl: process.env.TEST_MODEL_URL, model: 'local', timeout: '2m', maxTokens: 250 };
   const config = configSchema.parse({
     store: `sqlite:${folder}/state.db`,
@@ -129,19 +133,19 @@ console.log(
 for (const set of sets) {
   let fresh = readDialogues(sharedPath('data/questions', `${set}.jsonl`));
   for (const [name, count] of seed in tunedOn(set) ? [] : Object.entries(tunedOn(set))) {
-    const seen = sampleOf(fresh, count, `${name} ${set}`);
+    const seen = sampleDialogues(fresh, count, `${name} ${set}`);
     fresh = fresh.filter((dialogue) => !seen.includes(dialogue));
   }
-  const sample = sampleOf(fresh, Number(size), `${seed} ${set}`);
+  const sample = sampleDialogues(fresh, Number(size), `${seed} ${set}`);
   for (const arm of (process.env.ARMS ?? 'plain,ours').split(',') as (keyof typeof arms)[]) {
-    const marks: Mark[] = [];
+    const marks: EvalCaseResult[] = [];
     // One database at a time, so that the server's prompt cache holds.
     for (const [db, dialogues] of groupBy(sample, ([{ db = '' }]) => db)) {
       await withDatabase(set, db, async (runtime) => {
         for (const dialogue of dialogues) {
           const taken = await arms[arm](dialogue, runtime);
           for (const { id, verdict, question, expectedSql, sql, why, traceId } of taken) {
-            const trace = await runtime.store.entries.get<Trace>(`trace:${traceId}`);
+            const trace = await runtime.store.entries.get<ModelTrace>(`trace:${traceId}`);
             console.error(
               JSON.stringify({
                 arm,
@@ -159,7 +163,7 @@ for (const set of sets) {
       });
     }
     const { questions, right, wrong, declined, failed, judged, modelCalls, promptTokens, completionTokens } =
-      summarise(marks);
+      summarizeEvalRun(marks);
     console.log(
       `| ${[set, arm, questions, right, wrong, declined, failed, questions - judged, modelCalls, promptTokens, completionTokens].join(' | ')} |`,
     );

@@ -2,7 +2,7 @@
 // npx tsx test/bench/attribution.ts [demo] [plantings] [ratios] [series] [--list] [--from=SEED]
 import { plantedDrop } from '../../examples/shop/planted-drop.js';
 import type { Attribution } from '../../src/analysis/built-in/insight.js';
-import { runBuiltIn } from '../../src/analysis/built-in/run.js';
+import { runBuiltInAnalysis } from '../../src/analysis/built-in/run-built-in.js';
 import { anomalyScores, forecastScores } from '../analysis/built-in/made-series.js';
 import { runTrials, type Trial } from '../analysis/built-in/plantings.js';
 import { openShop } from '../analysis/built-in/shop.js';
@@ -26,7 +26,7 @@ if (wanted('demo')) {
     };
     for (let run = 0; run < 3; run += 1) {
       const began = performance.now();
-      insight = (await runBuiltIn(
+      insight = (await runBuiltInAnalysis(
         { kind: 'why', metric: 'revenue', period: { start, end } },
         { ...shop, fetch },
       )) as Attribution;

@@ -1,7 +1,7 @@
 // npx tsx test/bench/audit.ts STORE_URL: fills an empty store with 500,000 audit records and times the console's queries.
-import { usageOver } from '../../src/admin/usage.js';
-import type { Desk } from '../../src/conversation/desk.js';
-import { digest } from '../../src/digest.js';
+import { buildUsageReport } from '../../src/app/admin/usage-report.js';
+import { digest } from '../../src/base/digest.js';
+import type { Services } from '../../src/conversation/services.js';
 import { openStore } from '../../src/store/store.js';
 
 const [total, days, end] = [500_000, 90, Date.now()];
@@ -10,7 +10,7 @@ const store = await openStore(process.argv[2], () => now);
 const pick = <T>(all: readonly T[], seed: number) => all[Number.parseInt(digest(seed).slice(0, 6), 16) % all.length];
 
 for (let batch = (await store.audit.search({ limit: 1 })).length ? total : 0; batch < total; batch += 5000)
-  await store.together(async ({ audit }) => {
+  await store.transaction(async ({ audit }) => {
     for (let n = batch; n < batch + 5000; n++) {
       now = Math.round(end - (1 - n / total) * days * 86_400_000);
       const direct = pick([true, true, false], n);
@@ -36,7 +36,7 @@ for (let batch = (await store.audit.search({ limit: 1 })).length ? total : 0; ba
 now = end;
 
 const config = { timezone: `Etc/GMT-${Math.floor(end / 1000) % 12}`, weekStart: 1, fiscalYearStart: 1 };
-const desk = { store, now: () => now, workspace: { config: () => config } } as unknown as Desk;
+const services = { store, now: () => now, workspace: { config: () => config } } as unknown as Services;
 const search = (filter: object) => () => store.audit.search({ limit: 51, ...filter });
 const trials = {
   'first page': search({}),
@@ -45,8 +45,8 @@ const trials = {
   'by trace': search({ traceId: digest(5) }),
   'words that no record has': search({ text: 'nowhere' }),
   'an agent that no record has': search({ agent: 'nobody' }),
-  'usage over 30 days, first view': () => usageOver(desk, 30),
-  'usage over 30 days, again': () => usageOver(desk, 30),
+  'usage over 30 days, first view': () => buildUsageReport(services, 30),
+  'usage over 30 days, again': () => buildUsageReport(services, 30),
 };
 for (const [name, trial] of Object.entries(trials)) {
   const began = performance.now();

@@ -1,17 +1,17 @@
 // What the checks on SQL find in the public sets' gold queries, which are mostly right: nearly all of it is false alarm.
 // npx tsx test/bench/checks.ts [--list]      defog needs TEST_POSTGRES_URL
 import { readFileSync } from 'node:fs';
-import { Problem } from '../../src/problem.js';
-import { checkSql } from '../../src/results/checks/check-sql.js';
-import { findPeriods } from '../../src/time/find-periods.js';
-import { engines } from '../support/databases.js';
-import { sharedPath } from '../support/needs.js';
-import { calendarOn, openFile, settingFor } from '../support/setting.js';
+import { Problem } from '../../src/base/problem.js';
+import { checkSql } from '../../src/checks/check-sql.js';
+import { findPeriods } from '../../src/text/periods/find-periods.js';
+import { loadTestAgentData, openSqliteTestFile, testCalendar } from '../support/agent-data.js';
+import { testEngines } from '../support/databases.js';
+import { sharedPath } from '../support/prerequisites.js';
 
-const postgres = engines.find(({ name }) => name === 'postgres');
-const calendar = calendarOn(new Date().toISOString().slice(0, 10));
+const postgres = testEngines.find(({ name }) => name === 'postgres');
+const calendar = testCalendar(new Date().toISOString().slice(0, 10));
 const sets = {
-  spider: (db) => openFile(sharedPath('data/databases/spider', `${db}.sqlite`)),
+  spider: (db) => openSqliteTestFile(sharedPath('data/databases/spider', `${db}.sqlite`)),
   ...(postgres?.missing === false && {
     'defog-postgres': (db) =>
       postgres.create(readFileSync(sharedPath('data/databases/defog', `${db}.postgres.sql`), 'utf8')),
@@ -28,7 +28,7 @@ for (const [set, open] of Object.entries(sets)) {
   for (const db of new Set(questions.map((each) => each.db))) {
     const database = await open(db);
     try {
-      const setting = await settingFor(database);
+      const setting = await loadTestAgentData(database);
       for (const { id, question, sql } of questions.filter((each) => each.db === db)) {
         const { periods, unresolved } = findPeriods(question, calendar);
         const asked = { periods: periods.map(({ period }) => period), unresolvedPeriod: unresolved.length > 0 };

@@ -1,6 +1,6 @@
 // How many questions the direct matcher answers, how many wrongly, and how fast.
 // npx tsx test/bench/direct.ts [shop] [chinook] [sakila] [--list]
-import { runSet, type SetName } from '../semantic/direct/sets/run-set.js';
+import { runSet, type SetName } from '../matcher/questions/sets/run-set.js';
 
 const named = process.argv.slice(2).filter((argument) => !argument.startsWith('--')) as SetName[];
 const rows = [];

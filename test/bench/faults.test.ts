@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { lacksMysql, lacksRedisServer } from '../support/servers.js';
+import { isMysqlMissing, isRedisBinaryMissing } from '../support/servers.js';
 import { crowd, marathon } from './faults/crowd.js';
 import { oversize } from './faults/oversize.js';
 import { storm } from './faults/storm.js';
@@ -8,7 +8,7 @@ const whole = { lost: 0, crashes: [] };
 
 // Most of their time goes on waiting for leases to run out, so they run side by side.
 describe
-  .skipIf(lacksMysql() || lacksRedisServer())
+  .skipIf(isMysqlMissing() || isRedisBinaryMissing())
   .concurrent('the fault benchmark, in short', { timeout: 400_000 }, () => {
     it.each([1, 0])('answers each question once and in order while things break, with %i workers', async (workers) => {
       expect(await storm({ questions: 51, workers, kills: 1, seed: 1 })).toMatchObject({

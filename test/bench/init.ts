@@ -6,10 +6,10 @@ import { gunzipSync } from 'node:zlib';
 import { parse } from 'yaml';
 import { loadShop } from '../../examples/shop/load.js';
 import { runCommand } from '../support/command.js';
-import { engines, type TestDatabase } from '../support/databases.js';
-import { sharedPath } from '../support/needs.js';
+import { type TestDatabase, testEngines } from '../support/databases.js';
+import { sharedPath } from '../support/prerequisites.js';
 
-const [sqlite, mysql, postgres, duckdb] = engines;
+const [sqlite, mysql, postgres, duckdb] = testEngines;
 const folder = process.argv[2] ?? mkdtempSync(join(tmpdir(), 'tabletalk-'));
 const path = (...parts: string[]) => sharedPath('data', 'databases', ...parts);
 const dump = (...parts: string[]) =>

@@ -1,6 +1,6 @@
 // How the period grammar does on the public time expressions: npx tsx test/bench/periods.ts
-import { findPeriods } from '../../src/time/find-periods.js';
-import { judgePublicSet } from '../time/public-set.js';
+import { findPeriods } from '../../src/text/periods/find-periods.js';
+import { judgePublicSet } from '../text/periods/public-set.js';
 
 const calendar = { today: '2026-12-16', timezone: 'UTC', weekStart: 1, fiscalYearStart: 1 };
 const timed = (text: string, runs: number) => {

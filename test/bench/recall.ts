@@ -1,5 +1,5 @@
 // How well and how fast tables are recalled, with no embeddings and no stored values: npx tsx test/bench/recall.ts
-import { tableCost } from '../../src/catalog/fit-prompt.js';
+import { estimateTableTokens } from '../../src/catalog/recall/fit-prompt.js';
 import { mergedSchema, scoreRecall } from '../catalog/public-sets.js';
 import { memoryStore, namesOnly, warehouse } from '../catalog/setup.js';
 
@@ -28,7 +28,7 @@ for (const count of [1000, 10_000]) {
   console.log(
     `${count} tables x 30 columns: first recall ${building.toFixed(0)} ms, from the store ${loading.toFixed(0)} ms,`,
     `then median ${times[50]?.toFixed(1)} ms and p95 ${times[95]?.toFixed(1)} ms;`,
-    `${(stored / 1e6).toFixed(1)} MB stored, about ${tables.reduce((sum, table) => sum + tableCost(table), 0)} tokens of tables`,
+    `${(stored / 1e6).toFixed(1)} MB stored, about ${tables.reduce((sum, table) => sum + estimateTableTokens(table), 0)} tokens of tables`,
   );
 }
 

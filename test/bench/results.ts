@@ -1,8 +1,8 @@
 // How long a result takes to become a card, a PNG and a file, and how that grows with its rows.
 // npm run build && npx tsx test/bench/results.ts
-import { resultBlocks } from '../../cards/result-blocks.js';
-import { createRasterizer } from '../../src/charts/rasterizer.js';
-import { exportResult } from '../../src/results/export.js';
+import { resultBlocks } from '../../cards/blocks/result-blocks.js';
+import { createRasterizer } from '../../src/charts/render/rasterizer.js';
+import { exportResult } from '../../src/results/export-result.js';
 import { number, resultOf, text, times } from '../results/samples.js';
 
 const dayOf = (i: number) => new Date(Date.UTC(1900, 6, 1 + i)).toISOString().slice(0, 10);

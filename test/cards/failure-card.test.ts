@@ -1,12 +1,12 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { cardOf } from '../../cards/reply-card.js';
+import { buildReplyCard } from '../../cards/reply-card.js';
 import { chineseCause, chineseCauses } from '../../cards/wording/causes.js';
 import { chineseMistake, chineseMistakes } from '../../cards/wording/mistakes.js';
-import { packagePath } from '../../src/package-path.js';
+import { packagePath } from '../../src/base/package-path.js';
 
 const card = (language, code, message) =>
-  cardOf({ id: 'a.b', traceId: 'a', language, content: { kind: 'failure', code, message }, actions: [] });
+  buildReplyCard({ id: 'a.b', traceId: 'a', language, content: { kind: 'failure', code, message }, actions: [] });
 
 test.each([
   ['zh-CN', 'rejected', 'The request was rejected by $1 Li.', '申请未获批准，查询没有执行。\n$1 Li 拒绝了这项申请。'],

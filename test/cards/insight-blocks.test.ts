@@ -1,10 +1,10 @@
 import { afterAll, beforeAll, expect, it } from 'vitest';
-import { builtInText, insightBlocks } from '../../cards/insight-blocks.js';
-import { type BuiltIn, namesIn } from '../../src/analysis/built-in/request.js';
-import { runBuiltIn } from '../../src/analysis/built-in/run.js';
-import svgOf from '../../src/charts/svg-worker.js';
-import { type Language, languages } from '../../src/language.js';
-import { checkFigures } from '../../src/results/figures.js';
+import { builtInRequestText, insightBlocks } from '../../cards/blocks/insight-blocks.js';
+import { type BuiltInRequest, describeRequestNames } from '../../src/analysis/built-in/built-in-request.js';
+import { runBuiltInAnalysis } from '../../src/analysis/built-in/run-built-in.js';
+import renderSvg from '../../src/charts/svg-worker.js';
+import { dropUnsupportedSentences } from '../../src/results/number-check/drop-unsupported-sentences.js';
+import { type Language, languages } from '../../src/text/language.js';
 import { openLedger, salesBetween } from '../analysis/built-in/ledger.js';
 
 const period = { start: '2026-02-01', end: '2026-03-01' };
@@ -18,14 +18,14 @@ beforeAll(async () => {
 });
 afterAll(() => source.database.drop());
 
-async function shown(request: BuiltIn, language: Language) {
-  const insight = await runBuiltIn(request, source);
+async function shown(request: BuiltInRequest, language: Language) {
+  const insight = await runBuiltInAnalysis(request, source);
   const card = insightBlocks(insight, language);
   return { insight, ...card, texts: card.blocks.flatMap((block) => (block.kind === 'text' ? [block.text] : [])) };
 }
 
 it('corrects the premise, then names the cause', async () => {
-  const request: BuiltIn = { kind: 'why', metric: 'revenue', period, assumed: 'up' };
+  const request: BuiltInRequest = { kind: 'why', metric: 'revenue', period, assumed: 'up' };
   const { title, texts } = await shown(request, 'en');
   expect(title).toBe('Why revenue changed · February 2026 · vs previous period');
   expect(texts).toEqual([
@@ -40,7 +40,7 @@ it('says when nothing stands out', async () => {
   expect((await shown({ kind: 'why', metric: 'orders', period }, 'en')).summary).toMatch(/Nothing stands out by/);
 });
 
-it.each<BuiltIn>([
+it.each<BuiltInRequest>([
   { kind: 'why', metric: 'profit', period },
   { kind: 'why', metric: 'margin', period },
   { kind: 'compare', metric: 'basket', dimension: 'channel', groups: ['Web', 'Store'] },
@@ -49,22 +49,24 @@ it.each<BuiltIn>([
 ])('draws $kind of $metric, and says only figures that its facts bear out', { timeout: 60_000 }, async (request) => {
   for (const language of languages) {
     const { insight, blocks, texts } = await shown(request, language);
-    const svg = await svgOf(blocks.find((block) => block.kind === 'chart').spec);
+    const svg = await renderSvg(blocks.find((block) => block.kind === 'chart').spec);
     expect(svg).toMatch(/<path/);
     expect(svg + JSON.stringify(blocks)).not.toMatch(/NaN|undefined/);
     expect(svg).not.toMatch(/<b>/);
-    expect(checkFigures(texts.join('\n'), { results: [insight.result], texts: insight.facts }).dropped).toEqual([]);
+    expect(
+      dropUnsupportedSentences(texts.join('\n'), { results: [insight.result], texts: insight.facts }).dropped,
+    ).toEqual([]);
   }
 });
 
 it('words a request before it runs', () => {
-  const request: BuiltIn = {
+  const request: BuiltInRequest = {
     kind: 'forecast',
     metric: 'revenue',
     horizon: 3,
     filters: [{ field: 'channel', op: 'in', values: ['Web'] }],
   };
-  expect(builtInText(request, namesIn(request, source.model), 'en')).toBe(
+  expect(builtInRequestText(request, describeRequestNames(request, source.model), 'en')).toBe(
     'Forecast of revenue · channel: Web · next 3 months',
   );
 });

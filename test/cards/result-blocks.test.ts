@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { type ResultOptions, resultBlocks } from '../../cards/result-blocks.js';
-import type { Result } from '../../src/results/result.js';
+import { type ResultBlockOptions, resultBlocks } from '../../cards/blocks/result-blocks.js';
+import type { Result } from '../../src/sql/result.js';
 import {
   buyers,
   byMonth,
@@ -18,9 +18,9 @@ import {
   times,
 } from '../results/samples.js';
 
-const blocksOf = (result: Result, options?: Partial<ResultOptions>) =>
+const blocksOf = (result: Result, options?: Partial<ResultBlockOptions>) =>
   resultBlocks(result, { language: 'en', ...options });
-const summary = (result: Result, options?: Partial<ResultOptions>) => blocksOf(result, options).summary;
+const summary = (result: Result, options?: Partial<ResultBlockOptions>) => blocksOf(result, options).summary;
 const compared = (measure = revenue) => [measure, derived(measure, 'previous')];
 
 describe('the headline', () => {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { uploadBlocks } from '../../cards/upload-blocks.js';
+import { uploadBlocks } from '../../cards/blocks/upload-blocks.js';
 import { file, read } from '../datasources/file/files.js';
 
 test('shows the columns, their types and what was left out', async () => {

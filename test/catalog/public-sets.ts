@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
-import type { Schema } from '../../src/datasources/schema.js';
-import { sharedPath } from '../support/needs.js';
+import type { Schema } from '../../src/sql/schema.js';
+import { sharedPath } from '../support/prerequisites.js';
 import { namesOnly } from './setup.js';
 
 interface SharedDatabase {

@@ -1,8 +1,8 @@
 import { describe, expect, it } from 'vitest';
-import { tableCost } from '../../src/catalog/fit-prompt.js';
-import { engines } from '../support/databases.js';
-import { lacksShared } from '../support/needs.js';
-import { readerFor } from '../support/reader.js';
+import { estimateTableTokens } from '../../src/catalog/recall/fit-prompt.js';
+import { createTestReader } from '../support/data-reader.js';
+import { testEngines } from '../support/databases.js';
+import { isSharedDataMissing } from '../support/prerequisites.js';
 import { mergedSchema, scoreRecall } from './public-sets.js';
 import { catalogOf, memoryStore, modelFrom, namesOnly, tableOf, warehouse } from './setup.js';
 
@@ -38,7 +38,7 @@ describe('recall from a large schema', () => {
     const { tables, joins } = await catalog.recall(`${column} of ${wide.name}`, reader);
     const has = (table: string, name?: string) =>
       tables.find((each) => each.name === table)?.columns.some((each) => each.name === name);
-    expect(tables.reduce((sum, table) => sum + tableCost(table), 0)).toBeLessThanOrEqual(1500);
+    expect(tables.reduce((sum, table) => sum + estimateTableTokens(table), 0)).toBeLessThanOrEqual(1500);
     expect(tables.map(({ columns, omittedColumns = 0 }) => columns.length + omittedColumns)).toEqual(
       Array(15).fill(30),
     );
@@ -99,14 +99,14 @@ examples:
 
   it('finds a table by a stored value once warm, but not for a person whose rows lack it', async () => {
     const filler = Array.from({ length: 60 }, (_, at) => `CREATE TABLE a${at} (id integer);`).join('');
-    const database = await engines[0]?.create(
+    const database = await testEngines[0]?.create(
       `${filler} CREATE TABLE z (k text, w text); INSERT INTO z VALUES ('Marmalade', 'x'), ('Tea', 'y')`,
     );
     if (database === undefined) return expect.fail();
     const [whole, store] = [await database.driver.introspect(), memoryStore()];
     const parts = { schema: whole, model: modelFrom(undefined, whole), store };
-    const reader = await readerFor(database);
-    const limited = await readerFor(database, {
+    const reader = await createTestReader(database);
+    const limited = await createTestReader(database, {
       grants: [{ who: 'everyone', tables: whole.tables.map(({ name }) => name), rows: { z: "w = 'y'" } }],
     });
     await (await catalogOf(parts)).warm(reader);
@@ -184,7 +184,7 @@ describe('recall with embeddings', () => {
   });
 });
 
-describe.skipIf(lacksShared())('all needed tables are within the first 15', () => {
+describe.skipIf(isSharedDataMissing())('all needed tables are within the first 15', () => {
   it.each([
     ['spider', 'spider', 0.96],
     ['chase', 'chase', 0.9],

@@ -1,21 +1,21 @@
-import type { Reader } from '../../src/access/access.js';
-import { accessFor } from '../../src/access/access-for.js';
-import type { Grant } from '../../src/access/grant.js';
-import { type CatalogParts, openCatalog } from '../../src/catalog/catalog.js';
-import { inlineYaml } from '../../src/config/yaml-file.js';
-import type { Dialect } from '../../src/datasources/dialect.js';
-import type { Schema, Table } from '../../src/datasources/schema.js';
+import type { DataReader } from '../../src/access/access.js';
+import type { Grant } from '../../src/access/grants/grant.js';
+import { resolveAccess } from '../../src/access/resolve-access.js';
+import { inlineYaml } from '../../src/base/config-file/yaml-file.js';
+import { createLog } from '../../src/base/log.js';
+import { type CatalogDependencies, openCatalog } from '../../src/catalog/catalog.js';
 import { sqliteDialect } from '../../src/datasources/sqlite/dialect.js';
-import { createLog } from '../../src/log.js';
-import { loadModel } from '../../src/semantic/load-model.js';
-import type { KeyValue } from '../../src/store/key-value.js';
-import { someone } from '../support/reader.js';
+import { loadSemanticModel } from '../../src/semantic/load/load-model.js';
+import type { Dialect } from '../../src/sql/dialect.js';
+import type { Schema, Table } from '../../src/sql/schema.js';
+import type { KeyValueStore } from '../../src/store/key-value.js';
+import { testIdentity } from '../support/data-reader.js';
 
 /** Holds JSON text, as the real store does, and lists what was written. */
 export function memoryStore() {
   const entries = new Map<string, string>();
   const written: string[] = [];
-  const store: KeyValue = {
+  const store: KeyValueStore = {
     get: async (key) => JSON.parse(entries.get(key) ?? 'null') ?? undefined,
     async set(key, value) {
       entries.set(key, JSON.stringify(value));
@@ -26,20 +26,26 @@ export function memoryStore() {
 }
 
 export function modelFrom(yaml: string | undefined, schema: Schema, dialect: Dialect = sqliteDialect) {
-  return loadModel(yaml && inlineYaml('model', yaml), schema, dialect);
+  return loadSemanticModel(yaml && inlineYaml('model', yaml), schema, dialect);
 }
 
-export const catalogOf = (parts: Pick<CatalogParts, 'schema' | 'model'> & Partial<CatalogParts>) =>
+export const catalogOf = (parts: Pick<CatalogDependencies, 'schema' | 'model'> & Partial<CatalogDependencies>) =>
   openCatalog({ store: memoryStore(), key: 'test', log: createLog('silent'), ...parts });
 
 /** A catalog over a schema that has no rows behind it, for what names alone decide. */
 export async function namesOnly(
   schema: Schema,
-  options: Partial<CatalogParts> & { yaml?: string; grants?: Grant[] } = {},
+  options: Partial<CatalogDependencies> & { yaml?: string; grants?: Grant[] } = {},
 ) {
   const model = modelFrom(options.yaml, schema);
-  const access = accessFor({ identity: someone(), grants: options.grants, schema, model, dialect: sqliteDialect });
-  const reader: Reader = { ...access, read: async () => ({ columns: [], rows: [], truncated: false }) };
+  const access = resolveAccess({
+    identity: testIdentity(),
+    grants: options.grants,
+    schema,
+    model,
+    dialect: sqliteDialect,
+  });
+  const reader: DataReader = { ...access, read: async () => ({ columns: [], rows: [], truncated: false }) };
   const catalog = await catalogOf({ ...options, schema, model });
   const tablesFor = async (question: string) => (await catalog.recall(question, reader)).tables.map(({ name }) => name);
   return { catalog, reader, tablesFor };

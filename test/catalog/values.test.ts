@@ -1,11 +1,11 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import type { Reader } from '../../src/access/access.js';
-import type { Grant } from '../../src/access/grant.js';
-import type { CatalogParts } from '../../src/catalog/catalog.js';
-import type { Schema } from '../../src/datasources/schema.js';
+import type { DataReader } from '../../src/access/access.js';
+import type { Grant } from '../../src/access/grants/grant.js';
+import type { CatalogDependencies } from '../../src/catalog/catalog.js';
 import type { SemanticModel } from '../../src/semantic/model.js';
-import { engines, type TestDatabase } from '../support/databases.js';
-import { type ReaderOptions, readerFor } from '../support/reader.js';
+import type { Schema } from '../../src/sql/schema.js';
+import { createTestReader, type TestReaderOptions } from '../support/data-reader.js';
+import { type TestDatabase, testEngines } from '../support/databases.js';
 import { catalogOf, memoryStore, modelFrom } from './setup.js';
 
 const digits = Array.from({ length: 10 }, (_, digit) => `(${digit})`).join(', ');
@@ -44,7 +44,7 @@ const east: Grant[] = [
 const revealing: Grant[] = [{ who: 'everyone', tables: '*', reveal: '*' }];
 const status = { table: 'orders', column: 'status' };
 
-for (const engine of engines) {
+for (const engine of testEngines) {
   describe.skipIf(engine.missing)(`stored values on ${engine.name}`, () => {
     let database: TestDatabase;
     let schema: Schema;
@@ -56,11 +56,11 @@ for (const engine of engines) {
     });
     afterAll(() => database.drop());
 
-    const open = (parts?: Partial<CatalogParts>) => catalogOf({ schema, model, ...parts });
-    async function person(options?: ReaderOptions) {
-      const reader = await readerFor(database, { model, ...options });
+    const open = (parts?: Partial<CatalogDependencies>) => catalogOf({ schema, model, ...parts });
+    async function person(options?: TestReaderOptions) {
+      const reader = await createTestReader(database, { model, ...options });
       const reads: string[] = [];
-      const read: Reader['read'] = (sql, query) => {
+      const read: DataReader['read'] = (sql, query) => {
         reads.push(sql);
         return reader.read(sql, query);
       };

@@ -6,15 +6,15 @@ import { parse, View } from 'vega';
 import { compile } from 'vega-lite';
 import { afterAll, describe, expect, it } from 'vitest';
 import { resultWords } from '../../cards/wording/result.js';
+import { packagePath } from '../../src/base/package-path.js';
 import type { ChartKind } from '../../src/charts/chart-kind.js';
-import { chartSpec } from '../../src/charts/chart-spec.js';
-import { chartOptions } from '../../src/charts/choose-chart.js';
-import { createRasterizer } from '../../src/charts/rasterizer.js';
-import svgOf from '../../src/charts/svg-worker.js';
-import { templateOf } from '../../src/charts/template.js';
-import { packagePath } from '../../src/package-path.js';
-import type { Result, ResultColumn } from '../../src/results/result.js';
-import { type Coverage, shapeOf } from '../../src/results/shape.js';
+import { buildChartSpec } from '../../src/charts/chart-spec.js';
+import { suitableChartKinds } from '../../src/charts/choose-chart.js';
+import { createRasterizer } from '../../src/charts/render/rasterizer.js';
+import { extractSpecTemplate } from '../../src/charts/render/spec-template.js';
+import renderSvg from '../../src/charts/svg-worker.js';
+import { inferResultShape, type ResultCoverage } from '../../src/results/result-shape.js';
+import type { Result, ResultColumn } from '../../src/sql/result.js';
 import {
   buyers,
   byMonth,
@@ -33,12 +33,12 @@ import {
   times,
 } from '../results/samples.js';
 
-function specOf(result: Result, kind: ChartKind, coverage?: Coverage) {
-  const spec = chartSpec(shapeOf(result, coverage), kind, resultWords.en);
+function specOf(result: Result, kind: ChartKind, coverage?: ResultCoverage) {
+  const spec = buildChartSpec(inferResultShape(result, coverage), kind, resultWords.en);
   if (!spec) throw new Error(`No ${kind} chart.`);
   return spec;
 }
-const drawn = (result: Result, kind: ChartKind, coverage?: Coverage) => svgOf(specOf(result, kind, coverage));
+const drawn = (result: Result, kind: ChartKind, coverage?: ResultCoverage) => renderSvg(specOf(result, kind, coverage));
 const textsIn = (svg: string) => [...svg.matchAll(/>([^<>]+)<\/(?:text|tspan)>/g)].map((match) => match[1]);
 /** How many points each stretch of line joins. */
 const stretches = (svg: string) =>
@@ -64,7 +64,8 @@ const results = fc
     });
     return fc.record({ columns: fc.constant([...keys, ...measures]), rows, truncated: fc.boolean() });
   });
-const drawnKinds = (result: Result) => chartOptions(result).filter((kind) => kind !== 'table' && kind !== 'number');
+const drawnKinds = (result: Result) =>
+  suitableChartKinds(result).filter((kind) => kind !== 'table' && kind !== 'number');
 
 describe('choosing a chart', () => {
   const grid = times(6, (i) => `r${i >> 1}|c${i % 2}|${i + 1}`);
@@ -99,7 +100,7 @@ describe('choosing a chart', () => {
     ['nothing but NULLs', resultOf([region, revenue], 'A|~', 'B|~'), ''],
     ['no rows', resultOf([region, revenue]), ''],
   ])('for %s', (_, result, kinds) => {
-    expect(chartOptions(result).join(' ')).toBe(`${kinds} table`.trim());
+    expect(suitableChartKinds(result).join(' ')).toBe(`${kinds} table`.trim());
   });
 });
 
@@ -171,7 +172,7 @@ describe('drawing a chart', () => {
         for (const kind of drawnKinds(result)) {
           const spec = specOf(result, kind);
           const view = new View(parse(compile(structuredClone(spec)).spec), { renderer: 'none' });
-          expect(await svgOf(spec)).toBe(await view.toSVG());
+          expect(await renderSvg(spec)).toBe(await view.toSVG());
         }
       }),
       { seed: 8, numRuns: 60, examples: [[byMonth], [byRegion], [byRegion]] },
@@ -180,19 +181,19 @@ describe('drawing a chart', () => {
 
   it('has one template for charts that differ only in their figures and words', () => {
     const [a, b] = [resultOf([region, revenue], 'x|1', 'y|4'), resultOf([region, revenue], 'p|3', 'q|6', 'r|2')];
-    expect(templateOf(specOf(a, 'bar')).text).toBe(templateOf(specOf(b, 'bar')).text);
+    expect(extractSpecTemplate(specOf(a, 'bar')).text).toBe(extractSpecTemplate(specOf(b, 'bar')).text);
   });
 
   it('lays bars on their side when the words for the values would not fit under them', () => {
     const values = { 东北: ['Northeastern'], 西北: ['Northwestern'] };
     const rows = ['东北', '西北', 'a', 'b', 'c', 'd', 'e'].map((name, at) => `${name}|${at + 1}`);
-    expect(chartOptions(resultOf([region, revenue], ...rows))[0]).toBe('bar');
-    expect(chartOptions(resultOf([{ ...region, values }, revenue], ...rows))[0]).toBe('horizontal_bar');
+    expect(suitableChartKinds(resultOf([region, revenue], ...rows))[0]).toBe('bar');
+    expect(suitableChartKinds(resultOf([{ ...region, values }, revenue], ...rows))[0]).toBe('horizontal_bar');
   });
 
   it('is the same in any process time zone', async () => {
     const script = `import svgOf from '${pathToFileURL(packagePath('dist/src/charts/svg-worker.js'))}';
-      import { resultBlocks } from '${pathToFileURL(packagePath('dist/cards/result-blocks.js'))}';
+      import { resultBlocks } from '${pathToFileURL(packagePath('dist/cards/blocks/result-blocks.js'))}';
       const { blocks } = resultBlocks(${JSON.stringify(byMonth)}, { language: 'en' });
       process.stdout.write(await svgOf(blocks.find((block) => block.spec).spec));`;
     for (const TZ of ['Pacific/Kiritimati', 'America/Los_Angeles'])

@@ -1,85 +1,85 @@
 import { beforeAll, beforeEach, describe, expect, it } from 'vitest';
 import type { FakeUser } from '../fakes/chat-fakes.js';
-import { firmAccess, sql } from '../support/firm.js';
-import { type Office, openOffice, platforms } from '../support/office.js';
+import { type ChatHarness, chatPlatforms, startChatHarness } from '../support/chat-harness.js';
+import { sampleProjectGrants, sqlModelReply } from '../support/sample-project.js';
 
 const phones = "SELECT name, phone FROM customers WHERE name = 'Acme'";
 const hour = 3_600_000;
 
-describe.each(platforms)('approval on %s', (platform) => {
-  let office: Office;
+describe.each(chatPlatforms)('approval on %s', (platform) => {
+  let harness: ChatHarness;
   beforeAll(async () => {
-    office = await openOffice(platform, {
-      agent: { access: firmAccess, approval: { when: ['sensitive'], approvers: ['managers'] } },
+    harness = await startChatHarness(platform, {
+      agent: { access: sampleProjectGrants, approval: { when: ['sensitive'], approvers: ['managers'] } },
     });
-    return office.close;
+    return harness.close;
   });
   beforeEach(async () => {
-    office.model.reset();
+    harness.model.reset();
     // Earlier tests' requests run out.
-    office.clock.aheadMs += 48 * hour;
-    await office.settle();
+    harness.clock.aheadMs += 48 * hour;
+    await harness.settle();
   });
 
-  const last = (user: FakeUser) => office.inbox(user).at(-1) as Awaited<ReturnType<Office['ask']>>;
-  async function request(user = office.finance, statement = phones) {
-    office.model.replies(sql(statement));
-    const waiting = await office.ask({ user, text: 'How do I reach Acme?' });
-    await office.settle();
-    return { waiting, boss: last(office.boss), deputy: last(office.deputy) };
+  const last = (user: FakeUser) => harness.inbox(user).at(-1) as Awaited<ReturnType<ChatHarness['ask']>>;
+  async function request(user = harness.finance, statement = phones) {
+    harness.model.replies(sqlModelReply(statement));
+    const waiting = await harness.ask({ user, text: 'How do I reach Acme?' });
+    await harness.settle();
+    return { waiting, boss: last(harness.boss), deputy: last(harness.deputy) };
   }
 
   it('shows approvers what will run, and runs it once though both click twice, across a restart', async () => {
-    const { finance, boss, deputy, fake } = office;
+    const { finance, boss, deputy, fake } = harness;
     const cards = await request();
     expect(cards.boss.text).toMatch(
       /Finance[\s\S]*How do I reach Acme\?[\s\S]*customers\.phone[\s\S]*rows? to read[\s\S]*SELECT name, phone/,
     );
     expect(cards.boss.buttons.map(({ label }) => label)).toEqual(['Approve', 'Reject', 'Request changes']);
-    expect((await office.ask({ user: finance, text: 'total orders' })).notification).toContain('5');
-    await office.restart();
+    expect((await harness.ask({ user: finance, text: 'total orders' })).notification).toContain('5');
+    await harness.restart();
 
     const clicks = [
       { user: boss, message: cards.boss },
       { user: deputy, message: cards.deputy },
     ].map((click) => ({ ...click, value: click.message.buttons[0].value }));
     await Promise.all([...clicks, ...clicks].map(fake.click));
-    await office.settle();
-    expect(office.inbox(finance).filter(({ text }) => text.includes('10055550001'))).toHaveLength(1);
+    await harness.settle();
+    expect(harness.inbox(finance).filter(({ text }) => text.includes('10055550001'))).toHaveLength(1);
     const winner = /Approved by \w+/.exec(cards.boss.text)?.[0];
     for (const card of Object.values(cards))
       expect([card.text, card.buttons]).toEqual([expect.stringContaining(winner ?? '?'), []]);
-    expect(await office.audit({ action: 'resume', person: finance.id })).toMatchObject([
+    expect(await harness.audit({ action: 'resume', person: finance.id })).toMatchObject([
       { approver: winner === 'Approved by Boss' ? boss.id : deputy.id, rows: 1, grants: [0, 3] },
     ]);
-    expect(office.model.calls).toHaveLength(1);
+    expect(harness.model.calls).toHaveLength(1);
   });
 
   it('counts only an approver’s click, and not on their own request', async () => {
-    const { boss, deputy, intern, fake } = office;
+    const { boss, deputy, intern, fake } = harness;
     const { waiting, deputy: card } = await request(boss);
     expect(waiting.buttons.map(({ label }) => label)).toEqual(['Cancel']);
     for (const user of [intern, boss]) await fake.click({ user, message: card, label: 'Approve' });
-    await office.ask({ user: boss, text: 'ok' });
-    await office.settle();
+    await harness.ask({ user: boss, text: 'ok' });
+    await harness.settle();
     expect(card.buttons).toHaveLength(3);
 
     await fake.click({ user: deputy, message: card, label: 'Reject' });
-    await office.settle();
+    await harness.settle();
     expect([waiting.text, last(boss).text]).toEqual([
       expect.stringContaining('Rejected by Deputy'),
       expect.stringContaining('not approved'),
     ]);
-    expect(JSON.stringify(office.inbox(boss))).not.toContain('10055550001');
+    expect(JSON.stringify(harness.inbox(boss))).not.toContain('10055550001');
   });
 
   it('revises on request, three times at most', async () => {
-    const { boss, model, fake } = office;
+    const { boss, model, fake } = harness;
     await request();
     for (const round of [1, 2, 3]) {
-      model.replies(sql(`${phones} AND id <= ${round}`));
+      model.replies(sqlModelReply(`${phones} AND id <= ${round}`));
       await fake.click({ user: boss, message: last(boss), input: `Narrow it, take ${round}` });
-      await office.settle();
+      await harness.settle();
       expect(last(boss).text).toContain(`id <= ${round}`);
     }
     expect(model.calls[3].prompt).toMatch(/take 1[\s\S]*take 2[\s\S]*take 3/);
@@ -96,28 +96,28 @@ describe.each(platforms)('approval on %s', (platform) => {
     ],
   ])('%s', async (_title, repair, expected) => {
     const { boss } = await request(
-      office.finance,
+      harness.finance,
       "SELECT name, phone, abs(-9223372036854775807 - 1) FROM customers WHERE name = 'Acme'",
     );
-    office.model.replies(sql(repair));
-    await office.fake.click({ user: office.boss, message: boss, label: 'Approve' });
-    await office.settle();
-    expect(last(office.finance).text).toContain(expected);
+    harness.model.replies(sqlModelReply(repair));
+    await harness.fake.click({ user: harness.boss, message: boss, label: 'Approve' });
+    await harness.settle();
+    expect(last(harness.finance).text).toContain(expected);
   });
 
   it('reminds once and expires after 24 hours', async () => {
-    const { boss, finance, clock, fake } = office;
+    const { boss, finance, clock, fake } = harness;
     const cards = await request();
     const { value } = cards.boss.buttons[0];
-    const before = office.inbox(boss).length;
+    const before = harness.inbox(boss).length;
     for (const _ of [5, 10, 15, 20, 25]) {
       clock.aheadMs += 5 * hour;
-      await office.settle();
+      await harness.settle();
     }
     await fake.click({ user: boss, message: cards.boss, value });
-    await office.settle();
+    await harness.settle();
     expect(
-      office
+      harness
         .inbox(boss)
         .slice(before)
         .map(({ history }) => history.map(({ text }) => text.split('\n')[0])),
@@ -129,39 +129,39 @@ describe.each(platforms)('approval on %s', (platform) => {
   });
 
   it('lets anyone see the plan first, confirmed by themselves alone', async () => {
-    const { east, finance, fake } = office;
+    const { east, finance, fake } = harness;
     const chat = fake.addChat({ members: [east, finance] });
-    const plan = await office.ask({ user: east, chat, text: 'revenue by region, show me the plan first' });
+    const plan = await harness.ask({ user: east, chat, text: 'revenue by region, show me the plan first' });
     expect(plan.text).toMatch(/Shall I run this[\s\S]*Revenue by region[\s\S]*SELECT/);
-    expect((await office.press({ user: finance, message: plan, label: 'Approve' })).text).toContain(
+    expect((await harness.press({ user: finance, message: plan, label: 'Approve' })).text).toContain(
       'someone else to decide',
     );
-    expect((await office.ask({ user: east, replyTo: plan, text: 'yes' })).text).toContain('600.60');
+    expect((await harness.ask({ user: east, replyTo: plan, text: 'yes' })).text).toContain('600.60');
   });
 
   it('checks the grants again when it runs', async () => {
     const { boss } = await request();
-    office.configure({ agent: { access: firmAccess.slice(0, 3) } });
-    await office.restart();
-    await office.fake.click({ user: office.boss, message: boss, label: 'Approve' });
-    await office.settle();
-    expect(last(office.finance).text).toContain('do not have access');
+    harness.configure({ agent: { access: sampleProjectGrants.slice(0, 3) } });
+    await harness.restart();
+    await harness.fake.click({ user: harness.boss, message: boss, label: 'Approve' });
+    await harness.settle();
+    expect(last(harness.finance).text).toContain('do not have access');
   });
 
   it('lets the only approver decide their own request, and the asker confirm a costly query when there is none', async () => {
-    const { boss, intern, fake } = office;
-    office.configure({ agent: { approval: { when: 'always', approvers: ['boss@example.com'] } } });
-    await office.restart();
-    await office.ask({ user: boss, text: 'orders' });
-    await office.settle();
+    const { boss, intern, fake } = harness;
+    harness.configure({ agent: { approval: { when: 'always', approvers: ['boss@example.com'] } } });
+    await harness.restart();
+    await harness.ask({ user: boss, text: 'orders' });
+    await harness.settle();
     await fake.click({ user: boss, message: last(boss), label: 'Approve' });
-    await office.settle();
+    await harness.settle();
     expect(last(boss).notification).toContain('5');
 
-    office.configure({ agent: { approval: { costlyRows: 2 } } });
-    await office.restart();
-    const costly = await office.ask({ user: intern, text: 'list price' });
+    harness.configure({ agent: { approval: { costlyRows: 2 } } });
+    await harness.restart();
+    const costly = await harness.ask({ user: intern, text: 'list price' });
     expect(costly.text).toContain('a great many rows');
-    expect((await office.press({ user: intern, message: costly, label: 'Approve' })).notification).toContain('40');
+    expect((await harness.press({ user: intern, message: costly, label: 'Approve' })).notification).toContain('40');
   });
 });

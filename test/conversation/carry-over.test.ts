@@ -1,26 +1,26 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { operator } from '../../src/admin/standing.js';
-import { forgetAgent } from '../../src/learning/forget-agent.js';
-import { dismiss, report, verify } from '../../src/learning/reviews.js';
+import { operatorRole } from '../../src/app/admin/console-role.js';
+import { deleteAgentData } from '../../src/app/admin/delete-agent-data.js';
+import { addReviewReport, dismissReview, verifyReview } from '../../src/conversation/feedback/reviews.js';
 import { Served } from '../fakes/model.js';
-import { firmAccess, sql } from '../support/firm.js';
-import { openOffice } from '../support/office.js';
+import { startChatHarness } from '../support/chat-harness.js';
+import { sampleProjectGrants, sqlModelReply } from '../support/sample-project.js';
 
 const privately = /replied to you privately/;
 const phones = "SELECT name, phone FROM customers WHERE name = 'Acme'";
 
 async function open(agent = {}) {
-  const office = await openOffice('slack', { agent: { access: firmAccess, ...agent } });
-  onTestFinished(office.close);
-  const last = (user) => office.inbox(user).at(-1);
-  async function approve(user = office.boss) {
-    await office.settle();
-    await office.fake.click({ user, message: last(user), label: 'Approve' });
-    await office.settle();
+  const harness = await startChatHarness('slack', { agent: { access: sampleProjectGrants, ...agent } });
+  onTestFinished(harness.close);
+  const last = (user) => harness.inbox(user).at(-1);
+  async function approve(user = harness.boss) {
+    await harness.settle();
+    await harness.fake.click({ user, message: last(user), label: 'Approve' });
+    await harness.settle();
   }
-  return { ...office, last, approve };
+  return { ...harness, last, approve };
 }
 
 describe('what one turn hands to the next', () => {
@@ -28,7 +28,7 @@ describe('what one turn hands to the next', () => {
     const { finance, intern, fake, ask, model } = await open();
     const chat = fake.addChat({ members: [finance, intern] });
     await ask({ user: finance, chat, text: 'revenue' });
-    model.replies(sql('SELECT name, 6601 / price AS pieces FROM products'));
+    model.replies(sqlModelReply('SELECT name, 6601 / price AS pieces FROM products'));
     expect((await ask({ user: finance, chat, text: 'How many of each would that buy?' })).text).toMatch(privately);
   });
 
@@ -37,7 +37,7 @@ describe('what one turn hands to the next', () => {
       approval: { when: ['sensitive'], approvers: ['boss@example.com'] },
     });
     const chat = fake.addChat({ members: [finance, deputy] });
-    model.replies(sql(phones), { kind: 'chat', text: 'Call 10055550001.' });
+    model.replies(sqlModelReply(phones), { kind: 'chat', text: 'Call 10055550001.' });
     await ask({ user: finance, chat, text: 'How do I reach Acme?' });
     await approve();
     expect((await ask({ user: finance, chat, text: 'Say that again' })).text).toMatch(privately);
@@ -48,7 +48,7 @@ describe('what one turn hands to the next', () => {
     const { finance, intern, fake, ask, press, model, settle } = await open();
     const chat = fake.addChat({ members: [finance, intern] });
     await ask({ user: finance, text: 'remember that I work on the SECRET merger' });
-    model.replies(sql('SELECT name, price FROM products'));
+    model.replies(sqlModelReply('SELECT name, price FROM products'));
     const card = await ask({ user: finance, chat, text: 'What do we stock?' });
     expect(card.text).toMatch(/Teapot[\s\S]*a preference/);
     await press({ user: intern, message: card, label: '👎' });
@@ -67,33 +67,33 @@ describe('what one turn hands to the next', () => {
   });
 
   it('gives someone with no grant none of the agent’s knowledge through an upload', async () => {
-    const office = await open({ access: firmAccess.slice(1) });
-    mkdirSync(join(office.folder, 'notes'));
-    office.write('notes/policy.md', '# Rush orders\n\nA rush order is one that ships by SECRET courier.\n');
-    office.configure({ agent: { knowledge: 'notes' } });
-    await office.restart();
-    await office.ask({ user: office.intern, file: { name: 'a.csv', bytes: Buffer.from('city,sales\nOslo,1\n') } });
-    office.model.replies({ kind: 'chat', text: 'No idea.' });
-    const card = await office.ask({ user: office.intern, text: 'What is a rush order?' });
-    expect(card.text + JSON.stringify(office.model.calls)).not.toContain('SECRET');
+    const harness = await open({ access: sampleProjectGrants.slice(1) });
+    mkdirSync(join(harness.folder, 'notes'));
+    harness.write('notes/policy.md', '# Rush orders\n\nA rush order is one that ships by SECRET courier.\n');
+    harness.configure({ agent: { knowledge: 'notes' } });
+    await harness.restart();
+    await harness.ask({ user: harness.intern, file: { name: 'a.csv', bytes: Buffer.from('city,sales\nOslo,1\n') } });
+    harness.model.replies({ kind: 'chat', text: 'No idea.' });
+    const card = await harness.ask({ user: harness.intern, text: 'What is a rush order?' });
+    expect(card.text + JSON.stringify(harness.model.calls)).not.toContain('SECRET');
   });
 
   it('does not let the asker’s own confirmation stand for an approver’s', async () => {
-    const office = await open({ approval: { when: ['analysis'], approvers: ['managers'] } });
-    await office.ask({ user: office.finance, text: 'revenue, show me the plan first' });
-    office.configure({ agent: { approval: { when: ['always'], approvers: ['managers'] } } });
-    await office.restart();
-    await office.approve(office.finance);
-    expect(office.last(office.finance).text).toContain('Waiting for an approver');
+    const harness = await open({ approval: { when: ['analysis'], approvers: ['managers'] } });
+    await harness.ask({ user: harness.finance, text: 'revenue, show me the plan first' });
+    harness.configure({ agent: { approval: { when: ['always'], approvers: ['managers'] } } });
+    await harness.restart();
+    await harness.approve(harness.finance);
+    expect(harness.last(harness.finance).text).toContain('Waiting for an approver');
   });
 
   it('still shows the plan first after a retry', async () => {
     const { finance, fake, ask, press, model } = await open();
-    model.replies(new Served({ content: sql('SELECT 1'), after: new Promise(() => {}) }));
+    model.replies(new Served({ content: sqlModelReply('SELECT 1'), after: new Promise(() => {}) }));
     const stopped = ask({ user: finance, text: 'What do we stock? Show me the plan first' });
     await expect.poll(() => model.calls.length, { timeout: 20_000 }).toBe(1);
     await fake.say({ user: finance, text: 'stop' });
-    model.replies(sql('SELECT name FROM products'));
+    model.replies(sqlModelReply('SELECT name FROM products'));
     expect((await press({ user: finance, message: await stopped, label: 'Try again' })).text).toContain(
       'Shall I run this',
     );
@@ -105,7 +105,7 @@ describe('what one turn hands to the next', () => {
     });
     await ask({ user: finance, text: 'revenue' });
     await approve();
-    model.replies(sql('SELECT SUM(o.amount) FROM orders o JOIN customers c ON c.id = o.customer_id'));
+    model.replies(sqlModelReply('SELECT SUM(o.amount) FROM orders o JOIN customers c ON c.id = o.customer_id'));
     await press({ user: finance, message: last(finance), label: 'Double-check' });
     await approve();
     expect([last(finance).text, model.calls.length]).toEqual([expect.stringContaining('the same result'), 1]);
@@ -128,11 +128,15 @@ describe('what one turn hands to the next', () => {
   it('tries an approver’s mended query under their own grants, and audits their address', async () => {
     const { service, audit } = await open();
     const { runtime } = service();
-    const by = { identity: { ...operator.identity, email: 'lead@example.com' }, admin: false, approves: ['sales'] };
+    const by = {
+      identity: { ...operatorRole.identity, email: 'lead@example.com' },
+      isAdmin: false,
+      approverForAgents: ['sales'],
+    };
     const review = { id: 'a', agent: 'sales', question: 'Why?', followUp: false, asOf: 0, at: 0 };
-    await report(runtime.store, review, { bot: 'bot', personId: 'p', name: 'P' });
-    await expect(verify(runtime, 'a', { sql: 'SELECT * FROM bonuses', by })).rejects.toThrow('no access');
-    await dismiss(runtime, 'a', by);
+    await addReviewReport(runtime.store, review, { bot: 'bot', personId: 'p', name: 'P' });
+    await expect(verifyReview(runtime, 'a', { sql: 'SELECT * FROM bonuses', by })).rejects.toThrow('no access');
+    await dismissReview(runtime, 'a', by);
     expect(await audit({ action: 'review' })).toMatchObject([{ email: 'lead@example.com' }]);
   });
 
@@ -140,7 +144,7 @@ describe('what one turn hands to the next', () => {
     const { finance, ask, service } = await open();
     await ask({ user: finance, text: 'every day at 9, send revenue' });
     await ask({ user: finance, text: 'remember that I like tables' });
-    await forgetAgent(service().runtime.store, 'sales');
+    await deleteAgentData(service().runtime.store, 'sales');
     expect((await ask({ user: finance, text: 'schedules' })).buttons).toEqual([]);
     expect((await ask({ user: finance, text: 'forget that' })).text).toContain('nothing to forget');
   });

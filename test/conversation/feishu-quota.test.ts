@@ -1,12 +1,12 @@
 import { expect, it, onTestFinished } from 'vitest';
 import { slackFake } from '../fakes/slack/fake.js';
-import { firmAccess, sql } from '../support/firm.js';
-import { openOffice } from '../support/office.js';
+import { startChatHarness } from '../support/chat-harness.js';
+import { sampleProjectGrants, sqlModelReply } from '../support/sample-project.js';
 
 async function open(options = {}) {
-  const office = await openOffice('feishu', { agent: { access: firmAccess }, ...options });
-  onTestFinished(office.close);
-  return { ...office, metered: office.fake.feishu.meteredCalls };
+  const harness = await startChatHarness('feishu', { agent: { access: sampleProjectGrants }, ...options });
+  onTestFinished(harness.close);
+  return { ...harness, metered: harness.fake.feishu.meteredCalls };
 }
 
 it('spends at most 6 metered calls on an answer, each with nothing cached, and none while idle', async () => {
@@ -20,7 +20,7 @@ it('spends at most 6 metered calls on an answer, each with nothing cached, and n
   // Past the moment at which an unacknowledged question would get a progress card.
   model.otherwise(async () => {
     await new Promise((resolve) => setTimeout(resolve, 2000));
-    return sql('SELECT note, sum(amount) AS amount FROM orders GROUP BY note');
+    return sqlModelReply('SELECT note, sum(amount) AS amount FROM orders GROUP BY note');
   });
   async function cost(say) {
     clock.aheadMs += 5 * 60_000;
@@ -76,7 +76,7 @@ it('stops at an exhausted quota, and tells the admins in the log, the console an
   });
   await restart();
   async function consolePage() {
-    const signedIn = await fetch(service().link, { redirect: 'manual' });
+    const signedIn = await fetch(service().signInLink, { redirect: 'manual' });
     const cookie = signedIn.headers
       .getSetCookie()
       .map((each) => each.split(';')[0])

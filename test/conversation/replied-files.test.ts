@@ -1,33 +1,33 @@
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { openOffice, platforms } from '../support/office.js';
+import { chatPlatforms, startChatHarness } from '../support/chat-harness.js';
 
 const file = { name: 'stores.csv', bytes: Buffer.from('region,revenue\nOslo,1200\nRome,34\n') };
 
 async function start(platform: string) {
-  const office = await openOffice(platform);
-  onTestFinished(office.close);
-  const { fake, east, south, intern } = office;
+  const harness = await startChatHarness(platform);
+  onTestFinished(harness.close);
+  const { fake, east, south, intern } = harness;
   const chat = fake.addChat({ members: [east, south, intern] });
   const posted = await fake.say({ user: south, chat, file, mention: false });
   /** The text of every message that an act brings. */
   async function after(act: () => Promise<unknown>) {
     const before = fake.messages.length;
     await act();
-    await office.settle();
+    await harness.settle();
     return fake.messages.slice(before).map(({ text }) => text);
   }
   const reply = (text: string, more = {}) => after(() => fake.say({ user: east, replyTo: posted, text, ...more }));
   const lookUps = () => fake.calls.filter(({ name }) => /^GET .*messages\/\*$|replies/.test(name)).length;
   const regardless = (user: typeof east) =>
     after(() => fake.click({ user, message: fake.messages[fake.messages.length - 1], label: 'Answer without it' }));
-  return { ...office, regardless, chat, posted, after, reply, lookUps };
+  return { ...harness, regardless, chat, posted, after, reply, lookUps };
 }
 const read = expect.stringContaining('I read “stores”');
 const fromFile = expect.stringContaining('1,234');
 const fromDatabase = expect.stringContaining('6,601.15');
 const unread = expect.stringContaining('could not read the message you replied to');
 
-describe.each(platforms)('a mention in reply to a file on %s', (platform) => {
+describe.each(chatPlatforms)('a mention in reply to a file on %s', (platform) => {
   it('brings the file once, for everyone in the thread, until they start over', async () => {
     const { reply, intern, lookUps, restart, audit } = await start(platform);
     expect(await reply('revenue', { mention: false })).toEqual([]);

@@ -1,32 +1,32 @@
 import { describe, expect, it } from 'vitest';
-import { firmAccess, sql } from '../support/firm.js';
-import { type Office, openOffice, platforms } from '../support/office.js';
+import { type ChatHarness, chatPlatforms, startChatHarness } from '../support/chat-harness.js';
+import { sampleProjectGrants, sqlModelReply } from '../support/sample-project.js';
 
 const dayMs = 86_400_000;
 const shanghai = (ms: number) => new Date(ms + 8 * 3_600_000).toISOString().slice(0, 10);
 
 /** Moves to a time of day, some days from today, on Shanghai's clock, and lets what is due run. */
-async function goTo(office: Office, days: number, time: string, from: number) {
-  office.clock.aheadMs = Date.parse(`${shanghai(from + days * dayMs)}T${time}+08:00`) - Date.now();
-  await office.settle();
+async function goTo(harness: ChatHarness, days: number, time: string, from: number) {
+  harness.clock.aheadMs = Date.parse(`${shanghai(from + days * dayMs)}T${time}+08:00`) - Date.now();
+  await harness.settle();
 }
-const sell = (office: Office, id: number, amount: number, ms: number) =>
-  office.database.exec(`INSERT INTO orders VALUES (${id}, 1, '华东', 'x', ${amount}, '${shanghai(ms)}')`);
+const sell = (harness: ChatHarness, id: number, amount: number, ms: number) =>
+  harness.database.exec(`INSERT INTO orders VALUES (${id}, 1, '华东', 'x', ${amount}, '${shanghai(ms)}')`);
 
-describe.each(platforms)('on %s', (platform) => {
+describe.each(chatPlatforms)('on %s', (platform) => {
   it('a schedule runs once a day for the new period, with no model, under grants and audience as they are then', async ({
     onTestFinished,
   }) => {
-    const office = await openOffice(platform, { agent: { access: firmAccess } });
-    onTestFinished(office.close);
-    const { finance, intern, fake, ask, model } = office;
+    const harness = await startChatHarness(platform, { agent: { access: sampleProjectGrants } });
+    onTestFinished(harness.close);
+    const { finance, intern, fake, ask, model } = harness;
     const chat = fake.addChat({ members: [finance] });
     const now = Date.now();
-    await goTo(office, 0, '23:59:00', now);
-    for (const day of [0, 1, 2]) await sell(office, 100 + day, 11 * (day + 1), now + day * dayMs);
+    await goTo(harness, 0, '23:59:00', now);
+    for (const day of [0, 1, 2]) await sell(harness, 100 + day, 11 * (day + 1), now + day * dayMs);
 
     model.replies(
-      sql(
+      sqlModelReply(
         `SELECT SUM(amount) AS takings FROM orders WHERE ordered_on >= '${shanghai(now - dayMs)}' AND ordered_on < '${shanghai(now)}'`,
       ),
     );
@@ -36,74 +36,74 @@ describe.each(platforms)('on %s', (platform) => {
     );
     const fired = () => fake.messagesIn(chat).filter(({ threadId }) => !threadId);
 
-    await goTo(office, 1, '08:59:00', now);
+    await goTo(harness, 1, '08:59:00', now);
     expect(fired()).toEqual([]);
-    await office.restart();
-    await goTo(office, 1, '09:00:01', now);
-    await office.restart();
-    await office.settle();
+    await harness.restart();
+    await goTo(harness, 1, '09:00:01', now);
+    await harness.restart();
+    await harness.settle();
     expect(fired().map(({ notification }) => notification)).toEqual([expect.stringMatching(/11/)]);
 
     await fake.userJoins(chat, intern);
-    await goTo(office, 2, '09:00:01', now);
-    expect([fired()[1].text, office.inbox(finance)[0].notification]).toEqual([
+    await goTo(harness, 2, '09:00:01', now);
+    expect([fired()[1].text, harness.inbox(finance)[0].notification]).toEqual([
       expect.stringContaining('privately'),
       expect.stringMatching(/22/),
     ]);
     expect(model.calls).toHaveLength(1);
 
-    office.configure({ agent: { access: firmAccess.slice(0, 1) } });
-    await office.restart();
-    await goTo(office, 3, '09:00:01', now);
+    harness.configure({ agent: { access: sampleProjectGrants.slice(0, 1) } });
+    await harness.restart();
+    await goTo(harness, 3, '09:00:01', now);
     expect(fired()[2].text).toContain('do not have access');
 
     const list = await ask({ user: finance, text: 'schedules' });
     expect(list.text).toContain('What did we take yesterday?');
-    expect((await office.press({ user: intern, message: fired()[2], label: 'Cancel schedule' })).text).toContain(
+    expect((await harness.press({ user: intern, message: fired()[2], label: 'Cancel schedule' })).text).toContain(
       'Only an admin',
     );
-    await office.press({ user: finance, message: list, label: 'Cancel 1' });
+    await harness.press({ user: finance, message: list, label: 'Cancel 1' });
     const before = fake.messages.length;
-    await goTo(office, 5, '09:00:01', now);
+    await goTo(harness, 5, '09:00:01', now);
     expect(fake.messages).toHaveLength(before);
   });
 
   it('an alert fires once for each crossing', async ({ onTestFinished }) => {
-    const office = await openOffice(platform, { model: false });
-    onTestFinished(office.close);
+    const harness = await startChatHarness(platform, { model: false });
+    onTestFinished(harness.close);
     const now = Date.now();
-    await goTo(office, 0, '23:59:00', now);
+    await goTo(harness, 0, '23:59:00', now);
     for (const [day, amount] of [60_000, 70_000, 40_000, 30_000, 50_000, 20_000].entries())
-      await sell(office, 100 + day, amount, now + (day - 1) * dayMs);
-    expect((await office.ask({ user: office.east, text: 'tell me if daily revenue falls below 50k' })).text).toContain(
-      'below ¥50,000',
-    );
-    for (const day of [1, 2, 3, 4, 5]) await goTo(office, day, '09:00:01', now);
+      await sell(harness, 100 + day, amount, now + (day - 1) * dayMs);
     expect(
-      office
-        .inbox(office.east)
+      (await harness.ask({ user: harness.east, text: 'tell me if daily revenue falls below 50k' })).text,
+    ).toContain('below ¥50,000');
+    for (const day of [1, 2, 3, 4, 5]) await goTo(harness, day, '09:00:01', now);
+    expect(
+      harness
+        .inbox(harness.east)
         .slice(1)
         .map(({ notification }) => notification),
     ).toEqual([expect.stringMatching(/^Alert.*40,000/), expect.stringMatching(/^Alert.*20,000/)]);
   });
 
   it('a schedule from a button is approved when it is made, and not again', async ({ onTestFinished }) => {
-    const office = await openOffice(platform, {
+    const harness = await startChatHarness(platform, {
       agent: { approval: { when: 'always', approvers: ['deputy@example.com'] } },
     });
-    onTestFinished(office.close);
-    const { east, deputy, fake, inbox } = office;
+    onTestFinished(harness.close);
+    const { east, deputy, fake, inbox } = harness;
     const approve = async () => {
-      await office.settle();
+      await harness.settle();
       await fake.click({ user: deputy, message: inbox(deputy).at(-1) ?? inbox(east)[0], label: 'Approve' });
-      await office.settle();
+      await harness.settle();
     };
-    await office.ask({ user: east, text: 'orders last week' });
+    await harness.ask({ user: east, text: 'orders last week' });
     await approve();
-    await office.press({ user: east, message: inbox(east)[1], label: 'Every Monday at 9:00' });
+    await harness.press({ user: east, message: inbox(east)[1], label: 'Every Monday at 9:00' });
     await approve();
     expect(inbox(deputy)[1].text).toMatch(/Repeats[\s\S]*Every Monday/);
-    for (const days of [8, 15]) await goTo(office, days, '08:00:00', Date.now());
+    for (const days of [8, 15]) await goTo(harness, days, '08:00:00', Date.now());
     expect([inbox(east).filter(({ text }) => text.includes('Sent on schedule')).length, inbox(deputy).length]).toEqual([
       2, 2,
     ]);

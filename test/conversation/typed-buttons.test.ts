@@ -1,8 +1,8 @@
 import { describe, expect, it } from 'vitest';
-import { commandIn } from '../../src/conversation/command.js';
-import { buttonIn } from '../../src/conversation/typed-button.js';
-import { firmAccess } from '../support/firm.js';
-import { openOffice, platforms } from '../support/office.js';
+import { parseChatCommand } from '../../src/matcher/commands.js';
+import { parseTypedButton } from '../../src/matcher/typed-button.js';
+import { chatPlatforms, startChatHarness } from '../support/chat-harness.js';
+import { sampleProjectGrants } from '../support/sample-project.js';
 
 it.each([
   ['export', { kind: 'export', format: 'xlsx' }],
@@ -18,25 +18,25 @@ it.each([
   ['explain the drop', undefined],
   ['不对，我要的是净收入', undefined],
   ['下载量', undefined],
-])('takes %s for %j', (text, action) => expect(buttonIn(text, false)).toEqual(action));
+])('takes %s for %j', (text, action) => expect(parseTypedButton(text, false)).toEqual(action));
 
 it.each(['unsubscribe all', 'unsubscribe 2', 'cancel my monday report', '取消全部订阅', '取消周一的订阅', '取消订阅1'])(
   'lists the schedules for %s',
-  (text) => expect(commandIn(text)).toBe('schedules'),
+  (text) => expect(parseChatCommand(text)).toBe('schedules'),
 );
 
 it.each(['cancelled subscriptions', '取消的订阅', '取消订阅数', '取消最多的订阅', '上个月取消的订阅'])(
   'takes %s for a question',
-  (text) => expect(commandIn(text)).toBeUndefined(),
+  (text) => expect(parseChatCommand(text)).toBeUndefined(),
 );
 
-describe.each(platforms)('on %s', (platform) => {
+describe.each(chatPlatforms)('on %s', (platform) => {
   it('a button’s words work on the last answer, past chat, and with no model call', async ({ onTestFinished }) => {
-    const office = await openOffice(platform);
-    onTestFinished(office.close);
-    const say = (text: string) => office.ask({ user: office.finance, text });
+    const harness = await startChatHarness(platform);
+    onTestFinished(harness.close);
+    const say = (text: string) => harness.ask({ user: harness.finance, text });
     await say('revenue by region');
-    office.model.replies({ kind: 'chat', text: 'Glad to hear it.' });
+    harness.model.replies({ kind: 'chat', text: 'Glad to hear it.' });
     await say('the board will love this');
 
     const [file] = (await say('send me the csv')).files;
@@ -49,13 +49,13 @@ describe.each(platforms)('on %s', (platform) => {
     expect((await say('export')).files[0].name).toMatch(/^Why revenue changed.*\.html$/);
     expect((await say('every Monday at 9')).text).toContain('An analysis cannot be scheduled');
     expect((await say('为什么华东的销售额比华南低')).text).toContain('¥600.60');
-    expect(office.model.calls).toHaveLength(1);
+    expect(harness.model.calls).toHaveLength(1);
   });
 
   it('keeps a typed export and a person’s preferences out of a group that may not see them', async (test) => {
-    const office = await openOffice(platform, { agent: { access: firmAccess } });
-    test.onTestFinished(office.close);
-    const { finance, intern, fake, ask } = office;
+    const harness = await startChatHarness(platform, { agent: { access: sampleProjectGrants } });
+    test.onTestFinished(harness.close);
+    const { finance, intern, fake, ask } = harness;
     const chat = fake.addChat({ members: [finance, intern] });
     await ask({ user: finance, chat, text: 'revenue by region' });
     expect((await ask({ user: finance, chat, text: 'export' })).text).toContain('privately');
@@ -63,8 +63,8 @@ describe.each(platforms)('on %s', (platform) => {
     expect((await ask({ user: finance, chat, text: 'what do you remember?' })).text).toContain('privately');
 
     expect(fake.messagesIn(chat).flatMap(({ files }) => files)).toEqual([]);
-    expect(office.inbox(finance).flatMap(({ files }) => files)).toHaveLength(1);
-    expect(office.inbox(finance).at(-1)?.text).toContain('I remember: “I only care about Acme”');
+    expect(harness.inbox(finance).flatMap(({ files }) => files)).toHaveLength(1);
+    expect(harness.inbox(finance).at(-1)?.text).toContain('I remember: “I only care about Acme”');
     expect((await ask({ user: intern, text: 'revenue' })).text.match(/access/g)).toHaveLength(1);
   });
 });

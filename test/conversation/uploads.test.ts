@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { sql } from '../support/firm.js';
-import { openOffice, platforms } from '../support/office.js';
+import { chatPlatforms, startChatHarness } from '../support/chat-harness.js';
+import { sqlModelReply } from '../support/sample-project.js';
 
 const file = {
   name: '门店.csv',
@@ -9,11 +9,11 @@ const file = {
   ),
 };
 
-describe.each(platforms)('a file dropped into %s', (platform) => {
+describe.each(chatPlatforms)('a file dropped into %s', (platform) => {
   it('is read, answers its own thread alone, survives a restart and expires', async ({ onTestFinished }) => {
-    const office = await openOffice(platform);
-    onTestFinished(office.close);
-    const { intern, east, ask, model } = office;
+    const harness = await startChatHarness(platform);
+    onTestFinished(harness.close);
+    const { intern, east, ask, model } = harness;
 
     expect((await ask({ user: intern, file })).text).toMatch(/已读取“门店”[\s\S]*地区[\s\S]*销售额/);
     const card = await ask({ user: intern, text: '销售额 by 地区' });
@@ -24,17 +24,17 @@ describe.each(platforms)('a file dropped into %s', (platform) => {
     ]);
     expect((await ask({ user: east, text: '各地区销售额' })).text).toContain('6,000.55');
 
-    await office.restart();
+    await harness.restart();
     model.replies(
-      sql('SELECT * FROM orders'),
-      sql("SELECT * FROM read_csv('/etc/hostname')"),
-      sql('SELECT * FROM 门店'),
+      sqlModelReply('SELECT * FROM orders'),
+      sqlModelReply("SELECT * FROM read_csv('/etc/hostname')"),
+      sqlModelReply('SELECT * FROM 门店'),
     );
     const listed = await ask({ user: intern, replyTo: card, text: 'Show me all of it, row by row' });
     expect(listed.text).toContain('西北');
     expect(listed.text + model.calls[0].prompt).not.toMatch(/1005555|Kettle/);
 
-    office.clock.aheadMs += 25 * 3_600_000;
+    harness.clock.aheadMs += 25 * 3_600_000;
     expect((await ask({ user: intern, replyTo: card, text: '销售额' })).text).toContain('文件已经过期');
     await ask({ user: intern, replyTo: card, text: '重新开始' });
     expect((await ask({ user: intern, replyTo: card, text: '销售额' })).text).toContain('6,601.15');

@@ -1,24 +1,24 @@
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { firmAccess, sql } from '../support/firm.js';
-import { openOffice, platforms } from '../support/office.js';
+import { chatPlatforms, startChatHarness } from '../support/chat-harness.js';
+import { sampleProjectGrants, sqlModelReply } from '../support/sample-project.js';
 
 async function open(platform: string, options = {}) {
-  const office = await openOffice(platform, { agent: { access: firmAccess }, ...options });
-  onTestFinished(office.close);
+  const harness = await startChatHarness(platform, { agent: { access: sampleProjectGrants }, ...options });
+  onTestFinished(harness.close);
   /** Keeps the model's reply back until the result is called. */
   function holdModel() {
     let release = () => {};
     const released = new Promise<void>((resolve) => {
       release = resolve;
     });
-    office.model.otherwise(() => released.then(() => sql('SELECT sum(amount) AS amount FROM orders')));
+    harness.model.otherwise(() => released.then(() => sqlModelReply('SELECT sum(amount) AS amount FROM orders')));
     return release;
   }
-  const chat = office.fake.addChat({ members: [office.finance, office.boss] });
-  return { ...office, holdModel, chat };
+  const chat = harness.fake.addChat({ members: [harness.finance, harness.boss] });
+  return { ...harness, holdModel, chat };
 }
 
-describe.each(platforms)('on %s', (platform) => {
+describe.each(chatPlatforms)('on %s', (platform) => {
   it('mentions the asker when a progress card becomes the answer after a long wait, and only then', async () => {
     const { fake, finance, chat, holdModel, clock, settle } = await open(platform);
     async function repliesAfter(waitMs: number) {
@@ -53,7 +53,7 @@ it('never edits restricted data into a Feishu card that could be forwarded', asy
     agent: { access: [{ who: 'everyone', tables: '*' }] },
   });
   const card = await ask({ user: finance, text: 'revenue by region' });
-  configure({ agent: { access: firmAccess } });
+  configure({ agent: { access: sampleProjectGrants } });
   await restart();
   const redrawn = await press({ user: finance, message: card, label: /table/i });
   expect([card.forwardable, card.history.length, redrawn.forwardable]).toEqual([true, 1, false]);

@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
+import { startChatHarness } from '../support/chat-harness.js';
 import { runCommand } from '../support/command.js';
-import { createFirm } from '../support/firm.js';
-import { openOffice } from '../support/office.js';
+import { createSampleProject } from '../support/sample-project.js';
 
 test('a Chinese conversation gets Chinese cards with no idle button', async ({ onTestFinished }) => {
-  const { ask, boss, close } = await openOffice('feishu');
+  const { ask, boss, close } = await startChatHarness('feishu');
   onTestFinished(close);
   const reply = async (text, more = {}) => (await ask({ user: boss, text, ...more })).text;
 
@@ -20,7 +20,7 @@ test('a Chinese conversation gets Chinese cards with no idle button', async ({ o
 });
 
 test('answers from a file say how it was read, within each person’s grants', async ({ onTestFinished }) => {
-  const firm = await createFirm({
+  const project = await createSampleProject({
     model: false,
     datasource: { url: 'file:sales.csv' },
     agent: {
@@ -31,11 +31,11 @@ test('answers from a file say how it was read, within each person’s grants', a
       ],
     },
   });
-  onTestFinished(firm.remove);
-  firm.write('sales.csv', 'region,amount,qty\n华东,1,5\n华南,2,SECRET\n华南,4,6\nTotal,7,\n');
+  onTestFinished(project.remove);
+  project.write('sales.csv', 'region,amount,qty\n华东,1,5\n华南,2,SECRET\n华南,4,6\nTotal,7,\n');
   const ask = async (args, ...requests) => {
     const input = requests.map((request) => JSON.stringify(request)).join('\n');
-    const { lines } = await runCommand(['ask', '--json', ...args], { cwd: firm.folder, input });
+    const { lines } = await runCommand(['ask', '--json', ...args], { cwd: project.folder, input });
     return lines().map(({ notes }) => notes.join('\n'));
   };
 

@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import type { Schema } from '../../src/datasources/schema.js';
-import { engines, type TestDatabase } from '../support/databases.js';
+import type { Schema } from '../../src/sql/schema.js';
+import { type TestDatabase, testEngines } from '../support/databases.js';
 
 const comments: Record<string, string> = {
   sqlite: '',
@@ -8,7 +8,7 @@ const comments: Record<string, string> = {
   postgres: `COMMENT ON TABLE "订单" IS '所有订单'; COMMENT ON COLUMN "订单"."金额" IS '单位：元'`,
 };
 
-for (const engine of engines) {
+for (const engine of testEngines) {
   describe.skipIf(engine.missing)(`the schema on ${engine.name}`, () => {
     const quoted = (sql: string) => sql.replace(/\[(.*?)\]/g, (_, name) => engine.dialect.quoteName(name));
     let db: TestDatabase;

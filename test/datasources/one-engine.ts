@@ -1,10 +1,10 @@
 import { onTestFinished } from 'vitest';
 import type { DriverSettings } from '../../src/datasources/driver.js';
-import { type EngineName, engines, type TestEngine } from '../support/databases.js';
+import { type TestEngine, type TestEngineName, testEngines } from '../support/databases.js';
 
 /** Databases and drivers of one engine that last as long as the test that asks for them. */
-export function oneEngine(name: EngineName) {
-  const engine = engines.find((found) => found.name === name) as TestEngine;
+export function oneEngine(name: TestEngineName) {
+  const engine = testEngines.find((found) => found.name === name) as TestEngine;
   return {
     missing: engine.missing,
     async create(setupSql?: string, settings?: Partial<DriverSettings>) {

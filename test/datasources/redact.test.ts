@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { queryFailed } from '../../src/datasources/redact.js';
+import { redactedQueryProblem } from '../../src/datasources/redact.js';
 
 const statement = "SELECT CAST(o.phone AS int), 'abc' FROM orders o WHERE year = 2013";
-const running = (message: string) => queryFailed(message, statement, 'running').message;
-const planning = (message: string) => queryFailed(message, statement, 'planning').message;
+const running = (message: string) => redactedQueryProblem(message, statement, 'running').message;
+const planning = (message: string) => redactedQueryProblem(message, statement, 'planning').message;
 
 it.each([
   ['division by zero', 'division by zero'],

@@ -1,12 +1,12 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { type EngineName, engines, type TestDatabase, unguarded } from '../support/databases.js';
+import { type TestDatabase, type TestEngineName, testEngines, unguardedSql } from '../support/databases.js';
 
 // Far from both UTC and the datasource's zone, where a client library that made a Date would shift the day.
 process.env.TZ = 'America/Los_Angeles';
 
-type ByEngine = Partial<Record<EngineName, string>> & { other: string };
+type ByEngine = Partial<Record<TestEngineName, string>> & { other: string };
 
-for (const engine of engines) {
+for (const engine of testEngines) {
   const spell = (forms: ByEngine) => forms[engine.name] ?? forms.other;
   const long = (length: number) => spell({ sqlite: `printf('%.*c', ${length}, 'x')`, other: `repeat('x', ${length})` });
 
@@ -168,7 +168,7 @@ for (const engine of engines) {
 
     it('estimates the rows a statement would read, without running it', async () => {
       await db.exec(spell({ mysql: 'ANALYZE TABLE n', other: 'ANALYZE n' }));
-      const estimate = (sql: string) => db.driver.estimate(unguarded(sql));
+      const estimate = (sql: string) => db.driver.estimate(unguardedSql(sql));
       const scan = await estimate('SELECT sum(i) FROM n WHERE i % 7 = 0');
       expect(scan).toBeGreaterThanOrEqual(900);
       expect(scan).toBeLessThan(1500);

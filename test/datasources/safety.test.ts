@@ -2,8 +2,8 @@ import { execFile } from 'node:child_process';
 import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { packagePath } from '../../src/package-path.js';
-import { engines, type TestDatabase, unguarded } from '../support/databases.js';
+import { packagePath } from '../../src/base/package-path.js';
+import { type TestDatabase, testEngines, unguardedSql } from '../support/databases.js';
 
 const endless = 'WITH RECURSIVE r(i) AS (SELECT 1 UNION ALL SELECT i FROM r) SELECT count(*) AS endless FROM r';
 
@@ -20,11 +20,11 @@ const quotesCell: Record<string, string> = {
   duckdb: 'SELECT CAST(phone AS INTEGER) FROM people',
 };
 
-for (const engine of engines) {
+for (const engine of testEngines) {
   describe.skipIf(engine.missing)(`safety on ${engine.name}`, () => {
     let db: TestDatabase;
     const failure = (sql: string, source = sql) =>
-      db.driver.query(unguarded(sql, source)).then(
+      db.driver.query(unguardedSql(sql, source)).then(
         () => expect.fail(`${sql} ran`),
         (error) => error,
       );
@@ -92,7 +92,7 @@ for (const engine of engines) {
     it('gives each of many statements at once its own rows', async () => {
       const driver = await engine.open(db.url, { concurrency: 3 });
       const numbers = Array.from({ length: 30 }, (_, i) => String(i));
-      const results = await Promise.all(numbers.map((i) => driver.query(unguarded(`SELECT ${i}`))));
+      const results = await Promise.all(numbers.map((i) => driver.query(unguardedSql(`SELECT ${i}`))));
       await driver.close();
       expect(results.map(({ rows }) => rows[0]?.[0])).toEqual(numbers);
     });

@@ -1,8 +1,8 @@
 import { feishuFake } from './feishu/fake.js';
 import { slackFake } from './slack/fake.js';
 
-export type { ChatFake, Said } from './chat/fake.js';
-export type { FakeChat, FakeMessage, FakeUser } from './chat/world.js';
+export type { ChatFake, SentUserMessage } from './chat/chat-fake.js';
+export type { FakeChat, FakeMessage, FakeUser } from './chat/platform-state.js';
 
 /**
  * Both platforms behind one driving interface, for flows that are written once:

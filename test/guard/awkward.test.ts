@@ -1,15 +1,15 @@
 import { readFileSync } from 'node:fs';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { engines, type TestDatabase } from '../support/databases.js';
-import { lacksShared, sharedPath } from '../support/needs.js';
-import { readerFor } from '../support/reader.js';
+import { createTestReader } from '../support/data-reader.js';
+import { type TestDatabase, testEngines } from '../support/databases.js';
+import { isSharedDataMissing, sharedPath } from '../support/prerequisites.js';
 import { codeOf, peopleSql, rowRules, run, sorted } from './fixture.js';
 
 /** Forms that the guard turns down on purpose, or that its parser lacks. */
 const declined = /\/\*M?!|5--1|0 \|\| 1|nested|TABLE users|PIVOT|ASOF|COLUMNS\(/;
 
-for (const engine of engines) {
-  describe.skipIf(engine.missing || lacksShared())(`awkward queries on ${engine.name}`, () => {
+for (const engine of testEngines) {
+  describe.skipIf(engine.missing || isSharedDataMissing())(`awkward queries on ${engine.name}`, () => {
     let whole: TestDatabase;
     let copy: TestDatabase;
     beforeAll(async () => {
@@ -21,7 +21,7 @@ for (const engine of engines) {
       ['keep their rows with no rule', undefined],
       ['equal, under a row rule, the same query on a copy holding only those rows', rowRules],
     ])('%s', async (_, rows) => {
-      const access = await readerFor(whole, { grants: [{ who: 'everyone', tables: '*', reveal: '*', rows }] });
+      const access = await createTestReader(whole, { grants: [{ who: 'everyone', tables: '*', reveal: '*', rows }] });
       const queries = readFileSync(sharedPath('examples', 'awkward-sql.jsonl'), 'utf8')
         .trim()
         .split('\n')

@@ -1,11 +1,11 @@
 import { expect, it } from 'vitest';
 import { mysqlGrammar } from '../../src/datasources/mysql/grammar.js';
 import { postgresGrammar } from '../../src/datasources/postgres/grammar.js';
-import { columnsIn } from '../../src/guard/columns-in.js';
+import { findExpressionColumns } from '../../src/sql/expression-columns.js';
 
 it('finds columns with their UTF-16 positions, and nothing else', () => {
   const sql = "concat('😀', `a b`.金额, timestampdiff(DAY, paid, now()), (SELECT x FROM t)) COLLATE utf8mb4_bin";
-  const found = columnsIn(sql, mysqlGrammar);
+  const found = findExpressionColumns(sql, mysqlGrammar);
   expect(found.map(({ table, column, from, to }) => [table, column, sql.slice(from, to)])).toEqual([
     ['a b', '金额', '`a b`.金额'],
     [undefined, 'paid', 'paid'],
@@ -13,9 +13,11 @@ it('finds columns with their UTF-16 positions, and nothing else', () => {
 });
 
 it('reads a subscripted column whole', () => {
-  expect(columnsIn('t.tags[1]::text', postgresGrammar)).toEqual([{ table: 't', column: 'tags', from: 0, to: 6 }]);
+  expect(findExpressionColumns('t.tags[1]::text', postgresGrammar)).toEqual([
+    { table: 't', column: 'tags', from: 0, to: 6 },
+  ]);
 });
 
 it.each(['a) OR (b', 'a; b', 'a +', ''])('refuses %j, which is not one expression', (sql) => {
-  expect(() => columnsIn(sql, postgresGrammar)).toThrow(expect.objectContaining({ code: 'sql_invalid' }));
+  expect(() => findExpressionColumns(sql, postgresGrammar)).toThrow(expect.objectContaining({ code: 'sql_invalid' }));
 });

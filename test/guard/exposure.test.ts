@@ -1,19 +1,19 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import type { Reader } from '../../src/access/access.js';
-import { engines, type TestDatabase } from '../support/databases.js';
-import { readerFor } from '../support/reader.js';
+import type { DataReader } from '../../src/access/access.js';
+import { createTestReader } from '../support/data-reader.js';
+import { type TestDatabase, testEngines } from '../support/databases.js';
 import { companySql } from './company.js';
 import { codeOf, MARKER, run } from './fixture.js';
 
-for (const engine of engines) {
+for (const engine of testEngines) {
   describe.skipIf(engine.missing)(`masked and hidden columns on ${engine.name}`, () => {
     let database: TestDatabase;
-    let plain: Reader;
-    let finance: Reader;
+    let plain: DataReader;
+    let finance: DataReader;
     beforeAll(async () => {
       database = await engine.create(companySql);
-      plain = await readerFor(database);
-      finance = await readerFor(database, { grants: [{ who: 'everyone', tables: '*', reveal: '*' }] });
+      plain = await createTestReader(database);
+      finance = await createTestReader(database, { grants: [{ who: 'everyone', tables: '*', reveal: '*' }] });
     });
     afterAll(() => database.drop());
 
@@ -96,7 +96,7 @@ for (const engine of engines) {
     });
 
     it('shows a column that one grant opens only on the rows of that grant', async () => {
-      const manager = await readerFor(database, {
+      const manager = await createTestReader(database, {
         grants: [
           { who: 'everyone', tables: ['staff'], hide: ['staff.name'] },
           { who: 'everyone', tables: ['staff'], rows: { staff: 'region_id = 1' }, reveal: ['staff.salary'] },

@@ -1,6 +1,6 @@
 import type { Access } from '../../src/access/access.js';
-import { Problem } from '../../src/problem.js';
-import type { Result } from '../../src/results/result.js';
+import { Problem } from '../../src/base/problem.js';
+import type { Result } from '../../src/sql/result.js';
 import type { TestDatabase } from '../support/databases.js';
 
 /** Every value that the tests' grants keep back holds this. */

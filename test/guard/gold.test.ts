@@ -1,14 +1,14 @@
 import { copyFileSync, readFileSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import { describe, expect, it } from 'vitest';
-import { accessFor } from '../../src/access/access-for.js';
-import { pathOf } from '../../src/datasources/database-file.js';
-import type { Table } from '../../src/datasources/schema.js';
-import { fullName } from '../../src/guard/names.js';
-import { loadModel } from '../../src/semantic/load-model.js';
-import { type EngineName, engines, type TestDatabase, type TestEngine } from '../support/databases.js';
-import { lacksShared, sharedPath } from '../support/needs.js';
-import { someone } from '../support/reader.js';
+import { resolveAccess } from '../../src/access/resolve-access.js';
+import { filePathFromUrl } from '../../src/datasources/database-file.js';
+import { loadSemanticModel } from '../../src/semantic/load/load-model.js';
+import { qualifiedTableName } from '../../src/sql/names.js';
+import type { Table } from '../../src/sql/schema.js';
+import { testIdentity } from '../support/data-reader.js';
+import { type TestDatabase, type TestEngine, type TestEngineName, testEngines } from '../support/databases.js';
+import { isSharedDataMissing, sharedPath } from '../support/prerequisites.js';
 import { run, sorted } from './fixture.js';
 
 type Load = (engine: TestEngine, db: string) => Promise<TestDatabase>;
@@ -17,7 +17,7 @@ const read = (...path: string[]) => readFileSync(sharedPath('data', ...path), 'u
 
 const spider: Load = async (engine, db) => {
   const database = await engine.create();
-  copyFileSync(sharedPath('data', 'databases', 'spider', `${db}.sqlite`), pathOf(database.url));
+  copyFileSync(sharedPath('data', 'databases', 'spider', `${db}.sqlite`), filePathFromUrl(database.url));
   return database;
 };
 
@@ -44,7 +44,7 @@ const empty =
     return engine.create(tables.map(create).join(';'));
   };
 
-const sets: [EngineName, string[], Load, atLeast: number][] = [
+const sets: [TestEngineName, string[], Load, atLeast: number][] = [
   ['sqlite', ['spider', 'sparc'], spider, 700],
   ['sqlite', ['chase'], empty('chase'), 1200],
   ['sqlite', ['bird-sqlite'], empty('bird'), 270],
@@ -56,8 +56,8 @@ const sets: [EngineName, string[], Load, atLeast: number][] = [
 ];
 
 for (const [name, files, load, atLeast] of sets) {
-  const engine = engines.find((each) => each.name === name) as TestEngine;
-  describe.skipIf(engine.missing || lacksShared())(`gold SQL of ${files.join(' and ')} on ${name}`, () => {
+  const engine = testEngines.find((each) => each.name === name) as TestEngine;
+  describe.skipIf(engine.missing || isSharedDataMissing())(`gold SQL of ${files.join(' and ')} on ${name}`, () => {
     it('keeps its rows, and under row rules equals a copy that holds only those rows', async () => {
       const questions = files
         .flatMap((file) => read('questions', `${file}.jsonl`).trim().split('\n'))
@@ -83,12 +83,12 @@ async function compare(database: TestDatabase, { name, dialect }: TestEngine, qu
   const rules = await Promise.all(schema.tables.map(async (table) => [table, await ruleFor(table, database)] as const));
   const guarded = (rows?: Record<string, string>) => {
     const grants = [{ who: 'everyone', tables: '*' as const, reveal: '*' as const, rows }];
-    const access = accessFor({
-      identity: someone(),
+    const access = resolveAccess({
+      identity: testIdentity(),
       grants,
       schema,
       dialect,
-      model: loadModel(undefined, schema, dialect),
+      model: loadSemanticModel(undefined, schema, dialect),
     });
     return (sql: string) => run(database, access, sql).then(sorted, String);
   };
@@ -112,7 +112,9 @@ async function compare(database: TestDatabase, { name, dialect }: TestEngine, qu
     { mysql: 'SET foreign_key_checks = 0;', postgres: 'SET session_replication_role = replica;' }[name] ?? '';
   await database.exec(
     noKeys +
-      rules.map(([table, rule]) => `DELETE FROM ${fullName(table, dialect)} WHERE (${rule}) IS NOT TRUE`).join(';'),
+      rules
+        .map(([table, rule]) => `DELETE FROM ${qualifiedTableName(table, dialect)} WHERE (${rule}) IS NOT TRUE`)
+        .join(';'),
   );
   const onCopy = await Promise.all(untied.map(raw));
 
@@ -130,7 +132,7 @@ async function ruleFor(table: Table, database: TestDatabase) {
   const { dialect } = database.driver;
   const column = dialect.quoteName(table.columns[0]?.name ?? '');
   const { rows } = await database.raw(
-    `SELECT DISTINCT ${column} FROM ${fullName(table, dialect)} ORDER BY 1 LIMIT 200`,
+    `SELECT DISTINCT ${column} FROM ${qualifiedTableName(table, dialect)} ORDER BY 1 LIMIT 200`,
   );
   const values = rows.flatMap(([value], at) => (at % 4 === 1 && value ? dialect.quoteText(value) : []));
   return values.length > 0 ? `${column} NOT IN (${values})` : `${column} IS NOT NULL`;

@@ -1,17 +1,20 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import type { Reader } from '../../src/access/access.js';
-import { engines, type TestDatabase } from '../support/databases.js';
-import { readerFor } from '../support/reader.js';
+import type { DataReader } from '../../src/access/access.js';
+import { createTestReader } from '../support/data-reader.js';
+import { type TestDatabase, testEngines } from '../support/databases.js';
 import { companySql } from './company.js';
 import { codeOf, run } from './fixture.js';
 
-for (const engine of engines) {
+for (const engine of testEngines) {
   describe.skipIf(engine.missing)(`minGroupSize on ${engine.name}`, () => {
     let database: TestDatabase;
-    let reader: Reader;
+    let reader: DataReader;
     beforeAll(async () => {
       database = await engine.create(companySql);
-      reader = await readerFor(database, { grants: [{ who: 'everyone', tables: '*', reveal: '*' }], minGroupSize: 3 });
+      reader = await createTestReader(database, {
+        grants: [{ who: 'everyone', tables: '*', reveal: '*' }],
+        minGroupSize: 3,
+      });
     });
     afterAll(() => database.drop());
 

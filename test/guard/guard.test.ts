@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import type { Reader } from '../../src/access/access.js';
-import { engines, type TestDatabase } from '../support/databases.js';
-import { readerFor } from '../support/reader.js';
+import type { DataReader } from '../../src/access/access.js';
+import { createTestReader } from '../support/data-reader.js';
+import { type TestDatabase, testEngines } from '../support/databases.js';
 import { codeOf, MARKER, peopleSql, problemOf, rowRules, run, sorted } from './fixture.js';
 
 const everywhere = `
@@ -134,16 +134,18 @@ const particular = {
 
 const lines = (text: string) => text.trim().split(/\n\s*/);
 
-for (const engine of engines) {
+for (const engine of testEngines) {
   describe.skipIf(engine.missing)(`the guard on ${engine.name}`, () => {
     let database: TestDatabase;
     let copy: TestDatabase;
-    let open: Reader;
-    let limited: Reader;
+    let open: DataReader;
+    let limited: DataReader;
     beforeAll(async () => {
       [database, copy] = await Promise.all([engine.create(peopleSql()), engine.create(peopleSql(true))]);
-      open = await readerFor(database);
-      limited = await readerFor(database, { grants: [{ who: 'everyone', tables: '*', reveal: '*', rows: rowRules }] });
+      open = await createTestReader(database);
+      limited = await createTestReader(database, {
+        grants: [{ who: 'everyone', tables: '*', reveal: '*', rows: rowRules }],
+      });
     });
     afterAll(() => Promise.all([database.drop(), copy.drop()]));
 

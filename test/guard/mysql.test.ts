@@ -1,17 +1,17 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import type { Reader } from '../../src/access/access.js';
-import { engines, type TestDatabase } from '../support/databases.js';
-import { readerFor } from '../support/reader.js';
+import type { DataReader } from '../../src/access/access.js';
+import { createTestReader } from '../support/data-reader.js';
+import { type TestDatabase, testEngines } from '../support/databases.js';
 import { peopleSql, problemOf, rowRules } from './fixture.js';
 
-const engine = engines.find(({ name }) => name === 'mysql');
+const engine = testEngines.find(({ name }) => name === 'mysql');
 
 describe.skipIf(engine.missing)('the guard on mysql', () => {
   let database: TestDatabase;
-  let reader: Reader;
+  let reader: DataReader;
   beforeAll(async () => {
     database = await engine.create(peopleSql());
-    reader = await readerFor(database, { grants: [{ who: 'everyone', tables: '*', rows: rowRules }] });
+    reader = await createTestReader(database, { grants: [{ who: 'everyone', tables: '*', rows: rowRules }] });
   });
   afterAll(() => database.drop());
 
@@ -21,7 +21,7 @@ describe.skipIf(engine.missing)('the guard on mysql', () => {
   });
 
   it('keeps the total of a roll-up apart from its last group', async () => {
-    const paid = await readerFor(database, {
+    const paid = await createTestReader(database, {
       grants: [{ who: 'everyone', tables: '*', rows: { orders: "status = 'paid'" } }],
     });
     const { rows } = await paid.read('SELECT DISTINCT id, count(*) FROM orders GROUP BY id WITH ROLLUP');

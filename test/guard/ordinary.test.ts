@@ -1,14 +1,14 @@
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { engines } from '../support/databases.js';
-import { readerFor } from '../support/reader.js';
+import { createTestReader } from '../support/data-reader.js';
+import { testEngines } from '../support/databases.js';
 import { peopleSql, rowRules } from './fixture.js';
 
-for (const engine of engines) {
+for (const engine of testEngines) {
   describe.skipIf(engine.missing)(`ordinary SQL on ${engine.name}`, () => {
     async function open() {
       const database = await engine.create(peopleSql());
       onTestFinished(database.drop);
-      return readerFor(database, { grants: [{ who: 'everyone', tables: '*', rows: rowRules }] });
+      return createTestReader(database, { grants: [{ who: 'everyone', tables: '*', rows: rowRules }] });
     }
 
     it('may use names that are keywords only in other databases', async () => {

@@ -1,11 +1,11 @@
 import { describe, expect, it } from 'vitest';
-import { accessFor } from '../../src/access/access-for.js';
-import { loadModel } from '../../src/semantic/load-model.js';
-import { engines } from '../support/databases.js';
-import { readerFor } from '../support/reader.js';
+import { resolveAccess } from '../../src/access/resolve-access.js';
+import { loadSemanticModel } from '../../src/semantic/load/load-model.js';
+import { createTestReader } from '../support/data-reader.js';
+import { testEngines } from '../support/databases.js';
 import { MARKER, peopleSql } from './fixture.js';
 
-for (const engine of engines) {
+for (const engine of testEngines) {
   describe.skipIf(engine.missing)(`what the schema and the model do not list, on ${engine.name}`, () => {
     it('lets no column through that was added since the schema was read', async ({ onTestFinished }) => {
       const table = (more: string, value: string) => `CREATE TABLE t (id INT${more}); INSERT INTO t VALUES (1${value})`;
@@ -15,7 +15,7 @@ for (const engine of engines) {
       const schema = { ...rest, tables: tables.map((each) => ({ ...each, columns: each.columns.slice(0, 1) })) };
       const { dialect } = engine;
       const identity = { id: 'ana', memberOf: [], outsider: false, groups: {} };
-      const access = accessFor({ identity, schema, model: loadModel(undefined, schema, dialect), dialect });
+      const access = resolveAccess({ identity, schema, model: loadSemanticModel(undefined, schema, dialect), dialect });
       const rows = async (sql: string) => (await database.driver.query(access.guard(sql, 'free'))).rows;
 
       expect(await rows('SELECT * FROM t')).toEqual([['1']]);
@@ -36,7 +36,7 @@ for (const engine of engines) {
       const named = (name: string) => ({ name, names: [name], table: 'orders', reads: [] });
       const metric = (name: string, filter: string) => ({ ...named(name), kind: 'table', sql: 'count(*)', filter });
       const model = {
-        ...loadModel(undefined, await database.driver.introspect(), engine.dialect),
+        ...loadSemanticModel(undefined, await database.driver.introspect(), engine.dialect),
         metrics: [
           metric('open', 'user_id IN (SELECT id FROM users)'),
           metric('hidden', 'user_id IN (SELECT mgr FROM users)'),
@@ -45,7 +45,7 @@ for (const engine of engines) {
         dimensions: [{ ...named('forbidden'), values: {}, sql: '(SELECT max(地区) FROM 订单)' }],
       };
       const grants = [{ who: 'everyone', tables: ['orders', 'users'], hide: ['users.mgr'] }];
-      const reader = await readerFor(database, { model, grants });
+      const reader = await createTestReader(database, { model, grants });
       expect([...reader.model.metrics, ...reader.model.dimensions].map(({ name }) => name)).toEqual(['open']);
     });
   });

@@ -1,12 +1,12 @@
 import { Temporal } from 'temporal-polyfill';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import type { Reader } from '../../src/access/access.js';
-import type { Grant } from '../../src/access/grant.js';
-import { engines, type TestDatabase } from '../support/databases.js';
-import { readerFor } from '../support/reader.js';
+import type { DataReader } from '../../src/access/access.js';
+import type { Grant } from '../../src/access/grants/grant.js';
+import { createTestReader } from '../support/data-reader.js';
+import { type TestDatabase, testEngines } from '../support/databases.js';
 import { problemOf, sorted } from './fixture.js';
 
-const engine = engines.find(({ name }) => name === 'mysql');
+const engine = testEngines.find(({ name }) => name === 'mysql');
 
 /** Either side of midnight in both seasons, and of the start of summer time, in Berlin. */
 const instants = [
@@ -52,9 +52,9 @@ const shapes = [
 
 describe.skipIf(engine.missing).each(['Europe/Berlin', 'America/Sao_Paulo'])('a TIMESTAMP in %s', (timezone) => {
   let database: TestDatabase;
-  let reader: Reader;
+  let reader: DataReader;
   const readerWith = (rows?: Grant['rows']) =>
-    readerFor(database, { grants: [{ who: 'everyone', tables: ['stamps', 'clocks'], rows }] });
+    createTestReader(database, { grants: [{ who: 'everyone', tables: ['stamps', 'clocks'], rows }] });
   beforeAll(async () => {
     database = await engine.create(setup(timezone), { timezone });
     reader = await readerWith();
@@ -115,7 +115,7 @@ it.skipIf(engine.missing).each(['Asia/Shanghai', 'America/Sao_Paulo'])(
   'converts nothing in %s, which has no summer time now',
   async (timezone) => {
     const database = await engine.create(setup(timezone), { timezone });
-    const { guard } = await readerFor(database).finally(database.drop);
+    const { guard } = await createTestReader(database).finally(database.drop);
     expect(guard("SELECT HOUR(at) FROM stamps WHERE at >= '2025-01-01'", 'free').text).not.toContain('(SELECT');
   },
 );

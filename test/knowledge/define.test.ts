@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { definitionFor } from '../../src/knowledge/define.js';
+import { findDefinition } from '../../src/matcher/definitions/find-definition.js';
 import type { SemanticModel } from '../../src/semantic/model.js';
 import { openShelf } from './shelf.js';
 
@@ -43,7 +43,7 @@ const files = {
 
 async function asking() {
   const { knowledge } = await openShelf(files);
-  return (question: string, view = model) => definitionFor(question, { model: view, knowledge });
+  return (question: string, view = model) => findDefinition(question, { model: view, knowledge });
 }
 
 describe('a question about a meaning', () => {

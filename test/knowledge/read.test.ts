@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
 import iconv from 'iconv-lite';
 import { describe, expect, it } from 'vitest';
+import { packagePath } from '../../src/base/package-path.js';
 import { readDocument } from '../../src/knowledge/read/document.js';
 import { estimateTokens } from '../../src/llm/estimate-tokens.js';
-import { packagePath } from '../../src/package-path.js';
-import { lacksBrowser, launchBrowser } from '../support/browser.js';
+import { isBrowserMissing, launchBrowser } from '../support/browser.js';
 import { docx, paragraph, pdf, table } from './documents.js';
 
 function read(name: string, content: string | Uint8Array) {
@@ -91,7 +91,7 @@ describe('reading a document', () => {
     ]);
   });
 
-  it.skipIf(lacksBrowser())('reads a Chinese page that a browser printed', async ({ onTestFinished }) => {
+  it.skipIf(isBrowserMissing())('reads a Chinese page that a browser printed', async ({ onTestFinished }) => {
     const browser = await launchBrowser();
     onTestFinished(() => browser.close());
     const page = await browser.newPage();

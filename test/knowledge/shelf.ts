@@ -2,8 +2,8 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { onTestFinished } from 'vitest';
+import { createLog } from '../../src/base/log.js';
 import { openKnowledge } from '../../src/knowledge/knowledge.js';
-import { createLog } from '../../src/log.js';
 import { openStore } from '../../src/store/store.js';
 
 /** An agent's knowledge, with its folder and its store, for one test. */

@@ -1,14 +1,14 @@
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { modelSchema } from '../../src/config/config.js';
-import { firstCapabilities } from '../../src/llm/capabilities.js';
-import { chatModel, type ModelRequest } from '../../src/llm/chat-model.js';
+import { modelConfigSchema } from '../../src/app/config/config.js';
+import { initialCapabilities } from '../../src/llm/capabilities.js';
+import { createChatModel, type ModelRequest } from '../../src/llm/chat-model.js';
 import { type Scripted, Served, startFakeModel } from '../fakes/model.js';
 
 async function served(...replies: Scripted[]) {
   const server = await startFakeModel();
   onTestFinished(server.close);
   server.replies(...replies);
-  const model = chatModel(modelSchema.parse(server.config));
+  const model = createChatModel(modelConfigSchema.parse(server.config));
   const messages = [{ role: 'user', content: 'x'.repeat(400) }] as const;
   const ask = (more: Partial<ModelRequest> = {}) =>
     model.complete({ messages, signal: new AbortController().signal, ...more });
@@ -66,7 +66,7 @@ describe('model servers', () => {
   });
 
   it('are not asked for what OpenAI is known to refuse', () => {
-    expect(firstCapabilities(modelSchema.parse({ model: 'any' }))).toMatchObject({
+    expect(initialCapabilities(modelConfigSchema.parse({ model: 'any' }))).toMatchObject({
       json: 'object',
       tokenLimitField: 'max_completion_tokens',
     });

@@ -1,12 +1,12 @@
 import { expect, it, onTestFinished } from 'vitest';
 import { type FakeModelOptions, Served, startFakeModel } from '../fakes/model.js';
-import { sql } from '../support/firm.js';
+import { sqlModelReply } from '../support/sample-project.js';
 import { checked } from './checked.js';
 
 async function start(options?: FakeModelOptions) {
   const server = await startFakeModel(options);
   onTestFinished(server.close);
-  server.otherwise(() => sql('SELECT COUNT(*) FROM orders'));
+  server.otherwise(() => sqlModelReply('SELECT COUNT(*) FROM orders'));
   return server;
 }
 

@@ -1,12 +1,12 @@
-import { modelSchema } from '../../src/config/config.js';
-import { createLog } from '../../src/log.js';
-import type { Bench } from '../../src/workspace/check/item.js';
-import { modelItems } from '../../src/workspace/check/model.js';
+import type { SetupCheckContext } from '../../src/app/check/check-item.js';
+import { checkLlmConnection } from '../../src/app/check/check-llm.js';
+import { modelConfigSchema } from '../../src/app/config/config.js';
+import { createLog } from '../../src/base/log.js';
 
 /** What `check` prints for one model. */
 export async function checked(config: object) {
   const locate = ({ message }: { message: string }) => ({ file: 'tabletalk.yaml', message });
-  const bench = { locate, log: createLog('silent') } as unknown as Bench;
-  const [item] = await modelItems('default', modelSchema.parse(config), bench);
+  const bench = { locate, log: createLog('silent') } as unknown as SetupCheckContext;
+  const [item] = await checkLlmConnection('default', modelConfigSchema.parse(config), bench);
   return item.text;
 }

@@ -1,21 +1,21 @@
 import { OpenAI } from 'openai';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { modelWaitMs } from '../../src/agent/budget.js';
-import { modelSchema } from '../../src/config/config.js';
-import { chatModel, type ModelRequest } from '../../src/llm/chat-model.js';
-import { suspectCount } from '../../src/llm/cut-prompt.js';
-import { readRawReply } from '../../src/llm/raw-reply.js';
+import { modelConfigSchema } from '../../src/app/config/config.js';
+import { createChatModel, type ModelRequest } from '../../src/llm/chat-model.js';
+import { suspiciousPromptTokenCount } from '../../src/llm/prompt-truncation.js';
+import { readRawModelReply } from '../../src/llm/raw-reply.js';
 import { type FakeModelOptions, realTokenizer, Served, startFakeModel } from '../fakes/model.js';
 import { limitIn } from '../fakes/model-vendors.js';
-import { openCaller } from '../support/caller.js';
-import { sql } from '../support/firm.js';
 import { behindProxy, startProxy } from '../support/proxy.js';
+import { startRequestHarness } from '../support/request-harness.js';
+import { sqlModelReply } from '../support/sample-project.js';
 
 async function served(options: FakeModelOptions = {}, config = {}) {
   const server = await startFakeModel(options);
   onTestFinished(server.close);
   server.otherwise(() => '{}');
-  const model = chatModel(modelSchema.parse({ ...server.config, ...config }));
+  const model = createChatModel(modelConfigSchema.parse({ ...server.config, ...config }));
   const ask = (content = 'Reply in JSON.', more: Partial<ModelRequest> = {}) =>
     model.complete({ messages: [{ role: 'user', content }], signal: new AbortController().signal, ...more });
   return { server, ask, limits: () => server.calls.filter(({ refused }) => !refused).map(({ body }) => limitIn(body)) };
@@ -45,7 +45,7 @@ describe('the timeout', () => {
   it.each(['reasoning_content', 'reasoning'])('takes %s as output', async (field) => {
     const onOutput = vi.fn();
     const stream = new Response(event({ role: 'assistant' }) + event({ [field]: 'hmm' }));
-    await readRawReply(stream, new OpenAI({ apiKey: 'none' }), onOutput);
+    await readRawModelReply(stream, new OpenAI({ apiKey: 'none' }), onOutput);
     expect(onOutput).toHaveBeenCalledOnce();
   });
 
@@ -62,7 +62,7 @@ describe('the timeout', () => {
   });
 
   it('is allowed for in a turn, with the fallback’s', () => {
-    const model = (timeout: string) => modelSchema.parse({ model: 'any', timeout });
+    const model = (timeout: string) => modelConfigSchema.parse({ model: 'any', timeout });
     expect(modelWaitMs({ default: model('5m'), writer: model('1m'), fallback: model('1m') })).toBe(6 * 60_000);
   });
 });
@@ -132,7 +132,7 @@ describe('requests', () => {
     vi.stubEnv('HTTP_PROXY', proxy.url);
     server.replies('Hello');
     const baseUrl = behindProxy(server.baseUrl);
-    const model = chatModel(modelSchema.parse({ ...server.config, baseUrl }));
+    const model = createChatModel(modelConfigSchema.parse({ ...server.config, baseUrl }));
     const messages = [{ role: 'user', content: 'Hi' }] as const;
     expect((await model.complete({ messages, signal: new AbortController().signal })).text).toBe('Hello');
     expect(await model.embed(['ab'])).toEqual([[2, 1, 0]]);
@@ -145,10 +145,10 @@ describe('a prompt that is cut short', () => {
 
   it('gives no answer, and the turn says why', async () => {
     const server = await startFakeModel({ vendor: 'ollama', contextTokens: 400 });
-    const firm = await openCaller({ config: { models: { default: server.config } } });
-    onTestFinished(() => firm.close().then(server.close));
-    server.otherwise(() => sql('SELECT COUNT(*) FROM customers'));
-    expect(await firm.ask('How big is the client list?')).toMatchObject({
+    const project = await startRequestHarness({ config: { models: { default: server.config } } });
+    onTestFinished(() => project.close().then(server.close));
+    server.otherwise(() => sqlModelReply('SELECT COUNT(*) FROM customers'));
+    expect(await project.ask('How big is the client list?')).toMatchObject({
       rows: [],
       error: { code: 'model_context' },
       text: expect.stringContaining('OLLAMA_CONTEXT_LENGTH'),
@@ -163,7 +163,7 @@ describe('a prompt that is cut short', () => {
     JSON.stringify(Array.from({ length: 500 }, (_, at) => [at * 1237.5, '2025-01-01'])),
   ])('is not seen where a real tokenizer counted it all (%#)', async (content) => {
     const prompt_tokens = (await realTokenizer()).encode(content).length;
-    expect(suspectCount([{ role: 'user', content }], { prompt_tokens })).toBeUndefined();
+    expect(suspiciousPromptTokenCount([{ role: 'user', content }], { prompt_tokens })).toBeUndefined();
   });
 
   it('is not seen where cached tokens are counted apart', async () => {
@@ -181,10 +181,10 @@ describe('a prompt that is cut short', () => {
 });
 
 it('keeps the server’s message out of answers and logs', async () => {
-  const firm = await openCaller();
-  onTestFinished(firm.close);
-  firm.model.otherwise(() => refusal('Cannot process: quoted words'));
-  const failed = await firm.ask('How big is the client list?');
+  const project = await startRequestHarness();
+  onTestFinished(project.close);
+  project.model.otherwise(() => refusal('Cannot process: quoted words'));
+  const failed = await project.ask('How big is the client list?');
   expect(failed.error?.code).toBe('model_rejected');
-  expect(JSON.stringify(failed) + firm.logs).not.toContain('quoted words');
+  expect(JSON.stringify(failed) + project.logs).not.toContain('quoted words');
 });

@@ -3,15 +3,15 @@ import { describe, expect, it, onTestFinished } from 'vitest';
 import { parse } from 'yaml';
 import { type FakeModelOptions, Served, startFakeModel } from '../fakes/model.js';
 import { limitIn, type VendorName, vendors } from '../fakes/model-vendors.js';
-import { openCaller } from '../support/caller.js';
-import { sql } from '../support/firm.js';
+import { startRequestHarness } from '../support/request-harness.js';
+import { sqlModelReply } from '../support/sample-project.js';
 import { checked } from './checked.js';
 
 const docs = readFileSync(new URL('../../docs/models.md', import.meta.url), 'utf8');
 const lines = new Map(
   [...docs.matchAll(/^\| (\w+) \| `(\{.*\})` \|$/gm)].map(([, name, line]) => [name.toLowerCase(), line]),
 );
-const count = sql('SELECT COUNT(*) FROM customers');
+const count = sqlModelReply('SELECT COUNT(*) FROM customers');
 const question = 'How big is the client list?';
 
 it('the docs have a line for every vendor', () => {
@@ -29,9 +29,9 @@ describe.each(Object.keys(vendors) as VendorName[])('the documented line for %s'
 
   async function asking(options?: FakeModelOptions) {
     const model = await served(options);
-    const firm = await openCaller({ config: { models: { default: model.config } } });
-    onTestFinished(firm.close);
-    return { ...model, ask: () => firm.ask(question) };
+    const project = await startRequestHarness({ config: { models: { default: model.config } } });
+    onTestFinished(project.close);
+    return { ...model, ask: () => project.ask(question) };
   }
 
   it('answers from a stream with little thinking, and is refused nothing the second time', async () => {

@@ -1,18 +1,18 @@
 import { setTimeout as sleep, setImmediate as tick } from 'node:timers/promises';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { randomId } from '../../src/digest.js';
-import { createLog } from '../../src/log.js';
-import { limitOf } from '../../src/queue/limit.js';
-import { localQueue } from '../../src/queue/local-queue.js';
+import { randomId } from '../../src/base/digest.js';
+import { createLog } from '../../src/base/log.js';
+import { createResultCache } from '../../src/datasources/result-cache.js';
+import { createConcurrencyLimiter } from '../../src/queue/concurrency-limiter.js';
+import { createLocalQueue } from '../../src/queue/local-queue.js';
 import { openRedis } from '../../src/queue/redis.js';
-import { resultCache } from '../../src/results/result-cache.js';
-import { startRelay } from '../support/relay.js';
-import { lacksRedis } from '../support/servers.js';
+import { isRedisMissing } from '../support/servers.js';
+import { startTcpRelay } from '../support/tcp-relay.js';
 
 it('works on so many threads at once, one turn to a thread, the first in line first', async () => {
   const begun: string[] = [];
   const ends: (() => void)[] = [];
-  const queue = localQueue(2, (thread) => new Promise((end) => begun.push(thread) && ends.push(end)));
+  const queue = createLocalQueue(2, (thread) => new Promise((end) => begun.push(thread) && ends.push(end)));
   for (const [thread, lineAt] of Object.entries({ a: 5, b: 6, c: 9, d: 7 })) void queue.take(thread, lineAt);
   void queue.take('a', 1);
   expect([begun, queue.full()]).toEqual([['a', 'b'], true]);
@@ -20,7 +20,7 @@ it('works on so many threads at once, one turn to a thread, the first in line fi
   expect(begun).toEqual(['a', 'b', 'd', 'a', 'c']);
 });
 
-describe.skipIf(lacksRedis())('processes on one Redis', () => {
+describe.skipIf(isRedisMissing())('processes on one Redis', () => {
   const url = process.env.TEST_REDIS_URL ?? '';
   async function join(prefix: string, at = url) {
     const redis = await openRedis(at, prefix, createLog('silent'));
@@ -31,7 +31,10 @@ describe.skipIf(lacksRedis())('processes on one Redis', () => {
 
   it('keep to one limit between them, and free the place of one who gives up', async () => {
     const prefix = randomId();
-    const limits = [limitOf('db', 2, await join(prefix)), limitOf('db', 2, await join(prefix))];
+    const limits = [
+      createConcurrencyLimiter('db', 2, await join(prefix)),
+      createConcurrencyLimiter('db', 2, await join(prefix)),
+    ];
     const busy = { now: 0, most: 0 };
     async function work() {
       busy.most = Math.max(busy.most, ++busy.now);
@@ -49,7 +52,7 @@ describe.skipIf(lacksRedis())('processes on one Redis', () => {
 
   it('share results and refreshes, but not with another deployment', async () => {
     const prefix = randomId();
-    const cacheIn = async (name: string) => resultCache(5000, Date.now, await join(name));
+    const cacheIn = async (name: string) => createResultCache(5000, Date.now, await join(name));
     const [one, two, stranger] = [await cacheIn(prefix), await cacheIn(prefix), await cacheIn(randomId())];
     const cellOf = async (cache: typeof one) =>
       (await sleep(20).then(() => cache('key', {}, result('own')))).result.rows[0][0];
@@ -60,7 +63,7 @@ describe.skipIf(lacksRedis())('processes on one Redis', () => {
   });
 
   it('wake each other, go on alone while it is down, and join up again', async () => {
-    const relay = await startRelay(url);
+    const relay = await startTcpRelay(url);
     onTestFinished(relay.close);
     const prefix = randomId();
     const [shared, worker] = [await join(prefix, relay.url), await join(prefix, relay.url)];
@@ -78,8 +81,8 @@ describe.skipIf(lacksRedis())('processes on one Redis', () => {
     relay.cut();
     await expect.poll(shared.redis.connected).toBe(false);
     here.wake('b', 2);
-    expect(await limitOf('db', 1, shared)(undefined, async () => 'ran')).toBe('ran');
-    expect((await resultCache(5000, Date.now, shared)('key', {}, result('own'))).cached).toBe(false);
+    expect(await createConcurrencyLimiter('db', 1, shared)(undefined, async () => 'ran')).toBe('ran');
+    expect((await createResultCache(5000, Date.now, shared)('key', {}, result('own'))).cached).toBe(false);
 
     relay.mend();
     await expect.poll(shared.redis.connected).toBe(true);

@@ -1,17 +1,17 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { redisUrl } from '../../src/config/redis-url.js';
-import { randomId } from '../../src/digest.js';
-import { createLog } from '../../src/log.js';
+import { randomId } from '../../src/base/digest.js';
+import { createLog } from '../../src/base/log.js';
+import { probeRedis } from '../../src/queue/probe-redis.js';
 import { openRedis } from '../../src/queue/redis.js';
-import { tryRedis } from '../../src/queue/try-redis.js';
+import { redisUrlSchema } from '../../src/queue/redis-url.js';
 import { startCluster, startNode, startSentinel } from '../support/redis-groups.js';
-import { lacksRedisServer } from '../support/servers.js';
+import { isRedisBinaryMissing } from '../support/servers.js';
 
 async function join(url: string) {
   const logs: string[] = [];
   const redis = await openRedis(
-    redisUrl.parse(url),
+    redisUrlSchema.parse(url),
     'tabletalk:a',
     createLog('info', { write: (line) => logs.push(line) }),
   );
@@ -28,18 +28,18 @@ it.each([
   ['redis+sentinel://a', 'Add ?master='],
   ['rediss+sentinel://a?name=main', 'use only addr, master'],
 ])('refuses the URL %s', (url, advice) => {
-  expect(redisUrl.safeParse(url).error?.issues[0].message).toContain(advice);
+  expect(redisUrlSchema.safeParse(url).error?.issues[0].message).toContain(advice);
 });
 
-describe.skipIf(lacksRedisServer())('Redis', () => {
+describe.skipIf(isRedisBinaryMissing())('Redis', () => {
   it.each([
     ['a cluster', startCluster, 'start the URL with redis+cluster://'],
     ['Sentinel', startSentinel, 'start the URL with redis+sentinel://'],
   ])('as %s shares wake-ups, slots and results, before and after a failover', async (_name, start, advice) => {
     const group = await start();
-    await tryRedis(group.url);
-    await expect(tryRedis(group.nodeUrl)).rejects.toThrow(advice);
-    await expect(tryRedis(group.url.replace('SECRET', 'wrong'))).rejects.toThrow(/does not answer: WRONGPASS/);
+    await probeRedis(group.url);
+    await expect(probeRedis(group.nodeUrl)).rejects.toThrow(advice);
+    await expect(probeRedis(group.url.replace('SECRET', 'wrong'))).rejects.toThrow(/does not answer: WRONGPASS/);
 
     const [one, two] = [await join(group.url), await join(group.url)];
     const taken: string[] = [];
@@ -54,7 +54,7 @@ describe.skipIf(lacksRedisServer())('Redis', () => {
     async function shared() {
       const key = randomId();
       here.wake(key, 1);
-      await one.remember(key, 'rows', 5000);
+      await one.setCached(key, 'rows', 5000);
       const busy = { now: 0, most: 0 };
       async function work() {
         busy.most = Math.max(busy.most, ++busy.now);
@@ -62,7 +62,7 @@ describe.skipIf(lacksRedisServer())('Redis', () => {
         busy.now--;
       }
       await Promise.all([one, two].map((redis) => redis.inSlot(key, 1, undefined, work)));
-      return { woken: taken.includes(key), cached: await two.recall(key), atOnce: busy.most };
+      return { woken: taken.includes(key), cached: await two.getCached(key), atOnce: busy.most };
     }
     await expect.poll(shared).toEqual({ woken: true, cached: 'rows', atOnce: 1 });
     expect([...one.logs, ...two.logs].filter((line) => line.includes('call failed'))).toEqual([]);
@@ -77,12 +77,12 @@ describe.skipIf(lacksRedisServer())('Redis', () => {
   ])('fails the check if the account may not run %s', async (command, fault) => {
     const { url, admin } = await startNode();
     await admin.call('acl', 'setuser', 'default', `-${command}`);
-    await expect(tryRedis(url)).rejects.toThrow(`${fault}: NOPERM`);
+    await expect(probeRedis(url)).rejects.toThrow(`${fault}: NOPERM`);
   });
 
   it('logs failed calls once a minute, without what they carried', async () => {
     const redis = await join((await startNode(['rename-command SET ""'])).url);
-    for (const key of ['a', 'b', 'c']) await redis.remember(key, 'SECRET', 1000);
+    for (const key of ['a', 'b', 'c']) await redis.setCached(key, 'SECRET', 1000);
     expect(redis.logs).toEqual([expect.stringMatching(/unknown command.*A Redis call failed/)]);
     expect(redis.logs.join()).not.toContain('SECRET');
   });

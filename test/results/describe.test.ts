@@ -1,18 +1,18 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { resultWords } from '../../cards/wording/result.js';
-import { describeColumns } from '../../src/results/describe.js';
-import { Exact } from '../../src/results/exact.js';
-import { cellText } from '../../src/results/labels.js';
-import { shortText } from '../../src/results/number-text.js';
-import type { ResultColumn } from '../../src/results/result.js';
+import { describeColumns } from '../../src/results/describe-columns.js';
+import { formatCompactNumber } from '../../src/results/format/format-number.js';
+import { formatResultCell } from '../../src/results/format/labels.js';
+import type { ResultColumn } from '../../src/sql/result.js';
+import { ExactDecimal } from '../../src/text/exact-decimal.js';
 import { derived, month, number, refundRate, resultOf, revenue, text } from './samples.js';
 
 const described = (column: ResultColumn, cells: string[]) => describeColumns(resultOf([column], ...cells))[0];
 function shown(column: ResultColumn, cells: string[], language: 'en' | 'zh-CN' = 'en') {
   const result = resultOf([column], ...cells);
   return describeColumns(result).flatMap((only) =>
-    result.rows.map(([cell]) => cellText(cell, only, resultWords[language])),
+    result.rows.map(([cell]) => formatResultCell(cell, only, resultWords[language])),
   );
 }
 const date = (name: string): ResultColumn => ({ name, type: 'date' });
@@ -123,7 +123,9 @@ describe('writing values', () => {
     ['950', '950', '950'],
   ])('shortens %s', (value, english, chinese) => {
     expect(
-      (['en', 'zh-CN'] as const).map((language) => shortText(new Exact(value), { decimals: 0 }, language)),
+      (['en', 'zh-CN'] as const).map((language) =>
+        formatCompactNumber(new ExactDecimal(value), { decimals: 0 }, language),
+      ),
     ).toEqual([english, chinese]);
   });
 

@@ -1,7 +1,7 @@
 import { readSheet } from 'read-excel-file/node';
 import { describe, expect, it } from 'vitest';
-import { exportResult } from '../../src/results/export.js';
-import type { Result, ResultColumn } from '../../src/results/result.js';
+import { exportResult } from '../../src/results/export-result.js';
+import type { Result, ResultColumn } from '../../src/sql/result.js';
 import { byRegion, number, resultOf, text, times } from './samples.js';
 
 const sheetOf = async (result: Result) => readSheet(await exportResult(result, 'xlsx', 'zh-CN'), { trim: false });

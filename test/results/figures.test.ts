@@ -1,12 +1,12 @@
 import { describe, expect, it } from 'vitest';
-import { factsOf } from '../../src/results/facts.js';
-import { checkFigures } from '../../src/results/figures.js';
-import { numeralOf } from '../../src/results/numerals.js';
+import { dropUnsupportedSentences } from '../../src/results/number-check/drop-unsupported-sentences.js';
+import { computeResultFacts } from '../../src/results/result-facts.js';
+import { parseNumeral } from '../../src/text/parse-numeral.js';
 import { byMonth, byRegion, channel, derived, refundRate, region, resultOf, revenue, times } from './samples.js';
 
 describe('facts', () => {
   it('gives totals, extremes and shares', () => {
-    expect(factsOf(byRegion)).toEqual([
+    expect(computeResultFacts(byRegion)).toEqual([
       'Rows: 3',
       'Revenue, total: ¥2,500,000.00',
       'Revenue, mean of the rows: ¥833,333.33',
@@ -19,12 +19,15 @@ describe('facts', () => {
   });
 
   it('gives no total, mean or share of rows that are not all there', () => {
-    for (const facts of [factsOf({ ...byRegion, truncated: true }), factsOf(byRegion, { partial: true })])
+    for (const facts of [
+      computeResultFacts({ ...byRegion, truncated: true }),
+      computeResultFacts(byRegion, { partial: true }),
+    ])
       expect(facts.slice(1).join()).not.toMatch(/total|mean|together|%/);
   });
 
   it('leaves an unfinished bucket out of every change and of the lowest', () => {
-    const facts = factsOf(byMonth, { unfinishedFrom: '2026-12-01' });
+    const facts = computeResultFacts(byMonth, { unfinishedFrom: '2026-12-01' });
     expect(facts).toContain('Revenue, largest fall, Sep 2026 to Oct 2026: ¥110.00 (was ¥125.00; -¥15.00, -12.00%)');
     expect(facts.filter((fact) => fact.includes('Dec'))).toEqual([
       'Revenue, not to be compared with the rest: Dec 2026 (incomplete) ¥20.00',
@@ -32,7 +35,9 @@ describe('facts', () => {
   });
 
   it('gives subtotals, and stays short for a large result', () => {
-    const facts = factsOf(resultOf([region, channel, revenue], ...times(2000, (i) => `r${i % 4}|c${i >> 2}|1`)));
+    const facts = computeResultFacts(
+      resultOf([region, channel, revenue], ...times(2000, (i) => `r${i % 4}|c${i >> 2}|1`)),
+    );
     expect(facts).toContain('Revenue, subtotal of "r0": ¥500.00, 25.00% of the total');
     expect(facts.length).toBeLessThan(30);
   });
@@ -42,8 +47,11 @@ describe('checking figures', () => {
   const rates = resultOf([refundRate, derived(refundRate, 'previous')], '0.124|0.141');
   const change = resultOf([revenue, derived(revenue, 'previous')], '7700|10000');
   const results = [byRegion, rates, change, resultOf([region], 'iPhone 15')];
-  const evidence = { results, texts: [...results.flatMap((result) => factsOf(result)), '2026-03-01 to 2026-03-28'] };
-  const passes = (sentence: string) => checkFigures(sentence, evidence).dropped.length === 0;
+  const evidence = {
+    results,
+    texts: [...results.flatMap((result) => computeResultFacts(result)), '2026-03-01 to 2026-03-28'],
+  };
+  const passes = (sentence: string) => dropUnsupportedSentences(sentence, evidence).dropped.length === 0;
 
   it.each([
     'East made ¥1,543,210.50.',
@@ -98,15 +106,15 @@ describe('checking figures', () => {
   it('keeps the other sentences, with their lines and list markers', () => {
     const text =
       '1. East made 1.54M vs. 0.8M in South. West made 9M. That is all.\n2. 西部有99万。\n\n华东最高。增长了77%！值得关注。';
-    expect(checkFigures(text, evidence)).toEqual({
+    expect(dropUnsupportedSentences(text, evidence)).toEqual({
       text: '1. East made 1.54M vs. 0.8M in South. That is all.\n\n华东最高。值得关注。',
       dropped: ['West made 9M.', '西部有99万。', '增长了77%！'],
     });
   });
 
   it('accepts its own facts', () => {
-    const facts = factsOf(byMonth, { unfinishedFrom: '2026-12-01' });
-    expect(checkFigures(facts.join('\n'), { results: [], texts: facts }).dropped).toEqual([]);
+    const facts = computeResultFacts(byMonth, { unfinishedFrom: '2026-12-01' });
+    expect(dropUnsupportedSentences(facts.join('\n'), { results: [], texts: facts }).dropped).toEqual([]);
   });
 
   it.each([
@@ -119,5 +127,5 @@ describe('checking figures', () => {
     ['two hundred and five', 205],
     ['a million', 1e6],
     ['twenty-one thousand', 21_000],
-  ])('reads %s', (written, value) => expect(numeralOf(written).value.toNumber()).toBe(value));
+  ])('reads %s', (written, value) => expect(parseNumeral(written).value.toNumber()).toBe(value));
 });

@@ -1,4 +1,4 @@
-import type { Result, ResultColumn } from '../../src/results/result.js';
+import type { Result, ResultColumn } from '../../src/sql/result.js';
 
 export const revenue: ResultColumn = {
   name: 'revenue',

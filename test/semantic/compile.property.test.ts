@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import type { MetricFilter, MetricQuery } from '../../src/semantic/metric-query.js';
-import { grains } from '../../src/time/period.js';
-import { engines, type TestDatabase } from '../support/databases.js';
+import { grains } from '../../src/text/periods/period.js';
+import { type TestDatabase, testEngines } from '../support/databases.js';
 import { calendar, type Modelled, modelled } from './modelled.js';
 import { canFilter, canGroup, hasRunning, hasShare, metricNames, mixesReach, naiveRows } from './naive.js';
 import { storeModel, storeSql } from './store.js';
@@ -84,7 +84,7 @@ const question = fc
     return { query, weekStart };
   });
 
-describe.each(engines)('on $name', (engine) => {
+describe.each(testEngines)('on $name', (engine) => {
   let database: TestDatabase;
   let store: Modelled;
   beforeAll(async () => {

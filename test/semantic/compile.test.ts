@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { compile } from '../../src/semantic/compile.js';
+import { compileMetricQuery } from '../../src/semantic/compiler/compile.js';
 import type { MetricFilter, MetricQuery } from '../../src/semantic/metric-query.js';
-import { engines, type TestDatabase, type TestEngine } from '../support/databases.js';
+import { type TestDatabase, type TestEngine, testEngines } from '../support/databases.js';
 import { type Modelled, modelled } from './modelled.js';
 
 const awkward = 'O\'Neil \\ "x"\n\'); DROP TABLE t; --';
@@ -47,7 +47,7 @@ dimensions:
 const march = { start: '2025-03-01', end: '2025-04-01', unit: 'month' } as const;
 const where = (field: string, op: MetricFilter['op'], ...values: MetricFilter['values']) => [{ field, op, values }];
 
-describe.each(engines.filter(({ missing }) => !missing))('on $name', (engine) => {
+describe.each(testEngines.filter(({ missing }) => !missing))('on $name', (engine) => {
   let database: TestDatabase;
   let books: Modelled;
   beforeAll(async () => {
@@ -197,7 +197,7 @@ describe.each(engines.filter(({ missing }) => !missing))('on $name', (engine) =>
       { format: 'percent', derived: { kind: 'share', of: 'amount' } },
       { name: 'tiny', additive: false },
     ]);
-    expect(compile(query, books.context())).toMatchObject({
+    expect(compileMetricQuery(query, books.context())).toMatchObject({
       period: { start: '2025-03-01', end: '2025-03-13' },
       previous: { start: '2024-03-02', end: '2024-03-14' },
       metrics: ['amount', 'tiny', 'count', 'units'].map((name) => ({ name })),
@@ -220,7 +220,7 @@ describe.each(engines.filter(({ missing }) => !missing))('on $name', (engine) =>
     [{ by: ['size'], limit: 1, limitPer: ['size'] }, 'needs another grouping'],
     [{ filters: where('amount', 'between', 1) }, 'takes two values'],
   ])('declines %j', (query, reason) => {
-    expect(() => compile({ metrics: ['amount'], ...query }, books.context())).toThrow(
+    expect(() => compileMetricQuery({ metrics: ['amount'], ...query }, books.context())).toThrow(
       expect.objectContaining({ code: 'metric_invalid', message: expect.stringContaining(reason) }),
     );
   });

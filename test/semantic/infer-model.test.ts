@@ -2,17 +2,17 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, describe, expect, test } from 'vitest';
+import { createLog } from '../../src/base/log.js';
 import { openCatalog } from '../../src/catalog/catalog.js';
 import { openDriver } from '../../src/datasources/duckdb/driver.js';
 import { importFiles } from '../../src/datasources/file/import-files.js';
-import { createLog } from '../../src/log.js';
-import { numberRole } from '../../src/semantic/column-role.js';
-import { compile } from '../../src/semantic/compile.js';
-import { matchDirect } from '../../src/semantic/direct/match.js';
-import { inferModel } from '../../src/semantic/infer-model.js';
+import { matchDirect } from '../../src/matcher/questions/match.js';
+import { compileMetricQuery } from '../../src/semantic/compiler/compile.js';
+import { guessNumberRole } from '../../src/semantic/infer/column-role.js';
+import { inferModel } from '../../src/semantic/infer/infer-model.js';
 import { file } from '../datasources/file/files.js';
-import { readerFor } from '../support/reader.js';
-import { calendarOn } from '../support/setting.js';
+import { testCalendar } from '../support/agent-data.js';
+import { createTestReader } from '../support/data-reader.js';
 
 const folder = mkdtempSync(join(tmpdir(), 'tabletalk-infer-'));
 const drivers = [];
@@ -38,15 +38,17 @@ async function about(files: Record<string, string>) {
   );
   const schema = await driver.introspect();
   const model = inferModel(schema, driver.dialect);
-  const reader = await readerFor({ driver }, { model });
+  const reader = await createTestReader({ driver }, { model });
   const store = { get: async () => undefined, set: async () => {} };
   const values = (await openCatalog({ schema, model, store, key: 'test', log: createLog('silent') })).valuesFor(reader);
-  const calendar = calendarOn('2024-03-10');
+  const calendar = testCalendar('2024-03-10');
   return async (question: string) => {
     const match = await matchDirect(question, { model: reader.model, values, calendar });
     if (match.kind === 'clarify') return `? ${match.options.map(({ label }) => label).join(', ')}`;
     if (match.kind !== 'query') return 'model';
-    const { rows } = await reader.read(compile(match.query, { ...reader, calendar, dataTimezone: 'UTC' }).sql);
+    const { rows } = await reader.read(
+      compileMetricQuery(match.query, { ...reader, calendar, dataTimezone: 'UTC' }).sql,
+    );
     return rows
       .map((row) => row.join(' '))
       .sort()
@@ -138,6 +140,6 @@ test.each([
 ])('%s columns', (role, names) => {
   const roles = names
     .split('|')
-    .map((name) => [name, numberRole({ name, type: 'number', nativeType: 'bigint', nullable: true })]);
+    .map((name) => [name, guessNumberRole({ name, type: 'number', nativeType: 'bigint', nullable: true })]);
   expect(roles.filter(([, found]) => found !== role)).toEqual([]);
 });

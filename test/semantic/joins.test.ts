@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { canFilterBy, canGroupBy } from '../../src/semantic/metric-capabilities.js';
 import type { MetricFilter } from '../../src/semantic/metric-query.js';
-import { canFilterBy, canGroupBy } from '../../src/semantic/reach.js';
-import { engines, type TestDatabase } from '../support/databases.js';
+import { type TestDatabase, testEngines } from '../support/databases.js';
 import { type Modelled, modelled } from './modelled.js';
 
 const setup = `
@@ -57,7 +57,7 @@ dimensions:
 
 const only = (field: string, value: string | number, op: MetricFilter['op'] = 'in') => [{ field, op, values: [value] }];
 
-describe.each(engines.filter(({ missing }) => !missing))('on $name', (engine) => {
+describe.each(testEngines.filter(({ missing }) => !missing))('on $name', (engine) => {
   let database: TestDatabase;
   let shop: Modelled;
   beforeAll(async () => {

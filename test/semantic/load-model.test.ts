@@ -1,15 +1,15 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { ConfigError } from '../../src/config/diagnostic.js';
-import type { Schema } from '../../src/datasources/schema.js';
+import { ConfigError } from '../../src/base/config-file/diagnostic.js';
 import { sqliteDialect } from '../../src/datasources/sqlite/dialect.js';
-import { loadModel } from '../../src/semantic/load-model.js';
-import { canFilterBy, canGroupBy, hasTime } from '../../src/semantic/reach.js';
+import { loadSemanticModel } from '../../src/semantic/load/load-model.js';
+import { canFilterBy, canGroupBy, hasTimeColumn } from '../../src/semantic/metric-capabilities.js';
 import { visibleModel } from '../../src/semantic/visible-model.js';
-import { engines, type TestDatabase, type TestEngine } from '../support/databases.js';
-import { lacksShared, sharedPath } from '../support/needs.js';
+import type { Schema } from '../../src/sql/schema.js';
+import { type TestDatabase, type TestEngine, testEngines } from '../support/databases.js';
+import { isSharedDataMissing, sharedPath } from '../support/prerequisites.js';
 import { modelFrom } from './modelled.js';
 
-const sqlite = engines[0] as TestEngine;
+const sqlite = testEngines[0] as TestEngine;
 let database: TestDatabase;
 let schema: Schema;
 beforeAll(async () => {
@@ -43,7 +43,7 @@ describe('loadModel', () => {
   });
 
   it('holds only the foreign keys when there is no file', () => {
-    const model = loadModel(undefined, schema, sqliteDialect);
+    const model = loadSemanticModel(undefined, schema, sqliteDialect);
     expect(model).toMatchObject({ tables: [], metrics: [], dimensions: [] });
     expect(model.joins).toHaveLength(4);
     expect(model.joins).toContainEqual({
@@ -149,10 +149,10 @@ dimensions:
     expect([can(canGroupBy), can(canFilterBy)]).toEqual([[false], [true]]);
   });
 
-  it.skipIf(lacksShared())('reads the example that shows every key', async () => {
+  it.skipIf(isSharedDataMissing())('reads the example that shows every key', async () => {
     const driver = await sqlite.open(`sqlite:${sharedPath('data/databases/chinook/chinook.sqlite')}`);
     const chinook = await driver.introspect().finally(() => driver.close());
-    const model = loadModel(sharedPath('examples/chinook.semantic.yaml'), chinook, sqliteDialect);
+    const model = loadSemanticModel(sharedPath('examples/chinook.semantic.yaml'), chinook, sqliteDialect);
     expect(
       [model.tables, model.metrics, model.dimensions, model.terms, model.examples].map(({ length }) => length),
     ).toEqual([3, 5, 4, 1, 1]);
@@ -201,7 +201,7 @@ describe('visibleModel', () => {
   it('keeps a metric whose time is hidden, unless it is a snapshot', () => {
     const model = seenWithout(['Orders.placed']);
     expect(names(model.metrics)).toEqual(['sales', 'spent', 'profit', 'margin', 'northern']);
-    expect(model.metrics.filter((metric) => hasTime(model, metric))).toEqual([]);
+    expect(model.metrics.filter((metric) => hasTimeColumn(model, metric))).toEqual([]);
   });
 
   it('drops a snapshot whose readings can no longer be told apart', () => {

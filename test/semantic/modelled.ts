@@ -1,27 +1,27 @@
-import { inlineYaml } from '../../src/config/yaml-file.js';
-import type { Dialect } from '../../src/datasources/dialect.js';
-import type { Schema } from '../../src/datasources/schema.js';
-import { compile, finishResult } from '../../src/semantic/compile.js';
-import { loadModel } from '../../src/semantic/load-model.js';
+import { inlineYaml } from '../../src/base/config-file/yaml-file.js';
+import { compileMetricQuery, finishMetricResult } from '../../src/semantic/compiler/compile.js';
+import { detectTimeStorage } from '../../src/semantic/load/detect-time-storage.js';
+import { loadSemanticModel } from '../../src/semantic/load/load-model.js';
 import { type MetricQuery, metricQuerySchema } from '../../src/semantic/metric-query.js';
-import { settleTimes } from '../../src/semantic/settle-times.js';
-import type { Calendar } from '../../src/time/period.js';
+import type { Dialect } from '../../src/sql/dialect.js';
+import type { Schema } from '../../src/sql/schema.js';
+import type { Calendar } from '../../src/text/periods/period.js';
+import { createTestReader, type TestReaderOptions } from '../support/data-reader.js';
 import type { TestDatabase } from '../support/databases.js';
-import { type ReaderOptions, readerFor } from '../support/reader.js';
 
 export const calendar: Calendar = { today: '2025-03-12', timezone: 'UTC', weekStart: 1, fiscalYearStart: 1 };
 
 export function modelFrom(yaml: string, schema: Schema, dialect: Dialect) {
-  return loadModel(inlineYaml('model', yaml), schema, dialect);
+  return loadSemanticModel(inlineYaml('model', yaml), schema, dialect);
 }
 
 export type Modelled = Awaited<ReturnType<typeof modelled>>;
 
 /** Asks metric queries of a database as the product does: settled, seen as one person, and through the guard. */
-export async function modelled(database: TestDatabase, yaml: string, options: ReaderOptions = {}) {
+export async function modelled(database: TestDatabase, yaml: string, options: TestReaderOptions = {}) {
   const loaded = modelFrom(yaml, await database.driver.introspect(), database.driver.dialect);
-  const model = await settleTimes(loaded, await readerFor(database, { model: loaded }));
-  const reader = await readerFor(database, { ...options, model });
+  const model = await detectTimeStorage(loaded, await createTestReader(database, { model: loaded }));
+  const reader = await createTestReader(database, { ...options, model });
   const context = ({ dataTimezone = 'UTC', ...rest }: Partial<Calendar> & { dataTimezone?: string } = {}) => ({
     model: reader.model,
     schema: reader.schema,
@@ -30,8 +30,8 @@ export async function modelled(database: TestDatabase, yaml: string, options: Re
     dataTimezone,
   });
   const ask = async (query: MetricQuery, clock?: Parameters<typeof context>[0]) => {
-    const compiled = compile(metricQuerySchema.parse(query), context(clock));
-    return finishResult(compiled, await reader.read(compiled.fetchSql, { maxRows: 20_000 }));
+    const compiled = compileMetricQuery(metricQuerySchema.parse(query), context(clock));
+    return finishMetricResult(compiled, await reader.read(compiled.fetchSql, { maxRows: 20_000 }));
   };
   /** With measures as numbers, since engines differ in trailing zeros. */
   const rows = async (...question: Parameters<typeof ask>) => {

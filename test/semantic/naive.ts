@@ -1,6 +1,6 @@
 import type { MetricFilter, MetricQuery } from '../../src/semantic/metric-query.js';
-import { comparePeriods, elapsed, shiftBack, shiftOf } from '../../src/time/arithmetic.js';
-import type { Calendar, Grain, Period } from '../../src/time/period.js';
+import { comparePeriods, shiftBack, truncateToToday, unitsToShift } from '../../src/text/periods/arithmetic.js';
+import type { Calendar, Grain, Period } from '../../src/text/periods/period.js';
 import { customers, lines, orders, products, stock, tags } from './store.js';
 
 /** Answers a metric query on the store by looping over arrays, with no SQL and none of the compiler. */
@@ -164,12 +164,16 @@ export function naiveRows(query: MetricQuery, calendar: Calendar): Value[][] {
 }
 
 function periodsOf({ period, grain, compare }: MetricQuery, calendar: Calendar) {
-  const none = shiftOf('day', 0);
+  const none = unitsToShift('day', 0);
   if (!compare) return { current: period, previous: undefined, shift: none };
   if (!grain) return comparePeriods(period as Period, compare, calendar);
   const shift =
-    compare === 'previous' ? shiftOf(grain, 1) : grain === 'week' ? shiftOf('week', 52) : shiftOf('year', 1);
-  const current = elapsed(period ?? { start: null, end: null }, calendar);
+    compare === 'previous'
+      ? unitsToShift(grain, 1)
+      : grain === 'week'
+        ? unitsToShift('week', 52)
+        : unitsToShift('year', 1);
+  const current = truncateToToday(period ?? { start: null, end: null }, calendar);
   return { current, previous: shiftBack(current, shift), shift };
 }
 

@@ -1,8 +1,8 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { resultBlocks } from '../../cards/result-blocks.js';
-import { compile, finishResult } from '../../src/semantic/compile.js';
+import { resultBlocks } from '../../cards/blocks/result-blocks.js';
+import { compileMetricQuery, finishMetricResult } from '../../src/semantic/compiler/compile.js';
 import type { MetricQuery } from '../../src/semantic/metric-query.js';
-import { engines, type TestDatabase } from '../support/databases.js';
+import { type TestDatabase, testEngines } from '../support/databases.js';
 import { type Modelled, modelled } from './modelled.js';
 
 const setup = `CREATE TABLE sales (id INT PRIMARY KEY, area VARCHAR(9), rep VARCHAR(9), amount DECIMAL(9, 2));
@@ -15,7 +15,7 @@ dimensions:
   area: { table: sales, sql: area }
   rep: { table: sales, sql: rep }`;
 
-describe.each(engines.filter(({ missing }) => !missing))('a ranking on $name', (engine) => {
+describe.each(testEngines.filter(({ missing }) => !missing))('a ranking on $name', (engine) => {
   let database: TestDatabase;
   let books: Modelled;
   beforeAll(async () => {
@@ -25,8 +25,8 @@ describe.each(engines.filter(({ missing }) => !missing))('a ranking on $name', (
   afterAll(() => database.drop());
 
   async function rank(query: Partial<MetricQuery>, maxRows = 100) {
-    const compiled = compile({ metrics: ['revenue'], by: ['rep'], ...query }, books.context());
-    const result = finishResult(compiled, await books.reader.read(compiled.fetchSql, { maxRows }));
+    const compiled = compileMetricQuery({ metrics: ['revenue'], by: ['rep'], ...query }, books.context());
+    const result = finishMetricResult(compiled, await books.reader.read(compiled.fetchSql, { maxRows }));
     expect(result.rows).toEqual((await books.reader.read(compiled.sql, { maxRows })).rows);
     return result;
   }

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import type { EngineName } from '../support/databases.js';
+import type { TestEngineName } from '../support/databases.js';
 import { insert } from './modelled.js';
 
 /** A seeded shop with NULL keys, NULL values, negative amounts, rows with no children and a many-to-many join. */
@@ -34,7 +34,7 @@ export const stock = [...new Set(Array.from({ length: 45 }, () => moment().slice
   products.filter(() => roll(3)).map(({ id }) => ({ product_id: id, taken_on, units: roll(50) })),
 );
 
-export const storeSql = (engine: EngineName) => `
+export const storeSql = (engine: TestEngineName) => `
   CREATE TABLE customers (id INT PRIMARY KEY, region VARCHAR(9));
   CREATE TABLE products (id INT PRIMARY KEY, category VARCHAR(9));
   CREATE TABLE tags (product_id INT, tag VARCHAR(9), FOREIGN KEY (product_id) REFERENCES products (id));

@@ -1,9 +1,9 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { compile } from '../../src/semantic/compile.js';
-import { dataSpanSql, readDataSpan } from '../../src/semantic/data-span.js';
-import { hasTime } from '../../src/semantic/reach.js';
-import { type Grain, grains } from '../../src/time/period.js';
-import { type EngineName, engines, type TestDatabase } from '../support/databases.js';
+import { compileMetricQuery } from '../../src/semantic/compiler/compile.js';
+import { buildDataSpanSql, readDataSpan } from '../../src/semantic/compiler/data-span.js';
+import { hasTimeColumn } from '../../src/semantic/metric-capabilities.js';
+import { type Grain, grains } from '../../src/text/periods/period.js';
+import { type TestDatabase, type TestEngineName, testEngines } from '../support/databases.js';
 import { insert, type Modelled, modelled } from './modelled.js';
 import { startOf } from './naive.js';
 
@@ -35,7 +35,7 @@ const instantColumns = ['plain', 'zoned', 'iso', 'iso_zoned', 'seconds', 'millis
 const dayColumns = ['dated', 'date_text', 'digits', 'digit_text'];
 const columns = [...instantColumns, ...dayColumns];
 
-function eventsSql(engine: EngineName, { timezone, dataTimezone }: (typeof clocks)[number]) {
+function eventsSql(engine: TestEngineName, { timezone, dataTimezone }: (typeof clocks)[number]) {
   const [plain, zoned] = { mysql: ['DATETIME', 'TIMESTAMP NULL'], sqlite: ['DATETIME', 'TIMESTAMP'] }[
     engine as string
   ] ?? ['TIMESTAMP', 'TIMESTAMPTZ'];
@@ -64,7 +64,7 @@ function eventsSql(engine: EngineName, { timezone, dataTimezone }: (typeof clock
 
 const model = `metrics:\n${columns.map((name) => `  ${name}: { table: events, sql: count(*), time: ${name} }`).join('\n')}`;
 
-describe.each(engines.filter(({ missing }) => !missing))('on $name', (engine) => {
+describe.each(testEngines.filter(({ missing }) => !missing))('on $name', (engine) => {
   describe.each(clocks)('with data in $dataTimezone and people in $timezone', (zones) => {
     let database: TestDatabase;
     let events: Modelled;
@@ -110,7 +110,7 @@ describe.each(engines.filter(({ missing }) => !missing))('on $name', (engine) =>
     it('finds the first and last day with data', async () => {
       const context = events.context(zones);
       for (const metric of context.model.metrics) {
-        const result = await events.reader.read(dataSpanSql(metric, context));
+        const result = await events.reader.read(buildDataSpanSql(metric, context));
         expect(readDataSpan(metric, result, context), metric.name).toEqual({ first: days[0], last: days.at(-1) });
       }
     });
@@ -125,8 +125,15 @@ describe.each(engines.filter(({ missing }) => !missing))('on $name', (engine) =>
     try {
       const { context, rows } = await modelled(database, yaml);
       const { model } = context();
-      expect(model.metrics.map((metric) => hasTime(model, metric))).toEqual([false, false, false, false, true, true]);
-      expect(() => compile({ metrics: ['months'], grain: 'year' }, context())).toThrow(
+      expect(model.metrics.map((metric) => hasTimeColumn(model, metric))).toEqual([
+        false,
+        false,
+        false,
+        false,
+        true,
+        true,
+      ]);
+      expect(() => compileMetricQuery({ metrics: ['months'], grain: 'year' }, context())).toThrow(
         'It is not clear how t.months stores time',
       );
       expect(await rows({ metrics: ['months'] })).toEqual([[2]]);

@@ -1,16 +1,16 @@
 import { readFileSync } from 'node:fs';
 import { sql } from 'kysely';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { stateSchema } from '../../src/agent/state.js';
-import { call } from '../../src/conversation/call.js';
+import { agentStateSchema } from '../../src/agent/state.js';
+import { runCall } from '../../src/conversation/inbox/call.js';
 import { migrate, storeFormat } from '../../src/store/migrate.js';
-import { storeKinds } from '../support/servers.js';
+import { storeBackends } from '../support/servers.js';
 import { caller, type Fixture, fixtureOffice, fixturePath } from './fixture.js';
 import { engineOn, placeFor } from './samples.js';
 
 const formats = Array.from({ length: storeFormat }, (_, index) => index + 1);
 
-for (const kind of storeKinds()) {
+for (const kind of storeBackends()) {
   describe.skipIf(kind.missing)(`a stored fixture in ${kind.name}`, () => {
     it.each(formats)('of format %i opens whole, and its conversations go on', async (format) => {
       const { madeAt, pending, schema, rows }: Fixture = JSON.parse(readFileSync(fixturePath(format), 'utf8'));
@@ -24,29 +24,30 @@ for (const kind of storeKinds()) {
           .values(values as never)
           .execute();
 
-      const office = await fixtureOffice();
-      onTestFinished(office.close);
-      office.clock.aheadMs = madeAt - Date.now();
-      office.configure({ config: { store: url } });
-      await office.restart();
-      const { runtime } = office.service();
+      const harness = await fixtureOffice();
+      onTestFinished(harness.close);
+      harness.clock.aheadMs = madeAt - Date.now();
+      harness.configure({ config: { store: url } });
+      await harness.restart();
+      const { runtime } = harness.service();
       const { store } = runtime;
 
       for (const { id } of rows.turns) {
         const turn = await store.turns.get(id as string);
         expect(turn).toMatchObject({ id });
-        if (turn?.state) expect(stateSchema.parse(turn.state)).toMatchObject(turn.state);
+        if (turn?.state) expect(agentStateSchema.parse(turn.state)).toMatchObject(turn.state);
       }
-      for (const { turn_id } of rows.messages) expect(await store.messages.about(turn_id as string)).not.toEqual([]);
-      expect(await office.audit()).toHaveLength(rows.audit.length);
+      for (const { turn_id } of rows.messages)
+        expect(await store.messages.listForTurn(turn_id as string)).not.toEqual([]);
+      expect(await harness.audit()).toHaveLength(rows.audit.length);
       expect(await store.records('fixture').get('华东')).toEqual({ kept: true });
 
       // New messages must not take the ids of stored ones.
-      for (let count = 0; count < 50; count++) office.fake.addUser();
+      for (let count = 0; count < 50; count++) harness.fake.addUser();
       // This needs the chat's binding, and the period from the person's last question.
-      const followUp = await office.ask({ user: office.finance, chat: office.group, text: 'by region' });
+      const followUp = await harness.ask({ user: harness.finance, chat: harness.group, text: 'by region' });
       expect(followUp.text).toContain('500.50');
-      const confirmed = await call(runtime, runtime.worker, { ...caller, resume: pending, text: 'yes' });
+      const confirmed = await runCall(runtime, runtime.worker, { ...caller, resume: pending, text: 'yes' });
       expect(confirmed.content).toMatchObject({
         result: {
           rows: [

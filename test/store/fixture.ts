@@ -1,6 +1,6 @@
-import { packagePath } from '../../src/package-path.js';
-import { firmAccess } from '../support/firm.js';
-import { openOffice } from '../support/office.js';
+import { packagePath } from '../../src/base/package-path.js';
+import { startChatHarness } from '../support/chat-harness.js';
+import { sampleProjectGrants } from '../support/sample-project.js';
 
 /** A store as a release left it: SQLite's own account of its tables, and every row. */
 export interface Fixture {
@@ -16,8 +16,8 @@ export const caller = { via: 'cli', agent: 'sales', as: 'finance@example.com' } 
 
 /** The fake numbers people and chats as they come, so they have the same ids whenever this is run. */
 export async function fixtureOffice() {
-  const agent = { access: firmAccess, approval: { when: ['sensitive'] } };
-  const office = await openOffice('feishu', { agent, bot: { agent: undefined } });
-  const { fake, finance, boss } = office;
-  return { ...office, group: fake.addChat({ members: [finance, boss] }) };
+  const agent = { access: sampleProjectGrants, approval: { when: ['sensitive'] } };
+  const harness = await startChatHarness('feishu', { agent, bot: { agent: undefined } });
+  const { fake, finance, boss } = harness;
+  return { ...harness, group: fake.addChat({ members: [finance, boss] }) };
 }

@@ -2,9 +2,9 @@ import { execFile } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { promisify } from 'node:util';
 import { describe, expect, it } from 'vitest';
-import { packagePath } from '../../src/package-path.js';
-import { NewerStore, storeFormat } from '../../src/store/migrate.js';
-import { storeKinds } from '../support/servers.js';
+import { packagePath } from '../../src/base/package-path.js';
+import { NewerStoreError, storeFormat } from '../../src/store/migrate.js';
+import { storeBackends } from '../support/servers.js';
 import { engineOn, placeFor } from './samples.js';
 
 /** Loads the code, says nothing until a moment that all share, and then opens the store. */
@@ -17,7 +17,7 @@ const opener = `
   await store.records('process').put(String(process.pid), true);
   await store.close();`;
 
-const kinds = storeKinds();
+const kinds = storeBackends();
 
 for (const kind of kinds) {
   describe.skipIf(kind.missing)(`opening a store in ${kind.name}`, () => {
@@ -43,7 +43,7 @@ for (const kind of kinds) {
         .insertInto('store_format')
         .values({ version: storeFormat + 1 })
         .execute();
-      await expect(open()).rejects.toThrow(NewerStore);
+      await expect(open()).rejects.toThrow(NewerStoreError);
     });
   });
 }

@@ -1,21 +1,21 @@
 import { sql } from 'kysely';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { digest } from '../../src/digest.js';
-import { LeaseLost } from '../../src/store/turns.js';
-import { startRelay } from '../support/relay.js';
-import { storeKinds } from '../support/servers.js';
+import { digest } from '../../src/base/digest.js';
+import { LeaseLostError } from '../../src/store/turns.js';
+import { storeBackends } from '../support/servers.js';
+import { startTcpRelay } from '../support/tcp-relay.js';
 import { engineOn, me, placeFor, question, type StoreKind } from './samples.js';
 
 async function behindRelay(kind: StoreKind) {
   const { url, open } = await placeFor(kind);
   const direct = await open();
-  const relay = await startRelay(url);
+  const relay = await startTcpRelay(url);
   onTestFinished(relay.close);
   // After one login over TLS, MySQL takes the password in the clear too, and the relay can read the statements.
   return { direct, relay, store: await open(`${relay.url}?sslmode=disable`) };
 }
 
-for (const kind of storeKinds().slice(1)) {
+for (const kind of storeBackends().slice(1)) {
   describe.skipIf(kind.missing)(`a store in ${kind.name}, when things break`, () => {
     it('rides out dropped connections and a short outage', async () => {
       const { store, relay } = await behindRelay(kind);
@@ -30,16 +30,16 @@ for (const kind of storeKinds().slice(1)) {
       relay.loseAnswerTo(/insert ignore/);
       expect(await store.turns.add(question('a'))).toMatchObject({ status: 'waiting' });
       relay.loseAnswerTo(/update `turns`/);
-      expect(await store.line.claim(me, digest('a'), 1000)).toMatchObject({ attempts: 1 });
+      expect(await store.turnQueue.claim(me, digest('a'), 1000)).toMatchObject({ attempts: 1 });
     });
 
     it('runs a broken transaction again, but never one that may have landed', async () => {
       const { store, direct, relay } = await behindRelay(kind);
-      const addOne = () => store.together((inside) => inside.turns.add(question('a')));
+      const addOne = () => store.transaction((inside) => inside.turns.add(question('a')));
       relay.loseAnswerTo(/insert ignore/);
       await addOne();
       relay.loseAnswerTo(/commit/);
-      await expect(addOne()).rejects.toThrow(LeaseLost);
+      await expect(addOne()).rejects.toThrow(LeaseLostError);
       expect(await direct.turns.backlog()).toBe(2);
     });
 
@@ -49,7 +49,7 @@ for (const kind of storeKinds().slice(1)) {
       await Promise.all(['a', 'b'].map((name) => counters.put(name, 0)));
       let arrived = 0;
       const cross = (first: string, second: string) =>
-        store.together(async (inside) => {
+        store.transaction(async (inside) => {
           await inside.records('counter').put(first, first);
           arrived += 1;
           await expect.poll(() => arrived).toBeGreaterThan(1);

@@ -1,9 +1,9 @@
 import { onTestFinished } from 'vitest';
-import { digest, randomId } from '../../src/digest.js';
+import { digest, randomId } from '../../src/base/digest.js';
 import { openStore } from '../../src/store/store.js';
-import type { storeKinds } from '../support/servers.js';
+import type { storeBackends } from '../support/servers.js';
 
-export type StoreKind = ReturnType<typeof storeKinds>[number];
+export type StoreKind = ReturnType<typeof storeBackends>[number];
 
 export const me = { bots: ['bot'], home: 'process:me' };
 export const other = { bots: ['bot'], home: 'process:other' };

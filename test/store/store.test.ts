@@ -1,13 +1,13 @@
 import { describe, expect, it } from 'vitest';
-import { digest } from '../../src/digest.js';
-import { LeaseLost, type StoredTurn } from '../../src/store/turns.js';
-import { storeKinds } from '../support/servers.js';
+import { digest } from '../../src/base/digest.js';
+import { LeaseLostError, type StoredTurn } from '../../src/store/turns.js';
+import { storeBackends } from '../support/servers.js';
 import { engineOn, me, other, placeFor, question } from './samples.js';
 
 const day = 24 * 3_600_000;
 const record = { traceId: digest(1), action: 'ask', person: 'ana', bot: 'bot', chatId: 'chat', outcome: 'answer' };
 
-for (const kind of storeKinds()) {
+for (const kind of storeBackends()) {
   describe.skipIf(kind.missing)(`a store in ${kind.name}`, () => {
     it('keeps an event once and exactly, and tells ids apart by case', async () => {
       const store = await (await placeFor(kind)).open();
@@ -16,7 +16,7 @@ for (const kind of storeKinds()) {
       expect(added.filter(Boolean)).toHaveLength(2);
       expect((await store.turns.get(added[3]?.id ?? ''))?.event).toMatchObject({ text });
       await store.bindings.set({ bot: 'bot', chatId: 'C1' }, 'sales');
-      expect(await store.bindings.of({ bot: 'bot', chatId: 'c1' })).toBeUndefined();
+      expect(await store.bindings.get({ bot: 'bot', chatId: 'c1' })).toBeUndefined();
     });
 
     it('hands each turn to one of many workers, in the order of its thread', async () => {
@@ -24,29 +24,29 @@ for (const kind of storeKinds()) {
       const stores = [await open(), await open(), await open()];
       for (const text of ['1', '2', '3']) await stores[0].turns.add(question('a', { text }));
       for (const text of ['1', '2', '3']) {
-        const claims = await Promise.all(stores.map((store) => store.line.claim(me, digest('a'), 1000)));
+        const claims = await Promise.all(stores.map((store) => store.turnQueue.claim(me, digest('a'), 1000)));
         const won = claims.filter((turn) => turn !== undefined);
         expect(won).toMatchObject([{ event: { text }, attempts: 1 }]);
-        await stores[1].turns.change(won[0], { status: 'done' });
+        await stores[1].turns.update(won[0], { status: 'done' });
       }
-      expect(await stores[0].line.due(me, 10)).toEqual([]);
+      expect(await stores[0].turnQueue.due(me, 10)).toEqual([]);
     });
 
     it('passes on a turn whose lease has run out, with its checkpoint, and fences the last holder', async () => {
       const { open, clock } = await placeFor(kind);
       const store = await open();
       await store.turns.add(question('a'));
-      const first = (await store.line.claim(me, digest('a'), 1000)) as StoredTurn;
-      await store.turns.change(first, { progress: 'tried' });
+      const first = (await store.turnQueue.claim(me, digest('a'), 1000)) as StoredTurn;
+      await store.turns.update(first, { progress: 'tried' });
       clock.now += 900;
       expect(await store.turns.renew([first], 1000)).toEqual([{ id: first.id, stopped: false }]);
       clock.now += 900;
-      expect(await store.line.claim(other, digest('a'), 1000)).toBeUndefined();
+      expect(await store.turnQueue.claim(other, digest('a'), 1000)).toBeUndefined();
       clock.now += 100;
       await store.turns.add({ ...question('b'), lineAt: first.createdAt - 1000 });
-      expect(await store.line.due(other, 1)).toMatchObject([{ thread: digest('a') }]);
-      expect(await store.line.claim(other, digest('a'), 1000)).toMatchObject({ progress: 'tried', attempts: 2 });
-      await expect(store.turns.change(first, { status: 'done' })).rejects.toThrow(LeaseLost);
+      expect(await store.turnQueue.due(other, 1)).toMatchObject([{ thread: digest('a') }]);
+      expect(await store.turnQueue.claim(other, digest('a'), 1000)).toMatchObject({ progress: 'tried', attempts: 2 });
+      await expect(store.turns.update(first, { status: 'done' })).rejects.toThrow(LeaseLostError);
       expect(await store.turns.renew([first], 1000)).toEqual([]);
     });
 
@@ -58,8 +58,8 @@ for (const kind of storeKinds()) {
       await store.turns.add({ ...question('b', { chatId: 'quiet' }), lineAt: 2 });
       await store.turns.add({ ...question('later'), dueAt: clock.now + 1 });
       await store.turns.add({ ...question('elsewhere'), bot: 'other' });
-      expect((await store.line.due(me, 10)).map(({ thread }) => thread)).toEqual([digest('b'), digest('a')]);
-      expect(await store.line.waiting(me.bots, 'chat')).toEqual({ all: 3, inChat: 2 });
+      expect((await store.turnQueue.due(me, 10)).map(({ thread }) => thread)).toEqual([digest('b'), digest('a')]);
+      expect(await store.turnQueue.countWaiting(me.bots, 'chat')).toEqual({ all: 3, inChat: 2 });
     });
 
     it('keeps a turn for its home process only while that lives', async () => {
@@ -67,20 +67,20 @@ for (const kind of storeKinds()) {
       const store = await open();
       await store.entries.set(me.home, true, 1000);
       await store.turns.add({ ...question('a'), home: me.home });
-      expect(await store.line.due(me, 10)).toMatchObject([{ local: true }]);
-      expect(await store.line.claim(other, digest('a'), 1000)).toBeUndefined();
+      expect(await store.turnQueue.due(me, 10)).toMatchObject([{ local: true }]);
+      expect(await store.turnQueue.claim(other, digest('a'), 1000)).toBeUndefined();
       clock.now += 1000;
-      expect(await store.line.claim(other, digest('a'), 1000)).toBeDefined();
+      expect(await store.turnQueue.claim(other, digest('a'), 1000)).toBeDefined();
     });
 
     it('lands all of a transaction or none', async () => {
       const store = await (await placeFor(kind)).open();
-      const failing = store.together(async (inside) => {
-        await inside.together((nested) => nested.entries.set('a', 1, day));
+      const failing = store.transaction(async (inside) => {
+        await inside.transaction((nested) => nested.entries.set('a', 1, day));
         throw new Error('No.');
       });
       await expect(failing).rejects.toThrow('No.');
-      await store.together((inside) => inside.entries.set('b', 2, day));
+      await store.transaction((inside) => inside.entries.set('b', 2, day));
       expect([await store.entries.get('a'), await store.entries.get('b')]).toEqual([undefined, 2]);
     });
 
@@ -100,10 +100,10 @@ for (const kind of storeKinds()) {
     it('prunes everything that has outlived its time, in several batches, and nothing else', async () => {
       const { open, clock, url } = await placeFor(kind);
       const store = await open();
-      await store.together(async (inside) => {
+      await store.transaction(async (inside) => {
         for (let count = 0; count < 230; count++) {
           const turn = (await inside.turns.add(question(`${count}`), 1)) as StoredTurn;
-          await inside.turns.change(turn, { status: 'done' });
+          await inside.turns.update(turn, { status: 'done' });
           await inside.outbox.put(turn.id, [{ kind: 'enqueue', turn }]);
           await inside.entries.set(turn.id, 1, day);
           await inside.audit.append(record);

@@ -1,16 +1,16 @@
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { chromium } from 'playwright-core';
-import { lacks } from './needs.js';
+import { isPrerequisiteMissing } from './prerequisites.js';
 
 const executablePath = (process.env.PATH ?? '')
   .split(delimiter)
   .flatMap((folder) => ['chromium', 'chromium-browser', 'google-chrome'].map((name) => join(folder, name)))
   .find(existsSync);
 
-export const lacksBrowser = () => lacks(executablePath, 'Chromium is not on PATH');
+export const isBrowserMissing = () => isPrerequisiteMissing(executablePath, 'Chromium is not on PATH');
 
-/** The flags keep it from calling home. */
+/** The flags stop Chromium from making background network requests. */
 export const launchBrowser = () =>
   chromium.launch({
     executablePath,

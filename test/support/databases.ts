@@ -2,18 +2,18 @@ import { randomBytes } from 'node:crypto';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { pathOf } from '../../src/datasources/database-file.js';
-import type { Dialect } from '../../src/datasources/dialect.js';
+import { filePathFromUrl } from '../../src/datasources/database-file.js';
 import type { Driver, DriverSettings, QueryOptions } from '../../src/datasources/driver.js';
 import { duckdbDialect } from '../../src/datasources/duckdb/dialect.js';
 import { mysqlDialect } from '../../src/datasources/mysql/dialect.js';
 import { postgresDialect } from '../../src/datasources/postgres/dialect.js';
 import { sqliteDialect } from '../../src/datasources/sqlite/dialect.js';
 import type { GuardedSql } from '../../src/guard/guarded-sql.js';
-import type { Result } from '../../src/results/result.js';
-import { lacks } from './needs.js';
+import type { Dialect } from '../../src/sql/dialect.js';
+import type { Result } from '../../src/sql/result.js';
+import { isPrerequisiteMissing } from './prerequisites.js';
 
-export type EngineName = 'sqlite' | 'mysql' | 'postgres' | 'duckdb';
+export type TestEngineName = 'sqlite' | 'mysql' | 'postgres' | 'duckdb';
 
 export interface TestDatabase {
   readonly url: string;
@@ -26,7 +26,7 @@ export interface TestDatabase {
 }
 
 export interface TestEngine {
-  readonly name: EngineName;
+  readonly name: TestEngineName;
   readonly missing: boolean;
   readonly dialect: Dialect;
   create(setupSql?: string, settings?: Partial<DriverSettings>): Promise<TestDatabase>;
@@ -36,17 +36,25 @@ export interface TestEngine {
 
 const { TEST_MYSQL_URL, TEST_POSTGRES_URL } = process.env;
 
-export const engines: readonly TestEngine[] = [
+export const testEngines: readonly TestEngine[] = [
   engine('sqlite', sqliteDialect, false),
-  engine('mysql', mysqlDialect, lacks(TEST_MYSQL_URL, 'TEST_MYSQL_URL names no MySQL or MariaDB server')),
-  engine('postgres', postgresDialect, lacks(TEST_POSTGRES_URL, 'TEST_POSTGRES_URL names no PostgreSQL server')),
+  engine(
+    'mysql',
+    mysqlDialect,
+    isPrerequisiteMissing(TEST_MYSQL_URL, 'TEST_MYSQL_URL names no MySQL or MariaDB server'),
+  ),
+  engine(
+    'postgres',
+    postgresDialect,
+    isPrerequisiteMissing(TEST_POSTGRES_URL, 'TEST_POSTGRES_URL names no PostgreSQL server'),
+  ),
   engine('duckdb', duckdbDialect, false),
 ];
 
-export const unguarded = (text: string, source = text) =>
+export const unguardedSql = (text: string, source = text) =>
   ({ text, source, tables: [], limitedTables: [], masked: [], revealed: [] }) as unknown as GuardedSql;
 
-function engine(name: EngineName, dialect: Dialect, missing: boolean): TestEngine {
+function engine(name: TestEngineName, dialect: Dialect, missing: boolean): TestEngine {
   const open: TestEngine['open'] = async (url, settings) => {
     const { openDriver } = await import(`../../src/datasources/${name}/driver.ts`);
     return openDriver({ url, timeoutMs: 10_000, maxRows: 2000, timezone: 'UTC', concurrency: 4, ...settings });
@@ -77,14 +85,14 @@ function engine(name: EngineName, dialect: Dialect, missing: boolean): TestEngin
         current = await open(url, settings);
         await execute.duckdb(url, sql);
       },
-      raw: (sql, options) => driver.query(unguarded(sql), options),
+      raw: (sql, options) => driver.query(unguardedSql(sql), options),
       drop: () => driver.close().then(remove),
     };
   };
   return { name, missing, dialect, create, open };
 }
 
-async function inFolder(name: EngineName) {
+async function inFolder(name: TestEngineName) {
   const folder = mkdtempSync(join(tmpdir(), 'tabletalk-'));
   const remove = async () => rmSync(folder, { recursive: true, force: true });
   return { url: `${name}:${join(folder, `test.${name}`)}`, remove };
@@ -100,10 +108,10 @@ async function onServer(name: 'mysql' | 'postgres') {
   return { url: url.href, remove };
 }
 
-const execute: Record<EngineName, (url: string, sql: string) => Promise<void>> = {
+const execute: Record<TestEngineName, (url: string, sql: string) => Promise<void>> = {
   async sqlite(url, sql) {
     const { default: Database } = await import('libsql');
-    const database = new Database(pathOf(url));
+    const database = new Database(filePathFromUrl(url));
     try {
       database.exec('PRAGMA synchronous = OFF; PRAGMA foreign_keys = OFF; PRAGMA busy_timeout = 5000');
       database.exec(sql);
@@ -124,7 +132,7 @@ const execute: Record<EngineName, (url: string, sql: string) => Promise<void>> =
   },
   async duckdb(url, sql) {
     const { DuckDBInstance } = await import('@duckdb/node-api');
-    const instance = await DuckDBInstance.create(pathOf(url));
+    const instance = await DuckDBInstance.create(filePathFromUrl(url));
     const connection = await instance.connect();
     await connection.run(sql).finally(() => {
       connection.closeSync();

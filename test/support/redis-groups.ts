@@ -5,14 +5,14 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Redis } from 'ioredis';
 import { expect, onTestFinished } from 'vitest';
-import { freePort } from './servers.js';
+import { findFreePort } from './servers.js';
 
 export const password = 'p@ss-SECRET';
 const login = `:${encodeURIComponent(password)}@`;
 
 /** A server with a password, which ends with the test. */
 export async function startNode(settings: string[] = [], flags: string[] = []) {
-  const [port, folder] = [await freePort(), mkdtempSync(join(tmpdir(), 'tabletalk-redis-'))];
+  const [port, folder] = [await findFreePort(), mkdtempSync(join(tmpdir(), 'tabletalk-redis-'))];
   const lines = [`port ${port}`, 'bind 127.0.0.1', `requirepass ${password}`, ...settings];
   writeFileSync(join(folder, 'redis.conf'), lines.join('\n'));
   const child: ChildProcess = spawn('redis-server', ['./redis.conf', ...flags], { cwd: folder, stdio: 'ignore' });
@@ -37,7 +37,7 @@ const synced = (replica: Redis) => expect.poll(() => replica.info('replication')
 export async function startCluster() {
   const nodes = [];
   for (let count = 0; count < 4; count++) {
-    const bus = await freePort();
+    const bus = await findFreePort();
     const settings = ['cluster-enabled yes', `cluster-port ${bus}`, 'cluster-node-timeout 1000', ...replicating];
     nodes.push({ ...(await startNode([...settings, 'cluster-replica-validity-factor 0'])), bus });
   }
@@ -84,7 +84,7 @@ export async function startSentinel() {
     .toMatch(/"ok"/);
   const query = new URLSearchParams({ master: 'main', addr: sentinel.address, sentinelPassword: password });
   return {
-    url: `redis+sentinel://${login}127.0.0.1:${await freePort()}/2?${query}`,
+    url: `redis+sentinel://${login}127.0.0.1:${await findFreePort()}/2?${query}`,
     nodeUrl: sentinel.url,
     async failOver() {
       await master.kill();

@@ -6,19 +6,21 @@ import { type AddressInfo, createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createConnection } from 'mysql2/promise';
-import { lacks } from './needs.js';
+import { isPrerequisiteMissing } from './prerequisites.js';
 
 const { TEST_MYSQL_URL, TEST_ORACLE_MYSQL_URL, TEST_REDIS_URL } = process.env;
 
-export const lacksMysql = () => lacks(TEST_MYSQL_URL, 'TEST_MYSQL_URL names no MySQL or MariaDB server');
-export const lacksRedis = () => lacks(TEST_REDIS_URL, 'TEST_REDIS_URL names no Redis server');
-export const lacksRedisServer = () => lacks(spawnSync('redis-server', ['-v']).status === 0, 'no redis-server on PATH');
+export const isMysqlMissing = () =>
+  isPrerequisiteMissing(TEST_MYSQL_URL, 'TEST_MYSQL_URL names no MySQL or MariaDB server');
+export const isRedisMissing = () => isPrerequisiteMissing(TEST_REDIS_URL, 'TEST_REDIS_URL names no Redis server');
+export const isRedisBinaryMissing = () =>
+  isPrerequisiteMissing(spawnSync('redis-server', ['-v']).status === 0, 'no redis-server on PATH');
 
-/** What a store can be kept in. MySQL proper is an extra, tested only where `TEST_ORACLE_MYSQL_URL` names one. */
-export const storeKinds = () => [
+/** The databases that can hold a store. Oracle MySQL is tested only when `TEST_ORACLE_MYSQL_URL` is set. */
+export const storeBackends = () => [
   { name: 'SQLite', missing: false, create: sqliteStore },
-  { name: 'MariaDB', missing: lacksMysql(), create: () => mysqlStore() },
-  { name: 'MySQL', missing: !TEST_ORACLE_MYSQL_URL, create: () => mysqlStore(TEST_ORACLE_MYSQL_URL) },
+  { name: 'MariaDB', missing: isMysqlMissing(), create: () => createMysqlStoreDatabase() },
+  { name: 'MySQL', missing: !TEST_ORACLE_MYSQL_URL, create: () => createMysqlStoreDatabase(TEST_ORACLE_MYSQL_URL) },
 ];
 
 async function sqliteStore() {
@@ -27,7 +29,7 @@ async function sqliteStore() {
 }
 
 /** An empty database with a random name. */
-export async function mysqlStore(server = TEST_MYSQL_URL ?? '') {
+export async function createMysqlStoreDatabase(server = TEST_MYSQL_URL ?? '') {
   const name = `tt_store_${randomBytes(6).toString('hex')}`;
   async function run(statement: string) {
     const connection = await createConnection({
@@ -40,9 +42,9 @@ export async function mysqlStore(server = TEST_MYSQL_URL ?? '') {
   return { url: new URL(`/${name}`, server).href, remove: () => run(`drop database ${name}`) };
 }
 
-/** A Redis of the caller's own that keeps nothing, so that it may be killed and comes back empty. */
+/** Starts a private Redis without persistence, so that a test can kill it and restart it empty. */
 export async function startRedis() {
-  const port = await freePort();
+  const port = await findFreePort();
   let child: ChildProcess | undefined;
   async function start() {
     const started = spawn('redis-server', ['--port', `${port}`, '--bind', '127.0.0.1', '--save', ''], {
@@ -63,7 +65,7 @@ export async function startRedis() {
   return { url: `redis://127.0.0.1:${port}`, start, stop };
 }
 
-export async function freePort() {
+export async function findFreePort() {
   const server = createServer().listen(0, '127.0.0.1');
   await once(server, 'listening');
   const { port } = server.address() as AddressInfo;

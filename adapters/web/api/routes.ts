@@ -2,29 +2,29 @@ import { finished } from 'node:stream/promises';
 import type { FastifyError, FastifyPluginAsync, FastifyReply, FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import type { ReplyJson } from '../../../cards/render/json.js';
-import { apiKeysIn } from '../../../src/access/api-keys.js';
-import { within } from '../../../src/catalog/keeping.js';
-import { Problem } from '../../../src/problem.js';
-import type { Runtime } from '../../../src/runtime.js';
+import { openApiKeys } from '../../../src/access/api-keys.js';
+import type { Runtime } from '../../../src/app/runtime/runtime.js';
+import { Problem } from '../../../src/base/problem.js';
+import { resolveWithin } from '../../../src/catalog/cache-store.js';
 import type { McpEndpoint } from '../../mcp/http.js';
-import { checked } from '../../request.js';
+import { parseOrBadRequest } from '../../shared/api/caller-request.js';
+import { type ApiCaller, createApiOperations } from '../../shared/api/operations.js';
+import { apiRequestFields } from '../../shared/api/schemas.js';
 import { streamEvents } from '../event-stream.js';
-import { openApiDocument } from './openapi.js';
-import { type Caller, operationsOn } from './operations.js';
-import { fields } from './schemas.js';
-import { statusCodeOf } from './status-code.js';
+import { buildOpenApiDocument } from './openapi.js';
+import { httpStatusForAnswer } from './status-code.js';
 
-/** Room for the longest question in any script, or a metric query with long lists of values. */
+/** Large enough for the longest question in any language, or a metric query with long lists of values. */
 const bodyLimit = 128 * 1024;
-/** At shutdown the worker has already let turns finish; this is for their answers to go out. */
-const graceMs = 5000;
+/** At shutdown the turns have already finished. This is the time allowed for sending their responses. */
+const shutdownGraceMs = 5000;
 
 /** The API and MCP over HTTP. Every response of the API that is not a listing has the shape of an answer. */
 export function apiRoutes(runtime: Runtime): FastifyPluginAsync {
-  const operations = operationsOn(runtime);
-  const keys = apiKeysIn(runtime.store, runtime.now);
-  const callerOf = (request: FastifyRequest): Caller => request.getDecorator<Caller>('caller');
-  const answering = new Set<Promise<unknown>>();
+  const operations = createApiOperations(runtime);
+  const keys = openApiKeys(runtime.store, runtime.now);
+  const getCaller = (request: FastifyRequest): ApiCaller => request.getDecorator<ApiCaller>('caller');
+  const openResponses = new Set<Promise<unknown>>();
   let mcp: Promise<McpEndpoint> | undefined;
 
   /** Before the body is read, so that nobody without a key can make the server parse one. */
@@ -32,25 +32,25 @@ export function apiRoutes(runtime: Runtime): FastifyPluginAsync {
     reply.headers({ 'cache-control': 'no-store', 'x-content-type-options': 'nosniff' });
     const key = await keys.verify(/^bearer +(\S+)$/i.exec(request.headers.authorization ?? '')?.[1] ?? '');
     if (key)
-      return void request.setDecorator<Caller>('caller', {
+      return void request.setDecorator<ApiCaller>('caller', {
         via: 'api',
         as: key.person,
         agents: key.agents,
         apiKey: key.name,
       });
     const problem = new Problem('bad_request', 'Send a valid API key as "Authorization: Bearer KEY".');
-    return send(reply.header('www-authenticate', 'Bearer'), operations.failure(problem), 401);
+    return sendAnswer(reply.header('www-authenticate', 'Bearer'), operations.errorResponse(problem), 401);
   }
 
   async function ask(request: FastifyRequest, reply: FastifyReply): Promise<FastifyReply> {
-    const signal = hangUpOf(reply);
-    const wanted = await operations.read(callerOf(request), request.body);
+    const signal = disconnectSignal(reply);
+    const parsedRequest = await operations.parseRequest(getCaller(request), request.body);
     if (!request.headers.accept?.includes('text/event-stream'))
-      return send(reply, await operations.ask(wanted, { signal }));
+      return sendAnswer(reply, await operations.ask(parsedRequest, { signal }));
     const stream = streamEvents(reply, (emit) => {
       void operations
-        .ask(wanted, { signal, onProgress: emit })
-        .catch(operations.failure)
+        .ask(parsedRequest, { signal, onProgress: emit })
+        .catch(operations.errorResponse)
         .then((result) => {
           emit({ type: 'result', result });
           stream.end();
@@ -60,48 +60,58 @@ export function apiRoutes(runtime: Runtime): FastifyPluginAsync {
     return reply;
   }
 
-  function hangUpOf({ raw }: FastifyReply): AbortSignal {
-    const hangUp = new AbortController();
-    const ended = finished(raw).catch(() => hangUp.abort());
-    answering.add(ended);
-    void ended.then(() => answering.delete(ended));
-    return hangUp.signal;
+  function disconnectSignal({ raw }: FastifyReply): AbortSignal {
+    const disconnect = new AbortController();
+    const ended = finished(raw).catch(() => disconnect.abort());
+    openResponses.add(ended);
+    void ended.then(() => openResponses.delete(ended));
+    return disconnect.signal;
   }
 
   return async (scope) => {
-    const guarded = { bodyLimit, onRequest: authenticate };
+    const authenticatedRoute = { bodyLimit, onRequest: authenticate };
     scope.decorateRequest('caller', null);
     scope.removeContentTypeParser('text/plain');
     scope.setErrorHandler((error: FastifyError, _request, reply) => {
       const status = error.statusCode && error.statusCode < 500 ? error.statusCode : undefined;
       const message = status === 415 ? 'Send the body as "Content-Type: application/json".' : error.message;
-      return send(reply, operations.failure(status ? new Problem('bad_request', message) : error), status);
+      return sendAnswer(reply, operations.errorResponse(status ? new Problem('bad_request', message) : error), status);
     });
     scope.addHook(
       'preClose',
-      async () => void (await within(graceMs, Promise.all([...answering, mcp?.then(({ close }) => close())]))),
+      async () =>
+        void (await resolveWithin(shutdownGraceMs, Promise.all([...openResponses, mcp?.then(({ close }) => close())]))),
     );
-    scope.addHook('onClose', operations.idle);
+    scope.addHook('onClose', operations.waitUntilIdle);
 
-    scope.get('/openapi.json', async () => openApiDocument());
-    scope.post('/api/v1/ask', guarded, ask);
-    scope.get('/api/v1/agents', guarded, (request) => operations.agents(callerOf(request)));
-    scope.get('/api/v1/metrics', guarded, (request) =>
-      operations.metrics(callerOf(request), checked(z.object({ agent: fields.agent.optional() }), request.query).agent),
+    scope.get('/openapi.json', async () => buildOpenApiDocument());
+    scope.post('/api/v1/ask', authenticatedRoute, ask);
+    scope.get('/api/v1/agents', authenticatedRoute, (request) => operations.listAgents(getCaller(request)));
+    scope.get('/api/v1/metrics', authenticatedRoute, (request) =>
+      operations.listMetrics(
+        getCaller(request),
+        parseOrBadRequest(z.object({ agent: apiRequestFields.agent.optional() }), request.query).agent,
+      ),
     );
-    scope.all('/api/v1/*', guarded, (request, reply) => {
+    scope.all('/api/v1/*', authenticatedRoute, (request, reply) => {
       const problem = new Problem('bad_request', `There is no such ${request.method} route; see /openapi.json.`);
-      return send(reply, operations.failure(problem), 404);
+      return sendAnswer(reply, operations.errorResponse(problem), 404);
     });
-    scope.all('/mcp', guarded, async (request, reply) => {
-      const signal = hangUpOf(reply);
-      mcp ??= import('../../mcp/http.js').then(({ mcpEndpoint }) => mcpEndpoint(operations, runtime.log));
-      return (await mcp).respond(request, callerOf(request), signal);
+    scope.all('/mcp', authenticatedRoute, async (request, reply) => {
+      const signal = disconnectSignal(reply);
+      mcp ??= import('../../mcp/http.js').then(({ createMcpEndpoint: mcpEndpoint }) =>
+        mcpEndpoint(operations, runtime.log),
+      );
+      return (await mcp).respond(request, getCaller(request), signal);
     });
   };
 }
 
-function send(reply: FastifyReply, answer: ReplyJson, status: number = statusCodeOf(answer)): FastifyReply {
+function sendAnswer(
+  reply: FastifyReply,
+  answer: ReplyJson,
+  status: number = httpStatusForAnswer(answer),
+): FastifyReply {
   if (answer.error?.code === 'rate_limited') reply.header('retry-after', 60);
   return reply.code(status).send(answer);
 }

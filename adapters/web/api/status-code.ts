@@ -1,8 +1,8 @@
 import type { ReplyJson } from '../../../cards/render/json.js';
-import type { ProblemCode } from '../../../src/problem.js';
+import type { ProblemCode } from '../../../src/base/problem.js';
 
 /** What each HTTP status means, and the problems that get it. Any other problem is a 422. */
-export const statusCodes: Readonly<Record<number, { about: string; codes?: readonly ProblemCode[] }>> = {
+export const apiStatusCodes: Readonly<Record<number, { about: string; codes?: readonly ProblemCode[] }>> = {
   200: { about: 'An answer, a reply in words, or a question back (`clarify`).' },
   202: { about: 'The request waits for approval.' },
   400: { about: 'The request is malformed.', codes: ['bad_request'] },
@@ -49,7 +49,7 @@ export const statusCodes: Readonly<Record<number, { about: string; codes?: reado
   },
 };
 
-export function statusCodeOf({ status, error }: ReplyJson): number {
+export function httpStatusForAnswer({ status, error }: ReplyJson): number {
   if (!error) return status === 'needs_approval' ? 202 : status === 'needs_model' ? 422 : 200;
-  return Number(Object.entries(statusCodes).find(([, { codes }]) => codes?.includes(error.code))?.[0] ?? 422);
+  return Number(Object.entries(apiStatusCodes).find(([, { codes }]) => codes?.includes(error.code))?.[0] ?? 422);
 }

@@ -1,27 +1,27 @@
-import type { ShownMessage } from '../page-event.js';
-import { element } from './element.js';
+import type { PageMessage } from '../playground/page-event.js';
+import { requireElement } from './element.js';
 
-const list = element('messages');
-const scroller = element('conversation').parentElement as HTMLElement;
-const sources = new WeakMap<Element, string>();
+const list = requireElement('messages');
+const scroller = requireElement('conversation').parentElement as HTMLElement;
+const htmlByNode = new WeakMap<Element, string>();
 /** The message kept in view as cards and charts grow, until the person scrolls for themselves. */
 let followed: Element | undefined;
 
-new ResizeObserver(follow).observe(element('conversation'));
+new ResizeObserver(scrollToFollowed).observe(requireElement('conversation'));
 for (const type of ['wheel', 'touchmove', 'pointerdown', 'keydown'])
   scroller.addEventListener(type, () => (followed = undefined), { passive: true });
 
-/** Messages already on the page are left alone, so a reconnection loses no open fold and no half-typed reply. */
-export function showAll(messages: readonly ShownMessage[]): void {
+/** Unchanged messages are not re-rendered, so reconnecting keeps expanded sections and half-typed replies. */
+export function showAllMessages(messages: readonly PageMessage[]): void {
   const ids = new Set(messages.map(({ id }) => id));
   for (const node of [...list.children]) if (!ids.has(node.id)) node.remove();
-  messages.forEach(show);
-  refresh();
+  messages.forEach(showMessage);
+  updatePlaceholders();
 }
 
-export function show({ id, from, html }: ShownMessage): void {
+export function showMessage({ id, from, html }: PageMessage): void {
   let node = document.getElementById(id);
-  if (node && sources.get(node) === html) return;
+  if (node && htmlByNode.get(node) === html) return;
   if (!node) {
     node = Object.assign(document.createElement('div'), { id, className: `message ${from}` });
     // A question stays in view above its answer.
@@ -32,20 +32,20 @@ export function show({ id, from, html }: ShownMessage): void {
   // The server escaped everything in it, and the page's policy runs no inline script.
   node.innerHTML = html;
   node.querySelector('details')?.toggleAttribute('open', open);
-  sources.set(node, html);
-  refresh();
+  htmlByNode.set(node, html);
+  updatePlaceholders();
 }
 
-export function remove(id: string): void {
+export function removeMessage(id: string): void {
   document.getElementById(id)?.remove();
-  refresh();
+  updatePlaceholders();
 }
 
-function refresh(): void {
-  element('welcome').hidden = list.childElementCount > 0;
-  element('waiting').hidden = !list.lastElementChild?.matches('.person');
+function updatePlaceholders(): void {
+  requireElement('welcome').hidden = list.childElementCount > 0;
+  requireElement('waiting').hidden = !list.lastElementChild?.matches('.person');
 }
 
-function follow(): void {
+function scrollToFollowed(): void {
   followed?.scrollIntoView({ block: 'start' });
 }

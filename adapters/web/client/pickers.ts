@@ -1,36 +1,40 @@
-import type { Seat } from '../page-event.js';
-import { element } from './element.js';
+import type { ChatSelection } from '../playground/page-event.js';
+import { requireElement } from './element.js';
 
-const pickers = { role: element<HTMLSelectElement>('role'), agent: element<HTMLSelectElement>('agent') };
-const unreadButton = element('unread');
-const parts = ['role', 'agent'] as const;
-let unread: readonly Seat[] = [];
+const pickers = { role: requireElement<HTMLSelectElement>('role'), agent: requireElement<HTMLSelectElement>('agent') };
+const unreadButton = requireElement('unread');
+const pickerNames = ['role', 'agent'] as const;
+let unread: readonly ChatSelection[] = [];
 
 /** Restores this tab's choice, and calls back on each new one. */
-export function watchPickers(changed: () => void): void {
-  const choose = (seat: Seat): void => {
-    for (const part of parts) {
-      pickers[part].selectedIndex = seat[part] < pickers[part].length ? seat[part] : 0;
-      sessionStorage.setItem(part, pickers[part].value);
+export function watchPickers(onChange: () => void): void {
+  const choose = (selection: ChatSelection): void => {
+    for (const pickerName of pickerNames) {
+      pickers[pickerName].selectedIndex =
+        selection[pickerName] < pickers[pickerName].length ? selection[pickerName] : 0;
+      sessionStorage.setItem(pickerName, pickers[pickerName].value);
     }
-    changed();
+    onChange();
   };
-  for (const part of parts) pickers[part].addEventListener('change', () => choose(chosenSeat()));
-  unreadButton.addEventListener('click', () => choose(unread[0] ?? chosenSeat()));
+  for (const pickerName of pickerNames)
+    pickers[pickerName].addEventListener('change', () => choose(currentChatSelection()));
+  unreadButton.addEventListener('click', () => choose(unread[0] ?? currentChatSelection()));
   choose({ role: Number(sessionStorage.getItem('role')), agent: Number(sessionStorage.getItem('agent')) });
 }
 
-export function chosenSeat(): Seat {
+export function currentChatSelection(): ChatSelection {
   return { role: pickers.role.selectedIndex, agent: pickers.agent.selectedIndex };
 }
 
-export function markUnread(seats: readonly Seat[]): void {
-  unread = seats;
-  unreadButton.hidden = seats.length === 0;
-  const marked = { role: seats, agent: seats.filter(({ role }) => role === chosenSeat().role) };
-  for (const part of parts)
-    for (const option of pickers[part].options) {
+export function markUnread(selections: readonly ChatSelection[]): void {
+  unread = selections;
+  unreadButton.hidden = selections.length === 0;
+  const marked = { role: selections, agent: selections.filter(({ role }) => role === currentChatSelection().role) };
+  for (const pickerName of pickerNames)
+    for (const option of pickers[pickerName].options) {
       option.dataset.name ??= option.text;
-      option.text = option.dataset.name + (marked[part].some((seat) => seat[part] === option.index) ? ' ●' : '');
+      option.text =
+        option.dataset.name +
+        (marked[pickerName].some((selection) => selection[pickerName] === option.index) ? ' ●' : '');
     }
 }

@@ -1,21 +1,24 @@
-import type { PageEvent } from '../page-event.js';
-import { attachedFiles, detach } from './attachments.js';
-import { remove, show, showAll } from './conversation.js';
-import { element } from './element.js';
+import type { PageEvent } from '../playground/page-event.js';
+import { attachedFiles, removeAttachments } from './attachments.js';
+import { removeMessage, showAllMessages, showMessage } from './conversation.js';
+import { requireElement } from './element.js';
 import { markUnread, watchPickers } from './pickers.js';
-import { fetchStarters, listen, post, postFiles } from './server.js';
+import { fetchStarters, postChatAction, postFiles, subscribeToChat } from './server.js';
 
-const question = element<HTMLTextAreaElement>('question');
-const composer = element<HTMLFormElement>('composer');
-const send = element<HTMLButtonElement>('send');
-const messages = element('messages');
-/** Safari ends a composition before the Enter that confirmed it, and marks that Enter with this code only. */
+const question = requireElement<HTMLTextAreaElement>('question');
+const composer = requireElement<HTMLFormElement>('composer');
+const sendButton = requireElement<HTMLButtonElement>('send');
+const messages = requireElement('messages');
+/**
+ * Safari ends IME composition before it sends the Enter key that confirmed it. Only this key code identifies that
+ * Enter.
+ */
 const imeKeyCode = 229;
-let startersAsked = 0;
+let latestStarterRequest = 0;
 
-watchPickers(() => listen(heard));
-document.addEventListener('visibilitychange', () => listen(heard));
-element('restart').addEventListener('click', () => post('restart').then(() => question.focus()));
+watchPickers(() => subscribeToChat(handlePageEvent));
+document.addEventListener('visibilitychange', () => subscribeToChat(handlePageEvent));
+requireElement('restart').addEventListener('click', () => postChatAction('restart').then(() => question.focus()));
 
 question.addEventListener('keydown', (event) => {
   if (event.key !== 'Enter' || event.shiftKey || event.isComposing || event.keyCode === imeKeyCode) return;
@@ -25,20 +28,21 @@ question.addEventListener('keydown', (event) => {
 
 composer.addEventListener('submit', async (event) => {
   event.preventDefault();
-  if (send.disabled) return;
+  if (sendButton.disabled) return;
   const [text, files] = [question.value.trim(), attachedFiles()];
   question.value = '';
-  const taken = files.length > 0 ? await sendFiles(text, files) : !text || (await post('messages', { text }));
-  if (!taken) question.value ||= text;
+  const accepted =
+    files.length > 0 ? await sendFiles(text, files) : !text || (await postChatAction('messages', { text }));
+  if (!accepted) question.value ||= text;
 });
 
 messages.addEventListener('click', ({ target }) => {
-  if (target instanceof HTMLButtonElement && target.type === 'button') void press(target, target.value);
+  if (target instanceof HTMLButtonElement && target.type === 'button') void sendClick(target, target.value);
 });
 
 messages.addEventListener('change', async ({ target }) => {
   if (!(target instanceof HTMLSelectElement)) return;
-  await press(target, target.value);
+  await sendClick(target, target.value);
   target.value = '';
 });
 
@@ -46,40 +50,49 @@ messages.addEventListener('submit', async (event) => {
   event.preventDefault();
   const form = event.target as HTMLFormElement;
   const button = form.querySelector('button');
-  if (button && (await press(button, button.value, form.querySelector('input')?.value))) form.reset();
+  if (button && (await sendClick(button, button.value, form.querySelector('input')?.value))) form.reset();
 });
 
-function heard(event: PageEvent): void {
-  if (event.kind === 'message') show(event.message);
-  else if (event.kind === 'removed') remove(event.id);
+function handlePageEvent(event: PageEvent): void {
+  if (event.kind === 'message') showMessage(event.message);
+  else if (event.kind === 'removed') removeMessage(event.id);
   else if (event.kind === 'unread') markUnread(event.seats);
   else {
-    showAll(event.messages);
-    if (event.messages.length === 0) void offerStarters();
+    showAllMessages(event.messages);
+    if (event.messages.length === 0) void showStarterQuestions();
   }
 }
 
-/** Nothing else is sent meanwhile: a question that overtook its file would be answered from the database. */
+/**
+ * Sending is disabled during the upload: a question that arrived before its file would be answered from the database.
+ */
 async function sendFiles(text: string, files: readonly File[]): Promise<boolean> {
-  send.disabled = true;
-  const taken = await postFiles(text, files);
-  send.disabled = false;
-  if (taken) detach(files);
-  return taken;
+  sendButton.disabled = true;
+  const accepted = await postFiles(text, files);
+  sendButton.disabled = false;
+  if (accepted) removeAttachments(files);
+  return accepted;
 }
 
-async function press(control: HTMLButtonElement | HTMLSelectElement, value: string, input?: string): Promise<boolean> {
+async function sendClick(
+  control: HTMLButtonElement | HTMLSelectElement,
+  value: string,
+  input?: string,
+): Promise<boolean> {
   control.disabled = true;
-  const taken = await post('clicks', { messageId: control.closest('.message')?.id, value, input });
+  const accepted = await postChatAction('clicks', { messageId: control.closest('.message')?.id, value, input });
   control.disabled = false;
-  return taken;
+  return accepted;
 }
 
-async function offerStarters(): Promise<void> {
-  const asked = ++startersAsked;
-  element('starters').replaceChildren();
+async function showStarterQuestions(): Promise<void> {
+  const requestNumber = ++latestStarterRequest;
+  requireElement('starters').replaceChildren();
   const buttons = (await fetchStarters()).map((text) =>
-    Object.assign(document.createElement('button'), { textContent: text, onclick: () => post('messages', { text }) }),
+    Object.assign(document.createElement('button'), {
+      textContent: text,
+      onclick: () => postChatAction('messages', { text }),
+    }),
   );
-  if (asked === startersAsked) element('starters').replaceChildren(...buttons);
+  if (requestNumber === latestStarterRequest) requireElement('starters').replaceChildren(...buttons);
 }

@@ -1,26 +1,26 @@
 import escaped from 'escape-html';
 
-/** Markup that is safe to send. Only `html` and `trusted` make it. */
+/** Markup that is safe to send. Only `html` and `trustedHtml` create it. */
 export interface Html {
   readonly [markup]: string;
 }
 
-export type Content = Html | string | number | false | null | undefined | readonly Content[];
+export type HtmlContent = Html | string | number | false | null | undefined | readonly HtmlContent[];
 
 const markup = Symbol('markup');
 
 /** A template that escapes every value but other markup. Attributes must be in quotes. */
-export function html(parts: TemplateStringsArray, ...values: readonly Content[]): Html {
-  return trusted(String.raw({ raw: parts }, ...values.map(rendered)));
+export function html(parts: TemplateStringsArray, ...values: readonly HtmlContent[]): Html {
+  return trustedHtml(String.raw({ raw: parts }, ...values.map(htmlToString)));
 }
 
-/** For what another escaping renderer has made. */
-export function trusted(text: string): Html {
+/** Marks text as safe without escaping it. Use only for the output of a renderer that already escapes. */
+export function trustedHtml(text: string): Html {
   return { [markup]: text };
 }
 
-export function rendered(content: Content): string {
+export function htmlToString(content: HtmlContent): string {
   if (content === false || content === null || content === undefined) return '';
   if (typeof content !== 'object') return escaped(String(content));
-  return markup in content ? content[markup] : content.map(rendered).join('');
+  return markup in content ? content[markup] : content.map(htmlToString).join('');
 }

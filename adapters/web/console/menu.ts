@@ -1,11 +1,11 @@
-import type { Standing } from '../../../src/admin/standing.js';
-import type { Page } from './page.js';
+import type { ConsoleRole } from '../../../src/app/admin/console-role.js';
+import type { ConsolePage } from './page.js';
 import { agentsPage } from './pages/agents.js';
+import { apiKeysPage } from './pages/api-keys.js';
 import { approvalsPage } from './pages/approvals.js';
 import { auditPage } from './pages/audit.js';
 import { botsPage } from './pages/bots.js';
 import { datasourcesPage } from './pages/datasources.js';
-import { keysPage } from './pages/keys.js';
 import { knowledgePage } from './pages/knowledge.js';
 import { modelsPage } from './pages/models.js';
 import { reviewsPage } from './pages/reviews.js';
@@ -13,7 +13,7 @@ import { schedulesPage } from './pages/schedules.js';
 import { usagePage } from './pages/usage.js';
 import { viewAsPage } from './pages/view-as.js';
 
-export const pages: readonly Page[] = [
+export const consolePages: readonly ConsolePage[] = [
   usagePage,
   auditPage,
   schedulesPage,
@@ -25,9 +25,9 @@ export const pages: readonly Page[] = [
   botsPage,
   modelsPage,
   knowledgePage,
-  keysPage,
+  apiKeysPage,
 ];
 
-export function menuFor({ admin }: Standing): readonly Page[] {
-  return pages.filter(({ forApprovers }) => admin || forApprovers);
+export function pagesForRole({ isAdmin }: ConsoleRole): readonly ConsolePage[] {
+  return consolePages.filter(({ forApprovers }) => isAdmin || forApprovers);
 }

@@ -1,78 +1,82 @@
 import type { TopLevelSpec } from 'vega-lite';
-import type { ConsoleWords } from '../../../cards/wording/console.js';
-import type { Fault } from '../../../src/admin/refusal.js';
-import type { Values } from '../../../src/admin/setting-form.js';
-import type { Standing } from '../../../src/admin/standing.js';
-import type { Desk } from '../../../src/conversation/desk.js';
-import type { Language } from '../../../src/language.js';
-import type { Hosts } from '../../hosts.js';
+import type { ConsoleWords } from '../../../cards/wording/web/console.js';
+import type { ConsoleRole } from '../../../src/app/admin/console-role.js';
+import type { FormIssue } from '../../../src/app/admin/form-error.js';
+import type { FormValues } from '../../../src/app/admin/setting-form.js';
+import type { Services } from '../../../src/conversation/services.js';
+import type { Language } from '../../../src/text/language.js';
+import type { BotManager } from '../../shared/bot-manager.js';
 import type { Html } from './html.js';
 
-export type PageName = keyof ConsoleWords['pages'];
+export type ConsolePageName = keyof ConsoleWords['pages'];
 
 /** One entry of the menu, with the routes below it. */
-export interface Page {
-  readonly name: PageName;
+export interface ConsolePage {
+  readonly name: ConsolePageName;
   readonly group: keyof ConsoleWords['groups'];
   /** Approvers may use it too, for their own agents. */
   readonly forApprovers?: boolean;
-  /** How many things wait there. */
-  waiting?(call: Call): Promise<number>;
-  show(call: Call): Promise<View>;
-  readonly views?: Readonly<Record<string, Handler>>;
-  /** An action that throws a `Problem` is answered by `show`, with what was typed and its faults. */
-  readonly actions?: Readonly<Record<string, Handler>>;
+  /** The number of pending items, shown in the menu. */
+  pendingCount?(context: ConsolePageContext): Promise<number>;
+  show(context: ConsolePageContext): Promise<ConsoleView>;
+  readonly views?: Readonly<Record<string, ConsoleHandler>>;
+  /** If an action throws a `Problem`, `show` renders the page again with the submitted values and the errors. */
+  readonly actions?: Readonly<Record<string, ConsoleHandler>>;
 }
 
-export type Handler = (call: Call) => Promise<Response>;
+export type ConsoleHandler = (context: ConsolePageContext) => Promise<ConsoleResponse>;
 
 /** A request from someone who is signed in. */
-export interface Call {
-  readonly desk: Desk;
-  readonly hosts: Pick<Hosts, 'connected'>;
+export interface ConsolePageContext {
+  readonly services: Services;
+  readonly botManager: Pick<BotManager, 'connected'>;
   readonly rasterize: (spec: TopLevelSpec) => Promise<Buffer>;
-  readonly standing: Standing;
+  readonly role: ConsoleRole;
   readonly language: Language;
   readonly words: ConsoleWords;
-  /** The query, and over it the posted form. Empty fields are left out. */
-  readonly values: Values;
+  /** Query parameters, overridden by the posted form's fields. Empty fields are omitted. */
+  readonly values: FormValues;
   readonly upload?: { readonly name: string; readonly bytes: Buffer };
-  readonly faults: readonly Fault[];
+  readonly faults: readonly FormIssue[];
 }
 
-export type Response = View | Redirect | Download;
+export type ConsoleResponse = ConsoleView | ConsoleRedirect | ConsoleDownload;
 
-export interface View {
-  /** Left out, the page's own. */
+export interface ConsoleView {
+  /** Defaults to the page's title. */
   readonly title?: string;
   /** Buttons beside the title. */
   readonly tools?: Html;
   readonly body: Html;
-  readonly done?: Done;
-  readonly faults?: readonly Fault[];
+  readonly done?: ConsoleSuccessKey;
+  readonly faults?: readonly FormIssue[];
 }
 
-export interface Redirect {
+export interface ConsoleRedirect {
   readonly redirect: string;
 }
 
-export interface Download {
+export interface ConsoleDownload {
   readonly type: string;
   readonly bytes: Buffer;
-  /** Left out, it is shown in place. */
+  /** The download's file name. Without it, the browser shows the content inline. */
   readonly name?: string;
 }
 
-export type Done = keyof ConsoleWords['done'];
-export type Query = Readonly<Record<string, string | number | undefined>>;
+export type ConsoleSuccessKey = keyof ConsoleWords['done'];
+export type ConsoleQueryParams = Readonly<Record<string, string | number | undefined>>;
 
-export function address(path: string, query: Query = {}): string {
+export function consoleUrl(path: string, query: ConsoleQueryParams = {}): string {
   const search = new URLSearchParams(
     Object.entries(query).flatMap(([key, value]) => (value ? [[key, `${value}`]] : [])),
   );
   return `/console/${path}${search.size > 0 ? `?${search}` : ''}`;
 }
 
-export function backTo(path: string, done: Done, query?: Query): Redirect {
-  return { redirect: address(path, { ...query, done }) };
+export function redirectWithSuccess(
+  path: string,
+  done: ConsoleSuccessKey,
+  query?: ConsoleQueryParams,
+): ConsoleRedirect {
+  return { redirect: consoleUrl(path, { ...query, done }) };
 }

@@ -1,109 +1,151 @@
-import { type SetupWords, setupWords } from '../../../cards/wording/console-setup.js';
-import { removeSetting, saveSetting } from '../../../src/admin/change-settings.js';
-import { carriedField, type Draft, draftOf } from '../../../src/admin/draft.js';
-import { faultsOf, refusal } from '../../../src/admin/refusal.js';
-import { type Section, settingForms, type Values } from '../../../src/admin/setting-form.js';
-import { isDeclared, keyOf, settingsIn } from '../../../src/admin/settings.js';
-import { vetDraft } from '../../../src/admin/vet-draft.js';
-import { type Field, type Filling, hidden, input, select, textArea } from './fields.js';
-import { type Content, type Html, html } from './html.js';
-import { address, backTo, type Call, type Handler, type Response, type View } from './page.js';
-import { link, panel, tools } from './widgets.js';
+import { type ConsoleSetupWords, consoleSetupWords } from '../../../cards/wording/web/console-setup.js';
+import { removeSetting, saveSetting } from '../../../src/app/admin/change-settings.js';
+import { formError, toFormIssues } from '../../../src/app/admin/form-error.js';
+import { buildSettingDraft, type SettingDraft, sealedFieldName } from '../../../src/app/admin/setting-draft.js';
+import { type FormValues, type SettingSection, settingForms } from '../../../src/app/admin/setting-form.js';
+import { isInConfigFile, settingKey, settingRecords } from '../../../src/app/admin/settings.js';
+import { validateSettingDraft } from '../../../src/app/admin/validate-setting-draft.js';
+import {
+  type ConsoleFormField,
+  type ConsoleFormState,
+  hiddenFields,
+  inputField,
+  selectField,
+  textAreaField,
+} from './form-fields.js';
+import { type Html, type HtmlContent, html } from './html.js';
+import {
+  type ConsoleHandler,
+  type ConsolePageContext,
+  type ConsoleResponse,
+  type ConsoleView,
+  consoleUrl,
+  redirectWithSuccess,
+} from './page.js';
+import { buttonRow, consoleLink, htmlPanel } from './widgets.js';
 
-type FieldName = keyof SetupWords['fields'];
+type SettingFieldName = keyof ConsoleSetupWords['fields'];
 
-/** Draws a setting's field by its name. */
-export interface Draw {
-  text(name: FieldName, more?: Partial<Field>): Html;
-  prose(name: FieldName): Html;
-  yaml(name: FieldName, placeholder: string): Html;
-  secret(name: FieldName): Html;
-  choice(name: FieldName, choices: Parameters<typeof select>[2]): Html;
+/** Renders a setting's form field by name. */
+export interface SettingFieldRenderer {
+  text(name: SettingFieldName, more?: Partial<ConsoleFormField>): Html;
+  multiline(name: SettingFieldName): Html;
+  yaml(name: SettingFieldName, placeholder: string): Html;
+  secret(name: SettingFieldName): Html;
+  choice(name: SettingFieldName, choices: Parameters<typeof selectField>[2]): Html;
 }
 
-export interface Editor {
-  readonly section: Section;
-  /** What a new one starts with. */
-  readonly fresh?: Values;
-  fields(draw: Draw, call: Call): Content;
+export interface SettingEditor {
+  readonly section: SettingSection;
+  /** Initial values for a new setting. */
+  readonly defaults?: FormValues;
+  fields(fieldRenderer: SettingFieldRenderer, context: ConsolePageContext): HtmlContent;
 }
 
-/** The form that adds or changes a setting, and what it posts to. A form with `existing` changes the one so named. */
-export function editorRoutes(editor: Editor): Record<'views' | 'actions', Record<string, Handler>> {
+/**
+ * Routes for the form that adds or edits a setting. If the form has an `existing` field, it edits the setting with that
+ * name.
+ */
+export function settingEditorRoutes(
+  editor: SettingEditor,
+): Record<'views' | 'actions', Record<string, ConsoleHandler>> {
   const { section } = editor;
 
-  async function edit(call: Call): Promise<View> {
-    const { existing, name = existing ?? '' } = call.values;
-    if (isDeclared(call.desk.workspace.declared(), { section, name })) throw refusal('in_file', undefined, name);
-    const stored = existing ? await settingsIn(call.desk.store).get(keyOf({ section, name })) : undefined;
-    if (existing && !stored) throw refusal('missing', undefined, name);
-    const values = { ...(stored?.fields ?? editor.fresh), ...call.values, name };
-    return formView(editor, { ...call, values }, Object.keys(stored?.sealed ?? {}), {});
+  async function edit(context: ConsolePageContext): Promise<ConsoleView> {
+    const { existing, name = existing ?? '' } = context.values;
+    if (isInConfigFile(context.services.workspace.fileConfig(), { section, name }))
+      throw formError('in_file', undefined, name);
+    const stored = existing
+      ? await settingRecords(context.services.store).get(settingKey({ section, name }))
+      : undefined;
+    if (existing && !stored) throw formError('missing', undefined, name);
+    const values = { ...(stored?.fields ?? editor.defaults), ...context.values, name };
+    return formView(editor, { ...context, values }, Object.keys(stored?.sealed ?? {}), {});
   }
 
   const submit =
-    (act: (call: Call, draft: Draft) => Promise<Response | undefined>): Handler =>
-    async (call) => {
-      const { existing, name = '' } = call.values;
-      const draft = await draftOf(call.desk, { section, name: existing ?? name }, call.values, !existing);
-      const again = (faults: Call['faults']): View => {
+    (
+      apply: (context: ConsolePageContext, draft: SettingDraft) => Promise<ConsoleResponse | undefined>,
+    ): ConsoleHandler =>
+    async (context) => {
+      const { existing, name = '' } = context.values;
+      const draft = await buildSettingDraft(
+        context.services,
+        { section, name: existing ?? name },
+        context.values,
+        !existing,
+      );
+      const redisplayForm = (faults: ConsolePageContext['faults']): ConsoleView => {
         const values = { ...draft.fields, name: draft.name, existing: existing ?? '' };
-        const held = Object.keys({ ...draft.kept, ...draft.carried });
-        return formView(editor, { ...call, values, faults }, held, draft.carried);
+        const savedSecrets = Object.keys({ ...draft.keptSecrets, ...draft.sealedNewSecrets });
+        return formView(editor, { ...context, values, faults }, savedSecrets, draft.sealedNewSecrets);
       };
-      return act(call, draft).then(
-        (response) => response ?? { ...again([]), done: 'passed' },
-        (error: unknown) => again(faultsOf(error)),
+      return apply(context, draft).then(
+        (response) => response ?? { ...redisplayForm([]), done: 'passed' },
+        (error: unknown) => redisplayForm(toFormIssues(error)),
       );
     };
 
   return {
     views: { edit },
     actions: {
-      try: submit(async ({ desk }, draft) => void (await vetDraft(desk, draft))),
-      save: submit(async ({ desk, standing }, draft) => {
-        await saveSetting(desk, standing, draft);
-        return backTo(section, 'saved');
+      try: submit(async ({ services }, draft) => void (await validateSettingDraft(services, draft))),
+      save: submit(async ({ services, role }, draft) => {
+        await saveSetting(services, role, draft);
+        return redirectWithSuccess(section, 'saved');
       }),
-      async remove({ desk, standing, values: { name = '' } }) {
-        await removeSetting(desk, standing, { section, name });
-        return backTo(section, 'removed');
+      async remove({ services, role, values: { name = '' } }) {
+        await removeSetting(services, role, { section, name });
+        return redirectWithSuccess(section, 'removed');
       },
     },
   };
 }
 
-export function drawing(form: Filling, held: readonly string[], readonly?: boolean): Draw {
-  const words = setupWords[form.language];
-  const field = (name: FieldName): Field => {
+export function createSettingFieldRenderer(
+  form: ConsoleFormState,
+  savedSecrets: readonly string[],
+  readonly?: boolean,
+): SettingFieldRenderer {
+  const words = consoleSetupWords[form.language];
+  const field = (name: SettingFieldName): ConsoleFormField => {
     const [label = '', hint] = words.fields[name];
     return { name, label, hint, readonly };
   };
   return {
-    text: (name, more) => input(form, { ...field(name), ...more }),
-    prose: (name) => textArea(form, field(name)),
+    text: (name, more) => inputField(form, { ...field(name), ...more }),
+    multiline: (name) => textAreaField(form, field(name)),
     yaml: (name, placeholder) =>
-      textArea(form, { ...field(name), code: true, placeholder: readonly ? '' : placeholder }),
+      textAreaField(form, { ...field(name), code: true, placeholder: readonly ? '' : placeholder }),
     secret: (name) =>
-      input(form, { ...field(name), type: 'password', placeholder: held.includes(name) ? words.kept : '' }),
-    choice: (name, choices) => select(form, field(name), choices),
+      inputField(form, {
+        ...field(name),
+        type: 'password',
+        placeholder: savedSecrets.includes(name) ? words.secretKept : '',
+      }),
+    choice: (name, choices) => selectField(form, field(name), choices),
   };
 }
 
-function formView({ section, fields }: Editor, call: Call, held: readonly string[], carried: Values): View {
-  const { words, values, faults } = call;
+function formView(
+  { section, fields }: SettingEditor,
+  context: ConsolePageContext,
+  savedSecrets: readonly string[],
+  carried: FormValues,
+): ConsoleView {
+  const { words, values, faults } = context;
   const { existing } = values;
-  const draw = drawing(call, held);
-  const sealed = settingForms[section].secrets.map((field) => [carriedField(field), carried[field]]);
-  const form = html`<form class="stack" method="post" action="${address(`${section}/save`)}">
-    ${hidden({ existing, ...Object.fromEntries(sealed) })}
-    ${draw.text('name', { required: true, readonly: Boolean(existing) || section === 'models' })}
-    ${fields(draw, call)}
-    ${tools(
+  const fieldRenderer = createSettingFieldRenderer(context, savedSecrets);
+  const sealed = settingForms[section].secretFields.map((field) => [sealedFieldName(field), carried[field]]);
+  const form = html`<form class="stack" method="post" action="${consoleUrl(`${section}/save`)}">
+    ${hiddenFields({ existing, ...Object.fromEntries(sealed) })}
+    ${fieldRenderer.text('name', { required: true, readonly: Boolean(existing) || section === 'models' })}
+    ${fields(fieldRenderer, context)}
+    ${buttonRow(
       html`<button class="primary">${words.save}</button>`,
-      section !== 'bots' && html`<button formaction="${address(`${section}/try`)}">${words.test}</button>`,
-      link(words.cancel, section, {}, 'button'),
+      section !== 'bots' && html`<button formaction="${consoleUrl(`${section}/try`)}">${words.test}</button>`,
+      consoleLink(words.cancel, section, {}, 'button'),
     )}
   </form>`;
-  return { title: existing || setupWords[call.language].adding[section], body: panel('', form), faults };
+  return { title: existing || consoleSetupWords[context.language].adding[section], body: htmlPanel('', form), faults };
 }

@@ -1,53 +1,62 @@
-import { setupWords } from '../../../cards/wording/console-setup.js';
-import type { Section } from '../../../src/admin/setting-form.js';
-import { allSettings, isDeclared } from '../../../src/admin/settings.js';
-import type { Config } from '../../../src/config/config.js';
-import { type Content, type Html, html } from './html.js';
-import type { Call } from './page.js';
-import { carefulButton, link, table, tag, tools } from './widgets.js';
+import { consoleSetupWords } from '../../../cards/wording/web/console-setup.js';
+import type { SettingSection } from '../../../src/app/admin/setting-form.js';
+import { isInConfigFile, listSettings } from '../../../src/app/admin/settings.js';
+import type { Config } from '../../../src/app/config/config.js';
+import { type Html, type HtmlContent, html } from './html.js';
+import type { ConsolePageContext } from './page.js';
+import { buttonRow, consoleLink, htmlTable, postButtonWithConfirm, statusTag } from './widgets.js';
 
-type EntryOf<S extends Section> = NonNullable<Config[S][keyof Config[S]]>;
+type ConfigSectionEntry<S extends SettingSection> = NonNullable<Config[S][keyof Config[S]]>;
 
-interface Listing<S extends Section> {
+interface SettingListSpec<S extends SettingSection> {
   readonly section: S;
-  readonly heads: readonly string[];
-  cells(name: string, entry: EntryOf<S>): readonly Content[];
-  tools?(name: string, declared: boolean): Content;
+  readonly headers: readonly string[];
+  cells(name: string, entry: ConfigSectionEntry<S>): readonly HtmlContent[];
+  tools?(name: string, declared: boolean): HtmlContent;
 }
 
-/** A section's entries, from the file and from the console, and after them any stored one that is not in effect. */
-export async function settingList<S extends Section>(call: Call, listing: Listing<S>): Promise<Html> {
-  const { section, heads, cells } = listing;
-  const { workspace, store } = call.desk;
-  const words = setupWords[call.language];
-  const declared = (name: string): boolean => isDeclared(workspace.declared(), { section, name });
-  const entries = Object.entries(workspace.config()[section]) as [string, EntryOf<S>][];
-  const idle = (await allSettings(store)).filter(
-    (setting) => setting.section === section && (declared(setting.name) || !isDeclared(workspace.config(), setting)),
+/**
+ * Lists a section's entries from the config file and the console, followed by stored entries that are not in effect.
+ */
+export async function renderSettingList<S extends SettingSection>(
+  context: ConsolePageContext,
+  listing: SettingListSpec<S>,
+): Promise<Html> {
+  const { section, headers, cells } = listing;
+  const { workspace, store } = context.services;
+  const words = consoleSetupWords[context.language];
+  const declared = (name: string): boolean => isInConfigFile(workspace.fileConfig(), { section, name });
+  const entries = Object.entries(workspace.config()[section]) as [string, ConfigSectionEntry<S>][];
+  const inactive = (await listSettings(store)).filter(
+    (setting) =>
+      setting.section === section && (declared(setting.name) || !isInConfigFile(workspace.config(), setting)),
   );
-  return table(
-    [call.words.name, ...heads, words.origin, ''],
+  return htmlTable(
+    [context.words.name, ...headers, words.origin, ''],
     [
       ...entries.map(([name, entry]) => [
         html`<b>${name}</b>`,
         ...cells(name, entry),
-        tag(declared(name) ? words.file : words.console),
-        tools(listing.tools?.(name, declared(name)), !declared(name) && changeTools(call, section, name)),
+        statusTag(declared(name) ? words.file : words.console),
+        buttonRow(
+          listing.tools?.(name, declared(name)),
+          !declared(name) && editAndRemoveButtons(context, section, name),
+        ),
       ]),
-      ...idle.map(({ name }) => [
+      ...inactive.map(({ name }) => [
         html`<b>${name}</b>`,
-        ...heads.map(() => ''),
-        tag(declared(name) ? words.shadowed : words.unreadable, 'warn'),
-        tools(changeTools(call, section, name)),
+        ...headers.map(() => ''),
+        statusTag(declared(name) ? words.shadowed : words.unreadable, 'warn'),
+        buttonRow(editAndRemoveButtons(context, section, name)),
       ]),
     ],
-    call.words.empty,
+    context.words.empty,
   );
 }
 
-export function changeTools(call: Call, section: Section, name: string): Content {
+export function editAndRemoveButtons(context: ConsolePageContext, section: SettingSection, name: string): HtmlContent {
   return [
-    link(call.words.edit, `${section}/edit`, { existing: name }, 'button'),
-    carefulButton(call, call.words.remove, `${section}/remove`, { name }),
+    consoleLink(context.words.edit, `${section}/edit`, { existing: name }, 'button'),
+    postButtonWithConfirm(context, context.words.remove, `${section}/remove`, { name }),
   ];
 }

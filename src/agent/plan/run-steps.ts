@@ -1,131 +1,143 @@
-import type { StepRun } from '../../analysis/analysis.js';
-import { runBuiltIn } from '../../analysis/built-in/run.js';
-import { digest } from '../../digest.js';
-import { memoize } from '../../memoize.js';
-import { Problem, type ProblemCode } from '../../problem.js';
-import type { Result } from '../../results/result.js';
-import { finishResult } from '../../semantic/compile.js';
-import { tracedStep } from '../../telemetry/traced.js';
+import type { AnalysisStepRun } from '../../analysis/analysis.js';
+import { runBuiltInAnalysis } from '../../analysis/built-in/run-built-in.js';
+import { digest } from '../../base/digest.js';
+import { memoize } from '../../base/memoize.js';
+import { Problem, type ProblemCode } from '../../base/problem.js';
+import { tracedStep } from '../../base/telemetry/traced.js';
+import { finishMetricResult } from '../../semantic/compiler/compile.js';
+import type { Result } from '../../sql/result.js';
 import { budget } from '../budget.js';
-import type { Context } from '../context.js';
-import { coverageOf } from '../coverage.js';
-import type { Query } from '../outcome.js';
-import { type Prepared, prepare } from '../statement.js';
-import { needsOf, type Plan, type PlanStep } from './plan.js';
-import { filled, queryOf } from './queries.js';
+import type { AgentQuery } from '../outcome.js';
+import { computeCoverage } from '../query/coverage.js';
+import { type PreparedQuery, prepareQuery } from '../query/prepare-query.js';
+import type { StepContext } from '../step-context.js';
+import { type AnalysisPlan, type PlanStep, stepDependencies } from './plan.js';
+import { fillPlaceholders, taskToQuery } from './step-queries.js';
 
-export interface Ran {
-  readonly run: StepRun;
-  /** The same whenever the step and all that it needs are. */
+export interface ExecutedStep {
+  readonly run: AnalysisStepRun;
+  /** A cache key made from the step and all its dependencies. */
   readonly key: string;
-  readonly statements: readonly Prepared[];
-  /** Its own failure, as opposed to that of a step that it needs. */
+  readonly statements: readonly PreparedQuery[];
+  /** Set when this step failed, not when one of its dependencies did. */
   readonly problem?: Problem;
 }
 
-/** A step's own limit. Past it the step fails, since an analysis of some rows would be wrong with no sign of it. */
-const stepRows = 50_000;
-const passing: readonly ProblemCode[] = ['database_unreachable', 'python_unavailable'];
+/** A step with more rows fails, because an analysis of only some rows would be wrong without any warning. */
+const maxStepRows = 50_000;
+const transientProblems: readonly ProblemCode[] = ['database_unreachable', 'python_unavailable'];
 
 /** Results stay out of checkpoints. Within one run of the graph, a step that has not changed runs once. */
-const ranIn = memoize((_context: Context) => new Map<string, Promise<Ran>>());
+const executedStepCache = memoize((_context: StepContext) => new Map<string, Promise<ExecutedStep>>());
 
-/** Runs each step as soon as those it needs are done, and tells `watch` how all of them stand. */
-export function runSteps(plan: Plan, context: Context, watch?: (runs: StepRun[]) => void): Promise<Ran[]> {
-  const standing = new Map(plan.map((step) => [step.id, runOf(step, 'waiting')]));
-  const show = (run: StepRun): void => watch?.([...standing.set(run.id, run).values()]);
-  const started = new Map<string, Promise<Ran>>();
+/** Runs each step as soon as its dependencies are done, and reports the state of all steps to `onChange`. */
+export function runSteps(
+  plan: AnalysisPlan,
+  context: StepContext,
+  onChange?: (runs: AnalysisStepRun[]) => void,
+): Promise<ExecutedStep[]> {
+  const currentRuns = new Map(plan.map((step) => [step.id, newStepRun(step, 'waiting')]));
+  const reportProgress = (run: AnalysisStepRun): void => onChange?.([...currentRuns.set(run.id, run).values()]);
+  const started = new Map<string, Promise<ExecutedStep>>();
 
-  async function start(step: PlanStep): Promise<Ran> {
-    const needed = await Promise.all(needsOf(step).map((id) => started.get(id) as Promise<Ran>));
+  async function start(step: PlanStep): Promise<ExecutedStep> {
+    const dependencies = await Promise.all(
+      stepDependencies(step).map((id) => started.get(id) as Promise<ExecutedStep>),
+    );
     const key = digest(
       step,
-      needed.map((each) => each.key),
+      dependencies.map((each) => each.key),
     );
-    const lost = needed.find(({ run }) => run.state === 'failed');
-    if (lost)
+    const failedDependency = dependencies.find(({ run }) => run.state === 'failed');
+    if (failedDependency)
       return {
         key,
         statements: [],
-        run: { ...runOf(step, 'failed'), error: `It needs step ${lost.run.id}, which failed.` },
+        run: { ...newStepRun(step, 'failed'), error: `It needs step ${failedDependency.run.id}, which failed.` },
       };
-    show(runOf(step, 'running'));
+    reportProgress(newStepRun(step, 'running'));
     const running =
-      ranIn(context).get(key) ?? tracedStep(`plan.${step.do.kind}`, () => attempt(step, needed, key, context));
-    ranIn(context).set(key, running);
-    const ran = await running;
-    show(ran.run);
-    return ran;
+      executedStepCache(context).get(key) ??
+      tracedStep(`plan.${step.do.kind}`, () => runStepWithRetries(step, dependencies, key, context));
+    executedStepCache(context).set(key, running);
+    const executed = await running;
+    reportProgress(executed.run);
+    return executed;
   }
 
   for (const step of plan) started.set(step.id, start(step));
   return Promise.all(started.values());
 }
 
-async function attempt(step: PlanStep, needed: readonly Ran[], key: string, context: Context): Promise<Ran> {
+async function runStepWithRetries(
+  step: PlanStep,
+  dependencies: readonly ExecutedStep[],
+  key: string,
+  context: StepContext,
+): Promise<ExecutedStep> {
   for (let retries = 0; ; retries++) {
-    const statements: Prepared[] = [];
-    const ended = (state: StepRun['state']): StepRun => ({
-      ...runOf(step, state),
+    const statements: PreparedQuery[] = [];
+    const ended = (state: AnalysisStepRun['state']): AnalysisStepRun => ({
+      ...newStepRun(step, state),
       sql: statements.map(({ sql, compiled }) => compiled?.sql ?? sql),
     });
     try {
-      const gave = await perform(step, needed, statements, context);
-      return { key, statements, run: { ...ended('done'), ...gave } };
+      const output = await runPlanTask(step, dependencies, statements, context);
+      return { key, statements, run: { ...ended('done'), ...output } };
     } catch (problem) {
       if (!(problem instanceof Problem) || context.signal.aborted) throw problem;
-      if (retries >= budget.repairs || !passing.includes(problem.code))
+      if (retries >= budget.repairs || !transientProblems.includes(problem.code))
         return { key, statements, problem, run: { ...ended('failed'), error: problem.message } };
     }
   }
 }
 
-async function perform(
+async function runPlanTask(
   step: PlanStep,
-  needed: readonly Ran[],
-  statements: Prepared[],
-  context: Context,
-): Promise<Partial<StepRun>> {
+  dependencies: readonly ExecutedStep[],
+  statements: PreparedQuery[],
+  context: StepContext,
+): Promise<Partial<AnalysisStepRun>> {
   const { agent, reader, calendar, signal } = context;
-  async function fetch(query: Query): Promise<Result> {
-    const prepared = prepare({ query }, context);
+  async function fetch(query: AgentQuery): Promise<Result> {
+    const prepared = prepareQuery({ query }, context);
     statements.push(prepared);
     const { result } = await agent.datasource.run(prepared.guarded, {
       signal,
-      maxRows: stepRows,
+      maxRows: maxStepRows,
       version: agent.model.version,
     });
-    return prepared.compiled ? finishResult(prepared.compiled, result) : result;
+    return prepared.compiled ? finishMetricResult(prepared.compiled, result) : result;
   }
 
   const inputs = Object.fromEntries(
-    needed.flatMap(({ run }) => {
+    dependencies.flatMap(({ run }) => {
       const result = run.insight?.result ?? run.tables[0]?.result;
       return result ? [[run.id, result]] : [];
     }),
   );
-  const task = filled(step.do, inputs, reader.dialect);
+  const task = fillPlaceholders(step.do, inputs, reader.dialect);
   if (task.kind === 'python')
     return context.python.run({ code: task.code, inputs, signal, valuesInErrors: agent.config.valuesToModel });
   if (task.kind !== 'metric' && task.kind !== 'sql') {
     return {
-      insight: await runBuiltIn(task, {
+      insight: await runBuiltInAnalysis(task, {
         model: reader.model,
         calendar,
         fetch: (query) => fetch({ kind: 'metric', query }),
       }),
     };
   }
-  const query = queryOf(task);
+  const query = taskToQuery(task);
   const result = await fetch(query);
   if (result.truncated)
-    throw new Problem('result_too_large', `The step has over ${stepRows} rows; aggregate them in the query.`);
-  const prepared = prepare({ query }, context);
+    throw new Problem('result_too_large', `The step has over ${maxStepRows} rows; aggregate them in the query.`);
+  const prepared = prepareQuery({ query }, context);
   return {
-    tables: [{ result, coverage: coverageOf(prepared, prepared.compiled?.period ?? undefined, result, context) }],
+    tables: [{ result, coverage: computeCoverage(prepared, prepared.compiled?.period ?? undefined, result, context) }],
   };
 }
 
-function runOf({ id, title, do: task }: PlanStep, state: StepRun['state']): StepRun {
+function newStepRun({ id, title, do: task }: PlanStep, state: AnalysisStepRun['state']): AnalysisStepRun {
   return { id, title: title || id, state, sql: [], tables: [], code: task.kind === 'python' ? task.code : undefined };
 }

@@ -19,13 +19,16 @@ export function median(values: readonly number[]): number {
   return quantile(values, 0.5);
 }
 
-/** The size that Student's t exceeds, either way, with this chance. Within a few percent from 3 degrees of freedom. */
-export function criticalT(chance: number, freedom: number): number {
+/**
+ * The two-sided critical value of Student's t at significance level `alpha`. Accurate to a few percent from 3 degrees
+ * of freedom.
+ */
+export function criticalT(alpha: number, degreesOfFreedom: number): number {
   // Hastings's approximation of the normal quantile, then Wallace's link between t and the normal.
-  const root = Math.sqrt(-2 * Math.log(chance / 2));
+  const root = Math.sqrt(-2 * Math.log(alpha / 2));
   const z =
     root -
     (2.515517 + 0.802853 * root + 0.010328 * root ** 2) /
       (1 + 1.432788 * root + 0.189269 * root ** 2 + 0.001308 * root ** 3);
-  return Math.sqrt(freedom * Math.expm1(z ** 2 / (freedom - 0.5)));
+  return Math.sqrt(degreesOfFreedom * Math.expm1(z ** 2 / (degreesOfFreedom - 0.5)));
 }

@@ -1,111 +1,115 @@
-import type { Cell, Result, ResultColumn } from '../../results/result.js';
-import type { QueryDescription } from '../../semantic/direct/describe-query.js';
-import type { Grain, Period } from '../../time/period.js';
-import type { BuiltInOf } from './request.js';
+import type { QueryDescription } from '../../semantic/describe-query.js';
+import type { Cell, Result, ResultColumn } from '../../sql/result.js';
+import type { Grain, Period } from '../../text/periods/period.js';
+import type { BuiltInRequestOf } from './built-in-request.js';
 
 /** What a built-in analysis found, as plain data. Figures are exact strings. */
-export type Insight = Attribution | Forecast | Anomalies;
+export type Insight = Attribution | Forecast | AnomalyReport;
 
-interface Common {
-  /** The words for the metrics, dimensions and values that it mentions. */
+interface InsightBase {
+  /** The display names of the metrics, dimensions and values that it mentions. */
   readonly names: QueryDescription;
-  /** How the metric is written. */
+  /** How the metric is formatted. */
   readonly measure: ResultColumn;
   /** Its main table, for export. */
   readonly result: Result;
   /** The days explained, forecast or searched. */
   readonly period: Period | null;
-  /** English lines. They quote cells, so they go only where the rows themselves may. */
+  /** Lines in English. They quote cell values, so send them only where the rows themselves may be sent. */
   readonly facts: readonly string[];
-  readonly caveats: readonly Caveat[];
+  readonly caveats: readonly InsightCaveat[];
 }
 
-export type Caveat =
+export type InsightCaveat =
   | { readonly kind: 'like_for_like' | 'overlap' | 'noise_unknown' | 'no_season' | 'unfinished_left_out' }
-  | { readonly kind: 'skipped'; readonly why: Skip; readonly dimensions: readonly string[] }
+  | { readonly kind: 'skipped'; readonly why: DimensionSkipReason; readonly dimensions: readonly string[] }
   | { readonly kind: 'data_ends'; readonly lastDay: string }
   | { readonly kind: 'filled'; readonly count: number; readonly as: 'zero' | 'gap' };
 
-/** `tied`: the two sides share none of its values, as two regions share no city. */
-export type Skip = 'too_many_values' | 'too_many_dimensions' | 'unavailable' | 'tied';
+/** `tied`: the two sides have no value of the dimension in common, for example two regions have no city in common. */
+export type DimensionSkipReason = 'too_many_values' | 'too_many_dimensions' | 'unavailable' | 'tied';
 
-/** Of two groups, `before` is the second and `after` the first. A ratio of nothing is null. */
-export interface Move {
+/**
+ * When two groups are compared, `before` is the second and `after` the first. A ratio with a zero denominator is null.
+ */
+export interface BeforeAfter {
   readonly before: string | null;
   readonly after: string | null;
 }
 
-export interface Member {
+export interface DimensionMember {
   readonly dimension: string;
   readonly value: Cell;
 }
 
-export interface Attribution extends Common, Move {
+export interface Attribution extends InsightBase, BeforeAfter {
   readonly kind: 'attribution';
-  readonly request: BuiltInOf<'why' | 'compare'>;
+  readonly request: BuiltInRequestOf<'why' | 'compare'>;
   /** The days compared with. */
   readonly previous?: Period;
   readonly before: string;
   readonly after: string;
   readonly change: string;
   /** Set for a sum over periods of different lengths. */
-  readonly perDay?: Move & { readonly days: readonly [before: number, after: number] };
+  readonly perDay?: BeforeAfter & { readonly days: readonly [before: number, after: number] };
   /** The metrics that a formula is made of. Those of a sum have contributions, which add up to `change`. */
-  readonly parts: readonly (Move & { readonly metric: string; readonly contribution?: string })[];
-  /** The dimensions tried, the most telling first. `steps` and `result` split the first. */
+  readonly parts: readonly (BeforeAfter & { readonly metric: string; readonly contribution?: string })[];
+  /** The dimensions tried, best explanation first. `steps` and `result` break down the first one. */
   readonly examined: readonly string[];
   /** The members of the first dimension that stand out; none when nothing does. */
-  readonly causes: readonly Cause[];
+  readonly causes: readonly AttributionCause[];
   /** What stands out within the first cause. */
-  readonly drilled?: Cause;
+  readonly drilled?: AttributionCause;
   /** Their contributions add up to `change`. */
-  readonly steps: readonly Step[];
-  /** Of a ratio: the part due to shifts between the first dimension's members, and that due to changes within them. */
+  readonly steps: readonly AttributionStep[];
+  /**
+   * For a ratio: `mix` comes from shifts between the first dimension's members, and `rate` from changes within them.
+   */
   readonly effects?: { readonly mix: string; readonly rate: string };
 }
 
-export interface Cause extends Member, Move {
+export interface AttributionCause extends DimensionMember, BeforeAfter {
   readonly contribution: string;
-  /** Its share of the whole, or of a ratio's denominator. A drilled cause's whole is the cause above it. */
-  readonly size: Move;
-  /** Everything else in that whole. */
-  readonly rest: Move;
-  /** Of a ratio. */
+  /** Its share of the total, or of a ratio's denominator. For a drilled cause, the total is its parent cause. */
+  readonly size: BeforeAfter;
+  /** Everything else in that total. */
+  readonly rest: BeforeAfter;
+  /** Set only for a ratio. */
   readonly effect?: 'mix' | 'rate';
 }
 
-export interface Step extends Move {
-  /** `rest` is what its path leaves once the steps above are taken out; `overlap` belongs to no member. */
+export interface AttributionStep extends BeforeAfter {
+  /** `rest` is what remains of its path after the earlier steps are subtracted. `overlap` belongs to no member. */
   readonly kind: 'member' | 'rest' | 'overlap';
-  readonly path: readonly Member[];
+  readonly path: readonly DimensionMember[];
   readonly contribution: string;
   readonly standsOut?: boolean;
 }
 
-export interface Point {
+export interface TimeSeriesPoint {
   /** The bucket's first day. */
   readonly start: string;
   readonly value: string;
 }
 
-export interface Range {
+export interface EstimateRange {
   readonly low: string;
   readonly high: string;
 }
 
-export interface Forecast extends Common {
+export interface Forecast extends InsightBase {
   readonly kind: 'forecast';
-  readonly request: BuiltInOf<'forecast'>;
+  readonly request: BuiltInRequestOf<'forecast'>;
   readonly period: Period;
   readonly grain: Grain;
   /** The latest finished buckets. */
-  readonly history: readonly Point[];
+  readonly history: readonly TimeSeriesPoint[];
   /** From the end of the history to the end of the period. */
-  readonly points: readonly (Point & Range)[];
-  /** The share of outcomes that the ranges are meant to hold. */
+  readonly points: readonly (TimeSeriesPoint & EstimateRange)[];
+  /** The confidence level of the ranges, for example 0.8. */
   readonly level: number;
-  /** Over the period, of a metric that adds up. `actual` is the part of it that has already happened. */
-  readonly total?: Range & { readonly value: string; readonly actual?: string };
+  /** The total over the period, for an additive metric. `actual` is the part that has already happened. */
+  readonly total?: EstimateRange & { readonly value: string; readonly actual?: string };
   /** Absolute errors as a fraction of the actual values, over forecasts made from `origins` past dates. */
   readonly backtest: {
     readonly origins: number;
@@ -115,17 +119,17 @@ export interface Forecast extends Common {
   };
 }
 
-export interface Anomalies extends Common {
+export interface AnomalyReport extends InsightBase {
   readonly kind: 'anomalies';
-  readonly request: BuiltInOf<'anomalies'>;
+  readonly request: BuiltInRequestOf<'anomalies'>;
   readonly period: Period;
   readonly grain: Grain;
   /** Every bucket searched. An anomaly lies outside its range. */
-  readonly points: readonly Checked[];
+  readonly points: readonly AnomalyCheckPoint[];
   /** The most unusual first. */
-  readonly found: readonly Checked[];
+  readonly found: readonly AnomalyCheckPoint[];
 }
 
-export interface Checked extends Point, Range {
+export interface AnomalyCheckPoint extends TimeSeriesPoint, EstimateRange {
   readonly expected: string;
 }

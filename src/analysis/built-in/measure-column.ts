@@ -1,5 +1,5 @@
-import type { ResultColumn } from '../../results/result.js';
 import type { Metric } from '../../semantic/model.js';
+import type { ResultColumn } from '../../sql/result.js';
 
 export function measureColumn({ name, names, format, unit }: Metric): ResultColumn {
   return { name, type: 'number', role: 'measure', names, format, ...(unit && { unit }) };

@@ -1,13 +1,20 @@
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { closeSync, openSync } from 'node:fs';
-import { packagePath } from '../../package-path.js';
-import { type Box, environment, type Launch, nobody, pythonCommand, scratchBytes } from './box.js';
-import { exchange } from './exchange.js';
+import { packagePath } from '../../base/package-path.js';
+import { runInSandbox } from './run-in-sandbox.js';
 import type { SandboxSettings } from './sandbox.js';
+import {
+  nobodyUid,
+  pythonCommand,
+  type SandboxLauncher,
+  type SandboxProcess,
+  sandboxEnvironment,
+  scratchBytes,
+} from './sandbox-process.js';
 
 /** Not all of /usr: applications are often installed in /usr/src or /usr/local, with their secrets beside them. */
-const visible = [
+const readOnlyPaths = [
   '/usr/bin/python3',
   '/usr/lib',
   '/usr/lib64',
@@ -21,19 +28,19 @@ const visible = [
 ];
 
 /** Throws the reason unless a trial run works: containers and AppArmor often forbid the namespaces. */
-export async function findBubblewrap(settings: SandboxSettings): Promise<Launch> {
-  const launch: Launch = () => launchBubblewrap(settings);
-  const { stdout, stderr } = await exchange(launch, { program: 'probe', input: '' }, settings);
+export async function findBubblewrap(settings: SandboxSettings): Promise<SandboxLauncher> {
+  const launch: SandboxLauncher = () => launchBubblewrap(settings);
+  const { stdout, stderr } = await runInSandbox(launch, { program: 'probe', input: '' }, settings);
   if (stdout !== 'ready') throw new Error(stderr.trim() || 'The trial run gave no answer.');
   return launch;
 }
 
-async function launchBubblewrap(settings: SandboxSettings): Promise<Box> {
+async function launchBubblewrap(settings: SandboxSettings): Promise<SandboxProcess> {
   const options = [
     ['--unshare-all', '--unshare-user', '--die-with-parent', '--new-session'],
-    ['--cap-drop', 'ALL', '--uid', `${nobody}`, '--gid', `${nobody}`, '--hostname', 'sandbox'],
-    ...visible.map((path) => ['--ro-bind-try', path, path]),
-    // By descriptor, since the package may lie in a folder that is closed to `nobody`.
+    ['--cap-drop', 'ALL', '--uid', `${nobodyUid}`, '--gid', `${nobodyUid}`, '--hostname', 'sandbox'],
+    ...readOnlyPaths.map((path) => ['--ro-bind-try', path, path]),
+    // Passed as a file descriptor, because the user `nobody` may have no access to the package's folder.
     ['--ro-bind-data', '3', '/usr/local/share/fonts/NotoSansSC.ttf'],
     ['--proc', '/proc', '--dev', '/dev', '--size', `${scratchBytes}`, '--tmpfs', '/tmp', '--chdir', '/tmp'],
     ['--remount-ro', '/dev', '--remount-ro', '/'],
@@ -45,9 +52,9 @@ async function launchBubblewrap(settings: SandboxSettings): Promise<Box> {
       stdio: ['pipe', 'pipe', 'pipe', font],
       cwd: '/',
       // Not --clearenv: bwrap stays as process 1, where its own environment could be read.
-      env: { ...environment, PATH: process.env.PATH },
-      // The limit on threads does not bind root, whatever it is called inside a namespace.
-      ...(process.getuid?.() === 0 && { uid: nobody, gid: nobody }),
+      env: { ...sandboxEnvironment, PATH: process.env.PATH },
+      // The thread limit does not apply to root, even when it is mapped to another user inside a namespace.
+      ...(process.getuid?.() === 0 && { uid: nobodyUid, gid: nobodyUid }),
     }) as ChildProcessWithoutNullStreams;
   } finally {
     closeSync(font);

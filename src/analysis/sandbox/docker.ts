@@ -2,19 +2,31 @@ import { access, constants } from 'node:fs/promises';
 import type { Socket } from 'node:net';
 import { PassThrough } from 'node:stream';
 import type Docker from 'dockerode';
-import { type Box, environment, type Launch, nobody, pythonCommand, scratchBytes } from './box.js';
 import type { SandboxSettings } from './sandbox.js';
+import {
+  nobodyUid,
+  pythonCommand,
+  type SandboxLauncher,
+  type SandboxProcess,
+  sandboxEnvironment,
+  scratchBytes,
+} from './sandbox-process.js';
 
 /** Its value is the time, in milliseconds, after which no run can still be using the container. */
-const label = 'tabletalk.sandbox.expires';
-const engineTimeout = 20_000;
+const expiryLabel = 'tabletalk.sandbox.expires';
+const engineTimeoutMs = 20_000;
 
 /** Throws the reason unless the engine answers, can enforce the limits and has the image. It never pulls one. */
-export async function findDocker(settings: SandboxSettings): Promise<Launch> {
+export async function findDocker(settings: SandboxSettings): Promise<SandboxLauncher> {
   await access(settings.socket, constants.W_OK);
   const { default: Client } = await import('dockerode');
-  // Left out, the host would come from DOCKER_HOST and win over the socket.
-  const docker = new Client({ socketPath: settings.socket, host: undefined, protocol: 'http', timeout: engineTimeout });
+  // Without `host: undefined`, the host would come from DOCKER_HOST and override the socket.
+  const docker = new Client({
+    socketPath: settings.socket,
+    host: undefined,
+    protocol: 'http',
+    timeout: engineTimeoutMs,
+  });
   const [engine] = await Promise.all([docker.info(), docker.getImage(settings.image).inspect()]);
   // An engine drops the limits that its kernel lacks, with only a warning.
   if (!engine.MemoryLimit || !engine.PidsLimit || !engine.CpuCfsQuota)
@@ -23,12 +35,12 @@ export async function findDocker(settings: SandboxSettings): Promise<Launch> {
   return () => launchContainer(docker, settings);
 }
 
-async function launchContainer(docker: Docker, settings: SandboxSettings): Promise<Box> {
+async function launchContainer(docker: Docker, settings: SandboxSettings): Promise<SandboxProcess> {
   const container = await docker.createContainer(containerOptions(settings));
   let pipe: Socket | undefined;
   const destroy = async (): Promise<void> => {
     pipe?.destroy();
-    await remove(container);
+    await removeContainer(container);
   };
   try {
     const streams = { stream: true, hijack: true, stdin: true, stdout: true, stderr: true };
@@ -39,7 +51,7 @@ async function launchContainer(docker: Docker, settings: SandboxSettings): Promi
       stdout.end();
       stderr.end();
     };
-    // Code may be silent for longer than the engine may.
+    // The Python code may produce no output for longer than the engine's timeout.
     pipe.setTimeout(0);
     pipe.on('end', end).on('error', end);
     await container.start();
@@ -57,10 +69,10 @@ function containerOptions(settings: SandboxSettings): Docker.ContainerCreateOpti
     // If we are killed, this ends the container and the engine removes it.
     Entrypoint: ['/usr/bin/timeout', '--signal=KILL', `${settings.timeout / 1000 + 2}`],
     Cmd: pythonCommand(settings),
-    Env: Object.entries(environment).map(([name, value]) => `${name}=${value}`),
-    User: `${nobody}:${nobody}`,
+    Env: Object.entries(sandboxEnvironment).map(([name, value]) => `${name}=${value}`),
+    User: `${nobodyUid}:${nobodyUid}`,
     WorkingDir: '/tmp',
-    Labels: { [label]: `${Date.now() + settings.timeout + 3 * engineTimeout}` },
+    Labels: { [expiryLabel]: `${Date.now() + settings.timeout + 3 * engineTimeoutMs}` },
     OpenStdin: true,
     StdinOnce: true,
     HostConfig: {
@@ -84,12 +96,12 @@ function containerOptions(settings: SandboxSettings): Docker.ContainerCreateOpti
 
 /** A container that was created but never started, because we were killed in between, does not remove itself. */
 async function removeExpired(docker: Docker): Promise<void> {
-  const containers = await docker.listContainers({ all: true, filters: { label: [label] } });
-  const expired = containers.filter(({ Labels }) => Number(Labels[label]) < Date.now());
-  await Promise.all(expired.map(({ Id }) => remove(docker.getContainer(Id))));
+  const containers = await docker.listContainers({ all: true, filters: { label: [expiryLabel] } });
+  const expired = containers.filter(({ Labels }) => Number(Labels[expiryLabel]) < Date.now());
+  await Promise.all(expired.map(({ Id }) => removeContainer(docker.getContainer(Id))));
 }
 
-async function remove(container: Docker.Container): Promise<void> {
+async function removeContainer(container: Docker.Container): Promise<void> {
   try {
     await container.remove({ force: true, v: true }).catch((error) => {
       // The engine has begun to remove it.

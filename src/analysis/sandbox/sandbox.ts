@@ -1,8 +1,8 @@
 import type { TopLevelSpec } from 'vega-lite';
 import { z } from 'zod';
-import { duration } from '../../config/duration.js';
-import type { Log } from '../../log.js';
-import type { Result } from '../../results/result.js';
+import { durationSchema } from '../../base/config-file/duration.js';
+import type { Log } from '../../base/log.js';
+import type { Result } from '../../sql/result.js';
 
 export interface Sandbox {
   readonly kind: 'docker' | 'bubblewrap';
@@ -17,7 +17,10 @@ export interface PythonJob {
   readonly code: string;
   readonly inputs: Readonly<Record<string, Result>>;
   readonly signal?: AbortSignal;
-  /** Python's own messages quote cells. Unless this is set, a failure tells only its kind and its lines of code. */
+  /**
+   * Python's error messages can quote cell values. Unless this is set, a failure reports only the exception type and
+   * the lines of code.
+   */
   readonly valuesInErrors?: boolean;
 }
 
@@ -34,7 +37,7 @@ export const sandboxSchema = z
       .min(1)
       .default(() => /^unix:\/\/(.+)/.exec(process.env.DOCKER_HOST ?? '')?.[1] ?? '/var/run/docker.sock'),
     image: z.string().min(1).default('tabletalk-python'),
-    timeout: duration
+    timeout: durationSchema
       .refine((time) => time > 0 && time <= 10 * 60_000, 'Give a duration from 1s to 10m.')
       .prefault('30s'),
     memoryMb: z.int().min(512).default(1024),
@@ -47,7 +50,7 @@ export const sandboxSchema = z
 
 export type SandboxSettings = z.infer<typeof sandboxSchema>;
 
-export const pythonRules = `Python has pandas (pd), numpy (np) and matplotlib, and no other package, network or files.
+export const pythonPromptRules = `Python has pandas (pd), numpy (np) and matplotlib, and no other package, network or files.
 inputs["ID"] is the result of step ID as a typed DataFrame; exact("ID") is the same with Decimal in place of float.
 Give results with show_table(name, dataframe) and show_chart(vega_lite_spec, dataframe), at least one; print is lost.
 A spec has only title, mark, encoding and layer: shape the data in pandas. Matplotlib figures are shown too.`;
@@ -62,7 +65,7 @@ export async function findSandbox(settings: SandboxSettings, log: Log): Promise<
     if (settings.kind !== 'auto' && settings.kind !== kind) continue;
     try {
       const launch = await finders[kind]();
-      const { pythonRunner } = await import('./run-python.js');
+      const { createPythonRunner: pythonRunner } = await import('./run-python.js');
       return { kind, run: pythonRunner(launch, settings, log) };
     } catch (err) {
       log[settings.kind === kind ? 'warn' : 'debug']({ err }, `Python cannot run in ${kind}`);

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { clipped, drawable } from '../../charts/text-fit.js';
+import { sanitizeChartText, truncateToWidth } from '../../charts/layout/text-fit.js';
 import { chartWidth } from '../../charts/theme.js';
 
 // The part of Vega-Lite that Python may use. A key that only styles is dropped if it is not listed;
@@ -8,20 +8,20 @@ import { chartWidth } from '../../charts/theme.js';
 export const maxMarks = 5000;
 
 /** The image grows to hold its longest text. */
-export const shortened = (text: string): string => clipped(drawable(text), chartWidth);
-const label = z.string().transform(shortened);
+export const shortenLabel = (text: string): string => truncateToWidth(sanitizeChartText(text), chartWidth);
+const label = z.string().transform(shortenLabel);
 const colour = z.string().regex(/^(#[\da-f]{3,8}|[a-z]{3,20})$/i);
 const upTo = (max: number): z.ZodNumber => z.number().min(0).max(max);
 /** Vega's search for a bin width never ends on a span too small to divide, and one too large has no ticks. */
-export const plottable = z
+export const plottableNumber = z
   .number()
   .min(-1e21)
   .max(1e21)
   .transform((value) => (Math.abs(value) < 1e-21 ? 0 : value));
 const cosmetic = <Schema extends z.ZodType>(schema: Schema): z.ZodCatch<z.ZodOptional<Schema>> =>
   schema.optional().catch(undefined as never);
-const refused = (why: string): z.ZodOptional<z.ZodNever> => z.never(why).optional();
-const inPandas = refused('This is not allowed; shape the data in pandas');
+const forbiddenKey = (why: string): z.ZodOptional<z.ZodNever> => z.never(why).optional();
+const noTransforms = forbiddenKey('This is not allowed; shape the data in pandas');
 
 /** No width and one digit of precision, since d3 pads to any length that it is asked for. */
 const format = cosmetic(z.string().regex(/^(\+?\$?,?(\.\d)?~?[dfs%]?|(%[YymdbBaHM][-/: 年月日]?){1,6})$/));
@@ -53,7 +53,7 @@ const mark = z.object({
 const channel = z.object({
   field: z.string().optional(),
   type: z.enum(['quantitative', 'temporal', 'ordinal', 'nominal']).optional(),
-  datum: plottable.optional(),
+  datum: plottableNumber.optional(),
   value: z.union([colour, upTo(60)]).optional(),
   aggregate: aggregate.optional(),
   bin: z.union([z.boolean(), z.strictObject({ maxbins: z.int().min(2).max(100) })], 'Give true or maxbins').optional(),
@@ -63,7 +63,7 @@ const channel = z.object({
     .union([
       order,
       z.enum(['x', '-x', 'y', '-y', 'color', '-color']),
-      z.array(z.union([z.string().max(500), plottable])).max(100),
+      z.array(z.union([z.string().max(500), plottableNumber])).max(100),
       z.object({ field: z.string(), op: aggregate.optional(), order: order.optional() }),
     ])
     .nullish(),
@@ -82,17 +82,17 @@ const channel = z.object({
 });
 
 const channels = 'x y x2 y2 xOffset yOffset theta color size opacity shape strokeDash text detail order'.split(' ');
-const oneView = refused('This is not allowed; give one chart for each view');
+const noMultiView = forbiddenKey('This is not allowed; give one chart for each view');
 
 const encoding = z.object({
   ...Object.fromEntries(channels.map((name) => [name, channel.optional()])),
-  ...{ row: oneView, column: oneView, facet: oneView },
-}) as z.ZodType<Record<string, Channel | undefined>>;
+  ...{ row: noMultiView, column: noMultiView, facet: noMultiView },
+}) as z.ZodType<Record<string, SpecChannel | undefined>>;
 
 const view = z.object({
   data: z
     .object({
-      url: refused('A chart may load nothing'),
+      url: forbiddenKey('A chart may load nothing'),
       values: z
         .array(z.unknown(), 'Pass the data as a dataframe')
         .min(1, 'There are no rows')
@@ -102,15 +102,15 @@ const view = z.object({
     .optional(),
   mark: z.preprocess((given) => (typeof given === 'string' ? { type: given } : given), mark).optional(),
   encoding: encoding.optional(),
-  ...{ transform: inPandas, params: inPandas },
-  ...{ facet: oneView, repeat: oneView, concat: oneView, hconcat: oneView, vconcat: oneView },
+  ...{ transform: noTransforms, params: noTransforms },
+  ...{ facet: noMultiView, repeat: noMultiView, concat: noMultiView, hconcat: noMultiView, vconcat: noMultiView },
 });
 
-export const specSchema = view.extend({
+export const pythonChartSpecSchema = view.extend({
   title,
   layer: z.array(z.unknown()).min(1).max(6).pipe(z.array(view)).optional(),
   resolve: z.object({ scale: z.object({ y: z.enum(['independent', 'shared']).optional() }) }).optional(),
 });
 
-export type Channel = z.infer<typeof channel>;
-export type View = z.infer<typeof view>;
+export type SpecChannel = z.infer<typeof channel>;
+export type SpecView = z.infer<typeof view>;

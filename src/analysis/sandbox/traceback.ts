@@ -1,27 +1,27 @@
 import { z } from 'zod';
 import type { PythonJob, SandboxSettings } from './sandbox.js';
 
-export const failureSchema = z.object({
+export const pythonFailureSchema = z.object({
   /** The exception's class, then its bases. */
   kinds: z.array(z.string().max(100)).max(20),
   message: z.string().max(2000),
-  /** Of the code, outermost first. */
+  /** Line numbers in the submitted code, outermost first. */
   lines: z.array(z.int()).max(3),
 });
 
-/** Code can name a class after a cell, so with values kept out only these names are told. */
-const plainKinds =
+/** Code could name an exception class after a cell value, so when values are hidden only these names are reported. */
+const knownExceptionNames =
   /^(Arithmetic|Assertion|Attribute|FileNotFound|Import|Indentation|Index|Key|LinAlg|Memory|Merge|ModuleNotFound|Name|NotImplemented|OS|Overflow|Permission|Recursion|Runtime|Syntax|Type|Value|ZeroDivision)Error$/;
 
 /** The lines are quoted from our own copy of the code. */
-export function tracebackOf(
-  { kinds, message, lines }: z.infer<typeof failureSchema>,
+export function formatTraceback(
+  { kinds, message, lines }: z.infer<typeof pythonFailureSchema>,
   { code, valuesInErrors }: PythonJob,
   { memoryMb }: SandboxSettings,
 ): string {
   const source = code.split(/\r\n|\r|\n/);
   const frames = lines.flatMap((line) => source[line - 1]?.trim().slice(0, 160).replace(/^/, `line ${line}: `) ?? []);
-  const kind = kinds.find((name) => plainKinds.test(name)) ?? 'Exception';
+  const kind = kinds.find((name) => knownExceptionNames.test(name)) ?? 'Exception';
   const cause =
     kind === 'MemoryError'
       ? `MemoryError: the memory limit is ${memoryMb} MB.`

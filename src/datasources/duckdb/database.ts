@@ -1,6 +1,6 @@
 import { DuckDBInstance } from '@duckdb/node-api';
-import { fileIdentity, requireFile } from '../database-file.js';
-import type { Session } from '../engine.js';
+import { fileIdentity, requireFileIdentity } from '../database-file.js';
+import type { DatabaseSession } from '../engine.js';
 import { duckdbDialect } from './dialect.js';
 import { DuckdbSession } from './session.js';
 
@@ -13,7 +13,10 @@ const options = {
   temp_directory: '',
 };
 
-/** The one instance that a file's sessions share, locked so that no statement reaches another file or a setting. */
+/**
+ * The DuckDB instance shared by all sessions of one file. It is locked so that no statement can read another file or
+ * change a setting.
+ */
 export class DuckdbFile {
   private opened: { readonly identity: string; readonly instance: Promise<DuckDBInstance> } | undefined;
 
@@ -22,8 +25,8 @@ export class DuckdbFile {
     private readonly timezone: string,
   ) {}
 
-  async connect(): Promise<Session> {
-    const identity = requireFile(this.path);
+  async connect(): Promise<DatabaseSession> {
+    const identity = requireFileIdentity(this.path);
     if (this.opened?.identity !== identity) {
       void this.close();
       this.opened = { identity, instance: this.open() };

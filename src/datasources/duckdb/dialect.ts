@@ -1,4 +1,4 @@
-import type { Dialect } from '../dialect.js';
+import type { Dialect } from '../../sql/dialect.js';
 import { postgresDialect } from '../postgres/dialect.js';
 import { duckdbGrammar } from './grammar.js';
 
@@ -6,10 +6,10 @@ export const duckdbDialect: Dialect = {
   ...postgresDialect,
   name: 'DuckDB',
   grammar: duckdbGrammar,
-  foldsNames: false,
+  lowercasesUnquotedNames: false,
   nullsSort: 'last',
-  typesNulls: false,
-  dividedBy: '/',
+  treatsUnionNullAsText: false,
+  divisionOperator: '/',
   time: {
     ...postgresDialect.time,
     fromDigits: (digits) => `CAST(TRY_STRPTIME(CAST(${digits} AS TEXT), '%Y%m%d') AS DATE)`,

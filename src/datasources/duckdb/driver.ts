@@ -1,22 +1,22 @@
-import { pathOf } from '../database-file.js';
+import { filePathFromUrl } from '../database-file.js';
 import type { Driver, DriverSettings } from '../driver.js';
-import { pooledDriver } from '../pooled-driver.js';
+import { createPooledDriver } from '../pooled-driver.js';
 import { DuckdbFile } from './database.js';
 import { duckdbDialect } from './dialect.js';
-import { estimate } from './estimate.js';
+import { estimateRowsRead } from './estimate.js';
 import { introspect } from './introspect.js';
-import { problemOf } from './problems.js';
+import { duckdbErrorToProblem } from './problems.js';
 
 export function openDriver(settings: DriverSettings): Driver {
-  const path = pathOf(settings.url);
+  const path = filePathFromUrl(settings.url);
   const file = new DuckdbFile(path, settings.timezone);
-  return pooledDriver(
+  return createPooledDriver(
     {
       dialect: duckdbDialect,
       connect: () => file.connect(),
       introspect,
-      estimate,
-      problemOf: (error: Error, statement: string) => problemOf(error, statement, path),
+      estimate: estimateRowsRead,
+      toProblem: (error: Error, statement: string) => duckdbErrorToProblem(error, statement, path),
       close: () => file.close(),
     },
     settings,

@@ -1,29 +1,29 @@
-import { type Grammar, wordSet } from '../../guard/grammar.js';
+import { type SqlGrammar, wordSet } from '../../sql/grammar.js';
 import { postgresGrammar } from '../postgres/grammar.js';
 
 /** DuckDB's parser is a fork of PostgreSQL's, and it has most of the same functions. */
-export const duckdbGrammar: Grammar = {
+export const duckdbGrammar: SqlGrammar = {
   parser: 'duckdb',
-  lexing: {
-    ...postgresGrammar.lexing,
+  lexer: {
+    ...postgresGrammar.lexer,
     // No "#": #1 reads a column by its position.
     symbols: '()[]{},.;:+-*/%<>=!&|^~@',
     // The parser knows these only after a call's bracket.
-    phrases: [
+    phraseSubstitutes: [
       ['ignore nulls )', ') IGNORE NULLS'],
       ['respect nulls )', ') RESPECT NULLS'],
     ],
     refused: [
-      ...postgresGrammar.lexing.refused,
+      ...postgresGrammar.lexer.refused,
       [/(?:un)?pivot(?:_wider|_longer)?\b/iy, 'PIVOT is not allowed; use CASE or FILTER inside aggregates.'],
     ],
   },
   quotesKeepCase: false,
   alwaysRecursive: false,
-  looseQuotes: false,
-  dotCalls: false,
-  groupsByKey: false,
-  namesByText: true,
+  allowsDoubleQuotedStrings: false,
+  dotCallsFunction: false,
+  groupsByPrimaryKey: false,
+  namesColumnsBySql: true,
   functions: new Set([
     ...postgresGrammar.functions,
     ...wordSet(`
@@ -41,7 +41,7 @@ export const duckdbGrammar: Grammar = {
     `),
   ]),
   tableFunctions: wordSet('generate_series range unnest json_each json_tree'),
-  barrier: 'OFFSET 0',
+  barrierClause: 'OFFSET 0',
   // `text_column = 1` casts the column.
   comparisonsCanFail: true,
   correlatesInFrom: false,

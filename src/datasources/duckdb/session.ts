@@ -1,12 +1,12 @@
 import { type DuckDBConnection, type DuckDBResult, StatementType } from '@duckdb/node-api';
-import type { Result } from '../../results/result.js';
-import type { Session, Statement } from '../engine.js';
-import { notAQuery } from '../failures.js';
-import { collectResult, type ResultLimits } from '../result-collector.js';
-import { valueTypeOf } from '../values.js';
-import { cellOf } from './values.js';
+import type { Result } from '../../sql/result.js';
+import type { DatabaseSession, SessionStatement } from '../engine.js';
+import { readOnlyProblem } from '../problems.js';
+import { createResultCollector, type ResultLimits } from '../result-collector.js';
+import { nativeTypeToValueType } from '../values.js';
+import { duckdbValueToCell } from './values.js';
 
-export class DuckdbSession implements Session {
+export class DuckdbSession implements DatabaseSession {
   constructor(
     private readonly connection: DuckDBConnection,
     private readonly timezone: string,
@@ -17,11 +17,11 @@ export class DuckdbSession implements Session {
     return this.sameFile();
   }
 
-  async run({ text, limits }: Statement): Promise<Result> {
+  async run({ text, limits }: SessionStatement): Promise<Result> {
     // Unlike `run` and `stream`, `prepare` refuses several statements.
     const statement = await this.connection.prepare(text);
     try {
-      if (![StatementType.SELECT, StatementType.EXPLAIN].includes(statement.statementType)) throw notAQuery();
+      if (![StatementType.SELECT, StatementType.EXPLAIN].includes(statement.statementType)) throw readOnlyProblem();
       const stream = await statement.stream();
       return await this.read(stream, limits).finally(() => stream.closeSync());
     } finally {
@@ -38,17 +38,17 @@ export class DuckdbSession implements Session {
   }
 
   private async read(stream: DuckDBResult, limits: ResultLimits): Promise<Result> {
-    const collector = collectResult(limits);
+    const collector = createResultCollector(limits);
     const types = stream.columnTypes();
     const columns = types.map((type, index) => ({
       name: stream.columnName(index),
-      type: valueTypeOf(String(type).toLowerCase()),
+      type: nativeTypeToValueType(String(type).toLowerCase()),
     }));
     if (!collector.start(columns)) return collector.finish();
     for await (const chunk of stream) {
       for (let row = 0; row < chunk.rowCount; row++) {
         const cells = types.map((type, index) =>
-          cellOf(chunk.getColumnVector(index).getItem(row), type, this.timezone, limits.cellLength),
+          duckdbValueToCell(chunk.getColumnVector(index).getItem(row), type, this.timezone, limits.cellLength),
         );
         if (!collector.add(cells)) return collector.finish();
       }

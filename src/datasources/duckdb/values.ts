@@ -7,28 +7,28 @@ import {
   DuckDBTypeId,
   type DuckDBValue,
 } from '@duckdb/node-api';
-import type { Cell } from '../../results/result.js';
-import { blobText, plainNumber } from '../values.js';
+import type { Cell } from '../../sql/result.js';
+import { blobToHex, withoutExponent } from '../values.js';
 import { zoneOffset } from '../zone-offset.js';
 
-export function cellOf(value: DuckDBValue, type: DuckDBType, timezone: string, cellLength: number): Cell {
+export function duckdbValueToCell(value: DuckDBValue, type: DuckDBType, timezone: string, cellLength: number): Cell {
   if (value === null || typeof value === 'string') return value;
   if (typeof value === 'number')
-    return plainNumber(String(type.typeId === DuckDBTypeId.FLOAT ? shortest(value) : value));
-  if (value instanceof DuckDBBlobValue) return blobText(value.bytes, cellLength);
-  if (value instanceof DuckDBTimestampTZValue && value.isFinite) return wallClock(value.micros, timezone);
+    return withoutExponent(String(type.typeId === DuckDBTypeId.FLOAT ? shortestFloat32(value) : value));
+  if (value instanceof DuckDBBlobValue) return blobToHex(value.bytes, cellLength);
+  if (value instanceof DuckDBTimestampTZValue && value.isFinite) return formatLocalTime(value.micros, timezone);
   if (value instanceof DuckDBDateValue && !value.isFinite) return value.days > 0 ? 'infinity' : '-infinity';
   return String(value);
 }
 
 /** A 32-bit 0.1 arrives widened to 0.10000000149011612. */
-function shortest(float: number): number {
+function shortestFloat32(float: number): number {
   const candidates = [6, 7, 8, 9].map((digits) => Number(float.toPrecision(digits)));
   return candidates.find((candidate) => Math.fround(candidate) === float) ?? float;
 }
 
 /** The client would print the instant in this process's zone. */
-function wallClock(micros: bigint, timezone: string): string {
+function formatLocalTime(micros: bigint, timezone: string): string {
   const offset = zoneOffset(timezone, Number(micros / 1000n));
   const [hours = 0, minutes = 0, seconds = 0] = offset.slice(1).split(':').map(Number);
   const shift = BigInt(hours * 3600 + minutes * 60 + seconds) * 1_000_000n;

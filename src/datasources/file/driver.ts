@@ -2,33 +2,33 @@ import { mkdtemp, readFile, rm, stat } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import pLimit from 'p-limit';
-import { pathOf, requireFile } from '../database-file.js';
+import { filePathFromUrl, requireFileIdentity } from '../database-file.js';
 import type { Driver, DriverSettings } from '../driver.js';
 import { duckdbDialect } from '../duckdb/dialect.js';
 import { openDriver as openDuckdb } from '../duckdb/driver.js';
 import { importFiles } from './import-files.js';
-import type { FileSchema, Imported } from './imported.js';
-import { naming, refuse, requireWithin } from './limits.js';
+import type { FileImportSummary, FileSchema } from './import-summary.js';
+import { checkFileLimit, rejectFile, withErrorPrefix } from './limits.js';
 
 /** A CSV, TSV, XLSX or Parquet file, copied into a temporary DuckDB file. */
 export function openDriver(settings: DriverSettings): Driver {
-  const path = pathOf(settings.url);
+  const path = filePathFromUrl(settings.url);
   const name = basename(path);
   const closing = new AbortController();
-  const inTurn = pLimit(1);
+  const runExclusive = pLimit(1);
   let folder: string | undefined;
-  let copy: { readonly driver: Driver; readonly version: string; readonly imported: Imported } | undefined;
+  let copy: { readonly driver: Driver; readonly version: string; readonly imported: FileImportSummary } | undefined;
 
   async function refresh(): Promise<Driver> {
     closing.signal.throwIfAborted();
-    const identity = requireFile(path);
+    const identity = requireFileIdentity(path);
     const { size, mtimeMs, ctimeMs } = await stat(path);
     const version = [identity, size, mtimeMs, ctimeMs].join();
     if (copy?.version === version) return copy.driver;
 
-    const bytes = await naming(name, () => {
-      requireWithin('bytes', size);
-      return readFile(path).catch(({ code }: NodeJS.ErrnoException) => refuse(`It cannot be opened (${code}).`));
+    const bytes = await withErrorPrefix(name, () => {
+      checkFileLimit('bytes', size);
+      return readFile(path).catch(({ code }: NodeJS.ErrnoException) => rejectFile(`It cannot be opened (${code}).`));
     });
     folder ??= await mkdtemp(join(tmpdir(), 'tabletalk-file-'));
     const target = join(folder, 'tabletalk_file.duckdb');
@@ -38,19 +38,19 @@ export function openDriver(settings: DriverSettings): Driver {
     return copy.driver;
   }
 
-  const current = async (): Promise<Driver> => copy?.driver ?? inTurn(refresh);
+  const currentDriver = async (): Promise<Driver> => copy?.driver ?? runExclusive(refresh);
 
   return {
     dialect: duckdbDialect,
     async introspect(): Promise<FileSchema> {
-      const driver = await inTurn(refresh);
+      const driver = await runExclusive(refresh);
       return { imported: copy?.imported, ...(await driver.introspect()) };
     },
-    query: async (sql, options) => (await current()).query(sql, options),
-    estimate: async (sql) => (await current()).estimate(sql),
+    query: async (sql, options) => (await currentDriver()).query(sql, options),
+    estimate: async (sql) => (await currentDriver()).estimate(sql),
     close() {
       closing.abort();
-      return inTurn(async () => {
+      return runExclusive(async () => {
         await copy?.driver.close();
         if (folder) await rm(folder, { recursive: true, force: true });
       });

@@ -3,27 +3,27 @@ import { mkdtemp, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import pLimit from 'p-limit';
-import { packagePath } from '../../package-path.js';
-import type { Imported, TableFile } from './imported.js';
-import { naming, refuse, spender } from './limits.js';
-import type { Staged, StagingJob } from './stage-files.js';
+import { packagePath } from '../../base/package-path.js';
+import type { FileImportSummary, TableFile } from './import-summary.js';
+import { createUsageCounter, rejectFile, withErrorPrefix } from './limits.js';
+import type { StagedFiles, StagingJob } from './stage-files.js';
 
 export { isTableFile } from './file-kind.js';
 
 /** Each import takes a thread and a few times its files' size in memory. */
-const inTurn = pLimit(2);
+const limitImports = pLimit(2);
 
 /** Creates or replaces the DuckDB file `target`. On failure it leaves nothing behind, and an older `target` as it was. */
 export async function importFiles(
   files: readonly TableFile[],
   target: string,
   signal?: AbortSignal,
-): Promise<Imported> {
-  if (files.length === 0) refuse('There is no file to read.');
-  const spend = spender({});
-  for (const { name, bytes } of files) await naming(name, () => spend('bytes', bytes.length));
+): Promise<FileImportSummary> {
+  if (files.length === 0) rejectFile('There is no file to read.');
+  const addUsage = createUsageCounter({});
+  for (const { name, bytes } of files) await withErrorPrefix(name, () => addUsage('bytes', bytes.length));
 
-  return inTurn(async () => {
+  return limitImports(async () => {
     signal?.throwIfAborted();
     const folder = await mkdtemp(`${target}.part-`);
     try {
@@ -44,17 +44,17 @@ export async function importFiles(
 }
 
 /** DuckDB stays out of the thread: it has threads of its own, and ending a worker under a native call is unsafe. */
-async function stageInThread(job: StagingJob, signal?: AbortSignal): Promise<Staged> {
+async function stageInThread(job: StagingJob, signal?: AbortSignal): Promise<StagedFiles> {
   const worker = new Worker(packagePath('dist/src/datasources/file/staging-worker.js'), {
     workerData: job,
     execArgv: [],
   });
   try {
-    const [outcome] = (await once(worker, 'message', { signal })) as [Staged | string];
-    return typeof outcome === 'string' ? refuse(outcome) : outcome;
+    const [outcome] = (await once(worker, 'message', { signal })) as [StagedFiles | string];
+    return typeof outcome === 'string' ? rejectFile(outcome) : outcome;
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code !== 'ERR_WORKER_OUT_OF_MEMORY') throw error;
-    return refuse('There is not enough memory to read it. Send a part of it.');
+    return rejectFile('There is not enough memory to read it. Send a part of it.');
   } finally {
     await worker.terminate();
   }

@@ -1,8 +1,8 @@
-import { Problem } from '../../problem.js';
+import { Problem } from '../../base/problem.js';
 
 const megabyte = 2 ** 20;
 
-/** Each holds for the files of one import together, but `columns` and `lineBytes`. */
+/** Limits apply to all files of one import together, except `columns` and `lineBytes`. */
 export const fileLimits = {
   bytes: 200 * megabyte,
   /** A full sheet of 1,048,576 rows and 20 columns is about 800 MB of XML. */
@@ -17,12 +17,12 @@ export const fileLimits = {
   tables: 200,
 } as const;
 
-export type Limit = keyof typeof fileLimits;
+export type FileLimitName = keyof typeof fileLimits;
 
-/** Counts an amount against a limit, and refuses once the limit is passed. */
-export type Spend = (limit: Limit, amount: number) => void;
+/** Adds to the usage of a limit, and throws once the limit is exceeded. */
+export type AddFileUsage = (limit: FileLimitName, amount: number) => void;
 
-const excesses: Readonly<Record<Limit, string>> = {
+const limitMessages: Readonly<Record<FileLimitName, string>> = {
   bytes: `It is larger than ${fileLimits.bytes / megabyte} MB`,
   unpackedBytes: `It unpacks to more than ${fileLimits.unpackedBytes / megabyte} MB`,
   textBytes: `Its cells hold more than ${fileLimits.textBytes / megabyte} MB of text`,
@@ -33,26 +33,26 @@ const excesses: Readonly<Record<Limit, string>> = {
   tables: `It has more than ${fileLimits.tables} tables`,
 };
 
-export function requireWithin(limit: Limit, amount: number): void {
-  if (amount > fileLimits[limit]) refuse(`${excesses[limit]}. Send a part of it, or load it into a database.`);
+export function checkFileLimit(limit: FileLimitName, amount: number): void {
+  if (amount > fileLimits[limit]) rejectFile(`${limitMessages[limit]}. Send a part of it, or load it into a database.`);
 }
 
-export function spender(spent: Partial<Record<Limit, number>>): Spend {
+export function createUsageCounter(spent: Partial<Record<FileLimitName, number>>): AddFileUsage {
   return (limit, amount) => {
     spent[limit] = (spent[limit] ?? 0) + amount;
-    requireWithin(limit, spent[limit]);
+    checkFileLimit(limit, spent[limit]);
   };
 }
 
-export function refuse(reason: string): never {
+export function rejectFile(reason: string): never {
   throw new Problem('bad_file', reason);
 }
 
-/** Puts the name of the file or sheet before any refusal. */
-export async function naming<T>(place: string, read: () => T | Promise<T>): Promise<T> {
+/** Adds the name of the file or sheet to the start of any `Problem` message. */
+export async function withErrorPrefix<T>(prefix: string, read: () => T | Promise<T>): Promise<T> {
   try {
     return await read();
   } catch (error) {
-    throw error instanceof Problem ? new Problem(error.code, `${place}: ${error.message}`) : error;
+    throw error instanceof Problem ? new Problem(error.code, `${prefix}: ${error.message}`) : error;
   }
 }

@@ -1,13 +1,13 @@
 import { type DuckDBConnection, DuckDBInstance } from '@duckdb/node-api';
-import { Problem } from '../../problem.js';
+import { Problem } from '../../base/problem.js';
 import { unitComment } from '../column-unit.js';
 import { duckdbDialect } from '../duckdb/dialect.js';
-import { valueTypeOf } from '../values.js';
-import type { ImportedTable } from './imported.js';
-import { naming, refuse, spender } from './limits.js';
-import { loadParquet, type Run } from './load-parquet.js';
-import type { Staged } from './stage-files.js';
-import type { CleanTable } from './table/stage-table.js';
+import { nativeTypeToValueType } from '../values.js';
+import type { ImportedTable } from './import-summary.js';
+import { createUsageCounter, rejectFile, withErrorPrefix } from './limits.js';
+import { loadParquet, type RunImportSql } from './load-parquet.js';
+import type { StagedFiles } from './stage-files.js';
+import type { StagedCsv } from './table/stage-table.js';
 
 const { quoteName, quoteText } = duckdbDialect;
 
@@ -18,28 +18,34 @@ const options = {
   threads: '2',
 };
 
-export async function loadTables(staged: Staged, database: string, signal?: AbortSignal): Promise<ImportedTable[]> {
+export async function loadTables(
+  staged: StagedFiles,
+  database: string,
+  signal?: AbortSignal,
+): Promise<ImportedTable[]> {
   const instance = await DuckDBInstance.create(database, options);
   const connection = await instance.connect();
   const interrupt = (): void => connection.interrupt();
   signal?.addEventListener('abort', interrupt);
   try {
-    const run = runOn(connection, signal);
-    const spend = spender({ ...staged.spent });
+    const run = createSqlRunner(connection, signal);
+    const addUsage = createUsageCounter({ ...staged.spent });
     const tables: ImportedTable[] = [];
     for (const { path, clean, ...source } of staged.tables) {
       const table = quoteName(source.name);
-      await naming(source.file, () =>
-        (clean ? loadClean(table, path, clean, run) : loadParquet(table, path, run, spend)).catch(unreadable),
+      await withErrorPrefix(source.file, () =>
+        (clean ? loadStagedCsv(table, path, clean, run) : loadParquet(table, path, run, addUsage)).catch(
+          rethrowLoadError,
+        ),
       );
       const columns = (await run(`DESCRIBE ${table}`)).map(([name = '', type = ''], index) => {
         const unit = clean?.columns[index]?.unit;
-        return { name, type: valueTypeOf(type.toLowerCase()), ...(unit && { unit }) };
+        return { name, type: nativeTypeToValueType(type.toLowerCase()), ...(unit && { unit }) };
       });
       const rows = Number((await run(`SELECT count(*) FROM ${table}`))[0]?.[0]);
       tables.push({ ...source, rows, columns, notes: clean?.notes ?? [] });
     }
-    // Closing would do this on the event loop.
+    // Otherwise `closeSync` would run the checkpoint and block the event loop.
     await run('CHECKPOINT');
     return tables;
   } finally {
@@ -49,7 +55,12 @@ export async function loadTables(staged: Staged, database: string, signal?: Abor
   }
 }
 
-async function loadClean(table: string, path: string, { columns, longestLine }: CleanTable, run: Run): Promise<void> {
+async function loadStagedCsv(
+  table: string,
+  path: string,
+  { columns, longestLine }: StagedCsv,
+  run: RunImportSql,
+): Promise<void> {
   const comments = columns.flatMap(({ name, unit }) =>
     unit ? `COMMENT ON COLUMN ${table}.${quoteName(name)} IS ${quoteText(unitComment(unit))}` : [],
   );
@@ -60,15 +71,15 @@ async function loadClean(table: string, path: string, { columns, longestLine }: 
     ${comments.join(';')}`);
 }
 
-function runOn(connection: DuckDBConnection, signal?: AbortSignal): Run {
+function createSqlRunner(connection: DuckDBConnection, signal?: AbortSignal): RunImportSql {
   return async (sql) => {
     signal?.throwIfAborted();
     return (await connection.runAndReadAll(sql)).getRows().map((row) => row.map(String));
   };
 }
 
-function unreadable(error: Error): never {
+function rethrowLoadError(error: Error): never {
   if (!(error instanceof Problem) && error.message.includes('Out of Memory'))
-    refuse('There is not enough memory to read it. Send fewer columns or rows.');
+    rejectFile('There is not enough memory to read it. Send fewer columns or rows.');
   throw error;
 }

@@ -1,39 +1,41 @@
 import { writeFile } from 'node:fs/promises';
 import { join, parse } from 'node:path';
-import { kindOf } from './file-kind.js';
-import type { ImportedTable, SkippedSheet, TableFile } from './imported.js';
-import { type Limit, naming, refuse, type Spend, spender } from './limits.js';
-import { uniqueNames } from './table/names.js';
-import type { Grid } from './table/row.js';
-import { type CleanTable, stageTable } from './table/stage-table.js';
+import { detectFileKind } from './file-kind.js';
+import type { ImportedTable, SkippedSheet, TableFile } from './import-summary.js';
+import { type AddFileUsage, createUsageCounter, type FileLimitName, rejectFile, withErrorPrefix } from './limits.js';
+import type { CellGrid } from './table/row.js';
+import { type StagedCsv, stageTable } from './table/stage-table.js';
+import { makeNamesUnique } from './table/unique-names.js';
 
 export interface StagingJob {
   readonly files: readonly TableFile[];
   readonly folder: string;
 }
 
-export interface Staged {
+export interface StagedFiles {
   readonly tables: readonly StagedTable[];
   readonly skippedSheets: readonly SkippedSheet[];
-  readonly spent: Partial<Record<Limit, number>>;
+  readonly spent: Partial<Record<FileLimitName, number>>;
 }
 
 /** A file at `path` that DuckDB reads with no guessing: a clean CSV, or else Parquet as it came. */
 export interface StagedTable extends Pick<ImportedTable, 'name' | 'file' | 'sheet'> {
   readonly path: string;
-  readonly clean?: CleanTable;
+  readonly clean?: StagedCsv;
 }
 
-const unnamedSheet = /^(sheet|工作表|tabelle|feuil|hoja) ?\d*$/i;
+const defaultSheetName = /^(sheet|工作表|tabelle|feuil|hoja) ?\d*$/i;
 
-export async function stageFiles({ files, folder }: StagingJob): Promise<Staged> {
+export async function stageFiles({ files, folder }: StagingJob): Promise<StagedFiles> {
   const spent = {};
   const parts = [];
   for (const [index, file] of files.entries())
-    parts.push(await naming(file.name, () => stageFile(file, join(folder, String(index)), spender(spent))));
+    parts.push(
+      await withErrorPrefix(file.name, () => stageFile(file, join(folder, String(index)), createUsageCounter(spent))),
+    );
   const tables = parts.flatMap((part) => part.tables);
-  // A dot would read as the end of a schema's name.
-  const names = uniqueNames(
+  // A dot in a table name would be read as the separator after a schema name.
+  const names = makeNamesUnique(
     tables.map(
       ({ name }) =>
         name
@@ -49,34 +51,38 @@ export async function stageFiles({ files, folder }: StagingJob): Promise<Staged>
   };
 }
 
-async function stageFile(source: TableFile, path: string, spend: Spend): Promise<Omit<Staged, 'spent'>> {
+async function stageFile(source: TableFile, path: string, addUsage: AddFileUsage): Promise<Omit<StagedFiles, 'spent'>> {
   const { name: file, bytes } = source;
   const name = parse(file).name;
-  const kind = kindOf(source);
-  if (kind === 'xlsx') return stageWorkbook(source, path, spend);
+  const kind = detectFileKind(source);
+  if (kind === 'xlsx') return stageWorkbook(source, path, addUsage);
   if (kind === 'parquet') {
     await writeFile(path, bytes);
     return { tables: [{ name, file, path }], skippedSheets: [] };
   }
-  const grid: Grid = (await import('./read-csv.js')).readCsv(bytes);
-  const clean = (await stageTable(grid, path, spend)) ?? refuse('It has no rows of data.');
+  const grid: CellGrid = (await import('./read-csv.js')).readCsv(bytes);
+  const clean = (await stageTable(grid, path, addUsage)) ?? rejectFile('It has no rows of data.');
   return { tables: [{ name, file, path, clean }], skippedSheets: [] };
 }
 
-async function stageWorkbook(source: TableFile, stem: string, spend: Spend): Promise<Omit<Staged, 'spent'>> {
+async function stageWorkbook(
+  source: TableFile,
+  stem: string,
+  addUsage: AddFileUsage,
+): Promise<Omit<StagedFiles, 'spent'>> {
   const { name: file, bytes } = source;
-  const sheets = await (await import('./xlsx/workbook.js')).readWorkbook(bytes, spend);
+  const sheets = await (await import('./xlsx/workbook.js')).readWorkbook(bytes, addUsage);
   const tables: StagedTable[] = [];
   const skippedSheets: SkippedSheet[] = [];
   for (const [index, { name: sheet, hidden, grid }] of sheets.entries()) {
     const path = `${stem}-${index}`;
-    const clean = hidden ? undefined : await naming(`Sheet ${sheet}`, () => stageTable(grid, path, spend));
+    const clean = hidden ? undefined : await withErrorPrefix(`Sheet ${sheet}`, () => stageTable(grid, path, addUsage));
     if (clean) tables.push({ name: sheet, file, sheet, path, clean });
     else skippedSheets.push({ file, sheet, why: hidden ? 'hidden' : 'empty' });
   }
-  const [first = refuse('No visible sheet has rows of data.'), second] = tables;
+  const [first = rejectFile('No visible sheet has rows of data.'), second] = tables;
   return {
-    tables: !second && unnamedSheet.test(first.name) ? [{ ...first, name: parse(file).name }] : tables,
+    tables: !second && defaultSheetName.test(first.name) ? [{ ...first, name: parse(file).name }] : tables,
     skippedSheets,
   };
 }

@@ -1,8 +1,8 @@
 import { parentPort, workerData } from 'node:worker_threads';
-import { Problem } from '../../problem.js';
+import { Problem } from '../../base/problem.js';
 import { type StagingJob, stageFiles } from './stage-files.js';
 
-// An error loses its class between threads, so a refusal travels as its text.
+// An error loses its class between threads, so a `Problem` is sent as its message.
 parentPort?.postMessage(
   await stageFiles(workerData as StagingJob).catch((error: unknown) => {
     if (error instanceof Problem) return error.message;

@@ -1,5 +1,5 @@
 import type { ConnectionOptions } from 'mysql2';
-import { connectTimeoutMs } from '../failures.js';
+import { connectTimeoutMs } from '../problems.js';
 import type { ServerUrl } from '../server-url.js';
 
 export function connectionOptions({ host, port, socket, user, password, database, tls }: ServerUrl): ConnectionOptions {

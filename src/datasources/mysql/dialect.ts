@@ -1,5 +1,5 @@
-import type { Grain } from '../../time/period.js';
-import type { Dialect } from '../dialect.js';
+import type { Dialect } from '../../sql/dialect.js';
+import type { Grain } from '../../text/periods/period.js';
 import { mysqlGrammar } from './grammar.js';
 
 export const mysqlDialect: Dialect = {
@@ -7,19 +7,19 @@ export const mysqlDialect: Dialect = {
   grammar: mysqlGrammar,
   quoteName: (name) => `\`${name.replaceAll('`', '``')}\``,
   quoteText: (text) => `'${text.replaceAll('\\', '\\\\').replaceAll("'", "''")}'`,
-  foldsNames: false,
+  lowercasesUnquotedNames: false,
   nullsSort: 'lowest',
-  looseTypes: false,
-  typesNulls: false,
+  hasDynamicTypes: false,
+  treatsUnionNullAsText: false,
   // A quotient gets only four more decimals than its dividend has.
-  dividedBy: '* 1.00000000 /',
+  divisionOperator: '* 1.00000000 /',
   time: {
     startOf,
     add: (day, count, unit) => `DATE_ADD(${day}, INTERVAL ${count} ${unit.toUpperCase()})`,
     fromDigits: (digits) => `STR_TO_DATE(NULLIF(${digits}, 0), '%Y%m%d')`,
     fromText: (text) => `CAST(${text} AS DATETIME(6))`,
     fromZonedText: (text) => `CONVERT_TZ(LEFT(${text}, 19), RIGHT(REPLACE(${text}, 'Z', '+00:00'), 6), '+00:00')`,
-    // FROM_UNIXTIME would answer in the session's zone.
+    // FROM_UNIXTIME would return the time in the session's zone.
     fromEpoch: (count, unit) => sinceEpoch(unit === 'second' ? count : `FLOOR(${count} / 1000)`),
     zones: {
       kind: 'offsets',

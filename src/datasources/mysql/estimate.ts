@@ -1,7 +1,7 @@
 import type { ReadRows } from '../engine.js';
 
 /** Each row of the plan is a loop inside the rows before it that have the same id. */
-export async function estimate(sql: string, read: ReadRows): Promise<number> {
+export async function estimateRowsRead(sql: string, read: ReadRows): Promise<number> {
   const loops = new Map<string, number>();
   let outer = 1;
   let total = 0;

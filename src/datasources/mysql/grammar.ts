@@ -1,8 +1,8 @@
-import { type Grammar, wordSet } from '../../guard/grammar.js';
+import { type SqlGrammar, wordSet } from '../../sql/grammar.js';
 
-export const mysqlGrammar: Grammar = {
+export const mysqlGrammar: SqlGrammar = {
   parser: 'mysql',
-  lexing: {
+  lexer: {
     lineComment: /(?:#|--(?=\s|$))[^\n]*/y,
     string: /[xb]'[\da-f]*'|n?'(?:[^'\\]|\\.|'')*'|"(?:[^"\\]|\\.|"")*"/isy,
     quotedName: /`(?:[^`]|``)*`/y,
@@ -10,7 +10,7 @@ export const mysqlGrammar: Grammar = {
     word: /(?!\d+[eE][+-]?\d|0x[\da-fA-F]|0b[01])\d*[A-Za-z_\u0080-\uffff][\w$\u0080-\uffff]*/y,
     symbols: '(),.;:+-*/%<>=!&|^~',
     backslashEscapes: true,
-    standIns: new Map([
+    tokenSubstitutes: new Map([
       ['mod', '%'],
       ['!', '+'],
       ...[...wordSet('year_month day_hour day_minute day_second hour_minute hour_second minute_second')].map(
@@ -24,10 +24,10 @@ export const mysqlGrammar: Grammar = {
   },
   quotesKeepCase: false,
   alwaysRecursive: false,
-  looseQuotes: false,
-  dotCalls: false,
-  groupsByKey: false,
-  namesByText: true,
+  allowsDoubleQuotedStrings: false,
+  dotCallsFunction: false,
+  groupsByPrimaryKey: false,
+  namesColumnsBySql: true,
   functions: wordSet(`
     adddate addtime bin bit_count conv convert_tz crc32 curdate curtime date date_add date_format date_sub datediff
     day dayname dayofmonth dayofweek dayofyear elt field find_in_set format from_base64 from_days from_unixtime
@@ -43,9 +43,10 @@ export const mysqlGrammar: Grammar = {
     add_months nvl nvl2 inet_aton inet_ntoa bin_to_uuid uuid_to_bin
   `),
   tableFunctions: new Set(),
-  barrier: 'LIMIT 18446744073709551615',
-  // Only MariaDB reads this comment. Merged, SELECT DISTINCT … WITH ROLLUP labels the total with the last group's key.
-  unmerged: '/*M! LIMIT 18446744073709551615 */',
+  barrierClause: 'LIMIT 18446744073709551615',
+  // Only MariaDB executes this SQL comment. If it merges the subquery, SELECT DISTINCT … WITH ROLLUP labels the total
+  // row with the last group's key.
+  noMergeClause: '/*M! LIMIT 18446744073709551615 */',
   comparisonsCanFail: false,
   correlatesInFrom: false,
   semiJoin: 'in',

@@ -1,6 +1,6 @@
+import type { Schema } from '../../sql/schema.js';
 import { assembleSchema } from '../assemble-schema.js';
 import type { ReadRows } from '../engine.js';
-import type { Schema } from '../schema.js';
 import { mysqlDialect } from './dialect.js';
 
 const systemSchemas = ['information_schema', 'mysql', 'performance_schema', 'sys'];

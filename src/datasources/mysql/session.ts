@@ -1,22 +1,22 @@
 import type { Socket } from 'node:net';
 import mysql, { type Connection, type FieldPacket, type QueryError } from 'mysql2';
-import type { Result } from '../../results/result.js';
-import type { Session, Statement } from '../engine.js';
-import { notAQuery } from '../failures.js';
-import { collectResult, type ResultCollector } from '../result-collector.js';
+import type { Result } from '../../sql/result.js';
+import type { DatabaseSession, SessionStatement } from '../engine.js';
+import { readOnlyProblem } from '../problems.js';
+import { createResultCollector, type ResultCollector } from '../result-collector.js';
 import type { ServerUrl } from '../server-url.js';
 import { zoneOffset } from '../zone-offset.js';
 import { connectionOptions } from './connection-options.js';
 import { mysqlDialect } from './dialect.js';
-import { type Reading, readingOf } from './values.js';
-import { inZone, sameClockQuery } from './zone.js';
+import { convertOffsetToZone, timezoneMatchQuery } from './timezone.js';
+import { createMysqlDecoder, type MysqlColumnDecoder } from './values.js';
 
 /**
  * Only MariaDB reads a comment that starts `M!`, and only MySQL one that starts `!507`.
  * `sql_mode` loses every mode that changes how text is parsed, and keeps the server's rule on grouping, which its
  * views were written under. MariaDB ends a recursive query silently at its limit.
  */
-const pinSettings = `SET SESSION
+const sessionSettingsSql = `SET SESSION
   sql_mode = IF(@@sql_mode LIKE '%ONLY_FULL_GROUP_BY%', 'ONLY_FULL_GROUP_BY,NO_UNSIGNED_SUBTRACTION', 'NO_UNSIGNED_SUBTRACTION'),
   character_set_client = utf8mb4, character_set_results = utf8mb4,
   collation_connection = IF(@@character_set_database = 'utf8mb4', @@collation_database, 'utf8mb4_general_ci'),
@@ -25,20 +25,20 @@ const pinSettings = `SET SESSION
   /*M! , tx_read_only = 1, max_recursive_iterations = 4294967295 */
   /*!50720 , transaction_read_only = 1 */ /*!80003 , cte_max_recursion_depth = 4294967295 */`;
 
-export class MysqlSession implements Session {
+export class MysqlSession implements DatabaseSession {
   usable = true;
   private readonly connection: Connection & { stream?: Socket };
   private collector: ResultCollector | undefined;
   private fail: (error: Error) => void = () => {};
-  private keepsZone = true;
-  private pinned = '';
+  private serverHandlesTimezone = true;
+  private appliedSettings = '';
 
   constructor(
     private readonly url: ServerUrl,
     private readonly timezone: string,
   ) {
     this.connection = mysql.createConnection(connectionOptions(url));
-    // A streaming query does not hear that its connection is lost.
+    // A streaming query gets no event when its connection is lost.
     this.connection.on('error', (error: Error) => {
       this.usable = false;
       this.fail(error);
@@ -47,39 +47,40 @@ export class MysqlSession implements Session {
 
   async connect(): Promise<this> {
     try {
-      await this.send(pinSettings);
-      this.keepsZone = await this.pinZone();
+      await this.send(sessionSettingsSql);
+      this.serverHandlesTimezone = await this.setTimezone();
     } catch (error) {
       this.close();
       throw error;
     }
     this.connection.stream?.on('data', (chunk: Buffer) => {
-      if (this.collector?.receive(chunk.length) === false) this.close();
+      if (this.collector?.countBytes(chunk.length) === false) this.close();
     });
     return this;
   }
 
-  async run({ text, limits, timeoutMs, settleEarly }: Statement): Promise<Result> {
-    const offset = this.keepsZone ? undefined : zoneOffset(this.timezone, Date.now());
-    const local = (timestamp: string): string => (offset ? inZone(timestamp, offset, this.timezone) : timestamp);
-    await this.pinClock(Math.ceil(timeoutMs), offset);
-    const collector = collectResult(limits, settleEarly);
+  async run({ text, limits, timeoutMs, settleEarly }: SessionStatement): Promise<Result> {
+    const offset = this.serverHandlesTimezone ? undefined : zoneOffset(this.timezone, Date.now());
+    const toLocalTime = (timestamp: string): string =>
+      offset ? convertOffsetToZone(timestamp, offset, this.timezone) : timestamp;
+    await this.setTimeoutAndOffset(Math.ceil(timeoutMs), offset);
+    const collector = createResultCollector(limits, settleEarly);
     this.collector = collector;
     await new Promise<void>((resolve, reject) => {
       this.fail = reject;
-      let readings: readonly Reading[] | undefined;
+      let decoders: readonly MysqlColumnDecoder[] | undefined;
       const query = this.connection.query({ sql: text, rowsAsArray: true, typeCast: false });
       query.on('fields', (fields: FieldPacket[] | undefined) => {
-        readings = fields?.map((field) => readingOf(field, limits.cellLength, local));
-        if (readings) collector.start(readings.map(({ name, type }) => ({ name, type })));
+        decoders = fields?.map((field) => createMysqlDecoder(field, limits.cellLength, toLocalTime));
+        if (decoders) collector.start(decoders.map(({ name, type }) => ({ name, type })));
       });
       query.on('result', (row: unknown) => {
         const cells = row as (Buffer | null)[];
-        if (readings) collector.add(readings.map(({ read }, index) => (cells[index] ? read(cells[index]) : null)));
+        if (decoders) collector.add(decoders.map(({ read }, index) => (cells[index] ? read(cells[index]) : null)));
         else {
           // It was no query, so it may have changed the session's settings.
           this.usable = false;
-          reject(notAQuery());
+          reject(readOnlyProblem());
         }
       });
       query.on('error', reject).on('end', resolve);
@@ -98,7 +99,7 @@ export class MysqlSession implements Session {
   }
 
   close(): void {
-    // A goodbye keeps "Aborted connection" out of the server's log.
+    // A clean disconnect keeps "Aborted connection" out of the server's log.
     if (this.usable) this.connection.end(() => {});
     this.usable = false;
     this.connection.destroy();
@@ -106,27 +107,30 @@ export class MysqlSession implements Session {
     this.fail(new Error('Closed'));
   }
 
-  /** Whether the server can keep the datasource's zone: by name, or else because its machine is in that zone. */
-  private async pinZone(): Promise<boolean> {
+  /**
+   * Returns whether the session now uses the datasource's time zone, either by name or because the server's machine is
+   * in that zone.
+   */
+  private async setTimezone(): Promise<boolean> {
     try {
       await this.send(`SET time_zone = ${mysqlDialect.quoteText(this.timezone)}`);
       return true;
     } catch (error) {
       if ((error as QueryError).code !== 'ER_UNKNOWN_TIME_ZONE') throw error;
     }
-    const sameClock = sameClockQuery(this.timezone, Date.now());
+    const sameClock = timezoneMatchQuery(this.timezone, Date.now());
     if (!sameClock) return false;
     await this.send("SET time_zone = 'SYSTEM'");
     return String(await this.send(sameClock)) === '1';
   }
 
   /** Costs a round trip only when something has changed. */
-  private async pinClock(timeoutMs: number, offset: string | undefined): Promise<void> {
+  private async setTimeoutAndOffset(timeoutMs: number, offset: string | undefined): Promise<void> {
     const zone = offset ? `, time_zone = '${offset}'` : '';
     const timer = `/*M! max_statement_time = ${timeoutMs / 1000} */ /*!50708 max_execution_time = ${timeoutMs} */`;
-    const wanted = `SET SESSION ${timer}${zone}`;
-    if (wanted !== this.pinned) await this.send(wanted);
-    this.pinned = wanted;
+    const settingsSql = `SET SESSION ${timer}${zone}`;
+    if (settingsSql !== this.appliedSettings) await this.send(settingsSql);
+    this.appliedSettings = settingsSql;
   }
 
   private send(sql: string): Promise<unknown> {

@@ -1,8 +1,8 @@
 import mysql, { type FieldPacket } from 'mysql2';
-import type { ResultColumn } from '../../results/result.js';
-import { blobText, plainDatetime, plainNumber } from '../values.js';
+import type { ResultColumn } from '../../sql/result.js';
+import { blobToHex, normalizeDatetime, withoutExponent } from '../values.js';
 
-export interface Reading extends Pick<ResultColumn, 'name' | 'type'> {
+export interface MysqlColumnDecoder extends Pick<ResultColumn, 'name' | 'type'> {
   readonly read: (bytes: Buffer) => string;
 }
 
@@ -10,12 +10,12 @@ const { Types } = mysql;
 const binaryCharset = 63;
 const utf8MaxBytes = 4;
 
-export function readingOf(
+export function createMysqlDecoder(
   { name, columnType, columnLength, characterSet }: FieldPacket,
   cellLength: number,
-  local: (timestamp: string) => string,
-): Reading {
-  // Decodes no more of a huge cell than it takes for it to be cut.
+  toLocalTime: (timestamp: string) => string,
+): MysqlColumnDecoder {
+  // Decodes only enough of a huge cell for the collector to detect that it must be truncated.
   const text = (bytes: Buffer): string =>
     bytes.toString('utf8', 0, Math.min(bytes.length, utf8MaxBytes * (cellLength + 1)));
   switch (columnType) {
@@ -31,19 +31,19 @@ export function readingOf(
       return { name, type: 'number', read: text };
     case Types.FLOAT:
     case Types.DOUBLE:
-      return { name, type: 'number', read: (bytes: Buffer) => plainNumber(text(bytes)) };
+      return { name, type: 'number', read: (bytes: Buffer) => withoutExponent(text(bytes)) };
     case Types.DATE:
     case Types.NEWDATE:
       return { name, type: 'date', read: text };
     case Types.DATETIME:
-      return { name, type: 'datetime', read: (bytes: Buffer) => plainDatetime(text(bytes)) };
+      return { name, type: 'datetime', read: (bytes: Buffer) => normalizeDatetime(text(bytes)) };
     case Types.TIMESTAMP:
-      return { name, type: 'datetime', read: (bytes: Buffer) => plainDatetime(local(text(bytes))) };
+      return { name, type: 'datetime', read: (bytes: Buffer) => normalizeDatetime(toLocalTime(text(bytes))) };
     case Types.BIT:
       // An aggregate of a BIT(1) arrives as the digit and not as the bit; both are odd when set.
       return columnLength === 1
         ? { name, type: 'boolean', read: (bytes: Buffer) => String(bytes.readUInt8() % 2 === 1) }
-        : { name, type: 'text', read: (bytes: Buffer) => blobText(bytes, cellLength) };
+        : { name, type: 'text', read: (bytes: Buffer) => blobToHex(bytes, cellLength) };
     case Types.TIME:
     case Types.JSON:
       return { name, type: 'text', read: text };
@@ -51,7 +51,7 @@ export function readingOf(
       return {
         name,
         type: 'text',
-        read: characterSet === binaryCharset ? (bytes: Buffer) => blobText(bytes, cellLength) : text,
+        read: characterSet === binaryCharset ? (bytes: Buffer) => blobToHex(bytes, cellLength) : text,
       };
   }
 }

@@ -1,6 +1,6 @@
 import { checkServerIdentity, type PeerCertificate } from 'node:tls';
 import type { ClientConfig } from 'pg';
-import { connectTimeoutMs } from '../failures.js';
+import { connectTimeoutMs } from '../problems.js';
 import type { ServerUrl } from '../server-url.js';
 
 export function clientConfig({ host, port, socket, user, password, database, tls }: ServerUrl): ClientConfig {

@@ -1,5 +1,5 @@
-import type { Grain } from '../../time/period.js';
-import type { Dialect } from '../dialect.js';
+import type { Dialect } from '../../sql/dialect.js';
+import type { Grain } from '../../text/periods/period.js';
 import { postgresGrammar } from './grammar.js';
 
 export const postgresDialect: Dialect = {
@@ -7,11 +7,11 @@ export const postgresDialect: Dialect = {
   grammar: postgresGrammar,
   quoteName: (name) => `"${name.replaceAll('"', '""')}"`,
   quoteText: (text) => `'${text.replaceAll("'", "''")}'`,
-  foldsNames: true,
+  lowercasesUnquotedNames: true,
   nullsSort: 'highest',
-  looseTypes: false,
-  typesNulls: true,
-  dividedBy: '* 1.0 /',
+  hasDynamicTypes: false,
+  treatsUnionNullAsText: true,
+  divisionOperator: '* 1.0 /',
   time: {
     startOf,
     add: (day, count, unit) => `CAST(${day} + INTERVAL '${count} ${unit}' AS DATE)`,

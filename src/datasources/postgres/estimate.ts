@@ -1,7 +1,7 @@
 import type { ReadRows } from '../engine.js';
 import { postgresDialect } from './dialect.js';
 
-interface Plan {
+interface PostgresPlanNode {
   readonly 'Node Type': string;
   readonly 'Parent Relationship'?: string;
   readonly 'Subplan Name'?: string;
@@ -9,14 +9,14 @@ interface Plan {
   readonly 'Total Cost': number;
   readonly Schema?: string;
   readonly 'Relation Name'?: string;
-  readonly Plans?: readonly Plan[];
+  readonly Plans?: readonly PostgresPlanNode[];
 }
 
-type Sizes = ReadonlyMap<string, number>;
+type TableRowCounts = ReadonlyMap<string, number>;
 
-export async function estimate(sql: string, read: ReadRows): Promise<number> {
+export async function estimateRowsRead(sql: string, read: ReadRows): Promise<number> {
   const explained = (await read(`EXPLAIN (FORMAT JSON, VERBOSE) ${sql}`))[0]?.[0] ?? '';
-  const [{ Plan: plan }] = JSON.parse(explained) as [{ Plan: Plan }];
+  const [{ Plan: plan }] = JSON.parse(explained) as [{ Plan: PostgresPlanNode }];
   // A plan counts the rows that a scan keeps, not those it reads.
   const scanned = [...new Set(scannedTables(plan))].map(postgresDialect.quoteText).join(', ');
   const sizes = await read(
@@ -25,7 +25,7 @@ export async function estimate(sql: string, read: ReadRows): Promise<number> {
   return rowsRead(plan, new Map(sizes.map(([name, rows]) => [name ?? '', Number(rows)])));
 }
 
-function rowsRead(plan: Plan, sizes: Sizes): number {
+function rowsRead(plan: PostgresPlanNode, sizes: TableRowCounts): number {
   const children = plan.Plans ?? [];
   const outer = children.find((child) => child['Parent Relationship'] === 'Outer');
   const own = children.every(isSubplan) ? Math.max(plan['Plan Rows'], sizes.get(scannedTable(plan) ?? '') ?? 0) : 0;
@@ -43,15 +43,15 @@ function rowsRead(plan: Plan, sizes: Sizes): number {
   return Math.max((own + below) * Math.min(1, share), plan['Plan Rows']);
 }
 
-function isSubplan(plan: Plan): boolean {
+function isSubplan(plan: PostgresPlanNode): boolean {
   return plan['Subplan Name'] !== undefined;
 }
 
-function scannedTables(plan: Plan): string[] {
+function scannedTables(plan: PostgresPlanNode): string[] {
   return [scannedTable(plan) ?? [], ...(plan.Plans ?? []).map(scannedTables)].flat();
 }
 
-function scannedTable(plan: Plan): string | undefined {
+function scannedTable(plan: PostgresPlanNode): string | undefined {
   if (plan['Node Type'] !== 'Seq Scan') return undefined;
   return [plan.Schema ?? '', plan['Relation Name'] ?? ''].map(postgresDialect.quoteName).join('.');
 }

@@ -1,4 +1,4 @@
-import { type Grammar, wordSet } from '../../guard/grammar.js';
+import { type SqlGrammar, wordSet } from '../../sql/grammar.js';
 
 const setReturning = `
   generate_series generate_subscripts unnest json_array_elements json_array_elements_text json_each json_each_text
@@ -7,9 +7,9 @@ const setReturning = `
   regexp_split_to_table string_to_table
 `;
 
-export const postgresGrammar: Grammar = {
+export const postgresGrammar: SqlGrammar = {
   parser: 'postgresql',
-  lexing: {
+  lexer: {
     lineComment: /--[^\n\r]*/y,
     string: /[eE]'(?:[^'\\]|\\.|'')*'|(?:[uU]&|[bBxXnN])?'(?:[^']|'')*'|(\$(?:[A-Za-z_]\w*)?\$).*?\1/sy,
     quotedName: /"(?:[^"]|"")*"/y,
@@ -20,10 +20,10 @@ export const postgresGrammar: Grammar = {
   },
   quotesKeepCase: true,
   alwaysRecursive: false,
-  looseQuotes: false,
-  dotCalls: true,
-  groupsByKey: true,
-  namesByText: false,
+  allowsDoubleQuotedStrings: false,
+  dotCallsFunction: true,
+  groupsByPrimaryKey: true,
+  namesColumnsBySql: false,
   functions: wordSet(`
     ${setReturning} age all any array array_append array_cat array_length array_lower array_position array_positions
     array_prepend array_remove array_replace array_to_json array_to_string array_upper btrim cardinality cbrt chr
@@ -39,7 +39,7 @@ export const postgresGrammar: Grammar = {
     transaction_timestamp translate trim_scale ts_rank tsrange tstzrange websearch_to_tsquery width_bucket
   `),
   tableFunctions: wordSet(setReturning),
-  barrier: 'OFFSET 0',
+  barrierClause: 'OFFSET 0',
   comparisonsCanFail: false,
   correlatesInFrom: true,
   semiJoin: 'exists',

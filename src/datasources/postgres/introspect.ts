@@ -1,6 +1,6 @@
+import type { Schema } from '../../sql/schema.js';
 import { assembleSchema } from '../assemble-schema.js';
 import type { ReadRows } from '../engine.js';
-import type { Schema } from '../schema.js';
 import { postgresDialect } from './dialect.js';
 
 export async function introspect(schemas: readonly string[], read: ReadRows): Promise<Schema> {

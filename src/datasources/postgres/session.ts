@@ -1,16 +1,16 @@
 import { once } from 'node:events';
 import { connect } from 'node:net';
 import pg from 'pg';
-import type { Cell, Result } from '../../results/result.js';
-import type { Session, Statement } from '../engine.js';
-import { connectTimeoutMs, notAQuery } from '../failures.js';
-import { collectResult, type ResultCollector } from '../result-collector.js';
+import type { Cell, Result } from '../../sql/result.js';
+import type { DatabaseSession, SessionStatement } from '../engine.js';
+import { connectTimeoutMs, readOnlyProblem } from '../problems.js';
+import { createResultCollector, type ResultCollector } from '../result-collector.js';
 import type { ServerUrl } from '../server-url.js';
 import { clientConfig } from './client-config.js';
-import { type Reading, readingOf } from './values.js';
+import { getPostgresDecoder, type PostgresColumnDecoder } from './values.js';
 
 /** Local to the transaction, so that they also hold behind a pooler that hands out another connection each time. */
-const pinSettings = `SELECT
+const transactionSettingsSql = `SELECT
   set_config('statement_timeout', $1, true),
   set_config('TimeZone', $2, true),
   set_config('search_path', quote_ident(coalesce($3, current_schema(), 'public')) || ', public', true),
@@ -23,7 +23,7 @@ const pinSettings = `SELECT
 
 const cancelRequestCode = 80877102;
 
-export class PostgresSession implements Session {
+export class PostgresSession implements DatabaseSession {
   usable = true;
   private readonly client: pg.Client & { processID?: number; secretKey?: number };
   private collector: ResultCollector | undefined;
@@ -42,17 +42,17 @@ export class PostgresSession implements Session {
       throw error;
     });
     this.client.connection.stream.on('data', (chunk: Buffer) => {
-      if (this.collector?.receive(chunk.length) === false) this.close();
+      if (this.collector?.countBytes(chunk.length) === false) this.close();
     });
     return this;
   }
 
-  async run({ text, limits, timeoutMs, settleEarly }: Statement): Promise<Result> {
-    const collector = collectResult(limits, settleEarly);
+  async run({ text, limits, timeoutMs, settleEarly }: SessionStatement): Promise<Result> {
+    const collector = createResultCollector(limits, settleEarly);
     this.collector = collector;
     const settings = [String(Math.ceil(timeoutMs)), this.timezone, this.url.schemas[0] ?? null];
     try {
-      await exchange(this.client, text, settings, collector);
+      await runReadOnlyTransaction(this.client, text, settings, collector);
     } catch (error) {
       // The server skipped the ROLLBACK that followed the failed statement.
       await this.client.query('ROLLBACK').catch(() => this.close());
@@ -61,7 +61,7 @@ export class PostgresSession implements Session {
     return collector.finish();
   }
 
-  /** The protocol's own request, which needs no login and no free connection, and which poolers pass on. */
+  /** Sends the protocol's CancelRequest, which needs no login and no free connection, and which poolers forward. */
   async interrupt(): Promise<void> {
     const { host, port, processID = 0, secretKey = 0 } = this.client;
     const request = Buffer.alloc(16);
@@ -85,9 +85,14 @@ export class PostgresSession implements Session {
  * The whole transaction in one round trip. The extended protocol takes one statement at a time, so `COMMIT; INSERT …`
  * cannot escape. No row count goes with Execute, since that would forbid parallel plans.
  */
-function exchange(client: pg.Client, text: string, settings: Cell[], collector: ResultCollector): Promise<void> {
+function runReadOnlyTransaction(
+  client: pg.Client,
+  text: string,
+  settings: Cell[],
+  collector: ResultCollector,
+): Promise<void> {
   return new Promise((resolve, reject) => {
-    let readings: readonly Reading[] | undefined;
+    let decoders: readonly PostgresColumnDecoder[] | undefined;
     const submittable = {
       submit(connection: pg.Connection): void {
         const send = (sql: string, values: Cell[], describe: boolean): void => {
@@ -98,21 +103,21 @@ function exchange(client: pg.Client, text: string, settings: Cell[], collector: 
         };
         connection.stream.cork();
         send('BEGIN READ ONLY', [], false);
-        send(pinSettings, settings, false);
+        send(transactionSettingsSql, settings, false);
         send(text, [], true);
         send('ROLLBACK', [], false);
         connection.sync();
         connection.stream.uncork();
       },
       handleRowDescription({ fields }: { fields: pg.FieldDef[] }): void {
-        readings = fields.map((field) => readingOf(field.dataTypeID));
-        collector.start(fields.map(({ name, dataTypeID }) => ({ name, type: readingOf(dataTypeID).type })));
+        decoders = fields.map((field) => getPostgresDecoder(field.dataTypeID));
+        collector.start(fields.map(({ name, dataTypeID }) => ({ name, type: getPostgresDecoder(dataTypeID).type })));
       },
       handleDataRow({ fields }: { fields: Cell[] }): void {
         // The one row that comes before any description is that of the settings.
-        if (readings) collector.add(readings.map(({ read }, index) => readCell(fields[index] ?? null, read)));
+        if (decoders) collector.add(decoders.map(({ read }, index) => readCell(fields[index] ?? null, read)));
       },
-      handleReadyForQuery: (): void => (readings ? resolve() : reject(notAQuery())),
+      handleReadyForQuery: (): void => (decoders ? resolve() : reject(readOnlyProblem())),
       handleError: reject,
       handleCommandComplete: ignore,
       handleEmptyQuery: ignore,
@@ -123,7 +128,7 @@ function exchange(client: pg.Client, text: string, settings: Cell[], collector: 
   });
 }
 
-function readCell(text: Cell, read: Reading['read']): Cell {
+function readCell(text: Cell, read: PostgresColumnDecoder['read']): Cell {
   return text === null || !read ? text : read(text);
 }
 

@@ -1,10 +1,10 @@
 import { pathToFileURL } from 'node:url';
 import { Worker } from 'node:worker_threads';
 import Database from 'libsql';
-import { Problem } from '../../problem.js';
-import { notAQuery } from '../failures.js';
-import type { EngineFailure, Job, Reply } from './messages.js';
-import { readResult } from './read-result.js';
+import { Problem } from '../../base/problem.js';
+import { readOnlyProblem } from '../problems.js';
+import type { SqliteFailure, SqliteJob, SqliteReply } from './messages.js';
+import { readSqliteResult } from './read-result.js';
 
 const settings = `PRAGMA query_only = ON; PRAGMA trusted_schema = OFF; PRAGMA busy_timeout = 5000;
   PRAGMA cache_size = -65536`;
@@ -14,24 +14,24 @@ let database: Database.Database | undefined;
 new Worker(new URL('./watchdog.js', import.meta.url));
 // Ctrl-C and a service manager signal the whole group, and the parent may still be finishing its questions.
 process.on('SIGINT', () => {}).on('SIGTERM', () => {});
-process.on('message', (job: Job) => {
+process.on('message', (job: SqliteJob) => {
   let spent = false;
-  const reply = answer(job, () => {
+  const reply = runJob(job, () => {
     spent = true;
   });
-  process.send?.({ ...reply, spent } satisfies Reply);
+  process.send?.({ ...reply, spent } satisfies SqliteReply);
 });
-process.send?.({} satisfies Reply);
+process.send?.({} satisfies SqliteReply);
 
-function answer(job: Job, onUnfinished: () => void): Reply {
-  let stage: EngineFailure['stage'] = 'planning';
+function runJob(job: SqliteJob, onUnfinished: () => void): SqliteReply {
+  let stage: SqliteFailure['stage'] = 'planning';
   try {
     database ??= open(process.argv[2] ?? '');
     const statement = database.prepare(job.text);
     // A read-only connection would still run ATTACH and VACUUM INTO.
-    if (statement.columns().length === 0) throw notAQuery();
+    if (statement.columns().length === 0) throw readOnlyProblem();
     stage = 'running';
-    const result = readResult(database, statement, job, onUnfinished);
+    const result = readSqliteResult(database, statement, job, onUnfinished);
     // An EXPLAIN stays active after its last row, and would keep the next query's lock held; `get` resets it.
     if (/^\s*explain\b/i.test(job.text)) statement.get();
     return { result };

@@ -1,5 +1,5 @@
-import type { Grain } from '../../time/period.js';
-import type { Dialect } from '../dialect.js';
+import type { Dialect } from '../../sql/dialect.js';
+import type { Grain } from '../../text/periods/period.js';
 import { sqliteGrammar } from './grammar.js';
 
 export const sqliteDialect: Dialect = {
@@ -7,11 +7,11 @@ export const sqliteDialect: Dialect = {
   grammar: sqliteGrammar,
   quoteName: (name) => `"${name.replaceAll('"', '""')}"`,
   quoteText: (text) => `'${text.replaceAll("'", "''")}'`,
-  foldsNames: false,
+  lowercasesUnquotedNames: false,
   nullsSort: 'lowest',
-  looseTypes: true,
-  typesNulls: false,
-  dividedBy: '* 1.0 /',
+  hasDynamicTypes: true,
+  treatsUnionNullAsText: false,
+  divisionOperator: '* 1.0 /',
   time: {
     startOf,
     add: (day, count, unit) => `DATE(${day}, '${count} ${unit}s')`,

@@ -1,7 +1,7 @@
 import type { ReadRows } from '../engine.js';
 import { sqliteDialect } from './dialect.js';
 
-interface Instruction {
+interface SqliteInstruction {
   readonly at: number;
   readonly opcode: string;
   readonly p1: number;
@@ -18,9 +18,9 @@ const shareOfClosedRange = 1 / 64;
  * SQLite's query plan has no row counts and names tables by alias, so this reads the compiled program: a loop runs
  * back from a Next, over a cursor that was opened on a table's or an index's root page.
  */
-export async function estimate(sql: string, read: ReadRows): Promise<number> {
+export async function estimateRowsRead(sql: string, read: ReadRows): Promise<number> {
   const program = (await read(`EXPLAIN ${sql}`)).map(
-    ([at, opcode, p1, p2, p3]): Instruction => ({
+    ([at, opcode, p1, p2, p3]): SqliteInstruction => ({
       at: Number(at),
       opcode: opcode ?? '',
       p1: Number(p1),
@@ -28,26 +28,27 @@ export async function estimate(sql: string, read: ReadRows): Promise<number> {
       p3: Number(p3),
     }),
   );
-  const having = (...opcodes: string[]): Instruction[] => program.filter(({ opcode }) => opcodes.includes(opcode));
-  const opened = having('OpenRead', 'ReopenIdx');
+  const withOpcode = (...opcodes: string[]): SqliteInstruction[] =>
+    program.filter(({ opcode }) => opcodes.includes(opcode));
+  const opened = withOpcode('OpenRead', 'ReopenIdx');
   const sizes = await sizesByRootPage(opened, read);
   const sizeOf = (cursor: number): number => sizes.get(opened.find(({ p1 }) => p1 === cursor)?.p2 ?? 0) ?? 1;
 
-  const loops = having('Next', 'Prev').map((next) => ({
+  const loops = withOpcode('Next', 'Prev').map((next) => ({
     from: next.p2,
     to: next.at,
     rows: rowsPerPass(program, next, sizeOf(next.p1)),
   }));
-  const onces = having('Once');
+  const onceInstructions = withOpcode('Once');
   const visits = loops.map(({ to }) => {
-    const since = onces.findLast((once) => once.at < to && to < once.p2)?.at ?? 0;
-    const around = loops.filter((loop) => since < loop.from && loop.from <= to && to <= loop.to);
-    return around.reduce((product, loop) => product * loop.rows, 1);
+    const since = onceInstructions.findLast((once) => once.at < to && to < once.p2)?.at ?? 0;
+    const enclosingLoops = loops.filter((loop) => since < loop.from && loop.from <= to && to <= loop.to);
+    return enclosingLoops.reduce((product, loop) => product * loop.rows, 1);
   });
-  return [...visits, ...having('Count').map(({ p1 }) => sizeOf(p1))].reduce((sum, rows) => sum + rows, 0);
+  return [...visits, ...withOpcode('Count').map(({ p1 }) => sizeOf(p1))].reduce((sum, rows) => sum + rows, 0);
 }
 
-function rowsPerPass(program: readonly Instruction[], next: Instruction, size: number): number {
+function rowsPerPass(program: readonly SqliteInstruction[], next: SqliteInstruction, size: number): number {
   const start = program.findLast(
     ({ at, opcode, p1 }) => at < next.p2 && p1 === next.p1 && /^(Rewind|Last|Seek[GL])/.test(opcode),
   );
@@ -60,7 +61,7 @@ function rowsPerPass(program: readonly Instruction[], next: Instruction, size: n
 }
 
 /** Counting reads only page headers, and stays quick on tables of many millions of rows. */
-async function sizesByRootPage(opened: readonly Instruction[], read: ReadRows): Promise<Map<number, number>> {
+async function sizesByRootPage(opened: readonly SqliteInstruction[], read: ReadRows): Promise<Map<number, number>> {
   const pages = opened.map(({ p2 }) => p2).join(', ');
   const owners = await read(`SELECT rootpage, tbl_name FROM sqlite_schema WHERE rootpage IN (${pages})`);
   const tables = [...new Set(owners.map(([, table]) => table ?? ''))];

@@ -1,13 +1,13 @@
-import type { ValueType } from '../../results/result.js';
-import { declaredType } from './declared-type.js';
+import type { ValueType } from '../../sql/result.js';
+import { declaredValueType } from './declared-type.js';
 
-const token = /'(?:[^']|'')*'|"(?:[^"]|"")*"|`[^`]*`|\[[^\]]*\]|[\p{L}\p{N}_.$]+|\|\||->>?|\S/gu;
+const tokenPattern = /'(?:[^']|'')*'|"(?:[^"]|"")*"|`[^`]*`|\[[^\]]*\]|[\p{L}\p{N}_.$]+|\|\||->>?|\S/gu;
 
-const numeric = new Set(
+const numericFunctions = new Set(
   `abs avg ceil ceiling count cume_dist dense_rank exp floor instr julianday length ln log log10 mod ntile percent_rank
   pow power rank round row_number sign sqrt sum total unicode unixepoch`.split(/\s+/),
 );
-const passesThrough = new Set([
+const typePreservingFunctions = new Set([
   'coalesce',
   'first_value',
   'ifnull',
@@ -20,35 +20,35 @@ const passesThrough = new Set([
 ]);
 
 /**
- * SQLite types values and not expressions, so a computed column with nothing but NULL in it has no type. This reads
- * one off the outermost operator or function of the expression that the column is named after. Text if it cannot tell.
+ * In SQLite only values have types, so a computed column that contains only NULL has none. This infers a type from the
+ * outermost operator or function of the column's expression. The default is text.
  */
-export function expressionType(name: string, sql: string): ValueType {
-  const tokens = tokensOf(sql);
+export function inferExpressionType(name: string, sql: string): ValueType {
+  const tokens = splitTokens(sql);
   const alias = name.toLowerCase();
   const end = tokens.findLastIndex((text, index) => text === 'as' && unquote(tokens[index + 1] ?? '') === alias);
-  return typeOf(end < 0 ? tokensOf(name) : expressionBefore(tokens, end));
+  return inferType(end < 0 ? splitTokens(name) : expressionBefore(tokens, end));
 }
 
-function typeOf(tokens: readonly string[]): ValueType {
+function inferType(tokens: readonly string[]): ValueType {
   const [first = '', second] = tokens;
-  if (first === 'case') return typeOf(tokens.slice(tokens.indexOf('then') + 1, tokens.indexOf('then') + 3));
+  if (first === 'case') return inferType(tokens.slice(tokens.indexOf('then') + 1, tokens.indexOf('then') + 3));
   const outermost = outsideBrackets(tokens);
   if (outermost.includes('||')) return 'text';
   if (outermost.some((text) => /^[-+*/%<>=]$/.test(text)) || /^\.?\d/.test(first)) return 'number';
-  if (first === '(') return typeOf(firstItem(tokens.slice(second === 'select' ? 2 : 1)));
+  if (first === '(') return inferType(firstItem(tokens.slice(second === 'select' ? 2 : 1)));
   if (second !== '(') return 'text';
-  if (first === 'cast') return declaredType(tokens[tokens.lastIndexOf('as') + 1] ?? '');
+  if (first === 'cast') return declaredValueType(tokens[tokens.lastIndexOf('as') + 1] ?? '');
   if (first === 'date' || first === 'datetime') return first;
-  if (passesThrough.has(first)) return typeOf(firstItem(tokens.slice(2)));
-  return numeric.has(first) ? 'number' : 'text';
+  if (typePreservingFunctions.has(first)) return inferType(firstItem(tokens.slice(2)));
+  return numericFunctions.has(first) ? 'number' : 'text';
 }
 
 function expressionBefore(tokens: readonly string[], end: number): string[] {
   let start = end;
   for (let depth = 0; start > 0; start--) {
     const text = tokens[start - 1] ?? '';
-    depth -= nesting(text);
+    depth -= depthChange(text);
     if (depth < 0 || (depth === 0 && [',', 'select', 'distinct'].includes(text))) break;
   }
   return tokens.slice(start, end);
@@ -57,7 +57,7 @@ function expressionBefore(tokens: readonly string[], end: number): string[] {
 function firstItem(tokens: readonly string[]): string[] {
   let depth = 0;
   const end = tokens.findIndex((text) => {
-    depth += nesting(text);
+    depth += depthChange(text);
     return depth < 0 || (depth === 0 && [',', 'from'].includes(text));
   });
   return tokens.slice(0, end < 0 ? undefined : end);
@@ -66,17 +66,17 @@ function firstItem(tokens: readonly string[]): string[] {
 function outsideBrackets(tokens: readonly string[]): string[] {
   let depth = 0;
   return tokens.filter((text) => {
-    depth += nesting(text);
+    depth += depthChange(text);
     return depth === 0;
   });
 }
 
-function nesting(text: string): number {
+function depthChange(text: string): number {
   return Number(text === '(') - Number(text === ')');
 }
 
-function tokensOf(sql: string): string[] {
-  return sql.toLowerCase().match(token) ?? [];
+function splitTokens(sql: string): string[] {
+  return sql.toLowerCase().match(tokenPattern) ?? [];
 }
 
 function unquote(text: string): string {

@@ -1,16 +1,16 @@
-import { type Grammar, wordSet } from '../../guard/grammar.js';
+import { type SqlGrammar, wordSet } from '../../sql/grammar.js';
 
-export const sqliteGrammar: Grammar = {
+export const sqliteGrammar: SqlGrammar = {
   parser: 'sqlite',
-  lexing: {
+  lexer: {
     lineComment: /--[^\n]*/y,
     string: /[xX]?'(?:[^']|'')*'/y,
     quotedName: /"(?:[^"]|"")*"|`(?:[^`]|``)*`|\[[^\]]*\]/y,
     word: /[A-Za-z_\u0080-\uffff][\w$\u0080-\uffff]*/y,
     symbols: '(),.;:+-*/%<>=!&|~',
     backslashEscapes: false,
-    standIns: new Map([['glob', 'LIKE']]),
-    phrases: [
+    tokenSubstitutes: new Map([['glob', 'LIKE']]),
+    phraseSubstitutes: [
       ['as materialized (', 'AS ('],
       ['as not materialized (', 'AS ('],
     ],
@@ -18,10 +18,10 @@ export const sqliteGrammar: Grammar = {
   },
   quotesKeepCase: false,
   alwaysRecursive: true,
-  looseQuotes: true,
-  dotCalls: false,
-  groupsByKey: false,
-  namesByText: true,
+  allowsDoubleQuotedStrings: true,
+  dotCallsFunction: false,
+  groupsByPrimaryKey: false,
+  namesColumnsBySql: true,
   functions: wordSet(`
     charindex date datetime format glob hex ifnull iif instr json json_array json_array_length json_extract
     json_insert json_object json_patch json_quote json_remove json_replace json_set json_type json_valid julianday
@@ -30,7 +30,7 @@ export const sqliteGrammar: Grammar = {
   `),
   tableFunctions: wordSet('json_each json_tree generate_series'),
   // A subquery with an OFFSET is never flattened, and one with a LIMIT has no condition pushed into it.
-  barrier: 'LIMIT -1 OFFSET 0',
+  barrierClause: 'LIMIT -1 OFFSET 0',
   comparisonsCanFail: false,
   correlatesInFrom: false,
   semiJoin: 'in',

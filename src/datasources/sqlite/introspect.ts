@@ -1,25 +1,25 @@
-import { Problem } from '../../problem.js';
+import { Problem } from '../../base/problem.js';
+import type { Schema } from '../../sql/schema.js';
 import { assembleSchema, type CatalogQueries } from '../assemble-schema.js';
 import type { ReadRows } from '../engine.js';
-import type { Schema } from '../schema.js';
-import { declaredType } from './declared-type.js';
+import { declaredValueType } from './declared-type.js';
 import { sqliteDialect } from './dialect.js';
 
-/** Shadow tables are the insides of a full-text index. */
-const listed = `SELECT name, type, wr FROM pragma_table_list
+/** Shadow tables are the internal storage of a full-text index. */
+const listTablesSql = `SELECT name, type, wr FROM pragma_table_list
   WHERE schema = 'main' AND type <> 'shadow' AND name NOT LIKE 'sqlite\\_%' ESCAPE '\\'`;
 
 export async function introspect(read: ReadRows): Promise<Schema> {
   try {
-    return await assembleSchema('main', queries([]), read, declaredType);
+    return await assembleSchema('main', catalogQueries([]), read, declaredValueType);
   } catch (error) {
-    if (!failedQuery(error)) throw error;
-    return assembleSchema('main', queries(await brokenTables(read)), read, declaredType);
+    if (!isQueryFailure(error)) throw error;
+    return assembleSchema('main', catalogQueries(await findBrokenTables(read)), read, declaredValueType);
   }
 }
 
-function queries(broken: readonly string[]): CatalogQueries {
-  const t = `WITH t AS MATERIALIZED (${listed} AND name NOT IN (${broken.map(sqliteDialect.quoteText).join(', ')}))`;
+function catalogQueries(broken: readonly string[]): CatalogQueries {
+  const t = `WITH t AS MATERIALIZED (${listTablesSql} AND name NOT IN (${broken.map(sqliteDialect.quoteText).join(', ')}))`;
   return {
     tables: `${t} SELECT 'main', name, type = 'view', NULL FROM t`,
     // An INTEGER PRIMARY KEY is never null, though it is not declared so.
@@ -41,12 +41,12 @@ function queries(broken: readonly string[]): CatalogQueries {
 }
 
 /** A view over a dropped table, or a virtual table whose module is missing, fails any query that describes it. */
-async function brokenTables(read: ReadRows): Promise<string[]> {
+async function findBrokenTables(read: ReadRows): Promise<string[]> {
   const broken: string[] = [];
-  for (const [name] of await read(`${listed} AND type <> 'table'`)) {
+  for (const [name] of await read(`${listTablesSql} AND type <> 'table'`)) {
     await read(`SELECT count(*) FROM pragma_table_xinfo(${sqliteDialect.quoteText(name ?? '')})`).catch(
       (error: unknown) => {
-        if (!failedQuery(error)) throw error;
+        if (!isQueryFailure(error)) throw error;
         broken.push(name ?? '');
       },
     );
@@ -54,6 +54,6 @@ async function brokenTables(read: ReadRows): Promise<string[]> {
   return broken;
 }
 
-function failedQuery(error: unknown): boolean {
+function isQueryFailure(error: unknown): boolean {
   return error instanceof Problem && error.code === 'query_failed';
 }

@@ -1,26 +1,29 @@
-import type { ProblemCode } from '../../problem.js';
-import type { Result } from '../../results/result.js';
+import type { ProblemCode } from '../../base/problem.js';
+import type { Result } from '../../sql/result.js';
 import type { ResultLimits } from '../result-collector.js';
 
-/** What passes between a session and its process. */
-export interface Job {
+/** A request from a session to its child process. */
+export interface SqliteJob {
   readonly text: string;
   readonly limits: ResultLimits;
   /** Reads text as bytes, which is slower but survives text that is not UTF-8. */
   readonly lenient: boolean;
 }
 
-export interface EngineFailure {
+export interface SqliteFailure {
   readonly code: string;
   readonly message: string;
   readonly stage: 'planning' | 'running';
 }
 
-/** The first one is empty, and says that the process is ready. */
-export interface Reply {
+/** The child process's reply. The first reply is empty and means that the process is ready. */
+export interface SqliteReply {
   readonly result?: Result;
   readonly problem?: { readonly code: ProblemCode; readonly message: string };
-  readonly failure?: EngineFailure;
-  /** libsql cannot reset a half-read statement, which keeps writers out of the file until the process ends. */
+  readonly failure?: SqliteFailure;
+  /**
+   * The process must be closed: libsql cannot reset a partly read statement, which blocks writers until the process
+   * ends.
+   */
   readonly spent?: boolean;
 }

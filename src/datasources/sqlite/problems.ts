@@ -1,17 +1,17 @@
-import type { Problem } from '../../problem.js';
-import { lockedFile, unreadableFile } from '../database-file.js';
-import { notAQuery, outOfMemory } from '../failures.js';
-import { queryFailed } from '../redact.js';
-import type { EngineFailure } from './messages.js';
+import type { Problem } from '../../base/problem.js';
+import { lockedFileProblem, unreadableFileProblem } from '../database-file.js';
+import { outOfMemoryProblem, readOnlyProblem } from '../problems.js';
+import { redactedQueryProblem } from '../redact.js';
+import type { SqliteFailure } from './messages.js';
 
-export function problemOf(error: Error & Partial<EngineFailure>, statement: string, path: string): Problem {
+export function sqliteErrorToProblem(error: Error & Partial<SqliteFailure>, statement: string, path: string): Problem {
   const { code = '', message, stage = 'running' } = error;
-  if (/^SQLITE_(CANTOPEN|NOTADB|CORRUPT|IOERR)/.test(code)) return unreadableFile(path, 'SQLite');
-  if (/^SQLITE_(BUSY|LOCKED)/.test(code)) return lockedFile();
-  if (code.startsWith('SQLITE_READONLY')) return notAQuery();
-  if (/^SQLITE_(NOMEM|TOOBIG)/.test(code)) return outOfMemory();
-  // This build never takes "a misspelt name" for a string, as most others do.
+  if (/^SQLITE_(CANTOPEN|NOTADB|CORRUPT|IOERR)/.test(code)) return unreadableFileProblem(path, 'SQLite');
+  if (/^SQLITE_(BUSY|LOCKED)/.test(code)) return lockedFileProblem();
+  if (code.startsWith('SQLITE_READONLY')) return readOnlyProblem();
+  if (/^SQLITE_(NOMEM|TOOBIG)/.test(code)) return outOfMemoryProblem();
+  // Unlike most SQLite builds, this one never reads an unknown name in double quotes as a string.
   const column = /^no such column: (.*)/.exec(message)?.[1];
   const hint = column && statement.includes(`"${column}"`) ? ' (text goes in single quotes)' : '';
-  return queryFailed(message + hint, statement, stage);
+  return redactedQueryProblem(message + hint, statement, stage);
 }

@@ -1,14 +1,14 @@
 import { type ChildProcess, fork } from 'node:child_process';
-import { packagePath } from '../../package-path.js';
-import { Problem } from '../../problem.js';
-import type { Result } from '../../results/result.js';
-import { fileIdentity, requireFile } from '../database-file.js';
-import type { Session, Statement } from '../engine.js';
-import { outOfMemory } from '../failures.js';
-import type { Job, Reply } from './messages.js';
+import { packagePath } from '../../base/package-path.js';
+import { Problem } from '../../base/problem.js';
+import type { Result } from '../../sql/result.js';
+import { fileIdentity, requireFileIdentity } from '../database-file.js';
+import type { DatabaseSession, SessionStatement } from '../engine.js';
+import { outOfMemoryProblem } from '../problems.js';
+import type { SqliteJob, SqliteReply } from './messages.js';
 
-/** A query blocks its thread and nothing in libsql can end it from outside, so each session is a process to kill. */
-export class SqliteSession implements Session {
+/** A query blocks its thread and libsql cannot cancel it, so each session is a child process that can be killed. */
+export class SqliteSession implements DatabaseSession {
   private readonly identity: string;
   private child: ChildProcess | undefined;
   private closed = false;
@@ -17,7 +17,7 @@ export class SqliteSession implements Session {
     private readonly path: string,
     private readonly timezone: string,
   ) {
-    this.identity = requireFile(path);
+    this.identity = requireFileIdentity(path);
   }
 
   get usable(): boolean {
@@ -26,27 +26,28 @@ export class SqliteSession implements Session {
 
   async connect(): Promise<this> {
     this.child = fork(packagePath('dist/src/datasources/sqlite/child.js'), [this.path], {
-      // None of this process's secrets or flags. TZ is what SQLite's 'localtime' means.
+      // The child inherits no secrets or flags. TZ sets the zone of SQLite's 'localtime'.
       env: { TZ: this.timezone },
       execArgv: [],
       stdio: ['pipe', 'ignore', 'ignore', 'ipc'],
     });
-    if (!(await this.exchange())) throw new Problem('database_unreachable', 'The SQLite process could not start.');
+    if (!(await this.sendAndReceive()))
+      throw new Problem('database_unreachable', 'The SQLite process could not start.');
     return this;
   }
 
-  async run({ text, limits }: Statement): Promise<Result> {
-    let reply = await this.exchange({ text, limits, lenient: false });
+  async run({ text, limits }: SessionStatement): Promise<Result> {
+    let reply = await this.sendAndReceive({ text, limits, lenient: false });
     if (!reply && !this.closed && this.child?.signalCode !== 'SIGKILL') {
       // libsql aborts its process on text that is not valid UTF-8, and old databases have some.
       await this.connect();
-      reply = await this.exchange({ text, limits, lenient: true });
+      reply = await this.sendAndReceive({ text, limits, lenient: true });
     }
     if (reply?.spent) this.close();
     if (reply?.result) return reply.result;
     if (reply?.problem) throw new Problem(reply.problem.code, reply.problem.message);
     if (reply?.failure) throw Object.assign(new Error(), reply.failure);
-    throw outOfMemory();
+    throw outOfMemoryProblem();
   }
 
   async interrupt(): Promise<void> {
@@ -59,10 +60,10 @@ export class SqliteSession implements Session {
   }
 
   /** The process's next message, or nothing if it ends first. */
-  private exchange(job?: Job): Promise<Reply | undefined> {
+  private sendAndReceive(job?: SqliteJob): Promise<SqliteReply | undefined> {
     return new Promise((resolve) => {
       const ended = (): void => settle(undefined);
-      const settle = (reply: Reply | undefined): void => {
+      const settle = (reply: SqliteReply | undefined): void => {
         this.child?.off('message', settle).off('exit', ended).off('error', ended);
         resolve(reply);
       };

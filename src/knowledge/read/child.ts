@@ -1,22 +1,23 @@
 import { Worker } from 'node:worker_threads';
-import { packagePath } from '../../package-path.js';
-import { type Job, longestDocument, type Unpacked } from './document.js';
+import { packagePath } from '../../base/package-path.js';
+import { type ExtractionJob, type ExtractionResult, maxDocumentLength } from './document.js';
 
-// A process that unpacks one PDF or DOCX. A small file can inflate without end, and only a process can be held to a size.
+// A child process that extracts the text of one PDF or DOCX. A small file can decompress to any size, and only a
+// process can have a memory limit.
 
 new Worker(packagePath('dist/src/datasources/sqlite/watchdog.js'));
 
-process.once('message', async (job: Job) => {
-  process.send?.(await unpack(job));
+process.once('message', async (job: ExtractionJob) => {
+  process.send?.(await extractBlocks(job));
 });
 
-async function unpack({ format, bytes }: Job): Promise<Unpacked> {
+async function extractBlocks({ format, bytes }: ExtractionJob): Promise<ExtractionResult> {
   try {
     const blocks =
       format === 'pdf'
-        ? await (await import('./pdf.js')).pdfBlocks(bytes)
-        : await (await import('./docx.js')).docxBlocks(Buffer.from(bytes));
-    return blocks.reduce((sum, { text }) => sum + text.length, 0) > longestDocument ? 'long' : blocks;
+        ? await (await import('./pdf.js')).readPdfBlocks(bytes)
+        : await (await import('./docx.js')).readDocxBlocks(Buffer.from(bytes));
+    return blocks.reduce((sum, { text }) => sum + text.length, 0) > maxDocumentLength ? 'long' : blocks;
   } catch (error) {
     return (error as Error).name === 'PasswordException' ? 'locked' : 'broken';
   }

@@ -2,24 +2,24 @@ import { fork } from 'node:child_process';
 import { extname } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import pLimit from 'p-limit';
-import { packagePath } from '../../package-path.js';
-import { Problem } from '../../problem.js';
-import { type Block, type Chunk, split } from '../split.js';
-import { textBlocks } from './text.js';
+import { packagePath } from '../../base/package-path.js';
+import { Problem } from '../../base/problem.js';
+import { type DocumentBlock, type DocumentChunk, splitIntoChunks } from '../chunking.js';
+import { readTextBlocks } from './text.js';
 
-export const largestFile = 20 * 2 ** 20;
+export const maxDocumentBytes = 20 * 2 ** 20;
 /** In characters: about 400 pages. */
-export const longestDocument = 1_000_000;
-const unpackMs = 60_000;
+export const maxDocumentLength = 1_000_000;
+const extractionTimeoutMs = 60_000;
 
-export interface Job {
+export interface ExtractionJob {
   readonly format: 'pdf' | 'docx';
   readonly bytes: Uint8Array;
 }
 
-export type Unpacked = Block[] | 'long' | 'locked' | 'broken' | 'endless';
+export type ExtractionResult = DocumentBlock[] | 'long' | 'locked' | 'broken' | 'endless';
 
-const formats = new Map<string, Job['format'] | 'markdown' | 'text'>([
+const formats = new Map<string, ExtractionJob['format'] | 'markdown' | 'text'>([
   ['.md', 'markdown'],
   ['.markdown', 'markdown'],
   ['.txt', 'text'],
@@ -27,10 +27,10 @@ const formats = new Map<string, Job['format'] | 'markdown' | 'text'>([
   ['.docx', 'docx'],
 ]);
 
-const faults = {
+const errorMessages = {
   format: 'is not a kind of file that can be read. Save it as .md, .txt, .pdf or .docx.',
-  large: `is larger than ${largestFile / 2 ** 20} MB. Split it, or save it without pictures.`,
-  long: `has more than ${longestDocument.toLocaleString('en')} characters of text. Split it.`,
+  large: `is larger than ${maxDocumentBytes / 2 ** 20} MB. Split it, or save it without pictures.`,
+  long: `has more than ${maxDocumentLength.toLocaleString('en')} characters of text. Split it.`,
   locked: 'is protected by a password. Save a copy without one.',
   broken: 'cannot be opened: it is damaged, has a password, or is not what its name says.',
   endless: 'takes too much time or memory to unpack. Split it, or save it as text.',
@@ -41,46 +41,47 @@ const faults = {
 const oneAtATime = pLimit(1);
 
 /** Throws a `Problem` that names the file and what to do. `load` is not called for a file that its name or size rules out. */
-export async function readDocument(name: string, size: number, load: () => Uint8Array): Promise<Chunk[]> {
-  const fault = (kind: keyof typeof faults): Problem => new Problem('bad_file', `"${name}" ${faults[kind]}`);
+export async function readDocument(name: string, size: number, load: () => Uint8Array): Promise<DocumentChunk[]> {
+  const fileProblem = (kind: keyof typeof errorMessages): Problem =>
+    new Problem('bad_file', `"${name}" ${errorMessages[kind]}`);
   const format = formats.get(extname(name).toLowerCase());
-  if (!format) throw fault('format');
-  if (size > largestFile) throw fault('large');
-  if (size === 0) throw fault('empty');
+  if (!format) throw fileProblem('format');
+  if (size > maxDocumentBytes) throw fileProblem('large');
+  if (size === 0) throw fileProblem('empty');
   const blocks =
     format === 'pdf' || format === 'docx'
-      ? await oneAtATime(() => unpack({ format, bytes: load() }))
+      ? await oneAtATime(() => extractInChildProcess({ format, bytes: load() }))
       : blocksIn(await textOf(name, load()), format === 'markdown');
-  if (typeof blocks === 'string') throw fault(blocks);
-  const chunks = split(blocks);
-  if (chunks.length === 0) throw fault(format === 'pdf' ? 'scanned' : 'empty');
+  if (typeof blocks === 'string') throw fileProblem(blocks);
+  const chunks = splitIntoChunks(blocks);
+  if (chunks.length === 0) throw fileProblem(format === 'pdf' ? 'scanned' : 'empty');
   return chunks;
 }
 
 export async function textOf(name: string, bytes: Uint8Array): Promise<string> {
-  const decoded = (await import('../../decode-text.js')).decodeText(bytes);
+  const decoded = (await import('../../text/decode-text.js')).decodeText(bytes);
   if (!decoded) throw new Problem('bad_file', `"${name}" does not hold text. Save it as UTF-8.`);
   // Colour codes and padding come with text that was copied from a terminal or exported.
   return stripVTControlCharacters(decoded.text).replace(/[^\P{Cc}\s]/gu, '');
 }
 
-function blocksIn(text: string, markdown: boolean): Unpacked {
-  return text.length > longestDocument ? 'long' : textBlocks(text, markdown);
+function blocksIn(text: string, markdown: boolean): ExtractionResult {
+  return text.length > maxDocumentLength ? 'long' : readTextBlocks(text, markdown);
 }
 
-function unpack(job: Job): Promise<Unpacked> {
+function extractInChildProcess(job: ExtractionJob): Promise<ExtractionResult> {
   return new Promise((resolve, reject) => {
     const child = fork(packagePath('dist/src/knowledge/read/child.js'), {
       env: {},
       execArgv: [],
       serialization: 'advanced',
       stdio: ['pipe', 'ignore', 'ignore', 'ipc'],
-      timeout: unpackMs,
+      timeout: extractionTimeoutMs,
       killSignal: 'SIGKILL',
     });
     child.on('error', reject).on('exit', () => resolve('endless'));
-    child.once('message', (unpacked: Unpacked) => {
-      resolve(unpacked);
+    child.once('message', (result: ExtractionResult) => {
+      resolve(result);
       child.kill('SIGKILL');
     });
     child.send(job);

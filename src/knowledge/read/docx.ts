@@ -1,21 +1,21 @@
 import mammoth from 'mammoth';
-import type { Block } from '../split.js';
-import { numberedLevel } from './text.js';
+import type { DocumentBlock } from '../chunking.js';
+import { numberedHeadingLevel } from './text.js';
 
 const entities: Readonly<Record<string, string>> = { amp: '&', lt: '<', gt: '>', quot: '"' };
 
 /** Mammoth writes a handful of well-formed tags and escapes all text, so its HTML can be read tag by tag. */
-export async function docxBlocks(buffer: Buffer): Promise<Block[]> {
+export async function readDocxBlocks(buffer: Buffer): Promise<DocumentBlock[]> {
   const convertImage = mammoth.images.imgElement(async () => ({ src: '' }));
   const { value } = await mammoth.convertToHtml(
     { buffer },
     { convertImage, includeEmbeddedStyleMap: false, styleMap: ["p[style-name='Title'] => h1:fresh"] },
   );
-  const blocks: Block[] = [];
+  const blocks: DocumentBlock[] = [];
   let [text, plain] = ['', ''];
-  let [tables, bold] = [0, false];
+  let [tableDepth, bold] = [0, false];
   let header: string | undefined;
-  const end = (block: Omit<Block, 'text'>): void => {
+  const flushBlock = (block: Omit<DocumentBlock, 'text'>): void => {
     if (text.trim()) blocks.push({ ...block, text: text.trim().replace(/ +/g, ' ') });
     [text, plain] = ['', ''];
   };
@@ -26,24 +26,26 @@ export async function docxBlocks(buffer: Buffer): Promise<Block[]> {
       if (!bold) plain += whole;
     } else if (tag === 'strong') bold = !closing;
     else if (tag === 'table') {
-      tables += closing ? -1 : 1;
-      if (tables === 0) header = undefined;
-    } else if (tables === 1 && tag === 'tr' && closing) {
+      tableDepth += closing ? -1 : 1;
+      if (tableDepth === 0) header = undefined;
+    } else if (tableDepth === 1 && tag === 'tr' && closing) {
       text = text.replace(/ \| $/, '');
-      end({ header });
+      flushBlock({ header });
       header ??= blocks.at(-1)?.text;
-    } else if (tables > 0 && /^t[dh]$/.test(tag)) text += closing ? ' | ' : '';
-    else if (tag === 'br') text += tables > 0 ? ' ' : '\n';
+    } else if (tableDepth > 0 && /^t[dh]$/.test(tag)) text += closing ? ' | ' : '';
+    else if (tag === 'br') text += tableDepth > 0 ? ' ' : '\n';
     else if (/^(?:p|li|h\d)$/.test(tag)) {
-      if (tables > 0) text += ' ';
-      else if (tag.startsWith('h')) end({ level: closing ? Number(tag[1]) : undefined });
-      else end({ level: closing && tag === 'p' ? styledByHand(text.trim(), plain) : undefined });
+      if (tableDepth > 0) text += ' ';
+      else if (tag.startsWith('h')) flushBlock({ level: closing ? Number(tag[1]) : undefined });
+      else flushBlock({ level: closing && tag === 'p' ? manualHeadingLevel(text.trim(), plain) : undefined });
     }
   }
   return blocks;
 }
 
 /** Many writers number a line or make it bold rather than give it a heading's style. */
-function styledByHand(text: string, notBold: string): number | undefined {
-  return numberedLevel(text) ?? (!notBold.trim() && text.length <= 40 && !/[。.!！，,]/.test(text) ? 6 : undefined);
+function manualHeadingLevel(text: string, notBold: string): number | undefined {
+  return (
+    numberedHeadingLevel(text) ?? (!notBold.trim() && text.length <= 40 && !/[。.!！，,]/.test(text) ? 6 : undefined)
+  );
 }

@@ -1,8 +1,8 @@
 import { extractTextItems, getDocumentProxy, type StructuredTextItem } from 'unpdf';
-import type { Block } from '../split.js';
-import { numberedLevel } from './text.js';
+import type { DocumentBlock } from '../chunking.js';
+import { numberedHeadingLevel } from './text.js';
 
-interface Line {
+interface PdfLine {
   text: string;
   size: number;
   readonly y: number;
@@ -10,14 +10,18 @@ interface Line {
   right: number;
 }
 
-/** A PDF has only placed letters: larger type makes a heading, and a line that reaches the margin runs on. */
-export async function pdfBlocks(bytes: Uint8Array): Promise<Block[]> {
+/**
+ * A PDF has only positioned characters. A larger font is read as a heading, and a line that reaches the margin
+ * continues on the next line.
+ */
+export async function readPdfBlocks(bytes: Uint8Array): Promise<DocumentBlock[]> {
   const { items } = await extractTextItems(await getDocumentProxy(new Uint8Array(bytes), { verbosity: 0 }));
-  const lines = items.flatMap((page, at) => linesOf(page, at + 1));
-  const letters = new Map<number, number>();
-  for (const { size, text } of lines) letters.set(size, (letters.get(size) ?? 0) + text.length);
-  const [[body = 0] = []] = [...letters].sort((a, b) => b[1] - a[1]);
-  const headingSizes = [...letters.keys()].filter((size) => size > body * 1.12).sort((a, b) => b - a);
+  const lines = items.flatMap((page, at) => groupIntoLines(page, at + 1));
+  const charactersByFontSize = new Map<number, number>();
+  for (const { size, text } of lines)
+    charactersByFontSize.set(size, (charactersByFontSize.get(size) ?? 0) + text.length);
+  const [[body = 0] = []] = [...charactersByFontSize].sort((a, b) => b[1] - a[1]);
+  const headingSizes = [...charactersByFontSize.keys()].filter((size) => size > body * 1.12).sort((a, b) => b - a);
   const margin = lines.reduce((most, { right }) => Math.max(most, right), 0);
 
   const blocks: { text: string; level?: number; page: number }[] = [];
@@ -26,16 +30,21 @@ export async function pdfBlocks(bytes: Uint8Array): Promise<Block[]> {
     const near = above?.page === page && above.size === size && Math.abs(above.y - y) < size * 2;
     if (block && near && above.right > margin - size * 6 && !/[。.!?！？]$/.test(above.text))
       block.text += /[\u3000-\u9fff\uff00-\uffef-]$/.test(above.text) ? text : ` ${text}`;
-    else blocks.push({ text, page, level: headingSizes.indexOf(size) + 1 || belowAll(text, headingSizes.length) });
+    else
+      blocks.push({
+        text,
+        page,
+        level: headingSizes.indexOf(size) + 1 || numberedSubheadingLevel(text, headingSizes.length),
+      });
   }
   return blocks;
 }
 
-function linesOf(items: readonly StructuredTextItem[], page: number): Line[] {
-  const lines: Line[] = [];
+function groupIntoLines(items: readonly StructuredTextItem[], page: number): PdfLine[] {
+  const lines: PdfLine[] = [];
   for (const { str, x, y, width, fontSize } of items) {
     const line = lines.at(-1);
-    // Fonts often map a character to the radical, and two letters to the ligature, that looks the same.
+    // Fonts often replace a Chinese character with a radical that looks the same, or two letters with a ligature.
     const text = str.replace(/[\u2e80-\u2fdf\ufb00-\ufb06]/g, (letter) => letter.normalize('NFKC'));
     if (!text.trim()) continue;
     if (line && Math.abs(line.y - y) < line.size * 0.6) {
@@ -48,7 +57,7 @@ function linesOf(items: readonly StructuredTextItem[], page: number): Line[] {
   return lines;
 }
 
-function belowAll(text: string, deepest: number): number | undefined {
-  const level = numberedLevel(text);
+function numberedSubheadingLevel(text: string, deepest: number): number | undefined {
+  const level = numberedHeadingLevel(text);
   return level && deepest + level;
 }

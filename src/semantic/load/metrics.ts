@@ -1,77 +1,90 @@
-import type { ColumnRef, Table } from '../../datasources/schema.js';
-import { didYouMean } from '../../nearest.js';
-import { aggregateExpression, rowExpression } from '../aggregate.js';
-import { type Expression, readsOf } from '../expression.js';
-import { namesIn, parseFormula, partNamed, withParts } from '../formula.js';
-import { decline, tableNamed } from '../lookup.js';
-import type { Dimension, FormulaMetric, Metric, Named, SemanticModel, TimeColumn } from '../model.js';
-import { joinsOn } from '../route.js';
+import { didYouMean } from '../../base/closest-match.js';
+import type { ColumnRef, Table } from '../../sql/schema.js';
+import { parseAggregateExpression, parseRowExpression } from '../aggregate.js';
+import { type ModelExpression, referencedColumns } from '../expression.js';
+import { findFormulaMetric, formulaMetricNames, parseFormula, withFormulaDependencies } from '../formula.js';
+import { joinsFromColumn } from '../join-path.js';
+import type { Dimension, FormulaMetric, Metric, NamedDefinition, SemanticModel, TimeColumn } from '../model.js';
+import { requireTable, throwMetricInvalid } from '../schema-lookup.js';
+import { collectMistakes, type ModelLoadContext, parseColumnRef, requireToOnePath } from './load-context.js';
 import type { DimensionEntry, MetricEntry, ModelFile } from './model-file.js';
-import { attempt, checkReach, type Reading, refWritten } from './reading.js';
-import { readTime, settledLike } from './time-column.js';
+import { inheritTimeStorage, readTimeColumn } from './time-column.js';
 
 /** `model` holds the tables and joins. */
-export function readMetrics(file: ModelFile, model: SemanticModel, reading: Reading): Metric[] {
+export function readMetrics(file: ModelFile, model: SemanticModel, loadContext: ModelLoadContext): Metric[] {
   const metrics = Object.entries(file.metrics).flatMap(
-    ([name, entry]) => readMetric(name, entry, model, reading) ?? [],
+    ([name, entry]) => readMetric(name, entry, model, loadContext) ?? [],
   );
   const times = [...model.tables, ...metrics.filter((metric) => metric.kind === 'table')].map(({ time }) => time);
   return metrics.map((metric) => {
-    if (metric.kind === 'table') return { ...metric, time: settledLike(metric.time, times) };
-    attempt(reading, ['metrics', metric.name, 'formula'], () =>
+    if (metric.kind === 'table') return { ...metric, time: inheritTimeStorage(metric.time, times) };
+    collectMistakes(loadContext, ['metrics', metric.name, 'formula'], () =>
       checkFormula(metric, metrics, Object.keys(file.metrics)),
     );
-    return { ...metric, reads: distinct(withParts({ metrics }, [metric]).flatMap((part) => part.reads)) };
+    return {
+      ...metric,
+      reads: distinctColumns(withFormulaDependencies({ metrics }, [metric]).flatMap((part) => part.reads)),
+    };
   });
 }
 
-export function readDimensions(file: ModelFile, model: SemanticModel, reading: Reading): Dimension[] {
+export function readDimensions(file: ModelFile, model: SemanticModel, loadContext: ModelLoadContext): Dimension[] {
   return Object.entries(file.dimensions).flatMap(([name, entry]) => {
     const path = ['dimensions', name];
-    const table = attempt(reading, [...path, 'table'], () => tableNamed(reading.schema, entry.table));
+    const table = collectMistakes(loadContext, [...path, 'table'], () => requireTable(loadContext.schema, entry.table));
     if (!table) return [];
     const { sql, values } = entry;
-    const reads = attempt(reading, [...path, 'sql'], () =>
-      reached(rowExpression(sql, table.name, reading), table, model),
+    const reads = collectMistakes(loadContext, [...path, 'sql'], () =>
+      validateReferencedColumns(parseRowExpression(sql, table.name, loadContext), table, model),
     );
-    const via = attempt(reading, [...path, 'via'], () => readVia(entry, table, model, reading));
-    return [{ ...named(name, entry), table: table.name, sql, values, via, reads: reads ?? [] }];
+    const via = collectMistakes(loadContext, [...path, 'via'], () => readVia(entry, table, model, loadContext));
+    return [{ ...buildNamedFields(name, entry), table: table.name, sql, values, via, reads: reads ?? [] }];
   });
 }
 
-function readMetric(name: string, entry: MetricEntry, model: SemanticModel, reading: Reading): Metric | undefined {
+function readMetric(
+  name: string,
+  entry: MetricEntry,
+  model: SemanticModel,
+  loadContext: ModelLoadContext,
+): Metric | undefined {
   const path = ['metrics', name];
   const { formula, sql, filter, overTime, format, unit } = entry;
   if (formula) {
     for (const key of ['table', 'sql', 'filter', 'time', 'storage', 'overTime'] as const)
       if (entry[key])
-        reading.mistakes.push({ path: [...path, key], message: `A formula has no ${key}; its parts do.` });
-    return { kind: 'formula', ...named(name, entry), format, unit, formula };
+        loadContext.mistakes.push({ path: [...path, key], message: `A formula has no ${key}; its parts do.` });
+    return { kind: 'formula', ...buildNamedFields(name, entry), format, unit, formula };
   }
-  const table = attempt(reading, entry.table && sql ? [...path, 'table'] : path, () =>
-    entry.table && sql ? tableNamed(reading.schema, entry.table) : decline('A metric needs table and sql, or formula.'),
+  const table = collectMistakes(loadContext, entry.table && sql ? [...path, 'table'] : path, () =>
+    entry.table && sql
+      ? requireTable(loadContext.schema, entry.table)
+      : throwMetricInvalid('A metric needs table and sql, or formula.'),
   );
   if (!table || !sql) return undefined;
 
   const reads = [
-    attempt(reading, [...path, 'sql'], () => reached(aggregateExpression(sql, table.name, reading), table, model)),
-    attempt(reading, [...path, 'filter'], () =>
-      filter ? reached(rowExpression(filter, table.name, reading), table, model) : [],
+    collectMistakes(loadContext, [...path, 'sql'], () =>
+      validateReferencedColumns(parseAggregateExpression(sql, table.name, loadContext), table, model),
+    ),
+    collectMistakes(loadContext, [...path, 'filter'], () =>
+      filter ? validateReferencedColumns(parseRowExpression(filter, table.name, loadContext), table, model) : [],
     ),
   ];
   const time =
-    readTime({ path, entry, table }, model, reading) ?? model.tables.find((each) => each.name === table.name)?.time;
+    readTimeColumn({ path, entry, table }, model, loadContext) ??
+    model.tables.find((each) => each.name === table.name)?.time;
   if (overTime && !time && !entry.time)
-    reading.mistakes.push({
+    loadContext.mistakes.push({
       path: [...path, 'overTime'],
       message: 'The last snapshot needs a time, on the metric or its table.',
     });
-  const snapshotOf = overTime && time && subjectOf(table, time, model);
+  const snapshotOf = overTime && time && snapshotEntityKey(table, time, model);
   reads.push(snapshotOf?.map((column) => ({ table: table.name, column })));
   return {
     kind: 'table',
-    ...named(name, entry),
-    reads: distinct(reads.flatMap((refs) => refs ?? [])),
+    ...buildNamedFields(name, entry),
+    reads: distinctColumns(reads.flatMap((refs) => refs ?? [])),
     format,
     unit,
     table: table.name,
@@ -83,43 +96,52 @@ function readMetric(name: string, entry: MetricEntry, model: SemanticModel, read
   };
 }
 
-/** The rest of a key that holds the time column, if that can tell one moment of a day from another. */
-function subjectOf(table: Table, time: TimeColumn, model: SemanticModel): string[] | undefined {
+/** The other columns of a unique key that includes the time column. Only when that column has a time of day. */
+function snapshotEntityKey(table: Table, time: TimeColumn, model: SemanticModel): string[] | undefined {
   if (time.table !== table.name || time.storage === 'date' || time.storage === 'yyyymmdd') return undefined;
   const keys = [model.tables.find(({ name }) => name === table.name)?.key ?? table.primaryKey, ...table.uniqueKeys];
   return keys.find((key) => key.includes(time.column))?.filter((column) => column !== time.column);
 }
 
 function checkFormula(metric: FormulaMetric, metrics: readonly Metric[], declared: readonly string[]): void {
-  const parts = (each: Metric): string[] => (each.kind === 'formula' ? namesIn(parseFormula(each.formula)) : []);
-  if (parts(metric).length === 0) decline('A formula is made of metrics, numbers, + - * / and brackets.');
+  const parts = (each: Metric): string[] =>
+    each.kind === 'formula' ? formulaMetricNames(parseFormula(each.formula)) : [];
+  if (parts(metric).length === 0) throwMetricInvalid('A formula is made of metrics, numbers, + - * / and brackets.');
   const unknown = parts(metric).filter((name) => !declared.some((other) => other.toLowerCase() === name.toLowerCase()));
   if (unknown.length > 0)
-    decline(unknown.map((name) => `There is no metric "${name}".${didYouMean(name, declared)}`).join('\n'));
-  const closing = withParts({ metrics }, [metric]).find((each) =>
-    parts(each).some((name) => partNamed([metric], name)),
+    throwMetricInvalid(unknown.map((name) => `There is no metric "${name}".${didYouMean(name, declared)}`).join('\n'));
+  const cycleMember = withFormulaDependencies({ metrics }, [metric]).find((each) =>
+    parts(each).some((name) => findFormulaMetric([metric], name)),
   );
-  if (closing) decline(`${metric.name} depends on itself${closing === metric ? '' : `, through ${closing.name}`}.`);
+  if (cycleMember)
+    throwMetricInvalid(
+      `${metric.name} depends on itself${cycleMember === metric ? '' : `, through ${cycleMember.name}`}.`,
+    );
 }
 
-function readVia({ via }: DimensionEntry, table: Table, model: SemanticModel, reading: Reading): ColumnRef | undefined {
+function readVia(
+  { via }: DimensionEntry,
+  table: Table,
+  model: SemanticModel,
+  loadContext: ModelLoadContext,
+): ColumnRef | undefined {
   if (!via) return undefined;
-  const key = refWritten(reading.schema, table, via);
-  return joinsOn(model.joins, key).length > 0
+  const key = parseColumnRef(loadContext.schema, table, via);
+  return joinsFromColumn(model.joins, key).length > 0
     ? key
-    : decline(`No foreign key or join starts at ${key.table}.${key.column}.`);
+    : throwMetricInvalid(`No foreign key or join starts at ${key.table}.${key.column}.`);
 }
 
-function reached(expression: Expression, table: Table, model: SemanticModel): ColumnRef[] {
-  const reads = distinct(readsOf(expression));
-  for (const ref of reads) checkReach(model, table.name, ref);
+function validateReferencedColumns(expression: ModelExpression, table: Table, model: SemanticModel): ColumnRef[] {
+  const reads = distinctColumns(referencedColumns(expression));
+  for (const ref of reads) requireToOnePath(model, table.name, ref);
   return reads;
 }
 
-function named(name: string, { names, description }: MetricEntry | DimensionEntry): Named {
+function buildNamedFields(name: string, { names, description }: MetricEntry | DimensionEntry): NamedDefinition {
   return { name, names: names.length > 0 ? names : [name.replaceAll('_', ' ')], description, reads: [] };
 }
 
-function distinct(refs: readonly ColumnRef[]): ColumnRef[] {
+function distinctColumns(refs: readonly ColumnRef[]): ColumnRef[] {
   return [...new Map(refs.map((ref) => [`${ref.table}\0${ref.column}`, ref])).values()];
 }

@@ -8,24 +8,24 @@ const words = z.preprocess((value) => (value === undefined || Array.isArray(valu
 const mapOf = <T extends z.ZodType>(entry: T): z.ZodPreprocess<z.ZodRecord<z.ZodString, T>> =>
   z.preprocess((value) => value ?? {}, z.record(z.string(), entry));
 
-const described = { names: words.default([]), description: text.optional() };
-const timed = {
+const namingFields = { names: words.default([]), description: text.optional() };
+const timeFields = {
   time: text.optional(),
   storage: z.enum(['epoch', 'epoch_ms', 'yyyymmdd', 'date', 'text', 'zoned_text']).optional(),
 };
 
 const table = z.strictObject({
-  ...described,
-  ...timed,
+  ...namingFields,
+  ...timeFields,
   key: words.optional(),
   filter: text.optional(),
   joins: mapOf(words).default({}),
-  columns: mapOf(z.strictObject({ ...described, sensitive: z.boolean().optional() })).default({}),
+  columns: mapOf(z.strictObject({ ...namingFields, sensitive: z.boolean().optional() })).default({}),
 });
 
 const metric = z.strictObject({
-  ...described,
-  ...timed,
+  ...namingFields,
+  ...timeFields,
   table: text.optional(),
   sql: text.optional(),
   filter: text.optional(),
@@ -36,7 +36,7 @@ const metric = z.strictObject({
 });
 
 const dimension = z.strictObject({
-  ...described,
+  ...namingFields,
   table: text,
   sql: text,
   values: mapOf(words).default({}),

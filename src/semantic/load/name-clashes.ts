@@ -1,14 +1,14 @@
-import type { Mistake } from '../../config/diagnostic.js';
+import type { ConfigMistake } from '../../base/config-file/diagnostic.js';
 import type { ModelFile } from './model-file.js';
 
-interface Claim {
+interface NameUsage {
   readonly word: string;
   readonly owner: string;
   readonly path: readonly string[];
 }
 
 /** Words that would mean two things, so that a question could be answered with either. */
-export function nameClashes(file: ModelFile): Mistake[] {
+export function findNameClashes(file: ModelFile): ConfigMistake[] {
   const entries = (['metrics', 'dimensions'] as const).flatMap((section) =>
     Object.entries<{ names: string[] }>(file[section]).map(([key, { names }]) => ({
       key,
@@ -26,12 +26,12 @@ export function nameClashes(file: ModelFile): Mistake[] {
       words.map((word) => ({ word, owner: `the value ${value}`, path: ['dimensions', key, 'values', value] })),
     ),
   );
-  return [keys, names, ...values].flatMap(clashesAmong);
+  return [keys, names, ...values].flatMap(findDuplicates);
 }
 
-function clashesAmong(claims: readonly Claim[]): Mistake[] {
+function findDuplicates(usages: readonly NameUsage[]): ConfigMistake[] {
   const owners = new Map<string, string>();
-  return claims.flatMap(({ word, owner, path }) => {
+  return usages.flatMap(({ word, owner, path }) => {
     const folded = word.normalize('NFKC').toLowerCase();
     const first = owners.get(folded) ?? owner;
     owners.set(folded, first);

@@ -1,43 +1,51 @@
-import type { Table } from '../../datasources/schema.js';
-import { rowExpression } from '../aggregate.js';
-import { readsOf } from '../expression.js';
-import { columnNamed, decline, tableNamed } from '../lookup.js';
+import type { Table } from '../../sql/schema.js';
+import { parseRowExpression } from '../aggregate.js';
+import { referencedColumns } from '../expression.js';
 import type { TableModel } from '../model.js';
-import type { DescribedTable } from './joins.js';
+import { requireColumn, requireTable, throwMetricInvalid } from '../schema-lookup.js';
+import type { DeclaredTable } from './joins.js';
+import { collectMistakes, type ModelLoadContext } from './load-context.js';
 import type { ModelFile, TableEntry } from './model-file.js';
-import { attempt, type Reading } from './reading.js';
 
-/** All that the file says of tables, but for joins and times, which need every table's key. */
-export function readTables(file: ModelFile, reading: Reading): DescribedTable[] {
+/** Reads the table entries except joins and time columns, which need every table's key first. */
+export function readTables(file: ModelFile, loadContext: ModelLoadContext): DeclaredTable[] {
   const seen = new Set<Table>();
   return Object.entries(file.tables).flatMap(([name, entry]) => {
     const path = ['tables', name];
-    const table = attempt(reading, path, () => {
-      const found = tableNamed(reading.schema, name);
-      return seen.has(found) ? decline(`${found.name} is described twice.`) : found;
+    const table = collectMistakes(loadContext, path, () => {
+      const found = requireTable(loadContext.schema, name);
+      return seen.has(found) ? throwMetricInvalid(`${found.name} is described twice.`) : found;
     });
     if (!table) return [];
     seen.add(table);
-    return [{ path, entry, table, model: tableModel(table, entry, path, reading) }];
+    return [{ path, entry, table, model: buildTableModel(table, entry, path, loadContext) }];
   });
 }
 
-function tableModel(table: Table, entry: TableEntry, path: readonly string[], reading: Reading): TableModel {
+function buildTableModel(
+  table: Table,
+  entry: TableEntry,
+  path: readonly string[],
+  loadContext: ModelLoadContext,
+): TableModel {
   const { names, description, filter } = entry;
-  const key = attempt(reading, [...path, 'key'], () =>
-    entry.key?.flatMap((list) => list.split(',')).map((name) => columnNamed(table, name.trim()).name),
+  const key = collectMistakes(loadContext, [...path, 'key'], () =>
+    entry.key?.flatMap((list) => list.split(',')).map((name) => requireColumn(table, name.trim()).name),
   );
-  const filterReads = attempt(reading, [...path, 'filter'], () => {
+  const filterReads = collectMistakes(loadContext, [...path, 'filter'], () => {
     if (!filter) return undefined;
-    return readsOf(rowExpression(filter, table.name, reading)).map((ref) =>
+    return referencedColumns(parseRowExpression(filter, table.name, loadContext)).map((ref) =>
       ref.table === table.name
         ? ref.column
-        : decline(`A table's filter names only its own columns, not ${ref.table}'s.`),
+        : throwMetricInvalid(`A table's filter names only its own columns, not ${ref.table}'s.`),
     );
   });
   const columns = Object.entries(entry.columns).flatMap(
     ([name, notes]) =>
-      attempt(reading, [...path, 'columns', name], () => ({ ...notes, name: columnNamed(table, name).name })) ?? [],
+      collectMistakes(loadContext, [...path, 'columns', name], () => ({
+        ...notes,
+        name: requireColumn(table, name).name,
+      })) ?? [],
   );
   return { name: table.name, names, description, key: key ?? table.primaryKey, filter, filterReads, columns };
 }

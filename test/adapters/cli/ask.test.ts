@@ -4,16 +4,21 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { beforeAll, describe, expect, it } from 'vitest';
-import { lacksBrowser, launchBrowser } from '../../support/browser.js';
+import { isBrowserMissing, launchBrowser } from '../../support/browser.js';
 import { runCommand, spawnCommand } from '../../support/command.js';
-import { createFirm, type Firm, firmAccess, sql } from '../../support/firm.js';
+import {
+  createSampleProject,
+  type SampleProject,
+  sampleProjectGrants,
+  sqlModelReply,
+} from '../../support/sample-project.js';
 
-let firm: Firm;
+let project: SampleProject;
 beforeAll(async () => {
-  firm = await createFirm({ agent: { access: firmAccess } });
-  return firm.remove;
+  project = await createSampleProject({ agent: { access: sampleProjectGrants } });
+  return project.remove;
 });
-const run = (args: string[], input?: string) => runCommand(args, { cwd: firm.folder, input });
+const run = (args: string[], input?: string) => runCommand(args, { cwd: project.folder, input });
 const finance = ['--as', 'finance@example.com', '--now', '2025-05-20T10:00:00+08:00'];
 
 describe('ask', () => {
@@ -68,9 +73,9 @@ describe('ask', () => {
   });
 
   it('resumes a clarification and a plan from another process', async () => {
-    firm.model.replies(
+    project.model.replies(
       { kind: 'clarify', question: 'Which?', options: ['Count', 'Value'] },
-      sql('SELECT COUNT(*) FROM orders'),
+      sqlModelReply('SELECT COUNT(*) FROM orders'),
     );
     const [asked, planned] = (
       await run(['ask', '--json', ...finance], '{"text":"Size it up"}\n{"text":"units, show me the plan first"}')
@@ -87,7 +92,7 @@ describe('ask', () => {
   });
 
   it('exits 1 when refused, and 2 for wrong usage or config', async () => {
-    firm.write('bad.yaml', 'datasources: {}\nagents: {}\ntimezon: UTC\n');
+    project.write('bad.yaml', 'datasources: {}\nagents: {}\ntimezon: UTC\n');
     const results = await Promise.all([
       run(['ask', 'revenue']),
       run(['ask']),
@@ -99,10 +104,10 @@ describe('ask', () => {
   });
 
   it('works on a bare database with the model of the environment', async () => {
-    const env = { OPENAI_BASE_URL: firm.model.baseUrl, OPENAI_API_KEY: 'k', OPENAI_MODEL: 'm' };
-    const args = ['ask', 'How many clients?', '--json', '--data', firm.database.url];
-    firm.model.replies(sql('SELECT COUNT(*) FROM customers'));
-    expect((await runCommand(args, { cwd: firm.folder, env })).lines()).toMatchObject([
+    const env = { OPENAI_BASE_URL: project.model.baseUrl, OPENAI_API_KEY: 'k', OPENAI_MODEL: 'm' };
+    const args = ['ask', 'How many clients?', '--json', '--data', project.database.url];
+    project.model.replies(sqlModelReply('SELECT COUNT(*) FROM customers'));
+    expect((await runCommand(args, { cwd: project.folder, env })).lines()).toMatchObject([
       { rows: [['2']], usage: { modelCalls: 1 } },
     ]);
     const bare = await run(args);
@@ -130,7 +135,7 @@ it('sql runs statements through the guard, as that person', async () => {
 });
 
 it('explain calls no model', async () => {
-  firm.model.reset();
+  project.model.reset();
   const { lines } = await run(
     ['explain', '--json', ...finance],
     '{"text":"revenue last month"}\n{"text":"reasons for bonuses in Q1"}',
@@ -149,10 +154,10 @@ it('explain calls no model', async () => {
     null,
     true,
   ]);
-  expect(firm.model.calls).toEqual([]);
+  expect(project.model.calls).toEqual([]);
 });
 
-it.skipIf(lacksBrowser())(
+it.skipIf(isBrowserMissing())(
   'serve with no config runs the demo, whose roles see different numbers in the playground',
   async ({ onTestFinished }) => {
     const cwd = mkdtempSync(join(tmpdir(), 'tabletalk-demo-'));

@@ -1,25 +1,25 @@
 import { describe, expect, it } from 'vitest';
 import { stringify } from 'yaml';
-import { sampleCards } from '../../../cards/sample-cards.js';
+import { buildSampleCards } from '../../../cards/sample-cards.js';
+import { databaseOn } from '../../app/drafting/drafted.js';
+import { shopSql } from '../../app/importers/imported.js';
 import { chatFakes } from '../../fakes/chat-fakes.js';
 import { feishuFake } from '../../fakes/feishu/fake.js';
 import { slackFake } from '../../fakes/slack/fake.js';
-import { databaseOn } from '../../semantic/draft/drafted.js';
-import { shopSql } from '../../semantic/import/imported.js';
-import { engines } from '../../support/databases.js';
-import { folderWith } from '../../support/folder.js';
-import { botOnFake } from '../bot-on-fake.js';
-import { answer } from '../sample-cards.js';
+import { testEngines } from '../../support/databases.js';
+import { createTempFolder } from '../../support/temp-folder.js';
+import { botOnFake } from '../shared/bot-on-fake.js';
+import { answer } from '../shared/sample-cards.js';
 
 async function checkOn(startFake) {
-  const { url } = await databaseOn(engines[0], shopSql);
+  const { url } = await databaseOn(testEngines[0], shopSql);
   const bot = await botOnFake(startFake, { started: false });
   const config = {
     datasources: { shop: { url } },
     agents: { shop: { datasource: 'shop' } },
     bots: { team: bot.config },
   };
-  const { run } = folderWith({ 'tabletalk.yaml': stringify(config) });
+  const { run } = createTempFolder({ 'tabletalk.yaml': stringify(config) });
   async function check(...flags: string[]) {
     const { code, stdout } = await run(['check', ...flags]);
     return { code, marked: (mark: string) => stdout.split('\n').filter((line) => line.startsWith(mark)) };
@@ -51,7 +51,7 @@ it('names the Slack scopes that the app lacks', async () => {
 });
 
 it('has a sample of every kind of block and every tone', () => {
-  const cards = Object.values(sampleCards('zh-CN'));
+  const cards = Object.values(buildSampleCards('zh-CN'));
   const kinds = new Set(cards.flatMap(({ blocks }) => blocks.map(({ kind }) => kind)));
   expect(kinds).toEqual(new Set([...answer.blocks.map(({ kind }) => kind), 'link']));
   expect(new Set(cards.map(({ tone }) => tone)).size).toBe(5);

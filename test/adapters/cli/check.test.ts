@@ -1,16 +1,16 @@
 import iconv from 'iconv-lite';
 import { expect, it, onTestFinished } from 'vitest';
 import { stringify } from 'yaml';
+import { databaseOn } from '../../app/drafting/drafted.js';
+import { shopSql } from '../../app/importers/imported.js';
 import { chatFakes } from '../../fakes/chat-fakes.js';
 import { Served, startFakeModel } from '../../fakes/model.js';
-import { databaseOn } from '../../semantic/draft/drafted.js';
-import { shopSql } from '../../semantic/import/imported.js';
-import { engines } from '../../support/databases.js';
-import { folderWith } from '../../support/folder.js';
-import { botOnFake } from '../bot-on-fake.js';
+import { testEngines } from '../../support/databases.js';
+import { createTempFolder } from '../../support/temp-folder.js';
+import { botOnFake } from '../shared/bot-on-fake.js';
 import { readingAccount } from './account.js';
 
-const [sqlite, mysql, postgres] = engines;
+const [sqlite, mysql, postgres] = testEngines;
 
 const configFor = (url: string, agent = {}, rest = {}) =>
   stringify({ datasources: { shop: { url } }, agents: { shop: { datasource: 'shop', ...agent } }, ...rest });
@@ -18,7 +18,7 @@ const marked = (stdout: string, mark: string) => stdout.split('\n').filter((line
 
 it('reports the mistakes of the config, the model and the grants in one run, each with its line', async () => {
   const { url } = await databaseOn(sqlite, shopSql);
-  const { run } = folderWith({
+  const { run } = createTempFolder({
     'tabletalk.yaml': `timezon: UTC
 datasources:
   shop: { url: "${url}", timeout: 10 }
@@ -58,7 +58,7 @@ examples:
       /tabletalk.yaml:11: .*Did you mean "orders"/,
     ].map((pattern) => expect.stringMatching(pattern)),
   );
-  expect(stdout).toContain('10 mistakes to mend.');
+  expect(stdout).toContain('10 mistakes to fix.');
 });
 
 it('lists what was guessed and what grants leave open, briefly unless asked for all', async () => {
@@ -68,7 +68,7 @@ it('lists what was guessed and what grants leave open, briefly unless asked for 
     { who: 'everyone', tables: '*' },
     { who: 'a@example.com', tables: '*', rows: { t1: 'id = 1' }, reveal: ['t1.phone'] },
   ];
-  const { run } = folderWith({ 'tabletalk.yaml': configFor(url, { access }) });
+  const { run } = createTempFolder({ 'tabletalk.yaml': configFor(url, { access }) });
   const { code, stdout } = await run(['check']);
   expect(code).toBe(0);
   expect(marked(stdout, '·')).toEqual(
@@ -99,7 +99,7 @@ it('calls each model once, and no fallback hides a failure', async () => {
     fallback: role('f'),
     writer: { ...role('w'), maxToken: 1 },
   };
-  const { stdout } = await folderWith({ 'tabletalk.yaml': configFor(url, {}, { models }) }).run(['check']);
+  const { stdout } = await createTempFolder({ 'tabletalk.yaml': configFor(url, {}, { models }) }).run(['check']);
   expect(fake.calls.map(({ body }) => body.model).sort()).toEqual(['a', 'bad', 'f']);
   expect(marked(stdout, '✓ Model')).toHaveLength(3);
   expect(stdout).toMatch(/tabletalk.yaml:\d+: models.sql: .*API key.*Check apiKey/);
@@ -112,7 +112,9 @@ for (const engine of [mysql, postgres]) {
     const [reader, writer] = [await readingAccount(engine, database, 'a'), await readingAccount(engine, database, 'b')];
     await writer.grant('UPDATE');
     const datasources = { shop: { url: reader.url }, writer: { url: writer.url }, root: { url: database.url } };
-    const { code, stdout } = await folderWith({ 'tabletalk.yaml': configFor('', {}, { datasources }) }).run(['check']);
+    const { code, stdout } = await createTempFolder({ 'tabletalk.yaml': configFor('', {}, { datasources }) }).run([
+      'check',
+    ]);
     expect(code).toBe(0);
     expect(marked(stdout, '!').map((line) => line.split(':')[0])).toEqual(['! Datasource writer', '! Datasource root']);
   });
@@ -123,7 +125,9 @@ for (const { platform, startFake } of chatFakes) {
     const { url } = await databaseOn(sqlite, shopSql);
     const { fake, config, events, ana, chat } = await botOnFake(startFake);
     const approval = { approvers: ['ana@example.com', 'nobody@example.com'] };
-    const { run, write } = folderWith({ 'tabletalk.yaml': configFor(url, { approval }, { bots: { team: config } }) });
+    const { run, write } = createTempFolder({
+      'tabletalk.yaml': configFor(url, { approval }, { bots: { team: config } }),
+    });
     let said = 0;
     let done = false;
     const checking = run(['check']).finally(() => {
@@ -150,7 +154,7 @@ for (const { platform, startFake } of chatFakes) {
 
 it('names each knowledge file that cannot be read, with the cause', async () => {
   const { url } = await databaseOn(sqlite, shopSql);
-  const { code, stdout } = await folderWith({
+  const { code, stdout } = await createTempFolder({
     'tabletalk.yaml': configFor(url, { knowledge: 'notes' }),
     'notes/empty.yaml': '',
     'notes/gbk.yaml': iconv.encode('terms:\n  - { names: [大额订单], means: 金额达到两千元的订单 }', 'gbk'),
@@ -172,7 +176,7 @@ it('names each knowledge file that cannot be read, with the cause', async () => 
 it('goes on when the store and Redis are down', async () => {
   const { url } = await databaseOn(sqlite, shopSql);
   const down = { store: 'mysql://u:SECRET@127.0.0.1:1/x', redis: 'redis://:SECRET@127.0.0.1:1' };
-  const { stdout, stderr } = await folderWith({ 'tabletalk.yaml': configFor(url, {}, down) }).run(['check']);
+  const { stdout, stderr } = await createTempFolder({ 'tabletalk.yaml': configFor(url, {}, down) }).run(['check']);
   expect(stdout).toMatch(/store: The store cannot be opened.*\n.*redis: Redis does not answer.*\n✓ Datasource shop/);
   expect(stdout + stderr).not.toContain('SECRET');
 });

@@ -4,18 +4,23 @@ import { join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
 import { Served, startFakeModel } from '../../fakes/model.js';
 import { runCommand, spawnCommand } from '../../support/command.js';
-import { createFirm, type FirmOptions, firmAccess, sql } from '../../support/firm.js';
-import { folderWith } from '../../support/folder.js';
-import { lacksShared, sharedPath } from '../../support/needs.js';
+import { isSharedDataMissing, sharedPath } from '../../support/prerequisites.js';
+import {
+  createSampleProject,
+  type SampleProjectOptions,
+  sampleProjectGrants,
+  sqlModelReply,
+} from '../../support/sample-project.js';
+import { createTempFolder } from '../../support/temp-folder.js';
 
 const jsonLines = (lines: object[]) => lines.map((line) => `${JSON.stringify(line)}\n`).join('');
 const cannot = { kind: 'cannot', missing: 'There is no such data.' };
 
-async function start(cases: object[], options?: FirmOptions) {
-  const firm = await createFirm(options);
-  onTestFinished(firm.remove);
-  firm.write('q.jsonl', jsonLines(cases));
-  const run = (...args: string[]) => runCommand(['eval', ...args], { cwd: firm.folder });
+async function start(cases: object[], options?: SampleProjectOptions) {
+  const project = await createSampleProject(options);
+  onTestFinished(project.remove);
+  project.write('q.jsonl', jsonLines(cases));
+  const run = (...args: string[]) => runCommand(['eval', ...args], { cwd: project.folder });
   return { ...firm, run };
 }
 
@@ -38,9 +43,9 @@ it('judges each kind of line as its asker, reports the cost, and compares two ru
       { id: 'gift', question: 'How many were presents?\u001b[2J', rows: [[1]] },
       { id: 'weather', question: 'Will it rain?', sql: null },
     ],
-    { agent: { access: firmAccess, approval: { when: 'always', approvers: ['managers'] } } },
+    { agent: { access: sampleProjectGrants, approval: { when: 'always', approvers: ['managers'] } } },
   );
-  const counting = (note: string) => sql(`SELECT count(*) FROM orders WHERE note = '${note}'`);
+  const counting = (note: string) => sqlModelReply(`SELECT count(*) FROM orders WHERE note = '${note}'`);
   const finance = ['--as', 'finance@example.com'];
   model.replies(counting('gift'), cannot, cannot);
   const first = await run('q.jsonl', ...finance, '--out', 'a.jsonl', '--min', '72');
@@ -106,11 +111,11 @@ it('refuses bad lines and options before asking anything, and passes no threshol
   expect(model.calls).toEqual([]);
 });
 
-it.skipIf(lacksShared())('runs a sample of a public set on the database that each line names', async () => {
+it.skipIf(isSharedDataMissing())('runs a sample of a public set on the database that each line names', async () => {
   const model = await startFakeModel();
   onTestFinished(model.close);
   model.otherwise(() => cannot);
-  const { run } = folderWith();
+  const { run } = createTempFolder();
   const env = { OPENAI_BASE_URL: model.baseUrl, OPENAI_MODEL: 'fake' };
   const data = (name: string) => ['--data', sharedPath('data', 'databases', 'spider', `${name}.sqlite`)];
   const sample = ['eval', sharedPath('data', 'questions', 'sparc.jsonl'), '--sample', '9', '--json'];

@@ -1,14 +1,14 @@
 import { once } from 'node:events';
 import { expect, it, onTestFinished } from 'vitest';
+import { databaseOn } from '../../app/drafting/drafted.js';
 import { chatFakes } from '../../fakes/chat-fakes.js';
 import { startFakeModel } from '../../fakes/model.js';
-import { databaseOn } from '../../semantic/draft/drafted.js';
 import { spawnCommand } from '../../support/command.js';
-import { engines } from '../../support/databases.js';
-import { folderWith } from '../../support/folder.js';
+import { testEngines } from '../../support/databases.js';
+import { createTempFolder } from '../../support/temp-folder.js';
 import { readingAccount } from './account.js';
 
-const [, mysql] = engines;
+const [, mysql] = testEngines;
 const ordersSql = `
   CREATE TABLE orders (id INTEGER PRIMARY KEY, region VARCHAR(20), amount DECIMAL(12,2), ordered_on DATE);
   INSERT INTO orders VALUES (1, 'East', 100.10, '2025-04-10'), (2, 'East', 200.20, '2025-05-10'), (3, 'South', 50, '2025-05-11');`;
@@ -18,9 +18,9 @@ for (const { platform, startFake } of chatFakes) {
     const { url } = await readingAccount(mysql, await databaseOn(mysql, ordersSql), 'secret');
     const [fake, model] = await Promise.all([startFake(), startFakeModel({ vendor: 'kimi', alwaysThinks: true })]);
     onTestFinished(() => Promise.all([fake.close(), model.close()]));
-    model.otherwise({ kind: 'sql', sql: 'SELECT region, sum(amount) AS amount FROM orders GROUP BY region' });
+    model.otherwise(() => ({ kind: 'sql', sql: 'SELECT region, sum(amount) AS amount FROM orders GROUP BY region' }));
     const ana = fake.addUser({ name: 'Ana', email: 'ana@example.com' });
-    const { run, read, write, cwd } = folderWith();
+    const { run, read, write, cwd } = createTempFolder();
     const { baseUrl, apiKey, model: name } = model.config;
     const flags = ['--platform', platform, '--model', name, '--model-url', baseUrl];
     const { stdout } = await run(['init', url, ...flags], { OPENAI_API_KEY: apiKey });

@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import { parse, stringify } from 'yaml';
-import { databaseOn } from '../../semantic/draft/drafted.js';
-import { samplePath, shopSql } from '../../semantic/import/imported.js';
-import { engines } from '../../support/databases.js';
-import { folderWith } from '../../support/folder.js';
+import { databaseOn } from '../../app/drafting/drafted.js';
+import { samplePath, shopSql } from '../../app/importers/imported.js';
+import { testEngines } from '../../support/databases.js';
+import { createTempFolder } from '../../support/temp-folder.js';
 
 const cubeWith = (access_policy: object[]) =>
   stringify({
@@ -21,11 +21,11 @@ const cubeWith = (access_policy: object[]) =>
   });
 
 it('writes a model and grants that work once they are in the config, and keeps the masks', async () => {
-  const { url } = await databaseOn(engines[0], shopSql);
+  const { url } = await databaseOn(testEngines[0], shopSql);
   const config = (agent: object, rest = {}) =>
     stringify({ datasources: { shop: { url } }, agents: { shop: { datasource: 'shop', ...agent } }, ...rest });
   const filters = [{ member: 'rep', operator: 'equals', values: ['{ securityContext.email }'] }];
-  const { run, read, write } = folderWith({
+  const { run, read, write } = createTempFolder({
     'tabletalk.yaml': config({ semantic: 'old.yaml' }),
     'old.yaml': 'tables: { customers: { columns: { name: { sensitive: true } } } }',
     'cube.yml': cubeWith([{ group: '*', row_level: { filters } }]),
@@ -40,7 +40,9 @@ it('writes a model and grants that work once they are in the config, and keeps t
 });
 
 it('fails loudly when a policy cannot be carried over', async () => {
-  const { run, read } = folderWith({ 'model/cube.yml': cubeWith([{ role: 'a', conditions: [{ if: '{ x }' }] }]) });
+  const { run, read } = createTempFolder({
+    'model/cube.yml': cubeWith([{ role: 'a', conditions: [{ if: '{ x }' }] }]),
+  });
   const { code, stderr } = await run(['import', 'model']);
   expect(code).toBe(1);
   expect(stderr).toMatch(/ACCESS RULES THAT WERE NOT CARRIED OVER.*\n- access_policy of cube customers: .*conditions/);
@@ -48,7 +50,7 @@ it('fails loudly when a policy cannot be carried over', async () => {
 });
 
 it('converts with no database and says so, and writes nothing for a folder with no source', async () => {
-  const { run, read, path } = folderWith();
+  const { run, read, path } = createTempFolder();
   expect(await run(['import', '.'])).toMatchObject({ code: 2, stderr: expect.stringContaining('no Cube YAML') });
   expect(existsSync(path('imported.semantic.yaml'))).toBe(false);
   const { code, stdout } = await run(['import', samplePath('semantic_manifest.json'), '--out', 'dbt.yaml']);

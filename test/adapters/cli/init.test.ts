@@ -3,19 +3,19 @@ import { expect, it, onTestFinished } from 'vitest';
 import { parse } from 'yaml';
 import { feishuEvents, feishuScopes } from '../../../adapters/feishu/setup.js';
 import { slackManifest } from '../../../adapters/slack/setup.js';
-import { loadConfig } from '../../../src/config/load-config.js';
+import { loadConfig } from '../../../src/app/config/load-config.js';
+import { databaseOn } from '../../app/drafting/drafted.js';
+import { shopSql } from '../../app/importers/imported.js';
 import { Served, startFakeModel } from '../../fakes/model.js';
-import { databaseOn } from '../../semantic/draft/drafted.js';
-import { shopSql } from '../../semantic/import/imported.js';
-import { engines } from '../../support/databases.js';
-import { folderWith } from '../../support/folder.js';
-import { lacksShared, sharedPath } from '../../support/needs.js';
+import { testEngines } from '../../support/databases.js';
+import { isSharedDataMissing, sharedPath } from '../../support/prerequisites.js';
+import { createTempFolder } from '../../support/temp-folder.js';
 import { readingAccount } from './account.js';
 
-const [sqlite, mysql] = engines;
+const [sqlite, mysql] = testEngines;
 
-it.skipIf(lacksShared())('sets Chinook up so that common questions are answered directly', async () => {
-  const { run } = folderWith();
+it.skipIf(isSharedDataMissing())('sets Chinook up so that common questions are answered directly', async () => {
+  const { run } = createTempFolder();
   const { stdout } = await run(['init', sharedPath('data/databases/chinook/chinook.sqlite')]);
   for (const text of [JSON.stringify(slackManifest(), undefined, 2), ...feishuScopes, ...feishuEvents])
     expect(stdout).toContain(text);
@@ -44,7 +44,7 @@ it.skipIf(lacksShared())('sets Chinook up so that common questions are answered 
 it.skipIf(mysql.missing)('keeps an odd password in .env beside what was there, and prints it nowhere', async () => {
   const password = `p@ss:/?# '"\`$x\\é%`;
   const { url } = await readingAccount(mysql, await databaseOn(mysql, shopSql), password);
-  const { run, read, path } = folderWith({ '.env': 'SHOP_URL=another\nKEPT=1', '.gitignore': 'dist' });
+  const { run, read, path } = createTempFolder({ '.env': 'SHOP_URL=another\nKEPT=1', '.gitignore': 'dist' });
   const { code, stdout, stderr } = await run(['init', url, '--name', 'shop']);
   expect(code).toBe(0);
   expect(read('.env')).toMatch(/^SHOP_URL=another\nKEPT=1\nSHOP_URL_2=/);
@@ -64,7 +64,7 @@ it('takes the model, the bot and the tables from flags, and survives a failing m
   const model = await startFakeModel();
   onTestFinished(() => model.close());
   model.otherwise(() => new Served({ status: 401 }));
-  const { run, read, path } = folderWith();
+  const { run, read, path } = createTempFolder();
   const env = { OPENAI_API_KEY: "sk-a#b 'c'", SLACK_BOT_TOKEN: 'xoxb-1', SLACK_APP_TOKEN: 'xapp-1' };
   const flags = [
     '--model',
@@ -100,7 +100,7 @@ it('overwrites only when told to, and leaves bookkeeping tables closed', async (
     sqlite,
     `${shopSql} CREATE TABLE schema_migrations (v text); CREATE TABLE orders_bak (v text); CREATE VIEW again AS SELECT * FROM orders_bak`,
   );
-  const { run, read, cwd } = folderWith({ 'test.semantic.yaml': 'mine' });
+  const { run, read, cwd } = createTempFolder({ 'test.semantic.yaml': 'mine' });
   expect(await run(['init', url])).toMatchObject({
     code: 2,
     stderr: 'test.semantic.yaml exists. Add --force to replace it.\n',
@@ -117,7 +117,7 @@ it.each([
   [['postgres://u:SECRET@127.0.0.1:1/x'], 'refused the connection'],
   [['x.db', '--timezone', 'Beijing'], '--timezone: Give an IANA time zone'],
 ])('writes nothing for %j', async (args, message) => {
-  const { run, cwd } = folderWith();
+  const { run, cwd } = createTempFolder();
   const { code, stderr } = await run(['init', ...args]);
   expect([code, readdirSync(cwd)]).toEqual([2, []]);
   expect(stderr).toContain(message);

@@ -1,24 +1,24 @@
 import { hash } from 'node:crypto';
 import { expect, it } from 'vitest';
-import { errorIn } from '../../../adapters/feishu/errors.js';
-import { readEvent } from '../../../adapters/feishu/events.js';
+import { toFeishuError } from '../../../adapters/feishu/errors.js';
+import { parseFeishuEvent } from '../../../adapters/feishu/events.js';
 import type { Card } from '../../../cards/card.js';
-import type { Sent } from '../../../src/conversation/place.js';
+import type { MessageRef } from '../../../src/conversation/destination.js';
 import { feishuFake } from '../../fakes/feishu/fake.js';
-import { botOnFake, replyingTo } from '../bot-on-fake.js';
-import { answer, chart, textCard } from '../sample-cards.js';
+import { botOnFake, replyingTo } from '../shared/bot-on-fake.js';
+import { answer, chart, textCard } from '../shared/sample-cards.js';
 
 const restricted: Card = { ...answer, restricted: true };
 
 it('lets no form of a restricted card be forwarded', async () => {
-  const { fake, surface, place } = await botOnFake(feishuFake);
-  const sent = (await surface.send(textCard('Working…', 'progress'), place, { key: 'a' })) as Sent;
-  await surface.update(restricted, sent);
+  const { fake, surface: adapter, place } = await botOnFake(feishuFake);
+  const sent = (await adapter.send(textCard('Working…', 'progress'), place, { key: 'a' })) as MessageRef;
+  await adapter.update(restricted, sent);
   fake.refuseCards(3);
-  await surface.send(restricted, place, { key: 'b' });
+  await adapter.send(restricted, place, { key: 'b' });
   fake.refuseCards(Number.POSITIVE_INFINITY);
-  await surface.send(restricted, place, { key: 'c' });
-  await surface.update(restricted, sent);
+  await adapter.send(restricted, place, { key: 'c' });
+  await adapter.update(restricted, sent);
   expect(fake.messages.map(({ text, forwardable }) => [text.includes('543,210.50'), forwardable])).toEqual([
     [true, false],
     [true, false],
@@ -29,62 +29,62 @@ it('lets no form of a restricted card be forwarded', async () => {
 });
 
 it('masks what the leak filter stops, keeps the figures, and explains if that is not enough', async () => {
-  const { fake, surface, place } = await botOnFake(feishuFake);
+  const { fake, surface: adapter, place } = await botOnFake(feishuFake);
   const card = textCard('13812345678 138-1234-5678 ana@example.com 12,345,678,901.50 2026-12-01 12345678901.5');
   fake.feishu.leakFilter = /1381|138-|ana@|example/;
-  const sent = (await surface.send({ ...card, blocks: [...card.blocks, chart('phones')] }, place, {
+  const sent = (await adapter.send({ ...card, blocks: [...card.blocks, chart('phones')] }, place, {
     key: 'a',
-  })) as Sent;
+  })) as MessageRef;
   const [message] = fake.messages;
   expect(message.text).toMatch(/^••• ••• ••• 12,345,678,901.50 2026-12-01 12345678901.5\n.*masked/);
   expect(message.images).toEqual([]);
   fake.feishu.leakFilter = /机密/;
-  await surface.update({ ...textCard('机密项目'), language: 'zh-CN' }, sent);
+  await adapter.update({ ...textCard('机密项目'), language: 'zh-CN' }, sent);
   expect(message.text).toContain('安全策略拦截');
 });
 
 it('takes a new token when the one held is rejected', async () => {
-  const { fake, surface, place } = await botOnFake(feishuFake);
+  const { fake, surface: adapter, place } = await botOnFake(feishuFake);
   fake.feishu.token = 't-new';
-  await surface.send(textCard('hello'), place, { key: 'a' });
+  await adapter.send(textCard('hello'), place, { key: 'a' });
   expect(fake.messages).toHaveLength(1);
 });
 
 it('quotes the question in a group without threads, and asks only once', async () => {
-  const { fake, surface, ana, count } = await botOnFake(feishuFake);
+  const { fake, surface: adapter, ana, count } = await botOnFake(feishuFake);
   const question = await fake.say({ user: ana, chat: fake.addChat({ members: [ana], threadless: true }), text: 'hi' });
-  for (const key of ['a', 'b']) await surface.send(textCard('hello'), replyingTo(question), { key });
+  for (const key of ['a', 'b']) await adapter.send(textCard('hello'), replyingTo(question), { key });
   expect([fake.messages.length, count('send')]).toEqual([2, 3]);
 });
 
 it.each([230050, 230072, 230111])('answers in the chat when a reply is refused with %i', async (code) => {
-  const { fake, surface, ana, chat } = await botOnFake(feishuFake);
+  const { fake, surface: adapter, ana, chat } = await botOnFake(feishuFake);
   const odd = await fake.say({ user: ana, chat, text: 'hi' });
   const usual = await fake.say({ user: ana, chat, text: 'hi' });
   fake.feishu.refusesReply.set(odd.id, code);
   for (const question of [odd, usual])
-    await surface.send(textCard('hello'), replyingTo(question), { key: question.id });
+    await adapter.send(textCard('hello'), replyingTo(question), { key: question.id });
   expect(fake.messages).toMatchObject([{ chatId: chat.id }, { chatId: chat.id, threadId: usual.id }]);
 });
 
 it('takes nobody for active without the scope that shows who has left', async () => {
-  const { fake, surface } = await botOnFake(feishuFake, { started: false });
+  const { fake, surface: adapter } = await botOnFake(feishuFake, { started: false });
   const leaver = fake.addUser({ deactivated: true });
-  expect(await surface.directory.person(leaver.id)).toMatchObject({ outsider: true });
+  expect(await adapter.directory.person(leaver.id)).toMatchObject({ outsider: true });
   fake.feishu.scopes.delete('contact:user.employee:readonly');
-  await expect(surface.directory.person(leaver.id)).rejects.toThrow('contact:user.employee:readonly');
+  await expect(adapter.directory.person(leaver.id)).rejects.toThrow('contact:user.employee:readonly');
 });
 
 it('finds a person by a Feishu Mail address, and knows when they leave', async () => {
-  const { fake, surface } = await botOnFake(feishuFake, { started: false });
-  const { person, peopleIn, hasDeactivated } = surface.directory;
+  const { fake, surface: adapter } = await botOnFake(feishuFake, { started: false });
+  const { person, resolveReference, hasDeactivated } = adapter.directory;
   fake.feishu.mailDomain = 'mail.example';
   const email = 'bo@mail.example';
   const bo = fake.addUser({ email, departments: ['sales'] });
-  expect([(await person(bo.id)).email, await peopleIn('Bo@mail.example')]).toEqual([email, [bo.id]]);
-  expect([await hasDeactivated?.(email), await peopleIn('nobody@mail.example')]).toEqual([false, []]);
+  expect([(await person(bo.id)).email, await resolveReference('Bo@mail.example')]).toEqual([email, [bo.id]]);
+  expect([await hasDeactivated?.(email), await resolveReference('nobody@mail.example')]).toEqual([false, []]);
   Object.assign(bo, { deactivated: true });
-  expect([await hasDeactivated?.(email), await peopleIn(email)]).toEqual([true, []]);
+  expect([await hasDeactivated?.(email), await resolveReference(email)]).toEqual([true, []]);
 });
 
 it('holds an update until the click on its card is acknowledged', async () => {
@@ -96,15 +96,15 @@ it('holds an update until the click on its card is acknowledged', async () => {
       await new Promise((resolve) => setTimeout(resolve, 100));
     },
   });
-  const sent = (await bot.surface.send(answer, bot.place, { key: 'a' })) as Sent;
+  const sent = (await bot.surface.send(answer, bot.place, { key: 'a' })) as MessageRef;
   await bot.fake.click({ user: bot.ana, message: bot.fake.messages[0], label: 'Export' });
   await updated;
   expect([bot.fake.messages[0].text, bot.count('update')]).toEqual(['Working…', 1]);
 });
 
 it.each(['socket', 'http'] as const)('answers a click over %s with a toast, on a card of full width', async (mode) => {
-  const { fake, surface, place, ana } = await botOnFake(feishuFake, { mode });
-  await surface.send(answer, place, { key: 'a' });
+  const { fake, surface: adapter, place, ana } = await botOnFake(feishuFake, { mode });
+  await adapter.send(answer, place, { key: 'a' });
   await fake.click({ user: ana, message: fake.messages[0], label: 'Export' });
   expect(fake.feishu.toasts).toEqual([{ type: 'info', content: 'Got it', i18n: { en_us: 'Got it', zh_cn: '收到' } }]);
   expect(fake.messages[0].raw).toMatchObject({ config: { width_mode: 'fill' } });
@@ -113,10 +113,10 @@ it.each(['socket', 'http'] as const)('answers a click over %s with a toast, on a
 it.each(['socket', 'http'] as const)(
   'starts over %s before the app is released, and knows its mentions after',
   async (mode) => {
-    const { fake, surface, events, ana, chat } = await botOnFake(feishuFake, { mode, started: false });
+    const { fake, surface: adapter, events, ana, chat } = await botOnFake(feishuFake, { mode, started: false });
     fake.feishu.released = false;
-    await surface.start();
-    expect(surface.connected()).toBe(true);
+    await adapter.start();
+    expect(adapter.connected()).toBe(true);
     fake.feishu.released = true;
     await fake.say({ user: ana, chat, text: 'revenue', retry: false });
     expect(events).toMatchObject([{ addressed: true, text: 'revenue' }]);
@@ -124,19 +124,19 @@ it.each(['socket', 'http'] as const)(
 );
 
 it('lists a directory that is too large to be listed in one go', async () => {
-  const { fake, surface, ana } = await botOnFake(feishuFake, { started: false });
+  const { fake, surface: adapter, ana } = await botOnFake(feishuFake, { started: false });
   for (const [name, parent] of ['east sales', 'south sales', 'hangzhou east'].map((pair) => pair.split(' ')))
     fake.department(name, parent);
   const staff = ['sales', 'south', 'hangzhou', 'finance'].map((name) => fake.addUser({ departments: [name] }));
   fake.feishu.recursiveLimit = 1;
-  const found = await surface.directory.peopleIn('feishu:department:0');
+  const found = await adapter.directory.resolveReference('feishu:department:0');
   expect(found.toSorted()).toEqual([ana, ...staff].map(({ id }) => id).sort());
 });
 
 it('rejects a member list that Feishu has cut short', async () => {
-  const { fake, surface, ana } = await botOnFake(feishuFake, { started: false });
+  const { fake, surface: adapter, ana } = await botOnFake(feishuFake, { started: false });
   fake.feishu.memberListLimit = 1;
-  await expect(surface.directory.chat(fake.addChat({ members: [ana, fake.addUser()] }).id)).rejects.toThrow('everyone');
+  await expect(adapter.directory.chat(fake.addChat({ members: [ana, fake.addUser()] }).id)).rejects.toThrow('everyone');
 });
 
 it("checks a webhook's token, and ages a request with a worded date by its event", async () => {
@@ -160,7 +160,7 @@ it("writes out other people's mentions and the parts of a post", async () => {
     { key: '@_user_10', id: { open_id: 'ou_2' }, name: '小王' },
   ];
   const read = (message_type: string, content: object) =>
-    readEvent(
+    parseFeishuEvent(
       {
         header: { event_type: 'im.message.receive_v1' },
         event: {
@@ -192,5 +192,7 @@ it.each([
   ['ext=Internal Error', 'failed'],
 ])('reads error 230001 with %s as %s', (detail, failure) => {
   const body = { code: 230001, msg: `Your request contains an invalid request parameter, ${detail}` };
-  expect(errorIn({ url: '/', status: 400, headers: {}, body, streamed: false }, 'secret')).toMatchObject({ failure });
+  expect(toFeishuError({ url: '/', status: 400, headers: {}, body, streamed: false }, 'secret')).toMatchObject({
+    failure,
+  });
 });

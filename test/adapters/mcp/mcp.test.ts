@@ -1,25 +1,30 @@
 import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { afterAll, beforeAll, beforeEach, describe, expect, it } from 'vitest';
-import type { Service } from '../../../adapters/service.js';
-import { apiKeysIn } from '../../../src/access/api-keys.js';
-import { packagePath } from '../../../src/package-path.js';
+import type { RunningService } from '../../../adapters/cli/service.js';
+import { openApiKeys } from '../../../src/access/api-keys.js';
+import { packagePath } from '../../../src/base/package-path.js';
 import { Served } from '../../fakes/model.js';
+import { startServiceInProcess } from '../../support/chat-harness.js';
 import { runCommand } from '../../support/command.js';
-import { createFirm, type Firm, firmAccess, sql } from '../../support/firm.js';
-import { serveInProcess } from '../../support/office.js';
+import {
+  createSampleProject,
+  type SampleProject,
+  sampleProjectGrants,
+  sqlModelReply,
+} from '../../support/sample-project.js';
 import { keyFor } from '../web/api/client.js';
 
-let firm: Firm;
-let service: Service;
+let project: SampleProject;
+let service: RunningService;
 beforeAll(async () => {
-  firm = await createFirm({ agent: { access: firmAccess } });
-  service = await serveInProcess(firm.file);
+  project = await createSampleProject({ agent: { access: sampleProjectGrants } });
+  service = await startServiceInProcess(project.file);
 });
-beforeEach(() => firm.model.reset());
+beforeEach(() => project.model.reset());
 afterAll(async () => {
   await service.close();
-  await firm.remove();
+  await project.remove();
 });
 
 const transports = {
@@ -30,7 +35,7 @@ const transports = {
   stdio: (key: string) =>
     new StdioClientTransport({
       command: process.execPath,
-      args: [packagePath('dist/bin/tabletalk.js'), 'mcp', '--config', firm.file],
+      args: [packagePath('dist/src/main.js'), 'mcp', '--config', project.file],
       env: { TABLETALK_API_KEY: key },
     }),
 };
@@ -75,9 +80,9 @@ describe.each([
   });
 
   it('resumes a clarification, and marks what failed', async () => {
-    firm.model.replies(
+    project.model.replies(
       { kind: 'clarify', question: 'Which?', options: ['All', 'Rush'] },
-      sql('SELECT COUNT(*) AS n FROM orders'),
+      sqlModelReply('SELECT COUNT(*) AS n FROM orders'),
     );
     const { pending } = await use('ask', { text: 'How busy have we been?' });
     expect((await use('ask', { resume: pending.id, text: 'All' })).rows).toEqual([['3']]);
@@ -92,14 +97,14 @@ describe.each([
   // Without a session, a 2025 client's cancellation cannot be matched to its request; only hanging up stops it.
   it.skipIf(transport === 'http' && mode === 'legacy')('reports progress, and stops when it is cancelled', async () => {
     const cancel = new AbortController();
-    firm.model.replies(new Served({ hang: true }));
+    project.model.replies(new Served({ hang: true }));
     const options = { signal: cancel.signal, onprogress: () => cancel.abort() };
     await expect(use('ask', { text: 'Is anybody there?' }, options)).rejects.toThrow();
-    await expect.poll(() => firm.model.calls[0].aborted).toBe(true);
+    await expect.poll(() => project.model.calls[0].aborted).toBe(true);
   });
 
   it('stops serving a key that is revoked', async () => {
-    await apiKeysIn(service.runtime.store).revoke(keyId);
+    await openApiKeys(service.runtime.store).revoke(keyId);
     const outcome = await use('ask', { text: 'orders' }).then(({ error }) => error.message, String);
     expect(outcome).toMatch(/valid (API )?key|401|Unauthorized/);
   });
@@ -108,19 +113,19 @@ describe.each([
 it('stops the turn of a 2025 client that hangs up', async () => {
   const client = new Client({ name: 'test', version: '1' });
   await client.connect(transports.http((await keyFor(service, 'east')).key));
-  firm.model.replies(new Served({ hang: true }));
+  project.model.replies(new Served({ hang: true }));
   const asked = client.callTool(
     { name: 'ask', arguments: { text: 'Is anybody there?' } },
     { onprogress: () => client.close() },
   );
   await expect(asked).rejects.toThrow();
-  await expect.poll(() => firm.model.calls[0].aborted).toBe(true);
+  await expect.poll(() => project.model.calls[0].aborted).toBe(true);
 });
 
 it('does not start with a wrong key, and ends with its input', async () => {
-  const wrong = await runCommand(['mcp'], { cwd: firm.folder, env: { TABLETALK_API_KEY: 'tt_wrong' } });
+  const wrong = await runCommand(['mcp'], { cwd: project.folder, env: { TABLETALK_API_KEY: 'tt_wrong' } });
   expect(wrong).toMatchObject({ code: 2, stdout: '', stderr: expect.stringContaining('not a valid key') });
-  expect(await runCommand(['mcp', '--as', 'east@example.com'], { cwd: firm.folder })).toMatchObject({
+  expect(await runCommand(['mcp', '--as', 'east@example.com'], { cwd: project.folder })).toMatchObject({
     code: 0,
     stdout: '',
   });

@@ -1,10 +1,10 @@
 import Fastify from 'fastify';
-import { createLogin } from '../../../adapters/web/login.js';
-import { playgroundSurface } from '../../../adapters/web/playground.js';
-import type { Block, Card } from '../../../cards/card.js';
-import { createRasterizer } from '../../../src/charts/rasterizer.js';
+import { createOperatorLogin } from '../../../adapters/web/operator-login.js';
+import { createPlaygroundAdapter } from '../../../adapters/web/playground/adapter.js';
+import type { Card, CardBlock } from '../../../cards/card.js';
+import { createLog } from '../../../src/base/log.js';
+import { createRasterizer } from '../../../src/charts/render/rasterizer.js';
 import type { ChatEvent } from '../../../src/conversation/chat-event.js';
-import { createLog } from '../../../src/log.js';
 
 export const analyst = { id: 'web:analyst', email: 'analyst@example.com', memberOf: [], outsider: false };
 export const manager = {
@@ -14,7 +14,7 @@ export const manager = {
   outsider: false,
 };
 
-export const cardOf = (...blocks: Block[]): Card => ({
+export const cardOf = (...blocks: CardBlock[]): Card => ({
   language: 'en',
   tone: 'answer',
   summary: '',
@@ -27,13 +27,13 @@ export const saying = (text: string) => cardOf({ kind: 'text', text });
 export async function startPlayground() {
   const events: ChatEvent[] = [];
   const state = { down: false };
-  const login = createLogin();
+  const login = createOperatorLogin();
   const rasterizer = createRasterizer();
   const receive = async (event: ChatEvent) => {
     if (state.down) throw new Error('The store is down.');
     events.push(event);
   };
-  const surface = playgroundSurface(
+  const adapter = createPlaygroundAdapter(
     { name: 'web', receive, rasterize: rasterizer.rasterize, log: createLog('silent') },
     {
       login,
@@ -48,7 +48,7 @@ export async function startPlayground() {
   );
   const server = Fastify();
   server.get('/healthz', async () => 'ok');
-  if (surface.routes) await server.register(surface.routes);
+  if (adapter.routes) await server.register(adapter.routes);
   const url = await server.listen({ host: '127.0.0.1', port: 0 });
   const close = () => {
     const closing = Promise.all([server.close(), rasterizer.close()]);
@@ -56,7 +56,7 @@ export async function startPlayground() {
     server.server.closeAllConnections();
     return closing;
   };
-  return { server, surface, events, state, url, link: login.link(url), close };
+  return { server, surface: adapter, events, state, url, link: login.link(url), close };
 }
 
 export type Playground = Awaited<ReturnType<typeof startPlayground>>;

@@ -1,14 +1,14 @@
 import { readFile } from 'node:fs/promises';
 import type { Browser, Page } from 'playwright-core';
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, it } from 'vitest';
-import { agentOfChat } from '../../../adapters/web/chats.js';
+import { agentFromPlaygroundChatId } from '../../../adapters/web/playground/chats.js';
+import { resultBlocks } from '../../../cards/blocks/result-blocks.js';
 import type { Card } from '../../../cards/card.js';
-import { resultBlocks } from '../../../cards/result-blocks.js';
 import { byRegion } from '../../results/samples.js';
-import { lacksBrowser, launchBrowser } from '../../support/browser.js';
+import { isBrowserMissing, launchBrowser } from '../../support/browser.js';
 import { analyst, cardOf, manager, type Playground, saying, startPlayground } from './harness.js';
 
-describe.skipIf(lacksBrowser())('the playground in a browser', () => {
+describe.skipIf(isBrowserMissing())('the playground in a browser', () => {
   let browser: Browser;
   let playground: Playground;
   let page: Page;
@@ -163,7 +163,7 @@ describe.skipIf(lacksBrowser())('the playground in a browser', () => {
     await page.getByText('中文').click();
     const starter = page.getByText('hr:eu web:analyst zh-CN');
     const first = await eventAfter(() => starter.click());
-    expect(agentOfChat(first?.chatId ?? '')).toBe('hr:eu');
+    expect(agentFromPlaygroundChatId(first?.chatId ?? '')).toBe('hr:eu');
     await send(saying('好的'));
     await page.getByText('好的').waitFor();
     await page.getByText('新对话').click();

@@ -1,5 +1,5 @@
 import { afterEach, beforeEach, describe, expect, it } from 'vitest';
-import { Undeliverable } from '../../../src/conversation/place.js';
+import { UndeliverableError } from '../../../src/conversation/destination.js';
 import { analyst, manager, type Playground, saying, startPlayground } from './harness.js';
 
 let playground: Playground;
@@ -92,16 +92,16 @@ describe('the surface', () => {
   });
 
   it('delivers nothing to an unknown person, or to a chat that was started over', async () => {
-    const { surface } = playground;
-    const sent = (await surface.send(saying('Hello'), toAnalyst, { key: 'a' })) ?? { chatId: '', messageId: '' };
+    const { surface: adapter } = playground;
+    const sent = (await adapter.send(saying('Hello'), toAnalyst, { key: 'a' })) ?? { chatId: '', messageId: '' };
     await post(`${chat}/restart`, {});
-    await expect(surface.update(saying('Late'), sent)).rejects.toThrow(Undeliverable);
+    await expect(adapter.update(saying('Late'), sent)).rejects.toThrow(UndeliverableError);
     await expect(
-      surface.send(saying('Late'), { kind: 'chat', chatId: sent.chatId, direct: true }, { key: 'b' }),
-    ).rejects.toThrow(Undeliverable);
+      adapter.send(saying('Late'), { kind: 'chat', chatId: sent.chatId, direct: true }, { key: 'b' }),
+    ).rejects.toThrow(UndeliverableError);
     await expect(
-      surface.send(saying('Hi'), { kind: 'person', personId: 'slack:user:U1' }, { key: 'c' }),
-    ).rejects.toThrow(Undeliverable);
+      adapter.send(saying('Hi'), { kind: 'person', personId: 'slack:user:U1' }, { key: 'c' }),
+    ).rejects.toThrow(UndeliverableError);
   });
 
   it('forgets the oldest messages and files', async () => {
@@ -123,7 +123,7 @@ describe('the surface', () => {
     });
     expect(await directory.person(manager.id)).toEqual(manager);
     for (const reference of ['Manager@example.com', 'web:group:leads'])
-      expect(await directory.peopleIn(reference)).toEqual([manager.id]);
+      expect(await directory.resolveReference(reference)).toEqual([manager.id]);
     await expect(directory.person('web:nobody')).rejects.toThrow();
   });
 

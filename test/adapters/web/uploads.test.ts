@@ -1,11 +1,11 @@
 import { once } from 'node:events';
 import { request } from 'node:http';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { uploadLimits } from '../../../adapters/web/uploads.js';
-import type { MessageEvent } from '../../../src/conversation/chat-event.js';
-import { lacksBrowser, launchBrowser } from '../../support/browser.js';
-import { createFirm } from '../../support/firm.js';
-import { serveInProcess } from '../../support/office.js';
+import { playgroundUploadLimits } from '../../../adapters/web/playground/uploads.js';
+import type { ChatMessageEvent } from '../../../src/conversation/chat-event.js';
+import { isBrowserMissing, launchBrowser } from '../../support/browser.js';
+import { startServiceInProcess } from '../../support/chat-harness.js';
+import { createSampleProject } from '../../support/sample-project.js';
 import { startPlayground } from './harness.js';
 
 const stores = '地区,销售额\n华东,"1,200.50"\n华东,100\n西北,7\n';
@@ -31,19 +31,19 @@ describe('attaching files', () => {
       begun.on('error', () => {}).flushHeaders();
       return begun;
     }
-    return { ...playground, events: playground.events as MessageEvent[], signedIn, address, send, announce };
+    return { ...playground, events: playground.events as ChatMessageEvent[], signedIn, address, send, announce };
   }
   const file = new File([stores], '门店 <b>.csv');
 
   it('hands them to the core with the question, until a new chat', async () => {
-    const { send, events, surface, address, signedIn } = await start();
+    const { send, events, surface: adapter, address, signedIn } = await start();
     expect(await send([file, new File([], 'empty.tsv')], ' a\nb ')).toBe(204);
     expect(events).toMatchObject([{ text: 'a\nb', files: [{ name: file.name }, { name: 'empty.tsv', bytes: 0 }] }]);
     const [shared] = events[0].files;
-    expect(String(await surface.download(shared, 1000))).toBe(stores);
-    await expect(surface.download(shared, 10)).rejects.toThrow('larger than');
+    expect(String(await adapter.download(shared, 1000))).toBe(stores);
+    await expect(adapter.download(shared, 10)).rejects.toThrow('larger than');
     await fetch(`${address}/restart`, { method: 'POST', headers: signedIn });
-    await expect(surface.download(shared, 1000)).rejects.toThrow('attach it again');
+    await expect(adapter.download(shared, 1000)).rejects.toThrow('attach it again');
   });
 
   it('refuses strangers, other sites, other kinds of file, and too much before it is read', async () => {
@@ -52,37 +52,39 @@ describe('attaching files', () => {
     expect(await send([file], '', { ...signedIn, origin: 'http://127.0.0.1:1' })).toBe(403);
     expect(await send([file, new File(['x'], 'a.png')], 'revenue')).toBe(415);
     expect(await send([], 'revenue')).toBe(400);
-    expect(await send(Array(uploadLimits.files + 1).fill(file))).toBe(413);
-    expect((await once(announce(2 * uploadLimits.bytes), 'response'))[0].statusCode).toBe(413);
+    expect(await send(Array(playgroundUploadLimits.files + 1).fill(file))).toBe(413);
+    expect((await once(announce(2 * playgroundUploadLimits.bytes), 'response'))[0].statusCode).toBe(413);
     expect(events).toEqual([]);
   });
 
   it('reads only two at once, and keeps only the latest', async () => {
-    const { send, announce, events, surface } = await start();
+    const { send, announce, events, surface: adapter } = await start();
     const stalled = [announce(1000), announce(1000)];
     await expect.poll(() => send([])).toBe(429);
     for (const each of stalled) each.destroy();
     await expect.poll(() => send([])).toBe(400);
 
-    const largest = new File([Buffer.alloc(uploadLimits.bytes)], 'large.csv');
+    const largest = new File([Buffer.alloc(playgroundUploadLimits.bytes)], 'large.csv');
     for (let count = 0; count < 3; count++) expect(await send([largest])).toBe(204);
-    const held = await Promise.allSettled(events.map(({ files }) => surface.download(files[0], uploadLimits.bytes)));
+    const held = await Promise.allSettled(
+      events.map(({ files }) => adapter.download(files[0], playgroundUploadLimits.bytes)),
+    );
     expect(held.map(({ status }) => status)).toEqual(['rejected', 'fulfilled', 'fulfilled']);
   });
 });
 
-describe.skipIf(lacksBrowser())('a file in the playground, in Chromium', () => {
+describe.skipIf(isBrowserMissing())('a file in the playground, in Chromium', () => {
   it('is picked or dropped, with or without a question, and answered from', async () => {
-    const [firm, browser] = await Promise.all([createFirm(), launchBrowser()]);
-    const service = await serveInProcess(firm.file);
+    const [project, browser] = await Promise.all([createSampleProject(), launchBrowser()]);
+    const service = await startServiceInProcess(project.file);
     onTestFinished(async () => {
       await Promise.all([browser.close(), service.close()]);
-      await firm.remove();
+      await project.remove();
     });
     const page = await browser.newPage({ viewport: { width: 900, height: 1100 }, locale: 'en-US' });
     const errors: string[] = [];
     page.on('pageerror', (error) => errors.push(error.message));
-    await page.goto(service.link);
+    await page.goto(service.signInLink);
     const shows = (text: string | RegExp) => page.locator('.message.bot', { hasText: text }).waitFor();
     const ask = (text: string) => page.fill('#question', text).then(() => page.keyboard.press('Enter'));
     async function drop(name: string, content: string | number) {
@@ -107,7 +109,7 @@ describe.skipIf(lacksBrowser())('a file in the playground, in Chromium', () => {
     await ask('销售额 by 地区');
     await shows('1,300.50');
 
-    await drop('huge.csv', uploadLimits.bytes + 1);
+    await drop('huge.csv', playgroundUploadLimits.bytes + 1);
     expect([await page.innerText('#status'), await page.innerText('#attached')]).toEqual([
       expect.stringContaining('up to 50 MB'),
       '',
@@ -120,7 +122,7 @@ describe.skipIf(lacksBrowser())('a file in the playground, in Chromium', () => {
     await page.getByLabel('Remove photo.png').click();
     await page.getByRole('button', { name: 'Send' }).click();
     await shows('4,321');
-    expect([await page.innerText('#attached'), firm.model.calls, errors]).toEqual(['', [], []]);
+    expect([await page.innerText('#attached'), project.model.calls, errors]).toEqual(['', [], []]);
 
     await page.getByRole('button', { name: 'New chat' }).click();
     await page.locator('#welcome').waitFor();

@@ -1,10 +1,10 @@
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { plantedDrop } from '../../../examples/shop/planted-drop.js';
+import type { BuiltInRequest } from '../../../src/analysis/built-in/built-in-request.js';
 import type { Attribution } from '../../../src/analysis/built-in/insight.js';
-import type { BuiltIn } from '../../../src/analysis/built-in/request.js';
-import { queriesOf, runBuiltIn } from '../../../src/analysis/built-in/run.js';
-import { Exact, exactOf, sumOf } from '../../../src/results/exact.js';
-import { engines } from '../../support/databases.js';
+import { plannedAnalysisQueries, runBuiltInAnalysis } from '../../../src/analysis/built-in/run-built-in.js';
+import { ExactDecimal, parseDecimal, sumDecimals } from '../../../src/text/exact-decimal.js';
+import { testEngines } from '../../support/databases.js';
 import { openLedger, type Sale, salesBetween } from './ledger.js';
 import { runTrials } from './plantings.js';
 import { openShop, sourceFor } from './shop.js';
@@ -13,12 +13,12 @@ const february = { start: '2026-02-01', end: '2026-03-01' };
 const slow = { timeout: 120_000 };
 
 /** January and February, with `edit` applied to February. */
-async function ledger(edit: (sale: Sale) => Sale[], engine = engines[0], today = '2026-03-10') {
+async function ledger(edit: (sale: Sale) => Sale[], engine = testEngines[0], today = '2026-03-10') {
   const sales = salesBetween('2026-01-01', february.end, (sale) => (sale.day < february.start ? [sale] : edit(sale)));
   const source = await openLedger(sales, today, engine);
   onTestFinished(() => source.database.drop());
   const why = async (metric: string, more = {}, from = source) =>
-    (await runBuiltIn({ kind: 'why', metric, period: february, ...more }, from)) as Attribution;
+    (await runBuiltInAnalysis({ kind: 'why', metric, period: february, ...more }, from)) as Attribution;
   return { source, why, sales };
 }
 
@@ -31,8 +31,8 @@ const halved = (region: string | null, channel?: string) => (sale: Sale) => [
 ];
 
 function expectToAddUp(insight: Attribution) {
-  const total = (cells) => sumOf(cells.map(exactOf))?.toFixed();
-  expect(new Exact(insight.after).minus(insight.before).toFixed()).toBe(insight.change);
+  const total = (cells) => sumDecimals(cells.map(parseDecimal))?.toFixed();
+  expect(new ExactDecimal(insight.after).minus(insight.before).toFixed()).toBe(insight.change);
   expect(total(insight.steps.map((step) => step.contribution))).toBe(insight.change);
   expect(total(insight.result.rows.map((row) => row[3]))).toBe(insight.change);
   if (insight.effects) expect(total(Object.values(insight.effects))).toBe(insight.change);
@@ -45,7 +45,7 @@ describe('why', () => {
     onTestFinished(() => shop.database.drop());
     const { start, end, region, channel } = plantedDrop(today);
     const why = async (metric: string) =>
-      (await runBuiltIn({ kind: 'why', metric, period: { start, end } }, shop)) as Attribution;
+      (await runBuiltInAnalysis({ kind: 'why', metric, period: { start, end } }, shop)) as Attribution;
     for (const metric of ['revenue', 'orders', 'net_revenue']) {
       const insight = await why(metric);
       expect(named(insight).sort()).toEqual([channel, region]);
@@ -61,7 +61,7 @@ describe('why', () => {
     expect((await runTrials(seeds, 'revenue', false)).filter(({ exact }) => !exact).length).toBeLessThanOrEqual(1);
   });
 
-  for (const engine of engines)
+  for (const engine of testEngines)
     it.skipIf(engine.missing)(`adds up exactly on ${engine.name}`, slow, async () => {
       const { why, sales } = await ledger(halved('South', 'Web'), engine);
       const cents = sales.reduce(
@@ -101,7 +101,7 @@ describe('why', () => {
     });
     const source = await openLedger(sales, '2026-03-10');
     onTestFinished(() => source.database.drop());
-    expect(await runBuiltIn({ kind: 'why', metric: 'basket', period: february }, source)).toMatchObject({
+    expect(await runBuiltInAnalysis({ kind: 'why', metric: 'basket', period: february }, source)).toMatchObject({
       before: '80',
       after: '64',
       effects: { mix: '-16', rate: '0' },
@@ -115,7 +115,9 @@ describe('why', () => {
     );
     expect(Number(insight.after)).toBeLessThan(0);
     expect(named(insight)).toEqual(['West']);
-    expect(sumOf(insight.parts.map(({ contribution }) => exactOf(contribution)))?.toFixed()).toBe(insight.change);
+    expect(sumDecimals(insight.parts.map(({ contribution }) => parseDecimal(contribution)))?.toFixed()).toBe(
+      insight.change,
+    );
   });
 
   it('shows what of a distinct count belongs to no member', async () => {
@@ -128,7 +130,7 @@ describe('why', () => {
 
   it('compares an unfinished period like for like', async () => {
     const insight = await (
-      await ledger((sale) => (sale.day > '2026-02-10' ? [] : [sale]), engines[0], '2026-02-10')
+      await ledger((sale) => (sale.day > '2026-02-10' ? [] : [sale]), testEngines[0], '2026-02-10')
     ).why('orders');
     expect(insight).toMatchObject({ change: '0', previous: { start: '2026-01-01', end: '2026-01-11' } });
     expect(insight.caveats).toContainEqual({ kind: 'like_for_like' });
@@ -154,21 +156,28 @@ tables: { sales: { time: sold_on } }
 metrics: { revenue: { table: sales, sql: sum(amount) } }
 dimensions: { region: { table: sales, sql: region }, channel: { table: sales, sql: channel } }`;
     const lone = { day: '2026-02-05', region: 'Moon', channel: 'Web', buyer: 1, amount: 777, cost: 0 };
-    const source = await openLedger([...salesBetween('2026-01-01', february.end), lone], '2026-03-10', engines[0], {
+    const source = await openLedger([...salesBetween('2026-01-01', february.end), lone], '2026-03-10', testEngines[0], {
       yaml,
       minGroupSize: 5,
     });
     onTestFinished(() => source.database.drop());
-    const insight = (await runBuiltIn({ kind: 'why', metric: 'revenue', period: february }, source)) as Attribution;
+    const insight = (await runBuiltInAnalysis(
+      { kind: 'why', metric: 'revenue', period: february },
+      source,
+    )) as Attribution;
     expect(insight.examined).toEqual(['channel']);
     expect(insight.caveats).toContainEqual({ kind: 'skipped', why: 'unavailable', dimensions: ['region'] });
   });
 
   it('runs only what an approver saw, filtered or regrouped', async () => {
     const { source } = await ledger(halved('South', 'Web'));
-    const request: BuiltIn = { kind: 'why', metric: 'revenue', period: { start: '2026-02-09', end: '2026-02-16' } };
-    const [shown, run] = [queriesOf(request, source), []];
-    await runBuiltIn(request, { ...source, fetch: (query) => run.push(query) && source.fetch(query) });
+    const request: BuiltInRequest = {
+      kind: 'why',
+      metric: 'revenue',
+      period: { start: '2026-02-09', end: '2026-02-16' },
+    };
+    const [shown, run] = [plannedAnalysisQueries(request, source), []];
+    await runBuiltInAnalysis(request, { ...source, fetch: (query) => run.push(query) && source.fetch(query) });
     expect(run).toEqual(expect.arrayContaining(shown));
     for (const { by, filters, ...rest } of run) expect(shown).toContainEqual(rest);
   });
@@ -187,7 +196,7 @@ dimensions: { region: { table: sales, sql: region }, channel: { table: sales, sq
 it('compares two groups across the other dimensions', async () => {
   const { source } = await ledger(halved('South', 'Web'));
   const compare = async (groups: [string, string]) =>
-    (await runBuiltIn(
+    (await runBuiltInAnalysis(
       { kind: 'compare', metric: 'revenue', dimension: 'region', groups, period: february },
       source,
     )) as Attribution;

@@ -1,8 +1,8 @@
-import { seeded } from '../../../examples/shop/random.js';
-import { addDays, daysBetween } from '../../../src/time/days.js';
+import { createSeededRandom } from '../../../examples/shop/random.js';
+import { addDays, daysBetween } from '../../../src/text/periods/days.js';
 import { insert, modelled } from '../../semantic/modelled.js';
-import { engines } from '../../support/databases.js';
-import type { ReaderOptions } from '../../support/reader.js';
+import type { TestReaderOptions } from '../../support/data-reader.js';
+import { testEngines } from '../../support/databases.js';
 import { sourceFor } from './shop.js';
 
 const model = `
@@ -33,7 +33,7 @@ export interface Sale {
 
 /** A sale a day for each region and channel, of about 100, which `edit` may change, repeat or drop. */
 export function salesBetween(start: string, end: string, edit: (sale: Sale) => Sale[] = (sale) => [sale]): Sale[] {
-  const random = seeded(7);
+  const random = createSeededRandom(7);
   return Array.from({ length: daysBetween(start, end) }, (_, index) => addDays(start, index)).flatMap((day) =>
     ['North', 'South', 'West', null].flatMap((region) =>
       ['Web', 'Store', 'Phone'].flatMap((channel) => {
@@ -47,8 +47,8 @@ export function salesBetween(start: string, end: string, edit: (sale: Sale) => S
 export async function openLedger(
   sales: Sale[],
   today: string,
-  engine = engines[0],
-  options?: ReaderOptions & { yaml?: string },
+  engine = testEngines[0],
+  options?: TestReaderOptions & { yaml?: string },
 ) {
   const database = await engine.create(`
     CREATE TABLE sales (sold_on DATE, region VARCHAR(40), channel VARCHAR(40), buyer INTEGER, amount DECIMAL(12,2), cost DECIMAL(12,2));

@@ -1,12 +1,13 @@
-import { type Random, seeded } from '../../../examples/shop/random.js';
-import { expectationsOf } from '../../../src/analysis/built-in/series/expected.js';
-import { outlookOf } from '../../../src/analysis/built-in/series/outlook.js';
+import { createSeededRandom, type RandomGenerator } from '../../../examples/shop/random.js';
+import { forecastWithBacktest } from '../../../src/analysis/built-in/series/backtest.js';
+import { computeExpectedValues } from '../../../src/analysis/built-in/series/expected-values.js';
 
-export const normal = (random: Random) => Math.sqrt(-2 * Math.log(1 - random())) * Math.cos(2 * Math.PI * random());
+export const normal = (random: RandomGenerator) =>
+  Math.sqrt(-2 * Math.log(1 - random())) * Math.cos(2 * Math.PI * random());
 
 /** Growth, a cycle, a wandering level and noise, each of a random size. `noise` is a fraction of the level. */
 function madeSeries(seed: number, length: number, season: number) {
-  const random = seeded(seed);
+  const random = createSeededRandom(seed);
   const perYear = season === 7 ? 365 : season;
   const [growth, swing, noise] = [-0.1 + 0.5 * random(), 0.25 * random(), 0.02 + 0.08 * random()];
   const wander = (0.1 * random()) / Math.sqrt(perYear);
@@ -24,7 +25,7 @@ export function forecastScores(runs: number, length: number, season: number, ste
   const score = { covered: 0, totalCovered: 0, error: 0, naiveError: 0, statedError: 0 };
   for (let seed = 1; seed <= runs; seed += 1) {
     const { values } = madeSeries(seed, length + steps, season);
-    const outlook = outlookOf(values.slice(0, length), season, steps);
+    const outlook = forecastWithBacktest(values.slice(0, length), season, steps);
     const actual = values.slice(length);
     const total = actual.reduce((a, b) => a + b);
     const cycle = length >= season ? season : 1;
@@ -44,7 +45,7 @@ export function anomalyScores(runs: number, length: number, season: number, sear
   const score = { falseAlarms: 0, found: 0 };
   for (let seed = 1; seed <= runs; seed += 1) {
     const { values, noise, random } = madeSeries(seed, length, season);
-    const flags = (series: number[]) => expectationsOf(series, season, searched).map((each) => each.score > 1);
+    const flags = (series: number[]) => computeExpectedValues(series, season, searched).map((each) => each.score > 1);
     score.falseAlarms += Number(flags(values).slice(-searched).includes(true)) / runs;
     const at = length - 1 - Math.floor(random() * searched);
     score.found += Number(flags(values.with(at, values[at] * Math.exp((seed % 2 ? 8 : -8) * noise)))[at]) / runs;

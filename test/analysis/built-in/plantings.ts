@@ -1,12 +1,12 @@
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { pick, type Random, seeded } from '../../../examples/shop/random.js';
+import { createSeededRandom, pickRandom, type RandomGenerator } from '../../../examples/shop/random.js';
 import type { Attribution } from '../../../src/analysis/built-in/insight.js';
-import { runBuiltIn } from '../../../src/analysis/built-in/run.js';
-import { addDays, addMonths, daysBetween } from '../../../src/time/days.js';
+import { runBuiltInAnalysis } from '../../../src/analysis/built-in/run-built-in.js';
+import { addDays, addMonths, daysBetween } from '../../../src/text/periods/days.js';
 import { modelled } from '../../semantic/modelled.js';
-import { engines } from '../../support/databases.js';
+import { testEngines } from '../../support/databases.js';
 import { normal } from './made-series.js';
 import { sourceFor } from './shop.js';
 
@@ -57,14 +57,14 @@ export async function runTrials(seeds: number[], metric: string, planted: boolea
   const folder = mkdtempSync(join(tmpdir(), 'tabletalk-'));
   const file = join(folder, 'sales.csv');
   writeFileSync(file, ['shop,day,amount', ...dimensions].join() + shops.map(({ csv }) => csv).join(''));
-  const duckdb = engines.find(({ name }) => name === 'duckdb');
+  const duckdb = testEngines.find(({ name }) => name === 'duckdb');
   const database = await duckdb.create(`CREATE TABLE sales AS FROM read_csv('${file}')`);
   try {
     const source = sourceFor((await modelled(database, model)).reader, '2027-01-15');
     const trials: Trial[] = [];
     for (const { seed, orders, period, planting, parentOf } of shops) {
       const filters = [{ field: 'shop', op: 'in' as const, values: [seed] }];
-      const insight = (await runBuiltIn({ kind: 'why', metric, period, filters }, source)) as Attribution;
+      const insight = (await runBuiltInAnalysis({ kind: 'why', metric, period, filters }, source)) as Attribution;
       const cell = Object.entries(planting?.cell ?? {}) as [Name, number][];
       const wanted = cell.map(([name, value]) => `${name}=${value}`);
       const allowed = [...wanted, ...cell.map(([name, value]) => `${parents[name]}=${parentOf(name, value)}`)];
@@ -81,7 +81,7 @@ export async function runTrials(seeds: number[], metric: string, planted: boolea
 }
 
 function shopOf(seed: number, metric: string, planted: boolean) {
-  const random = seeded(seed);
+  const random = createSeededRandom(seed);
   const between = (low: number, high: number) => low + (high - low) * random();
   const orders = Math.round(3000 * 10 ** random());
   const sizes = { city: 24, channel: 5, product: 48, segment: 3, customer: 4000 };
@@ -104,7 +104,7 @@ function shopOf(seed: number, metric: string, planted: boolean) {
     sales.reduce((sum, { product }) => sum + (metric === 'orders' ? 1 : prices[product]), 0);
   const within = (cell: Partial<Sale>) => (sale: Sale) => Object.keys(cell).every((name) => sale[name] === cell[name]);
   const plant = (place: Name[]): Trial['planting'] => {
-    const example = pick(sample, random);
+    const example = pickRandom(sample, random);
     const cell = Object.fromEntries(place.map((name) => [name, example[name]]));
     const factor = random() < 0.65 ? between(0.1, 0.7) : between(1.4, 2.5);
     const fromDay = random() < 0.7 ? 0 : Math.floor(between(1, 15));
@@ -138,9 +138,9 @@ function shopOf(seed: number, metric: string, planted: boolean) {
 }
 
 /** Draws members whose sizes are log-normal. */
-function skewed(count: number, random: Random): () => number {
+function skewed(count: number, random: RandomGenerator): () => number {
   const pool = Array.from({ length: count }, (_, member) =>
     Array<number>(Math.ceil(20 * Math.exp(0.8 * normal(random)))).fill(member),
   ).flat();
-  return () => pick(pool, random);
+  return () => pickRandom(pool, random);
 }

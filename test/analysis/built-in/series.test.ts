@@ -1,8 +1,8 @@
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { criticalT } from '../../../src/analysis/built-in/distribution.js';
-import type { Anomalies, Forecast } from '../../../src/analysis/built-in/insight.js';
-import { runBuiltIn } from '../../../src/analysis/built-in/run.js';
-import { weekdayOf } from '../../../src/time/days.js';
+import type { AnomalyReport, Forecast } from '../../../src/analysis/built-in/insight.js';
+import { runBuiltInAnalysis } from '../../../src/analysis/built-in/run-built-in.js';
+import { isoWeekday } from '../../../src/text/periods/days.js';
 import { openLedger, type Sale, salesBetween } from './ledger.js';
 import { anomalyScores, forecastScores } from './made-series.js';
 
@@ -15,9 +15,9 @@ async function daily(start: string, edit: (sale: Sale) => Sale[] = (sale) => [sa
   onTestFinished(() => source.database.drop());
   return {
     forecast: async (more = {}) =>
-      (await runBuiltIn({ kind: 'forecast', metric: 'revenue', ...more }, source)) as Forecast,
+      (await runBuiltInAnalysis({ kind: 'forecast', metric: 'revenue', ...more }, source)) as Forecast,
     anomalies: async (more = {}) =>
-      (await runBuiltIn({ kind: 'anomalies', metric: 'revenue', ...more }, source)) as Anomalies,
+      (await runBuiltInAnalysis({ kind: 'anomalies', metric: 'revenue', ...more }, source)) as AnomalyReport,
   };
 }
 
@@ -60,7 +60,7 @@ describe('forecast', () => {
 
   it('counts what has happened of the period, and days with no sales as zero', async () => {
     const { forecast } = await daily('2025-11-03', (sale) =>
-      weekdayOf(sale.day) > 5 ? [] : [{ ...sale, amount: 100 }],
+      isoWeekday(sale.day) > 5 ? [] : [{ ...sale, amount: 100 }],
     );
     const { total, grain, caveats } = await forecast({ period: { start: '2026-03-01', end: '2026-04-01' } });
     expect([grain, total?.actual, Math.round(Number(total?.value) / 100)]).toEqual(['day', '600', 22]);
@@ -98,7 +98,7 @@ describe('anomalies', () => {
   it('finds a spike and a day with no rows among growth and closed weekends', async () => {
     const { anomalies } = await daily('2025-09-01', (sale) => {
       const growth = 1 + (Date.parse(sale.day) - Date.parse('2025-09-01')) / 2e10;
-      if (weekdayOf(sale.day) > 5 || sale.day === '2026-02-11') return [];
+      if (isoWeekday(sale.day) > 5 || sale.day === '2026-02-11') return [];
       return [{ ...sale, amount: Math.round(sale.amount * growth * (sale.day === '2026-01-20' ? 2 : 1)) }];
     });
     const { found, period, caveats } = await anomalies({ period: { start: '2026-01-01', end: '2026-04-01' } });

@@ -1,27 +1,27 @@
 import { loadShop } from '../../../examples/shop/load.js';
-import type { Source } from '../../../src/analysis/built-in/source.js';
-import { packagePath } from '../../../src/package-path.js';
-import { compile, finishResult } from '../../../src/semantic/compile.js';
+import type { AnalysisSource } from '../../../src/analysis/built-in/analysis-source.js';
+import { packagePath } from '../../../src/base/package-path.js';
+import { compileMetricQuery, finishMetricResult } from '../../../src/semantic/compiler/compile.js';
 import { metricQuerySchema } from '../../../src/semantic/metric-query.js';
-import { engines } from '../../support/databases.js';
-import { calendarOn, type Setting, settingFor } from '../../support/setting.js';
+import { loadTestAgentData, type TestAgentData, testCalendar } from '../../support/agent-data.js';
+import { testEngines } from '../../support/databases.js';
 
 /** Fetches as the product does: compiled, and through the guard. */
-export function sourceFor(reader: Setting['reader'], today: string, maxRows = 50_000): Source {
-  const calendar = calendarOn(today);
+export function sourceFor(reader: TestAgentData['reader'], today: string, maxRows = 50_000): AnalysisSource {
+  const calendar = testCalendar(today);
   return {
     model: reader.model,
     calendar,
     async fetch(query) {
-      const compiled = compile(metricQuerySchema.parse(query), { ...reader, calendar, dataTimezone: 'UTC' });
-      return finishResult(compiled, await reader.read(compiled.fetchSql, { maxRows }));
+      const compiled = compileMetricQuery(metricQuerySchema.parse(query), { ...reader, calendar, dataTimezone: 'UTC' });
+      return finishMetricResult(compiled, await reader.read(compiled.fetchSql, { maxRows }));
     },
   };
 }
 
 export async function openShop(today: string) {
-  const database = await engines[0].create();
+  const database = await testEngines[0].create();
   await loadShop(database.url, today);
-  const { reader, values } = await settingFor(database, packagePath('examples/shop/shop.yaml'));
+  const { reader, values } = await loadTestAgentData(database, packagePath('examples/shop/shop.yaml'));
   return { database, reader, values, ...sourceFor(reader, today) };
 }

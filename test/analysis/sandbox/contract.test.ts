@@ -8,11 +8,11 @@ import { join } from 'node:path';
 import Docker from 'dockerode';
 import { afterAll, describe, expect, test, vi } from 'vitest';
 import { findSandbox, type Sandbox, sandboxSchema } from '../../../src/analysis/sandbox/sandbox.js';
-import { createRasterizer } from '../../../src/charts/rasterizer.js';
-import { createLog } from '../../../src/log.js';
-import { packagePath } from '../../../src/package-path.js';
-import type { Result } from '../../../src/results/result.js';
-import { lacks } from '../../support/needs.js';
+import { createLog } from '../../../src/base/log.js';
+import { packagePath } from '../../../src/base/package-path.js';
+import { createRasterizer } from '../../../src/charts/render/rasterizer.js';
+import type { Result } from '../../../src/sql/result.js';
+import { isPrerequisiteMissing } from '../../support/prerequisites.js';
 
 // Every hog here stops by itself, so that a limit which fails cannot hurt the machine.
 
@@ -30,8 +30,13 @@ afterAll(async () => {
 
 if (TEST_DOCKER_EXCUSE) process.stderr.write(`Skipped: ${TEST_DOCKER_EXCUSE}\n`);
 const missing = {
-  docker: Boolean(TEST_DOCKER_EXCUSE) || lacks(TEST_DOCKER_SOCKET, 'TEST_DOCKER_SOCKET is not set; see .ci/sandbox'),
-  bubblewrap: lacks(await find({ kind: 'bubblewrap' }), 'bubblewrap cannot run pandas here; see .ci/sandbox'),
+  docker:
+    Boolean(TEST_DOCKER_EXCUSE) ||
+    isPrerequisiteMissing(TEST_DOCKER_SOCKET, 'TEST_DOCKER_SOCKET is not set; see .ci/sandbox'),
+  bubblewrap: isPrerequisiteMissing(
+    await find({ kind: 'bubblewrap' }),
+    'bubblewrap cannot run pandas here; see .ci/sandbox',
+  ),
 };
 
 const resultOf = (columns: [string, Result['columns'][number]['type']][], ...rows: Result['rows']): Result => ({

@@ -1,17 +1,17 @@
 import fc from 'fast-check';
 import { afterAll, describe, expect, test } from 'vitest';
-import { readOutput } from '../../../src/analysis/sandbox/read-output.js';
-import { safeSpec } from '../../../src/analysis/sandbox/safe-spec.js';
+import { readPythonOutput } from '../../../src/analysis/sandbox/read-output.js';
 import { sandboxSchema } from '../../../src/analysis/sandbox/sandbox.js';
-import { tryDrawing } from '../../../src/analysis/sandbox/try-drawing.js';
-import { createRasterizer } from '../../../src/charts/rasterizer.js';
-import { Problem } from '../../../src/problem.js';
+import { sanitizeSpec } from '../../../src/analysis/sandbox/sanitize-spec.js';
+import { verifySpecsRender } from '../../../src/analysis/sandbox/verify-specs-render.js';
+import { Problem } from '../../../src/base/problem.js';
+import { createRasterizer } from '../../../src/charts/render/rasterizer.js';
 
 const rasterizer = createRasterizer();
 afterAll(rasterizer.close);
 
 const read = (reply: object) =>
-  readOutput(
+  readPythonOutput(
     JSON.stringify({ tables: [], charts: [], ...reply }),
     { code: 'a\nb', inputs: {} },
     sandboxSchema.parse({}),
@@ -79,8 +79,8 @@ describe('a spec from Python', () => {
     ['data', { data: rows(1000), mark: 'area', encoding: { ...xy, color: { field: 'c' } } }],
     ['mark', { mark: undefined }],
   ])('is refused at %s', (place, change) => {
-    expect(() => safeSpec({ ...line, ...change })).toThrow(`In a chart, at ${place}: `);
-    expect(() => safeSpec({ ...line, ...change })).not.toThrow('Ana');
+    expect(() => sanitizeSpec({ ...line, ...change })).toThrow(`In a chart, at ${place}: `);
+    expect(() => sanitizeSpec({ ...line, ...change })).not.toThrow('Ana');
   });
 
   test('loses expressions, links and sizes of its own', () => {
@@ -92,12 +92,12 @@ describe('a spec from Python', () => {
       mark: { type: 'line', href: 'a.html', color: 'url(a.svg)', strokeWidth: { expr: '1' } },
       encoding: { x: { ...xy.x, axis, scale: { domain: [0, 1e-9] } }, y: xy.y, href: { field: 'c' } },
     };
-    expect(safeSpec(dressed)).toEqual(safeSpec({ ...line, encoding: { ...xy, x: { ...xy.x, axis: {} } } }));
+    expect(sanitizeSpec(dressed)).toEqual(sanitizeSpec({ ...line, encoding: { ...xy, x: { ...xy.x, axis: {} } } }));
   });
 
   test("keeps a field's name out of everything but its title, and shares channels among layers", () => {
     const name = 'a.b"]+x';
-    const spec = safeSpec({
+    const spec = sanitizeSpec({
       data: { values: [{ [name]: 2, day: '2026-03-01', unused: 1 }] },
       encoding: { x: { field: 'day' } },
       layer: [{ mark: 'line', encoding: { y: { field: name } } }],
@@ -117,7 +117,7 @@ describe('a spec from Python', () => {
 
   test("lets a layer's constant replace a shared field", () => {
     const layer = [{ mark: 'line' }, { mark: 'rule', encoding: { y: { datum: 3 } } }];
-    expect(safeSpec({ ...line, layer })).toHaveProperty('layer.1.encoding.y', { datum: 3 });
+    expect(sanitizeSpec({ ...line, layer })).toHaveProperty('layer.1.encoding.y', { datum: 3 });
   });
 
   test('is tried in a thread of its own, which a spec that loops cannot hold', async () => {
@@ -126,9 +126,9 @@ describe('a spec from Python', () => {
       mark: 'bar',
       encoding: { x: { field: 'a', bin: true } },
     } as const;
-    await expect(tryDrawing([looping], 2000)).rejects.toMatchObject({ code: 'python_failed' });
-    await expect(tryDrawing([safeSpec(looping)])).resolves.toBeUndefined();
-    await expect(tryDrawing([{ ...line, mark: 'line', width: 1e4, height: 1e4 }])).rejects.toThrow(
+    await expect(verifySpecsRender([looping], 2000)).rejects.toMatchObject({ code: 'python_failed' });
+    await expect(verifySpecsRender([sanitizeSpec(looping)])).resolves.toBeUndefined();
+    await expect(verifySpecsRender([{ ...line, mark: 'line', width: 1e4, height: 1e4 }])).rejects.toThrow(
       'could not be drawn',
     );
   });
@@ -159,7 +159,7 @@ describe('a spec from Python', () => {
     let drawn = 0;
     const check = async (given: object) => {
       try {
-        const png = await rasterizer.rasterize(safeSpec(given));
+        const png = await rasterizer.rasterize(sanitizeSpec(given));
         expect(png.readUInt32BE(16) * png.readUInt32BE(20)).toBeLessThan(4_000_000);
         drawn++;
       } catch (error) {

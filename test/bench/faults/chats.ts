@@ -1,14 +1,15 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { conversationWords } from '../../../cards/wording/conversation.js';
 import type { ChatFake, FakeMessage } from '../../fakes/chat-fakes.js';
 import type { ModelCall } from '../../fakes/model.js';
-import { sql } from '../../support/firm.js';
+import { sqlModelReply } from '../../support/sample-project.js';
 
 export const isFinal = (message: FakeMessage) => !message.buttons.some(({ label }) => label === 'Stop');
 
 /** What a model that works makes of "echo WORD" and "phone WORD": a result that holds the word, marked. */
 export function echo({ prompt }: ModelCall) {
   const [, verb, word] = [...prompt.matchAll(/(echo|phone) (q\d+)/g)].at(-1) ?? [];
-  return sql(
+  return sqlModelReply(
     `SELECT CONCAT('said', '${word}x') AS word${verb === 'phone' ? ', phone' : ''} FROM customers WHERE id = 1`,
   );
 }
@@ -19,6 +20,8 @@ export const echoed = (word: string) => new RegExp(`said${word}x`);
 export function watch(fake: ChatFake) {
   const seen = new Map<string, Set<FakeMessage>>();
   fake.onMessage((message) => {
+    // The line that tells a person of their card is not a card.
+    if (message.text.includes(conversationWords.en.replied)) return;
     const key = message.direct ? message.chatId : `${message.threadId}`;
     seen.set(key, (seen.get(key) ?? new Set()).add(message));
   });

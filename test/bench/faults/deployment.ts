@@ -2,11 +2,11 @@ import { fork } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
-import { packagePath } from '../../../src/package-path.js';
+import { packagePath } from '../../../src/base/package-path.js';
 import { chatFakes } from '../../fakes/chat-fakes.js';
-import { createFirm } from '../../support/firm.js';
-import { startRelay } from '../../support/relay.js';
-import { freePort, mysqlStore, startRedis } from '../../support/servers.js';
+import { createSampleProject } from '../../support/sample-project.js';
+import { createMysqlStoreDatabase, findFreePort, startRedis } from '../../support/servers.js';
+import { startTcpRelay } from '../../support/tcp-relay.js';
 
 export interface Shape {
   /** With none, it is one process on SQLite. */
@@ -27,13 +27,13 @@ export async function deploy({ workers = 0, paced = false, heapMb, moreSql, mode
   const fakes = await Promise.all(
     chatFakes.map(({ startFake }) => startFake({ rateLimits: paced, patienceMs: 180_000 })),
   );
-  const firm = await createFirm({ engine: 'mysql', moreSql });
-  const [store, redis] = workers > 0 ? await Promise.all([mysqlStore(), startRedis()]) : [];
-  const relays = await Promise.all([firm.database.url, ...(store ? [store.url] : [])].map(startRelay));
-  const port = await freePort();
+  const project = await createSampleProject({ engine: 'mysql', moreSql });
+  const [store, redis] = workers > 0 ? await Promise.all([createMysqlStoreDatabase(), startRedis()]) : [];
+  const relays = await Promise.all([project.database.url, ...(store ? [store.url] : [])].map(startTcpRelay));
+  const port = await findFreePort();
   const webhook = `http://127.0.0.1:${port}/bots/slack/events`;
   fakes[1].deliverTo(webhook);
-  firm.configure({
+  project.configure({
     datasource: { url: relays[0].url, cache: '1s' },
     agent: {
       access: [{ who: 'everyone', tables: '*', reveal: ['customers.phone'] }],
@@ -57,7 +57,7 @@ export async function deploy({ workers = 0, paced = false, heapMb, moreSql, mode
   const crashes: string[] = [];
 
   function launch(role: string, index: number) {
-    const args = [role, firm.file, role === 'serve' ? `${port}` : '', `${paced}`];
+    const args = [role, project.file, role === 'serve' ? `${port}` : '', `${paced}`];
     const execArgv = ['--expose-gc', ...(heapMb ? [`--max-old-space-size=${heapMb}`] : [])];
     const env = { PATH: process.env.PATH };
     const child = fork(packagePath('test/bench/faults/process.mjs'), args, { execArgv, silent: true, env });
@@ -82,8 +82,8 @@ export async function deploy({ workers = 0, paced = false, heapMb, moreSql, mode
 
   return {
     fakes,
-    model: firm.model,
-    storeUrl: store?.url ?? `sqlite:${join(firm.folder, '.tabletalk/state.db')}`,
+    model: project.model,
+    storeUrl: store?.url ?? `sqlite:${join(project.folder, '.tabletalk/state.db')}`,
     webhook,
     redis,
     relays,
@@ -108,7 +108,7 @@ export async function deploy({ workers = 0, paced = false, heapMb, moreSql, mode
     async close() {
       await Promise.all(processes.map(({ child, ended }) => child.kill('SIGKILL') && ended));
       await Promise.all([redis?.stop(), ...[...fakes, ...relays].map((each) => each.close())]);
-      await Promise.all([firm.remove(), store?.remove()]);
+      await Promise.all([project.remove(), store?.remove()]);
     },
   };
 }

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { openEngine } from '../../../src/store/sqlite.js';
+import { openStoreEngine } from '../../../src/store/sqlite.js';
 import { Served } from '../../fakes/model.js';
 import { echo, until } from './chats.js';
 import type { Deployment } from './deployment.js';
@@ -74,7 +74,7 @@ export function wreakHavoc(
 
 /** When every turn that the dead process held has been claimed again. */
 async function pickUp(url: string) {
-  const { db } = await openEngine(url);
+  const { db } = await openStoreEngine(url);
   const held = db.selectFrom('turns').select('lease').where('status', '!=', 'done').where('lease', 'is not', null);
   const leases = (await held.execute()).map(({ lease }) => lease);
   await until(async () => !(await held.execute()).some(({ lease }) => leases.includes(lease)), 120_000);

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { type IncomingMessage, request } from 'node:http';
-import { sql } from '../../support/firm.js';
+import { sqlModelReply } from '../../support/sample-project.js';
 import { isFinal, percentile, until, watch } from './chats.js';
 import { deploy } from './deployment.js';
 
@@ -36,7 +36,7 @@ export async function oversize() {
     const asking = until(async () => bystander.push(await ask('revenue')) && over, 300_000);
     const outcomes: Record<string, { ms: number; stated: boolean; says?: string }> = {};
     for (const [name, [question, statement, stated]] of Object.entries(cases)) {
-      deployment.model.otherwise(() => sql(statement));
+      deployment.model.otherwise(() => sqlModelReply(statement));
       const { ms, text } = await ask(question);
       outcomes[name] = { ms, stated: stated.test(text), says: text.replace(/x{9,}/g, 'x').slice(0, 160) };
     }

@@ -1,6 +1,6 @@
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
-import { packagePath } from '../../../src/package-path.js';
+import { packagePath } from '../../../src/base/package-path.js';
 import { scratch } from './data.js';
 
 /** One of the scripts beside this file, as a process of plain Node that answers each message with one. */

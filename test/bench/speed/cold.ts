@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { packagePath } from '../../../src/package-path.js';
+import { packagePath } from '../../../src/base/package-path.js';
 import { shop } from './data.js';
 import { command } from './doors.js';
 import { type Figure, interleaved, ms } from './figure.js';

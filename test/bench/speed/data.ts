@@ -4,8 +4,8 @@ import { join } from 'node:path';
 import Database from 'libsql';
 import { stringify } from 'yaml';
 import { loadShop } from '../../../examples/shop/load.js';
-import type { Schema } from '../../../src/datasources/schema.js';
-import { packagePath } from '../../../src/package-path.js';
+import { packagePath } from '../../../src/base/package-path.js';
+import type { Schema } from '../../../src/sql/schema.js';
 
 /** A SQLite file, and the keys of an agent on it. */
 export interface Data {

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
-import { packagePath } from '../../../src/package-path.js';
+import { packagePath } from '../../../src/base/package-path.js';
 import { answered, personOn, type Site } from './site.js';
 
 /** The command as it is installed. */

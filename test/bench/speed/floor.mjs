@@ -2,7 +2,7 @@
 import Database from 'libsql';
 import { parse, View } from 'vega';
 import { compile } from 'vega-lite';
-import { loadSharp } from '../../../dist/src/charts/load-sharp.js';
+import { loadSharp } from '../../../dist/src/charts/render/load-sharp.js';
 
 const database = new Database(process.argv[2]);
 database.exec('PRAGMA cache_size = -65536');

@@ -1,4 +1,4 @@
-import { digest } from '../../../src/digest.js';
+import { digest } from '../../../src/base/digest.js';
 import { openStore } from '../../../src/store/store.js';
 import { asOperator } from '../../adapters/web/console/visitor.js';
 import { startChild } from './child.js';
@@ -120,7 +120,7 @@ async function fillAudit(site: Site, total: number) {
   let now = Date.now() - 30 * 86_400_000;
   const store = await openStore(site.store, () => Math.round(now));
   for (let batch = 0; batch < total; batch += 1000)
-    await store.together(async ({ audit }) => {
+    await store.transaction(async ({ audit }) => {
       for (let n = batch; n < batch + 1000; n++) {
         now += (30 * 86_400_000) / total;
         const asker = { person: `slack:user:U${n % 499}`, bot: 'slack', chatId: `C${n % 41}`, agent: 'data' };

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { getEncoding } from 'js-tiktoken';
-import { packagePath } from '../../../src/package-path.js';
+import { packagePath } from '../../../src/base/package-path.js';
 import { shop } from './data.js';
 import { count, type Figure, median } from './figure.js';
 import { openSite, type Site } from './site.js';

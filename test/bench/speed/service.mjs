@@ -1,11 +1,8 @@
 // `tabletalk serve` as built, but with the platforms' rate limits lifted, and able to say what it has run and drawn.
-import { startService } from '../../../dist/adapters/service.js';
-import { apiKeysIn } from '../../../dist/src/access/api-keys.js';
-import { loadConfig } from '../../../dist/src/config/load-config.js';
-import { createLog } from '../../../dist/src/log.js';
-import { tuneV8 } from '../../../dist/src/tune-v8.js';
-
-tuneV8();
+import { startService } from '../../../dist/adapters/cli/service.js';
+import { openApiKeys } from '../../../dist/src/access/api-keys.js';
+import { loadConfig } from '../../../dist/src/app/config/load-config.js';
+import { createLog } from '../../../dist/src/base/log.js';
 
 const built = (path) => import(`../../../dist/${path}.js`);
 let done;
@@ -21,17 +18,19 @@ const parts = {
     };
     return { ...driver, query };
   },
-  async openSurface(bot, context) {
+  async openChatAdapter(bot, context) {
     const rasterize = (spec) => {
       done?.specs.push(spec);
       return context.rasterize(spec);
     };
-    const open = (await built(`adapters/${bot.platform}/surface`))[`${bot.platform}Surface`];
+    const open = (await built(`adapters/${bot.platform}/adapter`))[
+      bot.platform === 'feishu' ? 'createFeishuAdapter' : 'createSlackAdapter'
+    ];
     return open(bot, { ...context, rasterize }, { paced: false });
   },
 };
 const { url, link, runtime } = await startService(async () => loadConfig(process.argv[2], {}), parts, 0);
-const { key } = await apiKeysIn(runtime.store).create({ name: 'bench', person: 'bench@example.com' });
+const { key } = await openApiKeys(runtime.store).create({ name: 'bench', person: 'bench@example.com' });
 
 // Nothing is kept before the first request, so that it does not count as the service's memory.
 process.on('message', () => {

@@ -4,9 +4,9 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { packagePath } from '../../../src/package-path.js';
+import { packagePath } from '../../../src/base/package-path.js';
 import { startFakeModel } from '../../fakes/model.js';
-import { freePort } from '../../support/servers.js';
+import { findFreePort } from '../../support/servers.js';
 import { scratch } from './data.js';
 
 export const howToInstall =
@@ -21,7 +21,7 @@ export async function startVanna(database: string) {
   if (!version?.startsWith('2.')) return undefined;
 
   const model = await toolCallingModel();
-  const port = await freePort();
+  const port = await findFreePort();
   const server = spawn(python, [packagePath('test/bench/speed/vanna-server.py'), database, model.url, `${port}`], {
     cwd: scratch,
     env: { PATH: process.env.PATH, ANONYMIZED_TELEMETRY: 'False', DO_NOT_TRACK: '1' },

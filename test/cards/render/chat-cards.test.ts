@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import type { Block, Card } from '../../../cards/card.js';
-import { feishuCard, feishuText } from '../../../cards/render/feishu.js';
-import { plainText } from '../../../cards/render/plain-text.js';
-import { slackMessage, slackText } from '../../../cards/render/slack.js';
-import { answer, chart, textCard } from '../../adapters/sample-cards.js';
-import { visible } from '../../fakes/chat/world.js';
+import type { Card, CardBlock } from '../../../cards/card.js';
+import { renderFeishuCard, renderFeishuText } from '../../../cards/render/feishu.js';
+import { renderPlainText } from '../../../cards/render/plain-text.js';
+import { renderSlackMessage, renderSlackText } from '../../../cards/render/slack.js';
+import { answer, chart, textCard } from '../../adapters/shared/sample-cards.js';
+import { stripZeroWidthSpaces } from '../../fakes/chat/platform-state.js';
 import * as feishu from '../../fakes/feishu/read-card.js';
 import * as slack from '../../fakes/slack/read-blocks.js';
 
@@ -40,7 +40,7 @@ const value = fc.constant('v'.repeat(64));
 const fields = many(fc.record({ label: text, text }));
 const button = of('button', { label: text, value });
 const drawn = chart('drawn');
-const block: fc.Arbitrary<Block> = fc.oneof(
+const block: fc.Arbitrary<CardBlock> = fc.oneof(
   of('headline', { label: text, value: text, change: fc.record({ text, direction: fc.constant('up' as const) }) }),
   of('text', { text }),
   of('fields', { fields }),
@@ -76,34 +76,37 @@ const platforms = [
   {
     name: 'Feishu',
     asCard(shown: Card) {
-      const content = feishuCard(shown, images);
+      const content = renderFeishuCard(shown, images);
       expect(Buffer.byteLength(JSON.stringify({ content }))).toBeLessThan(29_000);
       return feishu.readCard(content, png);
     },
     asText(shown: Card) {
-      const content = feishuText(shown);
+      const content = renderFeishuText(shown);
       expect(Buffer.byteLength(JSON.stringify({ content }))).toBeLessThan(149_000);
       const { text } = JSON.parse(content);
-      return { text: visible(text), markup: feishu.markupIn(text) };
+      return { text: stripZeroWidthSpaces(text), markup: feishu.markupIn(text) };
     },
   },
   {
     name: 'Slack',
     asCard(shown: Card) {
-      const { text, blocks } = slackMessage(shown, images);
+      const { text, blocks } = renderSlackMessage(shown, images);
       const read = slack.readBlocks(JSON.stringify(blocks), png);
       expect(text.length).toBeLessThanOrEqual(4_000);
       return { ...read, markup: [...read.markup, ...slack.markupIn(text, { links: true, marks: true })] };
     },
     asText(shown: Card) {
-      const { text } = slackText(shown);
+      const { text } = renderSlackText(shown);
       expect(text.length).toBeLessThanOrEqual(4_000);
-      return { text: visible(slack.decode(text)), markup: slack.markupIn(text, { links: true, marks: true }) };
+      return {
+        text: stripZeroWidthSpaces(slack.decode(text)),
+        markup: slack.markupIn(text, { links: true, marks: true }),
+      };
     },
   },
 ];
 
-function table(rows: number, columns: number): Block {
+function table(rows: number, columns: number): CardBlock {
   const cells = (row: string) => Array.from({ length: columns }, (_, column) => `${row}c${column}`);
   return {
     kind: 'table',
@@ -130,7 +133,7 @@ describe.each(platforms)('cards on $name', ({ asCard, asText }) => {
   });
 
   it.each(traps)('shows %s as it was written', (trap) => {
-    const blocks: Block[] = [
+    const blocks: CardBlock[] = [
       { kind: 'headline', label: trap, value: trap },
       { kind: 'code', code: trap },
       { kind: 'table', columns: [{ label: trap, align: 'left' }], rows: [[trap]] },
@@ -169,7 +172,7 @@ describe.each(platforms)('cards on $name', ({ asCard, asText }) => {
 });
 
 it('writes a card as plain text', () => {
-  expect(plainText(answer).split('\n\n')).toEqual([
+  expect(renderPlainText(answer).split('\n\n')).toEqual([
     'Revenue by region, December 2026',
     'Revenue: 1,543,210.50 ▲ +12.4%',
     'East leads.',

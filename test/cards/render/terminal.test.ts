@@ -1,8 +1,8 @@
 import { expect, it } from 'vitest';
-import type { Block } from '../../../cards/card.js';
+import type { CardBlock } from '../../../cards/card.js';
 import { renderTerminal } from '../../../cards/render/terminal.js';
 
-const render = (...blocks: Block[]) =>
+const render = (...blocks: CardBlock[]) =>
   renderTerminal({ language: 'en', tone: 'answer', summary: '', restricted: false, blocks });
 const columns = [
   { label: '区域', align: 'left' },
@@ -10,13 +10,13 @@ const columns = [
 ] as const;
 
 it('lines up Chinese and Latin cells under the headline', () => {
-  const headline: Block = {
+  const headline: CardBlock = {
     kind: 'headline',
     label: 'Revenue',
     value: '1,205',
     change: { text: '+5%', direction: 'up' },
   };
-  const table: Block = {
+  const table: CardBlock = {
     kind: 'table',
     columns,
     rows: [

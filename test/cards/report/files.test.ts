@@ -1,11 +1,11 @@
 import MarkdownIt from 'markdown-it';
 import type { Browser } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { reportFile } from '../../../cards/report/files.js';
+import { buildReportFile } from '../../../cards/report/report-file.js';
 import type { Analysis } from '../../../src/analysis/analysis.js';
-import { createRasterizer } from '../../../src/charts/rasterizer.js';
-import { languages } from '../../../src/language.js';
-import { lacksBrowser, launchBrowser } from '../../support/browser.js';
+import { createRasterizer } from '../../../src/charts/render/rasterizer.js';
+import { languages } from '../../../src/text/language.js';
+import { isBrowserMissing, launchBrowser } from '../../support/browser.js';
 import { analysis, resultOf, stepOf } from './sample.js';
 
 const { rasterize, close } = createRasterizer();
@@ -13,7 +13,7 @@ afterAll(close);
 
 const options = { language: 'en', notes: ['December is not over yet'], rasterize } as const;
 const textOf = async (given: Analysis, format: 'html' | 'md', more = {}) =>
-  (await reportFile(given, format, { ...options, ...more })).bytes.toString();
+  (await buildReportFile(given, format, { ...options, ...more })).bytes.toString();
 const markdown = new MarkdownIt({ html: true, linkify: true });
 
 const markup = [
@@ -39,7 +39,7 @@ const analysisSaying = (text: string): Analysis => ({
 
 test('is named after its question, with nothing of a path', async () => {
   const nameOf = async (question: string) =>
-    (await reportFile({ ...analysis, question, steps: [] }, 'md', options)).name;
+    (await buildReportFile({ ...analysis, question, steps: [] }, 'md', options)).name;
   expect(await nameOf('../华东 vs "South"?')).toBe('华东 vs South.md');
   expect(await nameOf('???')).toBe('Analysis report.md');
 });
@@ -58,7 +58,7 @@ describe.each(['html', 'md'] as const)('as %s', (format) => {
     expect(text).not.toContain('data:image');
   });
 
-  describe.skipIf(lacksBrowser())('in a browser', () => {
+  describe.skipIf(isBrowserMissing())('in a browser', () => {
     let browser: Browser;
     beforeAll(async () => {
       browser = await launchBrowser();

@@ -1,6 +1,6 @@
-import type { Analysis, StepRun } from '../../../src/analysis/analysis.js';
-import { safeSpec } from '../../../src/analysis/sandbox/safe-spec.js';
-import type { Result } from '../../../src/results/result.js';
+import type { Analysis, AnalysisStepRun } from '../../../src/analysis/analysis.js';
+import { sanitizeSpec } from '../../../src/analysis/sandbox/sanitize-spec.js';
+import type { Result } from '../../../src/sql/result.js';
 
 export const resultOf = (label: string, labels: string[]): Result => ({
   columns: [
@@ -11,7 +11,7 @@ export const resultOf = (label: string, labels: string[]): Result => ({
   truncated: false,
 });
 
-export const stepOf = (id: string, more: Partial<StepRun> = {}): StepRun => ({
+export const stepOf = (id: string, more: Partial<AnalysisStepRun> = {}): AnalysisStepRun => ({
   id,
   title: `Title of ${id}`,
   state: 'done',
@@ -20,7 +20,7 @@ export const stepOf = (id: string, more: Partial<StepRun> = {}): StepRun => ({
   ...more,
 });
 
-export const scatter = safeSpec({
+export const scatter = sanitizeSpec({
   data: { values: [1, 2, 3].map((n) => ({ discount: n, margin: 9 - n })) },
   mark: 'point',
   encoding: { x: { field: 'discount' }, y: { field: 'margin' } },

@@ -1,13 +1,13 @@
 import { expect, test } from 'vitest';
-import { summaryBlocks } from '../../../cards/report/summary.js';
+import { analysisSummaryBlocks } from '../../../cards/report/summary.js';
 import { analysis, resultOf, scatter, stepOf } from './sample.js';
 
 const unwritten = { ...analysis, findings: [], recommendations: [] };
 const chartsOf = (given: typeof analysis) =>
-  summaryBlocks(given, 'en').blocks.filter((block) => block.kind === 'chart');
+  analysisSummaryBlocks(given, 'en').blocks.filter((block) => block.kind === 'chart');
 
 test('tells findings, charts, recommendations, what is missing, the steps and their SQL, in that order', () => {
-  const { blocks, summary } = summaryBlocks(analysis, 'en');
+  const { blocks, summary } = analysisSummaryBlocks(analysis, 'en');
   expect(summary).toBe('East leads with 3,000.50.');
   expect(blocks).toMatchObject([
     { text: 'Findings\n• East leads with 3,000.50. [1][4]' },
@@ -32,7 +32,7 @@ test('counts the steps while they run', () => {
     stepOf('b', { state: 'running', tables: [] }),
     stepOf('c', { state: 'waiting', sql: [], tables: [] }),
   ];
-  const { blocks, summary } = summaryBlocks({ ...unwritten, steps }, 'zh-CN');
+  const { blocks, summary } = analysisSummaryBlocks({ ...unwritten, steps }, 'zh-CN');
   expect(summary).toBe('正在分析：共 3 步，已完成 1 步');
   expect(blocks.map(({ kind }) => kind)).toEqual(['text', 'text', 'chart', 'steps', 'fold']);
 });
@@ -46,7 +46,7 @@ test("shows three charts at most, an analysis's first, and the same ones as sent
 });
 
 test("gives the steps' own results when no sentence was written", () => {
-  const { blocks, summary } = summaryBlocks(unwritten, 'en');
+  const { blocks, summary } = analysisSummaryBlocks(unwritten, 'en');
   expect(summary).toMatch(/^Title of regions: .*East.*3,000\.50/);
   expect(blocks[1]).toMatchObject({
     kind: 'table',
@@ -58,11 +58,11 @@ test("gives the steps' own results when no sentence was written", () => {
 });
 
 test('says when nothing worked, and when rows were cut off', () => {
-  expect(summaryBlocks({ ...unwritten, steps: analysis.steps.slice(2, 3) }, 'en').summary).toBe(
+  expect(analysisSummaryBlocks({ ...unwritten, steps: analysis.steps.slice(2, 3) }, 'en').summary).toBe(
     'No step gave a result.',
   );
   const steps = [stepOf('a', { tables: [{ result: { ...resultOf('region', ['East', 'West']), truncated: true } }] })];
-  expect(summaryBlocks({ ...unwritten, steps }, 'en').blocks).toContainEqual({
+  expect(analysisSummaryBlocks({ ...unwritten, steps }, 'en').blocks).toContainEqual({
     kind: 'notes',
     notes: [expect.stringContaining('incomplete')],
   });

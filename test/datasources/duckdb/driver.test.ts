@@ -1,13 +1,13 @@
 import { existsSync, renameSync, writeFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
-import { pathOf } from '../../../src/datasources/database-file.js';
+import { filePathFromUrl } from '../../../src/datasources/database-file.js';
 import { oneEngine } from '../one-engine.js';
 
 const { create } = oneEngine('duckdb');
 
 it('reads and writes no other file, and changes no setting', async () => {
   const db = await create();
-  const csv = `${pathOf(db.url)}.csv`;
+  const csv = `${filePathFromUrl(db.url)}.csv`;
   writeFileSync(csv, 'secret\nMARKER\n');
   for (const sql of [
     `SELECT * FROM read_csv('${csv}')`,
@@ -31,12 +31,12 @@ it('follows summer time', async () => {
 it('follows a file that is replaced', async () => {
   const [db, next] = [await create('CREATE TABLE t AS SELECT 1 i'), await create('CREATE TABLE t AS SELECT 2 i')];
   await db.raw('SELECT i FROM t');
-  renameSync(pathOf(next.url), pathOf(db.url));
+  renameSync(filePathFromUrl(next.url), filePathFromUrl(db.url));
   expect((await db.raw('SELECT i FROM t')).rows).toEqual([['2']]);
 });
 
 it('says when a file is no database', async () => {
   const db = await create();
-  writeFileSync(pathOf(db.url), 'region,amount\n');
+  writeFileSync(filePathFromUrl(db.url), 'region,amount\n');
   await expect(db.driver.introspect()).rejects.toThrow('The file test.duckdb cannot be read as a DuckDB database.');
 });

@@ -5,7 +5,7 @@ import { afterEach, expect, test, vi } from 'vitest';
 import { openDriver } from '../../../src/datasources/file/driver.js';
 import { importFiles, isTableFile } from '../../../src/datasources/file/import-files.js';
 import { fileLimits } from '../../../src/datasources/file/limits.js';
-import { unguarded } from '../../support/databases.js';
+import { unguardedSql } from '../../support/databases.js';
 import { file, inFolder, read } from './files.js';
 
 const open = (path: string) =>
@@ -27,12 +27,12 @@ test('follows its file through a change and a fault, stays locked down, and leav
     mkdirSync(temporary);
     vi.stubEnv('TMPDIR', temporary);
     const driver = open(path);
-    const total = async () => (await driver.query(unguarded('SELECT sum(v) FROM sales'))).rows;
+    const total = async () => (await driver.query(unguardedSql('SELECT sum(v) FROM sales'))).rows;
     await expect(driver.introspect()).rejects.toMatchObject({ code: 'database_missing' });
 
     writeFileSync(path, 'k,v\na,0.1\nb,0.2\n');
     expect(await Promise.all([total(), total()])).toEqual([[['0.3']], [['0.3']]]);
-    await expect(driver.query(unguarded(`FROM read_csv('${path}')`))).rejects.toMatchObject({ name: 'Problem' });
+    await expect(driver.query(unguardedSql(`FROM read_csv('${path}')`))).rejects.toMatchObject({ name: 'Problem' });
 
     writeFileSync(path, 'k,v\na,1,2,3\nb,1\nc,1\n"');
     await expect(driver.introspect()).rejects.toMatchObject({ code: 'bad_file' });

@@ -1,6 +1,6 @@
 import { describe, expect, it, onTestFinished } from 'vitest';
 import type { Driver } from '../../../src/datasources/driver.js';
-import { unguarded } from '../../support/databases.js';
+import { unguardedSql } from '../../support/databases.js';
 import { oneEngine } from '../one-engine.js';
 
 const { create, open, missing } = oneEngine('mysql');
@@ -31,7 +31,7 @@ describe.skipIf(missing)('MySQL', () => {
       { primaryKey: ['id'] },
       { foreignKeys: [{ table: 'a' }] },
     ]);
-    await expect(reader.query(unguarded('SELECT * FROM hidden'))).rejects.toMatchObject({ code: 'database_denied' });
+    await expect(reader.query(unguardedSql('SELECT * FROM hidden'))).rejects.toMatchObject({ code: 'database_denied' });
   });
 
   it('pins how text is parsed', async () => {

@@ -1,5 +1,5 @@
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { unguarded } from '../../support/databases.js';
+import { unguardedSql } from '../../support/databases.js';
 import { oneEngine } from '../one-engine.js';
 
 const { create, open, missing } = oneEngine('postgres');
@@ -25,7 +25,7 @@ describe.skipIf(missing)('PostgreSQL', () => {
     );
     const driver = await open(`${db.url}?schemas=Sales`);
     expect(await driver.introspect()).toMatchObject({ defaultSchema: 'Sales', tables: [{ name: 't' }] });
-    expect((await driver.query(unguarded('SELECT i FROM t'))).rows).toEqual([['1']]);
+    expect((await driver.query(unguardedSql('SELECT i FROM t'))).rows).toEqual([['1']]);
   });
 
   it('shows only what the account may read', async () => {
@@ -36,7 +36,7 @@ describe.skipIf(missing)('PostgreSQL', () => {
     onTestFinished(() => owner.exec(`DROP OWNED BY ${user}; DROP ROLE ${user}`));
     const reader = await open(Object.assign(new URL(owner.url), { username: user, password: 'x' }).href);
     expect((await reader.introspect()).tables).toMatchObject([{ name: 't', columns: [{ name: 'a' }] }]);
-    await expect(reader.query(unguarded('SELECT pay FROM t'))).rejects.toMatchObject({ code: 'database_denied' });
+    await expect(reader.query(unguardedSql('SELECT pay FROM t'))).rejects.toMatchObject({ code: 'database_denied' });
   });
 
   it("overrides the database's own settings, and forgets those a statement makes", async () => {
@@ -62,7 +62,7 @@ describe.skipIf(missing)('PostgreSQL', () => {
 
   it('estimates a LIMIT by the part of the scan that it needs', async () => {
     const db = await create('CREATE TABLE t AS SELECT generate_series(1, 20000) i; ANALYZE t');
-    expect(await db.driver.estimate(unguarded('SELECT i FROM t LIMIT 10'))).toBeLessThan(100);
-    expect(await db.driver.estimate(unguarded('SELECT i FROM t ORDER BY i LIMIT 10'))).toBeGreaterThan(15_000);
+    expect(await db.driver.estimate(unguardedSql('SELECT i FROM t LIMIT 10'))).toBeLessThan(100);
+    expect(await db.driver.estimate(unguardedSql('SELECT i FROM t ORDER BY i LIMIT 10'))).toBeGreaterThan(15_000);
   });
 });

@@ -3,9 +3,9 @@ import { once } from 'node:events';
 import { existsSync, renameSync, writeFileSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { expect, it } from 'vitest';
-import { pathOf } from '../../../src/datasources/database-file.js';
-import { expressionType } from '../../../src/datasources/sqlite/expression-type.js';
-import { packagePath } from '../../../src/package-path.js';
+import { packagePath } from '../../../src/base/package-path.js';
+import { filePathFromUrl } from '../../../src/datasources/database-file.js';
+import { inferExpressionType } from '../../../src/datasources/sqlite/expression-type.js';
 import type { TestDatabase } from '../../support/databases.js';
 import { oneEngine } from '../one-engine.js';
 
@@ -92,7 +92,7 @@ it('resolves foreign keys written loosely, and drops those that point at nothing
 
 it('creates no other file', async () => {
   const db = await create(table);
-  const copy = `${pathOf(db.url)}.copy`;
+  const copy = `${filePathFromUrl(db.url)}.copy`;
   await expect(db.raw(`VACUUM INTO '${copy}'`)).rejects.toMatchObject({ code: 'database_denied' });
   await expect(db.raw(`ATTACH '${copy}' AS other`)).rejects.toMatchObject({ code: 'database_denied' });
   expect(existsSync(copy)).toBe(false);
@@ -101,14 +101,14 @@ it('creates no other file', async () => {
 it('follows a file that is replaced, and one in WAL mode', async () => {
   const [db, next] = await Promise.all([create(table), create(`${table}, (2)`)]);
   await db.raw('SELECT 1');
-  renameSync(pathOf(next.url), pathOf(db.url));
+  renameSync(filePathFromUrl(next.url), filePathFromUrl(db.url));
   await db.exec('PRAGMA journal_mode = WAL; INSERT INTO t VALUES (3)');
   expect((await db.raw('SELECT count(*) FROM t')).rows).toEqual([['3']]);
 });
 
 it('says when a file is no database', async () => {
   const db = await create();
-  writeFileSync(pathOf(db.url), 'region,amount\n'.repeat(20));
+  writeFileSync(filePathFromUrl(db.url), 'region,amount\n'.repeat(20));
   await expect(db.driver.introspect()).rejects.toThrow('The file test.sqlite cannot be read as a SQLite database.');
 });
 
@@ -123,5 +123,5 @@ it.each([
   ['SELECT (SELECT avg(x) FROM t) AS v', 'v', 'number'],
   ['SELECT sum(x) FROM t', 'sum(x)', 'number'],
 ])('types the valueless column of %s', (sql, name, type) => {
-  expect(expressionType(name, sql)).toBe(type);
+  expect(inferExpressionType(name, sql)).toBe(type);
 });

@@ -4,47 +4,47 @@ import type { AddressInfo } from 'node:net';
 import { buffer } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { WebSocketServer } from 'ws';
-import type { Faults, Operation } from './faults.js';
+import type { FakeApiOperation, FaultInjector } from './fault-injector.js';
 
-export interface Request {
+export interface FakeApiRequest {
   readonly method: string;
   readonly url: URL;
   readonly headers: IncomingMessage['headers'];
   readonly body: Buffer;
 }
 
-export interface Reply {
+export interface FakeApiResponse {
   readonly status?: number;
   readonly headers?: Record<string, string>;
   readonly body: object | Buffer;
 }
 
-export interface Endpoint {
-  readonly operation: Operation;
+export interface FakeApiEndpoint {
+  readonly operation: FakeApiOperation;
   readonly name: string;
-  run(): Reply | Promise<Reply>;
+  run(): FakeApiResponse | Promise<FakeApiResponse>;
 }
 
-export interface Api {
-  endpoint(request: Request): Endpoint | undefined;
-  rateLimited(seconds: number): Reply;
+export interface FakePlatformApi {
+  endpoint(request: FakeApiRequest): FakeApiEndpoint | undefined;
+  rateLimited(seconds: number): FakeApiResponse;
 }
 
 /** Thrown by an endpoint to answer with a platform's error. */
-export class Refusal extends Error {
-  constructor(readonly reply: Reply) {
+export class FakeApiError extends Error {
+  constructor(readonly reply: FakeApiResponse) {
     super('refused');
   }
 }
 
-export async function listen() {
+export async function startFakeApiServer() {
   const http = createServer({ keepAliveTimeout: 120_000 });
   const sockets = new WebSocketServer({ server: http, autoPong: false });
   await once(http.listen(0, '127.0.0.1'), 'listening');
   return {
     url: `http://127.0.0.1:${(http.address() as AddressInfo).port}`,
     sockets,
-    serve(api: Api, faults: Faults, latencyMs: number) {
+    serve(api: FakePlatformApi, faults: FaultInjector, latencyMs: number) {
       http.on('request', async (incoming, response) => {
         // A client that is killed mid-request leaves nothing to answer.
         const body = await buffer(incoming).catch(() => undefined);
@@ -72,16 +72,16 @@ export async function listen() {
   };
 }
 
-async function run(endpoint: Endpoint) {
+async function run(endpoint: FakeApiEndpoint) {
   try {
     return await endpoint.run();
   } catch (error) {
-    if (error instanceof Refusal) return error.reply;
+    if (error instanceof FakeApiError) return error.reply;
     throw error;
   }
 }
 
-function write(response: ServerResponse, { status = 200, headers, body }: Reply) {
+function write(response: ServerResponse, { status = 200, headers, body }: FakeApiResponse) {
   const bytes = Buffer.isBuffer(body);
   response.writeHead(status, { 'content-type': bytes ? 'application/octet-stream' : 'application/json', ...headers });
   response.end(bytes ? body : JSON.stringify(body));

@@ -1,6 +1,6 @@
-import type { Setting } from '../chat/fake.js';
-import type { Operation } from '../chat/faults.js';
-import { type Api, Refusal, type Request } from '../chat/server.js';
+import type { FakePlatformContext } from '../chat/chat-fake.js';
+import type { FakeApiOperation } from '../chat/fault-injector.js';
+import { FakeApiError, type FakeApiRequest, type FakePlatformApi } from '../chat/server.js';
 import { contactRoutes } from './contact-routes.js';
 import type { App } from './fake.js';
 import { messageRoutes } from './message-routes.js';
@@ -18,7 +18,7 @@ const scopesNeeded: [RegExp, string][] = [
   [/contact/, 'contact:contact.base:readonly'],
 ];
 
-export function feishuApi(setting: Setting, app: App): Api {
+export function feishuApi(setting: FakePlatformContext, app: App): FakePlatformApi {
   const routes = [...signInRoutes(setting, app), ...messageRoutes(setting, app), ...contactRoutes(setting, app)].map(
     ([name, operation, handle]) => ({
       name,
@@ -28,7 +28,7 @@ export function feishuApi(setting: Setting, app: App): Api {
     }),
   );
 
-  function admit(request: Request, name: string, operation: Operation) {
+  function admit(request: FakeApiRequest, name: string, operation: FakeApiOperation) {
     if (operation === 'connect' || name.includes('tenant_access_token')) return;
     if (request.headers.authorization !== `Bearer ${app.token}`) throw failure(99991663, 'Invalid access token');
     const needed = scopesNeeded.find(([pattern]) => pattern.test(name))?.[1];
@@ -43,7 +43,7 @@ export function feishuApi(setting: Setting, app: App): Api {
       app.meteredCalls.push(name);
     }
     const wait = setting.faults.waitFor(name, 50, 1_000) || setting.faults.waitFor(`${name} a minute`, 1_000, 60_000);
-    if (wait) throw new Refusal(rateLimited(wait));
+    if (wait) throw new FakeApiError(rateLimited(wait));
   }
 
   return {
@@ -71,7 +71,7 @@ export function feishuApi(setting: Setting, app: App): Api {
   };
 }
 
-function signInRoutes({ url }: Setting, app: App): Route[] {
+function signInRoutes({ url }: FakePlatformContext, app: App): Route[] {
   return [
     [
       'POST /auth/v3/tenant_access_token/internal',

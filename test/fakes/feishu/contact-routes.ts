@@ -1,10 +1,10 @@
-import type { Setting } from '../chat/fake.js';
-import { type FakeUser, pageOf } from '../chat/world.js';
+import type { FakePlatformContext } from '../chat/chat-fake.js';
+import { type FakeUser, paginate } from '../chat/platform-state.js';
 import { isExternal, tenantOf } from './events.js';
 import type { App } from './fake.js';
 import { type Call, failure, type Route } from './route.js';
 
-export function contactRoutes({ world }: Setting, app: App): Route[] {
+export function contactRoutes({ world }: FakePlatformContext, app: App): Route[] {
   const staff = () => [...world.users.values()].filter((user) => !isExternal(user));
   const departmentIds = (user: FakeUser) =>
     user.departments.length ? user.departments.map((name) => `od-${name}`) : ['0'];
@@ -121,6 +121,6 @@ export function contactRoutes({ world }: Setting, app: App): Route[] {
 function page({ query }: Call, largest: number, all: unknown[], field = 'items') {
   const size = Number(query.get('page_size') ?? 20);
   if (size > largest) throw failure(99992402, 'field validation failed: page_size');
-  const { items, next } = pageOf(all, query.get('page_token'), size);
+  const { items, next } = paginate(all, query.get('page_token'), size);
   return { data: { [field]: items, has_more: Boolean(next), page_token: next } };
 }

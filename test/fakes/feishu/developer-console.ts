@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Setting } from '../chat/fake.js';
+import type { FakePlatformContext } from '../chat/chat-fake.js';
 import type { App } from './fake.js';
 
 const importable = z.strictObject({
@@ -7,7 +7,7 @@ const importable = z.strictObject({
 });
 
 /** What an admin does at open.feishu.cn/app. */
-export function developerConsole({ connections }: Setting, app: App) {
+export function developerConsole({ connections }: FakePlatformContext, app: App) {
   return {
     createApp: () => void Object.assign(app, { released: false, scopes: new Set(), events: new Set() }),
     importScopes(json: string) {

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import type { Platform } from '../chat/fake.js';
-import type { FakeUser, HumanMessage } from '../chat/world.js';
+import type { FakePlatform } from '../chat/chat-fake.js';
+import type { FakeUser, FakeUserMessage } from '../chat/platform-state.js';
 import type { App } from './fake.js';
 
 const membershipEvents = { 'bot joins': 'bot.added', joins: 'user.added', leaves: 'user.deleted' };
@@ -10,7 +10,7 @@ export const tenantOf = (user: FakeUser, app: App) => (isExternal(user) ? 'their
 
 export function feishuEvents(
   app: App,
-): Pick<Platform<unknown>, 'message' | 'click' | 'membership' | 'challenge' | 'again'> {
+): Pick<FakePlatform<unknown>, 'message' | 'click' | 'membership' | 'challenge' | 'again'> {
   function envelope(event_type: string, event: object, create_time = String(Date.now())) {
     const origin = { token: app.verificationToken, app_id: app.appId, tenant_key: app.tenant };
     return { schema: '2.0', header: { event_id: randomUUID(), event_type, create_time, ...origin }, event };
@@ -72,7 +72,7 @@ export function feishuEvents(
   };
 }
 
-export function contentOf({ text, mention, rich, file }: HumanMessage): [string, object] {
+export function contentOf({ text, mention, rich, file }: FakeUserMessage): [string, object] {
   if (file) return ['file', { file_key: file.id, file_name: file.name }];
   if (!rich) return ['text', { text: mention ? `@_user_1 ${text}` : text }];
   const lines: object[][] = text.split('\n').map((line) => [{ tag: 'text', text: line, style: ['bold'] }]);

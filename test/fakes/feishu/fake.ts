@@ -5,7 +5,7 @@ import {
   feishuScopes,
   feishuEvents as subscribed,
 } from '../../../adapters/feishu/setup.js';
-import { type FakeOptions, type Naming, type Setting, startChatFake } from '../chat/fake.js';
+import { type ChatFakeOptions, type FakeIdFormat, type FakePlatformContext, startChatFake } from '../chat/chat-fake.js';
 import { feishuApi } from './api.js';
 import { developerConsole } from './developer-console.js';
 import { feishuEvents } from './events.js';
@@ -13,7 +13,7 @@ import { feishuWire } from './wire.js';
 
 export type App = ReturnType<typeof createApp>;
 
-const naming: Naming = {
+const naming: FakeIdFormat = {
   platform: 'feishu',
   user: (serial) => `ou_${serial}`,
   chat: (serial) => `oc_${serial}`,
@@ -22,11 +22,11 @@ const naming: Naming = {
   department: (name) => `feishu:department:od-${name}`,
 };
 
-export function feishuFake(options: FakeOptions = {}) {
+export function feishuFake(options: ChatFakeOptions = {}) {
   return startChatFake(naming, createPlatform, options);
 }
 
-function createPlatform(setting: Setting) {
+function createPlatform(setting: FakePlatformContext) {
   const app = createApp();
   const { appId, appSecret, encryptKey, verificationToken } = app;
   return {

@@ -1,5 +1,11 @@
-import type { Setting } from '../chat/fake.js';
-import { blank, type FakeChat, type FakeMessage, type Shown, visible } from '../chat/world.js';
+import type { FakePlatformContext } from '../chat/chat-fake.js';
+import {
+  emptyMessageContent,
+  type FakeChat,
+  type FakeMessage,
+  type FakeMessageContent,
+  stripZeroWidthSpaces,
+} from '../chat/platform-state.js';
 import { contentOf } from './events.js';
 import type { App } from './fake.js';
 import { markupIn, readCard } from './read-card.js';
@@ -7,7 +13,7 @@ import { type Call, failure, type Route } from './route.js';
 
 const megabyte = 1024 * 1024;
 
-export function messageRoutes({ world, faults }: Setting, app: App): Route[] {
+export function messageRoutes({ world, faults }: FakePlatformContext, app: App): Route[] {
   const byUuid = new Map<string, FakeMessage>();
 
   function create(call: Call) {
@@ -62,7 +68,7 @@ export function messageRoutes({ world, faults }: Setting, app: App): Route[] {
     return { data: {} };
   }
 
-  function read({ json: { content }, body }: Call, type: string): Shown {
+  function read({ json: { content }, body }: Call, type: string): FakeMessageContent {
     if (body.length > (type === 'text' ? 150 : 30) * 1_000)
       throw failure(230025, 'The message content reaches its limit.');
     if (app.leakFilter?.test(content)) throw failure(230028, 'The messages do NOT pass the audit.');
@@ -76,11 +82,17 @@ export function messageRoutes({ world, faults }: Setting, app: App): Route[] {
     }
     const { text, file_key } = JSON.parse(content);
     if (type === 'text' && text) {
-      return { ...blank, text: visible(text), notification: visible(text), markup: markupIn(text), raw: content };
+      return {
+        ...emptyMessageContent,
+        text: stripZeroWidthSpaces(text),
+        notification: stripZeroWidthSpaces(text),
+        markup: markupIn(text),
+        raw: content,
+      };
     }
     const file = world.files.get(file_key);
     if (type !== 'file' || !file) throw failure(230001, 'Your request contains an invalid request parameter.');
-    return { ...blank, form: 'file', text: file.name, files: [file], raw: content };
+    return { ...emptyMessageContent, form: 'file', text: file.name, files: [file], raw: content };
   }
 
   function upload(call: Call, field: 'image' | 'file', type: string, mostBytes: number) {

@@ -1,5 +1,10 @@
 import { z } from 'zod';
-import { blank, type FakeButton, type Shown, visible } from '../chat/world.js';
+import {
+  emptyMessageContent,
+  type FakeButton,
+  type FakeMessageContent,
+  stripZeroWidthSpaces,
+} from '../chat/platform-state.js';
 
 type Node = { tag: string } & Record<string, unknown>;
 
@@ -94,7 +99,7 @@ const cardSchema = z.strictObject({
 });
 
 /** What a card shows. Throws what Feishu would refuse it for. */
-export function readCard(content: string, imageOf: (key: string) => Buffer | undefined): Shown {
+export function readCard(content: string, imageOf: (key: string) => Buffer | undefined): FakeMessageContent {
   const card = cardSchema.parse(JSON.parse(content));
   const lines: string[] = card.header ? [card.header.title.content] : [];
   const folded: string[] = [];
@@ -167,11 +172,11 @@ export function readCard(content: string, imageOf: (key: string) => Buffer | und
   check(countTags(card) <= 200, 'ErrCode: 11310; element exceeds the limit');
   check(new Set(names).size === names.length, 'names are not unique');
   return {
-    ...blank,
+    ...emptyMessageContent,
     form: 'card',
-    text: visible(lines.join('\n')),
-    folded: visible(folded.join('\n')),
-    notification: visible(notification),
+    text: stripZeroWidthSpaces(lines.join('\n')),
+    folded: stripZeroWidthSpaces(folded.join('\n')),
+    notification: stripZeroWidthSpaces(notification),
     forwardable: card.config.enable_forward,
     buttons,
     images,

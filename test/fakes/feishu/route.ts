@@ -1,12 +1,12 @@
-import type { Operation } from '../chat/faults.js';
-import { Refusal, type Request } from '../chat/server.js';
+import type { FakeApiOperation } from '../chat/fault-injector.js';
+import { FakeApiError, type FakeApiRequest } from '../chat/server.js';
 
-export type Call = Request & { readonly json: Record<string, string>; readonly query: URLSearchParams };
+export type Call = FakeApiRequest & { readonly json: Record<string, string>; readonly query: URLSearchParams };
 
 /** A method and a path, in which each `*` becomes an argument. */
-export type Route = [string, Operation, (call: Call, ...parts: string[]) => object | Promise<object>];
+export type Route = [string, FakeApiOperation, (call: Call, ...parts: string[]) => object | Promise<object>];
 
-export const failure = (code: number, msg: string, status = 400) => new Refusal({ status, body: { code, msg } });
+export const failure = (code: number, msg: string, status = 400) => new FakeApiError({ status, body: { code, msg } });
 
 export const rateLimited = (seconds: number) => ({
   status: 429,

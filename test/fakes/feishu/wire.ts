@@ -1,6 +1,6 @@
 import { createCipheriv, hash, randomBytes } from 'node:crypto';
 import protobuf from 'protobufjs';
-import type { Wire } from '../chat/delivery.js';
+import type { FakeWireProtocol } from '../chat/event-delivery.js';
 import type { App } from './fake.js';
 
 const Frame = protobuf
@@ -21,7 +21,7 @@ export const clientConfig = (app: App) => ({
   ReconnectNonce: 30,
 });
 
-export function feishuWire(app: App): Wire {
+export function feishuWire(app: App): FakeWireProtocol {
   function answered(body: string) {
     const { toast } = JSON.parse(body || '{}');
     if (toast) app.toasts.push(toast);

@@ -1,11 +1,11 @@
-import type { Setting } from '../chat/fake.js';
-import { type Api, type Endpoint, Refusal, type Request } from '../chat/server.js';
+import type { FakePlatformContext } from '../chat/chat-fake.js';
+import { type FakeApiEndpoint, FakeApiError, type FakeApiRequest, type FakePlatformApi } from '../chat/server.js';
 import type { App } from './fake.js';
 import { messageMethods } from './message-methods.js';
 import { failure, type Method, rateLimited } from './method.js';
 import { peopleMethods } from './people-methods.js';
 
-export function slackApi(setting: Setting, app: App): Api {
+export function slackApi(setting: FakePlatformContext, app: App): FakePlatformApi {
   const { url, world, faults } = setting;
   const methods: Record<string, Method> = {
     'auth.test': ['auth', 100, () => ({ user_id: app.botId, bot_id: 'B1', team_id: app.team })],
@@ -14,7 +14,7 @@ export function slackApi(setting: Setting, app: App): Api {
     ...peopleMethods(setting, app),
   };
 
-  function method(name: string, { headers, body }: Request): Endpoint | undefined {
+  function method(name: string, { headers, body }: FakeApiRequest): FakeApiEndpoint | undefined {
     if (!methods[name]) return undefined;
     const [operation, perMinute, handle] = methods[name];
     return {
@@ -24,7 +24,7 @@ export function slackApi(setting: Setting, app: App): Api {
         const token = operation === 'connect' ? app.appToken : app.botToken;
         if (headers.authorization !== `Bearer ${token}`) throw failure('invalid_auth');
         const wait = faults.waitFor(name, perMinute, 60_000);
-        if (wait) throw new Refusal(rateLimited(wait));
+        if (wait) throw new FakeApiError(rateLimited(wait));
         return {
           headers: { 'x-oauth-scopes': app.scopes.join(',') },
           body: { ok: true, ...handle(Object.fromEntries(new URLSearchParams(String(body)))) },
@@ -33,7 +33,7 @@ export function slackApi(setting: Setting, app: App): Api {
     };
   }
 
-  function transfer(direction: 'upload' | 'download', id: string, { headers, body }: Request): Endpoint {
+  function transfer(direction: 'upload' | 'download', id: string, { headers, body }: FakeApiRequest): FakeApiEndpoint {
     return {
       name: direction,
       operation: direction,

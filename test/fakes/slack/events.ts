@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import type { Platform } from '../chat/fake.js';
-import type { FakeUser, HumanMessage } from '../chat/world.js';
+import type { FakePlatform } from '../chat/chat-fake.js';
+import type { FakeUser, FakeUserMessage } from '../chat/platform-state.js';
 import type { App } from './fake.js';
 
 let lastMicros = 0;
@@ -14,7 +14,7 @@ export const teamOf = (user: FakeUser, app: App) => (user.outsider ? 'TTHEIRS' :
 
 export function slackEvents(
   app: App,
-): Pick<Platform<unknown>, 'message' | 'click' | 'membership' | 'challenge' | 'again'> {
+): Pick<FakePlatform<unknown>, 'message' | 'click' | 'membership' | 'challenge' | 'again'> {
   const callback = (event: object) => ({
     type: 'event_callback',
     team_id: app.team,
@@ -79,7 +79,7 @@ export function slackEvents(
   };
 }
 
-function typed({ text, mention, rich }: HumanMessage, app: App) {
+function typed({ text, mention, rich }: FakeUserMessage, app: App) {
   const escaped = text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
   const mrkdwn = `${mention ? `<@${app.botId}> ` : ''}${rich ? `*${escaped}*` : escaped}`;
   const bot = [

@@ -1,13 +1,13 @@
 import { randomBytes } from 'node:crypto';
 import { slackScopes } from '../../../adapters/slack/setup.js';
-import { type FakeOptions, type Naming, type Setting, startChatFake } from '../chat/fake.js';
+import { type ChatFakeOptions, type FakeIdFormat, type FakePlatformContext, startChatFake } from '../chat/chat-fake.js';
 import { slackApi } from './api.js';
 import { nextTs, slackEvents } from './events.js';
 import { slackWire } from './wire.js';
 
 export type App = ReturnType<typeof createApp>;
 
-const naming: Naming = {
+const naming: FakeIdFormat = {
   platform: 'slack',
   user: (serial) => `U${serial}`,
   chat: (serial, direct) => `${direct ? 'D' : 'C'}${serial}`,
@@ -16,11 +16,11 @@ const naming: Naming = {
   department: (name) => `slack:group:${name}`,
 };
 
-export function slackFake(options: FakeOptions = {}) {
+export function slackFake(options: ChatFakeOptions = {}) {
   return startChatFake(naming, createPlatform, options);
 }
 
-function createPlatform(setting: Setting) {
+function createPlatform(setting: FakePlatformContext) {
   const app = createApp();
   const { botToken, appToken, signingSecret } = app;
   return {

@@ -1,12 +1,19 @@
-import type { Setting } from '../chat/fake.js';
-import { Refusal } from '../chat/server.js';
-import { blank, type FakeFile, type FakeMessage, pageOf, type Shown, visible } from '../chat/world.js';
+import type { FakePlatformContext } from '../chat/chat-fake.js';
+import {
+  emptyMessageContent,
+  type FakeFile,
+  type FakeMessage,
+  type FakeMessageContent,
+  paginate,
+  stripZeroWidthSpaces,
+} from '../chat/platform-state.js';
+import { FakeApiError } from '../chat/server.js';
 import { nextTs } from './events.js';
 import type { App } from './fake.js';
 import { type Args, failure, type Method, rateLimited } from './method.js';
 import { decode, markupIn, readBlocks } from './read-blocks.js';
 
-export function messageMethods({ url, world, faults }: Setting, app: App): Record<string, Method> {
+export function messageMethods({ url, world, faults }: FakePlatformContext, app: App): Record<string, Method> {
   const metadata = new Map<FakeMessage, unknown>();
   const fileIds = new Map<FakeFile, string>();
   const completedAt = new Map<string, number>();
@@ -25,7 +32,7 @@ export function messageMethods({ url, world, faults }: Setting, app: App): Recor
     const chat = user ? world.directChat(user) : chatOf(args.channel);
     // "About one a second", with short bursts allowed.
     const wait = faults.waitFor(chat.id, 3, 3_000);
-    if (wait) throw new Refusal(rateLimited(wait));
+    if (wait) throw new FakeApiError(rateLimited(wait));
     const shown = read(args, 40_000);
     const sent = args.metadata && JSON.parse(args.metadata);
     // A reply to a reply lands in the parent's thread.
@@ -51,13 +58,13 @@ export function messageMethods({ url, world, faults }: Setting, app: App): Recor
     return {};
   }
 
-  function read({ text = '', blocks = '[]', parse, mrkdwn }: Args, longestText: number): Shown {
+  function read({ text = '', blocks = '[]', parse, mrkdwn }: Args, longestText: number): FakeMessageContent {
     if (text.length > longestText) throw failure('msg_too_long');
     const markup = markupIn(text, { links: parse !== 'none', marks: mrkdwn !== 'false' });
-    const notification = visible(decode(text));
+    const notification = stripZeroWidthSpaces(decode(text));
     if (blocks === '[]') {
       if (!text) throw failure('no_text');
-      return { ...blank, text: notification, notification, markup, raw: text };
+      return { ...emptyMessageContent, text: notification, notification, markup, raw: text };
     }
     try {
       if (faults.refusesCard()) throw new Error('unsupported type');
@@ -75,7 +82,7 @@ export function messageMethods({ url, world, faults }: Setting, app: App): Recor
     const found = world.messages.filter(
       (item) => item.chatId === id && item.threadId === ts && Number(item.id) > Number(oldest),
     );
-    const { items, next } = pageOf(ts ? found : found.reverse(), cursor, Number(limit));
+    const { items, next } = paginate(ts ? found : found.reverse(), cursor, Number(limit));
     const messages = items.map((item) => ({
       ts: item.id,
       user: app.botId,
@@ -100,7 +107,7 @@ export function messageMethods({ url, world, faults }: Setting, app: App): Recor
     const [{ id }] = JSON.parse(files);
     const file = world.files.get(id);
     if (!file || completedAt.has(id)) throw failure('file_not_found');
-    const shown: Shown = { ...blank, form: 'file', text: file.name, files: [file] };
+    const shown: FakeMessageContent = { ...emptyMessageContent, form: 'file', text: file.name, files: [file] };
     if (channel_id) world.post(nextTs(), chatOf(channel_id), shown, { threadId: thread_ts });
     fileIds.set(file, id);
     completedAt.set(id, performance.now());

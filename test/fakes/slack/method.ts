@@ -1,13 +1,13 @@
-import type { Operation } from '../chat/faults.js';
-import { Refusal } from '../chat/server.js';
+import type { FakeApiOperation } from '../chat/fault-injector.js';
+import { FakeApiError } from '../chat/server.js';
 
 export type Args = Record<string, string>;
 
 /** What kind of call it is, how many a minute are allowed, and what it does. */
-export type Method = [Operation, number, (args: Args) => object];
+export type Method = [FakeApiOperation, number, (args: Args) => object];
 
 export const failure = (error: string, detail?: string) =>
-  new Refusal({
+  new FakeApiError({
     body: { ok: false, error, ...(detail && { response_metadata: { messages: [`[ERROR] ${detail}`] } }) },
   });
 

@@ -1,10 +1,10 @@
-import type { Setting } from '../chat/fake.js';
-import { type FakeUser, pageOf } from '../chat/world.js';
+import type { FakePlatformContext } from '../chat/chat-fake.js';
+import { type FakeUser, paginate } from '../chat/platform-state.js';
 import { teamOf } from './events.js';
 import type { App } from './fake.js';
 import { type Args, failure, type Method } from './method.js';
 
-export function peopleMethods({ world }: Setting, app: App): Record<string, Method> {
+export function peopleMethods({ world }: FakePlatformContext, app: App): Record<string, Method> {
   const bot = { id: app.botId, team_id: app.team, name: 'tabletalk', is_bot: true };
   const ours = () => [...world.users.values()].filter((user) => !user.outsider);
   const profile = (user: FakeUser) => ({
@@ -60,6 +60,6 @@ export function peopleMethods({ world }: Setting, app: App): Record<string, Meth
 
 /** Slack may give fewer than were asked for. */
 function page({ cursor, limit = '100' }: Args, all: unknown[]) {
-  const { items, next } = pageOf(all, cursor, Math.min(Number(limit), 200));
+  const { items, next } = paginate(all, cursor, Math.min(Number(limit), 200));
   return { members: items, response_metadata: { next_cursor: next } };
 }

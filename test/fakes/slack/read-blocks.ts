@@ -1,5 +1,10 @@
 import { z } from 'zod';
-import { blank, type FakeButton, type Shown, visible } from '../chat/world.js';
+import {
+  emptyMessageContent,
+  type FakeButton,
+  type FakeMessageContent,
+  stripZeroWidthSpaces,
+} from '../chat/platform-state.js';
 
 const kind = <Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape) =>
   z.strictObject({ type: z.literal(type), ...shape });
@@ -75,7 +80,7 @@ type Block = z.infer<typeof blocksSchema>[number];
 type Text = z.infer<ReturnType<typeof anyText>>;
 
 /** What a message of blocks shows. Throws what Slack would refuse it for. */
-export function readBlocks(json: string, imageOf: (id: string) => Buffer | undefined): Shown {
+export function readBlocks(json: string, imageOf: (id: string) => Buffer | undefined): FakeMessageContent {
   if (json.length > 13_000) throw new Error('msg_blocks_too_long');
   const blocks = blocksSchema.parse(JSON.parse(json));
   const markup: string[] = [];
@@ -152,8 +157,17 @@ export function readBlocks(json: string, imageOf: (id: string) => Buffer | undef
   }
 
   if (blocks.filter((item) => item.type === 'table').length > 1) throw new Error('only_one_table_allowed');
-  const text = visible(blocks.flatMap(linesOf).join('\n'));
-  return { ...blank, form: 'card', text, folded: visible(folded.join('\n')), buttons, images, markup, raw: blocks };
+  const text = stripZeroWidthSpaces(blocks.flatMap(linesOf).join('\n'));
+  return {
+    ...emptyMessageContent,
+    form: 'card',
+    text,
+    folded: stripZeroWidthSpaces(folded.join('\n')),
+    buttons,
+    images,
+    markup,
+    raw: blocks,
+  };
 }
 
 /** What Slack acts on in a text: control sequences always, and bare links and marks unless those are turned off. */

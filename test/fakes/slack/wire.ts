@@ -1,8 +1,8 @@
 import { createHmac } from 'node:crypto';
-import type { Wire } from '../chat/delivery.js';
+import type { FakeWireProtocol } from '../chat/event-delivery.js';
 import type { App } from './fake.js';
 
-export function slackWire(app: App): Wire {
+export function slackWire(app: App): FakeWireProtocol {
   return {
     sign(payload, atMs) {
       const isClick = 'actions' in payload;

@@ -1,13 +1,13 @@
 import { stringify } from 'yaml';
-import { setupWords } from '../../../../cards/wording/console-setup.js';
-import { refusal } from '../../../../src/admin/refusal.js';
-import { isDeclared } from '../../../../src/admin/settings.js';
-import { readText } from '../../../../src/config/yaml-file.js';
+import { consoleSetupWords } from '../../../../cards/wording/web/console-setup.js';
+import { formError } from '../../../../src/app/admin/form-error.js';
+import { isInConfigFile } from '../../../../src/app/admin/settings.js';
+import { readTextFile } from '../../../../src/base/config-file/yaml-file.js';
 import { html } from '../html.js';
-import type { Call, Page, View } from '../page.js';
-import { drawing, type Editor, editorRoutes } from '../setting-editor.js';
-import { settingList } from '../setting-list.js';
-import { link, panel } from '../widgets.js';
+import type { ConsolePage, ConsolePageContext, ConsoleView } from '../page.js';
+import { createSettingFieldRenderer, type SettingEditor, settingEditorRoutes } from '../setting-editor.js';
+import { renderSettingList } from '../setting-list.js';
+import { consoleLink, htmlPanel } from '../widgets.js';
 
 const semanticExample = `tables:
   orders: { time: ordered_at }
@@ -16,56 +16,63 @@ metrics:
 dimensions:
   region: { names: [region, 地区], table: orders, sql: region }`;
 
-const editor: Editor = {
+const editor: SettingEditor = {
   section: 'agents',
-  fresh: { access: '- who: everyone\n  tables: "*"' },
-  fields: (draw, { desk }) => [
-    draw.choice('datasource', Object.keys(desk.workspace.config().datasources)),
-    draw.text('description'),
-    draw.prose('instructions'),
-    draw.yaml('access', '- who: finance\n  tables: [orders, customers]'),
-    draw.yaml('approval', 'when: [analysis, costly]\napprovers: [managers]'),
-    draw.yaml('semantic', semanticExample),
-    draw.yaml('more', 'valuesToModel: true\nminGroupSize: 5\nblockedTopics: [salaries]\ndailyTokens: 20000000'),
+  defaults: { access: '- who: everyone\n  tables: "*"' },
+  fields: (fieldRenderer, { services }) => [
+    fieldRenderer.choice('datasource', Object.keys(services.workspace.config().datasources)),
+    fieldRenderer.text('description'),
+    fieldRenderer.multiline('instructions'),
+    fieldRenderer.yaml('access', '- who: finance\n  tables: [orders, customers]'),
+    fieldRenderer.yaml('approval', 'when: [analysis, costly]\napprovers: [managers]'),
+    fieldRenderer.yaml('semantic', semanticExample),
+    fieldRenderer.yaml(
+      'more',
+      'valuesToModel: true\nminGroupSize: 5\nblockedTopics: [salaries]\ndailyTokens: 20000000',
+    ),
   ],
 };
 
-const { views, actions } = editorRoutes(editor);
+const { views, actions } = settingEditorRoutes(editor);
 
-export const agentsPage: Page = { name: 'agents', group: 'setup', show, views: { ...views, view }, actions };
+export const agentsPage: ConsolePage = { name: 'agents', group: 'setup', show, views: { ...views, view }, actions };
 
-async function show(call: Call): Promise<View> {
-  const words = setupWords[call.language];
-  const list = await settingList(call, {
+async function show(context: ConsolePageContext): Promise<ConsoleView> {
+  const words = consoleSetupWords[context.language];
+  const list = await renderSettingList(context, {
     section: 'agents',
-    heads: [words.fields.datasource[0] ?? '', words.fields.description[0] ?? ''],
+    headers: [words.fields.datasource[0] ?? '', words.fields.description[0] ?? ''],
     cells: (_name, { datasource, description }) => [datasource, description],
     tools: (name, declared) => [
-      link(call.words.pages['view-as'][0], 'view-as', { agent: name }, 'button'),
-      declared && link(call.words.view, 'agents/view', { name }, 'button'),
+      consoleLink(context.words.pages['view-as'][0], 'view-as', { agent: name }, 'button'),
+      declared && consoleLink(context.words.view, 'agents/view', { name }, 'button'),
     ],
   });
-  return { tools: link(words.adding.agents, 'agents/edit', {}, 'button primary'), body: panel('', list) };
+  return { tools: consoleLink(words.adding.agents, 'agents/edit', {}, 'button primary'), body: htmlPanel('', list) };
 }
 
 /** One that the file declares, in the editor's own form. */
-async function view(call: Call): Promise<View> {
-  const { name = '' } = call.values;
-  const declared = call.desk.workspace.declared();
-  const agent = isDeclared(declared, { section: 'agents', name }) && declared.agents[name];
-  if (!agent) throw refusal('missing', undefined, name);
+async function view(context: ConsolePageContext): Promise<ConsoleView> {
+  const { name = '' } = context.values;
+  const declared = context.services.workspace.fileConfig();
+  const agent = isInConfigFile(declared, { section: 'agents', name }) && declared.agents[name];
+  if (!agent) throw formError('missing', undefined, name);
   const { datasource, description = '', instructions = '', semantic, access, approval, ...more } = agent;
   const yaml = (value: unknown): string => stringify(value)?.trimEnd() ?? '';
   const texts = {
     access: yaml(access),
     approval: yaml(approval),
     more: yaml(more),
-    semantic: semantic ? readText(semantic) : '',
+    semantic: semantic ? readTextFile(semantic) : '',
   };
-  const draw = drawing({ ...call, values: { datasource, description, instructions, ...texts } }, [], true);
+  const fieldRenderer = createSettingFieldRenderer(
+    { ...context, values: { datasource, description, instructions, ...texts } },
+    [],
+    true,
+  );
   return {
     title: name,
-    body: html`<p class="banner">${setupWords[call.language].readOnly}</p>
-      ${panel('', html`<div class="stack">${editor.fields(draw, call)}</div>`)}`,
+    body: html`<p class="banner">${consoleSetupWords[context.language].readOnly}</p>
+      ${htmlPanel('', html`<div class="stack">${editor.fields(fieldRenderer, context)}</div>`)}`,
   };
 }

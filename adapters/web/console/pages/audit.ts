@@ -1,14 +1,14 @@
 import { z } from 'zod';
-import { activityWords } from '../../../../cards/wording/console-activity.js';
-import { refusal } from '../../../../src/admin/refusal.js';
-import { startOf, unansweredOutcomes } from '../../../../src/admin/usage.js';
-import type { AuditFilter, Stamp } from '../../../../src/store/audit.js';
-import { addDays } from '../../../../src/time/days.js';
-import { input, select } from '../fields.js';
+import { consoleActivityWords } from '../../../../cards/wording/web/console-activity.js';
+import { formError } from '../../../../src/app/admin/form-error.js';
+import { dayStartMs, unansweredOutcomes } from '../../../../src/app/admin/usage-report.js';
+import type { AuditCursor, AuditFilter } from '../../../../src/store/audit.js';
+import { addDays } from '../../../../src/text/periods/days.js';
+import { inputField, selectField } from '../form-fields.js';
 import { html } from '../html.js';
-import type { Call, Page, View } from '../page.js';
-import { link, panel, tools } from '../widgets.js';
-import { recordTable, trace } from './trace.js';
+import type { ConsolePage, ConsolePageContext, ConsoleView } from '../page.js';
+import { buttonRow, consoleLink, htmlPanel } from '../widgets.js';
+import { auditRecordTable, showTrace } from './trace.js';
 
 const pageSize = 50;
 const commonActions = [
@@ -24,31 +24,39 @@ const commonActions = [
   'change_agent',
 ];
 
-export const auditPage: Page = { name: 'audit', group: 'activity', show, views: { trace } };
+export const auditPage: ConsolePage = { name: 'audit', group: 'activity', show, views: { trace: showTrace } };
 
-async function show(call: Call): Promise<View> {
-  const { desk, values } = call;
-  const words = activityWords[call.language];
-  const found = await desk.store.audit.search({ ...filterOf(call), after: stampOf(values.after), limit: pageSize + 1 });
+async function show(context: ConsolePageContext): Promise<ConsoleView> {
+  const { services, values } = context;
+  const words = consoleActivityWords[context.language];
+  const found = await services.store.audit.search({
+    ...parseAuditFilter(context),
+    after: parseCursor(values.after),
+    limit: pageSize + 1,
+  });
   const last = found.length > pageSize ? found[pageSize - 1] : undefined;
   const filters = html`<form class="filters many">
-    ${input(call, { name: 'text', label: words.words, type: 'search' })}
-    ${input(call, { name: 'person', label: call.words.person, placeholder: words.personHint })}
-    ${select(call, { name: 'agent', label: call.words.agent }, [['', call.words.any], ...Object.keys(desk.workspace.config().agents)])}
-    ${input(call, { name: 'action', label: words.action, suggestions: commonActions })}
-    ${input(call, { name: 'outcome', label: words.outcome, suggestions: ['answer', ...unansweredOutcomes] })}
-    ${input(call, { name: 'from', label: words.from, type: 'date' })}
-    ${input(call, { name: 'to', label: words.to, type: 'date' })}
+    ${inputField(context, { name: 'text', label: words.searchHint, type: 'search' })}
+    ${inputField(context, { name: 'person', label: context.words.person, placeholder: words.personHint })}
+    ${selectField(context, { name: 'agent', label: context.words.agent }, [['', context.words.any], ...Object.keys(services.workspace.config().agents)])}
+    ${inputField(context, { name: 'action', label: words.action, suggestions: commonActions })}
+    ${inputField(context, { name: 'outcome', label: words.outcome, suggestions: ['answer', ...unansweredOutcomes] })}
+    ${inputField(context, { name: 'from', label: words.from, type: 'date' })}
+    ${inputField(context, { name: 'to', label: words.to, type: 'date' })}
     <button class="primary">${words.search}</button>
   </form>`;
-  const older = last && tools(link(words.older, 'audit', { ...values, after: `${last.at}.${last.seq}` }, 'button'));
-  return { body: html`${filters}${panel('', [recordTable(call, found.slice(0, pageSize)), older])}` };
+  const older =
+    last && buttonRow(consoleLink(words.older, 'audit', { ...values, after: `${last.at}.${last.seq}` }, 'button'));
+  return { body: html`${filters}${htmlPanel('', [auditRecordTable(context, found.slice(0, pageSize)), older])}` };
 }
 
-function filterOf({ desk, values: { text, person, agent, action, outcome, from, to } }: Call): AuditFilter {
-  const start = (day: string, later: number): number => {
-    if (!z.iso.date().safeParse(day).success) throw refusal('bad_date');
-    return startOf(addDays(day, later), desk.workspace.config().timezone);
+function parseAuditFilter({
+  services,
+  values: { text, person, agent, action, outcome, from, to },
+}: ConsolePageContext): AuditFilter {
+  const start = (day: string, offsetDays: number): number => {
+    if (!z.iso.date().safeParse(day).success) throw formError('bad_date');
+    return dayStartMs(addDays(day, offsetDays), services.workspace.config().timezone);
   };
   return {
     ...(/^[\da-f]{32}$/.test(text ?? '') ? { traceId: text } : { text }),
@@ -61,7 +69,7 @@ function filterOf({ desk, values: { text, person, agent, action, outcome, from, 
   };
 }
 
-function stampOf(text: string = ''): Stamp | undefined {
+function parseCursor(text: string = ''): AuditCursor | undefined {
   const [, at, seq] = /^(\d{1,15})\.(\d{1,15})$/.exec(text) ?? [];
   return at ? { at: Number(at), seq: Number(seq) } : undefined;
 }

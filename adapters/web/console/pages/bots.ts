@@ -1,91 +1,115 @@
-import { setupWords } from '../../../../cards/wording/console-setup.js';
-import { refusal } from '../../../../src/admin/refusal.js';
-import { recordChange } from '../../../../src/admin/standing.js';
-import { hidden, input, select } from '../fields.js';
+import { consoleSetupWords } from '../../../../cards/wording/web/console-setup.js';
+import { auditAdminChange } from '../../../../src/app/admin/console-role.js';
+import { formError } from '../../../../src/app/admin/form-error.js';
+import { hiddenFields, inputField, selectField } from '../form-fields.js';
 import { type Html, html } from '../html.js';
-import { address, backTo, type Call, type Page, type Redirect, type View } from '../page.js';
-import { editorRoutes } from '../setting-editor.js';
-import { settingList } from '../setting-list.js';
-import { carefulButton, link, panel, table, tag, tools } from '../widgets.js';
+import {
+  type ConsolePage,
+  type ConsolePageContext,
+  type ConsoleRedirect,
+  type ConsoleView,
+  consoleUrl,
+  redirectWithSuccess,
+} from '../page.js';
+import { settingEditorRoutes } from '../setting-editor.js';
+import { renderSettingList } from '../setting-list.js';
+import { buttonRow, consoleLink, htmlPanel, htmlTable, postButtonWithConfirm, statusTag } from '../widgets.js';
 
-const longestChatId = 191;
+const maxChatIdLength = 191;
 
-const { views, actions } = editorRoutes({
+const { views, actions } = settingEditorRoutes({
   section: 'bots',
-  fresh: { platform: 'feishu' },
-  fields: (draw, { desk, values: { platform }, words }) => [
-    hidden({ platform }),
-    draw.choice('agent', [...Object.keys(desk.workspace.config().agents), ['', words.none]]),
-    draw.choice('mode', ['socket', 'http']),
+  defaults: { platform: 'feishu' },
+  fields: (fieldRenderer, { services, values: { platform }, words }) => [
+    hiddenFields({ platform }),
+    fieldRenderer.choice('agent', [...Object.keys(services.workspace.config().agents), ['', words.none]]),
+    fieldRenderer.choice('mode', ['socket', 'http']),
     platform === 'slack'
-      ? (['botToken', 'appToken', 'signingSecret'] as const).map(draw.secret)
+      ? (['botToken', 'appToken', 'signingSecret'] as const).map(fieldRenderer.secret)
       : [
-          draw.text('appId', { required: true, placeholder: 'cli_…' }),
-          (['appSecret', 'encryptKey', 'verificationToken'] as const).map(draw.secret),
+          fieldRenderer.text('appId', { required: true, placeholder: 'cli_…' }),
+          (['appSecret', 'encryptKey', 'verificationToken'] as const).map(fieldRenderer.secret),
         ],
-    draw.text('apiUrl'),
+    fieldRenderer.text('apiUrl'),
   ],
 });
 
-export const botsPage: Page = { name: 'bots', group: 'setup', show, views, actions: { ...actions, bind, unbind } };
+export const botsPage: ConsolePage = {
+  name: 'bots',
+  group: 'setup',
+  show,
+  views,
+  actions: { ...actions, bind, unbind },
+};
 
-async function show(call: Call): Promise<View> {
-  const words = setupWords[call.language];
-  const list = await settingList(call, {
+async function show(context: ConsolePageContext): Promise<ConsoleView> {
+  const words = consoleSetupWords[context.language];
+  const list = await renderSettingList(context, {
     section: 'bots',
-    heads: [words.fields.platform[0] ?? '', words.state, words.fields.agent[0] ?? ''],
+    headers: [words.fields.platform[0] ?? '', words.state, words.fields.agent[0] ?? ''],
     cells: (name, { platform, mode, agent }) => [
       `${words.platforms[platform]} · ${mode}`,
-      call.hosts.connected(name) ? tag(words.connected, 'good') : tag(words.disconnected, 'bad'),
+      context.botManager.connected(name) ? statusTag(words.connected, 'good') : statusTag(words.disconnected, 'bad'),
       agent,
     ],
   });
-  const adders = Object.entries(words.platforms).map(([platform, label]) =>
-    link(words.addBot(label), 'bots/edit', { platform }, 'button primary'),
+  const addButtons = Object.entries(words.platforms).map(([platform, label]) =>
+    consoleLink(words.addBot(label), 'bots/edit', { platform }, 'button primary'),
   );
-  return { tools: tools(adders), body: html`${panel('', list)}${panel(words.bindings, await bindings(call))}` };
+  return {
+    tools: buttonRow(addButtons),
+    body: html`${htmlPanel('', list)}${htmlPanel(words.bindings, await renderBindings(context))}`,
+  };
 }
 
-async function bindings(call: Call): Promise<Html> {
-  const { store, workspace } = call.desk;
-  const words = setupWords[call.language];
+async function renderBindings(context: ConsolePageContext): Promise<Html> {
+  const { store, workspace } = context.services;
+  const words = consoleSetupWords[context.language];
   const { bots, agents } = workspace.config();
   const rows = (await store.bindings.all()).map(({ bot, chatId, agent }) => [
     bot,
     html`<code>${chatId}</code>`,
     agent,
-    tools(carefulButton(call, words.unbind, 'bots/unbind', { bot, chatId })),
+    buttonRow(postButtonWithConfirm(context, words.unbind, 'bots/unbind', { bot, chatId })),
   ]);
   const recent = (await store.audit.search({ limit: 300 })).filter(({ bot }) => bot in bots);
   const suggestions = [...new Set(recent.map(({ chatId }) => chatId))];
-  const form = html`<form class="filters" method="post" action="${address('bots/bind')}">
-    ${select(call, { name: 'bot', label: words.bot }, Object.keys(bots))}
-    ${input(call, { name: 'chatId', label: words.chat, required: true, suggestions })}
-    ${select(call, { name: 'agent', label: call.words.agent }, Object.keys(agents))}
+  const form = html`<form class="filters" method="post" action="${consoleUrl('bots/bind')}">
+    ${selectField(context, { name: 'bot', label: words.bot }, Object.keys(bots))}
+    ${inputField(context, { name: 'chatId', label: words.chat, required: true, suggestions })}
+    ${selectField(context, { name: 'agent', label: context.words.agent }, Object.keys(agents))}
     <button>${words.bind}</button>
   </form><small>${words.bindHint}</small>`;
-  return html`${table([words.bot, words.chat, call.words.agent, ''], rows, call.words.empty)}${Object.keys(bots).length > 0 && form}`;
+  return html`${htmlTable([words.bot, words.chat, context.words.agent, ''], rows, context.words.empty)}${Object.keys(bots).length > 0 && form}`;
 }
 
-async function bind({ desk, standing, values: { bot = '', chatId, agent = '' } }: Call): Promise<Redirect> {
-  const { bots, agents } = desk.workspace.config();
-  if (!Object.hasOwn(bots, bot)) throw refusal('missing', undefined, bot);
-  if (!Object.hasOwn(agents, agent)) throw refusal('missing', undefined, agent);
-  if (!chatId) throw refusal('required', 'chatId');
-  if (chatId.length > longestChatId) throw refusal('too_large', 'chatId', String(longestChatId));
-  await desk.store.together(async (store) => {
+async function bind({
+  services,
+  role,
+  values: { bot = '', chatId, agent = '' },
+}: ConsolePageContext): Promise<ConsoleRedirect> {
+  const { bots, agents } = services.workspace.config();
+  if (!Object.hasOwn(bots, bot)) throw formError('missing', undefined, bot);
+  if (!Object.hasOwn(agents, agent)) throw formError('missing', undefined, agent);
+  if (!chatId) throw formError('required', 'chatId');
+  if (chatId.length > maxChatIdLength) throw formError('too_large', 'chatId', String(maxChatIdLength));
+  await services.store.transaction(async (store) => {
     await store.bindings.set({ bot, chatId }, agent);
-    await recordChange(store, standing, 'bind', `${bot} ${chatId}`, agent);
+    await auditAdminChange(store, role, 'bind', `${bot} ${chatId}`, agent);
   });
-  return backTo('bots', 'saved');
+  return redirectWithSuccess('bots', 'saved');
 }
 
-async function unbind({ desk, standing, values: { bot = '', chatId = '' } }: Call): Promise<Redirect> {
-  await desk.store.together(async (store) => {
-    const agent = await store.bindings.of({ bot, chatId });
-    if (!agent) throw refusal('missing', undefined, chatId);
+async function unbind({
+  services,
+  role,
+  values: { bot = '', chatId = '' },
+}: ConsolePageContext): Promise<ConsoleRedirect> {
+  await services.store.transaction(async (store) => {
+    const agent = await store.bindings.get({ bot, chatId });
+    if (!agent) throw formError('missing', undefined, chatId);
     await store.bindings.set({ bot, chatId }, undefined);
-    await recordChange(store, standing, 'unbind', `${bot} ${chatId}`, agent);
+    await auditAdminChange(store, role, 'unbind', `${bot} ${chatId}`, agent);
   });
-  return backTo('bots', 'saved');
+  return redirectWithSuccess('bots', 'saved');
 }

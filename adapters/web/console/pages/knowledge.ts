@@ -1,95 +1,117 @@
-import { setupWords } from '../../../../cards/wording/console-setup.js';
-import { workWords } from '../../../../cards/wording/console-work.js';
-import { faultsOf, refusal } from '../../../../src/admin/refusal.js';
-import { recordChange } from '../../../../src/admin/standing.js';
-import type { Knowledge, Listed } from '../../../../src/knowledge/knowledge.js';
-import { faultText, input, select, textArea } from '../fields.js';
-import { type Content, type Html, html } from '../html.js';
-import { address, backTo, type Call, type Handler, type Page, type View } from '../page.js';
-import { carefulButton, panel, table, tag, tools } from '../widgets.js';
+import { consoleSetupWords } from '../../../../cards/wording/web/console-setup.js';
+import { consoleTaskWords } from '../../../../cards/wording/web/console-tasks.js';
+import { auditAdminChange } from '../../../../src/app/admin/console-role.js';
+import { formError, toFormIssues } from '../../../../src/app/admin/form-error.js';
+import type { Knowledge, KnowledgeListItem } from '../../../../src/knowledge/knowledge.js';
+import { formErrorText, inputField, selectField, textAreaField } from '../form-fields.js';
+import { type Html, type HtmlContent, html } from '../html.js';
+import {
+  type ConsoleHandler,
+  type ConsolePage,
+  type ConsolePageContext,
+  type ConsoleView,
+  consoleUrl,
+  redirectWithSuccess,
+} from '../page.js';
+import { buttonRow, htmlPanel, htmlTable, postButtonWithConfirm, statusTag } from '../widgets.js';
 
-export const knowledgePage: Page = {
+export const knowledgePage: ConsolePage = {
   name: 'knowledge',
   group: 'setup',
   show,
   actions: {
-    upload: change('add', async (knowledge, { upload }) => {
-      if (!upload) throw refusal('required', 'file');
+    upload: knowledgeAction('add', async (knowledge, { upload }) => {
+      if (!upload) throw formError('required', 'file');
       return knowledge.add(upload.name, upload.bytes);
     }),
-    term: change('add', (knowledge, { values: { names = '', means = '' } }) =>
+    term: knowledgeAction('add', (knowledge, { values: { names = '', means = '' } }) =>
       knowledge.addTerm({ names: names.split(/[,，、]/).filter((name) => name.trim()), means }),
     ),
-    pair: change('add', (knowledge, { values: { question = '', answer = '' } }) =>
+    pair: knowledgeAction('add', (knowledge, { values: { question = '', answer = '' } }) =>
       knowledge.addPair({ question, answer }),
     ),
-    remove: change('remove', (knowledge, { values: { name = '' } }) => knowledge.remove(name).then(() => ({ name }))),
+    remove: knowledgeAction('remove', (knowledge, { values: { name = '' } }) =>
+      knowledge.remove(name).then(() => ({ name })),
+    ),
   },
 };
 
-async function show(call: Call): Promise<View> {
-  const words = workWords[call.language];
-  const agent = agentOf(call);
-  let { faults } = call;
-  // An agent whose datasource is down cannot be opened, and the others must stay within reach.
-  const entries = await call.desk.workspace.agent(agent).then(
+async function show(context: ConsolePageContext): Promise<ConsoleView> {
+  const words = consoleTaskWords[context.language];
+  const agent = selectedAgent(context);
+  let { faults } = context;
+  // An agent cannot be opened while its datasource is down. Still render the page, so that another agent can be
+  // selected.
+  const entries = await context.services.workspace.agent(agent).then(
     ({ knowledge }) => knowledge.list(),
     (error: unknown) => {
-      faults = faultsOf(error);
+      faults = toFormIssues(error);
       return [];
     },
   );
   const picker = html`<form class="filters">
-    ${select(call, { name: 'agent', label: call.words.agent }, Object.keys(call.desk.workspace.config().agents))}
-    <button>${call.words.show}</button></form>`;
-  // The agent is in the address, since a form that is too large loses its fields.
-  const adder = (kind: Listed['kind'], action: string, fields: Content): Html =>
-    panel(
+    ${selectField(context, { name: 'agent', label: context.words.agent }, Object.keys(context.services.workspace.config().agents))}
+    <button>${context.words.show}</button></form>`;
+  // The agent is passed in the URL, because the fields of an oversized form are discarded.
+  const addForm = (kind: KnowledgeListItem['kind'], action: string, fields: HtmlContent): Html =>
+    htmlPanel(
       words.kinds[kind],
-      html`<form class="stack" method="post" action="${address(`knowledge/${action}`, { agent })}"
+      html`<form class="stack" method="post" action="${consoleUrl(`knowledge/${action}`, { agent })}"
         ${kind === 'document' && html`enctype="multipart/form-data"`}>
-        ${fields}${tools(html`<button>${kind === 'document' ? words.upload : call.words.add}</button>`)}</form>`,
+        ${fields}${buttonRow(html`<button>${kind === 'document' ? words.upload : context.words.add}</button>`)}</form>`,
     );
-  const heads = [call.words.name, words.kind, words.passages, setupWords[call.language].origin, ''];
-  const rows = entries.map((entry) => row(call, entry));
+  const headers = [context.words.name, words.kind, words.passages, consoleSetupWords[context.language].origin, ''];
+  const rows = entries.map((entry) => entryRow(context, entry));
   return {
     faults,
     tools: picker,
     body: html`<div class="trio">
-      ${adder('document', 'upload', input(call, { name: 'file', label: words.file, type: 'file', required: true }))}
-      ${adder('term', 'term', [
-        input(call, { name: 'names', label: words.termNames, required: true }),
-        textArea(call, { name: 'means', label: words.meaning, required: true }),
+      ${addForm('document', 'upload', inputField(context, { name: 'file', label: words.file, type: 'file', required: true }))}
+      ${addForm('term', 'term', [
+        inputField(context, { name: 'names', label: words.termNames, required: true }),
+        textAreaField(context, { name: 'means', label: words.meaning, required: true }),
       ])}
-      ${adder('pair', 'pair', [
-        input(call, { name: 'question', label: call.words.question, required: true }),
-        textArea(call, { name: 'answer', label: words.answer, required: true }),
+      ${addForm('pair', 'pair', [
+        inputField(context, { name: 'question', label: context.words.question, required: true }),
+        textAreaField(context, { name: 'answer', label: words.answer, required: true }),
       ])}
-    </div>${panel('', table(heads, rows, call.words.empty))}`,
+    </div>${htmlPanel('', htmlTable(headers, rows, context.words.empty))}`,
   };
 }
 
-function row(call: Call, { name, aliases, kind, text, problem, passages, origin }: Listed): Content[] {
-  const words = workWords[call.language];
+function entryRow(
+  context: ConsolePageContext,
+  { name, aliases, kind, text, problem, passages, origin }: KnowledgeListItem,
+): HtmlContent[] {
+  const words = consoleTaskWords[context.language];
   const uploaded = origin === 'uploaded';
   return [
-    html`<b>${[name, ...aliases].join(' · ')}</b><small class="clipped">${text}</small>${problem && html`<p class="fault">${faultText(call, { message: problem })}</p>`}`,
+    html`<b>${[name, ...aliases].join(' · ')}</b><small class="clipped">${text}</small>${problem && html`<p class="fault">${formErrorText(context, { message: problem })}</p>`}`,
     words.kinds[kind],
     passages,
-    tag(uploaded ? setupWords[call.language].console : words.inFolder),
-    uploaded && tools(carefulButton(call, call.words.remove, 'knowledge/remove', { agent: agentOf(call), name })),
+    statusTag(uploaded ? consoleSetupWords[context.language].console : words.inFolder),
+    uploaded &&
+      buttonRow(
+        postButtonWithConfirm(context, context.words.remove, 'knowledge/remove', {
+          agent: selectedAgent(context),
+          name,
+        }),
+      ),
   ];
 }
 
-function change(verb: 'add' | 'remove', act: (knowledge: Knowledge, call: Call) => Promise<{ name: string }>): Handler {
-  return async (call) => {
-    const agent = agentOf(call);
-    const { name } = await act((await call.desk.workspace.agent(agent)).knowledge, call);
-    await recordChange(call.desk.store, call.standing, `${verb}_knowledge`, name, agent);
-    return backTo('knowledge', verb === 'add' ? 'saved' : 'removed', { agent });
+function knowledgeAction(
+  verb: 'add' | 'remove',
+  apply: (knowledge: Knowledge, context: ConsolePageContext) => Promise<{ name: string }>,
+): ConsoleHandler {
+  return async (context) => {
+    const agent = selectedAgent(context);
+    const { name } = await apply((await context.services.workspace.agent(agent)).knowledge, context);
+    await auditAdminChange(context.services.store, context.role, `${verb}_knowledge`, name, agent);
+    return redirectWithSuccess('knowledge', verb === 'add' ? 'saved' : 'removed', { agent });
   };
 }
 
-function agentOf({ desk, values }: Call): string {
-  return values.agent ?? Object.keys(desk.workspace.config().agents)[0] ?? '';
+function selectedAgent({ services, values }: ConsolePageContext): string {
+  return values.agent ?? Object.keys(services.workspace.config().agents)[0] ?? '';
 }

@@ -1,62 +1,66 @@
-import { setupWords } from '../../../../cards/wording/console-setup.js';
-import { refusal } from '../../../../src/admin/refusal.js';
-import { allSettings, isDeclared } from '../../../../src/admin/settings.js';
-import { tryModel } from '../../../../src/admin/try-entry.js';
-import { modelRoles } from '../../../../src/admin/vet-draft.js';
-import type { ModelConfig } from '../../../../src/config/config.js';
+import { consoleSetupWords } from '../../../../cards/wording/web/console-setup.js';
+import { formError } from '../../../../src/app/admin/form-error.js';
+import { isInConfigFile, listSettings } from '../../../../src/app/admin/settings.js';
+import { testModelConnection } from '../../../../src/app/admin/test-connection.js';
+import { modelRoles } from '../../../../src/app/admin/validate-setting-draft.js';
+import type { ModelConfig } from '../../../../src/app/config/config.js';
 import { html } from '../html.js';
-import { backTo, type Call, type Page, type View } from '../page.js';
-import { editorRoutes } from '../setting-editor.js';
-import { changeTools } from '../setting-list.js';
-import { link, panel, postButton, table, tag, tools } from '../widgets.js';
+import { type ConsolePage, type ConsolePageContext, type ConsoleView, redirectWithSuccess } from '../page.js';
+import { settingEditorRoutes } from '../setting-editor.js';
+import { editAndRemoveButtons } from '../setting-list.js';
+import { buttonRow, consoleLink, htmlPanel, htmlTable, postButton, statusTag } from '../widgets.js';
 
-const { views, actions } = editorRoutes({
+const { views, actions } = settingEditorRoutes({
   section: 'models',
-  fields: (draw) => [
-    draw.text('baseUrl', { required: true, placeholder: 'https://api.openai.com/v1' }),
-    draw.text('model', { required: true }),
-    draw.secret('apiKey'),
-    draw.yaml('more', 'timeout: 45s\noptions: { enable_thinking: false }'),
+  fields: (fieldRenderer) => [
+    fieldRenderer.text('baseUrl', { required: true, placeholder: 'https://api.openai.com/v1' }),
+    fieldRenderer.text('model', { required: true }),
+    fieldRenderer.secret('apiKey'),
+    fieldRenderer.yaml('more', 'timeout: 45s\noptions: { enable_thinking: false }'),
   ],
 });
 
-export const modelsPage: Page = {
+export const modelsPage: ConsolePage = {
   name: 'models',
   group: 'setup',
   show,
   views,
   actions: {
     ...actions,
-    async test(call) {
-      const { name = '' } = call.values;
-      const model = modelOf(call, name);
-      if (!model) throw refusal('missing', undefined, name);
-      await tryModel(name, model);
-      return backTo('models', 'passed');
+    async test(context) {
+      const { name = '' } = context.values;
+      const model = findModelConfig(context, name);
+      if (!model) throw formError('missing', undefined, name);
+      await testModelConnection(name, model);
+      return redirectWithSuccess('models', 'passed');
     },
   },
 };
 
-async function show(call: Call): Promise<View> {
-  const words = setupWords[call.language];
-  const stored = (await allSettings(call.desk.store)).filter(({ section }) => section === 'models');
+async function show(context: ConsolePageContext): Promise<ConsoleView> {
+  const words = consoleSetupWords[context.language];
+  const stored = (await listSettings(context.services.store)).filter(({ section }) => section === 'models');
   const rows = modelRoles.map((name) => {
-    const model = modelOf(call, name);
-    const fixed = isDeclared(call.desk.workspace.declared(), { section: 'models', name });
-    const made = !fixed && stored.some((setting) => setting.name === name);
+    const model = findModelConfig(context, name);
+    const fixed = isInConfigFile(context.services.workspace.fileConfig(), { section: 'models', name });
+    const isFromConsole = !fixed && stored.some((setting) => setting.name === name);
     return [
       html`<b>${name}</b><small>${words.roles[name]}</small>`,
       model ? html`${model.model}<small>${new URL(model.baseUrl).host}</small>` : html`<small>${words.unset}</small>`,
-      fixed ? tag(words.fixed) : made && (model ? tag(words.console) : tag(words.unreadable, 'warn')),
-      tools(
-        model && postButton(call.words.test, 'models/test', { name }),
-        made ? changeTools(call, 'models', name) : !fixed && link(words.set, 'models/edit', { name }, 'button'),
+      fixed
+        ? statusTag(words.fixedByConfigFile)
+        : isFromConsole && (model ? statusTag(words.console) : statusTag(words.unreadable, 'warn')),
+      buttonRow(
+        model && postButton(context.words.test, 'models/test', { name }),
+        isFromConsole
+          ? editAndRemoveButtons(context, 'models', name)
+          : !fixed && consoleLink(words.set, 'models/edit', { name }, 'button'),
       ),
     ];
   });
-  return { body: panel('', table([words.role, words.fields.model[0] ?? '', words.origin, ''], rows, '')) };
+  return { body: htmlPanel('', htmlTable([words.role, words.fields.model[0] ?? '', words.origin, ''], rows, '')) };
 }
 
-function modelOf({ desk }: Call, role: string): ModelConfig | undefined {
-  return new Map(Object.entries(desk.workspace.config().models)).get(role);
+function findModelConfig({ services }: ConsolePageContext, role: string): ModelConfig | undefined {
+  return new Map(Object.entries(services.workspace.config().models)).get(role);
 }

@@ -1,121 +1,151 @@
-import { activityWords } from '../../../../cards/wording/console-activity.js';
-import { workWords } from '../../../../cards/wording/console-work.js';
-import { faultsOf, Refusal, refusal } from '../../../../src/admin/refusal.js';
-import { oversees, recordChange } from '../../../../src/admin/standing.js';
-import { type Verified, verifiedIn } from '../../../../src/learning/examples.js';
-import { dismiss, type Review, reviewsIn, verify } from '../../../../src/learning/reviews.js';
-import { hidden, input, textArea } from '../fields.js';
+import { consoleActivityWords } from '../../../../cards/wording/web/console-activity.js';
+import { consoleTaskWords } from '../../../../cards/wording/web/console-tasks.js';
+import { auditAdminChange, canOverseeAgent } from '../../../../src/app/admin/console-role.js';
+import { FormError, formError, toFormIssues } from '../../../../src/app/admin/form-error.js';
+import {
+  type AnswerReview,
+  dismissReview,
+  reviewRecords,
+  verifyReview,
+} from '../../../../src/conversation/feedback/reviews.js';
+import {
+  type VerifiedExample,
+  verifiedExampleRecords,
+} from '../../../../src/conversation/feedback/verified-examples.js';
+import { hiddenFields, inputField, textAreaField } from '../form-fields.js';
 import { type Html, html } from '../html.js';
-import { address, backTo, type Call, type Download, type Page, type Redirect, type View } from '../page.js';
-import { carefulButton, clockOf, code, empty, facts, link, panel, table, tools } from '../widgets.js';
+import {
+  type ConsoleDownload,
+  type ConsolePage,
+  type ConsolePageContext,
+  type ConsoleRedirect,
+  type ConsoleView,
+  consoleUrl,
+  redirectWithSuccess,
+} from '../page.js';
+import {
+  buttonRow,
+  consoleLink,
+  createTimeFormatter,
+  definitionList,
+  emptyMessage,
+  htmlCodeBlock,
+  htmlPanel,
+  htmlTable,
+  postButtonWithConfirm,
+} from '../widgets.js';
 
-const mostShown = 25;
-const mostExamples = 200;
+const maxReviewsShown = 25;
+const maxExamplesShown = 200;
 
-export const reviewsPage: Page = {
+export const reviewsPage: ConsolePage = {
   name: 'reviews',
   group: 'work',
   forApprovers: true,
-  waiting: async (call) => (await reviewsFor(call)).length,
+  pendingCount: async (context) => (await listVisibleReviews(context)).length,
   show,
   views: { cases },
   actions: {
-    async verify(call) {
-      const { sql, question } = call.values;
-      const { id } = await ownReview(call);
-      if (!sql || !question) throw refusal('required', sql ? 'question' : 'sql');
-      await verify(call.desk, id, { sql, question, by: call.standing }).catch((error: unknown) => {
-        throw new Refusal(faultsOf(error, 'sql'));
+    async verify(context) {
+      const { sql, question } = context.values;
+      const { id } = await requireReviewAccess(context);
+      if (!sql || !question) throw formError('required', sql ? 'question' : 'sql');
+      await verifyReview(context.services, id, { sql, question, by: context.role }).catch((error: unknown) => {
+        throw new FormError(toFormIssues(error, 'sql'));
       });
-      return backTo('reviews', 'verified');
+      return redirectWithSuccess('reviews', 'verified');
     },
-    async dismiss(call) {
-      await dismiss(call.desk, (await ownReview(call)).id, call.standing);
-      return backTo('reviews', 'dismissed');
+    async dismiss(context) {
+      await dismissReview(context.services, (await requireReviewAccess(context)).id, context.role);
+      return redirectWithSuccess('reviews', 'dismissed');
     },
     forget,
   },
 };
 
-async function show(call: Call): Promise<View> {
-  const words = workWords[call.language];
-  const reviews = await reviewsFor(call);
-  const clock = clockOf(call);
-  const rows = (await examplesFor(call))
-    .slice(0, mostExamples)
+async function show(context: ConsolePageContext): Promise<ConsoleView> {
+  const words = consoleTaskWords[context.language];
+  const reviews = await listVisibleReviews(context);
+  const formatTime = createTimeFormatter(context);
+  const rows = (await listVisibleExamples(context))
+    .slice(0, maxExamplesShown)
     .map(([key, { question, sql, agent, by, at }]) => [
-      html`<details><summary>${question}</summary>${code(sql)}</details>`,
+      html`<details><summary>${question}</summary>${htmlCodeBlock(sql)}</details>`,
       agent,
       by,
-      clock(at),
-      tools(carefulButton(call, call.words.remove, 'reviews/forget', { key })),
+      formatTime(at),
+      buttonRow(postButtonWithConfirm(context, context.words.remove, 'reviews/forget', { key })),
     ]);
-  const heads = [call.words.question, call.words.agent, words.verifiedBy, call.words.time, ''];
+  const headers = [context.words.question, context.words.agent, words.verifiedBy, context.words.time, ''];
   return {
-    tools: rows.length > 0 ? link(words.download, 'reviews/cases', {}, 'button') : undefined,
-    body: html`${reviews.slice(0, mostShown).map((review) => item(call, review))}
-      ${reviews.length === 0 && panel('', empty(words.noReviews))}
-      ${reviews.length > mostShown && empty(words.moreReviews(reviews.length - mostShown))}
-      ${panel(words.verified, table(heads, rows, call.words.empty))}`,
+    tools: rows.length > 0 ? consoleLink(words.download, 'reviews/cases', {}, 'button') : undefined,
+    body: html`${reviews.slice(0, maxReviewsShown).map((review) => renderReview(context, review))}
+      ${reviews.length === 0 && htmlPanel('', emptyMessage(words.noReviews))}
+      ${reviews.length > maxReviewsShown && emptyMessage(words.moreReviews(reviews.length - maxReviewsShown))}
+      ${htmlPanel(words.verified, htmlTable(headers, rows, context.words.empty))}`,
   };
 }
 
-function item(call: Call, { id, agent, question, followUp, sql = '', reports, at }: Review): Html {
-  const words = workWords[call.language];
-  const form = call.values.id === id ? call : { ...call, values: { question, sql }, faults: [] };
-  return panel(
+function renderReview(
+  context: ConsolePageContext,
+  { id, agent, question, followUp, sql = '', reports, at }: AnswerReview,
+): Html {
+  const words = consoleTaskWords[context.language];
+  const form = context.values.id === id ? context : { ...context, values: { question, sql }, faults: [] };
+  return htmlPanel(
     '',
-    html`${facts([
+    html`${definitionList([
       [words.reportedBy, reports.map(({ name, comment }) => html`<p><b>${name}</b>${comment && ` · ${comment}`}</p>`)],
-      [call.words.agent, agent],
-      [call.words.time, clockOf(call)(at)],
+      [context.words.agent, agent],
+      [context.words.time, createTimeFormatter(context)(at)],
     ])}
-    <form class="stack" method="post" action="${address('reviews/verify')}">
-      ${hidden({ id })}
-      ${input(form, { name: 'question', label: call.words.question, hint: followUp ? words.followUp : undefined })}
-      ${textArea(form, { name: 'sql', label: 'SQL', hint: words.sqlHint, code: true })}
-      ${tools(
+    <form class="stack" method="post" action="${consoleUrl('reviews/verify')}">
+      ${hiddenFields({ id })}
+      ${inputField(form, { name: 'question', label: context.words.question, hint: followUp ? words.followUp : undefined })}
+      ${textAreaField(form, { name: 'sql', label: 'SQL', hint: words.sqlHint, code: true })}
+      ${buttonRow(
         html`<button class="primary">${words.verify}</button>`,
-        html`<button formaction="${address('reviews/dismiss')}">${words.dismiss}</button>`,
-        call.standing.admin && link(activityWords[call.language].trace, 'audit/trace', { id }, 'button'),
+        html`<button formaction="${consoleUrl('reviews/dismiss')}">${words.dismiss}</button>`,
+        context.role.isAdmin &&
+          consoleLink(consoleActivityWords[context.language].trace, 'audit/trace', { id }, 'button'),
       )}
     </form>`,
   );
 }
 
 /** In the format that `tabletalk eval` reads. */
-async function cases(call: Call): Promise<Download> {
-  const lines = (await examplesFor(call)).map(
+async function cases(context: ConsolePageContext): Promise<ConsoleDownload> {
+  const lines = (await listVisibleExamples(context)).map(
     ([id, { agent, question, sql, asOf }]) => `${JSON.stringify({ id, agent, question, sql, now: new Date(asOf) })}\n`,
   );
   return { type: 'application/jsonl', name: 'verified.jsonl', bytes: Buffer.from(lines.join('')) };
 }
 
-async function forget({ desk, standing, values: { key = '' } }: Call): Promise<Redirect> {
-  const example = await verifiedIn(desk.store).get(key);
-  if (!example || !oversees(standing, example.agent)) throw refusal('missing', undefined, key);
-  await desk.store.together(async (store) => {
-    await verifiedIn(store).remove(key);
-    await recordChange(store, standing, 'remove_example', example.question, example.agent);
+async function forget({ services, role, values: { key = '' } }: ConsolePageContext): Promise<ConsoleRedirect> {
+  const example = await verifiedExampleRecords(services.store).get(key);
+  if (!example || !canOverseeAgent(role, example.agent)) throw formError('missing', undefined, key);
+  await services.store.transaction(async (store) => {
+    await verifiedExampleRecords(store).remove(key);
+    await auditAdminChange(store, role, 'remove_example', example.question, example.agent);
   });
-  await desk.workspace.follow();
-  return backTo('reviews', 'removed');
+  await services.workspace.reloadSettings();
+  return redirectWithSuccess('reviews', 'removed');
 }
 
 /** Oldest first. */
-async function reviewsFor({ desk, standing }: Call): Promise<Review[]> {
-  const all = [...(await reviewsIn(desk.store).all()).values()];
-  return all.filter(({ agent }) => oversees(standing, agent)).sort((a, b) => a.at - b.at);
+async function listVisibleReviews({ services, role }: ConsolePageContext): Promise<AnswerReview[]> {
+  const all = [...(await reviewRecords(services.store).all()).values()];
+  return all.filter(({ agent }) => canOverseeAgent(role, agent)).sort((a, b) => a.at - b.at);
 }
 
-async function examplesFor({ desk, standing }: Call): Promise<[string, Verified][]> {
-  const all = [...(await verifiedIn(desk.store).all())];
-  return all.filter(([, { agent }]) => oversees(standing, agent)).sort(([, a], [, b]) => b.at - a.at);
+async function listVisibleExamples({ services, role }: ConsolePageContext): Promise<[string, VerifiedExample][]> {
+  const all = [...(await verifiedExampleRecords(services.store).all())];
+  return all.filter(([, { agent }]) => canOverseeAgent(role, agent)).sort(([, a], [, b]) => b.at - a.at);
 }
 
-async function ownReview({ desk, standing, values: { id = '' } }: Call): Promise<Review> {
-  const review = await reviewsIn(desk.store).get(id);
-  if (!review) throw refusal('too_late');
-  if (!oversees(standing, review.agent)) throw refusal('not_yours');
+async function requireReviewAccess({ services, role, values: { id = '' } }: ConsolePageContext): Promise<AnswerReview> {
+  const review = await reviewRecords(services.store).get(id);
+  if (!review) throw formError('too_late');
+  if (!canOverseeAgent(role, review.agent)) throw formError('not_yours');
   return review;
 }

@@ -1,38 +1,46 @@
-import { workWords } from '../../../../cards/wording/console-work.js';
 import { scheduleText } from '../../../../cards/wording/schedule.js';
-import { refusal } from '../../../../src/admin/refusal.js';
-import { recordChange } from '../../../../src/admin/standing.js';
-import { nextRun } from '../../../../src/schedules/recurrence.js';
-import { cancelSchedule, schedulesIn } from '../../../../src/schedules/schedule.js';
+import { consoleTaskWords } from '../../../../cards/wording/web/console-tasks.js';
+import { auditAdminChange } from '../../../../src/app/admin/console-role.js';
+import { formError } from '../../../../src/app/admin/form-error.js';
+import { cancelSchedule, scheduleRecords } from '../../../../src/conversation/schedules/schedule.js';
+import { nextRunTime } from '../../../../src/matcher/schedules/recurrence.js';
 import { html } from '../html.js';
-import { backTo, type Call, type Page, type Redirect, type View } from '../page.js';
-import { carefulButton, clockOf, panel, table, tag, tools } from '../widgets.js';
+import {
+  type ConsolePage,
+  type ConsolePageContext,
+  type ConsoleRedirect,
+  type ConsoleView,
+  redirectWithSuccess,
+} from '../page.js';
+import { buttonRow, createTimeFormatter, htmlPanel, htmlTable, postButtonWithConfirm, statusTag } from '../widgets.js';
 
-export const schedulesPage: Page = { name: 'schedules', group: 'activity', show, actions: { cancel } };
+export const schedulesPage: ConsolePage = { name: 'schedules', group: 'activity', show, actions: { cancel } };
 
-async function show(call: Call): Promise<View> {
-  const { desk, language } = call;
-  const words = workWords[language];
-  const clock = clockOf(call);
-  const schedules = [...(await schedulesIn(desk.store).all()).values()].sort((a, b) => b.createdAt - a.createdAt);
+async function show(context: ConsolePageContext): Promise<ConsoleView> {
+  const { services, language } = context;
+  const words = consoleTaskWords[language];
+  const formatTime = createTimeFormatter(context);
+  const schedules = [...(await scheduleRecords(services.store).all()).values()].sort(
+    (a, b) => b.createdAt - a.createdAt,
+  );
   const rows = schedules.map((schedule) => [
-    html`<span class="address">${[schedule.threshold && tag(words.alert, 'warn'), scheduleText(schedule, language)]}</span>`,
+    html`<span class="address">${[schedule.threshold && statusTag(words.alert, 'warn'), scheduleText(schedule, language)]}</span>`,
     schedule.owner.name,
     schedule.agent,
     html`${schedule.bot}<small>${schedule.place.chatId}</small>`,
-    clock(nextRun(schedule.recurrence, desk.now(), desk.workspace.config().timezone)),
-    tools(carefulButton(call, words.stop, 'schedules/cancel', { id: schedule.id })),
+    formatTime(nextRunTime(schedule.recurrence, services.now(), services.workspace.config().timezone)),
+    buttonRow(postButtonWithConfirm(context, words.stop, 'schedules/cancel', { id: schedule.id })),
   ]);
-  const heads = [words.what, words.owner, call.words.agent, words.place, words.nextRun, ''];
-  return { body: panel('', table(heads, rows, call.words.empty)) };
+  const headers = [words.scheduleDescription, words.owner, context.words.agent, words.botAndChat, words.nextRun, ''];
+  return { body: htmlPanel('', htmlTable(headers, rows, context.words.empty)) };
 }
 
-async function cancel({ desk, standing, values: { id = '' } }: Call): Promise<Redirect> {
-  await desk.store.together(async (store) => {
-    const schedule = await schedulesIn(store).get(id);
-    if (!schedule || !(await cancelSchedule(store, id))) throw refusal('missing', undefined, id);
-    const what = `${schedule.owner.name}: ${scheduleText(schedule, desk.workspace.config().locale)}`;
-    await recordChange(store, standing, 'cancel_schedule', what, schedule.agent);
+async function cancel({ services, role, values: { id = '' } }: ConsolePageContext): Promise<ConsoleRedirect> {
+  await services.store.transaction(async (store) => {
+    const schedule = await scheduleRecords(store).get(id);
+    if (!schedule || !(await cancelSchedule(store, id))) throw formError('missing', undefined, id);
+    const description = `${schedule.owner.name}: ${scheduleText(schedule, services.workspace.config().locale)}`;
+    await auditAdminChange(store, role, 'cancel_schedule', description, schedule.agent);
   });
-  return backTo('schedules', 'removed');
+  return redirectWithSuccess('schedules', 'removed');
 }

@@ -1,49 +1,58 @@
-import { isSparse, leastBuckets, noiseOf } from './noise.js';
-import type { Pair } from './study.js';
-import { combined, type Line, scaled, type Track, without } from './track.js';
+import type { SidePair } from './attribution-plan.js';
+import {
+  addScaledSeries,
+  type MemberSeries,
+  type QuantitySeries,
+  scaleSeries,
+  subtractMember,
+} from './member-series.js';
+import { estimateNoise, hasManyZeros, minNoiseBuckets } from './noise.js';
 
-/** How a member departed from the others. */
+/** How much a member's change differs from that of the other members. */
 export interface Deviation {
-  /** What it added to the change beyond what its size would have, in the metric's unit. */
+  /** Its contribution beyond what its size predicts, in the metric's unit. */
   readonly excess: number;
   /** The excess in standard errors. */
   readonly t: number;
   readonly freedom: number;
-  /** The excess set against its size. A cause outscores both the group that dilutes it and each piece of it. */
+  /**
+   * The excess relative to the member's size. The real cause scores higher than a larger group that contains it, and
+   * higher than each of its parts.
+   */
   readonly strength: number;
-  /** How far it moved by itself, which tells a member that fell from the other one, whose share merely rose. */
+  /** Its own relative change. This separates a member that fell from another whose share rose only as a result. */
   readonly moved: number;
   readonly effect?: 'mix' | 'rate';
-  /** Of a mix effect: the excess in the denominator. */
+  /** For a mix effect: the excess in the denominator. */
   readonly shift?: number;
 }
 
-/** Even with endless rows, members wander against each other by about this fraction, for no one reason. */
-const drift = { share: 0.02, rate: 0.01, unmeasured: 0.06 };
+/** Even with unlimited rows, members drift relative to each other by about this fraction, with no single cause. */
+const naturalDrift = { share: 0.02, rate: 0.01, unmeasured: 0.06 };
 
-/** `lengths` are the sides' lengths in buckets. A ratio can depart in two ways. */
-export function deviationsOf(member: Track, whole: Track, lengths: Pair<number>): Deviation[] {
+/** `lengths` are the lengths of the two sides, in buckets. A ratio can have two deviations: rate and mix. */
+export function computeDeviations(member: MemberSeries, whole: MemberSeries, lengths: SidePair<number>): Deviation[] {
   if (!member.bottom || !whole.bottom) {
     const sign = whole.top.sides[0] < 0 ? -1 : 1;
-    const total = scaled(whole.top, sign);
+    const total = scaleSeries(whole.top, sign);
     const positive = total.buckets.filter((value) => value > 0).length >= 0.9 * total.buckets.filter(Boolean).length;
     if (total.sides.includes(0)) return [];
-    if (total.sides[1] < 0 || !positive) return [plainDeviation(member, whole, lengths)];
-    const share = shareDeviation(scaled(member.top, sign), total, lengths);
+    if (total.sides[1] < 0 || !positive) return [absoluteDeviation(member, whole, lengths)];
+    const share = shareDeviation(scaleSeries(member.top, sign), total, lengths);
     return [{ ...share, excess: share.excess * sign, t: share.t * sign }];
   }
 
-  const rest = without(whole, member) as Required<Track>;
+  const rest = subtractMember(whole, member) as Required<MemberSeries>;
   if (!rest.bottom.sides.every((side) => side > 0)) return [];
-  const [own, others] = [rateOf(member.top, member.bottom), rateOf(rest.top, rest.bottom)];
-  const weight = both(member.bottom) / both(whole.bottom);
+  const [own, others] = [estimateRate(member.top, member.bottom), estimateRate(rest.top, rest.bottom)];
+  const weight = sumOfSides(member.bottom) / sumOfSides(whole.bottom);
   const spread = Math.max(weight * (1 - weight), 1e-9);
-  const freedom = Math.min(own.freedom, others.freedom);
+  const degreesOfFreedom = Math.min(own.freedom, others.freedom);
 
   // A shift in share matters only as far as the member's rate surely differs from the others'.
   const share = shareDeviation(member.bottom, whole.bottom, lengths);
   const gap = own.pooled - others.pooled;
-  const gapError = Math.sqrt(own.variance / both(member.bottom) + others.variance / both(rest.bottom));
+  const gapError = Math.sqrt(own.variance / sumOfSides(member.bottom) + others.variance / sumOfSides(rest.bottom));
   const mix = (share.excess / whole.bottom.sides[1]) * gap;
   const mixT = Math.sign(mix) / Math.hypot(1 / share.t, gapError / gap) || 0;
   const shifted: Deviation = {
@@ -59,73 +68,100 @@ export function deviationsOf(member: Track, whole: Track, lengths: Pair<number>)
   const growth = others.rates[0] > 0 && others.rates[1] > 0 ? others.rates[1] / others.rates[0] : undefined;
   const expected = growth ? own.rates[0] * growth : own.rates[0] + others.rates[1] - others.rates[0];
   const relative = growth ? own.pooled / others.pooled : 1;
-  const wander = (isMeasured(whole.top) ? drift.rate : drift.unmeasured) * own.pooled;
+  const driftError = (hasEnoughBuckets(whole.top) ? naturalDrift.rate : naturalDrift.unmeasured) * own.pooled;
   // A member with few events cannot show its own noise, so it is given no less than the others'.
-  const variance = Math.max(own.variance, isSparse(member.top.buckets) ? others.variance * Math.max(1, relative) : 0);
+  const variance = Math.max(
+    own.variance,
+    hasManyZeros(member.top.buckets) ? others.variance * Math.max(1, relative) : 0,
+  );
   const error = Math.sqrt(
-    variance * inverses(member.bottom) + others.variance * inverses(rest.bottom) * relative ** 2 + wander ** 2,
+    variance * sumOfInverses(member.bottom) +
+      others.variance * sumOfInverses(rest.bottom) * relative ** 2 +
+      driftError ** 2,
   );
   const departure = own.rates[1] - expected;
   const excess = departure * spread;
   const moved = Math.abs((own.rates[1] - own.rates[0]) / own.pooled) || 0;
   return [
-    { excess, t: departure / error || 0, freedom, strength: excess ** 2 / spread, moved, effect: 'rate' },
+    {
+      excess,
+      t: departure / error || 0,
+      freedom: degreesOfFreedom,
+      strength: excess ** 2 / spread,
+      moved,
+      effect: 'rate',
+    },
     shifted,
   ];
 }
 
-/** Shares are untouched by the periods' lengths, and by whatever moves everyone alike: season, growth, a sale. */
-function shareDeviation(member: Line, whole: Line, lengths: Pair<number>): Deviation {
+/**
+ * Shares do not depend on the lengths of the periods, or on anything that affects all members equally (season, growth,
+ * a promotion).
+ */
+function shareDeviation(member: QuantitySeries, whole: QuantitySeries, lengths: SidePair<number>): Deviation {
   const shift = member.sides[1] / whole.sides[1] - member.sides[0] / whole.sides[0];
   const spreadOf = (share: number): number => Math.max(Math.abs(share * (1 - share)), 1e-9);
-  const spread = spreadOf((Math.abs(member.sides[0]) + Math.abs(member.sides[1])) / both(whole));
-  const measured = isMeasured(whole);
-  const noise = noiseOf(member.buckets, whole.buckets, true);
+  const spread = spreadOf((Math.abs(member.sides[0]) + Math.abs(member.sides[1])) / sumOfSides(whole));
+  const measured = hasEnoughBuckets(whole);
+  const noise = estimateNoise(member.buckets, whole.buckets, true);
   // A member that is larger now than in most of the buckets is noisier too.
-  const variance = measured ? noise.variance * Math.max(1, spread / spreadOf(noise.level)) * inverses(whole) : 0;
-  const error = Math.sqrt(variance + ((measured ? drift.share : drift.unmeasured) * spread) ** 2);
+  const variance = measured ? noise.variance * Math.max(1, spread / spreadOf(noise.level)) * sumOfInverses(whole) : 0;
+  const error = Math.sqrt(variance + ((measured ? naturalDrift.share : naturalDrift.unmeasured) * spread) ** 2);
   const excess = shift * whole.sides[1];
-  const freedom = measured ? noise.freedom : Number.MAX_SAFE_INTEGER;
-  return { excess, t: shift / error, freedom, strength: excess ** 2 / spread, moved: movedBy(member, lengths) };
+  const degreesOfFreedom = measured ? noise.freedom : Number.MAX_SAFE_INTEGER;
+  return {
+    excess,
+    t: shift / error,
+    freedom: degreesOfFreedom,
+    strength: excess ** 2 / spread,
+    moved: relativeChange(member, lengths),
+  };
 }
 
-/** Of a whole that is near zero or changes sign, as a profit may, shares mean nothing: volume stands for size. */
-function plainDeviation(member: Track, whole: Track, lengths: Pair<number>): Deviation {
+/**
+ * Shares are meaningless when the total is near zero or changes sign (profit, for example), so `volume` is used as the
+ * size.
+ */
+function absoluteDeviation(member: MemberSeries, whole: MemberSeries, lengths: SidePair<number>): Deviation {
   const weight = member.volume / whole.volume || 0;
   const spread = Math.max(weight * (1 - weight), 1e-9);
-  const own = combined(member.top, whole.top, -weight);
-  const stepIn = ({ sides }: Line): number => sides[1] / lengths[1] - sides[0] / lengths[0];
-  const measured = isMeasured(own);
-  const noise = noiseOf(own.buckets, Array<number>(own.buckets.length).fill(1));
+  const own = addScaledSeries(member.top, whole.top, -weight);
+  const stepIn = ({ sides }: QuantitySeries): number => sides[1] / lengths[1] - sides[0] / lengths[0];
+  const measured = hasEnoughBuckets(own);
+  const noise = estimateNoise(own.buckets, Array<number>(own.buckets.length).fill(1));
   const variance = measured ? noise.variance * (1 / lengths[0] + 1 / lengths[1]) : 0;
-  const wander = ((measured ? drift.share : drift.unmeasured) * spread * whole.volume) / lengths[0];
+  const driftError = ((measured ? naturalDrift.share : naturalDrift.unmeasured) * spread * whole.volume) / lengths[0];
   const excess = stepIn(own) * lengths[1];
   return {
     excess,
-    t: stepIn(own) / Math.sqrt(variance + wander ** 2) || 0,
+    t: stepIn(own) / Math.sqrt(variance + driftError ** 2) || 0,
     freedom: measured ? noise.freedom : Number.MAX_SAFE_INTEGER,
     strength: excess ** 2 / spread,
     moved: Math.abs(stepIn(member.top)) / (member.volume || 1),
   };
 }
 
-function rateOf(top: Line, bottom: Line): { rates: Pair<number>; pooled: number; variance: number; freedom: number } {
-  const { variance, freedom, level } = noiseOf(top.buckets, bottom.buckets);
-  const pooled = both(top) / both(bottom);
+function estimateRate(
+  top: QuantitySeries,
+  bottom: QuantitySeries,
+): { rates: SidePair<number>; pooled: number; variance: number; freedom: number } {
+  const { variance, freedom: degreesOfFreedom, level } = estimateNoise(top.buckets, bottom.buckets);
+  const pooled = sumOfSides(top) / sumOfSides(bottom);
   return {
     rates: [top.sides[0] / bottom.sides[0], top.sides[1] / bottom.sides[1]],
     pooled,
-    ...(isMeasured(bottom)
-      ? { variance: variance * Math.max(1, Math.abs(pooled) / level || 1), freedom }
+    ...(hasEnoughBuckets(bottom)
+      ? { variance: variance * Math.max(1, Math.abs(pooled) / level || 1), freedom: degreesOfFreedom }
       : { variance: 0, freedom: Number.MAX_SAFE_INTEGER }),
   };
 }
 
-function movedBy({ sides }: Line, lengths: Pair<number>): number {
+function relativeChange({ sides }: QuantitySeries, lengths: SidePair<number>): number {
   const [before, after] = [sides[0] / lengths[0], sides[1] / lengths[1]];
   return Math.abs(after - before) / (Math.abs(after) + Math.abs(before)) || 0;
 }
 
-const isMeasured = ({ buckets }: Line): boolean => buckets.length >= leastBuckets;
-const both = ({ sides }: Line): number => sides[0] + sides[1];
-const inverses = ({ sides }: Line): number => 1 / sides[0] + 1 / sides[1];
+const hasEnoughBuckets = ({ buckets }: QuantitySeries): boolean => buckets.length >= minNoiseBuckets;
+const sumOfSides = ({ sides }: QuantitySeries): number => sides[0] + sides[1];
+const sumOfInverses = ({ sides }: QuantitySeries): number => 1 / sides[0] + 1 / sides[1];

@@ -1,7 +1,7 @@
 import { mean, median, sum } from '../distribution.js';
 
-interface Noise {
-  /** Of a level measured over a base of 1; over a base of B it is B times smaller. */
+interface NoiseEstimate {
+  /** The variance of a level measured over a base of 1. Over a base of B it is B times smaller. */
   readonly variance: number;
   /** The degrees of freedom of that estimate. */
   readonly freedom: number;
@@ -10,28 +10,33 @@ interface Noise {
 }
 
 /** With fewer buckets, noise is not measured. */
-export const leastBuckets = 8;
+export const minNoiseBuckets = 8;
 /** A step this many times the median step is an event, such as an outage, and not noise. */
-const eventRatio = 6;
-const joltRatio = 3;
+const outlierStepRatio = 6;
+const baseJumpRatio = 3;
 
 /**
- * How much `values / bases` wobbles from one bucket to the next. Steps between neighbours, unlike distances from the
- * mean, are not swollen by a change that set in partway. `ofWhole` says that the values are a part of the bases.
+ * How much `values / bases` varies from one bucket to the next. It uses differences between neighbours, because a level
+ * shift in the middle would inflate distances from the mean. `isPartOfBase` means that the values are a part of the
+ * bases.
  */
-export function noiseOf(values: readonly number[], bases: readonly number[], ofWhole: boolean = false): Noise {
+export function estimateNoise(
+  values: readonly number[],
+  bases: readonly number[],
+  isPartOfBase: boolean = false,
+): NoiseEstimate {
   const points = bases.flatMap((base, index) => (base > 0 ? [{ base, level: (values[index] ?? 0) / base }] : []));
   const steps = points.slice(1).map(({ base, level }, index) => {
     const last = points[index] ?? { base, level };
     const size = (level - last.level) ** 2 / (1 / base + 1 / last.base);
     return { size, jolt: Math.abs(base - last.base), span: base + last.base };
   });
-  // The median step of a member that is often absent says nothing of the size of its sales. But one that jolts the
-  // whole, as a giant order does, is no sampling noise.
-  const steady = !isSparse(values) && median(steps.map(({ size }) => size)) * eventRatio ** 2;
-  const jolted = ofWhole && median(steps.map(({ jolt }) => jolt)) * joltRatio;
+  // For a member that is often zero, the median step says nothing about the size of its sales. But a step that also
+  // moves the total sharply (a huge order, for example) is not sampling noise.
+  const stepCap = !hasManyZeros(values) && median(steps.map(({ size }) => size)) * outlierStepRatio ** 2;
+  const baseJumpCap = isPartOfBase && median(steps.map(({ jolt }) => jolt)) * baseJumpRatio;
   const capped = steps.map(({ size, jolt, span }) =>
-    Math.min(size, steady || (jolted && jolt > jolted ? jolted ** 2 / span : size)),
+    Math.min(size, stepCap || (baseJumpCap && jolt > baseJumpCap ? baseJumpCap ** 2 / span : size)),
   );
   return {
     variance: mean(capped),
@@ -41,6 +46,6 @@ export function noiseOf(values: readonly number[], bases: readonly number[], ofW
   };
 }
 
-export function isSparse(values: readonly number[]): boolean {
+export function hasManyZeros(values: readonly number[]): boolean {
   return values.filter(Boolean).length < 0.9 * values.length;
 }

@@ -1,48 +1,52 @@
-import { Problem } from '../../../problem.js';
-import { Exact, exactOf, sumOf } from '../../../results/exact.js';
-import type { Result } from '../../../results/result.js';
-import { addUnits } from '../../../time/arithmetic.js';
-import type { Forecast, Range } from '../insight.js';
+import { Problem } from '../../../base/problem.js';
+import type { Result } from '../../../sql/result.js';
+import { ExactDecimal, parseDecimal, sumDecimals } from '../../../text/exact-decimal.js';
+import { addUnits } from '../../../text/periods/arithmetic.js';
+import type { AnalysisSource } from '../analysis-source.js';
+import { type BuiltInRequestOf, describeRequestNames } from '../built-in-request.js';
+import type { EstimateRange, Forecast } from '../insight.js';
 import { measureColumn } from '../measure-column.js';
-import { type BuiltInOf, namesIn } from '../request.js';
-import type { Source } from '../source.js';
-import { forecastFacts } from './facts.js';
-import { type Estimate, level, outlookOf } from './outlook.js';
-import { readSeries, type Series, seasons } from './series.js';
-import { targetOf } from './target.js';
+import { confidenceLevel, type ForecastEstimate, forecastWithBacktest } from './backtest.js';
+import { planForecast } from './plan-forecast.js';
+import { type MetricSeries, readSeries, seasonLengths } from './read-series.js';
+import { forecastFacts } from './series-facts.js';
 
-export async function forecast(request: BuiltInOf<'forecast'>, source: Source): Promise<Forecast> {
-  const { target, window } = targetOf(request, source);
+export async function runForecast(request: BuiltInRequestOf<'forecast'>, source: AnalysisSource): Promise<Forecast> {
+  const { target, window } = planForecast(request, source);
   const { metric, grain } = window;
   const series = await readSeries(window, source);
-  const { starts, cells, write } = series;
+  const { starts, cells, formatEstimate } = series;
 
   const ahead: string[] = [];
-  const furthest = Math.floor((starts.length * 2) / 3);
+  const maxHorizon = Math.floor((starts.length * 2) / 3);
   for (let start = addUnits(starts.at(-1) ?? '', grain, 1); start < target.end; start = addUnits(start, grain, 1)) {
-    if (ahead.push(start) <= furthest) continue;
+    if (ahead.push(start) <= maxHorizon) continue;
     throw new Problem(
       'too_little_history',
-      `${starts.length} ${grain}s of ${metric.name}, the last from ${starts.at(-1)}, support a forecast of at most ${furthest} more.`,
+      `${starts.length} ${grain}s of ${metric.name}, the last from ${starts.at(-1)}, support a forecast of at most ${maxHorizon} more.`,
     );
   }
 
-  const values = bridged(series.values);
-  const outlook = outlookOf(values, seasons[grain], ahead.length);
-  const least = values.every((value) => value >= 0) ? 0 : Number.NEGATIVE_INFINITY;
-  const most = metric.format === 'percent' && values.every((value) => value <= 1) ? 1 : Number.POSITIVE_INFINITY;
-  const rangeOf = ({ value, margin }: Estimate, base: Exact = new Exact(0)): Range & { value: string } => {
-    const bounded = (raw: number): string => base.plus(write(Math.min(most, Math.max(least, raw)))).toFixed();
+  const values = forwardFill(series.values);
+  const backtested = forecastWithBacktest(values, seasonLengths[grain], ahead.length);
+  const lowerBound = values.every((value) => value >= 0) ? 0 : Number.NEGATIVE_INFINITY;
+  const upperBound = metric.format === 'percent' && values.every((value) => value <= 1) ? 1 : Number.POSITIVE_INFINITY;
+  const rangeOf = (
+    { value, margin }: ForecastEstimate,
+    base: ExactDecimal = new ExactDecimal(0),
+  ): EstimateRange & { value: string } => {
+    const bounded = (raw: number): string =>
+      base.plus(formatEstimate(Math.min(upperBound, Math.max(lowerBound, raw)))).toFixed();
     return { value: bounded(value), low: bounded(value - margin), high: bounded(value + margin) };
   };
-  const points = outlook.steps.map((step, index) => ({ start: ahead[index] ?? '', ...rangeOf(step) }));
+  const points = backtested.steps.map((step, index) => ({ start: ahead[index] ?? '', ...rangeOf(step) }));
   const past = starts.flatMap((start, index) => (cells[index] ? [{ start, value: cells[index] }] : []));
-  const happened = past.filter(({ start }) => start >= target.start);
-  const actual = sumOf(happened.map(({ value }) => exactOf(value)));
+  const actualPoints = past.filter(({ start }) => start >= target.start);
+  const actual = sumDecimals(actualPoints.map(({ value }) => parseDecimal(value)));
   const wanted = points.filter(({ start }) => start >= target.start);
   // The total is that of the figures shown, so that a reader's own sum agrees with it.
-  const value = Number(sumOf(wanted.map((point) => exactOf(point.value))));
-  const total = rangeOf({ ...outlook.totalFrom(points.length - wanted.length), value }, actual ?? undefined);
+  const value = Number(sumDecimals(wanted.map((point) => parseDecimal(point.value))));
+  const total = rangeOf({ ...backtested.totalFrom(points.length - wanted.length), value }, actual ?? undefined);
 
   const measure = measureColumn(metric);
   const result: Result = {
@@ -54,7 +58,7 @@ export async function forecast(request: BuiltInOf<'forecast'>, source: Source): 
       { ...measure, name: 'high', names: ['High', '上限'] },
     ],
     rows: [
-      ...happened.map(({ start, value }) => [start, value, null, null, null]),
+      ...actualPoints.map(({ start, value }) => [start, value, null, null, null]),
       ...wanted.map(({ start, value, low, high }) => [start, ...(actual ? [null] : []), value, low, high]),
     ],
     truncated: false,
@@ -62,23 +66,24 @@ export async function forecast(request: BuiltInOf<'forecast'>, source: Source): 
   const found = {
     kind: 'forecast' as const,
     request,
-    names: namesIn(request, source.model),
+    names: describeRequestNames(request, source.model),
     measure,
     result,
     period: target,
     grain,
-    history: past.slice(-Math.max(grain === 'day' ? 56 : 2 * seasons[grain], 12, 2 * ahead.length, happened.length)),
+    history: past.slice(
+      -Math.max(grain === 'day' ? 56 : 2 * seasonLengths[grain], 12, 2 * ahead.length, actualPoints.length),
+    ),
     points,
-    level,
+    level: confidenceLevel,
     ...(series.additive && { total: { ...total, ...(actual && { actual: actual.toFixed() }) } }),
-    backtest: outlook.backtest,
-    caveats: [...series.caveats, ...(outlook.seasonal || grain === 'year' ? [] : [{ kind: 'no_season' } as const])],
+    backtest: backtested.backtest,
+    caveats: [...series.caveats, ...(backtested.seasonal || grain === 'year' ? [] : [{ kind: 'no_season' } as const])],
   };
   return { ...found, facts: forecastFacts(found) };
 }
 
-/** A bucket with no value takes the one before it. */
-function bridged(values: Series['values']): number[] {
+function forwardFill(values: MetricSeries['values']): number[] {
   let last = values.find((value) => value !== null) ?? 0;
   return values.map((value) => {
     last = value ?? last;

@@ -1,5 +1,5 @@
-/** A date as ISO text, under each order of day and month that it can be read in. */
-interface WrittenDate {
+/** A date as ISO text, once for each order of day and month that gives a valid date. */
+interface ParsedDateCell {
   readonly dayFirst?: string;
   readonly monthFirst?: string;
   readonly time?: 'plain' | 'zoned';
@@ -8,7 +8,7 @@ interface WrittenDate {
 const months = 'january february march april may june july august september october november december'.split(' ');
 
 const yearFirst = /^(\d{4})(?:([-/.])(\d\d?)\2(\d\d?)| ?年 ?(\d\d?) ?月 ?(\d\d?) ?[日号]?)(?!\d)/;
-// With points and a short year it is as likely a version: 1.2.10.
+// With dots and a two-digit year, the text may be a version number: 1.2.10.
 const yearLast = /^(\d\d?)([-/.])(\d\d?)\2(\d{4}|(?<!\.)\d\d)(?!\d)/;
 const weekday = '(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?';
 const dayThenName = new RegExp(
@@ -16,20 +16,21 @@ const dayThenName = new RegExp(
   'i',
 );
 const nameThenDay = new RegExp(`^${weekday}([a-z]{3,9})\\.?[- ](\\d\\d?)(?:st|nd|rd|th)?,?[- ](\\d{4})(?!\\d)`, 'i');
-const clock =
+const timePattern =
   /^(?:T|,? *)(上午|下午)? ?(\d\d?):([0-5]\d)(?::([0-5]\d)(\.\d+)?)? ?([ap]m)? ?(Z|UTC|GMT|[-+][01]\d(?::?[0-5]\d)?)?$/i;
 
-export function readDate(written: string): WrittenDate | undefined {
+export function parseDateCell(written: string): ParsedDateCell | undefined {
   if (written.length < 6 || written.length > 50) return undefined;
   const text = /[^ -~]/.test(written) ? written.normalize('NFKC') : written;
-  const [length, dayFirst, monthFirst] = daysIn(text) ?? [];
+  const [length, dayFirst, monthFirst] = parseDatePart(text) ?? [];
   if (!dayFirst && !monthFirst) return undefined;
   if (length === text.length) return { dayFirst, monthFirst };
 
-  const [, noon, hour, minute, second = '00', fraction = '', half = noon, zone] = clock.exec(text.slice(length)) ?? [];
+  const [, noon, hour, minute, second = '00', fraction = '', half = noon, zone] =
+    timePattern.exec(text.slice(length)) ?? [];
   if (hour === undefined || Number(hour) > (half ? 12 : 23)) return undefined;
   const hours = half ? (Number(hour) % 12) + (/pm|下午/i.test(half) ? 12 : 0) : Number(hour);
-  const time = ` ${padded(hours)}:${minute}:${second}${fraction}${zone?.replace(/^[a-z]+$/i, '+00') ?? ''}`;
+  const time = ` ${padTwoDigits(hours)}:${minute}:${second}${fraction}${zone?.replace(/^[a-z]+$/i, '+00') ?? ''}`;
   return {
     dayFirst: dayFirst && dayFirst + time,
     monthFirst: monthFirst && monthFirst + time,
@@ -37,8 +38,11 @@ export function readDate(written: string): WrittenDate | undefined {
   };
 }
 
-/** A spreadsheet's count of days. It takes 1900 for a leap year, so its first two months are a day off. */
-export function serialDate(serial: number): string {
+/**
+ * Converts a spreadsheet's serial day number. Spreadsheets treat 1900 as a leap year, so January and February 1900 are
+ * one day off.
+ */
+export function serialToIsoDate(serial: number): string {
   const days = serial < 61 ? serial + 1 : serial;
   const moment = new Date(Date.UTC(1899, 11, 30) + Math.round(days * 86_400) * 1000);
   return moment
@@ -47,35 +51,37 @@ export function serialDate(serial: number): string {
     .replace('T', ' ');
 }
 
-function daysIn(text: string): [length: number, dayFirst?: string, monthFirst?: string] | undefined {
-  const sure = (found: RegExpExecArray, day?: string): [number, string?, string?] => [found[0].length, day, day];
+function parseDatePart(text: string): [length: number, dayFirst?: string, monthFirst?: string] | undefined {
+  const unambiguous = (found: RegExpExecArray, day?: string): [number, string?, string?] => [found[0].length, day, day];
   let found = yearFirst.exec(text);
-  if (found) return sure(found, isoDay(found[1], Number(found[3] ?? found[5]), found[4] ?? found[6]));
+  if (found) return unambiguous(found, toIsoDate(found[1], Number(found[3] ?? found[5]), found[4] ?? found[6]));
   found = yearLast.exec(text);
   if (found) {
-    const [whole, first, mark, second, year] = found;
-    const dayFirst = isoDay(year, Number(second), first);
-    // No country writes the month first with points.
-    return mark === '.' ? sure(found, dayFirst) : [whole.length, dayFirst, isoDay(year, Number(first), second)];
+    const [whole, first, separator, second, year] = found;
+    const dayFirst = toIsoDate(year, Number(second), first);
+    // No country writes the month first with dots as separators.
+    return separator === '.'
+      ? unambiguous(found, dayFirst)
+      : [whole.length, dayFirst, toIsoDate(year, Number(first), second)];
   }
   found = dayThenName.exec(text);
-  if (found) return sure(found, isoDay(found[3], monthNamed(found[2]), found[1]));
+  if (found) return unambiguous(found, toIsoDate(found[3], monthNumber(found[2]), found[1]));
   found = nameThenDay.exec(text);
-  return found ? sure(found, isoDay(found[3], monthNamed(found[1]), found[2])) : undefined;
+  return found ? unambiguous(found, toIsoDate(found[3], monthNumber(found[1]), found[2])) : undefined;
 }
 
-function monthNamed(name: string = ''): number {
+function monthNumber(name: string = ''): number {
   return months.findIndex((month) => month.startsWith(name.toLowerCase())) + 1;
 }
 
 /** A short year is 1950 to 2049, as in Windows. */
-function isoDay(written: string | undefined, month: number, date: string | undefined): string | undefined {
+function toIsoDate(written: string | undefined, month: number, date: string | undefined): string | undefined {
   const year = Number(written) + (written?.length === 2 ? (Number(written) < 50 ? 2000 : 1900) : 0);
   const days = (Date.UTC(year, month) - Date.UTC(year, month - 1)) / 86_400_000;
   const exists = year >= 1000 && month >= 1 && month <= 12 && Number(date) >= 1 && Number(date) <= days;
-  return exists ? `${year}-${padded(month)}-${padded(Number(date))}` : undefined;
+  return exists ? `${year}-${padTwoDigits(month)}-${padTwoDigits(Number(date))}` : undefined;
 }
 
-function padded(number: number): string {
+function padTwoDigits(number: number): string {
   return String(number).padStart(2, '0');
 }

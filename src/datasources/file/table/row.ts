@@ -1,38 +1,44 @@
-import type { ImportNote, RowsNote } from '../imported.js';
+import type { ImportNote, RowsNoteKind } from '../import-summary.js';
 
-/** Text as it was typed, blank if empty, or a workbook's number, which no convention can change. */
+/**
+ * Text as it was typed (an empty string for an empty cell), or a workbook's number, which does not depend on the
+ * decimal mark.
+ */
 export type RawCell = string | { readonly digits: string; readonly unit?: string };
 
-export interface Row {
+export interface GridRow {
   /** The line of the file, or the row of the sheet, from 1. */
   readonly line: number;
   readonly cells: readonly RawCell[];
-  /** The cells that repeat a merged cell above them. */
+  /** Indexes of the cells that were copied from a merged cell above. */
   readonly copies?: readonly number[];
 }
 
-/** A text file or a sheet, before anyone knows where its table is. */
-export interface Grid {
-  /** Of a text file. */
+/** The rows of a text file or a sheet, before the table in them is located. */
+export interface CellGrid {
+  /** Set only for a text file. */
   readonly separator?: string;
-  read(onRow: (row: Row) => void): Promise<ImportNote[]>;
+  read(onRow: (row: GridRow) => void): Promise<ImportNote[]>;
 }
 
-export function textOf(cell: RawCell = ''): string {
+export function rawCellText(cell: RawCell = ''): string {
   return typeof cell === 'string' ? cell : cell.digits;
 }
 
-export function filledIn({ cells }: Row): RawCell[] {
+export function nonEmptyCells({ cells }: GridRow): RawCell[] {
   return cells.filter((cell) => cell !== '');
 }
 
-/** Two values that look the same must fall in one group. `="007"` is how exports keep Excel from dropping zeros. */
-export function cleanText(text: string): string {
+/**
+ * Normalises text so that values that look the same are grouped together. Also unwraps `="007"`, which exports use to
+ * stop Excel from dropping leading zeros.
+ */
+export function cleanCellText(text: string): string {
   const visible = /[^ -~]/.test(text) ? text.replace(/[\0\u200b\ufeff]/g, '').normalize() : text;
   const trimmed = visible.trim();
   return trimmed.startsWith('="') ? trimmed.replace(/^="([^"]*)"$/, '$1') : trimmed;
 }
 
-export function rowsNote(what: RowsNote, lines: readonly number[]): ImportNote[] {
+export function createRowsNote(what: RowsNoteKind, lines: readonly number[]): ImportNote[] {
   return lines[0] === undefined ? [] : [{ kind: 'rows', what, line: lines[0], count: lines.length }];
 }

@@ -1,13 +1,13 @@
 import { appendFileSync, createReadStream, writeFileSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { createInterface } from 'node:readline';
-import type { Spend } from '../limits.js';
-import { type RawCell, type Row, textOf } from './row.js';
+import type { AddFileUsage } from '../limits.js';
+import { type GridRow, type RawCell, rawCellText } from './row.js';
 
 type SpooledRow = readonly [line: number, cells: readonly RawCell[]];
 
-interface Spool {
-  add(row: Row): void;
+interface RowSpool {
+  add(row: GridRow): void;
   /** Reads the rows back, once. */
   batches(): AsyncIterable<readonly SpooledRow[]>;
 }
@@ -15,16 +15,16 @@ interface Spool {
 const batchBytes = 2 ** 16;
 
 /** Keeps rows on disk between the two passes, so that memory does not grow with their number. */
-export function spoolAt(path: string, spend: Spend): Spool {
+export function createRowSpool(path: string, addUsage: AddFileUsage): RowSpool {
   let batch: SpooledRow[] = [];
   let size = 0;
   writeFileSync(path, '');
 
   function flush(): void {
     // A small workbook can repeat one long text in millions of cells.
-    spend('textBytes', size);
+    addUsage('textBytes', size);
 
-    appendFileSync(path, `${JSON.stringify(batch).replace(/[\u2028\u2029]/g, escaped)}\n`);
+    appendFileSync(path, `${JSON.stringify(batch).replace(/[\u2028\u2029]/g, escapeLineSeparator)}\n`);
     batch = [];
     size = 0;
   }
@@ -32,7 +32,7 @@ export function spoolAt(path: string, spend: Spend): Spool {
   return {
     add({ line, cells }) {
       batch.push([line, cells]);
-      for (const cell of cells) size += textOf(cell).length + 1;
+      for (const cell of cells) size += rawCellText(cell).length + 1;
       if (size > batchBytes) flush();
     },
     async *batches() {
@@ -44,6 +44,6 @@ export function spoolAt(path: string, spend: Spend): Spool {
 }
 
 /** Newer versions of readline end a line at these. */
-function escaped(separator: string): string {
+function escapeLineSeparator(separator: string): string {
   return `\\u${separator.charCodeAt(0).toString(16)}`;
 }

@@ -1,44 +1,44 @@
 import { appendFileSync } from 'node:fs';
-import type { ImportNote } from '../imported.js';
-import { requireWithin, type Spend } from '../limits.js';
-import { planColumn } from './column-plan.js';
-import type { Surroundings } from './conventions.js';
-import { uniqueNames } from './names.js';
-import { emptyProfile } from './profile.js';
-import type { Grid } from './row.js';
-import { spoolAt } from './spool.js';
-import { type Surveyed, survey } from './survey.js';
+import type { ImportNote } from '../import-summary.js';
+import { type AddFileUsage, checkFileLimit } from '../limits.js';
+import { planColumnImport } from './column-plan.js';
+import { emptyColumnProfile } from './column-profile.js';
+import type { FormatHints } from './conventions.js';
+import type { CellGrid } from './row.js';
+import { createGridScanner, type GridScan } from './scan-grid.js';
+import { createRowSpool } from './spool.js';
+import { makeNamesUnique } from './unique-names.js';
 
-export interface CleanTable {
+export interface StagedCsv {
   readonly columns: readonly { readonly name: string; readonly sqlType: string; readonly unit?: string }[];
   readonly notes: readonly ImportNote[];
   readonly longestLine: number;
 }
 
-/** Writes the grid's table to `path` as a CSV that reads only one way. Nothing, if it has no rows of data. */
-export async function stageTable(grid: Grid, path: string, spend: Spend): Promise<CleanTable | undefined> {
-  const spool = spoolAt(`${path}.rows`, spend);
-  const surveyor = survey(grid.separator !== undefined, spool.add);
-  const gridNotes = await grid.read(surveyor.add);
-  const found = surveyor.finish();
-  if (found.rows === 0) return undefined;
+/** Writes the grid's table to `path` as an unambiguous CSV. Returns undefined if it has no data rows. */
+export async function stageTable(grid: CellGrid, path: string, addUsage: AddFileUsage): Promise<StagedCsv | undefined> {
+  const spool = createRowSpool(`${path}.rows`, addUsage);
+  const scanner = createGridScanner(grid.separator !== undefined, spool.add);
+  const gridNotes = await grid.read(scanner.add);
+  const scan = scanner.finish();
+  if (scan.rows === 0) return undefined;
 
-  const { names, profiles, dropped } = found;
+  const { names, profiles, dropped } = scan;
   const kept = Array.from({ length: Math.max(names.length, profiles.length) }, (_, index) => ({
     index,
     wanted: names[index] || `column_${index + 1}`,
-    profile: profiles[index] ?? emptyProfile(),
+    profile: profiles[index] ?? emptyColumnProfile(),
   })).filter(({ index, profile }) => names[index] || Object.keys(profile.first).length > 0);
-  requireWithin('columns', kept.length);
-  spend('tables', 1);
-  spend('rows', found.rows);
-  spend('cells', kept.length * found.rows);
-  const unique = uniqueNames(kept.map(({ wanted }) => wanted));
-  const around = surroundingsOf(found, grid);
+  checkFileLimit('columns', kept.length);
+  addUsage('tables', 1);
+  addUsage('rows', scan.rows);
+  addUsage('cells', kept.length * scan.rows);
+  const unique = makeNamesUnique(kept.map(({ wanted }) => wanted));
+  const hints = buildFormatHints(scan, grid);
   const columns = kept.map(({ index, wanted, profile }, at) => {
     const name = unique[at] ?? wanted;
     const renamed: ImportNote[] = name === wanted ? [] : [{ kind: 'renamed', from: wanted, to: name }];
-    return { index, name, renamed, ...planColumn(name, profile, around) };
+    return { index, name, renamed, ...planColumnImport(name, profile, hints) };
   });
 
   let longestLine = 0;
@@ -54,14 +54,14 @@ export async function stageTable(grid: Grid, path: string, spend: Spend): Promis
   }
   return {
     columns: columns.map(({ name, sqlType, unit }) => ({ name, sqlType, unit })),
-    notes: [...gridNotes, ...found.notes, ...columns.flatMap(({ renamed, notes }) => [...renamed, ...notes])],
+    notes: [...gridNotes, ...scan.notes, ...columns.flatMap(({ renamed, notes }) => [...renamed, ...notes])],
     longestLine,
   };
 }
 
 /** Where the decimal mark is a comma, spreadsheets separate fields with semicolons. */
-function surroundingsOf({ names, profiles }: Surveyed, { separator }: Grid): Surroundings {
+function buildFormatHints({ names, profiles }: GridScan, { separator }: CellGrid): FormatHints {
   const isEastAsian = /[\p{Script=Han}\p{Script=Hangul}\p{Script=Katakana}]/u.test(names.join(''));
   const usesPoint = separator === ',' || isEastAsian || profiles.some(({ unit }) => /^[¥$£]$/.test(unit ?? ''));
-  return { profiles, usualMark: usesPoint ? 'point' : undefined, yearMayLead: isEastAsian };
+  return { profiles, defaultDecimalMark: usesPoint ? 'point' : undefined, yearMayComeFirst: isEastAsian };
 }

@@ -1,110 +1,125 @@
-import { readDate } from '../cells/dates.js';
-import { isMissing, readNumber, type WrittenNumber } from '../cells/numbers.js';
-import { type Mark, type Profile, scaleOf } from './profile.js';
-import { filledIn, type RawCell, type Row, textOf } from './row.js';
+import { parseDateCell } from '../cells/dates.js';
+import { isMissingValue, type ParsedNumberCell, parseNumberCell } from '../cells/numbers.js';
+import { countDecimalPlaces, type DecimalMark, type FileColumnProfile } from './column-profile.js';
+import { type GridRow, nonEmptyCells, type RawCell, rawCellText } from './row.js';
 
-/** A place in the table, with the sums of the data above it. */
-interface Point {
-  readonly above: readonly Readonly<Record<Mark, number>>[];
+/** A position in the table, with the column sums of the data rows above it. */
+interface RunningTotals {
+  readonly sumsAbove: readonly Readonly<Record<DecimalMark, number>>[];
   readonly rowsAbove: number;
 }
 
-/** A row that may not be data. */
-export interface Suspect extends Point {
-  readonly row: Row;
+/** A row that may be a total or a footer instead of data. */
+export interface SummaryRowCandidate extends RunningTotals {
+  readonly row: GridRow;
 }
 
-export type Verdict = 'data' | 'total' | 'keptTotal' | 'footer';
+export type SummaryRowKind = 'data' | 'total' | 'keptTotal' | 'footer';
 
 const totalWord =
   'grand ?totals?|sub-? ?totals?|totals?|sum|summe|gesamt|合 *[计計]|[总總] *[计計]|小 *[计計]|汇总|总和|共计';
-const plainLabel = new RegExp(`^(?:${totalWord}|average|平均值?)(?: ?[(（].*[)）])? ?[:：]?$`, 'i');
-const longLabel =
+const exactTotalLabel = new RegExp(`^(?:${totalWord}|average|平均值?)(?: ?[(（].*[)）])? ?[:：]?$`, 'i');
+const partialTotalLabel =
   /^(?:(?:grand |sub-?)?total[ :]|合计|总计|小计)|(?: (?:sub-?)?total|合[计計]|[总總][计計]|小[计計]|汇总)[:：]?$/i;
-const remark = /^(?:[*#※]|注|备注|说明|notes?\b|source\b)|[:：]|^\(?\d+ rows?\b|^共.*[条行]/i;
+const remarkPattern = /^(?:[*#※]|注|备注|说明|notes?\b|source\b)|[:：]|^\(?\d+ rows?\b|^共.*[条行]/i;
 
-export function hasTotalLabel({ cells }: Row): boolean {
-  return cells.some((cell, index) => index < 4 && typeof cell === 'string' && isLabel(cell));
+export function hasTotalLabel({ cells }: GridRow): boolean {
+  return cells.some((cell, index) => index < 4 && typeof cell === 'string' && isTotalLabel(cell));
 }
 
 /** Tells totals and footers from data. A label alone is not enough, since Total is also an oil company. */
-export function judge(suspects: readonly Suspect[], profiles: readonly Profile[], rows: number): Verdict[] {
-  const top = { above: [], rowsAbove: 0 };
-  const end = { above: profiles.map(({ sums }) => sums), rowsAbove: rows };
-  const described = profiles.flatMap(({ counts }, index) => (counts.text + counts.date > rows / 2 ? [index] : []));
-  const totals: Suspect[] = [];
-  const lastFull = suspects.findLastIndex(({ row }) => !isRemark(row, profiles));
+export function classifySummaryRows(
+  candidates: readonly SummaryRowCandidate[],
+  profiles: readonly FileColumnProfile[],
+  rows: number,
+): SummaryRowKind[] {
+  const top = { sumsAbove: [], rowsAbove: 0 };
+  const end = { sumsAbove: profiles.map(({ sums }) => sums), rowsAbove: rows };
+  const descriptiveColumns = profiles.flatMap(({ counts }, index) =>
+    counts.text + counts.date > rows / 2 ? [index] : [],
+  );
+  const totals: SummaryRowCandidate[] = [];
+  const lastFull = candidates.findLastIndex(({ row }) => !isRemark(row, profiles));
 
-  return suspects.map((suspect, index): Verdict => {
-    const { row } = suspect;
-    const atEnd = suspect.rowsAbove === rows;
-    const details = described.filter((column) => isDetail(row.cells[column])).length;
-    const figures = row.cells.map(readNumber);
+  return candidates.map((candidate, index): SummaryRowKind => {
+    const { row } = candidate;
+    const atEnd = candidate.rowsAbove === rows;
+    const details = descriptiveColumns.filter((column) => isDescriptiveValue(row.cells[column])).length;
+    const numbers = row.cells.map(parseNumberCell);
     if (!hasTotalLabel(row)) {
       if (atEnd && index > lastFull) return 'footer';
-      const isBare = atEnd && rows > 1 && described.length > 0 && details === 0;
-      return isBare && shareAddingUp(figures, top, end) >= 0.5 ? 'total' : 'data';
+      const isBare = atEnd && rows > 1 && descriptiveColumns.length > 0 && details === 0;
+      return isBare && shareMatchingSums(numbers, top, end) >= 0.5 ? 'total' : 'data';
     }
 
-    const isPlain = row.cells.some((cell) => plainLabel.test(textOf(cell)));
-    const lacksDetails = details < described.length - 1 || labelsNumbers(row, profiles);
-    // A year's total reaches back over its months' totals, and a group's total may stand above the group.
-    const spans: [Point, Point][] = [
-      [top, suspect],
+    const isPlain = row.cells.some((cell) => exactTotalLabel.test(rawCellText(cell)));
+    const lacksDetails = details < descriptiveColumns.length - 1 || hasLabelInNumericColumn(row, profiles);
+    // A year's total covers rows above its monthly totals, and a group's total may be above the group.
+    const spans: [RunningTotals, RunningTotals][] = [
+      [top, candidate],
       [top, end],
-      [suspect, suspects[index + 1] ?? end],
+      [candidate, candidates[index + 1] ?? end],
     ];
-    for (const earlier of totals.slice(-40)) spans.push([earlier, suspect]);
-    const adds = spans.some(([from, to]) => {
-      const share = shareAddingUp(figures, from, to);
+    for (const earlier of totals.slice(-40)) spans.push([earlier, candidate]);
+    const matchesSums = spans.some(([from, to]) => {
+      const share = shareMatchingSums(numbers, from, to);
       if (lacksDetails) return share > 0;
       return share >= 0.5 && (isPlain || (details === 0 && to.rowsAbove - from.rowsAbove > 1));
     });
-    if (!adds && !(isPlain && (lacksDetails || (atEnd && details === 0))))
+    if (!matchesSums && !(isPlain && (lacksDetails || (atEnd && details === 0))))
       return isPlain || lacksDetails ? 'keptTotal' : 'data';
-    totals.push(suspect);
+    totals.push(candidate);
     return 'total';
   });
 }
 
 /** Whether a row at the foot could be a total with no label, or a remark. */
-export function isSparse(row: Row, width: number): boolean {
-  return filledIn(row).length < width || row.cells.every((cell) => cell === '' || remark.test(textOf(cell)));
-}
-
-function isLabel(text: string): boolean {
-  return text.length < 60 && (plainLabel.test(text) || longLabel.test(text));
-}
-
-function isDetail(cell: RawCell = ''): boolean {
-  const text = textOf(cell);
-  return text !== '' && !isLabel(text) && !isMissing(text);
-}
-
-function labelsNumbers({ cells }: Row, profiles: readonly Profile[]): boolean {
-  return profiles.some(
-    ({ counts }, index) => !counts.text && counts.number + counts.date > 0 && isLabel(textOf(cells[index])),
+export function mayBeFooterRow(row: GridRow, width: number): boolean {
+  return (
+    nonEmptyCells(row).length < width || row.cells.every((cell) => cell === '' || remarkPattern.test(rawCellText(cell)))
   );
 }
 
-function isRemark(row: Row, profiles: readonly Profile[]): boolean {
-  const filled = filledIn(row);
-  const [opening = ''] = filled.map(textOf);
-  if (profiles.length < 2 || readNumber(opening) || readDate(opening)) return false;
+function isTotalLabel(text: string): boolean {
+  return text.length < 60 && (exactTotalLabel.test(text) || partialTotalLabel.test(text));
+}
+
+function isDescriptiveValue(cell: RawCell = ''): boolean {
+  const text = rawCellText(cell);
+  return text !== '' && !isTotalLabel(text) && !isMissingValue(text);
+}
+
+function hasLabelInNumericColumn({ cells }: GridRow, profiles: readonly FileColumnProfile[]): boolean {
+  return profiles.some(
+    ({ counts }, index) => !counts.text && counts.number + counts.date > 0 && isTotalLabel(rawCellText(cells[index])),
+  );
+}
+
+function isRemark(row: GridRow, profiles: readonly FileColumnProfile[]): boolean {
+  const filled = nonEmptyCells(row);
+  const [opening = ''] = filled.map(rawCellText);
+  if (profiles.length < 2 || parseNumberCell(opening) || parseDateCell(opening)) return false;
   const { text = 0, number = 0, date = 0 } = profiles[row.cells.findIndex((cell) => cell !== '')]?.counts ?? {};
   const outOfPlace = filled.length === 1 && (text < number + date || (opening.length > 30 && profiles.length > 2));
-  return outOfPlace || (remark.test(opening) && !filled.some((cell) => readNumber(cell)));
+  return outOfPlace || (remarkPattern.test(opening) && !filled.some((cell) => parseNumberCell(cell)));
 }
 
-/** The share of a row's figures that are, as far as they are written out, their column's sum between two points. */
-function shareAddingUp(figures: readonly (WrittenNumber | undefined)[], from: Point, to: Point): number {
-  const adding = figures.filter((figure, index) =>
+/**
+ * The fraction of a row's numbers that equal their column's sum between two positions, to the precision they are
+ * written in.
+ */
+function shareMatchingSums(
+  numbers: readonly (ParsedNumberCell | undefined)[],
+  from: RunningTotals,
+  to: RunningTotals,
+): number {
+  const adding = numbers.filter((parsed, index) =>
     (['point', 'comma'] as const).some((mark) => {
-      const digits = figure?.[mark];
-      const sum = (to.above[index]?.[mark] ?? 0) - (from.above[index]?.[mark] ?? 0);
+      const digits = parsed?.[mark];
+      const sum = (to.sumsAbove[index]?.[mark] ?? 0) - (from.sumsAbove[index]?.[mark] ?? 0);
       if (digits === undefined || sum === 0) return false;
-      return Math.abs(Number(digits) - sum) <= 0.51 * 10 ** -scaleOf(digits) + Math.abs(sum) * 1e-11;
+      return Math.abs(Number(digits) - sum) <= 0.51 * 10 ** -countDecimalPlaces(digits) + Math.abs(sum) * 1e-11;
     }),
   );
-  return adding.length / Math.max(figures.filter((figure) => figure && figure.unit !== '%').length, 1);
+  return adding.length / Math.max(numbers.filter((parsed) => parsed && parsed.unit !== '%').length, 1);
 }

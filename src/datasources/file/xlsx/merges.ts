@@ -1,6 +1,6 @@
-import type { RawCell, Row } from '../table/row.js';
+import type { GridRow, RawCell } from '../table/row.js';
 
-interface Merge {
+interface MergedRange {
   readonly column: number;
   readonly top: number;
   readonly bottom: number;
@@ -12,16 +12,16 @@ const mergeTag = /<(?:\w+:)?mergeCell\s+ref=["']([A-Z]{1,3})(\d+):[A-Z]{1,3}(\d+
  * Gives a function that copies each merged cell down the rows that it spans, when called with the rows in order.
  * A sheet lists its merges after its rows, so they are searched for first, which is far quicker than parsing.
  */
-export async function readMerges(pieces: AsyncIterable<string>): Promise<(line: number, cells: RawCell[]) => Row> {
-  const byTop = new Map<number, Merge[]>();
+export async function readMerges(chunks: AsyncIterable<string>): Promise<(line: number, cells: RawCell[]) => GridRow> {
+  const byTop = new Map<number, MergedRange[]>();
   let rest = '';
-  for await (const piece of pieces) {
-    const text = rest + piece;
-    // A tag that is cut in two is found with the next piece; finding one twice does no harm.
+  for await (const chunk of chunks) {
+    const text = rest + chunk;
+    // A tag split across chunks is found with the next chunk. Finding a tag twice is harmless.
     rest = text.slice(-80);
     if (!text.includes('mergeCell')) continue;
     for (const [, letters = '', first, last] of text.matchAll(mergeTag)) {
-      const merge = { column: columnIn(letters), top: Number(first), bottom: Number(last) };
+      const merge = { column: columnIndexOf(letters), top: Number(first), bottom: Number(last) };
       if (merge.bottom > merge.top && !byTop.get(merge.top)?.push(merge)) byTop.set(merge.top, [merge]);
     }
   }
@@ -44,7 +44,7 @@ export async function readMerges(pieces: AsyncIterable<string>): Promise<(line: 
 }
 
 /** 0 for A7, 27 for AB7. */
-export function columnIn(reference: string): number {
+export function columnIndexOf(reference: string): number {
   let column = 0;
   for (let at = 0; reference.charCodeAt(at) >= 65; at++) column = column * 26 + (reference.charCodeAt(at) & 31);
   return Math.max(column - 1, 0);

@@ -1,30 +1,30 @@
-import type { ImportNote } from '../imported.js';
-import { requireWithin } from '../limits.js';
-import { type RawCell, type Row, rowsNote } from '../table/row.js';
-import { type Attributes, damaged, readXml } from './archive.js';
-import { type Format, general } from './formats.js';
-import { columnIn, readMerges } from './merges.js';
-import { storedText } from './stored-text.js';
+import type { ImportNote } from '../import-summary.js';
+import { checkFileLimit } from '../limits.js';
+import { createRowsNote, type GridRow, type RawCell } from '../table/row.js';
+import { readXml, rejectDamagedWorkbook, type XmlAttributes } from './archive.js';
+import { createCellTextCollector } from './cell-text-collector.js';
+import { formatGeneralNumber, type XlsxCellFormat } from './formats.js';
+import { columnIndexOf, readMerges } from './merges.js';
 
-interface Book {
+interface WorkbookTables {
   readonly strings: readonly string[];
-  readonly formats: readonly Format[];
+  readonly formats: readonly XlsxCellFormat[];
 }
 
-/** Text, so that its column is not summed without it. */
+/** Marks a formula with no stored value. It makes the column text, so that no sum silently omits the cell. */
 const uncalculated = '#UNCALCULATED';
 
 export async function readSheet(
   xml: () => AsyncIterable<string>,
-  book: Book,
-  onRow: (row: Row) => void,
+  book: WorkbookTables,
+  onRow: (row: GridRow) => void,
 ): Promise<ImportNote[]> {
   const fillMerges = await readMerges(xml());
-  const stored = storedText();
+  const stored = createCellTextCollector();
   const hiddenLines: number[] = [];
   const uncalculatedLines: number[] = [];
   let cells: RawCell[] = [];
-  let cell: Attributes = {};
+  let cell: XmlAttributes = {};
   let [line, column] = [0, 0];
   let [isHidden, isFormula] = [false, false];
 
@@ -34,7 +34,7 @@ export async function readSheet(
     if (lacksValue && uncalculatedLines.at(-1) !== line) uncalculatedLines.push(line);
     const value = lacksValue ? uncalculated : text && cellValue(text, cell, book);
     if (value === '') return;
-    requireWithin('columns', column + 1);
+    checkFileLimit('columns', column + 1);
     while (cells.length < column) cells.push('');
     cells[column] = value;
   }
@@ -44,7 +44,7 @@ export async function readSheet(
       stored.open(name);
       if (name === 'c') {
         cell = attributes();
-        column = cell.r ? columnIn(cell.r) : column + 1;
+        column = cell.r ? columnIndexOf(cell.r) : column + 1;
         isFormula = false;
       } else if (name === 'f') isFormula = true;
       else if (name === 'row') {
@@ -62,12 +62,16 @@ export async function readSheet(
       onRow(fillMerges(line, cells));
     },
   });
-  return [...rowsNote('hidden', hiddenLines), ...rowsNote('uncalculated', uncalculatedLines)];
+  return [...createRowsNote('hidden', hiddenLines), ...createRowsNote('uncalculated', uncalculatedLines)];
 }
 
-function cellValue(text: string, { t: type = 'n', s: style = '0' }: Attributes, { strings, formats }: Book): RawCell {
-  if (type === 's') return strings[Number(text)] ?? damaged();
+function cellValue(
+  text: string,
+  { t: type = 'n', s: style = '0' }: XmlAttributes,
+  { strings, formats }: WorkbookTables,
+): RawCell {
+  if (type === 's') return strings[Number(text)] ?? rejectDamagedWorkbook();
   if (type === 'b') return text === '0' || text === 'false' ? 'false' : 'true';
   if (type === 'd') return text.replace(/(T00:00:00(\.0+)?)?Z?$/, '');
-  return type === 'n' ? (formats[Number(style)] ?? general)(text) : text;
+  return type === 'n' ? (formats[Number(style)] ?? formatGeneralNumber)(text) : text;
 }

@@ -1,33 +1,35 @@
 import { posix } from 'node:path';
-import type { Spend } from '../limits.js';
-import type { Grid } from '../table/row.js';
-import { type Archive, damaged, elementsIn, openArchive, readXml } from './archive.js';
-import { readFormats } from './formats.js';
+import type { AddFileUsage } from '../limits.js';
+import type { CellGrid } from '../table/row.js';
+import { openXlsxArchive, readXml, readXmlElements, rejectDamagedWorkbook, type XlsxArchive } from './archive.js';
+import { createCellTextCollector } from './cell-text-collector.js';
+import { readCellFormats } from './formats.js';
 import { readSheet } from './sheet.js';
-import { storedText } from './stored-text.js';
 
-interface Sheet {
+interface WorkbookSheet {
   readonly name: string;
   readonly hidden: boolean;
-  readonly grid: Grid;
+  readonly grid: CellGrid;
 }
 
 /** Sheets are streamed: the libraries that read XLSX hold a whole sheet in memory, or drop merges and formats. */
-export async function readWorkbook(bytes: Uint8Array, spend: Spend): Promise<Sheet[]> {
-  const archive = await openArchive(bytes, spend);
-  const main = (await linksOf(archive, '')).find(({ type }) => type === 'officeDocument')?.part ?? damaged();
-  const links = await linksOf(archive, main);
-  const partOf = (wanted: string): AsyncIterable<string> =>
+export async function readWorkbook(bytes: Uint8Array, addUsage: AddFileUsage): Promise<WorkbookSheet[]> {
+  const archive = await openXlsxArchive(bytes, addUsage);
+  const main =
+    (await readRelationships(archive, '')).find(({ type }) => type === 'officeDocument')?.part ??
+    rejectDamagedWorkbook();
+  const links = await readRelationships(archive, main);
+  const openPart = (wanted: string): AsyncIterable<string> =>
     archive(links.find(({ type }) => type === wanted)?.part ?? '');
-  const [properties] = await elementsIn(archive(main), 'workbookPr');
-  const sheets = await elementsIn(archive(main), 'sheet');
-  if (sheets.length === 0 || new Set(sheets.map(({ id }) => id)).size < sheets.length) damaged();
+  const [properties] = await readXmlElements(archive(main), 'workbookPr');
+  const sheets = await readXmlElements(archive(main), 'sheet');
+  if (sheets.length === 0 || new Set(sheets.map(({ id }) => id)).size < sheets.length) rejectDamagedWorkbook();
   const book = {
-    strings: await readStrings(partOf('sharedStrings')),
-    formats: await readFormats(partOf('styles'), /^(1|true)$/.test(properties?.date1904 ?? '')),
+    strings: await readSharedStrings(openPart('sharedStrings')),
+    formats: await readCellFormats(openPart('styles'), /^(1|true)$/.test(properties?.date1904 ?? '')),
   };
   return sheets.map(({ name = '', state = 'visible', id }) => {
-    const part = links.find((link) => link.id === id)?.part ?? damaged();
+    const part = links.find((link) => link.id === id)?.part ?? rejectDamagedWorkbook();
     return {
       name,
       hidden: state !== 'visible',
@@ -36,9 +38,12 @@ export async function readWorkbook(bytes: Uint8Array, spend: Spend): Promise<She
   });
 }
 
-async function linksOf(archive: Archive, part: string): Promise<{ id?: string; type: string; part: string }[]> {
+async function readRelationships(
+  archive: XlsxArchive,
+  part: string,
+): Promise<{ id?: string; type: string; part: string }[]> {
   const { dir, base } = posix.parse(part);
-  const links = await elementsIn(archive(posix.join(dir, '_rels', `${base}.rels`)), 'Relationship');
+  const links = await readXmlElements(archive(posix.join(dir, '_rels', `${base}.rels`)), 'Relationship');
   return links.map(({ Id, Type = '', Target = '' }) => ({
     id: Id,
     type: posix.basename(Type),
@@ -46,10 +51,10 @@ async function linksOf(archive: Archive, part: string): Promise<{ id?: string; t
   }));
 }
 
-async function readStrings(pieces: AsyncIterable<string>): Promise<string[]> {
+async function readSharedStrings(chunks: AsyncIterable<string>): Promise<string[]> {
   const strings: string[] = [];
-  const stored = storedText();
-  await readXml(pieces, {
+  const stored = createCellTextCollector();
+  await readXml(chunks, {
     ...stored,
     close(name) {
       stored.close(name);

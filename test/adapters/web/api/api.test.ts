@@ -1,12 +1,18 @@
 import { afterAll, beforeAll, beforeEach, describe, expect, it, onTestFinished } from 'vitest';
-import type { Service } from '../../../../adapters/service.js';
-import { apiKeysIn } from '../../../../src/access/api-keys.js';
+import type { RunningService } from '../../../../adapters/cli/service.js';
+import { openApiKeys } from '../../../../src/access/api-keys.js';
 import { Served } from '../../../fakes/model.js';
-import { createFirm, type Firm, firmAccess, firmGroups, sql } from '../../../support/firm.js';
-import { openOffice, platforms, serveInProcess } from '../../../support/office.js';
+import { chatPlatforms, startChatHarness, startServiceInProcess } from '../../../support/chat-harness.js';
+import {
+  createSampleProject,
+  type SampleProject,
+  sampleProjectGrants,
+  sampleProjectGroups,
+  sqlModelReply,
+} from '../../../support/sample-project.js';
 import { clientOf } from './client.js';
 
-const sales = { datasource: 'firm', semantic: 'model.yaml', access: firmAccess };
+const sales = { datasource: 'firm', semantic: 'model.yaml', access: sampleProjectGrants };
 const agents = {
   sales,
   plans: { ...sales, description: 'Asks first', approval: { when: 'always' } },
@@ -16,19 +22,19 @@ const clarify = { kind: 'clarify', question: 'Which?', options: ['Gross', 'Net']
 const numbers = ({ rows }) => rows.map((row) => Number(row.at(-1)));
 
 describe('the API', () => {
-  let firm: Firm;
-  let service: Service;
+  let project: SampleProject;
+  let service: RunningService;
   const as = (who: string, only?: string[]) => clientOf(service, who, only);
   const audit = (traceId: string) =>
     service.runtime.store.audit.search({ limit: 1000 }).then((all) => all.find((each) => each.traceId === traceId));
   beforeAll(async () => {
-    firm = await createFirm({ config: { agents } });
-    service = await serveInProcess(firm.file);
+    project = await createSampleProject({ config: { agents } });
+    service = await startServiceInProcess(project.file);
   });
-  beforeEach(() => firm.model.reset());
+  beforeEach(() => project.model.reset());
   afterAll(async () => {
     await service.close();
-    await firm.remove();
+    await project.remove();
   });
 
   it('answers as the key’s person, and leaves a record', async () => {
@@ -54,20 +60,20 @@ describe('the API', () => {
       error: { code: 'metric_invalid' },
     });
     expect((await (await as('intern')).ask({ query })).error.code).toBe('metric_invalid');
-    expect(firm.model.calls).toEqual([]);
+    expect(project.model.calls).toEqual([]);
   });
 
   it('gives SQL without running it, after a clarification too, and only SQL that may run', async () => {
     const east = await as('east');
     const direct = await east.ask({ text: 'revenue', sqlOnly: true });
     expect(direct).toMatchObject({ http: 200, rows: [], sql: expect.stringMatching(/sum\(/i) });
-    firm.model.replies(clarify, sql('SELECT note FROM orders'));
+    project.model.replies(clarify, sqlModelReply('SELECT note FROM orders'));
     const { pending } = await east.ask({ text: 'What do people write?', sqlOnly: true });
     expect(await east.ask({ resume: pending.id, text: 'Net' })).toMatchObject({
       rows: [],
       sql: expect.stringContaining('note'),
     });
-    firm.model.replies(...Array(3).fill(sql('SELECT cost FROM products')));
+    project.model.replies(...Array(3).fill(sqlModelReply('SELECT cost FROM products')));
     expect(await east.ask({ text: 'What do we pay for things?', sqlOnly: true })).toMatchObject({
       status: 'refused',
       sql: null,
@@ -91,13 +97,13 @@ describe('the API', () => {
 
   it('keeps each person’s thread apart, under one id', async () => {
     const [finance, east] = [await as('finance'), await as('east')];
-    firm.model.replies(
-      sql("SELECT COUNT(*) AS n FROM orders WHERE note = 'SECRET-south-note'"),
-      sql('SELECT 1 AS n FROM orders'),
+    project.model.replies(
+      sqlModelReply("SELECT COUNT(*) AS n FROM orders WHERE note = 'SECRET-south-note'"),
+      sqlModelReply('SELECT 1 AS n FROM orders'),
     );
     await finance.ask({ text: 'How many have the SECRET wording?', thread: 't' });
     await east.ask({ text: 'And how about the others?', thread: 't' });
-    expect(firm.model.calls[1].prompt).not.toContain('SECRET');
+    expect(project.model.calls[1].prompt).not.toContain('SECRET');
     await finance.ask({ text: 'total revenue', thread: 't' });
     expect(numbers(await finance.ask({ text: 'by region', thread: 't' }))).toEqual([6000.55, 600.6]);
   });
@@ -151,15 +157,15 @@ describe('the API', () => {
     for (const [body, init, http, cause] of cases)
       expect(await east.ask(body, init)).toMatchObject({ http, error: { message: expect.stringContaining(cause) } });
     expect((await east.send('ask')).status).toBe(404);
-    await apiKeysIn(service.runtime.store).revoke(east.id);
+    await openApiKeys(service.runtime.store).revoke(east.id);
     expect((await east.json('agents')).headers.get('www-authenticate')).toBe('Bearer');
   });
 
   it('streams progress, and then the answer', async () => {
     let release = () => {};
-    firm.model.replies(
+    project.model.replies(
       new Served({
-        content: sql('SELECT COUNT(*) AS n FROM orders'),
+        content: sqlModelReply('SELECT COUNT(*) AS n FROM orders'),
         after: new Promise<void>((resolve) => (release = resolve)),
       }),
     );
@@ -172,12 +178,12 @@ describe('the API', () => {
 
   it.each(['ask', 'events'])('stops the turn of a client that hangs up on %s', async (how) => {
     const [east, hangUp, body] = [await as('east'), new AbortController(), { text: `Is anybody there? ${how}` }];
-    firm.model.replies(new Served({ hang: true }));
+    project.model.replies(new Served({ hang: true }));
     const asked = how === 'ask' ? east.ask(body, { signal: hangUp.signal }) : east.events(body, hangUp.signal).next();
     asked.catch(() => {});
-    await expect.poll(() => firm.model.calls.length).toBe(1);
+    await expect.poll(() => project.model.calls.length).toBe(1);
     hangUp.abort();
-    await expect.poll(() => firm.model.calls[0].aborted).toBe(true);
+    await expect.poll(() => project.model.calls[0].aborted).toBe(true);
     await expect
       .poll(() => service.runtime.store.audit.search({ limit: 1 }))
       .toMatchObject([{ question: body.text, outcome: 'stopped' }]);
@@ -185,53 +191,55 @@ describe('the API', () => {
 });
 
 it('limits a person across their keys, and finishes what it has begun before it stops', async () => {
-  const firm = await createFirm({ config: { limits: { questionsPerMinute: 1 } } });
-  onTestFinished(firm.remove);
-  const service = await serveInProcess(firm.file);
+  const project = await createSampleProject({ config: { limits: { questionsPerMinute: 1 } } });
+  onTestFinished(project.remove);
+  const service = await startServiceInProcess(project.file);
   const [one, two] = [await clientOf(service, 'east'), await clientOf(service, 'east')];
   let release = () => {};
-  firm.model.replies(
+  project.model.replies(
     new Served({
-      content: sql('SELECT COUNT(*) AS n FROM orders'),
+      content: sqlModelReply('SELECT COUNT(*) AS n FROM orders'),
       after: new Promise<void>((resolve) => (release = resolve)),
     }),
   );
   const slow = one.ask({ text: 'How busy have we been?' });
-  await expect.poll(() => firm.model.calls.length).toBe(1);
+  await expect.poll(() => project.model.calls.length).toBe(1);
   const limited = await two.ask({ text: 'revenue' });
   expect([limited.http, limited.headers.get('retry-after')]).toEqual([429, '60']);
   const closed = service.close();
-  await expect.poll(() => service.runtime.worker.working()).toBe(false);
+  await expect.poll(() => service.runtime.worker.isWorking()).toBe(false);
   release();
   expect((await slow).rows).toEqual([['5']]);
   await closed;
 });
 
-it.each(platforms)(
+it.each(chatPlatforms)(
   'names the key in the audit, and refuses it once %s knows that its person left',
   async (platform) => {
-    const office = await openOffice(platform);
-    onTestFinished(office.close);
-    office.fake.addUser({ email: 'gone@example.com', deactivated: true });
-    const [gone, service] = [await clientOf(office.service(), 'gone'), await clientOf(office.service(), 'reports')];
+    const harness = await startChatHarness(platform);
+    onTestFinished(harness.close);
+    harness.fake.addUser({ email: 'gone@example.com', deactivated: true });
+    const [gone, service] = [await clientOf(harness.service(), 'gone'), await clientOf(harness.service(), 'reports')];
     expect(await gone.ask({ text: 'orders' })).toMatchObject({ status: 'refused', error: { code: 'outsider' } });
     const { rows, traceId } = await service.ask({ text: 'orders' });
-    const key = (await apiKeysIn(office.service().runtime.store).list()).find(({ id }) => id === service.id);
-    expect([rows, await office.audit({ traceId })]).toMatchObject([[['5']], [{ apiKey: key.name }]]);
+    const key = (await openApiKeys(harness.service().runtime.store).list()).find(({ id }) => id === service.id);
+    expect([rows, await harness.audit({ traceId })]).toMatchObject([[['5']], [{ apiKey: key.name }]]);
   },
 );
 
-it.each(platforms)('counts a person’s groups on %s, and asks the approvers there', async (platform) => {
-  const office = await openOffice(platform, { agent: { access: firmAccess } });
-  onTestFinished(office.close);
-  const { fake, boss } = office;
+it.each(chatPlatforms)('counts a person’s groups on %s, and asks the approvers there', async (platform) => {
+  const harness = await startChatHarness(platform, { agent: { access: sampleProjectGrants } });
+  onTestFinished(harness.close);
+  const { fake, boss } = harness;
   for (const name of ['ana', 'ben']) fake.addUser({ email: `${name}@example.com`, groups: ['east'] });
-  office.configure({
+  harness.configure({
     agent: { approval: { when: 'always', approvers: ['boss@example.com'] } },
-    config: { groups: { ...firmGroups, regional: { ...firmGroups.regional, members: [fake.group('east')] } } },
+    config: {
+      groups: { ...sampleProjectGroups, regional: { ...sampleProjectGroups.regional, members: [fake.group('east')] } },
+    },
   });
-  await office.restart();
-  const [ana, ben] = [await clientOf(office.service(), 'ana'), await clientOf(office.service(), 'ben')];
+  await harness.restart();
+  const [ana, ben] = [await clientOf(harness.service(), 'ana'), await clientOf(harness.service(), 'ben')];
 
   const { pending } = await ana.ask({ text: 'orders' });
   expect((await ana.ask({ resume: pending.id, text: 'yes' })).http).toBe(202);

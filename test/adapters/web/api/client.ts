@@ -1,14 +1,14 @@
 import { expect } from 'vitest';
 import { z } from 'zod';
-import type { Service } from '../../../../adapters/service.js';
-import { apiKeysIn } from '../../../../src/access/api-keys.js';
-import { randomId } from '../../../../src/digest.js';
+import type { RunningService } from '../../../../adapters/cli/service.js';
+import { openApiKeys } from '../../../../src/access/api-keys.js';
+import { randomId } from '../../../../src/base/digest.js';
 
-export const keyFor = ({ runtime }: Service, who: string, agents?: string[]) =>
-  apiKeysIn(runtime.store).create({ name: randomId(), person: `${who}@example.com`, agents });
+export const keyFor = ({ runtime }: RunningService, who: string, agents?: string[]) =>
+  openApiKeys(runtime.store).create({ name: randomId(), person: `${who}@example.com`, agents });
 
 /** A client with a new key, which holds every response against what the server's OpenAPI document promises. */
-export async function clientOf(service: Service, who: string, agents?: string[]) {
+export async function clientOf(service: RunningService, who: string, agents?: string[]) {
   const { key, id } = await keyFor(service, who, agents);
   const { paths, components } = await (await fetch(`${service.url}/openapi.json`)).json();
   const send = (path: string, { headers, ...init }: RequestInit = {}) =>

@@ -1,19 +1,19 @@
 import { describe, expect, it } from 'vitest';
-import { pages } from '../../../../adapters/web/console/menu.js';
-import { oneTimeLink } from '../../../../src/admin/sign-in.js';
-import { lacksBrowser, launchBrowser } from '../../../support/browser.js';
-import { openOffice } from '../../../support/office.js';
+import { consolePages } from '../../../../adapters/web/console/menu.js';
+import { createSignInLink } from '../../../../src/app/admin/sign-in.js';
+import { isBrowserMissing, launchBrowser } from '../../../support/browser.js';
+import { startChatHarness } from '../../../support/chat-harness.js';
 
-describe.skipIf(lacksBrowser())('the console in Chromium', () => {
+describe.skipIf(isBrowserMissing())('the console in Chromium', () => {
   it('signs an admin in, takes a mended form, and shows every page in Chinese on a phone', async (test) => {
-    const [office, browser] = await Promise.all([openOffice('slack'), launchBrowser()]);
-    test.onTestFinished(async () => void (await Promise.all([browser.close(), office.close()])));
-    await office.ask({ user: office.east, chat: office.fake.directChat(office.east), text: 'revenue' });
+    const [harness, browser] = await Promise.all([startChatHarness('slack'), launchBrowser()]);
+    test.onTestFinished(async () => void (await Promise.all([browser.close(), harness.close()])));
+    await harness.ask({ user: harness.east, chat: harness.fake.directChat(harness.east), text: 'revenue' });
     const page = await browser.newPage({ locale: 'en-US' });
     const complaints: string[] = [];
     page.on('console', (message) => !message.text().includes('400') && complaints.push(message.text()));
 
-    await page.goto(await oneTimeLink(office.service().runtime, office.boss));
+    await page.goto(await createSignInLink(harness.service().runtime, harness.boss));
     await page.getByRole('button', { name: 'Continue as Boss' }).click();
     await page.waitForURL('**/usage');
     const widths = await page
@@ -38,8 +38,8 @@ describe.skipIf(lacksBrowser())('the console in Chromium', () => {
 
     await page.getByRole('link', { name: '中文' }).click();
     await page.setViewportSize({ width: 390, height: 800 });
-    for (const { name } of pages) {
-      await page.goto(`${office.service().url}/console/${name}`);
+    for (const { name } of consolePages) {
+      await page.goto(`${harness.service().url}/console/${name}`);
       expect(await page.locator('h2').innerText(), name).toMatch(/\p{Script=Han}/u);
       expect(await page.locator('main').evaluate((main) => main.scrollWidth), name).toBeLessThanOrEqual(390);
       expect(await page.locator('nav').evaluate((nav) => nav.scrollWidth), name).toBeLessThanOrEqual(390);
@@ -50,10 +50,10 @@ describe.skipIf(lacksBrowser())('the console in Chromium', () => {
   });
 
   it('is a click away from the playground', async (test) => {
-    const [office, browser] = await Promise.all([openOffice('slack'), launchBrowser()]);
-    test.onTestFinished(async () => void (await Promise.all([browser.close(), office.close()])));
+    const [harness, browser] = await Promise.all([startChatHarness('slack'), launchBrowser()]);
+    test.onTestFinished(async () => void (await Promise.all([browser.close(), harness.close()])));
     const page = await browser.newPage({ locale: 'en-US' });
-    await page.goto(office.service().link);
+    await page.goto(harness.service().signInLink);
     await page.getByRole('link', { name: 'Console' }).click();
     expect(await page.locator('.who').innerText()).toBe('Server operator');
   });

@@ -2,38 +2,38 @@ import { linkSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync } fr
 import { join } from 'node:path';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { stringify } from 'yaml';
-import { splitPassword } from '../../../../src/admin/setting-form.js';
-import { call } from '../../../../src/conversation/call.js';
+import { splitPassword } from '../../../../src/app/admin/setting-form.js';
+import { runCall } from '../../../../src/conversation/inbox/call.js';
 import { Served } from '../../../fakes/model.js';
-import { engines } from '../../../support/databases.js';
-import { createFirm, firmModel, sql } from '../../../support/firm.js';
-import { type Office, openOffice, serveInProcess } from '../../../support/office.js';
+import { type ChatHarness, startChatHarness, startServiceInProcess } from '../../../support/chat-harness.js';
+import { testEngines } from '../../../support/databases.js';
+import { createSampleProject, sampleProjectModel, sqlModelReply } from '../../../support/sample-project.js';
 import { asOperator, signedIn, type Visitor } from './visitor.js';
 
-const mysql = engines.find(({ name }) => name === 'mysql');
-const semantic = stringify(firmModel);
-let office: Office;
+const mysql = testEngines.find(({ name }) => name === 'mysql');
+const semantic = stringify(sampleProjectModel);
+let harness: ChatHarness;
 let boss: Visitor;
-const config = () => office.service().runtime.workspace.config();
+const config = () => harness.service().runtime.workspace.config();
 const saved = async (section: string, form: Record<string, string>) => {
   const { location, text } = await boss.post(`${section}/save`, form);
   expect(location, text).toBe(`/console/${section}?done=saved`);
 };
 
 beforeAll(async () => {
-  office = await openOffice('slack', { model: false });
-  boss = await signedIn(office.service(), office.boss);
-  return office.close;
+  harness = await startChatHarness('slack', { model: false });
+  boss = await signedIn(harness.service(), harness.boss);
+  return harness.close;
 });
 
 describe('a datasource, an agent and a binding made in the console', () => {
   it('answer in chat under their own grants, and cannot be deleted from under each other', async () => {
-    const chat = office.fake.addChat({ members: [office.east] });
-    await saved('datasources', { name: 'copy', url: office.database.url, more: 'maxRows: 50' });
+    const chat = harness.fake.addChat({ members: [harness.east] });
+    await saved('datasources', { name: 'copy', url: harness.database.url, more: 'maxRows: 50' });
     const access = '# East only\n- who: regional\n  tables: "*"\n  rows: { orders: "region = :region" }';
     await saved('agents', { name: '华东', datasource: 'copy', semantic, access });
     await boss.post('bots/bind', { bot: 'bot', chatId: chat.id, agent: '华东' });
-    expect((await office.ask({ user: office.east, chat, text: 'revenue in May 2025' })).text).toContain('500.50');
+    expect((await harness.ask({ user: harness.east, chat, text: 'revenue in May 2025' })).text).toContain('500.50');
     expect((await boss.get('agents/edit?existing=华东')).text).toContain('# East only');
     expect((await boss.get('datasources/browse?name=copy&find=order')).text).toMatch(/3 of 6 tables.*→ customers/);
 
@@ -44,7 +44,7 @@ describe('a datasource, an agent and a binding made in the console', () => {
     await boss.post('datasources/remove', { name: 'copy' });
     expect([Object.keys(config().agents), Object.keys(config().datasources)]).toEqual([['sales'], ['firm']]);
 
-    const changes = (await office.audit({ email: 'boss@example.com' })).reverse();
+    const changes = (await harness.audit({ email: 'boss@example.com' })).reverse();
     expect(changes.map(({ action }) => action).join(' ')).toBe(
       'sign_in add_datasource add_agent bind unbind remove_agent remove_datasource',
     );
@@ -98,7 +98,7 @@ describe('bad input', () => {
     ['keys/create', { person: 'nobody' }, '请填写这个密钥所代表的人的邮箱。'],
     ['knowledge/term', { names: 'GMV' }, '请填写含义。'],
   ])('in %s, %o, is explained in Chinese on a Chinese page', async (path, form, message) => {
-    const visitor = await signedIn(office.service(), office.boss);
+    const visitor = await signedIn(harness.service(), harness.boss);
     const { text } = await visitor.post(`${path}?lang=zh-CN`, { name: 'a', ...form });
     expect(text.replaceAll('&gt;', '>')).toContain(message);
   });
@@ -114,20 +114,24 @@ describe('bad input', () => {
 
 describe('secrets', () => {
   const apiKey = 'sk-SECRET-model-key';
-  const state = () => join(office.folder, '.tabletalk');
+  const state = () => join(harness.folder, '.tabletalk');
 
   it('switch a model with no restart, survive a refused form, and never follow a changed address', async () => {
-    const { model } = office;
+    const { model } = harness;
     const form = { name: 'default', baseUrl: model.baseUrl, model: 'first' };
     model.replies(new Served({ status: 401 }));
     const refused = await boss.post('models/save', { ...form, apiKey });
     expect(refused.text).toContain('did not accept the API key');
 
-    model.otherwise(() => sql('SELECT count(*) AS n FROM products'));
+    model.otherwise(() => sqlModelReply('SELECT count(*) AS n FROM products'));
     await saved('models', { ...form, 'apiKey.sealed': /"apiKey.sealed" value="(.*?)"/.exec(refused.html)?.[1] ?? '' });
     await saved('models', { ...form, existing: 'default', model: 'second' });
     expect(config().models.default?.apiKey).toBe(apiKey);
-    await office.ask({ user: office.east, chat: office.fake.directChat(office.east), text: 'How big is the range?' });
+    await harness.ask({
+      user: harness.east,
+      chat: harness.fake.directChat(harness.east),
+      text: 'How big is the range?',
+    });
     expect(model.calls.at(-1)?.body.model).toBe('second');
 
     await saved('models', { ...form, name: 'sql', apiKey });
@@ -136,14 +140,14 @@ describe('secrets', () => {
   });
 
   it('start a bot, which takes its bindings with it', async () => {
-    const bot = office.fake.botConfig('http');
+    const bot = harness.fake.botConfig('http');
     await saved('bots', { ...bot, name: 'second' });
     await expect.poll(async () => (await boss.get('bots')).text).toMatch(/second Slack · http Connected/);
     expect((await boss.get('bots/edit?existing=second')).html).toContain('selected>None');
     await boss.post('bots/bind', { bot: 'second', chatId: 'C1', agent: 'sales' });
     await boss.post('bots/remove', { name: 'second' });
-    await expect.poll(() => office.service().runtime.channels.has('second')).toBe(false);
-    expect(await office.service().runtime.store.bindings.all()).toEqual([]);
+    await expect.poll(() => harness.service().runtime.channels.has('second')).toBe(false);
+    expect(await harness.service().runtime.store.bindings.all()).toEqual([]);
     expect(boss.seen.join()).not.toContain(bot.botToken);
   });
 
@@ -151,29 +155,29 @@ describe('secrets', () => {
     await boss.post('datasources/save', { name: 'a', url: 'mysq://reader:p/SECRET#@db/shop' });
     for (const page of ['models', 'models/edit?existing=default', 'audit']) await boss.get(page);
     const files = readdirSync(state()).map((name) => readFileSync(join(state(), name), 'latin1'));
-    expect([...boss.seen, ...office.logs, ...files].filter((text) => /sk-SECRET|p\/SECRET/.test(text))).toEqual([]);
+    expect([...boss.seen, ...harness.logs, ...files].filter((text) => /sk-SECRET|p\/SECRET/.test(text))).toEqual([]);
     expect(statSync(join(state(), 'state.db.key')).mode & 0o777).toBe(0o600);
   });
 
   it('cannot be read back through a datasource', async () => {
-    const at = (name: string) => join(office.folder, name);
+    const at = (name: string) => join(harness.folder, name);
     symlinkSync(join(state(), 'state.db'), at('link.db'));
     linkSync(join(state(), 'state.db.key'), at('key.csv'));
-    symlinkSync(office.file, at('config.csv'));
+    symlinkSync(harness.file, at('config.csv'));
     const store = join(state(), 'state.db');
     for (const url of [`sqlite:${store}`, `sqlite://${at('link.db')}`, `duckdb:${store}`, `file:${at('key.csv')}`])
       expect((await boss.post('datasources/save', { name: 'a', url })).text, url).toContain('own store or key');
-    for (const url of [`file:${office.file}`, `file:${at('config.csv')}`])
+    for (const url of [`file:${harness.file}`, `file:${at('config.csv')}`])
       expect((await boss.post('datasources/save', { name: 'a', url })).text, url).toContain('Give a .csv');
   });
 
   it('are asked for again when their key is lost, and yield to the file', async () => {
     rmSync(join(state(), 'state.db.key'));
-    await office.restart();
-    boss = await asOperator(office.service());
+    await harness.restart();
+    boss = await asOperator(harness.service());
     expect(config().models.default).toBeUndefined();
     expect((await boss.get('models')).text).toContain('Enter its secrets again');
-    office.configure({ model: true });
+    harness.configure({ model: true });
     await expect.poll(async () => (await boss.get('models')).text).toContain('Fixed by the config file');
     expect((await boss.get('models/edit?name=default')).text).toContain('can only be changed there');
   });
@@ -190,26 +194,26 @@ describe('secrets', () => {
 describe.skipIf(mysql?.missing)('with a MySQL store', () => {
   it('needs a key for secrets, is no datasource itself, and is followed by another process', async (test) => {
     const store = await mysql?.create();
-    const firm = await createFirm({ model: false, config: { store: store?.url } });
-    const services = [await serveInProcess(firm.file), await serveInProcess(firm.file)];
+    const project = await createSampleProject({ model: false, config: { store: store?.url } });
+    const services = [await startServiceInProcess(project.file), await startServiceInProcess(project.file)];
     test.onTestFinished(async () => {
       await Promise.all(services.map((service) => service.close()));
-      await Promise.all([firm.remove(), store?.drop()]);
+      await Promise.all([project.remove(), store?.drop()]);
     });
     const operator = await asOperator(services[0]);
-    firm.model.otherwise(() => 'OK');
+    project.model.otherwise(() => 'OK');
     const model = { name: 'default', ...firm.model.config };
     expect((await operator.post('models/save', model)).text).toContain('set secretKey');
     expect((await operator.post('datasources/save', { name: 'a', url: `${store?.url}` })).text).toContain('own store');
 
-    firm.configure({ config: { secretKey: 'k'.repeat(32) } });
+    project.configure({ config: { secretKey: 'k'.repeat(32) } });
     for (const { runtime } of services) await expect.poll(() => runtime.workspace.config().secretKey).toBeDefined();
     await operator.post('models/save', model);
     await operator.post('agents/save', { name: 'made', datasource: 'firm', semantic });
     const { runtime } = services[1];
     await expect.poll(() => runtime.workspace.config().agents.made).toBeDefined();
     expect(runtime.workspace.config().models.default?.apiKey).toBe(model.apiKey);
-    const reply = await call(runtime, runtime.worker, { via: 'api', agent: 'made', text: 'orders' });
+    const reply = await runCall(runtime, runtime.worker, { via: 'api', agent: 'made', text: 'orders' });
     expect(reply.content).toMatchObject({ route: 'direct', result: { rows: [['5']] } });
   });
 });

@@ -1,7 +1,7 @@
-import { oneTimeLink } from '../../../../src/admin/sign-in.js';
-import type { Office } from '../../../support/office.js';
+import { createSignInLink } from '../../../../src/app/admin/sign-in.js';
+import type { ChatHarness } from '../../../support/chat-harness.js';
 
-type Service = ReturnType<Office['service']>;
+type Service = ReturnType<ChatHarness['service']>;
 export type Visitor = ReturnType<typeof visitorOf>;
 
 /** A browser with no screen: it keeps cookies, and every page it was sent. */
@@ -36,12 +36,12 @@ export function visitorOf({ url }: Service) {
 
 export async function asOperator(service: Service) {
   const visitor = visitorOf(service);
-  await visitor.get(service.link);
+  await visitor.get(service.signInLink);
   return visitor;
 }
 
 export async function signedIn(service: Service, person: { id: string }) {
   const visitor = visitorOf(service);
-  await visitor.post(await oneTimeLink(service.runtime, person));
+  await visitor.post(await createSignInLink(service.runtime, person));
   return visitor;
 }

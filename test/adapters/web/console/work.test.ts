@@ -1,40 +1,41 @@
 import { beforeAll, describe, expect, it } from 'vitest';
-import { apiKeysIn } from '../../../../src/access/api-keys.js';
-import { reviewsIn } from '../../../../src/learning/reviews.js';
-import { firmAccess, sql } from '../../../support/firm.js';
-import { type Office, openOffice } from '../../../support/office.js';
+import { openApiKeys } from '../../../../src/access/api-keys.js';
+import { reviewRecords } from '../../../../src/conversation/feedback/reviews.js';
+import { type ChatHarness, startChatHarness } from '../../../support/chat-harness.js';
+import { sampleProjectGrants, sqlModelReply } from '../../../support/sample-project.js';
 import { asOperator, signedIn, type Visitor } from './visitor.js';
 
-let office: Office;
+let harness: ChatHarness;
 let boss: Visitor;
 let deputy: Visitor;
-const store = () => office.service().runtime.store;
-const ask = (user: Office['east'], text: string) => office.ask({ user, chat: office.fake.directChat(user), text });
+const store = () => harness.service().runtime.store;
+const ask = (user: ChatHarness['east'], text: string) =>
+  harness.ask({ user, chat: harness.fake.directChat(user), text });
 
 beforeAll(async () => {
-  const sales = { datasource: 'firm', semantic: 'model.yaml', access: firmAccess };
+  const sales = { datasource: 'firm', semantic: 'model.yaml', access: sampleProjectGrants };
   const approval = { when: 'sensitive', approvers: ['managers'] };
-  office = await openOffice('feishu', { config: { agents: { sales: { ...sales, approval }, other: sales } } });
-  [boss, deputy] = [await signedIn(office.service(), office.boss), await signedIn(office.service(), office.deputy)];
-  return office.close;
+  harness = await startChatHarness('feishu', { config: { agents: { sales: { ...sales, approval }, other: sales } } });
+  [boss, deputy] = [await signedIn(harness.service(), harness.boss), await signedIn(harness.service(), harness.deputy)];
+  return harness.close;
 });
 
 describe('pending approvals', () => {
-  async function request(user: Office['east']) {
-    office.model.replies(sql('SELECT name, phone FROM customers'));
+  async function request(user: ChatHarness['east']) {
+    harness.model.replies(sqlModelReply('SELECT name, phone FROM customers'));
     await ask(user, 'How do I ring them all?');
-    await office.settle();
+    await harness.settle();
     return (await store().approvals.pending()).at(-1)?.id ?? '';
   }
 
   it('are decided once, and the asker gets the answer in chat', async () => {
-    const id = await request(office.finance);
+    const id = await request(harness.finance);
     expect((await deputy.get('approvals')).text).toMatch(/Finance.*customers\.phone.*SELECT.*Approve/);
-    const operator = await asOperator(office.service());
+    const operator = await asOperator(harness.service());
     expect((await operator.post('approvals/decide', { id, verdict: 'approved' })).text).toContain('someone else');
 
     const approve = () => deputy.post('approvals/decide', { id, verdict: 'approved' });
-    await office.next(approve, ({ text }) => text.includes('10055550001'));
+    await harness.next(approve, ({ text }) => text.includes('10055550001'));
     expect((await boss.post('approvals/decide', { id, verdict: 'rejected' })).text).toContain('decided already');
     expect((await boss.get(`audit/trace?id=${id}`)).text).toMatch(
       /What followed.*deputy@example.com sales decide approved/,
@@ -42,7 +43,7 @@ describe('pending approvals', () => {
   });
 
   it('cannot be approved by their asker', async () => {
-    const id = await request(office.deputy);
+    const id = await request(harness.deputy);
     expect((await deputy.post('approvals/decide', { id, verdict: 'approved' })).text).toContain('someone else');
     expect((await boss.post('approvals/decide', { id, verdict: 'rejected' })).status).toBe(303);
     expect(await store().approvals.pending()).toEqual([]);
@@ -51,10 +52,10 @@ describe('pending approvals', () => {
 
 describe('the review queue', () => {
   it('lets an approver mend the answers of their own agents, and gives them back as eval cases', async () => {
-    const reports = [{ bot: 'bot', personId: office.east.id, name: 'East', comment: '<b>Too low</b>' }];
+    const reports = [{ bot: 'bot', personId: harness.east.id, name: 'East', comment: '<b>Too low</b>' }];
     const review = { followUp: false, sql: 'SELECT 1', asOf: 0, at: 0, reports };
-    await reviewsIn(store()).put('a', { ...review, id: 'a', agent: 'sales', question: 'How wide is the range?' });
-    await reviewsIn(store()).put('b', { ...review, id: 'b', agent: 'other', question: 'Not theirs' });
+    await reviewRecords(store()).put('a', { ...review, id: 'a', agent: 'sales', question: 'How wide is the range?' });
+    await reviewRecords(store()).put('b', { ...review, id: 'b', agent: 'other', question: 'Not theirs' });
     const { text, html } = await deputy.get('reviews');
     expect([text.includes('&lt;b&gt;Too low'), html.includes('Not theirs')]).toEqual([true, false]);
     expect((await deputy.post('reviews/dismiss', { id: 'b' })).text).toContain('someone else');
@@ -69,7 +70,7 @@ describe('the review queue', () => {
 
     await deputy.post('reviews/forget', { key });
     await boss.post('reviews/dismiss', { id: 'b' });
-    expect([(await boss.get('reviews/cases')).html, (await reviewsIn(store()).all()).size]).toEqual(['', 0]);
+    expect([(await boss.get('reviews/cases')).html, (await reviewRecords(store()).all()).size]).toEqual(['', 0]);
   });
 });
 
@@ -88,7 +89,7 @@ describe('knowledge', () => {
     for (const name of ['退款政策.md', 'GMV · 成交额', 'When is the close?']) expect(text).toContain(name);
     expect((await boss.get('knowledge?agent=sales')).text).not.toContain('GMV');
     await boss.post('knowledge/remove', { agent: 'other', name: '退款政策.md' });
-    expect((await office.audit())[0]).toMatchObject({ action: 'remove_knowledge', question: '退款政策.md' });
+    expect((await harness.audit())[0]).toMatchObject({ action: 'remove_knowledge', question: '退款政策.md' });
   });
 
   it('refuses a broken or oversized document and a second term, keeping what was typed', async () => {
@@ -103,23 +104,23 @@ describe('an API key', () => {
   it('is shown once, and stops working when it is revoked', async () => {
     const { text } = await boss.post('keys/create', { name: 'Notebook', person: 'east@example.com', agent: 'sales' });
     const key = /tt_\w{12}_[\w-]{43}/.exec(text)?.[0] ?? '';
-    const found = await apiKeysIn(store()).verify(key);
+    const found = await openApiKeys(store()).verify(key);
     expect(found).toMatchObject({ person: 'east@example.com', agents: ['sales'] });
-    expect((await boss.get('keys')).html + JSON.stringify(await office.audit())).not.toContain(key);
+    expect((await boss.get('keys')).html + JSON.stringify(await harness.audit())).not.toContain(key);
     await boss.post('keys/revoke', { id: found?.id ?? '' });
-    expect(await apiKeysIn(store()).verify(key)).toBeUndefined();
+    expect(await openApiKeys(store()).verify(key)).toBeUndefined();
   });
 });
 
 describe('a schedule', () => {
   it('is listed, and can be cancelled', async () => {
-    await ask(office.south, 'revenue by region last month');
-    await ask(office.south, 'every Monday at 9');
+    await ask(harness.south, 'revenue by region last month');
+    await ask(harness.south, 'every Monday at 9');
     const { text, html } = await boss.get('schedules');
     expect(text).toMatch(/Every Monday at 9:00 South sales/);
     await boss.post('schedules/cancel', { id: /name="id" value="(\w+)"/.exec(html)?.[1] ?? '' });
     expect((await boss.get('schedules')).text).toContain('Nothing here');
-    expect((await office.audit())[0]).toMatchObject({ action: 'cancel_schedule', email: 'boss@example.com' });
+    expect((await harness.audit())[0]).toMatchObject({ action: 'cancel_schedule', email: 'boss@example.com' });
   });
 });
 
@@ -138,8 +139,8 @@ describe('view as', () => {
 
 describe('the audit page', () => {
   it('finds a turn by its words, and shows its steps, prompts and SQL as text', async () => {
-    office.model.replies(sql('SELECT name FROM products'));
-    await ask(office.intern, 'What is <script>on sale</script>?');
+    harness.model.replies(sqlModelReply('SELECT name FROM products'));
+    await ask(harness.intern, 'What is <script>on sale</script>?');
     const { html } = await boss.get('audit?text=ON SALE&person=Intern@example.com&from=2020-01-01');
     const ids = [...html.matchAll(/trace\?id=(\w+)/g)].map(([, id]) => id);
     expect(ids).toHaveLength(1);

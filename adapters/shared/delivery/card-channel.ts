@@ -1,0 +1,44 @@
+import { buildExportFile } from '../../../cards/files/export-file.js';
+import { answerNoteTexts } from '../../../cards/replies/answer-card.js';
+import { buildReplyCard } from '../../../cards/reply-card.js';
+import { conversationWords } from '../../../cards/wording/conversation.js';
+import type { BotChannel } from '../../../src/conversation/bot-channel.js';
+import type { ChatAdapter, ChatAdapterContext } from '../chat-adapter.js';
+
+/** Wraps a chat adapter as a `Channel`, rendering the core's replies as cards and files. */
+export function createCardChannel(
+  adapter: ChatAdapter,
+  defaultAgent: BotChannel['defaultAgent'],
+  rasterize: ChatAdapterContext['rasterize'],
+): BotChannel {
+  return {
+    directory: adapter.directory,
+    defaultAgent,
+    download: adapter.download,
+    listMessageFiles: adapter.filesIn,
+    acknowledge: adapter.acknowledge,
+    progressIntervalMs: adapter.progressIntervalMs,
+    notify: async (personId, language, destination, options) =>
+      adapter.mention?.(personId, conversationWords[language].replied, destination, options),
+    async send(reply, destination, options) {
+      const { content, language } = reply;
+      if (content.kind === 'file')
+        await adapter.sendFile(await buildExportFile(content, language), destination, options);
+      else if (content.kind === 'report') {
+        const { buildReportFile: reportFile } = await import('../../../cards/report/report-file.js');
+        const { findings, format } = content;
+        await adapter.sendFile(
+          await reportFile(findings.analysis, format, {
+            language,
+            notes: answerNoteTexts(findings, language),
+            rasterize,
+          }),
+          destination,
+          options,
+        );
+      } else return adapter.send(buildReplyCard(reply), destination, options);
+      return undefined;
+    },
+    update: (reply, message) => adapter.update(buildReplyCard(reply), message),
+  };
+}

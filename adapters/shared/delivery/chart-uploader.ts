@@ -1,0 +1,57 @@
+import { hash } from 'node:crypto';
+import { LRUCache } from 'lru-cache';
+import type { TopLevelSpec } from 'vega-lite';
+import type { Card } from '../../../cards/card.js';
+import type { ChartImageIds } from '../../../cards/render/fit-card.js';
+import type { ChatAdapterContext } from '../chat-adapter.js';
+
+export interface ChartUploader {
+  /**
+   * Returns the platform's image ids for the card's charts. Omits charts that were not rendered and uploaded in time.
+   */
+  uploadCharts(card: Card): Promise<ChartImageIds>;
+  /** Removes images that the platform refused from the cache, so that they are uploaded again next time. */
+  invalidate(images: ChartImageIds): void;
+}
+
+const maxChartsPerCard = 10;
+
+export function createChartUploader(
+  upload: (png: Buffer) => Promise<string>,
+  { rasterize, log, onRefusal }: ChatAdapterContext,
+  timeoutMs: number,
+): ChartUploader {
+  const uploaded = new LRUCache<string, string, { spec: TopLevelSpec }>({
+    max: 2_000,
+    ttl: 24 * 3_600_000,
+    fetchMethod: async (_key, _stale, { context }) => upload(await rasterize(context.spec)),
+  });
+
+  async function uploadChart(spec: TopLevelSpec): Promise<[TopLevelSpec, string][]> {
+    try {
+      const id = await uploaded.forceFetch(chartCacheKey(spec), {
+        context: { spec },
+        signal: AbortSignal.timeout(timeoutMs),
+      });
+      return [[spec, id]];
+    } catch (err) {
+      log.warn({ err }, 'A chart could not be drawn or uploaded; the card goes without it');
+      onRefusal?.(err);
+      return [];
+    }
+  }
+
+  return {
+    async uploadCharts(card) {
+      const specs = card.blocks.flatMap((block) => (block.kind === 'chart' ? [block.spec] : []));
+      return new Map((await Promise.all(specs.slice(0, maxChartsPerCard).map(uploadChart))).flat());
+    },
+    invalidate(images) {
+      for (const spec of images.keys()) uploaded.delete(chartCacheKey(spec));
+    },
+  };
+}
+
+function chartCacheKey(spec: TopLevelSpec): string {
+  return hash('sha256', JSON.stringify(spec));
+}

@@ -1,0 +1,51 @@
+type PlatformFailureKind =
+  /** The platform does not know the bot's credentials. */
+  | 'credentials'
+  /** The platform rejects the message in this format. */
+  | 'refused'
+  /** Its filter for personal data stopped the message. */
+  | 'filtered'
+  /** Anything else; the call may or may not have taken effect. */
+  | 'failed';
+
+/** Replaces the SDKs' errors, which contain whole requests. Its message contains no secrets and no message content. */
+export class PlatformError extends Error {
+  override readonly name = 'PlatformError';
+  readonly #platformMessage: string;
+
+  constructor(
+    readonly failure: PlatformFailureKind,
+    /** The platform's own name or number for the error. */
+    readonly code: string,
+    message: string,
+    platformMessage: string = '',
+  ) {
+    super(message);
+    this.#platformMessage = platformMessage;
+  }
+
+  /** Why the platform refused a card, in its own words. They can quote the card, so they must not be logged. */
+  platformMessage(): string {
+    return this.#platformMessage;
+  }
+}
+
+/** The call was rejected and had no effect. It may be retried after `waitMs`. */
+export class PlatformRateLimitError extends Error {
+  override readonly name = 'RateLimited';
+
+  constructor(
+    readonly waitMs: number,
+    readonly scope: 'narrowest' | 'widest',
+  ) {
+    super(`Rate limited for ${Math.ceil(waitMs / 1000)} s`);
+  }
+}
+
+export function isPlatformFailure(error: unknown, failure: PlatformFailureKind): error is PlatformError {
+  return error instanceof PlatformError && error.failure === failure;
+}
+
+export function hasPlatformCode(error: unknown, ...codes: readonly string[]): boolean {
+  return error instanceof PlatformError && codes.includes(error.code);
+}

@@ -1,0 +1,99 @@
+import { chineseMistake } from '../../../cards/wording/mistakes.js';
+import { problemText } from '../../../cards/wording/problems.js';
+import type { FormIssue } from '../../../src/app/admin/form-error.js';
+import { type Html, type HtmlContent, html } from './html.js';
+import type { ConsolePageContext, ConsoleQueryParams } from './page.js';
+
+/** The values and errors that a form's fields are rendered from. */
+export type ConsoleFormState = Pick<ConsolePageContext, 'values' | 'faults' | 'words' | 'language'>;
+
+export interface ConsoleFormField {
+  readonly name: string;
+  readonly label: string;
+  readonly hint?: string;
+  readonly placeholder?: string;
+  readonly required?: boolean;
+  readonly readonly?: boolean;
+}
+
+export function inputField(
+  form: ConsoleFormState,
+  field: ConsoleFormField & { type?: string; suggestions?: readonly string[] },
+): Html {
+  const { name, type = 'text', suggestions } = field;
+  const secret = type === 'password';
+  const value = secret ? '' : form.values[name];
+  const list =
+    suggestions &&
+    html`<datalist id="${name}-list">${suggestions.map((each) => html`<option value="${each}">`)}</datalist>`;
+  return labelledField(
+    form,
+    field,
+    html`<input type="${type}" value="${value}" autocomplete="${secret ? 'new-password' : 'off'}"
+      ${list && html`list="${name}-list"`} ${fieldAttributes(form, field)}>${list}`,
+  );
+}
+
+export function textAreaField(form: ConsoleFormState, field: ConsoleFormField & { code?: boolean }): Html {
+  // Browsers drop the first newline after `<textarea>`. Add one, so that a leading newline in the text is kept.
+  return labelledField(
+    form,
+    field,
+    html`<textarea ${field.code && html`class="code" spellcheck="false" wrap="off"`} ${fieldAttributes(form, field)}>\n${form.values[field.name]}</textarea>`,
+  );
+}
+
+/** A choice is a value, or a value and its label. */
+export function selectField(
+  form: ConsoleFormState,
+  field: ConsoleFormField,
+  choices: readonly (string | readonly [string, string])[],
+): Html {
+  const chosen = form.values[field.name] ?? '';
+  const labels = new Map(choices.map((choice) => (typeof choice === 'string' ? [choice, choice] : choice)));
+  // Keep a saved value that is no longer a choice. Otherwise the browser would silently select the first choice.
+  if (chosen && !labels.has(chosen)) labels.set(chosen, chosen);
+  const options = [...labels].map(
+    ([value, label]) => html`<option value="${value}" ${value === chosen && 'selected'}>${label}</option>`,
+  );
+  return labelledField(
+    form,
+    field,
+    html`<select ${field.readonly && 'disabled'} ${fieldAttributes(form, field)}>${options}</select>`,
+  );
+}
+
+export function hiddenFields(values: ConsoleQueryParams): Html {
+  return html`${Object.entries(values).map(([name, value]) => value && html`<input type="hidden" name="${name}" value="${value}">`)}`;
+}
+
+export function formErrorText(
+  { words, language }: Pick<ConsoleFormState, 'words' | 'language'>,
+  fault: FormIssue,
+): string {
+  if ('reason' in fault) return words.reasons[fault.reason](fault.subject ?? '');
+  if (language === 'en') return fault.message;
+  const translated = chineseMistake(fault.message);
+  return fault.code && translated === fault.message ? `${problemText(fault.code, language)} ${translated}` : translated;
+}
+
+function fieldAttributes(
+  { faults }: ConsoleFormState,
+  { name, placeholder, required, readonly }: ConsoleFormField,
+): Html {
+  const hasError = faults.some(({ field }) => field === name);
+  return html`name="${name}" placeholder="${placeholder}" ${required && 'required'} ${readonly && 'readonly'}
+    ${hasError && html`aria-invalid="true" autofocus`}`;
+}
+
+function labelledField(form: ConsoleFormState, { name, label, hint }: ConsoleFormField, control: HtmlContent): Html {
+  const lines = form.values[name]?.split('\n') ?? [];
+  const faults = form.faults
+    .filter(({ field }) => field === name)
+    .map(
+      (fault) =>
+        html`<p class="fault">${fault.line && html`<b>${form.words.line(fault.line)}</b> `}${formErrorText(form, fault)}
+          ${fault.line && html`<code>${lines[fault.line - 1]?.trim()}</code>`}</p>`,
+    );
+  return html`<div class="field"><label><span>${label}</span>${control}</label>${faults}${hint && html`<small>${hint}</small>`}</div>`;
+}

@@ -1,0 +1,77 @@
+import { consoleTaskWords } from '../../../../cards/wording/web/console-tasks.js';
+import { openApiKeys } from '../../../../src/access/api-keys.js';
+import { auditAdminChange } from '../../../../src/app/admin/console-role.js';
+import { formError } from '../../../../src/app/admin/form-error.js';
+import { inputField, selectField } from '../form-fields.js';
+import { html } from '../html.js';
+import {
+  type ConsolePage,
+  type ConsolePageContext,
+  type ConsoleRedirect,
+  type ConsoleView,
+  consoleUrl,
+  redirectWithSuccess,
+} from '../page.js';
+import {
+  buttonRow,
+  createTimeFormatter,
+  htmlCodeBlock,
+  htmlPanel,
+  htmlTable,
+  postButtonWithConfirm,
+} from '../widgets.js';
+
+export const apiKeysPage: ConsolePage = { name: 'keys', group: 'setup', show, actions: { create, revoke } };
+
+async function show(context: ConsolePageContext): Promise<ConsoleView> {
+  const { services } = context;
+  const words = consoleTaskWords[context.language];
+  const formatTime = createTimeFormatter(context);
+  const rows = (await openApiKeys(services.store).list()).map(({ id, name, person, agents, createdAt }) => [
+    html`<b>${name}</b>`,
+    html`<code>tt_${id}_…</code>`,
+    person,
+    agents?.join(', ') ?? context.words.any,
+    formatTime(createdAt),
+    buttonRow(postButtonWithConfirm(context, words.revoke, 'keys/revoke', { id })),
+  ]);
+  const headers = [context.words.name, words.key, context.words.person, context.words.agent, words.created, ''];
+  const form = html`<form class="filters" method="post" action="${consoleUrl('keys/create')}">
+    ${inputField(context, { name: 'name', label: context.words.name, required: true })}
+    ${inputField(context, { name: 'person', label: words.actsAs, type: 'email', required: true })}
+    ${selectField(context, { name: 'agent', label: context.words.agent }, [['', context.words.any], ...Object.keys(services.workspace.config().agents)])}
+    <button class="primary">${words.create}</button>
+  </form>`;
+  return {
+    body: html`${htmlPanel('', htmlTable(headers, rows, context.words.empty))}${htmlPanel(words.newKey, form)}`,
+  };
+}
+
+/** The reply to this request is the only place where the key ever appears. */
+async function create(context: ConsolePageContext): Promise<ConsoleView> {
+  const { services, role } = context;
+  const { name = '', person = '', agent } = context.values;
+  if (agent && !Object.hasOwn(services.workspace.config().agents, agent)) throw formError('missing', 'agent', agent);
+  const { key } = await services.store.transaction(async (store) => {
+    const created = await openApiKeys(store, services.now).create({
+      name,
+      person,
+      agents: agent ? [agent] : undefined,
+    });
+    await auditAdminChange(store, role, 'add_key', `${created.name} (${created.person})`, agent);
+    return created;
+  });
+  const { body } = await show({ ...context, values: {} });
+  return {
+    body: html`<div class="banner good" role="status">${consoleTaskWords[context.language].copyNow}${htmlCodeBlock(key)}</div>${body}`,
+  };
+}
+
+async function revoke({ services, role, values: { id = '' } }: ConsolePageContext): Promise<ConsoleRedirect> {
+  await services.store.transaction(async (store) => {
+    const key = (await openApiKeys(store).list()).find((each) => each.id === id);
+    if (!key || !(await openApiKeys(store).revoke(id))) throw formError('missing', undefined, id);
+    await auditAdminChange(store, role, 'remove_key', `${key.name} (${key.person})`);
+  });
+  return redirectWithSuccess('keys', 'removed');
+}

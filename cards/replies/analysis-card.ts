@@ -1,0 +1,38 @@
+import type { AnalysisOutcome } from '../../src/agent/outcome.js';
+import type { Reply } from '../../src/conversation/reply.js';
+import { insightBlocks } from '../blocks/insight-blocks.js';
+import type { CardBlock } from '../card.js';
+import type { CardContent } from '../reply-card.js';
+import { analysisSummaryBlocks } from '../report/summary.js';
+import { answerWords } from '../wording/answer.js';
+import { answerNoteTexts, replyStatusNotes } from './answer-card.js';
+
+/** A single built-in analysis is laid out like an answer. A planned analysis shows the summary of its report. */
+export function analysisCardContent(findings: AnalysisOutcome, reply: Reply): CardContent {
+  const { language } = reply;
+  const { analysis, single } = findings;
+  const notes: CardBlock = {
+    kind: 'notes',
+    notes: [...answerNoteTexts(findings, language), ...replyStatusNotes(reply)],
+  };
+  const [step] = analysis.steps;
+  if (!single || !step?.insight) {
+    const { blocks, summary } = analysisSummaryBlocks(analysis, language);
+    const fold = blocks.findIndex(({ kind }) => kind === 'fold');
+    return {
+      tone: 'answer',
+      title: analysis.question,
+      summary,
+      blocks: blocks.toSpliced(fold < 0 ? blocks.length : fold, 0, notes),
+    };
+  }
+  const words = answerWords[language];
+  const { title, blocks, summary } = insightBlocks(step.insight, language);
+  const fold: CardBlock = {
+    kind: 'fold',
+    title: words.howComputed,
+    fields: [{ label: words.source, text: words.builtIn(step.sql.length) }],
+    code: step.sql[0],
+  };
+  return { tone: 'answer', title, summary, blocks: [...blocks, notes, fold] };
+}

@@ -1,0 +1,65 @@
+import type { ApprovalRequest, ApprovalStep } from '../../src/agent/outcome.js';
+import type { Reply } from '../../src/conversation/reply.js';
+import type { Language } from '../../src/text/language.js';
+import { builtInRequestText } from '../blocks/insight-blocks.js';
+import { queryRunTitle, queryScopeFields } from '../blocks/query-summary.js';
+import type { CardBlock } from '../card.js';
+import type { CardContent } from '../reply-card.js';
+import { answerWords } from '../wording/answer.js';
+import { approvalWords } from '../wording/approval.js';
+import { recurrenceText } from '../wording/schedule.js';
+
+/**
+ * The asker and every approver get the same card. It shows everything that the approval covers, and later the decision.
+ */
+export function approvalCardContent(
+  { question, reasons, steps, scope, decider, recurrence }: ApprovalRequest,
+  { language, by, decision, reminder, pending }: Reply,
+): CardContent {
+  const words = approvalWords[language];
+  const { list } = answerWords[language];
+  const pendingTitle = decider === 'asker' ? words.confirm : reminder ? words.reminder : words.title;
+  const title = decision ? words.decided[decision.verdict](decision.by?.name ?? '') : pendingTitle;
+  const fields = [
+    { label: words.asker, text: by },
+    { label: words.question, text: question },
+    { label: words.why, text: list(reasons.map((reason) => words.reasons[reason])) },
+    { label: words.repeats, text: recurrence && recurrenceText(recurrence, language) },
+    {
+      label: answerWords[language].tables,
+      text: steps.length > 1 || steps[0]?.builtIn ? list(scope.tables) : undefined,
+    },
+    { label: words.sensitive, text: list(scope.sensitive) },
+    { label: words.estimate, text: words.rows(Math.round(scope.estimate).toLocaleString('en')) },
+    { label: words.comment, text: decision?.comment },
+  ].flatMap(({ label, text }) => (text ? [{ label, text }] : []));
+  const blocks: CardBlock[] = [
+    { kind: 'fields', fields },
+    { kind: 'steps', steps: steps.map((step) => ({ text: plannedStepText(step, language), state: 'waiting' })) },
+    ...steps.flatMap((step) => stepDetailBlocks(step, steps.length > 1, language)),
+    { kind: 'notes', notes: pending && decider === 'approvers' ? [words.waiting] : [] },
+  ];
+  return { tone: decision ? 'plain' : 'question', title, summary: title, blocks };
+}
+
+/**
+ * Describes a step. For a metric query or a built-in analysis the text comes from code, not from the model, so it
+ * matches what will run.
+ */
+export function plannedStepText({ title, builtIn, works: [queryRun] }: ApprovalStep, language: Language): string {
+  if (builtIn) return builtInRequestText(builtIn.request, builtIn.names, language);
+  return queryRun ? queryRunTitle(queryRun, language) : `Python · ${title}`;
+}
+
+/** A built-in analysis runs the same query for each dimension, so only its first query is shown. */
+function stepDetailBlocks(step: ApprovalStep, collapsed: boolean, language: Language): CardBlock[] {
+  const [queryRun] = step.works;
+  const fields = queryRun ? queryScopeFields(queryRun, language) : [];
+  const code = step.code ?? queryRun?.sql ?? '';
+  return collapsed
+    ? [{ kind: 'fold', title: plannedStepText(step, language), fields, code }]
+    : [
+        { kind: 'fields', fields },
+        { kind: 'code', code },
+      ];
+}

@@ -1,0 +1,82 @@
+import type { Notice, Reply } from '../../src/conversation/reply.js';
+import type { Language } from '../../src/text/language.js';
+import type { CardBlock } from '../card.js';
+import type { CardContent } from '../reply-card.js';
+import { approvalWords } from '../wording/approval.js';
+import { conversationWords } from '../wording/conversation.js';
+import { noteText } from '../wording/notes.js';
+import { recurrenceText, scheduleText } from '../wording/schedule.js';
+
+export function whoamiOrStatusCardContent(
+  content: Extract<Notice, { kind: 'whoami' | 'status' }>,
+  { language }: Reply,
+): CardContent {
+  const { labels, userTypes, bindings, models } = conversationWords[language];
+  const facts: Partial<Record<keyof typeof labels, string>> =
+    content.kind === 'status'
+      ? {
+          agent: content.agent,
+          datasource: content.datasource,
+          binding: bindings[content.bound ? 'bound' : 'default'],
+          model: models[content.hasModel ? 'on' : 'off'],
+        }
+      : {
+          id: content.id,
+          name: content.name,
+          email: content.email,
+          standing: userTypes[content.outsider ? 'outsider' : content.admin ? 'admin' : 'member'],
+          groups: content.groups.join(', '),
+          memberOf: content.memberOf.join('\n'),
+        };
+  const fields = Object.entries(facts).flatMap(([key, text]) =>
+    text ? [{ label: labels[key as keyof typeof labels], text }] : [],
+  );
+  const notes =
+    content.kind === 'whoami' && content.uncertain ? [noteText({ kind: 'uncertain_identity' }, language)] : [];
+  const summary = fields.map(({ label, text }) => `${label}: ${text}`).join(' · ');
+  return {
+    tone: 'plain',
+    summary,
+    blocks: [
+      { kind: 'fields', fields },
+      { kind: 'notes', notes },
+    ],
+  };
+}
+
+export function scheduleListCardContent(
+  { schedules }: Extract<Notice, { kind: 'schedules' }>,
+  language: Language,
+): CardContent {
+  const words = conversationWords[language].schedules;
+  const lines = schedules.map(
+    (each, index) =>
+      `${index + 1}. ${'query' in each ? scheduleText(each, language) : recurrenceText(each.recurrence, language)}`,
+  );
+  const text = lines.join('\n') || words.none;
+  return {
+    tone: 'plain',
+    title: lines.length > 0 ? words.some : undefined,
+    summary: text,
+    blocks: [{ kind: 'text', text }],
+  };
+}
+
+export function handOffCardContent(
+  { asker, question, outcome, error, sql, steps, traceId }: Extract<Notice, { kind: 'hand_off' }>,
+  language: Language,
+): CardContent {
+  const words = conversationWords[language];
+  const blocks: CardBlock[] = [
+    {
+      kind: 'fields',
+      fields: [
+        { label: approvalWords[language].question, text: question },
+        { label: outcome, text: error ?? '—' },
+      ],
+    },
+    ...(sql ? [{ kind: 'code', code: sql } as const] : []),
+    { kind: 'notes', notes: [steps.map(({ step, ms }) => `${step} ${ms} ms`).join(' → '), words.traceIdNote(traceId)] },
+  ];
+  return { tone: 'warning', title: words.handOff(asker), summary: words.handOff(asker), blocks };
+}

@@ -1,0 +1,63 @@
+import { memoize } from '../base/memoize.js';
+import type { RowCondition } from '../guard/policy.js';
+import type { SemanticModel } from '../semantic/model.js';
+import type { Dialect } from '../sql/dialect.js';
+import { findTable } from '../sql/names.js';
+import type { Schema, Table } from '../sql/schema.js';
+import type { Grant } from './grants/grant.js';
+import { type ResolvedGrant, resolveGrant } from './grants/resolve-grant.js';
+import { modelFilterCondition } from './row-rules/inherited-conditions.js';
+import { compileRowRule } from './row-rules/row-rule.js';
+import { getTableLinks, type TableLinks } from './row-rules/table-links.js';
+import { columnSensitivity } from './sensitivity/column-sensitivity.js';
+import type { Sensitivity } from './sensitivity/guess-sensitivity.js';
+
+/** The access rules that are the same for every user of an agent. Each part is computed on first use. */
+export interface AgentAccessRules {
+  readonly schema: Schema;
+  readonly model: SemanticModel;
+  readonly dialect: Dialect;
+  readonly links: TableLinks;
+  resolveGrant(grant: Grant): ResolvedGrant;
+  modelFilter(table: Table): true | RowCondition;
+  /** One entry for each of the table's columns. */
+  sensitivities(table: Table): readonly (Sensitivity | undefined)[];
+}
+
+export function getAgentAccessRules(schema: Schema, model: SemanticModel, dialect: Dialect): AgentAccessRules {
+  return rulesCache(schema)(model)(dialect);
+}
+
+const rulesCache = memoize((schema: Schema) =>
+  memoize((model: SemanticModel) =>
+    memoize((dialect: Dialect): AgentAccessRules => {
+      const links = getTableLinks(schema)(model);
+      const filters = new Map(
+        model.tables.flatMap(({ name, filter }) => {
+          const table = findTable(schema, name);
+          return table && filter ? [[table, filter] as const] : [];
+        }),
+      );
+      const reach = links.withChildren(filters.keys());
+      const own = memoize((table: Table) => {
+        const filter = filters.get(table);
+        return filter && compileRowRule(filter, table, schema, dialect).bind(() => []);
+      });
+      const filterSql = memoize(
+        (table: Table) =>
+          modelFilterCondition(table, { dialect, links, affectedTables: reach, ownCondition: own }) as string,
+      );
+      return {
+        schema,
+        model,
+        dialect,
+        links,
+        resolveGrant: memoize((grant: Grant) => resolveGrant(grant, schema, links, dialect)),
+        modelFilter: (table) => !reach.has(table) || { key: 'filter', sql: () => filterSql(table) },
+        sensitivities: memoize((table: Table) =>
+          table.columns.map((column) => columnSensitivity(table, column, model)),
+        ),
+      };
+    }),
+  ),
+);

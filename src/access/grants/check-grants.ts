@@ -1,0 +1,57 @@
+import { didYouMean } from '../../base/closest-match.js';
+import type { ConfigMistake } from '../../base/config-file/diagnostic.js';
+import type { SemanticModel } from '../../semantic/model.js';
+import type { Dialect } from '../../sql/dialect.js';
+import type { Schema } from '../../sql/schema.js';
+import { getAgentAccessRules } from '../agent-rules.js';
+import type { Grant } from './grant.js';
+import { personAttributes } from './match-grant.js';
+
+/** Each group's attribute names; `undefined` where they are not known, as before a company table has been read. */
+export type GroupAttributes = Readonly<Record<string, readonly string[] | undefined>>;
+
+const personReferencePattern = /^[^\s@]+@[^\s@]+$|^(?:feishu:(?:user|department|group)|slack:(?:user|group)):\S+$/;
+
+/** Every mistake in an agent's grants. Paths start at the grant's position in the list. */
+export function checkGrants(
+  grants: readonly Grant[],
+  groups: GroupAttributes,
+  schema: Schema,
+  model: SemanticModel,
+  dialect: Dialect,
+): ConfigMistake[] {
+  const rulebook = getAgentAccessRules(schema, model, dialect);
+  const known = new Map(Object.entries(groups));
+  return grants.flatMap((grant, index) => {
+    const { mistakes, rules } = rulebook.resolveGrant(grant);
+    const grantees = [grant.who].flat();
+    const unknownGrantees = grantees.filter(
+      (who) => who !== 'everyone' && !known.has(who) && !personReferencePattern.test(who),
+    );
+    const attributes = new Set([...rules.values()].flatMap((rule) => rule.attributes));
+    return [
+      ...unknownGrantees.map((who) => ({
+        path: ['who'],
+        message: `Unknown group "${who}".${didYouMean(who, ['everyone', ...known.keys()])}`,
+      })),
+      ...mistakes,
+      ...grantees
+        .filter((who) => !unknownGrantees.includes(who))
+        .flatMap((who) => [...attributes].flatMap((attribute) => checkAttributeExists(attribute, who, known)))
+        .filter((message, at, all) => all.indexOf(message) === at)
+        .map((message) => ({ path: ['rows'], message })),
+    ].map(({ path, message }) => ({ path: [index, ...path], message }));
+  });
+}
+
+function checkAttributeExists(
+  attribute: string,
+  who: string,
+  groups: ReadonlyMap<string, readonly string[] | undefined>,
+): string[] {
+  const lists = groups.has(who) ? [groups.get(who)] : [...groups.values()];
+  const names = [...personAttributes, ...lists.flatMap((list) => list ?? [])];
+  if (names.includes(attribute) || (lists.includes(undefined) && !attribute.startsWith('user.'))) return [];
+  const owner = groups.has(who) ? `The group "${who}" has no` : 'No group has the';
+  return [`${owner} attribute "${attribute}".${didYouMean(attribute, names)}`];
+}

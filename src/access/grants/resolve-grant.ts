@@ -1,0 +1,122 @@
+import { didYouMean } from '../../base/closest-match.js';
+import type { ConfigMistake } from '../../base/config-file/diagnostic.js';
+import { Problem } from '../../base/problem.js';
+import type { Dialect } from '../../sql/dialect.js';
+import { findColumn, findTable } from '../../sql/names.js';
+import type { Column, Schema, Table } from '../../sql/schema.js';
+import { compileRowRule, type RowRule } from '../row-rules/row-rule.js';
+import type { TableLinks } from '../row-rules/table-links.js';
+import type { Grant } from './grant.js';
+
+/** A grant with its names looked up in the schema. */
+export interface ResolvedGrant {
+  readonly tables: ReadonlySet<Table>;
+  readonly rules: ReadonlyMap<Table, RowRule>;
+  /** For each table whose rows are limited, the tables whose rules limit it. */
+  readonly limitedBy: ReadonlyMap<Table, readonly Table[]>;
+  readonly modelSql: boolean;
+  /** Their paths are relative to the grant. */
+  readonly mistakes: readonly ConfigMistake[];
+  hides(table: Table, column: Column): boolean;
+  reveals(column: Column): boolean;
+}
+
+type ReportMistake = (message: string) => void;
+
+/** A grant with a mistake in `rows` or `hide` gives no access, because it is unknown what it was meant to restrict. */
+export function resolveGrant(grant: Grant, schema: Schema, links: TableLinks, dialect: Dialect): ResolvedGrant {
+  const mistakes: ConfigMistake[] = [];
+  const reporterAt =
+    (...path: PropertyKey[]): ReportMistake =>
+    (message) =>
+      mistakes.push({ path, message });
+
+  const rules = new Map<Table, RowRule>();
+  for (const [name, source] of Object.entries(grant.rows ?? {})) {
+    const report = reporterAt('rows', name);
+    const table = resolveTableName(name, schema, report);
+    if (table && rules.has(table)) report(`"${table.name}" has two row rules; join them with AND.`);
+    try {
+      if (table) rules.set(table, compileRowRule(source, table, schema, dialect));
+    } catch (error) {
+      if (!(error instanceof Problem)) throw error;
+      report(error.message);
+    }
+  }
+  const hidden = (grant.hide ?? []).flatMap(
+    (name, index) => resolveColumnName(name, schema, reporterAt('hide', index)) ?? [],
+  );
+  const isInvalid = mistakes.length > 0;
+
+  const limitedBy = new Map<Table, Table[]>();
+  for (const ruleTable of [...rules.keys()].sort((a, b) => (a.name < b.name ? -1 : 1))) {
+    for (const table of links.withChildren([ruleTable]))
+      limitedBy.set(table, [...(limitedBy.get(table) ?? []), ruleTable]);
+  }
+  const wildcardTables = (): readonly Table[] => {
+    if (rules.size === 0 && hidden.length === 0) return schema.tables;
+    const reached = links.withParents([...limitedBy.keys(), ...hidden.map(({ table }) => table)]);
+    return [...reached].filter((table) => table.kind === 'table' || rules.has(table));
+  };
+  const tables = [grant.tables]
+    .flat()
+    .flatMap((name, index) =>
+      name === '*' ? wildcardTables() : (resolveTableName(name, schema, reporterAt('tables', index)) ?? []),
+    );
+
+  const reveal = [grant.reveal ?? []].flat();
+  const revealsAll = reveal.includes('*');
+  const revealed = new Set(
+    reveal.map((name, index) => name !== '*' && resolveColumnName(name, schema, reporterAt('reveal', index))?.column),
+  );
+  const hiddenColumns = new Set(hidden.map(({ column }) => column));
+  const hiddenNames = new Set(hidden.map(({ column }) => column.name.toLowerCase()));
+  return {
+    tables: new Set(isInvalid ? [] : tables),
+    rules,
+    limitedBy,
+    modelSql: grant.modelSql ?? true,
+    mistakes,
+    hides: ({ kind }, column) =>
+      kind === 'view' ? hiddenNames.has(column.name.toLowerCase()) : hiddenColumns.has(column),
+    reveals: (column) => revealsAll || revealed.has(column),
+  };
+}
+
+function resolveTableName(name: string, schema: Schema, report: ReportMistake): Table | undefined {
+  const table = findTable(schema, name);
+  if (!table)
+    report(
+      `Unknown table "${name}".${didYouMean(
+        name,
+        schema.tables.map((each) => each.name),
+      )}`,
+    );
+  return table;
+}
+
+function resolveColumnName(
+  name: string,
+  schema: Schema,
+  report: ReportMistake,
+): { table: Table; column: Column } | undefined {
+  // Either name may itself hold a dot.
+  const dots = [...name.matchAll(/\./g)].map(({ index }) => index);
+  const dot = dots.findLast((index) => findTable(schema, name.slice(0, index))) ?? dots.at(-1);
+  if (dot === undefined) {
+    report(`Write "${name}" as table.column.`);
+    return undefined;
+  }
+  const table = resolveTableName(name.slice(0, dot), schema, report);
+  const written = name.slice(dot + 1);
+  const column = table && findColumn(table, written);
+  if (table && !column) {
+    report(
+      `Unknown column "${written}" in "${table.name}".${didYouMean(
+        written,
+        table.columns.map((each) => each.name),
+      )}`,
+    );
+  }
+  return table && column && { table, column };
+}

@@ -1,0 +1,58 @@
+import { Problem } from '../../base/problem.js';
+import type { Dialect } from '../../sql/dialect.js';
+import type { SqlEdit } from '../../sql/edits.js';
+import { isToken, type SqlToken } from '../../sql/parser/tokens.js';
+
+/** The position of the token that is the placeholder for an attribute in a rule. */
+interface AttributeToken {
+  readonly attribute: string;
+  readonly at: number;
+}
+
+const MAX_ALTERNATIVES = 500;
+const numberPattern = /^(?:0|-?[1-9]\d{0,14})(?:\.\d*[1-9])?$/;
+
+/**
+ * Returns one set of edits per alternative; the caller joins the alternatives with OR. Several values become an IN list
+ * where the syntax allows it. Otherwise the rule is repeated for each value.
+ */
+export function bindAttributeValues(
+  attributeTokens: readonly AttributeToken[],
+  tokens: readonly SqlToken[],
+  getValues: (attribute: string) => readonly string[],
+  dialect: Dialect,
+): SqlEdit[][] {
+  // SQLite sorts all text above all numbers, so `'1' > 3` is true.
+  const asNumber = (value: string): string[] => (dialect.hasDynamicTypes && numberPattern.test(value) ? [value] : []);
+  const lists = attributeTokens.map(({ attribute, at }) =>
+    toInListEdit(
+      tokens,
+      at,
+      getValues(attribute).flatMap((value) => [dialect.quoteText(value), ...asNumber(value)]),
+    ),
+  );
+  const single = attributeTokens.filter((_, index) => !lists[index]);
+  let alternatives = [lists.filter((edit) => edit !== undefined)];
+  for (const attribute of new Set(single.map((attributeToken) => attributeToken.attribute))) {
+    const literals = getValues(attribute).map((value) => asNumber(value)[0] ?? dialect.quoteText(value));
+    if (alternatives.length * literals.length > MAX_ALTERNATIVES) {
+      throw new Problem('sql_too_large', 'A row rule has too many values; an admin can rewrite it with IN (:name).');
+    }
+    const own = single.filter((attributeToken) => attributeToken.attribute === attribute);
+    alternatives = alternatives.flatMap((edits) =>
+      literals.map((text) => [...edits, ...own.map(({ at }) => ({ from: at, to: at + 1, text }))]),
+    );
+  }
+  return alternatives;
+}
+
+function toInListEdit(tokens: readonly SqlToken[], at: number, literals: readonly string[]): SqlEdit | undefined {
+  const [before, after, list] = [tokens[at - 1], tokens[at + 1], literals.join(', ')];
+  if (isToken(before, '=', '<>', '!=') && isToken(after, ')', 'and', 'or', 'then', 'union', 'group', 'order')) {
+    return { from: at - 1, to: at + 1, text: `${before?.text === '=' ? 'IN' : 'NOT IN'} (${list})` };
+  }
+  let open = at - 1;
+  while (isToken(tokens[open], ',') && tokens[open - 1]?.kind !== 'symbol') open -= 2;
+  const inList = isToken(tokens[open], '(') && isToken(tokens[open - 1], 'in') && isToken(after, ',', ')');
+  return inList ? { from: at, to: at + 1, text: list } : undefined;
+}

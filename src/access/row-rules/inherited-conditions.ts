@@ -1,0 +1,97 @@
+import { Problem } from '../../base/problem.js';
+import type { Dialect } from '../../sql/dialect.js';
+import { qualifiedTableName } from '../../sql/names.js';
+import type { Table } from '../../sql/schema.js';
+import type { TableLink, TableLinks } from './table-links.js';
+
+/** Conditions on some tables, which child tables inherit through their foreign keys. */
+interface TableConditions {
+  readonly dialect: Dialect;
+  readonly links: TableLinks;
+  /** The tables with a condition of their own, and their children. */
+  readonly affectedTables: Pick<ReadonlySet<Table>, 'has'>;
+  ownCondition(table: Table): string | undefined;
+}
+
+/** The number of paths to parent tables can double with each level of a densely linked schema. */
+const MAX_STEPS = 500;
+
+/**
+ * The SQL condition for the rows that row rules allow. Every restricted parent row that a row references must be
+ * visible. A row whose foreign keys are all NULL has no owner, so it is visible only if its own table's rule allows it.
+ */
+export function visibleRowsCondition(table: Table, rules: TableConditions): string | undefined {
+  return buildInheritedCondition(table, rules, (ownCondition, parents) => {
+    const { dialect } = rules;
+    const matches = parents.map(([link, condition]) => ({ link, match: parentMatchSql(link, condition, dialect) }));
+    if (!ownCondition && matches.length === 1) return matches[0]?.match;
+    const nullTests = matches.map(({ link }) => keyIsNullSql(link, dialect));
+    const each = matches.map(({ match }, at) => (nullTests[at] ? `(${nullTests[at]} OR ${match})` : match));
+    const some =
+      ownCondition || nullTests.includes('') ? [] : [`NOT (${nullTests.map((test) => `(${test})`).join(' AND ')})`];
+    return [...(ownCondition ? [ownCondition] : []), ...each, ...some].join(' AND ');
+  });
+}
+
+/**
+ * The SQL condition for the semantic model's table filters. A row is excluded if it fails its own table's filter or
+ * references an excluded row.
+ */
+export function modelFilterCondition(table: Table, rules: TableConditions): string | undefined {
+  const { dialect } = rules;
+  return buildInheritedCondition(table, rules, (ownCondition, parents) => {
+    const kept = parents.map(([link, condition]) => {
+      const failed = parentMatchSql(link, `(${condition}) IS NOT TRUE`, dialect);
+      return dialect.grammar.semiJoin === 'exists' ? `NOT ${failed}` : `(${failed}) IS NOT TRUE`;
+    });
+    return [...(ownCondition ? [ownCondition] : []), ...kept].join(' AND ');
+  });
+}
+
+type CombineConditions = (
+  ownCondition: string | undefined,
+  parents: readonly (readonly [TableLink, string])[],
+) => string | undefined;
+
+/** To avoid cycles, a link to a table that is already on the path is not followed. */
+function buildInheritedCondition(
+  start: Table,
+  { links, affectedTables, ownCondition }: TableConditions,
+  combine: CombineConditions,
+): string | undefined {
+  let steps = 0;
+  const visit = (table: Table, path: readonly Table[]): string | undefined => {
+    if (++steps > MAX_STEPS) {
+      throw new Problem('sql_too_large', `Row rules reach "${start.name}" along too many joins to be applied.`);
+    }
+    const parents = links.toParents(table).flatMap((link) => {
+      const condition =
+        affectedTables.has(link.parent) && !path.includes(link.parent) && visit(link.parent, [...path, table]);
+      return condition ? [[link, condition] as const] : [];
+    });
+    return parents.length > 0 ? combine(ownCondition(table), parents) : ownCondition(table);
+  };
+  return visit(start, []);
+}
+
+function parentMatchSql(
+  { child, columns, parent, references }: TableLink,
+  condition: string,
+  dialect: Dialect,
+): string {
+  const keys = columns.map((column) => qualifiedColumn(child, column, dialect));
+  const targets = references.map((column) => qualifiedColumn(parent, column, dialect));
+  const from = `FROM ${qualifiedTableName(parent, dialect)} WHERE ${condition}`;
+  if (dialect.grammar.semiJoin === 'in') return `(${keys.join(', ')}) IN (SELECT ${targets.join(', ')} ${from})`;
+  return `EXISTS (SELECT 1 ${from} AND ${keys.map((key, at) => `${key} = ${targets[at]}`).join(' AND ')})`;
+}
+
+/** Empty when the key cannot be NULL. */
+function keyIsNullSql({ child, columns }: TableLink, dialect: Dialect): string {
+  const nullable = columns.filter((name) => child.columns.some((column) => column.name === name && column.nullable));
+  return nullable.map((name) => `${qualifiedColumn(child, name, dialect)} IS NULL`).join(' OR ');
+}
+
+function qualifiedColumn(table: Table, column: string, dialect: Dialect): string {
+  return `${qualifiedTableName(table, dialect)}.${dialect.quoteName(column)}`;
+}

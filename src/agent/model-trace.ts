@@ -1,0 +1,10 @@
+import type { Completion, PromptMessage } from '../llm/chat-model.js';
+
+/** A turn's model calls, kept as `trace:<turn id>`. Prompts hold stored values, so it expires with the results. */
+export interface ModelTrace {
+  readonly calls: {
+    readonly messages: readonly PromptMessage[];
+    readonly completion: Completion;
+    readonly ms: number;
+  }[];
+}

@@ -1,0 +1,53 @@
+import { z } from 'zod';
+import { digest } from '../../base/digest.js';
+import { Problem } from '../../base/problem.js';
+import type { Completion, PromptMessage } from '../../llm/chat-model.js';
+import { parseModelReply } from '../../llm/parse-model-reply.js';
+import { singleBoundedPeriod, withPeriodPlaceholders } from '../prompt/period-placeholders.js';
+import { findUsedSources, type PromptSource } from '../prompt/prompt-sources.js';
+import { buildQuestionPrompt } from '../prompt/question-prompt.js';
+import { findQuestionPeriods } from '../query/question-periods.js';
+import type { AgentState } from '../state.js';
+import type { StepContext } from '../step-context.js';
+import { type AnalysisPlan, mergePlanSteps, planSchema } from './plan.js';
+import { validatePlanSteps } from './validate-steps.js';
+
+/** Starts with the original prompt and the plan as the model's reply, so that the server's prompt cache is reused. */
+export async function buildPlanFollowUpPrompt(
+  state: AgentState,
+  task: string,
+  variables: object,
+  context: StepContext,
+): Promise<{ messages: PromptMessage[]; sourcesIn(text: string): PromptSource[] }> {
+  const { messages, shown } = await buildQuestionPrompt({ ...state, attempts: [] }, context);
+  return {
+    messages: [
+      ...messages,
+      { role: 'assistant', content: JSON.stringify({ kind: 'plan', steps: state.plan }) },
+      ...(await context.prompt(task, variables)),
+    ],
+    sourcesIn: (text) => [...state.sources, ...findUsedSources(text, shown, state.question)],
+  };
+}
+
+/** Adds or replaces the steps in the model's reply. Returns undefined if they are invalid or contain nothing new. */
+export async function amendPlan(
+  state: AgentState,
+  completion: Completion,
+  context: StepContext,
+): Promise<Pick<AgentState, 'plan' | 'findings'> | undefined> {
+  const plan = state.plan as AnalysisPlan;
+  try {
+    const schema = withPeriodPlaceholders(
+      z.object({ steps: planSchema }),
+      singleBoundedPeriod(findQuestionPeriods(state, context)),
+    );
+    const { steps } = parseModelReply(completion, schema);
+    const next = await validatePlanSteps(mergePlanSteps(plan, steps), context);
+    const known = new Set(plan.map((step) => digest(step.do)));
+    return next.plan.some((step) => !known.has(digest(step.do))) ? next : undefined;
+  } catch (error) {
+    if (error instanceof Problem && !context.signal.aborted) return undefined;
+    throw error;
+  }
+}

@@ -1,0 +1,87 @@
+import { plannedAnalysisQueries } from '../../analysis/built-in/run-built-in.js';
+import { didYouMean } from '../../base/closest-match.js';
+import { memoize } from '../../base/memoize.js';
+import { Problem } from '../../base/problem.js';
+import type { Dialect } from '../../sql/dialect.js';
+import type { Result } from '../../sql/result.js';
+import type { AgentQuery } from '../outcome.js';
+import type { StepContext } from '../step-context.js';
+import { type PlanStep, type PlanTask, stepPlaceholderPattern } from './plan.js';
+
+const maxPlaceholderValues = 200;
+
+const cachedStepQueries = memoize((context: StepContext) =>
+  memoize(({ do: task }: PlanStep): readonly AgentQuery[] => {
+    if (task.kind === 'python') return [];
+    if (task.kind === 'sql')
+      return [
+        {
+          kind: 'sql',
+          sql: task.sql.replace(stepPlaceholderPattern, (_whole: string, id: string, column: string) =>
+            context.reader.dialect.quoteText(`{{${id}.${column}}}`),
+          ),
+          author: 'model',
+        },
+      ];
+    if (task.kind === 'metric') return [taskToQuery(task)];
+    return plannedAnalysisQueries(task, { model: context.reader.model, calendar: context.calendar }).map((query) => ({
+      kind: 'metric',
+      query,
+    }));
+  }),
+);
+
+/** A step's queries before it runs. Placeholders for the results of other steps are still text. */
+export function stepQueries(step: PlanStep, context: StepContext): readonly AgentQuery[] {
+  return cachedStepQueries(context)(step);
+}
+
+export function taskToQuery(task: Extract<PlanTask, { kind: 'metric' | 'sql' }>): AgentQuery {
+  if (task.kind === 'sql') return { kind: 'sql', sql: task.sql, author: 'model' };
+  const { kind, ...query } = task;
+  return { kind, query };
+}
+
+/** Replaces placeholders with the results of earlier steps, always as SQL literals or filter values. */
+export function fillPlaceholders(
+  task: PlanTask,
+  results: Readonly<Record<string, Result>>,
+  dialect: Dialect,
+): PlanTask {
+  if (task.kind === 'python') return task;
+  if (task.kind === 'sql') {
+    const literal = (value: string | number): string =>
+      typeof value === 'number' ? String(value) : dialect.quoteText(value);
+    return {
+      ...task,
+      sql: task.sql.replace(stepPlaceholderPattern, (_whole, id: string, column: string) =>
+        placeholderValues(results[id], column).map(literal).join(', '),
+      ),
+    };
+  }
+  return JSON.parse(JSON.stringify(task), (_key, value: unknown) => {
+    if (!Array.isArray(value)) return value;
+    return value.flatMap((item: unknown) => {
+      const [found] = typeof item === 'string' ? item.matchAll(stepPlaceholderPattern) : [];
+      return found ? placeholderValues(results[found[1] as string], found[2] as string) : [item];
+    });
+  });
+}
+
+function placeholderValues(result: Result | undefined, name: string): (string | number)[] {
+  const names = result?.columns.map((column) => column.name) ?? [];
+  const columnIndex = names.indexOf(name);
+  if (!result || columnIndex < 0)
+    throw new Problem('sql_invalid', `The earlier step has no column "${name}".${didYouMean(name, names)}`);
+  const values = [...new Set(result.rows.flatMap((row) => row[columnIndex] ?? []))];
+  if (values.length === 0) throw new Problem('cannot_answer', `The earlier step gave no values for "${name}".`);
+  if (values.length > maxPlaceholderValues)
+    throw new Problem(
+      'sql_too_large',
+      `The earlier step gave over ${maxPlaceholderValues} values for "${name}"; use a subquery.`,
+    );
+  // A number that JavaScript would round stays text, which every engine compares exactly.
+  return values.map((value) =>
+    result.columns[columnIndex]?.type === 'number' && String(Number(value)) === value ? Number(value) : value,
+  );
+}

@@ -1,0 +1,136 @@
+import type { DataReader } from '../../access/access.js';
+import type { DataBriefing, RecallResult } from '../../catalog/recall/recall-result.js';
+import { timeStorageDescriptions } from '../../checks/time/date-number-comparison.js';
+import { writeIdentifier, writeTableName } from '../../semantic/compiler/sql/identifiers.js';
+import type { Metric, NamedDefinition } from '../../semantic/model.js';
+import { requireTable } from '../../semantic/schema-lookup.js';
+import type { Column, Table } from '../../sql/schema.js';
+import { languages, pickLabel } from '../../text/language.js';
+import type { PromptSource } from './prompt-sources.js';
+
+/**
+ * Formats the retrieved schema compactly for the prompt. Line breaks are removed, so text from the database cannot
+ * start a new line.
+ */
+export function formatSchemaPrompt(
+  briefing: DataBriefing,
+  reader: DataReader,
+  mentioned: RecallResult['mentioned'] = [],
+): string {
+  const { tables, samples, metrics, dimensions, terms, examples } = briefing;
+  const sections = {
+    Tables: tables.map((table) => formatTableDdl(table, briefing, reader)),
+    Metrics: metrics.map((metric) => `${formatNameWithLabels(metric)} = ${formatMetricDefinition(metric, reader)}`),
+    Dimensions: dimensions.map(
+      (dimension) => `${formatNameWithLabels(dimension)} = ${dimension.sql} of ${dimension.table}`,
+    ),
+    Terms: terms.map(({ names, means }) => `${names.join(', ')}: ${means}`),
+    'Verified examples': examples.map(({ question, sql }) => `${question} => ${sql}`),
+    'Stored values': [
+      ...samples.map(
+        ({ table, column, values, complete }) =>
+          `${table}.${column}: ${JSON.stringify(values).slice(1, -1)}${complete ? '' : ',…'}`,
+      ),
+      ...mentioned.map(
+        ({ table, column, dimension, value }) =>
+          `${column ? `${table}.${column}` : dimension}: ${JSON.stringify(value)}`,
+      ),
+    ],
+  };
+  return Object.entries(sections)
+    .filter(([, lines]) => lines.length > 0)
+    .map(([title, lines]) => `${title}:\n${lines.map((line) => line.replace(/\s+/g, ' ')).join('\n')}`)
+    .join('\n');
+}
+
+/** The table names and stored values in a prompt, each with a statement that reads it. */
+export function listPromptSources(
+  { tables, samples, mentioned }: RecallResult,
+  { schema, dialect }: DataReader,
+): PromptSource[] {
+  const pathOf = (name: string): string => requireTable(schema, name).path.map(dialect.quoteName).join('.');
+  const read = (table: string, column?: string): Omit<PromptSource, 'word'> => ({
+    sql: `SELECT count(${column ? dialect.quoteName(column) : '*'}) FROM ${pathOf(table)}`,
+    authorship: 'defined',
+  });
+  return [
+    ...tables.map(({ name }) => ({ word: name, ...read(name) })),
+    ...samples.flatMap(({ table, column, values }) => {
+      const statement = read(table, column);
+      return values.map((word) => ({ word, ...statement }));
+    }),
+    ...mentioned.map(({ table, column, value }) => ({ word: value, ...read(table, column) })),
+  ];
+}
+
+/** Everything that SQL must follow to give the same value as the metric. */
+function formatMetricDefinition(metric: Metric, { model }: DataReader): string {
+  if (metric.kind === 'formula') return metric.formula;
+  const { sql, table, filter, time, overTime } = metric;
+  const defaultTime = model.tables.find(({ name }) => name === table)?.time;
+  return [
+    `${sql} of ${table}`,
+    filter && ` where ${filter}`,
+    time && (time.table !== table || time.column !== defaultTime?.column) && `, dated by ${time.table}.${time.column}`,
+    overTime && ", on a period's last day with data",
+  ]
+    .filter(Boolean)
+    .join('');
+}
+
+/** Uses DDL because models have seen much more of it than of any shorter format. */
+function formatTableDdl(table: DataBriefing['tables'][number], { joins }: DataBriefing, reader: DataReader): string {
+  const notes = reader.model.tables.find(({ name }) => name === table.name);
+  const names = (columns: readonly string[]): string =>
+    columns.map((column) => writeIdentifier(column, reader.dialect)).join(', ');
+  const foreignKeys = joins.filter(({ from }) => from === table.name);
+  const formatColumn = (column: Column): string => {
+    const note = notes?.columns.find((each) => each.name === column.name);
+    const isKey = [table.primaryKey, ...foreignKeys.map(({ columns }) => columns)].flat().includes(column.name);
+    const about = isKey ? [note?.description] : [...(note?.names ?? []), note?.description ?? usefulComment(column)];
+    const isTimeColumn = notes?.time?.table === table.name && notes.time.column === column.name;
+    const storage = isTimeColumn && notes.time?.storage;
+    const remark = [
+      column.masked && 'masked',
+      isTimeColumn && 'dates its rows',
+      storage && timeStorageDescriptions[storage],
+      ...about,
+    ]
+      .filter(Boolean)
+      .join('; ');
+    const type = column.nativeType
+      .replace(/\(.*\)| without time zone| unsigned/g, '')
+      .replace('character varying', 'text');
+    const key = table.primaryKey.join() === column.name && 'PRIMARY KEY';
+    return [names([column.name]), type, key, remark && `/* ${escapeCommentMarks(remark)} */`].filter(Boolean).join(' ');
+  };
+  const parts = [
+    ...table.columns.map(formatColumn),
+    ...(table.omittedColumns ? [`… ${table.omittedColumns} more`] : []),
+    ...(table.primaryKey.length > 1 ? [`PRIMARY KEY (${names(table.primaryKey)})`] : []),
+    ...foreignKeys.map(
+      ({ columns, to, references }) =>
+        `FOREIGN KEY (${names(columns)}) REFERENCES ${writeTableName(requireTable(reader.schema, to), reader)}(${names(references)})`,
+    ),
+  ];
+  const about = notes?.description ?? usefulComment(table);
+  return `CREATE TABLE ${writeTableName(table, reader)} (${parts.join(', ')});${about ? ` -- ${about}` : ''}`;
+}
+
+function escapeCommentMarks(text: string): string {
+  return text.replace(/\*(?=\/)|\/(?=\*)/g, '$& ');
+}
+
+/** The database comment, unless it only repeats the name. */
+function usefulComment({ name, comment }: Column | Table): string | undefined {
+  const letters = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
+  return comment && letters(comment) !== letters(name) ? comment.slice(0, 200) : undefined;
+}
+
+function formatNameWithLabels({ name, names, description }: NamedDefinition): string {
+  const labels = [...new Set(languages.map((language) => pickLabel(names, language)))].filter(
+    (label) => label.replaceAll(' ', '_') !== name,
+  );
+  const about = [...labels, description].filter(Boolean).join('; ');
+  return about ? `${name} (${about})` : name;
+}

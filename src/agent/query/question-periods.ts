@@ -1,0 +1,54 @@
+import { type FoundPeriods, findPeriods } from '../../text/periods/find-periods.js';
+import type { Period } from '../../text/periods/period.js';
+import { findFollowUpBase } from '../history.js';
+import type { AgentState } from '../state.js';
+import type { StepContext } from '../step-context.js';
+
+/** The periods in a question, and in what people have added to it since. */
+export function findQuestionPeriods(state: AgentState, { calendar }: Pick<StepContext, 'calendar'>): FoundPeriods {
+  const added = [...state.clarifications.map(({ reply }) => reply), ...state.revisions.map(({ comment }) => comment)];
+  const found = [state.question, ...added].map((text) => {
+    const alone = findPeriods(text, calendar);
+    const needsContext = alone.unresolved.length > 0 || alone.periods.some(({ relative }) => relative);
+    return needsContext ? findPeriods(text, calendar, findFollowUpBase(state.history)?.period) : alone;
+  });
+  // A later period corrects an earlier one.
+  return (
+    found.findLast(({ periods, unresolved }) => periods.length + unresolved.length > 0) ?? {
+      periods: [],
+      unresolved: [],
+    }
+  );
+}
+
+/** The phrase that names a period, from this question or an earlier one. A schedule resolves it again on each run. */
+export function findPeriodPhrase(
+  period: Period | undefined,
+  state: AgentState,
+  context: Pick<StepContext, 'calendar'>,
+): string | undefined {
+  const earlier = state.history.recent.map(({ shown }) => shown?.phrase).reverse();
+  return [state.phrase, ...findQuestionPeriods(state, context).periods.map(({ text }) => text), ...earlier].find(
+    (phrase) => {
+      const meant = period && phrase ? findPeriods(phrase, context.calendar).periods[0]?.period : undefined;
+      return meant && meant.start === period?.start && meant.end === period?.end;
+    },
+  );
+}
+
+/**
+ * The periods that a query should filter on: those in the question, or else the thread's period if `queryText` still
+ * uses it.
+ */
+export function expectedPeriods(
+  state: AgentState,
+  context: Pick<StepContext, 'calendar'>,
+  queryText: string,
+): Period[] {
+  const { periods } = findQuestionPeriods(state, context);
+  if (periods.length > 0) return periods.map(({ period }) => period);
+  const carried = state.history.recent.findLast(
+    ({ period }) => period && [period.start, period.end].every((day) => !day || queryText.includes(day)),
+  );
+  return carried?.period ? [carried.period] : [];
+}

@@ -1,0 +1,128 @@
+import { setMaxListeners } from 'node:events';
+import type { Identity } from '../access/people/person.js';
+import type { Analysis } from '../analysis/analysis.js';
+import type { Config } from '../app/config/config.js';
+import { Problem } from '../base/problem.js';
+import { tracedStep } from '../base/telemetry/traced.js';
+import type { DataExposure } from '../conversation/delivery/audience.js';
+import type { Models } from '../llm/models.js';
+import type { PromptRenderer } from '../llm/prompt-renderer.js';
+import { calendarAt } from '../text/periods/calendar.js';
+import { budget, modelWaitMs } from './budget.js';
+import { graph, type StepName } from './graph.js';
+import type { ModelTrace } from './model-trace.js';
+import type { TurnOutcome } from './outcome.js';
+import { stepQueries } from './plan/step-queries.js';
+import { prepareQuery } from './query/prepare-query.js';
+import { recoverFromProblem } from './recover.js';
+import type { AgentState } from './state.js';
+import type { StepContext } from './step-context.js';
+
+export interface GraphDependencies
+  extends Pick<StepContext, 'agent' | 'signal' | 'now' | 'kept' | 'progress' | 'python'> {
+  readonly identity: Identity;
+  readonly config: Config;
+  readonly models: Models;
+  readonly prompts: PromptRenderer;
+  /** Throws a `Problem` if the agent may make no more model calls today. */
+  mayCallModel(): Promise<void>;
+  /** Receives the progress of an analysis, and the data that showing it would reveal. */
+  onAnalysis(analysis: Analysis, exposure: DataExposure, state: AgentState): void;
+  checkpoint(state: AgentState): Promise<void>;
+}
+
+export interface GraphRun {
+  readonly state: AgentState & { readonly outcome: TurnOutcome };
+  readonly trace: ModelTrace;
+  readonly steps: readonly { readonly step: StepName; readonly ms: number }[];
+}
+
+/** Walks the graph from the state's step to an outcome, within the budget. */
+export async function runGraph(start: AgentState, dependencies: GraphDependencies): Promise<GraphRun> {
+  const deadline = new AbortController();
+  const startedAt = performance.now();
+  let timer: NodeJS.Timeout | undefined;
+  const setDeadline = (ms: number): void => {
+    clearTimeout(timer);
+    timer = setTimeout(
+      () => deadline.abort(new Problem('deadline', `No answer within ${ms / 1000} s.`)),
+      startedAt + ms - performance.now(),
+    );
+  };
+  const usage = { ...start.usage };
+  const trace: ModelTrace = { calls: [] };
+  const signal = AbortSignal.any([dependencies.signal, deadline.signal]);
+  // An analysis has dozens of queries listening at once, so turn off Node's listener leak warning.
+  setMaxListeners(0, signal);
+  const context = createStepContext({ ...dependencies, signal }, start.asOf, usage, trace);
+  const steps: GraphRun['steps'][number][] = [];
+  try {
+    for (let state = start; ; ) {
+      setDeadline((state.plan ? budget.planDeadlineMs : budget.deadlineMs) + modelWaitMs(dependencies.config.models));
+      const from = performance.now();
+      const { next, ...change } = await tracedStep(state.step, () => runGraphStep(state, context));
+      steps.push({ step: state.step, ms: Math.round(performance.now() - from) });
+      const calledModel = usage.modelCalls > state.usage.modelCalls;
+      state = { ...state, ...change, usage: { ...usage }, step: next === 'end' ? state.step : next };
+      if (next === 'end') return { state: state as GraphRun['state'], steps, trace };
+      if (calledModel) await dependencies.checkpoint(state);
+    }
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+async function runGraphStep(
+  state: AgentState,
+  context: StepContext,
+): Promise<Partial<AgentState> & { next: StepName | 'end' }> {
+  const { run, edges } = graph[state.step];
+  try {
+    context.signal.throwIfAborted();
+    const { edge, ...change } = await run(state, context);
+    return { ...change, next: edges[edge] ?? 'end' };
+  } catch (error) {
+    const cause: unknown = context.signal.aborted ? context.signal.reason : error;
+    if (!(cause instanceof Problem)) throw cause;
+    const change = await recoverFromProblem(cause, state, context);
+    return { ...change, next: change.outcome ? 'end' : 'think' };
+  }
+}
+
+/** `usage` is added to as calls are made, so that one that fails still counts. */
+export function createStepContext(
+  dependencies: GraphDependencies,
+  asOf: number,
+  usage: AgentState['usage'],
+  trace?: ModelTrace,
+): StepContext {
+  const { agent, identity, models, signal } = dependencies;
+  const reader = agent.getReader(identity);
+  const context: StepContext = {
+    ...dependencies,
+    reader,
+    showAnalysis(analysis, state) {
+      const statements = (state.plan ?? [])
+        .flatMap((step) => stepQueries(step, context))
+        .map((query) => prepareQuery({ query }, context));
+      dependencies.onAnalysis(analysis, [...statements, ...state.sources], state);
+    },
+    values: agent.catalog.valuesFor(agent.getValueSampler(identity)),
+    calendar: calendarAt(asOf, dependencies.config),
+    hasModel: models.has,
+    prompt: (task, variables) => dependencies.prompts(task, variables, agent.config.prompts),
+    async complete(role, messages, options) {
+      if (usage.modelCalls >= budget.modelCalls)
+        throw new Problem('budget_spent', `All ${budget.modelCalls} model calls were used.`);
+      await dependencies.mayCallModel();
+      usage.modelCalls += 1;
+      const startedAt = performance.now();
+      const completion = await models.complete(role, { ...options, messages, signal });
+      usage.promptTokens += completion.promptTokens;
+      usage.completionTokens += completion.completionTokens;
+      trace?.calls.push({ messages, completion, ms: Math.round(performance.now() - startedAt) });
+      return completion;
+    },
+  };
+  return context;
+}

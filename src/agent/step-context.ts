@@ -1,0 +1,54 @@
+import type { DataReader } from '../access/access.js';
+import type { Identity } from '../access/people/person.js';
+import type { Analysis } from '../analysis/analysis.js';
+import type { PythonService } from '../analysis/python-service.js';
+import type { ValueLookup } from '../catalog/value-lookup.js';
+import type { TimestampedResult } from '../datasources/result-cache.js';
+import type { Completion, ModelRequest, PromptMessage } from '../llm/chat-model.js';
+import type { ModelRole } from '../llm/models.js';
+import type { Calendar } from '../text/periods/period.js';
+import type { Agent } from './agent.js';
+import type { ModelTrace } from './model-trace.js';
+import type { AnalysisOutcome, Answer, ProgressStage } from './outcome.js';
+import type { AgentState } from './state.js';
+
+/** A turn's rows, under the digest of the guarded SQL that made them. */
+export interface StoredResult extends TimestampedResult {
+  readonly key: string;
+}
+
+/** The parts of a turn that contain data values. They expire sooner than the turn. */
+export interface TurnArtifacts {
+  readonly result: StoredResult;
+  readonly analysis: AnalysisOutcome;
+  /** The answer being double-checked, while its second query waits for approval. */
+  readonly first: Answer;
+  readonly trace: ModelTrace;
+}
+
+/** What the steps work with. All data comes through `reader`, as the person who asks. */
+export interface StepContext {
+  readonly agent: Agent;
+  readonly identity: Identity;
+  readonly reader: DataReader;
+  readonly values: ValueLookup;
+  readonly calendar: Calendar;
+  readonly python: PythonService;
+  readonly signal: AbortSignal;
+  readonly now: () => number;
+  hasModel(role: ModelRole): boolean;
+  prompt(task: string, variables: object): Promise<PromptMessage[]>;
+  /** Counts against the budget. */
+  complete(
+    role: ModelRole,
+    messages: readonly PromptMessage[],
+    options?: Pick<ModelRequest, 'schema' | 'thinking' | 'onText'>,
+  ): Promise<Completion>;
+  kept<Kind extends keyof TurnArtifacts>(kind: Kind, turnId: string): Promise<TurnArtifacts[Kind] | undefined>;
+  progress(stage: ProgressStage): void;
+  showAnalysis(analysis: Analysis, state: AgentState): void;
+}
+
+/** A step returns the edge to follow and its changes to the state. */
+export type GraphStep<Edge extends string> = (state: AgentState, context: StepContext) => Promise<StepResult<Edge>>;
+export type StepResult<Edge extends string> = Partial<AgentState> & { readonly edge: Edge };

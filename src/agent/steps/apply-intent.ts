@@ -1,0 +1,33 @@
+import { Problem } from '../../base/problem.js';
+import { buildAlertQuery } from '../../conversation/schedules/scheduled-query.js';
+import { buildQueryRun } from '../query/prepare-query.js';
+import { redactFindings } from '../query/value-visibility.js';
+import type { AgentState } from '../state.js';
+import type { StepContext, StepResult } from '../step-context.js';
+
+/** Adapts the query to the intent: returns only its SQL, or turns it into the query that an alert watches. */
+export async function applyIntent(state: AgentState, context: StepContext): Promise<StepResult<'run' | 'done'>> {
+  const { errand: intent, query } = state;
+  if (intent.kind === 'sql')
+    return {
+      edge: 'done',
+      outcome: {
+        kind: 'sql',
+        work: buildQueryRun(state, context),
+        route: state.route,
+        findings: redactFindings(state.findings, context),
+      },
+    };
+  if (intent.kind !== 'schedule') return { edge: 'run' };
+  if (context.agent.files)
+    throw new Problem('bad_request', 'An uploaded file does not change, so there is nothing to repeat.');
+  if (!intent.wish.threshold) return { edge: 'run' };
+  if (query?.kind !== 'metric') throw new Problem('bad_request', 'An alert watches a defined metric.');
+  const { recurrence, ...watched } = buildAlertQuery(query.query, context.calendar);
+  return {
+    edge: 'run',
+    query: { kind: 'metric', query: watched.query },
+    phrase: watched.phrase,
+    errand: { ...intent, wish: { ...intent.wish, recurrence } },
+  };
+}

@@ -1,0 +1,93 @@
+import type { CheckFinding } from '../../checks/check-finding.js';
+import { checkSql } from '../../checks/check-sql.js';
+import { checkMetricFilters } from '../../checks/values/check-filters.js';
+import type { MetricQuery } from '../../semantic/metric-query.js';
+import type { Period } from '../../text/periods/period.js';
+import type { AgentQuery } from '../outcome.js';
+import { prepareQuery, queryDigest } from '../query/prepare-query.js';
+import { expectedPeriods, findQuestionPeriods } from '../query/question-periods.js';
+import { mayShowValuesToModel } from '../query/value-visibility.js';
+import { requestRepair } from '../recover.js';
+import type { AgentState } from '../state.js';
+import type { StepContext, StepResult } from '../step-context.js';
+
+interface CheckedQuery {
+  readonly query: AgentQuery;
+  readonly findings: CheckFinding[];
+}
+
+/** Looks for what would make a model's query wrong. What is not repaired stays in the state, and becomes a note. */
+export async function checkGeneratedQuery(
+  state: AgentState,
+  context: StepContext,
+): Promise<StepResult<'sound' | 'doubt' | 'fault'>> {
+  if (!state.drafted || !state.query) return { edge: 'sound' };
+  const { query, findings } =
+    state.query.kind === 'metric'
+      ? await checkGeneratedMetricQuery(state.query.query, state, context)
+      : await checkGeneratedSql(state.query, state, context);
+  // If the model wrote the same query again after a repair request, do not ask again.
+  if (findings.length === 0 || state.sentBack.includes(queryDigest(query))) return { edge: 'sound', query, findings };
+  if (!findings.some(({ certain }) => certain)) return { edge: 'doubt', query, findings };
+  const repair = requestRepair(state, findings.map((finding) => finding.repair).join(' '));
+  return repair
+    ? { edge: 'fault', ...repair, sentBack: [...state.sentBack, queryDigest(query)] }
+    : { edge: 'sound', query, findings };
+}
+
+async function checkGeneratedSql(query: AgentQuery, state: AgentState, context: StepContext): Promise<CheckedQuery> {
+  const { sql } = prepareQuery(state, context);
+  const found = findQuestionPeriods(state, context);
+  const findings = await checkSql(sql, {
+    ...context,
+    valuesToModel: mayShowValuesToModel(context),
+    periods: expectedPeriods(state, context, sql),
+    inherited: found.periods.length === 0,
+    unresolvedPeriod: found.unresolved.length > 0,
+  });
+  return { query, findings };
+}
+
+async function checkGeneratedMetricQuery(
+  generated: MetricQuery,
+  state: AgentState,
+  context: StepContext,
+): Promise<CheckedQuery> {
+  const { reader, values } = context;
+  const filtered = await checkMetricFilters(generated, {
+    model: reader.model,
+    values,
+    valuesToModel: mayShowValuesToModel(context),
+  });
+  const { period, findings } = reconcilePeriod(generated.period, state, context);
+  const query: AgentQuery = { kind: 'metric', query: { ...filtered.query, period } };
+  prepareQuery({ query }, context);
+  return { query, findings: [...filtered.findings, ...findings] };
+}
+
+/** Dates come from code: one period in the question is the query's period, whatever the model copied. */
+function reconcilePeriod(
+  generated: Period | undefined,
+  state: AgentState,
+  context: StepContext,
+): { period?: Period; findings: CheckFinding[] } {
+  const asked = expectedPeriods(state, context, JSON.stringify(generated ?? ''));
+  const [first, second] = asked;
+  const same = asked.find(({ start, end }) => start === generated?.start && end === generated?.end);
+  if (findQuestionPeriods(state, context).unresolved.length > 0) return { period: same ?? generated, findings: [] };
+  if (same || (first && !second)) return { period: same ?? first, findings: [] };
+  if (!first) {
+    const repair = 'The question names no period, but the query has one. Leave it out unless the question needs it.';
+    return {
+      period: generated,
+      findings: generated ? [{ kind: 'period_added', column: 'period', certain: false, repair }] : [],
+    };
+  }
+  const spans =
+    asked.some(({ start }) => start === generated?.start) && asked.some(({ end }) => end === generated?.end);
+  const repair = 'Take the start and the end of the period from the resolved periods.';
+  return {
+    period: generated,
+    findings: spans ? [] : [{ kind: 'period_missing', period: first, certain: true, repair }],
+  };
+}

@@ -1,0 +1,30 @@
+import { resultsAreEquivalent } from '../../checks/compare-results.js';
+import type { Answer } from '../outcome.js';
+import { queryDigest } from '../query/prepare-query.js';
+import type { AgentState } from '../state.js';
+import type { StepContext, StepResult } from '../step-context.js';
+
+/** Asks the model to write the query a second way, then compares the two results. */
+export async function doubleCheck(state: AgentState, _context: StepContext): Promise<StepResult<'rewrite' | 'done'>> {
+  const answer = state.outcome as Answer;
+  const first = state.errand.kind === 'double_check' ? state.errand.first : undefined;
+  if (first)
+    return {
+      edge: 'done',
+      outcome: {
+        kind: 'double_check',
+        agrees: resultsAreEquivalent(first.result, answer.result),
+        first,
+        second: answer,
+      },
+    };
+  return {
+    edge: 'rewrite',
+    errand: { kind: 'double_check', first: answer },
+    failed: [queryDigest({ kind: 'sql', sql: answer.sql, author: 'model' }), queryDigest(answer.query)],
+    query: undefined,
+    reuse: undefined,
+    fetched: undefined,
+    outcome: undefined,
+  };
+}

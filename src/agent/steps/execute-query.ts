@@ -1,0 +1,30 @@
+import { checkQueryFreshness } from '../query/data-freshness.js';
+import { prepareQuery, storedResultKey } from '../query/prepare-query.js';
+import type { AgentState } from '../state.js';
+import type { StepContext, StepResult } from '../step-context.js';
+
+/** An export may have many more rows than a card needs. */
+const maxExportRows = 100_000;
+
+/** Gets the rows: those of an earlier turn if this person's guarded SQL is the same, or else from the datasource. */
+export async function executeQuery(state: AgentState, context: StepContext): Promise<StepResult<'rows'>> {
+  const { agent, signal } = context;
+  const { guarded } = prepareQuery(state, context);
+  const exporting = state.errand.kind === 'export';
+  const stored = state.reuse ? await context.kept('result', state.reuse) : undefined;
+  const key = storedResultKey(guarded, context);
+  if (stored?.key === key && !(exporting && stored.result.truncated)) {
+    return { edge: 'rows', fetched: { ...stored, cached: true } };
+  }
+  context.progress('querying');
+  const running = agent.datasource.run(guarded, {
+    signal,
+    fresh: state.fresh,
+    version: agent.model.version,
+    ...(exporting && { maxRows: maxExportRows }),
+  });
+  // Start the freshness check after the query is sent. `presentAnswer` awaits the same check and handles its errors.
+  const freshnessCheck = setImmediate(() => checkQueryFreshness(state, context).catch(() => {}));
+  const fetched = await running.finally(() => clearImmediate(freshnessCheck));
+  return { edge: 'rows', fetched: { ...fetched, key } };
+}

@@ -1,0 +1,124 @@
+import { Problem } from '../../base/problem.js';
+import { parseModelReply } from '../../llm/parse-model-reply.js';
+import { dropUnsupportedSentences } from '../../results/number-check/drop-unsupported-sentences.js';
+import { budget } from '../budget.js';
+import { buildHelp } from '../help.js';
+import type { AgentQuery } from '../outcome.js';
+import { type ModelReply, modelReplySchema } from '../prompt/model-reply.js';
+import { withPeriodPlaceholders } from '../prompt/period-placeholders.js';
+import { findUsedSources } from '../prompt/prompt-sources.js';
+import { buildQuestionPrompt, type QuestionPrompt } from '../prompt/question-prompt.js';
+import { queryDigest } from '../query/prepare-query.js';
+import { requestRepair } from '../recover.js';
+import { redrawLastResult } from '../redraw-last-result.js';
+import type { AgentState } from '../state.js';
+import type { StepContext, StepResult } from '../step-context.js';
+import { suggestDirectQuestions } from '../suggestions.js';
+
+type GenerateQueryEdge = 'query' | 'plan' | 'again' | 'done';
+
+/** The one model call: intent, choice of tables, feasibility and query at once. */
+export async function generateQuery(state: AgentState, context: StepContext): Promise<StepResult<GenerateQueryEdge>> {
+  if (!context.hasModel('sql') || state.directOnly) {
+    return {
+      edge: 'done',
+      outcome: { kind: 'needs_model', suggestions: await suggestDirectQuestions(state, context) },
+    };
+  }
+  context.progress(state.attempts.length > 0 ? 'repairing' : 'thinking');
+  const prompt = await buildQuestionPrompt(state, context);
+  // A question that went wrong once is worth the model's time.
+  const thinking = state.attempts.length > 0 ? 'usual' : 'little';
+  const completion = await context.complete('sql', prompt.messages, { schema: prompt.schema, thinking });
+  const lastReply = completion.text.slice(0, completion.cutOff ? 300 : 8000);
+  try {
+    const reply = parseModelReply(completion, withPeriodPlaceholders(modelReplySchema, prompt.period));
+    const sources = findUsedSources(JSON.stringify(reply), prompt.shown, state.question);
+    return {
+      lastReply,
+      sources,
+      cited: prompt.cited,
+      applied: state.preferences.map(({ text }) => text),
+      ...(await applyModelReply(reply, state, prompt, context)),
+    };
+  } catch (error) {
+    if (completion.onlyThinking) throw error;
+    const unusable = error instanceof Problem && (error.code === 'model_unusable' || error.code === 'model_cut_off');
+    const repair = unusable && requestRepair({ ...state, lastReply }, error.message);
+    if (repair) return { edge: 'again', ...repair };
+    // When the model has only repeated itself, the query's own error says more.
+    throw unusable && state.problem ? new Problem(state.problem.code, state.problem.message) : error;
+  }
+}
+
+async function applyModelReply(
+  reply: ModelReply,
+  state: AgentState,
+  { messages, recalled, cited }: QuestionPrompt,
+  context: StepContext,
+): Promise<StepResult<GenerateQueryEdge>> {
+  // A model may repeat a figure of the rules, the question or a definition, but make none up.
+  const removeUnsupportedFigures = (text: string): string =>
+    dropUnsupportedSentences(text.slice(0, 1500), {
+      results: [],
+      texts: messages.filter(({ role }) => role !== 'assistant').map(({ content }) => content),
+    }).text;
+  switch (reply.kind) {
+    case 'metric': {
+      const { kind, title, assumption, chart, ...query } = reply;
+      return acceptGeneratedQuery({ kind, query }, reply, state);
+    }
+    case 'sql':
+      return acceptGeneratedQuery({ kind: 'sql', sql: reply.sql.trim(), author: 'model' }, reply, state);
+    case 'plan':
+      if (state.errand.kind !== 'answer') throw new Problem('model_unusable', 'Answer with one query, not a plan.');
+      return {
+        edge: 'plan',
+        plan: reply.steps,
+        drafted: true,
+        title: reply.title?.slice(0, 200),
+        assumption: reply.assumption && removeUnsupportedFigures(reply.assumption),
+      };
+    case 'clarify': {
+      if (state.clarifications.length >= budget.clarifications)
+        throw new Problem('model_unusable', 'No more questions may be asked; answer the likeliest reading.');
+      const options = [...new Set(reply.options)].slice(0, 5).map((label) => ({ label: label.slice(0, 200) }));
+      return { edge: 'done', outcome: { kind: 'clarify', by: 'model', text: reply.question.slice(0, 500), options } };
+    }
+    case 'cannot':
+      return {
+        edge: 'done',
+        outcome: { kind: 'failure', code: 'cannot_answer', message: removeUnsupportedFigures(reply.missing) },
+      };
+    case 'tables':
+      if (recalled.whole || state.lookedFor) throw new Problem('model_unusable', 'There are no more tables to show.');
+      return { edge: 'again', lookedFor: reply.about.slice(0, 200) };
+    case 'present': {
+      const again = redrawLastResult(state, reply.chart);
+      if (!again) throw new Problem('model_unusable', 'There is no earlier result to redraw.');
+      return again;
+    }
+    case 'chat':
+      return { edge: 'done', outcome: { kind: 'chat', text: removeUnsupportedFigures(reply.text), cited } };
+    case 'help':
+      return { edge: 'done', outcome: await buildHelp(state, context, reply.examples) };
+  }
+}
+
+function acceptGeneratedQuery(
+  query: AgentQuery,
+  { title, assumption, chart }: Extract<ModelReply, { kind: 'metric' | 'sql' }>,
+  state: AgentState,
+): StepResult<'query'> {
+  if (state.failed.includes(queryDigest(query)))
+    throw new Problem('model_unusable', 'That very query has been tried already; write a different one.');
+  return {
+    edge: 'query',
+    query,
+    route: query.kind,
+    drafted: true,
+    title: title?.slice(0, 200),
+    assumption: assumption?.slice(0, 300),
+    chart: chart ?? state.chart,
+  };
+}

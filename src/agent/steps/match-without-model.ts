@@ -1,0 +1,73 @@
+import { buildWhyRequest } from '../../analysis/built-in/built-in-request.js';
+import { Problem } from '../../base/problem.js';
+import { applyPreferences } from '../../conversation/feedback/preferences.js';
+import { matchBuiltInAnalysis } from '../../matcher/analysis/match-analysis.js';
+import { findDefinition } from '../../matcher/definitions/find-definition.js';
+import { matchDirect } from '../../matcher/questions/match.js';
+import { suggestionTemplates } from '../../matcher/questions/suggestion-templates.js';
+import { findFollowUpBase } from '../history.js';
+import { builtInPlan, whyPlanComparison } from '../plan/plan.js';
+import { redrawLastResult } from '../redraw-last-result.js';
+import type { AgentState } from '../state.js';
+import type { StepContext, StepResult } from '../step-context.js';
+
+/** Understands the question in code, if every word of it is accounted for. */
+export async function matchWithoutModel(
+  state: AgentState,
+  context: StepContext,
+): Promise<StepResult<'query' | 'plan' | 'unknown' | 'done'>> {
+  const { reader, values, calendar, agent } = context;
+  const last = findFollowUpBase(state.history);
+  const whyComparison = whyPlanComparison(last?.plan);
+  const previous = last?.query?.kind === 'metric' ? last.query.query : whyComparison;
+  const matchOptions = { values, calendar, previous, afterOther: last && !previous };
+  const found = await matchDirect(state.question, { ...matchOptions, model: reader.model });
+  // Only a model can honour a preference that is more than the meaning of a word.
+  const needsModelForPreferences =
+    state.preferences.some(({ swap }) => !swap) && context.hasModel('sql') && !state.directOnly;
+  if (needsModelForPreferences && (found.kind === 'query' || found.kind === 'clarify')) return { edge: 'unknown' };
+
+  switch (found.kind) {
+    case 'query': {
+      const { query, applied } = applyPreferences(found.query, state.preferences);
+      // After "why?", "and South?" asks why again, and "by channel" asks for the change in each.
+      const asksWhyAgain = whyComparison && found.followUp && !query.by?.length && state.errand.kind === 'answer';
+      const why = asksWhyAgain && buildWhyRequest(query, reader.model);
+      if (why) return { edge: 'plan', plan: builtInPlan(why), applied };
+      return { edge: 'query', query: { kind: 'metric', query }, applied, chart: found.chart, followUp: found.followUp };
+    }
+    case 'example':
+      return { edge: 'query', query: { kind: 'sql', sql: found.example.sql, author: 'example' } };
+    case 'clarify':
+      return { edge: 'done', outcome: { kind: 'clarify', by: 'matcher', text: found.text, options: found.options } };
+    case 'chart':
+      return redrawLastResult(state, found.chart) ?? { edge: 'unknown' };
+    case 'none': {
+      const definition = await findDefinition(state.question, { model: reader.model, knowledge: agent.knowledge });
+      if (definition) return { edge: 'done', outcome: { kind: 'definition', definition } };
+      const request =
+        state.errand.kind === 'answer' &&
+        !needsModelForPreferences &&
+        (await matchBuiltInAnalysis(state.question, { ...matchOptions, model: reader.model }));
+      if (request === 'which_period') {
+        const options = suggestionTemplates[state.language].periods.map((label) => ({ label }));
+        return { edge: 'done', outcome: { kind: 'clarify', by: 'matcher', lacks: 'period', text: '', options } };
+      }
+      if (request) {
+        const { query, applied } = applyPreferences({ metrics: [request.metric] }, state.preferences);
+        return { edge: 'plan', plan: builtInPlan({ ...request, metric: query.metrics[0] ?? request.metric }), applied };
+      }
+      const size = ({ metrics, dimensions, examples }: typeof agent.model): number =>
+        metrics.length + dimensions.length + examples.length;
+      // Refuse a question about a metric that this person may not see. The model would answer with the most similar
+      // visible metric instead.
+      const unrestrictedMatch =
+        size(reader.model) < size(agent.model) &&
+        (await matchDirect(state.question, { ...matchOptions, model: agent.model }));
+      if (unrestrictedMatch && (unrestrictedMatch.kind === 'query' || unrestrictedMatch.kind === 'example')) {
+        throw new Problem('forbidden', 'The question needs tables or columns that your access does not cover.');
+      }
+      return { edge: 'unknown' };
+    }
+  }
+}

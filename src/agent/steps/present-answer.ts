@@ -1,0 +1,108 @@
+import { buildWhyRequest } from '../../analysis/built-in/built-in-request.js';
+import type { CheckFinding } from '../../checks/check-finding.js';
+import { diagnoseEmptyResult, isEmptyResult } from '../../checks/diagnose-empty-result.js';
+import { suggestFollowUps } from '../../matcher/questions/suggest.js';
+import { markAdditiveColumns } from '../../results/mark-additive-columns.js';
+import { dropUnsupportedSentences } from '../../results/number-check/drop-unsupported-sentences.js';
+import { finishMetricResult } from '../../semantic/compiler/compile.js';
+import type { Result } from '../../sql/result.js';
+import { isPeriodUnfinished } from '../../text/periods/arithmetic.js';
+import type { AgentQuery, Answer, AnswerNote } from '../outcome.js';
+import { computeCoverage } from '../query/coverage.js';
+import { checkQueryFreshness } from '../query/data-freshness.js';
+import { commonNotes } from '../query/notes.js';
+import { buildQueryRun, prepareQuery } from '../query/prepare-query.js';
+import { findPeriodPhrase } from '../query/question-periods.js';
+import type { AgentState } from '../state.js';
+import type { StepContext, StepResult, StoredResult } from '../step-context.js';
+
+/** Makes the rows an answer: what was computed, and every note that changes how to read it. */
+export async function presentAnswer(
+  state: AgentState,
+  context: StepContext,
+): Promise<StepResult<'explain' | 'compare' | 'done'>> {
+  const prepared = prepareQuery(state, context);
+  const { compiled, guarded } = prepared;
+  const fetched = state.fetched as StoredResult;
+  const result = compiled
+    ? finishMetricResult(compiled, fetched.result)
+    : markAdditiveColumns(fetched.result, prepared.sql, context.reader);
+  const work = buildQueryRun(state, context);
+  const { findings, widened } = await diagnoseResult(state, result, context);
+  const evidence = {
+    results: [result],
+    texts: [state.question, work.sql, ...state.history.recent.map(({ question }) => question)],
+  };
+  const removeUnsupportedFigures = (text: string | undefined): string | undefined =>
+    (text && (state.drafted ? dropUnsupportedSentences(text, evidence).text : text)) || undefined;
+  const [title, assumption] = [removeUnsupportedFigures(state.title), removeUnsupportedFigures(state.assumption)];
+  const unfinished = work.periods.find((period) => period.end !== null && isPeriodUnfinished(period, context.calendar));
+  const asked = work.query.kind === 'metric' ? work.query.query : undefined;
+  const comparesUnfinishedPeriod = asked?.compare && asked.period && isPeriodUnfinished(asked.period, context.calendar);
+
+  const notes: (AnswerNote | false | undefined)[] = [
+    comparesUnfinishedPeriod ? { kind: 'like_for_like' } : unfinished && { kind: 'unfinished', period: unfinished },
+    result.truncated && { kind: 'truncated', rows: result.rows.length },
+    result.cellsCut && { kind: 'cells_cut' },
+    ...commonNotes({ ...state, assumption }, [guarded], findings, context),
+    fetched.cached && { kind: 'cached', ageMs: context.now() - fetched.at },
+  ];
+  const answer: Answer = {
+    ...work,
+    kind: 'answer',
+    title: title ?? state.question,
+    route: state.route,
+    result,
+    coverage: computeCoverage(prepared, work.periods[0], result, context),
+    chart: state.chart,
+    comparedWith: compiled?.previous,
+    definitions: (compiled?.metrics ?? []).map((metric) => ({
+      names: metric.names,
+      description: metric.description,
+      sql: metric.kind === 'formula' ? metric.formula : [metric.sql, metric.filter].filter(Boolean).join(' where '),
+    })),
+    notes: notes.filter((note) => typeof note === 'object'),
+    followUps: asked && !widened ? suggestFollowUps(asked, context.reader.model, state.language) : [],
+    widened,
+    why: asked && buildWhyRequest(asked, context.reader.model),
+    cited: state.cited,
+  };
+
+  const { errand } = state;
+  if (errand.kind === 'export') return { edge: 'done', outcome: { kind: 'file', answer, format: errand.format } };
+  const edge = errand.kind === 'explain' ? 'explain' : errand.kind === 'double_check' ? 'compare' : 'done';
+  return {
+    edge,
+    outcome: answer,
+    title,
+    assumption,
+    phrase: findPeriodPhrase(asked?.period ?? work.periods[0], state, context),
+  };
+}
+
+/** Finds why a result is empty or may be incomplete. SQL that a person typed is not checked. */
+async function diagnoseResult(
+  state: AgentState,
+  result: Result,
+  context: StepContext,
+): Promise<{ findings: CheckFinding[]; widened?: AgentQuery }> {
+  const query = state.query as AgentQuery;
+  if (query.kind === 'sql' && query.author === 'person') return { findings: [] };
+  const probeContext = { ...context, dataTimezone: context.agent.datasource.timezone };
+  const freshnessFinding = await checkQueryFreshness(state, context);
+  const findings = freshnessFinding ? [freshnessFinding] : [];
+  if (!isEmptyResult(result)) return { findings };
+  if (query.kind === 'metric') {
+    const emptyCause = await diagnoseEmptyResult(query.query, probeContext);
+    return emptyCause
+      ? { findings: [emptyCause.finding, ...findings], widened: { ...query, query: emptyCause.widened } }
+      : { findings };
+  }
+  const emptyCause = await diagnoseEmptyResult(query.sql, probeContext);
+  return emptyCause
+    ? {
+        findings: [emptyCause.finding, ...findings],
+        widened: { kind: 'sql', sql: emptyCause.widened, author: 'model' },
+      }
+    : { findings };
+}

@@ -1,0 +1,43 @@
+import { z } from 'zod';
+import { Problem } from '../../base/problem.js';
+import { missingColumnHints } from '../../checks/missing-column-hints.js';
+import { parseModelReply } from '../../llm/parse-model-reply.js';
+import { prepareQuery, queryDigest } from '../query/prepare-query.js';
+import { findQuestionPeriods } from '../query/question-periods.js';
+import { requestRepair } from '../recover.js';
+import type { AgentState } from '../state.js';
+import type { StepContext, StepResult } from '../step-context.js';
+
+const verdictSchema = z.object({ fits: z.boolean(), problem: z.string().optional() });
+
+/**
+ * A check was uncertain, so a model compares the SQL with the question. If it gives no verdict, the finding stays as a
+ * note.
+ */
+export async function reviewQuery(state: AgentState, context: StepContext): Promise<StepResult<'sound' | 'fault'>> {
+  const { sql } = prepareQuery(state, context);
+  // A query that the engine is about to refuse is not worth a model call.
+  if (missingColumnHints(sql, context.reader).length > 0) return { edge: 'sound' };
+  const messages = await context.prompt('review', {
+    question: state.title ?? state.question,
+    periods: findQuestionPeriods(state, context).periods,
+    sql,
+    doubts: state.findings.map(({ repair }) => repair),
+  });
+  const verdict = await context
+    .complete('sql', messages, { schema: z.toJSONSchema(verdictSchema) })
+    .then((completion) => parseModelReply(completion, verdictSchema))
+    .catch((error: unknown) =>
+      error instanceof Problem && !context.signal.aborted ? undefined : Promise.reject(error),
+    );
+  if (!verdict) return { edge: 'sound' };
+  if (verdict.fits) return { edge: 'sound', findings: [] };
+  const repair = requestRepair(
+    state,
+    [verdict.problem, ...state.findings.map((finding) => finding.repair)].join(' ').trim(),
+  );
+  if (repair) return { edge: 'fault', ...repair, sentBack: [...state.sentBack, queryDigest(state.query)] };
+  // An empty result for a value that does not exist is a correct answer, and its note suggests a similar value.
+  if (state.findings.every(({ kind }) => kind === 'unknown_value')) return { edge: 'sound' };
+  throw new Problem('sql_invalid', 'The query still did not fit the question after its repairs.');
+}

@@ -1,0 +1,53 @@
+import { Problem } from '../../base/problem.js';
+import { budget } from '../budget.js';
+import { amendPlan, buildPlanFollowUpPrompt } from '../plan/amend-plan.js';
+import { loadStoredAnalysis } from '../plan/analysis-outcome.js';
+import { type AnalysisPlan, isSingleBuiltIn } from '../plan/plan.js';
+import { runSteps } from '../plan/run-steps.js';
+import { isRepairable } from '../recover.js';
+import type { AgentState } from '../state.js';
+import type { StepContext, StepResult } from '../step-context.js';
+
+/** Runs the plan. Steps that fail go back to the model together, twice at most; then the report goes on without them. */
+export async function runAnalysisPlan(
+  state: AgentState,
+  context: StepContext,
+): Promise<StepResult<'ran' | 'mended' | 'again' | 'done'>> {
+  const plan = state.plan as AnalysisPlan;
+  const stored = await loadStoredAnalysis(state, context);
+  if (stored)
+    return {
+      edge: 'done',
+      outcome:
+        state.errand.kind === 'report' ? { kind: 'report', findings: stored, format: state.errand.format } : stored,
+    };
+
+  const executed = await runSteps(plan, context, (steps) =>
+    isSingleBuiltIn(plan)
+      ? context.progress('querying')
+      : context.showAnalysis({ question: state.question, steps, findings: [], recommendations: [] }, state),
+  );
+  const failed = executed.filter(({ problem }) => problem && isRepairable(problem));
+  if (failed.length === 0 || !state.drafted || isSingleBuiltIn(plan) || state.mends >= budget.repairs)
+    return { edge: 'ran' };
+
+  const { messages, sourcesIn } = await buildPlanFollowUpPrompt(
+    state,
+    'mend',
+    { failed: failed.map(({ run: { id, error } }) => ({ id, error })) },
+    context,
+  );
+  try {
+    const completion = await context.complete('sql', messages, { thinking: 'usual' });
+    const change = await amendPlan(state, completion, context);
+    return {
+      edge: change ? 'mended' : 'again',
+      ...change,
+      sources: sourcesIn(completion.text),
+      mends: state.mends + 1,
+    };
+  } catch (error) {
+    if (!(error instanceof Problem) || context.signal.aborted) throw error;
+    return { edge: 'ran' };
+  }
+}

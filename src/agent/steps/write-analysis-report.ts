@@ -1,0 +1,70 @@
+import type { Analysis } from '../../analysis/analysis.js';
+import { Problem } from '../../base/problem.js';
+import { lastDayOfPeriod } from '../../text/periods/arithmetic.js';
+import { budget } from '../budget.js';
+import { amendPlan, buildPlanFollowUpPrompt } from '../plan/amend-plan.js';
+import { buildAnalysisOutcome } from '../plan/analysis-outcome.js';
+import { type AnalysisPlan, isSingleBuiltIn } from '../plan/plan.js';
+import { parseReportSentences, summarizeStepForPrompt } from '../plan/report-text.js';
+import { runSteps } from '../plan/run-steps.js';
+import type { AgentState } from '../state.js';
+import type { StepContext, StepResult } from '../step-context.js';
+
+/**
+ * Asks the model to write the report, and checks the numbers in each line. The model may instead add steps to the plan.
+ */
+export async function writeAnalysisReport(
+  state: AgentState,
+  context: StepContext,
+): Promise<StepResult<'further' | 'again' | 'done'>> {
+  const plan = state.plan as AnalysisPlan;
+  const executed = await runSteps(plan, context);
+  const steps = executed.map(({ run }) => run);
+  const problem = executed.find((each) => each.problem)?.problem;
+  if (problem && steps.every((step) => step.state === 'failed')) throw problem;
+
+  const periods = executed.flatMap(({ statements }) => statements.flatMap(({ compiled }) => compiled?.period ?? []));
+  const allowedTexts = [
+    state.question,
+    ...periods.map((period) => `${period.start ?? ''} to ${lastDayOfPeriod(period) ?? ''}`),
+  ];
+  const buildAnalysis = (text: string): Analysis => ({
+    question: state.title ?? state.question,
+    steps,
+    ...parseReportSentences(text, steps, allowedTexts),
+  });
+  const done = (text: string, sources: AgentState['sources'] = state.sources): StepResult<'done'> => {
+    const findings = buildAnalysisOutcome(buildAnalysis(text), executed, state, context);
+    return {
+      edge: 'done',
+      sources,
+      outcome: state.errand.kind === 'report' ? { kind: 'report', findings, format: state.errand.format } : findings,
+    };
+  };
+  if (isSingleBuiltIn(plan) || !context.hasModel('writer') || !context.agent.config.valuesToModel) return done('');
+
+  const mayLook = state.looks < budget.looks && state.usage.modelCalls < budget.modelCalls - 1;
+  const { messages, sourcesIn } = await buildPlanFollowUpPrompt(
+    state,
+    'report',
+    { steps: steps.map(summarizeStepForPrompt), language: state.language, mayLook },
+    context,
+  );
+  try {
+    const onText = (text: string): void =>
+      context.showAnalysis(buildAnalysis(text), { ...state, sources: sourcesIn(text) });
+    const completion = await context.complete('writer', messages, { onText });
+    const { text, cutOff } = completion;
+    if (!mayLook || !/^(```\w*\s*)?\{/.test(text))
+      return done(cutOff ? text.slice(0, text.lastIndexOf('\n') + 1) : text, sourcesIn(text));
+    const change = await amendPlan(state, completion, context);
+    // The model added no new step, so it may not extend the plan again.
+    return change
+      ? { edge: 'further', ...change, drafted: true, sources: sourcesIn(text), looks: state.looks + 1 }
+      : { edge: 'again', looks: budget.looks };
+  } catch (error) {
+    // The step results are still useful without the written report.
+    if (!(error instanceof Problem) || context.signal.aborted) throw error;
+    return done('');
+  }
+}

@@ -1,0 +1,35 @@
+import { Problem } from '../../base/problem.js';
+import { planMetricQuery } from '../../semantic/compiler/plan.js';
+import type { MetricQuery } from '../../semantic/metric-query.js';
+import type { Metric, SemanticModel } from '../../semantic/model.js';
+import { throwMetricInvalid } from '../../semantic/schema-lookup.js';
+import type { Result } from '../../sql/result.js';
+import type { Calendar } from '../../text/periods/period.js';
+import type { BuiltInRequest } from './built-in-request.js';
+
+export interface AnalysisContext {
+  /** The part of the semantic model that the asker may see. */
+  readonly model: SemanticModel;
+  readonly calendar: Calendar;
+}
+
+export interface AnalysisSource extends AnalysisContext {
+  /** Compiles, guards and runs a query as the asker. It is called concurrently. */
+  fetch(query: MetricQuery): Promise<Result>;
+}
+
+export function resolveRequestMetric({ metric, filters }: BuiltInRequest, model: SemanticModel): Metric {
+  const { selectedMetrics, valueFilters } = planMetricQuery({ metrics: [metric], filters }, model);
+  if (valueFilters.length > 0)
+    throwMetricInvalid('An analysis can be filtered by dimensions, but not by the value of a metric.');
+  return selectedMetrics[0] as Metric;
+}
+
+/** Throws a `Problem` if the result is truncated or a measure is not numeric. */
+export async function fetchAllRows(query: MetricQuery, source: AnalysisSource): Promise<Result> {
+  const result = await source.fetch(query);
+  if (result.truncated || result.cellsCut)
+    throw new Problem('result_too_large', 'The analysis needs more rows than one query may return.');
+  const nonNumeric = result.columns.find(({ role, type }) => role === 'measure' && type !== 'number');
+  return nonNumeric ? throwMetricInvalid(`${nonNumeric.name} is not a number, so it cannot be analysed.`) : result;
+}

@@ -1,0 +1,146 @@
+import { planMetricQuery } from '../../../semantic/compiler/plan.js';
+import { isSnapshotMetric } from '../../../semantic/compiler/sql/metric-sql.js';
+import { canGroupBy, hasTimeColumn } from '../../../semantic/metric-capabilities.js';
+import type { MetricFilter, MetricQuery } from '../../../semantic/metric-query.js';
+import type { Dimension } from '../../../semantic/model.js';
+import { throwMetricInvalid } from '../../../semantic/schema-lookup.js';
+import { comparePeriods, truncateToToday } from '../../../text/periods/arithmetic.js';
+import { addDays, daysBetween } from '../../../text/periods/days.js';
+import type { Grain, Period } from '../../../text/periods/period.js';
+import { type AnalysisContext, resolveRequestMetric } from '../analysis-source.js';
+import type { BuiltInRequestOf } from '../built-in-request.js';
+import { type DecomposedMetric, decomposeMetric } from './decompose-metric.js';
+
+export type SidePair<T> = readonly [before: T, after: T];
+
+/** The two sets of rows to compare (two periods, or two groups), and the dimensions to try. */
+export interface AttributionPlan {
+  readonly request: BuiltInRequestOf<'why' | 'compare'>;
+  readonly measure: DecomposedMetric;
+  readonly sides: SidePair<AttributionSide>;
+  /** The buckets in which noise is measured. A balance, or a metric with no time, has none. */
+  readonly grain?: Grain;
+  readonly dimensions: readonly string[];
+  /** The dimensions skipped because of `maxDimensions`. */
+  readonly untried: readonly string[];
+  /** The filters that apply to both sides. */
+  readonly filters: readonly MetricFilter[];
+}
+
+interface AttributionSide {
+  readonly period?: Period;
+  readonly filters: readonly MetricFilter[];
+}
+
+/** Each dimension costs a few queries at each level. */
+const maxDimensions = 16;
+/** For a shorter period, the days before it are also used to measure noise. */
+const minNoiseDays = 28;
+
+export function planAttribution(
+  request: BuiltInRequestOf<'why' | 'compare'>,
+  context: AnalysisContext,
+): AttributionPlan {
+  const { model } = context;
+  const metric = resolveRequestMetric(request, model);
+  const measure =
+    decomposeMetric(metric, model) ??
+    throwMetricInvalid(
+      `${metric.name} is not a sum, a count or a ratio of such metrics, so it has no contributions to split.`,
+    );
+  const sides = resolveSides(request, context);
+  const filters = request.filters ?? [];
+  const plan = planMetricQuery(
+    { metrics: [metric.name], by: request.by, filters: [...filters, ...sides[0].filters] },
+    model,
+  );
+  if (plan.valueFilters.length > 0) throwMetricInvalid('Groups are values of a dimension, not of a metric.');
+  const fixed = plan.rowFilters.filter(({ filter }) => filter.op === 'in' && filter.values.length === 1);
+  const asked = plan.groups.filter((group): group is Dimension => typeof group !== 'string');
+  const usable = asked.length > 0 ? asked : model.dimensions.filter((each) => canGroupBy(model, metric, each));
+  const names = usable.filter((each) => !fixed.some(({ on }) => on === each)).map(({ name }) => name);
+  const days = periodLengthInDays(sides[1].period) ?? Number.POSITIVE_INFINITY;
+  const grain = days <= 100 ? 'day' : days <= 750 ? 'week' : 'month';
+  return {
+    request,
+    measure,
+    sides,
+    ...(hasTimeColumn(model, metric) && !isSnapshotMetric(metric, model) && { grain }),
+    dimensions: names.slice(0, maxDimensions),
+    untried: names.slice(maxDimensions),
+    filters,
+  };
+}
+
+export function initialAttributionQueries(attributionPlan: AttributionPlan): MetricQuery[] {
+  return [
+    ...totalQueries(attributionPlan),
+    ...attributionPlan.dimensions.flatMap((dimension) => totalQueries(attributionPlan, dimension)),
+    ...bucketQueries(attributionPlan),
+  ];
+}
+
+/** One query that compares the periods, or one for each group. */
+export function totalQueries(attributionPlan: AttributionPlan, dimension?: string): MetricQuery[] {
+  const { request, sides } = attributionPlan;
+  if (request.kind === 'compare') return sides.map((side) => buildSideQuery(attributionPlan, side, dimension));
+  const query = buildSideQuery(attributionPlan, { period: request.period, filters: [] }, dimension);
+  return [{ ...query, compare: request.against ?? 'previous' }];
+}
+
+/** One query for each side. */
+export function bucketQueries(attributionPlan: AttributionPlan, dimension?: string): MetricQuery[] {
+  const { grain, sides, request } = attributionPlan;
+  if (!grain) return [];
+  return sides.map(({ period, filters }, index) => {
+    const needsEarlierDays =
+      (index === 0 || request.kind === 'compare') && (periodLengthInDays(period) ?? minNoiseDays) < minNoiseDays;
+    const days =
+      needsEarlierDays && period?.end ? { start: addDays(period.end, -minNoiseDays), end: period.end } : period;
+    return { ...buildSideQuery(attributionPlan, { period: days, filters }, dimension), grain };
+  });
+}
+
+export function withPlanFilter(attributionPlan: AttributionPlan, filter: MetricFilter): AttributionPlan {
+  return { ...attributionPlan, filters: [...attributionPlan.filters, filter] };
+}
+
+export function periodLengthInDays(period: Period | undefined): number | undefined {
+  return period?.start && period.end ? daysBetween(period.start, period.end) : undefined;
+}
+
+function buildSideQuery(
+  attributionPlan: AttributionPlan,
+  side: AttributionSide,
+  dimension: string | undefined,
+): MetricQuery {
+  const filters = [...attributionPlan.filters, ...side.filters];
+  return {
+    metrics: [...attributionPlan.measure.parts],
+    ...(dimension && { by: [dimension] }),
+    ...(side.period && { period: side.period }),
+    ...(filters.length > 0 && { filters }),
+  };
+}
+
+function resolveSides(
+  request: BuiltInRequestOf<'why' | 'compare'>,
+  { calendar }: AnalysisContext,
+): SidePair<AttributionSide> {
+  if (request.kind === 'why') {
+    if (!request.period.start) throwMetricInvalid('A change needs a period with a start.');
+    if (request.period.start > calendar.today) throwMetricInvalid('That period has not begun.');
+    const { current, previous } = comparePeriods(request.period, request.against ?? 'previous', calendar);
+    return [
+      { period: previous, filters: [] },
+      { period: current, filters: [] },
+    ];
+  }
+  const [first, second] = request.groups;
+  if (String(first) === String(second)) throwMetricInvalid('A comparison needs two different groups.');
+  const side = (value: typeof first): AttributionSide => ({
+    period: request.period && truncateToToday(request.period, calendar),
+    filters: [{ field: request.dimension, op: 'in', values: [value] }],
+  });
+  return [side(second), side(first)];
+}

@@ -1,0 +1,96 @@
+import type { Services } from '../../conversation/services.js';
+import { auditAdminChange, type ConsoleRole } from './console-role.js';
+import { deleteAgentData } from './delete-agent-data.js';
+import { FormError, formError, toFormIssues } from './form-error.js';
+import { encryptSecret } from './secret-encryption.js';
+import type { SettingDraft } from './setting-draft.js';
+import {
+  type ConsoleSetting,
+  isInConfigFile,
+  listSettings,
+  type SettingName,
+  settingKey,
+  settingRecords,
+} from './settings.js';
+import { validateSettingDraft } from './validate-setting-draft.js';
+
+/** Validates, saves and applies a setting. If it is invalid, throws a `FormError` and changes nothing. */
+export async function saveSetting(services: Services, role: ConsoleRole, draft: SettingDraft): Promise<void> {
+  const { section, name, fields, secrets, previous } = draft;
+  const config = services.workspace.config();
+  const sealed = Object.fromEntries(
+    Object.entries(secrets).map(([field, secret]) => [field, encryptSecret(config, secret)]),
+  );
+  const setting = { section, name, fields, sealed };
+  const taken = formError('taken', 'name', name);
+  if (!previous && (await settingRecords(services.store).get(settingKey(draft)))) throw taken;
+  await validateSettingDraft(services, draft);
+
+  await services.store.transaction(async (store) => {
+    if (previous) await settingRecords(store).put(settingKey(setting), setting);
+    else if (!(await settingRecords(store).create(settingKey(setting), setting))) throw taken;
+    await auditAdminChange(
+      store,
+      role,
+      auditActionName(previous ? 'change' : 'add', draft),
+      describeChanges(draft),
+      auditAgentName(draft),
+    );
+  });
+  await applySettings(services);
+}
+
+/** Fails while anything still depends on the setting. Removing a bot also removes its chat bindings. */
+export async function removeSetting(services: Services, role: ConsoleRole, settingName: SettingName): Promise<void> {
+  const { section, name } = settingName;
+  const shadowed = isInConfigFile(services.workspace.fileConfig(), settingName);
+  if (!(await settingRecords(services.store).get(settingKey(settingName))))
+    throw formError(shadowed ? 'in_file' : 'missing', undefined, name);
+  const bindings = shadowed ? [] : await services.store.bindings.all();
+  const dependents = shadowed ? [] : findDependentSettings(settingName, await listSettings(services.store));
+  if (dependents.length > 0) throw formError('in_use', undefined, dependents.join(', '));
+  const chats = bindings.filter(({ agent }) => section === 'agents' && agent === name);
+  if (chats.length > 0)
+    throw formError('bound', undefined, chats.map(({ bot, chatId }) => `${bot} ${chatId}`).join(', '));
+
+  await services.store.transaction(async (store) => {
+    await settingRecords(store).remove(settingKey(settingName));
+    for (const binding of bindings)
+      if (section === 'bots' && binding.bot === name) await store.bindings.set(binding, undefined);
+    if (section === 'agents' && !shadowed) await deleteAgentData(store, name);
+    await auditAdminChange(store, role, auditActionName('remove', settingName), name, auditAgentName(settingName));
+  });
+  await applySettings(services);
+}
+
+/** The config file can refer only to its own entries, so only other console settings can depend on this one. */
+function findDependentSettings({ section, name }: SettingName, settings: readonly ConsoleSetting[]): string[] {
+  const field = section === 'datasources' ? 'datasource' : section === 'agents' && 'agent';
+  return settings.filter(({ fields }) => field && fields[field] === name).map((user) => user.name);
+}
+
+async function applySettings({ workspace }: Services): Promise<void> {
+  await workspace.reloadSettings().catch((error: unknown) => {
+    throw new FormError([{ reason: 'not_in_effect' }, ...toFormIssues(error)]);
+  });
+}
+
+function auditActionName(verb: string, { section }: SettingName): string {
+  return `${verb}_${section.slice(0, -1)}`;
+}
+
+function auditAgentName({ section, name }: SettingName): string | undefined {
+  return section === 'agents' ? name : undefined;
+}
+
+/** Lists the changed fields, and the full text of a changed access or approval rule. */
+function describeChanges({ name, fields, sealedNewSecrets, previous }: SettingDraft): string {
+  const changed = Object.keys({ ...previous?.fields, ...fields }).filter(
+    (field) => previous?.fields[field] !== fields[field],
+  );
+  const rules = changed.filter((field) => field === 'access' || field === 'approval');
+  return [
+    `${name} (${[...changed, ...Object.keys(sealedNewSecrets)].join(', ')})`,
+    ...rules.map((field) => `${field}:\n${fields[field] ?? ''}`),
+  ].join('\n');
+}

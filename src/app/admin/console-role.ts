@@ -1,0 +1,81 @@
+import type { BotDirectory, IdentityLookup } from '../../access/people/people.js';
+import { type Identity, isListedIn } from '../../access/people/person.js';
+import { randomId } from '../../base/digest.js';
+import { identifyCaller } from '../../conversation/inbox/call.js';
+import type { Services } from '../../conversation/services.js';
+import type { Store } from '../../store/store.js';
+
+/** The signed-in console user and what they may manage. */
+export interface ConsoleRole {
+  readonly identity: Identity;
+  readonly isAdmin: boolean;
+  readonly approverForAgents: readonly string[];
+}
+
+/** The role of whoever has the link that `serve` prints: an admin, but not an approver for any agent. */
+export const operatorRole: ConsoleRole = {
+  identity: { id: 'operator', memberOf: [], outsider: false, groups: {} },
+  isAdmin: true,
+  approverForAgents: [],
+};
+
+/** Recomputed for every request. Returns undefined for someone who is neither an admin nor an approver. */
+export async function resolveConsoleRole(services: Services, personId: string): Promise<ConsoleRole | undefined> {
+  const identity = await findIdentity(services, personId);
+  if (!identity) return undefined;
+  const { admins, agents } = services.workspace.config();
+  const admin = isListedIn(identity, admins);
+  const approves = Object.entries(agents).flatMap(([name, { approval }]) =>
+    isListedIn(identity, approval.approvers) ? [name] : [],
+  );
+  return admin || approves.length > 0 ? { identity, isAdmin: admin, approverForAgents: approves } : undefined;
+}
+
+export function canOverseeAgent({ isAdmin, approverForAgents }: ConsoleRole, agent: string): boolean {
+  return isAdmin || approverForAgents.includes(agent);
+}
+
+/** A person by platform id or email address, with their departments if a bot's directory knows them. */
+export async function findIdentity(services: Services, reference: string): Promise<Identity | undefined> {
+  const { people, channels, workspace } = services;
+  const platform = /^(\w+):user:/.exec(reference)?.[1];
+  const { bots } = workspace.config();
+  const sources = [...channels]
+    .filter(([bot]) => (platform ? (bots[bot]?.platform ?? bot) === platform : bot in bots))
+    .map(([bot, { directory }]): BotDirectory => ({ bot, directory }));
+  const certainIdentity = ({ identity, uncertain }: IdentityLookup): Identity | undefined =>
+    uncertain ? undefined : identity;
+
+  for (const source of sources) {
+    const [id] = platform ? [reference] : await people.resolveReference(source, reference).catch(() => []);
+    const identity = id && certainIdentity(await people.identify(source, id));
+    if (identity) return identity;
+  }
+  return platform ? undefined : certainIdentity(await identifyCaller(services, { via: 'api', as: reference }));
+}
+
+export function consoleUserName({ identity }: ConsoleRole): string {
+  return identity.name ?? identity.email ?? identity.id;
+}
+
+/** Writes an audit record in the admin's name. `details` must not contain secrets. */
+export function auditAdminChange(
+  store: Store,
+  role: ConsoleRole,
+  action: string,
+  details?: string,
+  agent?: string,
+): Promise<void> {
+  const { id: person, email } = role.identity;
+  const where = { bot: 'console', chatId: '' };
+  return store.audit.append({
+    traceId: randomId(),
+    action,
+    person,
+    email,
+    ...where,
+    agent,
+    question: details,
+    outcome: 'done',
+  });
+}

@@ -1,0 +1,52 @@
+import { randomId } from '../../base/digest.js';
+import { onApprovalDecision } from '../../conversation/approvals/on-decision.js';
+import { startProgress } from '../../conversation/delivery/progress.js';
+import type { Services } from '../../conversation/services.js';
+import type { Turn } from '../../conversation/turn.js';
+import type { ConsoleRole } from './console-role.js';
+import { formError } from './form-error.js';
+
+/**
+ * Decides an approval request like a click on its card: the same rules apply and the same follow-up turns are queued.
+ */
+export async function decideApproval(
+  services: Services,
+  { identity }: ConsoleRole,
+  id: string,
+  verdict: 'approved' | 'rejected' | 'changes',
+  comment?: string,
+): Promise<void> {
+  const [turnId, at] = [randomId(), services.now()];
+  const turn: Turn = {
+    id: turnId,
+    bot: 'console',
+    thread: turnId,
+    event: { kind: 'click', key: turnId, chatId: '', senderId: identity.id, at, messageId: '', value: verdict },
+    seq: 0,
+    status: 'done',
+    lease: '',
+    attempts: 1,
+    stopped: false,
+    createdAt: at,
+  };
+  const running = { signal: new AbortController().signal, progress: startProgress(services, turn) };
+  const destination = { kind: 'chat', chatId: '', direct: true } as const;
+  const visit = {
+    desk: services,
+    turn,
+    identity,
+    uncertain: false,
+    place: destination,
+    language: services.workspace.config().locale,
+    ...running,
+  };
+  const { outboxItems, audit } = await onApprovalDecision(visit, id, verdict, comment);
+
+  const next = outboxItems.flatMap((letter) => (letter.kind === 'enqueue' ? [letter.turn] : []));
+  await services.store.transaction(async (store) => {
+    for (const each of next) await store.turns.add(each);
+    if (audit) await store.audit.append(audit);
+  });
+  for (const { thread } of next) services.wake(thread);
+  if (audit?.outcome !== verdict) throw formError(audit?.outcome === 'not_approver' ? 'not_yours' : 'too_late');
+}

@@ -1,0 +1,48 @@
+import { ConfigError } from '../../base/config-file/diagnostic.js';
+import { Problem, type ProblemCode } from '../../base/problem.js';
+
+export type FormIssueReason =
+  | 'required'
+  | 'bad_name'
+  | 'taken'
+  | 'missing'
+  | 'in_file'
+  | 'in_use'
+  | 'bound'
+  | 'no_key'
+  | 'own_store'
+  | 'relative_path'
+  | 'not_data_file'
+  | 'too_large'
+  | 'bad_date'
+  | 'bad_person'
+  | 'not_yours'
+  | 'too_late'
+  | 'not_in_effect';
+
+/** One error in a form: either a reason code of the console, or the message from the field's validator. */
+export type FormIssue = { readonly field?: string; readonly line?: number } & (
+  | { readonly reason: FormIssueReason; readonly subject?: string }
+  | { readonly message: string; readonly code?: ProblemCode }
+);
+
+/** Thrown when an admin's form is invalid. */
+export class FormError extends Problem {
+  constructor(readonly faults: readonly FormIssue[]) {
+    super('bad_request', 'The form was refused.');
+  }
+}
+
+export function formError(reason: FormIssueReason, field?: string, subject?: string): FormError {
+  return new FormError([{ reason, field, subject }]);
+}
+
+/** Converts an expected error to form issues. Any other error is a bug and is rethrown. */
+export function toFormIssues(error: unknown, field?: string): readonly FormIssue[] {
+  if (error instanceof FormError) return error.faults;
+  if (error instanceof Problem) return [{ field, message: error.message, code: error.code }];
+  if (!(error instanceof ConfigError)) throw error;
+  return error.diagnostics.map(({ file, line, message }) =>
+    file === field ? { field, line, message } : { message: `${file}:${line}: ${message}` },
+  );
+}

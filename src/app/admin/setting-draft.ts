@@ -1,0 +1,55 @@
+import type { Services } from '../../conversation/services.js';
+import { canEncryptSecrets, encryptSecret } from './secret-encryption.js';
+import { type FormValues, pickFormValues, settingForms, splitPassword } from './setting-form.js';
+import { type ConsoleSetting, decryptSecrets, type SettingName, settingKey, settingRecords } from './settings.js';
+
+/** A submitted form, with its secrets set apart. */
+export interface SettingDraft extends SettingName {
+  readonly fields: FormValues;
+  /** Typed now, or kept from before. */
+  readonly secrets: FormValues;
+  /** The newly typed secrets, encrypted, so that a rejected form can keep them without showing them. */
+  readonly sealedNewSecrets: FormValues;
+  /** The stored setting's secrets that still apply. */
+  readonly keptSecrets: FormValues;
+  /** The stored setting that this draft replaces. */
+  readonly previous?: ConsoleSetting;
+}
+
+export const sealedFieldName = (field: string): string => `${field}.sealed`;
+
+export async function buildSettingDraft(
+  { store, workspace }: Services,
+  settingName: SettingName,
+  submitted: FormValues,
+  isNew: boolean,
+): Promise<SettingDraft> {
+  const config = workspace.config();
+  const { textFields, yamlFields, secretFields, addressField = '' } = settingForms[settingName.section];
+  const { url, password = '' } = splitPassword(submitted.url ?? '');
+  const values = { ...submitted, url, password: submitted.password || password };
+  const fields = pickFormValues(values, [...textFields, ...Object.keys(yamlFields)]);
+
+  const sealed = Object.fromEntries(secretFields.map((field) => [field, submitted[sealedFieldName(field)] ?? '']));
+  const newSecrets = {
+    ...decryptSecrets(config, pickFormValues(sealed, secretFields)),
+    ...pickFormValues(values, secretFields),
+  };
+  const before = isNew ? undefined : await settingRecords(store).get(settingKey(settingName));
+  // Drop stored secrets when the address changes. Otherwise an admin could send another admin's secret to their own
+  // server.
+  const kept =
+    before && before.fields[addressField] === fields[addressField] ? decryptSecrets(config, before.sealed) : {};
+  const carried = Object.entries(canEncryptSecrets(config) ? newSecrets : {}).map(([field, secret]) => [
+    field,
+    encryptSecret(config, secret),
+  ]);
+  return {
+    ...settingName,
+    fields,
+    secrets: { ...kept, ...newSecrets },
+    keptSecrets: kept,
+    sealedNewSecrets: Object.fromEntries(carried),
+    previous: before,
+  };
+}

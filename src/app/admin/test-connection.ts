@@ -1,0 +1,46 @@
+import { realpathSync } from 'node:fs';
+import { isAbsolute } from 'node:path';
+import type { Services } from '../../conversation/services.js';
+import { fileIdentity, filePathFromUrl } from '../../datasources/database-file.js';
+import { createChatModel } from '../../llm/chat-model.js';
+import type { Schema } from '../../sql/schema.js';
+import type { Config, DatasourceConfig, ModelConfig } from '../config/config.js';
+import { formError } from './form-error.js';
+import { keyFilePath } from './secret-encryption.js';
+
+/** DuckDB and the file engine would read any text, such as `.env`, as a table. */
+const dataFilePattern = /\.(duckdb|ddb|db|csv|tsv|xlsx|parquet)$/i;
+const modelTimeoutMs = 20_000;
+
+/** Connects to a datasource that an admin has typed and reads its schema, unless it is one of our own files. */
+export async function testDatasourceConnection({ workspace }: Services, entry: DatasourceConfig): Promise<Schema> {
+  if (/^(sqlite|duckdb|file):/.test(entry.url)) validateDataFilePath(entry.url, workspace.config());
+  const source = await workspace.openUnsavedDatasource(entry);
+  await source.refresh(true);
+  const schema = await source.schema();
+  // Detects Tabletalk's own store, or a copy of it, at any address.
+  if (schema.tables.some(({ path }) => path[1] === 'store_format')) throw formError('own_store', 'url');
+  return schema;
+}
+
+/** Sends one small request. Rejects with a `Problem` if it fails. */
+export async function testModelConnection(role: string, entry: ModelConfig): Promise<void> {
+  const model = createChatModel({ ...entry, timeout: Math.min(entry.timeout, modelTimeoutMs) });
+  if (role === 'embedding') await model.embed(['ping']);
+  else
+    await model.complete({
+      messages: [{ role: 'user', content: 'Reply with OK.' }],
+      signal: new AbortController().signal,
+    });
+}
+
+function validateDataFilePath(url: string, config: Config): void {
+  const path = filePathFromUrl(url);
+  if (!isAbsolute(path)) throw formError('relative_path', 'url');
+  const store = filePathFromUrl(config.store);
+  const internalFiles = [store, `${store}-wal`, `${store}-shm`, keyFilePath(config) ?? store].map(fileIdentity);
+  const identity = fileIdentity(path);
+  if (identity && internalFiles.includes(identity)) throw formError('own_store', 'url');
+  if (url.startsWith('sqlite:')) return;
+  if (!dataFilePattern.test(identity ? realpathSync(path) : path)) throw formError('not_data_file', 'url');
+}

@@ -1,0 +1,70 @@
+import { ConfigError, type Diagnostic } from '../../base/config-file/diagnostic.js';
+import { inlineYaml, readYaml } from '../../base/config-file/yaml-file.js';
+import type { Services } from '../../conversation/services.js';
+import { type Config, configSchema, type DatasourceConfig, type ModelConfig } from '../config/config.js';
+import { findReferenceMistakes } from '../config/references.js';
+import { FormError, type FormIssue, formError, toFormIssues } from './form-error.js';
+import type { SettingDraft } from './setting-draft.js';
+import { parseSettingForm, settingForms } from './setting-form.js';
+import { isInConfigFile, withConfigEntry } from './settings.js';
+import { testDatasourceConnection, testModelConnection } from './test-connection.js';
+
+export const modelRoles: readonly string[] = configSchema.shape.models.unwrap().keyof().options;
+
+/** Validates a draft without saving it. Throws a `FormError` with the field and line of each issue. */
+export async function validateSettingDraft(services: Services, draft: SettingDraft): Promise<void> {
+  const { section, name, fields, secrets } = draft;
+  const { workspace } = services;
+  const hasValidName =
+    section === 'models' ? modelRoles.includes(name) : configSchema.shape.agents.keyType.safeParse(name).success;
+  if (!hasValidName) throw formError(name ? 'bad_name' : 'required', 'name');
+  if (isInConfigFile(workspace.fileConfig(), draft)) throw formError('in_file', 'name', name);
+
+  const entry = parseSettingForm(section, { ...fields, ...secrets });
+  const config = withConfigEntry(workspace.config(), draft, entry);
+  const dangling = findReferenceMistakes(config).filter(({ path }) => path[0] === section && path[1] === name);
+  if (dangling.length > 0)
+    throw new FormError(
+      dangling.map(({ path, message }) => locateFormIssue(draft, path.slice(2).map(String), message)),
+    );
+
+  try {
+    if (section === 'datasources') await testDatasourceConnection(services, entry as DatasourceConfig);
+    if (section === 'models') await testModelConnection(name, entry as ModelConfig);
+    // `workspace.validate` skips an agent whose datasource is unreachable, so connect first.
+    if (section === 'agents') await (await workspace.datasource(fields.datasource ?? '')).schema();
+    await workspace.validate({ ...config, agents: affectedAgents(config, draft) });
+  } catch (error) {
+    throw new FormError(
+      error instanceof ConfigError && section === 'agents'
+        ? error.diagnostics.map((diagnostic) => toAgentFormIssue(draft, diagnostic))
+        : toFormIssues(error, settingForms[section].addressField ?? 'datasource'),
+    );
+  }
+}
+
+/** Only these agents are validated, so that one broken agent does not block the repair of another. */
+function affectedAgents({ agents }: Config, { section, name }: SettingDraft): Config['agents'] {
+  return Object.fromEntries(
+    Object.entries(agents).filter(([agent, { datasource }]) =>
+      section === 'agents' ? agent === name : section === 'datasources' && datasource === name,
+    ),
+  );
+}
+
+/** The workspace reports a grant's mistake against the config file. Its path identifies the form field. */
+function toAgentFormIssue(draft: SettingDraft, { file, line, message, mistake }: Diagnostic): FormIssue {
+  if (file === 'semantic') return { field: file, line, message };
+  return mistake ? locateFormIssue(draft, mistake.path.slice(2).map(String), mistake.message) : { message };
+}
+
+function locateFormIssue(
+  { section, fields }: SettingDraft,
+  [field = 'name', ...path]: readonly string[],
+  message: string,
+): FormIssue {
+  const text = fields[field];
+  if (!text || !(field in settingForms[section].yamlFields)) return { field, message };
+  const { line } = readYaml(inlineYaml(field, text)).locate({ path, message });
+  return { field, line, message };
+}

@@ -1,0 +1,86 @@
+import { stringify } from 'yaml';
+import { describeGrants } from '../../access/grants/describe-grants.js';
+import type { Agent } from '../../agent/agent.js';
+import { ConfigError } from '../../base/config-file/diagnostic.js';
+import { readYaml, readYamlFile, sortByLine } from '../../base/config-file/yaml-file.js';
+import type { Datasource } from '../../datasources/datasource.js';
+import { modelFileSchema } from '../../semantic/load/model-file.js';
+import type { ColumnRef } from '../../sql/schema.js';
+import { calendarAt } from '../../text/periods/calendar.js';
+import type { Calendar } from '../../text/periods/period.js';
+import type { AgentConfig } from '../config/config.js';
+import { verifyModelDefinitions } from '../drafting/verify-model.js';
+import {
+  formatCountWithNoun,
+  okItem,
+  runSetupCheck,
+  type SetupCheckContext,
+  type SetupCheckItem,
+} from './check-item.js';
+
+/** Reports the mistakes in both the semantic model and the grants, so that one does not hide the other. */
+export async function checkAgent(
+  name: string,
+  { workspace, locate, now }: SetupCheckContext,
+): Promise<SetupCheckItem[]> {
+  const workspaceConfig = workspace.config();
+  const config = workspaceConfig.agents[name] as AgentConfig;
+  const datasource = await workspace
+    .datasource(config.datasource)
+    .then(async (opened) => (await opened.schema()) && opened)
+    // The datasource check already reports this error.
+    .catch(() => undefined);
+  const modelErrors = await runSetupCheck(['agents', name, 'semantic'], locate, async () => {
+    if (config.semantic) await checkModelFile(config.semantic, datasource, calendarAt(now(), workspaceConfig));
+    return [];
+  });
+  if (!datasource)
+    return [...modelErrors, { level: 'note', text: `Agent ${name}: not tried, for want of its datasource` }];
+
+  const agentResults = await runSetupCheck(['agents', name], locate, async () => {
+    if (modelErrors.length === 0) return describeAgent(await workspace.agent(name));
+    await workspace.validate({ ...workspaceConfig, agents: { [name]: { ...config, semantic: undefined } } });
+    return [];
+  });
+  return [...modelErrors, ...agentResults];
+}
+
+async function checkModelFile(file: string, datasource: Datasource | undefined, calendar: Calendar): Promise<void> {
+  const { value, locate } = readYaml(file);
+  if (!datasource || typeof value !== 'object' || Array.isArray(value)) return void readYamlFile(file, modelFileSchema);
+  const { mistakes } = await verifyModelDefinitions(value as object, stringify, datasource, calendar);
+  if (mistakes.length > 0) throw new ConfigError(sortByLine(mistakes.map(locate)));
+}
+
+function describeAgent({ name, config, schema, model, datasource }: Agent): SetupCheckItem[] {
+  const { grants, guessed } = describeGrants(config.access, schema, model, datasource.dialect);
+  const listing = (title: string, names: readonly string[]): SetupCheckItem[] =>
+    names.length > 0 ? [{ level: 'note', text: `Agent ${name}: ${title}`, names }] : [];
+  const columns = (some: readonly ColumnRef[]): string[] => some.map(({ table, column }) => `${table}.${column}`);
+  const readableTables = new Set(
+    grants.flatMap(({ unrestricted, limited }) => [...unrestricted, ...limited.map(({ table }) => table)]),
+  );
+  const guesses = (kind: string): string[] =>
+    columns(guessed.filter(({ table, sensitivity }) => readableTables.has(table) && sensitivity === kind));
+  const marked = model.tables.flatMap(({ name: table, columns: notes }) =>
+    notes.filter(({ sensitive }) => sensitive).map(({ name: column }) => ({ table, column })),
+  );
+  const { metrics, dimensions, examples } = model;
+  return [
+    okItem(
+      `Agent ${name}: ${formatCountWithNoun(metrics.length, 'metric')}, ${formatCountWithNoun(dimensions.length, 'dimension')} and ${formatCountWithNoun(examples.length, 'example')} run`,
+    ),
+    ...listing('marked sensitive', columns(marked)),
+    ...listing('masked because of their names', guesses('personal')),
+    ...listing('hidden because of their names', guesses('secret')),
+    ...grants.flatMap(({ who, unrestricted, limited, leftOut, revealed }) => [
+      ...listing(`${who.join(', ')} can read every row of`, unrestricted),
+      ...listing(
+        `${who.join(', ')} can read some rows of`,
+        limited.map(({ table }) => table),
+      ),
+      ...listing(`${who.join(', ')} can read unmasked`, columns(revealed)),
+      ...listing(`"*" for ${who.join(', ')} leaves out`, leftOut),
+    ]),
+  ];
+}

@@ -1,0 +1,32 @@
+import { Problem } from '../../base/problem.js';
+import type { DatasourceConfig } from '../config/config.js';
+import {
+  formatCountWithNoun,
+  okItem,
+  runSetupCheck,
+  type SetupCheckContext,
+  type SetupCheckItem,
+} from './check-item.js';
+
+export const canWriteWarning = 'its account can change data. Make one that can only SELECT (docs/datasources.md).';
+
+export function checkDatasourceConnection(
+  name: string,
+  { workspace, openDriver, locate }: SetupCheckContext,
+): Promise<SetupCheckItem[]> {
+  return runSetupCheck(['datasources', name], locate, async () => {
+    const { dialect, schema, timezone } = await workspace.datasource(name);
+    const { tables } = await schema();
+    if (tables.length === 0) throw new Problem('database_denied', 'The account sees no tables.');
+    const config = workspace.config().datasources[name] as DatasourceConfig;
+    const driver = await openDriver({ ...config, timezone, timeoutMs: config.timeout });
+    try {
+      const found = okItem(`Datasource ${name}: ${dialect.name}, ${formatCountWithNoun(tables.length, 'table')}`);
+      return (await driver.canWrite?.())
+        ? [found, { level: 'warning', text: `Datasource ${name}: ${canWriteWarning}` }]
+        : [found];
+    } finally {
+      await driver.close();
+    }
+  });
+}

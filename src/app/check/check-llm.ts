@@ -1,0 +1,71 @@
+import { modelReplySchema, replyJsonSchema } from '../../agent/prompt/model-reply.js';
+import type { Log } from '../../base/log.js';
+import { Problem, type ProblemCode } from '../../base/problem.js';
+import { type ChatModel, createChatModel } from '../../llm/chat-model.js';
+import { type ModelFailureKind, ModelProblem } from '../../llm/model-problem.js';
+import { parseModelReply } from '../../llm/parse-model-reply.js';
+import { createPromptRenderer } from '../../llm/prompt-renderer.js';
+import type { ModelConfig } from '../config/config.js';
+import { okItem, runSetupCheck, type SetupCheckContext, type SetupCheckItem } from './check-item.js';
+
+const remedies: Partial<Record<ModelFailureKind | ProblemCode, string>> = {
+  connection: 'Check baseUrl, and that this machine can reach it, through HTTPS_PROXY if it needs one.',
+  address: 'Check model and baseUrl (docs/models.md has a line for each vendor).',
+  key: 'Check apiKey.',
+  permission: 'Check that this key may use this model from this network.',
+  credit: 'Add credit to the account.',
+  rate: "Check the account's balance and limits.",
+  context: "Raise the server's context length to 16384 or more. For Ollama, start it with OLLAMA_CONTEXT_LENGTH=16384.",
+  model_timeout: 'Raise timeout if the model is slow to load, or thinks without sending anything.',
+  model_cut_off: 'Raise maxTokens or the context length, or turn thinking down in options (docs/models.md).',
+  model_unusable: 'Try json: object or json: none, or a stronger model.',
+};
+
+/** They bring the prompt to nearly 5,000 tokens, as a large schema with earlier turns can. */
+const otherTables = Array.from(
+  { length: 180 },
+  (_, at) => `archive_${at} (id integer, name text, kind text, status text, owner text, note text, day date)`,
+);
+
+/** Goes straight to the role's own model, so that a fallback cannot hide its failure. */
+export function checkLlmConnection(
+  role: string,
+  config: ModelConfig,
+  { locate, log }: SetupCheckContext,
+): Promise<SetupCheckItem[]> {
+  return runSetupCheck(['models', role], locate, async () => {
+    const model = createChatModel(config);
+    await (role === 'embedding' ? tryEmbedding(model) : tryQuestion(model, log)).catch((error: unknown) => {
+      throw error instanceof Problem ? new Error(explained(error)) : error;
+    });
+    return [okItem(`Model ${role}: ${config.model} answers`)];
+  });
+}
+
+async function tryEmbedding(model: ChatModel): Promise<void> {
+  const [vector] = await model.embed(['revenue']);
+  if (!vector?.length) throw new ModelProblem('model_rejected', 'The server sent no embedding.', 'address');
+}
+
+/** The real prompt and reply format on made-up tables, so that nothing of the company's is sent. */
+async function tryQuestion(model: ChatModel, log: Log): Promise<void> {
+  const messages = await createPromptRenderer(log)('answer', {
+    dialect: 'MySQL',
+    maySql: true,
+    whole: true,
+    stable: ['Tables:', ...otherTables, 'orders (id integer, amount decimal, ordered_on date)'].join('\n'),
+    question: 'How many orders are there?',
+  });
+  const rare = { metric: false, plan: false, clarify: false, tables: false, present: false };
+  const schema = replyJsonSchema({ ...rare, sql: true, cannot: true, chat: true, help: true });
+  const completion = await model.complete({ messages, schema, signal: new AbortController().signal });
+  if (!completion.cutOff && !completion.text) throw new Problem('model_unusable', 'The reply was empty.');
+  if (parseModelReply(completion, modelReplySchema).kind !== 'sql')
+    throw new Problem('model_unusable', 'The model wrote no query for a simple question.');
+}
+
+function explained(problem: Problem): string {
+  const { fault, detail } = problem instanceof ModelProblem ? problem : { fault: problem.code, detail: undefined };
+  const said = detail && (fault === 'connection' ? `Cause: ${detail}.` : `It said: "${detail}"`);
+  return [problem.message, said, remedies[fault]].filter(Boolean).join(' ');
+}

@@ -1,0 +1,28 @@
+import type { LoadedConfig } from '../config/load-config.js';
+import { checkAgent } from './check-agent.js';
+import { checkDatasourceConnection } from './check-connections.js';
+import type { SetupCheckContext, SetupCheckItem } from './check-item.js';
+import { checkLlmConnection } from './check-llm.js';
+import { checkApprovers, checkGroupRoster } from './check-people.js';
+import { checkKnowledgeFiles } from './knowledge.js';
+import { checkRedis } from './redis.js';
+
+/** Checks everything in the config concurrently. The results are in display order. */
+export function checkWorkspace(
+  locate: LoadedConfig['locate'],
+  options: Omit<SetupCheckContext, 'locate'>,
+): Promise<SetupCheckItem[]>[] {
+  const checkContext = { ...options, locate };
+  const { datasources, models, groups, agents } = options.workspace.config();
+  return [
+    checkRedis(checkContext),
+    ...Object.keys(datasources).map((name) => checkDatasourceConnection(name, checkContext)),
+    ...Object.entries(models).map(([role, model]) => checkLlmConnection(role, model, checkContext)),
+    ...Object.keys(groups).map((name) => checkGroupRoster(name, checkContext)),
+    ...Object.keys(agents).flatMap((name) => [
+      checkAgent(name, checkContext),
+      checkKnowledgeFiles(name, checkContext),
+      checkApprovers(name, checkContext),
+    ]),
+  ];
+}

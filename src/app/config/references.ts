@@ -1,0 +1,55 @@
+import { didYouMean } from '../../base/closest-match.js';
+import type { ConfigMistake } from '../../base/config-file/diagnostic.js';
+import type { Config } from './config.js';
+
+/** Bots may not use the names of the built-in channels. */
+const builtInChannels = ['web', 'cli', 'api', 'mcp', 'console'] as const;
+
+const personReference = /^([^@\s]+@[^@\s]+|feishu:(user|department|group):\S+|slack:(user|group):\S+)$/;
+
+/** Finds references to undeclared names. Tables and columns are checked later, when a datasource is open. */
+export function findReferenceMistakes(config: Config): ConfigMistake[] {
+  const mistakes: ConfigMistake[] = [];
+  const checkName = (path: PropertyKey[], name: string | undefined, kind: 'datasource' | 'agent'): void => {
+    const known = Object.keys(config[`${kind}s`]);
+    if (name === undefined || known.includes(name)) return;
+    mistakes.push({ path, message: `There is no ${kind} "${name}".${didYouMean(name, known)}` });
+  };
+  const checkPeople = (path: PropertyKey[], references: readonly string[], groups: readonly string[]): void => {
+    for (const [index, reference] of references.entries()) {
+      if (personReference.test(reference) || groups.includes(reference)) continue;
+      const kinds = `an email address${groups.length > 0 ? ', a group' : ''} or an id such as feishu:user:ou_1`;
+      mistakes.push({
+        path: [...path, index],
+        message: `"${reference}" is not ${kinds}.${didYouMean(reference, groups)}`,
+      });
+    }
+  };
+
+  const groups = Object.keys(config.groups);
+  if (Object.keys(config.agents).length === 0)
+    mistakes.push({ path: ['agents'], message: 'Declare at least one agent.' });
+  for (const [name, agent] of Object.entries(config.agents)) {
+    checkName(['agents', name, 'datasource'], agent.datasource, 'datasource');
+    checkPeople(['agents', name, 'approval', 'approvers'], agent.approval.approvers, groups);
+  }
+  for (const [name, group] of Object.entries(config.groups)) {
+    if (name === 'everyone') mistakes.push({ path: ['groups', name], message: '"everyone" is built in.' });
+    checkName(['groups', name, 'from', 'datasource'], group.from?.datasource, 'datasource');
+    checkPeople(['groups', name, 'members'], group.members, []);
+  }
+  for (const [name, bot] of Object.entries(config.bots)) {
+    if (builtInChannels.some((taken) => taken === name))
+      mistakes.push({ path: ['bots', name], message: 'This name is reserved.' });
+    checkName(['bots', name, 'agent'], bot.agent, 'agent');
+  }
+  for (const [index, agent] of config.playground.agents?.entries() ?? [])
+    checkName(['playground', 'agents', index], agent, 'agent');
+  if (config.redis && config.store.startsWith('sqlite:')) {
+    const message =
+      'It is for several machines, which cannot share a SQLite store. Set store: mysql://… or leave redis out.';
+    mistakes.push({ path: ['redis'], message });
+  }
+  checkPeople(['admins'], config.admins, groups);
+  return mistakes;
+}

@@ -1,0 +1,121 @@
+import { columnNameSuggests } from '../../text/column-name-hints.js';
+import type { DimensionCandidate } from './naming.js';
+import { type DataProbe, hasUniqueValues } from './profiling/data-probe.js';
+import {
+  countDistinctSamples,
+  findLabelFields,
+  hasNameMatching,
+  prefixWithNoun,
+  type SampledField,
+} from './profiling/sampled-table.js';
+import type { TableProfile } from './profiling/table-profile.js';
+
+const categoryNamePattern =
+  /\b(type|kind|category|status|state|region|country|city|province|district|continent|segment|channel|brand|tier|level|grade|gender|sex|method|source|department|platform|reason|rating|nationality|language|currency|make|color|colour)$|(类型|类别|品类|分类|状态|地区|区域|大区|国家|城市|省份|渠道|品牌|等级|性别|方式|来源|部门|平台|原因)$/;
+const freeTextNamePattern =
+  /\b(description|desc|note|notes|comments?|remarks?|text|body|message|url|link|path|homepage|address\d?|addr|street|ip|agent|hash|uuid|ref|(first|last|middle|user|nick) ?name|date|time|features)$|描述|备注|地址|内容/;
+const maxDimensionsPerTable = 8;
+
+/**
+ * A dimension does not get a short name that another table's column also has, because the asker may mean that column.
+ */
+export async function draftDimensions(
+  profiles: readonly TableProfile[],
+  probe: DataProbe,
+): Promise<DimensionCandidate[]> {
+  const unusedColumnNames = new Set(
+    profiles.flatMap((profile) => {
+      const taken = [...findLabelFields(profile), ...categoryFields(profile)];
+      return profile.outgoingJoins.length > 0
+        ? profile.ordinaryFields.filter((field) => !taken.includes(field)).map(({ words }) => words)
+        : [];
+    }),
+  );
+  const all = await Promise.all(profiles.map((profile) => draftTableDimensions(profile, probe)));
+  return all
+    .flat()
+    .map((each) => ({ ...each, shortNames: each.shortNames?.filter((name) => !unusedColumnNames.has(name)) }));
+}
+
+function categoryFields(profile: TableProfile): SampledField[] {
+  const label = findLabelFields(profile);
+  return profile.ordinaryFields
+    .filter((field) => !label.includes(field) && isCategorical(field))
+    .slice(0, maxDimensionsPerTable);
+}
+
+/** Drafts a dimension for the name column of a referenced table, and one for each categorical column. */
+async function draftTableDimensions(profile: TableProfile, probe: DataProbe): Promise<DimensionCandidate[]> {
+  const { table, noun, chineseName } = profile;
+  const label = findLabelFields(profile);
+  const via = defaultForeignKey(profile);
+  return [
+    ...(await labelDimension(profile, label, probe)),
+    ...categoryFields(profile).map((field) => ({
+      key: prefixWithNoun(noun, field.words),
+      names: [
+        prefixWithNoun(noun, field.words),
+        ...(chineseName && field.chineseName ? [prefixWithNoun(chineseName, field.chineseName)] : []),
+      ],
+      shortNames: [field.words, field.words.replace(/ name$/, ''), field.chineseName ?? []]
+        .flat()
+        .filter((name, at, all) => all.indexOf(name) === at),
+      entry: {
+        table: table.name,
+        sql: probe.columnSql(field.column.name),
+        values: Object.fromEntries([...field.codeLabels].map(([code, word]) => [code, [word]])),
+      },
+    })),
+  ].map((candidate) => ({ ...candidate, entry: { ...candidate.entry, via } }));
+}
+
+async function labelDimension(
+  profile: TableProfile,
+  label: readonly SampledField[],
+  probe: DataProbe,
+): Promise<DimensionCandidate[]> {
+  const { table, noun, chineseName, incomingJoins, ordinaryFields } = profile;
+  const [key] = incomingJoins[0]?.references ?? [];
+  const isShown = ({ column }: SampledField): boolean =>
+    column.name === key || ordinaryFields.some((field) => field.column === column);
+  if (!key || label.length === 0 || !label.every(isShown)) return [];
+  const parts = label.map(({ column }) => probe.columnSql(column.name));
+  const name = parts.length > 1 ? `concat_ws(' ', ${parts.join(', ')})` : (parts[0] ?? '');
+  const names = [noun, chineseName ?? []].flat();
+  if (await hasUniqueValues(table, name, probe)) return [{ key: noun, names, entry: { table: table.name, sql: name } }];
+  const isSafeKey = incomingJoins[0]?.references.length === 1 && !profile.sensitive.has(key);
+  const note = 'Some rows share a name, so the key keeps them apart.';
+  const sql = `concat_ws(' #', ${name}, ${probe.columnSql(key)})`;
+  return isSafeKey ? [{ key: noun, names, entry: { note, table: table.name, sql } }] : [];
+}
+
+function isCategorical(field: SampledField): boolean {
+  const { column, words, values, codeLabels } = field;
+  if (codeLabels.size > 0) return true;
+  if (
+    hasNameMatching(field, freeTextNamePattern) ||
+    columnNameSuggests(words, 'identifier') ||
+    /blob|binary|bytea|json|\]$/.test(column.nativeType)
+  )
+    return false;
+  if (column.type !== 'text')
+    return column.type === 'number' && hasNameMatching(field, /(status|type|level|grade|tier|状态|类型|等级)$/);
+  if (values.some((value) => value.length > 60)) return false;
+  if (hasNameMatching(field, categoryNamePattern) || column.nativeType.startsWith('enum')) return true;
+  const hasLetters = values.some((value) => /\p{L}/u.test(value));
+  return (
+    hasLetters && countDistinctSamples(field) > 1 && countDistinctSamples(field) <= Math.min(50, values.length * 0.7)
+  );
+}
+
+/**
+ * When one table references this one twice, as with `language_id` and `original_language_id`, returns the key without a
+ * prefix.
+ */
+function defaultForeignKey({ incomingJoins, noun }: TableProfile): string | undefined {
+  if (incomingJoins.length < 2 || incomingJoins.some(({ from }) => from !== incomingJoins[0]?.from)) return undefined;
+  const join = incomingJoins.find(
+    ({ columns }) => columns.join().replace(/_/g, '').toLowerCase() === `${noun.replaceAll(' ', '')}id`,
+  );
+  return join && `${join.from}.${join.columns[0]}`;
+}

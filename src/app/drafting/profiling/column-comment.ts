@@ -1,0 +1,30 @@
+import type { Column } from '../../../sql/schema.js';
+
+const chinesePhrasePattern = /^(?:[A-Z]{2,4})?\p{Script=Han}{2,8}(?!\p{L})/u;
+const codeLabelPattern = /(-?\d+|[A-Za-z_]+) ?(?:->|=>|[=:.、-]|代表|表示|为)? ?(\p{Script=Han}{1,8})(?!\p{L})/gu;
+
+/** The short Chinese phrase that a comment opens with, or gives after its English: "订单金额（元），…", "Amount / 金额". */
+export function extractChineseName(comment: string | undefined): string | undefined {
+  const text = (comment ?? '').normalize('NFKC').replace(/^\s*(?:[A-Za-z][A-Za-z _]*[/|(-]\s*|[【[])?/, '');
+  const name = chinesePhrasePattern.exec(text)?.[0].replace(/^(?:存储|存放|用于记录|记录(?=.{2,}的))/, '');
+  // 订单的金额 (order amount) shortens to 订单金额, but 已支付的订单 (paid orders) names only a subset and is rejected.
+  const joined = name?.replace(/^((?![已未待被])..)的(?=..)/, '$1');
+  return joined && joined.length > 1 && !joined.includes('的') ? joined : undefined;
+}
+
+/** The words for a column's stored codes, where its comment lists them: "状态：1=待支付，2=已支付". */
+export function parseCodeLabels({ comment = '', type }: Column): ReadonlyMap<string, string> {
+  const text = comment.normalize('NFKC');
+  const pairs = Array.from(text.matchAll(codeLabelPattern), ([, key = '', word = '']): [string, string] => [
+    type === 'number' ? String(Number(key)) : key,
+    word,
+  ]);
+  const codes = new Map(pairs);
+  // A leftover code means that the labels come before their codes, or that the numbers are a range.
+  const isFullyParsed = !/[\dA-Za-z]/.test(text.replace(codeLabelPattern, '').replace(/^[^:(,\s]*\p{Script=Han}/u, ''));
+  // Code lists start at a low number, unlike the numbers in 近30天销量，含7天退货.
+  const beginsLow = !(Math.min(...[...codes.keys()].map(Number)) > 1) || /\d ?[=:-]/.test(text);
+  const isList =
+    codes.size > 1 && beginsLow && codes.size === pairs.length && new Set(codes.values()).size === codes.size;
+  return isFullyParsed && isList && !codes.has('NaN') && (type === 'number' || type === 'text') ? codes : new Map();
+}

@@ -1,0 +1,94 @@
+import type { DataReader } from '../../access/access.js';
+import { unrestrictedAccess } from '../../access/people/roster.js';
+import { ConfigError, type ConfigMistake } from '../../base/config-file/diagnostic.js';
+import { withoutPath } from '../../base/config-file/without-path.js';
+import { inlineYaml } from '../../base/config-file/yaml-file.js';
+import { Problem } from '../../base/problem.js';
+import type { Datasource } from '../../datasources/datasource.js';
+import { checkSemanticModel } from '../../semantic/load/check-model.js';
+import { detectTimeStorage } from '../../semantic/load/detect-time-storage.js';
+import { loadSemanticModel } from '../../semantic/load/load-model.js';
+import type { SemanticModel } from '../../semantic/model.js';
+import type { Schema } from '../../sql/schema.js';
+import type { Calendar } from '../../text/periods/period.js';
+
+export interface VerifiedModel<Content> {
+  /** The definitions that load and run. */
+  readonly validContent: Content;
+  readonly model: SemanticModel;
+  /** Why the other definitions were removed. */
+  readonly mistakes: readonly ConfigMistake[];
+}
+
+/**
+ * Loads a model file's content and runs each of its definitions. Whatever fails is set aside and the rest is tried
+ * again, so that one mistake hides no other.
+ */
+export async function verifyModelDefinitions<Content extends object>(
+  content: Content,
+  serialize: (content: Content) => string,
+  datasource: Datasource,
+  calendar: Calendar,
+): Promise<VerifiedModel<Content>> {
+  const mistakes: ConfigMistake[] = [];
+  for (let validContent = content; ; ) {
+    const text = serialize(validContent);
+    try {
+      return { validContent, model: await loadAndRun(inlineYaml('model', text), datasource, calendar), mistakes };
+    } catch (error) {
+      if (!(error instanceof ConfigError)) throw error;
+      const found = rootCauses(error.diagnostics.flatMap(({ mistake }) => mistake ?? []));
+      mistakes.push(...found);
+      validContent = found.reduce((rest, { path }) => withoutPath(rest, pathToRemove(path)), validContent);
+      if (serialize(validContent) === text) throw error;
+    }
+  }
+}
+
+/** Reads every row and column. What it reads is for the admin's own tools, and is shown to no one else. */
+export function unrestrictedReader(datasource: Datasource, schema: Schema, model: SemanticModel): DataReader {
+  const access = unrestrictedAccess(schema, model, datasource.dialect);
+  return {
+    ...access,
+    read: async (sql, options) => (await datasource.run(access.guard(sql, 'defined'), options)).result,
+  };
+}
+
+async function loadAndRun(file: string, datasource: Datasource, calendar: Calendar): Promise<SemanticModel> {
+  const { dialect, timezone: dataTimezone } = datasource;
+  const schema = await datasource.schema();
+  const declared = loadSemanticModel(file, schema, dialect);
+  const model = await detectTimeStorage(declared, unrestrictedReader(datasource, schema, declared));
+  const reader = unrestrictedReader(datasource, schema, model);
+  let outage: Problem | undefined;
+  const run = (sql: string): Promise<unknown> =>
+    outage
+      ? Promise.reject(outage)
+      : reader.read(sql, { maxRows: 1 }).catch((error: unknown) => {
+          if (error instanceof Problem && error.code === 'database_unreachable') outage = error;
+          throw error;
+        });
+  // A lost connection is no fault of a definition.
+  await checkSemanticModel(file, { model, schema, dialect, calendar, dataTimezone }, run).catch((error: unknown) =>
+    Promise.reject(outage ?? error),
+  );
+  return model;
+}
+
+/** A dimension is tested together with a metric, so its failure counts only when every metric works. */
+function rootCauses(mistakes: readonly ConfigMistake[]): readonly ConfigMistake[] {
+  const isQueryFailure = ({ path }: ConfigMistake, section: string): boolean =>
+    path[0] === section && path.length === 2;
+  const metricsFail = mistakes.some((mistake) => isQueryFailure(mistake, 'metrics'));
+  return mistakes.filter((mistake) => !(metricsFail && isQueryFailure(mistake, 'dimensions')));
+}
+
+/**
+ * Remove a whole metric or dimension, only the invalid key of a table, and a whole list (so that its indexes do not
+ * shift).
+ */
+function pathToRemove(path: ConfigMistake['path']): ConfigMistake['path'] {
+  const [section, , key] = path;
+  if (section === 'tables') return path.slice(0, key === 'joins' || key === 'columns' ? 4 : 3);
+  return path.slice(0, section === 'metrics' || section === 'dimensions' ? 2 : 1);
+}

@@ -1,0 +1,74 @@
+import type { DataReader } from '../../access/access.js';
+import { Problem, type ProblemCode } from '../../base/problem.js';
+import type { Result } from '../../sql/result.js';
+import type { EvalCase } from './cases.js';
+import { asksForOrder, findOuterOrderBy } from './row-order.js';
+
+/** One result that would be right. */
+export interface ExpectedResult {
+  readonly result: Result;
+  readonly sql?: string;
+  readonly ordered: boolean;
+  /** Every value is masked, so any other rows would look the same. */
+  readonly masked?: boolean;
+  /** The same result with its ties ordered in other ways. */
+  tieBreakVariants(): Promise<Result[]>;
+}
+
+/** Infrastructure errors, which say nothing about the question, the answer or the expected SQL. */
+export const outageCodes: readonly ProblemCode[] = [
+  'database_unreachable',
+  'database_login',
+  'database_missing',
+  'model_unreachable',
+  'model_busy',
+  'model_rejected',
+  'model_context',
+  'model_timeout',
+  'token_budget',
+  'overloaded',
+  'stopped',
+  'internal',
+];
+
+/**
+ * Returns an empty list for a question that should be declined. The SQL runs as the asker, so the expected and actual
+ * results have the same row filters and masks. If every statement fails, throws the first `Problem`.
+ */
+export async function loadExpectedResults(
+  evalCase: EvalCase,
+  questionsSoFar: string,
+  reader: DataReader,
+): Promise<ExpectedResult[]> {
+  const { sql, rows, alternatives = [], ordered } = evalCase;
+  const found: ExpectedResult[] = [];
+  if (rows) {
+    const columns = (rows[0] ?? []).map((_, at) => ({ name: String(at + 1), type: 'text' as const }));
+    const result = { columns, rows, truncated: false };
+    found.push({ result, ordered: ordered ?? asksForOrder(questionsSoFar), tieBreakVariants: async () => [] });
+  }
+  let firstError: Problem | undefined;
+  for (const statement of sql ? [sql, ...alternatives] : alternatives) {
+    try {
+      const result = await reader.read(statement);
+      const sorting = findOuterOrderBy(statement, reader);
+      found.push({
+        result,
+        sql: statement,
+        masked: isMasked(statement, result, reader),
+        ordered: ordered ?? (sorting !== undefined && (sorting.limited || asksForOrder(questionsSoFar))),
+        tieBreakVariants: async () => sorting?.tieBreakVariants(result.columns.length) ?? [],
+      });
+    } catch (error) {
+      if (!(error instanceof Problem) || outageCodes.includes(error.code)) throw error;
+      firstError ??= error;
+    }
+  }
+  if (firstError && found.length === 0) throw firstError;
+  return found;
+}
+
+function isMasked(sql: string, { rows }: Result, reader: DataReader): boolean {
+  const starred = rows.every((row) => row.every((cell) => cell === null || cell === '***'));
+  return starred && reader.guard(sql, 'defined').masked.length > 0;
+}

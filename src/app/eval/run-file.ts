@@ -1,0 +1,85 @@
+import { appendFileSync, mkdirSync, readFileSync, truncateSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { z } from 'zod';
+import { Problem } from '../../base/problem.js';
+import { parseJsonLines, readNumberedLines, tryParseJsonLine } from './json-lines.js';
+import { evalVerdicts } from './judge-answer.js';
+
+const runHeaderSchema = z.object({
+  tabletalkEval: z.literal(1),
+  /** The names of the models, by role. */
+  models: z.record(z.string(), z.string()),
+  /** A digest of the settings that two parts of one run must share. */
+  setup: z.string(),
+});
+
+const firstRows = z.array(z.array(z.string().nullable()).readonly()).optional();
+const caseResultSchema = z.object({
+  id: z.string(),
+  key: z.string(),
+  dialogue: z.string().optional(),
+  category: z.string().optional(),
+  question: z.string(),
+  verdict: z.enum(evalVerdicts),
+  why: z.string().optional(),
+  route: z.string().optional(),
+  sql: z.string().optional(),
+  rows: firstRows,
+  expectedSql: z.string().optional(),
+  expectedRows: firstRows,
+  usage: z
+    .object({ modelCalls: z.number(), promptTokens: z.number(), completionTokens: z.number(), ms: z.number() })
+    .optional(),
+  traceId: z.string().optional(),
+});
+
+export type EvalRunHeader = Omit<z.infer<typeof runHeaderSchema>, 'tabletalkEval'>;
+export type EvalCaseResult = z.infer<typeof caseResultSchema>;
+
+interface EvalRun extends EvalRunHeader {
+  readonly marks: readonly EvalCaseResult[];
+}
+
+export function isEvalRunFile(file: string): boolean {
+  return runHeaderSchema.safeParse(tryParseJsonLine(readNumberedLines(file)[0]?.text ?? '')).success;
+}
+
+/** Skips a last line that a killed process left incomplete. If a question was asked again, its latest result counts. */
+export function readEvalRun(file: string): EvalRun {
+  const [first, ...lines] = readNumberedLines(file);
+  const header = runHeaderSchema.safeParse(tryParseJsonLine(first?.text ?? '')).data;
+  if (!header) throw new Problem('bad_request', `${file} is not a run that tabletalk eval wrote.`);
+  const marks = parseJsonLines(file, lines.slice(0, -1), caseResultSchema).map(
+    ({ line, ...result }) => [result.id, result] as const,
+  );
+  return { ...header, marks: [...new Map(marks).values()] };
+}
+
+/** The file will contain data rows, so only its owner may read it. */
+export function createEvalRun(file: string, header: EvalRunHeader): EvalRun {
+  try {
+    mkdirSync(dirname(file), { recursive: true });
+    writeFileSync(file, `${JSON.stringify({ tabletalkEval: 1, ...header })}\n`, { flag: 'wx', mode: 0o600 });
+    return { ...header, marks: [] };
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    const reason =
+      code === 'EEXIST' ? 'exists. Continue it with --resume, or name another' : `cannot be written (${code})`;
+    throw new Problem('bad_request', `${file} ${reason}.`);
+  }
+}
+
+export function resumeEvalRun(file: string, { setup }: EvalRunHeader): EvalRun {
+  const run = readEvalRun(file);
+  if (run.setup !== setup)
+    throw new Problem(
+      'bad_request',
+      `${file} was begun with other models, agents or data, or another --agent, --as or --now. Begin a new run.`,
+    );
+  truncateSync(file, readFileSync(file).lastIndexOf('\n') + 1);
+  return run;
+}
+
+export function appendCaseResults(file: string, marks: readonly EvalCaseResult[]): void {
+  appendFileSync(file, marks.map((result) => `${JSON.stringify(result)}\n`).join(''));
+}

@@ -1,0 +1,97 @@
+import { checkGrants } from '../../access/grants/check-grants.js';
+import { unrestrictedAccess } from '../../access/people/roster.js';
+import { type Agent, createAgent, createDataReader } from '../../agent/agent.js';
+import { ConfigError } from '../../base/config-file/diagnostic.js';
+import { digest } from '../../base/digest.js';
+import type { Log } from '../../base/log.js';
+import { openCatalog } from '../../catalog/catalog.js';
+import { verifiedExampleRecords } from '../../conversation/feedback/verified-examples.js';
+import type { FileSchema } from '../../datasources/file/import-summary.js';
+import { openKnowledge } from '../../knowledge/knowledge.js';
+import type { Models } from '../../llm/models.js';
+import { inferModel } from '../../semantic/infer/infer-model.js';
+import { detectTimeStorage } from '../../semantic/load/detect-time-storage.js';
+import { loadSemanticModel } from '../../semantic/load/load-model.js';
+import type { SemanticModel } from '../../semantic/model.js';
+import type { Store } from '../../store/store.js';
+import { calendarAt } from '../../text/periods/calendar.js';
+import type { LoadedConfig } from '../config/load-config.js';
+
+interface AgentDependencies extends Pick<Agent, 'name' | 'config' | 'datasource'> {
+  readonly schema: FileSchema;
+  readonly loaded: LoadedConfig;
+  readonly models: Models;
+  readonly store: Store;
+  readonly log: Log;
+}
+
+/** Throws a `ConfigError`, unless the agent is already running and only the database schema has changed. */
+export async function openAgent(dependencies: AgentDependencies, currentAgent?: Agent): Promise<Agent> {
+  const { name, loaded, config, datasource, schema, models, store, log } = dependencies;
+  let model = currentAgent?.model;
+  try {
+    model = await loadAgentModel(dependencies);
+    checkAccess(dependencies, model);
+  } catch (error) {
+    if (!currentAgent || !model || !(error instanceof ConfigError)) throw error;
+    log.error(
+      { agent: name, mistakes: error.diagnostics },
+      'The schema no longer fits the config; what does not fit is not served',
+    );
+  }
+
+  const { embed } = models;
+  const key = digest(name, loaded.config.datasources[config.datasource]?.url, loaded.config.models.embedding?.model);
+  // Embeddings are made from names and comments, never from cells.
+  const catalog = await openCatalog({ schema, model, store: store.entries, key, embed, log });
+  const knowledge = openKnowledge({ agent: name, folder: config.knowledge, store, embed, log });
+  return createAgent({
+    name,
+    key: name,
+    config,
+    datasource,
+    schema,
+    model,
+    catalog,
+    knowledge,
+    imported: schema.imported,
+  });
+}
+
+async function loadAgentModel({
+  name,
+  loaded,
+  config,
+  datasource,
+  schema,
+  store,
+}: AgentDependencies): Promise<SemanticModel> {
+  const { dialect } = datasource;
+  const fromFile = /^(file|duckdb):/.test(loaded.config.datasources[config.datasource]?.url ?? '');
+  const baseModel =
+    fromFile && !config.semantic ? inferModel(schema, dialect) : loadSemanticModel(config.semantic, schema, dialect);
+  const verified = [...(await verifiedExampleRecords(store).all()).values()].filter(({ agent }) => agent === name);
+  // A question about "last month" is shown to the model with its date, and so is never reused as it stands.
+  const examples = verified.map(({ question, sql, timeless, asOf }) => ({
+    question: timeless ? question : `${question} (asked on ${calendarAt(asOf, loaded.config).today})`,
+    sql,
+  }));
+  const model = {
+    ...baseModel,
+    version: digest(baseModel.version, examples),
+    examples: [...baseModel.examples, ...examples],
+  };
+  return detectTimeStorage(model, createDataReader(unrestrictedAccess(schema, model, dialect), datasource));
+}
+
+function checkAccess({ name, loaded, config, datasource, schema }: AgentDependencies, model: SemanticModel): void {
+  const groups = Object.entries(loaded.config.groups).map(([group, { from, attributes }]) => [
+    group,
+    from ? undefined : Object.keys(attributes),
+  ]);
+  const mistakes = checkGrants(config.access ?? [], Object.fromEntries(groups), schema, model, datasource.dialect);
+  if (mistakes.length === 0) return;
+  throw new ConfigError(
+    mistakes.map(({ path, message }) => loaded.locate({ path: ['agents', name, 'access', ...path], message })),
+  );
+}

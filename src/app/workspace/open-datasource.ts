@@ -1,0 +1,21 @@
+import { createDatasource, type Datasource } from '../../datasources/datasource.js';
+import type { Driver, DriverSettings } from '../../datasources/driver.js';
+import type { ClusterResources } from '../../queue/cluster-resources.js';
+import type { DatasourceConfig } from '../config/config.js';
+
+export interface DatasourceDependencies {
+  readonly openDriver: (settings: DriverSettings) => Promise<Driver>;
+  readonly now: () => number;
+  readonly shared?: ClusterResources;
+}
+
+/** `timezone` is the default for a datasource that does not set one. */
+export async function openDatasource(
+  config: DatasourceConfig,
+  timezone: string,
+  { openDriver, now, shared = {} }: DatasourceDependencies,
+): Promise<{ datasource: Datasource; driver: Driver }> {
+  const settings = { ...config, timezone: config.timezone ?? timezone };
+  const driver = await openDriver({ ...settings, timeoutMs: settings.timeout });
+  return { driver, datasource: createDatasource(driver, settings, now, shared) };
+}

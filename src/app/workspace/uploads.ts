@@ -1,0 +1,140 @@
+import { mkdtemp, readdir, rm, stat } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { LRUCache } from 'lru-cache';
+import { type Agent, createAgent } from '../../agent/agent.js';
+import { openCatalog } from '../../catalog/catalog.js';
+import type { SharedFile } from '../../conversation/chat-event.js';
+import type { FileImportSummary, TableFile } from '../../datasources/file/import-summary.js';
+import { openKnowledge } from '../../knowledge/knowledge.js';
+import { inferModel } from '../../semantic/infer/infer-model.js';
+import type { KeyValueStore } from '../../store/key-value.js';
+import { datasourceSchema } from '../config/config.js';
+import { openDatasource } from './open-datasource.js';
+import type { WorkspaceDependencies } from './workspace.js';
+
+/** Files that were dropped into a thread. The platform keeps them, so any process can read them in again. */
+export interface Upload {
+  /** The id of the turn in which the files were uploaded. */
+  readonly id: string;
+  readonly files: readonly SharedFile[];
+  readonly at: number;
+  readonly inGroup: boolean;
+}
+
+export interface UploadAgents {
+  /** Opens an agent for the files only, with the limits and instructions of the chat's agent. */
+  open(
+    upload: Upload,
+    chatAgent: Agent,
+    timezone: string,
+    fetch: () => Promise<TableFile[]>,
+  ): Promise<{ agent: Agent; imported: FileImportSummary }>;
+  close(): Promise<void>;
+}
+
+interface OpenedUpload {
+  readonly data: Pick<Agent, 'datasource' | 'schema' | 'model' | 'catalog'>;
+  readonly imported: FileImportSummary;
+  remove(): Promise<void>;
+}
+
+const tempFolderPrefix = 'tabletalk-upload-';
+const idleMs = 30 * 60_000;
+const staleFolderAgeMs = 24 * 3_600_000;
+/** Stores nothing, so that an upload's values do not stay in the store after it is gone. */
+const noopStore: KeyValueStore = { get: async () => undefined, set: async () => {} };
+
+export function openUploadAgents(dependencies: WorkspaceDependencies): UploadAgents {
+  const { store, log } = dependencies;
+  const removing = new Set<Promise<unknown>>();
+  const opened = new LRUCache<string, Promise<OpenedUpload>>({
+    max: 32,
+    ttl: idleMs,
+    ttlAutopurge: true,
+    updateAgeOnGet: true,
+    dispose(opening) {
+      const removal: Promise<unknown> = opening
+        .then(({ remove }) => remove())
+        .catch(() => {})
+        .then(() => removing.delete(removal));
+      removing.add(removal);
+    },
+  });
+
+  async function importUpload(timezone: string, fetch: () => Promise<TableFile[]>): Promise<OpenedUpload> {
+    await removeStaleFolders();
+    const folder = await mkdtemp(join(tmpdir(), tempFolderPrefix));
+    let close = async (): Promise<void> => {};
+    const remove = (): Promise<void> => close().finally(() => rm(folder, { recursive: true, force: true }));
+    try {
+      const file = join(folder, 'upload.duckdb');
+      const imported = await (await import('../../datasources/file/import-files.js')).importFiles(await fetch(), file);
+      const declaration = datasourceSchema.parse({ url: `duckdb:${file}`, concurrency: 2, cache: '0s' });
+      const { datasource } = await openDatasource(declaration, timezone, dependencies);
+      close = datasource.close;
+      const schema = await datasource.schema();
+      const model = inferModel(schema, datasource.dialect);
+      return {
+        imported,
+        remove,
+        data: {
+          datasource,
+          schema,
+          model,
+          catalog: await openCatalog({ schema, model, store: noopStore, key: 'upload', log }),
+        },
+      };
+    } catch (error) {
+      await remove();
+      throw error;
+    }
+  }
+
+  return {
+    async open({ id, files }, chatAgent, timezone, fetch) {
+      const opening = opened.get(id) ?? importUpload(timezone, fetch);
+      opened.set(id, opening);
+      const { data, imported } = await opening.catch((error: unknown) => {
+        opened.delete(id);
+        throw error;
+      });
+      // The grants and approvals are about the company's tables; personal columns stay masked.
+      const config = {
+        ...chatAgent.config,
+        access: undefined,
+        minGroupSize: undefined,
+        approval: { ...chatAgent.config.approval, when: [] },
+      };
+      // Use empty knowledge: anyone may upload a file, including people who may not read the agent's documents.
+      const knowledge = openKnowledge({ agent: `${chatAgent.name} ${id}`, store, log });
+      return {
+        imported,
+        agent: createAgent({
+          ...chatAgent,
+          ...data,
+          config,
+          knowledge,
+          imported: undefined,
+          key: `${chatAgent.name} ${id}`,
+          files: files.map(({ name }) => name),
+        }),
+      };
+    },
+    async close() {
+      opened.clear();
+      await Promise.all(removing);
+    },
+  };
+}
+
+/** Removes temporary folders left by a killed process. */
+async function removeStaleFolders(): Promise<void> {
+  for (const name of (await readdir(tmpdir())).filter((each) => each.startsWith(tempFolderPrefix))) {
+    const folder = join(tmpdir(), name);
+    // Another process may be removing it, or own it.
+    await stat(folder)
+      .then(({ mtimeMs }) => (Date.now() - mtimeMs > staleFolderAgeMs ? rm(folder, { recursive: true }) : undefined))
+      .catch(() => {});
+  }
+}

@@ -1,0 +1,22 @@
+export interface Diagnostic {
+  readonly file: string;
+  readonly line: number;
+  readonly message: string;
+  /** The original mistake. Absent when the file itself could not be read. */
+  readonly mistake?: ConfigMistake;
+}
+
+/** A mistake found in data that was read from a file; `path` leads to the key it is about. */
+export interface ConfigMistake {
+  readonly path: readonly PropertyKey[];
+  readonly message: string;
+}
+
+/** Every mistake found in an admin's files, one to a line. */
+export class ConfigError extends Error {
+  override readonly name = 'ConfigError';
+
+  constructor(readonly diagnostics: readonly Diagnostic[]) {
+    super(diagnostics.map(({ file, line, message }) => `${file}:${line}: ${message}`).join('\n'));
+  }
+}

@@ -1,0 +1,8 @@
+/** Computes once for each object, and forgets the result when the object is gone. */
+export function memoize<Key extends object, Value>(compute: (key: Key) => Value): (key: Key) => Value {
+  const cache = new WeakMap<Key, Value>();
+  return (key) => {
+    if (!cache.has(key)) cache.set(key, compute(key));
+    return cache.get(key) as Value;
+  };
+}

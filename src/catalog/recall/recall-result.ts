@@ -1,0 +1,51 @@
+import type { Dimension, GlossaryTerm, Join, Metric, ModelExample } from '../../semantic/model.js';
+import type { Table } from '../../sql/schema.js';
+import type { ColumnValues } from '../samples/sampler.js';
+
+/** A table as the reader sees it, without the columns that did not fit in the prompt. */
+export interface RecalledTable extends Table {
+  readonly omittedColumns?: number;
+}
+
+/** What a model can be told about the data. All of it is within one reader's view. */
+export interface DataBriefing {
+  readonly tables: readonly RecalledTable[];
+  readonly joins: readonly Join[];
+  /** A few values of low-cardinality columns, the commonest first. `complete` when these are all of them. */
+  readonly samples: readonly ColumnValues[];
+  readonly metrics: readonly Metric[];
+  readonly dimensions: readonly Dimension[];
+  readonly terms: readonly GlossaryTerm[];
+  readonly examples: readonly ModelExample[];
+}
+
+/** A value, as it is stored, that the question seems to name. It has a column, a dimension or both. */
+export interface MentionedValue {
+  readonly value: string;
+  readonly table: string;
+  readonly column?: string;
+  readonly dimension?: string;
+}
+
+/**
+ * The top-level lists hold everything that was recalled, best tables first. `stable` and `varying` split the same items
+ * into two parts.
+ */
+export interface RecallResult extends DataBriefing {
+  /** Whether `tables` are all that the reader has, each with all its columns. */
+  readonly whole: boolean;
+  readonly mentioned: readonly MentionedValue[];
+  /** Identical for every question of this reader, so it can go in the cached prompt prefix. */
+  readonly stable: DataBriefing;
+  /** The items that depend on the question. */
+  readonly varying: DataBriefing;
+}
+
+export interface RecallOptions {
+  /** Tables to show whatever they score, such as those of the last query or one that the model asked for. */
+  readonly keepTables?: readonly string[];
+  /** The most tables to recall from a schema too large to show whole. The default is 15. */
+  readonly limit?: number;
+  /** False keeps every stored value out of the result. */
+  readonly values?: boolean;
+}

@@ -1,0 +1,120 @@
+import type { Access } from '../../access/access.js';
+import { parseModelExpression, referencedColumns, writeExpression } from '../../semantic/expression.js';
+import { findJoinPath, toOneSteps } from '../../semantic/join-path.js';
+import type { Dimension } from '../../semantic/model.js';
+import { requireTable, throwMetricInvalid } from '../../semantic/schema-lookup.js';
+import type { Dialect } from '../../sql/dialect.js';
+import type { Result } from '../../sql/result.js';
+import type { Column, Table } from '../../sql/schema.js';
+import type { StoredValues } from '../value-lookup.js';
+
+/**
+ * A query with row and time limits, and a function that turns its result into one list of values per sampled column.
+ */
+export interface SampleProbe {
+  readonly sql: string;
+  readonly maxRows: number;
+  readonly timeoutMs: number;
+  extractValues(result: Result): StoredValues[];
+}
+
+export const noStoredValues: StoredValues = { values: [], complete: false };
+
+/** Every read stops after this many rows, and only then groups or sorts them. */
+const maxRowsPerColumn = 100_000;
+const maxRowsPerTable = 1000;
+const maxValuesPerColumn = 5000;
+const maxValuesPerTableColumn = 200;
+const maxValueLength = 120;
+const nonTextTypes = /json|blob|bytea|binary|xml|uuid|array|\[\]|struct|map|geo|point|polygon|vector/;
+const personalDataPattern = /[\w.+-]@[\w-]+\.[a-z]|(?<!\d)(?:1[3-9]\d{9}|\d{15,18}[\dx])(?!\d)/i;
+
+export function isPlainTextColumn({ type, nativeType }: Column): boolean {
+  return type === 'text' && (/^enum/.test(nativeType) || !nonTextTypes.test(nativeType));
+}
+
+/** Reads the first rows of a table once, to get the values of the low-cardinality `columns`. */
+export function buildTableProbe(table: Table, columns: readonly Column[], dialect: Dialect): SampleProbe {
+  const cells = columns.map(({ name, nativeType }) =>
+    /^(?!enum).*(?:char|text|clob)/.test(nativeType)
+      ? `SUBSTR(${dialect.quoteName(name)}, 1, ${maxValueLength + 1})`
+      : dialect.quoteName(name),
+  );
+  return {
+    sql: `SELECT ${cells.join(', ')} FROM ${table.path.map(dialect.quoteName).join('.')} LIMIT ${maxRowsPerTable + 1}`,
+    maxRows: maxRowsPerTable + 1,
+    timeoutMs: 2000,
+    extractValues: ({ rows, truncated }) =>
+      columns.map((_, at) => {
+        const counts = new Map<string | null, number>();
+        for (const { [at]: cell = null } of rows) counts.set(cell, (counts.get(cell) ?? 0) + 1);
+        const stored = sortByFrequency([...counts], rows.length <= maxRowsPerTable && !truncated);
+        // Nobody asked for these values, so they are dropped at any sign of being free text or personal.
+        const isFreeTextOrPersonal = [...counts.keys()].some(
+          (cell) => cell !== null && (cell.length > maxValueLength || personalDataPattern.test(cell)),
+        );
+        return isFreeTextOrPersonal || stored.values.length > maxValuesPerTableColumn ? noStoredValues : stored;
+      }),
+  };
+}
+
+export function buildColumnProbe(table: Table, column: Column, access: Access): SampleProbe {
+  const { quoteName } = access.dialect;
+  return buildValueCountProbe(quoteName(column.name), table.path.map(quoteName).join('.'), access);
+}
+
+export function buildDimensionProbe(dimension: Dimension, access: Access): SampleProbe {
+  const { schema, model, dialect } = access;
+  const aliases = new Map([[dimension.table, 't0']]);
+  const source = (table: string): string =>
+    `${requireTable(schema, table).path.map(dialect.quoteName).join('.')} ${aliases.get(table)}`;
+  const qualifyColumn = (table: string, column: string = ''): string =>
+    `${aliases.get(table)}.${dialect.quoteName(column)}`;
+  const expression = parseModelExpression(dimension.sql, dimension.table, access);
+  const from = [source(dimension.table)];
+  for (const { table } of referencedColumns(expression).filter((ref) => ref.table !== dimension.table)) {
+    for (const step of toOneSteps(findJoinPath(model, dimension.table, table)) ??
+      throwMetricInvalid(`${table} is out of reach.`)) {
+      if (aliases.has(step.to)) continue;
+      aliases.set(step.to, `t${aliases.size}`);
+      const on = step.columns.map(
+        (column, at) => `${qualifyColumn(step.from, column)} = ${qualifyColumn(step.to, step.references[at])}`,
+      );
+      from.push(`LEFT JOIN ${source(step.to)} ON ${on.join(' AND ')}`);
+    }
+  }
+  return buildValueCountProbe(
+    writeExpression(expression, ({ table, column }) => qualifyColumn(table, column)),
+    from.join(' '),
+    access,
+  );
+}
+
+function buildValueCountProbe(value: string, from: string, access: Access): SampleProbe {
+  const rows = `SELECT ${value} AS v FROM ${from} LIMIT ${maxRowsPerColumn + 1}`;
+  const sql = `SELECT v, COUNT(*) AS n FROM (${rows}) s GROUP BY v ORDER BY n DESC LIMIT ${maxValuesPerColumn + 1}`;
+  const includesRareValues = access.guard(sql, 'defined').minGroupSize === undefined;
+  return {
+    sql,
+    maxRows: maxValuesPerColumn + 1,
+    timeoutMs: 3000,
+    extractValues({ columns, rows: groups, truncated }: Result): StoredValues[] {
+      if (columns[0]?.type !== 'text' && groups.some(([cell]) => cell !== null)) return [noStoredValues];
+      const counts = groups.map(([cell = null, count]) => [cell, Number(count)] as const);
+      const seen = counts.reduce((sum, [, count]) => sum + count, 0);
+      const complete =
+        includesRareValues && !truncated && counts.length <= maxValuesPerColumn && seen <= maxRowsPerColumn;
+      return [sortByFrequency(counts.slice(0, maxValuesPerColumn), complete)];
+    },
+  };
+}
+
+/** Most frequent first. Ties are sorted here, so the order does not depend on the engine. */
+function sortByFrequency(counts: readonly (readonly [string | null, number])[], complete: boolean): StoredValues {
+  const present = counts.filter((each): each is [string, number] => each[0] !== null);
+  const short = present.filter(([value]) => value.length <= maxValueLength);
+  return {
+    values: short.sort(([a, m], [b, n]) => n - m || (a < b ? -1 : 1)).map(([value]) => value),
+    complete: complete && short.length === present.length,
+  };
+}

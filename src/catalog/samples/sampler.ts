@@ -1,0 +1,104 @@
+import type { DataReader } from '../../access/access.js';
+import { columnSensitivity } from '../../access/sensitivity/column-sensitivity.js';
+import { memoize } from '../../base/memoize.js';
+import { ignoreProblem } from '../../base/problem.js';
+import type { Dimension, SemanticModel } from '../../semantic/model.js';
+import { columnByRef, requireTable } from '../../semantic/schema-lookup.js';
+import type { Dialect } from '../../sql/dialect.js';
+import type { Column, ColumnRef, Schema, Table } from '../../sql/schema.js';
+import type { StoredValues, ValueLookup } from '../value-lookup.js';
+import type { SampleCache } from './sample-cache.js';
+import {
+  buildColumnProbe,
+  buildDimensionProbe,
+  buildTableProbe,
+  isPlainTextColumn,
+  noStoredValues,
+  type SampleProbe,
+} from './sample-probes.js';
+
+export interface ColumnValues extends ColumnRef, StoredValues {}
+
+export interface ValueSampler {
+  valuesFor(reader: DataReader): ValueLookup;
+  /** The low-cardinality text columns of a table in the reader's schema. */
+  ofTable(table: Table, reader: DataReader): Promise<ColumnValues[]>;
+  /** The dimension without the synonyms of values that only other people's rows hold. */
+  withVisibleSynonyms(dimension: Dimension, reader: DataReader): Promise<Dimension>;
+  /** Two people with the same key get the same result from `ofTable`. */
+  cacheKey(table: Table, reader: DataReader): string | undefined;
+}
+
+const maxColumns = 40;
+
+/** Decides which values may be looked at: never a sensitive column's, even for a person who may see them. */
+export function createValueSampler(schema: Schema, model: SemanticModel, cache: SampleCache): ValueSampler {
+  const canSample = (table: Table, column: Column): boolean =>
+    !column.masked && columnSensitivity(requireTable(schema, table.name), column, model) === undefined;
+  const canSampleAs = (reader: DataReader, ref: ColumnRef): boolean =>
+    canSample(requireTable(reader.schema, ref.table), columnByRef(reader.schema, ref));
+  const sampledColumns = memoize((table: Table) =>
+    table.columns.filter((column) => isPlainTextColumn(column) && canSample(table, column)).slice(0, maxColumns),
+  );
+  const tableProbes = memoize((dialect: Dialect) =>
+    memoize((table: Table) =>
+      sampledColumns(table).length > 0 ? buildTableProbe(table, sampledColumns(table), dialect) : undefined,
+    ),
+  );
+  const getTableProbe = (table: Table, reader: DataReader): SampleProbe | undefined =>
+    tableProbes(reader.dialect)(table);
+  const dimensionProbes = memoize((_: SemanticModel) => new WeakMap<Dimension, SampleProbe | undefined>());
+
+  function probeDimension(dimension: Dimension, reader: DataReader): SampleProbe | undefined {
+    if (!dimension.reads.every((ref) => canSampleAs(reader, ref))) return undefined;
+    // An expression with no function call, string literal or text column is a number or a date.
+    const isText =
+      /['(]/.test(dimension.sql) || dimension.reads.some((ref) => columnByRef(reader.schema, ref).type === 'text');
+    return isText ? buildDimensionProbe(dimension, reader) : undefined;
+  }
+
+  function getDimensionProbe(dimension: Dimension, reader: DataReader): SampleProbe | undefined {
+    const probes = dimensionProbes(reader.model);
+    if (probes.has(dimension)) return probes.get(dimension);
+    const probe = ignoreProblem(() => probeDimension(dimension, reader));
+    probes.set(dimension, probe);
+    return probe;
+  }
+
+  async function readValues(probe: SampleProbe | undefined, reader: DataReader): Promise<StoredValues> {
+    return (probe && (await cache.read(probe, reader))[0]) ?? noStoredValues;
+  }
+
+  return {
+    valuesFor: (reader) => ({
+      async ofColumn(ref: ColumnRef): Promise<StoredValues> {
+        const probe = ignoreProblem(() => {
+          const [table, column] = [requireTable(reader.schema, ref.table), columnByRef(reader.schema, ref)];
+          return isPlainTextColumn(column) && canSample(table, column)
+            ? buildColumnProbe(table, column, reader)
+            : undefined;
+        });
+        return readValues(probe, reader);
+      },
+      ofDimension: async (dimension) => readValues(getDimensionProbe(dimension, reader), reader),
+    }),
+    async withVisibleSynonyms(dimension: Dimension, reader: DataReader): Promise<Dimension> {
+      const synonyms = Object.entries(dimension.values);
+      const probe = synonyms.length > 0 ? getDimensionProbe(dimension, reader) : undefined;
+      if (probe === undefined || !cache.isRowFiltered(probe, reader)) return dimension;
+      const seen = new Set((await readValues(probe, reader)).values);
+      return { ...dimension, values: Object.fromEntries(synonyms.filter(([value]) => seen.has(value))) };
+    },
+    async ofTable(table: Table, reader: DataReader): Promise<ColumnValues[]> {
+      const probe = getTableProbe(table, reader);
+      const lists = probe ? await cache.read(probe, reader) : [];
+      return sampledColumns(table)
+        .map(({ name }, at) => ({ table: table.name, column: name, ...(lists[at] ?? noStoredValues) }))
+        .filter(({ values }) => values.length > 0);
+    },
+    cacheKey(table: Table, reader: DataReader): string | undefined {
+      const probe = getTableProbe(table, reader);
+      return probe && cache.cacheKey(probe, reader);
+    },
+  };
+}

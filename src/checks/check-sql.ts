@@ -1,0 +1,38 @@
+import { Problem } from '../base/problem.js';
+import { parseSqlQuery } from '../sql/parser/parse.js';
+import type { CheckFinding } from './check-finding.js';
+import { checkIntegerDivision } from './integer-division.js';
+import { checkFanOut } from './joins/fan-out.js';
+import { checkJoinKeys } from './joins/join-keys.js';
+import { buildSelectScopes } from './sql-analysis/select-scopes.js';
+import { checkSqlPeriods, type PeriodCheckContext } from './time/check-periods.js';
+import { checkDateNumberComparison } from './time/date-number-comparison.js';
+import { checkUngroupedColumns } from './ungrouped-columns.js';
+import { checkSqlValues, type ValueCheckContext } from './values/check-sql-values.js';
+
+type SqlCheckContext = PeriodCheckContext & ValueCheckContext;
+
+/**
+ * Finds definite and possible errors in model-written SQL, definite ones first. Throws a `Problem` if the result would
+ * be meaningless, because no warning could make it a valid answer.
+ */
+export async function checkSql(sql: string, context: SqlCheckContext): Promise<CheckFinding[]> {
+  const { dialect, schema, model } = context.reader;
+  const parsed = parseSqlQuery(sql, dialect.grammar);
+  const scopes = buildSelectScopes(parsed.query, schema);
+  for (const scope of scopes) {
+    const fatalError =
+      checkJoinKeys(scope, context.reader) ??
+      checkUngroupedColumns(scope, model, dialect.grammar) ??
+      checkDateNumberComparison(scope, model);
+    if (fatalError) throw new Problem('sql_invalid', fatalError);
+  }
+  const findings = [
+    ...checkFanOut(scopes, parsed, model),
+    ...checkIntegerDivision(scopes, parsed, dialect.grammar.parser),
+    ...checkSqlPeriods(scopes, parsed, model, context),
+    ...(await checkSqlValues(scopes, context)),
+  ];
+  const distinct = new Map(findings.map((finding) => [finding.repair, finding]));
+  return [...distinct.values()].sort((a, b) => Number(b.certain) - Number(a.certain));
+}

@@ -1,0 +1,27 @@
+import type { DataReader, SqlOrigin } from '../access/access.js';
+import { Problem } from '../base/problem.js';
+import type { Result } from '../sql/result.js';
+
+export interface ProbeOptions {
+  readonly reader: DataReader;
+  readonly signal?: AbortSignal;
+}
+
+// A probe is optional, so it must not delay the answer for long.
+const timeoutMs = 2000;
+
+/** Runs a small query with the asker's permissions. Returns undefined if it fails or is refused. */
+export async function runProbeQuery(
+  sql: string,
+  authorship: SqlOrigin,
+  { reader, signal }: ProbeOptions,
+): Promise<Result | undefined> {
+  try {
+    // A reader runs statements under every grant, including those that allow no model-written SQL.
+    if (authorship === 'free' && reader.guard(sql, 'free').text !== reader.guard(sql, 'defined').text) return undefined;
+    return await reader.read(sql, { maxRows: 2, timeoutMs, signal });
+  } catch (error) {
+    if (error instanceof Problem) return undefined;
+    throw error;
+  }
+}

@@ -1,0 +1,50 @@
+import type { ParsedSql } from '../../sql/parser/parse.js';
+import { isToken } from '../../sql/parser/tokens.js';
+import { type ExprNode, type FunctionCallNode, findNodes, functionName, walkTree } from '../../sql/tree.js';
+
+const commonAggregatePattern = /^(sum|total|count|avg|min|max|median|group_concat|string_agg|array_agg|std\w*|var\w*)$/;
+
+/** Like `walk`, but it stays out of subqueries, which are scopes of their own. */
+export function walkOutsideSubqueries(node: unknown, enter: (key: string, value: unknown) => unknown): void {
+  walkTree(node, (key, value) => key !== 'Subquery' && key !== 'subquery' && enter(key, value));
+}
+
+export function findOutsideSubqueries<T>(node: unknown, wanted: string): T[] {
+  const found: T[] = [];
+  walkOutsideSubqueries(node, (key, value) => {
+    if (key === wanted) found.push(value as T);
+  });
+  return found;
+}
+
+export function stripParentheses(expr: ExprNode): ExprNode {
+  return expr.Nested ? stripParentheses(expr.Nested) : expr;
+}
+
+export function isCommonAggregateCall(call: FunctionCallNode): boolean {
+  return !call.over && commonAggregatePattern.test(functionName(call));
+}
+
+/** The name of a type as the parser gives it, in lower case: `int`, `date`, `numeric`. */
+export function sqlTypeName(dataType: unknown): string {
+  return (typeof dataType === 'string' ? dataType : (Object.keys(dataType as object)[0] ?? '')).toLowerCase();
+}
+
+/**
+ * The SQL text of a node, for display. Only leaf nodes have positions, so the range is extended until its parentheses
+ * balance.
+ */
+export function nodeSourceText(node: unknown, { sql, tokens }: ParsedSql): string {
+  const leaves = findNodes<number>(node, 'token');
+  let [first, last] = [Math.min(...leaves), Math.max(...leaves)];
+  let [depth, lowest] = [0, 0];
+  const stepOf = (index: number): number => Number(isToken(tokens[index], '(')) - Number(isToken(tokens[index], ')'));
+  if (isToken(tokens[last + 1], '(')) last += 1;
+  for (let index = first; index <= last; index++) {
+    depth += stepOf(index);
+    lowest = Math.min(lowest, depth);
+  }
+  for (let open = depth - lowest; open > 0 && last < tokens.length - 1; open += stepOf(last)) last += 1;
+  for (let closed = -lowest; closed > 0 && first > 0; closed -= stepOf(first)) first -= 1;
+  return sql.slice(tokens[first]?.from, tokens[last]?.to).replace(/\s+/g, ' ');
+}

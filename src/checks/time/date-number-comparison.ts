@@ -1,0 +1,42 @@
+import type { SemanticModel, TimeColumn } from '../../semantic/model.js';
+import type { ExprNode } from '../../sql/tree.js';
+import { findOutsideSubqueries } from '../sql-analysis/expressions.js';
+import { resolveColumnUse, type SelectScope, traceToStoredColumn } from '../sql-analysis/select-scopes.js';
+import { extractLiteralText, findDeclaredTimeColumn } from './time-predicates.js';
+
+/** The ways of storing a time that a model cannot tell from the column's type. */
+export const timeStorageDescriptions: Partial<Record<TimeColumn['storage'], string>> = {
+  yyyymmdd: 'days written as 20240131',
+  epoch: 'Unix time in seconds',
+  epoch_ms: 'Unix time in milliseconds',
+};
+
+/**
+ * Returns an error message if a column of years or other numbers is compared with a date. SQLite and MySQL accept this
+ * silently.
+ */
+export function checkDateNumberComparison(scope: SelectScope, model: SemanticModel): string | undefined {
+  const pairs = [
+    ...findOutsideSubqueries<NonNullable<ExprNode['BinaryOp']>>(scope.select, 'BinaryOp')
+      .filter(({ op }) => /^(Eq|[GL]t(Eq)?)$/.test(String(op)))
+      .flatMap(({ left, right }) => [[left, right] as const, [right, left] as const]),
+    ...findOutsideSubqueries<NonNullable<ExprNode['Between']>>(scope.select, 'Between').map(
+      ({ expr, low }) => [expr, low] as const,
+    ),
+  ];
+  for (const [subject, bound] of pairs) {
+    const origin = traceToStoredColumn(resolveColumnUse(subject, scope));
+    if (!origin || !/^\d{4}-\d\d-\d\d/.test(extractLiteralText(bound) ?? '')) continue;
+    const { table, column } = origin;
+    const storage = findDeclaredTimeColumn(table, column, model)?.storage;
+    const isYear = /(^|_)year$|年份$/i.test(column.name) && (column.type === 'text' || column.type === 'number');
+    const contents = storage
+      ? timeStorageDescriptions[storage]
+      : isYear
+        ? 'years'
+        : column.type === 'number' && 'numbers';
+    if (contents)
+      return `${table.name}.${column.name} holds ${contents}, so it cannot be compared with a date. Give the bound in that form.`;
+  }
+  return undefined;
+}

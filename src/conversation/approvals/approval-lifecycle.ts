@@ -1,0 +1,161 @@
+import type { Agent } from '../../agent/agent.js';
+import { budget } from '../../agent/budget.js';
+import type { ApprovalRequest } from '../../agent/outcome.js';
+import { digest } from '../../base/digest.js';
+import { findApprovers } from '../delivery/find-recipients.js';
+import type { OutboxItem } from '../delivery/outbox-item.js';
+import { approvalActions } from '../delivery/reply-actions.js';
+import type { Reply } from '../reply.js';
+import type { Services } from '../services.js';
+import { type ApprovalEvent, anyBot, emptyId, type Turn } from '../turn.js';
+import { createReply, senderName, type TurnContext, type TurnResult } from '../turn-context.js';
+import type { Approval, ApprovalDecision } from './approval.js';
+
+export interface StoredApproval {
+  readonly approval: Approval;
+  readonly decision?: ApprovalDecision;
+}
+
+const reminderMs = 4 * 3_600_000;
+
+/** Stores a request, and returns the outbox items that ask the approvers, remind them and expire the request. */
+export async function openApproval(
+  context: TurnContext,
+  agent: Agent,
+  request: ApprovalRequest,
+): Promise<OutboxItem[]> {
+  const { desk: services, turn, place, language, identity } = context;
+  const approval: Approval = {
+    id: turn.id,
+    bot: turn.bot,
+    agent: agent.name,
+    asker: { id: turn.event.senderId, name: senderName(context), email: identity.email },
+    place,
+    language,
+    request,
+    fetched: turn.event.kind === 'call',
+    expiresAt: services.now() + budget.approvalMs,
+  };
+  await services.store.approvals.open(approval);
+  const toApprovers =
+    request.decider === 'approvers'
+      ? [
+          approvalEventItem(services, approval, 'canvass'),
+          approvalEventItem(services, approval, 'remind', services.now() + reminderMs),
+        ]
+      : [];
+  return [...toApprovers, approvalEventItem(services, approval, 'expire', approval.expiresAt)];
+}
+
+/**
+ * Enqueues a later turn for a request. Turns that change the approvers' cards share a thread, so that no card is
+ * missed.
+ */
+function approvalEventItem(
+  services: Services,
+  approval: Approval,
+  kind: Exclude<ApprovalEvent['kind'], 'resume'>,
+  dueAt?: number,
+): OutboxItem {
+  const event = {
+    kind,
+    approvalId: approval.id,
+    key: `${kind} ${approval.id}`,
+    chatId: emptyId,
+    senderId: emptyId,
+    at: services.now(),
+  };
+  return { kind: 'enqueue', turn: { bot: anyBot, thread: digest(approval.id, dueAt && kind), event, dueAt } };
+}
+
+export async function onApprovalEvent(
+  services: Services,
+  turn: Turn,
+  kind: Exclude<ApprovalEvent['kind'], 'resume'>,
+  { approval, decision }: StoredApproval,
+): Promise<TurnResult> {
+  const { id: about, request, asker, language } = approval;
+  const card = (more: Partial<Reply>): Reply => ({
+    ...createReply({ turn, language }, request),
+    by: asker.name,
+    restricted: true,
+    ...more,
+  });
+
+  if (kind === 'announce') {
+    const copies = (await services.store.messages.listForTurn(about)).filter(
+      ({ content, bot }) => content === 'approval' && services.channels.has(bot),
+    );
+    return {
+      outboxItems: copies.map((message) => ({
+        kind: 'update',
+        bot: message.bot,
+        about,
+        message,
+        reply: card({ decision, restricted: message.restricted }),
+      })),
+    };
+  }
+  if (kind === 'expire') {
+    const finalDecision = await services.store.approvals.decide(about, { verdict: 'expired', turnId: turn.id });
+    if (finalDecision.turnId !== turn.id)
+      return { outboxItems: await decisionOutboxItems(services, approval, finalDecision) };
+    const audit = {
+      traceId: turn.id,
+      action: 'decide',
+      outcome: 'expired',
+      about,
+      agent: approval.agent,
+      person: asker.id,
+      bot: approval.bot,
+      chatId: approval.place.chatId,
+    };
+    return { outboxItems: await decisionOutboxItems(services, approval, finalDecision), audit };
+  }
+  // A process may have died between a decision and what follows it. Those turns have fixed keys, so none runs twice.
+  if (decision) return { outboxItems: await decisionOutboxItems(services, approval, decision) };
+
+  const { contacts: approvers } = await findApprovers(services, approval);
+  if (approvers.length === 0 && kind === 'canvass' && !approval.fetched) {
+    return {
+      outboxItems: [
+        {
+          kind: 'send',
+          bot: approval.bot,
+          about,
+          place: approval.place,
+          reply: createReply({ turn, language }, { kind: 'notice', topic: 'no_approver' }),
+        },
+      ],
+    };
+  }
+  return {
+    outboxItems: approvers.map(({ bot, personId }) => {
+      const reply = card({ actions: approvalActions(request), reminder: kind === 'remind' });
+      return { kind: 'send', bot, about, place: { kind: 'person', personId }, reply };
+    }),
+  };
+}
+
+/** Every copy of the card shows the decision, and the asker's question goes on in its own thread. */
+export async function decisionOutboxItems(
+  services: Services,
+  approval: Approval,
+  { verdict }: ApprovalDecision,
+): Promise<OutboxItem[]> {
+  const askingTurn = await services.store.turns.get(approval.id);
+  const announce = approvalEventItem(services, approval, 'announce');
+  if (!askingTurn || approval.fetched || verdict === 'withdrawn') return [announce];
+  const event = {
+    kind: 'resume',
+    approvalId: approval.id,
+    key: `resume ${approval.id}`,
+    chatId: askingTurn.event.chatId,
+    senderId: approval.asker.id,
+    at: services.now(),
+  } as const;
+  return [
+    announce,
+    { kind: 'enqueue', turn: { bot: approval.bot, thread: askingTurn.thread, rootId: askingTurn.rootId, event } },
+  ];
+}

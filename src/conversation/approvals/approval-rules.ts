@@ -1,0 +1,143 @@
+import type { AgentQuery } from '../../agent/outcome.js';
+import type { AgentConfig } from '../../app/config/config.js';
+import { digest } from '../../base/digest.js';
+import type { GuardedSql } from '../../guard/guarded-sql.js';
+import type { MetricQuery } from '../../semantic/metric-query.js';
+import type { SqlGrammar } from '../../sql/grammar.js';
+import { parseSqlQuery } from '../../sql/parser/parse.js';
+import { isToken } from '../../sql/parser/tokens.js';
+import { conjuncts, findNodes, type SelectNode, selectItemExpr } from '../../sql/tree.js';
+import type { Period } from '../../text/periods/period.js';
+
+type ApprovalRules = AgentConfig['approval'];
+
+/** `asked`: the asker wanted to see the plan first. */
+export type ApprovalReason = ApprovalRules['when'][number] | 'asked';
+
+/** What the approver was shown. The approval covers nothing else. */
+export interface ApprovalScope {
+  readonly tables: readonly string[];
+  /** As `table.column`. */
+  readonly sensitive: readonly string[];
+  readonly estimate: number;
+  /** One entry per query. Permissions of different queries are never combined. */
+  readonly bounds: readonly QueryBounds[];
+}
+
+interface QueryBounds {
+  readonly period?: Period;
+  /** Digests of the query's filters. A later query must keep all of them. */
+  readonly filters: readonly string[];
+  /** The query's tables and sensitive columns, and the outputs built from them. A later query must not add any. */
+  readonly reads: readonly string[];
+}
+
+export function findApprovalReasons(
+  { when, costlyRows }: ApprovalRules,
+  { statements, estimate, analysis }: { statements: readonly GuardedSql[]; estimate?: number; analysis: boolean },
+): ApprovalReason[] {
+  const applies = {
+    always: true,
+    analysis,
+    sensitive: statements.some(({ revealed }) => revealed.length > 0),
+    costly: (estimate ?? 0) > costlyRows,
+  };
+  return when.filter((reason) => applies[reason]);
+}
+
+export function buildApprovalScope(
+  steps: readonly { query: AgentQuery; guarded: GuardedSql }[],
+  estimate: number,
+  grammar: SqlGrammar,
+): ApprovalScope {
+  return {
+    tables: [...new Set(steps.flatMap(({ guarded }) => guarded.tables))],
+    sensitive: [...new Set(steps.flatMap(({ guarded }) => revealedColumnNames(guarded)))],
+    estimate,
+    bounds: steps.map(({ query, guarded }) => {
+      const { shows, ...bounds } =
+        query.kind === 'metric' ? outlineMetricQuery(query.query) : outlineSqlQuery(query.sql, grammar);
+      const sensitive = revealedColumnNames(guarded);
+      // Approval to see the average salary does not cover each person's salary.
+      return { ...bounds, reads: [...guarded.tables, ...sensitive, ...(sensitive.length > 0 ? shows : [])] };
+    }),
+  };
+}
+
+/** Whether `next` stays inside `approved`: no extra table or column, no wider period and no filter removed. */
+export function isWithinApprovedScope(
+  next: ApprovalScope,
+  approved: ApprovalScope,
+  { costlyRows }: ApprovalRules,
+): boolean {
+  const isSubset = (some: readonly string[], all: readonly string[]): boolean =>
+    some.every((each) => all.includes(each));
+  // Planners' estimates drift from hour to hour.
+  const affordable = next.estimate <= Math.max(costlyRows, approved.estimate * 1.25);
+  const bounded = next.bounds.every(({ period, filters, reads }) =>
+    approved.bounds.some(
+      (shown) =>
+        isSubset(shown.filters, filters) && isSubset(reads, shown.reads) && isPeriodInside(period, shown.period),
+    ),
+  );
+  return (
+    isSubset(next.tables, approved.tables) && isSubset(next.sensitive, approved.sensitive) && affordable && bounded
+  );
+}
+
+type QueryOutline = Omit<QueryBounds, 'reads'> & { readonly shows: readonly string[] };
+
+function revealedColumnNames({ revealed }: GuardedSql): string[] {
+  return revealed.map(({ table, column }) => `${table}.${column}`);
+}
+
+function outlineMetricQuery({
+  metrics,
+  by = [],
+  grain,
+  period,
+  filters = [],
+  compare,
+  limit,
+  order,
+}: MetricQuery): QueryOutline {
+  const narrowing = [...filters, ...(limit ? [{ limit, order, by }] : [])].map(digestQueryPart);
+  const shows = [...metrics, ...by, ...(grain ? [grain] : [])].map(digestQueryPart);
+  // A comparison reads days outside its period, so only the same comparison of the same period is within it.
+  return compare
+    ? { filters: [...narrowing, digestQueryPart([compare, period])], shows }
+    : { period, filters: narrowing, shows };
+}
+
+/**
+ * The effect of a condition depends on its position, so each is recorded with its SELECT and that SELECT's FROM clause.
+ */
+function outlineSqlQuery(sql: string, grammar: SqlGrammar): QueryOutline {
+  const { query, tokens } = parseSqlQuery(sql, grammar);
+  const selects = findNodes<SelectNode>(query, 'Select');
+  const conditions = selects.flatMap(({ from, selection, having, qualify }, at) =>
+    [from, ...[selection, having, qualify].flatMap(conjuncts)].map((part) => [at, part]),
+  );
+  const limits = ['limit_clause', 'fetch'].flatMap((key) => findNodes(query, key));
+  const shape = {
+    selects: selects.length,
+    sets: findNodes<{ op: string }>(query, 'SetOperation').map(({ op }) => op),
+    // The parser gives OR the wrong precedence after some operators, so a wider condition can look narrower. Count the
+    // OR tokens too.
+    alternatives: tokens.filter((token) => isToken(token, 'or', 'xor')).length,
+    limits: limits.length > 0 && [limits, findNodes(query, 'order_by')],
+  };
+  const shows = selects.flatMap(({ projection, group_by }, at) =>
+    [...(projection?.map((item) => selectItemExpr(item) ?? item) ?? ['*']), group_by].map((part) => [at, part]),
+  );
+  return { filters: [...conditions, shape].map(digestQueryPart), shows: shows.map(digestQueryPart) };
+}
+
+function digestQueryPart(part: unknown): string {
+  return digest(JSON.stringify(part, (key, value: unknown) => (key === 'token' ? undefined : value)));
+}
+
+function isPeriodInside(inner: Period | undefined, outer: Period | undefined): boolean {
+  const startsWithin = !outer?.start || (inner?.start ?? '') >= outer.start;
+  return startsWithin && (!outer?.end || (inner?.end ?? '9999') <= outer.end);
+}

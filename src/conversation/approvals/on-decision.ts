@@ -1,0 +1,129 @@
+import { isListedIn } from '../../access/people/person.js';
+import { budget } from '../../agent/budget.js';
+import type { AgentState } from '../../agent/state.js';
+import type { TurnArtifacts } from '../../agent/step-context.js';
+import { Problem } from '../../base/problem.js';
+import { findApprovers } from '../delivery/find-recipients.js';
+import { answerQuestion } from '../handlers/answer-question.js';
+import { threadContextFromTurn } from '../memory/thread-memory.js';
+import {
+  createAuditRecord,
+  createReply,
+  mainReplyItem,
+  noReply,
+  senderName,
+  type TurnContext,
+  type TurnResult,
+} from '../turn-context.js';
+import type { Approval, ApprovalDecision } from './approval.js';
+import { decisionOutboxItems, type StoredApproval } from './approval-lifecycle.js';
+
+/**
+ * Handles a decision on a request, by button or by text. Without a verdict, a caller is only polling for the status.
+ */
+export async function onApprovalDecision(
+  context: TurnContext,
+  id: string,
+  verdict: ApprovalDecision['verdict'] | undefined,
+  text: string = '',
+): Promise<TurnResult> {
+  const { desk: services, turn } = context;
+  const request = await services.store.approvals.get(id);
+  if (!request) throw new Problem('expired', 'That request is no longer stored.');
+  const { approval } = request;
+  const comment = text.trim().slice(0, 1000);
+  if (verdict === 'changes' && !(comment && approval.request.revisable))
+    throw new Problem('bad_request', 'Say what should change.');
+
+  const overdue = services.now() >= approval.expiresAt;
+  const allowed = verdict !== undefined && !request.decision && (await mayDecide(context, approval, verdict));
+  const by = { id: turn.event.senderId, name: senderName(context) };
+  const proposed = overdue
+    ? { verdict: 'expired' as const }
+    : allowed && { verdict, by, comment: verdict === 'changes' ? comment : undefined };
+  const decision = proposed
+    ? await services.store.approvals.decide(id, { ...proposed, turnId: turn.id })
+    : request.decision;
+  const decidedNow = decision?.turnId === turn.id;
+  const outboxItems = decidedNow ? await decisionOutboxItems(services, approval, decision) : [];
+  const audit = createAuditRecord(context, {
+    action: 'decide',
+    about: id,
+    agent: approval.agent,
+    outcome: decidedNow ? decision.verdict : decision ? 'too_late' : 'not_approver',
+  });
+
+  if (turn.event.kind === 'call') {
+    if (decidedNow) await services.store.audit.append(audit);
+    const waiting = { ...createReply(context, approval.request), pending: id, by: approval.asker.name };
+    const turnResult = decision
+      ? await onResume(context, { approval, decision })
+      : { outboxItems: [mainReplyItem(context, waiting)] };
+    return { ...turnResult, outboxItems: [...turnResult.outboxItems, ...outboxItems] };
+  }
+  if (decision) return { outboxItems, audit };
+  const refusal = createReply(context, {
+    kind: 'failure',
+    code: 'not_approver',
+    message: 'This request is for someone else to decide.',
+  });
+  return { outboxItems: [mainReplyItem(context, refusal)], audit };
+}
+
+/** Goes on with a decided request, as the asker and under their grants as they are now. */
+export async function onResume(context: TurnContext, { approval, decision }: StoredApproval): Promise<TurnResult> {
+  const { store, now } = context.desk;
+  const askingTurn = await store.turns.get(approval.id);
+  if (!decision || !askingTurn?.state) return noReply;
+  if (decision.verdict === 'expired') throw new Problem('expired', 'Nobody decided on the request within 24 hours.');
+  if (decision.verdict === 'rejected' || decision.verdict === 'withdrawn')
+    throw new Problem('rejected', `The request was ${decision.verdict} by ${decision.by?.name}.`);
+  const until = approval.expiresAt + budget.approvalMs;
+  if (now() > until || !(await store.approvals.use(approval.id, context.turn.id)))
+    throw new Problem('expired', 'That approval has been used or has run out.');
+
+  const { request } = approval;
+  const first = await store.entries.get<TurnArtifacts['first']>(`first:${approval.id}`);
+  const errand = first ? ({ kind: 'double_check', first } as const) : askingTurn.state.errand;
+  const baseState = { ...askingTurn.state, errand, outcome: undefined, usage: undefined };
+  const start: Partial<AgentState> =
+    decision.verdict === 'approved'
+      ? {
+          step: 'approve',
+          approved: { scope: request.scope, by: decision.by?.id ?? '', until, own: request.decider === 'asker' },
+        }
+      : {
+          step: 'screen',
+          query: undefined,
+          plan: undefined,
+          revisions: [
+            ...baseState.revisions,
+            {
+              sql: baseState.plan ? JSON.stringify(baseState.plan) : (request.steps[0]?.works[0]?.sql ?? ''),
+              comment: decision.comment ?? '',
+            },
+          ],
+        };
+  return answerQuestion(context, {
+    start: { ...baseState, ...start },
+    threadContext: threadContextFromTurn(askingTurn, approval.asker.id),
+    homeChat: askingTurn.memory?.homeChat,
+    madeFor: askingTurn.memory?.agent,
+    action: 'resume',
+    about: approval.id,
+  });
+}
+
+async function mayDecide(
+  { desk: services, identity, turn }: TurnContext,
+  approval: Approval,
+  verdict: ApprovalDecision['verdict'],
+): Promise<boolean> {
+  const { asker, request, agent } = approval;
+  const isAsker =
+    turn.event.senderId === asker.id ||
+    (asker.email !== undefined && identity.email?.toLowerCase() === asker.email.toLowerCase());
+  if (verdict === 'withdrawn' || request.decider === 'asker') return isAsker;
+  if (!isListedIn(identity, services.workspace.config().agents[agent]?.approval.approvers ?? [])) return false;
+  return !isAsker || (await findApprovers(services, approval)).alone;
+}

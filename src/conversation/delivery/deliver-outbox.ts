@@ -1,0 +1,172 @@
+import { internalProblem } from '../../base/problem.js';
+import type { OutboxEntry } from '../../store/outbox.js';
+import { LeaseLostError, type StoredTurn } from '../../store/turns.js';
+import { type MessageRef, UndeliverableError } from '../destination.js';
+import { requireChannel, type Services } from '../services.js';
+import type { Turn } from '../turn.js';
+import { failureReplyItem, type ReplyTarget } from './failure-reply.js';
+import type { ChatDestination, OutboxItem, SendItem, UpdateItem } from './outbox-item.js';
+
+/** The fault is in the reply or in our own code, so the same reply would fail again. */
+export class UnrenderableReplyError extends Error {
+  override readonly name = 'Unshowable';
+}
+
+/** With waits doubling from one second to five minutes, about a day of trying. */
+const maxTries = 300;
+const maxBackoffMs = 300_000;
+/**
+ * After this many tries (about a minute), each failure also tries a failure reply. If that arrives, the item itself is
+ * the problem.
+ */
+const triesBeforeFailureReply = 6;
+/** Stop retrying an outbox item after this many worker crashes. */
+const maxWorkerCrashes = 12;
+
+/**
+ * Sends a turn's outbox items in order. After a failure the turn keeps its position in the thread and is retried later.
+ * Resolves to true when all are done.
+ */
+export async function deliverOutbox(
+  services: Services,
+  turn: StoredTurn,
+  entries: readonly OutboxEntry[],
+  signal: AbortSignal,
+): Promise<boolean> {
+  const { store } = services;
+  for (const entry of entries) {
+    if (signal.reason instanceof LeaseLostError) throw signal.reason;
+    if (!(await tryDeliver(services, turn, entry))) {
+      await store.outbox.recordFailure(turn.id, entry);
+      await store.turns.update(turn, {
+        releaseUntil: services.now() + Math.min(1000 * 2 ** entry.tries, maxBackoffMs),
+      });
+      return false;
+    }
+    await store.outbox.remove(turn.id, entry);
+  }
+  await store.turns.update(turn, { status: 'done' });
+  return true;
+}
+
+/** Sends an item, or a failure reply instead. Returns false if it should be retried. */
+async function tryDeliver(
+  services: Services,
+  turn: StoredTurn,
+  { item, position, tries }: OutboxEntry,
+): Promise<boolean> {
+  try {
+    if (position === 0 && turn.attempts - tries > maxWorkerCrashes)
+      throw new UnrenderableReplyError('No worker survives sending it.');
+    await dispatchItem(services, turn, item);
+    return true;
+  } catch (error) {
+    if (error instanceof LeaseLostError) throw error;
+    const target = (isPermanentFailure(error) || tries >= triesBeforeFailureReply) && findWaitingTarget(turn, item);
+    const lastError = target
+      ? await dispatchItem(services, turn, failureReplyItem(turn, target, internalProblem())).catch((next) => next)
+      : error;
+    const settled = lastError === undefined || isPermanentFailure(lastError) || tries >= maxTries;
+    const status =
+      lastError === undefined ? 'was replaced by an apology' : settled ? 'cannot be delivered' : 'will be tried again';
+    services.log[settled ? 'error' : 'warn']({ err: error, traceId: turn.id }, `A message ${status}`);
+    return settled;
+  }
+}
+
+function isPermanentFailure(error: unknown): boolean {
+  return error instanceof UndeliverableError || error instanceof UnrenderableReplyError;
+}
+
+/** The chat where someone is waiting for this item, if any. */
+function findWaitingTarget(turn: Turn, item: OutboxItem): ReplyTarget | undefined {
+  if (item.kind === 'enqueue' || item.kind === 'notify') return undefined;
+  if (item.kind === 'aside') return findWaitingTarget(turn, item.note);
+  const place = item.kind === 'send' ? item.main && item.place : turn.event.kind === 'click' && item.message.place;
+  return place && place.kind === 'chat' ? { place, language: item.reply.language } : undefined;
+}
+
+async function dispatchItem(services: Services, turn: StoredTurn, item: OutboxItem): Promise<void> {
+  if (item.kind === 'enqueue') {
+    // If the chat exists in only one process, its later turns must run in that process too.
+    await services.store.turns.add({ ...item.turn, home: turn.home });
+    return services.wake(item.turn.thread);
+  }
+  if (item.kind === 'notify') {
+    const options = { key: `${turn.id}.notify`, uncertain: turn.attempts > 1, held: turn.held };
+    return requireChannel(services, turn.bot).notify?.(turn.event.senderId, item.language, item.place, options);
+  }
+  if (item.kind === 'update') {
+    const { bot, about, reply, message } = item;
+    // Copies of a card that could be forwarded may follow its edits, so restricted data gets a new card.
+    if (reply.restricted && !message.restricted)
+      return dispatchItem(services, turn, { kind: 'send', bot, about, reply, place: message.place });
+    await requireChannel(services, bot).update(reply, message);
+    return recordPostedCard(services, item, message, message.place);
+  }
+
+  if (item.kind === 'aside') {
+    const reached = await dispatchItem(services, turn, item.private).then(
+      () => true,
+      (error: unknown) => (error instanceof UndeliverableError ? false : Promise.reject(error)),
+    );
+    return dispatchItem(services, turn, reached ? item.note : { ...item.note, reply: item.ifUnreached });
+  }
+
+  const sent = await sendCardItem(services, turn, item);
+  if (!sent) return;
+  const { place } = item;
+  if (place.kind === 'person' && place.personId === turn.event.senderId)
+    await services.store.turns.update(turn, { privateChat: sent.chatId });
+  await recordPostedCard(
+    services,
+    item,
+    sent,
+    place.kind === 'chat' ? place : { kind: 'chat', chatId: sent.chatId, direct: true },
+  );
+}
+
+/**
+ * The main item has the same idempotency key as the progress card, so the chat gets only one message, whichever
+ * arrived.
+ */
+async function sendCardItem(
+  services: Services,
+  turn: Turn,
+  { bot, reply, place, main }: SendItem,
+): Promise<MessageRef | undefined> {
+  const channel = requireChannel(services, bot);
+  const sendWithKey = (key: string, uncertain: boolean = turn.attempts > 1): Promise<MessageRef | undefined> =>
+    channel.send(reply, place, { key, uncertain, held: turn.held });
+  if (!main || !turn.progress) return sendWithKey(main ? turn.id : reply.id);
+  const sent = turn.progress === 'tried' ? await sendWithKey(turn.id, true) : turn.progress;
+  try {
+    if (sent) await channel.update(reply, sent);
+    return sent;
+  } catch (error) {
+    if (!(error instanceof UndeliverableError)) throw error;
+    // Someone deleted the progress card.
+    return sendWithKey(reply.id);
+  }
+}
+
+function recordPostedCard(
+  services: Services,
+  { bot, reply, about }: SendItem | UpdateItem,
+  { chatId, messageId }: MessageRef,
+  place: ChatDestination,
+): Promise<void> {
+  const { id: replyId, language, actions, content, restricted } = reply;
+  return services.store.messages.record({
+    bot,
+    chatId,
+    messageId,
+    replyId,
+    turnId: about,
+    content: content.kind,
+    language,
+    actions,
+    restricted,
+    place,
+  });
+}

@@ -1,0 +1,34 @@
+import type { Problem } from '../../base/problem.js';
+import { detectLanguage, type Language } from '../../text/language.js';
+import type { Services } from '../services.js';
+import type { Turn, TurnEvent } from '../turn.js';
+import { createReply, mainReplyItem, noReply, type TurnResult } from '../turn-context.js';
+import type { ChatDestination, SendItem } from './outbox-item.js';
+
+/** Where someone is waiting for a card. */
+export interface ReplyTarget {
+  readonly place: ChatDestination;
+  readonly language: Language;
+}
+
+/** Ends a turn with a failure reply. It does no look-ups, because they could fail too. */
+export function failTurn(services: Services, turn: Turn, problem: Problem): TurnResult {
+  const { id: traceId, bot, event } = turn;
+  const target = findReplyTarget(services, event);
+  const audit = { traceId, bot, person: event.senderId, chatId: event.chatId, action: 'ask', outcome: problem.code };
+  return target ? { outboxItems: [failureReplyItem(turn, target, problem)], audit } : noReply;
+}
+
+export function failureReplyItem(turn: Turn, { place, language }: ReplyTarget, { code, message }: Problem): SendItem {
+  return mainReplyItem({ turn, place }, createReply({ turn, language }, { kind: 'failure', code, message }));
+}
+
+export function findReplyTarget({ workspace }: Services, event: TurnEvent): ReplyTarget | undefined {
+  const { locale } = workspace.config();
+  const here = { kind: 'chat', chatId: event.chatId } as const;
+  if (event.kind === 'call') return { place: { ...here, direct: true }, language: locale };
+  if (event.kind !== 'message' || !event.addressed) return undefined;
+  const { direct, messageId, rootId, text } = event;
+  // The event itself may be what could not be handled.
+  return { place: { ...here, direct, replyTo: { messageId, rootId } }, language: detectLanguage(String(text), locale) };
+}

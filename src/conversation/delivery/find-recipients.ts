@@ -1,0 +1,54 @@
+import type { Approval } from '../approvals/approval.js';
+import type { Services } from '../services.js';
+
+interface Recipient {
+  readonly bot: string;
+  readonly personId: string;
+  /** In lower case. */
+  readonly email?: string;
+}
+
+/** Finds how to message each person: through `preferredBot` if it knows them, or else through another bot. */
+export async function findRecipients(
+  { people, channels }: Services,
+  references: readonly string[],
+  preferredBot: string,
+): Promise<{ found: Recipient[]; lost: string[] }> {
+  // The playground's sample roles are not real people, so other bots do not use them.
+  const bots = [...channels]
+    .filter(([bot]) => bot === preferredBot || bot !== 'web')
+    .sort(([a], [b]) => Number(b === preferredBot) - Number(a === preferredBot));
+  const found = new Map<string, Recipient>();
+  const lost: string[] = [];
+  for (const reference of await people.expandGroups(references)) {
+    let ids: readonly string[] = [];
+    for (const [bot, { directory }] of bots) {
+      ids = await people.resolveReference({ bot, directory }, reference);
+      for (const personId of ids) {
+        const { identity } = await people.identify({ bot, directory }, personId);
+        const email = identity.email?.toLowerCase();
+        if (!identity.outsider && !found.has(email ?? personId)) found.set(email ?? personId, { bot, personId, email });
+      }
+      if (ids.length > 0) break;
+    }
+    if (ids.length === 0) lost.push(reference);
+  }
+  return { found: [...found.values()], lost };
+}
+
+/** Whom to ask. That is the asker only if the config names nobody else, reachable or not. */
+export async function findApprovers(
+  services: Services,
+  { agent, asker, bot }: Approval,
+): Promise<{ contacts: Recipient[]; alone: boolean }> {
+  const { found, lost } = await findRecipients(
+    services,
+    services.workspace.config().agents[agent]?.approval.approvers ?? [],
+    bot,
+  );
+  const isAsker = (reference: string | undefined): boolean =>
+    reference !== undefined && [asker.id, asker.email?.toLowerCase()].includes(reference);
+  const others = found.filter(({ personId, email }) => !isAsker(personId) && !isAsker(email));
+  const alone = others.length === 0 && lost.every(isAsker);
+  return { contacts: alone ? found : others, alone };
+}

@@ -1,0 +1,57 @@
+import type { Language } from '../../text/language.js';
+import type { Destination, MessageRef } from '../destination.js';
+import type { Reply, ReplyAction } from '../reply.js';
+import type { NewTurn } from '../turn.js';
+
+export type ChatDestination = Extract<Destination, { kind: 'chat' }>;
+
+/** One thing that a finished turn leaves in the outbox. */
+export type OutboxItem =
+  SendItem | UpdateItem | PrivateReplyItem | NotifyItem | { readonly kind: 'enqueue'; readonly turn: NewTurn };
+
+interface CardOutboxItem {
+  readonly bot: string;
+  readonly reply: Reply;
+  /** The turn whose state the card's buttons work on. */
+  readonly about: string;
+}
+
+export interface SendItem extends CardOutboxItem {
+  readonly kind: 'send';
+  readonly place: Destination;
+  /** The turn's main reply in the chat where it was asked. It replaces the progress card. */
+  readonly main?: boolean;
+}
+
+/** A private message, then a note that says it was sent, or that it could not be. */
+interface PrivateReplyItem {
+  readonly kind: 'aside';
+  readonly private: SendItem;
+  readonly note: SendItem;
+  readonly ifUnreached: Reply;
+}
+
+/** Tells the asker that their progress card has become the reply. */
+interface NotifyItem {
+  readonly kind: 'notify';
+  readonly place: Destination;
+  readonly language: Language;
+}
+
+export interface UpdateItem extends CardOutboxItem {
+  readonly kind: 'update';
+  readonly message: PostedCard;
+}
+
+/** The current state of a card that the bot has sent. */
+export interface PostedCard extends MessageRef {
+  readonly bot: string;
+  readonly replyId: string;
+  readonly turnId: string;
+  readonly content: Reply['content']['kind'];
+  readonly language: Language;
+  readonly actions: readonly ReplyAction[];
+  readonly restricted?: boolean;
+  /** Where the answers to its buttons go. */
+  readonly place: ChatDestination;
+}

@@ -1,0 +1,38 @@
+import { digest } from '../../base/digest.js';
+import type { KeyValueStore } from '../../store/key-value.js';
+import type { Services } from '../services.js';
+import { anyBot, emptyId } from '../turn.js';
+import { findRecipients } from './find-recipients.js';
+
+const longestMonthMs = 31 * 24 * 3_600_000;
+
+/**
+ * Records whether a bot's API quota is used up. That bot cannot send anything, so admins are told in the log, in the
+ * console and through any other bot that can reach them.
+ */
+export async function recordQuota(services: Services, bot: string, exhausted: boolean): Promise<void> {
+  const { store, workspace, now, log } = services;
+  if (exhausted) log.error({ bot }, "The platform's monthly API quota is used up, so the bot cannot reply");
+  else if (!(await isQuotaExhausted(store.entries, bot))) return;
+  await store.entries.set(quotaKey(bot), exhausted, longestMonthMs);
+  if (!exhausted) return log.info({ bot }, 'The platform takes calls again');
+
+  const { admins, locale: language } = workspace.config();
+  const channels = new Map([...services.channels].filter(([name]) => name !== bot));
+  const reply = { content: { kind: 'notice', topic: 'quota_exhausted', subject: bot }, language, actions: [] } as const;
+  const month = new Date(now()).toISOString().slice(0, 7);
+  for (const admin of (await findRecipients({ ...services, channels }, admins, bot)).found) {
+    const key = `quota ${digest(bot, month, admin.personId)}`;
+    const to = { bot: admin.bot, personId: admin.personId };
+    const event = { kind: 'post', key, chatId: emptyId, senderId: emptyId, at: now(), ...to, reply } as const;
+    await store.turns.add({ bot: anyBot, thread: digest(key), event });
+  }
+}
+
+export async function isQuotaExhausted(entries: KeyValueStore, bot: string): Promise<boolean> {
+  return (await entries.get<boolean>(quotaKey(bot))) ?? false;
+}
+
+function quotaKey(bot: string): string {
+  return `quota:${digest(bot)}`;
+}

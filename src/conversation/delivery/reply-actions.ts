@@ -1,0 +1,106 @@
+import type { Answer, ApprovalRequest, TurnOutcome } from '../../agent/outcome.js';
+import type { ProblemCode } from '../../base/problem.js';
+import { suitableChartKinds } from '../../charts/choose-chart.js';
+import { defaultRunTime, type Recurrence } from '../../matcher/schedules/recurrence.js';
+import type { MetricQuery } from '../../semantic/metric-query.js';
+import type { ReplyAction } from '../reply.js';
+
+interface ActionOptions {
+  /** A model can write SQL for this person. */
+  readonly hasModel: boolean;
+  readonly cached?: boolean;
+  readonly rated?: boolean;
+  /** It is the thread's third failure in a row. */
+  readonly stuck: boolean;
+  /** True if the answer can be scheduled, or the id of its existing schedule. */
+  readonly schedule: boolean | string;
+}
+
+const retryableProblems: readonly ProblemCode[] = [
+  'model_unreachable',
+  'model_busy',
+  'model_timeout',
+  'database_unreachable',
+  'deadline',
+  'stopped',
+];
+const defaultRecurrences: readonly Recurrence[] = [
+  { every: 'day', at: defaultRunTime },
+  { every: 'week', days: [1], at: defaultRunTime },
+  { every: 'month', day: 1, at: defaultRunTime },
+];
+
+/** The buttons that go with an outcome. */
+export function actionsForOutcome(outcome: TurnOutcome, options: ActionOptions): ReplyAction[] {
+  const { stuck, rated, schedule } = options;
+  const askActions = (suggestions: readonly string[] = []): ReplyAction[] =>
+    suggestions.map((text) => ({ kind: 'ask', text }));
+  const cancel: ReplyAction[] = typeof schedule === 'string' ? [{ kind: 'unschedule', id: schedule }] : [];
+  const ratings = actionsIf(!rated, { kind: 'rate', good: true }, { kind: 'rate', good: false });
+  switch (outcome.kind) {
+    case 'answer':
+      return [...answerActions(outcome, options), ...cancel, ...ratings];
+    case 'analysis':
+      return [{ kind: 'report', format: 'html' }, { kind: 'report', format: 'md' }, ...ratings];
+    case 'clarify':
+      return [...outcome.options.map(({ label }): ReplyAction => ({ kind: 'reply', text: label })), { kind: 'reply' }];
+    case 'approval':
+      return [
+        ...actionsIf(
+          outcome.decider === 'asker',
+          ...approvalActions(outcome).filter(({ verdict }) => verdict !== 'rejected'),
+        ),
+        { kind: 'decide', verdict: 'withdrawn' },
+      ];
+    case 'help':
+    case 'needs_model':
+      return [...askActions(outcome.suggestions), ...actionsIf(stuck, { kind: 'hand_off' })];
+    case 'failure':
+      return [
+        ...askActions(outcome.suggestions),
+        ...actionsIf(retryableProblems.includes(outcome.code), { kind: 'retry' }),
+        ...actionsIf(stuck, { kind: 'hand_off' }),
+        ...cancel,
+      ];
+    default:
+      return [];
+  }
+}
+
+export function approvalActions({ revisable }: ApprovalRequest): Extract<ReplyAction, { kind: 'decide' }>[] {
+  const verdicts = revisable ? (['approved', 'rejected', 'changes'] as const) : (['approved', 'rejected'] as const);
+  return verdicts.map((verdict) => ({ kind: 'decide', verdict }));
+}
+
+function answerActions(
+  { query: asked, result, coverage, followUps, widened, why }: Answer,
+  { hasModel, cached, schedule }: ActionOptions,
+): ReplyAction[] {
+  const charts = suitableChartKinds(result, coverage);
+  // "Top 5" of five rows would be the same card again.
+  const cutsNothing = ({ limit }: MetricQuery): boolean =>
+    asked.kind === 'metric' && !asked.query.limit && limit !== undefined && limit >= result.rows.length;
+  return [
+    ...(widened ? [{ kind: 'widen', query: widened } as const] : []),
+    ...(why ? [{ kind: 'why', request: why } as const] : []),
+    ...followUps
+      .filter(({ query }) => !cutsNothing(query))
+      .map(({ label, query }): ReplyAction => ({ kind: 'follow_up', label, query: { kind: 'metric', query } })),
+    ...actionsIf(
+      charts.length > 1 && result.rows.length > 1,
+      ...charts.map((chart): ReplyAction => ({ kind: 'chart', chart })),
+    ),
+    ...actionsIf(result.rows.length > 0, { kind: 'export', format: 'xlsx' }, { kind: 'export', format: 'csv' }),
+    ...actionsIf(
+      schedule === true,
+      ...defaultRecurrences.map((recurrence): ReplyAction => ({ kind: 'schedule', recurrence })),
+    ),
+    { kind: 'explain' },
+    ...actionsIf(hasModel, { kind: 'double_check' }),
+    ...actionsIf(cached, { kind: 'refresh' }),
+  ];
+}
+
+function actionsIf(condition: unknown, ...actions: ReplyAction[]): ReplyAction[] {
+  return condition ? actions : [];
+}

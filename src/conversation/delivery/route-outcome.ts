@@ -1,0 +1,222 @@
+import type { Access } from '../../access/access.js';
+import { anonymousMember } from '../../access/people/people.js';
+import type { Agent } from '../../agent/agent.js';
+import { budget } from '../../agent/budget.js';
+import type { AnalysisOutcome, Answer, AnswerNote, TurnOutcome } from '../../agent/outcome.js';
+import { queryAuthorship } from '../../agent/query/prepare-query.js';
+import type { GraphRun } from '../../agent/run-graph.js';
+import type { AgentState } from '../../agent/state.js';
+import type { ProblemCode } from '../../base/problem.js';
+import type { Preference } from '../feedback/preferences.js';
+import type { AnswerRequest } from '../handlers/answer-question.js';
+import { isUnanswered, outcomeQueryRuns } from '../memory/record-run.js';
+import type { Reply } from '../reply.js';
+import { botDirectorySource } from '../services.js';
+import {
+  adminContacts,
+  createReply,
+  mainReplyItem,
+  privateReplyItems,
+  senderName,
+  type TurnContext,
+} from '../turn-context.js';
+import { type ChatAudience, canSeeExposedData, type DataExposure, resolveAudienceAccess } from './audience.js';
+import { relevantImportNotes } from './import-notes.js';
+import type { OutboxItem } from './outbox-item.js';
+import { actionsForOutcome } from './reply-actions.js';
+
+interface RoutedOutcome {
+  readonly outboxItems: readonly OutboxItem[];
+  /** It was posted for a group to see. */
+  readonly open: boolean;
+  readonly privately: boolean;
+}
+
+/** The messages of these failures can name tables, columns and values. */
+const revealingProblems: readonly ProblemCode[] = [
+  'sql_invalid',
+  'sql_not_allowed',
+  'unknown_table',
+  'masked_column',
+  'metrics_only',
+  'group_too_small',
+  'query_failed',
+  'database_denied',
+  'metric_invalid',
+  'model_unusable',
+  'too_little_history',
+  'python_failed',
+  'cannot_answer',
+];
+const lateAfterMs = 5 * 60_000;
+
+/** Sends an outcome to the chat where it was asked if every member may see it. Otherwise sends it only to the asker. */
+export async function routeOutcome(
+  context: TurnContext,
+  agent: Agent,
+  state: GraphRun['state'],
+  ask: AnswerRequest,
+): Promise<RoutedOutcome> {
+  const { desk: services, turn, place, identity: asker } = context;
+  const annotated = addConversationNotes(context, agent, state.outcome);
+  const outcome = redactPreferenceNotes(state.preferences, annotated);
+  // A preference may have been set in private. One that only selects a metric reveals no more than the answer does.
+  const forGroup = redactPreferenceNotes(
+    state.preferences.filter(({ swap }) => swap),
+    annotated,
+  );
+  const exposure = outcomeExposure(state);
+  const models = services.workspace.models();
+  const hasRows = outcome.kind === 'answer' || outcome.kind === 'analysis';
+  const stuck = isUnanswered(outcome) && state.history.recent.slice(-2).filter(({ failed }) => failed).length === 2;
+  const replyWith = (content: TurnOutcome, more: Partial<Reply> = {}): Reply => ({
+    ...createReply(
+      context,
+      content,
+      actionsForOutcome(content, {
+        hasModel: models.has('sql') && agent.getAccess(asker).allowsFreeSql,
+        rated: ask.rated,
+        cached: state.fetched?.cached,
+        stuck,
+        schedule: ask.schedule?.id ?? (!agent.files && turn.event.kind !== 'call'),
+      }),
+    ),
+    restricted: exposure !== undefined && !canSeeExposedData(anonymousMember, exposure, { agent, asker }),
+    pending: content.kind === 'clarify' || content.kind === 'approval' ? turn.id : undefined,
+    by: content.kind === 'approval' ? senderName(context) : undefined,
+    rated: ask.rated,
+    schedule: ask.schedule && { ...ask.schedule, fired: turn.event.kind === 'fire' },
+    usage: state.usage,
+    importNotes: relevantImportNotes(agent, content, state.question),
+    ...more,
+  });
+  const sendOrUpdateHere = (reply: Reply): OutboxItem => {
+    const card = hasRows ? ask.inPlace : undefined;
+    if (!card) return mainReplyItem(context, reply);
+    const sharing = ask.shareTo ? [] : card.actions.filter(({ kind }) => kind === 'share');
+    return {
+      kind: 'update',
+      bot: turn.bot,
+      about: turn.id,
+      message: card,
+      reply: { ...reply, actions: [...sharing, ...reply.actions] },
+    };
+  };
+
+  if (ask.shareTo && hasRows) {
+    const shared = replyWith(forGroup.kind === 'answer' ? { ...forGroup, followUps: [] } : forGroup, {
+      by: senderName(context),
+    });
+    const outboxItems: OutboxItem[] = [
+      { kind: 'send', bot: turn.bot, about: turn.id, place: ask.shareTo, reply: shared },
+      sendOrUpdateHere(replyWith(outcome)),
+    ];
+    return { outboxItems, open: false, privately: false };
+  }
+  if (place.direct || !exposure)
+    return { outboxItems: [sendOrUpdateHere(replyWith(outcome))], open: !place.direct, privately: false };
+
+  const viewers = revealsPersonalData(agent, state)
+    ? undefined
+    : await resolveAudienceAccess(exposure, chatAudience(context, agent));
+  if (viewers)
+    return {
+      outboxItems: [
+        sendOrUpdateHere(
+          replyWith(forGroup.kind === 'answer' ? filterFollowUpsForViewers(forGroup, viewers) : forGroup),
+        ),
+      ],
+      open: true,
+      privately: false,
+    };
+
+  const reply = replyWith(outcome);
+  const actions = hasRows ? [{ kind: 'share', place } as const, ...reply.actions] : reply.actions;
+  return { outboxItems: privateReplyItems(context, { ...reply, actions }), open: false, privately: true };
+}
+
+export function chatAudience({ desk: services, turn, place, identity }: TurnContext, agent: Agent): ChatAudience {
+  return {
+    agent,
+    asker: identity,
+    people: services.people,
+    source: botDirectorySource(services, turn.bot),
+    chatId: place.chatId,
+  };
+}
+
+/** An approval to see personal data was given to one person, also when a model repeats the data later. */
+export function revealsPersonalData({ config }: Agent, { approved, sources }: AgentState): boolean {
+  const reveals = (approved?.scope.sensitive.length ?? 0) > 0 || sources.some(({ personal }) => personal);
+  return config.approval.when.includes('sensitive') && reveals;
+}
+
+function outcomeExposure({ outcome, sources }: GraphRun['state']): DataExposure | undefined {
+  const works = outcomeQueryRuns(outcome).map(({ sql, query }) => ({ sql, authorship: queryAuthorship(query) }));
+  if (works.length > 0) return [...works, ...sources];
+  switch (outcome.kind) {
+    case 'analysis':
+      return [...outcome.statements, ...sources];
+    case 'report':
+      return [...outcome.findings.statements, ...sources];
+    case 'small_talk':
+      return undefined;
+    case 'failure':
+      return revealingProblems.includes(outcome.code) || outcome.suggestions?.length ? 'view' : undefined;
+    default:
+      return 'view';
+  }
+}
+
+/** Adds what only the conversation knows: whom to ask, a failed look-up, a long delay. */
+function addConversationNotes(context: TurnContext, agent: Agent, outcome: TurnOutcome): TurnOutcome {
+  const { uncertain, turn, desk: services, identity } = context;
+  if (outcome.kind === 'failure') {
+    const withheld =
+      outcome.code === 'cannot_answer' && agent.getAccess(identity).schema.tables.length < agent.schema.tables.length;
+    return { ...outcome, uncertain, contacts: adminContacts(context, withheld ? 'forbidden' : outcome.code) };
+  }
+  if (outcome.kind !== 'answer' && outcome.kind !== 'analysis') return outcome;
+  const byMs =
+    turn.event.kind === 'message'
+      ? services.now() - turn.event.at - (outcome.kind === 'analysis' ? budget.planDeadlineMs : 0)
+      : 0;
+  const notes: AnswerNote[] = [...outcome.notes];
+  if (uncertain) notes.push({ kind: 'uncertain_identity' });
+  if (byMs > lateAfterMs) notes.push({ kind: 'late', byMs });
+  return { ...outcome, notes };
+}
+
+/** Keeps the text of these preferences only. For any other, the note says only that a preference was applied. */
+function redactPreferenceNotes(preferences: readonly Preference[], outcome: TurnOutcome): TurnOutcome {
+  const isWithheld = (note: AnswerNote): boolean =>
+    note.kind === 'preference' && !preferences.some(({ text }) => text === note.text);
+  const redact = <Noted extends Answer | AnalysisOutcome>(noted: Noted): Noted =>
+    noted.notes.some(isWithheld)
+      ? { ...noted, notes: [...noted.notes.filter((note) => !isWithheld(note)), { kind: 'private_preference' }] }
+      : noted;
+  switch (outcome.kind) {
+    case 'answer':
+    case 'analysis':
+      return redact(outcome);
+    case 'explanation':
+    case 'file':
+      return { ...outcome, answer: redact(outcome.answer) };
+    case 'report':
+      return { ...outcome, findings: redact(outcome.findings) };
+    case 'double_check':
+      return { ...outcome, first: redact(outcome.first), second: redact(outcome.second) };
+    default:
+      return outcome;
+  }
+}
+
+/** A button that all can read must not name a metric or dimension that only the asker has. */
+function filterFollowUpsForViewers(answer: Answer, viewers: readonly Access[]): Answer {
+  const known = (name: string): boolean =>
+    viewers.every(({ model }) => [...model.metrics, ...model.dimensions].some((field) => field.name === name));
+  return {
+    ...answer,
+    followUps: answer.followUps.filter(({ query }) => [...query.metrics, ...(query.by ?? [])].every(known)),
+  };
+}

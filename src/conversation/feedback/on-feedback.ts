@@ -1,0 +1,136 @@
+import type { AgentState } from '../../agent/state.js';
+import { digest } from '../../base/digest.js';
+import { findRecipients } from '../delivery/find-recipients.js';
+import type { ChatDestination, OutboxItem, PostedCard } from '../delivery/outbox-item.js';
+import { answerQuestion } from '../handlers/answer-question.js';
+import { threadContextFromTurn } from '../memory/thread-memory.js';
+import type { RetryEvent, Turn } from '../turn.js';
+import {
+  createReply,
+  endWithMessage,
+  mainReplyItem,
+  noReply,
+  requireAdmin,
+  senderName,
+  type TurnContext,
+  type TurnResult,
+} from '../turn-context.js';
+import { addReviewReport } from './reviews.js';
+
+/** A 👎 opens a review item at once, and asks what was wrong. */
+export async function askWhatWasWrong(context: TurnContext, subjectTurn: Turn): Promise<OutboxItem> {
+  await reportTurnForReview(context, subjectTurn);
+  return {
+    ...mainReplyItem(context, createReply(context, { kind: 'notice', topic: 'what_was_wrong' }, [{ kind: 'comment' }])),
+    about: subjectTurn.id,
+  };
+}
+
+export async function onComment(
+  context: TurnContext,
+  subjectTurn: Turn,
+  comment: string,
+  card: PostedCard,
+): Promise<TurnResult> {
+  if (!comment) return noReply;
+  await reportTurnForReview(context, subjectTurn, comment.slice(0, 1000));
+  const notice = { kind: 'notice', topic: 'reported' } as const;
+  const { audit } = endWithMessage(context, notice, { action: 'comment', about: subjectTurn.id });
+  return {
+    audit,
+    outboxItems: [
+      { kind: 'update', bot: card.bot, about: subjectTurn.id, message: card, reply: createReply(context, notice) },
+    ],
+  };
+}
+
+/** Sends each admin the question, its error and its trace id, with a button that tries it again. */
+export async function escalateToAdmins(context: TurnContext, subjectTurn: Turn): Promise<TurnResult> {
+  const { desk: services, turn, place } = context;
+  if (subjectTurn.event.senderId !== turn.event.senderId) return noReply;
+  await reportTurnForReview(context, subjectTurn);
+  const [record] = await services.store.audit.search({ traceId: subjectTurn.id, limit: 1 });
+  const { found } = await findRecipients(services, services.workspace.config().admins, turn.bot);
+  const { question, problem } = subjectTurn.state as AgentState;
+  const content = {
+    kind: 'hand_off',
+    asker: senderName(context),
+    question,
+    outcome: record?.outcome ?? '',
+    error: problem?.message,
+    sql: record?.sql?.[0],
+    steps: record?.steps ?? [],
+    traceId: subjectTurn.id,
+  } as const;
+  const adminMessages = found.map(({ bot, personId }): OutboxItem => {
+    const reply = { ...createReply(context, content, [{ kind: 'retry_for', place }]), restricted: true };
+    return { kind: 'send', bot, about: subjectTurn.id, place: { kind: 'person', personId }, reply };
+  });
+  const turnResult = endWithMessage(
+    context,
+    { kind: 'notice', topic: found.length > 0 ? 'handed_off' : 'reported' },
+    { action: 'hand_off', about: subjectTurn.id },
+  );
+  return { ...turnResult, outboxItems: [...turnResult.outboxItems, ...adminMessages] };
+}
+
+/** The answer goes to the asker, under the asker's grants; the admin sees none of it. */
+export function retryAsAsker(context: TurnContext, subjectTurn: Turn, place: ChatDestination): TurnResult {
+  requireAdmin(context);
+  const { desk: services, turn } = context;
+  const { bot, thread, rootId, event: asked } = subjectTurn;
+  const event = {
+    kind: 'retry',
+    key: digest('retry', turn.id),
+    chatId: asked.chatId,
+    senderId: asked.senderId,
+    at: services.now(),
+    turnId: subjectTurn.id,
+    place,
+  } as const;
+  const turnResult = endWithMessage(
+    context,
+    { kind: 'notice', topic: 'retrying' },
+    { action: 'retry_for', about: subjectTurn.id },
+  );
+  return {
+    ...turnResult,
+    outboxItems: [{ kind: 'enqueue', turn: { bot, thread, rootId, event } }, ...turnResult.outboxItems],
+  };
+}
+
+export function onRetry(
+  context: TurnContext,
+  event: RetryEvent,
+  subjectTurn: Turn & { state: AgentState },
+): Promise<TurnResult> {
+  const { question, asOf, clarifications, revisions, mustApprove } = subjectTurn.state;
+  return answerQuestion(context, {
+    start: { question, asOf, clarifications, revisions, mustApprove },
+    threadContext: threadContextFromTurn(subjectTurn, event.senderId),
+    action: 'retry',
+    about: subjectTurn.id,
+  });
+}
+
+async function reportTurnForReview(context: TurnContext, subjectTurn: Turn, comment?: string): Promise<void> {
+  const { desk: services, turn, identity } = context;
+  const [record] = await services.store.audit.search({ traceId: subjectTurn.id, limit: 1 });
+  if (!subjectTurn.state || !record?.agent || identity.outsider) return;
+  const { question, title, followUp, asOf } = subjectTurn.state;
+  const review = {
+    id: subjectTurn.id,
+    agent: record.agent,
+    question: title ?? question,
+    followUp,
+    sql: record.sql?.[0],
+    asOf,
+    at: services.now(),
+  };
+  await addReviewReport(services.store, review, {
+    bot: turn.bot,
+    personId: turn.event.senderId,
+    name: senderName(context),
+    comment,
+  });
+}

@@ -1,0 +1,160 @@
+import { unrestrictedAccess } from '../../access/people/roster.js';
+import type { ConsoleRole } from '../../app/admin/console-role.js';
+import { digest } from '../../base/digest.js';
+import { Problem } from '../../base/problem.js';
+import type { RecordStore } from '../../store/records.js';
+import type { Store } from '../../store/store.js';
+import { detectLanguage, normalizeMessage } from '../../text/language.js';
+import { calendarAt } from '../../text/periods/calendar.js';
+import { findPeriods } from '../../text/periods/find-periods.js';
+import type { Services } from '../services.js';
+import { anyBot, emptyId } from '../turn.js';
+import { verifiedExampleRecords } from './verified-examples.js';
+
+/** An answer that someone found wrong, or a question that kept failing. Until it is verified it changes nothing. */
+export interface AnswerReview {
+  /** The id of the turn, which is also its trace id. */
+  readonly id: string;
+  readonly agent: string;
+  readonly question: string;
+  /** It was a follow-up, so its words alone do not say what was asked. */
+  readonly followUp: boolean;
+  readonly sql?: string;
+  readonly asOf: number;
+  readonly reports: readonly {
+    readonly bot: string;
+    readonly personId: string;
+    readonly name: string;
+    readonly comment?: string;
+  }[];
+  readonly at: number;
+}
+
+/** The open reviews. Verifying or dismissing one removes it, and leaves an audit record. */
+export function reviewRecords(store: Store): RecordStore<AnswerReview> {
+  return store.records('review');
+}
+
+const maxOpenReviews = 2000;
+
+export async function addReviewReport(
+  store: Store,
+  review: Omit<AnswerReview, 'reports'>,
+  by: AnswerReview['reports'][number],
+): Promise<void> {
+  const reviews = reviewRecords(store);
+  const others = (await reviews.get(review.id))?.reports.filter(({ personId }) => personId !== by.personId) ?? [];
+  await reviews.put(review.id, { ...review, reports: [...others, by] });
+  const oldest = [...(await reviews.all()).values()].sort((a, b) => b.at - a.at).slice(maxOpenReviews);
+  for (const { id } of oldest) await reviews.remove(id);
+}
+
+interface ReviewCorrection {
+  readonly sql: string;
+  /** Reworded to stand on its own, if it did not. */
+  readonly question?: string;
+  readonly by: ConsoleRole;
+}
+
+/**
+ * Checks that the corrected query runs, saves it as an example and an eval case, and notifies those who got the wrong
+ * answer.
+ */
+export async function verifyReview(services: Services, id: string, correction: ReviewCorrection): Promise<void> {
+  const { store, workspace, now } = services;
+  const review = await requireOpenReview(store, id);
+  const { sql, by, question = review.question } = correction;
+  if (review.followUp && question === review.question)
+    throw new Problem('bad_request', 'This was a follow-up; reword the question so that it stands on its own.');
+  const { schema, model, datasource, getAccess } = await workspace.agent(review.agent);
+  // A failed test run can reveal data, so it uses the approver's own grants. An admin is unrestricted, because admins
+  // can set any grant.
+  const access = by.isAdmin ? unrestrictedAccess(schema, model, datasource.dialect) : getAccess(by.identity);
+  await datasource.run(access.guard(sql, 'defined'), { maxRows: 1 });
+
+  const periodsAt = (ms: number): string => digest(findPeriods(question, calendarAt(ms, workspace.config())));
+  const timeless =
+    periodsAt(review.asOf) === periodsAt(review.asOf + 400 * 86_400_000) &&
+    findPeriods(question, calendarAt(review.asOf, workspace.config())).unresolved.length === 0;
+  await verifiedExampleRecords(store).put(digest(review.agent, normalizeMessage(question)), {
+    agent: review.agent,
+    question,
+    sql,
+    by: by.identity.id,
+    at: now(),
+    asOf: review.asOf,
+    timeless,
+  });
+  await workspace.reloadSettings();
+  if (sql.trim() !== review.sql?.trim()) await notifyOfCorrection(services, review, { question, sql });
+  await closeReview(store, review, by, 'verified');
+}
+
+export async function dismissReview({ store }: Services, id: string, by: ConsoleRole): Promise<void> {
+  await closeReview(store, await requireOpenReview(store, id), by, 'dismissed');
+}
+
+async function requireOpenReview(store: Store, id: string): Promise<AnswerReview> {
+  const review = await reviewRecords(store).get(id);
+  if (!review) throw new Problem('expired', 'That item has been reviewed already.');
+  return review;
+}
+
+async function closeReview(
+  store: Store,
+  { id, agent, question }: AnswerReview,
+  by: ConsoleRole,
+  outcome: string,
+): Promise<void> {
+  const { id: person, email } = by.identity;
+  const record = {
+    traceId: id,
+    action: 'review',
+    person,
+    email,
+    bot: 'web',
+    chatId: emptyId,
+    agent,
+    question,
+    outcome,
+  };
+  await store.transaction(async (transaction) => {
+    if (await reviewRecords(transaction).remove(id)) await transaction.audit.append(record);
+  });
+}
+
+/** The message contains no data: its button runs the corrected query with the reader's own grants. */
+async function notifyOfCorrection(
+  { store, workspace, wake, now }: Services,
+  review: AnswerReview,
+  { question, sql }: { question: string; sql: string },
+): Promise<void> {
+  const since = now() - workspace.config().keep.threads;
+  const answered = await store.audit.search({ agent: review.agent, outcomes: ['answer'], from: since, limit: 50_000 });
+  const sameSql = answered.filter((record) => review.sql && record.sql?.[0] === review.sql && record.action !== 'rate');
+  const failed = await store.audit.search({ traceId: review.id, limit: 1 });
+  const people = new Map(
+    [...sameSql, ...failed]
+      .filter(({ bot }) => !['cli', 'api', 'mcp'].includes(bot))
+      .map((record) => [`${record.bot} ${record.person}`, record]),
+  );
+  for (const [key, { bot, person: personId, question: subject = question, chatId, homeChat = chatId }] of people) {
+    const reply = {
+      content: { kind: 'notice', topic: 'corrected', subject },
+      language: detectLanguage(subject, workspace.config().locale),
+      actions: [{ kind: 'corrected', agent: review.agent, homeChat, question, sql, asOf: review.asOf }],
+    } as const;
+    const event = {
+      kind: 'post',
+      key: `corrected ${review.id} ${key}`,
+      chatId: emptyId,
+      senderId: emptyId,
+      at: now(),
+      bot,
+      personId,
+      reply,
+    } as const;
+    await store.turns.add({ bot: anyBot, thread: digest(event.key), event });
+    wake(digest(event.key));
+  }
+}

@@ -1,0 +1,18 @@
+import type { ModelExample } from '../../semantic/model.js';
+import type { RecordStore } from '../../store/records.js';
+import type { Store } from '../../store/store.js';
+
+/** An answer that an admin or an approver has marked right. It is both an example and an eval case. */
+export interface VerifiedExample extends ModelExample {
+  readonly agent: string;
+  readonly by: string;
+  readonly at: number;
+  /** The moment that its question's periods count from. */
+  readonly asOf: number;
+  /** Its question names no period that moves with the calendar, so its SQL stays right. */
+  readonly timeless: boolean;
+}
+
+export function verifiedExampleRecords(store: Store): RecordStore<VerifiedExample> {
+  return store.records('verified');
+}

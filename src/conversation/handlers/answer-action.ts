@@ -1,0 +1,90 @@
+import { builtInPlan } from '../../agent/plan/plan.js';
+import { type AgentState, pickReusableState } from '../../agent/state.js';
+import { Problem } from '../../base/problem.js';
+import type { PostedCard } from '../delivery/outbox-item.js';
+import { askWhatWasWrong } from '../feedback/on-feedback.js';
+import { threadContextFromTurn } from '../memory/thread-memory.js';
+import type { ReplyAction } from '../reply.js';
+import type { Turn } from '../turn.js';
+import { createAuditRecord, noReply, type TurnContext, type TurnResult } from '../turn-context.js';
+import { type AnswerRequest, answerQuestion } from './answer-question.js';
+
+/**
+ * Runs an answer's query or plan again, with the change that the action asks for. There is no `card` when the action
+ * was typed.
+ */
+export async function runAnswerAction(
+  context: TurnContext,
+  answerTurn: Turn & { state: AgentState },
+  action: ReplyAction,
+  card?: PostedCard,
+): Promise<TurnResult> {
+  const { state, id, memory } = answerTurn;
+  const ask = {
+    threadContext: threadContextFromTurn(answerTurn, context.turn.event.senderId),
+    action: action.kind,
+    about: id,
+  };
+  const isAsker = ask.threadContext.own !== undefined;
+  const stored = (await context.desk.store.entries.get(`${state.plan ? 'analysis' : 'result'}:${id}`)) !== undefined;
+  if (action.kind === 'share' && !(isAsker && stored)) throw new Problem('expired', 'That answer is no longer stored.');
+  const start = {
+    ...pickReusableState(state),
+    reuse: id,
+    approved: isAsker ? state.approved : undefined,
+    ...stateChangeForAction(action, context.turn.event.at, state),
+  };
+  const inPlace = isAsker && ['chart', 'refresh', 'rate', 'share'].includes(action.kind) ? card : undefined;
+  const request = { ...ask, start, inPlace, upload: memory?.upload, madeFor: memory?.agent };
+  if (action.kind !== 'rate')
+    return answerQuestion(context, { ...request, shareTo: action.kind === 'share' ? action.place : undefined });
+
+  const audit = createAuditRecord(context, {
+    action: 'rate',
+    outcome: action.good ? 'good' : 'bad',
+    about: id,
+    agent: memory?.agent.split(' ')[0],
+  });
+  const turnResult = inPlace && stored ? await answerQuestion(context, { ...request, rated: true }) : noReply;
+  return {
+    ...turnResult,
+    audit,
+    outboxItems: action.good
+      ? turnResult.outboxItems
+      : [...turnResult.outboxItems, await askWhatWasWrong(context, answerTurn)],
+  };
+}
+
+function stateChangeForAction(
+  action: ReplyAction,
+  asOf: number,
+  { clarifications, revisions, mustApprove, errand }: AgentState,
+): Partial<AnswerRequest['start']> {
+  const rerun = { asOf, reuse: undefined };
+  const newQuery = { ...rerun, title: undefined, route: 'direct', followUp: true, chart: undefined } as const;
+  switch (action.kind) {
+    case 'chart':
+      return { chart: action.chart };
+    case 'export':
+    case 'report':
+      return { errand: action };
+    case 'explain':
+    case 'double_check':
+      return { errand: { kind: action.kind } };
+    case 'schedule':
+      // Approving one run is not approving every run.
+      return { errand: { kind: 'schedule', wish: { recurrence: action.recurrence } }, approved: undefined };
+    case 'refresh':
+      return { ...rerun, fresh: true };
+    case 'retry':
+      return { ...rerun, clarifications, revisions, mustApprove, errand };
+    case 'follow_up':
+      return { ...newQuery, question: action.label, query: action.query };
+    case 'why':
+      return { ...newQuery, query: undefined, plan: builtInPlan(action.request) };
+    case 'widen':
+      return { ...rerun, query: action.query, findings: [], followUp: true, widened: true };
+    default:
+      return {};
+  }
+}

@@ -1,0 +1,122 @@
+import type { TurnOutcome } from '../../agent/outcome.js';
+import type { GraphRun } from '../../agent/run-graph.js';
+import { type AgentStateInput, agentStateSchema } from '../../agent/state.js';
+import type { Upload } from '../../app/workspace/uploads.js';
+import { Problem } from '../../base/problem.js';
+import { openApproval } from '../approvals/approval-lifecycle.js';
+import type { ChatDestination, PostedCard } from '../delivery/outbox-item.js';
+import { routeOutcome } from '../delivery/route-outcome.js';
+import { personPreferences } from '../feedback/preferences.js';
+import { runAuditFields, toHistoryEntry, toStoredState } from '../memory/record-run.js';
+import { appendToHistory, type ThreadContext, visibleHistory } from '../memory/thread-memory.js';
+import { createSchedule } from '../schedules/manage-schedules.js';
+import type { Schedule } from '../schedules/schedule.js';
+import { createAuditRecord, noReply, type TurnContext, type TurnResult } from '../turn-context.js';
+import { bindingChatId, requireAgentName } from './chat-binding.js';
+import { findThreadUpload, openUpload } from './on-upload.js';
+import { runAgentForTurn } from './run-agent.js';
+
+export interface AnswerRequest {
+  readonly start: Omit<AgentStateInput, 'language' | 'history'>;
+  readonly threadContext: ThreadContext;
+  /** The chat whose binding applies, and the files to ask about, when they are not the thread's. */
+  readonly homeChat?: string;
+  readonly upload?: Upload;
+  /** The key of the agent that the query in `start` was made for. */
+  readonly madeFor?: string;
+  /** A reply in the thread that did not mention the bot. If it turns out not to be a question, nothing is said. */
+  readonly overheard?: boolean;
+  /** The card to change, rather than send a new one. */
+  readonly inPlace?: PostedCard;
+  /** Where the asker wants their private answer shown. */
+  readonly shareTo?: ChatDestination;
+  readonly rated?: boolean;
+  /** The schedule that is firing, and whether its outcome is worth a message. */
+  readonly schedule?: Schedule;
+  readonly isNews?: (outcome: TurnOutcome) => Promise<boolean>;
+  /** For the audit record. */
+  readonly action?: string;
+  readonly about?: string;
+}
+
+/** Runs the graph as this person, and decides what is sent where and what is remembered. */
+export async function answerQuestion(context: TurnContext, ask: AnswerRequest): Promise<TurnResult> {
+  const { desk: services, turn, identity, language } = context;
+  const homeChat = ask.homeChat ?? bindingChatId(context, ask.threadContext);
+  const chatAgent = await services.workspace.agent(await requireAgentName(context, homeChat));
+  await enforceRateLimit(context);
+  const upload = ask.upload ?? findThreadUpload(ask.threadContext);
+  const agent = upload ? (await openUpload(context, upload, chatAgent)).agent : chatAgent;
+  if (ask.madeFor && ask.madeFor !== agent.key)
+    throw new Problem('expired', 'This chat has been bound to another agent since.');
+
+  const { fingerprint, grants } = agent.getAccess(identity);
+  const history = visibleHistory(ask.threadContext, agent.key, fingerprint);
+  const preferences = [...(await personPreferences(services.store, agent.key, turn.event.senderId).all())];
+  const run = await runAgentForTurn(
+    context,
+    agent,
+    turn.state ?? agentStateSchema.parse({ ...ask.start, language, history, preferences }),
+    ask,
+  );
+  const { state, trace } = run;
+  const { outcome } = state;
+  const audit = createAuditRecord(context, {
+    action: ask.action ?? 'ask',
+    about: ask.about,
+    agent: agent.name,
+    grants,
+    ...runAuditFields(run),
+  });
+  if (ask.overheard && !context.progress.card() && isNotAQuestion(state))
+    return state.usage.modelCalls > 0 ? { ...noReply, audit: { ...audit, question: undefined } } : noReply;
+  if (ask.isNews && !(await ask.isNews(outcome))) return { ...noReply, audit };
+
+  const approval = outcome.kind === 'approval' ? await openApproval(context, agent, outcome) : [];
+  const schedule =
+    ask.schedule ??
+    (outcome.kind === 'answer'
+      ? await createSchedule(context, state, outcome, { agent: agent.name, homeChat })
+      : undefined);
+  const { outboxItems, open, privately } = await routeOutcome(context, agent, state, { ...ask, schedule });
+  const historyEntry = toHistoryEntry(context, state, { fingerprint, open });
+  const before = ask.inPlace ? { ...history, recent: history.recent.slice(0, -1) } : history;
+  // A question without a period is not added to the history. It is asked again with the period, and can then still
+  // follow up on the previous answer.
+  const waitsForPeriod = outcome.kind === 'clarify' && outcome.lacks;
+  return {
+    outboxItems: [...outboxItems, ...approval],
+    state: toStoredState(state),
+    memory: historyEntry && {
+      ...(waitsForPeriod ? before : appendToHistory(before, historyEntry)),
+      agent: agent.key,
+      homeChat,
+      upload,
+    },
+    artifacts: {
+      result: outcome.kind === 'answer' ? state.fetched : undefined,
+      analysis: outcome.kind === 'analysis' ? outcome : undefined,
+      first: outcome.kind === 'approval' && state.errand.kind === 'double_check' ? state.errand.first : undefined,
+      trace: trace.calls.length > 0 ? trace : undefined,
+    },
+    audit: { ...audit, privately, homeChat: homeChat === context.place.chatId ? undefined : homeChat },
+  };
+}
+
+/** No limit for the command line, whose user controls the config, or for turns that no person started just now. */
+async function enforceRateLimit({ desk: services, turn }: TurnContext): Promise<void> {
+  const maxPerMinute = services.workspace.config().limits.questionsPerMinute;
+  if (
+    turn.bot === 'cli' ||
+    !['message', 'click', 'call'].includes(turn.event.kind) ||
+    (await services.store.history.countInLastMinute(turn)) <= maxPerMinute
+  )
+    return;
+  throw new Problem('rate_limited', `You can ask ${maxPerMinute} questions a minute.`);
+}
+
+function isNotAQuestion({ outcome, directOnly, query }: GraphRun['state']): boolean {
+  return (
+    ['chat', 'small_talk', 'needs_model'].includes(outcome.kind) || (directOnly && !query && outcome.kind === 'failure')
+  );
+}

@@ -1,0 +1,47 @@
+import { Problem } from '../../base/problem.js';
+import type { ThreadContext } from '../memory/thread-memory.js';
+import { botDirectorySource, requireChannel } from '../services.js';
+import type { TurnContext } from '../turn-context.js';
+
+/** An admin's binding, or else the bot's own agent. */
+export async function findBoundAgent(
+  { desk: services, turn }: TurnContext,
+  chatId: string,
+): Promise<string | undefined> {
+  return (
+    (await services.store.bindings.get({ bot: turn.bot, chatId })) ??
+    requireChannel(services, turn.bot).defaultAgent(chatId)
+  );
+}
+
+/** The agent that serves this person in a chat, or a `Problem` if they are to get no data there. */
+export async function requireAgentName(context: TurnContext, chatId: string): Promise<string> {
+  if (context.identity.outsider && context.uncertain)
+    throw new Problem('unidentified', 'The directory did not answer.');
+  if (context.identity.outsider) throw new Problem('outsider', 'Data is served only to members of this organisation.');
+  const agent = await findBoundAgent(context, chatId);
+  if (!agent) throw new Problem('unbound', 'This chat is not bound to an agent.');
+  if (chatId !== context.place.chatId && (await hasLeftChat(context, chatId))) {
+    throw new Problem(
+      'forbidden',
+      'That answer came from a group that you are no longer in. Say "start over" to ask afresh.',
+    );
+  }
+  return agent;
+}
+
+/** The chat whose binding applies: a group, when its answer is followed up in private. */
+export function bindingChatId({ place }: TurnContext, { own }: ThreadContext): string {
+  return (place.direct && own?.memory?.homeChat) || place.chatId;
+}
+
+/**
+ * A binding is for a chat's members. Unknown membership does not block a follow-up, because it is one of the reasons
+ * why an answer is sent privately.
+ */
+function hasLeftChat({ desk: services, turn }: TurnContext, chatId: string): Promise<boolean> {
+  return services.people.chat(botDirectorySource(services, turn.bot), chatId).then(
+    ({ members, open }) => !open && !members.includes(turn.event.senderId),
+    () => false,
+  );
+}

@@ -1,0 +1,129 @@
+import { anonymousMember, type IdentityLookup } from '../../access/people/people.js';
+import { Problem } from '../../base/problem.js';
+import { LeaseLostError } from '../../store/turns.js';
+import { detectLanguage, type Language } from '../../text/language.js';
+import { onApprovalEvent } from '../approvals/approval-lifecycle.js';
+import { onResume } from '../approvals/on-decision.js';
+import type { ChatDestination } from '../delivery/outbox-item.js';
+import { onRetry } from '../feedback/on-feedback.js';
+import { enqueueNextRun } from '../schedules/manage-schedules.js';
+import { onScheduleDue } from '../schedules/on-schedule-due.js';
+import { scheduleRecords } from '../schedules/schedule.js';
+import { botDirectorySource, type Services } from '../services.js';
+import type { Turn } from '../turn.js';
+import {
+  createReply,
+  endWithFailure,
+  noReply,
+  type TurnContext,
+  type TurnControls,
+  type TurnResult,
+} from '../turn-context.js';
+import { onClick } from './on-click.js';
+import { onJoin } from './on-command.js';
+import { onCall, onMessage } from './on-message.js';
+import { detectFileLanguage } from './on-upload.js';
+
+/** After this many worker crashes, a turn gets a failure reply instead of another attempt. */
+const maxAttempts = 5;
+
+/** Passes a turn to the handler for its event. If anything fails, the person who asked is told. */
+export async function dispatchTurn(services: Services, turn: Turn, controls: TurnControls): Promise<TurnResult> {
+  const { event } = turn;
+  const handleInContext = async (
+    place: ChatDestination,
+    language: Language,
+    handle: (context: TurnContext) => Promise<TurnResult>,
+  ): Promise<TurnResult> => {
+    const context: TurnContext = {
+      desk: services,
+      turn,
+      place,
+      language,
+      ...controls,
+      ...(await identifySender(services, turn)),
+    };
+    try {
+      if (turn.attempts > maxAttempts) throw new Error(`Given up after ${maxAttempts} attempts.`);
+      return await handle(context);
+    } catch (error) {
+      if (error instanceof LeaseLostError) throw error;
+      if (!(error instanceof Problem)) services.log.error({ err: error, traceId: turn.id }, 'A turn failed');
+      return endWithFailure(context, error);
+    }
+  };
+  const { locale } = services.workspace.config();
+  const here = { kind: 'chat', chatId: event.chatId } as const;
+
+  switch (event.kind) {
+    case 'message': {
+      const place = { ...here, direct: event.direct, replyTo: { messageId: event.messageId, rootId: event.rootId } };
+      const defaultLanguage = detectFileLanguage(
+        event.files.map(({ name }) => name.replace(/\.\w+$/, '')).join(' '),
+        locale,
+      );
+      return handleInContext(place, detectLanguage(event.text, defaultLanguage), (context) =>
+        onMessage(context, event),
+      );
+    }
+    case 'call':
+      return handleInContext(
+        { ...here, direct: true },
+        event.sql ? locale : detectLanguage(event.text, locale),
+        (context) => onCall(context, event),
+      );
+    case 'join':
+      return handleInContext({ ...here, direct: event.direct ?? false }, locale, onJoin);
+    case 'click': {
+      const card = await services.store.messages.find(turn.bot, event);
+      return card ? handleInContext(card.place, card.language, (context) => onClick(context, event, card)) : noReply;
+    }
+    case 'fire': {
+      const schedule = await scheduleRecords(services.store).get(event.scheduleId);
+      if (!schedule) return noReply;
+      // Enqueue the next run first, so that a failure does not end the schedule. Count from now, so that runs missed in
+      // an outage do not pile up.
+      await enqueueNextRun(services, schedule, Math.max(services.now(), event.at));
+      return handleInContext(schedule.place, schedule.language, (context) => onScheduleDue(context, schedule));
+    }
+    case 'retry': {
+      const { state, ...subject } = (await services.store.turns.get(event.turnId)) ?? turn;
+      return state
+        ? handleInContext(event.place, state.language, (context) => onRetry(context, event, { ...subject, state }))
+        : noReply;
+    }
+    case 'post': {
+      const reply = createReply({ turn, language: event.reply.language }, event.reply.content, event.reply.actions);
+      return {
+        outboxItems: [
+          { kind: 'send', bot: event.bot, about: turn.id, place: { kind: 'person', personId: event.personId }, reply },
+        ],
+      };
+    }
+    default: {
+      const request = await services.store.approvals.get(event.approvalId);
+      if (!request) return noReply;
+      if (event.kind !== 'resume') return onApprovalEvent(services, turn, event.kind, request);
+      return handleInContext(request.approval.place, request.approval.language, (context) =>
+        onResume(context, request),
+      );
+    }
+  }
+}
+
+async function identifySender(services: Services, { bot, event }: Turn): Promise<IdentityLookup> {
+  if ('outsider' in event && event.outsider)
+    return { identity: { ...anonymousMember, id: event.senderId, outsider: true }, uncertain: false };
+  const source = botDirectorySource(services, bot);
+  const found = await services.people.identify(source, event.senderId);
+  if (!found.uncertain) return found;
+  // The directory look-up failed, and only it can tell a guest from a member. So the grants of `everyone` need other
+  // proof of membership.
+  const isKnownMember =
+    services.people.wasMember(bot, event.senderId) ||
+    (await services.people.chat(source, event.chatId).then(
+      ({ hasOutsiders }) => !hasOutsiders,
+      () => false,
+    ));
+  return { ...found, identity: { ...found.identity, outsider: !isKnownMember } };
+}

@@ -1,0 +1,69 @@
+import { Problem } from '../../base/problem.js';
+import { onApprovalDecision } from '../approvals/on-decision.js';
+import type { ClickEvent } from '../chat-event.js';
+import type { PostedCard } from '../delivery/outbox-item.js';
+import { escalateToAdmins, onComment, retryAsAsker } from '../feedback/on-feedback.js';
+import { threadContextFromTurn } from '../memory/thread-memory.js';
+import { parseActionValue } from '../reply.js';
+import { onUnschedule } from '../schedules/manage-schedules.js';
+import { noReply, type TurnContext, type TurnResult } from '../turn-context.js';
+import { runAnswerAction } from './answer-action.js';
+import { answerQuestion } from './answer-question.js';
+import { answerClarification } from './clarification.js';
+import { bindChat } from './on-command.js';
+import { onMessage } from './on-message.js';
+
+/**
+ * Runs the action stored for the button, with the grants of the person who clicked. Only the asker's click changes the
+ * card.
+ */
+export async function onClick(context: TurnContext, event: ClickEvent, card: PostedCard): Promise<TurnResult> {
+  const value = parseActionValue(event.value);
+  // A value that the card no longer offers is a double click, or made up.
+  const action = value?.replyId === card.replyId ? card.actions[value.index] : undefined;
+  if (!action || action.kind === 'stop') return noReply;
+  const cardTurn = await context.desk.store.turns.get(card.turnId);
+  const ask = {
+    threadContext: threadContextFromTurn(cardTurn, event.senderId),
+    action: action.kind,
+    about: card.turnId,
+  };
+  const input = event.input?.trim() ?? '';
+
+  switch (action.kind) {
+    case 'bind':
+      return bindChat(context, action.agent, card);
+    case 'decide':
+      return onApprovalDecision(context, card.turnId, action.verdict, input);
+    case 'unschedule':
+      return onUnschedule(context, action.id);
+    case 'ask':
+      return answerQuestion(context, { ...ask, start: { question: action.text, asOf: event.at } });
+    case 'corrected':
+      return answerQuestion(context, {
+        ...ask,
+        homeChat: action.homeChat,
+        madeFor: action.agent,
+        start: {
+          question: action.question,
+          asOf: action.asOf,
+          query: { kind: 'sql', sql: action.sql, author: 'example' },
+        },
+      });
+  }
+  if (action.kind === 'regardless' && cardTurn?.event.kind === 'message')
+    return onMessage(context, { ...cardTurn.event, files: [], rootId: undefined });
+  if (!cardTurn?.state) throw new Problem('expired', 'That answer is no longer stored.');
+  switch (action.kind) {
+    case 'reply':
+      return (action.text ?? input) ? answerClarification(context, cardTurn, action.text ?? input, ask) : noReply;
+    case 'comment':
+      return onComment(context, cardTurn, input, card);
+    case 'hand_off':
+      return escalateToAdmins(context, cardTurn);
+    case 'retry_for':
+      return retryAsAsker(context, cardTurn, action.place);
+    default:
+      return runAnswerAction(context, { ...cardTurn, state: cardTurn.state }, action, card);
+  }
+}

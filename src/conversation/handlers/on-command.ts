@@ -1,0 +1,149 @@
+import { isListedIn } from '../../access/people/person.js';
+import { emptyHistory } from '../../agent/history.js';
+import { createSignInLink } from '../../app/admin/sign-in.js';
+import { Problem } from '../../base/problem.js';
+import type { ChatCommand } from '../../matcher/commands.js';
+import type { PostedCard } from '../delivery/outbox-item.js';
+import type { ThreadContext } from '../memory/thread-memory.js';
+import { listSchedules } from '../schedules/manage-schedules.js';
+import {
+  createAuditRecord,
+  createReply,
+  endWithMessage,
+  isAdmin,
+  mainReplyItem,
+  noReply,
+  privateReplyItems,
+  requireAdmin,
+  type TurnContext,
+  type TurnResult,
+} from '../turn-context.js';
+import { findBoundAgent, requireAgentName } from './chat-binding.js';
+import { forgetPreferences, listPreferences } from './on-preference.js';
+
+export async function onCommand(
+  context: TurnContext,
+  command: ChatCommand,
+  text: string,
+  threadContext: ThreadContext,
+): Promise<TurnResult> {
+  const { desk: services, turn } = context;
+  const config = services.workspace.config();
+  const where = { bot: turn.bot, chatId: turn.event.chatId };
+  const audit = { action: command };
+  if (command === 'whoami') return showIdentity(context);
+  if (command === 'console') return sendConsoleLink(context);
+  if (command === 'schedules') return listSchedules(context);
+  if (command === 'preferences') return listPreferences(context, threadContext);
+  if (command === 'forget' || command === 'forget_all')
+    return forgetPreferences(context, command === 'forget_all', threadContext);
+  // The inbox has stopped the sender's turns already, and each of them says so.
+  if (command === 'stop' && turn.event.kind === 'message')
+    return threadContext.own?.stopped
+      ? noReply
+      : endWithMessage(context, { kind: 'notice', topic: 'nothing_running' }, audit);
+  if (command === 'start_over' || command === 'stop') {
+    return {
+      ...endWithMessage(context, { kind: 'notice', topic: 'started_over' }, audit),
+      memory: { ...emptyHistory, agent: '', homeChat: where.chatId },
+    };
+  }
+  if (command === 'status') {
+    const agent = await requireAgentName(context, where.chatId);
+    const bound = (await services.store.bindings.get(where)) !== undefined;
+    const datasource = config.agents[agent]?.datasource ?? '';
+    return endWithMessage(
+      context,
+      { kind: 'status', agent, datasource, bound, hasModel: services.workspace.models().has('sql') },
+      audit,
+    );
+  }
+  if (command === 'unbind') return bindChat(context, undefined);
+
+  requireAdmin(context);
+  const agents = Object.keys(config.agents);
+  const named = agents.find((agent) => agent.toLowerCase() === text.trim().split(/\s+/)[1]?.toLowerCase());
+  if (named) return bindChat(context, named);
+  const choices = Object.entries(config.agents).map(
+    ([agent, { datasource }]) => ({ kind: 'bind', agent, datasource }) as const,
+  );
+  return endWithMessage(context, { kind: 'notice', topic: 'pick_agent' }, audit, choices);
+}
+
+/** Binds the chat to an agent, or unbinds it. `picker` is the card on which the agent was picked. */
+export async function bindChat(
+  context: TurnContext,
+  agent: string | undefined,
+  picker?: PostedCard,
+): Promise<TurnResult> {
+  requireAdmin(context);
+  const { desk: services, turn } = context;
+  if (agent && !services.workspace.config().agents[agent])
+    throw new Problem('bad_request', `There is no agent "${agent}".`);
+  await services.store.bindings.set({ bot: turn.bot, chatId: turn.event.chatId }, agent);
+  const subject = await findBoundAgent(context, turn.event.chatId);
+  const notice = { kind: 'notice', topic: agent ? 'bound' : 'unbound', subject } as const;
+  const turnResult = endWithMessage(context, notice, { action: agent ? 'bind' : 'unbind', agent });
+  return picker
+    ? {
+        ...turnResult,
+        outboxItems: [
+          { kind: 'update', bot: turn.bot, about: turn.id, message: picker, reply: createReply(context, notice) },
+        ],
+      }
+    : turnResult;
+}
+
+export async function onJoin(context: TurnContext): Promise<TurnResult> {
+  const subject = await findBoundAgent(context, context.turn.event.chatId);
+  if (context.place.direct) {
+    if (context.identity.outsider || !subject) return noReply;
+    const examples = { kind: 'ask', text: context.language === 'en' ? 'help' : '帮助' } as const;
+    return endWithMessage(context, { kind: 'notice', topic: 'welcome_direct', subject }, { action: 'join' }, [
+      examples,
+    ]);
+  }
+  return endWithMessage(
+    context,
+    { kind: 'notice', topic: subject ? 'welcome' : 'welcome_unbound', subject },
+    { action: 'join' },
+  );
+}
+
+/** A person's groups are private, so in a group chat the reply is sent privately. */
+function showIdentity(context: TurnContext): TurnResult {
+  const { identity, uncertain, turn, place } = context;
+  const { name, email, memberOf, groups, outsider } = identity;
+  const content = {
+    kind: 'whoami',
+    id: turn.event.senderId,
+    name,
+    email,
+    memberOf,
+    groups: Object.keys(groups),
+    admin: isAdmin(context),
+    outsider,
+    uncertain,
+  } as const;
+  const turnResult = endWithMessage(context, content, { action: 'whoami' });
+  return place.direct
+    ? turnResult
+    : { ...turnResult, outboxItems: privateReplyItems(context, createReply(context, content)) };
+}
+
+/** Approvers may also sign in, to see the pages of their agents. The link is never shown in a group. */
+async function sendConsoleLink(context: TurnContext): Promise<TurnResult> {
+  const { identity, desk: services, place, turn } = context;
+  const approvers = Object.values(services.workspace.config().agents).flatMap(({ approval }) => approval.approvers);
+  if (!isListedIn(identity, approvers)) requireAdmin(context);
+  // An API key gives access to its owner's data, but not to the console.
+  if (turn.bot === 'api') throw new Problem('not_admin', 'Ask for the console in a chat.');
+  const reply = {
+    ...createReply(context, { kind: 'sign_in', url: await createSignInLink(services, identity) }),
+    restricted: true,
+  };
+  return {
+    outboxItems: place.direct ? [mainReplyItem(context, reply)] : privateReplyItems(context, reply),
+    audit: createAuditRecord(context, { action: 'console', outcome: 'sign_in' }),
+  };
+}

@@ -1,0 +1,167 @@
+import { isSmallTalk } from '../../agent/steps/screen-question.js';
+import { Problem } from '../../base/problem.js';
+import { parseApprovalReply, parseChatCommand } from '../../matcher/commands.js';
+import { parseTypedButton } from '../../matcher/typed-button.js';
+import { detectLanguage } from '../../text/language.js';
+import { calendarAt } from '../../text/periods/calendar.js';
+import { onApprovalDecision } from '../approvals/on-decision.js';
+import type { ChatMessageEvent, SharedFile } from '../chat-event.js';
+import { parseRememberRequest } from '../feedback/preferences.js';
+import { maxQuestionLength } from '../inbox/inbox.js';
+import {
+  findLastAnsweredTurn,
+  loadThreadContext,
+  type ThreadContext,
+  threadContextFromTurn,
+} from '../memory/thread-memory.js';
+import { parseScheduleRequest } from '../schedules/manage-schedules.js';
+import type { CallEvent } from '../turn.js';
+import { endWithFailure, noReply, type TurnContext, type TurnResult } from '../turn-context.js';
+import { runAnswerAction } from './answer-action.js';
+import { type AnswerRequest, answerQuestion } from './answer-question.js';
+import { bindingChatId, requireAgentName } from './chat-binding.js';
+import { answerClarification, isOnlyPeriod, matchClarificationOption } from './clarification.js';
+import { onCommand } from './on-command.js';
+import { savePreference } from './on-preference.js';
+import { onUpload } from './on-upload.js';
+import { findReferencedFiles } from './referenced-files.js';
+
+/** Handles a chat message: files, a typed button, a schedule request, or any text that a caller could also send. */
+export async function onMessage(initialContext: TurnContext, event: ChatMessageEvent): Promise<TurnResult> {
+  const { text, at } = event;
+  const overheard = !event.addressed;
+  if (overheard && initialContext.identity.outsider) return noReply;
+  const threadContext = await loadThreadContext(initialContext.desk.store, initialContext.turn);
+  const context = withMessageLanguage(initialContext, text, threadContext);
+  const bystander = overheard && !threadContext.own;
+  const ask: AnswerRequest = { start: { question: text, asOf: at, directOnly: bystander }, threadContext, overheard };
+
+  let files: readonly SharedFile[] = [];
+  try {
+    files = await findReferencedFiles(context, event, threadContext);
+  } catch (error) {
+    if (!(error instanceof Problem)) throw error;
+    if (overheard) return noReply;
+    if (!isSmallTalk(text)) return endWithFailure(context, error, text.trim() ? [{ kind: 'regardless' }] : []);
+  }
+  try {
+    if (text.length > maxQuestionLength) throw questionTooLongProblem();
+    if (files.length > 0) {
+      // Words about a file that the bot was not asked to read must not be answered from the database.
+      const invited = !overheard || (!bystander && files.every((file) => event.files.includes(file)));
+      return invited ? await onFiles(context, files, ask) : noReply;
+    }
+    const last = await findLastAnsweredTurn(context.desk.store, threadContext);
+    const button = last && !threadContext.own?.state?.outcome && parseTypedButton(text, last.state.plan !== undefined);
+    // With no mention, "that's wrong" may be said to a colleague.
+    if (button && !last.state.outcome && !(overheard && button.kind === 'rate'))
+      return await runAnswerAction(context, last, button);
+    const start = bystander ? undefined : parseScheduleRequest(text, at, last);
+    return await (start ? answerQuestion(context, { ...ask, start, action: 'schedule' }) : onText(context, text, ask));
+  } catch (error) {
+    // Do not send a refusal to someone who was not talking to the bot.
+    if (error instanceof Problem && (bystander || (overheard && isSmallTalk(text)))) return noReply;
+    throw error;
+  }
+}
+
+export async function onCall(initialContext: TurnContext, event: CallEvent): Promise<TurnResult> {
+  const { text, at: asOf, errand, resume } = event;
+  const threadContext = resume
+    ? await loadResumedThread(initialContext, resume)
+    : await loadThreadContext(initialContext.desk.store, initialContext.turn);
+  const start = { question: text.slice(0, maxQuestionLength), asOf, errand };
+  if (event.sql)
+    return answerQuestion(initialContext, {
+      start: { ...start, query: { kind: 'sql', sql: text, author: 'person' }, route: 'sql' },
+      threadContext,
+    });
+  if (event.query)
+    return answerQuestion(initialContext, {
+      start: { ...start, query: { kind: 'metric', query: event.query }, route: 'metric' },
+      threadContext,
+    });
+  const context = withMessageLanguage(initialContext, text, threadContext);
+  const { own } = threadContext;
+  const verdict = parseApprovalReply(text);
+  if (text.length > maxQuestionLength) throw questionTooLongProblem();
+  if (own?.state?.outcome?.kind !== 'approval' || !(verdict || resume))
+    return onText(context, text, { start, threadContext });
+  return onApprovalDecision(
+    { ...context, language: own.state.language },
+    own.id,
+    verdict ?? (text.trim() ? 'changes' : undefined),
+    text,
+  );
+}
+
+/** A command, a reply to what the bot is waiting for, or a question. */
+async function onText(context: TurnContext, text: string, ask: AnswerRequest): Promise<TurnResult> {
+  const { threadContext, overheard } = ask;
+  const { own } = threadContext;
+  const waiting = own?.state?.outcome;
+  const verdict = parseApprovalReply(text);
+  // "OK" from the asker does not approve a request that other people must decide.
+  if (
+    own?.state &&
+    waiting?.kind === 'approval' &&
+    verdict &&
+    (waiting.decider === 'asker' || verdict === 'withdrawn')
+  ) {
+    return onApprovalDecision({ ...context, language: own.state.language }, own.id, verdict);
+  }
+
+  const command = parseChatCommand(text);
+  if (command)
+    return overheard && command !== 'start_over' ? noReply : onCommand(context, command, text, threadContext);
+  const preference = overheard ? undefined : parseRememberRequest(text);
+  if (preference) return savePreference(context, preference, threadContext);
+
+  if (own && waiting?.kind === 'clarify') {
+    const option = matchClarificationOption(text, waiting);
+    // If the model asked, it can tell a reply from a new question. If the matcher asked, only an option or the missing
+    // period counts as a reply.
+    const isPeriodReply =
+      waiting.lacks && isOnlyPeriod(text, calendarAt(context.desk.now(), context.desk.workspace.config()));
+    if (option || isPeriodReply || waiting.by === 'model')
+      return answerClarification(context, own, option ?? text, ask);
+  }
+  return answerQuestion(context, ask);
+}
+
+/** Sends the import summary first, then the answer to any question that came with the files. */
+async function onFiles(context: TurnContext, files: readonly SharedFile[], ask: AnswerRequest): Promise<TurnResult> {
+  const { desk: services, turn, place } = context;
+  const homeChat = bindingChatId(context, ask.threadContext);
+  const upload = { id: turn.id, files, at: services.now(), inGroup: !place.direct };
+  const read = await onUpload(
+    context,
+    upload,
+    await services.workspace.agent(await requireAgentName(context, homeChat)),
+    homeChat,
+  );
+  if (!ask.start.question.trim()) return read;
+  const answered = await answerQuestion(context, { ...ask, upload });
+  const after = answered.outboxItems.map((item) =>
+    item.kind === 'aside' ? { ...item, note: { ...item.note, main: false } } : { ...item, main: false },
+  );
+  return { ...read, ...answered, outboxItems: [...read.outboxItems, ...after], memory: answered.memory ?? read.memory };
+}
+
+/** Words that show no language of their own, such as "2025?", keep the thread's. */
+function withMessageLanguage(context: TurnContext, text: string, { own }: ThreadContext): TurnContext {
+  // An agent's name says nothing about the language of whoever binds it.
+  const words = parseChatCommand(text) === 'bind' ? text.trim().replace(/\s.*/s, '') : text;
+  return { ...context, language: detectLanguage(words, own?.state?.language ?? context.language) };
+}
+
+async function loadResumedThread({ desk: services, turn }: TurnContext, id: string): Promise<ThreadContext> {
+  const earlier = await services.store.turns.get(id);
+  const waits = earlier?.bot === turn.bot && earlier.event.senderId === turn.event.senderId && earlier.state?.outcome;
+  if (!waits) throw new Problem('expired', 'Nothing with that id is waiting for you.');
+  return threadContextFromTurn(earlier, turn.event.senderId);
+}
+
+function questionTooLongProblem(): Problem {
+  return new Problem('question_too_long', `A question may be ${maxQuestionLength} characters long.`);
+}

@@ -1,0 +1,77 @@
+import { assertTopicAllowed } from '../../agent/steps/screen-question.js';
+import { Problem } from '../../base/problem.js';
+import { maxPreferences, parsePreference, personPreferences } from '../feedback/preferences.js';
+import type { ThreadContext } from '../memory/thread-memory.js';
+import { createReply, endWithMessage, privateReplyItems, type TurnContext, type TurnResult } from '../turn-context.js';
+import { bindingChatId, requireAgentName } from './chat-binding.js';
+
+export async function savePreference(
+  context: TurnContext,
+  text: string,
+  threadContext: ThreadContext,
+): Promise<TurnResult> {
+  const { desk: services, turn, identity } = context;
+  const agent = await services.workspace.agent(await requireAgentName(context, bindingChatId(context, threadContext)));
+  assertTopicAllowed(text, agent.config);
+  const last = threadContext.own?.state?.query;
+  const preference = parsePreference(
+    text,
+    agent.getAccess(identity).model,
+    last?.kind === 'metric' ? last.query : undefined,
+  );
+  if (!preference.swap && !services.workspace.models().has('sql')) {
+    throw new Problem(
+      'bad_request',
+      'With no model, I can only remember which metric a word means: "remember that by revenue I mean net revenue".',
+    );
+  }
+  const preferences = personPreferences(services.store, agent.name, turn.event.senderId);
+  const others = (await preferences.all()).filter(
+    (each) => each.text !== text && !(each.swap && each.swap.from === preference.swap?.from),
+  );
+  if (others.length >= maxPreferences)
+    throw new Problem(
+      'bad_request',
+      `I remember ${maxPreferences} things for each person; say "forget everything" to begin again.`,
+    );
+  await preferences.replace([...others, preference]);
+  return endWithMessage(
+    context,
+    { kind: 'notice', topic: 'remembered', subject: text },
+    { action: 'remember', agent: agent.name, question: text },
+  );
+}
+
+/** Forgets the latest preference, or all of them. */
+export async function forgetPreferences(
+  context: TurnContext,
+  all: boolean,
+  threadContext: ThreadContext,
+): Promise<TurnResult> {
+  const agent = await requireAgentName(context, bindingChatId(context, threadContext));
+  const preferences = personPreferences(context.desk.store, agent, context.turn.event.senderId);
+  const known = await preferences.all();
+  await preferences.replace(all ? [] : known.slice(0, -1));
+  return replyWithPreferences(context, 'forgotten', all ? known : known.slice(-1), { action: 'forget', agent });
+}
+
+export async function listPreferences(context: TurnContext, threadContext: ThreadContext): Promise<TurnResult> {
+  const agent = await requireAgentName(context, bindingChatId(context, threadContext));
+  const known = await personPreferences(context.desk.store, agent, context.turn.event.senderId).all();
+  return replyWithPreferences(context, 'recalled', known, { action: 'preferences', agent });
+}
+
+function replyWithPreferences(
+  context: TurnContext,
+  topic: 'forgotten' | 'recalled',
+  preferences: readonly { text: string }[],
+  audit: { action: string; agent: string },
+): TurnResult {
+  const subject = preferences.map(({ text }) => text).join('; ');
+  const notice = { kind: 'notice', topic, subject } as const;
+  const turnResult = endWithMessage(context, notice, audit);
+  // A preference may have been set in private, so it is not shown in a group.
+  return context.place.direct || !subject
+    ? turnResult
+    : { ...turnResult, outboxItems: privateReplyItems(context, createReply(context, notice)) };
+}

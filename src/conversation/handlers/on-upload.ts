@@ -1,0 +1,70 @@
+import type { Agent } from '../../agent/agent.js';
+import { emptyHistory } from '../../agent/history.js';
+import type { Upload, UploadAgents } from '../../app/workspace/uploads.js';
+import { Problem } from '../../base/problem.js';
+import { fileLimits } from '../../datasources/file/limits.js';
+import { detectLanguage, type Language } from '../../text/language.js';
+import type { ThreadContext } from '../memory/thread-memory.js';
+import { requireChannel } from '../services.js';
+import { endWithMessage, type TurnContext, type TurnResult } from '../turn-context.js';
+
+/** The files that a thread is about: the sender's own, or those that someone put where the group could see them. */
+export function findThreadUpload({ own, others }: ThreadContext): Upload | undefined {
+  const theirs = others.at(-1)?.memory?.upload;
+  return theirs?.inGroup ? theirs : own?.memory?.upload;
+}
+
+export async function openUpload(
+  { desk: services, turn }: TurnContext,
+  upload: Upload,
+  chatAgent: Agent,
+): ReturnType<UploadAgents['open']> {
+  const { keep, timezone } = services.workspace.config();
+  if (services.now() - upload.at > keep.results)
+    throw new Problem('expired', 'The file of this thread has expired. Send it again, or say "start over".');
+  return services.workspace.uploads.open(upload, chatAgent, timezone, async () => {
+    const files = [];
+    let remainingBytes = fileLimits.bytes;
+    for (const file of upload.files) {
+      const bytes = await requireChannel(services, turn.bot)
+        .download(file, remainingBytes)
+        .catch((error: unknown) => {
+          if (error instanceof Problem) throw error;
+          services.log.warn({ err: error, traceId: turn.id }, 'A file could not be downloaded');
+          throw new Problem('bad_file', 'The file could not be downloaded. Please send it again.');
+        });
+      remainingBytes -= bytes.length;
+      files.push({ name: file.name, bytes });
+    }
+    return files;
+  });
+}
+
+/** Reads the files in, and says what was read. From here the thread is about them. */
+export async function onUpload(
+  context: TurnContext,
+  upload: Upload,
+  chatAgent: Agent,
+  homeChat: string,
+): Promise<TurnResult> {
+  context.progress.report('reading', context.place, context.language);
+  const { agent, imported } = await openUpload(context, upload, chatAgent);
+  const headings = imported.tables.flatMap(({ columns }) => columns.map(({ name }) => name)).join(' ');
+  const { event } = context.turn;
+  const language = detectLanguage('text' in event ? event.text : '', detectFileLanguage(headings, context.language));
+  const audit = {
+    action: 'upload',
+    agent: chatAgent.name,
+    question: agent.files?.join(', '),
+    rows: imported.tables.reduce((sum, { rows }) => sum + rows, 0),
+  };
+  return {
+    ...endWithMessage({ ...context, language }, { kind: 'upload', imported }, audit),
+    memory: { ...emptyHistory, agent: agent.key, homeChat, upload },
+  };
+}
+
+/** Chinese offices often name files and columns in English, so English there says nothing about the reader. */
+export function detectFileLanguage(names: string, fallback: Language): Language {
+  return detectLanguage(names, fallback) === 'zh-CN' ? 'zh-CN' : fallback;
+}

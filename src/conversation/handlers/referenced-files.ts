@@ -1,0 +1,67 @@
+import { Problem } from '../../base/problem.js';
+import { isTableFile } from '../../datasources/file/file-kind.js';
+import { parseChatCommand } from '../../matcher/commands.js';
+import type { ChatMessageEvent, SharedFile } from '../chat-event.js';
+import type { ThreadContext } from '../memory/thread-memory.js';
+import { requireChannel } from '../services.js';
+import type { TurnContext } from '../turn-context.js';
+import { findThreadUpload } from './on-upload.js';
+
+const maxTurnsSearched = 20;
+/** A screenshot illustrates a question. Any other file may hold the figures that it is about. */
+const imageFilePattern = /\.(png|jpe?g|gif|webp|heic|bmp|svg)$/i;
+
+/**
+ * The table files that a message attaches or replies to, unless the thread already uses them. Throws a `Problem` if the
+ * message may be about an unreadable file, because an answer from the database would look like an answer about that
+ * file.
+ */
+export async function findReferencedFiles(
+  context: TurnContext,
+  event: ChatMessageEvent,
+  threadContext: ThreadContext,
+): Promise<SharedFile[]> {
+  const { rootId, parentId, text } = event;
+  const attached = selectTableFiles(event.files);
+  if (attached.length > 0 || parseChatCommand(text)) return attached;
+  // A thread's first message counts only until the thread remembers something, so "start over" holds.
+  const hasHistory = threadContext.own || threadContext.others.length > 0;
+  const current = findThreadUpload(threadContext)?.files ?? [];
+  for (const messageId of [parentId, hasHistory ? undefined : rootId]) {
+    if (!rootId || !messageId) continue;
+    const files = selectTableFiles(await loadMessageFiles(context, rootId, messageId));
+    if (files.length > 0) return files.some(({ id }) => !current.some((held) => held.id === id)) ? files : [];
+  }
+  if (event.files.length > 0 && !text.trim()) throw unsupportedFileProblem();
+  return [];
+}
+
+function selectTableFiles(files: readonly SharedFile[]): SharedFile[] {
+  const tables = files.filter(({ name }) => isTableFile(name));
+  if (tables.length === 0 && files.some(({ name }) => !imageFilePattern.test(name))) throw unsupportedFileProblem();
+  return tables;
+}
+
+function unsupportedFileProblem(): Problem {
+  return new Problem('bad_file', 'I can read CSV, TSV, XLSX and Parquet files.');
+}
+
+/** Asks the platform only if the bot did not send or receive the message. */
+async function loadMessageFiles(
+  { desk: services, turn }: TurnContext,
+  rootId: string,
+  messageId: string,
+): Promise<readonly SharedFile[]> {
+  const { bot } = turn;
+  const { chatId } = turn.event;
+  if (await services.store.messages.find(bot, { chatId, messageId })) return [];
+  for (const { event } of await services.store.history.inThread({ bot, chatId }, rootId, maxTurnsSearched))
+    if (event.kind === 'message' && event.messageId === messageId) return event.files;
+  try {
+    return (await requireChannel(services, bot).listMessageFiles?.({ chatId, messageId })) ?? [];
+  } catch (error) {
+    if (error instanceof Problem) throw error;
+    services.log.warn({ err: error, traceId: turn.id }, 'The message that was replied to could not be read');
+    throw new Problem('parent_unread', 'The message that this one replies to could not be read.');
+  }
+}

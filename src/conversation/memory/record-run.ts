@@ -1,0 +1,104 @@
+import type { AuditRecord } from '../../access/audit-record.js';
+import { emptyHistory, findFollowUpBase, type HistoryEntry } from '../../agent/history.js';
+import type { QueryRun, TurnOutcome } from '../../agent/outcome.js';
+import type { GraphRun } from '../../agent/run-graph.js';
+import type { AgentState } from '../../agent/state.js';
+import type { TurnContext } from '../turn-context.js';
+
+/** What the audit keeps of a run. */
+export function runAuditFields({ state, steps }: GraphRun): Pick<AuditRecord, 'outcome'> & Partial<AuditRecord> {
+  const { outcome, question, query, plan, route, approved, usage } = state;
+  const findings = outcome.kind === 'analysis' ? outcome : outcome.kind === 'report' ? outcome.findings : undefined;
+  const works = outcomeQueryRuns(outcome);
+  const sql = (findings?.statements ?? works).map((each) => each.sql);
+  const results =
+    findings?.analysis.steps.flatMap(({ tables }) => tables) ??
+    works.flatMap((work) => ('result' in work ? [work as { result: { rows: unknown[] } }] : []));
+  return {
+    question,
+    route: plan ? 'analysis' : query && route,
+    sql: sql.length > 0 ? sql : query?.kind === 'sql' ? [query.sql] : undefined,
+    approver: approved?.by,
+    rows: results.length > 0 ? results.reduce((sum, { result }) => sum + result.rows.length, 0) : undefined,
+    outcome: outcome.kind === 'failure' ? outcome.code : outcome.kind,
+    usage,
+    steps,
+  };
+}
+
+/** The queries that an outcome shows, other than those of an analysis. */
+export function outcomeQueryRuns(outcome: TurnOutcome): readonly QueryRun[] {
+  switch (outcome.kind) {
+    case 'answer':
+      return [outcome];
+    case 'explanation':
+    case 'file':
+      return [outcome.answer];
+    case 'double_check':
+      return [outcome.first, outcome.second];
+    case 'approval':
+      return outcome.steps.flatMap(({ works }) => works);
+    case 'sql':
+      return [outcome.work];
+    default:
+      return [];
+  }
+}
+
+/** What the thread remembers of a run; nothing if it leaves the conversation where it was. */
+export function toHistoryEntry(
+  { turn, place }: TurnContext,
+  state: GraphRun['state'],
+  { fingerprint, open }: { fingerprint: string; open: boolean },
+): HistoryEntry | undefined {
+  const { outcome, question, route, assumption, findings, sources, history, phrase, plan } = state;
+  if (['small_talk', 'help', 'definition', 'file', 'report', 'explanation', 'double_check'].includes(outcome.kind))
+    return undefined;
+  // Keep a blocked question out of the history. Otherwise "answer that anyway" would send it to the model.
+  if (outcome.kind === 'failure' && outcome.code === 'blocked_topic') return undefined;
+  // Nobody typed the question of a schedule: it is the title of the owner's answer.
+  const inGroup = !place.direct && (open || turn.event.kind !== 'fire');
+  // A direct match contains only words that the group has already read, even if its rows are private.
+  const isPublicDirectMatch =
+    route === 'direct' &&
+    turn.event.kind === 'message' &&
+    state.query?.kind === 'metric' &&
+    state.clarifications.length === 0 &&
+    (!(state.followUp || state.reuse) || findFollowUpBase(history)?.shared === true);
+  const [work] = plan ? [] : outcomeQueryRuns(outcome);
+  return {
+    turnId: turn.id,
+    question,
+    fingerprint,
+    inGroup,
+    ...(work && {
+      query: work.query,
+      period: work.periods[0],
+      shown: { route, title: work.title, assumption, findings, phrase },
+      sources,
+      shared: inGroup && (open || isPublicDirectMatch),
+    }),
+    ...(outcome.kind === 'analysis' && { plan: plan?.filter((step) => step.do.kind !== 'python'), sources }),
+    ...(outcome.kind === 'chat' && { said: outcome.text, sources }),
+    ...(isUnanswered(outcome) && { failed: true }),
+  };
+}
+
+/** The asker got no answer, and did not stop the turn. */
+export function isUnanswered(outcome: TurnOutcome): boolean {
+  return outcome.kind === 'needs_model' || (outcome.kind === 'failure' && outcome.code !== 'stopped');
+}
+
+/** A finished turn's state holds no rows. One that waits keeps what it needs to go on. */
+export function toStoredState(state: GraphRun['state']): AgentState {
+  const { outcome, errand } = state;
+  return {
+    ...state,
+    errand: errand.kind === 'double_check' ? { kind: errand.kind } : errand,
+    fetched: undefined,
+    history: emptyHistory,
+    attempts: [],
+    problem: outcome.kind === 'failure' ? { code: outcome.code, message: outcome.message } : undefined,
+    outcome: outcome.kind === 'clarify' || outcome.kind === 'approval' ? outcome : undefined,
+  };
+}

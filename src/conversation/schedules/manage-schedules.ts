@@ -1,0 +1,147 @@
+import type { Answer } from '../../agent/outcome.js';
+import { type AgentState, pickReusableState } from '../../agent/state.js';
+import { digest } from '../../base/digest.js';
+import { Problem } from '../../base/problem.js';
+import { parseAlert } from '../../matcher/schedules/parse-alert.js';
+import { parseRecurrence } from '../../matcher/schedules/parse-recurrence.js';
+import { nextRunTime } from '../../matcher/schedules/recurrence.js';
+import { calendarAt } from '../../text/periods/calendar.js';
+import type { AnswerRequest } from '../handlers/answer-question.js';
+import type { Services } from '../services.js';
+import { emptyId, type Turn } from '../turn.js';
+import { endWithMessage, isAdmin, senderName, type TurnContext, type TurnResult } from '../turn-context.js';
+import {
+  alertStateRecords,
+  cancelSchedule,
+  maxSchedulesPerPerson,
+  type Schedule,
+  scheduleRecords,
+} from './schedule.js';
+import { queryForCurrentPeriod, rowsPastThreshold } from './scheduled-query.js';
+
+/** How to start a turn whose message asks for a schedule or an alert; nothing if it asks for neither. */
+export function parseScheduleRequest(
+  text: string,
+  at: number,
+  last: Turn | undefined,
+): AnswerRequest['start'] | undefined {
+  const alert = parseAlert(text);
+  if (alert)
+    return {
+      question: alert.question,
+      asOf: at,
+      errand: { kind: 'schedule', wish: { recurrence: { every: 'hour' }, threshold: alert.threshold } },
+    };
+  const found = parseRecurrence(text);
+  if (!found) return undefined;
+  const errand = { kind: 'schedule', wish: { recurrence: found.recurrence } } as const;
+  if (found.question) return { question: found.question, asOf: at, errand };
+  if (last?.state?.plan) throw new Problem('bad_request', 'An analysis cannot be scheduled, only a single question.');
+  if (!last?.state?.query)
+    throw new Problem('bad_request', 'Ask a question first, or name it: "every Monday at 9, send revenue last week".');
+  return { ...pickReusableState(last.state), reuse: last.id, errand };
+}
+
+/** Saves what was just answered, and approved if need be, to be run again. */
+export async function createSchedule(
+  context: TurnContext,
+  state: AgentState,
+  answer: Answer,
+  where: Pick<Schedule, 'agent' | 'homeChat'>,
+): Promise<Schedule | undefined> {
+  const { desk: services, turn, place, language } = context;
+  const { errand, route, assumption, sources, approved, phrase } = state;
+  if (errand.kind !== 'schedule') return undefined;
+  const [period, other] = answer.periods;
+  if (other) throw new Problem('bad_request', 'A schedule can move one period, and this question has several.');
+  const owned = [...(await scheduleRecords(services.store).all()).values()].filter(
+    ({ owner, id }) => owner.id === turn.event.senderId && id !== turn.id,
+  );
+  if (owned.length >= maxSchedulesPerPerson)
+    throw new Problem('bad_request', `You can have ${maxSchedulesPerPerson} schedules and alerts; cancel one first.`);
+
+  const schedule: Schedule = {
+    ...where,
+    ...errand.wish,
+    id: turn.id,
+    bot: turn.bot,
+    owner: { id: turn.event.senderId, name: senderName(context) },
+    place: { ...place, replyTo: undefined },
+    language,
+    title: answer.title,
+    query: answer.query,
+    description: answer.description,
+    moving: period && phrase ? { phrase, period } : undefined,
+    // The approval was for the same query at any time, and for nothing else.
+    carried: { route, assumption, sources, approved: approved && { ...approved, standing: true } },
+    createdAt: services.now(),
+  };
+  // Fail now, not at the first run, if the query's period cannot be moved.
+  queryForCurrentPeriod(schedule, calendarAt(services.now(), services.workspace.config()));
+  const duplicateKey = ({ agent, place, recurrence, threshold, query }: Schedule): string =>
+    digest(agent, place.chatId, recurrence, threshold, query);
+  const duplicate = owned.find((each) => duplicateKey(each) === duplicateKey(schedule));
+  if (duplicate) {
+    // Asking again is how an approval that no longer covers the query is renewed.
+    await scheduleRecords(services.store).put(duplicate.id, { ...duplicate, carried: schedule.carried });
+    return duplicate;
+  }
+  if (schedule.threshold)
+    await alertStateRecords(services.store).put(turn.id, {
+      turnId: turn.id,
+      now: rowsPastThreshold(answer.result, schedule.threshold),
+      before: [],
+    });
+  await scheduleRecords(services.store).put(turn.id, schedule);
+  await enqueueNextRun(services, schedule, services.now());
+  return schedule;
+}
+
+/** A run is a delayed turn. Its key contains its time, so repeated calls store it only once. */
+export async function enqueueNextRun(
+  { store, workspace }: Services,
+  { id, bot, owner, recurrence }: Schedule,
+  afterMs: number,
+): Promise<void> {
+  const dueAt = nextRunTime(recurrence, afterMs, workspace.config().timezone);
+  const event = {
+    kind: 'fire',
+    scheduleId: id,
+    key: `fire ${id} ${dueAt}`,
+    chatId: emptyId,
+    senderId: owner.id,
+    at: dueAt,
+  } as const;
+  await store.turns.add({ bot, thread: digest(event.key), event, dueAt });
+}
+
+/** Lists the sender's schedules: all of them in a direct chat, and only that group's in a group. */
+export async function listSchedules(context: TurnContext): Promise<TurnResult> {
+  const { desk: services, turn, place } = context;
+  const all = [...(await scheduleRecords(services.store).all()).values()].sort((a, b) => a.createdAt - b.createdAt);
+  const schedules = all.filter(
+    (each) =>
+      each.bot === turn.bot &&
+      each.owner.id === turn.event.senderId &&
+      (place.direct || each.place.chatId === place.chatId),
+  );
+  const actions = schedules.map(({ id }, index) => ({ kind: 'unschedule', id, number: index + 1 }) as const);
+  // Titles are hidden in a group: the title of a private answer may contain words that the group never saw.
+  const content = {
+    kind: 'schedules',
+    schedules: schedules.map((each) => (place.direct ? each : { recurrence: each.recurrence })),
+  } as const;
+  return endWithMessage(context, content, { action: 'schedules' }, actions);
+}
+
+export async function onUnschedule(context: TurnContext, id: string): Promise<TurnResult> {
+  const schedule = await scheduleRecords(context.desk.store).get(id);
+  if (schedule && schedule.owner.id !== context.turn.event.senderId && !isAdmin(context))
+    throw new Problem('not_admin', 'Only its owner or an admin can cancel it.');
+  await cancelSchedule(context.desk.store, id);
+  return endWithMessage(
+    context,
+    { kind: 'notice', topic: 'unscheduled' },
+    { action: 'unschedule', about: id, agent: schedule?.agent },
+  );
+}

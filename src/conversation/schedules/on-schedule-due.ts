@@ -1,0 +1,65 @@
+import type { TurnOutcome } from '../../agent/outcome.js';
+import { Problem } from '../../base/problem.js';
+import { calendarAt } from '../../text/periods/calendar.js';
+import { answerQuestion } from '../handlers/answer-question.js';
+import { findBoundAgent } from '../handlers/chat-binding.js';
+import { noReply, type TurnContext, type TurnResult } from '../turn-context.js';
+import { alertStateRecords, cancelSchedule, type Schedule } from './schedule.js';
+import { queryForCurrentPeriod, rowsPastThreshold } from './scheduled-query.js';
+
+const failureMarker = 'failing';
+
+/** Runs a saved query as its owner, under their grants as they are now, with no model call. */
+export async function onScheduleDue(context: TurnContext, schedule: Schedule): Promise<TurnResult> {
+  const { desk: services, turn, identity, uncertain } = context;
+  const { title, moving, carried, homeChat, threshold, id } = schedule;
+  if (identity.outsider && !uncertain) return cancelSchedule(services.store, id).then(() => noReply);
+  // The agent may be missing from the config by mistake, so the schedule is kept.
+  if (!Object.hasOwn(services.workspace.config().agents, schedule.agent)) {
+    const message = 'A schedule did not run, because its agent is no longer configured.';
+    if (await shouldNotify({ kind: 'failure', code: 'bad_request', message }))
+      throw new Problem('bad_request', message);
+    return noReply;
+  }
+  if ((await findBoundAgent(context, homeChat)) !== schedule.agent) {
+    await cancelSchedule(services.store, id);
+    throw new Problem('bad_request', 'A schedule was cancelled, because this chat is no longer bound to its agent.');
+  }
+
+  /** An alert sends a message when a row newly crosses the threshold, and once when it starts to fail. */
+  async function shouldNotify(outcome: TurnOutcome): Promise<boolean> {
+    if (!threshold) return true;
+    const crossings = alertStateRecords(services.store);
+    const last = await crossings.get(id);
+    const before = (last?.turnId === turn.id ? last.before : last?.now) ?? [];
+    const now =
+      outcome.kind === 'answer'
+        ? rowsPastThreshold(outcome.result, threshold)
+        : [...new Set([...before, failureMarker])];
+    await crossings.put(id, { turnId: turn.id, now, before });
+    return now.some((row) => !before.includes(row));
+  }
+
+  // A run that an outage delayed still reports the period that it was due for.
+  const asOf = turn.event.at;
+  const query = queryForCurrentPeriod(schedule, calendarAt(asOf, services.workspace.config()));
+  const start = {
+    ...carried,
+    step: 'approve',
+    question: moving?.phrase ?? title,
+    title,
+    phrase: moving?.phrase,
+    query,
+    asOf,
+    fresh: true,
+  } as const;
+  return answerQuestion(context, {
+    start,
+    threadContext: { others: [] },
+    homeChat,
+    schedule,
+    isNews: shouldNotify,
+    action: threshold ? 'alert' : 'schedule',
+    about: id,
+  });
+}

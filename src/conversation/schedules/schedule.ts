@@ -1,0 +1,62 @@
+import type { AgentQuery } from '../../agent/outcome.js';
+import type { AgentState } from '../../agent/state.js';
+import type { Recurrence } from '../../matcher/schedules/recurrence.js';
+import type { QueryDescription } from '../../semantic/describe-query.js';
+import type { RecordStore } from '../../store/records.js';
+import type { Store } from '../../store/store.js';
+import type { Language } from '../../text/language.js';
+import type { Period } from '../../text/periods/period.js';
+import type { ChatDestination } from '../delivery/outbox-item.js';
+
+export interface AlertThreshold {
+  readonly side: 'below' | 'above';
+  /** Whether a value equal to the threshold triggers the alert. */
+  readonly inclusive: boolean;
+  readonly value: number;
+}
+
+/**
+ * What someone asked to have repeated. With a threshold it is an alert, which sends a message only when the threshold
+ * is crossed.
+ */
+export interface ScheduleRequest {
+  readonly recurrence: Recurrence;
+  readonly threshold?: AlertThreshold;
+}
+
+export interface Schedule extends ScheduleRequest {
+  /** The id of the turn that created it. */
+  readonly id: string;
+  readonly agent: string;
+  readonly bot: string;
+  readonly owner: { readonly id: string; readonly name: string };
+  readonly place: ChatDestination;
+  readonly homeChat: string;
+  readonly language: Language;
+  readonly title: string;
+  readonly query: AgentQuery;
+  readonly description?: QueryDescription;
+  /** The words that named the query's period, which are read again each time, and what they meant at first. */
+  readonly moving?: { readonly phrase: string; readonly period: Period };
+  readonly carried: Pick<AgentState, 'route' | 'assumption' | 'sources' | 'approved'>;
+  readonly createdAt: number;
+}
+
+export const maxSchedulesPerPerson = 20;
+
+export function scheduleRecords(store: Store): RecordStore<Schedule> {
+  return store.records('schedule');
+}
+
+/** The rows of each alert that were past the threshold at the last run, and at the run before. */
+export function alertStateRecords(
+  store: Store,
+): RecordStore<{ turnId: string; now: readonly string[]; before: readonly string[] }> {
+  return store.records('crossing');
+}
+
+/** The run that is already queued finds no schedule and does nothing. */
+export async function cancelSchedule(store: Store, id: string): Promise<boolean> {
+  await alertStateRecords(store).remove(id);
+  return scheduleRecords(store).remove(id);
+}

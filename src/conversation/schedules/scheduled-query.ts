@@ -1,0 +1,79 @@
+import type { AgentQuery } from '../../agent/outcome.js';
+import { digest } from '../../base/digest.js';
+import { Problem } from '../../base/problem.js';
+import { defaultRunTime, type Recurrence } from '../../matcher/schedules/recurrence.js';
+import type { MetricQuery } from '../../semantic/metric-query.js';
+import type { Result } from '../../sql/result.js';
+import { parseDecimal } from '../../text/exact-decimal.js';
+import { lastDayOfPeriod } from '../../text/periods/arithmetic.js';
+import { findPeriods } from '../../text/periods/find-periods.js';
+import type { Calendar, Period } from '../../text/periods/period.js';
+import type { AlertThreshold, Schedule } from './schedule.js';
+
+/** Daily revenue is judged on the last whole day, since today's is always low in the morning. */
+const lastCompletePeriod = {
+  day: 'yesterday',
+  week: 'last week',
+  month: 'last month',
+  quarter: 'last quarter',
+  year: 'last year',
+} as const;
+
+/** The query that an alert looks at, the words for its period, and how often to look. */
+export function buildAlertQuery(
+  query: MetricQuery,
+  calendar: Calendar,
+): { query: MetricQuery; phrase?: string; recurrence: Recurrence } {
+  const { grain, grainAt: _at, ...rest } = query;
+  if (query.metrics.length > 1 || query.compare || query.share || query.running || (grain && query.period)) {
+    throw new Problem('bad_request', 'An alert watches the value of one metric, such as daily revenue.');
+  }
+  if (!grain) return { query, recurrence: { every: 'hour' } };
+  const phrase = lastCompletePeriod[grain];
+  return {
+    query: { ...rest, period: resolvePeriodPhrase(phrase, calendar) },
+    phrase,
+    recurrence: { every: 'day', at: defaultRunTime },
+  };
+}
+
+/** The rows whose value is past the threshold, each as a digest of its other columns. */
+export function rowsPastThreshold({ rows }: Result, { side, inclusive, value }: AlertThreshold): string[] {
+  const isPast = (order: number | undefined): boolean =>
+    order === (side === 'below' ? -1 : 1) || (inclusive && order === 0);
+  return rows
+    .filter((row) => isPast(parseDecimal(row.at(-1))?.comparedTo(value)))
+    .map((row) => digest(row.slice(0, -1)));
+}
+
+/** The saved query for the period that its words mean now. */
+export function queryForCurrentPeriod(
+  { query, moving }: Pick<Schedule, 'query' | 'moving'>,
+  calendar: Calendar,
+): AgentQuery {
+  const period = moving && resolvePeriodPhrase(moving.phrase, calendar);
+  if (!period) return query;
+  if (query.kind === 'metric') return { kind: 'metric', query: { ...query.query, period } };
+
+  const days = (each: Period): (string | null)[] => [each.start, each.end, lastDayOfPeriod(each)];
+  const [from, to] = [days(moving.period), days(period)];
+  const sqlDates: readonly string[] = query.sql.match(/\d{4}-\d\d-\d\d/g) ?? [];
+  // A period of one day, such as a month to date on the 1st, does not tell its first day from its last.
+  const ambiguous = from[0] === from[2] && to[0] !== to[2] && !sqlDates.includes(from[1] ?? '');
+  const movable =
+    !ambiguous &&
+    sqlDates.length > 0 &&
+    // Any other date, or a year or a month, might also be meant to move.
+    sqlDates.every((day) => from.includes(day)) &&
+    !/\b(19|20)\d\d\b/.test(query.sql.replace(/\d{4}-\d\d-\d\d/g, ''));
+  if (!movable)
+    throw new Problem(
+      'bad_request',
+      'This query does not name its period by plain dates, so it cannot be moved to a new one.',
+    );
+  return { ...query, sql: query.sql.replace(/\d{4}-\d\d-\d\d/g, (day) => to[from.indexOf(day)] ?? day) };
+}
+
+function resolvePeriodPhrase(phrase: string, calendar: Calendar): Period | undefined {
+  return findPeriods(phrase, calendar).periods[0]?.period;
+}

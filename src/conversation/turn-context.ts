@@ -1,0 +1,148 @@
+import type { AuditRecord } from '../access/audit-record.js';
+import type { IdentityLookup } from '../access/people/people.js';
+import { isListedIn } from '../access/people/person.js';
+import type { AgentState } from '../agent/state.js';
+import type { TurnArtifacts } from '../agent/step-context.js';
+import { randomId } from '../base/digest.js';
+import { internalProblem, Problem, type ProblemCode } from '../base/problem.js';
+import type { Language } from '../text/language.js';
+import type { ChatDestination, OutboxItem, SendItem } from './delivery/outbox-item.js';
+import type { ProgressReporter } from './delivery/progress.js';
+import type { ThreadMemory } from './memory/thread-memory.js';
+import type { NoticeTopic, Reply, ReplyAction } from './reply.js';
+import type { Services } from './services.js';
+import type { Turn } from './turn.js';
+
+export interface TurnControls {
+  readonly signal: AbortSignal;
+  readonly progress: ProgressReporter;
+}
+
+/** A turn, with who it is for and where its answer belongs. */
+export interface TurnContext extends IdentityLookup, TurnControls {
+  readonly desk: Services;
+  readonly turn: Turn;
+  readonly place: ChatDestination;
+  readonly language: Language;
+}
+
+/** Everything that a turn produces. It is stored in one transaction, before anything is sent. */
+export interface TurnResult {
+  readonly outboxItems: readonly OutboxItem[];
+  readonly state?: AgentState;
+  readonly memory?: ThreadMemory;
+  readonly artifacts?: Partial<TurnArtifacts>;
+  readonly audit?: AuditRecord;
+}
+
+export const noReply: TurnResult = { outboxItems: [] };
+
+export function createReply(
+  { turn, language }: Pick<TurnContext, 'turn' | 'language'>,
+  content: Reply['content'],
+  actions: readonly ReplyAction[] = [],
+): Reply {
+  return { id: `${turn.id}.${randomId().slice(0, 8)}`, traceId: turn.id, language, content, actions };
+}
+
+/** The turn's main reply, sent to the chat where it was asked. */
+export function mainReplyItem({ turn, place }: Pick<TurnContext, 'turn' | 'place'>, reply: Reply): SendItem {
+  return { kind: 'send', bot: turn.bot, about: turn.id, place, reply, main: true };
+}
+
+/** Sends the reply only to the asker, and a notice without data to the chat where they asked. */
+export function privateReplyItems(context: TurnContext, reply: Reply): OutboxItem[] {
+  const { bot, id, event } = context.turn;
+  const note = (topic: NoticeTopic): Reply => createReply(context, { kind: 'notice', topic });
+  const item: SendItem = {
+    kind: 'send',
+    bot,
+    about: id,
+    place: { kind: 'person', personId: event.senderId },
+    reply,
+  };
+  return [
+    {
+      kind: 'aside',
+      private: item,
+      note: mainReplyItem(context, note('sent_privately')),
+      ifUnreached: note('unreachable_privately'),
+    },
+  ];
+}
+
+/** Ends a turn with one message that holds no data. */
+export function endWithMessage(
+  context: TurnContext,
+  content: Reply['content'],
+  audit: Partial<AuditRecord> & { action: string },
+  actions?: readonly ReplyAction[],
+): TurnResult {
+  const outcome = content.kind === 'failure' ? content.code : content.kind === 'notice' ? content.topic : content.kind;
+  return {
+    outboxItems: [mainReplyItem(context, createReply(context, content, actions))],
+    audit: createAuditRecord(context, { outcome, ...audit }),
+  };
+}
+
+export function createAuditRecord(
+  { turn, identity, place }: TurnContext,
+  record: Partial<AuditRecord> & Pick<AuditRecord, 'action' | 'outcome'>,
+): AuditRecord {
+  return {
+    traceId: turn.id,
+    person: turn.event.senderId,
+    email: identity.email,
+    apiKey: turn.event.kind === 'call' ? turn.event.apiKey : undefined,
+    bot: turn.bot,
+    chatId: place.chatId,
+    ...record,
+  };
+}
+
+export function senderName({ identity, turn }: TurnContext): string {
+  return identity.name ?? identity.email ?? turn.event.senderId;
+}
+
+export function isAdmin({ identity, desk: services }: TurnContext): boolean {
+  return isListedIn(identity, services.workspace.config().admins);
+}
+
+export function requireAdmin(context: TurnContext): void {
+  if (!isAdmin(context)) throw new Problem('not_admin', 'Only an admin can do that.');
+}
+
+/** Ends a turn with a failure that was met before any data was touched. */
+export function endWithFailure(context: TurnContext, error: unknown, actions?: readonly ReplyAction[]): TurnResult {
+  const { code, message } = error instanceof Problem ? error : internalProblem();
+  const { event } = context.turn;
+  const question = 'text' in event ? event.text : undefined;
+  return endWithMessage(
+    context,
+    { kind: 'failure', code, message, contacts: adminContacts(context, code) },
+    { action: 'ask', question },
+    actions,
+  );
+}
+
+const adminFixableProblems: readonly ProblemCode[] = [
+  'unbound',
+  'no_grant',
+  'forbidden',
+  'metrics_only',
+  'masked_column',
+  'blocked_topic',
+  'token_budget',
+  'not_admin',
+  'parent_hidden',
+];
+
+/** Whom to ask. A platform id means nothing to a reader, so only addresses and group names are given. */
+export function adminContacts({ desk: services }: TurnContext, code: ProblemCode): string[] | undefined {
+  return adminFixableProblems.includes(code)
+    ? services.workspace
+        .config()
+        .admins.filter((admin) => !admin.includes(':'))
+        .slice(0, 3)
+    : undefined;
+}

@@ -1,0 +1,19 @@
+import type { Services } from '../services.js';
+import type { Turn } from '../turn.js';
+import type { TurnResult } from '../turn-context.js';
+
+/** Saves the whole result in one transaction, and only while the turn's lease is held. */
+export function saveTurnResult(
+  services: Services,
+  turn: Turn,
+  { outboxItems, state, memory, audit, artifacts }: TurnResult,
+): Promise<void> {
+  return services.store.transaction(async (store) => {
+    await store.turns.update(turn, { status: 'sending', state, memory });
+    await store.outbox.put(turn.id, outboxItems);
+    if (audit) await store.audit.append(audit);
+    for (const [kind, value] of Object.entries(artifacts ?? {})) {
+      if (value) await store.entries.set(`${kind}:${turn.id}`, value, services.workspace.config().keep.results);
+    }
+  });
+}

@@ -1,0 +1,116 @@
+import type { ValueLookup } from '../../../catalog/value-lookup.js';
+import { underlyingTableMetrics } from '../../../semantic/formula.js';
+import type { MetricQuery } from '../../../semantic/metric-query.js';
+import type { Metric, SemanticModel, TableMetric } from '../../../semantic/model.js';
+import type { Calendar } from '../../../text/periods/period.js';
+import { isAdditiveMetric, isCountMetric, isStatusDimension, isUndeclaredSnapshot } from '../metric-traits.js';
+import type { QueryCandidate } from '../query/interpret.js';
+import { periodLengthInDays } from '../query/resolve-period.js';
+import { filterByKind } from '../tokens/token.js';
+import { findFillerAmbiguity } from './filler-ambiguity.js';
+
+interface AmbiguityContext {
+  readonly question: string;
+  readonly model: SemanticModel;
+  readonly values: ValueLookup;
+  readonly calendar: Calendar;
+  readonly previous?: MetricQuery;
+  readonly fragment?: boolean;
+}
+
+// With more groups or fewer days than this, some group probably has no rows.
+const maxGroups = 20;
+const minDays = 28;
+
+/** The reason why a query that uses every word may still not be what was asked, or undefined. */
+export async function findAmbiguity(candidate: QueryCandidate, context: AmbiguityContext): Promise<string | undefined> {
+  const { model, values, calendar } = context;
+  const { query } = candidate;
+  // "Bookings for next week" refers to a date other than the booking date, or asks for a forecast.
+  if ((query.period?.start ?? '') > calendar.today) return 'Its period has not begun.';
+  const metrics = model.metrics.filter(({ name }) => query.metrics.includes(name));
+  const tableMetrics = underlyingTableMetrics(model, metrics);
+  const fillerAmbiguity = findFillerAmbiguity(candidate.tokens, metrics, context);
+  if (fillerAmbiguity) return fillerAmbiguity;
+  if (query.period || query.grain) {
+    const level = metrics.find((metric) => isUndeclaredSnapshot(metric, model));
+    if (level) return `${level.name} is a level, but its period would count only the rows dated in it.`;
+    const event = findStatusWithOwnDate(candidate, tableMetrics, model);
+    if (event) return `The period may be about when the rows became "${event}".`;
+  }
+  const clipped = filterByKind(candidate.tokens, 'dimension').find(
+    ({ clipped, dimension }) => clipped && tableMetrics.some(({ table }) => table !== dimension.table),
+  );
+  if (clipped) return `"${clipped.text}" may be the metric's own, not that of ${clipped.dimension.table}.`;
+  if (!supportsPointInTime(candidate, tableMetrics, model))
+    return 'It asks about a moment, and the metric is not a snapshot.';
+  if (await mayNeedEmptyGroups(query, metrics, model, values)) return 'Groups with no rows would be missing from it.';
+  return undefined;
+}
+
+/** "Tickets closed last month" are not those opened last month that are closed by now. */
+function findStatusWithOwnDate(
+  { query, tokens }: QueryCandidate,
+  tableMetrics: readonly TableMetric[],
+  model: SemanticModel,
+): string | undefined {
+  const [measure] = filterByKind(tokens, 'metric', 'counted');
+  // "Cancelled orders" uses the order date, as do other transactions that complete at once. "Orders cancelled" does
+  // not.
+  const isVerb = (value: string): boolean =>
+    measure !== undefined &&
+    filterByKind(tokens, 'value', 'code').some(({ values, from }) => values.includes(value) && from > measure.from);
+  const isDatedByStatus = ({ table, time }: TableMetric, value: string): boolean =>
+    time?.column.toLowerCase().includes(value.toLowerCase().replace(/^已|l?ed$/g, '')) ||
+    (/order|payment|transaction|trip|ride|订单|交易|支付|流水/i.test(table) && !isVerb(value));
+  return (query.filters ?? [])
+    .filter(
+      ({ field, op }) => op === 'in' && model.dimensions.some((each) => each.name === field && isStatusDimension(each)),
+    )
+    .flatMap(({ values }) => values.map(String))
+    .filter((value) => /(ed|paid|won|lost|sent|sold|done|left|complete)$/i.test(value) || isChineseEvent(value))
+    .find((value) => tableMetrics.some((tableMetric) => !tableMetric.overTime && !isDatedByStatus(tableMetric, value)));
+}
+
+const isChineseEvent = (value: string): boolean => /\p{Script=Han}/u.test(value) && !/^[待未在]|中$|正常/.test(value);
+
+/**
+ * "Now" and "at the end of March" are valid for a snapshot metric. "Now" is also valid for a metric with no time
+ * column, and for a count by current status.
+ */
+function supportsPointInTime(
+  { query, tokens }: QueryCandidate,
+  tableMetrics: readonly TableMetric[],
+  model: SemanticModel,
+): boolean {
+  if (filterByKind(tokens, 'period').some(({ closing }) => closing))
+    return tableMetrics.every(({ overTime }) => overTime);
+  if (filterByKind(tokens, 'current').length === 0) return true;
+  const byStatus = model.dimensions.some(
+    (dimension) => isStatusDimension(dimension) && query.filters?.some(({ field }) => field === dimension.name),
+  );
+  const fits = (tableMetric: TableMetric): boolean =>
+    Boolean(tableMetric.overTime) || !tableMetric.time || (byStatus && isCountMetric(tableMetric));
+  return !query.period && !query.grain && tableMetrics.every(fits);
+}
+
+/** "Accounts with fewer than 2 tickets" must include accounts with no tickets, which a GROUP BY would omit. */
+async function mayNeedEmptyGroups(
+  { by = [], filters = [], grain, period, order, limit }: MetricQuery,
+  metrics: readonly Metric[],
+  model: SemanticModel,
+  values: ValueLookup,
+): Promise<boolean> {
+  const asksForLowest = metrics.some(
+    (metric) =>
+      (isCountMetric(metric) && limit && order?.by === metric.name && order.direction === 'asc') ||
+      ((isCountMetric(metric) || isAdditiveMetric(metric, model)) &&
+        filters.some(({ field, op }) => field === metric.name && op.startsWith('<'))),
+  );
+  if (!asksForLowest) return false;
+  if (by.length > 0 && (grain || (period && periodLengthInDays(period) < minDays))) return true;
+  const lists = await Promise.all(
+    model.dimensions.filter(({ name }) => by.includes(name)).map((dimension) => values.ofDimension(dimension)),
+  );
+  return lists.some((list) => !list.complete || list.values.length > maxGroups);
+}

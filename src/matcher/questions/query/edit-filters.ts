@@ -1,0 +1,92 @@
+import type { MetricFilter, MetricQuery } from '../../../semantic/metric-query.js';
+import type { Dimension, Metric, SemanticModel } from '../../../semantic/model.js';
+import type { FilterClause } from '../grammar/clauses.js';
+import type { ParsedQuestion } from '../grammar/parse-question.js';
+import { assertMatch } from '../no-match.js';
+import { isSameCurrency } from '../tokens/numbers.js';
+
+/** The filters that a request leaves in force: its own, and the earlier ones that it does not replace. */
+export function editFilters(request: ParsedQuestion, base: MetricQuery, metric: Metric): MetricFilter[] {
+  // After a question about the East, "by region" means every region.
+  let filters = (base.filters ?? []).filter(
+    ({ field, op, values }) =>
+      op !== 'in' || values.length > 1 || !request.groups.some((group) => group.field === field),
+  );
+  for (const selection of request.filters) {
+    const field = selection.dimension.name;
+    const [earlier, ...more] = filters.filter((filter) => filter.field === field);
+    assertMatch(more.length === 0, 'The last query filters that dimension twice.');
+    filters = [
+      ...filters.filter((filter) => filter !== earlier),
+      mergeFilter(selection, earlier, request.followUpKind),
+    ];
+  }
+  if (!request.threshold) return filters;
+  return [...filters.filter(({ field }) => field !== metric.name), buildThresholdFilter(request.threshold, metric)];
+}
+
+/**
+ * The earlier filters that "what about X" may replace. A location may replace a location (Beijing replaces the East)
+ * and a product may replace a category, but a location and a product never replace each other.
+ */
+export function findReplaceableFilters(
+  request: ParsedQuestion,
+  base: MetricQuery,
+  model: SemanticModel,
+): MetricFilter[] {
+  if (request.followUpKind === 'only') return [];
+  const earlier = (base.filters ?? []).filter(({ op }) => op === 'in');
+  const added = request.filters.filter(
+    ({ negated, dimension }) => !negated && !earlier.some(({ field }) => field === dimension.name),
+  );
+  const changed = request.filters.filter(({ negated, dimension }) => !negated && isLocationDimension(dimension));
+  return earlier.filter(({ field }) => {
+    const other = model.dimensions.find(({ name }) => name === field);
+    if (!other || request.filters.some(({ dimension }) => dimension === other)) return false;
+    if (isLocationDimension(other)) return changed.length > 0;
+    return added.some(({ dimension }) => request.followUpKind === 'instead' || !isLocationDimension(dimension));
+  });
+}
+
+function isLocationDimension({ name, names }: Dimension): boolean {
+  return /region|country|city|state|province|area|territory|district|continent|store|branch|区|国家|城市|省|州|店/i.test(
+    [name, ...names].join(' '),
+  );
+}
+
+function mergeFilter(
+  selection: FilterClause,
+  earlier: MetricFilter | undefined,
+  tie: ParsedQuestion['followUpKind'],
+): MetricFilter {
+  const field = selection.dimension.name;
+  const values = [...selection.values];
+  const union = (): MetricFilter['values'] => [...new Set([...(earlier?.values ?? []), ...values])];
+  if (!selection.negated) {
+    assertMatch(tie !== 'also' || earlier?.op === 'in', 'There is no list to add that value to.');
+    return { field, op: 'in', values: tie === 'also' ? union() : values };
+  }
+  if (!earlier || tie === 'instead') return { field, op: 'not_in', values };
+  if (earlier.op === 'not_in') {
+    assertMatch(tie !== 'about', 'It may add to the last exclusion or replace it.');
+    return { field, op: 'not_in', values: union() };
+  }
+  const left = earlier.values.filter((value) => !values.includes(String(value)));
+  assertMatch(earlier.op === 'in' && left.length < earlier.values.length, 'It excludes what was never included.');
+  return left.length > 0 ? { field, op: 'in', values: left } : { field, op: 'not_in', values };
+}
+
+function buildThresholdFilter({ op, numbers }: NonNullable<ParsedQuestion['threshold']>, metric: Metric): MetricFilter {
+  for (const { unit } of numbers) {
+    const fits =
+      metric.format === 'percent'
+        ? unit === '%'
+        : unit === undefined || (unit !== '%' && metric.format === 'currency' && isSameCurrency(unit, metric.unit));
+    assertMatch(fits, 'Its number is not in the unit of the metric.');
+  }
+  const [low, high] = numbers;
+  // 10到20万 may begin at 10 or at 10万.
+  const oneScale = !high || /\d$/.test(low?.key ?? '') === /\d$/.test(high.key);
+  assertMatch(oneScale && (!high || (low && low.value < high.value)), 'Its range is unclear.');
+  return { field: metric.name, op, values: numbers.map(({ value }) => value) };
+}

@@ -1,0 +1,188 @@
+import pluralize from 'pluralize';
+import { findClosestMatch } from '../../base/closest-match.js';
+import type { ValueLookup } from '../../catalog/value-lookup.js';
+import { canGroupBy } from '../../semantic/metric-capabilities.js';
+import type { MetricQuery } from '../../semantic/metric-query.js';
+import type { Dimension, Metric, SemanticModel } from '../../semantic/model.js';
+import { splitIntoAtoms } from '../../text/atoms.js';
+import { detectLanguage, type Language, pickLabel } from '../../text/language.js';
+import { findPeriods } from '../../text/periods/find-periods.js';
+import { findMatchedQueryError } from './checks/validate-query.js';
+import { type MatchContext, matchDirect } from './match.js';
+import { chooseTrendGrain } from './query/resolve-period.js';
+import { type SuggestionParts, suggestionTemplates } from './suggestion-templates.js';
+import { buildLexicon } from './tokens/lexicon.js';
+import { filterByKind, type QuestionToken } from './tokens/token.js';
+import { findTokenMatches, maxDirectQuestionLength } from './tokens/tokenize-question.js';
+
+interface SuggestContext extends Omit<MatchContext, 'previous'> {
+  /** The question that could not be answered. When omitted, starter questions are suggested. */
+  readonly question?: string;
+  readonly language: Language;
+  readonly count: number;
+}
+
+interface FollowUpSuggestion {
+  readonly label: string;
+  readonly query: MetricQuery;
+}
+
+const triesPerSuggestion = 8;
+const top = 5;
+
+/** Questions that the matcher can answer: those most similar to the one asked first, then a variety of others. */
+export async function suggestQuestions(context: SuggestContext): Promise<string[]> {
+  const { model, values, calendar, language, count } = context;
+  const lexicon = await buildLexicon(model, values);
+  const read = (text: string): QuestionToken[] =>
+    longestKnownTokens(findTokenMatches(text, lexicon, findPeriods(text, calendar).periods));
+  const asked = context.question?.slice(0, maxDirectQuestionLength) ?? '';
+  const question = correctSpelling(asked, read(asked), model);
+  const tokens = read(question);
+  const found = new Map<string, string>();
+  let tries = 0;
+  for await (const parts of generateSuggestions(question, tokens, context)) {
+    if (found.size >= count || ++tries > count * triesPerSuggestion) break;
+    const text = suggestionTemplates[language].question(parts);
+    const match = await matchDirect(text, { model, values, calendar });
+    if (match.kind === 'query' && !found.has(JSON.stringify(match.query))) found.set(JSON.stringify(match.query), text);
+  }
+  const examples = model.examples
+    .map((example) => example.question)
+    .filter((text) => detectLanguage(text, language) === language);
+  const near = examples.filter((text) => wordOverlap(text, question) >= 0.6);
+  return [...new Set([...near, ...found.values(), ...examples])].slice(0, count);
+}
+
+/** Up to three likely next steps from a query. */
+export function suggestFollowUps(query: MetricQuery, model: SemanticModel, language: Language): FollowUpSuggestion[] {
+  const words = suggestionTemplates[language];
+  const { metrics, by = [], grain, period, compare, limit } = query;
+  const filters = query.filters?.filter(({ field }) => !metrics.includes(field));
+  const plain: MetricQuery = { metrics, ...(period && { period }), ...(filters?.length && { filters }) };
+  const used = [...by, ...(filters ?? []).map(({ field }) => field)];
+  const splits = model.dimensions
+    .filter(({ name }) => !used.includes(name))
+    .map(({ name, names }) => ({ label: words.by(pickLabel(names, language)), query: { ...plain, by: [name] } }));
+  const finer = chooseTrendGrain(period);
+  const comparisonSuggestions = (mode: 'previous' | 'last_year'): FollowUpSuggestion[] =>
+    compare === mode || !(period || grain) ? [] : [{ label: words[mode], query: { ...query, compare: mode } }];
+  const kinds: FollowUpSuggestion[][] = [
+    splits,
+    finer && !grain ? [{ label: words.grain[finer], query: { ...plain, grain: finer } }] : [],
+    period?.unit === 'year' || grain ? comparisonSuggestions('last_year') : comparisonSuggestions('previous'),
+    by.length > 0 && !query.share ? [{ label: words.share, query: { ...query, share: true } }] : [],
+    by.length === 1 && !grain && !limit && !query.order
+      ? [{ label: words.top(top), query: { ...query, limit: top } }]
+      : [],
+  ];
+  const valid = kinds.map((steps) => steps.filter((step) => !findMatchedQueryError(step.query, model)));
+  return [...valid.flatMap((steps) => steps.slice(0, 1)), ...(valid[0]?.slice(1) ?? [])].slice(0, 3);
+}
+
+/** "Ordrs by chanel" is most likely about orders by channel, which is sure enough for a suggestion. */
+function correctSpelling(
+  question: string,
+  known: readonly QuestionToken[],
+  { metrics, dimensions }: SemanticModel,
+): string {
+  const names = [...metrics, ...dimensions].flatMap((each) => each.names);
+  const words = [...names.flatMap((name) => name.toLowerCase().split(' ')), 'month', 'quarter', 'yesterday'];
+  return question.replace(/[a-z]{5,}/gi, (word, at: number) => {
+    if (known.some(({ from, to }) => from <= at && at < to)) return word;
+    return (
+      findClosestMatch(
+        word,
+        words.filter((each) => each[0] === word[0]?.toLowerCase()),
+      ) ?? word
+    );
+  });
+}
+
+/** The longest known phrase at each place, skipping whatever is unknown. */
+function longestKnownTokens(steps: ReturnType<typeof findTokenMatches>): QuestionToken[] {
+  const tokens: QuestionToken[] = [];
+  for (let at = 0; at < steps.length; ) {
+    const end = Math.max(at + 1, ...(steps[at] ?? []).map((step) => step.end));
+    tokens.push(...(steps[at] ?? []).filter((step) => step.end === end).map(({ token }) => token));
+    at = end;
+  }
+  return tokens;
+}
+
+async function* generateSuggestions(
+  question: string,
+  tokens: readonly QuestionToken[],
+  { model, values, language }: SuggestContext,
+): AsyncGenerator<SuggestionParts> {
+  const label = ({ names }: { names: readonly string[] }): string => pickLabel(names, language);
+  const named = filterByKind(tokens, 'metric', 'counted').map(({ metric }) => metric);
+  const score = (metric: Metric): number =>
+    named.includes(metric) ? 2 : Math.max(0.49, ...metric.names.map((name) => wordOverlap(name, question)));
+  const metrics = model.metrics.toSorted((a, b) => score(b) - score(a));
+  const splits = filterByKind(tokens, 'by', 'each', 'per', 'rank', 'which').length > 0;
+  const mentioned = filterByKind(tokens, 'dimension').flatMap(({ dimension, entity }) =>
+    splits || !entity ? dimension : [],
+  );
+  const value = filterByKind(tokens, 'value')[0];
+  const period = filterByKind(tokens, 'period').find(
+    ({ text, relative }) => !relative && detectLanguage(text, language) === language,
+  )?.text;
+  const grain = filterByKind(tokens, 'eachunit', 'periodic')[0]?.grain;
+  const [lead] = metrics;
+  if (lead && (named.length > 0 || value || period || mentioned.length > 0)) {
+    const all = {
+      metric: label(lead),
+      dimension: mentioned[0] && label(mentioned[0]),
+      grain,
+      value: value?.text,
+      period,
+    };
+    yield all;
+    yield { ...all, dimension: undefined, grain: 'month', period: undefined };
+  }
+  for (let round = 0; lead; round++) {
+    // Suggestions for a question use its own metric first. Starter questions rotate through all metrics.
+    const metric = metrics[Math.max(0, round - (named.length > 0 ? 1 : 0)) % metrics.length] ?? lead;
+    const dimensions = [...new Set([...mentioned, ...model.dimensions])].filter(
+      (each) => each !== value?.dimension && canGroupBy(model, metric, each) && !countsSameEntity(metric, each),
+    );
+    const dimension = dimensions[Math.floor(round / 2) % dimensions.length];
+    const word = dimension && label(dimension);
+    const ranked = dimension && (await findRankableDimension([dimension, ...dimensions], values));
+    const shapes: Omit<SuggestionParts, 'metric'>[] = [
+      { dimension: word, period },
+      { grain: 'month' },
+      ranked ? { dimension: language === 'en' ? pluralize.plural(label(ranked)) : label(ranked), top, period } : {},
+      { period: period ?? suggestionTemplates[language].lastMonth },
+      {},
+    ];
+    yield { metric: label(metric), ...shapes[round % shapes.length] };
+  }
+}
+
+/** A top 5 is useful only for a dimension with more than five values. */
+async function findRankableDimension(
+  dimensions: readonly Dimension[],
+  values: ValueLookup,
+): Promise<Dimension | undefined> {
+  for (const dimension of dimensions) {
+    const stored = await values.ofDimension(dimension);
+    if (!stored.complete || stored.values.length > top) return dimension;
+  }
+  return undefined;
+}
+
+/** "Categories by category" is 1 in every row. */
+function countsSameEntity(metric: Metric, dimension: Dimension): boolean {
+  const noun = (name: string): string =>
+    pluralize.singular(name.toLowerCase().replace(/^number of | (count|name)$|数量?$|名称$/g, ''));
+  return metric.names.some((name) => dimension.names.map(noun).includes(noun(name)));
+}
+
+/** How much of `text` is in `other`, from 0 to 1. */
+function wordOverlap(text: string, other: string): number {
+  const stems = (words: string): string[] => splitIntoAtoms(words).map(({ key }) => key.slice(0, 5));
+  const [own, others] = [stems(text), new Set(stems(other))];
+  return own.filter((stem) => others.has(stem)).length / (own.length || 1);
+}

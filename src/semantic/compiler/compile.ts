@@ -1,0 +1,79 @@
+import type { Result, ResultColumn } from '../../sql/result.js';
+import type { Period } from '../../text/periods/period.js';
+import { withFormulaDependencies } from '../formula.js';
+import type { MetricQuery } from '../metric-query.js';
+import type { Dimension, Metric } from '../model.js';
+import { planMetricQuery } from './plan.js';
+import { planRowSets } from './row-sets.js';
+import type { CompileContext } from './sql/select-scope.js';
+import { buildMetricStatement } from './sql/statement.js';
+import { applyTopN, asksForSmallest, findTopN } from './top-n.js';
+
+export type { CompileContext };
+
+export interface CompiledMetricQuery {
+  readonly sql: string;
+  /**
+   * The SQL to run for `finishMetricResult`. It is `sql` with one extra row for a top N, to detect a tie at the limit.
+   */
+  readonly fetchSql: string;
+  /** The row limit of a top N, and the index of the column that it ranks by. */
+  readonly topN?: { readonly limit: number; readonly at: number };
+  /** The query asks for the smallest values, but groups with no rows are missing from the result. */
+  readonly skipsEmpty: boolean;
+  readonly columns: readonly ResultColumn[];
+  /**
+   * The period that is counted. A comparison shortens an unfinished period, so that both periods cover the same span.
+   */
+  readonly period: Period | null;
+  /** The comparison period. */
+  readonly previous?: Period;
+  /** The requested metrics, then those used only to filter or sort, then the metrics in their formulas. */
+  readonly metrics: readonly Metric[];
+  /** The grouping dimensions, then the filter dimensions. */
+  readonly dimensions: readonly Dimension[];
+  readonly tables: readonly string[];
+  /** Whether a top N or a filter on a metric's value may have left groups out, so that the rows are not the whole. */
+  readonly limited: boolean;
+}
+
+/** Compiles a metric query to SQL, or throws a `Problem` that says why it cannot be answered correctly. */
+export function compileMetricQuery(query: MetricQuery, context: CompileContext): CompiledMetricQuery {
+  const plan = planMetricQuery(query, context.model);
+  const rowSets = planRowSets(plan, context.calendar);
+  const tables = new Set<string>();
+  const writeContext = { ...context, tables };
+  const { sql, columns, metricColumnIndexes } = buildMetricStatement(plan, rowSets, writeContext);
+  const topN = findTopN(plan);
+  return {
+    sql,
+    fetchSql: topN
+      ? buildMetricStatement({ ...plan, query: { ...query, limit: topN.limit + 1 } }, rowSets, writeContext, true).sql
+      : sql,
+    topN: topN && { limit: topN.limit, at: metricColumnIndexes.get(topN.by) as number },
+    skipsEmpty: asksForSmallest(plan, writeContext),
+    columns,
+    period: rowSets.current.period,
+    previous: rowSets.previous?.period ?? undefined,
+    metrics: withFormulaDependencies(context.model, plan.requiredMetrics),
+    dimensions: [
+      ...new Set([...plan.groups.filter((group) => typeof group !== 'string'), ...plan.rowFilters.map(({ on }) => on)]),
+    ],
+    tables: [...tables],
+    limited: plan.groups.length > 0 && (query.limit !== undefined || plan.valueFilters.length > 0),
+  };
+}
+
+/** Adds the column metadata to the driver's result and removes the extra row of a top N. */
+export function finishMetricResult({ columns, topN, skipsEmpty }: CompiledMetricQuery, result: Result): Result {
+  return {
+    ...(topN ? applyTopN(result, topN.limit, topN.at, columns.length) : result),
+    ...(skipsEmpty && { skipsEmpty }),
+    // Only the engine knows the type of a dimension that is an expression.
+    columns: columns.map((column, index) =>
+      column.role === 'dimension' && column.type === 'text'
+        ? { ...column, type: result.columns[index]?.type ?? 'text' }
+        : column,
+    ),
+  };
+}

@@ -1,0 +1,103 @@
+import {
+  comparePeriods,
+  type PeriodShift,
+  periodContaining,
+  shiftBack,
+  truncateToToday,
+  unitsToShift,
+} from '../../text/periods/arithmetic.js';
+import type { Calendar, Grain, Period } from '../../text/periods/period.js';
+import type { MetricQuery } from '../metric-query.js';
+import type { Dimension } from '../model.js';
+import { throwMetricInvalid } from '../schema-lookup.js';
+import type { MetricQueryPlan, ResolvedFilter } from './plan.js';
+
+/** A set of rows that the metrics are computed over. */
+export interface MetricRowSet {
+  /** Undefined for the current rows, which the question asks about. */
+  readonly name?: 'previous' | 'whole';
+  readonly period: Period | null;
+  readonly filters: readonly ResolvedFilter<Dimension>[];
+  /** The month that quarters and years are counted from. */
+  readonly firstMonth: number;
+  /** Moves its buckets forward, onto those that they are compared with. */
+  readonly shift?: PeriodShift;
+  /** The period has no end, so the shifted buckets may lie after the end of the data. */
+  readonly mayExceedData?: boolean;
+  /** 29 February has no match a year on, and must not be added to the 28th. */
+  readonly skipsLeapDay?: boolean;
+}
+
+export interface MetricRowSets {
+  readonly current: MetricRowSet;
+  readonly previous?: MetricRowSet;
+  /** The denominator of a share, when the query has no groups to sum. */
+  readonly whole?: MetricRowSet;
+}
+
+export function planRowSets({ query, groups, rowFilters }: MetricQueryPlan, calendar: Calendar): MetricRowSets {
+  const period = normalizePeriod(query);
+  const requested: MetricRowSet = {
+    period,
+    filters: rowFilters,
+    firstMonth: firstMonthOfYear(period, query.grain, calendar),
+  };
+  const rowSets = query.compare
+    ? withComparison(requested, query.compare, query.grain, calendar)
+    : { current: requested };
+  if (!query.share || groups.length > 0) return rowSets;
+  if (new Set(rowFilters.map(({ on }) => on)).size !== 1)
+    throwMetricInvalid('A share needs a grouping, or a filter on just one dimension to be the part of the whole.');
+  return { ...rowSets, whole: { ...rowSets.current, name: 'whole', filters: [] } };
+}
+
+function withComparison(
+  requested: MetricRowSet,
+  against: 'previous' | 'last_year',
+  grain: Grain | undefined,
+  calendar: Calendar,
+): MetricRowSets {
+  if (!grain) {
+    if (!requested.period?.start)
+      throwMetricInvalid('A comparison needs a period with a start, or a grain such as month.');
+    const { current, previous } = comparePeriods(requested.period, against, calendar);
+    return {
+      current: { ...requested, period: current },
+      previous: { ...requested, name: 'previous', period: previous },
+    };
+  }
+  const current = truncateToToday(requested.period ?? { start: null, end: null }, calendar);
+  // A year is not a whole number of weeks, and 52 of them keep the weekdays in line.
+  const year = grain === 'week' ? unitsToShift('week', 52) : unitsToShift('year', 1);
+  const shift = against === 'previous' ? unitsToShift(grain, 1) : year;
+  const period = shiftBack(current, shift);
+  const skipsLeapDay = grain === 'day' && against === 'last_year' && containsLeapDay(period);
+  return {
+    current: { ...requested, period: current },
+    previous: { ...requested, name: 'previous', period, shift, skipsLeapDay, mayExceedData: !requested.period?.end },
+  };
+}
+
+/** 0001-01-01 and 9999-12-31 are ways of saying "no bound", and leave no room for arithmetic. */
+function normalizePeriod({ period }: MetricQuery): Period | null {
+  const start = period?.start && period.start >= '1000' ? period.start : null;
+  const end = period?.end && period.end < '9999' ? period.end : null;
+  if (end && end <= (start ?? '1000'))
+    throwMetricInvalid('The period must end after it starts; its end is the day after its last.');
+  return start || end ? { ...period, start, end } : null;
+}
+
+/** A fiscal period is split into fiscal quarters and years. */
+function firstMonthOfYear(period: Period | null, grain: Grain | undefined, calendar: Calendar): number {
+  if (!period?.start || (grain !== 'quarter' && grain !== 'year')) return 1;
+  if (period.unit !== 'year' && period.unit !== grain) return 1;
+  const startsAt = (month: number): boolean =>
+    periodContaining(period.start ?? '', grain, calendar, month).start === period.start;
+  return !startsAt(1) && startsAt(calendar.fiscalYearStart) ? calendar.fiscalYearStart : 1;
+}
+
+function containsLeapDay({ start, end }: Period): boolean {
+  if (!start || !end) return true;
+  const leapDay = `${Math.ceil(Number.parseInt(start, 10) / 4) * 4}-02-29`;
+  return start <= leapDay ? leapDay < end : `${Number.parseInt(leapDay, 10) + 4}-02-29` < end;
+}

@@ -1,0 +1,110 @@
+import { canInlineFilter } from '../../aggregate.js';
+import { parseModelExpression, writeCondition, writeExpression } from '../../expression.js';
+import type { TableMetric } from '../../model.js';
+import { throwMetricInvalid } from '../../schema-lookup.js';
+import { type Grouping, requireJoinPath } from '../plan.js';
+import type { MetricRowSet } from '../row-sets.js';
+import { writeDimensionConditions } from './conditions.js';
+import { writeAggregate } from './metric-sql.js';
+import type { SelectClauses } from './select.js';
+import { type SelectScope, type SqlWriteContext, selectFrom } from './select-scope.js';
+import { lastSnapshotConditions } from './snapshot.js';
+import { periodConditions, type ScopedTimeColumn, writeTimeBucket } from './time.js';
+
+/** Metrics that are aggregated in one pass over one table, which only many-to-one joins are added to. */
+export interface AggregationPass {
+  readonly rowSet: MetricRowSet;
+  readonly metrics: readonly [TableMetric, ...TableMetric[]];
+}
+
+export function groupIntoPasses(
+  metrics: readonly TableMetric[],
+  rowSet: MetricRowSet,
+  groups: readonly Grouping[],
+  writeContext: SqlWriteContext,
+): AggregationPass[] {
+  const passes = new Map<string, AggregationPass>();
+  const isTimed = rowSet.period !== null || groups.some((group) => typeof group === 'string');
+  for (const metric of metrics) {
+    const { table, time, overTime, filter, sql } = metric;
+    const ownFilter = canInlineFilter(parseModelExpression(sql, table, writeContext)) && !overTime ? '' : [filter];
+    const key = JSON.stringify([table, (isTimed || overTime) && time, overTime, ownFilter]);
+    const others = passes.get(key)?.metrics;
+    passes.set(key, { rowSet, metrics: others ? [...others, metric] : [metric] });
+  }
+  return [...passes.values()];
+}
+
+/** The pass as a SELECT whose columns, not yet named, are the groups and then the metrics. */
+export function writeAggregationPass(
+  { rowSet, metrics }: AggregationPass,
+  groups: readonly Grouping[],
+  writeContext: SqlWriteContext,
+): SelectClauses {
+  const [firstMetric] = metrics;
+  const { table } = firstMetric;
+  const { shift } = rowSet;
+  const { model, dialect } = writeContext;
+  const grain = groups.find((group) => typeof group === 'string');
+  const timeIn = (scope: SelectScope): ScopedTimeColumn => {
+    const time =
+      firstMetric.time ??
+      throwMetricInvalid(`${firstMetric.name} has no time column, so no period or trend applies to it.`);
+    return {
+      time,
+      sql: scope.columnWriter([])(time),
+      period: rowSet.period ?? { start: null, end: null },
+      firstMonth: rowSet.firstMonth,
+    };
+  };
+  const shiftDay = (day: string, times: number = 1): string =>
+    shift ? dialect.time.add(day, (shift.months || shift.days) * times, shift.months ? 'month' : 'day') : day;
+
+  return selectFrom(table, writeContext, (scope) => {
+    const keys = groups.map((group) =>
+      typeof group === 'string'
+        ? shiftDay(writeTimeBucket(timeIn(scope), group, writeContext))
+        : writeExpression(
+            parseModelExpression(group.sql, group.table, writeContext),
+            scope.columnWriter(requireJoinPath(model, firstMetric, group, 'grouped')),
+          ),
+    );
+    const metricFilters = metrics.map(
+      ({ filter }) =>
+        filter && writeCondition(parseModelExpression(filter, table, writeContext), scope.columnWriter([])),
+    );
+    const distinct = [...new Set(metricFilters)];
+    const filters = rowSet.filters.map(({ on, filter }) => ({
+      dimension: on,
+      filter,
+      steps: requireJoinPath(model, firstMetric, on, 'filtered'),
+    }));
+    const where = rowSet.period ? periodConditions(timeIn(scope), writeContext) : [];
+    if (rowSet.skipsLeapDay) {
+      const day = writeTimeBucket(timeIn(scope), 'day', writeContext);
+      where.push(`${shiftDay(shiftDay(day), -1)} = ${day}`);
+    }
+    if (distinct.every(Boolean)) where.push(distinct.length === 1 ? distinct.join('') : `(${distinct.join(' OR ')})`);
+    where.push(...writeDimensionConditions(filters, scope, writeContext));
+    if (firstMetric.overTime)
+      where.push(...lastSnapshotConditions({ ...firstMetric, timeIn, grain }, scope, writeContext));
+    const values = metrics.map((metric, index) =>
+      writeAggregate(
+        metric,
+        scope.columnWriter([]),
+        distinct.length > 1 ? metricFilters[index] : undefined,
+        writeContext,
+      ),
+    );
+    return {
+      columns: [...keys, ...values],
+      where,
+      groupBy: keys.map((key, index) => (isColumnReference(key) ? key : String(index + 1))),
+    };
+  });
+}
+
+/** Whether the SQL is one column and nothing more. */
+export function isColumnReference(sql: string): boolean {
+  return /^(?:(?:[a-z]\w*|"[^"]+"|`[^`]+`)(?:\.|$))+$/i.test(sql);
+}

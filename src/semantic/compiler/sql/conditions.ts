@@ -1,0 +1,134 @@
+import type { ValueType } from '../../../sql/result.js';
+import { asSingleColumn, parseModelExpression, writeOperand } from '../../expression.js';
+import type { JoinStep } from '../../join-path.js';
+import type { MetricFilter } from '../../metric-query.js';
+import type { Dimension } from '../../model.js';
+import { columnByRef, throwMetricInvalid } from '../../schema-lookup.js';
+import { asSubquery, writeSelect } from './select.js';
+import { type SelectScope, type SqlWriteContext, selectFrom } from './select-scope.js';
+
+/** A filter on a dimension, and the way to that dimension. */
+interface FilterWithJoinPath {
+  readonly dimension: Dimension;
+  readonly filter: MetricFilter;
+  readonly steps: readonly JoinStep[];
+}
+
+type MetricFilterValue = MetricFilter['values'][number];
+
+const numberPattern = /^-?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
+
+/**
+ * The conditions for filters on dimensions. Across a to-many join, a row is kept when one related row passes all such
+ * filters, and `not_in` keeps the rows that `in` would not.
+ */
+export function writeDimensionConditions(
+  filters: readonly FilterWithJoinPath[],
+  scope: SelectScope,
+  writeContext: SqlWriteContext,
+): string[] {
+  const direct = filters.filter(({ steps }) => !steps.some((step) => step.toMany));
+  const branches = new Map<unknown, FilterWithJoinPath[]>();
+  for (const each of filters.filter((other) => !direct.includes(other))) {
+    const key = each.filter.op === 'not_in' ? each : JSON.stringify(each.steps.slice(0, firstToManyIndex(each) + 1));
+    branches.set(key, [...(branches.get(key) ?? []), each]);
+  }
+  return [
+    ...direct.map(({ dimension, filter, steps }) => {
+      const expression = parseModelExpression(dimension.sql, dimension.table, writeContext);
+      const column = asSingleColumn(expression);
+      const type = column && columnByRef(writeContext.schema, column).type;
+      return writeComparison(writeOperand(expression, scope.columnWriter(steps)), type, filter, writeContext);
+    }),
+    ...[...branches.values()].flatMap((branch) => writeSemiJoin(branch, scope, writeContext)),
+  ];
+}
+
+/** `type` is left out for an expression, whose type only the engine knows. */
+export function writeComparison(
+  operand: string,
+  type: ValueType | undefined,
+  filter: MetricFilter,
+  writeContext: SqlWriteContext,
+): string {
+  const { field, op, values } = filter;
+  // With loose types, an expression is compared as it is: 2026 is not '2026'.
+  const isLooseNumber = (value: MetricFilterValue): boolean =>
+    !type && writeContext.dialect.hasDynamicTypes && numberPattern.test(String(value));
+  if (op === 'in' || op === 'not_in') {
+    const literals = new Set(
+      values.flatMap((value) => [
+        writeLiteral(value, type, field, writeContext),
+        ...(isLooseNumber(value) ? [String(value)] : []),
+      ]),
+    );
+    const [equal, differ, list] =
+      literals.size === 1 ? ['=', '<>', [...literals].join('')] : ['IN', 'NOT IN', `(${[...literals].join(', ')})`];
+    return op === 'in' ? `${operand} ${equal} ${list}` : `(${operand} ${differ} ${list} OR ${operand} IS NULL)`;
+  }
+  const expectedCount = op === 'between' ? 2 : 1;
+  if (values.length !== expectedCount)
+    throwMetricInvalid(`The filter "${field} ${op}" takes ${expectedCount === 1 ? 'one value' : 'two values'}.`);
+  if (values.every(isLooseNumber))
+    return writeComparison(`CAST(${operand} AS NUMERIC)`, 'number', filter, writeContext);
+  const literals = values.map((value) => writeLiteral(value, type, field, writeContext));
+  return `${operand} ${op.toUpperCase()} ${literals.join(' AND ')}`;
+}
+
+/** `(a, b)` or just `a`. */
+export function writeTuple(columns: readonly string[]): string {
+  return columns.length === 1 ? columns.join('') : `(${columns.join(', ')})`;
+}
+
+function writeSemiJoin(
+  branch: readonly FilterWithJoinPath[],
+  scope: SelectScope,
+  writeContext: SqlWriteContext,
+): string[] {
+  const [first] = branch;
+  const step = first?.steps[firstToManyIndex(first)];
+  if (!first || !step) return [];
+  const toManyIndex = firstToManyIndex(first);
+  const excludes = first.filter.op === 'not_in';
+  const onward = branch.map(({ dimension, filter, steps }) => ({
+    dimension,
+    filter: excludes ? { ...filter, op: 'in' as const } : filter,
+    steps: steps.slice(toManyIndex + 1),
+  }));
+  const related = selectFrom(step.to, writeContext, (inner) => {
+    const columns = step.references.map((column) => inner.columnWriter([])({ table: step.to, column }));
+    return { columns, where: writeDimensionConditions(onward, inner, writeContext), groupBy: excludes ? columns : [] };
+  });
+  const query = asSubquery(writeSelect(related));
+  const keys = step.columns.map((column) =>
+    scope.columnWriter(first.steps.slice(0, toManyIndex))({ table: step.from, column }),
+  );
+  if (!excludes) return [`${writeTuple(keys)} IN ${query}`];
+  // NOT IN fails on NULL keys, and NOT EXISTS reads the whole table for each row where SQLite has no index.
+  const on = keys.map((key, index) => [key, step.references[index] ?? ''] as const);
+  return [`${scope.leftJoinSubquery(query, on)} IS NULL`];
+}
+
+function firstToManyIndex({ steps }: FilterWithJoinPath): number {
+  return steps.findIndex((step) => step.toMany);
+}
+
+function writeLiteral(
+  value: MetricFilterValue,
+  type: ValueType | undefined,
+  field: string,
+  { dialect }: SqlWriteContext,
+): string {
+  const text = String(value);
+  const refuse = (kind: string): never =>
+    throwMetricInvalid(`${field} is compared with ${kind}, and "${text.slice(0, 40)}" is not one.`);
+  if (text.includes('\0')) throwMetricInvalid(`A value for ${field} holds a NUL character.`);
+  if (type === 'boolean' || (typeof value === 'boolean' && !type)) {
+    if (!/^(true|false|0|1)$/i.test(text)) refuse('true or false');
+    return /^(true|1)$/i.test(text) ? 'TRUE' : 'FALSE';
+  }
+  if (type === 'number' && typeof value === 'boolean') return value ? '1' : '0';
+  if (type === 'number') return numberPattern.test(text) ? text : refuse('a number');
+  if ((type === 'date' || type === 'datetime') && !/^\d{4}-\d\d-\d\d/.test(text)) refuse('a date such as 2026-03-01');
+  return dialect.quoteText(text);
+}

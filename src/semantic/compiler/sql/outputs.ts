@@ -1,0 +1,141 @@
+import type { ResultColumn } from '../../../sql/result.js';
+import { asSingleColumn, parseModelExpression } from '../../expression.js';
+import type { Metric } from '../../model.js';
+import { columnByRef, throwMetricInvalid } from '../../schema-lookup.js';
+import { type Grouping, isMetric, type MetricQueryPlan } from '../plan.js';
+import type { MetricRowSets } from '../row-sets.js';
+import type { StatementAliases } from './aliases.js';
+import {
+  isAdditiveMetric,
+  isSnapshotMetric,
+  nonNumericColumn,
+  roundFloatError,
+  stripOuterParentheses,
+  writeMetric,
+  writeSafeDivision,
+} from './metric-sql.js';
+import { rankingSortKeys, writeOrderBy } from './order-by.js';
+import type { SqlWriteContext } from './select-scope.js';
+import type { GroupTotals } from './totals.js';
+
+export interface OutputColumn {
+  readonly column: ResultColumn;
+  readonly alias: string;
+  readonly sql: string;
+}
+
+export interface StatementContext {
+  readonly plan: MetricQueryPlan;
+  readonly rowSets: MetricRowSets;
+  readonly totals: GroupTotals;
+  readonly aliases: StatementAliases;
+  readonly writeContext: SqlWriteContext;
+}
+
+type DerivedColumnKind = NonNullable<ResultColumn['derived']>['kind'];
+
+/** The groups, then each metric with the columns that are derived from it. */
+export function buildOutputColumns(statement: StatementContext): OutputColumn[] {
+  const { groups, selectedMetrics, query } = statement.plan;
+  const outputs = [
+    ...groups.map((group) => groupOutput(group, statement)),
+    ...selectedMetrics.flatMap((metric) => metricOutputs(metric, statement)),
+  ];
+  for (const [kind, noun] of [
+    ['share', 'share of the total'],
+    ['running', 'running total'],
+  ] as const) {
+    if (query[kind] && !outputs.some(({ column }) => column.derived?.kind === kind))
+      throwMetricInvalid(`${selectedMetrics[0]?.name} does not add up from row to row, so it has no ${noun}.`);
+  }
+  return outputs;
+}
+
+/** A group, or a metric for the period asked. */
+export function currentValueSql(item: Metric | Grouping, { totals, rowSets, writeContext }: StatementContext): string {
+  return isMetric(item)
+    ? writeMetric(item, (part) => totals.value(part, rowSets.current), writeContext)
+    : totals.key(item);
+}
+
+function groupOutput(group: Grouping, { totals, aliases, writeContext }: StatementContext): OutputColumn {
+  const aliasAndSql = { alias: aliases.sqlName(group), sql: totals.key(group) };
+  const name = aliases.name(group);
+  if (typeof group === 'string') return { ...aliasAndSql, column: { name, type: 'date', role: 'time', grain: group } };
+  const ref = asSingleColumn(parseModelExpression(group.sql, group.table, writeContext));
+  const type = ref ? columnByRef(writeContext.schema, ref).type : 'text';
+  const { names, values } = group;
+  const valueLabels = Object.keys(values).length > 0 && { values };
+  return { ...aliasAndSql, column: { name, type, names, ...valueLabels, role: 'dimension' } };
+}
+
+function metricOutputs(metric: Metric, statement: StatementContext): OutputColumn[] {
+  const { plan, rowSets, totals, aliases, writeContext } = statement;
+  const { names, format, unit } = metric;
+  const { grain, share, running } = plan.query;
+  const type = nonNumericColumn(metric, writeContext)?.type ?? 'number';
+  const addsWithinTime = isAdditiveMetric(metric, writeContext);
+  const additive = addsWithinTime && !(grain && isSnapshotMetric(metric, writeContext.model));
+  const output = (sql: string, kind?: DerivedColumnKind, notes?: Partial<ResultColumn>): OutputColumn => ({
+    sql: stripOuterParentheses(sql),
+    alias: aliases.sqlName(metric, kind),
+    column: {
+      ...{ name: aliases.name(metric, kind), type, names, role: 'measure', format, unit, additive },
+      ...(kind && { derived: { kind, of: aliases.name(metric) } }),
+      ...notes,
+    },
+  });
+  const percent = { format: 'percent', unit: undefined } as const;
+
+  const value = currentValueSql(metric, statement);
+  const outputs = [output(value)];
+  const { previous, whole } = rowSets;
+  if (previous) {
+    const before = writeMetric(metric, (part) => totals.value(part, previous), writeContext);
+    const change = roundFloatError(`(${value} - ${before})`, metric, writeContext);
+    // Divide by the absolute base, so that a shrinking loss shows as an increase.
+    const rate = writeSafeDivision(change, `ABS(${stripOuterParentheses(before)})`, writeContext);
+    const derived = { kind: 'previous', of: aliases.name(metric), apart: true } as const;
+    outputs.push(output(before, 'previous', grain && isYearApart(rowSets) ? { derived } : {}));
+    if (type === 'number')
+      outputs.push(output(change, 'change'), output(rate, 'change_rate', { ...percent, additive: false }));
+  }
+  const perBucket = grain && plan.groups.length > 1;
+  if (share && (perBucket ? addsWithinTime : additive)) {
+    const total = whole
+      ? writeMetric(metric, (part) => totals.value(part, whole), writeContext)
+      : roundFloatError(
+          `SUM(${stripOuterParentheses(value)}) OVER (${perBucket ? `PARTITION BY ${totals.key(grain)}` : ''})`,
+          metric,
+          writeContext,
+        );
+    outputs.push(output(writeSafeDivision(value, total, writeContext), 'share', { ...percent, additive: !perBucket }));
+  }
+  if (running && additive) {
+    const sum = `SUM(${stripOuterParentheses(value)}) OVER (${runningWindow(statement)} ROWS UNBOUNDED PRECEDING)`;
+    outputs.push(output(roundFloatError(sum, metric, writeContext), 'running', { additive: false }));
+  }
+  return outputs;
+}
+
+/** Whether the comparison period is the same dates a year earlier and does not overlap the current period. */
+function isYearApart({ current, previous }: MetricRowSets): boolean {
+  const [start, end] = [current.period?.start, previous?.period?.end];
+  return Boolean(start && end && end <= start && previous?.shift?.months === 12 && !previous.skipsLeapDay);
+}
+
+/** Along time within each group; with no grain, down the rows as they are ranked. */
+function runningWindow(statement: StatementContext): string {
+  const { plan, totals, writeContext } = statement;
+  const { grain } = plan.query;
+  if (plan.groups.length === 0) throwMetricInvalid('A running total needs a grain, such as month.');
+  const within = grain ? plan.groups.filter((group) => group !== grain) : plan.limitPartitions;
+  const sorts = grain ? [{ by: grain, direction: 'asc' as const }] : rankingSortKeys(plan);
+  const order = writeOrderBy(
+    sorts,
+    (by) => ({ name: currentValueSql(by, statement), nullable: currentValueSql(by, statement) }),
+    writeContext.dialect,
+  );
+  const partition = within.length > 0 ? `PARTITION BY ${within.map(totals.key).join(', ')} ` : '';
+  return `${partition}ORDER BY ${order.join(', ')}`;
+}

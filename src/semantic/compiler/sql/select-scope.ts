@@ -1,0 +1,87 @@
+import type { Calendar } from '../../../text/periods/period.js';
+import type { ColumnWriter, SchemaWithDialect } from '../../expression.js';
+import { findJoinPath, type JoinStep, toOneSteps } from '../../join-path.js';
+import type { SemanticModel } from '../../model.js';
+import { requireTable, throwMetricInvalid } from '../../schema-lookup.js';
+import { createNameAllocator, writeIdentifier, writeTableName } from './identifiers.js';
+import type { SelectClauses } from './select.js';
+
+export interface CompileContext extends SchemaWithDialect {
+  readonly model: SemanticModel;
+  readonly calendar: Calendar;
+  /** The zone of the datasource's zoneless timestamps. */
+  readonly dataTimezone: string;
+}
+
+export interface SqlWriteContext extends CompileContext {
+  /** Collects the tables that the statement reads. */
+  readonly tables: Set<string>;
+}
+
+/** The FROM clause of one SELECT. Joins are added as columns of other tables are requested. */
+export interface SelectScope {
+  /** Returns a writer for the columns of the table at the end of `steps`, and of the tables that it references. */
+  columnWriter(steps: readonly JoinStep[]): ColumnWriter;
+  /** Left-joins a subquery and returns the SQL for its first join column. */
+  leftJoinSubquery(query: string, on: readonly (readonly [outer: string, column: string])[]): string;
+}
+
+/** A SELECT from `table` with only the joins that `write` uses. Without joins, columns are not qualified. */
+export function selectFrom(
+  table: string,
+  writeContext: SqlWriteContext,
+  write: (scope: SelectScope) => Omit<SelectClauses, 'from'>,
+): SelectClauses {
+  const qualified = buildSelect(table, writeContext, write, true);
+  return qualified.from.length > 1 ? qualified : buildSelect(table, writeContext, write, false);
+}
+
+function buildSelect(
+  root: string,
+  writeContext: SqlWriteContext,
+  write: (scope: SelectScope) => Omit<SelectClauses, 'from'>,
+  qualify: boolean,
+): SelectClauses {
+  const { schema, dialect, model } = writeContext;
+  const name = (text: string): string => writeIdentifier(text, dialect);
+  const allocateAlias = createNameAllocator();
+  const addTable = (tableName: string): { alias: string; text: string } => {
+    const table = requireTable(schema, tableName);
+    writeContext.tables.add(tableName);
+    const written = writeTableName(table, writeContext);
+    const alias = name(allocateAlias(table.path[1]));
+    return { alias, text: alias === written ? written : `${written} AS ${alias}` };
+  };
+  const first = addTable(root);
+  const from = [first.text];
+  const aliases = new Map<string, string>();
+
+  const addJoin = (outer: string, step: JoinStep): string => {
+    const key = JSON.stringify([outer, step.columns, step.to, step.references]);
+    const known = aliases.get(key);
+    if (known) return known;
+    const { alias, text } = addTable(step.to);
+    const on = step.references.map(
+      (column, index) => `${alias}.${name(column)} = ${outer}.${name(step.columns[index] ?? '')}`,
+    );
+    from.push(`LEFT JOIN ${text} ON ${on.join(' AND ')}`);
+    aliases.set(key, alias);
+    return alias;
+  };
+  const select = write({
+    columnWriter: (steps) => (ref) => {
+      const startTable = steps.at(-1)?.to ?? root;
+      const remainingSteps = toOneSteps(findJoinPath(model, startTable, ref.table));
+      if (!remainingSteps) throwMetricInvalid(`No one many-to-one path leads from ${startTable} to ${ref.table}.`);
+      const alias = [...steps, ...remainingSteps].reduce(addJoin, first.alias);
+      return qualify ? `${alias}.${name(ref.column)}` : name(ref.column);
+    },
+    leftJoinSubquery(query, on) {
+      const alias = allocateAlias('excluded_rows');
+      const pairs = on.map(([outer, column]) => `${alias}.${name(column)} = ${outer}`);
+      from.push(`LEFT JOIN ${query} AS ${alias} ON ${pairs.join(' AND ')}`);
+      return `${alias}.${name(on[0]?.[1] ?? '')}`;
+    },
+  });
+  return { ...select, from };
+}

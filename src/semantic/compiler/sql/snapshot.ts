@@ -1,0 +1,56 @@
+import type { Grain } from '../../../text/periods/period.js';
+import { writeTuple } from './conditions.js';
+import { asSubquery, writeSelect } from './select.js';
+import { type SelectScope, type SqlWriteContext, selectFrom } from './select-scope.js';
+import { periodConditions, type ScopedTimeColumn, writeTimeBucket } from './time.js';
+
+interface SnapshotSource {
+  readonly table: string;
+  readonly snapshotOf?: readonly string[];
+  readonly timeIn: (scope: SelectScope) => ScopedTimeColumn;
+  readonly grain?: Grain;
+}
+
+/**
+ * Keeps the rows of the last day with data in each bucket. That day comes from the whole table, ignoring the query's
+ * filters, so that groups add up to the total and sold-out items are not counted from an older day.
+ */
+export function lastSnapshotConditions(
+  { table, snapshotOf, timeIn, grain }: SnapshotSource,
+  scope: SelectScope,
+  writeContext: SqlWriteContext,
+): string[] {
+  const { time, sql } = timeIn(scope);
+  const holdsDays = time.storage === 'date' || time.storage === 'yyyymmdd';
+  const daySql = (each: SelectScope): string =>
+    holdsDays ? timeIn(each).sql : writeTimeBucket(timeIn(each), 'day', writeContext);
+  const latest = (write: (inner: SelectScope) => { columns: string[]; groupBy: string[] }): string =>
+    asSubquery(
+      writeSelect(
+        selectFrom(table, writeContext, (inner) => ({
+          ...write(inner),
+          where: periodConditions(timeIn(inner), writeContext),
+        })),
+      ),
+    );
+
+  const conditions: string[] = [];
+  if (grain !== 'day') {
+    const days = latest((inner) => ({
+      columns: [`MAX(${daySql(inner)})`],
+      groupBy: grain ? [writeTimeBucket(timeIn(inner), grain, writeContext)] : [],
+    }));
+    conditions.push(`${daySql(scope)} ${grain ? 'IN' : '='} ${days}`);
+  }
+  const entityKey = holdsDays ? undefined : snapshotOf;
+  if (entityKey) {
+    const keyColumnsSql = (each: SelectScope): string[] =>
+      entityKey.map((column) => each.columnWriter([])({ table, column }));
+    const latestSnapshots = latest((inner) => ({
+      columns: [...keyColumnsSql(inner), `MAX(${timeIn(inner).sql})`],
+      groupBy: [...keyColumnsSql(inner), daySql(inner)],
+    }));
+    conditions.push(`${writeTuple([...keyColumnsSql(scope), sql])} IN ${latestSnapshots}`);
+  }
+  return conditions;
+}

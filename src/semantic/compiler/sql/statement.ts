@@ -1,0 +1,133 @@
+import type { ResultColumn } from '../../../sql/result.js';
+import type { Metric } from '../../model.js';
+import { type Grouping, isMetric, type MetricQueryPlan } from '../plan.js';
+import type { MetricRowSets } from '../row-sets.js';
+import { isColumnReference } from './aggregation-pass.js';
+import { createStatementAliases } from './aliases.js';
+import { writeComparison } from './conditions.js';
+import { isZeroWhenEmpty, nonNumericColumn, stripOuterParentheses } from './metric-sql.js';
+import { partitionSortKeys, rankingSortKeys, type SortExpression, writeOrderBy } from './order-by.js';
+import { buildOutputColumns, currentValueSql, type OutputColumn, type StatementContext } from './outputs.js';
+import { type SelectClauses, withSqlAlias, writeSelect, writeStatement } from './select.js';
+import type { SqlWriteContext } from './select-scope.js';
+import { aliasShadowsColumn, buildGroupTotals, wrapTotalsInCte } from './totals.js';
+
+type FieldWriter = (item: Metric | Grouping) => string;
+
+interface MetricStatement {
+  readonly sql: string;
+  readonly columns: ResultColumn[];
+  /** The column index of each selected metric. */
+  readonly metricColumnIndexes: ReadonlyMap<string, number>;
+}
+
+/**
+ * Writes one plain SELECT if possible, and otherwise a CTE for each stage. With `includeRank`, a ranking within groups
+ * returns each row's rank as the last column.
+ */
+export function buildMetricStatement(
+  plan: MetricQueryPlan,
+  rowSets: MetricRowSets,
+  writeContext: SqlWriteContext,
+  includeRank: boolean = false,
+): MetricStatement {
+  const { query, groups, limitPartitions } = plan;
+  const aliases = createStatementAliases(plan, writeContext);
+  const allRowSets = [rowSets.current, rowSets.previous, rowSets.whole].filter((rowSet) => rowSet !== undefined);
+  const raw = buildGroupTotals(plan, allRowSets, aliases, writeContext);
+  const isPlain =
+    raw.ctes.length === 0 &&
+    !(query.share || query.running || limitPartitions.length > 0) &&
+    !(
+      writeContext.dialect.nullsSort === 'lowest' &&
+      groups.some((group) => aliasShadowsColumn(raw, group, aliases, writeContext))
+    );
+  const totals = isPlain ? raw : wrapTotalsInCte(raw, plan, allRowSets, aliases, writeContext);
+  const statement = { plan, rowSets, totals, aliases, writeContext };
+  const outputs = buildOutputColumns(statement);
+  const [select, ...ctes] = isPlain ? [plainSelect(outputs, statement)] : stagedSelect(outputs, statement, includeRank);
+  return {
+    sql: writeStatement(writeSelect(select), [...totals.ctes, ...ctes]),
+    columns: outputs.map(({ column }) => column),
+    metricColumnIndexes: new Map(
+      plan.selectedMetrics.map((metric) => [
+        metric.name,
+        outputs.findIndex(({ alias }) => alias === aliases.sqlName(metric)),
+      ]),
+    ),
+  };
+}
+
+function plainSelect(outputs: readonly OutputColumn[], statement: StatementContext): SelectClauses {
+  const { plan, totals, aliases } = statement;
+  const writeField: FieldWriter = (item) =>
+    isMetric(item) || isColumnReference(totals.key(item)) ? currentValueSql(item, statement) : aliases.sqlName(item);
+  return {
+    ...totals.select,
+    columns: outputs.map(({ sql, alias }) => withSqlAlias(sql, alias)),
+    having: valueConditions(writeField, statement),
+    orderBy: finalOrder(writeField, statement),
+    limit: plan.query.limit,
+  };
+}
+
+/** Shares and running totals are worked out before any row is dropped, and ranks after. */
+function stagedSelect(
+  outputs: readonly OutputColumn[],
+  statement: StatementContext,
+  includeRank: boolean,
+): [SelectClauses, ...(readonly [string, string])[]] {
+  const { plan, totals, aliases, writeContext } = statement;
+  const { query, limitPartitions } = plan;
+  const ctes: (readonly [string, string])[] = [];
+  let select: SelectClauses = { ...totals.select, columns: outputs.map(({ sql, alias }) => withSqlAlias(sql, alias)) };
+  let writeField: FieldWriter = (item) => currentValueSql(item, statement);
+  const wrapInCte = (preferredName: string, extra: readonly string[]): void => {
+    const name = aliases.newCte(preferredName);
+    ctes.push([name, writeSelect({ ...select, columns: [...select.columns, ...extra] })]);
+    select = { from: [name], columns: outputs.map(({ alias }) => alias) };
+    writeField = (item) => aliases.sqlName(item);
+  };
+
+  if ((query.share || query.running) && plan.valueFilters.length > 0) {
+    const unshown = plan.requiredMetrics.filter((metric) => !plan.selectedMetrics.includes(metric));
+    wrapInCte(
+      'measured',
+      unshown.map((metric) => withSqlAlias(stripOuterParentheses(writeField(metric)), aliases.sqlName(metric))),
+    );
+  }
+  select = { ...select, where: valueConditions(writeField, statement) };
+  if (limitPartitions.length === 0)
+    return [{ ...select, orderBy: finalOrder(writeField, statement), limit: query.limit }, ...ctes];
+
+  const sortable = (by: Metric | Grouping): SortExpression => ({
+    name: writeField(by),
+    nullable: mayBeNull(by, writeContext) ? writeField(by) : undefined,
+  });
+  const rankColumn = aliases.newColumn('place');
+  const ranking = writeOrderBy(rankingSortKeys(plan), sortable, writeContext.dialect).join(', ');
+  wrapInCte('ranked', [
+    `ROW_NUMBER() OVER (PARTITION BY ${limitPartitions.map(writeField).join(', ')} ORDER BY ${ranking}) AS ${rankColumn}`,
+  ]);
+  const orderBy = [...writeOrderBy(partitionSortKeys(plan), sortable, writeContext.dialect), rankColumn];
+  const columns = includeRank ? [...select.columns, rankColumn] : select.columns;
+  return [{ ...select, columns, where: [`${rankColumn} <= ${query.limit}`], orderBy }, ...ctes];
+}
+
+function valueConditions(writeField: FieldWriter, { plan, writeContext }: StatementContext): string[] {
+  return plan.valueFilters.map(({ on, filter }) =>
+    writeComparison(writeField(on), nonNumericColumn(on, writeContext)?.type ?? 'number', filter, writeContext),
+  );
+}
+
+function finalOrder(writeField: FieldWriter, { plan, aliases, writeContext }: StatementContext): string[] {
+  const sortable = (by: Metric | Grouping): SortExpression => ({
+    name: isMetric(by) && !plan.selectedMetrics.includes(by) ? writeField(by) : aliases.sqlName(by),
+    nullable: mayBeNull(by, writeContext) ? writeField(by) : undefined,
+  });
+  return writeOrderBy(rankingSortKeys(plan), sortable, writeContext.dialect);
+}
+
+function mayBeNull(item: Metric | Grouping, writeContext: SqlWriteContext): boolean {
+  return !(isMetric(item) && item.kind === 'table' && isZeroWhenEmpty(item, writeContext));
+}

@@ -1,0 +1,151 @@
+import { underlyingTableMetrics } from '../../formula.js';
+import type { Metric, TableMetric } from '../../model.js';
+import { requireTable } from '../../schema-lookup.js';
+import type { Grouping, MetricQueryPlan } from '../plan.js';
+import type { MetricRowSet } from '../row-sets.js';
+import { type AggregationPass, groupIntoPasses, isColumnReference, writeAggregationPass } from './aggregation-pass.js';
+import type { StatementAliases } from './aliases.js';
+import { isZeroWhenEmpty, nonNumericColumn, roundFloatError, stripOuterParentheses } from './metric-sql.js';
+import { lineBreakMarker, type SelectClauses, withSqlAlias, writeSelect } from './select.js';
+import type { SqlWriteContext } from './select-scope.js';
+
+/** A query with one row per group. The caller picks its columns with `key` and `value`. */
+export interface GroupTotals {
+  readonly select: SelectClauses;
+  readonly ctes: readonly (readonly [name: string, query: string])[];
+  key(group: Grouping): string;
+  value(metric: TableMetric, rowSet: MetricRowSet): string;
+}
+
+interface MetricSlot {
+  readonly metric: TableMetric;
+  readonly rowSet: MetricRowSet;
+}
+
+/** Each table is aggregated on its own, and only then are the results put together, so no join multiplies a row. */
+export function buildGroupTotals(
+  plan: MetricQueryPlan,
+  rowSets: readonly MetricRowSet[],
+  aliases: StatementAliases,
+  writeContext: SqlWriteContext,
+): GroupTotals {
+  const passes = rowSets.flatMap((rowSet) =>
+    groupIntoPasses(tableMetricsForRowSet(rowSet, plan, writeContext), rowSet, plan.groups, writeContext),
+  );
+  const [first] = passes;
+  if (!first || passes.length > 1) return combinePasses(passes, plan.groups, aliases, writeContext);
+  const select = writeAggregationPass(first, plan.groups, writeContext);
+  return {
+    select,
+    ctes: [],
+    key: (group) => select.columns[plan.groups.indexOf(group)] ?? '',
+    value: (metric) =>
+      roundFloatError(select.columns[plan.groups.length + first.metrics.indexOf(metric)] ?? '', metric, writeContext),
+  };
+}
+
+/** The totals as a CTE, with a column for each group and each table metric. */
+export function wrapTotalsInCte(
+  totals: GroupTotals,
+  plan: MetricQueryPlan,
+  rowSets: readonly MetricRowSet[],
+  aliases: StatementAliases,
+  writeContext: SqlWriteContext,
+): GroupTotals {
+  const slots = rowSets.flatMap((rowSet) =>
+    tableMetricsForRowSet(rowSet, plan, writeContext).map((metric) => ({ metric, rowSet })),
+  );
+  const columns = [
+    ...plan.groups.map((group) => withSqlAlias(totals.key(group), aliases.sqlName(group))),
+    ...slots.map(({ metric, rowSet }) =>
+      withSqlAlias(stripOuterParentheses(totals.value(metric, rowSet)), aliases.sqlName(metric, rowSet.name)),
+    ),
+  ];
+  const name = aliases.newCte('totals');
+  return {
+    select: { columns: [], from: [name] },
+    ctes: [...totals.ctes, [name, writeSelect({ ...totals.select, columns })]],
+    key: (group) => aliases.sqlName(group),
+    value: (metric, rowSet) => aliases.sqlName(metric, rowSet.name),
+  };
+}
+
+/** MySQL reads a name inside an ORDER BY expression as a table's column first, even if a result column bears it. */
+export function aliasShadowsColumn(
+  totals: GroupTotals,
+  group: Grouping,
+  aliases: StatementAliases,
+  writeContext: SqlWriteContext,
+): boolean {
+  if (isColumnReference(totals.key(group))) return false;
+  const name = aliases.name(group).toLowerCase();
+  return [...writeContext.tables].some((table) =>
+    requireTable(writeContext.schema, table).columns.some((column) => column.name.toLowerCase() === name),
+  );
+}
+
+function tableMetricsForRowSet(
+  rowSet: MetricRowSet,
+  { selectedMetrics, requiredMetrics }: MetricQueryPlan,
+  { model }: SqlWriteContext,
+): TableMetric[] {
+  const metrics: readonly Metric[] = rowSet.name ? selectedMetrics : requiredMetrics;
+  return underlyingTableMetrics(model, metrics);
+}
+
+/** UNION ALL and GROUP BY stand in for a full join, which MySQL lacks, and match NULL keys, which a join would not. */
+function combinePasses(
+  passes: readonly AggregationPass[],
+  groups: readonly Grouping[],
+  aliases: StatementAliases,
+  writeContext: SqlWriteContext,
+): GroupTotals {
+  const slots: MetricSlot[] = passes.flatMap(({ metrics, rowSet }) => metrics.map((metric) => ({ metric, rowSet })));
+  const grain = groups.find((group) => typeof group === 'string');
+  const marker =
+    grain && passes.some(({ rowSet }) => rowSet.mayExceedData) ? aliases.newColumn('is_current') : undefined;
+  const parts = passes.map((pass, position) => {
+    const select = writeAggregationPass(pass, groups, writeContext);
+    const values = slots.map(({ metric, rowSet }) => {
+      const index = rowSet === pass.rowSet ? pass.metrics.indexOf(metric) : -1;
+      return index < 0
+        ? emptyValueSql(metric, writeContext)
+        : stripOuterParentheses(select.columns[groups.length + index] ?? '');
+    });
+    const names = [
+      ...groups.map((group) => aliases.sqlName(group)),
+      ...slots.map(({ metric, rowSet }) => aliases.sqlName(metric, rowSet.name)),
+      marker,
+    ];
+    const columns = [
+      ...select.columns.slice(0, groups.length),
+      ...values,
+      ...(marker ? [pass.rowSet.name ? '0' : '1'] : []),
+    ];
+    return writeSelect({
+      ...select,
+      columns: position === 0 ? columns.map((column, index) => withSqlAlias(column, names[index] ?? '')) : columns,
+    });
+  });
+  const name = aliases.newCte('parts');
+  const time = grain && aliases.sqlName(grain);
+  const where = marker ? [`(${marker} = 1 OR ${time} <= (SELECT MAX(${time}) FROM ${name} WHERE ${marker} = 1))`] : [];
+  return {
+    select: { columns: [], from: [name], where, groupBy: groups.map((group) => aliases.sqlName(group)) },
+    ctes: [[name, parts.join(`${lineBreakMarker}UNION ALL${lineBreakMarker}`)]],
+    key: (group) => aliases.sqlName(group),
+    value: (metric, rowSet) =>
+      roundFloatError(
+        `${nonNumericColumn(metric, writeContext) ? 'MAX' : 'SUM'}(${aliases.sqlName(metric, rowSet.name)})`,
+        metric,
+        writeContext,
+      ),
+  };
+}
+
+function emptyValueSql(metric: TableMetric, writeContext: SqlWriteContext): string {
+  if (isZeroWhenEmpty(metric, writeContext)) return '0';
+  return writeContext.dialect.treatsUnionNullAsText
+    ? `CAST(NULL AS ${nonNumericColumn(metric, writeContext)?.nativeType ?? 'NUMERIC'})`
+    : 'NULL';
+}

@@ -1,0 +1,58 @@
+import { ConfigError, type ConfigMistake } from '../../base/config-file/diagnostic.js';
+import { readYamlFile } from '../../base/config-file/yaml-file.js';
+import { Problem } from '../../base/problem.js';
+import { addDays } from '../../text/periods/days.js';
+import { type CompileContext, compileMetricQuery } from '../compiler/compile.js';
+import { canGroupBy, hasTimeColumn } from '../metric-capabilities.js';
+import type { MetricQuery } from '../metric-query.js';
+import { modelFileSchema } from './model-file.js';
+
+/** Runs each metric, dimension and example once. Throws a `ConfigError` with the line of every failure. */
+export async function checkSemanticModel(
+  file: string,
+  context: CompileContext,
+  run: (sql: string) => Promise<unknown>,
+): Promise<void> {
+  const { model, calendar } = context;
+  // A short period tests the time column and keeps the query cheap.
+  const period = { start: addDays(calendar.today, -7), end: calendar.today };
+  const compileToSql = (query: MetricQuery): string => compileMetricQuery(query, context).sql;
+  const testQueries: [ConfigMistake['path'], () => string | undefined][] = [];
+  for (const metric of model.metrics) {
+    testQueries.push([
+      ['metrics', metric.name],
+      () => compileToSql({ metrics: [metric.name], period: hasTimeColumn(model, metric) ? period : undefined }),
+    ]);
+  }
+  for (const dimension of model.dimensions) {
+    const metric = model.metrics.find((each) => canGroupBy(model, each, dimension));
+    testQueries.push([
+      ['dimensions', dimension.name],
+      () =>
+        metric &&
+        compileToSql({
+          metrics: [metric.name],
+          by: [dimension.name],
+          period: hasTimeColumn(model, metric) ? period : undefined,
+        }),
+    ]);
+  }
+  for (const [index, { sql }] of model.examples.entries()) testQueries.push([['examples', index], () => sql]);
+
+  const mistakes: ConfigMistake[] = model.tables
+    .filter(({ time }) => time?.storage === 'unknown')
+    .map(({ name }) => ({
+      path: ['tables', name, 'time'],
+      message: 'Its values do not show how it stores time; say so with `storage`.',
+    }));
+  for (const [path, write] of testQueries) {
+    try {
+      const sql = write();
+      if (sql) await run(sql);
+    } catch (error) {
+      if (!(error instanceof Problem)) throw error;
+      mistakes.push({ path, message: error.message });
+    }
+  }
+  if (mistakes.length > 0) throw new ConfigError(mistakes.map(readYamlFile(file, modelFileSchema).locate));
+}

@@ -1,0 +1,48 @@
+import type { ConfigMistake } from '../../base/config-file/diagnostic.js';
+import { Problem } from '../../base/problem.js';
+import type { Dialect } from '../../sql/dialect.js';
+import type { ColumnRef, Schema, Table } from '../../sql/schema.js';
+import { findJoinPath, toOneSteps } from '../join-path.js';
+import type { SemanticModel } from '../model.js';
+import { resolveColumnRef, throwMetricInvalid } from '../schema-lookup.js';
+
+/** The state shared while loading one model file. */
+export interface ModelLoadContext {
+  readonly schema: Schema;
+  readonly dialect: Dialect;
+  readonly mistakes: ConfigMistake[];
+}
+
+/**
+ * Runs one check. A failure is recorded at `path` and loading continues, so that all mistakes are reported together.
+ */
+export function collectMistakes<T>(
+  loadContext: ModelLoadContext,
+  path: readonly PropertyKey[],
+  check: () => T,
+): T | undefined {
+  try {
+    return check();
+  } catch (error) {
+    if (!(error instanceof Problem)) throw error;
+    loadContext.mistakes.push(...error.message.split('\n').map((message) => ({ path, message })));
+    return undefined;
+  }
+}
+
+/** A column written outside SQL, where a name needs no quotes even if it holds a dot. */
+export function parseColumnRef(schema: Schema, defaultTable: Table, written: string): ColumnRef {
+  const isOwn = defaultTable.columns.some(({ name }) => name.toLowerCase() === written.toLowerCase());
+  return resolveColumnRef(schema, defaultTable, isOwn ? [written] : written.split('.').map((part) => part.trim()));
+}
+
+/** Each row of `table` must have at most one value of the column. */
+export function requireToOnePath(model: SemanticModel, table: string, ref: ColumnRef): void {
+  const route = findJoinPath(model, table, ref.table);
+  if (toOneSteps(route)) return;
+  throwMetricInvalid(
+    route.kind === 'ambiguous'
+      ? `${table} reaches ${ref.table} in more than one way (${route.keys.join(', ')}).`
+      : `No many-to-one join leads from ${table} to ${ref.table}.${ref.column}. If a foreign key is missing, add it under joins.`,
+  );
+}

@@ -1,0 +1,49 @@
+import { ConfigError, type ConfigMistake } from '../../base/config-file/diagnostic.js';
+import { readYamlFile } from '../../base/config-file/yaml-file.js';
+import { digest } from '../../base/digest.js';
+import type { Dialect } from '../../sql/dialect.js';
+import type { Schema } from '../../sql/schema.js';
+import type { SemanticModel } from '../model.js';
+import { readJoins } from './joins.js';
+import type { ModelLoadContext } from './load-context.js';
+import { readDimensions, readMetrics } from './metrics.js';
+import { type ModelFile, modelFileSchema } from './model-file.js';
+import { findNameClashes } from './name-clashes.js';
+import { readTables } from './tables.js';
+import { inheritTimeStorage, readTimeColumn } from './time-column.js';
+
+/** Reads a model file against its schema, or throws a `ConfigError` that lists every mistake. */
+export function loadSemanticModel(file: string | undefined, schema: Schema, dialect: Dialect): SemanticModel {
+  const mistakes: ConfigMistake[] = [];
+  if (file === undefined) return resolveModelFile(modelFileSchema.parse({}), { schema, dialect, mistakes });
+  const { value, locate, isBlank } = readYamlFile(file, modelFileSchema);
+  // Accepting an empty file would remove every table filter, declared join and sensitive flag.
+  if (isBlank) mistakes.push({ path: [], message: 'The file is empty. For a model with nothing in it, write {}.' });
+  const model = resolveModelFile(value, { schema, dialect, mistakes });
+  if (mistakes.length > 0) throw new ConfigError(mistakes.map(locate).sort((a, b) => a.line - b.line));
+  return model;
+}
+
+function resolveModelFile(file: ModelFile, loadContext: ModelLoadContext): SemanticModel {
+  const described = readTables(file, loadContext);
+  const joined: SemanticModel = {
+    version: digest(file),
+    tables: [],
+    joins: readJoins(described, loadContext),
+    metrics: [],
+    dimensions: [],
+    terms: file.terms ?? [],
+    examples: file.examples ?? [],
+  };
+  const times = described.map((each) => readTimeColumn(each, joined, loadContext));
+  const model = {
+    ...joined,
+    tables: described.map((each, index) => ({ ...each.model, time: inheritTimeStorage(times[index], times) })),
+  };
+  loadContext.mistakes.push(...findNameClashes(file));
+  return {
+    ...model,
+    metrics: readMetrics(file, model, loadContext),
+    dimensions: readDimensions(file, model, loadContext),
+  };
+}

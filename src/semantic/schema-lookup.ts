@@ -1,0 +1,55 @@
+import { didYouMean } from '../base/closest-match.js';
+import { memoize } from '../base/memoize.js';
+import { Problem } from '../base/problem.js';
+import type { Column, ColumnRef, Schema, Table } from '../sql/schema.js';
+
+/** Rejects a metric query. While a model file is loading, the error is reported as a mistake in that file. */
+export function throwMetricInvalid(reason: string): never {
+  throw new Problem('metric_invalid', reason);
+}
+
+/** An exact spelling wins; otherwise case does not matter, and the default schema may be written or left out. */
+export function requireTable(schema: Schema, name: string): Table {
+  const index = tableIndex(schema);
+  return (
+    index.get(name) ??
+    index.get(name.toLowerCase()) ??
+    throwMetricInvalid(`There is no table "${name}".${didYouMean(name, pluckNames(schema.tables))}`)
+  );
+}
+
+export function hasTable(schema: Schema, lowerCaseName: string): boolean {
+  return tableIndex(schema).has(lowerCaseName);
+}
+
+export function requireColumn(table: Table, name: string): Column {
+  return (
+    table.columns.find((column) => column.name === name) ??
+    table.columns.find((column) => column.name.toLowerCase() === name.toLowerCase()) ??
+    throwMetricInvalid(`${table.name} has no column "${name}".${didYouMean(name, pluckNames(table.columns))}`)
+  );
+}
+
+/** A bare `Column` belongs to `defaultTable`. `Table.Column` and `schema.Table.Column` name their own table. */
+export function resolveColumnRef(schema: Schema, defaultTable: Table, parts: readonly string[]): ColumnRef {
+  const owner = parts.slice(0, -1).join('.');
+  const isDefaultTable = owner === '' || owner.toLowerCase() === defaultTable.path[1].toLowerCase();
+  const table = isDefaultTable ? defaultTable : requireTable(schema, owner);
+  return { table: table.name, column: requireColumn(table, parts.at(-1) ?? '').name };
+}
+
+export function columnByRef(schema: Schema, { table, column }: ColumnRef): Column {
+  return requireColumn(requireTable(schema, table), column);
+}
+
+export function pluckNames(items: readonly { readonly name: string }[]): string[] {
+  return items.map(({ name }) => name);
+}
+
+const tableIndex = memoize((schema: Schema): ReadonlyMap<string, Table> => {
+  const index = new Map<string, Table>();
+  for (const table of schema.tables) index.set(table.path.join('.').toLowerCase(), table);
+  for (const table of schema.tables) index.set(table.name.toLowerCase(), table);
+  for (const table of schema.tables) index.set(table.name, table);
+  return index;
+});

@@ -1,0 +1,61 @@
+import type { Grain } from '../text/periods/period.js';
+import type { SqlGrammar } from './grammar.js';
+
+/** Builds SQL text for one engine. The driver does all I/O. */
+export interface Dialect {
+  /** As a model and a person know it: MySQL, PostgreSQL. */
+  readonly name: string;
+  readonly grammar: SqlGrammar;
+  /** An identifier, always quoted. */
+  quoteName(name: string): string;
+  /** A string literal, under the session settings that the driver pins. */
+  quoteText(text: string): string;
+  /** Whether an unquoted name is read in lower case and then matched exactly. */
+  readonly lowercasesUnquotedNames: boolean;
+  /** The default sort position of NULL. `lowest` also means that the engine has no NULLS LAST. */
+  readonly nullsSort: 'lowest' | 'highest' | 'last';
+  /**
+   * Whether column types are not enforced, so that times are stored as text or numbers and decimals as floating point.
+   */
+  readonly hasDynamicTypes: boolean;
+  /** Whether NULL in the first two parts of a UNION is taken for text. */
+  readonly treatsUnionNullAsText: boolean;
+  /** A division sign that neither truncates integers nor rounds early. */
+  readonly divisionOperator: string;
+  readonly time: TimeSql;
+}
+
+/**
+ * Arguments and results are SQL. A "moment" is a timestamp without a time zone; a date is also accepted. An "instant"
+ * is a timestamp with a time zone if `zones` is `named`, and otherwise a moment in UTC.
+ */
+export interface TimeSql {
+  /** The first day of the bucket that holds the moment. `weekStart` is 1 for Monday to 7 for Sunday. */
+  startOf(moment: string, grain: Grain, weekStart: number): string;
+  /** Adds days or months to a date. */
+  add(day: string, count: number, unit: 'day' | 'month'): string;
+  /** The day in a `yyyymmdd` number or text. */
+  fromDigits(digits: string): string;
+  /** The moment in ISO text with no offset. */
+  fromText(text: string): string;
+  /** The instant in ISO text that ends in `Z` or an offset. */
+  fromZonedText(text: string): string;
+  /** The instant in a count of seconds or milliseconds since 1970. */
+  fromEpoch(count: string, unit: 'second' | 'millisecond'): string;
+  readonly zones: NamedZones | OffsetZones;
+}
+
+/** The engine knows IANA zones. */
+interface NamedZones {
+  readonly kind: 'named';
+}
+
+/** The engine may have no time zone data, so Tabletalk computes the offsets. */
+interface OffsetZones {
+  readonly kind: 'offsets';
+  addMinutes(moment: string, minutes: string): string;
+  /** The instant in a zoned column, whatever the session's zone. */
+  fromZoned(column: string): string;
+  /** Converts seconds since 1970 to a value that can be compared with a zoned column. */
+  zonedAt(seconds: number): string;
+}

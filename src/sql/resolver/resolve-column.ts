@@ -1,0 +1,98 @@
+import { didYouMean } from '../../base/closest-match.js';
+import { Problem } from '../../base/problem.js';
+import { type SqlGrammar, wordSet } from '../grammar.js';
+import { foldIdentifier } from '../names.js';
+import type { IdentifierNode } from '../tree.js';
+import type { FromItem, RelationField, ResolvedReference, SelectBlock } from './resolved-query.js';
+
+/** Functions of the session that are written with no parentheses, and so look like columns. */
+const sessionFunctions = wordSet('current_user current_role current_schema current_catalog session_user system_user');
+
+/** No engine's table is wider, and each `SELECT *, *` in a chain doubles the count. */
+const MAX_COLUMNS = 4096;
+
+/** Resolves a column reference in a SELECT block. Where engines differ, the result includes every possible meaning. */
+export function resolveColumnReference(
+  path: readonly IdentifierNode[],
+  block: SelectBlock,
+  grammar: SqlGrammar,
+): ResolvedReference {
+  const names = path.map((part) => foldIdentifier(part, grammar));
+  if (grammar.dotCallsFunction && path.length > 1) checkNotFunctionCall(path, names, block);
+  const [found, hidden] = searchScopes(names, block);
+  const written = path.map((part) => part.name).join('.');
+  const word = written.toLowerCase();
+  if (sessionFunctions.has(word) ? !found || !path[0]?.quoted : word === 'user' && !found) {
+    throw new Problem('sql_not_allowed', `"${written}" is not a column here, and the function is not allowed.`);
+  }
+  const namesakes = findSourcesByName(names.at(-1), block);
+  if (found) return { path, sameNameSources: namesakes, ...found };
+  if (hidden) throw new Problem('forbidden', `You have no access to the column "${written}".`);
+  return wholeRowReference(path, namesakes) ?? { path, sameNameSources: namesakes, fields: [] };
+}
+
+/** A reference to the whole row of the first of these sources. */
+export function wholeRowReference(
+  path: readonly IdentifierNode[],
+  namesakes: readonly FromItem[],
+): ResolvedReference | undefined {
+  const [source] = namesakes;
+  return source && { path, sameNameSources: namesakes, source, fields: visibleFields(source), wholeRow: true };
+}
+
+/** Innermost first. */
+export function findSourcesByName(name: string | undefined, block: SelectBlock | undefined): FromItem[] {
+  if (!block) return [];
+  return [...block.sources.filter((source) => source.name === name), ...findSourcesByName(name, block.outer)];
+}
+
+/** The columns that `*` selects. Also marks the tables as read in full. */
+export function expandStar(sources: readonly FromItem[]): RelationField[] {
+  for (const { use } of sources) if (use) use.whole = true;
+  return checkColumnCount(sources.flatMap(visibleFields));
+}
+
+export function checkColumnCount(fields: RelationField[]): RelationField[] {
+  if (fields.length > MAX_COLUMNS) throw new Problem('sql_too_large', `The SQL selects over ${MAX_COLUMNS} columns.`);
+  return fields;
+}
+
+function visibleFields({ fields }: FromItem): RelationField[] {
+  return fields.filter((field) => !field.hidden);
+}
+
+function searchScopes(
+  names: readonly string[],
+  start: SelectBlock,
+): [Pick<ResolvedReference, 'fields' | 'source' | 'passed'> | undefined, hidden: boolean] {
+  let hidden = false;
+  const passed: FromItem[] = [];
+  for (let block: SelectBlock | undefined = start; block; block = block.outer) {
+    // The column is the last name, unless fields of a struct follow it.
+    for (let at = names.length - 1; at >= 0; at--) {
+      const sources = block.sources.filter((source) => at === 0 || source.name === names[at - 1]);
+      const named = sources.flatMap((source) => source.fields.filter((field) => field.name === names[at]));
+      const fields = named.filter((field) => !field.hidden);
+      const source = sources.find((each) => each.fields.includes(fields[0] as RelationField));
+      if (source) return [{ fields, source, passed }, false];
+      hidden ||= named.length > 0;
+    }
+    if (names.length === 1) passed.push(...block.sources);
+    const fields = names.length === 1 ? block.outputs.filter((field) => field.name === names[0]) : [];
+    if (fields.length > 0) return [{ fields, passed }, false];
+  }
+  return [undefined, hidden];
+}
+
+/** PostgreSQL runs `g.pg_sleep` as `pg_sleep(g)`, so a qualified name has to be a column that is known. */
+function checkNotFunctionCall(path: readonly IdentifierNode[], names: readonly string[], block: SelectBlock): void {
+  const [nearest, ...further] = findSourcesByName(names.at(-2), block);
+  const written = path.map((part) => part.name).join('.');
+  if (!nearest) throw new Problem('sql_invalid', `"${written}" names a table or alias that is not in FROM.`);
+  const lacking = [nearest, ...further.filter((source) => source.isFunction)].find(
+    ({ fields }) => !fields.some((field) => field.name === names.at(-1)),
+  );
+  if (!lacking) return;
+  const known = visibleFields(lacking).flatMap((field) => field.name ?? []);
+  throw new Problem('sql_invalid', `Unknown column "${written}".${didYouMean(names.at(-1) ?? '', known)}`);
+}

@@ -1,0 +1,48 @@
+import type { ValueType } from './result.js';
+
+export interface Column {
+  readonly name: string;
+  readonly type: ValueType;
+  /** As the engine spells it, in lower case: `decimal(10,2)`, `timestamp with time zone`. */
+  readonly nativeType: string;
+  readonly nullable: boolean;
+  readonly comment?: string;
+  /** Only in a person's view of the schema: at least some of its cells reach them masked. */
+  readonly masked?: boolean;
+}
+
+export interface ForeignKey {
+  readonly columns: readonly string[];
+  /** The `name` of the table pointed at. */
+  readonly table: string;
+  readonly references: readonly string[];
+}
+
+export interface Table {
+  /** How configs and prompts name it: `orders` in the default schema, `sales.orders` in any other. */
+  readonly name: string;
+  /** Its schema and its own name, unquoted. */
+  readonly path: readonly [schema: string, table: string];
+  /** A materialized view is a view. */
+  readonly kind: 'table' | 'view';
+  readonly comment?: string;
+  readonly columns: readonly Column[];
+  readonly primaryKey: readonly string[];
+  readonly uniqueKeys: readonly (readonly string[])[];
+  readonly foreignKeys: readonly ForeignKey[];
+}
+
+export interface Schema {
+  readonly defaultSchema: string;
+  readonly tables: readonly Table[];
+  /**
+   * Set for a MySQL server without time zone tables. `offsetFor` is the zone that the session approximates with today's
+   * fixed offset, if any.
+   */
+  readonly noZoneTables?: { readonly offsetFor?: string };
+}
+
+export interface ColumnRef {
+  readonly table: string;
+  readonly column: string;
+}

@@ -1,0 +1,70 @@
+import type { Selectable, SelectQueryBuilder } from 'kysely';
+import type { Turn } from '../conversation/turn.js';
+import type { StoreDatabase, StoreTables } from './tables.js';
+import { rowToTurn } from './turns.js';
+
+export interface ChatRef {
+  readonly bot: string;
+  readonly chatId: string;
+}
+
+/** Only turns older than `before` that left a memory. Left out, any turn counts, finished or not. */
+export interface TurnHistoryFilter {
+  readonly before: number;
+}
+
+/** Earlier turns, newest first. */
+export interface TurnHistoryStore {
+  /** Those in one of the platform's threads. */
+  inThread(
+    where: ChatRef,
+    rootId: string,
+    limit: number,
+    filter?: TurnHistoryFilter & { sender?: string },
+  ): Promise<Turn[]>;
+  /** The person's last turn since a time that was asked in the chat, or answered privately in it. */
+  lastBySender(where: ChatRef, sender: string, since: number, filter?: TurnHistoryFilter): Promise<Turn | undefined>;
+  /** How many turns the person began in the minute up to this one. */
+  countInLastMinute(turn: Turn): Promise<number>;
+}
+
+type TurnQuery = SelectQueryBuilder<StoreTables, 'turns', Selectable<StoreTables['turns']>>;
+
+export function createTurnHistoryStore(db: StoreDatabase): TurnHistoryStore {
+  const selectTurns = (bot: string, filter?: TurnHistoryFilter): TurnQuery => {
+    const all = db.selectFrom('turns').selectAll().where('bot', '=', bot);
+    return filter ? all.where('seq', '<', filter.before).where('memory', 'is not', null) : all;
+  };
+  return {
+    async inThread({ bot, chatId }, rootId, limit, filter) {
+      const all = selectTurns(bot, filter).where('chat_id', '=', chatId).where('root_id', '=', rootId);
+      const rows = await (filter?.sender ? all.where('sender', '=', filter.sender) : all)
+        .orderBy('seq', 'desc')
+        .limit(limit)
+        .execute();
+      return rows.map(rowToTurn);
+    },
+    async lastBySender({ bot, chatId }, sender, since, filter) {
+      const row = await selectTurns(bot, filter)
+        .where('sender', '=', sender)
+        .where('created_at', '>=', since)
+        .where((where) => where.or({ chat_id: chatId, private_chat: chatId }))
+        .orderBy('created_at', 'desc')
+        .orderBy('seq', 'desc')
+        .limit(1)
+        .executeTakeFirst();
+      return row && rowToTurn(row);
+    },
+    async countInLastMinute(turn) {
+      const { count } = await db
+        .selectFrom('turns')
+        .select((select) => select.fn.countAll().as('count'))
+        .where('sender', '=', turn.event.senderId)
+        .where('created_at', '>', turn.createdAt - 60_000)
+        .where('created_at', '<=', turn.createdAt)
+        .where('seq', '<=', turn.seq)
+        .executeTakeFirstOrThrow();
+      return Number(count);
+    },
+  };
+}

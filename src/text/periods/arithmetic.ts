@@ -1,0 +1,109 @@
+import { Problem } from '../../base/problem.js';
+import { addDays, addMonths, daysBetween, isoWeekday, monthsBetween, parseIsoDay, toIsoDay } from './days.js';
+import type { Calendar, Period } from './period.js';
+
+export type CalendarUnit = NonNullable<Period['unit']>;
+
+/** A period with both ends. */
+export interface BoundedPeriod extends Period {
+  readonly start: string;
+  readonly end: string;
+}
+
+/** How far the earlier period lies before the current one. Exactly one of the two is not zero. */
+export interface PeriodShift {
+  readonly months: number;
+  readonly days: number;
+}
+
+interface PeriodComparison {
+  /** Ends with today when the period asked for is unfinished. */
+  readonly current: Period;
+  readonly previous: Period;
+  readonly shift: PeriodShift;
+}
+
+const unitLengths: Readonly<Record<CalendarUnit, PeriodShift>> = {
+  day: { months: 0, days: 1 },
+  week: { months: 0, days: 7 },
+  month: { months: 1, days: 0 },
+  quarter: { months: 3, days: 0 },
+  half: { months: 6, days: 0 },
+  year: { months: 12, days: 0 },
+};
+
+/** Like for like: on 15 March, this month against the previous one is 1–15 March against 1–15 February. */
+export function comparePeriods(
+  period: Period,
+  against: 'previous' | 'last_year',
+  calendar: Calendar,
+): PeriodComparison {
+  const current = truncateToToday(period, calendar);
+  const shift =
+    against === 'last_year' ? unitLengths.year : periodLength({ ...period, end: period.end ?? current.end });
+  return { current, previous: shiftBack(current, shift), shift };
+}
+
+/** Whether rows may still be added: the period includes today or a later day. */
+export function isPeriodUnfinished(period: Period, calendar: Calendar): boolean {
+  return period.end === null || period.end > calendar.today;
+}
+
+/** The last day inside the period, which is the end that people expect to read. */
+export function lastDayOfPeriod(period: BoundedPeriod): string;
+export function lastDayOfPeriod(period: Period): string | null;
+export function lastDayOfPeriod(period: Period): string | null {
+  return period.end === null ? null : addDays(period.end, -1);
+}
+
+/** A period in progress, cut off after today. Any other is left as it is. */
+export function truncateToToday(period: Period, calendar: Calendar): Period {
+  const begun = period.start === null || period.start <= calendar.today;
+  return begun && isPeriodUnfinished(period, calendar) ? { ...period, end: addDays(calendar.today, 1) } : period;
+}
+
+export function shiftBack(period: Period, { months, days }: PeriodShift): Period {
+  const move = (day: string): string => addDays(addMonths(day, -months), -days);
+  // Whole months stay whole. Otherwise the last day is shifted, so that 1–30 March maps to all of February.
+  const isWhole = (period.start?.endsWith('-01') ?? true) && period.end?.endsWith('-01');
+  const moveEnd = (end: string): string => (isWhole ? move(end) : addDays(move(addDays(end, -1)), 1));
+  return { ...period, start: period.start && move(period.start), end: period.end && moveEnd(period.end) };
+}
+
+export function unitsToShift(unit: CalendarUnit, count: number): PeriodShift {
+  return { months: unitLengths[unit].months * count, days: unitLengths[unit].days * count };
+}
+
+export function addUnits(day: string, unit: CalendarUnit, count: number): string {
+  const { months, days } = unitsToShift(unit, count);
+  return months === 0 ? addDays(day, days) : addMonths(day, months);
+}
+
+/** The day, week, month, quarter, half or year that holds `day`. Years are counted from `firstMonth`. */
+export function periodContaining(
+  day: string,
+  unit: CalendarUnit,
+  calendar: Pick<Calendar, 'weekStart'>,
+  firstMonth: number = 1,
+): BoundedPeriod {
+  const { year, month } = parseIsoDay(day);
+  const { months, days } = unitLengths[unit];
+  const start =
+    months === 0
+      ? addDays(day, -((isoWeekday(day) - calendar.weekStart + 7) % days))
+      : toIsoDay(year, month - ((month - firstMonth + 12) % months), 1);
+  return { start, end: addUnits(start, unit, 1), unit };
+}
+
+/** The distance to the previous period: the period's own length, in whole units if it has a unit. */
+function periodLength({ start, end, unit }: Period): PeriodShift {
+  if (start === null || end === null) {
+    throw new Problem('metric_invalid', 'A period with no start has no previous period to compare with.');
+  }
+  const by = unit ?? (start.endsWith('-01') && end.endsWith('-01') ? 'month' : 'day');
+  const { months, days } = unitLengths[by];
+  if (months === 0) return unitsToShift(by, Math.max(1, Math.ceil(daysBetween(start, end) / days)));
+  const whole = monthsBetween(start, end);
+  const reached = addMonths(start, whole) >= end || addMonths(end, -whole) === start;
+  return unitsToShift(by, Math.max(1, Math.ceil((reached ? whole : whole + 1) / months)));
+}

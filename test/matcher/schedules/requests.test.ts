@@ -1,0 +1,99 @@
+import { expect, it } from 'vitest';
+import { recurrenceText } from '../../../cards/wording/schedule.js';
+import { queryForCurrentPeriod } from '../../../src/conversation/schedules/scheduled-query.js';
+import { parseAlert } from '../../../src/matcher/schedules/parse-alert.js';
+import { parseRecurrence } from '../../../src/matcher/schedules/parse-recurrence.js';
+import { nextRunTime } from '../../../src/matcher/schedules/recurrence.js';
+
+it.each([
+  ['every Monday at 9', 'Every Monday at 9:00', ''],
+  ['Every Monday', 'Every Monday at 9:00', ''],
+  ['send me this every day at 5:30pm', 'Every day at 17:30', ''],
+  [
+    'every Tue and Fri 8am, send revenue by region last week',
+    'Every Tuesday, Friday at 8:00',
+    'revenue by region last week',
+  ],
+  ['post orders yesterday every weekday morning', 'Every weekday at 9:00', 'orders yesterday'],
+  ['send it every evening', 'Every day at 18:00', ''],
+  ['every day at 12am', 'Every day at 0:00', ''],
+  ['on the last day of each month at noon', 'On the last day of each month at 12:00', ''],
+  ['send revenue by month every month', 'On day 1 of each month at 9:00', 'revenue by month'],
+  ['每周一早上９点发给我', 'Every Monday at 9:00', ''],
+  ['每周一、三下午两点半把上周销售额发到群里', 'Every Monday, Wednesday at 14:30', '上周销售额'],
+  ['每月15号10:05推送本月发货量', 'On day 15 of each month at 10:05', '本月发货量'],
+  ['send it daily at 9', 'Every day at 9:00', ''],
+  ['weekdays at 8:30', 'Every weekday at 8:30', ''],
+  ['send me this on Fridays at 5pm', 'Every Friday at 17:00', ''],
+  ['weekly on Monday at 10', 'Every Monday at 10:00', ''],
+  ['工作日8点半发我', 'Every weekday at 8:30', ''],
+  ['每天晚上1点', 'Every day at 1:00', ''],
+  ['每周日晚上八点', 'Every Sunday at 20:00', ''],
+])('reads %s', (text, when, question) => {
+  const found = parseRecurrence(text);
+  expect([found && recurrenceText(found.recurrence, 'en'), found?.question]).toEqual([when, question]);
+});
+
+it.each([
+  'revenue every day',
+  'every month',
+  'show revenue each week',
+  'how many orders every Monday',
+  'orders on Mondays at 9',
+  'send me daily revenue',
+  'on Monday at 9',
+  '工作日8点的发货量',
+  '每天的销售额',
+  '每月发货量',
+  '每天8点以后的订单数',
+  '每周一的订单数',
+])('takes %s for a question', (text) => expect(parseRecurrence(text)).toBeUndefined());
+
+it.each(['every day at 25', '每月31号发给我'])('refuses %s', (text) => expect(() => parseRecurrence(text)).toThrow());
+
+it.each([
+  ['tell me if daily revenue falls below 50k', 'daily revenue', 'below', 50_000],
+  ['When refund rate this month exceeds 7.5%, let me know', 'refund rate this month', 'above', 0.075],
+  ['alert me if profit is under -1,000', 'profit', 'below', -1000],
+  ['如果华东每日销售额低于五万就提醒我', '华东每日销售额', 'below', 50_000],
+])('reads the alert %s', (text, question, side, value) =>
+  expect(parseAlert(text)).toMatchObject({ question, threshold: { side, value } }),
+);
+
+it.each(['tell me if revenue is not below 5', '如果销售额不低于5万就提醒我', 'tell me if we did well'])(
+  'takes %s for no alert',
+  (text) => expect(parseAlert(text)).toBeUndefined(),
+);
+
+it('keeps to the zone’s clock across a change to summer time', () => {
+  const next = nextRunTime({ every: 'week', days: [7], at: [9, 0] }, Date.parse('2026-03-22T08:00Z'), 'Europe/Berlin');
+  expect(new Date(next).toISOString()).toBe('2026-03-29T07:00:00.000Z');
+});
+
+it('moves written dates, and refuses SQL whose period it cannot wholly move', () => {
+  const calendar = { today: '2026-03-10', timezone: 'UTC', weekStart: 1, fiscalYearStart: 1 };
+  const moved = (sql: string) =>
+    queryForCurrentPeriod(
+      {
+        query: { kind: 'sql', sql, author: 'model' },
+        moving: { phrase: 'last month', period: { start: '2026-01-01', end: '2026-02-01' } },
+      },
+      calendar,
+    );
+  expect(moved("d BETWEEN '2026-01-01' AND '2026-01-31 23:59:59'")).toMatchObject({
+    sql: "d BETWEEN '2026-02-01' AND '2026-02-28 23:59:59'",
+  });
+  for (const sql of ["month = '2026-01'", "d >= '2025-12-01' AND d < '2026-02-01'"])
+    expect(() => moved(sql)).toThrow('cannot be moved');
+});
+
+it('does not keep a growing period at the one day that it had when it was saved', () => {
+  const calendar = { today: '2026-03-10', timezone: 'UTC', weekStart: 1, fiscalYearStart: 1 };
+  const moving = { phrase: 'month to date', period: { start: '2026-03-01', end: '2026-03-02' } };
+  const moved = (sql: string) =>
+    queryForCurrentPeriod({ query: { kind: 'sql', sql, author: 'model' }, moving }, calendar);
+  expect(moved("d >= '2026-03-01' AND d < '2026-03-02'")).toMatchObject({
+    sql: "d >= '2026-03-01' AND d < '2026-03-11'",
+  });
+  expect(() => moved("d BETWEEN '2026-03-01' AND '2026-03-01'")).toThrow('cannot be moved');
+});
