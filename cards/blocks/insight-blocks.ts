@@ -1,6 +1,6 @@
-import type { BuiltInRequest } from '../../src/analysis/built-in/built-in-request.js';
 import type { Insight, InsightCaveat } from '../../src/analysis/built-in/insight.js';
 import { dimensionValueLabel } from '../../src/results/format/labels.js';
+import type { BuiltInRequest } from '../../src/semantic/built-in-request.js';
 import type { QueryDescription } from '../../src/semantic/describe-query.js';
 import { type Language, pickLabel } from '../../src/text/language.js';
 import type { CardBlock } from '../card.js';

@@ -1,8 +1,8 @@
-import type { ChartKind } from '../../src/charts/chart-kind.js';
 import { buildChartSpec } from '../../src/charts/chart-spec.js';
 import { chooseChartKind } from '../../src/charts/choose-chart.js';
 import { formatColumnLabel, formatResultCell, formatRowLabel } from '../../src/results/format/labels.js';
 import { inferResultShape, type ResultCoverage, type ResultShape } from '../../src/results/result-shape.js';
+import type { ChartKind } from '../../src/semantic/chart-kind.js';
 import type { Result } from '../../src/sql/result.js';
 import { type Language, pickLabel } from '../../src/text/language.js';
 import type { CardBlock, CardField } from '../card.js';

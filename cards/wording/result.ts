@@ -1,5 +1,5 @@
-import type { ChartKind } from '../../src/charts/chart-kind.js';
 import type { ChartLabels } from '../../src/charts/layout/plot-data.js';
+import type { ChartKind } from '../../src/semantic/chart-kind.js';
 import type { ResultColumn } from '../../src/sql/result.js';
 import type { Language } from '../../src/text/language.js';
 import type { Grain } from '../../src/text/periods/period.js';

@@ -1,13 +1,13 @@
 import type { Analysis } from '../analysis/analysis.js';
-import type { BuiltInRequest } from '../analysis/built-in/built-in-request.js';
 import type { ProblemCode } from '../base/problem.js';
-import type { ChartKind } from '../charts/chart-kind.js';
 import type { CheckFinding } from '../checks/check-finding.js';
 import type { ApprovalReason, ApprovalScope } from '../conversation/approvals/approval-rules.js';
 import type { ExposedStatement } from '../conversation/delivery/audience.js';
 import type { DefinitionAnswer } from '../matcher/definitions/find-definition.js';
 import type { Recurrence } from '../matcher/schedules/recurrence.js';
 import type { ResultCoverage } from '../results/result-shape.js';
+import type { BuiltInRequest } from '../semantic/built-in-request.js';
+import type { ChartKind } from '../semantic/chart-kind.js';
 import type { QueryDescription } from '../semantic/describe-query.js';
 import type { MetricQuery } from '../semantic/metric-query.js';
 import type { Result } from '../sql/result.js';

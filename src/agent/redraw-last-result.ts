@@ -1,4 +1,4 @@
-import type { ChartKind } from '../charts/chart-kind.js';
+import type { ChartKind } from '../semantic/chart-kind.js';
 import type { AgentState } from './state.js';
 import type { StepResult } from './step-context.js';
 

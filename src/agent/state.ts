@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import type { Problem } from '../base/problem.js';
-import { chartKinds } from '../charts/chart-kind.js';
 import type { CheckFinding } from '../checks/check-finding.js';
 import type { ApprovalReason, ApprovalScope } from '../conversation/approvals/approval-rules.js';
 import type { Preference } from '../conversation/feedback/preferences.js';
 import type { ScheduleRequest } from '../conversation/schedules/schedule.js';
+import { chartKinds } from '../semantic/chart-kind.js';
 import { languages } from '../text/language.js';
 import type { StepName } from './graph.js';
 import { emptyHistory, type ThreadHistory } from './history.js';

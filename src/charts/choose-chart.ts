@@ -7,9 +7,9 @@ import {
   type ResultCoverage,
   type ResultShape,
 } from '../results/result-shape.js';
+import type { ChartKind } from '../semantic/chart-kind.js';
 import type { Result } from '../sql/result.js';
 import { languages } from '../text/language.js';
-import type { ChartKind } from './chart-kind.js';
 import { type ChartLayout, chooseChartLayout, isPlottableMeasure } from './layout/chart-layout.js';
 import { maxSeries, maxSlices } from './layout/plot-data.js';
 import { maxTextWidth } from './layout/text-fit.js';

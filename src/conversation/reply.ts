@@ -1,10 +1,10 @@
 import type { AuditRecord } from '../access/audit-record.js';
 import type { AgentQuery, ProgressStage, TurnOutcome } from '../agent/outcome.js';
 import type { ModelUsage } from '../agent/state.js';
-import type { BuiltInRequest } from '../analysis/built-in/built-in-request.js';
-import type { ChartKind } from '../charts/chart-kind.js';
 import type { FileImportSummary, ImportNotes } from '../datasources/file/import-summary.js';
 import type { Recurrence } from '../matcher/schedules/recurrence.js';
+import type { BuiltInRequest } from '../semantic/built-in-request.js';
+import type { ChartKind } from '../semantic/chart-kind.js';
 import type { Language } from '../text/language.js';
 import type { ApprovalDecision } from './approvals/approval.js';
 import type { ChatDestination } from './delivery/outbox-item.js';

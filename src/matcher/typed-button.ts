@@ -1,5 +1,11 @@
-import type { ReplyAction } from '../conversation/reply.js';
 import { normalizeMessage } from '../text/language.js';
+
+/** The buttons that can be asked for in words. */
+type TypedButton =
+  | { readonly kind: 'explain' | 'double_check' | 'refresh' }
+  | { readonly kind: 'export'; readonly format: 'xlsx' | 'csv' }
+  | { readonly kind: 'report'; readonly format: 'html' }
+  | { readonly kind: 'rate'; readonly good: false };
 
 const optionalObject = '(?: (?:this|that|it|the (?:data|table|results?|answer)))?';
 const englishFormat = '(?:(?:an? |the )?(?:excel|xlsx|csv|spreadsheet)(?: file)?)';
@@ -27,7 +33,7 @@ const patterns = Object.entries(phrases).map(([kind, shapes]) => ({
 }));
 
 /** The button of the last answer that a message asks for, if that is all it says. An analysis has other buttons. */
-export function parseTypedButton(text: string, isAnalysis: boolean): ReplyAction | undefined {
+export function parseTypedButton(text: string, isAnalysis: boolean): TypedButton | undefined {
   const words = normalizeMessage(text);
   const kind = patterns.find(({ pattern }) => pattern.test(words))?.kind;
   if (kind === 'wrong') return { kind: 'rate', good: false };

@@ -1,5 +1,4 @@
 import { Decimal } from 'decimal.js';
-import type { Cell } from '../sql/result.js';
 
 /** MySQL's widest DECIMAL has 65 digits; the library's default of 20 would round a sum of BIGINTs. */
 export const ExactDecimal = Decimal.clone({ precision: 100, toExpNeg: -400, toExpPos: 400 });
@@ -8,11 +7,11 @@ export type ExactDecimal = Decimal;
 const numericTextPattern = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d{1,3})?$/i;
 
 /** False for NULL, `NaN`, `Infinity`, and the non-numeric text that SQLite allows in a numeric column. */
-export function isNumericText(cell: Cell | undefined): cell is string {
+export function isNumericText(cell: string | null | undefined): cell is string {
   return typeof cell === 'string' && numericTextPattern.test(cell);
 }
 
-export function parseDecimal(cell: Cell | undefined): ExactDecimal | null {
+export function parseDecimal(cell: string | null | undefined): ExactDecimal | null {
   return isNumericText(cell) ? new ExactDecimal(cell) : null;
 }
 

@@ -7,13 +7,13 @@ import { compile } from 'vega-lite';
 import { afterAll, describe, expect, it } from 'vitest';
 import { resultWords } from '../../cards/wording/result.js';
 import { packagePath } from '../../src/base/package-path.js';
-import type { ChartKind } from '../../src/charts/chart-kind.js';
 import { buildChartSpec } from '../../src/charts/chart-spec.js';
 import { suitableChartKinds } from '../../src/charts/choose-chart.js';
 import { createRasterizer } from '../../src/charts/render/rasterizer.js';
 import { extractSpecTemplate } from '../../src/charts/render/spec-template.js';
 import renderSvg from '../../src/charts/svg-worker.js';
 import { inferResultShape, type ResultCoverage } from '../../src/results/result-shape.js';
+import type { ChartKind } from '../../src/semantic/chart-kind.js';
 import type { Result, ResultColumn } from '../../src/sql/result.js';
 import {
   buyers,

@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { buildWhyRequest, builtInRequestSchema } from '../../src/analysis/built-in/built-in-request.js';
 import { matchBuiltInAnalysis } from '../../src/matcher/analysis/match-analysis.js';
+import { buildWhyRequest, builtInRequestSchema } from '../../src/semantic/built-in-request.js';
 import type { MetricQuery } from '../../src/semantic/metric-query.js';
 import { openShop } from '../analysis/built-in/shop.js';
 

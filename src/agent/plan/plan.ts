@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { type BuiltInRequest, builtInRequestSchema } from '../../analysis/built-in/built-in-request.js';
+import { type BuiltInRequest, builtInRequestSchema } from '../../semantic/built-in-request.js';
 import { type MetricQuery, metricQuerySchema } from '../../semantic/metric-query.js';
 
 const taskSchema = z.union([

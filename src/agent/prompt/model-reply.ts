@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { chartKinds } from '../../charts/chart-kind.js';
+import { chartKinds } from '../../semantic/chart-kind.js';
 import { metricQuerySchema } from '../../semantic/metric-query.js';
 import { planSchema } from '../plan/plan.js';
 

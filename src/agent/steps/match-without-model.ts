@@ -1,10 +1,10 @@
-import { buildWhyRequest } from '../../analysis/built-in/built-in-request.js';
 import { Problem } from '../../base/problem.js';
 import { applyPreferences } from '../../conversation/feedback/preferences.js';
 import { matchBuiltInAnalysis } from '../../matcher/analysis/match-analysis.js';
 import { findDefinition } from '../../matcher/definitions/find-definition.js';
 import { matchDirect } from '../../matcher/questions/match.js';
 import { suggestionTemplates } from '../../matcher/questions/suggestion-templates.js';
+import { buildWhyRequest } from '../../semantic/built-in-request.js';
 import { findFollowUpBase } from '../history.js';
 import { builtInPlan, whyPlanComparison } from '../plan/plan.js';
 import { redrawLastResult } from '../redraw-last-result.js';

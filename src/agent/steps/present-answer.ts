@@ -1,9 +1,9 @@
-import { buildWhyRequest } from '../../analysis/built-in/built-in-request.js';
 import type { CheckFinding } from '../../checks/check-finding.js';
 import { diagnoseEmptyResult, isEmptyResult } from '../../checks/diagnose-empty-result.js';
 import { suggestFollowUps } from '../../matcher/questions/suggest.js';
 import { markAdditiveColumns } from '../../results/mark-additive-columns.js';
 import { dropUnsupportedSentences } from '../../results/number-check/drop-unsupported-sentences.js';
+import { buildWhyRequest } from '../../semantic/built-in-request.js';
 import { finishMetricResult } from '../../semantic/compiler/compile.js';
 import type { Result } from '../../sql/result.js';
 import { isPeriodUnfinished } from '../../text/periods/arithmetic.js';

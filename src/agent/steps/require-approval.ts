@@ -1,9 +1,9 @@
-import { describeRequestNames } from '../../analysis/built-in/built-in-request.js';
 import {
   buildApprovalScope,
   findApprovalReasons,
   isWithinApprovedScope,
 } from '../../conversation/approvals/approval-rules.js';
+import { describeRequestNames } from '../../semantic/built-in-request.js';
 import { budget } from '../budget.js';
 import type { AgentQuery, ApprovalStep } from '../outcome.js';
 import { isBuiltIn, isSingleBuiltIn } from '../plan/plan.js';

@@ -1,11 +1,11 @@
 import { Problem } from '../../base/problem.js';
+import type { BuiltInRequest } from '../../semantic/built-in-request.js';
 import { planMetricQuery } from '../../semantic/compiler/plan.js';
 import type { MetricQuery } from '../../semantic/metric-query.js';
 import type { Metric, SemanticModel } from '../../semantic/model.js';
 import { throwMetricInvalid } from '../../semantic/schema-lookup.js';
 import type { Result } from '../../sql/result.js';
 import type { Calendar } from '../../text/periods/period.js';
-import type { BuiltInRequest } from './built-in-request.js';
 
 export interface AnalysisContext {
   /** The part of the semantic model that the asker may see. */

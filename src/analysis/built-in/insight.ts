@@ -1,7 +1,7 @@
+import type { BuiltInRequestOf } from '../../semantic/built-in-request.js';
 import type { QueryDescription } from '../../semantic/describe-query.js';
 import type { Cell, Result, ResultColumn } from '../../sql/result.js';
 import type { Grain, Period } from '../../text/periods/period.js';
-import type { BuiltInRequestOf } from './built-in-request.js';
 
 /** What a built-in analysis found, as plain data. Figures are exact strings. */
 export type Insight = Attribution | Forecast | AnomalyReport;

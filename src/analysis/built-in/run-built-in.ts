@@ -1,8 +1,8 @@
+import type { BuiltInRequest } from '../../semantic/built-in-request.js';
 import type { MetricQuery } from '../../semantic/metric-query.js';
 import type { AnalysisContext, AnalysisSource } from './analysis-source.js';
 import { initialAttributionQueries, planAttribution } from './attribution/attribution-plan.js';
 import { runAttribution } from './attribution/run-attribution.js';
-import type { BuiltInRequest } from './built-in-request.js';
 import type { Insight } from './insight.js';
 import { findAnomalies, planAnomalySearch } from './series/anomalies.js';
 import { runForecast } from './series/forecast.js';

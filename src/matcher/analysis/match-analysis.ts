@@ -1,5 +1,5 @@
-import { decomposeMetric } from '../../analysis/built-in/attribution/decompose-metric.js';
-import type { BuiltInRequest } from '../../analysis/built-in/built-in-request.js';
+import type { BuiltInRequest } from '../../semantic/built-in-request.js';
+import { decomposeMetric } from '../../semantic/decompose-metric.js';
 import { hasTimeColumn } from '../../semantic/metric-capabilities.js';
 import type { MetricQuery } from '../../semantic/metric-query.js';
 import type { Metric } from '../../semantic/model.js';

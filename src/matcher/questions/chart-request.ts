@@ -1,4 +1,4 @@
-import type { ChartKind } from '../../charts/chart-kind.js';
+import type { ChartKind } from '../../semantic/chart-kind.js';
 import { filterByKind, type QuestionToken } from './tokens/token.js';
 import { maxDirectQuestionLength, tokenizeQuestion } from './tokens/tokenize-question.js';
 

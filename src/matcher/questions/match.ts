@@ -1,6 +1,6 @@
 import { memoize } from '../../base/memoize.js';
 import type { ValueLookup } from '../../catalog/value-lookup.js';
-import type { ChartKind } from '../../charts/chart-kind.js';
+import type { ChartKind } from '../../semantic/chart-kind.js';
 import type { MetricQuery } from '../../semantic/metric-query.js';
 import type { ModelExample, SemanticModel } from '../../semantic/model.js';
 import { phraseKey } from '../../text/atoms.js';

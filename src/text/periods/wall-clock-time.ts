@@ -1,4 +1,3 @@
-import type { Cell } from '../../sql/result.js';
 import type { Grain } from './period.js';
 
 /** A date and time with no time zone. `ms` treats it as UTC, so the process's time zone has no effect. */
@@ -16,7 +15,7 @@ const separatedDatePattern =
 const compactDatePattern = /^(\d{4})年?(?:(\d\d)(\d\d)?)?$/;
 const quarterPattern = /^(\d{4})[-年 ]?Q([1-4])$/i;
 
-export function parseWallClockTime(cell: Cell | undefined): WallClockTime | undefined {
+export function parseWallClockTime(cell: string | null | undefined): WallClockTime | undefined {
   if (!cell) return undefined;
   const quarter = quarterPattern.exec(cell);
   if (quarter)

@@ -2,8 +2,8 @@ import { expect, test } from 'vitest';
 import { insightBlocks } from '../../../cards/blocks/insight-blocks.js';
 import { buildReportFile } from '../../../cards/report/report-file.js';
 import { analysisSummaryBlocks } from '../../../cards/report/summary.js';
-import { builtInRequestSchema } from '../../../src/analysis/built-in/built-in-request.js';
 import { runBuiltInAnalysis } from '../../../src/analysis/built-in/run-built-in.js';
+import { builtInRequestSchema } from '../../../src/semantic/built-in-request.js';
 import { openShop } from '../../analysis/built-in/shop.js';
 import { stepOf } from './sample.js';
 

@@ -1,5 +1,7 @@
+import type { BuiltInRequestOf } from '../../../semantic/built-in-request.js';
 import { planMetricQuery } from '../../../semantic/compiler/plan.js';
 import { isSnapshotMetric } from '../../../semantic/compiler/sql/metric-sql.js';
+import { type DecomposedMetric, decomposeMetric } from '../../../semantic/decompose-metric.js';
 import { canGroupBy, hasTimeColumn } from '../../../semantic/metric-capabilities.js';
 import type { MetricFilter, MetricQuery } from '../../../semantic/metric-query.js';
 import type { Dimension } from '../../../semantic/model.js';
@@ -8,8 +10,6 @@ import { comparePeriods, truncateToToday } from '../../../text/periods/arithmeti
 import { addDays, daysBetween } from '../../../text/periods/days.js';
 import type { Grain, Period } from '../../../text/periods/period.js';
 import { type AnalysisContext, resolveRequestMetric } from '../analysis-source.js';
-import type { BuiltInRequestOf } from '../built-in-request.js';
-import { type DecomposedMetric, decomposeMetric } from './decompose-metric.js';
 
 export type SidePair<T> = readonly [before: T, after: T];
 

@@ -1,7 +1,7 @@
+import type { DecomposedMetric, RatioAmount } from '../../../semantic/decompose-metric.js';
 import { ExactDecimal, sumDecimals } from '../../../text/exact-decimal.js';
 import type { AttributionCause, AttributionStep, BeforeAfter, DimensionMember } from '../insight.js';
 import type { SidePair } from './attribution-plan.js';
-import type { DecomposedMetric, RatioAmount } from './decompose-metric.js';
 import type { MemberSlice } from './read-slices.js';
 import type { DimensionBreakdown } from './scan-dimensions.js';
 

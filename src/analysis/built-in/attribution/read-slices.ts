@@ -1,8 +1,8 @@
+import { evaluateAmount, type RatioAmount } from '../../../semantic/decompose-metric.js';
 import type { MetricQuery } from '../../../semantic/metric-query.js';
 import type { Cell, Result } from '../../../sql/result.js';
 import { type AnalysisSource, fetchAllRows } from '../analysis-source.js';
 import { type AttributionPlan, bucketQueries, type SidePair, totalQueries } from './attribution-plan.js';
-import { evaluateAmount, type RatioAmount } from './decompose-metric.js';
 
 /** The totals of one member, or of all rows, on each side of the comparison. */
 export interface MemberSlice {

@@ -1,10 +1,10 @@
 import { Problem } from '../../../base/problem.js';
+import { type BuiltInRequestOf, describeRequestNames } from '../../../semantic/built-in-request.js';
 import { describeQuery } from '../../../semantic/describe-query.js';
 import type { MetricFilter } from '../../../semantic/metric-query.js';
 import { ExactDecimal, sumDecimals } from '../../../text/exact-decimal.js';
 import { isPeriodUnfinished } from '../../../text/periods/arithmetic.js';
 import type { AnalysisSource } from '../analysis-source.js';
-import { type BuiltInRequestOf, describeRequestNames } from '../built-in-request.js';
 import type { Attribution, DimensionMember, InsightCaveat } from '../insight.js';
 import { measureColumn } from '../measure-column.js';
 import { detectDataEnd } from '../series/detect-data-end.js';

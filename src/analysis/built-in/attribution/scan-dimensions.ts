@@ -1,10 +1,10 @@
 import { Problem, type ProblemCode } from '../../../base/problem.js';
+import type { RatioAmount } from '../../../semantic/decompose-metric.js';
 import { isPeriodUnfinished } from '../../../text/periods/arithmetic.js';
 import type { AnalysisSource } from '../analysis-source.js';
 import { sum } from '../distribution.js';
 import type { DimensionSkipReason } from '../insight.js';
 import { type AttributionPlan, periodLengthInDays, type SidePair, withPlanFilter } from './attribution-plan.js';
-import type { RatioAmount } from './decompose-metric.js';
 import { findOutlierMembers, largestExcess, type OutlierMember, type OutlierThreshold } from './find-outliers.js';
 import { type MemberSeries, type QuantitySeries, sumMembers } from './member-series.js';
 import { type BucketsByMember, type MemberSlice, readBuckets, readSlices } from './read-slices.js';

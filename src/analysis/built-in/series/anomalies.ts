@@ -1,10 +1,10 @@
 import { Problem } from '../../../base/problem.js';
+import { type BuiltInRequestOf, describeRequestNames } from '../../../semantic/built-in-request.js';
 import { throwMetricInvalid } from '../../../semantic/schema-lookup.js';
 import { addUnits, type BoundedPeriod, lastDayOfPeriod, periodContaining } from '../../../text/periods/arithmetic.js';
 import { daysBetween } from '../../../text/periods/days.js';
 import type { Grain } from '../../../text/periods/period.js';
 import { type AnalysisContext, type AnalysisSource, resolveRequestMetric } from '../analysis-source.js';
-import { type BuiltInRequestOf, describeRequestNames } from '../built-in-request.js';
 import type { AnomalyReport } from '../insight.js';
 import { measureColumn } from '../measure-column.js';
 import { computeExpectedValues } from './expected-values.js';

@@ -1,9 +1,9 @@
 import { Problem } from '../../../base/problem.js';
+import { type BuiltInRequestOf, describeRequestNames } from '../../../semantic/built-in-request.js';
 import type { Result } from '../../../sql/result.js';
 import { ExactDecimal, parseDecimal, sumDecimals } from '../../../text/exact-decimal.js';
 import { addUnits } from '../../../text/periods/arithmetic.js';
 import type { AnalysisSource } from '../analysis-source.js';
-import { type BuiltInRequestOf, describeRequestNames } from '../built-in-request.js';
 import type { EstimateRange, Forecast } from '../insight.js';
 import { measureColumn } from '../measure-column.js';
 import { confidenceLevel, type ForecastEstimate, forecastWithBacktest } from './backtest.js';

@@ -1,11 +1,11 @@
 import { isAdditiveMetric } from '../../../matcher/questions/metric-traits.js';
+import type { BuiltInRequestOf } from '../../../semantic/built-in-request.js';
 import { isSnapshotMetric } from '../../../semantic/compiler/sql/metric-sql.js';
 import { throwMetricInvalid } from '../../../semantic/schema-lookup.js';
 import { addUnits, type BoundedPeriod, lastDayOfPeriod, periodContaining } from '../../../text/periods/arithmetic.js';
 import { daysBetween } from '../../../text/periods/days.js';
 import type { Calendar, Grain, Period } from '../../../text/periods/period.js';
 import { type AnalysisContext, resolveRequestMetric } from '../analysis-source.js';
-import type { BuiltInRequestOf } from '../built-in-request.js';
 import type { SeriesWindow } from './read-series.js';
 
 /** Older buckets say little about the next ones, and each one adds rows to scan. */

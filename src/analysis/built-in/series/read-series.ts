@@ -1,4 +1,5 @@
 import { Problem } from '../../../base/problem.js';
+import { isSumOrCount } from '../../../semantic/decompose-metric.js';
 import { underlyingTableMetrics, withFormulaDependencies } from '../../../semantic/formula.js';
 import type { MetricFilter, MetricQuery } from '../../../semantic/metric-query.js';
 import type { Metric } from '../../../semantic/model.js';
@@ -8,7 +9,6 @@ import { addUnits, type BoundedPeriod } from '../../../text/periods/arithmetic.j
 import { addDays } from '../../../text/periods/days.js';
 import type { Grain } from '../../../text/periods/period.js';
 import { type AnalysisSource, fetchAllRows } from '../analysis-source.js';
-import { isSumOrCount } from '../attribution/decompose-metric.js';
 import { median } from '../distribution.js';
 import type { InsightCaveat } from '../insight.js';
 import { detectDataEnd } from './detect-data-end.js';

@@ -1,4 +1,4 @@
-import type { ChartKind } from '../../../charts/chart-kind.js';
+import type { ChartKind } from '../../../semantic/chart-kind.js';
 import { findJoinPath, toOneSteps } from '../../../semantic/join-path.js';
 import type { Metric, SemanticModel } from '../../../semantic/model.js';
 import { phraseKey } from '../../../text/atoms.js';

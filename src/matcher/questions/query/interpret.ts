@@ -1,4 +1,4 @@
-import type { ChartKind } from '../../../charts/chart-kind.js';
+import type { ChartKind } from '../../../semantic/chart-kind.js';
 import { hasTimeColumn } from '../../../semantic/metric-capabilities.js';
 import type { MetricQuery } from '../../../semantic/metric-query.js';
 import type { SemanticModel } from '../../../semantic/model.js';

@@ -1,4 +1,4 @@
-import type { ChartKind } from '../../../charts/chart-kind.js';
+import type { ChartKind } from '../../../semantic/chart-kind.js';
 import type { MetricQuery } from '../../../semantic/metric-query.js';
 import type { Dimension, Metric } from '../../../semantic/model.js';
 import type { Grain, Period } from '../../../text/periods/period.js';

@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import { describeQuery, type QueryDescription } from '../../semantic/describe-query.js';
-import { hasTimeColumn } from '../../semantic/metric-capabilities.js';
-import { type MetricQuery, metricQuerySchema } from '../../semantic/metric-query.js';
-import type { SemanticModel } from '../../semantic/model.js';
-import { decomposeMetric } from './attribution/decompose-metric.js';
+import { decomposeMetric } from './decompose-metric.js';
+import { describeQuery, type QueryDescription } from './describe-query.js';
+import { hasTimeColumn } from './metric-capabilities.js';
+import { type MetricQuery, metricQuerySchema } from './metric-query.js';
+import type { SemanticModel } from './model.js';
 
 const { period, grain, filters, by } = metricQuerySchema.shape;
 const subject = { metric: z.string(), filters };

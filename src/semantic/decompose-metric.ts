@@ -1,7 +1,7 @@
-import { type Formula, findFormulaMetric, parseFormula, underlyingTableMetrics } from '../../../semantic/formula.js';
-import type { Metric, SemanticModel, TableMetric } from '../../../semantic/model.js';
-import type { Cell } from '../../../sql/result.js';
-import { ExactDecimal, parseDecimal } from '../../../text/exact-decimal.js';
+import type { Cell } from '../sql/result.js';
+import { ExactDecimal, parseDecimal } from '../text/exact-decimal.js';
+import { type Formula, findFormulaMetric, parseFormula, underlyingTableMetrics } from './formula.js';
+import type { Metric, SemanticModel, TableMetric } from './model.js';
 
 /**
  * A metric as a weighted sum of aggregates, or as a ratio of two such sums (`top` is the numerator, `bottom` the
