@@ -1,7 +1,6 @@
 import type { Access, DataReader } from '../access/access.js';
 import type { Identity } from '../access/people/person.js';
 import { resolveAccess } from '../access/resolve-access.js';
-import type { AgentConfig } from '../app/config/config.js';
 import { memoize } from '../base/memoize.js';
 import type { Catalog } from '../catalog/catalog.js';
 import type { Datasource } from '../datasources/datasource.js';
@@ -10,6 +9,7 @@ import type { FileImportSummary } from '../datasources/file/import-summary.js';
 import type { Knowledge } from '../knowledge/knowledge.js';
 import type { SemanticModel } from '../semantic/model.js';
 import type { Schema } from '../sql/schema.js';
+import type { AgentConfig } from './agent-config.js';
 
 interface AgentData {
   readonly name: string;

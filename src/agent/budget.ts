@@ -1,4 +1,4 @@
-import type { Config } from '../app/config/config.js';
+import type { ModelsConfig } from '../llm/model-config.js';
 
 /** Every loop's limit. Calls, repairs and time are counted afresh after each reply from a person. */
 export const budget = {
@@ -16,6 +16,6 @@ export const budget = {
 } as const;
 
 /** How long one call may wait on a silent model, and then on its fallback. */
-export function modelWaitMs({ default: general, sql = general, writer = general, fallback }: Config['models']): number {
+export function modelWaitMs({ default: general, sql = general, writer = general, fallback }: ModelsConfig): number {
   return Math.max(sql?.timeout ?? 0, writer?.timeout ?? 0) + (fallback?.timeout ?? 0);
 }

@@ -1,13 +1,14 @@
 import { setMaxListeners } from 'node:events';
 import type { Identity } from '../access/people/person.js';
 import type { Analysis } from '../analysis/analysis.js';
-import type { Config } from '../app/config/config.js';
 import { Problem } from '../base/problem.js';
 import { tracedStep } from '../base/telemetry/traced.js';
 import type { DataExposure } from '../conversation/delivery/audience.js';
+import type { ModelsConfig } from '../llm/model-config.js';
 import type { Models } from '../llm/models.js';
 import type { PromptRenderer } from '../llm/prompt-renderer.js';
 import { calendarAt } from '../text/periods/calendar.js';
+import type { CalendarConfig } from '../text/periods/calendar-config.js';
 import { budget, modelWaitMs } from './budget.js';
 import { graph, type StepName } from './graph.js';
 import type { ModelTrace } from './model-trace.js';
@@ -21,7 +22,7 @@ import type { StepContext } from './step-context.js';
 export interface GraphDependencies
   extends Pick<StepContext, 'agent' | 'signal' | 'now' | 'kept' | 'progress' | 'python'> {
   readonly identity: Identity;
-  readonly config: Config;
+  readonly config: CalendarConfig & { readonly models: ModelsConfig };
   readonly models: Models;
   readonly prompts: PromptRenderer;
   /** Throws a `Problem` if the agent may make no more model calls today. */

@@ -1,4 +1,3 @@
-import type { DatasourceConfig } from '../app/config/config.js';
 import { digest } from '../base/digest.js';
 import { Problem } from '../base/problem.js';
 import { retryTransient } from '../base/retry-transient.js';
@@ -8,6 +7,7 @@ import type { ClusterResources } from '../queue/cluster-resources.js';
 import { createConcurrencyLimiter } from '../queue/concurrency-limiter.js';
 import type { Dialect } from '../sql/dialect.js';
 import type { Schema } from '../sql/schema.js';
+import type { DatasourceConfig } from './datasource-config.js';
 import type { Driver, QueryOptions } from './driver.js';
 import { createResultCache, type TimestampedResult } from './result-cache.js';
 

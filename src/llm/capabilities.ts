@@ -1,4 +1,4 @@
-import type { ModelConfig } from '../app/config/config.js';
+import type { ModelConfig } from './model-config.js';
 import type { ModelServerError } from './model-problem.js';
 
 /** What a server has been found to accept. Apart from `json` and the token limit, each key is a request field. */

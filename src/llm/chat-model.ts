@@ -1,4 +1,3 @@
-import type { ModelConfig } from '../app/config/config.js';
 import {
   applyConfirmedAdjustments,
   type CapabilityAdjustment,
@@ -7,6 +6,7 @@ import {
   nextCapabilityAdjustment,
 } from './capabilities.js';
 import { estimateTokens } from './estimate-tokens.js';
+import type { ModelConfig } from './model-config.js';
 import { createModelConnection } from './model-connection.js';
 import { ModelProblem, ModelServerError, toModelProblem } from './model-problem.js';
 import { minTokenCount, suspiciousPromptTokenCount, withCacheBuster } from './prompt-truncation.js';

@@ -1,8 +1,8 @@
 import type { OpenAI } from 'openai';
 import type { Dispatcher } from 'undici';
-import type { ModelConfig } from '../app/config/config.js';
 import { Problem } from '../base/problem.js';
 import { proxyDispatcher } from '../base/proxy.js';
+import type { ModelConfig } from './model-config.js';
 import { ModelServerError } from './model-problem.js';
 
 /** Runs one request. Aborts it if `resetIdleTimeout` is not called within the model's `timeout`. */

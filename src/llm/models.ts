@@ -1,4 +1,3 @@
-import type { Config, ModelConfig } from '../app/config/config.js';
 import { digest } from '../base/digest.js';
 import { Problem } from '../base/problem.js';
 import { traced } from '../base/telemetry/traced.js';
@@ -6,6 +5,7 @@ import type { ClusterResources } from '../queue/cluster-resources.js';
 import { createConcurrencyLimiter } from '../queue/concurrency-limiter.js';
 import { type ChatModel, type Completion, createChatModel, type ModelRequest } from './chat-model.js';
 import { createCircuitBreaker } from './circuit-breaker.js';
+import type { ModelConfig, ModelsConfig } from './model-config.js';
 
 export type ModelRole = 'sql' | 'writer';
 
@@ -16,8 +16,8 @@ export interface Models {
 }
 
 /** The configured models by role. A role falls back to `default`, and a failing model to `fallback`. */
-export function openModels(configs: Config['models'], now: () => number, shared: ClusterResources): Models {
-  const open = (role: keyof Config['models']): ChatModel | undefined =>
+export function openModels(configs: ModelsConfig, now: () => number, shared: ClusterResources): Models {
+  const open = (role: keyof ModelsConfig): ChatModel | undefined =>
     configs[role] && createManagedModel(role, configs[role], now, shared);
   const [defaultModel, fallback] = [open('default'), open('fallback')];
   const byRole = { sql: open('sql') ?? defaultModel, writer: open('writer') ?? defaultModel };

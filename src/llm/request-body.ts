@@ -1,6 +1,6 @@
-import type { ModelConfig } from '../app/config/config.js';
 import type { ModelCapabilities } from './capabilities.js';
 import type { ModelRequest } from './chat-model.js';
+import type { ModelConfig } from './model-config.js';
 
 type ModelRequestFields = Record<string, unknown>;
 

@@ -1,6 +1,6 @@
 import { setImmediate as breathe } from 'node:timers/promises';
 import { type RawBuilder, sql } from 'kysely';
-import type { Config } from '../app/config/config.js';
+import type { RetentionConfig } from './store-config.js';
 import type { StoreDatabase, StoreTables } from './tables.js';
 
 /** Small enough that no delete holds its locks, or SQLite's thread, for long. */
@@ -12,7 +12,7 @@ const unfinishedRetentionMs = 7 * 24 * 3_600_000;
 export async function pruneStore(
   db: StoreDatabase,
   now: number,
-  keep: Config['keep'],
+  keep: RetentionConfig,
   signal?: AbortSignal,
 ): Promise<void> {
   const cutoff = now - keep.threads;

@@ -1,4 +1,3 @@
-import type { Config } from '../app/config/config.js';
 import { Problem } from '../base/problem.js';
 import { type ApprovalStore, createApprovalStore } from './approvals.js';
 import { type AuditStore, createAuditStore } from './audit.js';
@@ -9,6 +8,7 @@ import { migrate, NewerStoreError } from './migrate.js';
 import { createOutboxStore, type OutboxStore } from './outbox.js';
 import { pruneStore } from './prune.js';
 import { createRecordStore, type RecordStore } from './records.js';
+import type { RetentionConfig } from './store-config.js';
 import type { StoreDatabase, StoreEngine } from './tables.js';
 import { createTurnHistoryStore, type TurnHistoryStore } from './turn-history.js';
 import { createTurnQueue, type TurnQueue } from './turn-queue.js';
@@ -30,7 +30,7 @@ export interface Store {
   /** Runs `work` in a transaction; it must write through the store that it is given. It may run more than once. */
   transaction<T>(work: (store: Store) => Promise<T>): Promise<T>;
   /** Deletes expired rows. */
-  prune(keep: Config['keep'], signal?: AbortSignal): Promise<void>;
+  prune(keep: RetentionConfig, signal?: AbortSignal): Promise<void>;
   close(): Promise<void>;
 }
 

@@ -1,7 +1,7 @@
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { modelConfigSchema } from '../../src/app/config/config.js';
 import { initialCapabilities } from '../../src/llm/capabilities.js';
 import { createChatModel, type ModelRequest } from '../../src/llm/chat-model.js';
+import { modelConfigSchema } from '../../src/llm/model-config.js';
 import { type Scripted, Served, startFakeModel } from '../fakes/model.js';
 
 async function served(...replies: Scripted[]) {

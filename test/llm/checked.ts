@@ -1,7 +1,7 @@
 import type { SetupCheckContext } from '../../src/app/check/check-item.js';
 import { checkLlmConnection } from '../../src/app/check/check-llm.js';
-import { modelConfigSchema } from '../../src/app/config/config.js';
 import { createLog } from '../../src/base/log.js';
+import { modelConfigSchema } from '../../src/llm/model-config.js';
 
 /** What `check` prints for one model. */
 export async function checked(config: object) {

@@ -1,12 +1,12 @@
 import { appendFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
-import { modelConfigSchema } from '../../../src/app/config/config.js';
 import { editEnvFile } from '../../../src/app/config/env-file.js';
 import { loadEnvironment } from '../../../src/app/config/load-config.js';
 import { describeDraft } from '../../../src/app/drafting/describe-draft.js';
 import { draftSemanticModel } from '../../../src/app/drafting/draft-model.js';
 import { formatModelDraft } from '../../../src/app/drafting/model-draft.js';
 import { Problem } from '../../../src/base/problem.js';
+import { modelConfigSchema } from '../../../src/llm/model-config.js';
 import { openModels } from '../../../src/llm/models.js';
 import { createPromptRenderer } from '../../../src/llm/prompt-renderer.js';
 import { calendarAt } from '../../../src/text/periods/calendar.js';

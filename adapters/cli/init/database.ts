@@ -1,11 +1,12 @@
 import { existsSync } from 'node:fs';
 import { basename, extname } from 'node:path';
 import { messageWithFixHint } from '../../../src/app/check/check-item.js';
-import { configSchema, datasourceSchema } from '../../../src/app/config/config.js';
+import { configSchema } from '../../../src/app/config/config.js';
 import { withAbsolutePaths } from '../../../src/app/config/load-config.js';
 import { openDatasource } from '../../../src/app/workspace/open-datasource.js';
 import { Problem } from '../../../src/base/problem.js';
 import type { Datasource } from '../../../src/datasources/datasource.js';
+import { datasourceSchema } from '../../../src/datasources/datasource-config.js';
 import type { Schema } from '../../../src/sql/schema.js';
 import { toDatasourceUrl } from '../config-source.js';
 import type { CliDependencies } from '../dependencies.js';

@@ -1,8 +1,9 @@
 import * as clack from '@clack/prompts';
 import { z } from 'zod';
-import { configSchema, modelConfigSchema } from '../../../src/app/config/config.js';
+import { configSchema } from '../../../src/app/config/config.js';
 import { selectTablesToExpose } from '../../../src/app/drafting/select-tables.js';
 import { Problem } from '../../../src/base/problem.js';
+import { modelConfigSchema } from '../../../src/llm/model-config.js';
 import type { AppSetup } from '../../shared/app-setup.js';
 import {
   botFromVariables,

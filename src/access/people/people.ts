@@ -1,10 +1,10 @@
 import { LRUCache } from 'lru-cache';
-import type { GroupConfig } from '../../app/config/config.js';
 import type { Workspace } from '../../app/workspace/workspace.js';
 import { digest } from '../../base/digest.js';
 import type { Log } from '../../base/log.js';
 import { createRefreshingCache } from '../../base/refreshing-cache.js';
 import type { ChatMembers, Directory } from './directory.js';
+import type { GroupConfig } from './group-config.js';
 import { type Identity, normalizeReference, type Person, personReferences } from './person.js';
 import { type GroupRoster, readGroupRoster } from './roster.js';
 

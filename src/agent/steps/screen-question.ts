@@ -1,7 +1,7 @@
-import type { AgentConfig } from '../../app/config/config.js';
 import { Problem } from '../../base/problem.js';
 import { phraseKey } from '../../text/atoms.js';
 import { normalizeMessage } from '../../text/language.js';
+import type { AgentConfig } from '../agent-config.js';
 import { buildHelp } from '../help.js';
 import type { AgentState } from '../state.js';
 import type { StepContext, StepResult } from '../step-context.js';

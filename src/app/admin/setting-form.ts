@@ -1,8 +1,10 @@
 import { unescape as percentDecoded } from 'node:querystring';
 import type { z } from 'zod';
+import { agentSchema } from '../../agent/agent-config.js';
 import { inlineYaml, readYamlFile } from '../../base/config-file/yaml-file.js';
+import { datasourceSchema } from '../../datasources/datasource-config.js';
+import { modelConfigSchema } from '../../llm/model-config.js';
 import { botSchema } from '../config/bot-config.js';
-import { agentSchema, datasourceSchema, modelConfigSchema } from '../config/config.js';
 import { FormError, type FormIssue, toFormIssues } from './form-error.js';
 
 export const settingSections = ['datasources', 'agents', 'bots', 'models'] as const;

@@ -2,9 +2,11 @@ import { realpathSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
 import type { Services } from '../../conversation/services.js';
 import { fileIdentity, filePathFromUrl } from '../../datasources/database-file.js';
+import type { DatasourceConfig } from '../../datasources/datasource-config.js';
 import { createChatModel } from '../../llm/chat-model.js';
+import type { ModelConfig } from '../../llm/model-config.js';
 import type { Schema } from '../../sql/schema.js';
-import type { Config, DatasourceConfig, ModelConfig } from '../config/config.js';
+import type { Config } from '../config/config.js';
 import { formError } from './form-error.js';
 import { keyFilePath } from './secret-encryption.js';
 

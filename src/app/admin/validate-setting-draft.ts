@@ -1,7 +1,9 @@
 import { ConfigError, type Diagnostic } from '../../base/config-file/diagnostic.js';
 import { inlineYaml, readYaml } from '../../base/config-file/yaml-file.js';
 import type { Services } from '../../conversation/services.js';
-import { type Config, configSchema, type DatasourceConfig, type ModelConfig } from '../config/config.js';
+import type { DatasourceConfig } from '../../datasources/datasource-config.js';
+import type { ModelConfig } from '../../llm/model-config.js';
+import { type Config, configSchema } from '../config/config.js';
 import { findReferenceMistakes } from '../config/references.js';
 import { FormError, type FormIssue, formError, toFormIssues } from './form-error.js';
 import type { SettingDraft } from './setting-draft.js';

@@ -1,6 +1,7 @@
 import { stringify } from 'yaml';
 import { describeGrants } from '../../access/grants/describe-grants.js';
 import type { Agent } from '../../agent/agent.js';
+import type { AgentConfig } from '../../agent/agent-config.js';
 import { ConfigError } from '../../base/config-file/diagnostic.js';
 import { readYaml, readYamlFile, sortByLine } from '../../base/config-file/yaml-file.js';
 import type { Datasource } from '../../datasources/datasource.js';
@@ -8,7 +9,6 @@ import { modelFileSchema } from '../../semantic/load/model-file.js';
 import type { ColumnRef } from '../../sql/schema.js';
 import { calendarAt } from '../../text/periods/calendar.js';
 import type { Calendar } from '../../text/periods/period.js';
-import type { AgentConfig } from '../config/config.js';
 import { verifyModelDefinitions } from '../drafting/verify-model.js';
 import {
   formatCountWithNoun,

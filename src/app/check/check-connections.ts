@@ -1,5 +1,5 @@
 import { Problem } from '../../base/problem.js';
-import type { DatasourceConfig } from '../config/config.js';
+import type { DatasourceConfig } from '../../datasources/datasource-config.js';
 import {
   formatCountWithNoun,
   okItem,

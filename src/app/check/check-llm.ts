@@ -2,10 +2,10 @@ import { modelReplySchema, replyJsonSchema } from '../../agent/prompt/model-repl
 import type { Log } from '../../base/log.js';
 import { Problem, type ProblemCode } from '../../base/problem.js';
 import { type ChatModel, createChatModel } from '../../llm/chat-model.js';
+import type { ModelConfig } from '../../llm/model-config.js';
 import { type ModelFailureKind, ModelProblem } from '../../llm/model-problem.js';
 import { parseModelReply } from '../../llm/parse-model-reply.js';
 import { createPromptRenderer } from '../../llm/prompt-renderer.js';
-import type { ModelConfig } from '../config/config.js';
 import { okItem, runSetupCheck, type SetupCheckContext, type SetupCheckItem } from './check-item.js';
 
 const remedies: Partial<Record<ModelFailureKind | ProblemCode, string>> = {

@@ -1,7 +1,9 @@
+import { agentSchema } from '../../agent/agent-config.js';
 import type { ConfigMistake } from '../../base/config-file/diagnostic.js';
 import { withoutPath } from '../../base/config-file/without-path.js';
 import { parseWithSchema } from '../../base/config-file/yaml-file.js';
-import { agentSchema, type Config, configSchema, datasourceSchema } from './config.js';
+import { datasourceSchema } from '../../datasources/datasource-config.js';
+import { type Config, configSchema } from './config.js';
 
 /**
  * The path depth at which an invalid part is removed. A model or bot is removed whole: with a misspelt address, its key

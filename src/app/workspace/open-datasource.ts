@@ -1,7 +1,7 @@
 import { createDatasource, type Datasource } from '../../datasources/datasource.js';
+import type { DatasourceConfig } from '../../datasources/datasource-config.js';
 import type { Driver, DriverSettings } from '../../datasources/driver.js';
 import type { ClusterResources } from '../../queue/cluster-resources.js';
-import type { DatasourceConfig } from '../config/config.js';
 
 export interface DatasourceDependencies {
   readonly openDriver: (settings: DriverSettings) => Promise<Driver>;

@@ -5,11 +5,11 @@ import { LRUCache } from 'lru-cache';
 import { type Agent, createAgent } from '../../agent/agent.js';
 import { openCatalog } from '../../catalog/catalog.js';
 import type { SharedFile } from '../../conversation/chat-event.js';
+import { datasourceSchema } from '../../datasources/datasource-config.js';
 import type { FileImportSummary, TableFile } from '../../datasources/file/import-summary.js';
 import { openKnowledge } from '../../knowledge/knowledge.js';
 import { inferModel } from '../../semantic/infer/infer-model.js';
 import type { KeyValueStore } from '../../store/key-value.js';
-import { datasourceSchema } from '../config/config.js';
 import { openDatasource } from './open-datasource.js';
 import type { WorkspaceDependencies } from './workspace.js';
 

@@ -1,5 +1,5 @@
+import type { AgentConfig } from '../../agent/agent-config.js';
 import type { AgentQuery } from '../../agent/outcome.js';
-import type { AgentConfig } from '../../app/config/config.js';
 import { digest } from '../../base/digest.js';
 import type { GuardedSql } from '../../guard/guarded-sql.js';
 import type { MetricQuery } from '../../semantic/metric-query.js';

@@ -1,7 +1,8 @@
 import { Temporal } from 'temporal-polyfill';
+import type { CalendarConfig } from './calendar-config.js';
 import type { Calendar } from './period.js';
 
-export function calendarAt(nowMs: number, settings: Omit<Calendar, 'today'>): Calendar {
+export function calendarAt(nowMs: number, settings: CalendarConfig): Calendar {
   const { timezone, weekStart, fiscalYearStart } = settings;
   return { today: toZonedDateTime(nowMs, timezone).toPlainDate().toString(), timezone, weekStart, fiscalYearStart };
 }

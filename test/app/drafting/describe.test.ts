@@ -1,8 +1,8 @@
 import { expect, it, onTestFinished } from 'vitest';
-import { modelConfigSchema } from '../../../src/app/config/config.js';
 import { describeDraft } from '../../../src/app/drafting/describe-draft.js';
 import { formatModelDraft } from '../../../src/app/drafting/model-draft.js';
 import { createLog } from '../../../src/base/log.js';
+import { modelConfigSchema } from '../../../src/llm/model-config.js';
 import { openModels } from '../../../src/llm/models.js';
 import { createPromptRenderer } from '../../../src/llm/prompt-renderer.js';
 import { Served, startFakeModel } from '../../fakes/model.js';

@@ -1,8 +1,8 @@
 import { onTestFinished } from 'vitest';
-import { datasourceSchema } from '../../../src/app/config/config.js';
 import { draftSemanticModel } from '../../../src/app/drafting/draft-model.js';
 import { formatModelDraft } from '../../../src/app/drafting/model-draft.js';
 import { createDatasource } from '../../../src/datasources/datasource.js';
+import { datasourceSchema } from '../../../src/datasources/datasource-config.js';
 import { calendar, modelled } from '../../semantic/modelled.js';
 import type { TestDatabase, TestEngine } from '../../support/databases.js';
 

@@ -3,7 +3,7 @@ import { formError } from '../../../../src/app/admin/form-error.js';
 import { isInConfigFile, listSettings } from '../../../../src/app/admin/settings.js';
 import { testModelConnection } from '../../../../src/app/admin/test-connection.js';
 import { modelRoles } from '../../../../src/app/admin/validate-setting-draft.js';
-import type { ModelConfig } from '../../../../src/app/config/config.js';
+import type { ModelConfig } from '../../../../src/llm/model-config.js';
 import { html } from '../html.js';
 import { type ConsolePage, type ConsolePageContext, type ConsoleView, redirectWithSuccess } from '../page.js';
 import { settingEditorRoutes } from '../setting-editor.js';

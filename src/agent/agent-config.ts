@@ -1,0 +1,33 @@
+import { z } from 'zod';
+import { grantSchema } from '../access/grants/grant.js';
+import { peopleSchema } from '../access/people/group-config.js';
+import { positiveInt } from '../base/config-file/fields.js';
+
+export const agentSchema = z.strictObject({
+  datasource: z.string(),
+  /** The agent's previous datasource. Set it to keep the agent's stored data after changing datasource. */
+  keepFrom: z.string().optional(),
+  description: z.string().optional(),
+  semantic: z.string().optional(),
+  /** A folder of documents. */
+  knowledge: z.string().optional(),
+  /** A folder of templates that replace the built-in ones of the same name. */
+  prompts: z.string().optional(),
+  instructions: z.string().optional(),
+  valuesToModel: z.boolean().default(true),
+  access: z.array(grantSchema).optional(),
+  minGroupSize: z.int().min(2).optional(),
+  blockedTopics: z.array(z.string().min(1)).default([]),
+  dailyTokens: positiveInt.default(20_000_000),
+  approval: z
+    .strictObject({
+      when: z
+        .preprocess((when) => [when].flat(), z.array(z.enum(['analysis', 'sensitive', 'costly', 'always'])))
+        .default(['analysis', 'costly']),
+      approvers: peopleSchema.default([]),
+      costlyRows: positiveInt.default(50_000_000),
+    })
+    .prefault({}),
+});
+
+export type AgentConfig = z.infer<typeof agentSchema>;
