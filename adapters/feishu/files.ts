@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { Problem } from '../../src/base/problem.js';
 import type { SharedFile } from '../../src/conversation/chat-event.js';
-import { type MessageRef, UndeliverableError } from '../../src/conversation/destination.js';
+import { UndeliverableError } from '../../src/conversation/destination.js';
+import type { MessageRef } from '../../src/store/payloads.js';
 import type { OutgoingFile } from '../shared/chat-adapter.js';
 import { readAtMost } from '../shared/file-size.js';
 import type { FeishuApi } from './api.js';

@@ -1,6 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
-import { type Destination, type MessageRef, UndeliverableError } from '../../src/conversation/destination.js';
+import { type Destination, UndeliverableError } from '../../src/conversation/destination.js';
+import type { MessageRef } from '../../src/store/payloads.js';
 import type { PlatformRateLimit } from '../shared/delivery/rate-limiter.js';
 import { parsePlatformId } from '../shared/directory-reference.js';
 import { hasPlatformCode } from '../shared/platform-error.js';

@@ -5,7 +5,8 @@ import type { Directory } from '../../src/access/people/directory.js';
 import type { Log } from '../../src/base/log.js';
 import type { BotChannel } from '../../src/conversation/bot-channel.js';
 import type { ReceiveEvent, SharedFile } from '../../src/conversation/chat-event.js';
-import type { Destination, MessageRef, SendOptions } from '../../src/conversation/destination.js';
+import type { Destination, SendOptions } from '../../src/conversation/destination.js';
+import type { MessageRef } from '../../src/store/payloads.js';
 
 /**
  * Connects a bot to one chat platform. Sending waits when rate limited. It rejects with `Undeliverable` when the

@@ -1,6 +1,7 @@
 import type { webApi } from '@slack/bolt';
 import { LRUCache } from 'lru-cache';
-import { type Destination, type MessageRef, UndeliverableError } from '../../src/conversation/destination.js';
+import { type Destination, UndeliverableError } from '../../src/conversation/destination.js';
+import type { MessageRef } from '../../src/store/payloads.js';
 import { parsePlatformId } from '../shared/directory-reference.js';
 import { hasPlatformCode } from '../shared/platform-error.js';
 import type { SlackApi } from './api.js';

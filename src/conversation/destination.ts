@@ -9,12 +9,6 @@ export type Destination =
     }
   | { readonly kind: 'person'; readonly personId: string };
 
-/** A message that was sent. */
-export interface MessageRef {
-  readonly chatId: string;
-  readonly messageId: string;
-}
-
 export interface SendOptions {
   /** At most 50 characters. Sending twice with one key leaves one message. */
   readonly key: string;

@@ -2,13 +2,13 @@ import type { PeopleService } from '../access/people/people.js';
 import type { Workspace } from '../app/workspace/workspace.js';
 import type { Log } from '../base/log.js';
 import type { PromptRenderer } from '../llm/prompt-renderer.js';
-import type { Store } from '../store/store.js';
 import type { BotChannel } from './bot-channel.js';
+import type { ConversationStore } from './conversation-store.js';
 
 /** All that working on a turn needs. */
 export interface Services {
   readonly workspace: Workspace;
-  readonly store: Store;
+  readonly store: ConversationStore;
   readonly people: PeopleService;
   readonly prompts: PromptRenderer;
   /** By bot name. */

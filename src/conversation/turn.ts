@@ -1,8 +1,8 @@
 import type { AgentState } from '../agent/state.js';
 import type { MetricQuery } from '../semantic/metric-query.js';
+import type { NewStoredTurn, StoredTurn } from '../store/turns.js';
 import type { ChatEvent } from './chat-event.js';
 import type { ChatDestination } from './delivery/outbox-item.js';
-import type { MessageRef } from './destination.js';
 import type { ThreadMemory } from './memory/thread-memory.js';
 import type { Reply } from './reply.js';
 
@@ -64,30 +64,15 @@ export const emptyId = '';
 /** The bot of a turn that any process with bots may work on. */
 export const anyBot = '*';
 
-export interface NewTurn {
-  readonly bot: string;
-  /** Turns of one thread are worked on one at a time, in order. */
-  readonly thread: string;
-  /** The first message of the platform's own thread. */
-  readonly rootId?: string;
+export interface TurnContents {
   readonly event: TurnEvent;
-  readonly dueAt?: number;
+  readonly state: AgentState;
+  readonly memory: ThreadMemory;
 }
 
-export interface Turn extends NewTurn {
-  /** Also its trace id. */
-  readonly id: string;
-  readonly seq: number;
-  readonly status: 'waiting' | 'sending' | 'done';
-  readonly lease: string;
+export type NewTurn = NewStoredTurn<TurnContents>;
+
+export interface Turn extends StoredTurn<TurnContents> {
   /** While it is worked on: whether the lease is known to last for some seconds more. */
   readonly held?: () => boolean;
-  readonly attempts: number;
-  readonly stopped: boolean;
-  /** The progress card that the answer is to replace; `tried` when it is not known to have arrived. */
-  readonly progress?: MessageRef | 'tried';
-  /** The last checkpoint while it runs, and how it ended afterwards. */
-  readonly state?: AgentState;
-  readonly memory?: ThreadMemory;
-  readonly createdAt: number;
 }

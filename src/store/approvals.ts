@@ -1,18 +1,21 @@
-import type { Approval, ApprovalDecision } from '../conversation/approvals/approval.js';
+import type { ApprovalFields } from './payloads.js';
 import { fromJson, type StoreDatabase } from './tables.js';
 
-export interface ApprovalStore {
-  open(approval: Approval): Promise<void>;
-  get(id: string): Promise<{ approval: Approval; decision?: ApprovalDecision } | undefined>;
+export interface ApprovalStore<Request, Decision> {
+  open(approval: Request): Promise<void>;
+  get(id: string): Promise<{ approval: Request; decision?: Decision } | undefined>;
   /** The first decision wins. Returns the one that stands, which may be an earlier one. */
-  decide(id: string, decision: ApprovalDecision): Promise<ApprovalDecision>;
+  decide(id: string, decision: Decision): Promise<Decision>;
   /** Marks a decided request as acted on by a turn. False if another turn did that first. */
   use(id: string, turnId: string): Promise<boolean>;
   /** Those that can still be decided, oldest first. */
-  pending(): Promise<Approval[]>;
+  pending(): Promise<Request[]>;
 }
 
-export function createApprovalStore(db: StoreDatabase, now: () => number): ApprovalStore {
+export function createApprovalStore<Request extends ApprovalFields, Decision>(
+  db: StoreDatabase,
+  now: () => number,
+): ApprovalStore<Request, Decision> {
   return {
     async open(approval) {
       await db
@@ -51,7 +54,7 @@ export function createApprovalStore(db: StoreDatabase, now: () => number): Appro
         .where('decision', 'is', null)
         .orderBy('created_at')
         .execute();
-      return rows.map((row): Approval => JSON.parse(row.approval)).filter(({ expiresAt }) => expiresAt > now());
+      return rows.map((row): Request => JSON.parse(row.approval)).filter(({ expiresAt }) => expiresAt > now());
     },
   };
 }

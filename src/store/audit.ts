@@ -1,12 +1,12 @@
 import { type SelectQueryBuilder, sql } from 'kysely';
-import type { AuditRecord } from '../access/audit-record.js';
+import type { AuditFields } from './payloads.js';
 import type { StoreDatabase, StoreTables } from './tables.js';
 
 /** Append-only: a record is never changed, and leaves only by age. */
-export interface AuditStore {
-  append(record: AuditRecord): Promise<void>;
+export interface AuditStore<Entry> {
+  append(record: Entry): Promise<void>;
   /** Newest first. `after` is the last record of the page before. */
-  search(filter: AuditFilter & { limit: number; after?: AuditCursor }): Promise<(AuditRecord & AuditCursor)[]>;
+  search(filter: AuditFilter & { limit: number; after?: AuditCursor }): Promise<(Entry & AuditCursor)[]>;
   /** How many records there are of each kind and duration. */
   countByKind(filter: AuditFilter): Promise<AuditCount[]>;
   /** The questions that come up most, in lower case. */
@@ -38,7 +38,7 @@ export interface AuditCount extends Pick<StoreTables['audit'], 'action' | 'outco
   readonly count: number;
 }
 
-export function createAuditStore(db: StoreDatabase, now: () => number): AuditStore {
+export function createAuditStore<Entry extends AuditFields>(db: StoreDatabase, now: () => number): AuditStore<Entry> {
   return {
     async append(record) {
       const { traceId, action, person, email, agent, about, outcome, route, question, usage, steps } = record;

@@ -1,17 +1,19 @@
 import type { Selectable } from 'kysely';
-import type { PostedCard } from '../conversation/delivery/outbox-item.js';
-import type { MessageRef } from '../conversation/destination.js';
+import type { MessageFields, MessageRef } from './payloads.js';
 import type { StoreDatabase, StoreTables } from './tables.js';
 
 /** The bot's own messages and what each now offers. A click counts only if it is found here. */
-export interface MessageStore {
-  record(posted: PostedCard): Promise<void>;
-  find(bot: string, message: MessageRef): Promise<PostedCard | undefined>;
+export interface MessageStore<Message> {
+  record(posted: Message): Promise<void>;
+  find(bot: string, message: MessageRef): Promise<Message | undefined>;
   /** The messages that are about a turn. */
-  listForTurn(turnId: string): Promise<PostedCard[]>;
+  listForTurn(turnId: string): Promise<Message[]>;
 }
 
-export function createMessageStore(db: StoreDatabase, now: () => number): MessageStore {
+export function createMessageStore<Message extends MessageFields>(
+  db: StoreDatabase,
+  now: () => number,
+): MessageStore<Message> {
   return {
     async record({ bot, chatId, messageId, replyId, turnId, ...card }) {
       await db
@@ -33,15 +35,17 @@ export function createMessageStore(db: StoreDatabase, now: () => number): Messag
         .selectAll()
         .where((where) => where.and({ bot, chat_id: chatId, message_id: messageId }))
         .executeTakeFirst();
-      return row && rowToPostedCard(row);
+      return row && rowToMessage(row);
     },
     async listForTurn(turnId) {
-      return (await db.selectFrom('messages').selectAll().where('turn_id', '=', turnId).execute()).map(rowToPostedCard);
+      return (await db.selectFrom('messages').selectAll().where('turn_id', '=', turnId).execute()).map(
+        rowToMessage<Message>,
+      );
     },
   };
 }
 
-function rowToPostedCard(row: Selectable<StoreTables['messages']>): PostedCard {
+function rowToMessage<Message extends MessageFields>(row: Selectable<StoreTables['messages']>): Message {
   return {
     ...JSON.parse(row.card),
     bot: row.bot,

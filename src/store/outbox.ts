@@ -1,22 +1,21 @@
-import type { OutboxItem } from '../conversation/delivery/outbox-item.js';
 import type { StoreDatabase } from './tables.js';
 
-export interface OutboxEntry {
+export interface OutboxEntry<Item> {
   readonly position: number;
-  readonly item: OutboxItem;
+  readonly item: Item;
   /** How often it has failed. */
   readonly tries: number;
 }
 
 /** What finished turns still have to send, in order. */
-export interface OutboxStore {
-  put(turnId: string, items: readonly OutboxItem[]): Promise<void>;
-  list(turnId: string): Promise<OutboxEntry[]>;
-  recordFailure(turnId: string, entry: OutboxEntry): Promise<void>;
-  remove(turnId: string, entry: OutboxEntry): Promise<void>;
+export interface OutboxStore<Item> {
+  put(turnId: string, items: readonly Item[]): Promise<void>;
+  list(turnId: string): Promise<OutboxEntry<Item>[]>;
+  recordFailure(turnId: string, entry: OutboxEntry<Item>): Promise<void>;
+  remove(turnId: string, entry: OutboxEntry<Item>): Promise<void>;
 }
 
-export function createOutboxStore(db: StoreDatabase): OutboxStore {
+export function createOutboxStore<Item>(db: StoreDatabase): OutboxStore<Item> {
   return {
     async put(turnId, items) {
       const rows = items.map((letter, position) => ({ turn_id: turnId, position, letter: JSON.stringify(letter) }));

@@ -6,6 +6,7 @@ import { createKeyValueStore, type KeyValueStore } from './key-value.js';
 import { createMessageStore, type MessageStore } from './messages.js';
 import { migrate, NewerStoreError } from './migrate.js';
 import { createOutboxStore, type OutboxStore } from './outbox.js';
+import type { StorePayloads } from './payloads.js';
 import { pruneStore } from './prune.js';
 import { createRecordStore, type RecordStore } from './records.js';
 import type { RetentionConfig } from './store-config.js';
@@ -15,26 +16,29 @@ import { createTurnQueue, type TurnQueue } from './turn-queue.js';
 import { createTurnStore, type TurnStore } from './turns.js';
 
 /** The truth about turns, cards, approvals and bindings, for one process or many. */
-export interface Store {
-  readonly turns: TurnStore;
-  readonly turnQueue: TurnQueue;
-  readonly history: TurnHistoryStore;
-  readonly outbox: OutboxStore;
-  readonly messages: MessageStore;
-  readonly approvals: ApprovalStore;
+export interface Store<Payloads extends StorePayloads = StorePayloads> {
+  readonly turns: TurnStore<Payloads['turn']>;
+  readonly turnQueue: TurnQueue<Payloads['turn']>;
+  readonly history: TurnHistoryStore<Payloads['turn']>;
+  readonly outbox: OutboxStore<Payloads['outboxItem']>;
+  readonly messages: MessageStore<Payloads['card']>;
+  readonly approvals: ApprovalStore<Payloads['approval'], Payloads['decision']>;
   readonly bindings: BindingStore;
-  readonly audit: AuditStore;
+  readonly audit: AuditStore<Payloads['auditRecord']>;
   readonly entries: KeyValueStore;
   /** What people have made at run time, by kind: keys, schedules, documents. */
   records<T>(kind: string): RecordStore<T>;
   /** Runs `work` in a transaction; it must write through the store that it is given. It may run more than once. */
-  transaction<T>(work: (store: Store) => Promise<T>): Promise<T>;
+  transaction<T>(work: (store: Store<Payloads>) => Promise<T>): Promise<T>;
   /** Deletes expired rows. */
   prune(keep: RetentionConfig, signal?: AbortSignal): Promise<void>;
   close(): Promise<void>;
 }
 
-export async function openStore(url: string, now: () => number): Promise<Store> {
+export async function openStore<Payloads extends StorePayloads>(
+  url: string,
+  now: () => number,
+): Promise<Store<Payloads>> {
   const sqlite = url.startsWith('sqlite:');
   const { openStoreEngine: openEngine } = await (sqlite ? import('./sqlite.js') : import('./mysql.js'));
   let engine: StoreEngine | undefined;
@@ -51,7 +55,11 @@ export async function openStore(url: string, now: () => number): Promise<Store> 
   }
 }
 
-function createStore(db: StoreDatabase, transaction: StoreEngine['transaction'], now: () => number): Store {
+function createStore<Payloads extends StorePayloads>(
+  db: StoreDatabase,
+  transaction: StoreEngine['transaction'],
+  now: () => number,
+): Store<Payloads> {
   return {
     turns: createTurnStore(db, now),
     turnQueue: createTurnQueue(db, now),

@@ -1,7 +1,7 @@
 import type { Selectable, SelectQueryBuilder } from 'kysely';
-import type { Turn } from '../conversation/turn.js';
+import type { TurnPayloads } from './payloads.js';
 import type { StoreDatabase, StoreTables } from './tables.js';
-import { rowToTurn } from './turns.js';
+import { rowToTurn, type StoredTurn } from './turns.js';
 
 export interface ChatRef {
   readonly bot: string;
@@ -14,23 +14,28 @@ export interface TurnHistoryFilter {
 }
 
 /** Earlier turns, newest first. */
-export interface TurnHistoryStore {
+export interface TurnHistoryStore<Payloads extends TurnPayloads> {
   /** Those in one of the platform's threads. */
   inThread(
     where: ChatRef,
     rootId: string,
     limit: number,
     filter?: TurnHistoryFilter & { sender?: string },
-  ): Promise<Turn[]>;
+  ): Promise<StoredTurn<Payloads>[]>;
   /** The person's last turn since a time that was asked in the chat, or answered privately in it. */
-  lastBySender(where: ChatRef, sender: string, since: number, filter?: TurnHistoryFilter): Promise<Turn | undefined>;
+  lastBySender(
+    where: ChatRef,
+    sender: string,
+    since: number,
+    filter?: TurnHistoryFilter,
+  ): Promise<StoredTurn<Payloads> | undefined>;
   /** How many turns the person began in the minute up to this one. */
-  countInLastMinute(turn: Turn): Promise<number>;
+  countInLastMinute(turn: StoredTurn<Payloads>): Promise<number>;
 }
 
 type TurnQuery = SelectQueryBuilder<StoreTables, 'turns', Selectable<StoreTables['turns']>>;
 
-export function createTurnHistoryStore(db: StoreDatabase): TurnHistoryStore {
+export function createTurnHistoryStore<Payloads extends TurnPayloads>(db: StoreDatabase): TurnHistoryStore<Payloads> {
   const selectTurns = (bot: string, filter?: TurnHistoryFilter): TurnQuery => {
     const all = db.selectFrom('turns').selectAll().where('bot', '=', bot);
     return filter ? all.where('seq', '<', filter.before).where('memory', 'is not', null) : all;
@@ -42,7 +47,7 @@ export function createTurnHistoryStore(db: StoreDatabase): TurnHistoryStore {
         .orderBy('seq', 'desc')
         .limit(limit)
         .execute();
-      return rows.map(rowToTurn);
+      return rows.map(rowToTurn<Payloads>);
     },
     async lastBySender({ bot, chatId }, sender, since, filter) {
       const row = await selectTurns(bot, filter)

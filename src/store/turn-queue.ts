@@ -1,5 +1,6 @@
 import type { SelectQueryBuilder } from 'kysely';
 import { randomId } from '../base/digest.js';
+import type { TurnPayloads } from './payloads.js';
 import type { StoreDatabase, StoreTables } from './tables.js';
 import { rowToTurn, type StoredTurn, unfinishedStatuses } from './turns.js';
 
@@ -20,22 +21,25 @@ export interface DueTurn {
 }
 
 /** Unfinished turns as workers see them: who is next, and how many wait. */
-export interface TurnQueue {
+export interface TurnQueue<Payloads extends TurnPayloads> {
   /** In the order they should be taken. */
   due(claimant: TurnClaimant, limit: number, thread?: string): Promise<DueTurn[]>;
   /** Leases the thread's turn that is due, and counts an attempt. */
-  claim(claimant: TurnClaimant, thread: string, leaseMs: number): Promise<StoredTurn | undefined>;
+  claim(claimant: TurnClaimant, thread: string, leaseMs: number): Promise<StoredTurn<Payloads> | undefined>;
   /** Turns that were due before a time and have had no worker and no card, last in the queue first. */
-  listUnstarted(claimant: TurnClaimant, before: number, limit: number): Promise<StoredTurn[]>;
+  listUnstarted(claimant: TurnClaimant, before: number, limit: number): Promise<StoredTurn<Payloads>[]>;
   /** Leases one of those without counting an attempt. */
-  hold(turn: StoredTurn, leaseMs: number): Promise<StoredTurn | undefined>;
+  hold(turn: StoredTurn<Payloads>, leaseMs: number): Promise<StoredTurn<Payloads> | undefined>;
   /** How many of these bots' turns are waiting for a worker, in all and in one chat. */
   countWaiting(bots: readonly string[], chatId?: string): Promise<{ all: number; inChat: number }>;
 }
 
 const retryPriorityMs = 3_600_000;
 
-export function createTurnQueue(db: StoreDatabase, now: () => number): TurnQueue {
+export function createTurnQueue<Payloads extends TurnPayloads>(
+  db: StoreDatabase,
+  now: () => number,
+): TurnQueue<Payloads> {
   const selectDueThreadHeads = ({ bots, home }: TurnClaimant): SelectQueryBuilder<StoreTables, 'turns', object> =>
     db
       .selectFrom('turns')
@@ -63,7 +67,11 @@ export function createTurnQueue(db: StoreDatabase, now: () => number): TurnQueue
       });
 
   /** Works only if nobody has leased or changed the turn since it was read. */
-  async function lease(turn: StoredTurn, attempts: number, leaseMs: number): Promise<StoredTurn | undefined> {
+  async function lease(
+    turn: StoredTurn<Payloads>,
+    attempts: number,
+    leaseMs: number,
+  ): Promise<StoredTurn<Payloads> | undefined> {
     const { id, status, dueAt } = turn;
     const taken = { lease: randomId(), attempts };
     const { numUpdatedRows } = await db
@@ -100,7 +108,7 @@ export function createTurnQueue(db: StoreDatabase, now: () => number): TurnQueue
         .orderBy('line_at', 'desc')
         .limit(limit)
         .execute();
-      return rows.map(rowToTurn);
+      return rows.map(rowToTurn<Payloads>);
     },
     hold: (turn, leaseMs) => lease(turn, turn.attempts, leaseMs),
     async countWaiting(bots, chatId = '') {

@@ -1,43 +1,71 @@
 import type { Selectable } from 'kysely';
-import type { AgentState } from '../agent/state.js';
 import { digest, randomId } from '../base/digest.js';
-import type { ThreadMemory } from '../conversation/memory/thread-memory.js';
-import type { NewTurn, Turn } from '../conversation/turn.js';
+import type { MessageRef, TurnPayloads } from './payloads.js';
 import { fromJson, type StoreDatabase, type StoreTables } from './tables.js';
 
 /** The inbox. A turn is worked on under a lease, and a write under a lease that was lost changes nothing. */
-export interface TurnStore {
+export interface TurnStore<Payloads extends TurnPayloads> {
   /**
    * Returns undefined if the event is already stored. With `leaseMs` the turn is claimed at once, even if its thread
    * has earlier turns.
    */
-  add(turn: NewTurn & QueuePlacement, leaseMs?: number): Promise<StoredTurn | undefined>;
-  get(id: string): Promise<StoredTurn | undefined>;
+  add(turn: NewStoredTurn<Payloads>, leaseMs?: number): Promise<StoredTurn<Payloads> | undefined>;
+  get(id: string): Promise<StoredTurn<Payloads> | undefined>;
   /** How many turns are waiting or under way, leaving out those set for later. */
   backlog(): Promise<number>;
   /** Extends leases. A turn that is missing from the answer has been lost to another worker. */
-  renew(turns: readonly Turn[], leaseMs: number): Promise<{ id: string; stopped: boolean }[]>;
+  renew(turns: readonly TurnLease[], leaseMs: number): Promise<{ id: string; stopped: boolean }[]>;
   /** Throws `LeaseLost`. */
-  update(turn: Turn, change: TurnChange): Promise<void>;
+  update(turn: TurnLease, change: TurnChange<Payloads>): Promise<void>;
   /** Asks the sender's unfinished turns in a thread to stop, or only the turn `id`, and returns their ids. */
   stop(thread: string, sender: string, id?: string): Promise<string[]>;
 }
 
-interface QueuePlacement {
+export interface NewStoredTurn<Payloads extends TurnPayloads> {
+  readonly bot: string;
+  /** Turns of one thread are worked on one at a time, in order. */
+  readonly thread: string;
+  /** The first message of the platform's own thread. */
+  readonly rootId?: string;
+  readonly event: Payloads['event'];
+  readonly dueAt?: number;
   /** Its position in the queue, if that differs from its due time. */
   readonly lineAt?: number;
   /** The one process that may work on it, for as long as that process lives. */
   readonly home?: string;
 }
 
-export type StoredTurn = Turn & QueuePlacement;
+export interface StoredTurn<Payloads extends TurnPayloads> extends NewStoredTurn<Payloads> {
+  /** Also its trace id. */
+  readonly id: string;
+  readonly seq: number;
+  readonly status: TurnStatus;
+  readonly lease: string;
+  readonly attempts: number;
+  readonly stopped: boolean;
+  readonly progress?: ProgressCard;
+  /** The last checkpoint while it runs, and how it ended afterwards. */
+  readonly state?: Payloads['state'];
+  readonly memory?: Payloads['memory'];
+  readonly createdAt: number;
+}
 
-export interface TurnChange {
-  readonly status?: Turn['status'];
-  readonly state?: AgentState;
-  readonly memory?: ThreadMemory;
+type TurnStatus = StoreTables['turns']['status'];
+
+/** The progress card that the answer is to replace; `tried` when it is not known to have arrived. */
+type ProgressCard = MessageRef | 'tried';
+
+interface TurnLease {
+  readonly id: string;
+  readonly lease: string;
+}
+
+export interface TurnChange<Payloads extends TurnPayloads> {
+  readonly status?: TurnStatus;
+  readonly state?: Payloads['state'];
+  readonly memory?: Payloads['memory'];
   /** Null says that no card was left after all. */
-  readonly progress?: Turn['progress'] | null;
+  readonly progress?: ProgressCard | null;
   readonly privateChat?: string;
   /** Gives the lease up; the turn can be claimed again from this time. */
   readonly releaseUntil?: number;
@@ -49,10 +77,13 @@ export class LeaseLostError extends Error {
 
 export const unfinishedStatuses = ['waiting', 'sending'] as const;
 
-export function createTurnStore(db: StoreDatabase, now: () => number): TurnStore {
+export function createTurnStore<Payloads extends TurnPayloads>(
+  db: StoreDatabase,
+  now: () => number,
+): TurnStore<Payloads> {
   const json = (value: unknown): string | null | undefined => (value === null ? null : JSON.stringify(value));
 
-  async function get(id: string): Promise<StoredTurn | undefined> {
+  async function get(id: string): Promise<StoredTurn<Payloads> | undefined> {
     const row = await db.selectFrom('turns').selectAll().where('id', '=', id).executeTakeFirst();
     return row && rowToTurn(row);
   }
@@ -132,7 +163,9 @@ export function createTurnStore(db: StoreDatabase, now: () => number): TurnStore
 type TurnRow = Selectable<StoreTables['turns']>;
 type LaterColumn = 'stopped' | 'progress' | 'state' | 'memory' | 'private_chat';
 
-export function rowToTurn(row: Omit<TurnRow, LaterColumn> & Partial<TurnRow>): StoredTurn {
+export function rowToTurn<Payloads extends TurnPayloads>(
+  row: Omit<TurnRow, LaterColumn> & Partial<TurnRow>,
+): StoredTurn<Payloads> {
   return {
     id: row.id,
     seq: row.seq,

@@ -1,5 +1,6 @@
 import { onTestFinished } from 'vitest';
 import { digest, randomId } from '../../src/base/digest.js';
+import type { ConversationPayloads } from '../../src/conversation/conversation-store.js';
 import { openStore } from '../../src/store/store.js';
 import type { storeBackends } from '../support/servers.js';
 
@@ -20,7 +21,7 @@ export async function placeFor(kind: StoreKind) {
   onTestFinished(remove);
   const clock = { now: 1_800_000_000_000 };
   async function open(at = url) {
-    const store = await openStore(at, () => clock.now);
+    const store = await openStore<ConversationPayloads>(at, () => clock.now);
     onTestFinished(() => store.close());
     return store;
   }

@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { digest } from '../../src/base/digest.js';
-import { LeaseLostError, type StoredTurn } from '../../src/store/turns.js';
+import type { Turn } from '../../src/conversation/turn.js';
+import { LeaseLostError } from '../../src/store/turns.js';
 import { storeBackends } from '../support/servers.js';
 import { engineOn, me, other, placeFor, question } from './samples.js';
 
@@ -36,7 +37,7 @@ for (const kind of storeBackends()) {
       const { open, clock } = await placeFor(kind);
       const store = await open();
       await store.turns.add(question('a'));
-      const first = (await store.turnQueue.claim(me, digest('a'), 1000)) as StoredTurn;
+      const first = (await store.turnQueue.claim(me, digest('a'), 1000)) as Turn;
       await store.turns.update(first, { progress: 'tried' });
       clock.now += 900;
       expect(await store.turns.renew([first], 1000)).toEqual([{ id: first.id, stopped: false }]);
@@ -102,7 +103,7 @@ for (const kind of storeBackends()) {
       const store = await open();
       await store.transaction(async (inside) => {
         for (let count = 0; count < 230; count++) {
-          const turn = (await inside.turns.add(question(`${count}`), 1)) as StoredTurn;
+          const turn = (await inside.turns.add(question(`${count}`), 1)) as Turn;
           await inside.turns.update(turn, { status: 'done' });
           await inside.outbox.put(turn.id, [{ kind: 'enqueue', turn }]);
           await inside.entries.set(turn.id, 1, day);

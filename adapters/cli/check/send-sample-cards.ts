@@ -4,7 +4,8 @@ import { formatCountWithNoun, okItem, type SetupCheckItem } from '../../../src/a
 import type { BotConfig } from '../../../src/app/config/bot-config.js';
 import { randomId } from '../../../src/base/digest.js';
 import { createRasterizer } from '../../../src/charts/render/rasterizer.js';
-import type { Destination, MessageRef, SendOptions } from '../../../src/conversation/destination.js';
+import type { Destination, SendOptions } from '../../../src/conversation/destination.js';
+import type { MessageRef } from '../../../src/store/payloads.js';
 import type { Language } from '../../../src/text/language.js';
 import type { ChatAdapter } from '../../shared/chat-adapter.js';
 import { isEmail } from '../../shared/directory-reference.js';

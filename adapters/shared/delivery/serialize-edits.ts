@@ -1,5 +1,5 @@
 import type { Card } from '../../../cards/card.js';
-import type { MessageRef } from '../../../src/conversation/destination.js';
+import type { MessageRef } from '../../../src/store/payloads.js';
 import type { ChatAdapter } from '../chat-adapter.js';
 
 /**

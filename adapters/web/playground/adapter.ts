@@ -1,7 +1,8 @@
 import type { Directory } from '../../../src/access/people/directory.js';
 import type { Person } from '../../../src/access/people/person.js';
 import { digest } from '../../../src/base/digest.js';
-import { type Destination, type MessageRef, UndeliverableError } from '../../../src/conversation/destination.js';
+import { type Destination, UndeliverableError } from '../../../src/conversation/destination.js';
+import type { MessageRef } from '../../../src/store/payloads.js';
 import type { ChatAdapter, ChatAdapterContext } from '../../shared/chat-adapter.js';
 import { createPlaygroundChats, maxPlaygroundHistoryBytes, type PlaygroundChats } from './chats.js';
 import { playgroundCardMessage, playgroundFileMessage } from './messages.js';

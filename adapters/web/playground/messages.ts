@@ -4,7 +4,7 @@ import type { Card } from '../../../cards/card.js';
 import { renderHtml } from '../../../cards/render/html.js';
 import { digest } from '../../../src/base/digest.js';
 import type { ChatMessageEvent } from '../../../src/conversation/chat-event.js';
-import type { MessageRef } from '../../../src/conversation/destination.js';
+import type { MessageRef } from '../../../src/store/payloads.js';
 import type { OutgoingFile } from '../../shared/chat-adapter.js';
 import type { PlaygroundMessage } from './chats.js';
 

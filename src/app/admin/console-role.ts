@@ -1,9 +1,9 @@
 import type { BotDirectory, IdentityLookup } from '../../access/people/people.js';
 import { type Identity, isListedIn } from '../../access/people/person.js';
 import { randomId } from '../../base/digest.js';
+import type { ConversationStore } from '../../conversation/conversation-store.js';
 import { identifyCaller } from '../../conversation/inbox/call.js';
 import type { Services } from '../../conversation/services.js';
-import type { Store } from '../../store/store.js';
 
 /** The signed-in console user and what they may manage. */
 export interface ConsoleRole {
@@ -60,7 +60,7 @@ export function consoleUserName({ identity }: ConsoleRole): string {
 
 /** Writes an audit record in the admin's name. `details` must not contain secrets. */
 export function auditAdminChange(
-  store: Store,
+  store: ConversationStore,
   role: ConsoleRole,
   action: string,
   details?: string,

@@ -4,6 +4,7 @@ import { randomId } from '../../base/digest.js';
 import type { Log } from '../../base/log.js';
 import { startTracing } from '../../base/telemetry/tracing.js';
 import type { BotChannel } from '../../conversation/bot-channel.js';
+import type { ConversationPayloads } from '../../conversation/conversation-store.js';
 import type { Services } from '../../conversation/services.js';
 import { startWorker, type TurnWorker } from '../../conversation/worker/worker.js';
 import { createPromptRenderer } from '../../llm/prompt-renderer.js';
@@ -34,7 +35,7 @@ export async function openRuntime(loaded: LoadedConfig, dependencies: RuntimeDep
   try {
     // The OpenTelemetry SDK reads its other settings from the process too.
     cleanups.push(await startTracing(process.env, log));
-    const store = await openStore(config.store, now);
+    const store = await openStore<ConversationPayloads>(config.store, now);
     cleanups.push(store.close);
     const shared = await openShared(config.redis, store, log);
     cleanups.push(() => shared.redis?.close());

@@ -1,7 +1,8 @@
 import { internalProblem } from '../../base/problem.js';
 import type { OutboxEntry } from '../../store/outbox.js';
-import { LeaseLostError, type StoredTurn } from '../../store/turns.js';
-import { type MessageRef, UndeliverableError } from '../destination.js';
+import type { MessageRef } from '../../store/payloads.js';
+import { LeaseLostError } from '../../store/turns.js';
+import { UndeliverableError } from '../destination.js';
 import { requireChannel, type Services } from '../services.js';
 import type { Turn } from '../turn.js';
 import { failureReplyItem, type ReplyTarget } from './failure-reply.js';
@@ -29,8 +30,8 @@ const maxWorkerCrashes = 12;
  */
 export async function deliverOutbox(
   services: Services,
-  turn: StoredTurn,
-  entries: readonly OutboxEntry[],
+  turn: Turn,
+  entries: readonly OutboxEntry<OutboxItem>[],
   signal: AbortSignal,
 ): Promise<boolean> {
   const { store } = services;
@@ -52,8 +53,8 @@ export async function deliverOutbox(
 /** Sends an item, or a failure reply instead. Returns false if it should be retried. */
 async function tryDeliver(
   services: Services,
-  turn: StoredTurn,
-  { item, position, tries }: OutboxEntry,
+  turn: Turn,
+  { item, position, tries }: OutboxEntry<OutboxItem>,
 ): Promise<boolean> {
   try {
     if (position === 0 && turn.attempts - tries > maxWorkerCrashes)
@@ -86,7 +87,7 @@ function findWaitingTarget(turn: Turn, item: OutboxItem): ReplyTarget | undefine
   return place && place.kind === 'chat' ? { place, language: item.reply.language } : undefined;
 }
 
-async function dispatchItem(services: Services, turn: StoredTurn, item: OutboxItem): Promise<void> {
+async function dispatchItem(services: Services, turn: Turn, item: OutboxItem): Promise<void> {
   if (item.kind === 'enqueue') {
     // If the chat exists in only one process, its later turns must run in that process too.
     await services.store.turns.add({ ...item.turn, home: turn.home });

@@ -1,5 +1,6 @@
+import type { MessageRef } from '../../store/payloads.js';
 import type { Language } from '../../text/language.js';
-import type { Destination, MessageRef } from '../destination.js';
+import type { Destination } from '../destination.js';
 import type { Reply, ReplyAction } from '../reply.js';
 import type { NewTurn } from '../turn.js';
 

@@ -7,6 +7,7 @@ import type { Store } from '../../store/store.js';
 import { detectLanguage, normalizeMessage } from '../../text/language.js';
 import { calendarAt } from '../../text/periods/calendar.js';
 import { findPeriods } from '../../text/periods/find-periods.js';
+import type { ConversationStore } from '../conversation-store.js';
 import type { Services } from '../services.js';
 import { anyBot, emptyId } from '../turn.js';
 import { verifiedExampleRecords } from './verified-examples.js';
@@ -38,7 +39,7 @@ export function reviewRecords(store: Store): RecordStore<AnswerReview> {
 const maxOpenReviews = 2000;
 
 export async function addReviewReport(
-  store: Store,
+  store: ConversationStore,
   review: Omit<AnswerReview, 'reports'>,
   by: AnswerReview['reports'][number],
 ): Promise<void> {
@@ -94,14 +95,14 @@ export async function dismissReview({ store }: Services, id: string, by: Console
   await closeReview(store, await requireOpenReview(store, id), by, 'dismissed');
 }
 
-async function requireOpenReview(store: Store, id: string): Promise<AnswerReview> {
+async function requireOpenReview(store: ConversationStore, id: string): Promise<AnswerReview> {
   const review = await reviewRecords(store).get(id);
   if (!review) throw new Problem('expired', 'That item has been reviewed already.');
   return review;
 }
 
 async function closeReview(
-  store: Store,
+  store: ConversationStore,
   { id, agent, question }: AnswerReview,
   by: ConsoleRole,
   outcome: string,

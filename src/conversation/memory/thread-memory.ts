@@ -1,7 +1,7 @@
 import { emptyHistory, type HistoryEntry, type ThreadHistory } from '../../agent/history.js';
 import type { AgentState } from '../../agent/state.js';
 import type { Upload } from '../../app/workspace/uploads.js';
-import type { Store } from '../../store/store.js';
+import type { ConversationStore } from '../conversation-store.js';
 import type { Turn } from '../turn.js';
 
 /** What one person's thread holds after a turn. */
@@ -25,7 +25,10 @@ export const followUpWindowMs = 30 * 60_000;
 const maxRecentTurns = 8;
 const maxSummaryLength = 600;
 
-export async function loadThreadContext({ history, messages, turns }: Store, turn: Turn): Promise<ThreadContext> {
+export async function loadThreadContext(
+  { history, messages, turns }: ConversationStore,
+  turn: Turn,
+): Promise<ThreadContext> {
   const { event, bot, seq: before } = turn;
   const where = { bot, chatId: event.chatId };
   const rootId = event.kind === 'message' ? event.rootId : turn.rootId;
@@ -51,7 +54,7 @@ export function threadContextFromTurn(earlier: Turn | undefined, senderId: strin
 
 /** The sender's last turn that ran something, or waits to. Chat and questions that failed since are passed over. */
 export async function findLastAnsweredTurn(
-  { turns }: Store,
+  { turns }: ConversationStore,
   { own }: ThreadContext,
 ): Promise<(Turn & { state: AgentState }) | undefined> {
   const id = own?.memory?.recent.findLast(({ query, plan }) => query ?? plan)?.turnId;

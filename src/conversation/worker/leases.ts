@@ -1,14 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Problem } from '../../base/problem.js';
 import { runPeriodically } from '../../base/run-periodically.js';
-import { LeaseLostError, type StoredTurn } from '../../store/turns.js';
+import { LeaseLostError } from '../../store/turns.js';
 import type { Services } from '../services.js';
 import type { Turn } from '../turn.js';
 
 /** The turns that this process holds. */
 export interface TurnLeases {
   /** Keeps a claimed turn's lease alive during `work`, and gives it up if that fails. */
-  withLease(turn: StoredTurn, work: (turn: StoredTurn, signal: AbortSignal) => Promise<void>): Promise<void>;
+  withLease(turn: Turn, work: (turn: Turn, signal: AbortSignal) => Promise<void>): Promise<void>;
   stop(turnIds: readonly string[]): void;
   count(): number;
   /** False just after a store outage, when leases may have expired although their workers are still running. */

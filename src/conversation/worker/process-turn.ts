@@ -1,11 +1,12 @@
 import { internalProblem } from '../../base/problem.js';
 import { type ActivityResult, type TurnActivity, traced } from '../../base/telemetry/traced.js';
-import { LeaseLostError, type StoredTurn } from '../../store/turns.js';
+import { LeaseLostError } from '../../store/turns.js';
 import { deliverOutbox } from '../delivery/deliver-outbox.js';
 import { failTurn } from '../delivery/failure-reply.js';
 import { startProgress } from '../delivery/progress.js';
 import { dispatchTurn } from '../handlers/dispatch-turn.js';
 import type { Services } from '../services.js';
+import type { Turn } from '../turn.js';
 import type { TurnResult } from '../turn-context.js';
 import { saveTurnResult } from './save-turn-result.js';
 
@@ -14,7 +15,7 @@ const maxAttemptsBeforeAbandon = 6;
 const notifyAfterMs = 10_000;
 
 /** Works on a claimed turn, as one trace and one line of the log. */
-export async function processTurn(services: Services, turn: StoredTurn, signal: AbortSignal): Promise<void> {
+export async function processTurn(services: Services, turn: Turn, signal: AbortSignal): Promise<void> {
   const { id, bot, thread, attempts: attempt, event } = turn;
   const startedAt = performance.now();
   // Showing a queued card moves the time that a turn is due.
@@ -39,7 +40,7 @@ export async function processTurn(services: Services, turn: StoredTurn, signal: 
  */
 async function runAndDeliver(
   services: Services,
-  turn: StoredTurn,
+  turn: Turn,
   signal: AbortSignal,
 ): Promise<ActivityResult & { delivered: boolean }> {
   if (turn.status === 'sending') {
@@ -67,7 +68,7 @@ async function runAndDeliver(
 }
 
 /** The reply replaces the progress card, and an edit sends no notification. So notify a person who has waited long. */
-function withNotification(turnResult: TurnResult, { event, createdAt }: StoredTurn, now: number): TurnResult {
+function withNotification(turnResult: TurnResult, { event, createdAt }: Turn, now: number): TurnResult {
   const main = turnResult.outboxItems.find((item) => item.kind === 'send' && item.main);
   if (main?.kind !== 'send' || event.kind === 'call' || turnResult.audit?.outcome === 'stopped') return turnResult;
   if (event.kind !== 'resume' && now - createdAt < notifyAfterMs) return turnResult;

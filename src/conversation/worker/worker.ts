@@ -4,8 +4,8 @@ import type { ClusterResources } from '../../queue/cluster-resources.js';
 import { createLocalQueue, type LocalQueue } from '../../queue/local-queue.js';
 import type { WakeQueue } from '../../queue/wake-queue.js';
 import type { TurnClaimant } from '../../store/turn-queue.js';
-import type { StoredTurn } from '../../store/turns.js';
 import type { Services } from '../services.js';
+import type { Turn } from '../turn.js';
 import { anyBot } from '../turn.js';
 import { leaseMs, startLeaseRenewal } from './leases.js';
 import { processTurn } from './process-turn.js';
@@ -18,7 +18,7 @@ export interface TurnWorker {
   /** Cancels the sender's unfinished turns in a thread, wherever they run. */
   stop(thread: string, sender: string, turnId?: string): Promise<void>;
   /** Works on a turn that is already claimed. */
-  run(turn: StoredTurn, services?: Services): Promise<void>;
+  run(turn: Turn, services?: Services): Promise<void>;
   /** The id that reserves a turn for this process. */
   processId(): Promise<string>;
   runningCount(): number;
@@ -47,11 +47,11 @@ export function startWorker(services: Services, { redis }: ClusterResources): Tu
   let drained: Promise<void> | undefined;
   let ownsLocalTurns = false;
 
-  const run = (turn: StoredTurn, at: Services = services): Promise<void> =>
+  const run = (turn: Turn, at: Services = services): Promise<void> =>
     leases.withLease(turn, (held, signal) => processTurn(at, held, signal));
 
   async function takeNext(thread: string): Promise<void> {
-    let turn: StoredTurn | undefined;
+    let turn: Turn | undefined;
     try {
       turn = await store.turnQueue.claim(claimant(), thread, leaseMs);
       if (!turn) return;

@@ -3,7 +3,7 @@ import { expect, it } from 'vitest';
 import { toFeishuError } from '../../../adapters/feishu/errors.js';
 import { parseFeishuEvent } from '../../../adapters/feishu/events.js';
 import type { Card } from '../../../cards/card.js';
-import type { MessageRef } from '../../../src/conversation/destination.js';
+import type { MessageRef } from '../../../src/store/payloads.js';
 import { feishuFake } from '../../fakes/feishu/fake.js';
 import { botOnFake, replyingTo } from '../shared/bot-on-fake.js';
 import { answer, chart, textCard } from '../shared/sample-cards.js';

@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import type { Card } from '../../../cards/card.js';
-import { type MessageRef, UndeliverableError } from '../../../src/conversation/destination.js';
+import { UndeliverableError } from '../../../src/conversation/destination.js';
+import type { MessageRef } from '../../../src/store/payloads.js';
 import { chatFakes } from '../../fakes/chat-fakes.js';
 import { botOnFake, replyingTo, surfaceFor } from './bot-on-fake.js';
 import { answer, chart, textCard } from './sample-cards.js';

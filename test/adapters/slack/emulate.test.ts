@@ -1,7 +1,8 @@
 import { webApi } from '@slack/bolt';
 import { createEmulator } from 'emulate';
 import { expect, it, onTestFinished } from 'vitest';
-import type { Destination, MessageRef } from '../../../src/conversation/destination.js';
+import type { Destination } from '../../../src/conversation/destination.js';
+import type { MessageRef } from '../../../src/store/payloads.js';
 import { surfaceFor } from '../shared/bot-on-fake.js';
 import { answer, textCard } from '../shared/sample-cards.js';
 

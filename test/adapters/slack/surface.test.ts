@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
 import { parseSlackEvent } from '../../../adapters/slack/events.js';
 import { extractSlackMessageText } from '../../../adapters/slack/message-text.js';
-import type { MessageRef } from '../../../src/conversation/destination.js';
+import type { MessageRef } from '../../../src/store/payloads.js';
 import { slackFake } from '../../fakes/slack/fake.js';
 import { botOnFake, surfaceFor } from '../shared/bot-on-fake.js';
 import { answer, textCard } from '../shared/sample-cards.js';

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { ConversationPayloads } from '../../../src/conversation/conversation-store.js';
 import { openStore } from '../../../src/store/store.js';
 import type { ChatFake, FakeMessage, Said } from '../../fakes/chat-fakes.js';
 import { echo, echoed, inParallel, isFinal, until, watch } from './chats.js';
@@ -31,7 +32,7 @@ const direct = [
 export async function storm({ questions, workers, kills, seed, paced }: Storm) {
   const random = seeded(seed);
   const deployment = await deploy({ workers, paced, modelTimeout: '5s' });
-  const store = await openStore(deployment.storeUrl, Date.now);
+  const store = await openStore<ConversationPayloads>(deployment.storeUrl, Date.now);
   const sides = deployment.fakes.map((fake) => {
     approveEverything(fake);
     return { fake, cardsIn: watch(fake), groups: Array.from({ length: 10 }, () => fake.addChat()) };

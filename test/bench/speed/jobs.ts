@@ -1,4 +1,5 @@
 import { digest } from '../../../src/base/digest.js';
+import type { ConversationPayloads } from '../../../src/conversation/conversation-store.js';
 import { openStore } from '../../../src/store/store.js';
 import { asOperator } from '../../adapters/web/console/visitor.js';
 import { startChild } from './child.js';
@@ -118,7 +119,7 @@ function csvOf(length: number) {
 /** Spread over the last 30 days. */
 async function fillAudit(site: Site, total: number) {
   let now = Date.now() - 30 * 86_400_000;
-  const store = await openStore(site.store, () => Math.round(now));
+  const store = await openStore<ConversationPayloads>(site.store, () => Math.round(now));
   for (let batch = 0; batch < total; batch += 1000)
     await store.transaction(async ({ audit }) => {
       for (let n = batch; n < batch + 1000; n++) {
