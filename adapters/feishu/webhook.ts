@@ -1,7 +1,8 @@
-import { createHash, hash, timingSafeEqual } from 'node:crypto';
+import { createHash } from 'node:crypto';
 import type { IncomingHttpHeaders } from 'node:http';
 import { AESCipher } from '@larksuiteoapi/node-sdk';
 import { z } from 'zod';
+import { timingSafeEquals } from '../../src/base/digest.js';
 import { isRecentRequest, type WebhookHandler } from '../shared/events/webhook.js';
 import { parseJsonOrUndefined } from '../shared/parse-json.js';
 import { feishuEventTimeSchema } from './events.js';
@@ -70,8 +71,4 @@ function decryptPayload(body: Buffer, cipher: AESCipher, hasValidSignature: bool
  */
 function requestTimeMs(headers: IncomingHttpHeaders, createTime: unknown): number {
   return 1_000 * Number(headers['x-lark-request-timestamp']) || (feishuEventTimeSchema.safeParse(createTime).data ?? 0);
-}
-
-function timingSafeEquals(given: string, expected: string): boolean {
-  return timingSafeEqual(hash('sha256', given, 'buffer'), hash('sha256', expected, 'buffer'));
 }

@@ -2,6 +2,7 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import fastify, { type FastifyInstance } from 'fastify';
 import type { Runtime } from '../../src/app/runtime/runtime.js';
 import { digest } from '../../src/base/digest.js';
+import { createLock } from '../../src/base/lock.js';
 import type { BotChannel } from '../../src/conversation/bot-channel.js';
 import { UnrenderableReplyError } from '../../src/conversation/delivery/deliver-outbox.js';
 import { recordQuota } from '../../src/conversation/delivery/quota-alert.js';
@@ -49,7 +50,7 @@ interface RunningBot {
 export function createBotManager(runtime: Runtime, rasterize: ChatAdapterContext['rasterize']): BotManager {
   const { channels, people, worker, log } = runtime;
   const running = new Map<string, RunningBot>();
-  let syncing = Promise.resolve();
+  const runExclusive = createLock();
   let stopped = false;
 
   /** The old adapter keeps sending until the new one is ready, so that a turn always finds its bot. */
@@ -105,10 +106,6 @@ export function createBotManager(runtime: Runtime, rasterize: ChatAdapterContext
     await Promise.all([...running].map(([name, runningBot]) => start(runningBot).catch(logStartFailure(name))));
   }
 
-  const runExclusive = (work: () => Promise<unknown>): Promise<void> => {
-    syncing = syncing.then(work, work).then(() => {});
-    return syncing;
-  };
   return {
     sync: (specs) => runExclusive(() => reconcile(specs)),
     route(name, request, response) {

@@ -32,7 +32,7 @@ export class PlatformError extends Error {
 
 /** The call was rejected and had no effect. It may be retried after `waitMs`. */
 export class PlatformRateLimitError extends Error {
-  override readonly name = 'RateLimited';
+  override readonly name = 'PlatformRateLimitError';
 
   constructor(
     readonly waitMs: number,

@@ -1,6 +1,6 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { FastifyPluginAsync } from 'fastify';
 import type { Runtime } from '../../src/app/runtime/runtime.js';
+import { resolveWithin } from '../../src/base/resolve-within.js';
 import { startPrometheusMetrics } from '../../src/base/telemetry/prometheus.js';
 import { anyBot } from '../../src/conversation/turn.js';
 import { probeStoreWrite } from '../../src/store/probe-store-write.js';
@@ -35,10 +35,12 @@ export function healthRoutes(runtime: Runtime, botManager: BotManager): FastifyP
     queue: boolean;
     bots: Record<string, boolean>;
   }> {
-    const late = sleep(storeTimeoutMs, undefined, { ref: false });
     const [waiting, written] = await Promise.all([
-      Promise.race([store.turnQueue.countWaiting([...channels.keys(), anyBot]).catch(() => undefined), late]),
-      Promise.race([writable(), late]),
+      resolveWithin(
+        storeTimeoutMs,
+        store.turnQueue.countWaiting([...channels.keys(), anyBot]).catch(() => undefined),
+      ),
+      resolveWithin(storeTimeoutMs, writable()),
     ]);
     return {
       queued: waiting?.all,

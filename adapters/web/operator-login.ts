@@ -1,10 +1,9 @@
-import { timingSafeEqual } from 'node:crypto';
 import cookie, { type CookieSerializeOptions } from '@fastify/cookie';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { LRUCache } from 'lru-cache';
 import { playgroundWords } from '../../cards/wording/web/playground.js';
 import { sessionTtlMs } from '../../src/app/admin/sign-in.js';
-import { digest, randomId } from '../../src/base/digest.js';
+import { digest, randomId, timingSafeEquals } from '../../src/base/digest.js';
 import { requestLanguage } from './request-language.js';
 
 /** The login of the operator, the person who runs the server. */
@@ -102,8 +101,4 @@ function isSameOriginRequest({ headers, host }: FastifyRequest): boolean {
   // Browsers send this header only to HTTPS and loopback addresses.
   const site = headers['sec-fetch-site'];
   return site ? site === 'same-origin' : URL.parse(headers.origin ?? '')?.host === host;
-}
-
-function timingSafeEquals(given: string | null | undefined, secret: string): boolean {
-  return timingSafeEqual(Buffer.from(digest(given)), Buffer.from(digest(secret)));
 }

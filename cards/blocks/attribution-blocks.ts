@@ -16,10 +16,11 @@ import { buildWaterfallSpec, type WaterfallBar } from '../../src/charts/kinds/wa
 import { formatMarkValue as chartFigure } from '../../src/charts/layout/value-scale.js';
 import { dimensionValueLabel, formatColumnLabel } from '../../src/results/format/labels.js';
 import { ExactDecimal } from '../../src/text/exact-decimal.js';
-import { type Language, pickLabel } from '../../src/text/language.js';
+import type { Language } from '../../src/text/language.js';
 import type { CardBlock, CardField, HeadlineBlock } from '../card.js';
 import { type InsightWords, insightWords } from '../wording/insight.js';
 import { periodText } from '../wording/period.js';
+import { fieldLabel } from '../wording/query.js';
 import { type ResultWords, resultWords } from '../wording/result.js';
 
 interface AttributionContext {
@@ -70,7 +71,7 @@ function createAttributionContext(insight: Attribution, language: Language): Att
     figures: createMetricFormatter(insight.measure, [insight.before, insight.after], common.points),
     sideLabels: [side(0), side(1)],
     direction: sign === 0 ? 'flat' : sign > 0 ? 'up' : 'down',
-    label: (field) => pickLabel(names[field]?.names ?? [field], language),
+    label: (field) => fieldLabel(names, field, language),
     name,
   };
 }

@@ -2,11 +2,11 @@ import type { Insight, InsightCaveat } from '../../src/analysis/built-in/insight
 import { dimensionValueLabel } from '../../src/results/format/labels.js';
 import type { BuiltInRequest } from '../../src/semantic/built-in-request.js';
 import type { QueryDescription } from '../../src/semantic/describe-query.js';
-import { type Language, pickLabel } from '../../src/text/language.js';
+import type { Language } from '../../src/text/language.js';
 import type { CardBlock } from '../card.js';
 import { insightWords } from '../wording/insight.js';
 import { periodText } from '../wording/period.js';
-import { filterTexts } from '../wording/query.js';
+import { fieldLabel, filterTexts } from '../wording/query.js';
 import { attributionBlocks } from './attribution-blocks.js';
 import { anomalyBlocks, forecastBlocks } from './time-series-blocks.js';
 
@@ -44,7 +44,7 @@ export function insightBlocks(insight: Insight, language: Language): InsightBloc
  */
 export function builtInRequestText(request: BuiltInRequest, names: QueryDescription, language: Language): string {
   const words = insightWords[language];
-  const label = (field: string): string => pickLabel(names[field]?.names ?? [field], language);
+  const label = (field: string): string => fieldLabel(names, field, language);
   const metric = label(request.metric);
   const group = (index: 0 | 1): string =>
     request.kind === 'compare'
@@ -73,6 +73,6 @@ function caveatText(caveat: InsightCaveat, names: QueryDescription, language: La
   if (caveat.kind === 'data_ends') return words.dataEnds(caveat.lastDay);
   if (caveat.kind === 'filled') return words.filled(caveat.count, caveat.as);
   if (caveat.kind !== 'skipped') return words.caveats[caveat.kind];
-  const labels = caveat.dimensions.map((field) => pickLabel(names[field]?.names ?? [field], language));
+  const labels = caveat.dimensions.map((field) => fieldLabel(names, field, language));
   return words.skipped(words.list(labels), caveat.why);
 }

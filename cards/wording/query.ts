@@ -74,9 +74,7 @@ export function metricQueryText(query: MetricQuery, names: QueryDescription, lan
   const words = metricQueryWords[language];
   const { grain, grainAt = 0, by = [], order, limit, limitPer = [] } = query;
   const label = (field: string): string =>
-    grain && (field === 'time' || field === grain)
-      ? words.grains[grain]
-      : pickLabel(names[field]?.names ?? [field], language);
+    grain && (field === 'time' || field === grain) ? words.grains[grain] : fieldLabel(names, field, language);
   const groups = (grain ? by.toSpliced(grainAt, 0, 'time') : by).map(label);
   const metrics = words.list(query.metrics.map(label));
   const rankedMetric = order?.by ?? query.metrics[0] ?? '';
@@ -110,7 +108,7 @@ export function metricQueryText(query: MetricQuery, names: QueryDescription, lan
 export function filterTexts({ filters = [] }: MetricQuery, names: QueryDescription, language: Language): string[] {
   return filters.map(({ field, op, values }) => {
     const shown = values.slice(0, maxFilterValues).map((value) => filterValueText(value, names[field], language));
-    const label = pickLabel(names[field]?.names ?? [field], language);
+    const label = fieldLabel(names, field, language);
     return metricQueryWords[language].filter(label, op, values.length > maxFilterValues ? [...shown, '…'] : shown);
   });
 }
@@ -122,4 +120,9 @@ function filterValueText(value: string | number | boolean, field: FieldNames | u
     return formatNumber(exact, { format: field.format, unit: field.unit, decimals });
   }
   return dimensionValueLabel(String(value), field, language);
+}
+
+/** A metric's or a dimension's name in the reader's language, or else its key. */
+export function fieldLabel(names: QueryDescription, field: string, language: Language): string {
+  return pickLabel(names[field]?.names ?? [field], language);
 }

@@ -19,11 +19,3 @@ export function createCacheStore(store: KeyValueStore, key: string, log: Log): K
 }
 
 export const monthMs = 30 * 86_400_000;
-
-/** The promise's value, or undefined if it takes longer than `ms`. The promise is not cancelled. */
-export function resolveWithin<T>(ms: number, promise: Promise<T>): Promise<T | undefined> {
-  return new Promise((resolve, reject) => {
-    const timer = setTimeout(resolve, ms, undefined);
-    promise.then(resolve, reject).finally(() => clearTimeout(timer));
-  });
-}

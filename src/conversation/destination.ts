@@ -23,5 +23,5 @@ export interface SendOptions {
 
 /** The platform will never take this message, so trying again is pointless: the bot left the chat, say. */
 export class UndeliverableError extends Error {
-  override readonly name = 'Undeliverable';
+  override readonly name = 'UndeliverableError';
 }

@@ -1,3 +1,4 @@
+import { addToGroup } from '../base/group-by.js';
 import type { Cell, ValueType } from '../sql/result.js';
 import type { Column, ForeignKey, Schema, Table } from '../sql/schema.js';
 import type { RawRows, ReadRows } from './engine.js';
@@ -44,7 +45,7 @@ export async function assembleSchema(
   for (const row of await read(queries.keys)) {
     const keys = find(row[0], row[1])?.keys;
     const id = `${row[3]}${row[2]}`;
-    keys?.set(id, [...(keys.get(id) ?? []), row]);
+    if (keys) addToGroup(keys, id, row);
   }
   const tables = builders.filter((builder) => builder.columns.length > 0).map((builder) => buildTable(builder, find));
   return { defaultSchema, tables: tables.sort((a, b) => (a.name < b.name ? -1 : 1)) };

@@ -1,9 +1,11 @@
 import { setImmediate } from 'node:timers/promises';
 import type { z } from 'zod';
 import { digest, randomId } from '../base/digest.js';
+import { createLock } from '../base/lock.js';
 import type { Log } from '../base/log.js';
 import { Problem } from '../base/problem.js';
-import { createCacheStore, resolveWithin } from '../catalog/cache-store.js';
+import { resolveWithin } from '../base/resolve-within.js';
+import { createCacheStore } from '../catalog/cache-store.js';
 import type { Embed } from '../catalog/search/embeddings.js';
 import type { RecordStore } from '../store/records.js';
 import type { Store } from '../store/store.js';
@@ -78,7 +80,7 @@ export function openKnowledge({ agent, folder, store, embed, log }: KnowledgeDep
   const uploads = uploadedKnowledgeRecords(store, agent);
   const cache = createCacheStore(store.entries, `knowledge:${agent}`, log);
   let snapshot: KnowledgeSnapshot = { stamp: '', entriesBySource: new Map(), entries: [] };
-  let lastReload: Promise<unknown> = Promise.resolve();
+  const runExclusive = createLock();
   let queued: Promise<KnowledgeSnapshot> | undefined;
   let overdue = false;
 
@@ -119,8 +121,7 @@ export function openKnowledge({ agent, folder, store, embed, log }: KnowledgeDep
         overdue = false;
       });
     };
-    queued ??= lastReload.then(runReload, runReload);
-    lastReload = queued;
+    queued ??= runExclusive(runReload);
     return queued;
   }
 

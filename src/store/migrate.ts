@@ -50,7 +50,7 @@ const migrations: readonly ((ddl: StoreEngine['ddl']) => readonly string[])[] = 
 export const storeFormat = migrations.length;
 
 export class NewerStoreError extends Error {
-  override readonly name = 'NewerStore';
+  override readonly name = 'NewerStoreError';
 }
 
 /** Brings a store up to this release's format. Safe when several processes start at once. */

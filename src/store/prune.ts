@@ -1,4 +1,4 @@
-import { setImmediate as breathe } from 'node:timers/promises';
+import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
 import { type RawBuilder, sql } from 'kysely';
 import type { RetentionConfig } from './store-config.js';
 import type { StoreDatabase, StoreTables } from './tables.js';
@@ -27,7 +27,7 @@ export async function pruneStore(
       if (values.length > 0)
         await sql`delete from ${from} where ${key} in (${sql.join(values)}) and ${where}`.execute(db);
       if (values.length < batchSize) return;
-      await breathe();
+      await yieldToEventLoop();
     }
   }
 

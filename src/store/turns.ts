@@ -72,7 +72,7 @@ export interface TurnChange<Payloads extends TurnPayloads> {
 }
 
 export class LeaseLostError extends Error {
-  override readonly name = 'LeaseLost';
+  override readonly name = 'LeaseLostError';
 }
 
 export const unfinishedStatuses = ['waiting', 'sending'] as const;

@@ -1,4 +1,5 @@
 import type { Card } from '../../../cards/card.js';
+import { createKeyedLock } from '../../../src/base/lock.js';
 import type { MessageRef } from '../../../src/store/payloads.js';
 import type { ChatAdapter } from '../chat-adapter.js';
 
@@ -7,18 +8,16 @@ import type { ChatAdapter } from '../chat-adapter.js';
  * queued progress update is skipped if a newer edit is waiting.
  */
 export function serializeEdits(update: ChatAdapter['update']): ChatAdapter['update'] {
-  const lastEdits = new Map<string, Promise<void>>();
+  const runExclusive = createKeyedLock();
+  const newestEdits = new Map<string, symbol>();
   return (card: Card, message: MessageRef): Promise<void> => {
     const key = `${message.chatId}/${message.messageId}`;
-    const apply = async (): Promise<void> => {
-      try {
-        if (card.tone !== 'progress' || lastEdits.get(key) === edit) await update(card, message);
-      } finally {
-        if (lastEdits.get(key) === edit) lastEdits.delete(key);
-      }
-    };
-    const edit: Promise<void> = (lastEdits.get(key) ?? Promise.resolve()).then(apply, apply);
-    lastEdits.set(key, edit);
-    return edit;
+    const edit = Symbol();
+    newestEdits.set(key, edit);
+    return runExclusive(key, async () => {
+      const isNewest = newestEdits.get(key) === edit;
+      if (isNewest) newestEdits.delete(key);
+      if (isNewest || card.tone !== 'progress') await update(card, message);
+    });
   };
 }

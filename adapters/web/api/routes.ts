@@ -5,7 +5,7 @@ import type { ReplyJson } from '../../../cards/render/json.js';
 import { openApiKeys } from '../../../src/access/api-keys.js';
 import type { Runtime } from '../../../src/app/runtime/runtime.js';
 import { Problem } from '../../../src/base/problem.js';
-import { resolveWithin } from '../../../src/catalog/cache-store.js';
+import { resolveWithin } from '../../../src/base/resolve-within.js';
 import type { McpEndpoint } from '../../mcp/http.js';
 import { parseOrBadRequest } from '../../shared/api/caller-request.js';
 import { type ApiCaller, createApiOperations } from '../../shared/api/operations.js';

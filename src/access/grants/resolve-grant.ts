@@ -1,5 +1,6 @@
 import { didYouMean } from '../../base/closest-match.js';
 import type { ConfigMistake } from '../../base/config-file/diagnostic.js';
+import { addToGroup } from '../../base/group-by.js';
 import { Problem } from '../../base/problem.js';
 import type { Dialect } from '../../sql/dialect.js';
 import { findColumn, findTable } from '../../sql/names.js';
@@ -50,8 +51,7 @@ export function resolveGrant(grant: Grant, schema: Schema, links: TableLinks, di
 
   const limitedBy = new Map<Table, Table[]>();
   for (const ruleTable of [...rules.keys()].sort((a, b) => (a.name < b.name ? -1 : 1))) {
-    for (const table of links.withChildren([ruleTable]))
-      limitedBy.set(table, [...(limitedBy.get(table) ?? []), ruleTable]);
+    for (const table of links.withChildren([ruleTable])) addToGroup(limitedBy, table, ruleTable);
   }
   const wildcardTables = (): readonly Table[] => {
     if (rules.size === 0 && hidden.length === 0) return schema.tables;

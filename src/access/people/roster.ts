@@ -1,3 +1,4 @@
+import { addToGroup } from '../../base/group-by.js';
 import { Problem } from '../../base/problem.js';
 import type { Datasource } from '../../datasources/datasource.js';
 import { loadSemanticModel } from '../../semantic/load/load-model.js';
@@ -26,7 +27,7 @@ export async function readGroupRoster(datasource: Datasource, sql: string): Prom
     if (!person) continue;
     const attributes = cells.flatMap((cell, index) => (cell === null ? [] : [[result.columns[index + 1]?.name, cell]]));
     const reference = normalizeReference(person);
-    roster.set(reference, [...(roster.get(reference) ?? []), Object.fromEntries(attributes)]);
+    addToGroup(roster, reference, Object.fromEntries(attributes));
   }
   return roster;
 }

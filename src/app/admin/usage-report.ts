@@ -1,4 +1,4 @@
-import { setImmediate as breathe } from 'node:timers/promises';
+import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
 import { Temporal } from 'temporal-polyfill';
 import { digest } from '../../base/digest.js';
 import type { ProblemCode } from '../../base/problem.js';
@@ -57,7 +57,7 @@ export async function buildUsageReport(services: Services, count: number, agent?
     const day = addDays(today, -daysAgo);
     days.push({ day, ...(await readDailyUsage(services, day, agent)) });
     // Yield to the event loop: SQLite queries block this thread, and questions must not wait for the whole report.
-    await breathe();
+    await yieldToEventLoop();
   }
   const asked = new Map<string, number>();
   for (const { question, count } of days.flatMap(({ unanswered }) => unanswered))

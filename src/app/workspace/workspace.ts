@@ -2,6 +2,7 @@ import type { Agent } from '../../agent/agent.js';
 import { createPythonService, type PythonService } from '../../analysis/python-service.js';
 import { ConfigError } from '../../base/config-file/diagnostic.js';
 import { digest } from '../../base/digest.js';
+import { createLock } from '../../base/lock.js';
 import type { Log } from '../../base/log.js';
 import { Problem } from '../../base/problem.js';
 import { verifiedExampleRecords } from '../../conversation/feedback/verified-examples.js';
@@ -72,7 +73,8 @@ export async function openWorkspace(first: LoadedConfig, dependencies: Workspace
   let loadedFile = first;
   let appliedRevision = await revision();
   let current = createConfigVersion(first, await mergeConsoleSettings(first.config, store));
-  let pendingUpdate: Promise<unknown> = Promise.resolve();
+  // A slow older config must not overwrite a newer one.
+  const runExclusive = createLock();
 
   async function datasource(config: Config, name: string): Promise<Datasource> {
     const datasourceConfig = Object.hasOwn(config.datasources, name) && config.datasources[name];
@@ -134,13 +136,6 @@ export async function openWorkspace(first: LoadedConfig, dependencies: Workspace
     await saveAgentOrigins(current.loaded, store);
   }
 
-  /** Runs one update at a time, so that a slow older config cannot overwrite a newer one. */
-  function runSerially<T>(work: () => Promise<T>): Promise<T> {
-    const done = pendingUpdate.then(work, work);
-    pendingUpdate = done;
-    return done;
-  }
-
   return {
     config: () => current.loaded.config,
     fileConfig: () => loadedFile.config,
@@ -151,9 +146,9 @@ export async function openWorkspace(first: LoadedConfig, dependencies: Workspace
     openUnsavedDatasource: (datasourceConfig) => open(current.loaded.config, datasourceConfig),
     agent: (name) => agent(current, name),
     validate: async (config) => void (await openAllAgents(createConfigVersion(loadedFile, config), config)),
-    applyConfig: (file) => runSerially(() => applyConfig(file)),
+    applyConfig: (file) => runExclusive(() => applyConfig(file)),
     reloadSettings: () =>
-      runSerially(async () => ((await revision()) === appliedRevision ? undefined : applyConfig(loadedFile))),
+      runExclusive(async () => ((await revision()) === appliedRevision ? undefined : applyConfig(loadedFile))),
     async refreshSchemas() {
       const { config } = current.loaded;
       for (const name of Object.keys(config.datasources)) {

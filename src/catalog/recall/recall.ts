@@ -1,10 +1,10 @@
 import type { DataReader } from '../../access/access.js';
 import { memoize } from '../../base/memoize.js';
+import { resolveWithin } from '../../base/resolve-within.js';
 import { asSingleColumn, parseModelExpression } from '../../semantic/expression.js';
 import { joinsOfTable } from '../../semantic/join-path.js';
 import type { Dimension, Join, SemanticModel } from '../../semantic/model.js';
 import type { Schema, Table } from '../../sql/schema.js';
-import { resolveWithin } from '../cache-store.js';
 import type { ColumnValues, ValueSampler } from '../samples/sampler.js';
 import type { ValueHints } from '../samples/value-hints.js';
 import { findMentionedValues, questionLookupKeys } from '../samples/value-mentions.js';

@@ -1,7 +1,8 @@
 import { digest } from '../../base/digest.js';
 import type { Log } from '../../base/log.js';
+import { resolveWithin } from '../../base/resolve-within.js';
 import type { KeyValueStore } from '../../store/key-value.js';
-import { monthMs, resolveWithin } from '../cache-store.js';
+import { monthMs } from '../cache-store.js';
 import type { IndexedTable } from './indexed-table.js';
 import { getOrCreateList } from './term-index.js';
 

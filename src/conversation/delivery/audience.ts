@@ -1,9 +1,9 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { Access, SqlOrigin } from '../../access/access.js';
 import { anonymousMember, type BotDirectory, type PeopleService } from '../../access/people/people.js';
 import type { Identity } from '../../access/people/person.js';
 import type { Agent } from '../../agent/agent.js';
 import { ignoreProblem } from '../../base/problem.js';
+import { resolveWithin } from '../../base/resolve-within.js';
 
 export interface ExposedStatement {
   readonly sql: string;
@@ -32,19 +32,11 @@ const lookupBatchSize = 8;
  * The `Access` of everyone who can read the chat, if all of them may see the exposed data. Undefined if someone may
  * not, or if that is unknown.
  */
-export async function resolveAudienceAccess(
+export function resolveAudienceAccess(
   exposure: DataExposure,
   audience: ChatAudience,
 ): Promise<readonly Access[] | undefined> {
-  const timeout = new AbortController();
-  try {
-    return await Promise.race([
-      collectViewerAccess(exposure, audience),
-      sleep(audienceTimeoutMs, undefined, { signal: timeout.signal }),
-    ]);
-  } finally {
-    timeout.abort();
-  }
+  return resolveWithin(audienceTimeoutMs, collectViewerAccess(exposure, audience));
 }
 
 async function collectViewerAccess(

@@ -10,7 +10,7 @@ import type { ChatDestination, OutboxItem, SendItem, UpdateItem } from './outbox
 
 /** The fault is in the reply or in our own code, so the same reply would fail again. */
 export class UnrenderableReplyError extends Error {
-  override readonly name = 'Unshowable';
+  override readonly name = 'UnrenderableReplyError';
 }
 
 /** With waits doubling from one second to five minutes, about a day of trying. */

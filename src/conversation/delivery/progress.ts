@@ -1,4 +1,5 @@
 import type { ProgressStage } from '../../agent/outcome.js';
+import { createLock } from '../../base/lock.js';
 import type { Language } from '../../text/language.js';
 import type { Acknowledgement } from '../bot-channel.js';
 import { progressReplyId, type Reply } from '../reply.js';
@@ -28,7 +29,7 @@ export function startProgress(services: Services, turn: Turn): ProgressReporter 
   let acknowledgeTimer: NodeJS.Timeout | undefined;
   let acknowledgement: Promise<Acknowledgement | undefined> | undefined;
   let acknowledged = false;
-  let showing = Promise.resolve();
+  const runExclusive = createLock();
   let intervalMs = channel?.progressIntervalMs ?? 0;
   let shownAt = performance.now();
   let ended = false;
@@ -51,7 +52,7 @@ export function startProgress(services: Services, turn: Turn): ProgressReporter 
   function showSoon(): void {
     timer ??= setTimeout(() => {
       timer = undefined;
-      showing = showing.then(show).catch(warn);
+      runExclusive(show).catch(warn);
     }, showAfterMs);
   }
 
@@ -79,7 +80,7 @@ export function startProgress(services: Services, turn: Turn): ProgressReporter 
       clearTimeout(timer);
       clearTimeout(acknowledgeTimer);
       void acknowledgement?.then((shown) => shown?.end()).catch(warn);
-      return showing;
+      return runExclusive(async () => {});
     },
     card: () => card,
   };

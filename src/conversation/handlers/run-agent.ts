@@ -3,6 +3,7 @@ import type { ProgressStage } from '../../agent/outcome.js';
 import { type GraphRun, runGraph } from '../../agent/run-graph.js';
 import type { AgentState } from '../../agent/state.js';
 import type { Analysis } from '../../analysis/analysis.js';
+import { createLock } from '../../base/lock.js';
 import { Problem } from '../../base/problem.js';
 import { type DataExposure, resolveAudienceAccess } from '../delivery/audience.js';
 import { chatAudience, revealsPersonalData } from '../delivery/route-outcome.js';
@@ -22,7 +23,7 @@ export function runAgentForTurn(
   const { desk: services, turn, identity, signal, place, language } = context;
   const { store, workspace, prompts, now } = services;
   const quiet = ask.inPlace || ask.schedule || state.errand.kind === 'export' || state.errand.kind === 'report';
-  let showing = Promise.resolve();
+  const runExclusive = createLock();
 
   function progress(stage: ProgressStage): void {
     // The answer will need the chat's members, so they are read while the query runs. `people` logs a failure.
@@ -57,9 +58,9 @@ export function runAgentForTurn(
     now,
     progress,
     onAnalysis(...shown) {
-      showing = showing
-        .then(() => showAnalysisProgress(...shown))
-        .catch((error: unknown) => services.log.warn({ err: error, traceId: turn.id }, 'Progress was not shown'));
+      runExclusive(() => showAnalysisProgress(...shown)).catch((error: unknown) =>
+        services.log.warn({ err: error, traceId: turn.id }, 'Progress was not shown'),
+      );
     },
     kept: (kind, turnId) => store.entries.get(`${kind}:${turnId}`),
     checkpoint: (checkpoint) => store.turns.update(turn, { state: checkpoint }),

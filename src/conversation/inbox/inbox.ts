@@ -1,5 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import { digest } from '../../base/digest.js';
+import { createKeyedLock } from '../../base/lock.js';
 import { Problem } from '../../base/problem.js';
 import { parseChatCommand } from '../../matcher/commands.js';
 import type { ChatRef } from '../../store/turn-history.js';
@@ -28,7 +29,7 @@ const maxTurnsSearched = 200;
 export function openInbox(services: Services, worker: TurnWorker, bot: string, local: boolean = false): ReceiveEvent {
   const { store } = services;
   // Finding a thread takes look-ups, during which a later event of the chat must not overtake.
-  const lastEventByChat = new Map<string, Promise<void>>();
+  const runExclusive = createKeyedLock();
   const recent = new LRUCache<string, Promise<void>>({ max: 2000 });
 
   async function enqueueEvent(event: ChatEvent): Promise<void> {
@@ -94,14 +95,9 @@ export function openInbox(services: Services, worker: TurnWorker, bot: string, l
   }
 
   function enqueueInOrder(event: ChatEvent): Promise<void> {
-    const run = (): Promise<void> => enqueueEvent(event);
     // A click's thread is that of its card, so it waits only for clicks on the same one.
     const lane = event.kind === 'click' ? `${event.chatId} ${event.messageId}` : event.chatId;
-    const admitted = (lastEventByChat.get(lane) ?? Promise.resolve()).then(run, run);
-    lastEventByChat.set(lane, admitted);
-    return admitted.finally(() => {
-      if (lastEventByChat.get(lane) === admitted) lastEventByChat.delete(lane);
-    });
+    return runExclusive(lane, () => enqueueEvent(event));
   }
 
   // When the store is slow, the platform resends events. Duplicates share the first promise; otherwise a chat would

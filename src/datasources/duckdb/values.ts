@@ -9,7 +9,7 @@ import {
 } from '@duckdb/node-api';
 import type { Cell } from '../../sql/result.js';
 import { blobToHex, withoutExponent } from '../values.js';
-import { zoneOffset } from '../zone-offset.js';
+import { zoneOffsetMs } from '../zone-offset.js';
 
 export function duckdbValueToCell(value: DuckDBValue, type: DuckDBType, timezone: string, cellLength: number): Cell {
   if (value === null || typeof value === 'string') return value;
@@ -29,8 +29,6 @@ function shortestFloat32(float: number): number {
 
 /** The client would print the instant in this process's zone. */
 function formatLocalTime(micros: bigint, timezone: string): string {
-  const offset = zoneOffset(timezone, Number(micros / 1000n));
-  const [hours = 0, minutes = 0, seconds = 0] = offset.slice(1).split(':').map(Number);
-  const shift = BigInt(hours * 3600 + minutes * 60 + seconds) * 1_000_000n;
-  return String(new DuckDBTimestampValue(offset.startsWith('-') ? micros - shift : micros + shift));
+  const offsetMs = zoneOffsetMs(timezone, Number(micros / 1000n));
+  return String(new DuckDBTimestampValue(micros + BigInt(offsetMs) * 1000n));
 }

@@ -1,7 +1,7 @@
 import { mkdtemp, readFile, rm, stat } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
-import pLimit from 'p-limit';
+import { createLock } from '../../base/lock.js';
 import { filePathFromUrl, requireFileIdentity } from '../database-file.js';
 import type { Driver, DriverSettings } from '../driver.js';
 import { duckdbDialect } from '../duckdb/dialect.js';
@@ -15,7 +15,7 @@ export function openDriver(settings: DriverSettings): Driver {
   const path = filePathFromUrl(settings.url);
   const name = basename(path);
   const closing = new AbortController();
-  const runExclusive = pLimit(1);
+  const runExclusive = createLock();
   let folder: string | undefined;
   let copy: { readonly driver: Driver; readonly version: string; readonly imported: FileImportSummary } | undefined;
 

@@ -1,4 +1,4 @@
-import { zoneOffset } from '../zone-offset.js';
+import { zoneOffsetMs } from '../zone-offset.js';
 
 const weekMs = 7 * 24 * 3_600_000;
 
@@ -8,7 +8,7 @@ const weekMs = 7 * 24 * 3_600_000;
  */
 export function timezoneMatchQuery(timezone: string, nowMs: number): string | undefined {
   const moments = Array.from({ length: 157 }, (_unused, weeks) => Math.floor(nowMs / 1000) * 1000 - weeks * weekMs);
-  if (new Set(moments.map((moment) => zoneOffset(timezone, moment))).size === 1) return undefined;
+  if (new Set(moments.map((moment) => zoneOffsetMs(timezone, moment))).size === 1) return undefined;
   const checks = moments.map((moment) => `FROM_UNIXTIME(${moment / 1000}) = '${formatLocalTime(moment, timezone)}'`);
   return `SELECT ${checks.join(' AND ')}`;
 }
@@ -20,6 +20,5 @@ export function convertOffsetToZone(text: string, offset: string, timezone: stri
 }
 
 function formatLocalTime(epochMs: number, timezone: string): string {
-  const aheadMs = -Date.parse(`1970-01-01T00:00:00${zoneOffset(timezone, epochMs).slice(0, 6)}`);
-  return new Date(epochMs + aheadMs).toISOString().slice(0, 19).replace('T', ' ');
+  return new Date(epochMs + zoneOffsetMs(timezone, epochMs)).toISOString().slice(0, 19).replace('T', ' ');
 }

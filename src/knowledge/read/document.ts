@@ -1,7 +1,7 @@
 import { fork } from 'node:child_process';
 import { extname } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
-import pLimit from 'p-limit';
+import { createLock } from '../../base/lock.js';
 import { packagePath } from '../../base/package-path.js';
 import { Problem } from '../../base/problem.js';
 import { type DocumentBlock, type DocumentChunk, splitIntoChunks } from '../chunking.js';
@@ -38,7 +38,7 @@ const errorMessages = {
   scanned: 'has no text that can be read; it may be a scan. Run it through text recognition (OCR) first.',
 };
 
-const oneAtATime = pLimit(1);
+const runExclusive = createLock();
 
 /** Throws a `Problem` that names the file and what to do. `load` is not called for a file that its name or size rules out. */
 export async function readDocument(name: string, size: number, load: () => Uint8Array): Promise<DocumentChunk[]> {
@@ -50,7 +50,7 @@ export async function readDocument(name: string, size: number, load: () => Uint8
   if (size === 0) throw fileProblem('empty');
   const blocks =
     format === 'pdf' || format === 'docx'
-      ? await oneAtATime(() => extractInChildProcess({ format, bytes: load() }))
+      ? await runExclusive(() => extractInChildProcess({ format, bytes: load() }))
       : blocksIn(await textOf(name, load()), format === 'markdown');
   if (typeof blocks === 'string') throw fileProblem(blocks);
   const chunks = splitIntoChunks(blocks);

@@ -1,3 +1,4 @@
+import { addToGroup } from '../../../base/group-by.js';
 import type { GridRow, RawCell } from '../table/row.js';
 
 interface MergedRange {
@@ -22,7 +23,7 @@ export async function readMerges(chunks: AsyncIterable<string>): Promise<(line: 
     if (!text.includes('mergeCell')) continue;
     for (const [, letters = '', first, last] of text.matchAll(mergeTag)) {
       const merge = { column: columnIndexOf(letters), top: Number(first), bottom: Number(last) };
-      if (merge.bottom > merge.top && !byTop.get(merge.top)?.push(merge)) byTop.set(merge.top, [merge]);
+      if (merge.bottom > merge.top) addToGroup(byTop, merge.top, merge);
     }
   }
 

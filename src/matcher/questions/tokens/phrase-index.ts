@@ -1,3 +1,4 @@
+import { addToGroup } from '../../../base/group-by.js';
 import { memoize } from '../../../base/memoize.js';
 import { phraseKey, phraseKeyInitial, type TextAtom } from '../../../text/atoms.js';
 
@@ -13,7 +14,7 @@ export function buildPhraseIndex<Entry>(phrases: Iterable<IndexedPhrase<Entry>>)
   const phraseIndex = new Map<string, IndexedPhrase<Entry>[]>();
   for (const phrase of phrases) {
     const initial = phraseKeyInitial(phrase[0]);
-    if (!phraseIndex.get(initial)?.push(phrase)) phraseIndex.set(initial, [phrase]);
+    addToGroup(phraseIndex, initial, phrase);
   }
   return phraseIndex;
 }
@@ -42,7 +43,7 @@ const indexBucket = memoize((bucket: readonly IndexedPhrase<unknown>[]): Readonl
     for (let end = key.indexOf(' '); end > 0; end = key.indexOf(' ', end + 1)) {
       if (!index.has(key.slice(0, end))) index.set(key.slice(0, end), []);
     }
-    if (!index.get(key)?.push(entry)) index.set(key, [entry]);
+    addToGroup(index, key, entry);
   }
   return index;
 });

@@ -1,3 +1,4 @@
+import { addToGroup } from '../../../base/group-by.js';
 import type { ValueType } from '../../../sql/result.js';
 import { asSingleColumn, parseModelExpression, writeOperand } from '../../expression.js';
 import type { JoinStep } from '../../join-path.js';
@@ -31,7 +32,7 @@ export function writeDimensionConditions(
   const branches = new Map<unknown, FilterWithJoinPath[]>();
   for (const each of filters.filter((other) => !direct.includes(other))) {
     const key = each.filter.op === 'not_in' ? each : JSON.stringify(each.steps.slice(0, firstToManyIndex(each) + 1));
-    branches.set(key, [...(branches.get(key) ?? []), each]);
+    addToGroup(branches, key, each);
   }
   return [
     ...direct.map(({ dimension, filter, steps }) => {
