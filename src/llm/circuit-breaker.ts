@@ -1,3 +1,4 @@
+import { CircuitState, ConsecutiveBreaker, circuitBreaker, handleWhen } from 'cockatiel';
 import { Problem, type ProblemCode } from '../base/problem.js';
 
 interface CircuitBreaker {
@@ -15,36 +16,33 @@ const openDurationMs = 30_000;
 const rejectionCodes: readonly ProblemCode[] = ['model_rejected', 'model_context'];
 
 export function createCircuitBreaker(now: () => number): CircuitBreaker {
-  let failures = 0;
   let lastFailure: { error: unknown; at: number } | undefined;
-  let probing = false;
+  // A trial call that ends in any error has proved nothing, so it must not close the circuit.
+  const countsAsFailure = (error: unknown): boolean =>
+    error === lastFailure?.error || policy.state === CircuitState.HalfOpen;
+  const policy = circuitBreaker(handleWhen(countsAsFailure), {
+    breaker: new ConsecutiveBreaker(failureThreshold),
+    // `throwIfOpen` keeps the time, because the library cannot say whether it would refuse a call without making it.
+    halfOpenAfter: 0,
+  });
 
   function throwIfOpen(): void {
-    if (lastFailure && failures >= failureThreshold && (probing || now() - lastFailure.at < openDurationMs))
-      throw lastFailure.error;
+    if (!lastFailure || policy.state === CircuitState.Closed) return;
+    if (policy.state === CircuitState.HalfOpen || now() - lastFailure.at < openDurationMs) throw lastFailure.error;
   }
 
   return {
     throwIfOpen,
     async run(signal, call) {
       throwIfOpen();
-      // Half-open state: one call tests whether the model has recovered.
-      const isProbe = failures >= failureThreshold;
-      if (isProbe) probing = true;
-      try {
-        const result = await call();
-        failures = 0;
-        return result;
-      } catch (error) {
-        // A cancelled or rejected request does not mean that the server is unhealthy.
-        if (!signal.aborted && !(error instanceof Problem && rejectionCodes.includes(error.code))) {
-          failures += 1;
-          lastFailure = { error, at: now() };
-        }
-        throw error;
-      } finally {
-        if (isProbe) probing = false;
-      }
+      return policy.execute(() =>
+        call().catch((error: unknown) => {
+          // A cancelled or rejected request does not mean that the server is unhealthy.
+          if (!signal.aborted && !(error instanceof Problem && rejectionCodes.includes(error.code)))
+            lastFailure = { error, at: now() };
+          throw error;
+        }),
+      );
     },
   };
 }

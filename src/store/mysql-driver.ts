@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { CompiledQuery, DatabaseConnection, Driver, QueryResult } from 'kysely';
 import {
   type ConnectionOptions,
@@ -8,6 +7,7 @@ import {
   type QueryValues,
   type ResultSetHeader,
 } from 'mysql2/promise';
+import { retryAfterPauses } from '../base/retry-transient.js';
 import { LeaseLostError } from './turns.js';
 
 /** Together about three seconds, which covers a dropped connection or a deadlock but not an outage. */
@@ -46,18 +46,18 @@ export async function retryTransientMysql<T>(
   work: () => Promise<T>,
   mayRepeat: () => boolean = () => true,
 ): Promise<T> {
-  for (let tries = 0; ; tries++) {
-    try {
-      return await work();
-    } catch (error) {
-      const { errno = 0, fatal, message } = error as Error & MysqlErrorFields;
-      if (!(fatal || transientErrorCodes.includes(errno) || readOnlyErrorCodes.includes(errno))) throw error;
-      const pauseMs = retryDelaysMs[tries];
-      if (pauseMs === undefined || !mayRepeat())
-        throw new StoreUnavailableError(`The store is out of reach. ${message}`);
-      await sleep(pauseMs * (0.5 + Math.random()));
-    }
+  const pausesMs = retryDelaysMs.map((pauseMs) => pauseMs * (0.5 + Math.random()));
+  try {
+    return await retryAfterPauses(work, pausesMs, (error) => isTransientFailure(error) && mayRepeat());
+  } catch (error) {
+    if (!isTransientFailure(error)) throw error;
+    throw new StoreUnavailableError(`The store is out of reach. ${(error as Error).message}`);
   }
+}
+
+function isTransientFailure(error: unknown): boolean {
+  const { errno = 0, fatal } = error as MysqlErrorFields;
+  return fatal || transientErrorCodes.includes(errno) || readOnlyErrorCodes.includes(errno);
 }
 
 class RetryingConnection implements DatabaseConnection {

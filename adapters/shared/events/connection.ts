@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { halfJitterGenerator } from 'cockatiel';
 import type { Log } from '../../../src/base/log.js';
 import type { ChatAdapter } from '../chat-adapter.js';
 import { isPlatformFailure } from '../platform-error.js';
@@ -10,7 +11,7 @@ import { isPlatformFailure } from '../platform-error.js';
 export type OpenConnection = (closed: AbortSignal, onLost: () => void) => Promise<void>;
 
 const maxStartAttempts = 3;
-const maxReconnectDelayMs = 15_000;
+const reconnectBackoff = { generator: halfJitterGenerator, initialDelay: 100, exponent: 2, maxDelay: 15_000 };
 /** A connection that lasted this long counts as healthy, so the next one is opened without delay. */
 const stableConnectionMs = 5_000;
 
@@ -88,6 +89,7 @@ export function keepConnected(
   return { start, stop: async () => close(), connected: () => isConnected };
 }
 
+/** cockatiel's own retry is not used here: stopping the bot could not end its pause. */
 function reconnectDelayMs(failures: number): number {
-  return Math.min(maxReconnectDelayMs, 100 * (2 ** failures - 1)) * (0.75 + Math.random() / 4);
+  return failures === 0 ? 0 : halfJitterGenerator(failures, reconnectBackoff)[0];
 }
