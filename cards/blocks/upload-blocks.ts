@@ -1,4 +1,3 @@
-import { guessSensitivity } from '../../src/access/sensitivity/guess-sensitivity.js';
 import type {
   FileImportSummary,
   ImportedColumn,
@@ -7,6 +6,7 @@ import type {
   ImportNotes,
 } from '../../src/datasources/file/import-summary.js';
 import { stripUnitSuffix } from '../../src/semantic/infer/column-role.js';
+import { guessSensitivity } from '../../src/semantic/infer/guess-sensitivity.js';
 import type { Language } from '../../src/text/language.js';
 import type { CardBlock } from '../card.js';
 import { type UploadWords, uploadWords } from '../wording/upload.js';

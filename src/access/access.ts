@@ -1,15 +1,9 @@
 import type { QueryOptions } from '../datasources/driver.js';
-import type { GuardedSql } from '../guard/guarded-sql.js';
+import type { GuardedSql, SqlOrigin } from '../guard/guarded-sql.js';
 import type { SemanticModel } from '../semantic/model.js';
 import type { Dialect } from '../sql/dialect.js';
 import type { Result } from '../sql/result.js';
 import type { Schema } from '../sql/schema.js';
-
-/**
- * Where a statement comes from: `defined` for metrics, examples and sampling, `free` for SQL that a model or a person
- * wrote. Grants with `modelSql: false` apply only to `defined` statements.
- */
-export type SqlOrigin = 'defined' | 'free';
 
 /** One person's view of one agent's data. Nothing in it names anything they may not see. */
 export interface Access {

@@ -1,5 +1,6 @@
 import { memoize } from '../base/memoize.js';
 import type { RowCondition } from '../guard/policy.js';
+import type { Sensitivity } from '../semantic/infer/guess-sensitivity.js';
 import type { SemanticModel } from '../semantic/model.js';
 import type { Dialect } from '../sql/dialect.js';
 import { findTable } from '../sql/names.js';
@@ -10,7 +11,6 @@ import { modelFilterCondition } from './row-rules/inherited-conditions.js';
 import { compileRowRule } from './row-rules/row-rule.js';
 import { getTableLinks, type TableLinks } from './row-rules/table-links.js';
 import { columnSensitivity } from './sensitivity/column-sensitivity.js';
-import type { Sensitivity } from './sensitivity/guess-sensitivity.js';
 
 /** The access rules that are the same for every user of an agent. Each part is computed on first use. */
 export interface AgentAccessRules {

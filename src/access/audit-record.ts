@@ -1,5 +1,3 @@
-import type { ModelUsage } from '../agent/state.js';
-
 /** What was done, by whom and under which grants. It holds no result value and no secret. */
 export interface AuditRecord {
   readonly traceId: string;
@@ -26,6 +24,6 @@ export interface AuditRecord {
   readonly privately?: boolean;
   /** The earlier turn that this one acts on. */
   readonly about?: string;
-  readonly usage?: ModelUsage;
+  readonly usage?: { readonly modelCalls: number; readonly promptTokens: number; readonly completionTokens: number };
   readonly steps?: readonly { readonly step: string; readonly ms: number }[];
 }

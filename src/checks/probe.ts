@@ -1,5 +1,6 @@
-import type { DataReader, SqlOrigin } from '../access/access.js';
+import type { DataReader } from '../access/access.js';
 import { Problem } from '../base/problem.js';
+import type { SqlOrigin } from '../guard/guarded-sql.js';
 import type { Result } from '../sql/result.js';
 
 export interface ProbeOptions {

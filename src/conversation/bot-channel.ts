@@ -2,8 +2,7 @@ import type { Directory } from '../access/people/directory.js';
 import type { MessageRef } from '../store/payloads.js';
 import type { Language } from '../text/language.js';
 import type { SharedFile } from './chat-event.js';
-import type { ChatDestination } from './delivery/outbox-item.js';
-import type { Destination, SendOptions } from './destination.js';
+import type { ChatDestination, Destination, SendOptions } from './destination.js';
 import type { Reply } from './reply.js';
 
 /** How the core reaches the people of one bot. */

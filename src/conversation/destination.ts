@@ -25,3 +25,5 @@ export interface SendOptions {
 export class UndeliverableError extends Error {
   override readonly name = 'UndeliverableError';
 }
+
+export type ChatDestination = Extract<Destination, { kind: 'chat' }>;

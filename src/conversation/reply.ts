@@ -7,7 +7,7 @@ import type { BuiltInRequest } from '../semantic/built-in-request.js';
 import type { ChartKind } from '../semantic/chart-kind.js';
 import type { Language } from '../text/language.js';
 import type { ApprovalDecision } from './approvals/approval.js';
-import type { ChatDestination } from './delivery/outbox-item.js';
+import type { ChatDestination } from './destination.js';
 import type { Schedule } from './schedules/schedule.js';
 
 /** What the core has to say in one message. A channel turns it into a card. */

@@ -2,7 +2,7 @@ import type { AgentState } from '../agent/state.js';
 import type { MetricQuery } from '../semantic/metric-query.js';
 import type { NewStoredTurn, StoredTurn } from '../store/turns.js';
 import type { ChatEvent } from './chat-event.js';
-import type { ChatDestination } from './delivery/outbox-item.js';
+import type { ChatDestination } from './destination.js';
 import type { ThreadMemory } from './memory/thread-memory.js';
 import type { Reply } from './reply.js';
 
@@ -76,3 +76,6 @@ export interface Turn extends StoredTurn<TurnContents> {
   /** While it is worked on: whether the lease is known to last for some seconds more. */
   readonly held?: () => boolean;
 }
+
+/** Longer questions are refused. At most one character over the limit is stored. */
+export const maxQuestionLength = 4000;

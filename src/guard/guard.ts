@@ -1,10 +1,9 @@
-import type { SqlOrigin } from '../access/access.js';
 import { applyEdits } from '../sql/edits.js';
 import { parseSqlQuery } from '../sql/parser/parse.js';
 import { resolveSqlNames } from '../sql/resolver/resolve-names.js';
 import type { ColumnRef } from '../sql/schema.js';
 import { checkAllowList } from './allow-list.js';
-import type { GuardedSql } from './guarded-sql.js';
+import type { GuardedSql, SqlOrigin } from './guarded-sql.js';
 import { minGroupSizeEdits } from './min-group-size.js';
 import type { AccessPolicy } from './policy.js';
 import { preserveColumnNames, preservePrimaryKeyGrouping } from './rewrite/preserve-behavior.js';

@@ -19,3 +19,9 @@ export interface GuardedSql {
   /** Set when groups of fewer rows than this are left out of the result. */
   readonly minGroupSize?: number;
 }
+
+/**
+ * Where a statement comes from: `defined` for metrics, examples and sampling, `free` for SQL that a model or a person
+ * wrote. Grants with `modelSql: false` apply only to `defined` statements.
+ */
+export type SqlOrigin = 'defined' | 'free';

@@ -1,4 +1,3 @@
-import type { SqlOrigin } from '../access/access.js';
 import { Problem } from '../base/problem.js';
 import { findClause, findTokenAtSameDepth } from '../sql/clauses.js';
 import { insertBefore, type SqlEdit, tokensToSql } from '../sql/edits.js';
@@ -12,6 +11,7 @@ import {
   type SelectBlock,
 } from '../sql/resolver/resolved-query.js';
 import { argumentExprs, type FunctionCallNode, findNodes, groupByKeys } from '../sql/tree.js';
+import type { SqlOrigin } from './guarded-sql.js';
 import type { AccessPolicy } from './policy.js';
 import { findUnsafeAggregation } from './unsafe-aggregation.js';
 

@@ -1,9 +1,9 @@
+import type { Sensitivity } from '../../semantic/infer/guess-sensitivity.js';
 import type { SemanticModel } from '../../semantic/model.js';
 import type { Dialect } from '../../sql/dialect.js';
 import type { ColumnRef, Schema, Table } from '../../sql/schema.js';
 import { getAgentAccessRules } from '../agent-rules.js';
 import { isDeclaredSensitive } from '../sensitivity/column-sensitivity.js';
-import type { Sensitivity } from '../sensitivity/guess-sensitivity.js';
 import { defaultGrants, type Grant } from './grant.js';
 
 interface AccessReport {

@@ -1,8 +1,8 @@
 import { LRUCache } from 'lru-cache';
-import type { Workspace } from '../../app/workspace/workspace.js';
 import { digest } from '../../base/digest.js';
 import type { Log } from '../../base/log.js';
 import { createRefreshingCache } from '../../base/refreshing-cache.js';
+import type { Datasource } from '../../datasources/datasource.js';
 import type { ChatMembers, Directory } from './directory.js';
 import type { GroupConfig } from './group-config.js';
 import { type Identity, normalizeReference, type Person, personReferences } from './person.js';
@@ -43,7 +43,13 @@ const membershipCacheMs = 60_000;
 /** Without retries, a transient platform error would remove a person's grants. Datasources have their own retry. */
 const retryDelaysMs = [150, 600];
 
-export function createPeopleService(workspace: Workspace, now: () => number, log: Log): PeopleService {
+/** The configured groups, and the datasources that some of them are read from. */
+interface GroupSource {
+  config(): { readonly groups: Readonly<Record<string, GroupConfig>> };
+  datasource(name: string): Promise<Datasource>;
+}
+
+export function createPeopleService(workspace: GroupSource, now: () => number, log: Log): PeopleService {
   const personCache = createRefreshingCache<Person>(directoryCacheMs, now, retryDelaysMs);
   const lastKnownMembership = new LRUCache<string, boolean>({ max: 200_000 });
   const referenceCache = createRefreshingCache<readonly string[]>(directoryCacheMs, now, retryDelaysMs);

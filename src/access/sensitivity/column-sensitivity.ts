@@ -1,7 +1,7 @@
 import { memoize } from '../../base/memoize.js';
+import { guessSensitivity, type Sensitivity } from '../../semantic/infer/guess-sensitivity.js';
 import type { SemanticModel } from '../../semantic/model.js';
 import type { Column, Table } from '../../sql/schema.js';
-import { guessSensitivity, type Sensitivity } from './guess-sensitivity.js';
 
 /** Personal columns are masked and secret ones hidden, unless a grant reveals them. */
 export function columnSensitivity(table: Table, column: Column, model: SemanticModel): Sensitivity | undefined {

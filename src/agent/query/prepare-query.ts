@@ -1,8 +1,7 @@
-import type { SqlOrigin } from '../../access/access.js';
 import { digest } from '../../base/digest.js';
 import { memoize } from '../../base/memoize.js';
 import type { ExposedStatement } from '../../conversation/delivery/audience.js';
-import type { GuardedSql } from '../../guard/guarded-sql.js';
+import type { GuardedSql, SqlOrigin } from '../../guard/guarded-sql.js';
 import { type CompiledMetricQuery, compileMetricQuery } from '../../semantic/compiler/compile.js';
 import { describeQuery } from '../../semantic/describe-query.js';
 import type { AgentQuery, QueryRun } from '../outcome.js';

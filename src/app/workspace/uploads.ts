@@ -3,34 +3,21 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { LRUCache } from 'lru-cache';
 import { type Agent, createAgent } from '../../agent/agent.js';
+import type { Log } from '../../base/log.js';
 import { openCatalog } from '../../catalog/catalog.js';
-import type { SharedFile } from '../../conversation/chat-event.js';
+import type { UploadAgents } from '../../conversation/uploads.js';
 import { datasourceSchema } from '../../datasources/datasource-config.js';
 import type { FileImportSummary, TableFile } from '../../datasources/file/import-summary.js';
 import { openKnowledge } from '../../knowledge/knowledge.js';
 import { inferModel } from '../../semantic/infer/infer-model.js';
 import type { KeyValueStore } from '../../store/key-value.js';
+import type { Store } from '../../store/store.js';
+import type { DatasourceDependencies } from './open-datasource.js';
 import { openDatasource } from './open-datasource.js';
-import type { WorkspaceDependencies } from './workspace.js';
 
-/** Files that were dropped into a thread. The platform keeps them, so any process can read them in again. */
-export interface Upload {
-  /** The id of the turn in which the files were uploaded. */
-  readonly id: string;
-  readonly files: readonly SharedFile[];
-  readonly at: number;
-  readonly inGroup: boolean;
-}
-
-export interface UploadAgents {
-  /** Opens an agent for the files only, with the limits and instructions of the chat's agent. */
-  open(
-    upload: Upload,
-    chatAgent: Agent,
-    timezone: string,
-    fetch: () => Promise<TableFile[]>,
-  ): Promise<{ agent: Agent; imported: FileImportSummary }>;
-  close(): Promise<void>;
+interface UploadDependencies extends DatasourceDependencies {
+  readonly store: Store;
+  readonly log: Log;
 }
 
 interface OpenedUpload {
@@ -45,7 +32,7 @@ const staleFolderAgeMs = 24 * 3_600_000;
 /** Stores nothing, so that an upload's values do not stay in the store after it is gone. */
 const noopStore: KeyValueStore = { get: async () => undefined, set: async () => {} };
 
-export function openUploadAgents(dependencies: WorkspaceDependencies): UploadAgents {
+export function openUploadAgents(dependencies: UploadDependencies): UploadAgents {
   const { store, log } = dependencies;
   const removing = new Set<Promise<unknown>>();
   const opened = new LRUCache<string, Promise<OpenedUpload>>({

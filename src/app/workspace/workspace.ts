@@ -6,6 +6,7 @@ import { createLock } from '../../base/lock.js';
 import type { Log } from '../../base/log.js';
 import { Problem } from '../../base/problem.js';
 import { verifiedExampleRecords } from '../../conversation/feedback/verified-examples.js';
+import type { UploadAgents } from '../../conversation/uploads.js';
 import type { Datasource } from '../../datasources/datasource.js';
 import type { DatasourceConfig } from '../../datasources/datasource-config.js';
 import { type Models, openModels } from '../../llm/models.js';
@@ -17,7 +18,7 @@ import type { LoadedConfig } from '../config/load-config.js';
 import { checkAgentOrigin, saveAgentOrigins } from './agent-origin.js';
 import { openAgent } from './open-agent.js';
 import { type DatasourceDependencies, openDatasource } from './open-datasource.js';
-import { openUploadAgents, type UploadAgents } from './uploads.js';
+import { openUploadAgents } from './uploads.js';
 
 /** What the config declares and admins have added, opened on first use. */
 export interface Workspace {

@@ -1,6 +1,6 @@
 import type { ApprovalRequest } from '../../agent/outcome.js';
 import type { Language } from '../../text/language.js';
-import type { ChatDestination } from '../delivery/outbox-item.js';
+import type { ChatDestination } from '../destination.js';
 
 /** A request that waits for a decision. Its id is that of the turn that made it, which holds the state to go on from. */
 export interface Approval {

@@ -5,7 +5,7 @@ import type { TurnArtifacts } from '../../agent/step-context.js';
 import { Problem } from '../../base/problem.js';
 import { findApprovers } from '../delivery/find-recipients.js';
 import { answerQuestion } from '../handlers/answer-question.js';
-import { threadContextFromTurn } from '../memory/thread-memory.js';
+import { threadContextFromTurn } from '../memory/thread-context.js';
 import {
   createAuditRecord,
   createReply,

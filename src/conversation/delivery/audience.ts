@@ -1,9 +1,10 @@
-import type { Access, SqlOrigin } from '../../access/access.js';
+import type { Access } from '../../access/access.js';
 import { anonymousMember, type BotDirectory, type PeopleService } from '../../access/people/people.js';
 import type { Identity } from '../../access/people/person.js';
 import type { Agent } from '../../agent/agent.js';
 import { ignoreProblem } from '../../base/problem.js';
 import { resolveWithin } from '../../base/resolve-within.js';
+import type { SqlOrigin } from '../../guard/guarded-sql.js';
 
 export interface ExposedStatement {
   readonly sql: string;

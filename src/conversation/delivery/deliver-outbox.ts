@@ -2,11 +2,12 @@ import { internalProblem } from '../../base/problem.js';
 import type { OutboxEntry } from '../../store/outbox.js';
 import type { MessageRef } from '../../store/payloads.js';
 import { LeaseLostError } from '../../store/turns.js';
+import type { ChatDestination } from '../destination.js';
 import { UndeliverableError } from '../destination.js';
 import { requireChannel, type Services } from '../services.js';
 import type { Turn } from '../turn.js';
 import { failureReplyItem, type ReplyTarget } from './failure-reply.js';
-import type { ChatDestination, OutboxItem, SendItem, UpdateItem } from './outbox-item.js';
+import type { OutboxItem, SendItem, UpdateItem } from './outbox-item.js';
 
 /** The fault is in the reply or in our own code, so the same reply would fail again. */
 export class UnrenderableReplyError extends Error {

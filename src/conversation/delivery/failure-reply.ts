@@ -1,9 +1,10 @@
 import type { Problem } from '../../base/problem.js';
 import { detectLanguage, type Language } from '../../text/language.js';
+import type { ChatDestination } from '../destination.js';
 import type { Services } from '../services.js';
 import type { Turn, TurnEvent } from '../turn.js';
 import { createReply, mainReplyItem, noReply, type TurnResult } from '../turn-context.js';
-import type { ChatDestination, SendItem } from './outbox-item.js';
+import type { SendItem } from './outbox-item.js';
 
 /** Where someone is waiting for a card. */
 export interface ReplyTarget {

@@ -1,10 +1,8 @@
 import type { MessageRef } from '../../store/payloads.js';
 import type { Language } from '../../text/language.js';
-import type { Destination } from '../destination.js';
+import type { ChatDestination, Destination } from '../destination.js';
 import type { Reply, ReplyAction } from '../reply.js';
 import type { NewTurn } from '../turn.js';
-
-export type ChatDestination = Extract<Destination, { kind: 'chat' }>;
 
 /** One thing that a finished turn leaves in the outbox. */
 export type OutboxItem =

@@ -2,10 +2,10 @@ import type { ProgressStage } from '../../agent/outcome.js';
 import { createLock } from '../../base/lock.js';
 import type { Language } from '../../text/language.js';
 import type { Acknowledgement } from '../bot-channel.js';
+import type { ChatDestination } from '../destination.js';
 import { progressReplyId, type Reply } from '../reply.js';
 import { requireChannel, type Services } from '../services.js';
 import type { Turn } from '../turn.js';
-import type { ChatDestination } from './outbox-item.js';
 
 export interface ProgressReporter {
   /** Says what the turn is doing now. It shows only once the turn has proved slow. */

@@ -1,9 +1,10 @@
 import type { AgentState } from '../../agent/state.js';
 import { digest } from '../../base/digest.js';
 import { findRecipients } from '../delivery/find-recipients.js';
-import type { ChatDestination, OutboxItem, PostedCard } from '../delivery/outbox-item.js';
+import type { OutboxItem, PostedCard } from '../delivery/outbox-item.js';
+import type { ChatDestination } from '../destination.js';
 import { answerQuestion } from '../handlers/answer-question.js';
-import { threadContextFromTurn } from '../memory/thread-memory.js';
+import { threadContextFromTurn } from '../memory/thread-context.js';
 import type { RetryEvent, Turn } from '../turn.js';
 import {
   createReply,

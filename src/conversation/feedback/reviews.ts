@@ -1,5 +1,5 @@
+import type { Identity } from '../../access/people/person.js';
 import { unrestrictedAccess } from '../../access/people/roster.js';
-import type { ConsoleRole } from '../../app/admin/console-role.js';
 import { digest } from '../../base/digest.js';
 import { Problem } from '../../base/problem.js';
 import type { RecordStore } from '../../store/records.js';
@@ -50,11 +50,16 @@ export async function addReviewReport(
   for (const { id } of oldest) await reviews.remove(id);
 }
 
+interface Reviewer {
+  readonly identity: Identity;
+  readonly isAdmin: boolean;
+}
+
 interface ReviewCorrection {
   readonly sql: string;
   /** Reworded to stand on its own, if it did not. */
   readonly question?: string;
-  readonly by: ConsoleRole;
+  readonly by: Reviewer;
 }
 
 /**
@@ -91,7 +96,7 @@ export async function verifyReview(services: Services, id: string, correction: R
   await closeReview(store, review, by, 'verified');
 }
 
-export async function dismissReview({ store }: Services, id: string, by: ConsoleRole): Promise<void> {
+export async function dismissReview({ store }: Services, id: string, by: Reviewer): Promise<void> {
   await closeReview(store, await requireOpenReview(store, id), by, 'dismissed');
 }
 
@@ -104,7 +109,7 @@ async function requireOpenReview(store: ConversationStore, id: string): Promise<
 async function closeReview(
   store: ConversationStore,
   { id, agent, question }: AnswerReview,
-  by: ConsoleRole,
+  by: Reviewer,
   outcome: string,
 ): Promise<void> {
   const { id: person, email } = by.identity;

@@ -1,13 +1,14 @@
 import { builtInPlan } from '../../agent/plan/plan.js';
 import { type AgentState, pickReusableState } from '../../agent/state.js';
 import { Problem } from '../../base/problem.js';
+import type { AnswerRequest } from '../answer-request.js';
 import type { PostedCard } from '../delivery/outbox-item.js';
 import { askWhatWasWrong } from '../feedback/on-feedback.js';
-import { threadContextFromTurn } from '../memory/thread-memory.js';
+import { threadContextFromTurn } from '../memory/thread-context.js';
 import type { ReplyAction } from '../reply.js';
 import type { Turn } from '../turn.js';
 import { createAuditRecord, noReply, type TurnContext, type TurnResult } from '../turn-context.js';
-import { type AnswerRequest, answerQuestion } from './answer-question.js';
+import { answerQuestion } from './answer-question.js';
 
 /**
  * Runs an answer's query or plan again, with the change that the action asks for. There is no `card` when the action

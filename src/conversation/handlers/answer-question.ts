@@ -1,43 +1,17 @@
-import type { TurnOutcome } from '../../agent/outcome.js';
 import type { GraphRun } from '../../agent/run-graph.js';
-import { type AgentStateInput, agentStateSchema } from '../../agent/state.js';
-import type { Upload } from '../../app/workspace/uploads.js';
+import { agentStateSchema } from '../../agent/state.js';
 import { Problem } from '../../base/problem.js';
+import type { AnswerRequest } from '../answer-request.js';
 import { openApproval } from '../approvals/approval-lifecycle.js';
-import type { ChatDestination, PostedCard } from '../delivery/outbox-item.js';
 import { routeOutcome } from '../delivery/route-outcome.js';
 import { personPreferences } from '../feedback/preferences.js';
 import { runAuditFields, toHistoryEntry, toStoredState } from '../memory/record-run.js';
-import { appendToHistory, type ThreadContext, visibleHistory } from '../memory/thread-memory.js';
+import { appendToHistory, visibleHistory } from '../memory/thread-context.js';
 import { createSchedule } from '../schedules/manage-schedules.js';
-import type { Schedule } from '../schedules/schedule.js';
 import { createAuditRecord, noReply, type TurnContext, type TurnResult } from '../turn-context.js';
 import { bindingChatId, requireAgentName } from './chat-binding.js';
 import { findThreadUpload, openUpload } from './on-upload.js';
 import { runAgentForTurn } from './run-agent.js';
-
-export interface AnswerRequest {
-  readonly start: Omit<AgentStateInput, 'language' | 'history'>;
-  readonly threadContext: ThreadContext;
-  /** The chat whose binding applies, and the files to ask about, when they are not the thread's. */
-  readonly homeChat?: string;
-  readonly upload?: Upload;
-  /** The key of the agent that the query in `start` was made for. */
-  readonly madeFor?: string;
-  /** A reply in the thread that did not mention the bot. If it turns out not to be a question, nothing is said. */
-  readonly overheard?: boolean;
-  /** The card to change, rather than send a new one. */
-  readonly inPlace?: PostedCard;
-  /** Where the asker wants their private answer shown. */
-  readonly shareTo?: ChatDestination;
-  readonly rated?: boolean;
-  /** The schedule that is firing, and whether its outcome is worth a message. */
-  readonly schedule?: Schedule;
-  readonly isNews?: (outcome: TurnOutcome) => Promise<boolean>;
-  /** For the audit record. */
-  readonly action?: string;
-  readonly about?: string;
-}
 
 /** Runs the graph as this person, and decides what is sent where and what is remembered. */
 export async function answerQuestion(context: TurnContext, ask: AnswerRequest): Promise<TurnResult> {

@@ -1,5 +1,5 @@
 import { Problem } from '../../base/problem.js';
-import type { ThreadContext } from '../memory/thread-memory.js';
+import type { ThreadContext } from '../memory/thread-context.js';
 import { botDirectorySource, requireChannel } from '../services.js';
 import type { TurnContext } from '../turn-context.js';
 

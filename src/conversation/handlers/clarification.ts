@@ -3,10 +3,11 @@ import type { AgentState } from '../../agent/state.js';
 import { normalizeMessage } from '../../text/language.js';
 import { findPeriods } from '../../text/periods/find-periods.js';
 import type { Calendar } from '../../text/periods/period.js';
+import type { AnswerRequest } from '../answer-request.js';
 import type { OutboxItem } from '../delivery/outbox-item.js';
 import type { Turn } from '../turn.js';
 import { createReply, type TurnContext, type TurnResult } from '../turn-context.js';
-import { type AnswerRequest, answerQuestion } from './answer-question.js';
+import { answerQuestion } from './answer-question.js';
 
 /** The label of the option that a typed reply picks, by its number or its words. */
 export function matchClarificationOption(text: string, { options, by }: ClarificationRequest): string | undefined {

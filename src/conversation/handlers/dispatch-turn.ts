@@ -4,7 +4,7 @@ import { LeaseLostError } from '../../store/turns.js';
 import { detectLanguage, type Language } from '../../text/language.js';
 import { onApprovalEvent } from '../approvals/approval-lifecycle.js';
 import { onResume } from '../approvals/on-decision.js';
-import type { ChatDestination } from '../delivery/outbox-item.js';
+import type { ChatDestination } from '../destination.js';
 import { onRetry } from '../feedback/on-feedback.js';
 import { enqueueNextRun } from '../schedules/manage-schedules.js';
 import { onScheduleDue } from '../schedules/on-schedule-due.js';

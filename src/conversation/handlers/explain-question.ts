@@ -10,7 +10,7 @@ import { estimateTokens } from '../../llm/estimate-tokens.js';
 import { detectLanguage } from '../../text/language.js';
 import type { Period } from '../../text/periods/period.js';
 import { type CallRequest, callChatId, callerId, identifyCaller } from '../inbox/call.js';
-import { visibleHistory } from '../memory/thread-memory.js';
+import { visibleHistory } from '../memory/thread-context.js';
 import type { Services } from '../services.js';
 
 /** The public contract of `explain`. */

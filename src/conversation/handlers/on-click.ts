@@ -3,7 +3,7 @@ import { onApprovalDecision } from '../approvals/on-decision.js';
 import type { ClickEvent } from '../chat-event.js';
 import type { PostedCard } from '../delivery/outbox-item.js';
 import { escalateToAdmins, onComment, retryAsAsker } from '../feedback/on-feedback.js';
-import { threadContextFromTurn } from '../memory/thread-memory.js';
+import { threadContextFromTurn } from '../memory/thread-context.js';
 import { parseActionValue } from '../reply.js';
 import { onUnschedule } from '../schedules/manage-schedules.js';
 import { noReply, type TurnContext, type TurnResult } from '../turn-context.js';

@@ -4,7 +4,7 @@ import { createSignInLink } from '../../app/admin/sign-in.js';
 import { Problem } from '../../base/problem.js';
 import type { ChatCommand } from '../../matcher/commands.js';
 import type { PostedCard } from '../delivery/outbox-item.js';
-import type { ThreadContext } from '../memory/thread-memory.js';
+import type { ThreadContext } from '../memory/thread-context.js';
 import { listSchedules } from '../schedules/manage-schedules.js';
 import {
   createAuditRecord,

@@ -4,21 +4,22 @@ import { parseApprovalReply, parseChatCommand } from '../../matcher/commands.js'
 import { parseTypedButton } from '../../matcher/typed-button.js';
 import { detectLanguage } from '../../text/language.js';
 import { calendarAt } from '../../text/periods/calendar.js';
+import type { AnswerRequest } from '../answer-request.js';
 import { onApprovalDecision } from '../approvals/on-decision.js';
 import type { ChatMessageEvent, SharedFile } from '../chat-event.js';
 import { parseRememberRequest } from '../feedback/preferences.js';
-import { maxQuestionLength } from '../inbox/inbox.js';
 import {
   findLastAnsweredTurn,
   loadThreadContext,
   type ThreadContext,
   threadContextFromTurn,
-} from '../memory/thread-memory.js';
+} from '../memory/thread-context.js';
 import { parseScheduleRequest } from '../schedules/manage-schedules.js';
 import type { CallEvent } from '../turn.js';
+import { maxQuestionLength } from '../turn.js';
 import { endWithFailure, noReply, type TurnContext, type TurnResult } from '../turn-context.js';
 import { runAnswerAction } from './answer-action.js';
-import { type AnswerRequest, answerQuestion } from './answer-question.js';
+import { answerQuestion } from './answer-question.js';
 import { bindingChatId, requireAgentName } from './chat-binding.js';
 import { answerClarification, isOnlyPeriod, matchClarificationOption } from './clarification.js';
 import { onCommand } from './on-command.js';

@@ -1,12 +1,12 @@
 import type { Agent } from '../../agent/agent.js';
 import { emptyHistory } from '../../agent/history.js';
-import type { Upload, UploadAgents } from '../../app/workspace/uploads.js';
 import { Problem } from '../../base/problem.js';
 import { fileLimits } from '../../datasources/file/limits.js';
 import { detectLanguage, type Language } from '../../text/language.js';
-import type { ThreadContext } from '../memory/thread-memory.js';
+import type { ThreadContext } from '../memory/thread-context.js';
 import { requireChannel } from '../services.js';
 import { endWithMessage, type TurnContext, type TurnResult } from '../turn-context.js';
+import type { Upload, UploadAgents } from '../uploads.js';
 
 /** The files that a thread is about: the sender's own, or those that someone put where the group could see them. */
 export function findThreadUpload({ own, others }: ThreadContext): Upload | undefined {

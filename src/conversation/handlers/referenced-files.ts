@@ -2,7 +2,7 @@ import { Problem } from '../../base/problem.js';
 import { isTableFile } from '../../datasources/file/file-kind.js';
 import { parseChatCommand } from '../../matcher/commands.js';
 import type { ChatMessageEvent, SharedFile } from '../chat-event.js';
-import type { ThreadContext } from '../memory/thread-memory.js';
+import type { ThreadContext } from '../memory/thread-context.js';
 import { requireChannel } from '../services.js';
 import type { TurnContext } from '../turn-context.js';
 import { findThreadUpload } from './on-upload.js';

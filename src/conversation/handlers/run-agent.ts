@@ -5,11 +5,11 @@ import type { AgentState } from '../../agent/state.js';
 import type { Analysis } from '../../analysis/analysis.js';
 import { createLock } from '../../base/lock.js';
 import { Problem } from '../../base/problem.js';
+import type { AnswerRequest } from '../answer-request.js';
 import { type DataExposure, resolveAudienceAccess } from '../delivery/audience.js';
 import { chatAudience, revealsPersonalData } from '../delivery/route-outcome.js';
 import { botDirectorySource } from '../services.js';
 import type { TurnContext } from '../turn-context.js';
-import type { AnswerRequest } from './answer-question.js';
 
 const dayMs = 24 * 3_600_000;
 

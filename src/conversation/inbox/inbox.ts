@@ -6,16 +6,14 @@ import { parseChatCommand } from '../../matcher/commands.js';
 import type { ChatRef } from '../../store/turn-history.js';
 import type { ChatEvent, ChatMessageEvent, ClickEvent, ReceiveEvent } from '../chat-event.js';
 import { failTurn } from '../delivery/failure-reply.js';
-import { followUpWindowMs } from '../memory/thread-memory.js';
+import { followUpWindowMs } from '../memory/thread-context.js';
 import { parseActionValue, progressReplyId } from '../reply.js';
 import type { Services } from '../services.js';
 import type { NewTurn, Turn } from '../turn.js';
+import { maxQuestionLength } from '../turn.js';
 import { leaseMs } from '../worker/leases.js';
 import { saveTurnResult } from '../worker/save-turn-result.js';
 import type { TurnWorker } from '../worker/worker.js';
-
-/** Longer questions are refused. At most one character over the limit is stored. */
-export const maxQuestionLength = 4000;
 
 /** For fairness between chats, each waiting turn moves the same chat's next turn this much later in the queue. */
 const fairnessDelayMs = 30_000;

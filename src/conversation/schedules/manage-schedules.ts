@@ -6,7 +6,7 @@ import { parseAlert } from '../../matcher/schedules/parse-alert.js';
 import { parseRecurrence } from '../../matcher/schedules/parse-recurrence.js';
 import { nextRunTime } from '../../matcher/schedules/recurrence.js';
 import { calendarAt } from '../../text/periods/calendar.js';
-import type { AnswerRequest } from '../handlers/answer-question.js';
+import type { AnswerRequest } from '../answer-request.js';
 import type { Services } from '../services.js';
 import { emptyId, type Turn } from '../turn.js';
 import { endWithMessage, isAdmin, senderName, type TurnContext, type TurnResult } from '../turn-context.js';

@@ -6,7 +6,7 @@ import type { RecordStore } from '../../store/records.js';
 import type { Store } from '../../store/store.js';
 import type { Language } from '../../text/language.js';
 import type { Period } from '../../text/periods/period.js';
-import type { ChatDestination } from '../delivery/outbox-item.js';
+import type { ChatDestination } from '../destination.js';
 
 export interface AlertThreshold {
   readonly side: 'below' | 'above';

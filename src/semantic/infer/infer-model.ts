@@ -1,4 +1,3 @@
-import { guessSensitivity } from '../../access/sensitivity/guess-sensitivity.js';
 import { digest } from '../../base/digest.js';
 import type { Dialect } from '../../sql/dialect.js';
 import type { Column, Schema, Table } from '../../sql/schema.js';
@@ -7,6 +6,7 @@ import { loadSemanticModel } from '../load/load-model.js';
 import { readTimeColumn } from '../load/time-column.js';
 import type { Dimension, SemanticModel, TableMetric, TableModel } from '../model.js';
 import { guessNumberRole, isNonEventDate, stripUnitSuffix } from './column-role.js';
+import { guessSensitivity } from './guess-sensitivity.js';
 import { columnDisplayNames, type InferredMetric, inferTableMetrics } from './infer-metrics.js';
 
 /** The matcher already treats these words as the time column. */

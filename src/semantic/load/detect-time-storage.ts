@@ -1,8 +1,16 @@
-import type { DataReader } from '../../access/access.js';
 import { Problem } from '../../base/problem.js';
+import type { Dialect } from '../../sql/dialect.js';
+import type { Result } from '../../sql/result.js';
+import type { Schema } from '../../sql/schema.js';
 import { writeIdentifier, writeTableName } from '../compiler/sql/identifiers.js';
 import type { SemanticModel, TimeColumn } from '../model.js';
 import { columnByRef, requireTable } from '../schema-lookup.js';
+
+interface TimeSampleReader {
+  readonly dialect: Dialect;
+  readonly schema: Schema;
+  read(sql: string): Promise<Result>;
+}
 
 const sampleSize = 200;
 
@@ -23,7 +31,7 @@ const compactDateTimePattern = /^(19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])
  * Samples each time column whose type does not show its storage format. Mixed formats make it `unknown`, so periods on
  * it are rejected. `reader` should see every row. No value is kept.
  */
-export async function detectTimeStorage(model: SemanticModel, reader: DataReader): Promise<SemanticModel> {
+export async function detectTimeStorage(model: SemanticModel, reader: TimeSampleReader): Promise<SemanticModel> {
   const detections = new Map<string, Promise<TimeColumn>>();
   const withDetectedStorage = async <T extends { readonly time?: TimeColumn }>(owner: T): Promise<T> => {
     const { time } = owner;
@@ -39,7 +47,7 @@ export async function detectTimeStorage(model: SemanticModel, reader: DataReader
   return { ...model, tables, metrics };
 }
 
-async function detectColumnStorage(time: TimeColumn, reader: DataReader): Promise<TimeColumn> {
+async function detectColumnStorage(time: TimeColumn, reader: TimeSampleReader): Promise<TimeColumn> {
   const values = await sampleTimeValues(time, reader);
   if (values.length === 0) return time;
   const [shape = 'unknown'] = storagePatterns.find(([, pattern]) => values.every((value) => pattern.test(value))) ?? [];
@@ -50,7 +58,7 @@ async function detectColumnStorage(time: TimeColumn, reader: DataReader): Promis
   return { table: time.table, column: time.column, storage: isMisleading ? 'unknown' : shape };
 }
 
-async function sampleTimeValues(time: TimeColumn, reader: DataReader): Promise<string[]> {
+async function sampleTimeValues(time: TimeColumn, reader: TimeSampleReader): Promise<string[]> {
   const { schema, dialect } = reader;
   try {
     const name = writeIdentifier(time.column, dialect);

@@ -1,4 +1,4 @@
-import { guessSensitivity } from '../../../access/sensitivity/guess-sensitivity.js';
+import { guessSensitivity } from '../../../semantic/infer/guess-sensitivity.js';
 import type { SampledField } from './sampled-table.js';
 
 const sensitiveValuePatterns: readonly (readonly [what: string, shape: RegExp])[] = [

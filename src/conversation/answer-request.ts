@@ -1,0 +1,30 @@
+import type { TurnOutcome } from '../agent/outcome.js';
+import type { AgentStateInput } from '../agent/state.js';
+import type { PostedCard } from './delivery/outbox-item.js';
+import type { ChatDestination } from './destination.js';
+import type { ThreadContext } from './memory/thread-context.js';
+import type { Schedule } from './schedules/schedule.js';
+import type { Upload } from './uploads.js';
+
+export interface AnswerRequest {
+  readonly start: Omit<AgentStateInput, 'language' | 'history'>;
+  readonly threadContext: ThreadContext;
+  /** The chat whose binding applies, and the files to ask about, when they are not the thread's. */
+  readonly homeChat?: string;
+  readonly upload?: Upload;
+  /** The key of the agent that the query in `start` was made for. */
+  readonly madeFor?: string;
+  /** A reply in the thread that did not mention the bot. If it turns out not to be a question, nothing is said. */
+  readonly overheard?: boolean;
+  /** The card to change, rather than send a new one. */
+  readonly inPlace?: PostedCard;
+  /** Where the asker wants their private answer shown. */
+  readonly shareTo?: ChatDestination;
+  readonly rated?: boolean;
+  /** The schedule that is firing, and whether its outcome is worth a message. */
+  readonly schedule?: Schedule;
+  readonly isNews?: (outcome: TurnOutcome) => Promise<boolean>;
+  /** For the audit record. */
+  readonly action?: string;
+  readonly about?: string;
+}
