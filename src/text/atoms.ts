@@ -1,4 +1,4 @@
-import { sify } from 'chinese-conv';
+import { foldText, removeAccents } from './fold.js';
 
 /** The smallest piece that a phrase is made of: a word, a run of digits, one Chinese character or one symbol. */
 export interface TextAtom {
@@ -35,9 +35,5 @@ export function phraseKeyInitial(text: string): string {
 
 function normalizeAtom(written: string): string {
   if (/^\w*$/.test(written)) return written.toLowerCase();
-  return sify(written)
-    .normalize('NFKD')
-    .replace(/[\u0300-\u036f]/g, '')
-    .replace(/[‘’]/g, "'")
-    .toLowerCase();
+  return removeAccents(foldText(written));
 }

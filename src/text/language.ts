@@ -1,3 +1,5 @@
+import { foldWidthAndCase } from './fold.js';
+
 export const languages = ['en', 'zh-CN'] as const;
 export type Language = (typeof languages)[number];
 
@@ -21,9 +23,7 @@ export function pickLabel(names: readonly string[], language: Language): string 
  * trailing punctuation.
  */
 export function normalizeMessage(text: string): string {
-  return text
-    .normalize('NFKC')
-    .toLowerCase()
+  return foldWidthAndCase(text)
     .replace(/\s+/g, ' ')
     .replace(/^[ /]+|[ .!?。~]{1,20}$/g, '');
 }

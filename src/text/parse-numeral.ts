@@ -9,11 +9,22 @@ export interface ParsedNumeral {
 const chineseDigits = '零一二三四五六七八九';
 const chinesePowers: Readonly<Record<string, number>> = { 十: 1, 百: 2, 千: 3, 万: 4, 亿: 8 };
 
-const smallWords =
+export const smallCardinals =
   'zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen'.split(
     ' ',
   );
-const tensWords = 'twenty thirty forty fifty sixty seventy eighty ninety'.split(' ');
+export const smallOrdinals =
+  'zeroth first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth'.split(
+    ' ',
+  );
+export const tensCardinals = 'twenty thirty forty fifty sixty seventy eighty ninety'.split(' ');
+const wordValues = new Map<string, number>([
+  ...[smallCardinals, smallOrdinals].flatMap((words) => words.map((word, value) => [word, value] as const)),
+  ...tensCardinals.map((word, at) => [word, at * 10 + 20] as const),
+  ['twentieth', 20],
+  ['thirtieth', 30],
+  ['a', 1],
+]);
 const scaleExponents: Readonly<Record<string, number>> = {
   hundred: 2,
   thousand: 3,
@@ -29,7 +40,7 @@ const scaleExponents: Readonly<Record<string, number>> = {
   w: 4,
 };
 
-const countWord = `(?:${[...tensWords, ...smallWords.toReversed()].join('|')})\\b`;
+const countWord = `(?:${[...tensCardinals, ...smallCardinals.toReversed()].join('|')})\\b`;
 const scaleWord = '(?:hundred|thousand|million|billion|trillion)\\b';
 const digits = '(?:\\d{1,3}(?:,\\d{3})+(?!\\d)|\\d+)(?:\\.\\d+)?(?:e[+-]?\\d{1,3}(?![\\da-z]))?|(?<![\\w.])\\.\\d+';
 
@@ -44,22 +55,25 @@ export function parseNumeral(text: string): ParsedNumeral {
   const [, figure, scale = ''] = /^([\d,]*\.?\d+(?:e[+-]?\d+)?)\s?多?(.*)$/i.exec(text) ?? [];
   if (!figure) return /^[a-z]/i.test(text) ? parseEnglishNumeral(text.toLowerCase()) : parseChineseNumeral(text);
   const [mantissa = '', exponent = 0] = figure.replaceAll(',', '').split(/e/i);
-  const power = (scaleExponents[scale.toLowerCase()] ?? chineseUnitExponent(scale)) + Number(exponent);
+  const power = scaleExponent(scale) + Number(exponent);
   return {
     value: new ExactDecimal(`${mantissa}e${power}`),
     step: powerOfTen(power - (mantissa.split('.')[1]?.length ?? 0)),
   };
 }
 
+/** The power of ten that a word such as `k`, `million` or `千万` stands for. It is 0 for no word. */
+export function scaleExponent(scale: string): number {
+  return scaleExponents[scale.toLowerCase()] ?? chineseUnitExponent(scale);
+}
+
 function parseEnglishNumeral(text: string): ParsedNumeral {
   let [total, group, power] = [0, 0, 0];
   for (const word of text.split(/[ -]/).filter((part) => part !== 'and')) {
-    power = word === 'a' ? 0 : (scaleExponents[word] ?? 0);
+    power = scaleExponents[word] ?? 0;
     if (power === 2) group *= 100;
     else if (power > 0) [total, group] = [total + group * 10 ** power, 0];
-    else
-      group +=
-        word === 'a' ? 1 : tensWords.includes(word) ? 20 + 10 * tensWords.indexOf(word) : smallWords.indexOf(word);
+    else group += wordValues.get(word) ?? 0;
   }
   return { value: new ExactDecimal(total + group), step: powerOfTen(power) };
 }

@@ -1,4 +1,5 @@
 import { stemmer } from 'stemmer';
+import { foldWidth } from './fold.js';
 
 /** Stop words: common in questions, and useless for search. */
 const englishStopWords = new Set(
@@ -35,7 +36,7 @@ const irregularPlurals: Readonly<Record<string, string>> = {
 
 /** The words of a name or a sentence: `orderItems_2` has order, items and 2. A run of Chinese is one word. */
 export function splitSearchWords(text: string): string[] {
-  const spaced = text.normalize('NFKC').replace(/(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/gu, ' ');
+  const spaced = foldWidth(text).replace(/(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/gu, ' ');
   return spaced.toLowerCase().match(/\p{Script=Han}+|\d+|(?:(?!\p{Script=Han})[\p{L}\p{M}])+/gu) ?? [];
 }
 

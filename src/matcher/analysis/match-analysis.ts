@@ -3,6 +3,7 @@ import { decomposeMetric } from '../../semantic/decompose-metric.js';
 import { hasTimeColumn } from '../../semantic/metric-capabilities.js';
 import type { MetricQuery } from '../../semantic/metric-query.js';
 import type { Metric } from '../../semantic/model.js';
+import { foldWidth } from '../../text/fold.js';
 import { normalizeMessage } from '../../text/language.js';
 import { addUnits, type BoundedPeriod, periodContaining } from '../../text/periods/arithmetic.js';
 import { findPeriods } from '../../text/periods/find-periods.js';
@@ -20,7 +21,7 @@ export async function matchBuiltInAnalysis(
   question: string,
   context: MatchContext,
 ): Promise<BuiltInRequest | 'which_period' | undefined> {
-  const keywords = question.length <= maxDirectQuestionLength && findAnalysisKeywords(question.normalize('NFKC'));
+  const keywords = question.length <= maxDirectQuestionLength && findAnalysisKeywords(foldWidth(question));
   if (!keywords || keywordIsPartOfName(question, keywords, context)) return undefined;
   const subject = await (keywords.kind === 'forecast' ? matchForecastSubject : matchSubject)(keywords, context);
   const metric = context.model.metrics.find(({ name }) => name === subject?.query.metrics[0]);

@@ -1,4 +1,4 @@
-import { sify } from 'chinese-conv';
+import { foldText } from '../../text/fold.js';
 import { normalizeMessage } from '../../text/language.js';
 
 interface DefinitionRequest {
@@ -44,7 +44,7 @@ const patterns = wordings.map(([wording, source]) => ({ wording, pattern: new Re
 /** Whether a question is worded as asking what something means. "What is revenue" is not. */
 export function parseDefinitionRequest(question: string): DefinitionRequest | undefined {
   if (question.length > maxRequestLength) return undefined;
-  const text = normalizeMessage(sify(question)).replace(/[‘’]/g, "'").replace(politePhrases, '');
+  const text = normalizeMessage(foldText(question)).replace(politePhrases, '');
   for (const { wording, pattern } of patterns) {
     const subject = pattern
       .exec(text)?.[1]

@@ -1,4 +1,5 @@
 import type { AlertThreshold } from '../../conversation/schedules/schedule.js';
+import { foldWidth } from '../../text/fold.js';
 import { numeralPattern, parseNumeral } from '../../text/parse-numeral.js';
 
 const englishAlertPattern =
@@ -21,8 +22,7 @@ const conditionPattern = new RegExp(
 /** "Tell me if daily revenue falls below 50k": what to watch, and the threshold. */
 export function parseAlert(message: string): { question: string; threshold: AlertThreshold } | undefined {
   if (message.length > 200) return undefined;
-  const text = message
-    .normalize('NFKC')
+  const text = foldWidth(message)
     .trim()
     .replace(/[.!。]+$/, '');
   const clause = (englishAlertPattern.exec(text) ?? chineseAlertPattern.exec(text))?.slice(1).find(Boolean);

@@ -1,4 +1,5 @@
 import { Problem } from '../../base/problem.js';
+import { foldWidth } from '../../text/fold.js';
 import { parseNumeral } from '../../text/parse-numeral.js';
 import { defaultRunTime, type Recurrence, type TimeOfDay } from './recurrence.js';
 
@@ -65,7 +66,7 @@ const explicitSendPattern = /\b(?:send|post|schedule)\b|发送|推送|播报|定
 
 /** A recurrence in a message and the question that is left, which is empty when it is about the last answer. */
 export function parseRecurrence(message: string): { recurrence: Recurrence; question: string } | undefined {
-  const text = message.normalize('NFKC');
+  const text = foldWidth(message);
   for (const { pattern, plain, read } of recurrenceRules) {
     const match = pattern.exec(text);
     if (!match) continue;

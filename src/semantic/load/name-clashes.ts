@@ -1,4 +1,5 @@
 import type { ConfigMistake } from '../../base/config-file/diagnostic.js';
+import { foldWidthAndCase } from '../../text/fold.js';
 import type { ModelFile } from './model-file.js';
 
 interface NameUsage {
@@ -32,7 +33,7 @@ export function findNameClashes(file: ModelFile): ConfigMistake[] {
 function findDuplicates(usages: readonly NameUsage[]): ConfigMistake[] {
   const owners = new Map<string, string>();
   return usages.flatMap(({ word, owner, path }) => {
-    const folded = word.normalize('NFKC').toLowerCase();
+    const folded = foldWidthAndCase(word);
     const first = owners.get(folded) ?? owner;
     owners.set(folded, first);
     return first === owner ? [] : [{ path, message: `"${word}" already names ${first}.` }];

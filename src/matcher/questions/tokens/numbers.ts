@@ -1,24 +1,10 @@
-import { Decimal } from 'decimal.js';
 import type { TextAtom } from '../../../text/atoms.js';
-import { englishCardinalPattern, parseNumberWords } from '../../../text/number-words.js';
+import { englishCardinalPattern } from '../../../text/number-words.js';
+import { parseNumeral, scaleExponent } from '../../../text/parse-numeral.js';
 import type { TokenMeaning } from './token.js';
 
 const chineseDigits = '一二三四五六七八九';
-const scales: Readonly<Record<string, number>> = {
-  k: 1e3,
-  thousand: 1e3,
-  m: 1e6,
-  million: 1e6,
-  billion: 1e9,
-  百: 1e2,
-  千: 1e3,
-  w: 1e4,
-  万: 1e4,
-  十万: 1e5,
-  百万: 1e6,
-  千万: 1e7,
-  亿: 1e8,
-};
+const scales = 'k|thousand|m|million|billion|百|千|w|万|十万|百万|千万|亿';
 const units: Readonly<Record<string, string>> = {
   '%': '%',
   percent: '%',
@@ -40,7 +26,7 @@ const units: Readonly<Record<string, string>> = {
 const digits = String.raw`\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d+(?:\.\d+)?`;
 const words = `[${chineseDigits}]?十[${chineseDigits}]?|[${chineseDigits}两]|${englishCardinalPattern}`;
 const numberPattern = new RegExp(
-  `^([$¥€])?(${digits}|${words}) ?(${Object.keys(scales).join('|')})? ?(${Object.keys(units).join('|').replace('$', '\\$')})?$`,
+  `^([$¥€])?(${digits}|${words}) ?(${scales})? ?(${Object.keys(units).join('|').replace('$', '\\$')})?$`,
 );
 const maxNumberAtoms = 12;
 
@@ -56,7 +42,9 @@ export function* findNumbersAt(
     // A percent sign always belongs to the number before it, as in "top 10% of".
     if (figure === undefined || units[atoms[start + offset + 1]?.key ?? ''] === '%') continue;
     const unit = units[sign ?? suffix ?? ''];
-    const value = new Decimal(parseFigure(figure)).times(scales[scale] ?? 1).div(unit === '%' ? 100 : 1);
+    const value = parseNumeral(figure)
+      .value.times(10 ** scaleExponent(scale))
+      .div(unit === '%' ? 100 : 1);
     yield { end: start + offset + 1, meaning: { kind: 'number', value: value.toNumber(), ...(unit && { unit }) } };
   }
 }
@@ -64,8 +52,4 @@ export function* findNumbersAt(
 /** Whether an amount in `unit` can be compared with a metric in `metricUnit`. */
 export function isSameCurrency(unit: string, metricUnit: string | undefined): boolean {
   return metricUnit === undefined || units[metricUnit.toLowerCase()] === unit;
-}
-
-function parseFigure(figure: string): string | number {
-  return /^\d/.test(figure) ? figure.replaceAll(',', '') : parseNumberWords(figure);
 }
