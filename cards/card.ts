@@ -56,7 +56,7 @@ export interface TableBlock {
 
 /** Collapsed by default. */
 export interface CollapsibleBlock {
-  readonly kind: 'fold';
+  readonly kind: 'collapsible';
   readonly title: string;
   readonly fields: readonly CardField[];
   readonly code?: string;

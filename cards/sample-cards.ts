@@ -44,7 +44,7 @@ export function buildSampleCards(language: Language): Record<SampleCardName, Car
   return {
     answer: card('answer', 'answer', [
       ...chartBlocks('bar'),
-      { kind: 'fold', title: words.fold, fields, code: sampleSql },
+      { kind: 'collapsible', title: words.howComputed, fields, code: sampleSql },
       { kind: 'controls', controls: [button('👍', 'good'), menu] },
     ]),
     progress: card('progress', 'progress', [steps('running')], true),

@@ -53,7 +53,7 @@ function mapBlock(block: CardBlock, transform: CardTextTransform): CardBlock {
       };
     case 'notes':
       return { ...block, notes: block.notes.map(body) };
-    case 'fold':
+    case 'collapsible':
       return {
         ...block,
         title: label(block.title),

@@ -110,7 +110,7 @@ function blockElements(block: CardBlock, card: Card, images: ChartImageIds): Fei
       return [...tableElements(block), ...noteElements(block.caption)];
     case 'notes':
       return noteElements(block.notes.join('\n'));
-    case 'fold':
+    case 'collapsible':
       return collapsibleElements(block);
     case 'controls':
       return controlElements(block.controls);

@@ -77,7 +77,7 @@ function shrinkBlock(
 ): CardBlock {
   switch (block.kind) {
     case 'fields':
-    case 'fold':
+    case 'collapsible':
       return { ...block, fields: takeFirst(block.fields, limits.items) };
     case 'steps':
       return { ...block, steps: takeFirst(block.steps, limits.items) };

@@ -39,7 +39,7 @@ function blockHtml(block: CardBlock, chartUrl: (chart: ChartBlock) => string): s
       return tableHtml(block);
     case 'notes':
       return `<ul class="notes">${block.notes.map((note) => `<li>${textHtml(note)}</li>`).join('')}</ul>`;
-    case 'fold':
+    case 'collapsible':
       return `<details><summary>${textHtml(block.title)}</summary>${fieldsHtml(block.fields)}${block.code ? codeHtml(block.code) : ''}</details>`;
     case 'controls':
       return `<div class="controls">${block.controls.map((control) => (control.kind === 'menu' ? menuHtml(control) : buttonHtml(control, 'button'))).join('')}</div>`;

@@ -61,7 +61,7 @@ function blockText(block: CardBlock, card: Card): string {
       return joinLines([tableText(block), block.caption]);
     case 'notes':
       return joinLines(block.notes);
-    case 'fold':
+    case 'collapsible':
       return joinLines([block.title, ...block.fields.map(fieldText), block.code]);
     case 'controls':
       // The choices of a question can be typed instead of clicked; an answer's buttons cannot.

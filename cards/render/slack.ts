@@ -102,7 +102,7 @@ function renderBlock(block: CardBlock, card: Card, images: ChartImageIds): types
       return [...tableBlocks(block), ...noteBlocks(block.caption)];
     case 'notes':
       return noteBlocks(block.notes.join('\n'));
-    case 'fold':
+    case 'collapsible':
       return collapsibleBlocks(block);
     case 'controls':
       return block.controls.length > 0 ? [{ type: 'actions', elements: block.controls.map(controlElement) }] : [];

@@ -42,7 +42,7 @@ function blockLines(block: CardBlock, styles: TerminalStyles): string[] {
       return tableLines(block, styles);
     case 'notes':
       return block.notes.map((note) => `* ${toSafeLine(note)}`);
-    case 'fold':
+    case 'collapsible':
       return [toSafeLine(block.title), ...fieldLines(block.fields), ...(block.code ? codeLines(block.code) : [])].map(
         styles.dim,
       );

@@ -18,21 +18,21 @@ export function analysisCardContent(findings: AnalysisOutcome, reply: Reply): Ca
   const [step] = analysis.steps;
   if (!single || !step?.insight) {
     const { blocks, summary } = analysisSummaryBlocks(analysis, language);
-    const fold = blocks.findIndex(({ kind }) => kind === 'fold');
+    const collapsible = blocks.findIndex(({ kind }) => kind === 'collapsible');
     return {
       tone: 'answer',
       title: analysis.question,
       summary,
-      blocks: blocks.toSpliced(fold < 0 ? blocks.length : fold, 0, notes),
+      blocks: blocks.toSpliced(collapsible < 0 ? blocks.length : collapsible, 0, notes),
     };
   }
   const words = answerWords[language];
   const { title, blocks, summary } = insightBlocks(step.insight, language);
-  const fold: CardBlock = {
-    kind: 'fold',
+  const collapsible: CardBlock = {
+    kind: 'collapsible',
     title: words.howComputed,
     fields: [{ label: words.source, text: words.builtIn(step.sql.length) }],
     code: step.sql[0],
   };
-  return { tone: 'answer', title, summary, blocks: [...blocks, notes, fold] };
+  return { tone: 'answer', title, summary, blocks: [...blocks, notes, collapsible] };
 }

@@ -30,8 +30,8 @@ export function answerCardContent(answer: Answer, reply: Reply): CardContent {
     ...(alreadyPastThreshold ? [conversationWords[language].schedules.alreadyPast] : []),
   ];
   const alertPrefix = schedule?.fired && schedule.threshold ? `${conversationWords[language].schedules.alert} · ` : '';
-  const fold: CardBlock = {
-    kind: 'fold',
+  const collapsible: CardBlock = {
+    kind: 'collapsible',
     title: words.howComputed,
     fields: calculationFields(answer, language),
     code: answer.sql,
@@ -40,7 +40,7 @@ export function answerCardContent(answer: Answer, reply: Reply): CardContent {
     tone: alertPrefix ? 'warning' : 'answer',
     title: alertPrefix + queryRunTitle(answer, language),
     summary: alertPrefix + summary,
-    blocks: [...blocks, { kind: 'notes', notes }, fold],
+    blocks: [...blocks, { kind: 'notes', notes }, collapsible],
   };
 }
 
@@ -66,13 +66,18 @@ export function doubleCheckCardContent(
   const summary = agrees ? words.doubleCheckAgrees : words.doubleCheckDiffers;
   const queryBlocks = (answer: Answer, title: string): CardBlock[] => {
     const shown = resultBlocks(answer.result, { ...answer.coverage, chart: 'table', language });
-    const fold: CardBlock = { kind: 'fold', title, fields: calculationFields(answer, language), code: answer.sql };
+    const collapsible: CardBlock = {
+      kind: 'collapsible',
+      title,
+      fields: calculationFields(answer, language),
+      code: answer.sql,
+    };
     return agrees
-      ? [fold]
+      ? [collapsible]
       : [
           { kind: 'fields', fields: [{ label: title, text: shown.summary }] },
           ...shown.blocks.filter(({ kind }) => kind === 'table'),
-          fold,
+          collapsible,
         ];
   };
   const blocks: CardBlock[] = [

@@ -57,7 +57,7 @@ function stepDetailBlocks(step: ApprovalStep, collapsed: boolean, language: Lang
   const fields = queryRun ? queryScopeFields(queryRun, language) : [];
   const code = step.code ?? queryRun?.sql ?? '';
   return collapsed
-    ? [{ kind: 'fold', title: plannedStepText(step, language), fields, code }]
+    ? [{ kind: 'collapsible', title: plannedStepText(step, language), fields, code }]
     : [
         { kind: 'fields', fields },
         { kind: 'code', code },

@@ -49,7 +49,7 @@ export async function buildReportDocument(
 
   const toPrintableBlocks = (block: CardBlock): CardBlock[] => {
     // A collapsed block would not be printed.
-    if (block.kind === 'fold') return [{ kind: 'fields', fields: block.fields }];
+    if (block.kind === 'collapsible') return [{ kind: 'fields', fields: block.fields }];
     if (block.kind !== 'chart') return [block];
     if (!images.has(block.spec)) return [{ kind: 'notes', notes: [words.chartFailed] }];
     return charts.some(({ chart }) => chart === block) ? [] : [block];

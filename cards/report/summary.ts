@@ -76,5 +76,12 @@ function calculationBlock(steps: readonly NumberedStep[], language: Language): C
       return step.code ? [...sql, `# ${title}\n${step.code}`] : sql;
     })
     .join('\n\n');
-  return (code !== '' || fields.length > 0) && { kind: 'fold', title: answerWords[language].howComputed, fields, code };
+  return (
+    (code !== '' || fields.length > 0) && {
+      kind: 'collapsible',
+      title: answerWords[language].howComputed,
+      fields,
+      code,
+    }
+  );
 }

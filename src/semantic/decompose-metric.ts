@@ -4,28 +4,28 @@ import { type Formula, findFormulaMetric, parseFormula, underlyingTableMetrics }
 import type { Metric, SemanticModel, TableMetric } from './model.js';
 
 /**
- * A metric as a weighted sum of aggregates, or as a ratio of two such sums (`top` is the numerator, `bottom` the
- * denominator). Only these forms can be split into contributions.
+ * A metric as a weighted sum of aggregates, or as a ratio of two such sums.
+ * Only these forms can be split into contributions.
  */
 export interface DecomposedMetric {
   readonly metric: Metric;
   /** The metrics to fetch. */
   readonly parts: readonly string[];
-  readonly top: WeightedTerms;
-  readonly bottom?: WeightedTerms;
-  /** `top` is an average over the rows that `bottom` counts. */
+  readonly numerator: WeightedTerms;
+  readonly denominator?: WeightedTerms;
+  /** `numerator` is an average over the rows that `denominator` counts. */
   readonly averaged?: boolean;
 }
 
-/** The numerator (`top`) and denominator (`bottom`) for a set of rows. `bottom` is 0 when the metric is not a ratio. */
+/** The two sums for a set of rows. `denominator` is 0 when the metric is not a ratio. */
 export interface RatioAmount {
-  readonly top: ExactDecimal;
-  readonly bottom: ExactDecimal;
+  readonly numerator: ExactDecimal;
+  readonly denominator: ExactDecimal;
 }
 
 /** Each aggregate's factor. */
 type WeightedTerms = ReadonlyMap<string, ExactDecimal>;
-type LinearForm = Pick<DecomposedMetric, 'top' | 'bottom'>;
+type LinearForm = Pick<DecomposedMetric, 'numerator' | 'denominator'>;
 
 const zero = new ExactDecimal(0);
 const one = new ExactDecimal(1);
@@ -33,7 +33,7 @@ const one = new ExactDecimal(1);
 /** Returns undefined for a maximum, a median, a product, or an average whose rows no metric counts. */
 export function decomposeMetric(metric: Metric, model: SemanticModel): DecomposedMetric | undefined {
   const form = toLinearForm({ kind: 'metric', name: metric.name }, model);
-  if (form && 'top' in form)
+  if (form && 'numerator' in form)
     return { metric, parts: underlyingTableMetrics(model, [metric]).map(({ name }) => name), ...form };
   if (
     metric.kind !== 'table' ||
@@ -45,15 +45,15 @@ export function decomposeMetric(metric: Metric, model: SemanticModel): Decompose
   return {
     metric,
     parts: [metric.name, count.name],
-    top: singleTerm(metric),
-    bottom: singleTerm(count),
+    numerator: singleTerm(metric),
+    denominator: singleTerm(count),
     averaged: true,
   };
 }
 
 /** `cells` are in the order of the measure's parts. */
 export function evaluateAmount(
-  { parts, top, bottom, averaged }: DecomposedMetric,
+  { parts, numerator, denominator, averaged }: DecomposedMetric,
   cells: readonly Cell[],
 ): RatioAmount {
   const add = (terms: WeightedTerms | undefined): ExactDecimal =>
@@ -61,8 +61,8 @@ export function evaluateAmount(
       const factor = terms?.get(part);
       return factor ? total.plus(factor.times(parseDecimal(cells[index]) ?? 0)) : total;
     }, zero);
-  const denominator = add(bottom);
-  return { top: averaged ? add(top).times(denominator) : add(top), bottom: denominator };
+  const divisor = add(denominator);
+  return { numerator: averaged ? add(numerator).times(divisor) : add(numerator), denominator: divisor };
 }
 
 /**
@@ -81,36 +81,38 @@ function toLinearForm(formula: Formula | undefined, model: SemanticModel): Linea
   if (formula.kind === 'metric') {
     const part = findFormulaMetric(model.metrics, formula.name);
     if (part?.kind === 'formula') return toLinearForm(parseFormula(part.formula), model);
-    return part && isSumOrCount(part) ? { top: singleTerm(part) } : undefined;
+    return part && isSumOrCount(part) ? { numerator: singleTerm(part) } : undefined;
   }
   const [left, right] = [toLinearForm(formula.left, model), toLinearForm(formula.right, model)];
   if (!left || !right) return undefined;
   if (formula.kind === '+' || formula.kind === '-')
     return addForms(left, formula.kind === '-' ? scaleForm(right, one.neg()) : right);
-  if (!('top' in right)) {
+  if (!('numerator' in right)) {
     if (formula.kind === '*') return scaleForm(left, right);
     return right.isZero() ? undefined : scaleForm(left, one.div(right));
   }
-  if (!('top' in left)) return formula.kind === '*' ? scaleForm(right, left) : undefined;
-  return formula.kind === '/' && !left.bottom && !right.bottom ? { top: left.top, bottom: right.top } : undefined;
+  if (!('numerator' in left)) return formula.kind === '*' ? scaleForm(right, left) : undefined;
+  return formula.kind === '/' && !left.denominator && !right.denominator
+    ? { numerator: left.numerator, denominator: right.numerator }
+    : undefined;
 }
 
 function addForms(
   left: LinearForm | ExactDecimal,
   right: LinearForm | ExactDecimal,
 ): LinearForm | ExactDecimal | undefined {
-  if (!('top' in left)) return 'top' in right ? addForms(right, left) : left.plus(right);
-  if (!('top' in right)) {
+  if (!('numerator' in left)) return 'numerator' in right ? addForms(right, left) : left.plus(right);
+  if (!('numerator' in right)) {
     if (right.isZero()) return left;
     // 1 - a / b is (b - a) / b.
-    return left.bottom && { ...left, top: addTerms(left.top, scaleTerms(left.bottom, right)) };
+    return left.denominator && { ...left, numerator: addTerms(left.numerator, scaleTerms(left.denominator, right)) };
   }
-  const alike = String([...(left.bottom ?? [])]) === String([...(right.bottom ?? [])]);
-  return alike ? { ...left, top: addTerms(left.top, right.top) } : undefined;
+  const alike = String([...(left.denominator ?? [])]) === String([...(right.denominator ?? [])]);
+  return alike ? { ...left, numerator: addTerms(left.numerator, right.numerator) } : undefined;
 }
 
 function scaleForm(form: LinearForm | ExactDecimal, factor: ExactDecimal): LinearForm | ExactDecimal {
-  return 'top' in form ? { ...form, top: scaleTerms(form.top, factor) } : form.times(factor);
+  return 'numerator' in form ? { ...form, numerator: scaleTerms(form.numerator, factor) } : form.times(factor);
 }
 
 function scaleTerms(terms: WeightedTerms, factor: ExactDecimal): WeightedTerms {

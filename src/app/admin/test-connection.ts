@@ -1,11 +1,12 @@
 import { realpathSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
+import type { Log } from '../../base/log.js';
 import type { Services } from '../../conversation/services.js';
 import { fileIdentity, filePathFromUrl } from '../../datasources/database-file.js';
 import type { DatasourceConfig } from '../../datasources/datasource-config.js';
-import { createChatModel } from '../../llm/chat-model.js';
 import type { ModelConfig } from '../../llm/model-config.js';
 import type { Schema } from '../../sql/schema.js';
+import { tryModel } from '../check/check-llm.js';
 import type { Config } from '../config/config.js';
 import { formError } from './form-error.js';
 import { keyFilePath } from './secret-encryption.js';
@@ -25,15 +26,9 @@ export async function testDatasourceConnection({ workspace }: Services, entry: D
   return schema;
 }
 
-/** Sends one small request. Rejects with a `Problem` if it fails. */
-export async function testModelConnection(role: string, entry: ModelConfig): Promise<void> {
-  const model = createChatModel({ ...entry, timeout: Math.min(entry.timeout, modelTimeoutMs) });
-  if (role === 'embedding') await model.embed(['ping']);
-  else
-    await model.complete({
-      messages: [{ role: 'user', content: 'Reply with OK.' }],
-      signal: new AbortController().signal,
-    });
+/** Tests a model as `tabletalk check` does, but gives up sooner, because a browser is waiting. */
+export function testModelConnection(role: string, entry: ModelConfig, log: Log): Promise<void> {
+  return tryModel(role, { ...entry, timeout: Math.min(entry.timeout, modelTimeoutMs) }, log);
 }
 
 function validateDataFilePath(url: string, config: Config): void {

@@ -32,7 +32,7 @@ export async function validateSettingDraft(services: Services, draft: SettingDra
 
   try {
     if (section === 'datasources') await testDatasourceConnection(services, entry as DatasourceConfig);
-    if (section === 'models') await testModelConnection(name, entry as ModelConfig);
+    if (section === 'models') await testModelConnection(name, entry as ModelConfig, services.log);
     // `workspace.validate` skips an agent whose datasource is unreachable, so connect first.
     if (section === 'agents') await (await workspace.datasource(fields.datasource ?? '')).schema();
     await workspace.validate({ ...config, agents: affectedAgents(config, draft) });

@@ -34,12 +34,17 @@ export function checkLlmConnection(
   { locate, log }: SetupCheckContext,
 ): Promise<SetupCheckItem[]> {
   return runSetupCheck(['models', role], locate, async () => {
-    const model = createChatModel(config);
-    await (role === 'embedding' ? tryEmbedding(model) : tryQuestion(model, log)).catch((error: unknown) => {
+    await tryModel(role, config, log).catch((error: unknown) => {
       throw error instanceof Problem ? new Error(explained(error)) : error;
     });
     return [okItem(`Model ${role}: ${config.model} answers`)];
   });
+}
+
+/** Makes one call of the kind that the role makes in use. Rejects with a `Problem` if it fails. */
+export function tryModel(role: string, config: ModelConfig, log: Log): Promise<void> {
+  const model = createChatModel(config);
+  return role === 'embedding' ? tryEmbedding(model) : tryQuestion(model, log);
 }
 
 async function tryEmbedding(model: ChatModel): Promise<void> {

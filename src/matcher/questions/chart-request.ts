@@ -13,7 +13,7 @@ const allowedTokenKinds: QuestionToken['kind'][] = [
   'to',
   'having',
   'by',
-  'piece',
+  'classifier',
 ];
 const emptyLexicon = { names: new Map(), values: [] };
 

@@ -21,7 +21,7 @@ export function buildClarification(
 ): MatchClarification | undefined {
   const shapes = new Set(
     candidates.map(({ tokens }) =>
-      tokens.map(({ kind, from }) => `${kind === 'counted' ? 'metric' : kind} ${from}`).join(),
+      tokens.map(({ kind, from }) => `${kind === 'countedNoun' ? 'metric' : kind} ${from}`).join(),
     ),
   );
   if (shapes.size > 1 || candidates.length > maxOptions) return undefined;
@@ -44,7 +44,7 @@ export function buildClarification(
   if (new Set(options.map((option) => option.label)).size < options.length) return undefined;
 
   const [first, ...others] = candidates.map(({ tokens }) =>
-    filterByKind(tokens, 'value', 'metric', 'counted', 'dimension'),
+    filterByKind(tokens, 'value', 'metric', 'countedNoun', 'dimension'),
   );
   const fieldOfToken = (token: NonNullable<typeof first>[number] | undefined): unknown =>
     token && ('metric' in token ? token.metric : token.dimension);

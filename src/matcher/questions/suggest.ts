@@ -116,7 +116,7 @@ async function* generateSuggestions(
   { model, values, language }: SuggestContext,
 ): AsyncGenerator<SuggestionParts> {
   const label = ({ names }: { names: readonly string[] }): string => pickLabel(names, language);
-  const named = filterByKind(tokens, 'metric', 'counted').map(({ metric }) => metric);
+  const named = filterByKind(tokens, 'metric', 'countedNoun').map(({ metric }) => metric);
   const score = (metric: Metric): number =>
     named.includes(metric) ? 2 : Math.max(0.49, ...metric.names.map((name) => wordOverlap(name, question)));
   const metrics = model.metrics.toSorted((a, b) => score(b) - score(a));

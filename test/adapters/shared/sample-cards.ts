@@ -38,7 +38,7 @@ export const answer: Card = {
     },
     { kind: 'notes', notes: ['December is not over yet'] },
     {
-      kind: 'fold',
+      kind: 'collapsible',
       title: 'How this was computed',
       fields: [{ label: 'Metric', text: 'sum(price * quantity * rate)' }],
       code: 'select `region` from orders where amount < 5',

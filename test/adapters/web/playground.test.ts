@@ -136,7 +136,7 @@ describe.skipIf(isBrowserMissing())('the playground in a browser', () => {
       { kind: 'chart', spec: { mark: 'point', data: { values: [] } }, alt: text },
       { kind: 'table', columns: [{ label: text, align: 'left' }], rows: [[text]], caption: text },
       { kind: 'notes', notes: [text] },
-      { kind: 'fold', title: text, fields: [field], code: text },
+      { kind: 'collapsible', title: text, fields: [field], code: text },
       { kind: 'controls', controls: [button, { kind: 'menu', label: text, options: [button] }] },
       { kind: 'input', placeholder: text, submit: button },
     );

@@ -53,7 +53,7 @@ const block: fc.Arbitrary<CardBlock> = fc.oneof(
     caption: text,
   }),
   of('notes', { notes: many(text) }),
-  of('fold', { title: text, fields, code: text }),
+  of('collapsible', { title: text, fields, code: text }),
   of('controls', {
     controls: many(fc.oneof(button, of('menu', { label: text, options: many(fc.record({ label: text, value })) }))),
   }),
@@ -137,7 +137,7 @@ describe.each(platforms)('cards on $name', ({ asCard, asText }) => {
       { kind: 'headline', label: trap, value: trap },
       { kind: 'code', code: trap },
       { kind: 'table', columns: [{ label: trap, align: 'left' }], rows: [[trap]] },
-      { kind: 'fold', title: trap, fields: [{ label: trap, text: trap }], code: trap },
+      { kind: 'collapsible', title: trap, fields: [{ label: trap, text: trap }], code: trap },
     ];
     for (const shown of [asCard, asText].map((show) => show({ ...textCard(trap), title: trap, blocks }))) {
       expect(shown.markup).toEqual([]);
@@ -149,7 +149,7 @@ describe.each(platforms)('cards on $name', ({ asCard, asText }) => {
     const code = 'select sum(amount)\nfrom orders where a < b\n'.repeat(80).trim();
     const { text, folded } = asCard({
       ...answer,
-      blocks: [table(10, 12), { kind: 'fold', title: 'How', fields: [], code }],
+      blocks: [table(10, 12), { kind: 'collapsible', title: 'How', fields: [], code }],
     });
     expect(text).toContain('r9c11');
     expect(text).not.toContain('Shortened');

@@ -53,7 +53,7 @@ it('lets no control character reach the terminal', () => {
     { kind: 'code', code: text },
     { kind: 'notes', notes: [text] },
     { kind: 'steps', steps: [{ text, state: 'done' }] },
-    { kind: 'fold', title: text, fields: [field], code: text },
+    { kind: 'collapsible', title: text, fields: [field], code: text },
     { kind: 'table', columns: [{ label: text, align: 'left' }], rows: [[text]], caption: text },
     { kind: 'controls', controls: [{ kind: 'button', label: text, value: 'v' }] },
   );

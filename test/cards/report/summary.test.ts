@@ -19,7 +19,7 @@ test('tells findings, charts, recommendations, what is missing, the steps and th
     { notes: ['Step 3 failed, so this is missing: Title of returns'] },
     { steps: [{ state: 'done' }, { state: 'done' }, { state: 'failed' }, { state: 'done' }] },
     {
-      kind: 'fold',
+      kind: 'collapsible',
       fields: [{ label: '[3] Title of returns', text: 'The query took too long.' }],
       code: expect.stringMatching(/^-- \[1\] Title of regions\nSELECT 'regions';.*# \[4\] Title of fit\nshow_table/s),
     },
@@ -34,7 +34,7 @@ test('counts the steps while they run', () => {
   ];
   const { blocks, summary } = analysisSummaryBlocks({ ...unwritten, steps }, 'zh-CN');
   expect(summary).toBe('正在分析：共 3 步，已完成 1 步');
-  expect(blocks.map(({ kind }) => kind)).toEqual(['text', 'text', 'chart', 'steps', 'fold']);
+  expect(blocks.map(({ kind }) => kind)).toEqual(['text', 'text', 'chart', 'steps', 'collapsible']);
 });
 
 test("shows three charts at most, an analysis's first, and the same ones as sentences arrive", () => {

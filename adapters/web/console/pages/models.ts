@@ -31,7 +31,7 @@ export const modelsPage: ConsolePage = {
       const { name = '' } = context.values;
       const model = findModelConfig(context, name);
       if (!model) throw formError('missing', undefined, name);
-      await testModelConnection(name, model);
+      await testModelConnection(name, model, context.services.log);
       return redirectWithSuccess('models', 'passed');
     },
   },

@@ -100,7 +100,7 @@ export function describeCauses(
   within: SidePair<RatioAmount>,
   baseline: AttributionBaseline,
 ): AttributionCause[] {
-  const part = baseline.measure.bottom ? 'bottom' : 'top';
+  const part = baseline.measure.denominator ? 'denominator' : 'numerator';
   const taken = causes.map(({ slice }) => slice);
   const rest = addsUpTo(slices, within)
     ? computeBeforeAfter(subtractSlices(within, taken), baseline)
@@ -117,7 +117,7 @@ export function describeCauses(
       contribution: computeContribution(slice.amounts, baseline).toFixed(),
       size: { before: size(0), after: size(1) },
       rest,
-      ...(baseline.measure.bottom && { effect: effect ?? 'mix' }),
+      ...(baseline.measure.denominator && { effect: effect ?? 'mix' }),
     };
   });
 }
@@ -142,10 +142,13 @@ function computeContribution(
   [before, after]: SidePair<RatioAmount>,
   { measure, whole }: AttributionBaseline,
 ): ExactDecimal {
-  if (!measure.bottom) return after.top.minus(before.top);
-  const overall = whole[0].top.div(whole[0].bottom).plus(whole[1].top.div(whole[1].bottom)).div(2);
-  const part = ({ top, bottom }: RatioAmount, all: RatioAmount): ExactDecimal =>
-    top.minus(overall.times(bottom)).div(all.bottom);
+  if (!measure.denominator) return after.numerator.minus(before.numerator);
+  const overall = whole[0].numerator
+    .div(whole[0].denominator)
+    .plus(whole[1].numerator.div(whole[1].denominator))
+    .div(2);
+  const part = ({ numerator, denominator }: RatioAmount, all: RatioAmount): ExactDecimal =>
+    numerator.minus(overall.times(denominator)).div(all.denominator);
   return part(after, whole[1]).minus(part(before, whole[0])).toDP(quotientDecimals);
 }
 
@@ -154,23 +157,27 @@ function computeRateEffect(
   { amounts: [before, after] }: MemberSlice,
   { measure, whole }: AttributionBaseline,
 ): ExactDecimal | undefined {
-  if (!measure.bottom) return undefined;
-  if (before.bottom.isZero() || after.bottom.isZero()) return new ExactDecimal(0);
-  const weight = before.bottom.div(whole[0].bottom).plus(after.bottom.div(whole[1].bottom)).div(2);
-  return after.top.div(after.bottom).minus(before.top.div(before.bottom)).times(weight).toDP(quotientDecimals);
+  if (!measure.denominator) return undefined;
+  if (before.denominator.isZero() || after.denominator.isZero()) return new ExactDecimal(0);
+  const weight = before.denominator.div(whole[0].denominator).plus(after.denominator.div(whole[1].denominator)).div(2);
+  return after.numerator
+    .div(after.denominator)
+    .minus(before.numerator.div(before.denominator))
+    .times(weight)
+    .toDP(quotientDecimals);
 }
 
-function metricValue({ top, bottom }: RatioAmount, { measure }: AttributionBaseline): ExactDecimal | null {
-  if (!measure.bottom) return top;
-  return bottom.isZero() ? null : top.div(bottom).toDP(quotientDecimals);
+function metricValue({ numerator, denominator }: RatioAmount, { measure }: AttributionBaseline): ExactDecimal | null {
+  if (!measure.denominator) return numerator;
+  return denominator.isZero() ? null : numerator.div(denominator).toDP(quotientDecimals);
 }
 
 function subtractSlices(all: SidePair<RatioAmount>, taken: readonly MemberSlice[]): SidePair<RatioAmount> {
   const side = (index: 0 | 1): RatioAmount =>
     taken.reduce(
-      ({ top, bottom }, { amounts }) => ({
-        top: top.minus(amounts[index].top),
-        bottom: bottom.minus(amounts[index].bottom),
+      ({ numerator, denominator }, { amounts }) => ({
+        numerator: numerator.minus(amounts[index].numerator),
+        denominator: denominator.minus(amounts[index].denominator),
       }),
       all[index],
     );
@@ -179,7 +186,7 @@ function subtractSlices(all: SidePair<RatioAmount>, taken: readonly MemberSlice[
 
 function addsUpTo(slices: readonly MemberSlice[], all: SidePair<RatioAmount>): boolean {
   return subtractSlices(all, slices).every((left, side) =>
-    (['top', 'bottom'] as const).every((part) =>
+    (['numerator', 'denominator'] as const).every((part) =>
       left[part].abs().lte((all[side] as RatioAmount)[part].abs().times(1e-4)),
     ),
   );

@@ -32,28 +32,33 @@ const naturalDrift = { share: 0.02, rate: 0.01, unmeasured: 0.06 };
 
 /** `lengths` are the lengths of the two sides, in buckets. A ratio can have two deviations: rate and mix. */
 export function computeDeviations(member: MemberSeries, whole: MemberSeries, lengths: SidePair<number>): Deviation[] {
-  if (!member.bottom || !whole.bottom) {
-    const sign = whole.top.sides[0] < 0 ? -1 : 1;
-    const total = scaleSeries(whole.top, sign);
+  if (!member.denominator || !whole.denominator) {
+    const sign = whole.numerator.sides[0] < 0 ? -1 : 1;
+    const total = scaleSeries(whole.numerator, sign);
     const positive = total.buckets.filter((value) => value > 0).length >= 0.9 * total.buckets.filter(Boolean).length;
     if (total.sides.includes(0)) return [];
     if (total.sides[1] < 0 || !positive) return [absoluteDeviation(member, whole, lengths)];
-    const share = shareDeviation(scaleSeries(member.top, sign), total, lengths);
+    const share = shareDeviation(scaleSeries(member.numerator, sign), total, lengths);
     return [{ ...share, excess: share.excess * sign, t: share.t * sign }];
   }
 
   const rest = subtractMember(whole, member) as Required<MemberSeries>;
-  if (!rest.bottom.sides.every((side) => side > 0)) return [];
-  const [own, others] = [estimateRate(member.top, member.bottom), estimateRate(rest.top, rest.bottom)];
-  const weight = sumOfSides(member.bottom) / sumOfSides(whole.bottom);
+  if (!rest.denominator.sides.every((side) => side > 0)) return [];
+  const [own, others] = [
+    estimateRate(member.numerator, member.denominator),
+    estimateRate(rest.numerator, rest.denominator),
+  ];
+  const weight = sumOfSides(member.denominator) / sumOfSides(whole.denominator);
   const spread = Math.max(weight * (1 - weight), 1e-9);
   const degreesOfFreedom = Math.min(own.freedom, others.freedom);
 
   // A shift in share matters only as far as the member's rate surely differs from the others'.
-  const share = shareDeviation(member.bottom, whole.bottom, lengths);
+  const share = shareDeviation(member.denominator, whole.denominator, lengths);
   const gap = own.pooled - others.pooled;
-  const gapError = Math.sqrt(own.variance / sumOfSides(member.bottom) + others.variance / sumOfSides(rest.bottom));
-  const mix = (share.excess / whole.bottom.sides[1]) * gap;
+  const gapError = Math.sqrt(
+    own.variance / sumOfSides(member.denominator) + others.variance / sumOfSides(rest.denominator),
+  );
+  const mix = (share.excess / whole.denominator.sides[1]) * gap;
   const mixT = Math.sign(mix) / Math.hypot(1 / share.t, gapError / gap) || 0;
   const shifted: Deviation = {
     ...share,
@@ -63,20 +68,20 @@ export function computeDeviations(member: MemberSeries, whole: MemberSeries, len
     effect: 'mix',
     shift: share.excess,
   };
-  if (!member.bottom.sides.every((side) => side > 0)) return [shifted];
+  if (!member.denominator.sides.every((side) => side > 0)) return [shifted];
 
   const growth = others.rates[0] > 0 && others.rates[1] > 0 ? others.rates[1] / others.rates[0] : undefined;
   const expected = growth ? own.rates[0] * growth : own.rates[0] + others.rates[1] - others.rates[0];
   const relative = growth ? own.pooled / others.pooled : 1;
-  const driftError = (hasEnoughBuckets(whole.top) ? naturalDrift.rate : naturalDrift.unmeasured) * own.pooled;
+  const driftError = (hasEnoughBuckets(whole.numerator) ? naturalDrift.rate : naturalDrift.unmeasured) * own.pooled;
   // A member with few events cannot show its own noise, so it is given no less than the others'.
   const variance = Math.max(
     own.variance,
-    hasManyZeros(member.top.buckets) ? others.variance * Math.max(1, relative) : 0,
+    hasManyZeros(member.numerator.buckets) ? others.variance * Math.max(1, relative) : 0,
   );
   const error = Math.sqrt(
-    variance * sumOfInverses(member.bottom) +
-      others.variance * sumOfInverses(rest.bottom) * relative ** 2 +
+    variance * sumOfInverses(member.denominator) +
+      others.variance * sumOfInverses(rest.denominator) * relative ** 2 +
       driftError ** 2,
   );
   const departure = own.rates[1] - expected;
@@ -126,7 +131,7 @@ function shareDeviation(member: QuantitySeries, whole: QuantitySeries, lengths: 
 function absoluteDeviation(member: MemberSeries, whole: MemberSeries, lengths: SidePair<number>): Deviation {
   const weight = member.volume / whole.volume || 0;
   const spread = Math.max(weight * (1 - weight), 1e-9);
-  const own = addScaledSeries(member.top, whole.top, -weight);
+  const own = addScaledSeries(member.numerator, whole.numerator, -weight);
   const stepIn = ({ sides }: QuantitySeries): number => sides[1] / lengths[1] - sides[0] / lengths[0];
   const measured = hasEnoughBuckets(own);
   const noise = estimateNoise(own.buckets, Array<number>(own.buckets.length).fill(1));
@@ -138,20 +143,20 @@ function absoluteDeviation(member: MemberSeries, whole: MemberSeries, lengths: S
     t: stepIn(own) / Math.sqrt(variance + driftError ** 2) || 0,
     freedom: measured ? noise.freedom : Number.MAX_SAFE_INTEGER,
     strength: excess ** 2 / spread,
-    moved: Math.abs(stepIn(member.top)) / (member.volume || 1),
+    moved: Math.abs(stepIn(member.numerator)) / (member.volume || 1),
   };
 }
 
 function estimateRate(
-  top: QuantitySeries,
-  bottom: QuantitySeries,
+  numerator: QuantitySeries,
+  denominator: QuantitySeries,
 ): { rates: SidePair<number>; pooled: number; variance: number; freedom: number } {
-  const { variance, freedom: degreesOfFreedom, level } = estimateNoise(top.buckets, bottom.buckets);
-  const pooled = sumOfSides(top) / sumOfSides(bottom);
+  const { variance, freedom: degreesOfFreedom, level } = estimateNoise(numerator.buckets, denominator.buckets);
+  const pooled = sumOfSides(numerator) / sumOfSides(denominator);
   return {
-    rates: [top.sides[0] / bottom.sides[0], top.sides[1] / bottom.sides[1]],
+    rates: [numerator.sides[0] / denominator.sides[0], numerator.sides[1] / denominator.sides[1]],
     pooled,
-    ...(hasEnoughBuckets(bottom)
+    ...(hasEnoughBuckets(denominator)
       ? { variance: variance * Math.max(1, Math.abs(pooled) / level || 1), freedom: degreesOfFreedom }
       : { variance: 0, freedom: Number.MAX_SAFE_INTEGER }),
   };

@@ -6,10 +6,10 @@ export interface QuantitySeries {
   readonly buckets: readonly number[];
 }
 
-/** The values of one member, or of the total, as floating point. Only a ratio has a `bottom` (denominator). */
+/** The values of one member, or of the total, as floating point. Only a ratio has a `denominator`. */
 export interface MemberSeries {
-  readonly top: QuantitySeries;
-  readonly bottom?: QuantitySeries;
+  readonly numerator: QuantitySeries;
+  readonly denominator?: QuantitySeries;
   /** The sum of the absolute values of its parts on the "before" side: for profit, revenue plus cost. */
   readonly volume: number;
 }
@@ -35,8 +35,9 @@ export function scaleSeries(series: QuantitySeries, factor: number): QuantitySer
 
 function combineMembers(member: MemberSeries, other: MemberSeries, sign: number): MemberSeries {
   return {
-    top: addScaledSeries(member.top, other.top, sign),
-    bottom: member.bottom && other.bottom && addScaledSeries(member.bottom, other.bottom, sign),
+    numerator: addScaledSeries(member.numerator, other.numerator, sign),
+    denominator:
+      member.denominator && other.denominator && addScaledSeries(member.denominator, other.denominator, sign),
     volume: member.volume + sign * other.volume,
   };
 }

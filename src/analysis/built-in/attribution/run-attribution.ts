@@ -66,11 +66,13 @@ export async function runAttribution(
 
 async function readOverallSlice(plan: AttributionPlan, source: AnalysisSource): Promise<BucketedSlice> {
   const [[slice], buckets] = await Promise.all([readSlices(plan, source), readBuckets(plan, source)]);
-  const empty = (slice as MemberSlice).amounts.map(({ top, bottom }) => (plan.measure.bottom ? bottom : top).isZero());
+  const empty = (slice as MemberSlice).amounts.map(({ numerator, denominator }) =>
+    (plan.measure.denominator ? denominator : numerator).isZero(),
+  );
   const hasNone = (side: number): boolean => !slice?.cells[side]?.some(Number);
   // A metric can really fall to zero in a period, but a group with no data is more likely misspelled.
   const lacking = plan.request.kind === 'why' ? hasNone(0) && hasNone(1) : hasNone(0) || hasNone(1);
-  if (plan.measure.bottom ? empty.includes(true) : lacking) {
+  if (plan.measure.denominator ? empty.includes(true) : lacking) {
     const { request, measure } = plan;
     const sides =
       request.kind === 'why' ? ['the period before', 'that period'] : ['the second group', 'the first group'];
@@ -84,13 +86,13 @@ function computePerDayAverages(
   { slice, buckets }: BucketedSlice,
 ): Attribution['perDay'] {
   const [before, after] = sides.map(({ period }) => periodLengthInDays(period));
-  if (!before || !after || before === after || measure.bottom || !grain) return undefined;
+  if (!before || !after || before === after || measure.denominator || !grain) return undefined;
   // Neither a distinct count nor an amount that is booked once a month grows with the days.
-  const later = [...buckets].filter(([key]) => key.startsWith('1')).map(([, { top }]) => top);
-  const { top } = slice.amounts[1];
-  if (later.length < minNoiseBuckets || !sumDecimals(later)?.minus(top).abs().lte(top.abs().times(1e-4)))
+  const later = [...buckets].filter(([key]) => key.startsWith('1')).map(([, { numerator }]) => numerator);
+  const { numerator } = slice.amounts[1];
+  if (later.length < minNoiseBuckets || !sumDecimals(later)?.minus(numerator).abs().lte(numerator.abs().times(1e-4)))
     return undefined;
-  const daily = (side: 0 | 1, days: number): string => slice.amounts[side].top.div(days).toDP(6).toFixed();
+  const daily = (side: 0 | 1, days: number): string => slice.amounts[side].numerator.div(days).toDP(6).toFixed();
   return { days: [before, after], before: daily(0, before), after: daily(1, after) };
 }
 
@@ -98,8 +100,8 @@ function computeFormulaParts({ measure }: AttributionPlan, { cells }: MemberSlic
   if (measure.parts.length < 2 || measure.averaged) return [];
   return measure.parts.map((metric, index) => {
     const [before, after] = [cells[0][index] ?? '0', cells[1][index] ?? '0'];
-    const contribution = new ExactDecimal(after).minus(before).times(measure.top.get(metric) ?? 0);
-    return { metric, before, after, ...(!measure.bottom && { contribution: contribution.toFixed() }) };
+    const contribution = new ExactDecimal(after).minus(before).times(measure.numerator.get(metric) ?? 0);
+    return { metric, before, after, ...(!measure.denominator && { contribution: contribution.toFixed() }) };
   });
 }
 

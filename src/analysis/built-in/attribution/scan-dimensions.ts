@@ -105,7 +105,7 @@ async function analyzeDimension(
   { chance, above }: DimensionScanOptions,
 ): Promise<DimensionBreakdown> {
   // A member whose share of a ratio's denominator moved is drilled into by that denominator.
-  const parts = !plan.measure.bottom ? 'top' : above?.effect === 'mix' ? 'bottom' : 'both';
+  const parts = !plan.measure.denominator ? 'numerator' : above?.effect === 'mix' ? 'denominator' : 'both';
   const keys = [...whole.buckets.keys()].sort();
   const toMemberSeries = (slice: MemberSlice, buckets?: BucketedSlice['buckets']): MemberSeries => {
     const line = (part: keyof RatioAmount): QuantitySeries => ({
@@ -113,7 +113,9 @@ async function analyzeDimension(
       buckets: buckets ? keys.map((key) => buckets.get(key)?.[part].toNumber() ?? 0) : [],
     });
     const volume = sum((slice === whole.slice ? slices : [slice]).map(sliceVolume));
-    return parts === 'both' ? { top: line('top'), bottom: line('bottom'), volume } : { top: line(parts), volume };
+    return parts === 'both'
+      ? { numerator: line('numerator'), denominator: line('denominator'), volume }
+      : { numerator: line(parts), volume };
   };
   const sized = slices.map((slice) => ({ slice, size: sliceSize(slice) }));
   const tested = sized
@@ -126,7 +128,7 @@ async function analyzeDimension(
   const threshold: OutlierThreshold = {
     chance: chance / tests,
     minExcess: computeMinExcess(total, lengths),
-    sign: above && Math.sign(parts === 'bottom' ? (above.shift ?? 0) : above.excess),
+    sign: above && Math.sign(parts === 'denominator' ? (above.shift ?? 0) : above.excess),
     lengths,
   };
   const sides = tested.map((slice) => toMemberSeries(slice));
@@ -168,12 +170,14 @@ function readMemberBuckets(
   return readBuckets(filters ? withPlanFilter(plan, { field: dimension, op: 'in', values }) : plan, source, dimension);
 }
 
-function computeMinExcess({ top, bottom }: MemberSeries, lengths: SidePair<number>): number {
-  const before = bottom ? top.sides[0] / bottom.sides[0] : (top.sides[0] * lengths[1]) / lengths[0];
-  const after = top.sides[1] / (bottom?.sides[1] ?? 1);
+function computeMinExcess({ numerator, denominator }: MemberSeries, lengths: SidePair<number>): number {
+  const before = denominator
+    ? numerator.sides[0] / denominator.sides[0]
+    : (numerator.sides[0] * lengths[1]) / lengths[0];
+  const after = numerator.sides[1] / (denominator?.sides[1] ?? 1);
   const least = Math.max(materiality.level * Math.abs(after), materiality.change * Math.abs(after - before));
   // When the total has fallen sharply, the excess is measured against the remaining total.
-  return Math.min(least, Math.max(materiality.change * Math.abs(after), bottom ? least : 0));
+  return Math.min(least, Math.max(materiality.change * Math.abs(after), denominator ? least : 0));
 }
 
 function sideLengthsInBuckets({ sides, grain }: AttributionPlan, keys: readonly string[]): SidePair<number> {
@@ -205,13 +209,17 @@ function hasWithheldMembers(
 }
 
 function sidesShareNoMembers(slices: readonly MemberSlice[]): boolean {
-  const shared = slices.filter(({ amounts }) => amounts.every(({ top, bottom }) => !top.isZero() || !bottom.isZero()));
-  const present = (side: 0 | 1): boolean => slices.some(({ amounts }) => !amounts[side].top.isZero());
+  const shared = slices.filter(({ amounts }) =>
+    amounts.every(({ numerator, denominator }) => !numerator.isZero() || !denominator.isZero()),
+  );
+  const present = (side: 0 | 1): boolean => slices.some(({ amounts }) => !amounts[side].numerator.isZero());
   return present(0) && present(1) && sum(shared.map(sliceSize)) < minSharedFraction * sum(slices.map(sliceSize));
 }
 
 function sliceSize({ amounts }: MemberSlice): number {
-  return sum(amounts.map(({ top, bottom }) => Math.abs((bottom.isZero() ? top : bottom).toNumber())));
+  return sum(
+    amounts.map(({ numerator, denominator }) => Math.abs((denominator.isZero() ? numerator : denominator).toNumber())),
+  );
 }
 
 function sliceVolume({ cells }: MemberSlice): number {

@@ -54,7 +54,7 @@ function findStatusWithOwnDate(
   tableMetrics: readonly TableMetric[],
   model: SemanticModel,
 ): string | undefined {
-  const [measure] = filterByKind(tokens, 'metric', 'counted');
+  const [measure] = filterByKind(tokens, 'metric', 'countedNoun');
   // "Cancelled orders" uses the order date, as do other transactions that complete at once. "Orders cancelled" does
   // not.
   const isVerb = (value: string): boolean =>

@@ -36,7 +36,8 @@ export function findFillerAmbiguity(
   { question, previous, fragment }: FillerContext,
 ): string | undefined {
   // After "the top store", "how did it do in May" is about that store, which only the rows name.
-  const cannotResolvePronouns = filterByKind(tokens, 'metric', 'counted').length > 0 || previous?.limit !== undefined;
+  const cannotResolvePronouns =
+    filterByKind(tokens, 'metric', 'countedNoun').length > 0 || previous?.limit !== undefined;
   const compares = filterByKind(tokens, 'versus', 'compare').length > 0;
   if (!fragment && !compares && yesOrNo.test(question.trim())) return 'It asks for a yes or a no.';
   for (const gap of findFillerGaps(tokens, question)) {
@@ -57,7 +58,7 @@ export function findFillerAmbiguity(
     if (cannotResolvePronouns && refersToEarlierAnswer(gap)) return 'It points at something in an earlier answer.';
     if (arrivalVerbs.test(key) && filterByKind(tokens, 'period').length > 0 && !metrics.every(isDatedByArrival))
       return 'Its period may be about another date.';
-    if ((next?.kind === 'metric' || next?.kind === 'counted') && narrowingWords.test(key))
+    if ((next?.kind === 'metric' || next?.kind === 'countedNoun') && narrowingWords.test(key))
       return `"${text}" may narrow the metric.`;
     if (next?.kind === 'dimension' && meansOneUnnamedValue(key, next, tokens))
       return `It may mean one ${next.dimension.name}.`;
@@ -72,7 +73,7 @@ export function findFillerAmbiguity(
 function refersToEarlierAnswer({ key, earlier }: FillerGap): boolean {
   if (filterByKind(earlier, 'value', 'code', 'dimension').length > 0) return false;
   if (/\b(their|them|there)\b|它 们/.test(key.replace(thereIsPhrases, ''))) return true;
-  const isTheMetric = filterByKind(earlier, 'metric', 'counted').length > 0 && earlier.at(-1)?.kind !== 'prep';
+  const isTheMetric = filterByKind(earlier, 'metric', 'countedNoun').length > 0 && earlier.at(-1)?.kind !== 'prep';
   return /\bits?\b|其/.test(key) && !isTheMetric;
 }
 
@@ -84,7 +85,9 @@ function meansOneUnnamedValue(
 ): boolean {
   const next = tokens[tokens.indexOf(word) + 1]?.kind;
   if (word.plural || next === 'value' || next === 'code') return false;
-  return /(\bour|[我咱] 们( 的)?)$/.test(lead) || (/\bthe$/.test(lead) && (next === 'metric' || next === 'counted'));
+  return (
+    /(\bour|[我咱] 们( 的)?)$/.test(lead) || (/\bthe$/.test(lead) && (next === 'metric' || next === 'countedNoun'))
+  );
 }
 
 /** "Orders received" are dated by their creation, but "revenue received" need not be by the day of the sale. */

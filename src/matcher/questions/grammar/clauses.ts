@@ -67,9 +67,9 @@ type ClauseRule = readonly [
   read: (tokens: readonly QuestionToken[]) => ClauseContent | readonly ClauseContent[] | false,
 ];
 
-const field = '(noun? dimension|piece? unit)';
+const field = '(noun? dimension|classifier? unit)';
 const more = (item: string): string => `((and|comma|or|versus)* ${item})*`;
-const value = '(value (dimension|place)?|code piece? dimension)';
+const value = '(value (dimension|place)?|code classifier? dimension)';
 const values = `${value} ${more(`prep? ${value}`)}`;
 const labelled = `dimension not? prep? (value|code) ${more('(value|code)')}`;
 
@@ -77,32 +77,32 @@ const labelled = `dimension not? prep? (value|code) ${more('(value|code)')}`;
 const rules: readonly ClauseRule[] = [
   ['between number (and|to) number to?', (tokens) => parseThreshold(tokens)],
   ['prep? number to number to', (tokens) => parseThreshold(tokens)],
-  ['bound number piece?', (tokens) => parseThreshold(tokens)],
-  ['prep? number piece? limit', (tokens) => parseThreshold(tokens)],
-  ['rank rank? number piece?', parseTop],
-  ['number piece? rank', parseTop],
-  [`(not prep?)? ${labelled} (aside|outside)?`, parseFilter],
+  ['bound number classifier?', (tokens) => parseThreshold(tokens)],
+  ['prep? number classifier? limit', (tokens) => parseThreshold(tokens)],
+  ['rank rank? number classifier?', parseTop],
+  ['number classifier? rank', parseTop],
+  [`(not prep?)? ${labelled} (exceptSuffix|exclusionEnd)?`, parseFilter],
   [`noun (prep|having) ${labelled}`, parseFilter],
   [`(not prep?)? noun (prep|having) ${values}`, parseFilter],
-  [`(not prep?)? ${values} noun? (aside|outside)?`, parseFilter],
-  [`(not prep?)? ${values} (aside|outside)?`, parseFilter],
-  [`(not prep?)? ${value} (aside|outside)?`, parseFilter],
-  ['(not prep?)? value (aside|outside)?', parseFilter],
+  [`(not prep?)? ${values} noun? (exceptSuffix|exclusionEnd)?`, parseFilter],
+  [`(not prep?)? ${values} (exceptSuffix|exclusionEnd)?`, parseFilter],
+  [`(not prep?)? ${value} (exceptSuffix|exclusionEnd)?`, parseFilter],
+  ['(not prep?)? value (exceptSuffix|exclusionEnd)?', parseFilter],
   ['(by|each) dimension noun', parseGroupings],
   [`(by|each|per) each? ${field} (((and|comma)+ (by|each)?|by|each) ${field})* split?`, parseGroupings],
   [`(by|each|per) each? ${field}`, parseGroupings],
   ['by? (eachunit|periodic) split?', parseGroupings],
   ['(dimension|unit) wise', parseGroupings],
-  [`which (number piece?)? ${field}`, parseGroupings],
-  ['(by total?)? howmany total? distinct? (metric|counted) count?', parseMeasure],
-  ['howmuch counted count?', parseMeasure],
-  ['(by total?)? (metric|counted) count', parseMeasure],
+  [`which (number classifier?)? ${field}`, parseGroupings],
+  ['(by total?)? howmany total? distinct? (metric|countedNoun) count?', parseMeasure],
+  ['howmuch countedNoun count?', parseMeasure],
+  ['(by total?)? (metric|countedNoun) count', parseMeasure],
   ['(by total?)? (average|distinct)? metric amount?', parseMeasure],
-  ['counted (howmany|howmuch)', parseMeasure],
-  ['rank counted', parseRankedMeasure],
-  ['counted rank (number piece?)?', parseRankedMeasure],
+  ['countedNoun (howmany|howmuch)', parseMeasure],
+  ['rank countedNoun', parseRankedMeasure],
+  ['countedNoun rank (number classifier?)?', parseRankedMeasure],
   ['rank', parseTop],
-  ['(number piece?)? (noun? dimension|unit)', parseGroupings],
+  ['(number classifier?)? (noun? dimension|unit)', parseGroupings],
 ];
 
 const patterns = rules.map(
@@ -168,7 +168,7 @@ function parseFilter(tokens: readonly QuestionToken[]): ClauseContent | false {
   const dimension = found[0]?.dimension;
   if (!dimension || [...found, ...labels].some((token) => token.dimension !== dimension)) return false;
   const negations = filterByKind(tokens, 'not').length;
-  if (negations > 1 || (hasKind(tokens, 'outside') && negations === 0)) return false;
+  if (negations > 1 || (hasKind(tokens, 'exclusionEnd') && negations === 0)) return false;
   if (negations > 0 && hasKind(tokens, 'versus')) return false;
   const [noun] = filterByKind(tokens, 'noun');
   const lastTwo = tokens.filter(({ from }) => from >= (found.at(-2)?.from ?? 0));
@@ -178,8 +178,8 @@ function parseFilter(tokens: readonly QuestionToken[]): ClauseContent | false {
     values: [...new Set(found.flatMap((token) => token.values))],
     valueCount: found.length,
     joiner: hasKind(tokens, 'versus') ? 'versus' : hasKind(tokens, 'or') ? 'or' : 'and',
-    negated: hasKind(tokens, 'not', 'aside'),
-    hasClosingWord: hasKind(tokens, 'aside', 'outside'),
+    negated: hasKind(tokens, 'not', 'exceptSuffix'),
+    hasClosingWord: hasKind(tokens, 'exceptSuffix', 'exclusionEnd'),
     lacksConjunction: found.length > 1 && !hasKind(lastTwo, 'and', 'or'),
     usesPlainNot: filterByKind(tokens, 'not').some(({ key }) => /^(not|不 [是要看])$/.test(key)),
     labelled: labels.length > 0,
@@ -226,7 +226,7 @@ function groupingWording(tokens: readonly QuestionToken[]): GroupingClause['word
 }
 
 function parseMeasure(tokens: readonly QuestionToken[]): ClauseContent | false {
-  const [token] = filterByKind(tokens, 'metric', 'counted');
+  const [token] = filterByKind(tokens, 'metric', 'countedNoun');
   if (!token) return false;
   const { metric } = token;
   if (hasKind(tokens, 'howmany', 'count') && !isQuantityMetric(metric)) return false;

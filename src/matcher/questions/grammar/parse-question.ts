@@ -33,7 +33,7 @@ export const questionHasClause = (
 
 export function parseQuestion(tokens: readonly QuestionToken[], text: string, model: SemanticModel): ParsedQuestion {
   const clauses = mergeListedPeriods(
-    dropLinkingVerbs(dropRepeatedShareMetric(parseClauses(tokens.filter(({ kind }) => kind !== 'ever')))),
+    dropLinkingVerbs(dropRepeatedShareMetric(parseClauses(tokens.filter(({ kind }) => kind !== 'allTime')))),
   );
   checkWordOrder(clauses, text);
   checkFilterPositions(clauses, tokens, text);
@@ -58,7 +58,7 @@ export function parseQuestion(tokens: readonly QuestionToken[], text: string, mo
   const request: ParsedQuestion = {
     clauses,
     followUpKind: parseFollowUpKind(clauses),
-    allTime: filterByKind(tokens, 'ever').length > 0,
+    allTime: filterByKind(tokens, 'allTime').length > 0,
     metrics,
     groups,
     filters,
@@ -92,7 +92,7 @@ function dropLinkingVerbs(clauses: readonly QuestionClause[]): QuestionClause[] 
       isClauseKind(actor, 'measure') &&
       isClauseKind(clauses[index + 1], 'by') &&
       isClauseKind(clauses[index + 2], 'filter');
-    return !((acts || passive) && isClauseKind(clause, 'deed'));
+    return !((acts || passive) && isClauseKind(clause, 'linkingVerb'));
   });
 }
 

@@ -63,7 +63,7 @@ const positionRules: Partial<Record<ClauseKind, (position: ClausePosition) => bo
   share: anywhere,
   running: ({ all }) =>
     !filterByKind(all, 'measure').some(({ metric }) => isAverageMetric(metric) || isSnapshotMetric(metric)),
-  added: ({ before, after, all }) => {
+  new: ({ before, after, all }) => {
     const [measure, ...more] = filterByKind(all, 'measure');
     const beside =
       measure && more.length === 0 && (measure === after || (measure === before && isClauseKind(after, 'howmuch')));
@@ -204,9 +204,7 @@ const positionRules: Partial<Record<ClauseKind, (position: ClausePosition) => bo
   howmany: ({ clause, before, after, all }) => {
     if (before?.kind === 'measure' && isChineseClause(clause))
       return isQuantityMetric(before.metric) && !all.some(isSubjectGrouping);
-    const [next, object] = all
-      .slice(all.indexOf(clause) + 1)
-      .filter((other) => !isClauseKind(other, 'filter', 'added'));
+    const [next, object] = all.slice(all.indexOf(clause) + 1).filter((other) => !isClauseKind(other, 'filter', 'new'));
     if (clauseKey(next) === 'in' && object?.kind === 'measure')
       return (
         isClauseKind(after, 'filter') &&
@@ -214,7 +212,7 @@ const positionRules: Partial<Record<ClauseKind, (position: ClausePosition) => bo
         isSnapshotMetric(object.metric) &&
         object.metric.format === 'number'
       );
-    return isClauseKind(after, 'filter', 'added') && next?.kind === 'measure' && isQuantityMetric(next.metric);
+    return isClauseKind(after, 'filter', 'new') && next?.kind === 'measure' && isQuantityMetric(next.metric);
   },
   sold: ({ all }) =>
     hasClauseKind(all, 'measure') && filterByKind(all, 'measure').every(({ metric }) => isSalesMetric(metric)),

@@ -142,7 +142,7 @@ function nameDimensionNouns(model: SemanticModel): LexiconEntry[] {
 }
 
 function metricForms(word: string, metric: Metric): LexiconEntry[] {
-  const forms = (kind: 'metric' | 'counted', words: readonly string[]): LexiconEntry[] =>
+  const forms = (kind: 'metric' | 'countedNoun', words: readonly string[]): LexiconEntry[] =>
     words.map((form) => [form, { kind, metric }]);
   const sold = /^(.+) sold$/i.exec(word)?.[1];
   if (sold) {
@@ -175,13 +175,13 @@ function metricForms(word: string, metric: Metric): LexiconEntry[] {
         ...chineseHowOftenForms(word),
         ...(unit ? [`多少${unit}`, `几${unit}`] : []),
       ]),
-      ...forms('counted', [...inflections(things), ...predicateForms(things)]),
+      ...forms('countedNoun', [...inflections(things), ...predicateForms(things)]),
     ];
   }
   if (/^(expenses?|spend|spending|费用|支出|开支)$/i.test(word))
     return forms('metric', [...inflections(word), ...spendingForms(word)]);
   const units = isQuantityMetric(metric) && /^(.{2,})数$/.exec(word)?.[1];
-  if (units) return [...forms('metric', [word]), ...forms('counted', [units])];
+  if (units) return [...forms('metric', [word]), ...forms('countedNoun', [units])];
   if (/^\p{Script=Han}+[时次件天]$/u.test(word)) return forms('metric', [word, `${word}数`]);
   const stem = /^(.{2,}?)(?:金额|总额|额)$/.exec(word)?.[1];
   return forms(
@@ -200,7 +200,10 @@ function questionForms(things: string | undefined, verb: string): string[] {
 function chineseHowManyForms(things: string): string[] {
   const [, verb, object] = /^(新增|新建|新签|新开|新?注册)(.{2,})$/.exec(things) ?? [];
   if (!verb) return [];
-  const asks = ['多少', ...['个', '名', '位', '家', '笔'].flatMap((piece) => [`多少${piece}`, `几${piece}`])];
+  const asks = [
+    '多少',
+    ...['个', '名', '位', '家', '笔'].flatMap((classifier) => [`多少${classifier}`, `几${classifier}`]),
+  ];
   return ['', '了'].flatMap((done) => asks.map((ask) => verb + done + ask + object));
 }
 

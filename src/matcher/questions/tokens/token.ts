@@ -27,8 +27,8 @@ export type WordRole =
   | 'wise'
   | 'distinct'
   | 'not'
-  | 'aside'
-  | 'outside'
+  | 'exceptSuffix'
+  | 'exclusionEnd'
   | 'place'
   | 'howmany'
   | 'howmuch'
@@ -37,11 +37,11 @@ export type WordRole =
   | 'average'
   | 'total'
   /** No period, whatever the last query had. */
-  | 'ever'
+  | 'allTime'
   | 'sold'
   /** A verb that only ties the metric to whoever it is about: "did Mike process". */
-  | 'deed'
-  | 'piece'
+  | 'linkingVerb'
+  | 'classifier'
   | 'between'
   | 'to'
   | 'sort'
@@ -51,7 +51,7 @@ export type WordRole =
   | 'versus'
   | 'change'
   | 'current'
-  | 'added'
+  | 'new'
   | 'about'
   | 'also'
   | 'only'
@@ -63,8 +63,8 @@ export type WordRole =
 
 export type TokenMeaning =
   | { readonly [R in WordRole]: { readonly kind: R } }[WordRole]
-  /** A `counted` word names the things that a metric counts: 订单 for 订单数, "order" for "orders". */
-  | { readonly kind: 'metric' | 'counted'; readonly metric: Metric }
+  /** A `countedNoun` word names the things that a metric counts: 订单 for 订单数, "order" for "orders". */
+  | { readonly kind: 'metric' | 'countedNoun'; readonly metric: Metric }
   /** `entity`: the word also names the dimension's table, so "product sales" need not mean "by product". */
   | {
       readonly kind: 'dimension';

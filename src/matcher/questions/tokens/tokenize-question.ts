@@ -88,7 +88,7 @@ export function findTokenMatches(text: string, lexicon: Lexicon, periods: readon
     const whole = valueSteps(({ stored, synonyms }) => [stored, synonyms]);
     const asked = ordinary
       .slice(0, start)
-      .some((earlier) => earlier.some(({ token }) => ['metric', 'counted', 'howmuch'].includes(token.kind)));
+      .some((earlier) => earlier.some(({ token }) => ['metric', 'countedNoun', 'howmuch'].includes(token.kind)));
     const late = asked && !/^([,.?!]|and|you|please)$/.test(atoms[start - 1]?.key ?? '');
     const meant = steps.filter((each) => !yieldsToValue(each, whole, text) && !(late && isRequestVerb(each.token)));
     const short = valueSteps(({ shortened }) => [shortened]).filter(({ end }) =>
@@ -104,8 +104,7 @@ export function findTokenMatches(text: string, lexicon: Lexicon, periods: readon
  */
 function yieldsToValue({ token, end }: TokenMatch, values: readonly TokenMatch[], text: string): boolean {
   return values.some(
-    (value) =>
-      value.end === end && (token.kind === 'added' || (token.kind === 'filler' && isAcronym(value.token, text))),
+    (value) => value.end === end && (token.kind === 'new' || (token.kind === 'filler' && isAcronym(value.token, text))),
   );
 }
 
@@ -131,7 +130,7 @@ function isMadeOfCommonWords(ordinary: readonly (readonly TokenMatch[])[], start
       if (rival || (index === start && step.end === end && ambiguousFillers.test(step.token.key))) return false;
       // "No" and "show" mean nothing together as separate words, so "no show" is the stored value.
       if (step.token.kind === 'vague' && (index > start || step.end < end)) continue;
-      if (!['counted', 'term', 'dimension', 'noun'].includes(step.token.kind)) reached.add(step.end);
+      if (!['countedNoun', 'term', 'dimension', 'noun'].includes(step.token.kind)) reached.add(step.end);
     }
   }
   return reached.has(end);

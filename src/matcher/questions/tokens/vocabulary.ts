@@ -53,8 +53,8 @@ const wordsByRole: Readonly<Record<Exclude<WordRole, 'term'>, string>> = {
   who: "who|who's|谁",
   not: `not|non|excluding|exclude|excl|excl.|except|except for|without|other than|apart from|outside|outside of|but not|w/o|
     not including|not counting|!=|≠|除|除了|除去|除开|去掉|去除|排除|剔除|不含|不包含|不包括|不算|不要|不看|不是|不在|非`,
-  aside: '以外|之外|除外',
-  outside: '外|后',
+  exceptSuffix: '以外|之外|除外',
+  exclusionEnd: '外|后',
   place: 'market|类|级|型|系列|地区|区域|大区|区|市|省|市场',
   howmany: `how many|number of|count of|no. of|no of|num of|# of|#|${classifiers.replace(/[^|]+/g, '多少$&|几$&')}`,
   howmuch: 'how much|多少|还有多少|还剩多少',
@@ -63,10 +63,10 @@ const wordsByRole: Readonly<Record<Exclude<WordRole, 'term'>, string>> = {
   average: 'average|avg|mean|平均',
   total: `total|totals|overall|altogether|combined|in all|sum of|to date|
     总|总共|一共|共|合计|总计|总和|总体|整体|汇总|加起来|加在一起|之和`,
-  ever: 'all time|of all time|for all time|of all times|历史累计|有史以来|不限时间',
-  deed: 'handle|handles|handled|process|processes|processed|achieve|achieves|achieved',
+  allTime: 'all time|of all time|for all time|of all times|历史累计|有史以来|不限时间',
+  linkingVerb: 'handle|handles|handled|process|processes|processed|achieve|achieves|achieved',
   sold: 'sold|sell|sells|卖|卖出|售出',
-  piece: `${classifiers}|款|种|大|类|号`,
+  classifier: `${classifiers}|款|种|大|类|号`,
   between: 'between|介于',
   to: 'to|到|至|~|-|之间',
   sort: `sort|sorted|order by|ordered by|rank|ranked|ranking|rankings|leaderboard|排序|排名|排行|排行榜|排列|排|榜单|排个序|排个名`,
@@ -78,7 +78,7 @@ const wordsByRole: Readonly<Record<Exclude<WordRole, 'term'>, string>> = {
     比|对比|相比|比较|较|相较|相较于|相比于|比起`,
   change: `growth|growth rate|change|changed|grow|grew|grown|增长|增长率|增速|增幅|变化|变化率|变动|涨|涨幅|涨跌|增减|
     up or down|increase|increased|decrease|decreased|difference|多了|少了|下降|上升|增加|减少|差多少`,
-  added: 'new|新增|新建',
+  new: 'new|新增|新建',
   current: 'current|currently|now|right now|at the moment|at present|still|latest|现在|目前|当前|最新|现有',
   about: 'what about|how about|then|now|same for|same but|same thing for|那|那么|呢|再看|再看看',
   also: 'also|add|too|as well|include|plus|further|再|加上|再加上|再加|也|同时|带上',

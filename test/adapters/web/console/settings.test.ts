@@ -201,7 +201,7 @@ describe.skipIf(mysql?.missing)('with a MySQL store', () => {
       await Promise.all([project.remove(), store?.drop()]);
     });
     const operator = await asOperator(services[0]);
-    project.model.otherwise(() => 'OK');
+    project.model.otherwise(() => sqlModelReply('SELECT count(*) FROM orders'));
     const model = { name: 'default', ...firm.model.config };
     expect((await operator.post('models/save', model)).text).toContain('set secretKey');
     expect((await operator.post('datasources/save', { name: 'a', url: `${store?.url}` })).text).toContain('own store');
