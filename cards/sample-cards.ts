@@ -4,7 +4,7 @@ import { resultBlocks } from './blocks/result-blocks.js';
 import type { Card, CardBlock, CardButton } from './card.js';
 import { sampleWords } from './wording/samples.js';
 
-export type SampleCardName = 'answer' | 'progress' | 'analysis' | 'approval' | 'question' | 'warning' | 'link';
+type SampleCardName = 'answer' | 'progress' | 'analysis' | 'approval' | 'question' | 'warning' | 'link';
 
 const sampleSql = 'SELECT region, sum(amount) AS revenue\nFROM orders\nWHERE amount > 0\nGROUP BY region';
 

@@ -10,7 +10,7 @@ export interface ConfigSourceOptions {
   readonly data?: string;
 }
 
-const defaultConfigFile = 'tabletalk.yaml';
+export const defaultConfigFile = 'tabletalk.yaml';
 
 /** The config that a command works with: a file, a bare database, or the demo. */
 export async function loadCommandConfig(

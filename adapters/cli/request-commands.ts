@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { setImmediate } from 'node:timers/promises';
-import { renderJson, replyStatus } from '../../cards/render/json.js';
+import { isErrorStatus, renderJson, replyStatus } from '../../cards/render/json.js';
 import { buildReplyCard } from '../../cards/reply-card.js';
 import { openRuntime, type Runtime } from '../../src/app/runtime/runtime.js';
 import { ConfigError } from '../../src/base/config-file/diagnostic.js';
@@ -99,7 +99,7 @@ async function respond(
         { colour: process.stdout.isTTY },
       ),
     );
-  return ['refused', 'failed', 'needs_model'].includes(replyStatus(reply)) ? 1 : 0;
+  return isErrorStatus(replyStatus(reply)) ? 1 : 0;
 }
 
 /** The plan's model calls count towards the answer's. */

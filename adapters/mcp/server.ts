@@ -1,6 +1,7 @@
 import { type CallToolResult, McpServer, type ServerContext } from '@modelcontextprotocol/server';
 import { z } from 'zod';
 import type { ReplyJson } from '../../cards/render/json.js';
+import { isErrorStatus } from '../../cards/render/json.js';
 import { version } from '../../src/base/version.js';
 import type { ApiCaller, ApiOperations, ApiProgressEvent } from '../shared/api/operations.js';
 import {
@@ -106,7 +107,7 @@ export function createTabletalkMcpServer(
       { ...tool, outputSchema: answerResponseSchema, annotations },
       async (args: Record<string, unknown>, context: ServerContext): Promise<CallToolResult> => {
         const result = await answer(toRequestBody(args), context).catch(operations.errorResponse);
-        return { ...toToolResult(result), isError: ['refused', 'failed', 'needs_model'].includes(result.status) };
+        return { ...toToolResult(result), isError: isErrorStatus(result.status) };
       },
     );
   }

@@ -10,7 +10,7 @@ import { fieldLabel, filterTexts } from '../wording/query.js';
 import { attributionBlocks } from './attribution-blocks.js';
 import { anomalyBlocks, forecastBlocks } from './time-series-blocks.js';
 
-export interface InsightBlocks {
+interface InsightBlocks {
   readonly title: string;
   /** Headline, sentences, chart and table; then one notes block, if there is anything to note. */
   readonly blocks: CardBlock[];

@@ -126,3 +126,8 @@ export function replyStatus({ content }: Reply): ReplyJson['status'] {
   };
   return statuses[content.kind] ?? 'chat';
 }
+
+/** Whether a program should treat a reply with this status as an error. */
+export function isErrorStatus(status: string): boolean {
+  return ['refused', 'failed', 'needs_model'].includes(status);
+}

@@ -23,7 +23,7 @@ const repairableProblems: ReadonlySet<ProblemCode> = new Set([
 ]);
 
 /** The model cannot be used, but direct answers still work. */
-const modelUnavailableProblems: ReadonlySet<ProblemCode> = new Set([
+export const modelUnavailableProblems: ReadonlySet<ProblemCode> = new Set([
   'model_unreachable',
   'model_busy',
   'model_rejected',

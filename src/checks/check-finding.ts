@@ -1,7 +1,7 @@
 import type { Period } from '../text/periods/period.js';
 
 /** What a check found, as plain data. Columns are written `table.column`; a `field` is a column or a dimension. */
-export type CheckFindingDetail =
+type CheckFindingDetail =
   | {
       readonly kind: 'inflated';
       /** As written: `sum(o.amount)`. */

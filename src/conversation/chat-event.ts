@@ -49,7 +49,7 @@ export interface ClickEvent extends ChatEventBase {
 }
 
 /** The bot was added to a chat, or someone opened a direct chat with it for the first time. */
-export interface JoinEvent extends ChatEventBase {
+interface JoinEvent extends ChatEventBase {
   readonly kind: 'join';
   readonly direct?: boolean;
 }

@@ -8,5 +8,3 @@ export const limitsSchema = z
     queued: positiveInt.default(5000),
   })
   .prefault({});
-
-export type LimitsConfig = z.infer<typeof limitsSchema>;

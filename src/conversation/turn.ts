@@ -38,7 +38,7 @@ export interface ApprovalEvent extends InternalEventBase {
 }
 
 /** A schedule or an alert comes due. */
-export interface ScheduleDueEvent extends InternalEventBase {
+interface ScheduleDueEvent extends InternalEventBase {
   readonly kind: 'fire';
   readonly scheduleId: string;
 }
@@ -51,7 +51,7 @@ export interface RetryEvent extends InternalEventBase {
 }
 
 /** Something to be sent that was decided outside any turn. */
-export interface PostEvent extends InternalEventBase {
+interface PostEvent extends InternalEventBase {
   readonly kind: 'post';
   readonly bot: string;
   readonly personId: string;

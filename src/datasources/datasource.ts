@@ -11,7 +11,7 @@ import type { DatasourceConfig } from './datasource-config.js';
 import type { Driver, QueryOptions } from './driver.js';
 import { createResultCache, type TimestampedResult } from './result-cache.js';
 
-export interface DatasourceRunOptions extends QueryOptions {
+interface DatasourceRunOptions extends QueryOptions {
   /** Do not take a cached result. */
   readonly fresh?: boolean;
   /** The version of the semantic model that the statement was built from. */

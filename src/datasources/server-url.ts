@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { Problem } from '../base/problem.js';
 
-export interface TlsSettings {
+interface TlsSettings {
   readonly verify: 'nothing' | 'issuer' | 'issuer and host';
   /** Whether to go on without it when the server has none. */
   readonly optional: boolean;

@@ -6,7 +6,7 @@ import type { ModelConfig } from './model-config.js';
 import { ModelServerError } from './model-problem.js';
 
 /** Runs one request. Aborts it if `resetIdleTimeout` is not called within the model's `timeout`. */
-export type ModelConnection = <T>(
+type ModelConnection = <T>(
   signal: AbortSignal | undefined,
   request: (client: OpenAI, signal: AbortSignal, resetIdleTimeout: () => void) => Promise<T>,
 ) => Promise<T>;

@@ -2,7 +2,7 @@ import pLimit from 'p-limit';
 import type { ClusterResources } from './cluster-resources.js';
 
 /** Waits for a slot, and rejects with the signal's reason as soon as that aborts. */
-export type ConcurrencyLimiter = <T>(signal: AbortSignal | undefined, work: () => Promise<T>) => Promise<T>;
+type ConcurrencyLimiter = <T>(signal: AbortSignal | undefined, work: () => Promise<T>) => Promise<T>;
 
 /** At most `size` at once: in all processes together while Redis is up, and in each of them otherwise. */
 export function createConcurrencyLimiter(name: string, size: number, { redis }: ClusterResources): ConcurrencyLimiter {

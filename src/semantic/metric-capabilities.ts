@@ -9,13 +9,6 @@ export function canGroupBy(model: SemanticModel, metric: Metric, dimension: Dime
   );
 }
 
-/** Whether the rows that the metric counts are related to the dimension, to one value of it or to many. */
-export function canFilterBy(model: SemanticModel, metric: Metric, dimension: Dimension): boolean {
-  return underlyingTableMetrics(model, [metric]).every(
-    (part) => findPathToDimension(model, part, dimension).kind === 'found',
-  );
-}
-
 /** Whether a period, a grain or a comparison can apply to the metric. */
 export function hasTimeColumn(model: SemanticModel, metric: Metric): boolean {
   return underlyingTableMetrics(model, [metric]).every(({ time }) => time && time.storage !== 'unknown');

@@ -29,7 +29,7 @@ export interface Dialect {
  * Arguments and results are SQL. A "moment" is a timestamp without a time zone; a date is also accepted. An "instant"
  * is a timestamp with a time zone if `zones` is `named`, and otherwise a moment in UTC.
  */
-export interface TimeSql {
+interface TimeSql {
   /** The first day of the bucket that holds the moment. `weekStart` is 1 for Monday to 7 for Sunday. */
   startOf(moment: string, grain: Grain, weekStart: number): string;
   /** Adds days or months to a date. */

@@ -45,7 +45,7 @@ export interface SelectItemNode {
   readonly QualifiedWildcard?: readonly [{ readonly ObjectName?: ObjectNameNode }, WildcardOptions];
 }
 
-export interface WildcardOptions {
+interface WildcardOptions {
   readonly opt_exclude?: unknown;
   readonly opt_replace?: {
     readonly items: readonly { readonly expr: ExprNode; readonly column_name: IdentifierNode }[];
@@ -102,7 +102,7 @@ export interface FunctionCallNode {
   readonly over?: unknown;
 }
 
-export interface ArgumentNode {
+interface ArgumentNode {
   readonly Unnamed?: 'Wildcard' | { readonly Expr?: ExprNode; readonly QualifiedWildcard?: ObjectNameNode };
 }
 

@@ -9,7 +9,7 @@ export interface ChatRef {
 }
 
 /** Only turns older than `before` that left a memory. Left out, any turn counts, finished or not. */
-export interface TurnHistoryFilter {
+interface TurnHistoryFilter {
   readonly before: number;
 }
 

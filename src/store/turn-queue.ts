@@ -12,7 +12,7 @@ export interface TurnClaimant {
 }
 
 /** A turn that is first in its thread, due, and held by nobody. */
-export interface DueTurn {
+interface DueTurn {
   readonly thread: string;
   /** Its position in the queue: lower goes first. */
   readonly lineAt: number;

@@ -60,7 +60,7 @@ interface TurnLease {
   readonly lease: string;
 }
 
-export interface TurnChange<Payloads extends TurnPayloads> {
+interface TurnChange<Payloads extends TurnPayloads> {
   readonly status?: TurnStatus;
   readonly state?: Payloads['state'];
   readonly memory?: Payloads['memory'];

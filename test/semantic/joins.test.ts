@@ -1,7 +1,8 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { canFilterBy, canGroupBy } from '../../src/semantic/metric-capabilities.js';
+import { canGroupBy } from '../../src/semantic/metric-capabilities.js';
 import type { MetricFilter } from '../../src/semantic/metric-query.js';
 import { type TestDatabase, testEngines } from '../support/databases.js';
+import { canFilterBy } from './can-filter-by.js';
 import { type Modelled, modelled } from './modelled.js';
 
 const setup = `

@@ -2,11 +2,12 @@ import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { ConfigError } from '../../src/base/config-file/diagnostic.js';
 import { sqliteDialect } from '../../src/datasources/sqlite/dialect.js';
 import { loadSemanticModel } from '../../src/semantic/load/load-model.js';
-import { canFilterBy, canGroupBy, hasTimeColumn } from '../../src/semantic/metric-capabilities.js';
+import { canGroupBy, hasTimeColumn } from '../../src/semantic/metric-capabilities.js';
 import { visibleModel } from '../../src/semantic/visible-model.js';
 import type { Schema } from '../../src/sql/schema.js';
 import { type TestDatabase, type TestEngine, testEngines } from '../support/databases.js';
 import { isSharedDataMissing, sharedPath } from '../support/prerequisites.js';
+import { canFilterBy } from './can-filter-by.js';
 import { modelFrom } from './modelled.js';
 
 const sqlite = testEngines[0] as TestEngine;

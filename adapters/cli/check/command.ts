@@ -11,7 +11,7 @@ import { type LoadedConfig, loadPartialConfig } from '../../../src/app/config/lo
 import { openWorkspace } from '../../../src/app/workspace/workspace.js';
 import type { Diagnostic } from '../../../src/base/config-file/diagnostic.js';
 import { openStore, type Store } from '../../../src/store/store.js';
-import { type ConfigSourceOptions, loadCommandConfig } from '../config-source.js';
+import { type ConfigSourceOptions, defaultConfigFile, loadCommandConfig } from '../config-source.js';
 import type { CliDependencies } from '../dependencies.js';
 import { formatNameList, printLine } from '../output.js';
 import { checkBot } from './check-bot.js';
@@ -79,7 +79,7 @@ async function loadConfigForCheck(
   options: ConfigSourceOptions,
   dependencies: CliDependencies,
 ): Promise<{ loaded: LoadedConfig; diagnostics: Diagnostic[] }> {
-  const file = options.config ?? 'tabletalk.yaml';
+  const file = options.config ?? defaultConfigFile;
   if (!options.data && (options.config || existsSync(file))) return loadPartialConfig(file, dependencies.environment);
   if (!options.data) printLine(`· There is no ${file} here, so this is the demo. \`tabletalk init\` writes one.`);
   return { loaded: await loadCommandConfig(options, dependencies), diagnostics: [] };

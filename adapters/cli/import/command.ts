@@ -17,7 +17,7 @@ import { modelFileSchema } from '../../../src/semantic/load/model-file.js';
 import { hasTable, requireTable } from '../../../src/semantic/schema-lookup.js';
 import type { Schema } from '../../../src/sql/schema.js';
 import { calendarAt } from '../../../src/text/periods/calendar.js';
-import { type ConfigSourceOptions, loadCommandConfig } from '../config-source.js';
+import { type ConfigSourceOptions, defaultConfigFile, loadCommandConfig } from '../config-source.js';
 import type { CliDependencies } from '../dependencies.js';
 import { writeImport } from './write-import.js';
 
@@ -36,7 +36,7 @@ export async function runImportCommand(
 ): Promise<number> {
   const convert = loadConverter(path);
   const targetDatabase =
-    options.config || options.data || existsSync('tabletalk.yaml')
+    options.config || options.data || existsSync(defaultConfigFile)
       ? await openTargetDatabase(options, dependencies)
       : undefined;
   try {

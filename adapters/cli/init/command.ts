@@ -10,6 +10,7 @@ import { modelConfigSchema } from '../../../src/llm/model-config.js';
 import { openModels } from '../../../src/llm/models.js';
 import { createPromptRenderer } from '../../../src/llm/prompt-renderer.js';
 import { calendarAt } from '../../../src/text/periods/calendar.js';
+import { defaultConfigFile } from '../config-source.js';
 import type { CliDependencies } from '../dependencies.js';
 import { printLine } from '../output.js';
 import { createFlagAnswerSource, type InitAnswerSource, type InitCommandOptions } from './answer-source.js';
@@ -27,7 +28,7 @@ export async function runInitCommand(
   options: InitCommandOptions,
   dependencies: CliDependencies,
 ): Promise<number> {
-  const file = options.config ?? 'tabletalk.yaml';
+  const file = options.config ?? defaultConfigFile;
   const folder = dirname(file);
   const environment = loadEnvironment(folder, dependencies.environment);
   const fromFlags = createFlagAnswerSource(options, environment, dependencies.apps);

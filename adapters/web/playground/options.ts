@@ -14,7 +14,7 @@ export interface PlaygroundOptions {
   readonly now: () => number;
 }
 
-export interface PlaygroundRole {
+interface PlaygroundRole {
   readonly label: string | Readonly<Record<Language, string>>;
   readonly person: Person;
 }

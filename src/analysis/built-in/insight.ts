@@ -86,7 +86,7 @@ export interface AttributionStep extends BeforeAfter {
   readonly standsOut?: boolean;
 }
 
-export interface TimeSeriesPoint {
+interface TimeSeriesPoint {
   /** The bucket's first day. */
   readonly start: string;
   readonly value: string;
@@ -130,6 +130,6 @@ export interface AnomalyReport extends InsightBase {
   readonly found: readonly AnomalyCheckPoint[];
 }
 
-export interface AnomalyCheckPoint extends TimeSeriesPoint, EstimateRange {
+interface AnomalyCheckPoint extends TimeSeriesPoint, EstimateRange {
   readonly expected: string;
 }

@@ -7,7 +7,7 @@ import { modelConfigSchema } from '../../llm/model-config.js';
 import { botSchema } from '../config/bot-config.js';
 import { FormError, type FormIssue, toFormIssues } from './form-error.js';
 
-export const settingSections = ['datasources', 'agents', 'bots', 'models'] as const;
+const settingSections = ['datasources', 'agents', 'bots', 'models'] as const;
 export type SettingSection = (typeof settingSections)[number];
 
 /** What an admin typed, by field. Empty fields are left out. */

@@ -1,10 +1,9 @@
 import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
-import { Temporal } from 'temporal-polyfill';
 import { digest } from '../../base/digest.js';
 import type { ProblemCode } from '../../base/problem.js';
 import type { Services } from '../../conversation/services.js';
 import type { AuditCount } from '../../store/audit.js';
-import { calendarAt } from '../../text/periods/calendar.js';
+import { calendarAt, dayStartMs } from '../../text/periods/calendar.js';
 import { addDays } from '../../text/periods/days.js';
 
 export interface UsageStats {
@@ -70,11 +69,6 @@ export async function buildUsageReport(services: Services, count: number, agent?
       .sort((a, b) => b.count - a.count)
       .slice(0, 15),
   };
-}
-
-/** When a day begins in the configured time zone. */
-export function dayStartMs(day: string, timezone: string): number {
-  return Temporal.PlainDate.from(day).toZonedDateTime(timezone).epochMilliseconds;
 }
 
 /** The audit log is append-only, so the counts of a finished day can be cached. */

@@ -8,7 +8,7 @@ import { phraseKey } from '../../text/atoms.js';
 import type { SemanticModelDraft } from './model-draft.js';
 
 /** A metric or dimension that is yet to be named. */
-export interface NamingCandidate<Entry> {
+interface NamingCandidate<Entry> {
   readonly key: string;
   /** Names that say which one it is: "customer city". */
   readonly names: readonly string[];

@@ -12,7 +12,7 @@ import type { SemanticModel } from '../../semantic/model.js';
 import type { Schema } from '../../sql/schema.js';
 import type { Calendar } from '../../text/periods/period.js';
 
-export interface VerifiedModel<Content> {
+interface VerifiedModel<Content> {
   /** The definitions that load and run. */
   readonly validContent: Content;
   readonly model: SemanticModel;

@@ -1,4 +1,5 @@
 import type { DataReader } from '../../access/access.js';
+import { modelUnavailableProblems } from '../../agent/recover.js';
 import { Problem, type ProblemCode } from '../../base/problem.js';
 import type { Result } from '../../sql/result.js';
 import type { EvalCase } from './cases.js';
@@ -20,12 +21,7 @@ export const outageCodes: readonly ProblemCode[] = [
   'database_unreachable',
   'database_login',
   'database_missing',
-  'model_unreachable',
-  'model_busy',
-  'model_rejected',
-  'model_context',
-  'model_timeout',
-  'token_budget',
+  ...modelUnavailableProblems,
   'overloaded',
   'stopped',
   'internal',

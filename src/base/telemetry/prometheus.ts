@@ -1,14 +1,14 @@
 import { Counter, type CounterConfiguration, collectDefaultMetrics, Gauge, Histogram, Registry } from 'prom-client';
 import { type ActivityResult, observeActivities, type TracedActivity } from './traced.js';
 
-export interface PrometheusMetrics {
+interface PrometheusMetrics {
   readonly contentType: string;
   read(): Promise<string>;
   stop(): void;
 }
 
 /** What is read afresh at each scrape. */
-export interface RuntimeGauges {
+interface RuntimeGauges {
   readonly running: number;
   /** Undefined while the store is down. */
   readonly queued?: number;

@@ -42,7 +42,7 @@ export interface ActivityResult {
 }
 
 /** Called when an activity starts. Returns the function to call when it ends. */
-export type ActivityObserver = (
+type ActivityObserver = (
   activity: TracedActivity,
   parent: TracedActivity | undefined,
 ) => (facts: ActivityResult) => void;

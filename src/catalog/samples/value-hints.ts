@@ -5,7 +5,7 @@ import type { ColumnValues } from './sampler.js';
 import { valueLookupKey } from './value-mentions.js';
 
 /** The table and sample that contain a value. It applies to a person only if their permissions give the same sample. */
-export interface ValueLocation {
+interface ValueLocation {
   readonly table: string;
   readonly sample: string;
 }

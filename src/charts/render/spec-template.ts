@@ -2,7 +2,7 @@ import type { TopLevelSpec } from 'vega-lite';
 import { buildLabelExpr, parseLabelExpr } from '../layout/layers.js';
 
 /** A spec with its data and text extracted. Most charts of one kind share the same template. */
-export interface SpecTemplate {
+interface SpecTemplate {
   /** Vega-Lite, as JSON. It names a dataset or a parameter wherever the spec had a value. */
   readonly text: string;
   readonly datasets: ReadonlyMap<string, object[]>;

@@ -19,7 +19,7 @@ export interface StagedFiles {
 }
 
 /** A file at `path` that DuckDB reads with no guessing: a clean CSV, or else Parquet as it came. */
-export interface StagedTable extends Pick<ImportedTable, 'name' | 'file' | 'sheet'> {
+interface StagedTable extends Pick<ImportedTable, 'name' | 'file' | 'sheet'> {
   readonly path: string;
   readonly clean?: StagedCsv;
 }

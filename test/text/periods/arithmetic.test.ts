@@ -91,6 +91,6 @@ describe('the calendar', () => {
     ['2018-11-04T12:00:00Z', 'America/Sao_Paulo', '2018-11-04', '2018-11-04T03:00:00Z'],
   ])('at %s in %s', (now, timezone, today, began) => {
     expect(calendarAt(Date.parse(now), { timezone, weekStart: 1, fiscalYearStart: 1 }).today).toBe(today);
-    expect(dayStartMs(Date.parse(now), timezone)).toBe(Date.parse(began));
+    expect(dayStartMs(today, timezone)).toBe(Date.parse(began));
   });
 });

@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import { consoleActivityWords } from '../../../../cards/wording/web/console-activity.js';
 import { formError } from '../../../../src/app/admin/form-error.js';
-import { dayStartMs, unansweredOutcomes } from '../../../../src/app/admin/usage-report.js';
+import { unansweredOutcomes } from '../../../../src/app/admin/usage-report.js';
 import type { AuditCursor, AuditFilter } from '../../../../src/store/audit.js';
+import { dayStartMs } from '../../../../src/text/periods/calendar.js';
 import { addDays } from '../../../../src/text/periods/days.js';
 import { inputField, selectField } from '../form-fields.js';
 import { html } from '../html.js';

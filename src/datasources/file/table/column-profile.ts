@@ -11,7 +11,7 @@ export interface CellSample {
  * A value that is valid in only one of two formats decides the column's format. A value that is valid in both, with
  * different meanings, is `eitherMark` or `eitherOrder`.
  */
-export type CellTrait =
+type CellTrait =
   | 'point'
   | 'comma'
   | 'eitherMark'

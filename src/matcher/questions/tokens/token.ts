@@ -5,7 +5,7 @@ import type { Grain, Period } from '../../../text/periods/period.js';
 
 export type RankDirection = 'asc' | 'desc';
 export type ComparisonMode = NonNullable<MetricQuery['compare']>;
-export type ThresholdOperator = '>' | '>=' | '<' | '<=';
+type ThresholdOperator = '>' | '>=' | '<' | '<=';
 
 /** Token kinds that carry no other data. vocabulary.ts lists their words. */
 export type WordRole =
