@@ -1,5 +1,6 @@
-import type { AlertThreshold, Schedule } from '../../src/conversation/schedules/schedule.js';
+import type { Schedule } from '../../src/conversation/schedules/schedule.js';
 import type { Recurrence } from '../../src/matcher/schedules/recurrence.js';
+import type { AlertThreshold } from '../../src/matcher/schedules/schedule-request.js';
 import { formatNumber } from '../../src/results/format/format-number.js';
 import { ExactDecimal } from '../../src/text/exact-decimal.js';
 import type { Language } from '../../src/text/language.js';

@@ -1,4 +1,5 @@
 import type { GraphStep } from './step-context.js';
+import type { StepName } from './step-name.js';
 import { applyIntent } from './steps/apply-intent.js';
 import { checkGeneratedQuery } from './steps/check-generated-query.js';
 import { doubleCheck } from './steps/double-check.js';
@@ -13,22 +14,6 @@ import { runAnalysisPlan } from './steps/run-analysis-plan.js';
 import { screenQuestion } from './steps/screen-question.js';
 import { validatePlan } from './steps/validate-plan.js';
 import { writeAnalysisReport } from './steps/write-analysis-report.js';
-
-export type StepName =
-  | 'screen'
-  | 'match'
-  | 'think'
-  | 'check'
-  | 'review'
-  | 'approve'
-  | 'execute'
-  | 'present'
-  | 'explain'
-  | 'compare'
-  | 'errand'
-  | 'vet'
-  | 'analyse'
-  | 'report';
 
 export interface GraphNode {
   readonly run: GraphStep<string>;

@@ -1,8 +1,8 @@
+import type { CheckFinding } from '../checks/check-finding.js';
 import type { Period } from '../text/periods/period.js';
-import type { AgentQuery } from './outcome.js';
 import type { AnalysisPlan } from './plan/plan.js';
 import type { PromptSource } from './prompt/prompt-sources.js';
-import type { AgentState } from './state.js';
+import type { AgentQuery, AnswerRoute } from './query/agent-query.js';
 
 /** An earlier turn, without its rows. */
 export interface HistoryEntry {
@@ -11,7 +11,13 @@ export interface HistoryEntry {
   readonly query?: AgentQuery;
   readonly period?: Period;
   /** The title, assumption and other details that were shown with the answer. */
-  readonly shown?: Pick<AgentState, 'route' | 'title' | 'assumption' | 'findings' | 'phrase'>;
+  readonly shown?: {
+    route: AnswerRoute;
+    title?: string;
+    assumption?: string;
+    findings: CheckFinding[];
+    phrase?: string;
+  };
   /** The plan without its Python steps. */
   readonly plan?: AnalysisPlan;
   readonly failed?: boolean;

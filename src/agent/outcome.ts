@@ -1,8 +1,7 @@
+import type { ExposedStatement } from '../access/data-exposure.js';
 import type { Analysis } from '../analysis/analysis.js';
 import type { ProblemCode } from '../base/problem.js';
 import type { CheckFinding } from '../checks/check-finding.js';
-import type { ApprovalReason, ApprovalScope } from '../conversation/approvals/approval-rules.js';
-import type { ExposedStatement } from '../conversation/delivery/audience.js';
 import type { DefinitionAnswer } from '../matcher/definitions/find-definition.js';
 import type { Recurrence } from '../matcher/schedules/recurrence.js';
 import type { ResultCoverage } from '../results/result-shape.js';
@@ -13,12 +12,8 @@ import type { MetricQuery } from '../semantic/metric-query.js';
 import type { Result } from '../sql/result.js';
 import type { ColumnRef } from '../sql/schema.js';
 import type { Period } from '../text/periods/period.js';
-
-export type AgentQuery =
-  | { readonly kind: 'metric'; readonly query: MetricQuery }
-  | { readonly kind: 'sql'; readonly sql: string; readonly author: 'example' | 'model' | 'person' };
-
-export type AnswerRoute = 'direct' | 'metric' | 'sql';
+import type { ApprovalReason, ApprovalScope } from './approval-rules.js';
+import type { AgentQuery, AnswerRoute } from './query/agent-query.js';
 
 export type ProgressStageName = 'queued' | 'reading' | 'thinking' | 'repairing' | 'querying' | 'writing';
 /** What a turn is doing now, or the partial results of an analysis. */

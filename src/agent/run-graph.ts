@@ -1,16 +1,16 @@
 import { setMaxListeners } from 'node:events';
+import type { DataExposure } from '../access/data-exposure.js';
 import type { Identity } from '../access/people/person.js';
 import type { Analysis } from '../analysis/analysis.js';
 import { Problem } from '../base/problem.js';
 import { tracedStep } from '../base/telemetry/traced.js';
-import type { DataExposure } from '../conversation/delivery/audience.js';
 import type { ModelsConfig } from '../llm/model-config.js';
 import type { Models } from '../llm/models.js';
 import type { PromptRenderer } from '../llm/prompt-renderer.js';
 import { calendarAt } from '../text/periods/calendar.js';
 import type { CalendarConfig } from '../text/periods/calendar-config.js';
 import { budget, modelWaitMs } from './budget.js';
-import { graph, type StepName } from './graph.js';
+import { graph } from './graph.js';
 import type { ModelTrace } from './model-trace.js';
 import type { TurnOutcome } from './outcome.js';
 import { stepQueries } from './plan/step-queries.js';
@@ -18,6 +18,7 @@ import { prepareQuery } from './query/prepare-query.js';
 import { recoverFromProblem } from './recover.js';
 import type { AgentState } from './state.js';
 import type { StepContext } from './step-context.js';
+import type { StepName } from './step-name.js';
 
 export interface GraphDependencies
   extends Pick<StepContext, 'agent' | 'signal' | 'now' | 'kept' | 'progress' | 'python'> {

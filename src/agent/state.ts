@@ -1,17 +1,18 @@
 import { z } from 'zod';
 import type { Problem } from '../base/problem.js';
 import type { CheckFinding } from '../checks/check-finding.js';
-import type { ApprovalReason, ApprovalScope } from '../conversation/approvals/approval-rules.js';
-import type { Preference } from '../conversation/feedback/preferences.js';
-import type { ScheduleRequest } from '../conversation/schedules/schedule.js';
+import type { Preference } from '../matcher/preferences.js';
+import type { ScheduleRequest } from '../matcher/schedules/schedule-request.js';
 import { chartKinds } from '../semantic/chart-kind.js';
 import { languages } from '../text/language.js';
-import type { StepName } from './graph.js';
+import type { ApprovalReason, ApprovalScope } from './approval-rules.js';
 import { emptyHistory, type ThreadHistory } from './history.js';
-import type { AgentQuery, Answer, AnswerRoute, TurnOutcome } from './outcome.js';
+import type { Answer, TurnOutcome } from './outcome.js';
 import type { AnalysisPlan } from './plan/plan.js';
 import type { PromptSource } from './prompt/prompt-sources.js';
-import type { StoredResult } from './step-context.js';
+import type { AgentQuery, AnswerRoute } from './query/agent-query.js';
+import type { StoredResult } from './query/stored-result.js';
+import type { StepName } from './step-name.js';
 
 const usageSchema = z.object({
   modelCalls: z.int().default(0),

@@ -3,19 +3,14 @@ import type { Identity } from '../access/people/person.js';
 import type { Analysis } from '../analysis/analysis.js';
 import type { PythonService } from '../analysis/python-service.js';
 import type { ValueLookup } from '../catalog/value-lookup.js';
-import type { TimestampedResult } from '../datasources/result-cache.js';
 import type { Completion, ModelRequest, PromptMessage } from '../llm/chat-model.js';
 import type { ModelRole } from '../llm/models.js';
 import type { Calendar } from '../text/periods/period.js';
 import type { Agent } from './agent.js';
 import type { ModelTrace } from './model-trace.js';
 import type { AnalysisOutcome, Answer, ProgressStage } from './outcome.js';
+import type { StoredResult } from './query/stored-result.js';
 import type { AgentState } from './state.js';
-
-/** A turn's rows, under the digest of the guarded SQL that made them. */
-export interface StoredResult extends TimestampedResult {
-  readonly key: string;
-}
 
 /** The parts of a turn that contain data values. They expire sooner than the turn. */
 export interface TurnArtifacts {

@@ -1,5 +1,6 @@
 import type { AuditRecord } from '../access/audit-record.js';
-import type { AgentQuery, ProgressStage, TurnOutcome } from '../agent/outcome.js';
+import type { ProgressStage, TurnOutcome } from '../agent/outcome.js';
+import type { AgentQuery } from '../agent/query/agent-query.js';
 import type { ModelUsage } from '../agent/state.js';
 import type { FileImportSummary, ImportNotes } from '../datasources/file/import-summary.js';
 import type { Recurrence } from '../matcher/schedules/recurrence.js';

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, it } from 'vitest';
-import { buildApprovalScope, isWithinApprovedScope } from '../../src/conversation/approvals/approval-rules.js';
+import { buildApprovalScope, isWithinApprovedScope } from '../../src/agent/approval-rules.js';
 import { peopleSql } from '../guard/fixture.js';
 import { createTestReader } from '../support/data-reader.js';
 import { type TestDatabase, testEngines } from '../support/databases.js';

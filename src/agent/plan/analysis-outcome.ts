@@ -1,7 +1,7 @@
+import type { ExposedStatement } from '../../access/data-exposure.js';
 import type { Analysis, AnalysisStepRun } from '../../analysis/analysis.js';
 import { digest } from '../../base/digest.js';
 import { ignoreProblem } from '../../base/problem.js';
-import type { ExposedStatement } from '../../conversation/delivery/audience.js';
 import { isPeriodUnfinished } from '../../text/periods/arithmetic.js';
 import type { AnalysisOutcome, AnswerNote } from '../outcome.js';
 import { commonNotes } from '../query/notes.js';

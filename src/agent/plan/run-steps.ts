@@ -7,7 +7,7 @@ import { tracedStep } from '../../base/telemetry/traced.js';
 import { finishMetricResult } from '../../semantic/compiler/compile.js';
 import type { Result } from '../../sql/result.js';
 import { budget } from '../budget.js';
-import type { AgentQuery } from '../outcome.js';
+import type { AgentQuery } from '../query/agent-query.js';
 import { computeCoverage } from '../query/coverage.js';
 import { type PreparedQuery, prepareQuery } from '../query/prepare-query.js';
 import type { StepContext } from '../step-context.js';

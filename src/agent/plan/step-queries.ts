@@ -4,7 +4,7 @@ import { memoize } from '../../base/memoize.js';
 import { Problem } from '../../base/problem.js';
 import type { Dialect } from '../../sql/dialect.js';
 import type { Result } from '../../sql/result.js';
-import type { AgentQuery } from '../outcome.js';
+import type { AgentQuery } from '../query/agent-query.js';
 import type { StepContext } from '../step-context.js';
 import { type PlanStep, type PlanTask, stepPlaceholderPattern } from './plan.js';
 

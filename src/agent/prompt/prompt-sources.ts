@@ -1,4 +1,4 @@
-import type { ExposedStatement } from '../../conversation/delivery/audience.js';
+import type { ExposedStatement } from '../../access/data-exposure.js';
 
 /** A name or value in a prompt. Only people who can run its statement may see it. */
 export interface PromptSource extends ExposedStatement {

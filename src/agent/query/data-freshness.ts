@@ -1,9 +1,9 @@
 import { memoize } from '../../base/memoize.js';
 import type { CheckFinding } from '../../checks/check-finding.js';
 import { checkDataEnd } from '../../checks/time/check-data-end.js';
-import type { AgentQuery } from '../outcome.js';
 import type { AgentState } from '../state.js';
 import type { StepContext } from '../step-context.js';
+import type { AgentQuery } from './agent-query.js';
 import { buildQueryRun } from './prepare-query.js';
 
 const freshnessCache = memoize((_: StepContext) => new WeakMap<AgentQuery, Promise<CheckFinding | undefined>>());

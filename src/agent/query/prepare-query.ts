@@ -1,12 +1,13 @@
+import type { ExposedStatement } from '../../access/data-exposure.js';
 import { digest } from '../../base/digest.js';
 import { memoize } from '../../base/memoize.js';
-import type { ExposedStatement } from '../../conversation/delivery/audience.js';
 import type { GuardedSql, SqlOrigin } from '../../guard/guarded-sql.js';
 import { type CompiledMetricQuery, compileMetricQuery } from '../../semantic/compiler/compile.js';
 import { describeQuery } from '../../semantic/describe-query.js';
-import type { AgentQuery, QueryRun } from '../outcome.js';
+import type { QueryRun } from '../outcome.js';
 import type { AgentState } from '../state.js';
 import type { StepContext } from '../step-context.js';
+import type { AgentQuery } from './agent-query.js';
 import { expectedPeriods } from './question-periods.js';
 
 export interface PreparedQuery extends ExposedStatement {

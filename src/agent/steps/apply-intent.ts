@@ -1,5 +1,5 @@
 import { Problem } from '../../base/problem.js';
-import { buildAlertQuery } from '../../conversation/schedules/scheduled-query.js';
+import { buildAlertQuery } from '../../matcher/schedules/alert-query.js';
 import { buildQueryRun } from '../query/prepare-query.js';
 import { redactFindings } from '../query/value-visibility.js';
 import type { AgentState } from '../state.js';

@@ -3,7 +3,7 @@ import { checkSql } from '../../checks/check-sql.js';
 import { checkMetricFilters } from '../../checks/values/check-filters.js';
 import type { MetricQuery } from '../../semantic/metric-query.js';
 import type { Period } from '../../text/periods/period.js';
-import type { AgentQuery } from '../outcome.js';
+import type { AgentQuery } from '../query/agent-query.js';
 import { prepareQuery, queryDigest } from '../query/prepare-query.js';
 import { expectedPeriods, findQuestionPeriods } from '../query/question-periods.js';
 import { mayShowValuesToModel } from '../query/value-visibility.js';

@@ -1,7 +1,7 @@
 import { Problem } from '../../base/problem.js';
-import { applyPreferences } from '../../conversation/feedback/preferences.js';
 import { matchBuiltInAnalysis } from '../../matcher/analysis/match-analysis.js';
 import { findDefinition } from '../../matcher/definitions/find-definition.js';
+import { applyPreferences } from '../../matcher/preferences.js';
 import { matchDirect } from '../../matcher/questions/match.js';
 import { suggestionTemplates } from '../../matcher/questions/suggestion-templates.js';
 import { buildWhyRequest } from '../../semantic/built-in-request.js';

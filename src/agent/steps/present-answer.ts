@@ -7,14 +7,16 @@ import { buildWhyRequest } from '../../semantic/built-in-request.js';
 import { finishMetricResult } from '../../semantic/compiler/compile.js';
 import type { Result } from '../../sql/result.js';
 import { isPeriodUnfinished } from '../../text/periods/arithmetic.js';
-import type { AgentQuery, Answer, AnswerNote } from '../outcome.js';
+import type { Answer, AnswerNote } from '../outcome.js';
+import type { AgentQuery } from '../query/agent-query.js';
 import { computeCoverage } from '../query/coverage.js';
 import { checkQueryFreshness } from '../query/data-freshness.js';
 import { commonNotes } from '../query/notes.js';
 import { buildQueryRun, prepareQuery } from '../query/prepare-query.js';
 import { findPeriodPhrase } from '../query/question-periods.js';
+import type { StoredResult } from '../query/stored-result.js';
 import type { AgentState } from '../state.js';
-import type { StepContext, StepResult, StoredResult } from '../step-context.js';
+import type { StepContext, StepResult } from '../step-context.js';
 
 /** Makes the rows an answer: what was computed, and every note that changes how to read it. */
 export async function presentAnswer(

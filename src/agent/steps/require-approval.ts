@@ -1,13 +1,10 @@
-import {
-  buildApprovalScope,
-  findApprovalReasons,
-  isWithinApprovedScope,
-} from '../../conversation/approvals/approval-rules.js';
 import { describeRequestNames } from '../../semantic/built-in-request.js';
+import { buildApprovalScope, findApprovalReasons, isWithinApprovedScope } from '../approval-rules.js';
 import { budget } from '../budget.js';
-import type { AgentQuery, ApprovalStep } from '../outcome.js';
+import type { ApprovalStep } from '../outcome.js';
 import { isBuiltIn, isSingleBuiltIn } from '../plan/plan.js';
 import { stepQueries } from '../plan/step-queries.js';
+import type { AgentQuery } from '../query/agent-query.js';
 import { buildQueryRun, prepareQuery } from '../query/prepare-query.js';
 import type { AgentState } from '../state.js';
 import type { StepContext, StepResult } from '../step-context.js';

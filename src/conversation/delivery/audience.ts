@@ -1,18 +1,10 @@
 import type { Access } from '../../access/access.js';
+import type { DataExposure } from '../../access/data-exposure.js';
 import { anonymousMember, type BotDirectory, type PeopleService } from '../../access/people/people.js';
 import type { Identity } from '../../access/people/person.js';
 import type { Agent } from '../../agent/agent.js';
 import { ignoreProblem } from '../../base/problem.js';
 import { resolveWithin } from '../../base/resolve-within.js';
-import type { SqlOrigin } from '../../guard/guarded-sql.js';
-
-export interface ExposedStatement {
-  readonly sql: string;
-  readonly authorship: SqlOrigin;
-}
-
-/** The data that a message reveals: the rows of some statements, or (`view`) anything that the asker can see. */
-export type DataExposure = readonly ExposedStatement[] | 'view';
 
 export interface ChatAudience {
   readonly agent: Agent;

@@ -1,4 +1,5 @@
 import type { Access } from '../../access/access.js';
+import type { DataExposure } from '../../access/data-exposure.js';
 import { anonymousMember } from '../../access/people/people.js';
 import type { Agent } from '../../agent/agent.js';
 import { budget } from '../../agent/budget.js';
@@ -7,8 +8,8 @@ import { queryAuthorship } from '../../agent/query/prepare-query.js';
 import type { GraphRun } from '../../agent/run-graph.js';
 import type { AgentState } from '../../agent/state.js';
 import type { ProblemCode } from '../../base/problem.js';
+import type { Preference } from '../../matcher/preferences.js';
 import type { AnswerRequest } from '../answer-request.js';
-import type { Preference } from '../feedback/preferences.js';
 import { isUnanswered, outcomeQueryRuns } from '../memory/record-run.js';
 import type { Reply } from '../reply.js';
 import { botDirectorySource } from '../services.js';
@@ -20,7 +21,7 @@ import {
   senderName,
   type TurnContext,
 } from '../turn-context.js';
-import { type ChatAudience, canSeeExposedData, type DataExposure, resolveAudienceAccess } from './audience.js';
+import { type ChatAudience, canSeeExposedData, resolveAudienceAccess } from './audience.js';
 import { relevantImportNotes } from './import-notes.js';
 import type { OutboxItem } from './outbox-item.js';
 import { actionsForOutcome } from './reply-actions.js';

@@ -1,13 +1,13 @@
-import { isSmallTalk } from '../../agent/steps/screen-question.js';
 import { Problem } from '../../base/problem.js';
 import { parseApprovalReply, parseChatCommand } from '../../matcher/commands.js';
+import { parseRememberRequest } from '../../matcher/preferences.js';
+import { isSmallTalk } from '../../matcher/small-talk.js';
 import { parseTypedButton } from '../../matcher/typed-button.js';
 import { detectLanguage } from '../../text/language.js';
 import { calendarAt } from '../../text/periods/calendar.js';
 import type { AnswerRequest } from '../answer-request.js';
 import { onApprovalDecision } from '../approvals/on-decision.js';
 import type { ChatMessageEvent, SharedFile } from '../chat-event.js';
-import { parseRememberRequest } from '../feedback/preferences.js';
 import {
   findLastAnsweredTurn,
   loadThreadContext,

@@ -1,6 +1,7 @@
 import { assertTopicAllowed } from '../../agent/steps/screen-question.js';
 import { Problem } from '../../base/problem.js';
-import { maxPreferences, parsePreference, personPreferences } from '../feedback/preferences.js';
+import { parsePreference } from '../../matcher/preferences.js';
+import { maxPreferences, personPreferences } from '../feedback/preferences.js';
 import type { ThreadContext } from '../memory/thread-context.js';
 import { createReply, endWithMessage, privateReplyItems, type TurnContext, type TurnResult } from '../turn-context.js';
 import { bindingChatId, requireAgentName } from './chat-binding.js';

@@ -1,3 +1,4 @@
+import type { DataExposure } from '../../access/data-exposure.js';
 import type { Agent } from '../../agent/agent.js';
 import type { ProgressStage } from '../../agent/outcome.js';
 import { type GraphRun, runGraph } from '../../agent/run-graph.js';
@@ -6,7 +7,7 @@ import type { Analysis } from '../../analysis/analysis.js';
 import { createLock } from '../../base/lock.js';
 import { Problem } from '../../base/problem.js';
 import type { AnswerRequest } from '../answer-request.js';
-import { type DataExposure, resolveAudienceAccess } from '../delivery/audience.js';
+import { resolveAudienceAccess } from '../delivery/audience.js';
 import { chatAudience, revealsPersonalData } from '../delivery/route-outcome.js';
 import { botDirectorySource } from '../services.js';
 import type { TurnContext } from '../turn-context.js';

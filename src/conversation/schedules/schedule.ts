@@ -1,28 +1,12 @@
-import type { AgentQuery } from '../../agent/outcome.js';
+import type { AgentQuery } from '../../agent/query/agent-query.js';
 import type { AgentState } from '../../agent/state.js';
-import type { Recurrence } from '../../matcher/schedules/recurrence.js';
+import type { ScheduleRequest } from '../../matcher/schedules/schedule-request.js';
 import type { QueryDescription } from '../../semantic/describe-query.js';
 import type { RecordStore } from '../../store/records.js';
 import type { Store } from '../../store/store.js';
 import type { Language } from '../../text/language.js';
 import type { Period } from '../../text/periods/period.js';
 import type { ChatDestination } from '../destination.js';
-
-export interface AlertThreshold {
-  readonly side: 'below' | 'above';
-  /** Whether a value equal to the threshold triggers the alert. */
-  readonly inclusive: boolean;
-  readonly value: number;
-}
-
-/**
- * What someone asked to have repeated. With a threshold it is an alert, which sends a message only when the threshold
- * is crossed.
- */
-export interface ScheduleRequest {
-  readonly recurrence: Recurrence;
-  readonly threshold?: AlertThreshold;
-}
 
 export interface Schedule extends ScheduleRequest {
   /** The id of the turn that created it. */

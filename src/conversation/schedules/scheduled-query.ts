@@ -1,41 +1,13 @@
-import type { AgentQuery } from '../../agent/outcome.js';
+import type { AgentQuery } from '../../agent/query/agent-query.js';
 import { digest } from '../../base/digest.js';
 import { Problem } from '../../base/problem.js';
-import { defaultRunTime, type Recurrence } from '../../matcher/schedules/recurrence.js';
-import type { MetricQuery } from '../../semantic/metric-query.js';
+import type { AlertThreshold } from '../../matcher/schedules/schedule-request.js';
 import type { Result } from '../../sql/result.js';
 import { parseDecimal } from '../../text/exact-decimal.js';
 import { lastDayOfPeriod } from '../../text/periods/arithmetic.js';
 import { findPeriods } from '../../text/periods/find-periods.js';
 import type { Calendar, Period } from '../../text/periods/period.js';
-import type { AlertThreshold, Schedule } from './schedule.js';
-
-/** Daily revenue is judged on the last whole day, since today's is always low in the morning. */
-const lastCompletePeriod = {
-  day: 'yesterday',
-  week: 'last week',
-  month: 'last month',
-  quarter: 'last quarter',
-  year: 'last year',
-} as const;
-
-/** The query that an alert looks at, the words for its period, and how often to look. */
-export function buildAlertQuery(
-  query: MetricQuery,
-  calendar: Calendar,
-): { query: MetricQuery; phrase?: string; recurrence: Recurrence } {
-  const { grain, grainAt: _at, ...rest } = query;
-  if (query.metrics.length > 1 || query.compare || query.share || query.running || (grain && query.period)) {
-    throw new Problem('bad_request', 'An alert watches the value of one metric, such as daily revenue.');
-  }
-  if (!grain) return { query, recurrence: { every: 'hour' } };
-  const phrase = lastCompletePeriod[grain];
-  return {
-    query: { ...rest, period: resolvePeriodPhrase(phrase, calendar) },
-    phrase,
-    recurrence: { every: 'day', at: defaultRunTime },
-  };
-}
+import type { Schedule } from './schedule.js';
 
 /** The rows whose value is past the threshold, each as a digest of its other columns. */
 export function rowsPastThreshold({ rows }: Result, { side, inclusive, value }: AlertThreshold): string[] {
@@ -51,7 +23,7 @@ export function queryForCurrentPeriod(
   { query, moving }: Pick<Schedule, 'query' | 'moving'>,
   calendar: Calendar,
 ): AgentQuery {
-  const period = moving && resolvePeriodPhrase(moving.phrase, calendar);
+  const period = moving && findPeriods(moving.phrase, calendar).periods[0]?.period;
   if (!period) return query;
   if (query.kind === 'metric') return { kind: 'metric', query: { ...query.query, period } };
 
@@ -72,8 +44,4 @@ export function queryForCurrentPeriod(
       'This query does not name its period by plain dates, so it cannot be moved to a new one.',
     );
   return { ...query, sql: query.sql.replace(/\d{4}-\d\d-\d\d/g, (day) => to[from.indexOf(day)] ?? day) };
-}
-
-function resolvePeriodPhrase(phrase: string, calendar: Calendar): Period | undefined {
-  return findPeriods(phrase, calendar).periods[0]?.period;
 }

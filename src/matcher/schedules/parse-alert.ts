@@ -1,6 +1,6 @@
-import type { AlertThreshold } from '../../conversation/schedules/schedule.js';
 import { foldWidth } from '../../text/fold.js';
 import { numeralPattern, parseNumeral } from '../../text/parse-numeral.js';
+import type { AlertThreshold } from './schedule-request.js';
 
 const englishAlertPattern =
   /^(?:please )?(?:tell|alert|notify|warn|ping|let) (?:me|us)(?: know)?,? (?:if|when|whenever) (.+)$|^(?:if|when|whenever) (.+?),? (?:please )?(?:tell|alert|notify|warn|ping|let) (?:me|us)(?: know)?$/i;

@@ -1,13 +1,13 @@
-import type { AgentConfig } from '../../agent/agent-config.js';
-import type { AgentQuery } from '../../agent/outcome.js';
-import { digest } from '../../base/digest.js';
-import type { GuardedSql } from '../../guard/guarded-sql.js';
-import type { MetricQuery } from '../../semantic/metric-query.js';
-import type { SqlGrammar } from '../../sql/grammar.js';
-import { parseSqlQuery } from '../../sql/parser/parse.js';
-import { isToken } from '../../sql/parser/tokens.js';
-import { conjuncts, findNodes, type SelectNode, selectItemExpr } from '../../sql/tree.js';
-import type { Period } from '../../text/periods/period.js';
+import { digest } from '../base/digest.js';
+import type { GuardedSql } from '../guard/guarded-sql.js';
+import type { MetricQuery } from '../semantic/metric-query.js';
+import type { SqlGrammar } from '../sql/grammar.js';
+import { parseSqlQuery } from '../sql/parser/parse.js';
+import { isToken } from '../sql/parser/tokens.js';
+import { conjuncts, findNodes, type SelectNode, selectItemExpr } from '../sql/tree.js';
+import type { Period } from '../text/periods/period.js';
+import type { AgentConfig } from './agent-config.js';
+import type { AgentQuery } from './query/agent-query.js';
 
 type ApprovalRules = AgentConfig['approval'];
 

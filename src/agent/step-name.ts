@@ -1,0 +1,15 @@
+export type StepName =
+  | 'screen'
+  | 'match'
+  | 'think'
+  | 'check'
+  | 'review'
+  | 'approve'
+  | 'execute'
+  | 'present'
+  | 'explain'
+  | 'compare'
+  | 'errand'
+  | 'vet'
+  | 'analyse'
+  | 'report';
