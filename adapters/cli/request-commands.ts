@@ -3,7 +3,9 @@ import { createInterface } from 'node:readline';
 import { setImmediate } from 'node:timers/promises';
 import { isErrorStatus, renderJson, replyStatus } from '../../cards/render/json.js';
 import { buildReplyCard } from '../../cards/reply-card.js';
+import type { Config } from '../../src/app/config/config.js';
 import { openRuntime, type Runtime } from '../../src/app/runtime/runtime.js';
+import type { Workspace } from '../../src/app/workspace/workspace.js';
 import { ConfigError } from '../../src/base/config-file/diagnostic.js';
 import { Problem } from '../../src/base/problem.js';
 import { runCall } from '../../src/conversation/inbox/call.js';
@@ -25,6 +27,12 @@ export interface RequestCommandOptions extends ConfigSourceOptions {
 }
 
 type RequestCommandName = 'ask' | 'sql' | 'explain';
+
+interface WarmUpServices {
+  readonly getConfig: () => Config;
+  readonly workspace: Pick<Workspace, 'datasource'>;
+  readonly now: () => number;
+}
 
 /** `ask`, `sql` and `explain`: one request, or one for each line of standard input. */
 export async function runRequestCommand(
@@ -56,8 +64,8 @@ export async function runRequestCommand(
 }
 
 /** The SQL and period grammars are compiled on first use. Do that now, while the database is still connecting. */
-async function warmUp({ workspace, now }: Runtime, agent: string, text: string = ''): Promise<void> {
-  const config = workspace.config();
+async function warmUp({ getConfig, workspace, now }: WarmUpServices, agent: string, text: string = ''): Promise<void> {
+  const config = getConfig();
   const { dialect } = await workspace.datasource(config.agents[agent]?.datasource ?? '');
   await setImmediate();
   parseSqlQuery("SELECT sum(a) AS b FROM c JOIN d ON c.e = d.e WHERE f >= 'g' GROUP BY h ORDER BY b", dialect.grammar);

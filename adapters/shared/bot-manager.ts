@@ -1,13 +1,17 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import fastify, { type FastifyInstance } from 'fastify';
-import type { Runtime } from '../../src/app/runtime/runtime.js';
+import type { PeopleService } from '../../src/access/people/people.js';
+import type { Config } from '../../src/app/config/config.js';
 import { digest } from '../../src/base/digest.js';
 import { createLock } from '../../src/base/lock.js';
+import type { Log } from '../../src/base/log.js';
 import type { BotChannel } from '../../src/conversation/bot-channel.js';
+import type { ConversationStore } from '../../src/conversation/conversation-store.js';
 import { UnrenderableReplyError } from '../../src/conversation/delivery/deliver-outbox.js';
 import { recordQuota } from '../../src/conversation/delivery/quota-alert.js';
 import { UndeliverableError } from '../../src/conversation/destination.js';
 import { openInbox } from '../../src/conversation/inbox/inbox.js';
+import type { TurnWorker } from '../../src/conversation/worker/worker.js';
 import type { ChatAdapter, ChatAdapterContext } from './chat-adapter.js';
 import { createCardChannel } from './delivery/card-channel.js';
 import { PlatformError, PlatformRateLimitError } from './platform-error.js';
@@ -47,8 +51,19 @@ interface RunningBot {
   started: boolean;
 }
 
-export function createBotManager(runtime: Runtime, rasterize: ChatAdapterContext['rasterize']): BotManager {
-  const { channels, people, worker, log } = runtime;
+interface BotManagerServices {
+  readonly getConfig: () => Config;
+  readonly store: ConversationStore;
+  readonly people: PeopleService;
+  readonly channels: Map<string, BotChannel>;
+  readonly wake: (thread: string) => void;
+  readonly now: () => number;
+  readonly log: Log;
+  readonly worker: TurnWorker;
+}
+
+export function createBotManager(services: BotManagerServices, rasterize: ChatAdapterContext['rasterize']): BotManager {
+  const { channels, people, worker, log } = services;
   const running = new Map<string, RunningBot>();
   const runExclusive = createLock();
   let stopped = false;
@@ -57,12 +72,12 @@ export function createBotManager(runtime: Runtime, rasterize: ChatAdapterContext
   async function open({ name, settings, defaultAgent, local, sendOnly = false, open }: BotSpec): Promise<void> {
     const adapter = await open({
       name,
-      receive: openInbox(runtime, worker, name, local),
+      receive: openInbox(services, worker, name, local),
       rasterize,
       log: log.child({ bot: name }),
       membersChanged: (chatId) => people.invalidateChatMembers(name, chatId),
       quotaChanged: (exhausted) =>
-        void recordQuota(runtime, name, exhausted).catch((error: unknown) =>
+        void recordQuota(services, name, exhausted).catch((error: unknown) =>
           log.warn({ err: error, bot: name }, 'The state of the quota was not passed on'),
         ),
     });

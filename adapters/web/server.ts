@@ -16,7 +16,7 @@ export function createWebServer(
 ): FastifyInstance {
   const server = createHealthServer(runtime, botManager);
   server.register(apiRoutes(runtime));
-  server.register(consoleRoutes({ services: runtime, botManager, rasterize }, login));
+  server.register(consoleRoutes({ ...runtime, botManager, rasterize }, login));
   // The body is left unread, since webhooks are verified on their raw bytes.
   server.addHook('onRequest', async (request, reply) => {
     if (!request.is404) return;

@@ -4,6 +4,7 @@ import type { PostedCard } from './delivery/outbox-item.js';
 import type { ChatDestination } from './destination.js';
 import type { ThreadContext } from './memory/thread-context.js';
 import type { Schedule } from './schedules/schedule.js';
+import type { TurnContext, TurnResult } from './turn-context.js';
 import type { Upload } from './uploads.js';
 
 export interface AnswerRequest {
@@ -28,3 +29,5 @@ export interface AnswerRequest {
   readonly action?: string;
   readonly about?: string;
 }
+
+export type AnswerQuestion = (context: TurnContext, request: AnswerRequest) => Promise<TurnResult>;

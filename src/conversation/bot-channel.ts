@@ -1,4 +1,5 @@
 import type { Directory } from '../access/people/directory.js';
+import type { BotDirectory } from '../access/people/people.js';
 import type { MessageRef } from '../store/payloads.js';
 import type { Language } from '../text/language.js';
 import type { SharedFile } from './chat-event.js';
@@ -30,4 +31,18 @@ export interface BotChannel {
 
 export interface Acknowledgement {
   end(): Promise<void>;
+}
+
+/** By bot name. */
+export type BotChannels = ReadonlyMap<string, BotChannel>;
+
+export function requireChannel(channels: BotChannels, bot: string): BotChannel {
+  const channel = channels.get(bot);
+  if (!channel) throw new Error(`The bot ${bot} is not running.`);
+  return channel;
+}
+
+/** Where a bot's people are looked up. */
+export function botDirectorySource(channels: BotChannels, bot: string): BotDirectory {
+  return { bot, directory: requireChannel(channels, bot).directory };
 }

@@ -1,31 +1,41 @@
 import type { PeopleService } from '../access/people/people.js';
-import type { Workspace } from '../app/workspace/workspace.js';
+import type { Identity } from '../access/people/person.js';
+import type { Agent } from '../agent/agent.js';
+import type { PythonService } from '../analysis/python-service.js';
 import type { Log } from '../base/log.js';
+import type { Models } from '../llm/models.js';
 import type { PromptRenderer } from '../llm/prompt-renderer.js';
-import type { BotChannel } from './bot-channel.js';
+import type { AnswerQuestion } from './answer-request.js';
+import type { BotChannels } from './bot-channel.js';
+import type { ConversationConfig } from './conversation-config.js';
 import type { ConversationStore } from './conversation-store.js';
+import type { UploadAgents } from './uploads.js';
 
-/** All that working on a turn needs. */
+/**
+ * All that working on a turn needs. Only the code that dispatches turns takes this type. Any other function declares the
+ * services that it uses, under the same names.
+ */
 export interface Services {
-  readonly workspace: Workspace;
+  /** The config can change while the process runs. */
+  readonly getConfig: () => ConversationConfig;
+  readonly getAgent: (name: string) => Promise<Agent>;
+  readonly getModels: () => Models;
+  readonly getPython: () => PythonService;
+  readonly uploads: UploadAgents;
   readonly store: ConversationStore;
   readonly people: PeopleService;
   readonly prompts: PromptRenderer;
-  /** By bot name. */
-  readonly channels: ReadonlyMap<string, BotChannel>;
+  readonly channels: BotChannels;
+  /** A link that signs the person in to the console, once. */
+  readonly createSignInLink: (person: Identity) => Promise<string>;
+  readonly hasLeftCompany: (email: string) => Promise<boolean>;
   /** Tells workers that a thread has a new turn. */
   readonly wake: (thread: string) => void;
   readonly now: () => number;
   readonly log: Log;
 }
 
-export function requireChannel(services: Services, bot: string): BotChannel {
-  const channel = services.channels.get(bot);
-  if (!channel) throw new Error(`The bot ${bot} is not running.`);
-  return channel;
-}
-
-/** Where a bot's people are looked up. */
-export function botDirectorySource(services: Services, bot: string): Parameters<PeopleService['identify']>[0] {
-  return { bot, directory: requireChannel(services, bot).directory };
+/** For the handlers that only choose which other handler gets a message or a click. */
+export interface HandlerServices extends Services {
+  readonly answerQuestion: AnswerQuestion;
 }

@@ -6,12 +6,12 @@ import type { TurnArtifacts } from '../agent/step-context.js';
 import { randomId } from '../base/digest.js';
 import { internalProblem, Problem, type ProblemCode } from '../base/problem.js';
 import type { Language } from '../text/language.js';
+import type { ConversationConfig } from './conversation-config.js';
 import type { OutboxItem, SendItem } from './delivery/outbox-item.js';
 import type { ProgressReporter } from './delivery/progress.js';
 import type { ChatDestination } from './destination.js';
 import type { ThreadMemory } from './memory/thread-memory.js';
 import type { NoticeTopic, Reply, ReplyAction } from './reply.js';
-import type { Services } from './services.js';
 import type { Turn } from './turn.js';
 
 export interface TurnControls {
@@ -21,7 +21,6 @@ export interface TurnControls {
 
 /** A turn, with who it is for and where its answer belongs. */
 export interface TurnContext extends IdentityLookup, TurnControls {
-  readonly desk: Services;
   readonly turn: Turn;
   readonly place: ChatDestination;
   readonly language: Language;
@@ -105,22 +104,27 @@ export function senderName({ identity, turn }: TurnContext): string {
   return identity.name ?? identity.email ?? turn.event.senderId;
 }
 
-export function isAdmin({ identity, desk: services }: TurnContext): boolean {
-  return isListedIn(identity, services.workspace.config().admins);
+export function isAdmin(getConfig: () => ConversationConfig, { identity }: TurnContext): boolean {
+  return isListedIn(identity, getConfig().admins);
 }
 
-export function requireAdmin(context: TurnContext): void {
-  if (!isAdmin(context)) throw new Problem('not_admin', 'Only an admin can do that.');
+export function requireAdmin(getConfig: () => ConversationConfig, context: TurnContext): void {
+  if (!isAdmin(getConfig, context)) throw new Problem('not_admin', 'Only an admin can do that.');
 }
 
 /** Ends a turn with a failure that was met before any data was touched. */
-export function endWithFailure(context: TurnContext, error: unknown, actions?: readonly ReplyAction[]): TurnResult {
+export function endWithFailure(
+  getConfig: () => ConversationConfig,
+  context: TurnContext,
+  error: unknown,
+  actions?: readonly ReplyAction[],
+): TurnResult {
   const { code, message } = error instanceof Problem ? error : internalProblem();
   const { event } = context.turn;
   const question = 'text' in event ? event.text : undefined;
   return endWithMessage(
     context,
-    { kind: 'failure', code, message, contacts: adminContacts(context, code) },
+    { kind: 'failure', code, message, contacts: adminContacts(getConfig, code) },
     { action: 'ask', question },
     actions,
   );
@@ -139,10 +143,9 @@ const adminFixableProblems: readonly ProblemCode[] = [
 ];
 
 /** Whom to ask. A platform id means nothing to a reader, so only addresses and group names are given. */
-export function adminContacts({ desk: services }: TurnContext, code: ProblemCode): string[] | undefined {
+export function adminContacts(getConfig: () => ConversationConfig, code: ProblemCode): string[] | undefined {
   return adminFixableProblems.includes(code)
-    ? services.workspace
-        .config()
+    ? getConfig()
         .admins.filter((admin) => !admin.includes(':'))
         .slice(0, 3)
     : undefined;

@@ -37,6 +37,7 @@ it('refuses the key of a leaver known only by a Feishu Mail address, after a res
   expect(await reports.ask({ text: 'list price' })).toMatchObject({ status: 'answered' });
   fake.fail('500', { on: 'lookup', times: 1000 });
   expect(await hasLeftCompany(service().runtime, 'gone@example.com')).toBe(true);
-  const overStdio = { ...service().runtime, channels: new Map() };
+  const withoutBots = { ...service().runtime, channels: new Map() };
+  const overStdio = { ...withoutBots, hasLeftCompany: (email: string) => hasLeftCompany(withoutBots, email) };
   expect((await identifyCaller(overStdio, { via: 'mcp', as: 'gone@example.com' })).identity.outsider).toBe(true);
 });

@@ -1,7 +1,6 @@
 // npx tsx test/bench/audit.ts STORE_URL: fills an empty store with 500,000 audit records and times the console's queries.
 import { buildUsageReport } from '../../src/app/admin/usage-report.js';
 import { digest } from '../../src/base/digest.js';
-import type { Services } from '../../src/conversation/services.js';
 import { openStore } from '../../src/store/store.js';
 
 const [total, days, end] = [500_000, 90, Date.now()];
@@ -36,7 +35,7 @@ for (let batch = (await store.audit.search({ limit: 1 })).length ? total : 0; ba
 now = end;
 
 const config = { timezone: `Etc/GMT-${Math.floor(end / 1000) % 12}`, weekStart: 1, fiscalYearStart: 1 };
-const services = { store, now: () => now, workspace: { config: () => config } } as unknown as Services;
+const services = { store, now: () => now, getConfig: () => config };
 const search = (filter: object) => () => store.audit.search({ limit: 51, ...filter });
 const trials = {
   'first page': search({}),

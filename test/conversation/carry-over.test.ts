@@ -136,7 +136,7 @@ describe('what one turn hands to the next', () => {
     const review = { id: 'a', agent: 'sales', question: 'Why?', followUp: false, asOf: 0, at: 0 };
     await addReviewReport(runtime.store, review, { bot: 'bot', personId: 'p', name: 'P' });
     await expect(verifyReview(runtime, 'a', { sql: 'SELECT * FROM bonuses', by })).rejects.toThrow('no access');
-    await dismissReview(runtime, 'a', by);
+    await dismissReview(runtime.store, 'a', by);
     expect(await audit({ action: 'review' })).toMatchObject([{ email: 'lead@example.com' }]);
   });
 

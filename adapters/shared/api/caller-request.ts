@@ -3,10 +3,10 @@ import { z } from 'zod';
 import type { Config } from '../../../src/app/config/config.js';
 import { didYouMean } from '../../../src/base/closest-match.js';
 import { randomId } from '../../../src/base/digest.js';
+import type { Log } from '../../../src/base/log.js';
 import { internalProblem, Problem } from '../../../src/base/problem.js';
 import type { CallRequest } from '../../../src/conversation/inbox/call.js';
 import type { Reply } from '../../../src/conversation/reply.js';
-import type { Services } from '../../../src/conversation/services.js';
 
 const requestSchema = z.object({
   text: z.string().optional(),
@@ -53,11 +53,11 @@ export function parseOrBadRequest<S extends z.ZodType>(schema: S, request: unkno
  * Builds the reply for a request that failed before it became a turn. The message of an unexpected error is only
  * logged.
  */
-export function replyFromError(error: unknown, { workspace, log }: Pick<Services, 'workspace' | 'log'>): Reply {
+export function replyFromError(error: unknown, { getConfig, log }: { getConfig: () => Config; log: Log }): Reply {
   const traceId = randomId();
   if (!(error instanceof Problem)) log.error({ err: error, traceId }, 'A request failed');
   const { code, message } = error instanceof Problem ? error : internalProblem();
-  const language = workspace.config().locale;
+  const language = getConfig().locale;
   return { id: '', traceId, language, content: { kind: 'failure', code, message }, actions: [] };
 }
 

@@ -2,6 +2,8 @@ import { conversationWords } from '../../../cards/wording/conversation.js';
 import { consoleWords } from '../../../cards/wording/web/console.js';
 import { playgroundWords } from '../../../cards/wording/web/playground.js';
 import { consoleUserName, operatorRole } from '../../../src/app/admin/console-role.js';
+import type { Config } from '../../../src/app/config/config.js';
+import type { ConversationStore } from '../../../src/conversation/conversation-store.js';
 import { isQuotaExhausted } from '../../../src/conversation/delivery/quota-alert.js';
 import type { Language } from '../../../src/text/language.js';
 import { formErrorText } from './form-fields.js';
@@ -17,17 +19,23 @@ import {
 import { postButton } from './widgets.js';
 
 /** Where a view is shown: the menu, its own entry in it, and the address that shows it again. */
-interface ConsoleLocation {
-  readonly menu: readonly ConsolePage[];
-  readonly page: ConsolePage;
+interface ConsoleLocation<Needs> {
+  readonly menu: readonly ConsolePage<Needs>[];
+  readonly page: ConsolePage<Needs>;
   readonly path: string;
   readonly query: ConsoleQueryParams;
 }
 
+interface LayoutServices {
+  readonly getConfig: () => Config;
+  readonly store: ConversationStore;
+}
+
 /** A view with the menu around it. */
-export async function renderConsolePage(
+export async function renderConsolePage<Needs>(
+  services: Needs & LayoutServices,
   context: ConsolePageContext,
-  { menu, page, path, query }: ConsoleLocation,
+  { menu, page, path, query }: ConsoleLocation<Needs>,
   view: ConsoleView,
 ): Promise<string> {
   const { words, language, role } = context;
@@ -44,7 +52,7 @@ export async function renderConsolePage(
       <span class="who">${role === operatorRole ? words.operator : consoleUserName(role)}</span>
       ${postButton(words.signOut, 'sign-out', {})}
     </header>
-    ${await navigation(context, menu, page)}
+    ${await navigation(services, context, menu, page)}
     <main><div class="sheet">
       <div class="heading">
         <div>
@@ -54,7 +62,7 @@ export async function renderConsolePage(
         </div>
         ${view.tools}
       </div>
-      ${await quotaBanners(context)}
+      ${await quotaBanners(services, context)}
       ${statusBanner(context, view, view.done ?? query.done)}
       ${view.body}
     </div></main>`,
@@ -70,12 +78,13 @@ export function renderStandalonePage(language: Language, title: string, body: Ht
   );
 }
 
-async function navigation(
+async function navigation<Needs>(
+  services: Needs,
   context: ConsolePageContext,
-  menu: readonly ConsolePage[],
-  current: ConsolePage,
+  menu: readonly ConsolePage<Needs>[],
+  current: ConsolePage<Needs>,
 ): Promise<Html> {
-  const counts = await Promise.all(menu.map((page) => page.pendingCount?.(context)));
+  const counts = await Promise.all(menu.map((page) => page.pendingCount?.(services, context)));
   const entries = menu.map(
     ({ name, group }, index) =>
       html`${group !== menu[index - 1]?.group && html`<p>${context.words.groups[group]}</p>`}
@@ -84,8 +93,8 @@ async function navigation(
   return html`<nav>${entries}</nav>`;
 }
 
-async function quotaBanners({ services, language }: ConsolePageContext): Promise<HtmlContent> {
-  const bots = Object.keys(services.workspace.config().bots);
+async function quotaBanners(services: LayoutServices, { language }: ConsolePageContext): Promise<HtmlContent> {
+  const bots = Object.keys(services.getConfig().bots);
   const exhausted = await Promise.all(bots.map((bot) => isQuotaExhausted(services.store.entries, bot)));
   const { quota_exhausted } = conversationWords[language].notices;
   return bots.map(

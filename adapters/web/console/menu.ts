@@ -1,4 +1,7 @@
+import type { TopLevelSpec } from 'vega-lite';
 import type { ConsoleRole } from '../../../src/app/admin/console-role.js';
+import type { Runtime } from '../../../src/app/runtime/runtime.js';
+import type { BotManager } from '../../shared/bot-manager.js';
 import type { ConsolePage } from './page.js';
 import { agentsPage } from './pages/agents.js';
 import { apiKeysPage } from './pages/api-keys.js';
@@ -13,7 +16,13 @@ import { schedulesPage } from './pages/schedules.js';
 import { usagePage } from './pages/usage.js';
 import { viewAsPage } from './pages/view-as.js';
 
-export const consolePages: readonly ConsolePage[] = [
+/** What all the pages together use. */
+export interface ConsoleServices extends Runtime {
+  readonly botManager: Pick<BotManager, 'connected'>;
+  readonly rasterize: (spec: TopLevelSpec) => Promise<Buffer>;
+}
+
+export const consolePages: readonly ConsolePage<ConsoleServices>[] = [
   usagePage,
   auditPage,
   schedulesPage,
@@ -28,6 +37,6 @@ export const consolePages: readonly ConsolePage[] = [
   apiKeysPage,
 ];
 
-export function pagesForRole({ isAdmin }: ConsoleRole): readonly ConsolePage[] {
+export function pagesForRole({ isAdmin }: ConsoleRole): readonly ConsolePage<ConsoleServices>[] {
   return consolePages.filter(({ forApprovers }) => isAdmin || forApprovers);
 }

@@ -1,38 +1,33 @@
-import type { TopLevelSpec } from 'vega-lite';
 import type { ConsoleWords } from '../../../cards/wording/web/console.js';
 import type { ConsoleRole } from '../../../src/app/admin/console-role.js';
 import type { FormIssue } from '../../../src/app/admin/form-error.js';
 import type { FormValues } from '../../../src/app/admin/setting-form.js';
-import type { Services } from '../../../src/conversation/services.js';
 import type { Language } from '../../../src/text/language.js';
-import type { BotManager } from '../../shared/bot-manager.js';
 import type { Html } from './html.js';
 
 export type ConsolePageName = keyof ConsoleWords['pages'];
 
-/** One entry of the menu, with the routes below it. */
-export interface ConsolePage {
+/** One entry of the menu, with the routes below it. `Needs` is the services that its handlers use. */
+export interface ConsolePage<Needs> {
   readonly name: ConsolePageName;
   readonly group: keyof ConsoleWords['groups'];
   /** Approvers may use it too, for their own agents. */
   readonly forApprovers?: boolean;
   /** The number of pending items, shown in the menu. */
-  pendingCount?(context: ConsolePageContext): Promise<number>;
-  show(context: ConsolePageContext): Promise<ConsoleView>;
-  readonly views?: Readonly<Record<string, ConsoleHandler>>;
+  readonly pendingCount?: (services: Needs, context: ConsolePageContext) => Promise<number>;
+  readonly show: (services: Needs, context: ConsolePageContext) => Promise<ConsoleView>;
+  readonly views?: Readonly<Record<string, ConsoleHandler<Needs>>>;
   /** If an action throws a `Problem`, `show` renders the page again with the submitted values and the errors. */
-  readonly actions?: Readonly<Record<string, ConsoleHandler>>;
+  readonly actions?: Readonly<Record<string, ConsoleHandler<Needs>>>;
 }
 
-export type ConsoleHandler = (context: ConsolePageContext) => Promise<ConsoleResponse>;
+export type ConsoleHandler<Needs> = (services: Needs, context: ConsolePageContext) => Promise<ConsoleResponse>;
 
 /** A request from someone who is signed in. */
 export interface ConsolePageContext {
-  readonly services: Services;
-  readonly botManager: Pick<BotManager, 'connected'>;
-  readonly rasterize: (spec: TopLevelSpec) => Promise<Buffer>;
   readonly role: ConsoleRole;
   readonly language: Language;
+  readonly timezone: string;
   readonly words: ConsoleWords;
   /** Query parameters, overridden by the posted form's fields. Empty fields are omitted. */
   readonly values: FormValues;

@@ -8,14 +8,8 @@ import { serveAssets } from '../assets.js';
 import type { OperatorLogin } from '../operator-login.js';
 import { html } from './html.js';
 import { renderConsolePage } from './layout.js';
-import { consolePages, pagesForRole } from './menu.js';
-import {
-  type ConsoleHandler,
-  type ConsolePage,
-  type ConsolePageContext,
-  type ConsoleResponse,
-  consoleUrl,
-} from './page.js';
+import { type ConsoleServices, consolePages, pagesForRole } from './menu.js';
+import { type ConsoleHandler, type ConsolePage, type ConsoleResponse, consoleUrl } from './page.js';
 import { normalizeFormValues, type PostedForm, readPostedForm } from './read-form.js';
 import {
   authenticateConsoleUser,
@@ -25,16 +19,19 @@ import {
   sendHtmlPage,
 } from './sign-in.js';
 
-type ConsoleDependencies = Pick<ConsolePageContext, 'services' | 'botManager' | 'rasterize'>;
+interface PageRoute {
+  readonly page: ConsolePage<ConsoleServices>;
+  readonly path: string;
+  readonly handler: ConsoleHandler<ConsoleServices>;
+}
 
 /** The admin console. Everything requires a login except static files and the sign-in routes. */
-export function consoleRoutes(dependencies: ConsoleDependencies, login: OperatorLogin): FastifyPluginAsync {
-  const { services: runtime } = dependencies;
+export function consoleRoutes(services: ConsoleServices, login: OperatorLogin): FastifyPluginAsync {
   async function plugin(scope: FastifyInstance): Promise<void> {
-    scope.addHook('onListen', () => saveConsoleAddress(runtime, (scope.server.address() as AddressInfo).port));
+    scope.addHook('onListen', () => saveConsoleAddress(services, (scope.server.address() as AddressInfo).port));
     scope.setErrorHandler((error: Error & { statusCode?: number }, request, reply) => {
       const status = error.statusCode ?? 500;
-      if (status >= 500) runtime.log.error({ err: error }, 'A console request failed');
+      if (status >= 500) services.log.error({ err: error }, 'A console request failed');
       return sendErrorPage(request, reply, status, 'failed');
     });
     // The sign-in and sign-out forms have no fields, so their bodies are not parsed.
@@ -42,16 +39,16 @@ export function consoleRoutes(dependencies: ConsoleDependencies, login: Operator
     scope.addContentTypeParser('*', async () => undefined);
     await login.prepare(scope);
     await serveAssets(scope);
-    registerSignInRoutes(scope, runtime, login);
-    await scope.register(async (inner) => registerPageRoutes(inner, dependencies, login));
+    registerSignInRoutes(scope, services, login);
+    await scope.register(async (inner) => registerPageRoutes(inner, services, login));
   }
   return async (server) => void (await server.register(plugin, { prefix: '/console' }));
 }
 
-function registerPageRoutes(scope: FastifyInstance, dependencies: ConsoleDependencies, login: OperatorLogin): void {
+function registerPageRoutes(scope: FastifyInstance, services: ConsoleServices, login: OperatorLogin): void {
   const roles = new WeakMap<FastifyRequest, ConsoleRole>();
   scope.addHook('onRequest', async (request, reply) => {
-    const role = await authenticateConsoleUser(request, dependencies.services, login);
+    const role = await authenticateConsoleUser(request, services, login);
     if (!role) return sendErrorPage(request, reply, 401, 'signInHow');
     roles.set(request, role);
   });
@@ -64,9 +61,9 @@ function registerPageRoutes(scope: FastifyInstance, dependencies: ConsoleDepende
   });
   scope.get('/*', (request, reply) => sendErrorPage(request, reply, 404, 'notFound'));
   for (const page of consolePages) {
-    const route = (method: 'get' | 'post', path: string, handler: ConsoleHandler): unknown =>
+    const route = (method: 'get' | 'post', path: string, handler: ConsoleHandler<ConsoleServices>): unknown =>
       scope[method](`/${path}`, (request, reply) =>
-        handlePageRequest(request, reply, { ...dependencies, role: getRole(request) }, { page, path, handler }),
+        handlePageRequest(request, reply, services, getRole(request), { page, path, handler }),
       );
     route('get', page.name, page.show);
     for (const [name, handler] of Object.entries(page.views ?? {})) route('get', `${page.name}/${name}`, handler);
@@ -77,16 +74,18 @@ function registerPageRoutes(scope: FastifyInstance, dependencies: ConsoleDepende
 async function handlePageRequest(
   request: FastifyRequest,
   reply: FastifyReply,
-  baseContext: ConsoleDependencies & Pick<ConsolePageContext, 'role'>,
-  { page, path, handler }: { page: ConsolePage; path: string; handler: ConsoleHandler },
+  services: ConsoleServices,
+  role: ConsoleRole,
+  { page, path, handler }: PageRoute,
 ): Promise<FastifyReply> {
-  const menu = pagesForRole(baseContext.role);
+  const menu = pagesForRole(role);
   if (!menu.includes(page)) return sendErrorPage(request, reply, 403, 'adminsOnly');
   const language = resolveConsoleLanguage(request, reply);
   const query = normalizeFormValues(Object.entries(request.query as object));
   const { values, upload, exceededLimit } = (request.body ?? {}) as Partial<PostedForm>;
   const context = {
-    ...baseContext,
+    role,
+    timezone: services.getConfig().timezone,
     language,
     words: consoleWords[language],
     values: { ...query, ...values },
@@ -96,10 +95,13 @@ async function handlePageRequest(
 
   const response = await (exceededLimit
     ? Promise.reject(formError('too_large', undefined, exceededLimit))
-    : handler(context)
+    : handler(services, context)
   ).catch(async (error: unknown): Promise<ConsoleResponse> => {
     const faults = toFormIssues(error);
-    return { ...(handler === page.show ? { body: html`` } : await page.show({ ...context, faults })), faults };
+    return {
+      ...(handler === page.show ? { body: html`` } : await page.show(services, { ...context, faults })),
+      faults,
+    };
   });
   if ('redirect' in response) return reply.redirect(response.redirect, 303);
   if ('bytes' in response) {
@@ -107,6 +109,6 @@ async function handlePageRequest(
     return reply.type(response.type).send(response.bytes);
   }
   const location = request.method === 'POST' ? { path: page.name, query: {} } : { path, query };
-  const text = await renderConsolePage(context, { menu, page, ...location }, response);
+  const text = await renderConsolePage(services, context, { menu, page, ...location }, response);
   return sendHtmlPage(reply.code(response.faults?.length ? 400 : 200), text);
 }

@@ -1,10 +1,12 @@
 import { type ConsoleSetupWords, consoleSetupWords } from '../../../cards/wording/web/console-setup.js';
+import type { SaveSettingServices } from '../../../src/app/admin/change-settings.js';
 import { removeSetting, saveSetting } from '../../../src/app/admin/change-settings.js';
 import { formError, toFormIssues } from '../../../src/app/admin/form-error.js';
 import { buildSettingDraft, type SettingDraft, sealedFieldName } from '../../../src/app/admin/setting-draft.js';
 import { type FormValues, type SettingSection, settingForms } from '../../../src/app/admin/setting-form.js';
 import { isInConfigFile, settingKey, settingRecords } from '../../../src/app/admin/settings.js';
 import { validateSettingDraft } from '../../../src/app/admin/validate-setting-draft.js';
+import type { Config } from '../../../src/app/config/config.js';
 import {
   type ConsoleFormField,
   type ConsoleFormState,
@@ -39,7 +41,7 @@ export interface SettingEditor {
   readonly section: SettingSection;
   /** Initial values for a new setting. */
   readonly defaults?: FormValues;
-  fields(fieldRenderer: SettingFieldRenderer, context: ConsolePageContext): HtmlContent;
+  fields(fieldRenderer: SettingFieldRenderer, context: ConsolePageContext, config: Config): HtmlContent;
 }
 
 /**
@@ -48,39 +50,41 @@ export interface SettingEditor {
  */
 export function settingEditorRoutes(
   editor: SettingEditor,
-): Record<'views' | 'actions', Record<string, ConsoleHandler>> {
+): Record<'views' | 'actions', Record<string, ConsoleHandler<SaveSettingServices>>> {
   const { section } = editor;
 
-  async function edit(context: ConsolePageContext): Promise<ConsoleView> {
+  async function edit(services: SaveSettingServices, context: ConsolePageContext): Promise<ConsoleView> {
     const { existing, name = existing ?? '' } = context.values;
-    if (isInConfigFile(context.services.workspace.fileConfig(), { section, name }))
-      throw formError('in_file', undefined, name);
-    const stored = existing
-      ? await settingRecords(context.services.store).get(settingKey({ section, name }))
-      : undefined;
+    if (isInConfigFile(services.workspace.fileConfig(), { section, name })) throw formError('in_file', undefined, name);
+    const stored = existing ? await settingRecords(services.store).get(settingKey({ section, name })) : undefined;
     if (existing && !stored) throw formError('missing', undefined, name);
     const values = { ...(stored?.fields ?? editor.defaults), ...context.values, name };
-    return formView(editor, { ...context, values }, Object.keys(stored?.sealed ?? {}), {});
+    return formView(editor, services.getConfig(), { ...context, values }, Object.keys(stored?.sealed ?? {}), {});
   }
 
   const submit =
     (
-      apply: (context: ConsolePageContext, draft: SettingDraft) => Promise<ConsoleResponse | undefined>,
-    ): ConsoleHandler =>
-    async (context) => {
+      apply: (
+        services: SaveSettingServices,
+        context: ConsolePageContext,
+        draft: SettingDraft,
+      ) => Promise<ConsoleResponse | undefined>,
+    ): ConsoleHandler<SaveSettingServices> =>
+    async (services, context) => {
       const { existing, name = '' } = context.values;
-      const draft = await buildSettingDraft(
-        context.services,
-        { section, name: existing ?? name },
-        context.values,
-        !existing,
-      );
+      const draft = await buildSettingDraft(services, { section, name: existing ?? name }, context.values, !existing);
       const redisplayForm = (faults: ConsolePageContext['faults']): ConsoleView => {
         const values = { ...draft.fields, name: draft.name, existing: existing ?? '' };
         const savedSecrets = Object.keys({ ...draft.keptSecrets, ...draft.sealedNewSecrets });
-        return formView(editor, { ...context, values, faults }, savedSecrets, draft.sealedNewSecrets);
+        return formView(
+          editor,
+          services.getConfig(),
+          { ...context, values, faults },
+          savedSecrets,
+          draft.sealedNewSecrets,
+        );
       };
-      return apply(context, draft).then(
+      return apply(services, context, draft).then(
         (response) => response ?? { ...redisplayForm([]), done: 'passed' },
         (error: unknown) => redisplayForm(toFormIssues(error)),
       );
@@ -89,12 +93,12 @@ export function settingEditorRoutes(
   return {
     views: { edit },
     actions: {
-      try: submit(async ({ services }, draft) => void (await validateSettingDraft(services, draft))),
-      save: submit(async ({ services, role }, draft) => {
+      try: submit(async (services, _context, draft) => void (await validateSettingDraft(services, draft))),
+      save: submit(async (services, { role }, draft) => {
         await saveSetting(services, role, draft);
         return redirectWithSuccess(section, 'saved');
       }),
-      async remove({ services, role, values: { name = '' } }) {
+      async remove(services, { role, values: { name = '' } }) {
         await removeSetting(services, role, { section, name });
         return redirectWithSuccess(section, 'removed');
       },
@@ -129,6 +133,7 @@ export function createSettingFieldRenderer(
 
 function formView(
   { section, fields }: SettingEditor,
+  config: Config,
   context: ConsolePageContext,
   savedSecrets: readonly string[],
   carried: FormValues,
@@ -140,7 +145,7 @@ function formView(
   const form = html`<form class="stack" method="post" action="${consoleUrl(`${section}/save`)}">
     ${hiddenFields({ existing, ...Object.fromEntries(sealed) })}
     ${fieldRenderer.text('name', { required: true, readonly: Boolean(existing) || section === 'models' })}
-    ${fields(fieldRenderer, context)}
+    ${fields(fieldRenderer, context, config)}
     ${buttonRow(
       html`<button class="primary">${words.save}</button>`,
       section !== 'bots' && html`<button formaction="${consoleUrl(`${section}/try`)}">${words.test}</button>`,

@@ -2,6 +2,8 @@ import { consoleSetupWords } from '../../../cards/wording/web/console-setup.js';
 import type { SettingSection } from '../../../src/app/admin/setting-form.js';
 import { isInConfigFile, listSettings } from '../../../src/app/admin/settings.js';
 import type { Config } from '../../../src/app/config/config.js';
+import type { Workspace } from '../../../src/app/workspace/workspace.js';
+import type { ConversationStore } from '../../../src/conversation/conversation-store.js';
 import { type Html, type HtmlContent, html } from './html.js';
 import type { ConsolePageContext } from './page.js';
 import { buttonRow, consoleLink, htmlTable, postButtonWithConfirm, statusTag } from './widgets.js';
@@ -15,21 +17,27 @@ interface SettingListSpec<S extends SettingSection> {
   tools?(name: string, declared: boolean): HtmlContent;
 }
 
+interface SettingListServices {
+  readonly getConfig: () => Config;
+  readonly workspace: Pick<Workspace, 'fileConfig'>;
+  readonly store: ConversationStore;
+}
+
 /**
  * Lists a section's entries from the config file and the console, followed by stored entries that are not in effect.
  */
 export async function renderSettingList<S extends SettingSection>(
+  services: SettingListServices,
   context: ConsolePageContext,
   listing: SettingListSpec<S>,
 ): Promise<Html> {
   const { section, headers, cells } = listing;
-  const { workspace, store } = context.services;
+  const { getConfig, workspace, store } = services;
   const words = consoleSetupWords[context.language];
   const declared = (name: string): boolean => isInConfigFile(workspace.fileConfig(), { section, name });
-  const entries = Object.entries(workspace.config()[section]) as [string, ConfigSectionEntry<S>][];
+  const entries = Object.entries(getConfig()[section]) as [string, ConfigSectionEntry<S>][];
   const inactive = (await listSettings(store)).filter(
-    (setting) =>
-      setting.section === section && (declared(setting.name) || !isInConfigFile(workspace.config(), setting)),
+    (setting) => setting.section === section && (declared(setting.name) || !isInConfigFile(getConfig(), setting)),
   );
   return htmlTable(
     [context.words.name, ...headers, words.origin, ''],

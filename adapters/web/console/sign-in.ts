@@ -1,5 +1,6 @@
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { consoleWords } from '../../../cards/wording/web/console.js';
+import type { PeopleService } from '../../../src/access/people/people.js';
 import {
   auditAdminChange,
   type ConsoleRole,
@@ -7,7 +8,9 @@ import {
   resolveConsoleRole,
 } from '../../../src/app/admin/console-role.js';
 import { endSession, findSessionUser, findSignInLinkUser, redeemSignInLink } from '../../../src/app/admin/sign-in.js';
-import type { Services } from '../../../src/conversation/services.js';
+import type { Config } from '../../../src/app/config/config.js';
+import type { BotChannels } from '../../../src/conversation/bot-channel.js';
+import type { ConversationStore } from '../../../src/conversation/conversation-store.js';
 import type { Language } from '../../../src/text/language.js';
 import { cookieNameForPort, type OperatorLogin, sessionCookieOptions } from '../operator-login.js';
 import { requestLanguage } from '../request-language.js';
@@ -18,8 +21,29 @@ import { consoleUrl } from './page.js';
 const sessionCookieName = (request: FastifyRequest): string => cookieNameForPort(request, 'tabletalk_person');
 const languageCookieName = 'tabletalk_language';
 
+interface SignInRouteServices {
+  readonly getConfig: () => Config;
+  readonly store: ConversationStore;
+  readonly people: PeopleService;
+  readonly channels: BotChannels;
+  readonly hasLeftCompany: (email: string) => Promise<boolean>;
+  readonly now: () => number;
+}
+
+interface AuthenticationServices {
+  readonly getConfig: () => Config;
+  readonly store: ConversationStore;
+  readonly people: PeopleService;
+  readonly channels: BotChannels;
+  readonly hasLeftCompany: (email: string) => Promise<boolean>;
+}
+
 /** Signing in by a one-time link, and signing out. */
-export function registerSignInRoutes(scope: FastifyInstance, services: Services, login: OperatorLogin): void {
+export function registerSignInRoutes(
+  scope: FastifyInstance,
+  services: SignInRouteServices,
+  login: OperatorLogin,
+): void {
   const signInCode = ({ query }: FastifyRequest): string => String((query as { code?: unknown }).code);
 
   scope.get('/sign-in', async (request, reply) => {
@@ -46,7 +70,7 @@ export function registerSignInRoutes(scope: FastifyInstance, services: Services,
 
   scope.post('/sign-out', async (request, reply) => {
     const session = request.cookies[sessionCookieName(request)];
-    if (session && (await findSessionUser(services, session))) await endSession(services, session);
+    if (session && (await findSessionUser(services.store, session))) await endSession(services.store, session);
     login.signOut(request, reply);
     return reply.clearCookie(sessionCookieName(request), sessionCookieOptions(request)).redirect('/console', 303);
   });
@@ -55,11 +79,11 @@ export function registerSignInRoutes(scope: FastifyInstance, services: Services,
 /** A personal session takes priority over the operator's, so that actions are audited under the person's name. */
 export async function authenticateConsoleUser(
   request: FastifyRequest,
-  services: Services,
+  services: AuthenticationServices,
   login: OperatorLogin,
 ): Promise<ConsoleRole | undefined> {
   const session = request.cookies[sessionCookieName(request)];
-  const person = session && (await findSessionUser(services, session));
+  const person = session && (await findSessionUser(services.store, session));
   return (
     (person && (await resolveConsoleRole(services, person.id))) ||
     (login.isSignedIn(request) ? operatorRole : undefined)

@@ -69,8 +69,7 @@ export function postButtonWithConfirm(
 }
 
 /** Formats moments in the configured time zone, as `2026-03-01 08:00:00`. */
-export function createTimeFormatter({ services }: ConsolePageContext): (ms: number) => Html {
-  const timeZone = services.workspace.config().timezone;
+export function createTimeFormatter({ timezone: timeZone }: ConsolePageContext): (ms: number) => Html {
   const format = new Intl.DateTimeFormat('sv', { timeZone, dateStyle: 'short', timeStyle: 'medium' });
   return (ms) => html`<time>${format.format(ms)}</time>`;
 }

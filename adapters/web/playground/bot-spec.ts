@@ -1,7 +1,10 @@
+import type { PeopleService } from '../../../src/access/people/people.js';
 import { anonymousMember } from '../../../src/access/people/people.js';
+import type { Agent } from '../../../src/agent/agent.js';
 import { suggestDirectQuestions } from '../../../src/agent/suggestions.js';
-import type { Runtime } from '../../../src/app/runtime/runtime.js';
-import { botDirectorySource } from '../../../src/conversation/services.js';
+import type { Config } from '../../../src/app/config/config.js';
+import type { BotChannels } from '../../../src/conversation/bot-channel.js';
+import { botDirectorySource } from '../../../src/conversation/bot-channel.js';
 import { calendarAt } from '../../../src/text/periods/calendar.js';
 import type { BotSpec } from '../../shared/bot-manager.js';
 import type { OperatorLogin } from '../operator-login.js';
@@ -9,10 +12,18 @@ import { createPlaygroundAdapter } from './adapter.js';
 import { agentFromPlaygroundChatId } from './chats.js';
 import type { PlaygroundOptions } from './options.js';
 
+interface PlaygroundServices {
+  readonly getConfig: () => Config;
+  readonly getAgent: (name: string) => Promise<Agent>;
+  readonly people: PeopleService;
+  readonly channels: BotChannels;
+  readonly now: () => number;
+}
+
 /** Describes the playground for the current config: its sample roles, plus a plain member of `everyone`. */
-export function playgroundBotSpec(runtime: Runtime, login: OperatorLogin): BotSpec {
-  const { workspace, people, now } = runtime;
-  const { playground, agents: configuredAgents } = workspace.config();
+export function playgroundBotSpec(services: PlaygroundServices, login: OperatorLogin): BotSpec {
+  const { getConfig, getAgent, people, now } = services;
+  const { playground, agents: configuredAgents } = getConfig();
   const agents = playground.agents ?? Object.keys(configuredAgents);
   const roles = [
     ...Object.entries(playground.roles).map(([label, email]) => ({
@@ -26,12 +37,12 @@ export function playgroundBotSpec(runtime: Runtime, login: OperatorLogin): BotSp
   ];
 
   const starters: PlaygroundOptions['starters'] = async (name, personId, language) => {
-    const agent = await workspace.agent(name);
-    const { identity } = await people.identify(botDirectorySource(runtime, 'web'), personId);
+    const agent = await getAgent(name);
+    const { identity } = await people.identify(botDirectorySource(services.channels, 'web'), personId);
     const reader = agent.getValueSampler(identity);
     return suggestDirectQuestions(
       { language },
-      { reader, values: agent.catalog.valuesFor(reader), calendar: calendarAt(now(), workspace.config()) },
+      { reader, values: agent.catalog.valuesFor(reader), calendar: calendarAt(now(), getConfig()) },
     );
   };
   return {

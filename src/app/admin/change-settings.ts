@@ -1,4 +1,5 @@
-import type { Services } from '../../conversation/services.js';
+import type { ConversationStore } from '../../conversation/conversation-store.js';
+import type { Workspace } from '../workspace/workspace.js';
 import { auditAdminChange, type ConsoleRole } from './console-role.js';
 import { deleteAgentData } from './delete-agent-data.js';
 import { FormError, formError, toFormIssues } from './form-error.js';
@@ -12,12 +13,22 @@ import {
   settingKey,
   settingRecords,
 } from './settings.js';
+import type { ValidateSettingServices } from './validate-setting-draft.js';
 import { validateSettingDraft } from './validate-setting-draft.js';
 
+export interface SaveSettingServices extends ValidateSettingServices {
+  readonly workspace: ValidateSettingServices['workspace'] & Pick<Workspace, 'reloadSettings'>;
+  readonly store: ConversationStore;
+}
+
 /** Validates, saves and applies a setting. If it is invalid, throws a `FormError` and changes nothing. */
-export async function saveSetting(services: Services, role: ConsoleRole, draft: SettingDraft): Promise<void> {
+export async function saveSetting(
+  services: SaveSettingServices,
+  role: ConsoleRole,
+  draft: SettingDraft,
+): Promise<void> {
   const { section, name, fields, secrets, previous } = draft;
-  const config = services.workspace.config();
+  const config = services.getConfig();
   const sealed = Object.fromEntries(
     Object.entries(secrets).map(([field, secret]) => [field, encryptSecret(config, secret)]),
   );
@@ -37,11 +48,15 @@ export async function saveSetting(services: Services, role: ConsoleRole, draft: 
       auditAgentName(draft),
     );
   });
-  await applySettings(services);
+  await applySettings(services.workspace);
 }
 
 /** Fails while anything still depends on the setting. Removing a bot also removes its chat bindings. */
-export async function removeSetting(services: Services, role: ConsoleRole, settingName: SettingName): Promise<void> {
+export async function removeSetting(
+  services: { workspace: Pick<Workspace, 'fileConfig' | 'reloadSettings'>; store: ConversationStore },
+  role: ConsoleRole,
+  settingName: SettingName,
+): Promise<void> {
   const { section, name } = settingName;
   const shadowed = isInConfigFile(services.workspace.fileConfig(), settingName);
   if (!(await settingRecords(services.store).get(settingKey(settingName))))
@@ -60,7 +75,7 @@ export async function removeSetting(services: Services, role: ConsoleRole, setti
     if (section === 'agents' && !shadowed) await deleteAgentData(store, name);
     await auditAdminChange(store, role, auditActionName('remove', settingName), name, auditAgentName(settingName));
   });
-  await applySettings(services);
+  await applySettings(services.workspace);
 }
 
 /** The config file can refer only to its own entries, so only other console settings can depend on this one. */
@@ -69,7 +84,7 @@ function findDependentSettings({ section, name }: SettingName, settings: readonl
   return settings.filter(({ fields }) => field && fields[field] === name).map((user) => user.name);
 }
 
-async function applySettings({ workspace }: Services): Promise<void> {
+async function applySettings(workspace: Pick<Workspace, 'reloadSettings'>): Promise<void> {
   await workspace.reloadSettings().catch((error: unknown) => {
     throw new FormError([{ reason: 'not_in_effect' }, ...toFormIssues(error)]);
   });

@@ -1,9 +1,10 @@
-import type { BotDirectory, IdentityLookup } from '../../access/people/people.js';
+import type { BotDirectory, IdentityLookup, PeopleService } from '../../access/people/people.js';
 import { type Identity, isListedIn } from '../../access/people/person.js';
 import { randomId } from '../../base/digest.js';
+import type { BotChannels } from '../../conversation/bot-channel.js';
 import type { ConversationStore } from '../../conversation/conversation-store.js';
 import { identifyCaller } from '../../conversation/inbox/call.js';
-import type { Services } from '../../conversation/services.js';
+import type { Config } from '../config/config.js';
 
 /** The signed-in console user and what they may manage. */
 export interface ConsoleRole {
@@ -19,11 +20,21 @@ export const operatorRole: ConsoleRole = {
   approverForAgents: [],
 };
 
+interface ConsoleRoleServices {
+  readonly getConfig: () => Config;
+  readonly people: PeopleService;
+  readonly channels: BotChannels;
+  readonly hasLeftCompany: (email: string) => Promise<boolean>;
+}
+
 /** Recomputed for every request. Returns undefined for someone who is neither an admin nor an approver. */
-export async function resolveConsoleRole(services: Services, personId: string): Promise<ConsoleRole | undefined> {
+export async function resolveConsoleRole(
+  services: ConsoleRoleServices,
+  personId: string,
+): Promise<ConsoleRole | undefined> {
   const identity = await findIdentity(services, personId);
   if (!identity) return undefined;
-  const { admins, agents } = services.workspace.config();
+  const { admins, agents } = services.getConfig();
   const admin = isListedIn(identity, admins);
   const approves = Object.entries(agents).flatMap(([name, { approval }]) =>
     isListedIn(identity, approval.approvers) ? [name] : [],
@@ -36,10 +47,10 @@ export function canOverseeAgent({ isAdmin, approverForAgents }: ConsoleRole, age
 }
 
 /** A person by platform id or email address, with their departments if a bot's directory knows them. */
-export async function findIdentity(services: Services, reference: string): Promise<Identity | undefined> {
-  const { people, channels, workspace } = services;
+export async function findIdentity(services: ConsoleRoleServices, reference: string): Promise<Identity | undefined> {
+  const { people, channels, getConfig } = services;
   const platform = /^(\w+):user:/.exec(reference)?.[1];
-  const { bots } = workspace.config();
+  const { bots } = getConfig();
   const sources = [...channels]
     .filter(([bot]) => (platform ? (bots[bot]?.platform ?? bot) === platform : bot in bots))
     .map(([bot, { directory }]): BotDirectory => ({ bot, directory }));

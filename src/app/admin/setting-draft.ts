@@ -1,4 +1,5 @@
-import type { Services } from '../../conversation/services.js';
+import type { ConversationStore } from '../../conversation/conversation-store.js';
+import type { Config } from '../config/config.js';
 import { canEncryptSecrets, encryptSecret } from './secret-encryption.js';
 import { type FormValues, pickFormValues, settingForms, splitPassword } from './setting-form.js';
 import { type ConsoleSetting, decryptSecrets, type SettingName, settingKey, settingRecords } from './settings.js';
@@ -19,12 +20,12 @@ export interface SettingDraft extends SettingName {
 export const sealedFieldName = (field: string): string => `${field}.sealed`;
 
 export async function buildSettingDraft(
-  { store, workspace }: Services,
+  { store, getConfig }: { getConfig: () => Config; store: ConversationStore },
   settingName: SettingName,
   submitted: FormValues,
   isNew: boolean,
 ): Promise<SettingDraft> {
-  const config = workspace.config();
+  const config = getConfig();
   const { textFields, yamlFields, secretFields, addressField = '' } = settingForms[settingName.section];
   const { url, password = '' } = splitPassword(submitted.url ?? '');
   const values = { ...submitted, url, password: submitted.password || password };

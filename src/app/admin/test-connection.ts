@@ -1,13 +1,13 @@
 import { realpathSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
 import type { Log } from '../../base/log.js';
-import type { Services } from '../../conversation/services.js';
 import { fileIdentity, filePathFromUrl } from '../../datasources/database-file.js';
 import type { DatasourceConfig } from '../../datasources/datasource-config.js';
 import type { ModelConfig } from '../../llm/model-config.js';
 import type { Schema } from '../../sql/schema.js';
 import { tryModel } from '../check/check-llm.js';
 import type { Config } from '../config/config.js';
+import type { Workspace } from '../workspace/workspace.js';
 import { formError } from './form-error.js';
 import { keyFilePath } from './secret-encryption.js';
 
@@ -16,8 +16,11 @@ const dataFilePattern = /\.(duckdb|ddb|db|csv|tsv|xlsx|parquet)$/i;
 const modelTimeoutMs = 20_000;
 
 /** Connects to a datasource that an admin has typed and reads its schema, unless it is one of our own files. */
-export async function testDatasourceConnection({ workspace }: Services, entry: DatasourceConfig): Promise<Schema> {
-  if (/^(sqlite|duckdb|file):/.test(entry.url)) validateDataFilePath(entry.url, workspace.config());
+export async function testDatasourceConnection(
+  { getConfig, workspace }: { getConfig: () => Config; workspace: Pick<Workspace, 'openUnsavedDatasource'> },
+  entry: DatasourceConfig,
+): Promise<Schema> {
+  if (/^(sqlite|duckdb|file):/.test(entry.url)) validateDataFilePath(entry.url, getConfig());
   const source = await workspace.openUnsavedDatasource(entry);
   await source.refresh(true);
   const schema = await source.schema();

@@ -1,10 +1,11 @@
 import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
 import { digest } from '../../base/digest.js';
 import type { ProblemCode } from '../../base/problem.js';
-import type { Services } from '../../conversation/services.js';
+import type { ConversationStore } from '../../conversation/conversation-store.js';
 import type { AuditCount } from '../../store/audit.js';
 import { calendarAt, dayStartMs } from '../../text/periods/calendar.js';
 import { addDays } from '../../text/periods/days.js';
+import type { Config } from '../config/config.js';
 
 export interface UsageStats {
   readonly questions: number;
@@ -48,9 +49,19 @@ const maxUnansweredPerDay = 500;
 const commitGraceMs = 5 * 60_000;
 const cacheTtlMs = 7 * 24 * 3_600_000;
 
+interface UsageReportServices {
+  readonly getConfig: () => Config;
+  readonly store: ConversationStore;
+  readonly now: () => number;
+}
+
 /** The last `count` days, today included. */
-export async function buildUsageReport(services: Services, count: number, agent?: string): Promise<UsageReport> {
-  const { today } = calendarAt(services.now(), services.workspace.config());
+export async function buildUsageReport(
+  services: UsageReportServices,
+  count: number,
+  agent?: string,
+): Promise<UsageReport> {
+  const { today } = calendarAt(services.now(), services.getConfig());
   const days: (DailyUsage & { day: string })[] = [];
   for (let daysAgo = count - 1; daysAgo >= 0; daysAgo--) {
     const day = addDays(today, -daysAgo);
@@ -72,8 +83,12 @@ export async function buildUsageReport(services: Services, count: number, agent?
 }
 
 /** The audit log is append-only, so the counts of a finished day can be cached. */
-async function readDailyUsage({ store, workspace, now }: Services, day: string, agent?: string): Promise<DailyUsage> {
-  const { timezone } = workspace.config();
+async function readDailyUsage(
+  { store, getConfig, now }: UsageReportServices,
+  day: string,
+  agent?: string,
+): Promise<DailyUsage> {
+  const { timezone } = getConfig();
   const filter = { from: dayStartMs(day, timezone), to: dayStartMs(addDays(day, 1), timezone), agent };
   const key = `usage:${digest(filter)}`;
   const cached = await store.entries.get<DailyUsage>(key);

@@ -1,10 +1,11 @@
 import { ConfigError, type Diagnostic } from '../../base/config-file/diagnostic.js';
 import { inlineYaml, readYaml } from '../../base/config-file/yaml-file.js';
-import type { Services } from '../../conversation/services.js';
+import type { Log } from '../../base/log.js';
 import type { DatasourceConfig } from '../../datasources/datasource-config.js';
 import type { ModelConfig } from '../../llm/model-config.js';
 import { type Config, configSchema } from '../config/config.js';
 import { findReferenceMistakes } from '../config/references.js';
+import type { Workspace } from '../workspace/workspace.js';
 import { FormError, type FormIssue, formError, toFormIssues } from './form-error.js';
 import type { SettingDraft } from './setting-draft.js';
 import { parseSettingForm, settingForms } from './setting-form.js';
@@ -13,17 +14,23 @@ import { testDatasourceConnection, testModelConnection } from './test-connection
 
 export const modelRoles: readonly string[] = configSchema.shape.models.unwrap().keyof().options;
 
+export interface ValidateSettingServices {
+  readonly getConfig: () => Config;
+  readonly workspace: Pick<Workspace, 'datasource' | 'fileConfig' | 'openUnsavedDatasource' | 'validate'>;
+  readonly log: Log;
+}
+
 /** Validates a draft without saving it. Throws a `FormError` with the field and line of each issue. */
-export async function validateSettingDraft(services: Services, draft: SettingDraft): Promise<void> {
+export async function validateSettingDraft(services: ValidateSettingServices, draft: SettingDraft): Promise<void> {
   const { section, name, fields, secrets } = draft;
-  const { workspace } = services;
+  const { getConfig, workspace } = services;
   const hasValidName =
     section === 'models' ? modelRoles.includes(name) : configSchema.shape.agents.keyType.safeParse(name).success;
   if (!hasValidName) throw formError(name ? 'bad_name' : 'required', 'name');
   if (isInConfigFile(workspace.fileConfig(), draft)) throw formError('in_file', 'name', name);
 
   const entry = parseSettingForm(section, { ...fields, ...secrets });
-  const config = withConfigEntry(workspace.config(), draft, entry);
+  const config = withConfigEntry(getConfig(), draft, entry);
   const dangling = findReferenceMistakes(config).filter(({ path }) => path[0] === section && path[1] === name);
   if (dangling.length > 0)
     throw new FormError(

@@ -1,7 +1,10 @@
 import type { Identity } from '../../access/people/person.js';
 import type { Agent } from '../../agent/agent.js';
-import { explainQuestion, type QuestionExplanation } from '../../conversation/handlers/explain-question.js';
-import type { Services } from '../../conversation/services.js';
+import {
+  type ExplainServices,
+  explainQuestion,
+  type QuestionExplanation,
+} from '../../conversation/handlers/explain-question.js';
 import { qualifiedTableName } from '../../sql/names.js';
 
 interface VisibleTableSummary {
@@ -32,7 +35,7 @@ export function listVisibleTables(agent: Agent, identity: Identity, maxTables: n
  * Uses the full identity. An API caller is identified by email only, which would miss grants held through a department.
  */
 export function explainQuestionAs(
-  services: Services,
+  services: ExplainServices,
   identity: Identity,
   agent: string,
   text: string,

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { groupSchema, peopleSchema } from '../../access/people/group-config.js';
 import { agentSchema } from '../../agent/agent-config.js';
 import { sandboxSchema } from '../../analysis/sandbox/sandbox.js';
-import { limitsSchema } from '../../conversation/limits-config.js';
+import { limitsSchema } from '../../conversation/conversation-config.js';
 import { datasourceSchema } from '../../datasources/datasource-config.js';
 import { modelsSchema } from '../../llm/model-config.js';
 import { redisUrlSchema } from '../../queue/redis-url.js';

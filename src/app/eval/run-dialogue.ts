@@ -23,7 +23,7 @@ const maxSavedRows = 5;
 export async function runEvalDialogue(dialogue: EvalDialogue, runner: EvalRunner): Promise<EvalCaseResult[]> {
   const { runtime, buildRequest, toActualAnswer } = runner;
   const agent = (name: string): Promise<Agent> => runtime.workspace.agent(name).then(toEvalAgent);
-  const services = { ...runtime, workspace: { ...runtime.workspace, agent } };
+  const services = { ...runtime, getAgent: agent };
   const thread = randomId();
   const questionsSoFar: string[] = [];
 

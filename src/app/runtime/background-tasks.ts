@@ -1,22 +1,41 @@
+import type { PeopleService } from '../../access/people/people.js';
 import { anonymousMember } from '../../access/people/people.js';
 import type { Agent } from '../../agent/agent.js';
+import type { PythonService } from '../../analysis/python-service.js';
+import type { Log } from '../../base/log.js';
 import { runPeriodically } from '../../base/run-periodically.js';
-import type { Services } from '../../conversation/services.js';
+import type { BotChannels } from '../../conversation/bot-channel.js';
+import type { ConversationStore } from '../../conversation/conversation-store.js';
+import type { Models } from '../../llm/models.js';
+import type { Config } from '../config/config.js';
+import type { Workspace } from '../workspace/workspace.js';
 import { recordApiKeyOwners } from './departed-people.js';
 
+interface BackgroundTaskServices {
+  readonly getConfig: () => Config;
+  readonly getAgent: (name: string) => Promise<Agent>;
+  readonly getModels: () => Models;
+  readonly getPython: () => PythonService;
+  readonly workspace: Pick<Workspace, 'refreshSchemas'>;
+  readonly store: ConversationStore;
+  readonly people: PeopleService;
+  readonly channels: BotChannels;
+  readonly log: Log;
+}
+
 /** Starts the background tasks of a long-running process. Returns a function that stops them. */
-export function startBackgroundTasks(services: Services): () => Promise<void> {
-  const { workspace, people, store, log } = services;
+export function startBackgroundTasks(services: BackgroundTaskServices): () => Promise<void> {
+  const { getConfig, getAgent, getModels, getPython, workspace, people, store, log } = services;
   const warmed = new WeakSet<Agent>();
   const stopping = new AbortController();
 
   async function warmAgents(): Promise<void> {
-    for (const name of Object.keys(workspace.config().agents)) {
+    for (const name of Object.keys(getConfig().agents)) {
       // An unreachable datasource is already logged, and users see the error when they ask a question.
-      const agent = await workspace.agent(name).catch(() => undefined);
+      const agent = await getAgent(name).catch(() => undefined);
       if (!agent || warmed.has(agent)) continue;
       warmed.add(agent);
-      await Promise.all([agent.knowledge.warm(), workspace.models().has('sql') && workspace.python().available()]);
+      await Promise.all([agent.knowledge.warm(), getModels().has('sql') && getPython().available()]);
       await agent.catalog.warm(agent.getValueSampler(anonymousMember), stopping.signal);
     }
   }
@@ -25,7 +44,7 @@ export function startBackgroundTasks(services: Services): () => Promise<void> {
     runPeriodically(10_000, people.refresh, log),
     runPeriodically(10_000, workspace.refreshSchemas, log),
     runPeriodically(10_000, warmAgents, log, 0),
-    runPeriodically(10 * 60_000, () => store.prune(workspace.config().keep, stopping.signal), log, 10_000),
+    runPeriodically(10 * 60_000, () => store.prune(getConfig().keep, stopping.signal), log, 10_000),
     runPeriodically(10 * 60_000, () => recordApiKeyOwners(services, stopping.signal), log, 10_000),
   ];
   return async () => {

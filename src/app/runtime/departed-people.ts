@@ -1,12 +1,22 @@
 import { openApiKeys } from '../../access/api-keys.js';
 import type { Directory } from '../../access/people/directory.js';
 import { digest } from '../../base/digest.js';
-import type { Services } from '../../conversation/services.js';
+import type { Log } from '../../base/log.js';
+import type { BotChannels } from '../../conversation/bot-channel.js';
+import type { ConversationStore } from '../../conversation/conversation-store.js';
+import type { Config } from '../config/config.js';
 
 /** The last answer of a bot's directory about an email address. */
 interface EmploymentRecord {
   readonly bot: string;
   readonly left: boolean;
+}
+
+interface EmploymentServices {
+  readonly getConfig: () => Config;
+  readonly store: ConversationStore;
+  readonly channels: BotChannels;
+  readonly log: Log;
 }
 
 /**
@@ -15,13 +25,16 @@ interface EmploymentRecord {
  * An address that no directory ever listed belongs to a service account. While a directory is unavailable, its last
  * answer is used.
  */
-export async function hasLeftCompany({ channels, workspace, store, log }: Services, email: string): Promise<boolean> {
+export async function hasLeftCompany(
+  { channels, getConfig, store, log }: EmploymentServices,
+  email: string,
+): Promise<boolean> {
   const employmentRecords = store.records<EmploymentRecord>('sighting');
   const last = await employmentRecords.get(digest(email));
   const findBot = async (
     test: (directory: Directory, bot: string) => Promise<boolean>,
   ): Promise<string | undefined> => {
-    const answers = Object.keys(workspace.config().bots).map(async (bot) => {
+    const answers = Object.keys(getConfig().bots).map(async (bot) => {
       const directory = channels.get(bot)?.directory;
       try {
         return directory && (await test(directory, bot)) ? bot : undefined;
@@ -54,7 +67,7 @@ export async function hasLeftCompany({ channels, workspace, store, log }: Servic
  * Records that each API key's owner is in a directory, so that their leaving is detected even if the key is first used
  * afterwards.
  */
-export async function recordApiKeyOwners(services: Services, signal?: AbortSignal): Promise<void> {
+export async function recordApiKeyOwners(services: EmploymentServices, signal?: AbortSignal): Promise<void> {
   for (const email of new Set((await openApiKeys(services.store).list()).map(({ person }) => person))) {
     if (!signal?.aborted) await hasLeftCompany(services, email);
   }

@@ -1,4 +1,5 @@
 import { createPeopleService } from '../../access/people/people.js';
+import type { Identity } from '../../access/people/person.js';
 import { shareMemberChanges } from '../../access/share-member-changes.js';
 import { randomId } from '../../base/digest.js';
 import type { Log } from '../../base/log.js';
@@ -10,11 +11,17 @@ import { startWorker, type TurnWorker } from '../../conversation/worker/worker.j
 import { createPromptRenderer } from '../../llm/prompt-renderer.js';
 import type { ClusterResources } from '../../queue/cluster-resources.js';
 import { openStore, type Store } from '../../store/store.js';
+import { createSignInLink } from '../admin/sign-in.js';
+import type { Config } from '../config/config.js';
 import type { LoadedConfig } from '../config/load-config.js';
+import type { Workspace } from '../workspace/workspace.js';
 import { openWorkspace, type WorkspaceDependencies } from '../workspace/workspace.js';
+import { hasLeftCompany } from './departed-people.js';
 
 /** The running core services. Adapters add their channels to it. */
 export interface Runtime extends Services {
+  readonly getConfig: () => Config;
+  readonly workspace: Workspace;
   readonly channels: Map<string, BotChannel>;
   readonly worker: TurnWorker;
   readonly shared: ClusterResources;
@@ -42,18 +49,24 @@ export async function openRuntime(loaded: LoadedConfig, dependencies: RuntimeDep
     const workspace = await openWorkspace(loaded, { ...dependencies, store, shared });
     cleanups.push(workspace.close);
     const services = {
-      workspace,
+      getConfig: workspace.config,
+      getAgent: workspace.agent,
+      getModels: workspace.models,
+      getPython: workspace.python,
+      uploads: workspace.uploads,
       store,
       people: shareMemberChanges(createPeopleService(workspace, now, log), store.entries, log),
       prompts: createPromptRenderer(log),
       channels: new Map<string, BotChannel>(),
+      createSignInLink: (person: Identity): Promise<string> => createSignInLink(services, person),
+      hasLeftCompany: (email: string): Promise<boolean> => hasLeftCompany(services, email),
       wake: (thread: string): void => worker.wake(thread),
       now,
       log,
     };
     const worker = startWorker(services, shared);
     cleanups.push(() => worker.close());
-    return { ...services, worker, shared, close };
+    return { ...services, workspace, worker, shared, close };
   } catch (error) {
     await close();
     throw error;

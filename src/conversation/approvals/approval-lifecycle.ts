@@ -1,12 +1,15 @@
+import type { PeopleService } from '../../access/people/people.js';
 import type { Agent } from '../../agent/agent.js';
 import { budget } from '../../agent/budget.js';
 import type { ApprovalRequest } from '../../agent/outcome.js';
 import { digest } from '../../base/digest.js';
+import type { BotChannels } from '../bot-channel.js';
+import type { ConversationConfig } from '../conversation-config.js';
+import type { ConversationStore } from '../conversation-store.js';
 import { findApprovers } from '../delivery/find-recipients.js';
 import type { OutboxItem } from '../delivery/outbox-item.js';
 import { approvalActions } from '../delivery/reply-actions.js';
 import type { Reply } from '../reply.js';
-import type { Services } from '../services.js';
 import { type ApprovalEvent, anyBot, emptyId, type Turn } from '../turn.js';
 import { createReply, senderName, type TurnContext, type TurnResult } from '../turn-context.js';
 import type { Approval, ApprovalDecision } from './approval.js';
@@ -18,13 +21,22 @@ export interface StoredApproval {
 
 const reminderMs = 4 * 3_600_000;
 
+interface ApprovalEventServices {
+  readonly getConfig: () => ConversationConfig;
+  readonly store: ConversationStore;
+  readonly people: PeopleService;
+  readonly channels: BotChannels;
+  readonly now: () => number;
+}
+
 /** Stores a request, and returns the outbox items that ask the approvers, remind them and expire the request. */
 export async function openApproval(
+  services: { store: ConversationStore; now: () => number },
   context: TurnContext,
   agent: Agent,
   request: ApprovalRequest,
 ): Promise<OutboxItem[]> {
-  const { desk: services, turn, place, language, identity } = context;
+  const { turn, place, language, identity } = context;
   const approval: Approval = {
     id: turn.id,
     bot: turn.bot,
@@ -40,11 +52,11 @@ export async function openApproval(
   const toApprovers =
     request.decider === 'approvers'
       ? [
-          approvalEventItem(services, approval, 'canvass'),
-          approvalEventItem(services, approval, 'remind', services.now() + reminderMs),
+          approvalEventItem(services.now, approval, 'canvass'),
+          approvalEventItem(services.now, approval, 'remind', services.now() + reminderMs),
         ]
       : [];
-  return [...toApprovers, approvalEventItem(services, approval, 'expire', approval.expiresAt)];
+  return [...toApprovers, approvalEventItem(services.now, approval, 'expire', approval.expiresAt)];
 }
 
 /**
@@ -52,7 +64,7 @@ export async function openApproval(
  * missed.
  */
 function approvalEventItem(
-  services: Services,
+  now: () => number,
   approval: Approval,
   kind: Exclude<ApprovalEvent['kind'], 'resume'>,
   dueAt?: number,
@@ -63,13 +75,13 @@ function approvalEventItem(
     key: `${kind} ${approval.id}`,
     chatId: emptyId,
     senderId: emptyId,
-    at: services.now(),
+    at: now(),
   };
   return { kind: 'enqueue', turn: { bot: anyBot, thread: digest(approval.id, dueAt && kind), event, dueAt } };
 }
 
 export async function onApprovalEvent(
-  services: Services,
+  services: ApprovalEventServices,
   turn: Turn,
   kind: Exclude<ApprovalEvent['kind'], 'resume'>,
   { approval, decision }: StoredApproval,
@@ -139,12 +151,12 @@ export async function onApprovalEvent(
 
 /** Every copy of the card shows the decision, and the asker's question goes on in its own thread. */
 export async function decisionOutboxItems(
-  services: Services,
+  services: { store: ConversationStore; now: () => number },
   approval: Approval,
   { verdict }: ApprovalDecision,
 ): Promise<OutboxItem[]> {
   const askingTurn = await services.store.turns.get(approval.id);
-  const announce = approvalEventItem(services, approval, 'announce');
+  const announce = approvalEventItem(services.now, approval, 'announce');
   if (!askingTurn || approval.fetched || verdict === 'withdrawn') return [announce];
   const event = {
     kind: 'resume',

@@ -1,10 +1,16 @@
+import type { AuditRecord } from '../../access/audit-record.js';
+import type { PeopleService } from '../../access/people/people.js';
 import { isListedIn } from '../../access/people/person.js';
 import { budget } from '../../agent/budget.js';
 import type { AgentState } from '../../agent/state.js';
 import type { TurnArtifacts } from '../../agent/step-context.js';
 import { Problem } from '../../base/problem.js';
+import type { AnswerQuestion } from '../answer-request.js';
+import type { BotChannels } from '../bot-channel.js';
+import type { ConversationConfig } from '../conversation-config.js';
+import type { ConversationStore } from '../conversation-store.js';
 import { findApprovers } from '../delivery/find-recipients.js';
-import { answerQuestion } from '../handlers/answer-question.js';
+import type { OutboxItem } from '../delivery/outbox-item.js';
 import { threadContextFromTurn } from '../memory/thread-context.js';
 import {
   createAuditRecord,
@@ -18,16 +24,58 @@ import {
 import type { Approval, ApprovalDecision } from './approval.js';
 import { decisionOutboxItems, type StoredApproval } from './approval-lifecycle.js';
 
+interface DecisionServices {
+  readonly getConfig: () => ConversationConfig;
+  readonly store: ConversationStore;
+  readonly people: PeopleService;
+  readonly channels: BotChannels;
+  readonly now: () => number;
+}
+
+interface ResumeServices {
+  readonly store: ConversationStore;
+  readonly answerQuestion: AnswerQuestion;
+  readonly now: () => number;
+}
+
 /**
  * Handles a decision on a request, by button or by text. Without a verdict, a caller is only polling for the status.
  */
 export async function onApprovalDecision(
+  services: DecisionServices & ResumeServices,
+  context: TurnContext,
+  id: string,
+  verdict: ApprovalDecision['verdict'] | undefined,
+  text?: string,
+): Promise<TurnResult> {
+  const { turn } = context;
+  const { approval, decision, outboxItems, audit } = await recordDecision(services, context, id, verdict, text);
+  if (turn.event.kind === 'call') {
+    if (decision?.turnId === turn.id) await services.store.audit.append(audit);
+    const waiting = { ...createReply(context, approval.request), pending: id, by: approval.asker.name };
+    const turnResult = decision
+      ? await onResume(services, context, { approval, decision })
+      : { outboxItems: [mainReplyItem(context, waiting)] };
+    return { ...turnResult, outboxItems: [...turnResult.outboxItems, ...outboxItems] };
+  }
+  if (decision) return { outboxItems, audit };
+  const refusal = createReply(context, {
+    kind: 'failure',
+    code: 'not_approver',
+    message: 'This request is for someone else to decide.',
+  });
+  return { outboxItems: [mainReplyItem(context, refusal)], audit };
+}
+
+/** Stores the verdict if the sender may decide and nobody has yet. Returns the decision that stands, if any. */
+export async function recordDecision(
+  services: DecisionServices,
   context: TurnContext,
   id: string,
   verdict: ApprovalDecision['verdict'] | undefined,
   text: string = '',
-): Promise<TurnResult> {
-  const { desk: services, turn } = context;
+): Promise<StoredApproval & { outboxItems: OutboxItem[]; audit: AuditRecord }> {
+  const { turn } = context;
   const request = await services.store.approvals.get(id);
   if (!request) throw new Problem('expired', 'That request is no longer stored.');
   const { approval } = request;
@@ -36,7 +84,7 @@ export async function onApprovalDecision(
     throw new Problem('bad_request', 'Say what should change.');
 
   const overdue = services.now() >= approval.expiresAt;
-  const allowed = verdict !== undefined && !request.decision && (await mayDecide(context, approval, verdict));
+  const allowed = verdict !== undefined && !request.decision && (await mayDecide(services, context, approval, verdict));
   const by = { id: turn.event.senderId, name: senderName(context) };
   const proposed = overdue
     ? { verdict: 'expired' as const }
@@ -52,27 +100,16 @@ export async function onApprovalDecision(
     agent: approval.agent,
     outcome: decidedNow ? decision.verdict : decision ? 'too_late' : 'not_approver',
   });
-
-  if (turn.event.kind === 'call') {
-    if (decidedNow) await services.store.audit.append(audit);
-    const waiting = { ...createReply(context, approval.request), pending: id, by: approval.asker.name };
-    const turnResult = decision
-      ? await onResume(context, { approval, decision })
-      : { outboxItems: [mainReplyItem(context, waiting)] };
-    return { ...turnResult, outboxItems: [...turnResult.outboxItems, ...outboxItems] };
-  }
-  if (decision) return { outboxItems, audit };
-  const refusal = createReply(context, {
-    kind: 'failure',
-    code: 'not_approver',
-    message: 'This request is for someone else to decide.',
-  });
-  return { outboxItems: [mainReplyItem(context, refusal)], audit };
+  return { approval, decision, outboxItems, audit };
 }
 
 /** Goes on with a decided request, as the asker and under their grants as they are now. */
-export async function onResume(context: TurnContext, { approval, decision }: StoredApproval): Promise<TurnResult> {
-  const { store, now } = context.desk;
+export async function onResume(
+  services: ResumeServices,
+  context: TurnContext,
+  { approval, decision }: StoredApproval,
+): Promise<TurnResult> {
+  const { store, now } = services;
   const askingTurn = await store.turns.get(approval.id);
   if (!decision || !askingTurn?.state) return noReply;
   if (decision.verdict === 'expired') throw new Problem('expired', 'Nobody decided on the request within 24 hours.');
@@ -104,7 +141,7 @@ export async function onResume(context: TurnContext, { approval, decision }: Sto
             },
           ],
         };
-  return answerQuestion(context, {
+  return services.answerQuestion(context, {
     start: { ...baseState, ...start },
     threadContext: threadContextFromTurn(askingTurn, approval.asker.id),
     homeChat: askingTurn.memory?.homeChat,
@@ -115,7 +152,8 @@ export async function onResume(context: TurnContext, { approval, decision }: Sto
 }
 
 async function mayDecide(
-  { desk: services, identity, turn }: TurnContext,
+  services: DecisionServices,
+  { identity, turn }: TurnContext,
   approval: Approval,
   verdict: ApprovalDecision['verdict'],
 ): Promise<boolean> {
@@ -124,6 +162,6 @@ async function mayDecide(
     turn.event.senderId === asker.id ||
     (asker.email !== undefined && identity.email?.toLowerCase() === asker.email.toLowerCase());
   if (verdict === 'withdrawn' || request.decider === 'asker') return isAsker;
-  if (!isListedIn(identity, services.workspace.config().agents[agent]?.approval.approvers ?? [])) return false;
+  if (!isListedIn(identity, services.getConfig().agents[agent]?.approval.approvers ?? [])) return false;
   return !isAsker || (await findApprovers(services, approval)).alone;
 }

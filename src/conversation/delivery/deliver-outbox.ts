@@ -1,10 +1,13 @@
+import type { Log } from '../../base/log.js';
 import { internalProblem } from '../../base/problem.js';
 import type { OutboxEntry } from '../../store/outbox.js';
 import type { MessageRef } from '../../store/payloads.js';
 import { LeaseLostError } from '../../store/turns.js';
+import type { BotChannels } from '../bot-channel.js';
+import { requireChannel } from '../bot-channel.js';
+import type { ConversationStore } from '../conversation-store.js';
 import type { ChatDestination } from '../destination.js';
 import { UndeliverableError } from '../destination.js';
-import { requireChannel, type Services } from '../services.js';
 import type { Turn } from '../turn.js';
 import { failureReplyItem, type ReplyTarget } from './failure-reply.js';
 import type { OutboxItem, SendItem, UpdateItem } from './outbox-item.js';
@@ -25,12 +28,20 @@ const triesBeforeFailureReply = 6;
 /** Stop retrying an outbox item after this many worker crashes. */
 const maxWorkerCrashes = 12;
 
+interface DeliveryServices {
+  readonly store: ConversationStore;
+  readonly channels: BotChannels;
+  readonly wake: (thread: string) => void;
+  readonly now: () => number;
+  readonly log: Log;
+}
+
 /**
  * Sends a turn's outbox items in order. After a failure the turn keeps its position in the thread and is retried later.
  * Resolves to true when all are done.
  */
 export async function deliverOutbox(
-  services: Services,
+  services: DeliveryServices,
   turn: Turn,
   entries: readonly OutboxEntry<OutboxItem>[],
   signal: AbortSignal,
@@ -53,7 +64,7 @@ export async function deliverOutbox(
 
 /** Sends an item, or a failure reply instead. Returns false if it should be retried. */
 async function tryDeliver(
-  services: Services,
+  services: DeliveryServices,
   turn: Turn,
   { item, position, tries }: OutboxEntry<OutboxItem>,
 ): Promise<boolean> {
@@ -88,7 +99,7 @@ function findWaitingTarget(turn: Turn, item: OutboxItem): ReplyTarget | undefine
   return place && place.kind === 'chat' ? { place, language: item.reply.language } : undefined;
 }
 
-async function dispatchItem(services: Services, turn: Turn, item: OutboxItem): Promise<void> {
+async function dispatchItem(services: DeliveryServices, turn: Turn, item: OutboxItem): Promise<void> {
   if (item.kind === 'enqueue') {
     // If the chat exists in only one process, its later turns must run in that process too.
     await services.store.turns.add({ ...item.turn, home: turn.home });
@@ -96,15 +107,20 @@ async function dispatchItem(services: Services, turn: Turn, item: OutboxItem): P
   }
   if (item.kind === 'notify') {
     const options = { key: `${turn.id}.notify`, uncertain: turn.attempts > 1, held: turn.held };
-    return requireChannel(services, turn.bot).notify?.(turn.event.senderId, item.language, item.place, options);
+    return requireChannel(services.channels, turn.bot).notify?.(
+      turn.event.senderId,
+      item.language,
+      item.place,
+      options,
+    );
   }
   if (item.kind === 'update') {
     const { bot, about, reply, message } = item;
     // Copies of a card that could be forwarded may follow its edits, so restricted data gets a new card.
     if (reply.restricted && !message.restricted)
       return dispatchItem(services, turn, { kind: 'send', bot, about, reply, place: message.place });
-    await requireChannel(services, bot).update(reply, message);
-    return recordPostedCard(services, item, message, message.place);
+    await requireChannel(services.channels, bot).update(reply, message);
+    return recordPostedCard(services.store, item, message, message.place);
   }
 
   if (item.kind === 'aside') {
@@ -115,13 +131,13 @@ async function dispatchItem(services: Services, turn: Turn, item: OutboxItem): P
     return dispatchItem(services, turn, reached ? item.note : { ...item.note, reply: item.ifUnreached });
   }
 
-  const sent = await sendCardItem(services, turn, item);
+  const sent = await sendCardItem(services.channels, turn, item);
   if (!sent) return;
   const { place } = item;
   if (place.kind === 'person' && place.personId === turn.event.senderId)
     await services.store.turns.update(turn, { privateChat: sent.chatId });
   await recordPostedCard(
-    services,
+    services.store,
     item,
     sent,
     place.kind === 'chat' ? place : { kind: 'chat', chatId: sent.chatId, direct: true },
@@ -133,11 +149,11 @@ async function dispatchItem(services: Services, turn: Turn, item: OutboxItem): P
  * arrived.
  */
 async function sendCardItem(
-  services: Services,
+  channels: BotChannels,
   turn: Turn,
   { bot, reply, place, main }: SendItem,
 ): Promise<MessageRef | undefined> {
-  const channel = requireChannel(services, bot);
+  const channel = requireChannel(channels, bot);
   const sendWithKey = (key: string, uncertain: boolean = turn.attempts > 1): Promise<MessageRef | undefined> =>
     channel.send(reply, place, { key, uncertain, held: turn.held });
   if (!main || !turn.progress) return sendWithKey(main ? turn.id : reply.id);
@@ -153,13 +169,13 @@ async function sendCardItem(
 }
 
 function recordPostedCard(
-  services: Services,
+  store: ConversationStore,
   { bot, reply, about }: SendItem | UpdateItem,
   { chatId, messageId }: MessageRef,
   place: ChatDestination,
 ): Promise<void> {
   const { id: replyId, language, actions, content, restricted } = reply;
-  return services.store.messages.record({
+  return store.messages.record({
     bot,
     chatId,
     messageId,

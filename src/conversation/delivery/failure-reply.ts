@@ -1,7 +1,7 @@
 import type { Problem } from '../../base/problem.js';
 import { detectLanguage, type Language } from '../../text/language.js';
+import type { ConversationConfig } from '../conversation-config.js';
 import type { ChatDestination } from '../destination.js';
-import type { Services } from '../services.js';
 import type { Turn, TurnEvent } from '../turn.js';
 import { createReply, mainReplyItem, noReply, type TurnResult } from '../turn-context.js';
 import type { SendItem } from './outbox-item.js';
@@ -13,9 +13,9 @@ export interface ReplyTarget {
 }
 
 /** Ends a turn with a failure reply. It does no look-ups, because they could fail too. */
-export function failTurn(services: Services, turn: Turn, problem: Problem): TurnResult {
+export function failTurn(getConfig: () => ConversationConfig, turn: Turn, problem: Problem): TurnResult {
   const { id: traceId, bot, event } = turn;
-  const target = findReplyTarget(services, event);
+  const target = findReplyTarget(getConfig, event);
   const audit = { traceId, bot, person: event.senderId, chatId: event.chatId, action: 'ask', outcome: problem.code };
   return target ? { outboxItems: [failureReplyItem(turn, target, problem)], audit } : noReply;
 }
@@ -24,8 +24,8 @@ export function failureReplyItem(turn: Turn, { place, language }: ReplyTarget, {
   return mainReplyItem({ turn, place }, createReply({ turn, language }, { kind: 'failure', code, message }));
 }
 
-export function findReplyTarget({ workspace }: Services, event: TurnEvent): ReplyTarget | undefined {
-  const { locale } = workspace.config();
+export function findReplyTarget(getConfig: () => ConversationConfig, event: TurnEvent): ReplyTarget | undefined {
+  const { locale } = getConfig();
   const here = { kind: 'chat', chatId: event.chatId } as const;
   if (event.kind === 'call') return { place: { ...here, direct: true }, language: locale };
   if (event.kind !== 'message' || !event.addressed) return undefined;

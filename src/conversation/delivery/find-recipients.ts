@@ -1,5 +1,7 @@
+import type { PeopleService } from '../../access/people/people.js';
 import type { Approval } from '../approvals/approval.js';
-import type { Services } from '../services.js';
+import type { BotChannels } from '../bot-channel.js';
+import type { ConversationConfig } from '../conversation-config.js';
 
 interface Recipient {
   readonly bot: string;
@@ -8,9 +10,15 @@ interface Recipient {
   readonly email?: string;
 }
 
+interface ApproverServices {
+  readonly getConfig: () => ConversationConfig;
+  readonly people: PeopleService;
+  readonly channels: BotChannels;
+}
+
 /** Finds how to message each person: through `preferredBot` if it knows them, or else through another bot. */
 export async function findRecipients(
-  { people, channels }: Services,
+  { people, channels }: { people: PeopleService; channels: BotChannels },
   references: readonly string[],
   preferredBot: string,
 ): Promise<{ found: Recipient[]; lost: string[] }> {
@@ -38,12 +46,12 @@ export async function findRecipients(
 
 /** Whom to ask. That is the asker only if the config names nobody else, reachable or not. */
 export async function findApprovers(
-  services: Services,
+  services: ApproverServices,
   { agent, asker, bot }: Approval,
 ): Promise<{ contacts: Recipient[]; alone: boolean }> {
   const { found, lost } = await findRecipients(
     services,
-    services.workspace.config().agents[agent]?.approval.approvers ?? [],
+    services.getConfig().agents[agent]?.approval.approvers ?? [],
     bot,
   );
   const isAsker = (reference: string | undefined): boolean =>

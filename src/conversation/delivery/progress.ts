@@ -1,10 +1,12 @@
 import type { ProgressStage } from '../../agent/outcome.js';
 import { createLock } from '../../base/lock.js';
+import type { Log } from '../../base/log.js';
 import type { Language } from '../../text/language.js';
-import type { Acknowledgement } from '../bot-channel.js';
+import type { Acknowledgement, BotChannels } from '../bot-channel.js';
+import { requireChannel } from '../bot-channel.js';
+import type { ConversationStore } from '../conversation-store.js';
 import type { ChatDestination } from '../destination.js';
 import { progressReplyId, type Reply } from '../reply.js';
-import { requireChannel, type Services } from '../services.js';
 import type { Turn } from '../turn.js';
 
 export interface ProgressReporter {
@@ -21,7 +23,13 @@ const acknowledgeAfterMs = 400;
 const showAfterMs = 1500;
 const maxIntervalMs = 120_000;
 
-export function startProgress(services: Services, turn: Turn): ProgressReporter {
+interface ProgressServices {
+  readonly store: ConversationStore;
+  readonly channels: BotChannels;
+  readonly log: Log;
+}
+
+export function startProgress(services: ProgressServices, turn: Turn): ProgressReporter {
   const channel = services.channels.get(turn.bot);
   let card = turn.progress;
   let latest: Parameters<ProgressReporter['report']> | undefined;
@@ -88,7 +96,7 @@ export function startProgress(services: Services, turn: Turn): ProgressReporter 
 
 /** Posts or edits the turn's progress card now, and says what is known of it. */
 export async function showProgress(
-  services: Services,
+  services: { store: ConversationStore; channels: BotChannels },
   turn: Turn,
   stage: ProgressStage,
   place: ChatDestination,
@@ -97,7 +105,7 @@ export async function showProgress(
   const { progress: card, id, held } = turn;
   // Whoever has taken the turn over may have turned the card into the answer.
   if (held?.() === false) return card;
-  const channel = requireChannel(services, turn.bot);
+  const channel = requireChannel(services.channels, turn.bot);
   const reply: Reply = {
     id: progressReplyId(id),
     traceId: id,

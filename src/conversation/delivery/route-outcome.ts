@@ -1,6 +1,6 @@
 import type { Access } from '../../access/access.js';
 import type { DataExposure } from '../../access/data-exposure.js';
-import { anonymousMember } from '../../access/people/people.js';
+import { anonymousMember, type PeopleService } from '../../access/people/people.js';
 import type { Agent } from '../../agent/agent.js';
 import { budget } from '../../agent/budget.js';
 import type { AnalysisOutcome, Answer, AnswerNote, TurnOutcome } from '../../agent/outcome.js';
@@ -8,11 +8,13 @@ import { queryAuthorship } from '../../agent/query/prepare-query.js';
 import type { GraphRun } from '../../agent/run-graph.js';
 import type { AgentState } from '../../agent/state.js';
 import type { ProblemCode } from '../../base/problem.js';
+import type { Models } from '../../llm/models.js';
 import type { Preference } from '../../matcher/preferences.js';
 import type { AnswerRequest } from '../answer-request.js';
+import { type BotChannels, botDirectorySource } from '../bot-channel.js';
+import type { ConversationConfig } from '../conversation-config.js';
 import { isUnanswered, outcomeQueryRuns } from '../memory/record-run.js';
 import type { Reply } from '../reply.js';
-import { botDirectorySource } from '../services.js';
 import {
   adminContacts,
   createReply,
@@ -51,15 +53,24 @@ const revealingProblems: readonly ProblemCode[] = [
 ];
 const lateAfterMs = 5 * 60_000;
 
+interface RoutingServices {
+  readonly getConfig: () => ConversationConfig;
+  readonly getModels: () => Models;
+  readonly people: PeopleService;
+  readonly channels: BotChannels;
+  readonly now: () => number;
+}
+
 /** Sends an outcome to the chat where it was asked if every member may see it. Otherwise sends it only to the asker. */
 export async function routeOutcome(
+  services: RoutingServices,
   context: TurnContext,
   agent: Agent,
   state: GraphRun['state'],
   ask: AnswerRequest,
 ): Promise<RoutedOutcome> {
-  const { desk: services, turn, place, identity: asker } = context;
-  const annotated = addConversationNotes(context, agent, state.outcome);
+  const { turn, place, identity: asker } = context;
+  const annotated = addConversationNotes(services, context, agent, state.outcome);
   const outcome = redactPreferenceNotes(state.preferences, annotated);
   // A preference may have been set in private. One that only selects a metric reveals no more than the answer does.
   const forGroup = redactPreferenceNotes(
@@ -67,7 +78,7 @@ export async function routeOutcome(
     annotated,
   );
   const exposure = outcomeExposure(state);
-  const models = services.workspace.models();
+  const models = services.getModels();
   const hasRows = outcome.kind === 'answer' || outcome.kind === 'analysis';
   const stuck = isUnanswered(outcome) && state.history.recent.slice(-2).filter(({ failed }) => failed).length === 2;
   const replyWith = (content: TurnOutcome, more: Partial<Reply> = {}): Reply => ({
@@ -119,7 +130,7 @@ export async function routeOutcome(
 
   const viewers = revealsPersonalData(agent, state)
     ? undefined
-    : await resolveAudienceAccess(exposure, chatAudience(context, agent));
+    : await resolveAudienceAccess(exposure, chatAudience(services, context, agent));
   if (viewers)
     return {
       outboxItems: [
@@ -136,12 +147,16 @@ export async function routeOutcome(
   return { outboxItems: privateReplyItems(context, { ...reply, actions }), open: false, privately: true };
 }
 
-export function chatAudience({ desk: services, turn, place, identity }: TurnContext, agent: Agent): ChatAudience {
+export function chatAudience(
+  services: { people: PeopleService; channels: BotChannels },
+  { turn, place, identity }: TurnContext,
+  agent: Agent,
+): ChatAudience {
   return {
     agent,
     asker: identity,
     people: services.people,
-    source: botDirectorySource(services, turn.bot),
+    source: botDirectorySource(services.channels, turn.bot),
     chatId: place.chatId,
   };
 }
@@ -170,12 +185,21 @@ function outcomeExposure({ outcome, sources }: GraphRun['state']): DataExposure 
 }
 
 /** Adds what only the conversation knows: whom to ask, a failed look-up, a long delay. */
-function addConversationNotes(context: TurnContext, agent: Agent, outcome: TurnOutcome): TurnOutcome {
-  const { uncertain, turn, desk: services, identity } = context;
+function addConversationNotes(
+  services: { getConfig: () => ConversationConfig; now: () => number },
+  context: TurnContext,
+  agent: Agent,
+  outcome: TurnOutcome,
+): TurnOutcome {
+  const { uncertain, turn, identity } = context;
   if (outcome.kind === 'failure') {
     const withheld =
       outcome.code === 'cannot_answer' && agent.getAccess(identity).schema.tables.length < agent.schema.tables.length;
-    return { ...outcome, uncertain, contacts: adminContacts(context, withheld ? 'forbidden' : outcome.code) };
+    return {
+      ...outcome,
+      uncertain,
+      contacts: adminContacts(services.getConfig, withheld ? 'forbidden' : outcome.code),
+    };
   }
   if (outcome.kind !== 'answer' && outcome.kind !== 'analysis') return outcome;
   const byMs =

@@ -1,9 +1,13 @@
+import type { PeopleService } from '../../access/people/people.js';
 import type { AgentState } from '../../agent/state.js';
 import { digest } from '../../base/digest.js';
+import type { AnswerQuestion } from '../answer-request.js';
+import type { BotChannels } from '../bot-channel.js';
+import type { ConversationConfig } from '../conversation-config.js';
+import type { ConversationStore } from '../conversation-store.js';
 import { findRecipients } from '../delivery/find-recipients.js';
 import type { OutboxItem, PostedCard } from '../delivery/outbox-item.js';
 import type { ChatDestination } from '../destination.js';
-import { answerQuestion } from '../handlers/answer-question.js';
 import { threadContextFromTurn } from '../memory/thread-context.js';
 import type { RetryEvent, Turn } from '../turn.js';
 import {
@@ -18,9 +22,21 @@ import {
 } from '../turn-context.js';
 import { addReviewReport } from './reviews.js';
 
+interface EscalationServices {
+  readonly getConfig: () => ConversationConfig;
+  readonly store: ConversationStore;
+  readonly people: PeopleService;
+  readonly channels: BotChannels;
+  readonly now: () => number;
+}
+
 /** A 👎 opens a review item at once, and asks what was wrong. */
-export async function askWhatWasWrong(context: TurnContext, subjectTurn: Turn): Promise<OutboxItem> {
-  await reportTurnForReview(context, subjectTurn);
+export async function askWhatWasWrong(
+  services: { store: ConversationStore; now: () => number },
+  context: TurnContext,
+  subjectTurn: Turn,
+): Promise<OutboxItem> {
+  await reportTurnForReview(services, context, subjectTurn);
   return {
     ...mainReplyItem(context, createReply(context, { kind: 'notice', topic: 'what_was_wrong' }, [{ kind: 'comment' }])),
     about: subjectTurn.id,
@@ -28,13 +44,14 @@ export async function askWhatWasWrong(context: TurnContext, subjectTurn: Turn): 
 }
 
 export async function onComment(
+  services: { store: ConversationStore; now: () => number },
   context: TurnContext,
   subjectTurn: Turn,
   comment: string,
   card: PostedCard,
 ): Promise<TurnResult> {
   if (!comment) return noReply;
-  await reportTurnForReview(context, subjectTurn, comment.slice(0, 1000));
+  await reportTurnForReview(services, context, subjectTurn, comment.slice(0, 1000));
   const notice = { kind: 'notice', topic: 'reported' } as const;
   const { audit } = endWithMessage(context, notice, { action: 'comment', about: subjectTurn.id });
   return {
@@ -46,12 +63,16 @@ export async function onComment(
 }
 
 /** Sends each admin the question, its error and its trace id, with a button that tries it again. */
-export async function escalateToAdmins(context: TurnContext, subjectTurn: Turn): Promise<TurnResult> {
-  const { desk: services, turn, place } = context;
+export async function escalateToAdmins(
+  services: EscalationServices,
+  context: TurnContext,
+  subjectTurn: Turn,
+): Promise<TurnResult> {
+  const { turn, place } = context;
   if (subjectTurn.event.senderId !== turn.event.senderId) return noReply;
-  await reportTurnForReview(context, subjectTurn);
+  await reportTurnForReview(services, context, subjectTurn);
   const [record] = await services.store.audit.search({ traceId: subjectTurn.id, limit: 1 });
-  const { found } = await findRecipients(services, services.workspace.config().admins, turn.bot);
+  const { found } = await findRecipients(services, services.getConfig().admins, turn.bot);
   const { question, problem } = subjectTurn.state as AgentState;
   const content = {
     kind: 'hand_off',
@@ -76,9 +97,14 @@ export async function escalateToAdmins(context: TurnContext, subjectTurn: Turn):
 }
 
 /** The answer goes to the asker, under the asker's grants; the admin sees none of it. */
-export function retryAsAsker(context: TurnContext, subjectTurn: Turn, place: ChatDestination): TurnResult {
-  requireAdmin(context);
-  const { desk: services, turn } = context;
+export function retryAsAsker(
+  services: { getConfig: () => ConversationConfig; now: () => number },
+  context: TurnContext,
+  subjectTurn: Turn,
+  place: ChatDestination,
+): TurnResult {
+  requireAdmin(services.getConfig, context);
+  const { turn } = context;
   const { bot, thread, rootId, event: asked } = subjectTurn;
   const event = {
     kind: 'retry',
@@ -101,6 +127,7 @@ export function retryAsAsker(context: TurnContext, subjectTurn: Turn, place: Cha
 }
 
 export function onRetry(
+  answerQuestion: AnswerQuestion,
   context: TurnContext,
   event: RetryEvent,
   subjectTurn: Turn & { state: AgentState },
@@ -114,8 +141,13 @@ export function onRetry(
   });
 }
 
-async function reportTurnForReview(context: TurnContext, subjectTurn: Turn, comment?: string): Promise<void> {
-  const { desk: services, turn, identity } = context;
+async function reportTurnForReview(
+  services: { store: ConversationStore; now: () => number },
+  context: TurnContext,
+  subjectTurn: Turn,
+  comment?: string,
+): Promise<void> {
+  const { turn, identity } = context;
   const [record] = await services.store.audit.search({ traceId: subjectTurn.id, limit: 1 });
   if (!subjectTurn.state || !record?.agent || identity.outsider) return;
   const { question, title, followUp, asOf } = subjectTurn.state;

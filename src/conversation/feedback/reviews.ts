@@ -1,5 +1,6 @@
 import type { Identity } from '../../access/people/person.js';
 import { unrestrictedAccess } from '../../access/people/roster.js';
+import type { Agent } from '../../agent/agent.js';
 import { digest } from '../../base/digest.js';
 import { Problem } from '../../base/problem.js';
 import type { RecordStore } from '../../store/records.js';
@@ -7,8 +8,8 @@ import type { Store } from '../../store/store.js';
 import { detectLanguage, normalizeMessage } from '../../text/language.js';
 import { calendarAt } from '../../text/periods/calendar.js';
 import { findPeriods } from '../../text/periods/find-periods.js';
+import type { ConversationConfig } from '../conversation-config.js';
 import type { ConversationStore } from '../conversation-store.js';
-import type { Services } from '../services.js';
 import { anyBot, emptyId } from '../turn.js';
 import { verifiedExampleRecords } from './verified-examples.js';
 
@@ -29,6 +30,15 @@ export interface AnswerReview {
     readonly comment?: string;
   }[];
   readonly at: number;
+}
+
+interface VerifyReviewServices {
+  readonly getConfig: () => ConversationConfig;
+  readonly getAgent: (name: string) => Promise<Agent>;
+  readonly workspace: { reloadSettings(): Promise<void> };
+  readonly store: ConversationStore;
+  readonly wake: (thread: string) => void;
+  readonly now: () => number;
 }
 
 /** The open reviews. Verifying or dismissing one removes it, and leaves an audit record. */
@@ -66,22 +76,26 @@ interface ReviewCorrection {
  * Checks that the corrected query runs, saves it as an example and an eval case, and notifies those who got the wrong
  * answer.
  */
-export async function verifyReview(services: Services, id: string, correction: ReviewCorrection): Promise<void> {
-  const { store, workspace, now } = services;
+export async function verifyReview(
+  services: VerifyReviewServices,
+  id: string,
+  correction: ReviewCorrection,
+): Promise<void> {
+  const { store, getConfig, getAgent, workspace, now } = services;
   const review = await requireOpenReview(store, id);
   const { sql, by, question = review.question } = correction;
   if (review.followUp && question === review.question)
     throw new Problem('bad_request', 'This was a follow-up; reword the question so that it stands on its own.');
-  const { schema, model, datasource, getAccess } = await workspace.agent(review.agent);
+  const { schema, model, datasource, getAccess } = await getAgent(review.agent);
   // A failed test run can reveal data, so it uses the approver's own grants. An admin is unrestricted, because admins
   // can set any grant.
   const access = by.isAdmin ? unrestrictedAccess(schema, model, datasource.dialect) : getAccess(by.identity);
   await datasource.run(access.guard(sql, 'defined'), { maxRows: 1 });
 
-  const periodsAt = (ms: number): string => digest(findPeriods(question, calendarAt(ms, workspace.config())));
+  const periodsAt = (ms: number): string => digest(findPeriods(question, calendarAt(ms, getConfig())));
   const timeless =
     periodsAt(review.asOf) === periodsAt(review.asOf + 400 * 86_400_000) &&
-    findPeriods(question, calendarAt(review.asOf, workspace.config())).unresolved.length === 0;
+    findPeriods(question, calendarAt(review.asOf, getConfig())).unresolved.length === 0;
   await verifiedExampleRecords(store).put(digest(review.agent, normalizeMessage(question)), {
     agent: review.agent,
     question,
@@ -96,7 +110,7 @@ export async function verifyReview(services: Services, id: string, correction: R
   await closeReview(store, review, by, 'verified');
 }
 
-export async function dismissReview({ store }: Services, id: string, by: Reviewer): Promise<void> {
+export async function dismissReview(store: ConversationStore, id: string, by: Reviewer): Promise<void> {
   await closeReview(store, await requireOpenReview(store, id), by, 'dismissed');
 }
 
@@ -131,11 +145,11 @@ async function closeReview(
 
 /** The message contains no data: its button runs the corrected query with the reader's own grants. */
 async function notifyOfCorrection(
-  { store, workspace, wake, now }: Services,
+  { store, getConfig, wake, now }: VerifyReviewServices,
   review: AnswerReview,
   { question, sql }: { question: string; sql: string },
 ): Promise<void> {
-  const since = now() - workspace.config().keep.threads;
+  const since = now() - getConfig().keep.threads;
   const answered = await store.audit.search({ agent: review.agent, outcomes: ['answer'], from: since, limit: 50_000 });
   const sameSql = answered.filter((record) => review.sql && record.sql?.[0] === review.sql && record.action !== 'rate');
   const failed = await store.audit.search({ traceId: review.id, limit: 1 });
@@ -147,7 +161,7 @@ async function notifyOfCorrection(
   for (const [key, { bot, person: personId, question: subject = question, chatId, homeChat = chatId }] of people) {
     const reply = {
       content: { kind: 'notice', topic: 'corrected', subject },
-      language: detectLanguage(subject, workspace.config().locale),
+      language: detectLanguage(subject, getConfig().locale),
       actions: [{ kind: 'corrected', agent: review.agent, homeChat, question, sql, asOf: review.asOf }],
     } as const;
     const event = {

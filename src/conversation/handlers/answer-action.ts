@@ -1,20 +1,27 @@
 import { builtInPlan } from '../../agent/plan/plan.js';
 import { type AgentState, pickReusableState } from '../../agent/state.js';
 import { Problem } from '../../base/problem.js';
-import type { AnswerRequest } from '../answer-request.js';
+import type { AnswerQuestion, AnswerRequest } from '../answer-request.js';
+import type { ConversationStore } from '../conversation-store.js';
 import type { PostedCard } from '../delivery/outbox-item.js';
 import { askWhatWasWrong } from '../feedback/on-feedback.js';
 import { threadContextFromTurn } from '../memory/thread-context.js';
 import type { ReplyAction } from '../reply.js';
 import type { Turn } from '../turn.js';
 import { createAuditRecord, noReply, type TurnContext, type TurnResult } from '../turn-context.js';
-import { answerQuestion } from './answer-question.js';
+
+interface AnswerActionServices {
+  readonly store: ConversationStore;
+  readonly answerQuestion: AnswerQuestion;
+  readonly now: () => number;
+}
 
 /**
  * Runs an answer's query or plan again, with the change that the action asks for. There is no `card` when the action
  * was typed.
  */
 export async function runAnswerAction(
+  services: AnswerActionServices,
   context: TurnContext,
   answerTurn: Turn & { state: AgentState },
   action: ReplyAction,
@@ -27,7 +34,7 @@ export async function runAnswerAction(
     about: id,
   };
   const isAsker = ask.threadContext.own !== undefined;
-  const stored = (await context.desk.store.entries.get(`${state.plan ? 'analysis' : 'result'}:${id}`)) !== undefined;
+  const stored = (await services.store.entries.get(`${state.plan ? 'analysis' : 'result'}:${id}`)) !== undefined;
   if (action.kind === 'share' && !(isAsker && stored)) throw new Problem('expired', 'That answer is no longer stored.');
   const start = {
     ...pickReusableState(state),
@@ -38,7 +45,10 @@ export async function runAnswerAction(
   const inPlace = isAsker && ['chart', 'refresh', 'rate', 'share'].includes(action.kind) ? card : undefined;
   const request = { ...ask, start, inPlace, upload: memory?.upload, madeFor: memory?.agent };
   if (action.kind !== 'rate')
-    return answerQuestion(context, { ...request, shareTo: action.kind === 'share' ? action.place : undefined });
+    return services.answerQuestion(context, {
+      ...request,
+      shareTo: action.kind === 'share' ? action.place : undefined,
+    });
 
   const audit = createAuditRecord(context, {
     action: 'rate',
@@ -46,13 +56,13 @@ export async function runAnswerAction(
     about: id,
     agent: memory?.agent.split(' ')[0],
   });
-  const turnResult = inPlace && stored ? await answerQuestion(context, { ...request, rated: true }) : noReply;
+  const turnResult = inPlace && stored ? await services.answerQuestion(context, { ...request, rated: true }) : noReply;
   return {
     ...turnResult,
     audit,
     outboxItems: action.good
       ? turnResult.outboxItems
-      : [...turnResult.outboxItems, await askWhatWasWrong(context, answerTurn)],
+      : [...turnResult.outboxItems, await askWhatWasWrong(services, context, answerTurn)],
   };
 }
 

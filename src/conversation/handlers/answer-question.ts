@@ -1,26 +1,54 @@
+import type { PeopleService } from '../../access/people/people.js';
+import type { Agent } from '../../agent/agent.js';
 import type { GraphRun } from '../../agent/run-graph.js';
 import { agentStateSchema } from '../../agent/state.js';
+import type { PythonService } from '../../analysis/python-service.js';
+import type { Log } from '../../base/log.js';
 import { Problem } from '../../base/problem.js';
+import type { Models } from '../../llm/models.js';
+import type { PromptRenderer } from '../../llm/prompt-renderer.js';
 import type { AnswerRequest } from '../answer-request.js';
 import { openApproval } from '../approvals/approval-lifecycle.js';
+import type { BotChannels } from '../bot-channel.js';
+import type { ConversationConfig } from '../conversation-config.js';
+import type { ConversationStore } from '../conversation-store.js';
 import { routeOutcome } from '../delivery/route-outcome.js';
 import { personPreferences } from '../feedback/preferences.js';
 import { runAuditFields, toHistoryEntry, toStoredState } from '../memory/record-run.js';
 import { appendToHistory, visibleHistory } from '../memory/thread-context.js';
 import { createSchedule } from '../schedules/manage-schedules.js';
 import { createAuditRecord, noReply, type TurnContext, type TurnResult } from '../turn-context.js';
+import type { UploadAgents } from '../uploads.js';
 import { bindingChatId, requireAgentName } from './chat-binding.js';
 import { findThreadUpload, openUpload } from './on-upload.js';
 import { runAgentForTurn } from './run-agent.js';
 
+interface AnswerServices {
+  readonly getConfig: () => ConversationConfig;
+  readonly getAgent: (name: string) => Promise<Agent>;
+  readonly getModels: () => Models;
+  readonly getPython: () => PythonService;
+  readonly uploads: UploadAgents;
+  readonly store: ConversationStore;
+  readonly people: PeopleService;
+  readonly prompts: PromptRenderer;
+  readonly channels: BotChannels;
+  readonly now: () => number;
+  readonly log: Log;
+}
+
 /** Runs the graph as this person, and decides what is sent where and what is remembered. */
-export async function answerQuestion(context: TurnContext, ask: AnswerRequest): Promise<TurnResult> {
-  const { desk: services, turn, identity, language } = context;
+export async function answerQuestion(
+  services: AnswerServices,
+  context: TurnContext,
+  ask: AnswerRequest,
+): Promise<TurnResult> {
+  const { turn, identity, language } = context;
   const homeChat = ask.homeChat ?? bindingChatId(context, ask.threadContext);
-  const chatAgent = await services.workspace.agent(await requireAgentName(context, homeChat));
-  await enforceRateLimit(context);
+  const chatAgent = await services.getAgent(await requireAgentName(services, context, homeChat));
+  await enforceRateLimit(services, context);
   const upload = ask.upload ?? findThreadUpload(ask.threadContext);
-  const agent = upload ? (await openUpload(context, upload, chatAgent)).agent : chatAgent;
+  const agent = upload ? (await openUpload(services, context, upload, chatAgent)).agent : chatAgent;
   if (ask.madeFor && ask.madeFor !== agent.key)
     throw new Problem('expired', 'This chat has been bound to another agent since.');
 
@@ -28,6 +56,7 @@ export async function answerQuestion(context: TurnContext, ask: AnswerRequest): 
   const history = visibleHistory(ask.threadContext, agent.key, fingerprint);
   const preferences = [...(await personPreferences(services.store, agent.key, turn.event.senderId).all())];
   const run = await runAgentForTurn(
+    services,
     context,
     agent,
     turn.state ?? agentStateSchema.parse({ ...ask.start, language, history, preferences }),
@@ -46,13 +75,13 @@ export async function answerQuestion(context: TurnContext, ask: AnswerRequest): 
     return state.usage.modelCalls > 0 ? { ...noReply, audit: { ...audit, question: undefined } } : noReply;
   if (ask.isNews && !(await ask.isNews(outcome))) return { ...noReply, audit };
 
-  const approval = outcome.kind === 'approval' ? await openApproval(context, agent, outcome) : [];
+  const approval = outcome.kind === 'approval' ? await openApproval(services, context, agent, outcome) : [];
   const schedule =
     ask.schedule ??
     (outcome.kind === 'answer'
-      ? await createSchedule(context, state, outcome, { agent: agent.name, homeChat })
+      ? await createSchedule(services, context, state, outcome, { agent: agent.name, homeChat })
       : undefined);
-  const { outboxItems, open, privately } = await routeOutcome(context, agent, state, { ...ask, schedule });
+  const { outboxItems, open, privately } = await routeOutcome(services, context, agent, state, { ...ask, schedule });
   const historyEntry = toHistoryEntry(context, state, { fingerprint, open });
   const before = ask.inPlace ? { ...history, recent: history.recent.slice(0, -1) } : history;
   // A question without a period is not added to the history. It is asked again with the period, and can then still
@@ -78,8 +107,11 @@ export async function answerQuestion(context: TurnContext, ask: AnswerRequest): 
 }
 
 /** No limit for the command line, whose user controls the config, or for turns that no person started just now. */
-async function enforceRateLimit({ desk: services, turn }: TurnContext): Promise<void> {
-  const maxPerMinute = services.workspace.config().limits.questionsPerMinute;
+async function enforceRateLimit(
+  services: { getConfig: () => ConversationConfig; store: ConversationStore },
+  { turn }: TurnContext,
+): Promise<void> {
+  const maxPerMinute = services.getConfig().limits.questionsPerMinute;
   if (
     turn.bot === 'cli' ||
     !['message', 'click', 'call'].includes(turn.event.kind) ||

@@ -1,27 +1,41 @@
+import type { PeopleService } from '../../access/people/people.js';
 import { Problem } from '../../base/problem.js';
+import type { BotChannels } from '../bot-channel.js';
+import { botDirectorySource, requireChannel } from '../bot-channel.js';
+import type { ConversationStore } from '../conversation-store.js';
 import type { ThreadContext } from '../memory/thread-context.js';
-import { botDirectorySource, requireChannel } from '../services.js';
 import type { TurnContext } from '../turn-context.js';
+
+interface BindingServices {
+  readonly store: ConversationStore;
+  readonly people: PeopleService;
+  readonly channels: BotChannels;
+}
 
 /** An admin's binding, or else the bot's own agent. */
 export async function findBoundAgent(
-  { desk: services, turn }: TurnContext,
+  services: { store: ConversationStore; channels: BotChannels },
+  { turn }: TurnContext,
   chatId: string,
 ): Promise<string | undefined> {
   return (
     (await services.store.bindings.get({ bot: turn.bot, chatId })) ??
-    requireChannel(services, turn.bot).defaultAgent(chatId)
+    requireChannel(services.channels, turn.bot).defaultAgent(chatId)
   );
 }
 
 /** The agent that serves this person in a chat, or a `Problem` if they are to get no data there. */
-export async function requireAgentName(context: TurnContext, chatId: string): Promise<string> {
+export async function requireAgentName(
+  services: BindingServices,
+  context: TurnContext,
+  chatId: string,
+): Promise<string> {
   if (context.identity.outsider && context.uncertain)
     throw new Problem('unidentified', 'The directory did not answer.');
   if (context.identity.outsider) throw new Problem('outsider', 'Data is served only to members of this organisation.');
-  const agent = await findBoundAgent(context, chatId);
+  const agent = await findBoundAgent(services, context, chatId);
   if (!agent) throw new Problem('unbound', 'This chat is not bound to an agent.');
-  if (chatId !== context.place.chatId && (await hasLeftChat(context, chatId))) {
+  if (chatId !== context.place.chatId && (await hasLeftChat(services, context, chatId))) {
     throw new Problem(
       'forbidden',
       'That answer came from a group that you are no longer in. Say "start over" to ask afresh.',
@@ -39,8 +53,12 @@ export function bindingChatId({ place }: TurnContext, { own }: ThreadContext): s
  * A binding is for a chat's members. Unknown membership does not block a follow-up, because it is one of the reasons
  * why an answer is sent privately.
  */
-function hasLeftChat({ desk: services, turn }: TurnContext, chatId: string): Promise<boolean> {
-  return services.people.chat(botDirectorySource(services, turn.bot), chatId).then(
+function hasLeftChat(
+  services: { people: PeopleService; channels: BotChannels },
+  { turn }: TurnContext,
+  chatId: string,
+): Promise<boolean> {
+  return services.people.chat(botDirectorySource(services.channels, turn.bot), chatId).then(
     ({ members, open }) => !open && !members.includes(turn.event.senderId),
     () => false,
   );

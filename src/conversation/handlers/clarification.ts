@@ -3,11 +3,11 @@ import type { AgentState } from '../../agent/state.js';
 import { normalizeMessage } from '../../text/language.js';
 import { findPeriods } from '../../text/periods/find-periods.js';
 import type { Calendar } from '../../text/periods/period.js';
-import type { AnswerRequest } from '../answer-request.js';
+import type { AnswerQuestion, AnswerRequest } from '../answer-request.js';
+import type { ConversationStore } from '../conversation-store.js';
 import type { OutboxItem } from '../delivery/outbox-item.js';
 import type { Turn } from '../turn.js';
 import { createReply, type TurnContext, type TurnResult } from '../turn-context.js';
-import { answerQuestion } from './answer-question.js';
 
 /** The label of the option that a typed reply picks, by its number or its words. */
 export function matchClarificationOption(text: string, { options, by }: ClarificationRequest): string | undefined {
@@ -31,6 +31,7 @@ export function isOnlyPeriod(text: string, calendar: Calendar): boolean {
  * clarification card.
  */
 export async function answerClarification(
+  services: { store: ConversationStore; answerQuestion: AnswerQuestion },
   context: TurnContext,
   askingTurn: Turn,
   reply: string,
@@ -49,11 +50,11 @@ export async function answerClarification(
         clarifications: [...clarifications, { asked, reply }],
       };
   const start = { ...clarified, asOf, mustApprove, errand };
-  const turnResult = await answerQuestion({ ...context, language }, { ...ask, start });
+  const turnResult = await services.answerQuestion({ ...context, language }, { ...ask, start });
   if (turnResult.outboxItems.length === 0 || askingTurn.event.senderId !== context.turn.event.senderId)
     return turnResult;
 
-  const cards = await context.desk.store.messages.listForTurn(askingTurn.id);
+  const cards = await services.store.messages.listForTurn(askingTurn.id);
   const cardUpdates = cards
     .filter(({ content }) => content === 'clarify')
     .map(

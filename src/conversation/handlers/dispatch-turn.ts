@@ -1,15 +1,18 @@
+import type { PeopleService } from '../../access/people/people.js';
 import { anonymousMember, type IdentityLookup } from '../../access/people/people.js';
 import { Problem } from '../../base/problem.js';
 import { LeaseLostError } from '../../store/turns.js';
 import { detectLanguage, type Language } from '../../text/language.js';
 import { onApprovalEvent } from '../approvals/approval-lifecycle.js';
 import { onResume } from '../approvals/on-decision.js';
+import type { BotChannels } from '../bot-channel.js';
+import { botDirectorySource } from '../bot-channel.js';
 import type { ChatDestination } from '../destination.js';
 import { onRetry } from '../feedback/on-feedback.js';
 import { enqueueNextRun } from '../schedules/manage-schedules.js';
 import { onScheduleDue } from '../schedules/on-schedule-due.js';
 import { scheduleRecords } from '../schedules/schedule.js';
-import { botDirectorySource, type Services } from '../services.js';
+import type { HandlerServices, Services } from '../services.js';
 import type { Turn } from '../turn.js';
 import {
   createReply,
@@ -19,6 +22,7 @@ import {
   type TurnControls,
   type TurnResult,
 } from '../turn-context.js';
+import { answerQuestion } from './answer-question.js';
 import { onClick } from './on-click.js';
 import { onJoin } from './on-command.js';
 import { onCall, onMessage } from './on-message.js';
@@ -30,13 +34,16 @@ const maxAttempts = 5;
 /** Passes a turn to the handler for its event. If anything fails, the person who asked is told. */
 export async function dispatchTurn(services: Services, turn: Turn, controls: TurnControls): Promise<TurnResult> {
   const { event } = turn;
+  const handlerServices: HandlerServices = {
+    ...services,
+    answerQuestion: (context, request) => answerQuestion(services, context, request),
+  };
   const handleInContext = async (
     place: ChatDestination,
     language: Language,
     handle: (context: TurnContext) => Promise<TurnResult>,
   ): Promise<TurnResult> => {
     const context: TurnContext = {
-      desk: services,
       turn,
       place,
       language,
@@ -49,10 +56,10 @@ export async function dispatchTurn(services: Services, turn: Turn, controls: Tur
     } catch (error) {
       if (error instanceof LeaseLostError) throw error;
       if (!(error instanceof Problem)) services.log.error({ err: error, traceId: turn.id }, 'A turn failed');
-      return endWithFailure(context, error);
+      return endWithFailure(services.getConfig, context, error);
     }
   };
-  const { locale } = services.workspace.config();
+  const { locale } = services.getConfig();
   const here = { kind: 'chat', chatId: event.chatId } as const;
 
   switch (event.kind) {
@@ -63,20 +70,24 @@ export async function dispatchTurn(services: Services, turn: Turn, controls: Tur
         locale,
       );
       return handleInContext(place, detectLanguage(event.text, defaultLanguage), (context) =>
-        onMessage(context, event),
+        onMessage(handlerServices, context, event),
       );
     }
     case 'call':
       return handleInContext(
         { ...here, direct: true },
         event.sql ? locale : detectLanguage(event.text, locale),
-        (context) => onCall(context, event),
+        (context) => onCall(handlerServices, context, event),
       );
     case 'join':
-      return handleInContext({ ...here, direct: event.direct ?? false }, locale, onJoin);
+      return handleInContext({ ...here, direct: event.direct ?? false }, locale, (context) =>
+        onJoin(services, context),
+      );
     case 'click': {
       const card = await services.store.messages.find(turn.bot, event);
-      return card ? handleInContext(card.place, card.language, (context) => onClick(context, event, card)) : noReply;
+      return card
+        ? handleInContext(card.place, card.language, (context) => onClick(handlerServices, context, event, card))
+        : noReply;
     }
     case 'fire': {
       const schedule = await scheduleRecords(services.store).get(event.scheduleId);
@@ -84,12 +95,16 @@ export async function dispatchTurn(services: Services, turn: Turn, controls: Tur
       // Enqueue the next run first, so that a failure does not end the schedule. Count from now, so that runs missed in
       // an outage do not pile up.
       await enqueueNextRun(services, schedule, Math.max(services.now(), event.at));
-      return handleInContext(schedule.place, schedule.language, (context) => onScheduleDue(context, schedule));
+      return handleInContext(schedule.place, schedule.language, (context) =>
+        onScheduleDue(handlerServices, context, schedule),
+      );
     }
     case 'retry': {
       const { state, ...subject } = (await services.store.turns.get(event.turnId)) ?? turn;
       return state
-        ? handleInContext(event.place, state.language, (context) => onRetry(context, event, { ...subject, state }))
+        ? handleInContext(event.place, state.language, (context) =>
+            onRetry(handlerServices.answerQuestion, context, event, { ...subject, state }),
+          )
         : noReply;
     }
     case 'post': {
@@ -105,16 +120,19 @@ export async function dispatchTurn(services: Services, turn: Turn, controls: Tur
       if (!request) return noReply;
       if (event.kind !== 'resume') return onApprovalEvent(services, turn, event.kind, request);
       return handleInContext(request.approval.place, request.approval.language, (context) =>
-        onResume(context, request),
+        onResume(handlerServices, context, request),
       );
     }
   }
 }
 
-async function identifySender(services: Services, { bot, event }: Turn): Promise<IdentityLookup> {
+async function identifySender(
+  services: { people: PeopleService; channels: BotChannels },
+  { bot, event }: Turn,
+): Promise<IdentityLookup> {
   if ('outsider' in event && event.outsider)
     return { identity: { ...anonymousMember, id: event.senderId, outsider: true }, uncertain: false };
-  const source = botDirectorySource(services, bot);
+  const source = botDirectorySource(services.channels, bot);
   const found = await services.people.identify(source, event.senderId);
   if (!found.uncertain) return found;
   // The directory look-up failed, and only it can tell a guest from a member. So the grants of `everyone` need other

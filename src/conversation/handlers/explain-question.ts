@@ -1,3 +1,5 @@
+import type { PeopleService } from '../../access/people/people.js';
+import type { Agent } from '../../agent/agent.js';
 import { buildQuestionPrompt } from '../../agent/prompt/question-prompt.js';
 import { buildQueryRun } from '../../agent/query/prepare-query.js';
 import { findQuestionPeriods } from '../../agent/query/question-periods.js';
@@ -6,12 +8,17 @@ import { agentStateSchema } from '../../agent/state.js';
 import type { StepContext } from '../../agent/step-context.js';
 import { matchWithoutModel } from '../../agent/steps/match-without-model.js';
 import { screenQuestion } from '../../agent/steps/screen-question.js';
+import type { PythonService } from '../../analysis/python-service.js';
 import { estimateTokens } from '../../llm/estimate-tokens.js';
+import type { Models } from '../../llm/models.js';
+import type { PromptRenderer } from '../../llm/prompt-renderer.js';
 import { detectLanguage } from '../../text/language.js';
 import type { Period } from '../../text/periods/period.js';
+import type { BotChannels } from '../bot-channel.js';
+import type { ConversationConfig } from '../conversation-config.js';
+import type { ConversationStore } from '../conversation-store.js';
 import { type CallRequest, callChatId, callerId, identifyCaller } from '../inbox/call.js';
 import { visibleHistory } from '../memory/thread-context.js';
-import type { Services } from '../services.js';
 
 /** The public contract of `explain`. */
 export interface QuestionExplanation {
@@ -24,11 +31,24 @@ export interface QuestionExplanation {
   readonly promptTokens: number;
 }
 
+export interface ExplainServices {
+  readonly getConfig: () => ConversationConfig;
+  readonly getAgent: (name: string) => Promise<Agent>;
+  readonly getModels: () => Models;
+  readonly getPython: () => PythonService;
+  readonly store: ConversationStore;
+  readonly people: PeopleService;
+  readonly prompts: PromptRenderer;
+  readonly channels: BotChannels;
+  readonly hasLeftCompany: (email: string) => Promise<boolean>;
+  readonly now: () => number;
+}
+
 /** What would happen to a question. No model is asked, no answer query runs, and the thread is left as it was. */
-export async function explainQuestion(services: Services, request: CallRequest): Promise<QuestionExplanation> {
-  const { workspace, store, prompts, now } = services;
-  const config = workspace.config();
-  const agent = await workspace.agent(request.agent);
+export async function explainQuestion(services: ExplainServices, request: CallRequest): Promise<QuestionExplanation> {
+  const { getConfig, getAgent, getModels, getPython, store, prompts, now } = services;
+  const config = getConfig();
+  const agent = await getAgent(request.agent);
   const sender = callerId(request);
   const { identity } = await identifyCaller(services, request);
   const chatId = callChatId(request);
@@ -50,7 +70,7 @@ export async function explainQuestion(services: Services, request: CallRequest):
     agent,
     identity,
     config,
-    models: workspace.models(),
+    models: getModels(),
     prompts,
     now,
     kept,
@@ -61,7 +81,7 @@ export async function explainQuestion(services: Services, request: CallRequest):
       ...dependencies,
       progress: () => {},
       onAnalysis: () => {},
-      python: workspace.python(),
+      python: getPython(),
       mayCallModel: rejectCall,
       checkpoint: rejectCall,
     },

@@ -6,9 +6,9 @@ import { escalateToAdmins, onComment, retryAsAsker } from '../feedback/on-feedba
 import { threadContextFromTurn } from '../memory/thread-context.js';
 import { parseActionValue } from '../reply.js';
 import { onUnschedule } from '../schedules/manage-schedules.js';
+import type { HandlerServices } from '../services.js';
 import { noReply, type TurnContext, type TurnResult } from '../turn-context.js';
 import { runAnswerAction } from './answer-action.js';
-import { answerQuestion } from './answer-question.js';
 import { answerClarification } from './clarification.js';
 import { bindChat } from './on-command.js';
 import { onMessage } from './on-message.js';
@@ -17,12 +17,17 @@ import { onMessage } from './on-message.js';
  * Runs the action stored for the button, with the grants of the person who clicked. Only the asker's click changes the
  * card.
  */
-export async function onClick(context: TurnContext, event: ClickEvent, card: PostedCard): Promise<TurnResult> {
+export async function onClick(
+  services: HandlerServices,
+  context: TurnContext,
+  event: ClickEvent,
+  card: PostedCard,
+): Promise<TurnResult> {
   const value = parseActionValue(event.value);
   // A value that the card no longer offers is a double click, or made up.
   const action = value?.replyId === card.replyId ? card.actions[value.index] : undefined;
   if (!action || action.kind === 'stop') return noReply;
-  const cardTurn = await context.desk.store.turns.get(card.turnId);
+  const cardTurn = await services.store.turns.get(card.turnId);
   const ask = {
     threadContext: threadContextFromTurn(cardTurn, event.senderId),
     action: action.kind,
@@ -32,15 +37,15 @@ export async function onClick(context: TurnContext, event: ClickEvent, card: Pos
 
   switch (action.kind) {
     case 'bind':
-      return bindChat(context, action.agent, card);
+      return bindChat(services, context, action.agent, card);
     case 'decide':
-      return onApprovalDecision(context, card.turnId, action.verdict, input);
+      return onApprovalDecision(services, context, card.turnId, action.verdict, input);
     case 'unschedule':
-      return onUnschedule(context, action.id);
+      return onUnschedule(services, context, action.id);
     case 'ask':
-      return answerQuestion(context, { ...ask, start: { question: action.text, asOf: event.at } });
+      return services.answerQuestion(context, { ...ask, start: { question: action.text, asOf: event.at } });
     case 'corrected':
-      return answerQuestion(context, {
+      return services.answerQuestion(context, {
         ...ask,
         homeChat: action.homeChat,
         madeFor: action.agent,
@@ -52,18 +57,20 @@ export async function onClick(context: TurnContext, event: ClickEvent, card: Pos
       });
   }
   if (action.kind === 'regardless' && cardTurn?.event.kind === 'message')
-    return onMessage(context, { ...cardTurn.event, files: [], rootId: undefined });
+    return onMessage(services, context, { ...cardTurn.event, files: [], rootId: undefined });
   if (!cardTurn?.state) throw new Problem('expired', 'That answer is no longer stored.');
   switch (action.kind) {
     case 'reply':
-      return (action.text ?? input) ? answerClarification(context, cardTurn, action.text ?? input, ask) : noReply;
+      return (action.text ?? input)
+        ? answerClarification(services, context, cardTurn, action.text ?? input, ask)
+        : noReply;
     case 'comment':
-      return onComment(context, cardTurn, input, card);
+      return onComment(services, context, cardTurn, input, card);
     case 'hand_off':
-      return escalateToAdmins(context, cardTurn);
+      return escalateToAdmins(services, context, cardTurn);
     case 'retry_for':
-      return retryAsAsker(context, cardTurn, action.place);
+      return retryAsAsker(services, context, cardTurn, action.place);
     default:
-      return runAnswerAction(context, { ...cardTurn, state: cardTurn.state }, action, card);
+      return runAnswerAction(services, context, { ...cardTurn, state: cardTurn.state }, action, card);
   }
 }

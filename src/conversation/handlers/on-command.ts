@@ -1,8 +1,13 @@
+import type { PeopleService } from '../../access/people/people.js';
+import type { Identity } from '../../access/people/person.js';
 import { isListedIn } from '../../access/people/person.js';
 import { emptyHistory } from '../../agent/history.js';
-import { createSignInLink } from '../../app/admin/sign-in.js';
 import { Problem } from '../../base/problem.js';
+import type { Models } from '../../llm/models.js';
 import type { ChatCommand } from '../../matcher/commands.js';
+import type { BotChannels } from '../bot-channel.js';
+import type { ConversationConfig } from '../conversation-config.js';
+import type { ConversationStore } from '../conversation-store.js';
 import type { PostedCard } from '../delivery/outbox-item.js';
 import type { ThreadContext } from '../memory/thread-context.js';
 import { listSchedules } from '../schedules/manage-schedules.js';
@@ -21,22 +26,38 @@ import {
 import { findBoundAgent, requireAgentName } from './chat-binding.js';
 import { forgetPreferences, listPreferences } from './on-preference.js';
 
+interface CommandServices {
+  readonly getConfig: () => ConversationConfig;
+  readonly getModels: () => Models;
+  readonly store: ConversationStore;
+  readonly people: PeopleService;
+  readonly channels: BotChannels;
+  readonly createSignInLink: (person: Identity) => Promise<string>;
+}
+
+interface BindChatServices {
+  readonly getConfig: () => ConversationConfig;
+  readonly store: ConversationStore;
+  readonly channels: BotChannels;
+}
+
 export async function onCommand(
+  services: CommandServices,
   context: TurnContext,
   command: ChatCommand,
   text: string,
   threadContext: ThreadContext,
 ): Promise<TurnResult> {
-  const { desk: services, turn } = context;
-  const config = services.workspace.config();
+  const { turn } = context;
+  const config = services.getConfig();
   const where = { bot: turn.bot, chatId: turn.event.chatId };
   const audit = { action: command };
-  if (command === 'whoami') return showIdentity(context);
-  if (command === 'console') return sendConsoleLink(context);
-  if (command === 'schedules') return listSchedules(context);
-  if (command === 'preferences') return listPreferences(context, threadContext);
+  if (command === 'whoami') return showIdentity(services.getConfig, context);
+  if (command === 'console') return sendConsoleLink(services, context);
+  if (command === 'schedules') return listSchedules(services.store, context);
+  if (command === 'preferences') return listPreferences(services, context, threadContext);
   if (command === 'forget' || command === 'forget_all')
-    return forgetPreferences(context, command === 'forget_all', threadContext);
+    return forgetPreferences(services, context, command === 'forget_all', threadContext);
   // The inbox has stopped the sender's turns already, and each of them says so.
   if (command === 'stop' && turn.event.kind === 'message')
     return threadContext.own?.stopped
@@ -49,21 +70,21 @@ export async function onCommand(
     };
   }
   if (command === 'status') {
-    const agent = await requireAgentName(context, where.chatId);
+    const agent = await requireAgentName(services, context, where.chatId);
     const bound = (await services.store.bindings.get(where)) !== undefined;
     const datasource = config.agents[agent]?.datasource ?? '';
     return endWithMessage(
       context,
-      { kind: 'status', agent, datasource, bound, hasModel: services.workspace.models().has('sql') },
+      { kind: 'status', agent, datasource, bound, hasModel: services.getModels().has('sql') },
       audit,
     );
   }
-  if (command === 'unbind') return bindChat(context, undefined);
+  if (command === 'unbind') return bindChat(services, context, undefined);
 
-  requireAdmin(context);
+  requireAdmin(services.getConfig, context);
   const agents = Object.keys(config.agents);
   const named = agents.find((agent) => agent.toLowerCase() === text.trim().split(/\s+/)[1]?.toLowerCase());
-  if (named) return bindChat(context, named);
+  if (named) return bindChat(services, context, named);
   const choices = Object.entries(config.agents).map(
     ([agent, { datasource }]) => ({ kind: 'bind', agent, datasource }) as const,
   );
@@ -72,16 +93,16 @@ export async function onCommand(
 
 /** Binds the chat to an agent, or unbinds it. `picker` is the card on which the agent was picked. */
 export async function bindChat(
+  services: BindChatServices,
   context: TurnContext,
   agent: string | undefined,
   picker?: PostedCard,
 ): Promise<TurnResult> {
-  requireAdmin(context);
-  const { desk: services, turn } = context;
-  if (agent && !services.workspace.config().agents[agent])
-    throw new Problem('bad_request', `There is no agent "${agent}".`);
+  requireAdmin(services.getConfig, context);
+  const { turn } = context;
+  if (agent && !services.getConfig().agents[agent]) throw new Problem('bad_request', `There is no agent "${agent}".`);
   await services.store.bindings.set({ bot: turn.bot, chatId: turn.event.chatId }, agent);
-  const subject = await findBoundAgent(context, turn.event.chatId);
+  const subject = await findBoundAgent(services, context, turn.event.chatId);
   const notice = { kind: 'notice', topic: agent ? 'bound' : 'unbound', subject } as const;
   const turnResult = endWithMessage(context, notice, { action: agent ? 'bind' : 'unbind', agent });
   return picker
@@ -94,8 +115,11 @@ export async function bindChat(
     : turnResult;
 }
 
-export async function onJoin(context: TurnContext): Promise<TurnResult> {
-  const subject = await findBoundAgent(context, context.turn.event.chatId);
+export async function onJoin(
+  services: { store: ConversationStore; channels: BotChannels },
+  context: TurnContext,
+): Promise<TurnResult> {
+  const subject = await findBoundAgent(services, context, context.turn.event.chatId);
   if (context.place.direct) {
     if (context.identity.outsider || !subject) return noReply;
     const examples = { kind: 'ask', text: context.language === 'en' ? 'help' : '帮助' } as const;
@@ -111,7 +135,7 @@ export async function onJoin(context: TurnContext): Promise<TurnResult> {
 }
 
 /** A person's groups are private, so in a group chat the reply is sent privately. */
-function showIdentity(context: TurnContext): TurnResult {
+function showIdentity(getConfig: () => ConversationConfig, context: TurnContext): TurnResult {
   const { identity, uncertain, turn, place } = context;
   const { name, email, memberOf, groups, outsider } = identity;
   const content = {
@@ -121,7 +145,7 @@ function showIdentity(context: TurnContext): TurnResult {
     email,
     memberOf,
     groups: Object.keys(groups),
-    admin: isAdmin(context),
+    admin: isAdmin(getConfig, context),
     outsider,
     uncertain,
   } as const;
@@ -132,14 +156,17 @@ function showIdentity(context: TurnContext): TurnResult {
 }
 
 /** Approvers may also sign in, to see the pages of their agents. The link is never shown in a group. */
-async function sendConsoleLink(context: TurnContext): Promise<TurnResult> {
-  const { identity, desk: services, place, turn } = context;
-  const approvers = Object.values(services.workspace.config().agents).flatMap(({ approval }) => approval.approvers);
-  if (!isListedIn(identity, approvers)) requireAdmin(context);
+async function sendConsoleLink(
+  services: { getConfig: () => ConversationConfig; createSignInLink: (person: Identity) => Promise<string> },
+  context: TurnContext,
+): Promise<TurnResult> {
+  const { identity, place, turn } = context;
+  const approvers = Object.values(services.getConfig().agents).flatMap(({ approval }) => approval.approvers);
+  if (!isListedIn(identity, approvers)) requireAdmin(services.getConfig, context);
   // An API key gives access to its owner's data, but not to the console.
   if (turn.bot === 'api') throw new Problem('not_admin', 'Ask for the console in a chat.');
   const reply = {
-    ...createReply(context, { kind: 'sign_in', url: await createSignInLink(services, identity) }),
+    ...createReply(context, { kind: 'sign_in', url: await services.createSignInLink(identity) }),
     restricted: true,
   };
   return {

@@ -1,3 +1,6 @@
+import type { PeopleService } from '../../access/people/people.js';
+import type { Agent } from '../../agent/agent.js';
+import type { Log } from '../../base/log.js';
 import { Problem } from '../../base/problem.js';
 import { parseApprovalReply, parseChatCommand } from '../../matcher/commands.js';
 import { parseRememberRequest } from '../../matcher/preferences.js';
@@ -5,9 +8,12 @@ import { isSmallTalk } from '../../matcher/small-talk.js';
 import { parseTypedButton } from '../../matcher/typed-button.js';
 import { detectLanguage } from '../../text/language.js';
 import { calendarAt } from '../../text/periods/calendar.js';
-import type { AnswerRequest } from '../answer-request.js';
+import type { AnswerQuestion, AnswerRequest } from '../answer-request.js';
 import { onApprovalDecision } from '../approvals/on-decision.js';
+import type { BotChannels } from '../bot-channel.js';
 import type { ChatMessageEvent, SharedFile } from '../chat-event.js';
+import type { ConversationConfig } from '../conversation-config.js';
+import type { ConversationStore } from '../conversation-store.js';
 import {
   findLastAnsweredTurn,
   loadThreadContext,
@@ -15,11 +21,11 @@ import {
   threadContextFromTurn,
 } from '../memory/thread-context.js';
 import { parseScheduleRequest } from '../schedules/manage-schedules.js';
-import type { CallEvent } from '../turn.js';
-import { maxQuestionLength } from '../turn.js';
+import type { HandlerServices } from '../services.js';
+import { type CallEvent, maxQuestionLength } from '../turn.js';
 import { endWithFailure, noReply, type TurnContext, type TurnResult } from '../turn-context.js';
+import type { UploadAgents } from '../uploads.js';
 import { runAnswerAction } from './answer-action.js';
-import { answerQuestion } from './answer-question.js';
 import { bindingChatId, requireAgentName } from './chat-binding.js';
 import { answerClarification, isOnlyPeriod, matchClarificationOption } from './clarification.js';
 import { onCommand } from './on-command.js';
@@ -27,38 +33,57 @@ import { savePreference } from './on-preference.js';
 import { onUpload } from './on-upload.js';
 import { findReferencedFiles } from './referenced-files.js';
 
+interface FileMessageServices {
+  readonly getConfig: () => ConversationConfig;
+  readonly getAgent: (name: string) => Promise<Agent>;
+  readonly uploads: UploadAgents;
+  readonly store: ConversationStore;
+  readonly people: PeopleService;
+  readonly channels: BotChannels;
+  readonly answerQuestion: AnswerQuestion;
+  readonly now: () => number;
+  readonly log: Log;
+}
+
 /** Handles a chat message: files, a typed button, a schedule request, or any text that a caller could also send. */
-export async function onMessage(initialContext: TurnContext, event: ChatMessageEvent): Promise<TurnResult> {
+export async function onMessage(
+  services: HandlerServices,
+  initialContext: TurnContext,
+  event: ChatMessageEvent,
+): Promise<TurnResult> {
   const { text, at } = event;
   const overheard = !event.addressed;
   if (overheard && initialContext.identity.outsider) return noReply;
-  const threadContext = await loadThreadContext(initialContext.desk.store, initialContext.turn);
+  const threadContext = await loadThreadContext(services.store, initialContext.turn);
   const context = withMessageLanguage(initialContext, text, threadContext);
   const bystander = overheard && !threadContext.own;
   const ask: AnswerRequest = { start: { question: text, asOf: at, directOnly: bystander }, threadContext, overheard };
 
   let files: readonly SharedFile[] = [];
   try {
-    files = await findReferencedFiles(context, event, threadContext);
+    files = await findReferencedFiles(services, context, event, threadContext);
   } catch (error) {
     if (!(error instanceof Problem)) throw error;
     if (overheard) return noReply;
-    if (!isSmallTalk(text)) return endWithFailure(context, error, text.trim() ? [{ kind: 'regardless' }] : []);
+    if (!isSmallTalk(text))
+      return endWithFailure(services.getConfig, context, error, text.trim() ? [{ kind: 'regardless' }] : []);
   }
   try {
     if (text.length > maxQuestionLength) throw questionTooLongProblem();
     if (files.length > 0) {
       // Words about a file that the bot was not asked to read must not be answered from the database.
       const invited = !overheard || (!bystander && files.every((file) => event.files.includes(file)));
-      return invited ? await onFiles(context, files, ask) : noReply;
+      return invited ? await onFiles(services, context, files, ask) : noReply;
     }
-    const last = await findLastAnsweredTurn(context.desk.store, threadContext);
+    const last = await findLastAnsweredTurn(services.store, threadContext);
     const button = last && !threadContext.own?.state?.outcome && parseTypedButton(text, last.state.plan !== undefined);
     // With no mention, "that's wrong" may be said to a colleague.
     if (button && !last.state.outcome && !(overheard && button.kind === 'rate'))
-      return await runAnswerAction(context, last, button);
+      return await runAnswerAction(services, context, last, button);
     const start = bystander ? undefined : parseScheduleRequest(text, at, last);
-    return await (start ? answerQuestion(context, { ...ask, start, action: 'schedule' }) : onText(context, text, ask));
+    return await (start
+      ? services.answerQuestion(context, { ...ask, start, action: 'schedule' })
+      : onText(services, context, text, ask));
   } catch (error) {
     // Do not send a refusal to someone who was not talking to the bot.
     if (error instanceof Problem && (bystander || (overheard && isSmallTalk(text)))) return noReply;
@@ -66,19 +91,23 @@ export async function onMessage(initialContext: TurnContext, event: ChatMessageE
   }
 }
 
-export async function onCall(initialContext: TurnContext, event: CallEvent): Promise<TurnResult> {
+export async function onCall(
+  services: HandlerServices,
+  initialContext: TurnContext,
+  event: CallEvent,
+): Promise<TurnResult> {
   const { text, at: asOf, errand, resume } = event;
   const threadContext = resume
-    ? await loadResumedThread(initialContext, resume)
-    : await loadThreadContext(initialContext.desk.store, initialContext.turn);
+    ? await loadResumedThread(services.store, initialContext, resume)
+    : await loadThreadContext(services.store, initialContext.turn);
   const start = { question: text.slice(0, maxQuestionLength), asOf, errand };
   if (event.sql)
-    return answerQuestion(initialContext, {
+    return services.answerQuestion(initialContext, {
       start: { ...start, query: { kind: 'sql', sql: text, author: 'person' }, route: 'sql' },
       threadContext,
     });
   if (event.query)
-    return answerQuestion(initialContext, {
+    return services.answerQuestion(initialContext, {
       start: { ...start, query: { kind: 'metric', query: event.query }, route: 'metric' },
       threadContext,
     });
@@ -87,8 +116,9 @@ export async function onCall(initialContext: TurnContext, event: CallEvent): Pro
   const verdict = parseApprovalReply(text);
   if (text.length > maxQuestionLength) throw questionTooLongProblem();
   if (own?.state?.outcome?.kind !== 'approval' || !(verdict || resume))
-    return onText(context, text, { start, threadContext });
+    return onText(services, context, text, { start, threadContext });
   return onApprovalDecision(
+    services,
     { ...context, language: own.state.language },
     own.id,
     verdict ?? (text.trim() ? 'changes' : undefined),
@@ -97,7 +127,12 @@ export async function onCall(initialContext: TurnContext, event: CallEvent): Pro
 }
 
 /** A command, a reply to what the bot is waiting for, or a question. */
-async function onText(context: TurnContext, text: string, ask: AnswerRequest): Promise<TurnResult> {
+async function onText(
+  services: HandlerServices,
+  context: TurnContext,
+  text: string,
+  ask: AnswerRequest,
+): Promise<TurnResult> {
   const { threadContext, overheard } = ask;
   const { own } = threadContext;
   const waiting = own?.state?.outcome;
@@ -109,40 +144,45 @@ async function onText(context: TurnContext, text: string, ask: AnswerRequest): P
     verdict &&
     (waiting.decider === 'asker' || verdict === 'withdrawn')
   ) {
-    return onApprovalDecision({ ...context, language: own.state.language }, own.id, verdict);
+    return onApprovalDecision(services, { ...context, language: own.state.language }, own.id, verdict);
   }
 
   const command = parseChatCommand(text);
   if (command)
-    return overheard && command !== 'start_over' ? noReply : onCommand(context, command, text, threadContext);
+    return overheard && command !== 'start_over' ? noReply : onCommand(services, context, command, text, threadContext);
   const preference = overheard ? undefined : parseRememberRequest(text);
-  if (preference) return savePreference(context, preference, threadContext);
+  if (preference) return savePreference(services, context, preference, threadContext);
 
   if (own && waiting?.kind === 'clarify') {
     const option = matchClarificationOption(text, waiting);
     // If the model asked, it can tell a reply from a new question. If the matcher asked, only an option or the missing
     // period counts as a reply.
-    const isPeriodReply =
-      waiting.lacks && isOnlyPeriod(text, calendarAt(context.desk.now(), context.desk.workspace.config()));
+    const isPeriodReply = waiting.lacks && isOnlyPeriod(text, calendarAt(services.now(), services.getConfig()));
     if (option || isPeriodReply || waiting.by === 'model')
-      return answerClarification(context, own, option ?? text, ask);
+      return answerClarification(services, context, own, option ?? text, ask);
   }
-  return answerQuestion(context, ask);
+  return services.answerQuestion(context, ask);
 }
 
 /** Sends the import summary first, then the answer to any question that came with the files. */
-async function onFiles(context: TurnContext, files: readonly SharedFile[], ask: AnswerRequest): Promise<TurnResult> {
-  const { desk: services, turn, place } = context;
+async function onFiles(
+  services: FileMessageServices,
+  context: TurnContext,
+  files: readonly SharedFile[],
+  ask: AnswerRequest,
+): Promise<TurnResult> {
+  const { turn, place } = context;
   const homeChat = bindingChatId(context, ask.threadContext);
   const upload = { id: turn.id, files, at: services.now(), inGroup: !place.direct };
   const read = await onUpload(
+    services,
     context,
     upload,
-    await services.workspace.agent(await requireAgentName(context, homeChat)),
+    await services.getAgent(await requireAgentName(services, context, homeChat)),
     homeChat,
   );
   if (!ask.start.question.trim()) return read;
-  const answered = await answerQuestion(context, { ...ask, upload });
+  const answered = await services.answerQuestion(context, { ...ask, upload });
   const after = answered.outboxItems.map((item) =>
     item.kind === 'aside' ? { ...item, note: { ...item.note, main: false } } : { ...item, main: false },
   );
@@ -156,8 +196,8 @@ function withMessageLanguage(context: TurnContext, text: string, { own }: Thread
   return { ...context, language: detectLanguage(words, own?.state?.language ?? context.language) };
 }
 
-async function loadResumedThread({ desk: services, turn }: TurnContext, id: string): Promise<ThreadContext> {
-  const earlier = await services.store.turns.get(id);
+async function loadResumedThread(store: ConversationStore, { turn }: TurnContext, id: string): Promise<ThreadContext> {
+  const earlier = await store.turns.get(id);
   const waits = earlier?.bot === turn.bot && earlier.event.senderId === turn.event.senderId && earlier.state?.outcome;
   if (!waits) throw new Problem('expired', 'Nothing with that id is waiting for you.');
   return threadContextFromTurn(earlier, turn.event.senderId);

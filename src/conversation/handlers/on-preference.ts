@@ -1,18 +1,40 @@
+import type { PeopleService } from '../../access/people/people.js';
+import type { Agent } from '../../agent/agent.js';
 import { assertTopicAllowed } from '../../agent/steps/screen-question.js';
 import { Problem } from '../../base/problem.js';
+import type { Models } from '../../llm/models.js';
 import { parsePreference } from '../../matcher/preferences.js';
+import type { BotChannels } from '../bot-channel.js';
+import type { ConversationStore } from '../conversation-store.js';
 import { maxPreferences, personPreferences } from '../feedback/preferences.js';
 import type { ThreadContext } from '../memory/thread-context.js';
 import { createReply, endWithMessage, privateReplyItems, type TurnContext, type TurnResult } from '../turn-context.js';
 import { bindingChatId, requireAgentName } from './chat-binding.js';
 
+interface PreferenceServices {
+  readonly getAgent: (name: string) => Promise<Agent>;
+  readonly getModels: () => Models;
+  readonly store: ConversationStore;
+  readonly people: PeopleService;
+  readonly channels: BotChannels;
+}
+
+interface PreferenceListServices {
+  readonly store: ConversationStore;
+  readonly people: PeopleService;
+  readonly channels: BotChannels;
+}
+
 export async function savePreference(
+  services: PreferenceServices,
   context: TurnContext,
   text: string,
   threadContext: ThreadContext,
 ): Promise<TurnResult> {
-  const { desk: services, turn, identity } = context;
-  const agent = await services.workspace.agent(await requireAgentName(context, bindingChatId(context, threadContext)));
+  const { turn, identity } = context;
+  const agent = await services.getAgent(
+    await requireAgentName(services, context, bindingChatId(context, threadContext)),
+  );
   assertTopicAllowed(text, agent.config);
   const last = threadContext.own?.state?.query;
   const preference = parsePreference(
@@ -20,7 +42,7 @@ export async function savePreference(
     agent.getAccess(identity).model,
     last?.kind === 'metric' ? last.query : undefined,
   );
-  if (!preference.swap && !services.workspace.models().has('sql')) {
+  if (!preference.swap && !services.getModels().has('sql')) {
     throw new Problem(
       'bad_request',
       'With no model, I can only remember which metric a word means: "remember that by revenue I mean net revenue".',
@@ -45,20 +67,25 @@ export async function savePreference(
 
 /** Forgets the latest preference, or all of them. */
 export async function forgetPreferences(
+  services: PreferenceListServices,
   context: TurnContext,
   all: boolean,
   threadContext: ThreadContext,
 ): Promise<TurnResult> {
-  const agent = await requireAgentName(context, bindingChatId(context, threadContext));
-  const preferences = personPreferences(context.desk.store, agent, context.turn.event.senderId);
+  const agent = await requireAgentName(services, context, bindingChatId(context, threadContext));
+  const preferences = personPreferences(services.store, agent, context.turn.event.senderId);
   const known = await preferences.all();
   await preferences.replace(all ? [] : known.slice(0, -1));
   return replyWithPreferences(context, 'forgotten', all ? known : known.slice(-1), { action: 'forget', agent });
 }
 
-export async function listPreferences(context: TurnContext, threadContext: ThreadContext): Promise<TurnResult> {
-  const agent = await requireAgentName(context, bindingChatId(context, threadContext));
-  const known = await personPreferences(context.desk.store, agent, context.turn.event.senderId).all();
+export async function listPreferences(
+  services: PreferenceListServices,
+  context: TurnContext,
+  threadContext: ThreadContext,
+): Promise<TurnResult> {
+  const agent = await requireAgentName(services, context, bindingChatId(context, threadContext));
+  const known = await personPreferences(services.store, agent, context.turn.event.senderId).all();
   return replyWithPreferences(context, 'recalled', known, { action: 'preferences', agent });
 }
 

@@ -1,12 +1,23 @@
 import type { Agent } from '../../agent/agent.js';
 import { emptyHistory } from '../../agent/history.js';
+import type { Log } from '../../base/log.js';
 import { Problem } from '../../base/problem.js';
 import { fileLimits } from '../../datasources/file/limits.js';
 import { detectLanguage, type Language } from '../../text/language.js';
+import type { BotChannels } from '../bot-channel.js';
+import { requireChannel } from '../bot-channel.js';
+import type { ConversationConfig } from '../conversation-config.js';
 import type { ThreadContext } from '../memory/thread-context.js';
-import { requireChannel } from '../services.js';
 import { endWithMessage, type TurnContext, type TurnResult } from '../turn-context.js';
 import type { Upload, UploadAgents } from '../uploads.js';
+
+interface UploadServices {
+  readonly getConfig: () => ConversationConfig;
+  readonly uploads: UploadAgents;
+  readonly channels: BotChannels;
+  readonly now: () => number;
+  readonly log: Log;
+}
 
 /** The files that a thread is about: the sender's own, or those that someone put where the group could see them. */
 export function findThreadUpload({ own, others }: ThreadContext): Upload | undefined {
@@ -15,18 +26,19 @@ export function findThreadUpload({ own, others }: ThreadContext): Upload | undef
 }
 
 export async function openUpload(
-  { desk: services, turn }: TurnContext,
+  services: UploadServices,
+  { turn }: TurnContext,
   upload: Upload,
   chatAgent: Agent,
 ): ReturnType<UploadAgents['open']> {
-  const { keep, timezone } = services.workspace.config();
+  const { keep, timezone } = services.getConfig();
   if (services.now() - upload.at > keep.results)
     throw new Problem('expired', 'The file of this thread has expired. Send it again, or say "start over".');
-  return services.workspace.uploads.open(upload, chatAgent, timezone, async () => {
+  return services.uploads.open(upload, chatAgent, timezone, async () => {
     const files = [];
     let remainingBytes = fileLimits.bytes;
     for (const file of upload.files) {
-      const bytes = await requireChannel(services, turn.bot)
+      const bytes = await requireChannel(services.channels, turn.bot)
         .download(file, remainingBytes)
         .catch((error: unknown) => {
           if (error instanceof Problem) throw error;
@@ -42,13 +54,14 @@ export async function openUpload(
 
 /** Reads the files in, and says what was read. From here the thread is about them. */
 export async function onUpload(
+  services: UploadServices,
   context: TurnContext,
   upload: Upload,
   chatAgent: Agent,
   homeChat: string,
 ): Promise<TurnResult> {
   context.progress.report('reading', context.place, context.language);
-  const { agent, imported } = await openUpload(context, upload, chatAgent);
+  const { agent, imported } = await openUpload(services, context, upload, chatAgent);
   const headings = imported.tables.flatMap(({ columns }) => columns.map(({ name }) => name)).join(' ');
   const { event } = context.turn;
   const language = detectLanguage('text' in event ? event.text : '', detectFileLanguage(headings, context.language));

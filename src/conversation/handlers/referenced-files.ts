@@ -1,9 +1,12 @@
+import type { Log } from '../../base/log.js';
 import { Problem } from '../../base/problem.js';
 import { isTableFile } from '../../datasources/file/file-kind.js';
 import { parseChatCommand } from '../../matcher/commands.js';
+import type { BotChannels } from '../bot-channel.js';
+import { requireChannel } from '../bot-channel.js';
 import type { ChatMessageEvent, SharedFile } from '../chat-event.js';
+import type { ConversationStore } from '../conversation-store.js';
 import type { ThreadContext } from '../memory/thread-context.js';
-import { requireChannel } from '../services.js';
 import type { TurnContext } from '../turn-context.js';
 import { findThreadUpload } from './on-upload.js';
 
@@ -11,12 +14,19 @@ const maxTurnsSearched = 20;
 /** A screenshot illustrates a question. Any other file may hold the figures that it is about. */
 const imageFilePattern = /\.(png|jpe?g|gif|webp|heic|bmp|svg)$/i;
 
+interface ReferencedFileServices {
+  readonly store: ConversationStore;
+  readonly channels: BotChannels;
+  readonly log: Log;
+}
+
 /**
  * The table files that a message attaches or replies to, unless the thread already uses them. Throws a `Problem` if the
  * message may be about an unreadable file, because an answer from the database would look like an answer about that
  * file.
  */
 export async function findReferencedFiles(
+  services: ReferencedFileServices,
   context: TurnContext,
   event: ChatMessageEvent,
   threadContext: ThreadContext,
@@ -29,7 +39,7 @@ export async function findReferencedFiles(
   const current = findThreadUpload(threadContext)?.files ?? [];
   for (const messageId of [parentId, hasHistory ? undefined : rootId]) {
     if (!rootId || !messageId) continue;
-    const files = selectTableFiles(await loadMessageFiles(context, rootId, messageId));
+    const files = selectTableFiles(await loadMessageFiles(services, context, rootId, messageId));
     if (files.length > 0) return files.some(({ id }) => !current.some((held) => held.id === id)) ? files : [];
   }
   if (event.files.length > 0 && !text.trim()) throw unsupportedFileProblem();
@@ -48,7 +58,8 @@ function unsupportedFileProblem(): Problem {
 
 /** Asks the platform only if the bot did not send or receive the message. */
 async function loadMessageFiles(
-  { desk: services, turn }: TurnContext,
+  services: ReferencedFileServices,
+  { turn }: TurnContext,
   rootId: string,
   messageId: string,
 ): Promise<readonly SharedFile[]> {
@@ -58,7 +69,7 @@ async function loadMessageFiles(
   for (const { event } of await services.store.history.inThread({ bot, chatId }, rootId, maxTurnsSearched))
     if (event.kind === 'message' && event.messageId === messageId) return event.files;
   try {
-    return (await requireChannel(services, bot).listMessageFiles?.({ chatId, messageId })) ?? [];
+    return (await requireChannel(services.channels, bot).listMessageFiles?.({ chatId, messageId })) ?? [];
   } catch (error) {
     if (error instanceof Problem) throw error;
     services.log.warn({ err: error, traceId: turn.id }, 'The message that was replied to could not be read');

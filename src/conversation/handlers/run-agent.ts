@@ -1,35 +1,55 @@
 import type { DataExposure } from '../../access/data-exposure.js';
+import type { PeopleService } from '../../access/people/people.js';
 import type { Agent } from '../../agent/agent.js';
 import type { ProgressStage } from '../../agent/outcome.js';
 import { type GraphRun, runGraph } from '../../agent/run-graph.js';
 import type { AgentState } from '../../agent/state.js';
 import type { Analysis } from '../../analysis/analysis.js';
+import type { PythonService } from '../../analysis/python-service.js';
 import { createLock } from '../../base/lock.js';
+import type { Log } from '../../base/log.js';
 import { Problem } from '../../base/problem.js';
+import type { Models } from '../../llm/models.js';
+import type { PromptRenderer } from '../../llm/prompt-renderer.js';
 import type { AnswerRequest } from '../answer-request.js';
+import { type BotChannels, botDirectorySource } from '../bot-channel.js';
+import type { ConversationConfig } from '../conversation-config.js';
+import type { ConversationStore } from '../conversation-store.js';
 import { resolveAudienceAccess } from '../delivery/audience.js';
 import { chatAudience, revealsPersonalData } from '../delivery/route-outcome.js';
-import { botDirectorySource } from '../services.js';
 import type { TurnContext } from '../turn-context.js';
 
 const dayMs = 24 * 3_600_000;
 
+interface AgentRunServices {
+  readonly getConfig: () => ConversationConfig;
+  readonly getModels: () => Models;
+  readonly getPython: () => PythonService;
+  readonly store: ConversationStore;
+  readonly people: PeopleService;
+  readonly prompts: PromptRenderer;
+  readonly channels: BotChannels;
+  readonly now: () => number;
+  readonly log: Log;
+}
+
 /** Runs the graph with the turn's checkpoints, progress card and token budget. */
 export function runAgentForTurn(
+  services: AgentRunServices,
   context: TurnContext,
   agent: Agent,
   state: AgentState,
   ask: AnswerRequest,
 ): Promise<GraphRun> {
-  const { desk: services, turn, identity, signal, place, language } = context;
-  const { store, workspace, prompts, now } = services;
+  const { turn, identity, signal, place, language } = context;
+  const { store, getConfig, getModels, getPython, prompts, now } = services;
   const quiet = ask.inPlace || ask.schedule || state.errand.kind === 'export' || state.errand.kind === 'report';
   const runExclusive = createLock();
 
   function progress(stage: ProgressStage): void {
     // The answer will need the chat's members, so they are read while the query runs. `people` logs a failure.
     if (stage === 'querying' && !place.direct && !ask.isNews)
-      services.people.chat(botDirectorySource(services, turn.bot), place.chatId).catch(() => {});
+      services.people.chat(botDirectorySource(services.channels, turn.bot), place.chatId).catch(() => {});
     if (!quiet && !(ask.overheard && stage === 'thinking')) context.progress.report(stage, place, language);
   }
 
@@ -37,7 +57,8 @@ export function runAgentForTurn(
   async function showAnalysisProgress(analysis: Analysis, exposure: DataExposure, at: AgentState): Promise<void> {
     const open =
       place.direct ||
-      (!revealsPersonalData(agent, at) && (await resolveAudienceAccess(exposure, chatAudience(context, agent))));
+      (!revealsPersonalData(agent, at) &&
+        (await resolveAudienceAccess(exposure, chatAudience(services, context, agent))));
     const steps = analysis.steps.map(({ state }, index) => ({
       id: String(index),
       title: `${index + 1} / ${analysis.steps.length}`,
@@ -51,9 +72,9 @@ export function runAgentForTurn(
   return runGraph(state, {
     agent,
     identity,
-    config: workspace.config(),
-    models: workspace.models(),
-    python: workspace.python(),
+    config: getConfig(),
+    models: getModels(),
+    python: getPython(),
     prompts,
     signal,
     now,

@@ -1,13 +1,15 @@
 import type { Directory } from '../../access/people/directory.js';
-import type { IdentityLookup } from '../../access/people/people.js';
-import { hasLeftCompany } from '../../app/runtime/departed-people.js';
+import type { IdentityLookup, PeopleService } from '../../access/people/people.js';
 import { digest, randomId } from '../../base/digest.js';
 import { Problem } from '../../base/problem.js';
 import { parseChatCommand } from '../../matcher/commands.js';
 import { LeaseLostError } from '../../store/turns.js';
-import type { BotChannel } from '../bot-channel.js';
+import type { BotChannel, BotChannels } from '../bot-channel.js';
+import { requireChannel } from '../bot-channel.js';
+import type { ConversationConfig } from '../conversation-config.js';
+import type { ConversationStore } from '../conversation-store.js';
 import type { Reply } from '../reply.js';
-import { requireChannel, type Services } from '../services.js';
+import type { Services } from '../services.js';
 import type { CallEvent } from '../turn.js';
 import { leaseMs } from '../worker/leases.js';
 import type { TurnWorker } from '../worker/worker.js';
@@ -35,12 +37,19 @@ const emailOnlyDirectory: Directory = {
   resolveReference: async () => [],
 };
 
+interface CallerServices {
+  readonly getConfig: () => ConversationConfig;
+  readonly people: PeopleService;
+  readonly channels: BotChannels;
+  readonly hasLeftCompany: (email: string) => Promise<boolean>;
+}
+
 /** Takes a call through the same turn as a chat message, at once and in this process. */
 export async function runCall(services: Services, worker: TurnWorker, request: CallRequest): Promise<Reply> {
   const { via, text, sql, query, resume, onProgress, signal } = request;
   if (via !== 'cli' && /bind$/.test(parseChatCommand(text) ?? ''))
     throw new Problem('bad_request', 'A call is in no chat that could be bound; name its agent instead.');
-  const waiting = resume ? await findPendingCall(services, request, resume) : undefined;
+  const waiting = resume ? await findPendingCall(services.store, request, resume) : undefined;
   const chatId = waiting?.chatId ?? callChatId(request);
   let last: Reply | undefined;
   const receiveReply = async (reply: Reply): Promise<undefined> => {
@@ -89,7 +98,10 @@ export async function runCall(services: Services, worker: TurnWorker, request: C
   return last;
 }
 
-export function identifyCaller(services: Services, request: Pick<CallRequest, 'via' | 'as'>): Promise<IdentityLookup> {
+export function identifyCaller(
+  services: CallerServices,
+  request: Pick<CallRequest, 'via' | 'as'>,
+): Promise<IdentityLookup> {
   return services.people.identify(
     { bot: request.via, directory: callerDirectory(services, request.via) },
     callerId(request),
@@ -113,7 +125,11 @@ function agentFromChatId(chatId: string): string {
   return chatId.slice(0, chatId.lastIndexOf(':'));
 }
 
-async function findPendingCall({ store }: Services, request: CallRequest, id: string): Promise<CallEvent | undefined> {
+async function findPendingCall(
+  store: ConversationStore,
+  request: CallRequest,
+  id: string,
+): Promise<CallEvent | undefined> {
   const { bot, event } = (await store.turns.get(id)) ?? {};
   // Any other id is refused by the turn itself, which leaves a record of the attempt.
   if (bot !== request.via || event?.kind !== 'call' || event.senderId !== callerId(request)) return undefined;
@@ -127,12 +143,12 @@ async function findPendingCall({ store }: Services, request: CallRequest, id: st
  * only if grants or approvals depend on it. Then the look-up must succeed, because missing groups would make totals too
  * low without any warning.
  */
-function callerDirectory(services: Services, via: CallRequest['via']): Directory {
-  const { workspace, people } = services;
+function callerDirectory(services: CallerServices, via: CallRequest['via']): Directory {
+  const { getConfig, people } = services;
   const person: Directory['person'] = async (email) => {
-    if (await hasLeftCompany(services, email)) return { id: email, email, memberOf: [], outsider: true };
+    if (await services.hasLeftCompany(email)) return { id: email, email, memberOf: [], outsider: true };
     if (via === 'mcp') return emailOnlyDirectory.person(email);
-    const { bots, groups, agents } = workspace.config();
+    const { bots, groups, agents } = getConfig();
     const rules = Object.values(agents).map(({ access, approval }) => [access, approval.approvers]);
     const named = JSON.stringify([rules, await people.expandGroups(Object.keys(groups))]);
     const asked = Object.entries(bots).filter(
@@ -140,7 +156,7 @@ function callerDirectory(services: Services, via: CallRequest['via']): Directory
     );
     const found = await Promise.all(
       asked.map(async ([bot]) => {
-        const { directory } = requireChannel(services, bot);
+        const { directory } = requireChannel(services.channels, bot);
         return Promise.all((await directory.resolveReference(email)).map((id) => directory.person(id)));
       }),
     );

@@ -1,14 +1,17 @@
 import { LRUCache } from 'lru-cache';
 import { digest } from '../../base/digest.js';
 import { createKeyedLock } from '../../base/lock.js';
+import type { Log } from '../../base/log.js';
 import { Problem } from '../../base/problem.js';
 import { parseChatCommand } from '../../matcher/commands.js';
 import type { ChatRef } from '../../store/turn-history.js';
+import type { BotChannels } from '../bot-channel.js';
 import type { ChatEvent, ChatMessageEvent, ClickEvent, ReceiveEvent } from '../chat-event.js';
+import type { ConversationConfig } from '../conversation-config.js';
+import type { ConversationStore } from '../conversation-store.js';
 import { failTurn } from '../delivery/failure-reply.js';
 import { followUpWindowMs } from '../memory/thread-context.js';
 import { parseActionValue, progressReplyId } from '../reply.js';
-import type { Services } from '../services.js';
 import type { NewTurn, Turn } from '../turn.js';
 import { maxQuestionLength } from '../turn.js';
 import { leaseMs } from '../worker/leases.js';
@@ -20,11 +23,25 @@ const fairnessDelayMs = 30_000;
 /** How far back in a thread an edited message is looked for. */
 const maxTurnsSearched = 200;
 
+interface InboxServices {
+  readonly getConfig: () => ConversationConfig;
+  readonly store: ConversationStore;
+  readonly channels: BotChannels;
+  readonly wake: (thread: string) => void;
+  readonly now: () => number;
+  readonly log: Log;
+}
+
 /**
  * Stores a bot's events, each in its thread, and wakes the worker. With `local`, its chats exist only in this process,
  * so no other may answer them.
  */
-export function openInbox(services: Services, worker: TurnWorker, bot: string, local: boolean = false): ReceiveEvent {
+export function openInbox(
+  services: InboxServices,
+  worker: TurnWorker,
+  bot: string,
+  local: boolean = false,
+): ReceiveEvent {
   const { store } = services;
   // Finding a thread takes look-ups, during which a later event of the chat must not overtake.
   const runExclusive = createKeyedLock();
@@ -42,7 +59,7 @@ export function openInbox(services: Services, worker: TurnWorker, bot: string, l
       home: local ? await worker.processId() : undefined,
     };
     // A click is sent only once and may be an approval, so it is accepted even when the queue is full.
-    if (event.kind === 'message' && !stopping && all >= services.workspace.config().limits.queued)
+    if (event.kind === 'message' && !stopping && all >= services.getConfig().limits.queued)
       return rejectOverloaded(turn);
     if (!(await store.turns.add(turn))) return;
     if (stopping) await worker.stop(placed.thread, event.senderId);
@@ -54,7 +71,8 @@ export function openInbox(services: Services, worker: TurnWorker, bot: string, l
     const refused = await store.transaction(async (transaction) => {
       const added = await transaction.turns.add(turn, leaseMs);
       const problem = new Problem('overloaded', 'Too many questions are waiting.');
-      if (added) await saveTurnResult({ ...services, store: transaction }, added, failTurn(services, added, problem));
+      if (added)
+        await saveTurnResult({ ...services, store: transaction }, added, failTurn(services.getConfig, added, problem));
       return added;
     });
     if (!refused) return;
@@ -70,7 +88,7 @@ export function openInbox(services: Services, worker: TurnWorker, bot: string, l
     if (event.kind === 'join') return { thread: digest(bot, event.key), event };
     const earlier = await findPreviousTurn(services, { bot, chatId: event.chatId }, event);
     if (!earlier && !event.addressed) return undefined;
-    const key = event.edited && (await wasIgnored(services, bot, event)) ? `${event.key} edited` : event.key;
+    const key = event.edited && (await wasIgnored(services.store, bot, event)) ? `${event.key} edited` : event.key;
     return {
       thread: earlier?.thread ?? digest(bot, event.key),
       rootId: event.rootId ?? event.messageId,
@@ -111,7 +129,7 @@ export function openInbox(services: Services, worker: TurnWorker, bot: string, l
 
 /** Whether a message has been stored with no mention of the bot, and got no reply. */
 async function wasIgnored(
-  { store }: Services,
+  store: ConversationStore,
   bot: string,
   { key, chatId, rootId }: ChatMessageEvent,
 ): Promise<boolean> {
@@ -123,7 +141,7 @@ async function wasIgnored(
 
 /** The turn whose thread a message continues. */
 async function findPreviousTurn(
-  { store, now }: Services,
+  { store, now }: { store: ConversationStore; now: () => number },
   where: ChatRef,
   event: ChatMessageEvent,
 ): Promise<Turn | undefined> {

@@ -7,7 +7,8 @@ import { parseRecurrence } from '../../matcher/schedules/parse-recurrence.js';
 import { nextRunTime } from '../../matcher/schedules/recurrence.js';
 import { calendarAt } from '../../text/periods/calendar.js';
 import type { AnswerRequest } from '../answer-request.js';
-import type { Services } from '../services.js';
+import type { ConversationConfig } from '../conversation-config.js';
+import type { ConversationStore } from '../conversation-store.js';
 import { emptyId, type Turn } from '../turn.js';
 import { endWithMessage, isAdmin, senderName, type TurnContext, type TurnResult } from '../turn-context.js';
 import {
@@ -18,6 +19,12 @@ import {
   scheduleRecords,
 } from './schedule.js';
 import { queryForCurrentPeriod, rowsPastThreshold } from './scheduled-query.js';
+
+interface ScheduleServices {
+  readonly getConfig: () => ConversationConfig;
+  readonly store: ConversationStore;
+  readonly now: () => number;
+}
 
 /** How to start a turn whose message asks for a schedule or an alert; nothing if it asks for neither. */
 export function parseScheduleRequest(
@@ -44,12 +51,13 @@ export function parseScheduleRequest(
 
 /** Saves what was just answered, and approved if need be, to be run again. */
 export async function createSchedule(
+  services: ScheduleServices,
   context: TurnContext,
   state: AgentState,
   answer: Answer,
   where: Pick<Schedule, 'agent' | 'homeChat'>,
 ): Promise<Schedule | undefined> {
-  const { desk: services, turn, place, language } = context;
+  const { turn, place, language } = context;
   const { errand, route, assumption, sources, approved, phrase } = state;
   if (errand.kind !== 'schedule') return undefined;
   const [period, other] = answer.periods;
@@ -77,7 +85,7 @@ export async function createSchedule(
     createdAt: services.now(),
   };
   // Fail now, not at the first run, if the query's period cannot be moved.
-  queryForCurrentPeriod(schedule, calendarAt(services.now(), services.workspace.config()));
+  queryForCurrentPeriod(schedule, calendarAt(services.now(), services.getConfig()));
   const duplicateKey = ({ agent, place, recurrence, threshold, query }: Schedule): string =>
     digest(agent, place.chatId, recurrence, threshold, query);
   const duplicate = owned.find((each) => duplicateKey(each) === duplicateKey(schedule));
@@ -99,11 +107,11 @@ export async function createSchedule(
 
 /** A run is a delayed turn. Its key contains its time, so repeated calls store it only once. */
 export async function enqueueNextRun(
-  { store, workspace }: Services,
+  { store, getConfig }: { getConfig: () => ConversationConfig; store: ConversationStore },
   { id, bot, owner, recurrence }: Schedule,
   afterMs: number,
 ): Promise<void> {
-  const dueAt = nextRunTime(recurrence, afterMs, workspace.config().timezone);
+  const dueAt = nextRunTime(recurrence, afterMs, getConfig().timezone);
   const event = {
     kind: 'fire',
     scheduleId: id,
@@ -116,9 +124,9 @@ export async function enqueueNextRun(
 }
 
 /** Lists the sender's schedules: all of them in a direct chat, and only that group's in a group. */
-export async function listSchedules(context: TurnContext): Promise<TurnResult> {
-  const { desk: services, turn, place } = context;
-  const all = [...(await scheduleRecords(services.store).all()).values()].sort((a, b) => a.createdAt - b.createdAt);
+export async function listSchedules(store: ConversationStore, context: TurnContext): Promise<TurnResult> {
+  const { turn, place } = context;
+  const all = [...(await scheduleRecords(store).all()).values()].sort((a, b) => a.createdAt - b.createdAt);
   const schedules = all.filter(
     (each) =>
       each.bot === turn.bot &&
@@ -134,11 +142,15 @@ export async function listSchedules(context: TurnContext): Promise<TurnResult> {
   return endWithMessage(context, content, { action: 'schedules' }, actions);
 }
 
-export async function onUnschedule(context: TurnContext, id: string): Promise<TurnResult> {
-  const schedule = await scheduleRecords(context.desk.store).get(id);
-  if (schedule && schedule.owner.id !== context.turn.event.senderId && !isAdmin(context))
+export async function onUnschedule(
+  services: { getConfig: () => ConversationConfig; store: ConversationStore },
+  context: TurnContext,
+  id: string,
+): Promise<TurnResult> {
+  const schedule = await scheduleRecords(services.store).get(id);
+  if (schedule && schedule.owner.id !== context.turn.event.senderId && !isAdmin(services.getConfig, context))
     throw new Problem('not_admin', 'Only its owner or an admin can cancel it.');
-  await cancelSchedule(context.desk.store, id);
+  await cancelSchedule(services.store, id);
   return endWithMessage(
     context,
     { kind: 'notice', topic: 'unscheduled' },

@@ -1,7 +1,10 @@
 import type { TurnOutcome } from '../../agent/outcome.js';
 import { Problem } from '../../base/problem.js';
 import { calendarAt } from '../../text/periods/calendar.js';
-import { answerQuestion } from '../handlers/answer-question.js';
+import type { AnswerQuestion } from '../answer-request.js';
+import type { BotChannels } from '../bot-channel.js';
+import type { ConversationConfig } from '../conversation-config.js';
+import type { ConversationStore } from '../conversation-store.js';
 import { findBoundAgent } from '../handlers/chat-binding.js';
 import { noReply, type TurnContext, type TurnResult } from '../turn-context.js';
 import { alertStateRecords, cancelSchedule, type Schedule } from './schedule.js';
@@ -9,19 +12,30 @@ import { queryForCurrentPeriod, rowsPastThreshold } from './scheduled-query.js';
 
 const failureMarker = 'failing';
 
+interface ScheduleRunServices {
+  readonly getConfig: () => ConversationConfig;
+  readonly store: ConversationStore;
+  readonly channels: BotChannels;
+  readonly answerQuestion: AnswerQuestion;
+}
+
 /** Runs a saved query as its owner, under their grants as they are now, with no model call. */
-export async function onScheduleDue(context: TurnContext, schedule: Schedule): Promise<TurnResult> {
-  const { desk: services, turn, identity, uncertain } = context;
+export async function onScheduleDue(
+  services: ScheduleRunServices,
+  context: TurnContext,
+  schedule: Schedule,
+): Promise<TurnResult> {
+  const { turn, identity, uncertain } = context;
   const { title, moving, carried, homeChat, threshold, id } = schedule;
   if (identity.outsider && !uncertain) return cancelSchedule(services.store, id).then(() => noReply);
   // The agent may be missing from the config by mistake, so the schedule is kept.
-  if (!Object.hasOwn(services.workspace.config().agents, schedule.agent)) {
+  if (!Object.hasOwn(services.getConfig().agents, schedule.agent)) {
     const message = 'A schedule did not run, because its agent is no longer configured.';
     if (await shouldNotify({ kind: 'failure', code: 'bad_request', message }))
       throw new Problem('bad_request', message);
     return noReply;
   }
-  if ((await findBoundAgent(context, homeChat)) !== schedule.agent) {
+  if ((await findBoundAgent(services, context, homeChat)) !== schedule.agent) {
     await cancelSchedule(services.store, id);
     throw new Problem('bad_request', 'A schedule was cancelled, because this chat is no longer bound to its agent.');
   }
@@ -42,7 +56,7 @@ export async function onScheduleDue(context: TurnContext, schedule: Schedule): P
 
   // A run that an outage delayed still reports the period that it was due for.
   const asOf = turn.event.at;
-  const query = queryForCurrentPeriod(schedule, calendarAt(asOf, services.workspace.config()));
+  const query = queryForCurrentPeriod(schedule, calendarAt(asOf, services.getConfig()));
   const start = {
     ...carried,
     step: 'approve',
@@ -53,7 +67,7 @@ export async function onScheduleDue(context: TurnContext, schedule: Schedule): P
     asOf,
     fresh: true,
   } as const;
-  return answerQuestion(context, {
+  return services.answerQuestion(context, {
     start,
     threadContext: { others: [] },
     homeChat,

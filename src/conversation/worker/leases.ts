@@ -1,8 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { Log } from '../../base/log.js';
 import { Problem } from '../../base/problem.js';
 import { runPeriodically } from '../../base/run-periodically.js';
 import { LeaseLostError } from '../../store/turns.js';
-import type { Services } from '../services.js';
+import type { ConversationStore } from '../conversation-store.js';
 import type { Turn } from '../turn.js';
 
 /** The turns that this process holds. */
@@ -25,7 +26,13 @@ const graceMs = 3 * heartbeatMs;
 /** A turn that is in the middle of a send cannot be interrupted. Its lease is left to run out. */
 const handOverMs = 2000;
 
-export function startLeaseRenewal({ store, now, log }: Services): TurnLeases {
+interface LeaseServices {
+  readonly store: ConversationStore;
+  readonly now: () => number;
+  readonly log: Log;
+}
+
+export function startLeaseRenewal({ store, now, log }: LeaseServices): TurnLeases {
   const held = new Map<Turn, { readonly cancel: AbortController; renewedAt: number }>();
   const stopped = (): Problem => new Problem('stopped', 'Stopped by the person who asked.');
   let storeReachedAt = performance.now();

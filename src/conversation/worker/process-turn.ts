@@ -55,7 +55,7 @@ async function runAndDeliver(
   if (abandoned)
     services.log.error({ attempts: turn.attempts }, 'A turn was given up, since no worker lived to end it');
   const handled = abandoned
-    ? failTurn(services, turn, internalProblem())
+    ? failTurn(services.getConfig, turn, internalProblem())
     : await dispatchTurn(services, turn, { signal, progress }).finally(progress.end);
   if (signal.reason instanceof LeaseLostError) throw signal.reason;
   const turnResult = progress.card() ? withNotification(handled, turn, services.now()) : handled;

@@ -1,8 +1,11 @@
+import type { Log } from '../../base/log.js';
 import { parseApprovalReply, parseChatCommand } from '../../matcher/commands.js';
 import type { TurnClaimant } from '../../store/turn-queue.js';
+import type { BotChannels } from '../bot-channel.js';
+import type { ConversationConfig } from '../conversation-config.js';
+import type { ConversationStore } from '../conversation-store.js';
 import { findReplyTarget } from '../delivery/failure-reply.js';
 import { showProgress } from '../delivery/progress.js';
-import type { Services } from '../services.js';
 import type { Turn } from '../turn.js';
 import { leaseMs, type TurnLeases } from './leases.js';
 
@@ -10,16 +13,25 @@ const showAfterMs = 3000;
 /** The answer has to replace the card, and Slack allows a bot 50 edits a minute. */
 const maxCardsPerMinute = 20;
 
+interface QueuedCardServices {
+  readonly getConfig: () => ConversationConfig;
+  readonly store: ConversationStore;
+  readonly channels: BotChannels;
+  readonly wake: (thread: string) => void;
+  readonly now: () => number;
+  readonly log: Log;
+}
+
 /** Tells those who wait for a worker that their question is queued, beginning with those who will wait longest. */
 export function createQueuedCardSender(
-  services: Services,
+  services: QueuedCardServices,
   leases: TurnLeases,
 ): (claimant: TurnClaimant) => Promise<void> {
   const { store, now, log } = services;
   const shownAt = new Map<string, number[]>();
 
   async function show(turn: Turn): Promise<void> {
-    const target = findReplyTarget(services, turn.event);
+    const target = findReplyTarget(services.getConfig, turn.event);
     const claimed = target && (await store.turnQueue.hold(turn, leaseMs));
     if (!claimed) return;
     await leases.withLease(claimed, async (held) => {

@@ -1,10 +1,11 @@
-import type { Services } from '../services.js';
+import type { ConversationConfig } from '../conversation-config.js';
+import type { ConversationStore } from '../conversation-store.js';
 import type { Turn } from '../turn.js';
 import type { TurnResult } from '../turn-context.js';
 
 /** Saves the whole result in one transaction, and only while the turn's lease is held. */
 export function saveTurnResult(
-  services: Services,
+  services: { getConfig: () => ConversationConfig; store: ConversationStore },
   turn: Turn,
   { outboxItems, state, memory, audit, artifacts }: TurnResult,
 ): Promise<void> {
@@ -13,7 +14,7 @@ export function saveTurnResult(
     await store.outbox.put(turn.id, outboxItems);
     if (audit) await store.audit.append(audit);
     for (const [kind, value] of Object.entries(artifacts ?? {})) {
-      if (value) await store.entries.set(`${kind}:${turn.id}`, value, services.workspace.config().keep.results);
+      if (value) await store.entries.set(`${kind}:${turn.id}`, value, services.getConfig().keep.results);
     }
   });
 }

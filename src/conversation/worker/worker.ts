@@ -36,7 +36,7 @@ const sweepIntervalMs = 1000;
 /** Claims turns by lease. The queue only says where to look, and a sweep finds whatever it has lost. */
 export function startWorker(services: Services, { redis }: ClusterResources): TurnWorker {
   const { store, log } = services;
-  const { turnsAtOnce } = services.workspace.config().limits;
+  const { turnsAtOnce } = services.getConfig().limits;
   const home = `process:${randomId()}`;
   const claimant = (): TurnClaimant => ({ bots: [...services.channels.keys(), anyBot], home });
   const leases = startLeaseRenewal(services);

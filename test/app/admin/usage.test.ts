@@ -1,7 +1,6 @@
 import { beforeAll, describe, expect, it } from 'vitest';
 import type { AuditRecord } from '../../../src/access/audit-record.js';
 import { buildUsageReport } from '../../../src/app/admin/usage-report.js';
-import type { Services } from '../../../src/conversation/services.js';
 import { openStore, type Store } from '../../../src/store/store.js';
 import { testEngines } from '../../support/databases.js';
 
@@ -11,7 +10,7 @@ describe.each(testEngines.filter(({ name, missing }) => !missing && /sqlite|mysq
     let store: Store;
     let now = 0;
     const config = { timezone: 'Asia/Shanghai', weekStart: 1, fiscalYearStart: 1 };
-    const services = () => ({ store, now: () => now, workspace: { config: () => config } }) as unknown as Services;
+    const services = () => ({ store, now: () => now, getConfig: () => config });
 
     beforeAll(async () => {
       const database = await engine.create();

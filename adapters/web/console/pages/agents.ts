@@ -1,5 +1,6 @@
 import { stringify } from 'yaml';
 import { consoleSetupWords } from '../../../../cards/wording/web/console-setup.js';
+import type { SaveSettingServices } from '../../../../src/app/admin/change-settings.js';
 import { formError } from '../../../../src/app/admin/form-error.js';
 import { isInConfigFile } from '../../../../src/app/admin/settings.js';
 import { readTextFile } from '../../../../src/base/config-file/yaml-file.js';
@@ -19,8 +20,8 @@ dimensions:
 const editor: SettingEditor = {
   section: 'agents',
   defaults: { access: '- who: everyone\n  tables: "*"' },
-  fields: (fieldRenderer, { services }) => [
-    fieldRenderer.choice('datasource', Object.keys(services.workspace.config().datasources)),
+  fields: (fieldRenderer, _context, { datasources }) => [
+    fieldRenderer.choice('datasource', Object.keys(datasources)),
     fieldRenderer.text('description'),
     fieldRenderer.multiline('instructions'),
     fieldRenderer.yaml('access', '- who: finance\n  tables: [orders, customers]'),
@@ -35,11 +36,17 @@ const editor: SettingEditor = {
 
 const { views, actions } = settingEditorRoutes(editor);
 
-export const agentsPage: ConsolePage = { name: 'agents', group: 'setup', show, views: { ...views, view }, actions };
+export const agentsPage: ConsolePage<SaveSettingServices> = {
+  name: 'agents',
+  group: 'setup',
+  show,
+  views: { ...views, view },
+  actions,
+};
 
-async function show(context: ConsolePageContext): Promise<ConsoleView> {
+async function show(services: SaveSettingServices, context: ConsolePageContext): Promise<ConsoleView> {
   const words = consoleSetupWords[context.language];
-  const list = await renderSettingList(context, {
+  const list = await renderSettingList(services, context, {
     section: 'agents',
     headers: [words.fields.datasource[0] ?? '', words.fields.description[0] ?? ''],
     cells: (_name, { datasource, description }) => [datasource, description],
@@ -52,9 +59,9 @@ async function show(context: ConsolePageContext): Promise<ConsoleView> {
 }
 
 /** One that the file declares, in the editor's own form. */
-async function view(context: ConsolePageContext): Promise<ConsoleView> {
+async function view(services: SaveSettingServices, context: ConsolePageContext): Promise<ConsoleView> {
   const { name = '' } = context.values;
-  const declared = context.services.workspace.fileConfig();
+  const declared = services.workspace.fileConfig();
   const agent = isInConfigFile(declared, { section: 'agents', name }) && declared.agents[name];
   if (!agent) throw formError('missing', undefined, name);
   const { datasource, description = '', instructions = '', semantic, access, approval, ...more } = agent;
@@ -73,6 +80,6 @@ async function view(context: ConsolePageContext): Promise<ConsoleView> {
   return {
     title: name,
     body: html`<p class="banner">${consoleSetupWords[context.language].readOnly}</p>
-      ${htmlPanel('', html`<div class="stack">${editor.fields(fieldRenderer, context)}</div>`)}`,
+      ${htmlPanel('', html`<div class="stack">${editor.fields(fieldRenderer, context, services.getConfig())}</div>`)}`,
   };
 }

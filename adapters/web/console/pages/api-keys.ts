@@ -2,6 +2,8 @@ import { consoleTaskWords } from '../../../../cards/wording/web/console-tasks.js
 import { openApiKeys } from '../../../../src/access/api-keys.js';
 import { auditAdminChange } from '../../../../src/app/admin/console-role.js';
 import { formError } from '../../../../src/app/admin/form-error.js';
+import type { Config } from '../../../../src/app/config/config.js';
+import type { ConversationStore } from '../../../../src/conversation/conversation-store.js';
 import { inputField, selectField } from '../form-fields.js';
 import { html } from '../html.js';
 import {
@@ -21,10 +23,20 @@ import {
   postButtonWithConfirm,
 } from '../widgets.js';
 
-export const apiKeysPage: ConsolePage = { name: 'keys', group: 'setup', show, actions: { create, revoke } };
+interface ApiKeysPageServices {
+  readonly getConfig: () => Config;
+  readonly store: ConversationStore;
+  readonly now: () => number;
+}
 
-async function show(context: ConsolePageContext): Promise<ConsoleView> {
-  const { services } = context;
+export const apiKeysPage: ConsolePage<ApiKeysPageServices> = {
+  name: 'keys',
+  group: 'setup',
+  show,
+  actions: { create, revoke },
+};
+
+async function show(services: ApiKeysPageServices, context: ConsolePageContext): Promise<ConsoleView> {
   const words = consoleTaskWords[context.language];
   const formatTime = createTimeFormatter(context);
   const rows = (await openApiKeys(services.store).list()).map(({ id, name, person, agents, createdAt }) => [
@@ -39,7 +51,7 @@ async function show(context: ConsolePageContext): Promise<ConsoleView> {
   const form = html`<form class="filters" method="post" action="${consoleUrl('keys/create')}">
     ${inputField(context, { name: 'name', label: context.words.name, required: true })}
     ${inputField(context, { name: 'person', label: words.actsAs, type: 'email', required: true })}
-    ${selectField(context, { name: 'agent', label: context.words.agent }, [['', context.words.any], ...Object.keys(services.workspace.config().agents)])}
+    ${selectField(context, { name: 'agent', label: context.words.agent }, [['', context.words.any], ...Object.keys(services.getConfig().agents)])}
     <button class="primary">${words.create}</button>
   </form>`;
   return {
@@ -48,10 +60,10 @@ async function show(context: ConsolePageContext): Promise<ConsoleView> {
 }
 
 /** The reply to this request is the only place where the key ever appears. */
-async function create(context: ConsolePageContext): Promise<ConsoleView> {
-  const { services, role } = context;
+async function create(services: ApiKeysPageServices, context: ConsolePageContext): Promise<ConsoleView> {
+  const { role } = context;
   const { name = '', person = '', agent } = context.values;
-  if (agent && !Object.hasOwn(services.workspace.config().agents, agent)) throw formError('missing', 'agent', agent);
+  if (agent && !Object.hasOwn(services.getConfig().agents, agent)) throw formError('missing', 'agent', agent);
   const { key } = await services.store.transaction(async (store) => {
     const created = await openApiKeys(store, services.now).create({
       name,
@@ -61,13 +73,16 @@ async function create(context: ConsolePageContext): Promise<ConsoleView> {
     await auditAdminChange(store, role, 'add_key', `${created.name} (${created.person})`, agent);
     return created;
   });
-  const { body } = await show({ ...context, values: {} });
+  const { body } = await show(services, { ...context, values: {} });
   return {
     body: html`<div class="banner good" role="status">${consoleTaskWords[context.language].copyNow}${htmlCodeBlock(key)}</div>${body}`,
   };
 }
 
-async function revoke({ services, role, values: { id = '' } }: ConsolePageContext): Promise<ConsoleRedirect> {
+async function revoke(
+  services: ApiKeysPageServices,
+  { role, values: { id = '' } }: ConsolePageContext,
+): Promise<ConsoleRedirect> {
   await services.store.transaction(async (store) => {
     const key = (await openApiKeys(store).list()).find((each) => each.id === id);
     if (!key || !(await openApiKeys(store).revoke(id))) throw formError('missing', undefined, id);

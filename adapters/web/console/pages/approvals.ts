@@ -1,10 +1,15 @@
 import { renderHtml } from '../../../../cards/render/html.js';
 import { buildReplyCard } from '../../../../cards/reply-card.js';
 import { consoleTaskWords } from '../../../../cards/wording/web/console-tasks.js';
+import type { PeopleService } from '../../../../src/access/people/people.js';
 import { canOverseeAgent } from '../../../../src/app/admin/console-role.js';
 import { decideApproval } from '../../../../src/app/admin/decide-approval.js';
 import { formError } from '../../../../src/app/admin/form-error.js';
+import type { Config } from '../../../../src/app/config/config.js';
+import type { Log } from '../../../../src/base/log.js';
 import type { Approval } from '../../../../src/conversation/approvals/approval.js';
+import type { BotChannels } from '../../../../src/conversation/bot-channel.js';
+import type { ConversationStore } from '../../../../src/conversation/conversation-store.js';
 import { hiddenFields, inputField } from '../form-fields.js';
 import { type Html, html, trustedHtml } from '../html.js';
 import {
@@ -18,14 +23,24 @@ import { buttonRow, createTimeFormatter, definitionList, emptyMessage, htmlPanel
 
 const verdicts = ['approved', 'rejected', 'changes'] as const;
 
-export const approvalsPage: ConsolePage = {
+interface ApprovalsPageServices {
+  readonly getConfig: () => Config;
+  readonly store: ConversationStore;
+  readonly people: PeopleService;
+  readonly channels: BotChannels;
+  readonly wake: (thread: string) => void;
+  readonly now: () => number;
+  readonly log: Log;
+}
+
+export const approvalsPage: ConsolePage<ApprovalsPageServices> = {
   name: 'approvals',
   group: 'work',
   forApprovers: true,
-  pendingCount: async (context) => (await listPendingApprovals(context)).length,
+  pendingCount: async (services, context) => (await listPendingApprovals(services.store, context)).length,
   show,
   actions: {
-    async decide({ services, role, values: { id = '', verdict: submittedVerdict, comment } }) {
+    async decide(services, { role, values: { id = '', verdict: submittedVerdict, comment } }) {
       const verdict = verdicts.find((each) => each === submittedVerdict);
       if (!verdict) throw formError('missing', undefined, submittedVerdict);
       await decideApproval(services, role, id, verdict, comment);
@@ -34,25 +49,29 @@ export const approvalsPage: ConsolePage = {
   },
 };
 
-async function show(context: ConsolePageContext): Promise<ConsoleView> {
-  const pending = await listPendingApprovals(context);
+async function show(services: ApprovalsPageServices, context: ConsolePageContext): Promise<ConsoleView> {
+  const pending = await listPendingApprovals(services.store, context);
   const none = pending.length === 0 && htmlPanel('', emptyMessage(consoleTaskWords[context.language].noApprovals));
-  return { body: html`${none}${pending.map((approval) => request(context, approval))}` };
+  return { body: html`${none}${pending.map((approval) => request(services.getConfig, context, approval))}` };
 }
 
 /** Approvers do not see plans that only the asker has to confirm. Admins do. */
-async function listPendingApprovals({ services, role }: ConsolePageContext): Promise<Approval[]> {
-  return (await services.store.approvals.pending()).filter(
+async function listPendingApprovals(store: ConversationStore, { role }: ConsolePageContext): Promise<Approval[]> {
+  return (await store.approvals.pending()).filter(
     ({ agent, request }) => canOverseeAgent(role, agent) && (role.isAdmin || request.decider === 'approvers'),
   );
 }
 
 /** Shows the same card that approvers receive in chat. */
-function request(context: ConsolePageContext, { id, agent, asker, request: content, expiresAt }: Approval): Html {
-  const { language, role, services } = context;
+function request(
+  getConfig: () => Config,
+  context: ConsolePageContext,
+  { id, agent, asker, request: content, expiresAt }: Approval,
+): Html {
+  const { language, role } = context;
   const words = consoleTaskWords[language];
   const card = buildReplyCard({ id, traceId: id, language, content, by: asker.name, actions: [] });
-  const approvers = services.workspace.config().agents[agent]?.approval.approvers ?? [];
+  const approvers = getConfig().agents[agent]?.approval.approvers ?? [];
   const byApprovers = content.decider === 'approvers';
   const form = { ...context, values: context.values.id === id ? context.values : {} };
   const changes = html`<form class="filters" method="post" action="${consoleUrl('approvals/decide')}">

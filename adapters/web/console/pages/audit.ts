@@ -2,6 +2,8 @@ import { z } from 'zod';
 import { consoleActivityWords } from '../../../../cards/wording/web/console-activity.js';
 import { formError } from '../../../../src/app/admin/form-error.js';
 import { unansweredOutcomes } from '../../../../src/app/admin/usage-report.js';
+import type { Config } from '../../../../src/app/config/config.js';
+import type { ConversationStore } from '../../../../src/conversation/conversation-store.js';
 import type { AuditCursor, AuditFilter } from '../../../../src/store/audit.js';
 import { dayStartMs } from '../../../../src/text/periods/calendar.js';
 import { addDays } from '../../../../src/text/periods/days.js';
@@ -25,13 +27,23 @@ const commonActions = [
   'change_agent',
 ];
 
-export const auditPage: ConsolePage = { name: 'audit', group: 'activity', show, views: { trace: showTrace } };
+interface AuditPageServices {
+  readonly getConfig: () => Config;
+  readonly store: ConversationStore;
+}
 
-async function show(context: ConsolePageContext): Promise<ConsoleView> {
-  const { services, values } = context;
+export const auditPage: ConsolePage<AuditPageServices> = {
+  name: 'audit',
+  group: 'activity',
+  show,
+  views: { trace: showTrace },
+};
+
+async function show(services: AuditPageServices, context: ConsolePageContext): Promise<ConsoleView> {
+  const { values } = context;
   const words = consoleActivityWords[context.language];
   const found = await services.store.audit.search({
-    ...parseAuditFilter(context),
+    ...parseAuditFilter(services.getConfig, context),
     after: parseCursor(values.after),
     limit: pageSize + 1,
   });
@@ -39,7 +51,7 @@ async function show(context: ConsolePageContext): Promise<ConsoleView> {
   const filters = html`<form class="filters many">
     ${inputField(context, { name: 'text', label: words.searchHint, type: 'search' })}
     ${inputField(context, { name: 'person', label: context.words.person, placeholder: words.personHint })}
-    ${selectField(context, { name: 'agent', label: context.words.agent }, [['', context.words.any], ...Object.keys(services.workspace.config().agents)])}
+    ${selectField(context, { name: 'agent', label: context.words.agent }, [['', context.words.any], ...Object.keys(services.getConfig().agents)])}
     ${inputField(context, { name: 'action', label: words.action, suggestions: commonActions })}
     ${inputField(context, { name: 'outcome', label: words.outcome, suggestions: ['answer', ...unansweredOutcomes] })}
     ${inputField(context, { name: 'from', label: words.from, type: 'date' })}
@@ -51,13 +63,13 @@ async function show(context: ConsolePageContext): Promise<ConsoleView> {
   return { body: html`${filters}${htmlPanel('', [auditRecordTable(context, found.slice(0, pageSize)), older])}` };
 }
 
-function parseAuditFilter({
-  services,
-  values: { text, person, agent, action, outcome, from, to },
-}: ConsolePageContext): AuditFilter {
+function parseAuditFilter(
+  getConfig: () => Config,
+  { values: { text, person, agent, action, outcome, from, to } }: ConsolePageContext,
+): AuditFilter {
   const start = (day: string, offsetDays: number): number => {
     if (!z.iso.date().safeParse(day).success) throw formError('bad_date');
-    return dayStartMs(addDays(day, offsetDays), services.workspace.config().timezone);
+    return dayStartMs(addDays(day, offsetDays), getConfig().timezone);
   };
   return {
     ...(/^[\da-f]{32}$/.test(text ?? '') ? { traceId: text } : { text }),

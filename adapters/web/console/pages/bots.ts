@@ -1,6 +1,8 @@
 import { consoleSetupWords } from '../../../../cards/wording/web/console-setup.js';
+import type { SaveSettingServices } from '../../../../src/app/admin/change-settings.js';
 import { auditAdminChange } from '../../../../src/app/admin/console-role.js';
 import { formError } from '../../../../src/app/admin/form-error.js';
+import type { BotManager } from '../../../shared/bot-manager.js';
 import { hiddenFields, inputField, selectField } from '../form-fields.js';
 import { type Html, html } from '../html.js';
 import {
@@ -20,9 +22,9 @@ const maxChatIdLength = 191;
 const { views, actions } = settingEditorRoutes({
   section: 'bots',
   defaults: { platform: 'feishu' },
-  fields: (fieldRenderer, { services, values: { platform }, words }) => [
+  fields: (fieldRenderer, { values: { platform }, words }, { agents }) => [
     hiddenFields({ platform }),
-    fieldRenderer.choice('agent', [...Object.keys(services.workspace.config().agents), ['', words.none]]),
+    fieldRenderer.choice('agent', [...Object.keys(agents), ['', words.none]]),
     fieldRenderer.choice('mode', ['socket', 'http']),
     platform === 'slack'
       ? (['botToken', 'appToken', 'signingSecret'] as const).map(fieldRenderer.secret)
@@ -34,7 +36,11 @@ const { views, actions } = settingEditorRoutes({
   ],
 });
 
-export const botsPage: ConsolePage = {
+interface BotsPageServices extends SaveSettingServices {
+  readonly botManager: Pick<BotManager, 'connected'>;
+}
+
+export const botsPage: ConsolePage<BotsPageServices> = {
   name: 'bots',
   group: 'setup',
   show,
@@ -42,14 +48,14 @@ export const botsPage: ConsolePage = {
   actions: { ...actions, bind, unbind },
 };
 
-async function show(context: ConsolePageContext): Promise<ConsoleView> {
+async function show(services: BotsPageServices, context: ConsolePageContext): Promise<ConsoleView> {
   const words = consoleSetupWords[context.language];
-  const list = await renderSettingList(context, {
+  const list = await renderSettingList(services, context, {
     section: 'bots',
     headers: [words.fields.platform[0] ?? '', words.state, words.fields.agent[0] ?? ''],
     cells: (name, { platform, mode, agent }) => [
       `${words.platforms[platform]} · ${mode}`,
-      context.botManager.connected(name) ? statusTag(words.connected, 'good') : statusTag(words.disconnected, 'bad'),
+      services.botManager.connected(name) ? statusTag(words.connected, 'good') : statusTag(words.disconnected, 'bad'),
       agent,
     ],
   });
@@ -58,14 +64,14 @@ async function show(context: ConsolePageContext): Promise<ConsoleView> {
   );
   return {
     tools: buttonRow(addButtons),
-    body: html`${htmlPanel('', list)}${htmlPanel(words.bindings, await renderBindings(context))}`,
+    body: html`${htmlPanel('', list)}${htmlPanel(words.bindings, await renderBindings(services, context))}`,
   };
 }
 
-async function renderBindings(context: ConsolePageContext): Promise<Html> {
-  const { store, workspace } = context.services;
+async function renderBindings(services: BotsPageServices, context: ConsolePageContext): Promise<Html> {
+  const { store, getConfig } = services;
   const words = consoleSetupWords[context.language];
-  const { bots, agents } = workspace.config();
+  const { bots, agents } = getConfig();
   const rows = (await store.bindings.all()).map(({ bot, chatId, agent }) => [
     bot,
     html`<code>${chatId}</code>`,
@@ -83,12 +89,11 @@ async function renderBindings(context: ConsolePageContext): Promise<Html> {
   return html`${htmlTable([words.bot, words.chat, context.words.agent, ''], rows, context.words.empty)}${Object.keys(bots).length > 0 && form}`;
 }
 
-async function bind({
-  services,
-  role,
-  values: { bot = '', chatId, agent = '' },
-}: ConsolePageContext): Promise<ConsoleRedirect> {
-  const { bots, agents } = services.workspace.config();
+async function bind(
+  services: BotsPageServices,
+  { role, values: { bot = '', chatId, agent = '' } }: ConsolePageContext,
+): Promise<ConsoleRedirect> {
+  const { bots, agents } = services.getConfig();
   if (!Object.hasOwn(bots, bot)) throw formError('missing', undefined, bot);
   if (!Object.hasOwn(agents, agent)) throw formError('missing', undefined, agent);
   if (!chatId) throw formError('required', 'chatId');
@@ -100,11 +105,10 @@ async function bind({
   return redirectWithSuccess('bots', 'saved');
 }
 
-async function unbind({
-  services,
-  role,
-  values: { bot = '', chatId = '' },
-}: ConsolePageContext): Promise<ConsoleRedirect> {
+async function unbind(
+  services: BotsPageServices,
+  { role, values: { bot = '', chatId = '' } }: ConsolePageContext,
+): Promise<ConsoleRedirect> {
   await services.store.transaction(async (store) => {
     const agent = await store.bindings.get({ bot, chatId });
     if (!agent) throw formError('missing', undefined, chatId);

@@ -1,4 +1,5 @@
 import { consoleSetupWords } from '../../../../cards/wording/web/console-setup.js';
+import type { SaveSettingServices } from '../../../../src/app/admin/change-settings.js';
 import { auditAdminChange } from '../../../../src/app/admin/console-role.js';
 import { splitPassword } from '../../../../src/app/admin/setting-form.js';
 import type { Table } from '../../../../src/sql/schema.js';
@@ -20,18 +21,18 @@ const { views, actions } = settingEditorRoutes({
   ],
 });
 
-export const datasourcesPage: ConsolePage = {
+export const datasourcesPage: ConsolePage<SaveSettingServices> = {
   name: 'datasources',
   group: 'setup',
   show,
   views: { ...views, browse },
   actions: {
     ...actions,
-    async test({ services, values: { name = '' } }) {
+    async test(services, { values: { name = '' } }) {
       await (await services.workspace.datasource(name)).refresh(true);
       return redirectWithSuccess('datasources', 'passed');
     },
-    async refresh({ services, role, values: { name = '' } }) {
+    async refresh(services, { role, values: { name = '' } }) {
       await (await services.workspace.datasource(name)).refresh(true);
       await auditAdminChange(services.store, role, 'refresh_datasource', name);
       return redirectWithSuccess('datasources/browse', 'refreshed', { name });
@@ -39,10 +40,10 @@ export const datasourcesPage: ConsolePage = {
   },
 };
 
-async function show(context: ConsolePageContext): Promise<ConsoleView> {
+async function show(services: SaveSettingServices, context: ConsolePageContext): Promise<ConsoleView> {
   const words = consoleSetupWords[context.language];
-  const agents = Object.entries(context.services.workspace.config().agents);
-  const list = await renderSettingList(context, {
+  const agents = Object.entries(services.getConfig().agents);
+  const list = await renderSettingList(services, context, {
     section: 'datasources',
     headers: [words.fields.url[0] ?? '', words.usedBy],
     cells: (name, { url }) => [
@@ -61,10 +62,10 @@ async function show(context: ConsolePageContext): Promise<ConsoleView> {
 }
 
 /** Shows only names and types. Data can be read only through an agent's grants. */
-async function browse(context: ConsolePageContext): Promise<ConsoleView> {
+async function browse(services: SaveSettingServices, context: ConsolePageContext): Promise<ConsoleView> {
   const { name = '', find = '' } = context.values;
   const words = consoleSetupWords[context.language];
-  const { tables } = await (await context.services.workspace.datasource(name)).schema();
+  const { tables } = await (await services.workspace.datasource(name)).schema();
   const shown = tables.filter((each) => each.name.toLowerCase().includes(find.toLowerCase())).slice(0, maxTables);
   const search = html`<form class="filters">${hiddenFields({ name })}${inputField(context, { name: 'find', label: words.findTable, type: 'search' })}
     <button>${context.words.show}</button></form>`;

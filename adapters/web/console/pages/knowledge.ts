@@ -1,7 +1,10 @@
 import { consoleSetupWords } from '../../../../cards/wording/web/console-setup.js';
 import { consoleTaskWords } from '../../../../cards/wording/web/console-tasks.js';
+import type { Agent } from '../../../../src/agent/agent.js';
 import { auditAdminChange } from '../../../../src/app/admin/console-role.js';
 import { formError, toFormIssues } from '../../../../src/app/admin/form-error.js';
+import type { Config } from '../../../../src/app/config/config.js';
+import type { ConversationStore } from '../../../../src/conversation/conversation-store.js';
 import type { Knowledge, KnowledgeListItem } from '../../../../src/knowledge/knowledge.js';
 import { formErrorText, inputField, selectField, textAreaField } from '../form-fields.js';
 import { type Html, type HtmlContent, html } from '../html.js';
@@ -15,7 +18,13 @@ import {
 } from '../page.js';
 import { buttonRow, htmlPanel, htmlTable, postButtonWithConfirm, statusTag } from '../widgets.js';
 
-export const knowledgePage: ConsolePage = {
+interface KnowledgePageServices {
+  readonly getConfig: () => Config;
+  readonly getAgent: (name: string) => Promise<Agent>;
+  readonly store: ConversationStore;
+}
+
+export const knowledgePage: ConsolePage<KnowledgePageServices> = {
   name: 'knowledge',
   group: 'setup',
   show,
@@ -36,13 +45,13 @@ export const knowledgePage: ConsolePage = {
   },
 };
 
-async function show(context: ConsolePageContext): Promise<ConsoleView> {
+async function show(services: KnowledgePageServices, context: ConsolePageContext): Promise<ConsoleView> {
   const words = consoleTaskWords[context.language];
-  const agent = selectedAgent(context);
+  const agent = selectedAgent(services.getConfig, context);
   let { faults } = context;
   // An agent cannot be opened while its datasource is down. Still render the page, so that another agent can be
   // selected.
-  const entries = await context.services.workspace.agent(agent).then(
+  const entries = await services.getAgent(agent).then(
     ({ knowledge }) => knowledge.list(),
     (error: unknown) => {
       faults = toFormIssues(error);
@@ -50,7 +59,7 @@ async function show(context: ConsolePageContext): Promise<ConsoleView> {
     },
   );
   const picker = html`<form class="filters">
-    ${selectField(context, { name: 'agent', label: context.words.agent }, Object.keys(context.services.workspace.config().agents))}
+    ${selectField(context, { name: 'agent', label: context.words.agent }, Object.keys(services.getConfig().agents))}
     <button>${context.words.show}</button></form>`;
   // The agent is passed in the URL, because the fields of an oversized form are discarded.
   const addForm = (kind: KnowledgeListItem['kind'], action: string, fields: HtmlContent): Html =>
@@ -61,7 +70,7 @@ async function show(context: ConsolePageContext): Promise<ConsoleView> {
         ${fields}${buttonRow(html`<button>${kind === 'document' ? words.upload : context.words.add}</button>`)}</form>`,
     );
   const headers = [context.words.name, words.kind, words.passages, consoleSetupWords[context.language].origin, ''];
-  const rows = entries.map((entry) => entryRow(context, entry));
+  const rows = entries.map((entry) => entryRow(services.getConfig, context, entry));
   return {
     faults,
     tools: picker,
@@ -80,6 +89,7 @@ async function show(context: ConsolePageContext): Promise<ConsoleView> {
 }
 
 function entryRow(
+  getConfig: () => Config,
   context: ConsolePageContext,
   { name, aliases, kind, text, problem, passages, origin }: KnowledgeListItem,
 ): HtmlContent[] {
@@ -93,7 +103,7 @@ function entryRow(
     uploaded &&
       buttonRow(
         postButtonWithConfirm(context, context.words.remove, 'knowledge/remove', {
-          agent: selectedAgent(context),
+          agent: selectedAgent(getConfig, context),
           name,
         }),
       ),
@@ -103,15 +113,15 @@ function entryRow(
 function knowledgeAction(
   verb: 'add' | 'remove',
   apply: (knowledge: Knowledge, context: ConsolePageContext) => Promise<{ name: string }>,
-): ConsoleHandler {
-  return async (context) => {
-    const agent = selectedAgent(context);
-    const { name } = await apply((await context.services.workspace.agent(agent)).knowledge, context);
-    await auditAdminChange(context.services.store, context.role, `${verb}_knowledge`, name, agent);
+): ConsoleHandler<KnowledgePageServices> {
+  return async (services, context) => {
+    const agent = selectedAgent(services.getConfig, context);
+    const { name } = await apply((await services.getAgent(agent)).knowledge, context);
+    await auditAdminChange(services.store, context.role, `${verb}_knowledge`, name, agent);
     return redirectWithSuccess('knowledge', verb === 'add' ? 'saved' : 'removed', { agent });
   };
 }
 
-function selectedAgent({ services, values }: ConsolePageContext): string {
-  return values.agent ?? Object.keys(services.workspace.config().agents)[0] ?? '';
+function selectedAgent(getConfig: () => Config, { values }: ConsolePageContext): string {
+  return values.agent ?? Object.keys(getConfig().agents)[0] ?? '';
 }

@@ -1,8 +1,10 @@
 import { consoleSetupWords } from '../../../../cards/wording/web/console-setup.js';
+import type { SaveSettingServices } from '../../../../src/app/admin/change-settings.js';
 import { formError } from '../../../../src/app/admin/form-error.js';
 import { isInConfigFile, listSettings } from '../../../../src/app/admin/settings.js';
 import { testModelConnection } from '../../../../src/app/admin/test-connection.js';
 import { modelRoles } from '../../../../src/app/admin/validate-setting-draft.js';
+import type { Config } from '../../../../src/app/config/config.js';
 import type { ModelConfig } from '../../../../src/llm/model-config.js';
 import { html } from '../html.js';
 import { type ConsolePage, type ConsolePageContext, type ConsoleView, redirectWithSuccess } from '../page.js';
@@ -20,29 +22,29 @@ const { views, actions } = settingEditorRoutes({
   ],
 });
 
-export const modelsPage: ConsolePage = {
+export const modelsPage: ConsolePage<SaveSettingServices> = {
   name: 'models',
   group: 'setup',
   show,
   views,
   actions: {
     ...actions,
-    async test(context) {
+    async test(services, context) {
       const { name = '' } = context.values;
-      const model = findModelConfig(context, name);
+      const model = findModelConfig(services.getConfig, name);
       if (!model) throw formError('missing', undefined, name);
-      await testModelConnection(name, model, context.services.log);
+      await testModelConnection(name, model, services.log);
       return redirectWithSuccess('models', 'passed');
     },
   },
 };
 
-async function show(context: ConsolePageContext): Promise<ConsoleView> {
+async function show(services: SaveSettingServices, context: ConsolePageContext): Promise<ConsoleView> {
   const words = consoleSetupWords[context.language];
-  const stored = (await listSettings(context.services.store)).filter(({ section }) => section === 'models');
+  const stored = (await listSettings(services.store)).filter(({ section }) => section === 'models');
   const rows = modelRoles.map((name) => {
-    const model = findModelConfig(context, name);
-    const fixed = isInConfigFile(context.services.workspace.fileConfig(), { section: 'models', name });
+    const model = findModelConfig(services.getConfig, name);
+    const fixed = isInConfigFile(services.workspace.fileConfig(), { section: 'models', name });
     const isFromConsole = !fixed && stored.some((setting) => setting.name === name);
     return [
       html`<b>${name}</b><small>${words.roles[name]}</small>`,
@@ -61,6 +63,6 @@ async function show(context: ConsolePageContext): Promise<ConsoleView> {
   return { body: htmlPanel('', htmlTable([words.role, words.fields.model[0] ?? '', words.origin, ''], rows, '')) };
 }
 
-function findModelConfig({ services }: ConsolePageContext, role: string): ModelConfig | undefined {
-  return new Map(Object.entries(services.workspace.config().models)).get(role);
+function findModelConfig(getConfig: () => Config, role: string): ModelConfig | undefined {
+  return new Map(Object.entries(getConfig().models)).get(role);
 }

@@ -1,7 +1,11 @@
 import { consoleActivityWords } from '../../../../cards/wording/web/console-activity.js';
 import { consoleTaskWords } from '../../../../cards/wording/web/console-tasks.js';
+import type { Agent } from '../../../../src/agent/agent.js';
 import { auditAdminChange, canOverseeAgent } from '../../../../src/app/admin/console-role.js';
 import { FormError, formError, toFormIssues } from '../../../../src/app/admin/form-error.js';
+import type { Config } from '../../../../src/app/config/config.js';
+import type { Workspace } from '../../../../src/app/workspace/workspace.js';
+import type { ConversationStore } from '../../../../src/conversation/conversation-store.js';
 import {
   type AnswerReview,
   dismissReview,
@@ -38,36 +42,45 @@ import {
 const maxReviewsShown = 25;
 const maxExamplesShown = 200;
 
-export const reviewsPage: ConsolePage = {
+interface ReviewsPageServices {
+  readonly getConfig: () => Config;
+  readonly getAgent: (name: string) => Promise<Agent>;
+  readonly workspace: Pick<Workspace, 'reloadSettings'>;
+  readonly store: ConversationStore;
+  readonly wake: (thread: string) => void;
+  readonly now: () => number;
+}
+
+export const reviewsPage: ConsolePage<ReviewsPageServices> = {
   name: 'reviews',
   group: 'work',
   forApprovers: true,
-  pendingCount: async (context) => (await listVisibleReviews(context)).length,
+  pendingCount: async (services, context) => (await listVisibleReviews(services.store, context)).length,
   show,
   views: { cases },
   actions: {
-    async verify(context) {
+    async verify(services, context) {
       const { sql, question } = context.values;
-      const { id } = await requireReviewAccess(context);
+      const { id } = await requireReviewAccess(services.store, context);
       if (!sql || !question) throw formError('required', sql ? 'question' : 'sql');
-      await verifyReview(context.services, id, { sql, question, by: context.role }).catch((error: unknown) => {
+      await verifyReview(services, id, { sql, question, by: context.role }).catch((error: unknown) => {
         throw new FormError(toFormIssues(error, 'sql'));
       });
       return redirectWithSuccess('reviews', 'verified');
     },
-    async dismiss(context) {
-      await dismissReview(context.services, (await requireReviewAccess(context)).id, context.role);
+    async dismiss(services, context) {
+      await dismissReview(services.store, (await requireReviewAccess(services.store, context)).id, context.role);
       return redirectWithSuccess('reviews', 'dismissed');
     },
     forget,
   },
 };
 
-async function show(context: ConsolePageContext): Promise<ConsoleView> {
+async function show(services: ReviewsPageServices, context: ConsolePageContext): Promise<ConsoleView> {
   const words = consoleTaskWords[context.language];
-  const reviews = await listVisibleReviews(context);
+  const reviews = await listVisibleReviews(services.store, context);
   const formatTime = createTimeFormatter(context);
-  const rows = (await listVisibleExamples(context))
+  const rows = (await listVisibleExamples(services.store, context))
     .slice(0, maxExamplesShown)
     .map(([key, { question, sql, agent, by, at }]) => [
       html`<details><summary>${question}</summary>${htmlCodeBlock(sql)}</details>`,
@@ -114,14 +127,17 @@ function renderReview(
 }
 
 /** In the format that `tabletalk eval` reads. */
-async function cases(context: ConsolePageContext): Promise<ConsoleDownload> {
-  const lines = (await listVisibleExamples(context)).map(
+async function cases(services: ReviewsPageServices, context: ConsolePageContext): Promise<ConsoleDownload> {
+  const lines = (await listVisibleExamples(services.store, context)).map(
     ([id, { agent, question, sql, asOf }]) => `${JSON.stringify({ id, agent, question, sql, now: new Date(asOf) })}\n`,
   );
   return { type: 'application/jsonl', name: 'verified.jsonl', bytes: Buffer.from(lines.join('')) };
 }
 
-async function forget({ services, role, values: { key = '' } }: ConsolePageContext): Promise<ConsoleRedirect> {
+async function forget(
+  services: ReviewsPageServices,
+  { role, values: { key = '' } }: ConsolePageContext,
+): Promise<ConsoleRedirect> {
   const example = await verifiedExampleRecords(services.store).get(key);
   if (!example || !canOverseeAgent(role, example.agent)) throw formError('missing', undefined, key);
   await services.store.transaction(async (store) => {
@@ -133,18 +149,24 @@ async function forget({ services, role, values: { key = '' } }: ConsolePageConte
 }
 
 /** Oldest first. */
-async function listVisibleReviews({ services, role }: ConsolePageContext): Promise<AnswerReview[]> {
-  const all = [...(await reviewRecords(services.store).all()).values()];
+async function listVisibleReviews(store: ConversationStore, { role }: ConsolePageContext): Promise<AnswerReview[]> {
+  const all = [...(await reviewRecords(store).all()).values()];
   return all.filter(({ agent }) => canOverseeAgent(role, agent)).sort((a, b) => a.at - b.at);
 }
 
-async function listVisibleExamples({ services, role }: ConsolePageContext): Promise<[string, VerifiedExample][]> {
-  const all = [...(await verifiedExampleRecords(services.store).all())];
+async function listVisibleExamples(
+  store: ConversationStore,
+  { role }: ConsolePageContext,
+): Promise<[string, VerifiedExample][]> {
+  const all = [...(await verifiedExampleRecords(store).all())];
   return all.filter(([, { agent }]) => canOverseeAgent(role, agent)).sort(([, a], [, b]) => b.at - a.at);
 }
 
-async function requireReviewAccess({ services, role, values: { id = '' } }: ConsolePageContext): Promise<AnswerReview> {
-  const review = await reviewRecords(services.store).get(id);
+async function requireReviewAccess(
+  store: ConversationStore,
+  { role, values: { id = '' } }: ConsolePageContext,
+): Promise<AnswerReview> {
+  const review = await reviewRecords(store).get(id);
   if (!review) throw formError('too_late');
   if (!canOverseeAgent(role, review.agent)) throw formError('not_yours');
   return review;

@@ -2,6 +2,8 @@ import { scheduleText } from '../../../../cards/wording/schedule.js';
 import { consoleTaskWords } from '../../../../cards/wording/web/console-tasks.js';
 import { auditAdminChange } from '../../../../src/app/admin/console-role.js';
 import { formError } from '../../../../src/app/admin/form-error.js';
+import type { Config } from '../../../../src/app/config/config.js';
+import type { ConversationStore } from '../../../../src/conversation/conversation-store.js';
 import { cancelSchedule, scheduleRecords } from '../../../../src/conversation/schedules/schedule.js';
 import { nextRunTime } from '../../../../src/matcher/schedules/recurrence.js';
 import { html } from '../html.js';
@@ -14,10 +16,21 @@ import {
 } from '../page.js';
 import { buttonRow, createTimeFormatter, htmlPanel, htmlTable, postButtonWithConfirm, statusTag } from '../widgets.js';
 
-export const schedulesPage: ConsolePage = { name: 'schedules', group: 'activity', show, actions: { cancel } };
+interface SchedulesPageServices {
+  readonly getConfig: () => Config;
+  readonly store: ConversationStore;
+  readonly now: () => number;
+}
 
-async function show(context: ConsolePageContext): Promise<ConsoleView> {
-  const { services, language } = context;
+export const schedulesPage: ConsolePage<SchedulesPageServices> = {
+  name: 'schedules',
+  group: 'activity',
+  show,
+  actions: { cancel },
+};
+
+async function show(services: SchedulesPageServices, context: ConsolePageContext): Promise<ConsoleView> {
+  const { language } = context;
   const words = consoleTaskWords[language];
   const formatTime = createTimeFormatter(context);
   const schedules = [...(await scheduleRecords(services.store).all()).values()].sort(
@@ -28,18 +41,21 @@ async function show(context: ConsolePageContext): Promise<ConsoleView> {
     schedule.owner.name,
     schedule.agent,
     html`${schedule.bot}<small>${schedule.place.chatId}</small>`,
-    formatTime(nextRunTime(schedule.recurrence, services.now(), services.workspace.config().timezone)),
+    formatTime(nextRunTime(schedule.recurrence, services.now(), services.getConfig().timezone)),
     buttonRow(postButtonWithConfirm(context, words.stop, 'schedules/cancel', { id: schedule.id })),
   ]);
   const headers = [words.scheduleDescription, words.owner, context.words.agent, words.botAndChat, words.nextRun, ''];
   return { body: htmlPanel('', htmlTable(headers, rows, context.words.empty)) };
 }
 
-async function cancel({ services, role, values: { id = '' } }: ConsolePageContext): Promise<ConsoleRedirect> {
+async function cancel(
+  services: SchedulesPageServices,
+  { role, values: { id = '' } }: ConsolePageContext,
+): Promise<ConsoleRedirect> {
   await services.store.transaction(async (store) => {
     const schedule = await scheduleRecords(store).get(id);
     if (!schedule || !(await cancelSchedule(store, id))) throw formError('missing', undefined, id);
-    const description = `${schedule.owner.name}: ${scheduleText(schedule, services.workspace.config().locale)}`;
+    const description = `${schedule.owner.name}: ${scheduleText(schedule, services.getConfig().locale)}`;
     await auditAdminChange(store, role, 'cancel_schedule', description, schedule.agent);
   });
   return redirectWithSuccess('schedules', 'removed');

@@ -3,6 +3,7 @@ import type { AuditRecord } from '../../../../src/access/audit-record.js';
 import type { ModelTrace } from '../../../../src/agent/model-trace.js';
 import { formError } from '../../../../src/app/admin/form-error.js';
 import { unansweredOutcomes } from '../../../../src/app/admin/usage-report.js';
+import type { ConversationStore } from '../../../../src/conversation/conversation-store.js';
 import type { AuditCursor } from '../../../../src/store/audit.js';
 import { type Html, type HtmlContent, html } from '../html.js';
 import type { ConsolePageContext, ConsoleView } from '../page.js';
@@ -24,8 +25,11 @@ const goodOutcomes = ['answer', 'approved', 'good', 'verified'];
 const badOutcomes: readonly string[] = [...unansweredOutcomes, 'internal', 'bad', 'rejected'];
 
 /** Shows everything recorded about one turn. */
-export async function showTrace(context: ConsolePageContext): Promise<ConsoleView> {
-  const { store } = context.services;
+export async function showTrace(
+  services: { store: ConversationStore },
+  context: ConsolePageContext,
+): Promise<ConsoleView> {
+  const { store } = services;
   const { id = '' } = context.values;
   const words = consoleActivityWords[context.language];
   const [record, ...others] = (await store.audit.search({ traceId: id, limit: 50 })).reverse();

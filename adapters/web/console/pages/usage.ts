@@ -1,7 +1,10 @@
+import type { TopLevelSpec } from 'vega-lite';
 import { resultBlocks } from '../../../../cards/blocks/result-blocks.js';
 import { consoleActivityWords } from '../../../../cards/wording/web/console-activity.js';
 import { formError } from '../../../../src/app/admin/form-error.js';
 import { buildUsageReport, type UsageReport, type UsageStats } from '../../../../src/app/admin/usage-report.js';
+import type { Config } from '../../../../src/app/config/config.js';
+import type { ConversationStore } from '../../../../src/conversation/conversation-store.js';
 import { formatCompactNumber } from '../../../../src/results/format/format-number.js';
 import type { ChartKind } from '../../../../src/semantic/chart-kind.js';
 import type { ResultColumn } from '../../../../src/sql/result.js';
@@ -34,13 +37,20 @@ const charts: readonly UsageChart[] = [
 
 const dayRanges = ['7', '30', '90'];
 
-export const usagePage: ConsolePage = { name: 'usage', group: 'activity', show, views: { chart } };
+interface UsagePageServices {
+  readonly getConfig: () => Config;
+  readonly store: ConversationStore;
+  readonly rasterize: (spec: TopLevelSpec) => Promise<Buffer>;
+  readonly now: () => number;
+}
 
-async function show(context: ConsolePageContext): Promise<ConsoleView> {
-  const { language, services } = context;
+export const usagePage: ConsolePage<UsagePageServices> = { name: 'usage', group: 'activity', show, views: { chart } };
+
+async function show(services: UsagePageServices, context: ConsolePageContext): Promise<ConsoleView> {
+  const { language } = context;
   const words = consoleActivityWords[language];
   const [days, { agent }] = [selectedDayRange(context), context.values];
-  const { total, unanswered } = await loadUsageReport(context);
+  const { total, unanswered } = await loadUsageReport(services, context);
   const form = { ...context, values: { ...context.values, days } };
   const filters = html`<form class="filters">
     ${selectField(
@@ -48,7 +58,7 @@ async function show(context: ConsolePageContext): Promise<ConsoleView> {
       { name: 'days', label: words.period },
       dayRanges.map((span) => [span, words.lastDays(Number(span))] as const),
     )}
-    ${selectField(form, { name: 'agent', label: context.words.agent }, [['', context.words.any], ...Object.keys(services.workspace.config().agents)])}
+    ${selectField(form, { name: 'agent', label: context.words.agent }, [['', context.words.any], ...Object.keys(services.getConfig().agents)])}
     <button>${context.words.show}</button>
   </form>`;
 
@@ -79,7 +89,7 @@ async function show(context: ConsolePageContext): Promise<ConsoleView> {
 }
 
 /** Drawn by the same code as an answer's chart. */
-async function chart(context: ConsolePageContext): Promise<ConsoleDownload> {
+async function chart(services: UsagePageServices, context: ConsolePageContext): Promise<ConsoleDownload> {
   const { language, values } = context;
   const words = consoleActivityWords[language];
   const requestedChart = charts.find(({ figure }) => figure === values.figure);
@@ -90,11 +100,14 @@ async function chart(context: ConsolePageContext): Promise<ConsoleDownload> {
     { name: 'day', names: [words.day], type: 'date', role: 'time', grain: 'day' },
     { name: figure, names, type: 'number', role: 'measure', additive: kind === 'bar', ...style },
   ];
-  const rows = (await loadUsageReport(context)).days.map((each) => [each.day, each[figure]?.toString() ?? null]);
+  const rows = (await loadUsageReport(services, context)).days.map((each) => [
+    each.day,
+    each[figure]?.toString() ?? null,
+  ]);
   const { blocks } = resultBlocks({ columns, rows, truncated: false }, { chart: kind, language });
   const block = blocks.find((each) => each.kind === 'chart');
   if (!block) throw formError('missing', undefined, values.figure);
-  return { type: 'image/png', bytes: await context.rasterize(block.spec) };
+  return { type: 'image/png', bytes: await services.rasterize(block.spec) };
 }
 
 function formatTotal(total: UsageStats, { figure, format, unit }: UsageChart, language: Language): string {
@@ -105,8 +118,8 @@ function formatTotal(total: UsageStats, { figure, format, unit }: UsageChart, la
     : formatCompactNumber(new ExactDecimal(value), { format, decimals: format ? 1 : 0 }, language);
 }
 
-function loadUsageReport(context: ConsolePageContext): Promise<UsageReport> {
-  return buildUsageReport(context.services, Number(selectedDayRange(context)), context.values.agent);
+function loadUsageReport(services: UsagePageServices, context: ConsolePageContext): Promise<UsageReport> {
+  return buildUsageReport(services, Number(selectedDayRange(context)), context.values.agent);
 }
 
 function selectedDayRange({ values }: ConsolePageContext): string {

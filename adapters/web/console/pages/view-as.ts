@@ -1,10 +1,18 @@
 import { periodText } from '../../../../cards/wording/period.js';
 import { consoleActivityWords } from '../../../../cards/wording/web/console-activity.js';
+import type { PeopleService } from '../../../../src/access/people/people.js';
 import { anonymousMember } from '../../../../src/access/people/people.js';
 import type { Identity } from '../../../../src/access/people/person.js';
+import type { Agent } from '../../../../src/agent/agent.js';
+import type { PythonService } from '../../../../src/analysis/python-service.js';
 import { findIdentity } from '../../../../src/app/admin/console-role.js';
 import { type FormIssue, formError, toFormIssues } from '../../../../src/app/admin/form-error.js';
 import { explainQuestionAs, listVisibleTables } from '../../../../src/app/admin/view-as.js';
+import type { Config } from '../../../../src/app/config/config.js';
+import type { BotChannels } from '../../../../src/conversation/bot-channel.js';
+import type { ConversationStore } from '../../../../src/conversation/conversation-store.js';
+import type { Models } from '../../../../src/llm/models.js';
+import type { PromptRenderer } from '../../../../src/llm/prompt-renderer.js';
 import type { NamedDefinition } from '../../../../src/semantic/model.js';
 import { pickLabel } from '../../../../src/text/language.js';
 import { formErrorText, inputField, selectField } from '../form-fields.js';
@@ -14,17 +22,32 @@ import { definitionList, emptyMessage, htmlCodeBlock, htmlPanel, htmlTable, stat
 
 const maxTables = 200;
 
-export const viewAsPage: ConsolePage = { name: 'view-as', group: 'activity', show };
+interface ViewAsPageServices {
+  readonly getConfig: () => Config;
+  readonly getAgent: (name: string) => Promise<Agent>;
+  readonly getModels: () => Models;
+  readonly getPython: () => PythonService;
+  readonly store: ConversationStore;
+  readonly people: PeopleService;
+  readonly prompts: PromptRenderer;
+  readonly channels: BotChannels;
+  readonly hasLeftCompany: (email: string) => Promise<boolean>;
+  readonly now: () => number;
+}
 
-async function show(context: ConsolePageContext): Promise<ConsoleView> {
+export const viewAsPage: ConsolePage<ViewAsPageServices> = { name: 'view-as', group: 'activity', show };
+
+async function show(services: ViewAsPageServices, context: ConsolePageContext): Promise<ConsoleView> {
   const words = consoleActivityWords[context.language];
-  const { agents, playground } = context.services.workspace.config();
+  const { agents, playground } = services.getConfig();
   const names = Object.keys(agents);
   let faults: readonly FormIssue[] = [];
-  const found = await renderAccessReport(context, context.values.agent ?? names[0] ?? '').catch((error: unknown) => {
-    faults = toFormIssues(error);
-    return undefined;
-  });
+  const found = await renderAccessReport(services, context, context.values.agent ?? names[0] ?? '').catch(
+    (error: unknown) => {
+      faults = toFormIssues(error);
+      return undefined;
+    },
+  );
   const form = { ...context, faults };
   const suggestions = Object.values(playground.roles);
   const filters = html`<form class="filters wide">
@@ -36,15 +59,19 @@ async function show(context: ConsolePageContext): Promise<ConsoleView> {
   return { body: html`${filters}${found}`, faults };
 }
 
-async function renderAccessReport(context: ConsolePageContext, name: string): Promise<HtmlContent> {
-  const { services, language } = context;
+async function renderAccessReport(
+  services: ViewAsPageServices,
+  context: ConsolePageContext,
+  name: string,
+): Promise<HtmlContent> {
+  const { language } = context;
   const { person, question } = context.values;
   const words = consoleActivityWords[language];
   const identity = person ? /@|:user:/.test(person) && (await findIdentity(services, person)) : anonymousMember;
   if (!identity) throw formError('bad_person', 'person');
   if (identity.outsider) return htmlPanel('', emptyMessage(words.outsider));
 
-  const agent = await services.workspace.agent(name);
+  const agent = await services.getAgent(name);
   const { schema, model, allowsFreeSql, grants } = agent.getAccess(identity);
   const tags = (items: readonly string[]): HtmlContent =>
     items.length > 0 ? items.map((each) => statusTag(each)) : context.words.none;
@@ -61,7 +88,7 @@ async function renderAccessReport(context: ConsolePageContext, name: string): Pr
   ]);
   const count = `${rows.length < schema.tables.length ? `${rows.length} / ` : ''}${schema.tables.length}`;
   return [
-    question && htmlPanel(words.questionPreview, await renderExplanation(context, identity, name, question)),
+    question && htmlPanel(words.questionPreview, await renderExplanation(services, context, identity, name, question)),
     htmlPanel(
       identity.name ?? person ?? words.anyone,
       definitionList([
@@ -81,6 +108,7 @@ async function renderAccessReport(context: ConsolePageContext, name: string): Pr
 }
 
 async function renderExplanation(
+  services: ViewAsPageServices,
   context: ConsolePageContext,
   identity: Identity,
   agent: string,
@@ -88,12 +116,7 @@ async function renderExplanation(
 ): Promise<HtmlContent> {
   const words = consoleActivityWords[context.language];
   try {
-    const { route, period, tables, sql, promptTokens } = await explainQuestionAs(
-      context.services,
-      identity,
-      agent,
-      question,
-    );
+    const { route, period, tables, sql, promptTokens } = await explainQuestionAs(services, identity, agent, question);
     const details = definitionList([
       [words.route, route === 'direct' && !sql ? words.noQuery : words.routes[route]],
       [words.period, period && periodText(period, context.language)],

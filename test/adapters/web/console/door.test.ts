@@ -15,7 +15,7 @@ beforeAll(async () => {
   harness = await startChatHarness('feishu', { agent });
   const probe = fastify();
   probe.addHook('onRoute', ({ method, url }) => void (method !== 'HEAD' && routes.push({ method: `${method}`, url })));
-  await probe.register(consoleRoutes({ desk: harness.service().runtime } as never, createOperatorLogin()));
+  await probe.register(consoleRoutes(harness.service().runtime as never, createOperatorLogin()));
   await probe.close();
   return harness.close;
 });
