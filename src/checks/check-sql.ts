@@ -4,7 +4,7 @@ import type { CheckFinding } from './check-finding.js';
 import { checkIntegerDivision } from './integer-division.js';
 import { checkFanOut } from './joins/fan-out.js';
 import { checkJoinKeys } from './joins/join-keys.js';
-import { buildSelectScopes } from './sql-analysis/select-scopes.js';
+import { resolveSelectBlocks } from './sql-analysis/select-blocks.js';
 import { checkSqlPeriods, type PeriodCheckContext } from './time/check-periods.js';
 import { checkDateNumberComparison } from './time/date-number-comparison.js';
 import { checkUngroupedColumns } from './ungrouped-columns.js';
@@ -17,21 +17,21 @@ type SqlCheckContext = PeriodCheckContext & ValueCheckContext;
  * be meaningless, because no warning could make it a valid answer.
  */
 export async function checkSql(sql: string, context: SqlCheckContext): Promise<CheckFinding[]> {
-  const { dialect, schema, model } = context.reader;
+  const { dialect, model } = context.reader;
   const parsed = parseSqlQuery(sql, dialect.grammar);
-  const scopes = buildSelectScopes(parsed.query, schema);
-  for (const scope of scopes) {
+  const blocks = resolveSelectBlocks(parsed, context.reader);
+  for (const block of blocks) {
     const fatalError =
-      checkJoinKeys(scope, context.reader) ??
-      checkUngroupedColumns(scope, model, dialect.grammar) ??
-      checkDateNumberComparison(scope, model);
+      checkJoinKeys(block, context.reader) ??
+      checkUngroupedColumns(block, model) ??
+      checkDateNumberComparison(block, model);
     if (fatalError) throw new Problem('sql_invalid', fatalError);
   }
   const findings = [
-    ...checkFanOut(scopes, parsed, model),
-    ...checkIntegerDivision(scopes, parsed, dialect.grammar.parser),
-    ...checkSqlPeriods(scopes, parsed, model, context),
-    ...(await checkSqlValues(scopes, context)),
+    ...checkFanOut(blocks, parsed, model),
+    ...checkIntegerDivision(blocks, parsed, dialect.grammar.parser),
+    ...checkSqlPeriods(blocks, parsed, model, context),
+    ...(await checkSqlValues(blocks, context)),
   ];
   const distinct = new Map(findings.map((finding) => [finding.repair, finding]));
   return [...distinct.values()].sort((a, b) => Number(b.certain) - Number(a.certain));

@@ -7,7 +7,7 @@ import type { Calendar } from '../text/periods/period.js';
 import type { CheckFinding } from './check-finding.js';
 import { type ProbeOptions, runProbeQuery } from './probe.js';
 import { conditionContains, conditionSql, findConditionSpans, removeConditions } from './sql-analysis/conditions.js';
-import { buildSelectScopes } from './sql-analysis/select-scopes.js';
+import { resolveSelectBlocks } from './sql-analysis/select-blocks.js';
 import { findTimePredicates } from './time/time-predicates.js';
 
 export interface ProbeContext extends ProbeOptions {
@@ -84,15 +84,15 @@ function metricQueryCandidates(
 
 function sqlCandidates(sql: string, { reader }: ProbeContext): EmptyResultCause<string>[] {
   const parsed = parseSqlQuery(sql, reader.dialect.grammar);
-  const scopes = buildSelectScopes(parsed.query, reader.schema).reverse();
-  const all = scopes.flatMap((scope) => findConditionSpans(scope, parsed));
+  const blocks = resolveSelectBlocks(parsed, reader).reverse();
+  const all = blocks.flatMap((block) => findConditionSpans(block, parsed));
   // A condition with no constant joins two tables, and dropping it would multiply them.
   const filters = all.filter(({ from, to }) =>
     parsed.tokens
       .slice(from, to)
       .some(({ kind, text }) => kind === 'string' || kind === 'number' || /^(null|true|false|")/i.test(text)),
   );
-  const tests = scopes.flatMap((scope) => findTimePredicates(scope, reader.model));
+  const tests = blocks.flatMap((block) => findTimePredicates(block, reader.model));
   const timed = filters.filter((condition) =>
     tests.some(
       ({ node }) =>

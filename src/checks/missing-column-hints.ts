@@ -1,18 +1,12 @@
 import type { DataReader } from '../access/access.js';
 import { joinConditionsBetween } from '../semantic/join-conditions.js';
-import type { SqlGrammar } from '../sql/grammar.js';
 import { parseSqlQuery } from '../sql/parser/parse.js';
+import type { FromItem, ResolvedReference, SelectBlock } from '../sql/resolver/resolved-query.js';
 import type { Table } from '../sql/schema.js';
-import { type IdentifierNode, selectItemExpr } from '../sql/tree.js';
-import { visitReferences } from '../sql/visit-references.js';
-import { walkOutsideSubqueries } from './sql-analysis/expressions.js';
-import {
-  buildSelectScopes,
-  type FromSource,
-  resolveColumnUse,
-  type SelectScope,
-  sourceColumnNames,
-} from './sql-analysis/select-scopes.js';
+import { selectItemExpr } from '../sql/tree.js';
+import { sourceColumnNames } from './sql-analysis/column-uses.js';
+import { findOutsideSubqueries } from './sql-analysis/expressions.js';
+import { resolveSelectBlocks } from './sql-analysis/select-blocks.js';
 
 const maxHints = 4;
 const maxTablesListed = 5;
@@ -23,62 +17,58 @@ const maxColumnsListed = 25;
  * engine reports only the first such column, and only as unknown.
  */
 export function missingColumnHints(sql: string, reader: DataReader): string[] {
-  const { grammar } = reader.dialect;
-  const scopes = buildSelectScopes(parseSqlQuery(sql, grammar).query, reader.schema);
-  const hints = scopes.flatMap((scope) =>
-    findMissingColumns(scope, grammar).map((path) => buildHint(path, scope, reader)),
+  const blocks = resolveSelectBlocks(parseSqlQuery(sql, reader.dialect.grammar), reader);
+  const hints = blocks.flatMap((block) =>
+    findMissingColumns(block).map((reference) => buildHint(reference, block, reader)),
   );
   return [...new Set(hints)].slice(0, maxHints);
 }
 
-function findMissingColumns(scope: SelectScope, grammar: SqlGrammar): string[][] {
-  if (!allColumnsKnown(scope)) return [];
-  const missing: string[][] = [];
-  const aliases = [
+function findMissingColumns(block: SelectBlock): ResolvedReference[] {
+  if (!allColumnsKnown(block)) return [];
+  const { select, statement } = block;
+  // Some engines let a select item use the alias of a later one.
+  const otherNames = [
     'rowid',
-    ...(scope.select.projection ?? []).map(({ ExprWithAlias }) => ExprWithAlias?.alias.name.toLowerCase()),
-    ...scope.sources.map(({ alias }) => alias),
+    ...(select.projection ?? []).map(({ ExprWithAlias }) => ExprWithAlias?.alias.name.toLowerCase()),
   ];
-  const column = (names: readonly IdentifierNode[]): void => {
-    const path = names.map(({ name }) => name);
-    const use = resolveColumnUse({ CompoundIdentifier: names }, scope);
-    const isAlias = aliases.includes(path.join().toLowerCase());
-    if (!isAlias && !(use && sourceColumnNames(use.source).includes(use.name))) missing.push(path);
-  };
-  walkOutsideSubqueries(scope.select, (key, value) => {
-    if (!['Identifier', 'CompoundIdentifier', 'Function'].includes(key))
-      return !['name', 'Using', 'collation', 'data_type', 'QualifiedWildcard'].includes(key);
-    visitReferences({ [key]: value }, grammar, { column });
-    return false;
-  });
-  return missing;
+  return findOutsideSubqueries<number>(select, 'token')
+    .flatMap((token) => statement.references.get(token) ?? [])
+    .filter(
+      ({ path, fields }) =>
+        fields.length === 0 && !otherNames.includes(path.map(({ name }) => name.toLowerCase()).join()),
+    );
 }
 
-/** Whether every column that the scope could name is known by that name. */
-function allColumnsKnown({ sources, outer }: SelectScope): boolean {
+/** Whether every column that the block could name is known by that name. */
+function allColumnsKnown({ sources, outer }: SelectBlock): boolean {
   return sources.every(hasKnownColumns) && (!outer || allColumnsKnown(outer));
 }
 
-function hasKnownColumns(source: FromSource): boolean {
-  if (!source.inner) return source.table !== undefined;
+function hasKnownColumns(source: FromItem): boolean {
+  if (!source.inner) return source.use !== undefined;
   const starred = source.inner.select.projection?.some((item) => !selectItemExpr(item));
   return !sourceColumnNames(source).includes('') && (!starred || source.inner.sources.every(hasKnownColumns));
 }
 
-function buildHint(path: readonly string[], scope: SelectScope, reader: DataReader): string {
-  const [column = '', owner] = path.toReversed();
+function buildHint({ path, owner: source }: ResolvedReference, block: SelectBlock, reader: DataReader): string {
+  const [column = '', owner] = path.map(({ name }) => name).reverse();
   const same = (a: string, b: string | undefined): boolean => a.toLowerCase() === b?.toLowerCase();
-  const source = scope.sources.find(({ alias }) => same(alias, owner));
+  const otherCase = (source ? [source] : owner ? [] : block.sources)
+    .flatMap(sourceColumnNames)
+    .find((name) => same(name, column));
+  if (otherCase)
+    return `Write ${reader.dialect.quoteName(otherCase)}, with the quotes and in that case, for ${column}.`;
   const tablesWithColumn = reader.schema.tables.filter(({ columns }) => columns.some(({ name }) => same(name, column)));
-  const used = scope.sources.flatMap(({ table }) => table ?? []);
+  const used = block.sources.flatMap(({ use }) => use?.table ?? []);
   const named = source ? undefined : tablesWithColumn.find(({ name }) => same(name, owner));
   const joinPathTo = (to: Table): string[] =>
-    (source?.table ? [source.table] : used)
+    (source?.use ? [source.use.table] : used)
       .map((from) => joinConditionsBetween(from.name, to.name, reader))
       .filter(({ length }) => length > 0)
       .sort((a, b) => a.length - b.length)[0] ?? [];
 
-  const alias = scope.sources.find(({ table }) => named && table === named)?.alias;
+  const alias = block.sources.find(({ use }) => named && use?.table === named)?.name;
   if (alias) return `Write ${alias}.${column}, since ${owner} is called ${alias} here.`;
   const dimension = reader.model.dimensions.find(({ name }) => same(name, column));
   if (dimension && tablesWithColumn.length === 0)
@@ -89,7 +79,8 @@ function buildHint(path: readonly string[], scope: SelectScope, reader: DataRead
   const others = own.length > 0 && own.length <= maxColumnsListed ? `, only ${own.join(', ')}` : '';
   const list = tablesWithColumn.slice(0, maxTablesListed).map(({ name }) => name);
   return [
-    owner && (source ? `${source.table?.name ?? owner} has no column ${column}${others}.` : `${owner} is not in FROM.`),
+    owner &&
+      (source ? `${source.use?.table.name ?? owner} has no column ${column}${others}.` : `${owner} is not in FROM.`),
     !named && (list.length > 0 ? `The column ${column} is in ${list.join(', ')}.` : `No table has a column ${column}.`),
     joinPath.length > 0 && `Join ${only?.name} with ${joinPath.join(' and ')}.`,
   ]

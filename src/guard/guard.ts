@@ -1,11 +1,11 @@
 import { applyEdits } from '../sql/edits.js';
 import { parseSqlQuery } from '../sql/parser/parse.js';
-import { resolveSqlNames } from '../sql/resolver/resolve-names.js';
 import type { ColumnRef } from '../sql/schema.js';
 import { checkAllowList } from './allow-list.js';
 import type { GuardedSql, SqlOrigin } from './guarded-sql.js';
 import { minGroupSizeEdits } from './min-group-size.js';
 import type { AccessPolicy } from './policy.js';
+import { resolveWithPolicy } from './resolve-with-policy.js';
 import { preserveColumnNames, preservePrimaryKeyGrouping } from './rewrite/preserve-behavior.js';
 import { doubleQuotedStringEdits } from './rewrite/quoted-strings.js';
 import { cteRenameEdits, needsSubquery, tableEdits } from './rewrite/table-edits.js';
@@ -17,9 +17,9 @@ export function guard(sql: string, policy: AccessPolicy, sqlOrigin: SqlOrigin): 
   const { dialect, schema } = policy;
   const parsed = parseSqlQuery(sql, dialect.grammar);
   checkAllowList(parsed, dialect.grammar);
-  const resolved = resolveSqlNames(parsed, policy);
+  const resolved = resolveWithPolicy(parsed, policy);
   const stringEdits = doubleQuotedStringEdits(resolved, dialect);
-  const exposed = computeTableExposures(resolved, schema);
+  const exposed = computeTableExposures(resolved, policy);
   const calls = findTimezoneCalls(resolved, exposed, schema);
   const groupSizeEdits = minGroupSizeEdits(resolved, policy, sqlOrigin);
   const edits = [
@@ -47,14 +47,12 @@ export function guard(sql: string, policy: AccessPolicy, sqlOrigin: SqlOrigin): 
 }
 
 function tableNames(exposed: readonly TableExposure[]): string[] {
-  return [...new Set(exposed.map(({ use }) => use.policy.table.name))];
+  return [...new Set(exposed.map(({ use }) => use.table.name))];
 }
 
 function columnRefs(exposed: readonly TableExposure[], kind: 'masked' | 'revealed'): ColumnRef[] {
   const refs = exposed.flatMap((exposure) =>
-    exposure[kind].map(
-      ({ column }) => [column, { table: exposure.use.policy.table.name, column: column.name }] as const,
-    ),
+    exposure[kind].map(({ column }) => [column, { table: exposure.use.table.name, column: column.name }] as const),
   );
   return [...new Map(refs).values()];
 }

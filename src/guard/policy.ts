@@ -1,7 +1,6 @@
 import type { Problem } from '../base/problem.js';
-import type { Join } from '../semantic/model.js';
 import type { Dialect } from '../sql/dialect.js';
-import type { Column, Schema, Table } from '../sql/schema.js';
+import type { Column, Join, Schema, Table } from '../sql/schema.js';
 
 /** What the guard enforces for one person. */
 export interface AccessPolicy {

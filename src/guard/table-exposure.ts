@@ -1,14 +1,16 @@
 import { Problem } from '../base/problem.js';
 import { looseIdentifierKey } from '../sql/names.js';
 import type { ResolvedReference, ResolvedSql, TableUse } from '../sql/resolver/resolved-query.js';
-import type { Column, Schema } from '../sql/schema.js';
+import type { Column } from '../sql/schema.js';
 import { findNodes, pathIdentifiers } from '../sql/tree.js';
-import type { ColumnPolicy, RowCondition } from './policy.js';
+import type { AccessPolicy, ColumnPolicy, RowCondition, TablePolicy } from './policy.js';
+import { tablePolicyOf } from './resolve-with-policy.js';
 import { findTimestampConversions, type TimestampConversion } from './timezone/timestamp-columns.js';
 
 /** What the statement can read through one table reference. */
 export interface TableExposure {
   readonly use: TableUse;
+  readonly policy: TablePolicy;
   /** The visible columns that the statement might reach. */
   readonly columns: readonly ColumnPolicy[];
   /** Every condition of the person's grants that its rows must meet. */
@@ -27,7 +29,7 @@ const rowIdAliases = ['rowid', '_rowid_', '_rowid', 'oid'].map(looseIdentifierKe
  * The columns that a statement might read are decided from its tokens alone, so a bug in name resolution cannot expose
  * one. Name resolution only decides whether the answer would be correct.
  */
-export function computeTableExposures(resolved: ResolvedSql, schema: Schema): TableExposure[] {
+export function computeTableExposures(resolved: ResolvedSql, accessPolicy: AccessPolicy): TableExposure[] {
   const { uses, tokens, references, blocks } = resolved;
   const words = new Set(tokens.map((token) => looseIdentifierKey(token.value)));
   const all = [...references.values()];
@@ -51,11 +53,12 @@ export function computeTableExposures(resolved: ResolvedSql, schema: Schema): Ta
     source || rowLevelTokens.has(path[0]?.token ?? -1) ? passed.map((each) => each.use) : [],
   );
   return uses.map((use) => {
+    const policy = tablePolicyOf(use, accessPolicy);
     const name = looseIdentifierKey((use.node.alias?.name ?? pathIdentifiers(use.node.name).at(-1))?.name ?? '');
     const mayNameRow = ({ sameNameSources }: ResolvedReference): boolean =>
       sameNameSources.some((source) => source.use === use);
     const whole = use.whole || hasUnresolvedName || unresolvedNames.has(name) || all.some(mayNameRow);
-    const reached = use.policy.columns.filter(({ column }) => whole || words.has(looseIdentifierKey(column.name)));
+    const reached = policy.columns.filter(({ column }) => whole || words.has(looseIdentifierKey(column.name)));
     const readsRow = all.some((reference) => reference.wholeRow && mayNameRow(reference));
     const mayReachNewColumns = use.whole || hasUnknownColumn || readsRow || passed.includes(use);
     const mayReadRow = indirect.some(mayNameRow);
@@ -68,21 +71,22 @@ export function computeTableExposures(resolved: ResolvedSql, schema: Schema): Ta
       typeof column.unmasked === 'object' && narrowing.has(column.unmasked.key)
         ? { ...column, present: true, unmasked: true }
         : column;
-    const { rows } = use.policy;
+    const { rows } = policy;
     return {
       use,
+      policy,
       columns: reached.filter(({ present }) => present !== false).map(narrowed),
       // The rows where a column is unmasked are a subset of the visible rows.
       rowConditions: narrowing.size > 0 ? [...narrowing.values()] : rows === true ? [] : [rows],
       needsColumnFiltering: mayReachNewColumns || reached.some(({ unmasked }) => unmasked !== true),
       masked: reached.filter((column) => isRead(column, use) && narrowed(column).unmasked !== true),
       revealed: reached.filter((column) => column.sensitive && column.unmasked !== false && mayRead(column)),
-      conversions: findTimestampConversions(use, resolved, schema, reached),
+      conversions: findTimestampConversions(use, resolved, accessPolicy.schema, reached),
     };
   });
 }
 
-function isRead(column: ColumnPolicy, { usages }: TableUse): boolean {
+function isRead({ column }: ColumnPolicy, { usages }: TableUse): boolean {
   return [...(usages.get(column) ?? [])].some((usage) => usage !== 'counted');
 }
 
@@ -90,8 +94,8 @@ function isRead(column: ColumnPolicy, { usages }: TableUse): boolean {
  * Computing on masked values gives a wrong number, so the statement is limited to the rows where the value is unmasked.
  * Throws if there are none.
  */
-function conditionsForUnmaskedValue(policy: ColumnPolicy, { usages, policy: { table } }: TableUse): RowCondition[] {
-  const usage = usages.get(policy);
+function conditionsForUnmaskedValue(policy: ColumnPolicy, { usages, table }: TableUse): RowCondition[] {
+  const usage = usages.get(policy.column);
   const needsValue = usage?.has('computed') || (usage?.has('counted') && policy.present !== true);
   if (!needsValue || policy.unmasked === true) return [];
   if (policy.unmasked) return [policy.unmasked];

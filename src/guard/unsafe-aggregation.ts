@@ -1,4 +1,3 @@
-import type { Join } from '../semantic/model.js';
 import { findAggregateCalls, isAggregateCall, summaryAggregates } from '../sql/functions.js';
 import type { SqlGrammar } from '../sql/grammar.js';
 import {
@@ -10,6 +9,7 @@ import {
   type SelectBlock,
   type TableUse,
 } from '../sql/resolver/resolved-query.js';
+import type { Join } from '../sql/schema.js';
 import {
   argumentExprs,
   columnPath,
@@ -23,6 +23,7 @@ import {
 } from '../sql/tree.js';
 import { visitReferences } from '../sql/visit-references.js';
 import type { AccessPolicy } from './policy.js';
+import { tablePolicyOf } from './resolve-with-policy.js';
 
 /**
  * Returns the reason why an aggregating SELECT could count one row many times or reveal one row of a group. Undefined
@@ -31,11 +32,14 @@ import type { AccessPolicy } from './policy.js';
 export function findUnsafeAggregation(
   block: SelectBlock,
   resolved: ResolvedSql,
-  { dialect: { grammar }, joins }: AccessPolicy,
+  policy: AccessPolicy,
 ): string | undefined {
-  const parents = joinedParents(block, resolved, joins);
+  const { grammar } = policy.dialect;
+  const parents = joinedParents(block, resolved, policy.joins);
   if (!parents) return 'join only tables, each with JOIN … ON a foreign key and towards the table it points at';
-  if (parents.some(({ usages }) => [...usages.keys()].some((column) => column.sensitive))) {
+  const readsSensitiveColumn = (use: TableUse): boolean =>
+    tablePolicyOf(use, policy).columns.some(({ column, sensitive }) => sensitive && use.usages.has(column));
+  if (parents.some(readsSensitiveColumn)) {
     return 'a sensitive column must belong to the table whose rows are counted';
   }
   if (
@@ -83,8 +87,8 @@ function joinedParents(
       joins.some(
         ({ from, columns, to, references, fansOut }) =>
           !fansOut &&
-          from === child.policy.table.name &&
-          to === parent.policy.table.name &&
+          from === child.table.name &&
+          to === parent.table.name &&
           columns.every((column, at) => equates(child, column, parent, references[at])),
       );
     const [earlier, joined] = [uses.slice(0, index + 1), uses[index + 1] as TableUse];
@@ -95,7 +99,7 @@ function joinedParents(
 }
 
 function isOriginColumn(origin: ColumnOrigin | undefined, use: TableUse, column: string | undefined): boolean {
-  return origin?.use === use && origin.column.column.name === column;
+  return origin?.use === use && origin.column.name === column;
 }
 
 function isSimpleAggregate(call: FunctionCallNode): boolean {

@@ -1,6 +1,6 @@
 import type { Access } from '../access/access.js';
 import { stripParentheses } from '../checks/sql-analysis/expressions.js';
-import { buildSelectScopes } from '../checks/sql-analysis/select-scopes.js';
+import { resolveSelectBlocks } from '../checks/sql-analysis/select-blocks.js';
 import { parseSqlQuery } from '../sql/parser/parse.js';
 import type { Result } from '../sql/result.js';
 import { argumentExprs, type ExprNode, findNodes, functionName } from '../sql/tree.js';
@@ -10,12 +10,13 @@ import { inferResultShape } from './result-shape.js';
  * Marks the columns of model-written SQL that are known to be additive, so that they can have a total and an "Other"
  * group.
  */
-export function markAdditiveColumns(result: Result, sql: string, { dialect, schema }: Access): Result {
-  const { query } = parseSqlQuery(sql, dialect.grammar);
+export function markAdditiveColumns(result: Result, sql: string, access: Access): Result {
+  const parsed = parseSqlQuery(sql, access.dialect.grammar);
+  const { query } = parsed;
   const items = query.body.Select?.projection ?? [];
-  const scope = buildSelectScopes(query, schema).find(({ select }) => select === query.body.Select);
+  const block = resolveSelectBlocks(parsed, access).find(({ select }) => select === query.body.Select);
   // A linking table counts one thing under several groups, and a sum over dates may be of a balance.
-  const plain = scope?.sources.every(({ table }) => table?.primaryKey.length === 1) && !scope.select.distinct;
+  const plain = block?.sources.every(({ use }) => use?.table.primaryKey.length === 1) && !block.select.distinct;
   if (!plain || items.length !== result.columns.length || result.rows.length < 2 || inferResultShape(result).time)
     return result;
   const columns = result.columns.map((column, at) => {

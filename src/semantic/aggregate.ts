@@ -1,3 +1,4 @@
+import { isAggregateName } from '../sql/functions.js';
 import type { ColumnRef } from '../sql/schema.js';
 import {
   asSingleColumn,
@@ -18,8 +19,6 @@ export type Additivity = 'constant' | 'sum' | 'count' | 'other';
 /** These skip NULL, so a row can be left out of one by making its argument NULL. */
 const simpleAggregates =
   /^(sum|total|count|avg|min|max|median|approx_count_distinct|std(dev)?(_pop|_samp)?|var(iance|_pop|_samp))$/i;
-const otherAggregates =
-  /^(percentile_\w+|quantile\w*|approx_quantile|mode|corr|covar_\w+|regr_\w+|bool_\w+|bit_(and|or|xor)|every|count_?if|arg_?(min|max)|(min|max)_by|any_value|group_concat|string_agg|first|last|product|mad)$/i;
 
 /** An expression with a value for each row: a dimension or a filter. */
 export function parseRowExpression(sql: string, table: string, source: SchemaWithDialect): ModelExpression {
@@ -47,10 +46,8 @@ export function parseAggregateExpression(sql: string, table: string, source: Sch
 export function isAggregatePiece(piece: ExpressionPiece | undefined): boolean {
   if (piece?.kind !== 'call') return false;
   // SQLite's min(a, b) compares two values of one row.
-  return (
-    otherAggregates.test(piece.name) ||
-    (simpleAggregates.test(piece.name) && splitPieces(piece.inside, ',').length === 1)
-  );
+  const comparesValues = simpleAggregates.test(piece.name) && splitPieces(piece.inside, ',').length !== 1;
+  return isAggregateName(piece.name.toLowerCase()) && !comparesValues;
 }
 
 /** FILTER (…) or WITHIN GROUP (…), which belong to the aggregate before them. */

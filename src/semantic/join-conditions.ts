@@ -1,7 +1,8 @@
+import type { Join } from '../sql/schema.js';
 import { writeIdentifier, writeTableName } from './compiler/sql/identifiers.js';
 import type { SchemaWithDialect } from './expression.js';
 import { findJoinPath } from './join-path.js';
-import type { Join, SemanticModel } from './model.js';
+import type { SemanticModel } from './model.js';
 import { requireTable } from './schema-lookup.js';
 
 /** The conditions that lead from one table to another, if there is just one way. */

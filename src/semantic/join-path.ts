@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import { memoize } from '../base/memoize.js';
-import type { ColumnRef } from '../sql/schema.js';
-import type { Join, SemanticModel } from './model.js';
+import type { ColumnRef, Join } from '../sql/schema.js';
+import type { SemanticModel } from './model.js';
 
 /** One join, followed forwards or backwards. */
 export interface JoinStep {

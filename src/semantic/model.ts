@@ -1,4 +1,4 @@
-import type { ColumnRef } from '../sql/schema.js';
+import type { ColumnRef, Join } from '../sql/schema.js';
 
 /**
  * A semantic model resolved against its schema: every table and column is spelled as the schema spells it.
@@ -54,18 +54,6 @@ export interface TimeColumn extends ColumnRef {
     | 'unknown';
   /** Neither the column's type nor the file determines `storage`, so `detectTimeStorage` samples the values. */
   readonly unsettled?: boolean;
-}
-
-/** Many rows of `from` point at one row of `to`. */
-export interface Join {
-  readonly from: string;
-  readonly columns: readonly string[];
-  readonly to: string;
-  readonly references: readonly string[];
-  /** `columns` are unique too, so the join can be followed backwards without multiplying rows. */
-  readonly oneToOne?: boolean;
-  /** A foreign key to columns that are not unique, which MySQL and SQLite allow: following it multiplies rows. */
-  readonly fansOut?: boolean;
 }
 
 export interface NamedDefinition {

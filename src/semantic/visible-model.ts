@@ -1,7 +1,7 @@
-import type { ColumnRef, Schema } from '../sql/schema.js';
+import type { ColumnRef, Join, Schema } from '../sql/schema.js';
 import { findFormulaMetric, formulaMetricNames, parseFormula, withFormulaDependencies } from './formula.js';
 import { findJoinPath } from './join-path.js';
-import type { Dimension, Join, Metric, SemanticModel, TableMetric, TableModel, TimeColumn } from './model.js';
+import type { Dimension, Metric, SemanticModel, TableMetric, TableModel, TimeColumn } from './model.js';
 import { pluckNames } from './schema-lookup.js';
 
 interface ColumnVisibility {

@@ -10,6 +10,8 @@ export interface Dialect {
   quoteName(name: string): string;
   /** A string literal, under the session settings that the driver pins. */
   quoteText(text: string): string;
+  /** The clause that ends a SELECT to keep only its first rows. */
+  limitClause(rows: number): string;
   /** Whether an unquoted name is read in lower case and then matched exactly. */
   readonly lowercasesUnquotedNames: boolean;
   /** The default sort position of NULL. `lowest` also means that the engine has no NULLS LAST. */
@@ -58,4 +60,9 @@ interface OffsetZones {
   fromZoned(column: string): string;
   /** Converts seconds since 1970 to a value that can be compared with a zoned column. */
   zonedAt(seconds: number): string;
+}
+
+/** The `limitClause` of every engine that has LIMIT. */
+export function standardLimitClause(rows: number): string {
+  return `LIMIT ${rows}`;
 }

@@ -30,19 +30,19 @@ const scalarFunctions = wordSet(`
 
 /** A listed function that the engine lacks is still allowed. It then fails with the engine's own error message. */
 export function isAllowedFunction(name: string, grammar: SqlGrammar): boolean {
-  return (
-    scalarFunctions.has(name) ||
-    summaryAggregates.has(name) ||
-    rowValueAggregates.has(name) ||
-    grammar.functions.has(name)
-  );
+  return scalarFunctions.has(name) || isAggregateName(name) || grammar.functions.has(name);
+}
+
+/** Whether a function of this name, in lower case, can fold a group of rows into one. */
+export function isAggregateName(name: string): boolean {
+  return summaryAggregates.has(name) || rowValueAggregates.has(name);
 }
 
 /** Whether the call folds a group of rows into one. With OVER it does not, nor does SQLite's `max(a, b)`. */
 export function isAggregateCall(call: FunctionCallNode, grammar: SqlGrammar): boolean {
   const name = functionName(call);
   const scalar = grammar.parser === 'sqlite' && /^m(in|ax)$/.test(name) && call.args.List?.args?.length !== 1;
-  return !call.over && !scalar && (summaryAggregates.has(name) || rowValueAggregates.has(name));
+  return !call.over && !scalar && isAggregateName(name);
 }
 
 /** The aggregates of an expression, leaving out those of its subqueries. */

@@ -30,6 +30,18 @@ export function findTable(schema: Schema, written: string): Table | undefined {
   return exact.get(written) ?? (candidates?.length === 1 ? candidates[0] : undefined);
 }
 
+/** Finds the table that a FROM clause names. */
+export function findTableByPath(
+  schema: Schema,
+  path: readonly IdentifierNode[],
+  grammar: SqlGrammar,
+): Table | undefined {
+  return findTable(
+    schema,
+    path.map((part) => (grammar.quotesKeepCase ? foldIdentifier(part, grammar) : part.name)).join('.'),
+  );
+}
+
 export function findColumn({ columns }: Table, written: string): Column | undefined {
   return (
     columns.find(({ name }) => name === written) ??

@@ -46,3 +46,15 @@ export interface ColumnRef {
   readonly table: string;
   readonly column: string;
 }
+
+/** Many rows of `from` point at one row of `to`. */
+export interface Join {
+  readonly from: string;
+  readonly columns: readonly string[];
+  readonly to: string;
+  readonly references: readonly string[];
+  /** `columns` are unique too, so the join can be followed backwards without multiplying rows. */
+  readonly oneToOne?: boolean;
+  /** A foreign key to columns that are not unique, which MySQL and SQLite allow: following it multiplies rows. */
+  readonly fansOut?: boolean;
+}

@@ -2,6 +2,7 @@ import { didYouMean } from '../../base/closest-match.js';
 import { Problem } from '../../base/problem.js';
 import { checkAllowList } from '../../guard/allow-list.js';
 import type { AccessPolicy } from '../../guard/policy.js';
+import { resolveWithPolicy } from '../../guard/resolve-with-policy.js';
 import { doubleQuotedStringEdits } from '../../guard/rewrite/quoted-strings.js';
 import { cteRenameEdits, tableEdits } from '../../guard/rewrite/table-edits.js';
 import { computeTableExposures, type TableExposure } from '../../guard/table-exposure.js';
@@ -11,7 +12,6 @@ import { applyEdits, type SqlEdit, tokensToSql } from '../../sql/edits.js';
 import { qualifiedTableName } from '../../sql/names.js';
 import { parseSqlExpression, parseSqlQuery } from '../../sql/parser/parse.js';
 import { isToken, type SqlToken, tokenizeSql } from '../../sql/parser/tokens.js';
-import { resolveSqlNames } from '../../sql/resolver/resolve-names.js';
 import type { ResolvedSql } from '../../sql/resolver/resolved-query.js';
 import type { Schema, Table } from '../../sql/schema.js';
 import { bindAttributeValues } from './bind-values.js';
@@ -47,17 +47,18 @@ export function compileRowRule(source: string, table: Table, schema: Schema, dia
   const start = `SELECT 1 FROM ${qualifiedTableName(table, dialect)} WHERE `;
   const parsed = parseSqlQuery(`${start}(${applyEdits(plain, [])})`, dialect.grammar);
   checkAllowList(parsed, dialect.grammar);
-  const resolved = resolveSqlNames(parsed, unrestrictedPolicy(schema, dialect));
+  const policy = unrestrictedPolicy(schema, dialect);
+  const resolved = resolveWithPolicy(parsed, policy);
   const strings = doubleQuotedStringEdits(resolved, dialect);
   const unknownColumn = [...resolved.references.values()].find(({ fields }) => fields.length === 0)?.path;
   if (unknownColumn) {
     const name = unknownColumn.map((part) => part.name).join('.');
-    const known = resolved.uses.flatMap((use) => use.policy.table.columns.map((column) => column.name));
+    const known = resolved.uses.flatMap((use) => use.table.columns.map((column) => column.name));
     throw new Problem('sql_invalid', `Unknown column "${name}".${didYouMean(name, known)}`);
   }
 
   const offset = parsed.tokens.length - plain.length - 1;
-  const exposed = computeTableExposures(resolved, schema);
+  const exposed = computeTableExposures(resolved, policy);
   const [own, ...others] = exposed as [TableExposure, ...TableExposure[]];
   const calls = findTimezoneCalls(resolved, exposed, schema);
   const fixed = [
@@ -92,7 +93,7 @@ export function compileRowRule(source: string, table: Table, schema: Schema, dia
  */
 function convertTimestampsInPlace({ use, conversions }: TableExposure, { references, tokens }: ResolvedSql): SqlEdit[] {
   return [...references].flatMap(([from, { source, fields, path }]) => {
-    const column = source?.use === use ? fields[0]?.origins[0]?.column.column : undefined;
+    const column = source?.use === use ? fields[0]?.origins[0]?.column : undefined;
     const conversion = column && conversions.get(column);
     const to = (path.at(-1)?.token ?? from) + 1;
     return conversion ? { from, to, text: conversion.read(tokensToSql(tokens, from, to)) } : [];

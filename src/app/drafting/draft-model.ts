@@ -1,7 +1,6 @@
 import type { Datasource } from '../../datasources/datasource.js';
 import { loadSemanticModel } from '../../semantic/load/load-model.js';
-import type { Join } from '../../semantic/model.js';
-import type { Table } from '../../sql/schema.js';
+import type { Join, Table } from '../../sql/schema.js';
 import type { Calendar } from '../../text/periods/period.js';
 import { draftDimensions } from './draft-dimensions.js';
 import { draftTableMetrics } from './draft-metrics.js';

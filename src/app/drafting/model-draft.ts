@@ -1,6 +1,6 @@
 import { Document, isMap, isScalar, visit, type YAMLMap } from 'yaml';
 import type { DimensionEntry, MetricEntry, TableEntry } from '../../semantic/load/model-file.js';
-import type { Join } from '../../semantic/model.js';
+import type { Join } from '../../sql/schema.js';
 
 /** An entry as it will be written, with the comment that goes above it. */
 export type WithNote<Entry> = Partial<Entry> & { readonly note?: string };

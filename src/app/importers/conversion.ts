@@ -1,9 +1,9 @@
 import type { Grant } from '../../access/grants/grant.js';
 import { Problem } from '../../base/problem.js';
-import type { Join, SemanticModel } from '../../semantic/model.js';
+import type { SemanticModel } from '../../semantic/model.js';
 import { hasTable, requireTable, throwMetricInvalid } from '../../semantic/schema-lookup.js';
 import type { Dialect } from '../../sql/dialect.js';
-import type { Schema, Table } from '../../sql/schema.js';
+import type { Join, Schema, Table } from '../../sql/schema.js';
 import { columnNameToWords } from '../../text/column-name-hints.js';
 import type { TableDraft } from '../drafting/model-draft.js';
 import type { DimensionCandidate, MetricCandidate } from '../drafting/naming.js';

@@ -1,6 +1,5 @@
 import { estimateTokens } from '../../llm/estimate-tokens.js';
-import type { Join } from '../../semantic/model.js';
-import type { Column, Table } from '../../sql/schema.js';
+import type { Column, Join, Table } from '../../sql/schema.js';
 import type { ColumnValues } from '../samples/sampler.js';
 import type { RecalledTable } from './recall-result.js';
 

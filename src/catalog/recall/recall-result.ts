@@ -1,5 +1,5 @@
-import type { Dimension, GlossaryTerm, Join, Metric, ModelExample } from '../../semantic/model.js';
-import type { Table } from '../../sql/schema.js';
+import type { Dimension, GlossaryTerm, Metric, ModelExample } from '../../semantic/model.js';
+import type { Join, Table } from '../../sql/schema.js';
 import type { ColumnValues } from '../samples/sampler.js';
 
 /** A table as the reader sees it, without the columns that did not fit in the prompt. */

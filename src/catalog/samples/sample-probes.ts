@@ -41,7 +41,7 @@ export function buildTableProbe(table: Table, columns: readonly Column[], dialec
       : dialect.quoteName(name),
   );
   return {
-    sql: `SELECT ${cells.join(', ')} FROM ${table.path.map(dialect.quoteName).join('.')} LIMIT ${maxRowsPerTable + 1}`,
+    sql: `SELECT ${cells.join(', ')} FROM ${table.path.map(dialect.quoteName).join('.')} ${dialect.limitClause(maxRowsPerTable + 1)}`,
     maxRows: maxRowsPerTable + 1,
     timeoutMs: 2000,
     extractValues: ({ rows, truncated }) =>
@@ -91,8 +91,8 @@ export function buildDimensionProbe(dimension: Dimension, access: Access): Sampl
 }
 
 function buildValueCountProbe(value: string, from: string, access: Access): SampleProbe {
-  const rows = `SELECT ${value} AS v FROM ${from} LIMIT ${maxRowsPerColumn + 1}`;
-  const sql = `SELECT v, COUNT(*) AS n FROM (${rows}) s GROUP BY v ORDER BY n DESC LIMIT ${maxValuesPerColumn + 1}`;
+  const rows = `SELECT ${value} AS v FROM ${from} ${access.dialect.limitClause(maxRowsPerColumn + 1)}`;
+  const sql = `SELECT v, COUNT(*) AS n FROM (${rows}) s GROUP BY v ORDER BY n DESC ${access.dialect.limitClause(maxValuesPerColumn + 1)}`;
   const includesRareValues = access.guard(sql, 'defined').minGroupSize === undefined;
   return {
     sql,

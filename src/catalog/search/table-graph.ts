@@ -1,5 +1,4 @@
-import type { Join } from '../../semantic/model.js';
-import type { Table } from '../../sql/schema.js';
+import type { Join, Table } from '../../sql/schema.js';
 import { splitTableName } from './indexed-table.js';
 import { getOrCreateList } from './term-index.js';
 

@@ -1,25 +1,19 @@
 import pluralize from 'pluralize';
 import type { SemanticModel } from '../../semantic/model.js';
 import type { ParsedSql } from '../../sql/parser/parse.js';
+import type { SelectBlock } from '../../sql/resolver/resolved-query.js';
 import type { Table } from '../../sql/schema.js';
 import { argumentExprs, type FunctionCallNode, functionName } from '../../sql/tree.js';
 import type { CheckFinding } from '../check-finding.js';
-import { findOutsideSubqueries, isCommonAggregateCall, nodeSourceText } from '../sql-analysis/expressions.js';
-import {
-  type ColumnUse,
-  definingExpression,
-  findColumnUses,
-  type SelectScope,
-  selectListOutputs,
-  traceToStoredColumn,
-} from '../sql-analysis/select-scopes.js';
+import { type ColumnUse, definingValue, findColumnUses, traceToStoredColumn } from '../sql-analysis/column-uses.js';
+import { findOutsideSubqueries, nodeSourceText } from '../sql-analysis/expressions.js';
 import { changesRowSet, type FanOutSource, findFanOutSources, isUniquePerGroup } from './cardinality.js';
 
 interface FanOut {
   readonly fanOutSource: FanOutSource;
   /** The columns whose rows are repeated. */
   readonly uses: readonly ColumnUse[];
-  readonly scope: SelectScope;
+  readonly block: SelectBlock;
 }
 
 // For these columns repetition is usually intended, for example summing a price once for each sale.
@@ -27,18 +21,18 @@ const perUnitColumnPattern =
   /price|rate|cost|fee|credit|weight|length|duration|second|minute|hour|byte|size|单价|价格|成本|学分|时长|重量/i;
 
 /** Sums, averages and counts that see one row several times because of a join. */
-export function checkFanOut(scopes: readonly SelectScope[], parsed: ParsedSql, model: SemanticModel): CheckFinding[] {
-  return scopes.flatMap((scope) =>
-    findOutsideSubqueries<FunctionCallNode>([scope.select.projection, scope.select.having], 'Function').flatMap(
+export function checkFanOut(blocks: readonly SelectBlock[], parsed: ParsedSql, model: SemanticModel): CheckFinding[] {
+  return blocks.flatMap((block) =>
+    findOutsideSubqueries<FunctionCallNode>([block.select.projection, block.select.having], 'Function').flatMap(
       (call): CheckFinding[] => {
         const name = functionName(call);
         const distinct = call.args.List?.duplicate_treatment === 'Distinct';
-        if (!isCommonAggregateCall(call) || distinct || !/^(sum|total|avg|count)$/.test(name)) return [];
-        const read = findColumnUses(argumentExprs(call), scope);
+        if (call.over || distinct || !/^(sum|total|avg|count)$/.test(name)) return [];
+        const read = findColumnUses(argumentExprs(call), block);
         const found =
           read.length > 0
-            ? findFanOut(read, scope, model)
-            : name === 'count' && findCountStarFanOut(call, scope, model);
+            ? findFanOut(read, block, model)
+            : name === 'count' && findCountStarFanOut(call, block, model);
         if (!found) return [];
         const counts =
           name === 'count' ||
@@ -46,14 +40,14 @@ export function checkFanOut(scopes: readonly SelectScope[], parsed: ParsedSql, m
             .flat()
             .some(({ result }) => 'Value' in result);
         // Counting a customer's id in each customer's group is a way to count what is joined to it.
-        if (counts && found.uses.every(({ source }) => isUniquePerGroup(source, scope, model))) return [];
+        if (counts && found.uses.every(({ source }) => isUniquePerGroup(source, block, model))) return [];
 
-        const origins = found.uses.flatMap((use) => traceToStoredColumn(use) ?? []);
-        const table = origins[0]?.table.name ?? found.uses[0]?.source.alias ?? '';
+        const origins = found.uses.flatMap((use) => traceToStoredColumn(use, block) ?? []);
+        const table = origins[0]?.table.name ?? found.uses[0]?.source.name ?? '';
         const isLikelyError = counts
           ? read.length > 0 &&
             origins.some((origin) => isEventTable(origin.table)) &&
-            !isEventTable(found.fanOutSource.source.table)
+            !isEventTable(found.fanOutSource.source.use?.table)
           : !origins.some(
               ({ column }) => perUnitColumnPattern.test(column.name) && !/total|amount|总/i.test(column.name),
             ) &&
@@ -72,15 +66,15 @@ export function checkFanOut(scopes: readonly SelectScope[], parsed: ParsedSql, m
   );
 }
 
-function findFanOut(uses: readonly ColumnUse[], scope: SelectScope, model: SemanticModel): FanOut | undefined {
+function findFanOut(uses: readonly ColumnUse[], block: SelectBlock, model: SemanticModel): FanOut | undefined {
   const sources = [...new Set(uses.map(({ source }) => source))];
-  const repeaters = findFanOutSources(sources, scope, model);
+  const repeaters = findFanOutSources(sources, block, model);
   const repeater = repeaters.find(({ isCertain }) => isCertain) ?? repeaters[0];
-  if (repeater) return { fanOutSource: repeater, uses, scope };
+  if (repeater) return { fanOutSource: repeater, uses, block };
 
   // The join may be inside a CTE that only passes its rows on.
   const inner = sources.length === 1 ? sources[0]?.inner : undefined;
-  const deeper = inner && !changesRowSet(inner) ? findColumnUses(uses.map(definingExpression), inner) : [];
+  const deeper = inner && !changesRowSet(inner) ? uses.flatMap((use) => definingValue(use)?.reads ?? []) : [];
   return inner && deeper.length > 0 ? findFanOut(deeper, inner, model) : undefined;
 }
 
@@ -88,18 +82,18 @@ function findFanOut(uses: readonly ColumnUse[], scope: SelectScope, model: Seman
  * `count(*)` counts the joined rows. That is wrong if its alias names a table whose rows are repeated, or if every
  * table is repeated.
  */
-function findCountStarFanOut(call: FunctionCallNode, scope: SelectScope, model: SemanticModel): FanOut | undefined {
-  const label = selectListOutputs(scope).find(({ expr }) => expr.Function === call)?.name ?? '';
+function findCountStarFanOut(call: FunctionCallNode, block: SelectBlock, model: SemanticModel): FanOut | undefined {
+  const label = block.outputs.find(({ expr }) => expr?.Function === call)?.name?.toLowerCase() ?? '';
   const words = label.split(/[^a-z]+/).filter((word) => !/^(count|cnt|n|num|number|of|total|)$/.test(word));
-  const each = scope.sources.map((source) => {
-    const key = source.table?.columns[0]?.name.toLowerCase() ?? '';
+  const each = block.sources.map((source) => {
+    const key = (source.use && source.fields[0]?.name) ?? '';
     const named =
-      pluralize.singular(words.join('_')) === pluralize.singular(source.table?.path[1].toLowerCase() ?? '-');
-    return { named, uses: [{ source, name: key }], repeater: findFanOutSources([source], scope, model)[0] };
+      pluralize.singular(words.join('_')) === pluralize.singular(source.use?.table.path[1].toLowerCase() ?? '-');
+    return { named, uses: [{ source, name: key }], repeater: findFanOutSources([source], block, model)[0] };
   });
   const { repeater, uses } =
     each.find(({ named }) => named) ?? (each.every((one) => one.repeater?.isCertain) ? each[0] : undefined) ?? {};
-  return repeater && uses && { fanOutSource: repeater, uses, scope };
+  return repeater && uses && { fanOutSource: repeater, uses, block };
 }
 
 /** Something that happened at a time, like an order, as opposed to its lines or a look-up table. */

@@ -3,10 +3,11 @@ import { memoize } from '../../base/memoize.js';
 import { likelyForeignKeyNames, normalizeKeyName } from '../../catalog/search/table-graph.js';
 import { joinConditionsBetween } from '../../semantic/join-conditions.js';
 import { findJoinPath } from '../../semantic/join-path.js';
-import type { Join, SemanticModel } from '../../semantic/model.js';
+import type { SemanticModel } from '../../semantic/model.js';
 import { requireTable } from '../../semantic/schema-lookup.js';
-import type { ColumnRef } from '../../sql/schema.js';
-import { type ColumnUse, type SelectScope, traceToStoredColumn } from '../sql-analysis/select-scopes.js';
+import type { SelectBlock } from '../../sql/resolver/resolved-query.js';
+import type { ColumnRef, Join } from '../../sql/schema.js';
+import { type ColumnUse, traceToStoredColumn } from '../sql-analysis/column-uses.js';
 import { columnEqualities } from './cardinality.js';
 
 /** A column that identifies rows. Keys that joins link, however indirectly, hold the same kind of value. */
@@ -21,10 +22,10 @@ interface JoinKeyColumn extends ColumnRef {
  * Returns an error message if two tables are joined on keys of different entities, which pairs rows that only happen to
  * have the same number.
  */
-export function checkJoinKeys(scope: SelectScope, reader: DataReader): string | undefined {
-  const pairs = columnEqualities(scope).map((uses) => ({
+export function checkJoinKeys(block: SelectBlock, reader: DataReader): string | undefined {
+  const pairs = columnEqualities(block).map((uses) => ({
     uses,
-    keys: uses.map((use) => toJoinKey(use, reader.model)),
+    keys: uses.map((use) => toJoinKey(use, block, reader.model)),
   }));
   for (const { uses, keys } of pairs) {
     const [left, right] = keys;
@@ -56,8 +57,8 @@ function areUnrelatedKeys([left, right]: readonly (JoinKeyColumn | undefined)[],
   );
 }
 
-function toJoinKey(use: ColumnUse, model: SemanticModel): JoinKeyColumn | undefined {
-  const origin = traceToStoredColumn(use);
+function toJoinKey(use: ColumnUse, block: SelectBlock, model: SemanticModel): JoinKeyColumn | undefined {
+  const origin = traceToStoredColumn(use, block);
   if (!origin) return undefined;
   const [table, column] = [origin.table.name, origin.column.name];
   const kind = keyRootFinder(model.joins)({ table, column });

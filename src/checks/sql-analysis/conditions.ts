@@ -1,8 +1,8 @@
 import { findClause, findTokenAtSameDepth } from '../../sql/clauses.js';
 import type { ParsedSql } from '../../sql/parser/parse.js';
 import { isToken, type SqlToken } from '../../sql/parser/tokens.js';
+import type { SelectBlock } from '../../sql/resolver/resolved-query.js';
 import { type ExprNode, findNodes } from '../../sql/tree.js';
-import type { SelectScope } from './select-scopes.js';
 
 /** One of the conditions that a WHERE or HAVING joins with AND. Positions are indexes of tokens, half-open. */
 interface ConditionSpan {
@@ -12,7 +12,7 @@ interface ConditionSpan {
   readonly clause: number;
 }
 
-export function findConditionSpans({ select }: SelectScope, { tokens }: ParsedSql): ConditionSpan[] {
+export function findConditionSpans({ select }: SelectBlock, { tokens }: ParsedSql): ConditionSpan[] {
   const start = select.token;
   if (start === undefined) return [];
   const clauses: [string, ExprNode | undefined, string[]][] = [

@@ -1,10 +1,10 @@
+import { isAggregateCall } from '../../sql/functions.js';
 import type { ParsedSql } from '../../sql/parser/parse.js';
 import { isToken } from '../../sql/parser/tokens.js';
-import { type ExprNode, type FunctionCallNode, findNodes, functionName, walkTree } from '../../sql/tree.js';
+import type { SelectBlock } from '../../sql/resolver/resolved-query.js';
+import { type ExprNode, type FunctionCallNode, findNodes, walkTree } from '../../sql/tree.js';
 
-const commonAggregatePattern = /^(sum|total|count|avg|min|max|median|group_concat|string_agg|array_agg|std\w*|var\w*)$/;
-
-/** Like `walk`, but it stays out of subqueries, which are scopes of their own. */
+/** Like `walk`, but it stays out of subqueries, which are blocks of their own. */
 export function walkOutsideSubqueries(node: unknown, enter: (key: string, value: unknown) => unknown): void {
   walkTree(node, (key, value) => key !== 'Subquery' && key !== 'subquery' && enter(key, value));
 }
@@ -19,10 +19,6 @@ export function findOutsideSubqueries<T>(node: unknown, wanted: string): T[] {
 
 export function stripParentheses(expr: ExprNode): ExprNode {
   return expr.Nested ? stripParentheses(expr.Nested) : expr;
-}
-
-export function isCommonAggregateCall(call: FunctionCallNode): boolean {
-  return !call.over && commonAggregatePattern.test(functionName(call));
 }
 
 /** The name of a type as the parser gives it, in lower case: `int`, `date`, `numeric`. */
@@ -47,4 +43,10 @@ export function nodeSourceText(node: unknown, { sql, tokens }: ParsedSql): strin
   for (let open = depth - lowest; open > 0 && last < tokens.length - 1; open += stepOf(last)) last += 1;
   for (let closed = -lowest; closed > 0 && first > 0; closed -= stepOf(first)) first -= 1;
   return sql.slice(tokens[first]?.from, tokens[last]?.to).replace(/\s+/g, ' ');
+}
+
+export function containsAggregate(node: unknown, { statement }: SelectBlock): boolean {
+  return findOutsideSubqueries<FunctionCallNode>(node, 'Function').some((call) =>
+    isAggregateCall(call, statement.grammar),
+  );
 }

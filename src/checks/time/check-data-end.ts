@@ -9,7 +9,7 @@ import type { Period } from '../../text/periods/period.js';
 import type { CheckFinding } from '../check-finding.js';
 import type { ProbeContext } from '../diagnose-empty-result.js';
 import { runProbeQuery } from '../probe.js';
-import { buildSelectScopes } from '../sql-analysis/select-scopes.js';
+import { resolveSelectBlocks } from '../sql-analysis/select-blocks.js';
 import { findDeclaredTimeColumn, findTimePredicates } from './time-predicates.js';
 
 /**
@@ -43,8 +43,8 @@ function queriedTableMetrics(query: MetricQuery, model: SemanticModel): Metric[]
  * a metric's.
  */
 function syntheticCountMetrics(sql: string, { reader: { dialect, schema, model } }: ProbeContext): TableMetric[] {
-  const scopes = buildSelectScopes(parseSqlQuery(sql, dialect.grammar).query, schema);
-  const [test] = scopes.flatMap((scope) => findTimePredicates(scope, model));
+  const blocks = resolveSelectBlocks(parseSqlQuery(sql, dialect.grammar), { dialect, schema });
+  const [test] = blocks.flatMap((block) => findTimePredicates(block, model));
   if (!test) return [];
   const { table, column } = test;
   const storage = column.type === 'datetime' ? 'datetime' : column.type === 'date' ? 'date' : 'text';

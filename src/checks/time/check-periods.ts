@@ -1,10 +1,10 @@
 import type { SemanticModel } from '../../semantic/model.js';
 import type { ParsedSql } from '../../sql/parser/parse.js';
+import type { SelectBlock } from '../../sql/resolver/resolved-query.js';
 import { isPeriodUnfinished, lastDayOfPeriod } from '../../text/periods/arithmetic.js';
 import { addDays, daysBetween } from '../../text/periods/days.js';
 import type { Calendar, Period } from '../../text/periods/period.js';
 import type { CheckFinding } from '../check-finding.js';
-import type { SelectScope } from '../sql-analysis/select-scopes.js';
 import { findTimePredicates, isTimeColumn, type TimePredicate } from './time-predicates.js';
 
 export interface PeriodCheckContext {
@@ -19,13 +19,13 @@ export interface PeriodCheckContext {
 
 /** A period that was asked for and is missing or wrongly bounded, or one that nobody asked for. */
 export function checkSqlPeriods(
-  scopes: readonly SelectScope[],
+  blocks: readonly SelectBlock[],
   parsed: ParsedSql,
   model: SemanticModel,
   context: PeriodCheckContext,
 ): CheckFinding[] {
   const { periods, unresolvedPeriod, inherited = false } = context;
-  const predicates = scopes.flatMap((scope) => findTimePredicates(scope, model));
+  const predicates = blocks.flatMap((block) => findTimePredicates(block, model));
   const lost = predicates.flatMap((predicate) => checkLastDayLost(predicate, periods));
   const [first] = predicates;
   if (lost.length > 0 || unresolvedPeriod) return lost;
@@ -36,8 +36,8 @@ export function checkSqlPeriods(
   }
   if (first) return periods.flatMap((period) => checkPeriodBounds(period, predicates, context));
 
-  const timed = scopes.some(({ sources }) =>
-    sources.some(({ table }) => table?.columns.some((column) => isTimeColumn(table, column, model))),
+  const timed = blocks.some(({ sources }) =>
+    sources.some(({ use }) => use?.table.columns.some((column) => isTimeColumn(use.table, column, model))),
   );
   // It may be applied to a column of years or month labels, or the "year" may have been a plain number.
   const mentions = (year: string | undefined): boolean =>

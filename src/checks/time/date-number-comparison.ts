@@ -1,7 +1,8 @@
 import type { SemanticModel, TimeColumn } from '../../semantic/model.js';
+import type { SelectBlock } from '../../sql/resolver/resolved-query.js';
 import type { ExprNode } from '../../sql/tree.js';
+import { getColumnUse, traceToStoredColumn } from '../sql-analysis/column-uses.js';
 import { findOutsideSubqueries } from '../sql-analysis/expressions.js';
-import { resolveColumnUse, type SelectScope, traceToStoredColumn } from '../sql-analysis/select-scopes.js';
 import { extractLiteralText, findDeclaredTimeColumn } from './time-predicates.js';
 
 /** The ways of storing a time that a model cannot tell from the column's type. */
@@ -15,17 +16,17 @@ export const timeStorageDescriptions: Partial<Record<TimeColumn['storage'], stri
  * Returns an error message if a column of years or other numbers is compared with a date. SQLite and MySQL accept this
  * silently.
  */
-export function checkDateNumberComparison(scope: SelectScope, model: SemanticModel): string | undefined {
+export function checkDateNumberComparison(block: SelectBlock, model: SemanticModel): string | undefined {
   const pairs = [
-    ...findOutsideSubqueries<NonNullable<ExprNode['BinaryOp']>>(scope.select, 'BinaryOp')
+    ...findOutsideSubqueries<NonNullable<ExprNode['BinaryOp']>>(block.select, 'BinaryOp')
       .filter(({ op }) => /^(Eq|[GL]t(Eq)?)$/.test(String(op)))
       .flatMap(({ left, right }) => [[left, right] as const, [right, left] as const]),
-    ...findOutsideSubqueries<NonNullable<ExprNode['Between']>>(scope.select, 'Between').map(
+    ...findOutsideSubqueries<NonNullable<ExprNode['Between']>>(block.select, 'Between').map(
       ({ expr, low }) => [expr, low] as const,
     ),
   ];
   for (const [subject, bound] of pairs) {
-    const origin = traceToStoredColumn(resolveColumnUse(subject, scope));
+    const origin = traceToStoredColumn(getColumnUse(subject, block), block);
     if (!origin || !/^\d{4}-\d\d-\d\d/.test(extractLiteralText(bound) ?? '')) continue;
     const { table, column } = origin;
     const storage = findDeclaredTimeColumn(table, column, model)?.storage;

@@ -1,16 +1,12 @@
 import type { SemanticModel, TimeColumn } from '../../semantic/model.js';
+import type { SelectBlock } from '../../sql/resolver/resolved-query.js';
 import type { Column, Table } from '../../sql/schema.js';
 import { argumentExprs, type ExprNode, findNodes, functionName, type LiteralNode } from '../../sql/tree.js';
 import { addUnits, type CalendarUnit } from '../../text/periods/arithmetic.js';
 import type { Period } from '../../text/periods/period.js';
 import { parseWallClockTime } from '../../text/periods/wall-clock-time.js';
+import { findColumnUses, getColumnUse, traceToStoredColumn } from '../sql-analysis/column-uses.js';
 import { sqlTypeName, stripParentheses, walkOutsideSubqueries } from '../sql-analysis/expressions.js';
-import {
-  findColumnUses,
-  resolveColumnUse,
-  type SelectScope,
-  traceToStoredColumn,
-} from '../sql-analysis/select-scopes.js';
 
 /** A comparison of a time column with something that does not depend on the row. */
 export interface TimePredicate {
@@ -34,22 +30,22 @@ const mirroredOperators: Readonly<Record<string, string>> = {
   LtEq: 'GtEq',
 };
 
-export function findTimePredicates(scope: SelectScope, model: SemanticModel): TimePredicate[] {
+export function findTimePredicates(block: SelectBlock, model: SemanticModel): TimePredicate[] {
   const predicates: TimePredicate[] = [];
   const add = (node: unknown, subject: ExprNode, bounds: readonly (readonly [op: string, ExprNode])[]): void => {
-    if (bounds.length === 0 || bounds.some(([, bound]) => findColumnUses(bound, scope).length > 0)) return;
+    if (bounds.length === 0 || bounds.some(([, bound]) => findColumnUses(bound, block).length > 0)) return;
     const literals = bounds.map(([, bound]) => extractLiteralText(bound));
-    const origins = findColumnUses(subject, scope).map(traceToStoredColumn);
+    const origins = findColumnUses(subject, block).map((use) => traceToStoredColumn(use, block));
     const origin = origins.find((each) => each && isComparedAsTime(each.table, each.column, literals, model));
     // The time between two columns is a duration.
     if (!origin || origins.some((each) => each?.column !== origin.column)) return;
-    const precision = inferTimePrecision(subject, scope, origin.column);
+    const precision = inferTimePrecision(subject, block, origin.column);
     const parts = bounds.map(([op], index) => precision && matchedDayRange(op, literals[index], precision));
     const known = parts.filter((part) => part !== undefined);
     if (known.length < parts.length) predicates.push({ ...origin, node });
     else predicates.push(...known.map((part) => ({ ...origin, node, ...part })));
   };
-  walkOutsideSubqueries(scope.select, (key, node) => {
+  walkOutsideSubqueries(block.select, (key, node) => {
     const { BinaryOp: test, Between: between, In: among, Like: like } = { [key]: node } as ExprNode;
     const reverse = mirroredOperators[String(test?.op)];
     if (test && reverse) {
@@ -110,14 +106,14 @@ export function extractLiteralText(written: ExprNode): string | undefined {
   return (expr.Value ?? expr.TypedString?.value)?.text ?? (expr.Identifier?.quoted && expr.Identifier.name);
 }
 
-function inferTimePrecision(written: ExprNode, scope: SelectScope, column: Column): TimePrecision | undefined {
+function inferTimePrecision(written: ExprNode, block: SelectBlock, column: Column): TimePrecision | undefined {
   const expr: ExprNode & { Extract?: { field: unknown }; Substring?: unknown } = stripParentheses(written);
-  if (resolveColumnUse(expr, scope)) return column.type === 'datetime' ? 'instant' : 'day';
+  if (getColumnUse(expr, block)) return column.type === 'datetime' ? 'instant' : 'day';
   if (expr.Extract) return expr.Extract.field === 'Year' ? 'year' : undefined;
   if (expr.Cast)
-    return sqlTypeName(expr.Cast.data_type) === 'date' && resolveColumnUse(expr.Cast.expr, scope)
+    return sqlTypeName(expr.Cast.data_type) === 'date' && getColumnUse(expr.Cast.expr, block)
       ? 'day'
-      : inferTimePrecision(expr.Cast.expr, scope, column);
+      : inferTimePrecision(expr.Cast.expr, block, column);
   const name = expr.Function ? functionName(expr.Function) : expr.Substring ? 'substr' : '';
   const settings = findNodes<LiteralNode>(expr, 'Value').map(({ text }) => text.toLowerCase());
   const shape = [name, ...settings].join(' ');

@@ -1,10 +1,11 @@
 import type { ValueLookup } from '../../catalog/value-lookup.js';
+import type { SelectBlock } from '../../sql/resolver/resolved-query.js';
 import type { Column, Table } from '../../sql/schema.js';
 import type { ExprNode } from '../../sql/tree.js';
 import type { CheckFinding } from '../check-finding.js';
 import { type ProbeOptions, runProbeQuery } from '../probe.js';
+import { getColumnUse, traceToStoredColumn } from '../sql-analysis/column-uses.js';
 import { findOutsideSubqueries } from '../sql-analysis/expressions.js';
-import { resolveColumnUse, type SelectScope, traceToStoredColumn } from '../sql-analysis/select-scopes.js';
 import { findEquivalentValues, unknownValueFinding } from './unknown-value.js';
 
 export interface ValueCheckContext extends ProbeOptions {
@@ -26,12 +27,12 @@ const maxProbes = 5;
 
 /** Finds text literals that are compared with a column but never occur in it. */
 export async function checkSqlValues(
-  scopes: readonly SelectScope[],
+  blocks: readonly SelectBlock[],
   context: ValueCheckContext,
 ): Promise<CheckFinding[]> {
   const { reader, values, valuesToModel = true } = context;
-  const comparisons = scopes.flatMap((scope) =>
-    findTextComparisons(scope, reader.dialect.grammar.allowsDoubleQuotedStrings),
+  const comparisons = blocks.flatMap((block) =>
+    findTextComparisons(block, reader.dialect.grammar.allowsDoubleQuotedStrings),
   );
   const distinct = new Map(
     comparisons.map((each) => [JSON.stringify([each.table.name, each.column.name, each.value]), each]),
@@ -60,7 +61,7 @@ export async function checkSqlValues(
       // Only the engine knows the column's collation, and whether the value has arrived since the sample.
       const { quoteName, quoteText } = reader.dialect;
       const test = partly ? `LIKE ${quoteText(`%${value}%`)}` : `= ${quoteText(value)}`;
-      const sql = `SELECT 1 FROM ${table.path.map(quoteName).join('.')} WHERE ${quoteName(column.name)} ${test} LIMIT 1`;
+      const sql = `SELECT 1 FROM ${table.path.map(quoteName).join('.')} WHERE ${quoteName(column.name)} ${test} ${reader.dialect.limitClause(1)}`;
       const found = await runProbeQuery(sql, 'free', context);
       return found?.rows.length ? [] : [{ ...finding, certain: finding.certain && found !== undefined }];
     },
@@ -68,29 +69,29 @@ export async function checkSqlValues(
   return (await Promise.all(findings)).flat();
 }
 
-function findTextComparisons(scope: SelectScope, looseQuotes: boolean): TextComparison[] {
+function findTextComparisons(block: SelectBlock, looseQuotes: boolean): TextComparison[] {
   const stringLiteralText = (expr: ExprNode): string | undefined => {
     if (expr.Value?.literal === 'string') return expr.Value.text;
-    return looseQuotes && expr.Identifier?.quoted && !resolveColumnUse(expr, scope) ? expr.Identifier.name : undefined;
+    return looseQuotes && expr.Identifier?.quoted && !getColumnUse(expr, block) ? expr.Identifier.name : undefined;
   };
   const compared = (subject: ExprNode, others: readonly ExprNode[], negated: boolean): TextComparison[] => {
-    const origin = traceToStoredColumn(resolveColumnUse(subject, scope));
+    const origin = traceToStoredColumn(getColumnUse(subject, block), block);
     if (origin?.column.type !== 'text' || origin.column.masked) return [];
     // An empty string is tested for as a precaution.
     return others.flatMap((other) => stringLiteralText(other) || []).map((value) => ({ ...origin, value, negated }));
   };
   return [
-    ...findOutsideSubqueries<NonNullable<ExprNode['BinaryOp']>>(scope.select, 'BinaryOp')
+    ...findOutsideSubqueries<NonNullable<ExprNode['BinaryOp']>>(block.select, 'BinaryOp')
       .filter(({ op }) => op === 'Eq' || op === 'NotEq')
       .flatMap(({ left, op, right }) => [
         ...compared(left, [right], op !== 'Eq'),
         ...compared(right, [left], op !== 'Eq'),
       ]),
-    ...findOutsideSubqueries<NonNullable<ExprNode['In']>>(scope.select, 'In').flatMap(({ expr, target, negated }) =>
+    ...findOutsideSubqueries<NonNullable<ExprNode['In']>>(block.select, 'In').flatMap(({ expr, target, negated }) =>
       compared(expr, target.List ?? [], negated ?? false),
     ),
     ...['Like', 'ILike']
-      .flatMap((key) => findOutsideSubqueries<NonNullable<ExprNode['Like']>>(scope.select, key))
+      .flatMap((key) => findOutsideSubqueries<NonNullable<ExprNode['Like']>>(block.select, key))
       .flatMap(({ expr, pattern, negated }) => compared(expr, [pattern], negated ?? false))
       .map((each) => ({ ...each, value: each.value.replace(/^%|%$/g, ''), partly: true }))
       .filter(({ value }) => /^[^%_\\]+$/.test(value)),

@@ -1,4 +1,4 @@
-import type { Dialect } from '../../sql/dialect.js';
+import { type Dialect, standardLimitClause } from '../../sql/dialect.js';
 import type { Grain } from '../../text/periods/period.js';
 import { mysqlGrammar } from './grammar.js';
 
@@ -7,6 +7,7 @@ export const mysqlDialect: Dialect = {
   grammar: mysqlGrammar,
   quoteName: (name) => `\`${name.replaceAll('`', '``')}\``,
   quoteText: (text) => `'${text.replaceAll('\\', '\\\\').replaceAll("'", "''")}'`,
+  limitClause: standardLimitClause,
   lowercasesUnquotedNames: false,
   nullsSort: 'lowest',
   hasDynamicTypes: false,

@@ -1,4 +1,4 @@
-import type { Dialect } from '../../sql/dialect.js';
+import { type Dialect, standardLimitClause } from '../../sql/dialect.js';
 import type { Grain } from '../../text/periods/period.js';
 import { postgresGrammar } from './grammar.js';
 
@@ -7,6 +7,7 @@ export const postgresDialect: Dialect = {
   grammar: postgresGrammar,
   quoteName: (name) => `"${name.replaceAll('"', '""')}"`,
   quoteText: (text) => `'${text.replaceAll("'", "''")}'`,
+  limitClause: standardLimitClause,
   lowercasesUnquotedNames: true,
   nullsSort: 'highest',
   hasDynamicTypes: false,

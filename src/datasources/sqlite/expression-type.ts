@@ -1,7 +1,8 @@
+import { ignoreProblem } from '../../base/problem.js';
+import { tokenizeSql } from '../../sql/parser/tokens.js';
 import type { ValueType } from '../../sql/result.js';
 import { declaredValueType } from './declared-type.js';
-
-const tokenPattern = /'(?:[^']|'')*'|"(?:[^"]|"")*"|`[^`]*`|\[[^\]]*\]|[\p{L}\p{N}_.$]+|\|\||->>?|\S/gu;
+import { sqliteGrammar } from './grammar.js';
 
 const numericFunctions = new Set(
   `abs avg ceil ceiling count cume_dist dense_rank exp floor instr julianday length ln log log10 mod ntile percent_rank
@@ -35,7 +36,7 @@ function inferType(tokens: readonly string[]): ValueType {
   if (first === 'case') return inferType(tokens.slice(tokens.indexOf('then') + 1, tokens.indexOf('then') + 3));
   const outermost = outsideBrackets(tokens);
   if (outermost.includes('||')) return 'text';
-  if (outermost.some((text) => /^[-+*/%<>=]$/.test(text)) || /^\.?\d/.test(first)) return 'number';
+  if (outermost.some((text) => /^([-+*/%]|[<>=!]+)$/.test(text)) || /^\.?\d/.test(first)) return 'number';
   if (first === '(') return inferType(firstItem(tokens.slice(second === 'select' ? 2 : 1)));
   if (second !== '(') return 'text';
   if (first === 'cast') return declaredValueType(tokens[tokens.lastIndexOf('as') + 1] ?? '');
@@ -75,8 +76,9 @@ function depthChange(text: string): number {
   return Number(text === '(') - Number(text === ')');
 }
 
+/** In lower case. Empty for a column name that is not SQL. */
 function splitTokens(sql: string): string[] {
-  return sql.toLowerCase().match(tokenPattern) ?? [];
+  return (ignoreProblem(() => tokenizeSql(sql, sqliteGrammar)) ?? []).map(({ text }) => text.toLowerCase());
 }
 
 function unquote(text: string): string {

@@ -44,7 +44,7 @@ export function needsBarrier({ blocks, query }: ResolvedSql, grammar: SqlGrammar
  * they can use indexes.
  */
 export function pushDownConditions(
-  { use, conversions }: TableExposure,
+  { use, policy: { columns }, conversions }: TableExposure,
   resolved: ResolvedSql,
   dialect: Dialect,
 ): string[] {
@@ -54,7 +54,7 @@ export function pushDownConditions(
     .flatMap((condition) => {
       const { BinaryOp: binary, Between: between, In: inList } = condition;
       const origin = getColumnOrigin(binary?.left ?? between?.expr ?? inList?.expr, resolved);
-      const policy = origin?.use === use ? origin.column : undefined;
+      const policy = origin?.use === use ? columns.find(({ column }) => column === origin.column) : undefined;
       const test =
         policy?.unmasked === true &&
         !conversions.has(policy.column) &&
@@ -97,14 +97,14 @@ function constantSql({ Value: value, TypedString: typed }: ExprNode, { tokens }:
  */
 function outerColumnSql(
   expr: ExprNode,
-  { block, policy }: TableUse,
+  { block, table: ownTable }: TableUse,
   resolved: ResolvedSql,
   dialect: Dialect,
 ): string | undefined {
   if (!dialect.grammar.correlatesInFrom) return undefined;
   const { source, fields, wholeRow } = getResolvedReference(expr, resolved) ?? {};
   const [table, column] = [source?.name, fields?.length === 1 && !wholeRow ? fields[0]?.name : undefined];
-  const shadowed = table === policy.table.path[1] || block.sources.some(({ name }) => name === table);
+  const shadowed = table === ownTable.path[1] || block.sources.some(({ name }) => name === table);
   if (!table || !column || shadowed || !source?.use || !block.outer?.sources.includes(source)) return undefined;
   const exists = findNodes<{ subquery: QueryNode }>(block.outer.select, 'Exists').some(
     ({ subquery }) => subquery === block.query,

@@ -49,8 +49,8 @@ export function preservePrimaryKeyGrouping(
   return wrapped.flatMap((use) => {
     const { select, groups = [] } = use.block;
     const grouped = groups.flatMap(({ origins }) => origins.filter((origin) => origin.use === use));
-    const key = use.policy.table.primaryKey;
-    const byKey = key.length > 0 && key.every((name) => grouped.some(({ column }) => column.column.name === name));
+    const key = use.table.primaryKey;
+    const byKey = key.length > 0 && key.every((name) => grouped.some(({ column }) => column.name === name));
     const dependentColumns = byKey ? unaggregatedColumns(use, resolved, dialect) : [];
     if (dependentColumns.length === 0 || select.token === undefined) return [];
     return insertBefore(findClause(tokens, select.token, select, 'group') + 2, `${dependentColumns.join(', ')},`);

@@ -12,8 +12,8 @@ import { needsBarrier, pushDownConditions } from './barrier.js';
 const MASK = '***';
 
 /** Whether the table has to be read through a subquery. */
-export function needsSubquery({ use, rowConditions, needsColumnFiltering, conversions }: TableExposure): boolean {
-  return needsColumnFiltering || rowConditions.length > 0 || use.policy.filter !== true || conversions.size > 0;
+export function needsSubquery({ policy, rowConditions, needsColumnFiltering, conversions }: TableExposure): boolean {
+  return needsColumnFiltering || rowConditions.length > 0 || policy.filter !== true || conversions.size > 0;
 }
 
 /** Puts each table's full name in its place, or a subquery that holds only what the person may see. */
@@ -21,7 +21,8 @@ export function tableEdits(resolved: ResolvedSql, exposed: readonly TableExposur
   const barrier =
     exposed.some(({ rowConditions }) => rowConditions.length > 0) && needsBarrier(resolved, dialect.grammar);
   return exposed.flatMap((exposure) => {
-    const { node, policy } = exposure.use;
+    const { policy } = exposure;
+    const { node } = exposure.use;
     const path = pathIdentifiers(node.name);
     const [first, last] = [path[0], path.at(-1)] as [IdentifierNode, IdentifierNode];
     const only = node.inheritance !== undefined && isToken(resolved.tokens[first.token - 1], 'only');
@@ -65,9 +66,9 @@ function buildSubquery(
   resolved: ResolvedSql,
   dialect: Dialect,
 ): string {
-  const { use, columns, rowConditions, conversions } = exposure;
+  const { policy, columns, rowConditions, conversions } = exposure;
   const usesBarrier = barrier && rowConditions.length > 0;
-  const conditions = [...rowConditions, use.policy.filter].flatMap((condition) =>
+  const conditions = [...rowConditions, policy.filter].flatMap((condition) =>
     condition === true ? [] : condition.sql(),
   );
   const end = usesBarrier
@@ -131,7 +132,7 @@ function columnSql(
 
 /** `shop.orders.id` no longer names anything once the table has an alias. */
 function removeSchemaQualifiers(use: TableUse, { references }: ResolvedSql): SqlEdit[] {
-  const schema = use.policy.table.path[0].toLowerCase();
+  const schema = use.table.path[0].toLowerCase();
   return [...references.values()].flatMap(({ path: [first, second, third], source, wholeRow }) =>
     source?.use === use && first?.name.toLowerCase() === schema && second && (third || wholeRow)
       ? { from: first.token, to: second.token, text: '' }

@@ -79,7 +79,7 @@ function createCallRewrite(
 /** Whether the expression is a TIMESTAMP column that has not been converted. */
 function isUnconvertedTimestamp(expr: ExprNode, resolved: ResolvedSql, exposed: readonly TableExposure[]): boolean {
   const origin = getColumnOrigin(expr, resolved);
-  const column = origin?.column.column;
+  const column = origin?.column;
   return (
     !!column &&
     isTimestampColumn(column) &&

@@ -55,7 +55,7 @@ export function findTimestampConversions(
     (timestampColumn) =>
       passedOn ||
       typeof timestampColumn.unmasked === 'object' ||
-      origins.some(({ column }) => column === timestampColumn),
+      origins.some(({ column }) => column === timestampColumn.column),
   );
   const zone = needed.length > 0 ? getTimezoneSql(timezone) : undefined;
   return new Map(zone && needed.flatMap((timestampColumn) => createConversion(timestampColumn, use, resolved, zone)));
@@ -89,7 +89,7 @@ function createConversion(
 ): [Column, TimestampConversion][] {
   const tests = whereConjuncts(use.block.select, resolved.tokens).flatMap(({ BinaryOp: test, Between: between }) => {
     const origin = getColumnOrigin(test?.left ?? between?.expr, resolved);
-    if (origin?.use !== use || origin.column !== timestampColumn) return [];
+    if (origin?.use !== use || origin.column !== timestampColumn.column) return [];
     if (between) return between.negated ? [] : { low: constantDate(between.low), high: constantDate(between.high) };
     const [op, day] = [String(test?.op), test && constantDate(test.right)];
     return { low: /^(Gt|Eq)/.test(op) ? day : undefined, high: /^(Lt|Eq)/.test(op) ? day : undefined };

@@ -5,7 +5,7 @@ import type { MetricQuery } from '../metric-query.js';
 import type { Dimension, Metric } from '../model.js';
 import { planMetricQuery } from './plan.js';
 import { planRowSets } from './row-sets.js';
-import type { CompileContext } from './sql/select-scope.js';
+import type { CompileContext } from './sql/join-builder.js';
 import { buildMetricStatement } from './sql/statement.js';
 import { applyTopN, asksForSmallest, findTopN } from './top-n.js';
 

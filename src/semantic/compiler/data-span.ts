@@ -3,8 +3,8 @@ import type { Cell, Result } from '../../sql/result.js';
 import { underlyingTableMetrics } from '../formula.js';
 import type { Metric, TimeColumn } from '../model.js';
 import { throwMetricInvalid } from '../schema-lookup.js';
+import { type CompileContext, selectFrom } from './sql/join-builder.js';
 import { asSubquery, writeSelect, writeStatement } from './sql/select.js';
-import { type CompileContext, selectFrom } from './sql/select-scope.js';
 import { requireKnownStorage, timeIsSetConditions } from './sql/time.js';
 
 /** The first and last day that have data, both inclusive, in the calendar's time zone. */

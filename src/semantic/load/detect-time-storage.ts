@@ -69,7 +69,9 @@ async function sampleTimeValues(time: TimeColumn, reader: TimeSampleReader): Pro
         ? `${name} > 0`
         : `${stored} NOT IN ('', '0', '-1')`;
     const table = writeTableName(requireTable(schema, time.table), reader);
-    const { rows } = await reader.read(`SELECT ${stored} FROM ${table} WHERE ${isSetSql} LIMIT ${sampleSize}`);
+    const { rows } = await reader.read(
+      `SELECT ${stored} FROM ${table} WHERE ${isSetSql} ${dialect.limitClause(sampleSize)}`,
+    );
     return rows.map(([value]) => value ?? '');
   } catch (error) {
     // One unreadable column must not make the whole model fail.

@@ -1,5 +1,5 @@
-import type { Schema, Table } from '../../sql/schema.js';
-import type { Join, TableModel } from '../model.js';
+import type { Join, Schema, Table } from '../../sql/schema.js';
+import type { TableModel } from '../model.js';
 import { requireColumn, requireTable, throwMetricInvalid } from '../schema-lookup.js';
 import { collectMistakes, type ModelLoadContext, parseColumnRef } from './load-context.js';
 import type { TableEntry } from './model-file.js';

@@ -1,38 +1,23 @@
-import { didYouMean } from '../../base/closest-match.js';
-import { Problem } from '../../base/problem.js';
-import type { AccessPolicy, TablePolicy } from '../../guard/policy.js';
 import type { SqlGrammar } from '../grammar.js';
-import { findTable, foldIdentifier } from '../names.js';
-import { type AliasNode, type IdentifierNode, pathIdentifiers } from '../tree.js';
-import type { FromItem, RelationField, SelectBlock, TableUse } from './resolved-query.js';
+import { foldIdentifier } from '../names.js';
+import type { AliasNode } from '../tree.js';
+import type { FromItem, RelationField, TableUse } from './resolved-query.js';
 
-/** Resolves a database table in FROM. Throws a `Problem` if it is unknown or forbidden. */
-export function tableFromItem(
-  node: TableUse['node'],
-  block: SelectBlock,
-  policy: AccessPolicy,
-): FromItem & { use: TableUse } {
-  const { grammar } = policy.dialect;
-  const path = pathIdentifiers(node.name);
-  const whole = node.alias?.columns !== undefined;
-  const use: TableUse = { policy: requireTablePolicy(path, policy), node, block, usages: new Map(), whole };
-  const fields = use.policy.columns.map((column) => ({
-    name: foldIdentifier({ name: column.column.name, quoted: true }, grammar),
+export function tableFields(use: TableUse, grammar: SqlGrammar): RelationField[] {
+  return use.table.columns.map((column) => ({
+    name: foldIdentifier({ name: column.name, quoted: true }, grammar),
     origins: [{ use, column }],
-    hidden: column.present === false,
+    hidden: use.hiddenColumns?.has(column),
   }));
-  return {
-    ...applyAlias(
-      { name: foldIdentifier(path.at(-1) as IdentifierNode, grammar), fields, blocks: [] },
-      node.alias,
-      grammar,
-    ),
-    use,
-  };
 }
 
 /** The columns of a table function are unknown, so the common column names are assumed. */
-export function functionFromItem(name: string, alias: AliasNode | undefined, grammar: SqlGrammar): FromItem {
+export function functionFromItem(
+  name: string,
+  args: unknown,
+  alias: AliasNode | undefined,
+  grammar: SqlGrammar,
+): FromItem {
   const own = alias && !name.startsWith('json') ? foldIdentifier(alias.name, grammar) : name;
   const names = alias?.columns?.map((column) => foldIdentifier(column.name, grammar)) ?? [
     own,
@@ -40,7 +25,7 @@ export function functionFromItem(name: string, alias: AliasNode | undefined, gra
     'value',
     'ordinality',
   ];
-  const fields = names.map((each) => ({ name: each, origins: [] }));
+  const fields = names.map((each) => ({ name: each, origins: [], computedBy: args }));
   return { name: alias ? foldIdentifier(alias.name, grammar) : name, fields, blocks: [], isFunction: true };
 }
 
@@ -53,26 +38,8 @@ export function applyAlias(source: FromItem, alias: AliasNode | undefined, gramm
     (column, at): RelationField => ({
       name: foldIdentifier(column.name, grammar),
       origins: visible[at]?.origins ?? [],
+      passesOn: visible.slice(at, at + 1),
     }),
   );
   return { ...source, name, fields: [...renamed, ...visible.slice(renamed.length)] };
-}
-
-function requireTablePolicy(path: readonly IdentifierNode[], policy: AccessPolicy): TablePolicy {
-  const { schema, dialect } = policy;
-  const written = path.map((part) => part.name).join('.');
-  const table = findTable(
-    schema,
-    dialect.grammar.quotesKeepCase ? path.map((part) => foldIdentifier(part, dialect.grammar)).join('.') : written,
-  );
-  const found = table && policy.forTable(table);
-  if (found) return found;
-  if (table) throw policy.accessDeniedProblem(table, written);
-  const visible = schema.tables.filter((each) => policy.forTable(each));
-  const elsewhere = visible.find((each) => each.path[1].toLowerCase() === path.at(-1)?.name.toLowerCase());
-  const hint = didYouMean(
-    elsewhere?.name ?? written,
-    visible.map((each) => each.name),
-  );
-  throw new Problem('unknown_table', `Unknown table "${written}".${hint}`);
 }

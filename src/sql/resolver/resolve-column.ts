@@ -1,12 +1,8 @@
-import { didYouMean } from '../../base/closest-match.js';
 import { Problem } from '../../base/problem.js';
-import { type SqlGrammar, wordSet } from '../grammar.js';
+import type { SqlGrammar } from '../grammar.js';
 import { foldIdentifier } from '../names.js';
 import type { IdentifierNode } from '../tree.js';
 import type { FromItem, RelationField, ResolvedReference, SelectBlock } from './resolved-query.js';
-
-/** Functions of the session that are written with no parentheses, and so look like columns. */
-const sessionFunctions = wordSet('current_user current_role current_schema current_catalog session_user system_user');
 
 /** No engine's table is wider, and each `SELECT *, *` in a chain doubles the count. */
 const MAX_COLUMNS = 4096;
@@ -18,17 +14,12 @@ export function resolveColumnReference(
   grammar: SqlGrammar,
 ): ResolvedReference {
   const names = path.map((part) => foldIdentifier(part, grammar));
-  if (grammar.dotCallsFunction && path.length > 1) checkNotFunctionCall(path, names, block);
   const [found, hidden] = searchScopes(names, block);
-  const written = path.map((part) => part.name).join('.');
-  const word = written.toLowerCase();
-  if (sessionFunctions.has(word) ? !found || !path[0]?.quoted : word === 'user' && !found) {
-    throw new Problem('sql_not_allowed', `"${written}" is not a column here, and the function is not allowed.`);
-  }
   const namesakes = findSourcesByName(names.at(-1), block);
   if (found) return { path, sameNameSources: namesakes, ...found };
-  if (hidden) throw new Problem('forbidden', `You have no access to the column "${written}".`);
-  return wholeRowReference(path, namesakes) ?? { path, sameNameSources: namesakes, fields: [] };
+  if (hidden) return { path, sameNameSources: namesakes, fields: [], hidden };
+  const [owner] = path.length > 1 ? findSourcesByName(names.at(-2), block) : [];
+  return wholeRowReference(path, namesakes) ?? { path, sameNameSources: namesakes, fields: [], owner };
 }
 
 /** A reference to the whole row of the first of these sources. */
@@ -57,7 +48,7 @@ export function checkColumnCount(fields: RelationField[]): RelationField[] {
   return fields;
 }
 
-function visibleFields({ fields }: FromItem): RelationField[] {
+export function visibleFields({ fields }: FromItem): RelationField[] {
   return fields.filter((field) => !field.hidden);
 }
 
@@ -82,17 +73,4 @@ function searchScopes(
     if (fields.length > 0) return [{ fields, passed }, false];
   }
   return [undefined, hidden];
-}
-
-/** PostgreSQL runs `g.pg_sleep` as `pg_sleep(g)`, so a qualified name has to be a column that is known. */
-function checkNotFunctionCall(path: readonly IdentifierNode[], names: readonly string[], block: SelectBlock): void {
-  const [nearest, ...further] = findSourcesByName(names.at(-2), block);
-  const written = path.map((part) => part.name).join('.');
-  if (!nearest) throw new Problem('sql_invalid', `"${written}" names a table or alias that is not in FROM.`);
-  const lacking = [nearest, ...further.filter((source) => source.isFunction)].find(
-    ({ fields }) => !fields.some((field) => field.name === names.at(-1)),
-  );
-  if (!lacking) return;
-  const known = visibleFields(lacking).flatMap((field) => field.name ?? []);
-  throw new Problem('sql_invalid', `Unknown column "${written}".${didYouMean(names.at(-1) ?? '', known)}`);
 }

@@ -1,8 +1,8 @@
 import { Problem } from '../../base/problem.js';
-import type { AccessPolicy } from '../../guard/policy.js';
 import type { SqlGrammar } from '../grammar.js';
-import { foldIdentifier } from '../names.js';
+import { findTableByPath, foldIdentifier } from '../names.js';
 import type { ParsedSql } from '../parser/parse.js';
+import type { Schema } from '../schema.js';
 import {
   type CteNode,
   columnPath,
@@ -21,7 +21,7 @@ import {
   type TableWithJoinsNode,
 } from '../tree.js';
 import { visitReferences } from '../visit-references.js';
-import { applyAlias, functionFromItem, tableFromItem } from './from-items.js';
+import { applyAlias, functionFromItem, tableFields } from './from-items.js';
 import {
   checkColumnCount,
   expandStar,
@@ -33,15 +33,24 @@ import {
   type CteUse,
   type RelationField,
   type RelationShape,
+  type ResolvedReference,
   type ResolvedSql,
   recordUsage,
   type SelectBlock,
+  type TableUse,
+  type VisibleTable,
 } from './resolved-query.js';
 
-interface ResolverScope {
-  readonly resolved: ResolvedSql;
-  readonly policy: AccessPolicy;
+interface ResolverOptions {
   readonly grammar: SqlGrammar;
+  /** Undefined for an unknown table, which then has no known columns. */
+  findTable(path: readonly IdentifierNode[]): VisibleTable | undefined;
+  /** Sees each column reference when it is resolved, and may throw to refuse it. */
+  onReference?(reference: ResolvedReference, block: SelectBlock): void;
+}
+
+interface ResolverScope extends ResolverOptions {
+  readonly resolved: ResolvedSql;
   readonly ctes: ReadonlyMap<string, CteUse>;
   /** The SELECT block whose columns are in scope. */
   readonly block?: SelectBlock;
@@ -52,16 +61,39 @@ type BlockScope = ResolverScope & { readonly block: SelectBlock };
 /** Finds every table that the statement reads, and follows each column to where it is used. */
 export function resolveSqlNames(
   parsed: ParsedSql,
-  policy: AccessPolicy,
+  options: ResolverOptions,
 ): ResolvedSql & { readonly result: RelationShape } {
-  const resolved: ResolvedSql = { ...parsed, blocks: [], uses: [], ctes: [], references: new Map() };
-  const result = resolveQuery(parsed.query, { resolved, policy, grammar: policy.dialect.grammar, ctes: new Map() });
+  const resolved: ResolvedSql = {
+    ...parsed,
+    grammar: options.grammar,
+    blocks: [],
+    uses: [],
+    ctes: [],
+    references: new Map(),
+    shapes: new Map(),
+  };
+  const result = resolveQuery(parsed.query, { ...options, resolved, ctes: new Map() });
   recordUsage(result.fields, 'shown');
   // Fail closed: reject the query if it has a SELECT in a position that this resolver did not visit.
   if (findNodes(parsed.query, 'Select').length !== resolved.blocks.length) {
     throw new Problem('sql_not_allowed', 'A subquery stands where it cannot be checked; move it into FROM or WHERE.');
   }
   return { ...resolved, result };
+}
+
+/** Resolves names against every table and column of a schema. */
+export function resolveInSchema(
+  parsed: ParsedSql,
+  schema: Schema,
+  grammar: SqlGrammar,
+): ResolvedSql & { readonly result: RelationShape } {
+  return resolveSqlNames(parsed, {
+    grammar,
+    findTable(path) {
+      const table = findTableByPath(schema, path, grammar);
+      return table && { table, rowKey: table.primaryKey };
+    },
+  });
 }
 
 /** `onAnchor` receives the columns of a recursive CTE's anchor before the recursive part is resolved. */
@@ -73,12 +105,17 @@ function resolveQuery(
   const scope = withCtes(query, outer);
   const shape = resolveBody(query.body, scope, query, onAnchor);
   const own = query.body.Select && shape.blocks[0];
-  const block = own ?? { select: { group_by: {} }, sources: [], outputs: [...shape.fields], outer: scope.block };
+  const block = own ?? { ...emptyBlock(scope), outputs: [...shape.fields] };
   const { Expressions: keys, ...all } = query.order_by?.kind ?? {};
   if ('All' in all) recordUsage(shape.fields, 'computed');
   for (const { expr } of keys ?? []) recordUsage(resolveKey(expr, { ...scope, block }, true), 'computed');
   resolveExpression([query.limit_clause, query.fetch], { ...scope, block });
+  scope.resolved.shapes.set(query, shape);
   return shape;
+}
+
+function emptyBlock({ resolved, block }: ResolverScope): SelectBlock {
+  return { statement: resolved, select: { group_by: {} }, sources: [], outputs: [], sharedColumns: [], outer: block };
 }
 
 function withCtes({ with: clause }: QueryNode, outer: ResolverScope): ResolverScope {
@@ -102,15 +139,22 @@ function withCtes({ with: clause }: QueryNode, outer: ResolverScope): ResolverSc
 function createCteUse({ alias, query }: CteNode, scope: ResolverScope): CteUse {
   let started = false;
   let known: RelationShape | undefined;
-  const rememberShape = (shape: RelationShape): RelationShape => {
-    known = applyAlias(shape, alias, scope.grammar);
-    return known;
+  const anchors: RelationField[][][] = [];
+  const rememberAnchor = ({ fields, blocks }: RelationShape): void => {
+    const inputs = fields.map((field) => [field]);
+    anchors.push(inputs);
+    const standIns = fields.map(({ name, origins }, at) => ({ name, origins, passesOn: inputs[at] }));
+    known = applyAlias({ fields: standIns, blocks }, alias, scope.grammar);
   };
   const shape = (): RelationShape => {
     if (known) return known;
     if (started) throw new Problem('sql_invalid', `"${alias.name.name}" reads itself; give the CTE another name.`);
     started = true;
-    return rememberShape(resolveQuery(query, scope, rememberShape));
+    const whole = resolveQuery(query, scope, rememberAnchor);
+    // The recursive part reads the rows that it adds, as well as those of the anchor.
+    for (const inputs of anchors) for (const [at, field] of whole.fields.entries()) inputs[at]?.push(field);
+    known = applyAlias(whole, alias, scope.grammar);
+    return known;
   };
   return { declared: alias.name, mentions: [], shape };
 }
@@ -128,20 +172,28 @@ function resolveBody(
     const left = resolveBody(body.SetOperation.left, scope, undefined, onAnchor);
     onAnchor?.(left);
     const right = resolveBody(body.SetOperation.right, scope);
-    const fields = left.fields.map(({ name, origins }, at) => ({
-      name,
-      origins: [...new Set([...origins, ...(right.fields[at]?.origins ?? [])])],
+    const partnersOf = ({ name }: RelationField, at: number): RelationField[] =>
+      right.fields.filter((other, index) => (set_quantifier.endsWith('ByName') ? other.name === name : index === at));
+    const fields = left.fields.map((field, at) => ({
+      name: field.name,
+      passesOn: [field, ...partnersOf(field, at)],
+      origins: [...new Set([...field.origins, ...(right.fields[at]?.origins ?? [])])],
     }));
     if (op !== 'Union' || set_quantifier !== 'All') recordUsage([...left.fields, ...right.fields], 'computed');
     return { fields, blocks: [...left.blocks, ...right.blocks] };
   }
   const rows = body.Values?.rows;
-  resolveExpression(rows, { ...scope, block: scope.block ?? { select: { group_by: {} }, sources: [], outputs: [] } });
-  return { fields: (rows?.[0]?.content ?? []).map((_, at) => ({ name: `column${at + 1}`, origins: [] })), blocks: [] };
+  resolveExpression(rows, { ...scope, block: scope.block ?? emptyBlock(scope) });
+  const fields = (rows?.[0]?.content ?? []).map((_, at) => ({
+    name: `column${at + 1}`,
+    origins: [],
+    computedBy: rows?.map(({ content }) => content?.[at]),
+  }));
+  return { fields, blocks: [] };
 }
 
 function resolveSelect(select: SelectNode, outer: ResolverScope, query: QueryNode | undefined): RelationShape {
-  const block: SelectBlock = { select, query, sources: [], outputs: [], outer: outer.block };
+  const block: SelectBlock = { ...emptyBlock(outer), select, query };
   const scope = { ...outer, block };
   scope.resolved.blocks.push(block);
   for (const joined of select.from ?? []) resolveJoins(joined, scope);
@@ -159,16 +211,16 @@ function resolveSelect(select: SelectNode, outer: ResolverScope, query: QueryNod
   if (select.distinct === 'Distinct') recordKeyUsage(block.outputs);
   else if (typeof select.distinct === 'object')
     recordKeyUsage(select.distinct.On.flatMap((on) => resolveKey(on, scope, true)));
-  return { fields: block.outputs, blocks: [block] };
+  return { fields: block.outputs, blocks: [block], inner: block };
 }
 
 /** A column does not affect the groups if its table's primary key is also a grouping key. */
 function recordKeyUsage(keys: readonly RelationField[]): void {
   const origins = keys.flatMap((key) => (key.origins.length === 1 ? key.origins : []));
   const dependsOnPrimaryKey = ({ origins: [origin, ...others] }: RelationField): boolean => {
-    const key = origin?.use.policy.table.primaryKey ?? [];
+    const key = origin?.use.rowKey ?? [];
     const grouped = (name: string): boolean =>
-      origins.some(({ use, column }) => use === origin?.use && column.column.name === name && column.unmasked === true);
+      origins.some(({ use, column }) => use === origin?.use && column.name === name);
     return others.length === 0 && key.length > 0 && key.every(grouped);
   };
   recordUsage(
@@ -190,11 +242,26 @@ function resolveJoins({ relation, joins = [] }: TableWithJoinsNode, scope: Block
         [left, right].every((side) => side.some((f) => f.name === name));
       recordUsage([...left, ...right].filter(shared), 'computed');
     } else resolveExpression(operator, scope);
+    recordSharedColumns(constraint, scope);
+  }
+}
+
+function recordSharedColumns(constraint: unknown, { block, grammar }: BlockScope): void {
+  const right = block.sources.at(-1);
+  if (!right) return;
+  const listed = findNodes<IdentifierNode>((constraint as { Using?: unknown } | undefined)?.Using, 'Identifier');
+  const names =
+    constraint === 'Natural'
+      ? right.fields.flatMap(({ name }) => name ?? [])
+      : listed.map((name) => foldIdentifier(name, grammar));
+  for (const name of names) {
+    const left = block.sources.find((source) => source !== right && source.fields.some((field) => field.name === name));
+    if (left) block.sharedColumns.push({ name, left, right });
   }
 }
 
 function resolveRelation(relation: RelationNode, scope: BlockScope): void {
-  const { grammar, block, resolved } = scope;
+  const { grammar, block } = scope;
   const { Table: table, Derived: derived, NestedJoin: nested } = relation;
   if (nested) {
     const before = block.sources.length;
@@ -217,16 +284,25 @@ function resolveRelation(relation: RelationNode, scope: BlockScope): void {
       cte.mentions.push(table);
       block.sources.push(applyAlias({ ...cte.shape(), name }, table.alias, grammar));
     } else if (!(grammar.parser === 'mysql' && name === 'dual' && !first.quoted && rest.length === 0)) {
-      const source = tableFromItem(table, block, scope.policy);
-      resolved.uses.push(source.use);
-      block.sources.push(source);
+      resolveTable(table, scope);
     }
   } else {
     const call = table ?? relation.Function;
     const { alias, ...parts } = call ?? relation.UNNEST ?? relation.JsonTable ?? {};
     resolveExpression(parts, scope);
-    block.sources.push(functionFromItem(call ? functionName(call) : 'unnest', alias, grammar));
+    block.sources.push(functionFromItem(call ? functionName(call) : 'unnest', parts, alias, grammar));
   }
+}
+
+function resolveTable(node: TableUse['node'], { grammar, block, resolved, findTable }: BlockScope): void {
+  const path = pathIdentifiers(node.name);
+  const found = findTable(path);
+  const use = found && { ...found, node, block, usages: new Map(), whole: node.alias?.columns !== undefined };
+  if (use) resolved.uses.push(use);
+  const name = foldIdentifier(path.at(-1) as IdentifierNode, grammar);
+  block.sources.push(
+    applyAlias({ name, use, fields: use ? tableFields(use, grammar) : [], blocks: [] }, node.alias, grammar),
+  );
 }
 
 function resolveSelectItem(item: SelectItemNode, scope: BlockScope): RelationField[] {
@@ -234,7 +310,7 @@ function resolveSelectItem(item: SelectItemNode, scope: BlockScope): RelationFie
   const expr = selectItemExpr(item);
   if (expr) {
     const name = item.ExprWithAlias ? foldIdentifier(item.ExprWithAlias.alias, grammar) : impliedName(expr, grammar);
-    return [{ name, origins: [...new Set(resolveValue(expr, scope).flatMap((field) => field.origins))] }];
+    return [{ name, expr, origins: [...new Set(resolveValue(expr, scope).flatMap((field) => field.origins))] }];
   }
   const [owner, options = item.Wildcard] = item.QualifiedWildcard ?? [];
   if (owner && !owner.ObjectName)
@@ -250,9 +326,10 @@ function resolveSelectItem(item: SelectItemNode, scope: BlockScope): RelationFie
   );
   return fields
     .filter((field) => !excluded.some((name) => isNamed(field, name)))
-    .map((field) =>
-      replaced.some((each) => isNamed(field, each.column_name.name)) ? { ...field, origins: [] } : field,
-    );
+    .map((field) => {
+      const replacement = replaced.find((each) => isNamed(field, each.column_name.name));
+      return replacement ? { name: field.name, origins: [], expr: replacement.expr } : field;
+    });
 }
 
 /** A key of ORDER BY or GROUP BY may be the position or the alias of a result column. */
@@ -299,9 +376,10 @@ function resolveExpression(node: unknown, scope: BlockScope): void {
 
 function resolveColumn(
   path: readonly IdentifierNode[],
-  { block, grammar, resolved }: BlockScope,
+  { block, grammar, resolved, onReference }: BlockScope,
 ): readonly RelationField[] {
   const reference = resolveColumnReference(path, block, grammar);
+  onReference?.(reference, block);
   resolved.references.set((path[0] as IdentifierNode).token, reference);
   return reference.fields;
 }

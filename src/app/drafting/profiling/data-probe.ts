@@ -42,7 +42,10 @@ export async function sampleTables(tables: readonly Table[], probe: DataProbe): 
     while (wanted.length > 0) {
       const columns = wanted.splice(0, columnsPerQuery);
       const list = columns.map(({ name }) => probe.columnSql(name)).join(', ');
-      const rows = (await probe.queryRows(`SELECT ${list} FROM ${probe.tableSql(table)} LIMIT ${sampleRows}`)) ?? [];
+      const rows =
+        (await probe.queryRows(
+          `SELECT ${list} FROM ${probe.tableSql(table)} ${probe.reader.dialect.limitClause(sampleRows)}`,
+        )) ?? [];
       // Truncate long text to save memory: the samples of a thousand tables may be held at once.
       for (const [at, column] of columns.entries())
         samples.set(
@@ -70,7 +73,7 @@ export async function readFewDistinctValues(
 ): Promise<Cell[] | undefined> {
   const maxValues = 20;
   const rows = await probe.queryRows(
-    `SELECT DISTINCT ${probe.columnSql(column.name)} FROM ${probe.tableSql(table)} LIMIT ${maxValues + 1}`,
+    `SELECT DISTINCT ${probe.columnSql(column.name)} FROM ${probe.tableSql(table)} ${probe.reader.dialect.limitClause(maxValues + 1)}`,
   );
   return rows && rows.length <= maxValues ? rows.map(([value]) => value ?? null) : undefined;
 }

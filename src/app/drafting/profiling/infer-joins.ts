@@ -1,5 +1,5 @@
 import { groupBy } from '../../../base/group-by.js';
-import type { Join } from '../../../semantic/model.js';
+import type { Join } from '../../../sql/schema.js';
 import { type DataProbe, hasUniqueValues } from './data-probe.js';
 import type { SampledField, SampledTable } from './sampled-table.js';
 
@@ -120,7 +120,7 @@ async function dataSupportsJoin(
     return false;
   const [own, other] = [probe.columnSql(field.column.name), probe.columnSql(key.column.name)];
   const isSetSql = field.column.type === 'number' ? `${own} > 0` : `${own} IS NOT NULL`;
-  const sampleSql = `SELECT ${own} FROM ${probe.tableSql(from.table)} WHERE ${isSetSql} LIMIT ${joinSampleRows}`;
+  const sampleSql = `SELECT ${own} FROM ${probe.tableSql(from.table)} WHERE ${isSetSql} ${probe.reader.dialect.limitClause(joinSampleRows)}`;
   const [row] =
     (await probe.queryRows(
       `SELECT count(*), count(p.${other}) FROM (${sampleSql}) c LEFT JOIN ${probe.tableSql(sampledTable.table)} p ON p.${other} = c.${own}`,

@@ -1,5 +1,5 @@
 import { groupBy } from '../../../base/group-by.js';
-import type { Join } from '../../../semantic/model.js';
+import type { Join } from '../../../sql/schema.js';
 import type { SampledField, SampledTable } from './sampled-table.js';
 import { sensitivityReason } from './sensitive-columns.js';
 import { inferTableTiming, type TableTiming } from './table-timing.js';

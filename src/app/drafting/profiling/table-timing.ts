@@ -1,6 +1,6 @@
 import { stemmer } from 'stemmer';
 import { isNonEventDate } from '../../../semantic/infer/column-role.js';
-import type { Join } from '../../../semantic/model.js';
+import type { Join } from '../../../sql/schema.js';
 import { findLabelFields, hasNameMatching, type SampledField, type SampledTable } from './sampled-table.js';
 
 /**

@@ -1,7 +1,7 @@
-import type { Join } from '../../../semantic/model.js';
 import { throwMetricInvalid } from '../../../semantic/schema-lookup.js';
 import { findExpressionColumns } from '../../../sql/expression-columns.js';
 import { tokenizeSql } from '../../../sql/parser/tokens.js';
+import type { Join } from '../../../sql/schema.js';
 import { convertOrOmit, type ImportOmission, type ImportTarget, resolveImportedTable } from '../conversion.js';
 import type { Cube } from './cube-files.js';
 import { type CubeScope, type CubeWithTable, expandCubeReferences } from './cube-members.js';

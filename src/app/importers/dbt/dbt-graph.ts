@@ -1,8 +1,9 @@
 import { groupBy } from '../../../base/group-by.js';
 import { writeIdentifier } from '../../../semantic/compiler/sql/identifiers.js';
 import { findJoinPath, toOneSteps } from '../../../semantic/join-path.js';
-import type { Join, SemanticModel } from '../../../semantic/model.js';
+import type { SemanticModel } from '../../../semantic/model.js';
 import { throwMetricInvalid } from '../../../semantic/schema-lookup.js';
+import type { Join } from '../../../sql/schema.js';
 import {
   convertOrOmit,
   type ImportOmission,

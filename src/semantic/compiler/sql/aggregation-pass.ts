@@ -5,9 +5,9 @@ import { throwMetricInvalid } from '../../schema-lookup.js';
 import { type Grouping, requireJoinPath } from '../plan.js';
 import type { MetricRowSet } from '../row-sets.js';
 import { writeDimensionConditions } from './conditions.js';
+import { type JoinBuilder, type SqlWriteContext, selectFrom } from './join-builder.js';
 import { writeAggregate } from './metric-sql.js';
 import type { SelectClauses } from './select.js';
-import { type SelectScope, type SqlWriteContext, selectFrom } from './select-scope.js';
 import { lastSnapshotConditions } from './snapshot.js';
 import { periodConditions, type ScopedTimeColumn, writeTimeBucket } from './time.js';
 
@@ -46,7 +46,7 @@ export function writeAggregationPass(
   const { shift } = rowSet;
   const { model, dialect } = writeContext;
   const grain = groups.find((group) => typeof group === 'string');
-  const timeIn = (scope: SelectScope): ScopedTimeColumn => {
+  const timeIn = (scope: JoinBuilder): ScopedTimeColumn => {
     const time =
       firstMetric.time ??
       throwMetricInvalid(`${firstMetric.name} has no time column, so no period or trend applies to it.`);

@@ -5,8 +5,8 @@ import type { JoinStep } from '../../join-path.js';
 import type { MetricFilter } from '../../metric-query.js';
 import type { Dimension } from '../../model.js';
 import { columnByRef, throwMetricInvalid } from '../../schema-lookup.js';
+import { type JoinBuilder, type SqlWriteContext, selectFrom } from './join-builder.js';
 import { asSubquery, writeSelect } from './select.js';
-import { type SelectScope, type SqlWriteContext, selectFrom } from './select-scope.js';
 
 /** A filter on a dimension, and the way to that dimension. */
 interface FilterWithJoinPath {
@@ -25,7 +25,7 @@ const numberPattern = /^-?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
  */
 export function writeDimensionConditions(
   filters: readonly FilterWithJoinPath[],
-  scope: SelectScope,
+  scope: JoinBuilder,
   writeContext: SqlWriteContext,
 ): string[] {
   const direct = filters.filter(({ steps }) => !steps.some((step) => step.toMany));
@@ -83,7 +83,7 @@ export function writeTuple(columns: readonly string[]): string {
 
 function writeSemiJoin(
   branch: readonly FilterWithJoinPath[],
-  scope: SelectScope,
+  scope: JoinBuilder,
   writeContext: SqlWriteContext,
 ): string[] {
   const [first] = branch;

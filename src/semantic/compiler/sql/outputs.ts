@@ -5,6 +5,7 @@ import { columnByRef, throwMetricInvalid } from '../../schema-lookup.js';
 import { type Grouping, isMetric, type MetricQueryPlan } from '../plan.js';
 import type { MetricRowSets } from '../row-sets.js';
 import type { StatementAliases } from './aliases.js';
+import type { SqlWriteContext } from './join-builder.js';
 import {
   isAdditiveMetric,
   isSnapshotMetric,
@@ -15,7 +16,6 @@ import {
   writeSafeDivision,
 } from './metric-sql.js';
 import { rankingSortKeys, writeOrderBy } from './order-by.js';
-import type { SqlWriteContext } from './select-scope.js';
 import type { GroupTotals } from './totals.js';
 
 export interface OutputColumn {

@@ -7,7 +7,8 @@ export interface SelectClauses {
   readonly groupBy?: readonly string[];
   readonly having?: readonly string[];
   readonly orderBy?: readonly string[];
-  readonly limit?: number;
+  /** From the dialect's `limitClause`. */
+  readonly limit?: string;
 }
 
 /** About what a code block on a card shows without wrapping. */
@@ -23,7 +24,7 @@ export function writeSelect({
   groupBy = [],
   having = [],
   orderBy = [],
-  limit,
+  limit = '',
 }: SelectClauses): string {
   return [
     writeListClause('SELECT', columns),
@@ -32,7 +33,7 @@ export function writeSelect({
     writeListClause('GROUP BY', groupBy),
     writeConditionClause('HAVING', having),
     writeListClause('ORDER BY', orderBy),
-    limit === undefined ? '' : `LIMIT ${limit}`,
+    limit,
   ]
     .filter((clause) => clause !== '')
     .join(lineBreakMarker);

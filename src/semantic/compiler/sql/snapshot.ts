@@ -1,13 +1,13 @@
 import type { Grain } from '../../../text/periods/period.js';
 import { writeTuple } from './conditions.js';
+import { type JoinBuilder, type SqlWriteContext, selectFrom } from './join-builder.js';
 import { asSubquery, writeSelect } from './select.js';
-import { type SelectScope, type SqlWriteContext, selectFrom } from './select-scope.js';
 import { periodConditions, type ScopedTimeColumn, writeTimeBucket } from './time.js';
 
 interface SnapshotSource {
   readonly table: string;
   readonly snapshotOf?: readonly string[];
-  readonly timeIn: (scope: SelectScope) => ScopedTimeColumn;
+  readonly timeIn: (scope: JoinBuilder) => ScopedTimeColumn;
   readonly grain?: Grain;
 }
 
@@ -17,14 +17,14 @@ interface SnapshotSource {
  */
 export function lastSnapshotConditions(
   { table, snapshotOf, timeIn, grain }: SnapshotSource,
-  scope: SelectScope,
+  scope: JoinBuilder,
   writeContext: SqlWriteContext,
 ): string[] {
   const { time, sql } = timeIn(scope);
   const holdsDays = time.storage === 'date' || time.storage === 'yyyymmdd';
-  const daySql = (each: SelectScope): string =>
+  const daySql = (each: JoinBuilder): string =>
     holdsDays ? timeIn(each).sql : writeTimeBucket(timeIn(each), 'day', writeContext);
-  const latest = (write: (inner: SelectScope) => { columns: string[]; groupBy: string[] }): string =>
+  const latest = (write: (inner: JoinBuilder) => { columns: string[]; groupBy: string[] }): string =>
     asSubquery(
       writeSelect(
         selectFrom(table, writeContext, (inner) => ({
@@ -44,7 +44,7 @@ export function lastSnapshotConditions(
   }
   const entityKey = holdsDays ? undefined : snapshotOf;
   if (entityKey) {
-    const keyColumnsSql = (each: SelectScope): string[] =>
+    const keyColumnsSql = (each: JoinBuilder): string[] =>
       entityKey.map((column) => each.columnWriter([])({ table, column }));
     const latestSnapshots = latest((inner) => ({
       columns: [...keyColumnsSql(inner), `MAX(${timeIn(inner).sql})`],

@@ -5,11 +5,11 @@ import type { MetricRowSets } from '../row-sets.js';
 import { isColumnReference } from './aggregation-pass.js';
 import { createStatementAliases } from './aliases.js';
 import { writeComparison } from './conditions.js';
+import type { SqlWriteContext } from './join-builder.js';
 import { isZeroWhenEmpty, nonNumericColumn, stripOuterParentheses } from './metric-sql.js';
 import { partitionSortKeys, rankingSortKeys, type SortExpression, writeOrderBy } from './order-by.js';
 import { buildOutputColumns, currentValueSql, type OutputColumn, type StatementContext } from './outputs.js';
 import { type SelectClauses, withSqlAlias, writeSelect, writeStatement } from './select.js';
-import type { SqlWriteContext } from './select-scope.js';
 import { aliasShadowsColumn, buildGroupTotals, wrapTotalsInCte } from './totals.js';
 
 type FieldWriter = (item: Metric | Grouping) => string;
@@ -59,7 +59,7 @@ export function buildMetricStatement(
 }
 
 function plainSelect(outputs: readonly OutputColumn[], statement: StatementContext): SelectClauses {
-  const { plan, totals, aliases } = statement;
+  const { totals, aliases } = statement;
   const writeField: FieldWriter = (item) =>
     isMetric(item) || isColumnReference(totals.key(item)) ? currentValueSql(item, statement) : aliases.sqlName(item);
   return {
@@ -67,7 +67,7 @@ function plainSelect(outputs: readonly OutputColumn[], statement: StatementConte
     columns: outputs.map(({ sql, alias }) => withSqlAlias(sql, alias)),
     having: valueConditions(writeField, statement),
     orderBy: finalOrder(writeField, statement),
-    limit: plan.query.limit,
+    limit: rowLimitClause(statement),
   };
 }
 
@@ -98,7 +98,7 @@ function stagedSelect(
   }
   select = { ...select, where: valueConditions(writeField, statement) };
   if (limitPartitions.length === 0)
-    return [{ ...select, orderBy: finalOrder(writeField, statement), limit: query.limit }, ...ctes];
+    return [{ ...select, orderBy: finalOrder(writeField, statement), limit: rowLimitClause(statement) }, ...ctes];
 
   const sortable = (by: Metric | Grouping): SortExpression => ({
     name: writeField(by),
@@ -130,4 +130,8 @@ function finalOrder(writeField: FieldWriter, { plan, aliases, writeContext }: St
 
 function mayBeNull(item: Metric | Grouping, writeContext: SqlWriteContext): boolean {
   return !(isMetric(item) && item.kind === 'table' && isZeroWhenEmpty(item, writeContext));
+}
+
+function rowLimitClause({ plan: { query }, writeContext }: StatementContext): string | undefined {
+  return query.limit === undefined ? undefined : writeContext.dialect.limitClause(query.limit);
 }

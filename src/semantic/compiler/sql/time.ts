@@ -2,7 +2,7 @@ import { addDays } from '../../../text/periods/days.js';
 import type { Grain, Period } from '../../../text/periods/period.js';
 import type { TimeColumn } from '../../model.js';
 import { columnByRef, throwMetricInvalid } from '../../schema-lookup.js';
-import type { CompileContext } from './select-scope.js';
+import type { CompileContext } from './join-builder.js';
 import { formatSqlDateTime, hasFixedOffset, sameZone, startOfDay, toCalendarZone } from './zone-shift.js';
 
 /** A time column with its SQL in one SELECT, and the period to filter by. */

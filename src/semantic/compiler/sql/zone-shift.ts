@@ -2,7 +2,7 @@ import { LRUCache } from 'lru-cache';
 import { Temporal } from 'temporal-polyfill';
 import type { Period } from '../../../text/periods/period.js';
 import { firstTransitionYear, listZoneTransitions, utcYearStart } from '../../../text/periods/zone-transitions.js';
-import type { CompileContext } from './select-scope.js';
+import type { CompileContext } from './join-builder.js';
 
 /** From `at` (local time in the source zone), the target zone is `minutes` ahead. */
 interface ZoneOffsetChange {

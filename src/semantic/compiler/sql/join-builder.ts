@@ -19,7 +19,7 @@ export interface SqlWriteContext extends CompileContext {
 }
 
 /** The FROM clause of one SELECT. Joins are added as columns of other tables are requested. */
-export interface SelectScope {
+export interface JoinBuilder {
   /** Returns a writer for the columns of the table at the end of `steps`, and of the tables that it references. */
   columnWriter(steps: readonly JoinStep[]): ColumnWriter;
   /** Left-joins a subquery and returns the SQL for its first join column. */
@@ -30,7 +30,7 @@ export interface SelectScope {
 export function selectFrom(
   table: string,
   writeContext: SqlWriteContext,
-  write: (scope: SelectScope) => Omit<SelectClauses, 'from'>,
+  write: (scope: JoinBuilder) => Omit<SelectClauses, 'from'>,
 ): SelectClauses {
   const qualified = buildSelect(table, writeContext, write, true);
   return qualified.from.length > 1 ? qualified : buildSelect(table, writeContext, write, false);
@@ -39,7 +39,7 @@ export function selectFrom(
 function buildSelect(
   root: string,
   writeContext: SqlWriteContext,
-  write: (scope: SelectScope) => Omit<SelectClauses, 'from'>,
+  write: (scope: JoinBuilder) => Omit<SelectClauses, 'from'>,
   qualify: boolean,
 ): SelectClauses {
   const { schema, dialect, model } = writeContext;
