@@ -23,7 +23,7 @@ const parts: CliDependencies = {
   now: Date.now,
   async openDriver(settings) {
     const scheme = settings.url.slice(0, settings.url.indexOf(':'));
-    if (!Object.hasOwn(engines, scheme)) throw new Problem('bad_request', `There is no engine for ${scheme}: URLs.`);
+    if (!Object.hasOwn(engines, scheme)) throw new Problem('engine_missing', { scheme });
     return (await engines[scheme as keyof typeof engines]()).openDriver(settings);
   },
   openChatAdapter: async (bot, context) =>

@@ -1,8 +1,9 @@
 import { existsSync } from 'node:fs';
 import { configSchema } from '../../src/app/config/config.js';
 import { type LoadedConfig, loadConfig, loadEnvironment, withAbsolutePaths } from '../../src/app/config/load-config.js';
+import { issueMessage } from '../../src/base/config-file/schema-issue.js';
 import { digest } from '../../src/base/digest.js';
-import { Problem } from '../../src/base/problem.js';
+import { UsageError } from '../../src/base/problem.js';
 import type { CliDependencies } from './dependencies.js';
 
 export interface ConfigSourceOptions {
@@ -17,7 +18,7 @@ export async function loadCommandConfig(
   { config, data }: ConfigSourceOptions,
   dependencies: CliDependencies,
 ): Promise<LoadedConfig> {
-  if (config && data) throw new Problem('bad_request', 'Give either --config or --data.');
+  if (config && data) throw new UsageError('Give either --config or --data.');
   if (config || (!data && existsSync(defaultConfigFile)))
     return loadConfig(config ?? defaultConfigFile, dependencies.environment);
 
@@ -32,15 +33,15 @@ export async function loadCommandConfig(
   });
   if (!parsed.success) {
     const issues = parsed.error.issues.map(
-      ({ path, message }) => `${path[0] === 'models' ? 'OPENAI_BASE_URL' : '--data'}: ${message}`,
+      (issue) => `${issue.path[0] === 'models' ? 'OPENAI_BASE_URL' : '--data'}: ${issueMessage(issue).message}`,
     );
-    throw new Problem('bad_request', issues.join('\n'));
+    throw new UsageError(issues.join('\n'));
   }
   if (data)
     return {
       config: withAbsolutePaths(parsed.data, '.'),
       files: [],
-      locate: ({ message }) => ({ file: '--data', line: 1, message }),
+      locate: ({ message, detail }) => ({ file: '--data', line: 1, message, detail }),
     };
   const demo = await dependencies.loadDemoConfig();
   return { ...demo, config: { ...demo.config, models: parsed.data.models } };
@@ -48,7 +49,7 @@ export async function loadCommandConfig(
 
 export function toDatasourceUrl(data: string): string {
   if (/^[a-z]{2,}:/.test(data)) return data;
-  if (!existsSync(data)) throw new Problem('bad_request', `--data: there is no file ${data}.`);
+  if (!existsSync(data)) throw new UsageError(`--data: there is no file ${data}.`);
   if (/\.(sqlite3?|db3?)$/i.test(data)) return `sqlite:${data}`;
   return `${/\.(duckdb|ddb)$/i.test(data) ? 'duckdb' : 'file'}:${data}`;
 }

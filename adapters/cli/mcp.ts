@@ -3,7 +3,7 @@ import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import { openApiKeys } from '../../src/access/api-keys.js';
 import { openRuntime } from '../../src/app/runtime/runtime.js';
 import { createConfigPoller } from '../../src/app/workspace/config-poller.js';
-import { Problem } from '../../src/base/problem.js';
+import { UsageError } from '../../src/base/problem.js';
 import { runPeriodically } from '../../src/base/run-periodically.js';
 import { createTabletalkMcpServer } from '../mcp/server.js';
 import { parseCallerRequest } from '../shared/api/caller-request.js';
@@ -25,7 +25,7 @@ const configPollMs = 1000;
  */
 export async function runMcpCommand(options: McpCommandOptions, dependencies: CliDependencies): Promise<number> {
   const key = dependencies.environment.TABLETALK_API_KEY;
-  if (key !== undefined && options.as) throw new Problem('bad_request', 'Give either TABLETALK_API_KEY or --as.');
+  if (key !== undefined && options.as) throw new UsageError('Give either TABLETALK_API_KEY or --as.');
   const load = (): ReturnType<typeof loadCommandConfig> => loadCommandConfig(options, dependencies);
   const loaded = await load();
   const runtime = await openRuntime(loaded, dependencies);
@@ -36,7 +36,7 @@ export async function runMcpCommand(options: McpCommandOptions, dependencies: Cl
     const allowedAgents = options.agent === undefined ? undefined : [options.agent];
     if (key === undefined) return { via: 'mcp', as: options.as, agents: allowedAgents };
     const found = await openApiKeys(store).verify(key);
-    if (!found) throw new Problem('bad_request', 'TABLETALK_API_KEY is not a valid key.');
+    if (!found) throw new UsageError('TABLETALK_API_KEY is not a valid key.');
     return {
       via: 'mcp',
       as: found.person,

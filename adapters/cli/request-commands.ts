@@ -7,7 +7,7 @@ import type { Config } from '../../src/app/config/config.js';
 import { openRuntime, type Runtime } from '../../src/app/runtime/runtime.js';
 import type { Workspace } from '../../src/app/workspace/workspace.js';
 import { ConfigError } from '../../src/base/config-file/diagnostic.js';
-import { Problem } from '../../src/base/problem.js';
+import { UsageError } from '../../src/base/problem.js';
 import { runCall } from '../../src/conversation/inbox/call.js';
 import type { Reply } from '../../src/conversation/reply.js';
 import { parseSqlQuery } from '../../src/sql/parser/parse.js';
@@ -132,7 +132,7 @@ function parseJsonLine(line: string): object {
     // A null value is treated as a missing key. Trimming also removes a byte-order mark.
     return Object.fromEntries(Object.entries(JSON.parse(line.trim())).filter(([, value]) => value !== null));
   } catch {
-    throw new Problem('bad_request', 'The line is not a JSON object.');
+    throw new UsageError('The line is not a JSON object.');
   }
 }
 

@@ -4,7 +4,7 @@ import type { LoadedConfig } from '../../src/app/config/load-config.js';
 import { startBackgroundTasks } from '../../src/app/runtime/background-tasks.js';
 import { openRuntime, type Runtime, type RuntimeDependencies } from '../../src/app/runtime/runtime.js';
 import { createConfigPoller } from '../../src/app/workspace/config-poller.js';
-import { Problem } from '../../src/base/problem.js';
+import { UsageError } from '../../src/base/problem.js';
 import { runPeriodically } from '../../src/base/run-periodically.js';
 import { createRasterizer } from '../../src/charts/render/rasterizer.js';
 import { type BotSpec, createBotManager } from '../shared/bot-manager.js';
@@ -87,7 +87,7 @@ export async function startService(
   try {
     const settings = { host: host ?? loaded.config.server.host, port: port ?? loaded.config.server.port };
     await (listens ? server.listen(settings) : server.ready()).then(undefined, (error: Error) =>
-      Promise.reject(new Problem('bad_request', `${error.message}. Choose another port with --port.`)),
+      Promise.reject(new UsageError(`${error.message}. Choose another port with --port.`)),
     );
     await Promise.all([rasterizer.warm(), applyConfig(loaded)]);
   } catch (error) {

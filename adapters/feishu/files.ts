@@ -32,9 +32,7 @@ export async function listFeishuMessageFiles(
 ): Promise<readonly SharedFile[]> {
   const reply = await call('message', () => client.im.v1.message.get({ path: { message_id: messageId } })).catch(
     (error: Error) => {
-      throw error.cause === 230027
-        ? new Problem('parent_hidden', 'The app lacks the scope im:message.group_msg.')
-        : error;
+      throw error.cause === 230027 ? new Problem('parent_message_scope_missing') : error;
     },
   );
   const [message] = reply.data?.items ?? [];

@@ -14,6 +14,6 @@ export async function readAtMost(chunks: AsyncIterable<Uint8Array>, maxBytes: nu
 
 export function checkFileSize(bytes: number | undefined, maxBytes: number): void {
   if (bytes !== undefined && bytes > maxBytes) {
-    throw new Problem('bad_request', `The file is larger than ${maxBytes.toLocaleString('en')} bytes.`);
+    throw new Problem('download_too_large', { bytes: maxBytes.toLocaleString('en') });
   }
 }

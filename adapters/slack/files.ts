@@ -79,7 +79,7 @@ export async function downloadSlackFile(api: SlackApi, shared: SharedFile, maxBy
   const url = file?.url_private_download ?? file?.url_private;
   // A linked file's URL belongs to a third party, which must never receive the token.
   if (!url || file?.is_external || !isSlackUrl(new URL(url), new URL(client.slackApiUrl))) {
-    throw new Problem('bad_request', 'The file is not stored in Slack; upload it instead of linking to it.');
+    throw new Problem('file_not_in_slack');
   }
   const reply = await fetchFileUrl(api, url, { headers: { authorization: `Bearer ${client.token}` } });
   if (reply.redirected && reply.headers.get('content-type')?.startsWith('text/html')) {

@@ -1,6 +1,6 @@
 import type { TurnOutcome } from '../../src/agent/outcome.js';
 import type { AnalysisStepRun } from '../../src/analysis/analysis.js';
-import type { ProblemCode } from '../../src/base/problem.js';
+import type { ProblemCategory } from '../../src/base/problems/category.js';
 import { outcomeQueryRuns } from '../../src/conversation/memory/record-run.js';
 import type { Reply } from '../../src/conversation/reply.js';
 import type { Cell, Result, ValueType } from '../../src/sql/result.js';
@@ -26,7 +26,7 @@ export interface ReplyJson {
     ReplyJson,
     'columns' | 'rows'
   >)[];
-  readonly error: { readonly code: ProblemCode; readonly message: string } | null;
+  readonly error: { readonly code: ProblemCategory; readonly message: string } | null;
   readonly period: { readonly start: string | null; readonly end: string | null } | null;
   /** Questions that can be answered, when this one was not. */
   readonly suggestions: readonly string[];
@@ -40,7 +40,7 @@ export interface ReplyJson {
 }
 
 /** Problems that get the status `refused`: Tabletalk chose not to answer. All others get `failed`. */
-const refusalCodes: readonly ProblemCode[] = [
+const refusalCodes: readonly ProblemCategory[] = [
   'sql_not_allowed',
   'sql_too_large',
   'unknown_table',

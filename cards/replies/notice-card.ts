@@ -5,6 +5,7 @@ import type { CardContent } from '../reply-card.js';
 import { approvalWords } from '../wording/approval.js';
 import { conversationWords } from '../wording/conversation.js';
 import { noteText } from '../wording/notes.js';
+import { problemCauseText } from '../wording/problems/problem-text.js';
 import { recurrenceText, scheduleText } from '../wording/schedule.js';
 
 export function whoamiOrStatusCardContent(
@@ -63,7 +64,7 @@ export function scheduleListCardContent(
 }
 
 export function handOffCardContent(
-  { asker, question, outcome, error, sql, steps, traceId }: Extract<Notice, { kind: 'hand_off' }>,
+  { asker, question, outcome, error, detail, sql, steps, traceId }: Extract<Notice, { kind: 'hand_off' }>,
   language: Language,
 ): CardContent {
   const words = conversationWords[language];
@@ -72,7 +73,7 @@ export function handOffCardContent(
       kind: 'fields',
       fields: [
         { label: approvalWords[language].question, text: question },
-        { label: outcome, text: error ?? '—' },
+        { label: outcome, text: (error && problemCauseText({ message: error, detail }, language)) || '—' },
       ],
     },
     ...(sql ? [{ kind: 'code', code: sql } as const] : []),

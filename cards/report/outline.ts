@@ -1,6 +1,7 @@
 import type { Analysis, AnalysisStepRun, CitedSentence } from '../../src/analysis/analysis.js';
 import type { Language } from '../../src/text/language.js';
 import type { ChartBlock } from '../card.js';
+import { problemCauseText } from '../wording/problems/problem-text.js';
 import { reportWords } from '../wording/report.js';
 import { resultWords } from '../wording/result.js';
 import { type StepBlocks, stepBlocks } from './step-blocks.js';
@@ -24,6 +25,8 @@ export interface Cited {
 
 export interface NumberedStep extends AnalysisStepRun, StepBlocks {
   readonly number: number;
+  /** Why it failed, in the report's language. */
+  readonly error?: string;
 }
 
 const maxCharts = 3;
@@ -38,7 +41,8 @@ export function buildReportOutline(analysis: Analysis, language: Language): Repo
   const steps = analysis.steps.map((step, i): NumberedStep => {
     const shown = stepBlocksCache[language].get(step) ?? stepBlocks(step, language);
     if (step.state === 'done') stepBlocksCache[language].set(step, shown);
-    return { ...step, blocks: shown.blocks, summary: shown.summary, number: i + 1 };
+    const error = step.error && problemCauseText({ message: step.error, detail: step.detail }, language);
+    return { ...step, error, blocks: shown.blocks, summary: shown.summary, number: i + 1 };
   });
   const toCitedSentence = ({ text, steps: ids }: CitedSentence): Cited => ({
     text,

@@ -27,7 +27,6 @@ interface ConversationWords {
   readonly whichPeriod: string;
   contactHint(contacts: readonly string[]): string;
   traceIdNote(id: string): string;
-  technicalDetail(cause: string): string;
 }
 
 export const conversationWords: Record<Language, ConversationWords> = {
@@ -109,7 +108,6 @@ export const conversationWords: Record<Language, ConversationWords> = {
     whichPeriod: 'Which period should I look at? Choose one, or type your own.',
     contactHint: (contacts) => `For help with this, ask ${contacts.join(' or ') || 'an admin'}.`,
     traceIdNote: (id) => `Trace id: ${id}`,
-    technicalDetail: (cause) => `Details: ${cause}`,
   },
   'zh-CN': {
     stages: {
@@ -183,6 +181,5 @@ export const conversationWords: Record<Language, ConversationWords> = {
     whichPeriod: '要看哪段时间？可以选一个，也可以直接输入。',
     contactHint: (contacts) => `如有需要，请联系${contacts.length > 0 ? ` ${contacts.join('、')}` : '管理员'}。`,
     traceIdNote: (id) => `追踪 ID：${id}`,
-    technicalDetail: (cause) => `技术详情：${cause}`,
   },
 };

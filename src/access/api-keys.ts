@@ -1,18 +1,19 @@
 import { hash, randomBytes } from 'node:crypto';
 import { z } from 'zod';
+import { invalidInputProblem, schemaMessage } from '../base/config-file/schema-issue.js';
 import { digest } from '../base/digest.js';
 import { Problem } from '../base/problem.js';
 import type { Store } from '../store/store.js';
 
 const newApiKeySchema = z.object({
-  name: z.string().trim().min(1, 'Give the key a name.').max(64, 'A key’s name may be 64 characters long.'),
+  name: z.string().trim().min(1, schemaMessage('key_name_missing')).max(64, schemaMessage('key_name_too_long')),
   person: z
     .string()
     .trim()
     .toLowerCase()
-    .pipe(z.email('Give the email address of the person that the key acts as.').max(254)),
+    .pipe(z.email(schemaMessage('key_person_invalid')).max(254)),
   /** If omitted, the key can use every agent, with the grants of its person. */
-  agents: z.array(z.string()).min(1, 'Choose at least one agent, or leave the list out for all.').optional(),
+  agents: z.array(z.string()).min(1, schemaMessage('key_agents_empty')).optional(),
 });
 
 interface ApiKey extends Readonly<z.output<typeof newApiKeySchema>> {
@@ -35,12 +36,12 @@ export function openApiKeys(store: Store, now: () => number = Date.now): ApiKeys
   return {
     async create(input) {
       const { data, error } = newApiKeySchema.safeParse(input);
-      if (error) throw new Problem('bad_request', error.issues.map(({ message }) => message).join(' '));
+      if (error) throw invalidInputProblem(error);
       const about = { ...data, id: digest(data.name.toLowerCase()).slice(0, 12), createdAt: now() };
       // A key has 256 random bits and cannot be guessed, so a fast hash is as safe as a slow one.
       const key = `tt_${about.id}_${randomBytes(32).toString('base64url')}`;
       if (!(await records.create(about.id, { about, hash: hash('sha256', key) })))
-        throw new Problem('bad_request', `There is already a key named "${data.name}".`);
+        throw new Problem('key_name_taken', { name: data.name });
       return { ...about, key };
     },
     list: async () =>

@@ -84,10 +84,10 @@ function buildAccess(
   // forward it.
   const guardedSqlCache = new LRUCache<string, GuardedSql>({ maxSize: 20_000 });
   const clear = (sql: string, authorship: SqlOrigin): GuardedSql => {
-    if (outsider) throw new Problem('outsider', 'Data is served only to members of this organisation.');
-    if (boundGrants.length === 0) throw new Problem('no_grant', 'You have not been given access to this data.');
+    if (outsider) throw new Problem('not_a_member');
+    if (boundGrants.length === 0) throw new Problem('no_access');
     if (authorship === 'free' && free.length === 0) {
-      throw new Problem('metrics_only', 'Your access covers only defined metrics and verified examples.');
+      throw new Problem('only_metrics_allowed');
     }
     const guarded = guardedSqlCache.get(authorship + sql) ?? guard(sql, policies[authorship], authorship);
     guardedSqlCache.set(authorship + sql, guarded, { size: sql.length + guarded.text.length });
@@ -136,8 +136,8 @@ function buildPolicy(
     forTable: memoize((table: Table) => buildTablePolicy(table, usable, rulebook)),
     accessDeniedProblem: (table, written) =>
       boundGrants.some(({ grant }) => grant.tables.has(table))
-        ? new Problem('metrics_only', `You can read "${written}" only through defined metrics and verified examples.`)
-        : new Problem('forbidden', `You have no access to the table "${written}".`),
+        ? new Problem('table_only_through_metrics', { table: written })
+        : new Problem('table_forbidden', { table: written }),
   };
 }
 

@@ -1,6 +1,7 @@
 import type { ExposedStatement } from '../access/data-exposure.js';
 import type { Analysis } from '../analysis/analysis.js';
-import type { ProblemCode } from '../base/problem.js';
+import type { ProblemCategory } from '../base/problems/category.js';
+import type { ProblemDetail } from '../base/problems/definition.js';
 import type { CheckFinding } from '../checks/check-finding.js';
 import type { DefinitionAnswer } from '../matcher/definitions/find-definition.js';
 import type { Recurrence } from '../matcher/schedules/recurrence.js';
@@ -125,8 +126,9 @@ export type AnswerNote =
 
 export interface FailureOutcome {
   readonly kind: 'failure';
-  readonly code: ProblemCode;
+  readonly code: ProblemCategory;
   readonly message: string;
+  readonly detail?: ProblemDetail;
   readonly suggestions?: readonly string[];
   /** Whom to ask, when more access might have helped. */
   readonly contacts?: readonly string[];

@@ -1,4 +1,5 @@
-import { ignoreProblem, type Problem, type ProblemCode } from '../base/problem.js';
+import { ignoreProblem, type Problem } from '../base/problem.js';
+import type { ProblemCategory } from '../base/problems/category.js';
 import { missingColumnHints } from '../checks/missing-column-hints.js';
 import { budget } from './budget.js';
 import { queryDigest } from './query/prepare-query.js';
@@ -7,7 +8,7 @@ import type { StepContext } from './step-context.js';
 import { suggestDirectQuestions } from './suggestions.js';
 
 /** Errors in the model's output that it can repair when it is given the exact message. */
-const repairableProblems: ReadonlySet<ProblemCode> = new Set([
+const repairableProblems: ReadonlySet<ProblemCategory> = new Set([
   'sql_invalid',
   'sql_not_allowed',
   'sql_too_large',
@@ -23,7 +24,7 @@ const repairableProblems: ReadonlySet<ProblemCode> = new Set([
 ]);
 
 /** The model cannot be used, but direct answers still work. */
-export const modelUnavailableProblems: ReadonlySet<ProblemCode> = new Set([
+export const modelUnavailableProblems: ReadonlySet<ProblemCategory> = new Set([
   'model_unreachable',
   'model_busy',
   'model_rejected',
@@ -34,7 +35,7 @@ export const modelUnavailableProblems: ReadonlySet<ProblemCode> = new Set([
 
 /** What to do about a `Problem`: send it back to the model, or end the turn with it. */
 export async function recoverFromProblem(
-  { code, message }: Problem,
+  { code, message, detail }: Problem,
   state: AgentState,
   context: StepContext,
 ): Promise<Partial<AgentState>> {
@@ -43,9 +44,10 @@ export async function recoverFromProblem(
     (state.query || state.step === 'vet') &&
     repairableProblems.has(code) &&
     requestRepair(state, [message, ...repairHints(code, state, context)].join('\n'));
-  if (repair) return { ...repair, problem: { code, message }, failed: [...state.failed, queryDigest(state.query)] };
+  if (repair)
+    return { ...repair, problem: { code, message, detail }, failed: [...state.failed, queryDigest(state.query)] };
   const suggestions = modelUnavailableProblems.has(code) ? await suggestDirectQuestions(state, context) : undefined;
-  return { outcome: { kind: 'failure', code, message, suggestions } };
+  return { outcome: { kind: 'failure', code, message, detail, suggestions } };
 }
 
 /** Adds the last reply and its error to what the model sees next, unless the repairs are used up. */
@@ -66,7 +68,7 @@ export function isRepairable({ code }: Problem): boolean {
   return repairableProblems.has(code);
 }
 
-function repairHints(code: ProblemCode, { query }: AgentState, { reader }: StepContext): string[] {
+function repairHints(code: ProblemCategory, { query }: AgentState, { reader }: StepContext): string[] {
   if (code === 'metric_invalid') return reader.allowsFreeSql ? ['If the metrics cannot say it, write SQL.'] : [];
   if (query?.kind !== 'sql' || (code !== 'query_failed' && code !== 'sql_invalid')) return [];
   return ignoreProblem(() => missingColumnHints(query.sql, reader)) ?? [];

@@ -47,7 +47,7 @@ export async function runGraph(start: AgentState, dependencies: GraphDependencie
   const setDeadline = (ms: number): void => {
     clearTimeout(timer);
     timer = setTimeout(
-      () => deadline.abort(new Problem('deadline', `No answer within ${ms / 1000} s.`)),
+      () => deadline.abort(new Problem('turn_timed_out', { seconds: ms / 1000 })),
       startedAt + ms - performance.now(),
     );
   };
@@ -114,8 +114,7 @@ export function createStepContext(
     hasModel: models.has,
     prompt: (task, variables) => dependencies.prompts(task, variables, agent.config.prompts),
     async complete(role, messages, options) {
-      if (usage.modelCalls >= budget.modelCalls)
-        throw new Problem('budget_spent', `All ${budget.modelCalls} model calls were used.`);
+      if (usage.modelCalls >= budget.modelCalls) throw new Problem('model_calls_used_up', { max: budget.modelCalls });
       await dependencies.mayCallModel();
       usage.modelCalls += 1;
       const startedAt = performance.now();

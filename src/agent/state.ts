@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Problem } from '../base/problem.js';
+import type { ProblemFailure } from '../base/problem.js';
 import type { CheckFinding } from '../checks/check-finding.js';
 import type { Preference } from '../matcher/preferences.js';
 import type { ScheduleRequest } from '../matcher/schedules/schedule-request.js';
@@ -47,7 +47,7 @@ export const agentStateSchema = z.object({
   /** The model's replies that did not work, each with the exact error. */
   attempts: z.array(z.object({ reply: z.string(), error: z.string() })).default([]),
   /** Why the last query failed. */
-  problem: z.custom<Pick<Problem, 'code' | 'message'>>().optional(),
+  problem: z.custom<ProblemFailure>().optional(),
   lastReply: z.string().optional(),
   /** Digests of the queries that failed, and of those that a check sent back. */
   failed: z.array(z.string()).default([]),

@@ -1,4 +1,5 @@
 import type { TopLevelSpec } from 'vega-lite';
+import type { ProblemDetail } from '../base/problems/definition.js';
 import type { ResultCoverage } from '../results/result-shape.js';
 import type { Result } from '../sql/result.js';
 import type { Insight } from './built-in/insight.js';
@@ -26,6 +27,7 @@ export interface AnalysisStepRun {
   readonly charts?: readonly TopLevelSpec[];
   /** Why it failed, in English. */
   readonly error?: string;
+  readonly detail?: ProblemDetail;
 }
 
 export interface CitedSentence {

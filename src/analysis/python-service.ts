@@ -28,7 +28,7 @@ export function createPythonService(settings: SandboxSettings, store: KeyValueSt
       ((sandboxLookup ? undefined : await store.get<boolean>(key)) ?? (await find()) !== undefined),
     async run(job) {
       const sandbox = await find();
-      if (!sandbox) throw new Problem('python_unavailable', 'There is no sandbox to run Python in.');
+      if (!sandbox) throw new Problem('sandbox_missing');
       return sandbox.run(job);
     },
   };

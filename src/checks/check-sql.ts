@@ -25,7 +25,7 @@ export async function checkSql(sql: string, context: SqlCheckContext): Promise<C
       checkJoinKeys(block, context.reader) ??
       checkUngroupedColumns(block, model) ??
       checkDateNumberComparison(block, model);
-    if (fatalError) throw new Problem('sql_invalid', fatalError);
+    if (fatalError) throw new Problem(fatalError);
   }
   const findings = [
     ...checkFanOut(blocks, parsed, model),

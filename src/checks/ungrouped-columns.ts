@@ -1,3 +1,5 @@
+import { problemDetail } from '../base/problem.js';
+import type { ProblemDetail } from '../base/problems/definition.js';
 import type { SemanticModel } from '../semantic/model.js';
 import { isAggregateCall } from '../sql/functions.js';
 import type { SelectBlock } from '../sql/resolver/resolved-query.js';
@@ -10,7 +12,7 @@ import { findOutsideSubqueries } from './sql-analysis/expressions.js';
  * Returns an error message if an aggregate with no GROUP BY is selected with a plain column. SQLite and MariaDB fill
  * that column from an arbitrary row.
  */
-export function checkUngroupedColumns(block: SelectBlock, model: SemanticModel): string | undefined {
+export function checkUngroupedColumns(block: SelectBlock, model: SemanticModel): ProblemDetail | undefined {
   const { grammar } = block.statement;
   const { projection, group_by } = block.select;
   const aggregates = findOutsideSubqueries<FunctionCallNode>(projection, 'Function').filter((call) =>
@@ -28,5 +30,5 @@ export function checkUngroupedColumns(block: SelectBlock, model: SemanticModel):
     return !use && !['Function', 'Subquery', 'subquery'].includes(key);
   });
   const ungrouped = plainColumns.find((use) => !isConstantColumn(use, block, model));
-  return ungrouped && `${ungrouped.name} is neither aggregated nor in a GROUP BY. Group by it, or leave it out.`;
+  return ungrouped && problemDetail('column_ungrouped', { name: ungrouped.name });
 }

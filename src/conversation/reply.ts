@@ -2,6 +2,7 @@ import type { AuditRecord } from '../access/audit-record.js';
 import type { ProgressStage, TurnOutcome } from '../agent/outcome.js';
 import type { AgentQuery } from '../agent/query/agent-query.js';
 import type { ModelUsage } from '../agent/state.js';
+import type { ProblemDetail } from '../base/problems/definition.js';
 import type { FileImportSummary, ImportNotes } from '../datasources/file/import-summary.js';
 import type { Recurrence } from '../matcher/schedules/recurrence.js';
 import type { BuiltInRequest } from '../semantic/built-in-request.js';
@@ -47,6 +48,7 @@ export type Notice =
       readonly question: string;
       readonly outcome: string;
       readonly error?: string;
+      readonly detail?: ProblemDetail;
       readonly sql?: string;
       readonly steps: NonNullable<AuditRecord['steps']>;
       readonly traceId: string;

@@ -4,7 +4,8 @@ import { isListedIn } from '../access/people/person.js';
 import type { AgentState } from '../agent/state.js';
 import type { TurnArtifacts } from '../agent/step-context.js';
 import { randomId } from '../base/digest.js';
-import { internalProblem, Problem, type ProblemCode } from '../base/problem.js';
+import { internalProblem, Problem, toFailure } from '../base/problem.js';
+import type { ProblemCategory } from '../base/problems/category.js';
 import type { Language } from '../text/language.js';
 import type { ConversationConfig } from './conversation-config.js';
 import type { OutboxItem, SendItem } from './delivery/outbox-item.js';
@@ -109,7 +110,7 @@ export function isAdmin(getConfig: () => ConversationConfig, { identity }: TurnC
 }
 
 export function requireAdmin(getConfig: () => ConversationConfig, context: TurnContext): void {
-  if (!isAdmin(getConfig, context)) throw new Problem('not_admin', 'Only an admin can do that.');
+  if (!isAdmin(getConfig, context)) throw new Problem('admins_only');
 }
 
 /** Ends a turn with a failure that was met before any data was touched. */
@@ -119,18 +120,18 @@ export function endWithFailure(
   error: unknown,
   actions?: readonly ReplyAction[],
 ): TurnResult {
-  const { code, message } = error instanceof Problem ? error : internalProblem();
+  const failure = toFailure(error instanceof Problem ? error : internalProblem());
   const { event } = context.turn;
   const question = 'text' in event ? event.text : undefined;
   return endWithMessage(
     context,
-    { kind: 'failure', code, message, contacts: adminContacts(getConfig, code) },
+    { kind: 'failure', ...failure, contacts: adminContacts(getConfig, failure.code) },
     { action: 'ask', question },
     actions,
   );
 }
 
-const adminFixableProblems: readonly ProblemCode[] = [
+const adminFixableProblems: readonly ProblemCategory[] = [
   'unbound',
   'no_grant',
   'forbidden',
@@ -143,7 +144,7 @@ const adminFixableProblems: readonly ProblemCode[] = [
 ];
 
 /** Whom to ask. A platform id means nothing to a reader, so only addresses and group names are given. */
-export function adminContacts(getConfig: () => ConversationConfig, code: ProblemCode): string[] | undefined {
+export function adminContacts(getConfig: () => ConversationConfig, code: ProblemCategory): string[] | undefined {
   return adminFixableProblems.includes(code)
     ? getConfig()
         .admins.filter((admin) => !admin.includes(':'))

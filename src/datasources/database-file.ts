@@ -1,7 +1,6 @@
 import { statSync } from 'node:fs';
 import { basename } from 'node:path';
 import { Problem } from '../base/problem.js';
-import { databaseMissingProblem } from './problems.js';
 
 /** The path in `sqlite:PATH` or `duckdb:PATH`. */
 export function filePathFromUrl(url: string): string {
@@ -20,14 +19,14 @@ export function fileIdentity(path: string): string | undefined {
 
 export function requireFileIdentity(path: string): string {
   const identity = fileIdentity(path);
-  if (identity === undefined) throw databaseMissingProblem(`file ${basename(path)}`);
+  if (identity === undefined) throw new Problem('database_file_not_found', { file: basename(path) });
   return identity;
 }
 
 export function unreadableFileProblem(path: string, engine: string): Problem {
-  return new Problem('database_unreachable', `The file ${basename(path)} cannot be read as a ${engine} database.`);
+  return new Problem('database_file_unreadable', { file: basename(path), engine });
 }
 
 export function lockedFileProblem(): Problem {
-  return new Problem('database_unreachable', 'Another program has locked the database file.');
+  return new Problem('database_file_locked');
 }

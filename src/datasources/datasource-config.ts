@@ -1,15 +1,13 @@
 import { z } from 'zod';
 import { durationSchema } from '../base/config-file/duration.js';
 import { positiveInt } from '../base/config-file/fields.js';
+import { schemaMessage } from '../base/config-file/schema-issue.js';
 import { timezoneSchema } from '../text/periods/calendar-config.js';
 
 export const datasourceSchema = z.strictObject({
   url: z
     .string()
-    .regex(
-      /^((mysql|postgres(ql)?):\/\/|(sqlite|duckdb|file):.)/,
-      'Start with mysql://, postgres://, sqlite:, duckdb: or file:.',
-    ),
+    .regex(/^((mysql|postgres(ql)?):\/\/|(sqlite|duckdb|file):.)/, schemaMessage('datasource_url_invalid')),
   timeout: durationSchema.prefault('10s'),
   maxRows: positiveInt.default(2000),
   timezone: timezoneSchema.optional(),

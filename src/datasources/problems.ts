@@ -1,63 +1,61 @@
-import { Problem } from '../base/problem.js';
+import { type PlainProblemCode, Problem } from '../base/problem.js';
 
 /** For firewalls that drop packets, where the system would wait for minutes. */
 export const connectTimeoutMs = 10_000;
 
-const networkErrorMessages: Readonly<Record<string, string>> = {
-  ECONNREFUSED: 'The database server refused the connection.',
-  ENOENT: "The database server's socket does not exist.",
-  ENOTFOUND: "The database server's host name is unknown.",
-  EAI_AGAIN: "The database server's host name could not be looked up.",
-  EHOSTUNREACH: 'There is no route to the database server.',
-  ENETUNREACH: 'There is no route to the database server.',
-  ETIMEDOUT: 'The database server did not answer in time.',
+const networkErrorCodes: Readonly<Record<string, PlainProblemCode>> = {
+  ECONNREFUSED: 'connection_refused',
+  ENOENT: 'socket_missing',
+  ENOTFOUND: 'host_unknown',
+  EAI_AGAIN: 'host_lookup_failed',
+  EHOSTUNREACH: 'host_unreachable',
+  ENETUNREACH: 'host_unreachable',
+  ETIMEDOUT: 'connection_timed_out',
 };
 
 /** For an error that did not come from the server. Its text may hold an address or an account, so none is passed on. */
 export function unreachableProblem(error: Error & { readonly code?: string | undefined }): Problem {
-  return new Problem(
-    'database_unreachable',
-    networkErrorMessages[error.code ?? ''] ?? describeConnectionError(error.message),
-  );
+  return new Problem(networkErrorCodes[error.code ?? ''] ?? classifyConnectionError(error.message));
 }
 
 export function isTlsFailure(error: Error & { readonly code?: string | undefined }): boolean {
   return /^HANDSHAKE_(NO_)?SSL|^ERR_SSL|^EPROTO$/.test(error.code ?? '') || /not support SSL/.test(error.message);
 }
 
-function describeConnectionError(message: string): string {
-  if (/certificate|altnames/i.test(message)) return "The database server's TLS certificate could not be verified.";
-  if (/not support (ssl|secure)/i.test(message)) return 'The database server does not offer TLS.';
-  if (/\b(ssl|tls)\b/i.test(message)) return 'The TLS handshake with the database server failed.';
-  if (/timeout/i.test(message)) return 'The database server did not answer in time.';
-  return 'The connection to the database was lost.';
+function classifyConnectionError(message: string): PlainProblemCode {
+  if (/certificate|altnames/i.test(message)) return 'tls_certificate_invalid';
+  if (/not support (ssl|secure)/i.test(message)) return 'tls_not_offered';
+  if (/\b(ssl|tls)\b/i.test(message)) return 'tls_handshake_failed';
+  if (/timeout/i.test(message)) return 'connection_timed_out';
+  return 'connection_lost';
 }
 
 export function queryTimeoutProblem(timeoutMs?: number): Problem {
-  const limit = timeoutMs === undefined ? 'its time limit' : `${timeoutMs / 1000} s`;
-  return new Problem('query_timeout', `The query was stopped after ${limit}.`);
+  return timeoutMs === undefined
+    ? new Problem('query_stopped_by_server')
+    : new Problem('query_timed_out', { seconds: timeoutMs / 1000 });
 }
 
 export function loginRefusedProblem(): Problem {
-  return new Problem('database_login', 'The database refused the user name or password, or wants TLS (sslmode).');
+  return new Problem('login_refused');
 }
 
 export function tooManyConnectionsProblem(): Problem {
-  return new Problem('database_unreachable', 'The database server has too many connections.');
+  return new Problem('too_many_connections');
 }
 
 export function databaseMissingProblem(name: string): Problem {
-  return new Problem('database_missing', `The database ${name} does not exist.`);
+  return new Problem('database_not_found', { name });
 }
 
 export function readOnlyProblem(): Problem {
-  return new Problem('database_denied', 'The connection is read-only, and runs one query at a time.');
+  return new Problem('connection_read_only');
 }
 
 export function permissionDeniedProblem(): Problem {
-  return new Problem('database_denied', "The datasource's database account may not read this.");
+  return new Problem('account_may_not_read');
 }
 
 export function outOfMemoryProblem(): Problem {
-  return new Problem('result_too_large', 'The query needs more memory than the database may use.');
+  return new Problem('query_out_of_memory');
 }

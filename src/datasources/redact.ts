@@ -30,7 +30,7 @@ export function redactedQueryProblem(message: string, statement: string, stage: 
     statementWords.has(text.toLowerCase()) || engineWords.has(text.toLowerCase());
   const line = message.slice(0, 4 * maxLength).split('\n', 1)[0] ?? '';
   const redacted = stage === 'planning' ? redactQuoted(line, isSafeWord) : redactAll(line, statement, isSafeWord);
-  return new Problem('query_failed', redacted.slice(0, maxLength));
+  return new Problem('database_error', { text: redacted.slice(0, maxLength) });
 }
 
 function redactQuoted(line: string, isSafeWord: (text: string) => boolean): string {

@@ -1,4 +1,4 @@
-import { Problem } from '../base/problem.js';
+import { Problem, type ProblemArguments } from '../base/problem.js';
 import type { Cell, Result, ResultColumn } from '../sql/result.js';
 import { matchesValueType } from './values.js';
 
@@ -62,13 +62,13 @@ export function createResultCollector(
     outcome ??= decided;
     return false;
   };
-  const stopAsTooLarge = (message: string): false => stopWith(new Problem('result_too_large', message));
+  const stopAsTooLarge = (...cause: ProblemArguments): false => stopWith(new Problem(...cause));
 
   return {
     start(described: readonly ResultColumn[]): boolean {
       columns = described;
       if (columns.length <= limits.columns) return true;
-      return stopAsTooLarge(`The result has ${columns.length} columns, and the limit is ${limits.columns}.`);
+      return stopAsTooLarge('result_too_many_columns', { count: columns.length, max: limits.columns });
     },
     add(row: Cell[]): boolean {
       rowBytes = 0;
@@ -82,15 +82,12 @@ export function createResultCollector(
         length += 1 + (row[index]?.length ?? 0);
       }
       rows.push(row);
-      return (
-        length <= limits.totalLength ||
-        stopAsTooLarge(`The result is over ${limits.totalLength / 1e6} million characters.`)
-      );
+      return length <= limits.totalLength || stopAsTooLarge('result_too_long', { millions: limits.totalLength / 1e6 });
     },
     countBytes(bytes: number): boolean {
       rowBytes += bytes;
       return (
-        rowBytes <= limits.rowBytes || stopAsTooLarge(`One row of the result is over ${limits.rowBytes / 2 ** 20} MB.`)
+        rowBytes <= limits.rowBytes || stopAsTooLarge('result_row_too_large', { megabytes: limits.rowBytes / 2 ** 20 })
       );
     },
     finish(): Result {

@@ -33,12 +33,11 @@ const sslModes = new Map<string, TlsSettings['verify'] | undefined>([
 /** Reads a `mysql://` or `postgres://` URL. Both take the same parameters, named as PostgreSQL names them. */
 export function parseServerUrl(text: string): ServerUrl {
   // A `/`, `?` or `#` in a password can turn the user name into the host, and the password into the database.
-  if (!URL.canParse(text) || /\/\/[^/?#]*[/?#].*@/.test(text))
-    throw invalidUrlProblem('is malformed; percent-encode its password');
+  if (!URL.canParse(text) || /\/\/[^/?#]*[/?#].*@/.test(text)) throw new Problem('url_malformed');
   const url = new URL(text);
   // A misspelt TLS parameter must not result in an unencrypted connection.
   if ([...url.searchParams.keys()].some((name) => !parameters.includes(name))) {
-    throw invalidUrlProblem(`has a parameter other than ${parameters.join(', ')}`);
+    throw new Problem('url_parameter_unknown', { allowed: parameters.join(', ') });
   }
   return {
     host: url.hostname.replace(/^\[|\]$/g, '') || 'localhost',
@@ -60,7 +59,7 @@ function parseTlsSettings(query: URLSearchParams): TlsSettings | undefined {
   };
   const defaultMode = query.has('socket') ? 'disable' : 'prefer';
   const mode = query.get('sslmode') ?? (Object.keys(files).length > 0 ? 'verify-full' : defaultMode);
-  if (!sslModes.has(mode)) throw invalidUrlProblem(`has an sslmode other than ${[...sslModes.keys()].join(', ')}`);
+  if (!sslModes.has(mode)) throw new Problem('url_sslmode_unknown', { allowed: [...sslModes.keys()].join(', ') });
   const verify = mode === 'require' && files.ca ? 'issuer' : sslModes.get(mode);
   return verify && { verify, optional: mode === 'prefer', files };
 }
@@ -74,15 +73,11 @@ function readTlsFile(
   try {
     return path ? { [option]: readFileSync(path, 'utf8') } : {};
   } catch {
-    throw invalidUrlProblem(`names an ${parameter} file that cannot be read`);
+    throw new Problem('url_file_unreadable', { parameter });
   }
 }
 
 /** A `%` that does not start an escape is kept as it is. */
 function decode(text: string): string {
   return text.replace(/(%[\da-f]{2})+/gi, (escapes) => Buffer.from(escapes.replaceAll('%', ''), 'hex').toString());
-}
-
-function invalidUrlProblem(fault: string): Problem {
-  return new Problem('database_unreachable', `The datasource's URL ${fault}.`);
 }

@@ -188,5 +188,5 @@ async function interruptAndClose(session: DatabaseSession, running: Promise<Resu
 }
 
 function closedProblem(): Problem {
-  return new Problem('stopped', 'The datasource has been closed.');
+  return new Problem('datasource_closed');
 }

@@ -1,5 +1,5 @@
-import { didYouMean } from '../base/closest-match.js';
-import { Problem } from '../base/problem.js';
+import { findClosestMatch } from '../base/closest-match.js';
+import { Problem, throwProblem } from '../base/problem.js';
 import { isAllowedFunction } from '../sql/functions.js';
 import { type SqlGrammar, wordSet } from '../sql/grammar.js';
 import type { ParsedSql } from '../sql/parser/parse.js';
@@ -63,14 +63,11 @@ export function checkAllowList({ query, tokens }: ParsedSql, grammar: SqlGrammar
   const inFrom = new Set<unknown>();
   walkTree(query, (key, value) => {
     if (key === 'data_type' || key === 'type') return grammar.parser !== 'sqlite' && checkType(value);
-    if (!allowedKeys.has(key))
-      throwNotAllowed(`${clauseNames[key] ?? keyToSqlWords(key)} is not allowed in a read-only query.`);
+    if (!allowedKeys.has(key)) throwProblem('clause_not_allowed', { clause: clauseNames[key] ?? keyToSqlWords(key) });
     if (key === 'relation') inFrom.add(checkRelation(value as RelationNode, grammar));
-    else if (key === 'Table' && !inFrom.has(value))
-      throwNotAllowed('Read a table with SELECT … FROM, not TABLE x or IN x.');
+    else if (key === 'Table' && !inFrom.has(value)) throwProblem('table_shorthand_not_allowed');
     else if (key === 'Function' && !inFrom.has(value)) checkCall(value as FunctionCallNode, grammar);
-    else if (key === 'Dot' && grammar.dotCallsFunction)
-      throwNotAllowed("(value).field is not allowed; use to_jsonb(value)->>'field'.");
+    else if (key === 'Dot' && grammar.dotCallsFunction) throwProblem('field_access_not_allowed');
     const { name, quoted, token } = value as Partial<IdentifierNode>;
     if (typeof name === 'string' && !quoted) checkBareName(name, tokens[(token ?? 0) - 1]);
     return true;
@@ -80,7 +77,7 @@ export function checkAllowList({ query, tokens }: ParsedSql, grammar: SqlGrammar
 function checkRelation({ Table: table, Function: lateral }: RelationNode, grammar: SqlGrammar): unknown {
   const call = table?.args ? table : lateral;
   if (call && !grammar.tableFunctions.has(functionName(call))) {
-    throwNotAllowed(`The table function ${functionName(call)}() is not allowed.`);
+    throwProblem('table_function_not_allowed', { name: functionName(call) });
   }
   return table ?? lateral;
 }
@@ -88,30 +85,28 @@ function checkRelation({ Table: table, Function: lateral }: RelationNode, gramma
 function checkCall(call: FunctionCallNode, grammar: SqlGrammar): void {
   const name = functionName(call);
   // A quoted name can call a user-defined function, even if a built-in function has the same name.
-  if (call.name.some((part) => part.Identifier.quoted)) throwNotAllowed(`Write the function ${name}() without quotes.`);
+  if (call.name.some((part) => part.Identifier.quoted)) throwProblem('function_quoted', { name });
   if (!isAllowedFunction(name, grammar)) {
-    throwNotAllowed(`The function ${name}() is unknown here or not allowed.${didYouMean(name, grammar.functions)}`);
+    throwProblem('function_not_allowed', { name, suggestion: findClosestMatch(name, grammar.functions) });
   }
   const stars = call.args.List?.args?.some(({ Unnamed }) => Unnamed === 'Wildcard');
-  if (stars && name !== 'count') throwNotAllowed(`${name}(*) is not allowed; name the columns.`);
+  if (stars && name !== 'count') throwProblem('function_star_not_allowed', { name });
 }
 
 /** Not needed for SQLite, where any word is a type. */
 function checkType(type: unknown): false {
-  if (JSON.stringify(type).includes('"Regclass"')) throwNotAllowed('The type regclass is not allowed.');
+  if (JSON.stringify(type).includes('"Regclass"')) throwProblem('regclass_not_allowed');
   walkTree(type, (key, value) => {
     const name = key === 'Custom' ? functionName({ name: (value as [ObjectNameNode])[0] }) : undefined;
-    if (name !== undefined && !allowedCustomTypes.has(name))
-      throwNotAllowed(`The type ${name} is not allowed; use a built-in type.`);
-    if ((value as ExprNode | undefined)?.Function || key === 'Subquery')
-      throwNotAllowed('A type cannot hold an expression.');
+    if (name !== undefined && !allowedCustomTypes.has(name)) throwProblem('type_not_allowed', { name });
+    if ((value as ExprNode | undefined)?.Function || key === 'Subquery') throwProblem('type_has_expression');
   });
   return false;
 }
 
 function checkBareName(name: string, before: SqlToken | undefined): void {
   if (reservedWords.has(name.toLowerCase()) && !isToken(before, '.')) {
-    throw new Problem('sql_invalid', `Syntax error near "${name}": quote it if it is a name.`);
+    throw new Problem('name_needs_quotes', { name });
   }
 }
 
@@ -120,8 +115,4 @@ function keyToSqlWords(key: string): string {
     .replace(/^opt_/, '')
     .replace(/(?<=[a-z])(?=[A-Z])|_/g, ' ')
     .toUpperCase();
-}
-
-function throwNotAllowed(message: string): never {
-  throw new Problem('sql_not_allowed', message);
 }

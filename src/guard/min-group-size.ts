@@ -1,4 +1,5 @@
-import { Problem } from '../base/problem.js';
+import { Problem, problemDetail } from '../base/problem.js';
+import type { ProblemDetail } from '../base/problems/definition.js';
 import { findClause, findTokenAtSameDepth } from '../sql/clauses.js';
 import { insertBefore, type SqlEdit, tokensToSql } from '../sql/edits.js';
 import { findAggregateCalls } from '../sql/functions.js';
@@ -29,15 +30,15 @@ export function minGroupSizeEdits(
     dialect: { grammar },
   } = policy;
   if (minRows <= 1) return [];
-  const refuse = (reason: string): never => {
-    throw new Problem('group_too_small', `Only summaries of at least ${minRows} rows can be shown: ${reason}.`);
+  const refuse = (cause: ProblemDetail): never => {
+    throw new Problem('summary_required', { minRows, cause });
   };
   const summaryBlocks =
     sqlOrigin === 'defined'
       ? blocksFeedingResult(resolved, grammar)
       : resolved.blocks.filter(({ sources }) => sources.some((source) => source.use));
   return summaryBlocks.flatMap((block) => {
-    if (!isAggregating(block, grammar)) refuse('every SELECT that reads a table must aggregate it');
+    if (!isAggregating(block, grammar)) refuse(problemDetail('summary_not_aggregated'));
     const reason = sqlOrigin === 'free' && findUnsafeAggregation(block, resolved, policy);
     return reason ? refuse(reason) : havingEdits(block, minRows, resolved.tokens, grammar);
   });
@@ -70,7 +71,7 @@ function isAggregating(block: SelectBlock, grammar: SqlGrammar): boolean {
 
 function havingEdits(block: SelectBlock, minRows: number, tokens: readonly SqlToken[], grammar: SqlGrammar): SqlEdit[] {
   const { select } = block;
-  if (select.token === undefined) throw new Problem('sql_not_allowed', 'Start the query with SELECT.');
+  if (select.token === undefined) throw new Problem('query_must_start_with_select');
   // An aggregate skips NULL, so it may see fewer rows than its group has.
   const counts = new Set(
     findAggregateCalls(postGroupingClauses(block), grammar).flatMap((call) => aggregatedRowCountSql(call, tokens)),

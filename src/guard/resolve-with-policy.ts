@@ -1,4 +1,4 @@
-import { didYouMean } from '../base/closest-match.js';
+import { findClosestMatch } from '../base/closest-match.js';
 import { Problem } from '../base/problem.js';
 import { wordSet } from '../sql/grammar.js';
 import { findTableByPath, foldIdentifier } from '../sql/names.js';
@@ -57,11 +57,11 @@ function requireTablePolicy(path: readonly IdentifierNode[], policy: AccessPolic
   if (table) throw policy.accessDeniedProblem(table, written);
   const visible = schema.tables.filter((each) => policy.forTable(each));
   const elsewhere = visible.find((each) => each.path[1].toLowerCase() === path.at(-1)?.name.toLowerCase());
-  const hint = didYouMean(
+  const suggestion = findClosestMatch(
     elsewhere?.name ?? written,
     visible.map((each) => each.name),
   );
-  throw new Problem('unknown_table', `Unknown table "${written}".${hint}`);
+  throw new Problem('table_unknown', { name: written, suggestion });
 }
 
 function checkReference({ path, fields, wholeRow, hidden }: ResolvedReference, block: SelectBlock): void {
@@ -72,20 +72,20 @@ function checkReference({ path, fields, wholeRow, hidden }: ResolvedReference, b
   const written = path.map((part) => part.name).join('.');
   const word = written.toLowerCase();
   if (sessionFunctions.has(word) ? !isColumn || !path[0]?.quoted : word === 'user' && !isColumn) {
-    throw new Problem('sql_not_allowed', `"${written}" is not a column here, and the function is not allowed.`);
+    throw new Problem('bare_function_not_allowed', { name: written });
   }
-  if (hidden) throw new Problem('forbidden', `You have no access to the column "${written}".`);
+  if (hidden) throw new Problem('column_forbidden', { column: written });
 }
 
 /** PostgreSQL runs `g.pg_sleep` as `pg_sleep(g)`, so a qualified name has to be a column that is known. */
 function checkNotFunctionCall(path: readonly IdentifierNode[], names: readonly string[], block: SelectBlock): void {
   const [nearest, ...further] = findSourcesByName(names.at(-2), block);
   const written = path.map((part) => part.name).join('.');
-  if (!nearest) throw new Problem('sql_invalid', `"${written}" names a table or alias that is not in FROM.`);
+  if (!nearest) throw new Problem('qualifier_not_in_from', { name: written });
   const lacking = [nearest, ...further.filter((source) => source.isFunction)].find(
     ({ fields }) => !fields.some((field) => field.name === names.at(-1)),
   );
   if (!lacking) return;
   const known = visibleFields(lacking).flatMap((field) => field.name ?? []);
-  throw new Problem('sql_invalid', `Unknown column "${written}".${didYouMean(names.at(-1) ?? '', known)}`);
+  throw new Problem('column_unknown', { name: written, suggestion: findClosestMatch(names.at(-1) ?? '', known) });
 }

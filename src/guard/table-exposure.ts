@@ -99,9 +99,5 @@ function conditionsForUnmaskedValue(policy: ColumnPolicy, { usages, table }: Tab
   const needsValue = usage?.has('computed') || (usage?.has('counted') && policy.present !== true);
   if (!needsValue || policy.unmasked === true) return [];
   if (policy.unmasked) return [policy.unmasked];
-  throw new Problem(
-    'masked_column',
-    `The column "${table.name}.${policy.column.name}" is masked for you: it can be listed as it is or tested for ` +
-      'NULL, but not filtered, joined, grouped, sorted or computed on.',
-  );
+  throw new Problem('column_masked', { table: table.name, column: policy.column.name });
 }

@@ -1,3 +1,5 @@
+import { problemDetail } from '../base/problem.js';
+import type { ProblemDetail } from '../base/problems/definition.js';
 import { findAggregateCalls, isAggregateCall, summaryAggregates } from '../sql/functions.js';
 import type { SqlGrammar } from '../sql/grammar.js';
 import {
@@ -33,31 +35,28 @@ export function findUnsafeAggregation(
   block: SelectBlock,
   resolved: ResolvedSql,
   policy: AccessPolicy,
-): string | undefined {
+): ProblemDetail | undefined {
   const { grammar } = policy.dialect;
   const parents = joinedParents(block, resolved, policy.joins);
-  if (!parents) return 'join only tables, each with JOIN … ON a foreign key and towards the table it points at';
+  if (!parents) return problemDetail('summary_unsafe_join');
   const readsSensitiveColumn = (use: TableUse): boolean =>
     tablePolicyOf(use, policy).columns.some(({ column, sensitive }) => sensitive && use.usages.has(column));
   if (parents.some(readsSensitiveColumn)) {
-    return 'a sensitive column must belong to the table whose rows are counted';
+    return problemDetail('summary_sensitive_parent');
   }
   if (
     findNodes<FunctionCallNode>(block.select, 'Function').some((call) => grammar.tableFunctions.has(functionName(call)))
   ) {
-    return 'functions that return several rows cannot be used';
+    return problemDetail('summary_table_function');
   }
   const own = new Set(block.sources);
   const inner = new Set(findNodes<number>(findNodes([block.select, block.query?.order_by], 'Select'), 'token'));
   for (const [token, { source }] of resolved.references) {
-    if (source && own.has(source) && inner.has(token)) return 'a subquery cannot read the columns of the outer query';
+    if (source && own.has(source) && inner.has(token)) return problemDetail('summary_correlated_subquery');
   }
   const call = findAggregateCalls(postGroupingClauses(block), grammar).find((each) => !isSimpleAggregate(each));
-  if (call)
-    return `${functionName(call)}() must be a sum, count, average or the like of plain columns; filter in WHERE`;
-  return hasUngroupedColumn(block, resolved, grammar)
-    ? 'each column must be aggregated or named in GROUP BY'
-    : undefined;
+  if (call) return problemDetail('summary_unsafe_aggregate', { name: functionName(call) });
+  return hasUngroupedColumn(block, resolved, grammar) ? problemDetail('summary_ungrouped_column') : undefined;
 }
 
 /**

@@ -1,4 +1,7 @@
 import { z } from 'zod';
+import { schemaMessage } from '../base/config-file/schema-issue.js';
+import type { ProblemDetail } from '../base/problems/definition.js';
+import type { EntryPart } from '../base/problems/knowledge.js';
 import { type DocumentChunk, splitIntoChunks } from './chunking.js';
 
 /** One thing that an agent knows: a document, a term, or a question with its answer. */
@@ -15,6 +18,7 @@ export interface KnowledgeEntry {
   readonly chunks: readonly DocumentChunk[];
   /** Why a file of the folder could not be read. */
   readonly problem?: string;
+  readonly detail?: ProblemDetail;
 }
 
 /** What is quoted from an entry. */
@@ -24,22 +28,25 @@ export interface Passage {
   readonly text: string;
 }
 
-const requiredText = (what: string, maxLength: number): z.ZodString =>
+const requiredText = (part: EntryPart, max: number): z.ZodString =>
   z
-    .string({ error: `Give ${what} as text.` })
+    .string({ error: schemaMessage('entry_part_not_text', { part }) })
     .trim()
-    .min(1, `Give ${what}.`)
-    .max(maxLength, `Keep ${what} within ${maxLength} characters.`);
+    .min(1, schemaMessage('entry_part_missing', { part }))
+    .max(max, schemaMessage('entry_part_too_long', { part, max }));
 
 export const knowledgeTermSchema = z.strictObject({
-  names: z.array(requiredText('the term’s name', 100)).min(1, 'Give the term’s name.').max(20),
-  means: requiredText('the meaning', 2000),
+  names: z
+    .array(requiredText('name', 100))
+    .min(1, schemaMessage('entry_part_missing', { part: 'name' }))
+    .max(20),
+  means: requiredText('meaning', 2000),
 });
 
 export const questionAnswerSchema = z.strictObject({
-  question: requiredText('the question', 300),
-  also: z.array(requiredText('the question', 300)).max(20).default([]),
-  answer: requiredText('the answer', 2000),
+  question: requiredText('question', 300),
+  also: z.array(requiredText('question', 300)).max(20).default([]),
+  answer: requiredText('answer', 2000),
 });
 
 export function createTermEntry({ names, means }: z.output<typeof knowledgeTermSchema>): KnowledgeEntry {

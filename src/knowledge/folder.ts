@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { ConfigError } from '../base/config-file/diagnostic.js';
 import { inlineYaml, readYamlFile } from '../base/config-file/yaml-file.js';
 import { digest } from '../base/digest.js';
-import { Problem } from '../base/problem.js';
+import { Problem, type ProblemMessage, problemDetail, problemMessage } from '../base/problem.js';
 import type { KeyValueStore } from '../store/key-value.js';
 import {
   createQuestionAnswerEntry,
@@ -23,7 +23,7 @@ interface KnowledgeFile {
   /** Changes whenever the file does. */
   readonly fingerprint: string;
   /** Why it could not even be listed. */
-  readonly problem?: string;
+  readonly problem?: ProblemMessage;
 }
 
 const knowledgeYamlSchema = z.strictObject({
@@ -50,7 +50,7 @@ export function listKnowledgeFiles(folder: string): KnowledgeFile[] {
       return inside.sort().flatMap((each) => walk(name ? `${name}/${each}` : each));
     } catch (error) {
       const problem = describeReadError(name || basename(folder), error);
-      return [{ name: name || basename(folder), path, size: 0, fingerprint: `${path} ${problem}`, problem }];
+      return [{ name: name || basename(folder), path, size: 0, fingerprint: `${path} ${problem.message}`, problem }];
     }
   };
   return walk('').map((file) => ({ ...file, name: file.name || basename(folder) }));
@@ -71,11 +71,14 @@ export async function loadFileEntries(file: KnowledgeFile, store: KeyValueStore)
 
 async function readEntries({ name, path, size, problem }: KnowledgeFile): Promise<KnowledgeEntry[]> {
   const document = { kind: 'document', name, file: name, aliases: [], chunks: [] } as const;
-  if (problem) return [{ ...document, problem }];
+  const unreadable = ({ message, detail }: ProblemMessage): KnowledgeEntry[] => [
+    { ...document, problem: message, detail },
+  ];
+  if (problem) return unreadable(problem);
   try {
     if (!/\.ya?ml$/i.test(name))
       return [{ ...document, chunks: await readDocument(name, size, () => readFileSync(path)) }];
-    if (size > maxYamlBytes) throw new Problem('bad_file', `"${name}" is larger than 1 MB. Split it.`);
+    if (size > maxYamlBytes) throw new Problem('notes_too_large', { name });
     const text = await textOf(name, readFileSync(path));
     const { terms, pairs } = readYamlFile(inlineYaml('notes', text), knowledgeYamlSchema).value;
     return [...terms.map(createTermEntry), ...pairs.map(createQuestionAnswerEntry)].map((entry) => ({
@@ -83,14 +86,20 @@ async function readEntries({ name, path, size, problem }: KnowledgeFile): Promis
       file: name,
     }));
   } catch (error) {
-    return [{ ...document, problem: describeReadError(name, error) }];
+    return unreadable(describeReadError(name, error));
   }
 }
 
-function describeReadError(name: string, error: unknown): string {
-  if (error instanceof ConfigError)
-    return error.diagnostics.map(({ line, message }) => `${name}:${line}: ${message}`).join('\n');
-  if (error instanceof Problem) return error.message;
+function describeReadError(name: string, error: unknown): ProblemMessage {
+  if (error instanceof ConfigError) {
+    const causes = error.diagnostics.map(({ line, detail }) =>
+      problemDetail('at_line', { file: name, line, cause: detail }),
+    );
+    return problemMessage('several_mistakes', { causes });
+  }
+  if (error instanceof Problem) return problemMessage(error.detail);
   const { code, message } = error as NodeJS.ErrnoException;
-  return code === 'ENOENT' ? `"${name}" does not exist.` : `"${name}" cannot be read (${code ?? message}).`;
+  return code === 'ENOENT'
+    ? problemMessage('document_missing', { name })
+    : problemMessage('document_unreadable', { name, reason: code ?? message });
 }

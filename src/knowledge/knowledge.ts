@@ -1,5 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import type { z } from 'zod';
+import { invalidInputProblem } from '../base/config-file/schema-issue.js';
 import { digest, randomId } from '../base/digest.js';
 import { createLock } from '../base/lock.js';
 import type { Log } from '../base/log.js';
@@ -135,7 +136,7 @@ export function openKnowledge({ agent, folder, store, embed, log }: KnowledgeDep
   async function create(entry: KnowledgeEntry): Promise<KnowledgeListItem> {
     const taken = (await queueReload()).entries.some(({ name }) => entryKey(name) === entryKey(entry.name));
     if (taken || !(await uploads.create(entryKey(entry.name), { id: randomId(), entry })))
-      throw new Problem('bad_request', `"${entry.name}" is already there. Remove it first, or choose another name.`);
+      throw new Problem('entry_name_taken', { name: entry.name });
     return toListItem(entry);
   }
 
@@ -149,7 +150,7 @@ export function openKnowledge({ agent, folder, store, embed, log }: KnowledgeDep
     list: async () => (await queueReload()).entries.map(toListItem),
     async add(path, bytes) {
       const name = (path.split(/[\\/]/).at(-1) ?? '').replace(/\p{C}/gu, '').trim();
-      if (name.length > 200) throw new Problem('bad_file', 'A file’s name may be 200 characters long.');
+      if (name.length > 200) throw new Problem('document_name_too_long');
       return create({
         kind: 'document',
         name,
@@ -162,8 +163,7 @@ export function openKnowledge({ agent, folder, store, embed, log }: KnowledgeDep
     async remove(name) {
       if (await uploads.remove(entryKey(name))) return;
       const file = (await queueReload()).entries.find((entry) => entryKey(entry.name) === entryKey(name))?.file;
-      const cause = file ? `comes from ${file} in the agent’s folder, and can be removed only there` : 'is not there';
-      throw new Problem('bad_request', `"${name}" ${cause}.`);
+      throw file ? new Problem('entry_in_folder', { name, file }) : new Problem('entry_missing', { name });
     },
     warm: async () => (await queueReload()).semanticSearch?.embedMissing(),
   };
@@ -180,5 +180,5 @@ function entryKey(name: string): string {
 function parseInput<S extends z.ZodType>(schema: S, input: unknown): z.output<S> {
   const result = schema.safeParse(input);
   if (result.success) return result.data;
-  throw new Problem('bad_request', result.error.issues.map(({ message }) => message).join(' '));
+  throw invalidInputProblem(result.error);
 }

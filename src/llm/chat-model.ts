@@ -1,3 +1,4 @@
+import { problemDetail } from '../base/problem.js';
 import {
   applyConfirmedAdjustments,
   type CapabilityAdjustment,
@@ -126,8 +127,7 @@ export function createChatModel(config: ModelConfig): ChatModel {
     hidesCachedTokens = read === undefined;
     if (hidesCachedTokens) return;
     const sent = minTokenCount(promptText(request));
-    const message = `The model server cut the prompt short: it read ${read} tokens of at least ${sent}.`;
-    throw new ModelProblem('model_context', message, 'context');
+    throw new ModelProblem(problemDetail('prompt_cut_short', { read, sent }), 'context');
   }
 
   return {
@@ -153,8 +153,7 @@ export function createChatModel(config: ModelConfig): ChatModel {
           client.embeddings.create({ model: config.model, input, encoding_format: 'float' }, { signal }),
         ).catch((error: unknown) => Promise.reject(toModelProblem(error, config.apiKey)));
         if (data?.length !== input.length) {
-          const message = 'The model server did not send one embedding for each text.';
-          throw new ModelProblem('model_unreachable', message, 'address');
+          throw new ModelProblem(problemDetail('embeddings_incomplete'), 'address');
         }
         vectors.push(...data.toSorted((a, b) => a.index - b.index).map(({ embedding }) => embedding));
       }

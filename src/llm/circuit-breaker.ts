@@ -1,5 +1,6 @@
 import { CircuitState, ConsecutiveBreaker, circuitBreaker, handleWhen } from 'cockatiel';
-import { Problem, type ProblemCode } from '../base/problem.js';
+import { Problem } from '../base/problem.js';
+import type { ProblemCategory } from '../base/problems/category.js';
 
 interface CircuitBreaker {
   /** Throws the last failure while the circuit is open. */
@@ -13,7 +14,7 @@ interface CircuitBreaker {
  */
 const failureThreshold = 3;
 const openDurationMs = 30_000;
-const rejectionCodes: readonly ProblemCode[] = ['model_rejected', 'model_context'];
+const rejectionCodes: readonly ProblemCategory[] = ['model_rejected', 'model_context'];
 
 export function createCircuitBreaker(now: () => number): CircuitBreaker {
   let lastFailure: { error: unknown; at: number } | undefined;

@@ -26,7 +26,7 @@ export function createModelConnection(config: ModelConfig): ModelConnection {
     const forwardAbort = (): void => controller.abort(signal?.reason);
     signal?.addEventListener('abort', forwardAbort);
     const timer = setTimeout(
-      () => controller.abort(new Problem('model_timeout', `The model was silent for ${config.timeout / 1000} s.`)),
+      () => controller.abort(new Problem('model_silent', { seconds: config.timeout / 1000 })),
       config.timeout,
     );
     try {

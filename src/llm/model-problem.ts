@@ -1,4 +1,5 @@
-import { Problem, type ProblemCode } from '../base/problem.js';
+import { Problem, problemDetail } from '../base/problem.js';
+import type { ProblemDetail } from '../base/problems/definition.js';
 
 /** The kind of failure, which tells an admin what to check. */
 export type ModelFailureKind =
@@ -6,24 +7,23 @@ export type ModelFailureKind =
 
 /** A failed model call. */
 export class ModelProblem extends Problem {
-  readonly #detail: string | undefined;
+  readonly #serverMessage: string | undefined;
 
   constructor(
-    code: ProblemCode,
-    message: string,
+    cause: ProblemDetail,
     readonly fault: ModelFailureKind,
-    detail?: string,
+    serverMessage?: string,
   ) {
-    super(code, message);
-    this.#detail = detail;
+    super(cause);
+    this.#serverMessage = serverMessage;
   }
 
   /**
    * The server's error message, only for `tabletalk check`. It can quote the prompt, so it is a private field that is
    * not copied or logged with the error.
    */
-  get detail(): string | undefined {
-    return this.#detail;
+  get serverMessage(): string | undefined {
+    return this.#serverMessage;
   }
 }
 
@@ -56,34 +56,32 @@ function extractErrorMessage(body: unknown): string {
 }
 
 export function invalidCompletionProblem(): ModelProblem {
-  const message = 'The model server sent something that is not a chat completion.';
-  return new ModelProblem('model_unreachable', message, 'address');
+  return new ModelProblem(problemDetail('completion_invalid'), 'address');
 }
 
 export function toModelProblem(error: unknown, apiKey: string | undefined): Problem {
   if (error instanceof Problem) return error;
   if (error instanceof SyntaxError) return invalidCompletionProblem();
   const causeMessage = rootCauseMessage(error as Error);
-  const detail = (apiKey ? causeMessage.replaceAll(apiKey, '[apiKey]') : causeMessage)
+  const serverMessage = (apiKey ? causeMessage.replaceAll(apiKey, '[apiKey]') : causeMessage)
     .replace(/[\s\p{Cc}]+/gu, ' ')
     .trim()
     .slice(0, 500);
   if (!(error instanceof ModelServerError))
-    return new ModelProblem('model_unreachable', 'The model server could not be reached.', 'connection', detail);
+    return new ModelProblem(problemDetail('model_connection_failed'), 'connection', serverMessage);
+  const [code, fault] = classifyServerError(error);
+  return new ModelProblem(problemDetail(code, { status: error.status }), fault, serverMessage);
+}
 
-  const { status } = error;
-  const problem = (code: ProblemCode, fault: ModelFailureKind, text: string): ModelProblem =>
-    new ModelProblem(code, `${text} (HTTP ${status}).`, fault, detail);
-  const refused = (fault: ModelFailureKind, what: string): ModelProblem =>
-    problem('model_rejected', fault, `The model server did not accept ${what}`);
-  if (status === 429) return problem('model_busy', 'rate', 'The model server is over its rate limit or quota');
-  if (status === 402) return problem('model_rejected', 'credit', 'The model account is out of credit');
-  if (error.isApiKeyError) return refused('key', 'the API key');
-  if (error.isContextLengthError)
-    return problem('model_context', 'context', 'The model server refused a prompt this long');
-  if (status >= 500 || status === 200) return problem('model_unreachable', 'server', 'The model server failed');
-  if (status === 403) return problem('model_rejected', 'permission', 'The model server denied access');
-  return status === 404 ? refused('address', 'the model name or base URL') : refused('request', 'the request');
+function classifyServerError({ status, isApiKeyError, isContextLengthError }: ModelServerError) {
+  if (status === 429) return ['model_rate_limited', 'rate'] as const;
+  if (status === 402) return ['model_out_of_credit', 'credit'] as const;
+  if (isApiKeyError) return ['model_key_refused', 'key'] as const;
+  if (isContextLengthError) return ['prompt_too_long', 'context'] as const;
+  if (status >= 500 || status === 200) return ['model_server_failed', 'server'] as const;
+  if (status === 403) return ['model_access_denied', 'permission'] as const;
+  if (status === 404) return ['model_not_found', 'address'] as const;
+  return ['model_request_refused', 'request'] as const;
 }
 
 /** The SDK and `fetch` each wrap a network error in a generic one, so use the innermost message. */

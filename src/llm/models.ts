@@ -25,7 +25,7 @@ export function openModels(configs: ModelsConfig, now: () => number, shared: Clu
     has: (role) => byRole[role] !== undefined,
     async complete(role, request) {
       const primary = byRole[role];
-      if (!primary) throw new Problem('model_unreachable', 'No model is configured.');
+      if (!primary) throw new Problem('model_not_configured');
       try {
         return await primary.complete(request);
       } catch (error) {

@@ -8,13 +8,13 @@ import type { Completion } from './chat-model.js';
  * what to repair.
  */
 export function parseModelReply<S extends z.ZodType>(completion: Completion, schema: S): z.output<S> {
-  if (completion.onlyThinking) throw new Problem('model_cut_off', 'The model spent its whole token limit on thinking.');
+  if (completion.onlyThinking) throw new Problem('reply_only_thinking');
   // Repairing truncated JSON could produce shorter SQL that runs but is wrong.
-  if (completion.cutOff) throw new Problem('model_cut_off', 'The reply was cut off at the token limit.');
+  if (completion.cutOff) throw new Problem('reply_cut_off');
   const parsed = schema.safeParse(extractJsonObject(completion.text));
   if (parsed.success) return parsed.data;
   const issues = parsed.error.issues.slice(0, 3).map(({ path, message }) => `${path.join('.') || 'reply'}: ${message}`);
-  throw new Problem('model_unusable', `The reply does not fit the format. ${issues.join('; ')}.`);
+  throw new Problem('reply_format_wrong', { issues: issues.join('; ') });
 }
 
 function extractJsonObject(text: string): unknown {
@@ -24,6 +24,6 @@ function extractJsonObject(text: string): unknown {
     // Models write null for keys that they do not need, so treat null as missing.
     return JSON.parse(jsonrepair(object), (_key, value: unknown) => value ?? undefined);
   } catch {
-    throw new Problem('model_unusable', 'The reply is not one whole JSON object.');
+    throw new Problem('reply_not_json');
   }
 }

@@ -1,4 +1,7 @@
 import { z } from 'zod';
+import { schemaMessage } from '../base/config-file/schema-issue.js';
+import { problemDetail } from '../base/problem.js';
+import type { ProblemDetail } from '../base/problems/definition.js';
 
 const hostAndPort = /^(\[[\da-f:]+\]|[\w.-]+)(:\d{1,5})?$/i;
 const allowedParameters: Readonly<Record<string, readonly string[]>> = {
@@ -7,22 +10,21 @@ const allowedParameters: Readonly<Record<string, readonly string[]>> = {
 };
 
 export const redisUrlSchema = z.string().superRefine((text, context) => {
-  const message = validateRedisUrl(URL.parse(text));
-  if (message) context.addIssue({ code: 'custom', message });
+  const mistake = validateRedisUrl(URL.parse(text));
+  if (mistake) context.addIssue({ code: 'custom', message: schemaMessage(mistake) });
 });
 
-function validateRedisUrl(url: URL | null): string | undefined {
+function validateRedisUrl(url: URL | null): ProblemDetail | undefined {
   const [scheme, kind] = /^rediss?(?:\+(cluster|sentinel))?:$/.exec(url?.protocol ?? '') ?? [];
-  if (!url || !scheme || (kind && !url.host))
-    return 'Write redis://host, redis+cluster://host?addr=host2 or redis+sentinel://host?master=name&addr=host2.';
+  if (!url || !scheme || (kind && !url.host)) return problemDetail('redis_url_invalid');
   const allowed = allowedParameters[kind ?? ''];
   if (!allowed) return undefined;
   const { searchParams, pathname } = url;
   if ([...searchParams.keys()].some((name) => !allowed.includes(name)))
-    return `After the ?, use only ${allowed.join(', ')}.`;
+    return problemDetail('redis_parameter_unknown', { allowed: allowed.join(', ') });
   if (!searchParams.getAll('addr').every((each) => hostAndPort.test(each) && URL.canParse(`redis://${each}`)))
-    return 'Give each addr one host:port.';
-  if (kind === 'cluster') return /^\/?0?$/.test(pathname) ? undefined : 'A cluster has only database 0.';
-  if (!searchParams.get('master')) return 'Add ?master= and the name that the Sentinels know the master by.';
-  return /^\/?\d*$/.test(pathname) ? undefined : 'The path is the number of a database.';
+    return problemDetail('redis_address_invalid');
+  if (kind === 'cluster') return /^\/?0?$/.test(pathname) ? undefined : problemDetail('redis_cluster_database');
+  if (!searchParams.get('master')) return problemDetail('redis_master_missing');
+  return /^\/?\d*$/.test(pathname) ? undefined : problemDetail('redis_database_invalid');
 }

@@ -1,3 +1,4 @@
+import { throwProblem } from '../base/problem.js';
 import { isAggregateName } from '../sql/functions.js';
 import type { ColumnRef } from '../sql/schema.js';
 import {
@@ -11,7 +12,6 @@ import {
   type SchemaWithDialect,
   splitPieces,
 } from './expression.js';
-import { throwMetricInvalid } from './schema-lookup.js';
 
 /** `sum` adds up across rows. `count` does not, but is likewise 0 when there are none. */
 export type Additivity = 'constant' | 'sum' | 'count' | 'other';
@@ -24,8 +24,8 @@ const simpleAggregates =
 export function parseRowExpression(sql: string, table: string, source: SchemaWithDialect): ModelExpression {
   const expression = parseModelExpression(sql, table, source);
   const [aggregate] = findAggregates(expression);
-  if (aggregate) throwMetricInvalid(`${aggregate.name}() sums up many rows, which only a metric's sql may do.`);
-  if (hasWindow(expression)) throwMetricInvalid('A window function cannot be used here.');
+  if (aggregate) throwProblem('aggregate_outside_metric', { name: aggregate.name });
+  if (hasWindow(expression)) throwProblem('window_not_allowed');
   return expression;
 }
 
@@ -33,13 +33,11 @@ export function parseRowExpression(sql: string, table: string, source: SchemaWit
 export function parseAggregateExpression(sql: string, table: string, source: SchemaWithDialect): ModelExpression {
   const expression = parseModelExpression(sql, table, source);
   const aggregates = findAggregates(expression);
-  if (aggregates.length === 0) throwMetricInvalid('A metric needs an aggregate such as sum(…) or count(*).');
-  if (hasWindow(expression))
-    throwMetricInvalid('A metric cannot hold a window function; ask for a share or a running total.');
-  if (aggregates.some(({ inside }) => findAggregates(inside).length > 0))
-    throwMetricInvalid('One aggregate cannot hold another.');
+  if (aggregates.length === 0) throwProblem('metric_needs_aggregate');
+  if (hasWindow(expression)) throwProblem('metric_has_window');
+  if (aggregates.some(({ inside }) => findAggregates(inside).length > 0)) throwProblem('aggregate_nested');
   const [unaggregated] = unaggregatedColumns(expression);
-  if (unaggregated) throwMetricInvalid(`${unaggregated.column} stands outside any aggregate.`);
+  if (unaggregated) throwProblem('column_outside_aggregate', { column: unaggregated.column });
   return expression;
 }
 

@@ -1,10 +1,11 @@
 import { memoize } from '../base/memoize.js';
 import { Problem } from '../base/problem.js';
+import type { ProblemDetail } from '../base/problems/definition.js';
 import type { Dialect } from '../sql/dialect.js';
 import { findExpressionColumns } from '../sql/expression-columns.js';
 import { isToken, type SqlToken, tokenizeSql } from '../sql/parser/tokens.js';
 import type { ColumnRef, Schema } from '../sql/schema.js';
-import { requireTable, resolveColumnRef, throwMetricInvalid } from './schema-lookup.js';
+import { requireTable, resolveColumnRef } from './schema-lookup.js';
 
 /** A piece of the admin's SQL. Its text is kept as written; only columns and brackets are understood. */
 export type ExpressionPiece = { readonly spaced: boolean } & (
@@ -43,7 +44,7 @@ const nonFunctionKeywords = [
 /** Cached, because compiling one statement parses the same few expressions many times. */
 const expressionCache = memoize((_: Schema): Map<string, ModelExpression> => new Map());
 
-/** Reads an expression whose bare columns belong to `table`. Every unknown column is a line of the `Problem`. */
+/** Reads an expression whose bare columns belong to `table`. The `Problem` names every unknown column. */
 export function parseModelExpression(sql: string, table: string, source: SchemaWithDialect): ModelExpression {
   const cache = expressionCache(source.schema);
   const key = `${table}\0${sql}`;
@@ -55,16 +56,16 @@ export function parseModelExpression(sql: string, table: string, source: SchemaW
 function parse(sql: string, table: string, { schema, dialect }: SchemaWithDialect): ModelExpression {
   const defaultTable = requireTable(schema, table);
   const columns = new Map<number, { to: number; ref: ColumnRef }>();
-  const mistakes = new Set<string>();
+  const mistakes = new Map<string, ProblemDetail>();
   for (const { table: owner, column, from, to } of findExpressionColumns(sql, dialect.grammar)) {
     try {
       columns.set(from, { to, ref: resolveColumnRef(schema, defaultTable, owner ? [owner, column] : [column]) });
     } catch (error) {
       if (!(error instanceof Problem)) throw error;
-      mistakes.add(error.message);
+      mistakes.set(error.message, error.detail);
     }
   }
-  if (mistakes.size > 0) throwMetricInvalid([...mistakes].join('\n'));
+  if (mistakes.size > 0) throw new Problem('several_mistakes', { causes: [...mistakes.values()] });
 
   const tokens = tokenizeSql(sql, dialect.grammar);
   let at = 0;

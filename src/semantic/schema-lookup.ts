@@ -1,12 +1,7 @@
-import { didYouMean } from '../base/closest-match.js';
+import { findClosestMatch } from '../base/closest-match.js';
 import { memoize } from '../base/memoize.js';
-import { Problem } from '../base/problem.js';
+import { throwProblem } from '../base/problem.js';
 import type { Column, ColumnRef, Schema, Table } from '../sql/schema.js';
-
-/** Rejects a metric query. While a model file is loading, the error is reported as a mistake in that file. */
-export function throwMetricInvalid(reason: string): never {
-  throw new Problem('metric_invalid', reason);
-}
 
 /** An exact spelling wins; otherwise case does not matter, and the default schema may be written or left out. */
 export function requireTable(schema: Schema, name: string): Table {
@@ -14,7 +9,7 @@ export function requireTable(schema: Schema, name: string): Table {
   return (
     index.get(name) ??
     index.get(name.toLowerCase()) ??
-    throwMetricInvalid(`There is no table "${name}".${didYouMean(name, pluckNames(schema.tables))}`)
+    throwProblem('model_table_unknown', { name, suggestion: findClosestMatch(name, pluckNames(schema.tables)) })
   );
 }
 
@@ -26,7 +21,11 @@ export function requireColumn(table: Table, name: string): Column {
   return (
     table.columns.find((column) => column.name === name) ??
     table.columns.find((column) => column.name.toLowerCase() === name.toLowerCase()) ??
-    throwMetricInvalid(`${table.name} has no column "${name}".${didYouMean(name, pluckNames(table.columns))}`)
+    throwProblem('model_column_unknown', {
+      table: table.name,
+      name,
+      suggestion: findClosestMatch(name, pluckNames(table.columns)),
+    })
   );
 }
 

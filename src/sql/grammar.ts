@@ -1,3 +1,5 @@
+import type { PlainProblemCode } from '../base/problem.js';
+
 /** What the guard must know of an engine to read its SQL the way the engine does. */
 export interface SqlGrammar {
   readonly parser: 'mysql' | 'postgresql' | 'sqlite' | 'duckdb';
@@ -57,7 +59,7 @@ export interface LexerRules {
    */
   readonly phraseSubstitutes?: readonly (readonly [written: string, shown: string])[];
   /** Syntax that is rejected because the engine and the parser would read it differently, with the error message. */
-  readonly refused: readonly (readonly [RegExp, string])[];
+  readonly refused: readonly (readonly [RegExp, PlainProblemCode])[];
 }
 
 export function wordSet(words: string): ReadonlySet<string> {

@@ -32,7 +32,7 @@ export function visitReferences(node: unknown, grammar: SqlGrammar, visitor: Ref
     else if (key === 'CompoundIdentifier') visitor.column?.(value as IdentifierNode[]);
     else if (key === 'QualifiedWildcard') visitor.row?.(pathIdentifiers(pathOfWildcard(value)));
     else if (key === 'Subquery' || key === 'subquery') visitor.subquery?.(value as QueryNode, key === 'subquery');
-    else if (key === 'Wildcard') throw new Problem('sql_not_allowed', 'A * can only be selected or counted.');
+    else if (key === 'Wildcard') throw new Problem('star_misplaced');
     else if (key === 'Function') visitCall(value as FunctionCallNode, grammar, visitor);
     else if (key === 'IsNull' || key === 'IsNotNull') return visitor.nullTest?.(value as ExprNode);
     else if (key === 'Dot') return (value as ExprNode).Identifier === undefined;

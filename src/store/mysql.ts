@@ -51,7 +51,7 @@ export async function openStoreEngine(text: string): Promise<StoreEngine> {
 
 async function resolveConnectionOptions(text: string): Promise<ConnectionOptions> {
   const url = parseServerUrl(text);
-  if (!url.database) throw new Problem('database_missing', 'The URL names no database.');
+  if (!url.database) throw new Problem('store_url_has_no_database');
   const connect = preferTls(url, async (chosen) => {
     await (await createConnection(connectionOptions(chosen))).end();
     return connectionOptions(chosen);

@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import { durationSchema } from '../base/config-file/duration.js';
+import { schemaMessage } from '../base/config-file/schema-issue.js';
 
 export const storeUrlSchema = z
   .string()
-  .regex(/^(sqlite:.|mysql:\/\/)/, 'Start with sqlite: or mysql://.')
+  .regex(/^(sqlite:.|mysql:\/\/)/, schemaMessage('store_url_invalid'))
   .default('sqlite:.tabletalk/state.db');
 
 export const retentionSchema = z

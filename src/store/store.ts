@@ -51,7 +51,7 @@ export async function openStore<Payloads extends StorePayloads>(
     if (error instanceof NewerStoreError) throw error;
     const cause = (error as Error).message.replace("The datasource's URL", 'Its URL');
     // A server's URL holds its password.
-    throw new Problem('database_unreachable', `The store${sqlite ? ` ${url}` : ''} cannot be opened. ${cause}`);
+    throw new Problem('store_unavailable', { url: sqlite ? url : undefined, reason: cause });
   }
 }
 

@@ -61,7 +61,9 @@ async function plain(dialogue: EvalDialogue, { workspace }: Runtime) {
       /\b(?:SELECT|WITH\s+\w+\s+AS)\b[^;`]*/i.exec(
         /```(?:sql)?([\s\S]*?)(?:```|$)/i.exec(reply.text)?.[1] ?? reply.text,
       )?.[0] ?? null;
-    const read = sql ? await reader.read(sql).catch((problem: Problem) => problem) : new Problem('cannot_answer', '');
+    const read = sql
+      ? await reader.read(sql).catch((problem: Problem) => problem)
+      : new Problem('model_explanation', { text: '' });
     const [result, error] = read instanceof Error ? [undefined, read] : [read, null];
     // As for us, so that SQL on a table that is not there counts as declining on both sides.
     const status = error ? replyStatus({ content: { kind: 'failure', ...error } } as Reply) : 'answered';

@@ -1,53 +1,43 @@
-import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { buildReplyCard } from '../../cards/reply-card.js';
-import { chineseCause, chineseCauses } from '../../cards/wording/causes.js';
-import { chineseMistake, chineseMistakes } from '../../cards/wording/mistakes.js';
-import { packagePath } from '../../src/base/package-path.js';
+import { Problem, problemDetail, toFailure } from '../../src/base/problem.js';
 
-const card = (language, code, message) =>
-  buildReplyCard({ id: 'a.b', traceId: 'a', language, content: { kind: 'failure', code, message }, actions: [] });
+const blocks = (language, failure) =>
+  buildReplyCard({ id: 'a.b', traceId: 'a', language, content: { kind: 'failure', ...failure }, actions: [] }).blocks;
 
 test.each([
-  ['zh-CN', 'rejected', 'The request was rejected by $1 Li.', '申请未获批准，查询没有执行。\n$1 Li 拒绝了这项申请。'],
-  ['zh-CN', 'bad_request', '"25点" is not a time of day.', '“25点”不是有效的时间。'],
-  ['zh-CN', 'model_unreachable', 'The model server could not be reached.', '暂时连不上大模型。'],
-  ['zh-CN', 'cannot_answer', '没有库存数据', '现有数据回答不了这个问题。\n没有库存数据'],
   [
-    'en',
-    'forbidden',
-    'The question needs tables or columns that your access does not cover.',
-    'You do not have access to the data that this needs.',
+    'zh-CN',
+    'approval_refused',
+    { verdict: 'rejected', name: '$1 Li' },
+    '申请未获批准，查询没有执行。\n$1 Li 拒绝了这项申请。',
   ],
-  ['en', 'bad_request', 'Say what should change.', 'Say what should change.'],
-])('words a cause in %s: %s', (language, code, message, text) => {
-  expect(card(language, code, message).blocks).toEqual([{ kind: 'text', text }]);
+  ['zh-CN', 'time_of_day_invalid', { text: '25点' }, '“25点”不是有效的时间。'],
+  ['zh-CN', 'model_connection_failed', {}, '暂时连不上大模型。'],
+  ['zh-CN', 'model_explanation', { text: '没有库存数据' }, '现有数据回答不了这个问题。\n没有库存数据'],
+  ['zh-CN', 'database_error', { text: 'no such column: a' }, '数据库没能执行这条查询。\n数据库返回：no such column: a'],
+  [
+    'zh-CN',
+    'in_file',
+    { file: 'a.csv', cause: problemDetail('file_empty') },
+    '没能读取这个文件。\na.csv：这是空文件。',
+  ],
+  ['zh-CN', 'plan_not_allowed', {}, '没能把这个问题转成查询，请换个问法试试。'],
+  ['en', 'plan_not_allowed', {}, 'I could not turn this into a query. Try asking it another way.'],
+  ['en', 'question_not_covered', {}, 'You do not have access to the data that this needs.'],
+  ['en', 'change_not_described', {}, 'Say what should change.'],
+])('words a cause in %s: %s', (language, code, parameters, text) => {
+  const stored = JSON.parse(JSON.stringify(toFailure(new Problem(code, parameters))));
+  expect(blocks(language, stored)).toEqual([{ kind: 'text', text }]);
 });
 
-test('keeps a cause with no Chinese wording as small print', () => {
-  expect(card('zh-CN', 'query_failed', 'no such column: a').blocks).toEqual([
-    { kind: 'text', text: '数据库没能执行这条查询。' },
-    { kind: 'notes', notes: ['技术详情：no such column: a'] },
-  ]);
-});
-
-test.each([
-  ['cause', chineseCauses, chineseCause],
-  ['mistake', chineseMistakes, chineseMistake],
-])('fills every Chinese %s, and still finds its English words in the source', (_kind, entries, inChinese) => {
-  const source = ['src', 'adapters']
-    .flatMap((folder) => readdirSync(packagePath(folder), { recursive: true }).map((name) => packagePath(folder, name)))
-    .filter((file) => file.endsWith('.ts'))
-    .map((file) => readFileSync(file, 'utf8'))
-    .join('\n');
-  // These words are values in the source.
-  const gaps =
-    /\{\}|\b(?:rejected|withdrawn|(?<=is no )(?:datasource|agent)|(?<=finished )(?:month|week|day)|s\.$|MB\.)/;
-  for (const english of Object.keys(entries)) {
-    const message = english.replaceAll('{}', '7');
-    expect(inChinese(message), english).not.toMatch(/\$\d/);
-    expect(inChinese(message)).not.toBe(message);
-    const parts = english.split(gaps).map((part) => part.replace(/^[:, ]+|[ .]+$/g, ''));
-    expect(parts.filter((part) => !source.includes(part))).toEqual([]);
-  }
-});
+test.each([undefined, { code: 'from_another_release', parameters: {} }])(
+  'words a stored failure whose detail is %j',
+  (detail) => {
+    const failure = { code: 'query_failed', message: 'no such column: a', detail };
+    expect(blocks('zh-CN', failure)).toEqual([{ kind: 'text', text: '数据库没能执行这条查询。' }]);
+    expect(blocks('en', failure)).toEqual([
+      { kind: 'text', text: 'The database could not run the query.\nno such column: a' },
+    ]);
+  },
+);

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, it, onTestFinished } from 'vitest';
+import { issueMessage } from '../../src/base/config-file/schema-issue.js';
 import { randomId } from '../../src/base/digest.js';
 import { createLog } from '../../src/base/log.js';
 import { probeRedis } from '../../src/queue/probe-redis.js';
@@ -28,7 +29,7 @@ it.each([
   ['redis+sentinel://a', 'Add ?master='],
   ['rediss+sentinel://a?name=main', 'use only addr, master'],
 ])('refuses the URL %s', (url, advice) => {
-  expect(redisUrlSchema.safeParse(url).error?.issues[0].message).toContain(advice);
+  expect(redisUrlSchema.safeParse(url).error?.issues.map(issueMessage)[0].message).toContain(advice);
 });
 
 describe.skipIf(isRedisBinaryMissing())('Redis', () => {

@@ -15,7 +15,7 @@ import {
 } from '../../../src/app/eval/run-file.js';
 import { compareEvalRuns, summarizeEvalRun } from '../../../src/app/eval/summary.js';
 import { openRuntime } from '../../../src/app/runtime/runtime.js';
-import { Problem } from '../../../src/base/problem.js';
+import { Problem, UsageError } from '../../../src/base/problem.js';
 import type { CallRequest } from '../../../src/conversation/inbox/call.js';
 import { parseOrBadRequest } from '../../shared/api/caller-request.js';
 import type { CliDependencies } from '../dependencies.js';
@@ -75,7 +75,7 @@ async function runFile(
   dependencies: CliDependencies,
 ): Promise<{ run: string; marks: EvalCaseResult[] }> {
   const { sample, jobs } = parseOrBadRequest(numericOptionsSchema, options);
-  if (options.out && options.resume) throw new Problem('bad_request', 'Give either --out or --resume.');
+  if (options.out && options.resume) throw new UsageError('Give either --out or --resume.');
   const all = readDialogues(file);
   const dialogues = sample ? sampleDialogues(all, sample, options.seed ?? '1') : all;
   const batches = await buildEvalBatches(file, dialogues, options, dependencies);
@@ -128,7 +128,7 @@ async function runFile(
       await runtime.close();
     }
     if (consecutiveOutages.length >= maxConsecutiveOutages && done < questions.length)
-      throw new Problem('stopped', `Stopped: ${consecutiveOutages.at(-1)?.why}\nContinue with --resume ${run}`);
+      throw new Problem('eval_stopped', { why: consecutiveOutages.at(-1)?.why, run });
   }
   return { run, marks: questions.flatMap(({ id }) => results.get(id) ?? []) };
 }

@@ -5,7 +5,7 @@ import { throwIfAnyMistakes } from '../../../src/app/eval/json-lines.js';
 import type { EvalRunHeader } from '../../../src/app/eval/run-file.js';
 import { digest } from '../../../src/base/digest.js';
 import { groupBy } from '../../../src/base/group-by.js';
-import { Problem } from '../../../src/base/problem.js';
+import { Problem, UsageError, usageMessage } from '../../../src/base/problem.js';
 import type { CallRequest } from '../../../src/conversation/inbox/call.js';
 import { parseCallerRequest } from '../../shared/api/caller-request.js';
 import { type ConfigSourceOptions, loadCommandConfig } from '../config-source.js';
@@ -49,9 +49,9 @@ export async function buildEvalBatches(
   const firstDb = dialogues.find(([{ db }]) => db)?.[0].db;
   validateEvalCases(file, dialogues.flat(), ({ db }) => {
     if (hasPlaceholder && (!db || /[/\\?#@:]|^\.+$/.test(db)))
-      throw new Problem('bad_request', `db: Give a plain name, for the ${dbPlaceholder} in --data.`);
+      throw new UsageError(`db: Give a plain name, for the ${dbPlaceholder} in --data.`);
     if (data && !hasPlaceholder && db && db !== firstDb)
-      throw new Problem('bad_request', `db: "${db}" is not "${firstDb}". Put ${dbPlaceholder} in --data for the name.`);
+      throw new UsageError(`db: "${db}" is not "${firstDb}". Put ${dbPlaceholder} in --data for the name.`);
   });
   const batches: EvalBatch[] = [];
   for (const [db, group] of groupBy(dialogues, ([{ db = '' }]) => (hasPlaceholder ? db : ''))) {
@@ -109,6 +109,6 @@ export function validateEvalCases<T>(file: string, cases: readonly EvalCase[], r
       return [];
     }
   });
-  throwIfAnyMistakes([...errorLines].map(([message, line]) => ({ file, line, message })));
+  throwIfAnyMistakes([...errorLines].map(([message, line]) => ({ file, line, ...usageMessage(message) })));
   return values;
 }

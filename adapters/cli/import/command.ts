@@ -12,7 +12,7 @@ import { requiredGroups } from '../../../src/app/importers/grants-yaml.js';
 import { openDatasource } from '../../../src/app/workspace/open-datasource.js';
 import { didYouMean } from '../../../src/base/closest-match.js';
 import { readYamlFile } from '../../../src/base/config-file/yaml-file.js';
-import { Problem } from '../../../src/base/problem.js';
+import { UsageError } from '../../../src/base/problem.js';
 import { modelFileSchema } from '../../../src/semantic/load/model-file.js';
 import { hasTable, requireTable } from '../../../src/semantic/schema-lookup.js';
 import type { Schema } from '../../../src/sql/schema.js';
@@ -66,7 +66,7 @@ export async function runImportCommand(
 }
 
 function loadConverter(path: string): (target: ImportTarget) => ImportConversion {
-  if (!existsSync(path)) throw new Problem('bad_request', `There is no file or folder ${path}.`);
+  if (!existsSync(path)) throw new UsageError(`There is no file or folder ${path}.`);
   const inFolder = ['semantic_manifest.json', 'target/semantic_manifest.json'].map((name) => join(path, name));
   const manifestFile = statSync(path).isDirectory() ? inFolder.find(existsSync) : /\.json$/i.test(path) && path;
   if (manifestFile) {
@@ -75,8 +75,7 @@ function loadConverter(path: string): (target: ImportTarget) => ImportConversion
   }
   const project = readCubeProject(path);
   if (Object.values(project).every((found) => found.length === 0))
-    throw new Problem(
-      'bad_request',
+    throw new UsageError(
       `${path} holds no Cube YAML and no semantic_manifest.json, which \`dbt parse\` writes into target/.`,
     );
   return (target) => convertCubeProject(project, target);
@@ -91,8 +90,7 @@ async function openTargetDatabase(
   const name = options.agent ?? names[0] ?? '';
   const agent = names.includes(name) && config.agents[name];
   const datasourceConfig = agent && config.datasources[agent.datasource];
-  if (!agent || !datasourceConfig)
-    throw new Problem('bad_request', `There is no agent "${name}".${didYouMean(name, names)}`);
+  if (!agent || !datasourceConfig) throw new UsageError(`There is no agent "${name}".${didYouMean(name, names)}`);
   const { datasource } = await openDatasource(datasourceConfig, config.timezone, dependencies);
   try {
     return {

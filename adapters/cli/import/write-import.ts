@@ -6,7 +6,7 @@ import type { ImportConversion, ImportOmission } from '../../../src/app/importer
 import type { ImportedModel } from '../../../src/app/importers/finish-import.js';
 import { formatGrantsYaml } from '../../../src/app/importers/grants-yaml.js';
 import { groupBy } from '../../../src/base/group-by.js';
-import { Problem } from '../../../src/base/problem.js';
+import { UsageError } from '../../../src/base/problem.js';
 import { printLine } from '../output.js';
 
 interface ImportCommandResult extends ImportedModel, Pick<ImportConversion, 'grants' | 'lostPolicies'> {
@@ -69,13 +69,13 @@ function formatSection(title: string, omissions: readonly ImportOmission[]): str
 function writeFiles(files: readonly (readonly [file: string, text: string])[], force: boolean | undefined): void {
   const existing = files.find(([file]) => existsSync(file));
   if (existing && !force)
-    throw new Problem('bad_request', `${existing[0]} exists. Add --force to replace it, or choose another with --out.`);
+    throw new UsageError(`${existing[0]} exists. Add --force to replace it, or choose another with --out.`);
   try {
     for (const [file, text] of files) {
       mkdirSync(dirname(file), { recursive: true });
       writeFileSync(file, text);
     }
   } catch (error) {
-    throw new Problem('bad_request', `The files could not be written: ${(error as Error).message}`);
+    throw new UsageError(`The files could not be written: ${(error as Error).message}`);
   }
 }

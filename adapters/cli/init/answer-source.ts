@@ -2,7 +2,8 @@ import { z } from 'zod';
 import { botSchema } from '../../../src/app/config/bot-config.js';
 import { configSchema } from '../../../src/app/config/config.js';
 import { selectTablesToExpose } from '../../../src/app/drafting/select-tables.js';
-import { Problem } from '../../../src/base/problem.js';
+import { issueMessage } from '../../../src/base/config-file/schema-issue.js';
+import { UsageError } from '../../../src/base/problem.js';
 import { modelConfigSchema } from '../../../src/llm/model-config.js';
 import type { Schema, Table } from '../../../src/sql/schema.js';
 import type { AppSetup } from '../../shared/app-setup.js';
@@ -51,12 +52,12 @@ export function createFlagAnswerSource(
   if (options.name !== undefined) parseOption('--name', configSchema.shape.agents.keyType, options.name);
   return {
     async confirmOverwrite(file) {
-      if (!options.force) throw new Problem('bad_request', `${file} exists. Add --force to replace it.`);
+      if (!options.force) throw new UsageError(`${file} exists. Add --force to replace it.`);
     },
     timezone: async () => parseOption('--timezone', configSchema.shape.timezone, options.timezone),
     async database(url, connect) {
       if (url) return connect(url);
-      throw new Problem('bad_request', 'Give the database: tabletalk init mysql://reader:password@host/shop');
+      throw new UsageError('Give the database: tabletalk init mysql://reader:password@host/shop');
     },
     async tables(schema) {
       try {
@@ -64,12 +65,12 @@ export function createFlagAnswerSource(
         if (tables.length === 0) throw new Error('Name the tables to open.');
         return tables;
       } catch (error) {
-        throw new Problem('bad_request', `--tables: ${(error as Error).message}`);
+        throw new UsageError(`--tables: ${(error as Error).message}`);
       }
     },
     async model() {
       const model = options.model ?? environment.OPENAI_MODEL;
-      if (!model && options.modelUrl) throw new Problem('bad_request', '--model-url needs --model.');
+      if (!model && options.modelUrl) throw new UsageError('--model-url needs --model.');
       if (!model) return undefined;
       const baseUrl = options.modelUrl ?? (environment.OPENAI_BASE_URL || undefined);
       parseOption(options.modelUrl ? '--model-url' : 'OPENAI_BASE_URL', modelConfigSchema.shape.baseUrl, baseUrl);
@@ -101,5 +102,5 @@ export function botFromVariables(app: AppSetup, variables: NodeJS.ProcessEnv): I
 function parseOption<S extends z.ZodType>(source: string, schema: S, value: unknown): z.output<S> {
   const parsed = schema.safeParse(value);
   if (parsed.success) return parsed.data;
-  throw new Problem('bad_request', `${source}: ${parsed.error.issues[0]?.message}`);
+  throw new UsageError(`${source}: ${parsed.error.issues.map(issueMessage)[0]?.message}`);
 }

@@ -5,7 +5,7 @@ import { loadEnvironment } from '../../../src/app/config/load-config.js';
 import { describeDraft } from '../../../src/app/drafting/describe-draft.js';
 import { draftSemanticModel } from '../../../src/app/drafting/draft-model.js';
 import { formatModelDraft } from '../../../src/app/drafting/model-draft.js';
-import { Problem } from '../../../src/base/problem.js';
+import { UsageError } from '../../../src/base/problem.js';
 import { modelConfigSchema } from '../../../src/llm/model-config.js';
 import { openModels } from '../../../src/llm/models.js';
 import { createPromptRenderer } from '../../../src/llm/prompt-renderer.js';
@@ -108,7 +108,7 @@ async function createProjectFiles(
     writeFileSync(file, config);
     updateGitignore(join(folder, '.gitignore'));
   } catch (error) {
-    throw new Problem('bad_request', `The files could not be written: ${(error as Error).message}`);
+    throw new UsageError(`The files could not be written: ${(error as Error).message}`);
   }
   printLine(
     formatInitSummary({

@@ -4,7 +4,7 @@ import { messageWithFixHint } from '../../../src/app/check/check-item.js';
 import { configSchema } from '../../../src/app/config/config.js';
 import { withAbsolutePaths } from '../../../src/app/config/load-config.js';
 import { openDatasource } from '../../../src/app/workspace/open-datasource.js';
-import { Problem } from '../../../src/base/problem.js';
+import { Problem, UsageError } from '../../../src/base/problem.js';
 import type { Datasource } from '../../../src/datasources/datasource.js';
 import { datasourceSchema } from '../../../src/datasources/datasource-config.js';
 import type { Schema } from '../../../src/sql/schema.js';
@@ -33,7 +33,7 @@ export async function connectInitDatabase(
   dependencies: CliDependencies,
 ): Promise<InitDatabase> {
   const parsed = datasourceSchema.safeParse({ url: normalizeDatabaseUrl(input.trim()) });
-  if (!parsed.success) throw new Problem('bad_request', `That is neither a database URL nor a file. ${urlHint}`);
+  if (!parsed.success) throw new UsageError(`That is neither a database URL nor a file. ${urlHint}`);
   const minimalConfig = configSchema.parse({ datasources: { only: { url: parsed.data.url } }, agents: {} });
   const settings = { ...parsed.data, ...withAbsolutePaths(minimalConfig, '.').datasources.only };
   let datasource: Datasource | undefined;
@@ -41,8 +41,7 @@ export async function connectInitDatabase(
     const opened = await openDatasource(settings, timezone, dependencies);
     datasource = opened.datasource;
     const schema = await datasource.schema();
-    if (schema.tables.length === 0)
-      throw new Problem('database_denied', 'The account sees no tables in this database.');
+    if (schema.tables.length === 0) throw new Problem('init_sees_no_tables');
     return {
       url: settings.url,
       name: datasourceNameFromUrl(settings.url),
@@ -52,7 +51,7 @@ export async function connectInitDatabase(
     };
   } catch (error) {
     await datasource?.close();
-    throw error instanceof Problem ? new Problem('bad_request', messageWithFixHint(error)) : error;
+    throw error instanceof Problem ? new UsageError(messageWithFixHint(error)) : error;
   }
 }
 

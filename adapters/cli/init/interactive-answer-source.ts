@@ -2,6 +2,7 @@ import * as clack from '@clack/prompts';
 import { z } from 'zod';
 import { configSchema } from '../../../src/app/config/config.js';
 import { selectTablesToExpose } from '../../../src/app/drafting/select-tables.js';
+import { issueMessage } from '../../../src/base/config-file/schema-issue.js';
 import { Problem } from '../../../src/base/problem.js';
 import { modelConfigSchema } from '../../../src/llm/model-config.js';
 import type { AppSetup } from '../../shared/app-setup.js';
@@ -157,7 +158,7 @@ async function withProgress<T>(title: string, work: () => Promise<T>): Promise<T
 }
 
 function validatorFromSchema(schema: z.ZodType): (text: string | undefined) => string | undefined {
-  return (text) => schema.safeParse(text || undefined).error?.issues[0]?.message;
+  return (text) => schema.safeParse(text || undefined).error?.issues.map(issueMessage)[0]?.message;
 }
 
 async function awaitAnswer<T>(prompt: Promise<T>): Promise<Exclude<T, symbol>> {
@@ -167,5 +168,5 @@ async function awaitAnswer<T>(prompt: Promise<T>): Promise<Exclude<T, symbol>> {
 }
 
 function cancelledProblem(): Problem {
-  return new Problem('stopped', 'Stopped. Nothing was written.');
+  return new Problem('init_cancelled');
 }

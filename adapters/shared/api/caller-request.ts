@@ -1,10 +1,10 @@
 import { Temporal } from 'temporal-polyfill';
 import { z } from 'zod';
 import type { Config } from '../../../src/app/config/config.js';
-import { didYouMean } from '../../../src/base/closest-match.js';
+import { findClosestMatch } from '../../../src/base/closest-match.js';
 import { randomId } from '../../../src/base/digest.js';
 import type { Log } from '../../../src/base/log.js';
-import { internalProblem, Problem } from '../../../src/base/problem.js';
+import { internalProblem, Problem, toFailure } from '../../../src/base/problem.js';
 import type { CallRequest } from '../../../src/conversation/inbox/call.js';
 import type { Reply } from '../../../src/conversation/reply.js';
 
@@ -28,7 +28,7 @@ export function parseCallerRequest(
   agents: readonly string[] = Object.keys(config.agents),
 ): Omit<CallRequest, 'via'> {
   const { text, agent, now, ...rest } = parseOrBadRequest(requestSchema, request);
-  if (!text?.trim() && !rest.resume) throw new Problem('bad_request', 'text: There is nothing to answer.');
+  if (!text?.trim() && !rest.resume) throw new Problem('question_empty');
   return {
     ...rest,
     text: text ?? '',
@@ -39,14 +39,14 @@ export function parseCallerRequest(
 
 export function requireAgentName(agents: readonly string[], requested: string = agents[0] ?? ''): string {
   if (agents.includes(requested)) return requested;
-  throw new Problem('bad_request', `There is no agent "${requested}".${didYouMean(requested, agents)}`);
+  throw new Problem('agent_unknown', { name: requested, suggestion: findClosestMatch(requested, agents) });
 }
 
 export function parseOrBadRequest<S extends z.ZodType>(schema: S, request: unknown): z.output<S> {
   const parsed = schema.safeParse(request);
   if (parsed.success) return parsed.data;
   const issues = parsed.error.issues.map(({ path, message }) => `${path.join('.') || 'request'}: ${message}`);
-  throw new Problem('bad_request', issues.slice(0, 5).join('; ').slice(0, 1000));
+  throw new Problem('request_invalid', { issues: issues.slice(0, 5).join('; ').slice(0, 1000) });
 }
 
 /**
@@ -56,9 +56,9 @@ export function parseOrBadRequest<S extends z.ZodType>(schema: S, request: unkno
 export function replyFromError(error: unknown, { getConfig, log }: { getConfig: () => Config; log: Log }): Reply {
   const traceId = randomId();
   if (!(error instanceof Problem)) log.error({ err: error, traceId }, 'A request failed');
-  const { code, message } = error instanceof Problem ? error : internalProblem();
+  const failure = toFailure(error instanceof Problem ? error : internalProblem());
   const language = getConfig().locale;
-  return { id: '', traceId, language, content: { kind: 'failure', code, message }, actions: [] };
+  return { id: '', traceId, language, content: { kind: 'failure', ...failure }, actions: [] };
 }
 
 /** A time without an offset is read in the configured time zone. */
@@ -68,6 +68,6 @@ function parseTimestamp(iso: string, timezone: string): number {
     return (hasOffset ? Temporal.Instant.from(iso) : Temporal.PlainDateTime.from(iso).toZonedDateTime(timezone))
       .epochMilliseconds;
   } catch {
-    throw new Problem('bad_request', `now: "${iso}" is not an ISO date or time, such as 2026-12-15T10:00:00+08:00.`);
+    throw new Problem('request_time_invalid', { text: iso });
   }
 }

@@ -52,8 +52,8 @@ export function createApiOperations(runtime: Runtime): ApiOperations {
     caller: ApiCaller,
   ): Promise<{ identity: Identity; reached: string[]; granted: string[] }> {
     const { identity, uncertain } = await identifyCaller(runtime, caller);
-    if (uncertain) throw new Problem('unidentified', 'The directory did not answer.');
-    if (identity.outsider) throw new Problem('outsider', 'The person that this key acts as has left the organisation.');
+    if (uncertain) throw new Problem('directory_unavailable');
+    if (identity.outsider) throw new Problem('key_owner_left');
     const { agents } = workspace.config();
     const reached = Object.keys(agents).filter((name) => caller.agents?.includes(name) ?? true);
     const granted = reached.filter(
@@ -70,13 +70,13 @@ export function createApiOperations(runtime: Runtime): ApiOperations {
     async listMetrics(caller, requestedAgent) {
       const { identity, reached, granted } = await resolveAgentAccess(caller);
       const agent = requireAgentName(reached, requestedAgent ?? granted[0]);
-      if (!granted.includes(agent)) throw new Problem('no_grant', 'You have not been given access to this data.');
+      if (!granted.includes(agent)) throw new Problem('no_access');
       return { agent, ...listModelContents((await workspace.agent(agent)).getAccess(identity).model) };
     },
     async parseRequest(caller, body) {
       const { query, sqlOnly, ...fields } = parseOrBadRequest(askRequestSchema, body);
       const { reached, granted } = await resolveAgentAccess(caller);
-      if (reached.length === 0) throw new Problem('no_grant', 'The agents that this key reaches no longer exist.');
+      if (reached.length === 0) throw new Problem('key_agents_gone');
       const present = Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== null));
       const text = query ? [...query.metrics, ...(query.by ?? [])].join(', ').slice(0, 200) : present.text;
       const request = parseCallerRequest({ agent: granted[0], ...present, text }, workspace.config(), reached);

@@ -38,7 +38,7 @@ export function apiRoutes(runtime: Runtime): FastifyPluginAsync {
         agents: key.agents,
         apiKey: key.name,
       });
-    const problem = new Problem('bad_request', 'Send a valid API key as "Authorization: Bearer KEY".');
+    const problem = new Problem('api_key_invalid');
     return sendAnswer(reply.header('www-authenticate', 'Bearer'), operations.errorResponse(problem), 401);
   }
 
@@ -74,8 +74,9 @@ export function apiRoutes(runtime: Runtime): FastifyPluginAsync {
     scope.removeContentTypeParser('text/plain');
     scope.setErrorHandler((error: FastifyError, _request, reply) => {
       const status = error.statusCode && error.statusCode < 500 ? error.statusCode : undefined;
-      const message = status === 415 ? 'Send the body as "Content-Type: application/json".' : error.message;
-      return sendAnswer(reply, operations.errorResponse(status ? new Problem('bad_request', message) : error), status);
+      const problem =
+        status === 415 ? new Problem('request_not_json') : new Problem('request_invalid', { issues: error.message });
+      return sendAnswer(reply, operations.errorResponse(status ? problem : error), status);
     });
     scope.addHook(
       'preClose',
@@ -94,7 +95,7 @@ export function apiRoutes(runtime: Runtime): FastifyPluginAsync {
       ),
     );
     scope.all('/api/v1/*', authenticatedRoute, (request, reply) => {
-      const problem = new Problem('bad_request', `There is no such ${request.method} route; see /openapi.json.`);
+      const problem = new Problem('route_unknown', { method: request.method });
       return sendAnswer(reply, operations.errorResponse(problem), 404);
     });
     scope.all('/mcp', authenticatedRoute, async (request, reply) => {

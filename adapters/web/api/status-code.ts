@@ -1,8 +1,8 @@
 import type { ReplyJson } from '../../../cards/render/json.js';
-import type { ProblemCode } from '../../../src/base/problem.js';
+import type { ProblemCategory } from '../../../src/base/problems/category.js';
 
 /** What each HTTP status means, and the problems that get it. Any other problem is a 422. */
-export const apiStatusCodes: Readonly<Record<number, { about: string; codes?: readonly ProblemCode[] }>> = {
+export const apiStatusCodes: Readonly<Record<number, { about: string; codes?: readonly ProblemCategory[] }>> = {
   200: { about: 'An answer, a reply in words, or a question back (`clarify`).' },
   202: { about: 'The request waits for approval.' },
   400: { about: 'The request is malformed.', codes: ['bad_request'] },

@@ -1,5 +1,4 @@
-import { chineseMistake } from '../../../cards/wording/mistakes.js';
-import { problemText } from '../../../cards/wording/problems.js';
+import { problemCauseText } from '../../../cards/wording/problems/problem-text.js';
 import type { FormIssue } from '../../../src/app/admin/form-error.js';
 import { type Html, type HtmlContent, html } from './html.js';
 import type { ConsolePageContext, ConsoleQueryParams } from './page.js';
@@ -72,9 +71,7 @@ export function formErrorText(
   fault: FormIssue,
 ): string {
   if ('reason' in fault) return words.reasons[fault.reason](fault.subject ?? '');
-  if (language === 'en') return fault.message;
-  const translated = chineseMistake(fault.message);
-  return fault.code && translated === fault.message ? `${problemText(fault.code, language)} ${translated}` : translated;
+  return problemCauseText(fault, language);
 }
 
 function fieldAttributes(

@@ -46,7 +46,7 @@ export function createPlaygroundUploads(): PlaygroundUploads {
     },
     async download({ id }, maxBytes) {
       const bytes = cache.get(id);
-      if (!bytes) throw new Problem('bad_file', 'The playground no longer holds it. Please attach it again.');
+      if (!bytes) throw new Problem('playground_file_gone');
       checkFileSize(bytes.length, maxBytes);
       return bytes;
     },

@@ -1,5 +1,6 @@
-import { didYouMean } from '../../base/closest-match.js';
+import { findClosestMatch } from '../../base/closest-match.js';
 import type { ConfigMistake } from '../../base/config-file/diagnostic.js';
+import { type ProblemMessage, problemMessage } from '../../base/problem.js';
 import type { SemanticModel } from '../../semantic/model.js';
 import type { Dialect } from '../../sql/dialect.js';
 import type { Schema } from '../../sql/schema.js';
@@ -32,15 +33,18 @@ export function checkGrants(
     return [
       ...unknownGrantees.map((who) => ({
         path: ['who'],
-        message: `Unknown group "${who}".${didYouMean(who, ['everyone', ...known.keys()])}`,
+        ...problemMessage('group_unknown', {
+          name: who,
+          suggestion: findClosestMatch(who, ['everyone', ...known.keys()]),
+        }),
       })),
       ...mistakes,
       ...grantees
         .filter((who) => !unknownGrantees.includes(who))
         .flatMap((who) => [...attributes].flatMap((attribute) => checkAttributeExists(attribute, who, known)))
-        .filter((message, at, all) => all.indexOf(message) === at)
-        .map((message) => ({ path: ['rows'], message })),
-    ].map(({ path, message }) => ({ path: [index, ...path], message }));
+        .filter(({ message }, at, all) => all.findIndex((other) => other.message === message) === at)
+        .map((cause) => ({ path: ['rows'], ...cause })),
+    ].map((mistake) => ({ ...mistake, path: [index, ...mistake.path] }));
   });
 }
 
@@ -48,10 +52,14 @@ function checkAttributeExists(
   attribute: string,
   who: string,
   groups: ReadonlyMap<string, readonly string[] | undefined>,
-): string[] {
+): ProblemMessage[] {
   const lists = groups.has(who) ? [groups.get(who)] : [...groups.values()];
   const names = [...personAttributes, ...lists.flatMap((list) => list ?? [])];
   if (names.includes(attribute) || (lists.includes(undefined) && !attribute.startsWith('user.'))) return [];
-  const owner = groups.has(who) ? `The group "${who}" has no` : 'No group has the';
-  return [`${owner} attribute "${attribute}".${didYouMean(attribute, names)}`];
+  const suggestion = findClosestMatch(attribute, names);
+  return [
+    groups.has(who)
+      ? problemMessage('group_lacks_attribute', { group: who, attribute, suggestion })
+      : problemMessage('attribute_unknown', { attribute, suggestion }),
+  ];
 }

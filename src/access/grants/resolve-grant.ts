@@ -1,7 +1,7 @@
-import { didYouMean } from '../../base/closest-match.js';
+import { findClosestMatch } from '../../base/closest-match.js';
 import type { ConfigMistake } from '../../base/config-file/diagnostic.js';
 import { addToGroup } from '../../base/group-by.js';
-import { Problem } from '../../base/problem.js';
+import { Problem, type ProblemMessage, problemMessage } from '../../base/problem.js';
 import type { Dialect } from '../../sql/dialect.js';
 import { findColumn, findTable } from '../../sql/names.js';
 import type { Column, Schema, Table } from '../../sql/schema.js';
@@ -22,26 +22,26 @@ export interface ResolvedGrant {
   reveals(column: Column): boolean;
 }
 
-type ReportMistake = (message: string) => void;
+type ReportMistake = (cause: ProblemMessage) => void;
 
 /** A grant with a mistake in `rows` or `hide` gives no access, because it is unknown what it was meant to restrict. */
 export function resolveGrant(grant: Grant, schema: Schema, links: TableLinks, dialect: Dialect): ResolvedGrant {
   const mistakes: ConfigMistake[] = [];
   const reporterAt =
     (...path: PropertyKey[]): ReportMistake =>
-    (message) =>
-      mistakes.push({ path, message });
+    (cause) =>
+      mistakes.push({ path, ...cause });
 
   const rules = new Map<Table, RowRule>();
   for (const [name, source] of Object.entries(grant.rows ?? {})) {
     const report = reporterAt('rows', name);
     const table = resolveTableName(name, schema, report);
-    if (table && rules.has(table)) report(`"${table.name}" has two row rules; join them with AND.`);
+    if (table && rules.has(table)) report(problemMessage('row_rule_repeated', { table: table.name }));
     try {
       if (table) rules.set(table, compileRowRule(source, table, schema, dialect));
     } catch (error) {
       if (!(error instanceof Problem)) throw error;
-      report(error.message);
+      report(problemMessage(error.detail));
     }
   }
   const hidden = (grant.hide ?? []).flatMap(
@@ -87,10 +87,13 @@ function resolveTableName(name: string, schema: Schema, report: ReportMistake): 
   const table = findTable(schema, name);
   if (!table)
     report(
-      `Unknown table "${name}".${didYouMean(
+      problemMessage('table_unknown', {
         name,
-        schema.tables.map((each) => each.name),
-      )}`,
+        suggestion: findClosestMatch(
+          name,
+          schema.tables.map((each) => each.name),
+        ),
+      }),
     );
   return table;
 }
@@ -104,7 +107,7 @@ function resolveColumnName(
   const dots = [...name.matchAll(/\./g)].map(({ index }) => index);
   const dot = dots.findLast((index) => findTable(schema, name.slice(0, index))) ?? dots.at(-1);
   if (dot === undefined) {
-    report(`Write "${name}" as table.column.`);
+    report(problemMessage('column_unqualified', { name }));
     return undefined;
   }
   const table = resolveTableName(name.slice(0, dot), schema, report);
@@ -112,10 +115,14 @@ function resolveColumnName(
   const column = table && findColumn(table, written);
   if (table && !column) {
     report(
-      `Unknown column "${written}" in "${table.name}".${didYouMean(
-        written,
-        table.columns.map((each) => each.name),
-      )}`,
+      problemMessage('grant_column_unknown', {
+        name: written,
+        table: table.name,
+        suggestion: findClosestMatch(
+          written,
+          table.columns.map((each) => each.name),
+        ),
+      }),
     );
   }
   return table && column && { table, column };

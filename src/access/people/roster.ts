@@ -19,8 +19,7 @@ export async function readGroupRoster(datasource: Datasource, sql: string): Prom
   const { dialect } = datasource;
   const access = unrestrictedAccess(schema, loadSemanticModel(undefined, schema, dialect), dialect);
   const { result } = await datasource.run(access.guard(sql, 'defined'), { maxRows: maxRosterRows, fresh: true });
-  if (result.truncated)
-    throw new Problem('result_too_large', `A group's query may return at most ${maxRosterRows} rows.`);
+  if (result.truncated) throw new Problem('group_query_too_large', { max: maxRosterRows });
 
   const roster = new Map<string, Record<string, string>[]>();
   for (const [person, ...cells] of result.rows) {

@@ -36,7 +36,7 @@ export function bindAttributeValues(
   for (const attribute of new Set(single.map((attributeToken) => attributeToken.attribute))) {
     const literals = getValues(attribute).map((value) => asNumber(value)[0] ?? dialect.quoteText(value));
     if (alternatives.length * literals.length > MAX_ALTERNATIVES) {
-      throw new Problem('sql_too_large', 'A row rule has too many values; an admin can rewrite it with IN (:name).');
+      throw new Problem('row_rule_too_many_values');
     }
     const own = single.filter((attributeToken) => attributeToken.attribute === attribute);
     alternatives = alternatives.flatMap((edits) =>

@@ -62,7 +62,7 @@ function buildInheritedCondition(
   let steps = 0;
   const visit = (table: Table, path: readonly Table[]): string | undefined => {
     if (++steps > MAX_STEPS) {
-      throw new Problem('sql_too_large', `Row rules reach "${start.name}" along too many joins to be applied.`);
+      throw new Problem('row_rule_too_many_joins', { table: start.name });
     }
     const parents = links.toParents(table).flatMap((link) => {
       const condition =

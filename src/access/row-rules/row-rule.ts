@@ -1,4 +1,4 @@
-import { didYouMean } from '../../base/closest-match.js';
+import { findClosestMatch } from '../../base/closest-match.js';
 import { Problem } from '../../base/problem.js';
 import { checkAllowList } from '../../guard/allow-list.js';
 import type { AccessPolicy } from '../../guard/policy.js';
@@ -54,7 +54,7 @@ export function compileRowRule(source: string, table: Table, schema: Schema, dia
   if (unknownColumn) {
     const name = unknownColumn.map((part) => part.name).join('.');
     const known = resolved.uses.flatMap((use) => use.table.columns.map((column) => column.name));
-    throw new Problem('sql_invalid', `Unknown column "${name}".${didYouMean(name, known)}`);
+    throw new Problem('column_unknown', { name, suggestion: findClosestMatch(name, known) });
   }
 
   const offset = parsed.tokens.length - plain.length - 1;
@@ -121,6 +121,6 @@ function unrestrictedPolicy(schema: Schema, dialect: Dialect): AccessPolicy {
       filter: true,
       columns: table.columns.map((column) => ({ column, sensitive: false, present: true, unmasked: true })),
     }),
-    accessDeniedProblem: (_, written) => new Problem('unknown_table', `Unknown table "${written}".`),
+    accessDeniedProblem: (_, written) => new Problem('table_unknown', { name: written }),
   };
 }

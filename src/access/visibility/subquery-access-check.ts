@@ -1,10 +1,11 @@
-import { Problem, type ProblemCode } from '../../base/problem.js';
+import { Problem } from '../../base/problem.js';
+import type { ProblemCategory } from '../../base/problems/category.js';
 import { guard } from '../../guard/guard.js';
 import type { AccessPolicy } from '../../guard/policy.js';
 import type { SubqueryTest } from '../../semantic/visible-model.js';
 import { qualifiedTableName } from '../../sql/names.js';
 
-const accessDeniedCodes: readonly ProblemCode[] = ['forbidden', 'masked_column'];
+const accessDeniedCodes: readonly ProblemCategory[] = ['forbidden', 'masked_column'];
 
 /** The semantic model lists only the columns outside an expression's subqueries, so the guard checks the subqueries. */
 export function createSubqueryAccessCheck(policy: AccessPolicy): SubqueryTest {

@@ -2,7 +2,8 @@ import type { AnalysisStepRun } from '../../analysis/analysis.js';
 import { runBuiltInAnalysis } from '../../analysis/built-in/run-built-in.js';
 import { digest } from '../../base/digest.js';
 import { memoize } from '../../base/memoize.js';
-import { Problem, type ProblemCode } from '../../base/problem.js';
+import { Problem } from '../../base/problem.js';
+import type { ProblemCategory } from '../../base/problems/category.js';
 import { tracedStep } from '../../base/telemetry/traced.js';
 import { finishMetricResult } from '../../semantic/compiler/compile.js';
 import type { Result } from '../../sql/result.js';
@@ -25,7 +26,7 @@ export interface ExecutedStep {
 
 /** A step with more rows fails, because an analysis of only some rows would be wrong without any warning. */
 const maxStepRows = 50_000;
-const transientProblems: readonly ProblemCode[] = ['database_unreachable', 'python_unavailable'];
+const transientProblems: readonly ProblemCategory[] = ['database_unreachable', 'python_unavailable'];
 
 /** Results stay out of checkpoints. Within one run of the graph, a step that has not changed runs once. */
 const executedStepCache = memoize((_context: StepContext) => new Map<string, Promise<ExecutedStep>>());
@@ -87,7 +88,12 @@ async function runStepWithRetries(
     } catch (problem) {
       if (!(problem instanceof Problem) || context.signal.aborted) throw problem;
       if (retries >= budget.repairs || !transientProblems.includes(problem.code))
-        return { key, statements, problem, run: { ...ended('failed'), error: problem.message } };
+        return {
+          key,
+          statements,
+          problem,
+          run: { ...ended('failed'), error: problem.message, detail: problem.detail },
+        };
     }
   }
 }
@@ -130,8 +136,7 @@ async function runPlanTask(
   }
   const query = taskToQuery(task);
   const result = await fetch(query);
-  if (result.truncated)
-    throw new Problem('result_too_large', `The step has over ${maxStepRows} rows; aggregate them in the query.`);
+  if (result.truncated) throw new Problem('step_too_many_rows', { max: maxStepRows });
   const prepared = prepareQuery({ query }, context);
   return {
     tables: [{ result, coverage: computeCoverage(prepared, prepared.compiled?.period ?? undefined, result, context) }],

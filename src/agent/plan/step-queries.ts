@@ -1,5 +1,5 @@
 import { plannedAnalysisQueries } from '../../analysis/built-in/run-built-in.js';
-import { didYouMean } from '../../base/closest-match.js';
+import { findClosestMatch } from '../../base/closest-match.js';
 import { memoize } from '../../base/memoize.js';
 import { Problem } from '../../base/problem.js';
 import type { Dialect } from '../../sql/dialect.js';
@@ -72,14 +72,11 @@ function placeholderValues(result: Result | undefined, name: string): (string | 
   const names = result?.columns.map((column) => column.name) ?? [];
   const columnIndex = names.indexOf(name);
   if (!result || columnIndex < 0)
-    throw new Problem('sql_invalid', `The earlier step has no column "${name}".${didYouMean(name, names)}`);
+    throw new Problem('step_column_unknown', { name, suggestion: findClosestMatch(name, names) });
   const values = [...new Set(result.rows.flatMap((row) => row[columnIndex] ?? []))];
-  if (values.length === 0) throw new Problem('cannot_answer', `The earlier step gave no values for "${name}".`);
+  if (values.length === 0) throw new Problem('step_gave_no_values', { name });
   if (values.length > maxPlaceholderValues)
-    throw new Problem(
-      'sql_too_large',
-      `The earlier step gave over ${maxPlaceholderValues} values for "${name}"; use a subquery.`,
-    );
+    throw new Problem('step_gave_too_many_values', { max: maxPlaceholderValues, name });
   // A number that JavaScript would round stays text, which every engine compares exactly.
   return values.map((value) =>
     result.columns[columnIndex]?.type === 'number' && String(Number(value)) === value ? Number(value) : value,

@@ -16,17 +16,15 @@ export async function validatePlanSteps(
   plan: AnalysisPlan,
   context: StepContext,
 ): Promise<{ plan: AnalysisPlan; findings: CheckFinding[] }> {
-  if (plan.length > maxPlanSteps) throw new Problem('metric_invalid', `A plan has at most ${maxPlanSteps} steps.`);
+  if (plan.length > maxPlanSteps) throw new Problem('plan_too_long', { max: maxPlanSteps });
   const validated: PlanStep[] = [];
   const findings: CheckFinding[] = [];
   for (const step of plan) {
     const earlier = validated.map(({ id }) => id);
     const missing = stepDependencies(step).find((id) => !earlier.includes(id));
-    if (earlier.includes(step.id)) throw new Problem('metric_invalid', `Two steps have the id "${step.id}".`);
-    if (missing)
-      throw new Problem('metric_invalid', `Step ${step.id} uses "${missing}", which is not an earlier step.`);
-    if (step.do.kind === 'python' && !(await context.python.available()))
-      throw new Problem('metric_invalid', 'Python is not available here; plan without it.');
+    if (earlier.includes(step.id)) throw new Problem('step_id_repeated', { id: step.id });
+    if (missing) throw new Problem('step_input_unknown', { id: step.id, input: missing });
+    if (step.do.kind === 'python' && !(await context.python.available())) throw new Problem('plan_needs_python');
     const checked = await validatePlanStep(step, context);
     validated.push(checked.step);
     findings.push(

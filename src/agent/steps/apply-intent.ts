@@ -19,10 +19,9 @@ export async function applyIntent(state: AgentState, context: StepContext): Prom
       },
     };
   if (intent.kind !== 'schedule') return { edge: 'run' };
-  if (context.agent.files)
-    throw new Problem('bad_request', 'An uploaded file does not change, so there is nothing to repeat.');
+  if (context.agent.files) throw new Problem('schedule_on_file');
   if (!intent.wish.threshold) return { edge: 'run' };
-  if (query?.kind !== 'metric') throw new Problem('bad_request', 'An alert watches a defined metric.');
+  if (query?.kind !== 'metric') throw new Problem('alert_needs_metric');
   const { recurrence, ...watched } = buildAlertQuery(query.query, context.calendar);
   return {
     edge: 'run',

@@ -1,4 +1,4 @@
-import { Problem } from '../../base/problem.js';
+import { Problem, toFailure } from '../../base/problem.js';
 import { parseModelReply } from '../../llm/parse-model-reply.js';
 import { dropUnsupportedSentences } from '../../results/number-check/drop-unsupported-sentences.js';
 import { budget } from '../budget.js';
@@ -47,7 +47,7 @@ export async function generateQuery(state: AgentState, context: StepContext): Pr
     const repair = unusable && requestRepair({ ...state, lastReply }, error.message);
     if (repair) return { edge: 'again', ...repair };
     // When the model has only repeated itself, the query's own error says more.
-    throw unusable && state.problem ? new Problem(state.problem.code, state.problem.message) : error;
+    throw unusable && state.problem?.detail ? new Problem(state.problem.detail) : error;
   }
 }
 
@@ -71,7 +71,7 @@ async function applyModelReply(
     case 'sql':
       return acceptGeneratedQuery({ kind: 'sql', sql: reply.sql.trim(), author: 'model' }, reply, state);
     case 'plan':
-      if (state.errand.kind !== 'answer') throw new Problem('model_unusable', 'Answer with one query, not a plan.');
+      if (state.errand.kind !== 'answer') throw new Problem('plan_not_allowed');
       return {
         edge: 'plan',
         plan: reply.steps,
@@ -80,22 +80,24 @@ async function applyModelReply(
         assumption: reply.assumption && removeUnsupportedFigures(reply.assumption),
       };
     case 'clarify': {
-      if (state.clarifications.length >= budget.clarifications)
-        throw new Problem('model_unusable', 'No more questions may be asked; answer the likeliest reading.');
+      if (state.clarifications.length >= budget.clarifications) throw new Problem('clarification_not_allowed');
       const options = [...new Set(reply.options)].slice(0, 5).map((label) => ({ label: label.slice(0, 200) }));
       return { edge: 'done', outcome: { kind: 'clarify', by: 'model', text: reply.question.slice(0, 500), options } };
     }
     case 'cannot':
       return {
         edge: 'done',
-        outcome: { kind: 'failure', code: 'cannot_answer', message: removeUnsupportedFigures(reply.missing) },
+        outcome: {
+          kind: 'failure',
+          ...toFailure(new Problem('model_explanation', { text: removeUnsupportedFigures(reply.missing) })),
+        },
       };
     case 'tables':
-      if (recalled.whole || state.lookedFor) throw new Problem('model_unusable', 'There are no more tables to show.');
+      if (recalled.whole || state.lookedFor) throw new Problem('no_more_tables');
       return { edge: 'again', lookedFor: reply.about.slice(0, 200) };
     case 'present': {
       const again = redrawLastResult(state, reply.chart);
-      if (!again) throw new Problem('model_unusable', 'There is no earlier result to redraw.');
+      if (!again) throw new Problem('nothing_to_redraw');
       return again;
     }
     case 'chat':
@@ -110,8 +112,7 @@ function acceptGeneratedQuery(
   { title, assumption, chart }: Extract<ModelReply, { kind: 'metric' | 'sql' }>,
   state: AgentState,
 ): StepResult<'query'> {
-  if (state.failed.includes(queryDigest(query)))
-    throw new Problem('model_unusable', 'That very query has been tried already; write a different one.');
+  if (state.failed.includes(queryDigest(query))) throw new Problem('query_repeated');
   return {
     edge: 'query',
     query,

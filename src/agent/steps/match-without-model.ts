@@ -65,7 +65,7 @@ export async function matchWithoutModel(
         size(reader.model) < size(agent.model) &&
         (await matchDirect(state.question, { ...matchOptions, model: agent.model }));
       if (unrestrictedMatch && (unrestrictedMatch.kind === 'query' || unrestrictedMatch.kind === 'example')) {
-        throw new Problem('forbidden', 'The question needs tables or columns that your access does not cover.');
+        throw new Problem('question_not_covered');
       }
       return { edge: 'unknown' };
     }

@@ -39,5 +39,5 @@ export async function reviewQuery(state: AgentState, context: StepContext): Prom
   if (repair) return { edge: 'fault', ...repair, sentBack: [...state.sentBack, queryDigest(state.query)] };
   // An empty result for a value that does not exist is a correct answer, and its note suggests a similar value.
   if (state.findings.every(({ kind }) => kind === 'unknown_value')) return { edge: 'sound' };
-  throw new Problem('sql_invalid', 'The query still did not fit the question after its repairs.');
+  throw new Problem('query_does_not_fit');
 }

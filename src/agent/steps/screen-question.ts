@@ -19,7 +19,7 @@ export async function screenQuestion(
     ...state.revisions.map(({ comment }) => comment),
   ];
   assertTopicAllowed(userTexts.join(' '), context.agent.config);
-  if (context.reader.grants.length === 0) throw new Problem('no_grant', 'You have not been given access to this data.');
+  if (context.reader.grants.length === 0) throw new Problem('no_access');
   if (state.query) return { edge: 'query' };
   if (state.plan) return { edge: 'plan' };
   if (userTexts.length > 1) return { edge: 'reply' };
@@ -40,6 +40,5 @@ export async function screenQuestion(
 
 export function assertTopicAllowed(text: string, { blockedTopics }: AgentConfig): void {
   const words = ` ${phraseKey(text)} `;
-  if (blockedTopics.some((topic) => words.includes(` ${phraseKey(topic)} `)))
-    throw new Problem('blocked_topic', 'This agent does not answer questions on that topic.');
+  if (blockedTopics.some((topic) => words.includes(` ${phraseKey(topic)} `))) throw new Problem('topic_blocked');
 }

@@ -1,9 +1,8 @@
-import { Problem } from '../../base/problem.js';
+import { Problem, throwProblem } from '../../base/problem.js';
 import type { BuiltInRequest } from '../../semantic/built-in-request.js';
 import { planMetricQuery } from '../../semantic/compiler/plan.js';
 import type { MetricQuery } from '../../semantic/metric-query.js';
 import type { Metric, SemanticModel } from '../../semantic/model.js';
-import { throwMetricInvalid } from '../../semantic/schema-lookup.js';
 import type { Result } from '../../sql/result.js';
 import type { Calendar } from '../../text/periods/period.js';
 
@@ -20,16 +19,14 @@ export interface AnalysisSource extends AnalysisContext {
 
 export function resolveRequestMetric({ metric, filters }: BuiltInRequest, model: SemanticModel): Metric {
   const { selectedMetrics, valueFilters } = planMetricQuery({ metrics: [metric], filters }, model);
-  if (valueFilters.length > 0)
-    throwMetricInvalid('An analysis can be filtered by dimensions, but not by the value of a metric.');
+  if (valueFilters.length > 0) throwProblem('analysis_filters_metric');
   return selectedMetrics[0] as Metric;
 }
 
 /** Throws a `Problem` if the result is truncated or a measure is not numeric. */
 export async function fetchAllRows(query: MetricQuery, source: AnalysisSource): Promise<Result> {
   const result = await source.fetch(query);
-  if (result.truncated || result.cellsCut)
-    throw new Problem('result_too_large', 'The analysis needs more rows than one query may return.');
+  if (result.truncated || result.cellsCut) throw new Problem('analysis_too_many_rows');
   const nonNumeric = result.columns.find(({ role, type }) => role === 'measure' && type !== 'number');
-  return nonNumeric ? throwMetricInvalid(`${nonNumeric.name} is not a number, so it cannot be analysed.`) : result;
+  return nonNumeric ? throwProblem('metric_not_numeric', { metric: nonNumeric.name }) : result;
 }

@@ -14,7 +14,7 @@ const maxFigureSize = { width: chartWidth * 1.25, height: chartWidth * 1.5 };
 /** A spec that draws a PNG. Only its pixels are kept, so nothing else that Python wrote reaches a reader. */
 export async function buildFigureSpec(png: Buffer): Promise<TopLevelSpec> {
   const { data, info } = await reencodePng(png);
-  if (data.length > maxBytes) throw new Problem('python_failed', 'A figure has too much detail. Draw fewer points.');
+  if (data.length > maxBytes) throw new Problem('figure_too_detailed');
   const size = { width: Math.ceil(info.width / 2), height: Math.ceil(info.height / 2) };
   // Vega draws a mark's `image` directly. A `url` would need Vega's loader, which is disabled for all specs.
   const figure: object = { image: { src: `data:image/png;base64,${data.toString('base64')}`, ...size } };
@@ -27,7 +27,7 @@ export async function buildFigureSpec(png: Buffer): Promise<TopLevelSpec> {
 }
 
 async function reencodePng(png: Buffer): Promise<{ data: Buffer; info: OutputInfo }> {
-  const unreadable = new Problem('python_failed', `A figure is not a PNG of at most ${maxPixels} pixels.`);
+  const unreadable = new Problem('figure_invalid', { pixels: maxPixels });
   // Sharp would read any format it knows, SVG among them.
   if (!png.subarray(0, pngSignature.length).equals(pngSignature)) throw unreadable;
   const sharp = await loadSharp();

@@ -49,11 +49,10 @@ const replySchema = z.object({
 /** The code shares its process with the runner and could write any reply, so nothing in it is trusted. */
 export async function readPythonOutput(text: string, job: PythonJob, settings: SandboxSettings): Promise<PythonOutput> {
   const reply = replySchema.safeParse(parseReplyJson(text, settings));
-  if (!reply.success) throw new Problem('python_failed', reply.error.issues[0]?.message ?? '');
+  if (!reply.success) throw new Problem('python_output_invalid', { issue: reply.error.issues[0]?.message ?? '' });
   const { failure, tables, charts } = reply.data;
-  if (failure) throw new Problem('python_failed', formatTraceback(failure, job, settings));
-  if (tables.length + charts.length === 0)
-    throw new Problem('python_failed', 'The code gave nothing. Call show_table or show_chart.');
+  if (failure) throw new Problem('python_exception', { traceback: formatTraceback(failure, job, settings) });
+  if (tables.length + charts.length === 0) throw new Problem('python_gave_nothing');
 
   const specs: TopLevelSpec[] = [];
   for (const { png, spec } of charts)
@@ -72,6 +71,6 @@ function parseReplyJson(text: string, { memoryMb }: SandboxSettings): unknown {
   try {
     return JSON.parse(text);
   } catch {
-    throw new Problem('python_failed', `Python ended with no result, perhaps at its memory limit of ${memoryMb} MB.`);
+    throw new Problem('python_ended_early', { megabytes: memoryMb });
   }
 }

@@ -19,11 +19,11 @@ export function createPythonRunner(launch: SandboxLauncher, settings: SandboxSet
     const input = serializeJob(job, settings);
     const unavailable = (err: unknown): never => {
       log.error({ err }, 'The Python sandbox failed');
-      throw new Problem('python_unavailable', 'The sandbox did not start.');
+      throw new Problem('sandbox_did_not_start');
     };
     const ran = await runInSandbox(launch, { program: 'runner', input, signal }, settings).catch(unavailable);
     signal?.throwIfAborted();
-    if (ran.ending !== 'exited') throw new Problem('python_failed', limitExceededMessage(ran.ending, settings));
+    if (ran.ending !== 'exited') throw limitExceededProblem(ran.ending, settings);
     if (!ran.stdout.startsWith(startedMarker)) unavailable(new Error(ran.stderr));
     return ran.stdout.slice(startedMarker.length);
   }
@@ -41,20 +41,18 @@ export function createPythonRunner(launch: SandboxLauncher, settings: SandboxSet
 }
 
 function serializeJob({ code, inputs }: PythonJob, { memoryMb }: SandboxSettings): string {
-  if (code.length > maxCodeLength)
-    throw new Problem('python_failed', `The code is over ${maxCodeLength} characters long.`);
+  if (code.length > maxCodeLength) throw new Problem('python_code_too_long', { max: maxCodeLength });
   const cut = Object.entries(inputs).find(([, result]) => result.truncated || result.cellsCut);
-  if (cut) throw new Problem('result_too_large', `The result of ${cut[0]} was cut off. Aggregate it in its query.`);
+  if (cut) throw new Problem('python_input_cut_off', { step: cut[0] });
   const input = JSON.stringify({ code, inputs });
   // In Python the data takes at least ten times the memory of its JSON text.
   const maxMb = Math.min(memoryMb / 32, 256);
-  if (Buffer.byteLength(input) > maxMb * 2 ** 20)
-    throw new Problem('result_too_large', `The inputs are over ${maxMb} MB. Aggregate them in their queries.`);
+  if (Buffer.byteLength(input) > maxMb * 2 ** 20) throw new Problem('python_inputs_too_large', { megabytes: maxMb });
   return input;
 }
 
-function limitExceededMessage(ending: SandboxRunResult['ending'], { timeout, outputMb }: SandboxSettings): string {
+function limitExceededProblem(ending: SandboxRunResult['ending'], { timeout, outputMb }: SandboxSettings): Problem {
   return ending === 'flood'
-    ? `The code was stopped for giving more than ${outputMb} MB of output.`
-    : `The code was stopped at its time limit of ${timeout / 1000} s.`;
+    ? new Problem('python_output_too_large', { megabytes: outputMb })
+    : new Problem('python_timed_out', { seconds: timeout / 1000 });
 }

@@ -1,6 +1,7 @@
 import type { TopLevelSpec } from 'vega-lite';
 import { z } from 'zod';
 import { durationSchema } from '../../base/config-file/duration.js';
+import { schemaMessage } from '../../base/config-file/schema-issue.js';
 import type { Log } from '../../base/log.js';
 import type { Result } from '../../sql/result.js';
 
@@ -38,7 +39,7 @@ export const sandboxSchema = z
       .default(() => /^unix:\/\/(.+)/.exec(process.env.DOCKER_HOST ?? '')?.[1] ?? '/var/run/docker.sock'),
     image: z.string().min(1).default('tabletalk-python'),
     timeout: durationSchema
-      .refine((time) => time > 0 && time <= 10 * 60_000, 'Give a duration from 1s to 10m.')
+      .refine((time) => time > 0 && time <= 10 * 60_000, schemaMessage('sandbox_timeout_invalid'))
       .prefault('30s'),
     memoryMb: z.int().min(512).default(1024),
     cpus: z.number().min(0.1).default(1),

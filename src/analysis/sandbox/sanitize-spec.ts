@@ -195,5 +195,5 @@ function countDistinct({ data }: SanitizedLayer, names: readonly string[]): numb
 }
 
 function rejectSpec(place: string, why: string): never {
-  throw new Problem('python_failed', `In a chart, at ${place}: ${why}.`);
+  throw new Problem('chart_spec_invalid', { place, issue: why });
 }

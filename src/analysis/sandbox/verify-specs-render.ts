@@ -21,8 +21,7 @@ export async function verifySpecsRender(specs: readonly TopLevelSpec[], timeoutM
     for (const spec of specs) {
       const svg = await pool.run(spec, { signal }).catch(() => '');
       const [, width, height] = /^<svg[^>]* width="([\d.]+)" height="([\d.]+)"/.exec(svg) ?? [];
-      if (!(Number(width) * Number(height) <= maxArea))
-        throw new Problem('python_failed', 'A chart could not be drawn. Check its types, or make it simpler.');
+      if (!(Number(width) * Number(height) <= maxArea)) throw new Problem('chart_not_drawable');
     }
   } finally {
     await pool.destroy();

@@ -1,5 +1,5 @@
 import { ConfigError } from '../../base/config-file/diagnostic.js';
-import { Problem, type ProblemCode } from '../../base/problem.js';
+import { Problem, type ProblemMessage, problemMessage } from '../../base/problem.js';
 
 export type FormIssueReason =
   | 'required'
@@ -23,13 +23,13 @@ export type FormIssueReason =
 /** One error in a form: either a reason code of the console, or the message from the field's validator. */
 export type FormIssue = { readonly field?: string; readonly line?: number } & (
   | { readonly reason: FormIssueReason; readonly subject?: string }
-  | { readonly message: string; readonly code?: ProblemCode }
+  | ProblemMessage
 );
 
 /** Thrown when an admin's form is invalid. */
 export class FormError extends Problem {
   constructor(readonly faults: readonly FormIssue[]) {
-    super('bad_request', 'The form was refused.');
+    super('form_refused');
   }
 }
 
@@ -40,9 +40,9 @@ export function formError(reason: FormIssueReason, field?: string, subject?: str
 /** Converts an expected error to form issues. Any other error is a bug and is rethrown. */
 export function toFormIssues(error: unknown, field?: string): readonly FormIssue[] {
   if (error instanceof FormError) return error.faults;
-  if (error instanceof Problem) return [{ field, message: error.message, code: error.code }];
+  if (error instanceof Problem) return [{ field, ...problemMessage(error.detail) }];
   if (!(error instanceof ConfigError)) throw error;
-  return error.diagnostics.map(({ file, line, message }) =>
-    file === field ? { field, line, message } : { message: `${file}:${line}: ${message}` },
+  return error.diagnostics.map(({ file, line, message, detail }) =>
+    file === field ? { field, line, message, detail } : problemMessage('at_line', { file, line, cause: detail }),
   );
 }

@@ -1,6 +1,7 @@
 import { unescape as percentDecoded } from 'node:querystring';
 import type { z } from 'zod';
 import { agentSchema } from '../../agent/agent-config.js';
+import { issueMessage } from '../../base/config-file/schema-issue.js';
 import { inlineYaml, readYamlFile } from '../../base/config-file/yaml-file.js';
 import { datasourceSchema } from '../../datasources/datasource-config.js';
 import { modelConfigSchema } from '../../llm/model-config.js';
@@ -71,9 +72,9 @@ export function parseSettingForm(section: SettingSection, values: FormValues): o
   if (password && given.url) given.url = withPassword(given.url, password);
   // The semantic model is validated later, when the agent opens, like a model file.
   const parsed = schema.safeParse({ ...given, ...(semantic && { semantic: inlineYaml('semantic', semantic) }) });
-  const issues = (parsed.error?.issues ?? []).map(({ path: [key], message }): FormIssue => {
-    const field = key?.toString();
-    return field && !values[field] ? { field, reason: 'required' } : { field, message };
+  const issues = (parsed.error?.issues ?? []).map((issue): FormIssue => {
+    const field = issue.path[0]?.toString();
+    return field && !values[field] ? { field, reason: 'required' } : { field, ...issueMessage(issue) };
   });
 
   const entry = { ...parsed.data };

@@ -1,6 +1,6 @@
 import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
 import { digest } from '../../base/digest.js';
-import type { ProblemCode } from '../../base/problem.js';
+import type { ProblemCategory } from '../../base/problems/category.js';
 import type { ConversationStore } from '../../conversation/conversation-store.js';
 import type { AuditCount } from '../../store/audit.js';
 import { calendarAt, dayStartMs } from '../../text/periods/calendar.js';
@@ -28,7 +28,7 @@ interface DailyUsage extends Pick<UsageReport, 'unanswered'> {
 }
 
 /** Outcomes that better metrics, examples or grants could have turned into answers. */
-export const unansweredOutcomes: readonly (ProblemCode | 'needs_model')[] = [
+export const unansweredOutcomes: readonly (ProblemCategory | 'needs_model')[] = [
   'needs_model',
   'cannot_answer',
   'model_unusable',

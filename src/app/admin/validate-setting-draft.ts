@@ -1,4 +1,4 @@
-import { ConfigError, type Diagnostic } from '../../base/config-file/diagnostic.js';
+import { ConfigError, type ConfigMistake, type Diagnostic } from '../../base/config-file/diagnostic.js';
 import { inlineYaml, readYaml } from '../../base/config-file/yaml-file.js';
 import type { Log } from '../../base/log.js';
 import type { DatasourceConfig } from '../../datasources/datasource-config.js';
@@ -32,10 +32,7 @@ export async function validateSettingDraft(services: ValidateSettingServices, dr
   const entry = parseSettingForm(section, { ...fields, ...secrets });
   const config = withConfigEntry(getConfig(), draft, entry);
   const dangling = findReferenceMistakes(config).filter(({ path }) => path[0] === section && path[1] === name);
-  if (dangling.length > 0)
-    throw new FormError(
-      dangling.map(({ path, message }) => locateFormIssue(draft, path.slice(2).map(String), message)),
-    );
+  if (dangling.length > 0) throw new FormError(dangling.map((mistake) => locateFormIssue(draft, mistake)));
 
   try {
     if (section === 'datasources') await testDatasourceConnection(services, entry as DatasourceConfig);
@@ -62,18 +59,15 @@ function affectedAgents({ agents }: Config, { section, name }: SettingDraft): Co
 }
 
 /** The workspace reports a grant's mistake against the config file. Its path identifies the form field. */
-function toAgentFormIssue(draft: SettingDraft, { file, line, message, mistake }: Diagnostic): FormIssue {
-  if (file === 'semantic') return { field: file, line, message };
-  return mistake ? locateFormIssue(draft, mistake.path.slice(2).map(String), mistake.message) : { message };
+function toAgentFormIssue(draft: SettingDraft, { file, line, message, detail, mistake }: Diagnostic): FormIssue {
+  if (file === 'semantic') return { field: file, line, message, detail };
+  return mistake ? locateFormIssue(draft, mistake) : { message, detail };
 }
 
-function locateFormIssue(
-  { section, fields }: SettingDraft,
-  [field = 'name', ...path]: readonly string[],
-  message: string,
-): FormIssue {
+function locateFormIssue({ section, fields }: SettingDraft, { path: configPath, ...cause }: ConfigMistake): FormIssue {
+  const [field = 'name', ...path] = configPath.slice(2).map(String);
   const text = fields[field];
-  if (!text || !(field in settingForms[section].yamlFields)) return { field, message };
-  const { line } = readYaml(inlineYaml(field, text)).locate({ path, message });
-  return { field, line, message };
+  if (!text || !(field in settingForms[section].yamlFields)) return { field, ...cause };
+  const { line } = readYaml(inlineYaml(field, text)).locate({ path, ...cause });
+  return { field, line, ...cause };
 }

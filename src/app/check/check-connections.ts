@@ -17,7 +17,7 @@ export function checkDatasourceConnection(
   return runSetupCheck(['datasources', name], locate, async () => {
     const { dialect, schema, timezone } = await workspace.datasource(name);
     const { tables } = await schema();
-    if (tables.length === 0) throw new Problem('database_denied', 'The account sees no tables.');
+    if (tables.length === 0) throw new Problem('check_sees_no_tables');
     const config = workspace.config().datasources[name] as DatasourceConfig;
     const driver = await openDriver({ ...config, timezone, timeoutMs: config.timeout });
     try {

@@ -1,7 +1,8 @@
 import type { Directory } from '../../access/people/directory.js';
 import type { PeopleService } from '../../access/people/people.js';
 import { ConfigError, type ConfigMistake, type Diagnostic } from '../../base/config-file/diagnostic.js';
-import { Problem, type ProblemCode } from '../../base/problem.js';
+import { Problem, usageMessage } from '../../base/problem.js';
+import type { ProblemCategory } from '../../base/problems/category.js';
 import type { LoadedConfig } from '../config/load-config.js';
 import type { Workspace, WorkspaceDependencies } from '../workspace/workspace.js';
 
@@ -22,7 +23,7 @@ export interface SetupCheckContext
   readonly directories: Promise<ReadonlyMap<string, Directory | undefined>>;
 }
 
-const fixHints: Partial<Record<ProblemCode, string>> = {
+const fixHints: Partial<Record<ProblemCategory, string>> = {
   database_unreachable: 'Check the URL, and that this machine can reach what it names.',
   database_login: 'Check them in the URL, where @ : / ? # in a password are percent-encoded.',
   database_missing: 'Check its name at the end of the URL.',
@@ -39,7 +40,7 @@ export async function runSetupCheck(
     return await check();
   } catch (error) {
     return errorItems(
-      error instanceof ConfigError ? error.diagnostics : [locate({ path, message: messageWithFixHint(error) })],
+      error instanceof ConfigError ? error.diagnostics : [locate({ path, ...usageMessage(messageWithFixHint(error)) })],
     );
   }
 }

@@ -1,6 +1,7 @@
 import { modelReplySchema, replyJsonSchema } from '../../agent/prompt/model-reply.js';
 import type { Log } from '../../base/log.js';
-import { Problem, type ProblemCode } from '../../base/problem.js';
+import { Problem, problemDetail } from '../../base/problem.js';
+import type { ProblemCategory } from '../../base/problems/category.js';
 import { type ChatModel, createChatModel } from '../../llm/chat-model.js';
 import type { ModelConfig } from '../../llm/model-config.js';
 import { type ModelFailureKind, ModelProblem } from '../../llm/model-problem.js';
@@ -8,7 +9,7 @@ import { parseModelReply } from '../../llm/parse-model-reply.js';
 import { createPromptRenderer } from '../../llm/prompt-renderer.js';
 import { okItem, runSetupCheck, type SetupCheckContext, type SetupCheckItem } from './check-item.js';
 
-const remedies: Partial<Record<ModelFailureKind | ProblemCode, string>> = {
+const remedies: Partial<Record<ModelFailureKind | ProblemCategory, string>> = {
   connection: 'Check baseUrl, and that this machine can reach it, through HTTPS_PROXY if it needs one.',
   address: 'Check model and baseUrl (docs/models.md has a line for each vendor).',
   key: 'Check apiKey.',
@@ -49,7 +50,7 @@ export function tryModel(role: string, config: ModelConfig, log: Log): Promise<v
 
 async function tryEmbedding(model: ChatModel): Promise<void> {
   const [vector] = await model.embed(['revenue']);
-  if (!vector?.length) throw new ModelProblem('model_rejected', 'The server sent no embedding.', 'address');
+  if (!vector?.length) throw new ModelProblem(problemDetail('check_no_embedding'), 'address');
 }
 
 /** The real prompt and reply format on made-up tables, so that nothing of the company's is sent. */
@@ -64,13 +65,13 @@ async function tryQuestion(model: ChatModel, log: Log): Promise<void> {
   const rare = { metric: false, plan: false, clarify: false, tables: false, present: false };
   const schema = replyJsonSchema({ ...rare, sql: true, cannot: true, chat: true, help: true });
   const completion = await model.complete({ messages, schema, signal: new AbortController().signal });
-  if (!completion.cutOff && !completion.text) throw new Problem('model_unusable', 'The reply was empty.');
-  if (parseModelReply(completion, modelReplySchema).kind !== 'sql')
-    throw new Problem('model_unusable', 'The model wrote no query for a simple question.');
+  if (!completion.cutOff && !completion.text) throw new Problem('check_reply_empty');
+  if (parseModelReply(completion, modelReplySchema).kind !== 'sql') throw new Problem('check_no_query');
 }
 
 function explained(problem: Problem): string {
-  const { fault, detail } = problem instanceof ModelProblem ? problem : { fault: problem.code, detail: undefined };
+  const { fault, serverMessage: detail } =
+    problem instanceof ModelProblem ? problem : { fault: problem.code, serverMessage: undefined };
   const said = detail && (fault === 'connection' ? `Cause: ${detail}.` : `It said: "${detail}"`);
   return [problem.message, said, remedies[fault]].filter(Boolean).join(' ');
 }

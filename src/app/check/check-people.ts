@@ -1,5 +1,5 @@
 import { readGroupRoster } from '../../access/people/roster.js';
-import { Problem } from '../../base/problem.js';
+import { UsageError } from '../../base/problem.js';
 import { okItem, runSetupCheck, type SetupCheckContext, type SetupCheckItem } from './check-item.js';
 
 export async function checkGroupRoster(
@@ -31,7 +31,7 @@ async function checkApproverReachable(
 ): Promise<SetupCheckItem> {
   const bots = [...(await directories)];
   const references = await people.expandGroups([approver]);
-  if (references.length === 0) throw new Problem('bad_request', 'The group has no members. Add some under groups.');
+  if (references.length === 0) throw new UsageError('The group has no members. Add some under groups.');
   // With no bot, requests can only be decided in the playground.
   const roles =
     bots.length === 0 ? Object.values(workspace.config().playground.roles).map((email) => email.toLowerCase()) : [];
@@ -53,5 +53,5 @@ async function checkApproverReachable(
     bots.length > 0
       ? 'Check the address or id, and that the app may see them.'
       : 'Add a bot, or list them under playground.roles.';
-  throw new Problem('bad_request', `No bot can reach ${named}. ${hint}`);
+  throw new UsageError(`No bot can reach ${named}. ${hint}`);
 }

@@ -1,3 +1,4 @@
+import { usageMessage } from '../../base/problem.js';
 import { listKnowledgeFiles, loadFileEntries } from '../../knowledge/folder.js';
 import type { KeyValueStore } from '../../store/key-value.js';
 import {
@@ -23,7 +24,7 @@ export async function checkKnowledgeFiles(
     const files = listKnowledgeFiles(folder);
     const entries = await Promise.all(files.map((file) => loadFileEntries(file, noCache)));
     const problems = entries.flat().flatMap(({ problem }) => problem?.split('\n') ?? []);
-    if (problems.length > 0) return errorItems(problems.map((message) => locate({ path, message })));
+    if (problems.length > 0) return errorItems(problems.map((message) => locate({ path, ...usageMessage(message) })));
     return [okItem(`Agent ${agent}: ${formatCountWithNoun(files.length, 'knowledge file')} read`)];
   });
 }

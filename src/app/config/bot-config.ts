@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { schemaMessage } from '../../base/config-file/schema-issue.js';
 
 const secret = z.string().min(1);
 
@@ -12,15 +13,12 @@ const feishuBotSchema = z
   .strictObject({
     ...commonBotFields,
     platform: z.literal('feishu'),
-    appId: z.string().regex(/^cli_[0-9a-fA-F]{16}$/, 'an app id is cli_ and 16 hex digits'),
+    appId: z.string().regex(/^cli_[0-9a-fA-F]{16}$/, schemaMessage('app_id_invalid')),
     appSecret: secret,
     encryptKey: secret.optional(),
     verificationToken: secret.optional(),
   })
-  .refine(
-    (bot) => bot.mode === 'socket' || bot.encryptKey,
-    'mode: http needs encryptKey, or anyone could forge events',
-  );
+  .refine((bot) => bot.mode === 'socket' || bot.encryptKey, schemaMessage('encrypt_key_missing'));
 
 const slackBotSchema = z
   .strictObject({
@@ -30,11 +28,8 @@ const slackBotSchema = z
     appToken: secret.optional(),
     signingSecret: secret.optional(),
   })
-  .refine((bot) => bot.mode === 'http' || bot.appToken, 'Socket Mode needs appToken (xapp-…)')
-  .refine(
-    (bot) => bot.mode === 'socket' || bot.signingSecret,
-    'mode: http needs signingSecret, or anyone could forge events',
-  );
+  .refine((bot) => bot.mode === 'http' || bot.appToken, schemaMessage('app_token_missing'))
+  .refine((bot) => bot.mode === 'socket' || bot.signingSecret, schemaMessage('signing_secret_missing'));
 
 export const botSchema = z.discriminatedUnion('platform', [feishuBotSchema, slackBotSchema]);
 

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { groupSchema, peopleSchema } from '../../access/people/group-config.js';
 import { agentSchema } from '../../agent/agent-config.js';
 import { sandboxSchema } from '../../analysis/sandbox/sandbox.js';
+import { schemaMessage } from '../../base/config-file/schema-issue.js';
 import { limitsSchema } from '../../conversation/conversation-config.js';
 import { datasourceSchema } from '../../datasources/datasource-config.js';
 import { modelsSchema } from '../../llm/model-config.js';
@@ -11,7 +12,7 @@ import { localeSchema } from '../../text/locale-config.js';
 import { fiscalYearStartSchema, timezoneSchema, weekStartSchema } from '../../text/periods/calendar-config.js';
 import { botSchema } from './bot-config.js';
 
-const name = z.string().regex(/^[\p{L}\p{N}_-]{1,64}$/u, 'A name holds only letters, digits, - and _.');
+const name = z.string().regex(/^[\p{L}\p{N}_-]{1,64}$/u, schemaMessage('name_invalid'));
 
 export const configSchema = z.strictObject({
   timezone: timezoneSchema.default(() => Intl.DateTimeFormat().resolvedOptions().timeZone),

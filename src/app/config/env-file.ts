@@ -2,7 +2,7 @@ import { appendFileSync, chmodSync, existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { parseEnv } from 'node:util';
 import { readTextFile } from '../../base/config-file/yaml-file.js';
-import { Problem } from '../../base/problem.js';
+import { UsageError } from '../../base/problem.js';
 
 /** The variables in a folder's `.env`. */
 export function readEnvFile(folder: string): NodeJS.ProcessEnv {
@@ -61,7 +61,6 @@ function formatEnvLine(name: string, value: string): string {
   const line = quotes
     .map((quote) => `${name}=${quote}${value}${quote}\n`)
     .find((each) => parseEnv(each)[name] === value);
-  if (!line)
-    throw new Problem('bad_request', `${name} holds all three kinds of quotation mark, which .env cannot keep.`);
+  if (!line) throw new UsageError(`${name} holds all three kinds of quotation mark, which .env cannot keep.`);
   return line;
 }

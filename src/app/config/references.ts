@@ -1,5 +1,6 @@
-import { didYouMean } from '../../base/closest-match.js';
+import { findClosestMatch } from '../../base/closest-match.js';
 import type { ConfigMistake } from '../../base/config-file/diagnostic.js';
+import { problemMessage } from '../../base/problem.js';
 import type { Config } from './config.js';
 
 /** Bots may not use the names of the built-in channels. */
@@ -13,42 +14,39 @@ export function findReferenceMistakes(config: Config): ConfigMistake[] {
   const checkName = (path: PropertyKey[], name: string | undefined, kind: 'datasource' | 'agent'): void => {
     const known = Object.keys(config[`${kind}s`]);
     if (name === undefined || known.includes(name)) return;
-    mistakes.push({ path, message: `There is no ${kind} "${name}".${didYouMean(name, known)}` });
+    mistakes.push({ path, ...problemMessage(`${kind}_unknown`, { name, suggestion: findClosestMatch(name, known) }) });
   };
   const checkPeople = (path: PropertyKey[], references: readonly string[], groups: readonly string[]): void => {
     for (const [index, reference] of references.entries()) {
       if (personReference.test(reference) || groups.includes(reference)) continue;
-      const kinds = `an email address${groups.length > 0 ? ', a group' : ''} or an id such as feishu:user:ou_1`;
+      const code = groups.length > 0 ? 'person_or_group_invalid' : 'person_invalid';
       mistakes.push({
         path: [...path, index],
-        message: `"${reference}" is not ${kinds}.${didYouMean(reference, groups)}`,
+        ...problemMessage(code, { name: reference, suggestion: findClosestMatch(reference, groups) }),
       });
     }
   };
 
   const groups = Object.keys(config.groups);
-  if (Object.keys(config.agents).length === 0)
-    mistakes.push({ path: ['agents'], message: 'Declare at least one agent.' });
+  if (Object.keys(config.agents).length === 0) mistakes.push({ path: ['agents'], ...problemMessage('agents_missing') });
   for (const [name, agent] of Object.entries(config.agents)) {
     checkName(['agents', name, 'datasource'], agent.datasource, 'datasource');
     checkPeople(['agents', name, 'approval', 'approvers'], agent.approval.approvers, groups);
   }
   for (const [name, group] of Object.entries(config.groups)) {
-    if (name === 'everyone') mistakes.push({ path: ['groups', name], message: '"everyone" is built in.' });
+    if (name === 'everyone') mistakes.push({ path: ['groups', name], ...problemMessage('everyone_is_built_in') });
     checkName(['groups', name, 'from', 'datasource'], group.from?.datasource, 'datasource');
     checkPeople(['groups', name, 'members'], group.members, []);
   }
   for (const [name, bot] of Object.entries(config.bots)) {
     if (builtInChannels.some((taken) => taken === name))
-      mistakes.push({ path: ['bots', name], message: 'This name is reserved.' });
+      mistakes.push({ path: ['bots', name], ...problemMessage('name_reserved') });
     checkName(['bots', name, 'agent'], bot.agent, 'agent');
   }
   for (const [index, agent] of config.playground.agents?.entries() ?? [])
     checkName(['playground', 'agents', index], agent, 'agent');
   if (config.redis && config.store.startsWith('sqlite:')) {
-    const message =
-      'It is for several machines, which cannot share a SQLite store. Set store: mysql://… or leave redis out.';
-    mistakes.push({ path: ['redis'], message });
+    mistakes.push({ path: ['redis'], ...problemMessage('redis_needs_shared_store') });
   }
   checkPeople(['admins'], config.admins, groups);
   return mistakes;

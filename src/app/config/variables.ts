@@ -1,5 +1,6 @@
 import type { z } from 'zod';
 import type { ConfigMistake } from '../../base/config-file/diagnostic.js';
+import { problemMessage } from '../../base/problem.js';
 
 /** Fills in each `${NAME}` in a file's values. Text stays text, unless the schema wants a number or boolean there. */
 export function substituteVariables(
@@ -11,8 +12,8 @@ export function substituteVariables(
   const asText = mapStrings(rawContent, [], (text, path) =>
     text.replace(/\$\{(\w+)(:?[-?=][^}]*)?\}/g, (whole, name: string, fallback: string | undefined) => {
       const value = Object.hasOwn(environment, name) ? environment[name] : undefined;
-      if (fallback) unset.push({ path, message: `Write just \${${name}}, and give its value in .env.` });
-      else if (!value) unset.push({ path, message: `${name} is not set in the environment or in .env.` });
+      if (fallback) unset.push({ path, ...problemMessage('variable_has_fallback', { name }) });
+      else if (!value) unset.push({ path, ...problemMessage('variable_unset', { name }) });
       return value ?? whole;
     }),
   );

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { didYouMean } from '../../base/closest-match.js';
 import { digest } from '../../base/digest.js';
-import { Problem } from '../../base/problem.js';
+import { UsageError, usageMessage } from '../../base/problem.js';
 import { parseJsonLines, readNumberedLines, throwIfAnyMistakes } from './json-lines.js';
 
 const nonEmptyText = z.string({ error: 'Give it as text.' }).trim().min(1, 'It is empty.');
@@ -93,10 +93,10 @@ export function readDialogues(file: string): EvalDialogue[] {
       (earlier && findDialogueMismatch(earlier[0], evalCase));
     if (earlier) earlier.push(evalCase);
     else dialogues.set(evalCase.dialogue ?? line, [evalCase]);
-    return message ? [{ file, line, message }] : [];
+    return message ? [{ file, line, ...usageMessage(message) }] : [];
   });
   throwIfAnyMistakes(mistakes);
-  if (dialogues.size === 0) throw new Problem('bad_request', `${file} holds no questions.`);
+  if (dialogues.size === 0) throw new UsageError(`${file} holds no questions.`);
   return [...dialogues.values()].map((turns) => turns.sort((a, b) => (a.turn ?? 0) - (b.turn ?? 0)));
 }
 

@@ -1,6 +1,7 @@
 import type { DataReader } from '../../access/access.js';
 import { modelUnavailableProblems } from '../../agent/recover.js';
-import { Problem, type ProblemCode } from '../../base/problem.js';
+import { Problem } from '../../base/problem.js';
+import type { ProblemCategory } from '../../base/problems/category.js';
 import type { Result } from '../../sql/result.js';
 import type { EvalCase } from './cases.js';
 import { asksForOrder, findOuterOrderBy } from './row-order.js';
@@ -17,7 +18,7 @@ export interface ExpectedResult {
 }
 
 /** Infrastructure errors, which say nothing about the question, the answer or the expected SQL. */
-export const outageCodes: readonly ProblemCode[] = [
+export const outageCodes: readonly ProblemCategory[] = [
   'database_unreachable',
   'database_login',
   'database_missing',

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import type { z } from 'zod';
 import { ConfigError, type Diagnostic } from '../../base/config-file/diagnostic.js';
-import { Problem } from '../../base/problem.js';
+import { UsageError, usageMessage } from '../../base/problem.js';
 
 interface NumberedLine {
   readonly line: number;
@@ -34,7 +34,7 @@ export function parseJsonLines<T>(
       typeof json === 'object' && json !== null && !Array.isArray(json)
         ? parsed.error.issues.map(({ path, message }) => (path.length > 0 ? `${path.join('.')}: ${message}` : message))
         : ['This is not a JSON object. Write one whole object on each line, with no comma after it.'];
-    mistakes.push(...messages.map((message) => ({ file, line, message })));
+    mistakes.push(...messages.map((message) => ({ file, line, ...usageMessage(message) })));
     return [];
   });
   throwIfAnyMistakes(mistakes);
@@ -60,6 +60,6 @@ function readUtf8File(file: string): string {
   } catch (error) {
     const { code } = error as NodeJS.ErrnoException;
     const reason = code?.startsWith('ERR_ENCODING') ? 'is not UTF-8; save it as UTF-8' : `cannot be read (${code})`;
-    throw new Problem('bad_request', code === 'ENOENT' ? `There is no file ${file}.` : `${file} ${reason}.`);
+    throw new UsageError(code === 'ENOENT' ? `There is no file ${file}.` : `${file} ${reason}.`);
   }
 }

@@ -1,5 +1,5 @@
 import { queryDigest } from '../../agent/query/prepare-query.js';
-import type { ProblemCode } from '../../base/problem.js';
+import type { ProblemCategory } from '../../base/problems/category.js';
 import { resultsAreEquivalent } from '../../checks/compare-results.js';
 import { isEmptyResult } from '../../checks/diagnose-empty-result.js';
 import type { Result } from '../../sql/result.js';
@@ -21,7 +21,7 @@ export interface ActualAnswer extends Result {
   readonly route: string | null;
   readonly text: string;
   readonly sql: string | null;
-  readonly error: { readonly code: ProblemCode; readonly message: string } | null;
+  readonly error: { readonly code: ProblemCategory; readonly message: string } | null;
 }
 
 /** With nothing expected, the question should have been declined. */

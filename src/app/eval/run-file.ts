@@ -1,7 +1,7 @@
 import { appendFileSync, mkdirSync, readFileSync, truncateSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { z } from 'zod';
-import { Problem } from '../../base/problem.js';
+import { UsageError } from '../../base/problem.js';
 import { parseJsonLines, readNumberedLines, tryParseJsonLine } from './json-lines.js';
 import { evalVerdicts } from './judge-answer.js';
 
@@ -48,7 +48,7 @@ export function isEvalRunFile(file: string): boolean {
 export function readEvalRun(file: string): EvalRun {
   const [first, ...lines] = readNumberedLines(file);
   const header = runHeaderSchema.safeParse(tryParseJsonLine(first?.text ?? '')).data;
-  if (!header) throw new Problem('bad_request', `${file} is not a run that tabletalk eval wrote.`);
+  if (!header) throw new UsageError(`${file} is not a run that tabletalk eval wrote.`);
   const marks = parseJsonLines(file, lines.slice(0, -1), caseResultSchema).map(
     ({ line, ...result }) => [result.id, result] as const,
   );
@@ -65,15 +65,14 @@ export function createEvalRun(file: string, header: EvalRunHeader): EvalRun {
     const { code } = error as NodeJS.ErrnoException;
     const reason =
       code === 'EEXIST' ? 'exists. Continue it with --resume, or name another' : `cannot be written (${code})`;
-    throw new Problem('bad_request', `${file} ${reason}.`);
+    throw new UsageError(`${file} ${reason}.`);
   }
 }
 
 export function resumeEvalRun(file: string, { setup }: EvalRunHeader): EvalRun {
   const run = readEvalRun(file);
   if (run.setup !== setup)
-    throw new Problem(
-      'bad_request',
+    throw new UsageError(
       `${file} was begun with other models, agents or data, or another --agent, --as or --now. Begin a new run.`,
     );
   truncateSync(file, readFileSync(file).lastIndexOf('\n') + 1);

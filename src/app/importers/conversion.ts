@@ -1,7 +1,7 @@
 import type { Grant } from '../../access/grants/grant.js';
-import { Problem } from '../../base/problem.js';
+import { Problem, UsageError } from '../../base/problem.js';
 import type { SemanticModel } from '../../semantic/model.js';
-import { hasTable, requireTable, throwMetricInvalid } from '../../semantic/schema-lookup.js';
+import { hasTable, requireTable } from '../../semantic/schema-lookup.js';
 import type { Dialect } from '../../sql/dialect.js';
 import type { Join, Schema, Table } from '../../sql/schema.js';
 import { columnNameToWords } from '../../text/column-name-hints.js';
@@ -37,6 +37,11 @@ export interface ImportTarget {
   readonly schemaName?: string;
 }
 
+/** Gives up on one definition. Only the command line prints the reason. */
+export function cannotImport(reason: string): never {
+  throw new UsageError(reason);
+}
+
 /** Runs one conversion. If it throws a `Problem`, records an omission and returns undefined. */
 export function convertOrOmit<T>(omissions: ImportOmission[], what: string, convert: () => T): T | undefined {
   try {
@@ -59,7 +64,7 @@ export function resolveImportedTable(
   if (!schema) return isDefault ? source.table : full;
   if (named && hasTable(schema, full.toLowerCase())) return requireTable(schema, full).name;
   if (!isDefault && hasTable(schema, source.table.toLowerCase()))
-    throwMetricInvalid(
+    cannotImport(
       `There is no table "${full}". If the one in ${schema.defaultSchema} is meant, add --schema ${schema.defaultSchema}.`,
     );
   return requireTable(schema, isDefault ? source.table : full).name;

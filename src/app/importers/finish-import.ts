@@ -1,5 +1,6 @@
 import type { ConfigMistake } from '../../base/config-file/diagnostic.js';
 import { withoutPath } from '../../base/config-file/without-path.js';
+import { usageMessage } from '../../base/problem.js';
 import type { Datasource } from '../../datasources/datasource.js';
 import { findJoinPath, toOneSteps } from '../../semantic/join-path.js';
 import type { SemanticModel } from '../../semantic/model.js';
@@ -103,7 +104,7 @@ function findChangedJoinPaths(model: SemanticModel, source: SemanticModel): Conf
     return from
       ? {
           path: [section, name],
-          message: `The joins here lead from ${from} to ${to} by another way than in the source.`,
+          ...usageMessage(`The joins here lead from ${from} to ${to} by another way than in the source.`),
         }
       : [];
   });

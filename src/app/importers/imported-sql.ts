@@ -1,16 +1,14 @@
 import { writeIdentifier } from '../../semantic/compiler/sql/identifiers.js';
-import { throwMetricInvalid } from '../../semantic/schema-lookup.js';
 import { findExpressionColumns } from '../../sql/expression-columns.js';
 import { isToken, type SqlToken, tokenizeSql } from '../../sql/parser/tokens.js';
-import { findTargetTable, type ImportTarget } from './conversion.js';
+import { cannotImport, findTargetTable, type ImportTarget } from './conversion.js';
 
 /**
  * Puts the expression on one line, without comments. Rejects subqueries, whose meaning could change in the new model.
  */
 export function normalizeImportedSql(sql: string, { dialect }: ImportTarget): string {
   const tokens = tokenizeSql(sql, dialect.grammar);
-  if (tokens.some((token) => token.kind === 'word' && isToken(token, 'select')))
-    throwMetricInvalid('It holds a subquery.');
+  if (tokens.some((token) => token.kind === 'word' && isToken(token, 'select'))) cannotImport('It holds a subquery.');
   return tokens.map(({ text, from }, at) => (at > 0 && tokens[at - 1]?.to !== from ? ` ${text}` : text)).join('');
 }
 
@@ -85,7 +83,7 @@ export function requireTrueDivision(sql: string, table: string | undefined, targ
       'then',
     ]);
     if (!isFractional([...dividend, ...divisor], table, target))
-      throwMetricInvalid(
+      cannotImport(
         'It divides whole numbers, which drops the remainder there and keeps it here. Multiply by 1.0 first if a fraction is meant.',
       );
   }

@@ -1,5 +1,6 @@
 import { ConfigError } from '../../base/config-file/diagnostic.js';
 import { digest } from '../../base/digest.js';
+import { problemMessage } from '../../base/problem.js';
 import type { RecordStore } from '../../store/records.js';
 import type { Store } from '../../store/store.js';
 import { listAgentDataRemovers } from '../admin/delete-agent-data.js';
@@ -25,11 +26,8 @@ export async function checkAgentOrigin({ config, locate }: LoadedConfig, name: s
     return;
   if (previous.datasource === current.datasource && previous.database === current.database) return;
   if ((await listAgentDataRemovers(store, name)).length === 0) return;
-  const message =
-    `The store holds examples, knowledge, schedules or chat bindings that "${name}" got on another database, ` +
-    `as the datasource "${previous.datasource}". To keep them, add keepFrom: ${previous.datasource} to the agent. ` +
-    'To start without them, give the agent another name.';
-  throw new ConfigError([locate({ path: ['agents', name, 'datasource'], message })]);
+  const cause = problemMessage('agent_database_changed', { agent: name, datasource: previous.datasource });
+  throw new ConfigError([locate({ path: ['agents', name, 'datasource'], ...cause })]);
 }
 
 /** Records the datasource of each agent in the active config. An agent that fails the check keeps its old record. */

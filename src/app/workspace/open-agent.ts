@@ -92,6 +92,6 @@ function checkAccess({ name, loaded, config, datasource, schema }: AgentDependen
   const mistakes = checkGrants(config.access ?? [], Object.fromEntries(groups), schema, model, datasource.dialect);
   if (mistakes.length === 0) return;
   throw new ConfigError(
-    mistakes.map(({ path, message }) => loaded.locate({ path: ['agents', name, 'access', ...path], message })),
+    mistakes.map((mistake) => loaded.locate({ ...mistake, path: ['agents', name, 'access', ...mistake.path] })),
   );
 }

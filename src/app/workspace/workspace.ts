@@ -79,7 +79,7 @@ export async function openWorkspace(first: LoadedConfig, dependencies: Workspace
 
   async function datasource(config: Config, name: string): Promise<Datasource> {
     const datasourceConfig = Object.hasOwn(config.datasources, name) && config.datasources[name];
-    if (!datasourceConfig) throw new Problem('bad_request', `There is no datasource "${name}".`);
+    if (!datasourceConfig) throw new Problem('datasource_unknown', { name });
     return open(config, datasourceConfig);
   }
 
@@ -94,7 +94,7 @@ export async function openWorkspace(first: LoadedConfig, dependencies: Workspace
 
   async function agent({ loaded, models, agents }: ConfigVersion, name: string): Promise<Agent> {
     const config = Object.hasOwn(loaded.config.agents, name) && loaded.config.agents[name];
-    if (!config) throw new Problem('unbound', `There is no agent "${name}".`);
+    if (!config) throw new Problem('bound_agent_gone', { name });
     if (!agents.has(name)) await checkAgentOrigin(loaded, name, store);
     const source = await datasource(loaded.config, config.datasource);
     const schema = await source.schema();

@@ -1,15 +1,15 @@
-export interface Diagnostic {
+import type { ProblemMessage } from '../problem.js';
+
+export interface Diagnostic extends ProblemMessage {
   readonly file: string;
   readonly line: number;
-  readonly message: string;
   /** The original mistake. Absent when the file itself could not be read. */
   readonly mistake?: ConfigMistake;
 }
 
 /** A mistake found in data that was read from a file; `path` leads to the key it is about. */
-export interface ConfigMistake {
+export interface ConfigMistake extends ProblemMessage {
   readonly path: readonly PropertyKey[];
-  readonly message: string;
 }
 
 /** Every mistake found in an admin's files, one to a line. */

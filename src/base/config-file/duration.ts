@@ -1,7 +1,8 @@
 import ms, { type StringValue } from 'ms';
 import { z } from 'zod';
+import { schemaMessage } from './schema-issue.js';
 
-const errorMessage = 'Give a duration with its unit, such as 10s, 5m or 30d.';
+const errorMessage = schemaMessage('duration_invalid');
 
 /** In milliseconds. A bare number is refused, since `10` could be read two ways. */
 export const durationSchema = z

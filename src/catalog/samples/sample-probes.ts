@@ -1,8 +1,9 @@
 import type { Access } from '../../access/access.js';
+import { throwProblem } from '../../base/problem.js';
 import { parseModelExpression, referencedColumns, writeExpression } from '../../semantic/expression.js';
 import { findJoinPath, toOneSteps } from '../../semantic/join-path.js';
 import type { Dimension } from '../../semantic/model.js';
-import { requireTable, throwMetricInvalid } from '../../semantic/schema-lookup.js';
+import { requireTable } from '../../semantic/schema-lookup.js';
 import type { Dialect } from '../../sql/dialect.js';
 import type { Result } from '../../sql/result.js';
 import type { Column, Table } from '../../sql/schema.js';
@@ -74,7 +75,7 @@ export function buildDimensionProbe(dimension: Dimension, access: Access): Sampl
   const from = [source(dimension.table)];
   for (const { table } of referencedColumns(expression).filter((ref) => ref.table !== dimension.table)) {
     for (const step of toOneSteps(findJoinPath(model, dimension.table, table)) ??
-      throwMetricInvalid(`${table} is out of reach.`)) {
+      throwProblem('table_out_of_reach', { table })) {
       if (aliases.has(step.to)) continue;
       aliases.set(step.to, `t${aliases.size}`);
       const on = step.columns.map(

@@ -1,5 +1,7 @@
 import type { DataReader } from '../../access/access.js';
 import { memoize } from '../../base/memoize.js';
+import { problemDetail } from '../../base/problem.js';
+import type { ProblemDetail } from '../../base/problems/definition.js';
 import { likelyForeignKeyNames, normalizeKeyName } from '../../catalog/search/table-graph.js';
 import { joinConditionsBetween } from '../../semantic/join-conditions.js';
 import { findJoinPath } from '../../semantic/join-path.js';
@@ -22,7 +24,7 @@ interface JoinKeyColumn extends ColumnRef {
  * Returns an error message if two tables are joined on keys of different entities, which pairs rows that only happen to
  * have the same number.
  */
-export function checkJoinKeys(block: SelectBlock, reader: DataReader): string | undefined {
+export function checkJoinKeys(block: SelectBlock, reader: DataReader): ProblemDetail | undefined {
   const pairs = columnEqualities(block).map((uses) => ({
     uses,
     keys: uses.map((use) => toJoinKey(use, block, reader.model)),
@@ -33,8 +35,11 @@ export function checkJoinKeys(block: SelectBlock, reader: DataReader): string | 
     const sameTablePairs = pairs.filter((other) => other.uses.every(({ source }, at) => source === uses[at]?.source));
     if (!left || !right || !sameTablePairs.every((other) => areUnrelatedKeys(other.keys, reader))) continue;
     const joinPath = joinConditionsBetween(left.table, right.table, reader).join(' and ');
-    const advice = joinPath ? ` Join them with ${joinPath}.` : '';
-    return `${left.table}.${left.column} and ${right.table}.${right.column} are keys of different things.${advice}`;
+    return problemDetail('join_keys_unrelated', {
+      left: `${left.table}.${left.column}`,
+      right: `${right.table}.${right.column}`,
+      join: joinPath,
+    });
   }
   return undefined;
 }

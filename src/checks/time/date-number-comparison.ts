@@ -1,3 +1,6 @@
+import { problemDetail } from '../../base/problem.js';
+import type { ProblemDetail } from '../../base/problems/definition.js';
+import { numericTimeStorages } from '../../base/problems/guard.js';
 import type { SemanticModel, TimeColumn } from '../../semantic/model.js';
 import type { SelectBlock } from '../../sql/resolver/resolved-query.js';
 import type { ExprNode } from '../../sql/tree.js';
@@ -6,17 +9,13 @@ import { findOutsideSubqueries } from '../sql-analysis/expressions.js';
 import { extractLiteralText, findDeclaredTimeColumn } from './time-predicates.js';
 
 /** The ways of storing a time that a model cannot tell from the column's type. */
-export const timeStorageDescriptions: Partial<Record<TimeColumn['storage'], string>> = {
-  yyyymmdd: 'days written as 20240131',
-  epoch: 'Unix time in seconds',
-  epoch_ms: 'Unix time in milliseconds',
-};
+export const timeStorageDescriptions: Partial<Record<TimeColumn['storage'], string>> = numericTimeStorages;
 
 /**
  * Returns an error message if a column of years or other numbers is compared with a date. SQLite and MySQL accept this
  * silently.
  */
-export function checkDateNumberComparison(block: SelectBlock, model: SemanticModel): string | undefined {
+export function checkDateNumberComparison(block: SelectBlock, model: SemanticModel): ProblemDetail | undefined {
   const pairs = [
     ...findOutsideSubqueries<NonNullable<ExprNode['BinaryOp']>>(block.select, 'BinaryOp')
       .filter(({ op }) => /^(Eq|[GL]t(Eq)?)$/.test(String(op)))
@@ -31,13 +30,11 @@ export function checkDateNumberComparison(block: SelectBlock, model: SemanticMod
     const { table, column } = origin;
     const storage = findDeclaredTimeColumn(table, column, model)?.storage;
     const isYear = /(^|_)year$|年份$/i.test(column.name) && (column.type === 'text' || column.type === 'number');
-    const contents = storage
-      ? timeStorageDescriptions[storage]
-      : isYear
-        ? 'years'
-        : column.type === 'number' && 'numbers';
-    if (contents)
-      return `${table.name}.${column.name} holds ${contents}, so it cannot be compared with a date. Give the bound in that form.`;
+    const name = `${table.name}.${column.name}`;
+    if (storage === 'yyyymmdd' || storage === 'epoch' || storage === 'epoch_ms')
+      return problemDetail('stored_time_compared_with_date', { column: name, storage });
+    if (!storage && (isYear || column.type === 'number'))
+      return problemDetail('number_compared_with_date', { column: name, holds: isYear ? 'years' : 'numbers' });
   }
   return undefined;
 }

@@ -4,7 +4,7 @@ import { isListedIn } from '../../access/people/person.js';
 import { budget } from '../../agent/budget.js';
 import type { AgentState } from '../../agent/state.js';
 import type { TurnArtifacts } from '../../agent/step-context.js';
-import { Problem } from '../../base/problem.js';
+import { Problem, toFailure } from '../../base/problem.js';
 import type { AnswerQuestion } from '../answer-request.js';
 import type { BotChannels } from '../bot-channel.js';
 import type { ConversationConfig } from '../conversation-config.js';
@@ -61,8 +61,7 @@ export async function onApprovalDecision(
   if (decision) return { outboxItems, audit };
   const refusal = createReply(context, {
     kind: 'failure',
-    code: 'not_approver',
-    message: 'This request is for someone else to decide.',
+    ...toFailure(new Problem('approval_for_someone_else')),
   });
   return { outboxItems: [mainReplyItem(context, refusal)], audit };
 }
@@ -77,11 +76,10 @@ export async function recordDecision(
 ): Promise<StoredApproval & { outboxItems: OutboxItem[]; audit: AuditRecord }> {
   const { turn } = context;
   const request = await services.store.approvals.get(id);
-  if (!request) throw new Problem('expired', 'That request is no longer stored.');
+  if (!request) throw new Problem('approval_gone');
   const { approval } = request;
   const comment = text.trim().slice(0, 1000);
-  if (verdict === 'changes' && !(comment && approval.request.revisable))
-    throw new Problem('bad_request', 'Say what should change.');
+  if (verdict === 'changes' && !(comment && approval.request.revisable)) throw new Problem('change_not_described');
 
   const overdue = services.now() >= approval.expiresAt;
   const allowed = verdict !== undefined && !request.decision && (await mayDecide(services, context, approval, verdict));
@@ -112,12 +110,11 @@ export async function onResume(
   const { store, now } = services;
   const askingTurn = await store.turns.get(approval.id);
   if (!decision || !askingTurn?.state) return noReply;
-  if (decision.verdict === 'expired') throw new Problem('expired', 'Nobody decided on the request within 24 hours.');
+  if (decision.verdict === 'expired') throw new Problem('approval_timed_out');
   if (decision.verdict === 'rejected' || decision.verdict === 'withdrawn')
-    throw new Problem('rejected', `The request was ${decision.verdict} by ${decision.by?.name}.`);
+    throw new Problem('approval_refused', { verdict: decision.verdict, name: decision.by?.name });
   const until = approval.expiresAt + budget.approvalMs;
-  if (now() > until || !(await store.approvals.use(approval.id, context.turn.id)))
-    throw new Problem('expired', 'That approval has been used or has run out.');
+  if (now() > until || !(await store.approvals.use(approval.id, context.turn.id))) throw new Problem('approval_used');
 
   const { request } = approval;
   const first = await store.entries.get<TurnArtifacts['first']>(`first:${approval.id}`);

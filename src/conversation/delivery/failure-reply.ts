@@ -1,4 +1,4 @@
-import type { Problem } from '../../base/problem.js';
+import { type Problem, toFailure } from '../../base/problem.js';
 import { detectLanguage, type Language } from '../../text/language.js';
 import type { ConversationConfig } from '../conversation-config.js';
 import type { ChatDestination } from '../destination.js';
@@ -20,8 +20,8 @@ export function failTurn(getConfig: () => ConversationConfig, turn: Turn, proble
   return target ? { outboxItems: [failureReplyItem(turn, target, problem)], audit } : noReply;
 }
 
-export function failureReplyItem(turn: Turn, { place, language }: ReplyTarget, { code, message }: Problem): SendItem {
-  return mainReplyItem({ turn, place }, createReply({ turn, language }, { kind: 'failure', code, message }));
+export function failureReplyItem(turn: Turn, { place, language }: ReplyTarget, problem: Problem): SendItem {
+  return mainReplyItem({ turn, place }, createReply({ turn, language }, { kind: 'failure', ...toFailure(problem) }));
 }
 
 export function findReplyTarget(getConfig: () => ConversationConfig, event: TurnEvent): ReplyTarget | undefined {

@@ -1,5 +1,5 @@
 import type { Answer, ApprovalRequest, TurnOutcome } from '../../agent/outcome.js';
-import type { ProblemCode } from '../../base/problem.js';
+import type { ProblemCategory } from '../../base/problems/category.js';
 import { suitableChartKinds } from '../../charts/choose-chart.js';
 import { defaultRunTime, type Recurrence } from '../../matcher/schedules/recurrence.js';
 import type { MetricQuery } from '../../semantic/metric-query.js';
@@ -16,7 +16,7 @@ interface ActionOptions {
   readonly schedule: boolean | string;
 }
 
-const retryableProblems: readonly ProblemCode[] = [
+const retryableProblems: readonly ProblemCategory[] = [
   'model_unreachable',
   'model_busy',
   'model_timeout',

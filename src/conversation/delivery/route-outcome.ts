@@ -7,7 +7,7 @@ import type { AnalysisOutcome, Answer, AnswerNote, TurnOutcome } from '../../age
 import { queryAuthorship } from '../../agent/query/prepare-query.js';
 import type { GraphRun } from '../../agent/run-graph.js';
 import type { AgentState } from '../../agent/state.js';
-import type { ProblemCode } from '../../base/problem.js';
+import type { ProblemCategory } from '../../base/problems/category.js';
 import type { Models } from '../../llm/models.js';
 import type { Preference } from '../../matcher/preferences.js';
 import type { AnswerRequest } from '../answer-request.js';
@@ -36,7 +36,7 @@ interface RoutedOutcome {
 }
 
 /** The messages of these failures can name tables, columns and values. */
-const revealingProblems: readonly ProblemCode[] = [
+const revealingProblems: readonly ProblemCategory[] = [
   'sql_invalid',
   'sql_not_allowed',
   'unknown_table',

@@ -80,6 +80,7 @@ export async function escalateToAdmins(
     question,
     outcome: record?.outcome ?? '',
     error: problem?.message,
+    detail: problem?.detail,
     sql: record?.sql?.[0],
     steps: record?.steps ?? [],
     traceId: subjectTurn.id,

@@ -84,8 +84,7 @@ export async function verifyReview(
   const { store, getConfig, getAgent, workspace, now } = services;
   const review = await requireOpenReview(store, id);
   const { sql, by, question = review.question } = correction;
-  if (review.followUp && question === review.question)
-    throw new Problem('bad_request', 'This was a follow-up; reword the question so that it stands on its own.');
+  if (review.followUp && question === review.question) throw new Problem('example_is_follow_up');
   const { schema, model, datasource, getAccess } = await getAgent(review.agent);
   // A failed test run can reveal data, so it uses the approver's own grants. An admin is unrestricted, because admins
   // can set any grant.
@@ -116,7 +115,7 @@ export async function dismissReview(store: ConversationStore, id: string, by: Re
 
 async function requireOpenReview(store: ConversationStore, id: string): Promise<AnswerReview> {
   const review = await reviewRecords(store).get(id);
-  if (!review) throw new Problem('expired', 'That item has been reviewed already.');
+  if (!review) throw new Problem('already_reviewed');
   return review;
 }
 

@@ -35,7 +35,7 @@ export async function runAnswerAction(
   };
   const isAsker = ask.threadContext.own !== undefined;
   const stored = (await services.store.entries.get(`${state.plan ? 'analysis' : 'result'}:${id}`)) !== undefined;
-  if (action.kind === 'share' && !(isAsker && stored)) throw new Problem('expired', 'That answer is no longer stored.');
+  if (action.kind === 'share' && !(isAsker && stored)) throw new Problem('answer_gone');
   const start = {
     ...pickReusableState(state),
     reuse: id,

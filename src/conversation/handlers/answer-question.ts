@@ -49,8 +49,7 @@ export async function answerQuestion(
   await enforceRateLimit(services, context);
   const upload = ask.upload ?? findThreadUpload(ask.threadContext);
   const agent = upload ? (await openUpload(services, context, upload, chatAgent)).agent : chatAgent;
-  if (ask.madeFor && ask.madeFor !== agent.key)
-    throw new Problem('expired', 'This chat has been bound to another agent since.');
+  if (ask.madeFor && ask.madeFor !== agent.key) throw new Problem('chat_rebound');
 
   const { fingerprint, grants } = agent.getAccess(identity);
   const history = visibleHistory(ask.threadContext, agent.key, fingerprint);
@@ -118,7 +117,7 @@ async function enforceRateLimit(
     (await services.store.history.countInLastMinute(turn)) <= maxPerMinute
   )
     return;
-  throw new Problem('rate_limited', `You can ask ${maxPerMinute} questions a minute.`);
+  throw new Problem('too_many_questions', { max: maxPerMinute });
 }
 
 function isNotAQuestion({ outcome, directOnly, query }: GraphRun['state']): boolean {

@@ -30,16 +30,12 @@ export async function requireAgentName(
   context: TurnContext,
   chatId: string,
 ): Promise<string> {
-  if (context.identity.outsider && context.uncertain)
-    throw new Problem('unidentified', 'The directory did not answer.');
-  if (context.identity.outsider) throw new Problem('outsider', 'Data is served only to members of this organisation.');
+  if (context.identity.outsider && context.uncertain) throw new Problem('directory_unavailable');
+  if (context.identity.outsider) throw new Problem('not_a_member');
   const agent = await findBoundAgent(services, context, chatId);
-  if (!agent) throw new Problem('unbound', 'This chat is not bound to an agent.');
+  if (!agent) throw new Problem('chat_not_bound');
   if (chatId !== context.place.chatId && (await hasLeftChat(services, context, chatId))) {
-    throw new Problem(
-      'forbidden',
-      'That answer came from a group that you are no longer in. Say "start over" to ask afresh.',
-    );
+    throw new Problem('left_the_group');
   }
   return agent;
 }

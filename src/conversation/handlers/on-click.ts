@@ -58,7 +58,7 @@ export async function onClick(
   }
   if (action.kind === 'regardless' && cardTurn?.event.kind === 'message')
     return onMessage(services, context, { ...cardTurn.event, files: [], rootId: undefined });
-  if (!cardTurn?.state) throw new Problem('expired', 'That answer is no longer stored.');
+  if (!cardTurn?.state) throw new Problem('answer_gone');
   switch (action.kind) {
     case 'reply':
       return (action.text ?? input)

@@ -100,7 +100,7 @@ export async function bindChat(
 ): Promise<TurnResult> {
   requireAdmin(services.getConfig, context);
   const { turn } = context;
-  if (agent && !services.getConfig().agents[agent]) throw new Problem('bad_request', `There is no agent "${agent}".`);
+  if (agent && !services.getConfig().agents[agent]) throw new Problem('agent_unknown', { name: agent });
   await services.store.bindings.set({ bot: turn.bot, chatId: turn.event.chatId }, agent);
   const subject = await findBoundAgent(services, context, turn.event.chatId);
   const notice = { kind: 'notice', topic: agent ? 'bound' : 'unbound', subject } as const;
@@ -164,7 +164,7 @@ async function sendConsoleLink(
   const approvers = Object.values(services.getConfig().agents).flatMap(({ approval }) => approval.approvers);
   if (!isListedIn(identity, approvers)) requireAdmin(services.getConfig, context);
   // An API key gives access to its owner's data, but not to the console.
-  if (turn.bot === 'api') throw new Problem('not_admin', 'Ask for the console in a chat.');
+  if (turn.bot === 'api') throw new Problem('console_needs_chat');
   const reply = {
     ...createReply(context, { kind: 'sign_in', url: await services.createSignInLink(identity) }),
     restricted: true,

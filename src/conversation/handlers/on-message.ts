@@ -199,10 +199,10 @@ function withMessageLanguage(context: TurnContext, text: string, { own }: Thread
 async function loadResumedThread(store: ConversationStore, { turn }: TurnContext, id: string): Promise<ThreadContext> {
   const earlier = await store.turns.get(id);
   const waits = earlier?.bot === turn.bot && earlier.event.senderId === turn.event.senderId && earlier.state?.outcome;
-  if (!waits) throw new Problem('expired', 'Nothing with that id is waiting for you.');
+  if (!waits) throw new Problem('nothing_waiting');
   return threadContextFromTurn(earlier, turn.event.senderId);
 }
 
 function questionTooLongProblem(): Problem {
-  return new Problem('question_too_long', `A question may be ${maxQuestionLength} characters long.`);
+  return new Problem('question_over_limit', { max: maxQuestionLength });
 }

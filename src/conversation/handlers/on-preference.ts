@@ -43,20 +43,13 @@ export async function savePreference(
     last?.kind === 'metric' ? last.query : undefined,
   );
   if (!preference.swap && !services.getModels().has('sql')) {
-    throw new Problem(
-      'bad_request',
-      'With no model, I can only remember which metric a word means: "remember that by revenue I mean net revenue".',
-    );
+    throw new Problem('preference_needs_model');
   }
   const preferences = personPreferences(services.store, agent.name, turn.event.senderId);
   const others = (await preferences.all()).filter(
     (each) => each.text !== text && !(each.swap && each.swap.from === preference.swap?.from),
   );
-  if (others.length >= maxPreferences)
-    throw new Problem(
-      'bad_request',
-      `I remember ${maxPreferences} things for each person; say "forget everything" to begin again.`,
-    );
+  if (others.length >= maxPreferences) throw new Problem('too_many_preferences', { max: maxPreferences });
   await preferences.replace([...others, preference]);
   return endWithMessage(
     context,

@@ -32,8 +32,7 @@ export async function openUpload(
   chatAgent: Agent,
 ): ReturnType<UploadAgents['open']> {
   const { keep, timezone } = services.getConfig();
-  if (services.now() - upload.at > keep.results)
-    throw new Problem('expired', 'The file of this thread has expired. Send it again, or say "start over".');
+  if (services.now() - upload.at > keep.results) throw new Problem('thread_file_expired');
   return services.uploads.open(upload, chatAgent, timezone, async () => {
     const files = [];
     let remainingBytes = fileLimits.bytes;
@@ -43,7 +42,7 @@ export async function openUpload(
         .catch((error: unknown) => {
           if (error instanceof Problem) throw error;
           services.log.warn({ err: error, traceId: turn.id }, 'A file could not be downloaded');
-          throw new Problem('bad_file', 'The file could not be downloaded. Please send it again.');
+          throw new Problem('download_failed');
         });
       remainingBytes -= bytes.length;
       files.push({ name: file.name, bytes });

@@ -53,7 +53,7 @@ function selectTableFiles(files: readonly SharedFile[]): SharedFile[] {
 }
 
 function unsupportedFileProblem(): Problem {
-  return new Problem('bad_file', 'I can read CSV, TSV, XLSX and Parquet files.');
+  return new Problem('attachment_unsupported');
 }
 
 /** Asks the platform only if the bot did not send or receive the message. */
@@ -73,6 +73,6 @@ async function loadMessageFiles(
   } catch (error) {
     if (error instanceof Problem) throw error;
     services.log.warn({ err: error, traceId: turn.id }, 'The message that was replied to could not be read');
-    throw new Problem('parent_unread', 'The message that this one replies to could not be read.');
+    throw new Problem('parent_message_unreadable');
   }
 }

@@ -89,7 +89,7 @@ export function runAgentForTurn(
     async mayCallModel() {
       const { dailyTokens } = agent.config;
       if ((await store.audit.tokensSince(agent.name, now() - dayMs)) < dailyTokens) return;
-      throw new Problem('token_budget', `The agent has used its ${dailyTokens} model tokens for these 24 hours.`);
+      throw new Problem('daily_tokens_used_up', { tokens: dailyTokens });
     },
   });
 }

@@ -47,8 +47,7 @@ interface CallerServices {
 /** Takes a call through the same turn as a chat message, at once and in this process. */
 export async function runCall(services: Services, worker: TurnWorker, request: CallRequest): Promise<Reply> {
   const { via, text, sql, query, resume, onProgress, signal } = request;
-  if (via !== 'cli' && /bind$/.test(parseChatCommand(text) ?? ''))
-    throw new Problem('bad_request', 'A call is in no chat that could be bound; name its agent instead.');
+  if (via !== 'cli' && /bind$/.test(parseChatCommand(text) ?? '')) throw new Problem('call_cannot_bind');
   const waiting = resume ? await findPendingCall(services.store, request, resume) : undefined;
   const chatId = waiting?.chatId ?? callChatId(request);
   let last: Reply | undefined;
@@ -91,7 +90,7 @@ export async function runCall(services: Services, worker: TurnWorker, request: C
       { ...services, channels: new Map([...services.channels, [via, channel]]) },
     )
     .catch((error: unknown) => {
-      throw error instanceof LeaseLostError ? new Problem('overloaded', 'The server is shutting down.') : error;
+      throw error instanceof LeaseLostError ? new Problem('shutting_down') : error;
     })
     .finally(() => signal?.removeEventListener('abort', stop));
   if (!last) throw new Error('A call ended with no reply.');
@@ -133,8 +132,7 @@ async function findPendingCall(
   const { bot, event } = (await store.turns.get(id)) ?? {};
   // Any other id is refused by the turn itself, which leaves a record of the attempt.
   if (bot !== request.via || event?.kind !== 'call' || event.senderId !== callerId(request)) return undefined;
-  if (request.agents && !request.agents.includes(agentFromChatId(event.chatId)))
-    throw new Problem('expired', 'Nothing with that id is waiting for you.');
+  if (request.agents && !request.agents.includes(agentFromChatId(event.chatId))) throw new Problem('nothing_waiting');
   return event;
 }
 

@@ -70,7 +70,7 @@ export function openInbox(
   async function rejectOverloaded(turn: NewTurn): Promise<void> {
     const refused = await store.transaction(async (transaction) => {
       const added = await transaction.turns.add(turn, leaseMs);
-      const problem = new Problem('overloaded', 'Too many questions are waiting.');
+      const problem = new Problem('queue_full');
       if (added)
         await saveTurnResult({ ...services, store: transaction }, added, failTurn(services.getConfig, added, problem));
       return added;

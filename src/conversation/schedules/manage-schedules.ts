@@ -43,9 +43,8 @@ export function parseScheduleRequest(
   if (!found) return undefined;
   const errand = { kind: 'schedule', wish: { recurrence: found.recurrence } } as const;
   if (found.question) return { question: found.question, asOf: at, errand };
-  if (last?.state?.plan) throw new Problem('bad_request', 'An analysis cannot be scheduled, only a single question.');
-  if (!last?.state?.query)
-    throw new Problem('bad_request', 'Ask a question first, or name it: "every Monday at 9, send revenue last week".');
+  if (last?.state?.plan) throw new Problem('schedule_on_analysis');
+  if (!last?.state?.query) throw new Problem('schedule_needs_question');
   return { ...pickReusableState(last.state), reuse: last.id, errand };
 }
 
@@ -61,12 +60,11 @@ export async function createSchedule(
   const { errand, route, assumption, sources, approved, phrase } = state;
   if (errand.kind !== 'schedule') return undefined;
   const [period, other] = answer.periods;
-  if (other) throw new Problem('bad_request', 'A schedule can move one period, and this question has several.');
+  if (other) throw new Problem('schedule_has_several_periods');
   const owned = [...(await scheduleRecords(services.store).all()).values()].filter(
     ({ owner, id }) => owner.id === turn.event.senderId && id !== turn.id,
   );
-  if (owned.length >= maxSchedulesPerPerson)
-    throw new Problem('bad_request', `You can have ${maxSchedulesPerPerson} schedules and alerts; cancel one first.`);
+  if (owned.length >= maxSchedulesPerPerson) throw new Problem('too_many_schedules', { max: maxSchedulesPerPerson });
 
   const schedule: Schedule = {
     ...where,
@@ -149,7 +147,7 @@ export async function onUnschedule(
 ): Promise<TurnResult> {
   const schedule = await scheduleRecords(services.store).get(id);
   if (schedule && schedule.owner.id !== context.turn.event.senderId && !isAdmin(services.getConfig, context))
-    throw new Problem('not_admin', 'Only its owner or an admin can cancel it.');
+    throw new Problem('schedule_not_yours');
   await cancelSchedule(services.store, id);
   return endWithMessage(
     context,

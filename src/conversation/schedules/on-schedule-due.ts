@@ -1,5 +1,5 @@
 import type { TurnOutcome } from '../../agent/outcome.js';
-import { Problem } from '../../base/problem.js';
+import { Problem, toFailure } from '../../base/problem.js';
 import { calendarAt } from '../../text/periods/calendar.js';
 import type { AnswerQuestion } from '../answer-request.js';
 import type { BotChannels } from '../bot-channel.js';
@@ -30,14 +30,13 @@ export async function onScheduleDue(
   if (identity.outsider && !uncertain) return cancelSchedule(services.store, id).then(() => noReply);
   // The agent may be missing from the config by mistake, so the schedule is kept.
   if (!Object.hasOwn(services.getConfig().agents, schedule.agent)) {
-    const message = 'A schedule did not run, because its agent is no longer configured.';
-    if (await shouldNotify({ kind: 'failure', code: 'bad_request', message }))
-      throw new Problem('bad_request', message);
+    const problem = new Problem('schedule_agent_gone');
+    if (await shouldNotify({ kind: 'failure', ...toFailure(problem) })) throw problem;
     return noReply;
   }
   if ((await findBoundAgent(services, context, homeChat)) !== schedule.agent) {
     await cancelSchedule(services.store, id);
-    throw new Problem('bad_request', 'A schedule was cancelled, because this chat is no longer bound to its agent.');
+    throw new Problem('schedule_chat_unbound');
   }
 
   /** An alert sends a message when a row newly crosses the threshold, and once when it starts to fail. */

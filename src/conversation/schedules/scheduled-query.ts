@@ -38,10 +38,6 @@ export function queryForCurrentPeriod(
     // Any other date, or a year or a month, might also be meant to move.
     sqlDates.every((day) => from.includes(day)) &&
     !/\b(19|20)\d\d\b/.test(query.sql.replace(/\d{4}-\d\d-\d\d/g, ''));
-  if (!movable)
-    throw new Problem(
-      'bad_request',
-      'This query does not name its period by plain dates, so it cannot be moved to a new one.',
-    );
+  if (!movable) throw new Problem('schedule_period_fixed');
   return { ...query, sql: query.sql.replace(/\d{4}-\d\d-\d\d/g, (day) => to[from.indexOf(day)] ?? day) };
 }

@@ -34,7 +34,7 @@ interface LeaseServices {
 
 export function startLeaseRenewal({ store, now, log }: LeaseServices): TurnLeases {
   const held = new Map<Turn, { readonly cancel: AbortController; renewedAt: number }>();
-  const stopped = (): Problem => new Problem('stopped', 'Stopped by the person who asked.');
+  const stopped = (): Problem => new Problem('stopped_by_asker');
   let storeReachedAt = performance.now();
   let stableFrom = 0;
   const isRecent = (at: number): boolean => performance.now() - at < leaseMs / 2;

@@ -13,10 +13,7 @@ export const duckdbGrammar: SqlGrammar = {
       ['ignore nulls )', ') IGNORE NULLS'],
       ['respect nulls )', ') RESPECT NULLS'],
     ],
-    refused: [
-      ...postgresGrammar.lexer.refused,
-      [/(?:un)?pivot(?:_wider|_longer)?\b/iy, 'PIVOT is not allowed; use CASE or FILTER inside aggregates.'],
-    ],
+    refused: [...postgresGrammar.lexer.refused, [/(?:un)?pivot(?:_wider|_longer)?\b/iy, 'sql_pivot']],
   },
   quotesKeepCase: false,
   alwaysRecursive: false,

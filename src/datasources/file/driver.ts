@@ -2,13 +2,14 @@ import { mkdtemp, readFile, rm, stat } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { createLock } from '../../base/lock.js';
+import { throwProblem } from '../../base/problem.js';
 import { filePathFromUrl, requireFileIdentity } from '../database-file.js';
 import type { Driver, DriverSettings } from '../driver.js';
 import { duckdbDialect } from '../duckdb/dialect.js';
 import { openDriver as openDuckdb } from '../duckdb/driver.js';
 import { importFiles } from './import-files.js';
 import type { FileImportSummary, FileSchema } from './import-summary.js';
-import { checkFileLimit, rejectFile, withErrorPrefix } from './limits.js';
+import { checkFileLimit, withErrorPrefix } from './limits.js';
 
 /** A CSV, TSV, XLSX or Parquet file, copied into a temporary DuckDB file. */
 export function openDriver(settings: DriverSettings): Driver {
@@ -26,9 +27,11 @@ export function openDriver(settings: DriverSettings): Driver {
     const version = [identity, size, mtimeMs, ctimeMs].join();
     if (copy?.version === version) return copy.driver;
 
-    const bytes = await withErrorPrefix(name, () => {
+    const bytes = await withErrorPrefix({ file: name }, () => {
       checkFileLimit('bytes', size);
-      return readFile(path).catch(({ code }: NodeJS.ErrnoException) => rejectFile(`It cannot be opened (${code}).`));
+      return readFile(path).catch(({ code }: NodeJS.ErrnoException) =>
+        throwProblem('file_cannot_be_opened', { errorCode: code }),
+      );
     });
     folder ??= await mkdtemp(join(tmpdir(), 'tabletalk-file-'));
     const target = join(folder, 'tabletalk_file.duckdb');

@@ -1,6 +1,6 @@
 import { extname } from 'node:path';
+import { throwProblem } from '../../base/problem.js';
 import type { TableFile } from './import-summary.js';
-import { rejectFile } from './limits.js';
 
 const textExtensions = ['.csv', '.tsv', '.tab', '.txt'];
 const binaryExtensions = ['.xlsx', '.xlsm', '.parquet'];
@@ -17,15 +17,12 @@ export function isTableFile(name: string): boolean {
 export function detectFileKind({ name, bytes }: TableFile): 'text' | 'xlsx' | 'parquet' {
   const extension = extname(name).toLowerCase();
   const start = Buffer.from(bytes.subarray(0, 4)).toString('latin1');
-  if (!isTableFile(name)) rejectFile('Only CSV, TSV, XLSX and Parquet files can be read.');
-  if (bytes.length === 0) rejectFile('The file is empty.');
+  if (!isTableFile(name)) throwProblem('file_type_unsupported');
+  if (bytes.length === 0) throwProblem('file_empty');
   if (start === 'PAR1') return 'parquet';
   if (start === 'PK\x03\x04' && !unsupportedWorkbookExtensions.slice(1).includes(extension)) return 'xlsx';
-  if (unsupportedWorkbookExtensions.includes(extension))
-    rejectFile(`${extension} workbooks cannot be read. Save it as XLSX or CSV.`);
-  if (start === '\xd0\xcf\x11\xe0')
-    rejectFile('It has a password, or is an old .xls workbook. Save it as XLSX with no password.');
-  if (binaryExtensions.includes(extension))
-    rejectFile(`It is damaged, or not a real ${extension} file. Export it again.`);
+  if (unsupportedWorkbookExtensions.includes(extension)) throwProblem('workbook_format_unsupported', { extension });
+  if (start === '\xd0\xcf\x11\xe0') throwProblem('workbook_locked');
+  if (binaryExtensions.includes(extension)) throwProblem('file_damaged', { extension });
   return 'text';
 }

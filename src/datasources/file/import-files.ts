@@ -4,8 +4,10 @@ import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import pLimit from 'p-limit';
 import { packagePath } from '../../base/package-path.js';
+import { throwProblem } from '../../base/problem.js';
+import type { ProblemDetail } from '../../base/problems/definition.js';
 import type { FileImportSummary, TableFile } from './import-summary.js';
-import { createUsageCounter, rejectFile, withErrorPrefix } from './limits.js';
+import { createUsageCounter, withErrorPrefix } from './limits.js';
 import type { StagedFiles, StagingJob } from './stage-files.js';
 
 export { isTableFile } from './file-kind.js';
@@ -19,9 +21,9 @@ export async function importFiles(
   target: string,
   signal?: AbortSignal,
 ): Promise<FileImportSummary> {
-  if (files.length === 0) rejectFile('There is no file to read.');
+  if (files.length === 0) throwProblem('no_file_to_read');
   const addUsage = createUsageCounter({});
-  for (const { name, bytes } of files) await withErrorPrefix(name, () => addUsage('bytes', bytes.length));
+  for (const { name, bytes } of files) await withErrorPrefix({ file: name }, () => addUsage('bytes', bytes.length));
 
   return limitImports(async () => {
     signal?.throwIfAborted();
@@ -50,11 +52,11 @@ async function stageInThread(job: StagingJob, signal?: AbortSignal): Promise<Sta
     execArgv: [],
   });
   try {
-    const [outcome] = (await once(worker, 'message', { signal })) as [StagedFiles | string];
-    return typeof outcome === 'string' ? rejectFile(outcome) : outcome;
+    const [outcome] = (await once(worker, 'message', { signal })) as [StagedFiles | { problem: ProblemDetail }];
+    return 'problem' in outcome ? throwProblem(outcome.problem) : outcome;
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code !== 'ERR_WORKER_OUT_OF_MEMORY') throw error;
-    return rejectFile('There is not enough memory to read it. Send a part of it.');
+    return throwProblem('file_staging_out_of_memory');
   } finally {
     await worker.terminate();
   }

@@ -22,19 +22,19 @@ export type FileLimitName = keyof typeof fileLimits;
 /** Adds to the usage of a limit, and throws once the limit is exceeded. */
 export type AddFileUsage = (limit: FileLimitName, amount: number) => void;
 
-const limitMessages: Readonly<Record<FileLimitName, string>> = {
-  bytes: `It is larger than ${fileLimits.bytes / megabyte} MB`,
-  unpackedBytes: `It unpacks to more than ${fileLimits.unpackedBytes / megabyte} MB`,
-  textBytes: `Its cells hold more than ${fileLimits.textBytes / megabyte} MB of text`,
-  lineBytes: `It has a line longer than ${fileLimits.lineBytes / megabyte} MB`,
-  rows: `It has more than ${fileLimits.rows} rows`,
-  columns: `It has more than ${fileLimits.columns} columns`,
-  cells: `It has more than ${fileLimits.cells} cells`,
-  tables: `It has more than ${fileLimits.tables} tables`,
-};
+const sizeLimitCodes = {
+  bytes: 'file_too_large',
+  unpackedBytes: 'file_unpacks_too_large',
+  textBytes: 'file_too_much_text',
+  lineBytes: 'file_line_too_long',
+} as const;
 
 export function checkFileLimit(limit: FileLimitName, amount: number): void {
-  if (amount > fileLimits[limit]) rejectFile(`${limitMessages[limit]}. Send a part of it, or load it into a database.`);
+  const max = fileLimits[limit];
+  if (amount <= max) return;
+  if (limit === 'rows' || limit === 'columns' || limit === 'cells' || limit === 'tables')
+    throw new Problem('file_too_many', { max, unit: limit });
+  throw new Problem(sizeLimitCodes[limit], { max: max / megabyte });
 }
 
 export function createUsageCounter(spent: Partial<Record<FileLimitName, number>>): AddFileUsage {
@@ -44,15 +44,16 @@ export function createUsageCounter(spent: Partial<Record<FileLimitName, number>>
   };
 }
 
-export function rejectFile(reason: string): never {
-  throw new Problem('bad_file', reason);
-}
-
-/** Adds the name of the file or sheet to the start of any `Problem` message. */
-export async function withErrorPrefix<T>(prefix: string, read: () => T | Promise<T>): Promise<T> {
+/** Adds the name of the file or sheet to any problem with its content. */
+export async function withErrorPrefix<T>(
+  place: { file: string } | { sheet: string },
+  read: () => T | Promise<T>,
+): Promise<T> {
   try {
     return await read();
   } catch (error) {
-    throw error instanceof Problem ? new Problem(error.code, `${prefix}: ${error.message}`) : error;
+    if (!(error instanceof Problem) || error.code !== 'bad_file') throw error;
+    const cause = error.detail;
+    throw 'file' in place ? new Problem('in_file', { ...place, cause }) : new Problem('in_sheet', { ...place, cause });
   }
 }

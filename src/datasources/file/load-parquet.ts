@@ -1,5 +1,6 @@
+import { throwProblem } from '../../base/problem.js';
 import { duckdbDialect } from '../duckdb/dialect.js';
-import { type AddFileUsage, checkFileLimit, rejectFile } from './limits.js';
+import { type AddFileUsage, checkFileLimit } from './limits.js';
 
 export type RunImportSql = (sql: string) => Promise<string[][]>;
 
@@ -16,7 +17,7 @@ export async function loadParquet(
   const read: RunImportSql = (sql) =>
     run(sql).catch((error: Error) => {
       if (/Out of Memory|No space left/.test(error.message)) throw error;
-      return rejectFile('It is damaged, encrypted or not a real Parquet file. Export it again.');
+      return throwProblem('parquet_damaged');
     });
   const file = quoteText(path);
   const source = `read_parquet(${file}, hive_partitioning = false)`;
@@ -28,7 +29,7 @@ export async function loadParquet(
   )
     .flat()
     .map(Number);
-  if (rows === 0) rejectFile('It has no rows of data.');
+  if (rows === 0) throwProblem('file_has_no_rows');
   addUsage('tables', 1);
   addUsage('rows', rows);
   addUsage('cells', rows * columns.length);

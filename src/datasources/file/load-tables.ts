@@ -1,10 +1,10 @@
 import { type DuckDBConnection, DuckDBInstance } from '@duckdb/node-api';
-import { Problem } from '../../base/problem.js';
+import { Problem, throwProblem } from '../../base/problem.js';
 import { unitComment } from '../column-unit.js';
 import { duckdbDialect } from '../duckdb/dialect.js';
 import { nativeTypeToValueType } from '../values.js';
 import type { ImportedTable } from './import-summary.js';
-import { createUsageCounter, rejectFile, withErrorPrefix } from './limits.js';
+import { createUsageCounter, withErrorPrefix } from './limits.js';
 import { loadParquet, type RunImportSql } from './load-parquet.js';
 import type { StagedFiles } from './stage-files.js';
 import type { StagedCsv } from './table/stage-table.js';
@@ -33,7 +33,7 @@ export async function loadTables(
     const tables: ImportedTable[] = [];
     for (const { path, clean, ...source } of staged.tables) {
       const table = quoteName(source.name);
-      await withErrorPrefix(source.file, () =>
+      await withErrorPrefix({ file: source.file }, () =>
         (clean ? loadStagedCsv(table, path, clean, run) : loadParquet(table, path, run, addUsage)).catch(
           rethrowLoadError,
         ),
@@ -80,6 +80,6 @@ function createSqlRunner(connection: DuckDBConnection, signal?: AbortSignal): Ru
 
 function rethrowLoadError(error: Error): never {
   if (!(error instanceof Problem) && error.message.includes('Out of Memory'))
-    rejectFile('There is not enough memory to read it. Send fewer columns or rows.');
+    throwProblem('file_loading_out_of_memory');
   throw error;
 }

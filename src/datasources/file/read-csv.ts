@@ -1,18 +1,18 @@
 import Papa from 'papaparse';
+import { throwProblem } from '../../base/problem.js';
 import { decodeText } from '../../text/decode-text.js';
 import { parseNumberCell } from './cells/numbers.js';
-import { checkFileLimit, rejectFile } from './limits.js';
+import { checkFileLimit } from './limits.js';
 import { type CellGrid, cleanCellText, type GridRow } from './table/row.js';
 
 /** In order of preference, since a comma is the likeliest to stand inside a value. */
 const separators = ['\t', ';', '|', ','];
 
 export function readCsv(bytes: Uint8Array): CellGrid {
-  const { text, encoding } = decodeText(bytes) ?? rejectFile('It does not hold text. Export it again as CSV or XLSX.');
+  const { text, encoding } = decodeText(bytes) ?? throwProblem('file_not_text');
   checkLineLimits(text);
   const start = text.slice(0, 200_000);
-  if (/^\s*(<[!?a-z]|[[{]\s*[[{]?\s*"[^"\n]*"\s*:)/i.test(start))
-    rejectFile('It holds HTML, XML or JSON, not a table.');
+  if (/^\s*(<[!?a-z]|[[{]\s*[[{]?\s*"[^"\n]*"\s*:)/i.test(start)) throwProblem('file_not_a_table');
   const separator = /^"?sep=(.)"?\n/i.exec(start)?.[1] ?? detectSeparator(start);
   return {
     separator,
@@ -41,8 +41,7 @@ function readRows(text: string, separator: string, onRow: (row: GridRow) => void
     // Its fast mode splits the whole text into lines at once.
     fastMode: false,
     step({ data, errors }: Papa.ParseStepResult<string[]>): void {
-      if (errors.length > 0)
-        rejectFile(`Line ${line} has a quotation mark that is not closed. Write one inside a quoted value as "".`);
+      if (errors.length > 0) throwProblem('csv_unclosed_quote', { line });
       checkFileLimit('columns', data.length - 1);
       const isMarkup = (line === 1 && /^sep=.?$/i.test(data[0] ?? '')) || /^```\w*$/.test(data[0] ?? '');
       if (!isMarkup) onRow({ line, cells: data.map(cleanCellText) });

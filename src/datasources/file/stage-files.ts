@@ -1,8 +1,9 @@
 import { writeFile } from 'node:fs/promises';
 import { join, parse } from 'node:path';
+import { throwProblem } from '../../base/problem.js';
 import { detectFileKind } from './file-kind.js';
 import type { ImportedTable, SkippedSheet, TableFile } from './import-summary.js';
-import { type AddFileUsage, createUsageCounter, type FileLimitName, rejectFile, withErrorPrefix } from './limits.js';
+import { type AddFileUsage, createUsageCounter, type FileLimitName, withErrorPrefix } from './limits.js';
 import type { CellGrid } from './table/row.js';
 import { type StagedCsv, stageTable } from './table/stage-table.js';
 import { makeNamesUnique } from './table/unique-names.js';
@@ -31,7 +32,9 @@ export async function stageFiles({ files, folder }: StagingJob): Promise<StagedF
   const parts = [];
   for (const [index, file] of files.entries())
     parts.push(
-      await withErrorPrefix(file.name, () => stageFile(file, join(folder, String(index)), createUsageCounter(spent))),
+      await withErrorPrefix({ file: file.name }, () =>
+        stageFile(file, join(folder, String(index)), createUsageCounter(spent)),
+      ),
     );
   const tables = parts.flatMap((part) => part.tables);
   // A dot in a table name would be read as the separator after a schema name.
@@ -61,7 +64,7 @@ async function stageFile(source: TableFile, path: string, addUsage: AddFileUsage
     return { tables: [{ name, file, path }], skippedSheets: [] };
   }
   const grid: CellGrid = (await import('./read-csv.js')).readCsv(bytes);
-  const clean = (await stageTable(grid, path, addUsage)) ?? rejectFile('It has no rows of data.');
+  const clean = (await stageTable(grid, path, addUsage)) ?? throwProblem('file_has_no_rows');
   return { tables: [{ name, file, path, clean }], skippedSheets: [] };
 }
 
@@ -76,11 +79,11 @@ async function stageWorkbook(
   const skippedSheets: SkippedSheet[] = [];
   for (const [index, { name: sheet, hidden, grid }] of sheets.entries()) {
     const path = `${stem}-${index}`;
-    const clean = hidden ? undefined : await withErrorPrefix(`Sheet ${sheet}`, () => stageTable(grid, path, addUsage));
+    const clean = hidden ? undefined : await withErrorPrefix({ sheet }, () => stageTable(grid, path, addUsage));
     if (clean) tables.push({ name: sheet, file, sheet, path, clean });
     else skippedSheets.push({ file, sheet, why: hidden ? 'hidden' : 'empty' });
   }
-  const [first = rejectFile('No visible sheet has rows of data.'), second] = tables;
+  const [first = throwProblem('sheets_have_no_rows'), second] = tables;
   return {
     tables: !second && defaultSheetName.test(first.name) ? [{ ...first, name: parse(file).name }] : tables,
     skippedSheets,

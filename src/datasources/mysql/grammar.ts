@@ -18,8 +18,8 @@ export const mysqlGrammar: SqlGrammar = {
       ),
     ]),
     refused: [
-      [/--(?!\s|$)/y, 'Put a space after "--" for a comment, or between two minus signs.'],
-      [/\|\|/y, 'MySQL reads || as OR. Join text with CONCAT(a, b), or write OR.'],
+      [/--(?!\s|$)/y, 'sql_dashes_unclear'],
+      [/\|\|/y, 'sql_pipes_unclear'],
     ],
   },
   quotesKeepCase: false,

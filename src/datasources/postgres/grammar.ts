@@ -16,7 +16,7 @@ export const postgresGrammar: SqlGrammar = {
     word: /[A-Za-z_\u0080-\uffff][\w$\u0080-\uffff]*/y,
     symbols: '()[],.;:+-*/%<>=!&|^~#@?',
     backslashEscapes: false,
-    refused: [[/u&"/iy, 'Write the name with its own characters, not with U& escapes.']],
+    refused: [[/u&"/iy, 'sql_unicode_escape']],
   },
   quotesKeepCase: true,
   alwaysRecursive: false,

@@ -16,7 +16,7 @@ export function postgresErrorToProblem(error: Error, statement: string, database
   if (code === '57014') return failures.queryTimeoutProblem();
   if (code === '53300') return failures.tooManyConnectionsProblem();
   if (code === '53200') return failures.outOfMemoryProblem();
-  if (code === '57P03') return new Problem('database_unreachable', 'The database server is starting or stopping.');
+  if (code === '57P03') return new Problem('database_restarting');
   if (/^(08|57P)/.test(code) && code !== '08P01') return failures.unreachableProblem(error);
   // Only an error found in the statement's text has a position.
   return redactedQueryProblem(error.message, statement, error.position ? 'planning' : 'running');

@@ -36,7 +36,7 @@ function runJob(job: SqliteJob, onUnfinished: () => void): SqliteReply {
     if (/^\s*explain\b/i.test(job.text)) statement.get();
     return { result };
   } catch (error) {
-    if (error instanceof Problem) return { problem: { code: error.code, message: error.message } };
+    if (error instanceof Problem) return { problem: error.detail };
     const { code = '', message } = error as Error & { code?: string };
     return { failure: { code: database ? code : 'SQLITE_CANTOPEN', message: message.slice(0, 2000), stage } };
   }

@@ -1,4 +1,4 @@
-import type { ProblemCode } from '../../base/problem.js';
+import type { ProblemDetail } from '../../base/problems/definition.js';
 import type { Result } from '../../sql/result.js';
 import type { ResultLimits } from '../result-collector.js';
 
@@ -19,7 +19,7 @@ export interface SqliteFailure {
 /** The child process's reply. The first reply is empty and means that the process is ready. */
 export interface SqliteReply {
   readonly result?: Result;
-  readonly problem?: { readonly code: ProblemCode; readonly message: string };
+  readonly problem?: ProblemDetail;
   readonly failure?: SqliteFailure;
   /**
    * The process must be closed: libsql cannot reset a partly read statement, which blocks writers until the process

@@ -31,8 +31,7 @@ export class SqliteSession implements DatabaseSession {
       execArgv: [],
       stdio: ['pipe', 'ignore', 'ignore', 'ipc'],
     });
-    if (!(await this.sendAndReceive()))
-      throw new Problem('database_unreachable', 'The SQLite process could not start.');
+    if (!(await this.sendAndReceive())) throw new Problem('sqlite_process_failed');
     return this;
   }
 
@@ -45,7 +44,7 @@ export class SqliteSession implements DatabaseSession {
     }
     if (reply?.spent) this.close();
     if (reply?.result) return reply.result;
-    if (reply?.problem) throw new Problem(reply.problem.code, reply.problem.message);
+    if (reply?.problem) throw new Problem(reply.problem);
     if (reply?.failure) throw Object.assign(new Error(), reply.failure);
     throw outOfMemoryProblem();
   }

@@ -27,7 +27,7 @@ export function doubleQuotedStringEdits(resolved: ResolvedSql, dialect: Dialect)
       (column) => distance(column, name.toLowerCase()) <= maxTypos || sortedLetters(column) === sortedLetters(name),
     );
     if (near) {
-      throw new Problem('sql_invalid', `Unknown column "${name}". Did you mean "${near}"? Strings take single quotes.`);
+      throw new Problem('string_in_double_quotes', { name, near });
     }
     references.delete(token);
     return { from: token, to: token + 1, text: dialect.quoteText(name) };

@@ -52,7 +52,7 @@ export function withTimezoneRewrites(
       applyEdits(tokens, within(start, end), { from: start, to: end });
     const comma = findTokenAtSameDepth(tokens, from + 2, (at) => isToken(tokens[at], ','));
     const text = write(rewrittenSql(from + 2, comma), comma < to - 1 ? rewrittenSql(comma + 1, to - 1) : undefined);
-    if (text.length > MAX_CALL_LENGTH) throw new Problem('sql_too_large', 'The SQL nests time conversions too deeply.');
+    if (text.length > MAX_CALL_LENGTH) throw new Problem('time_conversions_too_deep');
     const taken = within(from + 1, to);
     all = [...all.filter((edit) => !taken.includes(edit)), { from, to, text }];
   }
@@ -90,9 +90,5 @@ function isUnconvertedTimestamp(expr: ExprNode, resolved: ResolvedSql, exposed: 
 function checkZoneNames(call: FunctionCallNode): void {
   const zones = functionName(call) === 'convert_tz' ? argumentExprs(call).slice(1) : [];
   if (!zones.some(({ Value }) => Value?.literal === 'string' && !/^([+-]\d|system$)/i.test(Value.text))) return;
-  throw new Problem(
-    'sql_invalid',
-    'CONVERT_TZ() takes no zone names on this server until its time zone tables are loaded with mysql_tzinfo_to_sql. ' +
-      "TIMESTAMP columns already read in the datasource's zone.",
-  );
+  throw new Problem('time_zone_tables_missing');
 }

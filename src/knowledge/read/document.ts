@@ -27,40 +27,28 @@ const formats = new Map<string, ExtractionJob['format'] | 'markdown' | 'text'>([
   ['.docx', 'docx'],
 ]);
 
-const errorMessages = {
-  format: 'is not a kind of file that can be read. Save it as .md, .txt, .pdf or .docx.',
-  large: `is larger than ${maxDocumentBytes / 2 ** 20} MB. Split it, or save it without pictures.`,
-  long: `has more than ${maxDocumentLength.toLocaleString('en')} characters of text. Split it.`,
-  locked: 'is protected by a password. Save a copy without one.',
-  broken: 'cannot be opened: it is damaged, has a password, or is not what its name says.',
-  endless: 'takes too much time or memory to unpack. Split it, or save it as text.',
-  empty: 'has no text in it.',
-  scanned: 'has no text that can be read; it may be a scan. Run it through text recognition (OCR) first.',
-};
-
 const runExclusive = createLock();
 
 /** Throws a `Problem` that names the file and what to do. `load` is not called for a file that its name or size rules out. */
 export async function readDocument(name: string, size: number, load: () => Uint8Array): Promise<DocumentChunk[]> {
-  const fileProblem = (kind: keyof typeof errorMessages): Problem =>
-    new Problem('bad_file', `"${name}" ${errorMessages[kind]}`);
   const format = formats.get(extname(name).toLowerCase());
-  if (!format) throw fileProblem('format');
-  if (size > maxDocumentBytes) throw fileProblem('large');
-  if (size === 0) throw fileProblem('empty');
+  if (!format) throw new Problem('document_format_unsupported', { name });
+  if (size > maxDocumentBytes) throw new Problem('document_too_large', { name, megabytes: maxDocumentBytes / 2 ** 20 });
+  if (size === 0) throw new Problem('document_empty', { name });
   const blocks =
     format === 'pdf' || format === 'docx'
       ? await runExclusive(() => extractInChildProcess({ format, bytes: load() }))
       : blocksIn(await textOf(name, load()), format === 'markdown');
-  if (typeof blocks === 'string') throw fileProblem(blocks);
+  if (blocks === 'long') throw new Problem('document_too_long', { name, max: maxDocumentLength });
+  if (typeof blocks === 'string') throw new Problem(`document_${blocks}`, { name });
   const chunks = splitIntoChunks(blocks);
-  if (chunks.length === 0) throw fileProblem(format === 'pdf' ? 'scanned' : 'empty');
+  if (chunks.length === 0) throw new Problem(format === 'pdf' ? 'document_scanned' : 'document_empty', { name });
   return chunks;
 }
 
 export async function textOf(name: string, bytes: Uint8Array): Promise<string> {
   const decoded = (await import('../../text/decode-text.js')).decodeText(bytes);
-  if (!decoded) throw new Problem('bad_file', `"${name}" does not hold text. Save it as UTF-8.`);
+  if (!decoded) throw new Problem('document_not_text', { name });
   // Colour codes and padding come with text that was copied from a terminal or exported.
   return stripVTControlCharacters(decoded.text).replace(/[^\P{Cc}\s]/gu, '');
 }

@@ -20,7 +20,7 @@ export function buildAlertQuery(
 ): { query: MetricQuery; phrase?: string; recurrence: Recurrence } {
   const { grain, grainAt: _at, ...rest } = query;
   if (query.metrics.length > 1 || query.compare || query.share || query.running || (grain && query.period)) {
-    throw new Problem('bad_request', 'An alert watches the value of one metric, such as daily revenue.');
+    throw new Problem('alert_needs_one_value');
   }
   if (!grain) return { query, recurrence: { every: 'hour' } };
   const phrase = lastCompletePeriod[grain];

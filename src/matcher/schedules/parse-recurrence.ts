@@ -96,7 +96,7 @@ function parseTimeOfDay(text: string, chinese: boolean): { at: TimeOfDay; length
   const late = meridiem === 'p' || /afternoon|evening|下午|晚/i.test(part ?? '');
   const hours = hour ? parseNumberWord(hour) : late ? 6 : part === '中午' ? 12 : defaultRunTime[0];
   const minutes = minute ? parseNumberWord(minute) : 0;
-  if (hours > 23 || minutes > 59) throw new Problem('bad_request', `"${whole.trim()}" is not a time of day.`);
+  if (hours > 23 || minutes > 59) throw new Problem('time_of_day_invalid', { text: whole.trim() });
   const midnight = hours === 12 && (meridiem === 'a' || /凌晨|晚/.test(part ?? ''));
   const afterMidnight = hours < 5 && /晚/.test(part ?? '');
   const afterNoon = hours < 12 && !afterMidnight && (late || (part === '中午' && hours < 3));
@@ -123,8 +123,7 @@ function parseWeekdays(text: string): number[] {
 function parseDayOfMonth(word: string): number | 'last' {
   if (/^(last|底|末|最后一天)$/i.test(word)) return 'last';
   const day = /^(first|初)$/i.test(word) ? 1 : parseNumberWord(word);
-  if (day < 1 || day > 28)
-    throw new Problem('bad_request', 'Pick a day from 1 to 28, or the last day, so that no month is skipped.');
+  if (day < 1 || day > 28) throw new Problem('day_of_month_invalid');
   return day;
 }
 

@@ -1,8 +1,8 @@
 import { Temporal } from 'temporal-polyfill';
+import { throwProblem } from '../../base/problem.js';
 import type { Cell, Result } from '../../sql/result.js';
 import { underlyingTableMetrics } from '../formula.js';
 import type { Metric, TimeColumn } from '../model.js';
-import { throwMetricInvalid } from '../schema-lookup.js';
 import { type CompileContext, selectFrom } from './sql/join-builder.js';
 import { asSubquery, writeSelect, writeStatement } from './sql/select.js';
 import { requireKnownStorage, timeIsSetConditions } from './sql/time.js';
@@ -43,7 +43,7 @@ export function readDataSpan(metric: Metric, { rows }: Result, context: CompileC
 
 function metricTimeColumns(metric: Metric, { model }: CompileContext): TimeColumn[] {
   const times = underlyingTableMetrics(model, [metric]).map(
-    ({ name, time }) => time ?? throwMetricInvalid(`${name} has no time column.`),
+    ({ name, time }) => time ?? throwProblem('metric_has_no_time', { metric: name }),
   );
   times.forEach(requireKnownStorage);
   return [...new Map(times.map((time) => [JSON.stringify([time.table, time.column]), time])).values()];
@@ -65,6 +65,6 @@ function cellToLocalDay(
     return local(Temporal.PlainDateTime.from(cell).toZonedDateTime(dataTimezone).toInstant());
   } catch (error) {
     if (!(error instanceof RangeError)) throw error;
-    return throwMetricInvalid(`${table}.${column} holds values that are not times stored as ${storage}.`);
+    return throwProblem('time_values_invalid', { table, column, storage });
   }
 }

@@ -1,11 +1,12 @@
-import { didYouMean } from '../../base/closest-match.js';
+import { findClosestMatch } from '../../base/closest-match.js';
+import { Problem, throwProblem } from '../../base/problem.js';
 import type { Grain } from '../../text/periods/period.js';
 import { underlyingTableMetrics } from '../formula.js';
 import { type JoinStep, toOneSteps } from '../join-path.js';
 import { findPathToDimension } from '../metric-capabilities.js';
 import type { MetricFilter, MetricQuery } from '../metric-query.js';
 import type { Dimension, Metric, NamedDefinition, SemanticModel, TableMetric } from '../model.js';
-import { pluckNames, throwMetricInvalid } from '../schema-lookup.js';
+import { pluckNames } from '../schema-lookup.js';
 
 export type Grouping = Dimension | Grain;
 
@@ -33,16 +34,15 @@ export function planMetricQuery(query: MetricQuery, model: SemanticModel): Metri
   const groups: Grouping[] = [...new Set(query.by?.map((name) => requireByName(name, model.dimensions, 'dimension')))];
   if (query.grain) groups.splice(query.grainAt ?? 0, 0, query.grain);
   const field = (name: string): Metric | Dimension =>
-    requireByName(name, [...model.metrics, ...model.dimensions], 'metric or dimension');
+    requireByName(name, [...model.metrics, ...model.dimensions], 'field');
   const isTime = (name: string): boolean => (query.grain ? ['time', query.grain].includes(name.toLowerCase()) : false);
   const grouped = (name: string): Metric | Grouping => {
     if (query.grain && isTime(name)) return query.grain;
-    if (name === 'time' && !model.dimensions.some((each) => each.name === name))
-      throwMetricInvalid('"time" needs a grain, such as month.');
+    if (name === 'time' && !model.dimensions.some((each) => each.name === name)) throwProblem('time_needs_grain');
     const found = field(name);
     return isMetric(found) || groups.includes(found)
       ? found
-      : throwMetricInvalid(`The query is not grouped by ${found.name}.`);
+      : throwProblem('not_grouped_by', { dimension: found.name });
   };
 
   const filters = (query.filters ?? []).map((filter) => ({ on: field(filter.field), filter }));
@@ -50,11 +50,10 @@ export function planMetricQuery(query: MetricQuery, model: SemanticModel): Metri
   const valueFilters = filters.flatMap(({ on, filter }) => (isMetric(on) ? [{ on, filter }] : []));
   const order = query.order && { by: grouped(query.order.by), direction: query.order.direction };
   const per = [...new Set(query.limitPer?.map(grouped))].map((each) =>
-    isMetric(each) ? throwMetricInvalid(`A limit applies within a grouping, and ${each.name} is a metric.`) : each,
+    isMetric(each) ? throwProblem('limit_within_metric', { metric: each.name }) : each,
   );
-  if (per.length > 0 && !query.limit) throwMetricInvalid('limitPer needs a limit.');
-  if (per.length > 0 && per.length === groups.length)
-    throwMetricInvalid('A limit within each group needs another grouping to rank.');
+  if (per.length > 0 && !query.limit) throwProblem('limit_per_needs_limit');
+  if (per.length > 0 && per.length === groups.length) throwProblem('limit_per_needs_grouping');
 
   const ordering = order && isMetric(order.by) ? [order.by] : [];
   const needed = [...new Set([...shown, ...valueFilters.map(({ on }) => on), ...ordering])];
@@ -84,25 +83,25 @@ export function requireJoinPath(
   purpose: 'grouped' | 'filtered',
 ): readonly JoinStep[] {
   const route = findPathToDimension(model, metric, dimension);
-  const cannot = `${metric.name} cannot be ${purpose} by ${dimension.name}`;
-  if (route.kind === 'unrelated') throwMetricInvalid(`${cannot}: nothing relates the two.`);
+  const names = { metric: metric.name, dimension: dimension.name };
+  if (route.kind === 'unrelated') throw new Problem('dimension_unrelated', { ...names, purpose });
   if (route.kind === 'ambiguous')
-    throwMetricInvalid(
-      `${cannot}: they are related in more than one way (${route.keys.join(', ')}), and the model does not say which is meant.`,
-    );
+    throw new Problem('dimension_ambiguous', { ...names, purpose, keys: route.keys.join(', ') });
   if (purpose === 'grouped' && !toOneSteps(route))
-    throwMetricInvalid(
-      `${cannot}: one row of ${metric.table} can have several values of ${dimension.name}, so it would be counted more than once.`,
-    );
+    throw new Problem('dimension_fans_out', { ...names, table: metric.table });
   return route.steps;
 }
 
-function requireByName<T extends NamedDefinition>(name: string, definitions: readonly T[], kind: string): T {
+function requireByName<T extends NamedDefinition>(
+  name: string,
+  definitions: readonly T[],
+  kind: 'metric' | 'dimension' | 'field',
+): T {
   const is = (word: string): boolean => word.toLowerCase() === name.toLowerCase();
   return (
     definitions.find((each) => is(each.name)) ??
     definitions.find((each) => each.names.some(is)) ??
-    throwMetricInvalid(`There is no ${kind} "${name}".${didYouMean(name, pluckNames(definitions))}`)
+    throwProblem(`${kind}_unknown`, { name, suggestion: findClosestMatch(name, pluckNames(definitions)) })
   );
 }
 
@@ -117,9 +116,7 @@ function checkExclusions({ requiredMetrics, rowFilters }: MetricQueryPlan, model
         requireJoinPath(model, part, on, 'filtered').some((step) => step.toMany),
       );
       if (new Set(crossesToMany).size > 1)
-        throwMetricInvalid(
-          `${metric.name} cannot leave out a value of ${on.name}: its parts would lose different rows.`,
-        );
+        throwProblem('exclusion_unsafe', { metric: metric.name, dimension: on.name });
     }
   }
 }

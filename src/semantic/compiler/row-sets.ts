@@ -1,3 +1,4 @@
+import { throwProblem } from '../../base/problem.js';
 import {
   comparePeriods,
   type PeriodShift,
@@ -9,7 +10,6 @@ import {
 import type { Calendar, Grain, Period } from '../../text/periods/period.js';
 import type { MetricQuery } from '../metric-query.js';
 import type { Dimension } from '../model.js';
-import { throwMetricInvalid } from '../schema-lookup.js';
 import type { MetricQueryPlan, ResolvedFilter } from './plan.js';
 
 /** A set of rows that the metrics are computed over. */
@@ -46,8 +46,7 @@ export function planRowSets({ query, groups, rowFilters }: MetricQueryPlan, cale
     ? withComparison(requested, query.compare, query.grain, calendar)
     : { current: requested };
   if (!query.share || groups.length > 0) return rowSets;
-  if (new Set(rowFilters.map(({ on }) => on)).size !== 1)
-    throwMetricInvalid('A share needs a grouping, or a filter on just one dimension to be the part of the whole.');
+  if (new Set(rowFilters.map(({ on }) => on)).size !== 1) throwProblem('share_needs_grouping');
   return { ...rowSets, whole: { ...rowSets.current, name: 'whole', filters: [] } };
 }
 
@@ -58,8 +57,7 @@ function withComparison(
   calendar: Calendar,
 ): MetricRowSets {
   if (!grain) {
-    if (!requested.period?.start)
-      throwMetricInvalid('A comparison needs a period with a start, or a grain such as month.');
+    if (!requested.period?.start) throwProblem('comparison_needs_period');
     const { current, previous } = comparePeriods(requested.period, against, calendar);
     return {
       current: { ...requested, period: current },
@@ -82,8 +80,7 @@ function withComparison(
 function normalizePeriod({ period }: MetricQuery): Period | null {
   const start = period?.start && period.start >= '1000' ? period.start : null;
   const end = period?.end && period.end < '9999' ? period.end : null;
-  if (end && end <= (start ?? '1000'))
-    throwMetricInvalid('The period must end after it starts; its end is the day after its last.');
+  if (end && end <= (start ?? '1000')) throwProblem('period_ends_before_start');
   return start || end ? { ...period, start, end } : null;
 }
 

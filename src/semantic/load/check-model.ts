@@ -1,6 +1,6 @@
 import { ConfigError, type ConfigMistake } from '../../base/config-file/diagnostic.js';
 import { readYamlFile } from '../../base/config-file/yaml-file.js';
-import { Problem } from '../../base/problem.js';
+import { Problem, problemMessage } from '../../base/problem.js';
 import { addDays } from '../../text/periods/days.js';
 import { type CompileContext, compileMetricQuery } from '../compiler/compile.js';
 import { canGroupBy, hasTimeColumn } from '../metric-capabilities.js';
@@ -43,7 +43,7 @@ export async function checkSemanticModel(
     .filter(({ time }) => time?.storage === 'unknown')
     .map(({ name }) => ({
       path: ['tables', name, 'time'],
-      message: 'Its values do not show how it stores time; say so with `storage`.',
+      ...problemMessage('time_storage_missing'),
     }));
   for (const [path, write] of testQueries) {
     try {
@@ -51,7 +51,7 @@ export async function checkSemanticModel(
       if (sql) await run(sql);
     } catch (error) {
       if (!(error instanceof Problem)) throw error;
-      mistakes.push({ path, message: error.message });
+      mistakes.push({ path, ...problemMessage(error.detail) });
     }
   }
   if (mistakes.length > 0) throw new ConfigError(mistakes.map(readYamlFile(file, modelFileSchema).locate));

@@ -1,6 +1,7 @@
+import { Problem, throwProblem } from '../../base/problem.js';
 import type { Join, Schema, Table } from '../../sql/schema.js';
 import type { TableModel } from '../model.js';
-import { requireColumn, requireTable, throwMetricInvalid } from '../schema-lookup.js';
+import { requireColumn, requireTable } from '../schema-lookup.js';
 import { collectMistakes, type ModelLoadContext, parseColumnRef } from './load-context.js';
 import type { TableEntry } from './model-file.js';
 
@@ -52,20 +53,15 @@ function parseDeclaredJoin(
   const columns = split(written.columns).map((name) => requireColumn(from, name).name);
   const targets = written.targets.flatMap(split);
   if (targets.length !== columns.length)
-    throwMetricInvalid(`The join has ${columns.length} column(s) on the left and ${targets.length} on the right.`);
-  if (!targets[0]?.includes('.')) throwMetricInvalid('Write what a join points at as Table.Column.');
+    throwProblem('join_column_counts_differ', { left: columns.length, right: targets.length });
+  if (!targets[0]?.includes('.')) throwProblem('join_target_unqualified');
 
   const to = requireTable(schema, parseColumnRef(schema, from, targets[0]).table);
   const refs = targets.map((target) => parseColumnRef(schema, to, target));
-  if (refs.some((ref) => ref.table !== to.name))
-    throwMetricInvalid('All the columns that a join points at belong to one table.');
+  if (refs.some((ref) => ref.table !== to.name)) throwProblem('join_target_tables_differ');
   const references = refs.map((ref) => ref.column);
   const join = withCardinality({ from: from.name, columns, to: to.name, references }, from, to, isUnique);
-  if (join.fansOut)
-    throwMetricInvalid(
-      `${to.name}.${references.join(', ')} is not unique, so this join could count a row twice. ` +
-        `Declare the join on the table with the many rows or, if it is unique, make it the key of ${to.name}.`,
-    );
+  if (join.fansOut) throw new Problem('join_target_not_unique', { table: to.name, columns: references.join(', ') });
   return join;
 }
 

@@ -1,10 +1,11 @@
 import type { ConfigMistake } from '../../base/config-file/diagnostic.js';
-import { Problem } from '../../base/problem.js';
+import { Problem, problemMessage } from '../../base/problem.js';
+import type { ProblemDetail } from '../../base/problems/definition.js';
 import type { Dialect } from '../../sql/dialect.js';
 import type { ColumnRef, Schema, Table } from '../../sql/schema.js';
 import { findJoinPath, toOneSteps } from '../join-path.js';
 import type { SemanticModel } from '../model.js';
-import { resolveColumnRef, throwMetricInvalid } from '../schema-lookup.js';
+import { resolveColumnRef } from '../schema-lookup.js';
 
 /** The state shared while loading one model file. */
 export interface ModelLoadContext {
@@ -25,7 +26,9 @@ export function collectMistakes<T>(
     return check();
   } catch (error) {
     if (!(error instanceof Problem)) throw error;
-    loadContext.mistakes.push(...error.message.split('\n').map((message) => ({ path, message })));
+    const { code, parameters } = error.detail;
+    const causes = code === 'several_mistakes' ? (parameters.causes as ProblemDetail[]) : [error.detail];
+    loadContext.mistakes.push(...causes.map((cause) => ({ path, ...problemMessage(cause) })));
     return undefined;
   }
 }
@@ -40,9 +43,7 @@ export function parseColumnRef(schema: Schema, defaultTable: Table, written: str
 export function requireToOnePath(model: SemanticModel, table: string, ref: ColumnRef): void {
   const route = findJoinPath(model, table, ref.table);
   if (toOneSteps(route)) return;
-  throwMetricInvalid(
-    route.kind === 'ambiguous'
-      ? `${table} reaches ${ref.table} in more than one way (${route.keys.join(', ')}).`
-      : `No many-to-one join leads from ${table} to ${ref.table}.${ref.column}. If a foreign key is missing, add it under joins.`,
-  );
+  throw route.kind === 'ambiguous'
+    ? new Problem('join_path_ambiguous', { from: table, to: ref.table, keys: route.keys.join(', ') })
+    : new Problem('join_path_missing', { from: table, to: `${ref.table}.${ref.column}` });
 }

@@ -1,6 +1,7 @@
 import { ConfigError, type ConfigMistake } from '../../base/config-file/diagnostic.js';
 import { readYamlFile } from '../../base/config-file/yaml-file.js';
 import { digest } from '../../base/digest.js';
+import { problemMessage } from '../../base/problem.js';
 import type { Dialect } from '../../sql/dialect.js';
 import type { Schema } from '../../sql/schema.js';
 import type { SemanticModel } from '../model.js';
@@ -18,7 +19,7 @@ export function loadSemanticModel(file: string | undefined, schema: Schema, dial
   if (file === undefined) return resolveModelFile(modelFileSchema.parse({}), { schema, dialect, mistakes });
   const { value, locate, isBlank } = readYamlFile(file, modelFileSchema);
   // Accepting an empty file would remove every table filter, declared join and sensitive flag.
-  if (isBlank) mistakes.push({ path: [], message: 'The file is empty. For a model with nothing in it, write {}.' });
+  if (isBlank) mistakes.push({ path: [], ...problemMessage('model_file_empty') });
   const model = resolveModelFile(value, { schema, dialect, mistakes });
   if (mistakes.length > 0) throw new ConfigError(mistakes.map(locate).sort((a, b) => a.line - b.line));
   return model;

@@ -1,11 +1,12 @@
-import { didYouMean } from '../../base/closest-match.js';
+import { findClosestMatch } from '../../base/closest-match.js';
+import { Problem, problemDetail, problemMessage, throwProblem } from '../../base/problem.js';
 import type { ColumnRef, Table } from '../../sql/schema.js';
 import { parseAggregateExpression, parseRowExpression } from '../aggregate.js';
 import { type ModelExpression, referencedColumns } from '../expression.js';
 import { findFormulaMetric, formulaMetricNames, parseFormula, withFormulaDependencies } from '../formula.js';
 import { joinsFromColumn } from '../join-path.js';
 import type { Dimension, FormulaMetric, Metric, NamedDefinition, SemanticModel, TimeColumn } from '../model.js';
-import { requireTable, throwMetricInvalid } from '../schema-lookup.js';
+import { requireTable } from '../schema-lookup.js';
 import { collectMistakes, type ModelLoadContext, parseColumnRef, requireToOnePath } from './load-context.js';
 import type { DimensionEntry, MetricEntry, ModelFile } from './model-file.js';
 import { inheritTimeStorage, readTimeColumn } from './time-column.js';
@@ -53,13 +54,11 @@ function readMetric(
   if (formula) {
     for (const key of ['table', 'sql', 'filter', 'time', 'storage', 'overTime'] as const)
       if (entry[key])
-        loadContext.mistakes.push({ path: [...path, key], message: `A formula has no ${key}; its parts do.` });
+        loadContext.mistakes.push({ path: [...path, key], ...problemMessage('formula_key_not_allowed', { key }) });
     return { kind: 'formula', ...buildNamedFields(name, entry), format, unit, formula };
   }
   const table = collectMistakes(loadContext, entry.table && sql ? [...path, 'table'] : path, () =>
-    entry.table && sql
-      ? requireTable(loadContext.schema, entry.table)
-      : throwMetricInvalid('A metric needs table and sql, or formula.'),
+    entry.table && sql ? requireTable(loadContext.schema, entry.table) : throwProblem('metric_incomplete'),
   );
   if (!table || !sql) return undefined;
 
@@ -77,7 +76,7 @@ function readMetric(
   if (overTime && !time && !entry.time)
     loadContext.mistakes.push({
       path: [...path, 'overTime'],
-      message: 'The last snapshot needs a time, on the metric or its table.',
+      ...problemMessage('snapshot_needs_time'),
     });
   const snapshotOf = overTime && time && snapshotEntityKey(table, time, model);
   reads.push(snapshotOf?.map((column) => ({ table: table.name, column })));
@@ -106,17 +105,22 @@ function snapshotEntityKey(table: Table, time: TimeColumn, model: SemanticModel)
 function checkFormula(metric: FormulaMetric, metrics: readonly Metric[], declared: readonly string[]): void {
   const parts = (each: Metric): string[] =>
     each.kind === 'formula' ? formulaMetricNames(parseFormula(each.formula)) : [];
-  if (parts(metric).length === 0) throwMetricInvalid('A formula is made of metrics, numbers, + - * / and brackets.');
+  if (parts(metric).length === 0) throwProblem('formula_malformed');
   const unknown = parts(metric).filter((name) => !declared.some((other) => other.toLowerCase() === name.toLowerCase()));
   if (unknown.length > 0)
-    throwMetricInvalid(unknown.map((name) => `There is no metric "${name}".${didYouMean(name, declared)}`).join('\n'));
+    throw new Problem('several_mistakes', {
+      causes: unknown.map((name) =>
+        problemDetail('metric_unknown', { name, suggestion: findClosestMatch(name, declared) }),
+      ),
+    });
   const cycleMember = withFormulaDependencies({ metrics }, [metric]).find((each) =>
     parts(each).some((name) => findFormulaMetric([metric], name)),
   );
   if (cycleMember)
-    throwMetricInvalid(
-      `${metric.name} depends on itself${cycleMember === metric ? '' : `, through ${cycleMember.name}`}.`,
-    );
+    throw new Problem('metric_cycle', {
+      metric: metric.name,
+      through: cycleMember === metric ? undefined : cycleMember.name,
+    });
 }
 
 function readVia(
@@ -129,7 +133,7 @@ function readVia(
   const key = parseColumnRef(loadContext.schema, table, via);
   return joinsFromColumn(model.joins, key).length > 0
     ? key
-    : throwMetricInvalid(`No foreign key or join starts at ${key.table}.${key.column}.`);
+    : throwProblem('via_key_unknown', { table: key.table, column: key.column });
 }
 
 function validateReferencedColumns(expression: ModelExpression, table: Table, model: SemanticModel): ColumnRef[] {

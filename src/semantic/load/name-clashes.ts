@@ -1,9 +1,11 @@
 import type { ConfigMistake } from '../../base/config-file/diagnostic.js';
+import { problemMessage } from '../../base/problem.js';
 import { foldWidthAndCase } from '../../text/fold.js';
 import type { ModelFile } from './model-file.js';
 
 interface NameUsage {
   readonly word: string;
+  readonly kind: 'metric' | 'dimension' | 'value';
   readonly owner: string;
   readonly path: readonly string[];
 }
@@ -14,28 +16,34 @@ export function findNameClashes(file: ModelFile): ConfigMistake[] {
     Object.entries<{ names: string[] }>(file[section]).map(([key, { names }]) => ({
       key,
       names: names.length > 0 ? names : [key.replaceAll('_', ' ')],
-      owner: `the ${section.slice(0, -1)} ${key}`,
+      kind: section === 'metrics' ? ('metric' as const) : ('dimension' as const),
+      owner: key,
       path: [section, key],
     })),
   );
-  const keys = entries.map(({ key, owner, path }) => ({ word: key, owner, path }));
-  const names = entries.flatMap(({ names, owner, path }) =>
-    names.map((word) => ({ word, owner, path: [...path, 'names'] })),
+  const keys = entries.map(({ key, kind, owner, path }) => ({ word: key, kind, owner, path }));
+  const names = entries.flatMap(({ names, kind, owner, path }) =>
+    names.map((word) => ({ word, kind, owner, path: [...path, 'names'] })),
   );
   const values = Object.entries(file.dimensions).map(([key, dimension]) =>
     Object.entries(dimension.values).flatMap(([value, words]) =>
-      words.map((word) => ({ word, owner: `the value ${value}`, path: ['dimensions', key, 'values', value] })),
+      words.map(
+        (word): NameUsage => ({ word, kind: 'value', owner: value, path: ['dimensions', key, 'values', value] }),
+      ),
     ),
   );
   return [keys, names, ...values].flatMap(findDuplicates);
 }
 
 function findDuplicates(usages: readonly NameUsage[]): ConfigMistake[] {
-  const owners = new Map<string, string>();
-  return usages.flatMap(({ word, owner, path }) => {
+  const owners = new Map<string, NameUsage>();
+  return usages.flatMap((usage) => {
+    const { word, path } = usage;
     const folded = foldWidthAndCase(word);
-    const first = owners.get(folded) ?? owner;
+    const first = owners.get(folded) ?? usage;
     owners.set(folded, first);
-    return first === owner ? [] : [{ path, message: `"${word}" already names ${first}.` }];
+    const { kind, owner } = first;
+    if (kind === usage.kind && owner === usage.owner) return [];
+    return [{ path, ...problemMessage('name_taken', { word, kind, owner }) }];
   });
 }

@@ -1,8 +1,9 @@
+import { throwProblem } from '../../base/problem.js';
 import type { Table } from '../../sql/schema.js';
 import { parseRowExpression } from '../aggregate.js';
 import { referencedColumns } from '../expression.js';
 import type { TableModel } from '../model.js';
-import { requireColumn, requireTable, throwMetricInvalid } from '../schema-lookup.js';
+import { requireColumn, requireTable } from '../schema-lookup.js';
 import type { DeclaredTable } from './joins.js';
 import { collectMistakes, type ModelLoadContext } from './load-context.js';
 import type { ModelFile, TableEntry } from './model-file.js';
@@ -14,7 +15,7 @@ export function readTables(file: ModelFile, loadContext: ModelLoadContext): Decl
     const path = ['tables', name];
     const table = collectMistakes(loadContext, path, () => {
       const found = requireTable(loadContext.schema, name);
-      return seen.has(found) ? throwMetricInvalid(`${found.name} is described twice.`) : found;
+      return seen.has(found) ? throwProblem('described_twice', { name: found.name }) : found;
     });
     if (!table) return [];
     seen.add(table);
@@ -35,9 +36,7 @@ function buildTableModel(
   const filterReads = collectMistakes(loadContext, [...path, 'filter'], () => {
     if (!filter) return undefined;
     return referencedColumns(parseRowExpression(filter, table.name, loadContext)).map((ref) =>
-      ref.table === table.name
-        ? ref.column
-        : throwMetricInvalid(`A table's filter names only its own columns, not ${ref.table}'s.`),
+      ref.table === table.name ? ref.column : throwProblem('table_filter_uses_other_table', { table: ref.table }),
     );
   });
   const columns = Object.entries(entry.columns).flatMap(

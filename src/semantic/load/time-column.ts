@@ -1,7 +1,8 @@
+import { throwProblem } from '../../base/problem.js';
 import type { Dialect } from '../../sql/dialect.js';
 import type { Column, Table } from '../../sql/schema.js';
 import type { SemanticModel, TimeColumn } from '../model.js';
-import { columnByRef, throwMetricInvalid } from '../schema-lookup.js';
+import { columnByRef } from '../schema-lookup.js';
 import { collectMistakes, type ModelLoadContext, parseColumnRef, requireToOnePath } from './load-context.js';
 import type { TableEntry } from './model-file.js';
 
@@ -14,8 +15,7 @@ export function readTimeColumn(
   loadContext: ModelLoadContext,
 ): TimeColumn | undefined {
   return collectMistakes(loadContext, [...path, entry.time ? 'time' : 'storage'], () => {
-    if (!entry.time)
-      return entry.storage && throwMetricInvalid('storage describes a time column, and there is no time here.');
+    if (!entry.time) return entry.storage && throwProblem('storage_without_time');
     const ref = parseColumnRef(loadContext.schema, table, entry.time);
     requireToOnePath(model, table.name, ref);
     return { ...ref, ...resolveTimeStorage(columnByRef(loadContext.schema, ref), entry.storage, loadContext.dialect) };
@@ -39,11 +39,11 @@ function resolveTimeStorage(
   dialect: Dialect,
 ): Pick<TimeColumn, 'storage' | 'unsettled'> {
   const { name, type, nativeType } = column;
-  if (type === 'boolean') throwMetricInvalid(`${name} is ${nativeType}, which cannot hold a time.`);
+  if (type === 'boolean') throwProblem('column_cannot_hold_time', { column: name, type: nativeType });
   if (hint) {
     const fits = hint === 'yyyymmdd' ? ['number', 'text'] : [hint.startsWith('epoch') ? 'number' : 'text'];
     if (!dialect.hasDynamicTypes && !fits.includes(type))
-      throwMetricInvalid(`${name} is ${nativeType}, so its storage is not ${hint}.`);
+      throwProblem('storage_does_not_fit', { column: name, type: nativeType, storage: hint });
     return { storage: hint };
   }
   if (type === 'number') return { storage: 'unknown', unsettled: true };

@@ -17,15 +17,14 @@ const MAX_TOKENS = 4000;
 const otherDialectKeywords = wordSet(
   'top start global prior connect sample sort cluster distribute view minus settings prewhere open output format',
 );
-const READ_ONLY_MESSAGE = 'Only one read-only SELECT query is allowed.';
 
 /** The tree of exactly one query, or a `Problem`. */
 export function parseSqlQuery(sql: string, grammar: SqlGrammar): ParsedSql {
   const tokens = tokensWithinLimits(sql, grammar);
   while (isToken(tokens.at(-1), ';')) tokens.pop();
-  if (tokens.length === 0) throw new Problem('sql_invalid', 'The SQL is empty.');
+  if (tokens.length === 0) throw new Problem('sql_empty');
   if (!isToken(tokens[0], 'select', 'with', 'values', 'from', '(') || tokens.some((token) => isToken(token, ';'))) {
-    throw new Problem('sql_not_allowed', READ_ONLY_MESSAGE);
+    throw new Problem('sql_not_read_only');
   }
   return { sql, tokens, query: parseTokens(tokens, grammar, '', '') };
 }
@@ -36,18 +35,18 @@ export function parseSqlExpression(sql: string, grammar: SqlGrammar): ParsedSql 
   let depth = 0;
   for (const token of tokens) {
     depth += Number(token.text === '(') - Number(token.text === ')');
-    if (depth < 0 || token.text === ';') throw new Problem('sql_invalid', `Unexpected "${token.text}".`);
+    if (depth < 0 || token.text === ';') throw new Problem('sql_unexpected_token', { token: token.text });
   }
   const query = parseTokens(tokens, grammar, 'SELECT (', ')');
   const expr = query.body.Select?.projection?.[0]?.UnnamedExpr;
-  if (!expr) throw new Problem('sql_invalid', 'Expected one SQL expression.');
+  if (!expr) throw new Problem('sql_not_one_expression');
   return { sql, tokens, query, expr: expr.Nested ?? expr };
 }
 
 function tokensWithinLimits(sql: string, grammar: SqlGrammar): SqlToken[] {
   const tokens = sql.length <= MAX_CHARACTERS ? tokenizeSql(sql, grammar) : undefined;
   if (tokens && tokens.length <= MAX_TOKENS) return tokens;
-  throw new Problem('sql_too_large', `The SQL is over ${MAX_CHARACTERS} characters or ${MAX_TOKENS} tokens long.`);
+  throw new Problem('sql_too_long', { characters: MAX_CHARACTERS, tokens: MAX_TOKENS });
 }
 
 /**
@@ -69,7 +68,7 @@ function parseTokens(tokens: readonly SqlToken[], grammar: SqlGrammar, before: s
   const outcome = runParser(grammar.parser, line + after);
   if ('error' in outcome) throw syntaxProblem(outcome.error, tokens, tokenAt);
   const [statement] = normalizeTree(outcome.tree, tokens, tokenAt) as { Query?: QueryNode }[];
-  if (!statement?.Query) throw new Problem('sql_not_allowed', READ_ONLY_MESSAGE);
+  if (!statement?.Query) throw new Problem('sql_not_read_only');
   return statement.Query;
 }
 
@@ -93,12 +92,14 @@ function placeholderFor({ kind, text }: SqlToken, index: number, grammar: SqlGra
 }
 
 function syntaxProblem(error: string, tokens: readonly SqlToken[], tokenAt: ReadonlyMap<number, number>): Problem {
-  if (error.includes('recursion limit')) return new Problem('sql_too_large', 'The SQL nests too deeply.');
+  if (error.includes('recursion limit')) return new Problem('sql_nested_too_deeply');
   const index = tokenAt.get(Number(/Column: (\d+)/.exec(error)?.[1]));
   const near = index === undefined ? [] : tokens.slice(index, index + 6).map((token) => token.text);
-  const place = near.length > 0 ? `near "${near.join(' ').slice(0, 80)}"` : 'at the end';
+
   const expected = /Expected:? (.+?),? found/.exec(error)?.[1];
-  return new Problem('sql_invalid', `Syntax error ${place}${expected ? `: expected ${expected}` : ''}.`);
+  return near.length > 0
+    ? new Problem('sql_syntax_error', { near: near.join(' ').slice(0, 80), expected })
+    : new Problem('sql_syntax_error_at_end', { expected });
 }
 
 interface RawParserNode {
@@ -141,9 +142,8 @@ function fixFieldAccessRoot({ root, access_chain }: FieldAccess): FieldAccess {
 }
 
 function toLeafNode(value: unknown, token: SqlToken | undefined, index: number): IdentifierNode | LiteralNode {
-  if (!token)
-    throw new Problem('sql_not_allowed', 'The SQL uses a form that cannot be checked; write it more plainly.');
-  if (token.kind === 'symbol') throw new Problem('sql_not_allowed', 'Variables and parameters are not allowed.');
+  if (!token) throw new Problem('sql_form_not_checkable');
+  if (token.kind === 'symbol') throw new Problem('sql_has_variables');
   if (typeof value === 'string' && !(value === 'Null' && isToken(token, 'null'))) {
     return token.kind === 'word'
       ? { name: token.value, token: index }

@@ -35,7 +35,7 @@ export function runParser(dialect: string, sql: string): { tree: unknown } | { e
     // Syntax errors arrive as plain data.
     if (stack === undefined) return { error: message ?? String(thrown) };
     instance = undefined;
-    throw new Problem('sql_too_large', 'The SQL nests or chains too deeply; simplify it, with IN for long OR lists.');
+    throw new Problem('sql_too_complex');
   }
 }
 

@@ -22,7 +22,7 @@ const escapes: Readonly<Record<string, string>> = { n: '\n', r: '\r', t: '\t', 0
 
 /** Splits any piece of SQL as the engine would, leaving out comments. Throws a `Problem` where that is in doubt. */
 export function tokenizeSql(sql: string, { lexer }: SqlGrammar): SqlToken[] {
-  if (sql.includes('\0')) throw new Problem('sql_invalid', 'The SQL holds a NUL character.');
+  if (sql.includes('\0')) throw new Problem('sql_has_nul');
   const tokens: SqlToken[] = [];
   for (let at = 0; at < sql.length; ) {
     const skipped = matchAt(space, sql, at) ?? matchAt(lexer.lineComment, sql, at) ?? blockComment(sql, at);
@@ -33,7 +33,7 @@ export function tokenizeSql(sql: string, { lexer }: SqlGrammar): SqlToken[] {
     const [kind, text] = readToken(sql, at, lexer);
     // PostgreSQL reads the second string with the first one's escapes.
     if (kind === 'string' && /^e'/i.test(tokens.at(-1)?.text ?? '')) {
-      throw new Problem('sql_invalid', 'Join strings with || instead of writing them side by side.');
+      throw new Problem('sql_adjacent_strings');
     }
     const value =
       kind === 'string' || kind === 'name' ? unquote(text, kind === 'string' && lexer.backslashEscapes) : text;
@@ -49,8 +49,8 @@ export function isToken(token: SqlToken | undefined, ...texts: string[]): boolea
 }
 
 function readToken(sql: string, at: number, lexer: LexerRules): [SqlToken['kind'], string] {
-  for (const [pattern, advice] of lexer.refused) {
-    if (matchAt(pattern, sql, at)) throw new Problem('sql_not_allowed', advice);
+  for (const [pattern, code] of lexer.refused) {
+    if (matchAt(pattern, sql, at)) throw new Problem(code);
   }
   const string = matchAt(lexer.string, sql, at);
   if (string) return ['string', string];
@@ -62,27 +62,24 @@ function readToken(sql: string, at: number, lexer: LexerRules): [SqlToken['kind'
   if (digits) {
     // Engines disagree on where `1from` or `1.e(` splits.
     if (/[\w$]/.test(sql.charAt(at + digits.length))) {
-      throw new Problem(
-        'sql_invalid',
-        `Put a space after the number ${digits}, or quote the name that starts with it.`,
-      );
+      throw new Problem('sql_number_touches_name', { digits });
     }
     return ['number', digits];
   }
   const character = sql.charAt(at);
   if (lexer.symbols.includes(character)) return ['symbol', matchAt(operator, sql, at) ?? character];
-  if ('@$?'.includes(character)) throw new Problem('sql_not_allowed', 'Variables and parameters are not allowed.');
-  const reason = `'"`.includes(character) ? 'Unclosed quote' : 'Unexpected character';
-  throw new Problem('sql_invalid', `${reason} at: ${sql.slice(at, at + 30)}`);
+  if ('@$?'.includes(character)) throw new Problem('sql_has_variables');
+  const reason = `'"`.includes(character) ? 'sql_unclosed_quote' : 'sql_unexpected_character';
+  throw new Problem(reason, { near: sql.slice(at, at + 30) });
 }
 
 function blockComment(sql: string, at: number): string | undefined {
   if (!sql.startsWith('/*', at)) return undefined;
   const end = sql.indexOf('*/', at + 2);
-  if (end < 0) throw new Problem('sql_invalid', 'A /* comment is never closed.');
+  if (end < 0) throw new Problem('sql_unclosed_comment');
   const comment = sql.slice(at, end + 2);
-  if (/^\/\*M?!/i.test(comment)) throw new Problem('sql_not_allowed', 'Executable comments are not allowed.');
-  if (comment.includes('/*', 2)) throw new Problem('sql_not_allowed', 'Nested comments are not allowed.');
+  if (/^\/\*M?!/i.test(comment)) throw new Problem('sql_executable_comment');
+  if (comment.includes('/*', 2)) throw new Problem('sql_nested_comment');
   return comment;
 }
 

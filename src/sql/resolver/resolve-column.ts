@@ -44,7 +44,7 @@ export function expandStar(sources: readonly FromItem[]): RelationField[] {
 }
 
 export function checkColumnCount(fields: RelationField[]): RelationField[] {
-  if (fields.length > MAX_COLUMNS) throw new Problem('sql_too_large', `The SQL selects over ${MAX_COLUMNS} columns.`);
+  if (fields.length > MAX_COLUMNS) throw new Problem('sql_too_many_columns', { max: MAX_COLUMNS });
   return fields;
 }
 

@@ -76,7 +76,7 @@ export function resolveSqlNames(
   recordUsage(result.fields, 'shown');
   // Fail closed: reject the query if it has a SELECT in a position that this resolver did not visit.
   if (findNodes(parsed.query, 'Select').length !== resolved.blocks.length) {
-    throw new Problem('sql_not_allowed', 'A subquery stands where it cannot be checked; move it into FROM or WHERE.');
+    throw new Problem('subquery_not_checkable');
   }
   return { ...resolved, result };
 }
@@ -126,7 +126,7 @@ function withCtes({ with: clause }: QueryNode, outer: ResolverScope): ResolverSc
   const own = new Map<string, CteUse>();
   for (const cte of clause?.cte_tables ?? []) {
     const name = foldIdentifier(cte.alias.name, grammar);
-    if (own.has(name)) throw new Problem('sql_invalid', `WITH defines "${name}" twice.`);
+    if (own.has(name)) throw new Problem('cte_defined_twice', { name });
     const use = createCteUse(cte, recursive ? scope : { ...outer, ctes: new Map(ctes) });
     own.set(name, use);
     ctes.set(name, use);
@@ -148,7 +148,7 @@ function createCteUse({ alias, query }: CteNode, scope: ResolverScope): CteUse {
   };
   const shape = (): RelationShape => {
     if (known) return known;
-    if (started) throw new Problem('sql_invalid', `"${alias.name.name}" reads itself; give the CTE another name.`);
+    if (started) throw new Problem('cte_reads_itself', { name: alias.name.name });
     started = true;
     const whole = resolveQuery(query, scope, rememberAnchor);
     // The recursive part reads the rows that it adds, as well as those of the anchor.
@@ -313,8 +313,7 @@ function resolveSelectItem(item: SelectItemNode, scope: BlockScope): RelationFie
     return [{ name, expr, origins: [...new Set(resolveValue(expr, scope).flatMap((field) => field.origins))] }];
   }
   const [owner, options = item.Wildcard] = item.QualifiedWildcard ?? [];
-  if (owner && !owner.ObjectName)
-    throw new Problem('sql_not_allowed', 'Only a table or an alias can come before ".*".');
+  if (owner && !owner.ObjectName) throw new Problem('star_qualifier_invalid');
   const path = owner?.ObjectName && pathIdentifiers(owner.ObjectName);
   const fields = path ? resolveWholeRow(path, scope) : expandStar(block.sources);
   const excluded = findNodes<unknown>(options?.opt_exclude, 'name');

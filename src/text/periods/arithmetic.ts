@@ -98,7 +98,7 @@ export function periodContaining(
 /** The distance to the previous period: the period's own length, in whole units if it has a unit. */
 function periodLength({ start, end, unit }: Period): PeriodShift {
   if (start === null || end === null) {
-    throw new Problem('metric_invalid', 'A period with no start has no previous period to compare with.');
+    throw new Problem('period_has_no_previous');
   }
   const by = unit ?? (start.endsWith('-01') && end.endsWith('-01') ? 'month' : 'day');
   const { months, days } = unitLengths[by];

@@ -1,3 +1,4 @@
+import { problemCauseText } from '../../../../cards/wording/problems/problem-text.js';
 import { consoleSetupWords } from '../../../../cards/wording/web/console-setup.js';
 import { consoleTaskWords } from '../../../../cards/wording/web/console-tasks.js';
 import type { Agent } from '../../../../src/agent/agent.js';
@@ -6,7 +7,7 @@ import { formError, toFormIssues } from '../../../../src/app/admin/form-error.js
 import type { Config } from '../../../../src/app/config/config.js';
 import type { ConversationStore } from '../../../../src/conversation/conversation-store.js';
 import type { Knowledge, KnowledgeListItem } from '../../../../src/knowledge/knowledge.js';
-import { formErrorText, inputField, selectField, textAreaField } from '../form-fields.js';
+import { inputField, selectField, textAreaField } from '../form-fields.js';
 import { type Html, type HtmlContent, html } from '../html.js';
 import {
   type ConsoleHandler,
@@ -91,12 +92,12 @@ async function show(services: KnowledgePageServices, context: ConsolePageContext
 function entryRow(
   getConfig: () => Config,
   context: ConsolePageContext,
-  { name, aliases, kind, text, problem, passages, origin }: KnowledgeListItem,
+  { name, aliases, kind, text, problem, detail, passages, origin }: KnowledgeListItem,
 ): HtmlContent[] {
   const words = consoleTaskWords[context.language];
   const uploaded = origin === 'uploaded';
   return [
-    html`<b>${[name, ...aliases].join(' · ')}</b><small class="clipped">${text}</small>${problem && html`<p class="fault">${formErrorText(context, { message: problem })}</p>`}`,
+    html`<b>${[name, ...aliases].join(' · ')}</b><small class="clipped">${text}</small>${problem && html`<p class="fault">${problemCauseText({ message: problem, detail }, context.language) || problem}</p>`}`,
     words.kinds[kind],
     passages,
     statusTag(uploaded ? consoleSetupWords[context.language].console : words.inFolder),

@@ -1,3 +1,4 @@
+import { throwProblem } from '../../../base/problem.js';
 import type { BuiltInRequestOf } from '../../../semantic/built-in-request.js';
 import { planMetricQuery } from '../../../semantic/compiler/plan.js';
 import { isSnapshotMetric } from '../../../semantic/compiler/sql/metric-sql.js';
@@ -5,7 +6,6 @@ import { type DecomposedMetric, decomposeMetric } from '../../../semantic/decomp
 import { canGroupBy, hasTimeColumn } from '../../../semantic/metric-capabilities.js';
 import type { MetricFilter, MetricQuery } from '../../../semantic/metric-query.js';
 import type { Dimension } from '../../../semantic/model.js';
-import { throwMetricInvalid } from '../../../semantic/schema-lookup.js';
 import { comparePeriods, truncateToToday } from '../../../text/periods/arithmetic.js';
 import { addDays, daysBetween } from '../../../text/periods/days.js';
 import type { Grain, Period } from '../../../text/periods/period.js';
@@ -43,18 +43,14 @@ export function planAttribution(
 ): AttributionPlan {
   const { model } = context;
   const metric = resolveRequestMetric(request, model);
-  const measure =
-    decomposeMetric(metric, model) ??
-    throwMetricInvalid(
-      `${metric.name} is not a sum, a count or a ratio of such metrics, so it has no contributions to split.`,
-    );
+  const measure = decomposeMetric(metric, model) ?? throwProblem('metric_not_decomposable', { metric: metric.name });
   const sides = resolveSides(request, context);
   const filters = request.filters ?? [];
   const plan = planMetricQuery(
     { metrics: [metric.name], by: request.by, filters: [...filters, ...sides[0].filters] },
     model,
   );
-  if (plan.valueFilters.length > 0) throwMetricInvalid('Groups are values of a dimension, not of a metric.');
+  if (plan.valueFilters.length > 0) throwProblem('group_is_metric');
   const fixed = plan.rowFilters.filter(({ filter }) => filter.op === 'in' && filter.values.length === 1);
   const asked = plan.groups.filter((group): group is Dimension => typeof group !== 'string');
   const usable = asked.length > 0 ? asked : model.dimensions.filter((each) => canGroupBy(model, metric, each));
@@ -128,8 +124,8 @@ function resolveSides(
   { calendar }: AnalysisContext,
 ): SidePair<AttributionSide> {
   if (request.kind === 'why') {
-    if (!request.period.start) throwMetricInvalid('A change needs a period with a start.');
-    if (request.period.start > calendar.today) throwMetricInvalid('That period has not begun.');
+    if (!request.period.start) throwProblem('change_needs_start');
+    if (request.period.start > calendar.today) throwProblem('period_not_begun');
     const { current, previous } = comparePeriods(request.period, request.against ?? 'previous', calendar);
     return [
       { period: previous, filters: [] },
@@ -137,7 +133,7 @@ function resolveSides(
     ];
   }
   const [first, second] = request.groups;
-  if (String(first) === String(second)) throwMetricInvalid('A comparison needs two different groups.');
+  if (String(first) === String(second)) throwProblem('groups_identical');
   const side = (value: typeof first): AttributionSide => ({
     period: request.period && truncateToToday(request.period, calendar),
     filters: [{ field: request.dimension, op: 'in', values: [value] }],

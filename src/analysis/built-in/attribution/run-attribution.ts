@@ -74,9 +74,10 @@ async function readOverallSlice(plan: AttributionPlan, source: AnalysisSource): 
   const lacking = plan.request.kind === 'why' ? hasNone(0) && hasNone(1) : hasNone(0) || hasNone(1);
   if (plan.measure.denominator ? empty.includes(true) : lacking) {
     const { request, measure } = plan;
-    const sides =
-      request.kind === 'why' ? ['the period before', 'that period'] : ['the second group', 'the first group'];
-    throw new Problem('cannot_answer', `There is no ${measure.metric.name} for ${sides[empty[1] ? 1 : 0]}.`);
+    const metric = measure.metric.name;
+    throw request.kind === 'why'
+      ? new Problem(empty[1] ? 'no_data_for_period' : 'no_data_for_previous_period', { metric })
+      : new Problem('no_data_for_group', { metric, position: empty[1] ? 'first' : 'second' });
   }
   return { slice: slice as MemberSlice, buckets: buckets.get(null) ?? new Map() };
 }

@@ -1,4 +1,5 @@
-import { Problem, type ProblemCode } from '../../../base/problem.js';
+import { Problem } from '../../../base/problem.js';
+import type { ProblemCategory } from '../../../base/problems/category.js';
 import type { RatioAmount } from '../../../semantic/decompose-metric.js';
 import { isPeriodUnfinished } from '../../../text/periods/arithmetic.js';
 import type { AnalysisSource } from '../analysis-source.js';
@@ -52,7 +53,7 @@ const nearMissLimits = { members: 30, chance: 0.1 };
 const materiality = { level: 0.005, change: 0.1 };
 const minSharedFraction = 0.02;
 
-const skipReasonByProblem: Partial<Record<ProblemCode, DimensionSkipReason>> = {
+const skipReasonByProblem: Partial<Record<ProblemCategory, DimensionSkipReason>> = {
   result_too_large: 'too_many_values',
   forbidden: 'unavailable',
   masked_column: 'unavailable',

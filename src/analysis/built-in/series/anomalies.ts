@@ -1,6 +1,5 @@
-import { Problem } from '../../../base/problem.js';
+import { Problem, throwProblem } from '../../../base/problem.js';
 import { type BuiltInRequestOf, describeRequestNames } from '../../../semantic/built-in-request.js';
-import { throwMetricInvalid } from '../../../semantic/schema-lookup.js';
 import { addUnits, type BoundedPeriod, lastDayOfPeriod, periodContaining } from '../../../text/periods/arithmetic.js';
 import { daysBetween } from '../../../text/periods/days.js';
 import type { Grain } from '../../../text/periods/period.js';
@@ -29,7 +28,7 @@ export async function findAnomalies(
     start >= searched.start && start < searched.end && cells[index] ? [{ start, value: cells[index], index }] : [],
   );
   const [first, last] = [inside[0], inside.at(-1)];
-  if (!first || !last) throw new Problem('cannot_answer', `There is no ${metric.name} for that period.`);
+  if (!first || !last) throw new Problem('no_data_for_period', { metric: metric.name });
 
   const seasonal = starts.length >= 2 * seasonLengths[grain];
   const expectations = computeExpectedValues(values, seasonal ? seasonLengths[grain] : 1, inside.length);
@@ -99,9 +98,9 @@ export function planAnomalySearch(
   const asked = period?.end && period.end <= calendar.today ? bucket(lastDayOfPeriod(period) ?? now).end : undefined;
   const end = asked && asked < now ? asked : now;
   const start = period?.start ? bucket(period.start).start : addUnits(end, grain, -defaultBucketCount[grain]);
-  if (start >= end) throwMetricInvalid(`That period holds no finished ${grain}.`);
+  if (start >= end) throwProblem('period_has_no_finished_bucket', { grain });
   if (daysBetween(start, end) > maxBuckets * daysBetween(addUnits(end, grain, -1), end))
-    throwMetricInvalid(`At most ${maxBuckets} ${grain}s can be searched; ask for a shorter period or a longer grain.`);
+    throwProblem('anomaly_period_too_long', { max: maxBuckets, grain });
   const after = addUnits(end, grain, Math.floor(contextBucketCount[grain] / 3));
   const span = {
     start: addUnits(start, grain, -contextBucketCount[grain]),

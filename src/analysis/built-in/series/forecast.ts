@@ -21,10 +21,13 @@ export async function runForecast(request: BuiltInRequestOf<'forecast'>, source:
   const maxHorizon = Math.floor((starts.length * 2) / 3);
   for (let start = addUnits(starts.at(-1) ?? '', grain, 1); start < target.end; start = addUnits(start, grain, 1)) {
     if (ahead.push(start) <= maxHorizon) continue;
-    throw new Problem(
-      'too_little_history',
-      `${starts.length} ${grain}s of ${metric.name}, the last from ${starts.at(-1)}, support a forecast of at most ${maxHorizon} more.`,
-    );
+    throw new Problem('forecast_too_far', {
+      count: starts.length,
+      grain,
+      metric: metric.name,
+      last: starts.at(-1),
+      max: maxHorizon,
+    });
   }
 
   const values = forwardFill(series.values);

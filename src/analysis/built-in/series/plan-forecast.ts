@@ -1,7 +1,7 @@
+import { throwProblem } from '../../../base/problem.js';
 import { isAdditiveMetric } from '../../../matcher/questions/metric-traits.js';
 import type { BuiltInRequestOf } from '../../../semantic/built-in-request.js';
 import { isSnapshotMetric } from '../../../semantic/compiler/sql/metric-sql.js';
-import { throwMetricInvalid } from '../../../semantic/schema-lookup.js';
 import { addUnits, type BoundedPeriod, lastDayOfPeriod, periodContaining } from '../../../text/periods/arithmetic.js';
 import { daysBetween } from '../../../text/periods/days.js';
 import type { Calendar, Grain, Period } from '../../../text/periods/period.js';
@@ -19,9 +19,8 @@ export function planForecast(
 ): { target: BoundedPeriod; window: SeriesWindow } {
   const metric = resolveRequestMetric(request, model);
   const { period, filters } = request;
-  if (period && !period.end) throwMetricInvalid('A forecast needs a period with an end.');
-  if (period?.end && period.end <= calendar.today)
-    throwMetricInvalid('That period is over, so there is nothing to forecast.');
+  if (period && !period.end) throwProblem('forecast_needs_end');
+  if (period?.end && period.end <= calendar.today) throwProblem('forecast_period_over');
   const isAdditive = isAdditiveMetric(metric, model) && !isSnapshotMetric(metric, model);
   const asked = period?.end ? { ...period, start: period.start ?? calendar.today, end: period.end } : undefined;
   const grain = request.grain ?? (asked ? chooseForecastGrain(asked, isAdditive, calendar) : 'month');
@@ -32,7 +31,7 @@ export function planForecast(
     ? { start: bucket(asked.start).start, end: bucket(lastDayOfPeriod(asked)).end }
     : { start: current.end, end: addUnits(current.end, grain, request.horizon ?? defaultHorizon[grain]) };
   const start = addUnits(current.start, grain, -historyBucketCount[grain]);
-  if (target.start < start) throwMetricInvalid('That period began too long ago to be forecast at this grain.');
+  if (target.start < start) throwProblem('forecast_period_too_old');
   return { target, window: { metric, grain, span: { start, end: current.start }, filters } };
 }
 

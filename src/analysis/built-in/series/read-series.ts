@@ -78,12 +78,8 @@ export async function readSeries(window: SeriesWindow, source: AnalysisSource): 
   const count = starts.filter((start) => known.has(start)).length;
   const needed = Math.max(minHistoryBuckets[grain], Math.ceil(starts.length / 2));
   if (count < needed) {
-    const advice = count < minHistoryBuckets[grain] ? '' : ' Try a longer grain.';
-    const ends = lastDay ? ` Its data ends by ${lastDay}.` : '';
-    throw new Problem(
-      'too_little_history',
-      `${metric.name} has data for ${count} finished ${grain}${count === 1 ? '' : 's'}, and at least ${needed} are needed.${ends}${advice}`,
-    );
+    const sparse = count >= minHistoryBuckets[grain];
+    throw new Problem('history_too_short', { metric: metric.name, count, grain, needed, lastDay, sparse });
   }
 
   const cells = starts.map((start) => known.get(start) ?? (emptyMeansZero ? '0' : null));

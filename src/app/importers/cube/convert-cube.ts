@@ -1,12 +1,17 @@
 import pluralize from 'pluralize';
-import { throwMetricInvalid } from '../../../semantic/schema-lookup.js';
 import { findExpressionColumns } from '../../../sql/expression-columns.js';
 import { columnNameToWords } from '../../../text/column-name-hints.js';
 import type { TableDraft } from '../../drafting/model-draft.js';
 import type { MetricCandidate } from '../../drafting/naming.js';
 import { prefixWithNoun } from '../../drafting/profiling/sampled-table.js';
 import { isHousekeepingTime } from '../../drafting/profiling/table-timing.js';
-import { convertOrOmit, type ImportConversion, type ImportOmission, importedDimensionNames } from '../conversion.js';
+import {
+  cannotImport,
+  convertOrOmit,
+  type ImportConversion,
+  type ImportOmission,
+  importedDimensionNames,
+} from '../conversion.js';
 import { asTimeColumnName, requireTrueDivision } from '../imported-sql.js';
 import type { CubeMember } from './cube-files.js';
 import { type CubeScope, cubeDimensionSql, cubeMeasureSql } from './cube-members.js';
@@ -33,7 +38,7 @@ export function convertCube(scope: CubeScope, isShown: (member: CubeMember) => b
     return members.flatMap((member) => {
       const what = `${kind} ${cube.name}.${member.name}`;
       const converted = convertOrOmit(omissions, what, () => {
-        const [result, ...sql] = isShown(member) ? convert(member) : throwMetricInvalid('It is not public.');
+        const [result, ...sql] = isShown(member) ? convert(member) : cannotImport('It is not public.');
         const mentions = sql.filter(Boolean).flatMap((text) => findExpressionColumns(text, target.dialect.grammar));
         reads.set(
           member.name,
@@ -69,14 +74,13 @@ export function convertCube(scope: CubeScope, isShown: (member: CubeMember) => b
   const likely = times.length > 1 ? times.filter(({ name }) => !isHousekeepingTime(columnNameToWords(name))) : times;
   const [time] = convertMembers('dimension', times, (dimension) => {
     if (likely.length !== 1 || likely[0] !== dimension)
-      throwMetricInvalid(
+      cannotImport(
         `Periods apply to one time for each table, and Cube does not say which. It is the \`time\` of ${table}.`,
       );
     const sql = cubeDimensionSql(dimension, scope);
     return [
       {
-        column:
-          asTimeColumnName(sql, target) ?? throwMetricInvalid('It is an expression, and a time here is a column.'),
+        column: asTimeColumnName(sql, target) ?? cannotImport('It is an expression, and a time here is a column.'),
       },
       sql,
     ];

@@ -3,6 +3,7 @@ import { dirname, join } from 'node:path';
 import { z } from 'zod';
 import { ConfigError } from '../../../base/config-file/diagnostic.js';
 import { parseWithSchema, readTextFile, readYaml, sortByLine } from '../../../base/config-file/yaml-file.js';
+import { usageMessage } from '../../../base/problem.js';
 import type { ImportOmission } from '../conversion.js';
 
 const list = <T extends z.ZodType>(item: T): z.ZodDefault<z.ZodArray<T>> => z.array(item).default([]);
@@ -111,7 +112,7 @@ function addYaml(file: string, { cubes, views }: { cubes: Cube[]; views: CubeVie
   const { value, mistakes } = parseWithSchema(content, cubeFileSchema);
   for (const [index, each] of value?.cubes.entries() ?? []) {
     if (cubes.some(({ name }) => name === each.name))
-      mistakes.push({ path: ['cubes', index], message: `There is another cube ${each.name}.` });
+      mistakes.push({ path: ['cubes', index], ...usageMessage(`There is another cube ${each.name}.`) });
     cubes.push(each);
   }
   if (mistakes.length > 0) throw new ConfigError(sortByLine(mistakes.map(locate)));

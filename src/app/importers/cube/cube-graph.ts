@@ -1,8 +1,13 @@
-import { throwMetricInvalid } from '../../../semantic/schema-lookup.js';
 import { findExpressionColumns } from '../../../sql/expression-columns.js';
 import { tokenizeSql } from '../../../sql/parser/tokens.js';
 import type { Join } from '../../../sql/schema.js';
-import { convertOrOmit, type ImportOmission, type ImportTarget, resolveImportedTable } from '../conversion.js';
+import {
+  cannotImport,
+  convertOrOmit,
+  type ImportOmission,
+  type ImportTarget,
+  resolveImportedTable,
+} from '../conversion.js';
 import type { Cube } from './cube-files.js';
 import { type CubeScope, type CubeWithTable, expandCubeReferences } from './cube-members.js';
 
@@ -11,7 +16,7 @@ export function resolveCubeInheritance(cubes: readonly Cube[], omissions: Import
   const resolveExtends = (cube: Cube, within: readonly Cube[]): Cube => {
     if (!cube.extends) return cube;
     const found = cubes.find(({ name }) => name === cube.extends);
-    if (!found || within.includes(found)) throwMetricInvalid(`It extends ${cube.extends}, which could not be read.`);
+    if (!found || within.includes(found)) cannotImport(`It extends ${cube.extends}, which could not be read.`);
     const base = resolveExtends(found, [...within, cube]);
     const merged = <T extends { name: string }>(theirs: readonly T[], own: readonly T[]): T[] => [
       ...new Map([...theirs, ...own].map((member) => [member.name, member])).values(),
@@ -37,7 +42,7 @@ export function resolveCubeInheritance(cubes: readonly Cube[], omissions: Import
 export function resolveCubeTable({ sql, sql_table: name }: Cube, target: ImportTarget): string {
   const written = name ?? /^\s*select\s+\*\s+from\s+(\S+?)\s*;?\s*$/i.exec(sql ?? '')?.[1];
   if (!written || /[{(]/.test(written))
-    throwMetricInvalid('It is a query, not a table. Make it a database view and name that as sql_table.');
+    cannotImport('It is a query, not a table. Make it a database view and name that as sql_table.');
   const path = tokenizeSql(written, target.dialect.grammar).filter(({ kind }) => kind !== 'symbol');
   return resolveImportedTable({ schema: path.at(-2)?.value, table: path.at(-1)?.value ?? '' }, target);
 }
@@ -59,7 +64,7 @@ export function convertCubeJoins(
         const conflicting = joins.find(
           ({ from, columns }) => from === join.from && columns.join() === join.columns.join(),
         );
-        if (conflicting) throwMetricInvalid(`${join.from}.${join.columns} already points at ${conflicting.to}.`);
+        if (conflicting) cannotImport(`${join.from}.${join.columns} already points at ${conflicting.to}.`);
         joins.push(join);
       });
     }
@@ -68,7 +73,7 @@ export function convertCubeJoins(
 }
 
 function convertCubeJoin({ name, sql, relationship }: Cube['joins'][number], scope: CubeScope): Join {
-  const other = scope.cubes.get(name) ?? throwMetricInvalid(`The cube ${name} was not carried over.`);
+  const other = scope.cubes.get(name) ?? cannotImport(`The cube ${name} was not carried over.`);
   const condition = expandCubeReferences(sql, scope);
   const mentions = findExpressionColumns(condition, scope.target.dialect.grammar);
   const shape = mentions.reduceRight(
@@ -81,14 +86,14 @@ function convertCubeJoin({ name, sql, relationship }: Cube['joins'][number], sco
     owners.size !== 1 ||
     !owners.has(other.table)
   )
-    throwMetricInvalid('A join here is only columns that equal columns.');
+    cannotImport('A join here is only columns that equal columns.');
   const [own = [], theirs = []] = [false, true].map((isTheirs) =>
     mentions.filter(({ table }) => Boolean(table) === isTheirs).map(({ column }) => column),
   );
   if (/^(one_to_many|has_many)$/.test(relationship))
     return { from: other.table, columns: theirs, to: scope.cube.table, references: own };
   if (!/^(many_to_one|belongs_to|one_to_one|has_one)$/.test(relationship))
-    throwMetricInvalid(`Its relationship is ${relationship}.`);
+    cannotImport(`Its relationship is ${relationship}.`);
   return {
     from: scope.cube.table,
     columns: own,

@@ -1,5 +1,5 @@
-import { throwMetricInvalid } from '../../../semantic/schema-lookup.js';
 import type { ImportTarget } from '../conversion.js';
+import { cannotImport } from '../conversion.js';
 import { joinWithAnd, normalizeImportedSql, toQualifiedOperand } from '../imported-sql.js';
 import type { Cube, CubeMember } from './cube-files.js';
 
@@ -36,19 +36,19 @@ export function cubeMeasureSql(measure: CubeMember, scope: CubeScope): { sql: st
     return { sql: expandCubeReferences(measure.sql, inner), filter };
   const opening = Object.hasOwn(aggregatePrefixes, measure.type)
     ? aggregatePrefixes[measure.type]
-    : throwMetricInvalid(`Its type, ${measure.type}, has no exact equal.`);
+    : cannotImport(`Its type, ${measure.type}, has no exact equal.`);
   const value = measure.sql
     ? expandCubeReferences(measure.sql, inner)
     : measure.type === 'count'
       ? '*'
-      : throwMetricInvalid('It has no sql.');
+      : cannotImport('It has no sql.');
   return { sql: `${opening}${value})`, filter };
 }
 
 export function cubeDimensionSql(dimension: CubeMember, scope: CubeScope): string {
   const inner = enterMember(dimension, scope);
-  if (!/^(string|number|boolean|time)$/.test(dimension.type)) throwMetricInvalid(`Its type is ${dimension.type}.`);
-  if (!dimension.case) return expandCubeReferences(dimension.sql ?? throwMetricInvalid('It has no sql.'), inner);
+  if (!/^(string|number|boolean|time)$/.test(dimension.type)) cannotImport(`Its type is ${dimension.type}.`);
+  if (!dimension.case) return expandCubeReferences(dimension.sql ?? cannotImport('It has no sql.'), inner);
   const labelSql = (label: string | { sql: string }): string =>
     typeof label === 'string' ? scope.target.dialect.quoteText(label) : expandCubeReferences(label.sql, inner);
   const branches = dimension.case.when.map(
@@ -72,7 +72,7 @@ export function expandCubeReferences(sql: string, scope: CubeScope): string {
       const isCube = (name: string = ''): boolean => name === 'CUBE' || name === 'TABLE' || cubes.has(name);
       const [owner = '', name] = parts.length === 1 && !column ? ['CUBE', ...parts] : parts;
       if (parts.length > 2 || !isCube(owner) || Boolean(name) === Boolean(column))
-        throwMetricInvalid(`It refers to ${whole}, which is no column or member that was carried over.`);
+        cannotImport(`It refers to ${whole}, which is no column or member that was carried over.`);
       const cube = cubes.get(owner) ?? currentCube;
       const text = column ?? memberSql(name ?? '', { ...scope, cube }, cube === currentCube);
       return toQualifiedOperand(text, cube === currentCube ? undefined : cube.table, target);
@@ -88,8 +88,8 @@ function memberSql(name: string, scope: CubeScope, isCurrentCube: boolean): stri
   const [dimension, segment, measure] = [named(dimensions), named(segments), named(measures)];
   if (dimension) return cubeDimensionSql(dimension, scope);
   if (segment) return expandCubeReferences(segment.sql, enterMember(segment, scope));
-  if (!measure) return throwMetricInvalid(`${cube} has no member ${name}.`);
-  if (!isCurrentCube) throwMetricInvalid(`It uses a measure of ${cube}, whose rows then depend on the join.`);
+  if (!measure) return cannotImport(`${cube} has no member ${name}.`);
+  if (!isCurrentCube) cannotImport(`It uses a measure of ${cube}, whose rows then depend on the join.`);
   const { sql, filter } = cubeMeasureSql(measure, scope);
   // The filter goes inside, as Cube puts it.
   return filter
@@ -102,8 +102,8 @@ function memberSql(name: string, scope: CubeScope, isCurrentCube: boolean): stri
 }
 
 function enterMember(member: object, scope: CubeScope): CubeScope {
-  if (scope.expansionStack.includes(member)) throwMetricInvalid('It depends on itself.');
+  if (scope.expansionStack.includes(member)) cannotImport('It depends on itself.');
   const [other] = Object.entries(member).filter(([key, value]) => !supportedKeyPattern.test(key) && value !== false);
-  if (other) throwMetricInvalid(`It has ${other[0]}, which has no equal here.`);
+  if (other) cannotImport(`It has ${other[0]}, which has no equal here.`);
   return { ...scope, expansionStack: [...scope.expansionStack, member] };
 }

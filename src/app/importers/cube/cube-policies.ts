@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Grant } from '../../../access/grants/grant.js';
-import { throwMetricInvalid } from '../../../semantic/schema-lookup.js';
 import { findExpressionColumns } from '../../../sql/expression-columns.js';
+import { cannotImport } from '../conversion.js';
 import { toQualifiedOperand } from '../imported-sql.js';
 import { type CubeScope, cubeDimensionSql } from './cube-members.js';
 
@@ -53,11 +53,11 @@ export function convertCubePolicies(scope: CubeScope, reads: ColumnsByMember, jo
     const { data: policy, error } = policySchema.safeParse(written);
     const issue = error?.issues[0];
     if (!policy)
-      throwMetricInvalid(
+      cannotImport(
         `A grant cannot say its ${issue?.code === 'unrecognized_keys' ? issue.keys.join(', ') : issue?.path.join('.')}.`,
       );
     const who = [policy.role ?? [], policy.group ?? [], policy.groups ?? []].flat().map(toGroupName);
-    if (who.length === 0) throwMetricInvalid('It names no group.');
+    if (who.length === 0) cannotImport('It names no group.');
     const { includes = '*', excludes = [] } = policy.member_level ?? {};
     const isAllowed = (name: string): boolean =>
       (includes === '*' || includes.includes(name)) && excludes !== '*' && !excludes.includes(name);
@@ -73,7 +73,7 @@ export function convertCubePolicies(scope: CubeScope, reads: ColumnsByMember, jo
     const hidden = [...reads].flatMap(([name, columns]) => {
       const own = columns.filter((column) => !needed.has(column.toLowerCase()));
       if (!isAllowed(name) && own.length === 0)
-        throwMetricInvalid(`Grants hide columns, and ${name} reads none that the allowed members can do without.`);
+        cannotImport(`Grants hide columns, and ${name} reads none that the allowed members can do without.`);
       return own;
     });
     return {
@@ -88,7 +88,7 @@ export function convertCubePolicies(scope: CubeScope, reads: ColumnsByMember, jo
 
 function toGroupName(name: string): string {
   if (name === 'everyone' || !/^(\*|[\p{L}\p{N}_-]{1,64})$/u.test(name))
-    throwMetricInvalid(`"${name}" cannot be a group's name here.`);
+    cannotImport(`"${name}" cannot be a group's name here.`);
   return name === '*' ? 'everyone' : name;
 }
 
@@ -111,13 +111,13 @@ function filterToSql(rule: CubePolicyFilter, scope: CubeScope): string {
   );
   const own = dimension && dimension.type !== 'time' && cubeDimensionSql(dimension, scope);
   if (!own || findExpressionColumns(own, target.dialect.grammar).some(({ table }) => table))
-    throwMetricInvalid(`It filters on ${rule.member}, which is a time or no dimension of this table alone.`);
+    cannotImport(`It filters on ${rule.member}, which is a time or no dimension of this table alone.`);
   const sql = toQualifiedOperand(own, undefined, target);
   if (rule.operator === 'set' || rule.operator === 'notSet')
     return `${sql} IS ${rule.operator === 'set' ? 'NOT ' : ''}NULL`;
   const sign = Object.hasOwn(comparisons, rule.operator) && comparisons[rule.operator];
   if (!sign || rule.values.length === 0 || (rule.values.length > 1 && !['=', '<>'].includes(sign)))
-    throwMetricInvalid(`Its filter's operator, ${rule.operator}, has no exact equal with these values.`);
+    cannotImport(`Its filter's operator, ${rule.operator}, has no exact equal with these values.`);
   const tests = rule.values.map((value) => `${sql} ${sign} ${filterValueToSql(String(value), dimension.type, scope)}`);
   // Cube keeps NULLs in a negation.
   return sign === '<>' ? joined([joined(tests, 'AND'), `${sql} IS NULL`], 'OR') : joined(tests, 'OR');
@@ -128,6 +128,6 @@ function filterValueToSql(value: string, type: string, { target }: CubeScope): s
     value,
   )?.[1];
   if (attribute) return attribute === 'email' ? ':user.email' : `:${attribute}`;
-  if (/[{}]/.test(value)) throwMetricInvalid(`Its filter's value, ${value}, is computed.`);
+  if (/[{}]/.test(value)) cannotImport(`Its filter's value, ${value}, is computed.`);
   return type !== 'string' && /^(-?\d+(\.\d+)?|true|false)$/.test(value) ? value : target.dialect.quoteText(value);
 }

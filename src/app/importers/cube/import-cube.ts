@@ -1,6 +1,11 @@
 import type { Grant } from '../../../access/grants/grant.js';
-import { throwMetricInvalid } from '../../../semantic/schema-lookup.js';
-import { convertOrOmit, type ImportConversion, type ImportOmission, type ImportTarget } from '../conversion.js';
+import {
+  cannotImport,
+  convertOrOmit,
+  type ImportConversion,
+  type ImportOmission,
+  type ImportTarget,
+} from '../conversion.js';
 import { convertCube } from './convert-cube.js';
 import { type Cube, type CubeMember, type CubeProject, type CubeView, cubeSecurityPattern } from './cube-files.js';
 import { convertCubeJoins, resolveCubeInheritance, resolveCubeTable } from './cube-graph.js';
@@ -92,9 +97,9 @@ function mapCubesToTables(
   for (const cube of all.toSorted((a, b) => Number(isPrivate(a)) - Number(isPrivate(b)))) {
     convertOrOmit(omissions, `cube ${cube.name}`, () => {
       if (sources.size > 1 && (cube.data_source ?? 'default') !== 'default')
-        throwMetricInvalid(`It is in another database, ${cube.data_source}.`);
+        cannotImport(`It is in another database, ${cube.data_source}.`);
       const table = resolveCubeTable(cube, target);
-      if (byTable.has(table)) throwMetricInvalid(`It reads the same table as ${byTable.get(table)?.name}.`);
+      if (byTable.has(table)) cannotImport(`It reads the same table as ${byTable.get(table)?.name}.`);
       byTable.set(table, { ...cube, table });
     });
   }

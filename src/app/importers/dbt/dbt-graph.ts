@@ -2,9 +2,9 @@ import { groupBy } from '../../../base/group-by.js';
 import { writeIdentifier } from '../../../semantic/compiler/sql/identifiers.js';
 import { findJoinPath, toOneSteps } from '../../../semantic/join-path.js';
 import type { SemanticModel } from '../../../semantic/model.js';
-import { throwMetricInvalid } from '../../../semantic/schema-lookup.js';
 import type { Join } from '../../../sql/schema.js';
 import {
+  cannotImport,
   convertOrOmit,
   type ImportOmission,
   type ImportTarget,
@@ -34,9 +34,9 @@ export function buildDbtGraph(all: readonly DbtModel[], target: ImportTarget, om
         target,
       );
       const first = models.find((other) => other.table === table);
-      if (first) throwMetricInvalid(`It reads the same table as ${first.name}.`);
+      if (first) cannotImport(`It reads the same table as ${first.name}.`);
       if (model.entities.some(({ type }) => type === 'natural'))
-        throwMetricInvalid('Its rows are valid for a span of time, which a join cannot say.');
+        cannotImport('Its rows are valid for a span of time, which a join cannot say.');
       models.push({ ...model, table });
     });
   }
@@ -52,8 +52,7 @@ export function buildDbtGraph(all: readonly DbtModel[], target: ImportTarget, om
       if (!keyOwner || keyOwner.model === model) return [];
       const join = convertOrOmit(omissions, `join ${model.name} → ${keyOwner.model.name}`, (): Join => {
         const [column, key] = [entity, keyOwner.entity].map((each) => asColumnName(dbtMemberSql(each, target), target));
-        if (!column || !key)
-          throwMetricInvalid(`The entity ${entity.name} is an expression, and a join takes only columns.`);
+        if (!column || !key) cannotImport(`The entity ${entity.name} is an expression, and a join takes only columns.`);
         return {
           from: model.table,
           columns: [column],
@@ -84,7 +83,7 @@ export function dbtFilterToSql(
       /^\s*(Dimension|TimeDimension|Entity)\(\s*(?:name\s*=\s*)?['"](\w+)['"]\s*(?:,\s*(?:time_granularity_name\s*=\s*)?['"](\w+)['"]\s*)?(?:,\s*entity_path\s*=\s*\[([\w'",\s]*)\]\s*)?\)(?:\.grain\(['"](\w+)['"]\))?\s*$/.exec(
         call,
       );
-    if (!parts) return throwMetricInvalid(`Its filter holds {{${call}}}, which is not a column of a row.`);
+    if (!parts) return cannotImport(`Its filter holds {{${call}}}, which is not a column of a row.`);
     const [, kind, written = '', grain, entityPath, laterGrain] = parts;
     const path = [...(entityPath?.match(/\w+/g) ?? []), ...written.toLowerCase().split('__')];
     const ownGrain =
@@ -97,7 +96,7 @@ export function dbtFilterToSql(
     const reference = { name: name === 'metric_time' ? (metricTime ?? name) : name, isEntity: kind === 'Entity', path };
     return referencedMemberSql(reference, (grain ?? laterGrain ?? ownGrain)?.toLowerCase(), model, graph);
   });
-  if (/\{[{%#]/.test(filled)) throwMetricInvalid('Its filter holds Jinja.');
+  if (/\{[{%#]/.test(filled)) cannotImport('Its filter holds Jinja.');
   return normalizeImportedSql(filled, graph.target);
 }
 
@@ -126,7 +125,7 @@ function referencedMemberSql(
     if (!fits(here))
       visited.push(
         models.find(fits) ??
-          throwMetricInvalid(`Its filter names ${[...path, name].join('__')}, which was not carried over.`),
+          cannotImport(`Its filter names ${[...path, name].join('__')}, which was not carried over.`),
       );
   }
   const owner = visited.at(-1) as DbtModelWithTable;
@@ -138,11 +137,11 @@ function referencedMemberSql(
       .map(({ table }) => table)
       .join()
   )
-    throwMetricInvalid(`Its filter reaches ${owner.name} by a path that the joins here would not take.`);
+    cannotImport(`Its filter reaches ${owner.name} by a path that the joins here would not take.`);
 
   const member =
     membersOf(owner).find((each) => each.name === name) ??
-    throwMetricInvalid(`Its filter names ${name}, which ${owner.name} lacks.`);
+    cannotImport(`Its filter names ${name}, which ${owner.name} lacks.`);
   const dimension = owner.dimensions.find((each) => each === member);
   const written = dbtMemberSql(member, target);
   const column = dimension?.type === 'time' && asTimeColumnName(written, target);
@@ -151,9 +150,7 @@ function referencedMemberSql(
   if (dimension?.type !== 'time') return sql;
   const unit = grain ?? dimension.type_params?.time_granularity ?? 'day';
   const known = (['day', 'week', 'month', 'quarter', 'year'] as const).find((each) => each === unit);
-  return known
-    ? target.dialect.time.startOf(sql, known, 1)
-    : throwMetricInvalid(`Its filter cuts a time to the ${unit}.`);
+  return known ? target.dialect.time.startOf(sql, known, 1) : cannotImport(`Its filter cuts a time to the ${unit}.`);
 }
 
 function isKey({ type }: { type: string }): boolean {

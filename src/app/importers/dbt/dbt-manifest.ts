@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { ConfigError } from '../../../base/config-file/diagnostic.js';
 import { parseWithSchema, readTextFile, readYaml } from '../../../base/config-file/yaml-file.js';
+import { usageMessage } from '../../../base/problem.js';
 
 const list = <T extends z.ZodType>(item: T): z.ZodDefault<z.ZodArray<T>> => z.array(item).default([]);
 const expr = z.union([z.string(), z.number(), z.boolean()]).transform(String).optional();
@@ -101,7 +102,7 @@ export function readDbtManifest(file: string): DbtManifest {
   } catch (error) {
     const offset = Number(/position (\d+)/.exec((error as Error).message)?.[1] ?? text.length);
     const message = 'This is not whole JSON. Run `dbt parse` to write it again.';
-    throw new ConfigError([{ file, line: text.slice(0, offset).split('\n').length, message }]);
+    throw new ConfigError([{ file, line: text.slice(0, offset).split('\n').length, ...usageMessage(message) }]);
   }
   const { value, mistakes } = parseWithSchema(content, manifest);
   if (value) return value;

@@ -1,7 +1,7 @@
 import { formulaMetricNames, parseFormula } from '../../../semantic/formula.js';
-import { throwMetricInvalid } from '../../../semantic/schema-lookup.js';
 import { tokenizeSql } from '../../../sql/parser/tokens.js';
 import type { MetricCandidate } from '../../drafting/naming.js';
+import { cannotImport } from '../conversion.js';
 import {
   asTimeColumnName,
   isFractional,
@@ -40,7 +40,7 @@ export function convertDbtMetric(
   filters: readonly string[],
   context: DbtMetricContext,
 ): ConvertedDbtMetric {
-  if (context.conversionStack.includes(metric.name)) throwMetricInvalid('It depends on itself.');
+  if (context.conversionStack.includes(metric.name)) cannotImport('It depends on itself.');
   const all = [...filters, ...metric.filter];
   if (metric.type === 'simple') return convertSimpleMetric(metric, all, context.graph);
   const { numerator, denominator, metrics, expr } = metric.type_params;
@@ -53,7 +53,7 @@ export function convertDbtMetric(
     return convertFormulaMetric('CAST(numerator AS double) / denominator', inputs, key, all, inner);
   }
   if (metric.type === 'derived' && expr) return convertFormulaMetric(expr, metrics, key, all, inner);
-  return throwMetricInvalid(unsupportedTypeMessages[metric.type] ?? `Its type is ${metric.type}.`);
+  return cannotImport(unsupportedTypeMessages[metric.type] ?? `Its type is ${metric.type}.`);
 }
 
 /** The column behind a time dimension. */
@@ -75,24 +75,24 @@ function convertSimpleMetric(
   const model =
     graph.models.find((each) =>
       input ? each.measures.some((measure) => measure.name === input.name) : each.name === inline?.semantic_model,
-    ) ?? throwMetricInvalid('Its semantic model was not carried over.');
+    ) ?? cannotImport('Its semantic model was not carried over.');
   const measure = model.measures.find((each) => each.name === input?.name) ?? {
     name,
     ...(inline as DbtAggregation),
     expr: params.expr ?? inline?.expr,
   };
   if (measure.non_additive_dimension)
-    throwMetricInvalid('It is semi-additive. `overTime: last` is close, but takes the last day of the whole table.');
+    cannotImport('It is semi-additive. `overTime: last` is close, but takes the last day of the whole table.');
   const sql = aggregationSql(measure, dbtMemberSql(measure, graph.target));
   requireTrueDivision(sql, model.table, graph.target);
   const isNeverNull = /^(sum|count)\(/.test(sql);
   const filler = input?.fill_nulls_with ?? params.fill_nulls_with;
   if (filler !== undefined && !(filler === 0 && isNeverNull))
-    throwMetricInvalid(`It shows ${filler} where there are no rows.`);
+    cannotImport(`It shows ${filler} where there are no rows.`);
 
   const timeName = measure.agg_time_dimension ?? model.defaults?.agg_time_dimension;
   const time = dbtTimeColumn(model, timeName, graph);
-  if (timeName && !time) throwMetricInvalid(`Its time, ${timeName}, is an expression, and a time here is a column.`);
+  if (timeName && !time) cannotImport(`Its time, ${timeName}, is an expression, and a time here is a column.`);
   const conditions = [...filters, ...(input?.filter ?? [])].map((template) =>
     dbtFilterToSql(template, model, timeName, graph),
   );
@@ -116,7 +116,7 @@ function aggregationSql({ agg, agg_params: params }: DbtAggregation, sql: string
   if (agg === 'sum_boolean') return `sum(CASE WHEN ${sql} THEN 1 ELSE 0 END)`;
   const fraction = agg === 'median' ? 0.5 : agg === 'percentile' ? params?.percentile : undefined;
   if (fraction === undefined || params?.use_approximate_percentile)
-    throwMetricInvalid(`Its aggregation, ${agg}, has no exact equal.`);
+    cannotImport(`Its aggregation, ${agg}, has no exact equal.`);
   return `percentile_${params?.use_discrete_percentile ? 'disc' : 'cont'}(${fraction}) WITHIN GROUP (ORDER BY ${sql})`;
 }
 
@@ -130,8 +130,8 @@ function convertFormulaMetric(
   const { target } = context.graph;
   const used = inputs.map((input) => {
     if (input.offset_window || input.offset_to_grain)
-      throwMetricInvalid('It looks at an earlier period. Ask for a comparison of the plain metric.');
-    const metric = context.metrics.get(input.name) ?? throwMetricInvalid(`There is no metric ${input.name}.`);
+      cannotImport('It looks at an earlier period. Ask for a comparison of the plain metric.');
+    const metric = context.metrics.get(input.name) ?? cannotImport(`There is no metric ${input.name}.`);
     const alias = input.alias ?? input.name;
     const own = [...filters, ...input.filter];
     const name = own.length > 0 ? `${key}_${alias}` : input.name;
@@ -163,7 +163,7 @@ function convertFormulaMetric(
     );
   const names = formulaMetricNames(parseFormula(arithmetic));
   if (names.length === 0 || names.some((name) => !used.some(({ alias }) => alias === name.toLowerCase())))
-    throwMetricInvalid(`${written} is more than + - * / over its metrics.`);
+    cannotImport(`${written} is more than + - * / over its metrics.`);
   return {
     entry: { formula: replaceAliases(arithmetic, ({ name }) => name) },
     parts: used.flatMap(({ name, isFiltered, entry, parts }) =>

@@ -1,7 +1,7 @@
 import pluralize from 'pluralize';
-import { throwMetricInvalid } from '../../../semantic/schema-lookup.js';
 import { columnNameToWords } from '../../../text/column-name-hints.js';
 import {
+  cannotImport,
   convertOrOmit,
   type ImportConversion,
   type ImportOmission,
@@ -26,7 +26,7 @@ export function convertDbtManifest(manifest: DbtManifest, target: ImportTarget):
     const converted = convertOrOmit(omissions, what, () => {
       const { entry, parts } = convertDbtMetric(metric, name, [], context);
       const taken = parts.find(({ key }) => context.metrics.has(key));
-      if (taken) throwMetricInvalid(`A part of it would be named ${taken.key}, as another metric is.`);
+      if (taken) cannotImport(`A part of it would be named ${taken.key}, as another metric is.`);
       const own = {
         key: name,
         names: [label ?? [], columnNameToWords(name)].flat(),
@@ -70,7 +70,7 @@ function convertDimensions(
       const what = `dimension ${model.name}.${name}`;
       const sql = convertOrOmit(omissions, what, () =>
         type === 'time'
-          ? throwMetricInvalid('Periods apply to one time for each metric, and no measure has this one.')
+          ? cannotImport('Periods apply to one time for each metric, and no measure has this one.')
           : dbtMemberSql(dimension, target),
       );
       const entry = { description: description?.trim(), table: model.table, sql };

@@ -1,10 +1,10 @@
+import { Problem } from '../../../base/problem.js';
 import { columnNameSuggests } from '../../../text/column-name-hints.js';
 import { parseDateCell, serialToIsoDate } from '../cells/dates.js';
 import { parseNumberCell } from '../cells/numbers.js';
 import type { ColumnNoteKind, ImportNote } from '../import-summary.js';
-import { rejectFile } from '../limits.js';
 import { type CellSample, compactDateToIso, type FileColumnProfile } from './column-profile.js';
-import { chooseDateOrder, chooseDecimalMark, describeCell, type FormatHints } from './conventions.js';
+import { cellParameters, chooseDateOrder, chooseDecimalMark, type FormatHints } from './conventions.js';
 import { type RawCell, rawCellText } from './row.js';
 
 /** A column's type, and how to write its cells for DuckDB. */
@@ -46,9 +46,7 @@ function asDates(name: string, profile: FileColumnProfile, hints: FormatHints): 
     /^\d\d[-/]\d\d[-/]\d\d(?!\d)/.test(sample?.value ?? ''),
   );
   if (twoDigitYearDate && hints.yearMayComeFirst)
-    rejectFile(
-      `${describeCell(name, twoDigitYearDate)} could have the year first or last. Write it in full, like 2024-01-31.`,
-    );
+    throw new Problem('year_position_unclear', cellParameters(name, twoDigitYearDate));
   return {
     sqlType: zoned ? 'TIMESTAMPTZ' : time ? 'TIMESTAMP' : 'DATE',
     notes: columnNote(choice, name, assumedFor ?? twoDigitYearDate),

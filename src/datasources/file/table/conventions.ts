@@ -1,4 +1,4 @@
-import { rejectFile } from '../limits.js';
+import { Problem } from '../../../base/problem.js';
 import type { CellSample, DecimalMark, FileColumnProfile } from './column-profile.js';
 
 type DateOrder = 'dayFirst' | 'monthFirst';
@@ -25,17 +25,16 @@ export function chooseDecimalMark(
 ): ConventionChoice<DecimalMark> {
   const { point, comma, eitherMark } = first;
   if (point && comma)
-    rejectFile(
-      `${describeCell(name, point)} has a decimal point, but line ${comma.line} (${comma.value}) a decimal comma. Use one.`,
-    );
+    throw new Problem('decimal_marks_mixed', {
+      ...cellParameters(name, point),
+      otherLine: comma.line,
+      otherValue: comma.value,
+    });
   if (point || comma || !eitherMark) return { choice: comma ? 'comma' : 'point' };
   const shown = conventionsUsedBy(profiles, ['point', 'comma']);
   const choice = shown.length > 1 ? undefined : (shown[0] ?? defaultDecimalMark);
   if (choice) return { choice, assumedFor: eitherMark };
-  return rejectFile(
-    `${describeCell(name, eitherMark)} could have a decimal mark or a thousands separator. ` +
-      'Save the file as XLSX, or write it with no thousands separator or with a fourth decimal.',
-  );
+  throw new Problem('decimal_mark_unclear', cellParameters(name, eitherMark));
 }
 
 export function chooseDateOrder(
@@ -44,15 +43,16 @@ export function chooseDateOrder(
   { profiles }: FormatHints,
 ): ConventionChoice<DateOrder> {
   const { dayFirst, monthFirst, eitherOrder } = first;
-  const fix = 'Write the dates year first, like 2024-01-31.';
   if (dayFirst && monthFirst)
-    rejectFile(
-      `${describeCell(name, dayFirst)} has the day first, but line ${monthFirst.line} (${monthFirst.value}) the month. ${fix}`,
-    );
+    throw new Problem('date_orders_mixed', {
+      ...cellParameters(name, dayFirst),
+      otherLine: monthFirst.line,
+      otherValue: monthFirst.value,
+    });
   if (dayFirst || monthFirst || !eitherOrder) return { choice: monthFirst ? 'monthFirst' : 'dayFirst' };
   const [choice, other] = conventionsUsedBy(profiles, ['dayFirst', 'monthFirst']);
   if (choice && !other) return { choice, assumedFor: eitherOrder };
-  return rejectFile(`${describeCell(name, eitherOrder)} could have the day or the month first. ${fix}`);
+  throw new Problem('date_order_unclear', cellParameters(name, eitherOrder));
 }
 
 /** Text columns are ignored: there, 1.5 may be a version and 1,2 a list. */
@@ -63,6 +63,9 @@ function conventionsUsedBy<T extends DecimalMark | DateOrder>(
   return conventions.filter((convention) => profiles.some(({ first, counts }) => first[convention] && !counts.text));
 }
 
-export function describeCell(column: string, { line, value }: CellSample): string {
-  return `Line ${line}, column "${column}": ${value}`;
+export function cellParameters(
+  column: string,
+  { line, value }: CellSample,
+): { column: string; line: number; value: string } {
+  return { column, line, value };
 }

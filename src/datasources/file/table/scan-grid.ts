@@ -1,7 +1,8 @@
+import { throwProblem } from '../../../base/problem.js';
 import { columnNameSuggests } from '../../../text/column-name-hints.js';
 import { parseNumberCell } from '../cells/numbers.js';
 import type { ImportNote } from '../import-summary.js';
-import { checkFileLimit, rejectFile } from '../limits.js';
+import { checkFileLimit } from '../limits.js';
 import { addCellToProfile, emptyColumnProfile, type FileColumnProfile } from './column-profile.js';
 import { findHeader, type TableHeader } from './header.js';
 import { createRowsNote, type GridRow, type RawCell, rawCellText } from './row.js';
@@ -54,7 +55,7 @@ export function createGridScanner(
 
   function addDataRow({ cells, line }: GridRow): void {
     if (isText && cells.length > fields && (cells.slice(fields).some(Boolean) || cells[fields - 1] !== ''))
-      rejectFile(`Line ${line} has ${cells.length} fields, not ${fields}. Put values that hold a separator in quotes.`);
+      throwProblem('csv_field_count_wrong', { line, count: cells.length, expected: fields });
     checkFileLimit('rows', ++rows);
     checkFileLimit('cells', rows * profiles.length);
     for (const [index, cell] of cells.entries()) {

@@ -1,6 +1,7 @@
 import { Parser } from 'saxen';
 import yauzl from 'yauzl';
-import { type AddFileUsage, rejectFile } from '../limits.js';
+import { throwProblem } from '../../../base/problem.js';
+import type { AddFileUsage } from '../limits.js';
 
 /** Streams one part of a workbook as text chunks. A missing part yields no chunks. */
 export type XlsxArchive = (part: string) => AsyncIterable<string>;
@@ -21,7 +22,7 @@ interface XmlVisitor {
 const maxXmlTokenLength = 2 ** 21;
 
 export function rejectDamagedWorkbook(): never {
-  return rejectFile('It is damaged, or not a real XLSX workbook. Save it again as XLSX.');
+  return throwProblem('workbook_damaged');
 }
 
 /**

@@ -1,7 +1,7 @@
+import { throwProblem } from '../../../base/problem.js';
 import { canInlineFilter } from '../../aggregate.js';
 import { parseModelExpression, writeCondition, writeExpression } from '../../expression.js';
 import type { TableMetric } from '../../model.js';
-import { throwMetricInvalid } from '../../schema-lookup.js';
 import { type Grouping, requireJoinPath } from '../plan.js';
 import type { MetricRowSet } from '../row-sets.js';
 import { writeDimensionConditions } from './conditions.js';
@@ -47,9 +47,7 @@ export function writeAggregationPass(
   const { model, dialect } = writeContext;
   const grain = groups.find((group) => typeof group === 'string');
   const timeIn = (scope: JoinBuilder): ScopedTimeColumn => {
-    const time =
-      firstMetric.time ??
-      throwMetricInvalid(`${firstMetric.name} has no time column, so no period or trend applies to it.`);
+    const time = firstMetric.time ?? throwProblem('period_needs_time_column', { metric: firstMetric.name });
     return {
       time,
       sql: scope.columnWriter([])(time),

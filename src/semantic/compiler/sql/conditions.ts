@@ -1,10 +1,11 @@
 import { addToGroup } from '../../../base/group-by.js';
+import { throwProblem } from '../../../base/problem.js';
 import type { ValueType } from '../../../sql/result.js';
 import { asSingleColumn, parseModelExpression, writeOperand } from '../../expression.js';
 import type { JoinStep } from '../../join-path.js';
 import type { MetricFilter } from '../../metric-query.js';
 import type { Dimension } from '../../model.js';
-import { columnByRef, throwMetricInvalid } from '../../schema-lookup.js';
+import { columnByRef } from '../../schema-lookup.js';
 import { type JoinBuilder, type SqlWriteContext, selectFrom } from './join-builder.js';
 import { asSubquery, writeSelect } from './select.js';
 
@@ -68,8 +69,7 @@ export function writeComparison(
     return op === 'in' ? `${operand} ${equal} ${list}` : `(${operand} ${differ} ${list} OR ${operand} IS NULL)`;
   }
   const expectedCount = op === 'between' ? 2 : 1;
-  if (values.length !== expectedCount)
-    throwMetricInvalid(`The filter "${field} ${op}" takes ${expectedCount === 1 ? 'one value' : 'two values'}.`);
+  if (values.length !== expectedCount) throwProblem('filter_value_count_wrong', { field, op, count: expectedCount });
   if (values.every(isLooseNumber))
     return writeComparison(`CAST(${operand} AS NUMERIC)`, 'number', filter, writeContext);
   const literals = values.map((value) => writeLiteral(value, type, field, writeContext));
@@ -121,15 +121,15 @@ function writeLiteral(
   { dialect }: SqlWriteContext,
 ): string {
   const text = String(value);
-  const refuse = (kind: string): never =>
-    throwMetricInvalid(`${field} is compared with ${kind}, and "${text.slice(0, 40)}" is not one.`);
-  if (text.includes('\0')) throwMetricInvalid(`A value for ${field} holds a NUL character.`);
+  const refuse = (kind: 'boolean' | 'number' | 'date'): never =>
+    throwProblem(`filter_value_not_${kind}`, { field, value: text.slice(0, 40) });
+  if (text.includes('\0')) throwProblem('filter_value_has_nul', { field });
   if (type === 'boolean' || (typeof value === 'boolean' && !type)) {
-    if (!/^(true|false|0|1)$/i.test(text)) refuse('true or false');
+    if (!/^(true|false|0|1)$/i.test(text)) refuse('boolean');
     return /^(true|1)$/i.test(text) ? 'TRUE' : 'FALSE';
   }
   if (type === 'number' && typeof value === 'boolean') return value ? '1' : '0';
-  if (type === 'number') return numberPattern.test(text) ? text : refuse('a number');
-  if ((type === 'date' || type === 'datetime') && !/^\d{4}-\d\d-\d\d/.test(text)) refuse('a date such as 2026-03-01');
+  if (type === 'number') return numberPattern.test(text) ? text : refuse('number');
+  if ((type === 'date' || type === 'datetime') && !/^\d{4}-\d\d-\d\d/.test(text)) refuse('date');
   return dialect.quoteText(text);
 }

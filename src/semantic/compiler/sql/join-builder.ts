@@ -1,8 +1,9 @@
+import { throwProblem } from '../../../base/problem.js';
 import type { Calendar } from '../../../text/periods/period.js';
 import type { ColumnWriter, SchemaWithDialect } from '../../expression.js';
 import { findJoinPath, type JoinStep, toOneSteps } from '../../join-path.js';
 import type { SemanticModel } from '../../model.js';
-import { requireTable, throwMetricInvalid } from '../../schema-lookup.js';
+import { requireTable } from '../../schema-lookup.js';
 import { createNameAllocator, writeIdentifier, writeTableName } from './identifiers.js';
 import type { SelectClauses } from './select.js';
 
@@ -72,7 +73,7 @@ function buildSelect(
     columnWriter: (steps) => (ref) => {
       const startTable = steps.at(-1)?.to ?? root;
       const remainingSteps = toOneSteps(findJoinPath(model, startTable, ref.table));
-      if (!remainingSteps) throwMetricInvalid(`No one many-to-one path leads from ${startTable} to ${ref.table}.`);
+      if (!remainingSteps) throwProblem('join_path_not_unique', { from: startTable, to: ref.table });
       const alias = [...steps, ...remainingSteps].reduce(addJoin, first.alias);
       return qualify ? `${alias}.${name(ref.column)}` : name(ref.column);
     },

@@ -1,3 +1,4 @@
+import { throwProblem } from '../../../base/problem.js';
 import type { Column } from '../../../sql/schema.js';
 import {
   type Additivity,
@@ -21,7 +22,7 @@ import {
 } from '../../expression.js';
 import { type Formula, findFormulaMetric, parseFormula, underlyingTableMetrics } from '../../formula.js';
 import type { Metric, SemanticModel, TableMetric } from '../../model.js';
-import { columnByRef, requireTable, throwMetricInvalid } from '../../schema-lookup.js';
+import { columnByRef, requireTable } from '../../schema-lookup.js';
 
 export type ModelWithSchema = SchemaWithDialect & { readonly model: SemanticModel };
 
@@ -157,9 +158,9 @@ function tableKey(table: string, { model, schema }: ModelWithSchema): readonly s
 }
 
 function requireFormula(text: string): Formula {
-  return parseFormula(text) ?? throwMetricInvalid(`"${text}" is not a formula.`);
+  return parseFormula(text) ?? throwProblem('formula_invalid', { text });
 }
 
 function requireMetric(name: string, { model }: ModelWithSchema): Metric {
-  return findFormulaMetric(model.metrics, name) ?? throwMetricInvalid(`There is no metric "${name}".`);
+  return findFormulaMetric(model.metrics, name) ?? throwProblem('metric_unknown', { name });
 }

@@ -1,7 +1,8 @@
+import { Problem, throwProblem } from '../../../base/problem.js';
 import type { ResultColumn } from '../../../sql/result.js';
 import { asSingleColumn, parseModelExpression } from '../../expression.js';
 import type { Metric } from '../../model.js';
-import { columnByRef, throwMetricInvalid } from '../../schema-lookup.js';
+import { columnByRef } from '../../schema-lookup.js';
 import { type Grouping, isMetric, type MetricQueryPlan } from '../plan.js';
 import type { MetricRowSets } from '../row-sets.js';
 import type { StatementAliases } from './aliases.js';
@@ -41,12 +42,12 @@ export function buildOutputColumns(statement: StatementContext): OutputColumn[] 
     ...groups.map((group) => groupOutput(group, statement)),
     ...selectedMetrics.flatMap((metric) => metricOutputs(metric, statement)),
   ];
-  for (const [kind, noun] of [
-    ['share', 'share of the total'],
-    ['running', 'running total'],
+  for (const [kind, code] of [
+    ['share', 'share_not_additive'],
+    ['running', 'running_total_not_additive'],
   ] as const) {
     if (query[kind] && !outputs.some(({ column }) => column.derived?.kind === kind))
-      throwMetricInvalid(`${selectedMetrics[0]?.name} does not add up from row to row, so it has no ${noun}.`);
+      throw new Problem(code, { metric: selectedMetrics[0]?.name ?? '' });
   }
   return outputs;
 }
@@ -128,7 +129,7 @@ function isYearApart({ current, previous }: MetricRowSets): boolean {
 function runningWindow(statement: StatementContext): string {
   const { plan, totals, writeContext } = statement;
   const { grain } = plan.query;
-  if (plan.groups.length === 0) throwMetricInvalid('A running total needs a grain, such as month.');
+  if (plan.groups.length === 0) throwProblem('running_total_needs_grain');
   const within = grain ? plan.groups.filter((group) => group !== grain) : plan.limitPartitions;
   const sorts = grain ? [{ by: grain, direction: 'asc' as const }] : rankingSortKeys(plan);
   const order = writeOrderBy(

@@ -1,7 +1,8 @@
+import { throwProblem } from '../../../base/problem.js';
 import { addDays } from '../../../text/periods/days.js';
 import type { Grain, Period } from '../../../text/periods/period.js';
 import type { TimeColumn } from '../../model.js';
-import { columnByRef, throwMetricInvalid } from '../../schema-lookup.js';
+import { columnByRef } from '../../schema-lookup.js';
 import type { CompileContext } from './join-builder.js';
 import { formatSqlDateTime, hasFixedOffset, sameZone, startOfDay, toCalendarZone } from './zone-shift.js';
 
@@ -53,9 +54,7 @@ export function writeTimeBucket(timeColumn: ScopedTimeColumn, grain: Grain, cont
 
 export function requireKnownStorage({ table, column, storage }: TimeColumn): void {
   if (storage !== 'unknown') return;
-  throwMetricInvalid(
-    `It is not clear how ${table}.${column} stores time; an admin can set storage beside it in the model file.`,
-  );
+  throwProblem('time_storage_unclear', { table, column });
 }
 
 function boundConditions(

@@ -1,8 +1,8 @@
-import type { ProblemCode } from '../../src/base/problem.js';
-import type { Language } from '../../src/text/language.js';
+import type { ProblemCategory } from '../../../src/base/problems/category.js';
+import type { Language } from '../../../src/text/language.js';
 
-/** What happened and what to do about it. The problem's own message, which names the cause, follows on the card. */
-const problemTexts: Record<ProblemCode, readonly [en: string, zh: string]> = {
+/** What happened and what to do about it. The cause follows on the card. */
+const categoryTexts: Record<ProblemCategory, readonly [en: string, zh: string]> = {
   sql_invalid: [
     'I could not get a valid query for this. Try asking it another way.',
     '没能得到有效的查询，请换个问法试试。',
@@ -113,8 +113,8 @@ const problemTexts: Record<ProblemCode, readonly [en: string, zh: string]> = {
   rejected: ['The request was not approved, so nothing was run.', '申请未获批准，查询没有执行。'],
 };
 
-/** For these codes the text above is enough, and the problem's English message would only repeat it. */
-const selfExplanatoryCodes: readonly ProblemCode[] = [
+/** For these the text above is enough, and the cause would only repeat it. */
+const selfExplanatoryCategories: readonly ProblemCategory[] = [
   'stopped',
   'internal',
   'outsider',
@@ -130,10 +130,10 @@ const selfExplanatoryCodes: readonly ProblemCode[] = [
   'overloaded',
 ];
 
-export function problemText(code: ProblemCode, language: Language): string {
-  return problemTexts[code][language === 'en' ? 0 : 1];
+export function categoryText(category: ProblemCategory, language: Language): string {
+  return categoryTexts[category][language === 'en' ? 0 : 1];
 }
 
-export function shouldShowCause(code: ProblemCode): boolean {
-  return !selfExplanatoryCodes.includes(code);
+export function shouldShowCause(category: ProblemCategory): boolean {
+  return !selfExplanatoryCategories.includes(category);
 }

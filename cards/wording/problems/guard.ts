@@ -1,0 +1,29 @@
+import type { guardProblems } from '../../../src/base/problems/guard.js';
+import { type ChineseWording, suggest } from './chinese-wording.js';
+
+export const guardChinese: ChineseWording<typeof guardProblems> = {
+  name_needs_quotes: ({ name }) => `“${name}”附近有语法错误；如果它是名称，请加上引号。`,
+  clause_not_allowed: ({ clause }) => `只读查询里不允许使用 ${clause}。`,
+  table_shorthand_not_allowed: () => '请用 SELECT … FROM 读取表，不要用 TABLE x 或 IN x。',
+  field_access_not_allowed: () => "不允许使用 (value).field，请改用 to_jsonb(value)->>'field'。",
+  table_function_not_allowed: ({ name }) => `不允许使用表函数 ${name}()。`,
+  function_quoted: ({ name }) => `函数 ${name}() 不要加引号。`,
+  function_not_allowed: ({ name, suggestion }) => `函数 ${name}() 不存在或不允许使用。${suggest(suggestion)}`,
+  function_star_not_allowed: ({ name }) => `不允许使用 ${name}(*)，请写出字段名。`,
+  regclass_not_allowed: () => '不允许使用 regclass 类型。',
+  type_not_allowed: ({ name }) => `不允许使用 ${name} 类型，请改用内置类型。`,
+  type_has_expression: () => '类型里不能包含表达式。',
+  summary_required: ({ minRows }) => `每个分组至少需要 ${minRows} 条记录。`,
+  query_must_start_with_select: () => '查询必须以 SELECT 开头。',
+  string_in_double_quotes: ({ name, near }) => `没有名为“${name}”的字段。是不是要写“${near}”？字符串请用单引号。`,
+  column_masked: ({ table, column }) => `“${table}.${column}”只能原样列出，不能用来筛选、关联、分组、排序或计算。`,
+  time_conversions_too_deep: () => 'SQL 里的时间转换嵌套太深。',
+  time_zone_tables_missing: () =>
+    '这台服务器还没有用 mysql_tzinfo_to_sql 导入时区表，CONVERT_TZ() 不能使用时区名称。TIMESTAMP 字段已经按数据源的时区读取。',
+  join_keys_unrelated: ({ left, right }) => `${left} 和 ${right} 是不同对象的键，不能直接关联。`,
+  column_ungrouped: ({ name }) => `${name} 既没有聚合，也不在 GROUP BY 里。`,
+  number_compared_with_date: ({ column, holds }) =>
+    `${column} 存放的是${holds === 'years' ? '年份' : '数字'}，不能直接和日期比较。`,
+  stored_time_compared_with_date: ({ column, storage }) =>
+    `${column} 用数字存放时间（${storage}），不能直接和日期比较。`,
+};

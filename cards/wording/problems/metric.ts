@@ -1,0 +1,41 @@
+import type { metricProblems } from '../../../src/base/problems/metric.js';
+import { type ChineseWording, suggest } from './chinese-wording.js';
+
+export const metricChinese: ChineseWording<typeof metricProblems> = {
+  period_has_no_previous: () => '这段时间没有起点，所以没有可比较的上一期。',
+  metric_has_no_time: ({ metric }) => `${metric} 没有时间字段。`,
+  time_values_invalid: ({ table, column, storage }) => `${table}.${column} 里有不是按 ${storage} 存放的时间值。`,
+  time_needs_grain: () => '按时间分组需要指定粒度，比如按月。',
+  not_grouped_by: ({ dimension }) => `这条查询没有按 ${dimension} 分组。`,
+  limit_within_metric: ({ metric }) => `只能在分组内取前几名，而 ${metric} 是指标。`,
+  limit_per_needs_limit: () => '在每组内排名时，需要指定取前几名。',
+  limit_per_needs_grouping: () => '在每组内取前几名，还需要另一个用来排名的分组。',
+  dimension_unrelated: ({ metric, purpose, dimension }) =>
+    `${metric} 不能按 ${dimension} ${purpose === 'grouped' ? '分组' : '筛选'}：两者没有关联。`,
+  dimension_ambiguous: ({ metric, purpose, dimension, keys }) =>
+    `${metric} 不能按 ${dimension} ${purpose === 'grouped' ? '分组' : '筛选'}：两者有不止一种关联（${keys}），语义模型没有指明用哪一种。`,
+  dimension_fans_out: ({ metric, dimension, table }) =>
+    `${metric} 不能按 ${dimension} 分组：${table} 的一行可能对应多个 ${dimension}，会被重复计算。`,
+  metric_unknown: ({ name, suggestion }) => `没有名为“${name}”的指标。${suggest(suggestion)}`,
+  dimension_unknown: ({ name, suggestion }) => `没有名为“${name}”的维度。${suggest(suggestion)}`,
+  field_unknown: ({ name, suggestion }) => `没有名为“${name}”的指标或维度。${suggest(suggestion)}`,
+  exclusion_unsafe: ({ metric, dimension }) =>
+    `${metric} 不能排除 ${dimension} 的某个值，否则它的各个组成部分会少掉不同的行。`,
+  share_needs_grouping: () => '计算占比需要分组，或者只按一个维度筛选。',
+  comparison_needs_period: () => '对比需要一段有起点的时间，或者指定粒度，比如按月。',
+  period_ends_before_start: () => '结束时间必须晚于开始时间。',
+  period_needs_time_column: ({ metric }) => `${metric} 没有时间字段，不能按时间筛选，也不能看趋势。`,
+  filter_value_count_wrong: ({ field, op, count }) => `筛选条件“${field} ${op}”需要 ${count} 个值。`,
+  filter_value_not_boolean: ({ field, value }) => `${field} 只能和 true 或 false 比较，不能是“${value}”。`,
+  filter_value_not_number: ({ field, value }) => `${field} 只能和数字比较，“${value}”不是数字。`,
+  filter_value_not_date: ({ field, value }) => `${field} 只能和 2026-03-01 这样的日期比较，“${value}”不是日期。`,
+  filter_value_has_nul: ({ field }) => `${field} 的筛选值里有 NUL 字符。`,
+  formula_invalid: ({ text }) => `“${text}”不是公式。`,
+  share_not_additive: ({ metric }) => `${metric} 不能逐行相加，所以没有占比。`,
+  running_total_not_additive: ({ metric }) => `${metric} 不能逐行相加，所以没有累计值。`,
+  running_total_needs_grain: () => '计算累计值需要指定粒度，比如按月。',
+  join_path_not_unique: ({ from, to }) => `从 ${from} 到 ${to} 没有唯一的多对一关联路径。`,
+  time_storage_unclear: ({ table, column }) =>
+    `无法确定 ${table}.${column} 如何存放时间，管理员可以在语义模型里为它设置 storage。`,
+  table_out_of_reach: ({ table }) => `无法关联到 ${table}。`,
+};

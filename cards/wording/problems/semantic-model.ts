@@ -1,0 +1,36 @@
+import type { semanticModelProblems } from '../../../src/base/problems/semantic-model.js';
+import { type ChineseWording, suggest } from './chinese-wording.js';
+
+export const semanticModelChinese: ChineseWording<typeof semanticModelProblems> = {
+  several_mistakes: ({ causes }, describe) => causes.map(describe).join('\n'),
+  aggregate_outside_metric: ({ name }) => `${name}() 会汇总多行，只能写在指标的 sql 里。`,
+  window_not_allowed: () => '这里不能使用窗口函数。',
+  metric_needs_aggregate: () => '指标需要 sum(…) 或 count(*) 这样的聚合函数。',
+  metric_has_window: () => '指标里不能有窗口函数，请在提问时要求占比或累计值。',
+  aggregate_nested: () => '聚合函数不能嵌套。',
+  column_outside_aggregate: ({ column }) => `${column} 不在任何聚合函数里。`,
+  time_storage_missing: () => '从数据看不出它如何存放时间，请用 storage 指明。',
+  join_column_counts_differ: ({ left, right }) => `这个关联左边有 ${left} 个字段，右边有 ${right} 个。`,
+  join_target_unqualified: () => '关联的目标请写成 表名.字段名。',
+  join_target_tables_differ: () => '关联的目标字段必须属于同一张表。',
+  join_target_not_unique: ({ table, columns }) =>
+    `${table}.${columns} 不唯一，这个关联可能重复计数。请把关联写在“多”的一方；如果它确实唯一，请把它设为 ${table} 的 key。`,
+  join_path_ambiguous: ({ from, to, keys }) => `从 ${from} 到 ${to} 有不止一条关联路径（${keys}）。`,
+  join_path_missing: ({ from, to }) => `从 ${from} 到 ${to} 没有多对一的关联。如果缺少外键，请在 joins 里补上。`,
+  model_file_empty: () => '文件是空的。如果语义模型没有内容，请写 {}。',
+  formula_key_not_allowed: ({ key }) => `公式不能设置 ${key}，请写在它引用的指标上。`,
+  metric_incomplete: () => '指标需要填写 table 和 sql，或者填写 formula。',
+  snapshot_needs_time: () => '取最后一次快照需要时间字段，请在指标或它的表上设置 time。',
+  formula_malformed: () => '公式只能由指标、数字、+ - * / 和括号组成。',
+  metric_cycle: ({ metric, through }) => `${metric} ${through ? `通过 ${through} ` : ''}引用了自己。`,
+  via_key_unknown: ({ table, column }) => `没有从 ${table}.${column} 出发的外键或关联。`,
+  name_taken: ({ word, kind, owner }) =>
+    `“${word}”已经是${{ metric: '指标', dimension: '维度', value: '取值' }[kind]} ${owner} 的名称。`,
+  described_twice: ({ name }) => `${name} 重复描述了两次。`,
+  table_filter_uses_other_table: ({ table }) => `表的 filter 只能使用它自己的字段，不能使用 ${table} 的字段。`,
+  storage_without_time: () => 'storage 用来说明时间字段，但这里没有设置 time。',
+  column_cannot_hold_time: ({ column, type }) => `${column} 的类型是 ${type}，不能存放时间。`,
+  storage_does_not_fit: ({ column, type, storage }) => `${column} 的类型是 ${type}，所以 storage 不能是 ${storage}。`,
+  model_table_unknown: ({ name, suggestion }) => `没有名为“${name}”的表。${suggest(suggestion)}`,
+  model_column_unknown: ({ table, name, suggestion }) => `表 ${table} 里没有字段“${name}”。${suggest(suggestion)}`,
+};

@@ -1,0 +1,147 @@
+import { forPeople, impliedByCategory, type ProblemDetail } from './definition.js';
+
+/** Table files that cannot be received or read. */
+export const fileProblems = {
+  in_file: forPeople(
+    'bad_file',
+    ({ file, cause }: { file: string; cause: ProblemDetail }, describe) => `${file}: ${describe(cause)}`,
+  ),
+  in_sheet: forPeople(
+    'bad_file',
+    ({ sheet, cause }: { sheet: string; cause: ProblemDetail }, describe) => `Sheet ${sheet}: ${describe(cause)}`,
+  ),
+  download_too_large: forPeople(
+    'bad_request',
+    ({ bytes }: { bytes: string }) => `The file is larger than ${bytes} bytes.`,
+  ),
+  file_not_in_slack: forPeople(
+    'bad_request',
+    () => 'The file is not stored in Slack; upload it instead of linking to it.',
+  ),
+  playground_file_gone: forPeople('bad_file', () => 'The playground no longer holds it. Please attach it again.'),
+  thread_file_expired: forPeople(
+    'expired',
+    () => 'The file of this thread has expired. Send it again, or say "start over".',
+  ),
+  download_failed: forPeople('bad_file', () => 'The file could not be downloaded. Please send it again.'),
+  attachment_unsupported: forPeople('bad_file', () => 'I can read CSV, TSV, XLSX and Parquet files.'),
+  parent_message_unreadable: impliedByCategory(
+    'parent_unread',
+    () => 'The message that this one replies to could not be read.',
+  ),
+  parent_message_scope_missing: impliedByCategory(
+    'parent_hidden',
+    () => 'The app lacks the scope im:message.group_msg.',
+  ),
+  file_cannot_be_opened: forPeople(
+    'bad_file',
+    ({ errorCode }: { errorCode?: string }) => `It cannot be opened (${errorCode}).`,
+  ),
+  file_type_unsupported: forPeople('bad_file', () => 'Only CSV, TSV, XLSX and Parquet files can be read.'),
+  file_empty: forPeople('bad_file', () => 'The file is empty.'),
+  workbook_format_unsupported: forPeople(
+    'bad_file',
+    ({ extension }: { extension: string }) => `${extension} workbooks cannot be read. Save it as XLSX or CSV.`,
+  ),
+  workbook_locked: forPeople(
+    'bad_file',
+    () => 'It has a password, or is an old .xls workbook. Save it as XLSX with no password.',
+  ),
+  file_damaged: forPeople(
+    'bad_file',
+    ({ extension }: { extension: string }) => `It is damaged, or not a real ${extension} file. Export it again.`,
+  ),
+  no_file_to_read: forPeople('bad_file', () => 'There is no file to read.'),
+  file_staging_out_of_memory: forPeople('bad_file', () => 'There is not enough memory to read it. Send a part of it.'),
+  file_loading_out_of_memory: forPeople(
+    'bad_file',
+    () => 'There is not enough memory to read it. Send fewer columns or rows.',
+  ),
+  file_too_large: forPeople(
+    'bad_file',
+    ({ max }: { max: number }) => `It is larger than ${max} MB. Send a part of it, or load it into a database.`,
+  ),
+  file_unpacks_too_large: forPeople(
+    'bad_file',
+    ({ max }: { max: number }) => `It unpacks to more than ${max} MB. Send a part of it, or load it into a database.`,
+  ),
+  file_too_much_text: forPeople(
+    'bad_file',
+    ({ max }: { max: number }) =>
+      `Its cells hold more than ${max} MB of text. Send a part of it, or load it into a database.`,
+  ),
+  file_line_too_long: forPeople(
+    'bad_file',
+    ({ max }: { max: number }) => `It has a line longer than ${max} MB. Send a part of it, or load it into a database.`,
+  ),
+  file_too_many: forPeople(
+    'bad_file',
+    ({ max, unit }: { max: number; unit: 'rows' | 'columns' | 'cells' | 'tables' }) =>
+      `It has more than ${max} ${unit}. Send a part of it, or load it into a database.`,
+  ),
+  parquet_damaged: forPeople('bad_file', () => 'It is damaged, encrypted or not a real Parquet file. Export it again.'),
+  file_has_no_rows: forPeople('bad_file', () => 'It has no rows of data.'),
+  file_not_text: forPeople('bad_file', () => 'It does not hold text. Export it again as CSV or XLSX.'),
+  file_not_a_table: forPeople('bad_file', () => 'It holds HTML, XML or JSON, not a table.'),
+  csv_unclosed_quote: forPeople(
+    'bad_file',
+    ({ line }: { line: number }) =>
+      `Line ${line} has a quotation mark that is not closed. Write one inside a quoted value as "".`,
+  ),
+  sheets_have_no_rows: forPeople('bad_file', () => 'No visible sheet has rows of data.'),
+  year_position_unclear: forPeople(
+    'bad_file',
+    ({ column, line, value }: { column: string; line: number; value: string }) =>
+      `Line ${line}, column "${column}": ${value} could have the year first or last. Write it in full, like 2024-01-31.`,
+  ),
+  decimal_marks_mixed: forPeople(
+    'bad_file',
+    ({
+      column,
+      line,
+      value,
+      otherLine,
+      otherValue,
+    }: {
+      column: string;
+      line: number;
+      value: string;
+      otherLine: number;
+      otherValue: string;
+    }) =>
+      `Line ${line}, column "${column}": ${value} has a decimal point, but line ${otherLine} (${otherValue}) a decimal comma. Use one.`,
+  ),
+  decimal_mark_unclear: forPeople(
+    'bad_file',
+    ({ column, line, value }: { column: string; line: number; value: string }) =>
+      `Line ${line}, column "${column}": ${value} could have a decimal mark or a thousands separator. Save the file as XLSX, or write it with no thousands separator or with a fourth decimal.`,
+  ),
+  date_orders_mixed: forPeople(
+    'bad_file',
+    ({
+      column,
+      line,
+      value,
+      otherLine,
+      otherValue,
+    }: {
+      column: string;
+      line: number;
+      value: string;
+      otherLine: number;
+      otherValue: string;
+    }) =>
+      `Line ${line}, column "${column}": ${value} has the day first, but line ${otherLine} (${otherValue}) the month. Write the dates year first, like 2024-01-31.`,
+  ),
+  date_order_unclear: forPeople(
+    'bad_file',
+    ({ column, line, value }: { column: string; line: number; value: string }) =>
+      `Line ${line}, column "${column}": ${value} could have the day or the month first. Write the dates year first, like 2024-01-31.`,
+  ),
+  csv_field_count_wrong: forPeople(
+    'bad_file',
+    ({ line, count, expected }: { line: number; count: number; expected: number }) =>
+      `Line ${line} has ${count} fields, not ${expected}. Put values that hold a separator in quotes.`,
+  ),
+  workbook_damaged: forPeople('bad_file', () => 'It is damaged, or not a real XLSX workbook. Save it again as XLSX.'),
+};

@@ -1,0 +1,134 @@
+import { forPeople, suggest } from './definition.js';
+
+/** Metric queries that cannot be compiled. */
+export const metricProblems = {
+  period_has_no_previous: forPeople(
+    'metric_invalid',
+    () => 'A period with no start has no previous period to compare with.',
+  ),
+  metric_has_no_time: forPeople('metric_invalid', ({ metric }: { metric: string }) => `${metric} has no time column.`),
+  time_values_invalid: forPeople(
+    'metric_invalid',
+    ({ table, column, storage }: { table: string; column: string; storage?: string }) =>
+      `${table}.${column} holds values that are not times stored as ${storage}.`,
+  ),
+  time_needs_grain: forPeople('metric_invalid', () => '"time" needs a grain, such as month.'),
+  not_grouped_by: forPeople(
+    'metric_invalid',
+    ({ dimension }: { dimension: string }) => `The query is not grouped by ${dimension}.`,
+  ),
+  limit_within_metric: forPeople(
+    'metric_invalid',
+    ({ metric }: { metric: string }) => `A limit applies within a grouping, and ${metric} is a metric.`,
+  ),
+  limit_per_needs_limit: forPeople('metric_invalid', () => 'limitPer needs a limit.'),
+  limit_per_needs_grouping: forPeople(
+    'metric_invalid',
+    () => 'A limit within each group needs another grouping to rank.',
+  ),
+  dimension_unrelated: forPeople(
+    'metric_invalid',
+    ({ metric, purpose, dimension }: { metric: string; purpose: 'grouped' | 'filtered'; dimension: string }) =>
+      `${metric} cannot be ${purpose} by ${dimension}: nothing relates the two.`,
+  ),
+  dimension_ambiguous: forPeople(
+    'metric_invalid',
+    ({
+      metric,
+      purpose,
+      dimension,
+      keys,
+    }: {
+      metric: string;
+      purpose: 'grouped' | 'filtered';
+      dimension: string;
+      keys: string;
+    }) =>
+      `${metric} cannot be ${purpose} by ${dimension}: they are related in more than one way (${keys}), and the model does not say which is meant.`,
+  ),
+  dimension_fans_out: forPeople(
+    'metric_invalid',
+    ({ metric, dimension, table }: { metric: string; dimension: string; table: string }) =>
+      `${metric} cannot be grouped by ${dimension}: one row of ${table} can have several values of ${dimension}, so it would be counted more than once.`,
+  ),
+  metric_unknown: forPeople(
+    'metric_invalid',
+    ({ name, suggestion }: { name: string; suggestion?: string }) =>
+      `There is no metric "${name}".${suggest(suggestion)}`,
+  ),
+  dimension_unknown: forPeople(
+    'metric_invalid',
+    ({ name, suggestion }: { name: string; suggestion?: string }) =>
+      `There is no dimension "${name}".${suggest(suggestion)}`,
+  ),
+  field_unknown: forPeople(
+    'metric_invalid',
+    ({ name, suggestion }: { name: string; suggestion?: string }) =>
+      `There is no metric or dimension "${name}".${suggest(suggestion)}`,
+  ),
+  exclusion_unsafe: forPeople(
+    'metric_invalid',
+    ({ metric, dimension }: { metric: string; dimension: string }) =>
+      `${metric} cannot leave out a value of ${dimension}: its parts would lose different rows.`,
+  ),
+  share_needs_grouping: forPeople(
+    'metric_invalid',
+    () => 'A share needs a grouping, or a filter on just one dimension to be the part of the whole.',
+  ),
+  comparison_needs_period: forPeople(
+    'metric_invalid',
+    () => 'A comparison needs a period with a start, or a grain such as month.',
+  ),
+  period_ends_before_start: forPeople(
+    'metric_invalid',
+    () => 'The period must end after it starts; its end is the day after its last.',
+  ),
+  period_needs_time_column: forPeople(
+    'metric_invalid',
+    ({ metric }: { metric: string }) => `${metric} has no time column, so no period or trend applies to it.`,
+  ),
+  filter_value_count_wrong: forPeople(
+    'metric_invalid',
+    ({ field, op, count }: { field: string; op: string; count: number }) =>
+      `The filter "${field} ${op}" takes ${count === 1 ? 'one value' : 'two values'}.`,
+  ),
+  filter_value_not_boolean: forPeople(
+    'metric_invalid',
+    ({ field, value }: { field: string; value: string }) =>
+      `${field} is compared with true or false, and "${value}" is not one.`,
+  ),
+  filter_value_not_number: forPeople(
+    'metric_invalid',
+    ({ field, value }: { field: string; value: string }) =>
+      `${field} is compared with a number, and "${value}" is not one.`,
+  ),
+  filter_value_not_date: forPeople(
+    'metric_invalid',
+    ({ field, value }: { field: string; value: string }) =>
+      `${field} is compared with a date such as 2026-03-01, and "${value}" is not one.`,
+  ),
+  filter_value_has_nul: forPeople(
+    'metric_invalid',
+    ({ field }: { field: string }) => `A value for ${field} holds a NUL character.`,
+  ),
+  formula_invalid: forPeople('metric_invalid', ({ text }: { text: string }) => `"${text}" is not a formula.`),
+  share_not_additive: forPeople(
+    'metric_invalid',
+    ({ metric }: { metric: string }) => `${metric} does not add up from row to row, so it has no share of the total.`,
+  ),
+  running_total_not_additive: forPeople(
+    'metric_invalid',
+    ({ metric }: { metric: string }) => `${metric} does not add up from row to row, so it has no running total.`,
+  ),
+  running_total_needs_grain: forPeople('metric_invalid', () => 'A running total needs a grain, such as month.'),
+  join_path_not_unique: forPeople(
+    'metric_invalid',
+    ({ from, to }: { from: string; to: string }) => `No one many-to-one path leads from ${from} to ${to}.`,
+  ),
+  time_storage_unclear: forPeople(
+    'metric_invalid',
+    ({ table, column }: { table: string; column: string }) =>
+      `It is not clear how ${table}.${column} stores time; an admin can set storage beside it in the model file.`,
+  ),
+  table_out_of_reach: forPeople('metric_invalid', ({ table }: { table: string }) => `${table} is out of reach.`),
+};

@@ -1,0 +1,42 @@
+import { forPeople, impliedByCategory } from './definition.js';
+
+/** Schedules and alerts that cannot be made or run. */
+export const scheduleProblems = {
+  schedule_on_file: forPeople('bad_request', () => 'An uploaded file does not change, so there is nothing to repeat.'),
+  alert_needs_metric: forPeople('bad_request', () => 'An alert watches a defined metric.'),
+  schedule_on_analysis: forPeople('bad_request', () => 'An analysis cannot be scheduled, only a single question.'),
+  schedule_needs_question: forPeople(
+    'bad_request',
+    () => 'Ask a question first, or name it: "every Monday at 9, send revenue last week".',
+  ),
+  schedule_has_several_periods: forPeople(
+    'bad_request',
+    () => 'A schedule can move one period, and this question has several.',
+  ),
+  too_many_schedules: forPeople(
+    'bad_request',
+    ({ max }: { max: number }) => `You can have ${max} schedules and alerts; cancel one first.`,
+  ),
+  schedule_not_yours: impliedByCategory('not_admin', () => 'Only its owner or an admin can cancel it.'),
+  schedule_agent_gone: forPeople(
+    'bad_request',
+    () => 'A schedule did not run, because its agent is no longer configured.',
+  ),
+  schedule_chat_unbound: forPeople(
+    'bad_request',
+    () => 'A schedule was cancelled, because this chat is no longer bound to its agent.',
+  ),
+  alert_needs_one_value: forPeople(
+    'bad_request',
+    () => 'An alert watches the value of one metric, such as daily revenue.',
+  ),
+  schedule_period_fixed: forPeople(
+    'bad_request',
+    () => 'This query does not name its period by plain dates, so it cannot be moved to a new one.',
+  ),
+  time_of_day_invalid: forPeople('bad_request', ({ text }: { text: string }) => `"${text}" is not a time of day.`),
+  day_of_month_invalid: forPeople(
+    'bad_request',
+    () => 'Pick a day from 1 to 28, or the last day, so that no month is skipped.',
+  ),
+};

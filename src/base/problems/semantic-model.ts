@@ -1,0 +1,102 @@
+import { forPeople, type ProblemDetail, suggest } from './definition.js';
+
+/** Mistakes in a semantic model. */
+export const semanticModelProblems = {
+  several_mistakes: forPeople('metric_invalid', ({ causes }: { causes: readonly ProblemDetail[] }, describe) =>
+    causes.map(describe).join('\n'),
+  ),
+  aggregate_outside_metric: forPeople(
+    'metric_invalid',
+    ({ name }: { name: string }) => `${name}() sums up many rows, which only a metric's sql may do.`,
+  ),
+  window_not_allowed: forPeople('metric_invalid', () => 'A window function cannot be used here.'),
+  metric_needs_aggregate: forPeople('metric_invalid', () => 'A metric needs an aggregate such as sum(…) or count(*).'),
+  metric_has_window: forPeople(
+    'metric_invalid',
+    () => 'A metric cannot hold a window function; ask for a share or a running total.',
+  ),
+  aggregate_nested: forPeople('metric_invalid', () => 'One aggregate cannot hold another.'),
+  column_outside_aggregate: forPeople(
+    'metric_invalid',
+    ({ column }: { column: string }) => `${column} stands outside any aggregate.`,
+  ),
+  time_storage_missing: forPeople(
+    'bad_request',
+    () => 'Its values do not show how it stores time; say so with `storage`.',
+  ),
+  join_column_counts_differ: forPeople(
+    'metric_invalid',
+    ({ left, right }: { left: number; right: number }) =>
+      `The join has ${left} column(s) on the left and ${right} on the right.`,
+  ),
+  join_target_unqualified: forPeople('metric_invalid', () => 'Write what a join points at as Table.Column.'),
+  join_target_tables_differ: forPeople(
+    'metric_invalid',
+    () => 'All the columns that a join points at belong to one table.',
+  ),
+  join_target_not_unique: forPeople(
+    'metric_invalid',
+    ({ table, columns }: { table: string; columns: string }) =>
+      `${table}.${columns} is not unique, so this join could count a row twice. Declare the join on the table with the many rows or, if it is unique, make it the key of ${table}.`,
+  ),
+  join_path_ambiguous: forPeople(
+    'metric_invalid',
+    ({ from, to, keys }: { from: string; to: string; keys: string }) =>
+      `${from} reaches ${to} in more than one way (${keys}).`,
+  ),
+  join_path_missing: forPeople(
+    'metric_invalid',
+    ({ from, to }: { from: string; to: string }) =>
+      `No many-to-one join leads from ${from} to ${to}. If a foreign key is missing, add it under joins.`,
+  ),
+  model_file_empty: forPeople('bad_request', () => 'The file is empty. For a model with nothing in it, write {}.'),
+  formula_key_not_allowed: forPeople(
+    'bad_request',
+    ({ key }: { key: string }) => `A formula has no ${key}; its parts do.`,
+  ),
+  metric_incomplete: forPeople('metric_invalid', () => 'A metric needs table and sql, or formula.'),
+  snapshot_needs_time: forPeople('bad_request', () => 'The last snapshot needs a time, on the metric or its table.'),
+  formula_malformed: forPeople('metric_invalid', () => 'A formula is made of metrics, numbers, + - * / and brackets.'),
+  metric_cycle: forPeople(
+    'metric_invalid',
+    ({ metric, through }: { metric: string; through?: string }) =>
+      `${metric} depends on itself${through ? `, through ${through}` : ''}.`,
+  ),
+  via_key_unknown: forPeople(
+    'metric_invalid',
+    ({ table, column }: { table: string; column: string }) => `No foreign key or join starts at ${table}.${column}.`,
+  ),
+  name_taken: forPeople(
+    'metric_invalid',
+    ({ word, kind, owner }: { word: string; kind: 'metric' | 'dimension' | 'value'; owner: string }) =>
+      `"${word}" already names the ${kind} ${owner}.`,
+  ),
+  described_twice: forPeople('metric_invalid', ({ name }: { name: string }) => `${name} is described twice.`),
+  table_filter_uses_other_table: forPeople(
+    'metric_invalid',
+    ({ table }: { table: string }) => `A table's filter names only its own columns, not ${table}'s.`,
+  ),
+  storage_without_time: forPeople(
+    'metric_invalid',
+    () => 'storage describes a time column, and there is no time here.',
+  ),
+  column_cannot_hold_time: forPeople(
+    'metric_invalid',
+    ({ column, type }: { column: string; type: string }) => `${column} is ${type}, which cannot hold a time.`,
+  ),
+  storage_does_not_fit: forPeople(
+    'metric_invalid',
+    ({ column, type, storage }: { column: string; type: string; storage: string }) =>
+      `${column} is ${type}, so its storage is not ${storage}.`,
+  ),
+  model_table_unknown: forPeople(
+    'metric_invalid',
+    ({ name, suggestion }: { name: string; suggestion?: string }) =>
+      `There is no table "${name}".${suggest(suggestion)}`,
+  ),
+  model_column_unknown: forPeople(
+    'metric_invalid',
+    ({ table, name, suggestion }: { table: string; name: string; suggestion?: string }) =>
+      `${table} has no column "${name}".${suggest(suggestion)}`,
+  ),
+};
