@@ -17,6 +17,9 @@ export interface Card {
   readonly restricted: boolean;
 }
 
+/** A card without its buttons. */
+export type CardContent = Pick<Card, 'tone' | 'title' | 'summary' | 'blocks'>;
+
 export type CardBlock =
   | HeadlineBlock
   | { readonly kind: 'text'; readonly text: string }

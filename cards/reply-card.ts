@@ -2,7 +2,7 @@ import type { Reply } from '../src/conversation/reply.js';
 import { controlBlocks } from './blocks/control-blocks.js';
 import { queryRunTitle } from './blocks/query-summary.js';
 import { uploadBlocks } from './blocks/upload-blocks.js';
-import type { Card, CardBlock } from './card.js';
+import type { Card, CardBlock, CardContent } from './card.js';
 import { analysisCardContent } from './replies/analysis-card.js';
 import {
   answerCardContent,
@@ -19,9 +19,6 @@ import { answerWords } from './wording/answer.js';
 import { conversationWords } from './wording/conversation.js';
 import { noteText } from './wording/notes.js';
 import { resultWords } from './wording/result.js';
-
-/** A card without its buttons. */
-export type CardContent = Pick<Card, 'tone' | 'title' | 'summary' | 'blocks'>;
 
 export function buildReplyCard(reply: Reply): Card {
   const cardContent = buildCardContent(reply);

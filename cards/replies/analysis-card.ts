@@ -1,8 +1,7 @@
 import type { AnalysisOutcome } from '../../src/agent/outcome.js';
 import type { Reply } from '../../src/conversation/reply.js';
 import { insightBlocks } from '../blocks/insight-blocks.js';
-import type { CardBlock } from '../card.js';
-import type { CardContent } from '../reply-card.js';
+import type { CardBlock, CardContent } from '../card.js';
 import { analysisSummaryBlocks } from '../report/summary.js';
 import { answerWords } from '../wording/answer.js';
 import { answerNoteTexts, replyStatusNotes } from './answer-card.js';

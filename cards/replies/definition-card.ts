@@ -1,7 +1,6 @@
 import type { DefinitionAnswer, TermExplanation } from '../../src/matcher/definitions/find-definition.js';
 import type { Language } from '../../src/text/language.js';
-import type { CardBlock, CardField } from '../card.js';
-import type { CardContent } from '../reply-card.js';
+import type { CardBlock, CardContent, CardField } from '../card.js';
 import { answerWords } from '../wording/answer.js';
 import { resultWords } from '../wording/result.js';
 

@@ -1,7 +1,6 @@
 import type { FailureOutcome } from '../../src/agent/outcome.js';
 import type { Reply } from '../../src/conversation/reply.js';
-import type { CardBlock } from '../card.js';
-import type { CardContent } from '../reply-card.js';
+import type { CardBlock, CardContent } from '../card.js';
 import { conversationWords } from '../wording/conversation.js';
 import { noteText } from '../wording/notes.js';
 import { categoryText, shouldShowCause } from '../wording/problems/categories.js';

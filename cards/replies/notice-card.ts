@@ -1,7 +1,6 @@
 import type { Notice, Reply } from '../../src/conversation/reply.js';
 import type { Language } from '../../src/text/language.js';
-import type { CardBlock } from '../card.js';
-import type { CardContent } from '../reply-card.js';
+import type { CardBlock, CardContent } from '../card.js';
 import { approvalWords } from '../wording/approval.js';
 import { conversationWords } from '../wording/conversation.js';
 import { noteText } from '../wording/notes.js';

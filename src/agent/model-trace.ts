@@ -1,4 +1,5 @@
-import type { Completion, PromptMessage } from '../llm/chat-model.js';
+import type { Completion } from '../llm/chat-model.js';
+import type { PromptMessage } from '../llm/model-request.js';
 
 /** A turn's model calls, kept as `trace:<turn id>`. Prompts hold stored values, so it expires with the results. */
 export interface ModelTrace {

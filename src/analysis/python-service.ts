@@ -3,7 +3,8 @@ import { digest } from '../base/digest.js';
 import type { Log } from '../base/log.js';
 import { Problem } from '../base/problem.js';
 import type { KeyValueStore } from '../store/key-value.js';
-import { findSandbox, type Sandbox, type SandboxSettings } from './sandbox/sandbox.js';
+import { findSandbox } from './sandbox/find-sandbox.js';
+import type { Sandbox, SandboxSettings } from './sandbox/sandbox.js';
 
 export interface PythonService extends Pick<Sandbox, 'run'> {
   available(): Promise<boolean>;

@@ -10,25 +10,10 @@ import { estimateTokens } from './estimate-tokens.js';
 import type { ModelConfig } from './model-config.js';
 import { createModelConnection } from './model-connection.js';
 import { ModelProblem, ModelServerError, toModelProblem } from './model-problem.js';
+import type { ModelRequest } from './model-request.js';
 import { minTokenCount, suspiciousPromptTokenCount, withCacheBuster } from './prompt-truncation.js';
 import { type RawModelReply, readRawModelReply } from './raw-reply.js';
 import { buildDefaultRequestFields, buildModelRequestBody } from './request-body.js';
-
-export interface PromptMessage {
-  readonly role: 'system' | 'user' | 'assistant';
-  readonly content: string;
-}
-
-export interface ModelRequest {
-  readonly messages: readonly PromptMessage[];
-  /** The JSON Schema of the reply, when it must be JSON. */
-  readonly schema?: Record<string, unknown>;
-  readonly signal: AbortSignal;
-  /** `little` unless set. With `usual` the model thinks as much as it does by default. */
-  readonly thinking?: 'little' | 'usual';
-  /** Called with all of the reply's text so far, each time a line ends. */
-  readonly onText?: (text: string) => void;
-}
 
 export interface Completion {
   /** Without the model's reasoning. */

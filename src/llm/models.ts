@@ -3,9 +3,10 @@ import { Problem } from '../base/problem.js';
 import { traced } from '../base/telemetry/traced.js';
 import type { ClusterResources } from '../queue/cluster-resources.js';
 import { createConcurrencyLimiter } from '../queue/concurrency-limiter.js';
-import { type ChatModel, type Completion, createChatModel, type ModelRequest } from './chat-model.js';
+import { type ChatModel, type Completion, createChatModel } from './chat-model.js';
 import { createCircuitBreaker } from './circuit-breaker.js';
 import type { ModelConfig, ModelsConfig } from './model-config.js';
+import type { ModelRequest } from './model-request.js';
 
 export type ModelRole = 'sql' | 'writer';
 

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { Liquid, Template } from 'liquidjs';
 import type { Log } from '../base/log.js';
 import { packagePath } from '../base/package-path.js';
-import type { PromptMessage } from './chat-model.js';
+import type { PromptMessage } from './model-request.js';
 
 /** Renders `prompts/<task>.md`, or the agent's own file of that name in `folder`. */
 export type PromptRenderer = (task: string, variables: object, folder?: string) => Promise<PromptMessage[]>;

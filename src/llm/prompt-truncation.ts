@@ -1,4 +1,4 @@
-import type { PromptMessage } from './chat-model.js';
+import type { PromptMessage } from './model-request.js';
 import type { ServerTokenUsage } from './raw-reply.js';
 
 /** A lower count is a placeholder from a gateway: no server truncates a prompt to so few tokens. */

@@ -1,6 +1,6 @@
 import type { ModelCapabilities } from './capabilities.js';
-import type { ModelRequest } from './chat-model.js';
 import type { ModelConfig } from './model-config.js';
+import type { ModelRequest } from './model-request.js';
 
 type ModelRequestFields = Record<string, unknown>;
 

@@ -1,5 +1,6 @@
 import { beforeAll, beforeEach, describe, expect, it } from 'vitest';
-import { findSandbox, sandboxSchema } from '../../src/analysis/sandbox/sandbox.js';
+import { findSandbox } from '../../src/analysis/sandbox/find-sandbox.js';
+import { sandboxSchema } from '../../src/analysis/sandbox/sandbox.js';
 import { createLog } from '../../src/base/log.js';
 import { Served } from '../fakes/model.js';
 import { chatPlatforms, startChatHarness } from '../support/chat-harness.js';

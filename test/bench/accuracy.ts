@@ -19,7 +19,7 @@ import { groupBy } from '../../src/base/group-by.js';
 import { createLog } from '../../src/base/log.js';
 import { Problem } from '../../src/base/problem.js';
 import type { Reply } from '../../src/conversation/reply.js';
-import type { PromptMessage } from '../../src/llm/chat-model.js';
+import type { PromptMessage } from '../../src/llm/model-request.js';
 import { testEngines } from '../support/databases.js';
 import { sharedPath } from '../support/prerequisites.js';
 

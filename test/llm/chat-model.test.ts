@@ -1,7 +1,8 @@
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { initialCapabilities } from '../../src/llm/capabilities.js';
-import { createChatModel, type ModelRequest } from '../../src/llm/chat-model.js';
+import { createChatModel } from '../../src/llm/chat-model.js';
 import { modelConfigSchema } from '../../src/llm/model-config.js';
+import type { ModelRequest } from '../../src/llm/model-request.js';
 import { type Scripted, Served, startFakeModel } from '../fakes/model.js';
 
 async function served(...replies: Scripted[]) {

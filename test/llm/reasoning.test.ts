@@ -1,8 +1,9 @@
 import { OpenAI } from 'openai';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { modelWaitMs } from '../../src/agent/budget.js';
-import { createChatModel, type ModelRequest } from '../../src/llm/chat-model.js';
+import { createChatModel } from '../../src/llm/chat-model.js';
 import { modelConfigSchema } from '../../src/llm/model-config.js';
+import type { ModelRequest } from '../../src/llm/model-request.js';
 import { suspiciousPromptTokenCount } from '../../src/llm/prompt-truncation.js';
 import { readRawModelReply } from '../../src/llm/raw-reply.js';
 import { type FakeModelOptions, realTokenizer, Served, startFakeModel } from '../fakes/model.js';

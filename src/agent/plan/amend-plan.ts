@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { digest } from '../../base/digest.js';
 import { Problem } from '../../base/problem.js';
-import type { Completion, PromptMessage } from '../../llm/chat-model.js';
+import type { Completion } from '../../llm/chat-model.js';
+import type { PromptMessage } from '../../llm/model-request.js';
 import { parseModelReply } from '../../llm/parse-model-reply.js';
 import { singleBoundedPeriod, withPeriodPlaceholders } from '../prompt/period-placeholders.js';
 import { findUsedSources, type PromptSource } from '../prompt/prompt-sources.js';

@@ -1,7 +1,7 @@
 import { pythonPromptRules } from '../../analysis/sandbox/sandbox.js';
 import { ignoreProblem } from '../../base/problem.js';
 import type { RecallResult } from '../../catalog/recall/recall-result.js';
-import type { PromptMessage } from '../../llm/chat-model.js';
+import type { PromptMessage } from '../../llm/model-request.js';
 import type { Period } from '../../text/periods/period.js';
 import { budget } from '../budget.js';
 import type { HistoryEntry } from '../history.js';

@@ -2,7 +2,6 @@ import type { TopLevelSpec } from 'vega-lite';
 import { z } from 'zod';
 import { durationSchema } from '../../base/config-file/duration.js';
 import { schemaMessage } from '../../base/config-file/schema-issue.js';
-import type { Log } from '../../base/log.js';
 import type { Result } from '../../sql/result.js';
 
 export interface Sandbox {
@@ -55,22 +54,3 @@ export const pythonPromptRules = `Python has pandas (pd), numpy (np) and matplot
 inputs["ID"] is the result of step ID as a typed DataFrame; exact("ID") is the same with Decimal in place of float.
 Give results with show_table(name, dataframe) and show_chart(vega_lite_spec, dataframe), at least one; print is lost.
 A spec has only title, mark, encoding and layer: shape the data in pandas. Matplotlib figures are shown too.`;
-
-/** Docker if an engine has the image, else bubblewrap if it can confine a Python that has pandas, else nothing. */
-export async function findSandbox(settings: SandboxSettings, log: Log): Promise<Sandbox | undefined> {
-  const finders = {
-    docker: async () => (await import('./docker.js')).findDocker(settings),
-    bubblewrap: async () => (await import('./bubblewrap.js')).findBubblewrap(settings),
-  };
-  for (const kind of ['docker', 'bubblewrap'] as const) {
-    if (settings.kind !== 'auto' && settings.kind !== kind) continue;
-    try {
-      const launch = await finders[kind]();
-      const { createPythonRunner: pythonRunner } = await import('./run-python.js');
-      return { kind, run: pythonRunner(launch, settings, log) };
-    } catch (err) {
-      log[settings.kind === kind ? 'warn' : 'debug']({ err }, `Python cannot run in ${kind}`);
-    }
-  }
-  return undefined;
-}

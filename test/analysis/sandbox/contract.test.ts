@@ -7,7 +7,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import Docker from 'dockerode';
 import { afterAll, describe, expect, test, vi } from 'vitest';
-import { findSandbox, type Sandbox, sandboxSchema } from '../../../src/analysis/sandbox/sandbox.js';
+import { findSandbox } from '../../../src/analysis/sandbox/find-sandbox.js';
+import { type Sandbox, sandboxSchema } from '../../../src/analysis/sandbox/sandbox.js';
 import { createLog } from '../../../src/base/log.js';
 import { packagePath } from '../../../src/base/package-path.js';
 import { createRasterizer } from '../../../src/charts/render/rasterizer.js';
@@ -268,7 +269,7 @@ def count(start):
 
     test('nothing is left when our own process is killed', async () => {
       const { code, runs } = sleeper();
-      const script = `const { findSandbox } = await import(${JSON.stringify(packagePath('dist/src/analysis/sandbox/sandbox.js'))});
+      const script = `const { findSandbox } = await import(${JSON.stringify(packagePath('dist/src/analysis/sandbox/find-sandbox.js'))});
         const sandbox = await findSandbox(${JSON.stringify(settingsOf({ kind, timeout: '6s' }))}, console);
         await sandbox.run(${JSON.stringify({ code, inputs: {} })});`;
       const owner = spawn(process.execPath, ['--input-type=module', '-e', script], { stdio: 'inherit' });
