@@ -30,10 +30,10 @@ export async function placeFor(kind: StoreKind) {
 
 /** The store's own connection, for what its interface does not offer. */
 export async function engineOn(url: string) {
-  const { openEngine } = await import(
+  const { openStoreEngine } = await import(
     url.startsWith('sqlite:') ? '../../src/store/sqlite.ts' : '../../src/store/mysql.ts'
   );
-  const engine = await openEngine(url);
+  const engine = await openStoreEngine(url);
   onTestFinished(() => engine.db.destroy());
   return engine as import('../../src/store/tables.js').StoreEngine;
 }

@@ -21,7 +21,7 @@ async function start(cases: object[], options?: SampleProjectOptions) {
   onTestFinished(project.remove);
   project.write('q.jsonl', jsonLines(cases));
   const run = (...args: string[]) => runCommand(['eval', ...args], { cwd: project.folder });
-  return { ...firm, run };
+  return { ...project, run };
 }
 
 it('judges each kind of line as its asker, reports the cost, and compares two runs', async () => {

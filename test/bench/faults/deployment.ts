@@ -43,7 +43,7 @@ export async function deploy({ workers = 0, paced = false, heapMb, moreSql, mode
     config: {
       store: relays[1]?.url,
       redis: redis?.url,
-      models: { default: { ...firm.model.config, timeout: modelTimeout } },
+      models: { default: { ...project.model.config, timeout: modelTimeout } },
       bots: {
         feishu: { ...fakes[0].botConfig('socket'), agent: 'sales' },
         slack: { ...fakes[1].botConfig('http'), agent: 'sales' },

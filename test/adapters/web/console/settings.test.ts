@@ -202,7 +202,7 @@ describe.skipIf(mysql?.missing)('with a MySQL store', () => {
     });
     const operator = await asOperator(services[0]);
     project.model.otherwise(() => sqlModelReply('SELECT count(*) FROM orders'));
-    const model = { name: 'default', ...firm.model.config };
+    const model = { name: 'default', ...project.model.config };
     expect((await operator.post('models/save', model)).text).toContain('set secretKey');
     expect((await operator.post('datasources/save', { name: 'a', url: `${store?.url}` })).text).toContain('own store');
 
