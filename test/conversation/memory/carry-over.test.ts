@@ -1,12 +1,12 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { operatorRole } from '../../src/app/admin/console-role.js';
-import { deleteAgentData } from '../../src/app/admin/delete-agent-data.js';
-import { addReviewReport, dismissReview, verifyReview } from '../../src/conversation/feedback/reviews.js';
-import { Served } from '../fakes/model.js';
-import { startChatHarness } from '../support/chat-harness.js';
-import { sampleProjectGrants, sqlModelReply } from '../support/sample-project.js';
+import { operatorRole } from '../../../src/app/admin/console-role.js';
+import { deleteAgentData } from '../../../src/app/admin/delete-agent-data.js';
+import { addReviewReport, dismissReview, verifyReview } from '../../../src/conversation/feedback/reviews.js';
+import { Served } from '../../fakes/model.js';
+import { startChatHarness } from '../../support/chat-harness.js';
+import { sampleProjectGrants, sqlModelReply } from '../../support/sample-project.js';
 
 const privately = /replied to you privately/;
 const phones = "SELECT name, phone FROM customers WHERE name = 'Acme'";

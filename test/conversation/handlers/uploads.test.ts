@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { chatPlatforms, startChatHarness } from '../support/chat-harness.js';
-import { sqlModelReply } from '../support/sample-project.js';
+import { chatPlatforms, startChatHarness } from '../../support/chat-harness.js';
+import { sqlModelReply } from '../../support/sample-project.js';
 
 const file = {
   name: '门店.csv',

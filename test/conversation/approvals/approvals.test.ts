@@ -1,7 +1,7 @@
 import { beforeAll, beforeEach, describe, expect, it } from 'vitest';
-import type { FakeUser } from '../fakes/chat-fakes.js';
-import { type ChatHarness, chatPlatforms, startChatHarness } from '../support/chat-harness.js';
-import { sampleProjectGrants, sqlModelReply } from '../support/sample-project.js';
+import type { FakeUser } from '../../fakes/chat-fakes.js';
+import { type ChatHarness, chatPlatforms, startChatHarness } from '../../support/chat-harness.js';
+import { sampleProjectGrants, sqlModelReply } from '../../support/sample-project.js';
 
 const phones = "SELECT name, phone FROM customers WHERE name = 'Acme'";
 const hour = 3_600_000;

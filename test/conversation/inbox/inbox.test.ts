@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
 import { openInbox } from '../../../src/conversation/inbox/inbox.js';
 import { question } from '../../store/samples.js';
-import { officeFor } from './deployment.js';
+import { officeFor } from '../worker/deployment.js';
 
 it('lets a repeated event wait on its first delivery, unless that failed', async () => {
   const { runtime } = (await officeFor('slack')).service();

@@ -1,6 +1,6 @@
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { chatPlatforms, startChatHarness } from '../support/chat-harness.js';
-import { sampleProjectGrants, sqlModelReply } from '../support/sample-project.js';
+import { chatPlatforms, startChatHarness } from '../../support/chat-harness.js';
+import { sampleProjectGrants, sqlModelReply } from '../../support/sample-project.js';
 
 async function open(platform: string, options = {}) {
   const harness = await startChatHarness(platform, { agent: { access: sampleProjectGrants }, ...options });

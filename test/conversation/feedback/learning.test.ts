@@ -1,11 +1,11 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, beforeEach, describe, expect, it } from 'vitest';
-import { operatorRole } from '../../src/app/admin/console-role.js';
-import { reviewRecords, verifyReview } from '../../src/conversation/feedback/reviews.js';
-import { verifiedExampleRecords } from '../../src/conversation/feedback/verified-examples.js';
-import { type ChatHarness, chatPlatforms, startChatHarness } from '../support/chat-harness.js';
-import { sampleProjectModel, sqlModelReply } from '../support/sample-project.js';
+import { operatorRole } from '../../../src/app/admin/console-role.js';
+import { reviewRecords, verifyReview } from '../../../src/conversation/feedback/reviews.js';
+import { verifiedExampleRecords } from '../../../src/conversation/feedback/verified-examples.js';
+import { type ChatHarness, chatPlatforms, startChatHarness } from '../../support/chat-harness.js';
+import { sampleProjectModel, sqlModelReply } from '../../support/sample-project.js';
 
 describe.each(chatPlatforms)('learning on %s', (platform) => {
   let harness: ChatHarness;

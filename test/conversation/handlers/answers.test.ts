@@ -1,9 +1,9 @@
 import readExcel from 'read-excel-file/node';
 import { afterAll, beforeAll, beforeEach, describe, expect, it } from 'vitest';
-import { Served } from '../fakes/model.js';
-import { type ChatHarness, chatPlatforms, startChatHarness } from '../support/chat-harness.js';
-import { testEngines } from '../support/databases.js';
-import { sqlModelReply } from '../support/sample-project.js';
+import { Served } from '../../fakes/model.js';
+import { type ChatHarness, chatPlatforms, startChatHarness } from '../../support/chat-harness.js';
+import { testEngines } from '../../support/databases.js';
+import { sqlModelReply } from '../../support/sample-project.js';
 
 const engine = testEngines.find(({ name }) => name === 'mysql')?.missing ? 'sqlite' : 'mysql';
 const byRegion = 'SELECT region, SUM(amount) AS total FROM orders GROUP BY region ORDER BY total DESC';

@@ -1,5 +1,5 @@
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { chatPlatforms, startChatHarness } from '../support/chat-harness.js';
+import { chatPlatforms, startChatHarness } from '../../support/chat-harness.js';
 
 const file = { name: 'stores.csv', bytes: Buffer.from('region,revenue\nOslo,1200\nRome,34\n') };
 

@@ -1,11 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, beforeEach, describe, expect, it } from 'vitest';
-import type { FakeUser } from '../fakes/chat-fakes.js';
-import { Served } from '../fakes/model.js';
-import { type ChatHarness, chatPlatforms, startChatHarness } from '../support/chat-harness.js';
-import { testEngines } from '../support/databases.js';
-import { sampleProjectGrants, sampleProjectGroups, sqlModelReply } from '../support/sample-project.js';
+import type { FakeUser } from '../../fakes/chat-fakes.js';
+import { Served } from '../../fakes/model.js';
+import { type ChatHarness, chatPlatforms, startChatHarness } from '../../support/chat-harness.js';
+import { testEngines } from '../../support/databases.js';
+import { sampleProjectGrants, sampleProjectGroups, sqlModelReply } from '../../support/sample-project.js';
 
 describe.each(chatPlatforms)('who sees an answer on %s', (platform) => {
   let harness: ChatHarness;

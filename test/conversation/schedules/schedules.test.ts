@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { type ChatHarness, chatPlatforms, startChatHarness } from '../support/chat-harness.js';
-import { sampleProjectGrants, sqlModelReply } from '../support/sample-project.js';
+import { type ChatHarness, chatPlatforms, startChatHarness } from '../../support/chat-harness.js';
+import { sampleProjectGrants, sqlModelReply } from '../../support/sample-project.js';
 
 const dayMs = 86_400_000;
 const shanghai = (ms: number) => new Date(ms + 8 * 3_600_000).toISOString().slice(0, 10);

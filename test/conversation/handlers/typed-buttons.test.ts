@@ -1,8 +1,8 @@
 import { describe, expect, it } from 'vitest';
-import { parseChatCommand } from '../../src/matcher/commands.js';
-import { parseTypedButton } from '../../src/matcher/typed-button.js';
-import { chatPlatforms, startChatHarness } from '../support/chat-harness.js';
-import { sampleProjectGrants } from '../support/sample-project.js';
+import { parseChatCommand } from '../../../src/matcher/commands.js';
+import { parseTypedButton } from '../../../src/matcher/typed-button.js';
+import { chatPlatforms, startChatHarness } from '../../support/chat-harness.js';
+import { sampleProjectGrants } from '../../support/sample-project.js';
 
 it.each([
   ['export', { kind: 'export', format: 'xlsx' }],

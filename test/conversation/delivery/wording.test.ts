@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { startChatHarness } from '../support/chat-harness.js';
-import { runCommand } from '../support/command.js';
-import { createSampleProject } from '../support/sample-project.js';
+import { startChatHarness } from '../../support/chat-harness.js';
+import { runCommand } from '../../support/command.js';
+import { createSampleProject } from '../../support/sample-project.js';
 
 test('a Chinese conversation gets Chinese cards with no idle button', async ({ onTestFinished }) => {
   const { ask, boss, close } = await startChatHarness('feishu');

@@ -1,7 +1,7 @@
 import { expect, it, onTestFinished } from 'vitest';
-import { slackFake } from '../fakes/slack/fake.js';
-import { startChatHarness } from '../support/chat-harness.js';
-import { sampleProjectGrants, sqlModelReply } from '../support/sample-project.js';
+import { slackFake } from '../../fakes/slack/fake.js';
+import { startChatHarness } from '../../support/chat-harness.js';
+import { sampleProjectGrants, sqlModelReply } from '../../support/sample-project.js';
 
 async function open(options = {}) {
   const harness = await startChatHarness('feishu', { agent: { access: sampleProjectGrants }, ...options });
