@@ -1,9 +1,25 @@
 import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
+/** They start the command, a browser, a sandbox or servers of their own, or run through whole public test sets. */
+const slowSuites = [
+  'test/adapters/{cli,mcp}/**/*.test.ts',
+  'test/adapters/web/{playground,uploads,console/browser}.test.ts',
+  'test/analysis/sandbox/contract.test.ts',
+  'test/bench/*.test.ts',
+  'test/cards/report/files.test.ts',
+  'test/conversation/worker/*.test.ts',
+  'test/guard/gold.test.ts',
+  'test/queue/redis-groups.test.ts',
+];
+
 export default defineConfig({
   test: {
-    include: ['test/**/*.test.ts'],
+    projects: [
+      { extends: true, test: { name: 'quick', include: ['test/**/*.test.ts'], exclude: slowSuites } },
+      { extends: true, test: { name: 'slow', include: slowSuites } },
+    ],
+    globalSetup: 'test/support/report-skips.ts',
     // Much of a suite's time is spent waiting on servers and timers.
     maxWorkers: Math.max(3, availableParallelism()),
     // No test may find the machine's own Docker engine or proxy.

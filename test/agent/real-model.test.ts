@@ -1,8 +1,9 @@
 import { expect, it } from 'vitest';
 import { startChatHarness } from '../support/chat-harness.js';
+import { skipBecause } from '../support/prerequisites.js';
 
 const { TEST_MODEL_URL } = process.env;
-if (!TEST_MODEL_URL) process.stderr.write('Skipped: TEST_MODEL_URL names no model server on this machine\n');
+if (!TEST_MODEL_URL) skipBecause('TEST_MODEL_URL names no model server on this machine');
 
 it.skipIf(!TEST_MODEL_URL)(
   'a real model’s turn on Slack ends in one clear card',

@@ -1,22 +1,23 @@
-import { existsSync } from 'node:fs';
+import { appendFileSync, existsSync } from 'node:fs';
 import { packagePath } from '../../src/base/package-path.js';
 
-/**
- * For `describe.skipIf(isPrerequisiteMissing(…))`. A missing service skips the suite and prints the reason; in CI it
- * fails the suite.
- */
+/** Returns true, for `skipIf`. The reason is printed once, at the end of the run, by `report-skips.ts`. */
+export function skipBecause(why: string) {
+  const file = process.env.TEST_SKIPS_FILE;
+  if (file) appendFileSync(file, `${why}\n`);
+  return true;
+}
+
+/** For `describe.skipIf(isPrerequisiteMissing(…))`. A missing service skips the suite, and in CI fails it. */
 export function isPrerequisiteMissing(present: unknown, why: string) {
   if (present) return false;
   if (process.env.CI === 'true') throw new Error(`Missing in CI: ${why}`);
-  process.stderr.write(`Skipped: ${why}\n`);
-  return true;
+  return skipBecause(why);
 }
 
 /** The public test sets are read in place, from a folder beside the checkout. */
 export const sharedPath = (...parts: string[]) => packagePath('..', 'shared', ...parts);
 
 export function isSharedDataMissing() {
-  if (existsSync(sharedPath('data'))) return false;
-  process.stderr.write('Skipped: the public test sets are not in ../shared\n');
-  return true;
+  return !existsSync(sharedPath('data')) && skipBecause('the public test sets are not in ../shared');
 }

@@ -13,7 +13,7 @@ import { createLog } from '../../../src/base/log.js';
 import { packagePath } from '../../../src/base/package-path.js';
 import { createRasterizer } from '../../../src/charts/render/rasterizer.js';
 import type { Result } from '../../../src/sql/result.js';
-import { isPrerequisiteMissing } from '../../support/prerequisites.js';
+import { isPrerequisiteMissing, skipBecause } from '../../support/prerequisites.js';
 
 // Every hog here stops by itself, so that a limit which fails cannot hurt the machine.
 
@@ -29,7 +29,7 @@ afterAll(async () => {
   await rasterizer.close();
 });
 
-if (TEST_DOCKER_EXCUSE) process.stderr.write(`Skipped: ${TEST_DOCKER_EXCUSE}\n`);
+if (TEST_DOCKER_EXCUSE) skipBecause(TEST_DOCKER_EXCUSE);
 const missing = {
   docker:
     Boolean(TEST_DOCKER_EXCUSE) ||
