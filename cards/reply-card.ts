@@ -53,8 +53,8 @@ function buildCardContent(reply: Reply): CardContent {
       const notes = content.findings.map((finding) => noteText({ kind: 'finding', finding }, language));
       return textContent(
         'answer',
-        queryRunTitle(content.work, language),
-        { kind: 'code', code: content.work.sql },
+        queryRunTitle(content.queryRun, language),
+        { kind: 'code', code: content.queryRun.sql },
         { kind: 'notes', notes },
       );
     }
@@ -69,7 +69,7 @@ function buildCardContent(reply: Reply): CardContent {
     case 'failure':
       return failureCardContent(content, reply, suggestionsIntro(content.suggestions ?? []));
     case 'clarify':
-      if (content.lacks) return textContent('question', words.whichPeriod);
+      if (content.missing) return textContent('question', words.whichPeriod);
       return textContent('question', content.by === 'model' ? content.text : words.whichMeaning(content.text));
     case 'chat':
       return textContent('plain', content.text || words.help, {

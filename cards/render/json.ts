@@ -82,7 +82,7 @@ export function renderJson(reply: Reply, ms: number): ReplyJson {
     content.kind === 'approval'
       ? content.steps.map((step) => ({
           title: plannedStepText(step, language),
-          sql: step.code ?? step.works[0]?.sql ?? '',
+          sql: step.code ?? step.queryRuns[0]?.sql ?? '',
         }))
       : undefined;
   const findings = content.kind === 'analysis' ? content.analysis.findings.map(({ text }) => text).join('\n') : '';

@@ -45,14 +45,14 @@ export function approvalCardContent(
  * Describes a step. For a metric query or a built-in analysis the text comes from code, not from the model, so it
  * matches what will run.
  */
-export function plannedStepText({ title, builtIn, works: [queryRun] }: ApprovalStep, language: Language): string {
+export function plannedStepText({ title, builtIn, queryRuns: [queryRun] }: ApprovalStep, language: Language): string {
   if (builtIn) return builtInRequestText(builtIn.request, builtIn.names, language);
   return queryRun ? queryRunTitle(queryRun, language) : `Python · ${title}`;
 }
 
 /** A built-in analysis runs the same query for each dimension, so only its first query is shown. */
 function stepDetailBlocks(step: ApprovalStep, collapsed: boolean, language: Language): CardBlock[] {
-  const [queryRun] = step.works;
+  const [queryRun] = step.queryRuns;
   const fields = queryRun ? queryScopeFields(queryRun, language) : [];
   const code = step.code ?? queryRun?.sql ?? '';
   return collapsed

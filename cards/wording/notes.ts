@@ -32,8 +32,8 @@ export function noteText(note: AnswerNote, language: Language): string {
       return localize('Counts only the rows that you have access to', '只统计了你有权限查看的数据');
     case 'small_groups':
       return localize(
-        `Groups of fewer than ${note.least} rows are withheld`,
-        `少于 ${note.least} 条记录的分组不予显示`,
+        `Groups of fewer than ${note.minGroupSize} rows are withheld`,
+        `少于 ${note.minGroupSize} 条记录的分组不予显示`,
       );
     case 'assumption':
       return localize(`Assumed: ${note.text}`, `假设：${note.text}`);

@@ -8,16 +8,20 @@ import { metricQueryText } from './query.js';
 
 /** Describes what a schedule sends or an alert monitors, and when it runs. */
 export function scheduleText(
-  schedule: Pick<Schedule, 'recurrence' | 'threshold' | 'title' | 'query' | 'description' | 'moving'>,
+  schedule: Pick<Schedule, 'recurrence' | 'threshold' | 'title' | 'query' | 'description' | 'relativePeriod'>,
   language: Language,
 ): string {
-  const { recurrence, threshold, title, query, description = {}, moving } = schedule;
+  const { recurrence, threshold, title, query, description = {}, relativePeriod } = schedule;
   const metric = query.kind === 'metric' ? query.query : undefined;
   const subject = metric
-    ? metricQueryText({ ...metric, period: moving ? undefined : metric.period }, description, language)
+    ? metricQueryText({ ...metric, period: relativePeriod ? undefined : metric.period }, description, language)
     : title;
   const phrase =
-    metric && moving && (language === 'en' ? moving.phrase : (chineseRelativePeriods[moving.phrase] ?? moving.phrase));
+    metric &&
+    relativePeriod &&
+    (language === 'en'
+      ? relativePeriod.phrase
+      : (chineseRelativePeriods[relativePeriod.phrase] ?? relativePeriod.phrase));
   const condition = threshold && thresholdText(threshold, description[metric?.metrics[0] ?? ''], language);
   return [subject, phrase, condition, recurrenceText(recurrence, language)].filter(Boolean).join(' · ');
 }

@@ -3,6 +3,8 @@ import { grantSchema } from '../access/grants/grant.js';
 import { peopleSchema } from '../access/people/group-config.js';
 import { positiveInt } from '../base/config-file/fields.js';
 
+export const approvalTriggers = ['analysis', 'sensitive', 'costly', 'always'] as const;
+
 export const agentSchema = z.strictObject({
   datasource: z.string(),
   /** The agent's previous datasource. Set it to keep the agent's stored data after changing datasource. */
@@ -21,9 +23,7 @@ export const agentSchema = z.strictObject({
   dailyTokens: positiveInt.default(20_000_000),
   approval: z
     .strictObject({
-      when: z
-        .preprocess((when) => [when].flat(), z.array(z.enum(['analysis', 'sensitive', 'costly', 'always'])))
-        .default(['analysis', 'costly']),
+      when: z.preprocess((when) => [when].flat(), z.array(z.enum(approvalTriggers))).default(['analysis', 'costly']),
       approvers: peopleSchema.default([]),
       costlyRows: positiveInt.default(50_000_000),
     })

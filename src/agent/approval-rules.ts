@@ -1,3 +1,4 @@
+import { z } from 'zod';
 import { digest } from '../base/digest.js';
 import type { GuardedSql } from '../guard/guarded-sql.js';
 import type { MetricQuery } from '../semantic/metric-query.js';
@@ -6,31 +7,48 @@ import { parseSqlQuery } from '../sql/parser/parse.js';
 import { isToken } from '../sql/parser/tokens.js';
 import { conjuncts, findNodes, type SelectNode, selectItemExpr } from '../sql/tree.js';
 import type { Period } from '../text/periods/period.js';
+import { periodSchema } from '../text/periods/period.js';
 import type { AgentConfig } from './agent-config.js';
+import { approvalTriggers } from './agent-config.js';
 import type { AgentQuery } from './query/agent-query.js';
 
 type ApprovalRules = AgentConfig['approval'];
 
 /** `asked`: the asker wanted to see the plan first. */
-export type ApprovalReason = ApprovalRules['when'][number] | 'asked';
+export const approvalReasonSchema = z.enum([...approvalTriggers, 'asked']);
+
+const queryBoundsSchema = z.object({
+  period: periodSchema.optional(),
+  /** Digests of the query's filters. A later query must keep all of them. */
+  filters: z.array(z.string()).readonly(),
+  /** The query's tables and sensitive columns, and the outputs built from them. A later query must not add any. */
+  reads: z.array(z.string()).readonly(),
+});
 
 /** What the approver was shown. The approval covers nothing else. */
-export interface ApprovalScope {
-  readonly tables: readonly string[];
+export const approvalScopeSchema = z.object({
+  tables: z.array(z.string()).readonly(),
   /** As `table.column`. */
-  readonly sensitive: readonly string[];
-  readonly estimate: number;
+  sensitive: z.array(z.string()).readonly(),
+  estimate: z.number(),
   /** One entry per query. Permissions of different queries are never combined. */
-  readonly bounds: readonly QueryBounds[];
-}
+  bounds: z.array(queryBoundsSchema).readonly(),
+});
 
-interface QueryBounds {
-  readonly period?: Period;
-  /** Digests of the query's filters. A later query must keep all of them. */
-  readonly filters: readonly string[];
-  /** The query's tables and sensitive columns, and the outputs built from them. A later query must not add any. */
-  readonly reads: readonly string[];
-}
+export const grantedApprovalSchema = z.object({
+  scope: approvalScopeSchema,
+  by: z.string(),
+  until: z.number(),
+  /** The asker approved it, because the rules required no other approver. */
+  selfApproved: z.boolean().optional(),
+  /** It was given to a schedule, so it covers any period. */
+  recurring: z.boolean().optional(),
+});
+
+export type ApprovalReason = z.infer<typeof approvalReasonSchema>;
+type QueryBounds = Readonly<z.infer<typeof queryBoundsSchema>>;
+export type ApprovalScope = Readonly<z.infer<typeof approvalScopeSchema>>;
+export type GrantedApproval = Readonly<z.infer<typeof grantedApprovalSchema>>;
 
 export function findApprovalReasons(
   { when, costlyRows }: ApprovalRules,

@@ -8,7 +8,7 @@ export const budget = {
   deadlineMs: 2 * 60_000,
   planDeadlineMs: 10 * 60_000,
   /** How many times the model that writes a report may add steps to the plan. */
-  looks: 2,
+  planExtensions: 2,
   /** How long a request waits for a decision, and then how long an approval holds. */
   approvalMs: 24 * 3_600_000,
   clarifications: 2,

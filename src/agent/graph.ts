@@ -21,29 +21,35 @@ export interface GraphNode {
 }
 
 /**
- * The steps that a question goes through. A step that ends the turn leaves an outcome in the state. If a step throws a
- * `Problem` about something that the model wrote, the graph returns to `think` (`generateQuery`) with the exact error,
+ * The steps that a question goes through. A step that ends the turn returns its outcome. If a step throws a
+ * `Problem` about something that the model wrote, the graph returns to `generate` with the exact error,
  * until the repair limit is reached.
  */
 export const graph: Readonly<Record<StepName, GraphNode>> = {
-  screen: node(screenQuestion, { question: 'match', reply: 'think', query: 'check', plan: 'vet', done: 'end' }),
-  match: node(matchWithoutModel, { query: 'check', plan: 'vet', unknown: 'think', done: 'end' }),
-  think: node(generateQuery, { query: 'check', plan: 'vet', again: 'think', done: 'end' }),
-  approve: node(requireApproval, { query: 'execute', plan: 'analyse', wait: 'end' }),
+  screen: node(screenQuestion, {
+    question: 'match',
+    reply: 'generate',
+    query: 'check',
+    plan: 'validate_plan',
+    done: 'end',
+  }),
+  match: node(matchWithoutModel, { query: 'check', plan: 'validate_plan', unknown: 'generate', done: 'end' }),
+  generate: node(generateQuery, { query: 'check', plan: 'validate_plan', again: 'generate', done: 'end' }),
+  approve: node(requireApproval, { query: 'execute', plan: 'run_plan', wait: 'end' }),
 
   // One query
-  check: node(checkGeneratedQuery, { sound: 'errand', doubt: 'review', fault: 'think' }),
-  review: node(reviewQuery, { sound: 'errand', fault: 'think' }),
-  errand: node(applyIntent, { run: 'approve', done: 'end' }),
+  check: node(checkGeneratedQuery, { valid: 'apply_intent', uncertain: 'review', invalid: 'generate' }),
+  review: node(reviewQuery, { valid: 'apply_intent', invalid: 'generate' }),
+  apply_intent: node(applyIntent, { run: 'approve', done: 'end' }),
   execute: node(executeQuery, { rows: 'present' }),
-  present: node(presentAnswer, { explain: 'explain', compare: 'compare', done: 'end' }),
+  present: node(presentAnswer, { explain: 'explain', double_check: 'double_check', done: 'end' }),
   explain: node(explainAnswer, { done: 'end' }),
-  compare: node(doubleCheck, { rewrite: 'think', done: 'end' }),
+  double_check: node(doubleCheck, { rewrite: 'generate', done: 'end' }),
 
   // A plan
-  vet: node(validatePlan, { sound: 'approve', fault: 'think' }),
-  analyse: node(runAnalysisPlan, { ran: 'report', mended: 'approve', again: 'analyse', done: 'end' }),
-  report: node(writeAnalysisReport, { further: 'approve', again: 'report', done: 'end' }),
+  validate_plan: node(validatePlan, { valid: 'approve', invalid: 'generate' }),
+  run_plan: node(runAnalysisPlan, { ran: 'report', repaired: 'approve', again: 'run_plan', done: 'end' }),
+  report: node(writeAnalysisReport, { extended: 'approve', again: 'report', done: 'end' }),
 };
 
 function node<Edge extends string>(run: GraphStep<Edge>, edges: Record<NoInfer<Edge>, StepName | 'end'>): GraphNode {

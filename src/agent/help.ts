@@ -7,7 +7,7 @@ const maxExamples = 4;
 
 /** "What can I ask?", from what this person can see. A model's examples fill in where there are no metrics. */
 export async function buildHelp(
-  { language }: AgentState,
+  { request: { language } }: AgentState,
   context: StepContext,
   examples: readonly string[] = [],
 ): Promise<HelpOutcome> {

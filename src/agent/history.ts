@@ -1,42 +1,42 @@
-import type { CheckFinding } from '../checks/check-finding.js';
-import type { Period } from '../text/periods/period.js';
-import type { AnalysisPlan } from './plan/plan.js';
-import type { PromptSource } from './prompt/prompt-sources.js';
-import type { AgentQuery, AnswerRoute } from './query/agent-query.js';
+import { z } from 'zod';
+import { periodSchema } from '../text/periods/period.js';
+import { interpretationSchema } from './interpretation.js';
+import { planSchema } from './plan/plan.js';
+import { promptSourceSchema } from './prompt/prompt-sources.js';
+import { agentQuerySchema } from './query/agent-query.js';
 
 /** An earlier turn, without its rows. */
-export interface HistoryEntry {
-  readonly turnId: string;
-  readonly question: string;
-  readonly query?: AgentQuery;
-  readonly period?: Period;
+const historyEntrySchema = z.object({
+  turnId: z.string(),
+  question: z.string(),
+  query: agentQuerySchema.optional(),
+  period: periodSchema.optional(),
   /** The title, assumption and other details that were shown with the answer. */
-  readonly shown?: {
-    route: AnswerRoute;
-    title?: string;
-    assumption?: string;
-    findings: CheckFinding[];
-    phrase?: string;
-  };
+  shown: interpretationSchema
+    .pick({ route: true, title: true, assumption: true, findings: true, periodPhrase: true })
+    .optional(),
   /** The plan without its Python steps. */
-  readonly plan?: AnalysisPlan;
-  readonly failed?: boolean;
+  plan: planSchema.optional(),
+  failed: z.boolean().optional(),
   /** What the model said, when it wrote no query. */
-  readonly said?: string;
-  readonly sources?: readonly PromptSource[];
+  said: z.string().optional(),
+  sources: z.array(promptSourceSchema).readonly().optional(),
   /** The fingerprint of the access rights that the turn ran with. */
-  readonly fingerprint: string;
+  fingerprint: z.string(),
   /** The question was typed where the group could read it. */
-  readonly inGroup: boolean;
+  inGroup: z.boolean(),
   /** The query reveals nothing that the group may not know, so other members can follow up on it. */
-  readonly shared?: boolean;
-}
+  shared: z.boolean().optional(),
+});
 
-export interface ThreadHistory {
-  readonly recent: readonly HistoryEntry[];
+export const threadHistorySchema = z.object({
+  recent: z.array(historyEntrySchema).readonly(),
   /** Older questions. */
-  readonly earlier: readonly string[];
-}
+  earlier: z.array(z.string()).readonly(),
+});
+
+export type HistoryEntry = Readonly<z.infer<typeof historyEntrySchema>>;
+export type ThreadHistory = Readonly<z.infer<typeof threadHistorySchema>>;
 
 export const emptyHistory: ThreadHistory = { recent: [], earlier: [] };
 

@@ -1,20 +1,23 @@
+import { z } from 'zod';
 import type { ExposedStatement } from '../access/data-exposure.js';
 import type { Analysis } from '../analysis/analysis.js';
 import type { ProblemCategory } from '../base/problems/category.js';
 import type { ProblemDetail } from '../base/problems/definition.js';
 import type { CheckFinding } from '../checks/check-finding.js';
+import { checkFindingSchema } from '../checks/check-finding.js';
 import type { DefinitionAnswer } from '../matcher/definitions/find-definition.js';
-import type { Recurrence } from '../matcher/schedules/recurrence.js';
-import type { ResultCoverage } from '../results/result-shape.js';
-import type { BuiltInRequest } from '../semantic/built-in-request.js';
-import type { ChartKind } from '../semantic/chart-kind.js';
-import type { QueryDescription } from '../semantic/describe-query.js';
-import type { MetricQuery } from '../semantic/metric-query.js';
-import type { Result } from '../sql/result.js';
-import type { ColumnRef } from '../sql/schema.js';
-import type { Period } from '../text/periods/period.js';
-import type { ApprovalReason, ApprovalScope } from './approval-rules.js';
-import type { AgentQuery, AnswerRoute } from './query/agent-query.js';
+import { recurrenceSchema } from '../matcher/schedules/recurrence.js';
+import { resultCoverageSchema } from '../results/result-shape.js';
+import { builtInRequestSchema } from '../semantic/built-in-request.js';
+import { chartKinds } from '../semantic/chart-kind.js';
+import { queryDescriptionSchema } from '../semantic/describe-query.js';
+import { metricQuerySchema } from '../semantic/metric-query.js';
+import { resultSchema } from '../sql/result.js';
+import { columnRefSchema } from '../sql/schema.js';
+import { periodSchema } from '../text/periods/period.js';
+import { approvalReasonSchema, approvalScopeSchema } from './approval-rules.js';
+import type { AnswerRoute } from './query/agent-query.js';
+import { agentQuerySchema, answerRouteSchema } from './query/agent-query.js';
 
 export type ProgressStageName = 'queued' | 'reading' | 'thinking' | 'repairing' | 'querying' | 'writing';
 /** What a turn is doing now, or the partial results of an analysis. */
@@ -31,7 +34,7 @@ export type TurnOutcome =
   | { readonly kind: 'definition'; readonly definition: DefinitionAnswer }
   | {
       readonly kind: 'sql';
-      readonly work: QueryRun;
+      readonly queryRun: QueryRun;
       readonly route: AnswerRoute;
       readonly findings: readonly CheckFinding[];
     }
@@ -52,37 +55,63 @@ export interface HelpOutcome {
 }
 
 /** A query to run, described in the terms of the semantic model where possible. */
-export interface QueryRun {
-  readonly title: string;
-  readonly description?: QueryDescription;
-  readonly query: AgentQuery;
-  readonly sql: string;
-  readonly periods: readonly Period[];
-  readonly tables: readonly string[];
-}
+const queryRunSchema = z.object({
+  title: z.string(),
+  description: queryDescriptionSchema.optional(),
+  query: agentQuerySchema,
+  sql: z.string(),
+  periods: z.array(periodSchema).readonly(),
+  tables: z.array(z.string()).readonly(),
+});
 
-export interface Answer extends QueryRun {
-  readonly kind: 'answer';
-  readonly route: AnswerRoute;
-  readonly result: Result;
-  readonly coverage: ResultCoverage;
+export type QueryRun = Readonly<z.infer<typeof queryRunSchema>>;
+
+const answerNoteSchema = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('unfinished'), period: periodSchema }),
+  z.object({ kind: z.literal('truncated'), rows: z.int() }),
+  z.object({ kind: z.literal('masked'), columns: z.array(columnRefSchema).readonly() }),
+  z.object({ kind: z.enum(['assumption', 'preference']), text: z.string() }),
+  z.object({ kind: z.literal('from_files'), names: z.array(z.string()).readonly() }),
+  z.object({ kind: z.literal('finding'), finding: checkFindingSchema }),
+  z.object({ kind: z.literal('cached'), ageMs: z.number() }),
+  z.object({ kind: z.literal('late'), byMs: z.number() }),
+  z.object({ kind: z.literal('small_groups'), minGroupSize: z.int() }),
+  z.object({
+    kind: z.enum([
+      'cells_cut',
+      'limited_rows',
+      'like_for_like',
+      'uncertain_identity',
+      'not_written',
+      'private_preference',
+    ]),
+  }),
+]);
+
+export type AnswerNote = Readonly<z.infer<typeof answerNoteSchema>>;
+
+export const answerSchema = queryRunSchema.extend({
+  kind: z.literal('answer'),
+  route: answerRouteSchema,
+  result: resultSchema,
+  coverage: resultCoverageSchema,
   /** The chart that the person asked for, if any. */
-  readonly chart?: ChartKind;
-  readonly comparedWith?: Period;
-  readonly definitions: readonly {
-    readonly names: readonly string[];
-    readonly description?: string;
-    readonly sql: string;
-  }[];
-  readonly notes: readonly AnswerNote[];
-  readonly followUps: readonly { readonly label: string; readonly query: MetricQuery }[];
+  chart: z.enum(chartKinds).optional(),
+  comparedWith: periodSchema.optional(),
+  definitions: z
+    .array(z.object({ names: z.array(z.string()).readonly(), description: z.string().optional(), sql: z.string() }))
+    .readonly(),
+  notes: z.array(answerNoteSchema).readonly(),
+  followUps: z.array(z.object({ label: z.string(), query: metricQuerySchema })).readonly(),
   /** The same query without the filter that made the result empty. */
-  readonly widened?: AgentQuery;
+  widened: agentQuerySchema.optional(),
   /** The built-in analysis that would explain why a compared value changed. */
-  readonly why?: BuiltInRequest;
+  why: builtInRequestSchema.optional(),
   /** The knowledge that the model was shown, by source. */
-  readonly cited: readonly string[];
-}
+  cited: z.array(z.string()).readonly(),
+});
+
+export type Answer = Readonly<z.infer<typeof answerSchema>>;
 
 /** A plan that has run. */
 export interface AnalysisOutcome {
@@ -96,34 +125,6 @@ export interface AnalysisOutcome {
   readonly notes: readonly AnswerNote[];
 }
 
-/** A step as an approver sees it. A single query is one step, with the title of its `QueryRun`. */
-export interface ApprovalStep {
-  readonly title?: string;
-  readonly builtIn?: { readonly request: BuiltInRequest; readonly names: QueryDescription };
-  readonly works: readonly QueryRun[];
-  readonly code?: string;
-}
-
-export type AnswerNote =
-  | { readonly kind: 'unfinished'; readonly period: Period }
-  | { readonly kind: 'truncated'; readonly rows: number }
-  | { readonly kind: 'masked'; readonly columns: readonly ColumnRef[] }
-  | { readonly kind: 'assumption' | 'preference'; readonly text: string }
-  | { readonly kind: 'from_files'; readonly names: readonly string[] }
-  | { readonly kind: 'finding'; readonly finding: CheckFinding }
-  | { readonly kind: 'cached'; readonly ageMs: number }
-  | { readonly kind: 'late'; readonly byMs: number }
-  | { readonly kind: 'small_groups'; readonly least: number }
-  | {
-      readonly kind:
-        | 'cells_cut'
-        | 'limited_rows'
-        | 'like_for_like'
-        | 'uncertain_identity'
-        | 'not_written'
-        | 'private_preference';
-    };
-
 export interface FailureOutcome {
   readonly kind: 'failure';
   readonly code: ProblemCategory;
@@ -135,25 +136,39 @@ export interface FailureOutcome {
   readonly uncertain?: boolean;
 }
 
-export interface ClarificationRequest {
-  readonly kind: 'clarify';
+export const clarificationRequestSchema = z.object({
+  kind: z.literal('clarify'),
   /** A question that the model wrote, or else the words that could mean several things. */
-  readonly text: string;
-  readonly by: 'model' | 'matcher';
+  text: z.string(),
+  by: z.enum(['model', 'matcher']),
   /** The question is understood but for its period, which the reply supplies. */
-  readonly lacks?: 'period';
-  readonly options: readonly { readonly label: string; readonly query?: MetricQuery }[];
-}
+  missing: z.literal('period').optional(),
+  options: z.array(z.object({ label: z.string(), query: metricQuerySchema.optional() })).readonly(),
+});
 
-export interface ApprovalRequest {
-  readonly kind: 'approval';
-  readonly question: string;
-  readonly reasons: readonly ApprovalReason[];
-  readonly steps: readonly ApprovalStep[];
+export type ClarificationRequest = Readonly<z.infer<typeof clarificationRequestSchema>>;
+
+/** A step as an approver sees it. A single query is one step, with the title of its `QueryRun`. */
+const approvalStepSchema = z.object({
+  title: z.string().optional(),
+  builtIn: z.object({ request: builtInRequestSchema, names: queryDescriptionSchema }).optional(),
+  queryRuns: z.array(queryRunSchema).readonly(),
+  code: z.string().optional(),
+});
+
+export type ApprovalStep = Readonly<z.infer<typeof approvalStepSchema>>;
+
+export const approvalRequestSchema = z.object({
+  kind: z.literal('approval'),
+  question: z.string(),
+  reasons: z.array(approvalReasonSchema).readonly(),
+  steps: z.array(approvalStepSchema).readonly(),
   /** Set when the request is for a schedule. */
-  readonly recurrence?: Recurrence;
-  readonly scope: ApprovalScope;
-  readonly decider: 'asker' | 'approvers';
+  recurrence: recurrenceSchema.optional(),
+  scope: approvalScopeSchema,
+  decider: z.enum(['asker', 'approvers']),
   /** Whether a model can revise it once more. */
-  readonly revisable: boolean;
-}
+  revisable: z.boolean(),
+});
+
+export type ApprovalRequest = Readonly<z.infer<typeof approvalRequestSchema>>;

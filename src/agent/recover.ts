@@ -2,8 +2,10 @@ import { ignoreProblem, type Problem } from '../base/problem.js';
 import type { ProblemCategory } from '../base/problems/category.js';
 import { missingColumnHints } from '../checks/missing-column-hints.js';
 import { budget } from './budget.js';
+import type { FailureOutcome } from './outcome.js';
 import { queryDigest } from './query/prepare-query.js';
 import type { AgentState } from './state.js';
+import type { StateChange } from './state-change.js';
 import type { StepContext } from './step-context.js';
 import { suggestDirectQuestions } from './suggestions.js';
 
@@ -38,15 +40,19 @@ export async function recoverFromProblem(
   { code, message, detail }: Problem,
   state: AgentState,
   context: StepContext,
-): Promise<Partial<AgentState>> {
+): Promise<StateChange & { outcome?: FailureOutcome }> {
   const repair =
-    state.drafted &&
-    (state.query || state.step === 'vet') &&
+    state.generation.modelWritten &&
+    (state.interpretation.query || state.step === 'validate_plan') &&
     repairableProblems.has(code) &&
-    requestRepair(state, [message, ...repairHints(code, state, context)].join('\n'));
-  if (repair)
-    return { ...repair, problem: { code, message, detail }, failed: [...state.failed, queryDigest(state.query)] };
-  const suggestions = modelUnavailableProblems.has(code) ? await suggestDirectQuestions(state, context) : undefined;
+    requestRepair(state, [message, ...repairHints(code, state, context)].join('\n'), {
+      problem: { code, message, detail },
+      failed: [...state.generation.failed, queryDigest(state.interpretation.query)],
+    });
+  if (repair) return repair;
+  const suggestions = modelUnavailableProblems.has(code)
+    ? await suggestDirectQuestions(state.request, context)
+    : undefined;
   return { outcome: { kind: 'failure', code, message, detail, suggestions } };
 }
 
@@ -54,13 +60,15 @@ export async function recoverFromProblem(
 export function requestRepair(
   state: AgentState,
   error: string,
-): Pick<AgentState, 'attempts' | 'query' | 'plan' | 'findings'> | undefined {
-  if (state.attempts.length >= budget.repairs) return undefined;
+  generation: StateChange['generation'] = {},
+): StateChange | undefined {
+  if (state.generation.attempts.length >= budget.repairs) return undefined;
   return {
-    attempts: [...state.attempts, { reply: state.lastReply ?? '', error }],
-    query: undefined,
-    plan: undefined,
-    findings: [],
+    generation: {
+      ...generation,
+      attempts: [...state.generation.attempts, { reply: state.generation.lastReply ?? '', error }],
+    },
+    interpretation: { query: undefined, plan: undefined, findings: [] },
   };
 }
 
@@ -68,7 +76,11 @@ export function isRepairable({ code }: Problem): boolean {
   return repairableProblems.has(code);
 }
 
-function repairHints(code: ProblemCategory, { query }: AgentState, { reader }: StepContext): string[] {
+function repairHints(
+  code: ProblemCategory,
+  { interpretation: { query } }: AgentState,
+  { reader }: StepContext,
+): string[] {
   if (code === 'metric_invalid') return reader.allowsFreeSql ? ['If the metrics cannot say it, write SQL.'] : [];
   if (query?.kind !== 'sql' || (code !== 'query_failed' && code !== 'sql_invalid')) return [];
   return ignoreProblem(() => missingColumnHints(query.sql, reader)) ?? [];

@@ -3,17 +3,13 @@ import type { AgentState } from './state.js';
 import type { StepResult } from './step-context.js';
 
 /** The thread's last result as another chart; nothing if there is no such result. */
-export function redrawLastResult({ history }: AgentState, chart: ChartKind): StepResult<'query'> | undefined {
-  const last = history.recent.findLast(({ query }) => query);
+export function redrawLastResult({ thread }: AgentState, chart: ChartKind): StepResult<'query'> | undefined {
+  const last = thread.history.recent.findLast(({ query }) => query);
   if (!last) return undefined;
   return {
     edge: 'query',
-    ...last.shown,
-    query: last.query,
-    sources: [...(last.sources ?? [])],
-    reuse: last.turnId,
-    followUp: true,
-    drafted: false,
-    chart,
+    interpretation: { ...last.shown, query: last.query, sources: last.sources ?? [], followUp: true, chart },
+    generation: { modelWritten: false },
+    result: { reuseTurnId: last.turnId },
   };
 }

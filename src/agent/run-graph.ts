@@ -17,11 +17,12 @@ import { stepQueries } from './plan/step-queries.js';
 import { prepareQuery } from './query/prepare-query.js';
 import { recoverFromProblem } from './recover.js';
 import type { AgentState } from './state.js';
+import { applyStateChange, type StateChange } from './state-change.js';
 import type { StepContext } from './step-context.js';
 import type { StepName } from './step-name.js';
 
 export interface GraphDependencies
-  extends Pick<StepContext, 'agent' | 'signal' | 'now' | 'kept' | 'progress' | 'python'> {
+  extends Pick<StepContext, 'agent' | 'signal' | 'now' | 'loadArtifact' | 'progress' | 'python'> {
   readonly identity: Identity;
   readonly config: CalendarConfig & { readonly models: ModelsConfig };
   readonly models: Models;
@@ -56,17 +57,20 @@ export async function runGraph(start: AgentState, dependencies: GraphDependencie
   const signal = AbortSignal.any([dependencies.signal, deadline.signal]);
   // An analysis has dozens of queries listening at once, so turn off Node's listener leak warning.
   setMaxListeners(0, signal);
-  const context = createStepContext({ ...dependencies, signal }, start.asOf, usage, trace);
+  const context = createStepContext({ ...dependencies, signal }, start.request.asOf, usage, trace);
   const steps: GraphRun['steps'][number][] = [];
   try {
     for (let state = start; ; ) {
-      setDeadline((state.plan ? budget.planDeadlineMs : budget.deadlineMs) + modelWaitMs(dependencies.config.models));
+      setDeadline(
+        (state.interpretation.plan ? budget.planDeadlineMs : budget.deadlineMs) +
+          modelWaitMs(dependencies.config.models),
+      );
       const from = performance.now();
-      const { next, ...change } = await tracedStep(state.step, () => runGraphStep(state, context));
+      const { next, outcome, ...change } = await tracedStep(state.step, () => runGraphStep(state, context));
       steps.push({ step: state.step, ms: Math.round(performance.now() - from) });
       const calledModel = usage.modelCalls > state.usage.modelCalls;
-      state = { ...state, ...change, usage: { ...usage }, step: next === 'end' ? state.step : next };
-      if (next === 'end') return { state: state as GraphRun['state'], steps, trace };
+      state = { ...applyStateChange(state, change), usage: { ...usage }, step: next === 'end' ? state.step : next };
+      if (next === 'end') return { state: { ...state, outcome: outcome as TurnOutcome }, steps, trace };
       if (calledModel) await dependencies.checkpoint(state);
     }
   } finally {
@@ -77,7 +81,7 @@ export async function runGraph(start: AgentState, dependencies: GraphDependencie
 async function runGraphStep(
   state: AgentState,
   context: StepContext,
-): Promise<Partial<AgentState> & { next: StepName | 'end' }> {
+): Promise<StateChange & { next: StepName | 'end'; outcome?: TurnOutcome }> {
   const { run, edges } = graph[state.step];
   try {
     context.signal.throwIfAborted();
@@ -87,7 +91,7 @@ async function runGraphStep(
     const cause: unknown = context.signal.aborted ? context.signal.reason : error;
     if (!(cause instanceof Problem)) throw cause;
     const change = await recoverFromProblem(cause, state, context);
-    return { ...change, next: change.outcome ? 'end' : 'think' };
+    return { ...change, next: change.outcome ? 'end' : 'generate' };
   }
 }
 
@@ -104,10 +108,10 @@ export function createStepContext(
     ...dependencies,
     reader,
     showAnalysis(analysis, state) {
-      const statements = (state.plan ?? [])
+      const statements = (state.interpretation.plan ?? [])
         .flatMap((step) => stepQueries(step, context))
         .map((query) => prepareQuery({ query }, context));
-      dependencies.onAnalysis(analysis, [...statements, ...state.sources], state);
+      dependencies.onAnalysis(analysis, [...statements, ...state.interpretation.sources], state);
     },
     values: agent.catalog.valuesFor(agent.getValueSampler(identity)),
     calendar: calendarAt(asOf, dependencies.config),

@@ -9,9 +9,10 @@ import type { ModelRole } from '../llm/models.js';
 import type { Calendar } from '../text/periods/period.js';
 import type { Agent } from './agent.js';
 import type { ModelTrace } from './model-trace.js';
-import type { AnalysisOutcome, Answer, ProgressStage } from './outcome.js';
+import type { AnalysisOutcome, Answer, ProgressStage, TurnOutcome } from './outcome.js';
 import type { StoredResult } from './query/stored-result.js';
 import type { AgentState } from './state.js';
+import type { StateChange } from './state-change.js';
 
 /** The parts of a turn that contain data values. They expire sooner than the turn. */
 export interface TurnArtifacts {
@@ -40,11 +41,11 @@ export interface StepContext {
     messages: readonly PromptMessage[],
     options?: Pick<ModelRequest, 'schema' | 'thinking' | 'onText'>,
   ): Promise<Completion>;
-  kept<Kind extends keyof TurnArtifacts>(kind: Kind, turnId: string): Promise<TurnArtifacts[Kind] | undefined>;
+  loadArtifact<Kind extends keyof TurnArtifacts>(kind: Kind, turnId: string): Promise<TurnArtifacts[Kind] | undefined>;
   progress(stage: ProgressStage): void;
   showAnalysis(analysis: Analysis, state: AgentState): void;
 }
 
-/** A step returns the edge to follow and its changes to the state. */
+/** A step returns the edge to follow and its changes to the state. One that ends the turn adds the outcome. */
 export type GraphStep<Edge extends string> = (state: AgentState, context: StepContext) => Promise<StepResult<Edge>>;
-export type StepResult<Edge extends string> = Partial<AgentState> & { readonly edge: Edge };
+export type StepResult<Edge extends string> = StateChange & { readonly edge: Edge; readonly outcome?: TurnOutcome };

@@ -1,15 +1,21 @@
-export type StepName =
-  | 'screen'
-  | 'match'
-  | 'think'
-  | 'check'
-  | 'review'
-  | 'approve'
-  | 'execute'
-  | 'present'
-  | 'explain'
-  | 'compare'
-  | 'errand'
-  | 'vet'
-  | 'analyse'
-  | 'report';
+import { z } from 'zod';
+
+/** Checkpoints, audit records, spans and metrics all name steps by these. */
+export const stepNameSchema = z.enum([
+  'screen',
+  'match',
+  'generate',
+  'check',
+  'review',
+  'apply_intent',
+  'approve',
+  'execute',
+  'present',
+  'explain',
+  'double_check',
+  'validate_plan',
+  'run_plan',
+  'report',
+]);
+
+export type StepName = z.infer<typeof stepNameSchema>;

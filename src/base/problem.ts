@@ -1,6 +1,8 @@
+import type { z } from 'zod';
 import { problemCatalogue } from './problems/catalogue.js';
 import type { ProblemCategory } from './problems/category.js';
 import type { ProblemDefinition, ProblemDetail } from './problems/definition.js';
+import type { problemFailureSchema } from './problems/failure-schema.js';
 
 type ProblemCatalogue = typeof problemCatalogue;
 type CauseCode = keyof ProblemCatalogue;
@@ -23,11 +25,7 @@ export interface ProblemMessage {
 }
 
 /** A `Problem` as plain data. Failures that an earlier release stored have no `detail`. */
-export interface ProblemFailure {
-  readonly code: ProblemCategory;
-  readonly message: string;
-  readonly detail?: ProblemDetail;
-}
+export type ProblemFailure = Readonly<z.infer<typeof problemFailureSchema>>;
 
 /**
  * An expected failure, worded for people in `cards/`. Anything else that is thrown is a bug. Its English message goes

@@ -1,5 +1,5 @@
 import type { TurnOutcome } from '../agent/outcome.js';
-import type { AgentStateInput } from '../agent/state.js';
+import type { InitialState } from '../agent/state-change.js';
 import type { PostedCard } from './delivery/outbox-item.js';
 import type { ChatDestination } from './destination.js';
 import type { ThreadContext } from './memory/thread-context.js';
@@ -8,7 +8,7 @@ import type { TurnContext, TurnResult } from './turn-context.js';
 import type { Upload } from './uploads.js';
 
 export interface AnswerRequest {
-  readonly start: Omit<AgentStateInput, 'language' | 'history'>;
+  readonly start: InitialState;
   readonly threadContext: ThreadContext;
   /** The chat whose binding applies, and the files to ask about, when they are not the thread's. */
   readonly homeChat?: string;

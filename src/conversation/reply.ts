@@ -122,7 +122,7 @@ export type ReplyAction =
       readonly asOf: number;
     }
   /** Answers a message as if it came with no file and replied to none. */
-  | { readonly kind: 'regardless' }
+  | { readonly kind: 'answer_without_file' }
   | { readonly kind: 'explain' | 'double_check' | 'refresh' | 'retry' | 'stop' | 'comment' | 'hand_off' };
 
 /** A button carries only this. What it does is looked up in the store, so a made-up value does nothing. */

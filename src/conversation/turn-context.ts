@@ -64,7 +64,7 @@ export function privateReplyItems(context: TurnContext, reply: Reply): OutboxIte
   };
   return [
     {
-      kind: 'aside',
+      kind: 'private_reply',
       private: item,
       note: mainReplyItem(context, note('sent_privately')),
       ifUnreached: note('unreachable_privately'),

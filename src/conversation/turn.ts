@@ -24,7 +24,7 @@ export interface CallEvent extends InternalEventBase {
   /** A metric query to run; the text only names it. */
   readonly query?: MetricQuery;
   /** Asks for the SQL that would run, and runs none. */
-  readonly errand?: { readonly kind: 'sql' };
+  readonly intent?: { readonly kind: 'sql' };
   /** The turn that is waiting for this reply. */
   readonly resume?: string;
   /** The name of the key that the caller showed. */
@@ -33,13 +33,13 @@ export interface CallEvent extends InternalEventBase {
 
 /** One stage of an approval request. It is a turn, so it is stored, ordered and run once. */
 export interface ApprovalEvent extends InternalEventBase {
-  readonly kind: 'canvass' | 'remind' | 'expire' | 'announce' | 'resume';
+  readonly kind: 'ask_approvers' | 'remind' | 'expire' | 'update_cards' | 'resume';
   readonly approvalId: string;
 }
 
 /** A schedule or an alert comes due. */
 interface ScheduleDueEvent extends InternalEventBase {
-  readonly kind: 'fire';
+  readonly kind: 'schedule_due';
   readonly scheduleId: string;
 }
 

@@ -1,14 +1,18 @@
 import { LRUCache } from 'lru-cache';
+import { z } from 'zod';
 import type { ClusterResources } from '../queue/cluster-resources.js';
 import type { Result } from '../sql/result.js';
+import { resultSchema } from '../sql/result.js';
 
-export interface TimestampedResult {
-  readonly result: Result;
+export const timestampedResultSchema = z.object({
+  result: resultSchema,
   /** When the query ran. */
-  readonly at: number;
+  at: z.number(),
   /** True if the result came from the cache. */
-  readonly cached: boolean;
-}
+  cached: z.boolean(),
+});
+
+export type TimestampedResult = Readonly<z.infer<typeof timestampedResultSchema>>;
 
 type ResultCache = (
   key: string,

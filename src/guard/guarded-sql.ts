@@ -24,4 +24,5 @@ export interface GuardedSql {
  * Where a statement comes from: `defined` for metrics, examples and sampling, `free` for SQL that a model or a person
  * wrote. Grants with `modelSql: false` apply only to `defined` statements.
  */
-export type SqlOrigin = 'defined' | 'free';
+export const sqlOrigins = ['defined', 'free'] as const;
+export type SqlOrigin = (typeof sqlOrigins)[number];

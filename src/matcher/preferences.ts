@@ -1,13 +1,16 @@
+import { z } from 'zod';
 import type { MetricQuery } from '../semantic/metric-query.js';
 import type { SemanticModel } from '../semantic/model.js';
 import { normalizeMessage } from '../text/language.js';
 
 /** Something that one person asked one agent to remember. It changes nobody else's answers. */
-export interface Preference {
-  readonly text: string;
+export const preferenceSchema = z.object({
+  text: z.string(),
   /** When it only says which metric a word means, code applies it; any other needs the model. */
-  readonly swap?: { readonly from: string; readonly to: string };
-}
+  swap: z.object({ from: z.string(), to: z.string() }).optional(),
+});
+
+export type Preference = Readonly<z.infer<typeof preferenceSchema>>;
 
 /** What follows "remember that". */
 export function parseRememberRequest(message: string): string | undefined {

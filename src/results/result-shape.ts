@@ -1,3 +1,4 @@
+import { z } from 'zod';
 import type { Cell, Result, ResultColumn } from '../sql/result.js';
 import { type ExactDecimal, parseDecimal, sumDecimals } from '../text/exact-decimal.js';
 import { parseWallClockTime } from '../text/periods/wall-clock-time.js';
@@ -6,14 +7,16 @@ import { type DescribedColumn, describeColumns } from './describe-columns.js';
 export type ResultRow = readonly Cell[];
 
 /** What the caller knows of a result that its rows do not show. */
-export interface ResultCoverage {
+export const resultCoverageSchema = z.object({
   /** Rows were left out on purpose: a top N, a LIMIT, a filter on a metric's value. */
-  readonly partial?: boolean;
+  partial: z.boolean().optional(),
   /** The first day of a last time bucket that is not over, or that the period ends in the middle of. */
-  readonly unfinishedFrom?: string;
+  unfinishedFrom: z.string().optional(),
   /** The period starts in the middle of the first time bucket. */
-  readonly startsMidBucket?: boolean;
-}
+  startsMidBucket: z.boolean().optional(),
+});
+
+export type ResultCoverage = Readonly<z.infer<typeof resultCoverageSchema>>;
 
 /** How a result is laid out, which decides its headline, its facts and its chart alike. */
 export interface ResultShape {

@@ -1,20 +1,24 @@
+import { z } from 'zod';
 import { underlyingTableMetrics } from './formula.js';
 import type { MetricQuery } from './metric-query.js';
 import type { SemanticModel } from './model.js';
 
-export interface FieldNames {
-  readonly names: readonly string[];
+const fieldNamesSchema = z.object({
+  names: z.array(z.string()).readonly(),
   /** Set for a metric. */
-  readonly format?: 'number' | 'currency' | 'percent';
-  readonly unit?: string;
+  format: z.enum(['number', 'currency', 'percent']).optional(),
+  unit: z.string().optional(),
   /** A balance, read on a period's last day with data. */
-  readonly snapshot?: true;
+  snapshot: z.literal(true).optional(),
   /** The other words for those of a dimension's values that the query filters by. */
-  readonly values?: Readonly<Record<string, readonly string[]>>;
-}
+  values: z.record(z.string(), z.array(z.string()).readonly()).optional(),
+});
 
 /** The words for a query's metrics and dimensions, by key: plain data, so it can be stored with an answer. */
-export type QueryDescription = Readonly<Record<string, FieldNames>>;
+export const queryDescriptionSchema = z.record(z.string(), fieldNamesSchema);
+
+export type FieldNames = Readonly<z.infer<typeof fieldNamesSchema>>;
+export type QueryDescription = Readonly<z.infer<typeof queryDescriptionSchema>>;
 
 export function describeQuery(query: MetricQuery, model: SemanticModel): QueryDescription {
   const filters = query.filters ?? [];

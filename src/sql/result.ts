@@ -1,6 +1,5 @@
-import type { Grain } from '../text/periods/period.js';
-
-export type ValueType = 'text' | 'number' | 'date' | 'datetime' | 'boolean';
+import { z } from 'zod';
+import { grains } from '../text/periods/period.js';
 
 /**
  * An exact value: digits as the engine holds them, `2026-03-01`, `2026-03-01 08:00:00`, `true` or `false`.
@@ -8,40 +7,54 @@ export type ValueType = 'text' | 'number' | 'date' | 'datetime' | 'boolean';
  */
 export type Cell = string | null;
 
-export interface ResultColumn {
+const resultColumnSchema = z.object({
   /** Not unique: a query may return two columns of one name. */
-  readonly name: string;
-  readonly type: ValueType;
+  name: z.string(),
+  type: z.enum(['text', 'number', 'date', 'datetime', 'boolean']),
   /** This and the following fields are known for a metric query. Otherwise they are inferred from names and values. */
-  readonly names?: readonly string[];
+  names: z.array(z.string()).readonly().optional(),
   /** For a dimension: the semantic model's labels for stored values. Cards show them; rows and exports do not. */
-  readonly values?: Readonly<Record<string, readonly string[]>>;
-  readonly role?: 'time' | 'dimension' | 'measure';
+  values: z.record(z.string(), z.array(z.string()).readonly()).optional(),
+  role: z.enum(['time', 'dimension', 'measure']).optional(),
   /** For a time column, whose cells are each bucket's first day. */
-  readonly grain?: Grain;
+  grain: z.enum(grains).optional(),
   /** A percent is stored as a fraction: 0.124 reads as 12.4%. */
-  readonly format?: 'number' | 'currency' | 'percent';
-  readonly unit?: string;
+  format: z.enum(['number', 'currency', 'percent']).optional(),
+  unit: z.string().optional(),
   /** Whether rows add up to a meaningful total: true of sums, false of ratios and distinct counts. */
-  readonly additive?: boolean;
+  additive: z.boolean().optional(),
   /** Set when the column is computed from the measure named `of`. */
-  readonly derived?: {
-    readonly kind: 'previous' | 'change' | 'change_rate' | 'share' | 'running';
-    readonly of: string;
-    /** The earlier buckets of a series lie wholly before its period, so the two totals can be compared. */
-    readonly apart?: true;
-  };
-}
+  derived: z
+    .object({
+      kind: z.enum(['previous', 'change', 'change_rate', 'share', 'running']),
+      of: z.string(),
+      /** The earlier buckets of a series lie wholly before its period, so the two totals can be compared. */
+      apart: z.literal(true).optional(),
+    })
+    .optional(),
+});
 
-export interface Result {
-  readonly columns: readonly ResultColumn[];
-  readonly rows: readonly (readonly Cell[])[];
+export type ResultColumn = Readonly<z.infer<typeof resultColumnSchema>>;
+export type ValueType = ResultColumn['type'];
+
+/** Checked in place, because `z.array` would copy every row. */
+const rowsSchema = z.custom<readonly (readonly Cell[])[]>(
+  (rows) =>
+    Array.isArray(rows) &&
+    rows.every((row) => Array.isArray(row) && row.every((cell) => cell === null || typeof cell === 'string')),
+);
+
+export const resultSchema = z.object({
+  columns: z.array(resultColumnSchema).readonly(),
+  rows: rowsSchema,
   /** More rows existed than the cap allowed. */
-  readonly truncated: boolean;
+  truncated: z.boolean(),
   /** Some very long cells were cut short. */
-  readonly cellsCut?: boolean;
+  cellsCut: z.boolean().optional(),
   /** A row excluded by a top N has the same value as the last row included. */
-  readonly tied?: boolean;
+  tied: z.boolean().optional(),
   /** These are the smallest of the groups that have rows; a group with none would be smaller. */
-  readonly skipsEmpty?: boolean;
-}
+  skipsEmpty: z.boolean().optional(),
+});
+
+export type Result = Readonly<z.infer<typeof resultSchema>>;

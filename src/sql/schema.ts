@@ -1,3 +1,4 @@
+import { z } from 'zod';
 import type { ValueType } from './result.js';
 
 export interface Column {
@@ -42,10 +43,9 @@ export interface Schema {
   readonly noZoneTables?: { readonly offsetFor?: string };
 }
 
-export interface ColumnRef {
-  readonly table: string;
-  readonly column: string;
-}
+export const columnRefSchema = z.object({ table: z.string(), column: z.string() });
+
+export type ColumnRef = Readonly<z.infer<typeof columnRefSchema>>;
 
 /** Many rows of `from` point at one row of `to`. */
 export interface Join {

@@ -10,8 +10,8 @@ import { parseServerUrl } from '../datasources/server-url.js';
 import { createRetryingDriver, retryTransientMysql } from './mysql-driver.js';
 import type { StoreDatabase, StoreEngine, StoreTables } from './tables.js';
 
-/** A table, a column or an index of that name is there already; a column or an index to drop is not. */
-const alreadyAppliedErrorCodes = [1050, 1060, 1061, 1091];
+/** A table, a column or an index of that name is there already; a column or an index to drop or rename is not. */
+const alreadyAppliedErrorCodes = [1050, 1054, 1060, 1061, 1091];
 
 export async function openStoreEngine(text: string): Promise<StoreEngine> {
   const options = await resolveConnectionOptions(text);
@@ -46,6 +46,7 @@ export async function openStoreEngine(text: string): Promise<StoreEngine> {
       );
     },
     withExclusiveLock: (work) => withMigrationLock(options, work),
+    writeBatch: (locked, work) => locked.transaction().execute(work),
   };
 }
 

@@ -18,7 +18,7 @@ export interface OutboxStore<Item> {
 export function createOutboxStore<Item>(db: StoreDatabase): OutboxStore<Item> {
   return {
     async put(turnId, items) {
-      const rows = items.map((letter, position) => ({ turn_id: turnId, position, letter: JSON.stringify(letter) }));
+      const rows = items.map((item, position) => ({ turn_id: turnId, position, item: JSON.stringify(item) }));
       if (rows.length > 0) await db.insertInto('outbox').values(rows).execute();
     },
     async list(turnId) {
@@ -28,7 +28,7 @@ export function createOutboxStore<Item>(db: StoreDatabase): OutboxStore<Item> {
         .where('turn_id', '=', turnId)
         .orderBy('position')
         .execute();
-      return rows.map(({ position, letter, tries }) => ({ position, item: JSON.parse(letter), tries }));
+      return rows.map(({ position, item, tries }) => ({ position, item: JSON.parse(item), tries }));
     },
     async recordFailure(turnId, { position, tries }) {
       await db

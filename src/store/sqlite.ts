@@ -39,6 +39,8 @@ export async function openStoreEngine(url: string): Promise<StoreEngine> {
     isAlreadyApplied: () => false,
     transaction,
     withExclusiveLock: transaction,
+    // The lock is itself a transaction.
+    writeBatch: (locked, work) => work(locked),
   };
 }
 

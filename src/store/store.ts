@@ -13,7 +13,7 @@ import type { RetentionConfig } from './store-config.js';
 import type { StoreDatabase, StoreEngine } from './tables.js';
 import { createTurnHistoryStore, type TurnHistoryStore } from './turn-history.js';
 import { createTurnQueue, type TurnQueue } from './turn-queue.js';
-import { createTurnStore, type TurnStore } from './turns.js';
+import { createTurnReader, createTurnStore, type StateReader, type TurnReader, type TurnStore } from './turns.js';
 
 /** The truth about turns, cards, approvals and bindings, for one process or many. */
 export interface Store<Payloads extends StorePayloads = StorePayloads> {
@@ -38,6 +38,7 @@ export interface Store<Payloads extends StorePayloads = StorePayloads> {
 export async function openStore<Payloads extends StorePayloads>(
   url: string,
   now: () => number,
+  readState: StateReader<Payloads['turn']> = (stored) => stored,
 ): Promise<Store<Payloads>> {
   const sqlite = url.startsWith('sqlite:');
   const { openStoreEngine: openEngine } = await (sqlite ? import('./sqlite.js') : import('./mysql.js'));
@@ -45,7 +46,7 @@ export async function openStore<Payloads extends StorePayloads>(
   try {
     engine = await openEngine(url);
     await migrate(engine);
-    return createStore(engine.db, engine.transaction, now);
+    return createStore(engine.db, engine.transaction, now, createTurnReader(readState));
   } catch (error) {
     await engine?.db.destroy();
     if (error instanceof NewerStoreError) throw error;
@@ -59,11 +60,12 @@ function createStore<Payloads extends StorePayloads>(
   db: StoreDatabase,
   transaction: StoreEngine['transaction'],
   now: () => number,
+  readTurn: TurnReader<Payloads['turn']>,
 ): Store<Payloads> {
   return {
-    turns: createTurnStore(db, now),
-    turnQueue: createTurnQueue(db, now),
-    history: createTurnHistoryStore(db),
+    turns: createTurnStore(db, now, readTurn),
+    turnQueue: createTurnQueue(db, now, readTurn),
+    history: createTurnHistoryStore(db, readTurn),
     outbox: createOutboxStore(db),
     messages: createMessageStore(db, now),
     approvals: createApprovalStore(db, now),
@@ -72,7 +74,9 @@ function createStore<Payloads extends StorePayloads>(
     entries: createKeyValueStore(db, now),
     records: (kind) => createRecordStore(db, kind),
     transaction: (work) =>
-      transaction((transactionDb) => work(createStore(transactionDb, (nested) => nested(transactionDb), now))),
+      transaction((transactionDb) =>
+        work(createStore(transactionDb, (nested) => nested(transactionDb), now, readTurn)),
+      ),
     prune: (keep, signal) => pruneStore(db, now(), keep, signal),
     close: () => db.destroy(),
   };

@@ -28,7 +28,7 @@ export interface StoreTables {
     private_chat: string | null;
     created_at: number;
   };
-  outbox: { turn_id: string; position: number; letter: string; tries: Generated<number> };
+  outbox: { turn_id: string; position: number; item: string; tries: Generated<number> };
   messages: {
     bot: string;
     chat_id: string;
@@ -81,6 +81,8 @@ export interface StoreEngine {
   transaction<T>(work: (db: StoreDatabase) => Promise<T>): Promise<T>;
   /** Runs `work` while no other process can. */
   withExclusiveLock(work: (db: StoreDatabase) => Promise<void>): Promise<void>;
+  /** Commits some writes together, on the connection that `withExclusiveLock` gave. */
+  writeBatch(locked: StoreDatabase, work: (db: StoreDatabase) => Promise<void>): Promise<void>;
 }
 
 export function fromJson<T>(text: string | null | undefined): T | undefined {

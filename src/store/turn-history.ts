@@ -1,7 +1,7 @@
 import type { Selectable, SelectQueryBuilder } from 'kysely';
 import type { TurnPayloads } from './payloads.js';
 import type { StoreDatabase, StoreTables } from './tables.js';
-import { rowToTurn, type StoredTurn } from './turns.js';
+import type { StoredTurn, TurnReader } from './turns.js';
 
 export interface ChatRef {
   readonly bot: string;
@@ -35,7 +35,10 @@ export interface TurnHistoryStore<Payloads extends TurnPayloads> {
 
 type TurnQuery = SelectQueryBuilder<StoreTables, 'turns', Selectable<StoreTables['turns']>>;
 
-export function createTurnHistoryStore<Payloads extends TurnPayloads>(db: StoreDatabase): TurnHistoryStore<Payloads> {
+export function createTurnHistoryStore<Payloads extends TurnPayloads>(
+  db: StoreDatabase,
+  rowToTurn: TurnReader<Payloads>,
+): TurnHistoryStore<Payloads> {
   const selectTurns = (bot: string, filter?: TurnHistoryFilter): TurnQuery => {
     const all = db.selectFrom('turns').selectAll().where('bot', '=', bot);
     return filter ? all.where('seq', '<', filter.before).where('memory', 'is not', null) : all;
@@ -47,7 +50,7 @@ export function createTurnHistoryStore<Payloads extends TurnPayloads>(db: StoreD
         .orderBy('seq', 'desc')
         .limit(limit)
         .execute();
-      return rows.map(rowToTurn<Payloads>);
+      return rows.map(rowToTurn);
     },
     async lastBySender({ bot, chatId }, sender, since, filter) {
       const row = await selectTurns(bot, filter)

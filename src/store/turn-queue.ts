@@ -2,7 +2,7 @@ import type { SelectQueryBuilder } from 'kysely';
 import { randomId } from '../base/digest.js';
 import type { TurnPayloads } from './payloads.js';
 import type { StoreDatabase, StoreTables } from './tables.js';
-import { rowToTurn, type StoredTurn, unfinishedStatuses } from './turns.js';
+import { type StoredTurn, type TurnReader, unfinishedStatuses } from './turns.js';
 
 /** A process that works on turns. */
 export interface TurnClaimant {
@@ -39,6 +39,7 @@ const retryPriorityMs = 3_600_000;
 export function createTurnQueue<Payloads extends TurnPayloads>(
   db: StoreDatabase,
   now: () => number,
+  rowToTurn: TurnReader<Payloads>,
 ): TurnQueue<Payloads> {
   const selectDueThreadHeads = ({ bots, home }: TurnClaimant): SelectQueryBuilder<StoreTables, 'turns', object> =>
     db
@@ -108,7 +109,7 @@ export function createTurnQueue<Payloads extends TurnPayloads>(
         .orderBy('line_at', 'desc')
         .limit(limit)
         .execute();
-      return rows.map(rowToTurn<Payloads>);
+      return rows.map(rowToTurn);
     },
     hold: (turn, leaseMs) => lease(turn, turn.attempts, leaseMs),
     async countWaiting(bots, chatId = '') {

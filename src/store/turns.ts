@@ -80,6 +80,7 @@ export const unfinishedStatuses = ['waiting', 'sending'] as const;
 export function createTurnStore<Payloads extends TurnPayloads>(
   db: StoreDatabase,
   now: () => number,
+  rowToTurn: TurnReader<Payloads>,
 ): TurnStore<Payloads> {
   const json = (value: unknown): string | null | undefined => (value === null ? null : JSON.stringify(value));
 
@@ -163,10 +164,20 @@ export function createTurnStore<Payloads extends TurnPayloads>(
 type TurnRow = Selectable<StoreTables['turns']>;
 type LaterColumn = 'stopped' | 'progress' | 'state' | 'memory' | 'private_chat';
 
-export function rowToTurn<Payloads extends TurnPayloads>(
+export type TurnReader<Payloads extends TurnPayloads> = (
   row: Omit<TurnRow, LaterColumn> & Partial<TurnRow>,
-): StoredTurn<Payloads> {
-  return {
+) => StoredTurn<Payloads>;
+
+/** Checks a turn's stored state. Returns undefined if it cannot be used. */
+export type StateReader<Payloads extends TurnPayloads> = (
+  stored: unknown,
+  turnId: string,
+) => Payloads['state'] | undefined;
+
+export function createTurnReader<Payloads extends TurnPayloads>(
+  readState: StateReader<Payloads>,
+): TurnReader<Payloads> {
+  return (row) => ({
     id: row.id,
     seq: row.seq,
     bot: row.bot,
@@ -180,8 +191,8 @@ export function rowToTurn<Payloads extends TurnPayloads>(
     attempts: row.attempts,
     stopped: row.stopped === 1,
     progress: fromJson(row.progress),
-    state: fromJson(row.state),
+    state: row.state ? readState(JSON.parse(row.state), row.id) : undefined,
     memory: fromJson(row.memory),
     createdAt: row.created_at,
-  };
+  });
 }

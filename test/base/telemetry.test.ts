@@ -22,7 +22,7 @@ it('logs one line for a turn and counts it, with no data in either', async () =>
   const metrics = await (await fetch(`${harness.service().url}/metrics`)).text();
   for (const line of [
     'tabletalk_turn_seconds_count{bot="bot",event="message",route="sql",outcome="answer"} 1',
-    'tabletalk_step_seconds_count{step="think"} 1',
+    'tabletalk_step_seconds_count{step="generate"} 1',
     'tabletalk_model_call_seconds_count{role="default",model="fake",outcome="ok"} 1',
     'tabletalk_query_seconds_count{engine="sqlite",outcome="ok"}',
     'tabletalk_up{part="bot:bot"} 1',

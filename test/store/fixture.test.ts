@@ -5,7 +5,7 @@ import { agentStateSchema } from '../../src/agent/state.js';
 import { runCall } from '../../src/conversation/inbox/call.js';
 import { migrate, storeFormat } from '../../src/store/migrate.js';
 import { storeBackends } from '../support/servers.js';
-import { caller, type Fixture, fixtureOffice, fixturePath } from './fixture.js';
+import { caller, type Fixture, fixtureOffice, fixturePath, valuesIn } from './fixture.js';
 import { engineOn, placeFor } from './samples.js';
 
 const formats = Array.from({ length: storeFormat }, (_, index) => index + 1);
@@ -32,10 +32,13 @@ for (const kind of storeBackends()) {
       const { runtime } = harness.service();
       const { store } = runtime;
 
-      for (const { id } of rows.turns) {
+      for (const { id, state } of rows.turns) {
         const turn = await store.turns.get(id as string);
         expect(turn).toMatchObject({ id });
-        if (turn?.state) expect(agentStateSchema.parse(turn.state)).toMatchObject(turn.state);
+        if (!state) continue;
+        // zod drops unknown keys, so this also shows that the schema knows every key.
+        expect(agentStateSchema.parse(turn?.state)).toEqual(turn?.state);
+        expect(valuesIn({ ...turn?.state, step: '' })).toEqual(valuesIn({ ...JSON.parse(state as string), step: '' }));
       }
       for (const { turn_id } of rows.messages)
         expect(await store.messages.listForTurn(turn_id as string)).not.toEqual([]);

@@ -21,3 +21,10 @@ export async function fixtureOffice() {
   const { fake, finance, boss } = harness;
   return { ...harness, group: fake.addChat({ members: [finance, boss] }) };
 }
+
+/** Every plain value and empty list in some JSON, whatever its key and place. */
+export function valuesIn(json: unknown): string[] {
+  if (typeof json !== 'object' || json === null || (Array.isArray(json) && json.length === 0))
+    return [JSON.stringify(json)];
+  return Object.values(json).flatMap(valuesIn).sort();
+}

@@ -80,7 +80,7 @@ export function createApiOperations(runtime: Runtime): ApiOperations {
       const present = Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== null));
       const text = query ? [...query.metrics, ...(query.by ?? [])].join(', ').slice(0, 200) : present.text;
       const request = parseCallerRequest({ agent: granted[0], ...present, text }, workspace.config(), reached);
-      return { ...request, ...caller, query: query ?? undefined, errand: sqlOnly ? { kind: 'sql' } : undefined };
+      return { ...request, ...caller, query: query ?? undefined, intent: sqlOnly ? { kind: 'sql' } : undefined };
     },
     async ask(request, { signal, onProgress }) {
       const startedAt = performance.now();

@@ -4,11 +4,13 @@ import { Problem } from '../../base/problem.js';
 import type { Completion } from '../../llm/chat-model.js';
 import type { PromptMessage } from '../../llm/model-request.js';
 import { parseModelReply } from '../../llm/parse-model-reply.js';
+import type { Interpretation } from '../interpretation.js';
 import { singleBoundedPeriod, withPeriodPlaceholders } from '../prompt/period-placeholders.js';
 import { findUsedSources, type PromptSource } from '../prompt/prompt-sources.js';
 import { buildQuestionPrompt } from '../prompt/question-prompt.js';
 import { findQuestionPeriods } from '../query/question-periods.js';
 import type { AgentState } from '../state.js';
+import { applyStateChange } from '../state-change.js';
 import type { StepContext } from '../step-context.js';
 import { type AnalysisPlan, mergePlanSteps, planSchema } from './plan.js';
 import { validatePlanSteps } from './validate-steps.js';
@@ -20,14 +22,17 @@ export async function buildPlanFollowUpPrompt(
   variables: object,
   context: StepContext,
 ): Promise<{ messages: PromptMessage[]; sourcesIn(text: string): PromptSource[] }> {
-  const { messages, shown } = await buildQuestionPrompt({ ...state, attempts: [] }, context);
+  const { messages, shown } = await buildQuestionPrompt(
+    applyStateChange(state, { generation: { attempts: [] } }),
+    context,
+  );
   return {
     messages: [
       ...messages,
-      { role: 'assistant', content: JSON.stringify({ kind: 'plan', steps: state.plan }) },
+      { role: 'assistant', content: JSON.stringify({ kind: 'plan', steps: state.interpretation.plan }) },
       ...(await context.prompt(task, variables)),
     ],
-    sourcesIn: (text) => [...state.sources, ...findUsedSources(text, shown, state.question)],
+    sourcesIn: (text) => [...state.interpretation.sources, ...findUsedSources(text, shown, state.request.question)],
   };
 }
 
@@ -36,8 +41,8 @@ export async function amendPlan(
   state: AgentState,
   completion: Completion,
   context: StepContext,
-): Promise<Pick<AgentState, 'plan' | 'findings'> | undefined> {
-  const plan = state.plan as AnalysisPlan;
+): Promise<Pick<Interpretation, 'plan' | 'findings'> | undefined> {
+  const plan = state.interpretation.plan as AnalysisPlan;
   try {
     const schema = withPeriodPlaceholders(
       z.object({ steps: planSchema }),

@@ -22,7 +22,7 @@ export function buildAnalysisOutcome(
 ): AnalysisOutcome {
   const prepared = executed.flatMap(({ statements }) => statements);
   const statements = prepared.map(({ sql, authorship }) => ({ sql, authorship }));
-  const single = isSingleBuiltIn(state.plan as AnalysisPlan);
+  const single = isSingleBuiltIn(state.interpretation.plan as AnalysisPlan);
   const periods = single ? [] : prepared.flatMap(({ compiled }) => compiled?.period ?? []);
   const unfinished = periods.filter((period) => period.end !== null && isPeriodUnfinished(period, context.calendar));
   const hasSummary = single || analysis.findings.length > 0;
@@ -35,7 +35,7 @@ export function buildAnalysisOutcome(
     notes: [
       ...unfinished.map((period): AnswerNote => ({ kind: 'unfinished', period })),
       ...commonNotes(
-        state,
+        state.interpretation,
         prepared.map(({ guarded }) => guarded),
         [],
         context,
@@ -47,10 +47,10 @@ export function buildAnalysisOutcome(
 
 /** An earlier turn's analysis, if each of its statements would give this person the same rows. */
 export async function loadStoredAnalysis(
-  { reuse }: AgentState,
+  { result: { reuseTurnId } }: AgentState,
   context: StepContext,
 ): Promise<AnalysisOutcome | undefined> {
-  const stored = reuse ? await context.kept('analysis', reuse) : undefined;
+  const stored = reuseTurnId ? await context.loadArtifact('analysis', reuseTurnId) : undefined;
   return ignoreProblem(() => (stored && stored.key === analysisKey(stored.statements, context) ? stored : undefined));
 }
 

@@ -1,13 +1,16 @@
-import type { ExposedStatement } from '../../access/data-exposure.js';
+import { z } from 'zod';
+import { exposedStatementSchema } from '../../access/data-exposure.js';
 
 /** A name or value in a prompt. Only people who can run its statement may see it. */
-export interface PromptSource extends ExposedStatement {
-  readonly word: string;
+export const promptSourceSchema = exposedStatementSchema.extend({
+  word: z.string(),
   /** It is a number from a result, which a model may round or scale. */
-  readonly figure?: boolean;
+  figure: z.boolean().optional(),
   /** Its statement reads a sensitive column unmasked. */
-  readonly personal?: boolean;
-}
+  personal: z.boolean().optional(),
+});
+
+export type PromptSource = Readonly<z.infer<typeof promptSourceSchema>>;
 
 /**
  * The names and values that the model copied from its prompt into its reply. A query on public tables can still contain

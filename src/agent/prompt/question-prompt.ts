@@ -36,7 +36,9 @@ const needsTodayPattern =
 /** The one prompt of a question: rules, then what is stable for this person, then what varies, then failed attempts. */
 export async function buildQuestionPrompt(state: AgentState, context: StepContext): Promise<QuestionPrompt> {
   const { agent, reader, calendar } = context;
-  const { question, clarifications, revisions, history, errand, lookedFor } = state;
+  const { question, clarifications, revisions, intent } = state.request;
+  const { history } = state.thread;
+  const { tableSearch } = state.generation;
   const { valuesToModel, instructions } = agent.config;
   const last = history.recent.at(-1);
   const previous = last && prepareIfAllowed(last, context);
@@ -45,19 +47,20 @@ export async function buildQuestionPrompt(state: AgentState, context: StepContex
     ...clarifications.map(({ reply }) => reply),
     ...revisions.map(({ comment }) => comment),
   ].join('\n');
-  const first = errand.kind === 'double_check' ? errand.first : undefined;
-  const requestedTables = lookedFor
-    ? (await agent.catalog.recall(lookedFor, reader, { limit: 5, values: false })).tables.map(({ name }) => name)
+  const first = intent.kind === 'double_check' ? intent.first : undefined;
+  const requestedTables = tableSearch
+    ? (await agent.catalog.recall(tableSearch, reader, { limit: 5, values: false })).tables.map(({ name }) => name)
     : [];
   const keepTables = [...requestedTables, ...(first?.tables ?? previous?.guarded.tables ?? [])];
-  const mayPlan = errand.kind === 'answer';
+  const mayPlan = intent.kind === 'answer';
   const [recalled, passages, python] = await Promise.all([
     agent.catalog.recall(words, reader, { keepTables, values: mayShowValuesToModel(context) }),
     agent.knowledge.recall(words),
     mayPlan && reader.allowsFreeSql && context.hasModel('sql') && context.python.available(),
   ]);
 
-  const storedResult = last && previous && valuesToModel ? await context.kept('result', last.turnId) : undefined;
+  const storedResult =
+    last && previous && valuesToModel ? await context.loadArtifact('result', last.turnId) : undefined;
   const sameRows = previous && storedResult?.key === storedResultKey(previous.guarded, context);
   const lastRows = sameRows
     ? storedResult.result.rows
@@ -68,7 +71,9 @@ export async function buildQuestionPrompt(state: AgentState, context: StepContex
   const hasMetrics = recalled.metrics.length > 0;
   // A small model keeps trying metric queries that cannot express the question, so its last attempt must be SQL.
   const mustUseSql =
-    state.problem?.code === 'metric_invalid' && state.attempts.length >= budget.repairs && reader.allowsFreeSql;
+    state.generation.problem?.code === 'metric_invalid' &&
+    state.generation.attempts.length >= budget.repairs &&
+    reader.allowsFreeSql;
 
   const found = findQuestionPeriods(state, context);
   const period = singleBoundedPeriod(found);
@@ -89,7 +94,7 @@ export async function buildQuestionPrompt(state: AgentState, context: StepContex
     mayPlan,
     python: python && pythonPromptRules,
     passages,
-    preferences: state.preferences.map(({ text }) => text),
+    preferences: state.thread.preferences.map(({ text }) => text),
     whole: recalled.whole,
     instructions,
     stable: formatSchemaPrompt(recalled.stable, reader),
@@ -108,7 +113,7 @@ export async function buildQuestionPrompt(state: AgentState, context: StepContex
     revisions,
     firstSql: first?.sql,
   });
-  for (const { reply, error } of state.attempts) {
+  for (const { reply, error } of state.generation.attempts) {
     messages.push({ role: 'assistant', content: reply }, ...(await context.prompt('repair', { error })));
   }
 
@@ -119,7 +124,7 @@ export async function buildQuestionPrompt(state: AgentState, context: StepContex
     plan: mayPlan && !mustUseSql,
     clarify: mayClarify,
     cannot: true,
-    tables: !recalled.whole && !lookedFor,
+    tables: !recalled.whole && !tableSearch,
     present: previous !== undefined,
     chat: true,
     help: true,

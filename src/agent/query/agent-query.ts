@@ -1,7 +1,12 @@
-import type { MetricQuery } from '../../semantic/metric-query.js';
+import { z } from 'zod';
+import { metricQuerySchema } from '../../semantic/metric-query.js';
 
-export type AgentQuery =
-  | { readonly kind: 'metric'; readonly query: MetricQuery }
-  | { readonly kind: 'sql'; readonly sql: string; readonly author: 'example' | 'model' | 'person' };
+export const agentQuerySchema = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('metric'), query: metricQuerySchema }),
+  z.object({ kind: z.literal('sql'), sql: z.string(), author: z.enum(['example', 'model', 'person']) }),
+]);
 
-export type AnswerRoute = 'direct' | 'metric' | 'sql';
+export const answerRouteSchema = z.enum(['direct', 'metric', 'sql']);
+
+export type AgentQuery = Readonly<z.infer<typeof agentQuerySchema>>;
+export type AnswerRoute = z.infer<typeof answerRouteSchema>;

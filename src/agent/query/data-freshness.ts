@@ -13,7 +13,7 @@ const freshnessCache = memoize((_: StepContext) => new WeakMap<AgentQuery, Promi
  * query runs.
  */
 export function checkQueryFreshness(state: AgentState, context: StepContext): Promise<CheckFinding | undefined> {
-  const query = state.query as AgentQuery;
+  const query = state.interpretation.query as AgentQuery;
   const runCheck = async (): Promise<CheckFinding | undefined> => {
     const [period] = buildQueryRun(state, context).periods;
     const probeContext = { ...context, dataTimezone: context.agent.datasource.timezone };

@@ -4,6 +4,7 @@ import { memoize } from '../../base/memoize.js';
 import type { GuardedSql, SqlOrigin } from '../../guard/guarded-sql.js';
 import { type CompiledMetricQuery, compileMetricQuery } from '../../semantic/compiler/compile.js';
 import { describeQuery } from '../../semantic/describe-query.js';
+import type { Interpretation } from '../interpretation.js';
 import type { QueryRun } from '../outcome.js';
 import type { AgentState } from '../state.js';
 import type { StepContext } from '../step-context.js';
@@ -38,21 +39,23 @@ const preparedQueryCache = memoize(({ reader, calendar, agent }: StepContext) =>
  * The state's query, compiled and guarded. Guarded SQL is never checkpointed, so a resumed turn is checked against the
  * current grants.
  */
-export function prepareQuery({ query }: Pick<AgentState, 'query'>, context: StepContext): PreparedQuery {
+export function prepareQuery({ query }: Pick<Interpretation, 'query'>, context: StepContext): PreparedQuery {
   if (!query) throw new Error('The step needs a query.');
   return preparedQueryCache(context)(query);
 }
 
 export function buildQueryRun(state: AgentState, context: StepContext): QueryRun {
-  const { sql, guarded, compiled } = prepareQuery(state, context);
-  const query = state.query as AgentQuery;
-  const misapplied = state.findings.some(({ kind }) => kind === 'period_missing' || kind === 'period_differs');
+  const { sql, guarded, compiled } = prepareQuery(state.interpretation, context);
+  const query = state.interpretation.query as AgentQuery;
+  const misapplied = state.interpretation.findings.some(
+    ({ kind }) => kind === 'period_missing' || kind === 'period_differs',
+  );
   const asked =
-    misapplied || state.widened || (query.kind === 'sql' && query.author !== 'model')
+    misapplied || state.interpretation.widened || (query.kind === 'sql' && query.author !== 'model')
       ? []
       : expectedPeriods(state, context, sql);
   return {
-    title: state.title ?? state.question,
+    title: state.interpretation.title ?? state.request.question,
     description: query.kind === 'metric' ? describeQuery(query.query, context.reader.model) : undefined,
     query,
     sql: compiled?.sql ?? sql,

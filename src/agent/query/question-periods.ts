@@ -6,11 +6,14 @@ import type { StepContext } from '../step-context.js';
 
 /** The periods in a question, and in what people have added to it since. */
 export function findQuestionPeriods(state: AgentState, { calendar }: Pick<StepContext, 'calendar'>): FoundPeriods {
-  const added = [...state.clarifications.map(({ reply }) => reply), ...state.revisions.map(({ comment }) => comment)];
-  const found = [state.question, ...added].map((text) => {
+  const added = [
+    ...state.request.clarifications.map(({ reply }) => reply),
+    ...state.request.revisions.map(({ comment }) => comment),
+  ];
+  const found = [state.request.question, ...added].map((text) => {
     const alone = findPeriods(text, calendar);
     const needsContext = alone.unresolved.length > 0 || alone.periods.some(({ relative }) => relative);
-    return needsContext ? findPeriods(text, calendar, findFollowUpBase(state.history)?.period) : alone;
+    return needsContext ? findPeriods(text, calendar, findFollowUpBase(state.thread.history)?.period) : alone;
   });
   // A later period corrects an earlier one.
   return (
@@ -27,13 +30,15 @@ export function findPeriodPhrase(
   state: AgentState,
   context: Pick<StepContext, 'calendar'>,
 ): string | undefined {
-  const earlier = state.history.recent.map(({ shown }) => shown?.phrase).reverse();
-  return [state.phrase, ...findQuestionPeriods(state, context).periods.map(({ text }) => text), ...earlier].find(
-    (phrase) => {
-      const meant = period && phrase ? findPeriods(phrase, context.calendar).periods[0]?.period : undefined;
-      return meant && meant.start === period?.start && meant.end === period?.end;
-    },
-  );
+  const earlier = state.thread.history.recent.map(({ shown }) => shown?.periodPhrase).reverse();
+  return [
+    state.interpretation.periodPhrase,
+    ...findQuestionPeriods(state, context).periods.map(({ text }) => text),
+    ...earlier,
+  ].find((phrase) => {
+    const meant = period && phrase ? findPeriods(phrase, context.calendar).periods[0]?.period : undefined;
+    return meant && meant.start === period?.start && meant.end === period?.end;
+  });
 }
 
 /**
@@ -47,7 +52,7 @@ export function expectedPeriods(
 ): Period[] {
   const { periods } = findQuestionPeriods(state, context);
   if (periods.length > 0) return periods.map(({ period }) => period);
-  const carried = state.history.recent.findLast(
+  const carried = state.thread.history.recent.findLast(
     ({ period }) => period && [period.start, period.end].every((day) => !day || queryText.includes(day)),
   );
   return carried?.period ? [carried.period] : [];

@@ -7,26 +7,26 @@ import type { StepContext, StepResult } from '../step-context.js';
 
 /** Adapts the query to the intent: returns only its SQL, or turns it into the query that an alert watches. */
 export async function applyIntent(state: AgentState, context: StepContext): Promise<StepResult<'run' | 'done'>> {
-  const { errand: intent, query } = state;
+  const { intent } = state.request;
+  const { query } = state.interpretation;
   if (intent.kind === 'sql')
     return {
       edge: 'done',
       outcome: {
         kind: 'sql',
-        work: buildQueryRun(state, context),
-        route: state.route,
-        findings: redactFindings(state.findings, context),
+        queryRun: buildQueryRun(state, context),
+        route: state.interpretation.route,
+        findings: redactFindings(state.interpretation.findings, context),
       },
     };
   if (intent.kind !== 'schedule') return { edge: 'run' };
   if (context.agent.files) throw new Problem('schedule_on_file');
-  if (!intent.wish.threshold) return { edge: 'run' };
+  if (!intent.request.threshold) return { edge: 'run' };
   if (query?.kind !== 'metric') throw new Problem('alert_needs_metric');
   const { recurrence, ...watched } = buildAlertQuery(query.query, context.calendar);
   return {
     edge: 'run',
-    query: { kind: 'metric', query: watched.query },
-    phrase: watched.phrase,
-    errand: { ...intent, wish: { ...intent.wish, recurrence } },
+    interpretation: { query: { kind: 'metric', query: watched.query }, periodPhrase: watched.phrase },
+    request: { intent: { ...intent, request: { ...intent.request, recurrence } } },
   };
 }

@@ -20,23 +20,24 @@ interface CheckedQuery {
 export async function checkGeneratedQuery(
   state: AgentState,
   context: StepContext,
-): Promise<StepResult<'sound' | 'doubt' | 'fault'>> {
-  if (!state.drafted || !state.query) return { edge: 'sound' };
+): Promise<StepResult<'valid' | 'uncertain' | 'invalid'>> {
+  if (!state.generation.modelWritten || !state.interpretation.query) return { edge: 'valid' };
   const { query, findings } =
-    state.query.kind === 'metric'
-      ? await checkGeneratedMetricQuery(state.query.query, state, context)
-      : await checkGeneratedSql(state.query, state, context);
+    state.interpretation.query.kind === 'metric'
+      ? await checkGeneratedMetricQuery(state.interpretation.query.query, state, context)
+      : await checkGeneratedSql(state.interpretation.query, state, context);
   // If the model wrote the same query again after a repair request, do not ask again.
-  if (findings.length === 0 || state.sentBack.includes(queryDigest(query))) return { edge: 'sound', query, findings };
-  if (!findings.some(({ certain }) => certain)) return { edge: 'doubt', query, findings };
-  const repair = requestRepair(state, findings.map((finding) => finding.repair).join(' '));
-  return repair
-    ? { edge: 'fault', ...repair, sentBack: [...state.sentBack, queryDigest(query)] }
-    : { edge: 'sound', query, findings };
+  if (findings.length === 0 || state.generation.repairRequested.includes(queryDigest(query)))
+    return { edge: 'valid', interpretation: { query, findings } };
+  if (!findings.some(({ certain }) => certain)) return { edge: 'uncertain', interpretation: { query, findings } };
+  const repair = requestRepair(state, findings.map((finding) => finding.repair).join(' '), {
+    repairRequested: [...state.generation.repairRequested, queryDigest(query)],
+  });
+  return repair ? { edge: 'invalid', ...repair } : { edge: 'valid', interpretation: { query, findings } };
 }
 
 async function checkGeneratedSql(query: AgentQuery, state: AgentState, context: StepContext): Promise<CheckedQuery> {
-  const { sql } = prepareQuery(state, context);
+  const { sql } = prepareQuery(state.interpretation, context);
   const found = findQuestionPeriods(state, context);
   const findings = await checkSql(sql, {
     ...context,

@@ -6,8 +6,9 @@ import type { StepContext, StepResult } from '../step-context.js';
 
 /** Asks the model to write the query a second way, then compares the two results. */
 export async function doubleCheck(state: AgentState, _context: StepContext): Promise<StepResult<'rewrite' | 'done'>> {
-  const answer = state.outcome as Answer;
-  const first = state.errand.kind === 'double_check' ? state.errand.first : undefined;
+  const answer = state.result.answer as Answer;
+  const { intent } = state.request;
+  const first = intent.kind === 'double_check' ? intent.first : undefined;
   if (first)
     return {
       edge: 'done',
@@ -20,11 +21,9 @@ export async function doubleCheck(state: AgentState, _context: StepContext): Pro
     };
   return {
     edge: 'rewrite',
-    errand: { kind: 'double_check', first: answer },
-    failed: [queryDigest({ kind: 'sql', sql: answer.sql, author: 'model' }), queryDigest(answer.query)],
-    query: undefined,
-    reuse: undefined,
-    fetched: undefined,
-    outcome: undefined,
+    request: { intent: { kind: 'double_check', first: answer } },
+    generation: { failed: [queryDigest({ kind: 'sql', sql: answer.sql, author: 'model' }), queryDigest(answer.query)] },
+    interpretation: { query: undefined },
+    result: { reuseTurnId: undefined, fetched: undefined, answer: undefined },
   };
 }

@@ -9,22 +9,22 @@ const maxExportRows = 100_000;
 /** Gets the rows: those of an earlier turn if this person's guarded SQL is the same, or else from the datasource. */
 export async function executeQuery(state: AgentState, context: StepContext): Promise<StepResult<'rows'>> {
   const { agent, signal } = context;
-  const { guarded } = prepareQuery(state, context);
-  const exporting = state.errand.kind === 'export';
-  const stored = state.reuse ? await context.kept('result', state.reuse) : undefined;
+  const { guarded } = prepareQuery(state.interpretation, context);
+  const exporting = state.request.intent.kind === 'export';
+  const stored = state.result.reuseTurnId ? await context.loadArtifact('result', state.result.reuseTurnId) : undefined;
   const key = storedResultKey(guarded, context);
   if (stored?.key === key && !(exporting && stored.result.truncated)) {
-    return { edge: 'rows', fetched: { ...stored, cached: true } };
+    return { edge: 'rows', result: { fetched: { ...stored, cached: true } } };
   }
   context.progress('querying');
   const running = agent.datasource.run(guarded, {
     signal,
-    fresh: state.fresh,
+    fresh: state.result.fresh,
     version: agent.model.version,
     ...(exporting && { maxRows: maxExportRows }),
   });
   // Start the freshness check after the query is sent. `presentAnswer` awaits the same check and handles its errors.
   const freshnessCheck = setImmediate(() => checkQueryFreshness(state, context).catch(() => {}));
   const fetched = await running.finally(() => clearImmediate(freshnessCheck));
-  return { edge: 'rows', fetched: { ...fetched, key } };
+  return { edge: 'rows', result: { fetched: { ...fetched, key } } };
 }

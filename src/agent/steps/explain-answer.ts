@@ -10,7 +10,7 @@ const maxPromptRows = 30;
 
 /** Puts an answer into words. A sentence with a figure that code did not derive is dropped. */
 export async function explainAnswer(state: AgentState, context: StepContext): Promise<StepResult<'done'>> {
-  const answer = state.outcome as Answer;
+  const answer = state.result.answer as Answer;
   const done = (text: string): StepResult<'done'> => ({ edge: 'done', outcome: { kind: 'explanation', answer, text } });
   if (!context.hasModel('writer')) return done('');
 
@@ -25,7 +25,7 @@ export async function explainAnswer(state: AgentState, context: StepContext): Pr
     : [];
   const columns = result.columns.map(({ name }) => name);
   const messages = await context.prompt('explain', {
-    language: state.language,
+    language: state.request.language,
     question: title,
     sql,
     definitions,

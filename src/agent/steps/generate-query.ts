@@ -12,6 +12,7 @@ import { queryDigest } from '../query/prepare-query.js';
 import { requestRepair } from '../recover.js';
 import { redrawLastResult } from '../redraw-last-result.js';
 import type { AgentState } from '../state.js';
+import { applyStateChange } from '../state-change.js';
 import type { StepContext, StepResult } from '../step-context.js';
 import { suggestDirectQuestions } from '../suggestions.js';
 
@@ -19,35 +20,35 @@ type GenerateQueryEdge = 'query' | 'plan' | 'again' | 'done';
 
 /** The one model call: intent, choice of tables, feasibility and query at once. */
 export async function generateQuery(state: AgentState, context: StepContext): Promise<StepResult<GenerateQueryEdge>> {
-  if (!context.hasModel('sql') || state.directOnly) {
+  if (!context.hasModel('sql') || state.request.directOnly) {
     return {
       edge: 'done',
-      outcome: { kind: 'needs_model', suggestions: await suggestDirectQuestions(state, context) },
+      outcome: { kind: 'needs_model', suggestions: await suggestDirectQuestions(state.request, context) },
     };
   }
-  context.progress(state.attempts.length > 0 ? 'repairing' : 'thinking');
+  context.progress(state.generation.attempts.length > 0 ? 'repairing' : 'thinking');
   const prompt = await buildQuestionPrompt(state, context);
   // A question that went wrong once is worth the model's time.
-  const thinking = state.attempts.length > 0 ? 'usual' : 'little';
+  const thinking = state.generation.attempts.length > 0 ? 'usual' : 'little';
   const completion = await context.complete('sql', prompt.messages, { schema: prompt.schema, thinking });
   const lastReply = completion.text.slice(0, completion.cutOff ? 300 : 8000);
   try {
     const reply = parseModelReply(completion, withPeriodPlaceholders(modelReplySchema, prompt.period));
-    const sources = findUsedSources(JSON.stringify(reply), prompt.shown, state.question);
+    const sources = findUsedSources(JSON.stringify(reply), prompt.shown, state.request.question);
+    const step = await applyModelReply(reply, state, prompt, context);
+    const appliedPreferences = state.thread.preferences.map(({ text }) => text);
     return {
-      lastReply,
-      sources,
-      cited: prompt.cited,
-      applied: state.preferences.map(({ text }) => text),
-      ...(await applyModelReply(reply, state, prompt, context)),
+      ...step,
+      generation: { lastReply, ...step.generation },
+      interpretation: { sources, cited: prompt.cited, appliedPreferences, ...step.interpretation },
     };
   } catch (error) {
     if (completion.onlyThinking) throw error;
     const unusable = error instanceof Problem && (error.code === 'model_unusable' || error.code === 'model_cut_off');
-    const repair = unusable && requestRepair({ ...state, lastReply }, error.message);
+    const repair = unusable && requestRepair(applyStateChange(state, { generation: { lastReply } }), error.message);
     if (repair) return { edge: 'again', ...repair };
     // When the model has only repeated itself, the query's own error says more.
-    throw unusable && state.problem?.detail ? new Problem(state.problem.detail) : error;
+    throw unusable && state.generation.problem?.detail ? new Problem(state.generation.problem.detail) : error;
   }
 }
 
@@ -71,16 +72,18 @@ async function applyModelReply(
     case 'sql':
       return acceptGeneratedQuery({ kind: 'sql', sql: reply.sql.trim(), author: 'model' }, reply, state);
     case 'plan':
-      if (state.errand.kind !== 'answer') throw new Problem('plan_not_allowed');
+      if (state.request.intent.kind !== 'answer') throw new Problem('plan_not_allowed');
       return {
         edge: 'plan',
-        plan: reply.steps,
-        drafted: true,
-        title: reply.title?.slice(0, 200),
-        assumption: reply.assumption && removeUnsupportedFigures(reply.assumption),
+        generation: { modelWritten: true },
+        interpretation: {
+          plan: reply.steps,
+          title: reply.title?.slice(0, 200),
+          assumption: reply.assumption && removeUnsupportedFigures(reply.assumption),
+        },
       };
     case 'clarify': {
-      if (state.clarifications.length >= budget.clarifications) throw new Problem('clarification_not_allowed');
+      if (state.request.clarifications.length >= budget.clarifications) throw new Problem('clarification_not_allowed');
       const options = [...new Set(reply.options)].slice(0, 5).map((label) => ({ label: label.slice(0, 200) }));
       return { edge: 'done', outcome: { kind: 'clarify', by: 'model', text: reply.question.slice(0, 500), options } };
     }
@@ -93,8 +96,8 @@ async function applyModelReply(
         },
       };
     case 'tables':
-      if (recalled.whole || state.lookedFor) throw new Problem('no_more_tables');
-      return { edge: 'again', lookedFor: reply.about.slice(0, 200) };
+      if (recalled.whole || state.generation.tableSearch) throw new Problem('no_more_tables');
+      return { edge: 'again', generation: { tableSearch: reply.about.slice(0, 200) } };
     case 'present': {
       const again = redrawLastResult(state, reply.chart);
       if (!again) throw new Problem('nothing_to_redraw');
@@ -112,14 +115,16 @@ function acceptGeneratedQuery(
   { title, assumption, chart }: Extract<ModelReply, { kind: 'metric' | 'sql' }>,
   state: AgentState,
 ): StepResult<'query'> {
-  if (state.failed.includes(queryDigest(query))) throw new Problem('query_repeated');
+  if (state.generation.failed.includes(queryDigest(query))) throw new Problem('query_repeated');
   return {
     edge: 'query',
-    query,
-    route: query.kind,
-    drafted: true,
-    title: title?.slice(0, 200),
-    assumption: assumption?.slice(0, 300),
-    chart: chart ?? state.chart,
+    generation: { modelWritten: true },
+    interpretation: {
+      query,
+      route: query.kind,
+      title: title?.slice(0, 200),
+      assumption: assumption?.slice(0, 300),
+      chart: chart ?? state.interpretation.chart,
+    },
   };
 }

@@ -17,45 +17,58 @@ export async function matchWithoutModel(
   context: StepContext,
 ): Promise<StepResult<'query' | 'plan' | 'unknown' | 'done'>> {
   const { reader, values, calendar, agent } = context;
-  const last = findFollowUpBase(state.history);
+  const last = findFollowUpBase(state.thread.history);
   const whyComparison = whyPlanComparison(last?.plan);
   const previous = last?.query?.kind === 'metric' ? last.query.query : whyComparison;
   const matchOptions = { values, calendar, previous, afterOther: last && !previous };
-  const found = await matchDirect(state.question, { ...matchOptions, model: reader.model });
+  const found = await matchDirect(state.request.question, { ...matchOptions, model: reader.model });
   // Only a model can honour a preference that is more than the meaning of a word.
   const needsModelForPreferences =
-    state.preferences.some(({ swap }) => !swap) && context.hasModel('sql') && !state.directOnly;
+    state.thread.preferences.some(({ swap }) => !swap) && context.hasModel('sql') && !state.request.directOnly;
   if (needsModelForPreferences && (found.kind === 'query' || found.kind === 'clarify')) return { edge: 'unknown' };
 
   switch (found.kind) {
     case 'query': {
-      const { query, applied } = applyPreferences(found.query, state.preferences);
+      const { query, applied } = applyPreferences(found.query, state.thread.preferences);
       // After "why?", "and South?" asks why again, and "by channel" asks for the change in each.
-      const asksWhyAgain = whyComparison && found.followUp && !query.by?.length && state.errand.kind === 'answer';
+      const asksWhyAgain =
+        whyComparison && found.followUp && !query.by?.length && state.request.intent.kind === 'answer';
       const why = asksWhyAgain && buildWhyRequest(query, reader.model);
-      if (why) return { edge: 'plan', plan: builtInPlan(why), applied };
-      return { edge: 'query', query: { kind: 'metric', query }, applied, chart: found.chart, followUp: found.followUp };
+      if (why) return { edge: 'plan', interpretation: { plan: builtInPlan(why), appliedPreferences: applied } };
+      return {
+        edge: 'query',
+        interpretation: {
+          query: { kind: 'metric', query },
+          appliedPreferences: applied,
+          chart: found.chart,
+          followUp: found.followUp,
+        },
+      };
     }
     case 'example':
-      return { edge: 'query', query: { kind: 'sql', sql: found.example.sql, author: 'example' } };
+      return { edge: 'query', interpretation: { query: { kind: 'sql', sql: found.example.sql, author: 'example' } } };
     case 'clarify':
       return { edge: 'done', outcome: { kind: 'clarify', by: 'matcher', text: found.text, options: found.options } };
     case 'chart':
       return redrawLastResult(state, found.chart) ?? { edge: 'unknown' };
     case 'none': {
-      const definition = await findDefinition(state.question, { model: reader.model, knowledge: agent.knowledge });
+      const definition = await findDefinition(state.request.question, {
+        model: reader.model,
+        knowledge: agent.knowledge,
+      });
       if (definition) return { edge: 'done', outcome: { kind: 'definition', definition } };
       const request =
-        state.errand.kind === 'answer' &&
+        state.request.intent.kind === 'answer' &&
         !needsModelForPreferences &&
-        (await matchBuiltInAnalysis(state.question, { ...matchOptions, model: reader.model }));
+        (await matchBuiltInAnalysis(state.request.question, { ...matchOptions, model: reader.model }));
       if (request === 'which_period') {
-        const options = suggestionTemplates[state.language].periods.map((label) => ({ label }));
-        return { edge: 'done', outcome: { kind: 'clarify', by: 'matcher', lacks: 'period', text: '', options } };
+        const options = suggestionTemplates[state.request.language].periods.map((label) => ({ label }));
+        return { edge: 'done', outcome: { kind: 'clarify', by: 'matcher', missing: 'period', text: '', options } };
       }
       if (request) {
-        const { query, applied } = applyPreferences({ metrics: [request.metric] }, state.preferences);
-        return { edge: 'plan', plan: builtInPlan({ ...request, metric: query.metrics[0] ?? request.metric }), applied };
+        const { query, applied } = applyPreferences({ metrics: [request.metric] }, state.thread.preferences);
+        const plan = builtInPlan({ ...request, metric: query.metrics[0] ?? request.metric });
+        return { edge: 'plan', interpretation: { plan, appliedPreferences: applied } };
       }
       const size = ({ metrics, dimensions, examples }: typeof agent.model): number =>
         metrics.length + dimensions.length + examples.length;
@@ -63,7 +76,7 @@ export async function matchWithoutModel(
       // visible metric instead.
       const unrestrictedMatch =
         size(reader.model) < size(agent.model) &&
-        (await matchDirect(state.question, { ...matchOptions, model: agent.model }));
+        (await matchDirect(state.request.question, { ...matchOptions, model: agent.model }));
       if (unrestrictedMatch && (unrestrictedMatch.kind === 'query' || unrestrictedMatch.kind === 'example')) {
         throw new Problem('question_not_covered');
       }

@@ -22,41 +22,46 @@ import type { StepContext, StepResult } from '../step-context.js';
 export async function presentAnswer(
   state: AgentState,
   context: StepContext,
-): Promise<StepResult<'explain' | 'compare' | 'done'>> {
-  const prepared = prepareQuery(state, context);
+): Promise<StepResult<'explain' | 'double_check' | 'done'>> {
+  const prepared = prepareQuery(state.interpretation, context);
   const { compiled, guarded } = prepared;
-  const fetched = state.fetched as StoredResult;
+  const fetched = state.result.fetched as StoredResult;
   const result = compiled
     ? finishMetricResult(compiled, fetched.result)
     : markAdditiveColumns(fetched.result, prepared.sql, context.reader);
-  const work = buildQueryRun(state, context);
+  const queryRun = buildQueryRun(state, context);
   const { findings, widened } = await diagnoseResult(state, result, context);
   const evidence = {
     results: [result],
-    texts: [state.question, work.sql, ...state.history.recent.map(({ question }) => question)],
+    texts: [state.request.question, queryRun.sql, ...state.thread.history.recent.map(({ question }) => question)],
   };
   const removeUnsupportedFigures = (text: string | undefined): string | undefined =>
-    (text && (state.drafted ? dropUnsupportedSentences(text, evidence).text : text)) || undefined;
-  const [title, assumption] = [removeUnsupportedFigures(state.title), removeUnsupportedFigures(state.assumption)];
-  const unfinished = work.periods.find((period) => period.end !== null && isPeriodUnfinished(period, context.calendar));
-  const asked = work.query.kind === 'metric' ? work.query.query : undefined;
+    (text && (state.generation.modelWritten ? dropUnsupportedSentences(text, evidence).text : text)) || undefined;
+  const [title, assumption] = [
+    removeUnsupportedFigures(state.interpretation.title),
+    removeUnsupportedFigures(state.interpretation.assumption),
+  ];
+  const unfinished = queryRun.periods.find(
+    (period) => period.end !== null && isPeriodUnfinished(period, context.calendar),
+  );
+  const asked = queryRun.query.kind === 'metric' ? queryRun.query.query : undefined;
   const comparesUnfinishedPeriod = asked?.compare && asked.period && isPeriodUnfinished(asked.period, context.calendar);
 
   const notes: (AnswerNote | false | undefined)[] = [
     comparesUnfinishedPeriod ? { kind: 'like_for_like' } : unfinished && { kind: 'unfinished', period: unfinished },
     result.truncated && { kind: 'truncated', rows: result.rows.length },
     result.cellsCut && { kind: 'cells_cut' },
-    ...commonNotes({ ...state, assumption }, [guarded], findings, context),
+    ...commonNotes({ ...state.interpretation, assumption }, [guarded], findings, context),
     fetched.cached && { kind: 'cached', ageMs: context.now() - fetched.at },
   ];
   const answer: Answer = {
-    ...work,
+    ...queryRun,
     kind: 'answer',
-    title: title ?? state.question,
-    route: state.route,
+    title: title ?? state.request.question,
+    route: state.interpretation.route,
     result,
-    coverage: computeCoverage(prepared, work.periods[0], result, context),
-    chart: state.chart,
+    coverage: computeCoverage(prepared, queryRun.periods[0], result, context),
+    chart: state.interpretation.chart,
     comparedWith: compiled?.previous,
     definitions: (compiled?.metrics ?? []).map((metric) => ({
       names: metric.names,
@@ -64,22 +69,19 @@ export async function presentAnswer(
       sql: metric.kind === 'formula' ? metric.formula : [metric.sql, metric.filter].filter(Boolean).join(' where '),
     })),
     notes: notes.filter((note) => typeof note === 'object'),
-    followUps: asked && !widened ? suggestFollowUps(asked, context.reader.model, state.language) : [],
+    followUps: asked && !widened ? suggestFollowUps(asked, context.reader.model, state.request.language) : [],
     widened,
     why: asked && buildWhyRequest(asked, context.reader.model),
-    cited: state.cited,
+    cited: state.interpretation.cited,
   };
 
-  const { errand } = state;
-  if (errand.kind === 'export') return { edge: 'done', outcome: { kind: 'file', answer, format: errand.format } };
-  const edge = errand.kind === 'explain' ? 'explain' : errand.kind === 'double_check' ? 'compare' : 'done';
-  return {
-    edge,
-    outcome: answer,
-    title,
-    assumption,
-    phrase: findPeriodPhrase(asked?.period ?? work.periods[0], state, context),
-  };
+  const { intent } = state.request;
+  if (intent.kind === 'export') return { edge: 'done', outcome: { kind: 'file', answer, format: intent.format } };
+  const periodPhrase = findPeriodPhrase(asked?.period ?? queryRun.periods[0], state, context);
+  const interpretation = { title, assumption, periodPhrase };
+  return intent.kind === 'explain' || intent.kind === 'double_check'
+    ? { edge: intent.kind, interpretation, result: { answer } }
+    : { edge: 'done', interpretation, outcome: answer };
 }
 
 /** Finds why a result is empty or may be incomplete. SQL that a person typed is not checked. */
@@ -88,7 +90,7 @@ async function diagnoseResult(
   result: Result,
   context: StepContext,
 ): Promise<{ findings: CheckFinding[]; widened?: AgentQuery }> {
-  const query = state.query as AgentQuery;
+  const query = state.interpretation.query as AgentQuery;
   if (query.kind === 'sql' && query.author === 'person') return { findings: [] };
   const probeContext = { ...context, dataTimezone: context.agent.datasource.timezone };
   const freshnessFinding = await checkQueryFreshness(state, context);

@@ -7,6 +7,7 @@ import { stepQueries } from '../plan/step-queries.js';
 import type { AgentQuery } from '../query/agent-query.js';
 import { buildQueryRun, prepareQuery } from '../query/prepare-query.js';
 import type { AgentState } from '../state.js';
+import { applyStateChange } from '../state-change.js';
 import type { StepContext, StepResult } from '../step-context.js';
 
 type ApprovalEdge = 'query' | 'plan' | 'wait';
@@ -14,10 +15,13 @@ type ApprovalEdge = 'query' | 'plan' | 'wait';
 /** Holds a query or a plan back until someone has approved it, where the rules ask for that. */
 export async function requireApproval(state: AgentState, context: StepContext): Promise<StepResult<ApprovalEdge>> {
   const { config, datasource } = context.agent;
-  const { plan, errand } = state;
+  const { plan } = state.interpretation;
+  const { intent } = state.request;
   const rules = config.approval;
   const nextEdge = plan ? 'plan' : 'query';
-  const queries = (plan?.flatMap((step) => stepQueries(step, context)) ?? [state.query as AgentQuery]).map((query) => ({
+  const queries = (
+    plan?.flatMap((step) => stepQueries(step, context)) ?? [state.interpretation.query as AgentQuery]
+  ).map((query) => ({
     query,
     guarded: prepareQuery({ query }, context).guarded,
   }));
@@ -41,18 +45,25 @@ export async function requireApproval(state: AgentState, context: StepContext): 
     estimate,
     analysis: plan !== undefined && !isSingleBuiltIn(plan),
   };
-  const reasons = [...new Set([...state.mustApprove, ...findApprovalReasons(rules, facts)])];
-  if (reasons.length === 0) return { edge: nextEdge, approved: undefined };
+  const reasons = [...new Set([...state.approval.requiredReasons, ...findApprovalReasons(rules, facts)])];
+  if (reasons.length === 0) return { edge: nextEdge, approval: { granted: undefined } };
 
   const scope = buildApprovalScope(queries, estimate ?? (await estimateAll()), datasource.dialect.grammar);
   const byRule = reasons.some((reason) => reason !== 'asked');
   const decider = byRule && rules.approvers.length > 0 ? 'approvers' : 'asker';
-  const approved = decider === 'approvers' && state.approved?.own ? undefined : state.approved;
+  const approved = decider === 'approvers' && state.approval.granted?.selfApproved ? undefined : state.approval.granted;
   // A schedule's approval is valid for any period. This run gets an approval only for what it reads.
-  if (approved?.standing && isWithinApprovedScope(scope, { ...approved.scope, bounds: scope.bounds }, rules)) {
+  if (approved?.recurring && isWithinApprovedScope(scope, { ...approved.scope, bounds: scope.bounds }, rules)) {
     return {
       edge: nextEdge,
-      approved: { scope, by: approved.by, own: approved.own, until: context.now() + budget.approvalMs },
+      approval: {
+        granted: {
+          scope,
+          by: approved.by,
+          selfApproved: approved.selfApproved,
+          until: context.now() + budget.approvalMs,
+        },
+      },
     };
   }
   if (approved && context.now() < approved.until && isWithinApprovedScope(scope, approved.scope, rules))
@@ -60,31 +71,30 @@ export async function requireApproval(state: AgentState, context: StepContext): 
 
   return {
     edge: 'wait',
-    mustApprove: reasons,
-    approved: undefined,
+    approval: { requiredReasons: reasons, granted: undefined },
     outcome: {
       kind: 'approval',
-      question: state.title ?? state.question,
+      question: state.interpretation.title ?? state.request.question,
       reasons,
       steps: describeApprovalSteps(state, context),
       scope,
-      recurrence: errand.kind === 'schedule' ? errand.wish.recurrence : undefined,
+      recurrence: intent.kind === 'schedule' ? intent.request.recurrence : undefined,
       decider,
-      revisable: context.hasModel('sql') && state.revisions.length < budget.revisions,
+      revisable: context.hasModel('sql') && state.request.revisions.length < budget.revisions,
     },
   };
 }
 
 function describeApprovalSteps(state: AgentState, context: StepContext): ApprovalStep[] {
-  if (!state.plan) return [{ works: [buildQueryRun(state, context)] }];
-  return state.plan.map((step) => ({
+  if (!state.interpretation.plan) return [{ queryRuns: [buildQueryRun(state, context)] }];
+  return state.interpretation.plan.map((step) => ({
     title: step.title,
     builtIn: isBuiltIn(step.do)
       ? { request: step.do, names: describeRequestNames(step.do, context.reader.model) }
       : undefined,
     code: step.do.kind === 'python' ? step.do.code : undefined,
-    works: stepQueries(step, context).map((query) =>
-      buildQueryRun({ ...state, query, title: step.title, widened: true }, context),
+    queryRuns: stepQueries(step, context).map((query) =>
+      buildQueryRun(applyStateChange(state, { interpretation: { query, title: step.title, widened: true } }), context),
     ),
   }));
 }

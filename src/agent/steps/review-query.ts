@@ -14,15 +14,15 @@ const verdictSchema = z.object({ fits: z.boolean(), problem: z.string().optional
  * A check was uncertain, so a model compares the SQL with the question. If it gives no verdict, the finding stays as a
  * note.
  */
-export async function reviewQuery(state: AgentState, context: StepContext): Promise<StepResult<'sound' | 'fault'>> {
-  const { sql } = prepareQuery(state, context);
+export async function reviewQuery(state: AgentState, context: StepContext): Promise<StepResult<'valid' | 'invalid'>> {
+  const { sql } = prepareQuery(state.interpretation, context);
   // A query that the engine is about to refuse is not worth a model call.
-  if (missingColumnHints(sql, context.reader).length > 0) return { edge: 'sound' };
+  if (missingColumnHints(sql, context.reader).length > 0) return { edge: 'valid' };
   const messages = await context.prompt('review', {
-    question: state.title ?? state.question,
+    question: state.interpretation.title ?? state.request.question,
     periods: findQuestionPeriods(state, context).periods,
     sql,
-    doubts: state.findings.map(({ repair }) => repair),
+    doubts: state.interpretation.findings.map(({ repair }) => repair),
   });
   const verdict = await context
     .complete('sql', messages, { schema: z.toJSONSchema(verdictSchema) })
@@ -30,14 +30,15 @@ export async function reviewQuery(state: AgentState, context: StepContext): Prom
     .catch((error: unknown) =>
       error instanceof Problem && !context.signal.aborted ? undefined : Promise.reject(error),
     );
-  if (!verdict) return { edge: 'sound' };
-  if (verdict.fits) return { edge: 'sound', findings: [] };
+  if (!verdict) return { edge: 'valid' };
+  if (verdict.fits) return { edge: 'valid', interpretation: { findings: [] } };
   const repair = requestRepair(
     state,
-    [verdict.problem, ...state.findings.map((finding) => finding.repair)].join(' ').trim(),
+    [verdict.problem, ...state.interpretation.findings.map((finding) => finding.repair)].join(' ').trim(),
+    { repairRequested: [...state.generation.repairRequested, queryDigest(state.interpretation.query)] },
   );
-  if (repair) return { edge: 'fault', ...repair, sentBack: [...state.sentBack, queryDigest(state.query)] };
+  if (repair) return { edge: 'invalid', ...repair };
   // An empty result for a value that does not exist is a correct answer, and its note suggests a similar value.
-  if (state.findings.every(({ kind }) => kind === 'unknown_value')) return { edge: 'sound' };
+  if (state.interpretation.findings.every(({ kind }) => kind === 'unknown_value')) return { edge: 'valid' };
   throw new Problem('query_does_not_fit');
 }

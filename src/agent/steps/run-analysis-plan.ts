@@ -12,23 +12,28 @@ import type { StepContext, StepResult } from '../step-context.js';
 export async function runAnalysisPlan(
   state: AgentState,
   context: StepContext,
-): Promise<StepResult<'ran' | 'mended' | 'again' | 'done'>> {
-  const plan = state.plan as AnalysisPlan;
+): Promise<StepResult<'ran' | 'repaired' | 'again' | 'done'>> {
+  const plan = state.interpretation.plan as AnalysisPlan;
+  const { intent } = state.request;
   const stored = await loadStoredAnalysis(state, context);
   if (stored)
     return {
       edge: 'done',
-      outcome:
-        state.errand.kind === 'report' ? { kind: 'report', findings: stored, format: state.errand.format } : stored,
+      outcome: intent.kind === 'report' ? { kind: 'report', findings: stored, format: intent.format } : stored,
     };
 
   const executed = await runSteps(plan, context, (steps) =>
     isSingleBuiltIn(plan)
       ? context.progress('querying')
-      : context.showAnalysis({ question: state.question, steps, findings: [], recommendations: [] }, state),
+      : context.showAnalysis({ question: state.request.question, steps, findings: [], recommendations: [] }, state),
   );
   const failed = executed.filter(({ problem }) => problem && isRepairable(problem));
-  if (failed.length === 0 || !state.drafted || isSingleBuiltIn(plan) || state.mends >= budget.repairs)
+  if (
+    failed.length === 0 ||
+    !state.generation.modelWritten ||
+    isSingleBuiltIn(plan) ||
+    state.generation.repairCount >= budget.repairs
+  )
     return { edge: 'ran' };
 
   const { messages, sourcesIn } = await buildPlanFollowUpPrompt(
@@ -41,10 +46,9 @@ export async function runAnalysisPlan(
     const completion = await context.complete('sql', messages, { thinking: 'usual' });
     const change = await amendPlan(state, completion, context);
     return {
-      edge: change ? 'mended' : 'again',
-      ...change,
-      sources: sourcesIn(completion.text),
-      mends: state.mends + 1,
+      edge: change ? 'repaired' : 'again',
+      interpretation: { ...change, sources: sourcesIn(completion.text) },
+      generation: { repairCount: state.generation.repairCount + 1 },
     };
   } catch (error) {
     if (!(error instanceof Problem) || context.signal.aborted) throw error;

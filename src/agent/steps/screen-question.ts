@@ -14,17 +14,17 @@ export async function screenQuestion(
   context: StepContext,
 ): Promise<StepResult<'question' | 'reply' | 'query' | 'plan' | 'done'>> {
   const userTexts = [
-    state.question,
-    ...state.clarifications.map(({ reply }) => reply),
-    ...state.revisions.map(({ comment }) => comment),
+    state.request.question,
+    ...state.request.clarifications.map(({ reply }) => reply),
+    ...state.request.revisions.map(({ comment }) => comment),
   ];
   assertTopicAllowed(userTexts.join(' '), context.agent.config);
   if (context.reader.grants.length === 0) throw new Problem('no_access');
-  if (state.query) return { edge: 'query' };
-  if (state.plan) return { edge: 'plan' };
+  if (state.interpretation.query) return { edge: 'query' };
+  if (state.interpretation.plan) return { edge: 'plan' };
   if (userTexts.length > 1) return { edge: 'reply' };
 
-  const text = normalizeMessage(state.question);
+  const text = normalizeMessage(state.request.question);
   if (text === '' || smallTalkPatterns.help.test(text)) {
     const outcome = await buildHelp(state, context);
     if (outcome.suggestions.length > 0 || text === '' || !context.hasModel('sql')) return { edge: 'done', outcome };
@@ -32,10 +32,10 @@ export async function screenQuestion(
   const topic = (['greeting', 'thanks'] as const).find((kind) => smallTalkPatterns[kind].test(text));
   if (topic) return { edge: 'done', outcome: { kind: 'small_talk', topic } };
 
-  const question = state.question.replace(showPlanFirstPattern, ' ').trim();
-  return question === state.question.trim() || !question
+  const question = state.request.question.replace(showPlanFirstPattern, ' ').trim();
+  return question === state.request.question.trim() || !question
     ? { edge: 'question' }
-    : { edge: 'question', question, mustApprove: ['asked'] };
+    : { edge: 'question', request: { question }, approval: { requiredReasons: ['asked'] } };
 }
 
 export function assertTopicAllowed(text: string, { blockedTopics }: AgentConfig): void {

@@ -7,7 +7,9 @@ import { buildAnalysisOutcome } from '../plan/analysis-outcome.js';
 import { type AnalysisPlan, isSingleBuiltIn } from '../plan/plan.js';
 import { parseReportSentences, summarizeStepForPrompt } from '../plan/report-text.js';
 import { runSteps } from '../plan/run-steps.js';
+import type { PromptSource } from '../prompt/prompt-sources.js';
 import type { AgentState } from '../state.js';
+import { applyStateChange } from '../state-change.js';
 import type { StepContext, StepResult } from '../step-context.js';
 
 /**
@@ -16,8 +18,9 @@ import type { StepContext, StepResult } from '../step-context.js';
 export async function writeAnalysisReport(
   state: AgentState,
   context: StepContext,
-): Promise<StepResult<'further' | 'again' | 'done'>> {
-  const plan = state.plan as AnalysisPlan;
+): Promise<StepResult<'extended' | 'again' | 'done'>> {
+  const plan = state.interpretation.plan as AnalysisPlan;
+  const { intent } = state.request;
   const executed = await runSteps(plan, context);
   const steps = executed.map(({ run }) => run);
   const problem = executed.find((each) => each.problem)?.problem;
@@ -25,43 +28,51 @@ export async function writeAnalysisReport(
 
   const periods = executed.flatMap(({ statements }) => statements.flatMap(({ compiled }) => compiled?.period ?? []));
   const allowedTexts = [
-    state.question,
+    state.request.question,
     ...periods.map((period) => `${period.start ?? ''} to ${lastDayOfPeriod(period) ?? ''}`),
   ];
   const buildAnalysis = (text: string): Analysis => ({
-    question: state.title ?? state.question,
+    question: state.interpretation.title ?? state.request.question,
     steps,
     ...parseReportSentences(text, steps, allowedTexts),
   });
-  const done = (text: string, sources: AgentState['sources'] = state.sources): StepResult<'done'> => {
+  const done = (text: string, sources: readonly PromptSource[] = state.interpretation.sources): StepResult<'done'> => {
     const findings = buildAnalysisOutcome(buildAnalysis(text), executed, state, context);
     return {
       edge: 'done',
-      sources,
-      outcome: state.errand.kind === 'report' ? { kind: 'report', findings, format: state.errand.format } : findings,
+      interpretation: { sources },
+      outcome: intent.kind === 'report' ? { kind: 'report', findings, format: intent.format } : findings,
     };
   };
   if (isSingleBuiltIn(plan) || !context.hasModel('writer') || !context.agent.config.valuesToModel) return done('');
 
-  const mayLook = state.looks < budget.looks && state.usage.modelCalls < budget.modelCalls - 1;
+  const mayExtend =
+    state.generation.extensionCount < budget.planExtensions && state.usage.modelCalls < budget.modelCalls - 1;
   const { messages, sourcesIn } = await buildPlanFollowUpPrompt(
     state,
     'report',
-    { steps: steps.map(summarizeStepForPrompt), language: state.language, mayLook },
+    { steps: steps.map(summarizeStepForPrompt), language: state.request.language, mayLook: mayExtend },
     context,
   );
   try {
     const onText = (text: string): void =>
-      context.showAnalysis(buildAnalysis(text), { ...state, sources: sourcesIn(text) });
+      context.showAnalysis(
+        buildAnalysis(text),
+        applyStateChange(state, { interpretation: { sources: sourcesIn(text) } }),
+      );
     const completion = await context.complete('writer', messages, { onText });
     const { text, cutOff } = completion;
-    if (!mayLook || !/^(```\w*\s*)?\{/.test(text))
+    if (!mayExtend || !/^(```\w*\s*)?\{/.test(text))
       return done(cutOff ? text.slice(0, text.lastIndexOf('\n') + 1) : text, sourcesIn(text));
     const change = await amendPlan(state, completion, context);
     // The model added no new step, so it may not extend the plan again.
     return change
-      ? { edge: 'further', ...change, drafted: true, sources: sourcesIn(text), looks: state.looks + 1 }
-      : { edge: 'again', looks: budget.looks };
+      ? {
+          edge: 'extended',
+          interpretation: { ...change, sources: sourcesIn(text) },
+          generation: { modelWritten: true, extensionCount: state.generation.extensionCount + 1 },
+        }
+      : { edge: 'again', generation: { extensionCount: budget.planExtensions } };
   } catch (error) {
     // The step results are still useful without the written report.
     if (!(error instanceof Problem) || context.signal.aborted) throw error;

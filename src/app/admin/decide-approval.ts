@@ -55,7 +55,7 @@ export async function decideApproval(
   };
   const { outboxItems, audit } = await recordDecision(services, context, id, verdict, comment);
 
-  const next = outboxItems.flatMap((letter) => (letter.kind === 'enqueue' ? [letter.turn] : []));
+  const next = outboxItems.flatMap((item) => (item.kind === 'enqueue' ? [item.turn] : []));
   await services.store.transaction(async (store) => {
     for (const each of next) await store.turns.add(each);
     await store.audit.append(audit);

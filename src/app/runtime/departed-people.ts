@@ -29,7 +29,7 @@ export async function hasLeftCompany(
   { channels, getConfig, store, log }: EmploymentServices,
   email: string,
 ): Promise<boolean> {
-  const employmentRecords = store.records<EmploymentRecord>('sighting');
+  const employmentRecords = store.records<EmploymentRecord>('employment');
   const last = await employmentRecords.get(digest(email));
   const findBot = async (
     test: (directory: Directory, bot: string) => Promise<boolean>,

@@ -1,6 +1,7 @@
 import { createPeopleService } from '../../access/people/people.js';
 import type { Identity } from '../../access/people/person.js';
 import { shareMemberChanges } from '../../access/share-member-changes.js';
+import { readStoredState } from '../../agent/state.js';
 import { randomId } from '../../base/digest.js';
 import type { Log } from '../../base/log.js';
 import { startTracing } from '../../base/telemetry/tracing.js';
@@ -42,7 +43,9 @@ export async function openRuntime(loaded: LoadedConfig, dependencies: RuntimeDep
   try {
     // The OpenTelemetry SDK reads its other settings from the process too.
     cleanups.push(await startTracing(process.env, log));
-    const store = await openStore<ConversationPayloads>(config.store, now);
+    const store = await openStore<ConversationPayloads>(config.store, now, (state, turnId) =>
+      readStoredState(state, turnId, log),
+    );
     cleanups.push(store.close);
     const shared = await openShared(config.redis, store, log);
     cleanups.push(() => shared.redis?.close());

@@ -50,5 +50,5 @@ function currentOrigin({ agents, datasources }: Config, name: string): AgentOrig
 }
 
 function originRecords(store: Store): RecordStore<AgentOrigin> {
-  return store.records('agent-home');
+  return store.records('agent-origin');
 }

@@ -1,10 +1,9 @@
+import type { z } from 'zod';
 import type { ProblemCategory } from './category.js';
+import type { problemDetailSchema } from './failure-schema.js';
 
 /** A specific cause as JSON, which can be stored or sent to another process. `problemDetail` checks its types. */
-export interface ProblemDetail {
-  readonly code: string;
-  readonly parameters: Readonly<Record<string, unknown>>;
-}
+export type ProblemDetail = Readonly<z.infer<typeof problemDetailSchema>>;
 
 /** Words a cause. `describe` words another cause that is one of its parameters, in the same language. */
 export type ProblemSentence<Values> = (parameters: Values, describe: (cause: ProblemDetail) => string) => string;

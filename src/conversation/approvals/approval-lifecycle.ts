@@ -45,14 +45,14 @@ export async function openApproval(
     place,
     language,
     request,
-    fetched: turn.event.kind === 'call',
+    polled: turn.event.kind === 'call',
     expiresAt: services.now() + budget.approvalMs,
   };
   await services.store.approvals.open(approval);
   const toApprovers =
     request.decider === 'approvers'
       ? [
-          approvalEventItem(services.now, approval, 'canvass'),
+          approvalEventItem(services.now, approval, 'ask_approvers'),
           approvalEventItem(services.now, approval, 'remind', services.now() + reminderMs),
         ]
       : [];
@@ -94,7 +94,7 @@ export async function onApprovalEvent(
     ...more,
   });
 
-  if (kind === 'announce') {
+  if (kind === 'update_cards') {
     const copies = (await services.store.messages.listForTurn(about)).filter(
       ({ content, bot }) => content === 'approval' && services.channels.has(bot),
     );
@@ -128,7 +128,7 @@ export async function onApprovalEvent(
   if (decision) return { outboxItems: await decisionOutboxItems(services, approval, decision) };
 
   const { contacts: approvers } = await findApprovers(services, approval);
-  if (approvers.length === 0 && kind === 'canvass' && !approval.fetched) {
+  if (approvers.length === 0 && kind === 'ask_approvers' && !approval.polled) {
     return {
       outboxItems: [
         {
@@ -156,8 +156,8 @@ export async function decisionOutboxItems(
   { verdict }: ApprovalDecision,
 ): Promise<OutboxItem[]> {
   const askingTurn = await services.store.turns.get(approval.id);
-  const announce = approvalEventItem(services.now, approval, 'announce');
-  if (!askingTurn || approval.fetched || verdict === 'withdrawn') return [announce];
+  const updateCards = approvalEventItem(services.now, approval, 'update_cards');
+  if (!askingTurn || approval.polled || verdict === 'withdrawn') return [updateCards];
   const event = {
     kind: 'resume',
     approvalId: approval.id,
@@ -167,7 +167,7 @@ export async function decisionOutboxItems(
     at: services.now(),
   } as const;
   return [
-    announce,
+    updateCards,
     { kind: 'enqueue', turn: { bot: approval.bot, thread: askingTurn.thread, rootId: askingTurn.rootId, event } },
   ];
 }

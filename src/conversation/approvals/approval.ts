@@ -12,7 +12,7 @@ export interface Approval {
   readonly language: Language;
   readonly request: ApprovalRequest;
   /** The asker polls for the outcome, as a command-line caller does. Otherwise the bot sends it. */
-  readonly fetched: boolean;
+  readonly polled: boolean;
   readonly expiresAt: number;
 }
 

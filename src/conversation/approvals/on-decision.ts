@@ -2,7 +2,7 @@ import type { AuditRecord } from '../../access/audit-record.js';
 import type { PeopleService } from '../../access/people/people.js';
 import { isListedIn } from '../../access/people/person.js';
 import { budget } from '../../agent/budget.js';
-import type { AgentState } from '../../agent/state.js';
+import { applyStateChange, type StateChange } from '../../agent/state-change.js';
 import type { TurnArtifacts } from '../../agent/step-context.js';
 import { Problem, toFailure } from '../../base/problem.js';
 import type { AnswerQuestion } from '../answer-request.js';
@@ -118,28 +118,25 @@ export async function onResume(
 
   const { request } = approval;
   const first = await store.entries.get<TurnArtifacts['first']>(`first:${approval.id}`);
-  const errand = first ? ({ kind: 'double_check', first } as const) : askingTurn.state.errand;
-  const baseState = { ...askingTurn.state, errand, outcome: undefined, usage: undefined };
-  const start: Partial<AgentState> =
+  const { state } = askingTurn;
+  const resumed = applyStateChange(state, first ? { request: { intent: { kind: 'double_check', first } } } : {});
+  const granted = { scope: request.scope, by: decision.by?.id ?? '', until, selfApproved: request.decider === 'asker' };
+  const revision = {
+    sql: state.interpretation.plan
+      ? JSON.stringify(state.interpretation.plan)
+      : (request.steps[0]?.queryRuns[0]?.sql ?? ''),
+    comment: decision.comment ?? '',
+  };
+  const change: StateChange =
     decision.verdict === 'approved'
-      ? {
-          step: 'approve',
-          approved: { scope: request.scope, by: decision.by?.id ?? '', until, own: request.decider === 'asker' },
-        }
+      ? { step: 'approve', approval: { granted } }
       : {
           step: 'screen',
-          query: undefined,
-          plan: undefined,
-          revisions: [
-            ...baseState.revisions,
-            {
-              sql: baseState.plan ? JSON.stringify(baseState.plan) : (request.steps[0]?.works[0]?.sql ?? ''),
-              comment: decision.comment ?? '',
-            },
-          ],
+          request: { revisions: [...state.request.revisions, revision] },
+          interpretation: { query: undefined, plan: undefined },
         };
   return services.answerQuestion(context, {
-    start: { ...baseState, ...start },
+    start: applyStateChange(resumed, change),
     threadContext: threadContextFromTurn(askingTurn, approval.asker.id),
     homeChat: askingTurn.memory?.homeChat,
     madeFor: askingTurn.memory?.agent,

@@ -94,7 +94,7 @@ function isPermanentFailure(error: unknown): boolean {
 /** The chat where someone is waiting for this item, if any. */
 function findWaitingTarget(turn: Turn, item: OutboxItem): ReplyTarget | undefined {
   if (item.kind === 'enqueue' || item.kind === 'notify') return undefined;
-  if (item.kind === 'aside') return findWaitingTarget(turn, item.note);
+  if (item.kind === 'private_reply') return findWaitingTarget(turn, item.note);
   const place = item.kind === 'send' ? item.main && item.place : turn.event.kind === 'click' && item.message.place;
   return place && place.kind === 'chat' ? { place, language: item.reply.language } : undefined;
 }
@@ -123,7 +123,7 @@ async function dispatchItem(services: DeliveryServices, turn: Turn, item: Outbox
     return recordPostedCard(services.store, item, message, message.place);
   }
 
-  if (item.kind === 'aside') {
+  if (item.kind === 'private_reply') {
     const reached = await dispatchItem(services, turn, item.private).then(
       () => true,
       (error: unknown) => (error instanceof UndeliverableError ? false : Promise.reject(error)),

@@ -24,7 +24,7 @@ export interface SendItem extends CardOutboxItem {
 
 /** A private message, then a note that says it was sent, or that it could not be. */
 interface PrivateReplyItem {
-  readonly kind: 'aside';
+  readonly kind: 'private_reply';
   readonly private: SendItem;
   readonly note: SendItem;
   readonly ifUnreached: Reply;

@@ -71,16 +71,17 @@ export async function routeOutcome(
 ): Promise<RoutedOutcome> {
   const { turn, place, identity: asker } = context;
   const annotated = addConversationNotes(services, context, agent, state.outcome);
-  const outcome = redactPreferenceNotes(state.preferences, annotated);
+  const outcome = redactPreferenceNotes(state.thread.preferences, annotated);
   // A preference may have been set in private. One that only selects a metric reveals no more than the answer does.
   const forGroup = redactPreferenceNotes(
-    state.preferences.filter(({ swap }) => swap),
+    state.thread.preferences.filter(({ swap }) => swap),
     annotated,
   );
   const exposure = outcomeExposure(state);
   const models = services.getModels();
   const hasRows = outcome.kind === 'answer' || outcome.kind === 'analysis';
-  const stuck = isUnanswered(outcome) && state.history.recent.slice(-2).filter(({ failed }) => failed).length === 2;
+  const stuck =
+    isUnanswered(outcome) && state.thread.history.recent.slice(-2).filter(({ failed }) => failed).length === 2;
   const replyWith = (content: TurnOutcome, more: Partial<Reply> = {}): Reply => ({
     ...createReply(
       context,
@@ -88,7 +89,7 @@ export async function routeOutcome(
       actionsForOutcome(content, {
         hasModel: models.has('sql') && agent.getAccess(asker).allowsFreeSql,
         rated: ask.rated,
-        cached: state.fetched?.cached,
+        cached: state.result.fetched?.cached,
         stuck,
         schedule: ask.schedule?.id ?? (!agent.files && turn.event.kind !== 'call'),
       }),
@@ -97,9 +98,9 @@ export async function routeOutcome(
     pending: content.kind === 'clarify' || content.kind === 'approval' ? turn.id : undefined,
     by: content.kind === 'approval' ? senderName(context) : undefined,
     rated: ask.rated,
-    schedule: ask.schedule && { ...ask.schedule, fired: turn.event.kind === 'fire' },
+    schedule: ask.schedule && { ...ask.schedule, fired: turn.event.kind === 'schedule_due' },
     usage: state.usage,
-    importNotes: relevantImportNotes(agent, content, state.question),
+    importNotes: relevantImportNotes(agent, content, state.request.question),
     ...more,
   });
   const sendOrUpdateHere = (reply: Reply): OutboxItem => {
@@ -162,14 +163,14 @@ export function chatAudience(
 }
 
 /** An approval to see personal data was given to one person, also when a model repeats the data later. */
-export function revealsPersonalData({ config }: Agent, { approved, sources }: AgentState): boolean {
-  const reveals = (approved?.scope.sensitive.length ?? 0) > 0 || sources.some(({ personal }) => personal);
+export function revealsPersonalData({ config }: Agent, { approval, interpretation: { sources } }: AgentState): boolean {
+  const reveals = (approval.granted?.scope.sensitive.length ?? 0) > 0 || sources.some(({ personal }) => personal);
   return config.approval.when.includes('sensitive') && reveals;
 }
 
-function outcomeExposure({ outcome, sources }: GraphRun['state']): DataExposure | undefined {
-  const works = outcomeQueryRuns(outcome).map(({ sql, query }) => ({ sql, authorship: queryAuthorship(query) }));
-  if (works.length > 0) return [...works, ...sources];
+function outcomeExposure({ outcome, interpretation: { sources } }: GraphRun['state']): DataExposure | undefined {
+  const statements = outcomeQueryRuns(outcome).map(({ sql, query }) => ({ sql, authorship: queryAuthorship(query) }));
+  if (statements.length > 0) return [...statements, ...sources];
   switch (outcome.kind) {
     case 'analysis':
       return [...outcome.statements, ...sources];

@@ -73,7 +73,10 @@ export async function escalateToAdmins(
   await reportTurnForReview(services, context, subjectTurn);
   const [record] = await services.store.audit.search({ traceId: subjectTurn.id, limit: 1 });
   const { found } = await findRecipients(services, services.getConfig().admins, turn.bot);
-  const { question, problem } = subjectTurn.state as AgentState;
+  const {
+    request: { question },
+    generation: { problem },
+  } = subjectTurn.state as AgentState;
   const content = {
     kind: 'hand_off',
     asker: senderName(context),
@@ -133,9 +136,10 @@ export function onRetry(
   event: RetryEvent,
   subjectTurn: Turn & { state: AgentState },
 ): Promise<TurnResult> {
-  const { question, asOf, clarifications, revisions, mustApprove } = subjectTurn.state;
+  const { question, asOf, clarifications, revisions } = subjectTurn.state.request;
+  const { requiredReasons } = subjectTurn.state.approval;
   return answerQuestion(context, {
-    start: { question, asOf, clarifications, revisions, mustApprove },
+    start: { request: { question, asOf, clarifications, revisions }, approval: { requiredReasons } },
     threadContext: threadContextFromTurn(subjectTurn, event.senderId),
     action: 'retry',
     about: subjectTurn.id,
@@ -151,7 +155,8 @@ async function reportTurnForReview(
   const { turn, identity } = context;
   const [record] = await services.store.audit.search({ traceId: subjectTurn.id, limit: 1 });
   if (!subjectTurn.state || !record?.agent || identity.outsider) return;
-  const { question, title, followUp, asOf } = subjectTurn.state;
+  const { question, asOf } = subjectTurn.state.request;
+  const { title, followUp } = subjectTurn.state.interpretation;
   const review = {
     id: subjectTurn.id,
     agent: record.agent,

@@ -1,7 +1,8 @@
 import { builtInPlan } from '../../agent/plan/plan.js';
-import { type AgentState, pickReusableState } from '../../agent/state.js';
+import type { AgentState } from '../../agent/state.js';
+import { applyStateChange, reuseTurnState, type StateChange } from '../../agent/state-change.js';
 import { Problem } from '../../base/problem.js';
-import type { AnswerQuestion, AnswerRequest } from '../answer-request.js';
+import type { AnswerQuestion } from '../answer-request.js';
 import type { ConversationStore } from '../conversation-store.js';
 import type { PostedCard } from '../delivery/outbox-item.js';
 import { askWhatWasWrong } from '../feedback/on-feedback.js';
@@ -34,14 +35,11 @@ export async function runAnswerAction(
     about: id,
   };
   const isAsker = ask.threadContext.own !== undefined;
-  const stored = (await services.store.entries.get(`${state.plan ? 'analysis' : 'result'}:${id}`)) !== undefined;
+  const stored =
+    (await services.store.entries.get(`${state.interpretation.plan ? 'analysis' : 'result'}:${id}`)) !== undefined;
   if (action.kind === 'share' && !(isAsker && stored)) throw new Problem('answer_gone');
-  const start = {
-    ...pickReusableState(state),
-    reuse: id,
-    approved: isAsker ? state.approved : undefined,
-    ...stateChangeForAction(action, context.turn.event.at, state),
-  };
+  const reused = { ...reuseTurnState(id, state), approval: { granted: isAsker ? state.approval.granted : undefined } };
+  const start = applyStateChange(reused, stateChangeForAction(action, context.turn.event.at, state));
   const inPlace = isAsker && ['chart', 'refresh', 'rate', 'share'].includes(action.kind) ? card : undefined;
   const request = { ...ask, start, inPlace, upload: memory?.upload, madeFor: memory?.agent };
   if (action.kind !== 'rate')
@@ -66,35 +64,52 @@ export async function runAnswerAction(
   };
 }
 
-function stateChangeForAction(
-  action: ReplyAction,
-  asOf: number,
-  { clarifications, revisions, mustApprove, errand }: AgentState,
-): Partial<AnswerRequest['start']> {
-  const rerun = { asOf, reuse: undefined };
-  const newQuery = { ...rerun, title: undefined, route: 'direct', followUp: true, chart: undefined } as const;
+function stateChangeForAction(action: ReplyAction, asOf: number, { request, approval }: AgentState): StateChange {
+  const result = { reuseTurnId: undefined };
+  const newQuery = { title: undefined, route: 'direct', followUp: true, chart: undefined } as const;
   switch (action.kind) {
     case 'chart':
-      return { chart: action.chart };
+      return { interpretation: { chart: action.chart } };
     case 'export':
     case 'report':
-      return { errand: action };
+      return { request: { intent: action } };
     case 'explain':
     case 'double_check':
-      return { errand: { kind: action.kind } };
+      return { request: { intent: { kind: action.kind } } };
     case 'schedule':
-      // Approving one run is not approving every run.
-      return { errand: { kind: 'schedule', wish: { recurrence: action.recurrence } }, approved: undefined };
+      return {
+        request: { intent: { kind: 'schedule', request: { recurrence: action.recurrence } } },
+        // Approving one run is not approving every run.
+        approval: { granted: undefined },
+      };
     case 'refresh':
-      return { ...rerun, fresh: true };
-    case 'retry':
-      return { ...rerun, clarifications, revisions, mustApprove, errand };
+      return { request: { asOf }, result: { ...result, fresh: true } };
+    case 'retry': {
+      const { clarifications, revisions, intent } = request;
+      return {
+        request: { asOf, clarifications, revisions, intent },
+        approval: { requiredReasons: approval.requiredReasons },
+        result,
+      };
+    }
     case 'follow_up':
-      return { ...newQuery, question: action.label, query: action.query };
+      return {
+        request: { asOf, question: action.label },
+        interpretation: { ...newQuery, query: action.query },
+        result,
+      };
     case 'why':
-      return { ...newQuery, query: undefined, plan: builtInPlan(action.request) };
+      return {
+        request: { asOf },
+        interpretation: { ...newQuery, query: undefined, plan: builtInPlan(action.request) },
+        result,
+      };
     case 'widen':
-      return { ...rerun, query: action.query, findings: [], followUp: true, widened: true };
+      return {
+        request: { asOf },
+        interpretation: { query: action.query, findings: [], followUp: true, widened: true },
+        result,
+      };
     default:
       return {};
   }

@@ -1,7 +1,7 @@
 import type { PeopleService } from '../../access/people/people.js';
 import type { Agent } from '../../agent/agent.js';
 import type { GraphRun } from '../../agent/run-graph.js';
-import { agentStateSchema } from '../../agent/state.js';
+import { createAgentState } from '../../agent/state-change.js';
 import type { PythonService } from '../../analysis/python-service.js';
 import type { Log } from '../../base/log.js';
 import { Problem } from '../../base/problem.js';
@@ -53,16 +53,17 @@ export async function answerQuestion(
 
   const { fingerprint, grants } = agent.getAccess(identity);
   const history = visibleHistory(ask.threadContext, agent.key, fingerprint);
-  const preferences = [...(await personPreferences(services.store, agent.key, turn.event.senderId).all())];
+  const preferences = await personPreferences(services.store, agent.key, turn.event.senderId).all();
   const run = await runAgentForTurn(
     services,
     context,
     agent,
-    turn.state ?? agentStateSchema.parse({ ...ask.start, language, history, preferences }),
+    turn.state ?? createAgentState(ask.start, language, { history, preferences }),
     ask,
   );
   const { state, trace } = run;
   const { outcome } = state;
+  const { intent } = state.request;
   const audit = createAuditRecord(context, {
     action: ask.action ?? 'ask',
     about: ask.about,
@@ -85,7 +86,7 @@ export async function answerQuestion(
   const before = ask.inPlace ? { ...history, recent: history.recent.slice(0, -1) } : history;
   // A question without a period is not added to the history. It is asked again with the period, and can then still
   // follow up on the previous answer.
-  const waitsForPeriod = outcome.kind === 'clarify' && outcome.lacks;
+  const waitsForPeriod = outcome.kind === 'clarify' && outcome.missing;
   return {
     outboxItems: [...outboxItems, ...approval],
     state: toStoredState(state),
@@ -96,9 +97,9 @@ export async function answerQuestion(
       upload,
     },
     artifacts: {
-      result: outcome.kind === 'answer' ? state.fetched : undefined,
+      result: outcome.kind === 'answer' ? state.result.fetched : undefined,
       analysis: outcome.kind === 'analysis' ? outcome : undefined,
-      first: outcome.kind === 'approval' && state.errand.kind === 'double_check' ? state.errand.first : undefined,
+      first: outcome.kind === 'approval' && intent.kind === 'double_check' ? intent.first : undefined,
       trace: trace.calls.length > 0 ? trace : undefined,
     },
     audit: { ...audit, privately, homeChat: homeChat === context.place.chatId ? undefined : homeChat },
@@ -120,7 +121,7 @@ async function enforceRateLimit(
   throw new Problem('too_many_questions', { max: maxPerMinute });
 }
 
-function isNotAQuestion({ outcome, directOnly, query }: GraphRun['state']): boolean {
+function isNotAQuestion({ outcome, request: { directOnly }, interpretation: { query } }: GraphRun['state']): boolean {
   return (
     ['chat', 'small_talk', 'needs_model'].includes(outcome.kind) || (directOnly && !query && outcome.kind === 'failure')
   );

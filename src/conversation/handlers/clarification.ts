@@ -1,5 +1,6 @@
 import type { ClarificationRequest } from '../../agent/outcome.js';
 import type { AgentState } from '../../agent/state.js';
+import type { InitialState } from '../../agent/state-change.js';
 import { normalizeMessage } from '../../text/language.js';
 import { findPeriods } from '../../text/periods/find-periods.js';
 import type { Calendar } from '../../text/periods/period.js';
@@ -37,19 +38,19 @@ export async function answerClarification(
   reply: string,
   ask: Omit<AnswerRequest, 'start'>,
 ): Promise<TurnResult> {
-  const { question, asOf, language, clarifications, mustApprove, errand, outcome } = askingTurn.state as AgentState & {
-    outcome: ClarificationRequest;
-  };
+  const { request, approval, waitingFor } = askingTurn.state as AgentState;
+  const { question, asOf, language, clarifications, intent } = request;
+  const outcome = waitingFor as ClarificationRequest;
   const query = outcome.options.find(({ label }) => label === reply)?.query;
   const asked = outcome.by === 'model' ? outcome.text : `What does "${outcome.text}" stand for?`;
-  const clarified = outcome.lacks
+  const clarified = outcome.missing
     ? { question: `${reply}${language === 'en' ? ', ' : '，'}${question}` }
-    : {
-        question,
-        query: query && ({ kind: 'metric', query } as const),
-        clarifications: [...clarifications, { asked, reply }],
-      };
-  const start = { ...clarified, asOf, mustApprove, errand };
+    : { question, clarifications: [...clarifications, { asked, reply }] };
+  const start: InitialState = {
+    request: { ...clarified, asOf, intent },
+    interpretation: { query: query && { kind: 'metric', query } },
+    approval: { requiredReasons: approval.requiredReasons },
+  };
   const turnResult = await services.answerQuestion({ ...context, language }, { ...ask, start });
   if (turnResult.outboxItems.length === 0 || askingTurn.event.senderId !== context.turn.event.senderId)
     return turnResult;

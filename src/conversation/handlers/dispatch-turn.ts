@@ -89,7 +89,7 @@ export async function dispatchTurn(services: Services, turn: Turn, controls: Tur
         ? handleInContext(card.place, card.language, (context) => onClick(handlerServices, context, event, card))
         : noReply;
     }
-    case 'fire': {
+    case 'schedule_due': {
       const schedule = await scheduleRecords(services.store).get(event.scheduleId);
       if (!schedule) return noReply;
       // Enqueue the next run first, so that a failure does not end the schedule. Count from now, so that runs missed in
@@ -102,7 +102,7 @@ export async function dispatchTurn(services: Services, turn: Turn, controls: Tur
     case 'retry': {
       const { state, ...subject } = (await services.store.turns.get(event.turnId)) ?? turn;
       return state
-        ? handleInContext(event.place, state.language, (context) =>
+        ? handleInContext(event.place, state.request.language, (context) =>
             onRetry(handlerServices.answerQuestion, context, event, { ...subject, state }),
           )
         : noReply;

@@ -4,7 +4,7 @@ import { buildQuestionPrompt } from '../../agent/prompt/question-prompt.js';
 import { buildQueryRun } from '../../agent/query/prepare-query.js';
 import { findQuestionPeriods } from '../../agent/query/question-periods.js';
 import { createStepContext } from '../../agent/run-graph.js';
-import { agentStateSchema } from '../../agent/state.js';
+import { applyStateChange, createAgentState } from '../../agent/state-change.js';
 import type { StepContext } from '../../agent/step-context.js';
 import { matchWithoutModel } from '../../agent/steps/match-without-model.js';
 import { screenQuestion } from '../../agent/steps/screen-question.js';
@@ -57,15 +57,14 @@ export async function explainQuestion(services: ExplainServices, request: CallRe
     sender,
   });
   const history = visibleHistory({ own, others: [] }, agent.name, agent.getAccess(identity).fingerprint);
-  const asked = agentStateSchema.parse({
-    question: request.text,
-    language: detectLanguage(request.text, config.locale),
-    asOf: request.now ?? now(),
-    history,
-  });
+  const asked = createAgentState(
+    { request: { question: request.text, asOf: request.now ?? now() } },
+    detectLanguage(request.text, config.locale),
+    { history },
+  );
 
-  const rejectCall = (): Promise<void> => Promise.reject(new Error('Foreseeing calls no model.'));
-  const kept: StepContext['kept'] = (kind, turnId) => store.entries.get(`${kind}:${turnId}`);
+  const rejectCall = (): Promise<void> => Promise.reject(new Error('Explaining a question calls no model.'));
+  const loadArtifact: StepContext['loadArtifact'] = (kind, turnId) => store.entries.get(`${kind}:${turnId}`);
   const dependencies = {
     agent,
     identity,
@@ -73,7 +72,7 @@ export async function explainQuestion(services: ExplainServices, request: CallRe
     models: getModels(),
     prompts,
     now,
-    kept,
+    loadArtifact,
     signal: new AbortController().signal,
   };
   const context = createStepContext(
@@ -85,21 +84,23 @@ export async function explainQuestion(services: ExplainServices, request: CallRe
       mayCallModel: rejectCall,
       checkpoint: rejectCall,
     },
-    asked.asOf,
+    asked.request.asOf,
     asked.usage,
   );
 
-  const screened = { ...asked, ...(await screenQuestion(asked, context)) };
-  const state = screened.outcome ? screened : { ...screened, ...(await matchWithoutModel(screened, context)) };
-  const work = state.query && buildQueryRun(state, context);
+  const screening = await screenQuestion(asked, context);
+  const screened = applyStateChange(asked, screening);
+  const lastStep = screening.outcome ? screening : await matchWithoutModel(screened, context);
+  const state = applyStateChange(screened, lastStep);
+  const queryRun = state.interpretation.query && buildQueryRun(state, context);
   const { messages, recalled } = await buildQuestionPrompt(state, context);
-  const direct = work !== undefined || state.outcome !== undefined;
-  const [period, other] = work?.periods ?? findQuestionPeriods(state, context).periods.map((found) => found.period);
+  const direct = queryRun !== undefined || lastStep.outcome !== undefined;
+  const [period, other] = queryRun?.periods ?? findQuestionPeriods(state, context).periods.map((found) => found.period);
   return {
     route: direct ? 'direct' : 'model',
     period: period && !other ? { start: period.start, end: period.end } : null,
     tables: recalled.tables.map(({ name }) => name),
-    sql: work?.sql ?? null,
+    sql: queryRun?.sql ?? null,
     promptTokens: direct ? 0 : estimateTokens(messages.map(({ content }) => content).join('\n')),
   };
 }

@@ -43,20 +43,22 @@ export async function onClick(
     case 'unschedule':
       return onUnschedule(services, context, action.id);
     case 'ask':
-      return services.answerQuestion(context, { ...ask, start: { question: action.text, asOf: event.at } });
+      return services.answerQuestion(context, {
+        ...ask,
+        start: { request: { question: action.text, asOf: event.at } },
+      });
     case 'corrected':
       return services.answerQuestion(context, {
         ...ask,
         homeChat: action.homeChat,
         madeFor: action.agent,
         start: {
-          question: action.question,
-          asOf: action.asOf,
-          query: { kind: 'sql', sql: action.sql, author: 'example' },
+          request: { question: action.question, asOf: action.asOf },
+          interpretation: { query: { kind: 'sql', sql: action.sql, author: 'example' } },
         },
       });
   }
-  if (action.kind === 'regardless' && cardTurn?.event.kind === 'message')
+  if (action.kind === 'answer_without_file' && cardTurn?.event.kind === 'message')
     return onMessage(services, context, { ...cardTurn.event, files: [], rootId: undefined });
   if (!cardTurn?.state) throw new Problem('answer_gone');
   switch (action.kind) {

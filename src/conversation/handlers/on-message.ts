@@ -57,7 +57,11 @@ export async function onMessage(
   const threadContext = await loadThreadContext(services.store, initialContext.turn);
   const context = withMessageLanguage(initialContext, text, threadContext);
   const bystander = overheard && !threadContext.own;
-  const ask: AnswerRequest = { start: { question: text, asOf: at, directOnly: bystander }, threadContext, overheard };
+  const ask: AnswerRequest = {
+    start: { request: { question: text, asOf: at, directOnly: bystander } },
+    threadContext,
+    overheard,
+  };
 
   let files: readonly SharedFile[] = [];
   try {
@@ -66,7 +70,7 @@ export async function onMessage(
     if (!(error instanceof Problem)) throw error;
     if (overheard) return noReply;
     if (!isSmallTalk(text))
-      return endWithFailure(services.getConfig, context, error, text.trim() ? [{ kind: 'regardless' }] : []);
+      return endWithFailure(services.getConfig, context, error, text.trim() ? [{ kind: 'answer_without_file' }] : []);
   }
   try {
     if (text.length > maxQuestionLength) throw questionTooLongProblem();
@@ -76,9 +80,12 @@ export async function onMessage(
       return invited ? await onFiles(services, context, files, ask) : noReply;
     }
     const last = await findLastAnsweredTurn(services.store, threadContext);
-    const button = last && !threadContext.own?.state?.outcome && parseTypedButton(text, last.state.plan !== undefined);
+    const button =
+      last &&
+      !threadContext.own?.state?.waitingFor &&
+      parseTypedButton(text, last.state.interpretation.plan !== undefined);
     // With no mention, "that's wrong" may be said to a colleague.
-    if (button && !last.state.outcome && !(overheard && button.kind === 'rate'))
+    if (button && !last.state.waitingFor && !(overheard && button.kind === 'rate'))
       return await runAnswerAction(services, context, last, button);
     const start = bystander ? undefined : parseScheduleRequest(text, at, last);
     return await (start
@@ -96,30 +103,30 @@ export async function onCall(
   initialContext: TurnContext,
   event: CallEvent,
 ): Promise<TurnResult> {
-  const { text, at: asOf, errand, resume } = event;
+  const { text, at: asOf, intent, resume } = event;
   const threadContext = resume
     ? await loadResumedThread(services.store, initialContext, resume)
     : await loadThreadContext(services.store, initialContext.turn);
-  const start = { question: text.slice(0, maxQuestionLength), asOf, errand };
+  const start = { request: { question: text.slice(0, maxQuestionLength), asOf, ...(intent && { intent }) } };
   if (event.sql)
     return services.answerQuestion(initialContext, {
-      start: { ...start, query: { kind: 'sql', sql: text, author: 'person' }, route: 'sql' },
+      start: { ...start, interpretation: { query: { kind: 'sql', sql: text, author: 'person' }, route: 'sql' } },
       threadContext,
     });
   if (event.query)
     return services.answerQuestion(initialContext, {
-      start: { ...start, query: { kind: 'metric', query: event.query }, route: 'metric' },
+      start: { ...start, interpretation: { query: { kind: 'metric', query: event.query }, route: 'metric' } },
       threadContext,
     });
   const context = withMessageLanguage(initialContext, text, threadContext);
   const { own } = threadContext;
   const verdict = parseApprovalReply(text);
   if (text.length > maxQuestionLength) throw questionTooLongProblem();
-  if (own?.state?.outcome?.kind !== 'approval' || !(verdict || resume))
+  if (own?.state?.waitingFor?.kind !== 'approval' || !(verdict || resume))
     return onText(services, context, text, { start, threadContext });
   return onApprovalDecision(
     services,
-    { ...context, language: own.state.language },
+    { ...context, language: own.state.request.language },
     own.id,
     verdict ?? (text.trim() ? 'changes' : undefined),
     text,
@@ -135,7 +142,7 @@ async function onText(
 ): Promise<TurnResult> {
   const { threadContext, overheard } = ask;
   const { own } = threadContext;
-  const waiting = own?.state?.outcome;
+  const waiting = own?.state?.waitingFor;
   const verdict = parseApprovalReply(text);
   // "OK" from the asker does not approve a request that other people must decide.
   if (
@@ -144,7 +151,7 @@ async function onText(
     verdict &&
     (waiting.decider === 'asker' || verdict === 'withdrawn')
   ) {
-    return onApprovalDecision(services, { ...context, language: own.state.language }, own.id, verdict);
+    return onApprovalDecision(services, { ...context, language: own.state.request.language }, own.id, verdict);
   }
 
   const command = parseChatCommand(text);
@@ -157,7 +164,7 @@ async function onText(
     const option = matchClarificationOption(text, waiting);
     // If the model asked, it can tell a reply from a new question. If the matcher asked, only an option or the missing
     // period counts as a reply.
-    const isPeriodReply = waiting.lacks && isOnlyPeriod(text, calendarAt(services.now(), services.getConfig()));
+    const isPeriodReply = waiting.missing && isOnlyPeriod(text, calendarAt(services.now(), services.getConfig()));
     if (option || isPeriodReply || waiting.by === 'model')
       return answerClarification(services, context, own, option ?? text, ask);
   }
@@ -181,10 +188,10 @@ async function onFiles(
     await services.getAgent(await requireAgentName(services, context, homeChat)),
     homeChat,
   );
-  if (!ask.start.question.trim()) return read;
+  if (!ask.start.request.question.trim()) return read;
   const answered = await services.answerQuestion(context, { ...ask, upload });
   const after = answered.outboxItems.map((item) =>
-    item.kind === 'aside' ? { ...item, note: { ...item.note, main: false } } : { ...item, main: false },
+    item.kind === 'private_reply' ? { ...item, note: { ...item.note, main: false } } : { ...item, main: false },
   );
   return { ...read, ...answered, outboxItems: [...read.outboxItems, ...after], memory: answered.memory ?? read.memory };
 }
@@ -193,12 +200,13 @@ async function onFiles(
 function withMessageLanguage(context: TurnContext, text: string, { own }: ThreadContext): TurnContext {
   // An agent's name says nothing about the language of whoever binds it.
   const words = parseChatCommand(text) === 'bind' ? text.trim().replace(/\s.*/s, '') : text;
-  return { ...context, language: detectLanguage(words, own?.state?.language ?? context.language) };
+  return { ...context, language: detectLanguage(words, own?.state?.request.language ?? context.language) };
 }
 
 async function loadResumedThread(store: ConversationStore, { turn }: TurnContext, id: string): Promise<ThreadContext> {
   const earlier = await store.turns.get(id);
-  const waits = earlier?.bot === turn.bot && earlier.event.senderId === turn.event.senderId && earlier.state?.outcome;
+  const waits =
+    earlier?.bot === turn.bot && earlier.event.senderId === turn.event.senderId && earlier.state?.waitingFor;
   if (!waits) throw new Problem('nothing_waiting');
   return threadContextFromTurn(earlier, turn.event.senderId);
 }

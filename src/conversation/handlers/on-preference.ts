@@ -36,7 +36,7 @@ export async function savePreference(
     await requireAgentName(services, context, bindingChatId(context, threadContext)),
   );
   assertTopicAllowed(text, agent.config);
-  const last = threadContext.own?.state?.query;
+  const last = threadContext.own?.state?.interpretation.query;
   const preference = parsePreference(
     text,
     agent.getAccess(identity).model,

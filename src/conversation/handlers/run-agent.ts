@@ -43,7 +43,8 @@ export function runAgentForTurn(
 ): Promise<GraphRun> {
   const { turn, identity, signal, place, language } = context;
   const { store, getConfig, getModels, getPython, prompts, now } = services;
-  const quiet = ask.inPlace || ask.schedule || state.errand.kind === 'export' || state.errand.kind === 'report';
+  const quiet =
+    ask.inPlace || ask.schedule || state.request.intent.kind === 'export' || state.request.intent.kind === 'report';
   const runExclusive = createLock();
 
   function progress(stage: ProgressStage): void {
@@ -84,7 +85,7 @@ export function runAgentForTurn(
         services.log.warn({ err: error, traceId: turn.id }, 'Progress was not shown'),
       );
     },
-    kept: (kind, turnId) => store.entries.get(`${kind}:${turnId}`),
+    loadArtifact: (kind, turnId) => store.entries.get(`${kind}:${turnId}`),
     checkpoint: (checkpoint) => store.turns.update(turn, { state: checkpoint }),
     async mayCallModel() {
       const { dailyTokens } = agent.config;

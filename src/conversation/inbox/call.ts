@@ -15,7 +15,7 @@ import { leaseMs } from '../worker/leases.js';
 import type { TurnWorker } from '../worker/worker.js';
 
 /** A request whose caller waits for the reply. */
-export interface CallRequest extends Pick<CallEvent, 'text' | 'sql' | 'query' | 'errand' | 'resume' | 'apiKey'> {
+export interface CallRequest extends Pick<CallEvent, 'text' | 'sql' | 'query' | 'intent' | 'resume' | 'apiKey'> {
   /** `api` is the server, MCP over HTTP included; `mcp` is MCP over standard input and output. */
   readonly via: 'cli' | 'api' | 'mcp';
   readonly agent: string;
@@ -73,7 +73,7 @@ export async function runCall(services: Services, worker: TurnWorker, request: C
     sql,
     query,
     // The reply to a clarification must not turn a request for SQL into one that runs it.
-    errand: request.errand ?? waiting?.errand,
+    intent: request.intent ?? waiting?.intent,
     resume,
     apiKey: request.apiKey,
   };

@@ -3,22 +3,24 @@ import { emptyHistory, findFollowUpBase, type HistoryEntry } from '../../agent/h
 import type { QueryRun, TurnOutcome } from '../../agent/outcome.js';
 import type { GraphRun } from '../../agent/run-graph.js';
 import type { AgentState } from '../../agent/state.js';
+import { applyStateChange } from '../../agent/state-change.js';
 import type { TurnContext } from '../turn-context.js';
 
 /** What the audit keeps of a run. */
 export function runAuditFields({ state, steps }: GraphRun): Pick<AuditRecord, 'outcome'> & Partial<AuditRecord> {
-  const { outcome, question, query, plan, route, approved, usage } = state;
+  const { outcome, request, approval, usage } = state;
+  const { query, plan, route } = state.interpretation;
   const findings = outcome.kind === 'analysis' ? outcome : outcome.kind === 'report' ? outcome.findings : undefined;
-  const works = outcomeQueryRuns(outcome);
-  const sql = (findings?.statements ?? works).map((each) => each.sql);
+  const queryRuns = outcomeQueryRuns(outcome);
+  const sql = (findings?.statements ?? queryRuns).map((each) => each.sql);
   const results =
     findings?.analysis.steps.flatMap(({ tables }) => tables) ??
-    works.flatMap((work) => ('result' in work ? [work as { result: { rows: unknown[] } }] : []));
+    queryRuns.flatMap((queryRun) => ('result' in queryRun ? [queryRun as { result: { rows: unknown[] } }] : []));
   return {
-    question,
+    question: request.question,
     route: plan ? 'analysis' : query && route,
     sql: sql.length > 0 ? sql : query?.kind === 'sql' ? [query.sql] : undefined,
-    approver: approved?.by,
+    approver: approval.granted?.by,
     rows: results.length > 0 ? results.reduce((sum, { result }) => sum + result.rows.length, 0) : undefined,
     outcome: outcome.kind === 'failure' ? outcome.code : outcome.kind,
     usage,
@@ -37,9 +39,9 @@ export function outcomeQueryRuns(outcome: TurnOutcome): readonly QueryRun[] {
     case 'double_check':
       return [outcome.first, outcome.second];
     case 'approval':
-      return outcome.steps.flatMap(({ works }) => works);
+      return outcome.steps.flatMap(({ queryRuns }) => queryRuns);
     case 'sql':
-      return [outcome.work];
+      return [outcome.queryRun];
     default:
       return [];
   }
@@ -51,30 +53,35 @@ export function toHistoryEntry(
   state: GraphRun['state'],
   { fingerprint, open }: { fingerprint: string; open: boolean },
 ): HistoryEntry | undefined {
-  const { outcome, question, route, assumption, findings, sources, history, phrase, plan } = state;
+  const {
+    outcome,
+    request: { question },
+    thread: { history },
+  } = state;
+  const { route, assumption, findings, sources, periodPhrase, plan } = state.interpretation;
   if (['small_talk', 'help', 'definition', 'file', 'report', 'explanation', 'double_check'].includes(outcome.kind))
     return undefined;
   // Keep a blocked question out of the history. Otherwise "answer that anyway" would send it to the model.
   if (outcome.kind === 'failure' && outcome.code === 'blocked_topic') return undefined;
   // Nobody typed the question of a schedule: it is the title of the owner's answer.
-  const inGroup = !place.direct && (open || turn.event.kind !== 'fire');
+  const inGroup = !place.direct && (open || turn.event.kind !== 'schedule_due');
   // A direct match contains only words that the group has already read, even if its rows are private.
   const isPublicDirectMatch =
     route === 'direct' &&
     turn.event.kind === 'message' &&
-    state.query?.kind === 'metric' &&
-    state.clarifications.length === 0 &&
-    (!(state.followUp || state.reuse) || findFollowUpBase(history)?.shared === true);
-  const [work] = plan ? [] : outcomeQueryRuns(outcome);
+    state.interpretation.query?.kind === 'metric' &&
+    state.request.clarifications.length === 0 &&
+    (!(state.interpretation.followUp || state.result.reuseTurnId) || findFollowUpBase(history)?.shared === true);
+  const [queryRun] = plan ? [] : outcomeQueryRuns(outcome);
   return {
     turnId: turn.id,
     question,
     fingerprint,
     inGroup,
-    ...(work && {
-      query: work.query,
-      period: work.periods[0],
-      shown: { route, title: work.title, assumption, findings, phrase },
+    ...(queryRun && {
+      query: queryRun.query,
+      period: queryRun.periods[0],
+      shown: { route, title: queryRun.title, assumption, findings, periodPhrase },
       sources,
       shared: inGroup && (open || isPublicDirectMatch),
     }),
@@ -90,15 +97,18 @@ export function isUnanswered(outcome: TurnOutcome): boolean {
 }
 
 /** A finished turn's state holds no rows. One that waits keeps what it needs to go on. */
-export function toStoredState(state: GraphRun['state']): AgentState {
-  const { outcome, errand } = state;
+export function toStoredState({ outcome, ...state }: GraphRun['state']): AgentState {
+  const { intent } = state.request;
   return {
-    ...state,
-    errand: errand.kind === 'double_check' ? { kind: errand.kind } : errand,
-    fetched: undefined,
-    history: emptyHistory,
-    attempts: [],
-    problem: outcome.kind === 'failure' ? { code: outcome.code, message: outcome.message } : undefined,
-    outcome: outcome.kind === 'clarify' || outcome.kind === 'approval' ? outcome : undefined,
+    ...applyStateChange(state, {
+      request: { intent: intent.kind === 'double_check' ? { kind: intent.kind } : intent },
+      thread: { history: emptyHistory },
+      generation: {
+        attempts: [],
+        problem: outcome.kind === 'failure' ? { code: outcome.code, message: outcome.message } : undefined,
+      },
+      result: { fetched: undefined, answer: undefined },
+    }),
+    waitingFor: outcome.kind === 'clarify' || outcome.kind === 'approval' ? outcome : undefined,
   };
 }

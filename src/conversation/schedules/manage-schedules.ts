@@ -1,5 +1,6 @@
 import type { Answer } from '../../agent/outcome.js';
-import { type AgentState, pickReusableState } from '../../agent/state.js';
+import type { AgentState } from '../../agent/state.js';
+import { applyStateChange, reuseTurnState } from '../../agent/state-change.js';
 import { digest } from '../../base/digest.js';
 import { Problem } from '../../base/problem.js';
 import { parseAlert } from '../../matcher/schedules/parse-alert.js';
@@ -33,19 +34,17 @@ export function parseScheduleRequest(
   last: Turn | undefined,
 ): AnswerRequest['start'] | undefined {
   const alert = parseAlert(text);
-  if (alert)
-    return {
-      question: alert.question,
-      asOf: at,
-      errand: { kind: 'schedule', wish: { recurrence: { every: 'hour' }, threshold: alert.threshold } },
-    };
+  if (alert) {
+    const request = { recurrence: { every: 'hour' }, threshold: alert.threshold } as const;
+    return { request: { question: alert.question, asOf: at, intent: { kind: 'schedule', request } } };
+  }
   const found = parseRecurrence(text);
   if (!found) return undefined;
-  const errand = { kind: 'schedule', wish: { recurrence: found.recurrence } } as const;
-  if (found.question) return { question: found.question, asOf: at, errand };
-  if (last?.state?.plan) throw new Problem('schedule_on_analysis');
-  if (!last?.state?.query) throw new Problem('schedule_needs_question');
-  return { ...pickReusableState(last.state), reuse: last.id, errand };
+  const intent = { kind: 'schedule', request: { recurrence: found.recurrence } } as const;
+  if (found.question) return { request: { question: found.question, asOf: at, intent } };
+  if (last?.state?.interpretation.plan) throw new Problem('schedule_on_analysis');
+  if (!last?.state?.interpretation.query) throw new Problem('schedule_needs_question');
+  return applyStateChange(reuseTurnState(last.id, last.state), { request: { intent } });
 }
 
 /** Saves what was just answered, and approved if need be, to be run again. */
@@ -57,8 +56,10 @@ export async function createSchedule(
   where: Pick<Schedule, 'agent' | 'homeChat'>,
 ): Promise<Schedule | undefined> {
   const { turn, place, language } = context;
-  const { errand, route, assumption, sources, approved, phrase } = state;
-  if (errand.kind !== 'schedule') return undefined;
+  const { intent } = state.request;
+  const { route, assumption, sources, periodPhrase: phrase } = state.interpretation;
+  const { granted } = state.approval;
+  if (intent.kind !== 'schedule') return undefined;
   const [period, other] = answer.periods;
   if (other) throw new Problem('schedule_has_several_periods');
   const owned = [...(await scheduleRecords(services.store).all()).values()].filter(
@@ -68,7 +69,7 @@ export async function createSchedule(
 
   const schedule: Schedule = {
     ...where,
-    ...errand.wish,
+    ...intent.request,
     id: turn.id,
     bot: turn.bot,
     owner: { id: turn.event.senderId, name: senderName(context) },
@@ -77,9 +78,9 @@ export async function createSchedule(
     title: answer.title,
     query: answer.query,
     description: answer.description,
-    moving: period && phrase ? { phrase, period } : undefined,
+    relativePeriod: period && phrase ? { phrase, period } : undefined,
     // The approval was for the same query at any time, and for nothing else.
-    carried: { route, assumption, sources, approved: approved && { ...approved, standing: true } },
+    savedState: { route, assumption, sources, approval: granted && { ...granted, recurring: true } },
     createdAt: services.now(),
   };
   // Fail now, not at the first run, if the query's period cannot be moved.
@@ -89,7 +90,7 @@ export async function createSchedule(
   const duplicate = owned.find((each) => duplicateKey(each) === duplicateKey(schedule));
   if (duplicate) {
     // Asking again is how an approval that no longer covers the query is renewed.
-    await scheduleRecords(services.store).put(duplicate.id, { ...duplicate, carried: schedule.carried });
+    await scheduleRecords(services.store).put(duplicate.id, { ...duplicate, savedState: schedule.savedState });
     return duplicate;
   }
   if (schedule.threshold)
@@ -111,9 +112,9 @@ export async function enqueueNextRun(
 ): Promise<void> {
   const dueAt = nextRunTime(recurrence, afterMs, getConfig().timezone);
   const event = {
-    kind: 'fire',
+    kind: 'schedule_due',
     scheduleId: id,
-    key: `fire ${id} ${dueAt}`,
+    key: `schedule_due ${id} ${dueAt}`,
     chatId: emptyId,
     senderId: owner.id,
     at: dueAt,

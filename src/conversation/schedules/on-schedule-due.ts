@@ -1,4 +1,5 @@
 import type { TurnOutcome } from '../../agent/outcome.js';
+import type { InitialState } from '../../agent/state-change.js';
 import { Problem, toFailure } from '../../base/problem.js';
 import { calendarAt } from '../../text/periods/calendar.js';
 import type { AnswerQuestion } from '../answer-request.js';
@@ -26,7 +27,7 @@ export async function onScheduleDue(
   schedule: Schedule,
 ): Promise<TurnResult> {
   const { turn, identity, uncertain } = context;
-  const { title, moving, carried, homeChat, threshold, id } = schedule;
+  const { title, relativePeriod, savedState, homeChat, threshold, id } = schedule;
   if (identity.outsider && !uncertain) return cancelSchedule(services.store, id).then(() => noReply);
   // The agent may be missing from the config by mistake, so the schedule is kept.
   if (!Object.hasOwn(services.getConfig().agents, schedule.agent)) {
@@ -56,16 +57,14 @@ export async function onScheduleDue(
   // A run that an outage delayed still reports the period that it was due for.
   const asOf = turn.event.at;
   const query = queryForCurrentPeriod(schedule, calendarAt(asOf, services.getConfig()));
-  const start = {
-    ...carried,
+  const { approval, ...interpretation } = savedState;
+  const start: InitialState = {
     step: 'approve',
-    question: moving?.phrase ?? title,
-    title,
-    phrase: moving?.phrase,
-    query,
-    asOf,
-    fresh: true,
-  } as const;
+    request: { question: relativePeriod?.phrase ?? title, asOf },
+    interpretation: { ...interpretation, title, periodPhrase: relativePeriod?.phrase, query },
+    approval: { granted: approval },
+    result: { fresh: true },
+  };
   return services.answerQuestion(context, {
     start,
     threadContext: { others: [] },

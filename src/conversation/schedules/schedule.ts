@@ -1,5 +1,6 @@
+import type { GrantedApproval } from '../../agent/approval-rules.js';
+import type { Interpretation } from '../../agent/interpretation.js';
 import type { AgentQuery } from '../../agent/query/agent-query.js';
-import type { AgentState } from '../../agent/state.js';
 import type { ScheduleRequest } from '../../matcher/schedules/schedule-request.js';
 import type { QueryDescription } from '../../semantic/describe-query.js';
 import type { RecordStore } from '../../store/records.js';
@@ -21,8 +22,10 @@ export interface Schedule extends ScheduleRequest {
   readonly query: AgentQuery;
   readonly description?: QueryDescription;
   /** The words that named the query's period, which are read again each time, and what they meant at first. */
-  readonly moving?: { readonly phrase: string; readonly period: Period };
-  readonly carried: Pick<AgentState, 'route' | 'assumption' | 'sources' | 'approved'>;
+  readonly relativePeriod?: { readonly phrase: string; readonly period: Period };
+  readonly savedState: Pick<Interpretation, 'route' | 'assumption' | 'sources'> & {
+    readonly approval?: GrantedApproval;
+  };
   readonly createdAt: number;
 }
 

@@ -20,15 +20,15 @@ export function rowsPastThreshold({ rows }: Result, { side, inclusive, value }: 
 
 /** The saved query for the period that its words mean now. */
 export function queryForCurrentPeriod(
-  { query, moving }: Pick<Schedule, 'query' | 'moving'>,
+  { query, relativePeriod }: Pick<Schedule, 'query' | 'relativePeriod'>,
   calendar: Calendar,
 ): AgentQuery {
-  const period = moving && findPeriods(moving.phrase, calendar).periods[0]?.period;
+  const period = relativePeriod && findPeriods(relativePeriod.phrase, calendar).periods[0]?.period;
   if (!period) return query;
   if (query.kind === 'metric') return { kind: 'metric', query: { ...query.query, period } };
 
   const days = (each: Period): (string | null)[] => [each.start, each.end, lastDayOfPeriod(each)];
-  const [from, to] = [days(moving.period), days(period)];
+  const [from, to] = [days(relativePeriod.period), days(period)];
   const sqlDates: readonly string[] = query.sql.match(/\d{4}-\d\d-\d\d/g) ?? [];
   // A period of one day, such as a month to date on the 1st, does not tell its first day from its last.
   const ambiguous = from[0] === from[2] && to[0] !== to[2] && !sqlDates.includes(from[1] ?? '');

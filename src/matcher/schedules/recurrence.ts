@@ -1,14 +1,20 @@
 import { Cron } from 'croner';
+import { z } from 'zod';
+
+/** The hour and the minute. */
+const timeOfDaySchema = z.tuple([z.int(), z.int()]).readonly();
 
 /** When something recurs, on the configured zone's clock. */
-export type Recurrence =
-  | { readonly every: 'hour' }
-  | { readonly every: 'day' | 'weekday'; readonly at: TimeOfDay }
+export const recurrenceSchema = z.discriminatedUnion('every', [
+  z.object({ every: z.literal('hour') }),
+  z.object({ every: z.enum(['day', 'weekday']), at: timeOfDaySchema }),
   /** 1 is Monday. */
-  | { readonly every: 'week'; readonly days: readonly number[]; readonly at: TimeOfDay }
-  | { readonly every: 'month'; readonly day: number | 'last'; readonly at: TimeOfDay };
+  z.object({ every: z.literal('week'), days: z.array(z.int()).readonly(), at: timeOfDaySchema }),
+  z.object({ every: z.literal('month'), day: z.union([z.int(), z.literal('last')]), at: timeOfDaySchema }),
+]);
 
-export type TimeOfDay = readonly [hour: number, minute: number];
+export type TimeOfDay = z.infer<typeof timeOfDaySchema>;
+export type Recurrence = Readonly<z.infer<typeof recurrenceSchema>>;
 
 export const defaultRunTime: TimeOfDay = [9, 0];
 

@@ -1,17 +1,21 @@
-import type { Recurrence } from './recurrence.js';
+import { z } from 'zod';
+import { recurrenceSchema } from './recurrence.js';
 
-export interface AlertThreshold {
-  readonly side: 'below' | 'above';
+const alertThresholdSchema = z.object({
+  side: z.enum(['below', 'above']),
   /** Whether a value equal to the threshold triggers the alert. */
-  readonly inclusive: boolean;
-  readonly value: number;
-}
+  inclusive: z.boolean(),
+  value: z.number(),
+});
 
 /**
  * What someone asked to have repeated. With a threshold it is an alert, which sends a message only when the threshold
  * is crossed.
  */
-export interface ScheduleRequest {
-  readonly recurrence: Recurrence;
-  readonly threshold?: AlertThreshold;
-}
+export const scheduleRequestSchema = z.object({
+  recurrence: recurrenceSchema,
+  threshold: alertThresholdSchema.optional(),
+});
+
+export type AlertThreshold = Readonly<z.infer<typeof alertThresholdSchema>>;
+export type ScheduleRequest = Readonly<z.infer<typeof scheduleRequestSchema>>;

@@ -1,13 +1,17 @@
+import { z } from 'zod';
+
 export const grains = ['day', 'week', 'month', 'quarter', 'year'] as const;
 export type Grain = (typeof grains)[number];
 
 /** Half-open, as `YYYY-MM-DD` in the configured time zone. A null side is open ("since March"). */
-export interface Period {
-  readonly start: string | null;
-  readonly end: string | null;
+export const periodSchema = z.object({
+  start: z.string().nullable(),
+  end: z.string().nullable(),
   /** The calendar unit it was named by, which says what "the previous period" is for a to-date period. */
-  readonly unit?: Grain | 'half';
-}
+  unit: z.enum([...grains, 'half']).optional(),
+});
+
+export type Period = Readonly<z.infer<typeof periodSchema>>;
 
 export interface Calendar {
   /** `YYYY-MM-DD` in `timezone`. */

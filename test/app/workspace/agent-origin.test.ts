@@ -52,7 +52,7 @@ it('tells two databases apart when the account is a parameter with an @ in it', 
   const { finance, ask, configure, file, service } = await open();
   await ask({ user: finance, text: 'every day at 9, send revenue' });
   const { store } = service().runtime;
-  await store.records('agent-home').remove('sales');
+  await store.records('agent-origin').remove('sales');
   const on = (database) => {
     configure({ config: { datasources: { firm: { url: `postgres://127.0.0.1/${database}?user=bot@example.com` } } } });
     return loadConfig(file, {});

@@ -105,12 +105,12 @@ it('neither posts nor edits for a turn whose lease it has not been able to renew
     const progress = await showProgress(runtime, turn, 'thinking', place, 'en');
     await expect.poll(() => turn.held?.(), { timeout: 20_000 }).toBe(false);
     await showProgress(runtime, { ...turn, progress }, 'querying', place, 'en');
-    const letter = mainReplyItem(
+    const item = mainReplyItem(
       { turn, place },
       createReply({ turn, language: 'en' }, { kind: 'notice', topic: 'bound' }),
     );
     expect(
-      await deliverOutbox(runtime, turn, [{ item: { ...letter, main: false }, position: 0, tries: 0 }], signal),
+      await deliverOutbox(runtime, turn, [{ item: { ...item, main: false }, position: 0, tries: 0 }], signal),
     ).toBe(false);
     expect(harness.inbox(harness.east).map(({ history }) => history.length)).toEqual([1]);
   });

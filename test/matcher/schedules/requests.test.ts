@@ -76,7 +76,7 @@ it('moves written dates, and refuses SQL whose period it cannot wholly move', ()
     queryForCurrentPeriod(
       {
         query: { kind: 'sql', sql, author: 'model' },
-        moving: { phrase: 'last month', period: { start: '2026-01-01', end: '2026-02-01' } },
+        relativePeriod: { phrase: 'last month', period: { start: '2026-01-01', end: '2026-02-01' } },
       },
       calendar,
     );
@@ -89,9 +89,9 @@ it('moves written dates, and refuses SQL whose period it cannot wholly move', ()
 
 it('does not keep a growing period at the one day that it had when it was saved', () => {
   const calendar = { today: '2026-03-10', timezone: 'UTC', weekStart: 1, fiscalYearStart: 1 };
-  const moving = { phrase: 'month to date', period: { start: '2026-03-01', end: '2026-03-02' } };
+  const relativePeriod = { phrase: 'month to date', period: { start: '2026-03-01', end: '2026-03-02' } };
   const moved = (sql: string) =>
-    queryForCurrentPeriod({ query: { kind: 'sql', sql, author: 'model' }, moving }, calendar);
+    queryForCurrentPeriod({ query: { kind: 'sql', sql, author: 'model' }, relativePeriod }, calendar);
   expect(moved("d >= '2026-03-01' AND d < '2026-03-02'")).toMatchObject({
     sql: "d >= '2026-03-01' AND d < '2026-03-11'",
   });

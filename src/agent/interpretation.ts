@@ -1,0 +1,30 @@
+import { z } from 'zod';
+import { checkFindingSchema } from '../checks/check-finding.js';
+import { chartKinds } from '../semantic/chart-kind.js';
+import { planSchema } from './plan/plan.js';
+import { promptSourceSchema } from './prompt/prompt-sources.js';
+import { agentQuerySchema, answerRouteSchema } from './query/agent-query.js';
+
+/** How a question was understood: the query or the plan that answers it, and what is shown with the answer. */
+export const interpretationSchema = z.object({
+  query: agentQuerySchema.optional(),
+  plan: planSchema.optional(),
+  route: answerRouteSchema,
+  /** The words that named the query's period. */
+  periodPhrase: z.string().optional(),
+  /** The query edits the thread's last one. */
+  followUp: z.boolean(),
+  /** The asker chose to remove one of the question's filters. */
+  widened: z.boolean(),
+  title: z.string().optional(),
+  assumption: z.string().optional(),
+  chart: z.enum(chartKinds).optional(),
+  findings: z.array(checkFindingSchema).readonly(),
+  /** The names and values that the model copied from its prompt. */
+  sources: z.array(promptSourceSchema).readonly(),
+  appliedPreferences: z.array(z.string()).readonly(),
+  /** The knowledge that the model was shown, by source. */
+  cited: z.array(z.string()).readonly(),
+});
+
+export type Interpretation = Readonly<z.infer<typeof interpretationSchema>>;
