@@ -5,13 +5,12 @@ import type { SemanticModel } from '../../semantic/model.js';
 import type { Dialect } from '../../sql/dialect.js';
 import type { Schema } from '../../sql/schema.js';
 import { getAgentAccessRules } from '../agent-rules.js';
+import { isPersonReference } from '../people/person.js';
 import type { Grant } from './grant.js';
 import { personAttributes } from './match-grant.js';
 
 /** Each group's attribute names; `undefined` where they are not known, as before a company table has been read. */
 export type GroupAttributes = Readonly<Record<string, readonly string[] | undefined>>;
-
-const personReferencePattern = /^[^\s@]+@[^\s@]+$|^(?:feishu:(?:user|department|group)|slack:(?:user|group)):\S+$/;
 
 /** Every mistake in an agent's grants. Paths start at the grant's position in the list. */
 export function checkGrants(
@@ -26,9 +25,7 @@ export function checkGrants(
   return grants.flatMap((grant, index) => {
     const { mistakes, rules } = rulebook.resolveGrant(grant);
     const grantees = [grant.who].flat();
-    const unknownGrantees = grantees.filter(
-      (who) => who !== 'everyone' && !known.has(who) && !personReferencePattern.test(who),
-    );
+    const unknownGrantees = grantees.filter((who) => who !== 'everyone' && !known.has(who) && !isPersonReference(who));
     const attributes = new Set([...rules.values()].flatMap((rule) => rule.attributes));
     return [
       ...unknownGrantees.map((who) => ({

@@ -36,3 +36,8 @@ export function personReferences({ id, email, memberOf }: Person): string[] {
 export function normalizeReference(reference: string): string {
   return reference.includes('@') ? reference.trim().toLowerCase() : reference.trim();
 }
+
+/** Whether the text is an email address, or a platform's id of a person, a group or a department. */
+export function isPersonReference(text: string): boolean {
+  return /^([^@\s]+@[^@\s]+|feishu:(user|department|group):\S+|slack:(user|group):\S+)$/.test(text);
+}

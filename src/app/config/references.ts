@@ -1,3 +1,4 @@
+import { isPersonReference } from '../../access/people/person.js';
 import { findClosestMatch } from '../../base/closest-match.js';
 import type { ConfigMistake } from '../../base/config-file/diagnostic.js';
 import { problemMessage } from '../../base/problem.js';
@@ -5,8 +6,6 @@ import type { Config } from './config.js';
 
 /** Bots may not use the names of the built-in channels. */
 const builtInChannels = ['web', 'cli', 'api', 'mcp', 'console'] as const;
-
-const personReference = /^([^@\s]+@[^@\s]+|feishu:(user|department|group):\S+|slack:(user|group):\S+)$/;
 
 /** Finds references to undeclared names. Tables and columns are checked later, when a datasource is open. */
 export function findReferenceMistakes(config: Config): ConfigMistake[] {
@@ -18,7 +17,7 @@ export function findReferenceMistakes(config: Config): ConfigMistake[] {
   };
   const checkPeople = (path: PropertyKey[], references: readonly string[], groups: readonly string[]): void => {
     for (const [index, reference] of references.entries()) {
-      if (personReference.test(reference) || groups.includes(reference)) continue;
+      if (isPersonReference(reference) || groups.includes(reference)) continue;
       const code = groups.length > 0 ? 'person_or_group_invalid' : 'person_invalid';
       mistakes.push({
         path: [...path, index],

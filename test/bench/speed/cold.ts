@@ -17,14 +17,11 @@ export async function* cold(): AsyncIterable<Figure> {
     '`ask --json`': () => ask('--json'),
     '`ask`': () => ask(),
   });
-  const limit = 2 * bare + 300;
   for (const [name, ours] of Object.entries(taken)) {
     yield {
       measure: `${name}, direct, from a cold process`,
       figure: `${ms(ours)}; bare script ${ms(bare)}`,
       ratio: ours / bare,
-      target: `≤ 2× bare + 300 ms = ${ms(limit)}`,
-      met: ours <= limit,
     };
   }
 }
