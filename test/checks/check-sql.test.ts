@@ -165,6 +165,15 @@ for (const engine of testEngines) {
       ['SELECT v FROM (SELECT total AS v FROM orders) t, payments JOIN items USING (order_id)', ''],
     ])('says where a column is: %s', (sql, said) => expect(missingColumnHints(sql, setting.reader).join()).toBe(said));
 
+    it('reads a quoted name as the engine does', async () => {
+      const name = setting.reader.dialect.quoteName('Total');
+      const rows = `WITH t AS (SELECT o.total AS ${name} ${withItems})`;
+      expect(await kinds(`${rows} SELECT sum(${name}) FROM t`)).toBe('inflated');
+      expect(missingColumnHints(`${rows} SELECT sum(Total) FROM t`, setting.reader)).toEqual(
+        engine.name === 'postgres' ? ['Write "Total", with the quotes and in that case, for Total.'] : [],
+      );
+    });
+
     const sum = 'SELECT sum(total) FROM orders';
     it.each([
       [`${sum} WHERE ordered_at >= '2025-03-01' AND ordered_at < '2025-04-01'`, [march], ''],

@@ -1,7 +1,7 @@
 import { Problem } from '../../base/problem.js';
 import { type SqlGrammar, wordSet } from '../grammar.js';
 import type { ExprNode, IdentifierNode, LiteralNode, QueryNode } from '../tree.js';
-import { runParser } from './parser-instance.js';
+import { runParser } from './parser-thread.js';
 import { isToken, type SqlToken, tokenizeSql } from './tokens.js';
 
 export interface ParsedSql {
