@@ -1,4 +1,6 @@
-import { Problem } from '../base/problem.js';
+import { ignoreProblem, Problem } from '../base/problem.js';
+import type { SqlGrammar } from '../sql/grammar.js';
+import { tokenizeSql } from '../sql/parser/tokens.js';
 
 /** The words that engines use for what goes wrong with a value. Any other word may be somebody's data. */
 const engineWords = new Set(
@@ -24,12 +26,18 @@ const maxLength = 300;
  * raised while `planning` contains no row data, but may quote SQL that the guard added. An error raised while `running`
  * may contain a cell value anywhere, even one with quotation marks in it, so only known words are kept.
  */
-export function redactedQueryProblem(message: string, statement: string, stage: 'planning' | 'running'): Problem {
+export function redactedQueryProblem(
+  message: string,
+  statement: string,
+  grammar: SqlGrammar,
+  stage: 'planning' | 'running',
+): Problem {
   const statementWords = new Set(statement.toLowerCase().match(wordPattern));
   const isSafeWord = (text: string): boolean =>
     statementWords.has(text.toLowerCase()) || engineWords.has(text.toLowerCase());
   const line = message.slice(0, 4 * maxLength).split('\n', 1)[0] ?? '';
-  const redacted = stage === 'planning' ? redactQuoted(line, isSafeWord) : redactAll(line, statement, isSafeWord);
+  const redacted =
+    stage === 'planning' ? redactQuoted(line, isSafeWord) : redactAll(line, statement, grammar, isSafeWord);
   return new Problem('database_error', { text: redacted.slice(0, maxLength) });
 }
 
@@ -38,22 +46,25 @@ function redactQuoted(line: string, isSafeWord: (text: string) => boolean): stri
   return line.replace(quoted, (text) => redactWordsExcept(text, isSafeWord));
 }
 
-function redactAll(line: string, statement: string, isSafeWord: (text: string) => boolean): string {
+function redactAll(
+  line: string,
+  statement: string,
+  grammar: SqlGrammar,
+  isSafeWord: (text: string) => boolean,
+): string {
   const plain = (text: string): string =>
     redactWordsExcept(text, (found) => !/^\p{N}/u.test(found) && isSafeWord(found));
   const parts = /^(.*?)(?<!\p{L})(["'])(?:(.*)\2(?!\p{L})(.*)|.*)$/u.exec(line);
   if (!parts) return plain(line);
   const [, before = '', quote = '', value, after = ''] = parts;
-  const shown = value !== undefined && isTokenInStatement(value, statement) ? value : '…';
+  const shown = value !== undefined && isTokenInStatement(value, statement, grammar) ? value : '…';
   return `${plain(before)}${quote}${shown}${quote}${plain(after)}`;
 }
 
 /** As a whole literal or name: the cell `13` is not shown because the statement holds `2013`. */
-function isTokenInStatement(value: string, statement: string): boolean {
-  const tokens: readonly string[] = statement.match(/'(?:[^']|'')*'|"[^"]*"|`[^`]*`|[\p{L}\p{N}_]+/gu) ?? [];
-  return [value, `'${value.replaceAll("'", "''")}'`, `"${value}"`, `\`${value}\``].some((form) =>
-    tokens.includes(form),
-  );
+function isTokenInStatement(value: string, statement: string, grammar: SqlGrammar): boolean {
+  const tokens = ignoreProblem(() => tokenizeSql(statement, grammar)) ?? [];
+  return tokens.some((token) => token.kind !== 'symbol' && token.value === value);
 }
 
 function redactWordsExcept(text: string, keep: (text: string) => boolean): string {

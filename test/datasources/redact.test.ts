@@ -1,10 +1,11 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
+import { postgresGrammar } from '../../src/datasources/postgres/grammar.js';
 import { redactedQueryProblem } from '../../src/datasources/redact.js';
 
 const statement = "SELECT CAST(o.phone AS int), 'abc' FROM orders o WHERE year = 2013";
-const running = (message: string) => redactedQueryProblem(message, statement, 'running').message;
-const planning = (message: string) => redactedQueryProblem(message, statement, 'planning').message;
+const running = (message: string) => redactedQueryProblem(message, statement, postgresGrammar, 'running').message;
+const planning = (message: string) => redactedQueryProblem(message, statement, postgresGrammar, 'planning').message;
 
 it.each([
   ['division by zero', 'division by zero'],

@@ -70,5 +70,8 @@ it.each([
   ['SELECT u, phone.area FROM users u', ['f(users.id users.name users.phone)', 'f(users.phone)']],
   ["SELECT part FROM users, unnest(string_split(phone, '-')) t (part)", ['f(users.phone)']],
   ['SELECT v FROM (VALUES (1), ((SELECT max(amount) FROM orders))) t (v)', ['f(orders.amount)']],
-  ['SELECT id, name FROM users UNION ALL BY NAME SELECT amount AS name, id FROM orders', ['orders.id users.id', 'orders.amount users.name']],
+  [
+    'SELECT id, name FROM users UNION ALL BY NAME SELECT amount AS name, id FROM orders',
+    ['orders.id users.id', 'orders.amount users.name'],
+  ],
 ])('follows DuckDB’s own forms: %s', (sql, expected) => expect(sourcesOf(sql, duckdbDialect)).toEqual(expected));

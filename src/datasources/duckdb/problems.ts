@@ -2,6 +2,7 @@ import type { Problem } from '../../base/problem.js';
 import { lockedFileProblem, unreadableFileProblem } from '../database-file.js';
 import { outOfMemoryProblem, permissionDeniedProblem, readOnlyProblem } from '../problems.js';
 import { redactedQueryProblem } from '../redact.js';
+import { duckdbGrammar } from './grammar.js';
 
 /** DuckDB's errors have no code, only a kind at the start of their text. */
 export function duckdbErrorToProblem(error: Error, statement: string, path: string): Problem {
@@ -14,6 +15,7 @@ export function duckdbErrorToProblem(error: Error, statement: string, path: stri
   return redactedQueryProblem(
     message,
     statement,
+    duckdbGrammar,
     /^(Parser|Binder|Catalog)$/.test(kind ?? '') ? 'planning' : 'running',
   );
 }

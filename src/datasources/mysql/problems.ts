@@ -1,6 +1,7 @@
 import type { Problem } from '../../base/problem.js';
 import * as failures from '../problems.js';
 import { redactedQueryProblem } from '../redact.js';
+import { mysqlGrammar } from './grammar.js';
 
 interface MysqlServerError extends Error {
   readonly code?: string;
@@ -33,5 +34,5 @@ export function mysqlErrorToProblem(error: MysqlServerError, statement: string, 
   if (cause) return cause[1]();
   const planning = sqlState.startsWith('42') || planningErrors.includes(errno);
   const message = sqlMessage.replace(/; check the manual .*? to use/, '');
-  return redactedQueryProblem(message, statement, planning ? 'planning' : 'running');
+  return redactedQueryProblem(message, statement, mysqlGrammar, planning ? 'planning' : 'running');
 }

@@ -2,6 +2,7 @@ import pg from 'pg';
 import { Problem } from '../../base/problem.js';
 import * as failures from '../problems.js';
 import { redactedQueryProblem } from '../redact.js';
+import { postgresGrammar } from './grammar.js';
 
 /** By SQLSTATE: https://www.postgresql.org/docs/current/errcodes-appendix.html */
 export function postgresErrorToProblem(error: Error, statement: string, database: string): Problem {
@@ -19,5 +20,5 @@ export function postgresErrorToProblem(error: Error, statement: string, database
   if (code === '57P03') return new Problem('database_restarting');
   if (/^(08|57P)/.test(code) && code !== '08P01') return failures.unreachableProblem(error);
   // Only an error found in the statement's text has a position.
-  return redactedQueryProblem(error.message, statement, error.position ? 'planning' : 'running');
+  return redactedQueryProblem(error.message, statement, postgresGrammar, error.position ? 'planning' : 'running');
 }

@@ -2,6 +2,7 @@ import type { Problem } from '../../base/problem.js';
 import { lockedFileProblem, unreadableFileProblem } from '../database-file.js';
 import { outOfMemoryProblem, readOnlyProblem } from '../problems.js';
 import { redactedQueryProblem } from '../redact.js';
+import { sqliteGrammar } from './grammar.js';
 import type { SqliteFailure } from './messages.js';
 
 export function sqliteErrorToProblem(error: Error & Partial<SqliteFailure>, statement: string, path: string): Problem {
@@ -13,5 +14,5 @@ export function sqliteErrorToProblem(error: Error & Partial<SqliteFailure>, stat
   // Unlike most SQLite builds, this one never reads an unknown name in double quotes as a string.
   const column = /^no such column: (.*)/.exec(message)?.[1];
   const hint = column && statement.includes(`"${column}"`) ? ' (text goes in single quotes)' : '';
-  return redactedQueryProblem(message + hint, statement, stage);
+  return redactedQueryProblem(message + hint, statement, sqliteGrammar, stage);
 }
