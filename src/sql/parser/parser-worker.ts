@@ -24,7 +24,7 @@ port.on('message', ([dialect, sql]: [DialectName, string]) => {
   } catch (error) {
     // The package gives a syntax error and a crash of its WebAssembly the same class.
     const { message } = error as Error;
-    reply(message.startsWith('sql parser error') ? { error: message } : 'crashed');
+    reply(/^sql parser error| at Line: \d/.test(message) ? { error: message } : 'crashed');
   }
 });
 reply('ready');
