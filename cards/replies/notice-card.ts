@@ -2,6 +2,7 @@ import type { Notice, Reply } from '../../src/conversation/reply.js';
 import type { Language } from '../../src/text/language.js';
 import type { CardBlock, CardContent } from '../card.js';
 import { approvalWords } from '../wording/approval.js';
+import { auditLabel } from '../wording/audit.js';
 import { conversationWords } from '../wording/conversation.js';
 import { noteText } from '../wording/notes.js';
 import { problemCauseText } from '../wording/problems/problem-text.js';
@@ -24,7 +25,7 @@ export function whoamiOrStatusCardContent(
           id: content.id,
           name: content.name,
           email: content.email,
-          standing: userTypes[content.outsider ? 'outsider' : content.admin ? 'admin' : 'member'],
+          role: userTypes[content.outsider ? 'outsider' : content.admin ? 'admin' : 'member'],
           groups: content.groups.join(', '),
           memberOf: content.memberOf.join('\n'),
         };
@@ -72,7 +73,10 @@ export function handOffCardContent(
       kind: 'fields',
       fields: [
         { label: approvalWords[language].question, text: question },
-        { label: outcome, text: (error && problemCauseText({ message: error, detail }, language)) || '—' },
+        {
+          label: auditLabel('outcome', outcome, language),
+          text: (error && problemCauseText({ message: error, detail }, language)) || '—',
+        },
       ],
     },
     ...(sql ? [{ kind: 'code', code: sql } as const] : []),

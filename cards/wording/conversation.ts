@@ -16,7 +16,7 @@ interface ConversationWords {
   readonly schedules: Record<'some' | 'none' | 'set' | 'alertSet' | 'alreadyPast' | 'sent' | 'alert', string>;
   handOff(asker: string): string;
   readonly labels: Record<
-    'id' | 'name' | 'email' | 'memberOf' | 'groups' | 'standing' | 'agent' | 'datasource' | 'binding' | 'model',
+    'id' | 'name' | 'email' | 'memberOf' | 'groups' | 'role' | 'agent' | 'datasource' | 'binding' | 'model',
     string
   >;
   readonly userTypes: Record<'admin' | 'member' | 'outsider', string>;
@@ -64,7 +64,7 @@ export const conversationWords: Record<Language, ConversationWords> = {
       nothing_running: () => 'Nothing of yours is running here now. To cancel a schedule or an alert, say “schedules”.',
       unscheduled: () => 'Cancelled. It will not run again.',
       what_was_wrong: () => 'Sorry about that. What was wrong?',
-      reported: () => 'Thank you. It is in the review queue, and you will be told when it is mended.',
+      reported: () => 'Thank you. It is in the review queue, and you will be told when it is fixed.',
       corrected: (question) => `An answer that you were given has been corrected: “${question}”`,
       handed_off: () => 'I have passed this to the admins.',
       retrying: () => 'Trying again. The answer goes to the person who asked.',
@@ -94,7 +94,7 @@ export const conversationWords: Record<Language, ConversationWords> = {
       email: 'Email',
       memberOf: 'Member of',
       groups: 'Groups',
-      standing: 'Standing',
+      role: 'Role',
       agent: 'Agent',
       datasource: 'Datasource',
       binding: 'Binding',
@@ -167,7 +167,7 @@ export const conversationWords: Record<Language, ConversationWords> = {
       email: '邮箱',
       memberOf: '所属',
       groups: '权限组',
-      standing: '身份',
+      role: '身份',
       agent: '智能体',
       datasource: '数据源',
       binding: '绑定',

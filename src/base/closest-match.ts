@@ -1,4 +1,5 @@
 import { distance } from 'fastest-levenshtein';
+import { suggest } from './problems/definition.js';
 
 /** The candidate that `word` is most likely a typo of, if any is close enough. */
 export function findClosestMatch(word: string, candidates: Iterable<string>): string | undefined {
@@ -19,8 +20,7 @@ function typoDistance(a: string, b: string): number {
   return a.slice(0, at) + a.charAt(at + 1) + a.charAt(at) + a.slice(at + 2) === b ? 1 : edits;
 }
 
-/** ` Did you mean "x"?`, or nothing, to end a message with. */
+/** ` Did you mean "x"?`, or nothing, to end a message of the command line with. */
 export function didYouMean(word: string, candidates: Iterable<string>): string {
-  const near = findClosestMatch(word, candidates);
-  return near === undefined ? '' : ` Did you mean "${near}"?`;
+  return suggest(findClosestMatch(word, candidates));
 }

@@ -1,5 +1,6 @@
 import type { TurnOutcome } from '../agent/outcome.js';
 import type { InitialState } from '../agent/state-change.js';
+import type { TurnAction } from './audit-names.js';
 import type { PostedCard } from './delivery/outbox-item.js';
 import type { ChatDestination } from './destination.js';
 import type { ThreadContext } from './memory/thread-context.js';
@@ -26,7 +27,7 @@ export interface AnswerRequest {
   readonly schedule?: Schedule;
   readonly isNews?: (outcome: TurnOutcome) => Promise<boolean>;
   /** For the audit record. */
-  readonly action?: string;
+  readonly action?: TurnAction;
   readonly about?: string;
 }
 

@@ -7,6 +7,7 @@ import { randomId } from '../base/digest.js';
 import { internalProblem, Problem, toFailure } from '../base/problem.js';
 import type { ProblemCategory } from '../base/problems/category.js';
 import type { Language } from '../text/language.js';
+import type { AuditOutcome, TurnAuditFields } from './audit-names.js';
 import type { ConversationConfig } from './conversation-config.js';
 import type { OutboxItem, SendItem } from './delivery/outbox-item.js';
 import type { ProgressReporter } from './delivery/progress.js';
@@ -76,7 +77,7 @@ export function privateReplyItems(context: TurnContext, reply: Reply): OutboxIte
 export function endWithMessage(
   context: TurnContext,
   content: Reply['content'],
-  audit: Partial<AuditRecord> & { action: string },
+  audit: TurnAuditFields,
   actions?: readonly ReplyAction[],
 ): TurnResult {
   const outcome = content.kind === 'failure' ? content.code : content.kind === 'notice' ? content.topic : content.kind;
@@ -88,7 +89,7 @@ export function endWithMessage(
 
 export function createAuditRecord(
   { turn, identity, place }: TurnContext,
-  record: Partial<AuditRecord> & Pick<AuditRecord, 'action' | 'outcome'>,
+  record: TurnAuditFields & { outcome: AuditOutcome },
 ): AuditRecord {
   return {
     traceId: turn.id,

@@ -59,7 +59,7 @@ export function registerSignInRoutes(
   scope.post('/sign-in', async (request, reply) => {
     const person = await findSignInLinkUser(services, signInCode(request));
     const role = person && (await resolveConsoleRole(services, person.id));
-    if (person && !role) return sendErrorPage(request, reply, 403, 'noStanding');
+    if (person && !role) return sendErrorPage(request, reply, 403, 'noRole');
     const session = await redeemSignInLink(services, signInCode(request));
     if (!session || !role) return sendErrorPage(request, reply, 401, 'linkSpent');
     await auditAdminChange(services.store, role, 'sign_in');
@@ -105,7 +105,7 @@ export function sendErrorPage(
   request: FastifyRequest,
   reply: FastifyReply,
   status: number,
-  reason: 'signInHow' | 'linkSpent' | 'noStanding' | 'adminsOnly' | 'notFound' | 'failed',
+  reason: 'signInHow' | 'linkSpent' | 'noRole' | 'adminsOnly' | 'notFound' | 'failed',
 ): FastifyReply {
   const language = resolveConsoleLanguage(request, reply);
   const words = consoleWords[language];

@@ -62,7 +62,7 @@ const en = {
   questionPreview: 'What would happen',
   routes: { direct: 'Answered directly, with no model call', model: 'Sent to the model' },
   noQuery: 'Replied to at once, with no query and no model call',
-  shownTables: 'Tables recalled',
+  shownTables: 'Tables shown to the model',
   promptTokens: 'Prompt tokens, estimated',
 };
 

@@ -68,7 +68,7 @@ const en = {
     sql: 'Reads questions and writes queries',
     writer: 'Writes explanations and reports',
     embedding: 'Finds tables and knowledge by meaning',
-    fallback: 'Steps in when another fails',
+    fallback: 'Used when another model fails',
   } as Record<string, string>,
   unset: 'Not set',
   set: 'Set',

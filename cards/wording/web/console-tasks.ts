@@ -5,7 +5,7 @@ const en = {
   moreReviews: (count: number) => `${count} more will show as these are cleared.`,
   reportedBy: 'Reported by',
   followUp: 'This was a follow-up. Reword it so that it stands on its own.',
-  sqlHint: 'Mend it, or leave it if it was right. It is run once before it is kept.',
+  sqlHint: 'Correct it, or leave it if it was right. It is run once before it is kept.',
   verify: 'Mark as verified',
   dismiss: 'Dismiss',
   verified: 'Verified examples',

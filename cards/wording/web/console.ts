@@ -25,7 +25,7 @@ const en = {
   signInAs: (name: string) => `Continue as ${name}`,
   signInHow: 'Ask the bot for a console link, or open the link that “tabletalk serve” printed when it started.',
   linkSpent: 'This link has been used or is more than 10 minutes old. Ask the bot for another.',
-  noStanding: 'The console is for admins and approvers only.',
+  noRole: 'The console is for admins and approvers only.',
   adminsOnly: 'This page is for admins only.',
   notFound: 'There is no such page.',
   failed: 'Something went wrong on our side. The server’s log has the details.',
@@ -75,7 +75,7 @@ const en = {
     bad_person: () => 'Give an email address, or an id such as feishu:user:ou_1 that a bot can look up.',
     not_yours: () => 'This is for someone else to decide.',
     too_late: () => 'It had been decided already, or had expired.',
-    not_in_effect: () => 'The change is saved, but takes effect only once the following is mended.',
+    not_in_effect: () => 'The change is saved, but takes effect only once the following is fixed.',
   } as Record<FormIssueReason, (subject: string) => string>,
 };
 
@@ -106,7 +106,7 @@ export const consoleWords: Record<Language, ConsoleWords> = {
     signInAs: (name) => `以 ${name} 的身份登录`,
     signInHow: '请向机器人索取后台登录链接，或打开“tabletalk serve”启动时显示的链接。',
     linkSpent: '这个链接已经用过，或者超过了 10 分钟。请向机器人重新索取。',
-    noStanding: '只有管理员和审批人可以使用管理后台。',
+    noRole: '只有管理员和审批人可以使用管理后台。',
     adminsOnly: '只有管理员可以查看这个页面。',
     notFound: '页面不存在。',
     failed: '服务器出了点问题，详情请查看日志。',

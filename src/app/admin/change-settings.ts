@@ -1,5 +1,6 @@
 import type { ConversationStore } from '../../conversation/conversation-store.js';
 import type { Workspace } from '../workspace/workspace.js';
+import type { AdminAction } from './console-role.js';
 import { auditAdminChange, type ConsoleRole } from './console-role.js';
 import { deleteAgentData } from './delete-agent-data.js';
 import { FormError, formError, toFormIssues } from './form-error.js';
@@ -90,8 +91,9 @@ async function applySettings(workspace: Pick<Workspace, 'reloadSettings'>): Prom
   });
 }
 
-function auditActionName(verb: string, { section }: SettingName): string {
-  return `${verb}_${section.slice(0, -1)}`;
+function auditActionName(verb: 'add' | 'change' | 'remove', { section }: SettingName): AdminAction {
+  const nouns = { datasources: 'datasource', models: 'model', agents: 'agent', bots: 'bot' } as const;
+  return `${verb}_${nouns[section]}`;
 }
 
 function auditAgentName({ section, name }: SettingName): string | undefined {

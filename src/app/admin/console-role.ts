@@ -69,11 +69,21 @@ export function consoleUserName({ identity }: ConsoleRole): string {
   return identity.name ?? identity.email ?? identity.id;
 }
 
+export type AdminAction =
+  | `${'add' | 'change' | 'remove'}_${'datasource' | 'model' | 'agent' | 'bot'}`
+  | `${'add' | 'remove'}_${'key' | 'knowledge'}`
+  | 'sign_in'
+  | 'bind'
+  | 'unbind'
+  | 'cancel_schedule'
+  | 'remove_example'
+  | 'refresh_datasource';
+
 /** Writes an audit record in the admin's name. `details` must not contain secrets. */
 export function auditAdminChange(
   store: ConversationStore,
   role: ConsoleRole,
-  action: string,
+  action: AdminAction,
   details?: string,
   agent?: string,
 ): Promise<void> {

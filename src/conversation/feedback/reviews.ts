@@ -8,6 +8,7 @@ import type { Store } from '../../store/store.js';
 import { detectLanguage, normalizeMessage } from '../../text/language.js';
 import { calendarAt } from '../../text/periods/calendar.js';
 import { findPeriods } from '../../text/periods/find-periods.js';
+import type { AuditOutcome } from '../audit-names.js';
 import type { ConversationConfig } from '../conversation-config.js';
 import type { ConversationStore } from '../conversation-store.js';
 import { anyBot, emptyId } from '../turn.js';
@@ -123,7 +124,7 @@ async function closeReview(
   store: ConversationStore,
   { id, agent, question }: AnswerReview,
   by: Reviewer,
-  outcome: string,
+  outcome: AuditOutcome,
 ): Promise<void> {
   const { id: person, email } = by.identity;
   const record = {

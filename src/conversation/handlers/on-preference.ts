@@ -4,6 +4,7 @@ import { assertTopicAllowed } from '../../agent/steps/screen-question.js';
 import { Problem } from '../../base/problem.js';
 import type { Models } from '../../llm/models.js';
 import { parsePreference } from '../../matcher/preferences.js';
+import type { TurnAction } from '../audit-names.js';
 import type { BotChannels } from '../bot-channel.js';
 import type { ConversationStore } from '../conversation-store.js';
 import { maxPreferences, personPreferences } from '../feedback/preferences.js';
@@ -86,7 +87,7 @@ function replyWithPreferences(
   context: TurnContext,
   topic: 'forgotten' | 'recalled',
   preferences: readonly { text: string }[],
-  audit: { action: string; agent: string },
+  audit: { action: TurnAction; agent: string },
 ): TurnResult {
   const subject = preferences.map(({ text }) => text).join('; ');
   const notice = { kind: 'notice', topic, subject } as const;

@@ -65,7 +65,7 @@ export async function onUpload(
   const { event } = context.turn;
   const language = detectLanguage('text' in event ? event.text : '', detectFileLanguage(headings, context.language));
   const audit = {
-    action: 'upload',
+    action: 'upload' as const,
     agent: chatAgent.name,
     question: agent.files?.join(', '),
     rows: imported.tables.reduce((sum, { rows }) => sum + rows, 0),

@@ -1,13 +1,16 @@
-import type { AuditRecord } from '../../access/audit-record.js';
 import { emptyHistory, findFollowUpBase, type HistoryEntry } from '../../agent/history.js';
 import type { QueryRun, TurnOutcome } from '../../agent/outcome.js';
 import type { GraphRun } from '../../agent/run-graph.js';
 import type { AgentState } from '../../agent/state.js';
 import { applyStateChange } from '../../agent/state-change.js';
+import type { AuditOutcome, TurnAuditFields } from '../audit-names.js';
 import type { TurnContext } from '../turn-context.js';
 
 /** What the audit keeps of a run. */
-export function runAuditFields({ state, steps }: GraphRun): Pick<AuditRecord, 'outcome'> & Partial<AuditRecord> {
+export function runAuditFields({
+  state,
+  steps,
+}: GraphRun): Omit<TurnAuditFields, 'action'> & { outcome: AuditOutcome } {
   const { outcome, request, approval, usage } = state;
   const { query, plan, route } = state.interpretation;
   const findings = outcome.kind === 'analysis' ? outcome : outcome.kind === 'report' ? outcome.findings : undefined;

@@ -1,7 +1,7 @@
 import { z } from 'zod';
+import { auditChoices } from '../../../../cards/wording/audit.js';
 import { consoleActivityWords } from '../../../../cards/wording/web/console-activity.js';
 import { formError } from '../../../../src/app/admin/form-error.js';
-import { unansweredOutcomes } from '../../../../src/app/admin/usage-report.js';
 import type { Config } from '../../../../src/app/config/config.js';
 import type { ConversationStore } from '../../../../src/conversation/conversation-store.js';
 import type { AuditCursor, AuditFilter } from '../../../../src/store/audit.js';
@@ -14,18 +14,6 @@ import { buttonRow, consoleLink, htmlPanel } from '../widgets.js';
 import { auditRecordTable, showTrace } from './trace.js';
 
 const pageSize = 50;
-const commonActions = [
-  'ask',
-  'follow_up',
-  'export',
-  'share',
-  'rate',
-  'decide',
-  'review',
-  'bind',
-  'sign_in',
-  'change_agent',
-];
 
 interface AuditPageServices {
   readonly getConfig: () => Config;
@@ -52,8 +40,8 @@ async function show(services: AuditPageServices, context: ConsolePageContext): P
     ${inputField(context, { name: 'text', label: words.searchHint, type: 'search' })}
     ${inputField(context, { name: 'person', label: context.words.person, placeholder: words.personHint })}
     ${selectField(context, { name: 'agent', label: context.words.agent }, [['', context.words.any], ...Object.keys(services.getConfig().agents)])}
-    ${inputField(context, { name: 'action', label: words.action, suggestions: commonActions })}
-    ${inputField(context, { name: 'outcome', label: words.outcome, suggestions: ['answer', ...unansweredOutcomes] })}
+    ${selectField(context, { name: 'action', label: words.action }, [['', context.words.any], ...auditChoices('action', context.language)])}
+    ${selectField(context, { name: 'outcome', label: words.outcome }, [['', context.words.any], ...auditChoices('outcome', context.language)])}
     ${inputField(context, { name: 'from', label: words.from, type: 'date' })}
     ${inputField(context, { name: 'to', label: words.to, type: 'date' })}
     <button class="primary">${words.search}</button>

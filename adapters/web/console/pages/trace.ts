@@ -1,3 +1,4 @@
+import { auditLabel } from '../../../../cards/wording/audit.js';
 import { consoleActivityWords } from '../../../../cards/wording/web/console-activity.js';
 import type { AuditRecord } from '../../../../src/access/audit-record.js';
 import type { ModelTrace } from '../../../../src/agent/model-trace.js';
@@ -64,9 +65,9 @@ export function auditRecordTable(context: ConsolePageContext, records: readonly 
       consoleLink(formatTime(record.at), 'audit/trace', { id: record.traceId }),
       record.email ?? record.person,
       record.agent,
-      html`<code>${record.action}</code>`,
+      auditLabel('action', record.action, context.language),
       html`<span class="clipped">${record.question?.slice(0, 200)}</span>`,
-      outcomeTag(record),
+      outcomeTag(record, context),
       ms !== undefined && html`<time>${formatElapsedMs(ms)}</time>`,
     ];
   });
@@ -83,9 +84,9 @@ function renderSummary(context: ConsolePageContext, record: StampedAuditRecord):
     [context.words.person, email && email !== person ? `${email} (${person})` : person],
     [context.words.agent, agent],
     [words.botAndChat, `${bot} ${chatId}`],
-    [words.action, action],
-    [words.outcome, [outcomeTag(record), record.privately && statusTag(words.privately)]],
-    [words.route, route],
+    [words.action, auditLabel('action', action, context.language)],
+    [words.outcome, [outcomeTag(record, context), record.privately && statusTag(words.privately)]],
+    [words.route, route && auditLabel('route', route, context.language)],
     [words.grants, grants?.map((position) => `#${position + 1}`).join(', ')],
     [words.approver, record.approver],
     [words.rows, record.rows],
@@ -109,9 +110,9 @@ function renderModelCall(
   ];
 }
 
-function outcomeTag({ outcome }: StampedAuditRecord): Html {
+function outcomeTag({ outcome }: StampedAuditRecord, { language }: ConsolePageContext): Html {
   return statusTag(
-    outcome,
+    auditLabel('outcome', outcome, language),
     goodOutcomes.includes(outcome) ? 'good' : badOutcomes.includes(outcome) ? 'bad' : undefined,
   );
 }

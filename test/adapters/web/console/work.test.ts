@@ -38,7 +38,7 @@ describe('pending approvals', () => {
     await harness.next(approve, ({ text }) => text.includes('10055550001'));
     expect((await boss.post('approvals/decide', { id, verdict: 'rejected' })).text).toContain('decided already');
     expect((await boss.get(`audit/trace?id=${id}`)).text).toMatch(
-      /What followed.*deputy@example.com sales decide approved/,
+      /What followed.*deputy@example.com sales Decide Approved/,
     );
   });
 
@@ -148,5 +148,15 @@ describe('the audit page', () => {
     expect(trace.text).toMatch(/SELECT name FROM products.*Steps.* ms.*Model call 1.*system.*on sale.*reply/);
     expect(boss.seen.join()).not.toContain('<script');
     expect((await boss.get('audit?from=2026-02-30')).text).toContain('Give a date');
+  });
+
+  it('words actions and outcomes in Chinese, and filters by their stored names', async () => {
+    harness.model.replies(sqlModelReply('SELECT name FROM products'));
+    await ask(harness.intern, 'Which goods are listed?');
+    const visitor = await signedIn(harness.service(), harness.boss);
+    const { html, text } = await visitor.get('audit?lang=zh-CN&text=goods&action=ask&outcome=answer');
+    expect(text).toContain('sales 提问 Which goods are listed? 已回答');
+    const trace = await visitor.get(`audit/trace?lang=zh-CN&id=${/trace\?id=(\w+)/.exec(html)?.[1]}`);
+    expect(trace.text).toMatch(/操作 提问 结果 已回答 处理方式 SQL 查询/);
   });
 });
