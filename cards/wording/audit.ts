@@ -23,7 +23,7 @@ const actions: Record<TurnAction | AdminAction, AuditLabel> = {
   retry: ['Retry', '重试'],
   retry_for: ['Retry for the asker', '替提问人重试'],
   corrected: ['Run the corrected query', '运行更正后的查询'],
-  regardless: ['Ask without the file', '不使用文件提问'],
+  answer_without_file: ['Ask without the file', '不使用文件提问'],
   stop: ['Stop', '停止'],
   comment: ['Comment', '反馈'],
   hand_off: ['Pass to admins', '转交管理员'],

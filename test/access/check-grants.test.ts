@@ -43,7 +43,9 @@ it.each([
     expect.stringContaining('Did you mean "user.email"?'),
   ],
 ])('names the mistake in %j', (grant, path, message) => {
-  expect(check(grant)).toEqual([{ path: [0, ...path], message }]);
+  expect(check(grant)).toEqual([
+    { path: [0, ...path], message, detail: expect.objectContaining({ code: expect.any(String) }) },
+  ]);
 });
 
 it('finds nothing wrong with sound grants', () => {
