@@ -1,4 +1,3 @@
-import { Session } from 'node:inspector';
 import { workerData } from 'node:worker_threads';
 import { type DialectName, init, parse } from '@guanmingchiu/sqlparser-ts';
 import type { ParserChannel, ParserReply } from './parser-thread.js';
@@ -10,12 +9,6 @@ function reply(message: ParserReply): void {
   Atomics.store(replied, 0, 1);
   Atomics.notify(replied, 0);
 }
-
-// V8 optimizes busy WebAssembly in the background, and Node waits for that work at exit, which delays a short command by
-// up to a second. V8 leaves it alone in a thread that has a debugger. This session opens no port.
-const session = new Session();
-session.connect();
-session.post('Debugger.enable');
 
 await init();
 port.on('message', ([dialect, sql]: [DialectName, string]) => {
