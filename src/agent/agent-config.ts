@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { grantSchema } from '../access/grants/grant.js';
+import { whoSchema } from '../access/grants/who.js';
 import { peopleSchema } from '../access/people/group-config.js';
 import { positiveInt } from '../base/config-file/fields.js';
 
@@ -13,6 +14,8 @@ export const agentSchema = z.strictObject({
   semantic: z.string().optional(),
   /** A folder of documents. */
   knowledge: z.string().optional(),
+  /** Who may read each subfolder or file of `knowledge`. The folder itself is `.`. */
+  knowledgeWho: z.record(z.string(), whoSchema).optional(),
   /** A folder of templates that replace the built-in ones of the same name. */
   prompts: z.string().optional(),
   instructions: z.string().optional(),

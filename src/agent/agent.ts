@@ -1,12 +1,16 @@
 import type { Access, DataReader } from '../access/access.js';
+import { getAgentAccessRules } from '../access/agent-rules.js';
+import { defaultGrants } from '../access/grants/grant.js';
 import type { Identity } from '../access/people/person.js';
 import { resolveAccess } from '../access/resolve-access.js';
+import { type KnowledgeAccess, resolveKnowledgeAccess } from '../access/visibility/knowledge-access.js';
 import { memoize } from '../base/memoize.js';
 import type { Catalog } from '../catalog/catalog.js';
 import type { Datasource } from '../datasources/datasource.js';
 import type { QueryOptions } from '../datasources/driver.js';
 import type { FileImportSummary } from '../datasources/file/import-summary.js';
-import type { Knowledge } from '../knowledge/knowledge.js';
+import type { KnowledgeReference } from '../knowledge/entry.js';
+import type { Knowledge, ReadableKnowledge } from '../knowledge/knowledge.js';
 import type { SemanticModel } from '../semantic/model.js';
 import type { Schema } from '../sql/schema.js';
 import type { AgentConfig } from './agent-config.js';
@@ -34,6 +38,10 @@ export interface Agent extends AgentData {
   getReader(identity: Identity): DataReader;
   /** A reader for matching words to stored values. It ignores `minGroupSize`, which would reject value lists. */
   getValueSampler(identity: Identity): DataReader;
+  getKnowledgeAccess(identity: Identity): KnowledgeAccess;
+  getKnowledge(identity: Identity): ReadableKnowledge;
+  /** False if the entry has been changed or removed. Two people with the same `Access` may get different answers. */
+  canReadKnowledge(identity: Identity, reference: KnowledgeReference): Promise<boolean>;
 }
 
 export function createAgent(data: AgentData): Agent {
@@ -48,8 +56,18 @@ export function createAgent(data: AgentData): Agent {
   const getAccess = (identity: Identity, alongWith?: Identity): Access =>
     resolveAccess({ ...request, identity, mergedWith: alongWith });
   const reader = memoize((access: Access) => createDataReader(access, datasource));
+  function getKnowledgeAccess(identity: Identity): KnowledgeAccess {
+    const grants = config.access ?? defaultGrants;
+    const held = getAccess(identity).grants.flatMap((index) => grants[index] ?? []);
+    return resolveKnowledgeAccess(identity, held, grants, getAgentAccessRules(schema, model, datasource.dialect));
+  }
+  const getKnowledge = (identity: Identity): ReadableKnowledge =>
+    data.knowledge.readableWith(getKnowledgeAccess(identity));
   return {
     ...data,
+    getKnowledgeAccess,
+    getKnowledge,
+    canReadKnowledge: (identity, reference) => getKnowledge(identity).has(reference),
     getAccess,
     getReader: (identity) => reader(getAccess(identity)),
     getValueSampler: (identity) => reader(resolveAccess({ ...request, identity, minGroupSize: undefined })),

@@ -1,5 +1,8 @@
 import { z } from 'zod';
+import { type Who, whoSchema } from '../access/grants/who.js';
 import { schemaMessage } from '../base/config-file/schema-issue.js';
+import { digest } from '../base/digest.js';
+import { memoize } from '../base/memoize.js';
 import type { ProblemDetail } from '../base/problems/definition.js';
 import type { EntryPart } from '../base/problems/knowledge.js';
 import { type DocumentChunk, splitIntoChunks } from './chunking.js';
@@ -16,13 +19,24 @@ export interface KnowledgeEntry {
   /** The whole meaning or answer. */
   readonly text?: string;
   readonly chunks: readonly DocumentChunk[];
+  /** The `who` that it was written or uploaded with. */
+  readonly who?: Who;
   /** Why a file of the folder could not be read. */
   readonly problem?: string;
   readonly detail?: ProblemDetail;
 }
 
+/** Names an entry in every process, for as long as its place and its text stay the same. */
+export type KnowledgeReference = string;
+
+export const entryReference = memoize(
+  ({ kind, file, name, aliases, chunks }: KnowledgeEntry): KnowledgeReference =>
+    digest(kind, file, name, aliases, chunks),
+);
+
 /** What is quoted from an entry. */
 export interface Passage {
+  readonly reference: KnowledgeReference;
   /** Such as `finance.md › Refunds` or `handbook.pdf › p. 3`. */
   readonly source: string;
   readonly text: string;
@@ -41,25 +55,35 @@ export const knowledgeTermSchema = z.strictObject({
     .min(1, schemaMessage('entry_part_missing', { part: 'name' }))
     .max(20),
   means: requiredText('meaning', 2000),
+  who: whoSchema.optional(),
 });
 
 export const questionAnswerSchema = z.strictObject({
   question: requiredText('question', 300),
   also: z.array(requiredText('question', 300)).max(20).default([]),
   answer: requiredText('answer', 2000),
+  who: whoSchema.optional(),
 });
 
-export function createTermEntry({ names, means }: z.output<typeof knowledgeTermSchema>): KnowledgeEntry {
+export function createTermEntry({ names, means, who }: z.output<typeof knowledgeTermSchema>): KnowledgeEntry {
   const [name = '', ...aliases] = names;
-  return { kind: 'term', name, aliases, text: means, chunks: splitIntoChunks([{ text: means }]) };
+  return { kind: 'term', name, aliases, who, text: means, chunks: splitIntoChunks([{ text: means }]) };
 }
 
 export function createQuestionAnswerEntry({
   question,
   also,
   answer,
+  who,
 }: z.output<typeof questionAnswerSchema>): KnowledgeEntry {
-  return { kind: 'pair', name: question, aliases: also, text: answer, chunks: splitIntoChunks([{ text: answer }]) };
+  return {
+    kind: 'pair',
+    name: question,
+    aliases: also,
+    who,
+    text: answer,
+    chunks: splitIntoChunks([{ text: answer }]),
+  };
 }
 
 /** The names that say what a chunk is about: its heading, or the names of its entry. */
@@ -73,7 +97,8 @@ export function chunkTitles(entry: KnowledgeEntry, chunk: DocumentChunk): readon
     .filter((title) => title.trim());
 }
 
-export function toPassage({ kind, name, file }: KnowledgeEntry, { headings, page, text }: DocumentChunk): Passage {
+export function toPassage(entry: KnowledgeEntry, { headings, page, text }: DocumentChunk): Passage {
+  const { kind, name, file } = entry;
   const sourcePath = kind === 'document' ? [name, headings.at(-1), page && `p. ${page}`] : [file, name];
-  return { source: sourcePath.filter(Boolean).join(' › '), text };
+  return { reference: entryReference(entry), source: sourcePath.filter(Boolean).join(' › '), text };
 }

@@ -1,5 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import type { z } from 'zod';
+import type { Who } from '../access/grants/who.js';
+import type { KnowledgeAccess } from '../access/visibility/knowledge-access.js';
 import { invalidInputProblem } from '../base/config-file/schema-issue.js';
 import { digest, randomId } from '../base/digest.js';
 import { createLock } from '../base/lock.js';
@@ -13,7 +15,9 @@ import type { Store } from '../store/store.js';
 import {
   createQuestionAnswerEntry,
   createTermEntry,
+  entryReference,
   type KnowledgeEntry,
+  type KnowledgeReference,
   knowledgeTermSchema,
   type Passage,
   questionAnswerSchema,
@@ -22,22 +26,43 @@ import { listKnowledgeFiles, loadFileEntries } from './folder.js';
 import { getPostings } from './keyword-search.js';
 import { findStoredAnswer, type KnowledgeLookupResult, lookUpDefinition } from './look-up.js';
 import { readDocument } from './read/document.js';
+import {
+  configuredReaderRules,
+  entryTarget,
+  type KnowledgeReaders,
+  type KnowledgeTarget,
+  type ReaderRule,
+  type ReaderRules,
+  resolveReaderRules,
+  targetKey,
+} from './readers.js';
 import { recallPassages } from './recall.js';
 import { openSemanticSearch, type SemanticSearch } from './semantic-search.js';
 
-/**
- * One agent's terms, question-answer pairs and documents. On bad input, a write method throws a `Problem` and changes
- * nothing.
- */
-export interface Knowledge {
+/** The part of an agent's knowledge that one person may read. The rest has no effect on any result. */
+export interface ReadableKnowledge {
   /** Only passages relevant to the question: at most `limit` (default 3), of about 160 tokens each. */
   recall(question: string, options?: { readonly limit?: number }): Promise<Passage[]>;
   /** Finds the definition of any of these names. */
   lookUp(names: readonly string[]): Promise<KnowledgeLookupResult>;
   /** The stored answer to exactly this question. */
   findAnswer(question: string): Promise<Passage | undefined>;
+  has(reference: KnowledgeReference): Promise<boolean>;
+}
+
+/**
+ * One agent's terms, question-answer pairs and documents. On bad input, a write method throws a `Problem` and changes
+ * nothing.
+ */
+export interface Knowledge {
+  readableWith(access: KnowledgeAccess): ReadableKnowledge;
+  /** Every entry, whoever may read it. Only for admins. */
   list(): Promise<KnowledgeListItem[]>;
-  add(name: string, bytes: Uint8Array): Promise<KnowledgeListItem>;
+  /** The folders, the files that hold several entries, and the rules that name nothing. Only for admins. */
+  listFolders(): Promise<(KnowledgeReaders & { readonly missing: boolean })[]>;
+  /** With no `who`, the target follows its folder or the default again. */
+  setWho(target: KnowledgeTarget, who: readonly string[] | undefined): Promise<void>;
+  add(name: string, bytes: Uint8Array, who?: Who): Promise<KnowledgeListItem>;
   addTerm(term: z.input<typeof knowledgeTermSchema>): Promise<KnowledgeListItem>;
   addPair(pair: z.input<typeof questionAnswerSchema>): Promise<KnowledgeListItem>;
   remove(name: string): Promise<void>;
@@ -45,7 +70,7 @@ export interface Knowledge {
   warm(): Promise<void>;
 }
 
-export interface KnowledgeListItem extends Omit<KnowledgeEntry, 'chunks'> {
+export interface KnowledgeListItem extends Omit<KnowledgeEntry, 'chunks' | 'who'>, KnowledgeReaders {
   /** What comes from the folder can be changed only there. */
   readonly origin: 'folder' | 'uploaded';
   readonly passages: number;
@@ -54,6 +79,8 @@ export interface KnowledgeListItem extends Omit<KnowledgeEntry, 'chunks'> {
 interface KnowledgeDependencies {
   readonly agent: string;
   readonly folder?: string;
+  /** The config's `who` for paths inside the folder. */
+  readonly whoByPath?: Readonly<Record<string, Who>>;
   readonly store: Store;
   readonly embed?: Embed;
   readonly log: Log;
@@ -64,6 +91,8 @@ interface KnowledgeSnapshot {
   /** Keyed by file fingerprint or upload id, so that only changed sources are read and indexed again. */
   readonly entriesBySource: ReadonlyMap<string, readonly KnowledgeEntry[]>;
   readonly entries: readonly KnowledgeEntry[];
+  readonly rules: ReaderRules;
+  readonly readers: ReadonlyMap<KnowledgeEntry, KnowledgeReaders>;
   readonly semanticSearch?: SemanticSearch;
 }
 
@@ -77,17 +106,33 @@ export function uploadedKnowledgeRecords(
   return store.records(`knowledge:${digest(agent)}`);
 }
 
-export function openKnowledge({ agent, folder, store, embed, log }: KnowledgeDependencies): Knowledge {
+/** The `who` that admins set in the console for what the folder holds. */
+export function knowledgeRuleRecords(store: Store, agent: string): RecordStore<ReaderRule> {
+  return store.records(`knowledge-who:${digest(agent)}`);
+}
+
+export function openKnowledge({ agent, folder, whoByPath, store, embed, log }: KnowledgeDependencies): Knowledge {
   const uploads = uploadedKnowledgeRecords(store, agent);
+  const consoleRules = knowledgeRuleRecords(store, agent);
   const cache = createCacheStore(store.entries, `knowledge:${agent}`, log);
-  let snapshot: KnowledgeSnapshot = { stamp: '', entriesBySource: new Map(), entries: [] };
+  let snapshot: KnowledgeSnapshot = {
+    stamp: '',
+    entriesBySource: new Map(),
+    entries: [],
+    rules: resolveReaderRules([], []),
+    readers: new Map(),
+  };
   const runExclusive = createLock();
   let queued: Promise<KnowledgeSnapshot> | undefined;
   let overdue = false;
 
   async function reloadIfChanged(): Promise<KnowledgeSnapshot> {
     const files = folder ? listKnowledgeFiles(folder) : [];
-    const stamp = [await uploads.revision(), ...files.map((file) => file.fingerprint)].join('\n');
+    const stamp = [
+      await uploads.revision(),
+      await consoleRules.revision(),
+      ...files.map((file) => file.fingerprint),
+    ].join('\n');
     if (stamp === snapshot.stamp) return snapshot;
     const parts = new Map<string, readonly KnowledgeEntry[]>();
     for (const { id, entry } of (await uploads.all()).values())
@@ -99,7 +144,17 @@ export function openKnowledge({ agent, folder, store, embed, log }: KnowledgeDep
       );
     const entries = [...parts.values()].flat();
     const meanings = embed && entries.length > 0 ? openSemanticSearch(entries, embed, cache, log) : undefined;
-    snapshot = { stamp, entriesBySource: parts, entries, semanticSearch: meanings };
+    const rules = resolveReaderRules(entries, [
+      ...(await consoleRules.all()).values(),
+      ...configuredReaderRules(whoByPath),
+    ]);
+    if (rules.orphans.length > 0)
+      log.warn(
+        { agent, paths: rules.orphans.map(({ path }) => path) },
+        'A `who` names nothing in the knowledge folder, so what may have been renamed is withheld',
+      );
+    const readers = new Map(entries.map((entry) => [entry, readersOfEntry(entry, rules)]));
+    snapshot = { stamp, entriesBySource: parts, entries, rules, readers, semanticSearch: meanings };
     return snapshot;
   }
 
@@ -137,24 +192,54 @@ export function openKnowledge({ agent, folder, store, embed, log }: KnowledgeDep
     const taken = (await queueReload()).entries.some(({ name }) => entryKey(name) === entryKey(entry.name));
     if (taken || !(await uploads.create(entryKey(entry.name), { id: randomId(), entry })))
       throw new Problem('entry_name_taken', { name: entry.name });
-    return toListItem(entry);
+    return toListItem(entry, readersOfEntry(entry, snapshot.rules));
+  }
+
+  function readableWith(access: KnowledgeAccess): ReadableKnowledge {
+    const readable = ({ readers }: KnowledgeSnapshot): KnowledgeEntry[] => {
+      const byDefault = access(undefined);
+      return [...readers].flatMap(([entry, { who }]) => ((who ? access(who) : byDefault) ? [entry] : []));
+    };
+    return {
+      async recall(question, { limit = 3 } = {}) {
+        const current = await getSnapshot();
+        const entries = readable(current);
+        return entries.length > 0 ? recallPassages(question, entries, current.semanticSearch, limit) : [];
+      },
+      lookUp: async (names) => lookUpDefinition(names, readable(await getSnapshot())),
+      findAnswer: async (question) => findStoredAnswer(question, readable(await getSnapshot())),
+      has: async (reference) => readable(await getSnapshot()).some((entry) => entryReference(entry) === reference),
+    };
   }
 
   return {
-    async recall(question, { limit = 3 } = {}) {
-      const { entries, semanticSearch } = await getSnapshot();
-      return entries.length > 0 ? recallPassages(question, entries, semanticSearch, limit) : [];
+    readableWith,
+    list: async () => [...(await queueReload()).readers].map(([entry, readers]) => toListItem(entry, readers)),
+    async listFolders() {
+      const { containers, orphans, readersOf } = (await queueReload()).rules;
+      return [
+        ...containers.map((target) => ({ ...readersOf(target), missing: false })),
+        ...orphans.map(({ path, name }) => ({ ...readersOf({ path, name }), missing: true })),
+      ];
     },
-    lookUp: async (names) => lookUpDefinition(names, (await getSnapshot()).entries),
-    findAnswer: async (question) => findStoredAnswer(question, (await getSnapshot()).entries),
-    list: async () => (await queueReload()).entries.map(toListItem),
-    async add(path, bytes) {
+    async setWho({ path, name }, who) {
+      if (path !== undefined) {
+        const key = digest(targetKey({ path, name }));
+        return void (await (who ? consoleRules.put(key, { path, name, who }) : consoleRules.remove(key)));
+      }
+      const key = entryKey(name ?? '');
+      const upload = await uploads.get(key);
+      if (!upload) throw new Problem('entry_missing', { name: name ?? '' });
+      await uploads.put(key, { id: randomId(), entry: { ...upload.entry, who: who && [...who] } });
+    },
+    async add(path, bytes, who) {
       const name = (path.split(/[\\/]/).at(-1) ?? '').replace(/\p{C}/gu, '').trim();
       if (name.length > 200) throw new Problem('document_name_too_long');
       return create({
         kind: 'document',
         name,
         aliases: [],
+        who,
         chunks: await readDocument(name, bytes.length, () => bytes),
       });
     },
@@ -169,8 +254,16 @@ export function openKnowledge({ agent, folder, store, embed, log }: KnowledgeDep
   };
 }
 
-function toListItem({ chunks, ...about }: KnowledgeEntry): KnowledgeListItem {
-  return { ...about, origin: about.file ? 'folder' : 'uploaded', passages: chunks.length };
+/** An entry's own `who` comes before any rule. */
+function readersOfEntry(entry: KnowledgeEntry, rules: ReaderRules): KnowledgeReaders {
+  const target = entryTarget(entry);
+  if (entry.who === undefined) return rules.readersOf(target);
+  const who = [entry.who].flat();
+  return { target, who, rule: { ...target, who, fixed: entry.file !== undefined } };
+}
+
+function toListItem({ chunks, who: _, ...about }: KnowledgeEntry, readers: KnowledgeReaders): KnowledgeListItem {
+  return { ...about, ...readers, origin: about.file ? 'folder' : 'uploaded', passages: chunks.length };
 }
 
 function entryKey(name: string): string {

@@ -11,7 +11,7 @@ const minNearness = 1 / 3;
 /** A chunk that scores less than this share of the best score is dropped as noise. */
 const minShareOfBestScore = 0.5;
 
-/** The passages relevant to a question, by keyword search and semantic search together, best first. */
+/** The passages of `entries` that are relevant to a question, by keyword search and semantic search together, best first. */
 export async function recallPassages(
   question: string,
   entries: readonly KnowledgeEntry[],
@@ -19,7 +19,8 @@ export async function recallPassages(
   limit: number,
 ): Promise<Passage[]> {
   const hits = searchByKeywords(question, entries);
-  const near = (await semanticSearch?.search(question)) ?? [];
+  const readable = new Set(entries);
+  const near = ((await semanticSearch?.search(question)) ?? []).filter(({ entry }) => readable.has(entry));
   const candidates = new Map<DocumentChunk, EntryChunk & { score: number; sure: boolean }>();
   for (const hit of hits) candidates.set(hit.chunk, { ...hit, score: hit.score / (hits[0]?.score ?? 1) });
   for (const { entry, chunk, nearness } of near) {

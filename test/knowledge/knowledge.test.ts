@@ -105,7 +105,7 @@ describe('what is uploaded', () => {
       passages: 1,
     });
     await knowledge.addPair({ question: 'When is payday?', answer: 'On the tenth.' });
-    expect(await twin.recall('bonus')).toEqual([{ source: 'pay.docx › Bonus', text: 'Paid in March.' }]);
+    expect(await twin.recall('bonus')).toMatchObject([{ source: 'pay.docx › Bonus', text: 'Paid in March.' }]);
     expect(await sources('payday', twin)).toEqual(['When is payday?']);
     expect([await sources('bonus', other), await other.list()]).toEqual([[], []]);
     await expect(other.remove('pay.docx')).rejects.toThrow('is not there');

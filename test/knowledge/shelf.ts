@@ -21,8 +21,10 @@ export async function openShelf(files: Record<string, string | Uint8Array> = {},
     await store.close();
     rmSync(root, { recursive: true, force: true });
   });
-  const open = (changes = {}) =>
-    openKnowledge({ agent: 'sales', folder, store, log: createLog('silent'), ...more, ...changes });
+  const open = (changes = {}) => {
+    const opened = openKnowledge({ agent: 'sales', folder, store, log: createLog('silent'), ...more, ...changes });
+    return { ...opened, ...opened.readableWith(() => true) };
+  };
   const knowledge = open();
   const sources = async (question: string, from = knowledge) =>
     (await from.recall(question)).map(({ source }) => source);

@@ -5,9 +5,9 @@ import type { SemanticModel } from '../../semantic/model.js';
 import type { Dialect } from '../../sql/dialect.js';
 import type { Schema } from '../../sql/schema.js';
 import { getAgentAccessRules } from '../agent-rules.js';
-import { isPersonReference } from '../people/person.js';
 import type { Grant } from './grant.js';
 import { personAttributes } from './match-grant.js';
+import { checkWho } from './who.js';
 
 /** Each group's attribute names; `undefined` where they are not known, as before a company table has been read. */
 export type GroupAttributes = Readonly<Record<string, readonly string[] | undefined>>;
@@ -25,19 +25,12 @@ export function checkGrants(
   return grants.flatMap((grant, index) => {
     const { mistakes, rules } = rulebook.resolveGrant(grant);
     const grantees = [grant.who].flat();
-    const unknownGrantees = grantees.filter((who) => who !== 'everyone' && !known.has(who) && !isPersonReference(who));
     const attributes = new Set([...rules.values()].flatMap((rule) => rule.attributes));
     return [
-      ...unknownGrantees.map((who) => ({
-        path: ['who'],
-        ...problemMessage('group_unknown', {
-          name: who,
-          suggestion: findClosestMatch(who, ['everyone', ...known.keys()]),
-        }),
-      })),
+      ...checkWho(grantees, Object.keys(groups)).map((cause) => ({ path: ['who'], ...cause })),
       ...mistakes,
       ...grantees
-        .filter((who) => !unknownGrantees.includes(who))
+        .filter((who) => checkWho(who, Object.keys(groups)).length === 0)
         .flatMap((who) => [...attributes].flatMap((attribute) => checkAttributeExists(attribute, who, known)))
         .filter(({ message }, at, all) => all.findIndex((other) => other.message === message) === at)
         .map((cause) => ({ path: ['rows'], ...cause })),

@@ -1,10 +1,10 @@
 import { z } from 'zod';
+import { whoSchema } from './who.js';
 
 const wildcardOrNames = z.union([z.literal('*'), z.array(z.string())]);
 
 export const grantSchema = z.strictObject({
-  /** `everyone`, a group's name, or anything a group's `members` may hold. */
-  who: z.union([z.string(), z.array(z.string())]),
+  who: whoSchema,
   tables: wildcardOrNames,
   rows: z.record(z.string(), z.string()).optional(),
   hide: z.array(z.string()).optional(),

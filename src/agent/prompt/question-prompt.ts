@@ -55,7 +55,7 @@ export async function buildQuestionPrompt(state: AgentState, context: StepContex
   const mayPlan = intent.kind === 'answer';
   const [recalled, passages, python] = await Promise.all([
     agent.catalog.recall(words, reader, { keepTables, values: mayShowValuesToModel(context) }),
-    agent.knowledge.recall(words),
+    agent.getKnowledge(context.identity).recall(words),
     mayPlan && reader.allowsFreeSql && context.hasModel('sql') && context.python.available(),
   ]);
 

@@ -54,7 +54,7 @@ export async function matchWithoutModel(
     case 'none': {
       const definition = await findDefinition(state.request.question, {
         model: reader.model,
-        knowledge: agent.knowledge,
+        knowledge: agent.getKnowledge(context.identity),
       });
       if (definition) return { edge: 'done', outcome: { kind: 'definition', definition } };
       const request =

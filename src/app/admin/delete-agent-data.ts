@@ -2,7 +2,7 @@ import { preferenceRecords } from '../../conversation/feedback/preferences.js';
 import { reviewRecords } from '../../conversation/feedback/reviews.js';
 import { verifiedExampleRecords } from '../../conversation/feedback/verified-examples.js';
 import { cancelSchedule, scheduleRecords } from '../../conversation/schedules/schedule.js';
-import { uploadedKnowledgeRecords } from '../../knowledge/knowledge.js';
+import { knowledgeRuleRecords, uploadedKnowledgeRecords } from '../../knowledge/knowledge.js';
 import type { RecordStore } from '../../store/records.js';
 import type { Store } from '../../store/store.js';
 
@@ -24,6 +24,7 @@ export async function listAgentDataRemovers(store: Store, name: string): Promise
     ...(await listRecordRemovers(verifiedExampleRecords(store), isOwn)),
     ...(await listRecordRemovers(reviewRecords(store), isOwn)),
     ...(await listRecordRemovers(preferenceRecords(store, name))),
+    ...(await listRecordRemovers(knowledgeRuleRecords(store, name))),
     ...(await listRecordRemovers(uploadedKnowledgeRecords(store, name))),
   ];
 }

@@ -1,3 +1,4 @@
+import { checkWho } from '../../access/grants/who.js';
 import { isPersonReference } from '../../access/people/person.js';
 import { findClosestMatch } from '../../base/closest-match.js';
 import type { ConfigMistake } from '../../base/config-file/diagnostic.js';
@@ -31,6 +32,10 @@ export function findReferenceMistakes(config: Config): ConfigMistake[] {
   for (const [name, agent] of Object.entries(config.agents)) {
     checkName(['agents', name, 'datasource'], agent.datasource, 'datasource');
     checkPeople(['agents', name, 'approval', 'approvers'], agent.approval.approvers, groups);
+    for (const [path, who] of Object.entries(agent.knowledgeWho ?? {}))
+      mistakes.push(
+        ...checkWho(who, groups).map((cause) => ({ path: ['agents', name, 'knowledgeWho', path], ...cause })),
+      );
   }
   for (const [name, group] of Object.entries(config.groups)) {
     if (name === 'everyone') mistakes.push({ path: ['groups', name], ...problemMessage('everyone_is_built_in') });

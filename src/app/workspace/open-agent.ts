@@ -44,7 +44,14 @@ export async function openAgent(dependencies: AgentDependencies, currentAgent?: 
   const key = digest(name, loaded.config.datasources[config.datasource]?.url, loaded.config.models.embedding?.model);
   // Embeddings are made from names and comments, never from cells.
   const catalog = await openCatalog({ schema, model, store: store.entries, key, embed, log });
-  const knowledge = openKnowledge({ agent: name, folder: config.knowledge, store, embed, log });
+  const knowledge = openKnowledge({
+    agent: name,
+    folder: config.knowledge,
+    whoByPath: config.knowledgeWho,
+    store,
+    embed,
+    log,
+  });
   return createAgent({
     name,
     key: name,

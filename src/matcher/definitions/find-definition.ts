@@ -1,5 +1,5 @@
 import type { Passage } from '../../knowledge/entry.js';
-import type { Knowledge } from '../../knowledge/knowledge.js';
+import type { ReadableKnowledge } from '../../knowledge/knowledge.js';
 import { termLookupKey } from '../../knowledge/look-up.js';
 import { findFormulaMetric, withFormulaDependencies } from '../../semantic/formula.js';
 import type { Dimension, Metric, SemanticModel } from '../../semantic/model.js';
@@ -29,7 +29,7 @@ export interface DefinitionAnswer extends TermExplanation {
 interface DefinitionSources {
   /** Only the parts that the asker may see. */
   readonly model: SemanticModel;
-  readonly knowledge: Knowledge;
+  readonly knowledge: ReadableKnowledge;
 }
 
 /** Answers a question about what something means, with no model call and no query. Undefined for any other question. */
