@@ -86,8 +86,8 @@ export async function startService(
 
   try {
     const settings = { host: host ?? loaded.config.server.host, port: port ?? loaded.config.server.port };
-    await (listens ? server.listen(settings) : server.ready()).then(undefined, (error: Error) =>
-      Promise.reject(new UsageError(`${error.message}. Choose another port with --port.`)),
+    await (listens ? server.listen(settings) : server.ready()).then(undefined, (error: NodeJS.ErrnoException) =>
+      Promise.reject(explainListenError(error)),
     );
     await Promise.all([rasterizer.warm(), applyConfig(loaded)]);
   } catch (error) {
@@ -103,6 +103,13 @@ export async function startService(
 
   const url = listens ? serverUrl(server.server.address() as AddressInfo) : '';
   return { runtime, url, signInLink: onlyWork ? '' : login.link(loaded.config.server.url ?? url), close };
+}
+
+/** An error from the operating system is about the host or the port. Any other is a bug. */
+function explainListenError(error: NodeJS.ErrnoException): Error {
+  if (error.syscall !== 'listen' && error.syscall !== 'getaddrinfo') return error;
+  const isAboutPort = error.code === 'EADDRINUSE' || error.code === 'EACCES';
+  return new UsageError(isAboutPort ? `${error.message}. Choose another port with --port.` : error.message);
 }
 
 function serverUrl({ address, family, port }: AddressInfo): string {

@@ -89,8 +89,10 @@ function renderBlock(block: CardBlock, card: Card, images: ChartImageIds): types
       );
     case 'steps':
       return slackRichText(stepsText(block.steps));
-    case 'link':
-      return [{ type: 'section', text: { type: 'mrkdwn', text: `<${block.url}|${block.label}>`, verbatim: true } }];
+    case 'link': {
+      const text = `<${escapeSlack(block.url)}|${escapeSlack(block.label)}>`;
+      return [{ type: 'section', text: { type: 'mrkdwn', text, verbatim: true } }];
+    }
     case 'code':
       return slackPreformatted(block.code);
     case 'chart': {

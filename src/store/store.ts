@@ -50,9 +50,8 @@ export async function openStore<Payloads extends StorePayloads>(
   } catch (error) {
     await engine?.db.destroy();
     if (error instanceof NewerStoreError) throw error;
-    const cause = (error as Error).message.replace("The datasource's URL", 'Its URL');
     // A server's URL holds its password.
-    throw new Problem('store_unavailable', { url: sqlite ? url : undefined, reason: cause });
+    throw new Problem('store_unavailable', { url: sqlite ? url : undefined, reason: (error as Error).message });
   }
 }
 

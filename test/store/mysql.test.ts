@@ -79,7 +79,7 @@ for (const kind of storeBackends().slice(1)) {
       );
       await expect(changed({ pathname: '/tt_absent' })).rejects.toThrow('The database tt_absent does not exist.');
       await expect(changed({ pathname: '/' })).rejects.toThrow('names no database');
-      await expect(changed({ search: '?ssl=true' })).rejects.toThrow('Its URL has a parameter other than');
+      await expect(changed({ search: '?ssl=true' })).rejects.toThrow('The database URL has a parameter other than');
     });
   });
 }

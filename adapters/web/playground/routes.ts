@@ -17,7 +17,7 @@ const chatPath = '/playground/chats/:role/:agent';
 const bodyLimit = 64 * 1024;
 const maxStreams = 64;
 
-/** Idempotency key. The page generates one per user action and reuses it in a retry. */
+/** Idempotency key. The page generates one per request, so a request that arrives twice is handled once. */
 const key = z.string().min(1).max(64);
 const messageBodySchema = z.object({ key, text: z.string().trim().min(1).max(maxPlaygroundInputLength) });
 /** Form encoding turns each line break into CRLF, so normalize it before checking the length. */

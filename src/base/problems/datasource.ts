@@ -63,19 +63,19 @@ export const datasourceProblems = {
   ),
   url_malformed: forPeople(
     'database_unreachable',
-    () => "The datasource's URL is malformed; percent-encode its password.",
+    () => "The database URL is malformed; percent-encode its password.",
   ),
   url_parameter_unknown: forPeople(
     'database_unreachable',
-    ({ allowed }: { allowed: string }) => `The datasource's URL has a parameter other than ${allowed}.`,
+    ({ allowed }: { allowed: string }) => `The database URL has a parameter other than ${allowed}.`,
   ),
   url_sslmode_unknown: forPeople(
     'database_unreachable',
-    ({ allowed }: { allowed: string }) => `The datasource's URL has an sslmode other than ${allowed}.`,
+    ({ allowed }: { allowed: string }) => `The database URL has an sslmode other than ${allowed}.`,
   ),
   url_file_unreadable: forPeople(
     'database_unreachable',
-    ({ parameter }: { parameter: string }) => `The datasource's URL names an ${parameter} file that cannot be read.`,
+    ({ parameter }: { parameter: string }) => `The database URL names an ${parameter} file that cannot be read.`,
   ),
   datasource_closed: impliedByCategory('stopped', () => 'The datasource has been closed.'),
   sqlite_process_failed: forPeople('database_unreachable', () => 'The SQLite process could not start.'),
