@@ -12,7 +12,7 @@ const newApiKeySchema = z.object({
     .trim()
     .toLowerCase()
     .pipe(z.email(schemaMessage('key_person_invalid')).max(254)),
-  /** If omitted, the key can use every agent, with the grants of its person. */
+  /** If omitted, the key can use every agent, with the grants of its person. A stored empty list allows none. */
   agents: z.array(z.string()).min(1, schemaMessage('key_agents_empty')).optional(),
 });
 
@@ -25,9 +25,11 @@ interface ApiKey extends Readonly<z.output<typeof newApiKeySchema>> {
 interface ApiKeys {
   /** Returns the key only this once. Only its hash is stored. */
   create(input: z.input<typeof newApiKeySchema>): Promise<ApiKey & { readonly key: string }>;
-  list(): Promise<ApiKey[]>;
-  /** False if there was none. It takes effect in every process at once. */
-  revoke(id: string): Promise<boolean>;
+  list(): Promise<(ApiKey & { readonly revision: string })[]>;
+  /** False if there was none at this revision. It takes effect in every process at once. */
+  revoke(id: string, revision: string): Promise<boolean>;
+  /** Takes an agent off a key's list. */
+  removeAgent(id: string, agent: string): Promise<void>;
   verify(key: string): Promise<ApiKey | undefined>;
 }
 
@@ -45,8 +47,18 @@ export function openApiKeys(store: Store, now: () => number = Date.now): ApiKeys
       return { ...about, key };
     },
     list: async () =>
-      [...(await records.all()).values()].map(({ about }) => about).sort((a, b) => a.createdAt - b.createdAt),
-    revoke: (id) => records.remove(id),
+      [...(await records.allVersioned()).values()]
+        .map(({ value, revision }) => ({ ...value.about, revision }))
+        .sort((a, b) => a.createdAt - b.createdAt),
+    revoke: (id, revision) => records.removeUnchanged(id, revision),
+    async removeAgent(id, agent) {
+      const stored = await records.getVersioned(id);
+      if (!stored) return;
+      const { about } = stored.value;
+      const changed = { ...stored.value, about: { ...about, agents: about.agents?.filter((name) => name !== agent) } };
+      // A plain write could bring back a key that was revoked a moment ago.
+      if (!(await records.replace(id, changed, stored.revision))) throw new Problem('changed_meanwhile');
+    },
     async verify(key) {
       const id = /^tt_([0-9a-f]{12})_/.exec(key)?.[1];
       const stored = id === undefined ? undefined : await records.get(id);

@@ -10,6 +10,9 @@ export interface ApprovalStore<Request, Decision> {
   use(id: string, turnId: string): Promise<boolean>;
   /** Those that can still be decided, oldest first. */
   pending(): Promise<Request[]>;
+  /** An agent's requests that no turn has acted on, and that expired at most `graceMs` ago. */
+  unused(agent: string, graceMs: number): Promise<Request[]>;
+  remove(id: string): Promise<void>;
 }
 
 export function createApprovalStore<Request extends ApprovalFields, Decision>(
@@ -47,6 +50,13 @@ export function createApprovalStore<Request extends ApprovalFields, Decision>(
         .executeTakeFirst();
       return numUpdatedRows > 0;
     },
+    async unused(agent, graceMs) {
+      const rows = await db.selectFrom('approvals').select('approval').where('used_by', 'is', null).execute();
+      return rows
+        .map((row): Request => JSON.parse(row.approval))
+        .filter((request) => request.agent === agent && request.expiresAt + graceMs >= now());
+    },
+    remove: async (id) => void (await db.deleteFrom('approvals').where('id', '=', id).execute()),
     async pending() {
       const rows = await db
         .selectFrom('approvals')

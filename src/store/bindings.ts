@@ -5,6 +5,8 @@ import type { ChatRef } from './turn-history.js';
 export interface BindingStore {
   get(where: ChatRef): Promise<string | undefined>;
   set(where: ChatRef, agent: string | undefined): Promise<void>;
+  /** False if the chat is no longer bound to this agent. */
+  remove(where: ChatRef, agent: string): Promise<boolean>;
   all(): Promise<(ChatRef & { readonly agent: string })[]>;
 }
 
@@ -22,6 +24,13 @@ export function createBindingStore(db: StoreDatabase): BindingStore {
     async set({ bot, chatId }, agent) {
       if (agent) await db.replaceInto('bindings').values({ bot, chat_id: chatId, agent }).execute();
       else await db.deleteFrom('bindings').where('bot', '=', bot).where('chat_id', '=', chatId).execute();
+    },
+    async remove({ bot, chatId }, agent) {
+      const { numDeletedRows } = await db
+        .deleteFrom('bindings')
+        .where((where) => where.and({ bot, chat_id: chatId, agent }))
+        .executeTakeFirst();
+      return numDeletedRows > 0;
     },
     all: () =>
       db

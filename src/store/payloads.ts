@@ -32,6 +32,7 @@ export interface MessageFields extends MessageRef {
 
 export interface ApprovalFields {
   readonly id: string;
+  readonly agent: string;
   readonly expiresAt: number;
 }
 

@@ -10,6 +10,18 @@ const record = { traceId: digest(1), action: 'ask', person: 'ana', bot: 'bot', c
 
 for (const kind of storeBackends()) {
   describe.skipIf(kind.missing)(`a store in ${kind.name}`, () => {
+    it('lets one of several writers replace or remove a record at a revision', async () => {
+      const place = await placeFor(kind);
+      const [first, second] = [(await place.open()).records('note'), (await place.open()).records('note')];
+      await first.create('a', 0);
+      const { revision = '' } = (await second.getVersioned('a')) ?? {};
+      for (const wrong of ['', 'NaN', `${revision}x`]) expect(await first.replace('a', 9, wrong)).toBe(false);
+      const won = await Promise.all([first.replace('a', 0, revision), second.replace('a', 1, revision)]);
+      expect([won.filter(Boolean).length, await first.get('a')]).toEqual([1, won.indexOf(true)]);
+      expect(await first.removeUnchanged('a', revision)).toBe(false);
+      expect(await first.removeUnchanged('a', (await second.allVersioned()).get('a')?.revision ?? '')).toBe(true);
+    });
+
     it('keeps an event once and exactly, and tells ids apart by case', async () => {
       const store = await (await placeFor(kind)).open();
       const text = `华东 😀 ' " \\ ? \u0000 %`;

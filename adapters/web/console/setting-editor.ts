@@ -1,7 +1,7 @@
 import { type ConsoleSetupWords, consoleSetupWords } from '../../../cards/wording/web/console-setup.js';
 import type { SaveSettingServices } from '../../../src/app/admin/change-settings.js';
 import { removeSetting, saveSetting } from '../../../src/app/admin/change-settings.js';
-import { formError, toFormIssues } from '../../../src/app/admin/form-error.js';
+import { formError, isStaleError, toFormIssues } from '../../../src/app/admin/form-error.js';
 import { buildSettingDraft, type SettingDraft, sealedFieldName } from '../../../src/app/admin/setting-draft.js';
 import { type FormValues, type SettingSection, settingForms } from '../../../src/app/admin/setting-form.js';
 import { isInConfigFile, settingKey, settingRecords } from '../../../src/app/admin/settings.js';
@@ -24,7 +24,8 @@ import {
   consoleUrl,
   redirectWithSuccess,
 } from './page.js';
-import { buttonRow, consoleLink, htmlPanel } from './widgets.js';
+import { storedSettingPanel } from './stored-setting.js';
+import { buttonRow, consoleLink, htmlPanel, postButtonWithConfirm } from './widgets.js';
 
 type SettingFieldName = keyof ConsoleSetupWords['fields'];
 
@@ -46,7 +47,7 @@ export interface SettingEditor {
 
 /**
  * Routes for the form that adds or edits a setting. If the form has an `existing` field, it edits the setting with that
- * name.
+ * name, provided that the setting still has the form's `revision`.
  */
 export function settingEditorRoutes(
   editor: SettingEditor,
@@ -56,10 +57,17 @@ export function settingEditorRoutes(
   async function edit(services: SaveSettingServices, context: ConsolePageContext): Promise<ConsoleView> {
     const { existing, name = existing ?? '' } = context.values;
     if (isInConfigFile(services.workspace.fileConfig(), { section, name })) throw formError('in_file', undefined, name);
-    const stored = existing ? await settingRecords(services.store).get(settingKey({ section, name })) : undefined;
+    const stored = existing
+      ? await settingRecords(services.store).getVersioned(settingKey({ section, name }))
+      : undefined;
     if (existing && !stored) throw formError('missing', undefined, name);
-    const values = { ...(stored?.fields ?? editor.defaults), ...context.values, name };
-    return formView(editor, services.getConfig(), { ...context, values }, Object.keys(stored?.sealed ?? {}), {});
+    const values = {
+      ...(stored?.value.fields ?? editor.defaults),
+      ...context.values,
+      name,
+      revision: stored?.revision ?? '',
+    };
+    return formView(editor, services.getConfig(), { ...context, values }, Object.keys(stored?.value.sealed ?? {}), {});
   }
 
   const submit =
@@ -71,10 +79,10 @@ export function settingEditorRoutes(
       ) => Promise<ConsoleResponse | undefined>,
     ): ConsoleHandler<SaveSettingServices> =>
     async (services, context) => {
-      const { existing, name = '' } = context.values;
-      const draft = await buildSettingDraft(services, { section, name: existing ?? name }, context.values, !existing);
-      const redisplayForm = (faults: ConsolePageContext['faults']): ConsoleView => {
-        const values = { ...draft.fields, name: draft.name, existing: existing ?? '' };
+      const { existing = '', name = '', revision = '' } = context.values;
+      const draft = await buildSettingDraft(services, { section, name: existing || name }, context.values, !existing);
+      const redisplayForm = (faults: ConsolePageContext['faults'], target = { existing, revision }): ConsoleView => {
+        const values = { ...draft.fields, name: draft.name, ...target };
         const savedSecrets = Object.keys({ ...draft.keptSecrets, ...draft.sealedNewSecrets });
         return formView(
           editor,
@@ -84,11 +92,36 @@ export function settingEditorRoutes(
           draft.sealedNewSecrets,
         );
       };
+      /** The form now carries the stored revision, so the next save replaces what the admin has been shown. */
+      const showConflict = async (): Promise<ConsoleView> => {
+        const stored = await settingRecords(services.store).getVersioned(settingKey(draft));
+        if (!stored) return redisplayForm([{ reason: 'stale_save_deleted' }], { existing: '', revision: '' });
+        const view = redisplayForm([{ reason: 'stale_save' }], { existing: draft.name, revision: stored.revision });
+        return { ...view, body: html`${storedSettingPanel(context, stored.value.fields, draft.fields)}${view.body}` };
+      };
       return apply(services, context, draft).then(
         (response) => response ?? { ...redisplayForm([]), done: 'passed' },
-        (error: unknown) => redisplayForm(toFormIssues(error)),
+        (error: unknown) => (isStaleError(error) ? showConflict() : redisplayForm(toFormIssues(error))),
       );
     };
+
+  async function remove(services: SaveSettingServices, context: ConsolePageContext): Promise<ConsoleResponse> {
+    const { name = '', revision = '' } = context.values;
+    try {
+      await removeSetting(services, context.role, { section, name }, revision);
+      return redirectWithSuccess(section, 'removed');
+    } catch (error) {
+      const stored =
+        isStaleError(error) && (await settingRecords(services.store).getVersioned(settingKey({ section, name })));
+      if (!stored) throw error;
+      const buttons = buttonRow(
+        postButtonWithConfirm(context, context.words.remove, `${section}/remove`, { name, revision: stored.revision }),
+        consoleLink(context.words.cancel, section, {}, 'button'),
+      );
+      const body = html`${storedSettingPanel(context, stored.value.fields)}${buttons}`;
+      return { title: name, body, faults: toFormIssues(error) };
+    }
+  }
 
   return {
     views: { edit },
@@ -98,10 +131,7 @@ export function settingEditorRoutes(
         await saveSetting(services, role, draft);
         return redirectWithSuccess(section, 'saved');
       }),
-      async remove(services, { role, values: { name = '' } }) {
-        await removeSetting(services, role, { section, name });
-        return redirectWithSuccess(section, 'removed');
-      },
+      remove,
     },
   };
 }
@@ -139,15 +169,16 @@ function formView(
   carried: FormValues,
 ): ConsoleView {
   const { words, values, faults } = context;
-  const { existing } = values;
+  const { existing, revision } = values;
+  const isStale = faults.some((fault) => 'reason' in fault && fault.reason === 'stale_save');
   const fieldRenderer = createSettingFieldRenderer(context, savedSecrets);
   const sealed = settingForms[section].secretFields.map((field) => [sealedFieldName(field), carried[field]]);
   const form = html`<form class="stack" method="post" action="${consoleUrl(`${section}/save`)}">
-    ${hiddenFields({ existing, ...Object.fromEntries(sealed) })}
+    ${hiddenFields({ existing, revision, ...Object.fromEntries(sealed) })}
     ${fieldRenderer.text('name', { required: true, readonly: Boolean(existing) || section === 'models' })}
     ${fields(fieldRenderer, context, config)}
     ${buttonRow(
-      html`<button class="primary">${words.save}</button>`,
+      html`<button class="primary">${isStale ? words.saveOver : words.save}</button>`,
       section !== 'bots' && html`<button formaction="${consoleUrl(`${section}/try`)}">${words.test}</button>`,
       consoleLink(words.cancel, section, {}, 'button'),
     )}

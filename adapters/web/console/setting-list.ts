@@ -1,9 +1,10 @@
 import { consoleSetupWords } from '../../../cards/wording/web/console-setup.js';
 import type { SettingSection } from '../../../src/app/admin/setting-form.js';
-import { isInConfigFile, listSettings } from '../../../src/app/admin/settings.js';
+import { type ConsoleSetting, isInConfigFile, settingKey, settingRecords } from '../../../src/app/admin/settings.js';
 import type { Config } from '../../../src/app/config/config.js';
 import type { Workspace } from '../../../src/app/workspace/workspace.js';
 import type { ConversationStore } from '../../../src/conversation/conversation-store.js';
+import type { VersionedRecord } from '../../../src/store/records.js';
 import { type Html, type HtmlContent, html } from './html.js';
 import type { ConsolePageContext } from './page.js';
 import { buttonRow, consoleLink, htmlTable, postButtonWithConfirm, statusTag } from './widgets.js';
@@ -36,9 +37,12 @@ export async function renderSettingList<S extends SettingSection>(
   const words = consoleSetupWords[context.language];
   const declared = (name: string): boolean => isInConfigFile(workspace.fileConfig(), { section, name });
   const entries = Object.entries(getConfig()[section]) as [string, ConfigSectionEntry<S>][];
-  const inactive = (await listSettings(store)).filter(
-    (setting) => setting.section === section && (declared(setting.name) || !isInConfigFile(getConfig(), setting)),
-  );
+  const stored = await settingRecords(store).allVersioned();
+  const inactive = [...stored.values()]
+    .map(({ value }) => value)
+    .filter(
+      (setting) => setting.section === section && (declared(setting.name) || !isInConfigFile(getConfig(), setting)),
+    );
   return htmlTable(
     [context.words.name, ...headers, words.origin, ''],
     [
@@ -48,23 +52,29 @@ export async function renderSettingList<S extends SettingSection>(
         statusTag(declared(name) ? words.file : words.console),
         buttonRow(
           listing.tools?.(name, declared(name)),
-          !declared(name) && editAndRemoveButtons(context, section, name),
+          !declared(name) && editAndRemoveButtons(context, section, name, stored),
         ),
       ]),
       ...inactive.map(({ name }) => [
         html`<b>${name}</b>`,
         ...headers.map(() => ''),
         statusTag(declared(name) ? words.shadowed : words.unreadable, 'warn'),
-        buttonRow(editAndRemoveButtons(context, section, name)),
+        buttonRow(editAndRemoveButtons(context, section, name, stored)),
       ]),
     ],
     context.words.empty,
   );
 }
 
-export function editAndRemoveButtons(context: ConsolePageContext, section: SettingSection, name: string): HtmlContent {
+export function editAndRemoveButtons(
+  context: ConsolePageContext,
+  section: SettingSection,
+  name: string,
+  stored: ReadonlyMap<string, VersionedRecord<ConsoleSetting>>,
+): HtmlContent {
+  const revision = stored.get(settingKey({ section, name }))?.revision;
   return [
     consoleLink(context.words.edit, `${section}/edit`, { existing: name }, 'button'),
-    postButtonWithConfirm(context, context.words.remove, `${section}/remove`, { name }),
+    postButtonWithConfirm(context, context.words.remove, `${section}/remove`, { name, revision }),
   ];
 }

@@ -26,8 +26,11 @@ export const configChinese: ChineseWording<typeof configProblems> = {
     '它用于多台机器，而多台机器无法共用 SQLite 存储。请设置 store: mysql://…，或者去掉 redis。',
   variable_has_fallback: ({ name }) => `请只写 \${${name}}，并在 .env 里给出它的值。`,
   variable_unset: ({ name }) => `环境变量和 .env 里都没有设置 ${name}。`,
+  agent_name_has_data: ({ agent, datasource }) =>
+    `存储里还有之前名为“${agent}”的智能体留下的 API 密钥、知识、订阅等数据。要保留它们，请给智能体加上 keepFrom: ${datasource}；要从头开始，请给智能体换个名称。`,
+  changed_meanwhile: () => '你打开页面之后，这项内容已被修改，本次操作没有执行。请先核对当前保存的内容，再重试。',
   agent_database_changed: ({ agent, datasource }) =>
-    `存储里有“${agent}”在另一个数据库（数据源“${datasource}”）上积累的示例、知识、订阅或会话绑定。要保留它们，请给智能体加上 keepFrom: ${datasource}；要从头开始，请给智能体换个名称。`,
+    `存储里有“${agent}”在另一个数据库（数据源“${datasource}”）上积累的 API 密钥、知识、订阅等数据。要保留它们，请给智能体加上 keepFrom: ${datasource}；要从头开始，请给智能体换个名称。`,
   redis_url_invalid: () =>
     '请写成 redis://host、redis+cluster://host?addr=host2 或 redis+sentinel://host?master=name&addr=host2。',
   redis_parameter_unknown: ({ allowed }) => `? 后面只能使用 ${allowed}。`,

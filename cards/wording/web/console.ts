@@ -44,6 +44,11 @@ const en = {
   edit: 'Edit',
   view: 'View',
   save: 'Save',
+  saveOver: 'Save over the stored version',
+  storedNow: 'Stored now',
+  storedDifferences: 'Stored now, where it differs from your form',
+  noDifferences: 'No field differs. A secret may have changed; secrets are never shown.',
+  typed: 'What you typed',
   test: 'Test',
   cancel: 'Cancel',
   remove: 'Delete',
@@ -75,6 +80,10 @@ const en = {
     bad_person: () => 'Give an email address, or an id such as feishu:user:ou_1 that a bot can look up.',
     not_yours: () => 'This is for someone else to decide.',
     too_late: () => 'It had been decided already, or had expired.',
+    stale_save: () =>
+      'Not saved: this was changed after you opened the page. What you typed is kept below. Compare it with what is stored now, copy over what should stay, then save again.',
+    stale_save_deleted: () =>
+      'Not saved: this was deleted after you opened the page. What you typed is kept below. Save again to create it anew, and enter its secrets again if it has any.',
     not_in_effect: () => 'The change is saved, but takes effect only once the following is fixed.',
   } as Record<FormIssueReason, (subject: string) => string>,
 };
@@ -125,6 +134,11 @@ export const consoleWords: Record<Language, ConsoleWords> = {
     edit: '编辑',
     view: '查看',
     save: '保存',
+    saveOver: '覆盖当前版本并保存',
+    storedNow: '当前保存的内容',
+    storedDifferences: '当前保存的内容（仅列出与你的表单不同的部分）',
+    noDifferences: '各项内容都相同。可能是密钥或密码有改动，它们不会显示。',
+    typed: '你填写的内容',
     test: '测试',
     cancel: '取消',
     remove: '删除',
@@ -156,6 +170,10 @@ export const consoleWords: Record<Language, ConsoleWords> = {
       bad_person: () => '请填写邮箱，或机器人能查到的 ID，例如 feishu:user:ou_1。',
       not_yours: () => '这件事需要由其他人决定。',
       too_late: () => '这项申请已经处理过或已过期。',
+      stale_save: () =>
+        '没有保存：你打开页面之后，这项内容已被修改。你填写的内容仍在下方。请与当前保存的内容对比，补上需要保留的部分，再保存一次。',
+      stale_save_deleted: () =>
+        '没有保存：你打开页面之后，这项内容已被删除。你填写的内容仍在下方。再保存一次会重新创建它；如有密钥或密码，请重新填写。',
       not_in_effect: () => '修改已保存，但要先解决下面的问题才会生效。',
     },
   },

@@ -1,3 +1,4 @@
+import { Problem } from '../../base/problem.js';
 import type { ConversationStore } from '../../conversation/conversation-store.js';
 import type { Workspace } from '../workspace/workspace.js';
 import type { AdminAction } from './console-role.js';
@@ -22,25 +23,31 @@ export interface SaveSettingServices extends ValidateSettingServices {
   readonly store: ConversationStore;
 }
 
-/** Validates, saves and applies a setting. If it is invalid, throws a `FormError` and changes nothing. */
+/** Validates, saves and applies a setting. If it is invalid or stale, throws a `Problem` and changes nothing. */
 export async function saveSetting(
   services: SaveSettingServices,
   role: ConsoleRole,
   draft: SettingDraft,
 ): Promise<void> {
-  const { section, name, fields, secrets, previous } = draft;
+  const { section, name, fields, secrets, previous, revision } = draft;
   const config = services.getConfig();
   const sealed = Object.fromEntries(
     Object.entries(secrets).map(([field, secret]) => [field, encryptSecret(config, secret)]),
   );
   const setting = { section, name, fields, sealed };
-  const taken = formError('taken', 'name', name);
-  if (!previous && (await settingRecords(services.store).get(settingKey(draft)))) throw taken;
+  if (isInConfigFile(services.workspace.fileConfig(), draft)) throw formError('in_file', 'name', name);
+  // A model's name is its role, so the admin cannot choose another.
+  const conflict =
+    revision === undefined && section !== 'models'
+      ? formError('taken', 'name', name)
+      : new Problem('changed_meanwhile');
+  if (draft.isStale || (!previous && (await settingRecords(services.store).get(settingKey(draft))))) throw conflict;
   await validateSettingDraft(services, draft);
 
   await services.store.transaction(async (store) => {
-    if (previous) await settingRecords(store).put(settingKey(setting), setting);
-    else if (!(await settingRecords(store).create(settingKey(setting), setting))) throw taken;
+    const [records, key] = [settingRecords(store), settingKey(setting)];
+    const written = revision === undefined ? records.create(key, setting) : records.replace(key, setting, revision);
+    if (!(await written)) throw conflict;
     await auditAdminChange(
       store,
       role,
@@ -57,6 +64,7 @@ export async function removeSetting(
   services: { workspace: Pick<Workspace, 'fileConfig' | 'reloadSettings'>; store: ConversationStore },
   role: ConsoleRole,
   settingName: SettingName,
+  revision: string,
 ): Promise<void> {
   const { section, name } = settingName;
   const shadowed = isInConfigFile(services.workspace.fileConfig(), settingName);
@@ -70,7 +78,8 @@ export async function removeSetting(
     throw formError('bound', undefined, chats.map(({ bot, chatId }) => `${bot} ${chatId}`).join(', '));
 
   await services.store.transaction(async (store) => {
-    await settingRecords(store).remove(settingKey(settingName));
+    if (!(await settingRecords(store).removeUnchanged(settingKey(settingName), revision)))
+      throw new Problem('changed_meanwhile');
     for (const binding of bindings)
       if (section === 'bots' && binding.bot === name) await store.bindings.set(binding, undefined);
     if (section === 'agents' && !shadowed) await deleteAgentData(store, name);

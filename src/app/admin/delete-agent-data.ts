@@ -1,3 +1,5 @@
+import { openApiKeys } from '../../access/api-keys.js';
+import { budget } from '../../agent/budget.js';
 import { preferenceRecords } from '../../conversation/feedback/preferences.js';
 import { reviewRecords } from '../../conversation/feedback/reviews.js';
 import { verifiedExampleRecords } from '../../conversation/feedback/verified-examples.js';
@@ -18,7 +20,12 @@ export async function listAgentDataRemovers(store: Store, name: string): Promise
   const isOwn = ({ agent }: { readonly agent: string }): boolean => agent === name;
   const schedules = [...(await scheduleRecords(store).all()).values()].filter(isOwn);
   const bindings = (await store.bindings.all()).filter(isOwn);
+  const apiKeys = openApiKeys(store);
+  const keys = (await apiKeys.list()).filter(({ agents }) => agents?.includes(name));
+  const approvals = await store.approvals.unused(name, budget.approvalMs);
   return [
+    ...keys.map((key) => () => apiKeys.removeAgent(key.id, name)),
+    ...approvals.map((approval) => () => store.approvals.remove(approval.id)),
     ...schedules.map((schedule) => () => cancelSchedule(store, schedule.id)),
     ...bindings.map((binding) => () => store.bindings.set(binding, undefined)),
     ...(await listRecordRemovers(verifiedExampleRecords(store), isOwn)),

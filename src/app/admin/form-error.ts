@@ -18,6 +18,8 @@ export type FormIssueReason =
   | 'bad_person'
   | 'not_yours'
   | 'too_late'
+  | 'stale_save'
+  | 'stale_save_deleted'
   | 'not_in_effect';
 
 /** One error in a form: either a reason code of the console, or the message from the field's validator. */
@@ -35,6 +37,10 @@ export class FormError extends Problem {
 
 export function formError(reason: FormIssueReason, field?: string, subject?: string): FormError {
   return new FormError([{ reason, field, subject }]);
+}
+
+export function isStaleError(error: unknown): boolean {
+  return error instanceof Problem && error.detail.code === 'changed_meanwhile';
 }
 
 /** Converts an expected error to form issues. Any other error is a bug and is rethrown. */

@@ -15,6 +15,10 @@ export interface SettingDraft extends SettingName {
   readonly keptSecrets: FormValues;
   /** The stored setting that this draft replaces. */
   readonly previous?: ConsoleSetting;
+  /** The revision that the form was opened at. Undefined if the form creates the setting. */
+  readonly revision?: string;
+  /** The stored setting was changed or deleted after the form was opened. */
+  readonly isStale: boolean;
 }
 
 export const sealedFieldName = (field: string): string => `${field}.sealed`;
@@ -36,7 +40,9 @@ export async function buildSettingDraft(
     ...decryptSecrets(config, pickFormValues(sealed, secretFields)),
     ...pickFormValues(values, secretFields),
   };
-  const before = isNew ? undefined : await settingRecords(store).get(settingKey(settingName));
+  const revision = isNew ? undefined : (submitted.revision ?? '');
+  const stored = isNew ? undefined : await settingRecords(store).getVersioned(settingKey(settingName));
+  const before = stored?.value;
   // Drop stored secrets when the address changes. Otherwise an admin could send another admin's secret to their own
   // server.
   const kept =
@@ -52,5 +58,7 @@ export async function buildSettingDraft(
     keptSecrets: kept,
     sealedNewSecrets: Object.fromEntries(carried),
     previous: before,
+    revision,
+    isStale: stored?.revision !== revision,
   };
 }

@@ -3,8 +3,10 @@ import { inlineYaml, readYaml } from '../../base/config-file/yaml-file.js';
 import type { Log } from '../../base/log.js';
 import type { DatasourceConfig } from '../../datasources/datasource-config.js';
 import type { ModelConfig } from '../../llm/model-config.js';
+import type { Store } from '../../store/store.js';
 import { type Config, configSchema } from '../config/config.js';
 import { findReferenceMistakes } from '../config/references.js';
+import { checkNewAgentName } from '../workspace/agent-origin.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { FormError, type FormIssue, formError, toFormIssues } from './form-error.js';
 import type { SettingDraft } from './setting-draft.js';
@@ -17,6 +19,7 @@ export const modelRoles: readonly string[] = configSchema.shape.models.unwrap().
 export interface ValidateSettingServices {
   readonly getConfig: () => Config;
   readonly workspace: Pick<Workspace, 'datasource' | 'fileConfig' | 'openUnsavedDatasource' | 'validate'>;
+  readonly store: Store;
   readonly log: Log;
 }
 
@@ -33,6 +36,10 @@ export async function validateSettingDraft(services: ValidateSettingServices, dr
   const config = withConfigEntry(getConfig(), draft, entry);
   const dangling = findReferenceMistakes(config).filter(({ path }) => path[0] === section && path[1] === name);
   if (dangling.length > 0) throw new FormError(dangling.map((mistake) => locateFormIssue(draft, mistake)));
+  if (section === 'agents' && !draft.previous)
+    await checkNewAgentName(config, name, services.store).catch((error: unknown) => {
+      throw new FormError(toFormIssues(error, 'name'));
+    });
 
   try {
     if (section === 'datasources') await testDatasourceConnection(services, entry as DatasourceConfig);

@@ -1,6 +1,6 @@
 import { ConfigError } from '../../base/config-file/diagnostic.js';
 import { digest } from '../../base/digest.js';
-import { problemMessage } from '../../base/problem.js';
+import { Problem, problemMessage } from '../../base/problem.js';
 import type { RecordStore } from '../../store/records.js';
 import type { Store } from '../../store/store.js';
 import { listAgentDataRemovers } from '../admin/delete-agent-data.js';
@@ -28,6 +28,17 @@ export async function checkAgentOrigin({ config, locate }: LoadedConfig, name: s
   if ((await listAgentDataRemovers(store, name)).length === 0) return;
   const cause = problemMessage('agent_database_changed', { agent: name, datasource: previous.datasource });
   throw new ConfigError([locate({ path: ['agents', name, 'datasource'], ...cause })]);
+}
+
+/**
+ * An agent added in the console is a new agent, even on the same database. Throws a `Problem` if it would get the data
+ * of an earlier agent of that name without asking for it.
+ */
+export async function checkNewAgentName(config: Config, name: string, store: Store): Promise<void> {
+  const { datasource } = (await originRecords(store).get(name)) ?? currentOrigin(config, name);
+  if (config.agents[name]?.keepFrom === datasource) return;
+  if ((await listAgentDataRemovers(store, name)).length > 0)
+    throw new Problem('agent_name_has_data', { agent: name, datasource });
 }
 
 /** Records the datasource of each agent in the active config. An agent that fails the check keeps its old record. */

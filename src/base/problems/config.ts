@@ -50,10 +50,19 @@ export const configProblems = {
     'bad_request',
     ({ name }: { name: string }) => `${name} is not set in the environment or in .env.`,
   ),
+  agent_name_has_data: forPeople(
+    'bad_request',
+    ({ agent, datasource }: { agent: string; datasource: string }) =>
+      `The store holds data, such as API keys, knowledge or schedules, of an earlier agent named "${agent}". To keep them, add keepFrom: ${datasource} to the agent. To start without them, give the agent another name.`,
+  ),
+  changed_meanwhile: forPeople(
+    'bad_request',
+    () => 'This was changed after you opened the page, so nothing was done. Check what is stored now, then try again.',
+  ),
   agent_database_changed: forPeople(
     'bad_request',
     ({ agent, datasource }: { agent: string; datasource: string }) =>
-      `The store holds examples, knowledge, schedules or chat bindings that "${agent}" got on another database, as the datasource "${datasource}". To keep them, add keepFrom: ${datasource} to the agent. To start without them, give the agent another name.`,
+      `The store holds data, such as API keys, knowledge or schedules, that "${agent}" got on another database, as the datasource "${datasource}". To keep them, add keepFrom: ${datasource} to the agent. To start without them, give the agent another name.`,
   ),
   redis_url_invalid: forPeople(
     'bad_request',

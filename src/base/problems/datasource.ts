@@ -61,10 +61,7 @@ export const datasourceProblems = {
     'result_too_large',
     ({ megabytes }: { megabytes: number }) => `One row of the result is over ${megabytes} MB.`,
   ),
-  url_malformed: forPeople(
-    'database_unreachable',
-    () => "The database URL is malformed; percent-encode its password.",
-  ),
+  url_malformed: forPeople('database_unreachable', () => 'The database URL is malformed; percent-encode its password.'),
   url_parameter_unknown: forPeople(
     'database_unreachable',
     ({ allowed }: { allowed: string }) => `The database URL has a parameter other than ${allowed}.`,

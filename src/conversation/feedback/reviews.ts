@@ -5,14 +5,14 @@ import { digest } from '../../base/digest.js';
 import { Problem } from '../../base/problem.js';
 import type { RecordStore } from '../../store/records.js';
 import type { Store } from '../../store/store.js';
-import { detectLanguage, normalizeMessage } from '../../text/language.js';
+import { detectLanguage } from '../../text/language.js';
 import { calendarAt } from '../../text/periods/calendar.js';
 import { findPeriods } from '../../text/periods/find-periods.js';
 import type { AuditOutcome } from '../audit-names.js';
 import type { ConversationConfig } from '../conversation-config.js';
 import type { ConversationStore } from '../conversation-store.js';
 import { anyBot, emptyId } from '../turn.js';
-import { verifiedExampleRecords } from './verified-examples.js';
+import { verifiedExampleKey, verifiedExampleRecords } from './verified-examples.js';
 
 /** An answer that someone found wrong, or a question that kept failing. Until it is verified it changes nothing. */
 export interface AnswerReview {
@@ -66,7 +66,17 @@ interface Reviewer {
   readonly isAdmin: boolean;
 }
 
+/** A review as the reviewer saw it. If it has changed since, nothing is done. */
+interface SeenReview {
+  readonly id: string;
+  readonly revision: string;
+}
+
+type NewReviewTurn = Parameters<ConversationStore['turns']['add']>[0];
+
 interface ReviewCorrection {
+  /** The revision of the verified example for the same question, if the reviewer saw one. */
+  readonly replaces?: string;
   readonly sql: string;
   /** Reworded to stand on its own, if it did not. */
   readonly question?: string;
@@ -79,12 +89,12 @@ interface ReviewCorrection {
  */
 export async function verifyReview(
   services: VerifyReviewServices,
-  id: string,
+  { id, revision }: SeenReview,
   correction: ReviewCorrection,
 ): Promise<void> {
-  const { store, getConfig, getAgent, workspace, now } = services;
+  const { store, getConfig, getAgent, workspace, wake, now } = services;
   const review = await requireOpenReview(store, id);
-  const { sql, by, question = review.question } = correction;
+  const { sql, by, replaces, question = review.question } = correction;
   if (review.followUp && question === review.question) throw new Problem('example_is_follow_up');
   const { schema, model, datasource, getAccess } = await getAgent(review.agent);
   // A failed test run can reveal data, so it uses the approver's own grants. An admin is unrestricted, because admins
@@ -96,7 +106,8 @@ export async function verifyReview(
   const timeless =
     periodsAt(review.asOf) === periodsAt(review.asOf + 400 * 86_400_000) &&
     findPeriods(question, calendarAt(review.asOf, getConfig())).unresolved.length === 0;
-  await verifiedExampleRecords(store).put(digest(review.agent, normalizeMessage(question)), {
+  const key = verifiedExampleKey(review.agent, question);
+  const example = {
     agent: review.agent,
     question,
     sql,
@@ -104,14 +115,26 @@ export async function verifyReview(
     at: now(),
     asOf: review.asOf,
     timeless,
+  };
+  const notices = sql.trim() === review.sql?.trim() ? [] : await correctionNotices(services, review, { question, sql });
+  await store.transaction(async (transaction) => {
+    await closeReview(transaction, review, revision, by, 'verified');
+    const examples = verifiedExampleRecords(transaction);
+    const replaced = replaces !== undefined && (await examples.replace(key, example, replaces));
+    if (!replaced && !(await examples.create(key, example))) throw new Problem('changed_meanwhile');
+    for (const notice of notices) await transaction.turns.add(notice);
   });
   await workspace.reloadSettings();
-  if (sql.trim() !== review.sql?.trim()) await notifyOfCorrection(services, review, { question, sql });
-  await closeReview(store, review, by, 'verified');
+  for (const { thread } of notices) wake(thread);
 }
 
-export async function dismissReview(store: ConversationStore, id: string, by: Reviewer): Promise<void> {
-  await closeReview(store, await requireOpenReview(store, id), by, 'dismissed');
+export async function dismissReview(
+  store: ConversationStore,
+  { id, revision }: SeenReview,
+  by: Reviewer,
+): Promise<void> {
+  const review = await requireOpenReview(store, id);
+  await store.transaction((transaction) => closeReview(transaction, review, revision, by, 'dismissed'));
 }
 
 async function requireOpenReview(store: ConversationStore, id: string): Promise<AnswerReview> {
@@ -121,8 +144,9 @@ async function requireOpenReview(store: ConversationStore, id: string): Promise<
 }
 
 async function closeReview(
-  store: ConversationStore,
+  transaction: ConversationStore,
   { id, agent, question }: AnswerReview,
+  revision: string,
   by: Reviewer,
   outcome: AuditOutcome,
 ): Promise<void> {
@@ -138,17 +162,16 @@ async function closeReview(
     question,
     outcome,
   };
-  await store.transaction(async (transaction) => {
-    if (await reviewRecords(transaction).remove(id)) await transaction.audit.append(record);
-  });
+  if (!(await reviewRecords(transaction).removeUnchanged(id, revision))) throw new Problem('changed_meanwhile');
+  await transaction.audit.append(record);
 }
 
 /** The message contains no data: its button runs the corrected query with the reader's own grants. */
-async function notifyOfCorrection(
-  { store, getConfig, wake, now }: VerifyReviewServices,
+async function correctionNotices(
+  { store, getConfig, now }: VerifyReviewServices,
   review: AnswerReview,
   { question, sql }: { question: string; sql: string },
-): Promise<void> {
+): Promise<NewReviewTurn[]> {
   const since = now() - getConfig().keep.threads;
   const answered = await store.audit.search({ agent: review.agent, outcomes: ['answer'], from: since, limit: 50_000 });
   const sameSql = answered.filter((record) => review.sql && record.sql?.[0] === review.sql && record.action !== 'rate');
@@ -158,23 +181,24 @@ async function notifyOfCorrection(
       .filter(({ bot }) => !['cli', 'api', 'mcp'].includes(bot))
       .map((record) => [`${record.bot} ${record.person}`, record]),
   );
-  for (const [key, { bot, person: personId, question: subject = question, chatId, homeChat = chatId }] of people) {
-    const reply = {
-      content: { kind: 'notice', topic: 'corrected', subject },
-      language: detectLanguage(subject, getConfig().locale),
-      actions: [{ kind: 'corrected', agent: review.agent, homeChat, question, sql, asOf: review.asOf }],
-    } as const;
-    const event = {
-      kind: 'post',
-      key: `corrected ${review.id} ${key}`,
-      chatId: emptyId,
-      senderId: emptyId,
-      at: now(),
-      bot,
-      personId,
-      reply,
-    } as const;
-    await store.turns.add({ bot: anyBot, thread: digest(event.key), event });
-    wake(digest(event.key));
-  }
+  return [...people].map(
+    ([key, { bot, person: personId, question: subject = question, chatId, homeChat = chatId }]) => {
+      const reply = {
+        content: { kind: 'notice', topic: 'corrected', subject },
+        language: detectLanguage(subject, getConfig().locale),
+        actions: [{ kind: 'corrected', agent: review.agent, homeChat, question, sql, asOf: review.asOf }],
+      } as const;
+      const event = {
+        kind: 'post',
+        key: `corrected ${review.id} ${key}`,
+        chatId: emptyId,
+        senderId: emptyId,
+        at: now(),
+        bot,
+        personId,
+        reply,
+      } as const;
+      return { bot: anyBot, thread: digest(event.key), event };
+    },
+  );
 }

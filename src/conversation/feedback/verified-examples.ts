@@ -1,6 +1,8 @@
+import { digest } from '../../base/digest.js';
 import type { ModelExample } from '../../semantic/model.js';
 import type { RecordStore } from '../../store/records.js';
 import type { Store } from '../../store/store.js';
+import { normalizeMessage } from '../../text/language.js';
 
 /** An answer that an admin or an approver has marked right. It is both an example and an eval case. */
 export interface VerifiedExample extends ModelExample {
@@ -11,6 +13,10 @@ export interface VerifiedExample extends ModelExample {
   readonly asOf: number;
   /** Its question names no period that moves with the calendar, so its SQL stays right. */
   readonly timeless: boolean;
+}
+
+export function verifiedExampleKey(agent: string, question: string): string {
+  return digest(agent, normalizeMessage(question));
 }
 
 export function verifiedExampleRecords(store: Store): RecordStore<VerifiedExample> {

@@ -2,7 +2,6 @@ import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/cli
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { afterAll, beforeAll, beforeEach, describe, expect, it } from 'vitest';
 import type { RunningService } from '../../../adapters/cli/service.js';
-import { openApiKeys } from '../../../src/access/api-keys.js';
 import { packagePath } from '../../../src/base/package-path.js';
 import { Served } from '../../fakes/model.js';
 import { startServiceInProcess } from '../../support/chat-harness.js';
@@ -104,7 +103,7 @@ describe.each([
   });
 
   it('stops serving a key that is revoked', async () => {
-    await openApiKeys(service.runtime.store).revoke(keyId);
+    await service.runtime.store.records('api-key').remove(keyId);
     const outcome = await use('ask', { text: 'orders' }).then(({ error }) => error.message, String);
     expect(outcome).toMatch(/valid (API )?key|401|Unauthorized/);
   });

@@ -36,12 +36,16 @@ describe.each(chatPlatforms)('learning on %s', (platform) => {
     expect((await ask({ user: south, text })).notification).toContain('5');
 
     const { runtime } = harness.service();
-    const [review] = (await reviewRecords(runtime.store).all()).values();
+    const [{ value: review, revision }] = (await reviewRecords(runtime.store).allVersioned()).values();
     expect(review).toMatchObject({ question: text, reports: [{ name: 'East', comment: 'That counts orders' }] });
     await expect(
-      verifyReview(runtime, review.id, { sql: 'SELECT COUNT(*) FROM clients', by: operatorRole }),
+      verifyReview(runtime, { id: review.id, revision }, { sql: 'SELECT COUNT(*) FROM clients', by: operatorRole }),
     ).rejects.toThrow('clients');
-    await verifyReview(runtime, review.id, { sql: 'SELECT COUNT(*) AS clients FROM customers', by: operatorRole });
+    await verifyReview(
+      runtime,
+      { id: review.id, revision },
+      { sql: 'SELECT COUNT(*) AS clients FROM customers', by: operatorRole },
+    );
     await harness.settle();
 
     const told = [east, south].map((user) => harness.inbox(user).at(-1) ?? card);

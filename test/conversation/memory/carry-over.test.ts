@@ -3,7 +3,12 @@ import { join } from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { operatorRole } from '../../../src/app/admin/console-role.js';
 import { deleteAgentData } from '../../../src/app/admin/delete-agent-data.js';
-import { addReviewReport, dismissReview, verifyReview } from '../../../src/conversation/feedback/reviews.js';
+import {
+  addReviewReport,
+  dismissReview,
+  reviewRecords,
+  verifyReview,
+} from '../../../src/conversation/feedback/reviews.js';
 import { Served } from '../../fakes/model.js';
 import { startChatHarness } from '../../support/chat-harness.js';
 import { sampleProjectGrants, sqlModelReply } from '../../support/sample-project.js';
@@ -135,8 +140,9 @@ describe('what one turn hands to the next', () => {
     };
     const review = { id: 'a', agent: 'sales', question: 'Why?', followUp: false, asOf: 0, at: 0 };
     await addReviewReport(runtime.store, review, { bot: 'bot', personId: 'p', name: 'P' });
-    await expect(verifyReview(runtime, 'a', { sql: 'SELECT * FROM bonuses', by })).rejects.toThrow('no access');
-    await dismissReview(runtime.store, 'a', by);
+    const seen = { id: 'a', revision: (await reviewRecords(runtime.store).getVersioned('a'))?.revision ?? '' };
+    await expect(verifyReview(runtime, seen, { sql: 'SELECT * FROM bonuses', by })).rejects.toThrow('no access');
+    await dismissReview(runtime.store, seen, by);
     expect(await audit({ action: 'review' })).toMatchObject([{ email: 'lead@example.com' }]);
   });
 

@@ -3,6 +3,7 @@ import { openApiKeys } from '../../../../src/access/api-keys.js';
 import { auditAdminChange } from '../../../../src/app/admin/console-role.js';
 import { formError } from '../../../../src/app/admin/form-error.js';
 import type { Config } from '../../../../src/app/config/config.js';
+import { Problem } from '../../../../src/base/problem.js';
 import type { ConversationStore } from '../../../../src/conversation/conversation-store.js';
 import { inputField, selectField } from '../form-fields.js';
 import { html } from '../html.js';
@@ -39,13 +40,13 @@ export const apiKeysPage: ConsolePage<ApiKeysPageServices> = {
 async function show(services: ApiKeysPageServices, context: ConsolePageContext): Promise<ConsoleView> {
   const words = consoleTaskWords[context.language];
   const formatTime = createTimeFormatter(context);
-  const rows = (await openApiKeys(services.store).list()).map(({ id, name, person, agents, createdAt }) => [
+  const rows = (await openApiKeys(services.store).list()).map(({ id, name, person, agents, createdAt, revision }) => [
     html`<b>${name}</b>`,
     html`<code>tt_${id}_…</code>`,
     person,
-    agents?.join(', ') ?? context.words.any,
+    agents ? agents.join(', ') || context.words.none : context.words.any,
     formatTime(createdAt),
-    buttonRow(postButtonWithConfirm(context, words.revoke, 'keys/revoke', { id })),
+    buttonRow(postButtonWithConfirm(context, words.revoke, 'keys/revoke', { id, revision })),
   ]);
   const headers = [context.words.name, words.key, context.words.person, context.words.agent, words.created, ''];
   const form = html`<form class="filters" method="post" action="${consoleUrl('keys/create')}">
@@ -81,11 +82,12 @@ async function create(services: ApiKeysPageServices, context: ConsolePageContext
 
 async function revoke(
   services: ApiKeysPageServices,
-  { role, values: { id = '' } }: ConsolePageContext,
+  { role, values: { id = '', revision = '' } }: ConsolePageContext,
 ): Promise<ConsoleRedirect> {
   await services.store.transaction(async (store) => {
     const key = (await openApiKeys(store).list()).find((each) => each.id === id);
-    if (!key || !(await openApiKeys(store).revoke(id))) throw formError('missing', undefined, id);
+    if (!key) throw formError('missing', undefined, id);
+    if (!(await openApiKeys(store).revoke(id, revision))) throw new Problem('changed_meanwhile');
     await auditAdminChange(store, role, 'remove_key', `${key.name} (${key.person})`);
   });
   return redirectWithSuccess('keys', 'removed');

@@ -2,6 +2,7 @@ import { consoleSetupWords } from '../../../../cards/wording/web/console-setup.j
 import type { SaveSettingServices } from '../../../../src/app/admin/change-settings.js';
 import { auditAdminChange } from '../../../../src/app/admin/console-role.js';
 import { formError } from '../../../../src/app/admin/form-error.js';
+import { Problem } from '../../../../src/base/problem.js';
 import type { BotManager } from '../../../shared/bot-manager.js';
 import { hiddenFields, inputField, selectField } from '../form-fields.js';
 import { type Html, html } from '../html.js';
@@ -76,7 +77,7 @@ async function renderBindings(services: BotsPageServices, context: ConsolePageCo
     bot,
     html`<code>${chatId}</code>`,
     agent,
-    buttonRow(postButtonWithConfirm(context, words.unbind, 'bots/unbind', { bot, chatId })),
+    buttonRow(postButtonWithConfirm(context, words.unbind, 'bots/unbind', { bot, chatId, agent })),
   ]);
   const recent = (await store.audit.search({ limit: 300 })).filter(({ bot }) => bot in bots);
   const suggestions = [...new Set(recent.map(({ chatId }) => chatId))];
@@ -107,12 +108,10 @@ async function bind(
 
 async function unbind(
   services: BotsPageServices,
-  { role, values: { bot = '', chatId = '' } }: ConsolePageContext,
+  { role, values: { bot = '', chatId = '', agent = '' } }: ConsolePageContext,
 ): Promise<ConsoleRedirect> {
   await services.store.transaction(async (store) => {
-    const agent = await store.bindings.get({ bot, chatId });
-    if (!agent) throw formError('missing', undefined, chatId);
-    await store.bindings.set({ bot, chatId }, undefined);
+    if (!(await store.bindings.remove({ bot, chatId }, agent))) throw new Problem('changed_meanwhile');
     await auditAdminChange(store, role, 'unbind', `${bot} ${chatId}`, agent);
   });
   return redirectWithSuccess('bots', 'saved');

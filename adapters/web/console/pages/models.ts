@@ -1,7 +1,7 @@
 import { consoleSetupWords } from '../../../../cards/wording/web/console-setup.js';
 import type { SaveSettingServices } from '../../../../src/app/admin/change-settings.js';
 import { formError } from '../../../../src/app/admin/form-error.js';
-import { isInConfigFile, listSettings } from '../../../../src/app/admin/settings.js';
+import { isInConfigFile, settingKey, settingRecords } from '../../../../src/app/admin/settings.js';
 import { testModelConnection } from '../../../../src/app/admin/test-connection.js';
 import { modelRoles } from '../../../../src/app/admin/validate-setting-draft.js';
 import type { Config } from '../../../../src/app/config/config.js';
@@ -41,11 +41,11 @@ export const modelsPage: ConsolePage<SaveSettingServices> = {
 
 async function show(services: SaveSettingServices, context: ConsolePageContext): Promise<ConsoleView> {
   const words = consoleSetupWords[context.language];
-  const stored = (await listSettings(services.store)).filter(({ section }) => section === 'models');
+  const stored = await settingRecords(services.store).allVersioned();
   const rows = modelRoles.map((name) => {
     const model = findModelConfig(services.getConfig, name);
     const fixed = isInConfigFile(services.workspace.fileConfig(), { section: 'models', name });
-    const isFromConsole = !fixed && stored.some((setting) => setting.name === name);
+    const isFromConsole = !fixed && stored.has(settingKey({ section: 'models', name }));
     return [
       html`<b>${name}</b><small>${words.roles[name]}</small>`,
       model ? html`${model.model}<small>${new URL(model.baseUrl).host}</small>` : html`<small>${words.unset}</small>`,
@@ -55,7 +55,7 @@ async function show(services: SaveSettingServices, context: ConsolePageContext):
       buttonRow(
         model && postButton(context.words.test, 'models/test', { name }),
         isFromConsole
-          ? editAndRemoveButtons(context, 'models', name)
+          ? editAndRemoveButtons(context, 'models', name, stored)
           : !fixed && consoleLink(words.set, 'models/edit', { name }, 'button'),
       ),
     ];

@@ -157,7 +157,7 @@ describe('the API', () => {
     for (const [body, init, http, cause] of cases)
       expect(await east.ask(body, init)).toMatchObject({ http, error: { message: expect.stringContaining(cause) } });
     expect((await east.send('ask')).status).toBe(404);
-    await openApiKeys(service.runtime.store).revoke(east.id);
+    await service.runtime.store.records('api-key').remove(east.id);
     expect((await east.json('agents')).headers.get('www-authenticate')).toBe('Bearer');
   });
 

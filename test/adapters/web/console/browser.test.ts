@@ -49,6 +49,32 @@ describe.skipIf(isBrowserMissing())('the console in Chromium', () => {
     expect(complaints.filter((text) => !text.includes('401'))).toEqual([]);
   });
 
+  it('refuses a save from an older tab, keeps what was typed, and saves it on purpose', async (test) => {
+    const [harness, browser] = await Promise.all([startChatHarness('slack'), launchBrowser()]);
+    test.onTestFinished(async () => void (await Promise.all([browser.close(), harness.close()])));
+    const { url, signInLink, runtime } = harness.service();
+    const context = await browser.newContext({ locale: 'en-US' });
+    const [older, newer] = [await context.newPage(), await context.newPage()];
+    await older.goto(signInLink);
+    await older.goto(`${url}/console/agents/edit?name=range`);
+    await older.getByRole('button', { name: 'Save' }).click();
+    for (const tab of [older, newer]) await tab.goto(`${url}/console/agents/edit?existing=range`);
+
+    const access = '- who: everyone\n  tables: [orders]\n  rows: { orders: "id = 1" }';
+    await newer.locator('[name=access]').fill(access);
+    await newer.getByRole('button', { name: 'Save' }).click();
+    await older.locator('[name=description]').fill('Typed with care');
+    await older.getByRole('button', { name: 'Save' }).click();
+    expect(await older.getByRole('alert').innerText()).toContain('Not saved');
+    expect(await older.locator('dl').innerText()).toContain(access);
+    expect(runtime.workspace.config().agents.range?.description).toBeUndefined();
+
+    await older.locator('[name=access]').fill(access);
+    await older.getByRole('button', { name: 'Save over the stored version' }).click();
+    await older.waitForURL('**/agents?done=saved');
+    expect(runtime.workspace.config().agents.range?.description).toBe('Typed with care');
+  });
+
   it('is a click away from the playground', async (test) => {
     const [harness, browser] = await Promise.all([startChatHarness('slack'), launchBrowser()]);
     test.onTestFinished(async () => void (await Promise.all([browser.close(), harness.close()])));

@@ -16,7 +16,9 @@ let harness: ChatHarness;
 let boss: Visitor;
 const config = () => harness.service().runtime.workspace.config();
 const saved = async (section: string, form: Record<string, string>) => {
-  const { location, text } = await boss.post(`${section}/save`, form);
+  const { location, text } = await (form.existing
+    ? boss.submit(`${section}/save`, form, `${section}/edit?existing=${form.existing}`)
+    : boss.post(`${section}/save`, form));
   expect(location, text).toBe(`/console/${section}?done=saved`);
 };
 
@@ -39,9 +41,9 @@ describe('a datasource, an agent and a binding made in the console', () => {
 
     expect((await boss.post('datasources/remove', { name: 'copy' })).text).toContain('still used by 华东');
     expect((await boss.post('agents/remove', { name: '华东' })).text).toContain(`still bound to it: bot ${chat.id}`);
-    await boss.post('bots/unbind', { bot: 'bot', chatId: chat.id });
-    await boss.post('agents/remove', { name: '华东' });
-    await boss.post('datasources/remove', { name: 'copy' });
+    await boss.submit('bots/unbind', { bot: 'bot', chatId: chat.id });
+    await boss.submit('agents/remove', { name: '华东' });
+    await boss.submit('datasources/remove', { name: 'copy' });
     expect([Object.keys(config().agents), Object.keys(config().datasources)]).toEqual([['sales'], ['firm']]);
 
     const changes = (await harness.audit({ email: 'boss@example.com' })).reverse();
@@ -145,7 +147,7 @@ describe('secrets', () => {
     await expect.poll(async () => (await boss.get('bots')).text).toMatch(/second Slack · http Connected/);
     expect((await boss.get('bots/edit?existing=second')).html).toContain('selected>None');
     await boss.post('bots/bind', { bot: 'second', chatId: 'C1', agent: 'sales' });
-    await boss.post('bots/remove', { name: 'second' });
+    await boss.submit('bots/remove', { name: 'second' });
     await expect.poll(() => harness.service().runtime.channels.has('second')).toBe(false);
     expect(await harness.service().runtime.store.bindings.all()).toEqual([]);
     expect(boss.seen.join()).not.toContain(bot.botToken);

@@ -25,7 +25,30 @@ export function visitorOf({ url }: Service) {
       .replace(/\s+/g, ' ');
     return { status: response.status, location: response.headers.get('location'), html, text };
   }
+  /** Opens a page now. The function that it returns posts one of its forms later, as a tab left open would. */
+  async function openTab(page: string) {
+    const { html } = await send(page);
+    const forms = html.split('<form').map((form) => ({
+      form,
+      hidden: Object.fromEntries(
+        [...form.matchAll(/type="hidden" name="(.*?)" value="(.*?)"/g)].map((match) => match.slice(1)),
+      ),
+    }));
+    return (path: string, typed: Record<string, string> = {}) => {
+      const found = forms.find(
+        ({ form, hidden }) =>
+          form.includes(`action="/console/${path}`) &&
+          Object.entries(typed).every(([name, value]) => (hidden[name] ?? value) === value),
+      );
+      if (!found) throw new Error(`${page} has no such form for ${path}`);
+      return send(path, { method: 'POST', body: new URLSearchParams({ ...found.hidden, ...typed }) });
+    };
+  }
   return {
+    openTab,
+    /** Posts a form of a freshly opened page, with its hidden fields. */
+    submit: async (path: string, typed: Record<string, string>, page = path.split('/')[0] ?? '') =>
+      (await openTab(page))(path, typed),
     jar,
     seen,
     get: (path: string) => send(path),

@@ -64,12 +64,12 @@ describe('the review queue', () => {
     expect((await deputy.post('reviews/verify', { ...mended, sql: 'SELECT * FROM prodcts' })).text).toMatch(
       /SELECT \* FROM prodcts .*prodcts/,
     );
-    await deputy.post('reviews/verify', mended);
+    await deputy.submit('reviews/verify', mended);
     const { id: key, ...evalCase } = JSON.parse((await deputy.get('reviews/cases')).html);
     expect(evalCase).toEqual({ agent: 'sales', question: mended.question, sql: mended.sql, now: new Date(0).toJSON() });
 
-    await deputy.post('reviews/forget', { key });
-    await boss.post('reviews/dismiss', { id: 'b' });
+    await deputy.submit('reviews/forget', { key });
+    await boss.submit('reviews/dismiss', { id: 'b' });
     expect([(await boss.get('reviews/cases')).html, (await reviewRecords(store()).all()).size]).toEqual(['', 0]);
   });
 });
@@ -107,7 +107,7 @@ describe('an API key', () => {
     const found = await openApiKeys(store()).verify(key);
     expect(found).toMatchObject({ person: 'east@example.com', agents: ['sales'] });
     expect((await boss.get('keys')).html + JSON.stringify(await harness.audit())).not.toContain(key);
-    await boss.post('keys/revoke', { id: found?.id ?? '' });
+    await boss.submit('keys/revoke', { id: found?.id ?? '' });
     expect(await openApiKeys(store()).verify(key)).toBeUndefined();
   });
 });
