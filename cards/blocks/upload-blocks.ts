@@ -6,7 +6,7 @@ import type {
   ImportNotes,
 } from '../../src/datasources/file/import-summary.js';
 import { stripUnitSuffix } from '../../src/semantic/infer/column-role.js';
-import { guessSensitivity } from '../../src/semantic/infer/guess-sensitivity.js';
+import { sensitivityOfName } from '../../src/semantic/sensitivity/name-words.js';
 import type { Language } from '../../src/text/language.js';
 import type { CardBlock } from '../card.js';
 import { type UploadWords, uploadWords } from '../wording/upload.js';
@@ -100,7 +100,7 @@ function importNoteText(note: ImportNote, words: UploadWords): string {
   const column = { name: stripUnitSuffix(note.column), type: 'text', nativeType: 'varchar', nullable: true } as const;
   return words.columns[note.what](
     note.column,
-    words.cell(note.line, guessSensitivity(column) ? undefined : note.value),
+    words.cell(note.line, sensitivityOfName(column) ? undefined : note.value),
   );
 }
 

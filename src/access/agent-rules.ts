@@ -1,6 +1,5 @@
 import { memoize } from '../base/memoize.js';
 import type { RowCondition } from '../guard/policy.js';
-import type { Sensitivity } from '../semantic/infer/guess-sensitivity.js';
 import type { SemanticModel } from '../semantic/model.js';
 import type { Dialect } from '../sql/dialect.js';
 import { findTable } from '../sql/names.js';
@@ -10,7 +9,7 @@ import { type ResolvedGrant, resolveGrant } from './grants/resolve-grant.js';
 import { modelFilterCondition } from './row-rules/inherited-conditions.js';
 import { compileRowRule } from './row-rules/row-rule.js';
 import { getTableLinks, type TableLinks } from './row-rules/table-links.js';
-import { columnSensitivity } from './sensitivity/column-sensitivity.js';
+import { type ColumnRules, createColumnRules } from './sensitivity/column-rules.js';
 
 /** The access rules that are the same for every user of an agent. Each part is computed on first use. */
 export interface AgentAccessRules {
@@ -20,8 +19,7 @@ export interface AgentAccessRules {
   readonly links: TableLinks;
   resolveGrant(grant: Grant): ResolvedGrant;
   modelFilter(table: Table): true | RowCondition;
-  /** One entry for each of the table's columns. */
-  sensitivities(table: Table): readonly (Sensitivity | undefined)[];
+  readonly columns: ColumnRules;
 }
 
 export function getAgentAccessRules(schema: Schema, model: SemanticModel, dialect: Dialect): AgentAccessRules {
@@ -54,9 +52,7 @@ const rulesCache = memoize((schema: Schema) =>
         links,
         resolveGrant: memoize((grant: Grant) => resolveGrant(grant, schema, links, dialect)),
         modelFilter: (table) => !reach.has(table) || { key: 'filter', sql: () => filterSql(table) },
-        sensitivities: memoize((table: Table) =>
-          table.columns.map((column) => columnSensitivity(table, column, model)),
-        ),
+        columns: createColumnRules(schema, model, dialect),
       };
     }),
   ),

@@ -51,15 +51,13 @@ export function buildTablePolicy(
     const part = unionRowSets(some.map((each) => each.rows));
     return rowSetKey(part) === rowSetKey(rows) && some.length > 0 ? true : part;
   };
-  const sensitivities = rulebook.sensitivities(table);
-  const columns = table.columns.map((column, at) => {
-    const sensitivity = sensitivities[at];
-    const unhidden = granting.filter(({ grant }) => !grant.hides(table, column));
-    const clear = sensitivity ? unhidden.filter(({ grant }) => grant.reveals(column)) : unhidden;
-    const present = sensitivity === 'secret' ? clear : unhidden;
+  const columns = table.columns.map((column) => {
+    const concealments = granting.map(({ grant }) => rulebook.columns.concealment(grant, table, column));
+    const clear = granting.filter((_, at) => !concealments[at]);
+    const present = granting.filter((_, at) => concealments[at]?.sensitivity !== 'secret');
     return {
       column,
-      sensitive: sensitivity !== undefined,
+      sensitive: rulebook.columns.sensitivity(table, column) !== undefined,
       present: rowsGrantedBy(present),
       unmasked: rowsGrantedBy(clear),
     };

@@ -48,9 +48,9 @@ const saveHintsEveryReads = 1000;
 
 /** Opening is cheap: a direct answer needs only stored values, so the index is built on the first recall. */
 export async function openCatalog(dependencies: CatalogDependencies): Promise<Catalog> {
-  const { schema, model, log, now = Date.now } = dependencies;
+  const { log, now = Date.now } = dependencies;
   const store = createCacheStore(dependencies.store, dependencies.key, log);
-  const sampler = createValueSampler(schema, model, createSampleCache(store, now, log));
+  const sampler = createValueSampler(createSampleCache(store, now, log));
   let opening: Promise<CatalogIndexes> | undefined;
   const indexes = (): Promise<CatalogIndexes> => {
     opening ??= openCatalogIndexes({ ...dependencies, store }, sampler, now);

@@ -15,10 +15,12 @@ export interface CatalogQueries {
    * the schema, table and column (null for the primary key's) that it points at; one row a column, in the key's order
    */
   readonly keys: string;
+  /** schema, table, generated column (null for a view), and the SQL that defines it */
+  readonly definitions: string;
 }
 
 interface TableBuilder {
-  readonly table: Omit<Table, 'columns' | 'primaryKey' | 'uniqueKeys' | 'foreignKeys'>;
+  table: Omit<Table, 'columns' | 'primaryKey' | 'uniqueKeys' | 'foreignKeys'>;
   readonly columns: Column[];
   readonly keys: Map<string, (readonly Cell[])[]>;
 }
@@ -46,6 +48,15 @@ export async function assembleSchema(
     const keys = find(row[0], row[1])?.keys;
     const id = `${row[3]}${row[2]}`;
     if (keys) addToGroup(keys, id, row);
+  }
+  for (const [schema, table, column, sql] of await read(queries.definitions)) {
+    const builder = find(schema, table);
+    if (!builder || !sql) continue;
+    const { generated = [] } = builder.table;
+    builder.table = {
+      ...builder.table,
+      ...(column ? { generated: [...generated, { column, sql }] } : { definition: sql }),
+    };
   }
   const tables = builders.filter((builder) => builder.columns.length > 0).map((builder) => buildTable(builder, find));
   return { defaultSchema, tables: tables.sort((a, b) => (a.name < b.name ? -1 : 1)) };

@@ -27,6 +27,8 @@ export interface Datasource {
   /** Reads the schema again if that is due, or with `force` at once. */
   refresh(force?: boolean): Promise<void>;
   run(sql: GuardedSql, options?: DatasourceRunOptions): Promise<TimestampedResult>;
+  /** For rows that must not be kept anywhere, such as samples of columns that may hold secrets. */
+  runUncached: Driver['query'];
   estimate(sql: GuardedSql): Promise<number>;
   close(): Promise<void>;
 }
@@ -81,6 +83,7 @@ export function createDatasource(
       cached(digest(cacheKeyPrefix, sql.text, version, limits), { fresh, signal }, (querySignal) =>
         retryOnLostConnection(() => limit(querySignal, () => query(sql, { ...limits, signal: querySignal }))),
       ),
+    runUncached: (sql, options) => limit(options?.signal, () => query(sql, options)),
     estimate: (sql) => retryOnLostConnection(() => limit(undefined, () => driver.estimate(sql))),
     close: () => driver.close(),
   };

@@ -1,4 +1,5 @@
-import type { ColumnRef, Join } from '../sql/schema.js';
+import type { Column, ColumnRef, Join } from '../sql/schema.js';
+import type { ValueVerdict } from './sensitivity/judge-values.js';
 
 /**
  * A semantic model resolved against its schema: every table and column is spelled as the schema spells it.
@@ -13,6 +14,10 @@ export interface SemanticModel {
   readonly dimensions: readonly Dimension[];
   readonly terms: readonly GlossaryTerm[];
   readonly examples: readonly ModelExample[];
+  /** What the sampled values of text and JSON columns look like. Left out where no person reads rows through the model. */
+  readonly valueVerdict?: (column: Column) => ValueVerdict | undefined;
+  /** The data is the asker's own file, so only the names that are sensitive in any table count. */
+  readonly uploaded?: true;
 }
 
 export interface TableModel {
@@ -32,7 +37,7 @@ export interface ColumnModel {
   readonly name: string;
   readonly names: readonly string[];
   readonly description?: string;
-  /** Left out, it is guessed from the column's name. */
+  /** Left out, it is judged from the column's name, comment, values and sources. */
   readonly sensitive?: boolean;
 }
 

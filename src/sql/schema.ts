@@ -10,6 +10,8 @@ export interface Column {
   readonly comment?: string;
   /** Only in a person's view of the schema: at least some of its cells reach them masked. */
   readonly masked?: boolean;
+  /** Only in a person's view of the schema: it is sensitive, but a grant reveals it to them. */
+  readonly revealed?: boolean;
 }
 
 export interface ForeignKey {
@@ -31,6 +33,10 @@ export interface Table {
   readonly primaryKey: readonly string[];
   readonly uniqueKeys: readonly (readonly string[])[];
   readonly foreignKeys: readonly ForeignKey[];
+  /** A view's query, or its whole CREATE VIEW. Left out if the account may not read it, and in a person's view. */
+  readonly definition?: string;
+  /** The expression of each generated column, or the table's whole CREATE TABLE. Left out in a person's view. */
+  readonly generated?: readonly { readonly column: string; readonly sql: string }[];
 }
 
 export interface Schema {

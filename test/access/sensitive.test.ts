@@ -2,7 +2,7 @@ import { expect, it } from 'vitest';
 import { columnSensitivity } from '../../src/access/sensitivity/column-sensitivity.js';
 
 const judge = (name: string, { type = 'text', kind = 'table', tables = [] } = {}) =>
-  columnSensitivity({ name: 't', kind }, { name, type }, { tables });
+  columnSensitivity({ name: 't', kind }, { name, type }, { tables })?.sensitivity;
 const misjudged = (names: string, expected?: string) =>
   names
     .trim()

@@ -1,15 +1,14 @@
-import type { Sensitivity } from '../../semantic/infer/guess-sensitivity.js';
 import type { SemanticModel } from '../../semantic/model.js';
+import type { ColumnVerdict } from '../../semantic/sensitivity/classify-column.js';
 import type { Dialect } from '../../sql/dialect.js';
 import type { ColumnRef, Schema, Table } from '../../sql/schema.js';
 import { getAgentAccessRules } from '../agent-rules.js';
-import { isDeclaredSensitive } from '../sensitivity/column-sensitivity.js';
 import { defaultGrants, type Grant } from './grant.js';
 
 interface AccessReport {
   readonly grants: readonly GrantReport[];
-  /** Columns that count as sensitive because of their names alone. */
-  readonly guessed: readonly (ColumnRef & { readonly sensitivity: Sensitivity })[];
+  /** Columns that count as sensitive though the semantic model does not say so. */
+  readonly guessed: readonly (ColumnRef & ColumnVerdict)[];
 }
 
 interface GrantReport {
@@ -22,6 +21,8 @@ interface GrantReport {
   readonly leftOut: readonly string[];
   /** Sensitive columns that it shows unmasked. */
   readonly revealed: readonly ColumnRef[];
+  /** Columns that are not sensitive, but that it conceals because they may be computed from those in its `hide`. */
+  readonly computed: readonly (ColumnRef & ColumnVerdict)[];
 }
 
 /** Describes the effect of each grant, for an admin to review. */
@@ -33,14 +34,15 @@ export function describeGrants(
 ): AccessReport {
   const rulebook = getAgentAccessRules(schema, model, dialect);
   const sensitive = schema.tables.flatMap((table) =>
-    table.columns.flatMap((column, at) => {
-      const sensitivity = rulebook.sensitivities(table)[at];
-      return sensitivity ? { table, column, sensitivity, ref: { table: table.name, column: column.name } } : [];
+    table.columns.flatMap((column) => {
+      const verdict = rulebook.columns.sensitivity(table, column);
+      return verdict ? { table, column, verdict, ref: { table: table.name, column: column.name } } : [];
     }),
   );
   return {
     grants: (grants ?? defaultGrants).map((grant) => {
-      const { tables, limitedBy, hides, reveals } = rulebook.resolveGrant(grant);
+      const resolved = rulebook.resolveGrant(grant);
+      const { tables, limitedBy } = resolved;
       const grantedTables = schema.tables.filter((table) => tables.has(table));
       return {
         who: [grant.who].flat(),
@@ -53,13 +55,20 @@ export function describeGrants(
           ? tableNames(schema.tables.filter((table) => !tables.has(table)))
           : [],
         revealed: sensitive
-          .filter(({ table, column }) => tables.has(table) && reveals(column) && !hides(table, column))
+          .filter(({ table, column }) => tables.has(table) && !rulebook.columns.concealment(resolved, table, column))
           .map(({ ref }) => ref),
+        computed: grantedTables.flatMap((table) =>
+          table.columns.flatMap((column) => {
+            const verdict = rulebook.columns.concealment(resolved, table, column);
+            const isComputed = verdict && verdict.basis !== 'declared' && !rulebook.columns.sensitivity(table, column);
+            return isComputed ? { table: table.name, column: column.name, ...verdict } : [];
+          }),
+        ),
       };
     }),
     guessed: sensitive
-      .filter(({ table, column }) => isDeclaredSensitive(table, column, model) === undefined)
-      .map(({ ref, sensitivity }) => ({ ...ref, sensitivity })),
+      .filter(({ verdict }) => verdict.basis !== 'declared')
+      .map(({ ref, verdict }) => ({ ...ref, ...verdict })),
   };
 }
 

@@ -20,6 +20,8 @@ export interface ResolvedGrant {
   readonly mistakes: readonly ConfigMistake[];
   hides(table: Table, column: Column): boolean;
   reveals(column: Column): boolean;
+  /** Whether `reveal` names the column itself, which also opens one that is computed from a hidden column. */
+  revealsByName(column: Column): boolean;
 }
 
 type ReportMistake = (cause: ProblemMessage) => void;
@@ -80,6 +82,7 @@ export function resolveGrant(grant: Grant, schema: Schema, links: TableLinks, di
     hides: ({ kind }, column) =>
       kind === 'view' ? hiddenNames.has(column.name.toLowerCase()) : hiddenColumns.has(column),
     reveals: (column) => revealsAll || revealed.has(column),
+    revealsByName: (column) => revealed.has(column),
   };
 }
 

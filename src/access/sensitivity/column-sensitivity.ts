@@ -1,13 +1,20 @@
 import { memoize } from '../../base/memoize.js';
-import { guessSensitivity, type Sensitivity } from '../../semantic/infer/guess-sensitivity.js';
 import type { SemanticModel } from '../../semantic/model.js';
+import { type ColumnVerdict, classifyColumn } from '../../semantic/sensitivity/classify-column.js';
+import { sensitivityOfName } from '../../semantic/sensitivity/name-words.js';
 import type { Column, Table } from '../../sql/schema.js';
 
-/** Personal columns are masked and secret ones hidden, unless a grant reveals them. */
-export function columnSensitivity(table: Table, column: Column, model: SemanticModel): Sensitivity | undefined {
+/** Judges a column by itself, whatever it may be computed from. */
+export function columnSensitivity(table: Table, column: Column, model: SemanticModel): ColumnVerdict | undefined {
   const declared = isDeclaredSensitive(table, column, model);
   if (declared === false) return undefined;
-  return guessSensitivity(column) ?? (declared ? 'personal' : undefined);
+  const verdict = model.uploaded ? judgeUploaded(column) : classifyColumn(table, column, model.valueVerdict?.(column));
+  return declared ? { sensitivity: verdict?.sensitivity ?? 'personal', basis: 'declared' } : verdict;
+}
+
+function judgeUploaded(column: Column): ColumnVerdict | undefined {
+  const sensitivity = sensitivityOfName(column);
+  return sensitivity && { sensitivity, basis: 'name' };
 }
 
 /**

@@ -12,12 +12,16 @@ export function visibleSchema(policy: AccessPolicy): Schema {
 }
 
 function visibleTable(granted: TablePolicy, { schema, forTable }: AccessPolicy): Table {
-  const { table } = granted;
+  // Definitions can name hidden columns.
+  const { definition: _definition, generated: _generated, ...table } = granted.table;
   return {
     ...table,
     columns: granted.columns
       .filter(({ present }) => present !== false)
-      .map(({ column, unmasked }) => (unmasked === true ? column : { ...column, masked: true })),
+      .map(({ column, unmasked, sensitive }) => {
+        if (unmasked !== true) return { ...column, masked: true };
+        return sensitive ? { ...column, revealed: true } : column;
+      }),
     primaryKey: areColumnsVisible(granted, table.primaryKey) ? table.primaryKey : [],
     uniqueKeys: table.uniqueKeys.filter((key) => areColumnsVisible(granted, key)),
     foreignKeys: table.foreignKeys.filter((key) => {

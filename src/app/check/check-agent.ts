@@ -17,6 +17,7 @@ import {
   type SetupCheckContext,
   type SetupCheckItem,
 } from './check-item.js';
+import { groupByReason } from './masking-reasons.js';
 
 /** Reports the mistakes in both the semantic model and the grants, so that one does not hide the other. */
 export async function checkAgent(
@@ -38,7 +39,10 @@ export async function checkAgent(
     return [...modelErrors, { level: 'note', text: `Agent ${name}: not tried, for want of its datasource` }];
 
   const agentResults = await runSetupCheck(['agents', name], locate, async () => {
-    if (modelErrors.length === 0) return describeAgent(await workspace.agent(name));
+    if (modelErrors.length === 0) {
+      await workspace.sampleColumns(name, { maxMs: Number.POSITIVE_INFINITY });
+      return describeAgent(await workspace.agent(name));
+    }
     await workspace.validate({ ...workspaceConfig, agents: { [name]: { ...config, semantic: undefined } } });
     return [];
   });
@@ -60,8 +64,8 @@ function describeAgent({ name, config, schema, model, datasource }: Agent): Setu
   const readableTables = new Set(
     grants.flatMap(({ unrestricted, limited }) => [...unrestricted, ...limited.map(({ table }) => table)]),
   );
-  const guesses = (kind: string): string[] =>
-    columns(guessed.filter(({ table, sensitivity }) => readableTables.has(table) && sensitivity === kind));
+  const reasons = (some: typeof guessed, prefix = ''): SetupCheckItem[] =>
+    groupByReason(some).flatMap(([reason, names]) => listing(prefix + reason, names));
   const marked = model.tables.flatMap(({ name: table, columns: notes }) =>
     notes.filter(({ sensitive }) => sensitive).map(({ name: column }) => ({ table, column })),
   );
@@ -71,8 +75,8 @@ function describeAgent({ name, config, schema, model, datasource }: Agent): Setu
       `Agent ${name}: ${formatCountWithNoun(metrics.length, 'metric')}, ${formatCountWithNoun(dimensions.length, 'dimension')} and ${formatCountWithNoun(examples.length, 'example')} run`,
     ),
     ...listing('marked sensitive', columns(marked)),
-    ...listing('masked because of their names', guesses('personal')),
-    ...listing('hidden because of their names', guesses('secret')),
+    ...reasons(guessed.filter(({ table }) => readableTables.has(table))),
+    ...grants.flatMap(({ who, computed }) => reasons(computed, `for ${who.join(', ')}, `)),
     ...grants.flatMap(({ who, unrestricted, limited, leftOut, revealed }) => [
       ...listing(`${who.join(', ')} can read every row of`, unrestricted),
       ...listing(

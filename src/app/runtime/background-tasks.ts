@@ -16,7 +16,7 @@ interface BackgroundTaskServices {
   readonly getAgent: (name: string) => Promise<Agent>;
   readonly getModels: () => Models;
   readonly getPython: () => PythonService;
-  readonly workspace: Pick<Workspace, 'refreshSchemas'>;
+  readonly workspace: Pick<Workspace, 'refreshSchemas' | 'sampleColumns'>;
   readonly store: ConversationStore;
   readonly people: PeopleService;
   readonly channels: BotChannels;
@@ -40,9 +40,16 @@ export function startBackgroundTasks(services: BackgroundTaskServices): () => Pr
     }
   }
 
+  async function sampleColumns(): Promise<void> {
+    // `warmAgents` meets the same errors, in opening the agent.
+    for (const name of Object.keys(getConfig().agents))
+      await workspace.sampleColumns(name, { maxMs: 60_000, signal: stopping.signal }).catch(() => {});
+  }
+
   const stops = [
     runPeriodically(10_000, people.refresh, log),
     runPeriodically(10_000, workspace.refreshSchemas, log),
+    runPeriodically(10_000, sampleColumns, log),
     runPeriodically(10_000, warmAgents, log, 0),
     runPeriodically(10 * 60_000, () => store.prune(getConfig().keep, stopping.signal), log, 10_000),
     runPeriodically(10 * 60_000, () => recordApiKeyOwners(services, stopping.signal), log, 10_000),

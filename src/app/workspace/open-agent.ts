@@ -16,9 +16,11 @@ import type { SemanticModel } from '../../semantic/model.js';
 import type { Store } from '../../store/store.js';
 import { calendarAt } from '../../text/periods/calendar.js';
 import type { LoadedConfig } from '../config/load-config.js';
+import type { ColumnSampler } from './column-sampler.js';
 
 interface AgentDependencies extends Pick<Agent, 'name' | 'config' | 'datasource'> {
   readonly schema: FileSchema;
+  readonly sampler: ColumnSampler;
   readonly loaded: LoadedConfig;
   readonly models: Models;
   readonly store: Store;
@@ -39,6 +41,9 @@ export async function openAgent(dependencies: AgentDependencies, currentAgent?: 
       'The schema no longer fits the config; what does not fit is not served',
     );
   }
+
+  // This also replaces the verdicts of a model that is kept from before the schema changed.
+  model = { ...model, valueVerdict: await dependencies.sampler.verdictsFor(schema, model) };
 
   const { embed } = models;
   const key = digest(name, loaded.config.datasources[config.datasource]?.url, loaded.config.models.embedding?.model);

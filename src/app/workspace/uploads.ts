@@ -61,7 +61,7 @@ export function openUploadAgents(dependencies: UploadDependencies): UploadAgents
       const { datasource } = await openDatasource(declaration, timezone, dependencies);
       close = datasource.close;
       const schema = await datasource.schema();
-      const model = inferModel(schema, datasource.dialect);
+      const model = { ...inferModel(schema, datasource.dialect), uploaded: true as const };
       return {
         imported,
         remove,

@@ -16,6 +16,7 @@ import { mergeConsoleSettings, settingsRecordKind } from '../admin/settings.js';
 import type { Config } from '../config/config.js';
 import type { LoadedConfig } from '../config/load-config.js';
 import { checkAgentOrigin, saveAgentOrigins } from './agent-origin.js';
+import { type ColumnSampler, createColumnSampler, type SamplingLimits } from './column-sampler.js';
 import { openAgent } from './open-agent.js';
 import { type DatasourceDependencies, openDatasource } from './open-datasource.js';
 import { openUploadAgents } from './uploads.js';
@@ -39,6 +40,8 @@ export interface Workspace {
   /** Applies the changes that admins made in any process. */
   reloadSettings(): Promise<void>;
   refreshSchemas(): Promise<void>;
+  /** Samples the agent's columns that are not judged yet or are due again. The next `agent` call has the verdicts. */
+  sampleColumns(name: string, limits: SamplingLimits): Promise<void>;
   close(): Promise<void>;
 }
 
@@ -62,6 +65,7 @@ const unusedDatasourceTtlMs = 11 * 60_000;
 export async function openWorkspace(first: LoadedConfig, dependencies: WorkspaceDependencies): Promise<Workspace> {
   const { store, shared, now, log } = dependencies;
   const datasources = new Map<string, { opened: Promise<Datasource>; wantedAt: number }>();
+  const samplers = new WeakMap<Datasource, ColumnSampler>();
   const createConfigVersion = (file: LoadedConfig, config: Config): ConfigVersion => ({
     loaded: { ...file, config },
     models: openModels(config.models, now, shared),
@@ -100,9 +104,20 @@ export async function openWorkspace(first: LoadedConfig, dependencies: Workspace
     const schema = await source.schema();
     const known = agents.get(name);
     const last = await known?.catch(() => undefined);
-    if (last?.schema === schema) return last;
+    const sampler =
+      samplers.get(source) ??
+      createColumnSampler(source, digest(loaded.config.datasources[config.datasource]?.url), {
+        store: store.entries,
+        now,
+        log,
+      });
+    samplers.set(source, sampler);
+    if (last?.schema === schema && sampler.isCurrent(last.model)) return last;
     if (agents.get(name) === known)
-      agents.set(name, openAgent({ name, loaded, config, datasource: source, schema, models, store, log }, last));
+      agents.set(
+        name,
+        openAgent({ name, loaded, config, datasource: source, schema, sampler, models, store, log }, last),
+      );
     return agents.get(name) as Promise<Agent>;
   }
 
@@ -150,6 +165,10 @@ export async function openWorkspace(first: LoadedConfig, dependencies: Workspace
     applyConfig: (file) => runExclusive(() => applyConfig(file)),
     reloadSettings: () =>
       runExclusive(async () => ((await revision()) === appliedRevision ? undefined : applyConfig(loadedFile))),
+    async sampleColumns(name, limits) {
+      const { datasource: source, schema } = await agent(current, name);
+      await samplers.get(source)?.sampleDue(schema, limits);
+    },
     async refreshSchemas() {
       const { config } = current.loaded;
       for (const name of Object.keys(config.datasources)) {

@@ -1,11 +1,10 @@
 import type { DataReader } from '../../access/access.js';
-import { columnSensitivity } from '../../access/sensitivity/column-sensitivity.js';
 import { memoize } from '../../base/memoize.js';
 import { ignoreProblem } from '../../base/problem.js';
 import type { Dimension, SemanticModel } from '../../semantic/model.js';
 import { columnByRef, requireTable } from '../../semantic/schema-lookup.js';
 import type { Dialect } from '../../sql/dialect.js';
-import type { Column, ColumnRef, Schema, Table } from '../../sql/schema.js';
+import type { Column, ColumnRef, Table } from '../../sql/schema.js';
 import type { StoredValues, ValueLookup } from '../value-lookup.js';
 import type { SampleCache } from './sample-cache.js';
 import {
@@ -32,13 +31,11 @@ export interface ValueSampler {
 const maxColumns = 40;
 
 /** Decides which values may be looked at: never a sensitive column's, even for a person who may see them. */
-export function createValueSampler(schema: Schema, model: SemanticModel, cache: SampleCache): ValueSampler {
-  const canSample = (table: Table, column: Column): boolean =>
-    !column.masked && columnSensitivity(requireTable(schema, table.name), column, model) === undefined;
-  const canSampleAs = (reader: DataReader, ref: ColumnRef): boolean =>
-    canSample(requireTable(reader.schema, ref.table), columnByRef(reader.schema, ref));
+export function createValueSampler(cache: SampleCache): ValueSampler {
+  const canSample = (column: Column): boolean => !column.masked && !column.revealed;
+  const canSampleAs = (reader: DataReader, ref: ColumnRef): boolean => canSample(columnByRef(reader.schema, ref));
   const sampledColumns = memoize((table: Table) =>
-    table.columns.filter((column) => isPlainTextColumn(column) && canSample(table, column)).slice(0, maxColumns),
+    table.columns.filter((column) => isPlainTextColumn(column) && canSample(column)).slice(0, maxColumns),
   );
   const tableProbes = memoize((dialect: Dialect) =>
     memoize((table: Table) =>
@@ -74,9 +71,7 @@ export function createValueSampler(schema: Schema, model: SemanticModel, cache: 
       async ofColumn(ref: ColumnRef): Promise<StoredValues> {
         const probe = ignoreProblem(() => {
           const [table, column] = [requireTable(reader.schema, ref.table), columnByRef(reader.schema, ref)];
-          return isPlainTextColumn(column) && canSample(table, column)
-            ? buildColumnProbe(table, column, reader)
-            : undefined;
+          return isPlainTextColumn(column) && canSample(column) ? buildColumnProbe(table, column, reader) : undefined;
         });
         return readValues(probe, reader);
       },

@@ -19,6 +19,12 @@ const keys = `
   FROM (SELECT *, generate_subscripts(constraint_column_names, 1) AS n FROM duckdb_constraints() ${inCurrentDatabase})
   WHERE constraint_type IN ('PRIMARY KEY', 'UNIQUE', 'FOREIGN KEY') ORDER BY constraint_index, n`;
 
+/** A generated column's expression is listed as its default. A real default cannot name a column, so it does no harm. */
+const definitions = `
+  SELECT schema_name, view_name, NULL, sql FROM duckdb_views() ${inCurrentDatabase} AND NOT internal
+  UNION ALL SELECT schema_name, table_name, column_name, column_default FROM duckdb_columns() ${inCurrentDatabase}
+    AND table_oid IN (SELECT table_oid FROM duckdb_tables() WHERE sql LIKE '%GENERATED ALWAYS%')`;
+
 export function introspect(read: ReadRows): Promise<Schema> {
-  return assembleSchema('main', { tables, columns, keys }, read);
+  return assembleSchema('main', { tables, columns, keys, definitions }, read);
 }

@@ -31,7 +31,13 @@ export async function introspect(listed: readonly string[], timezone: string, re
       referenced_table_schema, referenced_table_name, referenced_column_name, ordinal_position
     FROM information_schema.key_column_usage ${where} AND referenced_table_name IS NOT NULL
     ORDER BY id, n`;
-  const schema = await assembleSchema(defaultSchema, { tables, columns, keys }, read);
+  // A view's definition is empty for an account without SHOW VIEW.
+  const definitions = `
+    SELECT table_schema, table_name, NULL, view_definition FROM information_schema.views ${where}
+    UNION ALL
+    SELECT table_schema, table_name, column_name, generation_expression
+    FROM information_schema.columns ${where} AND generation_expression <> ''`;
+  const schema = await assembleSchema(defaultSchema, { tables, columns, keys, definitions }, read);
   if (/^[+-]/.test(sessionZone ?? '') && sessionZone !== timezone)
     return { ...schema, noZoneTables: { offsetFor: timezone } };
   return converted ? schema : { ...schema, noZoneTables: {} };

@@ -39,5 +39,12 @@ export async function introspect(schemas: readonly string[], read: ReadRows): Pr
       FROM pg_constraint f, unnest(f.conkey, f.confkey) WITH ORDINALITY u (own, other, n) WHERE f.contype = 'f'
     ) k (owner, id, kind, own, target, other, n) ON k.owner = t.oid
     ORDER BY k.id, k.n`;
-  return assembleSchema(defaultSchema, { tables, columns, keys }, read);
+  const definitions = `${visible}
+    SELECT t.nspname, t.relname, NULL, pg_get_viewdef(t.oid) FROM t WHERE t.relkind IN ('v', 'm')
+    UNION ALL
+    SELECT t.nspname, t.relname, a.attname, pg_get_expr(d.adbin, d.adrelid)
+    FROM t JOIN pg_attribute a ON a.attrelid = t.oid AND a.attgenerated <> ''
+    JOIN pg_attrdef d ON d.adrelid = t.oid AND d.adnum = a.attnum
+    ORDER BY 1, 2, 3`;
+  return assembleSchema(defaultSchema, { tables, columns, keys, definitions }, read);
 }

@@ -37,6 +37,11 @@ function catalogQueries(broken: readonly string[]): CatalogQueries {
       SELECT 'main', t.name, -f.id, 'f', f."from", 'main', f."table", f."to", f.seq
       FROM t CROSS JOIN pragma_foreign_key_list(t.name) f
       ORDER BY id, n`,
+    definitions: `${t}
+      SELECT 'main', name, NULL, sql FROM sqlite_schema WHERE type = 'view'
+      UNION ALL
+      SELECT 'main', s.name, c.name, s.sql FROM sqlite_schema s CROSS JOIN pragma_table_xinfo(s.name) c
+      WHERE s.type = 'table' AND s.name IN (SELECT name FROM t) AND c.hidden IN (2, 3)`,
   };
 }
 

@@ -5,8 +5,8 @@ import { createNameAllocator, writeIdentifier } from '../compiler/sql/identifier
 import { loadSemanticModel } from '../load/load-model.js';
 import { readTimeColumn } from '../load/time-column.js';
 import type { Dimension, SemanticModel, TableMetric, TableModel } from '../model.js';
+import { sensitivityOfName } from '../sensitivity/name-words.js';
 import { guessNumberRole, isNonEventDate, stripUnitSuffix } from './column-role.js';
-import { guessSensitivity } from './guess-sensitivity.js';
 import { columnDisplayNames, type InferredMetric, inferTableMetrics } from './infer-metrics.js';
 
 /** The matcher already treats these words as the time column. */
@@ -77,7 +77,7 @@ function inferTableModel(table: Table, model: SemanticModel, schema: Schema, dia
     time: readTimeColumn({ path: [], entry, table }, model, { schema, dialect, mistakes: [] }),
     // The second of two columns headed 手机 is as sensitive as the first.
     columns: table.columns
-      .filter((column) => guessSensitivity({ ...column, name: stripUnitSuffix(column.name) }))
+      .filter((column) => sensitivityOfName({ ...column, name: stripUnitSuffix(column.name) }))
       .map(({ name }) => ({ name, names: [], sensitive: true })),
   };
 }

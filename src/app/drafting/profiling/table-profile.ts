@@ -25,7 +25,7 @@ export function buildTableProfiles(sampledTables: readonly SampledTable[], joins
     const keys = [...table.primaryKey, ...[...exits, ...table.foreignKeys].flatMap(({ columns }) => columns)];
     const sensitive = new Map(
       fields.flatMap((field) =>
-        [sensitivityReason(field) ?? []].flat().map((why) => [field.column.name, why] as const),
+        [sensitivityReason(table, field) ?? []].flat().map((why) => [field.column.name, why] as const),
       ),
     );
     return {

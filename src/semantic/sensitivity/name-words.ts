@@ -3,7 +3,7 @@ import type { Column } from '../../sql/schema.js';
 export type Sensitivity = 'personal' | 'secret';
 
 /** Matches whole words, which the name may run together or separate: `idcard`, `id_card`, `IdCard`. */
-const wordPattern = (list: string): RegExp =>
+export const wordPattern = (list: string): RegExp =>
   new RegExp(`(?:^| )(?:${list.trim().split(/\s+/).join('|').replaceAll('_', ' ?')})(?= |$)`);
 
 const secretWords = wordPattern(String.raw`
@@ -37,27 +37,31 @@ const metadataSuffixes = wordPattern(`
   used limit brand model os price sales orders revenue campaign template subject domain provider currency grade band
   frequency period promotion service support channel symbol name policy country
 `);
-const metadataChineseWords =
+export const metadataChineseWords =
   /^是否|(?:类型|状态|数量|次数|时间|日期|品牌|型号|销量|销售额|等级|级别|验证|订阅|归属地|标志|数)$/;
 
-/** What a column's name and type suggest it holds. */
-export function guessSensitivity({ name, type }: Column): Sensitivity | undefined {
+/** Judges the names that are sensitive in any table: contact details, identity numbers, salaries and credentials. */
+export function sensitivityOfName({ name, type }: Pick<Column, 'name' | 'type'>): Sensitivity | undefined {
   if (type === 'boolean' || type === 'date' || type === 'datetime') return undefined;
   if (!metadataChineseWords.test(name)) {
     if (secretChineseWords.test(name)) return 'secret';
     if (personalChineseWords.test(name)) return 'personal';
   }
-  const words = name
-    .replace(/([a-z])([A-Z])|([A-Z])([A-Z][a-z])/g, '$1$3 $2$4')
-    .toLowerCase()
-    .replace(/[^a-z]+/g, ' ')
-    .trim();
+  const words = englishWords(name);
   if (namesSensitiveValue(words, secretWords))
     return type === 'number' && words.includes('token') ? undefined : 'secret';
   return namesSensitiveValue(words, personalWords) ? 'personal' : undefined;
 }
 
-function namesSensitiveValue(words: string, pattern: RegExp): boolean {
+export function englishWords(name: string): string {
+  return name
+    .replace(/([a-z])([A-Z])|([A-Z])([A-Z][a-z])/g, '$1$3 $2$4')
+    .toLowerCase()
+    .replace(/[^a-z]+/g, ' ')
+    .trim();
+}
+
+export function namesSensitiveValue(words: string, pattern: RegExp): boolean {
   const found = pattern.exec(words);
   if (!found) return false;
   const after = words.slice(found.index + found[0].length);
