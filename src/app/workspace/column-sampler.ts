@@ -58,6 +58,7 @@ export function createColumnSampler(
   const storeKey = `value-verdicts:${key}`;
   const known = new Map<string, z.infer<typeof tableVerdictsSchema>>();
   let handedOut = new WeakSet<object>();
+  const firstSamples = memoize((_: Schema) => new Map<string, Promise<void>>());
   let loading: Promise<void> | undefined;
   const logStoreFailure = (err: unknown): void => log.warn({ err }, 'Verdicts on columns could not use the store');
   const verdictsOf = (table: Table): Map<string, ValueVerdict> => new Map(known.get(table.name)?.columns);
@@ -71,9 +72,9 @@ export function createColumnSampler(
   async function sample(table: Table, schema: Schema): Promise<boolean> {
     const columns = sampledColumns(table);
     const found = await sampleTable(table, [...columns.keys()], schema, datasource).catch((error: unknown) => {
-      if (!(error instanceof Problem)) throw error;
+      const code = error instanceof Problem ? error.code : 'unexpected';
       // Only the code, because an engine's message can quote a value.
-      if (!known.has(table.name)) log.warn({ table: table.name, code: error.code }, 'A table could not be sampled');
+      if (!known.has(table.name)) log.warn({ table: table.name, code }, 'A table could not be sampled');
       return undefined;
     });
     const before = verdictsOf(table);
@@ -117,12 +118,19 @@ export function createColumnSampler(
     await store.set(storeKey, entries, 30 * dayMs).catch(logStoreFailure);
   }
 
+  async function sampleFirst(schema: Schema, model: SemanticModel): Promise<void> {
+    const { unjudged, due } = await findWork(schema);
+    const modelled = new Set(model.tables.map(({ name }) => name));
+    unjudged.sort((a, b) => Number(modelled.has(b.name)) - Number(modelled.has(a.name)));
+    await sampleAll([...unjudged, ...due].slice(0, maxTables), schema, { maxMs: openingMs });
+  }
+
   return {
     async verdictsFor(schema, model) {
-      const { unjudged, due } = await findWork(schema);
-      const modelled = new Set(model.tables.map(({ name }) => name));
-      unjudged.sort((a, b) => Number(modelled.has(b.name)) - Number(modelled.has(a.name)));
-      await sampleAll([...unjudged, ...due].slice(0, maxTables), schema, { maxMs: openingMs });
+      // An agent also opens again for new verdicts, and its next question should not wait for more samples.
+      const started = firstSamples(schema);
+      if (!started.has(model.version)) started.set(model.version, sampleFirst(schema, model));
+      await started.get(model.version);
       const verdicts = new Map<Column, ValueVerdict>();
       for (const table of schema.tables) {
         const stored = verdictsOf(table);
