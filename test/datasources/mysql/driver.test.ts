@@ -17,6 +17,17 @@ describe.skipIf(missing)('MySQL', () => {
     expect((await both.introspect()).tables).toMatchObject([{ foreignKeys: [{ table: staff }] }, { name: staff }]);
   });
 
+  it("reads a view's definition only with SHOW VIEW", async () => {
+    const db = await create('CREATE VIEW v AS SELECT 1 AS one');
+    const user = nameOf(db.url);
+    await db.exec(`CREATE USER ${user} IDENTIFIED BY 'x'; GRANT SELECT ON v TO ${user}`);
+    onTestFinished(() => db.exec(`DROP USER ${user}`));
+    const reader = await open(Object.assign(new URL(db.url), { username: user, password: 'x' }).href);
+    expect((await reader.introspect()).tables[0].definition).toBeUndefined();
+    await db.exec(`GRANT SHOW VIEW ON v TO ${user}`);
+    expect((await reader.introspect()).tables[0].definition).toContain('one');
+  });
+
   it('works with an account that may only select, and shows only what it may', async () => {
     const db = await create(`CREATE TABLE a (id INTEGER PRIMARY KEY); CREATE TABLE hidden (i INTEGER);
       CREATE TABLE b (a_id INTEGER, FOREIGN KEY (a_id) REFERENCES a (id))`);
