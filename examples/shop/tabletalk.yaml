@@ -22,8 +22,13 @@ agents:
       - who: regional
         tables: "*"
         rows: { regions: "name = :region" }
+        allRows: [products, channels]
         hide: [products.cost]
-      - { who: reps, tables: "*", rows: { customers: "owner_email = :user.email" }, hide: [products.cost] }
+      - who: reps
+        tables: "*"
+        rows: { customers: "owner_email = :user.email" }
+        allRows: [products, channels, regions]
+        hide: [products.cost]
       - { who: [finance, managers], tables: "*", reveal: [customers.phone] }
     approval: { when: [analysis, sensitive, costly], approvers: [managers] }
 

@@ -1,16 +1,18 @@
 import { memoize } from '../base/memoize.js';
 import type { RowCondition, RowSet, TablePolicy } from '../guard/policy.js';
-import type { Table } from '../sql/schema.js';
+import type { Join, Table } from '../sql/schema.js';
 import type { AgentAccessRules } from './agent-rules.js';
 import type { AttributeValues } from './grants/match-grant.js';
 import type { ResolvedGrant } from './grants/resolve-grant.js';
-import { visibleRowsCondition } from './row-rules/inherited-conditions.js';
+import { pointedAtCondition, visibleRowsCondition } from './row-rules/inherited-conditions.js';
 import { NO_ROWS_SQL } from './row-rules/row-rule.js';
 
 /** A grant with one person's attribute values filled into its row rules. */
 export interface BoundGrant {
   readonly grant: ResolvedGrant;
   rows(table: Table): RowSet;
+  /** The rows that the rules reach, whether or not the grant gives the table. */
+  reachedRows(table: Table): RowSet;
 }
 
 export function bindGrant(
@@ -18,21 +20,21 @@ export function bindGrant(
   binding: AttributeValues,
   { dialect, links }: AgentAccessRules,
 ): BoundGrant {
-  const own = memoize((table: Table) => grant.rules.get(table)?.bind((attribute) => binding[attribute] ?? []));
-  const reach = grant.limitedBy;
-  const sql = memoize(
+  const { rules, reach, allRows } = grant;
+  const own = memoize((table: Table) => rules.get(table)?.bind((attribute) => binding[attribute] ?? []));
+  const downward = memoize(
     (table: Table) =>
-      visibleRowsCondition(table, { dialect, links, affectedTables: reach, ownCondition: own }) as string,
+      visibleRowsCondition(table, { dialect, links, affectedTables: reach.down, ownCondition: own }) as string,
   );
-  return {
-    grant,
-    rows(table) {
-      const ruleTables = grant.limitedBy.get(table);
-      if (!ruleTables) return true;
-      if (own(table) === NO_ROWS_SQL) return false;
-      return { key: JSON.stringify(ruleTables.map((each) => [each.name, own(each)])), sql: () => sql(table) };
-    },
+  const upward = memoize((table: Table) => pointedAtCondition(table, reach, downward, { dialect, links }));
+  const reachedRows = (table: Table): RowSet => {
+    const ruleTables = reach.down.get(table) ?? reach.up.get(table);
+    if (!ruleTables || own(table) === NO_ROWS_SQL) return false;
+    const key = links.version + JSON.stringify(ruleTables.map((each) => [each.name, own(each)]));
+    if (reach.down.has(table)) return { key, sql: () => downward(table) };
+    return { key: key + JSON.stringify([...reach.cutOff].map(({ name }) => name)), sql: () => upward(table) };
   };
+  return { grant, reachedRows, rows: (table) => rules.size === 0 || allRows.has(table) || reachedRows(table) };
 }
 
 /** The union of the grants on one table, cell by cell. It does not depend on their order, or on who holds them. */
@@ -67,7 +69,27 @@ export function buildTablePolicy(
     rows: rows || { key: NO_ROWS_SQL, sql: () => NO_ROWS_SQL },
     filter: rulebook.modelFilter(table),
     columns,
+    keysFromVisibleRows: () => findKeysFromVisibleRows(table, boundGrants, rulebook),
   };
+}
+
+/** Empty unless the table is limited by the rows that point at it. Other conditions are cheap, and help the planner. */
+function findKeysFromVisibleRows(
+  table: Table,
+  boundGrants: readonly BoundGrant[],
+  { links }: AgentAccessRules,
+): Join[] {
+  const granting = (some: Table): BoundGrant[] => boundGrants.filter(({ grant }) => grant.tables.has(some));
+  if (!granting(table).some(({ grant }) => grant.reach.up.has(table))) return [];
+  const visible = new Set(granting(table).map((each) => rowSetKey(each.rows(table))));
+  const pointsAtVisibleRows = (child: Table, { rows, reachedRows }: BoundGrant): boolean =>
+    rows(child) !== true && visible.has(rowSetKey(reachedRows(table)));
+  // Conditions stop short of going round a cycle, so there a visible row can point at a forbidden one.
+  const ancestors = links.withParents([table]);
+  return links
+    .fromChildren(table)
+    .filter(({ child }) => !ancestors.has(child) && granting(child).every((each) => pointsAtVisibleRows(child, each)))
+    .map(({ child, columns, references }) => ({ from: child.name, columns, to: table.name, references }));
 }
 
 export function rowSetKey(rows: RowSet): string | boolean {

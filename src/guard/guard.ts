@@ -3,6 +3,7 @@ import { parseSqlQuery } from '../sql/parser/parse.js';
 import type { ColumnRef } from '../sql/schema.js';
 import { checkAllowList } from './allow-list.js';
 import type { GuardedSql, SqlOrigin } from './guarded-sql.js';
+import { dropImpliedRowConditions } from './key-joins/implied-conditions.js';
 import { minGroupSizeEdits } from './min-group-size.js';
 import type { AccessPolicy } from './policy.js';
 import { resolveWithPolicy } from './resolve-with-policy.js';
@@ -22,13 +23,14 @@ export function guard(sql: string, policy: AccessPolicy, sqlOrigin: SqlOrigin): 
   const exposed = computeTableExposures(resolved, policy);
   const calls = findTimezoneCalls(resolved, exposed, schema);
   const groupSizeEdits = minGroupSizeEdits(resolved, policy, sqlOrigin);
+  const rewritten = dropImpliedRowConditions(exposed, resolved);
   const edits = [
     ...stringEdits,
-    ...tableEdits(resolved, exposed, dialect),
+    ...tableEdits(resolved, rewritten, dialect),
     ...cteRenameEdits(resolved),
     ...preservePrimaryKeyGrouping(
       resolved,
-      exposed.filter(needsSubquery).map(({ use }) => use),
+      rewritten.filter(needsSubquery).map(({ use }) => use),
       dialect,
     ),
     ...groupSizeEdits,

@@ -2,7 +2,7 @@ import { Problem, problemDetail } from '../base/problem.js';
 import type { ProblemDetail } from '../base/problems/definition.js';
 import { findClause, findTokenAtSameDepth } from '../sql/clauses.js';
 import { insertBefore, type SqlEdit, tokensToSql } from '../sql/edits.js';
-import { findAggregateCalls } from '../sql/functions.js';
+import { findAggregateCalls, summaryAggregates } from '../sql/functions.js';
 import type { SqlGrammar } from '../sql/grammar.js';
 import { isToken, type SqlToken } from '../sql/parser/tokens.js';
 import {
@@ -11,7 +11,7 @@ import {
   type ResolvedSql,
   type SelectBlock,
 } from '../sql/resolver/resolved-query.js';
-import { argumentExprs, type FunctionCallNode, findNodes, groupByKeys } from '../sql/tree.js';
+import { argumentExprs, type FunctionCallNode, findNodes, functionName, groupByKeys } from '../sql/tree.js';
 import type { SqlOrigin } from './guarded-sql.js';
 import type { AccessPolicy } from './policy.js';
 import { findUnsafeAggregation } from './unsafe-aggregation.js';
@@ -39,6 +39,10 @@ export function minGroupSizeEdits(
       : resolved.blocks.filter(({ sources }) => sources.some((source) => source.use));
   return summaryBlocks.flatMap((block) => {
     if (!isAggregating(block, grammar)) refuse(problemDetail('summary_not_aggregated'));
+    const name = findAggregateCalls(postGroupingClauses(block), grammar)
+      .map(functionName)
+      .find((each) => !summaryAggregates.has(each));
+    if (name) throw new Problem('aggregate_shows_one_row', { name, minRows });
     const reason = sqlOrigin === 'free' && findUnsafeAggregation(block, resolved, policy);
     return reason ? refuse(reason) : havingEdits(block, minRows, resolved.tokens, grammar);
   });

@@ -21,6 +21,8 @@ export interface TablePolicy {
   /** The semantic model's filters, which are the same for everyone. */
   readonly filter: true | RowCondition;
   readonly columns: readonly ColumnPolicy[];
+  /** The keys to this table through which every row that the person can see points only at rows within `rows`. */
+  keysFromVisibleRows?(): readonly Join[];
 }
 
 /** Among the visible rows: all, none, or those that meet a condition. */

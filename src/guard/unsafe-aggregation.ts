@@ -1,6 +1,6 @@
 import { problemDetail } from '../base/problem.js';
 import type { ProblemDetail } from '../base/problems/definition.js';
-import { findAggregateCalls, isAggregateCall, summaryAggregates } from '../sql/functions.js';
+import { findAggregateCalls, isAggregateCall } from '../sql/functions.js';
 import type { SqlGrammar } from '../sql/grammar.js';
 import {
   type ColumnOrigin,
@@ -105,7 +105,7 @@ function isSimpleAggregate(call: FunctionCallNode): boolean {
   const [first, ...rest] = argumentExprs(call);
   const sorted = findNodes<ExprNode>(findNodes(call, 'within_group'), 'expr');
   const plain = (!first || first.Value || isArithmetic(first)) && rest.every((arg) => arg.Value);
-  return summaryAggregates.has(functionName(call)) && !call.filter && !!plain && sorted.length === 0;
+  return !call.filter && !!plain && sorted.length === 0;
 }
 
 /**

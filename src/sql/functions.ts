@@ -2,17 +2,17 @@ import { type SqlGrammar, wordSet } from './grammar.js';
 import { type FunctionCallNode, functionName } from './tree.js';
 import { visitReferences } from './visit-references.js';
 
-/** Aggregates that summarise many rows as one value. */
+/** Aggregates that count or add up all their rows, and so never pick out one of them. */
 export const summaryAggregates = wordSet(`
-  count sum total avg mean min max median mode stddev stddev_pop stddev_samp std stdev variance var_pop var_samp corr
-  covar_pop covar_samp percentile_cont percentile_disc quantile quantile_cont quantile_disc approx_quantile
-  approx_count_distinct lower_quartile upper_quartile regr_avgx regr_avgy regr_count regr_intercept regr_r2 regr_slope
-  regr_sxx regr_sxy regr_syy bool_and bool_or every count_if countif skewness kurtosis entropy mad geomean product
-  weighted_avg
+  count count_if countif approx_count_distinct sum total avg mean stddev stddev_pop stddev_samp std stdev variance
+  var_pop var_samp corr covar_pop covar_samp regr_avgx regr_avgy regr_count regr_intercept regr_r2 regr_slope regr_sxx
+  regr_sxy regr_syy skewness kurtosis entropy geomean
 `);
 
-/** Aggregates that return the values of individual rows. */
+/** Aggregates whose result can be the value of one row, or be decided by one row. */
 const rowValueAggregates = wordSet(`
+  min max median mode percentile_cont percentile_disc quantile quantile_cont quantile_disc approx_quantile
+  lower_quartile upper_quartile mad product weighted_avg bool_and bool_or every
   any_value arbitrary first last arg_max arg_min argmax argmin max_by min_by array_agg list string_agg listagg
   group_concat histogram bit_and bit_or bit_xor json_agg jsonb_agg json_object_agg jsonb_object_agg json_arrayagg
   json_objectagg json_group_array json_group_object

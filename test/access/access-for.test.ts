@@ -13,6 +13,7 @@ const regional: Grant = {
   who: 'regional',
   tables: '*',
   rows: { orders: 'region_id in (select id from regions where name = :region)' },
+  allRows: ['products'],
   hide: ['products.cost'],
 };
 const inRegion = (...region: string[]) => ({ groups: { regional: { region } } });
@@ -93,7 +94,10 @@ for (const engine of testEngines) {
         message: 'You have no access to the table "TOTALS".',
       });
       expect(problemOf(() => east.guard('SELECT * FROM total', 'free'))?.message).toBe('Unknown table "total".');
-      const named = await as([{ ...regional, tables: ['*', 'catalogue'] }], inRegion('华东'));
+      expect(
+        tables(await as([{ ...regional, tables: ['catalogue', 'totals'], allRows: [] }], inRegion('华东'))),
+      ).toEqual([]);
+      const named = await as([{ ...regional, allRows: ['catalogue'] }], inRegion('华东'));
       expect((await named.read('SELECT * FROM catalogue')).columns.map(({ name }) => name)).toEqual(['name']);
     });
 

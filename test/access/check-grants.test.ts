@@ -24,6 +24,8 @@ it.each([
   [{ who: 'regonal' }, ['who'], 'Unknown group "regonal". Did you mean "regional"?'],
   [{ tables: ['items', 'ordrs'] }, ['tables', 1], 'Unknown table "ordrs". Did you mean "orders"?'],
   [{ hide: ['products.cot'] }, ['hide', 0], 'Unknown column "cot" in "products". Did you mean "cost"?'],
+  [{ allRows: ['prodcts'] }, ['allRows', 0], 'Unknown table "prodcts". Did you mean "products"?'],
+  [{ rows: { orders: 'id = 1' }, allRows: ['orders'] }, ['allRows', 0], expect.stringContaining('has a row rule')],
   [{ reveal: ['email'] }, ['reveal', 0], 'Write "email" as table.column.'],
   [{ rows: { orders: 'ownr = 1' } }, ['rows', 'orders'], 'Unknown column "ownr". Did you mean "owner"?'],
   [{ rows: { orders: 'owner = = 1' } }, ['rows', 'orders'], expect.stringContaining('Syntax error near "= 1"')],
@@ -58,14 +60,18 @@ it('finds nothing wrong with sound grants', () => {
 });
 
 it('reports what a grant leaves unrestricted and what was guessed', () => {
-  const { grants, guessed } = describeGrants([{ who: 'regional', tables: '*', rows: { orders: 'id > 1' } }], ...agent);
+  const { grants, guessed } = describeGrants(
+    [{ who: 'regional', tables: '*', rows: { orders: 'id > 1' }, allRows: ['products'] }],
+    ...agent,
+  );
   expect(grants[0]).toMatchObject({
-    unrestricted: ['products', 'regions'],
+    unrestricted: ['products'],
     limited: [
       { table: 'items', by: ['orders'] },
       { table: 'orders', by: ['orders'] },
+      { table: 'regions', by: ['orders'] },
     ],
-    leftOut: ['catalogue', 'payroll', 'staff', 'totals'],
+    leftOut: [],
   });
   expect(guessed.map(({ table, column, sensitivity }) => `${table}.${column} ${sensitivity}`)).toEqual([
     'payroll.salary personal',

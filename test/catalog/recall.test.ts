@@ -107,7 +107,14 @@ examples:
     const parts = { schema: whole, model: modelFrom(undefined, whole), store };
     const reader = await createTestReader(database);
     const limited = await createTestReader(database, {
-      grants: [{ who: 'everyone', tables: whole.tables.map(({ name }) => name), rows: { z: "w = 'y'" } }],
+      grants: [
+        {
+          who: 'everyone',
+          tables: '*',
+          allRows: whole.tables.flatMap(({ name }) => (name === 'z' ? [] : name)),
+          rows: { z: "w = 'y'" },
+        },
+      ],
     });
     await (await catalogOf(parts)).warm(reader);
     const restarted = await catalogOf(parts);

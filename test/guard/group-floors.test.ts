@@ -32,7 +32,7 @@ for (const engine of testEngines) {
       ['SELECT count(*) FROM staff', [['4']]],
       ['SELECT sum(salary) FROM staff WHERE id = 4', []],
       ['SELECT name, salary FROM staff GROUP BY name, salary', []],
-      ['SELECT max(email) FROM staff WHERE region_id = 1', []],
+      ['SELECT count(email) FROM staff WHERE region_id = 1', []],
     ])('withholds the small groups of %s', async (sql, rows) => {
       expect((await run(database, reader, sql)).rows).toEqual(rows);
       expect(reader.guard(sql, 'free').minGroupSize).toBe(3);
@@ -42,22 +42,35 @@ for (const engine of testEngines) {
       'SELECT salary FROM staff',
       'SELECT DISTINCT salary FROM staff',
       'SELECT sum(salary) OVER (PARTITION BY id) FROM staff',
-      'SELECT name, max(salary) FROM staff',
+      'SELECT name, sum(salary) FROM staff',
       'SELECT *, count(*) FROM staff',
       'SELECT salary, count(*) FROM staff GROUP BY salary > 0',
       'SELECT count(*) FROM staff HAVING salary > 500',
       'SELECT sum(CASE WHEN id = 4 THEN salary ELSE 0 END) FROM staff',
       'SELECT sum(salary * (id = 4)) FROM staff',
       'SELECT group_concat(salary) FROM staff',
-      'SELECT a.name, max(a.salary) FROM staff a, staff b GROUP BY a.name',
-      'SELECT a.name, max(a.salary) FROM staff a JOIN staff b ON a.region_id = b.region_id GROUP BY a.name',
-      'SELECT max(s.salary) FROM staff s JOIN regions r ON r.id = s.region_id JOIN orders o ON o.region_id = r.id WHERE s.id = 1',
-      'SELECT max(salary) FROM (SELECT salary FROM staff WHERE id = 4) s, regions',
+      'SELECT a.name, sum(a.salary) FROM staff a, staff b GROUP BY a.name',
+      'SELECT a.name, sum(a.salary) FROM staff a JOIN staff b ON a.region_id = b.region_id GROUP BY a.name',
+      'SELECT sum(s.salary) FROM staff s JOIN regions r ON r.id = s.region_id JOIN orders o ON o.region_id = r.id WHERE s.id = 1',
+      'SELECT sum(salary) FROM (SELECT salary FROM staff WHERE id = 4) s, regions',
       'SELECT (SELECT s.salary), count(*) FROM staff s',
       'SELECT count(*) FROM staff WHERE EXISTS (SELECT 1 FROM staff WHERE id = 4 AND salary > 500)',
       'SELECT count(*) FROM staff UNION ALL SELECT salary FROM staff',
     ])('refuses %s', (sql) => {
       expect(codeOf(reader, sql)).toBe('group_too_small');
+    });
+
+    it.each([
+      'min(salary)',
+      'max(salary)',
+      'median(salary)',
+      'any_value(salary)',
+      'group_concat(name)',
+      'sum(id) + max(id)',
+    ])('refuses %s, whoever wrote it', async (aggregate) => {
+      const sql = `WITH t AS (SELECT ${aggregate} AS x FROM staff) SELECT x FROM t`;
+      expect(codeOf(reader, sql)).toBe('group_too_small');
+      await expect(reader.read(sql)).rejects.toMatchObject({ code: 'group_too_small' });
     });
 
     it('lets a defined statement pick its rows with subqueries, but not list them', async () => {

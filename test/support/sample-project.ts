@@ -50,8 +50,20 @@ export const sampleProjectModel = {
 
 export const sampleProjectGrants = [
   { who: 'everyone', tables: ['products'], hide: ['products.cost'] },
-  { who: 'regional', tables: '*', rows: { orders: 'region = :region' }, hide: ['products.cost'] },
-  { who: 'southern', tables: '*', rows: { orders: 'region = :region' }, hide: ['products.cost'] },
+  {
+    who: 'regional',
+    tables: '*',
+    rows: { orders: 'region = :region' },
+    allRows: ['products'],
+    hide: ['products.cost'],
+  },
+  {
+    who: 'southern',
+    tables: '*',
+    rows: { orders: 'region = :region' },
+    allRows: ['products'],
+    hide: ['products.cost'],
+  },
   { who: ['finance', 'managers'], tables: '*', reveal: ['customers.phone'] },
 ];
 

@@ -10,6 +10,7 @@ export const accessChinese: ChineseWording<typeof accessProblems> = {
   row_rule_too_many_joins: ({ table }) => `行规则要经过太多关联才能到达“${table}”，无法应用。`,
   group_unknown: ({ name, suggestion }) => `没有名为“${name}”的权限组。${suggest(suggestion)}`,
   row_rule_repeated: ({ table }) => `“${table}”有两条行规则，请用 AND 合成一条。`,
+  all_rows_with_rule: ({ table }) => `“${table}”已有行规则，不能同时写在 allRows 中。`,
   column_unqualified: ({ name }) => `请把“${name}”写成 表名.字段名。`,
   grant_column_unknown: ({ name, table, suggestion }) => `表“${table}”里没有字段“${name}”。${suggest(suggestion)}`,
   group_lacks_attribute: ({ group, attribute, suggestion }) =>

@@ -16,8 +16,8 @@ const categoryTexts: Record<ProblemCategory, readonly [en: string, zh: string]> 
   forbidden: ['You do not have access to the data that this needs.', '你没有权限查看这个问题需要的数据。'],
   masked_column: ['This needs a column that is masked for you.', '这个问题需要用到对你脱敏的字段。'],
   group_too_small: [
-    'Only totals over enough people can be shown for this data.',
-    '这份数据只能展示样本量足够的汇总结果。',
+    'Only counts, sums and averages over enough rows can be shown for this data.',
+    '这份数据只能展示记录数足够的计数、合计和平均值。',
   ],
   query_failed: ['The database could not run the query.', '数据库没能执行这条查询。'],
   query_timeout: [

@@ -14,6 +14,8 @@ export const guardChinese: ChineseWording<typeof guardProblems> = {
   type_not_allowed: ({ name }) => `不允许使用 ${name} 类型，请改用内置类型。`,
   type_has_expression: () => '类型里不能包含表达式。',
   summary_required: ({ minRows }) => `每个分组至少需要 ${minRows} 条记录。`,
+  aggregate_shows_one_row: ({ name, minRows }) =>
+    `${name}() 可能给出单条记录的值。请改用至少 ${minRows} 条记录的计数、合计或平均值。`,
   query_must_start_with_select: () => '查询必须以 SELECT 开头。',
   string_in_double_quotes: ({ name, near }) => `没有名为“${name}”的字段。是不是要写“${near}”？字符串请用单引号。`,
   column_masked: ({ table, column }) => `“${table}.${column}”只能原样列出，不能用来筛选、关联、分组、排序或计算。`,

@@ -59,6 +59,9 @@ const en = {
   masked: 'Masked columns',
   hidden: 'Hidden columns',
   noTables: 'This person can see no table of this agent.',
+  withheld: 'Withheld tables',
+  howToOpen:
+    'The grant’s row rules cannot limit these tables, so it does not give them. To open one, give it a rule in rows, declare its join to a limited table in the semantic model, or name it in allRows.',
   questionPreview: 'What would happen',
   routes: { direct: 'Answered directly, with no model call', model: 'Sent to the model' },
   noQuery: 'Replied to at once, with no query and no model call',
@@ -128,6 +131,9 @@ export const consoleActivityWords: Record<Language, ConsoleActivityWords> = {
     masked: '脱敏字段',
     hidden: '隐藏字段',
     noTables: '此人看不到这个智能体的任何表。',
+    withheld: '未开放的表',
+    howToOpen:
+      '这条授权的行规则无法限制这些表，因此不予开放。如需开放，请在 rows 中为它添加规则、在语义模型中声明它与受限表的关联，或把它写入 allRows。',
     questionPreview: '这个问题会如何处理',
     routes: { direct: '直接回答，不调用模型', model: '交给模型处理' },
     noQuery: '直接回复，不查询也不调用模型',

@@ -17,7 +17,7 @@ interface GrantReport {
   readonly unrestricted: readonly string[];
   /** Tables whose rows it limits, and the tables whose rules do that. */
   readonly limited: readonly { readonly table: string; readonly by: readonly string[] }[];
-  /** Tables that the grant's `tables: "*"` does not include. */
+  /** Tables that the grant's `tables: "*"` does not include, apart from those that it withholds. */
   readonly leftOut: readonly string[];
   /** Sensitive columns that it shows unmasked. */
   readonly revealed: readonly ColumnRef[];
@@ -42,7 +42,9 @@ export function describeGrants(
   return {
     grants: (grants ?? defaultGrants).map((grant) => {
       const resolved = rulebook.resolveGrant(grant);
-      const { tables, limitedBy } = resolved;
+      const { tables, reach, allRows, withheld } = resolved;
+      const limitedBy = new Map([...reach.down, ...reach.up].filter(([table]) => !allRows.has(table)));
+      const withheldTables = new Set(withheld);
       const grantedTables = schema.tables.filter((table) => tables.has(table));
       return {
         who: [grant.who].flat(),
@@ -52,7 +54,7 @@ export function describeGrants(
           return by ? { table: table.name, by: tableNames(by) } : [];
         }),
         leftOut: [grant.tables].flat().includes('*')
-          ? tableNames(schema.tables.filter((table) => !tables.has(table)))
+          ? tableNames(schema.tables.filter((table) => !tables.has(table) && !withheldTables.has(table)))
           : [],
         revealed: sensitive
           .filter(({ table, column }) => tables.has(table) && !rulebook.columns.concealment(resolved, table, column))

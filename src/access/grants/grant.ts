@@ -7,6 +7,8 @@ export const grantSchema = z.strictObject({
   who: whoSchema,
   tables: wildcardOrNames,
   rows: z.record(z.string(), z.string()).optional(),
+  /** Tables and views that a grant with `rows` gives whole. */
+  allRows: z.array(z.string()).optional(),
   hide: z.array(z.string()).optional(),
   reveal: wildcardOrNames.optional(),
   modelSql: z.boolean().optional(),

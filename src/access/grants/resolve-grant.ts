@@ -1,10 +1,10 @@
 import { findClosestMatch } from '../../base/closest-match.js';
 import type { ConfigMistake } from '../../base/config-file/diagnostic.js';
-import { addToGroup } from '../../base/group-by.js';
 import { Problem, type ProblemMessage, problemMessage } from '../../base/problem.js';
 import type { Dialect } from '../../sql/dialect.js';
 import { findColumn, findTable } from '../../sql/names.js';
 import type { Column, Schema, Table } from '../../sql/schema.js';
+import { findKeyReach, type KeyReach } from '../row-rules/key-reach.js';
 import { compileRowRule, type RowRule } from '../row-rules/row-rule.js';
 import type { TableLinks } from '../row-rules/table-links.js';
 import type { Grant } from './grant.js';
@@ -13,8 +13,11 @@ import type { Grant } from './grant.js';
 export interface ResolvedGrant {
   readonly tables: ReadonlySet<Table>;
   readonly rules: ReadonlyMap<Table, RowRule>;
-  /** For each table whose rows are limited, the tables whose rules limit it. */
-  readonly limitedBy: ReadonlyMap<Table, readonly Table[]>;
+  readonly reach: KeyReach;
+  /** Given whole, even where the rules reach them. They open no rows of any other table. */
+  readonly allRows: ReadonlySet<Table>;
+  /** Tables that the grant names but does not give, because its row rules cannot limit them. */
+  readonly withheld: readonly Table[];
   readonly modelSql: boolean;
   /** Their paths are relative to the grant. */
   readonly mistakes: readonly ConfigMistake[];
@@ -51,14 +54,23 @@ export function resolveGrant(grant: Grant, schema: Schema, links: TableLinks, di
   );
   const isInvalid = mistakes.length > 0;
 
-  const limitedBy = new Map<Table, Table[]>();
-  for (const ruleTable of [...rules.keys()].sort((a, b) => (a.name < b.name ? -1 : 1))) {
-    for (const table of links.withChildren([ruleTable])) addToGroup(limitedBy, table, ruleTable);
-  }
+  const allRows = new Set(
+    (grant.allRows ?? []).flatMap((name, index) => {
+      const report = reporterAt('allRows', index);
+      const table = resolveTableName(name, schema, report);
+      if (!table || !rules.has(table)) return table ?? [];
+      report(problemMessage('all_rows_with_rule', { table: table.name }));
+      return [];
+    }),
+  );
+  const reach = findKeyReach([...rules.keys()], links);
+  const isGiven = (table: Table): boolean =>
+    rules.size === 0 || reach.down.has(table) || reach.up.has(table) || allRows.has(table);
+  const namesAll = [grant.tables].flat().includes('*');
   const wildcardTables = (): readonly Table[] => {
     if (rules.size === 0 && hidden.length === 0) return schema.tables;
-    const reached = links.withParents([...limitedBy.keys(), ...hidden.map(({ table }) => table)]);
-    return [...reached].filter((table) => table.kind === 'table' || rules.has(table));
+    const candidates = rules.size > 0 ? schema.tables : [...links.withParents(hidden.map(({ table }) => table))];
+    return candidates.filter((table) => table.kind === 'table' || rules.has(table));
   };
   const tables = [grant.tables]
     .flat()
@@ -74,9 +86,11 @@ export function resolveGrant(grant: Grant, schema: Schema, links: TableLinks, di
   const hiddenColumns = new Set(hidden.map(({ column }) => column));
   const hiddenNames = new Set(hidden.map(({ column }) => column.name.toLowerCase()));
   return {
-    tables: new Set(isInvalid ? [] : tables),
+    tables: new Set(isInvalid ? [] : [...tables.filter(isGiven), ...allRows]),
     rules,
-    limitedBy,
+    reach,
+    allRows,
+    withheld: isInvalid ? [] : [...new Set(namesAll ? schema.tables : tables)].filter((table) => !isGiven(table)),
     modelSql: grant.modelSql ?? true,
     mistakes,
     hides: ({ kind }, column) =>

@@ -1,7 +1,10 @@
+import { addToGroup } from '../../base/group-by.js';
 import { Problem } from '../../base/problem.js';
 import type { Dialect } from '../../sql/dialect.js';
 import { qualifiedTableName } from '../../sql/names.js';
 import type { Table } from '../../sql/schema.js';
+import type { KeyReach } from './key-reach.js';
+import { NO_ROWS_SQL } from './row-rule.js';
 import type { TableLink, TableLinks } from './table-links.js';
 
 /** Conditions on some tables, which child tables inherit through their foreign keys. */
@@ -31,6 +34,32 @@ export function visibleRowsCondition(table: Table, rules: TableConditions): stri
       ownCondition || nullTests.includes('') ? [] : [`NOT (${nullTests.map((test) => `(${test})`).join(' AND ')})`];
     return [...(ownCondition ? [ownCondition] : []), ...each, ...some].join(' AND ');
   });
+}
+
+/**
+ * The SQL condition for a table that limited rows only point at: some visible row must point at the row. To avoid
+ * cycles, a link from a table that is already on the path is not followed.
+ */
+export function pointedAtCondition(
+  start: Table,
+  { down, up }: KeyReach,
+  downwardCondition: (table: Table) => string,
+  { links, dialect }: Pick<TableConditions, 'links' | 'dialect'>,
+): string {
+  let steps = 0;
+  const visit = (table: Table, path: readonly Table[]): string | undefined => {
+    if (++steps > MAX_STEPS) throw new Problem('row_rule_too_many_joins', { table: start.name });
+    if (down.has(table)) return downwardCondition(table);
+    const byKey = new Map<string, (readonly [TableLink, string])[]>();
+    for (const link of links.fromChildren(table)) {
+      const { child, references } = link;
+      const condition = (down.has(child) || up.has(child)) && !path.includes(child) && visit(child, [...path, table]);
+      if (condition) addToGroup(byKey, JSON.stringify(references), [link, condition] as const);
+    }
+    const matches = [...byKey.values()].flatMap((children) => childMatchSql(children, dialect));
+    return matches.length > 1 ? `(${matches.join(' OR ')})` : matches[0];
+  };
+  return visit(start, []) ?? NO_ROWS_SQL;
 }
 
 /**
@@ -84,6 +113,24 @@ function parentMatchSql(
   const from = `FROM ${qualifiedTableName(parent, dialect)} WHERE ${condition}`;
   if (dialect.grammar.semiJoin === 'in') return `(${keys.join(', ')}) IN (SELECT ${targets.join(', ')} ${from})`;
   return `EXISTS (SELECT 1 ${from} AND ${keys.map((key, at) => `${key} = ${targets[at]}`).join(' AND ')})`;
+}
+
+/** Conditions to join with OR. All the links point at the same columns. */
+function childMatchSql(children: readonly (readonly [TableLink, string])[], dialect: Dialect): string[] {
+  const [first] = children[0] ?? [];
+  if (!first || children.length === 1 || dialect.grammar.semiJoin === 'in') {
+    return children.map(([{ child, columns, parent, references }, condition]) =>
+      parentMatchSql({ child: parent, columns: references, parent: child, references: columns }, condition, dialect),
+    );
+  }
+  // PostgreSQL cannot turn EXISTS into a join under an OR.
+  const list = (table: Table, names: readonly string[]): string =>
+    names.map((name) => qualifiedColumn(table, name, dialect)).join(', ');
+  const selects = children.map(
+    ([{ child, columns }, condition]) =>
+      `SELECT ${list(child, columns)} FROM ${qualifiedTableName(child, dialect)} WHERE ${condition}`,
+  );
+  return [`(${list(first.parent, first.references)}) IN (${selects.join(' UNION ALL ')})`];
 }
 
 /** Empty when the key cannot be NULL. */

@@ -17,6 +17,7 @@ import type { Store } from '../../store/store.js';
 import { calendarAt } from '../../text/periods/calendar.js';
 import type { LoadedConfig } from '../config/load-config.js';
 import type { ColumnSampler } from './column-sampler.js';
+import { logWithheldTables, trackLostKeys } from './schema-changes.js';
 
 interface AgentDependencies extends Pick<Agent, 'name' | 'config' | 'datasource'> {
   readonly schema: FileSchema;
@@ -41,6 +42,7 @@ export async function openAgent(dependencies: AgentDependencies, currentAgent?: 
       'The schema no longer fits the config; what does not fit is not served',
     );
   }
+  model = { ...model, lostKeys: trackLostKeys(datasource, schema, model.joins) };
 
   // This also replaces the verdicts of a model that is kept from before the schema changed.
   model = { ...model, valueVerdict: await dependencies.sampler.verdictsFor(schema, model) };
@@ -57,7 +59,7 @@ export async function openAgent(dependencies: AgentDependencies, currentAgent?: 
     embed,
     log,
   });
-  return createAgent({
+  const agent = createAgent({
     name,
     key: name,
     config,
@@ -68,6 +70,8 @@ export async function openAgent(dependencies: AgentDependencies, currentAgent?: 
     knowledge,
     imported: schema.imported,
   });
+  logWithheldTables(agent, log);
+  return agent;
 }
 
 async function loadAgentModel({

@@ -48,6 +48,10 @@ export const accessProblems = {
     'bad_request',
     ({ table }: { table: string }) => `"${table}" has two row rules; join them with AND.`,
   ),
+  all_rows_with_rule: forPeople(
+    'bad_request',
+    ({ table }: { table: string }) => `"${table}" has a row rule, so it cannot be in allRows too.`,
+  ),
   column_unqualified: forPeople('bad_request', ({ name }: { name: string }) => `Write "${name}" as table.column.`),
   grant_column_unknown: forPeople(
     'bad_request',

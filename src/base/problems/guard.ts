@@ -54,6 +54,11 @@ export const guardProblems = {
     ({ minRows, cause }: { minRows: number; cause: ProblemDetail }, describe) =>
       `Only summaries of at least ${minRows} rows can be shown: ${describe(cause)}.`,
   ),
+  aggregate_shows_one_row: forPeople(
+    'group_too_small',
+    ({ name, minRows }: { name: string; minRows: number }) =>
+      `${name}() can give the value of one row. Use a count, sum or average of at least ${minRows} rows.`,
+  ),
   summary_not_aggregated: forModel('group_too_small', () => 'every SELECT that reads a table must aggregate it'),
   summary_unsafe_join: forModel(
     'group_too_small',

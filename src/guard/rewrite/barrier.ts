@@ -22,6 +22,9 @@ const comparisons = new Map(Object.entries({ Eq: '=', NotEq: '<>', Lt: '<', LtEq
 export function needsBarrier({ blocks, query }: ResolvedSql, grammar: SqlGrammar): boolean {
   const select = query.body.Select;
   if (grammar.comparisonsCanFail || !select || blocks.length > 1 || select.named_window) return true;
+  // SQLite 3.45 returns extra rows when it merges a rule with OR into a statement that has such a join.
+  const joinKinds = findNodes<object>(select.from, 'join_operator').flatMap(Object.keys);
+  if (joinKinds.some((kind) => /^(Right|Full)/.test(kind))) return true;
   const outputs = [
     ...(select.projection ?? []).map(selectItemExpr),
     ...(query.order_by?.kind.Expressions ?? []).map(({ expr }) => expr),
@@ -112,7 +115,7 @@ function outerColumnSql(
   return exists ? undefined : `${dialect.quoteName(table)}.${dialect.quoteName(column)}`;
 }
 
-function cannotFail(expr: ExprNode, grammar: SqlGrammar): boolean {
+export function cannotFail(expr: ExprNode, grammar: SqlGrammar): boolean {
   if (columnPath(expr) || expr.Value || expr.TypedString) return true;
   if (expr.Function) return isAggregateCall(expr.Function, grammar);
   return safeOperands(expr)?.every((part) => cannotFail(part, grammar)) ?? false;

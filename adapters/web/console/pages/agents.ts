@@ -1,14 +1,19 @@
 import { stringify } from 'yaml';
 import { consoleSetupWords } from '../../../../cards/wording/web/console-setup.js';
+import { findWithheldTables } from '../../../../src/access/grants/withheld-tables.js';
+import type { Agent } from '../../../../src/agent/agent.js';
 import type { SaveSettingServices } from '../../../../src/app/admin/change-settings.js';
 import { formError } from '../../../../src/app/admin/form-error.js';
 import { isInConfigFile } from '../../../../src/app/admin/settings.js';
 import { readTextFile } from '../../../../src/base/config-file/yaml-file.js';
-import { html } from '../html.js';
+import { type HtmlContent, html } from '../html.js';
 import type { ConsolePage, ConsolePageContext, ConsoleView } from '../page.js';
 import { createSettingFieldRenderer, type SettingEditor, settingEditorRoutes } from '../setting-editor.js';
 import { renderSettingList } from '../setting-list.js';
 import { consoleLink, htmlPanel } from '../widgets.js';
+import { withheldTablesPanel } from '../withheld-tables.js';
+
+type AgentsPageServices = SaveSettingServices & { readonly getAgent: (name: string) => Promise<Agent> };
 
 const semanticExample = `tables:
   orders: { time: ordered_at }
@@ -36,11 +41,11 @@ const editor: SettingEditor = {
 
 const { views, actions } = settingEditorRoutes(editor);
 
-export const agentsPage: ConsolePage<SaveSettingServices> = {
+export const agentsPage: ConsolePage<AgentsPageServices> = {
   name: 'agents',
   group: 'setup',
   show,
-  views: { ...views, view },
+  views: { ...views, edit, view },
   actions,
 };
 
@@ -58,8 +63,25 @@ async function show(services: SaveSettingServices, context: ConsolePageContext):
   return { tools: consoleLink(words.adding.agents, 'agents/edit', {}, 'button primary'), body: htmlPanel('', list) };
 }
 
+async function edit(services: AgentsPageServices, context: ConsolePageContext): Promise<ConsoleView> {
+  const form = (await views.edit?.(services, context)) as ConsoleView;
+  return { ...form, body: html`${await renderWithheldTables(services, context, context.values.existing)}${form.body}` };
+}
+
+async function renderWithheldTables(
+  { getAgent }: AgentsPageServices,
+  { language }: ConsolePageContext,
+  name: string | undefined,
+): Promise<HtmlContent> {
+  // The page of an agent that does not open must still show, so that the agent can be fixed there.
+  const agent = name ? await getAgent(name).catch(() => undefined) : undefined;
+  if (!agent) return undefined;
+  const { config, schema, model, datasource } = agent;
+  return withheldTablesPanel(findWithheldTables(config.access, schema, model, datasource.dialect), language);
+}
+
 /** One that the file declares, in the editor's own form. */
-async function view(services: SaveSettingServices, context: ConsolePageContext): Promise<ConsoleView> {
+async function view(services: AgentsPageServices, context: ConsolePageContext): Promise<ConsoleView> {
   const { name = '' } = context.values;
   const declared = services.workspace.fileConfig();
   const agent = isInConfigFile(declared, { section: 'agents', name }) && declared.agents[name];
@@ -80,6 +102,7 @@ async function view(services: SaveSettingServices, context: ConsolePageContext):
   return {
     title: name,
     body: html`<p class="banner">${consoleSetupWords[context.language].readOnly}</p>
+      ${await renderWithheldTables(services, context, name)}
       ${htmlPanel('', html`<div class="stack">${editor.fields(fieldRenderer, context, services.getConfig())}</div>`)}`,
   };
 }

@@ -1,5 +1,6 @@
 import { periodText } from '../../../../cards/wording/period.js';
 import { consoleActivityWords } from '../../../../cards/wording/web/console-activity.js';
+import { findWithheldTables } from '../../../../src/access/grants/withheld-tables.js';
 import type { PeopleService } from '../../../../src/access/people/people.js';
 import { anonymousMember } from '../../../../src/access/people/people.js';
 import type { Identity } from '../../../../src/access/people/person.js';
@@ -19,6 +20,7 @@ import { formErrorText, inputField, selectField } from '../form-fields.js';
 import { type HtmlContent, html } from '../html.js';
 import type { ConsolePage, ConsolePageContext, ConsoleView } from '../page.js';
 import { definitionList, emptyMessage, htmlCodeBlock, htmlPanel, htmlTable, statusTag } from '../widgets.js';
+import { withheldTablesPanel } from '../withheld-tables.js';
 
 const maxTables = 200;
 
@@ -86,6 +88,10 @@ async function renderAccessReport(
     masked.join(', '),
     hidden.join(', '),
   ]);
+  const visible = new Set(schema.tables.map((table) => table.name));
+  const withheld = findWithheldTables(agent.config.access, agent.schema, agent.model, agent.datasource.dialect)
+    .map((each) => ({ ...each, tables: each.tables.filter((table) => !visible.has(table)) }))
+    .filter(({ grant, tables }) => grants.includes(grant) && tables.length > 0);
   const count = `${rows.length < schema.tables.length ? `${rows.length} / ` : ''}${schema.tables.length}`;
   return [
     question && htmlPanel(words.questionPreview, await renderExplanation(services, context, identity, name, question)),
@@ -104,6 +110,7 @@ async function renderAccessReport(
       `${words.tables} (${count})`,
       htmlTable([words.table, words.rowsSeen, words.masked, words.hidden], rows, words.noTables),
     ),
+    withheldTablesPanel(withheld, language),
   ];
 }
 

@@ -37,6 +37,8 @@ describe('a datasource, an agent and a binding made in the console', () => {
     await boss.post('bots/bind', { bot: 'bot', chatId: chat.id, agent: '华东' });
     expect((await harness.ask({ user: harness.east, chat, text: 'revenue in May 2025' })).text).toContain('500.50');
     expect((await boss.get('agents/edit?existing=华东')).text).toContain('# East only');
+    for (const page of ['agents/edit?existing=华东', 'view-as?agent=华东&person=east@example.com'])
+      expect((await boss.get(page)).text).toMatch(/Withheld tables.*allRows.*bonuses/s);
     expect((await boss.get('datasources/browse?name=copy&find=order')).text).toMatch(/3 of 6 tables.*→ customers/);
 
     expect((await boss.post('datasources/remove', { name: 'copy' })).text).toContain('still used by 华东');
