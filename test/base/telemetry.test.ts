@@ -77,7 +77,7 @@ it.each(['http/json', 'http/protobuf'])("sends a turn's spans as %s under its tr
   const spans: Span[] = bodies.flatMap((body) => JSON.parse(body.toString()).resourceSpans[0].scopeSpans[0].spans);
   const pathOf = (span?: Span): string =>
     span ? `${pathOf(spans.find(({ spanId }) => spanId === span.parentSpanId))}/${span.name}` : '';
-  expect(spans.map(pathOf)).toEqual(expect.arrayContaining(['/turn/think/chat fake', '/turn/execute/query']));
+  expect(spans.map(pathOf)).toEqual(expect.arrayContaining(['/turn/generate/chat fake', '/turn/execute/query']));
   expect(new Set(spans.map((span) => span.traceId))).toEqual(new Set([traceId]));
   expect(spans.find(({ name }) => name === 'chat fake')?.attributes).toContainEqual({
     key: 'gen_ai.usage.input_tokens',

@@ -73,6 +73,7 @@ it('lists what was guessed and what grants leave open, briefly unless asked for 
   expect(code).toBe(0);
   expect(marked(stdout, '·')).toEqual(
     [
+      /masked because of what their values look like: customers.rep \(email addresses\)/,
       /masked because of their names: t0.phone, .* and 988 more/,
       /hidden because of their names: t0.password/,
       /everyone can read every row of: customers, .* and 991 more/,
