@@ -5,7 +5,9 @@ import { defineConfig } from 'vitest/config';
 const slowSuites = [
   'test/adapters/{cli,mcp}/**/*.test.ts',
   'test/adapters/web/{playground,uploads,console/browser}.test.ts',
+  'test/adapters/shared/proxy.test.ts',
   'test/analysis/sandbox/contract.test.ts',
+  'test/base/telemetry.test.ts',
   'test/bench/*.test.ts',
   'test/cards/report/files.test.ts',
   'test/conversation/worker/*.test.ts',
@@ -16,7 +18,8 @@ const slowSuites = [
 export default defineConfig({
   test: {
     projects: [
-      { extends: true, test: { name: 'quick', include: ['test/**/*.test.ts'], exclude: slowSuites } },
+      // Loading the product anew for each file would take longer than the tests do.
+      { extends: true, test: { name: 'quick', include: ['test/**/*.test.ts'], exclude: slowSuites, isolate: false } },
       { extends: true, test: { name: 'slow', include: slowSuites } },
     ],
     globalSetup: 'test/support/report-skips.ts',

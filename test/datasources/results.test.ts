@@ -1,8 +1,9 @@
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
 import { type TestDatabase, type TestEngineName, testEngines, unguardedSql } from '../support/databases.js';
 
 // Far from both UTC and the datasource's zone, where a client library that made a Date would shift the day.
-process.env.TZ = 'America/Los_Angeles';
+vi.stubEnv('TZ', 'America/Los_Angeles');
+afterAll(() => vi.unstubAllEnvs());
 
 type ByEngine = Partial<Record<TestEngineName, string>> & { other: string };
 

@@ -123,7 +123,7 @@ describe('requests', () => {
   it('fail on an error inside the stream', async () => {
     const { server, ask } = await served();
     server.replies(new Served({ raw: [{ choices: [{ delta: { content: '{' } }] }, { error: { message: 'Lost.' } }] }));
-    await expect(ask()).rejects.toMatchObject({ code: 'model_unreachable', detail: 'Lost.' });
+    await expect(ask()).rejects.toMatchObject({ code: 'model_unreachable', serverMessage: 'Lost.' });
   });
 
   it('go through the proxy', async () => {
