@@ -45,9 +45,9 @@ export interface ColumnModel {
 
 export interface TimeColumn extends ColumnRef {
   /**
-   * `date` and `yyyymmdd` are days, with no time zone. `datetime` and `text` are in the datasource's time zone.
-   * `zoned_text` ends in `Z` or an offset. An `unknown` column cannot be queried until `detectTimeStorage` or the file
-   * determines its format.
+   * `date` and `yyyymmdd` are days, and `month` and `yyyymm` are months, all with no time zone. `datetime` and `text`
+   * are in the datasource's time zone. `zoned_text` ends in `Z` or an offset. An `unknown` column cannot be queried
+   * until `detectTimeStorage` or the file determines its format.
    */
   readonly storage:
     | 'date'
@@ -56,6 +56,8 @@ export interface TimeColumn extends ColumnRef {
     | 'text'
     | 'zoned_text'
     | 'yyyymmdd'
+    | 'month'
+    | 'yyyymm'
     | 'epoch'
     | 'epoch_ms'
     | 'unknown';

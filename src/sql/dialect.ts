@@ -38,6 +38,8 @@ interface TimeSql {
   add(day: string, count: number, unit: 'day' | 'month'): string;
   /** The day in a `yyyymmdd` number or text. */
   fromDigits(digits: string): string;
+  /** The first day of the month in a `yyyymm` number or text. */
+  fromMonthDigits(digits: string): string;
   /** The moment in ISO text with no offset. */
   fromText(text: string): string;
   /** The instant in ISO text that ends in `Z` or an offset. */

@@ -118,9 +118,9 @@ describe.each(testEngines.filter(({ missing }) => !missing))('on $name', (engine
 
   it('declines a column whose values do not show how it stores time, until the file says', async () => {
     const database = await engine.create(`
-      CREATE TABLE t (months INT, hours BIGINT, slashed VARCHAR(10), early INT, gaps VARCHAR(10), zeros INT);
-      INSERT INTO t VALUES (202403, 2024030108, '2024/03/01', 86400, '2024-03-01', 20240301), (202404, 2024030109, '2024/03/02', 0, '', 0);`);
-    const names = ['months', 'hours', 'slashed', 'early', 'gaps', 'zeros'];
+      CREATE TABLE t (weeks INT, hours BIGINT, slashed VARCHAR(10), early INT, gaps VARCHAR(10), zeros INT);
+      INSERT INTO t VALUES (202413, 2024030108, '2024/03/01', 86400, '2024-03-01', 20240301), (202414, 2024030109, '2024/03/02', 0, '', 0);`);
+    const names = ['weeks', 'hours', 'slashed', 'early', 'gaps', 'zeros'];
     const yaml = `metrics:\n${names.map((name) => `  ${name}: { table: t, sql: count(*), time: ${name} }`).join('\n')}`;
     try {
       const { context, rows } = await modelled(database, yaml);
@@ -133,10 +133,10 @@ describe.each(testEngines.filter(({ missing }) => !missing))('on $name', (engine
         true,
         true,
       ]);
-      expect(() => compileMetricQuery({ metrics: ['months'], grain: 'year' }, context())).toThrow(
-        'It is not clear how t.months stores time',
+      expect(() => compileMetricQuery({ metrics: ['weeks'], grain: 'year' }, context())).toThrow(
+        'It is not clear how t.weeks stores time',
       );
-      expect(await rows({ metrics: ['months'] })).toEqual([[2]]);
+      expect(await rows({ metrics: ['weeks'] })).toEqual([[2]]);
       for (const name of ['gaps', 'zeros']) {
         expect(await rows({ metrics: [name], grain: 'year' })).toEqual([
           ['2024-01-01', 1],

@@ -13,5 +13,6 @@ export const duckdbDialect: Dialect = {
   time: {
     ...postgresDialect.time,
     fromDigits: (digits) => `CAST(TRY_STRPTIME(CAST(${digits} AS TEXT), '%Y%m%d') AS DATE)`,
+    fromMonthDigits: (digits) => `CAST(TRY_STRPTIME(CAST(${digits} AS TEXT), '%Y%m') AS DATE)`,
   },
 };

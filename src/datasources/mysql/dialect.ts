@@ -18,6 +18,7 @@ export const mysqlDialect: Dialect = {
     startOf,
     add: (day, count, unit) => `DATE_ADD(${day}, INTERVAL ${count} ${unit.toUpperCase()})`,
     fromDigits: (digits) => `STR_TO_DATE(NULLIF(${digits}, 0), '%Y%m%d')`,
+    fromMonthDigits: (digits) => `STR_TO_DATE(CONCAT(NULLIF(${digits}, 0), '01'), '%Y%m%d')`,
     fromText: (text) => `CAST(${text} AS DATETIME(6))`,
     fromZonedText: (text) => `CONVERT_TZ(LEFT(${text}, 19), RIGHT(REPLACE(${text}, 'Z', '+00:00'), 6), '+00:00')`,
     // FROM_UNIXTIME would return the time in the session's zone.

@@ -17,6 +17,7 @@ export const postgresDialect: Dialect = {
     startOf,
     add: (day, count, unit) => `CAST(${day} + INTERVAL '${count} ${unit}' AS DATE)`,
     fromDigits: (digits) => `TO_DATE(NULLIF(NULLIF(CAST(${digits} AS TEXT), ''), '0'), 'YYYYMMDD')`,
+    fromMonthDigits: (digits) => `TO_DATE(NULLIF(NULLIF(CAST(${digits} AS TEXT), ''), '0'), 'YYYYMM')`,
     fromText: (text) => `CAST(NULLIF(${text}, '') AS TIMESTAMP)`,
     fromZonedText: (text) => `CAST(NULLIF(${text}, '') AS TIMESTAMPTZ)`,
     fromEpoch: (count, unit) => `TO_TIMESTAMP(${count}${unit === 'second' ? '' : ' / 1000.0'})`,

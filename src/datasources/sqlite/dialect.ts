@@ -18,6 +18,7 @@ export const sqliteDialect: Dialect = {
     add: (day, count, unit) => `DATE(${day}, '${count} ${unit}s')`,
     fromDigits: (digits) =>
       `DATE(SUBSTR(${digits}, 1, 4) || '-' || SUBSTR(${digits}, 5, 2) || '-' || SUBSTR(${digits}, 7, 2))`,
+    fromMonthDigits: (digits) => `DATE(SUBSTR(${digits}, 1, 4) || '-' || SUBSTR(${digits}, 5, 2) || '-01')`,
     fromText: (text) => `DATETIME(${text})`,
     fromZonedText: (text) => `DATETIME(${text})`,
     fromEpoch: (count, unit) => `DATETIME(${count}${unit === 'second' ? '' : ' / 1000'}, 'unixepoch')`,

@@ -59,6 +59,8 @@ function cellToLocalDay(
     instant.toZonedDateTimeISO(calendar.timezone).toPlainDate().toString();
   try {
     if (storage === 'date' || storage === 'yyyymmdd') return Temporal.PlainDate.from(cell).toString();
+    if (storage === 'month' || storage === 'yyyymm')
+      return Temporal.PlainYearMonth.from(cell).toPlainDate({ day: 1 }).toString();
     if (storage === 'zoned_text') return local(Temporal.Instant.from(cell.replace(/ (?=[+-])/, '')));
     if (storage === 'epoch' || storage === 'epoch_ms')
       return local(Temporal.Instant.fromEpochMilliseconds(Math.floor(Number(cell) * (storage === 'epoch' ? 1000 : 1))));

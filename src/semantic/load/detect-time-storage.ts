@@ -17,6 +17,8 @@ const sampleSize = 200;
 /** The numeric formats cannot be confused: the epochs cover 1973 to 2286, when seconds never have eight digits. */
 const storagePatterns: readonly (readonly [TimeColumn['storage'], RegExp])[] = [
   ['yyyymmdd', /^[129]\d{3}(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])$/],
+  ['yyyymm', /^(19|2\d|99)\d\d(0[1-9]|1[0-2])$/],
+  ['month', /^\d{4}-(0[1-9]|1[0-2])$/],
   ['epoch', /^\d{9,10}(\.\d+)?$/],
   ['epoch_ms', /^\d{12,13}(\.\d+)?$/],
   ['date', /^\d{4}-\d\d-\d\d$/],

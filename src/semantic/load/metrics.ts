@@ -7,6 +7,7 @@ import { findFormulaMetric, formulaMetricNames, parseFormula, withFormulaDepende
 import { joinsFromColumn } from '../join-path.js';
 import type { Dimension, FormulaMetric, Metric, NamedDefinition, SemanticModel, TimeColumn } from '../model.js';
 import { requireTable } from '../schema-lookup.js';
+import { holdsDates } from '../time-storage.js';
 import { collectMistakes, type ModelLoadContext, parseColumnRef, requireToOnePath } from './load-context.js';
 import type { DimensionEntry, MetricEntry, ModelFile } from './model-file.js';
 import { inheritTimeStorage, readTimeColumn } from './time-column.js';
@@ -97,7 +98,7 @@ function readMetric(
 
 /** The other columns of a unique key that includes the time column. Only when that column has a time of day. */
 function snapshotEntityKey(table: Table, time: TimeColumn, model: SemanticModel): string[] | undefined {
-  if (time.table !== table.name || time.storage === 'date' || time.storage === 'yyyymmdd') return undefined;
+  if (time.table !== table.name || holdsDates(time)) return undefined;
   const keys = [model.tables.find(({ name }) => name === table.name)?.key ?? table.primaryKey, ...table.uniqueKeys];
   return keys.find((key) => key.includes(time.column))?.filter((column) => column !== time.column);
 }

@@ -11,7 +11,7 @@ const mapOf = <T extends z.ZodType>(entry: T): z.ZodPreprocess<z.ZodRecord<z.Zod
 const namingFields = { names: words.default([]), description: text.optional() };
 const timeFields = {
   time: text.optional(),
-  storage: z.enum(['epoch', 'epoch_ms', 'yyyymmdd', 'date', 'text', 'zoned_text']).optional(),
+  storage: z.enum(['epoch', 'epoch_ms', 'yyyymmdd', 'yyyymm', 'month', 'date', 'text', 'zoned_text']).optional(),
 };
 
 const table = z.strictObject({

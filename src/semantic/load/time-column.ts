@@ -41,7 +41,7 @@ function resolveTimeStorage(
   const { name, type, nativeType } = column;
   if (type === 'boolean') throwProblem('column_cannot_hold_time', { column: name, type: nativeType });
   if (hint) {
-    const fits = hint === 'yyyymmdd' ? ['number', 'text'] : [hint.startsWith('epoch') ? 'number' : 'text'];
+    const fits = hint.startsWith('yyyymm') ? ['number', 'text'] : [hint.startsWith('epoch') ? 'number' : 'text'];
     if (!dialect.hasDynamicTypes && !fits.includes(type))
       throwProblem('storage_does_not_fit', { column: name, type: nativeType, storage: hint });
     return { storage: hint };

@@ -1,4 +1,5 @@
 import type { Grain } from '../../../text/periods/period.js';
+import { holdsDates } from '../../time-storage.js';
 import { writeTuple } from './conditions.js';
 import { type JoinBuilder, type SqlWriteContext, selectFrom } from './join-builder.js';
 import { asSubquery, writeSelect } from './select.js';
@@ -21,7 +22,7 @@ export function lastSnapshotConditions(
   writeContext: SqlWriteContext,
 ): string[] {
   const { time, sql } = timeIn(scope);
-  const holdsDays = time.storage === 'date' || time.storage === 'yyyymmdd';
+  const holdsDays = holdsDates(time);
   const daySql = (each: JoinBuilder): string =>
     holdsDays ? timeIn(each).sql : writeTimeBucket(timeIn(each), 'day', writeContext);
   const latest = (write: (inner: JoinBuilder) => { columns: string[]; groupBy: string[] }): string =>

@@ -3,6 +3,7 @@ import { addDays } from '../../../text/periods/days.js';
 import type { Grain, Period } from '../../../text/periods/period.js';
 import type { TimeColumn } from '../../model.js';
 import { columnByRef } from '../../schema-lookup.js';
+import { holdsMonths } from '../../time-storage.js';
 import type { CompileContext } from './join-builder.js';
 import { formatSqlDateTime, hasFixedOffset, sameZone, startOfDay, toCalendarZone } from './zone-shift.js';
 
@@ -29,7 +30,8 @@ export function periodConditions(timeColumn: ScopedTimeColumn, context: CompileC
 export function timeIsSetConditions(time: TimeColumn, sql: string, { schema, dialect }: CompileContext): string[] {
   if (time.storage === 'epoch' || time.storage === 'epoch_ms') return [`${sql} > 0`];
   const { type } = columnByRef(schema, time);
-  if (time.storage === 'yyyymmdd') return [`${sql} > ${type === 'text' && !dialect.hasDynamicTypes ? "'0'" : 0}`];
+  if (time.storage === 'yyyymmdd' || time.storage === 'yyyymm')
+    return [`${sql} > ${type === 'text' && !dialect.hasDynamicTypes ? "'0'" : 0}`];
   return type === 'text' || dialect.hasDynamicTypes ? [`${sql} > ''`] : [];
 }
 
@@ -40,6 +42,7 @@ export function writeTimeBucket(timeColumn: ScopedTimeColumn, grain: Grain, cont
   const { storage } = timeColumn.time;
   const isDay =
     storage === 'yyyymmdd' ||
+    holdsMonths(timeColumn.time) ||
     (storage === 'date' && columnByRef(schema, timeColumn.time).type === 'date' && !dialect.hasDynamicTypes);
   const startOf = (day: string, unit: Grain): string => dialect.time.startOf(day, unit, calendar.weekStart);
   if (grain === 'day') return isDay ? moment : startOf(moment, grain);
@@ -69,8 +72,11 @@ function boundConditions(
   const is = (value: string | number): string => `${sql} ${sign} ${value}`;
   const storage = effectiveStorage(timeColumn, context);
   if (storage === 'date') return [is(`'${day}'`)];
-  if (storage === 'yyyymmdd') {
-    const digits = day.replaceAll('-', '');
+  // A month lies on the same side of a bound as its first day does.
+  const month = (day.endsWith('-01') ? day : addDays(`${day.slice(0, 7)}-01`, 31)).slice(0, 7);
+  if (storage === 'month') return [is(`'${month}'`)];
+  if (storage === 'yyyymmdd' || storage === 'yyyymm') {
+    const digits = (storage === 'yyyymm' ? month : day).replaceAll('-', '');
     return [is(columnByRef(schema, time).type === 'text' && !dialect.hasDynamicTypes ? `'${digits}'` : digits)];
   }
   const isZoneless = storage === 'datetime' || storage === 'text';
@@ -102,6 +108,7 @@ function writeLocalTime(timeColumn: ScopedTimeColumn, context: CompileContext): 
       : toCalendarZone(instant, 'UTC', period, context);
   const storage = effectiveStorage(timeColumn, context);
   if (storage === 'yyyymmdd') return dialect.time.fromDigits(sql);
+  if (holdsMonths(time)) return dialect.time.fromMonthDigits(storage === 'month' ? `REPLACE(${sql}, '-', '')` : sql);
   if (storage === 'epoch' || storage === 'epoch_ms')
     return local(
       dialect.time.fromEpoch(period.start ? sql : `NULLIF(${sql}, 0)`, storage === 'epoch' ? 'second' : 'millisecond'),
