@@ -48,6 +48,7 @@ const actions: Record<TurnAction | AdminAction, AuditLabel> = {
   add_key: ['Add an API key', '添加 API 密钥'],
   remove_key: ['Remove an API key', '删除 API 密钥'],
   add_knowledge: ['Add knowledge', '添加知识'],
+  change_knowledge: ['Change who may read knowledge', '修改知识的查看范围'],
   remove_knowledge: ['Remove knowledge', '删除知识'],
   remove_example: ['Remove an example', '删除示例'],
   cancel_schedule: ['Cancel a schedule', '在后台取消订阅'],

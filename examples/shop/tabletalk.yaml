@@ -17,6 +17,8 @@ agents:
     datasource: shop
     semantic: shop.yaml
     knowledge: knowledge
+    # The other files are for people whose grants name every table.
+    knowledgeWho: { notes.yaml: everyone }
     access:
       - { who: everyone, tables: [products], hide: [products.cost], modelSql: false }
       - who: regional

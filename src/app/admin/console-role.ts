@@ -70,8 +70,8 @@ export function consoleUserName({ identity }: ConsoleRole): string {
 }
 
 export type AdminAction =
-  | `${'add' | 'change' | 'remove'}_${'datasource' | 'model' | 'agent' | 'bot'}`
-  | `${'add' | 'remove'}_${'key' | 'knowledge'}`
+  | `${'add' | 'change' | 'remove'}_${'datasource' | 'model' | 'agent' | 'bot' | 'knowledge'}`
+  | `${'add' | 'remove'}_key`
   | 'sign_in'
   | 'bind'
   | 'unbind'

@@ -4,7 +4,7 @@ import { checkDatasourceConnection } from './check-connections.js';
 import type { SetupCheckContext, SetupCheckItem } from './check-item.js';
 import { checkLlmConnection } from './check-llm.js';
 import { checkApprovers, checkGroupRoster } from './check-people.js';
-import { checkKnowledgeFiles } from './knowledge.js';
+import { checkKnowledge } from './knowledge.js';
 import { checkRedis } from './redis.js';
 
 /** Checks everything in the config concurrently. The results are in display order. */
@@ -21,7 +21,7 @@ export function checkWorkspace(
     ...Object.keys(groups).map((name) => checkGroupRoster(name, checkContext)),
     ...Object.keys(agents).flatMap((name) => [
       checkAgent(name, checkContext),
-      checkKnowledgeFiles(name, checkContext),
+      checkKnowledge(name, checkContext),
       checkApprovers(name, checkContext),
     ]),
   ];

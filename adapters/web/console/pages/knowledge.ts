@@ -1,3 +1,6 @@
+import { targetKey } from '../../../../src/knowledge/readers.js';
+import { Problem } from '../../../../src/base/problem.js';
+import { ownWhoText, readWho, splitNames, whoCell, whoField } from './knowledge-who.js';
 import { problemCauseText } from '../../../../cards/wording/problems/problem-text.js';
 import { consoleSetupWords } from '../../../../cards/wording/web/console-setup.js';
 import { consoleTaskWords } from '../../../../cards/wording/web/console-tasks.js';
@@ -7,7 +10,7 @@ import { formError, toFormIssues } from '../../../../src/app/admin/form-error.js
 import type { Config } from '../../../../src/app/config/config.js';
 import type { ConversationStore } from '../../../../src/conversation/conversation-store.js';
 import type { Knowledge, KnowledgeListItem } from '../../../../src/knowledge/knowledge.js';
-import { inputField, selectField, textAreaField } from '../form-fields.js';
+import { inputField, textAreaField } from '../form-fields.js';
 import { type Html, type HtmlContent, html } from '../html.js';
 import {
   type ConsoleHandler,
@@ -17,7 +20,7 @@ import {
   consoleUrl,
   redirectWithSuccess,
 } from '../page.js';
-import { buttonRow, htmlPanel, htmlTable, postButtonWithConfirm, statusTag } from '../widgets.js';
+import { buttonRow, consoleLink, htmlPanel, htmlTable, postButtonWithConfirm, statusTag } from '../widgets.js';
 
 interface KnowledgePageServices {
   readonly getConfig: () => Config;
@@ -30,16 +33,20 @@ export const knowledgePage: ConsolePage<KnowledgePageServices> = {
   group: 'setup',
   show,
   actions: {
-    upload: knowledgeAction('add', async (knowledge, { upload }) => {
+    upload: knowledgeAction('add', async (knowledge, context, config) => {
+      const { upload } = context;
       if (!upload) throw formError('required', 'file');
-      return knowledge.add(upload.name, upload.bytes);
+      return knowledge.add(upload.name, upload.bytes, readWho(config, context, 'documentWho'));
     }),
-    term: knowledgeAction('add', (knowledge, { values: { names = '', means = '' } }) =>
-      knowledge.addTerm({ names: names.split(/[,，、]/).filter((name) => name.trim()), means }),
-    ),
-    pair: knowledgeAction('add', (knowledge, { values: { question = '', answer = '' } }) =>
-      knowledge.addPair({ question, answer }),
-    ),
+    term: knowledgeAction('add', (knowledge, context, config) => {
+      const { names, means = '' } = context.values;
+      return knowledge.addTerm({ names: splitNames(names), means, who: readWho(config, context, 'termWho') });
+    }),
+    pair: knowledgeAction('add', (knowledge, context, config) => {
+      const { question = '', answer = '' } = context.values;
+      return knowledge.addPair({ question, answer, who: readWho(config, context, 'pairWho') });
+    }),
+    who: knowledgeAction('change', changeWho),
     remove: knowledgeAction('remove', (knowledge, { values: { name = '' } }) =>
       knowledge.remove(name).then(() => ({ name })),
     ),
@@ -48,34 +55,45 @@ export const knowledgePage: ConsolePage<KnowledgePageServices> = {
 
 async function show(services: KnowledgePageServices, context: ConsolePageContext): Promise<ConsoleView> {
   const words = consoleTaskWords[context.language];
-  const agent = selectedAgent(services.getConfig, context);
+  const agents = Object.keys(services.getConfig().agents);
+  const agent = context.values.agent ?? agents[0] ?? '';
   let { faults } = context;
   // An agent cannot be opened while its datasource is down. Still render the page, so that another agent can be
   // selected.
-  const entries = await services.getAgent(agent).then(
-    ({ knowledge }) => knowledge.list(),
+  const [entries, folders] = await services.getAgent(agent).then(
+    ({ knowledge }) => Promise.all([knowledge.list(), knowledge.listFolders()]),
     (error: unknown) => {
       faults = toFormIssues(error);
-      return [];
+      return [[], []] as const;
     },
   );
-  const picker = html`<form class="filters">
-    ${selectField(context, { name: 'agent', label: context.words.agent }, Object.keys(services.getConfig().agents))}
-    <button>${context.words.show}</button></form>`;
+  // Links and not a list to choose from, which could show one agent while the forms still act on another.
+  const picker = buttonRow(
+    agents.map((name) => consoleLink(name, 'knowledge', { agent: name }, name === agent ? 'button primary' : 'button')),
+  );
   // The agent is passed in the URL, because the fields of an oversized form are discarded.
   const addForm = (kind: KnowledgeListItem['kind'], action: string, fields: HtmlContent): Html =>
     htmlPanel(
       words.kinds[kind],
       html`<form class="stack" method="post" action="${consoleUrl(`knowledge/${action}`, { agent })}"
         ${kind === 'document' && html`enctype="multipart/form-data"`}>
-        ${fields}${buttonRow(html`<button>${kind === 'document' ? words.upload : context.words.add}</button>`)}</form>`,
+        ${fields}${whoField(context, `${kind}Who`)}${buttonRow(html`<button>${kind === 'document' ? words.upload : context.words.add}</button>`)}</form>`,
     );
-  const headers = [context.words.name, words.kind, words.passages, consoleSetupWords[context.language].origin, ''];
-  const rows = entries.map((entry) => entryRow(services.getConfig, context, entry));
+  const { origin } = consoleSetupWords[context.language];
+  const headers = [context.words.name, words.kind, words.readers, words.passages, origin, ''];
+  const rows = entries.map((entry) => entryRow(context, agent, entry));
+  const folderRows = folders.map((folder) => {
+    const { path, name } = folder.target;
+    return [
+      html`<b>${path === '.' ? words.inFolder : [path, name].filter(Boolean).join(' › ')}</b>
+        ${folder.missing && html`<p class="fault">${words.missingFromFolder}</p>`}`,
+      whoCell(context, agent, folder),
+    ];
+  });
   return {
     faults,
-    tools: picker,
-    body: html`<div class="trio">
+    title: `${context.words.pages.knowledge[0]} · ${agent}`,
+    body: html`${agents.length > 1 && picker}<div class="trio">
       ${addForm('document', 'upload', inputField(context, { name: 'file', label: words.file, type: 'file', required: true }))}
       ${addForm('term', 'term', [
         inputField(context, { name: 'names', label: words.termNames, required: true }),
@@ -85,44 +103,51 @@ async function show(services: KnowledgePageServices, context: ConsolePageContext
         inputField(context, { name: 'question', label: context.words.question, required: true }),
         textAreaField(context, { name: 'answer', label: words.answer, required: true }),
       ])}
-    </div>${htmlPanel('', htmlTable(headers, rows, context.words.empty))}`,
+    </div>${htmlPanel('', [htmlTable(headers, rows, context.words.empty), html`<small>${words.readersHint}</small>`])}
+    ${folders.length > 0 && htmlPanel(words.folders, htmlTable([context.words.name, words.readers], folderRows, ''))}`,
   };
 }
 
-function entryRow(
-  getConfig: () => Config,
-  context: ConsolePageContext,
-  { name, aliases, kind, text, problem, detail, passages, origin }: KnowledgeListItem,
-): HtmlContent[] {
+function entryRow(context: ConsolePageContext, agent: string, entry: KnowledgeListItem): HtmlContent[] {
+  const { name, aliases, kind, text, problem, detail, passages, origin } = entry;
   const words = consoleTaskWords[context.language];
   const uploaded = origin === 'uploaded';
   return [
     html`<b>${[name, ...aliases].join(' · ')}</b><small class="clipped">${text}</small>${problem && html`<p class="fault">${problemCauseText({ message: problem, detail }, context.language) || problem}</p>`}`,
     words.kinds[kind],
+    whoCell(context, agent, entry),
     passages,
     statusTag(uploaded ? consoleSetupWords[context.language].console : words.inFolder),
     uploaded &&
       buttonRow(
-        postButtonWithConfirm(context, context.words.remove, 'knowledge/remove', {
-          agent: selectedAgent(getConfig, context),
-          name,
-        }),
+        postButtonWithConfirm(context, context.words.remove, 'knowledge/remove', { agent, name }),
       ),
   ];
 }
 
-function knowledgeAction(
-  verb: 'add' | 'remove',
-  apply: (knowledge: Knowledge, context: ConsolePageContext) => Promise<{ name: string }>,
-): ConsoleHandler<KnowledgePageServices> {
-  return async (services, context) => {
-    const agent = selectedAgent(services.getConfig, context);
-    const { name } = await apply((await services.getAgent(agent)).knowledge, context);
-    await auditAdminChange(services.store, context.role, `${verb}_knowledge`, name, agent);
-    return redirectWithSuccess('knowledge', verb === 'add' ? 'saved' : 'removed', { agent });
-  };
+async function changeWho(knowledge: Knowledge, context: ConsolePageContext, config: Config): Promise<{ name: string }> {
+  const { path, name, was = '' } = context.values;
+  const label = [path, name].filter(Boolean).join(' › ');
+  const current = [...(await knowledge.list()), ...(await knowledge.listFolders())].find(
+    ({ target }) => targetKey(target) === targetKey({ path, name }),
+  );
+  if (!current) throw new Problem('entry_missing', { name: label });
+  if (current.rule?.fixed) throw formError('in_file', undefined, label);
+  if (ownWhoText(current) !== was) throw formError('stale', 'who', ownWhoText(current));
+  const who = readWho(config, context, 'who');
+  await knowledge.setWho(current.target, who);
+  return { name: `${label}: [${who?.join(', ') ?? ''}]` };
 }
 
-function selectedAgent(getConfig: () => Config, { values }: ConsolePageContext): string {
-  return values.agent ?? Object.keys(getConfig().agents)[0] ?? '';
+function knowledgeAction(
+  verb: 'add' | 'change' | 'remove',
+  apply: (knowledge: Knowledge, context: ConsolePageContext, config: Config) => Promise<{ name: string }>,
+): ConsoleHandler<KnowledgePageServices> {
+  return async (services, context) => {
+    const { agent } = context.values;
+    if (!agent) throw formError('required', 'agent');
+    const { name } = await apply((await services.getAgent(agent)).knowledge, context, services.getConfig());
+    await auditAdminChange(services.store, context.role, `${verb}_knowledge`, name, agent);
+    return redirectWithSuccess('knowledge', verb === 'remove' ? 'removed' : 'saved', { agent });
+  };
 }

@@ -92,6 +92,10 @@ async function renderAccessReport(
   const withheld = findWithheldTables(agent.config.access, agent.schema, agent.model, agent.datasource.dialect)
     .map((each) => ({ ...each, tables: each.tables.filter((table) => !visible.has(table)) }))
     .filter(({ grant, tables }) => grants.includes(grant) && tables.length > 0);
+  const mayRead = agent.getKnowledgeAccess(identity);
+  const knowledge = await agent.knowledge.list();
+  const knowledgeNames = (readable: boolean): HtmlContent =>
+    knowledge.filter(({ who }) => mayRead(who) === readable).map((entry) => entry.name).join(' · ') || context.words.none;
   const count = `${rows.length < schema.tables.length ? `${rows.length} / ` : ''}${schema.tables.length}`;
   return [
     question && htmlPanel(words.questionPreview, await renderExplanation(services, context, identity, name, question)),
@@ -104,6 +108,8 @@ async function renderAccessReport(
         [words.freeSql, allowsFreeSql ? words.allowed : words.metricsOnly],
         [words.metrics, labels(model.metrics)],
         [words.dimensions, labels(model.dimensions)],
+        [words.readableKnowledge, knowledgeNames(true)],
+        [words.withheldKnowledge, knowledgeNames(false)],
       ]),
     ),
     htmlPanel(
