@@ -5,7 +5,7 @@ import type { Dialect } from '../sql/dialect.js';
 import type { Result } from '../sql/result.js';
 import type { Schema } from '../sql/schema.js';
 
-/** One person's view of one agent's data. Nothing in it names anything they may not see. */
+/** One person's view of one agent's data. It names no table or column that they may not see. */
 export interface Access {
   readonly dialect: Dialect;
   readonly schema: Schema;

@@ -2,6 +2,7 @@ import type { Access, DataReader } from '../access/access.js';
 import { getAgentAccessRules } from '../access/agent-rules.js';
 import { defaultGrants } from '../access/grants/grant.js';
 import type { Identity } from '../access/people/person.js';
+import { unrestrictedAccess } from '../access/people/roster.js';
 import { resolveAccess } from '../access/resolve-access.js';
 import { type KnowledgeAccess, resolveKnowledgeAccess } from '../access/visibility/knowledge-access.js';
 import { memoize } from '../base/memoize.js';
@@ -35,7 +36,8 @@ interface AgentData {
 export interface Agent extends AgentData {
   /** With `alongWith`, the view that the person would have if they held that person's grants too. */
   getAccess(identity: Identity, alongWith?: Identity): Access;
-  getReader(identity: Identity): DataReader;
+  /** Unlike that of `getAccess`, its model has no value, term or example that names rows which the person cannot see. */
+  getReader(identity: Identity): Promise<DataReader>;
   /** A reader for matching words to stored values. It ignores `minGroupSize`, which would reject value lists. */
   getValueSampler(identity: Identity): DataReader;
   getKnowledgeAccess(identity: Identity): KnowledgeAccess;
@@ -56,6 +58,19 @@ export function createAgent(data: AgentData): Agent {
   const getAccess = (identity: Identity, alongWith?: Identity): Access =>
     resolveAccess({ ...request, identity, mergedWith: alongWith });
   const reader = memoize((access: Access) => createDataReader(access, datasource));
+  const getValueSampler = (identity: Identity): DataReader =>
+    reader(resolveAccess({ ...request, identity, minGroupSize: undefined }));
+  const withModel = memoize((access: Access) =>
+    memoize((visible: SemanticModel): DataReader => ({ ...reader(access), model: visible })),
+  );
+  // Built on first use: it is as large as the schema, and most agents never need it.
+  const unrestricted = memoize((full: SemanticModel) => reader(unrestrictedAccess(schema, full, datasource.dialect)));
+  async function getReader(identity: Identity): Promise<DataReader> {
+    const access = getAccess(identity);
+    return withModel(access)(
+      await data.catalog.filterDefinitions(access.model, getValueSampler(identity), () => unrestricted(model)),
+    );
+  }
   function getKnowledgeAccess(identity: Identity): KnowledgeAccess {
     const grants = config.access ?? defaultGrants;
     const held = getAccess(identity).grants.flatMap((index) => grants[index] ?? []);
@@ -69,8 +84,8 @@ export function createAgent(data: AgentData): Agent {
     getKnowledge,
     canReadKnowledge: (identity, reference) => getKnowledge(identity).has(reference),
     getAccess,
-    getReader: (identity) => reader(getAccess(identity)),
-    getValueSampler: (identity) => reader(resolveAccess({ ...request, identity, minGroupSize: undefined })),
+    getReader,
+    getValueSampler,
   };
 }
 

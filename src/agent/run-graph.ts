@@ -57,7 +57,7 @@ export async function runGraph(start: AgentState, dependencies: GraphDependencie
   const signal = AbortSignal.any([dependencies.signal, deadline.signal]);
   // An analysis has dozens of queries listening at once, so turn off Node's listener leak warning.
   setMaxListeners(0, signal);
-  const context = createStepContext({ ...dependencies, signal }, start.request.asOf, usage, trace);
+  const context = await createStepContext({ ...dependencies, signal }, start.request.asOf, usage, trace);
   const steps: GraphRun['steps'][number][] = [];
   try {
     for (let state = start; ; ) {
@@ -96,14 +96,14 @@ async function runGraphStep(
 }
 
 /** `usage` is added to as calls are made, so that one that fails still counts. */
-export function createStepContext(
+export async function createStepContext(
   dependencies: GraphDependencies,
   asOf: number,
   usage: AgentState['usage'],
   trace?: ModelTrace,
-): StepContext {
+): Promise<StepContext> {
   const { agent, identity, models, signal } = dependencies;
-  const reader = agent.getReader(identity);
+  const reader = await agent.getReader(identity);
   const context: StepContext = {
     ...dependencies,
     reader,

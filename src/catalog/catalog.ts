@@ -6,6 +6,7 @@ import type { SemanticModel } from '../semantic/model.js';
 import type { Schema } from '../sql/schema.js';
 import type { KeyValueStore } from '../store/key-value.js';
 import { createCacheStore } from './cache-store.js';
+import { createDefinitionFilter, type DefinitionFilter } from './definitions/visible-definitions.js';
 import { type CatalogIndexes, recallFromCatalog, sampleTable } from './recall/recall.js';
 import type { RecallOptions, RecallResult } from './recall/recall-result.js';
 import { createSampleCache } from './samples/sample-cache.js';
@@ -38,6 +39,7 @@ export interface CatalogDependencies {
  */
 export interface Catalog {
   valuesFor(reader: DataReader): ValueLookup;
+  readonly filterDefinitions: DefinitionFilter;
   recall(question: string, reader: DataReader, options?: RecallOptions): Promise<RecallResult>;
   /** Indexes, embeds and samples ahead of questions, one read at a time. Abort it on closing or reopening. */
   warm(reader: DataReader, signal?: AbortSignal): Promise<void>;
@@ -50,7 +52,8 @@ const saveHintsEveryReads = 1000;
 export async function openCatalog(dependencies: CatalogDependencies): Promise<Catalog> {
   const { log, now = Date.now } = dependencies;
   const store = createCacheStore(dependencies.store, dependencies.key, log);
-  const sampler = createValueSampler(createSampleCache(store, now, log));
+  const cache = createSampleCache(store, now, log);
+  const sampler = createValueSampler(cache);
   let opening: Promise<CatalogIndexes> | undefined;
   const indexes = (): Promise<CatalogIndexes> => {
     opening ??= openCatalogIndexes({ ...dependencies, store }, sampler, now);
@@ -58,6 +61,7 @@ export async function openCatalog(dependencies: CatalogDependencies): Promise<Ca
   };
   return {
     valuesFor: sampler.valuesFor,
+    filterDefinitions: createDefinitionFilter(dependencies.model, sampler, cache),
     recall: async (question, reader, options = {}) => recallFromCatalog(question, reader, options, await indexes()),
     warm: async (reader, signal) => warm(reader, await indexes(), signal),
   };

@@ -45,7 +45,7 @@ it('asks why again for another filter', async () => {
 });
 
 it('gives no zero as the headline for rows that the asker may not see', async () => {
-  const { text } = await lastOf(['revenue in South last month'], 'east@example.com');
+  const { text } = await lastOf(['revenue in January 2025'], 'east@example.com');
   expect(text).toBe('None in the data that you have access to.');
 });
 

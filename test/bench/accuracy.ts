@@ -44,7 +44,7 @@ const arms = {
 
 /** The whole schema and the question in one prompt, with no values, checks or repair. It may decline, as we may. */
 async function plain(dialogue: EvalDialogue, { workspace }: Runtime) {
-  const reader = (await workspace.agent('data')).getReader(anonymousMember);
+  const reader = await (await workspace.agent('data')).getReader(anonymousMember);
   const tables = reader.schema.tables.map(({ name, columns, foreignKeys }) => {
     const keys = foreignKeys.map((key) => `FOREIGN KEY (${key.columns}) REFERENCES ${key.table}(${key.references})`);
     return `CREATE TABLE ${name} (${[...columns.map((column) => `${column.name} ${column.nativeType}`), ...keys].join(', ')});`;

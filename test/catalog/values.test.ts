@@ -110,7 +110,8 @@ for (const engine of testEngines) {
       expect((await catalog.recall(question, everything)).mentioned.map(({ value }) => value)).toEqual(
         expect.arrayContaining(['SOUTH-held', 'SOUTH-only', '华南', 'BAND-high']),
       );
-      const recalled = await catalog.recall(question, limited);
+      const visible = await catalog.filterDefinitions(limited.model, limited, () => everything);
+      const recalled = await catalog.recall(question, { ...limited, model: visible });
       expect(recalled.mentioned).toEqual([{ ...status, value: 'paid' }]);
       expect(JSON.stringify(recalled)).not.toMatch(/SOUTH|华南|BAND|margin|events/);
       const values = catalog.valuesFor(limited);

@@ -57,7 +57,9 @@ describe('a question about a meaning', () => {
       table: 'orders',
       filter: 'paid',
       parts: [],
-      passages: [{ source: 'rules.md › 2.1 Revenue (gross)', text: 'Counted on the order date.' }],
+      passages: [
+        { reference: expect.any(String), source: 'rules.md › 2.1 Revenue (gross)', text: 'Counted on the order date.' },
+      ],
     });
     expect(await define('客单价是怎么算的')).toMatchObject({
       formula: '销售额 / 订单数',

@@ -39,11 +39,9 @@ export function playgroundBotSpec(services: PlaygroundServices, login: OperatorL
   const starters: PlaygroundOptions['starters'] = async (name, personId, language) => {
     const agent = await getAgent(name);
     const { identity } = await people.identify(botDirectorySource(services.channels, 'web'), personId);
-    const reader = agent.getValueSampler(identity);
-    return suggestDirectQuestions(
-      { language },
-      { reader, values: agent.catalog.valuesFor(reader), calendar: calendarAt(now(), getConfig()) },
-    );
+    const reader = await agent.getReader(identity);
+    const values = agent.catalog.valuesFor(agent.getValueSampler(identity));
+    return suggestDirectQuestions({ language }, { reader, values, calendar: calendarAt(now(), getConfig()) });
   };
   return {
     name: 'web',

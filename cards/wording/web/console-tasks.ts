@@ -34,9 +34,11 @@ const en = {
   inheritReaders: 'As its folder, or the default',
   nobody: 'Nobody',
   setInFile: 'Set in a file',
-  readersHint: 'Name groups, email addresses or “everyone”, separated by commas. The default is people whose grants name all the tables that the agent’s widest grant does.',
+  readersHint:
+    'Name groups, email addresses or “everyone”, separated by commas. The default is people whose grants name all the tables that the agent’s widest grant does.',
   folders: 'Folders and files of entries',
-  missingFromFolder: 'No longer in the folder. It may have been renamed, so knowledge with no readers of its own is withheld until this setting is cleared.',
+  missingFromFolder:
+    'No longer in the folder. It may have been renamed, so knowledge with no readers of its own is withheld until this setting is cleared.',
   upload: 'Upload',
   file: 'Markdown, text, PDF or DOCX',
   termNames: 'Its names, separated by commas',
@@ -89,7 +91,8 @@ export const consoleTaskWords: Record<Language, typeof en> = {
     setInFile: '已在文件中设置',
     readersHint: '填写权限组、邮箱或 everyone，多个用逗号分隔。默认范围：授权涵盖了该智能体最大授权中全部数据表的人。',
     folders: '目录和条目文件',
-    missingFromFolder: '目录中已没有这一项。它可能被改了名，因此在清除这项设置之前，没有单独设置查看范围的知识暂不提供。',
+    missingFromFolder:
+      '目录中已没有这一项。它可能被改了名，因此在清除这项设置之前，没有单独设置查看范围的知识暂不提供。',
     upload: '上传',
     file: '支持 Markdown、纯文本、PDF 和 DOCX',
     termNames: '名称（多个用逗号分隔）',

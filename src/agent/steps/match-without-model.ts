@@ -1,4 +1,5 @@
 import { Problem } from '../../base/problem.js';
+import { namesHiddenValue } from '../../catalog/definitions/hidden-value-mention.js';
 import { matchBuiltInAnalysis } from '../../matcher/analysis/match-analysis.js';
 import { findDefinition } from '../../matcher/definitions/find-definition.js';
 import { applyPreferences } from '../../matcher/preferences.js';
@@ -57,6 +58,9 @@ export async function matchWithoutModel(
         knowledge: agent.getKnowledge(context.identity),
       });
       if (definition) return { edge: 'done', outcome: { kind: 'definition', definition } };
+      // The model is not told what the word means, so it might leave the filter out and give a wider number.
+      if (namesHiddenValue(state.request.question, reader.model, agent.model))
+        throw new Problem('question_not_covered');
       const request =
         state.request.intent.kind === 'answer' &&
         !needsModelForPreferences &&
@@ -71,9 +75,11 @@ export async function matchWithoutModel(
         return { edge: 'plan', interpretation: { plan, appliedPreferences: applied } };
       }
       const size = ({ metrics, dimensions, examples }: typeof agent.model): number =>
-        metrics.length + dimensions.length + examples.length;
-      // Refuse a question about a metric that this person may not see. The model would answer with the most similar
-      // visible metric instead.
+        metrics.length +
+        examples.length +
+        dimensions.reduce((sum, each) => sum + 1 + Object.keys(each.values).length, 0);
+      // Refuse a question about a metric or a value that this person may not see. The model would answer with the
+      // most similar visible one instead.
       const unrestrictedMatch =
         size(reader.model) < size(agent.model) &&
         (await matchDirect(state.request.question, { ...matchOptions, model: agent.model }));

@@ -20,7 +20,10 @@ import {
 /** Read every file again, because the store may have cached a failure that has since been fixed. */
 const noCache: KeyValueStore = { get: async () => undefined, set: async () => {} };
 
-export async function checkKnowledge(name: string, { workspace, locate }: SetupCheckContext): Promise<SetupCheckItem[]> {
+export async function checkKnowledge(
+  name: string,
+  { workspace, locate }: SetupCheckContext,
+): Promise<SetupCheckItem[]> {
   const { agents, groups } = workspace.config();
   const folder = agents[name]?.knowledge;
   const path = ['agents', name, 'knowledge'];
@@ -56,7 +59,14 @@ async function findWhoMistakes({ knowledge }: Agent, groups: readonly string[]):
   ];
 }
 
-async function describeReaders({ name, knowledge, config, schema, model, datasource }: Agent): Promise<SetupCheckItem[]> {
+async function describeReaders({
+  name,
+  knowledge,
+  config,
+  schema,
+  model,
+  datasource,
+}: Agent): Promise<SetupCheckItem[]> {
   const grants = config.access ?? defaultGrants;
   const widest = widestGrants(grants, getAgentAccessRules(schema, model, datasource.dialect));
   const positions = widest.map((grant) => `#${grants.indexOf(grant) + 1}`).join(', ');
@@ -64,7 +74,11 @@ async function describeReaders({ name, knowledge, config, schema, model, datasou
   const byReaders = new Map<string, string[]>();
   for (const { target, who } of await knowledge.list())
     addToGroup(byReaders, who ? who.join(', ') || 'nobody' : byDefault, targetName(target));
-  return [...byReaders].map(([readers, names]) => ({ level: 'ok', text: `Agent ${name}: knowledge for ${readers}`, names }));
+  return [...byReaders].map(([readers, names]) => ({
+    level: 'ok',
+    text: `Agent ${name}: knowledge for ${readers}`,
+    names,
+  }));
 }
 
 function targetName({ path, name }: KnowledgeTarget): string {

@@ -30,7 +30,7 @@ export async function runEvalDialogue(dialogue: EvalDialogue, runner: EvalRunner
   async function runCase(evalCase: EvalCase): Promise<EvalJudgement & Partial<EvalCaseResult>> {
     const request = { ...buildRequest(evalCase), via: 'cli' as const, thread };
     questionsSoFar.push(request.text);
-    const reader = (await agent(request.agent)).getReader((await identifyCaller(services, request)).identity);
+    const reader = await (await agent(request.agent)).getReader((await identifyCaller(services, request)).identity);
     const expected = await loadExpectedResults(evalCase, questionsSoFar.join('\n'), reader).catch(judgeBadGold);
     // Later turns depend on this one, so it is asked even if it cannot be judged.
     if (!Array.isArray(expected) && evalCase === dialogue.at(-1)) return expected;

@@ -25,7 +25,7 @@ export const accessProblems = {
   ),
   question_not_covered: impliedByCategory(
     'forbidden',
-    () => 'The question needs tables or columns that your access does not cover.',
+    () => 'The question needs tables, columns or rows that your access does not cover.',
   ),
   topic_blocked: impliedByCategory('blocked_topic', () => 'This agent does not answer questions on that topic.'),
   group_query_too_large: forPeople(

@@ -95,18 +95,15 @@ export async function recallFromCatalog(
   const samples = fitSamplesToBudget(
     stored.filter(({ table, column }) => shown.get(table)?.some(({ name }) => name === column)),
   );
-  const narrowed = (all: readonly Dimension[]): Promise<Dimension[]> =>
-    Promise.all(all.map((each) => indexes.sampler.withVisibleSynonyms(each, reader)));
   const none = { tables: [], joins: [], samples: [] };
   const stable: DataBriefing = {
     ...(whole ? { tables: schema.tables, joins, samples } : none),
     ...fixed,
-    dimensions: await narrowed(fixed.dimensions),
   };
   const varying: DataBriefing = {
     ...(whole ? none : { tables, joins, samples }),
     metrics: named.metrics,
-    dimensions: await narrowed(named.dimensions),
+    dimensions: named.dimensions,
     terms: fixed.terms.length > 0 ? [] : notes.terms,
     examples: notes.examples,
   };

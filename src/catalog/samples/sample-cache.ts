@@ -13,8 +13,6 @@ export interface SampleCache {
   read(probe: SampleProbe, reader: DataReader): Promise<readonly StoredValues[]>;
   /** The same for two people exactly when they would read the same rows. */
   cacheKey(probe: SampleProbe, reader: DataReader): string | undefined;
-  /** Whether the reader's grants leave out rows that it would read. */
-  isRowFiltered(probe: SampleProbe, reader: DataReader): boolean;
 }
 
 interface CachedSample {
@@ -75,7 +73,6 @@ export function createSampleCache(store: KeyValueStore, now: () => number, log: 
 
   return {
     cacheKey: (probe, reader) => guardProbe(reader.guard)(probe)?.key,
-    isRowFiltered: (probe, reader) => guardProbe(reader.guard)(probe)?.limited ?? true,
     async read(probe: SampleProbe, reader: DataReader): Promise<readonly StoredValues[]> {
       const guarded = guardProbe(reader.guard)(probe);
       if (guarded === undefined) return [];

@@ -65,6 +65,12 @@ export function buildColumnProbe(table: Table, column: Column, access: Access): 
 }
 
 export function buildDimensionProbe(dimension: Dimension, access: Access): SampleProbe {
+  const { value, from } = dimensionSql(dimension, access);
+  return buildValueCountProbe(value, from, access);
+}
+
+/** The dimension's expression, and the FROM clause that it needs. */
+export function dimensionSql(dimension: Dimension, access: Access): { value: string; from: string } {
   const { schema, model, dialect } = access;
   const aliases = new Map([[dimension.table, 't0']]);
   const source = (table: string): string =>
@@ -84,11 +90,10 @@ export function buildDimensionProbe(dimension: Dimension, access: Access): Sampl
       from.push(`LEFT JOIN ${source(step.to)} ON ${on.join(' AND ')}`);
     }
   }
-  return buildValueCountProbe(
-    writeExpression(expression, ({ table, column }) => qualifyColumn(table, column)),
-    from.join(' '),
-    access,
-  );
+  return {
+    value: writeExpression(expression, ({ table, column }) => qualifyColumn(table, column)),
+    from: from.join(' '),
+  };
 }
 
 function buildValueCountProbe(value: string, from: string, access: Access): SampleProbe {

@@ -22,8 +22,8 @@ export interface ValueSampler {
   valuesFor(reader: DataReader): ValueLookup;
   /** The low-cardinality text columns of a table in the reader's schema. */
   ofTable(table: Table, reader: DataReader): Promise<ColumnValues[]>;
-  /** The dimension without the synonyms of values that only other people's rows hold. */
-  withVisibleSynonyms(dimension: Dimension, reader: DataReader): Promise<Dimension>;
+  /** The dimension's sampled values, which are none for one that is never sampled. Undefined if the read failed. */
+  tryDimension(dimension: Dimension, reader: DataReader): Promise<readonly string[] | undefined>;
   /** Two people with the same key get the same result from `ofTable`. */
   cacheKey(table: Table, reader: DataReader): string | undefined;
 }
@@ -77,12 +77,9 @@ export function createValueSampler(cache: SampleCache): ValueSampler {
       },
       ofDimension: async (dimension) => readValues(getDimensionProbe(dimension, reader), reader),
     }),
-    async withVisibleSynonyms(dimension: Dimension, reader: DataReader): Promise<Dimension> {
-      const synonyms = Object.entries(dimension.values);
-      const probe = synonyms.length > 0 ? getDimensionProbe(dimension, reader) : undefined;
-      if (probe === undefined || !cache.isRowFiltered(probe, reader)) return dimension;
-      const seen = new Set((await readValues(probe, reader)).values);
-      return { ...dimension, values: Object.fromEntries(synonyms.filter(([value]) => seen.has(value))) };
+    async tryDimension(dimension: Dimension, reader: DataReader): Promise<readonly string[] | undefined> {
+      const probe = getDimensionProbe(dimension, reader);
+      return (probe ? (await cache.read(probe, reader))[0] : noStoredValues)?.values;
     },
     async ofTable(table: Table, reader: DataReader): Promise<ColumnValues[]> {
       const probe = getTableProbe(table, reader);

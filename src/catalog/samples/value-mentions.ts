@@ -37,7 +37,12 @@ export function questionLookupKeys(question: string): Set<string> {
 }
 
 /** The `values` that appear in the question, longest first. */
-export function findMentionedValues(values: readonly string[], question: string, keys: ReadonlySet<string>): string[] {
+export function findMentionedValues(
+  values: readonly string[],
+  question: string,
+  keys: ReadonlySet<string>,
+  limit: number = maxMentionsPerList,
+): string[] {
   const valuesByKey = indexValuesByKey(values);
   const found = (
     valuesByKey.size < keys.size ? [...valuesByKey.keys()].filter((key) => keys.has(key)) : [...keys]
@@ -46,7 +51,7 @@ export function findMentionedValues(values: readonly string[], question: string,
   const meant = found.filter(
     (value) => splitSearchWords(value).some((word) => toSearchTerms(word).length > 0) || question.includes(value),
   );
-  return meant.sort((a, b) => b.length - a.length).slice(0, maxMentionsPerList);
+  return meant.sort((a, b) => b.length - a.length).slice(0, limit);
 }
 
 const indexValuesByKey = memoize((values: readonly string[]) => {

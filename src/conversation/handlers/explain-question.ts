@@ -75,7 +75,7 @@ export async function explainQuestion(services: ExplainServices, request: CallRe
     loadArtifact,
     signal: new AbortController().signal,
   };
-  const context = createStepContext(
+  const context = await createStepContext(
     {
       ...dependencies,
       progress: () => {},

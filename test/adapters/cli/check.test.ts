@@ -153,6 +153,22 @@ for (const { platform, startFake } of chatFakes) {
   });
 }
 
+it('says who may read which knowledge, and reports a who that names nothing', async () => {
+  const { url } = await databaseOn(sqlite, shopSql);
+  const check = (knowledgeWho: object, who: string) =>
+    createTempFolder({
+      'tabletalk.yaml': configFor(url, { knowledge: 'notes', knowledgeWho }),
+      'notes/hr/pay.md': 'Paid in March.',
+      'notes/terms.yaml': `terms: [{ names: [GMV], means: All orders., who: ${who} }]`,
+    }).run(['check']);
+  const good = await check({ hr: 'hr@example.com' }, 'everyone');
+  expect(good.stdout).toContain('knowledge for hr@example.com: hr/pay.md');
+  expect(marked((await check({ people: 'hr@example.com' }, 'evryone')).stdout, '✗')).toEqual([
+    expect.stringContaining('GMV: who: Unknown group "evryone"'),
+    expect.stringContaining('"people" has a `who` but is not in the folder'),
+  ]);
+});
+
 it('names each knowledge file that cannot be read, with the cause', async () => {
   const { url } = await databaseOn(sqlite, shopSql);
   const { code, stdout } = await createTempFolder({

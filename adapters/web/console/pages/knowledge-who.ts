@@ -37,7 +37,8 @@ export function whoCell(context: ConsolePageContext, agent: string, readers: Kno
     ? who.map((name) => statusTag(name))
     : statusTag(who ? words.nobody : words.defaultReaders, who && 'warn');
   if (rule?.fixed) return html`${tags}<small>${words.setInFile}</small>`;
-  const refused = context.faults.length > 0 && context.values.path === target.path && context.values.name === target.name;
+  const refused =
+    context.faults.length > 0 && context.values.path === target.path && context.values.name === target.name;
   const form = refused ? context : { ...context, values: { who: ownWhoText(readers) }, faults: [] };
   return html`<details ${refused && 'open'}><summary>${tags}</summary>
     <form class="filters" method="post" action="${consoleUrl('knowledge/who', { agent })}">

@@ -1,6 +1,3 @@
-import { targetKey } from '../../../../src/knowledge/readers.js';
-import { Problem } from '../../../../src/base/problem.js';
-import { ownWhoText, readWho, splitNames, whoCell, whoField } from './knowledge-who.js';
 import { problemCauseText } from '../../../../cards/wording/problems/problem-text.js';
 import { consoleSetupWords } from '../../../../cards/wording/web/console-setup.js';
 import { consoleTaskWords } from '../../../../cards/wording/web/console-tasks.js';
@@ -8,8 +5,10 @@ import type { Agent } from '../../../../src/agent/agent.js';
 import { auditAdminChange } from '../../../../src/app/admin/console-role.js';
 import { formError, toFormIssues } from '../../../../src/app/admin/form-error.js';
 import type { Config } from '../../../../src/app/config/config.js';
+import { Problem } from '../../../../src/base/problem.js';
 import type { ConversationStore } from '../../../../src/conversation/conversation-store.js';
 import type { Knowledge, KnowledgeListItem } from '../../../../src/knowledge/knowledge.js';
+import { targetKey } from '../../../../src/knowledge/readers.js';
 import { inputField, textAreaField } from '../form-fields.js';
 import { type Html, type HtmlContent, html } from '../html.js';
 import {
@@ -21,6 +20,7 @@ import {
   redirectWithSuccess,
 } from '../page.js';
 import { buttonRow, consoleLink, htmlPanel, htmlTable, postButtonWithConfirm, statusTag } from '../widgets.js';
+import { ownWhoText, readWho, splitNames, whoCell, whoField } from './knowledge-who.js';
 
 interface KnowledgePageServices {
   readonly getConfig: () => Config;
@@ -92,8 +92,7 @@ async function show(services: KnowledgePageServices, context: ConsolePageContext
   });
   return {
     faults,
-    title: `${context.words.pages.knowledge[0]} · ${agent}`,
-    body: html`${agents.length > 1 && picker}<div class="trio">
+    body: html`${picker}<div class="trio">
       ${addForm('document', 'upload', inputField(context, { name: 'file', label: words.file, type: 'file', required: true }))}
       ${addForm('term', 'term', [
         inputField(context, { name: 'names', label: words.termNames, required: true }),
@@ -118,10 +117,7 @@ function entryRow(context: ConsolePageContext, agent: string, entry: KnowledgeLi
     whoCell(context, agent, entry),
     passages,
     statusTag(uploaded ? consoleSetupWords[context.language].console : words.inFolder),
-    uploaded &&
-      buttonRow(
-        postButtonWithConfirm(context, context.words.remove, 'knowledge/remove', { agent, name }),
-      ),
+    uploaded && buttonRow(postButtonWithConfirm(context, context.words.remove, 'knowledge/remove', { agent, name })),
   ];
 }
 
@@ -133,7 +129,7 @@ async function changeWho(knowledge: Knowledge, context: ConsolePageContext, conf
   );
   if (!current) throw new Problem('entry_missing', { name: label });
   if (current.rule?.fixed) throw formError('in_file', undefined, label);
-  if (ownWhoText(current) !== was) throw formError('stale', 'who', ownWhoText(current));
+  if (ownWhoText(current) !== was) throw new Problem('changed_meanwhile');
   const who = readWho(config, context, 'who');
   await knowledge.setWho(current.target, who);
   return { name: `${label}: [${who?.join(', ') ?? ''}]` };

@@ -95,7 +95,10 @@ async function renderAccessReport(
   const mayRead = agent.getKnowledgeAccess(identity);
   const knowledge = await agent.knowledge.list();
   const knowledgeNames = (readable: boolean): HtmlContent =>
-    knowledge.filter(({ who }) => mayRead(who) === readable).map((entry) => entry.name).join(' · ') || context.words.none;
+    knowledge
+      .filter(({ who }) => mayRead(who) === readable)
+      .map((entry) => entry.name)
+      .join(' · ') || context.words.none;
   const count = `${rows.length < schema.tables.length ? `${rows.length} / ` : ''}${schema.tables.length}`;
   return [
     question && htmlPanel(words.questionPreview, await renderExplanation(services, context, identity, name, question)),

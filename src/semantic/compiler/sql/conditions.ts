@@ -51,7 +51,7 @@ export function writeComparison(
   operand: string,
   type: ValueType | undefined,
   filter: MetricFilter,
-  writeContext: SqlWriteContext,
+  writeContext: Pick<SqlWriteContext, 'dialect'>,
 ): string {
   const { field, op, values } = filter;
   // With loose types, an expression is compared as it is: 2026 is not '2026'.
@@ -118,7 +118,7 @@ function writeLiteral(
   value: MetricFilterValue,
   type: ValueType | undefined,
   field: string,
-  { dialect }: SqlWriteContext,
+  { dialect }: Pick<SqlWriteContext, 'dialect'>,
 ): string {
   const text = String(value);
   const refuse = (kind: 'boolean' | 'number' | 'date'): never =>

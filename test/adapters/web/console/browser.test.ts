@@ -75,6 +75,32 @@ describe.skipIf(isBrowserMissing())('the console in Chromium', () => {
     expect(runtime.workspace.config().agents.range?.description).toBe('Typed with care');
   });
 
+  it('saves knowledge to the agent that the page shows', async (test) => {
+    const sales = { datasource: 'firm', semantic: 'model.yaml' };
+    const config = { agents: { sales, other: sales } };
+    const [harness, browser] = await Promise.all([startChatHarness('slack', { config }), launchBrowser()]);
+    test.onTestFinished(async () => void (await Promise.all([browser.close(), harness.close()])));
+    const page = await browser.newPage({ locale: 'en-US' });
+    await page.goto(harness.service().signInLink);
+    await page.goto(`${harness.service().url}/console/knowledge`);
+    await page.getByRole('link', { name: 'other' }).click();
+    await page.waitForURL('**/knowledge?agent=other');
+    await page
+      .locator('[name=file]')
+      .setInputFiles({ name: 'pay.md', mimeType: 'text/plain', buffer: Buffer.from('Paid in March.') });
+    await page.locator('[name=documentWho]').fill('finance');
+    await page.getByRole('button', { name: 'Upload' }).click();
+    await page.locator('td summary', { hasText: 'finance' }).click();
+    await page.locator('[name=who]').fill('finance, managers');
+    await page.getByRole('button', { name: 'Save' }).click();
+    await page.locator('td summary', { hasText: 'managers' }).waitFor();
+
+    const listed = async (name: string) => (await harness.service().runtime.workspace.agent(name)).knowledge.list();
+    expect(await page.locator('main a.primary').innerText()).toBe('other');
+    expect(await listed('other')).toMatchObject([{ name: 'pay.md', who: ['finance', 'managers'] }]);
+    expect(await listed('sales')).toEqual([]);
+  });
+
   it('is a click away from the playground', async (test) => {
     const [harness, browser] = await Promise.all([startChatHarness('slack'), launchBrowser()]);
     test.onTestFinished(async () => void (await Promise.all([browser.close(), harness.close()])));
