@@ -38,6 +38,7 @@ const east: Grant[] = [
     who: 'everyone',
     tables: ['customers', 'orders', 'products'],
     rows: { customers: "region = '华东'" },
+    allRows: ['products'],
     hide: ['orders.margin_band'],
   },
 ];
