@@ -61,11 +61,11 @@ export interface Knowledge {
   /** The folders, the files that hold several entries, and the rules that name nothing. Only for admins. */
   listFolders(): Promise<(KnowledgeReaders & { readonly missing: boolean })[]>;
   /** With no `who`, the target follows its folder or the default again. */
-  setWho(target: KnowledgeTarget, who: readonly string[] | undefined): Promise<void>;
+  setWho(target: KnowledgeTarget, who: readonly string[] | undefined, revision?: string): Promise<void>;
   add(name: string, bytes: Uint8Array, who?: Who): Promise<KnowledgeListItem>;
   addTerm(term: z.input<typeof knowledgeTermSchema>): Promise<KnowledgeListItem>;
   addPair(pair: z.input<typeof questionAnswerSchema>): Promise<KnowledgeListItem>;
-  remove(name: string): Promise<void>;
+  remove(name: string, revision: string): Promise<void>;
   /** Reads, indexes and embeds now, so that the first question does not wait. */
   warm(): Promise<void>;
 }
@@ -92,6 +92,8 @@ interface KnowledgeSnapshot {
   readonly entriesBySource: ReadonlyMap<string, readonly KnowledgeEntry[]>;
   readonly entries: readonly KnowledgeEntry[];
   readonly rules: ReaderRules;
+  /** The revisions of the uploads and console rules, by target. */
+  readonly revisions: ReadonlyMap<string, string>;
   readonly readers: ReadonlyMap<KnowledgeEntry, KnowledgeReaders>;
   readonly semanticSearch?: SemanticSearch;
 }
@@ -120,6 +122,7 @@ export function openKnowledge({ agent, folder, whoByPath, store, embed, log }: K
     entriesBySource: new Map(),
     entries: [],
     rules: resolveReaderRules([], []),
+    revisions: new Map(),
     readers: new Map(),
   };
   const runExclusive = createLock();
@@ -135,7 +138,13 @@ export function openKnowledge({ agent, folder, whoByPath, store, embed, log }: K
     ].join('\n');
     if (stamp === snapshot.stamp) return snapshot;
     const parts = new Map<string, readonly KnowledgeEntry[]>();
-    for (const { id, entry } of (await uploads.all()).values())
+    const uploaded = [...(await uploads.allVersioned()).values()];
+    const storedRules = [...(await consoleRules.allVersioned()).values()];
+    const revisions = new Map([
+      ...uploaded.map(({ value, revision }) => [targetKey(entryTarget(value.entry)), revision] as const),
+      ...storedRules.map(({ value, revision }) => [targetKey(value), revision] as const),
+    ]);
+    for (const { id, entry } of uploaded.map(({ value }) => value))
       parts.set(id, snapshot.entriesBySource.get(id) ?? (await indexEntries([entry])));
     for (const file of files)
       parts.set(
@@ -145,7 +154,7 @@ export function openKnowledge({ agent, folder, whoByPath, store, embed, log }: K
     const entries = [...parts.values()].flat();
     const meanings = embed && entries.length > 0 ? openSemanticSearch(entries, embed, cache, log) : undefined;
     const rules = resolveReaderRules(entries, [
-      ...(await consoleRules.all()).values(),
+      ...storedRules.map(({ value }) => value),
       ...configuredReaderRules(whoByPath),
     ]);
     if (rules.orphans.length > 0)
@@ -154,7 +163,7 @@ export function openKnowledge({ agent, folder, whoByPath, store, embed, log }: K
         'A `who` names nothing in the knowledge folder, so what may have been renamed is withheld',
       );
     const readers = new Map(entries.map((entry) => [entry, readersOfEntry(entry, rules)]));
-    snapshot = { stamp, entriesBySource: parts, entries, rules, readers, semanticSearch: meanings };
+    snapshot = { stamp, entriesBySource: parts, entries, rules, revisions, readers, semanticSearch: meanings };
     return snapshot;
   }
 
@@ -214,23 +223,29 @@ export function openKnowledge({ agent, folder, whoByPath, store, embed, log }: K
 
   return {
     readableWith,
-    list: async () => [...(await queueReload()).readers].map(([entry, readers]) => toListItem(entry, readers)),
+    async list() {
+      const current = await queueReload();
+      return [...current.readers].map(([entry, readers]) => toListItem(entry, withRevision(readers, current)));
+    },
     async listFolders() {
-      const { containers, orphans, readersOf } = (await queueReload()).rules;
+      const current = await queueReload();
+      const { containers, orphans, readersOf } = current.rules;
       return [
-        ...containers.map((target) => ({ ...readersOf(target), missing: false })),
-        ...orphans.map(({ path, name }) => ({ ...readersOf({ path, name }), missing: true })),
+        ...containers.map((target) => ({ ...withRevision(readersOf(target), current), missing: false })),
+        ...orphans.map(({ path, name }) => ({ ...withRevision(readersOf({ path, name }), current), missing: true })),
       ];
     },
-    async setWho({ path, name }, who) {
+    async setWho({ path, name }, who, revision) {
       if (path !== undefined) {
         const key = digest(targetKey({ path, name }));
-        return void (await (who ? consoleRules.put(key, { path, name, who }) : consoleRules.remove(key)));
+        if (await writeRule(consoleRules, key, who && { path, name, who }, revision)) return;
+        throw new Problem('changed_meanwhile');
       }
       const key = entryKey(name ?? '');
       const upload = await uploads.get(key);
       if (!upload) throw new Problem('entry_missing', { name: name ?? '' });
-      await uploads.put(key, { id: randomId(), entry: { ...upload.entry, who: who && [...who] } });
+      const changed = { id: randomId(), entry: { ...upload.entry, who: who && [...who] } };
+      if (!(await uploads.replace(key, changed, revision ?? ''))) throw new Problem('changed_meanwhile');
     },
     async add(path, bytes, who) {
       const name = (path.split(/[\\/]/).at(-1) ?? '').replace(/\p{C}/gu, '').trim();
@@ -245,13 +260,29 @@ export function openKnowledge({ agent, folder, whoByPath, store, embed, log }: K
     },
     addTerm: async (term) => create(createTermEntry(parseInput(knowledgeTermSchema, term))),
     addPair: async (pair) => create(createQuestionAnswerEntry(parseInput(questionAnswerSchema, pair))),
-    async remove(name) {
-      if (await uploads.remove(entryKey(name))) return;
+    async remove(name, revision) {
+      if (await uploads.removeUnchanged(entryKey(name), revision)) return;
+      if (await uploads.get(entryKey(name))) throw new Problem('changed_meanwhile');
       const file = (await queueReload()).entries.find((entry) => entryKey(entry.name) === entryKey(name))?.file;
       throw file ? new Problem('entry_in_folder', { name, file }) : new Problem('entry_missing', { name });
     },
     warm: async () => (await queueReload()).semanticSearch?.embedMissing(),
   };
+}
+
+/** False if the stored rule is not at `revision`. With no revision, there must be no stored rule. */
+async function writeRule(
+  rules: RecordStore<ReaderRule>,
+  key: string,
+  rule?: ReaderRule,
+  revision?: string,
+): Promise<boolean> {
+  if (revision === undefined) return rule ? rules.create(key, rule) : !(await rules.get(key));
+  return rule ? rules.replace(key, rule, revision) : rules.removeUnchanged(key, revision);
+}
+
+function withRevision(readers: KnowledgeReaders, { revisions }: KnowledgeSnapshot): KnowledgeReaders {
+  return { ...readers, revision: revisions.get(targetKey(readers.target)) };
 }
 
 /** An entry's own `who` comes before any rule. */

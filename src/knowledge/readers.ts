@@ -22,6 +22,8 @@ export interface KnowledgeReaders {
   readonly who?: readonly string[];
   /** The target's own rule, as opposed to that of a folder above it. */
   readonly rule?: ReaderRule;
+  /** Of the target's upload or console rule, if it has one. A change must name it. */
+  readonly revision?: string;
 }
 
 export interface ReaderRules {

@@ -69,7 +69,7 @@ describe('recall', () => {
 describe('the folder', () => {
   it('is followed, and cannot be changed from outside', async () => {
     const { knowledge, sources, write, folder } = await openShelf(files);
-    await expect(knowledge.remove('whale')).rejects.toThrow('comes from notes.yaml');
+    await expect(knowledge.remove('whale', '')).rejects.toThrow('comes from notes.yaml');
     await expect(knowledge.add('RULES.md', Buffer.from('text'))).rejects.toThrow('already there');
     write('rules.md', '# Vouchers\nA voucher is a discount.');
     expect([await sources('vouchers'), await sources('refunds')]).toEqual([['rules.md › Vouchers'], []]);
@@ -108,8 +108,13 @@ describe('what is uploaded', () => {
     expect(await twin.recall('bonus')).toMatchObject([{ source: 'pay.docx › Bonus', text: 'Paid in March.' }]);
     expect(await sources('payday', twin)).toEqual(['When is payday?']);
     expect([await sources('bonus', other), await other.list()]).toEqual([[], []]);
-    await expect(other.remove('pay.docx')).rejects.toThrow('is not there');
-    await knowledge.remove('pay.docx');
+    await expect(other.remove('pay.docx', '')).rejects.toThrow('is not there');
+    const revisionNow = async () => (await twin.list()).find(({ name }) => name === 'pay.docx')?.revision ?? '';
+    const seen = await revisionNow();
+    await knowledge.setWho({ name: 'pay.docx' }, ['finance'], seen);
+    await expect(twin.setWho({ name: 'pay.docx' }, undefined, seen)).rejects.toThrow('was changed');
+    await expect(twin.remove('pay.docx', seen)).rejects.toThrow('was changed');
+    await knowledge.remove('pay.docx', await revisionNow());
     expect(await sources('bonus', twin)).toEqual([]);
   });
 

@@ -53,7 +53,7 @@ it('takes a who in the console, unless it is unknown, stale or set in a file', a
   const boss = await signedIn(harness.service(), harness.boss);
   const save = (form) => boss.post('knowledge/who?agent=sales', form);
   expect((await save({ path: 'pay.md', who: 'finanse' })).text).toContain('Unknown group "finanse"');
-  expect((await save({ path: 'hr', who: 'everyone', was: 'finance' })).text).toContain('config file');
+  expect((await save({ path: 'hr', who: 'everyone' })).text).toContain('config file');
   expect((await save({ path: 'pay.md', who: 'finance' })).status).toBe(303);
   expect((await save({ path: 'pay.md', who: 'everyone' })).text).toContain('changed after you opened');
   expect([await sources(east, 'bonus'), await sources(finance, 'bonus')]).toEqual([[], ['pay.md › Bonus']]);
@@ -63,7 +63,10 @@ it('takes a who in the console, unless it is unknown, stale or set in a file', a
   expect((await boss.get('view-as?person=east@example.com')).text).toMatch(
     /may read holiday Knowledge withheld Falcon/,
   );
-  await save({ name: 'Falcon', who: 'regional', was: 'finance' });
+  const falcon = (await (await harness.service().runtime.workspace.agent('sales')).knowledge.list()).find(
+    ({ name }) => name === 'Falcon',
+  );
+  await save({ name: 'Falcon', who: 'regional', revision: falcon?.revision });
   expect(await sources(east, 'Falcon')).toEqual(['Falcon']);
 });
 

@@ -25,7 +25,7 @@ export function whoField(context: ConsolePageContext, name: string, placeholder?
   return inputField(context, { name, label: words.readers, placeholder: placeholder ?? words.defaultReaders });
 }
 
-export function ownWhoText({ rule }: KnowledgeReaders): string {
+function ownWhoText({ rule }: KnowledgeReaders): string {
   return rule?.who.join(', ') ?? '';
 }
 
@@ -42,6 +42,6 @@ export function whoCell(context: ConsolePageContext, agent: string, readers: Kno
   const form = refused ? context : { ...context, values: { who: ownWhoText(readers) }, faults: [] };
   return html`<details ${refused && 'open'}><summary>${tags}</summary>
     <form class="filters" method="post" action="${consoleUrl('knowledge/who', { agent })}">
-      ${hiddenFields({ ...target, was: ownWhoText(readers) })}${whoField(form, 'who', words.inheritReaders)}
+      ${hiddenFields({ ...target, revision: readers.revision })}${whoField(form, 'who', words.inheritReaders)}
       <button>${context.words.save}</button></form></details>`;
 }

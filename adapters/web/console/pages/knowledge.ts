@@ -20,7 +20,7 @@ import {
   redirectWithSuccess,
 } from '../page.js';
 import { buttonRow, consoleLink, htmlPanel, htmlTable, postButtonWithConfirm, statusTag } from '../widgets.js';
-import { ownWhoText, readWho, splitNames, whoCell, whoField } from './knowledge-who.js';
+import { readWho, splitNames, whoCell, whoField } from './knowledge-who.js';
 
 interface KnowledgePageServices {
   readonly getConfig: () => Config;
@@ -47,8 +47,8 @@ export const knowledgePage: ConsolePage<KnowledgePageServices> = {
       return knowledge.addPair({ question, answer, who: readWho(config, context, 'pairWho') });
     }),
     who: knowledgeAction('change', changeWho),
-    remove: knowledgeAction('remove', (knowledge, { values: { name = '' } }) =>
-      knowledge.remove(name).then(() => ({ name })),
+    remove: knowledgeAction('remove', (knowledge, { values: { name = '', revision = '' } }) =>
+      knowledge.remove(name, revision).then(() => ({ name })),
     ),
   },
 };
@@ -117,21 +117,27 @@ function entryRow(context: ConsolePageContext, agent: string, entry: KnowledgeLi
     whoCell(context, agent, entry),
     passages,
     statusTag(uploaded ? consoleSetupWords[context.language].console : words.inFolder),
-    uploaded && buttonRow(postButtonWithConfirm(context, context.words.remove, 'knowledge/remove', { agent, name })),
+    uploaded &&
+      buttonRow(
+        postButtonWithConfirm(context, context.words.remove, 'knowledge/remove', {
+          agent,
+          name,
+          revision: entry.revision,
+        }),
+      ),
   ];
 }
 
 async function changeWho(knowledge: Knowledge, context: ConsolePageContext, config: Config): Promise<{ name: string }> {
-  const { path, name, was = '' } = context.values;
+  const { path, name, revision } = context.values;
   const label = [path, name].filter(Boolean).join(' › ');
   const current = [...(await knowledge.list()), ...(await knowledge.listFolders())].find(
     ({ target }) => targetKey(target) === targetKey({ path, name }),
   );
   if (!current) throw new Problem('entry_missing', { name: label });
   if (current.rule?.fixed) throw formError('in_file', undefined, label);
-  if (ownWhoText(current) !== was) throw new Problem('changed_meanwhile');
   const who = readWho(config, context, 'who');
-  await knowledge.setWho(current.target, who);
+  await knowledge.setWho(current.target, who, revision);
   return { name: `${label}: [${who?.join(', ') ?? ''}]` };
 }
 

@@ -88,7 +88,7 @@ describe('knowledge', () => {
     const { text } = await boss.get('knowledge?agent=other');
     for (const name of ['退款政策.md', 'GMV · 成交额', 'When is the close?']) expect(text).toContain(name);
     expect((await boss.get('knowledge?agent=sales')).text).not.toContain('GMV');
-    await boss.post('knowledge/remove', { agent: 'other', name: '退款政策.md' });
+    await boss.submit('knowledge/remove', { agent: 'other', name: '退款政策.md' }, 'knowledge?agent=other');
     expect((await harness.audit())[0]).toMatchObject({ action: 'remove_knowledge', question: '退款政策.md' });
   });
 
