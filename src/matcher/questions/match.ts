@@ -14,8 +14,9 @@ import { buildClarification, type MatchClarification } from './clarify.js';
 import { resolveCalendarColumnAmbiguity } from './query/calendar-columns.js';
 import { interpretTokenizations, type QueryCandidate } from './query/interpret.js';
 import { findClosingPeriods } from './tokens/closing-periods.js';
-import { buildLexicon } from './tokens/lexicon.js';
-import { maxDirectQuestionLength, tokenizeQuestion } from './tokens/tokenize-question.js';
+import { buildLexicon, type ExtraValue } from './tokens/lexicon.js';
+import { findTokenMatches, maxDirectQuestionLength, tokenizeQuestion } from './tokens/tokenize-question.js';
+import { findUnreadSpans, type UnreadSpan } from './tokens/unread-spans.js';
 
 export type DirectMatch =
   | { readonly kind: 'query'; readonly query: MetricQuery; readonly followUp: boolean; readonly chart?: ChartKind }
@@ -24,12 +25,14 @@ export type DirectMatch =
   /** The last result, drawn another way. */
   | { readonly kind: 'chart'; readonly chart: ChartKind }
   /** `reason` is for logs and `explain`, in English. */
-  | { readonly kind: 'none'; readonly reason: string };
+  | { readonly kind: 'none'; readonly reason: string; readonly unread: readonly UnreadSpan[] };
 
 export interface MatchContext {
   /** The asker's view of the model and of the stored values. */
   readonly model: SemanticModel;
   readonly values: ValueLookup;
+  /** Values that were looked up for the `unread` words of an earlier try. */
+  readonly extraValues?: readonly ExtraValue[];
   readonly calendar: Calendar;
   /** The thread's last metric query, which a follow-up edits. */
   readonly previous?: MetricQuery;
@@ -54,9 +57,13 @@ export async function matchDirect(message: string, context: MatchContext): Promi
   if (chart) return { kind: 'chart', chart };
   if (model.metrics.length === 0) return noMatch('There are no metrics.');
 
-  const lexicon = await buildLexicon(model, values);
+  const lexicon = await buildLexicon(model, values, context.extraValues);
   const { periods, unresolved } = findPeriods(question, calendar, previous?.period);
   const tokenizations = tokenizeQuestion(question, lexicon, [...periods, ...findClosingPeriods(unresolved, calendar)]);
+  if (tokenizations.length === 0) {
+    const tokens = findTokenMatches(question, lexicon, periods).flatMap((steps) => steps.map(({ token }) => token));
+    return { kind: 'none', reason: 'Some of its words are unknown.', unread: findUnreadSpans(question, tokens) };
+  }
   const { candidates: found, reason } = interpretTokenizations(tokenizations, { ...context, question, unresolved });
   const candidates = resolveCalendarColumnAmbiguity(found, model);
   const ambiguity = (await Promise.all(candidates.map((each) => findAmbiguity(each, { ...context, question })))).find(
@@ -96,4 +103,4 @@ function exampleKey(question: string): string {
     .replace(/(?<!\d) +| +(?![\d ])/g, '');
 }
 
-const noMatch = (reason: string): DirectMatch => ({ kind: 'none', reason });
+const noMatch = (reason: string): DirectMatch => ({ kind: 'none', reason, unread: [] });

@@ -124,6 +124,17 @@ describe('matching', () => {
     ['revenue as a pie', undefined],
   ])('reads the chart in %s', (text, chart) => expect(parseChartRequest(text)).toBe(chart));
 
+  it('reports the words that it could not read, and takes values that were looked up for them', async () => {
+    const question = '上个月星辰科技的销售额';
+    const found = (...names) => names.map((name) => ({ dimension: 'customer', text: '星辰科技', values: [name] }));
+    expect((await ask(question)).unread).toEqual([{ text: '星辰科技', from: 3, to: 7, around: '星辰科技的' }]);
+    expect((await matchDirect(question, { ...context, extraValues: found('星辰科技有限公司') })).query.filters).toEqual(
+      [{ field: 'customer', op: 'in', values: ['星辰科技有限公司'] }],
+    );
+    const { options } = await matchDirect(question, { ...context, extraValues: found('星辰科技一厂', '星辰科技二厂') });
+    expect(options.map(({ label }) => label)).toEqual(['客户：星辰科技一厂', '客户：星辰科技二厂']);
+  });
+
   it('refuses a very long message', async () => {
     expect((await ask(`revenue ${'by region and '.repeat(280)}channel`)).kind).toBe('none');
   });

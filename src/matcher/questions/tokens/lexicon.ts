@@ -14,6 +14,14 @@ export interface Lexicon {
   readonly values: readonly DimensionValueIndex[];
 }
 
+/** Words of a message, and the stored values of one dimension that they stand for. */
+export interface ExtraValue {
+  readonly dimension: string;
+  readonly text: string;
+  /** Several are spellings of one value. For a choice between values, give an entry for each. */
+  readonly values: readonly string[];
+}
+
 export interface DimensionValueIndex {
   readonly dimension: Dimension;
   /** True when there are so many values that they must be names. Some names are also common words. */
@@ -42,7 +50,11 @@ const getShortFormIndex = memoize((dimension: Dimension) =>
 );
 const getSynonymIndex = memoize((dimension: Dimension) => buildPhraseIndex(synonymForms(dimension)));
 
-export async function buildLexicon(model: SemanticModel, values: ValueLookup): Promise<Lexicon> {
+export async function buildLexicon(
+  model: SemanticModel,
+  values: ValueLookup,
+  extraValues: readonly ExtraValue[] = [],
+): Promise<Lexicon> {
   const valueIndexes = model.dimensions.map(async (dimension): Promise<DimensionValueIndex> => {
     const stored = await values.ofDimension(dimension);
     return {
@@ -53,7 +65,18 @@ export async function buildLexicon(model: SemanticModel, values: ValueLookup): P
       shortened: getShortFormIndex(dimension)(stored.values),
     };
   });
-  return { names: getNameIndex(model), values: await Promise.all(valueIndexes) };
+  const extraIndexes = extraValues.flatMap(({ dimension: name, text, values: found }) =>
+    model.dimensions
+      .filter((dimension) => dimension.name === name)
+      .map((dimension) => ({
+        dimension,
+        holdsNames: true,
+        stored: buildPhraseIndex(found.map((value) => [text, value] as const)),
+        synonyms: new Map(),
+        shortened: new Map(),
+      })),
+  );
+  return { names: getNameIndex(model), values: [...(await Promise.all(valueIndexes)), ...extraIndexes] };
 }
 
 function buildNameIndex(model: SemanticModel): PhraseIndex<TokenMeaning> {
