@@ -29,7 +29,9 @@ export function approvalCardContent(
       text: steps.length > 1 || steps[0]?.builtIn ? list(scope.tables) : undefined,
     },
     { label: words.sensitive, text: list(scope.sensitive) },
-    { label: words.estimate, text: words.rows(Math.round(scope.estimate).toLocaleString('en')) },
+    ...(scope.estimate === undefined
+      ? []
+      : [{ label: words.estimate, text: words.rows(Math.round(scope.estimate).toLocaleString('en')) }]),
     { label: words.comment, text: decision?.comment },
   ].flatMap(({ label, text }) => (text ? [{ label, text }] : []));
   const blocks: CardBlock[] = [

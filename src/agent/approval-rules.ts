@@ -30,7 +30,8 @@ export const approvalScopeSchema = z.object({
   tables: z.array(z.string()).readonly(),
   /** As `table.column`. */
   sensitive: z.array(z.string()).readonly(),
-  estimate: z.number(),
+  /** Left out if the database may not be asked before approval. */
+  estimate: z.number().optional(),
   /** One entry per query. Permissions of different queries are never combined. */
   bounds: z.array(queryBoundsSchema).readonly(),
 });
@@ -65,7 +66,7 @@ export function findApprovalReasons(
 
 export function buildApprovalScope(
   steps: readonly { query: AgentQuery; guarded: GuardedSql }[],
-  estimate: number,
+  estimate: number | undefined,
   grammar: SqlGrammar,
 ): ApprovalScope {
   return {
@@ -91,7 +92,7 @@ export function isWithinApprovedScope(
   const isSubset = (some: readonly string[], all: readonly string[]): boolean =>
     some.every((each) => all.includes(each));
   // Planners' estimates drift from hour to hour.
-  const affordable = next.estimate <= Math.max(costlyRows, approved.estimate * 1.25);
+  const affordable = (next.estimate ?? 0) <= Math.max(costlyRows, (approved.estimate ?? 0) * 1.25);
   const bounded = next.bounds.every(({ period, filters, reads }) =>
     approved.bounds.some(
       (shown) =>

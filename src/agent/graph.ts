@@ -2,6 +2,7 @@ import type { GraphStep } from './step-context.js';
 import type { StepName } from './step-name.js';
 import { applyIntent } from './steps/apply-intent.js';
 import { checkGeneratedQuery } from './steps/check-generated-query.js';
+import { checkStoredValues } from './steps/check-stored-values.js';
 import { doubleCheck } from './steps/double-check.js';
 import { executeQuery } from './steps/execute-query.js';
 import { explainAnswer } from './steps/explain-answer.js';
@@ -35,7 +36,13 @@ export const graph: Readonly<Record<StepName, GraphNode>> = {
   }),
   match: node(matchWithoutModel, { query: 'check', plan: 'validate_plan', unknown: 'generate', done: 'end' }),
   generate: node(generateQuery, { query: 'check', plan: 'validate_plan', again: 'generate', done: 'end' }),
-  approve: node(requireApproval, { query: 'execute', plan: 'run_plan', wait: 'end' }),
+  approve: node(requireApproval, { query: 'execute', plan: 'run_plan', unchecked: 'check_values', wait: 'end' }),
+  check_values: node(checkStoredValues, {
+    query: 'execute',
+    plan: 'run_plan',
+    changed: 'approve',
+    invalid: 'generate',
+  }),
 
   // One query
   check: node(checkGeneratedQuery, { valid: 'apply_intent', uncertain: 'review', invalid: 'generate' }),

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { periodSchema } from '../text/periods/period.js';
 import { interpretationSchema } from './interpretation.js';
 import { planSchema } from './plan/plan.js';
-import { promptSourceSchema } from './prompt/prompt-sources.js';
+import { type Provenance, provenanceOf, provenanceSchema, saidInPrivate } from './provenance/provenance.js';
 import { agentQuerySchema } from './query/agent-query.js';
 
 /** An earlier turn, without its rows. */
@@ -20,7 +20,8 @@ const historyEntrySchema = z.object({
   failed: z.boolean().optional(),
   /** What the model said, when it wrote no query. */
   said: z.string().optional(),
-  sources: z.array(promptSourceSchema).readonly().optional(),
+  /** What the prompts behind the query, the plan or `said` held. */
+  provenance: provenanceSchema.optional(),
   /** The fingerprint of the access rights that the turn ran with. */
   fingerprint: z.string(),
   /** The question was typed where the group could read it. */
@@ -33,12 +34,32 @@ export const threadHistorySchema = z.object({
   recent: z.array(historyEntrySchema).readonly(),
   /** Older questions. */
   earlier: z.array(z.string()).readonly(),
+  /** All of those were typed where the group could read them. */
+  earlierInGroup: z.boolean().optional(),
 });
 
 export type HistoryEntry = Readonly<z.infer<typeof historyEntrySchema>>;
 export type ThreadHistory = Readonly<z.infer<typeof threadHistorySchema>>;
 
 export const emptyHistory: ThreadHistory = { recent: [], earlier: [] };
+
+export function withoutReply({ turnId, question, inGroup, fingerprint }: HistoryEntry): HistoryEntry {
+  return { turnId, question, inGroup, fingerprint };
+}
+
+export function historyQuestionSources({ inGroup }: HistoryEntry): Provenance {
+  return inGroup ? [] : saidInPrivate;
+}
+
+export function historyReplySources(entry: HistoryEntry): Provenance {
+  // A reply that the group has already read needs no record.
+  const isKnown = !(entry.query ?? entry.plan ?? entry.said) || (entry.shared && !entry.provenance);
+  return [...historyQuestionSources(entry), ...(isKnown ? [] : provenanceOf(entry))];
+}
+
+export function earlierQuestionSources({ earlier, earlierInGroup }: ThreadHistory): Provenance {
+  return earlier.length === 0 || earlierInGroup ? [] : saidInPrivate;
+}
 
 /** The turn that a follow-up builds on. Failed turns and chat replies are skipped. */
 export function findFollowUpBase({ recent }: ThreadHistory): HistoryEntry | undefined {

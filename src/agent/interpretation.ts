@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { checkFindingSchema } from '../checks/check-finding.js';
 import { chartKinds } from '../semantic/chart-kind.js';
 import { planSchema } from './plan/plan.js';
-import { promptSourceSchema } from './prompt/prompt-sources.js';
+import { provenanceSchema } from './provenance/provenance.js';
 import { agentQuerySchema, answerRouteSchema } from './query/agent-query.js';
 
 /** How a question was understood: the query or the plan that answers it, and what is shown with the answer. */
@@ -20,8 +20,10 @@ export const interpretationSchema = z.object({
   assumption: z.string().optional(),
   chart: z.enum(chartKinds).optional(),
   findings: z.array(checkFindingSchema).readonly(),
-  /** The names and values that the model copied from its prompt. */
-  sources: z.array(promptSourceSchema).readonly(),
+  /** What the prompts behind the query and its words held. Read it with `provenanceOf`. */
+  provenance: provenanceSchema.optional(),
+  /** Only in turns that were stored with no provenance. Nothing reads it. */
+  sources: z.unknown().optional(),
   appliedPreferences: z.array(z.string()).readonly(),
   /** The knowledge that the model was shown, by source. */
   cited: z.array(z.string()).readonly(),

@@ -3,7 +3,9 @@ import type { ProblemCategory } from '../base/problems/category.js';
 import { missingColumnHints } from '../checks/missing-column-hints.js';
 import { budget } from './budget.js';
 import type { FailureOutcome } from './outcome.js';
-import { queryDigest } from './query/prepare-query.js';
+import { rowSources, viewSources } from './provenance/list-sources.js';
+import { mergeProvenance, type Provenance, provenanceOf } from './provenance/provenance.js';
+import { prepareQuery, queryDigest } from './query/prepare-query.js';
 import type { AgentState } from './state.js';
 import type { StateChange } from './state-change.js';
 import type { StepContext } from './step-context.js';
@@ -45,10 +47,7 @@ export async function recoverFromProblem(
     state.generation.modelWritten &&
     (state.interpretation.query || state.step === 'validate_plan') &&
     repairableProblems.has(code) &&
-    requestRepair(state, [message, ...repairHints(code, state, context)].join('\n'), {
-      problem: { code, message, detail },
-      failed: [...state.generation.failed, queryDigest(state.interpretation.query)],
-    });
+    requestRepairOfProblem({ code, message, detail }, state, context);
   if (repair) return repair;
   const suggestions = modelUnavailableProblems.has(code)
     ? await suggestDirectQuestions(state.request, context)
@@ -56,10 +55,28 @@ export async function recoverFromProblem(
   return { outcome: { kind: 'failure', code, message, detail, suggestions } };
 }
 
+function requestRepairOfProblem(
+  problem: Pick<Problem, 'code' | 'message' | 'detail'>,
+  state: AgentState,
+  context: StepContext,
+): StateChange | undefined {
+  const { query } = state.interpretation;
+  const hints = repairHints(problem.code, state, context);
+  const prepared = hints.length === 0 && query && ignoreProblem(() => prepareQuery({ query }, context));
+  // The database's error can quote what the query reads. A refusal or a hint can name anything that the asker has.
+  const provenance =
+    prepared && problem.code === 'query_failed' ? rowSources(prepared, context.reader) : viewSources(context.reader);
+  return requestRepair(state, [problem.message, ...hints].join('\n'), provenance, {
+    problem,
+    failed: [...state.generation.failed, queryDigest(query)],
+  });
+}
+
 /** Adds the last reply and its error to what the model sees next, unless the repairs are used up. */
 export function requestRepair(
   state: AgentState,
   error: string,
+  errorProvenance: Provenance,
   generation: StateChange['generation'] = {},
 ): StateChange | undefined {
   if (state.generation.attempts.length >= budget.repairs) return undefined;
@@ -68,7 +85,12 @@ export function requestRepair(
       ...generation,
       attempts: [...state.generation.attempts, { reply: state.generation.lastReply ?? '', error }],
     },
-    interpretation: { query: undefined, plan: undefined, findings: [] },
+    interpretation: {
+      query: undefined,
+      plan: undefined,
+      findings: [],
+      provenance: mergeProvenance(provenanceOf(state.interpretation), errorProvenance),
+    },
   };
 }
 

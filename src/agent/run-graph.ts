@@ -14,7 +14,9 @@ import { graph } from './graph.js';
 import type { ModelTrace } from './model-trace.js';
 import type { TurnOutcome } from './outcome.js';
 import { stepQueries } from './plan/step-queries.js';
+import { mergeProvenance, type Provenance, provenanceOf } from './provenance/provenance.js';
 import { prepareQuery } from './query/prepare-query.js';
+import { approvalHoldsBack, noValues } from './query/value-visibility.js';
 import { recoverFromProblem } from './recover.js';
 import type { AgentState } from './state.js';
 import { applyStateChange, type StateChange } from './state-change.js';
@@ -22,14 +24,14 @@ import type { StepContext } from './step-context.js';
 import type { StepName } from './step-name.js';
 
 export interface GraphDependencies
-  extends Pick<StepContext, 'agent' | 'signal' | 'now' | 'loadArtifact' | 'progress' | 'python'> {
+  extends Pick<StepContext, 'agent' | 'signal' | 'now' | 'loadArtifact' | 'progress' | 'python' | 'getGroup'> {
   readonly identity: Identity;
   readonly config: CalendarConfig & { readonly models: ModelsConfig };
   readonly models: Models;
   readonly prompts: PromptRenderer;
   /** Throws a `Problem` if the agent may make no more model calls today. */
   mayCallModel(): Promise<void>;
-  /** Receives the progress of an analysis, and the data that showing it would reveal. */
+  /** Receives the progress of an analysis, and what showing it would reveal. */
   onAnalysis(analysis: Analysis, exposure: DataExposure, state: AgentState): void;
   checkpoint(state: AgentState): Promise<void>;
 }
@@ -57,7 +59,8 @@ export async function runGraph(start: AgentState, dependencies: GraphDependencie
   const signal = AbortSignal.any([dependencies.signal, deadline.signal]);
   // An analysis has dozens of queries listening at once, so turn off Node's listener leak warning.
   setMaxListeners(0, signal);
-  const context = await createStepContext({ ...dependencies, signal }, start.request.asOf, usage, trace);
+  const sent: Provenance[] = [];
+  const context = await createStepContext({ ...dependencies, signal }, start.request.asOf, usage, trace, sent);
   const steps: GraphRun['steps'][number][] = [];
   try {
     for (let state = start; ; ) {
@@ -69,7 +72,8 @@ export async function runGraph(start: AgentState, dependencies: GraphDependencie
       const { next, outcome, ...change } = await tracedStep(state.step, () => runGraphStep(state, context));
       steps.push({ step: state.step, ms: Math.round(performance.now() - from) });
       const calledModel = usage.modelCalls > state.usage.modelCalls;
-      state = { ...applyStateChange(state, change), usage: { ...usage }, step: next === 'end' ? state.step : next };
+      const changed = withProvenance(applyStateChange(state, change), sent.splice(0));
+      state = { ...changed, usage: { ...usage }, step: next === 'end' ? state.step : next };
       if (next === 'end') return { state: { ...state, outcome: outcome as TurnOutcome }, steps, trace };
       if (calledModel) await dependencies.checkpoint(state);
     }
@@ -95,15 +99,23 @@ async function runGraphStep(
   }
 }
 
-/** `usage` is added to as calls are made, so that one that fails still counts. */
+function withProvenance(state: AgentState, sent: readonly Provenance[]): AgentState {
+  if (sent.length === 0) return state;
+  const provenance = mergeProvenance(provenanceOf(state.interpretation), ...sent);
+  return applyStateChange(state, { interpretation: { provenance } });
+}
+
+/** `usage` and `sent` are added to as calls are made, so that one that fails still counts. */
 export async function createStepContext(
   dependencies: GraphDependencies,
   asOf: number,
   usage: AgentState['usage'],
   trace?: ModelTrace,
+  sent: Provenance[] = [],
 ): Promise<StepContext> {
   const { agent, identity, models, signal } = dependencies;
   const reader = await agent.getReader(identity);
+  const values = agent.catalog.valuesFor(agent.getValueSampler(identity));
   const context: StepContext = {
     ...dependencies,
     reader,
@@ -111,16 +123,24 @@ export async function createStepContext(
       const statements = (state.interpretation.plan ?? [])
         .flatMap((step) => stepQueries(step, context))
         .map((query) => prepareQuery({ query }, context));
-      dependencies.onAnalysis(analysis, [...statements, ...state.interpretation.sources], state);
+      dependencies.onAnalysis(analysis, statements, withProvenance(state, sent));
     },
-    values: agent.catalog.valuesFor(agent.getValueSampler(identity)),
+    values: approvalHoldsBack(agent) ? noValues : values,
+    valuesAfterApproval: values,
     calendar: calendarAt(asOf, dependencies.config),
     hasModel: models.has,
-    prompt: (task, variables) => dependencies.prompts(task, variables, agent.config.prompts),
-    async complete(role, messages, options) {
+    async prompt(task, ...parts) {
+      const variables = Object.assign({}, ...parts.map((part) => part.variables));
+      return {
+        messages: await dependencies.prompts(task, variables, agent.config.prompts),
+        provenance: mergeProvenance(...parts.map((part) => part.provenance)),
+      };
+    },
+    async complete(role, { messages, provenance }, options) {
       if (usage.modelCalls >= budget.modelCalls) throw new Problem('model_calls_used_up', { max: budget.modelCalls });
       await dependencies.mayCallModel();
       usage.modelCalls += 1;
+      sent.push(provenance);
       const startedAt = performance.now();
       const completion = await models.complete(role, { ...options, messages, signal });
       usage.promptTokens += completion.promptTokens;

@@ -1,4 +1,5 @@
 import { emptyHistory } from './history.js';
+import { unknownProvenance } from './provenance/provenance.js';
 import type { AgentState } from './state.js';
 
 type StateGroup = 'request' | 'thread' | 'generation' | 'interpretation' | 'approval' | 'result';
@@ -17,6 +18,8 @@ export function createAgentState(
   thread: StateChange['thread'],
 ): AgentState {
   const { question, asOf } = initial.request;
+  // A turn that starts from an earlier one's words must bring their record along.
+  const continuesEarlierTurn = initial.interpretation ?? initial.request.clarifications ?? initial.request.revisions;
   const defaults: AgentState = {
     step: 'screen',
     request: {
@@ -42,7 +45,7 @@ export function createAgentState(
       followUp: false,
       widened: false,
       findings: [],
-      sources: [],
+      provenance: continuesEarlierTurn ? unknownProvenance : [],
       appliedPreferences: [],
       cited: [],
     },

@@ -48,6 +48,8 @@ const generationSchema = z.object({
   repairRequested: z.array(z.string()).readonly(),
   /** What the model asked to be shown more tables about. */
   tableSearch: z.string().optional(),
+  /** The model could not answer from what the whole group may see, so it gets the asker's own view. */
+  ownView: z.boolean().optional(),
   /** How often the plan's failed steps were rewritten, and how often it was extended. */
   repairCount: z.int(),
   extensionCount: z.int(),

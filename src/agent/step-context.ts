@@ -4,12 +4,14 @@ import type { Analysis } from '../analysis/analysis.js';
 import type { PythonService } from '../analysis/python-service.js';
 import type { ValueLookup } from '../catalog/value-lookup.js';
 import type { Completion } from '../llm/chat-model.js';
-import type { ModelRequest, PromptMessage } from '../llm/model-request.js';
+import type { ModelRequest } from '../llm/model-request.js';
 import type { ModelRole } from '../llm/models.js';
 import type { Calendar } from '../text/periods/period.js';
 import type { Agent } from './agent.js';
 import type { ModelTrace } from './model-trace.js';
 import type { AnalysisOutcome, Answer, ProgressStage, TurnOutcome } from './outcome.js';
+import type { Prompt, PromptPart } from './prompt/prompt.js';
+import type { GroupReaders } from './provenance/provenance.js';
 import type { StoredResult } from './query/stored-result.js';
 import type { AgentState } from './state.js';
 import type { StateChange } from './state-change.js';
@@ -28,17 +30,21 @@ export interface StepContext {
   readonly agent: Agent;
   readonly identity: Identity;
   readonly reader: DataReader;
+  /** Empty if every query needs approval. */
   readonly values: ValueLookup;
+  readonly valuesAfterApproval: ValueLookup;
   readonly calendar: Calendar;
   readonly python: PythonService;
   readonly signal: AbortSignal;
   readonly now: () => number;
   hasModel(role: ModelRole): boolean;
-  prompt(task: string, variables: object): Promise<PromptMessage[]>;
-  /** Counts against the budget. */
+  /** Undefined if the answer will be seen by the asker alone, whatever the prompt holds. */
+  getGroup(): Promise<GroupReaders | undefined>;
+  prompt(task: string, ...parts: readonly PromptPart[]): Promise<Prompt>;
+  /** Counts against the budget, and adds the prompt's provenance to the state when the step ends, even in failure. */
   complete(
     role: ModelRole,
-    messages: readonly PromptMessage[],
+    prompt: Prompt,
     options?: Pick<ModelRequest, 'schema' | 'thinking' | 'onText'>,
   ): Promise<Completion>;
   loadArtifact<Kind extends keyof TurnArtifacts>(kind: Kind, turnId: string): Promise<TurnArtifacts[Kind] | undefined>;

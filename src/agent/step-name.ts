@@ -9,6 +9,7 @@ export const stepNameSchema = z.enum([
   'review',
   'apply_intent',
   'approve',
+  'check_values',
   'execute',
   'present',
   'explain',

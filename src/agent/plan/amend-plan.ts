@@ -2,12 +2,12 @@ import { z } from 'zod';
 import { digest } from '../../base/digest.js';
 import { Problem } from '../../base/problem.js';
 import type { Completion } from '../../llm/chat-model.js';
-import type { PromptMessage } from '../../llm/model-request.js';
 import { parseModelReply } from '../../llm/parse-model-reply.js';
 import type { Interpretation } from '../interpretation.js';
 import { singleBoundedPeriod, withPeriodPlaceholders } from '../prompt/period-placeholders.js';
-import { findUsedSources, type PromptSource } from '../prompt/prompt-sources.js';
+import { joinPrompts, modelMessage, type Prompt, type PromptPart } from '../prompt/prompt.js';
 import { buildQuestionPrompt } from '../prompt/question-prompt.js';
+import { provenanceOf } from '../provenance/provenance.js';
 import { findQuestionPeriods } from '../query/question-periods.js';
 import type { AgentState } from '../state.js';
 import { applyStateChange } from '../state-change.js';
@@ -19,21 +19,15 @@ import { validatePlanSteps } from './validate-steps.js';
 export async function buildPlanFollowUpPrompt(
   state: AgentState,
   task: string,
-  variables: object,
+  part: PromptPart,
   context: StepContext,
-): Promise<{ messages: PromptMessage[]; sourcesIn(text: string): PromptSource[] }> {
-  const { messages, shown } = await buildQuestionPrompt(
-    applyStateChange(state, { generation: { attempts: [] } }),
-    context,
+): Promise<Prompt> {
+  const plan = JSON.stringify({ kind: 'plan', steps: state.interpretation.plan });
+  return joinPrompts(
+    await buildQuestionPrompt(applyStateChange(state, { generation: { attempts: [] } }), context),
+    modelMessage(plan, provenanceOf(state.interpretation)),
+    await context.prompt(task, part),
   );
-  return {
-    messages: [
-      ...messages,
-      { role: 'assistant', content: JSON.stringify({ kind: 'plan', steps: state.interpretation.plan }) },
-      ...(await context.prompt(task, variables)),
-    ],
-    sourcesIn: (text) => [...state.interpretation.sources, ...findUsedSources(text, shown, state.request.question)],
-  };
 }
 
 /** Adds or replaces the steps in the model's reply. Returns undefined if they are invalid or contain nothing new. */

@@ -8,6 +8,8 @@ import { tracedStep } from '../../base/telemetry/traced.js';
 import { finishMetricResult } from '../../semantic/compiler/compile.js';
 import type { Result } from '../../sql/result.js';
 import { budget } from '../budget.js';
+import { rowSources, viewSources } from '../provenance/list-sources.js';
+import type { Provenance } from '../provenance/provenance.js';
 import type { AgentQuery } from '../query/agent-query.js';
 import { computeCoverage } from '../query/coverage.js';
 import { type PreparedQuery, prepareQuery } from '../query/prepare-query.js';
@@ -68,6 +70,14 @@ export function runSteps(
 
   for (const step of plan) started.set(step.id, start(step));
   return Promise.all(started.values());
+}
+
+/** What the results and errors of these steps came from. An error can name anything that the asker has. */
+export function executedStepSources(executed: readonly ExecutedStep[], { reader }: StepContext): Provenance {
+  return executed.flatMap(({ statements, problem }) => [
+    ...statements.flatMap((statement) => rowSources(statement, reader)),
+    ...(problem ? viewSources(reader) : []),
+  ]);
 }
 
 async function runStepWithRetries(

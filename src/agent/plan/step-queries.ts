@@ -4,9 +4,12 @@ import { memoize } from '../../base/memoize.js';
 import { Problem } from '../../base/problem.js';
 import type { Dialect } from '../../sql/dialect.js';
 import type { Result } from '../../sql/result.js';
+import { rowSources } from '../provenance/list-sources.js';
+import type { Provenance } from '../provenance/provenance.js';
 import type { AgentQuery } from '../query/agent-query.js';
+import { prepareQuery } from '../query/prepare-query.js';
 import type { StepContext } from '../step-context.js';
-import { type PlanStep, type PlanTask, stepPlaceholderPattern } from './plan.js';
+import { type AnalysisPlan, type PlanStep, type PlanTask, stepPlaceholderPattern } from './plan.js';
 
 const maxPlaceholderValues = 200;
 
@@ -34,6 +37,13 @@ const cachedStepQueries = memoize((context: StepContext) =>
 /** A step's queries before it runs. Placeholders for the results of other steps are still text. */
 export function stepQueries(step: PlanStep, context: StepContext): readonly AgentQuery[] {
   return cachedStepQueries(context)(step);
+}
+
+/** What a plan's queries read. */
+export function planSources(plan: AnalysisPlan, context: StepContext): Provenance {
+  return plan
+    .flatMap((step) => stepQueries(step, context))
+    .flatMap((query) => rowSources(prepareQuery({ query }, context), context.reader));
 }
 
 export function taskToQuery(task: Extract<PlanTask, { kind: 'metric' | 'sql' }>): AgentQuery {

@@ -1,72 +1,68 @@
 import { pythonPromptRules } from '../../analysis/sandbox/sandbox.js';
-import { ignoreProblem } from '../../base/problem.js';
 import type { RecallResult } from '../../catalog/recall/recall-result.js';
-import type { PromptMessage } from '../../llm/model-request.js';
 import type { Period } from '../../text/periods/period.js';
 import { budget } from '../budget.js';
-import type { HistoryEntry } from '../history.js';
-import { type PreparedQuery, prepareQuery, storedResultKey } from '../query/prepare-query.js';
-import { findQuestionPeriods } from '../query/question-periods.js';
-import { mayShowValuesToModel } from '../query/value-visibility.js';
+import { earlierQuestionSources, type HistoryEntry, historyQuestionSources, historyReplySources } from '../history.js';
+import { passageSources, preferenceSources, recallSources } from '../provenance/list-sources.js';
+import { provenanceOf, saidInPrivate } from '../provenance/provenance.js';
+import { findQuestionPeriods, questionPeriodSources } from '../query/question-periods.js';
 import type { AgentState } from '../state.js';
 import type { StepContext } from '../step-context.js';
+import { narrowToGroup, needsOwnView } from './group-material.js';
 import { replyJsonSchema } from './model-reply.js';
 import { singleBoundedPeriod } from './period-placeholders.js';
-import type { PromptSource } from './prompt-sources.js';
-import { formatSchemaPrompt, listPromptSources } from './schema-prompt.js';
+import { joinPrompts, modelMessage, type Prompt, type PromptPart } from './prompt.js';
+import { gatherPromptMaterial, type PromptMaterial, questionWords } from './prompt-material.js';
+import { formatSchemaPrompt } from './schema-prompt.js';
 
-export interface QuestionPrompt {
-  readonly messages: readonly PromptMessage[];
+export interface QuestionPrompt extends Prompt {
   readonly schema: Record<string, unknown>;
   readonly recalled: RecallResult;
   /** The period that the reply may refer to with placeholders. */
   readonly period?: Period;
   /** The sources of the knowledge in it. */
   readonly cited: string[];
-  /** The names and values in the prompt that not everyone may see. */
-  readonly shown: readonly PromptSource[];
+  /** Something that the asker may see was left out, because not everyone in the group may. */
+  readonly narrowed: boolean;
 }
-
-const maxPreviousRows = 3;
 
 /** A model that is given today's date tends to filter on it, so it is given only where the words may depend on it. */
 const needsTodayPattern =
   /\b(today|ago|since|upcoming|(over)?due|expir|how (old|long)|tenure)|今天|至今|即将|[逾过到超]期|多久|[工司账库]龄|周岁/i;
 
-/** The one prompt of a question: rules, then what is stable for this person, then what varies, then failed attempts. */
+/** Older turns include only the question. */
+const turnsWithReply = 3;
+
+/**
+ * The one prompt of a question: rules, then what is stable for this person, then what varies, then failed attempts. In
+ * a group it holds only what everyone there may see, if that seems enough.
+ */
 export async function buildQuestionPrompt(state: AgentState, context: StepContext): Promise<QuestionPrompt> {
   const { agent, reader, calendar } = context;
   const { question, clarifications, revisions, intent } = state.request;
-  const { history } = state.thread;
-  const { tableSearch } = state.generation;
-  const { valuesToModel, instructions } = agent.config;
-  const last = history.recent.at(-1);
-  const previous = last && prepareIfAllowed(last, context);
-  const words = [
-    question,
-    ...clarifications.map(({ reply }) => reply),
-    ...revisions.map(({ comment }) => comment),
-  ].join('\n');
+  const { instructions } = agent.config;
   const first = intent.kind === 'double_check' ? intent.first : undefined;
-  const requestedTables = tableSearch
-    ? (await agent.catalog.recall(tableSearch, reader, { limit: 5, values: false })).tables.map(({ name }) => name)
-    : [];
-  const keepTables = [...requestedTables, ...(first?.tables ?? previous?.guarded.tables ?? [])];
   const mayPlan = intent.kind === 'answer';
-  const [recalled, passages, python] = await Promise.all([
-    agent.catalog.recall(words, reader, { keepTables, values: mayShowValuesToModel(context) }),
-    agent.getKnowledge(context.identity).recall(words),
+  const [own, group, python] = await Promise.all([
+    gatherPromptMaterial(state, context),
+    state.generation.ownView ? undefined : context.getGroup(),
     mayPlan && reader.allowsFreeSql && context.hasModel('sql') && context.python.available(),
   ]);
 
-  const storedResult =
-    last && previous && valuesToModel ? await context.loadArtifact('result', last.turnId) : undefined;
-  const sameRows = previous && storedResult?.key === storedResultKey(previous.guarded, context);
-  const lastRows = sameRows
-    ? storedResult.result.rows
-        .slice(0, maxPreviousRows)
-        .map((row) => row.slice(0, 6).map((cell) => cell?.slice(0, 60) ?? null))
-    : undefined;
+  const turnSources = [
+    ...provenanceOf(state.interpretation),
+    ...questionPeriodSources(state, context),
+    // A comment on an approval card is not posted in the group.
+    ...(revisions.length > 0 ? saidInPrivate : []),
+  ];
+  const narrowed =
+    group !== undefined &&
+    !(await group.maySee(materialParts(own, context).flatMap(({ provenance }) => provenance))) &&
+    (await group.maySee(turnSources)) &&
+    !(await needsOwnView(state, own, group, reader));
+  const material = narrowed ? await narrowToGroup(own, group, reader) : own;
+  const { recalled, passages, previous } = material;
+
   const mayClarify = clarifications.length < budget.clarifications && !first;
   const hasMetrics = recalled.metrics.length > 0;
   // A small model keeps trying metric queries that cannot express the question, so its last attempt must be SQL.
@@ -77,74 +73,86 @@ export async function buildQuestionPrompt(state: AgentState, context: StepContex
 
   const found = findQuestionPeriods(state, context);
   const period = singleBoundedPeriod(found);
-  const textWithoutPeriods = found.periods.reduce((text, each) => text.replace(each.text, ''), words);
   const promptText = [
-    textWithoutPeriods,
+    found.periods.reduce((text, each) => text.replace(each.text, ''), questionWords(state)),
     instructions,
     ...passages.map(({ text }) => text),
     ...recalled.terms.map(({ means }) => means),
   ].join();
-
-  const messages = await context.prompt('answer', {
-    ...found,
-    onlyPeriod: period,
+  const rules = {
     dialect: reader.dialect.name,
     hasMetrics,
     maySql: reader.allowsFreeSql,
     mayPlan,
+    mayClarify,
     python: python && pythonPromptRules,
-    passages,
-    preferences: state.thread.preferences.map(({ text }) => text),
     whole: recalled.whole,
     instructions,
-    stable: formatSchemaPrompt(recalled.stable, reader),
-    varying: formatSchemaPrompt(recalled.varying, reader, recalled.mentioned),
-    earlier: history.earlier,
-    // Only the last three turns include their query; older ones include only the question.
-    recent: history.recent.map((each, at) => ({
-      question: each.question.slice(0, 300),
-      reply: at >= history.recent.length - 3 ? formatPastReply(each) : undefined,
-    })),
-    lastRows,
     today: found.unresolved.length > 0 || needsTodayPattern.test(promptText) ? calendar.today : undefined,
-    question: first?.title ?? question,
-    clarifications,
-    mayClarify,
-    revisions,
-    firstSql: first?.sql,
-  });
+    lastTurnWithheld: material.history.recent.at(-1) !== own.history.recent.at(-1) || previous !== own.previous,
+  };
+  const { preferences } = state.thread;
+  const asked = { question: first?.title ?? question, clarifications, revisions, firstSql: first?.sql };
+
+  let prompt = await context.prompt(
+    'answer',
+    { variables: rules, provenance: [] },
+    ...materialParts(material, context),
+    {
+      variables: { preferences: preferences.map(({ text }) => text) },
+      provenance: preferences.flatMap(preferenceSources),
+    },
+    { variables: { ...asked, ...found, onlyPeriod: period }, provenance: turnSources },
+  );
+  // `requestRepair` has added the sources of each error to the turn's record.
   for (const { reply, error } of state.generation.attempts) {
-    messages.push({ role: 'assistant', content: reply }, ...(await context.prompt('repair', { error })));
+    const repair = await context.prompt('repair', { variables: { error }, provenance: turnSources });
+    prompt = joinPrompts(prompt, modelMessage(reply, turnSources), repair);
   }
 
-  const cells = previous ? (lastRows ?? []).flat().flatMap((word) => (word ? cellSource(word, previous) : [])) : [];
   const offered = {
     metric: hasMetrics && !first && !mustUseSql,
     sql: reader.allowsFreeSql,
     plan: mayPlan && !mustUseSql,
     clarify: mayClarify,
     cannot: true,
-    tables: !recalled.whole && !tableSearch,
-    present: previous !== undefined,
+    tables: !recalled.whole && !state.generation.tableSearch,
+    present: own.previous !== undefined,
     chat: true,
     help: true,
   };
-  return {
-    messages,
-    schema: replyJsonSchema(offered),
-    recalled,
-    period,
-    cited: [...new Set(passages.map(({ source }) => source))],
-    shown: [
-      ...listPromptSources(recalled, reader),
-      ...cells,
-      ...history.recent.flatMap(({ sources }) => sources ?? []),
-    ],
-  };
+  const cited = [...new Set(passages.map(({ source }) => source))];
+  return { ...prompt, schema: replyJsonSchema(offered), recalled, period, cited, narrowed };
 }
 
-function cellSource(word: string, { sql, authorship, guarded }: PreparedQuery): PromptSource {
-  return { word, sql, authorship, figure: Number.isFinite(Number(word)), personal: guarded.revealed.length > 0 };
+function materialParts(
+  { recalled, passages, history, previous }: PromptMaterial,
+  { reader }: StepContext,
+): PromptPart[] {
+  const withReply = history.recent.slice(-turnsWithReply);
+  const recent = history.recent.map((each) => ({
+    question: each.question.slice(0, 300),
+    reply: withReply.includes(each) ? formatPastReply(each) : undefined,
+  }));
+  return [
+    {
+      variables: {
+        stable: formatSchemaPrompt(recalled.stable, reader),
+        varying: formatSchemaPrompt(recalled.varying, reader, recalled.mentioned),
+      },
+      provenance: recallSources(recalled, reader),
+    },
+    {
+      variables: { passages: passages.map(({ source, text }) => ({ source, text })) },
+      provenance: passages.flatMap(passageSources),
+    },
+    { variables: { earlier: history.earlier }, provenance: earlierQuestionSources(history) },
+    {
+      variables: { recent },
+      provenance: [...history.recent.flatMap(historyQuestionSources), ...withReply.flatMap(historyReplySources)],
+    },
+    { variables: { lastRows: previous?.rows }, provenance: previous?.rows ? previous.provenance : [] },
+  ];
 }
 
 function formatPastReply({ query, plan, said }: HistoryEntry): string | undefined {
@@ -154,8 +162,4 @@ function formatPastReply({ query, plan, said }: HistoryEntry): string | undefine
       query.kind === 'metric' ? { kind: 'metric', ...query.query } : { kind: 'sql', sql: query.sql },
     );
   return said && JSON.stringify({ kind: 'chat', text: said });
-}
-
-function prepareIfAllowed({ query }: HistoryEntry, context: StepContext): PreparedQuery | undefined {
-  return ignoreProblem(() => query && prepareQuery({ query }, context));
 }

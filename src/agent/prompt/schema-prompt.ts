@@ -6,7 +6,6 @@ import type { Metric, NamedDefinition } from '../../semantic/model.js';
 import { requireTable } from '../../semantic/schema-lookup.js';
 import type { Column, Table } from '../../sql/schema.js';
 import { languages, pickLabel } from '../../text/language.js';
-import type { PromptSource } from './prompt-sources.js';
 
 /**
  * Formats the retrieved schema compactly for the prompt. Line breaks are removed, so text from the database cannot
@@ -41,26 +40,6 @@ export function formatSchemaPrompt(
     .filter(([, lines]) => lines.length > 0)
     .map(([title, lines]) => `${title}:\n${lines.map((line) => line.replace(/\s+/g, ' ')).join('\n')}`)
     .join('\n');
-}
-
-/** The table names and stored values in a prompt, each with a statement that reads it. */
-export function listPromptSources(
-  { tables, samples, mentioned }: RecallResult,
-  { schema, dialect }: DataReader,
-): PromptSource[] {
-  const pathOf = (name: string): string => requireTable(schema, name).path.map(dialect.quoteName).join('.');
-  const read = (table: string, column?: string): Omit<PromptSource, 'word'> => ({
-    sql: `SELECT count(${column ? dialect.quoteName(column) : '*'}) FROM ${pathOf(table)}`,
-    authorship: 'defined',
-  });
-  return [
-    ...tables.map(({ name }) => ({ word: name, ...read(name) })),
-    ...samples.flatMap(({ table, column, values }) => {
-      const statement = read(table, column);
-      return values.map((word) => ({ word, ...statement }));
-    }),
-    ...mentioned.map(({ table, column, value }) => ({ word: value, ...read(table, column) })),
-  ];
 }
 
 /** Everything that SQL must follow to give the same value as the metric. */

@@ -1,6 +1,8 @@
+import { digest } from '../../base/digest.js';
 import { type FoundPeriods, findPeriods } from '../../text/periods/find-periods.js';
 import type { Period } from '../../text/periods/period.js';
-import { findFollowUpBase } from '../history.js';
+import { emptyHistory, findFollowUpBase, historyReplySources } from '../history.js';
+import type { Provenance } from '../provenance/provenance.js';
 import type { AgentState } from '../state.js';
 import type { StepContext } from '../step-context.js';
 
@@ -22,6 +24,13 @@ export function findQuestionPeriods(state: AgentState, { calendar }: Pick<StepCo
       unresolved: [],
     }
   );
+}
+
+/** A period such as "the month before" is worked out from an earlier turn's query. */
+export function questionPeriodSources(state: AgentState, context: Pick<StepContext, 'calendar'>): Provenance {
+  const base = findFollowUpBase(state.thread.history);
+  const alone = findQuestionPeriods({ ...state, thread: { ...state.thread, history: emptyHistory } }, context);
+  return base && digest(alone) !== digest(findQuestionPeriods(state, context)) ? historyReplySources(base) : [];
 }
 
 /** The phrase that names a period, from this question or an earlier one. A schedule resolves it again on each run. */

@@ -1,5 +1,17 @@
+import { noStoredValues } from '../../catalog/samples/sample-probes.js';
+import type { ValueLookup } from '../../catalog/value-lookup.js';
 import type { CheckFinding } from '../../checks/check-finding.js';
+import type { GuardedSql } from '../../guard/guarded-sql.js';
+import type { Agent } from '../agent.js';
+import { findApprovalReasons } from '../approval-rules.js';
 import type { StepContext } from '../step-context.js';
+
+export const noValues: ValueLookup = { ofColumn: async () => noStoredValues, ofDimension: async () => noStoredValues };
+
+/** Whether nothing may be read for these statements, or for any if none is given, until someone has approved. */
+export function approvalHoldsBack({ config: { approval } }: Agent, statements: readonly GuardedSql[] = []): boolean {
+  return findApprovalReasons(approval, { statements, analysis: false }).length > 0;
+}
 
 /** Whether a model may be told a column's stored values. A list would give away the groups that `minGroupSize` withholds. */
 export function mayShowValuesToModel({ agent: { config } }: StepContext): boolean {

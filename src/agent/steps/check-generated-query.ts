@@ -3,6 +3,7 @@ import { checkSql } from '../../checks/check-sql.js';
 import { checkMetricFilters } from '../../checks/values/check-filters.js';
 import type { MetricQuery } from '../../semantic/metric-query.js';
 import type { Period } from '../../text/periods/period.js';
+import { rowSources } from '../provenance/list-sources.js';
 import type { AgentQuery } from '../query/agent-query.js';
 import { prepareQuery, queryDigest } from '../query/prepare-query.js';
 import { expectedPeriods, findQuestionPeriods } from '../query/question-periods.js';
@@ -30,7 +31,8 @@ export async function checkGeneratedQuery(
   if (findings.length === 0 || state.generation.repairRequested.includes(queryDigest(query)))
     return { edge: 'valid', interpretation: { query, findings } };
   if (!findings.some(({ certain }) => certain)) return { edge: 'uncertain', interpretation: { query, findings } };
-  const repair = requestRepair(state, findings.map((finding) => finding.repair).join(' '), {
+  const provenance = rowSources(prepareQuery({ query }, context), context.reader);
+  const repair = requestRepair(state, findings.map((finding) => finding.repair).join(' '), provenance, {
     repairRequested: [...state.generation.repairRequested, queryDigest(query)],
   });
   return repair ? { edge: 'invalid', ...repair } : { edge: 'valid', interpretation: { query, findings } };

@@ -3,6 +3,9 @@ import { dropUnsupportedSentences } from '../../results/number-check/drop-unsupp
 import { computeResultFacts } from '../../results/result-facts.js';
 import { lastDayOfPeriod } from '../../text/periods/arithmetic.js';
 import type { Answer } from '../outcome.js';
+import { rowSources } from '../provenance/list-sources.js';
+import { provenanceOf } from '../provenance/provenance.js';
+import { prepareQuery } from '../query/prepare-query.js';
 import type { AgentState } from '../state.js';
 import type { StepContext, StepResult } from '../step-context.js';
 
@@ -24,19 +27,18 @@ export async function explainAnswer(state: AgentState, context: StepContext): Pr
     ? result.rows.slice(0, maxPromptRows).map((row) => row.map((cell) => cell?.slice(0, 80) ?? null))
     : [];
   const columns = result.columns.map(({ name }) => name);
-  const messages = await context.prompt('explain', {
-    language: state.request.language,
-    question: title,
-    sql,
-    definitions,
-    periods,
-    facts,
-    columns,
-    rows,
-  });
+  const prompt = await context.prompt(
+    'explain',
+    { variables: { language: state.request.language }, provenance: [] },
+    { variables: { question: title, sql, periods }, provenance: provenanceOf(state.interpretation) },
+    {
+      variables: { definitions, facts, columns, rows },
+      provenance: rowSources(prepareQuery(state.interpretation, context), context.reader),
+    },
+  );
   context.progress('writing');
   try {
-    const { text, cutOff } = await context.complete('writer', messages);
+    const { text, cutOff } = await context.complete('writer', prompt);
     const texts = [title, ...facts, ...periods, ...definitions.map(({ description }) => description ?? '')];
     return done(cutOff ? '' : dropUnsupportedSentences(text, { results: [result], texts }).text);
   } catch (error) {

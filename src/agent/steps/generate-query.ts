@@ -5,7 +5,6 @@ import { budget } from '../budget.js';
 import { buildHelp } from '../help.js';
 import { type ModelReply, modelReplySchema } from '../prompt/model-reply.js';
 import { withPeriodPlaceholders } from '../prompt/period-placeholders.js';
-import { findUsedSources } from '../prompt/prompt-sources.js';
 import { buildQuestionPrompt, type QuestionPrompt } from '../prompt/question-prompt.js';
 import type { AgentQuery } from '../query/agent-query.js';
 import { queryDigest } from '../query/prepare-query.js';
@@ -30,22 +29,23 @@ export async function generateQuery(state: AgentState, context: StepContext): Pr
   const prompt = await buildQuestionPrompt(state, context);
   // A question that went wrong once is worth the model's time.
   const thinking = state.generation.attempts.length > 0 ? 'usual' : 'little';
-  const completion = await context.complete('sql', prompt.messages, { schema: prompt.schema, thinking });
+  const completion = await context.complete('sql', prompt, { schema: prompt.schema, thinking });
   const lastReply = completion.text.slice(0, completion.cutOff ? 300 : 8000);
   try {
     const reply = parseModelReply(completion, withPeriodPlaceholders(modelReplySchema, prompt.period));
-    const sources = findUsedSources(JSON.stringify(reply), prompt.shown, state.request.question);
+    const wantsMore = reply.kind === 'cannot' || (reply.kind === 'tables' && prompt.recalled.whole);
+    if (prompt.narrowed && wantsMore) return { edge: 'again', generation: { ownView: true } };
     const step = await applyModelReply(reply, state, prompt, context);
     const appliedPreferences = state.thread.preferences.map(({ text }) => text);
     return {
       ...step,
       generation: { lastReply, ...step.generation },
-      interpretation: { sources, cited: prompt.cited, appliedPreferences, ...step.interpretation },
+      interpretation: { cited: prompt.cited, appliedPreferences, ...step.interpretation },
     };
   } catch (error) {
     if (completion.onlyThinking) throw error;
     const unusable = error instanceof Problem && (error.code === 'model_unusable' || error.code === 'model_cut_off');
-    const repair = unusable && requestRepair(applyStateChange(state, { generation: { lastReply } }), error.message);
+    const repair = unusable && requestRepair(applyStateChange(state, { generation: { lastReply } }), error.message, []);
     if (repair) return { edge: 'again', ...repair };
     // When the model has only repeated itself, the query's own error says more.
     throw unusable && state.generation.problem?.detail ? new Problem(state.generation.problem.detail) : error;

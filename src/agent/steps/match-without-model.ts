@@ -1,3 +1,4 @@
+import { digest } from '../../base/digest.js';
 import { Problem } from '../../base/problem.js';
 import { namesHiddenValue } from '../../catalog/definitions/hidden-value-mention.js';
 import { matchBuiltInAnalysis } from '../../matcher/analysis/match-analysis.js';
@@ -6,21 +7,31 @@ import { applyPreferences } from '../../matcher/preferences.js';
 import { matchDirect } from '../../matcher/questions/match.js';
 import { suggestionTemplates } from '../../matcher/questions/suggestion-templates.js';
 import { buildWhyRequest } from '../../semantic/built-in-request.js';
-import { findFollowUpBase } from '../history.js';
+import { findFollowUpBase, historyReplySources } from '../history.js';
 import { builtInPlan, whyPlanComparison } from '../plan/plan.js';
+import { exampleSources, passageSources } from '../provenance/list-sources.js';
+import { mergeProvenance, provenanceOf } from '../provenance/provenance.js';
+import { questionPeriodSources } from '../query/question-periods.js';
 import { redrawLastResult } from '../redraw-last-result.js';
 import type { AgentState } from '../state.js';
 import type { StepContext, StepResult } from '../step-context.js';
 
+type MatchEdge = 'query' | 'plan' | 'unknown' | 'done';
+
 /** Understands the question in code, if every word of it is accounted for. */
-export async function matchWithoutModel(
-  state: AgentState,
-  context: StepContext,
-): Promise<StepResult<'query' | 'plan' | 'unknown' | 'done'>> {
+export async function matchWithoutModel(state: AgentState, context: StepContext): Promise<StepResult<MatchEdge>> {
+  const step = await matchQuestion(state, context);
+  const provenance = mergeProvenance(provenanceOf(state.interpretation), step.interpretation?.provenance ?? []);
+  return { ...step, interpretation: { ...step.interpretation, provenance } };
+}
+
+async function matchQuestion(state: AgentState, context: StepContext): Promise<StepResult<MatchEdge>> {
   const { reader, values, calendar, agent } = context;
   const last = findFollowUpBase(state.thread.history);
   const whyComparison = whyPlanComparison(last?.plan);
   const previous = last?.query?.kind === 'metric' ? last.query.query : whyComparison;
+  // An edit of the last query keeps the values that a model may have put in it.
+  const inherited = last && previous ? historyReplySources(last) : [];
   const matchOptions = { values, calendar, previous, afterOther: last && !previous };
   const found = await matchDirect(state.request.question, { ...matchOptions, model: reader.model });
   // Only a model can honour a preference that is more than the meaning of a word.
@@ -35,7 +46,9 @@ export async function matchWithoutModel(
       const asksWhyAgain =
         whyComparison && found.followUp && !query.by?.length && state.request.intent.kind === 'answer';
       const why = asksWhyAgain && buildWhyRequest(query, reader.model);
-      if (why) return { edge: 'plan', interpretation: { plan: builtInPlan(why), appliedPreferences: applied } };
+      const provenance = found.followUp ? inherited : questionPeriodSources(state, context);
+      if (why)
+        return { edge: 'plan', interpretation: { plan: builtInPlan(why), appliedPreferences: applied, provenance } };
       return {
         edge: 'query',
         interpretation: {
@@ -43,13 +56,24 @@ export async function matchWithoutModel(
           appliedPreferences: applied,
           chart: found.chart,
           followUp: found.followUp,
+          provenance,
         },
       };
     }
     case 'example':
-      return { edge: 'query', interpretation: { query: { kind: 'sql', sql: found.example.sql, author: 'example' } } };
+      return {
+        edge: 'query',
+        interpretation: {
+          query: { kind: 'sql', sql: found.example.sql, author: 'example' },
+          provenance: exampleSources(found.example),
+        },
+      };
     case 'clarify':
-      return { edge: 'done', outcome: { kind: 'clarify', by: 'matcher', text: found.text, options: found.options } };
+      return {
+        edge: 'done',
+        interpretation: { provenance: inherited },
+        outcome: { kind: 'clarify', by: 'matcher', text: found.text, options: found.options },
+      };
     case 'chart':
       return redrawLastResult(state, found.chart) ?? { edge: 'unknown' };
     case 'none': {
@@ -57,7 +81,12 @@ export async function matchWithoutModel(
         model: reader.model,
         knowledge: agent.getKnowledge(context.identity),
       });
-      if (definition) return { edge: 'done', outcome: { kind: 'definition', definition } };
+      if (definition)
+        return {
+          edge: 'done',
+          interpretation: { provenance: definition.passages.flatMap(passageSources) },
+          outcome: { kind: 'definition', definition },
+        };
       // The model is not told what the word means, so it might leave the filter out and give a wider number.
       if (namesHiddenValue(state.request.question, reader.model, agent.model))
         throw new Problem('question_not_covered');
@@ -72,7 +101,10 @@ export async function matchWithoutModel(
       if (request) {
         const { query, applied } = applyPreferences({ metrics: [request.metric] }, state.thread.preferences);
         const plan = builtInPlan({ ...request, metric: query.metrics[0] ?? request.metric });
-        return { edge: 'plan', interpretation: { plan, appliedPreferences: applied } };
+        const alone =
+          previous && (await matchBuiltInAnalysis(state.request.question, { values, calendar, model: reader.model }));
+        const provenance = digest(alone) === digest(request) ? [] : inherited;
+        return { edge: 'plan', interpretation: { plan, appliedPreferences: applied, provenance } };
       }
       const size = ({ metrics, dimensions, examples }: typeof agent.model): number =>
         metrics.length +

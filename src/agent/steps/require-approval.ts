@@ -1,16 +1,24 @@
 import { describeRequestNames } from '../../semantic/built-in-request.js';
-import { buildApprovalScope, findApprovalReasons, isWithinApprovedScope } from '../approval-rules.js';
+import {
+  type ApprovalReason,
+  type ApprovalScope,
+  buildApprovalScope,
+  findApprovalReasons,
+  type GrantedApproval,
+  isWithinApprovedScope,
+} from '../approval-rules.js';
 import { budget } from '../budget.js';
-import type { ApprovalStep } from '../outcome.js';
+import type { ApprovalRequest, ApprovalStep } from '../outcome.js';
 import { isBuiltIn, isSingleBuiltIn } from '../plan/plan.js';
 import { stepQueries } from '../plan/step-queries.js';
 import type { AgentQuery } from '../query/agent-query.js';
 import { buildQueryRun, prepareQuery } from '../query/prepare-query.js';
+import { approvalHoldsBack } from '../query/value-visibility.js';
 import type { AgentState } from '../state.js';
 import { applyStateChange } from '../state-change.js';
 import type { StepContext, StepResult } from '../step-context.js';
 
-type ApprovalEdge = 'query' | 'plan' | 'wait';
+type ApprovalEdge = 'query' | 'plan' | 'unchecked' | 'wait';
 
 /** Holds a query or a plan back until someone has approved it, where the rules ask for that. */
 export async function requireApproval(state: AgentState, context: StepContext): Promise<StepResult<ApprovalEdge>> {
@@ -18,7 +26,8 @@ export async function requireApproval(state: AgentState, context: StepContext): 
   const { plan } = state.interpretation;
   const { intent } = state.request;
   const rules = config.approval;
-  const nextEdge = plan ? 'plan' : 'query';
+  const runEdge = plan ? 'plan' : 'query';
+  const nextEdge = state.generation.modelWritten && approvalHoldsBack(context.agent) ? 'unchecked' : runEdge;
   const queries = (
     plan?.flatMap((step) => stepQueries(step, context)) ?? [state.interpretation.query as AgentQuery]
   ).map((query) => ({
@@ -39,35 +48,39 @@ export async function requireApproval(state: AgentState, context: StepContext): 
     );
     return estimates.reduce((sum, each) => sum + each, 0);
   };
-  const estimate = rules.when.includes('costly') ? await estimateAll() : undefined;
-  const facts = {
-    statements: queries.map(({ guarded }) => guarded),
-    estimate,
-    analysis: plan !== undefined && !isSingleBuiltIn(plan),
+  const statements = queries.map(({ guarded }) => guarded);
+  const findReasons = (estimate?: number): ApprovalReason[] => {
+    const facts = { statements, estimate, analysis: plan !== undefined && !isSingleBuiltIn(plan) };
+    return [...new Set([...state.approval.requiredReasons, ...findApprovalReasons(rules, facts)])];
   };
-  const reasons = [...new Set([...state.approval.requiredReasons, ...findApprovalReasons(rules, facts)])];
+  const findDecider = (reasons: readonly ApprovalReason[]): ApprovalRequest['decider'] =>
+    reasons.some((reason) => reason !== 'asked') && rules.approvers.length > 0 ? 'approvers' : 'asker';
+  const findCoveringApproval = (
+    scope: ApprovalScope,
+    reasons: readonly ApprovalReason[],
+  ): GrantedApproval | undefined => {
+    const { granted } = state.approval;
+    if (!granted || (granted.selfApproved && findDecider(reasons) === 'approvers')) return undefined;
+    if (!granted.recurring)
+      return context.now() < granted.until && isWithinApprovedScope(scope, granted.scope, rules) ? granted : undefined;
+    // A schedule's approval is valid for any period. This run gets an approval only for what it reads.
+    return isWithinApprovedScope(scope, { ...granted.scope, bounds: scope.bounds }, rules)
+      ? { scope, by: granted.by, selfApproved: granted.selfApproved, until: context.now() + budget.approvalMs }
+      : undefined;
+  };
+  const scopeWith = (estimate?: number): ApprovalScope =>
+    buildApprovalScope(queries, estimate, datasource.dialect.grammar);
+
+  // An estimate is made from the data and can tell whether a value exists, so it waits for approval too.
+  const heldBack = approvalHoldsBack(context.agent, statements);
+  const mayEstimate = !heldBack || findCoveringApproval(scopeWith(), findReasons()) !== undefined;
+  const estimate = mayEstimate && rules.when.includes('costly') ? await estimateAll() : undefined;
+  const reasons = findReasons(estimate);
   if (reasons.length === 0) return { edge: nextEdge, approval: { granted: undefined } };
 
-  const scope = buildApprovalScope(queries, estimate ?? (await estimateAll()), datasource.dialect.grammar);
-  const byRule = reasons.some((reason) => reason !== 'asked');
-  const decider = byRule && rules.approvers.length > 0 ? 'approvers' : 'asker';
-  const approved = decider === 'approvers' && state.approval.granted?.selfApproved ? undefined : state.approval.granted;
-  // A schedule's approval is valid for any period. This run gets an approval only for what it reads.
-  if (approved?.recurring && isWithinApprovedScope(scope, { ...approved.scope, bounds: scope.bounds }, rules)) {
-    return {
-      edge: nextEdge,
-      approval: {
-        granted: {
-          scope,
-          by: approved.by,
-          selfApproved: approved.selfApproved,
-          until: context.now() + budget.approvalMs,
-        },
-      },
-    };
-  }
-  if (approved && context.now() < approved.until && isWithinApprovedScope(scope, approved.scope, rules))
-    return { edge: nextEdge };
+  const scope = scopeWith(heldBack ? estimate : (estimate ?? (await estimateAll())));
+  const granted = findCoveringApproval(scope, reasons);
+  if (granted) return { edge: nextEdge, approval: { granted } };
 
   return {
     edge: 'wait',
@@ -79,7 +92,7 @@ export async function requireApproval(state: AgentState, context: StepContext): 
       steps: describeApprovalSteps(state, context),
       scope,
       recurrence: intent.kind === 'schedule' ? intent.request.recurrence : undefined,
-      decider,
+      decider: findDecider(reasons),
       revisable: context.hasModel('sql') && state.request.revisions.length < budget.revisions,
     },
   };

@@ -2,6 +2,8 @@ import { z } from 'zod';
 import { Problem } from '../../base/problem.js';
 import { missingColumnHints } from '../../checks/missing-column-hints.js';
 import { parseModelReply } from '../../llm/parse-model-reply.js';
+import { rowSources } from '../provenance/list-sources.js';
+import { provenanceOf } from '../provenance/provenance.js';
 import { prepareQuery, queryDigest } from '../query/prepare-query.js';
 import { findQuestionPeriods } from '../query/question-periods.js';
 import { requestRepair } from '../recover.js';
@@ -15,17 +17,25 @@ const verdictSchema = z.object({ fits: z.boolean(), problem: z.string().optional
  * note.
  */
 export async function reviewQuery(state: AgentState, context: StepContext): Promise<StepResult<'valid' | 'invalid'>> {
-  const { sql } = prepareQuery(state.interpretation, context);
+  const prepared = prepareQuery(state.interpretation, context);
+  const { sql } = prepared;
   // A query that the engine is about to refuse is not worth a model call.
   if (missingColumnHints(sql, context.reader).length > 0) return { edge: 'valid' };
-  const messages = await context.prompt('review', {
-    question: state.interpretation.title ?? state.request.question,
-    periods: findQuestionPeriods(state, context).periods,
-    sql,
-    doubts: state.interpretation.findings.map(({ repair }) => repair),
-  });
+  const doubtSources = rowSources(prepared, context.reader);
+  const prompt = await context.prompt(
+    'review',
+    {
+      variables: {
+        question: state.interpretation.title ?? state.request.question,
+        periods: findQuestionPeriods(state, context).periods,
+        sql,
+      },
+      provenance: provenanceOf(state.interpretation),
+    },
+    { variables: { doubts: state.interpretation.findings.map(({ repair }) => repair) }, provenance: doubtSources },
+  );
   const verdict = await context
-    .complete('sql', messages, { schema: z.toJSONSchema(verdictSchema) })
+    .complete('sql', prompt, { schema: z.toJSONSchema(verdictSchema) })
     .then((completion) => parseModelReply(completion, verdictSchema))
     .catch((error: unknown) =>
       error instanceof Problem && !context.signal.aborted ? undefined : Promise.reject(error),
@@ -35,6 +45,7 @@ export async function reviewQuery(state: AgentState, context: StepContext): Prom
   const repair = requestRepair(
     state,
     [verdict.problem, ...state.interpretation.findings.map((finding) => finding.repair)].join(' ').trim(),
+    doubtSources,
     { repairRequested: [...state.generation.repairRequested, queryDigest(state.interpretation.query)] },
   );
   if (repair) return { edge: 'invalid', ...repair };

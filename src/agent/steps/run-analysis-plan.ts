@@ -3,7 +3,7 @@ import { budget } from '../budget.js';
 import { amendPlan, buildPlanFollowUpPrompt } from '../plan/amend-plan.js';
 import { loadStoredAnalysis } from '../plan/analysis-outcome.js';
 import { type AnalysisPlan, isSingleBuiltIn } from '../plan/plan.js';
-import { runSteps } from '../plan/run-steps.js';
+import { executedStepSources, runSteps } from '../plan/run-steps.js';
 import { isRepairable } from '../recover.js';
 import type { AgentState } from '../state.js';
 import type { StepContext, StepResult } from '../step-context.js';
@@ -36,18 +36,21 @@ export async function runAnalysisPlan(
   )
     return { edge: 'ran' };
 
-  const { messages, sourcesIn } = await buildPlanFollowUpPrompt(
+  const prompt = await buildPlanFollowUpPrompt(
     state,
     'mend',
-    { failed: failed.map(({ run: { id, error } }) => ({ id, error })) },
+    {
+      variables: { failed: failed.map(({ run: { id, error } }) => ({ id, error })) },
+      provenance: executedStepSources(executed, context),
+    },
     context,
   );
   try {
-    const completion = await context.complete('sql', messages, { thinking: 'usual' });
+    const completion = await context.complete('sql', prompt, { thinking: 'usual' });
     const change = await amendPlan(state, completion, context);
     return {
       edge: change ? 'repaired' : 'again',
-      interpretation: { ...change, sources: sourcesIn(completion.text) },
+      interpretation: change,
       generation: { repairCount: state.generation.repairCount + 1 },
     };
   } catch (error) {

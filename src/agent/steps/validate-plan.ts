@@ -1,5 +1,6 @@
 import { digest } from '../../base/digest.js';
 import type { AnalysisPlan } from '../plan/plan.js';
+import { planSources } from '../plan/step-queries.js';
 import { validatePlanSteps } from '../plan/validate-steps.js';
 import { requestRepair } from '../recover.js';
 import type { AgentState } from '../state.js';
@@ -14,6 +15,8 @@ export async function validatePlan(state: AgentState, context: StepContext): Pro
   const repair =
     errors.length > 0 &&
     !repairRequested.includes(digest(plan)) &&
-    requestRepair(state, errors.join(' '), { repairRequested: [...repairRequested, digest(plan)] });
+    requestRepair(state, errors.join(' '), planSources(plan, context), {
+      repairRequested: [...repairRequested, digest(plan)],
+    });
   return repair ? { edge: 'invalid', ...repair } : { edge: 'valid', interpretation: { plan, findings } };
 }

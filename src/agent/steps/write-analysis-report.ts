@@ -6,10 +6,8 @@ import { amendPlan, buildPlanFollowUpPrompt } from '../plan/amend-plan.js';
 import { buildAnalysisOutcome } from '../plan/analysis-outcome.js';
 import { type AnalysisPlan, isSingleBuiltIn } from '../plan/plan.js';
 import { parseReportSentences, summarizeStepForPrompt } from '../plan/report-text.js';
-import { runSteps } from '../plan/run-steps.js';
-import type { PromptSource } from '../prompt/prompt-sources.js';
+import { executedStepSources, runSteps } from '../plan/run-steps.js';
 import type { AgentState } from '../state.js';
-import { applyStateChange } from '../state-change.js';
 import type { StepContext, StepResult } from '../step-context.js';
 
 /**
@@ -36,11 +34,10 @@ export async function writeAnalysisReport(
     steps,
     ...parseReportSentences(text, steps, allowedTexts),
   });
-  const done = (text: string, sources: readonly PromptSource[] = state.interpretation.sources): StepResult<'done'> => {
+  const done = (text: string): StepResult<'done'> => {
     const findings = buildAnalysisOutcome(buildAnalysis(text), executed, state, context);
     return {
       edge: 'done',
-      interpretation: { sources },
       outcome: intent.kind === 'report' ? { kind: 'report', findings, format: intent.format } : findings,
     };
   };
@@ -48,28 +45,27 @@ export async function writeAnalysisReport(
 
   const mayExtend =
     state.generation.extensionCount < budget.planExtensions && state.usage.modelCalls < budget.modelCalls - 1;
-  const { messages, sourcesIn } = await buildPlanFollowUpPrompt(
+  const prompt = await buildPlanFollowUpPrompt(
     state,
     'report',
-    { steps: steps.map(summarizeStepForPrompt), language: state.request.language, mayLook: mayExtend },
+    {
+      variables: { steps: steps.map(summarizeStepForPrompt), language: state.request.language, mayLook: mayExtend },
+      provenance: executedStepSources(executed, context),
+    },
     context,
   );
   try {
-    const onText = (text: string): void =>
-      context.showAnalysis(
-        buildAnalysis(text),
-        applyStateChange(state, { interpretation: { sources: sourcesIn(text) } }),
-      );
-    const completion = await context.complete('writer', messages, { onText });
+    const onText = (text: string): void => context.showAnalysis(buildAnalysis(text), state);
+    const completion = await context.complete('writer', prompt, { onText });
     const { text, cutOff } = completion;
     if (!mayExtend || !/^(```\w*\s*)?\{/.test(text))
-      return done(cutOff ? text.slice(0, text.lastIndexOf('\n') + 1) : text, sourcesIn(text));
+      return done(cutOff ? text.slice(0, text.lastIndexOf('\n') + 1) : text);
     const change = await amendPlan(state, completion, context);
     // The model added no new step, so it may not extend the plan again.
     return change
       ? {
           edge: 'extended',
-          interpretation: { ...change, sources: sourcesIn(text) },
+          interpretation: change,
           generation: { modelWritten: true, extensionCount: state.generation.extensionCount + 1 },
         }
       : { edge: 'again', generation: { extensionCount: budget.planExtensions } };

@@ -1,9 +1,10 @@
 import type { Access } from '../../access/access.js';
 import type { DataExposure } from '../../access/data-exposure.js';
-import { anonymousMember, type PeopleService } from '../../access/people/people.js';
+import type { PeopleService } from '../../access/people/people.js';
 import type { Agent } from '../../agent/agent.js';
 import { budget } from '../../agent/budget.js';
 import type { AnalysisOutcome, Answer, AnswerNote, TurnOutcome } from '../../agent/outcome.js';
+import { provenanceOf } from '../../agent/provenance/provenance.js';
 import { queryAuthorship } from '../../agent/query/prepare-query.js';
 import type { GraphRun } from '../../agent/run-graph.js';
 import type { AgentState } from '../../agent/state.js';
@@ -23,7 +24,7 @@ import {
   senderName,
   type TurnContext,
 } from '../turn-context.js';
-import { type ChatAudience, canSeeExposedData, resolveAudienceAccess } from './audience.js';
+import { type ChatAudience, isForEveryone, type MessageExposure, resolveAudienceAccess } from './audience.js';
 import { relevantImportNotes } from './import-notes.js';
 import type { OutboxItem } from './outbox-item.js';
 import { actionsForOutcome } from './reply-actions.js';
@@ -78,6 +79,13 @@ export async function routeOutcome(
     annotated,
   );
   const exposure = outcomeExposure(state);
+  // The asker may forward their own private words.
+  const restricted =
+    exposure !== undefined &&
+    !(await isForEveryone(
+      { ...exposure, provenance: exposure.provenance.filter(({ kind }) => kind !== 'private') },
+      { agent, asker },
+    ));
   const models = services.getModels();
   const hasRows = outcome.kind === 'answer' || outcome.kind === 'analysis';
   const stuck =
@@ -94,7 +102,7 @@ export async function routeOutcome(
         schedule: ask.schedule?.id ?? (!agent.files && turn.event.kind !== 'call'),
       }),
     ),
-    restricted: exposure !== undefined && !canSeeExposedData(anonymousMember, exposure, { agent, asker }),
+    restricted,
     pending: content.kind === 'clarify' || content.kind === 'approval' ? turn.id : undefined,
     by: content.kind === 'approval' ? senderName(context) : undefined,
     rated: ask.rated,
@@ -129,9 +137,10 @@ export async function routeOutcome(
   if (place.direct || !exposure)
     return { outboxItems: [sendOrUpdateHere(replyWith(outcome))], open: !place.direct, privately: false };
 
-  const viewers = revealsPersonalData(agent, state)
-    ? undefined
-    : await resolveAudienceAccess(exposure, chatAudience(services, context, agent));
+  const viewers =
+    revealsPersonalData(agent, state) || ask.upload?.inGroup === false
+      ? undefined
+      : await resolveAudienceAccess(exposure, chatAudience(services, context, agent));
   if (viewers)
     return {
       outboxItems: [
@@ -162,22 +171,38 @@ export function chatAudience(
   };
 }
 
-/** An approval to see personal data was given to one person, also when a model repeats the data later. */
-export function revealsPersonalData({ config }: Agent, { approval, interpretation: { sources } }: AgentState): boolean {
-  const reveals = (approval.granted?.scope.sensitive.length ?? 0) > 0 || sources.some(({ personal }) => personal);
-  return config.approval.when.includes('sensitive') && reveals;
+/** An approval to see personal data was given to one person. */
+export function revealsPersonalData({ config }: Agent, { approval }: AgentState): boolean {
+  return config.approval.when.includes('sensitive') && (approval.granted?.scope.sensitive.length ?? 0) > 0;
 }
 
-function outcomeExposure({ outcome, interpretation: { sources } }: GraphRun['state']): DataExposure | undefined {
+/** Undefined if the outcome says nothing about the data and has none of a model's words. */
+function outcomeExposure({ outcome, interpretation }: GraphRun['state']): MessageExposure | undefined {
+  const data = exposedData(outcome);
+  // A failure's fixed sentence is code's. Only its parameters can hold what a model wrote.
+  const isFixedText =
+    outcome.kind === 'small_talk' ||
+    (outcome.kind === 'failure' &&
+      outcome.detail !== undefined &&
+      Object.values(outcome.detail.parameters).every((value) => typeof value === 'number'));
+  const provenance = provenanceOf(interpretation);
+  const isPlainFailure = outcome.kind === 'failure' && provenance.length === 0;
+  return !data && (isFixedText || isPlainFailure) ? undefined : { data, provenance };
+}
+
+function exposedData(outcome: TurnOutcome): DataExposure | undefined {
   const statements = outcomeQueryRuns(outcome).map(({ sql, query }) => ({ sql, authorship: queryAuthorship(query) }));
-  if (statements.length > 0) return [...statements, ...sources];
+  if (statements.length > 0) return statements;
   switch (outcome.kind) {
     case 'analysis':
-      return [...outcome.statements, ...sources];
+      return outcome.statements;
     case 'report':
-      return [...outcome.findings.statements, ...sources];
+      return outcome.findings.statements;
     case 'small_talk':
+    case 'chat':
       return undefined;
+    case 'clarify':
+      return outcome.by === 'model' ? undefined : 'view';
     case 'failure':
       return revealingProblems.includes(outcome.code) || outcome.suggestions?.length ? 'view' : undefined;
     default:

@@ -1,4 +1,5 @@
 import type { PeopleService } from '../../access/people/people.js';
+import { provenanceOf } from '../../agent/provenance/provenance.js';
 import type { AgentState } from '../../agent/state.js';
 import { digest } from '../../base/digest.js';
 import type { AnswerQuestion } from '../answer-request.js';
@@ -139,7 +140,11 @@ export function onRetry(
   const { question, asOf, clarifications, revisions } = subjectTurn.state.request;
   const { requiredReasons } = subjectTurn.state.approval;
   return answerQuestion(context, {
-    start: { request: { question, asOf, clarifications, revisions }, approval: { requiredReasons } },
+    start: {
+      request: { question, asOf, clarifications, revisions },
+      interpretation: { provenance: provenanceOf(subjectTurn.state.interpretation) },
+      approval: { requiredReasons },
+    },
     threadContext: threadContextFromTurn(subjectTurn, event.senderId),
     action: 'retry',
     about: subjectTurn.id,

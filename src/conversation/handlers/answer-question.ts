@@ -59,7 +59,7 @@ export async function answerQuestion(
     context,
     agent,
     turn.state ?? createAgentState(ask.start, language, { history, preferences }),
-    ask,
+    { ...ask, upload },
   );
   const { state, trace } = run;
   const { outcome } = state;
@@ -81,7 +81,11 @@ export async function answerQuestion(
     (outcome.kind === 'answer'
       ? await createSchedule(services, context, state, outcome, { agent: agent.name, homeChat })
       : undefined);
-  const { outboxItems, open, privately } = await routeOutcome(services, context, agent, state, { ...ask, schedule });
+  const { outboxItems, open, privately } = await routeOutcome(services, context, agent, state, {
+    ...ask,
+    upload,
+    schedule,
+  });
   const historyEntry = toHistoryEntry(context, state, { fingerprint, open });
   const before = ask.inPlace ? { ...history, recent: history.recent.slice(0, -1) } : history;
   // A question without a period is not added to the history. It is asked again with the period, and can then still

@@ -1,4 +1,5 @@
 import type { ClarificationRequest } from '../../agent/outcome.js';
+import { provenanceOf } from '../../agent/provenance/provenance.js';
 import type { AgentState } from '../../agent/state.js';
 import type { InitialState } from '../../agent/state-change.js';
 import { normalizeMessage } from '../../text/language.js';
@@ -38,7 +39,7 @@ export async function answerClarification(
   reply: string,
   ask: Omit<AnswerRequest, 'start'>,
 ): Promise<TurnResult> {
-  const { request, approval, waitingFor } = askingTurn.state as AgentState;
+  const { request, approval, interpretation, waitingFor } = askingTurn.state as AgentState;
   const { question, asOf, language, clarifications, intent } = request;
   const outcome = waitingFor as ClarificationRequest;
   const query = outcome.options.find(({ label }) => label === reply)?.query;
@@ -48,7 +49,7 @@ export async function answerClarification(
     : { question, clarifications: [...clarifications, { asked, reply }] };
   const start: InitialState = {
     request: { ...clarified, asOf, intent },
-    interpretation: { query: query && { kind: 'metric', query } },
+    interpretation: { query: query && { kind: 'metric', query }, provenance: provenanceOf(interpretation) },
     approval: { requiredReasons: approval.requiredReasons },
   };
   const turnResult = await services.answerQuestion({ ...context, language }, { ...ask, start });

@@ -80,6 +80,7 @@ export async function explainQuestion(services: ExplainServices, request: CallRe
       ...dependencies,
       progress: () => {},
       onAnalysis: () => {},
+      getGroup: async () => undefined,
       python: getPython(),
       mayCallModel: rejectCall,
       checkpoint: rejectCall,

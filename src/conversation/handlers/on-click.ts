@@ -54,7 +54,7 @@ export async function onClick(
         madeFor: action.agent,
         start: {
           request: { question: action.question, asOf: action.asOf },
-          interpretation: { query: { kind: 'sql', sql: action.sql, author: 'example' } },
+          interpretation: { query: { kind: 'sql', sql: action.sql, author: 'example' }, provenance: [] },
         },
       });
   }

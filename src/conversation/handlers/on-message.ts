@@ -110,12 +110,18 @@ export async function onCall(
   const start = { request: { question: text.slice(0, maxQuestionLength), asOf, ...(intent && { intent }) } };
   if (event.sql)
     return services.answerQuestion(initialContext, {
-      start: { ...start, interpretation: { query: { kind: 'sql', sql: text, author: 'person' }, route: 'sql' } },
+      start: {
+        ...start,
+        interpretation: { query: { kind: 'sql', sql: text, author: 'person' }, route: 'sql', provenance: [] },
+      },
       threadContext,
     });
   if (event.query)
     return services.answerQuestion(initialContext, {
-      start: { ...start, interpretation: { query: { kind: 'metric', query: event.query }, route: 'metric' } },
+      start: {
+        ...start,
+        interpretation: { query: { kind: 'metric', query: event.query }, route: 'metric', provenance: [] },
+      },
       threadContext,
     });
   const context = withMessageLanguage(initialContext, text, threadContext);

@@ -2,6 +2,7 @@ import type { DataExposure } from '../../access/data-exposure.js';
 import type { PeopleService } from '../../access/people/people.js';
 import type { Agent } from '../../agent/agent.js';
 import type { ProgressStage } from '../../agent/outcome.js';
+import { type GroupReaders, provenanceOf } from '../../agent/provenance/provenance.js';
 import { type GraphRun, runGraph } from '../../agent/run-graph.js';
 import type { AgentState } from '../../agent/state.js';
 import type { Analysis } from '../../analysis/analysis.js';
@@ -15,7 +16,7 @@ import type { AnswerRequest } from '../answer-request.js';
 import { type BotChannels, botDirectorySource } from '../bot-channel.js';
 import type { ConversationConfig } from '../conversation-config.js';
 import type { ConversationStore } from '../conversation-store.js';
-import { resolveAudienceAccess } from '../delivery/audience.js';
+import { resolveAudienceAccess, resolveGroupReaders } from '../delivery/audience.js';
 import { chatAudience, revealsPersonalData } from '../delivery/route-outcome.js';
 import type { TurnContext } from '../turn-context.js';
 
@@ -55,11 +56,15 @@ export function runAgentForTurn(
   }
 
   /** A group in which not everyone may see the results sees only how far the work has come. */
-  async function showAnalysisProgress(analysis: Analysis, exposure: DataExposure, at: AgentState): Promise<void> {
+  async function showAnalysisProgress(analysis: Analysis, data: DataExposure, at: AgentState): Promise<void> {
     const open =
       place.direct ||
-      (!revealsPersonalData(agent, at) &&
-        (await resolveAudienceAccess(exposure, chatAudience(services, context, agent))));
+      (ask.upload?.inGroup !== false &&
+        !revealsPersonalData(agent, at) &&
+        (await resolveAudienceAccess(
+          { data, provenance: provenanceOf(at.interpretation) },
+          chatAudience(services, context, agent),
+        )));
     const steps = analysis.steps.map(({ state }, index) => ({
       id: String(index),
       title: `${index + 1} / ${analysis.steps.length}`,
@@ -68,6 +73,13 @@ export function runAgentForTurn(
       tables: [],
     }));
     progress(open ? analysis : { question: '', steps, findings: [], recommendations: [] });
+  }
+
+  let group: Promise<GroupReaders | undefined> | undefined;
+  async function resolveGroup(): Promise<GroupReaders | undefined> {
+    if (place.direct || ask.upload?.inGroup === false) return undefined;
+    const isThreadReply = turn.event.kind === 'message' && turn.event.rootId !== undefined;
+    return resolveGroupReaders(chatAudience(services, context, agent), isThreadReply);
   }
 
   return runGraph(state, {
@@ -80,6 +92,10 @@ export function runAgentForTurn(
     signal,
     now,
     progress,
+    getGroup() {
+      group ??= resolveGroup();
+      return group;
+    },
     onAnalysis(...shown) {
       runExclusive(() => showAnalysisProgress(...shown)).catch((error: unknown) =>
         services.log.warn({ err: error, traceId: turn.id }, 'Progress was not shown'),

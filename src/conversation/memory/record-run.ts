@@ -1,5 +1,6 @@
 import { emptyHistory, findFollowUpBase, type HistoryEntry } from '../../agent/history.js';
 import type { QueryRun, TurnOutcome } from '../../agent/outcome.js';
+import { provenanceOf } from '../../agent/provenance/provenance.js';
 import type { GraphRun } from '../../agent/run-graph.js';
 import type { AgentState } from '../../agent/state.js';
 import { applyStateChange } from '../../agent/state-change.js';
@@ -61,7 +62,8 @@ export function toHistoryEntry(
     request: { question },
     thread: { history },
   } = state;
-  const { route, assumption, findings, sources, periodPhrase, plan } = state.interpretation;
+  const { route, assumption, findings, periodPhrase, plan } = state.interpretation;
+  const provenance = provenanceOf(state.interpretation);
   if (['small_talk', 'help', 'definition', 'file', 'report', 'explanation', 'double_check'].includes(outcome.kind))
     return undefined;
   // Keep a blocked question out of the history. Otherwise "answer that anyway" would send it to the model.
@@ -85,11 +87,11 @@ export function toHistoryEntry(
       query: queryRun.query,
       period: queryRun.periods[0],
       shown: { route, title: queryRun.title, assumption, findings, periodPhrase },
-      sources,
+      provenance,
       shared: inGroup && (open || isPublicDirectMatch),
     }),
-    ...(outcome.kind === 'analysis' && { plan: plan?.filter((step) => step.do.kind !== 'python'), sources }),
-    ...(outcome.kind === 'chat' && { said: outcome.text, sources }),
+    ...(outcome.kind === 'analysis' && { plan: plan?.filter((step) => step.do.kind !== 'python'), provenance }),
+    ...(outcome.kind === 'chat' && { said: outcome.text, provenance }),
     ...(isUnanswered(outcome) && { failed: true }),
   };
 }

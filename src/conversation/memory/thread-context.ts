@@ -1,4 +1,4 @@
-import { emptyHistory, type HistoryEntry, type ThreadHistory } from '../../agent/history.js';
+import { emptyHistory, type HistoryEntry, type ThreadHistory, withoutReply } from '../../agent/history.js';
 import type { AgentState } from '../../agent/state.js';
 import type { ConversationStore } from '../conversation-store.js';
 import type { Turn } from '../turn.js';
@@ -59,15 +59,11 @@ export async function findLastAnsweredTurn(
  * the question if their grants have changed since.
  */
 export function visibleHistory({ own, others }: ThreadContext, agent: string, fingerprint: string): ThreadHistory {
-  const questionOnly = ({ turnId, question, inGroup }: HistoryEntry): HistoryEntry => ({
-    turnId,
-    question,
-    inGroup,
-    fingerprint,
-  });
+  const questionOnly = (entry: HistoryEntry): HistoryEntry => ({ ...withoutReply(entry), fingerprint });
   const base = own?.memory?.agent === agent ? own.memory : emptyHistory;
   let history: ThreadHistory = {
     earlier: base.earlier,
+    earlierInGroup: base.earlierInGroup,
     recent: base.recent.map((each) => (each.fingerprint === fingerprint || each.shared ? each : questionOnly(each))),
   };
   for (const { id, memory } of others) {
@@ -79,9 +75,17 @@ export function visibleHistory({ own, others }: ThreadContext, agent: string, fi
 }
 
 /** The last turns stay whole; of older ones only the questions stay, as far as they fit. */
-export function appendToHistory({ recent, earlier }: ThreadHistory, entry: HistoryEntry): ThreadHistory {
+export function appendToHistory(
+  { recent, earlier, earlierInGroup }: ThreadHistory,
+  entry: HistoryEntry,
+): ThreadHistory {
   const all = [...recent, entry];
-  const summary = [...earlier, ...all.slice(0, -maxRecentTurns).map(({ question }) => question.slice(0, 120))];
+  const older = all.slice(0, -maxRecentTurns);
+  const summary = [...earlier, ...older.map(({ question }) => question.slice(0, 120))];
   while (summary.join().length > maxSummaryLength) summary.shift();
-  return { recent: all.slice(-maxRecentTurns), earlier: summary };
+  return {
+    recent: all.slice(-maxRecentTurns),
+    earlier: summary,
+    earlierInGroup: (earlier.length === 0 || earlierInGroup) && older.every(({ inGroup }) => inGroup),
+  };
 }

@@ -57,7 +57,7 @@ export async function createSchedule(
 ): Promise<Schedule | undefined> {
   const { turn, place, language } = context;
   const { intent } = state.request;
-  const { route, assumption, sources, periodPhrase: phrase } = state.interpretation;
+  const { route, assumption, provenance, periodPhrase: phrase } = state.interpretation;
   const { granted } = state.approval;
   if (intent.kind !== 'schedule') return undefined;
   const [period, other] = answer.periods;
@@ -80,7 +80,7 @@ export async function createSchedule(
     description: answer.description,
     relativePeriod: period && phrase ? { phrase, period } : undefined,
     // The approval was for the same query at any time, and for nothing else.
-    savedState: { route, assumption, sources, approval: granted && { ...granted, recurring: true } },
+    savedState: { route, assumption, provenance, approval: granted && { ...granted, recurring: true } },
     createdAt: services.now(),
   };
   // Fail now, not at the first run, if the query's period cannot be moved.

@@ -1,4 +1,5 @@
 import type { TurnOutcome } from '../../agent/outcome.js';
+import { unknownProvenance } from '../../agent/provenance/provenance.js';
 import type { InitialState } from '../../agent/state-change.js';
 import { Problem, toFailure } from '../../base/problem.js';
 import { calendarAt } from '../../text/periods/calendar.js';
@@ -58,10 +59,19 @@ export async function onScheduleDue(
   const asOf = turn.event.at;
   const query = queryForCurrentPeriod(schedule, calendarAt(asOf, services.getConfig()));
   const { approval, ...interpretation } = savedState;
+  // A direct match with no value in it can hold nothing from a prompt, so it needs no record.
+  const isBare =
+    savedState.route === 'direct' &&
+    !savedState.assumption &&
+    query.kind === 'metric' &&
+    !query.query.filters?.length &&
+    !query.query.limit &&
+    (!query.query.period || relativePeriod);
+  const provenance = savedState.provenance ?? (isBare ? [] : unknownProvenance);
   const start: InitialState = {
     step: 'approve',
     request: { question: relativePeriod?.phrase ?? title, asOf },
-    interpretation: { ...interpretation, title, periodPhrase: relativePeriod?.phrase, query },
+    interpretation: { ...interpretation, provenance, title, periodPhrase: relativePeriod?.phrase, query },
     approval: { granted: approval },
     result: { fresh: true },
   };

@@ -23,7 +23,7 @@ export interface Schedule extends ScheduleRequest {
   readonly description?: QueryDescription;
   /** The words that named the query's period, which are read again each time, and what they meant at first. */
   readonly relativePeriod?: { readonly phrase: string; readonly period: Period };
-  readonly savedState: Pick<Interpretation, 'route' | 'assumption' | 'sources'> & {
+  readonly savedState: Pick<Interpretation, 'route' | 'assumption' | 'provenance'> & {
     readonly approval?: GrantedApproval;
   };
   readonly createdAt: number;

@@ -33,7 +33,7 @@ describe.each(chatPlatforms)('approval on %s', (platform) => {
     const { finance, boss, deputy, fake } = harness;
     const cards = await request();
     expect(cards.boss.text).toMatch(
-      /Finance[\s\S]*How do I reach Acme\?[\s\S]*customers\.phone[\s\S]*rows? to read[\s\S]*SELECT name, phone/,
+      /Finance[\s\S]*How do I reach Acme\?[\s\S]*customers\.phone[\s\S]*SELECT name, phone/,
     );
     expect(cards.boss.buttons.map(({ label }) => label)).toEqual(['Approve', 'Reject', 'Request changes']);
     expect((await harness.ask({ user: finance, text: 'total orders' })).notification).toContain('5');

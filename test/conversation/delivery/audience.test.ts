@@ -111,7 +111,7 @@ describe.each(chatPlatforms)('who sees an answer on %s', (platform) => {
     expect((await ask({ user: finance, text: 'by region' })).text).toContain('no longer in');
   });
 
-  it('keeps clarifications, suggestions and a model’s borrowed values out of a mixed group', async () => {
+  it('keeps a clarification about private data, and suggestions, out of a mixed group', async () => {
     const { finance, intern, model, ask, fake } = harness;
     const chat = group([finance, intern]);
     const slow = new Served({
@@ -123,11 +123,11 @@ describe.each(chatPlatforms)('who sees an answer on %s', (platform) => {
       sqlModelReply("SELECT name, 'SECRET-bonus' AS why FROM products"),
       sqlModelReply('SELECT name FROM products'),
     );
-    expect((await ask({ user: finance, chat, text: 'Tell me things' })).text).toMatch(privately);
+    expect((await ask({ user: finance, chat, text: 'Tell me about bonuses' })).text).toMatch(privately);
     expect((await ask({ user: finance, chat, text: 'Other things' })).text).toMatch(privately);
     expect((await ask({ user: finance, chat, text: 'help' })).text).toMatch(privately);
     expect((await ask({ user: finance, chat, text: 'What do we stock?' })).text).toContain('Teapot');
-    expect(JSON.stringify(fake.messagesIn(chat))).not.toContain('SECRET');
+    expect(JSON.stringify(fake.messagesIn(chat)) + model.calls[2].prompt).not.toContain('SECRET');
   });
 
   it('gives guests, outsiders and made-up buttons nothing', async () => {
@@ -308,7 +308,9 @@ describe.each(testEngines.filter(({ missing }) => !missing).map(({ name }, index
       expect(seen(harness.inbox(east))).toContain('gift');
       expect(seen([...harness.inbox(east), ...harness.inbox(intern), ...fake.messagesIn(chat)])).not.toMatch(markers);
       expect(prompts.join()).not.toMatch(markers);
-      expect(harness.logs.join() + JSON.stringify(await harness.audit())).not.toMatch(markers);
+      // Times and ids can hold a marker's digits by chance.
+      const records = harness.logs.join() + JSON.stringify(await harness.audit());
+      expect(records.replace(/\b[\da-f]{13,}\b/g, '')).not.toMatch(markers);
       expect(readFileSync(join(harness.folder, '.tabletalk/state.db-wal'), 'latin1')).not.toContain('SECRET-password');
     });
   },

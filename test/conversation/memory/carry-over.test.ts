@@ -13,7 +13,6 @@ import { Served } from '../../fakes/model.js';
 import { startChatHarness } from '../../support/chat-harness.js';
 import { sampleProjectGrants, sqlModelReply } from '../../support/sample-project.js';
 
-const privately = /replied to you privately/;
 const phones = "SELECT name, phone FROM customers WHERE name = 'Acme'";
 
 async function open(agent = {}) {
@@ -29,23 +28,16 @@ async function open(agent = {}) {
 }
 
 describe('what one turn hands to the next', () => {
-  it('keeps a private figure from the group when the model rounds it', async () => {
-    const { finance, intern, fake, ask, model } = await open();
-    const chat = fake.addChat({ members: [finance, intern] });
-    await ask({ user: finance, chat, text: 'revenue' });
-    model.replies(sqlModelReply('SELECT name, 6601 / price AS pieces FROM products'));
-    expect((await ask({ user: finance, chat, text: 'How many of each would that buy?' })).text).toMatch(privately);
-  });
-
-  it('keeps approved personal data from the group when the model repeats it', async () => {
+  it('does not show approved personal data to the model in the next turn', async () => {
     const { finance, deputy, fake, ask, model, approve } = await open({
       approval: { when: ['sensitive'], approvers: ['boss@example.com'] },
     });
     const chat = fake.addChat({ members: [finance, deputy] });
-    model.replies(sqlModelReply(phones), { kind: 'chat', text: 'Call 10055550001.' });
+    model.replies(sqlModelReply(phones), { kind: 'chat', text: 'I cannot.' });
     await ask({ user: finance, chat, text: 'How do I reach Acme?' });
     await approve();
-    expect((await ask({ user: finance, chat, text: 'Say that again' })).text).toMatch(privately);
+    await ask({ user: finance, chat, text: 'Say that again' });
+    expect(model.calls[1].prompt).not.toContain('10055550001');
     expect(JSON.stringify(fake.messagesIn(chat))).not.toContain('10055550001');
   });
 
@@ -53,7 +45,7 @@ describe('what one turn hands to the next', () => {
     const { finance, intern, fake, ask, press, model, settle } = await open();
     const chat = fake.addChat({ members: [finance, intern] });
     await ask({ user: finance, text: 'remember that I work on the SECRET merger' });
-    model.replies(sqlModelReply('SELECT name, price FROM products'));
+    model.replies({ kind: 'metric', metrics: ['list_price'], by: ['product'], assumption: 'SECRET' });
     const card = await ask({ user: finance, chat, text: 'What do we stock?' });
     expect(card.text).toMatch(/Teapot[\s\S]*a preference/);
     await press({ user: intern, message: card, label: '👎' });

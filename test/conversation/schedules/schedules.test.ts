@@ -55,11 +55,13 @@ describe.each(chatPlatforms)('on %s', (platform) => {
     harness.configure({ agent: { access: sampleProjectGrants.slice(0, 1) } });
     await harness.restart();
     await goTo(harness, 3, '09:00:01', now);
-    expect(fired()[2].text).toContain('do not have access');
+    // The refusal names a table from the model's SQL.
+    expect(fired()[2].text).toContain('privately');
+    expect(harness.inbox(finance).at(-1)?.text).toContain('do not have access');
 
     const list = await ask({ user: finance, text: 'schedules' });
     expect(list.text).toContain('What did we take yesterday?');
-    expect((await harness.press({ user: intern, message: fired()[2], label: 'Cancel schedule' })).text).toContain(
+    expect((await harness.press({ user: intern, message: fired()[0], label: 'Cancel schedule' })).text).toContain(
       'Only an admin',
     );
     await harness.press({ user: finance, message: list, label: 'Cancel 1' });

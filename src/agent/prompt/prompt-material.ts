@@ -1,0 +1,61 @@
+import { ignoreProblem } from '../../base/problem.js';
+import type { RecallResult } from '../../catalog/recall/recall-result.js';
+import type { Passage } from '../../knowledge/entry.js';
+import type { HistoryEntry, ThreadHistory } from '../history.js';
+import { rowSources } from '../provenance/list-sources.js';
+import type { Provenance } from '../provenance/provenance.js';
+import { type PreparedQuery, prepareQuery, storedResultKey } from '../query/prepare-query.js';
+import { approvalHoldsBack, mayShowValuesToModel } from '../query/value-visibility.js';
+import type { AgentState } from '../state.js';
+import type { StepContext } from '../step-context.js';
+
+/** What a question's prompt may say about the data and the thread. */
+export interface PromptMaterial {
+  readonly recalled: RecallResult;
+  readonly passages: readonly Passage[];
+  readonly history: ThreadHistory;
+  /** The thread's last query, if the asker may run it, and its first rows, if the model may see them. */
+  readonly previous?: { readonly provenance: Provenance; readonly rows?: readonly (readonly (string | null)[])[] };
+}
+
+const maxPreviousRows = 3;
+
+/** The question, and what people have added to it since. */
+export function questionWords({ request: { question, clarifications, revisions } }: AgentState): string {
+  return [question, ...clarifications.map(({ reply }) => reply), ...revisions.map(({ comment }) => comment)].join('\n');
+}
+
+/** Gathers the material as the asker sees it. */
+export async function gatherPromptMaterial(state: AgentState, context: StepContext): Promise<PromptMaterial> {
+  const { agent, reader } = context;
+  const { intent } = state.request;
+  const { history } = state.thread;
+  const { tableSearch } = state.generation;
+  const last = history.recent.at(-1);
+  const previous = ignoreProblem(() => last?.query && prepareQuery({ query: last.query }, context));
+  const first = intent.kind === 'double_check' ? intent.first : undefined;
+  const requestedTables = tableSearch
+    ? (await agent.catalog.recall(tableSearch, reader, { limit: 5, values: false })).tables.map(({ name }) => name)
+    : [];
+  const keepTables = [...requestedTables, ...(first?.tables ?? previous?.guarded.tables ?? [])];
+  const values = mayShowValuesToModel(context) && !approvalHoldsBack(agent);
+  const [recalled, passages, rows] = await Promise.all([
+    agent.catalog.recall(questionWords(state), reader, { keepTables, values }),
+    agent.getKnowledge(context.identity).recall(questionWords(state)),
+    last && previous && loadFirstRows(last, previous, context),
+  ]);
+  return { recalled, passages, history, previous: previous && { provenance: rowSources(previous, reader), rows } };
+}
+
+async function loadFirstRows(
+  { turnId }: HistoryEntry,
+  { guarded }: PreparedQuery,
+  context: StepContext,
+): Promise<(string | null)[][] | undefined> {
+  if (!context.agent.config.valuesToModel || approvalHoldsBack(context.agent, [guarded])) return undefined;
+  const stored = await context.loadArtifact('result', turnId);
+  if (stored?.key !== storedResultKey(guarded, context)) return undefined;
+  return stored.result.rows
+    .slice(0, maxPreviousRows)
+    .map((row) => row.slice(0, 6).map((cell) => cell?.slice(0, 60) ?? null));
+}

@@ -1,0 +1,60 @@
+import { digest } from '../../base/digest.js';
+import type { MetricFilter, MetricQuery } from '../../semantic/metric-query.js';
+import { phraseKey } from '../../text/atoms.js';
+import { findPeriods } from '../../text/periods/find-periods.js';
+import { historyReplySources } from '../history.js';
+import { prepareQuery } from '../query/prepare-query.js';
+import type { AgentState } from '../state.js';
+import type { StateChange } from '../state-change.js';
+import type { StepContext } from '../step-context.js';
+import { rowSources } from './list-sources.js';
+import { provenanceOf } from './provenance.js';
+
+/**
+ * Lets a metric query stay in the group after a private prompt, as the card that code writes for it. The model's words
+ * are dropped. The model also chose the values, the limit and the period, so the group must know each of them already.
+ */
+export async function dropPrivateWords(state: AgentState, context: StepContext): Promise<StateChange> {
+  const { query, findings } = state.interpretation;
+  // A finding is a warning that the asker must get, and it may quote a stored value.
+  if (!state.generation.modelWritten || query?.kind !== 'metric' || findings.length > 0) return {};
+  const group = state.request.intent.kind === 'double_check' ? undefined : await context.getGroup();
+  if (!group || (await group.maySee(provenanceOf(state.interpretation)))) return {};
+  // An answer that is private anyway keeps its assumption.
+  if (!(await group.maySee(rowSources(prepareQuery({ query }, context), context.reader)))) return {};
+
+  const earlier: MetricQuery[] = [];
+  for (const entry of state.thread.history.recent)
+    if (entry.query?.kind === 'metric' && (await group.maySee(historyReplySources(entry))))
+      earlier.push(entry.query.query);
+  if (!isAccountedFor(query.query, state.request.question, earlier, context)) return {};
+  return { interpretation: { title: undefined, assumption: undefined, cited: [], provenance: [] } };
+}
+
+function isAccountedFor(
+  { filters = [], limit, period }: MetricQuery,
+  question: string,
+  earlier: readonly MetricQuery[],
+  { reader, calendar }: StepContext,
+): boolean {
+  const { periods } = findPeriods(question, calendar);
+  const words = ` ${phraseKey(periods.reduce((text, found) => text.replace(found.text, ' '), question))} `;
+  // An empty value, or one of punctuation only, would be found in any question.
+  const isSaid = (value: unknown): boolean =>
+    /^[\p{L}\p{N}][\p{L}\p{N} .'-]*$/u.test(String(value)) && words.includes(` ${phraseKey(String(value))} `);
+  const isKnown = (filter: MetricFilter): boolean => {
+    const synonyms = new Map(
+      Object.entries(reader.model.dimensions.find(({ name }) => name === filter.field)?.values ?? {}),
+    );
+    return (
+      earlier.some((query) => query.filters?.some((each) => digest(each) === digest(filter))) ||
+      filter.values.every((value) => [value, ...(synonyms.get(String(value)) ?? [])].some(isSaid))
+    );
+  };
+  return (
+    filters.every(isKnown) &&
+    (limit === undefined || isSaid(limit) || earlier.some((query) => query.limit === limit)) &&
+    (!period ||
+      [...periods, ...earlier].some((known) => known.period?.start === period.start && known.period.end === period.end))
+  );
+}

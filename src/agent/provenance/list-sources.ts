@@ -1,0 +1,96 @@
+import type { Access } from '../../access/access.js';
+import type { ExposedStatement } from '../../access/data-exposure.js';
+import { digest } from '../../base/digest.js';
+import { ignoreProblem } from '../../base/problem.js';
+import type { MentionedValue, RecallResult } from '../../catalog/recall/recall-result.js';
+import type { Passage } from '../../knowledge/entry.js';
+import type { Preference } from '../../matcher/preferences.js';
+import type { Dimension, GlossaryTerm, Metric, ModelExample } from '../../semantic/model.js';
+import { requireTable } from '../../semantic/schema-lookup.js';
+import type { ColumnRef, Join } from '../../sql/schema.js';
+import { type PromptSource, type Provenance, saidInPrivate, unknownProvenance } from './provenance.js';
+
+export function rowSources({ sql, authorship }: ExposedStatement, reader: Access): Provenance {
+  const guarded = ignoreProblem(() => reader.guard(sql, authorship));
+  if (!guarded) return unknownProvenance;
+  return [{ kind: 'rows', sql, authorship, key: digest(guarded.text), personal: guarded.revealed.length > 0 }];
+}
+
+/** The reader's rows of a table, in these columns. */
+export function tableRowSources(table: string, columns: readonly string[], reader: Access): Provenance {
+  const { quoteName } = reader.dialect;
+  const counts = ['*', ...columns.map(quoteName)].map((column, at) => `count(${column}) AS n${at}`);
+  const sql = `SELECT ${counts.join(', ')} FROM ${requireTable(reader.schema, table).path.map(quoteName).join('.')}`;
+  return rowSources({ sql, authorship: 'defined' }, reader);
+}
+
+export function viewSources({ fingerprint }: Access): Provenance {
+  return [{ kind: 'view', fingerprint }];
+}
+
+export function tableSources(name: string, columns: readonly string[]): Provenance {
+  return [{ kind: 'table', name, columns }];
+}
+
+export function joinSources({ from, columns, to, references }: Join): Provenance {
+  return [...tableSources(from, columns), ...tableSources(to, references)];
+}
+
+/** A person can have a metric without the column that dates it. */
+export function metricSources(metric: Metric): Provenance {
+  const time = metric.kind === 'table' ? metric.time : undefined;
+  return [{ kind: 'metric', name: metric.name }, ...(time ? tableSources(time.table, [time.column]) : [])];
+}
+
+export function dimensionSources({ name }: Dimension): Provenance {
+  return [{ kind: 'dimension', name }];
+}
+
+export function termSources({ names: [name = ''] }: GlossaryTerm): Provenance {
+  return [{ kind: 'term', name }];
+}
+
+export function exampleSources({ question, sql }: ModelExample): Extract<PromptSource, { kind: 'example' }>[] {
+  return [{ kind: 'example', key: digest(question, sql) }];
+}
+
+export function passageSources({ reference }: Passage): Provenance {
+  return [{ kind: 'knowledge', reference }];
+}
+
+/** A preference may have been set in private. One that only picks a metric says no more than the metrics' names. */
+export function preferenceSources({ swap }: Preference): Provenance {
+  return swap ? [swap.from, swap.to].map((name) => ({ kind: 'metric', name })) : saidInPrivate;
+}
+
+export function mentionSources({ table, column, dimension }: MentionedValue, reader: Access): Provenance {
+  if (column) return tableRowSources(table, [column], reader);
+  const named = reader.model.dimensions.find(({ name }) => name === dimension);
+  if (!named) return unknownProvenance;
+  return [...dimensionSources(named), ...tableRowSources(table, [], reader), ...valueSources(named.reads, reader)];
+}
+
+export function recallSources(recalled: RecallResult, reader: Access): Provenance {
+  return [
+    ...recalled.tables.flatMap(({ name, columns, primaryKey }) =>
+      tableSources(name, [...new Set([...columns.map((column) => column.name), ...primaryKey])]),
+    ),
+    ...recalled.joins.flatMap(joinSources),
+    ...recalled.metrics.flatMap(metricSources),
+    ...recalled.dimensions.flatMap(dimensionSources),
+    ...recalled.terms.flatMap(termSources),
+    ...recalled.examples.flatMap(exampleSources),
+    ...valueSources(recalled.samples, reader),
+    ...recalled.mentioned.flatMap((mention) => mentionSources(mention, reader)),
+  ];
+}
+
+function valueSources(columns: readonly ColumnRef[], reader: Access): Provenance {
+  return [...new Set(columns.map(({ table }) => table))].flatMap((name) =>
+    tableRowSources(
+      name,
+      columns.flatMap(({ table, column }) => (table === name ? [column] : [])),
+      reader,
+    ),
+  );
+}

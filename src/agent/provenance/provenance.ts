@@ -1,0 +1,52 @@
+import { z } from 'zod';
+import { exposedStatementSchema } from '../../access/data-exposure.js';
+
+/** One thing that a prompt held, named so that code can tell later who may see it. It holds no stored value. */
+const promptSourceSchema = z.discriminatedUnion('kind', [
+  /** The names and comments of a table and some of its columns. */
+  z.object({ kind: z.literal('table'), name: z.string(), columns: z.array(z.string()).readonly() }),
+  z.object({ kind: z.enum(['metric', 'dimension', 'term']), name: z.string() }),
+  z.object({ kind: z.literal('example'), key: z.string() }),
+  z.object({ kind: z.literal('knowledge'), reference: z.string() }),
+  /** Anything that came from what a statement reads: rows, samples, probe results and database errors. */
+  exposedStatementSchema.extend({
+    kind: z.literal('rows'),
+    /** The digest of the guarded SQL that read them. */
+    key: z.string(),
+    /** It reads a sensitive column unmasked. */
+    personal: z.boolean(),
+  }),
+  /** Anything that a person with this fingerprint can see. */
+  z.object({ kind: z.literal('view'), fingerprint: z.string() }),
+  /** `private`: words or files that the group was not shown. `unknown`: there is no record. */
+  z.object({ kind: z.enum(['private', 'unknown']) }),
+]);
+
+/** All that the prompts behind some words held. The words are only for people who may see every source. */
+export const provenanceSchema = z.array(promptSourceSchema).readonly();
+
+export type PromptSource = Readonly<z.infer<typeof promptSourceSchema>>;
+export type Provenance = readonly PromptSource[];
+
+export const saidInPrivate: Provenance = [{ kind: 'private' }];
+export const unknownProvenance: Provenance = [{ kind: 'unknown' }];
+
+/** Each turn's record includes those of the turns that it was shown, so in a long thread it would grow without end. */
+const maxSources = 1000;
+
+/** What was stored with no record is for the asker alone. */
+export function provenanceOf({ provenance }: { readonly provenance?: Provenance }): Provenance {
+  return provenance ?? unknownProvenance;
+}
+
+export function mergeProvenance(...records: readonly Provenance[]): Provenance {
+  const distinct = new Map(records.flat().map((source) => [JSON.stringify(source), source]));
+  return distinct.size > maxSources ? unknownProvenance : [...distinct.values()];
+}
+
+/** A chat's readers, when the question was asked in a group. */
+export interface GroupReaders {
+  /** The question is a reply in a thread, so it is taken to be about that thread's last answer. */
+  readonly isThreadReply: boolean;
+  maySee(provenance: Provenance): Promise<boolean>;
+}
