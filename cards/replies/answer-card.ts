@@ -22,7 +22,10 @@ export function answerCardContent(answer: Answer, reply: Reply): CardContent {
     ? { blocks: [{ kind: 'text', text: words.noAccessibleRows } as const], summary: words.noAccessibleRows }
     : resultBlocks(answer.result, { ...answer.coverage, chart: answer.chart, language });
   const alreadyPastThreshold =
-    schedule?.threshold && !schedule.fired && rowsPastThreshold(answer.result, schedule.threshold).length > 0;
+    schedule?.threshold &&
+    !schedule.fired &&
+    !answer.awaitsData &&
+    rowsPastThreshold(answer.result, schedule.threshold).length > 0;
   const notes = [
     ...answerNoteTexts(answer, language),
     ...replyStatusNotes(reply),

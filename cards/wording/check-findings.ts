@@ -1,13 +1,10 @@
 import type { CheckFinding } from '../../src/checks/check-finding.js';
 import { type Language, pickLabel } from '../../src/text/language.js';
-import { addDays } from '../../src/text/periods/days.js';
-import { periodText } from './period.js';
+import { dayText, periodText } from './period.js';
 
 type CheckFindingWords = {
   readonly [Kind in CheckFinding['kind']]: (finding: Extract<CheckFinding, { kind: Kind }>) => string;
 };
-
-const dayText = (day: string, language: Language): string => periodText({ start: day, end: addDays(day, 1) }, language);
 
 const checkFindingWords: Record<Language, CheckFindingWords> = {
   en: {

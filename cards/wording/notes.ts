@@ -1,9 +1,9 @@
 import type { AnswerNote } from '../../src/agent/outcome.js';
-import type { Language } from '../../src/text/language.js';
+import { type Language, pickLabel } from '../../src/text/language.js';
 import { addDays } from '../../src/text/periods/days.js';
 import type { Period } from '../../src/text/periods/period.js';
 import { checkFindingText } from './check-findings.js';
-import { periodText } from './period.js';
+import { dayText, periodText } from './period.js';
 
 export function noteText(note: AnswerNote, language: Language): string {
   const localize = (en: string, zh: string): string => (language === 'en' ? en : zh);
@@ -12,6 +12,33 @@ export function noteText(note: AnswerNote, language: Language): string {
       if (!isWholeCalendarPeriod(note.period)) return localize('Today is counted so far', '今天的数据只统计到目前');
       const period = periodText(note.period, language);
       return localize(`${period} is not over yet`, `${period}尚未结束`);
+    }
+    case 'complete_days': {
+      const day = dayText(note.through, language);
+      return withSubjects(
+        localize(`Only complete days are counted, through ${day}`, `只统计数据完整的日期，截至${day}`),
+        note.of,
+        language,
+      );
+    }
+    case 'data_end': {
+      const day = note.lastDay && dayText(note.lastDay, language);
+      const text = {
+        whole: localize(`The latest data is from ${day}`, `数据只到${day}`),
+        in_part: localize(
+          `The latest data is from ${day}, and that day looks incomplete`,
+          `数据只到${day}，且当天的数据看起来不完整`,
+        ),
+        outdated: localize(
+          `The data was complete through ${day} at the last check; whether later days are loaded is not known`,
+          `上次检查时数据完整到${day}，之后的数据是否已入库无法确认`,
+        ),
+        unknown: localize(
+          'Where the data ends is not known, so the latest days may be missing',
+          '无法确认数据更新到哪一天，最近几天的数据可能不全',
+        ),
+      };
+      return withSubjects(text[note.state], note.of, language);
     }
     case 'like_for_like':
       return localize(
@@ -66,6 +93,12 @@ export function noteText(note: AnswerNote, language: Language): string {
         '暂时查不到你的身份信息，只使用了所有人都可查看的数据',
       );
   }
+}
+
+function withSubjects(text: string, subjects: readonly (readonly string[])[] | undefined, language: Language): string {
+  if (!subjects) return text;
+  const labels = subjects.map((names) => pickLabel(names, language));
+  return language === 'en' ? `${labels.join(', ')}: ${text}` : `${labels.join('、')}：${text}`;
 }
 
 /** True for a day, a week or whole months. Any other unfinished period ends today. */

@@ -50,6 +50,10 @@ const periodWords: Record<Language, PeriodWords> = {
   },
 };
 
+export function dayText(day: string, language: Language): string {
+  return periodWords[language].day(parseIsoDay(day));
+}
+
 /**
  * The shortest exact name for a period, based only on its dates. It shows the last included day, not the exclusive end.
  */

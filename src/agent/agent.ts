@@ -7,6 +7,7 @@ import { resolveAccess } from '../access/resolve-access.js';
 import { type KnowledgeAccess, resolveKnowledgeAccess } from '../access/visibility/knowledge-access.js';
 import { memoize } from '../base/memoize.js';
 import type { Catalog } from '../catalog/catalog.js';
+import type { DataEnds } from '../catalog/data-ends/data-ends.js';
 import type { Datasource } from '../datasources/datasource.js';
 import type { QueryOptions } from '../datasources/driver.js';
 import type { FileImportSummary } from '../datasources/file/import-summary.js';
@@ -25,6 +26,7 @@ interface AgentData {
   readonly schema: Schema;
   readonly model: SemanticModel;
   readonly catalog: Catalog;
+  readonly dataEnds: DataEnds;
   readonly knowledge: Knowledge;
   /** The uploaded files that stand in for its datasource in one thread. */
   readonly files?: readonly string[];

@@ -66,8 +66,19 @@ const queryRunSchema = z.object({
 
 export type QueryRun = Readonly<z.infer<typeof queryRunSchema>>;
 
+/** The names of each metric or table that a note is about, when it is not about all. */
+const noteSubjectsSchema = z.array(z.array(z.string()).readonly()).readonly().optional();
+
 const answerNoteSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('unfinished'), period: periodSchema }),
+  z.object({ kind: z.literal('complete_days'), through: z.string(), of: noteSubjectsSchema }),
+  z.object({
+    kind: z.literal('data_end'),
+    /** Of `lastDay`: all is loaded, or a part, or it was the last complete day when the database last answered. */
+    state: z.enum(['whole', 'in_part', 'outdated', 'unknown']),
+    lastDay: z.string().optional(),
+    of: noteSubjectsSchema,
+  }),
   z.object({ kind: z.literal('truncated'), rows: z.int() }),
   z.object({ kind: z.literal('masked'), columns: z.array(columnRefSchema).readonly() }),
   z.object({ kind: z.enum(['assumption', 'preference']), text: z.string() }),
@@ -103,6 +114,8 @@ export const answerSchema = queryRunSchema.extend({
     .readonly(),
   notes: z.array(answerNoteSchema).readonly(),
   followUps: z.array(z.object({ label: z.string(), query: metricQuerySchema })).readonly(),
+  /** Some day of its period is not known to be loaded, so no alert may judge it. */
+  awaitsData: z.boolean().optional(),
   /** The same query without the filter that made the result empty. */
   widened: agentQuerySchema.optional(),
   /** The built-in analysis that would explain why a compared value changed. */

@@ -11,6 +11,7 @@ import { calendarAt } from '../text/periods/calendar.js';
 import type { CalendarConfig } from '../text/periods/calendar-config.js';
 import { budget, modelWaitMs } from './budget.js';
 import { graph } from './graph.js';
+import { loadDataEnds } from './load-data-ends.js';
 import type { ModelTrace } from './model-trace.js';
 import type { TurnOutcome } from './outcome.js';
 import { stepQueries } from './plan/step-queries.js';
@@ -89,6 +90,7 @@ async function runGraphStep(
   const { run, edges } = graph[state.step];
   try {
     context.signal.throwIfAborted();
+    await loadDataEnds(state, context);
     const { edge, ...change } = await run(state, context);
     return { ...change, next: edges[edge] ?? 'end' };
   } catch (error) {

@@ -17,7 +17,7 @@ const findingDetailSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('last_day_lost'), column: z.string(), day: z.string() }),
   z.object({ kind: z.literal('period_added'), column: z.string() }),
   z.object({ kind: z.literal('integer_division'), expression: z.string() }),
-  /** `lastDay` is the last day that has data. */
+  /** Only stored answers hold it. `lastDay` is the last day that has data. */
   z.object({ kind: z.literal('data_ends'), lastDay: z.string() }),
   /** `filter` is the condition in SQL, or for a metric query its dimension or metric. */
   z.object({

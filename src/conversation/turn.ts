@@ -41,6 +41,8 @@ export interface ApprovalEvent extends InternalEventBase {
 interface ScheduleDueEvent extends InternalEventBase {
   readonly kind: 'schedule_due';
   readonly scheduleId: string;
+  /** An extra run of an alert, for a period that was not loaded when it came due. */
+  readonly recheck?: boolean;
 }
 
 /** An admin retries a failed question as the person who asked it. */

@@ -10,8 +10,10 @@ export type ResultRow = readonly Cell[];
 export const resultCoverageSchema = z.object({
   /** Rows were left out on purpose: a top N, a LIMIT, a filter on a metric's value. */
   partial: z.boolean().optional(),
-  /** The first day of a last time bucket that is not over, or that the period ends in the middle of. */
+  /** The first day of a last time bucket that is not over. */
   unfinishedFrom: z.string().optional(),
+  /** The first day of a bucket that is over, but in the middle of which the period or the data ends. */
+  clippedFrom: z.string().optional(),
   /** The period starts in the middle of the first time bucket. */
   startsMidBucket: z.boolean().optional(),
 });
@@ -142,15 +144,19 @@ function withoutGrandTotal(
 function createIncompleteBucketTest(
   rows: readonly ResultRow[],
   groupings: readonly DescribedColumn[],
-  { unfinishedFrom, startsMidBucket }: ResultCoverage,
+  { unfinishedFrom, clippedFrom, startsMidBucket }: ResultCoverage,
 ): ResultShape['incomplete'] {
   const time = groupings.find((column) => column.role === 'time');
-  if (!time || !(unfinishedFrom || startsMidBucket)) return () => undefined;
+  if (!time || !(unfinishedFrom || clippedFrom || startsMidBucket)) return () => undefined;
   const at = (row: ResultRow): number => parseWallClockTime(row[time.index])?.ms ?? Number.NaN;
   const from = parseWallClockTime(unfinishedFrom)?.ms ?? Number.NaN;
   const first = rows
     .map(at)
     .filter(Number.isFinite)
     .sort((a, b) => a - b)[0];
-  return (row) => (at(row) >= from ? 'unfinished' : startsMidBucket && at(row) === first ? 'clipped' : undefined);
+  const clipped = parseWallClockTime(clippedFrom)?.ms ?? Number.NaN;
+  return (row) => {
+    if (at(row) >= from) return 'unfinished';
+    return at(row) >= clipped || (startsMidBucket && at(row) === first) ? 'clipped' : undefined;
+  };
 }

@@ -1,7 +1,6 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { packagePath } from '../../src/base/package-path.js';
 import { diagnoseEmptyResult, isEmptyResult, type ProbeContext } from '../../src/checks/diagnose-empty-result.js';
-import { checkDataEnd } from '../../src/checks/time/check-data-end.js';
 import { checkMetricFilters } from '../../src/checks/values/check-filters.js';
 import { loadTestAgentData, type TestAgentData, testCalendar } from '../support/agent-data.js';
 import { type TestDatabase, testEngines } from '../support/databases.js';
@@ -86,21 +85,6 @@ for (const engine of testEngines) {
       ];
       const limited = { ...context, ...(await loadTestAgentData(database, modelFile, { grants })) };
       expect(await diagnoseEmptyResult('SELECT id FROM orders WHERE total > 30 AND id = 7', limited)).toBeUndefined();
-    });
-
-    it('says when the data ends before the period', async () => {
-      const sql = "SELECT sum(total) FROM orders WHERE ordered_at >= '2025-04-01'";
-      for (const asked of [{ metrics: ['revenue'] }, sql]) {
-        expect(await checkDataEnd(asked, month(4), context)).toMatchObject({
-          kind: 'data_ends',
-          lastDay: '2025-04-20',
-        });
-        expect(await checkDataEnd(asked, month(3), context)).toBeUndefined();
-        expect(
-          await checkDataEnd(asked, month(4), { ...context, calendar: testCalendar('2025-04-21') }),
-        ).toBeUndefined();
-      }
-      expect(await checkDataEnd(sql.replace('ordered_at', 'due'), month(4), context)).toBeUndefined();
     });
   });
 }

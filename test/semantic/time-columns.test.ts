@@ -1,6 +1,11 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { compileMetricQuery } from '../../src/semantic/compiler/compile.js';
-import { buildDataSpanSql, readDataSpan } from '../../src/semantic/compiler/data-span.js';
+import {
+  buildDailyRowsSql,
+  buildLatestTimeSql,
+  readDailyRows,
+  readLatestDay,
+} from '../../src/semantic/compiler/daily-rows.js';
 import { hasTimeColumn } from '../../src/semantic/metric-capabilities.js';
 import { type Grain, grains } from '../../src/text/periods/period.js';
 import { type TestDatabase, type TestEngineName, testEngines } from '../support/databases.js';
@@ -107,11 +112,17 @@ describe.each(testEngines.filter(({ missing }) => !missing))('on $name', (engine
       });
     });
 
-    it('finds the first and last day with data', async () => {
+    it('finds the days with data', async () => {
       const context = events.context(zones);
       for (const metric of context.model.metrics) {
-        const result = await events.reader.read(buildDataSpanSql(metric, context));
-        expect(readDataSpan(metric, result, context), metric.name).toEqual({ first: days[0], last: days.at(-1) });
+        const { time } = metric;
+        const latest = await events.reader.read(buildLatestTimeSql(time, context));
+        expect(readLatestDay(time, latest, context), metric.name).toBe(days.at(-1));
+        const daily = readDailyRows(time, await events.reader.read(buildDailyRowsSql(time, days[0], context)), context);
+        expect(
+          daily.map(({ day }) => day),
+          metric.name,
+        ).toEqual([...new Set(days)]);
       }
     });
   });

@@ -2,6 +2,7 @@ import type { metricProblems } from '../../../src/base/problems/metric.js';
 import { type ChineseWording, suggest } from './chinese-wording.js';
 
 export const metricChinese: ChineseWording<typeof metricProblems> = {
+  period_has_no_complete_day: ({ through }) => `这段时间还没有完整一天的数据，完整的数据截至 ${through}。`,
   period_has_no_previous: () => '这段时间没有起点，所以没有可比较的上一期。',
   metric_has_no_time: ({ metric }) => `${metric} 没有时间字段。`,
   time_values_invalid: ({ table, column, storage }) => `${table}.${column} 里有不是按 ${storage} 存放的时间值。`,

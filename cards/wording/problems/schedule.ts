@@ -8,6 +8,7 @@ export const scheduleChinese: ChineseWording<typeof scheduleProblems> = {
   schedule_needs_question: () => '请先问一个问题，或者直接说明要发什么，比如“每周一早上9点发送上周的销售额”。',
   schedule_has_several_periods: () => '这个问题包含多个时间范围，无法定时推送。',
   too_many_schedules: ({ max }) => `每人最多 ${max} 项订阅和提醒，请先说“我的订阅”取消一项。`,
+  alert_awaits_data: ({ days }) => `有一项提醒已等待数据入库 ${days} 天，入库后会补查这些日期。`,
   schedule_agent_gone: () => '配置里已没有原来的智能体，有一项订阅这次没有运行。',
   schedule_chat_unbound: () => '这个会话不再绑定原来的智能体，有一项订阅已被取消。',
   alert_needs_one_value: () => '提醒只能监控一个指标的数值，比如每日销售额。',

@@ -2,14 +2,16 @@ import type { ExposedStatement } from '../../access/data-exposure.js';
 import type { Analysis, AnalysisStepRun } from '../../analysis/analysis.js';
 import { digest } from '../../base/digest.js';
 import { ignoreProblem } from '../../base/problem.js';
-import { isPeriodUnfinished } from '../../text/periods/arithmetic.js';
 import type { AnalysisOutcome, AnswerNote } from '../outcome.js';
 import { commonNotes } from '../query/notes.js';
+import { askedPeriods, dataEndNotes, periodNotes } from '../query/period-notes.js';
 import { storedResultKey } from '../query/prepare-query.js';
+import { queryEnds } from '../query/query-ends.js';
 import type { AgentState } from '../state.js';
 import type { StepContext } from '../step-context.js';
 import { type AnalysisPlan, isSingleBuiltIn } from './plan.js';
 import type { ExecutedStep } from './run-steps.js';
+import { taskMetricQuery } from './step-queries.js';
 
 /** Cards and reports show far fewer rows than this, and say so. */
 const maxStoredRows = 2000;
@@ -23,8 +25,6 @@ export function buildAnalysisOutcome(
   const prepared = executed.flatMap(({ statements }) => statements);
   const statements = prepared.map(({ sql, authorship }) => ({ sql, authorship }));
   const single = isSingleBuiltIn(state.interpretation.plan as AnalysisPlan);
-  const periods = single ? [] : prepared.flatMap(({ compiled }) => compiled?.period ?? []);
-  const unfinished = periods.filter((period) => period.end !== null && isPeriodUnfinished(period, context.calendar));
   const hasSummary = single || analysis.findings.length > 0;
   return {
     kind: 'analysis',
@@ -33,7 +33,7 @@ export function buildAnalysisOutcome(
     statements,
     key: analysisKey(statements, context),
     notes: [
-      ...unfinished.map((period): AnswerNote => ({ kind: 'unfinished', period })),
+      ...planPeriodNotes(state.interpretation.plan as AnalysisPlan, executed, context),
       ...commonNotes(
         state.interpretation,
         prepared.map(({ guarded }) => guarded),
@@ -52,6 +52,28 @@ export async function loadStoredAnalysis(
 ): Promise<AnalysisOutcome | undefined> {
   const stored = reuseTurnId ? await context.loadArtifact('analysis', reuseTurnId) : undefined;
   return ignoreProblem(() => (stored && stored.key === analysisKey(stored.statements, context) ? stored : undefined));
+}
+
+/** A built-in analysis says itself which days it used, so only an end that is not known is noted for it. */
+function planPeriodNotes(plan: AnalysisPlan, executed: readonly ExecutedStep[], context: StepContext): AnswerNote[] {
+  const notes = plan.flatMap(({ id, do: task }): AnswerNote[] => {
+    const query = taskMetricQuery(task);
+    const [statement] = executed.find(({ run }) => run.id === id && run.state === 'done')?.statements ?? [];
+    if (query?.kind !== 'metric' || !statement) return [];
+    const sources = queryEnds(query, context);
+    const found =
+      task.kind === 'metric'
+        ? periodNotes(askedPeriods(query.query, sources), statement.compiled, sources, context.calendar)
+        : dataEndNotes({ start: null, end: null }, sources, context.calendar).filter(
+            ({ state }) => state === 'unknown' || state === 'outdated',
+          );
+    // The notes of all steps stand together, so each must name its metrics.
+    const of = [...new Set(sources.flatMap(({ metric }) => metric ?? []))].map(({ names }) => names);
+    return found.map((note) =>
+      plan.length > 1 && (note.kind === 'data_end' || note.kind === 'complete_days') ? { of, ...note } : note,
+    );
+  });
+  return [...new Map(notes.map((note) => [digest(note), note])).values()];
 }
 
 function analysisKey(statements: readonly ExposedStatement[], context: StepContext): string {

@@ -13,9 +13,10 @@ import type { Provenance } from '../provenance/provenance.js';
 import type { AgentQuery } from '../query/agent-query.js';
 import { computeCoverage } from '../query/coverage.js';
 import { type PreparedQuery, prepareQuery } from '../query/prepare-query.js';
+import { queryEnds } from '../query/query-ends.js';
 import type { StepContext } from '../step-context.js';
 import { type AnalysisPlan, type PlanStep, stepDependencies } from './plan.js';
-import { fillPlaceholders, taskToQuery } from './step-queries.js';
+import { fillPlaceholders, taskCalendar, taskToQuery } from './step-queries.js';
 
 export interface ExecutedStep {
   readonly run: AnalysisStepRun;
@@ -114,7 +115,7 @@ async function runPlanTask(
   statements: PreparedQuery[],
   context: StepContext,
 ): Promise<Partial<AnalysisStepRun>> {
-  const { agent, reader, calendar, signal } = context;
+  const { agent, reader, signal } = context;
   async function fetch(query: AgentQuery): Promise<Result> {
     const prepared = prepareQuery({ query }, context);
     statements.push(prepared);
@@ -139,7 +140,7 @@ async function runPlanTask(
     return {
       insight: await runBuiltInAnalysis(task, {
         model: reader.model,
-        calendar,
+        calendar: taskCalendar(task, context),
         fetch: (query) => fetch({ kind: 'metric', query }),
       }),
     };
@@ -149,7 +150,18 @@ async function runPlanTask(
   if (result.truncated) throw new Problem('step_too_many_rows', { max: maxStepRows });
   const prepared = prepareQuery({ query }, context);
   return {
-    tables: [{ result, coverage: computeCoverage(prepared, prepared.compiled?.period ?? undefined, result, context) }],
+    tables: [
+      {
+        result,
+        coverage: computeCoverage(
+          prepared,
+          prepared.compiled?.period ?? undefined,
+          result,
+          queryEnds(query, context),
+          context,
+        ),
+      },
+    ],
   };
 }
 

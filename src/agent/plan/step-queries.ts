@@ -4,10 +4,12 @@ import { memoize } from '../../base/memoize.js';
 import { Problem } from '../../base/problem.js';
 import type { Dialect } from '../../sql/dialect.js';
 import type { Result } from '../../sql/result.js';
+import type { Calendar } from '../../text/periods/period.js';
 import { rowSources } from '../provenance/list-sources.js';
 import type { Provenance } from '../provenance/provenance.js';
 import type { AgentQuery } from '../query/agent-query.js';
 import { prepareQuery } from '../query/prepare-query.js';
+import { calendarForEnds, queryEnds } from '../query/query-ends.js';
 import type { StepContext } from '../step-context.js';
 import { type AnalysisPlan, type PlanStep, type PlanTask, stepPlaceholderPattern } from './plan.js';
 
@@ -27,10 +29,12 @@ const cachedStepQueries = memoize((context: StepContext) =>
         },
       ];
     if (task.kind === 'metric') return [taskToQuery(task)];
-    return plannedAnalysisQueries(task, { model: context.reader.model, calendar: context.calendar }).map((query) => ({
-      kind: 'metric',
-      query,
-    }));
+    return plannedAnalysisQueries(task, { model: context.reader.model, calendar: taskCalendar(task, context) }).map(
+      (query) => ({
+        kind: 'metric',
+        query,
+      }),
+    );
   }),
 );
 
@@ -44,6 +48,17 @@ export function planSources(plan: AnalysisPlan, context: StepContext): Provenanc
   return plan
     .flatMap((step) => stepQueries(step, context))
     .flatMap((query) => rowSources(prepareQuery({ query }, context), context.reader));
+}
+
+/** A query over the metrics of a task, which tells the time columns that the task depends on. */
+export function taskMetricQuery(task: PlanTask): AgentQuery | undefined {
+  if (task.kind === 'python' || task.kind === 'sql') return undefined;
+  return task.kind === 'metric' ? taskToQuery(task) : { kind: 'metric', query: { metrics: [task.metric] } };
+}
+
+export function taskCalendar(task: PlanTask, context: StepContext): Calendar {
+  const query = taskMetricQuery(task);
+  return calendarForEnds(query ? queryEnds(query, context) : [], context.calendar);
 }
 
 export function taskToQuery(task: Extract<PlanTask, { kind: 'metric' | 'sql' }>): AgentQuery {

@@ -8,6 +8,7 @@ import { provenanceOf, saidInPrivate } from '../provenance/provenance.js';
 import { findQuestionPeriods, questionPeriodSources } from '../query/question-periods.js';
 import type { AgentState } from '../state.js';
 import type { StepContext } from '../step-context.js';
+import { findLastCompleteDays } from './complete-days.js';
 import { narrowToGroup, needsOwnView } from './group-material.js';
 import { replyJsonSchema } from './model-reply.js';
 import { singleBoundedPeriod } from './period-placeholders.js';
@@ -93,11 +94,18 @@ export async function buildQuestionPrompt(state: AgentState, context: StepContex
   };
   const { preferences } = state.thread;
   const asked = { question: first?.title ?? question, clarifications, revisions, firstSql: first?.sql };
+  const periods = found.periods.map((each) => each.period);
+  // A last complete day comes from stored values.
+  const lastCompleteDays = agent.config.valuesToModel
+    ? await findLastCompleteDays(recalled.tables, periods, context)
+    : [];
 
   let prompt = await context.prompt(
     'answer',
     { variables: rules, provenance: [] },
     ...materialParts(material, context),
+    // Whoever may know of a table may know when it was loaded, and the tables are among the material.
+    { variables: { lastCompleteDays }, provenance: [] },
     {
       variables: { preferences: preferences.map(({ text }) => text) },
       provenance: preferences.flatMap(preferenceSources),

@@ -4,11 +4,14 @@ import { memoize } from '../../base/memoize.js';
 import type { GuardedSql, SqlOrigin } from '../../guard/guarded-sql.js';
 import { type CompiledMetricQuery, compileMetricQuery } from '../../semantic/compiler/compile.js';
 import { describeQuery } from '../../semantic/describe-query.js';
+import type { MetricQuery } from '../../semantic/metric-query.js';
+import { truncateToCompleteDays } from '../../text/periods/arithmetic.js';
 import type { Interpretation } from '../interpretation.js';
 import type { QueryRun } from '../outcome.js';
 import type { AgentState } from '../state.js';
 import type { StepContext } from '../step-context.js';
 import type { AgentQuery } from './agent-query.js';
+import { calendarForEnds, dependsOnEnds, queryEnds, type TimeSourceEnd, unevenFormulaSources } from './query-ends.js';
 import { expectedPeriods } from './question-periods.js';
 
 export interface PreparedQuery extends ExposedStatement {
@@ -16,24 +19,34 @@ export interface PreparedQuery extends ExposedStatement {
   readonly compiled?: CompiledMetricQuery;
 }
 
-const preparedQueryCache = memoize(({ reader, calendar, agent }: StepContext) =>
-  memoize((query: AgentQuery): PreparedQuery => {
-    if (query.kind === 'sql') {
-      const authorship = queryAuthorship(query);
-      return { sql: query.sql, authorship, guarded: reader.guard(query.sql, authorship) };
-    }
-    const { model, schema, dialect } = reader;
-    const compiled = compileMetricQuery(query.query, {
-      model,
-      schema,
-      dialect,
-      calendar,
-      dataTimezone: agent.datasource.timezone,
-    });
-    const sql = compiled.fetchSql;
-    return { sql, authorship: 'defined', guarded: reader.guard(sql, 'defined'), compiled };
-  }),
+/** A query's SQL can change once in a turn, when the end of its data becomes known. */
+const preparedQueryCache = memoize((_: StepContext) =>
+  memoize((_query: AgentQuery) => new Map<string, PreparedQuery>()),
 );
+
+function prepareSqlQuery(query: Extract<AgentQuery, { kind: 'sql' }>, { reader }: StepContext): PreparedQuery {
+  const authorship = queryAuthorship(query);
+  return { sql: query.sql, authorship, guarded: reader.guard(query.sql, authorship) };
+}
+
+function prepareMetricQuery(
+  query: MetricQuery,
+  sources: readonly TimeSourceEnd[],
+  { reader, agent, calendar }: StepContext,
+): PreparedQuery {
+  const { model, schema, dialect } = reader;
+  const uneven = query.compare ? [] : unevenFormulaSources(sources);
+  const period =
+    uneven.length > 0 && (query.period || query.grain)
+      ? truncateToCompleteDays(query.period ?? { start: null, end: null }, calendarForEnds(uneven, calendar))
+      : query.period;
+  const compiled = compileMetricQuery(
+    { ...query, period },
+    { model, schema, dialect, calendar: calendarForEnds(sources, calendar), dataTimezone: agent.datasource.timezone },
+  );
+  const sql = compiled.fetchSql;
+  return { sql, authorship: 'defined', guarded: reader.guard(sql, 'defined'), compiled };
+}
 
 /**
  * The state's query, compiled and guarded. Guarded SQL is never checkpointed, so a resumed turn is checked against the
@@ -41,7 +54,13 @@ const preparedQueryCache = memoize(({ reader, calendar, agent }: StepContext) =>
  */
 export function prepareQuery({ query }: Pick<Interpretation, 'query'>, context: StepContext): PreparedQuery {
   if (!query) throw new Error('The step needs a query.');
-  return preparedQueryCache(context)(query);
+  const sources = query.kind === 'metric' && dependsOnEnds(query, context) ? queryEnds(query, context) : [];
+  const [cache, key] = [preparedQueryCache(context)(query), JSON.stringify(sources.map(({ end }) => end))];
+  const prepared =
+    cache.get(key) ??
+    (query.kind === 'sql' ? prepareSqlQuery(query, context) : prepareMetricQuery(query.query, sources, context));
+  cache.set(key, prepared);
+  return prepared;
 }
 
 export function buildQueryRun(state: AgentState, context: StepContext): QueryRun {

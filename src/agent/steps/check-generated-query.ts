@@ -6,6 +6,7 @@ import type { Period } from '../../text/periods/period.js';
 import { rowSources } from '../provenance/list-sources.js';
 import type { AgentQuery } from '../query/agent-query.js';
 import { prepareQuery, queryDigest } from '../query/prepare-query.js';
+import { loadQueryEnds, queryEnds, sqlCountedPeriod } from '../query/query-ends.js';
 import { expectedPeriods, findQuestionPeriods } from '../query/question-periods.js';
 import { mayShowValuesToModel } from '../query/value-visibility.js';
 import { requestRepair } from '../recover.js';
@@ -41,10 +42,17 @@ export async function checkGeneratedQuery(
 async function checkGeneratedSql(query: AgentQuery, state: AgentState, context: StepContext): Promise<CheckedQuery> {
   const { sql } = prepareQuery(state.interpretation, context);
   const found = findQuestionPeriods(state, context);
+  const periods = expectedPeriods(state, context, sql);
+  if (periods.length > 0) await loadQueryEnds(query, context);
+  const sources = queryEnds(query, context);
+  const counted = periods.map((period) => sqlCountedPeriod(period, sources, context.calendar));
   const findings = await checkSql(sql, {
     ...context,
     valuesToModel: mayShowValuesToModel(context),
-    periods: expectedPeriods(state, context, sql),
+    // The other side of a comparison on complete days is cut short too, so only the later period is checked.
+    periods: counted.some((each) => !periods.includes(each))
+      ? counted.filter((each) => !periods.includes(each))
+      : periods,
     inherited: found.periods.length === 0,
     unresolvedPeriod: found.unresolved.length > 0,
   });

@@ -1,4 +1,4 @@
-import { checkQueryFreshness } from '../query/data-freshness.js';
+import { loadAnswerEnds } from '../query/answer-ends.js';
 import { prepareQuery, storedResultKey } from '../query/prepare-query.js';
 import type { AgentState } from '../state.js';
 import type { StepContext, StepResult } from '../step-context.js';
@@ -23,8 +23,8 @@ export async function executeQuery(state: AgentState, context: StepContext): Pro
     version: agent.model.version,
     ...(exporting && { maxRows: maxExportRows }),
   });
-  // Start the freshness check after the query is sent. `presentAnswer` awaits the same check and handles its errors.
-  const freshnessCheck = setImmediate(() => checkQueryFreshness(state, context).catch(() => {}));
-  const fetched = await running.finally(() => clearImmediate(freshnessCheck));
+  // Start after the query is sent. `presentAnswer` waits for the same reading and handles its errors.
+  const loading = setImmediate(() => loadAnswerEnds(state, context).catch(() => {}));
+  const fetched = await running.finally(() => clearImmediate(loading));
   return { edge: 'rows', result: { fetched: { ...fetched, key } } };
 }

@@ -6,12 +6,12 @@ import { dropUnsupportedSentences } from '../../results/number-check/drop-unsupp
 import { buildWhyRequest } from '../../semantic/built-in-request.js';
 import { finishMetricResult } from '../../semantic/compiler/compile.js';
 import type { Result } from '../../sql/result.js';
-import { isPeriodUnfinished } from '../../text/periods/arithmetic.js';
 import type { Answer, AnswerNote } from '../outcome.js';
 import type { AgentQuery } from '../query/agent-query.js';
+import { loadAnswerEnds } from '../query/answer-ends.js';
 import { computeCoverage } from '../query/coverage.js';
-import { checkQueryFreshness } from '../query/data-freshness.js';
 import { commonNotes } from '../query/notes.js';
+import { isPeriodLoaded, periodNotes } from '../query/period-notes.js';
 import { buildQueryRun, prepareQuery } from '../query/prepare-query.js';
 import { findPeriodPhrase } from '../query/question-periods.js';
 import type { StoredResult } from '../query/stored-result.js';
@@ -30,6 +30,7 @@ export async function presentAnswer(
     ? finishMetricResult(compiled, fetched.result)
     : markAdditiveColumns(fetched.result, prepared.sql, context.reader);
   const queryRun = buildQueryRun(state, context);
+  const { periods, sources } = await loadAnswerEnds(state, context);
   const { findings, widened } = await diagnoseResult(state, result, context);
   const evidence = {
     results: [result],
@@ -41,14 +42,10 @@ export async function presentAnswer(
     removeUnsupportedFigures(state.interpretation.title),
     removeUnsupportedFigures(state.interpretation.assumption),
   ];
-  const unfinished = queryRun.periods.find(
-    (period) => period.end !== null && isPeriodUnfinished(period, context.calendar),
-  );
   const asked = queryRun.query.kind === 'metric' ? queryRun.query.query : undefined;
-  const comparesUnfinishedPeriod = asked?.compare && asked.period && isPeriodUnfinished(asked.period, context.calendar);
 
   const notes: (AnswerNote | false | undefined)[] = [
-    comparesUnfinishedPeriod ? { kind: 'like_for_like' } : unfinished && { kind: 'unfinished', period: unfinished },
+    ...periodNotes(periods, compiled, sources, context.calendar),
     result.truncated && { kind: 'truncated', rows: result.rows.length },
     result.cellsCut && { kind: 'cells_cut' },
     ...commonNotes({ ...state.interpretation, assumption }, [guarded], findings, context),
@@ -60,7 +57,8 @@ export async function presentAnswer(
     title: title ?? state.request.question,
     route: state.interpretation.route,
     result,
-    coverage: computeCoverage(prepared, queryRun.periods[0], result, context),
+    coverage: computeCoverage(prepared, queryRun.periods[0], result, sources, context),
+    awaitsData: periods.some((period) => !isPeriodLoaded(period, sources, context.calendar)) || undefined,
     chart: state.interpretation.chart,
     comparedWith: compiled?.previous,
     definitions: (compiled?.metrics ?? []).map((metric) => ({
@@ -84,7 +82,7 @@ export async function presentAnswer(
     : { edge: 'done', interpretation, outcome: answer };
 }
 
-/** Finds why a result is empty or may be incomplete. SQL that a person typed is not checked. */
+/** Finds why a result is empty. SQL that a person typed is not checked. */
 async function diagnoseResult(
   state: AgentState,
   result: Result,
@@ -93,20 +91,18 @@ async function diagnoseResult(
   const query = state.interpretation.query as AgentQuery;
   if (query.kind === 'sql' && query.author === 'person') return { findings: [] };
   const probeContext = { ...context, dataTimezone: context.agent.datasource.timezone };
-  const freshnessFinding = await checkQueryFreshness(state, context);
-  const findings = freshnessFinding ? [freshnessFinding] : [];
-  if (!isEmptyResult(result)) return { findings };
+  if (!isEmptyResult(result)) return { findings: [] };
   if (query.kind === 'metric') {
     const emptyCause = await diagnoseEmptyResult(query.query, probeContext);
     return emptyCause
-      ? { findings: [emptyCause.finding, ...findings], widened: { ...query, query: emptyCause.widened } }
-      : { findings };
+      ? { findings: [emptyCause.finding], widened: { ...query, query: emptyCause.widened } }
+      : { findings: [] };
   }
   const emptyCause = await diagnoseEmptyResult(query.sql, probeContext);
   return emptyCause
     ? {
-        findings: [emptyCause.finding, ...findings],
+        findings: [emptyCause.finding],
         widened: { kind: 'sql', sql: emptyCause.widened, author: 'model' },
       }
-    : { findings };
+    : { findings: [] };
 }

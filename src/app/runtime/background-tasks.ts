@@ -7,6 +7,7 @@ import { runPeriodically } from '../../base/run-periodically.js';
 import type { BotChannels } from '../../conversation/bot-channel.js';
 import type { ConversationStore } from '../../conversation/conversation-store.js';
 import type { Models } from '../../llm/models.js';
+import { calendarAt } from '../../text/periods/calendar.js';
 import type { Config } from '../config/config.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { recordApiKeyOwners } from './departed-people.js';
@@ -20,6 +21,7 @@ interface BackgroundTaskServices {
   readonly store: ConversationStore;
   readonly people: PeopleService;
   readonly channels: BotChannels;
+  readonly now: () => number;
   readonly log: Log;
 }
 
@@ -46,11 +48,19 @@ export function startBackgroundTasks(services: BackgroundTaskServices): () => Pr
       await workspace.sampleColumns(name, { maxMs: 60_000, signal: stopping.signal }).catch(() => {});
   }
 
+  async function learnDataEnds(): Promise<void> {
+    for (const name of Object.keys(getConfig().agents)) {
+      const agent = await getAgent(name).catch(() => undefined);
+      await agent?.dataEnds.refresh(calendarAt(services.now(), getConfig()), stopping.signal);
+    }
+  }
+
   const stops = [
     runPeriodically(10_000, people.refresh, log),
     runPeriodically(10_000, workspace.refreshSchemas, log),
     runPeriodically(10_000, sampleColumns, log),
     runPeriodically(10_000, warmAgents, log, 0),
+    runPeriodically(10_000, learnDataEnds, log),
     runPeriodically(10 * 60_000, () => store.prune(getConfig().keep, stopping.signal), log, 10_000),
     runPeriodically(10 * 60_000, () => recordApiKeyOwners(services, stopping.signal), log, 10_000),
   ];

@@ -4,7 +4,9 @@ import { type Agent, createAgent, createDataReader } from '../../agent/agent.js'
 import { ConfigError } from '../../base/config-file/diagnostic.js';
 import { digest } from '../../base/digest.js';
 import type { Log } from '../../base/log.js';
+import { createCacheStore } from '../../catalog/cache-store.js';
 import { openCatalog } from '../../catalog/catalog.js';
+import { createDataEnds } from '../../catalog/data-ends/data-ends.js';
 import { verifiedExampleRecords } from '../../conversation/feedback/verified-examples.js';
 import type { FileSchema } from '../../datasources/file/import-summary.js';
 import { openKnowledge } from '../../knowledge/knowledge.js';
@@ -25,6 +27,7 @@ interface AgentDependencies extends Pick<Agent, 'name' | 'config' | 'datasource'
   readonly loaded: LoadedConfig;
   readonly models: Models;
   readonly store: Store;
+  readonly now: () => number;
   readonly log: Log;
 }
 
@@ -59,6 +62,13 @@ export async function openAgent(dependencies: AgentDependencies, currentAgent?: 
     embed,
     log,
   });
+  const dataEnds = createDataEnds({
+    access: unrestrictedAccess(schema, model, datasource.dialect),
+    datasource,
+    store: createCacheStore(store.entries, digest(loaded.config.datasources[config.datasource]?.url), log),
+    now: dependencies.now,
+    log,
+  });
   const agent = createAgent({
     name,
     key: name,
@@ -67,6 +77,7 @@ export async function openAgent(dependencies: AgentDependencies, currentAgent?: 
     schema,
     model,
     catalog,
+    dataEnds,
     knowledge,
     imported: schema.imported,
   });

@@ -2,9 +2,11 @@ import { mkdtemp, readdir, rm, stat } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { LRUCache } from 'lru-cache';
+import { unrestrictedAccess } from '../../access/people/roster.js';
 import { type Agent, createAgent } from '../../agent/agent.js';
 import type { Log } from '../../base/log.js';
 import { openCatalog } from '../../catalog/catalog.js';
+import { createDataEnds } from '../../catalog/data-ends/data-ends.js';
 import type { UploadAgents } from '../../conversation/uploads.js';
 import { datasourceSchema } from '../../datasources/datasource-config.js';
 import type { FileImportSummary, TableFile } from '../../datasources/file/import-summary.js';
@@ -21,7 +23,7 @@ interface UploadDependencies extends DatasourceDependencies {
 }
 
 interface OpenedUpload {
-  readonly data: Pick<Agent, 'datasource' | 'schema' | 'model' | 'catalog'>;
+  readonly data: Pick<Agent, 'datasource' | 'schema' | 'model' | 'catalog' | 'dataEnds'>;
   readonly imported: FileImportSummary;
   remove(): Promise<void>;
 }
@@ -70,6 +72,13 @@ export function openUploadAgents(dependencies: UploadDependencies): UploadAgents
           schema,
           model,
           catalog: await openCatalog({ schema, model, store: noopStore, key: 'upload', log }),
+          dataEnds: createDataEnds({
+            access: unrestrictedAccess(schema, model, datasource.dialect),
+            datasource,
+            store: noopStore,
+            now: dependencies.now,
+            log,
+          }),
         },
       };
     } catch (error) {

@@ -116,7 +116,7 @@ export async function openWorkspace(first: LoadedConfig, dependencies: Workspace
     if (agents.get(name) === known)
       agents.set(
         name,
-        openAgent({ name, loaded, config, datasource: source, schema, sampler, models, store, log }, last),
+        openAgent({ name, loaded, config, datasource: source, schema, sampler, models, store, now, log }, last),
       );
     return agents.get(name) as Promise<Agent>;
   }

@@ -2,6 +2,11 @@ import { forPeople, suggest } from './definition.js';
 
 /** Metric queries that cannot be compiled. */
 export const metricProblems = {
+  period_has_no_complete_day: forPeople(
+    'cannot_answer',
+    ({ through }: { through: string }) =>
+      `That period has no complete day of data yet. The last complete day is ${through}.`,
+  ),
   period_has_no_previous: forPeople(
     'metric_invalid',
     () => 'A period with no start has no previous period to compare with.',

@@ -18,6 +18,11 @@ export const scheduleProblems = {
     ({ max }: { max: number }) => `You can have ${max} schedules and alerts; cancel one first.`,
   ),
   schedule_not_yours: impliedByCategory('not_admin', () => 'Only its owner or an admin can cancel it.'),
+  alert_awaits_data: forPeople(
+    'cannot_answer',
+    ({ days }: { days: number }) =>
+      `An alert has waited ${days} days for its data to be loaded. It will check those days once they are.`,
+  ),
   schedule_agent_gone: forPeople(
     'bad_request',
     () => 'A schedule did not run, because its agent is no longer configured.',

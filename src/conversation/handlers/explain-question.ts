@@ -1,5 +1,6 @@
 import type { PeopleService } from '../../access/people/people.js';
 import type { Agent } from '../../agent/agent.js';
+import { loadDataEnds } from '../../agent/load-data-ends.js';
 import { buildQuestionPrompt } from '../../agent/prompt/question-prompt.js';
 import { buildQueryRun } from '../../agent/query/prepare-query.js';
 import { findQuestionPeriods } from '../../agent/query/question-periods.js';
@@ -93,6 +94,7 @@ export async function explainQuestion(services: ExplainServices, request: CallRe
   const screened = applyStateChange(asked, screening);
   const lastStep = screening.outcome ? screening : await matchWithoutModel(screened, context);
   const state = applyStateChange(screened, lastStep);
+  await loadDataEnds(state, context);
   const queryRun = state.interpretation.query && buildQueryRun(state, context);
   const { messages, recalled } = await buildQuestionPrompt(state, context);
   const direct = queryRun !== undefined || lastStep.outcome !== undefined;

@@ -93,24 +93,49 @@ export async function createSchedule(
     await scheduleRecords(services.store).put(duplicate.id, { ...duplicate, savedState: schedule.savedState });
     return duplicate;
   }
+  const waits = schedule.threshold && answer.awaitsData && checksEachPeriod(schedule);
   if (schedule.threshold)
     await alertStateRecords(services.store).put(turn.id, {
       turnId: turn.id,
-      now: rowsPastThreshold(answer.result, schedule.threshold),
+      now: answer.awaitsData ? [] : rowsPastThreshold(answer.result, schedule.threshold),
       before: [],
+      uncheckedAt: waits ? state.request.asOf : undefined,
     });
   await scheduleRecords(services.store).put(turn.id, schedule);
+  if (waits) await enqueueRecheck(services, schedule, services.now());
   await enqueueNextRun(services, schedule, services.now());
   return schedule;
 }
 
-/** A run is a delayed turn. Its key contains its time, so repeated calls store it only once. */
-export async function enqueueNextRun(
-  { store, getConfig }: { getConfig: () => ConversationConfig; store: ConversationStore },
-  { id, bot, owner, recurrence }: Schedule,
+/** Whether it is an alert on whole days, weeks or months, none of which may be skipped. */
+export function checksEachPeriod({ threshold, recurrence }: Schedule): boolean {
+  return threshold !== undefined && recurrence.every !== 'hour';
+}
+
+export function enqueueNextRun(
+  { store, getConfig }: Omit<ScheduleServices, 'now'>,
+  schedule: Schedule,
   afterMs: number,
 ): Promise<void> {
-  const dueAt = nextRunTime(recurrence, afterMs, getConfig().timezone);
+  return enqueueRun(store, schedule, nextRunTime(schedule.recurrence, afterMs, getConfig().timezone));
+}
+
+/** Looks again at the next full hour whether the data has been loaded. */
+export function enqueueRecheck(
+  { store, getConfig }: Omit<ScheduleServices, 'now'>,
+  schedule: Schedule,
+  afterMs: number,
+): Promise<void> {
+  return enqueueRun(store, schedule, nextRunTime({ every: 'hour' }, afterMs, getConfig().timezone), true);
+}
+
+/** A run is a delayed turn. Its key contains its time, so repeated calls store it only once. */
+export async function enqueueRun(
+  store: ConversationStore,
+  { id, bot, owner }: Schedule,
+  dueAt: number,
+  recheck?: boolean,
+): Promise<void> {
   const event = {
     kind: 'schedule_due',
     scheduleId: id,
@@ -118,6 +143,7 @@ export async function enqueueNextRun(
     chatId: emptyId,
     senderId: owner.id,
     at: dueAt,
+    recheck,
   } as const;
   await store.turns.add({ bot, thread: digest(event.key), event, dueAt });
 }

@@ -9,16 +9,21 @@ import type { ConversationConfig } from '../conversation-config.js';
 import type { ConversationStore } from '../conversation-store.js';
 import { findBoundAgent } from '../handlers/chat-binding.js';
 import { noReply, type TurnContext, type TurnResult } from '../turn-context.js';
+import { checksEachPeriod, enqueueRecheck, enqueueRun } from './manage-schedules.js';
 import { alertStateRecords, cancelSchedule, type Schedule } from './schedule.js';
 import { queryForCurrentPeriod, rowsPastThreshold } from './scheduled-query.js';
 
 const failureMarker = 'failing';
+const dayMs = 86_400_000;
+/** After this long, an alert tells its owner that it waits for data, and looks only once a day. */
+const maxWaitDays = 7;
 
 interface ScheduleRunServices {
   readonly getConfig: () => ConversationConfig;
   readonly store: ConversationStore;
   readonly channels: BotChannels;
   readonly answerQuestion: AnswerQuestion;
+  readonly now: () => number;
 }
 
 /** Runs a saved query as its owner, under their grants as they are now, with no model call. */
@@ -26,10 +31,18 @@ export async function onScheduleDue(
   services: ScheduleRunServices,
   context: TurnContext,
   schedule: Schedule,
+  recheck?: boolean,
 ): Promise<TurnResult> {
   const { turn, identity, uncertain } = context;
   const { title, relativePeriod, savedState, homeChat, threshold, id } = schedule;
   if (identity.outsider && !uncertain) return cancelSchedule(services.store, id).then(() => noReply);
+  const crossings = alertStateRecords(services.store);
+  const last = threshold && (await crossings.get(id));
+  const isRepeat = last?.turnId === turn.id;
+  if (recheck && !isRepeat && last?.uncheckedAt === undefined) return noReply;
+  // A run that an outage delayed still reports the period that it was due for.
+  const asOf = turn.event.at;
+  const periodAt = (isRepeat ? last.periodAt : last?.uncheckedAt) ?? asOf;
   // The agent may be missing from the config by mistake, so the schedule is kept.
   if (!Object.hasOwn(services.getConfig().agents, schedule.agent)) {
     const problem = new Problem('schedule_agent_gone');
@@ -41,23 +54,37 @@ export async function onScheduleDue(
     throw new Problem('schedule_chat_unbound');
   }
 
-  /** An alert sends a message when a row newly crosses the threshold, and once when it starts to fail. */
+  /** An alert sends a message when a row newly crosses the threshold, and once when it starts to fail. A period that is not loaded is not judged. */
   async function shouldNotify(outcome: TurnOutcome): Promise<boolean> {
     if (!threshold) return true;
-    const crossings = alertStateRecords(services.store);
-    const last = await crossings.get(id);
-    const before = (last?.turnId === turn.id ? last.before : last?.now) ?? [];
-    const now =
+    const before = (isRepeat ? last.before : last?.now) ?? [];
+    const waits =
       outcome.kind === 'answer'
-        ? rowsPastThreshold(outcome.result, threshold)
-        : [...new Set([...before, failureMarker])];
-    await crossings.put(id, { turnId: turn.id, now, before });
-    return now.some((row) => !before.includes(row));
+        ? outcome.awaitsData
+        : outcome.kind === 'failure' && outcome.detail?.code === 'period_has_no_complete_day';
+    const isOverdue = waits && asOf - periodAt >= maxWaitDays * dayMs;
+    const failing = [...new Set([...before, failureMarker])];
+    const checked = outcome.kind === 'answer' ? rowsPastThreshold(outcome.result, threshold) : failing;
+    const now = isOverdue ? failing : waits ? before : checked;
+    const uncheckedAt = checksEachPeriod(schedule) ? findUncheckedPeriod(waits) : undefined;
+    await crossings.put(id, { turnId: turn.id, now, before, periodAt, uncheckedAt });
+    if (uncheckedAt !== undefined && !isOverdue)
+      await (waits
+        ? enqueueRecheck(services, schedule, Math.max(asOf, services.now()))
+        : enqueueRun(services.store, schedule, asOf + 1, true));
+    const isNews = now.some((row) => !before.includes(row));
+    if (isNews && isOverdue) throw new Problem('alert_awaits_data', { days: maxWaitDays });
+    return isNews;
   }
 
-  // A run that an outage delayed still reports the period that it was due for.
-  const asOf = turn.event.at;
-  const query = queryForCurrentPeriod(schedule, calendarAt(asOf, services.getConfig()));
+  /** Days that were loaded late are checked one by one, oldest first. */
+  function findUncheckedPeriod(waits: boolean | undefined): number | undefined {
+    const dayOf = (ms: number): string => calendarAt(ms, services.getConfig()).today;
+    if (waits) return periodAt;
+    return dayOf(periodAt) < dayOf(asOf) ? periodAt + dayMs : undefined;
+  }
+
+  const query = queryForCurrentPeriod(schedule, calendarAt(periodAt, services.getConfig()));
   const { approval, ...interpretation } = savedState;
   // A direct match with no value in it can hold nothing from a prompt, so it needs no record.
   const isBare =

@@ -35,10 +35,17 @@ export function scheduleRecords(store: Store): RecordStore<Schedule> {
   return store.records('schedule');
 }
 
-/** The rows of each alert that were past the threshold at the last run, and at the run before. */
-export function alertStateRecords(
-  store: Store,
-): RecordStore<{ turnId: string; now: readonly string[]; before: readonly string[] }> {
+interface AlertState {
+  readonly turnId: string;
+  /** The rows that were past the threshold at the last run, and at the run before. */
+  readonly now: readonly string[];
+  readonly before: readonly string[];
+  /** When the last run's period came due, and when the oldest period that is still to be checked did. */
+  readonly periodAt?: number;
+  readonly uncheckedAt?: number;
+}
+
+export function alertStateRecords(store: Store): RecordStore<AlertState> {
   return store.records('crossing');
 }
 

@@ -4,7 +4,7 @@ import {
   type PeriodShift,
   periodContaining,
   shiftBack,
-  truncateToToday,
+  truncateToCompleteDays,
   unitsToShift,
 } from '../../text/periods/arithmetic.js';
 import type { Calendar, Grain, Period } from '../../text/periods/period.js';
@@ -64,7 +64,7 @@ function withComparison(
       previous: { ...requested, name: 'previous', period: previous },
     };
   }
-  const current = truncateToToday(requested.period ?? { start: null, end: null }, calendar);
+  const current = truncateToCompleteDays(requested.period ?? { start: null, end: null }, calendar);
   // A year is not a whole number of weeks, and 52 of them keep the weekdays in line.
   const year = grain === 'week' ? unitsToShift('week', 52) : unitsToShift('year', 1);
   const shift = against === 'previous' ? unitsToShift(grain, 1) : year;

@@ -17,7 +17,7 @@ export interface PeriodShift {
 }
 
 interface PeriodComparison {
-  /** Ends with today when the period asked for is unfinished. */
+  /** Ends with the last complete day when the period asked for reaches beyond it. */
   readonly current: Period;
   readonly previous: Period;
   readonly shift: PeriodShift;
@@ -32,13 +32,13 @@ const unitLengths: Readonly<Record<CalendarUnit, PeriodShift>> = {
   year: { months: 12, days: 0 },
 };
 
-/** Like for like: on 15 March, this month against the previous one is 1–15 March against 1–15 February. */
+/** Like for like: with data through 15 March, this month against the previous one is 1–15 March against 1–15 February. */
 export function comparePeriods(
   period: Period,
   against: 'previous' | 'last_year',
   calendar: Calendar,
 ): PeriodComparison {
-  const current = truncateToToday(period, calendar);
+  const current = truncateToCompleteDays(period, calendar);
   const shift =
     against === 'last_year' ? unitLengths.year : periodLength({ ...period, end: period.end ?? current.end });
   return { current, previous: shiftBack(current, shift), shift };
@@ -60,6 +60,15 @@ export function lastDayOfPeriod(period: Period): string | null {
 export function truncateToToday(period: Period, calendar: Calendar): Period {
   const begun = period.start === null || period.start <= calendar.today;
   return begun && isPeriodUnfinished(period, calendar) ? { ...period, end: addDays(calendar.today, 1) } : period;
+}
+
+/** The part of a period whose data is complete. Throws a `Problem` if there is none. */
+export function truncateToCompleteDays(period: Period, calendar: Calendar): Period {
+  const { completeUntil } = calendar;
+  if (!completeUntil) return truncateToToday(period, calendar);
+  if (period.start !== null && period.start >= completeUntil)
+    throw new Problem('period_has_no_complete_day', { through: addDays(completeUntil, -1) });
+  return period.end !== null && period.end <= completeUntil ? period : { ...period, end: completeUntil };
 }
 
 export function shiftBack(period: Period, { months, days }: PeriodShift): Period {

@@ -21,4 +21,6 @@ export interface Calendar {
   readonly weekStart: number;
   /** The month in which the fiscal year starts, 1 to 12. */
   readonly fiscalYearStart: number;
+  /** The first day whose data is not complete. It is set for the metrics of one query, and is today at the latest. */
+  readonly completeUntil?: string;
 }

@@ -132,12 +132,14 @@ describe('why', () => {
     const insight = await (
       await ledger((sale) => (sale.day > '2026-02-10' ? [] : [sale]), testEngines[0], '2026-02-10')
     ).why('orders');
-    expect(insight).toMatchObject({ change: '0', previous: { start: '2026-01-01', end: '2026-01-11' } });
-    expect(insight.caveats).toContainEqual({ kind: 'like_for_like' });
+    expect(insight).toMatchObject({ change: '0', previous: { start: '2026-01-01', end: '2026-01-10' } });
+    expect(insight.caveats).toContainEqual({ kind: 'data_ends', lastDay: '2026-02-09' });
   });
 
   it('says when the data stops early', async () => {
-    const insight = await (await ledger((sale) => (sale.day > '2026-02-20' ? [] : [sale]))).why('orders');
+    const { why, source } = await ledger((sale) => (sale.day > '2026-02-20' ? [] : [sale]));
+    const insight = await why('orders', {}, sourceFor(source.reader, '2026-03-10', undefined, '2026-02-21'));
+    expect(insight.change).toBe('0');
     expect(insight.caveats).toContainEqual({ kind: 'data_ends', lastDay: '2026-02-20' });
   });
 

@@ -5,14 +5,16 @@ import { runBuiltInAnalysis } from '../../../src/analysis/built-in/run-built-in.
 import { isoWeekday } from '../../../src/text/periods/days.js';
 import { openLedger, type Sale, salesBetween } from './ledger.js';
 import { anomalyScores, forecastScores } from './made-series.js';
+import { sourceFor } from './shop.js';
 
 /** One sale a day, up to and including today. */
-async function daily(start: string, edit: (sale: Sale) => Sale[] = (sale) => [sale]) {
+async function daily(start: string, edit: (sale: Sale) => Sale[] = (sale) => [sale], completeUntil = '2026-03-10') {
   const sales = salesBetween(start, '2026-03-11', (sale) =>
     sale.region === 'North' && sale.channel === 'Web' ? edit(sale) : [],
   );
-  const source = await openLedger(sales, '2026-03-10');
-  onTestFinished(() => source.database.drop());
+  const { database, reader } = await openLedger(sales, '2026-03-10');
+  onTestFinished(() => database.drop());
+  const source = sourceFor(reader, '2026-03-10', undefined, completeUntil);
   return {
     forecast: async (more = {}) =>
       (await runBuiltInAnalysis({ kind: 'forecast', metric: 'revenue', ...more }, source)) as Forecast,
@@ -74,7 +76,7 @@ describe('forecast', () => {
   });
 
   it('does not read the end of the data as a collapse', async () => {
-    const { forecast } = await daily('2023-01-01', (sale) => (sale.day > '2026-02-10' ? [] : [sale]));
+    const { forecast } = await daily('2023-01-01', (sale) => (sale.day > '2026-02-10' ? [] : [sale]), '2026-02-11');
     const { history, caveats } = await forecast();
     expect(history.at(-1)?.start).toBe('2026-01-01');
     expect(caveats).toEqual([{ kind: 'data_ends', lastDay: '2026-02-10' }]);

@@ -7,8 +7,13 @@ import { loadTestAgentData, type TestAgentData, testCalendar } from '../../suppo
 import { testEngines } from '../../support/databases.js';
 
 /** Fetches as the product does: compiled, and through the guard. */
-export function sourceFor(reader: TestAgentData['reader'], today: string, maxRows = 50_000): AnalysisSource {
-  const calendar = testCalendar(today);
+export function sourceFor(
+  reader: TestAgentData['reader'],
+  today: string,
+  maxRows = 50_000,
+  completeUntil = today,
+): AnalysisSource {
+  const calendar = { ...testCalendar(today), completeUntil };
   return {
     model: reader.model,
     calendar,

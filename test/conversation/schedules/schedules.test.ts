@@ -89,6 +89,27 @@ describe.each(chatPlatforms)('on %s', (platform) => {
     ).toEqual([expect.stringMatching(/^Alert.*40,000/), expect.stringMatching(/^Alert.*20,000/)]);
   });
 
+  it('an alert waits for a day that is not loaded, and then checks each such day', async ({ onTestFinished }) => {
+    const harness = await startChatHarness(platform, { model: false });
+    onTestFinished(harness.close);
+    const now = Date.now();
+    await goTo(harness, 0, '23:59:00', now);
+    for (let day = -10; day < 0; day++) await sell(harness, 100 + day, 60_000, now + day * dayMs);
+    await harness.ask({ user: harness.east, text: 'tell me if daily orders fall below 1' });
+    await harness.ask({ user: harness.east, text: 'tell me if daily revenue falls below 50k' });
+    const alerts = () =>
+      harness
+        .inbox(harness.east)
+        .slice(2)
+        .map(({ notification }) => notification);
+    for (const day of [1, 2, 3]) await goTo(harness, day, '09:00:01', now);
+    expect(alerts()).toEqual([]);
+    for (const [day, amount] of [60_000, 40_000, 70_000].entries())
+      await sell(harness, 100 + day, amount, now + day * dayMs);
+    await goTo(harness, 3, '10:00:01', now);
+    expect(alerts()).toEqual([expect.stringMatching(/^Alert.*40,000/)]);
+  });
+
   it('a schedule from a button is approved when it is made, and not again', async ({ onTestFinished }) => {
     const harness = await startChatHarness(platform, {
       agent: { approval: { when: 'always', approvers: ['deputy@example.com'] } },

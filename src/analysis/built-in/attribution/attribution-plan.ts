@@ -6,7 +6,7 @@ import { type DecomposedMetric, decomposeMetric } from '../../../semantic/decomp
 import { canGroupBy, hasTimeColumn } from '../../../semantic/metric-capabilities.js';
 import type { MetricFilter, MetricQuery } from '../../../semantic/metric-query.js';
 import type { Dimension } from '../../../semantic/model.js';
-import { comparePeriods, truncateToToday } from '../../../text/periods/arithmetic.js';
+import { comparePeriods, truncateToCompleteDays } from '../../../text/periods/arithmetic.js';
 import { addDays, daysBetween } from '../../../text/periods/days.js';
 import type { Grain, Period } from '../../../text/periods/period.js';
 import { type AnalysisContext, resolveRequestMetric } from '../analysis-source.js';
@@ -135,7 +135,7 @@ function resolveSides(
   const [first, second] = request.groups;
   if (String(first) === String(second)) throwProblem('groups_identical');
   const side = (value: typeof first): AttributionSide => ({
-    period: request.period && truncateToToday(request.period, calendar),
+    period: request.period && truncateToCompleteDays(request.period, calendar),
     filters: [{ field: request.dimension, op: 'in', values: [value] }],
   });
   return [side(second), side(first)];

@@ -3,11 +3,10 @@ import { type BuiltInRequestOf, describeRequestNames } from '../../../semantic/b
 import { describeQuery } from '../../../semantic/describe-query.js';
 import type { MetricFilter } from '../../../semantic/metric-query.js';
 import { ExactDecimal, sumDecimals } from '../../../text/exact-decimal.js';
-import { isPeriodUnfinished } from '../../../text/periods/arithmetic.js';
+import { addDays } from '../../../text/periods/days.js';
 import type { AnalysisSource } from '../analysis-source.js';
 import type { Attribution, DimensionMember, InsightCaveat } from '../insight.js';
 import { measureColumn } from '../measure-column.js';
-import { detectDataEnd } from '../series/detect-data-end.js';
 import { attributionFacts } from './attribution-facts.js';
 import { type AttributionPlan, periodLengthInDays, planAttribution } from './attribution-plan.js';
 import { buildAttributionTable } from './attribution-table.js';
@@ -58,7 +57,7 @@ export async function runAttribution(
     drilled: below && split?.causes[0] && describeCauses(below, split.causes[0].slice.amounts, baseline)[0],
     steps,
     effects: rate ? { mix: change.minus(breakdown.overlap).minus(rate).toFixed(), rate: rate.toFixed() } : undefined,
-    caveats: collectCaveats(plan, whole, scan, breakdown?.overlap.isZero() === false, source),
+    caveats: collectCaveats(plan, whole, scan, breakdown?.overlap.isZero() === false),
   };
   const result = buildAttributionTable(found, breakdown, baseline);
   return { ...found, result, facts: attributionFacts({ ...found, result }) };
@@ -111,18 +110,13 @@ function collectCaveats(
   whole: BucketedSlice,
   { skipped }: DimensionScan,
   overlaps: boolean,
-  source: AnalysisSource,
 ): InsightCaveat[] {
-  const { request, sides, grain, untried } = plan;
-  const days = [...whole.buckets.keys()].filter((key) => key.startsWith('1')).map((key) => key.slice(1));
+  const { request, sides, untried } = plan;
   const end = sides[1].period?.end;
-  const lastDay = grain === 'day' && end ? detectDataEnd(days.sort(), end) : undefined;
+  const isCut = end && end < (request.period?.end ?? '9');
   const left = [...skipped, ...untried.map((dimension) => ({ dimension, why: 'too_many_dimensions' as const }))];
   return [
-    ...(request.kind === 'why' && isPeriodUnfinished(request.period, source.calendar)
-      ? [{ kind: 'like_for_like' } as const]
-      : []),
-    ...(lastDay ? [{ kind: 'data_ends', lastDay } as const] : []),
+    ...(isCut ? [{ kind: 'data_ends', lastDay: addDays(end, -1) } as const] : []),
     ...(overlaps ? [{ kind: 'overlap' } as const] : []),
     ...(whole.buckets.size < minNoiseBuckets ? [{ kind: 'noise_unknown' } as const] : []),
     ...[...new Set(left.map(({ why }) => why))].map((why) => ({

@@ -1,6 +1,12 @@
 import { Problem, throwProblem } from '../../../base/problem.js';
 import { type BuiltInRequestOf, describeRequestNames } from '../../../semantic/built-in-request.js';
-import { addUnits, type BoundedPeriod, lastDayOfPeriod, periodContaining } from '../../../text/periods/arithmetic.js';
+import {
+  addUnits,
+  type BoundedPeriod,
+  lastDayOfPeriod,
+  periodContaining,
+  truncateToCompleteDays,
+} from '../../../text/periods/arithmetic.js';
 import { daysBetween } from '../../../text/periods/days.js';
 import type { Grain } from '../../../text/periods/period.js';
 import { type AnalysisContext, type AnalysisSource, resolveRequestMetric } from '../analysis-source.js';
@@ -76,7 +82,9 @@ export async function findAnomalies(
     points: checked.map(({ point }) => point),
     found,
     caveats: [
-      ...caveats.filter((caveat) => (caveat.kind === 'data_ends' ? caveat.lastDay < searched.end : empty > 0)),
+      ...caveats.filter((caveat) =>
+        caveat.kind === 'data_ends' ? caveat.lastDay < (request.period?.end ?? '9') : empty > 0,
+      ),
       ...(unfinished ? [{ kind: 'unfinished_left_out' } as const] : []),
       ...(seasonal ? [] : [{ kind: 'no_season' } as const]),
     ],
@@ -94,7 +102,8 @@ export function planAnomalySearch(
   const grain = request.grain ?? (days > 750 ? 'month' : 'day');
   const bucket = (day: string): BoundedPeriod =>
     periodContaining(day, grain, calendar, yearStartMonthForPeriod(period, grain, calendar));
-  const now = bucket(calendar.today).start;
+  const now = bucket(calendar.completeUntil ?? calendar.today).start;
+  if (period) truncateToCompleteDays(period, calendar);
   const asked = period?.end && period.end <= calendar.today ? bucket(lastDayOfPeriod(period) ?? now).end : undefined;
   const end = asked && asked < now ? asked : now;
   const start = period?.start ? bucket(period.start).start : addUnits(end, grain, -defaultBucketCount[grain]);

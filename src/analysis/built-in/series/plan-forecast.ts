@@ -30,9 +30,10 @@ export function planForecast(
   const target = asked
     ? { start: bucket(asked.start).start, end: bucket(lastDayOfPeriod(asked)).end }
     : { start: current.end, end: addUnits(current.end, grain, request.horizon ?? defaultHorizon[grain]) };
-  const start = addUnits(current.start, grain, -historyBucketCount[grain]);
+  const end = bucket(calendar.completeUntil ?? calendar.today).start;
+  const start = addUnits(end, grain, -historyBucketCount[grain]);
   if (target.start < start) throwProblem('forecast_period_too_old');
-  return { target, window: { metric, grain, span: { start, end: current.start }, filters } };
+  return { target, window: { metric, grain, span: { start, end }, filters } };
 }
 
 /** A period that starts a fiscal quarter or year is split into those. */

@@ -11,7 +11,6 @@ import type { Grain } from '../../../text/periods/period.js';
 import { type AnalysisSource, fetchAllRows } from '../analysis-source.js';
 import { median } from '../distribution.js';
 import type { InsightCaveat } from '../insight.js';
-import { detectDataEnd } from './detect-data-end.js';
 
 /** The finished buckets to read. */
 export interface SeriesWindow {
@@ -39,20 +38,14 @@ export const seasonLengths: Readonly<Record<Grain, number>> = { day: 7, week: 52
 
 const minHistoryBuckets: Readonly<Record<Grain, number>> = { day: 28, week: 12, month: 12, quarter: 8, year: 6 };
 
-/** The series, and for longer buckets the latest days, which tell whether the last bucket's data is all in. */
 export function seriesQueries({ metric, grain, span, filters }: SeriesWindow): MetricQuery[] {
-  const query = { metrics: [metric.name], ...(filters?.length && { filters }) };
-  const recent = { start: addDays(addUnits(span.end, grain, -1), -28), end: span.end };
-  return [
-    { ...query, grain, period: { ...span, unit: grain } },
-    ...(grain === 'day' ? [] : [{ ...query, grain: 'day' as const, period: recent }]),
-  ];
+  return [{ metrics: [metric.name], ...(filters?.length && { filters }), grain, period: { ...span, unit: grain } }];
 }
 
 export async function readSeries(window: SeriesWindow, source: AnalysisSource): Promise<MetricSeries> {
   const { metric, grain, span } = window;
   const results = await Promise.all(seriesQueries(window).map((query) => fetchAllRows(query, source)));
-  const [known = new Map<string, string>(), days = known] = results.map(
+  const [known = new Map<string, string>()] = results.map(
     ({ rows }) =>
       new Map(rows.flatMap(([start, cell]) => (start && isNumericText(cell) ? [[start, cell] as const] : []))),
   );
@@ -62,12 +55,13 @@ export async function readSeries(window: SeriesWindow, source: AnalysisSource): 
 
   let starts: string[] = [];
   for (let start = present[0]; start && start < span.end; start = addUnits(start, grain, 1)) starts.push(start);
-  // Empty buckets after the data ends are not zeros, and the bucket in which it ends is incomplete.
+  // In a sparse table, more empty buckets at the end than in all the rest are not zeros.
   const last = present.at(-1) ?? span.start;
   const trailingEmptyCount = starts.length - starts.indexOf(last) - 1;
   const ended = grain !== 'day' && trailingEmptyCount > starts.length - trailingEmptyCount - present.length;
-  const lastDay =
-    detectDataEnd([...days.keys()].sort(), span.end) ?? (ended ? addDays(addUnits(last, grain, 1), -1) : undefined);
+  const { today, completeUntil = today } = source.calendar;
+  const dataEnd = ended ? addUnits(last, grain, 1) : completeUntil;
+  const lastDay = dataEnd < today ? addDays(dataEnd, -1) : undefined;
   if (lastDay) starts = starts.filter((start) => addUnits(start, grain, 1) <= addDays(lastDay, 1));
   const looksPartial = (edge: string | undefined, neighbours: readonly string[]): boolean =>
     emptyMeansZero &&

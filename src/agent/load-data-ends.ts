@@ -1,0 +1,14 @@
+import { taskMetricQuery } from './plan/step-queries.js';
+import { dependsOnEnds, loadQueryEnds } from './query/query-ends.js';
+import type { AgentState } from './state.js';
+import type { StepContext } from './step-context.js';
+
+/** Finds where the data ends for the queries whose SQL depends on that. Other queries need it only for their notes. */
+export async function loadDataEnds({ interpretation, result }: AgentState, context: StepContext): Promise<void> {
+  const { query, plan = [] } = interpretation;
+  const queries = [
+    ...(query && dependsOnEnds(query, context) ? [query] : []),
+    ...plan.flatMap((step) => taskMetricQuery(step.do) ?? []),
+  ];
+  await Promise.all(queries.map((each) => loadQueryEnds(each, context, result.fresh)));
+}

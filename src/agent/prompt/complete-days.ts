@@ -1,0 +1,27 @@
+import { addDays } from '../../text/periods/days.js';
+import type { Period } from '../../text/periods/period.js';
+import type { StepContext } from '../step-context.js';
+
+/** The database is asked about the likeliest tables only. For the others, what is already known is used. */
+const maxTablesAsked = 3;
+
+/** The last complete day of each table whose data ends before one of the periods does. `tables` are best first. */
+export async function findLastCompleteDays(
+  tables: readonly { readonly name: string }[],
+  periods: readonly Period[],
+  { agent: { dataEnds }, reader, calendar }: Pick<StepContext, 'agent' | 'reader' | 'calendar'>,
+): Promise<string[]> {
+  if (periods.length === 0) return [];
+  const timed = tables.flatMap(({ name }) => {
+    const time = reader.model.tables.find((table) => table.name === name)?.time;
+    return time?.table === name ? [time] : [];
+  });
+  const lines = await Promise.all(
+    timed.map(async (time, index) => {
+      const end = index < maxTablesAsked ? await dataEnds.find(time, { calendar }) : dataEnds.peek(time, { calendar });
+      const isShort = end && periods.some((period) => end.completeUntil < (period.end ?? '9'));
+      return isShort ? [`${time.table} ${addDays(end.completeUntil, -1)}`] : [];
+    }),
+  );
+  return lines.flat();
+}

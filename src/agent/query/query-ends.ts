@@ -1,0 +1,141 @@
+import { addAbortListener } from 'node:events';
+import { groupBy } from '../../base/group-by.js';
+import { memoize } from '../../base/memoize.js';
+import { ignoreProblem } from '../../base/problem.js';
+import type { DataEndRequest, KeptDataEnd } from '../../catalog/data-ends/data-ends.js';
+import { resolveSelectBlocks } from '../../checks/sql-analysis/select-blocks.js';
+import { findDeclaredTimeColumn, findTimePredicates } from '../../checks/time/time-predicates.js';
+import { planMetricQuery } from '../../semantic/compiler/plan.js';
+import { underlyingTableMetrics } from '../../semantic/formula.js';
+import type { Metric, TimeColumn } from '../../semantic/model.js';
+import { parseSqlQuery } from '../../sql/parser/parse.js';
+import type { Calendar, Period } from '../../text/periods/period.js';
+import type { StepContext } from '../step-context.js';
+import type { AgentQuery } from './agent-query.js';
+
+type EndContext = Pick<StepContext, 'agent' | 'reader' | 'calendar'>;
+
+/** A time column that a query depends on. */
+export interface TimeSource {
+  readonly time: TimeColumn;
+  /** The metric that is counted by it. SQL has none. */
+  readonly metric?: Metric;
+  readonly isBalance?: boolean;
+  /** The semantic model does not name it, so it is looked at under the asker's row rules. */
+  readonly undeclared?: boolean;
+  /** The day before which SQL stops counting by it. */
+  readonly until?: string | null;
+}
+
+export interface TimeSourceEnd extends TimeSource {
+  readonly end: KeptDataEnd | undefined;
+}
+
+/** A turn keeps the ends that it first found, so that its SQL and its notes agree. */
+const turnEnds = memoize((_: EndContext) => new Map<string, KeptDataEnd | undefined>());
+
+/** Makes sure that `queryEnds` is up to date for this query. */
+export async function loadQueryEnds(
+  query: AgentQuery,
+  context: EndContext & Pick<StepContext, 'signal'>,
+  fresh?: boolean,
+): Promise<void> {
+  const ends = turnEnds(context);
+  const loading = Promise.all(
+    timeSources(query, context).map(async (source) => {
+      if (ends.has(sourceId(source))) return;
+      const end = await context.agent.dataEnds.find(source.time, { ...endRequest(source, context), fresh });
+      if (!ends.has(sourceId(source))) ends.set(sourceId(source), end);
+    }),
+  );
+  // Other turns may wait for the same reading, so a turn that stops only leaves it.
+  await new Promise((resolve, reject) => {
+    const listener = addAbortListener(context.signal, () => reject(context.signal.reason));
+    loading.then(resolve, reject).finally(() => listener[Symbol.dispose]());
+  });
+}
+
+/** Whether the days that the query counts depend on where the data ends. */
+export function dependsOnEnds(query: AgentQuery, context: EndContext): boolean {
+  if (query.kind !== 'metric') return false;
+  return query.query.compare !== undefined || formulaSources(timeSources(query, context)).length > 0;
+}
+
+/** The parts of the formulas whose tables end on different days. Only the days that all of them have can be counted. */
+export function unevenFormulaSources(sources: readonly TimeSourceEnd[]): TimeSourceEnd[] {
+  const reach = ({ end }: TimeSourceEnd): string[] =>
+    end && !end.quiet ? [`${end.completeUntil} ${end.lastDay}`] : [];
+  return formulaSources(sources)
+    .filter((parts) => new Set(parts.flatMap(reach)).size > 1)
+    .flat();
+}
+
+function formulaSources<Source extends TimeSource>(sources: readonly Source[]): Source[][] {
+  return [...groupBy(sources, ({ metric }) => metric).values()].filter(
+    (parts) => parts[0]?.metric && new Set(parts.map(sourceId)).size > 1,
+  );
+}
+
+export function queryEnds(query: AgentQuery, context: EndContext): TimeSourceEnd[] {
+  const ends = turnEnds(context);
+  return timeSources(query, context).map((source) => ({
+    ...source,
+    end: ends.has(sourceId(source))
+      ? ends.get(sourceId(source))
+      : context.agent.dataEnds.peek(source.time, endRequest(source, context)),
+  }));
+}
+
+/** The calendar whose complete days are those of all the sources. An end that is not known leaves out only today. */
+export function calendarForEnds(sources: readonly TimeSourceEnd[], calendar: Calendar): Calendar {
+  const [completeUntil = calendar.today] = sources.flatMap(({ end }) => end?.completeUntil ?? []).sort();
+  return { ...calendar, completeUntil };
+}
+
+/** The part of a period that SQL counts: all of it, unless it stops with the last complete day, as a model is told to. */
+export function sqlCountedPeriod(period: Period, sources: readonly TimeSourceEnd[], calendar: Calendar): Period {
+  const end = sources
+    .flatMap(({ until }) => until ?? [])
+    .sort()
+    .at(-1);
+  const isCut = end && end === calendarForEnds(sources, calendar).completeUntil;
+  return isCut && end > (period.start ?? '') && end < (period.end ?? '9') ? { ...period, end } : period;
+}
+
+/** A query that is not valid has none. Compiling it reports why. */
+function timeSources(query: AgentQuery, { reader }: EndContext): TimeSource[] {
+  const { model, schema, dialect } = reader;
+  const ofMetrics = (metrics: readonly Metric[]): TimeSource[] =>
+    metrics.flatMap((metric) =>
+      underlyingTableMetrics(model, [metric]).flatMap(({ time, overTime }) =>
+        time ? [{ time, metric, isBalance: overTime !== undefined }] : [],
+      ),
+    );
+  const ofSql = (sql: string): TimeSource[] =>
+    resolveSelectBlocks(parseSqlQuery(sql, dialect.grammar), { dialect, schema })
+      .flatMap((block) => findTimePredicates(block, model))
+      .map(({ table, column, days }) => {
+        const declared = findDeclaredTimeColumn(table, column, model);
+        const storage = column.type === 'datetime' ? 'datetime' : column.type === 'date' ? 'date' : 'text';
+        return {
+          time: declared ?? { table: table.name, column: column.name, storage },
+          undeclared: !declared,
+          until: days?.end,
+        };
+      });
+  const sources =
+    ignoreProblem(() =>
+      query.kind === 'sql' ? ofSql(query.sql) : ofMetrics(planMetricQuery(query.query, model).requiredMetrics),
+    ) ?? [];
+  // Other dates in a filter, such as a birthday, say nothing of loads.
+  const declared = sources.filter(({ undeclared }) => !undeclared);
+  return declared.length > 0 ? declared : sources.filter((each) => sourceId(each) === sourceId(sources[0] ?? each));
+}
+
+function endRequest({ undeclared }: TimeSource, { calendar, reader }: EndContext): DataEndRequest {
+  return { calendar, access: undeclared ? reader : undefined };
+}
+
+function sourceId({ time }: TimeSource): string {
+  return JSON.stringify([time.table, time.column]);
+}

@@ -1,0 +1,48 @@
+import type { CompileContext } from '../../semantic/compiler/compile.js';
+import {
+  buildDailyRowsSql,
+  buildLatestTimeSql,
+  type DailyRows,
+  readDailyRows,
+  readLatestDay,
+} from '../../semantic/compiler/daily-rows.js';
+import type { TimeColumn } from '../../semantic/model.js';
+import type { Result } from '../../sql/result.js';
+import { addDays } from '../../text/periods/days.js';
+import { minHabitDays } from './judge-data-end.js';
+
+/** Eight of each weekday. */
+const habitDays = 56;
+/** A table with few rows is read further back, so that a monthly or quarterly habit shows. */
+const sparseHabitDays = 400;
+export const maxDaysRead = sparseHabitDays + habitDays;
+
+/** The last weeks in which a table has rows. When `known` still holds, only its last two days and later ones are read. */
+export async function readLatestDays(
+  time: TimeColumn,
+  known: readonly DailyRows[],
+  context: CompileContext,
+  read: (sql: string) => Promise<Result>,
+): Promise<DailyRows[]> {
+  const readFrom = async (start: string): Promise<DailyRows[]> =>
+    readDailyRows(time, await read(buildDailyRowsSql(time, start, context)), context);
+
+  const overlap = known.at(-2);
+  if (overlap && overlap.day <= context.calendar.today) {
+    const latest = await readFrom(overlap.day);
+    if (latest[0]?.day === overlap.day) return trim([...known.slice(0, -2), ...latest]);
+  }
+  const recent = await readFrom(addDays(context.calendar.today, -habitDays));
+  if (recent.length >= 2 * minHabitDays) return recent;
+  const lastDay = recent.at(-1)?.day ?? readLatestDay(time, await read(buildLatestTimeSql(time, context)), context);
+  if (!lastDay) return [];
+  const days = recent.length > 0 ? recent : await readFrom(addDays(lastDay, -habitDays));
+  return days.length >= 2 * minHabitDays ? days : trim(await readFrom(addDays(lastDay, -sparseHabitDays)));
+}
+
+function trim(days: readonly DailyRows[]): DailyRows[] {
+  const last = days.at(-1);
+  return days.filter(
+    ({ day }, index) => index >= days.length - 2 * minHabitDays || (last && day >= addDays(last.day, -habitDays)),
+  );
+}
