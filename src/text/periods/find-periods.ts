@@ -1,8 +1,11 @@
+import { applyBounds, findPhraseBounds, isInOrAfter } from './grammar/bounds.js';
+import { normalizePeriodText } from './grammar/normalize.js';
 import { groupPeriodPhrases, type PeriodPhrase } from './grammar/phrases.js';
 import { resolvePreviousPeriod, resolveSamePeriodEarlier } from './grammar/relative-periods.js';
 import { isBareNumber, resolvePeriodList } from './grammar/resolve-list.js';
-import type { SamePeriodShift } from './grammar/token.js';
+import type { PeriodToken, SamePeriodShift } from './grammar/token.js';
 import { tokenizePeriodText } from './grammar/tokenize.js';
+import { findUnreadExtent } from './grammar/whole-expression.js';
 import type { Calendar, Period } from './period.js';
 
 /** A part of the original text, with UTF-16 offsets. */
@@ -29,28 +32,47 @@ const maxListLength = 24;
 
 /** The periods that a text names, in order. `context` is the one under discussion, for 去年同期 to count from. */
 export function findPeriods(text: string, calendar: Calendar, context?: Period): FoundPeriods {
-  const phrases = groupPeriodPhrases(tokenizePeriodText(text, calendar));
-  const read = groupIntoLists(phrases).flatMap((list) =>
+  const tokens = tokenizePeriodText(text, calendar);
+  const bounds = tokens.filter(({ kind }) => kind === 'bound');
+  const words = tokens.filter(({ kind }) => kind !== 'bound');
+  const grouped = groupPeriodPhrases(words);
+  const resolved = groupIntoLists(grouped).flatMap((list) =>
     list.length > maxListLength ? list.map(() => undefined) : resolvePeriodList(list, text, calendar),
   );
+  const isPhrase = grouped.map((phrase, at) => resolved[at] !== undefined || !isBareNumber(phrase));
+  const phrases = grouped.filter((_, at) => isPhrase[at]);
+  const unread = tokensOutside(phrases, words);
+  const normalized = normalizePeriodText(text);
+  const extents = phrases.map((phrase, at) =>
+    findUnreadExtent(phrase, unread, [phrases[at - 1], phrases[at + 1]], normalized),
+  );
+  const read = resolved.filter((_, at) => isPhrase[at]).map((period, at) => (extents[at] ? undefined : period));
+
   const periods: FoundPeriod[] = [];
   const unresolved: PeriodMention[] = [];
+  const mentionOf = (from: number, to: number): PeriodMention => ({ text: text.slice(from, to), from, to });
   // A period that was not understood must not be replaced by the context's.
   const named = phrases.findIndex((phrase) => getSamePeriodShift(phrase) === undefined && !isBareNumber(phrase));
   let base = named === -1 ? context : read[named];
   phrases.forEach((phrase, at) => {
-    const mention = { text: text.slice(phrase.from, phrase.to), from: phrase.from, to: phrase.to };
-    const same = getSamePeriodShift(phrase);
-    const before = phrase.joined && periods.at(-1)?.to === phrases[at - 1]?.to ? periods.at(-1) : undefined;
+    const same = extents[at] ? undefined : getSamePeriodShift(phrase);
+    const own = same ? [] : findPhraseBounds(phrase, bounds, text);
+    const attached = own.filter((token) => isInOrAfter(token, phrase, text));
+    const mention = mentionOf(phrase.from, Math.max((extents[at] ?? phrase).to, ...attached.map(({ to }) => to)));
+    const before = phrase.joined && periods.at(-1)?.from === phrases[at - 1]?.from ? periods.at(-1) : undefined;
     const period = same
       ? resolveSamePeriodEarlier(base, same, calendar)
-      : resolvePreviousPeriod(mention.text, read[at], before, calendar);
-    if (period === undefined && isBareNumber(phrase)) return;
+      : applyBounds(resolvePreviousPeriod(mention.text, read[at], before, calendar), phrase, own, calendar);
     if (same === undefined) base = period;
     if (period === undefined) unresolved.push(mention);
     else periods.push({ ...mention, period, ...(same && { relative: true }) });
   });
-  return { periods, unresolved };
+  const aboutToday = phrases.length === 0 ? bounds.filter(({ bound }) => bound?.today) : [];
+  return { periods, unresolved: [...unresolved, ...aboutToday.map(({ from, to }) => mentionOf(from, to))] };
+}
+
+function tokensOutside(phrases: readonly PeriodPhrase[], tokens: readonly PeriodToken[]): PeriodToken[] {
+  return tokens.filter((token) => !phrases.some(({ from, to }) => from <= token.from && token.to <= to));
 }
 
 function groupIntoLists(phrases: readonly PeriodPhrase[]): PeriodPhrase[][] {

@@ -142,8 +142,40 @@ describe('findPeriods', () => {
   it('leaves unresolved what it does not fully understand', () => {
     expect(
       misread(`
-      ? = the week before Christmas 2025 | last month's first Monday | 01/02/2024 | 3/4 | early March | mid-2025 | the end of last month | last summer | summer 2025 | Black Friday 2025 | Christmas, 2025 | yesterday afternoon | yesterday at 3pm | last 24 hours | last few weeks | last 5 business days | the first half of March | February 30 | 2026-02-29 | Friday December 15 | the 30 days before March 1 | more than 30 days ago | last 7 days including today | last 30 days before launch | in March before the 15th | March in the last 3 years | every March | weekends in March | from 2025 to 2024 | the first 30 days | recently | the last Friday of March | within 3 days of March 5 | 2026-03-01 08:00 | last 99999 days | 2024/25 | Mar-25
-      ? = 去年春节 | 3月上旬 | 去年双11 | 国庆期间 | 上月底 | 2025年初 | 昨天下午 | 最近 | 最近几天 | 近两三天 | 近24小时 | 近一年半 | 13月 | 2月30日 | 农历八月 | 3月前后 | 每年3月 | 每周一 | 去年夏天 | 上个月第一个周一 | 活动前3天 | 下单后7天 | 近7天(含今天) | 30天以前 | 上月的工作日 | 3月中 | 五一前一周`),
+      ? = the week before Christmas 2025 | last month's first Monday | 01/02/2024 | 3/4 | early March | mid-2025 | the end of last month | last summer | summer 2025 | Black Friday 2025 | Christmas, 2025 | yesterday afternoon | yesterday at 3pm | last 24 hours | last few weeks | last 5 business days | the first half of March | February 30 | 2026-02-29 | Friday December 15 | the 30 days before March 1 | more than 30 days ago | last 30 days before launch | in March before the 15th | March in the last 3 years | every March | weekends in March | from 2025 to 2024 | the first 30 days | recently | the last Friday of March | within 3 days of March 5 | 2026-03-01 08:00 | last 99999 days | 2024/25 | Mar-25
+      ? = 去年春节 | 3月上旬 | 去年双11 | 国庆期间 | 上月底 | 2025年初 | 昨天下午 | 最近 | 最近几天 | 近两三天 | 近24小时 | 近一年半 | 13月 | 2月30日 | 农历八月 | 3月前后 | 每年3月 | 每周一 | 去年夏天 | 上个月第一个周一 | 活动前3天 | 下单后7天 | 30天以前 | 上月的工作日 | 3月中 | 五一前一周`),
+    ).toEqual([]);
+  });
+
+  it('resolves nothing when what touches the phrase was not read', () => {
+    expect(
+      misread(`
+      ? = 黑色星期五期间 | 二〇二四年八月十五 | 八月十五的销售额 | 12月15销售额 | 去年腊月二十三 | 疯狂星期四的订单 | 超级星期六 | 五月花的销量 | 五月天演唱会 | 三月三 | 2025年13 | 从开业到3月 | 从3月到开业 | 除了3月 | 3月以外 | 不含12月 | 今年不含2月 | 12月1日到10日(不含10日) | 九月初九 | 2025年6
+      ? = April of 24 | Q1 of 24 | Q3 25 | April, 24 | 06 2025 | 2025 06 | 13-2025 | week 12 of 25 | Super Saturday | Giving Tuesday sales | Ash Wednesday | PO-2025-03 | 2025-03-15-002 | March-end | from launch to March | from March to launch | between launch and March | excluding December | 2025 except March | not in 2025 | other than last month | Dec 1 up to but not including Dec 10
+      2025-06-01..2025-06-30 = 06-2025 | 6-2025 | 06.2025 | revenue for 06-2025
+      2025-01-01..2025-03-31 = 01-2025 to 03-2025
+      2023-01-01..2025-12-31 = 2023-25 | 23到25年
+      2025-01-01..2025-12-31 = in 2025, 20 stores opened | 去年10大客户 | 去年3家店 | 去年一共多少 | 2025年一线城市
+      2026-11-01..2026-11-30 = store 12 last month | last month 5 best stores | change it to November | 上月3号店 | 上月到店人数 | 十一月销售额 | revenue last month exclusive of tax | 上月含税收入 | 换到11月 | 11月一共进件多少
+      2026-12-11..2026-12-11 = Friday | revenue for Friday | 周五呢`),
+    ).toEqual([]);
+  });
+
+  it('takes in or leaves out an end when told to', () => {
+    expect(
+      misread(`
+      2026-12-10..2026-12-16 = last 7 days including today | last 7 days (incl. today) | past week, including today | last 7 days revenue including today | 近7天(含今天) | 近7天（包含今天）的销售额 | 最近七天含今日 | 近7天销售额，包括今天 | 含今天近7天
+      2026-12-09..2026-12-15 = last 7 days excluding today | last 7 days, not including today | 近7天不含今天
+      2026-12-01..2026-12-15 = this month excluding today | MTD excl. today | 本月(不含今天) | 本月至今，不包括今天 | since Dec 1 but not today | from Dec 1 to today exclusive
+      2026-12-01..2026-12-09 = Dec 1 to Dec 10 exclusive | 2026-12-01 to 2026-12-10 (exclusive) | 12月1日到10日(不含) | 12月1日(含)至12月10日(不含)
+      2026-12-01..2026-12-10 = Dec 1 to Dec 10 inclusive | between Dec 1 and Dec 10, inclusive | 12月1日到10日(含)
+      2026-12-02..2026-12-10 = 12月1日(不含)至12月10日
+      2025-03-01..2025-04-30 = March to May 2025 exclusive
+      ..2026-03-05 = before March 5 inclusive | 3月5日(含)之前 | 3月5日之前(含当天)
+      ..2026-03-04 = until March 5 exclusive | 截至3月5日(不含)
+      2026-03-05.. = 3月5日(含)以后
+      2026-03-06.. = since March 5 (exclusive)
+      ? = last week including today | between Dec 1 and Dec 10 exclusive | last 7 days inclusive | revenue excluding today | today excluding today | 上月含今天 | 近3个月含本月`),
     ).toEqual([]);
   });
 

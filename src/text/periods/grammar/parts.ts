@@ -20,6 +20,8 @@ export interface PeriodPart {
   readonly cycle?: BoundedPeriod;
   /** The same kind of part with another number. */
   readonly like?: (value: number) => PeriodPart;
+  /** A window that is counted in days from today, and not in the calendar's units. */
+  readonly rolling?: boolean;
   readonly role?: 'date' | 'weekday' | 'start' | 'end';
 }
 
@@ -50,10 +52,13 @@ export function yearPart(value: number, calendar: Calendar, fiscal: boolean = fa
   const full = value < 100 ? expandTwoDigitYear(value, calendar) : value;
   const first = fiscal ? calendar.fiscalYearStart : 1;
   const known = full >= 1000 && full < 3000;
+  // Beside a year in full, two digits are a year only as in 2023-25.
+  const isYear = (other: number): boolean =>
+    other > 1900 || (value < 100 ? other < 100 : other > full % 100 && other <= (full % 100) + 5);
   return {
     size: unitRanks.year,
     alone: known ? periodStartingAt(toIsoDay(first === 1 ? full : full - 1, first, 1), 'year') : undefined,
-    like: (other) => (other < 100 || other > 1900 ? yearPart(other, calendar, fiscal) : { size: unitRanks.year }),
+    like: (other) => (isYear(other) ? yearPart(other, calendar, fiscal) : { size: unitRanks.year }),
   };
 }
 
@@ -141,10 +146,11 @@ export function rollingPart(
 ): PeriodPart {
   const size = unitRanks[unit];
   if (!count || Math.abs(count) > (unit === 'day' ? 9999 : 999)) return { size };
-  const { start, end } = currentPeriod(whole || fiscal || unit === 'quarter' ? unit : 'day', calendar, fiscal);
+  const step = whole || fiscal || unit === 'quarter' ? unit : 'day';
+  const { start, end } = currentPeriod(step, calendar, fiscal);
   const alone =
     count > 0 ? periodStartingAt(end, unit, count) : { start: addUnits(start, unit, count), end: start, unit };
-  return { size, alone, like: () => ({ size }) };
+  return { size, alone, rolling: step === 'day', like: () => ({ size }) };
 }
 
 /** Inside an earlier year, year to date stops on the same date. */

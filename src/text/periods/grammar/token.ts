@@ -41,6 +41,8 @@ export const periodTokenLetters = {
   toDate: 'T',
   /** The 之间 that closes a range. */
   inBetween: 'E',
+  /** Says whether an end belongs to the period: "inclusive", 不含今天. Phrases are grouped without these. */
+  bound: 'i',
   /** Only looks like time: the 本月 of 成本月度, the 2000 of "top 2000". */
   other: '_',
 } as const;
@@ -61,6 +63,8 @@ interface PeriodTokenMeaning {
   readonly parts?: readonly PeriodPart[];
   readonly value?: number;
   readonly same?: SamePeriodShift;
+  /** `today` is false when it is about the end that the phrase names. */
+  readonly bound?: { readonly included: boolean; readonly today: boolean };
   /** Of a duration. "The 3 days before" are `definite`, and "3 days before" is one day. */
   readonly length?: { readonly unit: CalendarUnit; readonly count: number; readonly definite: boolean };
 }

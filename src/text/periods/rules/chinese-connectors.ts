@@ -22,6 +22,20 @@ export const chineseConnectorRules: readonly PeriodRule[] = [
   periodRule(`[之以]前|前(?!${aNumber}|[端台景置线])`, 'earlier'),
   periodRule(`[之以]后|后(?!${aNumber}|[端台勤续])`, 'later'),
   periodRule('至今(?![天日年])(?:为止)?|迄今(?:为止)?', 'toDate'),
+  periodRule(
+    ',? ?\\(?(?:(不(?:包?含|包括|算)|除[去了]?|去掉|排除|剔除)|包?含|包括|算上)今[天日](?:在内|以?外)?\\)?',
+    ([, not]) => ({
+      kind: 'bound',
+      bound: { included: !not, today: true },
+    }),
+  ),
+  periodRule(',? ?\\(?(不)?(?:包?含|包括)(?:当[天日])?(?:\\)|(?=$|[ ,?的]))', ([, not]) => ({
+    kind: 'bound',
+    bound: { included: !not, today: false },
+  })),
+  // The period beside these is the one that is not wanted.
+  periodRule(',?(?:不(?:包?含|包括|算)|除[去了]|去掉|排除|剔除)', 'prefix'),
+  periodRule('[以之除]外', 'qualifier'),
   periodRule('现在|目前|当前', 'now'),
   periodRule('之间(?!的?(?:差|对比|比较|变化))|期间|为止|止', 'inBetween'),
 

@@ -40,6 +40,20 @@ export const englishConnectorRules: readonly PeriodRule[] = [
   wordRule('onwards?|(?:and|or) (?:later|after|beyond|since)(?= ?(?:$|[.?!,]|by ))|on(?= ?(?:$|[.?!,]))', 'onwards'),
   wordRule('(?:and|or) (?:earlier|before)(?= ?(?:$|[.?!,]|by ))', 'orEarlier'),
   wordRule('(?:up )?to[ -]date|so far|thus far', 'toDate'),
+  periodRule(
+    "(?:, ?)?(?:\\( ?)?(?:but )?(?:(including|incl\\.?|counting|inclusive of)|(?:not|without) (?:including|counting)|excluding|excl\\.?|except(?: for)?|exclusive of|without|not) today(?![a-z'])(?: ?\\))?",
+    ([, included]) => ({ kind: 'bound', bound: { included: !!included, today: true } }),
+  ),
+  periodRule('(?:, ?)?(?:\\( ?)?(in|ex)clusive(?![a-z]| of\\b)(?: ?\\))?', ([, side]) => ({
+    kind: 'bound',
+    bound: { included: side === 'in', today: false },
+  })),
+  wordRule('(?:up )?(?:to|until|through),? but (?:not including|excluding)', 'qualifier'),
+  // The period after these is the one that is not wanted.
+  wordRule(
+    '(?:, ?)?(?:excluding|excl\\.?|except(?: for)?|(?:but )?not(?: including| counting)?|other than|apart from|outside|without)',
+    'prefix',
+  ),
   wordRule('(?:right )?now|(?:the )?present', 'now'),
 
   periodRule(`(the )?(?:(${count})[ -])?(?:fiscal )?(${unit})(s)?(?![a-z])`, ([text, the, n, of, plural]) => {

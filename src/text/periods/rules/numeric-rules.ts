@@ -44,7 +44,7 @@ export const numericPeriodRules: readonly PeriodRule[] = [
     `(${fullYearPattern})(?:[-/.](0[1-9]|1[0-2])|[-/.]([1-9]))${numberEndPattern}月?`,
     ([, y, padded, bare], c) => [yearPart(parseNumberWords(y), c), monthPart(parseNumberWords(padded ?? bare), c)],
   ),
-  periodRule(`(0?[1-9]|1[0-2])/(${fullYearPattern})${numberEndPattern}`, ([, m, y], c) => [
+  periodRule(`(0?[1-9]|1[0-2])[-/.](${fullYearPattern})${numberEndPattern}`, ([, m, y], c) => [
     yearPart(parseNumberWords(y), c),
     monthPart(parseNumberWords(m), c),
   ]),
@@ -73,7 +73,10 @@ export const numericPeriodRules: readonly PeriodRule[] = [
     const cued = yearCue.test(match.input.slice(Math.max(0, match.index - 10), match.index));
     return likely || cued ? [yearPart(value, c)] : { kind: 'number', value };
   }),
-  periodRule(`\\d{1,4}${numberEndPattern}`, ([digits]) => ({ kind: 'number', value: parseNumberWords(digits) })),
+  periodRule(`(?!0\\d\\d)\\d{1,4}${numberEndPattern}`, ([digits]) => ({
+    kind: 'number',
+    value: parseNumberWords(digits),
+  })),
 
   periodRule(
     `(fy|cy) ?'?(${fullYearPattern}|\\d\\d)(?:[-/ ]?([qh])([1-4]))?(?![a-z0-9])`,
