@@ -118,7 +118,10 @@ describe('a plan’s steps', () => {
   );
 
   it('use earlier results as values', async () => {
-    const top = step('a', "SELECT region, id FROM orders WHERE amount > 900 UNION ALL SELECT ''') OR 1=1 --', 5");
+    const top = step(
+      'a',
+      "SELECT region, id FROM orders WHERE amount > 900 UNION ALL SELECT ''') OR 1=1 --', MAX(id) FROM orders",
+    );
     const metric = {
       id: 'c',
       title: 'c',
@@ -146,7 +149,7 @@ describe('a plan’s steps', () => {
     const broken = (column: string) =>
       step('b', `SELECT abs(-9223372036854775807 - ${column}) FROM orders WHERE id = 1`);
     project.model.replies(
-      plan(byRegion, broken('1'), step('c', 'SELECT 1 WHERE 1 IN ({{b.x}})')),
+      plan(byRegion, broken('1'), step('c', 'SELECT id FROM orders WHERE id IN ({{b.x}})')),
       plan(broken('id')),
       plan(broken('customer_id')),
       written,
@@ -172,7 +175,12 @@ describe('a plan’s steps', () => {
   });
 
   it('may be added to by the writer, until it asks for nothing new', async () => {
-    project.model.replies(plan(byRegion, step('x', 'SELECT 1')), plan(units), plan({ ...units, id: 'again' }), written);
+    project.model.replies(
+      plan(byRegion, step('x', 'SELECT COUNT(*) FROM orders')),
+      plan(units),
+      plan({ ...units, id: 'again' }),
+      written,
+    );
     const { steps, text, usage } = await ask();
     expect([steps.length, text, usage.modelCalls]).toEqual([3, expect.stringContaining('66 units'), 4]);
     expect(project.model.calls[3].prompt).not.toContain('one more look');

@@ -24,6 +24,10 @@ export const guardChinese: ChineseWording<typeof guardProblems> = {
     '这台服务器还没有用 mysql_tzinfo_to_sql 导入时区表，CONVERT_TZ() 不能使用时区名称。TIMESTAMP 字段已经按数据源的时区读取。',
   join_keys_unrelated: ({ left, right }) => `${left} 和 ${right} 是不同对象的键，不能直接关联。`,
   column_ungrouped: ({ name }) => `${name} 既没有聚合，也不在 GROUP BY 里。`,
+  result_from_no_table: () => '查询结果不是来自任何数据表，不能作为答案。',
+  figure_from_no_table: ({ figure }) => `数字 ${figure} 既不是来自数据表，也不在问题里，不能作为答案。`,
+  time_used_as_number: ({ column }) =>
+    `${column} 存放的是日期或时间，这个数据库会把它当成普通数字加减。请先换算成秒数或天数。`,
   number_compared_with_date: ({ column, holds }) =>
     `${column} 存放的是${holds === 'years' ? '年份' : '数字'}，不能直接和日期比较。`,
   stored_time_compared_with_date: ({ column, storage }) =>

@@ -8,6 +8,7 @@ import { singleBoundedPeriod, withPeriodPlaceholders } from '../prompt/period-pl
 import { joinPrompts, modelMessage, type Prompt, type PromptPart } from '../prompt/prompt.js';
 import { buildQuestionPrompt } from '../prompt/question-prompt.js';
 import { provenanceOf } from '../provenance/provenance.js';
+import { listGivenTexts } from '../query/given-texts.js';
 import { findQuestionPeriods } from '../query/question-periods.js';
 import type { AgentState } from '../state.js';
 import { applyStateChange } from '../state-change.js';
@@ -43,7 +44,7 @@ export async function amendPlan(
       singleBoundedPeriod(findQuestionPeriods(state, context)),
     );
     const { steps } = parseModelReply(completion, schema);
-    const next = await validatePlanSteps(mergePlanSteps(plan, steps), context);
+    const next = await validatePlanSteps(mergePlanSteps(plan, steps), listGivenTexts(state, context), context);
     const known = new Set(plan.map((step) => digest(step.do)));
     return next.plan.some((step) => !known.has(digest(step.do))) ? next : undefined;
   } catch (error) {

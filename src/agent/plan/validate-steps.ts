@@ -1,6 +1,7 @@
 import { Problem } from '../../base/problem.js';
 import type { CheckFinding } from '../../checks/check-finding.js';
 import { checkSql } from '../../checks/check-sql.js';
+import { checkFigureSources } from '../../checks/figure-sources.js';
 import { checkMetricFilters } from '../../checks/values/check-filters.js';
 import { prepareQuery } from '../query/prepare-query.js';
 import { mayShowValuesToModel } from '../query/value-visibility.js';
@@ -14,6 +15,7 @@ import { stepQueries } from './step-queries.js';
  */
 export async function validatePlanSteps(
   plan: AnalysisPlan,
+  givenTexts: readonly string[],
   context: StepContext,
 ): Promise<{ plan: AnalysisPlan; findings: CheckFinding[] }> {
   if (plan.length > maxPlanSteps) throw new Problem('plan_too_long', { max: maxPlanSteps });
@@ -25,7 +27,7 @@ export async function validatePlanSteps(
     if (earlier.includes(step.id)) throw new Problem('step_id_repeated', { id: step.id });
     if (missing) throw new Problem('step_input_unknown', { id: step.id, input: missing });
     if (step.do.kind === 'python' && !(await context.python.available())) throw new Problem('plan_needs_python');
-    const checked = await validatePlanStep(step, context);
+    const checked = await validatePlanStep(step, givenTexts, context);
     validated.push(checked.step);
     findings.push(
       ...checked.findings.filter((finding) => !(finding.kind === 'unknown_value' && finding.value.startsWith('{{'))),
@@ -36,12 +38,14 @@ export async function validatePlanSteps(
 
 async function validatePlanStep(
   step: PlanStep,
+  givenTexts: readonly string[],
   context: StepContext,
 ): Promise<{ step: PlanStep; findings: CheckFinding[] }> {
   const valuesToModel = mayShowValuesToModel(context);
   const [first] = stepQueries(step, context).map((query) => prepareQuery({ query }, context));
   const task = step.do;
   if (task.kind === 'python' || !first) return { step, findings: [] };
+  if (task.kind === 'sql') checkFigureSources(first.sql, givenTexts, context.reader);
   // Skip the period check: an analysis may need data outside the period in the question.
   if (task.kind === 'sql')
     return {

@@ -1,10 +1,12 @@
 import type { CheckFinding } from '../../checks/check-finding.js';
 import { checkSql } from '../../checks/check-sql.js';
+import { checkFigureSources } from '../../checks/figure-sources.js';
 import { checkMetricFilters } from '../../checks/values/check-filters.js';
 import type { MetricQuery } from '../../semantic/metric-query.js';
 import type { Period } from '../../text/periods/period.js';
 import { rowSources } from '../provenance/list-sources.js';
 import type { AgentQuery } from '../query/agent-query.js';
+import { listGivenTexts } from '../query/given-texts.js';
 import { prepareQuery, queryDigest } from '../query/prepare-query.js';
 import { loadQueryEnds, queryEnds, sqlCountedPeriod } from '../query/query-ends.js';
 import { expectedPeriods, findQuestionPeriods } from '../query/question-periods.js';
@@ -41,6 +43,7 @@ export async function checkGeneratedQuery(
 
 async function checkGeneratedSql(query: AgentQuery, state: AgentState, context: StepContext): Promise<CheckedQuery> {
   const { sql } = prepareQuery(state.interpretation, context);
+  checkFigureSources(sql, listGivenTexts(state, context), context.reader);
   const found = findQuestionPeriods(state, context);
   const periods = expectedPeriods(state, context, sql);
   if (periods.length > 0) await loadQueryEnds(query, context);

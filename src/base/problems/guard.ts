@@ -105,6 +105,21 @@ export const guardProblems = {
     'sql_invalid',
     ({ name }: { name: string }) => `${name} is neither aggregated nor in a GROUP BY. Group by it, or leave it out.`,
   ),
+  result_from_no_table: forPeople(
+    'sql_invalid',
+    () =>
+      'The result would not come from any table. Compute it from the data, or say that the data cannot answer this.',
+  ),
+  figure_from_no_table: forPeople(
+    'sql_invalid',
+    ({ figure }: { figure: string }) =>
+      `The figure ${figure} comes from no table and is not in the question. Compute it from the data, or leave it out.`,
+  ),
+  time_used_as_number: forPeople(
+    'sql_invalid',
+    ({ column }: { column: string }) =>
+      `${column} holds dates or times, which this database would add or subtract as plain digits. Convert them to seconds or days first.`,
+  ),
   number_compared_with_date: forPeople(
     'sql_invalid',
     ({ column, holds }: { column: string; holds: 'years' | 'numbers' }) =>

@@ -40,6 +40,25 @@ export function traceColumnSources(field: RelationField, resolved: ResolvedSql):
   return { origins, unchanged: unchanged && complete, complete };
 }
 
+/** The field, and every field that it is or is computed from. */
+export function traceColumnInputs(field: RelationField, resolved: ResolvedSql): RelationField[] {
+  const reached = new Set([field]);
+  for (const each of reached) for (const input of directInputs(each, resolved)?.fields ?? []) reached.add(input);
+  return [...reached];
+}
+
+/** The fields where its values are read or computed, and not just passed on: one for each part of a UNION. */
+export function traceColumnBranches(field: RelationField, resolved: ResolvedSql): RelationField[] {
+  const branches: RelationField[] = [];
+  const reached = new Set([field]);
+  for (const each of reached) {
+    const inputs = directInputs(each, resolved);
+    if (inputs?.unchanged && inputs.complete) for (const input of inputs.fields) reached.add(input);
+    else branches.push(each);
+  }
+  return branches;
+}
+
 /** Undefined for a table's own column. */
 function directInputs({ expr, computedBy, passesOn }: RelationField, resolved: ResolvedSql): FieldInputs | undefined {
   if (passesOn) return { fields: passesOn, unchanged: true, complete: passesOn.length > 0 };

@@ -229,7 +229,9 @@ describe.each(chatPlatforms)('a conversation on %s', (platform) => {
     ['the model call', new Served({ hang: true })],
     [
       'the query',
-      sqlModelReply('WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT COUNT(*) FROM n'),
+      sqlModelReply(
+        'WITH RECURSIVE n(i) AS (SELECT min(id) FROM products UNION ALL SELECT i + 1 FROM n) SELECT COUNT(*) FROM n',
+      ),
     ],
   ])('stops %s at the asker’s click alone', async (_what, reply) => {
     const { user, chat } = newcomer();

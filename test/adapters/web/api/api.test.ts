@@ -99,7 +99,7 @@ describe('the API', () => {
     const [finance, east] = [await as('finance'), await as('east')];
     project.model.replies(
       sqlModelReply("SELECT COUNT(*) AS n FROM orders WHERE note = 'SECRET-south-note'"),
-      sqlModelReply('SELECT 1 AS n FROM orders'),
+      sqlModelReply('SELECT COUNT(*) AS n FROM orders'),
     );
     await finance.ask({ text: 'How many have the SECRET wording?', thread: 't' });
     await east.ask({ text: 'And how about the others?', thread: 't' });

@@ -1,0 +1,127 @@
+import type { Access } from '../access/access.js';
+import { Problem } from '../base/problem.js';
+import { parseSqlQuery } from '../sql/parser/parse.js';
+import { traceColumnBranches, traceColumnInputs, traceColumnSources } from '../sql/resolver/column-sources.js';
+import { resolveInSchema } from '../sql/resolver/resolve-names.js';
+import type { RelationField, RelationShape, ResolvedSql } from '../sql/resolver/resolved-query.js';
+import {
+  argumentExprs,
+  type FunctionCallNode,
+  findNodes,
+  functionName,
+  type LiteralNode,
+  type QueryNode,
+  selectItemExpr,
+} from '../sql/tree.js';
+import { numeralPattern, parseNumeral } from '../text/parse-numeral.js';
+
+/** Functions whose value depends on the rows, though they name no column. */
+const rowCountingFunction = /^(count|row_number|rank|dense_rank|percent_rank|cume_dist|ntile)$/;
+/** Text that a reader would take for a figure: `4200000`, `¥4.2M`, `12%`. */
+const figureTextPattern = new RegExp(String.raw`^[-+]?\p{Sc}?\s?(${numeralPattern})\s?(?:%|元|[a-z]{3})?$`, 'iu');
+/** What stands for the result of an earlier step of a plan. */
+const placeholderPattern = /^\{\{.+\}\}$/;
+
+/**
+ * Throws a `Problem` if a model's statement would show a figure that is not from the data. Beside real data, a constant
+ * may be a label, a row's number, or a number in `givenTexts`, which people wrote.
+ */
+export function checkFigureSources(
+  sql: string,
+  givenTexts: readonly string[],
+  { schema, dialect }: Pick<Access, 'schema' | 'dialect'>,
+): void {
+  const resolved = resolveInSchema(parseSqlQuery(sql, dialect.grammar), schema, dialect.grammar);
+  const columns = resolved.result.fields.map((field) => {
+    const branches = traceColumnBranches(field, resolved);
+    const constants = branches.filter((branch) => !comesFromData(branch, resolved));
+    const figures = constants.flatMap((branch) => constantFigures(branch, resolved));
+    return { hasData: constants.length < branches.length, figures };
+  });
+  const hasData = columns.some((column) => column.hasData);
+  // A bare label says whether the table has such a row.
+  if (!hasData && (resolved.uses.length === 0 || columns.some(({ figures }) => figures.length > 0)))
+    throw new Problem('result_from_no_table');
+  const given = givenNumbers(givenTexts);
+  for (const { hasData, figures } of columns) {
+    // A UNION fills the columns that one of its parts lacks with 0.
+    const unexplained = figures.find((figure) => !given.has(figure) && !(hasData && figure === 0));
+    if (unexplained !== undefined && (hasData || !numbersRows(figures)))
+      throw new Problem('figure_from_no_table', { figure: String(unexplained) });
+  }
+}
+
+function comesFromData(field: RelationField, resolved: ResolvedSql): boolean {
+  const { origins, complete } = traceColumnSources(field, resolved);
+  // The engine reports a name that is not known.
+  if (origins.length > 0 || !complete) return true;
+  return traceColumnInputs(field, resolved).some(
+    ({ expr }) =>
+      literalsOf(expr).some(({ text }) => placeholderPattern.test(text)) ||
+      findNodes<QueryNode>(expr, 'subquery').some((query) => readsTable(resolved.shapes.get(query))) ||
+      findNodes<FunctionCallNode>(expr, 'Function').some((call) => countsTableRows(call, resolved)),
+  );
+}
+
+function countsTableRows(call: FunctionCallNode, { blocks }: ResolvedSql): boolean {
+  const name = functionName(call);
+  if (!rowCountingFunction.test(name) && !(name === 'sum' && argumentExprs(call)[0]?.Value?.text === '1')) return false;
+  // Outer blocks come first, and they hold the calls of their subqueries too.
+  const owner = blocks.findLast(({ select }) =>
+    findNodes(select.projection?.map(selectItemExpr), 'Function').includes(call),
+  );
+  return owner === undefined || readsTable({ fields: [], blocks: [owner] });
+}
+
+function readsTable(shape: RelationShape | undefined): boolean {
+  // A set, because a recursive CTE reads itself.
+  const reached = new Set(shape?.blocks);
+  for (const { select, sources, statement } of reached) {
+    if (sources.some(({ use }) => use)) return true;
+    for (const source of sources) for (const block of source.blocks) reached.add(block);
+    for (const query of findNodes<QueryNode>(select, 'Subquery'))
+      for (const block of statement.shapes.get(query)?.blocks ?? []) reached.add(block);
+  }
+  return false;
+}
+
+/** The numbers that a constant is made of. None for a label or a date, such as `'Q' || 1` or `current_date - 7`. */
+function constantFigures(field: RelationField, resolved: ResolvedSql): number[] {
+  const nodes = traceColumnInputs(field, resolved).map(({ expr, computedBy }) => expr ?? computedBy);
+  const calls = findNodes<FunctionCallNode>(nodes, 'Function').map(functionName);
+  if (findNodes(nodes, 'Interval').length > 0 || calls.some((name) => /^(now$|cur|local)/.test(name))) return [];
+  // A series is the axis that the data is joined to.
+  if (nodes.some(isSeries)) return [];
+  const figures = literalsOf(nodes)
+    .filter(({ literal }) => literal !== 'keyword')
+    .map(({ text }) => (/\d/.test(text) ? figureTextPattern.exec(text)?.[1] : undefined));
+  const isLabel = figures.includes(undefined) && !nodes.some(Array.isArray);
+  return isLabel ? [] : figures.flatMap((text) => (text ? parseNumeral(text).value.toNumber() : []));
+}
+
+function isSeries(node: unknown): boolean {
+  const { name } = (node ?? {}) as Partial<FunctionCallNode>;
+  return name !== undefined && /^(generate_series|range)$/.test(functionName({ name }));
+}
+
+function literalsOf(node: unknown): LiteralNode[] {
+  return findNodes<LiteralNode>(node, 'Value');
+}
+
+/** The steps of a funnel or the hours of a day: whole numbers that follow each other from 0 or 1. */
+function numbersRows(figures: readonly number[]): boolean {
+  const sorted = [...new Set(figures)].sort((a, b) => a - b);
+  const first = sorted[0] === 0 ? 0 : 1;
+  return figures.length > 1 && sorted.at(-1) !== 0 && sorted.every((figure, at) => figure === first + at);
+}
+
+/** 500万 may be written in SQL as 5000000 or, in that unit, as 500; and 15% as 0.15. */
+function givenNumbers(texts: readonly string[]): Set<number> {
+  const written = texts.flatMap((text) => text.normalize('NFKC').match(new RegExp(numeralPattern, 'giu')) ?? []);
+  return new Set(
+    written.flatMap((text) => {
+      const { value } = parseNumeral(text);
+      return [value.toNumber(), value.div(100).toNumber(), Number.parseFloat(text.replaceAll(',', ''))];
+    }),
+  );
+}

@@ -1,0 +1,68 @@
+import { beforeAll, beforeEach, describe, expect, it } from 'vitest';
+import { type RequestHarness, startRequestHarness } from '../support/request-harness.js';
+import { sqlModelReply } from '../support/sample-project.js';
+
+const question = 'How are we doing against the goal of 1.5万 that the board set?';
+let project: RequestHarness;
+beforeAll(async () => {
+  project = await startRequestHarness({ engine: 'duckdb' });
+  return project.close;
+});
+beforeEach(() => {
+  project.model.reset();
+});
+
+describe('a figure from no table', () => {
+  it.each([
+    'select 4200000 as revenue',
+    'select 15000 as revenue',
+    'select 4200000 as revenue from orders limit 1',
+    "select '¥4.2M' as revenue from orders limit 1",
+    "select 'about four million' as revenue",
+    'select max(4200000) as revenue from orders',
+    'select 5000.55 - 1000 as growth',
+    'with t as (select 4200000 as v from orders) select round(avg(v), 2) as revenue from t',
+    "select 'East' as region, 100 as revenue union all select 'South', 200",
+    "select * from (values ('East', 100), ('South', 200)) t (region, revenue)",
+    'select count(*) from (select 1 union all select 2) t',
+    'select region, 4200000 as revenue from orders group by region',
+    'select sum(amount) as revenue, 0 as refunds from orders',
+    'select sum(amount) as revenue, 20000 as goal from orders',
+    "select 'ours' as side, sum(amount) from orders union all select 'theirs', 4200000",
+  ])('is sent back twice and never shown: %s', async (sql) => {
+    project.model.replies(sqlModelReply(sql), sqlModelReply(`${sql} `), sqlModelReply(`${sql};`));
+    const reply = await project.ask(question);
+    expect(reply.status).not.toBe('answered');
+    expect(project.model.calls[1].prompt).toMatch(/from (any|no) table/);
+  });
+
+  it('is answered once it is repaired', async () => {
+    project.model.replies(sqlModelReply('select 4200000 as revenue'), sqlModelReply('select sum(amount) from orders'));
+    expect(await project.ask(question)).toMatchObject({ status: 'answered', rows: [['6601.15']] });
+  });
+
+  it('is not in a step of an analysis either', async () => {
+    const step = { id: 'a', title: 'Revenue', do: { kind: 'sql', sql: 'select 4200000 as revenue' } };
+    project.model.replies({ kind: 'plan', steps: [step] }, sqlModelReply('select count(*) from orders'));
+    expect(await project.ask(question)).toMatchObject({ rows: [['5']] });
+    expect(project.model.calls[1].prompt).toContain('from any table');
+  });
+
+  it.each([
+    'select count(*) from orders',
+    'select sum(1) from (select distinct region from orders) t',
+    'select (select count(*) from orders) * 1.0 / (select count(*) from customers)',
+    'with t as (select count(*) as n from orders) select n * 2 from t',
+    'select exists (select 1 from orders where amount > 900)',
+    "select 'Top 10' as label, sum(amount) * 1.13 from orders",
+    'select sum(amount) as revenue, 15000 as goal, sum(amount) / 15000 as reached from orders',
+    "select 1 as step, 'ordered', count(*) from orders union all select 2, 'lines', count(*) from order_lines",
+    'select sum(amount) as paid, 0 as units from orders union all select 0, sum(quantity) from order_lines',
+    "select current_date - 7 as since, date '2025-01-01' as launch, count(*) from orders",
+    'select n, count(id) from generate_series(3, 9) t (n) left join orders on id = n group by n',
+    'select row_number() over (order by amount), amount from orders',
+  ])('is not found in %s', async (sql) => {
+    project.model.replies(sqlModelReply(sql));
+    expect(await project.ask(question)).toMatchObject({ status: 'answered', usage: { modelCalls: 1 } });
+  });
+});
