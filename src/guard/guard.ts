@@ -11,6 +11,7 @@ import { preserveColumnNames, preservePrimaryKeyGrouping } from './rewrite/prese
 import { doubleQuotedStringEdits } from './rewrite/quoted-strings.js';
 import { cteRenameEdits, needsSubquery, tableEdits } from './rewrite/table-edits.js';
 import { computeTableExposures, type TableExposure } from './table-exposure.js';
+import { checkTimeArithmetic } from './time-arithmetic.js';
 import { findTimezoneCalls, withTimezoneRewrites } from './timezone/function-calls.js';
 
 /** Validates one statement and rewrites it so that it can read only what the policy allows, or throws a `Problem`. */
@@ -19,6 +20,7 @@ export function guard(sql: string, policy: AccessPolicy, sqlOrigin: SqlOrigin): 
   const parsed = parseSqlQuery(sql, dialect.grammar);
   checkAllowList(parsed, dialect.grammar);
   const resolved = resolveWithPolicy(parsed, policy);
+  checkTimeArithmetic(resolved, dialect);
   const stringEdits = doubleQuotedStringEdits(resolved, dialect);
   const exposed = computeTableExposures(resolved, policy);
   const calls = findTimezoneCalls(resolved, exposed, schema);

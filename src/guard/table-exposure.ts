@@ -5,7 +5,8 @@ import type { Column } from '../sql/schema.js';
 import { findNodes, pathIdentifiers } from '../sql/tree.js';
 import type { AccessPolicy, ColumnPolicy, RowCondition, TablePolicy } from './policy.js';
 import { tablePolicyOf } from './resolve-with-policy.js';
-import { findTimestampConversions, type TimestampConversion } from './timezone/timestamp-columns.js';
+import { findNumberConversions } from './rewrite/exact-numbers.js';
+import { type ColumnConversion, findTimestampConversions } from './timezone/timestamp-columns.js';
 
 /** What the statement can read through one table reference. */
 export interface TableExposure {
@@ -19,7 +20,7 @@ export interface TableExposure {
   readonly needsColumnFiltering: boolean;
   readonly masked: readonly ColumnPolicy[];
   readonly revealed: readonly ColumnPolicy[];
-  readonly conversions: ReadonlyMap<Column, TimestampConversion>;
+  readonly conversions: ReadonlyMap<Column, ColumnConversion>;
 }
 
 /** Other names for an integer primary key. */
@@ -81,7 +82,14 @@ export function computeTableExposures(resolved: ResolvedSql, accessPolicy: Acces
       needsColumnFiltering: mayReachNewColumns || reached.some(({ unmasked }) => unmasked !== true),
       masked: reached.filter((column) => isRead(column, use) && narrowed(column).unmasked !== true),
       revealed: reached.filter((column) => column.sensitive && column.unmasked !== false && mayRead(column)),
-      conversions: findTimestampConversions(use, resolved, accessPolicy.schema, reached),
+      conversions: new Map([
+        ...findTimestampConversions(use, resolved, accessPolicy.schema, reached),
+        ...findNumberConversions(
+          reached.filter((column) => column.unmasked && isRead(column, use)),
+          resolved,
+          accessPolicy.dialect,
+        ),
+      ]),
     };
   });
 }

@@ -24,6 +24,10 @@ export interface Dialect {
   readonly treatsUnionNullAsText: boolean;
   /** A division sign that neither truncates integers nor rounds early. */
   readonly divisionOperator: string;
+  /** The native types that give wrong figures or errors as they are, each with the SQL that reads it as a plain number. */
+  readonly exactNumbers: readonly { readonly type: RegExp; convert(column: string): string }[];
+  /** Whether arithmetic on a date or a time uses its digits, with no error. */
+  readonly readsTimesAsDigits: boolean;
   readonly time: TimeSql;
 }
 

@@ -14,6 +14,11 @@ export interface Column {
   readonly revealed?: boolean;
 }
 
+/** A date, a timestamp, a time of day or an interval. */
+export function isTimeOrDuration({ nativeType }: Column): boolean {
+  return /^(date|datetime|time|timestamp\w*|interval)\b/.test(nativeType) && !nativeType.endsWith(']');
+}
+
 export interface ForeignKey {
   readonly columns: readonly string[];
   /** The `name` of the table pointed at. */

@@ -89,6 +89,7 @@ export interface ExprNode {
   readonly In?: { expr: ExprNode; negated?: true; target: { List?: readonly ExprNode[]; Subquery?: QueryNode } };
   readonly Between?: { expr: ExprNode; negated?: true; low: ExprNode; high: ExprNode };
   readonly Like?: { expr: ExprNode; negated?: true; pattern: ExprNode; escape_char?: unknown };
+  readonly Case?: { readonly conditions: readonly { readonly result: ExprNode }[]; readonly else_result?: ExprNode };
   readonly IsNull?: ExprNode;
   readonly IsNotNull?: ExprNode;
   readonly TypedString?: { readonly data_type: unknown; readonly value: LiteralNode };

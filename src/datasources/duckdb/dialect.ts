@@ -10,6 +10,7 @@ export const duckdbDialect: Dialect = {
   nullsSort: 'last',
   treatsUnionNullAsText: false,
   divisionOperator: '/',
+  exactNumbers: [{ type: /^float$/, convert: (column) => `CAST(CAST(${column} AS TEXT) AS DOUBLE)` }],
   time: {
     ...postgresDialect.time,
     fromDigits: (digits) => `CAST(TRY_STRPTIME(CAST(${digits} AS TEXT), '%Y%m%d') AS DATE)`,

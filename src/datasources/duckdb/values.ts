@@ -1,6 +1,9 @@
 import {
   DuckDBBlobValue,
   DuckDBDateValue,
+  DuckDBTimestampMillisecondsValue,
+  DuckDBTimestampNanosecondsValue,
+  DuckDBTimestampSecondsValue,
   DuckDBTimestampTZValue,
   DuckDBTimestampValue,
   type DuckDBType,
@@ -17,8 +20,16 @@ export function duckdbValueToCell(value: DuckDBValue, type: DuckDBType, timezone
     return withoutExponent(String(type.typeId === DuckDBTypeId.FLOAT ? shortestFloat32(value) : value));
   if (value instanceof DuckDBBlobValue) return blobToHex(value.bytes, cellLength);
   if (value instanceof DuckDBTimestampTZValue && value.isFinite) return formatLocalTime(value.micros, timezone);
-  if (value instanceof DuckDBDateValue && !value.isFinite) return value.days > 0 ? 'infinity' : '-infinity';
+  if (value instanceof DuckDBDateValue && !value.isFinite) return infinity(value.days);
+  if (value instanceof DuckDBTimestampSecondsValue && !value.isFinite) return infinity(value.seconds);
+  if (value instanceof DuckDBTimestampMillisecondsValue && !value.isFinite) return infinity(value.millis);
+  if (value instanceof DuckDBTimestampNanosecondsValue && !value.isFinite) return infinity(value.nanos);
   return String(value);
+}
+
+/** The client would print these as the last or the first date that the type can hold. */
+function infinity(count: number | bigint): string {
+  return count > 0 ? 'infinity' : '-infinity';
 }
 
 /** A 32-bit 0.1 arrives widened to 0.10000000149011612. */

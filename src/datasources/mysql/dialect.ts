@@ -14,6 +14,8 @@ export const mysqlDialect: Dialect = {
   treatsUnionNullAsText: false,
   // A quotient gets only four more decimals than its dividend has.
   divisionOperator: '* 1.00000000 /',
+  exactNumbers: [{ type: /^float\b/, convert: floatAsWritten }],
+  readsTimesAsDigits: true,
   time: {
     startOf,
     add: (day, count, unit) => `DATE_ADD(${day}, INTERVAL ${count} ${unit.toUpperCase()})`,
@@ -40,6 +42,12 @@ function startOf(moment: string, grain: Grain, weekStart: number): string {
   const origin = `DATE '1900-01-0${grain === 'week' ? weekStart : 1}'`;
   const unit = grain.toUpperCase();
   return `DATE_ADD(${origin}, INTERVAL TIMESTAMPDIFF(${unit}, ${origin}, ${moment}) ${unit})`;
+}
+
+/** The server prints only six digits of a FLOAT. This takes seven, or all of them if seven give another float. */
+function floatAsWritten(column: string): string {
+  const rounded = `ROUND(${column} + 0e0, 6 - FLOOR(LOG10(NULLIF(ABS(${column}), 0))))`;
+  return `IF(ABS(${rounded} - ${column}) <= ABS(${column}) * 6e-8, ${rounded}, ${column} + 0e0)`;
 }
 
 function sinceEpoch(seconds: string): string {

@@ -13,6 +13,12 @@ export const postgresDialect: Dialect = {
   hasDynamicTypes: false,
   treatsUnionNullAsText: true,
   divisionOperator: '* 1.0 /',
+  exactNumbers: [
+    // The text has the fewest digits that give the same float. A direct cast keeps only six.
+    { type: /^real$/, convert: (column) => `CAST(CAST(${column} AS TEXT) AS NUMERIC)` },
+    { type: /^money$/, convert: (column) => `CAST(${column} AS NUMERIC)` },
+  ],
+  readsTimesAsDigits: false,
   time: {
     startOf,
     add: (day, count, unit) => `CAST(${day} + INTERVAL '${count} ${unit}' AS DATE)`,

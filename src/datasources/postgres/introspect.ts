@@ -17,11 +17,18 @@ export async function introspect(schemas: readonly string[], read: ReadRows): Pr
 
   const tables = `${visible}
     SELECT t.nspname, t.relname, (t.relkind IN ('v', 'm'))::int, d.description FROM t ${description} AND d.objsubid = 0`;
-  const columns = `${visible}
-    SELECT t.nspname, t.relname, a.attname, format_type(a.atttypid, a.atttypmod), (NOT a.attnotnull)::int, d.description,
-      CASE WHEN y.typtype = 'd' THEN format_type(y.typbasetype, NULL) WHEN y.typtype <> 'b' THEN 'text' END
+  // A domain behaves as its base type, which may be another domain.
+  const columns = `${visible}, domains AS MATERIALIZED (
+      WITH RECURSIVE chain (id, base, modifier) AS (
+        SELECT oid, typbasetype, typtypmod FROM pg_type WHERE typtype = 'd'
+        UNION ALL
+        SELECT c.id, y.typbasetype, y.typtypmod FROM chain c JOIN pg_type y ON y.oid = c.base AND y.typtype = 'd')
+      SELECT c.* FROM chain c JOIN pg_type y ON y.oid = c.base AND y.typtype <> 'd')
+    SELECT t.nspname, t.relname, a.attname, format_type(y.oid, coalesce(b.modifier, a.atttypmod)),
+      (NOT a.attnotnull)::int, d.description, CASE WHEN y.typtype <> 'b' THEN 'text' END
     FROM t JOIN pg_attribute a ON a.attrelid = t.oid AND a.attnum > 0 AND NOT a.attisdropped
-    JOIN pg_type y ON y.oid = a.atttypid ${description} AND d.objsubid = a.attnum
+    LEFT JOIN domains b ON b.id = a.atttypid
+    JOIN pg_type y ON y.oid = coalesce(b.base, a.atttypid) ${description} AND d.objsubid = a.attnum
     WHERE t.whole OR has_column_privilege(t.oid, a.attnum, 'SELECT')
     ORDER BY t.oid, a.attnum`;
   const keys = `${visible}

@@ -13,6 +13,8 @@ export const sqliteDialect: Dialect = {
   hasDynamicTypes: true,
   treatsUnionNullAsText: false,
   divisionOperator: '* 1.0 /',
+  exactNumbers: [],
+  readsTimesAsDigits: true,
   time: {
     startOf,
     add: (day, count, unit) => `DATE(${day}, '${count} ${unit}s')`,

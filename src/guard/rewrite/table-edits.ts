@@ -6,7 +6,7 @@ import type { ResolvedSql, TableUse } from '../../sql/resolver/resolved-query.js
 import { findNodes, type IdentifierNode, pathIdentifiers, type TableWithJoinsNode } from '../../sql/tree.js';
 import type { ColumnPolicy } from '../policy.js';
 import type { TableExposure } from '../table-exposure.js';
-import type { TimestampConversion } from '../timezone/timestamp-columns.js';
+import type { ColumnConversion } from '../timezone/timestamp-columns.js';
 import { needsBarrier, pushDownConditions } from './barrier.js';
 
 const MASK = '***';
@@ -117,7 +117,7 @@ function isNullableJoinSide({ node, block }: TableUse): boolean {
 
 function columnSql(
   { column, present, unmasked }: ColumnPolicy,
-  conversion: TimestampConversion | undefined,
+  conversion: ColumnConversion | undefined,
   dialect: Dialect,
 ): string {
   const name = dialect.quoteName(column.name);

@@ -15,8 +15,8 @@ import { addDays } from '../../text/periods/days.js';
 import type { ColumnPolicy } from '../policy.js';
 import { getTimezoneSql, type TimezoneSql } from './timezone-sql.js';
 
-/** A TIMESTAMP column that has to be converted to read as it would if the server knew the datasource's zone. */
-export interface TimestampConversion {
+/** A column that has to be converted before the statement reads it. */
+export interface ColumnConversion {
   /** Wraps the SQL of a column reference in the conversion. */
   read(column: string): string;
   /**
@@ -36,7 +36,7 @@ export function findTimestampConversions(
   resolved: ResolvedSql,
   schema: Schema,
   reached: readonly ColumnPolicy[],
-): Map<Column, TimestampConversion> {
+): Map<Column, ColumnConversion> {
   const timezone = schema.noZoneTables?.offsetFor;
   const timestampColumns = timezone
     ? reached.filter(({ column, unmasked }) => unmasked && isTimestampColumn(column))
@@ -86,7 +86,7 @@ function createConversion(
   use: TableUse,
   resolved: ResolvedSql,
   zone: TimezoneSql,
-): [Column, TimestampConversion][] {
+): [Column, ColumnConversion][] {
   const tests = whereConjuncts(use.block.select, resolved.tokens).flatMap(({ BinaryOp: test, Between: between }) => {
     const origin = getColumnOrigin(test?.left ?? between?.expr, resolved);
     if (origin?.use !== use || origin.column !== timestampColumn.column) return [];

@@ -1,5 +1,5 @@
 import { throwProblem } from '../../../base/problem.js';
-import type { Column } from '../../../sql/schema.js';
+import { type Column, isTimeOrDuration } from '../../../sql/schema.js';
 import {
   type Additivity,
   combineAdditivity,
@@ -9,6 +9,7 @@ import {
   minMaxColumn,
 } from '../../aggregate.js';
 import {
+  asSingleColumn,
   type CallPiece,
   type ColumnWriter,
   type ExpressionPiece,
@@ -39,11 +40,20 @@ export function isZeroWhenEmpty(metric: TableMetric, source: ModelWithSchema): b
   return !metric.overTime && metricAdditivity(metric, source) !== 'other';
 }
 
-/** For a metric such as the latest order date, which is no number. */
+/** For a metric such as the latest order date or a total of intervals, which is no number. */
 export function nonNumericColumn(metric: Metric, source: SchemaWithDialect): Column | undefined {
-  const picked = metric.kind === 'table' && minMaxColumn(parseModelExpression(metric.sql, metric.table, source));
-  const column = picked ? columnByRef(source.schema, picked) : undefined;
+  if (metric.kind !== 'table') return undefined;
+  const expression = parseModelExpression(metric.sql, metric.table, source);
+  const picked = minMaxColumn(expression);
+  const column = picked ? columnByRef(source.schema, picked) : summedTimeColumn(expression, source);
   return column?.type === 'number' ? undefined : column;
+}
+
+function summedTimeColumn([first, ...rest]: ModelExpression, { schema }: SchemaWithDialect): Column | undefined {
+  const ref =
+    first?.kind === 'call' && isCall(first, 'sum', 'avg') && rest.length === 0 && asSingleColumn(first.inside);
+  const column = ref ? columnByRef(schema, ref) : undefined;
+  return column && isTimeOrDuration(column) ? column : undefined;
 }
 
 /**
@@ -84,7 +94,7 @@ export function writeAggregate(
       if (isAggregateSuffix(pieces[index + 1]) || isAggregateSuffix(piece)) return rewritten;
       if (dividesBy && !isCall(piece, 'nullif')) return call('NULLIF', [rewritten], true);
       const mayBeNull = isCall(piece, 'sum') && !metric.overTime && !isCall(parent, 'coalesce', 'ifnull', 'nullif');
-      return mayBeNull ? call('COALESCE', [rewritten], piece.spaced) : rewritten;
+      return mayBeNull && !summedTimeColumn([piece], source) ? call('COALESCE', [rewritten], piece.spaced) : rewritten;
     });
   const expression = rewrite(parseModelExpression(metric.sql, metric.table, source));
   const text = writeExpression(expression, writeSql);
@@ -134,6 +144,7 @@ export function isSnapshotMetric(metric: Metric, model: SemanticModel): boolean 
 }
 
 function metricAdditivity(metric: Metric, source: ModelWithSchema): Additivity {
+  if (nonNumericColumn(metric, source)) return 'other';
   if (metric.kind === 'table') {
     const key = tableKey(metric.table, source);
     const expression = parseModelExpression(metric.sql, metric.table, source);
