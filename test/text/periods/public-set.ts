@@ -43,6 +43,7 @@ const outOfScope: Record<string, (row: Row) => boolean> = {
     /easter|christmas|halloween|patrick|eid|(independence|labor|year) day|神龙|康熙|民国|雍正/.test(expression),
   'a vague part of a period': ({ mod, expression }) =>
     mod !== undefined || /earlier|later|remaining|middle|start of|less than|最近|半周/.test(expression),
+  'a part of a code or an address': ({ text, expression }) => text.includes(`-${expression}`),
   'a century, a decade or a fortnight': ({ expression }) => /century|世纪|decade|\d0 ?s$|fortnight/.test(expression),
   'digits that read as day and month either way, or with a two-digit year': ({ expression }) =>
     /(?<![\d/.-])(0?[1-9]|1[0-2])[/.-](0?[1-9]|1[0-2])(?!\d)|^\d\d\/\d\d\/\d\d$/.test(expression),
