@@ -149,7 +149,7 @@ describe('a plan’s steps', () => {
     const broken = (column: string) =>
       step('b', `SELECT abs(-9223372036854775807 - ${column}) FROM orders WHERE id = 1`);
     project.model.replies(
-      plan(byRegion, broken('1'), step('c', 'SELECT id FROM orders WHERE id IN ({{b.x}})')),
+      plan(byRegion, broken('id * 1'), step('c', 'SELECT id FROM orders WHERE id IN ({{b.x}})')),
       plan(broken('id')),
       plan(broken('customer_id')),
       written,

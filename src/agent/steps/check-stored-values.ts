@@ -7,6 +7,7 @@ import { planSources } from '../plan/step-queries.js';
 import { validatePlanSteps } from '../plan/validate-steps.js';
 import { rowSources } from '../provenance/list-sources.js';
 import type { AgentQuery } from '../query/agent-query.js';
+import { listGivenTexts } from '../query/given-texts.js';
 import { prepareQuery } from '../query/prepare-query.js';
 import { mayShowValuesToModel } from '../query/value-visibility.js';
 import { requestRepair } from '../recover.js';
@@ -22,7 +23,7 @@ export async function checkStoredValues(
   const { repairRequested, repairCount, extensionCount } = state.generation;
   const withValues = { ...context, values: context.valuesAfterApproval };
   const { findings: all, ...checked } = plan
-    ? await validatePlanSteps(plan, withValues)
+    ? await validatePlanSteps(plan, listGivenTexts(state, context), withValues)
     : await checkQueryValues(query as AgentQuery, withValues);
   const key = digest(plan ?? query);
   if (digest('query' in checked ? checked.query : checked.plan) !== key)

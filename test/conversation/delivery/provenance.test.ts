@@ -77,7 +77,9 @@ describe.each(chatPlatforms)('what a prompt held decides who sees the reply on %
 
   it('keeps arithmetic on a private answer private, in its thread and outside it', async () => {
     const { finance, model, ask } = harness;
-    model.otherwise(({ prompt }) => (prompt.includes('6000.55') ? sqlModelReply('select 991392') : { kind: 'cannot' }));
+    model.otherwise(({ prompt }) =>
+      prompt.includes('6000.55') ? sqlModelReply('select count(*) + 991389 from products') : { kind: 'cannot' },
+    );
     const { say, seen } = group();
     const note = await say('revenue by region');
     expect((await ask({ user: finance, replyTo: note, text: 'add the top two together' })).text).toMatch(privately);

@@ -98,7 +98,7 @@ describe.each(chatPlatforms)('a conversation on %s', (platform) => {
   it('redraws the last result without querying again', async () => {
     const { user, chat } = newcomer();
     harness.model.replies(
-      sqlModelReply('SELECT note, MAX(abs(random() % 900000000)) + 100000000 AS luck FROM orders GROUP BY note'),
+      sqlModelReply('SELECT note, MAX(abs(random() % 800000000) + id) + 100000000 AS luck FROM orders GROUP BY note'),
     );
     const first = await harness.ask({ user, chat, text: 'How lucky is each note?' });
     harness.clock.aheadMs += 120_000;
