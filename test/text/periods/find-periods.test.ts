@@ -152,6 +152,7 @@ describe('findPeriods', () => {
       misread(`
       ? = 黑色星期五期间 | 二〇二四年八月十五 | 八月十五的销售额 | 12月15销售额 | 去年腊月二十三 | 疯狂星期四的订单 | 超级星期六 | 五月花的销量 | 五月天演唱会 | 三月三 | 2025年13 | 从开业到3月 | 从3月到开业 | 除了3月 | 3月以外 | 不含12月 | 今年不含2月 | 12月1日到10日(不含10日) | 九月初九 | 2025年6
       ? = April of 24 | Q1 of 24 | Q3 25 | April, 24 | 06 2025 | 2025 06 | 13-2025 | week 12 of 25 | Super Saturday | Giving Tuesday sales | Ash Wednesday | PO-2025-03 | 2025-03-15-002 | March-end | from launch to March | from March to launch | between launch and March | excluding December | 2025 except March | not in 2025 | other than last month | Dec 1 up to but not including Dec 10
+      ? = 上周一、三 | Q4 FY | w/e 13 Dec | 2025 H3 | Q5 2025 | since the March launch | last year but one | 2nd last month
       2025-06-01..2025-06-30 = 06-2025 | 6-2025 | 06.2025 | revenue for 06-2025
       2025-01-01..2025-03-31 = 01-2025 to 03-2025
       2023-01-01..2025-12-31 = 2023-25 | 23到25年
@@ -165,7 +166,7 @@ describe('findPeriods', () => {
     expect(
       misread(`
       2026-12-10..2026-12-16 = last 7 days including today | last 7 days (incl. today) | past week, including today | last 7 days revenue including today | 近7天(含今天) | 近7天（包含今天）的销售额 | 最近七天含今日 | 近7天销售额，包括今天 | 含今天近7天
-      2026-12-09..2026-12-15 = last 7 days excluding today | last 7 days, not including today | 近7天不含今天
+      2026-12-09..2026-12-15 = last 7 days excluding today | last 7 days, not including today | 近7天不含今天 | last 7 days ex today
       2026-12-01..2026-12-15 = this month excluding today | MTD excl. today | 本月(不含今天) | 本月至今，不包括今天 | since Dec 1 but not today | from Dec 1 to today exclusive
       2026-12-01..2026-12-09 = Dec 1 to Dec 10 exclusive | 2026-12-01 to 2026-12-10 (exclusive) | 12月1日到10日(不含) | 12月1日(含)至12月10日(不含)
       2026-12-01..2026-12-10 = Dec 1 to Dec 10 inclusive | between Dec 1 and Dec 10, inclusive | 12月1日到10日(含)
@@ -181,7 +182,7 @@ describe('findPeriods', () => {
 
   it('sees no period in words that only look like one', () => {
     const phrases = `may I see the revenue | revenue may drop | top 2000 customers | top 2025 | orders over 2025 yuan | price between 1990 and 2020 dollars | order 2024 | id = 2019 | $2020 | 2000 customers | SKU A2024 | 20250 | by month | monthly revenue | revenue per day | year over year | month-on-month growth | day of the week | open 24/7 | 1/3 of customers | 30 day retention | marketing spend | we sat in the sun | first order | second best | last name | delivered within 3 days
-      | 一月一次 | 每月 | 按月 | 各年 | 同比 | 环比 | 月度趋势 | 日均 | 年龄 | 线上月销售额 | 成本月度趋势 | 查一下月销售额 | 日本年销量 | room nights | 3号店 | 2025级学生 | 2024届 | 7日留存 | 超过2025元 | 前2000名 | 满18周岁 | 工作10年 | 今日头条 | 下单当天 | 销售额最高的前3天 | 最近一次下单 | 库存周转 | 提前3天 | 目前库存 | 两个月`;
+      | 一月一次 | 每月 | 按月 | 各年 | 同比 | 环比 | 月度趋势 | 日均 | 年龄 | 线上月销售额 | 成本月度趋势 | 查一下月销售额 | 日本年销量 | room nights | 3号店 | 2025级学生 | 2024届 | 7日留存 | 超过2025元 | 前2000名 | 满18周岁 | 工作10年 | 今日头条 | 下单当天 | 11.11当天 | 销售额最高的前3天 | 最近一次下单 | 库存周转 | 提前3天 | 目前库存 | 两个月`;
     const found = phrases.split(/\s+\| /).filter((phrase) => read(phrase) !== '');
     expect(found).toEqual([]);
   });

@@ -58,7 +58,7 @@ function numberAfter({ phrase, text, after: [first, second] }: PhraseSurrounding
   if (measureWord.test(rest) || startsLongerWord(number, text)) return undefined;
   const isJoined = !/[ ,]/.test(text.slice(phrase.to, number.from));
   const endsClause = /^ ?(?:$|[.?!,)的]|(?:by|for|in|vs)\b)/.test(rest);
-  const isDatePart = /^\d\d?$/.test(text.slice(number.from, number.to));
+  const isDatePart = /^(?:\d\d?|[\u4e00-\u9fff]+)$/.test(text.slice(number.from, number.to));
   const followsName = text.startsWith('of', first?.from) || (!linked && /\d$/.test(text.slice(0, phrase.to)));
   return isJoined || (isDatePart && (endsClause || followsName)) ? number : undefined;
 }
@@ -68,7 +68,11 @@ function numberBefore({ phrase, text, before: [number] }: PhraseSurroundings): P
   if (number?.kind !== 'number') return undefined;
   const start = text.slice(phrase.from, phrase.to);
   const isJoined = number.to === phrase.from && new RegExp(`^(?:\\d|${chineseNumeralPattern})`).test(start);
-  return isJoined || (/^\d{4}\b(?![-/.年])/.test(start) && (number.value ?? 0) <= 12) ? number : undefined;
+  // "2nd last month" counts back from the last.
+  const countsBack = /[a-z]$/.test(text.slice(number.from, number.to)) && start.startsWith('last');
+  return isJoined || countsBack || (/^\d{4}\b(?![-/.年])/.test(start) && (number.value ?? 0) <= 12)
+    ? number
+    : undefined;
 }
 
 /** PO-2025-03, 2025_03, 2025-03-15-002. */
@@ -96,7 +100,9 @@ function weekdayModifier({ phrase, text }: PhraseSurroundings): PeriodExtent | u
 }
 
 /** One end of a range whose other end is no date: "from launch to March", 从3月到开业. */
-function restOfRange({ phrase, before, after }: PhraseSurroundings): PeriodExtent | undefined {
+function restOfRange({ phrase, text, before, after }: PhraseSurroundings): PeriodExtent | undefined {
+  // In "since the March launch" the month only says which launch.
+  if (/\b(?:since|before|after|until) (?:the|our) $/.test(text.slice(0, phrase.from).slice(-12))) return phrase;
   if (phrase.link.length > 0) return undefined;
   const links = (opening?: PeriodTokenKind, link?: PeriodTokenKind): boolean =>
     (opening === 'from' && (link === 'to' || link === 'until')) || (opening === 'between' && link === 'and');

@@ -27,7 +27,7 @@ const dayOfWeek =
 const restOfName =
   /^(?:[鸣帆凡杰伟涛婷翔]|(?![的呢吧吗啊呀嘛么了前后起止到至和与跟及或比较早晚夜午上下中内里间时那这当有是为在卖买来去做也都还就又共总各每按对同])[\u4e00-\u9fff](?:$|[ ,?的]|上[个月周半]|本[月周年季]|[今去昨][年天]))/;
 /** 前3天 and 当天 count from today, unless they follow an event as in 活动前3天 and 下单当天. */
-const notAfterEvent = '(?<=^|[^\\u4e00-\\u9fff]|[看查比和与跟较在从计问示出到至是]|一下|查询|分析)';
+const notAfterEvent = '(?<=^|[^\\u4e00-\\u9fff\\d]|[看查比和与跟较在从计问示出到至是]|一下|查询|分析)';
 const notRanked = '(?<!(?:最[\\u4e00-\\u9fff]{1,2}的?|排名|排行|排在?) ?)';
 
 const dayOffsets: Readonly<Record<string, number>> = {

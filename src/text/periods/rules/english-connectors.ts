@@ -41,7 +41,7 @@ export const englishConnectorRules: readonly PeriodRule[] = [
   wordRule('(?:and|or) (?:earlier|before)(?= ?(?:$|[.?!,]|by ))', 'orEarlier'),
   wordRule('(?:up )?to[ -]date|so far|thus far', 'toDate'),
   periodRule(
-    "(?:, ?)?(?:\\( ?)?(?:but )?(?:(including|incl\\.?|counting|inclusive of)|(?:not|without) (?:including|counting)|excluding|excl\\.?|except(?: for)?|exclusive of|without|not) today(?![a-z'])(?: ?\\))?",
+    "(?:, ?)?(?:\\( ?)?(?:but )?(?:(including|incl\\.?|counting|inclusive of)|(?:not|without) (?:including|counting)|excluding|excl\\.?|except(?: for)?|exclusive of|ex|without|not) today(?![a-z'])(?: ?\\))?",
     ([, included]) => ({ kind: 'bound', bound: { included: !!included, today: true } }),
   ),
   periodRule('(?:, ?)?(?:\\( ?)?(in|ex)clusive(?![a-z]| of\\b)(?: ?\\))?', ([, side]) => ({
@@ -104,7 +104,7 @@ export const englishConnectorRules: readonly PeriodRule[] = [
   wordRule(
     `(?:the )?(?:${season}|mornings?|afternoons?|evenings?|(?<!\\b(?:room|hotel|bed|many) )nights?|weekdays?|weekends|${weekday}s|(?:business|working) (?:days?|hours))` +
       "|(?:at )?(?:noon|midnight|\\d\\d?(?::\\d\\d)? ?(?:[ap]m|o'clock))|at \\d\\d?:\\d\\d" +
-      `|(?<=(?:\\dth|\\dst|\\dnd|\\drd|day|week|half) of )the ${unit}|and a half` +
+      `|(?<=(?:\\dth|\\dst|\\dnd|\\drd|day|week|half) of )the ${unit}|and a half|but one` +
       '|(?:, ?)?(?:including|excluding|except|incl\\.?|excl\\.?)(?= (?:today|yesterday|this|the current|week))',
     'qualifier',
   ),

@@ -109,6 +109,9 @@ export const numericPeriodRules: readonly PeriodRule[] = [
     toDatePart(periodUnits[unit as keyof typeof periodUnits], c, fiscal !== undefined),
   ]),
 
+  // Q5, or FY with no year: the rules above have not read it, and it is about the period beside it.
+  periodRule('(?:q\\d|h[34]|fy|w/e)(?![a-z0-9])', 'qualifier'),
+
   periodRule('-{1,2}|\\.\\.', 'to'),
   periodRule(`(?<!\\d{4}|年),(?= ?${fullYearPattern}(?![\\d/年-]))`, 'of'),
   periodRule('[,&/]', 'and'),
