@@ -4,6 +4,7 @@ import { addDays } from '../../src/text/periods/days.js';
 import type { Period } from '../../src/text/periods/period.js';
 import { checkFindingText } from './check-findings.js';
 import { dayText, periodText } from './period.js';
+import { spanNames } from './span-names.js';
 
 export function noteText(note: AnswerNote, language: Language): string {
   const localize = (en: string, zh: string): string => (language === 'en' ? en : zh);
@@ -45,6 +46,18 @@ export function noteText(note: AnswerNote, language: Language): string {
         'The period is not over yet, so both sides are counted up to the same day',
         '本期尚未结束，两期都只统计到同一天',
       );
+    case 'row_span': {
+      const [name, span] = [pickLabel(note.names, language), spanNames[note.span]];
+      return note.counted === 'prorated'
+        ? localize(
+            `“${name}” is kept by ${note.span}, so part of a ${note.span} is prorated by days`,
+            `“${name}”按${span}记录，不足整${span}的部分按天数折算`,
+          )
+        : localize(
+            `“${name}” counts each ${note.span} in full, including days still to come`,
+            `“${name}”按整${span}计入，包含尚未到来的日子`,
+          );
+    }
     case 'truncated': {
       const rows = note.rows.toLocaleString('en');
       return localize(`Cut off at ${rows} rows; there are more`, `结果超过 ${rows} 行，只取了前 ${rows} 行`);

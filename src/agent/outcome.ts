@@ -10,6 +10,7 @@ import { recurrenceSchema } from '../matcher/schedules/recurrence.js';
 import { resultCoverageSchema } from '../results/result-shape.js';
 import { builtInRequestSchema } from '../semantic/built-in-request.js';
 import { chartKinds } from '../semantic/chart-kind.js';
+import { spannedMetricSchema } from '../semantic/compiler/spanned-metrics.js';
 import { queryDescriptionSchema } from '../semantic/describe-query.js';
 import { metricQuerySchema } from '../semantic/metric-query.js';
 import { resultSchema } from '../sql/result.js';
@@ -79,6 +80,7 @@ const answerNoteSchema = z.discriminatedUnion('kind', [
     lastDay: z.string().optional(),
     of: noteSubjectsSchema,
   }),
+  spannedMetricSchema.extend({ kind: z.literal('row_span') }),
   z.object({ kind: z.literal('truncated'), rows: z.int() }),
   z.object({ kind: z.literal('masked'), columns: z.array(columnRefSchema).readonly() }),
   z.object({ kind: z.enum(['assumption', 'preference']), text: z.string() }),

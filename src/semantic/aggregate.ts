@@ -70,6 +70,14 @@ export function expressionAdditivity(expression: ModelExpression, isKey: (ref: C
   return rest.reduce((left, right) => combineAdditivity('+', left, right), first);
 }
 
+/** Whether it only adds up values, so that a part of a row's value counts as that part. Half a row cannot be counted. */
+export function isSumOfRows(expression: ModelExpression): boolean {
+  return (
+    expressionAdditivity(expression, () => false) === 'sum' &&
+    findAggregates(expression).every((piece) => isCall(piece, 'sum', 'total'))
+  );
+}
+
 export function combineAdditivity(sign: '+' | '-' | '*' | '/', left: Additivity, right: Additivity): Additivity {
   if (left === 'other' || right === 'other') return 'other';
   if (sign === '*' || sign === '/') {

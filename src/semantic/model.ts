@@ -1,4 +1,5 @@
 import type { Column, ColumnRef, Join } from '../sql/schema.js';
+import type { Grain } from '../text/periods/period.js';
 import type { ValueVerdict } from './sensitivity/judge-values.js';
 
 /**
@@ -63,6 +64,14 @@ export interface TimeColumn extends ColumnRef {
     | 'unknown';
   /** Neither the column's type nor the file determines `storage`, so `detectTimeStorage` samples the values. */
   readonly unsettled?: boolean;
+  /** `storage` comes from the file, and `detectTimeStorage` checks it against the values. */
+  readonly declared?: boolean;
+  /** The values do not fit the file's `storage`, so this one is what they show. */
+  readonly contradicted?: boolean;
+  /** Each row stands for the whole of the week, month, quarter or year that holds its date. `day` says that it does not. */
+  readonly covers?: Grain;
+  /** A month in which a row's quarter or year starts. Left out, they are calendar ones. */
+  readonly firstMonth?: number;
 }
 
 export interface NamedDefinition {

@@ -1,4 +1,5 @@
 import type { metricProblems } from '../../../src/base/problems/metric.js';
+import { spanNames } from '../span-names.js';
 import { type ChineseWording, suggest } from './chinese-wording.js';
 
 export const metricChinese: ChineseWording<typeof metricProblems> = {
@@ -36,6 +37,10 @@ export const metricChinese: ChineseWording<typeof metricProblems> = {
   running_total_not_additive: ({ metric }) => `${metric} 不能逐行相加，所以没有累计值。`,
   running_total_needs_grain: () => '计算累计值需要指定粒度，比如按月。',
   join_path_not_unique: ({ from, to }) => `从 ${from} 到 ${to} 没有唯一的多对一关联路径。`,
+  grain_cuts_rows: ({ metric, span, grain }) =>
+    `${metric} 是按${spanNames[span]}记录的，不能按${grain === span ? '这种' : ''}${spanNames[grain]}拆分。`,
+  period_cuts_rows: ({ metric, span }) =>
+    `${metric} 是按${spanNames[span]}记录的，不能按天数折算，请按完整的${spanNames[span]}提问。`,
   time_storage_unclear: ({ table, column }) =>
     `无法确定 ${table}.${column} 如何存放时间，管理员可以在语义模型里为它设置 storage。`,
   table_out_of_reach: ({ table }) => `无法关联到 ${table}。`,

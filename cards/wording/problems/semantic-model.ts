@@ -9,6 +9,8 @@ export const semanticModelChinese: ChineseWording<typeof semanticModelProblems> 
   metric_has_window: () => '指标里不能有窗口函数，请在提问时要求占比或累计值。',
   aggregate_nested: () => '聚合函数不能嵌套。',
   column_outside_aggregate: ({ column }) => `${column} 不在任何聚合函数里。`,
+  storage_contradicted: ({ column, storage, found }) =>
+    `${column} 的值不是按 ${storage} 存放的，${found ? `而是 ${found}` : '也没有统一的其他格式'}。`,
   time_storage_missing: () => '从数据看不出它如何存放时间，请用 storage 指明。',
   join_column_counts_differ: ({ left, right }) => `这个关联左边有 ${left} 个字段，右边有 ${right} 个。`,
   join_target_unqualified: () => '关联的目标请写成 表名.字段名。',
@@ -28,7 +30,7 @@ export const semanticModelChinese: ChineseWording<typeof semanticModelProblems> 
     `“${word}”已经是${{ metric: '指标', dimension: '维度', value: '取值' }[kind]} ${owner} 的名称。`,
   described_twice: ({ name }) => `${name} 重复描述了两次。`,
   table_filter_uses_other_table: ({ table }) => `表的 filter 只能使用它自己的字段，不能使用 ${table} 的字段。`,
-  storage_without_time: () => 'storage 用来说明时间字段，但这里没有设置 time。',
+  storage_without_time: ({ key }) => `${key} 用来说明时间字段，但这里没有设置 time。`,
   column_cannot_hold_time: ({ column, type }) => `${column} 的类型是 ${type}，不能存放时间。`,
   storage_does_not_fit: ({ column, type, storage }) => `${column} 的类型是 ${type}，所以 storage 不能是 ${storage}。`,
   model_table_unknown: ({ name, suggestion }) => `没有名为“${name}”的表。${suggest(suggestion)}`,

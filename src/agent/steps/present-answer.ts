@@ -46,6 +46,7 @@ export async function presentAnswer(
 
   const notes: (AnswerNote | false | undefined)[] = [
     ...periodNotes(periods, compiled, sources, context.calendar),
+    ...(compiled?.spanned ?? []).map((metric): AnswerNote => ({ kind: 'row_span', ...metric })),
     result.truncated && { kind: 'truncated', rows: result.rows.length },
     result.cellsCut && { kind: 'cells_cut' },
     ...commonNotes({ ...state.interpretation, assumption }, [guarded], findings, context),

@@ -130,6 +130,16 @@ export const metricProblems = {
     'metric_invalid',
     ({ from, to }: { from: string; to: string }) => `No one many-to-one path leads from ${from} to ${to}.`,
   ),
+  grain_cuts_rows: forPeople(
+    'metric_invalid',
+    ({ metric, span, grain }: { metric: string; span: string; grain: string }) =>
+      `${metric} is kept by ${span}, and those rows cannot be split by ${grain === span ? `this kind of ${grain}` : grain}.`,
+  ),
+  period_cuts_rows: forPeople(
+    'metric_invalid',
+    ({ metric, span }: { metric: string; span: string }) =>
+      `${metric} is kept by ${span} and cannot be prorated by days. Ask about whole ${span}s.`,
+  ),
   time_storage_unclear: forPeople(
     'metric_invalid',
     ({ table, column }: { table: string; column: string }) =>

@@ -20,6 +20,11 @@ export const semanticModelProblems = {
     'metric_invalid',
     ({ column }: { column: string }) => `${column} stands outside any aggregate.`,
   ),
+  storage_contradicted: forPeople(
+    'bad_request',
+    ({ column, storage, found }: { column: string; storage: string; found?: string }) =>
+      `The values of ${column} are not stored as ${storage}${found ? `, but as ${found}` : ', nor all in any one other way'}.`,
+  ),
   time_storage_missing: forPeople(
     'bad_request',
     () => 'Its values do not show how it stores time; say so with `storage`.',
@@ -78,7 +83,7 @@ export const semanticModelProblems = {
   ),
   storage_without_time: forPeople(
     'metric_invalid',
-    () => 'storage describes a time column, and there is no time here.',
+    ({ key }: { key: string }) => `${key} describes a time column, and there is no time here.`,
   ),
   column_cannot_hold_time: forPeople(
     'metric_invalid',

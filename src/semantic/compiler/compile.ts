@@ -1,10 +1,12 @@
 import type { Result, ResultColumn } from '../../sql/result.js';
 import type { Period } from '../../text/periods/period.js';
-import { withFormulaDependencies } from '../formula.js';
+import { underlyingTableMetrics, withFormulaDependencies } from '../formula.js';
 import type { MetricQuery } from '../metric-query.js';
 import type { Dimension, Metric } from '../model.js';
+import { rowSpanOf } from '../row-spans.js';
 import { planMetricQuery } from './plan.js';
-import { planRowSets } from './row-sets.js';
+import { type MetricRowSet, planRowSets } from './row-sets.js';
+import { findSpannedMetrics, type SpannedMetric } from './spanned-metrics.js';
 import type { CompileContext } from './sql/join-builder.js';
 import { buildMetricStatement } from './sql/statement.js';
 import { applyTopN, asksForSmallest, findTopN } from './top-n.js';
@@ -28,6 +30,8 @@ export interface CompiledMetricQuery {
   readonly period: Period | null;
   /** The comparison period. */
   readonly previous?: Period;
+  /** Metrics whose rows stand for a span, where that changes how to read the result. */
+  readonly spanned: readonly SpannedMetric[];
   /** The requested metrics, then those used only to filter or sort, then the metrics in their formulas. */
   readonly metrics: readonly Metric[];
   /** The grouping dimensions, then the filter dimensions. */
@@ -45,6 +49,9 @@ export function compileMetricQuery(query: MetricQuery, context: CompileContext):
   const writeContext = { ...context, tables };
   const { sql, columns, metricColumnIndexes } = buildMetricStatement(plan, rowSets, writeContext);
   const topN = findTopN(plan);
+  const parts = underlyingTableMetrics(context.model, plan.requiredMetrics);
+  const shownPeriod = ({ period, uncut }: MetricRowSet): Period | null =>
+    parts.every(({ time }) => rowSpanOf(time)) ? (uncut ?? period) : period;
   return {
     sql,
     fetchSql: topN
@@ -53,8 +60,9 @@ export function compileMetricQuery(query: MetricQuery, context: CompileContext):
     topN: topN && { limit: topN.limit, at: metricColumnIndexes.get(topN.by) as number },
     skipsEmpty: asksForSmallest(plan, writeContext),
     columns,
-    period: rowSets.current.period,
-    previous: rowSets.previous?.period ?? undefined,
+    period: shownPeriod(rowSets.current),
+    previous: (rowSets.previous && shownPeriod(rowSets.previous)) ?? undefined,
+    spanned: findSpannedMetrics(parts, rowSets, context),
     metrics: withFormulaDependencies(context.model, plan.requiredMetrics),
     dimensions: [
       ...new Set([...plan.groups.filter((group) => typeof group !== 'string'), ...plan.rowFilters.map(({ on }) => on)]),

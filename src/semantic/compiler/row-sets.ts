@@ -7,6 +7,7 @@ import {
   truncateToCompleteDays,
   unitsToShift,
 } from '../../text/periods/arithmetic.js';
+import { addDays } from '../../text/periods/days.js';
 import type { Calendar, Grain, Period } from '../../text/periods/period.js';
 import type { MetricQuery } from '../metric-query.js';
 import type { Dimension } from '../model.js';
@@ -17,6 +18,8 @@ export interface MetricRowSet {
   /** Undefined for the current rows, which the question asks about. */
   readonly name?: 'previous' | 'whole';
   readonly period: Period | null;
+  /** In a comparison, the period before it was cut off at today. Rows that stand for a whole span are counted over it. */
+  readonly uncut?: Period;
   readonly filters: readonly ResolvedFilter<Dimension>[];
   /** The month that quarters and years are counted from. */
   readonly firstMonth: number;
@@ -58,10 +61,11 @@ function withComparison(
 ): MetricRowSets {
   if (!grain) {
     if (!requested.period?.start) throwProblem('comparison_needs_period');
-    const { current, previous } = comparePeriods(requested.period, against, calendar);
+    const { current, previous, shift } = comparePeriods(requested.period, against, calendar);
+    const uncut = requested.period.end ? requested.period : current;
     return {
-      current: { ...requested, period: current },
-      previous: { ...requested, name: 'previous', period: previous },
+      current: { ...requested, period: current, uncut },
+      previous: { ...requested, name: 'previous', period: previous, uncut: shiftBack(uncut, shift) },
     };
   }
   const current = truncateToCompleteDays(requested.period ?? { start: null, end: null }, calendar);
@@ -70,9 +74,21 @@ function withComparison(
   const shift = against === 'previous' ? unitsToShift(grain, 1) : year;
   const period = shiftBack(current, shift);
   const skipsLeapDay = grain === 'day' && against === 'last_year' && containsLeapDay(period);
+  const bucketEnd =
+    current.end && periodContaining(addDays(current.end, -1), grain, calendar, requested.firstMonth).end;
+  const askedEnd = requested.period?.end;
+  const uncut = { ...current, end: askedEnd && bucketEnd && askedEnd < bucketEnd ? askedEnd : bucketEnd };
   return {
-    current: { ...requested, period: current },
-    previous: { ...requested, name: 'previous', period, shift, skipsLeapDay, mayExceedData: !requested.period?.end },
+    current: { ...requested, period: current, uncut },
+    previous: {
+      ...requested,
+      name: 'previous',
+      period,
+      uncut: shiftBack(uncut, shift),
+      shift,
+      skipsLeapDay,
+      mayExceedData: !askedEnd,
+    },
   };
 }
 

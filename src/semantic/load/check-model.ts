@@ -2,10 +2,14 @@ import { ConfigError, type ConfigMistake } from '../../base/config-file/diagnost
 import { readYamlFile } from '../../base/config-file/yaml-file.js';
 import { Problem, problemMessage } from '../../base/problem.js';
 import { addDays } from '../../text/periods/days.js';
+import type { Period } from '../../text/periods/period.js';
 import { type CompileContext, compileMetricQuery } from '../compiler/compile.js';
+import { underlyingTableMetrics } from '../formula.js';
 import { canGroupBy, hasTimeColumn } from '../metric-capabilities.js';
 import type { MetricQuery } from '../metric-query.js';
-import { modelFileSchema } from './model-file.js';
+import type { Metric, SemanticModel } from '../model.js';
+import { widenToRows } from '../row-spans.js';
+import { type ModelFile, modelFileSchema } from './model-file.js';
 
 /** Runs each metric, dimension and example once. Throws a `ConfigError` with the line of every failure. */
 export async function checkSemanticModel(
@@ -15,13 +19,18 @@ export async function checkSemanticModel(
 ): Promise<void> {
   const { model, calendar } = context;
   // A short period tests the time column and keeps the query cheap.
-  const period = { start: addDays(calendar.today, -7), end: calendar.today };
+  const lastWeek = { start: addDays(calendar.today, -7), end: calendar.today };
+  const periodFor = (metric: Metric): Period | undefined => {
+    if (!hasTimeColumn(model, metric)) return undefined;
+    const times = underlyingTableMetrics(model, [metric]).flatMap(({ time }) => time ?? []);
+    return times.reduce((period: Period, time) => widenToRows(period, time, calendar), lastWeek);
+  };
   const compileToSql = (query: MetricQuery): string => compileMetricQuery(query, context).sql;
   const testQueries: [ConfigMistake['path'], () => string | undefined][] = [];
   for (const metric of model.metrics) {
     testQueries.push([
       ['metrics', metric.name],
-      () => compileToSql({ metrics: [metric.name], period: hasTimeColumn(model, metric) ? period : undefined }),
+      () => compileToSql({ metrics: [metric.name], period: periodFor(metric) }),
     ]);
   }
   for (const dimension of model.dimensions) {
@@ -33,18 +42,19 @@ export async function checkSemanticModel(
         compileToSql({
           metrics: [metric.name],
           by: [dimension.name],
-          period: hasTimeColumn(model, metric) ? period : undefined,
+          period: periodFor(metric),
         }),
     ]);
   }
   for (const [index, { sql }] of model.examples.entries()) testQueries.push([['examples', index], () => sql]);
 
   const mistakes: ConfigMistake[] = model.tables
-    .filter(({ time }) => time?.storage === 'unknown')
+    .filter(({ time }) => time?.storage === 'unknown' && !time.contradicted)
     .map(({ name }) => ({
       path: ['tables', name, 'time'],
       ...problemMessage('time_storage_missing'),
     }));
+  mistakes.push(...findContradictedStorages(readYamlFile(file, modelFileSchema).value, model));
   for (const [path, write] of testQueries) {
     try {
       const sql = write();
@@ -55,4 +65,17 @@ export async function checkSemanticModel(
     }
   }
   if (mistakes.length > 0) throw new ConfigError(mistakes.map(readYamlFile(file, modelFileSchema).locate));
+}
+
+function findContradictedStorages(file: ModelFile, model: SemanticModel): ConfigMistake[] {
+  return (['tables', 'metrics'] as const).flatMap((section) =>
+    model[section].flatMap((owner) => {
+      const storage = file[section][owner.name]?.storage;
+      const time = 'time' in owner ? owner.time : undefined;
+      if (!storage || !time?.contradicted) return [];
+      const found = time.storage === 'unknown' ? undefined : time.storage;
+      const message = problemMessage('storage_contradicted', { column: time.column, storage, found });
+      return [{ path: [section, owner.name, 'storage'], ...message }];
+    }),
+  );
 }

@@ -53,7 +53,7 @@ function readMetric(
   const path = ['metrics', name];
   const { formula, sql, filter, overTime, format, unit } = entry;
   if (formula) {
-    for (const key of ['table', 'sql', 'filter', 'time', 'storage', 'overTime'] as const)
+    for (const key of ['table', 'sql', 'filter', 'time', 'storage', 'covers', 'overTime'] as const)
       if (entry[key])
         loadContext.mistakes.push({ path: [...path, key], ...problemMessage('formula_key_not_allowed', { key }) });
     return { kind: 'formula', ...buildNamedFields(name, entry), format, unit, formula };

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { grains } from '../../text/periods/period.js';
 
 const text = z.string().trim().min(1);
 /** YAML reads `2026` as a number, and one word is easily written without its brackets. */
@@ -12,6 +13,7 @@ const namingFields = { names: words.default([]), description: text.optional() };
 const timeFields = {
   time: text.optional(),
   storage: z.enum(['epoch', 'epoch_ms', 'yyyymmdd', 'yyyymm', 'month', 'date', 'text', 'zoned_text']).optional(),
+  covers: z.enum(grains).optional(),
 };
 
 const table = z.strictObject({

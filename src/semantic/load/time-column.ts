@@ -6,45 +6,49 @@ import { columnByRef } from '../schema-lookup.js';
 import { collectMistakes, type ModelLoadContext, parseColumnRef, requireToOnePath } from './load-context.js';
 import type { TableEntry } from './model-file.js';
 
+type TimeEntry = Pick<TableEntry, 'time' | 'storage' | 'covers'>;
 type StorageHint = TableEntry['storage'];
 
 /** The time column that a table's or metric's entry names. */
 export function readTimeColumn(
-  { path, entry, table }: { path: readonly string[]; entry: Pick<TableEntry, 'time' | 'storage'>; table: Table },
+  { path, entry, table }: { path: readonly string[]; entry: TimeEntry; table: Table },
   model: SemanticModel,
   loadContext: ModelLoadContext,
 ): TimeColumn | undefined {
-  return collectMistakes(loadContext, [...path, entry.time ? 'time' : 'storage'], () => {
-    if (!entry.time) return entry.storage && throwProblem('storage_without_time');
+  const key = (['time', 'storage', 'covers'] as const).find((each) => entry[each]);
+  if (!key) return undefined;
+  return collectMistakes(loadContext, [...path, key], () => {
+    if (!entry.time) return throwProblem('storage_without_time', { key });
     const ref = parseColumnRef(loadContext.schema, table, entry.time);
     requireToOnePath(model, table.name, ref);
-    return { ...ref, ...resolveTimeStorage(columnByRef(loadContext.schema, ref), entry.storage, loadContext.dialect) };
+    const storage = resolveTimeStorage(columnByRef(loadContext.schema, ref), entry.storage, loadContext.dialect);
+    return { ...ref, ...storage, ...(entry.covers && { covers: entry.covers }) };
   });
 }
 
-/** `storage` needs to be set only once. It applies wherever the same column is used. */
+/** `storage` and `covers` need to be set only once. They apply wherever the same column is used. */
 export function inheritTimeStorage(
   time: TimeColumn | undefined,
   others: readonly (TimeColumn | undefined)[],
 ): TimeColumn | undefined {
-  if (!time?.unsettled) return time;
-  return (
-    others.find((other) => other?.table === time.table && other.column === time.column && !other.unsettled) ?? time
-  );
+  if (!time) return undefined;
+  const same = [time, ...others].filter((other) => other?.table === time.table && other.column === time.column);
+  const covers = same.find((other) => other?.covers)?.covers;
+  return { ...(same.find((other) => !other?.unsettled) ?? time), ...(covers && { covers }) };
 }
 
 function resolveTimeStorage(
   column: Column,
   hint: StorageHint,
   dialect: Dialect,
-): Pick<TimeColumn, 'storage' | 'unsettled'> {
+): Pick<TimeColumn, 'storage' | 'unsettled' | 'declared'> {
   const { name, type, nativeType } = column;
   if (type === 'boolean') throwProblem('column_cannot_hold_time', { column: name, type: nativeType });
   if (hint) {
     const fits = hint.startsWith('yyyymm') ? ['number', 'text'] : [hint.startsWith('epoch') ? 'number' : 'text'];
     if (!dialect.hasDynamicTypes && !fits.includes(type))
       throwProblem('storage_does_not_fit', { column: name, type: nativeType, storage: hint });
-    return { storage: hint };
+    return { storage: hint, declared: true };
   }
   if (type === 'number') return { storage: 'unknown', unsettled: true };
   if (type === 'text' || dialect.hasDynamicTypes)

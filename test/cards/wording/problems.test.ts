@@ -10,6 +10,7 @@ const samples = {
   cause,
   causes: [cause],
   grain: 'month',
+  span: 'year',
   part: 'name',
   kind: 'metric',
   unit: 'rows',

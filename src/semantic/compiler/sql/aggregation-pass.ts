@@ -7,6 +7,7 @@ import type { MetricRowSet } from '../row-sets.js';
 import { writeDimensionConditions } from './conditions.js';
 import { type JoinBuilder, type SqlWriteContext, selectFrom } from './join-builder.js';
 import { writeAggregate } from './metric-sql.js';
+import { countedPeriod, isProrated, prorate, selectedPeriod } from './proration.js';
 import type { SelectClauses } from './select.js';
 import { lastSnapshotConditions } from './snapshot.js';
 import { periodConditions, type ScopedTimeColumn, writeTimeBucket } from './time.js';
@@ -46,12 +47,14 @@ export function writeAggregationPass(
   const { shift } = rowSet;
   const { model, dialect } = writeContext;
   const grain = groups.find((group) => typeof group === 'string');
+  const [period = null] = metrics.map((metric) => selectedPeriod(metric, rowSet, grain, writeContext));
+  const proratedTo = isProrated(firstMetric, rowSet, writeContext) ? countedPeriod(firstMetric, rowSet) : null;
   const timeIn = (scope: JoinBuilder): ScopedTimeColumn => {
     const time = firstMetric.time ?? throwProblem('period_needs_time_column', { metric: firstMetric.name });
     return {
       time,
       sql: scope.columnWriter([])(time),
-      period: rowSet.period ?? { start: null, end: null },
+      period: period ?? { start: null, end: null },
       firstMonth: rowSet.firstMonth,
     };
   };
@@ -77,7 +80,7 @@ export function writeAggregationPass(
       filter,
       steps: requireJoinPath(model, firstMetric, on, 'filtered'),
     }));
-    const where = rowSet.period ? periodConditions(timeIn(scope), writeContext) : [];
+    const where = period ? periodConditions(timeIn(scope), writeContext) : [];
     if (rowSet.skipsLeapDay) {
       const day = writeTimeBucket(timeIn(scope), 'day', writeContext);
       where.push(`${shiftDay(shiftDay(day), -1)} = ${day}`);
@@ -92,6 +95,7 @@ export function writeAggregationPass(
         scope.columnWriter([]),
         distinct.length > 1 ? metricFilters[index] : undefined,
         writeContext,
+        proratedTo ? (value) => prorate(value, proratedTo, timeIn(scope), writeContext) : undefined,
       ),
     );
     return {

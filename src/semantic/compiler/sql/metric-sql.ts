@@ -58,12 +58,14 @@ function summedTimeColumn([first, ...rest]: ModelExpression, { schema }: SchemaW
 
 /**
  * The metric's aggregate over the rows that pass `condition`. An empty sum is 0, and division never truncates or fails.
+ * `scale` changes each row's value before it is aggregated.
  */
 export function writeAggregate(
   metric: TableMetric,
   writeSql: ColumnWriter,
   condition: string | undefined,
   source: SchemaWithDialect,
+  scale?: (value: string) => string,
 ): string {
   const word = (text: string, spaced: boolean = false): ExpressionPiece => ({ kind: 'word', text, spaced });
   const call = (name: string, inside: ModelExpression, spaced: boolean): ExpressionPiece => ({
@@ -77,7 +79,8 @@ export function writeAggregate(
     const value = isKeywordPiece(inside[0], '*')
       ? '1'
       : writeExpression(rewrite(inside.slice(lead.length)), writeSql).trim();
-    return [...lead, word(`CASE WHEN ${condition} THEN ${value} END`, lead.length > 0)];
+    const scaled = scale?.(value) ?? value;
+    return [...lead, word(condition ? `CASE WHEN ${condition} THEN ${scaled} END` : scaled, lead.length > 0)];
   };
   const rewrite = (pieces: ModelExpression, parent?: ExpressionPiece): ModelExpression =>
     pieces.map((piece, index) => {
@@ -89,7 +92,7 @@ export function writeAggregate(
       const rewritten = {
         ...piece,
         name,
-        inside: aggregates && condition ? restrict(piece) : rewrite(piece.inside, piece),
+        inside: aggregates && (condition || scale) ? restrict(piece) : rewrite(piece.inside, piece),
       };
       if (isAggregateSuffix(pieces[index + 1]) || isAggregateSuffix(piece)) return rewritten;
       if (dividesBy && !isCall(piece, 'nullif')) return call('NULLIF', [rewritten], true);
