@@ -1,6 +1,7 @@
 import type { CheckFinding } from '../../src/checks/check-finding.js';
 import { type Language, pickLabel } from '../../src/text/language.js';
 import { dayText, periodText } from './period.js';
+import { spanNames } from './span-names.js';
 
 type CheckFindingWords = {
   readonly [Kind in CheckFinding['kind']]: (finding: Extract<CheckFinding, { kind: Kind }>) => string;
@@ -17,6 +18,10 @@ const checkFindingWords: Record<Language, CheckFindingWords> = {
     period_differs: ({ period, applied }) =>
       `The period used (${periodText(applied, 'en')}) is not the one asked for (${periodText(period, 'en')}).`,
     last_day_lost: ({ day }) => `Anything after the first moment of ${dayText(day, 'en')} is left out.`,
+    rows_cut: ({ table, span }) =>
+      `Each row of ${table} stands for a whole ${span}, so the figure may not match a period that covers only part of one.`,
+    time_all_null: ({ column }) =>
+      `${column} is empty in every row, so this is not split by time. The times are missing, or were read in the wrong format.`,
     period_added: () => 'You named no period, but this covers only some dates.',
     integer_division: ({ expression }) => `${expression} is rounded down to a whole number.`,
     data_ends: ({ lastDay }) => `The latest data is from ${dayText(lastDay, 'en')}.`,
@@ -33,6 +38,9 @@ const checkFindingWords: Record<Language, CheckFindingWords> = {
     period_differs: ({ period, applied }) =>
       `实际统计的时间（${periodText(applied, 'zh-CN')}）与所问的（${periodText(period, 'zh-CN')}）不一致。`,
     last_day_lost: ({ day }) => `${dayText(day, 'zh-CN')}零点之后的数据没有计入。`,
+    rows_cut: ({ table, span }) =>
+      `${table} 是按${spanNames[span]}记录的，所问的时间不足整${spanNames[span]}，数字可能与之不对应。`,
+    time_all_null: ({ column }) => `${column} 每一行都是空值，结果没有按时间拆分。可能是时间缺失，或读取的格式不对。`,
     period_added: () => '问题没有指定时间，但结果只统计了部分日期。',
     integer_division: ({ expression }) => `${expression} 是整数除法，小数部分已被舍去。`,
     data_ends: ({ lastDay }) => `数据只到${dayText(lastDay, 'zh-CN')}。`,

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { periodSchema } from '../text/periods/period.js';
+import { grains, periodSchema } from '../text/periods/period.js';
 
 /** What a check found, as plain data. Columns are written `table.column`; a `field` is a column or a dimension. */
 const findingDetailSchema = z.discriminatedUnion('kind', [
@@ -15,6 +15,9 @@ const findingDetailSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('period_missing'), period: periodSchema }),
   z.object({ kind: z.literal('period_differs'), period: periodSchema, applied: periodSchema }),
   z.object({ kind: z.literal('last_day_lost'), column: z.string(), day: z.string() }),
+  z.object({ kind: z.literal('rows_cut'), table: z.string(), span: z.enum(grains) }),
+  /** `column` is the result's. */
+  z.object({ kind: z.literal('time_all_null'), column: z.string() }),
   z.object({ kind: z.literal('period_added'), column: z.string() }),
   z.object({ kind: z.literal('integer_division'), expression: z.string() }),
   /** Only stored answers hold it. `lastDay` is the last day that has data. */

@@ -5,7 +5,9 @@ import { checkIntegerDivision } from './integer-division.js';
 import { checkFanOut } from './joins/fan-out.js';
 import { checkJoinKeys } from './joins/join-keys.js';
 import { resolveSelectBlocks } from './sql-analysis/select-blocks.js';
+import { checkCutRows } from './time/check-cut-rows.js';
 import { checkSqlPeriods, type PeriodCheckContext } from './time/check-periods.js';
+import { checkTimeStorage } from './time/check-time-storage.js';
 import { checkDateNumberComparison } from './time/date-number-comparison.js';
 import { checkUngroupedColumns } from './ungrouped-columns.js';
 import { checkSqlValues, type ValueCheckContext } from './values/check-sql-values.js';
@@ -27,10 +29,13 @@ export async function checkSql(sql: string, context: SqlCheckContext): Promise<C
       checkDateNumberComparison(block, model);
     if (fatalError) throw new Problem(fatalError);
   }
+  const misread = blocks[0] && (await checkTimeStorage(blocks[0].statement, context));
+  if (misread) throw new Problem(misread);
   const findings = [
     ...checkFanOut(blocks, parsed, model),
-    ...checkIntegerDivision(blocks, parsed, dialect.grammar.parser),
+    ...checkIntegerDivision(blocks, parsed, dialect.grammar.parser, model),
     ...checkSqlPeriods(blocks, parsed, model, context),
+    ...checkCutRows(blocks, model, context),
     ...(await checkSqlValues(blocks, context)),
   ];
   const distinct = new Map(findings.map((finding) => [finding.repair, finding]));

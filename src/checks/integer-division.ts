@@ -1,3 +1,4 @@
+import type { SemanticModel } from '../semantic/model.js';
 import type { ParsedSql } from '../sql/parser/parse.js';
 import type { SelectBlock } from '../sql/resolver/resolved-query.js';
 import { argumentExprs, type ExprNode, type FunctionCallNode, functionName } from '../sql/tree.js';
@@ -17,6 +18,8 @@ import {
   stripParentheses,
   walkOutsideSubqueries,
 } from './sql-analysis/expressions.js';
+import { type TimeFormContext, timeFormOf, timeReadingsOf } from './time/time-forms.js';
+import { findDeclaredTimeColumn } from './time/time-predicates.js';
 
 type BinaryOperation = NonNullable<ExprNode['BinaryOp']>;
 
@@ -32,6 +35,7 @@ export function checkIntegerDivision(
   blocks: readonly SelectBlock[],
   parsed: ParsedSql,
   engine: string,
+  model: SemanticModel,
 ): CheckFinding[] {
   if (engine !== 'sqlite' && engine !== 'postgresql') return [];
   return blocks.flatMap((block) => {
@@ -40,9 +44,11 @@ export function checkIntegerDivision(
     walkOutsideSubqueries(block.select, (key, value) => {
       const rounded = deliberatelyTruncatedOperand(key, value);
       if (rounded) deliberate.add(stripParentheses(rounded).BinaryOp);
+      for (const { expr } of timeReadingsOf({ [key]: value })) deliberate.add(stripParentheses(expr).BinaryOp);
       const { left, op, right } = value as BinaryOperation;
       if (key !== 'BinaryOp' || op !== 'Divide' || deliberate.has(value)) return;
       if (!isIntegerExpr(left, block) || !isIntegerExpr(right, block)) return;
+      if (stripParentheses(right).Value && isStoredTime(left, block, model)) return;
       const expression = nodeSourceText(value, parsed);
       // `age / 10` may be deliberate, to group values into ranges.
       const certain = !stripParentheses(right).Value || containsAggregate(left, block);
@@ -113,6 +119,13 @@ export function checkIntegerDivision(
     integerExprCache.set(expr, isInteger);
     return isInteger;
   }
+}
+
+/** Dividing a time that is kept in a number changes its unit: milliseconds to seconds, or days to months. */
+function isStoredTime(expr: ExprNode, { statement }: SelectBlock, model: SemanticModel): boolean {
+  const storageOf: TimeFormContext['storageOf'] = (table, column) =>
+    findDeclaredTimeColumn(table, column, model)?.storage;
+  return timeFormOf(expr, { resolved: statement, storageOf })?.source !== undefined;
 }
 
 const integerExprCache = new WeakMap<ExprNode, boolean>();

@@ -12,6 +12,7 @@ import { doubleQuotedStringEdits } from './rewrite/quoted-strings.js';
 import { cteRenameEdits, needsSubquery, tableEdits } from './rewrite/table-edits.js';
 import { computeTableExposures, type TableExposure } from './table-exposure.js';
 import { checkTimeArithmetic } from './time-arithmetic.js';
+import { checkOffsetViews } from './timezone/check-offset-views.js';
 import { findTimezoneCalls, withTimezoneRewrites } from './timezone/function-calls.js';
 
 /** Validates one statement and rewrites it so that it can read only what the policy allows, or throws a `Problem`. */
@@ -23,6 +24,7 @@ export function guard(sql: string, policy: AccessPolicy, sqlOrigin: SqlOrigin): 
   checkTimeArithmetic(resolved, dialect);
   const stringEdits = doubleQuotedStringEdits(resolved, dialect);
   const exposed = computeTableExposures(resolved, policy);
+  checkOffsetViews(resolved, schema);
   const calls = findTimezoneCalls(resolved, exposed, schema);
   const groupSizeEdits = minGroupSizeEdits(resolved, policy, sqlOrigin);
   const rewritten = dropImpliedRowConditions(exposed, resolved);

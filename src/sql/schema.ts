@@ -51,7 +51,17 @@ export interface Schema {
    * Set for a MySQL server without time zone tables. `offsetFor` is the zone that the session approximates with today's
    * fixed offset, if any.
    */
-  readonly noZoneTables?: { readonly offsetFor?: string };
+  readonly noZoneTables?: { readonly offsetFor?: string; readonly views?: readonly OffsetView[] };
+}
+
+/** A view that computes with the session's offset, in a zone where that offset changes over the year. */
+export interface OffsetView {
+  readonly view: string;
+  /** Which rows it has depends on the offset, so all of it does. */
+  readonly rows: boolean;
+  readonly columns: readonly string[];
+  /** The account may not read its definition, so the columns are only those that may depend on it. */
+  readonly unread?: boolean;
 }
 
 export const columnRefSchema = z.object({ table: z.string(), column: z.string() });

@@ -1,8 +1,10 @@
 import type { DataReader } from '../../access/access.js';
+import { timeStorageDescriptions } from '../../base/problems/guard.js';
 import type { DataBriefing, RecallResult } from '../../catalog/recall/recall-result.js';
-import { timeStorageDescriptions } from '../../checks/time/date-number-comparison.js';
+import { findDeclaredTimeColumn } from '../../checks/time/time-predicates.js';
 import { writeIdentifier, writeTableName } from '../../semantic/compiler/sql/identifiers.js';
 import type { Metric, NamedDefinition } from '../../semantic/model.js';
+import { rowSpanOf } from '../../semantic/row-spans.js';
 import { requireTable } from '../../semantic/schema-lookup.js';
 import type { Column, Table } from '../../sql/schema.js';
 import { languages, pickLabel } from '../../text/language.js';
@@ -68,11 +70,13 @@ function formatTableDdl(table: DataBriefing['tables'][number], { joins }: DataBr
     const isKey = [table.primaryKey, ...foreignKeys.map(({ columns }) => columns)].flat().includes(column.name);
     const about = isKey ? [note?.description] : [...(note?.names ?? []), note?.description ?? usefulComment(column)];
     const isTimeColumn = notes?.time?.table === table.name && notes.time.column === column.name;
-    const storage = isTimeColumn && notes.time?.storage;
+    const time = findDeclaredTimeColumn(table, column, reader.model);
+    const span = rowSpanOf(time);
     const remark = [
       column.masked && 'masked',
       isTimeColumn && 'dates its rows',
-      storage && timeStorageDescriptions[storage],
+      time && timeStorageDescriptions[time.storage],
+      span && `each row stands for its whole ${span}`,
       ...about,
     ]
       .filter(Boolean)

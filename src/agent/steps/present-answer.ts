@@ -1,5 +1,6 @@
 import type { CheckFinding } from '../../checks/check-finding.js';
 import { diagnoseEmptyResult, isEmptyResult } from '../../checks/diagnose-empty-result.js';
+import { checkNullTimes } from '../../checks/time/check-null-times.js';
 import { suggestFollowUps } from '../../matcher/questions/suggest.js';
 import { markAdditiveColumns } from '../../results/mark-additive-columns.js';
 import { dropUnsupportedSentences } from '../../results/number-check/drop-unsupported-sentences.js';
@@ -32,6 +33,7 @@ export async function presentAnswer(
   const queryRun = buildQueryRun(state, context);
   const { periods, sources } = await loadAnswerEnds(state, context);
   const { findings, widened } = await diagnoseResult(state, result, context);
+  const nullTimes = checkNullTimes(prepared.sql, result, context.reader);
   const evidence = {
     results: [result],
     texts: [state.request.question, queryRun.sql, ...state.thread.history.recent.map(({ question }) => question)],
@@ -49,7 +51,7 @@ export async function presentAnswer(
     ...(compiled?.spanned ?? []).map((metric): AnswerNote => ({ kind: 'row_span', ...metric })),
     result.truncated && { kind: 'truncated', rows: result.rows.length },
     result.cellsCut && { kind: 'cells_cut' },
-    ...commonNotes({ ...state.interpretation, assumption }, [guarded], findings, context),
+    ...commonNotes({ ...state.interpretation, assumption }, [guarded], [...nullTimes, ...findings], context),
     fetched.cached && { kind: 'cached', ageMs: context.now() - fetched.at },
   ];
   const answer: Answer = {

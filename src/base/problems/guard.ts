@@ -1,12 +1,20 @@
 import { forModel, forPeople, type ProblemDetail, suggest } from './definition.js';
 
 /** The ways of storing a time that a model cannot tell from the column's type. */
-export const numericTimeStorages = {
+export const timeStorageDescriptions: Readonly<Record<string, string | undefined>> = {
   yyyymmdd: 'days written as 20240131',
+  yyyymm: 'months written as 202401',
+  month: "months written as '2024-01'",
   epoch: 'Unix time in seconds',
   epoch_ms: 'Unix time in milliseconds',
 };
-type NumericTimeStorage = keyof typeof numericTimeStorages;
+
+type StoredTimeParameters = {
+  readonly column: string;
+  readonly storage: string;
+  /** The SQL that reads the column as a time. */
+  readonly reading?: string;
+};
 
 /** SQL that the guard or the checks refuse. */
 export const guardProblems = {
@@ -127,7 +135,17 @@ export const guardProblems = {
   ),
   stored_time_compared_with_date: forPeople(
     'sql_invalid',
-    ({ column, storage }: { column: string; storage: NumericTimeStorage }) =>
-      `${column} holds ${numericTimeStorages[storage]}, so it cannot be compared with a date. Give the bound in that form.`,
+    ({ column, storage }: StoredTimeParameters) =>
+      `${column} holds ${timeStorageDescriptions[storage] ?? 'dates'}, so it cannot be compared with a time in another form. Give the other side in that form.`,
+  ),
+  stored_time_misread: forPeople(
+    'sql_invalid',
+    ({ column, storage, reading }: StoredTimeParameters) =>
+      `${column} holds ${timeStorageDescriptions[storage] ?? 'dates'}, but the SQL reads it as something else.${reading ? ` ${reading} reads it as a time${storage.startsWith('epoch') ? ' (in UTC, if it has no zone)' : ''}.` : ''}`,
+  ),
+  view_needs_zone_tables: forPeople(
+    'sql_invalid',
+    ({ name, unread }: { name: string; unread: boolean }) =>
+      `${name} ${unread ? 'may be' : 'is'} computed by a view from a zoned time, which this server gets an hour wrong for part of the year. An admin can load its time zone tables with mysql_tzinfo_to_sql${unread ? ', or grant SHOW VIEW so that the view can be checked' : ''}.`,
   ),
 };

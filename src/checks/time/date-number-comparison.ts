@@ -1,15 +1,11 @@
 import { problemDetail } from '../../base/problem.js';
 import type { ProblemDetail } from '../../base/problems/definition.js';
-import { numericTimeStorages } from '../../base/problems/guard.js';
-import type { SemanticModel, TimeColumn } from '../../semantic/model.js';
+import type { SemanticModel } from '../../semantic/model.js';
 import type { SelectBlock } from '../../sql/resolver/resolved-query.js';
 import type { ExprNode } from '../../sql/tree.js';
 import { getColumnUse, traceToStoredColumn } from '../sql-analysis/column-uses.js';
 import { findOutsideSubqueries } from '../sql-analysis/expressions.js';
 import { extractLiteralText, findDeclaredTimeColumn } from './time-predicates.js';
-
-/** The ways of storing a time that a model cannot tell from the column's type. */
-export const timeStorageDescriptions: Partial<Record<TimeColumn['storage'], string>> = numericTimeStorages;
 
 /**
  * Returns an error message if a column of years or other numbers is compared with a date. SQLite and MySQL accept this
@@ -31,8 +27,6 @@ export function checkDateNumberComparison(block: SelectBlock, model: SemanticMod
     const storage = findDeclaredTimeColumn(table, column, model)?.storage;
     const isYear = /(^|_)year$|年份$/i.test(column.name) && (column.type === 'text' || column.type === 'number');
     const name = `${table.name}.${column.name}`;
-    if (storage === 'yyyymmdd' || storage === 'epoch' || storage === 'epoch_ms')
-      return problemDetail('stored_time_compared_with_date', { column: name, storage });
     if (!storage && (isYear || column.type === 'number'))
       return problemDetail('number_compared_with_date', { column: name, holds: isYear ? 'years' : 'numbers' });
   }

@@ -40,7 +40,12 @@ export function findTimePredicates(block: SelectBlock, model: SemanticModel): Ti
     // The time between two columns is a duration.
     if (!origin || origins.some((each) => each?.column !== origin.column)) return;
     const precision = inferTimePrecision(subject, block, origin.column);
-    const parts = bounds.map(([op], index) => precision && matchedDayRange(op, literals[index], precision));
+    const isMonthly = findDeclaredTimeColumn(origin.table, origin.column, model)?.covers === 'month';
+    const parts = bounds.map(([op], index) => {
+      // The first of a month names that whole month's row.
+      const namesRow = isMonthly && (op === 'Eq' || op === 'LtEq') && /^\d{4}-\d\d-01$/.test(literals[index] ?? '');
+      return precision && matchedDayRange(op, literals[index], namesRow ? 'month' : precision);
+    });
     const known = parts.filter((part) => part !== undefined);
     if (known.length < parts.length) predicates.push({ ...origin, node });
     else predicates.push(...known.map((part) => ({ ...origin, node, ...part })));
@@ -80,7 +85,11 @@ export function isTimeColumn(table: Table, column: Column, model: SemanticModel)
   );
 }
 
-export function findDeclaredTimeColumn(table: Table, column: Column, model: SemanticModel): TimeColumn | undefined {
+export function findDeclaredTimeColumn(
+  table: Pick<Table, 'name'>,
+  column: Column,
+  model: SemanticModel,
+): TimeColumn | undefined {
   return [...model.tables, ...model.metrics]
     .map((each) => ('time' in each ? each.time : undefined))
     .find((time) => time?.table === table.name && time.column === column.name);

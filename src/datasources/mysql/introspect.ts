@@ -1,7 +1,9 @@
+import { getTimezoneSql } from '../../guard/timezone/timezone-sql.js';
 import type { Schema } from '../../sql/schema.js';
 import { assembleSchema } from '../assemble-schema.js';
 import type { ReadRows } from '../engine.js';
 import { mysqlDialect } from './dialect.js';
+import { findOffsetViews } from './offset-views.js';
 
 const systemSchemas = ['information_schema', 'mysql', 'performance_schema', 'sys'];
 
@@ -38,7 +40,9 @@ export async function introspect(listed: readonly string[], timezone: string, re
     SELECT table_schema, table_name, column_name, generation_expression
     FROM information_schema.columns ${where} AND generation_expression <> ''`;
   const schema = await assembleSchema(defaultSchema, { tables, columns, keys, definitions }, read);
-  if (/^[+-]/.test(sessionZone ?? '') && sessionZone !== timezone)
-    return { ...schema, noZoneTables: { offsetFor: timezone } };
+  if (/^[+-]/.test(sessionZone ?? '') && sessionZone !== timezone) {
+    const views = getTimezoneSql(timezone) ? findOffsetViews(schema) : [];
+    return { ...schema, noZoneTables: { offsetFor: timezone, ...(views.length > 0 && { views }) } };
+  }
   return converted ? schema : { ...schema, noZoneTables: {} };
 }
