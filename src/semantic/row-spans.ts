@@ -23,6 +23,11 @@ export function rowsCutBy({ start, end }: Period, time: TimeColumn, calendar: Ca
   return cut[0]?.start === cut[1]?.start ? cut.slice(0, 1) : cut;
 }
 
+/** Whether a period with this end leaves out the rest of a row. */
+export function endsWithinRow(end: string | null | undefined, time: TimeColumn, calendar: Calendar): boolean {
+  return Boolean(end && rowContaining(end, time, calendar).start !== end);
+}
+
 /** The period with each row that it touches made whole. */
 export function widenToRows(period: Period, time: TimeColumn, calendar: Calendar): Period {
   return {
@@ -44,4 +49,9 @@ export function rowsFitGrain(time: TimeColumn | undefined, grain: Grain, firstMo
 /** Whether the metric can be split by the grain without cutting a row. */
 export function canSplitBy(model: SemanticModel, metric: Metric, grain: Grain): boolean {
   return underlyingTableMetrics(model, [metric]).every(({ time }) => rowsFitGrain(time, grain));
+}
+
+/** The grain, or else the finest one that holds the metric's rows whole. */
+export function grainForRows(model: SemanticModel, metric: Metric, grain: Grain): Grain {
+  return [grain, ...grains].find((each) => canSplitBy(model, metric, each)) ?? grain;
 }

@@ -19,8 +19,9 @@ export async function findLastCompleteDays(
   const lines = await Promise.all(
     timed.map(async (time, index) => {
       const end = index < maxTablesAsked ? await dataEnds.find(time, { calendar }) : dataEnds.peek(time, { calendar });
-      const isShort = end && periods.some((period) => end.completeUntil < (period.end ?? '9'));
-      return isShort ? [`${time.table} ${addDays(end.completeUntil, -1)}`] : [];
+      const until = end?.rowsUntil ?? end?.completeUntil;
+      const isShort = until && periods.some((period) => until < (period.end ?? '9'));
+      return isShort ? [`${time.table} ${addDays(until, -1)}`] : [];
     }),
   );
   return lines.flat();

@@ -1,6 +1,7 @@
 import { groupBy } from '../../base/group-by.js';
 import type { CompiledMetricQuery } from '../../semantic/compiler/compile.js';
 import type { MetricQuery } from '../../semantic/metric-query.js';
+import { rowSpanOf } from '../../semantic/row-spans.js';
 import { isPeriodUnfinished } from '../../text/periods/arithmetic.js';
 import { addDays } from '../../text/periods/days.js';
 import type { Calendar, Period } from '../../text/periods/period.js';
@@ -39,7 +40,8 @@ export function periodNotes(
   const isRunning = latest.end !== null && isPeriodUnfinished(latest, calendar) && (latest.start ?? '') <= today;
   // "Today is counted so far" is not true of a table that has none of today.
   const saysToday = latest.end === addDays(today, 1);
-  return isRunning && !(saysToday && late.length > 0) ? [{ kind: 'unfinished', period: latest }, ...late] : late;
+  const hasNoToday = late.length > 0 || (sources.length > 0 && sources.every(({ time }) => rowSpanOf(time)));
+  return isRunning && !(saysToday && hasNoToday) ? [{ kind: 'unfinished', period: latest }, ...late] : late;
 }
 
 /** One note for each end that falls short of the period. It names its metrics or tables, unless it is true of all. */

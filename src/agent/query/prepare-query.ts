@@ -35,7 +35,7 @@ function prepareMetricQuery(
   { reader, agent, calendar }: StepContext,
 ): PreparedQuery {
   const { model, schema, dialect } = reader;
-  const uneven = query.compare ? [] : unevenFormulaSources(sources);
+  const uneven = query.compare ? [] : unevenFormulaSources(sources, query.period, calendar);
   const period =
     uneven.length > 0 && (query.period || query.grain)
       ? truncateToCompleteDays(query.period ?? { start: null, end: null }, calendarForEnds(uneven, calendar))

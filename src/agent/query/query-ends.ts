@@ -8,6 +8,7 @@ import { findDeclaredTimeColumn, findTimePredicates } from '../../checks/time/ti
 import { planMetricQuery } from '../../semantic/compiler/plan.js';
 import { underlyingTableMetrics } from '../../semantic/formula.js';
 import type { Metric, TimeColumn } from '../../semantic/model.js';
+import { endsWithinRow, rowSpanOf } from '../../semantic/row-spans.js';
 import { parseSqlQuery } from '../../sql/parser/parse.js';
 import type { Calendar, Period } from '../../text/periods/period.js';
 import type { StepContext } from '../step-context.js';
@@ -61,12 +62,21 @@ export function dependsOnEnds(query: AgentQuery, context: EndContext): boolean {
   return query.query.compare !== undefined || formulaSources(timeSources(query, context)).length > 0;
 }
 
-/** The parts of the formulas whose tables end on different days. Only the days that all of them have can be counted. */
-export function unevenFormulaSources(sources: readonly TimeSourceEnd[]): TimeSourceEnd[] {
+/**
+ * The parts of the formulas whose tables end on different days. Only the days that all of them have can be counted. A
+ * prorated row has every day, so it is uneven with any daily table.
+ */
+export function unevenFormulaSources(
+  sources: readonly TimeSourceEnd[],
+  period: Period | undefined,
+  calendar: Calendar,
+): TimeSourceEnd[] {
+  const isProrated = (parts: readonly TimeSource[]): boolean =>
+    parts.some(({ time }) => !rowSpanOf(time)) && parts.some(({ time }) => endsWithinRow(period?.end, time, calendar));
   const reach = ({ end }: TimeSourceEnd): string[] =>
     end && !end.quiet ? [`${end.completeUntil} ${end.lastDay}`] : [];
   return formulaSources(sources)
-    .filter((parts) => new Set(parts.flatMap(reach)).size > 1)
+    .filter((parts) => new Set(parts.flatMap(reach)).size > 1 || isProrated(parts))
     .flat();
 }
 
@@ -89,7 +99,8 @@ export function queryEnds(query: AgentQuery, context: EndContext): TimeSourceEnd
 /** The calendar whose complete days are those of all the sources. An end that is not known leaves out only today. */
 export function calendarForEnds(sources: readonly TimeSourceEnd[], calendar: Calendar): Calendar {
   const [completeUntil = calendar.today] = sources.flatMap(({ end }) => end?.completeUntil ?? []).sort();
-  return { ...calendar, completeUntil };
+  const [rowsUntil] = sources.flatMap(({ end }) => end?.rowsUntil ?? []).sort();
+  return { ...calendar, completeUntil, rowsUntil };
 }
 
 /** The part of a period that SQL counts: all of it, unless it stops with the last complete day, as a model is told to. */

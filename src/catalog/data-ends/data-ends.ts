@@ -7,10 +7,11 @@ import { ignoreProblem, Problem } from '../../base/problem.js';
 import type { Datasource } from '../../datasources/datasource.js';
 import { buildLatestTimeSql, dailyRowsSchema } from '../../semantic/compiler/daily-rows.js';
 import type { TimeColumn } from '../../semantic/model.js';
+import { rowContaining, rowSpanOf } from '../../semantic/row-spans.js';
 import type { KeyValueStore } from '../../store/key-value.js';
 import type { Calendar } from '../../text/periods/period.js';
 import { monthMs } from '../cache-store.js';
-import { type DataEnd, judgeDataEnd } from './judge-data-end.js';
+import { type DataEnd, judgeDataEnd, spanDataEnd } from './judge-data-end.js';
 import { maxDaysRead, readLatestDays } from './read-latest-days.js';
 
 export interface KeptDataEnd extends DataEnd {
@@ -127,10 +128,13 @@ export function createDataEnds({ access: allRows, datasource, store, now, log }:
     const { today } = request.calendar;
     // A reading says nothing of the days after it was made.
     const [asOf = today] = [read.on, today].sort();
-    const end = judgeDataEnd(
-      read.days.filter(({ day }) => day <= asOf),
-      asOf,
-    );
+    const lastSpan = rowSpanOf(time) && read.days.at(-1);
+    const end = lastSpan
+      ? spanDataEnd(rowContaining(lastSpan.day, time, request.calendar).end, asOf)
+      : judgeDataEnd(
+          read.days.filter(({ day }) => day <= asOf),
+          asOf,
+        );
     return { ...end, outdated: asOf < today || (tried.failed && end.completeUntil < today) };
   }
 

@@ -9,6 +9,15 @@ export interface DataEnd {
   readonly lastDay?: string;
   /** The days after `lastDay` are empty as this table's days often are, and not because a load is missing. */
   readonly quiet: boolean;
+  /** Where rows stand for a span, such as a month: the day after the last one, which for a plan is in the future. */
+  readonly rowsUntil?: string;
+}
+
+/** A table whose rows stand for a span has all the days of its last row. */
+export function spanDataEnd(rowsUntil: string, today: string): DataEnd {
+  return rowsUntil > today
+    ? { completeUntil: today, lastDay: today, quiet: true, rowsUntil }
+    : { completeUntil: rowsUntil, lastDay: addDays(rowsUntil, -1), quiet: false, rowsUntil };
 }
 
 /** With fewer days of rows, a table shows no habit. */

@@ -7,8 +7,9 @@ import {
   readLatestDay,
 } from '../../semantic/compiler/daily-rows.js';
 import type { TimeColumn } from '../../semantic/model.js';
+import { rowSpanOf } from '../../semantic/row-spans.js';
 import type { Result } from '../../sql/result.js';
-import { addDays } from '../../text/periods/days.js';
+import { addDays, addMonths } from '../../text/periods/days.js';
 import { minHabitDays } from './judge-data-end.js';
 
 /** Eight of each weekday. */
@@ -24,6 +25,7 @@ export async function readLatestDays(
   context: CompileContext,
   read: (sql: string) => Promise<Result>,
 ): Promise<DailyRows[]> {
+  if (rowSpanOf(time)) return readLastSpan(time, context, read);
   const readFrom = async (start: string): Promise<DailyRows[]> =>
     readDailyRows(time, await read(buildDailyRowsSql(time, start, context)), context);
 
@@ -38,6 +40,17 @@ export async function readLatestDays(
   if (!lastDay) return [];
   const days = recent.length > 0 ? recent : await readFrom(addDays(lastDay, -habitDays));
   return days.length >= 2 * minHabitDays ? days : trim(await readFrom(addDays(lastDay, -sparseHabitDays)));
+}
+
+/** Only the date of the last row matters, and a plan has rows for years to come. */
+async function readLastSpan(
+  time: TimeColumn,
+  context: CompileContext,
+  read: (sql: string) => Promise<Result>,
+): Promise<DailyRows[]> {
+  const calendar = { ...context.calendar, today: addMonths(context.calendar.today, 120) };
+  const day = readLatestDay(time, await read(buildLatestTimeSql(time, { ...context, calendar })), context);
+  return day ? [{ day, rows: 1, firstMinute: 0, lastMinute: 0 }] : [];
 }
 
 function trim(days: readonly DailyRows[]): DailyRows[] {

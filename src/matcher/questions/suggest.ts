@@ -4,6 +4,7 @@ import type { ValueLookup } from '../../catalog/value-lookup.js';
 import { canGroupBy } from '../../semantic/metric-capabilities.js';
 import type { MetricQuery } from '../../semantic/metric-query.js';
 import type { Dimension, Metric, SemanticModel } from '../../semantic/model.js';
+import { canSplitBy } from '../../semantic/row-spans.js';
 import { splitIntoAtoms } from '../../text/atoms.js';
 import { detectLanguage, type Language, pickLabel } from '../../text/language.js';
 import { findPeriods } from '../../text/periods/find-periods.js';
@@ -69,7 +70,9 @@ export function suggestFollowUps(query: MetricQuery, model: SemanticModel, langu
     compare === mode || !(period || grain) ? [] : [{ label: words[mode], query: { ...query, compare: mode } }];
   const kinds: FollowUpSuggestion[][] = [
     splits,
-    finer && !grain ? [{ label: words.grain[finer], query: { ...plain, grain: finer } }] : [],
+    finer && !grain && model.metrics.every((each) => !metrics.includes(each.name) || canSplitBy(model, each, finer))
+      ? [{ label: words.grain[finer], query: { ...plain, grain: finer } }]
+      : [],
     period?.unit === 'year' || grain ? comparisonSuggestions('last_year') : comparisonSuggestions('previous'),
     by.length > 0 && !query.share ? [{ label: words.share, query: { ...query, share: true } }] : [],
     by.length === 1 && !grain && !limit && !query.order

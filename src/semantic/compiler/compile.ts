@@ -3,9 +3,8 @@ import type { Period } from '../../text/periods/period.js';
 import { underlyingTableMetrics, withFormulaDependencies } from '../formula.js';
 import type { MetricQuery } from '../metric-query.js';
 import type { Dimension, Metric } from '../model.js';
-import { rowSpanOf } from '../row-spans.js';
 import { planMetricQuery } from './plan.js';
-import { type MetricRowSet, planRowSets } from './row-sets.js';
+import { planRowSets } from './row-sets.js';
 import { findSpannedMetrics, type SpannedMetric } from './spanned-metrics.js';
 import type { CompileContext } from './sql/join-builder.js';
 import { buildMetricStatement } from './sql/statement.js';
@@ -44,14 +43,12 @@ export interface CompiledMetricQuery {
 /** Compiles a metric query to SQL, or throws a `Problem` that says why it cannot be answered correctly. */
 export function compileMetricQuery(query: MetricQuery, context: CompileContext): CompiledMetricQuery {
   const plan = planMetricQuery(query, context.model);
-  const rowSets = planRowSets(plan, context.calendar);
+  const parts = underlyingTableMetrics(context.model, plan.requiredMetrics);
+  const rowSets = planRowSets(plan, parts, context.calendar);
   const tables = new Set<string>();
   const writeContext = { ...context, tables };
   const { sql, columns, metricColumnIndexes } = buildMetricStatement(plan, rowSets, writeContext);
   const topN = findTopN(plan);
-  const parts = underlyingTableMetrics(context.model, plan.requiredMetrics);
-  const shownPeriod = ({ period, uncut }: MetricRowSet): Period | null =>
-    parts.every(({ time }) => rowSpanOf(time)) ? (uncut ?? period) : period;
   return {
     sql,
     fetchSql: topN
@@ -60,8 +57,8 @@ export function compileMetricQuery(query: MetricQuery, context: CompileContext):
     topN: topN && { limit: topN.limit, at: metricColumnIndexes.get(topN.by) as number },
     skipsEmpty: asksForSmallest(plan, writeContext),
     columns,
-    period: shownPeriod(rowSets.current),
-    previous: (rowSets.previous && shownPeriod(rowSets.previous)) ?? undefined,
+    period: rowSets.current.period,
+    previous: rowSets.previous?.period ?? undefined,
     spanned: findSpannedMetrics(parts, rowSets, context),
     metrics: withFormulaDependencies(context.model, plan.requiredMetrics),
     dimensions: [

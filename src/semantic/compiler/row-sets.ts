@@ -10,7 +10,8 @@ import {
 import { addDays } from '../../text/periods/days.js';
 import type { Calendar, Grain, Period } from '../../text/periods/period.js';
 import type { MetricQuery } from '../metric-query.js';
-import type { Dimension } from '../model.js';
+import type { Dimension, TableMetric, TimeColumn } from '../model.js';
+import { endsWithinRow, rowContaining, rowSpanOf } from '../row-spans.js';
 import type { MetricQueryPlan, ResolvedFilter } from './plan.js';
 
 /** A set of rows that the metrics are computed over. */
@@ -18,7 +19,7 @@ export interface MetricRowSet {
   /** Undefined for the current rows, which the question asks about. */
   readonly name?: 'previous' | 'whole';
   readonly period: Period | null;
-  /** In a comparison, the period before it was cut off at today. Rows that stand for a whole span are counted over it. */
+  /** In a comparison, the period before it was cut to complete days. Rows that stand for a span are counted over it. */
   readonly uncut?: Period;
   readonly filters: readonly ResolvedFilter<Dimension>[];
   /** The month that quarters and years are counted from. */
@@ -38,16 +39,34 @@ export interface MetricRowSets {
   readonly whole?: MetricRowSet;
 }
 
-export function planRowSets({ query, groups, rowFilters }: MetricQueryPlan, calendar: Calendar): MetricRowSets {
+interface ComparedRowSets {
+  readonly current: MetricRowSet;
+  readonly previous: MetricRowSet;
+  readonly shift: PeriodShift;
+}
+
+/** `metrics` are the table metrics that the plan is computed from. */
+export function planRowSets(
+  { query, groups, rowFilters }: MetricQueryPlan,
+  metrics: readonly TableMetric[],
+  calendar: Calendar,
+): MetricRowSets {
+  const { compare, grain } = query;
   const period = normalizePeriod(query);
   const requested: MetricRowSet = {
     period,
     filters: rowFilters,
-    firstMonth: firstMonthOfYear(period, query.grain, calendar),
+    firstMonth: firstMonthOfYear(period, grain, calendar),
   };
-  const rowSets = query.compare
-    ? withComparison(requested, query.compare, query.grain, calendar)
-    : { current: requested };
+  const spanned = metrics.flatMap(({ time }) => (time && rowSpanOf(time) ? [time] : []));
+  const hasDailyRows = spanned.length < metrics.length;
+  const compared =
+    compare &&
+    withComparison(requested, compare, grain, hasDailyRows ? calendar : calendarForRows(period, spanned, calendar));
+  const rowSets =
+    compared && hasDailyRows && spanned.length > 0
+      ? withUncutPeriods(compared, period?.end, grain, spanned, calendar)
+      : { current: compared?.current ?? requested, previous: compared?.previous };
   if (!query.share || groups.length > 0) return rowSets;
   if (new Set(rowFilters.map(({ on }) => on)).size !== 1) throwProblem('share_needs_grouping');
   return { ...rowSets, whole: { ...rowSets.current, name: 'whole', filters: [] } };
@@ -58,14 +77,14 @@ function withComparison(
   against: 'previous' | 'last_year',
   grain: Grain | undefined,
   calendar: Calendar,
-): MetricRowSets {
+): ComparedRowSets {
   if (!grain) {
     if (!requested.period?.start) throwProblem('comparison_needs_period');
     const { current, previous, shift } = comparePeriods(requested.period, against, calendar);
-    const uncut = requested.period.end ? requested.period : current;
     return {
-      current: { ...requested, period: current, uncut },
-      previous: { ...requested, name: 'previous', period: previous, uncut: shiftBack(uncut, shift) },
+      current: { ...requested, period: current },
+      previous: { ...requested, name: 'previous', period: previous },
+      shift,
     };
   }
   const current = truncateToCompleteDays(requested.period ?? { start: null, end: null }, calendar);
@@ -74,22 +93,37 @@ function withComparison(
   const shift = against === 'previous' ? unitsToShift(grain, 1) : year;
   const period = shiftBack(current, shift);
   const skipsLeapDay = grain === 'day' && against === 'last_year' && containsLeapDay(period);
-  const bucketEnd =
-    current.end && periodContaining(addDays(current.end, -1), grain, calendar, requested.firstMonth).end;
-  const askedEnd = requested.period?.end;
-  const uncut = { ...current, end: askedEnd && bucketEnd && askedEnd < bucketEnd ? askedEnd : bucketEnd };
   return {
-    current: { ...requested, period: current, uncut },
-    previous: {
-      ...requested,
-      name: 'previous',
-      period,
-      uncut: shiftBack(uncut, shift),
-      shift,
-      skipsLeapDay,
-      mayExceedData: !askedEnd,
-    },
+    current: { ...requested, period: current },
+    previous: { ...requested, name: 'previous', period, shift, skipsLeapDay, mayExceedData: !requested.period?.end },
+    shift,
   };
+}
+
+/** Rows that stand for a span are compared as far as they go, not as far as today. */
+function calendarForRows(period: Period | null, times: readonly TimeColumn[], calendar: Calendar): Calendar {
+  const [currentRowEnd] = times.map((time) => rowContaining(calendar.today, time, calendar).end).sort();
+  return { ...calendar, completeUntil: calendar.rowsUntil ?? period?.end ?? currentRowEnd };
+}
+
+/**
+ * Beside daily rows that stop with the last complete day, rows that stand for a span still count to the end of the
+ * period or bucket: this month's sales so far are set against the whole month's target, and so are last month's.
+ */
+function withUncutPeriods(
+  { current, previous, shift }: ComparedRowSets,
+  askedEnd: string | null | undefined,
+  grain: Grain | undefined,
+  times: readonly TimeColumn[],
+  calendar: Calendar,
+): MetricRowSets {
+  const { period, firstMonth } = current;
+  const bucket =
+    grain && period?.end ? periodContaining(addDays(period.end, -1), grain, calendar, firstMonth) : undefined;
+  const [end] = [askedEnd, bucket?.end, (askedEnd || bucket) && calendar.rowsUntil].flatMap((day) => day ?? []).sort();
+  if (!period || !end || times.some((time) => endsWithinRow(end, time, calendar))) return { current, previous };
+  const uncut = { ...period, end };
+  return { current: { ...current, uncut }, previous: { ...previous, uncut: shiftBack(uncut, shift) } };
 }
 
 /** 0001-01-01 and 9999-12-31 are ways of saying "no bound", and leave no room for arithmetic. */

@@ -23,4 +23,6 @@ export interface Calendar {
   readonly fiscalYearStart: number;
   /** The first day whose data is not complete. It is set for the metrics of one query, and is today at the latest. */
   readonly completeUntil?: string;
+  /** Likewise, the day after the last row of its tables whose rows stand for a span. It may be in the future. */
+  readonly rowsUntil?: string;
 }

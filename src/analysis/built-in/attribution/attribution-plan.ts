@@ -6,6 +6,7 @@ import { type DecomposedMetric, decomposeMetric } from '../../../semantic/decomp
 import { canGroupBy, hasTimeColumn } from '../../../semantic/metric-capabilities.js';
 import type { MetricFilter, MetricQuery } from '../../../semantic/metric-query.js';
 import type { Dimension } from '../../../semantic/model.js';
+import { canSplitBy } from '../../../semantic/row-spans.js';
 import { comparePeriods, truncateToCompleteDays } from '../../../text/periods/arithmetic.js';
 import { addDays, daysBetween } from '../../../text/periods/days.js';
 import type { Grain, Period } from '../../../text/periods/period.js';
@@ -61,7 +62,9 @@ export function planAttribution(
     request,
     measure,
     sides,
-    ...(hasTimeColumn(model, metric) && !isSnapshotMetric(metric, model) && { grain }),
+    ...(hasTimeColumn(model, metric) &&
+      !isSnapshotMetric(metric, model) &&
+      canSplitBy(model, metric, grain) && { grain }),
     dimensions: names.slice(0, maxDimensions),
     untried: names.slice(maxDimensions),
     filters,

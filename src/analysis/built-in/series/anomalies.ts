@@ -1,5 +1,6 @@
 import { Problem, throwProblem } from '../../../base/problem.js';
 import { type BuiltInRequestOf, describeRequestNames } from '../../../semantic/built-in-request.js';
+import { grainForRows } from '../../../semantic/row-spans.js';
 import {
   addUnits,
   type BoundedPeriod,
@@ -99,7 +100,8 @@ export function planAnomalySearch(
 ): { searched: BoundedPeriod; window: SeriesWindow; unfinished: boolean } {
   const { period, filters } = request;
   const days = period?.start ? daysBetween(period.start, period.end ?? calendar.today) : 0;
-  const grain = request.grain ?? (days > 750 ? 'month' : 'day');
+  const grain =
+    request.grain ?? grainForRows(model, resolveRequestMetric(request, model), days > 750 ? 'month' : 'day');
   const bucket = (day: string): BoundedPeriod =>
     periodContaining(day, grain, calendar, yearStartMonthForPeriod(period, grain, calendar));
   const now = bucket(calendar.completeUntil ?? calendar.today).start;

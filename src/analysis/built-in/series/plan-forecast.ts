@@ -2,6 +2,7 @@ import { throwProblem } from '../../../base/problem.js';
 import { isAdditiveMetric } from '../../../matcher/questions/metric-traits.js';
 import type { BuiltInRequestOf } from '../../../semantic/built-in-request.js';
 import { isSnapshotMetric } from '../../../semantic/compiler/sql/metric-sql.js';
+import { grainForRows } from '../../../semantic/row-spans.js';
 import { addUnits, type BoundedPeriod, lastDayOfPeriod, periodContaining } from '../../../text/periods/arithmetic.js';
 import { daysBetween } from '../../../text/periods/days.js';
 import type { Calendar, Grain, Period } from '../../../text/periods/period.js';
@@ -23,7 +24,8 @@ export function planForecast(
   if (period?.end && period.end <= calendar.today) throwProblem('forecast_period_over');
   const isAdditive = isAdditiveMetric(metric, model) && !isSnapshotMetric(metric, model);
   const asked = period?.end ? { ...period, start: period.start ?? calendar.today, end: period.end } : undefined;
-  const grain = request.grain ?? (asked ? chooseForecastGrain(asked, isAdditive, calendar) : 'month');
+  const grain =
+    request.grain ?? grainForRows(model, metric, asked ? chooseForecastGrain(asked, isAdditive, calendar) : 'month');
   const firstMonth = yearStartMonthForPeriod(period, grain, calendar);
   const bucket = (day: string): BoundedPeriod => periodContaining(day, grain, calendar, firstMonth);
   const current = bucket(calendar.today);

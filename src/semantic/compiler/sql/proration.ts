@@ -4,12 +4,12 @@ import type { Grain, Period } from '../../../text/periods/period.js';
 import { isSumOfRows } from '../../aggregate.js';
 import { parseModelExpression } from '../../expression.js';
 import type { TableMetric } from '../../model.js';
-import { rowContaining, rowSpanOf, rowsCutBy, rowsFitGrain, widenToRows } from '../../row-spans.js';
+import { endsWithinRow, rowSpanOf, rowsCutBy, rowsFitGrain, widenToRows } from '../../row-spans.js';
 import type { MetricRowSet } from '../row-sets.js';
 import type { CompileContext } from './join-builder.js';
 import { periodConditions, type ScopedTimeColumn } from './time.js';
 
-/** The days that a metric counts in a row set. Rows that stand for a span are not cut off at today. */
+/** The days that a metric counts in a row set. */
 export function countedPeriod({ time }: TableMetric, { period, uncut }: MetricRowSet): Period | null {
   return rowSpanOf(time) ? (uncut ?? period) : period;
 }
@@ -37,7 +37,7 @@ export function selectedPeriod(
   // A snapshot is read where the period ends, and the current row holds the latest value.
   const { end } = period;
   const isUndivided = metric.overTime
-    ? end && end < calendar.today && rowContaining(end, time, calendar).start !== end
+    ? end && end < calendar.today && endsWithinRow(end, time, calendar)
     : isProrated(metric, rowSet, context) && !isSumOfRows(parseModelExpression(metric.sql, metric.table, context));
   if (isUndivided) throw new Problem('period_cuts_rows', { metric: name, span });
   return widenToRows(period, time, calendar);
