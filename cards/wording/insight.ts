@@ -88,7 +88,7 @@ const en = {
         tied: 'the two sides have almost no values in common',
       }[why]
     }).`,
-  dataEnds: (day: string): string => `Only complete days are used, through ${day}.`,
+  dataEnds: (day: string): string => `Days after ${day} are left out, because their data is not complete.`,
   filled: (count: number, as: 'zero' | 'gap'): string =>
     `${plural(count, 'period')} of the history had no rows and ${count === 1 ? 'was' : 'were'} ${as === 'zero' ? 'counted as zero' : 'passed over'}.`,
 };
@@ -169,7 +169,7 @@ export const insightWords: Record<Language, InsightWords> = {
           tied: '两边几乎没有相同的取值',
         }[why]
       }。`,
-    dataEnds: (day) => `只使用数据完整的日期，截至 ${day}。`,
+    dataEnds: (day) => `${day} 之后的数据不完整，没有计入。`,
     filled: (count, as) => `历史数据中有 ${count} 期没有记录，${as === 'zero' ? '按 0 计算' : '已跳过'}。`,
   },
 };

@@ -1,10 +1,12 @@
 import { taskMetricQuery } from './plan/step-queries.js';
 import { dependsOnEnds, loadQueryEnds } from './query/query-ends.js';
+import { approvalHoldsBack } from './query/value-visibility.js';
 import type { AgentState } from './state.js';
 import type { StepContext } from './step-context.js';
 
 /** Finds where the data ends for the queries whose SQL depends on that. Other queries need it only for their notes. */
-export async function loadDataEnds({ interpretation, result }: AgentState, context: StepContext): Promise<void> {
+export async function loadDataEnds({ interpretation, result, step }: AgentState, context: StepContext): Promise<void> {
+  if (approvalHoldsBack(context.agent) && step !== 'execute' && step !== 'run_plan') return;
   const { query, plan = [] } = interpretation;
   const queries = [
     ...(query && dependsOnEnds(query, context) ? [query] : []),

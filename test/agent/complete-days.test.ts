@@ -1,4 +1,4 @@
-import { describe, expect, it, onTestFinished } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { addDays } from '../../src/text/periods/days.js';
 import { testEngines } from '../support/databases.js';
 import { startRequestHarness } from '../support/request-harness.js';
@@ -75,7 +75,7 @@ describe('a comparison', () => {
   it('leaves out today, in each bucket and in "why" too', async () => {
     const { ask } = await company('2026-12-16 10');
     expect((await ask('今年每月GMV环比')).rows.at(-1).slice(0, 3)).toEqual(['2026-12-01', '1500', '1500']);
-    expect(JSON.stringify(await ask('why did GMV change this week'))).toContain('through 2026-12-15');
+    expect(JSON.stringify(await ask('why did GMV change this week'))).toContain('after 2026-12-15');
     expect(JSON.stringify(await ask('GMV today vs yesterday'))).toContain('no complete day of data yet');
     expect((await ask('GMV month to date')).notes).toEqual(['Today is counted so far']);
   });
@@ -92,6 +92,19 @@ describe('a comparison', () => {
     clock.aheadMs += 86_400_000;
     expect((await ask('GMV this month')).notes).toContainEqual(expect.stringMatching(/through Dec 15.*not known/));
   });
+});
+
+it('reads no end before an approval that every query needs, and none again while it is fresh', async () => {
+  const watch = async ({ runtime }) => vi.spyOn((await runtime.workspace.agent('sales')).datasource, 'runUncached');
+  const held = await company('2026-12-15', { agent: { approval: { when: 'always' } } });
+  const heldReads = await watch(held);
+  expect((await held.ask('GMV this week vs last week')).status).toBe('needs_approval');
+  expect(heldReads).not.toHaveBeenCalled();
+
+  const open = await company('2026-12-16 10');
+  const reads = await watch(open);
+  for (const text of ['GMV this week vs last week', 'GMV this month']) await open.ask(text);
+  expect(reads.mock.calls.filter(([{ tables }]) => tables.includes('sales'))).toHaveLength(1);
 });
 
 describe('notes', () => {

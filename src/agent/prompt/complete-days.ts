@@ -1,5 +1,6 @@
 import { addDays } from '../../text/periods/days.js';
 import type { Period } from '../../text/periods/period.js';
+import { approvalHoldsBack } from '../query/value-visibility.js';
 import type { StepContext } from '../step-context.js';
 
 /** The database is asked about the likeliest tables only. For the others, what is already known is used. */
@@ -9,9 +10,11 @@ const maxTablesAsked = 3;
 export async function findLastCompleteDays(
   tables: readonly { readonly name: string }[],
   periods: readonly Period[],
-  { agent: { dataEnds }, reader, calendar }: Pick<StepContext, 'agent' | 'reader' | 'calendar'>,
+  { agent, reader, calendar }: Pick<StepContext, 'agent' | 'reader' | 'calendar'>,
 ): Promise<string[]> {
-  if (periods.length === 0) return [];
+  // A last complete day comes from stored values.
+  if (periods.length === 0 || !agent.config.valuesToModel || approvalHoldsBack(agent)) return [];
+  const { dataEnds } = agent;
   const timed = tables.flatMap(({ name }) => {
     const time = reader.model.tables.find((table) => table.name === name)?.time;
     return time?.table === name ? [time] : [];
@@ -20,7 +23,7 @@ export async function findLastCompleteDays(
     timed.map(async (time, index) => {
       const end = index < maxTablesAsked ? await dataEnds.find(time, { calendar }) : dataEnds.peek(time, { calendar });
       const until = end?.rowsUntil ?? end?.completeUntil;
-      const isShort = until && periods.some((period) => until < (period.end ?? '9'));
+      const isShort = until && !end?.outdated && periods.some((period) => until < (period.end ?? '9'));
       return isShort ? [`${time.table} ${addDays(until, -1)}`] : [];
     }),
   );

@@ -95,10 +95,7 @@ export async function buildQuestionPrompt(state: AgentState, context: StepContex
   const { preferences } = state.thread;
   const asked = { question: first?.title ?? question, clarifications, revisions, firstSql: first?.sql };
   const periods = found.periods.map((each) => each.period);
-  // A last complete day comes from stored values.
-  const lastCompleteDays = agent.config.valuesToModel
-    ? await findLastCompleteDays(recalled.tables, periods, context)
-    : [];
+  const lastCompleteDays = await findLastCompleteDays(recalled.tables, periods, context);
 
   let prompt = await context.prompt(
     'answer',

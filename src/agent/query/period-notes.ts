@@ -34,7 +34,8 @@ export function periodNotes(
       sources,
       calendar,
     );
-    return [{ kind: 'complete_days', through: addDays(counted.end, -1) }, ...late];
+    const isKnown = sources.every(({ end }) => end);
+    return isKnown ? [{ kind: 'complete_days', through: addDays(counted.end, -1) }, ...late] : late;
   }
   const late = dataEndNotes(latest, sources, calendar);
   const isRunning = latest.end !== null && isPeriodUnfinished(latest, calendar) && (latest.start ?? '') <= today;
@@ -65,9 +66,13 @@ export function dataEndNotes(period: Period, sources: readonly TimeSourceEnd[], 
 export function isPeriodLoaded(period: Period, sources: readonly TimeSourceEnd[], { today }: Calendar): boolean {
   const until = period.end && period.end < today ? period.end : today;
   const needsToday = (period.start ?? '') >= today;
-  return sources.every(
-    ({ end }) => end && end.completeUntil >= until && (!needsToday || end.quiet || end.lastDay === today),
-  );
+  return sources.every(({ end, isBalance }) => {
+    if (!end) return false;
+    // A balance with no period is that of the last snapshot, which need only be whole.
+    if (isBalance && !period.start && !period.end)
+      return end.completeUntil === today || end.lastDay !== end.completeUntil;
+    return end.completeUntil >= until && (!needsToday || end.quiet || end.lastDay === today);
+  });
 }
 
 function shortfall({ end, isBalance }: TimeSourceEnd, periodEnd: string, today: string): DataEndNote | undefined {

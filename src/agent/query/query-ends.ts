@@ -88,12 +88,11 @@ function formulaSources<Source extends TimeSource>(sources: readonly Source[]): 
 
 export function queryEnds(query: AgentQuery, context: EndContext): TimeSourceEnd[] {
   const ends = turnEnds(context);
-  return timeSources(query, context).map((source) => ({
-    ...source,
-    end: ends.has(sourceId(source))
-      ? ends.get(sourceId(source))
-      : context.agent.dataEnds.peek(source.time, endRequest(source, context)),
-  }));
+  return timeSources(query, context).map((source) => {
+    if (ends.has(sourceId(source))) return { ...source, end: ends.get(sourceId(source)) };
+    const known = context.agent.dataEnds.peek(source.time, endRequest(source, context));
+    return { ...source, end: known?.outdated ? undefined : known };
+  });
 }
 
 /** The calendar whose complete days are those of all the sources. An end that is not known leaves out only today. */

@@ -10,7 +10,7 @@ import { listGivenTexts } from '../query/given-texts.js';
 import { prepareQuery, queryDigest } from '../query/prepare-query.js';
 import { loadQueryEnds, queryEnds, sqlCountedPeriod } from '../query/query-ends.js';
 import { expectedPeriods, findQuestionPeriods } from '../query/question-periods.js';
-import { mayShowValuesToModel } from '../query/value-visibility.js';
+import { approvalHoldsBack, mayShowValuesToModel } from '../query/value-visibility.js';
 import { requestRepair } from '../recover.js';
 import type { AgentState } from '../state.js';
 import type { StepContext, StepResult } from '../step-context.js';
@@ -42,11 +42,11 @@ export async function checkGeneratedQuery(
 }
 
 async function checkGeneratedSql(query: AgentQuery, state: AgentState, context: StepContext): Promise<CheckedQuery> {
-  const { sql } = prepareQuery(state.interpretation, context);
+  const { sql, guarded } = prepareQuery(state.interpretation, context);
   checkFigureSources(sql, listGivenTexts(state, context), context.reader);
   const found = findQuestionPeriods(state, context);
   const periods = expectedPeriods(state, context, sql);
-  if (periods.length > 0) await loadQueryEnds(query, context);
+  if (periods.length > 0 && !approvalHoldsBack(context.agent, [guarded])) await loadQueryEnds(query, context);
   const sources = queryEnds(query, context);
   const counted = periods.map((period) => sqlCountedPeriod(period, sources, context.calendar));
   const findings = await checkSql(sql, {

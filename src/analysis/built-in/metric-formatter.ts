@@ -54,7 +54,7 @@ const fixedCaveatTexts = {
 
 export function caveatFacts(caveats: readonly InsightCaveat[]): string[] {
   return caveats.map((caveat) => {
-    if (caveat.kind === 'data_ends') return `Only complete days are used, through ${caveat.lastDay}`;
+    if (caveat.kind === 'data_ends') return `Days after ${caveat.lastDay} are not complete, and are left out`;
     if (caveat.kind === 'skipped')
       return `Not examined (${caveat.why.replaceAll('_', ' ')}): ${caveat.dimensions.join(', ')}`;
     if (caveat.kind === 'filled')

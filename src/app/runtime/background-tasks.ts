@@ -1,6 +1,7 @@
 import type { PeopleService } from '../../access/people/people.js';
 import { anonymousMember } from '../../access/people/people.js';
 import type { Agent } from '../../agent/agent.js';
+import { approvalHoldsBack } from '../../agent/query/value-visibility.js';
 import type { PythonService } from '../../analysis/python-service.js';
 import type { Log } from '../../base/log.js';
 import { runPeriodically } from '../../base/run-periodically.js';
@@ -51,7 +52,8 @@ export function startBackgroundTasks(services: BackgroundTaskServices): () => Pr
   async function learnDataEnds(): Promise<void> {
     for (const name of Object.keys(getConfig().agents)) {
       const agent = await getAgent(name).catch(() => undefined);
-      await agent?.dataEnds.refresh(calendarAt(services.now(), getConfig()), stopping.signal);
+      if (agent && !approvalHoldsBack(agent))
+        await agent.dataEnds.refresh(calendarAt(services.now(), getConfig()), stopping.signal);
     }
   }
 

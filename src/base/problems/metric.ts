@@ -11,7 +11,6 @@ export const metricProblems = {
     'metric_invalid',
     () => 'A period with no start has no previous period to compare with.',
   ),
-  metric_has_no_time: forPeople('metric_invalid', ({ metric }: { metric: string }) => `${metric} has no time column.`),
   time_values_invalid: forPeople(
     'metric_invalid',
     ({ table, column, storage }: { table: string; column: string; storage?: string }) =>

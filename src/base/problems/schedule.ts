@@ -21,7 +21,7 @@ export const scheduleProblems = {
   alert_awaits_data: forPeople(
     'cannot_answer',
     ({ days }: { days: number }) =>
-      `An alert has waited ${days} days for its data to be loaded. It will check those days once they are.`,
+      `An alert has not been checked for ${days} days, because its data is not known to be loaded.`,
   ),
   schedule_agent_gone: forPeople(
     'bad_request',

@@ -74,7 +74,9 @@ export function createDataEnds({ access: allRows, datasource, store, now, log }:
     if (!keys.has(id)) {
       const context = compileContext({ access, calendar: { ...calendar, today: '2000-01-01' } });
       const guarded = ignoreProblem(() => access.guard(buildLatestTimeSql(time, context), originOf(request)));
-      keys.set(id, guarded && `data-end:${digest(id, guarded.text)}`);
+      // A sensitive column is never looked at.
+      const isOpen = guarded && guarded.revealed.length + guarded.masked.length === 0;
+      keys.set(id, isOpen ? `data-end:${digest(id, guarded.text)}` : undefined);
     }
     return keys.get(id);
   }

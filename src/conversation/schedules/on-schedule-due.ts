@@ -42,7 +42,8 @@ export async function onScheduleDue(
   if (recheck && !isRepeat && last?.uncheckedAt === undefined) return noReply;
   // A run that an outage delayed still reports the period that it was due for.
   const asOf = turn.event.at;
-  const periodAt = (isRepeat ? last.periodAt : last?.uncheckedAt) ?? asOf;
+  const dueSince = (isRepeat ? last.periodAt : last?.uncheckedAt) ?? asOf;
+  const periodAt = checksEachPeriod(schedule) ? dueSince : asOf;
   // The agent may be missing from the config by mistake, so the schedule is kept.
   if (!Object.hasOwn(services.getConfig().agents, schedule.agent)) {
     const problem = new Problem('schedule_agent_gone');
@@ -62,13 +63,13 @@ export async function onScheduleDue(
       outcome.kind === 'answer'
         ? outcome.awaitsData
         : outcome.kind === 'failure' && outcome.detail?.code === 'period_has_no_complete_day';
-    const isOverdue = waits && asOf - periodAt >= maxWaitDays * dayMs;
+    const isOverdue = waits && asOf - dueSince >= maxWaitDays * dayMs;
     const failing = [...new Set([...before, failureMarker])];
     const checked = outcome.kind === 'answer' ? rowsPastThreshold(outcome.result, threshold) : failing;
     const now = isOverdue ? failing : waits ? before : checked;
-    const uncheckedAt = checksEachPeriod(schedule) ? findUncheckedPeriod(waits) : undefined;
-    await crossings.put(id, { turnId: turn.id, now, before, periodAt, uncheckedAt });
-    if (uncheckedAt !== undefined && !isOverdue)
+    const uncheckedAt = waits ? dueSince : findNextUnchecked();
+    await crossings.put(id, { turnId: turn.id, now, before, periodAt: dueSince, uncheckedAt });
+    if (checksEachPeriod(schedule) && uncheckedAt !== undefined && !isOverdue)
       await (waits
         ? enqueueRecheck(services, schedule, Math.max(asOf, services.now()))
         : enqueueRun(services.store, schedule, asOf + 1, true));
@@ -78,9 +79,8 @@ export async function onScheduleDue(
   }
 
   /** Days that were loaded late are checked one by one, oldest first. */
-  function findUncheckedPeriod(waits: boolean | undefined): number | undefined {
+  function findNextUnchecked(): number | undefined {
     const dayOf = (ms: number): string => calendarAt(ms, services.getConfig()).today;
-    if (waits) return periodAt;
     return dayOf(periodAt) < dayOf(asOf) ? periodAt + dayMs : undefined;
   }
 

@@ -120,6 +120,6 @@ export function planAnomalySearch(
   return {
     searched: { start, end },
     window: { metric: resolveRequestMetric(request, model), grain, span, filters },
-    unfinished: period !== undefined && asked !== end,
+    unfinished: period !== undefined && (!asked || asked > bucket(calendar.today).start),
   };
 }

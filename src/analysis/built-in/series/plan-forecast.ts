@@ -33,7 +33,8 @@ export function planForecast(
     ? { start: bucket(asked.start).start, end: bucket(lastDayOfPeriod(asked)).end }
     : { start: current.end, end: addUnits(current.end, grain, request.horizon ?? defaultHorizon[grain]) };
   const end = bucket(calendar.completeUntil ?? calendar.today).start;
-  const start = addUnits(end, grain, -historyBucketCount[grain]);
+  const start = addUnits(current.start, grain, -historyBucketCount[grain]);
+  if (end <= start) throwProblem('no_data_for_period', { metric: metric.name });
   if (target.start < start) throwProblem('forecast_period_too_old');
   return { target, window: { metric, grain, span: { start, end }, filters } };
 }
