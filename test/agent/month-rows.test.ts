@@ -1,6 +1,7 @@
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { addDays } from '../../src/text/periods/days.js';
 import { startRequestHarness } from '../support/request-harness.js';
+import { sqlModelReply } from '../support/sample-project.js';
 
 const now = Date.parse('2026-12-16T11:00+08:00');
 const metric = (name, table) => ({ names: [name], table, sql: 'sum(amount)' });
@@ -11,7 +12,9 @@ const moreSql = `
   CREATE TABLE sales (sold_on DATE, amount INTEGER);
   INSERT INTO sales VALUES ${Array.from({ length: 76 }, (_, index) => `('${addDays('2026-10-01', index)}', 10)`)};
   CREATE TABLE quotas (month DATE, amount INTEGER);
-  INSERT INTO quotas VALUES ('2026-10-01', 310), ('2026-11-01', 600), ('2026-12-01', 930);
+  INSERT INTO quotas VALUES ('2026-10-01', 310), ('2026-11-01', 600), ('2026-12-01', 930), ('2027-01-01', 999);
+  CREATE TABLE clicks (ms INTEGER, tag TEXT);
+  INSERT INTO clicks VALUES (1793491200000, 'soon');
   CREATE TABLE rents (month TEXT, amount INTEGER);
   INSERT INTO rents VALUES ${months(23).map((month) => `('${month}', 100)`)};`;
 const semantic = {
@@ -26,7 +29,7 @@ const semantic = {
 
 let harness: Awaited<ReturnType<typeof startRequestHarness>>;
 beforeAll(async () => {
-  harness = await startRequestHarness({ model: false, semantic, moreSql });
+  harness = await startRequestHarness({ model: true, semantic, moreSql });
   harness.clock.aheadMs = now - Date.now();
 });
 afterAll(() => harness.close());
@@ -44,6 +47,7 @@ it.each([
   ['attainment this week', [20 / 60], [through('Dec 15'), prorated]],
   ['attainment this week vs last week', [20 / 60, 20 / 60], [through('Dec 15'), prorated]],
   ['attainment month to date', [150 / 450], [through('Dec 15'), prorated]],
+  ['attainment since November', [450 / 1530], [inFull]],
   ['attainment last 30 days', [300 / 750], [prorated]],
   ['rent this year vs last year', [1100, 1100], [through('Nov 30'), throughNovember]],
 ])('answers "%s"', async (question, values, notes) => {
@@ -51,4 +55,27 @@ it.each([
   expect(answer.rows[0].slice(0, values.length).map(Number)).toEqual(values.map((value) => expect.closeTo(value, 6)));
   expect(answer.notes).toEqual(expect.arrayContaining(notes));
   expect(answer.notes.join()).not.toMatch(/(Nov|Dec) 1,/);
+});
+
+it('tells the model how months are stored', async () => {
+  harness.model.replies(sqlModelReply('SELECT max(amount) FROM rents'));
+  await harness.ask('What is the dearest of the rents?', { now });
+  expect(JSON.stringify(harness.model.calls.at(-1))).toContain(
+    "months written as '2024-01'; each row stands for its whole month",
+  );
+});
+
+it('has milliseconds that were read as seconds repaired', async () => {
+  const byDay = (day) => sqlModelReply(`SELECT ${day} AS day, count(*) AS n FROM clicks GROUP BY 1`);
+  harness.model.replies(byDay("date(ms, 'unixepoch')"), byDay("date(ms / 1000, 'unixepoch')"));
+  expect(await harness.ask('When did the clicks come?', { now })).toMatchObject({
+    rows: [['2026-11-01', '1']],
+    notes: [],
+  });
+  expect(JSON.stringify(harness.model.calls.at(-1))).toContain('clicks.ms holds Unix time in milliseconds');
+
+  harness.model.replies(byDay('date(tag)'));
+  expect((await harness.ask('When were the clicks tagged?', { now })).notes.join()).toContain(
+    'day is empty in every row',
+  );
 });

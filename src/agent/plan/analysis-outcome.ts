@@ -2,6 +2,7 @@ import type { ExposedStatement } from '../../access/data-exposure.js';
 import type { Analysis, AnalysisStepRun } from '../../analysis/analysis.js';
 import { digest } from '../../base/digest.js';
 import { ignoreProblem } from '../../base/problem.js';
+import { checkNullTimes } from '../../checks/time/check-null-times.js';
 import type { AnalysisOutcome, AnswerNote } from '../outcome.js';
 import { commonNotes } from '../query/notes.js';
 import { askedPeriods, dataEndNotes, periodNotes } from '../query/period-notes.js';
@@ -34,10 +35,15 @@ export function buildAnalysisOutcome(
     key: analysisKey(statements, context),
     notes: [
       ...planPeriodNotes(state.interpretation.plan as AnalysisPlan, executed, context),
+      ...rowSpanNotes(executed),
       ...commonNotes(
         state.interpretation,
         prepared.map(({ guarded }) => guarded),
-        [],
+        executed.flatMap(({ run, statements: [statement] }) =>
+          statement && run.tables[0] && !run.insight
+            ? checkNullTimes(statement.sql, run.tables[0].result, context.reader)
+            : [],
+        ),
         context,
       ),
       ...(hasSummary ? [] : [{ kind: 'not_written' } as const]),
@@ -74,6 +80,14 @@ function planPeriodNotes(plan: AnalysisPlan, executed: readonly ExecutedStep[], 
     );
   });
   return [...new Map(notes.map((note) => [digest(note), note])).values()];
+}
+
+/** A step's first query has its figures. The others of a built-in analysis only give them context. */
+function rowSpanNotes(executed: readonly ExecutedStep[]): AnswerNote[] {
+  const metrics = executed.flatMap(
+    ({ run, statements: [first] }) => (run.state === 'done' && first?.compiled?.spanned) || [],
+  );
+  return [...new Map(metrics.map((metric) => [digest(metric), { kind: 'row_span', ...metric } as const])).values()];
 }
 
 function analysisKey(statements: readonly ExposedStatement[], context: StepContext): string {

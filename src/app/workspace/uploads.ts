@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { LRUCache } from 'lru-cache';
 import { unrestrictedAccess } from '../../access/people/roster.js';
-import { type Agent, createAgent } from '../../agent/agent.js';
+import { type Agent, createAgent, createDataReader } from '../../agent/agent.js';
 import type { Log } from '../../base/log.js';
 import { openCatalog } from '../../catalog/catalog.js';
 import { createDataEnds } from '../../catalog/data-ends/data-ends.js';
@@ -12,6 +12,7 @@ import { datasourceSchema } from '../../datasources/datasource-config.js';
 import type { FileImportSummary, TableFile } from '../../datasources/file/import-summary.js';
 import { openKnowledge } from '../../knowledge/knowledge.js';
 import { inferModel } from '../../semantic/infer/infer-model.js';
+import { detectTimeStorage } from '../../semantic/load/detect-time-storage.js';
 import type { KeyValueStore } from '../../store/key-value.js';
 import type { Store } from '../../store/store.js';
 import type { DatasourceDependencies } from './open-datasource.js';
@@ -63,7 +64,9 @@ export function openUploadAgents(dependencies: UploadDependencies): UploadAgents
       const { datasource } = await openDatasource(declaration, timezone, dependencies);
       close = datasource.close;
       const schema = await datasource.schema();
-      const model = { ...inferModel(schema, datasource.dialect), uploaded: true as const };
+      const inferred = { ...inferModel(schema, datasource.dialect), uploaded: true as const };
+      const allRows = unrestrictedAccess(schema, inferred, datasource.dialect);
+      const model = await detectTimeStorage(inferred, createDataReader(allRows, datasource));
       return {
         imported,
         remove,

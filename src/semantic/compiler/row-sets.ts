@@ -19,7 +19,7 @@ export interface MetricRowSet {
   /** Undefined for the current rows, which the question asks about. */
   readonly name?: 'previous' | 'whole';
   readonly period: Period | null;
-  /** In a comparison, the period before it was cut to complete days. Rows that stand for a span are counted over it. */
+  /** What rows that stand for a span are counted over, where `period` was cut to complete days or has no end. */
   readonly uncut?: Period;
   readonly filters: readonly ResolvedFilter<Dimension>[];
   /** The month that quarters and years are counted from. */
@@ -53,13 +53,16 @@ export function planRowSets(
 ): MetricRowSets {
   const { compare, grain } = query;
   const period = normalizePeriod(query);
+  const spanned = metrics.flatMap(({ time }) => (time && rowSpanOf(time) ? [time] : []));
+  const hasDailyRows = spanned.length < metrics.length;
+  // Sales since March are not set against the targets of months that have not begun.
+  const isOpen = hasDailyRows && !compare && period?.start && period.start <= calendar.today && !period.end;
   const requested: MetricRowSet = {
+    ...(isOpen && { uncut: { ...period, end: currentRowEnd(spanned, calendar) ?? null } }),
     period,
     filters: rowFilters,
     firstMonth: firstMonthOfYear(period, grain, calendar),
   };
-  const spanned = metrics.flatMap(({ time }) => (time && rowSpanOf(time) ? [time] : []));
-  const hasDailyRows = spanned.length < metrics.length;
   const compared =
     compare &&
     withComparison(requested, compare, grain, hasDailyRows ? calendar : calendarForRows(period, spanned, calendar));
@@ -102,8 +105,11 @@ function withComparison(
 
 /** Rows that stand for a span are compared as far as they go, not as far as today. */
 function calendarForRows(period: Period | null, times: readonly TimeColumn[], calendar: Calendar): Calendar {
-  const [currentRowEnd] = times.map((time) => rowContaining(calendar.today, time, calendar).end).sort();
-  return { ...calendar, completeUntil: calendar.rowsUntil ?? period?.end ?? currentRowEnd };
+  return { ...calendar, completeUntil: calendar.rowsUntil ?? period?.end ?? currentRowEnd(times, calendar) };
+}
+
+function currentRowEnd(times: readonly TimeColumn[], calendar: Calendar): string | undefined {
+  return times.map((time) => rowContaining(calendar.today, time, calendar).end).sort()[0];
 }
 
 /**
