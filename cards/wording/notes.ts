@@ -6,6 +6,8 @@ import { checkFindingText } from './check-findings.js';
 import { dayText, periodText } from './period.js';
 import { spanNames } from './span-names.js';
 
+const maxSpellingsListed = 6;
+
 export function noteText(note: AnswerNote, language: Language): string {
   const localize = (en: string, zh: string): string => (language === 'en' ? en : zh);
   switch (note.kind) {
@@ -75,6 +77,18 @@ export function noteText(note: AnswerNote, language: Language): string {
         `Groups of fewer than ${note.minGroupSize} rows are withheld`,
         `少于 ${note.minGroupSize} 条记录的分组不予显示`,
       );
+    case 'spellings': {
+      const quoted = note.values.slice(0, maxSpellingsListed).map((value) => `“${value}”`);
+      const list = quoted.join(localize(', ', '、')) + (note.values.length > quoted.length ? '…' : '');
+      return {
+        combined: localize(`These spellings are taken as one value: ${list}`, `以下写法已视为同一个值：${list}`),
+        apart: localize(`These spellings are listed separately: ${list}`, `以下写法是分开统计的：${list}`),
+        unchecked: localize(
+          `The search for other spellings of ${list} did not finish, so the filter may miss some`,
+          `未能查完${list}是否还有其他写法，筛选可能有遗漏`,
+        ),
+      }[note.state];
+    }
     case 'assumption':
       return localize(`Assumed: ${note.text}`, `假设：${note.text}`);
     case 'preference':

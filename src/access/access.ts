@@ -23,5 +23,5 @@ export interface Access {
 /** An `Access` joined to its datasource, for code that needs to look at data as that person. */
 export interface DataReader extends Access {
   /** Guards the statement as `defined` and runs it. */
-  read(sql: string, options?: QueryOptions): Promise<Result>;
+  read(sql: string, options?: QueryOptions & { readonly fresh?: boolean }): Promise<Result>;
 }

@@ -5,6 +5,7 @@ import type { ProblemCategory } from '../base/problems/category.js';
 import type { ProblemDetail } from '../base/problems/definition.js';
 import type { CheckFinding } from '../checks/check-finding.js';
 import { checkFindingSchema } from '../checks/check-finding.js';
+import { spellingNoteSchema } from '../checks/values/cover-spellings.js';
 import type { DefinitionAnswer } from '../matcher/definitions/find-definition.js';
 import { recurrenceSchema } from '../matcher/schedules/recurrence.js';
 import { resultCoverageSchema } from '../results/result-shape.js';
@@ -86,6 +87,7 @@ const answerNoteSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.enum(['assumption', 'preference']), text: z.string() }),
   z.object({ kind: z.literal('from_files'), names: z.array(z.string()).readonly() }),
   z.object({ kind: z.literal('finding'), finding: checkFindingSchema }),
+  spellingNoteSchema,
   z.object({ kind: z.literal('cached'), ageMs: z.number() }),
   z.object({ kind: z.literal('late'), byMs: z.number() }),
   z.object({ kind: z.literal('small_groups'), minGroupSize: z.int() }),

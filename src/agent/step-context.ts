@@ -2,7 +2,7 @@ import type { DataReader } from '../access/access.js';
 import type { Identity } from '../access/people/person.js';
 import type { Analysis } from '../analysis/analysis.js';
 import type { PythonService } from '../analysis/python-service.js';
-import type { ValueLookup } from '../catalog/value-lookup.js';
+import type { ValueSource } from '../catalog/value-lookup.js';
 import type { Completion } from '../llm/chat-model.js';
 import type { ModelRequest } from '../llm/model-request.js';
 import type { ModelRole } from '../llm/models.js';
@@ -31,8 +31,8 @@ export interface StepContext {
   readonly identity: Identity;
   readonly reader: DataReader;
   /** Empty if every query needs approval. */
-  readonly values: ValueLookup;
-  readonly valuesAfterApproval: ValueLookup;
+  readonly values: ValueSource;
+  readonly valuesAfterApproval: ValueSource;
   readonly calendar: Calendar;
   readonly python: PythonService;
   readonly signal: AbortSignal;

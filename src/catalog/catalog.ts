@@ -7,6 +7,7 @@ import type { Schema } from '../sql/schema.js';
 import type { KeyValueStore } from '../store/key-value.js';
 import { createCacheStore } from './cache-store.js';
 import { createDefinitionFilter, type DefinitionFilter } from './definitions/visible-definitions.js';
+import { createValueSearch } from './lookups/value-search.js';
 import { type CatalogIndexes, recallFromCatalog, sampleTable } from './recall/recall.js';
 import type { RecallOptions, RecallResult } from './recall/recall-result.js';
 import { createSampleCache } from './samples/sample-cache.js';
@@ -16,7 +17,7 @@ import { buildCatalogView } from './search/catalog-view.js';
 import { type Embed, openEmbeddings, tableEmbeddingText } from './search/embeddings.js';
 import { listIndexedTables } from './search/indexed-table.js';
 import { loadTableIndex } from './search/table-index.js';
-import type { ValueLookup } from './value-lookup.js';
+import type { ValueSource } from './value-lookup.js';
 
 export interface CatalogDependencies {
   /** The whole schema and model, not one person's view of them. */
@@ -38,7 +39,7 @@ export interface CatalogDependencies {
  * the reader's permissions.
  */
 export interface Catalog {
-  valuesFor(reader: DataReader): ValueLookup;
+  valuesFor(reader: DataReader): ValueSource;
   readonly filterDefinitions: DefinitionFilter;
   recall(question: string, reader: DataReader, options?: RecallOptions): Promise<RecallResult>;
   /** Indexes, embeds and samples ahead of questions, one read at a time. Abort it on closing or reopening. */
@@ -54,13 +55,17 @@ export async function openCatalog(dependencies: CatalogDependencies): Promise<Ca
   const store = createCacheStore(dependencies.store, dependencies.key, log);
   const cache = createSampleCache(store, now, log);
   const sampler = createValueSampler(cache);
+  const searchAs = createValueSearch(now);
   let opening: Promise<CatalogIndexes> | undefined;
   const indexes = (): Promise<CatalogIndexes> => {
     opening ??= openCatalogIndexes({ ...dependencies, store }, sampler, now);
     return opening;
   };
   return {
-    valuesFor: sampler.valuesFor,
+    valuesFor(reader) {
+      const samples = sampler.valuesFor(reader);
+      return { ...samples, ...searchAs(reader, samples) };
+    },
     filterDefinitions: createDefinitionFilter(dependencies.model, sampler, cache),
     recall: async (question, reader, options = {}) => recallFromCatalog(question, reader, options, await indexes()),
     warm: async (reader, signal) => warm(reader, await indexes(), signal),

@@ -29,6 +29,21 @@ export interface Dialect {
   /** Whether arithmetic on a date or a time uses its digits, with no error. */
   readonly readsTimesAsDigits: boolean;
   readonly time: TimeSql;
+  readonly text: TextSql;
+}
+
+export interface TextPattern {
+  /** For each position, the characters that may stand there. */
+  readonly characters: readonly (readonly string[])[];
+  /** The pattern is all of the text but its surrounding space. Otherwise it may be anywhere in it. */
+  readonly whole: boolean;
+}
+
+interface TextSql {
+  /** The value as text that is compared character by character, whatever its type and collation. */
+  exact(value: string): string;
+  /** A condition on an `exact` text. */
+  matches(text: string, pattern: TextPattern): string;
 }
 
 /**

@@ -244,8 +244,8 @@ for (const engine of testEngines) {
       expect(await kinds(from("country LIKE 'Germ%' OR country LIKE '%s_ral%'"))).toBe('');
     });
 
-    it('leaves case to the collation', async () => {
-      expect(await kinds(from("country = 'germany'"))).toBe(engine.name === 'mysql' ? '' : 'unknown_value');
+    it('needs no repair for another spelling, which is covered when the query runs', async () => {
+      expect(await kinds(from("country = 'germany'"))).toBe('');
     });
 
     it('keeps stored values from a model that may not see them', async () => {

@@ -36,6 +36,7 @@ export function buildAnalysisOutcome(
     notes: [
       ...planPeriodNotes(state.interpretation.plan as AnalysisPlan, executed, context),
       ...rowSpanNotes(executed),
+      ...executed.flatMap(({ notes }) => notes ?? []),
       ...commonNotes(
         state.interpretation,
         prepared.map(({ guarded }) => guarded),

@@ -5,6 +5,7 @@ import { memoize } from '../../base/memoize.js';
 import { Problem } from '../../base/problem.js';
 import type { ProblemCategory } from '../../base/problems/category.js';
 import { tracedStep } from '../../base/telemetry/traced.js';
+import type { SpellingNote } from '../../checks/values/cover-spellings.js';
 import { finishMetricResult } from '../../semantic/compiler/compile.js';
 import type { Result } from '../../sql/result.js';
 import { budget } from '../budget.js';
@@ -14,6 +15,7 @@ import type { AgentQuery } from '../query/agent-query.js';
 import { computeCoverage } from '../query/coverage.js';
 import { type PreparedQuery, prepareQuery } from '../query/prepare-query.js';
 import { queryEnds } from '../query/query-ends.js';
+import { coverQuerySpellings, coverRequestSpellings } from '../query/query-spellings.js';
 import type { StepContext } from '../step-context.js';
 import { type AnalysisPlan, type PlanStep, stepDependencies } from './plan.js';
 import { fillPlaceholders, taskCalendar, taskToQuery } from './step-queries.js';
@@ -23,6 +25,7 @@ export interface ExecutedStep {
   /** A cache key made from the step and all its dependencies. */
   readonly key: string;
   readonly statements: readonly PreparedQuery[];
+  readonly notes?: readonly SpellingNote[];
   /** Set when this step failed, not when one of its dependencies did. */
   readonly problem?: Problem;
 }
@@ -94,8 +97,8 @@ async function runStepWithRetries(
       sql: statements.map(({ sql, compiled }) => compiled?.sql ?? sql),
     });
     try {
-      const output = await runPlanTask(step, dependencies, statements, context);
-      return { key, statements, run: { ...ended('done'), ...output } };
+      const { notes, ...output } = await runPlanTask(step, dependencies, statements, context);
+      return { key, statements, notes, run: { ...ended('done'), ...output } };
     } catch (problem) {
       if (!(problem instanceof Problem) || context.signal.aborted) throw problem;
       if (retries >= budget.repairs || !transientProblems.includes(problem.code))
@@ -114,7 +117,7 @@ async function runPlanTask(
   dependencies: readonly ExecutedStep[],
   statements: PreparedQuery[],
   context: StepContext,
-): Promise<Partial<AnalysisStepRun>> {
+): Promise<Partial<AnalysisStepRun> & Pick<ExecutedStep, 'notes'>> {
   const { agent, reader, signal } = context;
   async function fetch(query: AgentQuery): Promise<Result> {
     const prepared = prepareQuery({ query }, context);
@@ -137,19 +140,23 @@ async function runPlanTask(
   if (task.kind === 'python')
     return context.python.run({ code: task.code, inputs, signal, valuesInErrors: agent.config.valuesToModel });
   if (task.kind !== 'metric' && task.kind !== 'sql') {
+    // Once for the request: the filters that an analysis adds stand for its own groups, which keep spellings apart.
+    const { request, notes } = await coverRequestSpellings(task, context);
     return {
-      insight: await runBuiltInAnalysis(task, {
+      notes,
+      insight: await runBuiltInAnalysis(request, {
         model: reader.model,
         calendar: taskCalendar(task, context),
         fetch: (query) => fetch({ kind: 'metric', query }),
       }),
     };
   }
-  const query = taskToQuery(task);
+  const { query, notes } = await coverQuerySpellings(taskToQuery(task), context);
   const result = await fetch(query);
   if (result.truncated) throw new Problem('step_too_many_rows', { max: maxStepRows });
   const prepared = prepareQuery({ query }, context);
   return {
+    notes,
     tables: [
       {
         result,

@@ -2,6 +2,7 @@ import { ignoreProblem } from '../../base/problem.js';
 import type { RecallResult } from '../../catalog/recall/recall-result.js';
 import type { Passage } from '../../knowledge/entry.js';
 import type { HistoryEntry, ThreadHistory } from '../history.js';
+import { findQuestionNames, maxNameChoices, toMentions } from '../names/question-names.js';
 import { rowSources } from '../provenance/list-sources.js';
 import type { Provenance } from '../provenance/provenance.js';
 import { type PreparedQuery, prepareQuery, storedResultKey } from '../query/prepare-query.js';
@@ -39,8 +40,12 @@ export async function gatherPromptMaterial(state: AgentState, context: StepConte
     : [];
   const keepTables = [...requestedTables, ...(first?.tables ?? previous?.guarded.tables ?? [])];
   const values = mayShowValuesToModel(context) && !approvalHoldsBack(agent);
+  const { matches = [] } = values ? await findQuestionNames(questionWords(state), context) : {};
+  const named = matches
+    .filter(({ names }) => names.length <= maxNameChoices)
+    .flatMap((match) => toMentions(match, context));
   const [recalled, passages, rows] = await Promise.all([
-    agent.catalog.recall(questionWords(state), reader, { keepTables, values }),
+    agent.catalog.recall(questionWords(state), reader, { keepTables, values, named }),
     agent.getKnowledge(context.identity).recall(questionWords(state)),
     last && previous && loadFirstRows(last, previous, context),
   ]);

@@ -1,12 +1,17 @@
 import { noStoredValues } from '../../catalog/samples/sample-probes.js';
-import type { ValueLookup } from '../../catalog/value-lookup.js';
+import type { ValueSource } from '../../catalog/value-lookup.js';
 import type { CheckFinding } from '../../checks/check-finding.js';
 import type { GuardedSql } from '../../guard/guarded-sql.js';
 import type { Agent } from '../agent.js';
 import { findApprovalReasons } from '../approval-rules.js';
 import type { StepContext } from '../step-context.js';
 
-export const noValues: ValueLookup = { ofColumn: async () => noStoredValues, ofDimension: async () => noStoredValues };
+export const noValues: ValueSource = {
+  ofColumn: async () => noStoredValues,
+  ofDimension: async () => noStoredValues,
+  findSpellings: async () => undefined,
+  findContaining: async () => noStoredValues,
+};
 
 /** Whether nothing may be read for these statements, or for any if none is given, until someone has approved. */
 export function approvalHoldsBack({ config: { approval } }: Agent, statements: readonly GuardedSql[] = []): boolean {

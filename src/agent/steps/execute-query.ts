@@ -1,5 +1,7 @@
+import type { AgentQuery } from '../query/agent-query.js';
 import { loadAnswerEnds } from '../query/answer-ends.js';
 import { prepareQuery, storedResultKey } from '../query/prepare-query.js';
+import { coverQuerySpellings } from '../query/query-spellings.js';
 import type { AgentState } from '../state.js';
 import type { StepContext, StepResult } from '../step-context.js';
 
@@ -17,7 +19,14 @@ export async function executeQuery(state: AgentState, context: StepContext): Pro
     return { edge: 'rows', result: { fetched: { ...stored, cached: true } } };
   }
   context.progress('querying');
-  const running = agent.datasource.run(guarded, {
+  const { query, notes } = await coverQuerySpellings(
+    state.interpretation.query as AgentQuery,
+    context,
+    state.result.fresh,
+  );
+  const covered = prepareQuery({ query }, context);
+  const spellings = { sql: covered.compiled?.sql ?? covered.sql, notes };
+  const running = agent.datasource.run(covered.guarded, {
     signal,
     fresh: state.result.fresh,
     version: agent.model.version,
@@ -26,5 +35,5 @@ export async function executeQuery(state: AgentState, context: StepContext): Pro
   // Start after the query is sent. `presentAnswer` waits for the same reading and handles its errors.
   const loading = setImmediate(() => loadAnswerEnds(state, context).catch(() => {}));
   const fetched = await running.finally(() => clearImmediate(loading));
-  return { edge: 'rows', result: { fetched: { ...fetched, key } } };
+  return { edge: 'rows', result: { fetched: { ...fetched, key, spellings } } };
 }

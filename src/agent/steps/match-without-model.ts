@@ -1,6 +1,7 @@
 import { digest } from '../../base/digest.js';
 import { Problem } from '../../base/problem.js';
 import { namesHiddenValue } from '../../catalog/definitions/hidden-value-mention.js';
+import type { FoundNames } from '../../catalog/lookups/find-names.js';
 import { matchBuiltInAnalysis } from '../../matcher/analysis/match-analysis.js';
 import { findDefinition } from '../../matcher/definitions/find-definition.js';
 import { applyPreferences } from '../../matcher/preferences.js';
@@ -8,6 +9,8 @@ import { matchDirect } from '../../matcher/questions/match.js';
 import { suggestionTemplates } from '../../matcher/questions/suggestion-templates.js';
 import { buildWhyRequest } from '../../semantic/built-in-request.js';
 import { findFollowUpBase, historyReplySources } from '../history.js';
+import { askWhichName, isCertainName, toExtraValues } from '../names/choose-names.js';
+import { findQuestionNames } from '../names/question-names.js';
 import { builtInPlan, whyPlanComparison } from '../plan/plan.js';
 import { exampleSources, passageSources } from '../provenance/list-sources.js';
 import { mergeProvenance, provenanceOf } from '../provenance/provenance.js';
@@ -25,19 +28,36 @@ export async function matchWithoutModel(state: AgentState, context: StepContext)
   return { ...step, interpretation: { ...step.interpretation, provenance } };
 }
 
-async function matchQuestion(state: AgentState, context: StepContext): Promise<StepResult<MatchEdge>> {
+async function matchQuestion(
+  state: AgentState,
+  context: StepContext,
+  names?: FoundNames,
+): Promise<StepResult<MatchEdge>> {
   const { reader, values, calendar, agent } = context;
   const last = findFollowUpBase(state.thread.history);
   const whyComparison = whyPlanComparison(last?.plan);
   const previous = last?.query?.kind === 'metric' ? last.query.query : whyComparison;
   // An edit of the last query keeps the values that a model may have put in it.
   const inherited = last && previous ? historyReplySources(last) : [];
-  const matchOptions = { values, calendar, previous, afterOther: last && !previous };
-  const found = await matchDirect(state.request.question, { ...matchOptions, model: reader.model });
+  // A built-in analysis cannot offer buttons for a name, so it is given only those that are certain.
+  const extraValues = names && toExtraValues(names.matches.filter((match) => isCertainName(match, names)));
+  const matchOptions = { values, extraValues, calendar, previous, afterOther: last && !previous };
+  const found = await matchDirect(state.request.question, {
+    ...matchOptions,
+    extraValues: names && toExtraValues(names.matches),
+    model: reader.model,
+  });
   // Only a model can honour a preference that is more than the meaning of a word.
   const needsModelForPreferences =
     state.thread.preferences.some(({ swap }) => !swap) && context.hasModel('sql') && !state.request.directOnly;
   if (needsModelForPreferences && (found.kind === 'query' || found.kind === 'clarify')) return { edge: 'unknown' };
+  const whichName = names && askWhichName(found, names, state, context);
+  if (whichName)
+    return {
+      edge: 'done',
+      outcome: whichName.outcome,
+      interpretation: { provenance: [...inherited, ...whichName.provenance] },
+    };
 
   switch (found.kind) {
     case 'query': {
@@ -102,10 +122,13 @@ async function matchQuestion(state: AgentState, context: StepContext): Promise<S
         const { query, applied } = applyPreferences({ metrics: [request.metric] }, state.thread.preferences);
         const plan = builtInPlan({ ...request, metric: query.metrics[0] ?? request.metric });
         const alone =
-          previous && (await matchBuiltInAnalysis(state.request.question, { values, calendar, model: reader.model }));
+          previous &&
+          (await matchBuiltInAnalysis(state.request.question, { values, extraValues, calendar, model: reader.model }));
         const provenance = digest(alone) === digest(request) ? [] : inherited;
         return { edge: 'plan', interpretation: { plan, appliedPreferences: applied, provenance } };
       }
+      const searched = names ? undefined : await findQuestionNames(state.request.question, context);
+      if (searched?.matches.length) return matchQuestion(state, context, searched);
       const size = ({ metrics, dimensions, examples }: typeof agent.model): number =>
         metrics.length +
         examples.length +

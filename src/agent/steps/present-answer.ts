@@ -1,6 +1,7 @@
 import type { CheckFinding } from '../../checks/check-finding.js';
 import { diagnoseEmptyResult, isEmptyResult } from '../../checks/diagnose-empty-result.js';
 import { checkNullTimes } from '../../checks/time/check-null-times.js';
+import { findSplitSpellings } from '../../checks/values/cover-spellings.js';
 import { suggestFollowUps } from '../../matcher/questions/suggest.js';
 import { markAdditiveColumns } from '../../results/mark-additive-columns.js';
 import { dropUnsupportedSentences } from '../../results/number-check/drop-unsupported-sentences.js';
@@ -52,11 +53,14 @@ export async function presentAnswer(
     result.truncated && { kind: 'truncated', rows: result.rows.length },
     result.cellsCut && { kind: 'cells_cut' },
     ...commonNotes({ ...state.interpretation, assumption }, [guarded], [...nullTimes, ...findings], context),
+    ...(fetched.spellings?.notes ?? []),
+    ...findSplitSpellings(result),
     fetched.cached && { kind: 'cached', ageMs: context.now() - fetched.at },
   ];
   const answer: Answer = {
     ...queryRun,
     kind: 'answer',
+    sql: fetched.spellings?.sql ?? queryRun.sql,
     title: title ?? state.request.question,
     route: state.interpretation.route,
     result,

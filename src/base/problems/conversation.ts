@@ -37,6 +37,11 @@ export const conversationProblems = {
   already_reviewed: forPeople('expired', () => 'That item has been reviewed already.'),
   answer_gone: forPeople('expired', () => 'That answer is no longer stored.'),
   chat_rebound: forPeople('expired', () => 'This chat has been bound to another agent since.'),
+  name_matches_too_many: forPeople(
+    'bad_request',
+    ({ text, max }: { text: string; max: number }) =>
+      `More than ${max} names match "${text}". Ask again with more of the name.`,
+  ),
   too_many_questions: forPeople('rate_limited', ({ max }: { max: number }) => `You can ask ${max} questions a minute.`),
   chat_not_bound: impliedByCategory('unbound', () => 'This chat is not bound to an agent.'),
   left_the_group: forPeople(

@@ -46,6 +46,8 @@ export interface RecallOptions {
   readonly keepTables?: readonly string[];
   /** The most tables to recall from a schema too large to show whole. The default is 15. */
   readonly limit?: number;
+  /** Values that a search has found for the question's words. */
+  readonly named?: readonly MentionedValue[];
   /** False keeps every stored value out of the result. */
   readonly values?: boolean;
 }

@@ -46,6 +46,7 @@ export async function recallFromCatalog(
   const fixed = alwaysShownModelItems(model);
   const notes = findTermsAndExamples(question, model);
   const keys = questionLookupKeys(question);
+  const searched = options.named ?? [];
   const sample = async (tables: readonly Table[]): Promise<ColumnValues[]> =>
     options.values === false ? [] : collectWithinTimeout(tables.map((table) => sampleTable(table, reader, indexes)));
   const lookUp = async (dimensions: readonly Dimension[]): Promise<MentionedValue[]> =>
@@ -59,7 +60,10 @@ export async function recallFromCatalog(
     lookUp(fixed.dimensions),
     sample(whole ? schema.tables : []),
   ]);
-  const values = [...fixedMentions.map(({ table }) => [table]), ...findTablesByValue(keys, view, reader, indexes)];
+  const values = [
+    ...[...searched, ...fixedMentions].map(({ table }) => [table]),
+    ...findTablesByValue(keys, view, reader, indexes),
+  ];
   const questionWithTerms = [question, ...notes.terms.map(({ means }) => means)].join('\n');
   const searchHints = { values, similarities, examples: notes.examples, keepTables: options.keepTables ?? [] };
   const limit = whole ? schema.tables.length : (options.limit ?? defaultLimit);
@@ -78,7 +82,10 @@ export async function recallFromCatalog(
   const columnMentions = stored.flatMap(({ table, column, values }) =>
     findMentionedValues(values, question, keys).map((value) => ({ value, table, column })),
   );
-  const mentioned = dedupeMentions([...fixedMentions, ...fieldMentions, ...columnMentions]).slice(0, maxMentions);
+  const mentioned = dedupeMentions([...searched, ...fixedMentions, ...fieldMentions, ...columnMentions]).slice(
+    0,
+    maxMentions,
+  );
 
   const tables = whole
     ? candidates.map(({ table }) => table)

@@ -26,11 +26,14 @@ export function sqlTypeName(dataType: unknown): string {
   return (typeof dataType === 'string' ? dataType : (Object.keys(dataType as object)[0] ?? '')).toLowerCase();
 }
 
-/**
- * The SQL text of a node, for display. Only leaf nodes have positions, so the range is extended until its parentheses
- * balance.
- */
-export function nodeSourceText(node: unknown, { sql, tokens }: ParsedSql): string {
+/** The SQL text of a node, for display. */
+export function nodeSourceText(node: unknown, parsed: ParsedSql): string {
+  const { from, to } = nodeTokenRange(node, parsed);
+  return parsed.sql.slice(parsed.tokens[from]?.from, parsed.tokens[to - 1]?.to).replace(/\s+/g, ' ');
+}
+
+/** Only leaf nodes have positions, so the range is extended until its parentheses balance. */
+export function nodeTokenRange(node: unknown, { tokens }: ParsedSql): { from: number; to: number } {
   const leaves = findNodes<number>(node, 'token');
   let [first, last] = [Math.min(...leaves), Math.max(...leaves)];
   let [depth, lowest] = [0, 0];
@@ -42,7 +45,7 @@ export function nodeSourceText(node: unknown, { sql, tokens }: ParsedSql): strin
   }
   for (let open = depth - lowest; open > 0 && last < tokens.length - 1; open += stepOf(last)) last += 1;
   for (let closed = -lowest; closed > 0 && first > 0; closed -= stepOf(first)) first -= 1;
-  return sql.slice(tokens[first]?.from, tokens[last]?.to).replace(/\s+/g, ' ');
+  return { from: first, to: last + 1 };
 }
 
 export function containsAggregate(node: unknown, { statement }: SelectBlock): boolean {

@@ -1,12 +1,18 @@
-import type { ValueLookup } from '../../catalog/value-lookup.js';
+import type { ValueSource } from '../../catalog/value-lookup.js';
 import type { MetricFilter, MetricQuery } from '../../semantic/metric-query.js';
 import type { SemanticModel } from '../../semantic/model.js';
 import type { CheckFinding } from '../check-finding.js';
-import { findEquivalentValues, unknownValueFinding } from './unknown-value.js';
+import {
+  findEquivalentValues,
+  maxMissingValueSearches,
+  searchMissingValue,
+  unknownValueFinding,
+} from './unknown-value.js';
 
 interface FilterCheckContext {
   readonly model: SemanticModel;
-  readonly values: ValueLookup;
+  readonly values: ValueSource;
+  readonly signal?: AbortSignal;
   /** False keeps stored values out of every `repair`. */
   readonly valuesToModel?: boolean;
 }
@@ -17,26 +23,28 @@ interface FilterCheckContext {
  */
 export async function checkMetricFilters(
   query: MetricQuery,
-  { model, values, valuesToModel = true }: FilterCheckContext,
+  { model, values, signal, valuesToModel = true }: FilterCheckContext,
 ): Promise<{ query: MetricQuery; findings: CheckFinding[] }> {
   const findings: CheckFinding[] = [];
   const filters: MetricFilter[] = [];
+  let searches = 0;
   for (const filter of query.filters ?? []) {
     const dimension = model.dimensions.find(({ name }) => name.toLowerCase() === filter.field.toLowerCase());
     if (!dimension || (filter.op !== 'in' && filter.op !== 'not_in')) {
       filters.push(filter);
       continue;
     }
-    const stored = await values.ofDimension(dimension);
-    const mapped = filter.values.flatMap((value) => {
-      if (typeof value !== 'string' || stored.values.includes(value)) return [value];
-      const meant = findEquivalentValues(value, stored.values, dimension.values);
-      if (meant.length > 0) return meant;
-      if (!stored.complete || stored.values.length === 0) return [value];
-      const finding = unknownValueFinding({ field: dimension.name, value }, stored.values, valuesToModel);
-      if (filter.op === 'in' || 'near' in finding) findings.push(finding);
-      return [value];
-    });
+    const sample = await values.ofDimension(dimension);
+    const mapped: MetricFilter['values'] = [];
+    for (const value of filter.values) {
+      const isKnown = typeof value !== 'string' || sample.values.includes(value);
+      const meant = isKnown ? [] : findEquivalentValues(value, sample.values, dimension.values);
+      mapped.push(...(meant.length > 0 ? meant : [value]));
+      if (isKnown || meant.length > 0 || sample.values.length === 0 || ++searches > maxMissingValueSearches) continue;
+      const missing = await searchMissingValue(dimension, value, sample, { values, signal });
+      const finding = missing && unknownValueFinding({ field: dimension.name, value }, missing, valuesToModel);
+      if (finding && (filter.op === 'in' || 'near' in finding)) findings.push(finding);
+    }
     filters.push({ ...filter, values: [...new Set(mapped)] });
   }
   return { query: query.filters ? { ...query, filters } : query, findings };

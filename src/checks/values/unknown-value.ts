@@ -1,9 +1,12 @@
 import { findClosestMatch } from '../../base/closest-match.js';
+import type { StoredValues, ValueField, ValueSearch } from '../../catalog/value-lookup.js';
 import type { Dimension } from '../../semantic/model.js';
 import { phraseKey } from '../../text/atoms.js';
 import type { CheckFinding } from '../check-finding.js';
 
 const maxValuesListed = 30;
+/** For one query. */
+export const maxMissingValueSearches = 5;
 
 /** The stored values that a word surely means: it differs only in case, width or spacing, or is a declared synonym. */
 export function findEquivalentValues(word: string, stored: readonly string[], synonyms: Dimension['values']): string[] {
@@ -16,12 +19,29 @@ export function findEquivalentValues(word: string, stored: readonly string[], sy
 }
 
 /**
+ * Asks the database about a value that the sample lacks. Returns the values that could have been meant, or undefined
+ * unless it is certain that no row has any spelling of it.
+ */
+export async function searchMissingValue(
+  field: ValueField,
+  value: string,
+  sample: StoredValues,
+  { values, signal }: { readonly values: ValueSearch; readonly signal?: AbortSignal },
+): Promise<StoredValues | undefined> {
+  const found = await values.findSpellings(field, [value], { signal });
+  if (!found?.complete || found.values.length > 0) return undefined;
+  if (sample.complete) return sample;
+  const longer = await values.findContaining(field, [value], { signal });
+  return { values: longer.values.length > 0 ? longer.values : sample.values, complete: false };
+}
+
+/**
  * The finding is certain only when an equivalent stored value exists. A similar spelling is not enough: "Austria" is
  * close to "Australia", but may simply have no sales.
  */
 export function unknownValueFinding(
   { field, value, meant }: { field: string; value: string; meant?: string },
-  stored: readonly string[],
+  { values: stored, complete }: StoredValues,
   valuesToModel: boolean,
 ): CheckFinding {
   const near = meant ?? findClosestMatch(value, stored) ?? findUniqueSubstringMatch(value, stored);
@@ -31,7 +51,7 @@ export function unknownValueFinding(
   else if (valuesToModel && (near || stored.length <= maxValuesListed)) {
     const choices =
       stored.length <= maxValuesListed
-        ? `The stored values are ${stored.map(quoted).join(', ')}`
+        ? `${complete ? 'The' : 'Some'} stored values are ${stored.map(quoted).join(', ')}`
         : `The nearest is ${quoted(near ?? '')}`;
     advice = `${choices}. Use one only if it is what the question means.`;
   }

@@ -1,5 +1,6 @@
 import type { Dialect } from '../../sql/dialect.js';
 import { postgresDialect } from '../postgres/dialect.js';
+import { toRegularExpression } from '../text-pattern.js';
 import { duckdbGrammar } from './grammar.js';
 
 export const duckdbDialect: Dialect = {
@@ -11,6 +12,11 @@ export const duckdbDialect: Dialect = {
   treatsUnionNullAsText: false,
   divisionOperator: '/',
   exactNumbers: [{ type: /^float$/, convert: (column) => `CAST(CAST(${column} AS TEXT) AS DOUBLE)` }],
+  text: {
+    ...postgresDialect.text,
+    // Here ~ must match all of the text.
+    matches: (text, pattern) => `(${text}) ~ ${postgresDialect.quoteText(`(?s).*${toRegularExpression(pattern)}.*`)}`,
+  },
   time: {
     ...postgresDialect.time,
     fromDigits: (digits) => `CAST(TRY_STRPTIME(CAST(${digits} AS TEXT), '%Y%m%d') AS DATE)`,

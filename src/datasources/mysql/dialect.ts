@@ -1,5 +1,6 @@
 import { type Dialect, standardLimitClause } from '../../sql/dialect.js';
 import type { Grain } from '../../text/periods/period.js';
+import { toRegularExpression } from '../text-pattern.js';
 import { mysqlGrammar } from './grammar.js';
 
 export const mysqlDialect: Dialect = {
@@ -16,6 +17,10 @@ export const mysqlDialect: Dialect = {
   divisionOperator: '* 1.00000000 /',
   exactNumbers: [{ type: /^float\b/, convert: floatAsWritten }],
   readsTimesAsDigits: true,
+  text: {
+    exact: (value) => `CONVERT(${value} USING utf8mb4) COLLATE utf8mb4_bin`,
+    matches: (text, pattern) => `(${text}) REGEXP ${mysqlDialect.quoteText(toRegularExpression(pattern))}`,
+  },
   time: {
     startOf,
     add: (day, count, unit) => `DATE_ADD(${day}, INTERVAL ${count} ${unit.toUpperCase()})`,

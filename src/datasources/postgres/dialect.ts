@@ -1,5 +1,6 @@
 import { type Dialect, standardLimitClause } from '../../sql/dialect.js';
 import type { Grain } from '../../text/periods/period.js';
+import { toRegularExpression } from '../text-pattern.js';
 import { postgresGrammar } from './grammar.js';
 
 export const postgresDialect: Dialect = {
@@ -19,6 +20,10 @@ export const postgresDialect: Dialect = {
     { type: /^money$/, convert: (column) => `CAST(${column} AS NUMERIC)` },
   ],
   readsTimesAsDigits: false,
+  text: {
+    exact: (value) => `CAST(${value} AS TEXT) COLLATE "C"`,
+    matches: (text, pattern) => `(${text}) ~ ${postgresDialect.quoteText(toRegularExpression(pattern))}`,
+  },
   time: {
     startOf,
     add: (day, count, unit) => `CAST(${day} + INTERVAL '${count} ${unit}' AS DATE)`,

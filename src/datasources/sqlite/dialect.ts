@@ -1,5 +1,7 @@
 import { type Dialect, standardLimitClause } from '../../sql/dialect.js';
 import type { Grain } from '../../text/periods/period.js';
+import { surroundingSpace } from '../../text/spellings.js';
+import { toGlob } from '../text-pattern.js';
 import { sqliteGrammar } from './grammar.js';
 
 export const sqliteDialect: Dialect = {
@@ -15,6 +17,10 @@ export const sqliteDialect: Dialect = {
   divisionOperator: '* 1.0 /',
   exactNumbers: [],
   readsTimesAsDigits: true,
+  text: {
+    exact: (value) => `CAST(${value} AS TEXT) COLLATE BINARY`,
+    matches: (text, pattern) => `TRIM(${text}, '${surroundingSpace}') GLOB ${sqliteDialect.quoteText(toGlob(pattern))}`,
+  },
   time: {
     startOf,
     add: (day, count, unit) => `DATE(${day}, '${count} ${unit}s')`,
