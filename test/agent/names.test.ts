@@ -42,8 +42,8 @@ for (const engine of testEngines) {
       ['revenue for Zenith Inc.', 60_004],
       ['revenue for Client 60006', 60_006],
     ])('answers %s', async (question, expected) => {
-      const { route, rows } = await ask(question);
-      expect([route, Number(rows[0]?.[0])]).toEqual(['direct', expected]);
+      const { route, rows, text } = await ask(question);
+      expect([route, Number(rows[0]?.[0])], text).toEqual(['direct', expected]);
     });
 
     it('offers buttons for several names, and for one that says much more', async () => {

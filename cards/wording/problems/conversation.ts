@@ -19,6 +19,7 @@ export const conversationChinese: ChineseWording<typeof conversationProblems> = 
   answer_gone: () => '那个回答已不再保留。',
   chat_rebound: () => '这个会话已经改绑到其他智能体。',
   name_matches_too_many: ({ text, max }) => `与“${text}”匹配的名称超过 ${max} 个，请把名称写得更完整些再问。`,
+  name_search_gave_up: () => '问题里可能有一个名称，但没能查完，请稍后再问。',
   too_many_questions: ({ max }) => `每人每分钟最多提问 ${max} 次。`,
   left_the_group: () => '那个回答来自你已经退出的群，请说“重新开始”后再提问。',
   nothing_waiting: () => '没有这个 ID 对应的待处理事项。',

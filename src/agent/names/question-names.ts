@@ -2,10 +2,13 @@ import { memoize } from '../../base/memoize.js';
 import { type FoundNames, findNames, type NameMatch } from '../../catalog/lookups/find-names.js';
 import { listNamePhrases, type UnknownWords } from '../../catalog/lookups/name-phrases.js';
 import type { MentionedValue } from '../../catalog/recall/recall-result.js';
+import { isPlainTextColumn } from '../../catalog/samples/sample-probes.js';
 import { matchDirect } from '../../matcher/questions/match.js';
 import { asSingleColumn, parseModelExpression } from '../../semantic/expression.js';
+import { columnByRef } from '../../semantic/schema-lookup.js';
 import { findPeriods } from '../../text/periods/find-periods.js';
 import type { Calendar } from '../../text/periods/period.js';
+import { approvalHoldsBack } from '../query/value-visibility.js';
 import type { StepContext } from '../step-context.js';
 
 /** The most names that are offered for one phrase, to a person or to a model. */
@@ -29,9 +32,14 @@ async function searchNames(
   text: string,
   { agent, reader, values, calendar, signal }: StepContext,
 ): Promise<FoundNames> {
+  if (approvalHoldsBack(agent)) return { matches: [], gaveUp: false };
   const match = await matchDirect(text, { model: reader.model, values, calendar });
   const spans = match.kind !== 'none' ? [] : match.unread.length > 0 ? match.unread : findNumbers(text, calendar);
-  const found = await findNames(listNamePhrases(spans), reader.model.dimensions, values, signal);
+  const dimensions = reader.model.dimensions.filter(({ reads }) => {
+    const columns = reads.map((ref) => columnByRef(reader.schema, ref));
+    return columns.some(isPlainTextColumn) && !columns.some(({ masked, revealed }) => masked || revealed);
+  });
+  const found = await findNames(listNamePhrases(spans), dimensions, values, signal);
   // A list of names would give away the groups that `minGroupSize` withholds.
   return agent.config.minGroupSize ? { ...found, matches: found.matches.filter(({ fit }) => fit === 'exact') } : found;
 }

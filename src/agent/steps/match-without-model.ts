@@ -129,6 +129,8 @@ async function matchQuestion(
       }
       const searched = names ? undefined : await findQuestionNames(state.request.question, context);
       if (searched?.matches.length) return matchQuestion(state, context, searched);
+      if (searched?.gaveUp && !context.hasModel('sql') && !state.request.directOnly)
+        throw new Problem('name_search_gave_up');
       const size = ({ metrics, dimensions, examples }: typeof agent.model): number =>
         metrics.length +
         examples.length +

@@ -42,6 +42,10 @@ export const conversationProblems = {
     ({ text, max }: { text: string; max: number }) =>
       `More than ${max} names match "${text}". Ask again with more of the name.`,
   ),
+  name_search_gave_up: forPeople(
+    'bad_request',
+    () => 'Some of the words may be a name, but the search for it did not finish. Ask again later.',
+  ),
   too_many_questions: forPeople('rate_limited', ({ max }: { max: number }) => `You can ask ${max} questions a minute.`),
   chat_not_bound: impliedByCategory('unbound', () => 'This chat is not bound to an agent.'),
   left_the_group: forPeople(

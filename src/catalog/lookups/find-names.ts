@@ -43,7 +43,7 @@ export async function findNames(
     dimensions.map(async (dimension) => ({ dimension, sample: await values.ofDimension(dimension) })),
   );
   const open = sampled
-    .filter(({ sample }) => sample.values.length > 0 && !sample.complete)
+    .filter(({ sample }) => !sample.complete)
     .sort((a, b) => b.sample.values.length - a.sample.values.length);
   const unsearched = open.slice(maxSearches);
   const results = await Promise.all(
@@ -83,8 +83,9 @@ async function hasCommonEnding(
   return found.values.filter((name) => spellingKey(name).endsWith(ending)).length >= commonCount;
 }
 
-function holdsNames(sample: StoredValues): boolean {
-  return sample.values.length > maxCategories;
+/** So may a dimension whose sample failed. */
+function holdsNames({ values, complete }: StoredValues): boolean {
+  return values.length > maxCategories || (values.length === 0 && !complete);
 }
 
 function matchPhrases(

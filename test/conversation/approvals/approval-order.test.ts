@@ -20,7 +20,7 @@ async function open(when: string[], more = {}) {
 it('reads nothing before approval, checks values after it, and asks again for the repair', async () => {
   const { finance, model, ask, approve, last, run, estimate } = await open(['always', 'costly']);
   model.replies(
-    sqlModelReply("SELECT amount FROM orders WHERE note = 'gifts'"),
+    sqlModelReply("SELECT amount FROM orders WHERE note = 'Gifts'"),
     sqlModelReply("SELECT amount FROM orders WHERE note = 'gift'"),
   );
   const waiting = await ask({ user: finance, text: 'How big were the presents?' });
@@ -30,7 +30,7 @@ it('reads nothing before approval, checks values after it, and asks again for th
   expect([estimate.mock.calls, model.calls.length]).toEqual([[], 1]);
 
   await approve();
-  expect(model.calls[1].prompt).toMatch(/has no value "gifts". The stored values are .*"gift"/);
+  expect(model.calls[1].prompt).toMatch(/has no value "Gifts". The stored values are .*"gift"/);
   expect(last(finance).text).toContain('Waiting for an approver');
   await approve();
   expect(last(finance).text).toMatch(/200\.2/);
