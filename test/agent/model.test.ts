@@ -160,7 +160,12 @@ describe('repairs', () => {
       /repeat/i,
     ],
     ['a missing period', 'SELECT SUM(amount) FROM orders', 'What came in all told last month?', /2025-05-01/],
-    ['a value in the wrong case', "SELECT COUNT(*) FROM customers WHERE name = 'acme'", 'Is acme on the list?', /Acme/],
+    [
+      'a value with a wrong accent',
+      "SELECT COUNT(*) FROM customers WHERE name = 'Acmé'",
+      'Is acme on the list?',
+      /Acme/,
+    ],
     [
       'integer division',
       'SELECT SUM(quantity) / COUNT(*) FROM order_lines',
