@@ -1,4 +1,5 @@
 import { groupBy } from '../../base/group-by.js';
+import { memoize } from '../../base/memoize.js';
 import type { Dimension } from '../../semantic/model.js';
 import { splitIntoAtoms } from '../../text/atoms.js';
 import { spellingKey } from '../../text/spellings.js';
@@ -50,10 +51,12 @@ export async function findNames(
     sampled.map(async (each) => {
       const { dimension, sample } = each;
       const isSearched = open.includes(each) && !unsearched.includes(each);
-      const found = isSearched ? await values.findContaining(dimension, phrases, { signal }) : sample;
+      const wanted = phrases.filter((phrase) => !isCommonInside(phrase, sample));
+      if (wanted.length === 0) return { matches: [], gaveUp: false };
+      const found = isSearched ? await values.findContaining(dimension, wanted, { signal }) : sample;
       // A search that reached its row limit has still returned the best matches.
       const failed = isSearched ? !found.complete && found.values.length === 0 : unsearched.includes(each);
-      return { matches: matchPhrases(phrases, dimension, found, sample), gaveUp: failed && holdsNames(sample) };
+      return { matches: matchPhrases(wanted, dimension, found, sample), gaveUp: failed && holdsNames(sample) };
     }),
   );
   const matches = results.flatMap((result) => result.matches);
@@ -88,6 +91,22 @@ function holdsNames({ values, complete }: StoredValues): boolean {
   return values.length > maxCategories || (values.length === 0 && !complete);
 }
 
+const sampleKeys = memoize((values: readonly string[]) => values.map(spellingKey));
+
+function isCommon({ values }: StoredValues, has: (name: string) => boolean): boolean {
+  return sampleKeys(values).filter(has).length >= Math.max(3, values.length * commonShare);
+}
+
+/** Words such as "Ltd" name nobody, and a search for them would have to sort much of the table. */
+function isCommonInside(phrase: string, sample: StoredValues): boolean {
+  const key = spellingKey(phrase);
+  return (
+    holdsNames(sample) &&
+    isCommon(sample, (name) => name.includes(key)) &&
+    !sampleKeys(sample.values).some((name) => name.startsWith(key))
+  );
+}
+
 function matchPhrases(
   phrases: readonly string[],
   dimension: Dimension,
@@ -99,8 +118,6 @@ function matchPhrases(
   // The values come in the order of the longest phrase in them, so a row limit cuts off those of the shorter phrases.
   const hasAllFor = ({ length }: string): boolean =>
     found.complete || !phrases.some((other) => other.length >= length && last.includes(spellingKey(other)));
-  const isCommon = (has: (name: string) => boolean): boolean =>
-    sample.values.filter((name) => has(spellingKey(name))).length >= Math.max(3, sample.values.length * commonShare);
   return phrases.flatMap((phrase): NameMatch[] => {
     const wanted = spellingKey(phrase);
     const named = spellings.filter(([key]) => canBeShortFor(wanted, key)).sort(([a], [b]) => a.length - b.length);
@@ -111,9 +128,9 @@ function matchPhrases(
     if (!holdsNames(sample)) return [];
     const at = shortest.indexOf(wanted);
     const [head, ending] = [shortest.slice(0, at), shortest.slice(at + wanted.length)];
-    if (names.length > 1 || !hasAllFor(phrase) || !isCommon((name) => name.startsWith(head)))
+    if (names.length > 1 || !hasAllFor(phrase) || !isCommon(sample, (name) => name.startsWith(head)))
       return [{ dimension, phrase, names, fit: 'partial' }];
-    return isCommon((name) => name.endsWith(ending))
+    return isCommon(sample, (name) => name.endsWith(ending))
       ? [{ dimension, phrase, names, fit: 'short' }]
       : [{ dimension, phrase, names, fit: 'partial', ending }];
   });
