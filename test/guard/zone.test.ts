@@ -62,7 +62,7 @@ describe.skipIf(engine.missing).each(['Europe/Berlin', 'America/Sao_Paulo'])('a 
   afterAll(() => database.drop());
 
   it('reads as the clock showed it, in either season, with or without a row rule', async () => {
-    for (const each of [reader, await readerWith({ stamps: 'id >= 0' })])
+    for (const each of [reader, await readerWith({ stamps: 'id >= 0', clocks: 'id >= 0' })])
       for (const shape of shapes) {
         const expected = await database.raw(shape.replace('$', 'clocks'));
         const found = await each.read(shape.replace('$', 'stamps'));
