@@ -22,8 +22,6 @@ export const interpretationSchema = z.object({
   findings: z.array(checkFindingSchema).readonly(),
   /** What the prompts behind the query and its words held. Read it with `provenanceOf`. */
   provenance: provenanceSchema.optional(),
-  /** Only in turns that were stored with no provenance. Nothing reads it. */
-  sources: z.unknown().optional(),
   appliedPreferences: z.array(z.string()).readonly(),
   /** The knowledge that the model was shown, by source. */
   cited: z.array(z.string()).readonly(),

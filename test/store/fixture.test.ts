@@ -38,7 +38,8 @@ for (const kind of storeBackends()) {
         if (!state) continue;
         // zod drops unknown keys, so this also shows that the schema knows every key.
         expect(agentStateSchema.parse(turn?.state)).toEqual(turn?.state);
-        expect(valuesIn({ ...turn?.state, step: '' })).toEqual(valuesIn({ ...JSON.parse(state as string), step: '' }));
+        const { sources: _dropped, ...stored } = JSON.parse(state as string);
+        expect(valuesIn({ ...turn?.state, step: '' })).toEqual(valuesIn({ ...stored, step: '' }));
       }
       for (const { turn_id } of rows.messages)
         expect(await store.messages.listForTurn(turn_id as string)).not.toEqual([]);

@@ -27,11 +27,11 @@ const scope = {
 const recurrence = { every: 'week', days: [1], at: [9, 0] };
 const result = { columns: [{ name: 'n', type: 'number' }], rows: [['1'], [null]], truncated: false };
 const findings = [{ kind: 'data_ends', lastDay: '2026-01-20', certain: true, repair: '' }];
-const sources = [{ word: 'East', sql: 'select 2', authorship: 'defined', personal: true }];
 
 /** The same values in both formats. */
 function samples(format: 1 | 2) {
   const name = (before: string, after: string) => (format === 1 ? before : after);
+  const dropped = format === 1 ? { sources: [{ word: 'East', sql: 'select 2', authorship: 'defined' }] } : {};
   const notes = [{ kind: 'small_groups', [name('least', 'minGroupSize')]: 5 }];
   const answer = {
     ...run,
@@ -64,14 +64,14 @@ function samples(format: 1 | 2) {
   const clarify = { kind: 'clarify', text: '', by: 'matcher', [name('lacks', 'missing')]: 'period', options: [] };
   const shown = { route: 'direct', findings, [name('phrase', 'periodPhrase')]: 'last month' };
   const history = {
-    recent: [{ turnId: 't', question: 'q', fingerprint: 'f', inGroup: true, shown, plan }],
+    recent: [{ turnId: 't', question: 'q', fingerprint: 'f', inGroup: true, shown, plan, ...dropped }],
     earlier: ['e'],
   };
   const schedule = {
     recurrence,
     query,
     [name('moving', 'relativePeriod')]: { phrase: 'last month', period },
-    [name('carried', 'savedState')]: { route: 'direct', sources, [name('approved', 'approval')]: granted },
+    [name('carried', 'savedState')]: { route: 'metric', ...dropped, [name('approved', 'approval')]: granted },
   };
   function state(step: string, intent: object, waitingFor?: object) {
     const groups = {
@@ -105,7 +105,7 @@ function samples(format: 1 | 2) {
         title: 't',
         assumption: 'a',
         chart: 'line',
-        sources,
+        ...dropped,
         [name('applied', 'appliedPreferences')]: ['p'],
         cited: ['c'],
       },

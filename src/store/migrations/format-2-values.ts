@@ -1,6 +1,6 @@
 // How each stored value changes from format 1 to format 2. Each edit follows a known path, because other parts of a
 // value have keys and text that people chose, such as the names of metrics.
-import { editFields, inOrder, type JsonEdit, type JsonObject, renameKeys, renameValue } from './json-edit.js';
+import { dropKey, editFields, inOrder, type JsonEdit, type JsonObject, renameKeys, renameValue } from './json-edit.js';
 
 export const upgradeOutcome: JsonEdit = (outcome) => {
   switch (outcome.kind) {
@@ -24,11 +24,14 @@ export const upgradeOutcome: JsonEdit = (outcome) => {
   }
 };
 
-export const upgradeHistory = editFields({ recent: editFields({ shown: renameKeys({ phrase: 'periodPhrase' }) }) });
+export const upgradeHistory = editFields({
+  recent: inOrder(dropKey('sources'), editFields({ shown: renameKeys({ phrase: 'periodPhrase' }) })),
+});
 
 const upgradeGrantedApproval = renameKeys({ own: 'selfApproved', standing: 'recurring' });
 
 const renameStateFields = inOrder(
+  dropKey('sources'),
   editFields({
     errand: inOrder(renameKeys({ wish: 'request' }), editFields({ first: upgradeOutcome })),
     history: upgradeHistory,
@@ -83,7 +86,6 @@ const stateGroups = {
     'assumption',
     'chart',
     'findings',
-    'sources',
     'appliedPreferences',
     'cited',
   ],
@@ -104,7 +106,11 @@ export function upgradeState(state: JsonObject): JsonObject {
 
 export const upgradeSchedule = inOrder(
   editFields({
-    carried: inOrder(editFields({ approved: upgradeGrantedApproval }), renameKeys({ approved: 'approval' })),
+    carried: inOrder(
+      dropKey('sources'),
+      editFields({ approved: upgradeGrantedApproval }),
+      renameKeys({ approved: 'approval' }),
+    ),
   }),
   renameKeys({ moving: 'relativePeriod', carried: 'savedState' }),
 );

@@ -1,4 +1,5 @@
 import { digest } from '../../base/digest.js';
+import { withScheduleProvenance } from './format-2-schedules.js';
 import {
   upgradeApproval,
   upgradeCard,
@@ -47,7 +48,11 @@ export const format2: Migration = {
       table: 'records',
       primaryKey: ['kind', 'name'],
       where: `kind = 'schedule'`,
-      ...jsonColumn('value', upgradeSchedule),
+      columns: ['value'],
+      // This reads turns, which are in format 2 by now.
+      rewrite: async ({ value }, db) => ({
+        value: JSON.stringify(await withScheduleProvenance(upgradeSchedule(JSON.parse(value as string)), db)),
+      }),
     },
     {
       table: 'entries',

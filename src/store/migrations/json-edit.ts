@@ -6,6 +6,10 @@ export function renameKeys(newNames: Readonly<Record<string, string>>): JsonEdit
   return (value) => Object.fromEntries(Object.entries(value).map(([key, field]) => [renamed(key, newNames), field]));
 }
 
+export function dropKey(dropped: string): JsonEdit {
+  return (value) => Object.fromEntries(Object.entries(value).filter(([key]) => key !== dropped));
+}
+
 export function renameValue(key: string, newNames: Readonly<Record<string, string>>): JsonEdit {
   return (value) => (typeof value[key] === 'string' ? { ...value, [key]: renamed(value[key], newNames) } : value);
 }

@@ -17,7 +17,7 @@ export interface RowRewrite {
   /** An SQL condition that skips rows with nothing to change. */
   readonly where?: string;
   /** Returns new values by column. It must leave a row that it has already rewritten as it is. */
-  rewrite(row: TextColumns): TextColumns;
+  rewrite(row: TextColumns, db: StoreDatabase): TextColumns | Promise<TextColumns>;
 }
 
 const batchSize = 200;
@@ -38,7 +38,7 @@ export async function rewriteRows(
       where (${sql.raw(where)}) and ${after} order by ${names(primaryKey)} limit ${sql.lit(batchSize)}`.execute(locked);
     await engine.writeBatch(locked, async (db) => {
       for (const row of rows) {
-        const next = rewrite(row);
+        const next = await rewrite(row, db);
         const changes = Object.keys(next).flatMap((name) => (next[name] === row[name] ? [] : assign(next, name)));
         const key = primaryKey.map((name) => assign(row, name));
         if (changes.length > 0)
