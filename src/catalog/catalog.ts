@@ -39,6 +39,7 @@ export interface CatalogDependencies {
  */
 export interface Catalog {
   valuesFor(reader: DataReader): ValueLookup;
+  readonly cachedValuesFor: ValueSampler['cachedValuesFor'];
   readonly filterDefinitions: DefinitionFilter;
   recall(question: string, reader: DataReader, options?: RecallOptions): Promise<RecallResult>;
   /** Indexes, embeds and samples ahead of questions, one read at a time. Abort it on closing or reopening. */
@@ -53,7 +54,7 @@ export async function openCatalog(dependencies: CatalogDependencies): Promise<Ca
   const { log, now = Date.now } = dependencies;
   const store = createCacheStore(dependencies.store, dependencies.key, log);
   const cache = createSampleCache(store, now, log);
-  const sampler = createValueSampler(cache);
+  const sampler = createValueSampler(cache, dependencies.model);
   let opening: Promise<CatalogIndexes> | undefined;
   const indexes = (): Promise<CatalogIndexes> => {
     opening ??= openCatalogIndexes({ ...dependencies, store }, sampler, now);
@@ -61,6 +62,7 @@ export async function openCatalog(dependencies: CatalogDependencies): Promise<Ca
   };
   return {
     valuesFor: sampler.valuesFor,
+    cachedValuesFor: sampler.cachedValuesFor,
     filterDefinitions: createDefinitionFilter(dependencies.model, sampler, cache),
     recall: async (question, reader, options = {}) => recallFromCatalog(question, reader, options, await indexes()),
     warm: async (reader, signal) => warm(reader, await indexes(), signal),

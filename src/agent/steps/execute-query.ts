@@ -1,5 +1,6 @@
 import { checkQueryFreshness } from '../query/data-freshness.js';
 import { prepareQuery, storedResultKey } from '../query/prepare-query.js';
+import { approvalHoldsBack } from '../query/value-visibility.js';
 import type { AgentState } from '../state.js';
 import type { StepContext, StepResult } from '../step-context.js';
 
@@ -26,5 +27,8 @@ export async function executeQuery(state: AgentState, context: StepContext): Pro
   // Start the freshness check after the query is sent. `presentAnswer` awaits the same check and handles its errors.
   const freshnessCheck = setImmediate(() => checkQueryFreshness(state, context).catch(() => {}));
   const fetched = await running.finally(() => clearImmediate(freshnessCheck));
+  // The next question cannot sample before its own approval, so its direct match depends on these.
+  if (approvalHoldsBack(agent))
+    await Promise.all(context.reader.model.dimensions.map((each) => context.valuesAfterApproval.ofDimension(each)));
   return { edge: 'rows', result: { fetched: { ...fetched, key } } };
 }

@@ -12,6 +12,7 @@ import { builtInPlan, whyPlanComparison } from '../plan/plan.js';
 import { exampleSources, passageSources } from '../provenance/list-sources.js';
 import { mergeProvenance, provenanceOf } from '../provenance/provenance.js';
 import { questionPeriodSources } from '../query/question-periods.js';
+import { approvalHoldsBack } from '../query/value-visibility.js';
 import { redrawLastResult } from '../redraw-last-result.js';
 import type { AgentState } from '../state.js';
 import type { StepContext, StepResult } from '../step-context.js';
@@ -26,7 +27,10 @@ export async function matchWithoutModel(state: AgentState, context: StepContext)
 }
 
 async function matchQuestion(state: AgentState, context: StepContext): Promise<StepResult<MatchEdge>> {
-  const { reader, values, calendar, agent } = context;
+  const { reader, calendar, agent, identity } = context;
+  const values = approvalHoldsBack(agent)
+    ? agent.catalog.cachedValuesFor(agent.getValueSampler(identity))
+    : context.values;
   const last = findFollowUpBase(state.thread.history);
   const whyComparison = whyPlanComparison(last?.plan);
   const previous = last?.query?.kind === 'metric' ? last.query.query : whyComparison;

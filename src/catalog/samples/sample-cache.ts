@@ -11,6 +11,8 @@ import type { SampleProbe } from './sample-probes.js';
 export interface SampleCache {
   /** Empty when the read was refused or failed. */
   read(probe: SampleProbe, reader: DataReader): Promise<readonly StoredValues[]>;
+  /** Like `read`, but empty where that would ask the database. */
+  peek(probe: SampleProbe, reader: DataReader): Promise<readonly StoredValues[]>;
   /** The same for two people exactly when they would read the same rows. */
   cacheKey(probe: SampleProbe, reader: DataReader): string | undefined;
 }
@@ -71,28 +73,35 @@ export function createSampleCache(store: KeyValueStore, now: () => number, log: 
     }
   }
 
+  async function find(probe: SampleProbe, reader: DataReader, mayQuery: boolean): Promise<readonly StoredValues[]> {
+    const guarded = guardProbe(reader.guard)(probe);
+    if (guarded === undefined) return [];
+    const { key, limited } = guarded;
+    const lifeMs = limited ? rowFilteredTtlMs : ttlMs;
+    const ifUnexpired = (sample: CachedSample | undefined): CachedSample | undefined =>
+      sample && now() - sample.readAt < lifeMs ? sample : undefined;
+    async function load(): Promise<CachedSample | undefined> {
+      const stored = ifUnexpired(await store.get<CachedSample>(key));
+      if (stored) samples.set(key, stored);
+      return stored;
+    }
+    const sample =
+      ifUnexpired(samples.get(key)) ??
+      (await (mayQuery
+        ? singleFlight(key, async () => (await load()) ?? refresh(key, probe, reader, lifeMs))
+        : load()));
+    if (!sample) return [];
+    if (mayQuery && now() >= sample.dueAt) void singleFlight(key, () => refresh(key, probe, reader, lifeMs, sample));
+    // Values may have been added since, so an old list no longer proves that one is missing.
+    return now() - sample.readAt < freshMs
+      ? sample.lists
+      : sample.lists.map(({ values }) => ({ values, complete: false }));
+  }
+
   return {
     cacheKey: (probe, reader) => guardProbe(reader.guard)(probe)?.key,
-    async read(probe: SampleProbe, reader: DataReader): Promise<readonly StoredValues[]> {
-      const guarded = guardProbe(reader.guard)(probe);
-      if (guarded === undefined) return [];
-      const { key, limited } = guarded;
-      const lifeMs = limited ? rowFilteredTtlMs : ttlMs;
-      const ifUnexpired = (sample: CachedSample | undefined): CachedSample | undefined =>
-        sample && now() - sample.readAt < lifeMs ? sample : undefined;
-      const sample =
-        ifUnexpired(samples.get(key)) ??
-        (await singleFlight(key, async () => {
-          const stored = ifUnexpired(await store.get<CachedSample>(key));
-          if (stored) samples.set(key, stored);
-          return stored ?? refresh(key, probe, reader, lifeMs);
-        }));
-      if (now() >= sample.dueAt) void singleFlight(key, () => refresh(key, probe, reader, lifeMs, sample));
-      // Values may have been added since, so an old list no longer proves that one is missing.
-      return now() - sample.readAt < freshMs
-        ? sample.lists
-        : sample.lists.map(({ values }) => ({ values, complete: false }));
-    },
+    read: (probe, reader) => find(probe, reader, true),
+    peek: (probe, reader) => find(probe, reader, false),
   };
 }
 

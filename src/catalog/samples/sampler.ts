@@ -20,6 +20,8 @@ export interface ColumnValues extends ColumnRef, StoredValues {}
 
 export interface ValueSampler {
   valuesFor(reader: DataReader): ValueLookup;
+  /** Only what has been sampled already for this reader's rows. It sends nothing to the database. */
+  cachedValuesFor(reader: DataReader): ValueLookup;
   /** The low-cardinality text columns of a table in the reader's schema. */
   ofTable(table: Table, reader: DataReader): Promise<ColumnValues[]>;
   /** The dimension's sampled values, which are none for one that is never sampled. Undefined if the read failed. */
@@ -31,11 +33,14 @@ export interface ValueSampler {
 const maxColumns = 40;
 
 /** Decides which values may be looked at: never a sensitive column's, even for a person who may see them. */
-export function createValueSampler(cache: SampleCache): ValueSampler {
+export function createValueSampler(cache: SampleCache, { valueVerdict }: SemanticModel): ValueSampler {
   const canSample = (column: Column): boolean => !column.masked && !column.revealed;
   const canSampleAs = (reader: DataReader, ref: ColumnRef): boolean => canSample(columnByRef(reader.schema, ref));
+  // An empty column has nothing to list, and reading it costs a search for its first values.
   const sampledColumns = memoize((table: Table) =>
-    table.columns.filter((column) => isPlainTextColumn(column) && canSample(column)).slice(0, maxColumns),
+    table.columns
+      .filter((column) => isPlainTextColumn(column) && canSample(column) && valueVerdict?.(column) !== 'empty')
+      .slice(0, maxColumns),
   );
   const tableProbes = memoize((dialect: Dialect) =>
     memoize((table: Table) =>
@@ -62,21 +67,24 @@ export function createValueSampler(cache: SampleCache): ValueSampler {
     return probe;
   }
 
-  async function readValues(probe: SampleProbe | undefined, reader: DataReader): Promise<StoredValues> {
-    return (probe && (await cache.read(probe, reader))[0]) ?? noStoredValues;
-  }
-
-  return {
-    valuesFor: (reader) => ({
+  function createLookup(reader: DataReader, read: SampleCache['read']): ValueLookup {
+    const readValues = async (probe: SampleProbe | undefined): Promise<StoredValues> =>
+      (probe && (await read(probe, reader))[0]) ?? noStoredValues;
+    return {
       async ofColumn(ref: ColumnRef): Promise<StoredValues> {
         const probe = ignoreProblem(() => {
           const [table, column] = [requireTable(reader.schema, ref.table), columnByRef(reader.schema, ref)];
           return isPlainTextColumn(column) && canSample(column) ? buildColumnProbe(table, column, reader) : undefined;
         });
-        return readValues(probe, reader);
+        return readValues(probe);
       },
-      ofDimension: async (dimension) => readValues(getDimensionProbe(dimension, reader), reader),
-    }),
+      ofDimension: async (dimension) => readValues(getDimensionProbe(dimension, reader)),
+    };
+  }
+
+  return {
+    valuesFor: (reader) => createLookup(reader, cache.read),
+    cachedValuesFor: (reader) => createLookup(reader, cache.peek),
     async tryDimension(dimension: Dimension, reader: DataReader): Promise<readonly string[] | undefined> {
       const probe = getDimensionProbe(dimension, reader);
       return (probe ? (await cache.read(probe, reader))[0] : noStoredValues)?.values;

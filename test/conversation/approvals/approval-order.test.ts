@@ -46,3 +46,14 @@ it('estimates a sensitive query only after approval, and asks again if it is cos
   await approve();
   expect(last(finance).text).toContain('10055550001');
 });
+
+it('matches values that were sampled earlier, with no read and no model call before approval', async () => {
+  const { finance, model, ask, approve, last, run } = await open(['always']);
+  await ask({ user: finance, text: 'orders' });
+  await approve();
+  run.mockClear();
+  await ask({ user: finance, text: 'revenue for Bolt' });
+  expect([model.calls, run.mock.calls.filter(([{ tables }]) => tables.includes('customers'))]).toEqual([[], []]);
+  await approve();
+  expect(last(finance).text).toContain('1,200.20');
+});
