@@ -41,6 +41,7 @@ export function guard(sql: string, policy: AccessPolicy, sqlOrigin: SqlOrigin): 
     source: sql,
     tables: tableNames(exposed),
     limitedTables: tableNames(exposed.filter(({ rowConditions }) => rowConditions.length > 0)),
+    columns: columnRefs(exposed, 'columns'),
     masked: columnRefs(exposed, 'masked'),
     revealed: columnRefs(exposed, 'revealed'),
     ...(groupSizeEdits.length > 0 && { minGroupSize: policy.minGroupSize }),
@@ -52,7 +53,7 @@ function tableNames(exposed: readonly TableExposure[]): string[] {
   return [...new Set(exposed.map(({ use }) => use.table.name))];
 }
 
-function columnRefs(exposed: readonly TableExposure[], kind: 'masked' | 'revealed'): ColumnRef[] {
+function columnRefs(exposed: readonly TableExposure[], kind: 'columns' | 'masked' | 'revealed'): ColumnRef[] {
   const refs = exposed.flatMap((exposure) =>
     exposure[kind].map(({ column }) => [column, { table: exposure.use.table.name, column: column.name }] as const),
   );

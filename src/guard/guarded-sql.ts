@@ -12,6 +12,8 @@ export interface GuardedSql {
   readonly tables: readonly string[];
   /** Tables in which the person's grants leave rows out. */
   readonly limitedTables: readonly string[];
+  /** The visible columns that it might read. In doubt, this has too many rather than too few. */
+  readonly columns: readonly ColumnRef[];
   /** Columns it reads that reach the person masked. */
   readonly masked: readonly ColumnRef[];
   /** Sensitive columns it reads unmasked. */

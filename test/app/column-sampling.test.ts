@@ -51,6 +51,27 @@ it('judges an added column before it is shown, and an empty table again', async 
   expect(await shown('notes')).toBe('a* b* c');
 });
 
+// A DuckDB file cannot be written while it is served.
+for (const engine of testEngines.filter(({ name }) => name !== 'duckdb')) {
+  it.skipIf(engine.missing)(`judges first values with the query that reads them, on ${engine.name}`, async () => {
+    const rows = Array.from({ length: 450 }, (_, at) => `(${at}, '', NULL, NULL)`);
+    const { shown, database, workspace } = await start(
+      engine.name,
+      `CREATE TABLE notes (id integer, a text, b text, c text); INSERT INTO notes VALUES ${rows};
+      CREATE VIEW all_notes AS SELECT id, a, b FROM notes;`,
+    );
+    const read = async (sql: string) =>
+      (await (await (await workspace.agent('sales')).getReader(testIdentity())).read(sql)).rows;
+    expect(await read("SELECT id FROM notes WHERE a = 'x'")).toEqual([]);
+    await database.exec(
+      "UPDATE notes SET b = 'blue' WHERE id > 210; UPDATE notes SET a = '13812345678' WHERE id = 449",
+    );
+    await expect(read('SELECT a, b FROM all_notes WHERE id = 449')).rejects.toMatchObject({ code: 'expired' });
+    expect(await read('SELECT a, b FROM all_notes WHERE id = 449')).toEqual([['***', 'blue']]);
+    expect(await shown('notes')).toBe('id a* b c');
+  });
+}
+
 it('masks a column until its sample works', async () => {
   const { shown, database, sampleLater } = await start(
     'sqlite',

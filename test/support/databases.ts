@@ -52,7 +52,7 @@ export const testEngines: readonly TestEngine[] = [
 ];
 
 export const unguardedSql = (text: string, source = text) =>
-  ({ text, source, tables: [], limitedTables: [], masked: [], revealed: [] }) as unknown as GuardedSql;
+  ({ text, source, tables: [], limitedTables: [], columns: [], masked: [], revealed: [] }) as unknown as GuardedSql;
 
 function engine(name: TestEngineName, dialect: Dialect, missing: boolean): TestEngine {
   const open: TestEngine['open'] = async (url, settings) => {

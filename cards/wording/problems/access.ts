@@ -5,6 +5,7 @@ export const accessChinese: ChineseWording<typeof accessProblems> = {
   table_only_through_metrics: ({ table }) => `涉及的表：${table}`,
   table_forbidden: ({ table }) => `没有权限的表：${table}`,
   column_forbidden: ({ column }) => `没有权限的字段：${column}`,
+  column_newly_masked: () => '有一个原本为空的字段现在按敏感字段处理，因此这次的结果没有显示。',
   group_query_too_large: ({ max }) => `权限组的查询最多只能返回 ${max} 行。`,
   row_rule_too_many_values: () => '有一条行规则的取值太多，管理员可以把它改写成 IN (:name)。',
   row_rule_too_many_joins: ({ table }) => `行规则要经过太多关联才能到达“${table}”，无法应用。`,

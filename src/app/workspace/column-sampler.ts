@@ -22,6 +22,8 @@ export interface ColumnSampler {
   /** Samples a bounded number of tables first. The columns of the others are `not sampled`. */
   verdictsFor(schema: Schema, model: SemanticModel): Promise<SemanticModel['valueVerdict']>;
   sampleDue(schema: Schema, limits: SamplingLimits): Promise<void>;
+  /** Samples these columns again, unless values have been found in them since. */
+  judgeEmptyAgain(table: Table, columns: readonly Column[], schema: Schema): Promise<Map<Column, ValueVerdict>>;
   /** False once a verdict has changed since the model got them. */
   isCurrent(model: SemanticModel): boolean;
 }
@@ -143,6 +145,13 @@ export function createColumnSampler(
     async sampleDue(schema, limits) {
       const { unjudged, due } = await findWork(schema);
       await sampleAll([...unjudged, ...due], schema, limits);
+    },
+    async judgeEmptyAgain(table, columns, schema) {
+      const verdictOf = (column: Column): ValueVerdict =>
+        verdictsOf(table).get(sampledColumns(table).get(column) ?? '') ?? 'not sampled';
+      if (columns.some((column) => verdictOf(column) === 'empty') && (await sample(table, schema)))
+        handedOut = new WeakSet();
+      return new Map(columns.map((column) => [column, verdictOf(column)]));
     },
     isCurrent: ({ valueVerdict }) => valueVerdict !== undefined && handedOut.has(valueVerdict),
   };

@@ -17,6 +17,7 @@ import type { Store } from '../../store/store.js';
 import { calendarAt } from '../../text/periods/calendar.js';
 import type { LoadedConfig } from '../config/load-config.js';
 import type { ColumnSampler } from './column-sampler.js';
+import { withFirstValuesJudged } from './first-values.js';
 import { logWithheldTables, trackLostKeys } from './schema-changes.js';
 
 interface AgentDependencies extends Pick<Agent, 'name' | 'config' | 'datasource'> {
@@ -63,14 +64,14 @@ export async function openAgent(dependencies: AgentDependencies, currentAgent?: 
     name,
     key: name,
     config,
-    datasource,
+    datasource: withFirstValuesJudged(datasource, schema, model, dependencies.sampler),
     schema,
     model,
     catalog,
     knowledge,
     imported: schema.imported,
   });
-  logWithheldTables(agent, log);
+  logWithheldTables({ ...agent, datasource }, log);
   return agent;
 }
 

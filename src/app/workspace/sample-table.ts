@@ -3,7 +3,12 @@ import { lineageOf } from '../../access/sensitivity/column-lineage.js';
 import { memoize } from '../../base/memoize.js';
 import type { Datasource } from '../../datasources/datasource.js';
 import { loadSemanticModel } from '../../semantic/load/load-model.js';
-import { hasJudgedValues, judgeValues, type ValueVerdict } from '../../semantic/sensitivity/judge-values.js';
+import {
+  blankValues,
+  hasJudgedValues,
+  judgeValues,
+  type ValueVerdict,
+} from '../../semantic/sensitivity/judge-values.js';
 import type { Dialect } from '../../sql/dialect.js';
 import { qualifiedTableName } from '../../sql/names.js';
 import type { Column, Schema, Table } from '../../sql/schema.js';
@@ -32,9 +37,11 @@ export async function sampleTable(
   { dialect, runUncached }: Datasource,
 ): Promise<TableSample> {
   const verdicts = new Map<Column, ValueVerdict>();
-  async function judge(some: readonly Column[], skipNulls: boolean): Promise<boolean> {
+  const blanks = blankValues.map((text) => dialect.quoteText(text)).join(', ');
+  const hasValue = (name: string): string => `trim(CAST(${name} AS ${dialect.grammar.textType})) NOT IN (${blanks})`;
+  async function judge(some: readonly Column[], skipBlanks: boolean): Promise<boolean> {
     const names = some.map(({ name }) => dialect.quoteName(name));
-    const where = skipNulls ? `WHERE ${names.map((name) => `${name} IS NOT NULL`).join(' OR ')}` : '';
+    const where = skipBlanks ? `WHERE ${names.map(hasValue).join(' OR ')}` : '';
     const sql = `SELECT ${names.join(', ')} FROM ${qualifiedTableName(table, dialect)} ${where} ${dialect.limitClause(sampleRows)}`;
     const guarded = accessTo(schema)(dialect).guard(sql, 'defined');
     const { rows, truncated } = await runUncached(guarded, { timeoutMs, maxRows: sampleRows });
@@ -57,17 +64,19 @@ export async function sampleTable(
     if (unchanged && sources.every((source) => hasJudgedValues(source.column))) verdicts.set(column, 'ordinary');
   }
   const wanted = columns.filter((column) => !verdicts.has(column));
+  const stillEmpty = (some: readonly Column[]): Column[] => some.filter((column) => verdicts.get(column) === 'empty');
   let isWhole = true;
   while (wanted.length > 0) {
     const some = wanted.splice(0, columnsPerQuery);
     if (await judge(some, false)) continue;
     isWhole = false;
-    // A column that was added later is NULL in the first rows.
-    const blank = some.filter((column) => verdicts.get(column) === 'empty');
-    if (blank.length === 0) continue;
-    await judge(blank, true).catch(() => {
-      for (const column of blank) verdicts.set(column, 'not sampled');
-    });
+    // A column that was added later is blank in the first rows. It is empty only if no row at all has a value.
+    for (let blank = stillEmpty(some); blank.length > 0; ) {
+      if (await judge(blank, true).catch(() => false)) break;
+      const left = stillEmpty(blank);
+      if (left.length === blank.length) for (const column of left) verdicts.set(column, 'not sampled');
+      blank = stillEmpty(left);
+    }
   }
   return { verdicts, isWhole };
 }

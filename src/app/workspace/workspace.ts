@@ -166,7 +166,9 @@ export async function openWorkspace(first: LoadedConfig, dependencies: Workspace
     reloadSettings: () =>
       runExclusive(async () => ((await revision()) === appliedRevision ? undefined : applyConfig(loadedFile))),
     async sampleColumns(name, limits) {
-      const { datasource: source, schema } = await agent(current, name);
+      const version = current;
+      const { config, schema } = await agent(version, name);
+      const source = await datasource(version.loaded.config, config.datasource);
       await samplers.get(source)?.sampleDue(schema, limits);
     },
     async refreshSchemas() {

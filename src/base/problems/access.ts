@@ -27,6 +27,10 @@ export const accessProblems = {
     'forbidden',
     () => 'The question needs tables, columns or rows that your access does not cover.',
   ),
+  column_newly_masked: forPeople(
+    'expired',
+    () => 'A column that was empty is now treated as sensitive, so this result was withheld.',
+  ),
   topic_blocked: impliedByCategory('blocked_topic', () => 'This agent does not answer questions on that topic.'),
   group_query_too_large: forPeople(
     'result_too_large',

@@ -70,8 +70,11 @@ export function hasJudgedValues(column: Column): boolean {
   return column.type === 'text' && !unjudged.test(column.nativeType);
 }
 
+/** Text that stands for no value. */
+export const blankValues: readonly string[] = ['', 'null', '{}', '[]'];
+
 export function judgeValues(table: NamedTable, column: Column, cells: readonly string[]): ValueVerdict {
-  const values = cells.map((cell) => cell.trim()).filter((value) => !/^(|null|\{\}|\[\])$/.test(value));
+  const values = cells.map((cell) => cell.trim()).filter((value) => !blankValues.includes(value));
   if (values.length === 0) return 'empty';
   const isDocument = (value: string): boolean => isJsonColumn(column) || /^(\{\s*"[^"]*"\s*:|\[\s*[{"])/.test(value);
   const plain = judgeShapes(
