@@ -2,6 +2,7 @@ import type { AgentQuery } from '../query/agent-query.js';
 import { loadAnswerEnds } from '../query/answer-ends.js';
 import { prepareQuery, storedResultKey } from '../query/prepare-query.js';
 import { coverQuerySpellings } from '../query/query-spellings.js';
+import { approvalHoldsBack } from '../query/value-visibility.js';
 import type { AgentState } from '../state.js';
 import type { StepContext, StepResult } from '../step-context.js';
 
@@ -35,5 +36,8 @@ export async function executeQuery(state: AgentState, context: StepContext): Pro
   // Start after the query is sent. `presentAnswer` waits for the same reading and handles its errors.
   const loading = setImmediate(() => loadAnswerEnds(state, context).catch(() => {}));
   const fetched = await running.finally(() => clearImmediate(loading));
+  // The next question cannot sample before its own approval, so its direct match depends on these.
+  if (approvalHoldsBack(agent))
+    await Promise.all(context.reader.model.dimensions.map((each) => context.valuesAfterApproval.ofDimension(each)));
   return { edge: 'rows', result: { fetched: { ...fetched, key, spellings } } };
 }
