@@ -14,8 +14,8 @@ export interface NameMatch {
   readonly names: readonly string[];
   /** The words are a whole name, or the only name that adds no more than a common beginning or ending, such as "Ltd". */
   readonly fit: 'exact' | 'short' | 'partial';
-  /** The rest of the only name, if it is a short form provided that many names end so. */
-  readonly ending?: string;
+  /** What the only name has before and after the words, if the sample does not show that both are common. */
+  readonly rest?: { readonly head: string; readonly ending: string };
 }
 
 export interface FoundNames {
@@ -68,8 +68,8 @@ export async function findNames(
   const isSampled = ({ dimension, names: [name = ''], fit }: NameMatch): boolean =>
     fit === 'exact' && sampled.some((each) => each.dimension === dimension && each.sample.values.includes(name));
   const best = matches.filter((match) => !isOutdone(match) && !isSampled(match));
-  const doubtful = best.find(({ ending, dimension }) => ending && open.some((each) => each.dimension === dimension));
-  const confirmed = doubtful && (await hasCommonEnding(doubtful, values, signal));
+  const doubtful = best.find(({ rest, dimension }) => rest && open.some((each) => each.dimension === dimension));
+  const confirmed = doubtful && (await hasCommonRest(doubtful, values, signal));
   return {
     matches: best.map((match) => (confirmed && match === doubtful ? { ...match, fit: 'short' } : match)),
     gaveUp: results.some(({ gaveUp }) => gaveUp),
@@ -77,13 +77,17 @@ export async function findNames(
 }
 
 /** A sample can hold the names of one language only. */
-async function hasCommonEnding(
-  { dimension, ending = '' }: NameMatch,
+async function hasCommonRest(
+  { dimension, rest }: NameMatch,
   values: ValueSource,
   signal?: AbortSignal,
 ): Promise<boolean> {
-  const found = await values.findContaining(dimension, [ending], { signal });
-  return found.values.filter((name) => spellingKey(name).endsWith(ending)).length >= commonCount;
+  const isCommonAt = async (side: 'startsWith' | 'endsWith', part = ''): Promise<boolean> => {
+    if (part === '') return true;
+    const found = await values.findContaining(dimension, [part], { signal });
+    return found.values.filter((name) => spellingKey(name)[side](part)).length >= commonCount;
+  };
+  return (await isCommonAt('startsWith', rest?.head)) && isCommonAt('endsWith', rest?.ending);
 }
 
 /** So may a dimension whose sample failed. */
@@ -128,11 +132,10 @@ function matchPhrases(
     if (!holdsNames(sample)) return [];
     const at = shortest.indexOf(wanted);
     const [head, ending] = [shortest.slice(0, at), shortest.slice(at + wanted.length)];
-    if (names.length > 1 || !hasAllFor(phrase) || !isCommon(sample, (name) => name.startsWith(head)))
-      return [{ dimension, phrase, names, fit: 'partial' }];
-    return isCommon(sample, (name) => name.endsWith(ending))
+    if (names.length > 1 || !hasAllFor(phrase)) return [{ dimension, phrase, names, fit: 'partial' }];
+    return isCommon(sample, (name) => name.startsWith(head)) && isCommon(sample, (name) => name.endsWith(ending))
       ? [{ dimension, phrase, names, fit: 'short' }]
-      : [{ dimension, phrase, names, fit: 'partial', ending }];
+      : [{ dimension, phrase, names, fit: 'partial', rest: { head, ending } }];
   });
 }
 
