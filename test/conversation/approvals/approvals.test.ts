@@ -97,7 +97,7 @@ describe.each(chatPlatforms)('approval on %s', (platform) => {
   ])('%s', async (_title, repair, expected) => {
     const { boss } = await request(
       harness.finance,
-      "SELECT name, phone, abs(-9223372036854775807 - 1) FROM customers WHERE name = 'Acme'",
+      "SELECT name, phone, abs(id - id - 9223372036854775807 - 1) FROM customers WHERE name = 'Acme'",
     );
     harness.model.replies(sqlModelReply(repair));
     await harness.fake.click({ user: harness.boss, message: boss, label: 'Approve' });
