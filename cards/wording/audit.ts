@@ -1,5 +1,6 @@
 import type { AdminAction } from '../../src/app/admin/console-role.js';
 import type { AuditOutcome, AuditRoute, TurnAction } from '../../src/conversation/audit-names.js';
+import type { NoMatchReason } from '../../src/matcher/questions/no-match.js';
 import type { Language } from '../../src/text/language.js';
 
 type AuditLabel = readonly [en: string, zh: string];
@@ -175,7 +176,29 @@ const routes: Record<AuditRoute, AuditLabel> = {
   analysis: ['Analysis', '多步分析'],
 };
 
-const labels = { action: actions, outcome: outcomes, route: routes };
+const unmatchedReasons: Record<NoMatchReason, AuditLabel> = {
+  too_long: ['The message is too long', '消息太长'],
+  no_metrics: ['There are no metrics', '没有可用的指标'],
+  unknown_words: ['Some words are unknown', '有不认识的词'],
+  unknown_sentence: ['The sentence has an unknown form', '不认识这种句式'],
+  unmarked_value: ['A stored value may be an ordinary word', '某个取值也可能是普通词语'],
+  business_term: ['It uses a business term', '用到了业务术语'],
+  unclear: ['Its meaning is not certain', '意思不确定'],
+  several_meanings: ['It has several meanings', '有多种理解'],
+  not_computable: ['The metric cannot be computed that way', '指标不能这样计算'],
+  after_miss: ['It follows a message that got no answer', '上一条消息没有得到回答'],
+  preference: ['The asker has a preference that only a model can apply', '提问人的偏好需要大模型处理'],
+};
+
+const labels = { action: actions, outcome: outcomes, route: routes, unmatched: unmatchedReasons };
+
+export function unmatchedText(
+  { reason, words }: { reason: string; words: readonly string[] },
+  language: Language,
+): string {
+  const label = auditLabel('unmatched', reason, language);
+  return words.length > 0 ? `${label} (${words.join(', ')})` : label;
+}
 
 /** Each stored value of the field, with its wording. */
 export function auditChoices(field: keyof typeof labels, language: Language): [value: string, label: string][] {

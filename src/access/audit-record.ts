@@ -14,6 +14,8 @@ export interface AuditRecord {
   readonly agent?: string;
   readonly question?: string;
   readonly route?: string;
+  /** Why the question was left to the model, and which of its words were not understood. */
+  readonly unmatched?: { readonly reason: string; readonly words: readonly string[] };
   readonly sql?: readonly string[];
   /** Positions in the agent's `access` list. */
   readonly grants?: readonly number[];

@@ -61,7 +61,12 @@ export function earlierQuestionSources({ earlier, earlierInGroup }: ThreadHistor
   return earlier.length === 0 || earlierInGroup ? [] : saidInPrivate;
 }
 
-/** The turn that a follow-up builds on. Failed turns and chat replies are skipped. */
+/** Whether the latest message got no query. A follow-up then cannot be read as an edit of an older one. */
+export function endsWithMiss({ recent }: ThreadHistory): boolean {
+  return Boolean(recent.at(-1)?.failed || recent.at(-1)?.said);
+}
+
+/** The latest turn that was answered. Failed turns and chat replies are skipped. */
 export function findFollowUpBase({ recent }: ThreadHistory): HistoryEntry | undefined {
   return recent.findLast(({ failed, said }) => !failed && !said);
 }

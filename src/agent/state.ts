@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { Log } from '../base/log.js';
 import { problemFailureSchema } from '../base/problems/failure-schema.js';
 import { preferenceSchema } from '../matcher/preferences.js';
+import { unmatchedSchema } from '../matcher/questions/no-match.js';
 import { scheduleRequestSchema } from '../matcher/schedules/schedule-request.js';
 import { languages } from '../text/language.js';
 import { approvalReasonSchema, grantedApprovalSchema } from './approval-rules.js';
@@ -37,6 +38,8 @@ const requestSchema = z.object({
 const generationSchema = z.object({
   /** The model wrote the query in this turn, so it is checked and may be repaired. */
   modelWritten: z.boolean(),
+  /** Why the question was left to the model. */
+  unmatched: unmatchedSchema.optional(),
   lastReply: z.string().optional(),
   /** The model's replies that did not work, each with the exact error. */
   attempts: z.array(z.object({ reply: z.string(), error: z.string() })).readonly(),

@@ -2,11 +2,16 @@ import { underlyingTableMetrics } from './formula.js';
 import { findJoinPath, type JoinPath, toOneSteps } from './join-path.js';
 import type { Dimension, Metric, SemanticModel, TableMetric } from './model.js';
 
-/** Whether each row that the metric counts has one value of the dimension. */
+/** Whether each row that the metric counts has one value of the dimension, and no value is left out by definition. */
 export function canGroupBy(model: SemanticModel, metric: Metric, dimension: Dimension): boolean {
-  return underlyingTableMetrics(model, [metric]).every((part) =>
-    toOneSteps(findPathToDimension(model, part, dimension)),
+  return underlyingTableMetrics(model, [metric]).every(
+    (part) => toOneSteps(findPathToDimension(model, part, dimension)) && !isDefinedBy(part, dimension),
   );
+}
+
+/** Whether the metric picks its rows by this dimension, as "orders" leaves out cancelled ones by their status. */
+export function isDefinedBy({ definedBy = [] }: TableMetric, { reads }: Dimension): boolean {
+  return reads.some((read) => definedBy.some(({ table, column }) => table === read.table && column === read.column));
 }
 
 /** Whether a period, a grain or a comparison can apply to the metric. */

@@ -84,7 +84,12 @@ export interface NamedDefinition {
   readonly reads: readonly ColumnRef[];
 }
 
+/** `distinct` counts different values, and `extreme` is a minimum or a maximum. */
+export type MetricNature = 'sum' | 'count' | 'distinct' | 'average' | 'ratio' | 'balance' | 'extreme';
+
 interface MetricBase extends NamedDefinition {
+  /** Settled from its SQL when the model loads. Left out if unknown, and then no wording may rely on it. */
+  readonly nature?: MetricNature;
   readonly format: 'number' | 'currency' | 'percent';
   readonly unit?: string;
 }
@@ -94,6 +99,8 @@ export interface TableMetric extends MetricBase {
   readonly table: string;
   readonly sql: string;
   readonly filter?: string;
+  /** The columns by which its filter, or a condition inside its aggregate, leaves rows out. */
+  readonly definedBy?: readonly ColumnRef[];
   /** Its own, or else its table's. */
   readonly time?: TimeColumn;
   readonly overTime?: 'last';

@@ -21,8 +21,12 @@ async function lastOf(texts: string[], as = 'finance@example.com') {
 
 const may = { start: '2025-05-01', end: '2025-06-01' };
 
-it('keeps the subject across a question that failed', async () => {
-  const reply = await lastOf(['revenue last month', 'and the moon?', 'orders?']);
+it.each(['orders?', 'and April?', 'as a pie'])('does not let "%s" edit a query from before a miss', async (text) => {
+  expect(await lastOf(['revenue last month', 'and the moon?', text])).toMatchObject({ status: 'needs_model' });
+});
+
+it('follows up again once a whole question was answered', async () => {
+  const reply = await lastOf(['revenue in April', 'and the moon?', 'revenue last month', 'orders?']);
   expect(reply).toMatchObject({ period: may, rows: [['3']] });
 });
 

@@ -20,6 +20,8 @@ export const metricChinese: ChineseWording<typeof metricProblems> = {
   metric_unknown: ({ name, suggestion }) => `没有名为“${name}”的指标。${suggest(suggestion)}`,
   dimension_unknown: ({ name, suggestion }) => `没有名为“${name}”的维度。${suggest(suggestion)}`,
   field_unknown: ({ name, suggestion }) => `没有名为“${name}”的指标或维度。${suggest(suggestion)}`,
+  dimension_defines_metric: ({ metric, dimension }) =>
+    `${metric} 只统计 ${dimension} 的部分取值，按它分组会漏掉其余的。`,
   exclusion_unsafe: ({ metric, dimension }) =>
     `${metric} 不能排除 ${dimension} 的某个值，否则它的各个组成部分会少掉不同的行。`,
   share_needs_grouping: () => '计算占比需要分组，或者只按一个维度筛选。',

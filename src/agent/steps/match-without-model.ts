@@ -6,9 +6,10 @@ import { matchBuiltInAnalysis } from '../../matcher/analysis/match-analysis.js';
 import { findDefinition } from '../../matcher/definitions/find-definition.js';
 import { applyPreferences } from '../../matcher/preferences.js';
 import { matchDirect } from '../../matcher/questions/match.js';
+import type { NoMatchReason } from '../../matcher/questions/no-match.js';
 import { suggestionTemplates } from '../../matcher/questions/suggestion-templates.js';
 import { buildWhyRequest } from '../../semantic/built-in-request.js';
-import { findFollowUpBase, historyReplySources } from '../history.js';
+import { endsWithMiss, findFollowUpBase, historyReplySources } from '../history.js';
 import { askWhichName, isCertainName, toExtraValues } from '../names/choose-names.js';
 import { findQuestionNames } from '../names/question-names.js';
 import { builtInPlan, whyPlanComparison } from '../plan/plan.js';
@@ -38,14 +39,16 @@ async function matchQuestion(
   const values = approvalHoldsBack(agent)
     ? agent.catalog.cachedValuesFor(agent.getValueSampler(identity))
     : context.values;
-  const last = findFollowUpBase(state.thread.history);
+  const afterMiss = endsWithMiss(state.thread.history);
+  const answered = findFollowUpBase(state.thread.history);
+  const last = afterMiss ? undefined : answered;
   const whyComparison = whyPlanComparison(last?.plan);
   const previous = last?.query?.kind === 'metric' ? last.query.query : whyComparison;
   // An edit of the last query keeps the values that a model may have put in it.
   const inherited = last && previous ? historyReplySources(last) : [];
   // A built-in analysis cannot offer buttons for a name, so it is given only those that are certain.
   const extraValues = names && toExtraValues(names.matches.filter((match) => isCertainName(match, names)));
-  const matchOptions = { values, extraValues, calendar, previous, afterOther: last && !previous };
+  const matchOptions = { values, extraValues, calendar, previous, afterOther: answered && !previous, afterMiss };
   const found = await matchDirect(state.request.question, {
     ...matchOptions,
     extraValues: names && toExtraValues(names.matches),
@@ -54,7 +57,8 @@ async function matchQuestion(
   // Only a model can honour a preference that is more than the meaning of a word.
   const needsModelForPreferences =
     state.thread.preferences.some(({ swap }) => !swap) && context.hasModel('sql') && !state.request.directOnly;
-  if (needsModelForPreferences && (found.kind === 'query' || found.kind === 'clarify')) return { edge: 'unknown' };
+  if (needsModelForPreferences && (found.kind === 'query' || found.kind === 'clarify'))
+    return leaveToModel('preference');
   const whichName = names && askWhichName(found, names, state, context);
   if (whichName)
     return {
@@ -99,7 +103,7 @@ async function matchQuestion(
         outcome: { kind: 'clarify', by: 'matcher', text: found.text, options: found.options },
       };
     case 'chart':
-      return redrawLastResult(state, found.chart) ?? { edge: 'unknown' };
+      return afterMiss ? leaveToModel('after_miss') : (redrawLastResult(state, found.chart) ?? leaveToModel('unclear'));
     case 'none': {
       const definition = await findDefinition(state.request.question, {
         model: reader.model,
@@ -147,7 +151,14 @@ async function matchQuestion(
       if (unrestrictedMatch && (unrestrictedMatch.kind === 'query' || unrestrictedMatch.kind === 'example')) {
         throw new Problem('question_not_covered');
       }
-      return { edge: 'unknown' };
+      return leaveToModel(
+        found.reason,
+        found.unread.map(({ text }) => text),
+      );
     }
   }
+}
+
+function leaveToModel(reason: NoMatchReason, words: readonly string[] = []): StepResult<MatchEdge> {
+  return { edge: 'unknown', generation: { unmatched: { reason, words } } };
 }

@@ -1,6 +1,6 @@
 import { groupBy } from '../../base/group-by.js';
 import { memoize } from '../../base/memoize.js';
-import { getBuiltInVocabulary } from '../../matcher/questions/tokens/vocabulary.js';
+import { isGrammarWord } from '../../matcher/questions/grammar/grammars.js';
 import { createNameAllocator } from '../../semantic/compiler/sql/identifiers.js';
 import { findJoinPath, toOneSteps } from '../../semantic/join-path.js';
 import type { SemanticModel } from '../../semantic/model.js';
@@ -67,13 +67,8 @@ export function assignUniqueNames(
 
 /** False for words that already have a meaning in questions, such as "total", "month" and "share". */
 export function isUnreservedName(name: string): boolean {
-  return /\p{L}/u.test(name) && !operatorWords(getBuiltInVocabulary()).has(phraseKey(name));
+  return /\p{L}/u.test(name) && !isGrammarWord(name);
 }
-
-const operatorWords = memoize(
-  (words: ReturnType<typeof getBuiltInVocabulary>) =>
-    new Set([...words.values()].flat().map(([phrase]) => phraseKey(phrase))),
-);
 
 /**
  * The dimension that every metric's join path reaches first, if any. If "status" meant the order's status, "payments by

@@ -70,6 +70,11 @@ export const metricProblems = {
     ({ name, suggestion }: { name: string; suggestion?: string }) =>
       `There is no metric or dimension "${name}".${suggest(suggestion)}`,
   ),
+  dimension_defines_metric: forPeople(
+    'metric_invalid',
+    ({ metric, dimension }: { metric: string; dimension: string }) =>
+      `${metric} counts only some values of ${dimension}, so grouping by it would leave the others out.`,
+  ),
   exclusion_unsafe: forPeople(
     'metric_invalid',
     ({ metric, dimension }: { metric: string; dimension: string }) =>

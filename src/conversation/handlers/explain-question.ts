@@ -13,6 +13,7 @@ import type { PythonService } from '../../analysis/python-service.js';
 import { estimateTokens } from '../../llm/estimate-tokens.js';
 import type { Models } from '../../llm/models.js';
 import type { PromptRenderer } from '../../llm/prompt-renderer.js';
+import type { Unmatched } from '../../matcher/questions/no-match.js';
 import { detectLanguage } from '../../text/language.js';
 import type { Period } from '../../text/periods/period.js';
 import type { BotChannels } from '../bot-channel.js';
@@ -24,6 +25,8 @@ import { visibleHistory } from '../memory/thread-context.js';
 /** The public contract of `explain`. */
 export interface QuestionExplanation {
   readonly route: 'direct' | 'model';
+  /** Why it goes to the model. */
+  readonly unmatched: Unmatched | null;
   readonly period: Pick<Period, 'start' | 'end'> | null;
   /** The tables that the model would be shown, best first. */
   readonly tables: readonly string[];
@@ -101,6 +104,7 @@ export async function explainQuestion(services: ExplainServices, request: CallRe
   const [period, other] = queryRun?.periods ?? findQuestionPeriods(state, context).periods.map((found) => found.period);
   return {
     route: direct ? 'direct' : 'model',
+    unmatched: state.generation.unmatched ?? null,
     period: period && !other ? { start: period.start, end: period.end } : null,
     tables: recalled.tables.map(({ name }) => name),
     sql: queryRun?.sql ?? null,

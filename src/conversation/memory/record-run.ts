@@ -23,6 +23,7 @@ export function runAuditFields({
   return {
     question: request.question,
     route: plan ? 'analysis' : query && route,
+    unmatched: state.generation.unmatched,
     sql: sql.length > 0 ? sql : query?.kind === 'sql' ? [query.sql] : undefined,
     approver: approval.granted?.by,
     rows: results.length > 0 ? results.reduce((sum, { result }) => sum + result.rows.length, 0) : undefined,

@@ -5,17 +5,19 @@ import type { MetricQuery } from '../../semantic/metric-query.js';
 import type { ModelExample, SemanticModel } from '../../semantic/model.js';
 import { phraseKey } from '../../text/atoms.js';
 import { detectLanguage } from '../../text/language.js';
-import { findPeriods } from '../../text/periods/find-periods.js';
 import type { Calendar } from '../../text/periods/period.js';
 import { parseChartRequest } from './chart-request.js';
-import { findAmbiguity } from './checks/ambiguity.js';
+import { findAmbiguity, isOutOfReach } from './checks/ambiguity.js';
 import { findMatchedQueryError } from './checks/validate-query.js';
 import { buildClarification, type MatchClarification } from './clarify.js';
+import type { Derivation, TokenizedQuestion } from './grammar/derive.js';
+import { deriveMessage } from './grammar/grammars.js';
+import { NoMatchError, type NoMatchReason } from './no-match.js';
 import { resolveCalendarColumnAmbiguity } from './query/calendar-columns.js';
-import { interpretTokenizations, type QueryCandidate } from './query/interpret.js';
-import { findClosingPeriods } from './tokens/closing-periods.js';
+import { interpretDerivations, type QueryCandidate } from './query/interpret.js';
 import { buildLexicon, type ExtraValue } from './tokens/lexicon.js';
-import { findTokenMatches, maxDirectQuestionLength, tokenizeQuestion } from './tokens/tokenize-question.js';
+import { filterByKind } from './tokens/token.js';
+import { maxDirectQuestionLength, tokenizeQuestion } from './tokens/tokenize-question.js';
 import { findUnreadSpans, type UnreadSpan } from './tokens/unread-spans.js';
 
 export type DirectMatch =
@@ -24,8 +26,13 @@ export type DirectMatch =
   | ({ readonly kind: 'clarify' } & MatchClarification)
   /** The last result, drawn another way. */
   | { readonly kind: 'chart'; readonly chart: ChartKind }
-  /** `reason` is for logs and `explain`, in English. */
-  | { readonly kind: 'none'; readonly reason: string; readonly unread: readonly UnreadSpan[] };
+  /** `detail` is an English sentence for `explain`. Like `unread`, it may quote the message, so it is never logged. */
+  | {
+      readonly kind: 'none';
+      readonly reason: NoMatchReason;
+      readonly detail: string;
+      readonly unread: readonly UnreadSpan[];
+    };
 
 export interface MatchContext {
   /** The asker's view of the model and of the stored values. */
@@ -38,6 +45,8 @@ export interface MatchContext {
   readonly previous?: MetricQuery;
   /** The thread's last answer came from something else, such as a model's SQL, which no follow-up here can edit. */
   readonly afterOther?: boolean;
+  /** The message before this one got no answer, so there is nothing that this one is known to follow. */
+  readonly afterMiss?: boolean;
   /** The text is what is left of a longer question, such as "did revenue" of "why did revenue drop". */
   readonly fragment?: boolean;
 }
@@ -51,25 +60,58 @@ export async function matchDirect(message: string, context: MatchContext): Promi
   const { model, values, calendar, previous } = context;
   const example = indexExamples(model.examples).get(exampleKey(message));
   if (example) return { kind: 'example', example };
-  if (message.length > maxDirectQuestionLength) return noMatch('It is too long to be a plain question.');
+  if (message.length > maxDirectQuestionLength) return noMatch('too_long', 'It is too long to be a plain question.');
   const question = message.replace(missingApostrophe, "$1's");
   const chart = parseChartRequest(question);
   if (chart) return { kind: 'chart', chart };
-  if (model.metrics.length === 0) return noMatch('There are no metrics.');
+  if (model.metrics.length === 0) return noMatch('no_metrics', 'There are no metrics.');
 
   const lexicon = await buildLexicon(model, values, context.extraValues);
-  const { periods, unresolved } = findPeriods(question, calendar, previous?.period);
-  const tokenizations = tokenizeQuestion(question, lexicon, [...periods, ...findClosingPeriods(unresolved, calendar)]);
-  if (tokenizations.length === 0) {
-    const tokens = findTokenMatches(question, lexicon, periods).flatMap((steps) => steps.map(({ token }) => token));
-    return { kind: 'none', reason: 'Some of its words are unknown.', unread: findUnreadSpans(question, tokens) };
+  const tokenized = tokenizeQuestion(context.fragment ? trimFragment(question) : question, lexicon, calendar, previous);
+  let derivations: Derivation[];
+  try {
+    derivations = deriveMessage(tokenized);
+  } catch (error) {
+    if (error instanceof NoMatchError) return noMatch('several_meanings', error.message);
+    throw error;
   }
-  const { candidates: found, reason } = interpretTokenizations(tokenizations, { ...context, question, unresolved });
-  const candidates = resolveCalendarColumnAmbiguity(found, model);
-  const ambiguity = (await Promise.all(candidates.map((each) => findAmbiguity(each, { ...context, question })))).find(
+  if (derivations.length === 0) return explainNoDerivation(tokenized);
+
+  const { text, tokens, unresolved } = tokenized;
+  const { candidates: found, reason } = interpretDerivations(derivations, { ...context, question: text, unresolved });
+  const candidates = resolveCalendarColumnAmbiguity(
+    found.filter((each) => !isOutOfReach(each, model)),
+    model,
+  );
+  const ambiguity = (await Promise.all(candidates.map((each) => findAmbiguity(each, { ...context, tokens })))).find(
     Boolean,
   );
-  return ambiguity ? noMatch(ambiguity) : (chooseMatch(candidates, question, model) ?? noMatch(reason));
+  if (ambiguity) return noMatch('unclear', ambiguity);
+  const chosen = chooseMatch(candidates, question, model);
+  if (chosen) return chosen;
+  return noMatch(context.afterMiss ? 'after_miss' : 'unclear', reason ?? 'The metric has no such dimension.');
+}
+
+/** Drops what tied a fragment to the words that were taken out: "did revenue" of "why did revenue drop". */
+function trimFragment(text: string): string {
+  return text.replace(
+    /^(\s|,|\b(and|but|so|please|did|does|do|is|was|are|were|has|have|there|for|of|in)\b|[是有的])+|(\s|\b(is|was|be|happen(ed)?)\b|[,.?!。？，是会有的了])+$/gi,
+    (edge) => ' '.repeat(edge.length),
+  );
+}
+
+function explainNoDerivation(question: TokenizedQuestion): DirectMatch {
+  const unread = findUnreadSpans(question);
+  if (unread.length > 0)
+    return { kind: 'none', reason: 'unknown_words', detail: 'Some of its words are unknown.', unread };
+  const [term] = filterByKind(question.tokens, 'term');
+  if (term) return noMatch('business_term', `Only a model can apply "${term.text}".`);
+  const word = filterByKind(question.tokens, 'value').find(
+    (value) => value.class === 'word' || value.class === 'thing',
+  );
+  return word
+    ? noMatch('unmarked_value', `"${word.text}" is a stored value, but may be an ordinary word there.`)
+    : noMatch('unknown_sentence', 'Its words are known, but not in this order.');
 }
 
 function chooseMatch(
@@ -85,11 +127,13 @@ function chooseMatch(
   const errors = distinct.map(({ query }) => findMatchedQueryError(query, model));
   const valid = distinct.filter((_, index) => !errors[index]);
   const firstError = errors.find(Boolean);
-  if (firstError && valid.length < 2) return noMatch(firstError);
+  if (firstError && valid.length < 2) return noMatch('not_computable', firstError);
   const { query, followUp, chart } = first;
   if (!second) return { kind: 'query', query, followUp, ...(chart && { chart }) };
   const clarification = buildClarification(valid, model, detectLanguage(question, 'en'));
-  return clarification ? { kind: 'clarify', ...clarification } : noMatch('It can be read in more than one way.');
+  return clarification
+    ? { kind: 'clarify', ...clarification }
+    : noMatch('several_meanings', 'It can be read in more than one way.');
 }
 
 const indexExamples = memoize(
@@ -103,4 +147,4 @@ function exampleKey(question: string): string {
     .replace(/(?<!\d) +| +(?![\d ])/g, '');
 }
 
-const noMatch = (reason: string): DirectMatch => ({ kind: 'none', reason, unread: [] });
+const noMatch = (reason: NoMatchReason, detail: string): DirectMatch => ({ kind: 'none', reason, detail, unread: [] });

@@ -1,20 +1,18 @@
-import { underlyingTableMetrics, withFormulaDependencies } from '../../semantic/formula.js';
+import { underlyingTableMetrics } from '../../semantic/formula.js';
+import { isDefinedBy } from '../../semantic/metric-capabilities.js';
 import type { Dimension, Metric, SemanticModel, TableMetric } from '../../semantic/model.js';
 
 // Traits inferred from a metric's definition and names, which decide what words may be used with it. Each returns false
 // when unsure, which sends the question to the model.
 
-export function isCountMetric(metric: Metric): boolean {
-  return metric.kind === 'table' && /^\s*count\s*\([^()]*\)\s*$/i.test(metric.sql);
-}
-
-export function isDistinctMetric(metric: Metric): boolean {
-  return metric.kind === 'table' && /\bdistinct\b/i.test(metric.sql);
+export function isCountMetric({ kind, nature }: Metric): boolean {
+  return kind === 'table' && (nature === 'count' || nature === 'distinct');
 }
 
 /** Whether "how many" fits: "how many sales" does not ask for their value in money. */
 export function isQuantityMetric(metric: Metric): boolean {
   if (metric.kind !== 'table' || metric.format !== 'number') return false;
+  if (metric.nature === 'balance' && /^\s*count\b/i.test(metric.sql)) return true;
   const summed = /^\s*sum\s*\([^*/()]*\)\s*$/i.test(metric.sql) && !metric.unit;
   const money = /sales|revenue|expense|cost|fee|earning|profit|refund|payment|amount|price|total|value|额|费|价/i;
   if (
@@ -33,7 +31,7 @@ export function isQuantityMetric(metric: Metric): boolean {
 export function isMoneyMetric(metric: Metric): boolean {
   if (metric.format !== 'number') return metric.format === 'currency';
   if (metric.kind === 'formula')
-    return isAverageMetric(metric) && /^(revenue|sales|\w*amount) *\/ *\w+$/i.test(metric.formula);
+    return metric.nature === 'average' && /^(revenue|sales|\w*amount) *\/ *\w+$/i.test(metric.formula);
   const column = /^\s*(?:sum|avg)\s*\(([^()]*)\)\s*$/i.exec(metric.sql)?.[1];
   const money = /(amount|price|cost|fee|revenue|premium|salary|[额费价款]|收入)["`]?$/i;
   return !metric.unit && column !== undefined && [column, ...metric.names].some((word) => money.test(word));
@@ -48,9 +46,26 @@ export function countsNewRows(metric: Metric): boolean {
   );
 }
 
-export function isAverageMetric(metric: Metric): boolean {
-  if (metric.kind === 'table' && /^\s*(round\s*\(\s*)?avg\s*\(/i.test(metric.sql)) return true;
-  return metric.kind === 'formula' && /\b(average|avg|mean)\b|均|单价/i.test(metric.names.join(' '));
+/** "Orders received" are dated by their creation, but "revenue received" need not be by the day of the sale. */
+export function isDatedByArrival(metric: Metric): boolean {
+  if (metric.kind !== 'table') return false;
+  const dated = `${metric.table} ${metric.time?.column}`;
+  return (
+    /receiv|issu|pay|paid|收/i.test(dated) ||
+    countsNewRows(metric) ||
+    (isCountMetric(metric) && /order|订单/i.test(dated))
+  );
+}
+
+/** Whether another metric is the same but for this one's filter, as "reviews" is for "bad reviews". */
+export function isPartOfAnother(metric: Metric, { metrics }: SemanticModel): boolean {
+  return (
+    metric.kind === 'table' &&
+    metric.filter !== undefined &&
+    metrics.some(
+      (other) => other.kind === 'table' && !other.filter && other.table === metric.table && other.sql === metric.sql,
+    )
+  );
 }
 
 export function isSnapshotMetric(metric: Metric): boolean {
@@ -66,9 +81,7 @@ export function isUndeclaredSnapshot(metric: Metric, model: SemanticModel): bool
   return (
     named &&
     !changes &&
-    underlyingTableMetrics(model, [metric]).some(
-      (part) => !part.overTime && !isAverageMetric(part) && !isDistinctMetric(part),
-    )
+    underlyingTableMetrics(model, [metric]).some(({ nature }) => nature === 'sum' || nature === 'count')
   );
 }
 
@@ -93,17 +106,14 @@ export function isHigherBetter(metric: Metric): boolean {
 
 /** Whether the groups' values add up to the whole. */
 export function isAdditiveMetric(metric: Metric, model: SemanticModel): boolean {
-  if (withFormulaDependencies(model, [metric]).some((part) => part.kind === 'formula' && /[*/]/.test(part.formula)))
-    return false;
-  return underlyingTableMetrics(model, [metric]).every(
-    ({ sql }) => /^\s*(sum|count)\s*\(/i.test(sql) && !/\bdistinct\b|\)\s*[*/]\s*[a-z]+\s*\(/i.test(sql),
+  return (
+    ['sum', 'count', 'balance'].includes(metric.nature ?? '') &&
+    underlyingTableMetrics(model, [metric]).every(({ sql }) => !/\bdistinct\b/i.test(sql))
   );
 }
 
 /** Whether the metric's own definition picks rows by this dimension, as "orders" leaves out cancelled ones. */
 export function alreadyFilters(metric: TableMetric, dimension: Dimension, model: SemanticModel): boolean {
-  const tableFilter = model.tables.find(({ name }) => name === dimension.table)?.filter;
-  const filters = [tableFilter, metric.filter].join(' ').toLowerCase();
-  const words = new Set(filters.match(/[\p{L}\p{N}_]+/gu));
-  return dimension.reads.some(({ column }) => words.has(column.toLowerCase()));
+  const tableReads = model.tables.find(({ name }) => name === dimension.table)?.filterReads ?? [];
+  return isDefinedBy(metric, dimension) || dimension.reads.some(({ column }) => tableReads.includes(column));
 }

@@ -7,14 +7,16 @@ import type { Dimension, Metric, SemanticModel } from '../../semantic/model.js';
 import { canSplitBy } from '../../semantic/row-spans.js';
 import { splitIntoAtoms } from '../../text/atoms.js';
 import { detectLanguage, type Language, pickLabel } from '../../text/language.js';
-import { findPeriods } from '../../text/periods/find-periods.js';
+import type { Grain } from '../../text/periods/period.js';
 import { findMatchedQueryError } from './checks/validate-query.js';
+import { flattenDerivation, type TokenizedQuestion } from './grammar/derive.js';
+import { deriveHints, isGrammarWord } from './grammar/grammars.js';
 import { type MatchContext, matchDirect } from './match.js';
 import { chooseTrendGrain } from './query/resolve-period.js';
 import { type SuggestionParts, suggestionTemplates } from './suggestion-templates.js';
 import { buildLexicon } from './tokens/lexicon.js';
 import { filterByKind, type QuestionToken } from './tokens/token.js';
-import { findTokenMatches, maxDirectQuestionLength } from './tokens/tokenize-question.js';
+import { maxDirectQuestionLength, tokenizeQuestion } from './tokens/tokenize-question.js';
 
 interface SuggestContext extends Omit<MatchContext, 'previous'> {
   /** The question that could not be answered. When omitted, starter questions are suggested. */
@@ -35,14 +37,12 @@ const top = 5;
 export async function suggestQuestions(context: SuggestContext): Promise<string[]> {
   const { model, values, calendar, language, count } = context;
   const lexicon = await buildLexicon(model, values);
-  const read = (text: string): QuestionToken[] =>
-    longestKnownTokens(findTokenMatches(text, lexicon, findPeriods(text, calendar).periods));
+  const read = (text: string): TokenizedQuestion => tokenizeQuestion(text, lexicon, calendar);
   const asked = context.question?.slice(0, maxDirectQuestionLength) ?? '';
-  const question = correctSpelling(asked, read(asked), model);
-  const tokens = read(question);
+  const question = correctSpelling(asked, read(asked).tokens, model);
   const found = new Map<string, string>();
   let tries = 0;
-  for await (const parts of generateSuggestions(question, tokens, context)) {
+  for await (const parts of generateSuggestions(read(question), context)) {
     if (found.size >= count || ++tries > count * triesPerSuggestion) break;
     const text = suggestionTemplates[language].question(parts);
     const match = await matchDirect(text, { model, values, calendar });
@@ -92,7 +92,7 @@ function correctSpelling(
   const names = [...metrics, ...dimensions].flatMap((each) => each.names);
   const words = [...names.flatMap((name) => name.toLowerCase().split(' ')), 'month', 'quarter', 'yesterday'];
   return question.replace(/[a-z]{5,}/gi, (word, at: number) => {
-    if (known.some(({ from, to }) => from <= at && at < to)) return word;
+    if (isGrammarWord(word) || known.some(({ from, to }) => from <= at && at < to)) return word;
     return (
       findClosestMatch(
         word,
@@ -102,36 +102,26 @@ function correctSpelling(
   });
 }
 
-/** The longest known phrase at each place, skipping whatever is unknown. */
-function longestKnownTokens(steps: ReturnType<typeof findTokenMatches>): QuestionToken[] {
-  const tokens: QuestionToken[] = [];
-  for (let at = 0; at < steps.length; ) {
-    const end = Math.max(at + 1, ...(steps[at] ?? []).map((step) => step.end));
-    tokens.push(...(steps[at] ?? []).filter((step) => step.end === end).map(({ token }) => token));
-    at = end;
-  }
-  return tokens;
-}
-
 async function* generateSuggestions(
-  question: string,
-  tokens: readonly QuestionToken[],
+  tokenized: TokenizedQuestion,
   { model, values, language }: SuggestContext,
 ): AsyncGenerator<SuggestionParts> {
   const label = ({ names }: { names: readonly string[] }): string => pickLabel(names, language);
+  const { text: question, tokens } = tokenized;
+  const hints = filterByKind(flattenDerivation(deriveHints(tokenized)), 'tag');
   const named = filterByKind(tokens, 'metric', 'countedNoun').map(({ metric }) => metric);
   const score = (metric: Metric): number =>
     named.includes(metric) ? 2 : Math.max(0.49, ...metric.names.map((name) => wordOverlap(name, question)));
   const metrics = model.metrics.toSorted((a, b) => score(b) - score(a));
-  const splits = filterByKind(tokens, 'by', 'each', 'per', 'rank', 'which').length > 0;
-  const mentioned = filterByKind(tokens, 'dimension').flatMap(({ dimension, entity }) =>
-    splits || !entity ? dimension : [],
+  const splits = hints.some(({ name }) => name === 'by');
+  const mentioned = filterByKind(tokens, 'dimension').flatMap(({ dimension, entity, clipped }) =>
+    !clipped && (splits || !entity) ? dimension : [],
   );
-  const value = filterByKind(tokens, 'value')[0];
+  const value = filterByKind(tokens, 'value').find((token) => token.class === 'name' || token.class === 'thing');
   const period = filterByKind(tokens, 'period').find(
     ({ text, relative }) => !relative && detectLanguage(text, language) === language,
   )?.text;
-  const grain = filterByKind(tokens, 'eachunit', 'periodic')[0]?.grain;
+  const grain = hints.find(({ name }) => name === 'grain')?.details[0] as Grain | undefined;
   const [lead] = metrics;
   if (lead && (named.length > 0 || value || period || mentioned.length > 0)) {
     const all = {

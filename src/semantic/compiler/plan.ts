@@ -3,7 +3,7 @@ import { Problem, throwProblem } from '../../base/problem.js';
 import type { Grain } from '../../text/periods/period.js';
 import { underlyingTableMetrics } from '../formula.js';
 import { type JoinStep, toOneSteps } from '../join-path.js';
-import { findPathToDimension } from '../metric-capabilities.js';
+import { findPathToDimension, isDefinedBy } from '../metric-capabilities.js';
 import type { MetricFilter, MetricQuery } from '../metric-query.js';
 import type { Dimension, Metric, NamedDefinition, SemanticModel, TableMetric } from '../model.js';
 import { pluckNames } from '../schema-lookup.js';
@@ -68,6 +68,7 @@ export function planMetricQuery(query: MetricQuery, model: SemanticModel): Metri
     limitPartitions: per,
   };
   checkExclusions(plan, model);
+  checkGroupsAreWhole(plan, model);
   return plan;
 }
 
@@ -118,5 +119,13 @@ function checkExclusions({ requiredMetrics, rowFilters }: MetricQueryPlan, model
       if (new Set(crossesToMany).size > 1)
         throwProblem('exclusion_unsafe', { metric: metric.name, dimension: on.name });
     }
+  }
+}
+
+/** If "orders" counts paid ones, then orders by status would show no cancelled ones and not say so. */
+function checkGroupsAreWhole({ requiredMetrics, groups }: MetricQueryPlan, model: SemanticModel): void {
+  for (const group of groups.filter((each) => typeof each !== 'string')) {
+    const part = underlyingTableMetrics(model, requiredMetrics).find((each) => isDefinedBy(each, group));
+    if (part) throwProblem('dimension_defines_metric', { metric: part.name, dimension: group.name });
   }
 }

@@ -2,8 +2,10 @@ import { digest } from '../../base/digest.js';
 import type { Dialect } from '../../sql/dialect.js';
 import type { Column, Schema, Table } from '../../sql/schema.js';
 import { createNameAllocator, writeIdentifier } from '../compiler/sql/identifiers.js';
+import { parseModelExpression } from '../expression.js';
 import { loadSemanticModel } from '../load/load-model.js';
 import { readTimeColumn } from '../load/time-column.js';
+import { expressionNature } from '../metric-nature.js';
 import type { Dimension, SemanticModel, TableMetric, TableModel } from '../model.js';
 import { sensitivityOfName } from '../sensitivity/name-words.js';
 import { guessNumberRole, isNonEventDate, stripUnitSuffix } from './column-role.js';
@@ -54,6 +56,7 @@ export function inferModel(schema: Schema, dialect: Dialect): SemanticModel {
       ({ key, names, column, timeless, ...draft }): TableMetric => ({
         ...draft,
         kind: 'table',
+        nature: expressionNature(parseModelExpression(draft.sql, table.name, { schema, dialect }), false),
         name: allocateKey(key),
         names: metricNamesFor(table, names),
         table: table.name,

@@ -5,6 +5,7 @@ import { parseAggregateExpression, parseRowExpression } from '../aggregate.js';
 import { type ModelExpression, referencedColumns } from '../expression.js';
 import { findFormulaMetric, formulaMetricNames, parseFormula, withFormulaDependencies } from '../formula.js';
 import { joinsFromColumn } from '../join-path.js';
+import { conditionColumns, expressionNature, formulaNature } from '../metric-nature.js';
 import type { Dimension, FormulaMetric, Metric, NamedDefinition, SemanticModel, TimeColumn } from '../model.js';
 import { requireTable } from '../schema-lookup.js';
 import { holdsDates } from '../time-storage.js';
@@ -25,6 +26,7 @@ export function readMetrics(file: ModelFile, model: SemanticModel, loadContext: 
     );
     return {
       ...metric,
+      nature: formulaNature(metric, metrics),
       reads: distinctColumns(withFormulaDependencies({ metrics }, [metric]).flatMap((part) => part.reads)),
     };
   });
@@ -63,14 +65,19 @@ function readMetric(
   );
   if (!table || !sql) return undefined;
 
+  const expression = collectMistakes(loadContext, [...path, 'sql'], () =>
+    parseAggregateExpression(sql, table.name, loadContext),
+  );
   const reads = [
-    collectMistakes(loadContext, [...path, 'sql'], () =>
-      validateReferencedColumns(parseAggregateExpression(sql, table.name, loadContext), table, model),
-    ),
+    collectMistakes(loadContext, [...path, 'sql'], () => validateReferencedColumns(expression ?? [], table, model)),
     collectMistakes(loadContext, [...path, 'filter'], () =>
       filter ? validateReferencedColumns(parseRowExpression(filter, table.name, loadContext), table, model) : [],
     ),
   ];
+  const nature = expression && expressionNature(expression, overTime !== undefined);
+  // The condition of a rate picks its numerator, and leaves no group out.
+  const conditions = expression && nature !== 'average' && nature !== 'ratio' ? conditionColumns(expression) : [];
+  const definedBy = distinctColumns([...(reads[1] ?? []), ...conditions]);
   const time =
     readTimeColumn({ path, entry, table }, model, loadContext) ??
     model.tables.find((each) => each.name === table.name)?.time;
@@ -89,7 +96,9 @@ function readMetric(
     unit,
     table: table.name,
     sql,
+    nature,
     filter,
+    definedBy,
     time,
     overTime,
     snapshotOf,

@@ -1,4 +1,4 @@
-import { auditLabel } from '../../../../cards/wording/audit.js';
+import { auditLabel, unmatchedText } from '../../../../cards/wording/audit.js';
 import { consoleActivityWords } from '../../../../cards/wording/web/console-activity.js';
 import type { AuditRecord } from '../../../../src/access/audit-record.js';
 import type { ModelTrace } from '../../../../src/agent/model-trace.js';
@@ -87,6 +87,7 @@ function renderSummary(context: ConsolePageContext, record: StampedAuditRecord):
     [words.action, auditLabel('action', action, context.language)],
     [words.outcome, [outcomeTag(record, context), record.privately && statusTag(words.privately)]],
     [words.route, route && auditLabel('route', route, context.language)],
+    [words.unmatched, record.unmatched && unmatchedText(record.unmatched, context.language)],
     [words.grants, grants?.map((position) => `#${position + 1}`).join(', ')],
     [words.approver, record.approver],
     [words.rows, record.rows],

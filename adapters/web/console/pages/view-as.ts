@@ -1,3 +1,4 @@
+import { unmatchedText } from '../../../../cards/wording/audit.js';
 import { periodText } from '../../../../cards/wording/period.js';
 import { consoleActivityWords } from '../../../../cards/wording/web/console-activity.js';
 import { findWithheldTables } from '../../../../src/access/grants/withheld-tables.js';
@@ -132,9 +133,15 @@ async function renderExplanation(
 ): Promise<HtmlContent> {
   const words = consoleActivityWords[context.language];
   try {
-    const { route, period, tables, sql, promptTokens } = await explainQuestionAs(services, identity, agent, question);
+    const { route, unmatched, period, tables, sql, promptTokens } = await explainQuestionAs(
+      services,
+      identity,
+      agent,
+      question,
+    );
     const details = definitionList([
       [words.route, route === 'direct' && !sql ? words.noQuery : words.routes[route]],
+      [words.unmatched, unmatched && unmatchedText(unmatched, context.language)],
       [words.period, period && periodText(period, context.language)],
       [words.shownTables, route === 'model' && tables.join(', ')],
       [words.promptTokens, promptTokens > 0 && promptTokens],

@@ -1,21 +1,21 @@
 import type { ValueLookup } from '../../../catalog/value-lookup.js';
 import { underlyingTableMetrics } from '../../../semantic/formula.js';
+import { canGroupBy } from '../../../semantic/metric-capabilities.js';
 import type { MetricQuery } from '../../../semantic/metric-query.js';
 import type { Metric, SemanticModel, TableMetric } from '../../../semantic/model.js';
 import type { Calendar } from '../../../text/periods/period.js';
+import { questionHasClause } from '../grammar/parse-question.js';
 import { isAdditiveMetric, isCountMetric, isStatusDimension, isUndeclaredSnapshot } from '../metric-traits.js';
 import type { QueryCandidate } from '../query/interpret.js';
 import { periodLengthInDays } from '../query/resolve-period.js';
-import { filterByKind } from '../tokens/token.js';
-import { findFillerAmbiguity } from './filler-ambiguity.js';
+import { filterByKind, type QuestionToken } from '../tokens/token.js';
 
 interface AmbiguityContext {
-  readonly question: string;
+  /** Everything that could have filled a slot. */
+  readonly tokens: readonly QuestionToken[];
   readonly model: SemanticModel;
   readonly values: ValueLookup;
   readonly calendar: Calendar;
-  readonly previous?: MetricQuery;
-  readonly fragment?: boolean;
 }
 
 // With more groups or fewer days than this, some group probably has no rows.
@@ -30,8 +30,16 @@ export async function findAmbiguity(candidate: QueryCandidate, context: Ambiguit
   if ((query.period?.start ?? '') > calendar.today) return 'Its period has not begun.';
   const metrics = model.metrics.filter(({ name }) => query.metrics.includes(name));
   const tableMetrics = underlyingTableMetrics(model, metrics);
-  const fillerAmbiguity = findFillerAmbiguity(candidate.tokens, metrics, context);
-  if (fillerAmbiguity) return fillerAmbiguity;
+  // If "New" is a stored value, "new tickets" may mean those and not the newly created. 门店销售额 may be one channel's.
+  const { clauses, groups, ranking, threshold } = candidate.request;
+  const rival = [
+    ...filterByKind(clauses, 'new', 'current', 'running', 'whole'),
+    ...groups.filter(({ wording }) => wording === 'bare' && !ranking && !threshold),
+  ].find(({ from, to }) =>
+    filterByKind(context.tokens, 'value').some((value) => value.from >= from && value.to === to),
+  );
+  if (rival) return 'One of its words is also a stored value.';
+  if (questionHasClause(candidate.request, 'new') && !query.period) return 'It does not say since when rows are new.';
   if (query.period || query.grain) {
     const level = metrics.find((metric) => isUndeclaredSnapshot(metric, model));
     if (level) return `${level.name} is a level, but its period would count only the rows dated in it.`;
@@ -39,7 +47,8 @@ export async function findAmbiguity(candidate: QueryCandidate, context: Ambiguit
     if (event) return `The period may be about when the rows became "${event}".`;
   }
   const clipped = filterByKind(candidate.tokens, 'dimension').find(
-    ({ clipped, dimension }) => clipped && tableMetrics.some(({ table }) => table !== dimension.table),
+    ({ clipped, dimension }) =>
+      clipped && query.by?.includes(dimension.name) && tableMetrics.some(({ table }) => table !== dimension.table),
   );
   if (clipped) return `"${clipped.text}" may be the metric's own, not that of ${clipped.dimension.table}.`;
   if (!supportsPointInTime(candidate, tableMetrics, model))
@@ -59,7 +68,7 @@ function findStatusWithOwnDate(
   // not.
   const isVerb = (value: string): boolean =>
     measure !== undefined &&
-    filterByKind(tokens, 'value', 'code').some(({ values, from }) => values.includes(value) && from > measure.from);
+    filterByKind(tokens, 'value').some(({ values, from }) => values.includes(value) && from > measure.from);
   const isDatedByStatus = ({ table, time }: TableMetric, value: string): boolean =>
     time?.column.toLowerCase().includes(value.toLowerCase().replace(/^已|l?ed$/g, '')) ||
     (/order|payment|transaction|trip|ride|订单|交易|支付|流水/i.test(table) && !isVerb(value));
@@ -79,13 +88,13 @@ const isChineseEvent = (value: string): boolean => /\p{Script=Han}/u.test(value)
  * column, and for a count by current status.
  */
 function supportsPointInTime(
-  { query, tokens }: QueryCandidate,
+  { query, request, tokens }: QueryCandidate,
   tableMetrics: readonly TableMetric[],
   model: SemanticModel,
 ): boolean {
-  if (filterByKind(tokens, 'period').some(({ closing }) => closing))
+  if (questionHasClause(request, 'closing') || filterByKind(tokens, 'period').some(({ closing }) => closing))
     return tableMetrics.every(({ overTime }) => overTime);
-  if (filterByKind(tokens, 'current').length === 0) return true;
+  if (!questionHasClause(request, 'current')) return true;
   const byStatus = model.dimensions.some(
     (dimension) => isStatusDimension(dimension) && query.filters?.some(({ field }) => field === dimension.name),
   );
@@ -113,4 +122,13 @@ async function mayNeedEmptyGroups(
     model.dimensions.filter(({ name }) => by.includes(name)).map((dimension) => values.ofDimension(dimension)),
   );
   return lists.some((list) => !list.complete || list.values.length > maxGroups);
+}
+
+/** "By reason" does not mean the reason of a table that the metric cannot reach. */
+export function isOutOfReach({ query, tokens }: QueryCandidate, model: SemanticModel): boolean {
+  return filterByKind(tokens, 'dimension').some(
+    ({ clipped, dimension }) =>
+      clipped &&
+      model.metrics.some((metric) => query.metrics.includes(metric.name) && !canGroupBy(model, metric, dimension)),
+  );
 }

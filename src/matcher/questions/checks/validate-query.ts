@@ -1,6 +1,6 @@
 import { underlyingTableMetrics } from '../../../semantic/formula.js';
 import { type JoinPath, type JoinStep, toOneSteps } from '../../../semantic/join-path.js';
-import { findPathToDimension, hasTimeColumn } from '../../../semantic/metric-capabilities.js';
+import { findPathToDimension, hasTimeColumn, isDefinedBy } from '../../../semantic/metric-capabilities.js';
 import type { MetricQuery } from '../../../semantic/metric-query.js';
 import type { Dimension, SemanticModel, TableMetric } from '../../../semantic/model.js';
 import { alreadyFilters, isAdditiveMetric, isCountMetric } from '../metric-traits.js';
@@ -20,6 +20,8 @@ export function findMatchedQueryError(query: MetricQuery, model: SemanticModel):
     if ((grain || period) && !hasTimeColumn(model, tableMetric)) return `${tableMetric.name} has no time.`;
     const unreachableField = by.find((field) => !toOneSteps(route(tableMetric, dimensionNamed(field))));
     if (unreachableField) return `${tableMetric.name} cannot be split by ${unreachableField}.`;
+    const defining = model.dimensions.find((each) => by.includes(each.name) && isDefinedBy(tableMetric, each));
+    if (defining) return `${tableMetric.name} has its own rule for ${defining.name}.`;
     for (const { field, op } of filters.filter((filter) => !query.metrics.includes(filter.field))) {
       const dimension = dimensionNamed(field);
       const joinRoute = route(tableMetric, dimension);

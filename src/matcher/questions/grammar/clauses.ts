@@ -1,9 +1,16 @@
+import type { ChartKind } from '../../../semantic/chart-kind.js';
 import type { MetricFilter } from '../../../semantic/metric-query.js';
 import type { Dimension, Metric } from '../../../semantic/model.js';
 import type { Grain } from '../../../text/periods/period.js';
-import { isAverageMetric, isDistinctMetric, isMoneyMetric, isQuantityMetric } from '../metric-traits.js';
 import { assertMatch } from '../no-match.js';
-import { filterByKind, type OfKind, type QuestionToken, type RankDirection } from '../tokens/token.js';
+import {
+  type ComparisonMode,
+  filterByKind,
+  type OfKind,
+  type QuestionToken,
+  type RankDirection,
+} from '../tokens/token.js';
+import { type Derivation, flattenDerivation, type TaggedPhrase } from './derive.js';
 
 /** A dimension, or time at some grain. */
 export interface GroupingClause {
@@ -17,8 +24,6 @@ export interface GroupingClause {
   readonly wording: 'by' | 'each' | 'periodic' | 'bare' | 'which';
   readonly plural: boolean;
   readonly entity: boolean;
-  /** "The 5 products with the highest revenue". */
-  readonly count?: number;
 }
 
 export interface FilterClause {
@@ -30,229 +35,201 @@ export interface FilterClause {
   readonly joiner: 'and' | 'or' | 'versus';
   readonly negated: boolean;
   /** The exclusion ends with a closing word: 除华东以外. */
-  readonly hasClosingWord: boolean;
-  /** There is no "and" or "or" before the last value, so that value may start another clause. */
-  readonly lacksConjunction: boolean;
-  /** Said with a plain "not", which also begins a correction: "not East, South". */
-  readonly usesPlainNot: boolean;
-  readonly labelled: boolean;
-  readonly capitalised: boolean;
+  readonly closed: boolean;
   /** The table that a noun beside it names: "German customers". */
   readonly noun?: string;
 }
 
+/** Tags that say only that their words were there. `checks/metric-wording.ts` lists those that fit only some metrics. */
+export type QuestionCue =
+  // How the message ties to the last query.
+  | ('about' | 'also' | 'only' | 'instead' | 'add' | 'ofThose' | 'allTime' | 'toDate')
+  // What it asks for.
+  | (
+      | 'share'
+      | 'running'
+      | 'series'
+      | 'trend'
+      | 'change'
+      | 'growth'
+      | 'versus'
+      | 'separately'
+      | 'split'
+      | 'sort'
+      | 'draw'
+      | 'total'
+    )
+  // How it is worded.
+  | (
+      | 'which'
+      | 'howmuch'
+      | 'list'
+      | 'listed'
+      | 'definite'
+      | 'ours'
+      | 'greeting'
+      | 'send'
+      | 'via'
+      | 'whole'
+      | 'current'
+      | 'closing'
+    )
+  // What it takes the metric to be.
+  | ('sum' | 'average' | 'count' | 'distinct' | 'people' | 'money' | 'sold' | 'new' | 'latest' | 'flow' | 'arrival')
+  | ('remaining' | 'units' | 'ranksItself');
+
 type ClauseContent =
   | GroupingClause
   | FilterClause
-  | { readonly kind: 'measure'; readonly metric: Metric; readonly by: boolean; readonly word: string }
+  | { readonly [Cue in QuestionCue]: { readonly kind: Cue } }[QuestionCue]
+  /** `by`: it ranks or sorts. `tested`: a threshold follows it. `cues` are about this metric alone. */
   | {
-      readonly kind: 'top';
-      readonly direction: RankDirection;
-      readonly count?: number;
-      readonly judged: boolean;
-      /** Said with 前, which also means "first". */
-      readonly first: boolean;
+      readonly kind: 'measure';
+      readonly metric: Metric;
+      readonly word: string;
+      readonly cues: readonly string[];
+      readonly by?: true;
+      readonly tested?: true;
     }
+  /** `against`: it is the other side of a comparison. */
+  | (OfKind<QuestionToken, 'period'> & { readonly against?: true })
+  /** `judged`: best and worst, which mean highest and lowest only where more is better. */
+  | { readonly kind: 'top'; readonly direction: RankDirection; readonly judged: boolean }
+  | { readonly kind: 'limit'; readonly count: number }
+  | { readonly kind: 'direction'; readonly direction: RankDirection }
+  /** `sortKey` is a grouping to sort by, `shareOf` the metric of 占总收入, and `others` the dimension of 其他城市. */
+  | { readonly kind: 'sortKey' | 'shareOf' | 'others'; readonly field: string }
   | {
       readonly kind: 'threshold';
       readonly op: MetricFilter['op'];
       readonly numbers: readonly OfKind<QuestionToken, 'number'>[];
-    };
+    }
+  /** `compare` asks for a comparison (同比); a `baseline` only names its other side ("the previous month"). */
+  | { readonly kind: 'compare' | 'baseline'; readonly mode: ComparisonMode; readonly grain?: Grain }
+  | { readonly kind: 'chart'; readonly chart: ChartKind };
 
-/** A phrase that a grammar rule matched, or a single token whose role depends on its neighbours. */
-export type QuestionClause = (ClauseContent & { readonly from: number; readonly to: number }) | QuestionToken;
+export type QuestionClause = ClauseContent & { readonly from: number; readonly to: number };
 
-type ClauseRule = readonly [
-  pattern: string,
-  read: (tokens: readonly QuestionToken[]) => ClauseContent | readonly ClauseContent[] | false,
-];
+const operators = { gt: '>', ge: '>=', lt: '<', le: '<=', between: 'between' } as const;
+// "Revenue per customer" may mean one average or a row per customer.
+const averageDenominators =
+  /\b(customer|client|user|buyer|member|account|employee|head|person|order|invoice|transaction|unit|item|visit|session)$/;
 
-const field = '(noun? dimension|classifier? unit)';
-const more = (item: string): string => `((and|comma|or|versus)* ${item})*`;
-const value = '(value (dimension|place)?|code classifier? dimension)';
-const values = `${value} ${more(`prep? ${value}`)}`;
-const labelled = `dimension not? prep? (value|code) ${more('(value|code)')}`;
+/** What the tags and slots of a derivation say. */
+export function readClauses(derivation: Derivation): QuestionClause[] {
+  return derivation.flatMap((item): QuestionClause[] => {
+    if (item.kind !== 'tag') return item.kind === 'period' ? [item] : [];
+    return readPhrase(item).map((clause) => ({ from: item.from, to: item.to, ...clause }));
+  });
+}
 
-/** At each word, the first rule that fits and makes sense is taken. */
-const rules: readonly ClauseRule[] = [
-  ['between number (and|to) number to?', (tokens) => parseThreshold(tokens)],
-  ['prep? number to number to', (tokens) => parseThreshold(tokens)],
-  ['bound number classifier?', (tokens) => parseThreshold(tokens)],
-  ['prep? number classifier? limit', (tokens) => parseThreshold(tokens)],
-  ['rank rank? number classifier?', parseTop],
-  ['number classifier? rank', parseTop],
-  [`(not prep?)? ${labelled} (exceptSuffix|exclusionEnd)?`, parseFilter],
-  [`noun (prep|having) ${labelled}`, parseFilter],
-  [`(not prep?)? noun (prep|having) ${values}`, parseFilter],
-  [`(not prep?)? ${values} noun? (exceptSuffix|exclusionEnd)?`, parseFilter],
-  [`(not prep?)? ${values} (exceptSuffix|exclusionEnd)?`, parseFilter],
-  [`(not prep?)? ${value} (exceptSuffix|exclusionEnd)?`, parseFilter],
-  ['(not prep?)? value (exceptSuffix|exclusionEnd)?', parseFilter],
-  ['(by|each) dimension noun', parseGroupings],
-  [`(by|each|per) each? ${field} (((and|comma)+ (by|each)?|by|each) ${field})* split?`, parseGroupings],
-  [`(by|each|per) each? ${field}`, parseGroupings],
-  ['by? (eachunit|periodic) split?', parseGroupings],
-  ['(dimension|unit) wise', parseGroupings],
-  [`which (number classifier?)? ${field}`, parseGroupings],
-  ['(by total?)? howmany total? distinct? (metric|countedNoun) count?', parseMeasure],
-  ['howmuch countedNoun count?', parseMeasure],
-  ['(by total?)? (metric|countedNoun) count', parseMeasure],
-  ['(by total?)? (average|distinct)? metric amount?', parseMeasure],
-  ['countedNoun (howmany|howmuch)', parseMeasure],
-  ['rank countedNoun', parseRankedMeasure],
-  ['countedNoun rank (number classifier?)?', parseRankedMeasure],
-  ['rank', parseTop],
-  ['(number classifier?)? (noun? dimension|unit)', parseGroupings],
-];
-
-const patterns = rules.map(
-  ([pattern]) => new RegExp(`^${pattern.replace(/\w+/g, '(?:$&,)').replaceAll(' ', '')}`, 'u'),
-);
-// The patterns backtrack, so their input is kept short.
-const maxTokens = 48;
-
-export function parseClauses(tokens: readonly QuestionToken[]): QuestionClause[] {
-  assertMatch(tokens.length <= maxTokens, 'It has too many parts.');
-  const clauses: QuestionClause[] = [];
-  for (let start = 0; start < tokens.length; ) {
-    const { phrases, length } = matchFirstRule(tokens.slice(start));
-    const [from, to] = [tokens[start]?.from ?? 0, tokens[start + length - 1]?.to ?? 0];
-    clauses.push(...(phrases?.map((phrase) => ({ ...phrase, from, to })) ?? tokens.slice(start, start + 1)));
-    start += length;
+function readPhrase(phrase: TaggedPhrase): ClauseContent[] {
+  const { name, details, children } = phrase;
+  const inside = flattenDerivation(children);
+  const tags = filterByKind(inside, 'tag').map((each) => each.name);
+  const [detail, secondDetail] = details;
+  switch (name) {
+    case 'measure': {
+      const [{ metric, key }] = filterByKind(inside, 'metric', 'countedNoun', 'metricTail', 'verb') as [
+        OfKind<QuestionToken, 'metric'>,
+      ];
+      return [
+        { kind: 'measure', metric, word: key, cues: tags },
+        ...readClauses(children).filter(({ kind }) => ['period', 'sum', 'total', 'separately'].includes(kind)),
+      ];
+    }
+    case 'by':
+    case 'tested':
+    case 'against':
+      return readClauses(children).map((clause) => ({ ...clause, [name]: true }));
+    case 'filter':
+      return [readFilter(inside, tags), ...(tags.includes('via') ? [{ kind: 'via' as const }] : [])];
+    case 'group':
+      return [
+        ...readGroupings(inside, tags, detail as GroupingClause['wording']),
+        ...readClauses(children).filter(({ kind }) => kind === 'which' || kind === 'limit'),
+      ];
+    case 'top':
+      return [
+        { kind: 'top', direction: detail as RankDirection, judged: secondDetail === 'judged' },
+        ...(secondDetail === 'one' ? [{ kind: 'limit' as const, count: 1 }] : []),
+      ];
+    case 'limit': {
+      const [number] = filterByKind(inside, 'number');
+      // Four digits are a year.
+      const isCount = number && Number.isInteger(number.value) && number.value > 0 && number.value <= 1000;
+      assertMatch(isCount && !number.unit, 'Its number is not a count of rows.');
+      return [{ kind: 'limit', count: number.value }];
+    }
+    case 'threshold':
+      return [{ kind: name, op: operators[detail as keyof typeof operators], numbers: filterByKind(inside, 'number') }];
+    case 'sortKey':
+    case 'others':
+      return [{ kind: name, field: filterByKind(inside, 'dimension')[0]?.dimension.name ?? 'time' }];
+    case 'shareOf':
+      return filterByKind(inside, 'metric').map(({ metric }) => ({ kind: name, field: metric.name }));
+    case 'direction':
+      return [{ kind: name, direction: detail as RankDirection }];
+    case 'compare':
+    case 'baseline':
+      return [{ kind: name, mode: detail as ComparisonMode, grain: secondDetail as Grain | undefined }];
+    case 'chart':
+      return [{ kind: name, chart: detail as ChartKind }];
+    default:
+      return [
+        { kind: name } as ClauseContent,
+        ...(name === 'sum' ? [{ kind: 'total' as const }] : []),
+        ...readClauses(children),
+      ];
   }
-  return clauses;
 }
 
-function matchFirstRule(tokens: readonly QuestionToken[]): { phrases?: ClauseContent[]; length: number } {
-  const kinds = tokens.map(({ kind }) => `${kind},`).join('');
-  for (const [index, [, read]] of rules.entries()) {
-    const length = (patterns[index]?.exec(kinds)?.[0].split(',').length ?? 1) - 1;
-    const phrases = length > 0 && read(tokens.slice(0, length));
-    if (phrases) return { phrases: [phrases].flat(), length };
-  }
-  return { length: 1 };
-}
-
-const hasKind = (tokens: readonly QuestionToken[], ...kinds: QuestionToken['kind'][]): boolean =>
-  filterByKind(tokens, ...kinds).length > 0;
-
-function parseThreshold(tokens: readonly QuestionToken[]): ClauseContent {
-  const op = filterByKind(tokens, 'bound', 'limit')[0]?.op ?? 'between';
-  return { kind: 'threshold', op, numbers: filterByKind(tokens, 'number') };
-}
-
-function parseTop(tokens: readonly QuestionToken[]): ClauseContent | false {
-  const [rank, second] = filterByKind(tokens, 'rank');
-  // 最低的前五 is the lowest five: there 前 only introduces the number.
-  if (!rank || (second && second.key !== '前' && second.direction !== rank.direction)) return false;
-  const [number] = filterByKind(tokens, 'number');
-  if (!number && /^(前|后|倒 数)$/.test(rank.key)) return false;
-  if (number && (!isCount(number) || rank.count)) return false;
-  const count = number?.value ?? rank.count;
-  return {
-    kind: 'top',
-    direction: rank.direction,
-    judged: rank.judged ?? false,
-    first: rank.key === '前',
-    ...(count && { count }),
-  };
-}
-
-// Four digits are a year.
-const isCount = (number: OfKind<QuestionToken, 'number'>): boolean =>
-  Number.isInteger(number.value) && number.value > 0 && number.value <= 1000 && !number.unit;
-
-function parseFilter(tokens: readonly QuestionToken[]): ClauseContent | false {
-  const found = filterByKind(tokens, 'value', 'code');
-  const labels = filterByKind(tokens, 'dimension');
-  const dimension = found[0]?.dimension;
-  if (!dimension || [...found, ...labels].some((token) => token.dimension !== dimension)) return false;
-  const negations = filterByKind(tokens, 'not').length;
-  if (negations > 1 || (hasKind(tokens, 'exclusionEnd') && negations === 0)) return false;
-  if (negations > 0 && hasKind(tokens, 'versus')) return false;
-  const [noun] = filterByKind(tokens, 'noun');
-  const lastTwo = tokens.filter(({ from }) => from >= (found.at(-2)?.from ?? 0));
+function readFilter(inside: Derivation, tags: readonly string[]): FilterClause {
+  const found = filterByKind(inside, 'value');
+  const [{ dimension }] = found as [OfKind<QuestionToken, 'value'>];
+  assertMatch(
+    filterByKind(inside, 'value', 'dimension').every((token) => token.dimension === dimension),
+    'It lists values of different dimensions.',
+  );
+  const negations = tags.filter((tag) => tag === 'not').length;
+  assertMatch(negations + Number(tags.includes('versus')) < 2, 'It is unclear what is left out.');
+  assertMatch(
+    !tags.includes('origin') || !/\b(to|dest|destination|arrival)\b/i.test(dimension.names.join(' ')),
+    '"From" would turn a destination into an origin.',
+  );
   return {
     kind: 'filter',
     dimension,
     values: [...new Set(found.flatMap((token) => token.values))],
     valueCount: found.length,
-    joiner: hasKind(tokens, 'versus') ? 'versus' : hasKind(tokens, 'or') ? 'or' : 'and',
-    negated: hasKind(tokens, 'not', 'exceptSuffix'),
-    hasClosingWord: hasKind(tokens, 'exceptSuffix', 'exclusionEnd'),
-    lacksConjunction: found.length > 1 && !hasKind(lastTwo, 'and', 'or'),
-    usesPlainNot: filterByKind(tokens, 'not').some(({ key }) => /^(not|不 [是要看])$/.test(key)),
-    labelled: labels.length > 0,
-    capitalised: /^\p{Lu}/u.test(found[0]?.text ?? ''),
-    ...(noun && { noun: noun.table }),
+    joiner: tags.includes('versus') ? 'versus' : tags.includes('or') ? 'or' : 'and',
+    negated: negations > 0,
+    closed: tags.includes('closed'),
+    noun: filterByKind(inside, 'noun')[0]?.table,
   };
 }
 
-// "Revenue per customer" may mean one average or a row per customer.
-const averageDenominators =
-  /\b(customer|client|user|buyer|member|account|employee|head|person|order|invoice|transaction|unit|item|visit|session)$/;
-
-function parseGroupings(tokens: readonly QuestionToken[]): GroupingClause[] | false {
-  const fields = filterByKind(tokens, 'dimension', 'unit', 'eachunit', 'periodic');
-  if (hasKind(tokens, 'per') && fields.some(({ key }) => averageDenominators.test(key))) return false;
-  const [number] = filterByKind(tokens, 'number');
-  if (number && !isCount(number)) return false;
-  // Only Chinese puts the noun last (各类型电影, "each kind of film"). "By country customers" is not valid English.
-  const last = tokens.at(-1);
-  if (last?.kind === 'noun' && !/\p{Script=Han}/u.test(last.key)) return false;
-  const nounBeside = (token: QuestionToken): string | undefined =>
-    filterByKind([tokens[tokens.indexOf(token) - 1] ?? token, last ?? token], 'noun')[0]?.table;
-  const how = groupingWording(tokens);
-  // 国 alone may be the last character of a name that is not a stored value.
-  if (how === 'bare' && fields.some(({ key }) => /^[国省店]$/.test(key))) return false;
-  const several = tokens.some(({ key }) => /些|几/.test(key));
-  const singledOut = tokens[0]?.key === 'which of';
-  return fields.map((token) => ({
-    kind: 'group',
-    wording: how,
-    plural: several || (!singledOut && (token.plural ?? false)),
-    ...(number && { count: number.value }),
-    ...(token.kind === 'dimension'
-      ? { field: token.dimension.name, dimension: token.dimension, entity: token.entity, noun: nounBeside(token) }
-      : { field: 'time', grain: token.grain, entity: false }),
-  }));
+function readGroupings(
+  inside: Derivation,
+  tags: readonly string[],
+  wording: GroupingClause['wording'],
+): GroupingClause[] {
+  return inside.flatMap((item, index): GroupingClause[] => {
+    const plural = !tags.includes('single') && (tags.includes('plural') || (item.kind === 'dimension' && item.plural));
+    const common = { kind: 'group', wording, plural } as const;
+    if (item.kind === 'tag' && item.name === 'grain')
+      return [{ ...common, field: 'time', grain: item.details[0] as Grain, entity: false }];
+    if (item.kind !== 'dimension') return [];
+    assertMatch(!tags.includes('per') || !averageDenominators.test(item.key), 'It may ask for an average.');
+    const [noun] = filterByKind(inside.slice(Math.max(index - 1, 0), index + 2), 'noun');
+    return [
+      { ...common, field: item.dimension.name, dimension: item.dimension, entity: item.entity, noun: noun?.table },
+    ];
+  });
 }
 
-function groupingWording(tokens: readonly QuestionToken[]): GroupingClause['wording'] {
-  if (hasKind(tokens, 'each', 'per', 'eachunit')) return 'each';
-  if (hasKind(tokens, 'by', 'wise')) return 'by';
-  if (hasKind(tokens, 'periodic')) return 'periodic';
-  return hasKind(tokens, 'which') ? 'which' : 'bare';
-}
+export const isClauseKind = (clause: QuestionClause | undefined, ...kinds: QuestionClause['kind'][]): boolean =>
+  clause !== undefined && kinds.includes(clause.kind);
 
-function parseMeasure(tokens: readonly QuestionToken[]): ClauseContent | false {
-  const [token] = filterByKind(tokens, 'metric', 'countedNoun');
-  if (!token) return false;
-  const { metric } = token;
-  if (hasKind(tokens, 'howmany', 'count') && !isQuantityMetric(metric)) return false;
-  if (tokens.some(({ key }) => key === 'how much' || key.startsWith('还'))) return false;
-  if (asksToCountPeople(tokens, metric)) return false;
-  if (hasKind(tokens, 'amount') && !isMoneyMetric(metric)) return false;
-  if (hasKind(tokens, 'distinct') && !isDistinctMetric(metric)) return false;
-  if (hasKind(tokens, 'total') && isAverageMetric(metric)) return false;
-  if (hasKind(tokens, 'average') && !isAverageMetric(metric)) return false;
-  return { kind: 'measure', metric, by: hasKind(tokens, 'by'), word: tokens.map(({ key }) => key).join(' ') };
-}
-
-/** "How many have orders" and 多少人投诉 count people, not what the metric counts. */
-function asksToCountPeople(tokens: readonly QuestionToken[], metric: Metric): boolean {
-  const at = tokens.findIndex(({ kind }) => kind === 'howmany');
-  const [asking, next] = [tokens[at], tokens[at + 1]];
-  if (!asking || !next || !/many|[多几]/.test(asking.key)) return false;
-  if (asking.key.endsWith('人') && !metric.names.join().includes('人')) return true;
-  return asking.key === 'how many'
-    ? next.from > asking.to + 2
-    : next.from > asking.to && /^\p{Script=Han}/u.test(next.text);
-}
-
-/** "The most orders", where the model says only "order count". */
-function parseRankedMeasure(tokens: readonly QuestionToken[]): ClauseContent[] | false {
-  const [rank, things] = [parseTop(tokens), parseMeasure(tokens)];
-  const fits = filterByKind(tokens, 'rank').some(({ key }) => /most|fewest|多|少/.test(key));
-  return fits && rank && things && (tokens[0]?.kind === 'rank' ? [rank, things] : [things, rank]);
-}
+export const isSubjectGrouping = (clause: QuestionClause | undefined): boolean =>
+  clause?.kind === 'group' && (clause.wording === 'bare' || clause.wording === 'which');

@@ -1,8 +1,7 @@
 import { grains } from '../../../text/periods/period.js';
 import { isSingleGrainPeriod } from '../query/resolve-period.js';
 import { filterByKind } from '../tokens/token.js';
-import type { QuestionClause } from './clauses.js';
-import { isClauseKind } from './word-order.js';
+import { isClauseKind, type QuestionClause } from './clauses.js';
 
 /**
  * Turns "revenue in October and November" into one period grouped by month. More complex questions are left unchanged.
@@ -18,10 +17,12 @@ export function mergeListedPeriods(clauses: readonly QuestionClause[]): readonly
     ordered.every((period) => period.unit === unit && isSingleGrainPeriod(period, unit)),
   );
   const isSimpleList =
-    clauses.slice(from, to).every((clause) => isClauseKind(clause, 'period', 'and', 'comma')) &&
-    isClauseKind(clauses[to - 2], 'and') &&
+    clauses.slice(from, to).every((clause) => isClauseKind(clause, 'period', 'listed')) &&
+    isClauseKind(clauses[to - 2], 'listed') &&
     rest.some((clause) => isClauseKind(clause, 'measure')) &&
-    rest.every((clause) => isClauseKind(clause, 'measure', 'filter', 'prep', 'comma', 'howmuch', 'separately')) &&
+    rest.every((clause) =>
+      isClauseKind(clause, 'measure', 'filter', 'howmuch', 'count', 'separately', 'definite', 'ours', 'greeting'),
+    ) &&
     ordered.every(({ start }, index) => index === 0 || start === ordered[index - 1]?.end);
   if (!grain || !isSimpleList || periods.some(({ relative, closing }) => relative || closing)) return clauses;
   const period = { start: ordered[0]?.start ?? null, end: ordered.at(-1)?.end ?? null, unit: grain };

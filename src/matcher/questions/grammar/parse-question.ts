@@ -1,15 +1,20 @@
 import type { ChartKind } from '../../../semantic/chart-kind.js';
-import { findJoinPath, toOneSteps } from '../../../semantic/join-path.js';
-import type { Metric, SemanticModel } from '../../../semantic/model.js';
-import { phraseKey } from '../../../text/atoms.js';
-import { isCountMetric } from '../metric-traits.js';
+import type { Metric } from '../../../semantic/model.js';
 import { assertMatch } from '../no-match.js';
-import { filterByKind, type OfKind, type QuestionToken, type RankDirection } from '../tokens/token.js';
-import { type FilterClause, type GroupingClause, parseClauses, type QuestionClause } from './clauses.js';
-import { checkFilterPositions } from './filter-position.js';
+import { filterByKind, type OfKind, type RankDirection } from '../tokens/token.js';
+import { type FilterClause, isClauseKind, isSubjectGrouping, type QuestionClause, readClauses } from './clauses.js';
+import type { Derivation } from './derive.js';
 import { mergeListedPeriods } from './listed-periods.js';
-import { parseRanking, type QuestionRanking } from './ranking.js';
-import { checkWordOrder, isClauseKind, isSortKey, isSubjectGrouping } from './word-order.js';
+
+export interface QuestionRanking {
+  readonly direction: RankDirection;
+  /** Left out for "the top products", which only sorts, and for "and the lowest?". */
+  readonly count?: number;
+  readonly judged: boolean;
+  /** Whether the question names what is ranked. If not, it is the only grouping there is. */
+  readonly named: boolean;
+  readonly per: readonly string[];
+}
 
 /** What one message asks for, before anything is taken over from the query before it. */
 export interface ParsedQuestion {
@@ -18,7 +23,7 @@ export interface ParsedQuestion {
   readonly followUpKind?: 'about' | 'also' | 'only' | 'instead';
   readonly allTime: boolean;
   readonly metrics: readonly Metric[];
-  readonly groups: readonly (GroupingClause & QuestionClause)[];
+  readonly groups: readonly OfKind<QuestionClause, 'group'>[];
   readonly filters: readonly FilterClause[];
   readonly threshold?: OfKind<QuestionClause, 'threshold'>;
   readonly ranking?: QuestionRanking;
@@ -31,160 +36,73 @@ export const questionHasClause = (
   ...kinds: QuestionClause['kind'][]
 ): boolean => request.clauses.some((clause) => isClauseKind(clause, ...kinds));
 
-export function parseQuestion(tokens: readonly QuestionToken[], text: string, model: SemanticModel): ParsedQuestion {
-  const clauses = mergeListedPeriods(
-    dropLinkingVerbs(dropRepeatedShareMetric(parseClauses(tokens.filter(({ kind }) => kind !== 'allTime')))),
-  );
-  checkWordOrder(clauses, text);
-  checkFilterPositions(clauses, tokens, text);
-  const keys = clauses.filter((clause) => isSortKey(clause, clauses));
+export function parseQuestion(derivation: Derivation): ParsedQuestion {
+  const clauses = mergeListedPeriods(readClauses(derivation));
+  const single = <Kind extends QuestionClause['kind']>(kind: Kind): OfKind<QuestionClause, Kind> | undefined => {
+    const [first, second] = filterByKind(clauses, kind);
+    assertMatch(!second, 'It asks for two things at once.');
+    return first;
+  };
   const measures = filterByKind(clauses, 'measure');
-  const listed = measures.filter((measure) => !keys.includes(measure));
-  const metrics = (listed.length > 0 ? listed : measures).map(({ metric }) => metric);
-  const groups = filterByKind(clauses, 'group').filter((group) => !keys.includes(group));
+  const shown = measures.filter(({ by }) => !by);
+  const metrics = (shown.length > 0 ? shown : measures).map(({ metric }) => metric);
   const filters = filterByKind(clauses, 'filter');
-  const [chart, ...moreCharts] = filterByKind(clauses, 'chart');
-  assertMatch(moreCharts.length === 0 && keys.length < 2, 'It asks for two things at once.');
-  for (const names of [metrics.map(({ name }) => name), filters.map(({ dimension }) => dimension.name)]) {
-    assertMatch(new Set(names).size === names.length, 'It names one thing twice.');
-  }
-  for (const { noun, dimension } of [...filters, ...groups]) {
-    if (!noun || !dimension) continue;
-    // "Rock tracks" are tracks of that genre, but "Rock customers" are people who once bought some.
-    const owns = toOneSteps(findJoinPath(model, noun, dimension.table, dimension.via));
-    assertMatch(owns, `The ${dimension.name} is not a property of ${noun}.`);
-  }
-
-  const request: ParsedQuestion = {
+  const keys = [
+    ...measures.filter(({ by }) => by).map(({ metric }) => metric.name),
+    ...filterByKind(clauses, 'sortKey').map(({ field }) => field),
+  ];
+  for (const names of [metrics.map(({ name }) => name), filters.map(({ dimension }) => dimension.name)])
+    assertMatch(new Set(names).size === names.length && keys.length < 2, 'It names one thing twice.');
+  const direction = single('direction')?.direction;
+  const sorts = direction !== undefined || keys.length > 0 || questionHasClause({ clauses }, 'sort');
+  return {
     clauses,
     followUpKind: parseFollowUpKind(clauses),
-    allTime: filterByKind(tokens, 'allTime').length > 0,
+    allTime: questionHasClause({ clauses }, 'allTime'),
     metrics,
-    groups,
+    groups: filterByKind(clauses, 'group'),
     filters,
-    threshold: findThreshold(clauses),
-    ranking: parseRanking(
-      clauses.filter((clause) => (clause.kind === 'measure' ? listed.length === 0 || !keys.includes(clause) : true)),
-    ),
-    sort: parseSort(clauses, keys[0]),
-    chart: chart?.chart,
+    threshold: single('threshold'),
+    ranking: parseRanking(clauses, single('top'), single('limit')?.count),
+    sort: sorts ? { by: shown.length > 0 || direction ? keys[0] : single('sortKey')?.field, direction } : undefined,
+    chart: single('chart')?.chart,
   };
-  for (const subject of filterByKind(clauses, 'group').filter(isSubjectGrouping)) {
-    assertMatch(
-      isImplicitGrouping(subject, request),
-      `"${text.slice(subject.from, subject.to)}" may not be a grouping.`,
-    );
-  }
-  assertMatch(request.ranking || groups.every(({ count }) => !count), 'It has a number that counts nothing.');
-  assertMatch(!mayAskForRows(request, text), 'It may ask for the rows rather than their count.');
-  assertMatch(!asksForDefinition(clauses, text), 'It may ask what the metric means.');
-  return request;
-}
-
-/** The verb adds nothing in "tickets did Bob process" or "agent processed the most". Elsewhere it may pick rows. */
-function dropLinkingVerbs(clauses: readonly QuestionClause[]): QuestionClause[] {
-  return clauses.filter((clause, index) => {
-    const [object, actor] = [clauses[index - 2], clauses[index - 1]];
-    const acts = isClauseKind(actor, 'filter')
-      ? isClauseKind(object, 'measure')
-      : isSubjectGrouping(actor) && isClauseKind(clauses[index + 1], 'top');
-    const passive =
-      isClauseKind(actor, 'measure') &&
-      isClauseKind(clauses[index + 1], 'by') &&
-      isClauseKind(clauses[index + 2], 'filter');
-    return !((acts || passive) && isClauseKind(clause, 'linkingVerb'));
-  });
-}
-
-/** "Revenue as a share of total revenue" names one metric. */
-function dropRepeatedShareMetric(clauses: readonly QuestionClause[]): QuestionClause[] {
-  const [first, second] = filterByKind(clauses, 'measure');
-  if (!first || first.metric !== second?.metric) return [...clauses];
-  const lead = clauses.slice(0, clauses.indexOf(second)).findLast((clause) => !isClauseKind(clause, 'prep', 'total'));
-  return clauses.filter((clause) => clause !== second || !isClauseKind(lead, 'share'));
-}
-
-/** "What is a refund?". "What is revenue?" gets the value, whose card also gives the definition. */
-function asksForDefinition(clauses: readonly QuestionClause[], text: string): boolean {
-  const [only, ...more] = clauses.filter((clause) => !isClauseKind(clause, 'comma'));
-  if (only?.kind !== 'measure' || more.length > 0) return false;
-  return (
-    /^what( is| are| ' s|s) an?$/.test(phraseKey(text.slice(0, only.from))) ||
-    /^是 (什 么|啥)/.test(phraseKey(text.slice(only.to)))
-  );
-}
-
-/** "Show me the orders from Germany" and "comedy films" are not "how many". */
-function mayAskForRows(request: ParsedQuestion, text: string): boolean {
-  const counts =
-    request.allTime || questionHasClause(request, 'total', 'howmany', 'howmuch', 'trend', 'compare', 'versus', 'share');
-  if (counts || request.groups.length > 0) return false;
-  return filterByKind(request.clauses, 'measure').some(({ metric, word, from }) => {
-    if (
-      metric.kind !== 'table' ||
-      !isCountMetric(metric) ||
-      /\b(many|number|count|no|num|volume)\b|[#数量几少]/.test(word)
-    )
-      return false;
-    return !metric.time || /\b(show|give|send|display|see|pull|get|are|were)\b.*\bthe\b/i.test(text.slice(0, from));
-  });
 }
 
 function parseFollowUpKind(clauses: readonly QuestionClause[]): ParsedQuestion['followUpKind'] {
+  const has = (...kinds: QuestionClause['kind'][]): boolean => questionHasClause({ clauses }, ...kinds);
   // "vs South" adds a value to compare with the previous one.
   const [filter] = filterByKind(clauses, 'filter');
-  if (
-    filter?.valueCount === 1 &&
-    questionHasClause({ clauses }, 'versus') &&
-    !questionHasClause({ clauses }, 'measure', 'period', 'baseline')
-  )
-    return 'also';
-  const tie = (['instead', 'also', 'only', 'about'] as const).find((kind) => questionHasClause({ clauses }, kind));
-  return tie ?? (isClauseKind(clauses[0], 'and') ? 'about' : undefined);
+  if (filter?.valueCount === 1 && has('versus') && !has('measure', 'period', 'baseline')) return 'also';
+  return (['instead', 'also', 'only', 'about'] as const).find((kind) => has(kind));
 }
 
-function parseSort(clauses: readonly QuestionClause[], key: QuestionClause | undefined): ParsedQuestion['sort'] {
-  const [way, ...moreWays] = filterByKind(clauses, 'direction');
-  assertMatch(moreWays.length === 0, 'It sorts two ways.');
-  // "Countries by revenue" is a ranking with no limit.
-  const ranked = filterByKind(clauses, 'measure').some(({ by }) => by);
-  if (!way && !ranked && !questionHasClause({ clauses }, 'sort')) return undefined;
-  const by = key?.kind === 'measure' ? key.metric.name : key?.kind === 'group' ? key.field : undefined;
-  return { by, direction: way?.direction };
-}
-
-/** A threshold tests each group's metric, so the question must name the groups: "cities with revenue over 5,000". */
-function findThreshold(clauses: readonly QuestionClause[]): ParsedQuestion['threshold'] {
-  const all = clauses.filter((clause) => !isClauseKind(clause, 'period', 'prep', 'total', 'having'));
-  const [threshold, ...more] = filterByKind(all, 'threshold');
-  if (!threshold) return undefined;
-  const [measure, ...others] = filterByKind(all, 'measure');
-  assertMatch(more.length + others.length === 0, 'It does not say which metric must pass.');
+function parseRanking(
+  clauses: readonly QuestionClause[],
+  top: OfKind<QuestionClause, 'top'> | undefined,
+  limit: number | undefined,
+): QuestionRanking | undefined {
+  assertMatch(top || !limit, 'It has a number that counts nothing.');
+  if (!top) return undefined;
   assertMatch(
-    !questionHasClause({ clauses }, 'share', 'compare', 'versus', 'change', 'running', 'trend'),
-    'It may test a change.',
+    !questionHasClause({ clauses }, 'running', 'trend', 'compare', 'baseline', 'change'),
+    'It may rank by a change.',
   );
-  if (!measure) return threshold;
-  const offset = all.indexOf(threshold) - all.indexOf(measure);
-  assertMatch(Math.abs(offset) === 1 && all.some(isSubjectGrouping), 'Its condition may be on single rows.');
-  // "Customers with orders over 100" is about the size of an order.
-  const namesRows = /s$/.test(measure.word) && !/\b(number|count|sales)\b/.test(measure.word);
-  assertMatch(offset < 0 || !namesRows || measure.metric.format === 'percent', 'Its condition may be on single rows.');
-  return threshold;
-}
-
-/** A dimension with no "by" is a grouping only where nothing else can be meant. */
-function isImplicitGrouping(subject: GroupingClause & QuestionClause, request: ParsedQuestion): boolean {
-  if (request.ranking || request.threshold) return true;
-  if (subject.wording === 'which') return false;
-  const all = request.clauses.filter((clause) => !isClauseKind(clause, 'period'));
-  const [before, after] = [all[all.indexOf(subject) - 1], all[all.indexOf(subject) + 1]];
-  if (subject.grain) {
-    // 月销售额 is monthly, but "the month's revenue" is one month's.
-    return subject.plural ? request.sort !== undefined : isClauseKind(after, 'measure') && after?.from === subject.to;
-  }
-  if (request.sort || questionHasClause(request, 'share', 'split')) return true;
-  if (request.metrics.length === 0)
-    return request.followUpKind !== undefined && !isClauseKind(before, 'filter', 'prep');
-  return isClauseKind(after, 'measure') && !subject.entity && !isClauseKind(before, 'filter', 'prep', 'total');
+  assertMatch(filterByKind(clauses, 'measure').length < 2, 'It does not say which metric to rank by.');
+  assertMatch(
+    filterByKind(clauses, 'sum').every(({ to }) => clauses.some((next) => next.kind === 'measure' && next.from >= to)),
+    'It may ask for the sum of the top rows.',
+  );
+  const common = { direction: top.direction, judged: top.judged };
+  const groups = filterByKind(clauses, 'group');
+  const subject = groups.find(isSubjectGrouping);
+  if (!subject) return { ...common, count: limit, named: false, per: [] };
+  const per = groups.filter((group) => group !== subject);
+  assertMatch(
+    per.every(({ wording }) => wording === 'each'),
+    'It may rank within groups or across them.',
+  );
+  const count = limit ?? (subject.plural ? undefined : 1);
+  assertMatch(count || per.length === 0, 'It does not say how many to keep in each group.');
+  return { ...common, count, named: true, per: per.map(({ field }) => field) };
 }

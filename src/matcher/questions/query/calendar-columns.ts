@@ -1,8 +1,8 @@
 import { underlyingTableMetrics } from '../../../semantic/formula.js';
 import { canGroupBy, hasTimeColumn } from '../../../semantic/metric-capabilities.js';
 import type { Dimension, SemanticModel } from '../../../semantic/model.js';
+import { isNamedLikeGrain } from '../grammar/grammars.js';
 import { filterByKind } from '../tokens/token.js';
-import { isNamedLikeGrain } from '../tokens/vocabulary.js';
 import type { QueryCandidate } from './interpret.js';
 
 /**
@@ -14,7 +14,7 @@ export function resolveCalendarColumnAmbiguity(
   model: SemanticModel,
 ): readonly QueryCandidate[] {
   const calendarColumns = ({ tokens }: QueryCandidate): Dimension[] =>
-    filterByKind(tokens, 'dimension', 'value', 'code')
+    filterByKind(tokens, 'dimension', 'value')
       .map(({ dimension }) => dimension)
       .filter(isNamedLikeGrain);
   if (candidates.every((candidate) => calendarColumns(candidate).length === 0)) return candidates;

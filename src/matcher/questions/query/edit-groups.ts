@@ -1,7 +1,7 @@
 import type { MetricQuery } from '../../../semantic/metric-query.js';
 import type { Grain, Period } from '../../../text/periods/period.js';
+import { isSubjectGrouping } from '../grammar/clauses.js';
 import { type ParsedQuestion, questionHasClause } from '../grammar/parse-question.js';
-import { isSubjectGrouping } from '../grammar/word-order.js';
 import { assertMatch } from '../no-match.js';
 import { chooseTrendGrain, isSingleGrainPeriod } from './resolve-period.js';
 
@@ -47,9 +47,7 @@ export function editGroups(
       : [...asked, ...kept];
 
   // 累计销售额 with no grain is the total so far, but a "running total" is a series.
-  const series =
-    questionHasClause(request, 'trend') ||
-    request.clauses.some((clause) => clause.kind === 'running' && /^running/.test(clause.key));
+  const series = questionHasClause(request, 'trend', 'series');
   if (series && !grain) [grain, fields] = [chooseTrendGrain(period, today), ['time', ...fields]];
   assertMatch(grain || !series, 'One day has no trend.');
 

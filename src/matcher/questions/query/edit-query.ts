@@ -2,8 +2,9 @@ import { hasTimeColumn } from '../../../semantic/metric-capabilities.js';
 import type { MetricQuery } from '../../../semantic/metric-query.js';
 import type { Metric, SemanticModel } from '../../../semantic/model.js';
 import type { Calendar } from '../../../text/periods/period.js';
+import { checkMetricWording } from '../checks/metric-wording.js';
+import { isClauseKind, isSubjectGrouping } from '../grammar/clauses.js';
 import { type ParsedQuestion, questionHasClause } from '../grammar/parse-question.js';
-import { isClauseKind, isSubjectGrouping } from '../grammar/word-order.js';
 import { isHigherBetter, isSnapshotMetric } from '../metric-traits.js';
 import { assertMatch } from '../no-match.js';
 import { filterByKind } from '../tokens/token.js';
@@ -32,6 +33,12 @@ export function editQuery(
   assertMatch(
     !request.threshold || asked.length > 0 || metrics.length === 1,
     'It does not say which metric must pass.',
+  );
+
+  checkMetricWording(
+    request,
+    model.metrics.filter(({ name }) => metrics.includes(name)),
+    model,
   );
 
   const named = filterByKind(request.clauses, 'period').map(({ period }) => period);
@@ -136,21 +143,21 @@ function editOrder(
 }
 
 /** A follow-up must not conflict with what it inherits from the previous query. */
-function checkInheritedParts({ clauses, filters }: ParsedQuestion, base: MetricQuery, { grain }: QueryGroupings): void {
-  const hasWords = (words: RegExp): boolean => clauses.some((clause) => 'key' in clause && words.test(clause.key));
-  const named = filterByKind(clauses, 'period').length > 0;
-  assertMatch(
-    !base.period || !named || !hasWords(/^(add|include|plus|带 上)$|加( 上)?$/),
-    'It may add to the last period.',
-  );
-  const soFar = hasWords(/^to date$/) || (!grain && filterByKind(clauses, 'running').length > 0);
+function checkInheritedParts(request: ParsedQuestion, base: MetricQuery, { grain }: QueryGroupings): void {
+  const named = questionHasClause(request, 'period');
+  assertMatch(!base.period || !named || !questionHasClause(request, 'add'), 'It may add to the last period.');
+  const soFar = questionHasClause(request, 'toDate') || (!grain && questionHasClause(request, 'running'));
   assertMatch(!base.period || named || !soFar, 'It may mean all time or the last period.');
   // "Which is lowest?" after the top three is one of those three.
-  assertMatch(!base.limit || !hasWords(/^(of th[oe]se|其 中)$|^which|^哪/), 'It may choose among the last rows.');
-  const excluded = filters.some(({ negated, dimension }) =>
+  assertMatch(!base.limit || !questionHasClause(request, 'ofThose', 'which'), 'It may choose among the last rows.');
+  const excluded = request.filters.some(({ negated, dimension }) =>
     base.filters?.some(({ field, op }) => !negated && op === 'not_in' && field === dimension.name),
   );
-  assertMatch(!excluded || !hasWords(/^(with|and|还 有)$/), 'It may put back what was left out, or leave out more.');
+  assertMatch(
+    !excluded || !questionHasClause(request, 'about'),
+    'It may put back what was left out, or leave out more.',
+  );
+  assertMatch(!base.filters || !questionHasClause(request, 'whole'), 'It may or may not drop the last filters.');
 }
 
 /** Every word that asks for something must have an effect on the query. */
@@ -158,10 +165,11 @@ function checkAllWordsApplied(request: ParsedQuestion, { fields }: QueryGrouping
   const { clauses } = request;
   const several = fields.length > 0 || query.metrics.length > 1;
   // 每月的变化 (monthly change) is a time series, but "growth" needs a period to compare with.
-  const changes = filterByKind(clauses, 'change').filter(
-    ({ key }) => !/^(变 化|changed)$/.test(key) || !fields.includes('time'),
+  assertMatch(
+    query.compare ||
+      !(questionHasClause(request, 'growth') || (questionHasClause(request, 'change') && !fields.includes('time'))),
+    'It does not say what the change is from.',
   );
-  assertMatch(changes.length === 0 || query.compare, 'It does not say what the change is from.');
   assertMatch(
     !questionHasClause(request, 'versus', 'separately') || several || query.compare,
     'It does not say what to set apart.',
@@ -181,10 +189,7 @@ function checkAllWordsApplied(request: ParsedQuestion, { fields }: QueryGrouping
   );
   const reusesGrouping = request.groups.length === 0 && (request.ranking ?? request.sort) !== undefined;
   // 门店前五 may rank stores, even where 门店 is a stored value.
-  assertMatch(
-    !reusesGrouping || request.filters.length === 0 || questionHasClause(request, 'prep'),
-    'It may rank something else.',
-  );
+  assertMatch(!reusesGrouping || request.filters.length === 0, 'It may rank something else.');
   // "And overall?" may drop the filters, or add up the top rows.
   const narrowed = query.limit !== undefined || (query.filters ?? []).length > 0;
   assertMatch(

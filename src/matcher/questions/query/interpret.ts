@@ -3,9 +3,11 @@ import { hasTimeColumn } from '../../../semantic/metric-capabilities.js';
 import type { MetricQuery } from '../../../semantic/metric-query.js';
 import type { SemanticModel } from '../../../semantic/model.js';
 import type { Calendar } from '../../../text/periods/period.js';
+import { checkClauseConflicts } from '../checks/clause-conflicts.js';
 import { findMatchedQueryError } from '../checks/validate-query.js';
+import { isClauseKind, isSubjectGrouping } from '../grammar/clauses.js';
+import { type Derivation, flattenDerivation } from '../grammar/derive.js';
 import { type ParsedQuestion, parseQuestion, questionHasClause } from '../grammar/parse-question.js';
-import { isClauseKind, isSubjectGrouping } from '../grammar/word-order.js';
 import { assertMatch, NoMatchError } from '../no-match.js';
 import { filterByKind, type QuestionToken } from '../tokens/token.js';
 import { findReplaceableFilters } from './edit-filters.js';
@@ -17,6 +19,8 @@ export interface QueryCandidate {
   readonly query: MetricQuery;
   readonly followUp: boolean;
   readonly chart?: ChartKind;
+  readonly request: ParsedQuestion;
+  /** What filled the slots. */
   readonly tokens: readonly QuestionToken[];
 }
 
@@ -27,37 +31,36 @@ interface InterpretContext {
   readonly calendar: Calendar;
   readonly previous?: MetricQuery;
   readonly afterOther?: boolean;
+  readonly afterMiss?: boolean;
   readonly fragment?: boolean;
 }
 
-/** The queries built from the tokenizations, and the reason for the first one that failed. */
-export function interpretTokenizations(
-  tokenizations: readonly QuestionToken[][],
+/** The queries that the derivations give, and the reason for the first one that gave none. */
+export function interpretDerivations(
+  derivations: readonly Derivation[],
   context: InterpretContext,
-): { candidates: QueryCandidate[]; reason: string } {
+): { candidates: QueryCandidate[]; reason?: string } {
   const candidates: QueryCandidate[] = [];
   let reason: string | undefined;
-  for (const tokens of tokenizations) {
+  for (const derivation of derivations) {
     try {
-      candidates.push(...buildCandidates(tokens, context));
+      candidates.push(...buildCandidates(derivation, context));
     } catch (error) {
       if (!(error instanceof NoMatchError)) throw error;
       reason ??= error.message;
     }
   }
-  const defined = tokenizations.some(
-    (tokens) => filterByKind(tokens, 'term').length > 0 && !isAlsoNamed(tokens, tokenizations),
-  );
-  if (defined) return { candidates: [], reason: 'It uses a term that only a model can apply.' };
-  return {
-    candidates: preferCurrentDimensions(candidates, context.previous),
-    reason: reason ?? 'Some of its words are unknown.',
-  };
+  return { candidates: preferCurrentDimensions(preferDeclaredMetrics(candidates), context.previous), reason };
 }
 
-function buildCandidates(tokens: readonly QuestionToken[], context: InterpretContext): QueryCandidate[] {
+function buildCandidates(derivation: Derivation, context: InterpretContext): QueryCandidate[] {
   const { question, unresolved, model, calendar, previous } = context;
-  const request = parseQuestion(tokens, question, model);
+  const request = parseQuestion(derivation);
+  checkClauseConflicts(request, question, model);
+  const tokens = flattenDerivation(derivation).filter((item) => item.kind !== 'tag');
+  for (const { stem } of filterByKind(tokens, 'metricTail'))
+    assertMatch(filterByKind(tokens, 'metric')[0]?.text.startsWith(stem), 'It does not name its second metric.');
+  assertMatch(!context.afterMiss || !request.followUpKind, 'It follows a message that was not understood.');
   for (const group of request.clauses.filter(isSubjectGrouping)) {
     const overlapsUnresolvedPeriod = unresolved.some(({ from, to }) => from < group.to && group.from < to);
     assertMatch(
@@ -74,6 +77,7 @@ function buildCandidates(tokens: readonly QuestionToken[], context: InterpretCon
     query: editQuery(asked, base, model, calendar),
     followUp: base !== emptyMetricQuery,
     chart: request.chart,
+    request,
     tokens,
   });
   if (!previous) return [candidate(emptyMetricQuery)];
@@ -123,7 +127,7 @@ function buildCandidates(tokens: readonly QuestionToken[], context: InterpretCon
 const namesOnlyMetrics = ({ metrics, clauses, allTime }: ParsedQuestion): boolean =>
   metrics.length > 0 &&
   !allTime &&
-  clauses.every((clause) => isClauseKind(clause, 'measure', 'comma', 'and', 'howmuch', 'howmany'));
+  clauses.every((clause) => isClauseKind(clause, 'measure', 'howmuch', 'count', 'definite', 'greeting'));
 
 const hasScope = ({ period, filters, by, grain }: MetricQuery): boolean => Boolean(period ?? filters ?? by ?? grain);
 
@@ -148,11 +152,13 @@ function isFollowUp(request: ParsedQuestion, previous: MetricQuery): boolean {
   return reusesGrouping && groups.length === 0 && filters.length === 0 && (previous.by ?? previous.grain) !== undefined;
 }
 
-/** A business term does not block a match if it is also the name of a metric, dimension or value. */
-function isAlsoNamed(tokens: readonly QuestionToken[], tokenizations: readonly QuestionToken[][]): boolean {
-  const named = filterByKind(tokenizations.flat(), 'metric', 'dimension', 'value');
-  return filterByKind(tokens, 'term').every((term) =>
-    named.some(({ from, to }) => from === term.from && to === term.to),
+/** 放款 is the metric of that name before it is what 放款笔数 counts, unless the sentence asks for a count. */
+function preferDeclaredMetrics(candidates: readonly QueryCandidate[]): QueryCandidate[] {
+  const named = candidates.flatMap(({ tokens }) => filterByKind(tokens, 'metric'));
+  return candidates.filter(({ tokens }) =>
+    filterByKind(tokens, 'countedNoun').every(
+      (noun) => !named.some(({ from, to, metric }) => from === noun.from && to === noun.to && metric !== noun.metric),
+    ),
   );
 }
 

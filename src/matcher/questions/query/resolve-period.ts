@@ -2,8 +2,7 @@ import type { MetricQuery } from '../../../semantic/metric-query.js';
 import { addUnits, type CalendarUnit } from '../../../text/periods/arithmetic.js';
 import { daysBetween } from '../../../text/periods/days.js';
 import type { Calendar, Grain, Period } from '../../../text/periods/period.js';
-import type { QuestionClause } from '../grammar/clauses.js';
-import { isClauseKind } from '../grammar/word-order.js';
+import { isClauseKind, type QuestionClause } from '../grammar/clauses.js';
 import { assertMatch } from '../no-match.js';
 import { type ComparisonMode, filterByKind, type OfKind } from '../tokens/token.js';
 
@@ -30,6 +29,10 @@ export function resolvePeriodSelection(
   const [baseline, ...moreBaselines] = filterByKind(all, 'baseline');
   assertMatch(repeated.length + moreBaselines.length === 0, 'It asks for two comparisons.');
   assertMatch(periods.length + Number(baseline !== undefined) <= 2, 'It names too many periods.');
+  assertMatch(
+    !periods.some(({ key }) => /^前 .* 月$/.test(key)),
+    'It may mean the first months of the year or the latest.',
+  );
   const [first, second] = periods;
   const compares = asked !== undefined || all.some((clause) => isClauseKind(clause, 'versus'));
   if (first && second) {
@@ -47,7 +50,7 @@ export function resolvePeriodSelection(
       String(first.period.start) < String(second.period.start) ? [second, first] : [first, second];
     return resolveComparison(later.period, earlier.period, asked?.mode, base.grain, calendar);
   }
-  if (first && !baseline && compares && isComparisonBaseline(first, all)) {
+  if (first?.against && !baseline) {
     assertMatch(base.period, 'It does not say which period to compare.');
     return resolveComparison(base.period, first.period, asked?.mode, base.grain, calendar);
   }
@@ -113,14 +116,6 @@ export function isSingleGrainPeriod(period: Period, grain: Grain): boolean {
   if (!period.start || !period.end) return false;
   const end = addUnits(period.start, grain, 1);
   return period.end === end || (period.unit === grain && period.end < end);
-}
-
-/** "vs last month", 和上月比 and 环比上月 name only the other side. "Compare last month's revenue by region" does not. */
-function isComparisonBaseline(period: QuestionClause, all: readonly QuestionClause[]): boolean {
-  const before = all.slice(0, all.indexOf(period)).findLast((other) => !isClauseKind(other, 'prep', 'having'));
-  if (before?.kind === 'compare') return before.key.endsWith('比');
-  const opens = before?.kind === 'versus' && before === all[0] && before.key === 'compare';
-  return isClauseKind(before, 'versus', 'and') && !(opens && all.some((other) => isClauseKind(other, 'measure')));
 }
 
 /** After 2021's figures, "what about March?" may be that year's March or the latest. */

@@ -1,12 +1,12 @@
 import pluralize from 'pluralize';
 import { memoize } from '../../../base/memoize.js';
 import type { ValueLookup } from '../../../catalog/value-lookup.js';
-import type { Dimension, Metric, NamedDefinition, SemanticModel } from '../../../semantic/model.js';
+import type { Dimension, NamedDefinition, SemanticModel } from '../../../semantic/model.js';
 import { phraseKey } from '../../../text/atoms.js';
-import { isCountMetric, isQuantityMetric } from '../metric-traits.js';
+import { isGrammarWord } from '../grammar/grammars.js';
+import { inflections, metricForms } from './metric-forms.js';
 import { buildPhraseIndex, type PhraseIndex } from './phrase-index.js';
 import type { TokenMeaning } from './token.js';
-import { lookUpVocabulary } from './vocabulary.js';
 
 /** The words that one semantic model and its stored values add to the vocabulary. */
 export interface Lexicon {
@@ -24,8 +24,6 @@ export interface ExtraValue {
 
 export interface DimensionValueIndex {
   readonly dimension: Dimension;
-  /** True when there are so many values that they must be names. Some names are also common words. */
-  readonly holdsNames: boolean;
   readonly stored: PhraseIndex<string>;
   readonly synonyms: PhraseIndex<string>;
   /** Short forms of place names: 上海 for 上海市, and 海淀 for 海淀校区 in a dimension named 校区. */
@@ -39,6 +37,7 @@ const shortDimensionNames = new Map([
   ['省份', ['省']],
   ['门店', ['店']],
   ['店铺', ['店']],
+  ['仓库', ['仓']],
 ]);
 
 type LexiconEntry = readonly [string, TokenMeaning];
@@ -59,7 +58,6 @@ export async function buildLexicon(
     const stored = await values.ofDimension(dimension);
     return {
       dimension,
-      holdsNames: stored.values.length > maxCategoryValues,
       stored: getStoredValueIndex(stored.values),
       synonyms: getSynonymIndex(dimension),
       shortened: getShortFormIndex(dimension)(stored.values),
@@ -70,7 +68,6 @@ export async function buildLexicon(
       .filter((dimension) => dimension.name === name)
       .map((dimension) => ({
         dimension,
-        holdsNames: true,
         stored: buildPhraseIndex(found.map((value) => [text, value] as const)),
         synonyms: new Map(),
         shortened: new Map(),
@@ -82,9 +79,13 @@ export async function buildLexicon(
 function buildNameIndex(model: SemanticModel): PhraseIndex<TokenMeaning> {
   const nouns = tableNouns(model);
   const dimensionPhrase = (word: string, dimension: Dimension): LexiconEntry => {
-    const entity = nouns.some(
-      ([noun, meaning]) => meaning.kind === 'noun' && meaning.table === dimension.table && noun === word.toLowerCase(),
-    );
+    // One character may be the end of a name that is not a stored value.
+    const entity =
+      word.length === 1 ||
+      nouns.some(
+        ([noun, meaning]) =>
+          meaning.kind === 'noun' && meaning.table === dimension.table && noun === word.toLowerCase(),
+      );
     return [word, { kind: 'dimension', dimension, plural: isPlural(word), entity }];
   };
   const declared = [
@@ -107,31 +108,36 @@ function buildNameIndex(model: SemanticModel): PhraseIndex<TokenMeaning> {
   const free = ([word, { kind }]: LexiconEntry): boolean => !taken.has(`${kind} ${phraseKey(word)}`);
   const known = [...declared, ...derived.filter(free), ...nouns, ...nameDimensionNouns(model), ...terms];
   const knownWords = new Set(known.map(([word]) => word.toLowerCase()));
-  return buildPhraseIndex([
-    ...known,
-    ...namesWithoutTablePrefix(model, nouns).filter(([word]) => !knownWords.has(word)),
-  ]);
+  const entries = [...known, ...clippedDimensionNames(model).filter(([word]) => !knownWords.has(word))];
+  const identify = ([word, meaning]: LexiconEntry): string =>
+    JSON.stringify([phraseKey(word), meaning], (key, part) =>
+      key === 'metric' || key === 'dimension' ? part.name : part,
+    );
+  return buildPhraseIndex(new Map(entries.map((entry) => [identify(entry), entry])).values());
 }
 
-/** Beside a metric of the refunds table, "reason" is the "refund reason". */
-function namesWithoutTablePrefix({ dimensions }: SemanticModel, nouns: readonly LexiconEntry[]): LexiconEntry[] {
-  return dimensions.flatMap((dimension) => {
-    const owners = nouns.filter(([, meaning]) => meaning.kind === 'noun' && meaning.table === dimension.table);
-    return allNames(dimension)
-      .map((word) => word.toLowerCase().replaceAll('_', ' '))
-      .flatMap((word) => owners.flatMap(([owner]) => (word.startsWith(owner) ? [word.slice(owner.length)] : [])))
-      .filter((rest) => /^( [a-z]{3}|\p{Script=Han}{2})/u.test(rest) && lookUpVocabulary(rest).length === 0)
-      .flatMap((rest) => inflections(rest.trim()))
+/** Beside a metric of the refunds table, "reason" is the "refund reason", and 原因 is 退款原因. */
+function clippedDimensionNames({ dimensions }: SemanticModel): LexiconEntry[] {
+  return dimensions.flatMap((dimension) =>
+    [
+      ...new Set(
+        allNames(dimension).flatMap(
+          (word) => /(?<=[ _])[a-z]{3,}$|(?<=..)\p{Script=Han}{2}$/u.exec(word.toLowerCase()) ?? [],
+        ),
+      ),
+    ]
+      .filter((rest) => !isGrammarWord(rest))
+      .flatMap(inflections)
       .map(
         (word): LexiconEntry => [
           word,
           { kind: 'dimension', dimension, plural: isPlural(word), entity: false, clipped: true },
         ],
-      );
-  });
+      ),
+  );
 }
 
-const isPlural = (word: string): boolean => isEnglish(word) && !pluralize.isSingular(word);
+const isPlural = (word: string): boolean => /[a-z]{2}$/i.test(word) && !pluralize.isSingular(word);
 
 function tableNouns(model: SemanticModel): LexiconEntry[] {
   const tables = new Set([
@@ -162,92 +168,6 @@ function nameDimensionNouns(model: SemanticModel): LexiconEntry[] {
     .flatMap(({ names, table }) =>
       names.flatMap(inflections).map((word): LexiconEntry => [word, { kind: 'noun', table }]),
     );
-}
-
-function metricForms(word: string, metric: Metric): LexiconEntry[] {
-  const forms = (kind: 'metric' | 'countedNoun', words: readonly string[]): LexiconEntry[] =>
-    words.map((form) => [form, { kind, metric }]);
-  const sold = /^(.+) sold$/i.exec(word)?.[1];
-  if (sold) {
-    const verbs = ['sold', 'were sold', 'have been sold', 'did we sell', 'have we sold', 'we sold'];
-    return forms(
-      'metric',
-      verbs.map((verb) => `${sold} ${verb}`),
-    );
-  }
-  if (isCountMetric(metric)) {
-    const things = /^(?:number of )?(.{2,}?)(?: count|_count|数量|笔数|总数|数|量)?$/i.exec(word)?.[1] ?? word;
-    const unit = /^(\p{Script=Han})[数量]$/u.exec(word)?.[1];
-    // The time column says what happened on that day: "tickets opened" are dated by `opened_at`.
-    const verb =
-      metric.kind === 'table' && /^([a-z]+ed)(?:_?(?:at|on|date|time))$/i.exec(metric.time?.column ?? '')?.[1];
-    const dated = verb ? ['', 'were ', 'have been '].map((be) => `${things} ${be}${verb}`) : [];
-    const done = verb ? questionForms(things, verb) : [];
-    // "How many customers did we serve" for "customers served".
-    const [, whom, pastVerb] = /^(.+s) ([a-z]{3,}ed)$/i.exec(word) ?? [];
-    const served = pastVerb ? [`${whom} were ${pastVerb}`, ...questionForms(whom, pastVerb)] : [];
-    const spaced = word.replace(/(?<=[a-z]{3})(?=(up|in|out)s$)/i, ' ');
-    return [
-      ...forms('metric', [
-        word,
-        spaced,
-        ...dated,
-        ...done,
-        ...served,
-        ...chineseHowManyForms(things),
-        ...chineseHowOftenForms(word),
-        ...(unit ? [`多少${unit}`, `几${unit}`] : []),
-      ]),
-      ...forms('countedNoun', [...inflections(things), ...predicateForms(things)]),
-    ];
-  }
-  if (/^(expenses?|spend|spending|费用|支出|开支)$/i.test(word))
-    return forms('metric', [...inflections(word), ...spendingForms(word)]);
-  const units = isQuantityMetric(metric) && /^(.{2,})数$/.exec(word)?.[1];
-  if (units) return [...forms('metric', [word]), ...forms('countedNoun', [units])];
-  if (/^\p{Script=Han}+[时次件天]$/u.test(word)) return forms('metric', [word, `${word}数`]);
-  const stem = /^(.{2,}?)(?:金额|总额|额)$/.exec(word)?.[1];
-  return forms(
-    'metric',
-    stem
-      ? ['额', '金额', '总额', '总金额', '多少钱', '了多少钱'].map((end) => stem + end)
-      : [word, word.replace(/^average /i, 'avg ')].flatMap(inflections),
-  );
-}
-
-function questionForms(things: string | undefined, verb: string): string[] {
-  return [`${things} have we ${verb}`, ...[-1, -2].map((end) => `${things} did we ${verb.slice(0, end)}`)];
-}
-
-/** Chinese asks "how many" between the verb and its object: 新增了多少客户 for 新增客户数. */
-function chineseHowManyForms(things: string): string[] {
-  const [, verb, object] = /^(新增|新建|新签|新开|新?注册)(.{2,})$/.exec(things) ?? [];
-  if (!verb) return [];
-  const asks = [
-    '多少',
-    ...['个', '名', '位', '家', '笔'].flatMap((classifier) => [`多少${classifier}`, `几${classifier}`]),
-  ];
-  return ['', '了'].flatMap((done) => asks.map((ask) => verb + done + ask + object));
-}
-
-/** 到店了多少次 for 到店次数. */
-function chineseHowOftenForms(word: string): string[] {
-  const verb = /^(.{2,})次数$/.exec(word)?.[1];
-  return verb ? ['多少次', '了多少次', '几次', '了几次'].map((end) => verb + end) : [];
-}
-
-/**
- * "Customers were active" for "active customers". "Orders were cancelled" is not generated, because it may refer to
- * another date.
- */
-function predicateForms(things: string): string[] {
-  const [, state, noun] = /^((?:in)?active|new|open|overdue)[ _]([a-z]+s)$/i.exec(things) ?? [];
-  return state ? ['are', 'were'].map((be) => `${noun} ${be} ${state}`) : [];
-}
-
-function spendingForms(word: string): string[] {
-  const verbs = ['spend', 'spending', 'spent', 'what did we spend', 'what have we spent'];
-  return isEnglish(word) ? verbs : ['花了多少', '花了多少钱', `花了多少${word}`];
 }
 
 /** Categories also get a plural form ("comedies"). Long lists hold names, which do not. */
@@ -286,9 +206,3 @@ function synonymForms(dimension: Dimension): [string, string][] {
 }
 
 const allNames = (named: NamedDefinition): string[] => [...named.names, named.name];
-
-const isEnglish = (word: string): boolean => /[a-z]{2}$/i.test(word);
-
-function inflections(word: string): string[] {
-  return isEnglish(word) ? [word, pluralize.plural(word), pluralize.singular(word)] : [word];
-}

@@ -1,5 +1,6 @@
-import { splitIntoAtoms } from '../../../text/atoms.js';
-import type { QuestionToken } from './token.js';
+import type { TokenizedQuestion } from '../grammar/derive.js';
+import { isGrammarKey } from '../grammar/grammars.js';
+import { filterByKind } from './token.js';
 
 /** Words of a message that are no name, value, period or word of the grammar. */
 export interface UnreadSpan {
@@ -11,13 +12,22 @@ export interface UnreadSpan {
   readonly around: string;
 }
 
-export function findUnreadSpans(text: string, tokens: readonly QuestionToken[]): UnreadSpan[] {
+/** The longest fixed phrase of the grammar, in atoms. */
+const maxPhraseAtoms = 6;
+
+export function findUnreadSpans({ text, atoms, tokens }: TokenizedQuestion): UnreadSpan[] {
+  const keys = atoms.map(({ key }) => key);
+  const words = atoms.flatMap(({ from }, start) =>
+    atoms
+      .slice(start, start + maxPhraseAtoms)
+      .filter((_, offset) => isGrammarKey(keys.slice(start, start + offset + 1).join(' ')))
+      .map(({ to }) => ({ from, to })),
+  );
   const stretches: { from: number; to: number; known: boolean }[][] = [[]];
-  for (const { key, from, to } of splitIntoAtoms(text)) {
-    const covering = tokens.filter((token) => token.from <= from && to <= token.to);
-    if (/^[,?!;。]$/.test(key) || covering.some(({ kind }) => kind === 'metric' || kind === 'period'))
-      stretches.push([]);
-    else stretches.at(-1)?.push({ from, to, known: covering.length > 0 });
+  for (const { key, from, to } of atoms) {
+    const covers = (span: { from: number; to: number }): boolean => span.from <= from && to <= span.to;
+    if (/^[,?!;。]$/.test(key) || filterByKind(tokens, 'metric', 'period').some(covers)) stretches.push([]);
+    else stretches.at(-1)?.push({ from, to, known: !/[\p{L}\p{N}]/u.test(key) || [...tokens, ...words].some(covers) });
   }
   return stretches.flatMap((atoms) => {
     const [first, last] = [atoms.find(({ known }) => !known), atoms.findLast(({ known }) => !known)];

@@ -1,0 +1,132 @@
+import type { GrammarRules } from './notation.js';
+
+/** Every Chinese message that is answered with no model. The notation is described in notation.ts. */
+export const chineseQuestionRules: GrammarRules = {
+  message: '([greeting: $greeting] $mark*)* $link* $request? $link? ([ours: 我们|咱们|我司] 的?)? $body $closing*',
+  body: '$figure | $ranking | $passing | $edit',
+
+  // Politeness stands only at the edges.
+  greeting: '你好 | 您好 | 嗨 | 哈喽 | hi | hello | 在吗 | 早上好 | 好的 | ok | 不好意思 | 打扰一下',
+  request: '$please+ ","? $look? | $look | $please* (能不能|能否|能|可以) $please* $look',
+  please: '请 | 请问 | 请教 | 麻烦 你? | 劳驾 | 辛苦 | 帮 (我|忙)? | 给我 | (我|老板|领导)? (想 要?|要|需要)',
+  look: `(查询|查看|查|看|算|计算|统计|显示|展示|拉取|拉|调取|整理|提供|了解|问|说|报|发我|给出|瞅|瞧|[list: 列出|列])
+      (一下|下|看|查|算|说|瞅|瞧|一看|一份)?
+    | 知道 | 告诉我 | (给|发) (一下|下) | (来|出|给我) 一份 | [draw: 画] (个|一个|出|一下|下)?`,
+  closing: `$mark | 啊 | 呀 | 吧 | 吗 | 嘛 | 哈 | 呗 | 啦 | 哦 | 么 | 来着 | 谢谢 你? | 多谢 | 感谢 | 辛苦 了? | (可以|好|行) 吗
+    | $please* $look | [about: 呢] | [only: 就行|就好|就可以|即可] 了?`,
+  mark: '"," | "." | "。" | "?" | "!" | ";" | ":" | "~"',
+  link: `[about: 那 么? | 再看 看?] | [also: 同时 | [add: 再? 加上 | 再加 | 带上]] | $only
+    | [instead: (换|改) (成|为|用)? | 切换 (到|成) | 变成 | 不对 ","? 我? (要的是|要|是)]`,
+  only: '[only: 只看 | 只要 | 只算 | 仅看 | 仅 | [ofThose: 其中]]',
+
+  // 上个月华东各渠道的销售额是多少. The period, the values and the groupings come in any order.
+  figure: `$opener? $leads ($attribute? $measures (<space> [filter: $names] | <space> $when)* | $asked
+      | [share: 占] $whole? $measure 的? ($ratio|多少)) $tails`,
+  opener: '[versus: 对比|比较] (一下|下)? | $chart $look?',
+  leads: '($lead 的? | ($when|$grouping|$except) ("," | ":") $look?)*',
+  lead: `$when | $where | $except | $grouping | $total | [current: 现在|目前|当前|现有|[latest: 最新]]
+    | [running: 累计|累积] | [allTime: $allTime] | [whole: 全? 公司]`,
+  attribute: `[filter: <thing> $kind? <noun>?] | [group.bare: <dimension>] 的? $when? | [new: 新增|新建] 的?
+    | [group.bare: [grain.day: 日] | [grain.week: 周] | [grain.month: 月] | [grain.year: 年]]`,
+  measures: '$measure (($and | "," | <space> | [versus: vs|对比]) $measure | $and [measure: <metricTail>])*',
+  measure: `[measure: ([average: 平均] | [distinct: 去重])?
+    (<metric> [money: 金额|总额|总金额]? | $counted [count: 数|数量|个数|笔数|总数|量|总量])]`,
+  counted: '<metric> | <countedNoun>',
+  asked: `[filter: <thing>]? ($apart? $total? $has? ([measure: 多少 $counted] | [measure: $howMany $counted])
+    | [measure: $counted $when? $apart? $total? (有|是)? $howMany] | [measure: <countedNoun> $total? (有|是)? 多少])`,
+  has: `有 | [remaining: 还有|还剩] | [flow: 带来|贡献|实现|产生|发生|做|[arrival: 收到]] 了? | [sold: 卖|卖出|售出] 了
+    | [new: 新增|新建] 了? | [count: 下了]`,
+  howMany: '[count: 多少|几] ($classifier | [people: 人|名|位|家|户])',
+  classifier: '个|笔|张|条|次|部|件|台|本|首|起|例|份|辆|场|门|项|座|支|篇|节|趟|批|道|款|种',
+  anyClassifier: '$classifier | 名 | 位 | 家 | 类 | 大',
+
+  tails: '((","|的)? $tail | "(" $tail ")")*',
+  tail: `$when | $grouping | $except | $only [filter: $words] | $against | $and $compare | $order | $topCount | $shape | $apart? $total? $ask | $total
+    | [group.bare: <dimension>] ([split: 分布]|$sort) | [split: 分布|拆分] | [versus: 对比|比较] (一下|下)? | [separately: 分别|分开] $look
+    | [growth: $change] 了? 多少 | 情况 | 表现 | 数据 | 报表 | 概况 | 汇总`,
+  ask: `(到底|究竟|大概|大约)? (是|为|有|达到|[remaining: 还有|还剩])? [howmuch: 多少 [money: 钱]? | 多大 | 多高] 了?
+    | [howmuch: 怎么样|怎样|咋样|如何|是怎样的|啥情况|什么情况]`,
+  apart: '[separately: 分别|各自|各] | 都',
+  total: '[sum: 总|总共|一共|共|合计|总计|总和|加起来|加在一起|之和] | [total: 总体|整体]',
+  allTime: '历史累计 | 有史以来 | 不限时间',
+  shape: `[trend: 变化? (趋势|走势) 图?] | [change: 变化] | [running: 累计|累积|累加] | $and? [share: 占比|比重|份额|构成]
+    | [share: 占] ($whole? [shareOf: <metric>] | $whole)? 的? 多少? $ratio? | $chart`,
+  whole: '总 | 整体 | 全部',
+  ratio: '比例 | 比重 | 百分比 | 份额',
+  chart: `(用|以|做成|画成|做个|来个|画个|画)? ([chart.pie: 饼图|饼状图|环形图|圆饼图] | [chart.bar: 柱状图|柱形图|柱图|长条图]
+    | [chart.horizontal_bar: 条形图|横向柱状图|横向条形图] | [chart.grouped_bar: 分组柱状图|簇状柱形图]
+    | [chart.stacked_bar: (堆叠|堆积) 柱状? 图] | [chart.line: 折线图|曲线图|线图|折线] | [chart.scatter: 散点图]
+    | [chart.table: 表格] | [draw: 图|图表|可视化]) (的? 形式)?`,
+
+  when: '在? <period> (([listed: $and] | [versus: $than]) <period>)* (期间|里|里面|内|中|当中)?',
+  and: '和 | 与 | 及 | 以及 | 跟 | 还有 | 、 | "&"',
+  than: '比 | 对比 | 较 | vs | 比起 | (相比|相较) 于?',
+  against: `($compare $other? | [versus: $than] $other | (和|跟|与|同) $other [versus: 比|相比|对比|比较] (一下|下)?)
+    (","? 的? $change 了? (还是 $change 了?)?)?`,
+  other: '[against: <period>] | $baseline',
+  change:
+    '增长 率? | 增速 | 增幅 | 变化 率? | 变动 | 涨幅 | 涨跌 | 增减 | 涨 | 跌 | 多 | 少 | 高 | 低 | 下降 | 上升 | 增加 | 减少 | 差',
+  compare: `[compare.last_year: 同比|年同比|yoy] | [compare.previous: 环比] | [compare.previous.day: 日环比]
+    | [compare.previous.week: 周环比|wow] | [compare.previous.month: 月环比|mom] | [compare.previous.quarter: 季度环比|qoq]`,
+  baseline: `[baseline.last_year: 去年同期|上年同期|上一年|前一年|上年] | [baseline.last_year.year: 去年]
+    | [baseline.last_year.month: 去年同月] | [baseline.previous: 上期|上一期|上个周期|上一周期]
+    | [baseline.previous.day: 前一天|前一日] | [baseline.previous.week: 前一周|上周同期]
+    | [baseline.previous.month: 前一个月|上月同期|上个月同期] | [baseline.previous.quarter: 前一季度|上季度同期]`,
+
+  // A <name> is a filter wherever one may stand. A <word> is in the dictionary, and needs its dimension's name, a noun,
+  // 的, 只看 or 不含. A <value> may be any word or number, and needs its dimension's name.
+  where: `(在|从|来自|通过)? [filter: $names <noun>?] (里|中|内)? | [filter: $words] 的 | $only [filter: $words]
+    | (来自|通过) [filter: $words]`,
+  names: `$labelled | <quote> <name> <quote> | <name> $kind? ($or <word> $kind?)* | <word> $kind? ($or <word> $kind?)* $or <thing> $kind?
+    | <thing> $kind? ($or <word> $kind?)+ | <thing> <noun>`,
+  words: '$labelled | <word> $kind? ($or <word> $kind?)* <noun>?',
+  or: '$and | "/" | [or: 或|或者|或是] | [versus: vs|对比]',
+  kind: '类 | 级 | 型 | 性 | 片 | 系列 | 地区 | 区域 | 大区 | 区 | 市 | 省 | 市场',
+  labelled: `<dimension> (是|为|"="|":"|[not: 不是|不在])? <value> ($or <value>)*
+    | (<value> <dimension>? $or)* <value> 号? <dimension>`,
+  except: `[filter: [not: 除|除了|除去|除开|去掉|去除|排除|剔除|不含|不包含|不包括|不算|不要|不看|非] $words [closed: 以外|之外|外|后]?
+      | $words [not: [closed: 以外|之外|除外 | 的? (不要|不算|去掉)]]]
+    (","? 的? (其他|其它|其余) 的? [others: <dimension>])?`,
+
+  grouping: `[group.each: $each $field <noun>?] (下|里|中)? | 具体到 [group.each: $each? $field] | $periodic
+    | [group.each: $each $unit] [closing: 末|底] | [also: 再]? $by`,
+  by: `[group.by: (按|按照|分|根据|依|以) $each? $field ($and? $field)*] 维度? (来|进行)?
+    ([split: 拆|拆分|拆开|细分|分组|划分|分|分开|分类] (一下|下|看)? | 汇总 (一下|下)? | $look)?`,
+  each: '(各|每) 一? $anyClassifier? | 不同 的? | 逐',
+  field: '<noun>? <dimension> | $unit',
+  unit: '[grain.day: 天|日|日期] | [grain.week: 周|星期] | [grain.month: 月|月份] | [grain.quarter: 季度|季] | [grain.year: 年|年份|年度]',
+  periodic: `[group.periodic: [grain.day: 日度] | [grain.week: 周度] | [grain.month: 月度] | [grain.quarter: 季度] | [grain.year: 年度]]
+    | [group.each: [grain.year: 历年]]`,
+
+  // 销售额前五的门店, 哪个门店订单最多.
+  ranking: `$leads [filter: <thing>]? ($most | $measure $topCount | (按|按照) [by: $measure] (排名|排序|排)? $topCount) 的? 是?
+      ($subject | $which) $whichOnes?
+    | $leads $which 的? $leads ($most | $measure $topCount) 的?
+    | $leads $topCount 的? $subject 的? [ranksItself:] $measure
+    | $leads (按|按照) [by: $measure] (给|对) $subject $order`,
+  most: '($measure $top | [measure: <countedNoun>] ([top.desc: 最多]|[top.asc: 最少])) (的? 前 $count)?',
+  subject: '[filter: <name>]? $count? [group.bare: $field]',
+  which: `[group.which: [which: 哪 一? $anyClassifier? | 哪 $count | 什么 | [plural: 哪些|哪几 $anyClassifier?]] $field]`,
+  whichOnes: '","? 分别? (是|有) (什么|啥|谁|哪 一? $anyClassifier?|哪些|哪几 $anyClassifier?)',
+  top: '[top.desc: 最高|最多|最大] | [top.asc: 最低|最少|最小] | [top.desc.judged: 最好|最佳] | [top.asc.judged: 最差]',
+  topCount: `(排名|排行|排)? 在? (([top.desc: 前|top] | [top.asc: 后|倒数 前?|bottom]) $count
+    | [top.desc.one: 第一 名?|第1名] | [top.asc.one: 倒数第一 名?|垫底|最后一名])`,
+  count: '[limit: <number>] $anyClassifier?',
+  order: '((按|按照) [by: $measure])? ((按|按照)? $direction $sort? | $sort $direction?)',
+  sort: '[sort: 排序|排名|排行|排行榜|排列|排|榜单|排个序|排个名] (一下|下)?',
+  direction: `[direction.desc: 降序|倒序|(从|由) (高到低|大到小|多到少)] | [direction.asc: 升序|(从|由) (低到高|小到大|少到多)]`,
+
+  // 销售额超过30万的城市.
+  passing: '$leads $measure $condition 的 $subject $whichOnes? | $leads 有? $which 的? $leads $measure $condition',
+  condition: `([threshold.gt: (">"|超过|大于|高于|多于|超|过) 了? <number>]
+    | [threshold.ge: (">="|"≥"|不低于|不少于|不小于|至少|大于等于|达到) 了? <number> | 在? <number> $classifier? 及? 以上]
+    | [threshold.lt: ("<"|低于|小于|少于|不到|不足) <number>]
+    | [threshold.le: ("<="|"≤"|不超过|不高于|不大于|至多|小于等于) <number> | 在? <number> $classifier? (及? 以下|以内)]
+    | [threshold.between: (在|介于)? <number> (到|至|和|"~"|"-") <number> 之间]) $classifier?`,
+
+  // Follow-ups: 那华南呢, 按月看, 只看前三.
+  edit: `$leads ([about: 还有]? [filter: <topic>] | [group.bare: $field] | $top | $which $top | [which: 哪个] $top | $condition
+    | [versus: vs|对比] [filter: <word>] | (和|跟|与) [filter: <word>] [versus: 比|相比|对比|比较])? $tails 的?`,
+
+  hint: '[by: 按|分|各|每|哪|前|$top] | $periodic | [group.each: 每 $unit]',
+};

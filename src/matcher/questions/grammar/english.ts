@@ -1,0 +1,159 @@
+import type { GrammarRules } from './notation.js';
+
+/** Every English message that is answered with no model. The notation is described in notation.ts. */
+export const englishQuestionRules: GrammarRules = {
+  message: '([greeting: $greeting] $mark*)* $please* ($link ","?)* $please* $body $closing*',
+  body: '$request? $figure | $keywords | $know? ($asked | $which) | $request? ($ranking | $passing | $edit)',
+
+  // Politeness stands only at the edges.
+  greeting: `(hi|hey|hello) (there|team|all)? | good? morning ("!"|",") | good_morning | good_afternoon | ok | okay | so
+    | sorry | btw | quick_question | question ":" | thanks ","`,
+  please: `please | pls | plz | kindly | (can|could|would|will) (you|u|someone|anyone) | help_me | let_me | let's | lets
+    | (i|we) (want|need|would_like) to? | (i'd|id) (like|love) to? | (need|want) to?
+    | (can|could|may) (i|we) (get|have|see) | (i'm|i_am) looking_for`,
+  know: `(tell|show|remind) (me|us) | let_me_know | do_you_know | any_idea | know | find_out | check
+    | (i'm|i_was|just)? (wondering|curious) ","? | just_checking ","?`,
+  request: `(show|give|get|[send: send]) (me|us)? | see | display | view | pull_up | pull | fetch | grab | provide
+    | look_at | look_up | calculate | compute | summarize | summarise | report_on | do_you_have | [list: list|find]
+    | where_are_we (on|with) | [draw: plot|chart|graph|draw|visualize|visualise]
+    | $know | $know? (what (is|was|are|were) | what's | whats)`,
+  closing: `$mark | please | pls | plz | thanks (a_lot|in_advance)? | thank_you | many_thanks | thx | cheers | asap | for_me
+    | real_quick | [also: too|as_well] | [instead: instead] | [only: only] | [about: then]`,
+  mark: '"," | "." | "?" | "!" | ";" | ":"',
+  link: `[about: and | what_about | how_about | then | now | same (thing)? (for|but)] | [also: also | [add: add|include|plus]]
+    | [only: only | just | (filter|limit) to | [ofThose: of_those|of_these]]
+    | [instead: (switch|change) (it|that)? to | make (it|that)]`,
+
+  // "Last month's revenue in the East by channel".
+  figure: `(($when|$except|$by|$for) (","|":"))* $opener? $phrase
+    | (how (is|are|was|were|did|does|do|has|have) | how's | hows | how_much (is|was|are|were)
+      | how (did we do|are we doing) (on|in)) $phrase
+    | the? [filter: <name> and <name>] in $measures $tails | what (does|do|did) $phrase look_like $tails | (is|was|are|were) $phrase up_or_down $tails`,
+  opener: `[versus: compare] | [split: break_down|split] | [sort: rank|sort]
+    | (a|an|the)? (summary of | overview of | update_on | [split: breakdown|split|distribution] of | [trend: trend] (of|in)
+      | $chart of | [running: [series: running_total|running_sum]] of | [versus: comparison] of)
+    | (the|what)? $share of total? | (the|our)? [allTime: all_time]`,
+  phrase: '([definite: the]|[ours: our])? $modifier* $attribute? $measures $tails',
+  modifier: `$periods "'s"? | [filter: $names <noun>?] ("'s"|"'")? | [filter: [not: non] <word>] | $periodic | $total
+    | [group.by: $field wise] | [current: current|[latest: latest]] | [running: cumulative|running] | [new: new] | $compare
+    | (the)? [whole: company|business] "'s"?`,
+  attribute: '[filter: <thing>] | [group.bare: <dimension>]',
+  measures: '$measure (("," and? | and | "&" | as_well_as | along_with | [versus: vs|versus]) $measure)*',
+  measure: `[measure: ([average: average|avg|mean] | [distinct: $distinct])? <metric> [money: amount]?
+    | [count: $numberOf] [distinct: $distinct]? $counted | $counted [count: count|counts|volume]]`,
+  numberOf: '(number|count|no|"no."|num|"#") of | "#"',
+  distinct: 'unique | distinct | different',
+  counted: '<metric> | <countedNoun>',
+  keywords: '$modifier* $measures $tails [filter: <name>] $tails',
+
+  // "How many orders did Grace take last month".
+  asked: `($when ","?)? ((how_much | what) $modifier* [measure: <metric>] $predicate $tails | how_much $modifier* $measures $tails
+    | [count: how_many] $modifier* [filter: <word> rated?]? $things (("&"|and) $things)* $predicate? $tails
+    | how_many [filter: <word>] (are|do_we_have)? in [measure: [remaining:] [units:] <metric>] $tails
+    | (how_much|what) $did $actor ([measure: <verb>] | $makes in [measure: <metric>]) $tails)`,
+  things: '[measure: [distinct: $distinct]? $counted]',
+  did: 'did | do | does | have | has',
+  predicate: `($did $actor | we) ($has|$makes) | $did [filter: $names] $handles | (are|were|is|was) there? | have_there_been
+    | (are|were|is) still? [filter: <word>] | [flow: happened | occurred | came_in | (were|was) (placed|made|logged|recorded)]`,
+  actor: 'we | the? [filter: $names <noun>?] | [group.each: (each|every) $field]',
+  has: 'have | has | had | get | gets | got | see | do',
+  makes: `[flow: (make|makes|made) us? | generate | generates | generated | earn | earns | earned | (bring|brings|brought) in?
+    | (take|took) in? | [arrival: receive|receives|received|issue|issued]] | [sold: sell|sells|sold]`,
+  handles: 'handle | handles | handled | process | processes | processed | achieve | achieved',
+
+  tails: '(","? $tail | "(" $tail ")")*',
+  tail: `$when | $for | $by | $except | $against | $periodic | on_a $periodic basis | $order | $topCount | $shape | and $shape
+    | [sum: in_total|total|combined|altogether|in_all] | [total: overall|[toDate: to_date]] | [separately: separately|respectively]
+    | (for|of)? [allTime: all_time] | [current: now|right_now|currently|at_the_moment|at_present]
+    | [split: breakdown|break_down|broken_down|broken_out|split|distribution] | [versus: comparison] | [change: changed]
+    | [growth: growth]
+    | figures | numbers | data | stats | report | summary | overview | doing | looking | look | been
+    | [filter: <word>] [only: only] | for [whole: the_company|the_business]`,
+  shape: `[trend: trend|trends|trending|trended|over_time] | (as a?)? $share (of the? total [shareOf: <metric>]?)?
+    | [running: cumulative|cumulatively|[series: running_total]] | (as|in|using|into|with|on)? (a|an)? $chart`,
+  share: '[share: share|shares|percentage|percent|proportion|mix|contribution|"%"]',
+  total: '[sum: total|combined|sum_of] | [total: overall]',
+  chart: `([chart.pie: pie|donut] | [chart.bar: bar|bars|column_chart] | [chart.horizontal_bar: horizontal (bar|bars)]
+    | [chart.grouped_bar: (grouped|clustered) (bar|bars)] | [chart.stacked_bar: stacked (bar|bars)?] | [chart.table: table]
+    | [chart.line: line_chart|line_graph|line_plot|a_line] | [chart.scatter: scatter|scatterplot]) (chart|graph|plot)?
+    | [draw: chart|graph|plot]`,
+
+  when: '(in|for|during|on|at|of|from|within|over|between)? (the_month_of | the)? $periods',
+  periods: '<period> (("," | ","? [listed: and|"&"] | [versus: $versus]) (in|for)? <period>)*',
+  versus: 'vs | "vs." | versus | against | (compare|compared) (to|with)',
+  against: `($compare | (growth|change) $compare) $growth? | $growth? [versus: $versus] the? ([against: <period>] | $baseline)`,
+  growth: 'growth | growth_rate | change | changed | grow | grown | increase | decrease',
+  compare: `[compare.last_year: yoy|y/y|year_over_year|year_on_year] | [compare.previous: period_over_period]
+    | [compare.previous.day: dod|day_over_day|day_on_day] | [compare.previous.week: wow|week_over_week|week_on_week]
+    | [compare.previous.month: mom|m/m|month_over_month|month_on_month]
+    | [compare.previous.quarter: qoq|quarter_over_quarter|quarter_on_quarter]`,
+  baseline: `[baseline.last_year: same (period|time) last_year | (previous|prior) year | year_before | a_year (earlier|ago)]
+    | [baseline.last_year.year: last_year] | [baseline.last_year.month: same_month_last_year]
+    | [baseline.previous: (previous|prior|last) period | period_before]
+    | [baseline.previous.day: (previous|prior) day | day_before] | [baseline.previous.week: (previous|prior) week | week_before]
+    | [baseline.previous.month: (previous|prior) month | month_before]
+    | [baseline.previous.quarter: (previous|prior) quarter | quarter_before]`,
+
+  // A <name> is a filter wherever one may stand. A <word> is in the dictionary, and needs its dimension's name, a noun,
+  // a list, "only" or "excluding". A <value> may be any word or number, and needs its dimension's name.
+  for: `$in (the|our)? [filter: $names (<noun>|market)? | <thing> | <word> <noun> | <word> ($or <word>)+ | <noun> $in the? $names]
+    | from [filter: [origin:] the? ($names <noun>? | <thing> | <word> <noun> | <noun> $in the? $names)]
+    | (where|whose|and) [filter: $labelled] | $handles? by [filter: <capitalised>] | to [filter: <name> <noun>]
+    | between [filter: <word> and <word>] | for (a|an) [average:] [filter: <word> <noun>]
+    | [only: only|just] $in? the? [filter: $words] | (comes|came|come) from the? [filter: $names]`,
+  in: 'in | for | of | at | on | with | within | among | [via: via|through]',
+  names: `$labelled | <quote> <name> <quote> | <name> (($or|",") $in? the? <word>)* | <word> ($or <word>)* $or <name> | <word> [versus: $versus] <word>`,
+  words: '$labelled | <word> (($or|",") <word>)* <noun>?',
+  or: '","? (and|"&"|[or: or]) | "/" | [versus: $versus]',
+  labelled: `<dimension> (is|"="|":"|[not: is_not|"!="])? <value> ($or <value>)* | <value> (($or|",") <value>)* <dimension>`,
+  except: `[filter: [not: excluding | exclude | excl "."? | except for? | without | w/o | other_than | apart_from | outside of?
+      | not_including | not_counting] $in? the? $words | [not: but? not] $in? the? <word> ([or: or] <word>)*]`,
+
+  by: `[group.by: ((grouped|group)? by | across | for_all) $field ((","? (and|"&") by? | "," | by) $field)*]
+    | [group.each: ((for|in|of|by|on)? (each|every) | (for|in) each_of (the|our) | [per: per|"/"]) $field ((and|[per: per]) $field)*]`,
+  field: '<noun>? <dimension> | $unit',
+  unit: `[grain.day: day|date] | [grain.week: week] | [grain.month: month] | [grain.quarter: quarter] | [grain.year: year]
+    | [plural:] ([grain.day: days|dates] | [grain.week: weeks] | [grain.month: months] | [grain.quarter: quarters] | [grain.year: years])`,
+  periodic: `[group.periodic: [grain.day: daily|day_by_day] | [grain.week: weekly|week_by_week] | [grain.month: monthly|month_by_month]
+    | [grain.quarter: quarterly|quarter_by_quarter] | [grain.year: yearly|annual|annually|year_by_year]]`,
+
+  // "Top 5 stores by revenue", "which store had the most orders".
+  ranking: `(($when|$by|$for) ","?)* (the|our)? ($topCount | $count? $top | [top.desc.one: number_one|"no. 1"|"#1"]) $subject $scope
+      (ranked|sorted)? $byMeasure $scope $order? $shape?
+    | the? $count? $subject $scope (with|that $has|that $makes) $most $scope
+    | the? $count? $top [measure: <metric>] $subject $scope
+    | ([sort: rank|sort|order] | [versus: compare])? the? $subject $scope [sort: ranked|sorted]? $byMeasure $tails`,
+  which: `($when ","?)? $whichSubject $scope (($has|$makes|$handles) ($most | $passes) | (is|was|are|were) the? $top $byMeasure) $scope
+    | (who|which) (is|was|are|were) $ranking | what $share of [measure: <metric>] $did $actor (account_for|make_up) $tails`,
+  whichSubject: '[group.which: ([which: which|what] $count? | [which: which_of] [single:] (the|our)) $field]',
+  subject: '[filter: <name>]? [group.bare: $field]',
+  scope: '(","? ($when | $for | $by | $except))*',
+  byMeasure: '(by|in_terms_of|based_on) $total? [by: $measure]',
+  most: 'the? ($top $total? $measure | ([top.desc: most]|[top.asc: fewest]) [measure: <countedNoun>])',
+  top: `[top.desc: top|highest|most|largest|biggest|greatest] | [top.asc: bottom|lowest|least|fewest|smallest]
+    | [top.desc.judged: best | (best|top) (performing|selling)] | [top.asc.judged: worst (performing|selling)?]`,
+  topCount: '$top $count',
+  count: '[limit: <number>]',
+  order: `[sort: sorted|sort|ordered|ranked|ranking|rank] (it|them)? $sortKey? $direction? | [sort: order_by] [by: $measure] $direction?
+    | $direction`,
+  sortKey: 'by ([by: $measure] | [sortKey: $field])',
+  direction: `","? (in|from)? ([direction.desc: desc | descending order? | (highest|largest) first | high_to_low | highest_to_lowest
+      | largest_to_smallest]
+    | [direction.asc: asc | ascending order? | (lowest|smallest) first | low_to_high | lowest_to_highest | smallest_to_largest])`,
+
+  // "Cities with revenue over 300k". "Customers with orders over 100" would be about the size of an order.
+  passing: 'the? $subject $scope (with|where|whose|having|that ($has|$makes)) $passes $scope $order?',
+  passes: '(a|an)? $total? [tested: $measure] $when? (is|was|of)? $condition | $condition (in|of)? $measure',
+  condition: `[threshold.gt: (">"|over|above|(more|greater|higher) than|exceeding|exceeds|exceeded) <number>]
+    | [threshold.ge: (">="|"≥"|at_least|no_less_than) <number> | <number> (or_more|or_above|and_above)]
+    | [threshold.lt: ("<"|under|below|(less|fewer|lower) than) <number>]
+    | [threshold.le: ("<="|"≤"|at_most|no_more_than) <number> | <number> (or_less|or_fewer|or_below)]
+    | [threshold.between: between <number> and <number>]`,
+
+  // Follow-ups: "and South?", "by month", "just the top 5".
+  edit: `(the? ([filter: $names <noun>? | <topic>] | [group.bare: $field] | $topCount $byMeasure? | $top) | $byMeasure | $condition
+      | [versus: $versus] the? [filter: <word>] | [which: which] one? (is|was) the? $top | [about: with] [filter: <word>]
+      | [split: break|split] (it|that|this) (down|out)? | it | that | this | use | the)? $tails`,
+
+  hint: '[by: by|per|each|every|across|which|$top] | $periodic',
+};

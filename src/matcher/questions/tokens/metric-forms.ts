@@ -1,0 +1,107 @@
+import pluralize from 'pluralize';
+import type { Metric } from '../../../semantic/model.js';
+import { isCountMetric, isQuantityMetric } from '../metric-traits.js';
+import type { TokenMeaning } from './token.js';
+
+/** Every string made of one choice from each part. The choices of a part are separated by `|`. */
+const combine = (...parts: string[]): string[] =>
+  parts.reduce((heads, part) => heads.flatMap((head) => part.split('|').map((tail) => head + tail)), ['']);
+
+/** The other ways in which people say one name of a metric. */
+export function metricForms(word: string, metric: Metric): (readonly [string, TokenMeaning])[] {
+  const forms = /\p{Script=Han}/u.test(word) ? chineseForms(word, metric) : englishForms(word, metric);
+  const [, stem, tail] = /^(.{2,}?)(金额|[笔人件次]数|数量)$/.exec(word) ?? [];
+  return [
+    ...(['metric', 'countedNoun', 'verb'] as const).flatMap((kind) =>
+      (forms[kind] ?? []).map((form) => [form, { kind, metric }] as const),
+    ),
+    ...(stem && tail ? [[tail, { kind: 'metricTail', metric, stem }] as const] : []),
+  ];
+}
+
+type MetricForms = Partial<Record<'metric' | 'countedNoun' | 'verb', string[]>>;
+
+function englishForms(word: string, metric: Metric): MetricForms {
+  const sold = /^(.+) sold$/i.exec(word)?.[1];
+  if (sold) return { metric: combine(`${sold} `, 'sold|were sold|have been sold|did we sell|have we sold|we sold') };
+  if (isCountMetric(metric)) {
+    const things = /^(?:number of )?(.{2,}?)(?: count|_count)?$/i.exec(word)?.[1] ?? word;
+    // The time column says what happened on that day: "tickets opened" are dated by `opened_at`.
+    const verb =
+      metric.kind === 'table' && /^([a-z]+ed)(?:_?(?:at|on|date|time))$/i.exec(metric.time?.column ?? '')?.[1];
+    const [, whom = '', ownVerb] = /^(.+s) ([a-z]{3,}ed)$/i.exec(word) ?? [];
+    // Not "orders were cancelled", which may refer to another date.
+    const [, state, noun] = /^((?:in)?active|new|open|overdue)[ _]([a-z]+s)$/i.exec(things) ?? [];
+    return {
+      metric: [
+        word,
+        word.replace(/(?<=[a-z]{3})(?=(up|in|out)s$)/i, ' '),
+        ...(verb ? doneForms(things, verb) : []),
+        ...(ownVerb ? doneForms(whom, ownVerb) : []),
+      ],
+      countedNoun: [...inflections(things), ...(state ? combine(`${noun} `, 'are |were ', state) : [])],
+    };
+  }
+  if (/^(expenses?|spend|spending)$/i.test(word))
+    return { metric: [...inflections(word), 'spend', 'spending'], verb: ['spend', 'spent'] };
+  const words = word.split(' ');
+  return {
+    metric: [
+      ...[word, word.replace(/^average /i, 'avg ')].flatMap(inflections),
+      ...(words.length === 3 && words.every((each) => each.length > 3) ? [words.map((each) => each[0]).join('')] : []),
+    ],
+    verb: metric.nature === 'sum' ? (/^[a-z]{5,}(?=ments?$)/i.exec(word) ?? []) : [],
+  };
+}
+
+/** "Customers were served" and "customers did we serve". */
+const doneForms = (things: string, verb: string): string[] => [
+  ...combine(`${things} `, '|were |have been |have we ', verb),
+  ...combine(`${things} did we `, `${verb.slice(0, -1)}|${verb.slice(0, -2)}`),
+];
+
+/** Chinese asks "how many" after the verb, even inside a word: 新增了多少客户, 进了多少件, 放了几笔. */
+function chineseForms(word: string, metric: Metric): MetricForms {
+  const howMany = '多少|几';
+  if (isCountMetric(metric)) {
+    const things = /^(.{2,}?)(?:数量|笔数|总数|数|量)?$/.exec(word)?.[1] ?? word;
+    const unit = /^(\p{Script=Han})[数量]$/u.exec(word)?.[1];
+    const [, added, object = ''] = /^(新增|新建|新签|新开|新?注册)(.{2,})$/.exec(things) ?? [];
+    const objects = /[户员]$/.test(object) ? `${object}|人` : object;
+    const [, verb, classifier] = /^(.{2,}?|.)([笔件次单])[数量]$/.exec(word) ?? [];
+    return {
+      metric: [
+        word,
+        ...(unit ? combine(howMany, unit) : []),
+        ...(added
+          ? combine(added.endsWith('注册') ? '注册|新注册' : added, '|了', howMany, '|个|名|位|家|笔', objects)
+          : []),
+        ...(verb && classifier ? combine(`${verb}|${verb.replace(/^(.)款$/, '$1')}`, '|了', howMany, classifier) : []),
+      ],
+      countedNoun: [things, ...(verb && verb.length > 1 ? [verb] : [])],
+    };
+  }
+  if (/^销售?量$/.test(word))
+    return { metric: [word, ...combine('卖了|卖出|卖出了', howMany, '个|件|份|台|本|杯|瓶|套|辆')] };
+  if (/^(费用|支出|开支)$/.test(word)) return { metric: [word, ...combine('花了多少', `|钱|${word}`)] };
+  const paidFor = /^(.{2,}?)费用?$/.exec(word)?.[1];
+  // A fee may also be income, and so is not what was spent on the same thing.
+  if (paidFor && metric.names.some((name) => /费用|支出|成本|消耗|spend|cost|expense/i.test(name)))
+    return { metric: [word, ...combine(paidFor, '花了多少', '|钱')] };
+  const units = isQuantityMetric(metric) && /^(.{2,})数$/.exec(word)?.[1];
+  if (units) return { metric: [word], countedNoun: [units] };
+  if (/[时次件天]$/.test(word)) return { metric: [word, `${word}数`] };
+  const stem = /^(.{2,}?)(?:金额|总额|额)$/.exec(word)?.[1];
+  if (!stem) return { metric: [word] };
+  const verbs = metric.nature === 'sum' ? `${stem}|${stem.replace(/^(.)款$/, '$1').replace(/^销售$/, '卖')}` : stem;
+  return {
+    metric: [
+      ...combine(stem, metric.nature === 'sum' ? '额|金额|总额|总金额|多少钱|了多少' : '额|金额'),
+      ...combine(verbs, '了多少钱'),
+    ],
+  };
+}
+
+export function inflections(word: string): string[] {
+  return /[a-z]{2}$/i.test(word) ? [word, pluralize.plural(word), pluralize.singular(word)] : [word];
+}
