@@ -26,7 +26,7 @@ const phrasePatterns = [
   `()([fs]?)(${point}g?N)(t)(${point})(E?)`,
   `()()(${point}g?N(?=(?:aN){0,12}aP))()()()`,
   `(${point}g?(?=f)|)([fsk]?)(${side})(S?[tu])(${side})([ETBA]?)`,
-  `(${duration}(?=[pqfkzts])|xDg(?=[PV])|)([spquwkz]|f(?=${point}[ST])|(?<=Dg?)[ft]|)(${point}|(?<=u)n)()()([SBAIT](?:g?D)?|[pq](?=_|$)|E|)`,
+  `(${duration}(?=[pqfkzts])|xDg(?=[PV])|)([spquwkz]|f(?=${point}[ST])|(?<=Dg?)[ft]|)(${point}|(?<=u)n)()()([SBAIT](?:g?D)?|[pq](?=_|$)|[Ew]|)`,
   // The 3 of "3、4月" and the 6 of "March 5 and 6".
   '()()(N(?=(?:aN){0,12}[ac]P)|(?<=P(?:aN){0,12}a)N(?!D))()()()',
 ].map((source) => new RegExp(source, 'y'));

@@ -61,6 +61,7 @@ export function resolvePeriodPhrase(
     case '… orEarlier':
       return edge === 'start' ? undefined : { start: null, end: span.end };
     case 'weekOf …':
+    case '… weekOf':
       return span.unit === 'day' ? periodContaining(span.start, 'week', calendar) : undefined;
     default:
       return undefined;

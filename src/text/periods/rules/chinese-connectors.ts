@@ -14,6 +14,7 @@ export const chineseConnectorRules: readonly PeriodRule[] = [
   periodRule('截[至止]到?|直到|到(?=.{1,12}为止)', 'until'),
   periodRule('一直到|[到至]', 'to'),
   periodRule('从|自从?', 'from'),
+  periodRule('(?<=[日号] ?)(?:那一?个?|所在的?那?一?)(?:周|星期)(?![一二三四五六日天末])', 'weekOf'),
   periodRule('早于', 'before'),
   periodRule('晚于', 'after'),
   periodRule('以来|(?<=[从自].{1,14})开始|开始(?=$|[,到至])|起(?![订步飞诉])|(?:及|或)(?:以后|之后)', 'onwards'),
