@@ -23,24 +23,35 @@ const bilingualPattern = (english: string, chinese: string): RegExp =>
   new RegExp(`\\b(?:${english})\\b|${chinese}`.replace(/\n\s*/g, ''), 'gi');
 
 const whyPattern = bilingualPattern(
-  `why|how come|what(?:'s| is| was| has)? (?:caused|causing|drove|driving|driven|drives|explains|explained|behind|accounts for|led to)|
+  `why|how come|what(?:'s| is| was| has)? (?:caused|causing|drove|driving|driven|drives|explains|explained|behind|accounts for|led to|contributed to)|
+  (?:who|which part) (?:drove|caused|is behind)|
   (?:what (?:is|was|are|were) )?(?:the )?(?:main )?(?:root causes?|reasons?|causes?|drivers?) (?:for|of|behind)|explain(?= the )`,
-  `为什么会?|为啥|为何|怎么(?=会|下降|下滑|跌|涨|少了|降了|变)会?|是?什么(?:原因)?(?:导致|造成)[了的]?|是什么原因|
-  (?:(?<=[降滑跌涨升长少加化动异距高低了])的?|的)(?:主要)?原因(?:是什么|是啥|有哪些|在哪里?|分析)?|归因(?:分析)?`,
+  // 怎么 also asks how to do something, so it means "why" only before a change that has happened.
+  `为(?:什么|啥|何)[会又]?|(?:是?怎么|咋)回事|
+  (?:怎么|咋)(?![样办])(?=会|下降|下滑|跌|涨|变[^得成]|.*(?:[降滑跌掉涨升增长加高低多少]了|[这那]么[高低多少]|比.+[高低多少]))[会又]?|
+  (?:主要)?[是由]*(?:什么|啥|谁|哪里|哪块|哪些?(?=因素))(?:原因|因素)?(?:导致|造成|引起|带动|拉动|驱动|拖累)[了的]?|
+  (?:主要)?是?(?:什么|啥)原因(?<=(?:是|[降滑跌涨升长少加高低了多],? ?)(?:什么|啥)原因)|(?:问题|原因)出?在哪[里儿]?了?|
+  (?<=[降滑跌涨升增长少加了多],? ?)(?:主要)?是?(?:靠|因为|来自)的?是?(?:什么|啥|谁|哪里)|
+  (?:(?<=[降滑跌涨升增长少多加化动异距高低落了])的?|的)(?:主要)?原因(?:是什么|是啥|有哪些|在哪里?|分析)?|归因(?:分析)?`,
 );
 const suddenPrefix = '(?:(?:sudden|sharp|big)(?:ly)? )?';
 const changeSuffix = '(?: so much| sharply| suddenly)?(?: (?:in|of)(?= ))?';
-const chinese = (verbs: string): string => `(?:突然|大幅|明显)?(?:${verbs})了?(?:[这那]么多)?`;
+const chinese = (verbs: string): string =>
+  `(?:突然|大幅度?|明显|一下子)?(?:${verbs})(?:得[这那]么(?:多|快|厉害)|了?(?:[这那]么多|很多|不少)?)`;
 const changePatterns = {
   down: bilingualPattern(
     `${suddenPrefix}(?:drop(?:ped|ping|s)?|f[ae]ll(?:en|ing)?|declin(?:e|ed|ing)|decreas(?:e|ed|ing)|dip(?:ped)?|slump(?:ed)?|shr[iau]nk|
     plunged?|(?:go|goes|went|gone|going) down|(?<!(?:break|broken|drill) )down|lower(?: than (?:usual|before))?|(?:so )?low)${changeSuffix}`,
-    chinese('下降|下滑|下跌|减少|降低|暴跌|变少|变低|[这那]么[低少]|[跌降掉少低](?=了)'),
+    chinese(
+      '[下大暴猛骤锐][降跌滑减]|减少|降低|回落|萎缩|[变走偏][少低]|[这那]么[低少]|[跌降掉少低](?=了)|[跌降掉](?=得|[这那]么)',
+    ),
   ),
   up: bilingualPattern(
     `${suddenPrefix}(?:r[io]sen?|rising|increas(?:e|ed|ing)|gr[oe]w(?:n|ing|th)?|jump(?:ed)?|spiked?|surged?|climb(?:ed)?|
     (?:go|goes|went|gone|going) up|(?<!(?:sign|pull|look)[ -])up|higher(?: than (?:usual|before))?|(?:so )?high)${changeSuffix}`,
-    chinese('上升|上涨|增长|增加|提高|提升|暴涨|变多|变高|[这那]么[高多]|[涨升多高](?=了)'),
+    chinese(
+      '[上大暴猛骤激飙攀回][升涨增]|增[长加多]|[提升]高|提升|[变走偏][多高]|[这那]么[高多]|[涨升多高](?=了)|涨(?=得|[这那]么)',
+    ),
   ),
   either: bilingualPattern(`(?:changed?|moved?)${changeSuffix}`, chinese('变化|变动|波动|变(?=了)')),
 };
@@ -94,7 +105,7 @@ export function findAnalysisKeywords(question: string): AnalysisKeywords | undef
     const left = rest
       .replace(/^(?:请|帮我)*分析一?下?/, '')
       .replace(/\s+/g, ' ')
-      .trim();
+      .replace(/^[ ,]+|[ ,]+(?=\??$)/g, '');
     return { ...keywords, rest: onlyFillerPattern.test(left) ? '' : left, words: taken };
   };
 
