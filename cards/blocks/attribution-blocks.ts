@@ -92,7 +92,7 @@ function attributionHeadline(attribution: AttributionContext): HeadlineBlock {
 
 function explanationParagraphs(attribution: AttributionContext): string[][] {
   const { insight, words, common, figures, direction, label, name } = attribution;
-  const { request, causes, drilled, examined, perDay } = insight;
+  const { request, causes, drilled, opposed, examined, perDay } = insight;
   const memberWithDimension = (cause: AttributionCause): string =>
     common.withParentheses(name(cause), label(cause.dimension));
   const causeSentences = (cause: AttributionCause, parent?: AttributionCause): string[] => {
@@ -103,7 +103,13 @@ function explanationParagraphs(attribution: AttributionContext): string[][] {
     return [opening, causeDetailText(cause, attribution)];
   };
   const daily = perDay && formatChangeRate(perDay);
-  const noCauseText = examined.length > 0 ? words.noCauseFound(words.list(examined.map(label))) : words.noDimension;
+  const dimensions = words.list(examined.map(label));
+  const noCauseSentences = opposed
+    ? [
+        words.noCauseThisWay(dimensions),
+        words.opposed(memberWithDimension(opposed), figures.change(opposed.contribution)),
+      ]
+    : [examined.length > 0 ? words.noCauseFound(dimensions) : words.noDimension];
   return [
     ...(request.kind === 'why' && request.assumed && isPremiseWrong(insight)
       ? [[words.wrongPremise(direction, request.assumed)]]
@@ -112,7 +118,7 @@ function explanationParagraphs(attribution: AttributionContext): string[][] {
       causeSentences(cause),
       ...(drilled && index === 0 ? [causeSentences(drilled, cause)] : []),
     ]),
-    ...(causes.length === 0 ? [[noCauseText]] : []),
+    ...(causes.length === 0 ? [noCauseSentences] : []),
     ...(daily ? [[words.perDay(perDay.days[1], perDay.days[0], daily)]] : []),
   ];
 }

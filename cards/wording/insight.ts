@@ -38,6 +38,8 @@ const en = {
   shareComparison: (first: string, second: string): string => `Its share of the mix is ${first} against ${second}.`,
   noCauseFound: (dimensions: string): string =>
     `Nothing stands out by ${dimensions}: no part differs by more than its size and normal variation explain.`,
+  noCauseThisWay: (dimensions: string): string => `Nothing stands out in this direction by ${dimensions}.`,
+  opposed: (member: string, amount: string): string => `${member} went the other way: ${amount}.`,
   noDimension: 'There is no dimension to split it by.',
   perDay: (after: number, before: number, change: string): string =>
     `The period has ${plural(after, 'day')} against ${before}; per day, the change is ${change}.`,
@@ -77,6 +79,7 @@ const en = {
       'This metric does not add up over groups: something counted once in the total can be in several. “Overlap” holds the difference.',
     noise_unknown: 'Normal variation could not be measured for this data, so only large departures are named.',
     no_season: 'The history is too short to allow for seasons.',
+    season_not_better: 'No seasonal pattern is used: it did not predict the past better.',
     unfinished_left_out: 'The latest period is not over, so it was left out.',
   },
   skipped: (dimensions: string, why: DimensionSkipReason): string =>
@@ -86,6 +89,8 @@ const en = {
         too_many_dimensions: 'too many dimensions; name one to examine it',
         unavailable: 'could not be queried',
         tied: 'the two sides have almost no values in common',
+        relabels: 'rows mostly move from one value to another over time',
+        defines_metric: 'its values only say which rows the metric counts',
       }[why]
     }).`,
   dataEnds: (day: string): string => `Days after ${day} are left out, because their data is not complete.`,
@@ -125,6 +130,8 @@ export const insightWords: Record<Language, InsightWords> = {
     shareComparison: (first, second) => `其占比分别为 ${first} 和 ${second}。`,
     noCauseFound: (dimensions) =>
       `按${dimensions}拆分，没有发现突出的因素：各部分的差异都与自身体量相称，或在正常波动范围内。`,
+    noCauseThisWay: (dimensions) => `按${dimensions}拆分，没有发现与整体同向的突出因素。`,
+    opposed: (member, amount) => `${member}与整体方向相反：贡献 ${amount}。`,
     noDimension: '这个指标没有可供拆分的维度。',
     perDay: (after, before, change) => `本期 ${after} 天，对比期 ${before} 天，按日均计算的变化为 ${change}。`,
     mixEffect: (dimension) => `结构影响（${dimension}占比不同）`,
@@ -158,6 +165,7 @@ export const insightWords: Record<Language, InsightWords> = {
       overlap: '这个指标不能按分组直接相加：总数里只算一次的对象可能出现在多个分组中，差额列为“重叠部分”。',
       noise_unknown: '这份数据无法估计正常波动，因此只指出幅度很大的偏离。',
       no_season: '历史数据较短，未考虑季节性。',
+      season_not_better: '回测中加入季节性并不更准，因此未采用。',
       unfinished_left_out: '最近一期尚未结束，未纳入检测。',
     },
     skipped: (dimensions, why) =>
@@ -167,6 +175,8 @@ export const insightWords: Record<Language, InsightWords> = {
           too_many_dimensions: '维度太多，可以指定其中一个再问',
           unavailable: '无法查询',
           tied: '两边几乎没有相同的取值',
+          relabels: '主要是记录随时间换了取值，此消彼长',
+          defines_metric: '它的取值就是指标口径的一部分',
         }[why]
       }。`,
     dataEnds: (day) => `${day} 之后的数据不完整，没有计入。`,

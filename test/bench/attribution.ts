@@ -1,5 +1,5 @@
 // How often the built-in analyses are right on data with a known truth, and how fast "why" is on the demo.
-// npx tsx test/bench/attribution.ts [demo] [plantings] [ratios] [series] [--list] [--from=SEED]
+// npx tsx test/bench/attribution.ts [demo] [plantings] [ratios] [series] [--list] [--from=SEED] [--runs=COUNT]
 import { plantedDrop } from '../../examples/shop/planted-drop.js';
 import type { Attribution } from '../../src/analysis/built-in/insight.js';
 import { runBuiltInAnalysis } from '../../src/analysis/built-in/run-built-in.js';
@@ -10,6 +10,7 @@ import { openShop } from '../analysis/built-in/shop.js';
 const named = process.argv.slice(2).filter((argument) => !argument.startsWith('--'));
 const wanted = (part: string) => named.length === 0 || named.includes(part);
 const from = Number(process.argv.find((argument) => argument.startsWith('--from='))?.slice(7) ?? 1);
+const runs = Number(process.argv.find((argument) => argument.startsWith('--runs='))?.slice(7) ?? 200);
 const percent = (share: number) => `${(100 * share).toFixed(1)}%`;
 const percents = (scores: object) =>
   Object.fromEntries(Object.entries(scores).map(([key, share]) => [key, percent(share)]));
@@ -43,8 +44,8 @@ if (wanted('demo')) {
   console.table(rows);
 }
 
-if (wanted('plantings')) await plantings(['revenue', 'orders'], 200);
-if (wanted('ratios')) await plantings(['basket'], 100);
+if (wanted('plantings')) await plantings(['revenue', 'orders'], runs);
+if (wanted('ratios')) await plantings(['basket'], runs / 2);
 
 if (wanted('series')) {
   const forecasts = {
@@ -100,11 +101,14 @@ async function plantings(metrics: string[], count: number) {
   };
   console.table(
     Object.entries(groups).map(([plantings, belongs]) => {
-      const trials = planted.filter(belongs);
+      const trials = planted.filter((trial) => !trial.outweighed && belongs(trial));
       const share = (key: 'found' | 'exact') => percent(trials.filter((trial) => trial[key]).length / trials.length);
       return { plantings, runs: trials.length, found: share('found'), 'and nothing else': share('exact') };
     }),
   );
+  const outweighed = planted.filter((trial) => trial.outweighed);
+  const unclaimed = outweighed.filter(({ insight }) => insight.causes.length === 0);
+  console.log(`No cause claimed in ${unclaimed.length} of ${outweighed.length} runs whose total moved the other way.`);
   console.log(`No cause claimed in ${quiet.filter(({ exact }) => exact).length} of ${count} runs with only noise.`);
   for (const { seed, orders, planting, insight, exact } of process.argv.includes('--list')
     ? [...planted, ...quiet]

@@ -21,13 +21,29 @@ interface InsightBase {
 }
 
 export type InsightCaveat =
-  | { readonly kind: 'like_for_like' | 'overlap' | 'noise_unknown' | 'no_season' | 'unfinished_left_out' }
+  | {
+      readonly kind:
+        | 'like_for_like'
+        | 'overlap'
+        | 'noise_unknown'
+        | 'no_season'
+        | 'season_not_better'
+        | 'unfinished_left_out';
+    }
   | { readonly kind: 'skipped'; readonly why: DimensionSkipReason; readonly dimensions: readonly string[] }
   | { readonly kind: 'data_ends'; readonly lastDay: string }
   | { readonly kind: 'filled'; readonly count: number; readonly as: 'zero' | 'gap' };
 
-/** `tied`: the two sides have no value of the dimension in common, for example two regions have no city in common. */
-export type DimensionSkipReason = 'too_many_values' | 'too_many_dimensions' | 'unavailable' | 'tied';
+export type DimensionSkipReason =
+  | 'too_many_values'
+  | 'too_many_dimensions'
+  | 'unavailable'
+  /** The two sides have no value of the dimension in common, for example two regions have no city in common. */
+  | 'tied'
+  /** Rows only move between its values over time. */
+  | 'relabels'
+  /** Its values only say which rows a ratio's numerator counts. */
+  | 'defines_metric';
 
 /**
  * When two groups are compared, `before` is the second and `after` the first. A ratio with a zero denominator is null.
@@ -56,8 +72,10 @@ export interface Attribution extends InsightBase, BeforeAfter {
   readonly parts: readonly (BeforeAfter & { readonly metric: string; readonly contribution?: string })[];
   /** The dimensions tried, best explanation first. `steps` and `result` break down the first one. */
   readonly examined: readonly string[];
-  /** The members of the first dimension that stand out; none when nothing does. */
+  /** The members of the first dimension that stand out in the direction of the change; none when nothing does. */
   readonly causes: readonly AttributionCause[];
+  /** With no cause: the member that stands out most against the direction of the change. */
+  readonly opposed?: AttributionCause;
   /** What stands out within the first cause. */
   readonly drilled?: AttributionCause;
   /** Their contributions add up to `change`. */
@@ -74,7 +92,7 @@ export interface AttributionCause extends DimensionMember, BeforeAfter {
   readonly size: BeforeAfter;
   /** Everything else in that total. */
   readonly rest: BeforeAfter;
-  /** Set only for a ratio. */
+  /** Set only for a ratio, and only if its denominator has the dimension too. */
   readonly effect?: 'mix' | 'rate';
 }
 

@@ -49,6 +49,7 @@ const fixedCaveatTexts = {
   overlap: 'The metric does not add up over members; the overlap holds the difference',
   noise_unknown: 'Normal noise could not be measured, so only large departures are named',
   no_season: 'The history is too short for seasonality',
+  season_not_better: 'No seasonal pattern was used, because it did not win the back-test',
   unfinished_left_out: 'The unfinished last bucket was left out',
 };
 

@@ -57,7 +57,9 @@ describe('why', () => {
 
   it('finds random plantings, and nothing in noise', slow, async () => {
     const seeds = [1, 3, 4, 7];
-    expect((await runTrials(seeds, 'revenue', true)).filter(({ found }) => !found)).toEqual([]);
+    expect((await runTrials(seeds, 'revenue', true)).filter(({ found, outweighed }) => found === outweighed)).toEqual(
+      [],
+    );
     expect((await runTrials(seeds, 'revenue', false)).filter(({ exact }) => !exact).length).toBeLessThanOrEqual(1);
   });
 

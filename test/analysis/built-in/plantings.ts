@@ -41,6 +41,8 @@ export interface Trial {
   /** `effect` is the part of the month's total that it adds or takes away. */
   readonly planting?: { cell: Partial<Sale>; factor: number; fromDay: number; effect: number };
   readonly insight: Attribution;
+  /** Other changes outweigh the planting, so the total moved the other way and the planting is not its cause. */
+  readonly outweighed: boolean;
   /** Every planted member is named. */
   readonly found: boolean;
   /** Nothing else is named but what holds a planted member. */
@@ -71,7 +73,8 @@ export async function runTrials(seeds: number[], metric: string, planted: boolea
       const keysOf = (causes) => causes.filter(Boolean).map(({ dimension, value }) => `${dimension}=${value}`);
       const found = wanted.every((key) => keysOf([insight.causes[0], insight.drilled]).includes(key));
       const exact = found && keysOf([...insight.causes, insight.drilled]).every((key) => allowed.includes(key));
-      trials.push({ seed, orders, planting, insight, found, exact });
+      const outweighed = Number(insight.change) * (planting?.effect ?? 0) < 0;
+      trials.push({ seed, orders, planting, insight, outweighed, found, exact });
     }
     return trials;
   } finally {

@@ -1,10 +1,12 @@
 import { describe, expect, it, onTestFinished } from 'vitest';
+import { createSeededRandom } from '../../../examples/shop/random.js';
 import { criticalT } from '../../../src/analysis/built-in/distribution.js';
 import type { AnomalyReport, Forecast } from '../../../src/analysis/built-in/insight.js';
 import { runBuiltInAnalysis } from '../../../src/analysis/built-in/run-built-in.js';
+import { forecastWithBacktest } from '../../../src/analysis/built-in/series/backtest.js';
 import { isoWeekday } from '../../../src/text/periods/days.js';
 import { openLedger, type Sale, salesBetween } from './ledger.js';
-import { anomalyScores, forecastScores } from './made-series.js';
+import { anomalyScores, forecastScores, normal } from './made-series.js';
 import { sourceFor } from './shop.js';
 
 /** One sale a day, up to and including today. */
@@ -47,6 +49,42 @@ describe('forecast', () => {
       expect(statedError / error).toBeCloseTo(1, 0);
     },
   );
+
+  it('carries on a steady rise, and reads no season into it', () => {
+    const balance = [
+      10, 60, 186, 260, 356, 464, 581, 703, 812, 956, 1051, 1124, 1212, 1335, 1406, 1571, 1621, 1811, 1878, 1891, 1952,
+      2010, 2054,
+    ];
+    const { steps, season } = forecastWithBacktest(balance, 12, 3);
+    expect(season).toBe('not_better');
+    for (const [step, { value }] of steps.entries()) {
+      const rise = value - (steps[step - 1]?.value ?? 2054);
+      expect(rise).toBeGreaterThan(40);
+      expect(rise).toBeLessThan(110);
+    }
+  });
+
+  const wave = (month: number) => 1 + 0.25 * Math.sin((month * Math.PI) / 6);
+  it.each([
+    ['a trend', (month: number) => 300 + 40 * month, false],
+    ['a season', (month: number) => 1000 * wave(month), true],
+    ['a trend and a season', (month: number) => (600 + 20 * month) * wave(month), true],
+    ['noise alone', () => 1000, false],
+    ['a level shift', (month: number) => (month < 16 ? 1000 : 1500), false],
+  ])('uses a season only where there is one: %s', (_, level, isSeasonal) => {
+    for (const length of [23, 30, 48]) {
+      const runs = Array.from({ length: 20 }, (_, seed) => {
+        const random = createSeededRandom(seed + 1);
+        const values = Array.from({ length }, (_, month) => level(month) * (1 + 0.03 * normal(random)));
+        return forecastWithBacktest(values, 12, 3);
+      });
+      const errors = runs.flatMap(({ steps }) => steps.map(({ value }, step) => value / level(length + step) - 1));
+      const right = runs.filter(({ season }) => (season === 'used') === isSeasonal).length;
+      const error = errors.reduce((total, each) => total + Math.abs(each), 0) / errors.length;
+      expect(right, `${length} months`).toBeGreaterThanOrEqual(16);
+      expect(error, `${length} months`).toBeLessThan(0.06);
+    }
+  });
 
   it('follows the season, and leaves out the unfinished and the part-filled month', async () => {
     const { forecast } = await daily('2023-01-20', (sale) => [

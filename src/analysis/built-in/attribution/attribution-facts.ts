@@ -13,7 +13,7 @@ import {
 } from '../metric-formatter.js';
 
 export function attributionFacts(found: Omit<Attribution, 'facts'>): string[] {
-  const { request, names, change, perDay, effects, causes, drilled } = found;
+  const { request, names, change, perDay, effects, causes, drilled, opposed } = found;
   const label = (field: string): string => pickLabel(names[field]?.names ?? [field], 'en');
   const member = ({ dimension, value }: DimensionMember): string => {
     const word = value === null ? '(none)' : dimensionValueLabel(value, names[dimension], 'en');
@@ -63,14 +63,18 @@ export function attributionFacts(found: Omit<Attribution, 'facts'>): string[] {
     `Dimensions examined: ${found.examined.map(label).join(', ') || 'none'}`,
     ...(causes.length > 0
       ? causes.map((each) => `Stands out: ${cause(each)}`)
-      : ['Nothing stands out: no member moved beyond what its size and normal noise explain, so name no cause']),
+      : opposed
+        ? [
+            `Nothing stands out in the direction of the change, so name no cause. Moved the other way: ${cause(opposed)}`,
+          ]
+        : ['Nothing stands out: no member moved beyond what its size and normal noise explain, so name no cause']),
     ...(drilled && causes[0] ? [`Stands out within ${member(causes[0])}: ${cause(drilled)}`] : []),
     ...(effects ? [`Mix effect ${formatter.change(effects.mix)}; rate effect ${formatter.change(effects.rate)}`] : []),
     ...found.steps
       .filter(({ kind, standsOut }) => kind !== 'overlap' && !standsOut)
       .map(({ kind, path, contribution, ...step }) => {
         const name = `${kind === 'rest' ? 'The rest of ' : ''}${path.map(member).join(', ') || 'the members'}`;
-        return `Not unusual: ${name}: ${move(step)}; ${contributed(contribution)}`;
+        return `Not a cause: ${name}: ${move(step)}; ${contributed(contribution)}`;
       }),
     ...caveatFacts(found.caveats),
   ];

@@ -3,9 +3,11 @@ import type { BuiltInRequestOf } from '../../../semantic/built-in-request.js';
 import { planMetricQuery } from '../../../semantic/compiler/plan.js';
 import { isSnapshotMetric } from '../../../semantic/compiler/sql/metric-sql.js';
 import { type DecomposedMetric, decomposeMetric } from '../../../semantic/decompose-metric.js';
-import { canGroupBy, hasTimeColumn } from '../../../semantic/metric-capabilities.js';
+import { underlyingTableMetrics } from '../../../semantic/formula.js';
+import { toOneSteps } from '../../../semantic/join-path.js';
+import { canGroupBy, findPathToDimension, hasTimeColumn } from '../../../semantic/metric-capabilities.js';
 import type { MetricFilter, MetricQuery } from '../../../semantic/metric-query.js';
-import type { Dimension } from '../../../semantic/model.js';
+import type { Dimension, Metric, SemanticModel } from '../../../semantic/model.js';
 import { canSplitBy } from '../../../semantic/row-spans.js';
 import { comparePeriods, truncateToCompleteDays } from '../../../text/periods/arithmetic.js';
 import { addDays, daysBetween } from '../../../text/periods/days.js';
@@ -22,6 +24,8 @@ export interface AttributionPlan {
   /** The buckets in which noise is measured. A balance, or a metric with no time, has none. */
   readonly grain?: Grain;
   readonly dimensions: readonly string[];
+  /** Those that only a ratio's numerator has, such as the reason for a refund. Their members share the denominator. */
+  readonly numeratorOnly: readonly string[];
   /** The dimensions skipped because of `maxDimensions`. */
   readonly untried: readonly string[];
   /** The filters that apply to both sides. */
@@ -54,8 +58,17 @@ export function planAttribution(
   if (plan.valueFilters.length > 0) throwProblem('group_is_metric');
   const fixed = plan.rowFilters.filter(({ filter }) => filter.op === 'in' && filter.values.length === 1);
   const asked = plan.groups.filter((group): group is Dimension => typeof group !== 'string');
-  const usable = asked.length > 0 ? asked : model.dimensions.filter((each) => canGroupBy(model, metric, each));
-  const names = usable.filter((each) => !fixed.some(({ on }) => on === each)).map(({ name }) => name);
+  const shared = model.dimensions.filter((each) => canGroupBy(model, metric, each));
+  const numerator = measure.denominator ? model.metrics.filter(({ name }) => measure.numerator.has(name)) : [metric];
+  const numeratorOnly = model.dimensions.filter(
+    (each) => !shared.includes(each) && numerator.every((part) => canGroupBy(model, part, each)),
+  );
+  const usable = asked.length > 0 ? asked : [...shared, ...numeratorOnly];
+  const open = usable.filter((each) => !fixed.some(({ on }) => on === each));
+  // If there are too many, those nearest to the metric's own rows are kept.
+  const untried = open
+    .toSorted((a, b) => countJoins(model, metric, a) - countJoins(model, metric, b))
+    .slice(maxDimensions);
   const days = periodLengthInDays(sides[1].period) ?? Number.POSITIVE_INFINITY;
   const grain = days <= 100 ? 'day' : days <= 750 ? 'week' : 'month';
   return {
@@ -65,8 +78,9 @@ export function planAttribution(
     ...(hasTimeColumn(model, metric) &&
       !isSnapshotMetric(metric, model) &&
       canSplitBy(model, metric, grain) && { grain }),
-    dimensions: names.slice(0, maxDimensions),
-    untried: names.slice(maxDimensions),
+    dimensions: open.filter((each) => !untried.includes(each)).map(({ name }) => name),
+    numeratorOnly: numeratorOnly.map(({ name }) => name),
+    untried: untried.map(({ name }) => name),
     filters,
   };
 }
@@ -100,12 +114,23 @@ export function bucketQueries(attributionPlan: AttributionPlan, dimension?: stri
   });
 }
 
+/** The parts of the measure that can be grouped by the dimension. */
+export function queriedParts({ measure, numeratorOnly }: AttributionPlan, dimension?: string): string[] {
+  const isNumeratorOnly = dimension !== undefined && numeratorOnly.includes(dimension);
+  return measure.parts.filter((part) => !isNumeratorOnly || measure.numerator.has(part));
+}
+
 export function withPlanFilter(attributionPlan: AttributionPlan, filter: MetricFilter): AttributionPlan {
   return { ...attributionPlan, filters: [...attributionPlan.filters, filter] };
 }
 
 export function periodLengthInDays(period: Period | undefined): number | undefined {
   return period?.start && period.end ? daysBetween(period.start, period.end) : undefined;
+}
+
+function countJoins(model: SemanticModel, metric: Metric, dimension: Dimension): number {
+  const paths = underlyingTableMetrics(model, [metric]).map((part) => findPathToDimension(model, part, dimension));
+  return Math.min(...paths.map((path) => toOneSteps(path)?.length ?? Number.MAX_SAFE_INTEGER));
 }
 
 function buildSideQuery(
@@ -115,7 +140,7 @@ function buildSideQuery(
 ): MetricQuery {
   const filters = [...attributionPlan.filters, ...side.filters];
   return {
-    metrics: [...attributionPlan.measure.parts],
+    metrics: queriedParts(attributionPlan, dimension),
     ...(dimension && { by: [dimension] }),
     ...(side.period && { period: side.period }),
     ...(filters.length > 0 && { filters }),

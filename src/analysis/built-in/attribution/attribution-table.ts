@@ -24,7 +24,7 @@ export function buildAttributionTable(
   const [dimension] = examined;
   if (!dimension || !breakdown) return { columns, rows: [[before, after, change]], truncated: false };
 
-  const ratio = baseline.measure.denominator !== undefined;
+  const ratio = breakdown.entries.some(({ rate }) => rate);
   const rows = breakdown.entries.map(({ slice, contribution, rate }) => {
     const move = computeBeforeAfter(slice.amounts, baseline);
     const effects = rate ? [contribution.minus(rate).toFixed(), rate.toFixed()] : [];

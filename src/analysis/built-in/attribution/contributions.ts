@@ -2,7 +2,7 @@ import type { DecomposedMetric, RatioAmount } from '../../../semantic/decompose-
 import { ExactDecimal, sumDecimals } from '../../../text/exact-decimal.js';
 import type { AttributionCause, AttributionStep, BeforeAfter, DimensionMember } from '../insight.js';
 import type { SidePair } from './attribution-plan.js';
-import type { MemberSlice } from './read-slices.js';
+import { type MemberSlice, ownAmounts } from './read-slices.js';
 import type { DimensionBreakdown } from './scan-dimensions.js';
 
 /** The metric and its overall totals, against which each member's contribution is computed. */
@@ -34,7 +34,7 @@ export function computeContributions(
   const entries = split.slices
     .map((slice) => ({
       slice,
-      contribution: computeContribution(slice.amounts, baseline),
+      contribution: computeContribution(slice, baseline),
       rate: computeRateEffect(slice, baseline),
     }))
     .map((entry) => ({ entry, place: place(entry), size: Math.abs(entry.contribution.toNumber()) }))
@@ -77,7 +77,7 @@ export function buildWaterfallSteps(
     const path = [{ dimension, value: slice.value }];
     const inner = index === 0 && below?.causes[0]?.slice;
     if (!inner) return [{ ...step('member', path, slice.amounts, contribution), standsOut: index < causes.length }];
-    const own = computeContribution(inner.amounts, baseline);
+    const own = computeContribution(inner, baseline);
     const deeper = [...path, { dimension: below.dimension, value: inner.value }];
     const apart = addsUpTo(below.slices, slice.amounts) ? subtractSlices(slice.amounts, [inner]) : undefined;
     return [
@@ -100,7 +100,8 @@ export function describeCauses(
   within: SidePair<RatioAmount>,
   baseline: AttributionBaseline,
 ): AttributionCause[] {
-  const part = baseline.measure.denominator ? 'denominator' : 'numerator';
+  const isWeighted = baseline.measure.denominator && !slices[0]?.sharesDenominator;
+  const part = isWeighted ? 'denominator' : 'numerator';
   const taken = causes.map(({ slice }) => slice);
   const rest = addsUpTo(slices, within)
     ? computeBeforeAfter(subtractSlices(within, taken), baseline)
@@ -114,10 +115,10 @@ export function describeCauses(
       dimension,
       value: slice.value,
       ...computeBeforeAfter(slice.amounts, baseline),
-      contribution: computeContribution(slice.amounts, baseline).toFixed(),
+      contribution: computeContribution(slice, baseline).toFixed(),
       size: { before: size(0), after: size(1) },
       rest,
-      ...(baseline.measure.denominator && { effect: effect ?? 'mix' }),
+      ...(isWeighted && { effect: effect ?? 'mix' }),
     };
   });
 }
@@ -138,10 +139,8 @@ export function computeTotalChange(baseline: AttributionBaseline): ExactDecimal 
  * For a ratio: the change in the member's part of the ratio, minus what its change in weight would give at the overall
  * rate. This is linear in the member's rows, so sub-groups add up to the member, and members add up to the total.
  */
-function computeContribution(
-  [before, after]: SidePair<RatioAmount>,
-  { measure, whole }: AttributionBaseline,
-): ExactDecimal {
+export function computeContribution(slice: MemberSlice, { measure, whole }: AttributionBaseline): ExactDecimal {
+  const [before, after] = ownAmounts(slice);
   if (!measure.denominator) return after.numerator.minus(before.numerator);
   const overall = whole[0].numerator
     .div(whole[0].denominator)
@@ -154,10 +153,10 @@ function computeContribution(
 
 /** The change in the member's own rate, times its mean weight. A member that is new or gone has only a mix effect. */
 function computeRateEffect(
-  { amounts: [before, after] }: MemberSlice,
+  { amounts: [before, after], sharesDenominator }: MemberSlice,
   { measure, whole }: AttributionBaseline,
 ): ExactDecimal | undefined {
-  if (!measure.denominator) return undefined;
+  if (!measure.denominator || sharesDenominator) return undefined;
   if (before.denominator.isZero() || after.denominator.isZero()) return new ExactDecimal(0);
   const weight = before.denominator.div(whole[0].denominator).plus(after.denominator.div(whole[1].denominator)).div(2);
   return after.numerator
@@ -174,8 +173,8 @@ function metricValue({ numerator, denominator }: RatioAmount, { measure }: Attri
 
 function subtractSlices(all: SidePair<RatioAmount>, taken: readonly MemberSlice[]): SidePair<RatioAmount> {
   const side = (index: 0 | 1): RatioAmount =>
-    taken.reduce(
-      ({ numerator, denominator }, { amounts }) => ({
+    taken.map(ownAmounts).reduce(
+      ({ numerator, denominator }, amounts) => ({
         numerator: numerator.minus(amounts[index].numerator),
         denominator: denominator.minus(amounts[index].denominator),
       }),
@@ -185,9 +184,8 @@ function subtractSlices(all: SidePair<RatioAmount>, taken: readonly MemberSlice[
 }
 
 function addsUpTo(slices: readonly MemberSlice[], all: SidePair<RatioAmount>): boolean {
+  const parts: (keyof RatioAmount)[] = slices[0]?.sharesDenominator ? ['numerator'] : ['numerator', 'denominator'];
   return subtractSlices(all, slices).every((left, side) =>
-    (['numerator', 'denominator'] as const).every((part) =>
-      left[part].abs().lte((all[side] as RatioAmount)[part].abs().times(1e-4)),
-    ),
+    parts.every((part) => left[part].abs().lte((all[side] as RatioAmount)[part].abs().times(1e-4))),
   );
 }

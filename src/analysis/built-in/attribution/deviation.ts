@@ -1,3 +1,4 @@
+import { median } from '../distribution.js';
 import type { SidePair } from './attribution-plan.js';
 import {
   addScaledSeries,
@@ -71,7 +72,10 @@ export function computeDeviations(member: MemberSeries, whole: MemberSeries, len
   if (!member.denominator.sides.every((side) => side > 0)) return [shifted];
 
   const growth = others.rates[0] > 0 && others.rates[1] > 0 ? others.rates[1] / others.rates[0] : undefined;
-  const expected = growth ? own.rates[0] * growth : own.rates[0] + others.rates[1] - others.rates[0];
+  // The member is usual if it moved by the others' factor, by their difference, or by anything between. A factor alone
+  // would expect a rate of zero to stay zero.
+  const byDifference = own.rates[0] + others.rates[1] - others.rates[0];
+  const expected = median([growth ? own.rates[0] * growth : byDifference, byDifference, own.rates[1]]);
   const relative = growth ? own.pooled / others.pooled : 1;
   const driftError = (hasEnoughBuckets(whole.numerator) ? naturalDrift.rate : naturalDrift.unmeasured) * own.pooled;
   // A member with few events cannot show its own noise, so it is given no less than the others'.

@@ -6,9 +6,18 @@ import type { AnalysisSource } from '../analysis-source.js';
 import { sum } from '../distribution.js';
 import type { DimensionSkipReason } from '../insight.js';
 import { type AttributionPlan, periodLengthInDays, type SidePair, withPlanFilter } from './attribution-plan.js';
+import { definesRatio } from './defining-dimension.js';
 import { findOutlierMembers, largestExcess, type OutlierMember, type OutlierThreshold } from './find-outliers.js';
 import { type MemberSeries, type QuantitySeries, sumMembers } from './member-series.js';
-import { type BucketsByMember, type MemberSlice, readBuckets, readSlices } from './read-slices.js';
+import {
+  type BucketsByMember,
+  type MemberSlice,
+  ownAmounts,
+  readBuckets,
+  readSlices,
+  withSharedDenominator,
+} from './read-slices.js';
+import { onlyRelabelsRows } from './relabelling.js';
 
 /** A slice with its amounts by bucket. */
 export interface BucketedSlice {
@@ -37,7 +46,6 @@ interface DimensionScanOptions {
 }
 
 export interface DimensionScan {
-  /** Ordered by how well they explain the change, best first. */
   readonly splits: readonly DimensionBreakdown[];
   readonly skipped: readonly { readonly dimension: string; readonly why: DimensionSkipReason }[];
 }
@@ -71,11 +79,14 @@ export async function scanDimensions(
   const tried = await Promise.all(
     plan.dimensions.map(async (dimension) => {
       try {
-        const [slices, whole] = await Promise.all([readSlices(plan, source, dimension), options.whole]);
+        const [read, whole] = await Promise.all([readSlices(plan, source, dimension), options.whole]);
+        const isNumeratorOnly = plan.numeratorOnly.includes(dimension);
+        const slices = isNumeratorOnly ? read.map((slice) => withSharedDenominator(slice, whole.slice)) : read;
         if (hasWithheldMembers(plan, slices, whole.slice, source)) return 'unavailable';
-        return sidesShareNoMembers(slices)
-          ? 'tied'
-          : await analyzeDimension(plan, dimension, slices, whole, source, options);
+        if (sidesShareNoMembers(read)) return 'tied';
+        if (!plan.request.by?.length && plan.measure.denominator && !isNumeratorOnly && definesRatio(slices))
+          return 'defines_metric';
+        return await analyzeDimension(plan, dimension, slices, whole, source, options);
       } catch (error) {
         const why = error instanceof Problem && skipReasonByProblem[error.code];
         if (why) return why;
@@ -83,13 +94,8 @@ export async function scanDimensions(
       }
     }),
   );
-  const strength = ({ causes }: DimensionBreakdown): number => causes[0]?.strength ?? 0;
-  // When no member stands out, prefer a dimension that is small enough to show in full.
-  const shown = ({ slices, largestExcess }: DimensionBreakdown): number => largestExcess / Math.max(8, slices.length);
   return {
-    splits: tried
-      .filter((split) => typeof split !== 'string')
-      .sort((a, b) => strength(b) - strength(a) || shown(b) - shown(a)),
+    splits: tried.filter((split) => typeof split !== 'string'),
     skipped: plan.dimensions.flatMap((dimension, index) => {
       const why = tried[index];
       return typeof why === 'string' ? [{ dimension, why }] : [];
@@ -104,15 +110,14 @@ async function analyzeDimension(
   whole: BucketedSlice,
   source: AnalysisSource,
   { chance, above }: DimensionScanOptions,
-): Promise<DimensionBreakdown> {
+): Promise<DimensionBreakdown | 'relabels'> {
+  const isNumeratorOnly = plan.numeratorOnly.includes(dimension);
   // A member whose share of a ratio's denominator moved is drilled into by that denominator.
-  const parts = !plan.measure.denominator ? 'numerator' : above?.effect === 'mix' ? 'denominator' : 'both';
+  const parts =
+    !plan.measure.denominator || isNumeratorOnly ? 'numerator' : above?.effect === 'mix' ? 'denominator' : 'both';
   const keys = [...whole.buckets.keys()].sort();
   const toMemberSeries = (slice: MemberSlice, buckets?: BucketedSlice['buckets']): MemberSeries => {
-    const line = (part: keyof RatioAmount): QuantitySeries => ({
-      sides: [slice.amounts[0][part].toNumber(), slice.amounts[1][part].toNumber()],
-      buckets: buckets ? keys.map((key) => buckets.get(key)?.[part].toNumber() ?? 0) : [],
-    });
+    const line = (part: keyof RatioAmount): QuantitySeries => toQuantitySeries(slice, part, buckets, keys);
     const volume = sum((slice === whole.slice ? slices : [slice]).map(sliceVolume));
     return parts === 'both'
       ? { numerator: line('numerator'), denominator: line('denominator'), volume }
@@ -126,15 +131,19 @@ async function analyzeDimension(
   const total = toMemberSeries(whole.slice);
   const lengths = sideLengthsInBuckets(plan, keys);
   const tests = plan.dimensions.length * slices.length * (parts === 'both' ? 2 : 1);
+  // A numerator is tested as a sum. Dividing by `unit` makes its excess comparable with those of other dimensions.
+  const base = isNumeratorOnly ? toQuantitySeries(whole.slice, 'denominator') : undefined;
+  const unit = Math.abs(base?.sides[1] ?? 1);
   const threshold: OutlierThreshold = {
     chance: chance / tests,
-    minExcess: computeMinExcess(total, lengths),
+    minExcess: computeMinExcess(base ? { ...total, denominator: base } : total, lengths) * unit,
     sign: above && Math.sign(parts === 'denominator' ? (above.shift ?? 0) : above.excess),
     lengths,
   };
   const sides = tested.map((slice) => toMemberSeries(slice));
-  const split = { dimension, slices, largestExcess: largestExcess(sides, total, threshold) };
-  if (slices.length < 2 || split.largestExcess < threshold.minExcess) return { ...split, causes: [] };
+  const largest = largestExcess(sides, total, threshold);
+  const split = { dimension, slices, largestExcess: largest / unit };
+  if (slices.length < 2 || !(largest >= threshold.minExcess)) return { ...split, causes: [] };
 
   const buckets = await readMemberBuckets(
     plan,
@@ -145,16 +154,34 @@ async function analyzeDimension(
   );
   const members = tested.map((slice) => ({ slice, buckets: buckets.get(slice.value) ?? new Map() }));
   const tracks = members.map((member) => toMemberSeries(member.slice, member.buckets));
+  const sizes = tracks.map(({ numerator, denominator }) => denominator ?? numerator);
+  const searchesOverTime = plan.request.kind === 'why' && !plan.request.by?.length;
+  if (searchesOverTime && onlyRelabelsRows(sizes, lengths, parts !== 'numerator')) return 'relabels';
   // Members of a distinct count overlap, so one cannot be taken out of the true whole.
   const all = whole.slice.additive.includes(false) ? sumMembers(tracks) : toMemberSeries(whole.slice, whole.buckets);
   const passing = (against: OutlierThreshold): DimensionBreakdown['causes'] =>
     findOutlierMembers(tracks, all, against).map((outlier) => ({
       ...outlier,
+      strength: outlier.strength / unit ** 2,
+      // More weight on a member with a low rate lowers the ratio.
+      excess: outlier.excess * (parts === 'denominator' && above?.shift ? above.excess / above.shift : 1 / unit),
       ...(members[outlier.index] as BucketedSlice),
     }));
   const causes = passing(threshold);
   if (causes.length > 0 || above || slices.length > nearMissLimits.members) return { ...split, causes };
   return { ...split, causes, nearMiss: passing({ ...threshold, chance: nearMissLimits.chance })[0] };
+}
+
+function toQuantitySeries(
+  { amounts }: MemberSlice,
+  part: keyof RatioAmount,
+  buckets?: BucketedSlice['buckets'],
+  keys: readonly string[] = [],
+): QuantitySeries {
+  return {
+    sides: [amounts[0][part].toNumber(), amounts[1][part].toNumber()],
+    buckets: buckets ? keys.map((key) => buckets.get(key)?.[part].toNumber() ?? 0) : [],
+  };
 }
 
 function readMemberBuckets(
@@ -204,7 +231,8 @@ function hasWithheldMembers(
       const values = slices.map(({ cells }) => Number(cells[side]?.[part] ?? 0));
       const tolerance = !period || isPeriodUnfinished(period, calendar) ? 1e-3 : 1e-7;
       const missing = Number(whole.cells[side]?.[part] ?? 0) - sum(values);
-      return additive && Math.abs(missing) > tolerance * sum(values.map(Math.abs));
+      const isQueried = slices[0]?.additive[part] !== false;
+      return additive && isQueried && Math.abs(missing) > tolerance * sum(values.map(Math.abs));
     }),
   );
 }
@@ -217,9 +245,11 @@ function sidesShareNoMembers(slices: readonly MemberSlice[]): boolean {
   return present(0) && present(1) && sum(shared.map(sliceSize)) < minSharedFraction * sum(slices.map(sliceSize));
 }
 
-function sliceSize({ amounts }: MemberSlice): number {
+function sliceSize(slice: MemberSlice): number {
   return sum(
-    amounts.map(({ numerator, denominator }) => Math.abs((denominator.isZero() ? numerator : denominator).toNumber())),
+    ownAmounts(slice).map(({ numerator, denominator }) =>
+      Math.abs((denominator.isZero() ? numerator : denominator).toNumber()),
+    ),
   );
 }
 

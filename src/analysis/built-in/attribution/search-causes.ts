@@ -1,6 +1,7 @@
 import type { MetricFilter } from '../../../semantic/metric-query.js';
 import type { AnalysisSource } from '../analysis-source.js';
 import { type AttributionPlan, withPlanFilter } from './attribution-plan.js';
+import { type AttributionBaseline, computeContribution, computeTotalChange } from './contributions.js';
 import { type BucketedSlice, type DimensionBreakdown, type DimensionScan, scanDimensions } from './scan-dimensions.js';
 
 /**
@@ -12,18 +13,37 @@ const maxNearMisses = 2;
 /** The most values that a metric filter accepts. */
 const maxFilterValues = 200;
 
-/**
- * Scans all dimensions, then drills down one level. `below` is the breakdown of the first cause in the first dimension.
- */
+interface CauseSearch extends DimensionScan {
+  /** The breakdown of the first cause in the first dimension. */
+  readonly below?: DimensionBreakdown;
+  /** With no cause: the breakdown whose one "cause" is the member that stands out most against the change. */
+  readonly opposed?: DimensionBreakdown;
+}
+
+/** Scans all dimensions, then drills down one level. The splits are ordered by how well they explain the change. */
 export async function searchCauses(
   plan: AttributionPlan,
   whole: Promise<BucketedSlice>,
   source: AnalysisSource,
-): Promise<DimensionScan & { below?: DimensionBreakdown }> {
-  const { splits, skipped } = await scanDimensions(plan, { whole, chance: falsePositiveRate.top }, source);
+): Promise<CauseSearch> {
+  const scan = await scanDimensions(plan, { whole, chance: falsePositiveRate.top }, source);
+  const { skipped } = scan;
+  const baseline = { measure: plan.measure, whole: (await whole).slice.amounts };
+  const direction = computeTotalChange(baseline).comparedTo(0);
+  const splits = rankSplits(scan.splits, direction, baseline);
+  // What misleads in the whole misleads in a part, where there are fewer rows to show it.
+  const misleading = skipped.filter(({ why }) => why === 'relabels' || why === 'defines_metric');
+  const dimensions = plan.dimensions.filter((name) => !misleading.some(({ dimension }) => dimension === name));
+  const drill = async (split: DimensionBreakdown, chance: number): Promise<DimensionBreakdown | undefined> => {
+    const [best] = rankSplits(
+      await scanWithinCause({ ...plan, dimensions }, split, chance, source),
+      direction,
+      baseline,
+    );
+    return best?.causes[0] && { ...best, causes: [best.causes[0]] };
+  };
   const [first] = splits;
-  if (first?.causes[0])
-    return { splits, skipped, below: await drillDown(plan, first, falsePositiveRate.cause, source) };
+  if (first?.causes[0]) return { splits, skipped, below: await drill(first, falsePositiveRate.cause) };
 
   // A problem in one channel of one region looks weak in both dimensions, so near misses are drilled into too. A near
   // miss counts only if the drill-down finds a cause.
@@ -31,28 +51,60 @@ export async function searchCauses(
     .flatMap((split) => (split.nearMiss ? [{ ...split, causes: [split.nearMiss], t: Math.abs(split.nearMiss.t) }] : []))
     .sort((a, b) => b.t - a.t)
     .slice(0, maxNearMisses);
-  const drilled = await Promise.all(
-    nearMisses.map((nearMiss) => drillDown(plan, nearMiss, falsePositiveRate.lead, source)),
-  );
+  const drilled = await Promise.all(nearMisses.map((nearMiss) => drill(nearMiss, falsePositiveRate.lead)));
   const nearMiss = nearMisses[drilled.findIndex(Boolean)];
-  if (!nearMiss) return { splits, skipped };
+  if (!nearMiss) {
+    const [against] = rankSplits(scan.splits, -direction, baseline);
+    return { splits, skipped, opposed: against?.causes[0] && { ...against, causes: [against.causes[0]] } };
+  }
   const others = splits.filter(({ dimension }) => dimension !== nearMiss.dimension);
   return { splits: [nearMiss, ...others], skipped, below: drilled.find(Boolean) };
 }
 
-async function drillDown(
+/**
+ * Keeps the members that moved in `direction`, both in themselves and against the others. This comes after the search
+ * for outliers, because one that rose must be taken out first, or all the others would seem to fall.
+ */
+function rankSplits(
+  splits: readonly DimensionBreakdown[],
+  direction: number,
+  baseline: AttributionBaseline,
+): DimensionBreakdown[] {
+  const follows = ({ slice, excess }: DimensionBreakdown['causes'][number]): boolean =>
+    direction === 0 ||
+    (Math.sign(excess) === direction && computeContribution(slice, baseline).comparedTo(0) === direction);
+  const strength = ({ causes }: DimensionBreakdown): number => causes[0]?.strength ?? 0;
+  // When no member stands out, prefer a dimension that is small enough to show in full.
+  const shown = ({ slices, largestExcess }: DimensionBreakdown): number => largestExcess / Math.max(8, slices.length);
+  return splits
+    .map(({ causes, nearMiss, ...split }) => ({
+      ...split,
+      causes: causes.filter(follows),
+      ...(nearMiss && follows(nearMiss) && { nearMiss }),
+    }))
+    .sort((a, b) => strength(b) - strength(a) || shown(b) - shown(a));
+}
+
+async function scanWithinCause(
   plan: AttributionPlan,
   { dimension, causes, slices }: DimensionBreakdown,
   chance: number,
   source: AnalysisSource,
-): Promise<DimensionBreakdown | undefined> {
+): Promise<readonly DimensionBreakdown[]> {
   const [above] = causes;
-  if (!above) return undefined;
-  const { value } = above.slice;
+  if (!above) return [];
+  const { value, sharesDenominator } = above.slice;
   const values = value === null ? slices.flatMap((slice) => slice.value ?? []) : [value];
-  if (values.length > maxFilterValues) return undefined;
+  if (values.length > maxFilterValues) return [];
   const filter: MetricFilter = { field: dimension, op: value === null ? 'not_in' : 'in', values };
-  const inner = { ...withPlanFilter(plan, filter), dimensions: plan.dimensions.filter((other) => other !== dimension) };
-  const [best] = (await scanDimensions(inner, { whole: Promise.resolve(above), chance, above }, source)).splits;
-  return best?.causes[0] && { ...best, causes: [best.causes[0]] };
+  // A mix effect is in the denominator, which a dimension of the numerator cannot split.
+  const dimensions = plan.dimensions.filter(
+    (other) => other !== dimension && !(above.effect === 'mix' && plan.numeratorOnly.includes(other)),
+  );
+  const inner = {
+    ...withPlanFilter(plan, filter),
+    dimensions,
+    ...(sharesDenominator && { numeratorOnly: dimensions }),
+  };
+  return (await scanDimensions(inner, { whole: Promise.resolve(above), chance, above }, source)).splits;
 }

@@ -81,7 +81,11 @@ export async function runForecast(request: BuiltInRequestOf<'forecast'>, source:
     level: confidenceLevel,
     ...(series.additive && { total: { ...total, ...(actual && { actual: actual.toFixed() }) } }),
     backtest: backtested.backtest,
-    caveats: [...series.caveats, ...(backtested.seasonal || grain === 'year' ? [] : [{ kind: 'no_season' } as const])],
+    caveats: [
+      ...series.caveats,
+      ...(backtested.season === 'too_short' && grain !== 'year' ? [{ kind: 'no_season' } as const] : []),
+      ...(backtested.season === 'not_better' ? [{ kind: 'season_not_better' } as const] : []),
+    ],
   };
   return { ...found, facts: forecastFacts(found) };
 }

@@ -8,12 +8,22 @@ const damping = 0.95;
 /** A step larger than this many typical errors is treated partly as a one-time event, such as a promotion day. */
 const outlierErrorRatio = 3;
 
-/** The next `steps` values: a smoothed level and a damped trend, times a seasonal pattern if there is history for one. */
-export function predictNextValues(values: readonly number[], season: number, steps: number): number[] {
+export interface ForecastMethod {
+  /** The length of the cycle. Growth is measured between buckets this far apart. */
+  readonly season: number;
+  readonly hasPattern: boolean;
+}
+
+/** The next `steps` values: a smoothed level and a damped trend, times a seasonal pattern if the method has one. */
+export function predictNextValues(
+  values: readonly number[],
+  { season, hasPattern }: ForecastMethod,
+  steps: number,
+): number[] {
   // For a positive series the seasonal pattern is multiplicative, so that it grows with the level. Otherwise it is
   // additive.
   const isMultiplicative = values.every((value) => value >= 0) && median(values) > 0;
-  const pattern = estimateSeasonalPattern(values, season, isMultiplicative);
+  const pattern = hasPattern ? estimateSeasonalPattern(values, season, isMultiplicative) : [];
   const effect = (index: number): number => pattern[index % season] ?? 0;
   // A day on which the business is closed tells nothing of the level.
   const deseasonalized = values.map((value, index) => {
