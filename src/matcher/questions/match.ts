@@ -94,10 +94,11 @@ export async function matchDirect(message: string, context: MatchContext): Promi
 
 /** Drops what tied a fragment to the words that were taken out: "did revenue" of "why did revenue drop". */
 function trimFragment(text: string): string {
-  return text.replace(
-    /^(\s|,|\b(and|but|so|please|did|does|do|is|was|are|were|has|have|there|for|of|in)\b|[是有的])+|(\s|\b(is|was|be|happen(ed)?)\b|[,.?!。？，是会有的了])+$/gi,
-    (edge) => ' '.repeat(edge.length),
-  );
+  const blank = (words: string): string => ' '.repeat(words.length);
+  return text
+    .replace(/(?<=, *)(did|does|do|is|was|are|were|has|have)\b/gi, blank)
+    .replace(/^(\s|,|\b(and|but|so|please|did|does|do|is|was|are|were|has|have|there|for|of|in)\b|[是有的])+/i, blank)
+    .replace(/(\s|\b(it|that|is|was|be|happen(ed)?)\b|[,.?!。？，是会有的了])+$/i, blank);
 }
 
 function explainNoDerivation(question: TokenizedQuestion): DirectMatch {

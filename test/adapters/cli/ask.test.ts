@@ -141,7 +141,10 @@ it('explain calls no model', async () => {
     '{"text":"revenue last month"}\n{"text":"reasons for bonuses in Q1"}',
   );
   const [direct, other] = lines();
-  expect([direct.unmatched, other.unmatched]).toEqual([null, { reason: 'unknown_words', words: ['bonuses'] }]);
+  expect([direct.unmatched, other.unmatched]).toEqual([
+    null,
+    { reason: 'unknown_words', words: ['reasons for bonuses'] },
+  ]);
   expect(direct).toMatchObject({
     route: 'direct',
     period: { start: '2025-04-01', end: '2025-05-01' },

@@ -18,22 +18,19 @@ for (const engine of testEngines) {
     const { rows, left } = await imported(await databaseOn(engine, shopSql), (target) =>
       convertDbtManifest(manifest(), target),
     );
-    const metrics = [
-      'order_cost',
-      'revenue',
-      'orders',
-      'coupons',
-      'buyers',
-      'tipped',
-      'east_or_large',
-      'paid_share',
-      'east_margin',
-    ];
+    const metrics = ['order_cost', 'revenue', 'orders', 'coupons', 'buyers', 'tipped', 'paid_share'];
     expect(await rows({ metrics, by: ['customer_region'] })).toEqual([
-      ['West', 180, 200, 2, 1, 1, 2, 200, 0.5, null],
-      ['East', 75, 150, 3, 1, 2, 2, 140.5, 1, 0.5],
-      [null, 20, 0, 1, 0, 1, 0, 0, 0, null],
+      ['West', 180, 200, 2, 1, 1, 2, 0.5],
+      ['East', 75, 150, 3, 1, 2, 2, 1],
+      [null, 20, 0, 1, 0, 1, 0, 0],
     ]);
+    // These two filter on the region, so they cannot be grouped by it.
+    const inRegion = (region) =>
+      rows({
+        metrics: ['east_or_large', 'east_margin'],
+        filters: [{ field: 'customer_region', op: 'in', values: [region] }],
+      });
+    expect([await inRegion('West'), await inRegion('East')]).toEqual([[[200, null]], [[140.5, 0.5]]]);
     const period = { start: '2026-01-01', end: '2026-03-01' };
     expect(await rows({ metrics: ['mean_amount', 'shipped_amount', 'east_margin'], grain: 'month', period })).toEqual([
       ['2026-01-01', 70.25, 100.5, near(0.501779359)],

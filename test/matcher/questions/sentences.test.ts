@@ -84,7 +84,7 @@ describe('random queries, written as sentences', () => {
       by: ['by ward', 'for each ward', 'per ward'],
       share: ['by ward', 'by ward', 'across wards'],
       grain: ['by week', 'weekly', 'each week'],
-      compare: ['yoy', 'YoY', 'y/y'],
+      compare: ['yoy', 'year over year', 'y/y'],
     }[shape]?.[style];
     const where = {
       in: ['in Boston', 'for Boston', 'where city is Boston'],
@@ -150,7 +150,7 @@ describe('common words that are stored as values', () => {
       expect((await ask(sentence, values)).query).toEqual({ metrics: ['billings'], by: ['city'], period: october });
   });
 
-  const wards = storing({ ward: ['Inspect', 'Board', '核对', '牛肉'] });
+  const wards = storing({ ward: ['Inspect', 'Board', '核对', '牛肉', '会诊'] });
   it.each(['inspect billings last month', 'Inspect billings last month', '核对上个月收费额', 'billings for the board'])(
     'leaves "%s" to the model, and says why',
     async (sentence) => expect(await ask(sentence, wards)).toMatchObject({ kind: 'none', reason: 'unmarked_value' }),
@@ -164,6 +164,7 @@ describe('common words that are stored as values', () => {
     ['上个月核对科室收费额', '核对'],
     ['核对的收费额', '核对'],
     ['上个月牛肉收费额', '牛肉'],
+    ['上个月会诊收费额', '会诊'],
   ])('takes "%s" as marked', async (sentence, value) => {
     expect((await ask(sentence, wards)).query?.filters).toEqual([{ field: 'ward', op: 'in', values: [value] }]);
   });

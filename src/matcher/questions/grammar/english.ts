@@ -152,7 +152,7 @@ export const englishQuestionRules: GrammarRules = {
 
   // Follow-ups: "and South?", "by month", "just the top 5".
   edit: `(the? ([filter: $names <noun>? | <topic>] | [group.bare: $field] | $topCount $byMeasure? | $top) | $byMeasure | $condition
-      | [versus: $versus] the? [filter: <word>] | [which: which] one? (is|was) the? $top | [about: with] [filter: <word>]
+      | [versus: $versus] the? [filter: <word>] | [which: which] one? (is|was) the? $top
       | [split: break|split] (it|that|this) (down|out)? | it | that | this | use | the)? $tails`,
 
   hint: '[by: by|per|each|every|across|which|$top] | $periodic',

@@ -1,7 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { LRUCache } from 'lru-cache';
+import { phraseKey } from '../../../text/atoms.js';
 import type { ValueClass } from './token.js';
+
+/** A `rareVerb` is a `word` where it could be a command, and a `thing` where it could not. */
+type DictionaryClass = ValueClass | 'rareVerb';
 
 const resolve = createRequire(import.meta.url).resolve;
 // SCOWL's sizes up to 50 hold the words of a desk dictionary, and no proper names.
@@ -14,13 +18,13 @@ const commonFrequency = 2000;
 
 // The files are searched as bytes and held weakly, so that an idle process keeps only the answers.
 const loaded = new Map<readonly string[], WeakRef<Buffer>>();
-const classes = new LRUCache<string, ValueClass>({
+const classes = new LRUCache<string, DictionaryClass>({
   max: 5000,
-  memoMethod: (key) => (/\p{Script=Han}/u.test(key) ? classifyChinese(key.replaceAll(' ', '')) : classifyEnglish(key)),
+  memoMethod: (text) => (/\p{Script=Han}/u.test(text) ? classifyChinese(text) : classifyEnglish(phraseKey(text))),
 });
 
-/** How likely a stored value is to be an ordinary word, by the dictionaries. `key` is a `phraseKey`. */
-export const classifyByDictionary = (key: string): ValueClass => classes.memo(key);
+/** How likely a stored value is to be an ordinary word, by the dictionaries. */
+export const classifyByDictionary = (text: string): DictionaryClass => classes.memo(text);
 
 function classifyEnglish(key: string): ValueClass {
   const words = key.split(' ');
@@ -29,10 +33,13 @@ function classifyEnglish(key: string): ValueClass {
 }
 
 /** Each line of the file is a word, its frequency and its part of speech. */
-function classifyChinese(word: string): ValueClass {
+function classifyChinese(written: string): DictionaryClass {
+  const word = phraseKey(written).replaceAll(' ', '');
   if (word.length === 1) return 'value';
   const lines = load(chineseFiles);
-  const at = lines.indexOf(`\n${word} `);
+  // Folding to simplified characters also changes a few simplified words: 著作.
+  const asWritten = written === word ? -1 : lines.indexOf(`\n${written} `);
+  const at = asWritten < 0 ? lines.indexOf(`\n${word} `) : asWritten;
   if (at < 0) return 'name';
   const [, count, tag = ''] = lines
     .toString('utf8', at + 1, lines.indexOf('\n', at + 1))
@@ -43,7 +50,8 @@ function classifyChinese(word: string): ValueClass {
   if (/^n[st]$/.test(tag) || (/^(nr|j)/.test(tag) && frequency < 100)) return 'name';
   // Adjectives, adverbs and function words are no more a value with 的 after them: 主要的收入.
   if (!/^[nvtsjlizx]/.test(tag)) return frequency < commonFrequency ? 'word' : 'value';
-  if (!/^[ntj]/.test(tag) || frequency >= commonFrequency) return 'word';
+  if (frequency >= commonFrequency) return 'word';
+  if (!/^[ntj]/.test(tag)) return 'rareVerb';
   // Some verbs are tagged as nouns, but few of those have more than two characters.
   return word.length > 2 ? 'name' : 'thing';
 }

@@ -18,6 +18,10 @@ type ValueToken = OfKind<QuestionToken, 'value'>;
 // A longer question goes to the model.
 export const maxDirectQuestionLength = 300;
 
+// "2025 year over year" does not name "2025 year".
+const grainOverGrain = /\b(day|week|month|quarter|year)[ -](?:over|on)[ -]\1\b/gi;
+const mask = (words: string): string => '§'.repeat(words.length);
+
 /** Everything in a text that could fill a slot of the grammar, and the phrases about time that were not understood. */
 export function tokenizeQuestion(
   text: string,
@@ -53,8 +57,8 @@ export function tokenizeQuestion(
           dimension === value.dimension && from >= value.to && !text.slice(value.to, from).trim(),
       ),
     )
-    .reduce((rest, { from, to }) => rest.slice(0, from) + '§'.repeat(to - from) + rest.slice(to), text);
-  const { periods, unresolved } = findPeriods(masked, calendar, previous?.period);
+    .reduce((rest, { from, to }) => rest.slice(0, from) + mask(text.slice(from, to)) + rest.slice(to), text);
+  const { periods, unresolved } = findPeriods(masked.replace(grainOverGrain, mask), calendar, previous?.period);
   const dated = [...periods, ...findClosingPeriods(unresolved, calendar)].map(
     ({ from, to, period, relative, closing }: ClosingPeriod) =>
       token(from, to, { kind: 'period', period, relative, closing }),
@@ -106,7 +110,10 @@ function classifyValue(value: ValueToken, others: readonly QuestionToken[], text
   if (isGrammarWord(value.text) || rivals.includes('period') || rivals.includes('number')) return 'value';
   if (/^[a-z ]+$/.test(value.key) && value.key.split(' ').every(isGrammarWord)) return 'word';
   if (value.class === 'name') return 'name';
-  const found = classifyByDictionary(value.key);
+  const found = classifyByDictionary(value.text);
+  // A command comes first, so 快递 is none in 上个月快递收入.
+  const followsPeriod = filterByKind(others, 'period').some(({ to }) => to === value.from);
+  if (found === 'rareVerb') return followsPeriod ? 'thing' : 'word';
   // "Cancelled" cannot be a command, as "cancel" can.
   return found === 'word' && isStatusDimension(value.dimension) && /ed$|^已/.test(value.key) ? 'thing' : found;
 }
