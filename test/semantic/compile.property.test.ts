@@ -16,6 +16,8 @@ const stored = {
 };
 /** Engines round a product of quotients differently, which may break a tie either way. */
 const sortable = metricNames.filter((name) => name !== 'per_buyer');
+/** These filter on the status, so the compiler refuses to group them by it. */
+const paidOnly = ['paid_revenue', 'buyers', 'unpaid', 'frequency', 'per_buyer'];
 
 const sometimes = <T>(arbitrary: fc.Arbitrary<T>, oneIn = 3) =>
   fc.oneof({ arbitrary, weight: 1 }, { arbitrary: fc.constant(undefined), weight: oneIn - 1 });
@@ -64,7 +66,9 @@ const question = fc
   .map(({ first, others, rowFilters, valueFilter, orderBy, direction, per, weekStart, ...drawn }) => {
     const metrics = [...new Set([first, ...others])];
     const used = [...metrics, ...(valueFilter ? [valueFilter.field] : [])];
-    const by = drawn.by.filter((dimension) => used.every((metric) => canGroup(metric, dimension)));
+    const by = drawn.by.filter((dimension) =>
+      used.every((metric) => canGroup(metric, dimension) && !(dimension === 'status' && paidOnly.includes(metric))),
+    );
     const groups = [...by, ...(drawn.grain ? ['time'] : [])];
     const filters = rowFilters.filter(({ field, op }) =>
       used.every((metric) => canFilter(metric, field) && !(op === 'not_in' && mixesReach(metric, field))),

@@ -143,7 +143,7 @@ function readPhrase(phrase: TaggedPhrase): ClauseContent[] {
     case 'against':
       return readClauses(children).map((clause) => ({ ...clause, [name]: true }));
     case 'filter':
-      return [readFilter(inside, tags), ...(tags.includes('via') ? [{ kind: 'via' as const }] : [])];
+      return [readFilter(inside, tags)];
     case 'group':
       return [
         ...readGroupings(inside, tags, detail as GroupingClause['wording']),
