@@ -95,7 +95,7 @@ describe('a comparison', () => {
 });
 
 it('reads no end before an approval that every query needs, and none again while it is fresh', async () => {
-  const watch = async ({ runtime }) => vi.spyOn((await runtime.workspace.agent('sales')).datasource, 'runUncached');
+  const watch = async ({ runtime }) => vi.spyOn(await runtime.workspace.datasource('firm'), 'runUncached');
   const held = await company('2026-12-15', { agent: { approval: { when: 'always' } } });
   const heldReads = await watch(held);
   expect((await held.ask('GMV this week vs last week')).status).toBe('needs_approval');

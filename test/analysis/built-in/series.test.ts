@@ -149,7 +149,7 @@ describe('anomalies', () => {
 
   it('finds none in a constant, and refuses a series that is mostly empty', async () => {
     expect((await (await daily('2025-09-01')).anomalies({ metric: 'orders' })).found).toEqual([]);
-    const monthly = await daily('2023-01-01', (sale) => (sale.day.endsWith('-01') ? [sale] : []));
+    const monthly = await daily('2023-01-01', (sale) => (sale.day.endsWith('-02') ? [sale] : []));
     await expect(monthly.anomalies()).rejects.toMatchObject({ code: 'too_little_history' });
     expect((await monthly.anomalies({ grain: 'month' })).points).toHaveLength(24);
   });

@@ -4,7 +4,9 @@ import { runCommand } from '../../support/command.js';
 import { createSampleProject } from '../../support/sample-project.js';
 
 test('a Chinese conversation gets Chinese cards with no idle button', async ({ onTestFinished }) => {
-  const { ask, boss, close } = await startChatHarness('feishu');
+  // An alert is judged only on days that are loaded.
+  const recent = [-3, -2, -1, 0, 1].map((days) => `(${20 + days}, 1, '华东', 'rush', 1, date('now', '${days} days'))`);
+  const { ask, boss, close } = await startChatHarness('feishu', { moreSql: `INSERT INTO orders VALUES ${recent};` });
   onTestFinished(close);
   const reply = async (text, more = {}) => (await ask({ user: boss, text, ...more })).text;
 

@@ -100,7 +100,7 @@ describe('bad input', () => {
     ],
     ['models/save', { name: 'default', baseUrl: 'ftp://127.0.0.1', model: 'x' }, '这不是有效的网址。'],
     ['keys/create', { person: 'nobody' }, '请填写这个密钥所代表的人的邮箱。'],
-    ['knowledge/term', { names: 'GMV' }, '请填写含义。'],
+    ['knowledge/term', { agent: 'sales', names: 'GMV' }, '请填写含义。'],
   ])('in %s, %o, is explained in Chinese on a Chinese page', async (path, form, message) => {
     const visitor = await signedIn(harness.service(), harness.boss);
     const { text } = await visitor.post(`${path}?lang=zh-CN`, { name: 'a', ...form });
