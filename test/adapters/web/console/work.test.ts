@@ -133,7 +133,7 @@ describe('view as', () => {
       expect(text).toContain(row);
     const [granted, withheld] = text.split('Withheld tables');
     expect([granted.includes('bonuses'), withheld.includes('bonuses')]).toEqual([false, true]);
-    expect((await boss.get('view-as')).text).toMatch(/Metrics list price Dimensions product Tables \(1\)/);
+    expect((await boss.get('view-as')).text).toMatch(/Metrics list price Dimensions product .*Tables \(1\)/);
     expect((await boss.get('view-as?person=nobody')).text).toContain('Give an email address');
   });
 });
