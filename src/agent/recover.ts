@@ -11,6 +11,9 @@ import type { StateChange } from './state-change.js';
 import type { StepContext } from './step-context.js';
 import { suggestDirectQuestions } from './suggestions.js';
 
+/** More than the longest statement that the guard takes. A longer reply could overflow the prompt of its own repair. */
+const maxQuotedReplyLength = 24_000;
+
 /** Errors in the model's output that it can repair when it is given the exact message. */
 const repairableProblems: ReadonlySet<ProblemCategory> = new Set([
   'sql_invalid',
@@ -83,7 +86,10 @@ export function requestRepair(
   return {
     generation: {
       ...generation,
-      attempts: [...state.generation.attempts, { reply: state.generation.lastReply ?? '', error }],
+      attempts: [
+        ...state.generation.attempts,
+        { reply: (state.generation.lastReply ?? '').slice(0, maxQuotedReplyLength), error },
+      ],
     },
     interpretation: {
       query: undefined,

@@ -5,6 +5,7 @@ import { json } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Tiktoken } from 'js-tiktoken';
 import { estimateTokens } from '../../src/llm/estimate-tokens.js';
+import { minTokenCount } from '../../src/llm/prompt-truncation.js';
 import { limitIn, type Vendor, type VendorName, vendors } from './model-vendors.js';
 
 export interface ModelCall {
@@ -72,7 +73,8 @@ export async function startFakeModel(options: FakeModelOptions = {}) {
   const vendor: Vendor | undefined = options.vendor && vendors[options.vendor];
   const path = vendor?.path ?? '/v1';
   const tokenizer = (paced || vendor) && (await realTokenizer());
-  const tokensIn = (text: string) => (tokenizer ? tokenizer.encode(text).length : estimateTokens(text));
+  const tokensIn = (text: string) =>
+    tokenizer ? tokenizer.encode(text).length : Math.max(estimateTokens(text), minTokenCount(text));
   const calls: ModelCall[] = [];
   const script: Scripted[] = [];
   const state = {

@@ -24,7 +24,8 @@ const finance = ['--as', 'finance@example.com', '--now', '2025-05-20T10:00:00+08
 describe('ask', () => {
   it('prints the JSON of the contract', async () => {
     const { code, lines, stderr } = await run(['ask', 'revenue by region this month', '--json', ...finance]);
-    expect([code, stderr]).toEqual([0, '']);
+    // The sample grants withhold two tables, which each start warns of.
+    expect([code, stderr.replace(/.*A grant withholds tables.*\n/g, '')]).toEqual([0, '']);
     expect(lines()).toMatchObject([
       {
         status: 'answered',
@@ -130,7 +131,7 @@ it('sql runs statements through the guard, as that person', async () => {
     { route: 'sql', rows: [['3', 'rush']] },
     { status: 'refused' },
     { status: 'refused' },
-    { notes: ['Masked for you: phone'] },
+    { notes: ['Masked for you: phone', 'Counts only the rows that you have access to'] },
   ]);
 });
 
