@@ -1,27 +1,30 @@
 import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
-/** They start the command, a browser, a sandbox or servers of their own, or run through whole public test sets. */
+/** They start the command, a browser, a sandbox or many services, wait on real timers, or read whole public test sets. */
 const slowSuites = [
   'test/adapters/{cli,mcp}/**/*.test.ts',
   'test/adapters/web/{playground,uploads,console/browser}.test.ts',
   'test/adapters/shared/proxy.test.ts',
+  'test/agent/plans.test.ts',
   'test/analysis/sandbox/contract.test.ts',
   'test/base/telemetry.test.ts',
   'test/bench/*.test.ts',
   'test/cards/report/files.test.ts',
-  'test/conversation/worker/*.test.ts',
+  'test/conversation/{approvals,delivery,schedules,worker}/*.test.ts',
   'test/guard/gold.test.ts',
+  'test/llm/vendors.test.ts',
   'test/queue/redis-groups.test.ts',
 ];
 
 export default defineConfig({
   test: {
     projects: [
-      // Loading the product anew for each file would take longer than the tests do.
-      { extends: true, test: { name: 'quick', include: ['test/**/*.test.ts'], exclude: slowSuites, isolate: false } },
+      { extends: true, test: { name: 'quick', include: ['test/**/*.test.ts'], exclude: slowSuites } },
       { extends: true, test: { name: 'slow', include: slowSuites } },
     ],
+    // Loading the product anew for each file would take longer than the tests do.
+    isolate: false,
     globalSetup: 'test/support/report-skips.ts',
     // Much of a suite's time is spent waiting on servers and timers.
     maxWorkers: Math.max(3, availableParallelism()),
