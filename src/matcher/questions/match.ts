@@ -54,6 +54,7 @@ export interface MatchContext {
 // "Last months revenue", typed with no apostrophe; but not "in the last months" or "last years by region".
 const missingApostrophe =
   /(?<!\b(?:the|in|over) )\b(yesterday|today|(?:last|this) (?:week|month|quarter|year))s(?= (?!by\b|per\b|in\b|for\b|vs\b)[a-z])/gi;
+const closingEmoji = /(?:\p{Extended_Pictographic}|\p{Emoji_Modifier}|\uFE0F|\u200D)+\s*$/u;
 
 /** Understands a question with no model call, or says that it cannot. It never guesses. */
 export async function matchDirect(message: string, context: MatchContext): Promise<DirectMatch> {
@@ -61,7 +62,7 @@ export async function matchDirect(message: string, context: MatchContext): Promi
   const example = indexExamples(model.examples).get(exampleKey(message));
   if (example) return { kind: 'example', example };
   if (message.length > maxDirectQuestionLength) return noMatch('too_long', 'It is too long to be a plain question.');
-  const question = message.replace(missingApostrophe, "$1's");
+  const question = message.replace(missingApostrophe, "$1's").replace(closingEmoji, '');
   const chart = parseChartRequest(question);
   if (chart) return { kind: 'chart', chart };
   if (model.metrics.length === 0) return noMatch('no_metrics', 'There are no metrics.');

@@ -94,6 +94,25 @@ export function isSalesMetric(metric: Metric): boolean {
   return /\b(sold|sales|revenue|gmv)\b|销|售出/i.test(metric.names.join(' '));
 }
 
+/** Whether it is what should happen, such as a target or an amount due, and not what did. */
+export function isPlannedMetric({ names, format }: Metric): boolean {
+  return (
+    format !== 'percent' &&
+    /目标|指标|预算|计划|任务|应[收还付缴]|[待未欠]|target|budget|quota|\bdue\b/i.test(names.join(' '))
+  );
+}
+
+/** Whether it is money that was spent. A fee may be income. */
+export function isCostMetric(metric: Metric): boolean {
+  const { names, nature } = metric;
+  const text = names.join(' ');
+  return nature === 'sum' && /费用|支出|成本|消耗|spend|cost|expense/i.test(text) && !isPlannedMetric(metric);
+}
+
+export function isDurationMetric({ names, unit }: Metric): boolean {
+  return /时长|时效|耗时|用时|时间|天数|分钟|小时/.test([...names, unit].join(' '));
+}
+
 export function isHigherBetter(metric: Metric): boolean {
   const names = metric.names.join(' ');
   return (

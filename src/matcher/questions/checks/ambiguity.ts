@@ -53,8 +53,16 @@ export async function findAmbiguity(candidate: QueryCandidate, context: Ambiguit
   if (clipped) return `"${clipped.text}" may be the metric's own, not that of ${clipped.dimension.table}.`;
   if (!supportsPointInTime(candidate, tableMetrics, model))
     return 'It asks about a moment, and the metric is not a snapshot.';
+  if (questionHasClause(candidate.request, 'nationwide') && (await mayReachAbroad(model, values)))
+    return 'The whole country may not be the whole company.';
   if (await mayNeedEmptyGroups(query, metrics, model, values)) return 'Groups with no rows would be missing from it.';
   return undefined;
+}
+
+async function mayReachAbroad({ dimensions }: SemanticModel, values: ValueLookup): Promise<boolean> {
+  if (dimensions.some(({ name, names }) => /countr|nation\b|国/i.test([name, ...names].join(' ')))) return true;
+  const lists = await Promise.all(dimensions.map((dimension) => values.ofDimension(dimension)));
+  return lists.some((list) => list.values.some((value) => /^(全国|海外|境外|国外|国际|跨境|overseas)/i.test(value)));
 }
 
 /** "Tickets closed last month" are not those opened last month that are closed by now. */

@@ -4,6 +4,7 @@ import { isClauseKind, isSubjectGrouping, type QuestionClause } from '../grammar
 import { type ParsedQuestion, questionHasClause } from '../grammar/parse-question.js';
 import { isCountMetric } from '../metric-traits.js';
 import { assertMatch } from '../no-match.js';
+import { isSingleGrainPeriod } from '../query/resolve-period.js';
 import { filterByKind, type OfKind } from '../tokens/token.js';
 
 /** The grammar lets clauses come in any order. This rejects those that have no single meaning together. */
@@ -34,10 +35,22 @@ export function checkClauseConflicts(request: ParsedQuestion, text: string, mode
       has('sum') && filters.some(({ negated, dimension }) => negated && dimension.name === field),
       'It may ask for the others together or one by one.',
     );
+  // 华东门店销售额都是多少.
+  assertMatch(
+    !has('every') || groups.length > 0 || filters.every(({ noun }) => !noun),
+    'It may ask for a row for each.',
+  );
   for (const { field } of filterByKind(clauses, 'shareOf'))
     assertMatch(metrics.length === 1 && metrics[0]?.name === field, 'It asks for a ratio of two metrics.');
   for (const subject of groups.filter(isSubjectGrouping))
     assertMatch(isGrouping(subject, request), `"${text.slice(subject.from, subject.to)}" may not be a grouping.`);
+
+  // 12月5日当天 is that day, but 去年当天 is this day a year ago.
+  for (const { kind, from } of filterByKind(clauses, 'oneDay', 'oneMonth')) {
+    const named = filterByKind(clauses, 'period').findLast(({ to }) => to <= from);
+    const fits = named && isSingleGrainPeriod(named.period, kind === 'oneDay' ? 'day' : 'month');
+    assertMatch(fits, 'It may mean a part of its period.');
+  }
 
   // 前三个月 are the first three months, or the last.
   const countsBack = filterByKind(clauses, 'top').some(({ from }) =>
@@ -52,6 +65,15 @@ export function checkClauseConflicts(request: ParsedQuestion, text: string, mode
     'It may ask for the sum of its metrics.',
   );
   assertMatch(!threshold || !has('share', 'compare', 'versus', 'running', 'trend'), 'It may test a change.');
+  // 退款占比 and 退款最多 may be about 退款金额 as well as 退款笔数. 订单最多 is a count even beside 订单金额.
+  for (const { word, cues, metric } of measures) {
+    const noun = word.replaceAll(' ', '');
+    const hasAmount = model.metrics.some(({ names }) =>
+      names.some((name) => name.replace(/[总金]*额$/, '') === noun && name !== noun),
+    );
+    const isVague = cues.includes('uncounted') || (cues.includes('mostOf') && metric.names.includes(`${noun}笔数`));
+    assertMatch(!hasAmount || !isVague, 'It may ask for the count or the amount.');
+  }
   // "Customers with orders over 100" is about the size of an order.
   const namesRows = ({ word, cues, metric }: (typeof measures)[number]): boolean =>
     /(?<!sale)s$/.test(word) && !cues.includes('count') && metric.format !== 'percent';

@@ -3,11 +3,14 @@ import type { QuestionCue } from '../grammar/clauses.js';
 import type { ParsedQuestion } from '../grammar/parse-question.js';
 import {
   countsNewRows,
+  isCostMetric,
   isCountMetric,
   isDatedByArrival,
+  isDurationMetric,
   isHigherBetter,
   isMoneyMetric,
   isPartOfAnother,
+  isPlannedMetric,
   isQuantityMetric,
   isSalesMetric,
 } from '../metric-traits.js';
@@ -36,6 +39,10 @@ const requirements: Partial<Record<QuestionCue, (metric: Metric, model: Semantic
   people: ({ names }) => /[人户员者店商司业]|客(?!诉)/.test(names.join()),
   money: isMoneyMetric,
   sold: isSalesMetric,
+  // 目标做了多少 asks how much of the target was met.
+  achieved: (metric) => !isPlannedMetric(metric),
+  spent: isCostMetric,
+  duration: isDurationMetric,
   new: countsNewRows,
   // "The latest tickets" are rows.
   latest: (metric) => !isCountMetric(metric),

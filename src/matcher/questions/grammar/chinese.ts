@@ -2,35 +2,42 @@ import type { GrammarRules } from './notation.js';
 
 /** Every Chinese message that is answered with no model. The notation is described in notation.ts. */
 export const chineseQuestionRules: GrammarRules = {
-  message: '([greeting: $greeting] $mark*)* $link* $request? $link? ([ours: 我们|咱们|我司] 的?)? $body $closing*',
-  body: '$figure | $ranking | $passing | $edit',
+  message:
+    '([greeting: $greeting] $mark*)* $link* $request? 把? $link? ([ours: 我们|咱们|咱|我司] 的?)? $body $closing*',
+  body: '$figure | $ranking | $passing | $contest | $edit | $measures [also: 也 (一起|一并)? ($look|加上|带上)]',
 
   // Politeness stands only at the edges.
-  greeting: '你好 | 您好 | 嗨 | 哈喽 | hi | hello | 在吗 | 早上好 | 好的 | ok | 不好意思 | 打扰一下',
+  greeting:
+    '(你|您|大家|早上|上午|下午|晚上) 好 | 嗨 | 哈喽 | hi | hello | 在吗 | 好的 | ok | 不好意思 | 打扰 (一下|下|了) | 对了',
   request: '$please+ ","? $look? | $look | $please* (能不能|能否|能|可以) $please* $look',
-  please: '请 | 请问 | 请教 | 麻烦 你? | 劳驾 | 辛苦 | 帮 (我|忙)? | 给我 | (我|老板|领导)? (想 要?|要|需要)',
-  look: `(查询|查看|查|看|算|计算|统计|显示|展示|拉取|拉|调取|整理|提供|了解|问|说|报|发我|给出|瞅|瞧|[list: 列出|列])
-      (一下|下|看|查|算|说|瞅|瞧|一看|一份)?
-    | 知道 | 告诉我 | (给|发) (一下|下) | (来|出|给我) 一份 | [draw: 画] (个|一个|出|一下|下)?`,
-  closing: `$mark | 啊 | 呀 | 吧 | 吗 | 嘛 | 哈 | 呗 | 啦 | 哦 | 么 | 来着 | 谢谢 你? | 多谢 | 感谢 | 辛苦 了? | (可以|好|行) 吗
-    | $please* $look | [about: 呢] | [only: 就行|就好|就可以|即可] 了?`,
+  please:
+    '请 | 请问 | 请教 | (麻烦|辛苦) (你|您)? | 烦请 | 劳驾 | 顺便 | 帮 (我|我们|忙)? | 给我 | (我|老板|领导)? (想 要?|要|需要)',
+  look: `(查询|查看|查|看|算|计算|统计|显示|展示|拉取|拉|调取|整理|提供|了解|问|说|报|发 给? 我|给出|汇报|瞅|瞧|[list: 列出|列])
+      (一下|下|看|查|算|说|问|瞅|瞧|一看|一眼|一份|出来)?
+    | 知道 | 告诉我 | (给 我?|发|跑|取) (一下|下) | (来|出|给我) 一份 | [draw: 画] (个|一个|出|一下|下)?`,
+  closing: `$mark | 啊 | 呀 | 吧 | 吗 | 嘛 | 哈 | 呗 | 啦 | 哦 | 么 | 来着 | 谢谢 (你|您)? | 谢 (了|啦) | 多谢 | 感谢 | thanks | thx
+    | (辛苦|麻烦|拜托) 了? | (可以|好|行) 吗
+    | $please* $look | 给我 | [about: 呢] | [only: 就行|就好|就可以|即可] 了?`,
   mark: '"," | "." | "。" | "?" | "!" | ";" | ":" | "~"',
-  link: `[about: 那 么? | 再看 看?] | [also: 同时 | [add: 再? 加上 | 再加 | 带上]] | $only
+  link: `[about: 那 么? | 然后 | 再 $please* $look] | [also: 同时 | [add: 再? 加上 | 再加 | 带上]] | $only
     | [instead: (换|改) (成|为|用)? | 切换 (到|成) | 变成 | 不对 ","? 我? (要的是|要|是)]`,
   only: '[only: 只看 | 只要 | 只算 | 仅看 | 仅 | [ofThose: 其中]]',
 
   // 上个月华东各渠道的销售额是多少. The period, the values and the groupings come in any order.
   figure: `$opener? $leads ($attribute? $measures (<space> [filter: $names] | <space> $when)* | $asked
-      | [share: 占] $whole? $measure 的? ($ratio|多少)) $tails`,
+      | [share: 占] $whole? $measure 的? ($ratio|多少) | $things 的? ($shape|$against|$sort|$topCount)
+      | $measure (中|里|里面) ","? [filter: $names] 的? ([share: 占比|比重] | [share: 占] 了? 多少 $ratio?)) $tails`,
   opener: '[versus: 对比|比较] (一下|下)? | $chart $look?',
-  leads: '($lead 的? | ($when|$grouping|$except) ("," | ":") $look?)*',
+  leads: '($lead 的? | ($when|$grouping|$except) ("," | ":") $look? | $when "," $where ",")*',
   lead: `$when | $where | $except | $grouping | $total | [current: 现在|目前|当前|现有|[latest: 最新]]
-    | [running: 累计|累积] | [allTime: $allTime] | [whole: 全? 公司]`,
+    | [running: 累计|累积] | [allTime: $allTime] | [whole: $company | [nationwide: 全国]]
+    | [whole: 所有|全部] <noun> 的? $total`,
   attribute: `[filter: <thing> $kind? <noun>?] | [group.bare: <dimension>] 的? $when? | [new: 新增|新建] 的?
     | [group.bare: [grain.day: 日] | [grain.week: 周] | [grain.month: 月] | [grain.year: 年]]`,
   measures: '$measure (($and | "," | <space> | [versus: vs|对比]) $measure | $and [measure: <metricTail>])*',
   measure: `[measure: ([average: 平均] | [distinct: 去重])?
     (<metric> [money: 金额|总额|总金额]? | $counted [count: 数|数量|个数|笔数|总数|量|总量])]`,
+  things: '[measure: [uncounted: <countedNoun>]]',
   counted: '<metric> | <countedNoun>',
   asked: `[filter: <thing>]? ($apart? $total? $has? ([measure: 多少 $counted] | [measure: $howMany $counted])
     | [measure: $counted $when? $apart? $total? (有|是)? $howMany] | [measure: <countedNoun> $total? (有|是)? 多少])`,
@@ -40,29 +47,36 @@ export const chineseQuestionRules: GrammarRules = {
   classifier: '个|笔|张|条|次|部|件|台|本|首|起|例|份|辆|场|门|项|座|支|篇|节|趟|批|道|款|种',
   anyClassifier: '$classifier | 名 | 位 | 家 | 类 | 大',
 
-  tails: '((","|的)? $tail | "(" $tail ")")*',
-  tail: `$when | $grouping | $except | $only [filter: $words] | $against | $and $compare | $order | $topCount | $shape | $apart? $total? $ask | $total
+  tails: '((","|的)? $tail | "(" $tail ")" | "?" $against)*',
+  tail: `$when | $grouping | $except | $only [filter: $words] | $against | $and $compare (的? $change)? | $order | $topCount | $shape | $apart? $total? $ask | $total
     | [group.bare: <dimension>] ([split: 分布]|$sort) | [split: 分布|拆分] | [versus: 对比|比较] (一下|下)? | [separately: 分别|分开] $look
-    | [growth: $change] 了? 多少 | 情况 | 表现 | 数据 | 报表 | 概况 | 汇总`,
-  ask: `(到底|究竟|大概|大约)? (是|为|有|达到|[remaining: 还有|还剩])? [howmuch: 多少 [money: 钱]? | 多大 | 多高] 了?
-    | [howmuch: 怎么样|怎样|咋样|如何|是怎样的|啥情况|什么情况]`,
-  apart: '[separately: 分别|各自|各] | 都',
+    | [filter: $names] 的? $apart? $total? $ask | (都|主要) (是|有|来自|集中在|分布在) (哪些|什么|哪几 $anyClassifier) [group.by: $field]
+    | [growth: $change] 了? (多少|$percent) | 情况 | 表现 | 数据 | 报表 | 概况 | 汇总`,
+  ask: `(到底|究竟|大概|大约)? $reaches?
+      [howmuch: 多少 [money: 钱|元|万 元?]? | 多大 | 多高 | [duration: 多久|多长 时间?] | $percent] 了?
+    | 是? [howmuch: (怎么样|怎样|咋样) 的? | 如何 | (啥|什么) (情况|水平)] 了?`,
+  reaches: `是 | 为 | 有 | [achieved: 达到 了?|到] | [remaining: 还有|还剩] | [achieved: [flow: 做 (了|到 了?)] | [sold: 卖了]] | [spent: (花|用) 了]
+    | [achieved: [money: [arrival: 收 (了|到 了?)]]]`,
+  percent: '[percent: 百分之 (多少|几) | (几|多少) 个点]',
+  apart: '[separately: 分别|各自|各] | [every: 都]',
   total: '[sum: 总|总共|一共|共|合计|总计|总和|加起来|加在一起|之和] | [total: 总体|整体]',
   allTime: '历史累计 | 有史以来 | 不限时间',
   shape: `[trend: 变化? (趋势|走势) 图?] | [change: 变化] | [running: 累计|累积|累加] | $and? [share: 占比|比重|份额|构成]
-    | [share: 占] ($whole? [shareOf: <metric>] | $whole)? 的? 多少? $ratio? | $chart`,
-  whole: '总 | 整体 | 全部',
+    | (在 $whole (中|里)? 的?)? [share: 占] ($whole? [shareOf: <metric>] | $whole)? 的? 多少? $ratio? | $chart`,
+  whole: '总 | 整体 | 总体 | 全部 | $company',
+  company: '(全|整个)? 公司 | (全|整个) 集团',
   ratio: '比例 | 比重 | 百分比 | 份额',
   chart: `(用|以|做成|画成|做个|来个|画个|画)? ([chart.pie: 饼图|饼状图|环形图|圆饼图] | [chart.bar: 柱状图|柱形图|柱图|长条图]
     | [chart.horizontal_bar: 条形图|横向柱状图|横向条形图] | [chart.grouped_bar: 分组柱状图|簇状柱形图]
     | [chart.stacked_bar: (堆叠|堆积) 柱状? 图] | [chart.line: 折线图|曲线图|线图|折线] | [chart.scatter: 散点图]
     | [chart.table: 表格] | [draw: 图|图表|可视化]) (的? 形式)?`,
 
-  when: '在? <period> (([listed: $and] | [versus: $than]) <period>)* (期间|里|里面|内|中|当中)?',
+  when: `在? <period> (([listed: $and] | [versus: $than]) <period>)*
+    (期间|里|里面|内|中|当中|[oneDay: 当天|那天|全天]|[oneMonth: 整月|全月])?`,
   and: '和 | 与 | 及 | 以及 | 跟 | 还有 | 、 | "&"',
   than: '比 | 对比 | 较 | vs | 比起 | (相比|相较) 于?',
   against: `($compare $other? | [versus: $than] $other | (和|跟|与|同) $other [versus: 比|相比|对比|比较] (一下|下)?)
-    (","? 的? $change 了? (还是 $change 了?)?)?`,
+    (","? (的|是|有没有)? $change 了? ((还是|是) $change 了? | 没 有?)?)?`,
   other: '[against: <period>] | $baseline',
   change:
     '增长 率? | 增速 | 增幅 | 变化 率? | 变动 | 涨幅 | 涨跌 | 增减 | 涨 | 跌 | 多 | 少 | 高 | 低 | 下降 | 上升 | 增加 | 减少 | 差',
@@ -75,11 +89,13 @@ export const chineseQuestionRules: GrammarRules = {
 
   // A <name> is a filter wherever one may stand. A <word> is in the dictionary, and needs its dimension's name, a noun,
   // 的, 只看 or 不含. A <value> may be any word or number, and needs its dimension's name.
-  where: `(在|从|来自|通过)? [filter: $names <noun>?] (里|中|内)? | [filter: $words] 的 | $only [filter: $words]
+  where: `(在|从|来自|通过)? [filter: $names <noun>?] (里|中|内|这边|那边|下面|下属|旗下)? | [filter: $words] 的 | $only [filter: $words]
     | (来自|通过) [filter: $words]`,
   names: `$labelled | <quote> <name> <quote> | <name> $kind? ($or <word> $kind?)* | <word> $kind? ($or <word> $kind?)* $or <thing> $kind?
-    | <thing> $kind? ($or <word> $kind?)+ | <thing> <noun>`,
-  words: '$labelled | <word> $kind? ($or <word> $kind?)* <noun>?',
+    | <thing> $kind? ($or <word> $kind?)+ | <thing> <noun> | $adjoining`,
+  words: '$labelled | <word> $kind? ($or <word> $kind?)* <noun>? | $adjoining',
+  // 华东华南, 北京上海和深圳.
+  adjoining: '<name> <name>+ ($or <name>)? $kind?',
   or: '$and | "/" | [or: 或|或者|或是] | [versus: vs|对比]',
   kind: '类 | 级 | 型 | 性 | 片 | 系列 | 地区 | 区域 | 大区 | 区 | 市 | 省 | 市场',
   labelled: `<dimension> (是|为|"="|":"|[not: 不是|不在])? <value> ($or <value>)*
@@ -89,9 +105,9 @@ export const chineseQuestionRules: GrammarRules = {
     (","? 的? (其他|其它|其余) 的? [others: <dimension>])?`,
 
   grouping: `[group.each: $each $field <noun>?] (下|里|中)? | 具体到 [group.each: $each? $field] | $periodic
-    | [group.each: $each $unit] [closing: 末|底] | [also: 再]? $by`,
+    | [group.each: $each $unit] [closing: 末|底] | [also: 再]? $by | 从? [group.by: $field] (维度|层面|粒度) $look?`,
   by: `[group.by: (按|按照|分|根据|依|以) $each? $field ($and? $field)*] 维度? (来|进行)?
-    ([split: 拆|拆分|拆开|细分|分组|划分|分|分开|分类] (一下|下|看)? | 汇总 (一下|下)? | $look)?`,
+    ([split: 拆|拆分|拆开|细分|分组|划分|分|分开|分类|展开|拆解] (一下|下|看)? | 汇总 (一下|下)? | $look)?`,
   each: '(各|每) 一? $anyClassifier? | 不同 的? | 逐',
   field: '<noun>? <dimension> | $unit',
   unit: '[grain.day: 天|日|日期] | [grain.week: 周|星期] | [grain.month: 月|月份] | [grain.quarter: 季度|季] | [grain.year: 年|年份|年度]',
@@ -100,21 +116,28 @@ export const chineseQuestionRules: GrammarRules = {
 
   // 销售额前五的门店, 哪个门店订单最多.
   ranking: `$leads [filter: <thing>]? ($most | $measure $topCount | (按|按照) [by: $measure] (排名|排序|排)? $topCount) 的? 是?
-      ($subject | $which) $whichOnes?
-    | $leads $which 的? $leads ($most | $measure $topCount) 的?
+      ($subject | $which) $whichOnes? (","? $when | "," $apart? $ask)?
+    | $leads [filter: <thing>]? $measure $top 的 [group.bare: $field] 前 $count $whichOnes?
+    | $leads $which 的? $leads [filter: <thing>]? ($most | $measure ($topCount|$higher)) 的? (","? $when | "," $apart? $ask)?
+    | $leads [filter: <thing>]? $measure ","? ($which | [which: 哪 一? $anyClassifier]) 的? $top
     | $leads $topCount 的? $subject 的? [ranksItself:] $measure
     | $leads (按|按照) [by: $measure] (给|对) $subject $order`,
-  most: '($measure $top | [measure: <countedNoun>] ([top.desc: 最多]|[top.asc: 最少])) (的? 前 $count)?',
+  most: '($measure $top | [measure: [mostOf: <countedNoun>]] ([top.desc: 最多]|[top.asc: 最少])) (的? 前 $count)?',
   subject: '[filter: <name>]? $count? [group.bare: $field]',
   which: `[group.which: [which: 哪 一? $anyClassifier? | 哪 $count | 什么 | [plural: 哪些|哪几 $anyClassifier?]] $field]`,
   whichOnes: '","? 分别? (是|有) (什么|啥|谁|哪 一? $anyClassifier?|哪些|哪几 $anyClassifier?)',
   top: '[top.desc: 最高|最多|最大] | [top.asc: 最低|最少|最小] | [top.desc.judged: 最好|最佳] | [top.asc.judged: 最差]',
-  topCount: `(排名|排行|排)? 在? (([top.desc: 前|top] | [top.asc: 后|倒数 前?|bottom]) $count
+  higher: '更? ([top.desc: 高|多] | [top.asc: 低|少])',
+  topCount: `(排名|排行|排|取)? 在? (([top.desc: 前|top] | [top.asc: 后|倒数 前?|bottom]) $count
     | [top.desc.one: 第一 名?|第1名] | [top.asc.one: 倒数第一 名?|垫底|最后一名])`,
   count: '[limit: <number>] $anyClassifier?',
   order: '((按|按照) [by: $measure])? ((按|按照)? $direction $sort? | $sort $direction?)',
   sort: '[sort: 排序|排名|排行|排行榜|排列|排|榜单|排个序|排个名] (一下|下)?',
-  direction: `[direction.desc: 降序|倒序|(从|由) (高到低|大到小|多到少)] | [direction.asc: 升序|(从|由) (低到高|小到大|少到多)]`,
+  direction: `[direction.desc: 降序|倒序|(从|由)? (高到低|大到小|多到少)] | [direction.asc: 升序|(从|由)? (低到高|小到大|少到多)]`,
+
+  // 华东和华南哪个销售额高, which shows both.
+  contest: `$leads ([versus: 哪 $anyClassifier | 谁] 的? $leads $measure | $measure ","? $leads [versus: 哪 $anyClassifier | 谁])
+    更? (高|多|低|少)`,
 
   // 销售额超过30万的城市.
   passing: '$leads $measure $condition 的 $subject $whichOnes? | $leads 有? $which 的? $leads $measure $condition',
@@ -125,7 +148,7 @@ export const chineseQuestionRules: GrammarRules = {
     | [threshold.between: (在|介于)? <number> (到|至|和|"~"|"-") <number> 之间]) $classifier?`,
 
   // Follow-ups: 那华南呢, 按月看, 只看前三.
-  edit: `$leads ([about: 还有]? [filter: <topic>] | [group.bare: $field] | $top | $which $top | [which: 哪个] $top | $condition
+  edit: `$leads ([about: 还有]? [filter: <topic>] | [group.bare: $field] | $top (的 $count)? | $which $top | [which: 哪个] $top | $condition
     | [versus: vs|对比] [filter: <word>] | (和|跟|与) [filter: <word>] [versus: 比|相比|对比|比较])? $tails 的?`,
 
   hint: '[by: 按|分|各|每|哪|前|$top] | $periodic | [group.each: 每 $unit]',

@@ -71,12 +71,16 @@ export type QuestionCue =
       | 'send'
       | 'via'
       | 'whole'
+      | 'nationwide'
+      | 'every'
+      | 'oneDay'
+      | 'oneMonth'
       | 'current'
       | 'closing'
     )
   // What it takes the metric to be.
   | ('sum' | 'average' | 'count' | 'distinct' | 'people' | 'money' | 'sold' | 'new' | 'latest' | 'flow' | 'arrival')
-  | ('remaining' | 'units' | 'ranksItself');
+  | ('remaining' | 'units' | 'ranksItself' | 'achieved' | 'spent' | 'duration' | 'percent');
 
 type ClauseContent =
   | GroupingClause

@@ -73,6 +73,13 @@ export function editQuery(
   );
 
   const compare = timing.compare ?? base.compare;
+  assertMatch(
+    !questionHasClause(request, 'percent') ||
+      compare ||
+      questionHasClause(request, 'share') ||
+      mainMetric.format === 'percent',
+    'It does not say what the percentage is of.',
+  );
   checkAllWordsApplied(request, groups, { ...base, metrics, compare: timing.compare });
   checkInheritedParts(request, base, groups);
   const by = groups.fields.filter((field) => field !== 'time');
@@ -107,6 +114,10 @@ function editOrder(
     assertMatch(!ranking.judged || isHigherBetter(mainMetric), 'The best may be the highest or the lowest.');
     assertMatch((sort?.by ?? mainMetric.name) === mainMetric.name, 'It ranks by one thing and sorts by another.');
     assertMatch((sort?.direction ?? ranking.direction) === ranking.direction, 'It ranks one way and sorts the other.');
+    assertMatch(
+      request.metrics.length > 0 || metrics.length === 1 || metrics.includes(base.order?.by ?? ''),
+      'It does not say which metric to rank by.',
+    );
     const per = ranking.named ? ranking.per : (base.limitPer ?? []);
     assertMatch(fields.length === per.length + 1, 'It does not say which grouping to rank.');
     const limit = ranking.named ? ranking.count : (ranking.count ?? base.limit ?? 1);

@@ -81,6 +81,15 @@ function buildCandidates(derivation: Derivation, context: InterpretContext): Que
     tokens,
   });
   if (!previous) return [candidate(emptyMetricQuery)];
+  // After the East's revenue last month, 全国销售额 may be last month's too.
+  assertMatch(
+    !questionHasClause(request, 'whole') ||
+      !previous.period ||
+      request.followUpKind ||
+      request.allTime ||
+      namesPeriod(request),
+    'It may be a follow-up or a new question.',
+  );
   if (
     onlyMetrics &&
     !request.followUpKind &&

@@ -4,7 +4,7 @@ import type { ValueLookup } from '../../../catalog/value-lookup.js';
 import type { Dimension, NamedDefinition, SemanticModel } from '../../../semantic/model.js';
 import { phraseKey } from '../../../text/atoms.js';
 import { isGrammarWord } from '../grammar/grammars.js';
-import { inflections, metricForms } from './metric-forms.js';
+import { inflections, metricForms, shortMetricNames } from './metric-forms.js';
 import { buildPhraseIndex, type PhraseIndex } from './phrase-index.js';
 import type { TokenMeaning } from './token.js';
 
@@ -93,7 +93,9 @@ function buildNameIndex(model: SemanticModel): PhraseIndex<TokenMeaning> {
     ...model.dimensions.flatMap((dimension) => dimension.names.map((word) => dimensionPhrase(word, dimension))),
   ];
   const derived = [
-    ...model.metrics.flatMap((metric) => allNames(metric).flatMap((word) => metricForms(word, metric))),
+    ...model.metrics.flatMap((metric) =>
+      [...allNames(metric), ...shortMetricNames(metric, model.metrics)].flatMap((word) => metricForms(word, metric)),
+    ),
     ...model.dimensions.flatMap((dimension) =>
       allNames(dimension)
         .flatMap((word) => [...inflections(word), ...(shortDimensionNames.get(word) ?? [])])
@@ -161,7 +163,8 @@ function nameDimensionNouns(model: SemanticModel): LexiconEntry[] {
         'title',
         '名称',
         '姓名',
-        `${pluralize.singular(table.toLowerCase())}_name`,
+        // A warehouse's table has a prefix: dim_store.
+        `${pluralize.singular(table.toLowerCase().replace(/^(dim|t|tb|tbl)_/, ''))}_name`,
         `${table}名称`,
       ].includes(sql.toLowerCase()),
     )
@@ -190,7 +193,10 @@ function shortForms(stored: readonly string[], dimension: Dimension): [string, s
   const forms = stored.flatMap((value): [string, string][] => {
     const kind = kinds.find((word) => value.endsWith(word) && value.length >= word.length + 2);
     if (kind) return [[value.slice(0, -kind.length), value]];
-    const short = /^(\p{Script=Han}{2,3}?)(?:省|市|大区|地区|区域|区|自治区|店)$/u.exec(value)?.[1];
+    const short =
+      /^(\p{Script=Han}{2,3}?)(?:省|市|[大地片战]?区|区域|(?:壮族|回族|维吾尔)?自治区|特别行政区|店|分公司|分行|办事处)$/u.exec(
+        value,
+      )?.[1];
     return short ? [[short, value]] : [];
   });
   // 上海 cannot stand for 上海店 if 上海二店 also exists. After sorting, values with the same prefix are adjacent.

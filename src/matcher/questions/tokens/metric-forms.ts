@@ -7,6 +7,20 @@ import type { TokenMeaning } from './token.js';
 const combine = (...parts: string[]): string[] =>
   parts.reduce((heads, part) => heads.flatMap((head) => part.split('|').map((tail) => head + tail)), ['']);
 
+// What people leave out of a name with no change of meaning: 目标完成率, 平均配送时长, 实付金额（元）.
+const impliedPrefix = /^目标(?=(完成|达成)率$)|^平均(?=.*(时长|评分|单价)$)/;
+const dropUnit = (name: string): string => name.replace(/ ?[(（](万?元|个|件|笔|人|次|分钟|小时|天|%)[)）]$/, '');
+
+/** A metric's names without their implied words, unless what is left also ends another metric's name. */
+export function shortMetricNames(metric: Metric, all: readonly Metric[]): string[] {
+  const others = all.filter((other) => other !== metric).flatMap(({ names }) => names.map(dropUnit));
+  return metric.names
+    .map((name) => dropUnit(name).replace(impliedPrefix, ''))
+    .filter(
+      (short) => short.length > 1 && !metric.names.includes(short) && !others.some((name) => name.endsWith(short)),
+    );
+}
+
 /** The other ways in which people say one name of a metric. */
 export function metricForms(word: string, metric: Metric): (readonly [string, TokenMeaning])[] {
   const forms = /\p{Script=Han}/u.test(word) ? chineseForms(word, metric) : englishForms(word, metric);
@@ -72,7 +86,8 @@ function chineseForms(word: string, metric: Metric): MetricForms {
     return {
       metric: [
         word,
-        ...(unit ? combine(howMany, unit) : []),
+        ...(unit ? combine('|有', howMany, unit) : []),
+        ...(unit === '单' || things === '订单' ? combine('|有|做了|接了|出了|来了', howMany, '单') : []),
         ...(added
           ? combine(added.endsWith('注册') ? '注册|新注册' : added, '|了', howMany, '|个|名|位|家|笔', objects)
           : []),
@@ -98,6 +113,7 @@ function chineseForms(word: string, metric: Metric): MetricForms {
     metric: [
       ...combine(stem, metric.nature === 'sum' ? '额|金额|总额|总金额|多少钱|了多少' : '额|金额'),
       ...combine(verbs, '了多少钱'),
+      ...(metric.nature === 'sum' && /^.款$/.test(stem) ? [stem.replace('款', '了多少款')] : []),
     ],
   };
 }

@@ -22,6 +22,9 @@ export const maxDirectQuestionLength = 300;
 const grainOverGrain = /\b(day|week|month|quarter|year)[ -](?:over|on)[ -]\1\b/gi;
 const mask = (words: string): string => '§'.repeat(words.length);
 
+const maskToken = (text: string, { from, to }: QuestionToken): string =>
+  text.slice(0, from) + mask(text.slice(from, to)) + text.slice(to);
+
 /** Everything in a text that could fill a slot of the grammar, and the phrases about time that were not understood. */
 export function tokenizeQuestion(
   text: string,
@@ -57,8 +60,12 @@ export function tokenizeQuestion(
           dimension === value.dimension && from >= value.to && !text.slice(value.to, from).trim(),
       ),
     )
-    .reduce((rest, { from, to }) => rest.slice(0, from) + mask(text.slice(from, to)) + rest.slice(to), text);
-  const { periods, unresolved } = findPeriods(masked.replace(grainOverGrain, mask), calendar, previous?.period);
+    .reduce(maskToken, text);
+  const { periods, unresolved } = findPeriodsBeside(
+    [...names, ...values],
+    masked.replace(grainOverGrain, mask),
+    (rest) => findPeriods(rest, calendar, previous?.period),
+  );
   const dated = [...periods, ...findClosingPeriods(unresolved, calendar)].map(
     ({ from, to, period, relative, closing }: ClosingPeriod) =>
       token(from, to, { kind: 'period', period, relative, closing }),
@@ -79,6 +86,26 @@ export function tokenizeQuestion(
     }));
   const all = [...others, ...classified];
   return { text, atoms, unresolved, tokens: all.filter((inner) => !all.some((outer) => outranks(outer, inner, text))) };
+}
+
+/** A period must not take the start of a name if what is left means nothing: 11月30+逾期率 is not about November 30. */
+function findPeriodsBeside(
+  known: readonly QuestionToken[],
+  text: string,
+  find: (text: string) => ReturnType<typeof findPeriods>,
+): ReturnType<typeof findPeriods> {
+  const found = find(text);
+  const cut = filterByKind(known, 'metric', 'value').filter((name) =>
+    [...found.periods, ...found.unresolved].some(
+      ({ from, to }) =>
+        from < name.from &&
+        name.from < to &&
+        to < name.to &&
+        !known.some((next) => next.from === to) &&
+        !isGrammarWord(text.slice(to, name.to)),
+    ),
+  );
+  return cut.length > 0 ? find(cut.reduce(maskToken, text)) : found;
 }
 
 /** Values that differ only in case or accents are one value to the asker. */
@@ -143,8 +170,13 @@ function isWrittenAsName({ text: written, from, to, values, dimension }: ValueTo
 function outranks(outer: QuestionToken, inner: QuestionToken, text: string): boolean {
   if (outer.from > inner.from || outer.to < inner.to || isSameSpan(outer, inner)) return false;
   if (outer.kind === 'value' && (outer.class === 'word' || outer.class === 'value')) return 'shortened' in inner;
-  // 各菜品销量 splits by 菜品, although 菜品销量 is a name of 销量.
-  if (outer.kind === 'metric' && inner.kind === 'dimension') return !/[各每]个?$/.test(text.slice(0, inner.from));
+  // 各菜品销量 and 菜品销量前十 split by 菜品, although 菜品销量 is a name of 销量.
+  if (outer.kind === 'metric' && inner.kind === 'dimension') {
+    const after = text.slice(outer.to);
+    const ranks =
+      /^的? ?(排[名行])?(前|top)/i.test(after) || (/^的?排[名行]/.test(after) && !/[各每按分哪]/.test(text));
+    return !ranks && !/[各每]个?$/.test(text.slice(0, inner.from));
+  }
   const meant = (token: QuestionToken): unknown =>
     ('metric' in token && token.metric) || (token.kind === 'dimension' && token.dimension);
   return !meant(outer) || meant(outer) !== meant(inner);
