@@ -49,12 +49,20 @@ interface DataEndServices {
 const keptDaysSchema = z.object({
   /** The last reading that succeeded, and the day on which it was made. */
   read: z.object({ on: z.string(), days: z.array(dailyRowsSchema) }).optional(),
-  tried: z.object({ on: z.string(), at: z.number(), tookMs: z.number(), failed: z.boolean() }),
+  tried: z.object({
+    on: z.string(),
+    at: z.number(),
+    tookMs: z.number(),
+    failed: z.boolean(),
+    /** It ran out of the time that a question may take, so the background tries it with more. */
+    needsLonger: z.boolean().optional(),
+  }),
 });
 
 type KeptDays = z.infer<typeof keptDaysSchema>;
 
 const minuteMs = 60_000;
+const backgroundTimeoutMs = minuteMs;
 
 export function createDataEnds({ access: allRows, datasource, store, now, log }: DataEndServices): DataEnds {
   const kept = new Map<string, KeptDays>();
@@ -81,15 +89,22 @@ export function createDataEnds({ access: allRows, datasource, store, now, log }:
     return keys.get(id);
   }
 
-  async function read(key: string, time: TimeColumn, request: DataEndRequest, signal?: AbortSignal): Promise<void> {
+  async function read(
+    key: string,
+    time: TimeColumn,
+    request: DataEndRequest,
+    signal?: AbortSignal,
+    timeoutMs?: number,
+  ): Promise<void> {
     const { access = allRows, calendar } = request;
-    const before = kept.get(key)?.read;
     const at = now();
-    const days = await readLatestDays(time, before?.days ?? [], compileContext(request), (sql) =>
-      datasource.runUncached(access.guard(sql, originOf(request)), { maxRows: maxDaysRead, signal }),
+    let needsLonger = false;
+    const days = await readLatestDays(time, kept.get(key)?.read?.days ?? [], compileContext(request), (sql) =>
+      datasource.runUncached(access.guard(sql, originOf(request)), { maxRows: maxDaysRead, signal, timeoutMs }),
     ).catch((error: unknown) => {
       if (signal?.aborted) return undefined;
       if (!(error instanceof Problem)) throw error;
+      needsLonger = error.code === 'query_timeout' && timeoutMs === undefined;
       // Only the code, because an engine's message can quote a value.
       if (!kept.get(key)?.tried.failed)
         log.warn({ table: time.table, code: error.code }, "The end of a table's data could not be read");
@@ -97,8 +112,8 @@ export function createDataEnds({ access: allRows, datasource, store, now, log }:
     });
     if (signal?.aborted) return;
     const after = {
-      read: days ? { on: calendar.today, days } : before,
-      tried: { on: calendar.today, at, tookMs: now() - at, failed: !days },
+      read: days ? { on: calendar.today, days } : kept.get(key)?.read,
+      tried: { on: calendar.today, at, tookMs: now() - at, failed: !days, needsLonger },
     };
     kept.set(key, after);
     await store.set(key, after, monthMs);
@@ -147,9 +162,14 @@ export function createDataEnds({ access: allRows, datasource, store, now, log }:
       return peek(time, request);
     },
     async refresh(calendar, signal) {
-      for (const metric of allRows.model.metrics)
-        if (metric.kind === 'table' && metric.time && !signal.aborted)
-          await update(metric.time, { calendar }, 1, signal);
+      const times = allRows.model.metrics.flatMap((metric) => (metric.kind === 'table' && metric.time) || []);
+      for (const time of times) if (!signal.aborted) await update(time, { calendar }, 1, signal);
+      // These readings are not `pending`, so no question waits for them.
+      for (const time of times) {
+        const key = keyOf(time, { calendar });
+        if (key && kept.get(key)?.tried.needsLonger && !signal.aborted)
+          await read(key, time, { calendar }, signal, backgroundTimeoutMs);
+      }
     },
   };
 }

@@ -1,3 +1,4 @@
+import { Problem } from '../../base/problem.js';
 import type { CompileContext } from '../../semantic/compiler/compile.js';
 import {
   buildDailyRowsSql,
@@ -34,12 +35,21 @@ export async function readLatestDays(
     const latest = await readFrom(overlap.day);
     if (latest[0]?.day === overlap.day) return trim([...known.slice(0, -2), ...latest]);
   }
-  const recent = await readFrom(addDays(context.calendar.today, -habitDays));
-  if (recent.length >= 2 * minHabitDays) return recent;
-  const lastDay = recent.at(-1)?.day ?? readLatestDay(time, await read(buildLatestTimeSql(time, context)), context);
-  if (!lastDay) return [];
-  const days = recent.length > 0 ? recent : await readFrom(addDays(lastDay, -habitDays));
-  return days.length >= 2 * minHabitDays ? days : trim(await readFrom(addDays(lastDay, -sparseHabitDays)));
+  const findLastDay = async (): Promise<string | undefined> =>
+    readLatestDay(time, await read(buildLatestTimeSql(time, context)), context);
+  try {
+    const recent = await readFrom(addDays(context.calendar.today, -habitDays));
+    if (recent.length >= 2 * minHabitDays) return recent;
+    const lastDay = recent.at(-1)?.day ?? (await findLastDay());
+    if (!lastDay) return [];
+    const days = recent.length > 0 ? recent : await readFrom(addDays(lastDay, -habitDays));
+    return days.length >= 2 * minHabitDays ? days : trim(await readFrom(addDays(lastDay, -sparseHabitDays)));
+  } catch (error) {
+    if (!(error instanceof Problem && error.code === 'query_timeout')) throw error;
+    // Grouping rows by day costs far more than scanning them, so one week may still be read in time.
+    const lastDay = await findLastDay();
+    return lastDay ? readFrom(addDays(lastDay, -minHabitDays)) : [];
+  }
 }
 
 /** Only the date of the last row matters, and a plan has rows for years to come. */
