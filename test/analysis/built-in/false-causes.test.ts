@@ -154,6 +154,24 @@ it('splits a ratio by a dimension that only its numerator has', async () => {
   );
 });
 
+it('splits a ratio by a reason that is kept on the order itself', async () => {
+  const { why } = await shop((order) => {
+    const label = ['late', 'broken', 'unwanted'][order.place] ?? (inNovember(order) && order.place < 6 && 'late');
+    return label ? { label, reason: 'any' } : {};
+  });
+  expect((await why('refund_rate')).causes).toMatchObject([
+    { dimension: 'label', value: 'late', contribution: '0.12' },
+  ]);
+});
+
+it('does not drill into the rows with no value, where most rows have none', async () => {
+  const { why } = await shop((order) => {
+    if (order.place < 2) return { label: 'late' };
+    return order.place < 12 || (order.channel === 'B' && inNovember(order)) ? {} : undefined;
+  });
+  expect(named(await why('gmv'))).toEqual(['B']);
+});
+
 it('drills from a member into a dimension of the numerator, or the other way', async () => {
   const { why } = await shop((order) => {
     if (order.place < 3) return { reason: ['late', 'broken', 'unwanted'][order.place] };

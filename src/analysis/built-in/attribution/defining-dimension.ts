@@ -7,6 +7,16 @@ const fullRateTolerance = 0.2;
 /** The most members, and the largest part of the denominator, that can stand for "the rows that are counted". */
 const maxCounted = { members: 3, share: 0.2 };
 
+/** Whether only the rows that the numerator counts have a value, and they differ in it, like an order's refund reason. */
+export function describesNumerator(slices: readonly MemberSlice[]): boolean {
+  const [counted, others] = [slices.filter(isCounted), slices.filter((slice) => !isCounted(slice))];
+  return counted.length > 1 && others.length > 0 && others.every(({ value }) => !value);
+}
+
+function isCounted({ amounts }: MemberSlice): boolean {
+  return amounts.some(({ numerator }) => !numerator.isZero());
+}
+
 /**
  * Whether the dimension only says which rows a ratio's numerator counts, as the status "refunded" does for the refund
  * rate. Naming such a member would repeat the question.
@@ -19,7 +29,7 @@ export function definesRatio(slices: readonly MemberSlice[]): boolean {
   ): number => sum(members.flatMap(({ amounts }) => sides.map((side) => amounts[side][part].toNumber())));
   const rate = (members: readonly MemberSlice[], sides?: readonly (0 | 1)[]): number =>
     total(members, 'numerator', sides) / total(members, 'denominator', sides);
-  const counted = slices.filter(({ amounts }) => amounts.some(({ numerator }) => !numerator.isZero()));
+  const counted = slices.filter(isCounted);
   const share = total(counted, 'denominator') / total(slices, 'denominator');
   if (counted.length === 0 || !(share < 1)) return false;
 

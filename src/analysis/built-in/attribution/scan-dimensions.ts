@@ -6,7 +6,7 @@ import type { AnalysisSource } from '../analysis-source.js';
 import { sum } from '../distribution.js';
 import type { DimensionSkipReason } from '../insight.js';
 import { type AttributionPlan, periodLengthInDays, type SidePair, withPlanFilter } from './attribution-plan.js';
-import { definesRatio } from './defining-dimension.js';
+import { definesRatio, describesNumerator } from './defining-dimension.js';
 import { findOutlierMembers, largestExcess, type OutlierMember, type OutlierThreshold } from './find-outliers.js';
 import { type MemberSeries, type QuantitySeries, sumMembers } from './member-series.js';
 import {
@@ -79,14 +79,7 @@ export async function scanDimensions(
   const tried = await Promise.all(
     plan.dimensions.map(async (dimension) => {
       try {
-        const [read, whole] = await Promise.all([readSlices(plan, source, dimension), options.whole]);
-        const isNumeratorOnly = plan.numeratorOnly.includes(dimension);
-        const slices = isNumeratorOnly ? read.map((slice) => withSharedDenominator(slice, whole.slice)) : read;
-        if (hasWithheldMembers(plan, slices, whole.slice, source)) return 'unavailable';
-        if (sidesShareNoMembers(read)) return 'tied';
-        if (!plan.request.by?.length && plan.measure.denominator && !isNumeratorOnly && definesRatio(slices))
-          return 'defines_metric';
-        return await analyzeDimension(plan, dimension, slices, whole, source, options);
+        return await scanDimension(plan, dimension, options, source);
       } catch (error) {
         const why = error instanceof Problem && skipReasonByProblem[error.code];
         if (why) return why;
@@ -101,6 +94,25 @@ export async function scanDimensions(
       return typeof why === 'string' ? [{ dimension, why }] : [];
     }),
   };
+}
+
+async function scanDimension(
+  plan: AttributionPlan,
+  dimension: string,
+  options: DimensionScanOptions,
+  source: AnalysisSource,
+): Promise<DimensionBreakdown | DimensionSkipReason> {
+  const [read, whole] = await Promise.all([readSlices(plan, source, dimension), options.whole]);
+  const isNumeratorOnly = plan.numeratorOnly.includes(dimension);
+  const slices = isNumeratorOnly ? read.map((slice) => withSharedDenominator(slice, whole.slice)) : read;
+  if (hasWithheldMembers(plan, slices, whole.slice, source)) return 'unavailable';
+  if (sidesShareNoMembers(read)) return 'tied';
+  if (plan.measure.denominator && !isNumeratorOnly && definesRatio(slices)) {
+    if (describesNumerator(slices) && options.above?.effect !== 'mix')
+      return scanDimension({ ...plan, numeratorOnly: [...plan.numeratorOnly, dimension] }, dimension, options, source);
+    if (!plan.request.by?.length) return 'defines_metric';
+  }
+  return analyzeDimension(plan, dimension, slices, whole, source, options);
 }
 
 async function analyzeDimension(

@@ -1,7 +1,9 @@
 import type { MetricFilter } from '../../../semantic/metric-query.js';
 import type { AnalysisSource } from '../analysis-source.js';
+import { sum } from '../distribution.js';
 import { type AttributionPlan, withPlanFilter } from './attribution-plan.js';
 import { type AttributionBaseline, computeContribution, computeTotalChange } from './contributions.js';
+import { type MemberSlice, ownAmounts } from './read-slices.js';
 import { type BucketedSlice, type DimensionBreakdown, type DimensionScan, scanDimensions } from './scan-dimensions.js';
 
 /**
@@ -35,11 +37,8 @@ export async function searchCauses(
   const misleading = skipped.filter(({ why }) => why === 'relabels' || why === 'defines_metric');
   const dimensions = plan.dimensions.filter((name) => !misleading.some(({ dimension }) => dimension === name));
   const drill = async (split: DimensionBreakdown, chance: number): Promise<DimensionBreakdown | undefined> => {
-    const [best] = rankSplits(
-      await scanWithinCause({ ...plan, dimensions }, split, chance, source),
-      direction,
-      baseline,
-    );
+    const within = await scanWithinCause({ ...plan, dimensions }, split, chance, source);
+    const [best] = rankSplits(within.map(withoutUsualBlank), direction, baseline);
     return best?.causes[0] && { ...best, causes: [best.causes[0]] };
   };
   const [first] = splits;
@@ -83,6 +82,16 @@ function rankSplits(
       ...(nearMiss && follows(nearMiss) && { nearMiss }),
     }))
     .sort((a, b) => strength(b) - strength(a) || shown(b) - shown(a));
+}
+
+/** Where most rows never had a value, "those with no value" does not narrow a cause down. */
+function withoutUsualBlank(split: DimensionBreakdown): DimensionBreakdown {
+  const size = (slice: MemberSlice): number => {
+    const [{ numerator, denominator }] = ownAmounts(slice);
+    return Math.abs((denominator.isZero() ? numerator : denominator).toNumber());
+  };
+  const half = sum(split.slices.map(size)) / 2;
+  return { ...split, causes: split.causes.filter(({ slice }) => slice.value || size(slice) <= half) };
 }
 
 async function scanWithinCause(
