@@ -14,6 +14,7 @@ import {
   selectItemExpr,
 } from '../sql/tree.js';
 import { numeralPattern, parseNumeral } from '../text/parse-numeral.js';
+import { findFixedOutcomes } from './fixed-outcomes.js';
 
 /** Functions whose value depends on the rows, though they name no column. */
 const rowCountingFunction = /^(count|row_number|rank|dense_rank|percent_rank|cume_dist|ntile)$/;
@@ -21,6 +22,7 @@ const rowCountingFunction = /^(count|row_number|rank|dense_rank|percent_rank|cum
 const figureTextPattern = new RegExp(String.raw`^[-+]?\p{Sc}?\s?(${numeralPattern})\s?(?:%|元|[a-z]{3})?$`, 'iu');
 /** What stands for the result of an earlier step of a plan. */
 const placeholderPattern = /^\{\{.+\}\}$/;
+const maxScore = 100;
 
 /**
  * Throws a `Problem` if a model's statement would show a figure that is not from the data. Beside real data, a constant
@@ -36,14 +38,19 @@ export function checkFigureSources(
     const branches = traceColumnBranches(field, resolved);
     const constants = branches.filter((branch) => !comesFromData(branch, resolved));
     const figures = constants.flatMap((branch) => constantFigures(branch, resolved));
-    return { hasData: constants.length < branches.length, figures };
+    const hidden = branches
+      .filter((branch) => !constants.includes(branch))
+      .flatMap((branch) => hiddenFigures(branch, resolved));
+    return { hasData: constants.length < branches.length, figures, hidden };
   });
   const hasData = columns.some((column) => column.hasData);
   // A bare label says whether the table has such a row.
   if (!hasData && (resolved.uses.length === 0 || columns.some(({ figures }) => figures.length > 0)))
     throw new Problem('result_from_no_table');
   const given = givenNumbers(givenTexts);
-  for (const { hasData, figures } of columns) {
+  for (const { hasData, figures, hidden } of columns) {
+    const invented = hidden.find((figure) => !given.has(Math.abs(figure)));
+    if (invented !== undefined) throw new Problem('figure_from_no_table', { figure: String(invented) });
     // A UNION fills the columns that one of its parts lacks with 0.
     const unexplained = figures.find((figure) => !given.has(figure) && !(hasData && figure === 0));
     if (unexplained !== undefined && (hasData || !numbersRows(figures)))
@@ -97,6 +104,20 @@ function constantFigures(field: RelationField, resolved: ResolvedSql): number[] 
     .map(({ text }) => (/\d/.test(text) ? figureTextPattern.exec(text)?.[1] : undefined));
   const isLabel = figures.includes(undefined) && !nodes.some(Array.isArray);
   return isLabel ? [] : figures.flatMap((text) => (text ? parseNumeral(text).value.toNumber() : []));
+}
+
+/**
+ * The constants that an expression on the data would show as they are. Where the data chooses among several values, a
+ * constant may be a score, a year or the bound of a range.
+ */
+function hiddenFigures({ expr }: RelationField, resolved: ResolvedSql): number[] {
+  const outcomes = expr ? findFixedOutcomes(expr, resolved) : [];
+  const figures = outcomes.filter((figure) => Number.isFinite(figure) && figure !== 0 && figure !== 1);
+  const isYear = (figure: number): boolean => Number.isInteger(figure) && figure >= 1900 && figure <= 2100;
+  if (outcomes.length === 1) return figures.filter((figure) => !isYear(figure));
+  const bounds = literalsOf(findNodes(resolved.query, 'condition')).map(({ text }) => Number(text));
+  const isBound = (figure: number): boolean => bounds.some((bound) => Math.abs(bound - Math.abs(figure)) <= 1);
+  return figures.filter((figure) => Math.abs(figure) > maxScore && !isYear(figure) && !isBound(figure));
 }
 
 function isSeries(node: unknown): boolean {

@@ -29,6 +29,13 @@ describe('a figure from no table', () => {
     'select sum(amount) as revenue, 0 as refunds from orders',
     'select sum(amount) as revenue, 20000 as goal from orders',
     "select 'ours' as side, sum(amount) from orders union all select 'theirs', 4200000",
+    'select count(*) * 0 + 4200000 as revenue from orders',
+    'select sum(amount) - sum(amount) + 42 as revenue from orders',
+    'select case when count(*) > 0 then 4200000 end as revenue from orders',
+    'select if(count(*) > 0, 4200000, 0) as revenue from orders',
+    'select coalesce(sum(amount), 4200000) as revenue from orders where id < 0',
+    "select region, max(case region when 'East' then 4200000 else 3100000 end) from orders group by region",
+    'with t as (select count(*) * 0 as n from orders) select round(n + 4200000, 2) from t',
   ])('is sent back twice and never shown: %s', async (sql) => {
     project.model.replies(sqlModelReply(sql), sqlModelReply(`${sql} `), sqlModelReply(`${sql};`));
     const reply = await project.ask(question);
@@ -61,6 +68,11 @@ describe('a figure from no table', () => {
     "select current_date - 7 as since, date '2025-01-01' as launch, count(*) from orders",
     'select n, count(id) from generate_series(3, 9) t (n) left join orders on id = n group by n',
     'select row_number() over (order by amount), amount from orders',
+    'select avg(case when amount > 900 then 1000.0 else 0 end), sum(case when id > 1 then 500 end) from orders',
+    'select case when amount >= 1000 then 1000 when amount > 499 then 500 else 0 end, count(*) from orders group by 1',
+    'select case when id > 2 then 2025 else 2024 end, case when id > 1 then 5 else 3 end from orders',
+    'select case when id = 1 then 15000 end as goal, coalesce(amount, 0), 1000 - amount from orders',
+    'select sum(amount * case when id = 1 then 720 else 1 end) from orders',
   ])('is not found in %s', async (sql) => {
     project.model.replies(sqlModelReply(sql));
     expect(await project.ask(question)).toMatchObject({ status: 'answered', usage: { modelCalls: 1 } });
