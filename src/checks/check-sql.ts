@@ -8,6 +8,7 @@ import { resolveSelectBlocks } from './sql-analysis/select-blocks.js';
 import { checkCutRows } from './time/check-cut-rows.js';
 import { checkSqlPeriods, type PeriodCheckContext } from './time/check-periods.js';
 import { checkTimeStorage } from './time/check-time-storage.js';
+import { checkTimeText } from './time/check-time-text.js';
 import { checkDateNumberComparison } from './time/date-number-comparison.js';
 import { checkUngroupedColumns } from './ungrouped-columns.js';
 import { checkSqlValues, type ValueCheckContext } from './values/check-sql-values.js';
@@ -29,7 +30,9 @@ export async function checkSql(sql: string, context: SqlCheckContext): Promise<C
       checkDateNumberComparison(block, model);
     if (fatalError) throw new Problem(fatalError);
   }
-  const misread = blocks[0] && (await checkTimeStorage(blocks[0].statement, context));
+  const statement = blocks[0]?.statement;
+  const misread =
+    statement && ((await checkTimeStorage(statement, context)) ?? (await checkTimeText(statement, context)));
   if (misread) throw new Problem(misread);
   const findings = [
     ...checkFanOut(blocks, parsed, model),

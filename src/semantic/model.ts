@@ -82,6 +82,8 @@ export interface NamedDefinition {
   readonly description?: string;
   /** Every column that its own SQL and filter read, or its parts' for a formula. Join keys and time columns are not listed. */
   readonly reads: readonly ColumnRef[];
+  /** The column or function whose times are text, and which its SQL would compute on as digits. It cannot be queried. */
+  readonly timeUsedAsNumber?: string;
 }
 
 /** `distinct` counts different values, and `extreme` is a minimum or a maximum. */

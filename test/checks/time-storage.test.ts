@@ -6,6 +6,8 @@ import { type TestDatabase, testEngines } from '../support/databases.js';
 
 const sql = `
   CREATE TABLE events (ms BIGINT, secs BIGINT, dt INT, ym INT, mon VARCHAR(7), dated DATE, loose_ms BIGINT, never DATE, n INT);
+  CREATE TABLE calls (began VARCHAR(19), ended VARCHAR(19), fee VARCHAR(9), cost VARCHAR(9));
+  INSERT INTO calls VALUES ('2026-11-01 08:00:00', '2026-11-01 09:30:00', '12.5', '2');
   INSERT INTO events VALUES (1793491200000, 1793491200, 20261101, 202611, '2026-11', '2026-11-02', 1793491200000, NULL, 3);`;
 const model = `metrics:\n${['ms', 'secs', 'dt', 'ym', 'mon', 'dated'].map((name) => `  by_${name}: { table: events, sql: count(*), time: ${name} }`).join('\n')}`;
 
@@ -62,6 +64,31 @@ describe.each(testEngines.filter(({ missing }) => !missing))('stored times in SQ
     where(`dt / 100 >= ym AND dt >= 20261101 AND ym = 202611 AND mon = ${month}`),
   ])('accepts %s', async (query) => {
     expect(await check(query)).toEqual([]);
+  });
+
+  describe.runIf(engine.dialect.readsTimesAsDigits)('arithmetic on text', () => {
+    it.each([
+      'SELECT avg(ended - began) FROM calls',
+      'SELECT max(ended) - min(began) FROM calls',
+      'WITH c AS (SELECT max(ended) AS e, min(began) AS b FROM calls) SELECT e - b FROM c',
+      ...(engine.name === 'sqlite' ? ['SELECT date(ended) - date(began) FROM calls'] : []),
+    ])('refuses %s', async (query) => {
+      await expect(check(query)).rejects.toThrow('as plain digits');
+    });
+
+    it('accepts numbers, and times that are converted', async () => {
+      const convert = engine.name === 'sqlite' ? 'unixepoch' : 'UNIX_TIMESTAMP';
+      expect(await check(`SELECT sum(fee - cost), avg(${convert}(ended) - ${convert}(began)) FROM calls`)).toEqual([]);
+    });
+
+    it('declines only the metric that subtracts times', async () => {
+      const { rows } = await modelled(
+        database,
+        'metrics: { wait: { table: calls, sql: avg(ended - began) }, margin: { table: calls, sql: sum(fee - cost) } }',
+      );
+      await expect(rows({ metrics: ['wait'] })).rejects.toThrow('as plain digits');
+      expect(await rows({ metrics: ['margin'] })).toEqual([[10.5]]);
+    });
   });
 
   it('offers a reading that works', async () => {

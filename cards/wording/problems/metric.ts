@@ -20,6 +20,8 @@ export const metricChinese: ChineseWording<typeof metricProblems> = {
   metric_unknown: ({ name, suggestion }) => `没有名为“${name}”的指标。${suggest(suggestion)}`,
   dimension_unknown: ({ name, suggestion }) => `没有名为“${name}”的维度。${suggest(suggestion)}`,
   field_unknown: ({ name, suggestion }) => `没有名为“${name}”的指标或维度。${suggest(suggestion)}`,
+  definition_uses_time_as_number: ({ name, column }) =>
+    `${name} 的定义直接用 ${column} 做运算，这个数据库会把其中的时间当成普通数字。需要在语义模型里先换算成秒数或天数。`,
   dimension_defines_metric: ({ metric, dimension }) =>
     `${metric} 只统计 ${dimension} 的部分取值，按它分组会漏掉其余的。`,
   exclusion_unsafe: ({ metric, dimension }) =>

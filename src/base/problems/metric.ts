@@ -70,6 +70,11 @@ export const metricProblems = {
     ({ name, suggestion }: { name: string; suggestion?: string }) =>
       `There is no metric or dimension "${name}".${suggest(suggestion)}`,
   ),
+  definition_uses_time_as_number: forPeople(
+    'metric_invalid',
+    ({ name, column }: { name: string; column: string }) =>
+      `The definition of ${name} computes on ${column}, whose times this database would read as plain digits. The semantic model must convert them to seconds or days first.`,
+  ),
   dimension_defines_metric: forPeople(
     'metric_invalid',
     ({ metric, dimension }: { metric: string; dimension: string }) =>

@@ -67,6 +67,7 @@ export function planMetricQuery(query: MetricQuery, model: SemanticModel): Metri
     order,
     limitPartitions: per,
   };
+  checkTimesAreNotNumbers(plan, model);
   checkExclusions(plan, model);
   checkGroupsAreWhole(plan, model);
   return plan;
@@ -104,6 +105,12 @@ function requireByName<T extends NamedDefinition>(
     definitions.find((each) => each.names.some(is)) ??
     throwProblem(`${kind}_unknown`, { name, suggestion: findClosestMatch(name, pluckNames(definitions)) })
   );
+}
+
+function checkTimesAreNotNumbers({ requiredMetrics, groups, rowFilters }: MetricQueryPlan, model: SemanticModel): void {
+  const dimensions = [...groups.filter((each) => typeof each !== 'string'), ...rowFilters.map(({ on }) => on)];
+  for (const { name, timeUsedAsNumber: column } of [...underlyingTableMetrics(model, requiredMetrics), ...dimensions])
+    if (column) throwProblem('definition_uses_time_as_number', { name, column });
 }
 
 /**

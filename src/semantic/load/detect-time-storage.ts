@@ -1,6 +1,7 @@
 import type { SemanticModel, TimeColumn } from '../model.js';
 import { columnByRef } from '../schema-lookup.js';
 import { detectCovers } from './detect-covers.js';
+import { detectTimeArithmetic } from './detect-time-arithmetic.js';
 import { contradictsStorage, isPlaceholderTime, storageOfValues } from './stored-time-format.js';
 import { readTimeValues, type TimeValueReader } from './time-values.js';
 
@@ -30,7 +31,7 @@ export async function detectTimeStorage(model: SemanticModel, reader: TimeValueR
     Promise.all(model.tables.map(withDetectedStorage)),
     Promise.all(model.metrics.map((metric) => (metric.kind === 'table' ? withDetectedStorage(metric) : metric))),
   ]);
-  return { ...model, tables, metrics };
+  return detectTimeArithmetic({ ...model, tables, metrics }, reader);
 }
 
 /** The values win over the file, because a wrong `storage` would give wrong numbers with no error. */

@@ -1,9 +1,8 @@
 import { Problem } from '../../base/problem.js';
 import type { Dialect } from '../../sql/dialect.js';
 import type { Result } from '../../sql/result.js';
-import type { Schema } from '../../sql/schema.js';
+import type { ColumnRef, Schema } from '../../sql/schema.js';
 import { writeIdentifier, writeTableName } from '../compiler/sql/identifiers.js';
-import type { TimeColumn } from '../model.js';
 import { columnByRef, requireTable } from '../schema-lookup.js';
 
 export interface TimeValueReader {
@@ -23,7 +22,7 @@ interface TimeValueSql {
 
 /** The cells of a query on a time column, or undefined if it fails: one column must not make the whole model fail. */
 export async function readTimeValues(
-  time: TimeColumn,
+  time: ColumnRef,
   reader: TimeValueReader,
   write: (parts: TimeValueSql) => string,
   timeoutMs?: number,
