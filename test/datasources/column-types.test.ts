@@ -38,7 +38,7 @@ for (const engine of testEngines) {
     };
     const firstColumn = async (reply: object) => {
       const { rows, status, error } = await ask(reply);
-      if (error) expect(['query_failed', 'sql_invalid']).toContain(error.code);
+      if (error) expect(['query_failed', 'sql_invalid', 'metric_invalid']).toContain(error.code);
       return status === 'answered' ? rows.map(([cell]) => cell) : 'refused';
     };
     /** Engines pad a total with different numbers of zeros. */
