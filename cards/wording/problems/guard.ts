@@ -34,5 +34,5 @@ export const guardChinese: ChineseWording<typeof guardProblems> = {
     `${column} 按 ${storage} 格式存放时间，不能直接和其他格式的时间比较。`,
   stored_time_misread: ({ column, storage }) => `${column} 按 ${storage} 格式存放时间，但 SQL 把它当成了其他格式。`,
   view_needs_zone_tables: ({ name, unread }) =>
-    `${name} ${unread ? '可能' : ''}是视图按时区换算出来的，这台服务器在夏令时切换前后会差一小时。管理员可以用 mysql_tzinfo_to_sql 导入时区表${unread ? '，或授予 SHOW VIEW 权限以便检查该视图' : ''}。`,
+    `${name} ${unread ? '可能' : ''}是视图按时区换算出来的，这台服务器受夏令时影响，一年中有一段时间会差一小时。管理员可以用 mysql_tzinfo_to_sql 导入时区表${unread ? '，或授予 SHOW VIEW 权限以便检查该视图' : ''}。`,
 };
