@@ -3,6 +3,7 @@ import { defineConfig } from 'vitest/config';
 
 /** They start the command, a browser, a sandbox or many services, wait on real timers, or read whole public test sets. */
 const slowSuites = [
+  'test/**/*.property.test.ts',
   'test/adapters/{cli,mcp}/**/*.test.ts',
   'test/adapters/web/{playground,uploads,console/browser}.test.ts',
   'test/adapters/shared/proxy.test.ts',
@@ -11,7 +12,7 @@ const slowSuites = [
   'test/base/telemetry.test.ts',
   'test/bench/*.test.ts',
   'test/cards/report/files.test.ts',
-  'test/conversation/{approvals,delivery,schedules,worker}/*.test.ts',
+  'test/conversation/**/*.test.ts',
   'test/guard/gold.test.ts',
   'test/llm/vendors.test.ts',
   'test/queue/redis-groups.test.ts',
