@@ -29,7 +29,7 @@ const parts = {
     return open(bot, { ...context, rasterize }, { paced: false });
   },
 };
-const { url, link, runtime } = await startService(async () => loadConfig(process.argv[2], {}), parts, 0);
+const { url, signInLink, runtime } = await startService(async () => loadConfig(process.argv[2], {}), parts, 0);
 const { key } = await openApiKeys(runtime.store).create({ name: 'bench', person: 'bench@example.com' });
 
 // Nothing is kept before the first request, so that it does not count as the service's memory.
@@ -38,4 +38,4 @@ process.on('message', () => {
   done = { queries: [], specs: [] };
 });
 process.on('disconnect', () => process.exit(1));
-process.send({ url, link, key });
+process.send({ url, signInLink, key });

@@ -15,7 +15,7 @@ export async function openSite(data: Data, { paced = false } = {}) {
   const bots = { feishu: feishu.botConfig('socket'), slack: slack.botConfig('socket') };
   const { file, store } = configure(data, model, bots);
   const service = await startChild('service.mjs', [file]);
-  const { url, link, key } = service.greeting;
+  const { url, signInLink, key } = service.greeting;
 
   async function api(body: object) {
     const headers = { authorization: `Bearer ${key}`, 'content-type': 'application/json' };
@@ -23,7 +23,7 @@ export async function openSite(data: Data, { paced = false } = {}) {
   }
 
   return {
-    ...{ model, feishu, slack, file, store, url, link, key, api, pid: service.pid },
+    ...{ model, feishu, slack, file, store, url, signInLink, key, api, pid: service.pid },
     /** The statements run and the charts drawn since the last call. */
     done: (): Promise<{ queries: string[]; specs: object[] }> => service.ask({}),
     async close() {
