@@ -45,7 +45,7 @@ export interface BotManager {
 
 interface RunningBot {
   readonly settingsDigest: string;
-  readonly surface: ChatAdapter;
+  readonly adapter: ChatAdapter;
   readonly router: FastifyInstance;
   readonly sendOnly: boolean;
   started: boolean;
@@ -85,20 +85,20 @@ export function createBotManager(services: BotManagerServices, rasterize: ChatAd
     if (adapter.routes && !sendOnly) await router.register(adapter.routes);
     await router.ready();
     await close(name);
-    running.set(name, { settingsDigest: digest(settings), surface: adapter, router, sendOnly, started: sendOnly });
+    running.set(name, { settingsDigest: digest(settings), adapter, router, sendOnly, started: sendOnly });
     channels.set(name, withRenderErrors(createCardChannel(adapter, defaultAgent, rasterize)));
   }
 
   async function start(runningBot: RunningBot): Promise<void> {
     if (runningBot.started || stopped) return;
-    await runningBot.surface.start();
+    await runningBot.adapter.start();
     runningBot.started = true;
   }
 
   async function close(name: string): Promise<void> {
     const runningBot = running.get(name);
     running.delete(name);
-    await runningBot?.surface.stop();
+    await runningBot?.adapter.stop();
     await runningBot?.router.close();
   }
 
@@ -129,12 +129,12 @@ export function createBotManager(services: BotManagerServices, rasterize: ChatAd
     },
     connected(name) {
       const runningBot = running.get(name);
-      return runningBot !== undefined && (runningBot.sendOnly || runningBot.surface.connected());
+      return runningBot !== undefined && (runningBot.sendOnly || runningBot.adapter.connected());
     },
     async stop() {
       stopped = true;
       // This also aborts any connection attempt that `sync` is waiting for.
-      await Promise.all([...running.values()].map(({ surface: adapter }) => adapter.stop()));
+      await Promise.all([...running.values()].map(({ adapter }) => adapter.stop()));
       await runExclusive(() => Promise.all([...running.keys()].map(close)));
     },
   };

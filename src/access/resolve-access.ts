@@ -37,10 +37,10 @@ interface GrantMatch {
 }
 
 /** One `Access` to a very large schema uses tens of megabytes once all its lazy parts are built. */
-const MAX_CACHED_COLUMNS = 2_000_000;
+const maxCachedColumns = 2_000_000;
 
 const accessCaches = memoize((_: AgentAccessRules) =>
-  memoize((_: readonly Grant[]) => new LRUCache<string, Access>({ maxSize: MAX_CACHED_COLUMNS })),
+  memoize((_: readonly Grant[]) => new LRUCache<string, Access>({ maxSize: maxCachedColumns })),
 );
 const cacheSizeOf = memoize(({ tables }: Schema) => tables.reduce((sum, table) => sum + table.columns.length, 1000));
 
@@ -59,7 +59,7 @@ export function resolveAccess(request: AccessRequest): Access {
   const key = JSON.stringify([identity.outsider, minGroupSize, matches]);
   const cache = accessCaches(rulebook)(grants);
   const access = cache.get(key) ?? buildAccess(matches, grants, rulebook, identity.outsider, minGroupSize);
-  cache.set(key, access, { size: Math.min(cacheSizeOf(schema), MAX_CACHED_COLUMNS) });
+  cache.set(key, access, { size: Math.min(cacheSizeOf(schema), maxCachedColumns) });
   return access;
 }
 

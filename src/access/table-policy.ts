@@ -5,7 +5,7 @@ import type { AgentAccessRules } from './agent-rules.js';
 import type { AttributeValues } from './grants/match-grant.js';
 import type { ResolvedGrant } from './grants/resolve-grant.js';
 import { pointedAtCondition, visibleRowsCondition } from './row-rules/inherited-conditions.js';
-import { NO_ROWS_SQL } from './row-rules/row-rule.js';
+import { noRowsSql } from './row-rules/row-rule.js';
 
 /** A grant with one person's attribute values filled into its row rules. */
 export interface BoundGrant {
@@ -29,7 +29,7 @@ export function bindGrant(
   const upward = memoize((table: Table) => pointedAtCondition(table, reach, downward, { dialect, links }));
   const reachedRows = (table: Table): RowSet => {
     const ruleTables = reach.down.get(table) ?? reach.up.get(table);
-    if (!ruleTables || own(table) === NO_ROWS_SQL) return false;
+    if (!ruleTables || own(table) === noRowsSql) return false;
     const key = links.version + JSON.stringify(ruleTables.map((each) => [each.name, own(each)]));
     if (reach.down.has(table)) return { key, sql: () => downward(table) };
     return { key: key + JSON.stringify([...reach.cutOff].map(({ name }) => name)), sql: () => upward(table) };
@@ -66,7 +66,7 @@ export function buildTablePolicy(
   });
   return {
     table,
-    rows: rows || { key: NO_ROWS_SQL, sql: () => NO_ROWS_SQL },
+    rows: rows || { key: noRowsSql, sql: () => noRowsSql },
     filter: rulebook.modelFilter(table),
     columns,
     keysFromVisibleRows: () => findKeysFromVisibleRows(table, boundGrants, rulebook),

@@ -11,7 +11,7 @@ export interface WithheldTables {
   readonly tables: readonly string[];
 }
 
-export const HOW_TO_OPEN_WITHHELD =
+export const howToOpenWithheld =
   'give each a rule in `rows`, declare its join to a limited table in the semantic model, or name it in `allRows`';
 
 /** For each grant that withholds some, the tables that it names but its row rules cannot limit. */

@@ -9,7 +9,7 @@ interface AttributeToken {
   readonly at: number;
 }
 
-const MAX_ALTERNATIVES = 500;
+const maxAlternatives = 500;
 const numberPattern = /^(?:0|-?[1-9]\d{0,14})(?:\.\d*[1-9])?$/;
 
 /**
@@ -35,7 +35,7 @@ export function bindAttributeValues(
   let alternatives = [lists.filter((edit) => edit !== undefined)];
   for (const attribute of new Set(single.map((attributeToken) => attributeToken.attribute))) {
     const literals = getValues(attribute).map((value) => asNumber(value)[0] ?? dialect.quoteText(value));
-    if (alternatives.length * literals.length > MAX_ALTERNATIVES) {
+    if (alternatives.length * literals.length > maxAlternatives) {
       throw new Problem('row_rule_too_many_values');
     }
     const own = single.filter((attributeToken) => attributeToken.attribute === attribute);

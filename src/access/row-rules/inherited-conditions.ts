@@ -4,7 +4,7 @@ import type { Dialect } from '../../sql/dialect.js';
 import { qualifiedTableName } from '../../sql/names.js';
 import type { Table } from '../../sql/schema.js';
 import type { KeyReach } from './key-reach.js';
-import { NO_ROWS_SQL } from './row-rule.js';
+import { noRowsSql } from './row-rule.js';
 import type { TableLink, TableLinks } from './table-links.js';
 
 /** Conditions on some tables, which child tables inherit through their foreign keys. */
@@ -17,7 +17,7 @@ interface TableConditions {
 }
 
 /** The number of paths to parent tables can double with each level of a densely linked schema. */
-const MAX_STEPS = 500;
+const maxSteps = 500;
 
 /**
  * The SQL condition for the rows that row rules allow. Every restricted parent row that a row references must be
@@ -48,7 +48,7 @@ export function pointedAtCondition(
 ): string {
   let steps = 0;
   const visit = (table: Table, path: readonly Table[]): string | undefined => {
-    if (++steps > MAX_STEPS) throw new Problem('row_rule_too_many_joins', { table: start.name });
+    if (++steps > maxSteps) throw new Problem('row_rule_too_many_joins', { table: start.name });
     if (down.has(table)) return downwardCondition(table);
     const byKey = new Map<string, (readonly [TableLink, string])[]>();
     for (const link of links.fromChildren(table)) {
@@ -59,7 +59,7 @@ export function pointedAtCondition(
     const matches = [...byKey.values()].flatMap((children) => childMatchSql(children, dialect));
     return matches.length > 1 ? `(${matches.join(' OR ')})` : matches[0];
   };
-  return visit(start, []) ?? NO_ROWS_SQL;
+  return visit(start, []) ?? noRowsSql;
 }
 
 /**
@@ -90,7 +90,7 @@ function buildInheritedCondition(
 ): string | undefined {
   let steps = 0;
   const visit = (table: Table, path: readonly Table[]): string | undefined => {
-    if (++steps > MAX_STEPS) {
+    if (++steps > maxSteps) {
       throw new Problem('row_rule_too_many_joins', { table: start.name });
     }
     const parents = links.toParents(table).flatMap((link) => {

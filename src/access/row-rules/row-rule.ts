@@ -31,7 +31,7 @@ interface AttributePlaceholder {
   readonly to: number;
 }
 
-export const NO_ROWS_SQL = '(1 = 0)';
+export const noRowsSql = '(1 = 0)';
 
 /** Throws a `Problem` that says what is wrong with the rule. */
 export function compileRowRule(source: string, table: Table, schema: Schema, dialect: Dialect): RowRule {
@@ -78,7 +78,7 @@ export function compileRowRule(source: string, table: Table, schema: Schema, dia
   return {
     attributes,
     bind(valuesOf) {
-      if (attributes.some((attribute) => valuesOf(attribute).length === 0)) return NO_ROWS_SQL;
+      if (attributes.some((attribute) => valuesOf(attribute).length === 0)) return noRowsSql;
       const alternatives = bindAttributeValues(attributeTokens, parsed.tokens, valuesOf, dialect).map((edits) =>
         applyEdits(parsed.tokens, withTimezoneRewrites([...fixed, ...edits], calls, parsed.tokens), condition),
       );

@@ -1,6 +1,6 @@
 import { stringify } from 'yaml';
 import { describeGrants } from '../../access/grants/describe-grants.js';
-import { findWithheldTables, HOW_TO_OPEN_WITHHELD } from '../../access/grants/withheld-tables.js';
+import { findWithheldTables, howToOpenWithheld } from '../../access/grants/withheld-tables.js';
 import type { Agent } from '../../agent/agent.js';
 import type { AgentConfig } from '../../agent/agent-config.js';
 import { ConfigError } from '../../base/config-file/diagnostic.js';
@@ -89,7 +89,7 @@ function describeAgent({ name, config, schema, model, datasource }: Agent): Setu
     ]),
     ...findWithheldTables(config.access, schema, model, datasource.dialect).flatMap(({ who, tables }) =>
       listing(
-        `withheld from ${who.join(', ')}, as no row rule limits them (to open them, ${HOW_TO_OPEN_WITHHELD})`,
+        `withheld from ${who.join(', ')}, as no row rule limits them (to open them, ${howToOpenWithheld})`,
         tables,
       ),
     ),

@@ -1,4 +1,4 @@
-import { findWithheldTables, HOW_TO_OPEN_WITHHELD } from '../../access/grants/withheld-tables.js';
+import { findWithheldTables, howToOpenWithheld } from '../../access/grants/withheld-tables.js';
 import type { Agent } from '../../agent/agent.js';
 import type { Log } from '../../base/log.js';
 import { memoize } from '../../base/memoize.js';
@@ -32,7 +32,7 @@ export function logWithheldTables({ name, config, schema, model, datasource }: A
     if (added.length > 0)
       log.warn(
         { agent: name, grant: grant + 1, tables: added },
-        `A grant withholds tables that its row rules cannot limit. To open them, ${HOW_TO_OPEN_WITHHELD}`,
+        `A grant withholds tables that its row rules cannot limit. To open them, ${howToOpenWithheld}`,
       );
   }
   loggedTables(datasource).set(name, now);

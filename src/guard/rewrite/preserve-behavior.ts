@@ -8,7 +8,7 @@ import { findNodes } from '../../sql/tree.js';
 import { visitReferences } from '../../sql/visit-references.js';
 
 /** MySQL's limit on the name of a subquery's column. */
-const MAX_NAME_LENGTH = 64;
+const maxNameLength = 64;
 
 /**
  * Adds aliases to rewritten result columns. Some engines name a column after its SQL text, which would show the row
@@ -29,7 +29,7 @@ export function preserveColumnNames(
       const to = findTokenAtSameDepth(tokens, from, (at) => at >= end || isToken(tokens[at], ','));
       next = to + 1;
       if (!expr || expr.CompoundIdentifier || !edits.some((edit) => edit.from >= from && edit.from < to)) return [];
-      const name = [...tokensToSql(tokens, from, to)].slice(0, MAX_NAME_LENGTH).join('').trim();
+      const name = [...tokensToSql(tokens, from, to)].slice(0, maxNameLength).join('').trim();
       return insertBefore(to, `AS ${dialect.quoteName(name)}`);
     });
   });

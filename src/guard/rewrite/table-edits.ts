@@ -9,7 +9,7 @@ import type { TableExposure } from '../table-exposure.js';
 import type { ColumnConversion } from '../timezone/timestamp-columns.js';
 import { needsBarrier, pushDownConditions } from './barrier.js';
 
-const MASK = '***';
+const maskText = '***';
 
 /** Whether the table has to be read through a subquery. */
 export function needsSubquery({ policy, rowConditions, needsColumnFiltering, conversions }: TableExposure): boolean {
@@ -127,7 +127,7 @@ function columnSql(
   const value = masks && column.type !== 'text' ? `CAST(${stored} AS ${dialect.grammar.textType})` : stored;
   const shown = unmasked ? `WHEN ${unmasked.sql()} THEN ${value} ` : '';
   const where = typeof present === 'object' ? ` AND ${present.sql()}` : '';
-  return `CASE ${shown}${masks ? `WHEN ${name} IS NOT NULL${where} THEN '${MASK}' ` : ''}END AS ${name}`;
+  return `CASE ${shown}${masks ? `WHEN ${name} IS NOT NULL${where} THEN '${maskText}' ` : ''}END AS ${name}`;
 }
 
 /** `shop.orders.id` no longer names anything once the table has an alias. */

@@ -15,7 +15,7 @@ export interface TimezoneCallRewrite extends Omit<SqlEdit, 'text'> {
 }
 
 /** A rewritten call holds its argument twice, so the text doubles with each level of nesting. */
-const MAX_CALL_LENGTH = 100_000;
+const maxCallLength = 100_000;
 
 /**
  * Finds the calls that a MySQL server without time zone tables would compute with today's offset. Throws for calls that
@@ -52,7 +52,7 @@ export function withTimezoneRewrites(
       applyEdits(tokens, within(start, end), { from: start, to: end });
     const comma = findTokenAtSameDepth(tokens, from + 2, (at) => isToken(tokens[at], ','));
     const text = write(rewrittenSql(from + 2, comma), comma < to - 1 ? rewrittenSql(comma + 1, to - 1) : undefined);
-    if (text.length > MAX_CALL_LENGTH) throw new Problem('time_conversions_too_deep');
+    if (text.length > maxCallLength) throw new Problem('time_conversions_too_deep');
     const taken = within(from + 1, to);
     all = [...all.filter((edit) => !taken.includes(edit)), { from, to, text }];
   }

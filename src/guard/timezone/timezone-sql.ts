@@ -11,8 +11,8 @@ export interface TimezoneSql {
 }
 
 /** A TIMESTAMP ends in January 2038, and in 2106 from MariaDB 11.5 on. */
-const END_YEAR = 2050;
-const SECONDS_TO_1970 = 62_167_219_200;
+const endYear = 2050;
+const secondsTo1970 = 62_167_219_200;
 
 const cache = new Map<string, TimezoneSql | undefined>();
 
@@ -23,7 +23,7 @@ export function getTimezoneSql(zone: string): TimezoneSql | undefined {
 }
 
 function buildTimezoneSql(zone: string): TimezoneSql | undefined {
-  const recent = listZoneTransitions(zone, firstTransitionYear, END_YEAR);
+  const recent = listZoneTransitions(zone, firstTransitionYear, endYear);
   if (recent.length === 0) return undefined;
   const changes = [...listZoneTransitions(zone, 1970, firstTransitionYear), ...recent];
   const clocks = [utcYearStart(1970), ...changes].map((instant) => instant.toZonedDateTimeISO(zone));
@@ -31,7 +31,7 @@ function buildTimezoneSql(zone: string): TimezoneSql | undefined {
   const offsets = clocks.map(({ offset }) => `'${offset.slice(0, 6)}'`).join();
   const instants = changes.map(({ epochMilliseconds }) => epochMilliseconds / 1000);
   const localChangeTimes = instants.map(
-    (at, index) => SECONDS_TO_1970 + at + Math.max(...offsetSeconds.slice(index, index + 2)),
+    (at, index) => secondsTo1970 + at + Math.max(...offsetSeconds.slice(index, index + 2)),
   );
   // INTERVAL() is a binary search.
   const offsetAt = (value: string, steps: readonly number[]): string =>

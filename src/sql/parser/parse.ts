@@ -11,8 +11,8 @@ export interface ParsedSql {
   readonly query: QueryNode;
 }
 
-const MAX_CHARACTERS = 20_000;
-const MAX_TOKENS = 4000;
+const maxCharacters = 20_000;
+const maxTokens = 4000;
 /** Plain names in every engine here, which the parser would take for the keywords of others. */
 const otherDialectKeywords = wordSet(
   'top start global prior connect sample sort cluster distribute view minus settings prewhere open output format',
@@ -44,9 +44,9 @@ export function parseSqlExpression(sql: string, grammar: SqlGrammar): ParsedSql 
 }
 
 function tokensWithinLimits(sql: string, grammar: SqlGrammar): SqlToken[] {
-  const tokens = sql.length <= MAX_CHARACTERS ? tokenizeSql(sql, grammar) : undefined;
-  if (tokens && tokens.length <= MAX_TOKENS) return tokens;
-  throw new Problem('sql_too_long', { characters: MAX_CHARACTERS, tokens: MAX_TOKENS });
+  const tokens = sql.length <= maxCharacters ? tokenizeSql(sql, grammar) : undefined;
+  if (tokens && tokens.length <= maxTokens) return tokens;
+  throw new Problem('sql_too_long', { characters: maxCharacters, tokens: maxTokens });
 }
 
 /**

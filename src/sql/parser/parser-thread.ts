@@ -19,8 +19,8 @@ interface ParserThread extends ParserChannel {
 }
 
 /** The parser backtracks, and a few dozen nested keywords can keep it busy for hours. Real queries take 1 ms. */
-const PARSE_TIMEOUT_MS = 2000;
-const START_TIMEOUT_MS = 30_000;
+const parseTimeoutMs = 2000;
+const startTimeoutMs = 30_000;
 
 /**
  * The parser sees no literal values, so queries that differ only in values share one cached tree. Cached trees are
@@ -39,7 +39,7 @@ export function runParser(dialect: string, sql: string): ParseOutcome {
   if (cached) return cached;
   thread ??= startThread();
   thread.port.postMessage([dialect, sql]);
-  const reply = waitForReply(thread, PARSE_TIMEOUT_MS);
+  const reply = waitForReply(thread, parseTimeoutMs);
   if (typeof reply !== 'object') {
     void thread.worker.terminate();
     thread = undefined;
@@ -63,7 +63,7 @@ function startThread(): ParserThread {
   // A worker that dies sends no reply, and is replaced for that.
   worker.on('error', () => {}).unref();
   const started = { worker, port: port1, replied };
-  if (waitForReply(started, START_TIMEOUT_MS) === 'ready') return started;
+  if (waitForReply(started, startTimeoutMs) === 'ready') return started;
   void worker.terminate();
   throw new Error('The SQL parser did not start.');
 }

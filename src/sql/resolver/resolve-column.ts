@@ -5,7 +5,7 @@ import type { IdentifierNode } from '../tree.js';
 import type { FromItem, RelationField, ResolvedReference, SelectBlock } from './resolved-query.js';
 
 /** No engine's table is wider, and each `SELECT *, *` in a chain doubles the count. */
-const MAX_COLUMNS = 4096;
+const maxColumns = 4096;
 
 /** Resolves a column reference in a SELECT block. Where engines differ, the result includes every possible meaning. */
 export function resolveColumnReference(
@@ -44,7 +44,7 @@ export function expandStar(sources: readonly FromItem[]): RelationField[] {
 }
 
 export function checkColumnCount(fields: RelationField[]): RelationField[] {
-  if (fields.length > MAX_COLUMNS) throw new Problem('sql_too_many_columns', { max: MAX_COLUMNS });
+  if (fields.length > maxColumns) throw new Problem('sql_too_many_columns', { max: maxColumns });
   return fields;
 }
 

@@ -11,7 +11,7 @@ import { answer, chart, textCard } from '../shared/sample-cards.js';
 const restricted: Card = { ...answer, restricted: true };
 
 it('lets no form of a restricted card be forwarded', async () => {
-  const { fake, surface: adapter, place } = await botOnFake(feishuFake);
+  const { fake, adapter, place } = await botOnFake(feishuFake);
   const sent = (await adapter.send(textCard('Working…', 'progress'), place, { key: 'a' })) as MessageRef;
   await adapter.update(restricted, sent);
   fake.refuseCards(3);
@@ -29,7 +29,7 @@ it('lets no form of a restricted card be forwarded', async () => {
 });
 
 it('masks what the leak filter stops, keeps the figures, and explains if that is not enough', async () => {
-  const { fake, surface: adapter, place } = await botOnFake(feishuFake);
+  const { fake, adapter, place } = await botOnFake(feishuFake);
   const card = textCard('13812345678 138-1234-5678 ana@example.com 12,345,678,901.50 2026-12-01 12345678901.5');
   fake.feishu.leakFilter = /1381|138-|ana@|example/;
   const sent = (await adapter.send({ ...card, blocks: [...card.blocks, chart('phones')] }, place, {
@@ -44,21 +44,21 @@ it('masks what the leak filter stops, keeps the figures, and explains if that is
 });
 
 it('takes a new token when the one held is rejected', async () => {
-  const { fake, surface: adapter, place } = await botOnFake(feishuFake);
+  const { fake, adapter, place } = await botOnFake(feishuFake);
   fake.feishu.token = 't-new';
   await adapter.send(textCard('hello'), place, { key: 'a' });
   expect(fake.messages).toHaveLength(1);
 });
 
 it('quotes the question in a group without threads, and asks only once', async () => {
-  const { fake, surface: adapter, ana, count } = await botOnFake(feishuFake);
+  const { fake, adapter, ana, count } = await botOnFake(feishuFake);
   const question = await fake.say({ user: ana, chat: fake.addChat({ members: [ana], threadless: true }), text: 'hi' });
   for (const key of ['a', 'b']) await adapter.send(textCard('hello'), replyingTo(question), { key });
   expect([fake.messages.length, count('send')]).toEqual([2, 3]);
 });
 
 it.each([230050, 230072, 230111])('answers in the chat when a reply is refused with %i', async (code) => {
-  const { fake, surface: adapter, ana, chat } = await botOnFake(feishuFake);
+  const { fake, adapter, ana, chat } = await botOnFake(feishuFake);
   const odd = await fake.say({ user: ana, chat, text: 'hi' });
   const usual = await fake.say({ user: ana, chat, text: 'hi' });
   fake.feishu.refusesReply.set(odd.id, code);
@@ -68,7 +68,7 @@ it.each([230050, 230072, 230111])('answers in the chat when a reply is refused w
 });
 
 it('takes nobody for active without the scope that shows who has left', async () => {
-  const { fake, surface: adapter } = await botOnFake(feishuFake, { started: false });
+  const { fake, adapter } = await botOnFake(feishuFake, { started: false });
   const leaver = fake.addUser({ deactivated: true });
   expect(await adapter.directory.person(leaver.id)).toMatchObject({ outsider: true });
   fake.feishu.scopes.delete('contact:user.employee:readonly');
@@ -76,7 +76,7 @@ it('takes nobody for active without the scope that shows who has left', async ()
 });
 
 it('finds a person by a Feishu Mail address, and knows when they leave', async () => {
-  const { fake, surface: adapter } = await botOnFake(feishuFake, { started: false });
+  const { fake, adapter } = await botOnFake(feishuFake, { started: false });
   const { person, resolveReference, hasDeactivated } = adapter.directory;
   fake.feishu.mailDomain = 'mail.example';
   const email = 'bo@mail.example';
@@ -92,18 +92,18 @@ it('holds an update until the click on its card is acknowledged', async () => {
   const bot = await botOnFake(feishuFake, {
     paced: true,
     async receive() {
-      updated = bot.surface.update(textCard('Working…', 'progress'), sent);
+      updated = bot.adapter.update(textCard('Working…', 'progress'), sent);
       await new Promise((resolve) => setTimeout(resolve, 100));
     },
   });
-  const sent = (await bot.surface.send(answer, bot.place, { key: 'a' })) as MessageRef;
+  const sent = (await bot.adapter.send(answer, bot.place, { key: 'a' })) as MessageRef;
   await bot.fake.click({ user: bot.ana, message: bot.fake.messages[0], label: 'Export' });
   await updated;
   expect([bot.fake.messages[0].text, bot.count('update')]).toEqual(['Working…', 1]);
 });
 
 it.each(['socket', 'http'] as const)('answers a click over %s with a toast, on a card of full width', async (mode) => {
-  const { fake, surface: adapter, place, ana } = await botOnFake(feishuFake, { mode });
+  const { fake, adapter, place, ana } = await botOnFake(feishuFake, { mode });
   await adapter.send(answer, place, { key: 'a' });
   await fake.click({ user: ana, message: fake.messages[0], label: 'Export' });
   expect(fake.feishu.toasts).toEqual([{ type: 'info', content: 'Got it', i18n: { en_us: 'Got it', zh_cn: '收到' } }]);
@@ -113,7 +113,7 @@ it.each(['socket', 'http'] as const)('answers a click over %s with a toast, on a
 it.each(['socket', 'http'] as const)(
   'starts over %s before the app is released, and knows its mentions after',
   async (mode) => {
-    const { fake, surface: adapter, events, ana, chat } = await botOnFake(feishuFake, { mode, started: false });
+    const { fake, adapter, events, ana, chat } = await botOnFake(feishuFake, { mode, started: false });
     fake.feishu.released = false;
     await adapter.start();
     expect(adapter.connected()).toBe(true);
@@ -124,7 +124,7 @@ it.each(['socket', 'http'] as const)(
 );
 
 it('lists a directory that is too large to be listed in one go', async () => {
-  const { fake, surface: adapter, ana } = await botOnFake(feishuFake, { started: false });
+  const { fake, adapter, ana } = await botOnFake(feishuFake, { started: false });
   for (const [name, parent] of ['east sales', 'south sales', 'hangzhou east'].map((pair) => pair.split(' ')))
     fake.department(name, parent);
   const staff = ['sales', 'south', 'hangzhou', 'finance'].map((name) => fake.addUser({ departments: [name] }));
@@ -134,7 +134,7 @@ it('lists a directory that is too large to be listed in one go', async () => {
 });
 
 it('rejects a member list that Feishu has cut short', async () => {
-  const { fake, surface: adapter, ana } = await botOnFake(feishuFake, { started: false });
+  const { fake, adapter, ana } = await botOnFake(feishuFake, { started: false });
   fake.feishu.memberListLimit = 1;
   await expect(adapter.directory.chat(fake.addChat({ members: [ana, fake.addUser()] }).id)).rejects.toThrow('everyone');
 });

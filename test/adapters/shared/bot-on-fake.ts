@@ -15,7 +15,7 @@ interface Setup extends Partial<ChatAdapterOptions>, Partial<ChatAdapterContext>
   readonly started?: boolean;
 }
 
-/** A surface that records what it hands to the core. Its "PNG" is the spec's JSON, so a test can tell charts apart. */
+/** A adapter that records what it hands to the core. Its "PNG" is the spec's JSON, so a test can tell charts apart. */
 export function surfaceFor(config: BotConfig, { paced = false, timeoutMs = 10_000, ...overrides }: Setup = {}) {
   const events: ChatEvent[] = [];
   const changed: string[] = [];
@@ -34,7 +34,7 @@ export function surfaceFor(config: BotConfig, { paced = false, timeoutMs = 10_00
       ? createFeishuAdapter(config, context, options)
       : createSlackAdapter(config, context, options);
   onTestFinished(() => adapter.stop());
-  return { surface: adapter, events, changed, logs };
+  return { adapter, events, changed, logs };
 }
 
 /** A fake with one person in one group, and a bot on it. All of it ends with the test. */
@@ -48,13 +48,13 @@ export async function botOnFake<Fake extends ChatFake>(
   const config = fake.botConfig(mode);
   const bot = surfaceFor(config, setup);
   let webhook = '';
-  if (bot.surface.routes) {
-    const server = Fastify({ forceCloseConnections: true }).register(bot.surface.routes);
+  if (bot.adapter.routes) {
+    const server = Fastify({ forceCloseConnections: true }).register(bot.adapter.routes);
     onTestFinished(() => server.close());
     webhook = `${await server.listen({ host: '127.0.0.1', port: 0 })}/bots/bot/events`;
     fake.deliverTo(webhook);
   }
-  if (started) await bot.surface.start();
+  if (started) await bot.adapter.start();
   const ana = fake.addUser({ name: 'Ana', email: 'ana@example.com' });
   const chat = fake.addChat({ members: [ana] });
   const place: Destination = { kind: 'chat', chatId: chat.id, direct: false };

@@ -5,7 +5,7 @@ import { botOnFake } from './bot-on-fake.js';
 describe.each(chatFakes)('the directory of $platform', ({ startFake }) => {
   async function start(paced = false) {
     const bot = await botOnFake(startFake, { started: false, paced });
-    return { ...bot, directory: bot.surface.directory };
+    return { ...bot, directory: bot.adapter.directory };
   }
 
   it('knows a person with their groups, departments and parent departments', async () => {

@@ -43,7 +43,7 @@ describe.skipIf(isPrerequisiteMissing(pem?.length > 0, 'no openssl on PATH')).ea
 
     it('signs in, listens, posts, uploads and downloads through tunnels', async () => {
       vi.stubEnv('NODE_TLS_REJECT_UNAUTHORIZED', '0');
-      const { fake, surface: adapter, events, ana, place, proxy, target } = await behindProxy();
+      const { fake, adapter, events, ana, place, proxy, target } = await behindProxy();
       await adapter.start();
       const file = { name: 'a.csv', bytes: Buffer.from('a,b\n'.repeat(50_000)) };
       await fake.say({ user: ana, file });
@@ -61,12 +61,12 @@ describe.skipIf(isPrerequisiteMissing(pem?.length > 0, 'no openssl on PATH')).ea
     });
 
     it('checks the certificate at the end of the tunnel', async () => {
-      const { surface: adapter } = await behindProxy();
+      const { adapter } = await behindProxy();
       await expect(adapter.start()).rejects.toThrow(/could not be reached \(DEPTH_ZERO_SELF_SIGNED_CERT/);
     });
 
     it('says that the proxy refused its password', async () => {
-      const { surface: adapter, proxy } = await behindProxy();
+      const { adapter, proxy } = await behindProxy();
       vi.stubEnv('HTTPS_PROXY', proxy.url.replace('secret', 'wrong'));
       await expect(adapter.start()).rejects.toThrow('407');
     });

@@ -87,7 +87,7 @@ describe.each(transports)('$platform over $mode', ({ startFake, mode }) => {
   });
 
   it('answers in the thread, and reads clicks on buttons, menus and the text field', async () => {
-    const { fake, surface: adapter, events, ana, chat } = await start();
+    const { fake, adapter, events, ana, chat } = await start();
     const question = await fake.say({ user: ana, chat, text: 'revenue' });
     const sent = await adapter.send(answer, replyingTo(question), { key: 'turn-1' });
     const [message] = fake.repliesTo(question);
@@ -111,7 +111,7 @@ describe.each(transports)('$platform over $mode', ({ startFake, mode }) => {
   });
 
   it('downloads a shared file, up to a size', async () => {
-    const { fake, surface: adapter, events, ana } = await start();
+    const { fake, adapter, events, ana } = await start();
     const bytes = Buffer.from('地区,金额\n'.repeat(20_000));
     await fake.say({ user: ana, file: { name: '销售.csv', bytes } });
     const [file] = events[0].kind === 'message' ? events[0].files : [];
@@ -148,7 +148,7 @@ describe.each(transports)('$platform over $mode', ({ startFake, mode }) => {
   });
 
   it('is connected only between start and stop', async () => {
-    const { surface: adapter, fake } = await start({ started: false });
+    const { adapter, fake } = await start({ started: false });
     expect(adapter.connected()).toBe(false);
     fake.fail('500');
     await adapter.start();
@@ -162,7 +162,7 @@ describe.each(transports)('$platform over $mode', ({ startFake, mode }) => {
     const { config } = await start({ started: false });
     const fields = ['appSecret', 'botToken', 'appToken'].filter((field) => field in config);
     for (const field of fields) {
-      const { surface: adapter, logs } = surfaceFor({ ...config, [field]: 'wrong-secret' });
+      const { adapter, logs } = surfaceFor({ ...config, [field]: 'wrong-secret' });
       const error = await adapter.start().catch((reason) => reason);
       expect(error.message).toContain(field);
       expect(JSON.stringify([error, error.stack, error.cause, logs])).not.toContain('wrong-secret');
@@ -173,7 +173,7 @@ describe.each(transports)('$platform over $mode', ({ startFake, mode }) => {
 
 describe.each(chatFakes)('$platform socket', ({ startFake }) => {
   it('reconnects after a drop, through failures, and says so meanwhile', async () => {
-    const { fake, surface: adapter, events, ana, count } = await botOnFake(startFake);
+    const { fake, adapter, events, ana, count } = await botOnFake(startFake);
     fake.chaos((operation) => (operation === 'connect' ? '500' : undefined));
     fake.dropSockets();
     await expect.poll(() => count('connect')).toBeGreaterThan(1);
@@ -185,7 +185,7 @@ describe.each(chatFakes)('$platform socket', ({ startFake }) => {
   });
 
   it('notices a connection that has gone silent', async () => {
-    const { fake, surface: adapter, events, ana } = await botOnFake(startFake, { timeoutMs: 600, started: false });
+    const { fake, adapter, events, ana } = await botOnFake(startFake, { timeoutMs: 600, started: false });
     if ('feishu' in fake) fake.feishu.pingSeconds = 0.8;
     await adapter.start();
     fake.freezeSockets();
@@ -236,10 +236,10 @@ it('keeps several bots in one process apart, and leaves the rest of the server a
       return { fake, ...surfaceFor(fake.botConfig(mode), { name: `bot-${index}` }) };
     }),
   );
-  for (const { surface: adapter } of bots) if (adapter.routes) server.register(adapter.routes);
+  for (const { adapter } of bots) if (adapter.routes) server.register(adapter.routes);
   const url = await server.listen({ host: '127.0.0.1', port: 0 });
   await Promise.all(
-    bots.map(async ({ fake, surface: adapter }, index) => {
+    bots.map(async ({ fake, adapter }, index) => {
       if (adapter.routes) fake.deliverTo(`${url}/bots/bot-${index}/events`);
       await adapter.start();
       await fake.say({ user: fake.addUser(), text: `for ${index}` });

@@ -14,7 +14,7 @@ describe.each(chatFakes)('sending on $platform', ({ startFake }) => {
   const start = (setup = {}) => botOnFake(startFake, setup);
 
   it('shows every kind of block, with the fold closed', async () => {
-    const { fake, surface: adapter, place } = await start();
+    const { fake, adapter, place } = await start();
     await adapter.send(answer, place, { key: 'a' });
     const [message] = fake.messages;
     expect(message).toMatchObject({ form: 'card', notification: answer.summary, markup: [], forwardable: true });
@@ -44,7 +44,7 @@ describe.each(chatFakes)('sending on $platform', ({ startFake }) => {
   });
 
   it('goes to the thread, the direct chat or the person, in one call each', async () => {
-    const { fake, surface: adapter, ana, chat } = await start();
+    const { fake, adapter, ana, chat } = await start();
     const root = await fake.say({ user: ana, chat, text: 'revenue' });
     const reply = await fake.say({ user: ana, replyTo: root, text: 'and South?' });
     const direct = await fake.say({ user: ana, text: 'revenue' });
@@ -65,7 +65,7 @@ describe.each(chatFakes)('sending on $platform', ({ startFake }) => {
   });
 
   it('turns progress into the answer, and uploads only a chart that changed', async () => {
-    const { fake, surface: adapter, place, count } = await start({ started: false });
+    const { fake, adapter, place, count } = await start({ started: false });
     const sent = (await adapter.send(progress, place, { key: 'a' })) as MessageRef;
     await adapter.update(answer, sent);
     const uploads = count('upload');
@@ -78,11 +78,7 @@ describe.each(chatFakes)('sending on $platform', ({ startFake }) => {
   });
 
   it('never lets slow progress overwrite the answer', async () => {
-    const {
-      fake,
-      surface: adapter,
-      place,
-    } = await start({
+    const { fake, adapter, place } = await start({
       rasterize: () => new Promise((resolve) => setTimeout(resolve, 100, Buffer.from('png'))),
     });
     const sent = (await adapter.send(progress, place, { key: 'a' })) as MessageRef;
@@ -97,7 +93,7 @@ describe.each(chatFakes)('sending on $platform', ({ startFake }) => {
   });
 
   it('leaves one message for one key, even across a restart', async () => {
-    const { fake, surface: adapter, config, ana, chat, place } = await start();
+    const { fake, adapter, config, ana, chat, place } = await start();
     const question = await fake.say({ user: ana, chat, text: 'revenue' });
     const places = [replyingTo(question), place, { kind: 'person', personId: ana.id } as const];
     for (const [index, to] of places.entries()) {
@@ -105,7 +101,7 @@ describe.each(chatFakes)('sending on $platform', ({ startFake }) => {
       await adapter.send(textCard('Another turn'), to, { key: `other-${index}` });
       fake.fail('lost', { on: 'send' });
       await expect(adapter.send(noChart, to, { key })).rejects.not.toBeInstanceOf(UndeliverableError);
-      const sent = await surfaceFor(config).surface.send(noChart, to, { key, uncertain: true });
+      const sent = await surfaceFor(config).adapter.send(noChart, to, { key, uncertain: true });
       expect(await adapter.send(noChart, to, { key })).toEqual(sent);
       expect(fake.messages.filter((message) => message.key === key)).toMatchObject([{ id: sent?.messageId }]);
     }
@@ -116,10 +112,10 @@ describe.each(chatFakes)('sending on $platform', ({ startFake }) => {
   });
 
   it('sends a file once, to a thread or a person', async () => {
-    const { fake, surface: adapter, config, ana, chat } = await start();
+    const { fake, adapter, config, ana, chat } = await start();
     const question = await fake.say({ user: ana, chat, text: 'export' });
     await adapter.sendFile(file, replyingTo(question), { key: 'a' });
-    await surfaceFor(config).surface.sendFile(file, replyingTo(question), { key: 'a', uncertain: true });
+    await surfaceFor(config).adapter.sendFile(file, replyingTo(question), { key: 'a', uncertain: true });
     await adapter.sendFile(file, { kind: 'person', personId: ana.id }, { key: 'b' });
     expect(fake.messages).toMatchObject([
       { chatId: chat.id, threadId: question.id, files: [file] },
@@ -130,7 +126,7 @@ describe.each(chatFakes)('sending on $platform', ({ startFake }) => {
   });
 
   it('falls back to plain text with its buttons, then to a text message', async () => {
-    const { fake, surface: adapter, place } = await start();
+    const { fake, adapter, place } = await start();
     fake.refuseCards(1);
     await adapter.send(noChart, place, { key: 'a' });
     fake.refuseCards(Number.POSITIVE_INFINITY);
@@ -147,7 +143,7 @@ describe.each(chatFakes)('sending on $platform', ({ startFake }) => {
   });
 
   it('gets the answer through as text when an update is refused, and only once', async () => {
-    const { fake, surface: adapter, ana, chat } = await start();
+    const { fake, adapter, ana, chat } = await start();
     const question = await fake.say({ user: ana, chat, text: 'revenue' });
     const sent = (await adapter.send(progress, replyingTo(question), { key: 'a' })) as MessageRef;
     fake.refuseCards(Number.POSITIVE_INFINITY);
@@ -159,8 +155,8 @@ describe.each(chatFakes)('sending on $platform', ({ startFake }) => {
   });
 
   it('loses only the chart when it cannot be drawn or uploaded', async () => {
-    const { fake, surface: adapter, config, place } = await start();
-    const drawing = (rasterize: () => Promise<Buffer>) => surfaceFor(config, { rasterize, timeoutMs: 600 }).surface;
+    const { fake, adapter, config, place } = await start();
+    const drawing = (rasterize: () => Promise<Buffer>) => surfaceFor(config, { rasterize, timeoutMs: 600 }).adapter;
     await drawing(() => Promise.reject(new Error('no font'))).send(answer, place, { key: 'a' });
     await drawing(() => new Promise(() => {})).send(answer, place, { key: 'b' });
     fake.fail('500', { on: 'upload' });
@@ -175,7 +171,7 @@ describe.each(chatFakes)('sending on $platform', ({ startFake }) => {
   });
 
   it.each(['empty', '500'] as const)('takes a reply that is %s for a failure that may pass', async (fault) => {
-    const { fake, surface: adapter, place } = await start();
+    const { fake, adapter, place } = await start();
     const sent = (await adapter.send(progress, place, { key: 'a' })) as MessageRef;
     const calls = {
       send: () => adapter.send(noChart, place, { key: 'b' }),
@@ -189,7 +185,7 @@ describe.each(chatFakes)('sending on $platform', ({ startFake }) => {
   });
 
   it('tells what will never arrive from what may', async () => {
-    const { fake, surface: adapter, chat, place } = await start({ timeoutMs: 600, started: false });
+    const { fake, adapter, chat, place } = await start({ timeoutMs: 600, started: false });
     const sent = (await adapter.send(noChart, place, { key: 'a' })) as MessageRef;
     fake.fail('hang');
     await expect(adapter.update(noChart, sent)).rejects.toThrow('no answer in time');
@@ -204,7 +200,7 @@ describe.each(chatFakes)('sending on $platform', ({ startFake }) => {
   });
 
   it('waits out a 429, dropping progress meanwhile', async () => {
-    const { fake, surface: adapter, place, count } = await start();
+    const { fake, adapter, place, count } = await start();
     fake.fail('429', { on: 'send' });
     expect(await adapter.send(progress, place, { key: 'a' })).toBeUndefined();
     expect(await adapter.send(progress, place, { key: 'b' })).toBeUndefined();
@@ -215,7 +211,7 @@ describe.each(chatFakes)('sending on $platform', ({ startFake }) => {
   });
 
   it('paces a busy chat, drops its progress, and does not hold up another', async () => {
-    const { fake, surface: adapter, place, ana } = await start({ paced: true });
+    const { fake, adapter, place, ana } = await start({ paced: true });
     const burst = Array.from({ length: 6 }, (_, index) =>
       adapter.send(textCard('busy'), place, { key: `busy-${index}` }),
     );
@@ -228,7 +224,7 @@ describe.each(chatFakes)('sending on $platform', ({ startFake }) => {
   });
 
   it('logs no secret and no content, whatever fails', async () => {
-    const { fake, surface: adapter, config, place, logs } = await start({ started: false });
+    const { fake, adapter, config, place, logs } = await start({ started: false });
     const errors: Error[] = [];
     for (const fault of ['500', 'lost'] as const) {
       fake.chaos(() => fault);

@@ -30,7 +30,7 @@ async function start() {
 }
 
 it('posts progress in the thread and turns it into the answer with its chart', async () => {
-  const { surface: adapter, place, replies } = await start();
+  const { adapter, place, replies } = await start();
   await adapter.start();
   const sent = (await adapter.send(textCard('Working…', 'progress'), place, { key: 'a' })) as MessageRef;
   await adapter.update(answer, sent);
@@ -41,10 +41,10 @@ it('posts progress in the thread and turns it into the answer with its chart', a
 });
 
 it('finds its earlier message after a restart', async () => {
-  const { surface: adapter, config, place, anaId, replies } = await start();
+  const { adapter, config, place, anaId, replies } = await start();
   for (const to of [place, { kind: 'person', personId: anaId } as const]) {
     const sent = await adapter.send(textCard('hello'), to, { key: to.kind });
-    expect(await surfaceFor(config).surface.send(textCard('hello'), to, { key: to.kind, uncertain: true })).toEqual(
+    expect(await surfaceFor(config).adapter.send(textCard('hello'), to, { key: to.kind, uncertain: true })).toEqual(
       sent,
     );
   }
@@ -52,17 +52,17 @@ it('finds its earlier message after a restart', async () => {
 });
 
 it('shares a file once, and downloads it again', async () => {
-  const { surface: adapter, config, place, replies } = await start();
+  const { adapter, config, place, replies } = await start();
   const file = { name: 'sales.csv', bytes: Buffer.from('地区,金额\n华东,1\n') };
   await adapter.sendFile(file, place, { key: 'a' });
-  await surfaceFor(config).surface.sendFile(file, place, { key: 'a', uncertain: true });
+  await surfaceFor(config).adapter.sendFile(file, place, { key: 'a', uncertain: true });
   const shared = (await replies()).flatMap((message) => message.files ?? []);
   expect(shared).toMatchObject([{ name: file.name }]);
   expect(await adapter.download({ id: shared[0].id ?? '', name: file.name }, 1_000)).toEqual(file.bytes);
 });
 
 it("reads a channel's members and finds a person by email", async () => {
-  const { surface: adapter, channel, anaId } = await start();
+  const { adapter, channel, anaId } = await start();
   const members = expect.arrayContaining([anaId]);
   expect(await adapter.directory.chat(channel)).toEqual({ members, hasOutsiders: false, open: true });
   expect(await adapter.directory.resolveReference('ana@example.com')).toEqual([anaId]);

@@ -9,7 +9,7 @@ import { answer, textCard } from '../shared/sample-cards.js';
 const self = { userId: 'UBOT', teamId: 'T1' };
 
 it('waits for a new image to be ready without spending posts on it', async () => {
-  const { fake, surface: adapter, place, count } = await botOnFake(slackFake);
+  const { fake, adapter, place, count } = await botOnFake(slackFake);
   fake.slack.imageProcessingMs = 400;
   await adapter.send(answer, place, { key: 'a' });
   expect(fake.messages.map(({ images }) => images.length)).toEqual([1]);
@@ -17,7 +17,7 @@ it('waits for a new image to be ready without spending posts on it', async () =>
 });
 
 it('sends the card without an image that does not become ready', async () => {
-  const { fake, surface: adapter, place } = await botOnFake(slackFake);
+  const { fake, adapter, place } = await botOnFake(slackFake);
   fake.slack.imageProcessingMs = Number.POSITIVE_INFINITY;
   fake.fail('500', { on: 'read' });
   await adapter.send(answer, place, { key: 'a' });
@@ -25,7 +25,7 @@ it('sends the card without an image that does not become ready', async () => {
 });
 
 it("keeps half of the workspace's updates for answers", async () => {
-  const { fake, surface: adapter, place, ana } = await botOnFake(slackFake, { paced: true });
+  const { fake, adapter, place, ana } = await botOnFake(slackFake, { paced: true });
   const progress = textCard('Working…', 'progress');
   const sent = (await adapter.send(progress, place, { key: 'a' })) as MessageRef;
   for (let step = 0; step < 60; step++) await adapter.update(progress, sent);
@@ -35,7 +35,7 @@ it("keeps half of the workspace's updates for answers", async () => {
 });
 
 it('posts no more progress cards than it can turn into answers at once', async () => {
-  const { fake, surface: adapter } = await botOnFake(slackFake, { paced: true });
+  const { fake, adapter } = await botOnFake(slackFake, { paced: true });
   const show = (key: string) =>
     adapter.send(textCard('Working…', 'progress'), { kind: 'chat', chatId: fake.addChat().id, direct: false }, { key });
   const shown = (await Promise.all(Array.from({ length: 80 }, (_, key) => show(`${key}`)))).flatMap(
@@ -47,7 +47,7 @@ it('posts no more progress cards than it can turn into answers at once', async (
 });
 
 it('posts nothing once the turn may have passed to another process during a wait', async () => {
-  const { fake, surface: adapter, place } = await botOnFake(slackFake);
+  const { fake, adapter, place } = await botOnFake(slackFake);
   fake.fail('429', { on: 'send' });
   const held = () => fake.calls.every(({ operation }) => operation !== 'send');
   await expect(adapter.send(textCard('Done'), place, { key: 'a', held })).rejects.toThrow('Another process');
@@ -57,7 +57,7 @@ it('posts nothing once the turn may have passed to another process during a wait
 });
 
 it.each(['warning', 'refresh_requested'])('loses no click while Slack replaces the socket: %s', async (reason) => {
-  const { fake, surface: adapter, events, place, ana, count, logs } = await botOnFake(slackFake);
+  const { fake, adapter, events, place, ana, count, logs } = await botOnFake(slackFake);
   await adapter.send(answer, place, { key: 'a' });
   const click = () => fake.click({ user: ana, message: fake.messages[0], label: 'Export' });
   // A notice is never acknowledged.
@@ -78,16 +78,16 @@ it('reconnects when the socket that replaces another cannot be opened', async ()
 });
 
 it('does not take an earlier file of the same name and size for the one it is unsure of', async () => {
-  const { fake, surface: adapter, config, place } = await botOnFake(slackFake, { started: false });
+  const { fake, adapter, config, place } = await botOnFake(slackFake, { started: false });
   const file = (text: string) => ({ name: 'revenue.csv', bytes: Buffer.from(text) });
   await adapter.sendFile(file('100'), place, { key: 'a' });
   await adapter.sendFile(file('200'), place, { key: 'b', uncertain: true });
-  await surfaceFor(config).surface.sendFile(file('200'), place, { key: 'b', uncertain: true });
+  await surfaceFor(config).adapter.sendFile(file('200'), place, { key: 'b', uncertain: true });
   expect(fake.messages.map(({ files }) => String(files[0].bytes))).toEqual(['100', '200']);
 });
 
 it('never sends its token to where a linked file is kept', async () => {
-  const { fake, surface: adapter, events, ana } = await botOnFake(slackFake);
+  const { fake, adapter, events, ana } = await botOnFake(slackFake);
   const drive = await botOnFake(slackFake, { started: false });
   fake.slack.externalFilesAt = `${drive.fake.url}/download/F1`;
   await fake.say({ user: ana, file: { name: 'sheet', bytes: Buffer.from('a') } });
@@ -98,7 +98,7 @@ it('never sends its token to where a linked file is kept', async () => {
 
 it('does not quote a token that cannot go in a header', async () => {
   const { config, place } = await botOnFake(slackFake, { started: false });
-  const { surface: adapter } = surfaceFor({ ...config, botToken: 'xoxb-secret\nrest' });
+  const { adapter } = surfaceFor({ ...config, botToken: 'xoxb-secret\nrest' });
   await expect(adapter.send(textCard('hi'), place, { key: 'a' })).rejects.toThrow(
     /^Slack could not be reached \(\w+\)$/,
   );

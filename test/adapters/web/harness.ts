@@ -56,7 +56,7 @@ export async function startPlayground() {
     server.server.closeAllConnections();
     return closing;
   };
-  return { server, surface: adapter, events, state, url, link: login.link(url), close };
+  return { server, adapter, events, state, url, link: login.link(url), close };
 }
 
 export type Playground = Awaited<ReturnType<typeof startPlayground>>;

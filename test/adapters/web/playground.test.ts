@@ -41,7 +41,7 @@ describe.skipIf(isBrowserMissing())('the playground in a browser', () => {
   }
   const ask = (text: string) => eventAfter(() => page.fill('#question', text).then(() => page.keyboard.press('Enter')));
   async function send(card: Card, personId = analyst.id) {
-    const sent = await playground.surface.send(card, { kind: 'person', personId }, { key: `${Math.random()}` });
+    const sent = await playground.adapter.send(card, { kind: 'person', personId }, { key: `${Math.random()}` });
     if (!sent) throw new Error('The card was dropped.');
     return sent;
   }
@@ -60,7 +60,7 @@ describe.skipIf(isBrowserMissing())('the playground in a browser', () => {
       tone: 'progress',
     });
     await page.getByText('Querying').waitFor();
-    await playground.surface.update(
+    await playground.adapter.update(
       cardOf(...resultBlocks(byRegion, { language: 'en' }).blocks, { kind: 'code', code: 'x'.repeat(500) }),
       sent,
     );
@@ -103,7 +103,7 @@ describe.skipIf(isBrowserMissing())('the playground in a browser', () => {
 
   it('downloads a file under its own name', async () => {
     const file = { name: '销售额 (1).csv', bytes: Buffer.from('a,b') };
-    await playground.surface.sendFile(file, { kind: 'person', personId: analyst.id }, { key: 'f' });
+    await playground.adapter.sendFile(file, { kind: 'person', personId: analyst.id }, { key: 'f' });
     const [download] = await Promise.all([page.waitForEvent('download'), page.getByText(file.name).click()]);
     expect(download.suggestedFilename()).toBe(file.name);
     expect(await readFile(await download.path(), 'utf8')).toBe('a,b');
@@ -123,7 +123,7 @@ describe.skipIf(isBrowserMissing())('the playground in a browser', () => {
     const field = { label: text, text };
     const button = { kind: 'button', label: text, value: text } as const;
     await ask(text);
-    await playground.surface.sendFile(
+    await playground.adapter.sendFile(
       { name: text, bytes: Buffer.from('') },
       { kind: 'person', personId: analyst.id },
       { key: 'f' },

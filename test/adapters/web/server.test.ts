@@ -68,12 +68,12 @@ describe('the login', () => {
   });
 });
 
-describe('the surface', () => {
+describe('the adapter', () => {
   it('refuses bad requests', async () => {
     expect((await post(`${chat}/messages`, { key: 'k', text: ' ' })).status).toBe(400);
     expect((await post(`${chat}/messages`, { key: 'k', text: 'x'.repeat(70_000) })).status).toBe(413);
     expect((await post('/playground/chats/9/0/messages', { key: 'k', text: 'hi' })).status).toBe(404);
-    const managers = await playground.surface.send(
+    const managers = await playground.adapter.send(
       saying('Approve?'),
       { kind: 'person', personId: manager.id },
       { key: 'k' },
@@ -85,14 +85,14 @@ describe('the surface', () => {
   it('leaves one message for one key, from either side', async () => {
     for (const _ of [1, 2]) {
       await post(`${chat}/messages`, { key: 'k', text: 'hi' });
-      await playground.surface.send(saying('Hello'), toAnalyst, { key: 'k' });
+      await playground.adapter.send(saying('Hello'), toAnalyst, { key: 'k' });
     }
     expect(await conversation()).toHaveLength(2);
     expect(new Set(playground.events.map(({ key }) => key)).size).toBe(1);
   });
 
   it('delivers nothing to an unknown person, or to a chat that was started over', async () => {
-    const { surface: adapter } = playground;
+    const { adapter } = playground;
     const sent = (await adapter.send(saying('Hello'), toAnalyst, { key: 'a' })) ?? { chatId: '', messageId: '' };
     await post(`${chat}/restart`, {});
     await expect(adapter.update(saying('Late'), sent)).rejects.toThrow(UndeliverableError);
@@ -105,16 +105,16 @@ describe('the surface', () => {
   });
 
   it('forgets the oldest messages and files', async () => {
-    for (let i = 0; i < 600; i++) await playground.surface.send(saying(`#${i}`), toAnalyst, { key: `${i}` });
+    for (let i = 0; i < 600; i++) await playground.adapter.send(saying(`#${i}`), toAnalyst, { key: `${i}` });
     const kept = await conversation();
     expect([kept.length, kept.at(-1)?.html.includes('#599')]).toEqual([500, true]);
     const file = { name: 'big.csv', bytes: Buffer.alloc(30 * 2 ** 20) };
-    for (const key of ['a', 'b', 'c']) await playground.surface.sendFile(file, toAnalyst, { key });
+    for (const key of ['a', 'b', 'c']) await playground.adapter.sendFile(file, toAnalyst, { key });
     expect(await conversation()).toHaveLength(2);
   });
 
   it('serves its roles as a directory', async () => {
-    const { directory, send } = playground.surface;
+    const { directory, send } = playground.adapter;
     const sent = await send(saying('Hello'), toAnalyst, { key: 'k' });
     expect(await directory.chat(sent?.chatId ?? '')).toEqual({
       members: [analyst.id],

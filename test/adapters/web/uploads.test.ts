@@ -36,7 +36,7 @@ describe('attaching files', () => {
   const file = new File([stores], '门店 <b>.csv');
 
   it('hands them to the core with the question, until a new chat', async () => {
-    const { send, events, surface: adapter, address, signedIn } = await start();
+    const { send, events, adapter, address, signedIn } = await start();
     expect(await send([file, new File([], 'empty.tsv')], ' a\nb ')).toBe(204);
     expect(events).toMatchObject([{ text: 'a\nb', files: [{ name: file.name }, { name: 'empty.tsv', bytes: 0 }] }]);
     const [shared] = events[0].files;
@@ -58,7 +58,7 @@ describe('attaching files', () => {
   });
 
   it('reads only two at once, and keeps only the latest', async () => {
-    const { send, announce, events, surface: adapter } = await start();
+    const { send, announce, events, adapter } = await start();
     const stalled = [announce(1000), announce(1000)];
     await expect.poll(() => send([])).toBe(429);
     for (const each of stalled) each.destroy();
