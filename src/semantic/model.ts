@@ -34,6 +34,10 @@ export interface TableModel {
   /** The columns that `filter` names. */
   readonly filterReads?: readonly string[];
   readonly columns: readonly ColumnModel[];
+  /** The column that people call a row by, such as an order's number or a customer's name. */
+  readonly title?: string;
+  /** The columns and dimensions that a list of its rows shows. */
+  readonly details?: readonly string[];
 }
 
 export interface ColumnModel {
@@ -42,6 +46,12 @@ export interface ColumnModel {
   readonly description?: string;
   /** Left out, it is judged from the column's name, comment, values and sources. */
   readonly sensitive?: boolean;
+  readonly format?: 'number' | 'currency' | 'percent';
+  readonly unit?: string;
+  /** A stored value times this is the value that people see and type: 0.01 for money that is stored in cents. */
+  readonly scale?: number;
+  /** Labels for stored values. */
+  readonly values?: Readonly<Record<string, readonly string[]>>;
 }
 
 export interface TimeColumn extends ColumnRef {

@@ -94,6 +94,7 @@ function visibleTable(table: TableModel, visibility: ColumnVisibility, mayRun: S
     key: table.key.every(has) ? table.key : [],
     time: visibleTime(table, table.name, visibility),
     columns: table.columns.filter(({ name }) => has(name)),
+    title: table.title && has(table.title) ? table.title : undefined,
     ...(hidesFilter && { filter: undefined, filterReads: undefined }),
   };
 }

@@ -32,6 +32,7 @@ export const semanticModelChinese: ChineseWording<typeof semanticModelProblems> 
   table_filter_uses_other_table: ({ table }) => `表的 filter 只能使用它自己的字段，不能使用 ${table} 的字段。`,
   storage_without_time: ({ key }) => `${key} 用来说明时间字段，但这里没有设置 time。`,
   column_cannot_hold_time: ({ column, type }) => `${column} 的类型是 ${type}，不能存放时间。`,
+  scale_needs_number: ({ column, type }) => `${column} 的类型是 ${type}，只有数字列才能设置 scale。`,
   storage_does_not_fit: ({ column, type, storage }) => `${column} 的类型是 ${type}，所以 storage 不能是 ${storage}。`,
   model_table_unknown: ({ name, suggestion }) => `没有名为“${name}”的表。${suggest(suggestion)}`,
   model_column_unknown: ({ table, name, suggestion }) => `表 ${table} 里没有字段“${name}”。${suggest(suggestion)}`,

@@ -89,6 +89,10 @@ export const semanticModelProblems = {
     'metric_invalid',
     ({ column, type }: { column: string; type: string }) => `${column} is ${type}, which cannot hold a time.`,
   ),
+  scale_needs_number: forPeople(
+    'metric_invalid',
+    ({ column, type }: { column: string; type: string }) => `${column} is ${type}, and only a number can have a scale.`,
+  ),
   storage_does_not_fit: forPeople(
     'metric_invalid',
     ({ column, type, storage }: { column: string; type: string; storage: string }) =>

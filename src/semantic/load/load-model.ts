@@ -4,6 +4,7 @@ import { digest } from '../../base/digest.js';
 import { problemMessage } from '../../base/problem.js';
 import type { Dialect } from '../../sql/dialect.js';
 import type { Schema } from '../../sql/schema.js';
+import { withColumnLabels } from '../column-meaning.js';
 import type { SemanticModel } from '../model.js';
 import { readJoins } from './joins.js';
 import type { ModelLoadContext } from './load-context.js';
@@ -45,6 +46,6 @@ function resolveModelFile(file: ModelFile, loadContext: ModelLoadContext): Seman
   return {
     ...model,
     metrics: readMetrics(file, model, loadContext),
-    dimensions: readDimensions(file, model, loadContext),
+    dimensions: readDimensions(file, model, loadContext).map((dimension) => withColumnLabels(dimension, model)),
   };
 }

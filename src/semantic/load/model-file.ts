@@ -16,13 +16,26 @@ const timeFields = {
   covers: z.enum(grains).optional(),
 };
 
+const numberFormat = z.enum(['number', 'currency', 'percent']);
+
+const column = z.strictObject({
+  ...namingFields,
+  sensitive: z.boolean().optional(),
+  format: numberFormat.optional(),
+  unit: text.optional(),
+  scale: z.number().positive().optional(),
+  values: mapOf(words).optional(),
+});
+
 const table = z.strictObject({
   ...namingFields,
   ...timeFields,
   key: words.optional(),
   filter: text.optional(),
   joins: mapOf(words).default({}),
-  columns: mapOf(z.strictObject({ ...namingFields, sensitive: z.boolean().optional() })).default({}),
+  columns: mapOf(column).default({}),
+  title: text.optional(),
+  details: words.optional(),
 });
 
 const metric = z.strictObject({
@@ -33,7 +46,7 @@ const metric = z.strictObject({
   filter: text.optional(),
   overTime: z.literal('last').optional(),
   formula: text.optional(),
-  format: z.enum(['number', 'currency', 'percent']).default('number'),
+  format: numberFormat.default('number'),
   unit: text.optional(),
 });
 

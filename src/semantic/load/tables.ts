@@ -41,10 +41,27 @@ function buildTableModel(
   });
   const columns = Object.entries(entry.columns).flatMap(
     ([name, notes]) =>
-      collectMistakes(loadContext, [...path, 'columns', name], () => ({
-        ...notes,
-        name: requireColumn(table, name).name,
-      })) ?? [],
+      collectMistakes(loadContext, [...path, 'columns', name], () => {
+        const column = requireColumn(table, name);
+        if (notes.scale && column.type !== 'number')
+          throwProblem('scale_needs_number', { column: column.name, type: column.nativeType });
+        return { ...notes, name: column.name };
+      }) ?? [],
   );
-  return { name: table.name, names, description, key: key ?? table.primaryKey, filter, filterReads, columns };
+  const title = collectMistakes(
+    loadContext,
+    [...path, 'title'],
+    () => entry.title && requireColumn(table, entry.title).name,
+  );
+  return {
+    name: table.name,
+    names,
+    description,
+    key: key ?? table.primaryKey,
+    filter,
+    filterReads,
+    columns,
+    title,
+    details: entry.details,
+  };
 }
