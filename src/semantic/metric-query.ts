@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { grains } from '../text/periods/period.js';
+import { targetRequestSchema } from './target-query.js';
 
 const scalar = z.union([z.string(), z.number(), z.boolean()]);
 const day = z.iso.date().nullable().default(null);
@@ -26,6 +27,8 @@ export const metricQuerySchema = z.strictObject({
   limit: z.int().positive().optional(),
   /** Dimensions (or `time`) within each of which `limit` applies. */
   limitPer: z.array(z.string()).optional(),
+  /** Sets the metrics against their targets. See `targetRequestSchema` for filters and orders on the attainment. */
+  target: targetRequestSchema.optional(),
   share: z.boolean().optional(),
   running: z.boolean().optional(),
   compare: z.enum(['previous', 'last_year']).optional(),
