@@ -4,24 +4,19 @@
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { renderJson, replyStatus } from '../../cards/render/json.js';
-import { anonymousMember } from '../../src/access/people/people.js';
+import { renderJson } from '../../cards/render/json.js';
 import type { ModelTrace } from '../../src/agent/model-trace.js';
 import { configSchema } from '../../src/app/config/config.js';
 import { type EvalDialogue, readDialogues, sampleDialogues } from '../../src/app/eval/cases.js';
-import { loadExpectedResults } from '../../src/app/eval/expected-results.js';
-import { type ActualAnswer, judgeAnswer } from '../../src/app/eval/judge-answer.js';
 import { runEvalDialogue } from '../../src/app/eval/run-dialogue.js';
 import type { EvalCaseResult } from '../../src/app/eval/run-file.js';
 import { summarizeEvalRun } from '../../src/app/eval/summary.js';
 import { openRuntime, type Runtime } from '../../src/app/runtime/runtime.js';
 import { groupBy } from '../../src/base/group-by.js';
 import { createLog } from '../../src/base/log.js';
-import { Problem } from '../../src/base/problem.js';
-import type { Reply } from '../../src/conversation/reply.js';
-import type { PromptMessage } from '../../src/llm/model-request.js';
 import { testEngines } from '../support/databases.js';
 import { sharedPath } from '../support/prerequisites.js';
+import { askPlainPrompt, textOf } from './plain-prompt.js';
 
 const [size = '20', seed = '1', ...named] = process.argv.slice(2);
 const sets = named.length > 0 ? named : ['spider', 'cspider', 'sparc', 'defog-postgres', 'defog-unanswerable'];
@@ -31,7 +26,6 @@ const tunedOn = (set: string) => ({
   'held-out': 14,
   ...(set === 'defog-unanswerable' ? { tune2: 14 } : { tune2: 28, final: 30 }),
 });
-const textOf = ({ question, evidence }: EvalDialogue[number]) => [question, evidence].filter(Boolean).join('\n');
 const arms = {
   ours: (dialogue: EvalDialogue, runtime: Runtime) =>
     runEvalDialogue(dialogue, {
@@ -39,64 +33,8 @@ const arms = {
       toActualAnswer: renderJson,
       buildRequest: (each) => ({ agent: 'data', text: textOf(each) }),
     }),
-  plain,
+  plain: (dialogue: EvalDialogue, runtime: Runtime) => askPlainPrompt(dialogue, runtime, 'data'),
 };
-
-/** The whole schema and the question in one prompt, with no values, checks or repair. It may decline, as we may. */
-async function plain(dialogue: EvalDialogue, { workspace }: Runtime) {
-  const reader = await (await workspace.agent('data')).getReader(anonymousMember);
-  const tables = reader.schema.tables.map(({ name, columns, foreignKeys }) => {
-    const keys = foreignKeys.map((key) => `FOREIGN KEY (${key.columns}) REFERENCES ${key.table}(${key.references})`);
-    return `CREATE TABLE ${name} (${[...columns.map((column) => `${column.name} ${column.nativeType}`), ...keys].join(', ')});`;
-  });
-  const rules = `Answer each question with one ${reader.dialect.name} query and nothing else. If this database cannot answer it, say CANNOT.`;
-  const messages: PromptMessage[] = [{ role: 'system', content: `${rules}\n\n${tables.join('\n')}` }];
-  const marks = [];
-  for (const [turn, each] of dialogue.entries()) {
-    const began = performance.now();
-    messages.push({ role: 'user', content: textOf(each) });
-    const reply = await workspace.models().complete('writer', { messages, signal: new AbortController().signal });
-    messages.push({ role: 'assistant', content: reply.text });
-    const sql =
-      /\b(?:SELECT|WITH\s+\w+\s+AS)\b[^;`]*/i.exec(
-        /```(?:sql)?([\s\S]*?)(?:```|$)/i.exec(reply.text)?.[1] ?? reply.text,
-      )?.[0] ?? null;
-    const read = sql
-      ? await reader.read(sql).catch((problem: Problem) => problem)
-      : new Problem('model_explanation', { text: '' });
-    const [result, error] = read instanceof Error ? [undefined, read] : [read, null];
-    // As for us, so that SQL on a table that is not there counts as declining on both sides.
-    const status = error ? replyStatus({ content: { kind: 'failure', ...error } } as Reply) : 'answered';
-    const given: ActualAnswer = {
-      columns: [],
-      rows: [],
-      truncated: false,
-      ...result,
-      status,
-      route: 'sql',
-      text: '',
-      sql,
-      error,
-    };
-    const expected = await loadExpectedResults(
-      each,
-      dialogue
-        .slice(0, turn + 1)
-        .map(textOf)
-        .join('\n'),
-      reader,
-    ).catch(() => undefined);
-    const usage = { ...reply, modelCalls: 1, ms: performance.now() - began };
-    marks.push({
-      ...each,
-      expectedSql: each.sql,
-      sql,
-      usage,
-      ...(expected ? await judgeAnswer(given, expected) : { verdict: 'bad_gold' }),
-    });
-  }
-  return marks as EvalCaseResult[];
-}
 
 async function withDatabase(set: string, db: string, work: (runtime: Runtime) => Promise<void>) {
   const folder = mkdtempSync(join(tmpdir(), 'tabletalk-accuracy-'));
