@@ -6,7 +6,7 @@ import type { Language } from '../../src/text/language.js';
 import type { CardBlock } from '../card.js';
 import { insightWords } from '../wording/insight.js';
 import { periodText } from '../wording/period.js';
-import { fieldLabel, filterTexts } from '../wording/query.js';
+import { comparisonText, fieldLabel, filterTexts } from '../wording/query.js';
 import { attributionBlocks } from './attribution-blocks.js';
 import { anomalyBlocks, forecastBlocks } from './time-series-blocks.js';
 
@@ -61,7 +61,7 @@ export function builtInRequestText(request: BuiltInRequest, names: QueryDescript
     request.period
       ? periodText(request.period, language)
       : request.kind === 'forecast' && request.horizon && words.next(request.horizon, request.grain ?? 'month'),
-    request.kind === 'why' && words.against[request.against ?? 'previous'],
+    request.kind === 'why' && comparisonText(request.against ?? 'previous', language),
   ]
     .filter(Boolean)
     .join(' · ');

@@ -12,7 +12,6 @@ const en = {
   sentences: (parts: readonly string[]): string => parts.join(' '),
   why: (metric: string): string => `Why ${metric} changed`,
   compare: (metric: string, first: string, second: string): string => `${metric}: ${first} vs ${second}`,
-  against: { previous: 'vs previous period', last_year: 'vs a year earlier' },
   byDimensions: (dimensions: string): string => `by ${dimensions}`,
   forecast: (metric: string, grain?: Grain): string =>
     `Forecast of ${grain ? `${englishGrainAdjectives[grain]} ` : ''}${metric}`,
@@ -107,7 +106,6 @@ export const insightWords: Record<Language, InsightWords> = {
     sentences: (parts) => parts.join(''),
     why: (metric) => `${metric}变化归因`,
     compare: (metric, first, second) => `${first}与${second}的${metric}差异`,
-    against: { previous: '环比', last_year: '同比' },
     byDimensions: (dimensions) => `按${dimensions}`,
     forecast: (metric, grain) => `${grain ? chineseGrainAdjectives[grain] : ''}${metric}预测`,
     next: (count, grain) => `未来 ${count} ${chineseGrainUnits[grain]}`,

@@ -2,7 +2,12 @@ import pluralize from 'pluralize';
 import { formatNumber } from '../../src/results/format/format-number.js';
 import { dimensionValueLabel } from '../../src/results/format/labels.js';
 import type { FieldNames, QueryDescription } from '../../src/semantic/describe-query.js';
-import type { MetricFilter, MetricQuery } from '../../src/semantic/metric-query.js';
+import {
+  comparisonsOf,
+  type MetricComparison,
+  type MetricFilter,
+  type MetricQuery,
+} from '../../src/semantic/metric-query.js';
 import { ExactDecimal } from '../../src/text/exact-decimal.js';
 import { type Language, pickLabel } from '../../src/text/language.js';
 import type { Grain } from '../../src/text/periods/period.js';
@@ -13,11 +18,21 @@ interface MetricQueryWords {
   list(items: readonly string[]): string;
   groupedBy(metrics: string, groups: readonly string[]): string;
   top(rank: { count: number; lowest: boolean; groups: readonly string[]; by: string; per: readonly string[] }): string;
-  filter(field: string, op: MetricFilter['op'], values: readonly string[]): string;
-  readonly modifiers: Readonly<Record<'closing' | 'latest' | 'share' | 'running' | 'previous' | 'last_year', string>>;
+  readonly filters: Readonly<Record<MetricFilter['op'], FilterWording>>;
+  readonly modifiers: Readonly<Record<'closing' | 'latest' | 'share' | 'running', string>>;
+  readonly comparisons: Readonly<Record<Extract<MetricComparison, string>, string>>;
+  versus(period: string): string;
+  countedBy(dateColumn: string): string;
 }
 
-const operatorSymbols = { '>': '>', '>=': '≥', '<': '<', '<=': '≤' } as const;
+type FilterWording = (field: string, values: readonly string[]) => string;
+
+const signFilters: Readonly<Record<'>' | '>=' | '<' | '<=', FilterWording>> = {
+  '>': (field, [value]) => `${field} > ${value}`,
+  '>=': (field, [value]) => `${field} ≥ ${value}`,
+  '<': (field, [value]) => `${field} < ${value}`,
+  '<=': (field, [value]) => `${field} ≤ ${value}`,
+};
 const maxFilterValues = 5;
 
 const joinWithAnd = (items: readonly string[]): string => new Intl.ListFormat('en-GB').format(items);
@@ -35,18 +50,25 @@ const metricQueryWords: Record<Language, MetricQueryWords> = {
       const rank = `${lowest ? 'bottom' : 'top'} ${count > 1 ? `${count} ` : ''}${things} by ${by}`;
       return per.length > 0 ? `${rank} in each ${joinWithAnd(per)}` : rank;
     },
-    filter(field, op, values) {
-      if (op === 'in' || op === 'not_in') return `${field}: ${op === 'in' ? '' : 'not '}${values.join(', ')}`;
-      return op === 'between' ? `${field} ${values.join(' to ')}` : `${field} ${operatorSymbols[op]} ${values[0]}`;
+    filters: {
+      ...signFilters,
+      in: (field, values) => `${field}: ${values.join(', ')}`,
+      not_in: (field, values) => `${field}: not ${values.join(', ')}`,
+      between: (field, values) => `${field} ${values.join(' to ')}`,
+      contains: (field, values) => `${field} contains “${values.join('” or “')}”`,
+      not_contains: (field, values) => `${field} does not contain “${values.join('” or “')}”`,
+      empty: (field) => `${field} is empty`,
+      not_empty: (field) => `${field} is not empty`,
+      me: (field, values) => `${field}: ${values.join(', ') || 'me'}`,
     },
-    modifiers: {
-      closing: 'closing value',
-      latest: 'latest value',
-      share: 'share of total',
-      running: 'running total',
+    modifiers: { closing: 'closing value', latest: 'latest value', share: 'share of total', running: 'running total' },
+    comparisons: {
       previous: 'vs previous period',
       last_year: 'vs a year earlier',
+      year_start: 'vs the start of the year',
     },
+    versus: (period) => `vs ${period}`,
+    countedBy: (dateColumn) => `counted by ${dateColumn}`,
   },
   'zh-CN': {
     grains: { day: '日期', week: '周', month: '月份', quarter: '季度', year: '年份' },
@@ -54,18 +76,21 @@ const metricQueryWords: Record<Language, MetricQueryWords> = {
     groupedBy: (metrics, groups) => groups.map(chinesePerGroup).join('') + metrics,
     top: ({ count, lowest, groups, by, per }) =>
       `${per.map(chinesePerGroup).join('')}${by}最${lowest ? '低' : '高'}的${count > 1 ? `${count}个` : ''}${groups.join('、')}`,
-    filter(field, op, values) {
-      if (op === 'in' || op === 'not_in') return `${field}：${op === 'in' ? '' : '不含'}${values.join('、')}`;
-      return op === 'between' ? `${field} ${values.join(' 至 ')}` : `${field} ${operatorSymbols[op]} ${values[0]}`;
+    filters: {
+      ...signFilters,
+      in: (field, values) => `${field}：${values.join('、')}`,
+      not_in: (field, values) => `${field}：不含${values.join('、')}`,
+      between: (field, values) => `${field} ${values.join(' 至 ')}`,
+      contains: (field, values) => `${field}包含“${values.join('”或“')}”`,
+      not_contains: (field, values) => `${field}不包含“${values.join('”或“')}”`,
+      empty: (field) => `${field}为空`,
+      not_empty: (field) => `${field}不为空`,
+      me: (field, values) => `${field}：${values.join('、') || '我'}`,
     },
-    modifiers: {
-      closing: '期末值',
-      latest: '最新值',
-      share: '占比',
-      running: '累计',
-      previous: '环比',
-      last_year: '同比',
-    },
+    modifiers: { closing: '期末值', latest: '最新值', share: '占比', running: '累计' },
+    comparisons: { previous: '环比', last_year: '同比', year_start: '较年初' },
+    versus: (period) => `对比${period}`,
+    countedBy: (dateColumn) => `按${dateColumn}统计`,
   },
 };
 
@@ -94,14 +119,23 @@ export function metricQueryText(query: MetricQuery, names: QueryDescription, lan
     top && metrics !== label(rankedMetric) && metrics,
     ...filterTexts(query, names, language),
     query.period && periodText(query.period, language),
+    query.timeColumn && words.countedBy(label(query.timeColumn)),
     query.metrics.every((metric) => names[metric]?.snapshot) &&
       words.modifiers[query.period || grain ? 'closing' : 'latest'],
     query.share && words.modifiers.share,
     query.running && words.modifiers.running,
-    query.compare && words.modifiers[query.compare],
+    ...comparisonsOf(query).map((comparison) => comparisonText(comparison, language)),
   ];
   const text = parts.filter(Boolean).join(' · ');
   return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+/** "vs a year earlier", "vs Q1 2026". */
+export function comparisonText(comparison: MetricComparison, language: Language): string {
+  const words = metricQueryWords[language];
+  return typeof comparison === 'string'
+    ? words.comparisons[comparison]
+    : words.versus(periodText(comparison, language));
 }
 
 /** One phrase for each filter: "region: East", "revenue > ¥5,000". */
@@ -109,7 +143,7 @@ export function filterTexts({ filters = [] }: MetricQuery, names: QueryDescripti
   return filters.map(({ field, op, values }) => {
     const shown = values.slice(0, maxFilterValues).map((value) => filterValueText(value, names[field], language));
     const label = fieldLabel(names, field, language);
-    return metricQueryWords[language].filter(label, op, values.length > maxFilterValues ? [...shown, '…'] : shown);
+    return metricQueryWords[language].filters[op](label, values.length > maxFilterValues ? [...shown, '…'] : shown);
   });
 }
 

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { decomposeMetric } from './decompose-metric.js';
 import { describeQuery, type QueryDescription } from './describe-query.js';
 import { hasTimeColumn } from './metric-capabilities.js';
-import { type MetricQuery, metricQuerySchema } from './metric-query.js';
+import { comparisonSchema, comparisonsOf, type MetricQuery, metricQuerySchema } from './metric-query.js';
 import type { SemanticModel } from './model.js';
 
 const { period, grain, filters, by } = metricQuerySchema.shape;
@@ -16,7 +16,7 @@ export const builtInRequestSchema = z.discriminatedUnion('kind', [
     ...subject,
     period: period.unwrap(),
     /** Defaults to `previous`. */
-    against: z.enum(['previous', 'last_year']).optional(),
+    against: comparisonSchema.optional(),
     /** The direction of the change that the question assumes. */
     assumed: z.enum(['up', 'down']).optional(),
     by,
@@ -48,7 +48,8 @@ export type BuiltInRequestOf<Kind extends BuiltInRequest['kind']> = Extract<Buil
  * be broken down.
  */
 export function buildWhyRequest(query: MetricQuery, model: SemanticModel): BuiltInRequest | undefined {
-  const { compare, period, grain, filters = [] } = query;
+  const { period, grain, filters = [] } = query;
+  const [compare] = comparisonsOf(query);
   const metric = model.metrics.find(({ name }) => name === query.metrics[0]);
   if (!metric || !compare || !period?.start || !hasTimeColumn(model, metric) || !decomposeMetric(metric, model))
     return undefined;

@@ -5,22 +5,65 @@ import { targetRequestSchema } from './target-query.js';
 const scalar = z.union([z.string(), z.number(), z.boolean()]);
 const day = z.iso.date().nullable().default(null);
 
-const filter = z.strictObject({
-  /** A dimension, or a metric to keep only the groups whose value passes. */
-  field: z.string(),
-  op: z.enum(['in', 'not_in', '>', '>=', '<', '<=', 'between']),
-  values: z.array(scalar).min(1).max(200),
+const period = z.strictObject({
+  start: day,
+  end: day,
+  unit: z.enum([...grains, 'half']).optional(),
+  /** Set by the period grammar on one of the company's own periods, such as 双11. */
+  name: z.string().optional(),
 });
+
+/**
+ * Fields that every metric with a time column has, in `by`, `filters` and `order`, unless the model uses the name.
+ * `hour` is 0 to 23, `weekday` is 1 for Monday to 7 for Sunday, and `weekend` is 1 on Saturday and Sunday or else 0.
+ * All are read in the agent's time zone.
+ */
+export const timeParts = ['hour', 'weekday', 'weekend'] as const;
+export type TimePart = (typeof timeParts)[number];
+
+const filter = z.strictObject({
+  /**
+   * A dimension, a time part, a number column (`orders.amount`, with values as they are shown), or a metric to keep
+   * only the groups whose value passes.
+   */
+  field: z.string(),
+  /**
+   * `between` includes both ends. `contains` passes text that holds any of the values, in any case. `empty` passes NULL
+   * and blank text, and takes no values. `me` passes the rows of whoever runs the query, on a dimension that has
+   * `person`, and takes no values.
+   */
+  op: z.enum(['in', 'not_in', '>', '>=', '<', '<=', 'between', 'contains', 'not_contains', 'empty', 'not_empty', 'me']),
+  values: z.array(scalar).max(200).default([]),
+});
+
+/** With neither `edges` nor `step`, the edges are 0, 1, 2, 5, 10, 20, 50 and so on. A band includes its lower edge. */
+const bands = z.strictObject({
+  /** One of `by`: a dimension that is a number, or a number column (`orders.amount`). */
+  field: z.string(),
+  /** `[100, 500]` gives "< 100", "100–500" and "≥ 500". */
+  edges: z.array(z.number()).min(1).max(30).optional(),
+  /** Bands of equal width, counted from 0. */
+  step: z.number().positive().optional(),
+});
+
+/**
+ * `year_start` is "since the start of the year" (较年初): a balance as last year closed, and any other metric over as
+ * long a period at the year's start. A period is any other one, as in "Q3 vs Q1"; it need not be earlier or as long.
+ */
+export const comparisonSchema = z.union([z.enum(['previous', 'last_year', 'year_start']), period]);
 
 /** A question in the semantic model's own words. Both the direct matcher and the model produce these. */
 export const metricQuerySchema = z.strictObject({
   metrics: z.array(z.string()).min(1).max(12),
-  /** Dimensions to group by. */
+  /** Dimensions, time parts, and number columns that have `bands`, to group by. */
   by: z.array(z.string()).max(6).optional(),
+  bands: bands.optional(),
   grain: z.enum(grains).optional(),
   /** Where the time column stands among the groupings; left out, it comes first. */
   grainAt: z.int().min(0).optional(),
-  period: z.strictObject({ start: day, end: day, unit: z.enum([...grains, 'half']).optional() }).optional(),
+  period: period.optional(),
+  /** Another date column to count by, in place of the metrics' own: `orders.shipped_at`. */
+  timeColumn: z.string().optional(),
   filters: z.array(filter).max(20).optional(),
   /** `by` is a metric, a dimension or `time`. */
   order: z.strictObject({ by: z.string(), direction: z.enum(['asc', 'desc']) }).optional(),
@@ -31,8 +74,15 @@ export const metricQuerySchema = z.strictObject({
   target: targetRequestSchema.optional(),
   share: z.boolean().optional(),
   running: z.boolean().optional(),
-  compare: z.enum(['previous', 'last_year']).optional(),
+  /** What `period` is compared with. 同比环比 is `['last_year', 'previous']`. Read it with `comparisonsOf`. */
+  compare: z.union([comparisonSchema, z.array(comparisonSchema).min(1).max(4)]).optional(),
 });
 
 export type MetricQuery = z.infer<typeof metricQuerySchema>;
 export type MetricFilter = z.infer<typeof filter>;
+export type MetricBands = z.infer<typeof bands>;
+export type MetricComparison = z.infer<typeof comparisonSchema>;
+
+export function comparisonsOf({ compare }: Pick<MetricQuery, 'compare'>): MetricComparison[] {
+  return [compare ?? []].flat();
+}

@@ -29,6 +29,8 @@ export interface TableModel {
   readonly description?: string;
   readonly key: readonly string[];
   readonly time?: TimeColumn;
+  /** Its other date columns, which a query's `timeColumn` can name. Their words are in `columns`. */
+  readonly otherTimes?: readonly TimeColumn[];
   /** Rows that fail it never count; the guard applies it to every query. Its columns are the table's own. */
   readonly filter?: string;
   /** The columns that `filter` names. */
@@ -140,6 +142,8 @@ export interface Dimension extends NamedDefinition {
   /** Other words for stored values. */
   readonly values: Readonly<Record<string, readonly string[]>>;
   readonly via?: ColumnRef;
+  /** The column of `table` that holds a person's email or id. The filter `me` needs it. */
+  readonly person?: string;
 }
 
 export interface GlossaryTerm {

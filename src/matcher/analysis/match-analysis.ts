@@ -1,7 +1,7 @@
 import type { BuiltInRequest } from '../../semantic/built-in-request.js';
 import { decomposeMetric } from '../../semantic/decompose-metric.js';
 import { hasTimeColumn } from '../../semantic/metric-capabilities.js';
-import type { MetricQuery } from '../../semantic/metric-query.js';
+import { comparisonsOf, type MetricQuery } from '../../semantic/metric-query.js';
 import type { Metric } from '../../semantic/model.js';
 import { foldWidth } from '../../text/fold.js';
 import { normalizeMessage } from '../../text/language.js';
@@ -51,7 +51,7 @@ export async function matchBuiltInAnalysis(
       ? 'which_period'
       : undefined;
   const { assumed } = keywords;
-  const against = query.compare ?? periodSource?.compare ?? 'previous';
+  const [against = 'previous'] = comparisonsOf({ compare: query.compare ?? periodSource?.compare });
   return { kind: 'why', ...common, period, against, ...(assumed && { assumed }), ...(by?.length && { by }) };
 }
 

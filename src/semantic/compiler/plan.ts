@@ -30,6 +30,9 @@ export interface MetricQueryPlan {
 }
 
 export function planMetricQuery(query: MetricQuery, model: SemanticModel): MetricQueryPlan {
+  const unbuilt =
+    query.timeColumn ?? query.bands?.field ?? query.filters?.find(({ op }) => /contains|empty|me/.test(op))?.field;
+  if (unbuilt) throwProblem('field_unknown', { name: unbuilt });
   const shown = [...new Set(query.metrics.map((name) => requireByName(name, model.metrics, 'metric')))];
   const groups: Grouping[] = [...new Set(query.by?.map((name) => requireByName(name, model.dimensions, 'dimension')))];
   if (query.grain) groups.splice(query.grainAt ?? 0, 0, query.grain);

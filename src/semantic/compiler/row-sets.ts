@@ -52,6 +52,7 @@ export function planRowSets(
   calendar: Calendar,
 ): MetricRowSets {
   const { compare, grain } = query;
+  if (typeof compare === 'object' || compare === 'year_start') throwProblem('comparison_needs_period');
   const period = normalizePeriod(query);
   const spanned = metrics.flatMap(({ time }) => (time && rowSpanOf(time) ? [time] : []));
   const hasDailyRows = spanned.length < metrics.length;

@@ -9,6 +9,8 @@ export const periodSchema = z.object({
   end: z.string().nullable(),
   /** The calendar unit it was named by, which says what "the previous period" is for a to-date period. */
   unit: z.enum([...grains, 'half']).optional(),
+  /** The word for it, if it is one of the company's own periods. It says what "a year earlier" is. */
+  name: z.string().optional(),
 });
 
 export type Period = Readonly<z.infer<typeof periodSchema>>;
