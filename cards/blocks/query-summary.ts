@@ -1,16 +1,18 @@
 import type { QueryRun } from '../../src/agent/outcome.js';
+import { withScope } from '../../src/semantic/semantic-query.js';
 import type { Language } from '../../src/text/language.js';
 import { lastDayOfPeriod } from '../../src/text/periods/arithmetic.js';
 import type { Period } from '../../src/text/periods/period.js';
 import type { CardField } from '../card.js';
 import { answerWords } from '../wording/answer.js';
 import { periodText } from '../wording/period.js';
-import { filterTexts, metricQueryText } from '../wording/query.js';
+import { filterTexts } from '../wording/query.js';
+import { semanticQueryText } from '../wording/semantic-query.js';
 
 /** The question as it was understood. It always includes the period. */
 export function queryRunTitle({ query, description, title, periods }: QueryRun, language: Language): string {
-  if (query.kind === 'metric')
-    return metricQueryText({ ...query.query, period: periods[0] }, description ?? {}, language);
+  if (query.kind !== 'sql')
+    return semanticQueryText(withScope(query, { period: periods[0] }), description ?? {}, language);
   const periodTexts = periods.map((period) => periodText(period, language)).filter((text) => !title.includes(text));
   return [title.trim(), ...periodTexts].join(' · ');
 }
@@ -18,8 +20,8 @@ export function queryRunTitle({ query, description, title, periods }: QueryRun, 
 /** The period, filters and tables of a query. */
 export function queryScopeFields({ query, description, periods, tables }: QueryRun, language: Language): CardField[] {
   const words = answerWords[language];
-  const filters = query.kind === 'metric' ? filterTexts(query.query, description ?? {}, language) : [];
-  const period = words.list(periods.map(dateRangeText)) || (query.kind === 'metric' ? words.allTime : '');
+  const filters = query.kind !== 'sql' ? filterTexts(query.query, description ?? {}, language) : [];
+  const period = words.list(periods.map(dateRangeText)) || (query.kind !== 'sql' ? words.allTime : '');
   return [
     { label: words.period, text: period },
     { label: words.filters, text: filters.join(' · ') },

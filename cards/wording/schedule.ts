@@ -2,9 +2,10 @@ import type { Schedule } from '../../src/conversation/schedules/schedule.js';
 import type { Recurrence } from '../../src/matcher/schedules/recurrence.js';
 import type { AlertThreshold } from '../../src/matcher/schedules/schedule-request.js';
 import { formatNumber } from '../../src/results/format/format-number.js';
+import { withScope } from '../../src/semantic/semantic-query.js';
 import { ExactDecimal } from '../../src/text/exact-decimal.js';
 import type { Language } from '../../src/text/language.js';
-import { metricQueryText } from './query.js';
+import { semanticQueryText } from './semantic-query.js';
 
 /** Describes what a schedule sends or an alert monitors, and when it runs. */
 export function scheduleText(
@@ -13,11 +14,12 @@ export function scheduleText(
 ): string {
   const { recurrence, threshold, title, query, description = {}, relativePeriod } = schedule;
   const metric = query.kind === 'metric' ? query.query : undefined;
-  const subject = metric
-    ? metricQueryText({ ...metric, period: relativePeriod ? undefined : metric.period }, description, language)
-    : title;
+  const subject =
+    query.kind === 'sql'
+      ? title
+      : semanticQueryText(relativePeriod ? withScope(query, { period: undefined }) : query, description, language);
   const phrase =
-    metric &&
+    query.kind !== 'sql' &&
     relativePeriod &&
     (language === 'en'
       ? relativePeriod.phrase

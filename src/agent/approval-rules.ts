@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { digest } from '../base/digest.js';
 import type { GuardedSql } from '../guard/guarded-sql.js';
-import type { MetricQuery } from '../semantic/metric-query.js';
+import { compilerFor } from '../semantic/query-compilers.js';
+import { type SemanticQuery, scopeOf } from '../semantic/semantic-query.js';
 import type { SqlGrammar } from '../sql/grammar.js';
 import { parseSqlQuery } from '../sql/parser/parse.js';
 import { isToken } from '../sql/parser/tokens.js';
@@ -75,7 +76,7 @@ export function buildApprovalScope(
     estimate,
     bounds: steps.map(({ query, guarded }) => {
       const { shows, ...bounds } =
-        query.kind === 'metric' ? outlineMetricQuery(query.query) : outlineSqlQuery(query.sql, grammar);
+        query.kind === 'sql' ? outlineSqlQuery(query.sql, grammar) : outlineSemanticQuery(query);
       const sensitive = revealedColumnNames(guarded);
       // Approval to see the average salary does not cover each person's salary.
       return { ...bounds, reads: [...guarded.tables, ...sensitive, ...(sensitive.length > 0 ? shows : [])] };
@@ -110,21 +111,13 @@ function revealedColumnNames({ revealed }: GuardedSql): string[] {
   return revealed.map(({ table, column }) => `${table}.${column}`);
 }
 
-function outlineMetricQuery({
-  metrics,
-  by = [],
-  grain,
-  period,
-  filters = [],
-  compare,
-  limit,
-  order,
-}: MetricQuery): QueryOutline {
-  const narrowing = [...filters, ...(limit ? [{ limit, order, by }] : [])].map(digestQueryPart);
-  const shows = [...metrics, ...by, ...(grain ? [grain] : [])].map(digestQueryPart);
-  // A comparison reads days outside its period, so only the same comparison of the same period is within it.
-  return compare
-    ? { filters: [...narrowing, digestQueryPart([compare, period])], shows }
+function outlineSemanticQuery(query: SemanticQuery): QueryOutline {
+  const { period, filters = [] } = scopeOf(query);
+  const { readsOutside, ...parts } = compilerFor(query).parts(query.query);
+  const narrowing = [...filters, ...parts.narrows].map(digestQueryPart);
+  const shows = parts.shows.map(digestQueryPart);
+  return readsOutside
+    ? { filters: [...narrowing, digestQueryPart([readsOutside, period])], shows }
     : { period, filters: narrowing, shows };
 }
 

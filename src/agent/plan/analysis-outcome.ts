@@ -3,6 +3,7 @@ import type { Analysis, AnalysisStepRun } from '../../analysis/analysis.js';
 import { digest } from '../../base/digest.js';
 import { ignoreProblem } from '../../base/problem.js';
 import { checkNullTimes } from '../../checks/time/check-null-times.js';
+import { hasSemanticKind } from '../../semantic/semantic-query.js';
 import type { AnalysisOutcome, AnswerNote } from '../outcome.js';
 import { commonNotes } from '../query/notes.js';
 import { askedPeriods, dataEndNotes, periodNotes } from '../query/period-notes.js';
@@ -66,14 +67,13 @@ function planPeriodNotes(plan: AnalysisPlan, executed: readonly ExecutedStep[], 
   const notes = plan.flatMap(({ id, do: task }): AnswerNote[] => {
     const query = taskMetricQuery(task);
     const [statement] = executed.find(({ run }) => run.id === id && run.state === 'done')?.statements ?? [];
-    if (query?.kind !== 'metric' || !statement) return [];
+    if (!query || !statement) return [];
     const sources = queryEnds(query, context);
-    const found =
-      task.kind === 'metric'
-        ? periodNotes(askedPeriods(query.query, sources), statement.compiled, sources, context.calendar)
-        : dataEndNotes({ start: null, end: null }, sources, context.calendar).filter(
-            ({ state }) => state === 'unknown' || state === 'outdated',
-          );
+    const found = hasSemanticKind(task)
+      ? periodNotes(askedPeriods(query.query, sources), statement.compiled, sources, context.calendar)
+      : dataEndNotes({ start: null, end: null }, sources, context.calendar).filter(
+          ({ state }) => state === 'unknown' || state === 'outdated',
+        );
     // The notes of all steps stand together, so each must name its metrics.
     const of = [...new Set(sources.flatMap(({ metric }) => metric ?? []))].map(({ names }) => names);
     return found.map((note) =>

@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import { type BuiltInRequest, builtInRequestSchema } from '../../semantic/built-in-request.js';
-import { type MetricQuery, metricQuerySchema } from '../../semantic/metric-query.js';
+import type { MetricQuery } from '../../semantic/metric-query.js';
+import { flatQuerySchemas, hasSemanticKind } from '../../semantic/semantic-query.js';
 
 const taskSchema = z.union([
-  z.strictObject({ kind: z.literal('metric'), ...metricQuerySchema.shape }),
+  ...Object.values(flatQuerySchemas({})),
   z.object({ kind: z.literal('sql'), sql: z.string().min(1) }),
   z.object({ kind: z.literal('python'), uses: z.array(z.string()).min(1), code: z.string().min(1).max(20_000) }),
   builtInRequestSchema,
@@ -31,7 +32,7 @@ export function stepDependencies({ do: task }: PlanStep): string[] {
 }
 
 export function isBuiltIn(task: PlanTask): task is BuiltInRequest {
-  return task.kind !== 'metric' && task.kind !== 'sql' && task.kind !== 'python';
+  return !hasSemanticKind(task) && task.kind !== 'sql' && task.kind !== 'python';
 }
 
 /** A plan with only one built-in analysis needs no confirmation and no written report. */

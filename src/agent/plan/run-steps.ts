@@ -6,7 +6,6 @@ import { Problem } from '../../base/problem.js';
 import type { ProblemCategory } from '../../base/problems/category.js';
 import { tracedStep } from '../../base/telemetry/traced.js';
 import type { SpellingNote } from '../../checks/values/cover-spellings.js';
-import { finishMetricResult } from '../../semantic/compiler/compile.js';
 import type { Result } from '../../sql/result.js';
 import { budget } from '../budget.js';
 import { rowSources, viewSources } from '../provenance/list-sources.js';
@@ -17,7 +16,7 @@ import { type PreparedQuery, prepareQuery } from '../query/prepare-query.js';
 import { queryEnds } from '../query/query-ends.js';
 import { coverQuerySpellings, coverRequestSpellings } from '../query/query-spellings.js';
 import type { StepContext } from '../step-context.js';
-import { type AnalysisPlan, type PlanStep, stepDependencies } from './plan.js';
+import { type AnalysisPlan, isBuiltIn, type PlanStep, stepDependencies } from './plan.js';
 import { fillPlaceholders, taskCalendar, taskToQuery } from './step-queries.js';
 
 export interface ExecutedStep {
@@ -127,7 +126,7 @@ async function runPlanTask(
       maxRows: maxStepRows,
       version: agent.model.version,
     });
-    return prepared.compiled ? finishMetricResult(prepared.compiled, result) : result;
+    return prepared.compiled?.finish(result) ?? result;
   }
 
   const inputs = Object.fromEntries(
@@ -139,7 +138,7 @@ async function runPlanTask(
   const task = fillPlaceholders(step.do, inputs, reader.dialect);
   if (task.kind === 'python')
     return context.python.run({ code: task.code, inputs, signal, valuesInErrors: agent.config.valuesToModel });
-  if (task.kind !== 'metric' && task.kind !== 'sql') {
+  if (isBuiltIn(task)) {
     // Once for the request: the filters that an analysis adds stand for its own groups, which keep spellings apart.
     const { request, notes } = await coverRequestSpellings(task, context);
     return {

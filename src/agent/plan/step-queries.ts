@@ -2,6 +2,12 @@ import { plannedAnalysisQueries } from '../../analysis/built-in/run-built-in.js'
 import { findClosestMatch } from '../../base/closest-match.js';
 import { memoize } from '../../base/memoize.js';
 import { Problem } from '../../base/problem.js';
+import {
+  fromFlatQuery,
+  hasSemanticKind,
+  type SemanticQuery,
+  type SemanticQueryKind,
+} from '../../semantic/semantic-query.js';
 import type { Dialect } from '../../sql/dialect.js';
 import type { Result } from '../../sql/result.js';
 import type { Calendar } from '../../text/periods/period.js';
@@ -28,7 +34,7 @@ const cachedStepQueries = memoize((context: StepContext) =>
           author: 'model',
         },
       ];
-    if (task.kind === 'metric') return [taskToQuery(task)];
+    if (hasSemanticKind(task)) return [taskToQuery(task)];
     return plannedAnalysisQueries(task, { model: context.reader.model, calendar: taskCalendar(task, context) }).map(
       (query) => ({
         kind: 'metric',
@@ -51,9 +57,9 @@ export function planSources(plan: AnalysisPlan, context: StepContext): Provenanc
 }
 
 /** A query over the metrics of a task, which tells the time columns that the task depends on. */
-export function taskMetricQuery(task: PlanTask): AgentQuery | undefined {
+export function taskMetricQuery(task: PlanTask): SemanticQuery | undefined {
   if (task.kind === 'python' || task.kind === 'sql') return undefined;
-  return task.kind === 'metric' ? taskToQuery(task) : { kind: 'metric', query: { metrics: [task.metric] } };
+  return hasSemanticKind(task) ? fromFlatQuery(task) : { kind: 'metric', query: { metrics: [task.metric] } };
 }
 
 export function taskCalendar(task: PlanTask, context: StepContext): Calendar {
@@ -61,10 +67,8 @@ export function taskCalendar(task: PlanTask, context: StepContext): Calendar {
   return calendarForEnds(query ? queryEnds(query, context) : [], context.calendar);
 }
 
-export function taskToQuery(task: Extract<PlanTask, { kind: 'metric' | 'sql' }>): AgentQuery {
-  if (task.kind === 'sql') return { kind: 'sql', sql: task.sql, author: 'model' };
-  const { kind, ...query } = task;
-  return { kind, query };
+export function taskToQuery(task: Extract<PlanTask, { kind: SemanticQueryKind | 'sql' }>): AgentQuery {
+  return task.kind === 'sql' ? { kind: 'sql', sql: task.sql, author: 'model' } : fromFlatQuery(task);
 }
 
 /** Replaces placeholders with the results of earlier steps, always as SQL literals or filter values. */

@@ -53,7 +53,7 @@ async function validatePlanStep(
       findings: await checkSql(first.sql, { ...context, valuesToModel, periods: [], unresolvedPeriod: true }),
     };
   const { query, findings } = await checkMetricFilters(
-    { metrics: [], filters: task.filters },
+    { filters: task.filters },
     { model: context.reader.model, values: context.values, valuesToModel },
   );
   return { step: { ...step, do: { ...task, filters: query.filters } }, findings };

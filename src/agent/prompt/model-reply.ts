@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { chartKinds } from '../../semantic/chart-kind.js';
-import { metricQuerySchema } from '../../semantic/metric-query.js';
+import { flatQuerySchemas } from '../../semantic/semantic-query.js';
 import { planSchema } from '../plan/plan.js';
 
 const presentationFields = {
@@ -9,9 +9,10 @@ const presentationFields = {
   chart: z.enum(chartKinds).optional().catch(undefined),
 };
 
+const queryReplySchemas = flatQuerySchemas(presentationFields);
+
 const replySchemas = {
-  // An unknown key is refused: dropping it could drop a condition.
-  metric: z.strictObject({ kind: z.literal('metric'), ...metricQuerySchema.shape, ...presentationFields }),
+  ...queryReplySchemas,
   sql: z.object({ kind: z.literal('sql'), sql: z.string().min(1), ...presentationFields }),
   plan: z.object({ kind: z.literal('plan'), steps: planSchema, ...presentationFields }),
   clarify: z.object({
@@ -26,21 +27,24 @@ const replySchemas = {
   help: z.object({ kind: z.literal('help'), examples: z.array(z.string()).default([]) }),
 };
 
-export const modelReplySchema = z.discriminatedUnion('kind', [
-  replySchemas.metric,
-  replySchemas.sql,
-  replySchemas.plan,
-  replySchemas.clarify,
-  replySchemas.cannot,
-  replySchemas.tables,
-  replySchemas.present,
-  replySchemas.chat,
-  replySchemas.help,
-]);
+type ReplySchema = (typeof replySchemas)[keyof typeof replySchemas];
+
+export const modelReplySchema = z.discriminatedUnion(
+  'kind',
+  Object.values(replySchemas) as [ReplySchema, ...ReplySchema[]],
+);
 
 export type ModelReply = z.infer<typeof modelReplySchema>;
 
 const optionalString = z.string().optional();
+
+function compactQuerySchema({ shape: { grainAt, ...shape } }: z.ZodObject): z.ZodObject {
+  return z.strictObject({
+    ...shape,
+    period: z.union([z.literal('asked'), z.object({ start: optionalString, end: optionalString })]).optional(),
+    chart: optionalString,
+  });
+}
 
 /**
  * Some servers count the schema as prompt tokens, so this version is shorter. The prompt describes the omitted details,
@@ -48,10 +52,7 @@ const optionalString = z.string().optional();
  */
 const compactReplySchemas = {
   ...replySchemas,
-  metric: replySchemas.metric.omit({ grainAt: true }).extend({
-    period: z.union([z.literal('asked'), z.object({ start: optionalString, end: optionalString })]).optional(),
-    chart: optionalString,
-  }),
+  ...Object.fromEntries(Object.entries(queryReplySchemas).map(([kind, schema]) => [kind, compactQuerySchema(schema)])),
   sql: replySchemas.sql.extend({ chart: optionalString }),
   plan: z.object({
     kind: replySchemas.plan.shape.kind,

@@ -164,7 +164,7 @@ function formatPastReply({ query, plan, said }: HistoryEntry): string | undefine
   if (plan) return JSON.stringify({ kind: 'plan', steps: plan });
   if (query)
     return JSON.stringify(
-      query.kind === 'metric' ? { kind: 'metric', ...query.query } : { kind: 'sql', sql: query.sql },
+      query.kind === 'sql' ? { kind: 'sql', sql: query.sql } : { kind: query.kind, ...query.query },
     );
   return said && JSON.stringify({ kind: 'chat', text: said });
 }

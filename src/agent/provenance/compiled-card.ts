@@ -1,5 +1,6 @@
 import { digest } from '../../base/digest.js';
-import type { MetricFilter, MetricQuery } from '../../semantic/metric-query.js';
+import type { MetricFilter } from '../../semantic/metric-query.js';
+import type { QueryScope } from '../../semantic/semantic-query.js';
 import { phraseKey } from '../../text/atoms.js';
 import { findPeriods } from '../../text/periods/find-periods.js';
 import { historyReplySources } from '../history.js';
@@ -11,30 +12,30 @@ import { rowSources } from './list-sources.js';
 import { provenanceOf } from './provenance.js';
 
 /**
- * Lets a metric query stay in the group after a private prompt, as the card that code writes for it. The model's words
+ * Lets a compiled query stay in the group after a private prompt, as the card that code writes for it. The model's words
  * are dropped. The model also chose the values, the limit and the period, so the group must know each of them already.
  */
 export async function dropPrivateWords(state: AgentState, context: StepContext): Promise<StateChange> {
   const { query, findings } = state.interpretation;
   // A finding is a warning that the asker must get, and it may quote a stored value.
-  if (!state.generation.modelWritten || query?.kind !== 'metric' || findings.length > 0) return {};
+  if (!state.generation.modelWritten || !query || query.kind === 'sql' || findings.length > 0) return {};
   const group = state.request.intent.kind === 'double_check' ? undefined : await context.getGroup();
   if (!group || (await group.maySee(provenanceOf(state.interpretation)))) return {};
   // An answer that is private anyway keeps its assumption.
   if (!(await group.maySee(rowSources(prepareQuery({ query }, context), context.reader)))) return {};
 
-  const earlier: MetricQuery[] = [];
+  const earlier: QueryScope[] = [];
   for (const entry of state.thread.history.recent)
-    if (entry.query?.kind === 'metric' && (await group.maySee(historyReplySources(entry))))
+    if (entry.query && entry.query.kind !== 'sql' && (await group.maySee(historyReplySources(entry))))
       earlier.push(entry.query.query);
   if (!isAccountedFor(query.query, state.request.question, earlier, context)) return {};
   return { interpretation: { title: undefined, assumption: undefined, cited: [], provenance: [] } };
 }
 
 function isAccountedFor(
-  { filters = [], limit, period }: MetricQuery,
+  { filters = [], limit, period }: QueryScope,
   question: string,
-  earlier: readonly MetricQuery[],
+  earlier: readonly QueryScope[],
   { reader, calendar }: StepContext,
 ): boolean {
   const { periods } = findPeriods(question, calendar);

@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { metricQuerySchema } from '../../semantic/metric-query.js';
+import { semanticQuerySchema } from '../../semantic/semantic-query.js';
 
-export const agentQuerySchema = z.discriminatedUnion('kind', [
-  z.object({ kind: z.literal('metric'), query: metricQuerySchema }),
+export const agentQuerySchema = z.union([
+  semanticQuerySchema,
   z.object({ kind: z.literal('sql'), sql: z.string(), author: z.enum(['example', 'model', 'person']) }),
 ]);
 

@@ -1,3 +1,4 @@
+import { scopeOf } from '../../semantic/semantic-query.js';
 import type { Period } from '../../text/periods/period.js';
 import type { AgentState } from '../state.js';
 import type { StepContext } from '../step-context.js';
@@ -11,7 +12,7 @@ export async function loadAnswerEnds(
   context: StepContext,
 ): Promise<{ periods: readonly Period[]; sources: readonly TimeSourceEnd[] }> {
   const { query, periods: named } = buildQueryRun(state, context);
-  const periods = query.kind === 'metric' ? askedPeriods(query.query, queryEnds(query, context)) : named;
+  const periods = query.kind === 'sql' ? named : askedPeriods(scopeOf(query), queryEnds(query, context));
   if (periods.length === 0) return { periods, sources: [] };
   await loadQueryEnds(query, context, state.result.fresh);
   return { periods, sources: queryEnds(query, context) };

@@ -1,7 +1,7 @@
 import { groupBy } from '../../base/group-by.js';
 import type { CompiledMetricQuery } from '../../semantic/compiler/compile.js';
-import type { MetricQuery } from '../../semantic/metric-query.js';
 import { rowSpanOf } from '../../semantic/row-spans.js';
+import type { QueryScope } from '../../semantic/semantic-query.js';
 import { isPeriodUnfinished } from '../../text/periods/arithmetic.js';
 import { addDays } from '../../text/periods/days.js';
 import type { Calendar, Period } from '../../text/periods/period.js';
@@ -11,7 +11,7 @@ import { sqlCountedPeriod, type TimeSourceEnd } from './query-ends.js';
 type DataEndNote = Extract<AnswerNote, { kind: 'data_end' }>;
 
 /** With no period, the last days still matter to a series and to a balance. */
-export function askedPeriods({ period, grain }: MetricQuery, sources: readonly TimeSourceEnd[]): Period[] {
+export function askedPeriods({ period, grain }: QueryScope, sources: readonly TimeSourceEnd[]): Period[] {
   if (period) return [period];
   return grain || sources.some(({ isBalance }) => isBalance) ? [{ start: null, end: null }] : [];
 }

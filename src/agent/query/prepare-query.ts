@@ -2,9 +2,9 @@ import type { ExposedStatement } from '../../access/data-exposure.js';
 import { digest } from '../../base/digest.js';
 import { memoize } from '../../base/memoize.js';
 import type { GuardedSql, SqlOrigin } from '../../guard/guarded-sql.js';
-import { type CompiledMetricQuery, compileMetricQuery } from '../../semantic/compiler/compile.js';
-import { describeQuery } from '../../semantic/describe-query.js';
-import type { MetricQuery } from '../../semantic/metric-query.js';
+import type { CompiledQuery } from '../../semantic/query-compiler.js';
+import { compilerFor } from '../../semantic/query-compilers.js';
+import { type SemanticQuery, scopeOf, withScope } from '../../semantic/semantic-query.js';
 import { truncateToCompleteDays } from '../../text/periods/arithmetic.js';
 import type { Interpretation } from '../interpretation.js';
 import type { QueryRun } from '../outcome.js';
@@ -16,7 +16,7 @@ import { expectedPeriods } from './question-periods.js';
 
 export interface PreparedQuery extends ExposedStatement {
   readonly guarded: GuardedSql;
-  readonly compiled?: CompiledMetricQuery;
+  readonly compiled?: CompiledQuery;
 }
 
 /** A query's SQL can change once in a turn, when the end of its data becomes known. */
@@ -29,21 +29,27 @@ function prepareSqlQuery(query: Extract<AgentQuery, { kind: 'sql' }>, { reader }
   return { sql: query.sql, authorship, guarded: reader.guard(query.sql, authorship) };
 }
 
-function prepareMetricQuery(
-  query: MetricQuery,
+function prepareSemanticQuery(
+  query: SemanticQuery,
   sources: readonly TimeSourceEnd[],
   { reader, agent, calendar }: StepContext,
 ): PreparedQuery {
   const { model, schema, dialect } = reader;
-  const uneven = query.compare ? [] : unevenFormulaSources(sources, query.period, calendar);
+  const compiler = compilerFor(query);
+  const { period: asked, grain } = scopeOf(query);
+  // A query that needs the ends cuts its own period.
+  const uneven = compiler.needsDataEnds(query.query) ? [] : unevenFormulaSources(sources, asked, calendar);
   const period =
-    uneven.length > 0 && (query.period || query.grain)
-      ? truncateToCompleteDays(query.period ?? { start: null, end: null }, calendarForEnds(uneven, calendar))
-      : query.period;
-  const compiled = compileMetricQuery(
-    { ...query, period },
-    { model, schema, dialect, calendar: calendarForEnds(sources, calendar), dataTimezone: agent.datasource.timezone },
-  );
+    uneven.length > 0 && (asked || grain)
+      ? truncateToCompleteDays(asked ?? { start: null, end: null }, calendarForEnds(uneven, calendar))
+      : asked;
+  const compiled = compiler.compile(withScope(query, { period }).query, {
+    model,
+    schema,
+    dialect,
+    calendar: calendarForEnds(sources, calendar),
+    dataTimezone: agent.datasource.timezone,
+  });
   const sql = compiled.fetchSql;
   return { sql, authorship: 'defined', guarded: reader.guard(sql, 'defined'), compiled };
 }
@@ -54,11 +60,11 @@ function prepareMetricQuery(
  */
 export function prepareQuery({ query }: Pick<Interpretation, 'query'>, context: StepContext): PreparedQuery {
   if (!query) throw new Error('The step needs a query.');
-  const sources = query.kind === 'metric' && dependsOnEnds(query, context) ? queryEnds(query, context) : [];
+  const sources = dependsOnEnds(query, context) ? queryEnds(query, context) : [];
   const [cache, key] = [preparedQueryCache(context)(query), JSON.stringify(sources.map(({ end }) => end))];
   const prepared =
     cache.get(key) ??
-    (query.kind === 'sql' ? prepareSqlQuery(query, context) : prepareMetricQuery(query.query, sources, context));
+    (query.kind === 'sql' ? prepareSqlQuery(query, context) : prepareSemanticQuery(query, sources, context));
   cache.set(key, prepared);
   return prepared;
 }
@@ -75,7 +81,7 @@ export function buildQueryRun(state: AgentState, context: StepContext): QueryRun
       : expectedPeriods(state, context, sql);
   return {
     title: state.interpretation.title ?? state.request.question,
-    description: query.kind === 'metric' ? describeQuery(query.query, context.reader.model) : undefined,
+    description: query.kind === 'sql' ? undefined : compilerFor(query).describe(query.query, context.reader.model),
     query,
     sql: compiled?.sql ?? sql,
     periods: compiled ? (compiled.period ? [compiled.period] : []) : asked,
@@ -84,7 +90,7 @@ export function buildQueryRun(state: AgentState, context: StepContext): QueryRun
 }
 
 export function queryAuthorship(query: AgentQuery): SqlOrigin {
-  return query.kind === 'metric' || query.author === 'example' ? 'defined' : 'free';
+  return query.kind !== 'sql' || query.author === 'example' ? 'defined' : 'free';
 }
 
 /** Stored rows are shown again only to someone whose statement has this key. */

@@ -5,9 +5,8 @@ import { ignoreProblem } from '../../base/problem.js';
 import type { DataEndRequest, KeptDataEnd } from '../../catalog/data-ends/data-ends.js';
 import { resolveSelectBlocks } from '../../checks/sql-analysis/select-blocks.js';
 import { findDeclaredTimeColumn, findTimePredicates } from '../../checks/time/time-predicates.js';
-import { planMetricQuery } from '../../semantic/compiler/plan.js';
-import { underlyingTableMetrics } from '../../semantic/formula.js';
-import type { Metric, TimeColumn } from '../../semantic/model.js';
+import type { QueryTimeSource } from '../../semantic/query-compiler.js';
+import { compilerFor } from '../../semantic/query-compilers.js';
 import { endsWithinRow, rowSpanOf } from '../../semantic/row-spans.js';
 import { parseSqlQuery } from '../../sql/parser/parse.js';
 import type { Calendar, Period } from '../../text/periods/period.js';
@@ -17,11 +16,7 @@ import type { AgentQuery } from './agent-query.js';
 type EndContext = Pick<StepContext, 'agent' | 'reader' | 'calendar'>;
 
 /** A time column that a query depends on. */
-export interface TimeSource {
-  readonly time: TimeColumn;
-  /** The metric that is counted by it. SQL has none. */
-  readonly metric?: Metric;
-  readonly isBalance?: boolean;
+export interface TimeSource extends QueryTimeSource {
   /** The semantic model does not name it, so it is looked at under the asker's row rules. */
   readonly undeclared?: boolean;
   /** The day before which SQL stops counting by it. */
@@ -58,8 +53,8 @@ export async function loadQueryEnds(
 
 /** Whether the days that the query counts depend on where the data ends. */
 export function dependsOnEnds(query: AgentQuery, context: EndContext): boolean {
-  if (query.kind !== 'metric') return false;
-  return query.query.compare !== undefined || formulaSources(timeSources(query, context)).length > 0;
+  if (query.kind === 'sql') return false;
+  return compilerFor(query).needsDataEnds(query.query) || formulaSources(timeSources(query, context)).length > 0;
 }
 
 /**
@@ -115,12 +110,6 @@ export function sqlCountedPeriod(period: Period, sources: readonly TimeSourceEnd
 /** A query that is not valid has none. Compiling it reports why. */
 function timeSources(query: AgentQuery, { reader }: EndContext): TimeSource[] {
   const { model, schema, dialect } = reader;
-  const ofMetrics = (metrics: readonly Metric[]): TimeSource[] =>
-    metrics.flatMap((metric) =>
-      underlyingTableMetrics(model, [metric]).flatMap(({ time, overTime }) =>
-        time ? [{ time, metric, isBalance: overTime !== undefined }] : [],
-      ),
-    );
   const ofSql = (sql: string): TimeSource[] =>
     resolveSelectBlocks(parseSqlQuery(sql, dialect.grammar), { dialect, schema })
       .flatMap((block) => findTimePredicates(block, model))
@@ -133,9 +122,9 @@ function timeSources(query: AgentQuery, { reader }: EndContext): TimeSource[] {
           until: days?.end,
         };
       });
-  const sources =
+  const sources: TimeSource[] =
     ignoreProblem(() =>
-      query.kind === 'sql' ? ofSql(query.sql) : ofMetrics(planMetricQuery(query.query, model).requiredMetrics),
+      query.kind === 'sql' ? ofSql(query.sql) : compilerFor(query).timeSources(query.query, model),
     ) ?? [];
   // Other dates in a filter, such as a birthday, say nothing of loads.
   const declared = sources.filter(({ undeclared }) => !undeclared);

@@ -1,5 +1,6 @@
 import { coverFilterSpellings, coverSqlSpellings, type SpellingNote } from '../../checks/values/cover-spellings.js';
 import type { MetricFilter } from '../../semantic/metric-query.js';
+import { withScope } from '../../semantic/semantic-query.js';
 import type { StepContext } from '../step-context.js';
 import type { AgentQuery } from './agent-query.js';
 
@@ -14,9 +15,9 @@ export async function coverQuerySpellings(
   services: SpellingServices,
   fresh?: boolean,
 ): Promise<{ query: AgentQuery; notes: SpellingNote[] }> {
-  if (query.kind === 'metric') {
+  if (query.kind !== 'sql') {
     const { request, notes } = await coverRequestSpellings(query.query, services, fresh);
-    return { query: request === query.query ? query : { ...query, query: request }, notes };
+    return { query: request === query.query ? query : withScope(query, { filters: request.filters }), notes };
   }
   if (query.author !== 'model') return { query, notes: [] };
   const { reader, valuesAfterApproval: values, signal } = services;

@@ -2,7 +2,7 @@ import type { CheckFinding } from '../../checks/check-finding.js';
 import { checkSql } from '../../checks/check-sql.js';
 import { checkFigureSources } from '../../checks/figure-sources.js';
 import { checkMetricFilters } from '../../checks/values/check-filters.js';
-import type { MetricQuery } from '../../semantic/metric-query.js';
+import { type SemanticQuery, scopeOf, withScope } from '../../semantic/semantic-query.js';
 import type { Period } from '../../text/periods/period.js';
 import { rowSources } from '../provenance/list-sources.js';
 import type { AgentQuery } from '../query/agent-query.js';
@@ -27,9 +27,9 @@ export async function checkGeneratedQuery(
 ): Promise<StepResult<'valid' | 'uncertain' | 'invalid'>> {
   if (!state.generation.modelWritten || !state.interpretation.query) return { edge: 'valid' };
   const { query, findings } =
-    state.interpretation.query.kind === 'metric'
-      ? await checkGeneratedMetricQuery(state.interpretation.query.query, state, context)
-      : await checkGeneratedSql(state.interpretation.query, state, context);
+    state.interpretation.query.kind === 'sql'
+      ? await checkGeneratedSql(state.interpretation.query, state, context)
+      : await checkGeneratedSemanticQuery(state.interpretation.query, state, context);
   // If the model wrote the same query again after a repair request, do not ask again.
   if (findings.length === 0 || state.generation.repairRequested.includes(queryDigest(query)))
     return { edge: 'valid', interpretation: { query, findings } };
@@ -62,19 +62,19 @@ async function checkGeneratedSql(query: AgentQuery, state: AgentState, context: 
   return { query, findings };
 }
 
-async function checkGeneratedMetricQuery(
-  generated: MetricQuery,
+async function checkGeneratedSemanticQuery(
+  generated: SemanticQuery,
   state: AgentState,
   context: StepContext,
 ): Promise<CheckedQuery> {
   const { reader, values } = context;
-  const filtered = await checkMetricFilters(generated, {
+  const filtered = await checkMetricFilters(generated.query, {
     model: reader.model,
     values,
     valuesToModel: mayShowValuesToModel(context),
   });
-  const { period, findings } = reconcilePeriod(generated.period, state, context);
-  const query: AgentQuery = { kind: 'metric', query: { ...filtered.query, period } };
+  const { period, findings } = reconcilePeriod(scopeOf(generated).period, state, context);
+  const query = withScope(generated, { ...filtered.query, period });
   prepareQuery({ query }, context);
   return { query, findings: [...filtered.findings, ...findings] };
 }

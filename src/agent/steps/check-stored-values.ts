@@ -2,6 +2,7 @@ import { digest } from '../../base/digest.js';
 import type { CheckFinding } from '../../checks/check-finding.js';
 import { checkSql } from '../../checks/check-sql.js';
 import { checkMetricFilters } from '../../checks/values/check-filters.js';
+import { withScope } from '../../semantic/semantic-query.js';
 import type { Interpretation } from '../interpretation.js';
 import { planSources } from '../plan/step-queries.js';
 import { validatePlanSteps } from '../plan/validate-steps.js';
@@ -55,5 +56,5 @@ async function checkQueryValues(
   if (query.kind === 'sql')
     return { query, findings: await checkSql(query.sql, { ...options, periods: [], unresolvedPeriod: true }) };
   const checked = await checkMetricFilters(query.query, { ...options, model: context.reader.model });
-  return { query: { ...query, query: checked.query }, findings: checked.findings };
+  return { query: withScope(query, checked.query), findings: checked.findings };
 }

@@ -1,6 +1,7 @@
 import { Problem, toFailure } from '../../base/problem.js';
 import { parseModelReply } from '../../llm/parse-model-reply.js';
 import { dropUnsupportedSentences } from '../../results/number-check/drop-unsupported-sentences.js';
+import { fromFlatQuery, hasSemanticKind } from '../../semantic/semantic-query.js';
 import { budget } from '../budget.js';
 import { buildHelp } from '../help.js';
 import { type ModelReply, modelReplySchema } from '../prompt/model-reply.js';
@@ -64,11 +65,11 @@ async function applyModelReply(
       results: [],
       texts: messages.filter(({ role }) => role !== 'assistant').map(({ content }) => content),
     }).text;
+  if (hasSemanticKind(reply)) {
+    const { title, assumption, chart, ...query } = reply;
+    return acceptGeneratedQuery(fromFlatQuery(query), reply, state);
+  }
   switch (reply.kind) {
-    case 'metric': {
-      const { kind, title, assumption, chart, ...query } = reply;
-      return acceptGeneratedQuery({ kind, query }, reply, state);
-    }
     case 'sql':
       return acceptGeneratedQuery({ kind: 'sql', sql: reply.sql.trim(), author: 'model' }, reply, state);
     case 'plan':
@@ -112,7 +113,7 @@ async function applyModelReply(
 
 function acceptGeneratedQuery(
   query: AgentQuery,
-  { title, assumption, chart }: Extract<ModelReply, { kind: 'metric' | 'sql' }>,
+  { title, assumption, chart }: Pick<Extract<ModelReply, { kind: 'sql' }>, 'title' | 'assumption' | 'chart'>,
   state: AgentState,
 ): StepResult<'query'> {
   if (state.generation.failed.includes(queryDigest(query))) throw new Problem('query_repeated');
@@ -121,7 +122,7 @@ function acceptGeneratedQuery(
     generation: { modelWritten: true },
     interpretation: {
       query,
-      route: query.kind,
+      route: query.kind === 'sql' ? 'sql' : 'metric',
       title: title?.slice(0, 200),
       assumption: assumption?.slice(0, 300),
       chart: chart ?? state.interpretation.chart,

@@ -6,7 +6,7 @@ import { suggestFollowUps } from '../../matcher/questions/suggest.js';
 import { markAdditiveColumns } from '../../results/mark-additive-columns.js';
 import { dropUnsupportedSentences } from '../../results/number-check/drop-unsupported-sentences.js';
 import { buildWhyRequest } from '../../semantic/built-in-request.js';
-import { finishMetricResult } from '../../semantic/compiler/compile.js';
+import { scopeOf } from '../../semantic/semantic-query.js';
 import type { Result } from '../../sql/result.js';
 import type { Answer, AnswerNote } from '../outcome.js';
 import type { AgentQuery } from '../query/agent-query.js';
@@ -29,7 +29,7 @@ export async function presentAnswer(
   const { compiled, guarded } = prepared;
   const fetched = state.result.fetched as StoredResult;
   const result = compiled
-    ? finishMetricResult(compiled, fetched.result)
+    ? compiled.finish(fetched.result)
     : markAdditiveColumns(fetched.result, prepared.sql, context.reader);
   const queryRun = buildQueryRun(state, context);
   const { periods, sources } = await loadAnswerEnds(state, context);
@@ -68,11 +68,7 @@ export async function presentAnswer(
     awaitsData: periods.some((period) => !isPeriodLoaded(period, sources, context.calendar)) || undefined,
     chart: state.interpretation.chart,
     comparedWith: compiled?.previous,
-    definitions: (compiled?.metrics ?? []).map((metric) => ({
-      names: metric.names,
-      description: metric.description,
-      sql: metric.kind === 'formula' ? metric.formula : [metric.sql, metric.filter].filter(Boolean).join(' where '),
-    })),
+    definitions: compiled?.definitions ?? [],
     notes: notes.filter((note) => typeof note === 'object'),
     followUps: asked && !widened ? suggestFollowUps(asked, context.reader.model, state.request.language) : [],
     widened,
@@ -82,7 +78,8 @@ export async function presentAnswer(
 
   const { intent } = state.request;
   if (intent.kind === 'export') return { edge: 'done', outcome: { kind: 'file', answer, format: intent.format } };
-  const periodPhrase = findPeriodPhrase(asked?.period ?? queryRun.periods[0], state, context);
+  const askedPeriod = queryRun.query.kind === 'sql' ? undefined : scopeOf(queryRun.query).period;
+  const periodPhrase = findPeriodPhrase(askedPeriod ?? queryRun.periods[0], state, context);
   const interpretation = { title, assumption, periodPhrase };
   return intent.kind === 'explain' || intent.kind === 'double_check'
     ? { edge: intent.kind, interpretation, result: { answer } }
@@ -105,6 +102,7 @@ async function diagnoseResult(
       ? { findings: [emptyCause.finding], widened: { ...query, query: emptyCause.widened } }
       : { findings: [] };
   }
+  if (query.kind !== 'sql') return { findings: [] };
   const emptyCause = await diagnoseEmptyResult(query.sql, probeContext);
   return emptyCause
     ? {

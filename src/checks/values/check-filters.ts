@@ -21,10 +21,10 @@ interface FilterCheckContext {
  * Replaces synonyms and wrong-case values in the filters with the stored values, and reports values that are not stored
  * at all.
  */
-export async function checkMetricFilters(
-  query: MetricQuery,
+export async function checkMetricFilters<Query extends Pick<MetricQuery, 'filters'>>(
+  query: Query,
   { model, values, signal, valuesToModel = true }: FilterCheckContext,
-): Promise<{ query: MetricQuery; findings: CheckFinding[] }> {
+): Promise<{ query: Query; findings: CheckFinding[] }> {
   const findings: CheckFinding[] = [];
   const filters: MetricFilter[] = [];
   let searches = 0;

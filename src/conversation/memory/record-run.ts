@@ -63,7 +63,7 @@ export function toHistoryEntry(
     request: { question },
     thread: { history },
   } = state;
-  const { route, assumption, findings, periodPhrase, plan } = state.interpretation;
+  const { route, assumption, findings, periodPhrase, plan, query } = state.interpretation;
   const provenance = provenanceOf(state.interpretation);
   if (['small_talk', 'help', 'definition', 'file', 'report', 'explanation', 'double_check'].includes(outcome.kind))
     return undefined;
@@ -75,7 +75,8 @@ export function toHistoryEntry(
   const isPublicDirectMatch =
     route === 'direct' &&
     turn.event.kind === 'message' &&
-    state.interpretation.query?.kind === 'metric' &&
+    query !== undefined &&
+    query.kind !== 'sql' &&
     state.request.clarifications.length === 0 &&
     (!(state.interpretation.followUp || state.result.reuseTurnId) || findFollowUpBase(history)?.shared === true);
   const [queryRun] = plan ? [] : outcomeQueryRuns(outcome);

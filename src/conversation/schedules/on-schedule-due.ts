@@ -2,6 +2,7 @@ import type { TurnOutcome } from '../../agent/outcome.js';
 import { unknownProvenance } from '../../agent/provenance/provenance.js';
 import type { InitialState } from '../../agent/state-change.js';
 import { Problem, toFailure } from '../../base/problem.js';
+import { scopeOf } from '../../semantic/semantic-query.js';
 import { calendarAt } from '../../text/periods/calendar.js';
 import type { AnswerQuestion } from '../answer-request.js';
 import type { BotChannels } from '../bot-channel.js';
@@ -90,9 +91,9 @@ export async function onScheduleDue(
   const isBare =
     savedState.route === 'direct' &&
     !savedState.assumption &&
-    query.kind === 'metric' &&
+    query.kind !== 'sql' &&
     !query.query.filters?.length &&
-    !query.query.limit &&
+    !scopeOf(query).limit &&
     (!query.query.period || relativePeriod);
   const provenance = savedState.provenance ?? (isBare ? [] : unknownProvenance);
   const start: InitialState = {

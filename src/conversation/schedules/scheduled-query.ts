@@ -2,6 +2,7 @@ import type { AgentQuery } from '../../agent/query/agent-query.js';
 import { digest } from '../../base/digest.js';
 import { Problem } from '../../base/problem.js';
 import type { AlertThreshold } from '../../matcher/schedules/schedule-request.js';
+import { withScope } from '../../semantic/semantic-query.js';
 import type { Result } from '../../sql/result.js';
 import { parseDecimal } from '../../text/exact-decimal.js';
 import { lastDayOfPeriod } from '../../text/periods/arithmetic.js';
@@ -25,7 +26,7 @@ export function queryForCurrentPeriod(
 ): AgentQuery {
   const period = relativePeriod && findPeriods(relativePeriod.phrase, calendar).periods[0]?.period;
   if (!period) return query;
-  if (query.kind === 'metric') return { kind: 'metric', query: { ...query.query, period } };
+  if (query.kind !== 'sql') return withScope(query, { period });
 
   const days = (each: Period): (string | null)[] => [each.start, each.end, lastDayOfPeriod(each)];
   const [from, to] = [days(relativePeriod.period), days(period)];

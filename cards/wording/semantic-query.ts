@@ -1,0 +1,12 @@
+import type { QueryDescription } from '../../src/semantic/describe-query.js';
+import type { SemanticQuery } from '../../src/semantic/semantic-query.js';
+import type { Language } from '../../src/text/language.js';
+import { metricQueryText } from './query.js';
+
+/** A compiled query in plain words. */
+export function semanticQueryText({ kind, query }: SemanticQuery, names: QueryDescription, language: Language): string {
+  switch (kind) {
+    case 'metric':
+      return metricQueryText(query, names, language);
+  }
+}

@@ -1,0 +1,34 @@
+import { describeQuery } from '../describe-query.js';
+import { underlyingTableMetrics } from '../formula.js';
+import type { MetricQuery } from '../metric-query.js';
+import type { QueryCompiler } from '../query-compiler.js';
+import { compileMetricQuery, finishMetricResult } from './compile.js';
+import { planMetricQuery } from './plan.js';
+
+export const metricCompiler: QueryCompiler<MetricQuery> = {
+  compile(query, context) {
+    const compiled = compileMetricQuery(query, context);
+    return {
+      ...compiled,
+      definitions: compiled.metrics.map((metric) => ({
+        names: metric.names,
+        description: metric.description,
+        sql: metric.kind === 'formula' ? metric.formula : [metric.sql, metric.filter].filter(Boolean).join(' where '),
+      })),
+      finish: (result) => finishMetricResult(compiled, result),
+    };
+  },
+  describe: describeQuery,
+  timeSources: (query, model) =>
+    planMetricQuery(query, model).requiredMetrics.flatMap((metric) =>
+      underlyingTableMetrics(model, [metric]).flatMap(({ time, overTime }) =>
+        time ? [{ time, metric, isBalance: overTime !== undefined }] : [],
+      ),
+    ),
+  needsDataEnds: ({ compare }) => compare !== undefined,
+  parts: ({ metrics, by = [], grain, compare, limit, order }) => ({
+    shows: [...metrics, ...by, ...(grain ? [grain] : [])],
+    narrows: limit ? [{ limit, order, by }] : [],
+    readsOutside: compare,
+  }),
+};

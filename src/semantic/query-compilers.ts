@@ -1,0 +1,14 @@
+import { metricCompiler } from './compiler/metric-compiler.js';
+import type { QueryCompiler } from './query-compiler.js';
+import type { QueryOfKind, SemanticQuery, SemanticQueryKind } from './semantic-query.js';
+
+const compilers: { [Kind in SemanticQueryKind]: QueryCompiler<QueryOfKind<Kind>> } = {
+  metric: metricCompiler,
+};
+
+/** Use it as `compilerFor(query).compile(query.query, context)`. */
+export function compilerFor<Kind extends SemanticQueryKind>({
+  kind,
+}: SemanticQuery<Kind>): QueryCompiler<QueryOfKind<Kind>> {
+  return compilers[kind];
+}
