@@ -53,6 +53,10 @@ interface TextSql {
 interface TimeSql {
   /** The first day of the bucket that holds the moment. `weekStart` is 1 for Monday to 7 for Sunday. */
   startOf(moment: string, grain: Grain, weekStart: number): string;
+  /** The moment's hour, as an integer from 0 to 23. */
+  hour(moment: string): string;
+  /** The moment's day of the week, as an integer from 1 for Monday to 7 for Sunday. It is safe to use as an operand. */
+  weekday(moment: string): string;
   /** Adds days or months to a date. */
   add(day: string, count: number, unit: 'day' | 'month'): string;
   /** The day in a `yyyymmdd` number or text. */

@@ -23,6 +23,8 @@ export const mysqlDialect: Dialect = {
   },
   time: {
     startOf,
+    hour: (moment) => `HOUR(${moment})`,
+    weekday: (moment) => `(WEEKDAY(${moment}) + 1)`,
     add: (day, count, unit) => `DATE_ADD(${day}, INTERVAL ${count} ${unit.toUpperCase()})`,
     fromDigits: (digits) => `STR_TO_DATE(NULLIF(${digits}, 0), '%Y%m%d')`,
     fromMonthDigits: (digits) => `STR_TO_DATE(CONCAT(NULLIF(${digits}, 0), '01'), '%Y%m%d')`,

@@ -26,6 +26,8 @@ export const postgresDialect: Dialect = {
   },
   time: {
     startOf,
+    hour: (moment) => `CAST(EXTRACT(HOUR FROM ${moment}) AS INTEGER)`,
+    weekday: (moment) => `CAST(EXTRACT(ISODOW FROM ${moment}) AS INTEGER)`,
     add: (day, count, unit) => `CAST(${day} + INTERVAL '${count} ${unit}' AS DATE)`,
     fromDigits: (digits) => `TO_DATE(NULLIF(NULLIF(CAST(${digits} AS TEXT), ''), '0'), 'YYYYMMDD')`,
     fromMonthDigits: (digits) => `TO_DATE(NULLIF(NULLIF(CAST(${digits} AS TEXT), ''), '0'), 'YYYYMM')`,

@@ -23,6 +23,8 @@ export const sqliteDialect: Dialect = {
   },
   time: {
     startOf,
+    hour: (moment) => `CAST(STRFTIME('%H', ${moment}) AS INTEGER)`,
+    weekday: (moment) => `((STRFTIME('%w', ${moment}) + 6) % 7 + 1)`,
     add: (day, count, unit) => `DATE(${day}, '${count} ${unit}s')`,
     fromDigits: (digits) =>
       `DATE(SUBSTR(${digits}, 1, 4) || '-' || SUBSTR(${digits}, 5, 2) || '-' || SUBSTR(${digits}, 7, 2))`,
