@@ -1,6 +1,6 @@
 import { throwProblem } from '../base/problem.js';
 import { isAggregateName } from '../sql/functions.js';
-import type { ColumnRef } from '../sql/schema.js';
+import { type Column, type ColumnRef, isTimeOrDuration, type Schema } from '../sql/schema.js';
 import {
   asSingleColumn,
   type CallPiece,
@@ -12,6 +12,7 @@ import {
   type SchemaWithDialect,
   splitPieces,
 } from './expression.js';
+import { columnByRef } from './schema-lookup.js';
 
 /** `sum` adds up across rows. `count` does not, but is likewise 0 when there are none. */
 export type Additivity = 'constant' | 'sum' | 'count' | 'other';
@@ -95,6 +96,14 @@ export function minMaxColumn([first, ...rest]: ModelExpression): ColumnRef | und
     : undefined;
 }
 
+/** The column of a plain `sum` or `avg` of intervals or times, which is no number. */
+export function summedTimeColumn([first, ...rest]: ModelExpression, schema: Schema): Column | undefined {
+  const ref =
+    first?.kind === 'call' && isCall(first, 'sum', 'avg') && rest.length === 0 && asSingleColumn(first.inside);
+  const column = ref ? columnByRef(schema, ref) : undefined;
+  return column && isTimeOrDuration(column) ? column : undefined;
+}
+
 function termAdditivity(term: ModelExpression, isKey: (ref: ColumnRef) => boolean): Additivity {
   const signs = term
     .filter((piece) => isKeywordPiece(piece, '*', '/'))
@@ -112,6 +121,7 @@ function termAdditivity(term: ModelExpression, isKey: (ref: ColumnRef) => boolea
 function factorAdditivity([piece, ...rest]: ModelExpression, isKey: (ref: ColumnRef) => boolean): Additivity {
   if (rest.length > 0 && !(rest.length === 2 && isKeywordPiece(rest[0], '::'))) return 'other';
   if (piece?.kind !== 'call') return piece?.kind === 'number' ? 'constant' : 'other';
+  if (isCall(piece, 'approx_count_distinct')) return 'count';
   if (isCall(piece, 'sum', 'total', 'count', 'count_if', 'countif')) {
     if (!isKeywordPiece(piece.inside[0], 'distinct')) return 'sum';
     const counted = asSingleColumn(piece.inside.slice(1));

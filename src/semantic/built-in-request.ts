@@ -51,7 +51,7 @@ export function buildWhyRequest(query: MetricQuery, model: SemanticModel): Built
   const { period, grain, filters = [] } = query;
   const [compare] = comparisonsOf(query);
   const metric = model.metrics.find(({ name }) => name === query.metrics[0]);
-  if (!metric || !compare || !period?.start || !hasTimeColumn(model, metric) || !decomposeMetric(metric, model))
+  if (!metric || !compare || !period?.start || !hasTimeColumn(metric) || !decomposeMetric(metric, model))
     return undefined;
   // With a grain, each bucket is compared with the one before it, so there are many changes.
   if (grain && compare === 'previous') return undefined;

@@ -1,7 +1,8 @@
 import type { Cell } from '../sql/result.js';
 import { ExactDecimal, parseDecimal } from '../text/exact-decimal.js';
-import { type Formula, findFormulaMetric, parseFormula, underlyingTableMetrics } from './formula.js';
-import type { Metric, SemanticModel, TableMetric } from './model.js';
+import { type Formula, findFormulaMetric } from './formula.js';
+import { metricParts, ownPart } from './metric-parts.js';
+import type { Metric, MetricPart, SemanticModel } from './model.js';
 
 /**
  * A metric as a weighted sum of aggregates, or as a ratio of two such sums.
@@ -32,15 +33,12 @@ const one = new ExactDecimal(1);
 
 /** Returns undefined for a maximum, a median, a product, or an average whose rows no metric counts. */
 export function decomposeMetric(metric: Metric, model: SemanticModel): DecomposedMetric | undefined {
-  const form = toLinearForm({ kind: 'metric', name: metric.name }, model);
-  if (form && 'numerator' in form)
-    return { metric, parts: underlyingTableMetrics(model, [metric]).map(({ name }) => name), ...form };
-  if (
-    metric.kind !== 'table' ||
-    !/^\s*(round\s*\(\s*)?avg\s*\(|\/[\s(]*(nullif[\s(]*)?count\s*\(\s*\*/i.test(metric.sql)
-  )
+  const form = toLinearForm(metric.arithmetic, metric.parts);
+  if (form && 'numerator' in form) return { metric, parts: metric.parts.map(({ name }) => name), ...form };
+  const average = ownPart(metric);
+  if (!average || !/^\s*(round\s*\(\s*)?avg\s*\(|\/[\s(]*(nullif[\s(]*)?count\s*\(\s*\*/i.test(average.sql))
     return undefined;
-  const count = model.metrics.find((other) => other.kind === 'table' && countsSameRows(other, metric));
+  const count = metricParts(model.metrics).find((other) => countsSameRows(other, average));
   if (!count) return undefined;
   return {
     metric,
@@ -65,25 +63,13 @@ export function evaluateAmount(
   return { numerator: averaged ? add(numerator).times(divisor) : add(numerator), denominator: divisor };
 }
 
-/**
- * Whether the aggregate is a sum or a count, so that no rows means 0. This includes a distinct count, although it is
- * not additive.
- */
-export function isSumOrCount({ sql }: TableMetric): boolean {
-  const aggregate = '(sum|total|count|count_?if|approx_count_distinct)\\s*\\(';
-  const other = `\\b(avg|min|max|median)\\s*\\(|\\)[^+-]*[*/][\\s(]*((nullif|cast|coalesce)[\\s(]*)*${aggregate}`;
-  return new RegExp(`\\b${aggregate}`, 'i').test(sql) && !new RegExp(other, 'i').test(sql);
-}
-
-function toLinearForm(formula: Formula | undefined, model: SemanticModel): LinearForm | ExactDecimal | undefined {
-  if (!formula) return undefined;
+function toLinearForm(formula: Formula, parts: readonly MetricPart[]): LinearForm | ExactDecimal | undefined {
   if (formula.kind === 'number') return new ExactDecimal(formula.text);
   if (formula.kind === 'metric') {
-    const part = findFormulaMetric(model.metrics, formula.name);
-    if (part?.kind === 'formula') return toLinearForm(parseFormula(part.formula), model);
-    return part && isSumOrCount(part) ? { numerator: singleTerm(part) } : undefined;
+    const part = findFormulaMetric(parts, formula.name);
+    return part && part.additivity !== 'other' ? { numerator: singleTerm(part) } : undefined;
   }
-  const [left, right] = [toLinearForm(formula.left, model), toLinearForm(formula.right, model)];
+  const [left, right] = [toLinearForm(formula.left, parts), toLinearForm(formula.right, parts)];
   if (!left || !right) return undefined;
   if (formula.kind === '+' || formula.kind === '-')
     return addForms(left, formula.kind === '-' ? scaleForm(right, one.neg()) : right);
@@ -123,12 +109,12 @@ function addTerms(left: WeightedTerms, right: WeightedTerms): WeightedTerms {
   return new Map([...left, ...[...right].map(([name, factor]) => [name, factor.plus(left.get(name) ?? 0)] as const)]);
 }
 
-function singleTerm({ name }: Metric): WeightedTerms {
+function singleTerm({ name }: Metric | MetricPart): WeightedTerms {
   return new Map([[name, one]]);
 }
 
-function countsSameRows(count: TableMetric, average: TableMetric): boolean {
-  const rowsOf = ({ table, filter, time, overTime }: TableMetric): string =>
-    JSON.stringify([table, filter, time, overTime]);
+function countsSameRows(count: MetricPart, average: MetricPart): boolean {
+  const rowsOf = ({ table, filter, time, timeRule }: MetricPart): string =>
+    JSON.stringify([table, filter, time, timeRule]);
   return /^\s*count\s*\((?!\s*distinct\b)[^()]*\)\s*$/i.test(count.sql) && rowsOf(count) === rowsOf(average);
 }

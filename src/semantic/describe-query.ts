@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import { underlyingTableMetrics } from './formula.js';
 import type { MetricQuery } from './metric-query.js';
 import type { SemanticModel } from './model.js';
 
@@ -28,8 +27,8 @@ export function describeQuery(query: MetricQuery, model: SemanticModel): QueryDe
       [name, ...names].some((word) => word.toLowerCase() === field.toLowerCase()),
     );
     if (!named) return [];
-    if ('kind' in named) {
-      const snapshot = underlyingTableMetrics(model, [named]).every(({ overTime }) => overTime);
+    if ('parts' in named) {
+      const snapshot = named.isLevel;
       return [[field, { names: named.names, format: named.format, unit: named.unit, ...(snapshot && { snapshot }) }]];
     }
     const used = filters.flatMap((filter) => (filter.field === field ? filter.values.map(String) : []));

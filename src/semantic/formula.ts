@@ -1,9 +1,13 @@
-import type { Metric, SemanticModel, TableMetric } from './model.js';
-
 export type Formula =
   | { readonly kind: 'number'; readonly text: string }
   | { readonly kind: 'metric'; readonly name: string }
-  | { readonly kind: '+' | '-' | '*' | '/'; readonly left: Formula; readonly right: Formula };
+  | {
+      readonly kind: '+' | '-' | '*' | '/';
+      readonly left: Formula;
+      readonly right: Formula;
+      /** The `exactDecimals` of the metric that this is the whole formula of. */
+      readonly exactDecimals?: number;
+    };
 
 const formulaTokenPattern = /\d+(?:\.\d+)?(?![\p{L}\p{N}_])|[\p{L}\p{N}_]+|\S/gu;
 
@@ -47,25 +51,9 @@ export function formulaMetricNames(formula: Formula | undefined): string[] {
 }
 
 /** The metric that a formula means by a name. */
-export function findFormulaMetric(metrics: readonly Metric[], name: string): Metric | undefined {
+export function findFormulaMetric<T extends { readonly name: string }>(
+  metrics: readonly T[],
+  name: string,
+): T | undefined {
   return metrics.find((metric) => metric.name.toLowerCase() === name.toLowerCase());
-}
-
-/** The metrics, then every metric that their formulas name, at any depth; each once. */
-export function withFormulaDependencies(model: Pick<SemanticModel, 'metrics'>, metrics: readonly Metric[]): Metric[] {
-  const found = new Set(metrics);
-  for (const metric of found) {
-    if (metric.kind !== 'formula') continue;
-    for (const name of formulaMetricNames(parseFormula(metric.formula)))
-      found.add(findFormulaMetric(model.metrics, name) ?? metric);
-  }
-  return [...found];
-}
-
-/** Expands formulas into the table metrics that they are computed from. */
-export function underlyingTableMetrics(
-  model: Pick<SemanticModel, 'metrics'>,
-  metrics: readonly Metric[],
-): TableMetric[] {
-  return withFormulaDependencies(model, metrics).filter((metric) => metric.kind === 'table');
 }

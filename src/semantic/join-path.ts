@@ -149,7 +149,7 @@ function traceBack(ends: readonly JoinSearchNode[]): JoinPath {
 function crossesFacts(model: SemanticModel, steps: readonly JoinStep[]): boolean {
   const hasTime = (name: string): boolean => model.tables.some((table) => table.name === name && table.time);
   const isFact = (name: string): boolean =>
-    hasTime(name) || model.metrics.some((metric) => metric.kind === 'table' && metric.table === name);
+    hasTime(name) || model.metrics.some(({ parts }) => parts.some(({ table }) => table === name));
   const turnIndex = steps.findIndex(
     (step, index) => step.toMany && steps[index - 1]?.toMany === false && !hasTime(step.from),
   );

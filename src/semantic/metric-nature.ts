@@ -1,10 +1,9 @@
 import type { ColumnRef } from '../sql/schema.js';
 import { isAggregateSuffix } from './aggregate.js';
 import { isCall, isKeywordPiece, type ModelExpression, referencedColumns, splitPieces } from './expression.js';
-import { type Formula, findFormulaMetric, parseFormula } from './formula.js';
-import type { Metric, MetricNature } from './model.js';
+import type { MetricNature } from './model.js';
 
-type TermNature = MetricNature | 'constant' | undefined;
+export type TermNature = MetricNature | 'constant' | undefined;
 
 const aggregateNatures: Readonly<Record<string, MetricNature>> = {
   sum: 'sum',
@@ -19,29 +18,10 @@ const aggregateNatures: Readonly<Record<string, MetricNature>> = {
 };
 
 /** What an aggregate expression measures. Undefined for any that is not arithmetic on the plain aggregates. */
-export function expressionNature(expression: ModelExpression, isSnapshot: boolean): MetricNature | undefined {
+export function expressionNature(expression: ModelExpression, isLevel: boolean): MetricNature | undefined {
   const nature = arithmeticNature(expression);
   if (nature === 'constant') return undefined;
-  return isSnapshot && (nature === 'sum' || nature === 'count' || nature === 'distinct') ? 'balance' : nature;
-}
-
-/** `seen` holds the formulas being read, since the model may still have a cycle. */
-export function formulaNature(
-  metric: Metric,
-  metrics: readonly Metric[],
-  seen: readonly Metric[] = [],
-): MetricNature | undefined {
-  if (metric.kind === 'table') return metric.nature;
-  if (seen.includes(metric)) return undefined;
-  const read = (formula: Formula | undefined): TermNature => {
-    if (!formula) return undefined;
-    if (formula.kind === 'number') return 'constant';
-    if (formula.kind !== 'metric') return combineNatures(formula.kind, read(formula.left), read(formula.right));
-    const part = findFormulaMetric(metrics, formula.name);
-    return part && formulaNature(part, metrics, [...seen, metric]);
-  };
-  const nature = read(parseFormula(metric.formula));
-  return nature === 'constant' ? undefined : nature;
+  return isLevel && (nature === 'sum' || nature === 'count' || nature === 'distinct') ? 'balance' : nature;
 }
 
 /** The columns by which an aggregate leaves rows out: in FILTER (WHERE …), or in a CASE that gives the others nothing. */
@@ -85,7 +65,7 @@ function arithmeticNature(expression: ModelExpression): TermNature {
   return nature === 'count' ? 'distinct' : undefined;
 }
 
-function combineNatures(sign: '+' | '-' | '*' | '/', left: TermNature, right: TermNature): TermNature {
+export function combineNatures(sign: '+' | '-' | '*' | '/', left: TermNature, right: TermNature): TermNature {
   if (!left || !right) return undefined;
   const adds = (nature: TermNature): boolean => nature === 'sum' || nature === 'count';
   if (sign === '+' || sign === '-') {

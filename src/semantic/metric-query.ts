@@ -72,6 +72,13 @@ export const metricQuerySchema = z.strictObject({
   limitPer: z.array(z.string()).optional(),
   /** Sets the metrics against their targets. See `targetRequestSchema` for filters and orders on the attainment. */
   target: targetRequestSchema.optional(),
+  /** Shows each metric as its average for a day (日均). A rate or a balance stays as it is. */
+  perDay: z.boolean().optional(),
+  /**
+   * Metrics on another table. Only rows that have none of their rows count: `customers` without `orders` is those who
+   * never ordered. `period` then applies to these metrics alone.
+   */
+  without: z.array(z.string()).min(1).max(4).optional(),
   share: z.boolean().optional(),
   running: z.boolean().optional(),
   /** What `period` is compared with. 同比环比 is `['last_year', 'previous']`. Read it with `comparisonsOf`. */

@@ -1,5 +1,6 @@
 import type { Column, ColumnRef, Join } from '../sql/schema.js';
 import type { Grain } from '../text/periods/period.js';
+import type { Formula } from './formula.js';
 import type { ValueVerdict } from './sensitivity/judge-values.js';
 
 /**
@@ -103,15 +104,31 @@ export interface NamedDefinition {
 /** `distinct` counts different values, and `extreme` is a minimum or a maximum. */
 export type MetricNature = 'sum' | 'count' | 'distinct' | 'average' | 'ratio' | 'balance' | 'extreme';
 
-interface MetricBase extends NamedDefinition {
-  /** Settled from its SQL when the model loads. Left out if unknown, and then no wording may rely on it. */
+/** How a metric behaves. Settled when the model loads; code outside the compiler asks these, and not how it is defined. */
+export interface MetricTraits {
+  /** Left out if unknown, and then no wording may rely on it. */
   readonly nature?: MetricNature;
-  readonly format: 'number' | 'currency' | 'percent';
-  readonly unit?: string;
+  /** With `sum`, groups add up to the whole. `count` is a sum or count that does not, such as a distinct count. */
+  readonly additivity: 'sum' | 'count' | 'other';
+  /** Whether the values of separate periods add up too. */
+  readonly addsOverTime: boolean;
+  /** Whether it is read at a moment, as a balance is, and not over a period. */
+  readonly isLevel: boolean;
+  readonly isZeroWhenEmpty: boolean;
+  /** For a value that is no number, such as the latest order date: the column whose type it has. */
+  readonly valueColumn?: Column;
+  /** Where decimals are floating point, rounding to this many gives the figure that exact arithmetic would. */
+  readonly exactDecimals?: number;
 }
 
-export interface TableMetric extends MetricBase {
-  readonly kind: 'table';
+/** Which rows count for a period. */
+export type TimeRule =
+  | { readonly kind: 'within' }
+  /** Those of its last day with data. Only the last of a day counts for each entity that `snapshotOf` is the key of. */
+  | { readonly kind: 'last'; readonly snapshotOf?: readonly string[] };
+
+/** One aggregate over the rows of one table. It has the name of the metric that defines it. */
+export interface MetricPart extends NamedDefinition, MetricTraits {
   readonly table: string;
   readonly sql: string;
   readonly filter?: string;
@@ -119,9 +136,7 @@ export interface TableMetric extends MetricBase {
   readonly definedBy?: readonly ColumnRef[];
   /** Its own, or else its table's. */
   readonly time?: TimeColumn;
-  readonly overTime?: 'last';
-  /** The key columns of the entity that each row is a snapshot of. Only an entity's last snapshot of a day counts. */
-  readonly snapshotOf?: readonly string[];
+  readonly timeRule: TimeRule;
   /**
    * Set only in a person's view of the model: the dimensions that their visible joins reach by a different path than
    * the full model does.
@@ -129,12 +144,20 @@ export interface TableMetric extends MetricBase {
   readonly outOfReach?: readonly string[];
 }
 
-export interface FormulaMetric extends MetricBase {
-  readonly kind: 'formula';
-  readonly formula: string;
+/** Every metric is arithmetic over parts. One that is defined on a table is just its own part. */
+export interface Metric extends NamedDefinition, MetricTraits {
+  readonly format: 'number' | 'currency' | 'percent';
+  readonly unit?: string;
+  /** The direction that is good news, if the file says. */
+  readonly better?: 'higher' | 'lower';
+  readonly parts: readonly MetricPart[];
+  /** Its names are those of `parts`: the formulas that it uses are written out. */
+  readonly arithmetic: Formula;
+  /** As the file has it. */
+  readonly formula?: string;
+  /** The metrics that its formula names, at any depth. */
+  readonly uses: readonly string[];
 }
-
-export type Metric = TableMetric | FormulaMetric;
 
 export interface Dimension extends NamedDefinition {
   readonly table: string;

@@ -1,8 +1,7 @@
 import { type BoundedPeriod, periodContaining } from '../text/periods/arithmetic.js';
 import { addDays } from '../text/periods/days.js';
 import { type Calendar, type Grain, grains, type Period } from '../text/periods/period.js';
-import { underlyingTableMetrics } from './formula.js';
-import type { Metric, SemanticModel, TimeColumn } from './model.js';
+import type { Metric, TimeColumn } from './model.js';
 
 /** The week, month, quarter or year that each row stands for. Undefined for rows of a moment or a day. */
 export function rowSpanOf(time: TimeColumn | undefined): Exclude<Grain, 'day'> | undefined {
@@ -47,11 +46,11 @@ export function rowsFitGrain(time: TimeColumn | undefined, grain: Grain, firstMo
 }
 
 /** Whether the metric can be split by the grain without cutting a row. */
-export function canSplitBy(model: SemanticModel, metric: Metric, grain: Grain): boolean {
-  return underlyingTableMetrics(model, [metric]).every(({ time }) => rowsFitGrain(time, grain));
+export function canSplitBy(metric: Metric, grain: Grain): boolean {
+  return metric.parts.every(({ time }) => rowsFitGrain(time, grain));
 }
 
 /** The grain, or else the finest one that holds the metric's rows whole. */
-export function grainForRows(model: SemanticModel, metric: Metric, grain: Grain): Grain {
-  return [grain, ...grains].find((each) => canSplitBy(model, metric, each)) ?? grain;
+export function grainForRows(metric: Metric, grain: Grain): Grain {
+  return [grain, ...grains].find((each) => canSplitBy(metric, each)) ?? grain;
 }

@@ -52,3 +52,7 @@ const tableIndex = memoize((schema: Schema): ReadonlyMap<string, Table> => {
   for (const table of schema.tables) index.set(table.name, table);
   return index;
 });
+
+export function distinctColumns(refs: readonly ColumnRef[]): ColumnRef[] {
+  return [...new Map(refs.map((ref) => [`${ref.table}\0${ref.column}`, ref])).values()];
+}

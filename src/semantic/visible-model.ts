@@ -1,7 +1,7 @@
 import type { ColumnRef, Join, Schema } from '../sql/schema.js';
-import { findFormulaMetric, formulaMetricNames, parseFormula, withFormulaDependencies } from './formula.js';
 import { findJoinPath } from './join-path.js';
-import type { Dimension, Metric, SemanticModel, TableMetric, TableModel, TimeColumn } from './model.js';
+import { metricParts, replaceParts } from './metric-parts.js';
+import type { Dimension, MetricPart, SemanticModel, TableModel, TimeColumn } from './model.js';
 import { pluckNames } from './schema-lookup.js';
 
 interface ColumnVisibility {
@@ -38,7 +38,7 @@ export function visibleModel(model: SemanticModel, schema: Schema, mayRun: Subqu
       return route.kind === 'found' && route.steps.every((step) => isJoinReadable(step.join));
     },
   };
-  const computable = (field: TableMetric | Dimension): boolean => {
+  const computable = (field: MetricPart | Dimension): boolean => {
     const { table, sql, reads: columns } = field;
     const over = [table, ...columns.map((ref) => ref.table)];
     return (
@@ -50,34 +50,30 @@ export function visibleModel(model: SemanticModel, schema: Schema, mayRun: Subqu
 
   const joins = model.joins.filter(isJoinReadable);
   const dimensions = model.dimensions.filter((each) => computable(each) && (!each.via || reads(each.via)));
-  const available = model.metrics.filter(
-    (metric) =>
-      metric.kind === 'formula' ||
-      (computable(metric) && (!metric.overTime || visibleTime(metric, metric.table, visibility))),
+  const available = new Set(
+    pluckNames(
+      metricParts(model.metrics).filter(
+        (part) => computable(part) && (part.timeRule.kind === 'within' || visibleTime(part, part.table, visibility)),
+      ),
+    ),
   );
-  const hasAllParts = (metric: Metric): boolean =>
-    withFormulaDependencies(model, [metric]).every(
-      (part) =>
-        part.kind === 'table' ||
-        formulaMetricNames(parseFormula(part.formula)).every((name) => findFormulaMetric(available, name)),
-    );
   const visible = {
     ...model,
     tables: model.tables.filter(({ name }) => tables.has(name)).map((table) => visibleTable(table, visibility, mayRun)),
     // Reuse the same array, because join paths are cached by its identity.
     joins: joins.length === model.joins.length ? model.joins : joins,
-    metrics: available.filter(hasAllParts),
+    metrics: model.metrics.filter(({ parts }) => parts.every(({ name }) => available.has(name))),
     dimensions,
   };
   const hasSameJoinPaths = visible.joins === model.joins && visible.metrics.length === model.metrics.length;
   const reroutedByTable = new Map<string, string[]>();
-  const narrow = (metric: TableMetric): TableMetric => {
+  const narrow = (metric: MetricPart): MetricPart => {
     const { table } = metric;
     if (!hasSameJoinPaths && !reroutedByTable.has(table))
       reroutedByTable.set(table, findReroutedDimensions(table, visible, visibility));
     return { ...metric, time: visibleTime(metric, table, visibility), outOfReach: reroutedByTable.get(table) };
   };
-  return { ...visible, metrics: visible.metrics.map((metric) => (metric.kind === 'table' ? narrow(metric) : metric)) };
+  return { ...visible, metrics: replaceParts(visible.metrics, metricParts(visible.metrics).map(narrow)) };
 }
 
 function findReroutedDimensions(from: string, visible: SemanticModel, visibility: ColumnVisibility): string[] {
@@ -100,7 +96,7 @@ function visibleTable(table: TableModel, visibility: ColumnVisibility, mayRun: S
 }
 
 function visibleTime(
-  { time }: TableMetric | TableModel,
+  { time }: MetricPart | TableModel,
   table: string,
   visibility: ColumnVisibility,
 ): TimeColumn | undefined {

@@ -26,7 +26,7 @@ async function slowTable(isSlow: (rows: number) => boolean) {
     now: () => 0,
     log: { warn() {} },
   });
-  return { ends, find: () => ends.find(reader.model.metrics[0].time, { calendar }) };
+  return { ends, find: () => ends.find(reader.model.metrics[0].parts[0].time, { calendar }) };
 }
 
 it('reads only the last week of a table whose last weeks take too long', async () => {

@@ -34,7 +34,10 @@ for (const engine of testEngines) {
       const database = await engine.create(peopleSql());
       onTestFinished(() => database.drop());
       const named = (name: string) => ({ name, names: [name], table: 'orders', reads: [] });
-      const metric = (name: string, filter: string) => ({ ...named(name), kind: 'table', sql: 'count(*)', filter });
+      const metric = (name: string, filter: string) => ({
+        ...named(name),
+        parts: [{ ...named(name), sql: 'count(*)', filter, timeRule: { kind: 'within' } }],
+      });
       const model = {
         ...loadSemanticModel(undefined, await database.driver.introspect(), engine.dialect),
         metrics: [

@@ -4,30 +4,26 @@ import type { SemanticModel } from '../../src/semantic/model.js';
 import { openShelf } from './shelf.js';
 
 const base = { reads: [], format: 'number', table: 'orders' } as const;
+const onOrders = (name, names, sql, { description, filter } = {}) => ({
+  ...{ name, names, description, uses: [] },
+  parts: [{ ...base, name, sql, filter }],
+});
 const model: SemanticModel = {
   version: '1',
   tables: [],
   joins: [],
   examples: [],
   metrics: [
+    onOrders('revenue', ['revenue', 'GMV', '销售额'], 'sum(amount)', { description: 'Paid', filter: 'paid' }),
+    onOrders('orders', ['orders', '订单数'], 'count(*)'),
     {
-      ...base,
-      kind: 'table',
-      name: 'revenue',
-      names: ['revenue', 'GMV', '销售额'],
-      description: 'Paid',
-      sql: 'sum(amount)',
-      filter: 'paid',
-    },
-    { ...base, kind: 'table', name: 'orders', names: ['orders', '订单数'], sql: 'count(*)' },
-    {
-      ...base,
-      kind: 'formula',
       name: 'aov',
       names: ['average order value', 'AOV', '客单价'],
       formula: 'revenue / orders',
+      parts: [],
+      uses: ['revenue', 'orders'],
     },
-    { ...base, kind: 'table', name: 'refund_rate', names: ['refund rate', '退款率'], sql: 'avg(refunded)' },
+    onOrders('refund_rate', ['refund rate', '退款率'], 'avg(refunded)'),
   ],
   dimensions: [{ ...base, name: 'reason', names: ['reason', '退款原因'], sql: 'reason', values: {} }],
   terms: [

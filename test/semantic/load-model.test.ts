@@ -202,7 +202,7 @@ describe('visibleModel', () => {
   it('keeps a metric whose time is hidden, unless it is a snapshot', () => {
     const model = seenWithout(['Orders.placed']);
     expect(names(model.metrics)).toEqual(['sales', 'spent', 'profit', 'margin', 'northern']);
-    expect(model.metrics.filter((metric) => hasTimeColumn(model, metric))).toEqual([]);
+    expect(model.metrics.filter((metric) => hasTimeColumn(metric))).toEqual([]);
   });
 
   it('drops a snapshot whose readings can no longer be told apart', () => {

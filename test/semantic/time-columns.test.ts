@@ -136,14 +136,7 @@ describe.each(testEngines.filter(({ missing }) => !missing))('on $name', (engine
     try {
       const { context, rows } = await modelled(database, yaml);
       const { model } = context();
-      expect(model.metrics.map((metric) => hasTimeColumn(model, metric))).toEqual([
-        false,
-        false,
-        false,
-        false,
-        true,
-        true,
-      ]);
+      expect(model.metrics.map((metric) => hasTimeColumn(metric))).toEqual([false, false, false, false, true, true]);
       expect(() => compileMetricQuery({ metrics: ['weeks'], grain: 'year' }, context())).toThrow(
         'It is not clear how t.weeks stores time',
       );

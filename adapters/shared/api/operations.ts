@@ -107,7 +107,7 @@ const listModelContents = memoize(
       description: metric.description,
       format: metric.format,
       unit: metric.unit,
-      hasTime: hasTimeColumn(model, metric),
+      hasTime: hasTimeColumn(metric),
       by: model.dimensions.filter((dimension) => canGroupBy(model, metric, dimension)).map(({ name }) => name),
     })),
     dimensions: model.dimensions.map(({ name, names, description }) => ({ name, names: [...names], description })),

@@ -1,6 +1,5 @@
 import type { Access } from '../../access/access.js';
 import type { DataBriefing, RecallResult } from '../../catalog/recall/recall-result.js';
-import { underlyingTableMetrics } from '../../semantic/formula.js';
 import { phraseKey } from '../../text/atoms.js';
 import {
   earlierQuestionSources,
@@ -60,10 +59,7 @@ async function namesPrivateData(
   }
   const rowsOf = (table: string): Provenance => tableRowSources(table, [], reader);
   for (const metric of metrics)
-    await note(metric.names, () => [
-      ...metricSources(metric),
-      ...underlyingTableMetrics(reader.model, [metric]).flatMap(({ table }) => rowsOf(table)),
-    ]);
+    await note(metric.names, () => [...metricSources(metric), ...metric.parts.flatMap(({ table }) => rowsOf(table))]);
   for (const each of dimensions) await note(each.names, () => [...dimensionSources(each), ...rowsOf(each.table)]);
   for (const term of terms) await note(term.names, () => termSources(term));
   for (const { name, path, columns } of tables) {

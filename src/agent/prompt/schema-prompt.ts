@@ -3,6 +3,7 @@ import { timeStorageDescriptions } from '../../base/problems/guard.js';
 import type { DataBriefing, RecallResult } from '../../catalog/recall/recall-result.js';
 import { findDeclaredTimeColumn } from '../../checks/time/time-predicates.js';
 import { writeIdentifier, writeTableName } from '../../semantic/compiler/sql/identifiers.js';
+import { ownPart } from '../../semantic/metric-parts.js';
 import type { Metric, NamedDefinition } from '../../semantic/model.js';
 import { rowSpanOf } from '../../semantic/row-spans.js';
 import { requireTable } from '../../semantic/schema-lookup.js';
@@ -46,14 +47,15 @@ export function formatSchemaPrompt(
 
 /** Everything that SQL must follow to give the same value as the metric. */
 function formatMetricDefinition(metric: Metric, { model }: DataReader): string {
-  if (metric.kind === 'formula') return metric.formula;
-  const { sql, table, filter, time, overTime } = metric;
+  const part = ownPart(metric);
+  if (!part) return metric.formula ?? '';
+  const { sql, table, filter, time, isLevel } = part;
   const defaultTime = model.tables.find(({ name }) => name === table)?.time;
   return [
     `${sql} of ${table}`,
     filter && ` where ${filter}`,
     time && (time.table !== table || time.column !== defaultTime?.column) && `, dated by ${time.table}.${time.column}`,
-    overTime && ", on a period's last day with data",
+    isLevel && ", on a period's last day with data",
   ]
     .filter(Boolean)
     .join('');

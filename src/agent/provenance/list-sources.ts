@@ -5,6 +5,7 @@ import { ignoreProblem } from '../../base/problem.js';
 import type { MentionedValue, RecallResult } from '../../catalog/recall/recall-result.js';
 import type { Passage } from '../../knowledge/entry.js';
 import type { Preference } from '../../matcher/preferences.js';
+import { ownPart } from '../../semantic/metric-parts.js';
 import type { Dimension, GlossaryTerm, Metric, ModelExample } from '../../semantic/model.js';
 import { requireTable } from '../../semantic/schema-lookup.js';
 import type { ColumnRef, Join } from '../../sql/schema.js';
@@ -38,7 +39,7 @@ export function joinSources({ from, columns, to, references }: Join): Provenance
 
 /** A person can have a metric without the column that dates it. */
 export function metricSources(metric: Metric): Provenance {
-  const time = metric.kind === 'table' ? metric.time : undefined;
+  const time = ownPart(metric)?.time;
   return [{ kind: 'metric', name: metric.name }, ...(time ? tableSources(time.table, [time.column]) : [])];
 }
 

@@ -3,6 +3,7 @@ import { withoutPath } from '../../base/config-file/without-path.js';
 import { usageMessage } from '../../base/problem.js';
 import type { Datasource } from '../../datasources/datasource.js';
 import { findJoinPath, toOneSteps } from '../../semantic/join-path.js';
+import { metricParts } from '../../semantic/metric-parts.js';
 import type { SemanticModel } from '../../semantic/model.js';
 import type { Calendar } from '../../text/periods/period.js';
 import { formatModelDraft, type SemanticModelDraft, type TableDraft, toJoinEntries } from '../drafting/model-draft.js';
@@ -89,9 +90,9 @@ function findChangedJoinPaths(model: SemanticModel, source: SemanticModel): Conf
     toOneSteps(findJoinPath(graph, from, to))
       ?.map((step) => `${step.columns} ${step.to}`.toLowerCase())
       .join();
-  const metricTables = [...new Set(model.metrics.flatMap((metric) => (metric.kind === 'table' ? metric.table : [])))];
+  const metricTables = [...new Set(metricParts(model.metrics).map(({ table }) => table))];
   const members = [
-    ...model.metrics.flatMap((metric) => (metric.kind === 'table' ? { section: 'metrics', ...metric } : [])),
+    ...metricParts(model.metrics).map((part) => ({ section: 'metrics', ...part })),
     ...model.dimensions.map((dimension) => ({ section: 'dimensions', ...dimension })),
   ];
   return members.flatMap(({ section, name, table, reads }) => {

@@ -6,6 +6,7 @@ import { memoize } from '../../base/memoize.js';
 import { ignoreProblem, Problem } from '../../base/problem.js';
 import type { Datasource } from '../../datasources/datasource.js';
 import { buildLatestTimeSql, dailyRowsSchema } from '../../semantic/compiler/daily-rows.js';
+import { metricParts } from '../../semantic/metric-parts.js';
 import type { TimeColumn } from '../../semantic/model.js';
 import { rowContaining, rowSpanOf } from '../../semantic/row-spans.js';
 import type { KeyValueStore } from '../../store/key-value.js';
@@ -162,7 +163,7 @@ export function createDataEnds({ access: allRows, datasource, store, now, log }:
       return peek(time, request);
     },
     async refresh(calendar, signal) {
-      const times = allRows.model.metrics.flatMap((metric) => (metric.kind === 'table' && metric.time) || []);
+      const times = metricParts(allRows.model.metrics).flatMap(({ time }) => time ?? []);
       for (const time of times) if (!signal.aborted) await update(time, { calendar }, 1, signal);
       // These readings are not `pending`, so no question waits for them.
       for (const time of times) {

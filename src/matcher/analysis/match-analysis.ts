@@ -29,7 +29,7 @@ export async function matchBuiltInAnalysis(
   const { filters } = subject.query;
   const common = { metric: metric.name, ...(filters?.length && { filters }) };
   if (keywords.kind !== 'why')
-    return hasTimeColumn(context.model, metric) ? buildSeriesRequest(keywords, subject, common, context) : undefined;
+    return hasTimeColumn(metric) ? buildSeriesRequest(keywords, subject, common, context) : undefined;
   if (!decomposeMetric(metric, context.model)) return undefined;
 
   const { query, inherited } = subject;
@@ -37,7 +37,7 @@ export async function matchBuiltInAnalysis(
   const by = query.by?.filter((name) => !inherited?.by?.includes(name));
   const groups = !keywords.mentionsChange && !query.compare && buildGroupComparison(query, metric, by);
   if (groups) return groups;
-  if (!hasTimeColumn(context.model, metric)) return undefined;
+  if (!hasTimeColumn(metric)) return undefined;
   // "Why did revenue drop?" after last month's orders is about last month.
   const undated = keywords.mentionsChange && !query.period;
   const periodSource = undated && !query.grain && !context.previous?.grain ? context.previous : undefined;

@@ -1,7 +1,8 @@
 import type { Passage } from '../../knowledge/entry.js';
 import type { ReadableKnowledge } from '../../knowledge/knowledge.js';
 import { termLookupKey } from '../../knowledge/look-up.js';
-import { findFormulaMetric, withFormulaDependencies } from '../../semantic/formula.js';
+import { findFormulaMetric } from '../../semantic/formula.js';
+import { ownPart, withFormulaDependencies } from '../../semantic/metric-parts.js';
 import type { Dimension, Metric, SemanticModel } from '../../semantic/model.js';
 import { detectLanguage, type Language, pickLabel } from '../../text/language.js';
 import { parseDefinitionRequest } from './definition-request.js';
@@ -75,10 +76,11 @@ export async function findDefinition(
 
 function explainField(named: Metric | Dimension, model: SemanticModel, language: Language): TermExplanation {
   const about = { term: pickLabel(named.names, language), description: named.description };
-  if (!('formula' in named))
-    return { ...about, sql: named.sql, table: named.table, filter: 'filter' in named ? named.filter : undefined };
+  if (!('parts' in named)) return { ...about, sql: named.sql, table: named.table };
+  const part = ownPart(named);
+  if (part) return { ...about, sql: part.sql, table: part.table, filter: part.filter };
   const label = (name: string): string => pickLabel(findFormulaMetric(model.metrics, name)?.names ?? [name], language);
-  return { ...about, formula: named.formula.replace(/[\p{L}\p{N}_]+/gu, label) };
+  return { ...about, formula: named.formula?.replace(/[\p{L}\p{N}_]+/gu, label) };
 }
 
 function originalSpelling(subject: string, question: string): string {

@@ -1,55 +1,57 @@
-import { underlyingTableMetrics } from '../../semantic/formula.js';
 import { isDefinedBy } from '../../semantic/metric-capabilities.js';
-import type { Dimension, Metric, SemanticModel, TableMetric } from '../../semantic/model.js';
+import { metricParts, ownPart } from '../../semantic/metric-parts.js';
+import type { Dimension, Metric, MetricPart, SemanticModel } from '../../semantic/model.js';
 
 // Traits inferred from a metric's definition and names, which decide what words may be used with it. Each returns false
 // when unsure, which sends the question to the model.
 
-export function isCountMetric({ kind, nature }: Metric): boolean {
-  return kind === 'table' && (nature === 'count' || nature === 'distinct');
+export function isCountMetric(metric: Metric | MetricPart): boolean {
+  return !('formula' in metric && metric.formula) && (metric.nature === 'count' || metric.nature === 'distinct');
 }
 
 /** Whether "how many" fits: "how many sales" does not ask for their value in money. */
 export function isQuantityMetric(metric: Metric): boolean {
-  if (metric.kind !== 'table' || metric.format !== 'number') return false;
-  if (metric.nature === 'balance' && /^\s*count\b/i.test(metric.sql)) return true;
-  const summed = /^\s*sum\s*\([^*/()]*\)\s*$/i.test(metric.sql) && !metric.unit;
+  const part = ownPart(metric);
+  if (!part || metric.format !== 'number') return false;
+  if (metric.nature === 'balance' && /^\s*count\b/i.test(part.sql)) return true;
+  const summed = /^\s*sum\s*\([^*/()]*\)\s*$/i.test(part.sql) && !metric.unit;
   const money = /sales|revenue|expense|cost|fee|earning|profit|refund|payment|amount|price|total|value|额|费|价/i;
   if (
     summed &&
     metric.names.some((name) => /([^s]s|数)$/.test(name)) &&
-    !money.test([metric.sql, ...metric.names].join())
+    !money.test([part.sql, ...metric.names].join())
   )
     return true;
   return (
     isCountMetric(metric) ||
-    /^\s*sum\s*\([^*/()]*(quantity|qty|units|count|cnt|num|数|量)[^*/()]*\)\s*$/i.test(metric.sql)
+    /^\s*sum\s*\([^*/()]*(quantity|qty|units|count|cnt|num|数|量)[^*/()]*\)\s*$/i.test(part.sql)
   );
 }
 
 /** Whether "amount" and 多少钱 apply. Many semantic models do not set the currency format on every money metric. */
 export function isMoneyMetric(metric: Metric): boolean {
   if (metric.format !== 'number') return metric.format === 'currency';
-  if (metric.kind === 'formula')
-    return metric.nature === 'average' && /^(revenue|sales|\w*amount) *\/ *\w+$/i.test(metric.formula);
-  const column = /^\s*(?:sum|avg)\s*\(([^()]*)\)\s*$/i.exec(metric.sql)?.[1];
+  const part = ownPart(metric);
+  if (!part) return metric.nature === 'average' && /^(revenue|sales|\w*amount) *\/ *\w+$/i.test(metric.formula ?? '');
+  const column = /^\s*(?:sum|avg)\s*\(([^()]*)\)\s*$/i.exec(part.sql)?.[1];
   const money = /(amount|price|cost|fee|revenue|premium|salary|[额费价款]|收入)["`]?$/i;
   return !metric.unit && column !== undefined && [column, ...metric.names].some((word) => money.test(word));
 }
 
 /** Whether rows are counted by creation date, so that a period's count is its new rows. */
 export function countsNewRows(metric: Metric): boolean {
-  if (metric.kind !== 'table' || metric.overTime || metric.time?.table !== metric.table) return false;
+  const part = ownPart(metric);
+  if (!part?.addsOverTime || part.time?.table !== part.table) return false;
   return (
-    /^count\(\*\)$/i.test(metric.sql) &&
-    /creat|open|post|issu|filed|regist|sign|join|创建|注册/i.test(metric.time.column)
+    /^count\(\*\)$/i.test(part.sql) && /creat|open|post|issu|filed|regist|sign|join|创建|注册/i.test(part.time.column)
   );
 }
 
 /** "Orders received" are dated by their creation, but "revenue received" need not be by the day of the sale. */
 export function isDatedByArrival(metric: Metric): boolean {
-  if (metric.kind !== 'table') return false;
-  const dated = `${metric.table} ${metric.time?.column}`;
+  const part = ownPart(metric);
+  if (!part) return false;
+  const dated = `${part.table} ${part.time?.column}`;
   return (
     /receiv|issu|pay|paid|收/i.test(dated) ||
     countsNewRows(metric) ||
@@ -59,30 +61,20 @@ export function isDatedByArrival(metric: Metric): boolean {
 
 /** Whether another metric is the same but for this one's filter, as "reviews" is for "bad reviews". */
 export function isPartOfAnother(metric: Metric, { metrics }: SemanticModel): boolean {
+  const part = ownPart(metric);
   return (
-    metric.kind === 'table' &&
-    metric.filter !== undefined &&
-    metrics.some(
-      (other) => other.kind === 'table' && !other.filter && other.table === metric.table && other.sql === metric.sql,
-    )
+    part?.filter !== undefined &&
+    metricParts(metrics).some((other) => !other.filter && other.table === part.table && other.sql === part.sql)
   );
 }
 
-export function isSnapshotMetric(metric: Metric): boolean {
-  return metric.kind === 'table' && metric.overTime !== undefined;
-}
-
 /** Named like a balance but not declared as a snapshot: last month's "headcount" would count last month's hires. */
-export function isUndeclaredSnapshot(metric: Metric, model: SemanticModel): boolean {
+export function isUndeclaredSnapshot(metric: Metric): boolean {
   const named = metric.names.some((name) =>
     /(head ?count|balance|\bstock|inventory|on hand|^[ma]rr|在职人数|在职员工数|库存量?|余额|存量)$/i.test(name),
   );
   const changes = /\b(new|added|lost|change)\b|新|增|减|变/i.test(metric.names.join(' '));
-  return (
-    named &&
-    !changes &&
-    underlyingTableMetrics(model, [metric]).some(({ nature }) => nature === 'sum' || nature === 'count')
-  );
+  return named && !changes && metric.parts.some(({ nature }) => nature === 'sum' || nature === 'count');
 }
 
 /** Whether its values are states that a row passes through. */
@@ -114,6 +106,7 @@ export function isDurationMetric({ names, unit }: Metric): boolean {
 }
 
 export function isHigherBetter(metric: Metric): boolean {
+  if (metric.better) return metric.better === 'higher';
   const names = metric.names.join(' ');
   return (
     (isSalesMetric(metric) || /profit|margin|income|orders|利润|毛利|收入|订单/i.test(names)) &&
@@ -123,16 +116,8 @@ export function isHigherBetter(metric: Metric): boolean {
   );
 }
 
-/** Whether the groups' values add up to the whole. */
-export function isAdditiveMetric(metric: Metric, model: SemanticModel): boolean {
-  return (
-    ['sum', 'count', 'balance'].includes(metric.nature ?? '') &&
-    underlyingTableMetrics(model, [metric]).every(({ sql }) => !/\bdistinct\b/i.test(sql))
-  );
-}
-
 /** Whether the metric's own definition picks rows by this dimension, as "orders" leaves out cancelled ones. */
-export function alreadyFilters(metric: TableMetric, dimension: Dimension, model: SemanticModel): boolean {
+export function alreadyFilters(metric: MetricPart, dimension: Dimension, model: SemanticModel): boolean {
   const tableReads = model.tables.find(({ name }) => name === dimension.table)?.filterReads ?? [];
   return isDefinedBy(metric, dimension) || dimension.reads.some(({ column }) => tableReads.includes(column));
 }

@@ -70,7 +70,7 @@ export function suggestFollowUps(query: MetricQuery, model: SemanticModel, langu
     compare === mode || !(period || grain) ? [] : [{ label: words[mode], query: { ...query, compare: mode } }];
   const kinds: FollowUpSuggestion[][] = [
     splits,
-    finer && !grain && model.metrics.every((each) => !metrics.includes(each.name) || canSplitBy(model, each, finer))
+    finer && !grain && model.metrics.every((each) => !metrics.includes(each.name) || canSplitBy(each, finer))
       ? [{ label: words.grain[finer], query: { ...plain, grain: finer } }]
       : [],
     period?.unit === 'year' || grain ? comparisonSuggestions('last_year') : comparisonSuggestions('previous'),

@@ -1,6 +1,6 @@
 import type { Result, ResultColumn } from '../../sql/result.js';
 import type { Period } from '../../text/periods/period.js';
-import { underlyingTableMetrics, withFormulaDependencies } from '../formula.js';
+import { metricParts, withFormulaDependencies } from '../metric-parts.js';
 import type { MetricQuery } from '../metric-query.js';
 import type { Dimension, Metric } from '../model.js';
 import { planMetricQuery } from './plan.js';
@@ -43,7 +43,7 @@ export interface CompiledMetricQuery {
 /** Compiles a metric query to SQL, or throws a `Problem` that says why it cannot be answered correctly. */
 export function compileMetricQuery(query: MetricQuery, context: CompileContext): CompiledMetricQuery {
   const plan = planMetricQuery(query, context.model);
-  const parts = underlyingTableMetrics(context.model, plan.requiredMetrics);
+  const parts = metricParts(plan.requiredMetrics);
   const rowSets = planRowSets(plan, parts, context.calendar);
   const tables = new Set<string>();
   const writeContext = { ...context, tables };
@@ -55,7 +55,7 @@ export function compileMetricQuery(query: MetricQuery, context: CompileContext):
       ? buildMetricStatement({ ...plan, query: { ...query, limit: topN.limit + 1 } }, rowSets, writeContext, true).sql
       : sql,
     topN: topN && { limit: topN.limit, at: metricColumnIndexes.get(topN.by) as number },
-    skipsEmpty: asksForSmallest(plan, writeContext),
+    skipsEmpty: asksForSmallest(plan),
     columns,
     period: rowSets.current.period,
     previous: rowSets.previous?.period ?? undefined,

@@ -1,5 +1,4 @@
 import { describeQuery } from '../describe-query.js';
-import { underlyingTableMetrics } from '../formula.js';
 import type { MetricQuery } from '../metric-query.js';
 import type { QueryCompiler } from '../query-compiler.js';
 import { compileMetricQuery, finishMetricResult } from './compile.js';
@@ -13,7 +12,12 @@ export const metricCompiler: QueryCompiler<MetricQuery> = {
       definitions: compiled.metrics.map((metric) => ({
         names: metric.names,
         description: metric.description,
-        sql: metric.kind === 'formula' ? metric.formula : [metric.sql, metric.filter].filter(Boolean).join(' where '),
+        sql:
+          metric.formula ??
+          metric.parts
+            .flatMap(({ sql, filter }) => [sql, filter])
+            .filter(Boolean)
+            .join(' where '),
       })),
       finish: (result) => finishMetricResult(compiled, result),
     };
@@ -21,9 +25,7 @@ export const metricCompiler: QueryCompiler<MetricQuery> = {
   describe: describeQuery,
   timeSources: (query, model) =>
     planMetricQuery(query, model).requiredMetrics.flatMap((metric) =>
-      underlyingTableMetrics(model, [metric]).flatMap(({ time, overTime }) =>
-        time ? [{ time, metric, isBalance: overTime !== undefined }] : [],
-      ),
+      metric.parts.flatMap(({ time, isLevel }) => (time ? [{ time, metric, isBalance: isLevel }] : [])),
     ),
   needsDataEnds: ({ compare }) => compare !== undefined,
   parts: ({ metrics, by = [], grain, compare, limit, order }) => ({

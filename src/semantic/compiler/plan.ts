@@ -1,11 +1,11 @@
 import { findClosestMatch } from '../../base/closest-match.js';
 import { Problem, throwProblem } from '../../base/problem.js';
 import type { Grain } from '../../text/periods/period.js';
-import { underlyingTableMetrics } from '../formula.js';
 import { type JoinStep, toOneSteps } from '../join-path.js';
 import { findPathToDimension, isDefinedBy } from '../metric-capabilities.js';
+import { metricParts } from '../metric-parts.js';
 import type { MetricFilter, MetricQuery } from '../metric-query.js';
-import type { Dimension, Metric, NamedDefinition, SemanticModel, TableMetric } from '../model.js';
+import type { Dimension, Metric, MetricPart, NamedDefinition, SemanticModel } from '../model.js';
 import { pluckNames } from '../schema-lookup.js';
 
 export type Grouping = Dimension | Grain;
@@ -70,20 +70,20 @@ export function planMetricQuery(query: MetricQuery, model: SemanticModel): Metri
     order,
     limitPartitions: per,
   };
-  checkTimesAreNotNumbers(plan, model);
+  checkTimesAreNotNumbers(plan);
   checkExclusions(plan, model);
-  checkGroupsAreWhole(plan, model);
+  checkGroupsAreWhole(plan);
   return plan;
 }
 
 export function isMetric(item: Metric | Grouping): item is Metric {
-  return typeof item === 'object' && 'kind' in item;
+  return typeof item === 'object' && 'parts' in item;
 }
 
 /** The join path from a metric's table to a dimension. Throws a `Problem` if no path is safe for the purpose. */
 export function requireJoinPath(
   model: SemanticModel,
-  metric: TableMetric,
+  metric: MetricPart,
   dimension: Dimension,
   purpose: 'grouped' | 'filtered',
 ): readonly JoinStep[] {
@@ -110,9 +110,9 @@ function requireByName<T extends NamedDefinition>(
   );
 }
 
-function checkTimesAreNotNumbers({ requiredMetrics, groups, rowFilters }: MetricQueryPlan, model: SemanticModel): void {
+function checkTimesAreNotNumbers({ requiredMetrics, groups, rowFilters }: MetricQueryPlan): void {
   const dimensions = [...groups.filter((each) => typeof each !== 'string'), ...rowFilters.map(({ on }) => on)];
-  for (const { name, timeUsedAsNumber: column } of [...underlyingTableMetrics(model, requiredMetrics), ...dimensions])
+  for (const { name, timeUsedAsNumber: column } of [...metricParts(requiredMetrics), ...dimensions])
     if (column) throwProblem('definition_uses_time_as_number', { name, column });
 }
 
@@ -123,7 +123,7 @@ function checkTimesAreNotNumbers({ requiredMetrics, groups, rowFilters }: Metric
 function checkExclusions({ requiredMetrics, rowFilters }: MetricQueryPlan, model: SemanticModel): void {
   for (const { on } of rowFilters.filter(({ filter }) => filter.op === 'not_in')) {
     for (const metric of requiredMetrics) {
-      const crossesToMany = underlyingTableMetrics(model, [metric]).map((part) =>
+      const crossesToMany = metric.parts.map((part) =>
         requireJoinPath(model, part, on, 'filtered').some((step) => step.toMany),
       );
       if (new Set(crossesToMany).size > 1)
@@ -133,9 +133,9 @@ function checkExclusions({ requiredMetrics, rowFilters }: MetricQueryPlan, model
 }
 
 /** If "orders" counts paid ones, then orders by status would show no cancelled ones and not say so. */
-function checkGroupsAreWhole({ requiredMetrics, groups }: MetricQueryPlan, model: SemanticModel): void {
+function checkGroupsAreWhole({ requiredMetrics, groups }: MetricQueryPlan): void {
   for (const group of groups.filter((each) => typeof each !== 'string')) {
-    const part = underlyingTableMetrics(model, requiredMetrics).find((each) => isDefinedBy(each, group));
+    const part = metricParts(requiredMetrics).find((each) => isDefinedBy(each, group));
     if (part) throwProblem('dimension_defines_metric', { metric: part.name, dimension: group.name });
   }
 }

@@ -10,7 +10,7 @@ import {
 import { addDays } from '../../text/periods/days.js';
 import type { Calendar, Grain, Period } from '../../text/periods/period.js';
 import type { MetricQuery } from '../metric-query.js';
-import type { Dimension, TableMetric, TimeColumn } from '../model.js';
+import type { Dimension, MetricPart, TimeColumn } from '../model.js';
 import { endsWithinRow, rowContaining, rowSpanOf } from '../row-spans.js';
 import type { MetricQueryPlan, ResolvedFilter } from './plan.js';
 
@@ -48,7 +48,7 @@ interface ComparedRowSets {
 /** `metrics` are the table metrics that the plan is computed from. */
 export function planRowSets(
   { query, groups, rowFilters }: MetricQueryPlan,
-  metrics: readonly TableMetric[],
+  metrics: readonly MetricPart[],
   calendar: Calendar,
 ): MetricRowSets {
   const { compare, grain } = query;

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { isPeriodUnfinished } from '../../text/periods/arithmetic.js';
 import { grains } from '../../text/periods/period.js';
-import type { TableMetric } from '../model.js';
+import type { MetricPart } from '../model.js';
 import { rowSpanOf } from '../row-spans.js';
 import type { MetricRowSets } from './row-sets.js';
 import type { CompileContext } from './sql/join-builder.js';
@@ -18,7 +18,7 @@ export const spannedMetricSchema = z.object({
 export type SpannedMetric = Readonly<z.infer<typeof spannedMetricSchema>>;
 
 export function findSpannedMetrics(
-  metrics: readonly TableMetric[],
+  metrics: readonly MetricPart[],
   { current, previous }: MetricRowSets,
   context: CompileContext,
 ): SpannedMetric[] {
@@ -26,7 +26,7 @@ export function findSpannedMetrics(
   return metrics.flatMap((metric): SpannedMetric[] => {
     const { names } = metric;
     const [span, period] = [rowSpanOf(metric.time), countedPeriod(metric, current)];
-    if (!span || metric.overTime) return [];
+    if (!span || metric.isLevel) return [];
     if ([current, previous].some((rowSet) => rowSet && isProrated(metric, rowSet, context)))
       return [{ names, span, counted: 'prorated' }];
     const runsAhead = hasDailyMetric && (!period || isPeriodUnfinished(period, context.calendar));

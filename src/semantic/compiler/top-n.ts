@@ -1,6 +1,5 @@
 import type { Cell, Result } from '../../sql/result.js';
 import { isMetric, type MetricQueryPlan } from './plan.js';
-import { isAdditiveMetric, isZeroWhenEmpty, type ModelWithSchema } from './sql/metric-sql.js';
 import { rankingSortKeys } from './sql/order-by.js';
 
 interface TopN {
@@ -34,18 +33,13 @@ export function applyTopN(result: Result, limit: number, columnIndex: number, wi
 }
 
 /** Whether the query asks for the smallest sums or counts. Groups with no rows would rank first, but are missing. */
-export function asksForSmallest(plan: MetricQueryPlan, source: ModelWithSchema): boolean {
+export function asksForSmallest(plan: MetricQueryPlan): boolean {
   const { order, valueFilters, groups, query } = plan;
   const minimized = [
     ...(query.limit && order?.direction === 'asc' && isMetric(order.by) ? [order.by] : []),
     ...valueFilters.filter(({ filter }) => filter.op.startsWith('<')).map(({ on }) => on),
   ];
-  return (
-    groups.length > 0 &&
-    minimized.some(
-      (metric) => isAdditiveMetric(metric, source) || (metric.kind === 'table' && isZeroWhenEmpty(metric, source)),
-    )
-  );
+  return groups.length > 0 && minimized.some((metric) => metric.additivity === 'sum' || metric.isZeroWhenEmpty);
 }
 
 /** PostgreSQL may write equal numbers with different trailing zeros. */

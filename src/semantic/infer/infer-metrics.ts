@@ -3,10 +3,11 @@ import type { Dialect } from '../../sql/dialect.js';
 import type { Column, Table } from '../../sql/schema.js';
 import { columnNameToWords } from '../../text/column-name-hints.js';
 import { writeIdentifier } from '../compiler/sql/identifiers.js';
-import type { TableMetric } from '../model.js';
+import type { Metric } from '../model.js';
 import { guessNumberRole, type NumberRole, stripUnitSuffix } from './column-role.js';
 
-export interface InferredMetric extends Pick<TableMetric, 'names' | 'sql' | 'format' | 'unit'> {
+export interface InferredMetric extends Pick<Metric, 'names' | 'format' | 'unit'> {
+  readonly sql: string;
   readonly key: string;
   readonly column?: string;
   /**

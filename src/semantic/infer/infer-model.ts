@@ -1,12 +1,11 @@
 import { digest } from '../../base/digest.js';
 import type { Dialect } from '../../sql/dialect.js';
 import type { Column, Schema, Table } from '../../sql/schema.js';
+import { buildTableMetric } from '../build-metric.js';
 import { createNameAllocator, writeIdentifier } from '../compiler/sql/identifiers.js';
-import { parseModelExpression } from '../expression.js';
 import { loadSemanticModel } from '../load/load-model.js';
 import { readTimeColumn } from '../load/time-column.js';
-import { expressionNature } from '../metric-nature.js';
-import type { Dimension, SemanticModel, TableMetric, TableModel } from '../model.js';
+import type { Dimension, SemanticModel, TableModel } from '../model.js';
 import { sensitivityOfName } from '../sensitivity/name-words.js';
 import { guessNumberRole, isNonEventDate, stripUnitSuffix } from './column-role.js';
 import { columnDisplayNames, type InferredMetric, inferTableMetrics } from './infer-metrics.js';
@@ -52,17 +51,19 @@ export function inferModel(schema: Schema, dialect: Dialect): SemanticModel {
     ),
   );
   const metrics = parts.flatMap(({ table, time, drafts }) =>
-    drafts.map(
-      ({ key, names, column, timeless, ...draft }): TableMetric => ({
-        ...draft,
-        kind: 'table',
-        nature: expressionNature(parseModelExpression(draft.sql, table.name, { schema, dialect }), false),
-        name: allocateKey(key),
-        names: metricNamesFor(table, names),
-        table: table.name,
-        time: timeless ? undefined : time,
-        reads: column === undefined ? [] : [{ table: table.name, column }],
-      }),
+    drafts.map(({ key, names, column, timeless, sql, ...heading }) =>
+      buildTableMetric(
+        { ...heading, name: allocateKey(key), names: metricNamesFor(table, names) },
+        {
+          table: table.name,
+          sql,
+          time: timeless ? undefined : time,
+          timeRule: { kind: 'within' },
+          reads: column === undefined ? [] : [{ table: table.name, column }],
+        },
+        table.primaryKey,
+        { schema, dialect },
+      ),
     ),
   );
   return { ...emptyModel, version: digest(schema), tables, metrics, dimensions };

@@ -4,8 +4,8 @@ import { Problem, problemMessage } from '../../base/problem.js';
 import { addDays } from '../../text/periods/days.js';
 import type { Period } from '../../text/periods/period.js';
 import { type CompileContext, compileMetricQuery } from '../compiler/compile.js';
-import { underlyingTableMetrics } from '../formula.js';
 import { canGroupBy, hasTimeColumn } from '../metric-capabilities.js';
+import { metricParts } from '../metric-parts.js';
 import type { MetricQuery } from '../metric-query.js';
 import type { Metric, SemanticModel } from '../model.js';
 import { widenToRows } from '../row-spans.js';
@@ -21,8 +21,8 @@ export async function checkSemanticModel(
   // A short period tests the time column and keeps the query cheap.
   const lastWeek = { start: addDays(calendar.today, -7), end: calendar.today };
   const periodFor = (metric: Metric): Period | undefined => {
-    if (!hasTimeColumn(model, metric)) return undefined;
-    const times = underlyingTableMetrics(model, [metric]).flatMap(({ time }) => time ?? []);
+    if (!hasTimeColumn(metric)) return undefined;
+    const times = metric.parts.flatMap(({ time }) => time ?? []);
     return times.reduce((period: Period, time) => widenToRows(period, time, calendar), lastWeek);
   };
   const compileToSql = (query: MetricQuery): string => compileMetricQuery(query, context).sql;
@@ -68,10 +68,11 @@ export async function checkSemanticModel(
 }
 
 function findContradictedStorages(file: ModelFile, model: SemanticModel): ConfigMistake[] {
+  const owners = { tables: model.tables, metrics: metricParts(model.metrics) };
   return (['tables', 'metrics'] as const).flatMap((section) =>
-    model[section].flatMap((owner) => {
+    owners[section].flatMap((owner) => {
       const storage = file[section][owner.name]?.storage;
-      const time = 'time' in owner ? owner.time : undefined;
+      const { time } = owner;
       if (!storage || !time?.contradicted) return [];
       const found = time.storage === 'unknown' ? undefined : time.storage;
       const message = problemMessage('storage_contradicted', { column: time.column, storage, found });

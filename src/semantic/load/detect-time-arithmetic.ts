@@ -3,7 +3,8 @@ import { findNumberOperands, isTimeText, mayHoldTimeText, timeTextFunction } fro
 import { parseSqlExpression } from '../../sql/parser/parse.js';
 import type { ColumnRef } from '../../sql/schema.js';
 import { columnPath } from '../../sql/tree.js';
-import type { Dimension, SemanticModel, TableMetric } from '../model.js';
+import { metricParts, replaceParts } from '../metric-parts.js';
+import type { Dimension, MetricPart, SemanticModel } from '../model.js';
 import { columnByRef } from '../schema-lookup.js';
 import { readTimeValues, type TimeValueReader } from './time-values.js';
 
@@ -21,7 +22,7 @@ export async function detectTimeArithmetic(model: SemanticModel, reader: TimeVal
     );
     return values?.some(isTimeText) ?? false;
   };
-  const mark = async <T extends TableMetric | Dimension>(definition: T): Promise<T> => {
+  const mark = async <T extends MetricPart | Dimension>(definition: T): Promise<T> => {
     const operands = [definition.sql, 'filter' in definition ? definition.filter : undefined].flatMap((sql) =>
       sql ? findNumberOperands(ignoreProblem(() => parseSqlExpression(sql, dialect.grammar).expr)) : [],
     );
@@ -33,9 +34,9 @@ export async function detectTimeArithmetic(model: SemanticModel, reader: TimeVal
         return { ...definition, timeUsedAsNumber: ref.column };
     return definition;
   };
-  const [metrics, dimensions] = await Promise.all([
-    Promise.all(model.metrics.map((metric) => (metric.kind === 'table' ? mark(metric) : metric))),
+  const [parts, dimensions] = await Promise.all([
+    Promise.all(metricParts(model.metrics).map(mark)),
     Promise.all(model.dimensions.map(mark)),
   ]);
-  return { ...model, metrics, dimensions };
+  return { ...model, metrics: replaceParts(model.metrics, parts), dimensions };
 }

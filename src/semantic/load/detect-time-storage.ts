@@ -1,3 +1,4 @@
+import { metricParts, replaceParts } from '../metric-parts.js';
 import type { SemanticModel, TimeColumn } from '../model.js';
 import { columnByRef } from '../schema-lookup.js';
 import { detectCovers } from './detect-covers.js';
@@ -14,9 +15,9 @@ const extremesTimeoutMs = 2000;
  * Mixed formats make it `unknown`, so periods on it are rejected. `reader` should see every row. No value is kept.
  */
 export async function detectTimeStorage(model: SemanticModel, reader: TimeValueReader): Promise<SemanticModel> {
-  const tableMetrics = model.metrics.filter((metric) => metric.kind === 'table');
+  const parts = metricParts(model.metrics);
   const isSnapshot = ({ table, column }: TimeColumn): boolean =>
-    tableMetrics.some(({ time, overTime }) => overTime && time?.table === table && time.column === column);
+    parts.some(({ time, isLevel }) => isLevel && time?.table === table && time.column === column);
   const detect = async (time: TimeColumn): Promise<TimeColumn> =>
     detectCovers(time.unsettled || time.declared ? await detectStorage(time, reader) : time, isSnapshot(time), reader);
   const detections = new Map<string, Promise<TimeColumn>>();
@@ -27,11 +28,11 @@ export async function detectTimeStorage(model: SemanticModel, reader: TimeValueR
     if (!detections.has(key)) detections.set(key, detect(time));
     return { ...owner, time: await detections.get(key) };
   };
-  const [tables, metrics] = await Promise.all([
+  const [tables, detected] = await Promise.all([
     Promise.all(model.tables.map(withDetectedStorage)),
-    Promise.all(model.metrics.map((metric) => (metric.kind === 'table' ? withDetectedStorage(metric) : metric))),
+    Promise.all(parts.map(withDetectedStorage)),
   ]);
-  return detectTimeArithmetic({ ...model, tables, metrics }, reader);
+  return detectTimeArithmetic({ ...model, tables, metrics: replaceParts(model.metrics, detected) }, reader);
 }
 
 /** The values win over the file, because a wrong `storage` would give wrong numbers with no error. */

@@ -38,13 +38,21 @@ const table = z.strictObject({
   details: words.optional(),
 });
 
-const metric = z.strictObject({
-  ...namingFields,
-  ...timeFields,
+/** The keys of a metric on a table, which a formula cannot have. */
+const partFields = {
   table: text.optional(),
   sql: text.optional(),
   filter: text.optional(),
+  ...timeFields,
   overTime: z.literal('last').optional(),
+};
+
+export const metricPartKeys = z.object(partFields).keyof().options;
+
+const metric = z.strictObject({
+  ...namingFields,
+  ...partFields,
+  better: z.enum(['higher', 'lower']).optional(),
   formula: text.optional(),
   format: numberFormat.default('number'),
   unit: text.optional(),

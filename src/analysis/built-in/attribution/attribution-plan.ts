@@ -1,9 +1,7 @@
 import { throwProblem } from '../../../base/problem.js';
 import type { BuiltInRequestOf } from '../../../semantic/built-in-request.js';
 import { planMetricQuery } from '../../../semantic/compiler/plan.js';
-import { isSnapshotMetric } from '../../../semantic/compiler/sql/metric-sql.js';
 import { type DecomposedMetric, decomposeMetric } from '../../../semantic/decompose-metric.js';
-import { underlyingTableMetrics } from '../../../semantic/formula.js';
 import { toOneSteps } from '../../../semantic/join-path.js';
 import { canGroupBy, findPathToDimension, hasTimeColumn } from '../../../semantic/metric-capabilities.js';
 import type { MetricFilter, MetricQuery } from '../../../semantic/metric-query.js';
@@ -75,9 +73,9 @@ export function planAttribution(
     request,
     measure,
     sides,
-    ...(hasTimeColumn(model, metric) &&
-      !isSnapshotMetric(metric, model) &&
-      canSplitBy(model, metric, grain) && { grain }),
+    ...(hasTimeColumn(metric) &&
+      !metric.parts.some(({ isLevel }) => isLevel) &&
+      canSplitBy(metric, grain) && { grain }),
     dimensions: open.filter((each) => !untried.includes(each)).map(({ name }) => name),
     numeratorOnly: numeratorOnly.map(({ name }) => name),
     untried: untried.map(({ name }) => name),
@@ -129,7 +127,7 @@ export function periodLengthInDays(period: Period | undefined): number | undefin
 }
 
 function countJoins(model: SemanticModel, metric: Metric, dimension: Dimension): number {
-  const paths = underlyingTableMetrics(model, [metric]).map((part) => findPathToDimension(model, part, dimension));
+  const paths = metric.parts.map((part) => findPathToDimension(model, part, dimension));
   return Math.min(...paths.map((path) => toOneSteps(path)?.length ?? Number.MAX_SAFE_INTEGER));
 }
 

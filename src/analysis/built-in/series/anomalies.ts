@@ -100,8 +100,7 @@ export function planAnomalySearch(
 ): { searched: BoundedPeriod; window: SeriesWindow; unfinished: boolean } {
   const { period, filters } = request;
   const days = period?.start ? daysBetween(period.start, period.end ?? calendar.today) : 0;
-  const grain =
-    request.grain ?? grainForRows(model, resolveRequestMetric(request, model), days > 750 ? 'month' : 'day');
+  const grain = request.grain ?? grainForRows(resolveRequestMetric(request, model), days > 750 ? 'month' : 'day');
   const bucket = (day: string): BoundedPeriod =>
     periodContaining(day, grain, calendar, yearStartMonthForPeriod(period, grain, calendar));
   const now = bucket(calendar.completeUntil ?? calendar.today).start;

@@ -1,7 +1,5 @@
 import { throwProblem } from '../../../base/problem.js';
-import { isAdditiveMetric } from '../../../matcher/questions/metric-traits.js';
 import type { BuiltInRequestOf } from '../../../semantic/built-in-request.js';
-import { isSnapshotMetric } from '../../../semantic/compiler/sql/metric-sql.js';
 import { grainForRows } from '../../../semantic/row-spans.js';
 import { addUnits, type BoundedPeriod, lastDayOfPeriod, periodContaining } from '../../../text/periods/arithmetic.js';
 import { daysBetween } from '../../../text/periods/days.js';
@@ -22,10 +20,10 @@ export function planForecast(
   const { period, filters } = request;
   if (period && !period.end) throwProblem('forecast_needs_end');
   if (period?.end && period.end <= calendar.today) throwProblem('forecast_period_over');
-  const isAdditive = isAdditiveMetric(metric, model) && !isSnapshotMetric(metric, model);
+  const isAdditive = metric.addsOverTime;
   const asked = period?.end ? { ...period, start: period.start ?? calendar.today, end: period.end } : undefined;
   const grain =
-    request.grain ?? grainForRows(model, metric, asked ? chooseForecastGrain(asked, isAdditive, calendar) : 'month');
+    request.grain ?? grainForRows(metric, asked ? chooseForecastGrain(asked, isAdditive, calendar) : 'month');
   const firstMonth = yearStartMonthForPeriod(period, grain, calendar);
   const bucket = (day: string): BoundedPeriod => periodContaining(day, grain, calendar, firstMonth);
   const current = bucket(calendar.today);

@@ -1,6 +1,4 @@
 import { Problem } from '../../../base/problem.js';
-import { isSumOrCount } from '../../../semantic/decompose-metric.js';
-import { underlyingTableMetrics, withFormulaDependencies } from '../../../semantic/formula.js';
 import type { MetricFilter, MetricQuery } from '../../../semantic/metric-query.js';
 import type { Metric } from '../../../semantic/model.js';
 import type { Cell } from '../../../sql/result.js';
@@ -50,7 +48,7 @@ export async function readSeries(window: SeriesWindow, source: AnalysisSource): 
       new Map(rows.flatMap(([start, cell]) => (start && isNumericText(cell) ? [[start, cell] as const] : []))),
   );
   const additive = results[0]?.columns[1]?.additive === true;
-  const emptyMeansZero = additive || isZeroWhenEmpty(metric, source);
+  const emptyMeansZero = additive || metric.isZeroWhenEmpty;
   const present = [...known.keys()].sort();
 
   let starts: string[] = [];
@@ -92,12 +90,4 @@ export async function readSeries(window: SeriesWindow, source: AnalysisSource): 
     ],
     formatEstimate: (value) => new ExactDecimal(value).toDP(decimals).toFixed(),
   };
-}
-
-/** A distinct count does not add up, but with no rows it is 0 all the same. */
-function isZeroWhenEmpty(metric: Metric, { model }: AnalysisSource): boolean {
-  const divides = withFormulaDependencies(model, [metric]).some(
-    (part) => part.kind === 'formula' && part.formula.includes('/'),
-  );
-  return !divides && underlyingTableMetrics(model, [metric]).every((part) => isSumOrCount(part) && !part.overTime);
 }

@@ -1,11 +1,11 @@
 import type { ValueLookup } from '../../../catalog/value-lookup.js';
-import { underlyingTableMetrics } from '../../../semantic/formula.js';
 import { canGroupBy } from '../../../semantic/metric-capabilities.js';
+import { metricParts } from '../../../semantic/metric-parts.js';
 import type { MetricQuery } from '../../../semantic/metric-query.js';
-import type { Metric, SemanticModel, TableMetric } from '../../../semantic/model.js';
+import type { Metric, MetricPart, SemanticModel } from '../../../semantic/model.js';
 import type { Calendar } from '../../../text/periods/period.js';
 import { questionHasClause } from '../grammar/parse-question.js';
-import { isAdditiveMetric, isCountMetric, isStatusDimension, isUndeclaredSnapshot } from '../metric-traits.js';
+import { isCountMetric, isStatusDimension, isUndeclaredSnapshot } from '../metric-traits.js';
 import type { QueryCandidate } from '../query/interpret.js';
 import { periodLengthInDays } from '../query/resolve-period.js';
 import { filterByKind, type QuestionToken } from '../tokens/token.js';
@@ -29,7 +29,7 @@ export async function findAmbiguity(candidate: QueryCandidate, context: Ambiguit
   // "Bookings for next week" refers to a date other than the booking date, or asks for a forecast.
   if ((query.period?.start ?? '') > calendar.today) return 'Its period has not begun.';
   const metrics = model.metrics.filter(({ name }) => query.metrics.includes(name));
-  const tableMetrics = underlyingTableMetrics(model, metrics);
+  const tableMetrics = metricParts(metrics);
   // If "New" is a stored value, "new tickets" may mean those and not the newly created. 门店销售额 may be one channel's.
   const { clauses, groups, ranking, threshold } = candidate.request;
   const rival = [
@@ -41,7 +41,7 @@ export async function findAmbiguity(candidate: QueryCandidate, context: Ambiguit
   if (rival) return 'One of its words is also a stored value.';
   if (questionHasClause(candidate.request, 'new') && !query.period) return 'It does not say since when rows are new.';
   if (query.period || query.grain) {
-    const level = metrics.find((metric) => isUndeclaredSnapshot(metric, model));
+    const level = metrics.find((metric) => isUndeclaredSnapshot(metric));
     if (level) return `${level.name} is a level, but its period would count only the rows dated in it.`;
     const event = findStatusWithOwnDate(candidate, tableMetrics, model);
     if (event) return `The period may be about when the rows became "${event}".`;
@@ -68,7 +68,7 @@ async function mayReachAbroad({ dimensions }: SemanticModel, values: ValueLookup
 /** "Tickets closed last month" are not those opened last month that are closed by now. */
 function findStatusWithOwnDate(
   { query, tokens }: QueryCandidate,
-  tableMetrics: readonly TableMetric[],
+  tableMetrics: readonly MetricPart[],
   model: SemanticModel,
 ): string | undefined {
   const [measure] = filterByKind(tokens, 'metric', 'countedNoun');
@@ -77,7 +77,7 @@ function findStatusWithOwnDate(
   const isVerb = (value: string): boolean =>
     measure !== undefined &&
     filterByKind(tokens, 'value').some(({ values, from }) => values.includes(value) && from > measure.from);
-  const isDatedByStatus = ({ table, time }: TableMetric, value: string): boolean =>
+  const isDatedByStatus = ({ table, time }: MetricPart, value: string): boolean =>
     time?.column.toLowerCase().includes(value.toLowerCase().replace(/^已|l?ed$/g, '')) ||
     (/order|payment|transaction|trip|ride|订单|交易|支付|流水/i.test(table) && !isVerb(value));
   return (query.filters ?? [])
@@ -86,7 +86,7 @@ function findStatusWithOwnDate(
     )
     .flatMap(({ values }) => values.map(String))
     .filter((value) => /(ed|paid|won|lost|sent|sold|done|left|complete)$/i.test(value) || isChineseEvent(value))
-    .find((value) => tableMetrics.some((tableMetric) => !tableMetric.overTime && !isDatedByStatus(tableMetric, value)));
+    .find((value) => tableMetrics.some((tableMetric) => !tableMetric.isLevel && !isDatedByStatus(tableMetric, value)));
 }
 
 const isChineseEvent = (value: string): boolean => /\p{Script=Han}/u.test(value) && !/^[待未在]|中$|正常/.test(value);
@@ -97,17 +97,17 @@ const isChineseEvent = (value: string): boolean => /\p{Script=Han}/u.test(value)
  */
 function supportsPointInTime(
   { query, request, tokens }: QueryCandidate,
-  tableMetrics: readonly TableMetric[],
+  tableMetrics: readonly MetricPart[],
   model: SemanticModel,
 ): boolean {
   if (questionHasClause(request, 'closing') || filterByKind(tokens, 'period').some(({ closing }) => closing))
-    return tableMetrics.every(({ overTime }) => overTime);
+    return tableMetrics.every(({ isLevel }) => isLevel);
   if (!questionHasClause(request, 'current')) return true;
   const byStatus = model.dimensions.some(
     (dimension) => isStatusDimension(dimension) && query.filters?.some(({ field }) => field === dimension.name),
   );
-  const fits = (tableMetric: TableMetric): boolean =>
-    Boolean(tableMetric.overTime) || !tableMetric.time || (byStatus && isCountMetric(tableMetric));
+  const fits = (tableMetric: MetricPart): boolean =>
+    tableMetric.isLevel || !tableMetric.time || (byStatus && isCountMetric(tableMetric));
   return !query.period && !query.grain && tableMetrics.every(fits);
 }
 
@@ -121,7 +121,7 @@ async function mayNeedEmptyGroups(
   const asksForLowest = metrics.some(
     (metric) =>
       (isCountMetric(metric) && limit && order?.by === metric.name && order.direction === 'asc') ||
-      ((isCountMetric(metric) || isAdditiveMetric(metric, model)) &&
+      ((isCountMetric(metric) || metric.additivity === 'sum') &&
         filters.some(({ field, op }) => field === metric.name && op.startsWith('<'))),
   );
   if (!asksForLowest) return false;

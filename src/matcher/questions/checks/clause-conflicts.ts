@@ -1,4 +1,5 @@
 import { findJoinPath, toOneSteps } from '../../../semantic/join-path.js';
+import { ownPart } from '../../../semantic/metric-parts.js';
 import type { SemanticModel } from '../../../semantic/model.js';
 import { isClauseKind, isSubjectGrouping, type QuestionClause } from '../grammar/clauses.js';
 import { type ParsedQuestion, questionHasClause } from '../grammar/parse-question.js';
@@ -82,11 +83,10 @@ export function checkClauseConflicts(request: ParsedQuestion, text: string, mode
   const counts =
     groups.length > 0 || has('allTime', 'total', 'count', 'howmuch', 'trend', 'compare', 'versus', 'share');
   const listsRows = ({ metric, word, cues }: (typeof measures)[number]): boolean =>
-    metric.kind === 'table' &&
     isCountMetric(metric) &&
     !cues.includes('count') &&
     !/\b(number|count|volume)\b|[数量几少]/.test(word) &&
-    (!metric.time || has('definite'));
+    (!ownPart(metric)?.time || has('definite'));
   assertMatch(counts || !measures.some(listsRows), 'It may ask for the rows rather than their count.');
   assertMatch(groups.length > 0 || !has('list'), 'It may ask for the rows.');
   assertMatch(metrics.length > 0 || !has('current'), 'It does not say what is asked about now.');

@@ -1,5 +1,5 @@
-import { underlyingTableMetrics } from '../../../semantic/formula.js';
-import { canGroupBy, hasTimeColumn } from '../../../semantic/metric-capabilities.js';
+import { canGroupPartBy, isDated } from '../../../semantic/metric-capabilities.js';
+import { metricParts } from '../../../semantic/metric-parts.js';
 import type { Dimension, SemanticModel } from '../../../semantic/model.js';
 import { isNamedLikeGrain } from '../grammar/grammars.js';
 import { filterByKind } from '../tokens/token.js';
@@ -29,25 +29,16 @@ export function resolveCalendarColumnAmbiguity(
   const periodStarts = candidates.flatMap(({ tokens }) => filterByKind(tokens, 'period').map(({ from }) => from));
   const usable = candidates.filter((candidate) => {
     const { grain, period, metrics } = candidate.query;
-    const tableMetrics = underlyingTableMetrics(
-      model,
-      model.metrics.filter(({ name }) => metrics.includes(name)),
-    );
+    const parts = metricParts(model.metrics.filter(({ name }) => metrics.includes(name)));
     const labelled = filterByKind(candidate.tokens, 'dimension').map(({ dimension }) => dimension);
     const standsForPeriod = filterByKind(candidate.tokens, 'value').some(
       ({ dimension, from }) =>
         !labelled.includes(dimension) && isNamedLikeGrain(dimension) && periodStarts.includes(from),
     );
-    if (
-      standsForPeriod &&
-      (tableMetrics.some((tableMetric) => hasTimeColumn(model, tableMetric)) || !isWholeDate(candidate))
-    )
-      return false;
+    if (standsForPeriod && (parts.some(isDated) || !isWholeDate(candidate))) return false;
     return (
-      (!(grain || period) || tableMetrics.some((tableMetric) => hasTimeColumn(model, tableMetric))) &&
-      calendarColumns(candidate).every((column) =>
-        tableMetrics.some((tableMetric) => canGroupBy(model, tableMetric, column)),
-      )
+      (!(grain || period) || parts.some(isDated)) &&
+      calendarColumns(candidate).every((column) => parts.some((part) => canGroupPartBy(model, part, column)))
     );
   });
   return usable.length > 0 ? usable : candidates;

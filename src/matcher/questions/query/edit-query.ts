@@ -5,7 +5,7 @@ import type { Calendar } from '../../../text/periods/period.js';
 import { checkMetricWording } from '../checks/metric-wording.js';
 import { isClauseKind, isSubjectGrouping } from '../grammar/clauses.js';
 import { type ParsedQuestion, questionHasClause } from '../grammar/parse-question.js';
-import { isHigherBetter, isSnapshotMetric } from '../metric-traits.js';
+import { isHigherBetter } from '../metric-traits.js';
 import { assertMatch } from '../no-match.js';
 import { filterByKind } from '../tokens/token.js';
 import { editFilters } from './edit-filters.js';
@@ -47,18 +47,11 @@ export function editQuery(
     base: { period: request.allTime ? undefined : base.period, grain },
     calendar,
   });
-  assertMatch(
-    !request.allTime || (!timing.period && !isSnapshotMetric(mainMetric)),
-    'It is unclear what all time means for it.',
-  );
+  assertMatch(!request.allTime || (!timing.period && !mainMetric.isLevel), 'It is unclear what all time means for it.');
   // After a question about today's stock, "and revenue?" has no period to inherit.
-  const wasSnapshot = model.metrics.some((metric) => metric.name === mainMetricName(base) && isSnapshotMetric(metric));
+  const wasSnapshot = model.metrics.some((metric) => metric.name === mainMetricName(base) && metric.isLevel);
   assertMatch(
-    !wasSnapshot ||
-      isSnapshotMetric(mainMetric) ||
-      timing.period ||
-      request.allTime ||
-      !hasTimeColumn(model, mainMetric),
+    !wasSnapshot || mainMetric.isLevel || timing.period || request.allTime || !hasTimeColumn(mainMetric),
     'It names no period.',
   );
   let groups = editGroups(request, base, named.length > 1 ? undefined : timing.period, calendar.today);

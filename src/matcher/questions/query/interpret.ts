@@ -105,7 +105,7 @@ function buildCandidates(derivation: Derivation, context: InterpretContext): Que
     const fits = [{ period }, { grain }, { filters }, { by }].some(
       (part) => Object.values(part)[0] && !findMatchedQueryError({ metrics, ...part }, model),
     );
-    if (!fits || (period && !request.metrics.some((metric) => hasTimeColumn(model, metric))))
+    if (!fits || (period && !request.metrics.some((metric) => hasTimeColumn(metric))))
       return [candidate(emptyMetricQuery)];
   } else if (!isFollowUp(request, previous)) return [candidate(emptyMetricQuery)];
 

@@ -1,4 +1,5 @@
 import pluralize from 'pluralize';
+import { ownPart } from '../../../semantic/metric-parts.js';
 import type { Metric } from '../../../semantic/model.js';
 import { isCountMetric, isQuantityMetric } from '../metric-traits.js';
 import type { TokenMeaning } from './token.js';
@@ -41,8 +42,7 @@ function englishForms(word: string, metric: Metric): MetricForms {
   if (isCountMetric(metric)) {
     const things = /^(?:number of )?(.{2,}?)(?: count|_count)?$/i.exec(word)?.[1] ?? word;
     // The time column says what happened on that day: "tickets opened" are dated by `opened_at`.
-    const verb =
-      metric.kind === 'table' && /^([a-z]+ed)(?:_?(?:at|on|date|time))$/i.exec(metric.time?.column ?? '')?.[1];
+    const verb = /^([a-z]+ed)(?:_?(?:at|on|date|time))$/i.exec(ownPart(metric)?.time?.column ?? '')?.[1];
     const [, whom = '', ownVerb] = /^(.+s) ([a-z]{3,}ed)$/i.exec(word) ?? [];
     // Not "orders were cancelled", which may refer to another date.
     const [, state, noun] = /^((?:in)?active|new|open|overdue)[ _]([a-z]+s)$/i.exec(things) ?? [];

@@ -1,7 +1,7 @@
 import { throwProblem } from '../../../base/problem.js';
 import { canInlineFilter } from '../../aggregate.js';
 import { parseModelExpression, writeCondition, writeExpression } from '../../expression.js';
-import type { TableMetric } from '../../model.js';
+import type { MetricPart } from '../../model.js';
 import { type Grouping, requireJoinPath } from '../plan.js';
 import type { MetricRowSet } from '../row-sets.js';
 import { writeDimensionConditions } from './conditions.js';
@@ -15,11 +15,11 @@ import { periodConditions, type ScopedTimeColumn, writeTimeBucket } from './time
 /** Metrics that are aggregated in one pass over one table, which only many-to-one joins are added to. */
 export interface AggregationPass {
   readonly rowSet: MetricRowSet;
-  readonly metrics: readonly [TableMetric, ...TableMetric[]];
+  readonly metrics: readonly [MetricPart, ...MetricPart[]];
 }
 
 export function groupIntoPasses(
-  metrics: readonly TableMetric[],
+  metrics: readonly MetricPart[],
   rowSet: MetricRowSet,
   groups: readonly Grouping[],
   writeContext: SqlWriteContext,
@@ -27,9 +27,10 @@ export function groupIntoPasses(
   const passes = new Map<string, AggregationPass>();
   const isTimed = rowSet.period !== null || groups.some((group) => typeof group === 'string');
   for (const metric of metrics) {
-    const { table, time, overTime, filter, sql } = metric;
-    const ownFilter = canInlineFilter(parseModelExpression(sql, table, writeContext)) && !overTime ? '' : [filter];
-    const key = JSON.stringify([table, (isTimed || overTime) && time, overTime, ownFilter]);
+    const { table, time, timeRule, filter, sql } = metric;
+    const isPlain = timeRule.kind === 'within';
+    const ownFilter = canInlineFilter(parseModelExpression(sql, table, writeContext)) && isPlain ? '' : [filter];
+    const key = JSON.stringify([table, (isTimed || !isPlain) && time, timeRule, ownFilter]);
     const others = passes.get(key)?.metrics;
     passes.set(key, { rowSet, metrics: others ? [...others, metric] : [metric] });
   }
@@ -43,7 +44,7 @@ export function writeAggregationPass(
   writeContext: SqlWriteContext,
 ): SelectClauses {
   const [firstMetric] = metrics;
-  const { table } = firstMetric;
+  const { table, timeRule } = firstMetric;
   const { shift } = rowSet;
   const { model, dialect } = writeContext;
   const grain = groups.find((group) => typeof group === 'string');
@@ -87,8 +88,8 @@ export function writeAggregationPass(
     }
     if (distinct.every(Boolean)) where.push(distinct.length === 1 ? distinct.join('') : `(${distinct.join(' OR ')})`);
     where.push(...writeDimensionConditions(filters, scope, writeContext));
-    if (firstMetric.overTime)
-      where.push(...lastSnapshotConditions({ ...firstMetric, timeIn, grain }, scope, writeContext));
+    if (timeRule.kind === 'last')
+      where.push(...lastSnapshotConditions({ ...timeRule, table, timeIn, grain }, scope, writeContext));
     const values = metrics.map((metric, index) =>
       writeAggregate(
         metric,

@@ -1,5 +1,5 @@
 import type { SchemaWithDialect } from '../../expression.js';
-import type { Metric } from '../../model.js';
+import type { NamedDefinition } from '../../model.js';
 import { hasTable } from '../../schema-lookup.js';
 import type { Grouping, MetricQueryPlan } from '../plan.js';
 import { createNameAllocator, writeIdentifier } from './identifiers.js';
@@ -7,9 +7,9 @@ import { createNameAllocator, writeIdentifier } from './identifiers.js';
 /** Unique names for one statement's columns and CTEs. */
 export interface StatementAliases {
   /** A result column's name. `suffix` tells apart the columns that are derived from a metric. */
-  name(item: Metric | Grouping, suffix?: string): string;
+  name(item: NamedDefinition | Grouping, suffix?: string): string;
   /** The same, as SQL. */
-  sqlName(item: Metric | Grouping, suffix?: string): string;
+  sqlName(item: NamedDefinition | Grouping, suffix?: string): string;
   /** A new column, as SQL. */
   newColumn(preferredName: string): string;
   /** A new CTE name, as SQL. */
@@ -23,7 +23,7 @@ export function createStatementAliases(
   const allocateColumnName = createNameAllocator();
   const allocateCteName = createNameAllocator((name) => hasTable(schema, name));
   const given = new Map<string, string>();
-  const name = (item: Metric | Grouping, suffix?: string): string => {
+  const name = (item: NamedDefinition | Grouping, suffix?: string): string => {
     const stem = typeof item === 'string' ? item : item.name;
     const key = JSON.stringify([typeof item, stem, suffix]);
     if (!given.has(key)) given.set(key, allocateColumnName(suffix ? `${stem}_${suffix}` : stem));

@@ -7,15 +7,7 @@ import { type Grouping, isMetric, type MetricQueryPlan } from '../plan.js';
 import type { MetricRowSets } from '../row-sets.js';
 import type { StatementAliases } from './aliases.js';
 import type { SqlWriteContext } from './join-builder.js';
-import {
-  isAdditiveMetric,
-  isSnapshotMetric,
-  nonNumericColumn,
-  roundFloatError,
-  stripOuterParentheses,
-  writeMetric,
-  writeSafeDivision,
-} from './metric-sql.js';
+import { roundFloatError, stripOuterParentheses, writeMetric, writeSafeDivision } from './metric-sql.js';
 import { rankingSortKeys, writeOrderBy } from './order-by.js';
 import type { GroupTotals } from './totals.js';
 
@@ -74,9 +66,9 @@ function metricOutputs(metric: Metric, statement: StatementContext): OutputColum
   const { plan, rowSets, totals, aliases, writeContext } = statement;
   const { names, format, unit } = metric;
   const { grain, share, running } = plan.query;
-  const type = nonNumericColumn(metric, writeContext)?.type ?? 'number';
-  const addsWithinTime = isAdditiveMetric(metric, writeContext);
-  const additive = addsWithinTime && !(grain && isSnapshotMetric(metric, writeContext.model));
+  const type = metric.valueColumn?.type ?? 'number';
+  const addsWithinTime = metric.additivity === 'sum';
+  const additive = grain ? metric.addsOverTime : addsWithinTime;
   const output = (sql: string, kind?: DerivedColumnKind, notes?: Partial<ResultColumn>): OutputColumn => ({
     sql: stripOuterParentheses(sql),
     alias: aliases.sqlName(metric, kind),
@@ -93,7 +85,7 @@ function metricOutputs(metric: Metric, statement: StatementContext): OutputColum
   const { previous, whole } = rowSets;
   if (previous) {
     const before = writeMetric(metric, (part) => totals.value(part, previous), writeContext);
-    const change = roundFloatError(`(${value} - ${before})`, metric, writeContext);
+    const change = roundFloatError(`(${value} - ${before})`, metric);
     // Divide by the absolute base, so that a shrinking loss shows as an increase.
     const rate = writeSafeDivision(change, `ABS(${stripOuterParentheses(before)})`, writeContext);
     const derived = { kind: 'previous', of: aliases.name(metric), apart: true } as const;
@@ -108,13 +100,12 @@ function metricOutputs(metric: Metric, statement: StatementContext): OutputColum
       : roundFloatError(
           `SUM(${stripOuterParentheses(value)}) OVER (${perBucket ? `PARTITION BY ${totals.key(grain)}` : ''})`,
           metric,
-          writeContext,
         );
     outputs.push(output(writeSafeDivision(value, total, writeContext), 'share', { ...percent, additive: !perBucket }));
   }
   if (running && additive) {
     const sum = `SUM(${stripOuterParentheses(value)}) OVER (${runningWindow(statement)} ROWS UNBOUNDED PRECEDING)`;
-    outputs.push(output(roundFloatError(sum, metric, writeContext), 'running', { additive: false }));
+    outputs.push(output(roundFloatError(sum, metric), 'running', { additive: false }));
   }
   return outputs;
 }

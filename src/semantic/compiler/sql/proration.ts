@@ -3,26 +3,26 @@ import { daysBetween } from '../../../text/periods/days.js';
 import type { Grain, Period } from '../../../text/periods/period.js';
 import { isSumOfRows } from '../../aggregate.js';
 import { parseModelExpression } from '../../expression.js';
-import type { TableMetric } from '../../model.js';
+import type { MetricPart } from '../../model.js';
 import { endsWithinRow, rowSpanOf, rowsCutBy, rowsFitGrain, widenToRows } from '../../row-spans.js';
 import type { MetricRowSet } from '../row-sets.js';
 import type { CompileContext } from './join-builder.js';
 import { periodConditions, type ScopedTimeColumn } from './time.js';
 
 /** The days that a metric counts in a row set. */
-export function countedPeriod({ time }: TableMetric, { period, uncut }: MetricRowSet): Period | null {
+export function countedPeriod({ time }: MetricPart, { period, uncut }: MetricRowSet): Period | null {
   return rowSpanOf(time) ? (uncut ?? period) : period;
 }
 
 /** Whether only a part of some row counts, in proportion to its days in the period. */
-export function isProrated(metric: TableMetric, rowSet: MetricRowSet, { calendar }: CompileContext): boolean {
+export function isProrated(metric: MetricPart, rowSet: MetricRowSet, { calendar }: CompileContext): boolean {
   const period = countedPeriod(metric, rowSet);
-  return Boolean(period && metric.time && !metric.overTime && rowsCutBy(period, metric.time, calendar).length > 0);
+  return Boolean(period && metric.time && !metric.isLevel && rowsCutBy(period, metric.time, calendar).length > 0);
 }
 
 /** The period that selects the metric's rows. Throws if the period or the grain cuts rows that cannot be divided. */
 export function selectedPeriod(
-  metric: TableMetric,
+  metric: MetricPart,
   rowSet: MetricRowSet,
   grain: Grain | undefined,
   context: CompileContext,
@@ -36,7 +36,7 @@ export function selectedPeriod(
   if (!period) return null;
   // A snapshot is read where the period ends, and the current row holds the latest value.
   const { end } = period;
-  const isUndivided = metric.overTime
+  const isUndivided = metric.isLevel
     ? end && end < calendar.today && endsWithinRow(end, time, calendar)
     : isProrated(metric, rowSet, context) && !isSumOfRows(parseModelExpression(metric.sql, metric.table, context));
   if (isUndivided) throw new Problem('period_cuts_rows', { metric: name, span });

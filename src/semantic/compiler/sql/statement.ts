@@ -6,7 +6,7 @@ import { isColumnReference } from './aggregation-pass.js';
 import { createStatementAliases } from './aliases.js';
 import { writeComparison } from './conditions.js';
 import type { SqlWriteContext } from './join-builder.js';
-import { isZeroWhenEmpty, nonNumericColumn, stripOuterParentheses } from './metric-sql.js';
+import { stripOuterParentheses } from './metric-sql.js';
 import { partitionSortKeys, rankingSortKeys, type SortExpression, writeOrderBy } from './order-by.js';
 import { buildOutputColumns, currentValueSql, type OutputColumn, type StatementContext } from './outputs.js';
 import { type SelectClauses, withSqlAlias, writeSelect, writeStatement } from './select.js';
@@ -42,7 +42,7 @@ export function buildMetricStatement(
       writeContext.dialect.nullsSort === 'lowest' &&
       groups.some((group) => aliasShadowsColumn(raw, group, aliases, writeContext))
     );
-  const totals = isPlain ? raw : wrapTotalsInCte(raw, plan, allRowSets, aliases, writeContext);
+  const totals = isPlain ? raw : wrapTotalsInCte(raw, plan, allRowSets, aliases);
   const statement = { plan, rowSets, totals, aliases, writeContext };
   const outputs = buildOutputColumns(statement);
   const [select, ...ctes] = isPlain ? [plainSelect(outputs, statement)] : stagedSelect(outputs, statement, includeRank);
@@ -102,7 +102,7 @@ function stagedSelect(
 
   const sortable = (by: Metric | Grouping): SortExpression => ({
     name: writeField(by),
-    nullable: mayBeNull(by, writeContext) ? writeField(by) : undefined,
+    nullable: mayBeNull(by) ? writeField(by) : undefined,
   });
   const rankColumn = aliases.newColumn('place');
   const ranking = writeOrderBy(rankingSortKeys(plan), sortable, writeContext.dialect).join(', ');
@@ -116,20 +116,20 @@ function stagedSelect(
 
 function valueConditions(writeField: FieldWriter, { plan, writeContext }: StatementContext): string[] {
   return plan.valueFilters.map(({ on, filter }) =>
-    writeComparison(writeField(on), nonNumericColumn(on, writeContext)?.type ?? 'number', filter, writeContext),
+    writeComparison(writeField(on), on.valueColumn?.type ?? 'number', filter, writeContext),
   );
 }
 
 function finalOrder(writeField: FieldWriter, { plan, aliases, writeContext }: StatementContext): string[] {
   const sortable = (by: Metric | Grouping): SortExpression => ({
     name: isMetric(by) && !plan.selectedMetrics.includes(by) ? writeField(by) : aliases.sqlName(by),
-    nullable: mayBeNull(by, writeContext) ? writeField(by) : undefined,
+    nullable: mayBeNull(by) ? writeField(by) : undefined,
   });
   return writeOrderBy(rankingSortKeys(plan), sortable, writeContext.dialect);
 }
 
-function mayBeNull(item: Metric | Grouping, writeContext: SqlWriteContext): boolean {
-  return !(isMetric(item) && item.kind === 'table' && isZeroWhenEmpty(item, writeContext));
+function mayBeNull(item: Metric | Grouping): boolean {
+  return !(isMetric(item) && item.isZeroWhenEmpty);
 }
 
 function rowLimitClause({ plan: { query }, writeContext }: StatementContext): string | undefined {

@@ -1,12 +1,12 @@
-import { underlyingTableMetrics } from '../../formula.js';
-import type { Metric, TableMetric } from '../../model.js';
+import { metricParts } from '../../metric-parts.js';
+import type { Metric, MetricPart } from '../../model.js';
 import { requireTable } from '../../schema-lookup.js';
 import type { Grouping, MetricQueryPlan } from '../plan.js';
 import type { MetricRowSet } from '../row-sets.js';
 import { type AggregationPass, groupIntoPasses, isColumnReference, writeAggregationPass } from './aggregation-pass.js';
 import type { StatementAliases } from './aliases.js';
 import type { SqlWriteContext } from './join-builder.js';
-import { isZeroWhenEmpty, nonNumericColumn, roundFloatError, stripOuterParentheses } from './metric-sql.js';
+import { roundFloatError, stripOuterParentheses } from './metric-sql.js';
 import { lineBreakMarker, type SelectClauses, withSqlAlias, writeSelect } from './select.js';
 
 /** A query with one row per group. The caller picks its columns with `key` and `value`. */
@@ -14,11 +14,11 @@ export interface GroupTotals {
   readonly select: SelectClauses;
   readonly ctes: readonly (readonly [name: string, query: string])[];
   key(group: Grouping): string;
-  value(metric: TableMetric, rowSet: MetricRowSet): string;
+  value(metric: MetricPart, rowSet: MetricRowSet): string;
 }
 
 interface MetricSlot {
-  readonly metric: TableMetric;
+  readonly metric: MetricPart;
   readonly rowSet: MetricRowSet;
 }
 
@@ -30,7 +30,7 @@ export function buildGroupTotals(
   writeContext: SqlWriteContext,
 ): GroupTotals {
   const passes = rowSets.flatMap((rowSet) =>
-    groupIntoPasses(tableMetricsForRowSet(rowSet, plan, writeContext), rowSet, plan.groups, writeContext),
+    groupIntoPasses(partsForRowSet(rowSet, plan), rowSet, plan.groups, writeContext),
   );
   const [first] = passes;
   if (!first || passes.length > 1) return combinePasses(passes, plan.groups, aliases, writeContext);
@@ -40,7 +40,7 @@ export function buildGroupTotals(
     ctes: [],
     key: (group) => select.columns[plan.groups.indexOf(group)] ?? '',
     value: (metric) =>
-      roundFloatError(select.columns[plan.groups.length + first.metrics.indexOf(metric)] ?? '', metric, writeContext),
+      roundFloatError(select.columns[plan.groups.length + first.metrics.indexOf(metric)] ?? '', metric),
   };
 }
 
@@ -50,11 +50,8 @@ export function wrapTotalsInCte(
   plan: MetricQueryPlan,
   rowSets: readonly MetricRowSet[],
   aliases: StatementAliases,
-  writeContext: SqlWriteContext,
 ): GroupTotals {
-  const slots = rowSets.flatMap((rowSet) =>
-    tableMetricsForRowSet(rowSet, plan, writeContext).map((metric) => ({ metric, rowSet })),
-  );
+  const slots = rowSets.flatMap((rowSet) => partsForRowSet(rowSet, plan).map((metric) => ({ metric, rowSet })));
   const columns = [
     ...plan.groups.map((group) => withSqlAlias(totals.key(group), aliases.sqlName(group))),
     ...slots.map(({ metric, rowSet }) =>
@@ -84,13 +81,9 @@ export function aliasShadowsColumn(
   );
 }
 
-function tableMetricsForRowSet(
-  rowSet: MetricRowSet,
-  { selectedMetrics, requiredMetrics }: MetricQueryPlan,
-  { model }: SqlWriteContext,
-): TableMetric[] {
+function partsForRowSet(rowSet: MetricRowSet, { selectedMetrics, requiredMetrics }: MetricQueryPlan): MetricPart[] {
   const metrics: readonly Metric[] = rowSet.name ? selectedMetrics : requiredMetrics;
-  return underlyingTableMetrics(model, metrics);
+  return metricParts(metrics);
 }
 
 /** UNION ALL and GROUP BY stand in for a full join, which MySQL lacks, and match NULL keys, which a join would not. */
@@ -135,17 +128,13 @@ function combinePasses(
     ctes: [[name, parts.join(`${lineBreakMarker}UNION ALL${lineBreakMarker}`)]],
     key: (group) => aliases.sqlName(group),
     value: (metric, rowSet) =>
-      roundFloatError(
-        `${nonNumericColumn(metric, writeContext) ? 'MAX' : 'SUM'}(${aliases.sqlName(metric, rowSet.name)})`,
-        metric,
-        writeContext,
-      ),
+      roundFloatError(`${metric.valueColumn ? 'MAX' : 'SUM'}(${aliases.sqlName(metric, rowSet.name)})`, metric),
   };
 }
 
-function emptyValueSql(metric: TableMetric, writeContext: SqlWriteContext): string {
-  if (isZeroWhenEmpty(metric, writeContext)) return '0';
+function emptyValueSql(metric: MetricPart, writeContext: SqlWriteContext): string {
+  if (metric.isZeroWhenEmpty) return '0';
   return writeContext.dialect.treatsUnionNullAsText
-    ? `CAST(NULL AS ${nonNumericColumn(metric, writeContext)?.nativeType ?? 'NUMERIC'})`
+    ? `CAST(NULL AS ${metric.valueColumn?.nativeType ?? 'NUMERIC'})`
     : 'NULL';
 }

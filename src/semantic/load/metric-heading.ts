@@ -1,0 +1,16 @@
+import type { MetricHeading } from '../build-metric.js';
+import type { NamedDefinition } from '../model.js';
+import type { DimensionEntry, MetricEntry } from './model-file.js';
+
+export function readNames(
+  name: string,
+  { names, description }: MetricEntry | DimensionEntry,
+): Omit<NamedDefinition, 'reads'> {
+  return { name, names: names.length > 0 ? names : [name.replaceAll('_', ' ')], description };
+}
+
+/** The keys that any metric may have, whether it is on a table or a formula. */
+export function readMetricHeading(name: string, entry: MetricEntry): MetricHeading {
+  const { format, unit, better, formula } = entry;
+  return { ...readNames(name, entry), format, unit, better, formula };
+}
