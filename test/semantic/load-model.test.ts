@@ -69,7 +69,7 @@ describe('loadModel', () => {
       { table: 'Customers', column: 'pay' },
     ];
     expect(model.metrics).toMatchObject([
-      { names: ['gross sales'], table: 'Orders', time: { column: 'placed' }, reads },
+      { names: ['gross sales'], parts: [{ table: 'Orders', time: { column: 'placed' } }], reads },
       { reads },
     ]);
   });
