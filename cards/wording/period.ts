@@ -7,6 +7,7 @@ type PeriodDateParts = ReturnType<typeof parseIsoDay>;
 
 interface PeriodWords {
   readonly allTime: string;
+  named(name: string, dates: string): string;
   since(day: string): string;
   until(day: string): string;
   year(year: number): string;
@@ -23,6 +24,7 @@ const shortMonthName = (month: number): string | undefined => monthNames[month -
 const periodWords: Record<Language, PeriodWords> = {
   en: {
     allTime: 'All time',
+    named: (name, dates) => `${name} (${dates})`,
     since: (day) => `Since ${day}`,
     until: (day) => `Through ${day}`,
     year: (year) => `${year}`,
@@ -37,6 +39,7 @@ const periodWords: Record<Language, PeriodWords> = {
   },
   'zh-CN': {
     allTime: '全部时间',
+    named: (name, dates) => `${name}（${dates}）`,
     since: (day) => `${day}起`,
     until: (day) => `截至${day}`,
     year: (year) => `${year}年`,
@@ -55,11 +58,12 @@ export function dayText(day: string, language: Language): string {
 }
 
 /**
- * The shortest exact name for a period, based only on its dates. It shows the last included day, not the exclusive end.
+ * The shortest exact name for a period's dates, after the company's name for it. It shows the last included day, not the exclusive end.
  */
 export function periodText(period: Period, language: Language): string {
   const words = periodWords[language];
-  const { start, end } = period;
+  const { start, end, name } = period;
+  if (name) return words.named(name, periodText({ start, end }, language));
   if (end === null) return start === null ? words.allTime : words.since(words.day(parseIsoDay(start)));
   const lastDate = lastDayOfPeriod({ start: start ?? end, end });
   const last = parseIsoDay(lastDate);

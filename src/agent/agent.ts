@@ -15,7 +15,11 @@ import type { KnowledgeReference } from '../knowledge/entry.js';
 import type { Knowledge, ReadableKnowledge } from '../knowledge/knowledge.js';
 import type { SemanticModel } from '../semantic/model.js';
 import type { Schema } from '../sql/schema.js';
+import { calendarAt } from '../text/periods/calendar.js';
+import type { CalendarConfig } from '../text/periods/calendar-config.js';
+import type { Calendar } from '../text/periods/period.js';
 import type { AgentConfig } from './agent-config.js';
+import { createCompanyPeriods } from './company-periods.js';
 
 interface AgentData {
   readonly name: string;
@@ -42,6 +46,8 @@ export interface Agent extends AgentData {
   getReader(identity: Identity): Promise<DataReader>;
   /** A reader for matching words to stored values. It ignores `minGroupSize`, which would reject value lists. */
   getValueSampler(identity: Identity): DataReader;
+  /** The calendar at that moment, with the company's own periods. */
+  getCalendar(nowMs: number, config: CalendarConfig): Promise<Calendar>;
   getKnowledgeAccess(identity: Identity): KnowledgeAccess;
   getKnowledge(identity: Identity): ReadableKnowledge;
   /** False if the entry has been changed or removed. Two people with the same `Access` may get different answers. */
@@ -80,8 +86,10 @@ export function createAgent(data: AgentData): Agent {
   }
   const getKnowledge = (identity: Identity): ReadableKnowledge =>
     data.knowledge.readableWith(getKnowledgeAccess(identity));
+  const getNamedPeriods = createCompanyPeriods(model.periods ?? [], () => unrestricted(model));
   return {
     ...data,
+    getCalendar: async (nowMs, settings) => ({ ...calendarAt(nowMs, settings), namedPeriods: await getNamedPeriods() }),
     getKnowledgeAccess,
     getKnowledge,
     canReadKnowledge: (identity, reference) => getKnowledge(identity).has(reference),

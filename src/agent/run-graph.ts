@@ -7,7 +7,6 @@ import { tracedStep } from '../base/telemetry/traced.js';
 import type { ModelsConfig } from '../llm/model-config.js';
 import type { Models } from '../llm/models.js';
 import type { PromptRenderer } from '../llm/prompt-renderer.js';
-import { calendarAt } from '../text/periods/calendar.js';
 import type { CalendarConfig } from '../text/periods/calendar-config.js';
 import { budget, modelWaitMs } from './budget.js';
 import { graph } from './graph.js';
@@ -129,7 +128,7 @@ export async function createStepContext(
     },
     values: approvalHoldsBack(agent) ? noValues : values,
     valuesAfterApproval: values,
-    calendar: calendarAt(asOf, dependencies.config),
+    calendar: await agent.getCalendar(asOf, dependencies.config),
     hasModel: models.has,
     async prompt(task, ...parts) {
       const variables = Object.assign({}, ...parts.map((part) => part.variables));

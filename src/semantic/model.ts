@@ -1,5 +1,5 @@
 import type { Column, ColumnRef, Join } from '../sql/schema.js';
-import type { Grain } from '../text/periods/period.js';
+import type { Grain, NamedPeriod } from '../text/periods/period.js';
 import type { Formula } from './formula.js';
 import type { ValueVerdict } from './sensitivity/judge-values.js';
 
@@ -16,6 +16,7 @@ export interface SemanticModel {
   readonly lostKeys?: readonly Join[];
   readonly metrics: readonly Metric[];
   readonly dimensions: readonly Dimension[];
+  readonly periods?: readonly PeriodDefinition[];
   readonly terms: readonly GlossaryTerm[];
   readonly examples: readonly ModelExample[];
   /** What the sampled values of text and JSON columns look like. Left out where no person reads rows through the model. */
@@ -167,6 +168,22 @@ export interface Dimension extends NamedDefinition {
   readonly via?: ColumnRef;
   /** The column of `table` that holds a person's email or id. The filter `me` needs it. */
   readonly person?: string;
+}
+
+/** One entry of `periods`. With `rows`, its occurrences are in a table and are read later. */
+export interface PeriodDefinition extends NamedPeriod {
+  readonly key: string;
+  readonly rows?: PeriodRows;
+}
+
+/** SQL over one row of `table`. `to` is the last day. */
+export interface PeriodRows {
+  readonly table: string;
+  readonly name?: string;
+  readonly from: string;
+  readonly to: string;
+  readonly year?: string;
+  readonly filter?: string;
 }
 
 export interface GlossaryTerm {

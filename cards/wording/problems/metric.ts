@@ -5,6 +5,8 @@ import { type ChineseWording, suggest } from './chinese-wording.js';
 export const metricChinese: ChineseWording<typeof metricProblems> = {
   period_has_no_complete_day: ({ through }) => `这段时间还没有完整一天的数据，完整的数据截至 ${through}。`,
   period_has_no_previous: () => '这段时间没有起点，所以没有可比较的上一期。',
+  period_has_no_last_year: ({ name }) => `不知道上一年${name}的日期。请说明要对比的日期，或请管理员补上。`,
+  period_holds_year_start: () => '和年初对比时，请指定年内靠后的一段时间，比如本月。',
   time_values_invalid: ({ table, column, storage }) => `${table}.${column} 里有不是按 ${storage} 存放的时间值。`,
   time_needs_grain: () => '按时间分组需要指定粒度，比如按月。',
   not_grouped_by: ({ dimension }) => `这条查询没有按 ${dimension} 分组。`,

@@ -12,6 +12,7 @@ export const scheduleChinese: ChineseWording<typeof scheduleProblems> = {
   schedule_agent_gone: () => '配置里已没有原来的智能体，有一项订阅这次没有运行。',
   schedule_chat_unbound: () => '这个会话不再绑定原来的智能体，有一项订阅已被取消。',
   alert_needs_one_value: () => '提醒只能监控一个指标的数值，比如每日销售额。',
+  schedule_period_unknown: ({ phrase }) => `现在不知道“${phrase}”的日期，请管理员在公司的时间段里补上。`,
   schedule_period_fixed: () => '这条查询的时间范围无法自动顺延，所以不能定时推送。',
   time_of_day_invalid: ({ text }) => `“${text}”不是有效的时间。`,
   day_of_month_invalid: () => '请选 1 到 28 号，或者每月最后一天，这样每个月都不会漏掉。',

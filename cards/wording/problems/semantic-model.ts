@@ -33,6 +33,11 @@ export const semanticModelChinese: ChineseWording<typeof semanticModelProblems> 
   storage_without_time: ({ key }) => `${key} 用来说明时间字段，但这里没有设置 time。`,
   column_cannot_hold_time: ({ column, type }) => `${column} 的类型是 ${type}，不能存放时间。`,
   scale_needs_number: ({ column, type }) => `${column} 的类型是 ${type}，只有数字列才能设置 scale。`,
+  period_dates_invalid: () =>
+    '时间段需要第一天和最后一天：每年相同的写“from: 11-01, to: 11-11”，否则写“dates: { 2026: [02-15, 02-23] }”。',
+  period_table_incomplete: () => '来自表的时间段需要“table”“from”，以及“name”或“names”，且不能有“dates”。',
+  period_rows_invalid: ({ period }) =>
+    `时间段 ${period} 的表里行数或名称太多，或者有日期没有写成 2026-03-01 或 20260301。`,
   storage_does_not_fit: ({ column, type, storage }) => `${column} 的类型是 ${type}，所以 storage 不能是 ${storage}。`,
   model_table_unknown: ({ name, suggestion }) => `没有名为“${name}”的表。${suggest(suggestion)}`,
   model_column_unknown: ({ table, name, suggestion }) => `表 ${table} 里没有字段“${name}”。${suggest(suggestion)}`,

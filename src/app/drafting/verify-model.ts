@@ -9,6 +9,7 @@ import { checkSemanticModel } from '../../semantic/load/check-model.js';
 import { detectTimeStorage } from '../../semantic/load/detect-time-storage.js';
 import { loadSemanticModel } from '../../semantic/load/load-model.js';
 import type { SemanticModel } from '../../semantic/model.js';
+import type { Result } from '../../sql/result.js';
 import type { Schema } from '../../sql/schema.js';
 import type { Calendar } from '../../text/periods/period.js';
 
@@ -61,7 +62,7 @@ async function loadAndRun(file: string, datasource: Datasource, calendar: Calend
   const model = await detectTimeStorage(declared, unrestrictedReader(datasource, schema, declared));
   const reader = unrestrictedReader(datasource, schema, model);
   let outage: Problem | undefined;
-  const run = (sql: string): Promise<unknown> =>
+  const run = (sql: string): Promise<Result> =>
     outage
       ? Promise.reject(outage)
       : reader.read(sql, { maxRows: 1 }).catch((error: unknown) => {

@@ -11,6 +11,15 @@ export const metricProblems = {
     'metric_invalid',
     () => 'A period with no start has no previous period to compare with.',
   ),
+  period_has_no_last_year: forPeople(
+    'cannot_answer',
+    ({ name }: { name: string }) =>
+      `The dates of ${name} a year earlier are not known. Name the dates to compare with, or ask an admin to add them.`,
+  ),
+  period_holds_year_start: forPeople(
+    'metric_invalid',
+    () => 'To compare with the start of the year, ask about a later part of the year, such as this month.',
+  ),
   time_values_invalid: forPeople(
     'metric_invalid',
     ({ table, column, storage }: { table: string; column: string; storage?: string }) =>

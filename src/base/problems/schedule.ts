@@ -35,6 +35,11 @@ export const scheduleProblems = {
     'bad_request',
     () => 'An alert watches the value of one metric, such as daily revenue.',
   ),
+  schedule_period_unknown: forPeople(
+    'cannot_answer',
+    ({ phrase }: { phrase: string }) =>
+      `The dates of "${phrase}" are not known now. An admin can add them to the company's periods.`,
+  ),
   schedule_period_fixed: forPeople(
     'bad_request',
     () => 'This query does not name its period by plain dates, so it cannot be moved to a new one.',

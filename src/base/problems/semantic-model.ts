@@ -93,6 +93,20 @@ export const semanticModelProblems = {
     'metric_invalid',
     ({ column, type }: { column: string; type: string }) => `${column} is ${type}, and only a number can have a scale.`,
   ),
+  period_dates_invalid: forPeople(
+    'metric_invalid',
+    () =>
+      'A period needs its first and last day: "from: 11-01, to: 11-11" for every year, or "dates: { 2026: [02-15, 02-23] }".',
+  ),
+  period_table_incomplete: forPeople(
+    'metric_invalid',
+    () => 'A period in a table needs "table", "from", and "name" or "names". It cannot have "dates".',
+  ),
+  period_rows_invalid: forPeople(
+    'metric_invalid',
+    ({ period }: { period: string }) =>
+      `The table of the period ${period} has too many rows or names, or a day that is not written as 2026-03-01 or 20260301.`,
+  ),
   storage_does_not_fit: forPeople(
     'metric_invalid',
     ({ column, type, storage }: { column: string; type: string; storage: string }) =>

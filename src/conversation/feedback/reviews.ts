@@ -6,8 +6,7 @@ import { Problem } from '../../base/problem.js';
 import type { RecordStore } from '../../store/records.js';
 import type { Store } from '../../store/store.js';
 import { detectLanguage } from '../../text/language.js';
-import { calendarAt } from '../../text/periods/calendar.js';
-import { findPeriods } from '../../text/periods/find-periods.js';
+import { type FoundPeriods, findPeriods } from '../../text/periods/find-periods.js';
 import type { AuditOutcome } from '../audit-names.js';
 import type { ConversationConfig } from '../conversation-config.js';
 import type { ConversationStore } from '../conversation-store.js';
@@ -96,16 +95,17 @@ export async function verifyReview(
   const review = await requireOpenReview(store, id);
   const { sql, by, replaces, question = review.question } = correction;
   if (review.followUp && question === review.question) throw new Problem('example_is_follow_up');
-  const { schema, model, datasource, getAccess } = await getAgent(review.agent);
+  const { schema, model, datasource, getAccess, getCalendar } = await getAgent(review.agent);
   // A failed test run can reveal data, so it uses the approver's own grants. An admin is unrestricted, because admins
   // can set any grant.
   const access = by.isAdmin ? unrestrictedAccess(schema, model, datasource.dialect) : getAccess(by.identity);
   await datasource.run(access.guard(sql, 'defined'), { maxRows: 1 });
 
-  const periodsAt = (ms: number): string => digest(findPeriods(question, calendarAt(ms, getConfig())));
+  const periodsAt = async (ms: number): Promise<FoundPeriods> =>
+    findPeriods(question, await getCalendar(ms, getConfig()));
+  const asked = await periodsAt(review.asOf);
   const timeless =
-    periodsAt(review.asOf) === periodsAt(review.asOf + 400 * 86_400_000) &&
-    findPeriods(question, calendarAt(review.asOf, getConfig())).unresolved.length === 0;
+    asked.unresolved.length === 0 && digest(asked) === digest(await periodsAt(review.asOf + 400 * 86_400_000));
   const key = verifiedExampleKey(review.agent, question);
   const example = {
     agent: review.agent,

@@ -7,7 +7,7 @@ import { parseRememberRequest } from '../../matcher/preferences.js';
 import { isSmallTalk } from '../../matcher/small-talk.js';
 import { parseTypedButton } from '../../matcher/typed-button.js';
 import { detectLanguage } from '../../text/language.js';
-import { calendarAt } from '../../text/periods/calendar.js';
+import type { Calendar } from '../../text/periods/period.js';
 import type { AnswerQuestion, AnswerRequest } from '../answer-request.js';
 import { onApprovalDecision } from '../approvals/on-decision.js';
 import type { BotChannels } from '../bot-channel.js';
@@ -170,11 +170,22 @@ async function onText(
     const option = matchClarificationOption(text, waiting);
     // If the model asked, it can tell a reply from a new question. If the matcher asked, only an option or the missing
     // period counts as a reply.
-    const isPeriodReply = waiting.missing && isOnlyPeriod(text, calendarAt(services.now(), services.getConfig()));
+    const isPeriodReply = waiting.missing && isOnlyPeriod(text, await getChatCalendar(services, context, ask));
     if (option || isPeriodReply || waiting.by === 'model')
       return answerClarification(services, context, own, option ?? text, ask);
   }
   return services.answerQuestion(context, ask);
+}
+
+async function getChatCalendar(
+  services: FileMessageServices & Pick<HandlerServices, 'now'>,
+  context: TurnContext,
+  { threadContext }: AnswerRequest,
+): Promise<Calendar> {
+  const agent = await services.getAgent(
+    await requireAgentName(services, context, bindingChatId(context, threadContext)),
+  );
+  return agent.getCalendar(services.now(), services.getConfig());
 }
 
 /** Sends the import summary first, then the answer to any question that came with the files. */

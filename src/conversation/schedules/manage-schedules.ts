@@ -1,3 +1,4 @@
+import type { Agent } from '../../agent/agent.js';
 import type { Answer } from '../../agent/outcome.js';
 import type { AgentState } from '../../agent/state.js';
 import { applyStateChange, reuseTurnState } from '../../agent/state-change.js';
@@ -6,7 +7,6 @@ import { Problem } from '../../base/problem.js';
 import { parseAlert } from '../../matcher/schedules/parse-alert.js';
 import { parseRecurrence } from '../../matcher/schedules/parse-recurrence.js';
 import { nextRunTime } from '../../matcher/schedules/recurrence.js';
-import { calendarAt } from '../../text/periods/calendar.js';
 import type { AnswerRequest } from '../answer-request.js';
 import type { ConversationConfig } from '../conversation-config.js';
 import type { ConversationStore } from '../conversation-store.js';
@@ -19,7 +19,7 @@ import {
   type Schedule,
   scheduleRecords,
 } from './schedule.js';
-import { queryForCurrentPeriod, rowsPastThreshold } from './scheduled-query.js';
+import { findBaselinePhrases, queryForCurrentPeriod, rowsPastThreshold } from './scheduled-query.js';
 
 interface ScheduleServices {
   readonly getConfig: () => ConversationConfig;
@@ -49,7 +49,7 @@ export function parseScheduleRequest(
 
 /** Saves what was just answered, and approved if need be, to be run again. */
 export async function createSchedule(
-  services: ScheduleServices,
+  services: ScheduleServices & { readonly getAgent: (name: string) => Promise<Agent> },
   context: TurnContext,
   state: AgentState,
   answer: Answer,
@@ -67,6 +67,7 @@ export async function createSchedule(
   );
   if (owned.length >= maxSchedulesPerPerson) throw new Problem('too_many_schedules', { max: maxSchedulesPerPerson });
 
+  const calendar = await (await services.getAgent(where.agent)).getCalendar(state.request.asOf, services.getConfig());
   const schedule: Schedule = {
     ...where,
     ...intent.request,
@@ -79,12 +80,13 @@ export async function createSchedule(
     query: answer.query,
     description: answer.description,
     relativePeriod: period && phrase ? { phrase, period } : undefined,
+    relativeBaselines: findBaselinePhrases(answer.query, state.request.question, calendar),
     // The approval was for the same query at any time, and for nothing else.
     savedState: { route, assumption, provenance, approval: granted && { ...granted, recurring: true } },
     createdAt: services.now(),
   };
   // Fail now, not at the first run, if the query's period cannot be moved.
-  queryForCurrentPeriod(schedule, calendarAt(services.now(), services.getConfig()));
+  queryForCurrentPeriod(schedule, calendar);
   const duplicateKey = ({ agent, place, recurrence, threshold, query }: Schedule): string =>
     digest(agent, place.chatId, recurrence, threshold, query);
   const duplicate = owned.find((each) => duplicateKey(each) === duplicateKey(schedule));

@@ -1,3 +1,4 @@
+import type { Agent } from '../../agent/agent.js';
 import type { TurnOutcome } from '../../agent/outcome.js';
 import { unknownProvenance } from '../../agent/provenance/provenance.js';
 import type { InitialState } from '../../agent/state-change.js';
@@ -21,6 +22,7 @@ const maxWaitDays = 7;
 
 interface ScheduleRunServices {
   readonly getConfig: () => ConversationConfig;
+  readonly getAgent: (name: string) => Promise<Agent>;
   readonly store: ConversationStore;
   readonly channels: BotChannels;
   readonly answerQuestion: AnswerQuestion;
@@ -85,7 +87,8 @@ export async function onScheduleDue(
     return dayOf(periodAt) < dayOf(asOf) ? periodAt + dayMs : undefined;
   }
 
-  const query = queryForCurrentPeriod(schedule, calendarAt(periodAt, services.getConfig()));
+  const agent = await services.getAgent(schedule.agent);
+  const query = queryForCurrentPeriod(schedule, await agent.getCalendar(periodAt, services.getConfig()));
   const { approval, ...interpretation } = savedState;
   // A direct match with no value in it can hold nothing from a prompt, so it needs no record.
   const isBare =

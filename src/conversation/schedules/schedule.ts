@@ -23,6 +23,8 @@ export interface Schedule extends ScheduleRequest {
   readonly description?: QueryDescription;
   /** The words that named the query's period, which are read again each time, and what they meant at first. */
   readonly relativePeriod?: { readonly phrase: string; readonly period: Period };
+  /** The same for each period that it is compared with, as in "today vs last Monday". */
+  readonly relativeBaselines?: readonly { readonly phrase: string; readonly period: Period }[];
   readonly savedState: Pick<Interpretation, 'route' | 'assumption' | 'provenance'> & {
     readonly approval?: GrantedApproval;
   };

@@ -1,11 +1,12 @@
 import type { AgentQuery } from '../../agent/query/agent-query.js';
 import { digest } from '../../base/digest.js';
-import { Problem } from '../../base/problem.js';
+import { Problem, throwProblem } from '../../base/problem.js';
 import type { AlertThreshold } from '../../matcher/schedules/schedule-request.js';
+import { comparisonsOf } from '../../semantic/metric-query.js';
 import { withScope } from '../../semantic/semantic-query.js';
 import type { Result } from '../../sql/result.js';
 import { parseDecimal } from '../../text/exact-decimal.js';
-import { lastDayOfPeriod } from '../../text/periods/arithmetic.js';
+import { isSameDays, lastDayOfPeriod } from '../../text/periods/arithmetic.js';
 import { findPeriods } from '../../text/periods/find-periods.js';
 import type { Calendar, Period } from '../../text/periods/period.js';
 import type { Schedule } from './schedule.js';
@@ -19,13 +20,44 @@ export function rowsPastThreshold({ rows }: Result, { side, inclusive, value }: 
     .map((row) => digest(row.slice(0, -1)));
 }
 
+/** The words of the question that name the periods which the query compares with. */
+export function findBaselinePhrases(
+  query: AgentQuery,
+  question: string,
+  calendar: Calendar,
+): Schedule['relativeBaselines'] {
+  if (query.kind !== 'metric') return undefined;
+  const found = comparisonsOf(query.query).flatMap((each) =>
+    findPeriods(question, calendar, query.query.period)
+      .periods.filter(({ period }) => isSameDays(period, each))
+      // A phrase that takes its year from the one beside it means something else alone.
+      .filter(({ text }) => isSameDays(findPeriods(text, calendar, query.query.period).periods[0]?.period, each))
+      .map(({ text, period }) => ({ phrase: text, period })),
+  );
+  return found.length > 0 ? found : undefined;
+}
+
+/** The company may since have removed a period of its own, and the old dates must not be sent as new. */
+function readPhrase(phrase: string, calendar: Calendar, context?: Period): Period {
+  return (
+    findPeriods(phrase, calendar, context).periods[0]?.period ?? throwProblem('schedule_period_unknown', { phrase })
+  );
+}
+
 /** The saved query for the period that its words mean now. */
 export function queryForCurrentPeriod(
-  { query, relativePeriod }: Pick<Schedule, 'query' | 'relativePeriod'>,
+  { query, relativePeriod, relativeBaselines }: Pick<Schedule, 'query' | 'relativePeriod' | 'relativeBaselines'>,
   calendar: Calendar,
 ): AgentQuery {
-  const period = relativePeriod && findPeriods(relativePeriod.phrase, calendar).periods[0]?.period;
-  if (!period) return query;
+  if (!relativePeriod) return query;
+  const period = readPhrase(relativePeriod.phrase, calendar);
+  if (query.kind === 'metric' && relativeBaselines) {
+    const compare = comparisonsOf(query.query).map((each) => {
+      const phrase = relativeBaselines.find((baseline) => isSameDays(baseline.period, each))?.phrase;
+      return phrase ? readPhrase(phrase, calendar, period) : each;
+    });
+    return { ...query, query: { ...query.query, period, compare } };
+  }
   if (query.kind !== 'sql') return withScope(query, { period });
 
   const days = (each: Period): (string | null)[] => [each.start, each.end, lastDayOfPeriod(each)];

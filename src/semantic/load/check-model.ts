@@ -1,6 +1,7 @@
 import { ConfigError, type ConfigMistake } from '../../base/config-file/diagnostic.js';
 import { readYamlFile } from '../../base/config-file/yaml-file.js';
 import { Problem, problemMessage } from '../../base/problem.js';
+import type { Result } from '../../sql/result.js';
 import { addDays } from '../../text/periods/days.js';
 import type { Period } from '../../text/periods/period.js';
 import { type CompileContext, compileMetricQuery } from '../compiler/compile.js';
@@ -8,14 +9,15 @@ import { canGroupBy, hasTimeColumn } from '../metric-capabilities.js';
 import { metricParts } from '../metric-parts.js';
 import type { MetricQuery } from '../metric-query.js';
 import type { Metric, SemanticModel } from '../model.js';
+import { buildPeriodRowsSql, readPeriodRows } from '../read-named-periods.js';
 import { widenToRows } from '../row-spans.js';
 import { type ModelFile, modelFileSchema } from './model-file.js';
 
-/** Runs each metric, dimension and example once. Throws a `ConfigError` with the line of every failure. */
+/** Runs each metric, dimension, table of periods and example once. Throws a `ConfigError` with the line of every failure. */
 export async function checkSemanticModel(
   file: string,
   context: CompileContext,
-  run: (sql: string) => Promise<unknown>,
+  run: (sql: string) => Promise<Result>,
 ): Promise<void> {
   const { model, calendar } = context;
   // A short period tests the time column and keeps the query cheap.
@@ -26,7 +28,8 @@ export async function checkSemanticModel(
     return times.reduce((period: Period, time) => widenToRows(period, time, calendar), lastWeek);
   };
   const compileToSql = (query: MetricQuery): string => compileMetricQuery(query, context).sql;
-  const testQueries: [ConfigMistake['path'], () => string | undefined][] = [];
+  const testQueries: [ConfigMistake['path'], write: () => string | undefined, read?: (result: Result) => unknown][] =
+    [];
   for (const metric of model.metrics) {
     testQueries.push([
       ['metrics', metric.name],
@@ -46,6 +49,13 @@ export async function checkSemanticModel(
         }),
     ]);
   }
+  for (const period of model.periods ?? []) {
+    testQueries.push([
+      ['periods', period.key],
+      () => period.rows && buildPeriodRowsSql(period.rows, context),
+      (result) => readPeriodRows(period, { ...result, truncated: false }),
+    ]);
+  }
   for (const [index, { sql }] of model.examples.entries()) testQueries.push([['examples', index], () => sql]);
 
   const mistakes: ConfigMistake[] = model.tables
@@ -55,10 +65,11 @@ export async function checkSemanticModel(
       ...problemMessage('time_storage_missing'),
     }));
   mistakes.push(...findContradictedStorages(readYamlFile(file, modelFileSchema).value, model));
-  for (const [path, write] of testQueries) {
+  for (const [path, write, read] of testQueries) {
     try {
       const sql = write();
-      if (sql) await run(sql);
+      const result = sql && (await run(sql));
+      if (result) read?.(result);
     } catch (error) {
       if (!(error instanceof Problem)) throw error;
       mistakes.push({ path, ...problemMessage(error.detail) });

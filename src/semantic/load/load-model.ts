@@ -11,6 +11,7 @@ import type { ModelLoadContext } from './load-context.js';
 import { readDimensions, readMetrics } from './metrics.js';
 import { type ModelFile, modelFileSchema } from './model-file.js';
 import { findNameClashes } from './name-clashes.js';
+import { readPeriods } from './periods.js';
 import { readTables } from './tables.js';
 import { inheritTimeStorage, readTimeColumn } from './time-column.js';
 
@@ -34,6 +35,7 @@ function resolveModelFile(file: ModelFile, loadContext: ModelLoadContext): Seman
     joins: readJoins(described, loadContext),
     metrics: [],
     dimensions: [],
+    periods: readPeriods(file, loadContext),
     terms: file.terms ?? [],
     examples: file.examples ?? [],
   };

@@ -66,10 +66,22 @@ const dimension = z.strictObject({
   via: text.optional(),
 });
 
+const period = z.strictObject({
+  ...namingFields,
+  from: text.optional(),
+  to: text.optional(),
+  dates: mapOf(words).default({}),
+  table: text.optional(),
+  name: text.optional(),
+  year: text.optional(),
+  filter: text.optional(),
+});
+
 export const modelFileSchema = z.strictObject({
   tables: mapOf(table).default({}),
   metrics: mapOf(metric).default({}),
   dimensions: mapOf(dimension).default({}),
+  periods: mapOf(period).default({}),
   terms: z.array(z.strictObject({ names: words.pipe(z.array(z.string()).min(1)), means: text })).nullish(),
   examples: z.array(z.strictObject({ question: text, sql: text })).nullish(),
 });
@@ -77,4 +89,5 @@ export const modelFileSchema = z.strictObject({
 export type ModelFile = z.output<typeof modelFileSchema>;
 export type TableEntry = z.output<typeof table>;
 export type MetricEntry = z.output<typeof metric>;
+export type PeriodEntry = z.output<typeof period>;
 export type DimensionEntry = z.output<typeof dimension>;

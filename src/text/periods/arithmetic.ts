@@ -1,5 +1,6 @@
-import { Problem } from '../../base/problem.js';
+import { Problem, throwProblem } from '../../base/problem.js';
 import { addDays, addMonths, daysBetween, isoWeekday, monthsBetween, parseIsoDay, toIsoDay } from './days.js';
+import { findOccurrenceBefore, findOccurrenceYearsBefore, isNamedPeriod } from './named-periods.js';
 import type { Calendar, Period } from './period.js';
 
 export type CalendarUnit = NonNullable<Period['unit']>;
@@ -32,16 +33,57 @@ const unitLengths: Readonly<Record<CalendarUnit, PeriodShift>> = {
   year: { months: 12, days: 0 },
 };
 
+/** What a period is compared with. `year_start` is as long a period at the start of its year. */
+export type PeriodBaseline = 'previous' | 'last_year' | 'year_start' | Period;
+
 /** Like for like: with data through 15 March, this month against the previous one is 1–15 March against 1–15 February. */
-export function comparePeriods(
-  period: Period,
-  against: 'previous' | 'last_year',
-  calendar: Calendar,
-): PeriodComparison {
+export function comparePeriods(period: Period, against: PeriodBaseline, calendar: Calendar): PeriodComparison {
   const current = truncateToCompleteDays(period, calendar);
-  const shift =
-    against === 'last_year' ? unitLengths.year : periodLength({ ...period, end: period.end ?? current.end });
-  return { current, previous: shiftBack(current, shift), shift };
+  const other = findOtherPeriod(period, against, calendar);
+  if (!other) {
+    const shift =
+      against === 'last_year' ? unitLengths.year : periodLength({ ...period, end: period.end ?? current.end });
+    return { current, previous: shiftBack(current, shift), shift };
+  }
+  const whole = truncateToCompleteDays(other, calendar);
+  if (!period.start || !other.start) return { current, previous: whole, shift: { months: 0, days: 0 } };
+  const inMonths = !period.name && period.start.endsWith('-01') && other.start.endsWith('-01');
+  const shift = inMonths
+    ? unitsToShift('month', monthsBetween(other.start, period.start))
+    : unitsToShift('day', daysBetween(other.start, period.start));
+  // A period in progress is set against as much of a period of its own kind, and against all of any other.
+  const isPartial = current.end !== period.end || isPeriodUnfinished(period, calendar);
+  const isCut = isPartial && (typeof against === 'string' || isSameKind(period, other));
+  const { end } = shiftBack(current, shift);
+  return { current, previous: isCut && end && end < (whole.end ?? '9') ? { ...whole, end } : whole, shift };
+}
+
+/** The period to compare with, unless it is simply this one moved back by a year or by its length. */
+export function findOtherPeriod(period: Period, against: PeriodBaseline, calendar: Calendar): Period | undefined {
+  if (typeof against === 'object') return against;
+  if (against === 'previous') return findOccurrenceBefore(period, calendar);
+  if (against === 'last_year')
+    return isNamedPeriod(period, calendar)
+      ? (findOccurrenceYearsBefore(period, 1, calendar) ??
+          throwProblem('period_has_no_last_year', { name: period.name ?? '' }))
+      : undefined;
+  const { start } = periodContaining(period.start ?? calendar.today, 'year', calendar);
+  const other = period.start && period.end && { start, end: addShift(start, periodLength(period)), unit: period.unit };
+  return other && other.end <= (period.start ?? '') ? other : throwProblem('period_holds_year_start');
+}
+
+function isSameKind(one: Period, other: Period): boolean {
+  if (one.name || other.name) return one.name === other.name;
+  const [a, b] = [one, other].map((each) => each.start && each.end && periodLength(each));
+  return Boolean(a && b && a.months === b.months && a.days === b.days);
+}
+
+function addShift(day: string, { months, days }: PeriodShift): string {
+  return addDays(addMonths(day, months), days);
+}
+
+export function isSameDays(one: PeriodBaseline | undefined, other: PeriodBaseline | undefined): boolean {
+  return typeof one === 'object' && typeof other === 'object' && one.start === other.start && one.end === other.end;
 }
 
 /** Whether rows may still be added: the period includes today or a later day. */
@@ -71,8 +113,9 @@ export function truncateToCompleteDays(period: Period, calendar: Calendar): Peri
   return period.end !== null && period.end <= completeUntil ? period : { ...period, end: completeUntil };
 }
 
-export function shiftBack(period: Period, { months, days }: PeriodShift): Period {
-  const move = (day: string): string => addDays(addMonths(day, -months), -days);
+/** The result has no `name`, since the company's period need not fall on those dates. */
+export function shiftBack({ name: _name, ...period }: Period, { months, days }: PeriodShift): Period {
+  const move = (day: string): string => addShift(day, { months: -months, days: -days });
   // Whole months stay whole. Otherwise the last day is shifted, so that 1–30 March maps to all of February.
   const isWhole = (period.start?.endsWith('-01') ?? true) && period.end?.endsWith('-01');
   const moveEnd = (end: string): string => (isWhole ? move(end) : addDays(move(addDays(end, -1)), 1));

@@ -15,6 +15,21 @@ export const periodSchema = z.object({
 
 export type Period = Readonly<z.infer<typeof periodSchema>>;
 
+/** Half-open, like a `Period`. */
+export interface PeriodOccurrence {
+  readonly start: string;
+  readonly end: string;
+  /** The year that people name it by. Left out, it is the year of its middle day. */
+  readonly year?: number;
+}
+
+/** A period that the company names itself: a sale, a holiday, or the months of its fiscal calendar. */
+export interface NamedPeriod {
+  readonly names: readonly string[];
+  /** Oldest first. */
+  readonly occurrences: readonly PeriodOccurrence[];
+}
+
 export interface Calendar {
   /** `YYYY-MM-DD` in `timezone`. */
   readonly today: string;
@@ -23,6 +38,7 @@ export interface Calendar {
   readonly weekStart: number;
   /** The month in which the fiscal year starts, 1 to 12. */
   readonly fiscalYearStart: number;
+  readonly namedPeriods?: readonly NamedPeriod[];
   /** The first day whose data is not complete. It is set for the metrics of one query, and is today at the latest. */
   readonly completeUntil?: string;
   /** Likewise, the day after the last row of its tables whose rows stand for a span. It may be in the future. */

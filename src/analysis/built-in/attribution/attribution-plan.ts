@@ -152,11 +152,7 @@ function resolveSides(
   if (request.kind === 'why') {
     if (!request.period.start) throwProblem('change_needs_start');
     if (request.period.start > calendar.today) throwProblem('period_not_begun');
-    const { current, previous } = comparePeriods(
-      request.period,
-      request.against === 'last_year' ? 'last_year' : 'previous',
-      calendar,
-    );
+    const { current, previous } = comparePeriods(request.period, request.against ?? 'previous', calendar);
     return [
       { period: previous, filters: [] },
       { period: current, filters: [] },

@@ -1,5 +1,6 @@
 import { comparePeriods, shiftBack, truncateToToday, unitsToShift } from '../arithmetic.js';
 import { parseIsoDay } from '../days.js';
+import { findOccurrenceYearsBefore, isNamedPeriod } from '../named-periods.js';
 import type { Calendar, Period } from '../period.js';
 import { normalizePeriodText } from './normalize.js';
 import { currentPeriod } from './parts.js';
@@ -16,6 +17,10 @@ export function resolveSamePeriodEarlier(
   if (!period?.start) return undefined;
   const back = year === undefined ? count : parseIsoDay(period.start).year - year;
   if (!back) return undefined;
+  if (base && unit === 'year' && !of && isNamedPeriod(base, calendar)) {
+    const other = findOccurrenceYearsBefore(base, back, calendar);
+    return other && comparePeriods(base, other, calendar).previous;
+  }
   return shiftBack(
     period,
     of === 'week' && unit === 'year' ? unitsToShift('week', 52 * back) : unitsToShift(unit, back),

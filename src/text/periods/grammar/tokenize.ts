@@ -1,6 +1,7 @@
 import type { Calendar } from '../period.js';
 import { chineseConnectorRules } from '../rules/chinese-connectors.js';
 import { chinesePeriodRules } from '../rules/chinese-rules.js';
+import { companyPeriodRules } from '../rules/company-rules.js';
 import { englishConnectorRules } from '../rules/english-connectors.js';
 import { englishPeriodRules } from '../rules/english-rules.js';
 import { numericPeriodRules } from '../rules/numeric-rules.js';
@@ -17,7 +18,9 @@ export function tokenizePeriodText(original: string, calendar: Calendar): Period
   // A pattern is compiled when first used, so a language that is not in the text costs nothing.
   const english = /[a-z]/.test(text) ? [...englishPeriodRules, ...englishConnectorRules] : [];
   const chinese = /[\u4e00-\u9fff]/.test(text) ? [...chinesePeriodRules, ...chineseConnectorRules] : [];
-  const rules = [...english, ...chinese, ...numericPeriodRules];
+  // Of two matches that are as long, the first wins, so the company's meaning comes before the usual one.
+  const company = calendar.namedPeriods ? companyPeriodRules(calendar.namedPeriods) : [];
+  const rules = [...company, ...english, ...chinese, ...numericPeriodRules];
   const tokens: PeriodToken[] = [];
   for (let at = 0; at < text.length; ) {
     if (text[at] === ' ') {
