@@ -1,3 +1,4 @@
+import { findChartMisfit } from '../../src/charts/chart-misfit.js';
 import { buildChartSpec } from '../../src/charts/chart-spec.js';
 import { chooseChartKind } from '../../src/charts/choose-chart.js';
 import { formatColumnLabel, formatResultCell, formatRowLabel } from '../../src/results/format/labels.js';
@@ -6,7 +7,9 @@ import type { ChartKind } from '../../src/semantic/chart-kind.js';
 import type { Result } from '../../src/sql/result.js';
 import { type Language, pickLabel } from '../../src/text/language.js';
 import type { CardBlock, CardField } from '../card.js';
+import { chartMisfitText } from '../wording/chart-misfit.js';
 import { type ResultWords, resultWords } from '../wording/result.js';
+import { layoutHeadline } from './layout-headline.js';
 import { approximateNumberText, formatCount, measureHeadline, type ResultHeadline } from './result-headline.js';
 import { answerTable, columnHeaderText } from './result-table.js';
 
@@ -42,9 +45,13 @@ export function resultBlocks(result: Result, options: ResultBlockOptions): Resul
 
   const spec = buildChartSpec(shape, chart, words);
   if (spec) blocks.push({ kind: 'chart', spec, alt: words.labelValue(words.charts[chart], summary) });
-  if (result.rows.length > 1 || options.chart === 'table') blocks.push(answerTable(result, shape, words));
+  if (result.rows.length > 1 || (options.chart === 'table' && shape.layout !== 'records'))
+    blocks.push(answerTable(result, shape, words));
   else blocks.push(...remainingCellBlocks(shape, words));
   blocks.push(...rankingNotes(result, words));
+  const misfit = options.chart && findChartMisfit(shape, options.chart);
+  if (options.chart && misfit)
+    blocks.push({ kind: 'notes', notes: [chartMisfitText(options.chart, misfit, options.language)] });
   return { blocks, summary: summary.replace(/\s+/g, ' '), chart };
 }
 
@@ -61,11 +68,12 @@ function rankingNotes({ tied, skipsEmpty, rows, columns }: Result, words: Result
 }
 
 function headlineBlocks(shape: ResultShape, words: ResultWords, tied: boolean): Omit<ResultBlocks, 'chart'> {
-  const figures = shape.measures.flatMap((measure) => {
+  const ofRows = layoutHeadline(shape, words);
+  const figures = (ofRows ? [] : shape.measures).flatMap((measure) => {
     const headline = isSingleRecord(shape) ? undefined : measureHeadline(shape, measure, words);
     return headline ? [{ ...headline, spoken: approximateNumberText(headline, measure, words) }] : [];
   });
-  const [main = { ...fallbackHeadline(shape, words), spoken: undefined }, ...others] = figures;
+  const [main = { ...(ofRows ?? fallbackHeadline(shape, words)), spoken: undefined }, ...others] = figures;
   const { value, change, spoken, detail } = main;
   const label = tied ? words.withParentheses(main.label, words.tieLabel) : main.label;
 
@@ -80,7 +88,8 @@ function headlineBlocks(shape: ResultShape, words: ResultWords, tied: boolean): 
   const fields = others.slice(0, shape.rows.length > 1 ? 3 : undefined).map(toField);
   if (fields.length > 0) blocks.push({ kind: 'fields', fields });
 
-  const summaryFields = [toField({ ...main, label }), ...fields.slice(0, 2)];
+  const named = shape.layout === 'matches' && ofRows?.detail ? words.withParentheses(value, ofRows.detail) : value;
+  const summaryFields = [toField({ ...main, label, value: named }), ...fields.slice(0, 2)];
   return {
     blocks,
     summary: summaryFields.map((field) => words.labelValue(field.label, field.text)).join(words.separator),
@@ -113,9 +122,11 @@ function isShortAnswer({ rows, columns, measures }: ResultShape): boolean {
 
 /** The cells of a single row that the headline does not already show. */
 function remainingCellBlocks(shape: ResultShape, words: ResultWords): CardBlock[] {
-  if (isShortAnswer(shape)) return [];
-  const hasMeasureHeadline = shape.measures.length > 0 && !isSingleRecord(shape);
+  const isRecord = shape.layout === 'records';
+  if (!isRecord && isShortAnswer(shape)) return [];
+  const hasMeasureHeadline = shape.measures.length > 0 && !isRecord && !isSingleRecord(shape);
   const fields = shape.columns
+    .slice(isRecord ? 1 : 0)
     .filter(({ role, derived }) => {
       if (!hasMeasureHeadline) return true;
       if (role !== 'measure') return shape.keys.length > 2;

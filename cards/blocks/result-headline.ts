@@ -13,6 +13,7 @@ import {
   computeMeasureTotal,
   computeMeasureTotalChange,
   computeRowChange,
+  computeValueChange,
   type RowValue,
   rankRowsByMeasure,
   type ValueChange,
@@ -26,6 +27,8 @@ export interface ResultHeadline extends Omit<HeadlineBlock, 'kind'> {
   readonly figure?: ExactDecimal;
   readonly detail?: string;
 }
+
+const maxNamedPeriods = 4;
 
 /** Returns undefined when the rows are a list of records that no single number summarises. */
 export function measureHeadline(
@@ -50,6 +53,11 @@ export function measureHeadline(
     extreme &&
     words.labelValue(extreme.which(''), words.withParentheses(extreme.name, formatNumber(extreme.value, measure)));
 
+  if (shape.layout === 'periods' && timeline.length === 0 && shape.keys.length === 1 && first) {
+    const others = shape.rows.slice(1, maxNamedPeriods).map((row) => rowHeadline(shape, row, measure, words, false));
+    const detail = others.map(({ label, value }) => words.labelValue(label, value)).join(words.separator);
+    return { ...rowHeadline(shape, first, measure, words), detail };
+  }
   // For "this year against last", the headline is the total for the year, and the latest month is the detail.
   if (latest && totalHeadline?.change) {
     const { label, value, change } = rowHeadline(shape, latest.row, measure, words, false);
@@ -63,12 +71,32 @@ export function measureHeadline(
     const more = [totalHeadline, last !== latest && rowHeadline(shape, last.row, measure, words, false)];
     const detail = more.flatMap((part) => (part ? [words.labelValue(part.label, part.value)] : []));
     if (extremeText && !totalHeadline) detail.push(extremeText);
-    return { ...rowHeadline(shape, latest.row, measure, words), detail: detail.join(words.separator) };
+    const headline = rowHeadline(shape, latest.row, measure, words);
+    const start = timeline.find(({ row }) => !shape.incomplete(row)) ?? latest;
+    const hasOwnChange = findDerivedColumn(shape, measure, 'previous') || start === latest;
+    const change = hasOwnChange ? headline.change : changeOverSeries(shape, start, latest, measure, words);
+    return { ...headline, ...(change && { change }), detail: detail.join(words.separator) };
   }
   if (totalHeadline) return { ...totalHeadline, detail: extremeText };
   if (!extreme) return undefined;
   const change = shape.incomplete(extreme.row) ? undefined : computeRowChange(shape, extreme.row, measure);
   return numberHeadline(`${extreme.which(name)} · ${extreme.name}`, extreme.value, change, measure, words);
+}
+
+/** The last value alone does not say what happened over the period. */
+function changeOverSeries(
+  shape: ResultShape,
+  start: RowValue,
+  end: RowValue,
+  measure: DescribedColumn,
+  words: ResultWords,
+): ResultHeadline['change'] {
+  const changeFrom = (size: string, previous: string): string =>
+    words.changeSince(size, rowLabel(shape, start.row, words), previous);
+  const change = computeValueChange(start.value, end.value);
+  return change?.difference.isZero()
+    ? undefined
+    : numberHeadline('', end.value, change, measure, { ...words, changeFrom }).change;
 }
 
 export function formatCount(count: number): string {

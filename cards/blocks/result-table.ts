@@ -16,7 +16,9 @@ export function resultTable(
   maxRows: number = maxCardRows,
 ): TableBlock {
   const rows = result.rows.slice(0, maxRows);
-  const cut = result.truncated || rows.length < result.rows.length;
+  const { totalRows = result.rows.length } = result;
+  const hasUncounted = result.truncated && result.totalRows === undefined;
+  const cut = hasUncounted || rows.length < totalRows;
   return {
     kind: 'table',
     columns: columns.map((column) => ({
@@ -25,7 +27,7 @@ export function resultTable(
     })),
     rows: rows.map((row) => columns.map((column) => formatResultCell(row[column.index], column, words))),
     ...(cut && {
-      caption: words.firstRows(formatCount(rows.length), formatCount(result.rows.length), result.truncated),
+      caption: words.firstRows(formatCount(rows.length), formatCount(totalRows), hasUncounted),
     }),
   };
 }

@@ -3,20 +3,28 @@ import type { AnalysisStepRun } from '../../src/analysis/analysis.js';
 import type { ProblemCategory } from '../../src/base/problems/category.js';
 import { outcomeQueryRuns } from '../../src/conversation/memory/record-run.js';
 import type { Reply } from '../../src/conversation/reply.js';
+import { tidyNumberCells } from '../../src/semantic/shown-values.js';
 import type { Cell, Result, ValueType } from '../../src/sql/result.js';
 import { plannedStepText } from '../replies/approval-card.js';
 import { buildReplyCard } from '../reply-card.js';
+import { type ColumnDetailsJson, columnDetailsJson } from './column-details.js';
 
 /** The public contract of `ask` and `sql`. */
 export interface ReplyJson {
   readonly status: 'answered' | 'chat' | 'clarify' | 'needs_approval' | 'needs_model' | 'refused' | 'failed';
   readonly route: string | null;
   readonly text: string;
+  /** The question as it was understood, which is the card's title. */
+  readonly understood: string | null;
   readonly sql: string | null;
   readonly notes: readonly string[];
   readonly columns: readonly { readonly name: string; readonly type: ValueType }[];
   readonly rows: readonly (readonly Cell[])[];
+  /** How the card shows each of `columns`. */
+  readonly columnDetails: readonly ColumnDetailsJson[];
   readonly truncated: boolean;
+  /** For a list: how many rows pass its filters. */
+  readonly totalRows: number | null;
   readonly pending: {
     readonly id: string;
     readonly options?: readonly string[];
@@ -70,7 +78,7 @@ export function renderJson(reply: Reply, ms: number): ReplyJson {
   const card = buildReplyCard({
     ...reply,
     actions: [],
-    content: content.kind === 'answer' ? { ...content, chart: 'table' } : content,
+    content: content.kind === 'answer' ? { ...content, chart: content.chart ?? 'table' } : content,
   });
   const runs = content.kind === 'analysis' ? content.analysis.steps : [];
   const stepResult = ({ insight, tables }: AnalysisStepRun): Result | undefined => insight?.result ?? tables[0]?.result;
@@ -90,10 +98,13 @@ export function renderJson(reply: Reply, ms: number): ReplyJson {
     status: replyStatus(reply),
     route: content.kind === 'analysis' ? 'analysis' : 'route' in content ? content.route : null,
     text: findings || card.summary,
+    understood: ((queryRun || result) && card.title) ?? null,
     sql: queryRun?.sql ?? runs[0]?.sql[0] ?? null,
     notes: card.blocks.flatMap((block) => (block.kind === 'notes' ? block.notes : [])),
     ...columnsAndRows(result),
+    columnDetails: result ? columnDetailsJson(result, language) : [],
     truncated: result?.truncated ?? false,
+    totalRows: result?.totalRows ?? null,
     pending: pending ? { id: pending, options, plan } : null,
     steps: runs.map((run) => ({
       title: runs.length > 1 ? run.title : (card.title ?? run.title),
@@ -110,7 +121,10 @@ export function renderJson(reply: Reply, ms: number): ReplyJson {
 }
 
 function columnsAndRows(result: Result | undefined): Pick<ReplyJson, 'columns' | 'rows'> {
-  return { columns: result?.columns.map(({ name, type }) => ({ name, type })) ?? [], rows: result?.rows ?? [] };
+  return {
+    columns: result?.columns.map(({ name, type }) => ({ name, type })) ?? [],
+    rows: result ? tidyNumberCells(result).rows : [],
+  };
 }
 
 export function replyStatus({ content }: Reply): ReplyJson['status'] {

@@ -17,6 +17,10 @@ export interface ResultWords extends ChartLabels {
   firstRows(shown: string, count: string, truncated: boolean): string;
   lastRows(shown: string, count: string): string;
   total(measure: string): string;
+  matching(subject: string): string;
+  /** The first few names of a longer list. */
+  someOf(names: readonly string[], others: number): string;
+  changeSince(change: string, start: string, previous: string): string;
   shareOf(measure: string): string;
   week(start: string): string;
   /**
@@ -81,6 +85,9 @@ export const resultWords: Record<Language, ResultWords> = {
     firstRows: (shown, count, truncated) => `First ${shown} of ${truncated ? 'more than ' : ''}${count} rows`,
     lastRows: (shown, count) => `Latest ${shown} of ${count} rows`,
     total: (measure) => (/^total\b/i.test(measure) ? measure : `Total ${lowercaseInitial(measure)}`),
+    matching: (subject) => `Matching · ${subject}`,
+    someOf: (names, others) => names.join(', ') + (others > 0 ? ` and ${others} more` : ''),
+    changeSince: (change, start, previous) => `${change} from ${previous} (${start})`,
     shareOf: (measure) => `Share of ${lowercaseInitial(measure)}`,
     week: (start) => `Week of ${start}`,
     extreme: (which, measure, among) =>
@@ -135,6 +142,9 @@ export const resultWords: Record<Language, ResultWords> = {
     firstRows: (shown, count, truncated) => `${truncated ? '超过' : '共'} ${count} 行，显示前 ${shown} 行`,
     lastRows: (shown, count) => `共 ${count} 行，显示最近 ${shown} 行`,
     total: (measure) => (measure.startsWith('总') ? measure : `${measure}合计`),
+    matching: (subject) => `符合条件的${subject}`,
+    someOf: (names, others) => names.join('、') + (others > 0 ? `等 ${names.length + others} 项` : ''),
+    changeSince: (change, start, previous) => `${change}，${start} 为 ${previous}`,
     shareOf: (measure) => `${measure}占比`,
     week: (start) => `${start} 起的一周`,
     extreme: (which, measure, among) =>

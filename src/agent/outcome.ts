@@ -32,7 +32,7 @@ export type TurnOutcome =
   | ClarificationRequest
   | ApprovalRequest
   | AnalysisOutcome
-  | { readonly kind: 'report'; readonly findings: AnalysisOutcome; readonly format: 'html' | 'md' }
+  | { readonly kind: 'report'; readonly findings: AnalysisOutcome; readonly format: 'html' | 'md' | 'xlsx' }
   | { readonly kind: 'definition'; readonly definition: DefinitionAnswer }
   | {
       readonly kind: 'sql';

@@ -16,7 +16,7 @@ import { stepNameSchema } from './step-name.js';
 const intentSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.enum(['answer', 'explain', 'sql']) }),
   z.object({ kind: z.literal('export'), format: z.enum(['xlsx', 'csv']) }),
-  z.object({ kind: z.literal('report'), format: z.enum(['html', 'md']) }),
+  z.object({ kind: z.literal('report'), format: z.enum(['html', 'md', 'xlsx']) }),
   z.object({ kind: z.literal('schedule'), request: scheduleRequestSchema }),
   z.object({ kind: z.literal('double_check'), first: answerSchema.optional() }),
 ]);

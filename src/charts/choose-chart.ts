@@ -31,6 +31,7 @@ export function chooseChartKind(shape: ResultShape, wanted: ChartKind | undefine
 }
 
 function kindsForShape(shape: ResultShape): ChartKind[] {
+  if (shape.layout === 'records') return ['table'];
   if (shape.rows.length === 1 && shape.measures.length > 0) return ['number', 'table'];
   const layout = chooseChartLayout(shape);
   const kinds = layout ? (layout.axisKind === 'categories' ? categoryKinds : seriesKinds)(shape, layout) : [];
@@ -90,7 +91,14 @@ function singleSeriesBarKinds(shape: ResultShape, { slotCount, axis }: ChartLayo
 /** A pie or a stack says that its parts make a whole. */
 function partsFormWhole(shape: ResultShape, { panels }: ChartLayout): boolean {
   const measure = panels[0]?.[0];
-  if (!measure || !shape.hasAllRows || measure.additive === false || measure.format === 'percent') return false;
+  if (
+    !measure ||
+    !shape.hasAllRows ||
+    shape.layout === 'periods' ||
+    measure.additive === false ||
+    measure.format === 'percent'
+  )
+    return false;
   const values = shape.rows.map((row) => numericCellValue(row, measure));
   return !values.some((value) => value?.lt(0)) && values.some((value) => value?.gt(0));
 }

@@ -109,7 +109,7 @@ export type ReplyAction =
   | { readonly kind: 'bind'; readonly agent: string; readonly datasource: string }
   | { readonly kind: 'share' | 'retry_for'; readonly place: ChatDestination }
   | { readonly kind: 'why'; readonly request: BuiltInRequest }
-  | { readonly kind: 'report'; readonly format: 'html' | 'md' }
+  | { readonly kind: 'report'; readonly format: 'html' | 'md' | 'xlsx' }
   | { readonly kind: 'schedule'; readonly recurrence: Recurrence }
   | { readonly kind: 'unschedule'; readonly id: string; readonly number?: number }
   /** Runs a query that a reviewer has corrected. */

@@ -4,7 +4,7 @@ import { normalizeMessage } from '../text/language.js';
 type TypedButton =
   | { readonly kind: 'explain' | 'double_check' | 'refresh' }
   | { readonly kind: 'export'; readonly format: 'xlsx' | 'csv' }
-  | { readonly kind: 'report'; readonly format: 'html' }
+  | { readonly kind: 'report'; readonly format: 'html' | 'xlsx' }
   | { readonly kind: 'rate'; readonly good: false };
 
 const optionalObject = '(?: (?:this|that|it|the (?:data|table|results?|answer)))?';
@@ -38,5 +38,6 @@ export function parseTypedButton(text: string, isAnalysis: boolean): TypedButton
   const kind = patterns.find(({ pattern }) => pattern.test(words))?.kind;
   if (kind === 'wrong') return { kind: 'rate', good: false };
   if (kind !== 'export') return kind && !isAnalysis ? { kind } : undefined;
-  return isAnalysis ? { kind: 'report', format: 'html' } : { kind, format: words.includes('csv') ? 'csv' : 'xlsx' };
+  if (isAnalysis) return { kind: 'report', format: /excel|xlsx|csv|spreadsheet|表格/.test(words) ? 'xlsx' : 'html' };
+  return { kind, format: words.includes('csv') ? 'csv' : 'xlsx' };
 }

@@ -21,12 +21,23 @@ export function describeColumns(result: Result): DescribedColumn[] {
   return result.columns.map((column, index) => {
     const cells = result.rows.map((row) => row[index] ?? null).filter((cell) => cell !== null);
     const described = {
-      ...(column.role ? { role: column.role } : inferColumnTraits(column, index, cells, result)),
+      ...(column.role
+        ? { role: column.role }
+        : withSourceRole(column, inferColumnTraits(column, index, cells, result))),
       ...Object.fromEntries(Object.entries(column).filter(([, value]) => value !== undefined)),
     } as ResultColumn & InferredColumnTraits;
     const decimals = described.role === 'measure' ? chooseDecimals(described, cells) : 0;
     return { ...described, index, inferred: !column.role, decimals };
   });
+}
+
+function withSourceRole({ sourceRole, values }: ResultColumn, guess: InferredColumnTraits): InferredColumnTraits {
+  if (!sourceRole) return guess;
+  if (sourceRole === 'measure') return guess.role === 'measure' ? guess : { role: 'measure' };
+  if (values) return { role: 'dimension' };
+  if (sourceRole === 'id' && guess.role !== 'time')
+    return guess.role === 'dimension' && !guess.nature ? guess : { role: 'dimension', nature: 'id' };
+  return guess.role === 'measure' ? { role: 'dimension' } : guess;
 }
 
 function inferColumnTraits(

@@ -21,7 +21,7 @@ export const resultCoverageSchema = z.object({
 export type ResultCoverage = Readonly<z.infer<typeof resultCoverageSchema>>;
 
 /** How a result is laid out, which decides its headline, its facts and its chart alike. */
-export interface ResultShape {
+export interface ResultShape extends Pick<Result, 'layout' | 'totalRows'> {
   readonly columns: readonly DescribedColumn[];
   /** Without a grand-total row that the query added itself. */
   readonly rows: readonly ResultRow[];
@@ -42,9 +42,12 @@ export function inferResultShape(result: Result, coverage: ResultCoverage = {}):
   const measures = columns.filter((column) => column.role === 'measure' && !column.derived);
   const groupings = columns.filter((column) => column.role !== 'measure');
   const rows = withoutGrandTotal(result.rows, groupings, measures[0]);
-  const keys = findKeyColumns(rows, groupings);
+  const { layout, totalRows } = result;
+  const keys = layout === 'records' ? [] : findKeyColumns(rows, groupings);
   const dated = keys.find((key) => key.role === 'time');
   return {
+    layout,
+    totalRows,
     columns,
     rows,
     measures,

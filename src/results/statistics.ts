@@ -21,7 +21,7 @@ export function computeMeasureTotal(
   measure: DescribedColumn,
   column: DescribedColumn = measure,
 ): ExactDecimal | null {
-  if (!shape.hasAllRows || measure.additive !== true) return null;
+  if (!shape.hasAllRows || measure.additive !== true || shape.layout === 'periods') return null;
   const cells = shape.rows.map((row) => row[column.index] ?? null);
   const values = cells.map(parseDecimal);
   return values.some((value, i) => value === null && cells[i] !== null) ? null : sumDecimals(values);

@@ -13,12 +13,32 @@ const maxCharacters = 32_767;
 const firstDate = Date.UTC(1900, 2, 1);
 
 export interface XlsxSheet {
+  readonly name: string;
   readonly headers: readonly string[];
   readonly columns: readonly DescribedColumn[];
   readonly rows: readonly ResultRow[];
 }
 
-export function xlsxOf({ headers, columns, rows }: XlsxSheet): Promise<Buffer> {
+export function xlsxOf(sheets: readonly XlsxSheet[]): Promise<Buffer> {
+  return writeXlsxFile(
+    sheets.map((sheet, at) => ({
+      ...writeSheet(sheet),
+      sheet: sheetName(sheets.length > 1 ? `${at + 1} ${sheet.name}` : sheet.name),
+      stickyRowsCount: 1,
+    })),
+  ).toBuffer();
+}
+
+/** Excel allows 31 characters, and not these signs. */
+function sheetName(text: string): string {
+  const plain = text.replace(/[\\/?*[\]:'"<>&\p{C}]+/gu, ' ');
+  return plain
+    .slice(0, 31)
+    .replace(/\p{Cs}/gu, '')
+    .trim();
+}
+
+function writeSheet({ headers, columns, rows }: XlsxSheet): { data: SheetCell[][]; columns: { width: number }[] } {
   const writers = columns.map(createCellWriter);
   const sheet: SheetCell[][] = [
     headers.map((header) => ({ value: escapeSheetText(header), fontWeight: 'bold' })),
@@ -28,7 +48,7 @@ export function xlsxOf({ headers, columns, rows }: XlsxSheet): Promise<Buffer> {
   const widths = columns.map(({ index }) => ({
     width: Math.min(60, 4 + Math.max(8, ...sample.map((row) => stringWidth(row[index]?.slice(0, 60) ?? '') * 1.15))),
   }));
-  return writeXlsxFile(sheet, { columns: widths, stickyRowsCount: 1 }).toBuffer();
+  return { data: sheet, columns: widths };
 }
 
 function createCellWriter(column: DescribedColumn): (cell: Cell) => SheetCell {

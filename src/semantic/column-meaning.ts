@@ -1,5 +1,7 @@
-import type { ColumnRef } from '../sql/schema.js';
+import type { ColumnRef, Table } from '../sql/schema.js';
 import { ExactDecimal } from '../text/exact-decimal.js';
+import { joinsOfTable } from './join-path.js';
+import { ownPart } from './metric-parts.js';
 import type { ColumnModel, Dimension, SemanticModel } from './model.js';
 
 /** What the model file says about a column. */
@@ -25,9 +27,69 @@ export function withColumnLabels(dimension: Dimension, model: SemanticModel): Di
   const ref = plainColumnOf(dimension);
   const labels = ref && findColumnModel(model, ref)?.values;
   if (!labels) return dimension;
-  const merged = Object.entries(labels).map(([value, words]) => [
+  const merged = Object.entries(labelsBeforeValues(labels)).map(([value, words]) => [
     value,
     [...new Set([...(dimension.values[value] ?? []), ...words])],
   ]);
   return { ...dimension, values: { ...dimension.values, ...Object.fromEntries(merged) } };
+}
+
+/** How a column's values are shown. */
+export interface ColumnMeaning extends Pick<ColumnModel, 'format' | 'unit' | 'scale' | 'values'> {
+  readonly names?: readonly string[];
+  readonly role?: 'id' | 'dimension' | 'measure';
+  /** The format and scale are those of a metric over the column, since the file gives the column none. */
+  readonly fromMetric?: boolean;
+}
+
+const plainAggregate = /^(?:sum|avg|min|max|median) ?\( ?["`]?([^()"`]+?)["`]? ?\)(?: ?([*/]) ?(\d+(?:\.\d+)?))?$/i;
+
+/** From the column's own entry, and otherwise from a dimension or a metric that is just that column. */
+export function findColumnMeaning(model: SemanticModel, table: Table, column: string): ColumnMeaning {
+  const entry = findColumnModel(model, { table: table.name, column });
+  const dimension = model.dimensions.find((each) => {
+    const ref = plainColumnOf(each);
+    return ref?.table === table.name && ref.column === column && !each.via;
+  });
+  const names = entry?.names.length ? entry.names : dimension?.names;
+  const values = dimension?.values ?? labelsBeforeValues(entry?.values ?? {});
+  if (Object.keys(values).length > 0) return { names, values, role: 'dimension' };
+  if (entry?.format || entry?.unit || entry?.scale)
+    return { names, role: 'measure', format: entry.format, unit: entry.unit, scale: entry.scale };
+  if (isKeyColumn(model, table, column)) return { names, role: 'id' };
+  return dimension ? { names, role: 'dimension' } : { names, ...meaningFromMetric(model, table, column) };
+}
+
+/** Whether it is the whole key of its table, or points at another table. */
+export function isKeyColumn(model: SemanticModel, table: Table, column: string): boolean {
+  const key = model.tables.find(({ name }) => name === table.name)?.key ?? table.primaryKey;
+  return (
+    key.join() === column ||
+    joinsOfTable(model, table.name).some(({ from, columns }) => from === table.name && columns.includes(column))
+  );
+}
+
+function meaningFromMetric({ metrics }: SemanticModel, table: Table, column: string): ColumnMeaning {
+  const found = metrics.flatMap((metric): ColumnMeaning[] => {
+    const part = ownPart(metric);
+    const [, read, sign, number = '1'] = (part?.table === table.name && plainAggregate.exec(part.sql)) || [];
+    if (read?.toLowerCase() !== column.toLowerCase()) return [];
+    const scale = sign === '/' ? 1 / Number(number) : Number(number);
+    return [{ role: 'measure', format: metric.format, unit: metric.unit, scale, fromMetric: true }];
+  });
+  // A commission of 3% of the amount says nothing of how the amount is stored.
+  const conversions = found.filter(({ scale = 1 }) => isPowerOfTen(scale));
+  return new Set(conversions.map((each) => JSON.stringify(each))).size === 1 ? (conversions[0] ?? {}) : {};
+}
+
+/** Such a factor changes the unit, and any other the amount. */
+export function isPowerOfTen(factor: number): boolean {
+  return /^1e/.test(factor.toExponential());
+}
+
+/** A stored value is its own label, unless it stands later among its words. */
+function labelsBeforeValues(values: NonNullable<ColumnModel['values']>): Record<string, string[]> {
+  return Object.fromEntries(
+    Object.entries(values).map(([value, words]) => [value, /\p{L}/u.test(value) ? [...words, value] : [...words]]),
+  );
 }

@@ -13,9 +13,13 @@ const resultColumnSchema = z.object({
   type: z.enum(['text', 'number', 'date', 'datetime', 'boolean']),
   /** This and the following fields are known for a metric query. Otherwise they are inferred from names and values. */
   names: z.array(z.string()).readonly().optional(),
-  /** For a dimension: the semantic model's labels for stored values. Cards show them; rows and exports do not. */
+  /** For a dimension: the semantic model's labels for stored values. Cards and exports show them; rows keep the values. */
   values: z.record(z.string(), z.array(z.string()).readonly()).optional(),
   role: z.enum(['time', 'dimension', 'measure']).optional(),
+  /** For free SQL: what the column's source or the model says that it is. Its name and values settle the rest. */
+  sourceRole: z.enum(['id', 'dimension', 'measure']).optional(),
+  /** What the engine's values were multiplied by to give these. */
+  scale: z.number().optional(),
   /** For a time column, whose cells are each bucket's first day. */
   grain: z.enum(grains).optional(),
   /** A percent is stored as a fraction: 0.124 reads as 12.4%. */
@@ -55,6 +59,13 @@ export const resultSchema = z.object({
   tied: z.boolean().optional(),
   /** These are the smallest of the groups that have rows; a group with none would be smaller. */
   skipsEmpty: z.boolean().optional(),
+  /**
+   * `records` are rows of a table, which no figure sums up. `matches` are the groups that pass a condition on a figure.
+   * `periods` are set against each other, so they have no total.
+   */
+  layout: z.enum(['records', 'matches', 'periods']).optional(),
+  /** For a list: how many rows pass its filters, whatever its limit. */
+  totalRows: z.int().optional(),
 });
 
 export type Result = Readonly<z.infer<typeof resultSchema>>;

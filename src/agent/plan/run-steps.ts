@@ -6,12 +6,14 @@ import { Problem } from '../../base/problem.js';
 import type { ProblemCategory } from '../../base/problems/category.js';
 import { tracedStep } from '../../base/telemetry/traced.js';
 import type { SpellingNote } from '../../checks/values/cover-spellings.js';
+import { undoScales } from '../../semantic/shown-values.js';
 import type { Result } from '../../sql/result.js';
 import { budget } from '../budget.js';
 import { rowSources, viewSources } from '../provenance/list-sources.js';
 import type { Provenance } from '../provenance/provenance.js';
 import type { AgentQuery } from '../query/agent-query.js';
 import { computeCoverage } from '../query/coverage.js';
+import { finishQueryResult } from '../query/finish-result.js';
 import { type PreparedQuery, prepareQuery } from '../query/prepare-query.js';
 import { queryEnds } from '../query/query-ends.js';
 import { coverQuerySpellings, coverRequestSpellings } from '../query/query-spellings.js';
@@ -126,13 +128,14 @@ async function runPlanTask(
       maxRows: maxStepRows,
       version: agent.model.version,
     });
-    return prepared.compiled?.finish(result) ?? result;
+    return finishQueryResult(result, query, context);
   }
 
   const inputs = Object.fromEntries(
     dependencies.flatMap(({ run }) => {
       const result = run.insight?.result ?? run.tables[0]?.result;
-      return result ? [[run.id, result]] : [];
+      // Later steps were written for the values that the SQL gives.
+      return result ? [[run.id, undoScales(result)]] : [];
     }),
   );
   const task = fillPlaceholders(step.do, inputs, reader.dialect);

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { columnHintSchema } from '../../results/free-sql/column-hint.js';
 import { chartKinds } from '../../semantic/chart-kind.js';
 import { flatQuerySchemas } from '../../semantic/semantic-query.js';
 import { planSchema } from '../plan/plan.js';
@@ -9,11 +10,18 @@ const presentationFields = {
   chart: z.enum(chartKinds).optional().catch(undefined),
 };
 
+const columnHints = z.array(columnHintSchema).optional();
+
 const queryReplySchemas = flatQuerySchemas(presentationFields);
 
 const replySchemas = {
   ...queryReplySchemas,
-  sql: z.object({ kind: z.literal('sql'), sql: z.string().min(1), ...presentationFields }),
+  sql: z.object({
+    kind: z.literal('sql'),
+    sql: z.string().min(1),
+    columns: columnHints.catch(undefined),
+    ...presentationFields,
+  }),
   plan: z.object({ kind: z.literal('plan'), steps: planSchema, ...presentationFields }),
   clarify: z.object({
     kind: z.literal('clarify'),
@@ -53,7 +61,7 @@ function compactQuerySchema({ shape: { grainAt, ...shape } }: z.ZodObject): z.Zo
 const compactReplySchemas = {
   ...replySchemas,
   ...Object.fromEntries(Object.entries(queryReplySchemas).map(([kind, schema]) => [kind, compactQuerySchema(schema)])),
-  sql: replySchemas.sql.extend({ chart: optionalString }),
+  sql: replySchemas.sql.extend({ columns: columnHints, chart: optionalString }),
   plan: z.object({
     kind: replySchemas.plan.shape.kind,
     steps: z.array(z.object({ id: z.string(), title: z.string(), do: z.looseObject({ kind: z.string() }) })),

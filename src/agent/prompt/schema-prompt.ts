@@ -79,6 +79,8 @@ function formatTableDdl(table: DataBriefing['tables'][number], { joins }: DataBr
       isTimeColumn && 'dates its rows',
       time && timeStorageDescriptions[time.storage],
       span && `each row stands for its whole ${span}`,
+      note?.scale ? `times ${note.scale} is ${note.unit ?? 'the value shown'}` : note?.unit,
+      ...Object.entries(note?.values ?? {}).map(([value, words]) => `${value} = ${words.join('/')}`),
       ...about,
     ]
       .filter(Boolean)

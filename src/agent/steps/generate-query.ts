@@ -71,7 +71,11 @@ async function applyModelReply(
   }
   switch (reply.kind) {
     case 'sql':
-      return acceptGeneratedQuery({ kind: 'sql', sql: reply.sql.trim(), author: 'model' }, reply, state);
+      return acceptGeneratedQuery(
+        { kind: 'sql', sql: reply.sql.trim(), author: 'model', ...(reply.columns && { columns: reply.columns }) },
+        reply,
+        state,
+      );
     case 'plan':
       if (state.request.intent.kind !== 'answer') throw new Problem('plan_not_allowed');
       return {

@@ -3,7 +3,6 @@ import { diagnoseEmptyResult, isEmptyResult } from '../../checks/diagnose-empty-
 import { checkNullTimes } from '../../checks/time/check-null-times.js';
 import { findSplitSpellings } from '../../checks/values/cover-spellings.js';
 import { suggestFollowUps } from '../../matcher/questions/suggest.js';
-import { markAdditiveColumns } from '../../results/mark-additive-columns.js';
 import { dropUnsupportedSentences } from '../../results/number-check/drop-unsupported-sentences.js';
 import { buildWhyRequest } from '../../semantic/built-in-request.js';
 import { scopeOf } from '../../semantic/semantic-query.js';
@@ -12,6 +11,7 @@ import type { Answer, AnswerNote } from '../outcome.js';
 import type { AgentQuery } from '../query/agent-query.js';
 import { loadAnswerEnds } from '../query/answer-ends.js';
 import { computeCoverage } from '../query/coverage.js';
+import { finishAnswerResult } from '../query/finish-result.js';
 import { commonNotes } from '../query/notes.js';
 import { isPeriodLoaded, periodNotes } from '../query/period-notes.js';
 import { buildQueryRun, prepareQuery } from '../query/prepare-query.js';
@@ -28,9 +28,7 @@ export async function presentAnswer(
   const prepared = prepareQuery(state.interpretation, context);
   const { compiled, guarded } = prepared;
   const fetched = state.result.fetched as StoredResult;
-  const result = compiled
-    ? compiled.finish(fetched.result)
-    : markAdditiveColumns(fetched.result, prepared.sql, context.reader);
+  const result = finishAnswerResult(fetched.result, state, context);
   const queryRun = buildQueryRun(state, context);
   const { periods, sources } = await loadAnswerEnds(state, context);
   const { findings, widened } = await diagnoseResult(state, result, context);

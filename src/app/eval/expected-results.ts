@@ -2,6 +2,7 @@ import type { DataReader } from '../../access/access.js';
 import { modelUnavailableProblems } from '../../agent/recover.js';
 import { Problem } from '../../base/problem.js';
 import type { ProblemCategory } from '../../base/problems/category.js';
+import { finishSqlResult } from '../../results/free-sql/finish-sql-result.js';
 import type { Result } from '../../sql/result.js';
 import type { EvalCase } from './cases.js';
 import { asksForOrder, findOuterOrderBy } from './row-order.js';
@@ -49,13 +50,23 @@ export async function loadExpectedResults(
     try {
       const result = await reader.read(statement);
       const sorting = findOuterOrderBy(statement, reader);
-      found.push({
+      const expected: ExpectedResult = {
         result,
         sql: statement,
         masked: isMasked(statement, result, reader),
         ordered: ordered ?? (sorting !== undefined && (sorting.limited || asksForOrder(questionsSoFar))),
         tieBreakVariants: async () => sorting?.tieBreakVariants(result.columns.length) ?? [],
-      });
+      };
+      // SQL that gives fen also expects the same amounts in yuan.
+      const asShown = (rows: Result): Result => finishSqlResult(rows, { sql: statement }, reader);
+      const shown = asShown(result);
+      found.push(expected);
+      if (shown.columns.some(({ scale }) => scale))
+        found.push({
+          ...expected,
+          result: shown,
+          tieBreakVariants: async () => (await expected.tieBreakVariants()).map(asShown),
+        });
     } catch (error) {
       if (!(error instanceof Problem) || outageCodes.includes(error.code)) throw error;
       firstError ??= error;

@@ -2,7 +2,8 @@ import { queryDigest } from '../../agent/query/prepare-query.js';
 import type { ProblemCategory } from '../../base/problems/category.js';
 import { resultsAreEquivalent } from '../../checks/compare-results.js';
 import { isEmptyResult } from '../../checks/diagnose-empty-result.js';
-import type { Result } from '../../sql/result.js';
+import { multiplyColumns, undoScales } from '../../semantic/shown-values.js';
+import type { Result, ResultColumn } from '../../sql/result.js';
 import { type ExpectedResult, outageCodes } from './expected-results.js';
 import { computeRowRanks, withRankColumn } from './row-order.js';
 
@@ -16,7 +17,8 @@ export interface EvalJudgement {
 }
 
 /** The parts of a reply that are judged. The field names are those of `ask --json`. */
-export interface ActualAnswer extends Result {
+export interface ActualAnswer extends Pick<Result, 'columns' | 'rows' | 'truncated'> {
+  readonly columnDetails?: readonly Pick<ResultColumn, 'format' | 'scale'>[];
   readonly status: string;
   readonly route: string | null;
   readonly text: string;
@@ -38,12 +40,31 @@ export async function judgeAnswer(actual: ActualAnswer, expected: readonly Expec
   if (!answered) return { verdict: 'declined', why };
 
   const judgements: EvalJudgement[] = [];
-  for (const each of expected) {
-    const judgement = await compareWithExpected(each, actual);
-    if (judgement.verdict === 'right') return judgement;
-    judgements.push(judgement);
-  }
+  for (const rows of inEachUnit(actual))
+    for (const each of expected) {
+      const judgement = await compareWithExpected(each, { ...actual, rows });
+      if (judgement.verdict === 'right') return judgement;
+      judgements.push(judgement);
+    }
   return judgements.find(({ verdict }) => verdict === 'unproven') ?? (judgements[0] as EvalJudgement);
+}
+
+/** The rows as shown, as the engine gave them, and with shares in percent. Expected SQL may give any of these. */
+function inEachUnit({ columns, columnDetails = [], rows, truncated }: ActualAnswer): Set<Result['rows']> {
+  const result = {
+    rows,
+    truncated,
+    columns: columns.map((column, at) => ({
+      ...column,
+      format: columnDetails[at]?.format,
+      scale: columnDetails[at]?.scale,
+    })),
+  };
+  return new Set([
+    rows,
+    undoScales(result).rows,
+    multiplyColumns(result, ({ format }) => (format === 'percent' ? 100 : 1)).rows,
+  ]);
 }
 
 async function compareWithExpected(

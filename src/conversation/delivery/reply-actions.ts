@@ -41,7 +41,12 @@ export function actionsForOutcome(outcome: TurnOutcome, options: ActionOptions):
     case 'answer':
       return [...answerActions(outcome, options), ...cancel, ...ratings];
     case 'analysis':
-      return [{ kind: 'report', format: 'html' }, { kind: 'report', format: 'md' }, ...ratings];
+      return [
+        { kind: 'report', format: 'html' },
+        { kind: 'report', format: 'md' },
+        { kind: 'report', format: 'xlsx' },
+        ...ratings,
+      ];
     case 'clarify':
       return [...outcome.options.map(({ label }): ReplyAction => ({ kind: 'reply', text: label })), { kind: 'reply' }];
     case 'approval':

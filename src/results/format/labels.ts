@@ -71,10 +71,16 @@ const valueLabelsByLanguage = memoize(
     // A word that two values share would not tell their rows apart.
     const own = (language: Language): Map<string, string> => {
       const labels = Object.entries(values).map(
-        ([value, words]) => [value, pickLabel([value, ...words], language)] as const,
+        ([value, words]) => [value, pickLabel(labelChoices(value, words), language)] as const,
       );
       return new Map([...groupBy(labels, ([, label]) => label).values()].filter((same) => same.length === 1).flat());
     };
     return { en: own('en'), 'zh-CN': own('zh-CN') };
   },
 );
+
+/** A number or a single letter is a code, which any label explains better. */
+function labelChoices(value: string, words: readonly string[]): readonly string[] {
+  if (words.includes(value) || (words.length > 0 && !/\p{L}/u.test(value))) return words;
+  return /^[a-z]$/i.test(value) ? [...words, value] : [value, ...words];
+}

@@ -19,7 +19,11 @@ export const metricCompiler: QueryCompiler<MetricQuery> = {
             .filter(Boolean)
             .join(' where '),
       })),
-      finish: (result) => finishMetricResult(compiled, result),
+      // With no limit, only a condition on a metric leaves groups out.
+      finish: (result) => ({
+        ...finishMetricResult(compiled, result),
+        ...(compiled.limited && !query.limit && { layout: 'matches' }),
+      }),
     };
   },
   describe: describeQuery,

@@ -1,16 +1,16 @@
-import type { Access } from '../access/access.js';
-import { stripParentheses } from '../checks/sql-analysis/expressions.js';
-import { resolveSelectBlocks } from '../checks/sql-analysis/select-blocks.js';
-import { parseSqlQuery } from '../sql/parser/parse.js';
-import type { Result } from '../sql/result.js';
-import { argumentExprs, type ExprNode, findNodes, functionName } from '../sql/tree.js';
-import { inferResultShape } from './result-shape.js';
+import type { Access } from '../../access/access.js';
+import { stripParentheses } from '../../checks/sql-analysis/expressions.js';
+import { resolveSelectBlocks } from '../../checks/sql-analysis/select-blocks.js';
+import { parseSqlQuery } from '../../sql/parser/parse.js';
+import type { Result } from '../../sql/result.js';
+import { argumentExprs, type ExprNode, findNodes, functionName } from '../../sql/tree.js';
+import { inferResultShape } from '../result-shape.js';
 
 /**
  * Marks the columns of model-written SQL that are known to be additive, so that they can have a total and an "Other"
  * group.
  */
-export function markAdditiveColumns(result: Result, sql: string, access: Access): Result {
+export function markAdditiveColumns(result: Result, sql: string, access: Pick<Access, 'schema' | 'dialect'>): Result {
   const parsed = parseSqlQuery(sql, access.dialect.grammar);
   const { query } = parsed;
   const items = query.body.Select?.projection ?? [];
@@ -21,13 +21,14 @@ export function markAdditiveColumns(result: Result, sql: string, access: Access)
     return result;
   const columns = result.columns.map((column, at) => {
     const expr = items[at]?.ExprWithAlias?.expr ?? items[at]?.UnnamedExpr;
-    return expr && isAdditiveExpr(expr) ? { ...column, additive: true } : column;
+    return expr && isAdditiveExpr(expr) && column.additive !== false ? { ...column, additive: true } : column;
   });
   return { ...result, columns };
 }
 
 function isAdditiveExpr(expr: ExprNode): boolean {
-  const call = stripParentheses(expr).Function;
+  const { Function: call, BinaryOp: binary } = stripParentheses(expr);
+  if (binary?.op === 'Divide' && binary.right.Value) return isAdditiveExpr(binary.left);
   if (!call || call.over || findNodes(call, 'duplicate_treatment').includes('Distinct')) return false;
   const [first] = argumentExprs(call);
   return (
