@@ -19,7 +19,7 @@ interface MetricQueryWords {
   groupedBy(metrics: string, groups: readonly string[]): string;
   top(rank: { count: number; lowest: boolean; groups: readonly string[]; by: string; per: readonly string[] }): string;
   readonly filters: Readonly<Record<MetricFilter['op'], FilterWording>>;
-  readonly modifiers: Readonly<Record<'closing' | 'latest' | 'share' | 'running', string>>;
+  readonly modifiers: Readonly<Record<'closing' | 'latest' | 'share' | 'running' | 'bands', string>>;
   readonly comparisons: Readonly<Record<Extract<MetricComparison, string>, string>>;
   versus(period: string): string;
   countedBy(dateColumn: string): string;
@@ -61,7 +61,13 @@ const metricQueryWords: Record<Language, MetricQueryWords> = {
       not_empty: (field) => `${field} is not empty`,
       me: (field, values) => `${field}: ${values.join(', ') || 'me'}`,
     },
-    modifiers: { closing: 'closing value', latest: 'latest value', share: 'share of total', running: 'running total' },
+    modifiers: {
+      closing: 'closing value',
+      latest: 'latest value',
+      share: 'share of total',
+      running: 'running total',
+      bands: 'each band includes its lower edge',
+    },
     comparisons: {
       previous: 'vs previous period',
       last_year: 'vs a year earlier',
@@ -87,7 +93,7 @@ const metricQueryWords: Record<Language, MetricQueryWords> = {
       not_empty: (field) => `${field}不为空`,
       me: (field, values) => `${field}：${values.join('、') || '我'}`,
     },
-    modifiers: { closing: '期末值', latest: '最新值', share: '占比', running: '累计' },
+    modifiers: { closing: '期末值', latest: '最新值', share: '占比', running: '累计', bands: '区间含下限、不含上限' },
     comparisons: { previous: '环比', last_year: '同比', year_start: '较年初' },
     versus: (period) => `对比${period}`,
     countedBy: (dateColumn) => `按${dateColumn}统计`,
@@ -119,6 +125,7 @@ export function metricQueryText(query: MetricQuery, names: QueryDescription, lan
     top && metrics !== label(rankedMetric) && metrics,
     ...filterTexts(query, names, language),
     query.period && periodText(query.period, language),
+    query.bands && words.modifiers.bands,
     query.timeColumn && words.countedBy(label(query.timeColumn)),
     query.metrics.every((metric) => names[metric]?.snapshot) &&
       words.modifiers[query.period || grain ? 'closing' : 'latest'],
@@ -141,17 +148,20 @@ export function comparisonText(comparison: MetricComparison, language: Language)
 /** One phrase for each filter: "region: East", "revenue > ¥5,000". */
 export function filterTexts({ filters = [] }: MetricQuery, names: QueryDescription, language: Language): string[] {
   return filters.map(({ field, op, values }) => {
-    const shown = values.slice(0, maxFilterValues).map((value) => filterValueText(value, names[field], language));
+    const shown = (op === 'me' ? (names[field]?.asker ?? []) : values)
+      .slice(0, maxFilterValues)
+      .map((value) => filterValueText(value, names[field], language));
     const label = fieldLabel(names, field, language);
     return metricQueryWords[language].filters[op](label, values.length > maxFilterValues ? [...shown, '…'] : shown);
   });
 }
 
 function filterValueText(value: string | number | boolean, field: FieldNames | undefined, language: Language): string {
-  if (typeof value === 'number' && field?.format) {
+  const format = field?.format ?? field?.columnFormat;
+  if (typeof value === 'number' && format) {
     const exact = new ExactDecimal(value);
-    const decimals = (field.format === 'percent' ? exact.times(100) : exact).decimalPlaces();
-    return formatNumber(exact, { format: field.format, unit: field.unit, decimals });
+    const decimals = (format === 'percent' ? exact.times(100) : exact).decimalPlaces();
+    return formatNumber(exact, { format, unit: field?.unit, decimals });
   }
   return dimensionValueLabel(String(value), field, language);
 }

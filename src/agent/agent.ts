@@ -1,7 +1,7 @@
 import type { Access, DataReader } from '../access/access.js';
 import { getAgentAccessRules } from '../access/agent-rules.js';
 import { defaultGrants } from '../access/grants/grant.js';
-import type { Identity } from '../access/people/person.js';
+import { type Identity, storedReferences } from '../access/people/person.js';
 import { unrestrictedAccess } from '../access/people/roster.js';
 import { resolveAccess } from '../access/resolve-access.js';
 import { type KnowledgeAccess, resolveKnowledgeAccess } from '../access/visibility/knowledge-access.js';
@@ -13,7 +13,8 @@ import type { QueryOptions } from '../datasources/driver.js';
 import type { FileImportSummary } from '../datasources/file/import-summary.js';
 import type { KnowledgeReference } from '../knowledge/entry.js';
 import type { Knowledge, ReadableKnowledge } from '../knowledge/knowledge.js';
-import type { SemanticModel } from '../semantic/model.js';
+import { findAskerRows } from '../semantic/asker-rows.js';
+import type { AskerRows, Dimension, SemanticModel } from '../semantic/model.js';
 import type { Schema } from '../sql/schema.js';
 import { calendarAt } from '../text/periods/calendar.js';
 import type { CalendarConfig } from '../text/periods/calendar-config.js';
@@ -46,6 +47,13 @@ export interface Agent extends AgentData {
   getReader(identity: Identity): Promise<DataReader>;
   /** A reader for matching words to stored values. It ignores `minGroupSize`, which would reject value lists. */
   getValueSampler(identity: Identity): DataReader;
+  /** The person's own rows of a dimension that has `person`. */
+  findAskerRows(
+    identity: Identity,
+    dimension: Dimension,
+    calendar: Calendar,
+    options: Parameters<DataReader['read']>[1],
+  ): Promise<AskerRows>;
   /** The calendar at that moment, with the company's own periods. */
   getCalendar(nowMs: number, config: CalendarConfig): Promise<Calendar>;
   getKnowledgeAccess(identity: Identity): KnowledgeAccess;
@@ -90,6 +98,11 @@ export function createAgent(data: AgentData): Agent {
   return {
     ...data,
     getCalendar: async (nowMs, settings) => ({ ...calendarAt(nowMs, settings), namedPeriods: await getNamedPeriods() }),
+    findAskerRows(identity, dimension, calendar, options) {
+      const { read, ...view } = unrestricted(model);
+      const context = { ...view, calendar, dataTimezone: datasource.timezone };
+      return findAskerRows(dimension, storedReferences(identity), context, (sql) => read(sql, options));
+    },
     getKnowledgeAccess,
     getKnowledge,
     canReadKnowledge: (identity, reference) => getKnowledge(identity).has(reference),

@@ -15,6 +15,7 @@ import type { ModelTrace } from './model-trace.js';
 import type { TurnOutcome } from './outcome.js';
 import { stepQueries } from './plan/step-queries.js';
 import { mergeProvenance, type Provenance, provenanceOf } from './provenance/provenance.js';
+import { loadAskerRows } from './query/asker-rows.js';
 import { prepareQuery } from './query/prepare-query.js';
 import { approvalHoldsBack, noValues } from './query/value-visibility.js';
 import { recoverFromProblem } from './recover.js';
@@ -89,6 +90,7 @@ async function runGraphStep(
   const { run, edges } = graph[state.step];
   try {
     context.signal.throwIfAborted();
+    await loadAskerRows(state, context);
     await loadDataEnds(state, context);
     const { edge, ...change } = await run(state, context);
     return { ...change, next: edges[edge] ?? 'end' };

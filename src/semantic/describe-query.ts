@@ -1,12 +1,17 @@
 import { z } from 'zod';
 import type { MetricQuery } from './metric-query.js';
 import type { SemanticModel } from './model.js';
+import { findBuiltInField, findByName, findDateColumns } from './query-fields.js';
 
 const fieldNamesSchema = z.object({
   names: z.array(z.string()).readonly(),
   /** Set for a metric. */
   format: z.enum(['number', 'currency', 'percent']).optional(),
+  /** Set for a column that the query filters by. */
+  columnFormat: z.enum(['number', 'currency', 'percent']).optional(),
   unit: z.string().optional(),
+  /** Who the filter `me` stood for. */
+  asker: z.array(z.string()).readonly().optional(),
   /** A balance, read on a period's last day with data. */
   snapshot: z.literal(true).optional(),
   /** The other words for those of a dimension's values that the query filters by. */
@@ -23,17 +28,20 @@ export function describeQuery(query: MetricQuery, model: SemanticModel): QueryDe
   const filters = query.filters ?? [];
   const fields = [...query.metrics, ...(query.by ?? []), ...filters.map(({ field }) => field), query.order?.by ?? ''];
   const entries = fields.flatMap((field): [string, FieldNames][] => {
-    const named = [...model.metrics, ...model.dimensions].find(({ name, names }) =>
-      [name, ...names].some((word) => word.toLowerCase() === field.toLowerCase()),
-    );
+    const named = findByName(field, [...model.metrics, ...model.dimensions]) ?? findBuiltInField(field, model);
     if (!named) return [];
     if ('parts' in named) {
       const snapshot = named.isLevel;
       return [[field, { names: named.names, format: named.format, unit: named.unit, ...(snapshot && { snapshot }) }]];
     }
     const used = filters.flatMap((filter) => (filter.field === field ? filter.values.map(String) : []));
-    const values = Object.fromEntries(Object.entries(named.values).filter(([value]) => used.includes(value)));
-    return [[field, { names: named.names, values }]];
+    const values = Object.fromEntries(
+      Object.entries(named.values).filter(([value]) => named.timePart || used.includes(value)),
+    );
+    const { format, unit } = named.column ?? {};
+    return [[field, { names: named.names, values, ...(format && { columnFormat: format, unit }) }]];
   });
-  return Object.fromEntries(entries);
+  const { timeColumn } = query;
+  const [dated] = timeColumn ? findDateColumns(timeColumn, model) : [];
+  return { ...(timeColumn && dated && { [timeColumn]: { names: dated.names } }), ...Object.fromEntries(entries) };
 }

@@ -25,6 +25,7 @@ export function isDated({ time }: MetricPart): boolean {
 }
 
 export function findPathToDimension(model: SemanticModel, metric: MetricPart, dimension: Dimension): JoinPath {
+  if (dimension.timePart) return { kind: 'found', steps: [] };
   if (metric.outOfReach?.includes(dimension.name)) return { kind: 'unrelated' };
   return findJoinPath(model, metric.table, dimension.table, dimension.via);
 }

@@ -23,7 +23,7 @@ export type TimePart = (typeof timeParts)[number];
 
 const filter = z.strictObject({
   /**
-   * A dimension, a time part, a number column (`orders.amount`, with values as they are shown), or a metric to keep
+   * A dimension, a time part, a column under a table's `columns` (`orders.amount`, with values as shown), or a metric to keep
    * only the groups whose value passes.
    */
   field: z.string(),
@@ -38,7 +38,7 @@ const filter = z.strictObject({
 
 /** With neither `edges` nor `step`, the edges are 0, 1, 2, 5, 10, 20, 50 and so on. A band includes its lower edge. */
 const bands = z.strictObject({
-  /** One of `by`: a dimension that is a number, or a number column (`orders.amount`). */
+  /** One of `by`: a dimension that is a number, or such a column under a table's `columns` (`orders.amount`). */
   field: z.string(),
   /** `[100, 500]` gives "< 100", "100–500" and "≥ 500". */
   edges: z.array(z.number()).min(1).max(30).optional(),
@@ -93,3 +93,10 @@ export type MetricComparison = z.infer<typeof comparisonSchema>;
 export function comparisonsOf({ compare }: Pick<MetricQuery, 'compare'>): MetricComparison[] {
   return [compare ?? []].flat();
 }
+
+/** The operators that keep what another leaves out. Across a to-many join, they keep a row if no related row passes that one. */
+export const negatedOperators: Readonly<Partial<Record<MetricFilter['op'], MetricFilter['op']>>> = {
+  not_in: 'in',
+  not_contains: 'contains',
+  empty: 'not_empty',
+};

@@ -1,6 +1,7 @@
 import type { Column, ColumnRef, Join } from '../sql/schema.js';
 import type { Grain, NamedPeriod } from '../text/periods/period.js';
 import type { Formula } from './formula.js';
+import type { MetricBands, TimePart } from './metric-query.js';
 import type { ValueVerdict } from './sensitivity/judge-values.js';
 
 /**
@@ -168,6 +169,19 @@ export interface Dimension extends NamedDefinition {
   readonly via?: ColumnRef;
   /** The column of `table` that holds a person's email or id. The filter `me` needs it. */
   readonly person?: string;
+  /** Only on a field that a query makes: a part of the metric's own time, or a plain column. Neither has `sql`. */
+  readonly timePart?: TimePart;
+  readonly column?: ColumnModel;
+  /** Only on a query's grouping. */
+  readonly bands?: MetricBands;
+}
+
+/** The rows of a dimension's table that are one person's. With no `values`, there are none. */
+export interface AskerRows {
+  /** The dimension's values in them: usually the person's name. */
+  readonly values: readonly string[];
+  /** Set if someone else has one of those values too. With no `keys`, the two cannot be told apart. */
+  readonly shared?: { readonly column?: string; readonly keys?: readonly string[] };
 }
 
 /** One entry of `periods`. With `rows`, its occurrences are in a table and are read later. */

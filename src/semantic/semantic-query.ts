@@ -18,7 +18,7 @@ export type SemanticQuery<Kind extends SemanticQueryKind = SemanticQueryKind> = 
 export type FlatQuery = { [Kind in SemanticQueryKind]: { kind: Kind } & QueryOfKind<Kind> }[SemanticQueryKind];
 
 /** The keys that mean the same in every kind that has them. Code that reads only these serves all kinds. */
-export type QueryScope = Pick<MetricQuery, 'by' | 'grain' | 'period' | 'filters' | 'limit'>;
+export type QueryScope = Pick<MetricQuery, 'by' | 'grain' | 'period' | 'filters' | 'limit' | 'timeColumn'>;
 
 type FlatSchemas<Extra extends z.ZodRawShape> = {
   [Kind in SemanticQueryKind]: z.ZodObject<

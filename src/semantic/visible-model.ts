@@ -89,6 +89,7 @@ function visibleTable(table: TableModel, visibility: ColumnVisibility, mayRun: S
     ...table,
     key: table.key.every(has) ? table.key : [],
     time: visibleTime(table, table.name, visibility),
+    otherTimes: table.otherTimes?.filter(visibility.isUnmasked),
     columns: table.columns.filter(({ name }) => has(name)),
     title: table.title && has(table.title) ? table.title : undefined,
     ...(hidesFilter && { filter: undefined, filterReads: undefined }),

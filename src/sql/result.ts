@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { grains } from '../text/periods/period.js';
+import { baselineSchema, grains, periodSchema } from '../text/periods/period.js';
 
 /**
  * An exact value: digits as the engine holds them, `2026-03-01`, `2026-03-01 08:00:00`, `true` or `false`.
@@ -20,6 +20,8 @@ const resultColumnSchema = z.object({
   sourceRole: z.enum(['id', 'dimension', 'measure']).optional(),
   /** What the engine's values were multiplied by to give these. */
   scale: z.number().optional(),
+  /** For a dimension whose values have an order of their own, such as hours or bands. */
+  ordered: z.literal(true).optional(),
   /** For a time column, whose cells are each bucket's first day. */
   grain: z.enum(grains).optional(),
   /** A percent is stored as a fraction: 0.124 reads as 12.4%. */
@@ -34,6 +36,9 @@ const resultColumnSchema = z.object({
       of: z.string(),
       /** The earlier buckets of a series lie wholly before its period, so the two totals can be compared. */
       apart: z.literal(true).optional(),
+      /** Which comparison it belongs to, and that one's days. Left out for a lone `previous` or `last_year`. */
+      against: baselineSchema.optional(),
+      period: periodSchema.optional(),
     })
     .optional(),
 });

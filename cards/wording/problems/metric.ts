@@ -1,4 +1,5 @@
 import type { metricProblems } from '../../../src/base/problems/metric.js';
+import { pickLabel } from '../../../src/text/language.js';
 import { spanNames } from '../span-names.js';
 import { type ChineseWording, suggest } from './chinese-wording.js';
 
@@ -33,6 +34,21 @@ export const metricChinese: ChineseWording<typeof metricProblems> = {
   period_ends_before_start: () => '结束时间必须晚于开始时间。',
   period_needs_time_column: ({ metric }) => `${metric} 没有时间字段，不能按时间筛选，也不能看趋势。`,
   filter_value_count_wrong: ({ field, op, count }) => `筛选条件“${field} ${op}”需要 ${count} 个值。`,
+  filter_value_missing: ({ field, op }) => `筛选条件“${field} ${op}”需要一个值。`,
+  time_part_value_invalid: ({ field, value }) =>
+    `“${value}”不是 ${field} 的取值：hour 为 0 至 23，weekday 为 1（周一）至 7，weekend 为 1 或 0。`,
+  time_part_unavailable: ({ metric, part }) =>
+    part === 'hour' ? `${metric} 没有记录到几点，不能按小时看。` : `${metric} 不是逐日发生的数，不能按星期看。`,
+  column_needs_bands: ({ column }) => `${column} 是字段而不是维度，只能按区间分组。`,
+  bands_need_number: ({ field }) => `${field} 不是数值，不能分区间。`,
+  date_column_unknown: ({ name, suggestion }) => `没有名为“${name}”的日期字段。${suggest(suggestion)}`,
+  date_column_unrelated: ({ metric, column }) => `${metric} 不能按 ${column} 统计。`,
+  year_start_has_grain: () => '较年初只比较一个值，不能再按时间拆分。',
+  me_needs_person: ({ field }) => `语义模型没有说明每个 ${field} 对应哪个人。`,
+  asker_has_no_row: ({ names }) =>
+    `${pickLabel(names, 'zh-CN')}里没有你的邮箱或账号，所以不知道哪些数据是你的。可以直接说姓名，或请管理员把你加进去。`,
+  asker_row_unclear: ({ names }) =>
+    `你的记录和另一位${pickLabel(names, 'zh-CN')}的分不开，所以不知道哪些数据是你的。请管理员给这张表指定主键。`,
   filter_value_not_boolean: ({ field, value }) => `${field} 只能和 true 或 false 比较，不能是“${value}”。`,
   filter_value_not_number: ({ field, value }) => `${field} 只能和数字比较，“${value}”不是数字。`,
   filter_value_not_date: ({ field, value }) => `${field} 只能和 2026-03-01 这样的日期比较，“${value}”不是日期。`,

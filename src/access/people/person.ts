@@ -32,6 +32,12 @@ export function personReferences({ id, email, memberOf }: Person): string[] {
   return [id, ...(email ? [email] : []), ...memberOf].map(normalizeReference);
 }
 
+/** What a company's own table may hold for this person: their email, or their id with or without its prefix. */
+export function storedReferences({ id, email }: Person): string[] {
+  const bareId = isPersonReference(id) ? id.replace(/^\w+:user:/, '') : id;
+  return [...new Set([id, bareId, ...(email ? [email] : [])].map(normalizeReference))];
+}
+
 /** Email addresses ignore case; platform ids do not. */
 export function normalizeReference(reference: string): string {
   return reference.includes('@') ? reference.trim().toLowerCase() : reference.trim();

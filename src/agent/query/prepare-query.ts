@@ -2,8 +2,11 @@ import type { ExposedStatement } from '../../access/data-exposure.js';
 import { digest } from '../../base/digest.js';
 import { memoize } from '../../base/memoize.js';
 import type { GuardedSql, SqlOrigin } from '../../guard/guarded-sql.js';
+import type { QueryDescription } from '../../semantic/describe-query.js';
+import type { SemanticModel } from '../../semantic/model.js';
 import type { CompiledQuery } from '../../semantic/query-compiler.js';
 import { compilerFor } from '../../semantic/query-compilers.js';
+import { findByName, namesColumns } from '../../semantic/query-fields.js';
 import { type SemanticQuery, scopeOf, withScope } from '../../semantic/semantic-query.js';
 import { truncateToCompleteDays } from '../../text/periods/arithmetic.js';
 import type { Interpretation } from '../interpretation.js';
@@ -11,6 +14,7 @@ import type { QueryRun } from '../outcome.js';
 import type { AgentState } from '../state.js';
 import type { StepContext } from '../step-context.js';
 import type { AgentQuery } from './agent-query.js';
+import { turnAskerRows } from './asker-rows.js';
 import { calendarForEnds, dependsOnEnds, queryEnds, type TimeSourceEnd, unevenFormulaSources } from './query-ends.js';
 import { expectedPeriods } from './question-periods.js';
 
@@ -25,15 +29,16 @@ const preparedQueryCache = memoize((_: StepContext) =>
 );
 
 function prepareSqlQuery(query: Extract<AgentQuery, { kind: 'sql' }>, { reader }: StepContext): PreparedQuery {
-  const authorship = queryAuthorship(query);
+  const authorship = queryAuthorship(query, reader.model);
   return { sql: query.sql, authorship, guarded: reader.guard(query.sql, authorship) };
 }
 
 function prepareSemanticQuery(
   query: SemanticQuery,
   sources: readonly TimeSourceEnd[],
-  { reader, agent, calendar }: StepContext,
+  context: StepContext,
 ): PreparedQuery {
+  const { reader, agent, calendar } = context;
   const { model, schema, dialect } = reader;
   const compiler = compilerFor(query);
   const { period: asked, grain } = scopeOf(query);
@@ -49,9 +54,11 @@ function prepareSemanticQuery(
     dialect,
     calendar: calendarForEnds(sources, calendar),
     dataTimezone: agent.datasource.timezone,
+    askerRows: turnAskerRows(context),
   });
   const sql = compiled.fetchSql;
-  return { sql, authorship: 'defined', guarded: reader.guard(sql, 'defined'), compiled };
+  const authorship = queryAuthorship(query, model);
+  return { sql, authorship, guarded: reader.guard(sql, authorship), compiled };
 }
 
 /**
@@ -81,7 +88,7 @@ export function buildQueryRun(state: AgentState, context: StepContext): QueryRun
       : expectedPeriods(state, context, sql);
   return {
     title: state.interpretation.title ?? state.request.question,
-    description: query.kind === 'sql' ? undefined : compilerFor(query).describe(query.query, context.reader.model),
+    description: query.kind === 'sql' ? undefined : describeForAsker(query, context),
     query,
     sql: compiled?.sql ?? sql,
     periods: compiled ? (compiled.period ? [compiled.period] : []) : asked,
@@ -89,8 +96,20 @@ export function buildQueryRun(state: AgentState, context: StepContext): QueryRun
   };
 }
 
-export function queryAuthorship(query: AgentQuery): SqlOrigin {
-  return query.kind !== 'sql' || query.author === 'example' ? 'defined' : 'free';
+/** The card names who "me" was, since others in the chat read it too. */
+function describeForAsker(query: SemanticQuery, context: StepContext): QueryDescription {
+  const { model } = context.reader;
+  const description = { ...compilerFor(query).describe(query.query, model) };
+  for (const { field, op } of scopeOf(query).filters ?? []) {
+    const asker = op === 'me' && turnAskerRows(context).get(findByName(field, model.dimensions)?.name ?? '');
+    if (asker && description[field]) description[field] = { ...description[field], asker: asker.values.slice(0, 5) };
+  }
+  return description;
+}
+
+export function queryAuthorship(query: AgentQuery, model: SemanticModel): SqlOrigin {
+  const isDefined = query.kind === 'sql' ? query.author === 'example' : !namesColumns(scopeOf(query), model);
+  return isDefined ? 'defined' : 'free';
 }
 
 /** Stored rows are shown again only to someone whose statement has this key. */

@@ -1,5 +1,7 @@
 import { forPeople, suggest } from './definition.js';
 
+const englishName = (names: readonly string[]): string => names.find((name) => /^[ -~]+$/.test(name)) ?? names[0] ?? '';
+
 /** Metric queries that cannot be compiled. */
 export const metricProblems = {
   period_has_no_complete_day: forPeople(
@@ -114,6 +116,56 @@ export const metricProblems = {
     'metric_invalid',
     ({ field, op, count }: { field: string; op: string; count: number }) =>
       `The filter "${field} ${op}" takes ${count === 1 ? 'one value' : 'two values'}.`,
+  ),
+  filter_value_missing: forPeople(
+    'metric_invalid',
+    ({ field, op }: { field: string; op: string }) => `The filter "${field} ${op}" needs a value.`,
+  ),
+  time_part_value_invalid: forPeople(
+    'metric_invalid',
+    ({ field, value }: { field: string; value: string }) =>
+      `"${value}" is no value of ${field}: hour is 0 to 23, weekday is 1 (Monday) to 7, and weekend is 1 or 0.`,
+  ),
+  time_part_unavailable: forPeople(
+    'metric_invalid',
+    ({ metric, part }: { metric: string; part: string }) =>
+      `${metric} is not recorded by ${part === 'hour' ? 'time of day' : 'single days'}, so it cannot be split by ${part}.`,
+  ),
+  column_needs_bands: forPeople(
+    'metric_invalid',
+    ({ column }: { column: string }) =>
+      `${column} is a column and not a dimension, so it can be grouped only in bands.`,
+  ),
+  bands_need_number: forPeople(
+    'metric_invalid',
+    ({ field }: { field: string }) => `${field} is not a number, so it has no bands.`,
+  ),
+  date_column_unknown: forPeople(
+    'metric_invalid',
+    ({ name, suggestion }: { name: string; suggestion?: string }) =>
+      `There is no date column "${name}".${suggest(suggestion)}`,
+  ),
+  date_column_unrelated: forPeople(
+    'metric_invalid',
+    ({ metric, column }: { metric: string; column: string }) => `${metric} cannot be counted by ${column}.`,
+  ),
+  year_start_has_grain: forPeople(
+    'metric_invalid',
+    () => 'A comparison with the start of the year is of one value, so it cannot have a grain.',
+  ),
+  me_needs_person: forPeople(
+    'metric_invalid',
+    ({ field }: { field: string }) => `The semantic model does not say which ${field} is which person.`,
+  ),
+  asker_has_no_row: forPeople(
+    'cannot_answer',
+    ({ names }: { names: readonly string[] }) =>
+      `No ${englishName(names)} in the data has your email or id, so I cannot tell which figures are yours. Ask by name, or ask an admin to add you.`,
+  ),
+  asker_row_unclear: forPeople(
+    'cannot_answer',
+    ({ names }: { names: readonly string[] }) =>
+      `I cannot tell your rows from those of another ${englishName(names)}, so I cannot say which figures are yours. An admin can give the table a key.`,
   ),
   filter_value_not_boolean: forPeople(
     'metric_invalid',

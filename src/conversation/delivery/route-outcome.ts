@@ -78,7 +78,7 @@ export async function routeOutcome(
     state.thread.preferences.filter(({ swap }) => swap),
     annotated,
   );
-  const exposure = outcomeExposure(state);
+  const exposure = outcomeExposure(state, agent);
   // The asker may forward their own private words.
   const restricted =
     exposure !== undefined &&
@@ -177,8 +177,8 @@ export function revealsPersonalData({ config }: Agent, { approval }: AgentState)
 }
 
 /** Undefined if the outcome says nothing about the data and has none of a model's words. */
-function outcomeExposure({ outcome, interpretation }: GraphRun['state']): MessageExposure | undefined {
-  const data = exposedData(outcome);
+function outcomeExposure({ outcome, interpretation }: GraphRun['state'], agent: Agent): MessageExposure | undefined {
+  const data = exposedData(outcome, agent);
   // A failure's fixed sentence is code's. Only its parameters can hold what a model wrote.
   const isFixedText =
     outcome.kind === 'small_talk' ||
@@ -190,8 +190,11 @@ function outcomeExposure({ outcome, interpretation }: GraphRun['state']): Messag
   return !data && (isFixedText || isPlainFailure) ? undefined : { data, provenance };
 }
 
-function exposedData(outcome: TurnOutcome): DataExposure | undefined {
-  const statements = outcomeQueryRuns(outcome).map(({ sql, query }) => ({ sql, authorship: queryAuthorship(query) }));
+function exposedData(outcome: TurnOutcome, agent: Agent): DataExposure | undefined {
+  const statements = outcomeQueryRuns(outcome).map(({ sql, query }) => ({
+    sql,
+    authorship: queryAuthorship(query, agent.model),
+  }));
   if (statements.length > 0) return statements;
   switch (outcome.kind) {
     case 'analysis':

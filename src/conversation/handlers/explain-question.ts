@@ -2,6 +2,7 @@ import type { PeopleService } from '../../access/people/people.js';
 import type { Agent } from '../../agent/agent.js';
 import { loadDataEnds } from '../../agent/load-data-ends.js';
 import { buildQuestionPrompt } from '../../agent/prompt/question-prompt.js';
+import { loadAskerRows } from '../../agent/query/asker-rows.js';
 import { buildQueryRun } from '../../agent/query/prepare-query.js';
 import { findQuestionPeriods } from '../../agent/query/question-periods.js';
 import { createStepContext } from '../../agent/run-graph.js';
@@ -97,6 +98,7 @@ export async function explainQuestion(services: ExplainServices, request: CallRe
   const screened = applyStateChange(asked, screening);
   const lastStep = screening.outcome ? screening : await matchWithoutModel(screened, context);
   const state = applyStateChange(screened, lastStep);
+  await loadAskerRows(state, context);
   await loadDataEnds(state, context);
   const queryRun = state.interpretation.query && buildQueryRun(state, context);
   const { messages, recalled } = await buildQuestionPrompt(state, context);

@@ -1,8 +1,9 @@
 import type { Result, ResultColumn } from '../../sql/result.js';
 import type { Period } from '../../text/periods/period.js';
 import { metricParts, withFormulaDependencies } from '../metric-parts.js';
-import type { MetricQuery } from '../metric-query.js';
+import type { MetricBands, MetricQuery } from '../metric-query.js';
 import type { Dimension, Metric } from '../model.js';
+import { bandLabel } from './bands.js';
 import { planMetricQuery } from './plan.js';
 import { planRowSets } from './row-sets.js';
 import { findSpannedMetrics, type SpannedMetric } from './spanned-metrics.js';
@@ -23,17 +24,19 @@ export interface CompiledMetricQuery {
   /** The query asks for the smallest values, but groups with no rows are missing from the result. */
   readonly skipsEmpty: boolean;
   readonly columns: readonly ResultColumn[];
+  /** The bands of a number, and the index of the column that holds them. */
+  readonly bands?: MetricBands & { readonly at: number };
   /**
    * The period that is counted. A comparison shortens an unfinished period, so that both periods cover the same span.
    */
   readonly period: Period | null;
-  /** The comparison period. */
+  /** The period of the first comparison. */
   readonly previous?: Period;
   /** Metrics whose rows stand for a span, where that changes how to read the result. */
   readonly spanned: readonly SpannedMetric[];
   /** The requested metrics, then those used only to filter or sort, then the metrics in their formulas. */
   readonly metrics: readonly Metric[];
-  /** The grouping dimensions, then the filter dimensions. */
+  /** The model's dimensions that it groups by, then those that it filters by. */
   readonly dimensions: readonly Dimension[];
   readonly tables: readonly string[];
   /** Whether a top N or a filter on a metric's value may have left groups out, so that the rows are not the whole. */
@@ -57,26 +60,32 @@ export function compileMetricQuery(query: MetricQuery, context: CompileContext):
     topN: topN && { limit: topN.limit, at: metricColumnIndexes.get(topN.by) as number },
     skipsEmpty: asksForSmallest(plan),
     columns,
+    bands: query.bands && {
+      ...query.bands,
+      at: plan.groups.findIndex((group) => typeof group !== 'string' && group.bands),
+    },
     period: rowSets.current.period,
-    previous: rowSets.previous?.period ?? undefined,
+    previous: rowSets.compared[0]?.period ?? undefined,
     spanned: findSpannedMetrics(parts, rowSets, context),
     metrics: withFormulaDependencies(context.model, plan.requiredMetrics),
     dimensions: [
       ...new Set([...plan.groups.filter((group) => typeof group !== 'string'), ...plan.rowFilters.map(({ on }) => on)]),
-    ],
+    ].filter(({ sql }) => sql),
     tables: [...tables],
     limited: plan.groups.length > 0 && (query.limit !== undefined || plan.valueFilters.length > 0),
   };
 }
 
 /** Adds the column metadata to the driver's result and removes the extra row of a top N. */
-export function finishMetricResult({ columns, topN, skipsEmpty }: CompiledMetricQuery, result: Result): Result {
+export function finishMetricResult({ columns, topN, skipsEmpty, bands }: CompiledMetricQuery, result: Result): Result {
+  const kept = topN ? applyTopN(result, topN.limit, topN.at, columns.length) : result;
   return {
-    ...(topN ? applyTopN(result, topN.limit, topN.at, columns.length) : result),
+    ...kept,
+    ...(bands && { rows: kept.rows.map((row) => row.with(bands.at, bandLabel(row[bands.at] ?? null, bands))) }),
     ...(skipsEmpty && { skipsEmpty }),
     // Only the engine knows the type of a dimension that is an expression.
     columns: columns.map((column, index) =>
-      column.role === 'dimension' && column.type === 'text'
+      column.role === 'dimension' && column.type === 'text' && !column.ordered
         ? { ...column, type: result.columns[index]?.type ?? 'text' }
         : column,
     ),

@@ -32,9 +32,9 @@ export const metricCompiler: QueryCompiler<MetricQuery> = {
       metric.parts.flatMap(({ time, isLevel }) => (time ? [{ time, metric, isBalance: isLevel }] : [])),
     ),
   needsDataEnds: ({ compare }) => compare !== undefined,
-  parts: ({ metrics, by = [], grain, compare, limit, order }) => ({
-    shows: [...metrics, ...by, ...(grain ? [grain] : [])],
+  parts: ({ metrics, by = [], grain, compare, limit, order, bands, timeColumn }) => ({
+    shows: [...metrics, ...by, ...(grain ? [grain] : []), ...(bands ? [bands] : [])],
     narrows: limit ? [{ limit, order, by }] : [],
-    readsOutside: compare,
+    readsOutside: timeColumn ? { compare, timeColumn } : compare,
   }),
 };

@@ -1,12 +1,18 @@
-import { findClosestMatch } from '../../base/closest-match.js';
 import { Problem, throwProblem } from '../../base/problem.js';
 import type { Grain } from '../../text/periods/period.js';
 import { type JoinStep, toOneSteps } from '../join-path.js';
 import { findPathToDimension, isDefinedBy } from '../metric-capabilities.js';
 import { metricParts } from '../metric-parts.js';
-import type { MetricFilter, MetricQuery } from '../metric-query.js';
-import type { Dimension, Metric, MetricPart, NamedDefinition, SemanticModel } from '../model.js';
-import { pluckNames } from '../schema-lookup.js';
+import { type MetricFilter, type MetricQuery, negatedOperators } from '../metric-query.js';
+import type { Dimension, Metric, MetricPart, SemanticModel } from '../model.js';
+import {
+  checkTimePart,
+  requireByName,
+  requireField,
+  requireGroups,
+  withTimeColumn,
+  withTimePartNumbers,
+} from './fields.js';
 
 export type Grouping = Dimension | Grain;
 
@@ -30,26 +36,27 @@ export interface MetricQueryPlan {
 }
 
 export function planMetricQuery(query: MetricQuery, model: SemanticModel): MetricQueryPlan {
-  const unbuilt =
-    query.timeColumn ?? query.bands?.field ?? query.filters?.find(({ op }) => /contains|empty|me/.test(op))?.field;
-  if (unbuilt) throwProblem('field_unknown', { name: unbuilt });
-  const shown = [...new Set(query.metrics.map((name) => requireByName(name, model.metrics, 'metric')))];
-  const groups: Grouping[] = [...new Set(query.by?.map((name) => requireByName(name, model.dimensions, 'dimension')))];
+  const metrics = withTimeColumn(model.metrics, query, model);
+  const shown = [...new Set(query.metrics.map((name) => requireByName(name, metrics, 'metric')))];
+  const dimensions = requireGroups(query, model);
+  const groups: Grouping[] = [...dimensions];
   if (query.grain) groups.splice(query.grainAt ?? 0, 0, query.grain);
-  const field = (name: string): Metric | Dimension =>
-    requireByName(name, [...model.metrics, ...model.dimensions], 'field');
+  const field = (name: string): Metric | Dimension => requireField(name, { ...model, metrics });
   const isTime = (name: string): boolean => (query.grain ? ['time', query.grain].includes(name.toLowerCase()) : false);
   const grouped = (name: string): Metric | Grouping => {
     if (query.grain && isTime(name)) return query.grain;
     if (name === 'time' && !model.dimensions.some((each) => each.name === name)) throwProblem('time_needs_grain');
     const found = field(name);
-    return isMetric(found) || groups.includes(found)
-      ? found
-      : throwProblem('not_grouped_by', { dimension: found.name });
+    if (isMetric(found)) return found;
+    return (
+      dimensions.find((each) => each.name === found.name) ?? throwProblem('not_grouped_by', { dimension: found.name })
+    );
   };
 
   const filters = (query.filters ?? []).map((filter) => ({ on: field(filter.field), filter }));
-  const rowFilters = filters.flatMap(({ on, filter }) => (isMetric(on) ? [] : [{ on, filter }]));
+  const rowFilters = filters.flatMap(({ on, filter }) =>
+    isMetric(on) ? [] : [{ on, filter: withTimePartNumbers(filter, on) }],
+  );
   const valueFilters = filters.flatMap(({ on, filter }) => (isMetric(on) ? [{ on, filter }] : []));
   const order = query.order && { by: grouped(query.order.by), direction: query.order.direction };
   const per = [...new Set(query.limitPer?.map(grouped))].map((each) =>
@@ -87,6 +94,7 @@ export function requireJoinPath(
   dimension: Dimension,
   purpose: 'grouped' | 'filtered',
 ): readonly JoinStep[] {
+  checkTimePart(metric, dimension);
   const route = findPathToDimension(model, metric, dimension);
   const names = { metric: metric.name, dimension: dimension.name };
   if (route.kind === 'unrelated') throw new Problem('dimension_unrelated', { ...names, purpose });
@@ -95,19 +103,6 @@ export function requireJoinPath(
   if (purpose === 'grouped' && !toOneSteps(route))
     throw new Problem('dimension_fans_out', { ...names, table: metric.table });
   return route.steps;
-}
-
-function requireByName<T extends NamedDefinition>(
-  name: string,
-  definitions: readonly T[],
-  kind: 'metric' | 'dimension' | 'field',
-): T {
-  const is = (word: string): boolean => word.toLowerCase() === name.toLowerCase();
-  return (
-    definitions.find((each) => is(each.name)) ??
-    definitions.find((each) => each.names.some(is)) ??
-    throwProblem(`${kind}_unknown`, { name, suggestion: findClosestMatch(name, pluckNames(definitions)) })
-  );
 }
 
 function checkTimesAreNotNumbers({ requiredMetrics, groups, rowFilters }: MetricQueryPlan): void {
@@ -121,7 +116,7 @@ function checkTimesAreNotNumbers({ requiredMetrics, groups, rowFilters }: Metric
  * meaningless.
  */
 function checkExclusions({ requiredMetrics, rowFilters }: MetricQueryPlan, model: SemanticModel): void {
-  for (const { on } of rowFilters.filter(({ filter }) => filter.op === 'not_in')) {
+  for (const { on } of rowFilters.filter(({ filter }) => negatedOperators[filter.op])) {
     for (const metric of requiredMetrics) {
       const crossesToMany = metric.parts.map((part) =>
         requireJoinPath(model, part, on, 'filtered').some((step) => step.toMany),

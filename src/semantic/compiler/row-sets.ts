@@ -1,23 +1,19 @@
 import { throwProblem } from '../../base/problem.js';
-import {
-  comparePeriods,
-  type PeriodShift,
-  periodContaining,
-  shiftBack,
-  truncateToCompleteDays,
-  unitsToShift,
-} from '../../text/periods/arithmetic.js';
+import { type PeriodShift, periodContaining, shiftBack } from '../../text/periods/arithmetic.js';
 import { addDays } from '../../text/periods/days.js';
 import type { Calendar, Grain, Period } from '../../text/periods/period.js';
-import type { MetricQuery } from '../metric-query.js';
+import { comparisonsOf, type MetricComparison } from '../metric-query.js';
 import type { Dimension, MetricPart, TimeColumn } from '../model.js';
 import { endsWithinRow, rowContaining, rowSpanOf } from '../row-spans.js';
+import { type ComparedDays, compareBuckets, compareTotals } from './comparisons.js';
 import type { MetricQueryPlan, ResolvedFilter } from './plan.js';
 
 /** A set of rows that the metrics are computed over. */
-export interface MetricRowSet {
+export interface MetricRowSet extends Pick<ComparedDays, 'skipsLeapDay' | 'unmatchedFrom' | 'isApart'> {
   /** Undefined for the current rows, which the question asks about. */
-  readonly name?: 'previous' | 'whole';
+  readonly name?: string;
+  /** The comparison that it is the other side of. */
+  readonly against?: MetricComparison;
   readonly period: Period | null;
   /** What rows that stand for a span are counted over, where `period` was cut to complete days or has no end. */
   readonly uncut?: Period;
@@ -28,21 +24,14 @@ export interface MetricRowSet {
   readonly shift?: PeriodShift;
   /** The period has no end, so the shifted buckets may lie after the end of the data. */
   readonly mayExceedData?: boolean;
-  /** 29 February has no match a year on, and must not be added to the 28th. */
-  readonly skipsLeapDay?: boolean;
 }
 
 export interface MetricRowSets {
   readonly current: MetricRowSet;
-  readonly previous?: MetricRowSet;
+  /** One for each comparison. */
+  readonly compared: readonly MetricRowSet[];
   /** The denominator of a share, when the query has no groups to sum. */
   readonly whole?: MetricRowSet;
-}
-
-interface ComparedRowSets {
-  readonly current: MetricRowSet;
-  readonly previous: MetricRowSet;
-  readonly shift: PeriodShift;
 }
 
 /** `metrics` are the table metrics that the plan is computed from. */
@@ -52,8 +41,7 @@ export function planRowSets(
   calendar: Calendar,
 ): MetricRowSets {
   const { compare, grain } = query;
-  if (typeof compare === 'object' || compare === 'year_start') throwProblem('comparison_needs_period');
-  const period = normalizePeriod(query);
+  const period = normalizePeriod(query.period);
   const spanned = metrics.flatMap(({ time }) => (time && rowSpanOf(time) ? [time] : []));
   const hasDailyRows = spanned.length < metrics.length;
   // Sales since March are not set against the targets of months that have not begun.
@@ -64,44 +52,40 @@ export function planRowSets(
     filters: rowFilters,
     firstMonth: firstMonthOfYear(period, grain, calendar),
   };
-  const compared =
-    compare &&
-    withComparison(requested, compare, grain, hasDailyRows ? calendar : calendarForRows(period, spanned, calendar));
-  const rowSets =
-    compared && hasDailyRows && spanned.length > 0
-      ? withUncutPeriods(compared, period?.end, grain, spanned, calendar)
-      : { current: compared?.current ?? requested, previous: compared?.previous };
+  const ends = hasDailyRows || !compare ? calendar : calendarForRows(period, spanned, calendar);
+  const isLevel = metrics.every((metric) => metric.isLevel);
+  const baselines = [...new Map(comparisonsOf(query).map((each) => [JSON.stringify(each), each])).values()];
+  const comparisons = baselines.map((against) => {
+    const baseline =
+      typeof against === 'string' ? against : (normalizePeriod(against) ?? throwProblem('comparison_needs_period'));
+    const days = grain
+      ? compareBuckets(period, baseline, { grain, firstMonth: requested.firstMonth }, ends)
+      : compareTotals(period, baseline, isLevel, ends);
+    return { ...days, against };
+  });
+  const counted = comparisons[0] ? { ...requested, period: comparisons[0].current } : requested;
+  const uncut = compare && hasDailyRows ? uncutPeriod(counted, period?.end, grain, spanned, calendar) : undefined;
+  const rowSets = {
+    current: uncut ? { ...counted, uncut } : counted,
+    compared: comparisons.map(
+      ({ current: _current, previous, shift, other, ...notes }, index): MetricRowSet => ({
+        ...requested,
+        ...notes,
+        name: numberedName('previous', index),
+        period: previous,
+        uncut: uncut && (other ?? shiftBack(uncut, shift)),
+        ...(grain && { shift, mayExceedData: !period?.end }),
+      }),
+    ),
+  };
   if (!query.share || groups.length > 0) return rowSets;
-  if (new Set(rowFilters.map(({ on }) => on)).size !== 1) throwProblem('share_needs_grouping');
+  if (new Set(rowFilters.map(({ on }) => on.name)).size !== 1) throwProblem('share_needs_grouping');
   return { ...rowSets, whole: { ...rowSets.current, name: 'whole', filters: [] } };
 }
 
-function withComparison(
-  requested: MetricRowSet,
-  against: 'previous' | 'last_year',
-  grain: Grain | undefined,
-  calendar: Calendar,
-): ComparedRowSets {
-  if (!grain) {
-    if (!requested.period?.start) throwProblem('comparison_needs_period');
-    const { current, previous, shift } = comparePeriods(requested.period, against, calendar);
-    return {
-      current: { ...requested, period: current },
-      previous: { ...requested, name: 'previous', period: previous },
-      shift,
-    };
-  }
-  const current = truncateToCompleteDays(requested.period ?? { start: null, end: null }, calendar);
-  // A year is not a whole number of weeks, and 52 of them keep the weekdays in line.
-  const year = grain === 'week' ? unitsToShift('week', 52) : unitsToShift('year', 1);
-  const shift = against === 'previous' ? unitsToShift(grain, 1) : year;
-  const period = shiftBack(current, shift);
-  const skipsLeapDay = grain === 'day' && against === 'last_year' && containsLeapDay(period);
-  return {
-    current: { ...requested, period: current },
-    previous: { ...requested, name: 'previous', period, shift, skipsLeapDay, mayExceedData: !requested.period?.end },
-    shift,
-  };
+/** Tells apart the columns of several comparisons: `change`, `change_2`. */
+export function numberedName(name: string, index: number): string {
+  return index === 0 ? name : `${name}_${index + 1}`;
 }
 
 /** Rows that stand for a span are compared as far as they go, not as far as today. */
@@ -117,24 +101,22 @@ function currentRowEnd(times: readonly TimeColumn[], calendar: Calendar): string
  * Beside daily rows that stop with the last complete day, rows that stand for a span still count to the end of the
  * period or bucket: this month's sales so far are set against the whole month's target, and so are last month's.
  */
-function withUncutPeriods(
-  { current, previous, shift }: ComparedRowSets,
+function uncutPeriod(
+  { period, firstMonth }: MetricRowSet,
   askedEnd: string | null | undefined,
   grain: Grain | undefined,
   times: readonly TimeColumn[],
   calendar: Calendar,
-): MetricRowSets {
-  const { period, firstMonth } = current;
+): Period | undefined {
+  if (times.length === 0) return undefined;
   const bucket =
     grain && period?.end ? periodContaining(addDays(period.end, -1), grain, calendar, firstMonth) : undefined;
   const [end] = [askedEnd, bucket?.end, (askedEnd || bucket) && calendar.rowsUntil].flatMap((day) => day ?? []).sort();
-  if (!period || !end || times.some((time) => endsWithinRow(end, time, calendar))) return { current, previous };
-  const uncut = { ...period, end };
-  return { current: { ...current, uncut }, previous: { ...previous, uncut: shiftBack(uncut, shift) } };
+  return !period || !end || times.some((time) => endsWithinRow(end, time, calendar)) ? undefined : { ...period, end };
 }
 
 /** 0001-01-01 and 9999-12-31 are ways of saying "no bound", and leave no room for arithmetic. */
-function normalizePeriod({ period }: MetricQuery): Period | null {
+function normalizePeriod(period: Period | undefined): Period | null {
   const start = period?.start && period.start >= '1000' ? period.start : null;
   const end = period?.end && period.end < '9999' ? period.end : null;
   if (end && end <= (start ?? '1000')) throwProblem('period_ends_before_start');
@@ -148,10 +130,4 @@ function firstMonthOfYear(period: Period | null, grain: Grain | undefined, calen
   const startsAt = (month: number): boolean =>
     periodContaining(period.start ?? '', grain, calendar, month).start === period.start;
   return !startsAt(1) && startsAt(calendar.fiscalYearStart) ? calendar.fiscalYearStart : 1;
-}
-
-function containsLeapDay({ start, end }: Period): boolean {
-  if (!start || !end) return true;
-  const leapDay = `${Math.ceil(Number.parseInt(start, 10) / 4) * 4}-02-29`;
-  return start <= leapDay ? leapDay < end : `${Number.parseInt(leapDay, 10) + 4}-02-29` < end;
 }

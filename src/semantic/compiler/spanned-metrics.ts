@@ -19,7 +19,7 @@ export type SpannedMetric = Readonly<z.infer<typeof spannedMetricSchema>>;
 
 export function findSpannedMetrics(
   metrics: readonly MetricPart[],
-  { current, previous }: MetricRowSets,
+  { current, compared }: MetricRowSets,
   context: CompileContext,
 ): SpannedMetric[] {
   const hasDailyMetric = metrics.some(({ time }) => time && !rowSpanOf(time));
@@ -27,7 +27,7 @@ export function findSpannedMetrics(
     const { names } = metric;
     const [span, period] = [rowSpanOf(metric.time), countedPeriod(metric, current)];
     if (!span || metric.isLevel) return [];
-    if ([current, previous].some((rowSet) => rowSet && isProrated(metric, rowSet, context)))
+    if ([current, ...compared].some((rowSet) => isProrated(metric, rowSet, context)))
       return [{ names, span, counted: 'prorated' }];
     const runsAhead = hasDailyMetric && (!period || isPeriodUnfinished(period, context.calendar));
     return runsAhead ? [{ names, span, counted: 'in_full' }] : [];

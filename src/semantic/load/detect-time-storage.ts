@@ -1,5 +1,5 @@
 import { metricParts, replaceParts } from '../metric-parts.js';
-import type { SemanticModel, TimeColumn } from '../model.js';
+import type { SemanticModel, TableModel, TimeColumn } from '../model.js';
 import { columnByRef } from '../schema-lookup.js';
 import { detectCovers } from './detect-covers.js';
 import { detectTimeArithmetic } from './detect-time-arithmetic.js';
@@ -28,8 +28,15 @@ export async function detectTimeStorage(model: SemanticModel, reader: TimeValueR
     if (!detections.has(key)) detections.set(key, detect(time));
     return { ...owner, time: await detections.get(key) };
   };
+  const withDetectedTimes = async (table: TableModel): Promise<TableModel> => {
+    const others = table.otherTimes?.map((time) =>
+      time.unsettled || time.declared ? detectStorage(time, reader) : time,
+    );
+    const [owner, otherTimes] = await Promise.all([withDetectedStorage(table), others && Promise.all(others)]);
+    return { ...owner, ...(otherTimes && { otherTimes }) };
+  };
   const [tables, detected] = await Promise.all([
-    Promise.all(model.tables.map(withDetectedStorage)),
+    Promise.all(model.tables.map(withDetectedTimes)),
     Promise.all(parts.map(withDetectedStorage)),
   ]);
   return detectTimeArithmetic({ ...model, tables, metrics: replaceParts(model.metrics, detected) }, reader);

@@ -13,7 +13,7 @@ import { type ModelFile, modelFileSchema } from './model-file.js';
 import { findNameClashes } from './name-clashes.js';
 import { readPeriods } from './periods.js';
 import { readTables } from './tables.js';
-import { inheritTimeStorage, readTimeColumn } from './time-column.js';
+import { inheritTimeStorage, readOtherTimes, readTimeColumn } from './time-column.js';
 
 /** Reads a model file against its schema, or throws a `ConfigError` that lists every mistake. */
 export function loadSemanticModel(file: string | undefined, schema: Schema, dialect: Dialect): SemanticModel {
@@ -42,7 +42,11 @@ function resolveModelFile(file: ModelFile, loadContext: ModelLoadContext): Seman
   const times = described.map((each) => readTimeColumn(each, joined, loadContext));
   const model = {
     ...joined,
-    tables: described.map((each, index) => ({ ...each.model, time: inheritTimeStorage(times[index], times) })),
+    tables: described.map((each, index) => ({
+      ...each.model,
+      time: inheritTimeStorage(times[index], times),
+      otherTimes: readOtherTimes(each, times[index], loadContext),
+    })),
   };
   loadContext.mistakes.push(...findNameClashes(file));
   return {

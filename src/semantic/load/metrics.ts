@@ -7,7 +7,7 @@ import { joinsFromColumn } from '../join-path.js';
 import { conditionColumns, expressionNature } from '../metric-nature.js';
 import { metricParts, replaceParts } from '../metric-parts.js';
 import type { Dimension, Metric, SemanticModel, TimeColumn } from '../model.js';
-import { distinctColumns, requireTable } from '../schema-lookup.js';
+import { distinctColumns, requireColumn, requireTable } from '../schema-lookup.js';
 import { holdsDates } from '../time-storage.js';
 import { withFormulaMetrics } from './formula-metrics.js';
 import { collectMistakes, type ModelLoadContext, parseColumnRef, requireToOnePath } from './load-context.js';
@@ -38,7 +38,12 @@ export function readDimensions(file: ModelFile, model: SemanticModel, loadContex
       validateReferencedColumns(parseRowExpression(sql, table.name, loadContext), table, model),
     );
     const via = collectMistakes(loadContext, [...path, 'via'], () => readVia(entry, table, model, loadContext));
-    return [{ ...readNames(name, entry), table: table.name, sql, values, via, reads: reads ?? [] }];
+    const person = collectMistakes(
+      loadContext,
+      [...path, 'person'],
+      () => entry.person && requireColumn(table, entry.person).name,
+    );
+    return [{ ...readNames(name, entry), table: table.name, sql, values, via, person, reads: reads ?? [] }];
   });
 }
 

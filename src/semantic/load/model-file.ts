@@ -21,6 +21,7 @@ const numberFormat = z.enum(['number', 'currency', 'percent']);
 const column = z.strictObject({
   ...namingFields,
   sensitive: z.boolean().optional(),
+  storage: timeFields.storage,
   format: numberFormat.optional(),
   unit: text.optional(),
   scale: z.number().positive().optional(),
@@ -64,6 +65,7 @@ const dimension = z.strictObject({
   sql: text,
   values: mapOf(words).default({}),
   via: text.optional(),
+  person: text.optional(),
 });
 
 const period = z.strictObject({

@@ -40,7 +40,7 @@ function buildTableModel(
     );
   });
   const columns = Object.entries(entry.columns).flatMap(
-    ([name, notes]) =>
+    ([name, { storage: _storage, ...notes }]) =>
       collectMistakes(loadContext, [...path, 'columns', name], () => {
         const column = requireColumn(table, name);
         if (notes.scale && column.type !== 'number')

@@ -26,6 +26,25 @@ export function readTimeColumn(
   });
 }
 
+/** A table's other date columns: those of a date type, and those to which its entry gives a `storage`. */
+export function readOtherTimes(
+  { path, entry, table }: { path: readonly string[]; entry: TableEntry; table: Table },
+  own: TimeColumn | undefined,
+  loadContext: ModelLoadContext,
+): TimeColumn[] {
+  return table.columns.flatMap((column) => {
+    const [written = '', notes] =
+      Object.entries(entry.columns).find(([name]) => name.toLowerCase() === column.name.toLowerCase()) ?? [];
+    const isOwn = own?.table === table.name && own.column === column.name;
+    const isDate = own && (column.type === 'date' || column.type === 'datetime');
+    if (isOwn || !(isDate || notes?.storage)) return [];
+    const storage = collectMistakes(loadContext, [...path, 'columns', written, 'storage'], () =>
+      resolveTimeStorage(column, notes?.storage, loadContext.dialect),
+    );
+    return storage ? [{ table: table.name, column: column.name, ...storage }] : [];
+  });
+}
+
 /** `storage` and `covers` need to be set only once. They apply wherever the same column is used. */
 export function inheritTimeStorage(
   time: TimeColumn | undefined,

@@ -1,7 +1,7 @@
 import { Problem, throwProblem } from '../../base/problem.js';
 import { addDays, addMonths, daysBetween, isoWeekday, monthsBetween, parseIsoDay, toIsoDay } from './days.js';
 import { findOccurrenceBefore, findOccurrenceYearsBefore, isNamedPeriod } from './named-periods.js';
-import type { Calendar, Period } from './period.js';
+import type { Calendar, Period, PeriodBaseline } from './period.js';
 
 export type CalendarUnit = NonNullable<Period['unit']>;
 
@@ -32,9 +32,6 @@ const unitLengths: Readonly<Record<CalendarUnit, PeriodShift>> = {
   half: { months: 6, days: 0 },
   year: { months: 12, days: 0 },
 };
-
-/** What a period is compared with. `year_start` is as long a period at the start of its year. */
-export type PeriodBaseline = 'previous' | 'last_year' | 'year_start' | Period;
 
 /** Like for like: with data through 15 March, this month against the previous one is 1–15 March against 1–15 February. */
 export function comparePeriods(period: Period, against: PeriodBaseline, calendar: Calendar): PeriodComparison {

@@ -15,6 +15,11 @@ export const periodSchema = z.object({
 
 export type Period = Readonly<z.infer<typeof periodSchema>>;
 
+/** What a period is compared with. `year_start` is as long a period at the start of its year. */
+export const baselineSchema = z.union([z.enum(['previous', 'last_year', 'year_start']), periodSchema]);
+
+export type PeriodBaseline = z.infer<typeof baselineSchema>;
+
 /** Half-open, like a `Period`. */
 export interface PeriodOccurrence {
   readonly start: string;

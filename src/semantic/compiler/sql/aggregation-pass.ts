@@ -1,10 +1,11 @@
 import { throwProblem } from '../../../base/problem.js';
 import { canInlineFilter } from '../../aggregate.js';
-import { parseModelExpression, writeCondition, writeExpression } from '../../expression.js';
+import { parseModelExpression, writeCondition } from '../../expression.js';
 import type { MetricPart } from '../../model.js';
 import { type Grouping, requireJoinPath } from '../plan.js';
 import type { MetricRowSet } from '../row-sets.js';
 import { writeDimensionConditions } from './conditions.js';
+import { writeGroupKey } from './dimension-sql.js';
 import { type JoinBuilder, type SqlWriteContext, selectFrom } from './join-builder.js';
 import { writeAggregate } from './metric-sql.js';
 import { countedPeriod, isProrated, prorate, selectedPeriod } from './proration.js';
@@ -25,7 +26,9 @@ export function groupIntoPasses(
   writeContext: SqlWriteContext,
 ): AggregationPass[] {
   const passes = new Map<string, AggregationPass>();
-  const isTimed = rowSet.period !== null || groups.some((group) => typeof group === 'string');
+  const isTimed =
+    rowSet.period !== null ||
+    [...groups, ...rowSet.filters.map(({ on }) => on)].some((each) => typeof each === 'string' || each.timePart);
   for (const metric of metrics) {
     const { table, time, timeRule, filter, sql } = metric;
     const isPlain = timeRule.kind === 'within';
@@ -63,12 +66,14 @@ export function writeAggregationPass(
     shift ? dialect.time.add(day, (shift.months || shift.days) * times, shift.months ? 'month' : 'day') : day;
 
   return selectFrom(table, writeContext, (scope) => {
+    const getTime = (): ScopedTimeColumn => timeIn(scope);
     const keys = groups.map((group) =>
       typeof group === 'string'
         ? shiftDay(writeTimeBucket(timeIn(scope), group, writeContext))
-        : writeExpression(
-            parseModelExpression(group.sql, group.table, writeContext),
-            scope.columnWriter(requireJoinPath(model, firstMetric, group, 'grouped')),
+        : writeGroupKey(
+            group,
+            { writeColumn: scope.columnWriter(requireJoinPath(model, firstMetric, group, 'grouped')), getTime },
+            writeContext,
           ),
     );
     const metricFilters = metrics.map(
@@ -87,7 +92,7 @@ export function writeAggregationPass(
       where.push(`${shiftDay(shiftDay(day), -1)} = ${day}`);
     }
     if (distinct.every(Boolean)) where.push(distinct.length === 1 ? distinct.join('') : `(${distinct.join(' OR ')})`);
-    where.push(...writeDimensionConditions(filters, scope, writeContext));
+    where.push(...writeDimensionConditions(filters, scope, writeContext, getTime));
     if (timeRule.kind === 'last')
       where.push(...lastSnapshotConditions({ ...timeRule, table, timeIn, grain }, scope, writeContext));
     const values = metrics.map((metric, index) =>

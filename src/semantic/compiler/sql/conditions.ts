@@ -1,11 +1,13 @@
 import { addToGroup } from '../../../base/group-by.js';
 import { throwProblem } from '../../../base/problem.js';
 import type { ValueType } from '../../../sql/result.js';
-import { asSingleColumn, parseModelExpression, writeOperand } from '../../expression.js';
+import { characterVariants } from '../../../text/spellings.js';
+import { toStoredNumber } from '../../column-meaning.js';
 import type { JoinStep } from '../../join-path.js';
-import type { MetricFilter } from '../../metric-query.js';
+import { type MetricFilter, negatedOperators } from '../../metric-query.js';
 import type { Dimension } from '../../model.js';
-import { columnByRef } from '../../schema-lookup.js';
+import { requireTable } from '../../schema-lookup.js';
+import { type DimensionScope, dimensionType, writeDimensionOperand } from './dimension-sql.js';
 import { type JoinBuilder, type SqlWriteContext, selectFrom } from './join-builder.js';
 import { asSubquery, writeSelect } from './select.js';
 
@@ -28,22 +30,52 @@ export function writeDimensionConditions(
   filters: readonly FilterWithJoinPath[],
   scope: JoinBuilder,
   writeContext: SqlWriteContext,
+  getTime?: DimensionScope['getTime'],
 ): string[] {
   const direct = filters.filter(({ steps }) => !steps.some((step) => step.toMany));
   const branches = new Map<unknown, FilterWithJoinPath[]>();
   for (const each of filters.filter((other) => !direct.includes(other))) {
-    const key = each.filter.op === 'not_in' ? each : JSON.stringify(each.steps.slice(0, firstToManyIndex(each) + 1));
+    const key = negatedOperators[each.filter.op]
+      ? each
+      : JSON.stringify(each.steps.slice(0, firstToManyIndex(each) + 1));
     addToGroup(branches, key, each);
   }
   return [
-    ...direct.map(({ dimension, filter, steps }) => {
-      const expression = parseModelExpression(dimension.sql, dimension.table, writeContext);
-      const column = asSingleColumn(expression);
-      const type = column && columnByRef(writeContext.schema, column).type;
-      return writeComparison(writeOperand(expression, scope.columnWriter(steps)), type, filter, writeContext);
-    }),
+    ...direct.map(({ dimension, filter, steps }) =>
+      writeDimensionCondition(dimension, filter, { writeColumn: scope.columnWriter(steps), getTime }, writeContext),
+    ),
     ...[...branches.values()].flatMap((branch) => writeSemiJoin(branch, scope, writeContext)),
   ];
+}
+
+function writeDimensionCondition(
+  dimension: Dimension,
+  filter: MetricFilter,
+  scope: DimensionScope,
+  writeContext: SqlWriteContext,
+): string {
+  if (filter.op === 'me') return writeAskerCondition(dimension, scope, writeContext);
+  const scale = dimension.column?.scale;
+  const values = filter.values.map((value) =>
+    scale && numberPattern.test(String(value)) ? toStoredNumber(String(value), scale) : value,
+  );
+  const operand = writeDimensionOperand(dimension, scope, writeContext);
+  return writeComparison(operand, dimensionType(dimension, writeContext), { ...filter, values }, writeContext);
+}
+
+/** By the person's name where that is theirs alone, and otherwise by the key of their row. */
+function writeAskerCondition(dimension: Dimension, scope: DimensionScope, writeContext: SqlWriteContext): string {
+  const { name: field, names, table, person } = dimension;
+  if (!person) throwProblem('me_needs_person', { field });
+  const { values = [], shared } = writeContext.askerRows?.get(field) ?? {};
+  if (!shared && values.length === 0) throwProblem('asker_has_no_row', { names });
+  if (!shared) return writeDimensionCondition(dimension, { field, op: 'in', values: [...values] }, scope, writeContext);
+  const key = requireTable(writeContext.schema, table).columns.find(
+    ({ name, masked }) => name === shared.column && !masked,
+  );
+  if (!key || !shared.keys?.length) throwProblem('asker_row_unclear', { names });
+  const keys = { field, op: 'in' as const, values: [...shared.keys] };
+  return writeComparison(scope.writeColumn({ table, column: key.name }), key.type, keys, writeContext);
 }
 
 /** `type` is left out for an expression, whose type only the engine knows. */
@@ -54,6 +86,24 @@ export function writeComparison(
   writeContext: Pick<SqlWriteContext, 'dialect'>,
 ): string {
   const { field, op, values } = filter;
+  const { text } = writeContext.dialect;
+  if (op === 'me') throwProblem('me_needs_person', { field });
+  if (op === 'empty' || op === 'not_empty') {
+    // Only text can be blank, but where types are loose any column can hold text.
+    const mayBeBlank = (type ?? 'text') === 'text' || writeContext.dialect.hasDynamicTypes;
+    const value = mayBeBlank ? `NULLIF(TRIM(${text.exact(operand)}), '')` : operand;
+    return `${value} IS ${op === 'empty' ? '' : 'NOT '}NULL`;
+  }
+  if (values.length === 0) throwProblem('filter_value_missing', { field, op });
+  if (op === 'contains' || op === 'not_contains') {
+    const tests = values.map((value) => {
+      if (String(value).includes('\0')) throwProblem('filter_value_has_nul', { field });
+      const characters = characterVariants(String(value));
+      if (characters.length === 0) throwProblem('filter_value_missing', { field, op });
+      return text.matches(text.exact(operand), { characters, whole: false });
+    });
+    return op === 'contains' ? `(${tests.join(' OR ')})` : `(NOT (${tests.join(' OR ')}) OR ${operand} IS NULL)`;
+  }
   // With loose types, an expression is compared as it is: 2026 is not '2026'.
   const isLooseNumber = (value: MetricFilterValue): boolean =>
     !type && writeContext.dialect.hasDynamicTypes && numberPattern.test(String(value));
@@ -90,10 +140,10 @@ function writeSemiJoin(
   const step = first?.steps[firstToManyIndex(first)];
   if (!first || !step) return [];
   const toManyIndex = firstToManyIndex(first);
-  const excludes = first.filter.op === 'not_in';
+  const excludes = negatedOperators[first.filter.op];
   const onward = branch.map(({ dimension, filter, steps }) => ({
     dimension,
-    filter: excludes ? { ...filter, op: 'in' as const } : filter,
+    filter: excludes ? { ...filter, op: excludes } : filter,
     steps: steps.slice(toManyIndex + 1),
   }));
   const related = selectFrom(step.to, writeContext, (inner) => {

@@ -2,7 +2,7 @@ import { throwProblem } from '../../../base/problem.js';
 import type { Calendar } from '../../../text/periods/period.js';
 import type { ColumnWriter, SchemaWithDialect } from '../../expression.js';
 import { findJoinPath, type JoinStep, toOneSteps } from '../../join-path.js';
-import type { SemanticModel } from '../../model.js';
+import type { AskerRows, SemanticModel } from '../../model.js';
 import { requireTable } from '../../schema-lookup.js';
 import { createNameAllocator, writeIdentifier, writeTableName } from './identifiers.js';
 import type { SelectClauses } from './select.js';
@@ -12,6 +12,8 @@ export interface CompileContext extends SchemaWithDialect {
   readonly calendar: Calendar;
   /** The zone of the datasource's zoneless timestamps. */
   readonly dataTimezone: string;
+  /** What the filter `me` means, by dimension. */
+  readonly askerRows?: ReadonlyMap<string, AskerRows>;
 }
 
 export interface SqlWriteContext extends CompileContext {

@@ -17,7 +17,7 @@ export interface SortExpression {
 
 /**
  * The order that decides which rows a limit keeps: the one asked for, or else the first metric from the largest down.
- * With no limit, time comes first. Groups settle every tie.
+ * With no limit, time and bands come first. Groups settle every tie.
  */
 export function rankingSortKeys({
   query,
@@ -26,7 +26,7 @@ export function rankingSortKeys({
   groups,
   limitPartitions,
 }: MetricQueryPlan): MetricSortKey[] {
-  const time: MetricSortKey[] = query.grain ? [{ by: query.grain, direction: 'asc' }] : [];
+  const time = ascending(groups.filter(isOrdered));
   const largest = selectedMetrics.slice(0, 1).map((by) => ({ by, direction: 'desc' as const }));
   const asked = order ? [order] : [];
   const sorts = [...asked, ...(query.limit ? [...largest, ...time] : [...time, ...largest]), ...ascending(groups)];
@@ -56,6 +56,11 @@ export function writeOrderBy(
     if (nullable && nullsSort === 'lowest' && direction === 'asc') return [`${nullable} IS NULL`, term];
     return nullable && nullsSort === 'highest' && direction === 'desc' ? [`${term} NULLS LAST`] : [term];
   });
+}
+
+/** Whether its values have an order of their own, as months, hours and bands do. */
+export function isOrdered(group: Grouping): boolean {
+  return typeof group === 'string' || Boolean(group.timePart ?? group.bands);
 }
 
 function ascending(groups: readonly Grouping[]): MetricSortKey[] {

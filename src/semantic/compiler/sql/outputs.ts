@@ -1,14 +1,13 @@
 import { Problem, throwProblem } from '../../../base/problem.js';
 import type { ResultColumn } from '../../../sql/result.js';
-import { asSingleColumn, parseModelExpression } from '../../expression.js';
 import type { Metric } from '../../model.js';
-import { columnByRef } from '../../schema-lookup.js';
 import { type Grouping, isMetric, type MetricQueryPlan } from '../plan.js';
-import type { MetricRowSets } from '../row-sets.js';
+import { type MetricRowSets, numberedName } from '../row-sets.js';
 import type { StatementAliases } from './aliases.js';
+import { dimensionType } from './dimension-sql.js';
 import type { SqlWriteContext } from './join-builder.js';
 import { roundFloatError, stripOuterParentheses, writeMetric, writeSafeDivision } from './metric-sql.js';
-import { rankingSortKeys, writeOrderBy } from './order-by.js';
+import { isOrdered, rankingSortKeys, writeOrderBy } from './order-by.js';
 import type { GroupTotals } from './totals.js';
 
 export interface OutputColumn {
@@ -55,11 +54,13 @@ function groupOutput(group: Grouping, { totals, aliases, writeContext }: Stateme
   const aliasAndSql = { alias: aliases.sqlName(group), sql: totals.key(group) };
   const name = aliases.name(group);
   if (typeof group === 'string') return { ...aliasAndSql, column: { name, type: 'date', role: 'time', grain: group } };
-  const ref = asSingleColumn(parseModelExpression(group.sql, group.table, writeContext));
-  const type = ref ? columnByRef(writeContext.schema, ref).type : 'text';
+  const type = group.bands ? 'text' : (dimensionType(group, writeContext) ?? 'text');
   const { names, values } = group;
   const valueLabels = Object.keys(values).length > 0 && { values };
-  return { ...aliasAndSql, column: { name, type, names, ...valueLabels, role: 'dimension' } };
+  return {
+    ...aliasAndSql,
+    column: { name, type, names, ...valueLabels, ...(isOrdered(group) && { ordered: true }), role: 'dimension' },
+  };
 }
 
 function metricOutputs(metric: Metric, statement: StatementContext): OutputColumn[] {
@@ -69,11 +70,16 @@ function metricOutputs(metric: Metric, statement: StatementContext): OutputColum
   const type = metric.valueColumn?.type ?? 'number';
   const addsWithinTime = metric.additivity === 'sum';
   const additive = grain ? metric.addsOverTime : addsWithinTime;
-  const output = (sql: string, kind?: DerivedColumnKind, notes?: Partial<ResultColumn>): OutputColumn => ({
+  const output = (
+    sql: string,
+    kind?: DerivedColumnKind,
+    notes?: Partial<ResultColumn>,
+    suffix: string | undefined = kind,
+  ): OutputColumn => ({
     sql: stripOuterParentheses(sql),
-    alias: aliases.sqlName(metric, kind),
+    alias: aliases.sqlName(metric, suffix),
     column: {
-      ...{ name: aliases.name(metric, kind), type, names, role: 'measure', format, unit, additive },
+      ...{ name: aliases.name(metric, suffix), type, names, role: 'measure', format, unit, additive },
       ...(kind && { derived: { kind, of: aliases.name(metric) } }),
       ...notes,
     },
@@ -82,16 +88,29 @@ function metricOutputs(metric: Metric, statement: StatementContext): OutputColum
 
   const value = currentValueSql(metric, statement);
   const outputs = [output(value)];
-  const { previous, whole } = rowSets;
-  if (previous) {
-    const before = writeMetric(metric, (part) => totals.value(part, previous), writeContext);
+  const { compared, whole } = rowSets;
+  for (const [index, rowSet] of compared.entries()) {
+    const { against, period, unmatchedFrom, isApart } = rowSet;
+    const counted = writeMetric(metric, (part) => totals.value(part, rowSet), writeContext);
+    const before =
+      grain && unmatchedFrom ? `(CASE WHEN ${totals.key(grain)} < '${unmatchedFrom}' THEN ${counted} END)` : counted;
     const change = roundFloatError(`(${value} - ${before})`, metric);
     // Divide by the absolute base, so that a shrinking loss shows as an increase.
     const rate = writeSafeDivision(change, `ABS(${stripOuterParentheses(before)})`, writeContext);
-    const derived = { kind: 'previous', of: aliases.name(metric), apart: true } as const;
-    outputs.push(output(before, 'previous', grain && isYearApart(rowSets) ? { derived } : {}));
-    if (type === 'number')
-      outputs.push(output(change, 'change'), output(rate, 'change_rate', { ...percent, additive: false }));
+    const needsLabel = compared.length > 1 || (against !== 'previous' && against !== 'last_year');
+    const add = (sql: string, kind: DerivedColumnKind, notes?: Partial<ResultColumn>): void => {
+      const derived = {
+        kind,
+        of: aliases.name(metric),
+        ...(kind === 'previous' && isApart && { apart: true as const }),
+        ...(needsLabel && { against, period: period ?? undefined }),
+      };
+      outputs.push(output(sql, kind, { ...notes, derived }, numberedName(kind, index)));
+    };
+    add(before, 'previous');
+    if (type !== 'number') continue;
+    add(change, 'change');
+    add(rate, 'change_rate', { ...percent, additive: false });
   }
   const perBucket = grain && plan.groups.length > 1;
   if (share && (perBucket ? addsWithinTime : additive)) {
@@ -108,12 +127,6 @@ function metricOutputs(metric: Metric, statement: StatementContext): OutputColum
     outputs.push(output(roundFloatError(sum, metric), 'running', { additive: false }));
   }
   return outputs;
-}
-
-/** Whether the comparison period is the same dates a year earlier and does not overlap the current period. */
-function isYearApart({ current, previous }: MetricRowSets): boolean {
-  const [start, end] = [current.period?.start, previous?.period?.end];
-  return Boolean(start && end && end <= start && previous?.shift?.months === 12 && !previous.skipsLeapDay);
 }
 
 /** Along time within each group; with no grain, down the rows as they are ranked. */

@@ -33,7 +33,7 @@ export function buildMetricStatement(
 ): MetricStatement {
   const { query, groups, limitPartitions } = plan;
   const aliases = createStatementAliases(plan, writeContext);
-  const allRowSets = [rowSets.current, rowSets.previous, rowSets.whole].filter((rowSet) => rowSet !== undefined);
+  const allRowSets = [rowSets.current, ...rowSets.compared, rowSets.whole].filter((rowSet) => rowSet !== undefined);
   const raw = buildGroupTotals(plan, allRowSets, aliases, writeContext);
   const isPlain =
     raw.ctes.length === 0 &&

@@ -1,6 +1,7 @@
 import { throwProblem } from '../../../base/problem.js';
 import { addDays } from '../../../text/periods/days.js';
 import type { Grain, Period } from '../../../text/periods/period.js';
+import type { TimePart } from '../../metric-query.js';
 import type { TimeColumn } from '../../model.js';
 import { columnByRef } from '../../schema-lookup.js';
 import { holdsMonths } from '../../time-storage.js';
@@ -53,6 +54,16 @@ export function writeTimeBucket(timeColumn: ScopedTimeColumn, grain: Grain, cont
     timeColumn.firstMonth - 1,
     'month',
   );
+}
+
+/** The row's hour, weekday or weekend flag in the calendar's time zone, safe to use as an operand. */
+export function writeTimePart(timeColumn: ScopedTimeColumn, part: TimePart, context: CompileContext): string {
+  const { hour, weekday } = context.dialect.time;
+  const moment = writeLocalTime(timeColumn, context);
+  if (part === 'hour') return hour(moment);
+  return part === 'weekday'
+    ? weekday(moment)
+    : `(CASE WHEN ${weekday(moment)} > 5 THEN 1 WHEN ${weekday(moment)} <= 5 THEN 0 END)`;
 }
 
 export function requireKnownStorage({ table, column, storage }: TimeColumn): void {
