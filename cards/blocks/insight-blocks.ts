@@ -4,9 +4,10 @@ import type { BuiltInRequest } from '../../src/semantic/built-in-request.js';
 import type { QueryDescription } from '../../src/semantic/describe-query.js';
 import type { Language } from '../../src/text/language.js';
 import type { CardBlock } from '../card.js';
+import { comparisonText } from '../wording/comparison.js';
 import { insightWords } from '../wording/insight.js';
 import { periodText } from '../wording/period.js';
-import { comparisonText, fieldLabel, filterTexts } from '../wording/query.js';
+import { countedByText, fieldLabel, filterTexts } from '../wording/query.js';
 import { attributionBlocks } from './attribution-blocks.js';
 import { anomalyBlocks, forecastBlocks } from './time-series-blocks.js';
 
@@ -61,6 +62,7 @@ export function builtInRequestText(request: BuiltInRequest, names: QueryDescript
     request.period
       ? periodText(request.period, language)
       : request.kind === 'forecast' && request.horizon && words.next(request.horizon, request.grain ?? 'month'),
+    request.kind === 'why' && request.timeColumn && countedByText(request.timeColumn, names, language),
     request.kind === 'why' && comparisonText(request.against ?? 'previous', language),
   ]
     .filter(Boolean)

@@ -9,8 +9,9 @@ import { type Language, pickLabel } from '../../src/text/language.js';
 import type { CardBlock, CardField } from '../card.js';
 import { chartMisfitText } from '../wording/chart-misfit.js';
 import { type ResultWords, resultWords } from '../wording/result.js';
+import { type ComparedHeadline, comparedHeadline } from './comparison-headline.js';
 import { layoutHeadline } from './layout-headline.js';
-import { approximateNumberText, formatCount, measureHeadline, type ResultHeadline } from './result-headline.js';
+import { approximateNumberText, formatCount, type ResultHeadline } from './result-headline.js';
 import { answerTable, columnHeaderText } from './result-table.js';
 
 export interface ResultBlockOptions extends ResultCoverage {
@@ -70,7 +71,7 @@ function rankingNotes({ tied, skipsEmpty, rows, columns }: Result, words: Result
 function headlineBlocks(shape: ResultShape, words: ResultWords, tied: boolean): Omit<ResultBlocks, 'chart'> {
   const ofRows = layoutHeadline(shape, words);
   const figures = (ofRows ? [] : shape.measures).flatMap((measure) => {
-    const headline = isSingleRecord(shape) ? undefined : measureHeadline(shape, measure, words);
+    const headline = isSingleRecord(shape) ? undefined : comparedHeadline(shape, measure, words);
     return headline ? [{ ...headline, spoken: approximateNumberText(headline, measure, words) }] : [];
   });
   const [main = { ...(ofRows ?? fallbackHeadline(shape, words)), spoken: undefined }, ...others] = figures;
@@ -78,12 +79,14 @@ function headlineBlocks(shape: ResultShape, words: ResultWords, tied: boolean): 
   const label = tied ? words.withParentheses(main.label, words.tieLabel) : main.label;
 
   const blocks: CardBlock[] = [{ kind: 'headline', label, value, ...(change && { change }) }];
+  const { otherChanges = [] }: ComparedHeadline = main;
+  if (otherChanges.length > 0) blocks.push({ kind: 'text', text: otherChanges.join(words.separator) });
   const text = [spoken, detail].filter(Boolean).join(words.separator);
   if (text) blocks.push({ kind: 'text', text });
-  const toField = (headline: ResultHeadline): CardField => ({
-    label: headline.label,
-    text: headline.change ? words.withParentheses(headline.value, headline.change.text) : headline.value,
-  });
+  const toField = (headline: ComparedHeadline): CardField => {
+    const changes = [headline.change?.text, ...(headline.otherChanges ?? [])].filter(Boolean).join(words.separator);
+    return { label: headline.label, text: changes ? words.withParentheses(headline.value, changes) : headline.value };
+  };
   // With more rows the table shows every measure, and a few figures are enough above it.
   const fields = others.slice(0, shape.rows.length > 1 ? 3 : undefined).map(toField);
   if (fields.length > 0) blocks.push({ kind: 'fields', fields });

@@ -164,7 +164,8 @@ function findHighestOrLowest(
 ): (RowValue & { name: string; which(measure: string): string }) | undefined {
   // If the rows are sorted in ascending order, the question was about the lowest value.
   const values = shape.rows.map((row) => numericCellValue(row, measure)?.toNumber());
-  const lowest = !shape.time && (values.length > 2 || !shape.hasAllRows) && detectSortOrder(values) === 'ascending';
+  const isRanked = !shape.time && !(shape.hasAllRows && shape.keys.some(({ ordered }) => ordered));
+  const lowest = isRanked && (values.length > 2 || !shape.hasAllRows) && detectSortOrder(values) === 'ascending';
   const ranked = rankRowsByMeasure(lowest ? shape.rows.filter((row) => !shape.incomplete(row)) : shape.rows, measure);
   const best = ranked.at(lowest ? -1 : 0);
   if (!best) return undefined;

@@ -4,6 +4,7 @@ import type { ResultShape } from '../../src/results/result-shape.js';
 import type { Result } from '../../src/sql/result.js';
 import type { Language } from '../../src/text/language.js';
 import type { TableBlock } from '../card.js';
+import { comparisonHeaderText } from '../wording/comparison.js';
 import { type ResultWords, resultWords } from '../wording/result.js';
 import { formatCount } from './result-headline.js';
 
@@ -35,9 +36,10 @@ export function resultTable(
 /** When an ascending time series has too many rows, show the latest ones, because people look for those. */
 export function answerTable(
   result: Result,
-  { columns, time, rows: body }: ResultShape,
+  { columns: all, time, rows: body }: ResultShape,
   words: ResultWords,
 ): TableBlock {
+  const columns = withOneColumnPerComparison(all);
   const { rows, truncated } = result;
   const timeValues = time && rows.length === body.length ? rows.map((row) => row[time.index] ?? null) : [];
   const isLongAscendingSeries =
@@ -48,6 +50,19 @@ export function answerTable(
     ...resultTable({ ...result, rows: rows.slice(-maxCardRows) }, columns, words),
     caption: words.lastRows(formatCount(maxCardRows), formatCount(rows.length)),
   };
+}
+
+/** A phone has no room for three columns for each of several comparisons. An export has them all. */
+function withOneColumnPerComparison(columns: readonly DescribedColumn[]): readonly DescribedColumn[] {
+  const baselines = new Set(
+    columns.flatMap(({ derived }) => (derived?.against ? JSON.stringify(derived.against) : [])),
+  );
+  if (baselines.size < 2) return columns;
+  return columns.filter(({ derived }) => {
+    const measure = columns.find(({ name }) => name === derived?.of);
+    const kept = measure?.type !== 'number' ? 'previous' : measure.format === 'percent' ? 'change' : 'change_rate';
+    return !derived?.against || derived.kind === kept;
+  });
 }
 
 /** The column headers of the card's table, so that an export uses the same ones. */
@@ -66,6 +81,6 @@ export function columnHeaderText(
   const measures = columns.filter((other) => other.role === 'measure' && !other.derived);
   const source = measures.find((measure) => measure.name === derived?.of);
   if (!derived || !source) return formatColumnLabel(column, words.language);
-  const kind = words.derived[derived.kind];
+  const kind = comparisonHeaderText(column, words.language) ?? words.derived[derived.kind];
   return measures.length > 1 ? `${formatColumnLabel(source, words.language)} · ${kind}` : kind;
 }

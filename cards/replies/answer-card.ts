@@ -117,6 +117,11 @@ export function answerNoteTexts({ notes }: Pick<Answer, 'notes'>, language: Lang
 function calculationFields(answer: Answer, language: Language): CardField[] {
   const { query, route, definitions, comparedWith } = answer;
   const words = answerWords[language];
+  const compared = new Set(
+    [comparedWith, ...answer.result.columns.map(({ derived }) => derived?.period)].flatMap((period) =>
+      period ? dateRangeText(period) : [],
+    ),
+  );
   const source =
     query.kind === 'sql'
       ? words.sources[query.author]
@@ -131,6 +136,6 @@ function calculationFields(answer: Answer, language: Language): CardField[] {
     })),
     ...queryScopeFields(answer, language),
     ...(answer.cited.length > 0 ? [{ label: words.knowledge, text: words.list(answer.cited) }] : []),
-    ...(comparedWith ? [{ label: words.comparedWith, text: dateRangeText(comparedWith) }] : []),
+    ...(compared.size > 0 ? [{ label: words.comparedWith, text: words.list([...compared]) }] : []),
   ];
 }

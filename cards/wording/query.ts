@@ -2,15 +2,11 @@ import pluralize from 'pluralize';
 import { formatNumber } from '../../src/results/format/format-number.js';
 import { dimensionValueLabel } from '../../src/results/format/labels.js';
 import type { FieldNames, QueryDescription } from '../../src/semantic/describe-query.js';
-import {
-  comparisonsOf,
-  type MetricComparison,
-  type MetricFilter,
-  type MetricQuery,
-} from '../../src/semantic/metric-query.js';
+import { comparisonsOf, type MetricFilter, type MetricQuery } from '../../src/semantic/metric-query.js';
 import { ExactDecimal } from '../../src/text/exact-decimal.js';
 import { type Language, pickLabel } from '../../src/text/language.js';
 import type { Grain } from '../../src/text/periods/period.js';
+import { comparisonText } from './comparison.js';
 import { periodText } from './period.js';
 
 interface MetricQueryWords {
@@ -20,8 +16,6 @@ interface MetricQueryWords {
   top(rank: { count: number; lowest: boolean; groups: readonly string[]; by: string; per: readonly string[] }): string;
   readonly filters: Readonly<Record<MetricFilter['op'], FilterWording>>;
   readonly modifiers: Readonly<Record<'closing' | 'latest' | 'share' | 'running' | 'bands', string>>;
-  readonly comparisons: Readonly<Record<Extract<MetricComparison, string>, string>>;
-  versus(period: string): string;
   countedBy(dateColumn: string): string;
 }
 
@@ -68,12 +62,6 @@ const metricQueryWords: Record<Language, MetricQueryWords> = {
       running: 'running total',
       bands: 'each band includes its lower edge',
     },
-    comparisons: {
-      previous: 'vs previous period',
-      last_year: 'vs a year earlier',
-      year_start: 'vs the start of the year',
-    },
-    versus: (period) => `vs ${period}`,
     countedBy: (dateColumn) => `counted by ${dateColumn}`,
   },
   'zh-CN': {
@@ -94,8 +82,6 @@ const metricQueryWords: Record<Language, MetricQueryWords> = {
       me: (field, values) => `${field}：${values.join('、') || '我'}`,
     },
     modifiers: { closing: '期末值', latest: '最新值', share: '占比', running: '累计', bands: '区间含下限、不含上限' },
-    comparisons: { previous: '环比', last_year: '同比', year_start: '较年初' },
-    versus: (period) => `对比${period}`,
     countedBy: (dateColumn) => `按${dateColumn}统计`,
   },
 };
@@ -126,7 +112,7 @@ export function metricQueryText(query: MetricQuery, names: QueryDescription, lan
     ...filterTexts(query, names, language),
     query.period && periodText(query.period, language),
     query.bands && words.modifiers.bands,
-    query.timeColumn && words.countedBy(label(query.timeColumn)),
+    query.timeColumn && countedByText(query.timeColumn, names, language),
     query.metrics.every((metric) => names[metric]?.snapshot) &&
       words.modifiers[query.period || grain ? 'closing' : 'latest'],
     query.share && words.modifiers.share,
@@ -137,12 +123,9 @@ export function metricQueryText(query: MetricQuery, names: QueryDescription, lan
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
-/** "vs a year earlier", "vs Q1 2026". */
-export function comparisonText(comparison: MetricComparison, language: Language): string {
-  const words = metricQueryWords[language];
-  return typeof comparison === 'string'
-    ? words.comparisons[comparison]
-    : words.versus(periodText(comparison, language));
+/** "counted by shipped date". */
+export function countedByText(timeColumn: string, names: QueryDescription, language: Language): string {
+  return metricQueryWords[language].countedBy(fieldLabel(names, timeColumn, language));
 }
 
 /** One phrase for each filter: "region: East", "revenue > ¥5,000". */

@@ -3,6 +3,7 @@ import type { ChartKind } from '../../src/semantic/chart-kind.js';
 import type { ResultColumn } from '../../src/sql/result.js';
 import type { Language } from '../../src/text/language.js';
 import type { Grain } from '../../src/text/periods/period.js';
+import { baselineText } from './comparison.js';
 
 export interface ResultWords extends ChartLabels {
   readonly noRows: string;
@@ -51,6 +52,7 @@ export const resultWords: Record<Language, ResultWords> = {
     no: 'No',
     points: (digits) => `${digits} pts`,
     previous: 'Previous',
+    baseline: (against) => baselineText(against, 'en'),
     soFar: 'so far',
     inPart: 'in part',
     other: (count) => `Other (${count})`,
@@ -114,6 +116,7 @@ export const resultWords: Record<Language, ResultWords> = {
     no: '否',
     points: (digits) => `${digits} 个百分点`,
     previous: '对比期',
+    baseline: (against) => baselineText(against, 'zh-CN'),
     soFar: '至今',
     inPart: '不完整',
     other: (count) => `其他（${count} 项）`,

@@ -59,12 +59,21 @@ export function inferResultShape(result: Result, coverage: ResultCoverage = {}):
   };
 }
 
+/** One for each comparison, or else one at most. */
+export function findDerivedColumns(
+  shape: Pick<ResultShape, 'columns'>,
+  measure: DescribedColumn,
+  kind: NonNullable<ResultColumn['derived']>['kind'],
+): DescribedColumn[] {
+  return shape.columns.filter(({ derived }) => derived?.kind === kind && derived.of === measure.name);
+}
+
 export function findDerivedColumn(
   shape: Pick<ResultShape, 'columns'>,
   measure: DescribedColumn,
   kind: NonNullable<ResultColumn['derived']>['kind'],
 ): DescribedColumn | undefined {
-  return shape.columns.find(({ derived }) => derived?.kind === kind && derived.of === measure.name);
+  return findDerivedColumns(shape, measure, kind)[0];
 }
 
 export function numericCellValue(row: ResultRow | undefined, column: DescribedColumn | undefined): ExactDecimal | null {

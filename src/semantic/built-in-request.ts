@@ -5,7 +5,7 @@ import { hasTimeColumn } from './metric-capabilities.js';
 import { comparisonSchema, comparisonsOf, type MetricQuery, metricQuerySchema } from './metric-query.js';
 import type { SemanticModel } from './model.js';
 
-const { period, grain, filters, by } = metricQuerySchema.shape;
+const { period, grain, filters, by, timeColumn } = metricQuerySchema.shape;
 const subject = { metric: z.string(), filters };
 const group = z.union([z.string(), z.number(), z.boolean()]);
 
@@ -15,6 +15,7 @@ export const builtInRequestSchema = z.discriminatedUnion('kind', [
     kind: z.literal('why'),
     ...subject,
     period: period.unwrap(),
+    timeColumn,
     /** Defaults to `previous`. */
     against: comparisonSchema.optional(),
     /** The direction of the change that the question assumes. */
@@ -43,20 +44,30 @@ export const builtInRequestSchema = z.discriminatedUnion('kind', [
 export type BuiltInRequest = z.infer<typeof builtInRequestSchema>;
 export type BuiltInRequestOf<Kind extends BuiltInRequest['kind']> = Extract<BuiltInRequest, { kind: Kind }>;
 
+export function requestTimeColumn(request: BuiltInRequest): string | undefined {
+  return request.kind === 'why' ? request.timeColumn : undefined;
+}
+
 /**
  * The request behind the Why? button of a comparison. Undefined if the query does not show exactly one change that can
  * be broken down.
  */
 export function buildWhyRequest(query: MetricQuery, model: SemanticModel): BuiltInRequest | undefined {
-  const { period, grain, filters = [] } = query;
-  const [compare] = comparisonsOf(query);
+  const { period, grain, filters = [], timeColumn } = query;
+  // With a grain, `previous` compares each bucket with the one before it, so there are many changes.
+  const compare = comparisonsOf(query).find((each) => !grain || each !== 'previous');
   const metric = model.metrics.find(({ name }) => name === query.metrics[0]);
   if (!metric || !compare || !period?.start || !hasTimeColumn(metric) || !decomposeMetric(metric, model))
     return undefined;
-  // With a grain, each bucket is compared with the one before it, so there are many changes.
-  if (grain && compare === 'previous') return undefined;
   const kept = filters.filter(({ field }) => !model.metrics.some(({ name }) => name === field));
-  return { kind: 'why', metric: metric.name, period, against: compare, ...(kept.length > 0 && { filters: kept }) };
+  return {
+    kind: 'why',
+    metric: metric.name,
+    period,
+    against: compare,
+    ...(timeColumn && { timeColumn }),
+    ...(kept.length > 0 && { filters: kept }),
+  };
 }
 
 /**
@@ -66,5 +77,13 @@ export function buildWhyRequest(query: MetricQuery, model: SemanticModel): Built
 export function describeRequestNames(request: BuiltInRequest, model: SemanticModel): QueryDescription {
   const groups = request.kind === 'compare' ? [{ field: request.dimension, values: request.groups }] : [];
   const filters = [...(request.filters ?? []), ...groups.map((each) => ({ ...each, op: 'in' as const }))];
-  return describeQuery({ metrics: [request.metric], by: 'by' in request ? request.by : [], filters }, model);
+  return describeQuery(
+    {
+      metrics: [request.metric],
+      by: 'by' in request ? request.by : [],
+      filters,
+      timeColumn: requestTimeColumn(request),
+    },
+    model,
+  );
 }

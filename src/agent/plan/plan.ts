@@ -48,7 +48,13 @@ export function builtInPlan(request: BuiltInRequest): AnalysisPlan {
 export function whyPlanComparison(plan: AnalysisPlan = []): MetricQuery | undefined {
   const task = isSingleBuiltIn(plan) ? plan[0]?.do : undefined;
   if (task?.kind !== 'why') return undefined;
-  return { metrics: [task.metric], period: task.period, filters: task.filters, compare: task.against ?? 'previous' };
+  return {
+    metrics: [task.metric],
+    period: task.period,
+    filters: task.filters,
+    ...(task.timeColumn && { timeColumn: task.timeColumn }),
+    compare: task.against ?? 'previous',
+  };
 }
 
 /** Steps with a known id replace the old ones; the rest are added. */

@@ -2,6 +2,7 @@ import { plannedAnalysisQueries } from '../../analysis/built-in/run-built-in.js'
 import { findClosestMatch } from '../../base/closest-match.js';
 import { memoize } from '../../base/memoize.js';
 import { Problem } from '../../base/problem.js';
+import { requestTimeColumn } from '../../semantic/built-in-request.js';
 import {
   fromFlatQuery,
   hasSemanticKind,
@@ -59,7 +60,9 @@ export function planSources(plan: AnalysisPlan, context: StepContext): Provenanc
 /** A query over the metrics of a task, which tells the time columns that the task depends on. */
 export function taskMetricQuery(task: PlanTask): SemanticQuery | undefined {
   if (task.kind === 'python' || task.kind === 'sql') return undefined;
-  return hasSemanticKind(task) ? fromFlatQuery(task) : { kind: 'metric', query: { metrics: [task.metric] } };
+  return hasSemanticKind(task)
+    ? fromFlatQuery(task)
+    : { kind: 'metric', query: { metrics: [task.metric], timeColumn: requestTimeColumn(task) } };
 }
 
 export function taskCalendar(task: PlanTask, context: StepContext): Calendar {

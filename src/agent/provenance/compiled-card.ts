@@ -1,7 +1,8 @@
 import { digest } from '../../base/digest.js';
-import type { MetricFilter } from '../../semantic/metric-query.js';
+import { comparisonsOf, type MetricFilter, type MetricQuery } from '../../semantic/metric-query.js';
 import type { QueryScope } from '../../semantic/semantic-query.js';
 import { phraseKey } from '../../text/atoms.js';
+import { isSameDays } from '../../text/periods/arithmetic.js';
 import { findPeriods } from '../../text/periods/find-periods.js';
 import { historyReplySources } from '../history.js';
 import { prepareQuery } from '../query/prepare-query.js';
@@ -11,9 +12,11 @@ import type { StepContext } from '../step-context.js';
 import { rowSources } from './list-sources.js';
 import { provenanceOf } from './provenance.js';
 
+type AccountedQuery = QueryScope & Pick<MetricQuery, 'compare' | 'bands'>;
+
 /**
  * Lets a compiled query stay in the group after a private prompt, as the card that code writes for it. The model's words
- * are dropped. The model also chose the values, the limit and the period, so the group must know each of them already.
+ * are dropped. The model also chose the values, the limit, the bands and the periods, so the group must know each of them already.
  */
 export async function dropPrivateWords(state: AgentState, context: StepContext): Promise<StateChange> {
   const { query, findings } = state.interpretation;
@@ -24,7 +27,7 @@ export async function dropPrivateWords(state: AgentState, context: StepContext):
   // An answer that is private anyway keeps its assumption.
   if (!(await group.maySee(rowSources(prepareQuery({ query }, context), context.reader)))) return {};
 
-  const earlier: QueryScope[] = [];
+  const earlier: AccountedQuery[] = [];
   for (const entry of state.thread.history.recent)
     if (entry.query && entry.query.kind !== 'sql' && (await group.maySee(historyReplySources(entry))))
       earlier.push(entry.query.query);
@@ -33,9 +36,9 @@ export async function dropPrivateWords(state: AgentState, context: StepContext):
 }
 
 function isAccountedFor(
-  { filters = [], limit, period }: QueryScope,
+  { filters = [], limit, period, compare, bands }: AccountedQuery,
   question: string,
-  earlier: readonly QueryScope[],
+  earlier: readonly AccountedQuery[],
   { reader, calendar }: StepContext,
 ): boolean {
   const { periods } = findPeriods(question, calendar);
@@ -43,6 +46,7 @@ function isAccountedFor(
   // An empty value, or one of punctuation only, would be found in any question.
   const isSaid = (value: unknown): boolean =>
     /^[\p{L}\p{N}][\p{L}\p{N} .'-]*$/u.test(String(value)) && words.includes(` ${phraseKey(String(value))} `);
+  const knownPeriods = [...[...periods, ...earlier].map((known) => known.period), ...earlier.flatMap(comparisonsOf)];
   const isKnown = (filter: MetricFilter): boolean => {
     const synonyms = new Map(
       Object.entries(reader.model.dimensions.find(({ name }) => name === filter.field)?.values ?? {}),
@@ -55,7 +59,10 @@ function isAccountedFor(
   return (
     filters.every(isKnown) &&
     (limit === undefined || isSaid(limit) || earlier.some((query) => query.limit === limit)) &&
-    (!period ||
-      [...periods, ...earlier].some((known) => known.period?.start === period.start && known.period.end === period.end))
+    ([...(bands?.edges ?? []), ...(bands?.step ? [bands.step] : [])].every(isSaid) ||
+      earlier.some((query) => digest(query.bands) === digest(bands))) &&
+    [period, ...comparisonsOf({ compare })].every(
+      (each) => typeof each !== 'object' || knownPeriods.some((known) => isSameDays(known, each)),
+    )
   );
 }

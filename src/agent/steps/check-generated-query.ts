@@ -2,7 +2,10 @@ import type { CheckFinding } from '../../checks/check-finding.js';
 import { checkSql } from '../../checks/check-sql.js';
 import { checkFigureSources } from '../../checks/figure-sources.js';
 import { checkMetricFilters } from '../../checks/values/check-filters.js';
+import { comparisonsOf, type MetricComparison } from '../../semantic/metric-query.js';
 import { type SemanticQuery, scopeOf, withScope } from '../../semantic/semantic-query.js';
+import { isSameDays } from '../../text/periods/arithmetic.js';
+import { isNamedPeriod } from '../../text/periods/named-periods.js';
 import type { Period } from '../../text/periods/period.js';
 import { rowSources } from '../provenance/list-sources.js';
 import type { AgentQuery } from '../query/agent-query.js';
@@ -73,19 +76,59 @@ async function checkGeneratedSemanticQuery(
     values,
     valuesToModel: mayShowValuesToModel(context),
   });
-  const { period, findings } = reconcilePeriod(scopeOf(generated).period, state, context);
-  const query = withScope(generated, { ...filtered.query, period });
+  const baselines = generated.kind === 'metric' ? comparisonsOf(generated.query) : [];
+  const written = scopeOf(generated).period;
+  // A card shows a period's name, which must be the company's and not the model's.
+  const checked =
+    written?.name && !isNamedPeriod(written, context.calendar) ? { ...written, name: undefined } : written;
+  const { period, findings } = reconcilePeriod(checked, baselines, state, context);
+  const scoped = withScope(generated, { ...filtered.query, period });
+  const { query, ...compared } = reconcileBaselines(scoped, state, context);
+  findings.push(...compared.findings);
   prepareQuery({ query }, context);
   return { query, findings: [...filtered.findings, ...findings] };
+}
+
+/** A period to compare with is one that was asked for, with its unit and name, and never the model's own arithmetic. */
+function reconcileBaselines(query: SemanticQuery, state: AgentState, context: StepContext): CheckedQuery {
+  if (query.kind !== 'metric' || comparisonsOf(query.query).every((each) => typeof each === 'string'))
+    return { query, findings: [] };
+  const { periods, unresolved } = findQuestionPeriods(state, context);
+  const asked = periods.map(({ period }) => period);
+  const earlier = state.thread.history.recent.flatMap((entry) =>
+    entry.query?.kind === 'metric' ? [entry.query.query.period, ...comparisonsOf(entry.query.query)] : [],
+  );
+  const known = [...asked, ...earlier].filter((each) => typeof each === 'object');
+  const compare = comparisonsOf(query.query).map((each) =>
+    typeof each === 'string'
+      ? each
+      : (known.find((period) => isSameDays(period, each)) ?? { start: each.start, end: each.end }),
+  );
+  const isUnknown = compare.some((each) => typeof each === 'object' && !known.includes(each));
+  const unused = asked.find((period) => ![query.query.period, ...compare].some((each) => isSameDays(each, period)));
+  const repair = 'Take the start and the end of the period to compare with from the resolved periods.';
+  return {
+    query: { ...query, query: { ...query.query, compare: compare.length > 1 ? compare : compare[0] } },
+    findings:
+      isUnknown && unused && unresolved.length === 0
+        ? [{ kind: 'period_missing', period: unused, certain: true, repair }]
+        : [],
+  };
 }
 
 /** Dates come from code: one period in the question is the query's period, whatever the model copied. */
 function reconcilePeriod(
   generated: Period | undefined,
+  baselines: readonly MetricComparison[],
   state: AgentState,
   context: StepContext,
 ): { period?: Period; findings: CheckFinding[] } {
-  const asked = expectedPeriods(state, context, JSON.stringify(generated ?? ''));
+  const named = expectedPeriods(state, context, JSON.stringify(generated ?? ''));
+  const asked = named.filter(
+    (period) => isSameDays(period, generated) || !baselines.some((each) => isSameDays(each, period)),
+  );
+  // "And against Q1?" names only the other side.
+  if (asked.length === 0 && named.length > 0) return { period: generated, findings: [] };
   const [first, second] = asked;
   const same = asked.find(({ start, end }) => start === generated?.start && end === generated?.end);
   if (findQuestionPeriods(state, context).unresolved.length > 0) return { period: same ?? generated, findings: [] };

@@ -1,5 +1,11 @@
 import type { DescribedColumn } from '../../results/describe-columns.js';
-import { findDerivedColumn, numericCellValue, type ResultShape, rowGroupKey } from '../../results/result-shape.js';
+import {
+  findDerivedColumn,
+  findDerivedColumns,
+  numericCellValue,
+  type ResultShape,
+  rowGroupKey,
+} from '../../results/result-shape.js';
 import { isNumericText } from '../../text/exact-decimal.js';
 import { parseWallClockTime } from '../../text/periods/wall-clock-time.js';
 
@@ -39,8 +45,8 @@ export function chooseChartLayout(shape: ResultShape): ChartLayout | undefined {
   // Colours are taken by the split, and a long list of bars leaves no room for a second panel.
   const panelLimit = axisKind !== 'categories' || slots <= 6 ? maxPanels : slots <= 10 ? 2 : 1;
   const panels = split.length > 0 ? [measures.slice(0, 1)] : groupIntoPanels(shape, measures).slice(0, panelLimit);
-  const compared = split.length === 0 && measures.some((measure) => findDerivedColumn(shape, measure, 'previous'));
-  const series = split.length > 0 ? count(split) : Math.max(compared ? 2 : 1, ...panels.map((panel) => panel.length));
+  const compared = measures.map((measure) => 1 + findDerivedColumns(shape, measure, 'previous').length);
+  const series = split.length > 0 ? count(split) : Math.max(...compared, ...panels.map((panel) => panel.length));
   return { axisKind, axis, split, panels, slotCount: slots, seriesCount: series };
 }
 

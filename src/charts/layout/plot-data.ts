@@ -3,18 +3,21 @@ import { formatColumnLabel, formatRowLabel, type SpecialValueLabels } from '../.
 import {
   detectSortOrder,
   findDerivedColumn,
+  findDerivedColumns,
   numericCellValue,
   type ResultRow,
   type ResultShape,
   rowGroupKey,
 } from '../../results/result-shape.js';
 import { type ExactDecimal, sumDecimals } from '../../text/exact-decimal.js';
+import type { PeriodBaseline } from '../../text/periods/period.js';
 import { bucketsBetween, parseWallClockTime } from '../../text/periods/wall-clock-time.js';
 import type { ChartLayout } from './chart-layout.js';
 import { sanitizeChartText } from './text-fit.js';
 
 export interface ChartLabels extends SpecialValueLabels {
   readonly previous: string;
+  baseline(against: PeriodBaseline): string;
   readonly soFar: string;
   readonly inPart: string;
   readonly cutOff: string;
@@ -114,7 +117,7 @@ export function buildPlotData(
       measures.length === 1 &&
       !splits?.at(-1)?.other &&
       findDerivedColumn(shape, measure, 'running');
-    const previous = !running && findDerivedColumn(shape, measure, 'previous');
+    const compared = running || splits ? [] : findDerivedColumns(shape, measure, 'previous');
     const name = (column: DescribedColumn): string => sanitizeChartText(formatColumnLabel(column, words.language));
     const series: ChartSeries[] = splits
       ? splits.map(({ rows, label, other }) => ({
@@ -123,8 +126,12 @@ export function buildPlotData(
           muted: other ? 'other' : undefined,
         }))
       : measures.map((column) => ({ label: name(column), values: valuesOf(shape.rows, running || column) }));
-    if (previous && !splits)
-      series.push({ label: words.previous, values: valuesOf(shape.rows, previous), muted: 'previous' });
+    // Two greys could not be told apart, so only the first comparison is muted.
+    for (const [index, column] of compared.entries()) {
+      const against = column.derived?.against;
+      const label = against ? sanitizeChartText(words.baseline(against)) : words.previous;
+      series.push({ label, values: valuesOf(shape.rows, column), ...(index === 0 && { muted: 'previous' }) });
+    }
     return [{ title: running ? words.running(name(measure)) : measures.map(name).join(' / '), measure, series }];
   });
   return { slots: placed.map(({ slot }) => slot), panels, remarks };

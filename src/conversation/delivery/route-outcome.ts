@@ -11,6 +11,7 @@ import type { AgentState } from '../../agent/state.js';
 import type { ProblemCategory } from '../../base/problems/category.js';
 import type { Models } from '../../llm/models.js';
 import type { Preference } from '../../matcher/preferences.js';
+import { findBuiltInField, findByName } from '../../semantic/query-fields.js';
 import type { AnswerRequest } from '../answer-request.js';
 import { type BotChannels, botDirectorySource } from '../bot-channel.js';
 import type { ConversationConfig } from '../conversation-config.js';
@@ -268,7 +269,9 @@ function redactPreferenceNotes(preferences: readonly Preference[], outcome: Turn
 /** A button that all can read must not name a metric or dimension that only the asker has. */
 function filterFollowUpsForViewers(answer: Answer, viewers: readonly Access[]): Answer {
   const known = (name: string): boolean =>
-    viewers.every(({ model }) => [...model.metrics, ...model.dimensions].some((field) => field.name === name));
+    viewers.every(
+      ({ model }) => findByName(name, [...model.metrics, ...model.dimensions]) ?? findBuiltInField(name, model),
+    );
   return {
     ...answer,
     followUps: answer.followUps.filter(({ query }) => [...query.metrics, ...(query.by ?? [])].every(known)),

@@ -27,6 +27,8 @@ export async function matchBuiltInAnalysis(
   const metric = context.model.metrics.find(({ name }) => name === subject?.query.metrics[0]);
   if (!subject || !metric || !isSimpleMetricQuery(subject.query, context)) return undefined;
   const { filters } = subject.query;
+  const timeColumn = subject.query.timeColumn ?? subject.inherited?.timeColumn;
+  if (timeColumn && keywords.kind !== 'why') return undefined;
   const common = { metric: metric.name, ...(filters?.length && { filters }) };
   if (keywords.kind !== 'why')
     return hasTimeColumn(metric) ? buildSeriesRequest(keywords, subject, common, context) : undefined;
@@ -35,7 +37,7 @@ export async function matchBuiltInAnalysis(
   const { query, inherited } = subject;
   // After "revenue by region", "why?" is about revenue; only dimensions named now restrict the search.
   const by = query.by?.filter((name) => !inherited?.by?.includes(name));
-  const groups = !keywords.mentionsChange && !query.compare && buildGroupComparison(query, metric, by);
+  const groups = !keywords.mentionsChange && !query.compare && !timeColumn && buildGroupComparison(query, metric, by);
   if (groups) return groups;
   if (!hasTimeColumn(metric)) return undefined;
   // "Why did revenue drop?" after last month's orders is about last month.
@@ -52,7 +54,15 @@ export async function matchBuiltInAnalysis(
       : undefined;
   const { assumed } = keywords;
   const [against = 'previous'] = comparisonsOf({ compare: query.compare ?? periodSource?.compare });
-  return { kind: 'why', ...common, period, against, ...(assumed && { assumed }), ...(by?.length && { by }) };
+  return {
+    kind: 'why',
+    ...common,
+    period,
+    against,
+    ...(timeColumn && { timeColumn }),
+    ...(assumed && { assumed }),
+    ...(by?.length && { by }),
+  };
 }
 
 function buildSeriesRequest(

@@ -58,16 +58,23 @@ export async function suggestQuestions(context: SuggestContext): Promise<string[
 /** Up to three likely next steps from a query. */
 export function suggestFollowUps(query: MetricQuery, model: SemanticModel, language: Language): FollowUpSuggestion[] {
   const words = suggestionTemplates[language];
-  const { metrics, by = [], grain, period, compare, limit } = query;
+  const { metrics, by = [], grain, period, compare, limit, timeColumn } = query;
   const filters = query.filters?.filter(({ field }) => !metrics.includes(field));
-  const plain: MetricQuery = { metrics, ...(period && { period }), ...(filters?.length && { filters }) };
+  const plain: MetricQuery = {
+    metrics,
+    ...(period && { period }),
+    ...(timeColumn && { timeColumn }),
+    ...(filters?.length && { filters }),
+  };
   const used = [...by, ...(filters ?? []).map(({ field }) => field)];
   const splits = model.dimensions
     .filter(({ name }) => !used.includes(name))
     .map(({ name, names }) => ({ label: words.by(pickLabel(names, language)), query: { ...plain, by: [name] } }));
   const finer = chooseTrendGrain(period);
   const comparisonSuggestions = (mode: 'previous' | 'last_year'): FollowUpSuggestion[] =>
-    compare === mode || !(period || grain) ? [] : [{ label: words[mode], query: { ...query, compare: mode } }];
+    [compare].flat().includes(mode) || !(period || grain)
+      ? []
+      : [{ label: words[mode], query: { ...query, compare: mode } }];
   const kinds: FollowUpSuggestion[][] = [
     splits,
     finer && !grain && model.metrics.every((each) => !metrics.includes(each.name) || canSplitBy(each, finer))

@@ -1,5 +1,6 @@
 import { throwProblem } from '../../../base/problem.js';
-import type { BuiltInRequestOf } from '../../../semantic/built-in-request.js';
+import { type BuiltInRequestOf, requestTimeColumn } from '../../../semantic/built-in-request.js';
+import { compareTotals } from '../../../semantic/compiler/comparisons.js';
 import { planMetricQuery } from '../../../semantic/compiler/plan.js';
 import { type DecomposedMetric, decomposeMetric } from '../../../semantic/decompose-metric.js';
 import { toOneSteps } from '../../../semantic/join-path.js';
@@ -7,7 +8,7 @@ import { canGroupBy, findPathToDimension, hasTimeColumn } from '../../../semanti
 import type { MetricFilter, MetricQuery } from '../../../semantic/metric-query.js';
 import type { Dimension, Metric, SemanticModel } from '../../../semantic/model.js';
 import { canSplitBy } from '../../../semantic/row-spans.js';
-import { comparePeriods, truncateToCompleteDays } from '../../../text/periods/arithmetic.js';
+import { truncateToCompleteDays } from '../../../text/periods/arithmetic.js';
 import { addDays, daysBetween } from '../../../text/periods/days.js';
 import type { Grain, Period } from '../../../text/periods/period.js';
 import { type AnalysisContext, resolveRequestMetric } from '../analysis-source.js';
@@ -47,7 +48,7 @@ export function planAttribution(
   const { model } = context;
   const metric = resolveRequestMetric(request, model);
   const measure = decomposeMetric(metric, model) ?? throwProblem('metric_not_decomposable', { metric: metric.name });
-  const sides = resolveSides(request, context);
+  const sides = resolveSides(request, metric, context);
   const filters = request.filters ?? [];
   const plan = planMetricQuery(
     { metrics: [metric.name], by: request.by, filters: [...filters, ...sides[0].filters] },
@@ -137,9 +138,11 @@ function buildSideQuery(
   dimension: string | undefined,
 ): MetricQuery {
   const filters = [...attributionPlan.filters, ...side.filters];
+  const timeColumn = requestTimeColumn(attributionPlan.request);
   return {
     metrics: queriedParts(attributionPlan, dimension),
     ...(dimension && { by: [dimension] }),
+    ...(timeColumn && { timeColumn }),
     ...(side.period && { period: side.period }),
     ...(filters.length > 0 && { filters }),
   };
@@ -147,12 +150,13 @@ function buildSideQuery(
 
 function resolveSides(
   request: BuiltInRequestOf<'why' | 'compare'>,
+  { isLevel }: Metric,
   { calendar }: AnalysisContext,
 ): SidePair<AttributionSide> {
   if (request.kind === 'why') {
     if (!request.period.start) throwProblem('change_needs_start');
     if (request.period.start > calendar.today) throwProblem('period_not_begun');
-    const { current, previous } = comparePeriods(request.period, request.against ?? 'previous', calendar);
+    const { current, previous } = compareTotals(request.period, request.against ?? 'previous', isLevel, calendar);
     return [
       { period: previous, filters: [] },
       { period: current, filters: [] },
