@@ -3,6 +3,7 @@ import { type Language, pickLabel } from '../../src/text/language.js';
 import { addDays } from '../../src/text/periods/days.js';
 import type { Period } from '../../src/text/periods/period.js';
 import { checkFindingText } from './check-findings.js';
+import { metricMethodText } from './metric-methods.js';
 import { dayText, periodText } from './period.js';
 import { spanNames } from './span-names.js';
 
@@ -48,6 +49,10 @@ export function noteText(note: AnswerNote, language: Language): string {
         'The period is not over yet, so both sides are counted up to the same day',
         '本期尚未结束，两期都只统计到同一天',
       );
+    case 'daily_average':
+    case 'open_on':
+    case 'finer_table':
+      return metricMethodText(note, language);
     case 'row_span': {
       const [name, span] = [pickLabel(note.names, language), spanNames[note.span]];
       return note.counted === 'prorated'

@@ -96,7 +96,7 @@ function buildAccess(
   const getVisibleSchema = memoize(visibleSchema);
   const getVisibleModel = memoize((policy: AccessPolicy) =>
     filterExamplesAndTerms(
-      visibleModel(rulebook.model, getVisibleSchema(policy), createSubqueryAccessCheck(policy)),
+      { ...visibleModel(rulebook.model, getVisibleSchema(policy), createSubqueryAccessCheck(policy)), minGroupSize },
       rulebook.model,
       policy,
       (sql) => clear(sql, 'defined'),

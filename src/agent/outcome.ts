@@ -11,6 +11,7 @@ import { recurrenceSchema } from '../matcher/schedules/recurrence.js';
 import { resultCoverageSchema } from '../results/result-shape.js';
 import { builtInRequestSchema } from '../semantic/built-in-request.js';
 import { chartKinds } from '../semantic/chart-kind.js';
+import { metricMethodSchema } from '../semantic/compiler/metric-methods.js';
 import { spannedMetricSchema } from '../semantic/compiler/spanned-metrics.js';
 import { queryDescriptionSchema } from '../semantic/describe-query.js';
 import { metricQuerySchema } from '../semantic/metric-query.js';
@@ -81,6 +82,7 @@ const answerNoteSchema = z.discriminatedUnion('kind', [
     lastDay: z.string().optional(),
     of: noteSubjectsSchema,
   }),
+  metricMethodSchema,
   spannedMetricSchema.extend({ kind: z.literal('row_span') }),
   z.object({ kind: z.literal('truncated'), rows: z.int() }),
   z.object({ kind: z.literal('masked'), columns: z.array(columnRefSchema).readonly() }),

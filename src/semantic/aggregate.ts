@@ -11,15 +11,22 @@ import {
   parseModelExpression,
   type SchemaWithDialect,
   splitPieces,
+  writeExpression,
 } from './expression.js';
 import { columnByRef } from './schema-lookup.js';
 
 /** `sum` adds up across rows. `count` does not, but is likewise 0 when there are none. */
 export type Additivity = 'constant' | 'sum' | 'count' | 'other';
 
+/** The value that `fraction` of the values lie below. Between two values, it is interpolated. */
+export interface Percentile {
+  readonly value: ModelExpression;
+  readonly fraction: number;
+}
+
 /** These skip NULL, so a row can be left out of one by making its argument NULL. */
 const simpleAggregates =
-  /^(sum|total|count|avg|min|max|median|approx_count_distinct|std(dev)?(_pop|_samp)?|var(iance|_pop|_samp))$/i;
+  /^(sum|total|count|avg|min|max|approx_count_distinct|std(dev)?(_pop|_samp)?|var(iance|_pop|_samp))$/i;
 
 /** An expression with a value for each row: a dimension or a filter. */
 export function parseRowExpression(sql: string, table: string, source: SchemaWithDialect): ModelExpression {
@@ -37,6 +44,7 @@ export function parseAggregateExpression(sql: string, table: string, source: Sch
   if (aggregates.length === 0) throwProblem('metric_needs_aggregate');
   if (hasWindow(expression)) throwProblem('metric_has_window');
   if (aggregates.some(({ inside }) => findAggregates(inside).length > 0)) throwProblem('aggregate_nested');
+  for (const aggregate of aggregates) asPercentile(aggregate);
   const [unaggregated] = unaggregatedColumns(expression);
   if (unaggregated) throwProblem('column_outside_aggregate', { column: unaggregated.column });
   return expression;
@@ -46,7 +54,23 @@ export function isAggregatePiece(piece: ExpressionPiece | undefined): boolean {
   if (piece?.kind !== 'call') return false;
   // SQLite's min(a, b) compares two values of one row.
   const comparesValues = simpleAggregates.test(piece.name) && splitPieces(piece.inside, ',').length !== 1;
-  return isAggregateName(piece.name.toLowerCase()) && !comparesValues;
+  return (isAggregateName(piece.name.toLowerCase()) || isCall(piece, 'percentile')) && !comparesValues;
+}
+
+/** Reads `median(x)` or `percentile(x, 0.9)`, which the compiler writes anew for each engine. */
+export function asPercentile(piece: CallPiece): Percentile | undefined {
+  if (!isCall(piece, 'median', 'percentile')) return undefined;
+  const [value = [], ...rest] = splitPieces(piece.inside, ',');
+  const written = rest.map((argument) => writeExpression(argument, String).trim()).join();
+  const fraction = isCall(piece, 'median') && rest.length === 0 ? '0.5' : written;
+  const isPlain = value.length > 0 && !isKeywordPiece(value[0], 'distinct', '*');
+  return isPlain && /^(0?\.\d{1,6}|[01](\.0+)?)$/.test(fraction) && (isCall(piece, 'percentile') || rest.length === 0)
+    ? { value, fraction: Number(fraction) }
+    : throwProblem('percentile_malformed');
+}
+
+export function findPercentiles(expression: ModelExpression): CallPiece[] {
+  return findAggregates(expression).filter(asPercentile);
 }
 
 /** FILTER (…) or WITHIN GROUP (…), which belong to the aggregate before them. */
@@ -93,6 +117,16 @@ export function combineAdditivity(sign: '+' | '-' | '*' | '/', left: Additivity,
 export function minMaxColumn([first, ...rest]: ModelExpression): ColumnRef | undefined {
   return first?.kind === 'call' && isCall(first, 'min', 'max') && rest.length === 0
     ? asSingleColumn(first.inside)
+    : undefined;
+}
+
+/** The column of a plain `count(distinct column)`. */
+export function distinctCountColumn([first, ...rest]: ModelExpression): ColumnRef | undefined {
+  return first?.kind === 'call' &&
+    isCall(first, 'count') &&
+    isKeywordPiece(first.inside[0], 'distinct') &&
+    rest.length === 0
+    ? asSingleColumn(first.inside.slice(1))
     : undefined;
 }
 

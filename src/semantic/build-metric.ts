@@ -10,12 +10,14 @@ import { type ModelExpression, parseModelExpression, referencedColumns, type Sch
 import { type Formula, formulaMetricNames } from './formula.js';
 import { combineNatures, expressionNature, type TermNature } from './metric-nature.js';
 import { metricParts } from './metric-parts.js';
-import type { Metric, MetricPart, MetricTraits, NamedDefinition } from './model.js';
+import type { Metric, MetricPart, MetricTraits, NamedDefinition, TimeRule } from './model.js';
 import { columnByRef, distinctColumns } from './schema-lookup.js';
 
 /** What a metric has however it is defined. */
 export type MetricHeading = Omit<Metric, keyof MetricTraits | 'parts' | 'arithmetic' | 'uses' | 'reads'>;
 export type PartDefinition = Omit<MetricPart, keyof MetricTraits | keyof NamedDefinition> & Pick<MetricPart, 'reads'>;
+
+type AggregateTraits = Pick<MetricTraits, 'nature' | 'additivity' | 'valueColumn' | 'exactDecimals'>;
 
 /** Enough decimals for any currency, and few enough to remove floating-point error. */
 const minDecimals = 6;
@@ -28,25 +30,68 @@ export function buildTableMetric(
   source: SchemaWithDialect,
 ): Metric {
   const { name, names } = heading;
-  const { table, sql, timeRule, reads } = definition;
+  const { table, sql, timeRule, reads, per } = definition;
   const expression = parseModelExpression(sql, table, source);
   const valueColumn = nonNumericColumn(expression, source);
   const additivity = valueColumn
     ? 'other'
     : expressionAdditivity(expression, (ref) => ref.table === table && key.length === 1 && key[0] === ref.column);
-  const isLevel = timeRule.kind === 'last';
-  const traits: MetricTraits = {
-    nature: expressionNature(expression, isLevel),
+  const aggregate: AggregateTraits = {
+    nature: expressionNature(expression),
     additivity: additivity === 'constant' ? 'other' : additivity,
-    addsOverTime: additivity === 'sum' && timeRule.kind === 'within',
-    isLevel,
-    // With no snapshot, a balance is unknown.
-    isZeroWhenEmpty: additivity !== 'other' && timeRule.kind !== 'last',
     valueColumn,
     exactDecimals: additivity === 'sum' ? exactDecimals([definition], heading, source) : undefined,
   };
-  const parts = [{ name, names, ...definition, ...traits }];
+  const traits = traitsUnder(timeRule, per ? { nature: 'distinct', additivity: 'count' } : aggregate);
+  const parts = [
+    { name, names, ...definition, ...traits, per: per && { ...per, exactDecimals: aggregate.exactDecimals } },
+  ];
   return { ...heading, ...traits, reads, parts, arithmetic: { kind: 'metric', name }, uses: [] };
+}
+
+/** How an aggregate behaves once a time rule picks its rows. */
+export function traitsUnder(
+  { kind }: TimeRule,
+  { nature, additivity, valueColumn, exactDecimals }: AggregateTraits,
+): MetricTraits {
+  const isLevel = kind === 'last' || kind === 'open';
+  const isAmount = nature === 'sum' || nature === 'count' || nature === 'distinct';
+  return {
+    nature: isAmount && isLevel ? 'balance' : nature,
+    additivity,
+    addsOverTime: additivity === 'sum' && kind === 'within',
+    isLevel,
+    // With no snapshot, a balance is unknown.
+    isZeroWhenEmpty: additivity !== 'other' && kind !== 'last',
+    valueColumn,
+    exactDecimals: kind === 'average' ? undefined : exactDecimals,
+  };
+}
+
+/** The metric over other parts, which stand in the order of its own. It adds up only as far as they all do. */
+export function withOtherParts(metric: Metric, parts: readonly MetricPart[]): Metric {
+  const weakest = (['other', 'count'] as const).find((each) =>
+    [metric, ...parts].some(({ additivity }) => additivity === each),
+  );
+  const isAveraged = parts.some(({ timeRule }) => timeRule.kind === 'average');
+  const rename = (node: Formula): Formula => {
+    if (node.kind === 'number') return node;
+    if (node.kind !== 'metric')
+      return {
+        ...node,
+        left: rename(node.left),
+        right: rename(node.right),
+        ...(isAveraged && { exactDecimals: undefined }),
+      };
+    return { ...node, name: parts[metric.parts.findIndex(({ name }) => name === node.name)]?.name ?? node.name };
+  };
+  return {
+    ...metric,
+    additivity: weakest ?? 'sum',
+    addsOverTime: metric.addsOverTime && parts.every((part) => part.addsOverTime),
+    parts,
+    arithmetic: rename(metric.arithmetic),
+  };
 }
 
 /** A metric that is arithmetic over others, which `find` gives by name. */
@@ -60,7 +105,10 @@ export function buildFormulaMetric(
   const parts = metricParts(used);
   const nature = formulaNature(formula, find);
   const additivity = formulaAdditivity(formula, find);
-  const decimals = additivity === 'sum' ? exactDecimals(parts, heading, source) : undefined;
+  const decimals =
+    additivity === 'sum' && parts.every(({ timeRule }) => timeRule.kind !== 'average')
+      ? exactDecimals(parts, heading, source)
+      : undefined;
   const expand = (node: Formula): Formula => {
     if (node.kind === 'number') return node;
     if (node.kind === 'metric') return find(node.name).arithmetic;

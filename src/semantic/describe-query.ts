@@ -1,4 +1,6 @@
 import { z } from 'zod';
+import { perDayNames } from './compiler/adapt-metrics.js';
+import { canAverageByDay } from './metric-capabilities.js';
 import type { MetricQuery } from './metric-query.js';
 import type { SemanticModel } from './model.js';
 import { findBuiltInField, findByName, findDateColumns } from './query-fields.js';
@@ -32,7 +34,17 @@ export function describeQuery(query: MetricQuery, model: SemanticModel): QueryDe
     if (!named) return [];
     if ('parts' in named) {
       const snapshot = named.isLevel;
-      return [[field, { names: named.names, format: named.format, unit: named.unit, ...(snapshot && { snapshot }) }]];
+      return [
+        [
+          field,
+          {
+            names: query.perDay && canAverageByDay(named) ? perDayNames(named.names) : named.names,
+            format: named.format,
+            unit: named.unit,
+            ...(snapshot && { snapshot }),
+          },
+        ],
+      ];
     }
     const used = filters.flatMap((filter) => (filter.field === field ? filter.values.map(String) : []));
     const values = Object.fromEntries(

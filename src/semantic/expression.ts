@@ -117,8 +117,13 @@ export function writeCondition(expression: ModelExpression, writeColumn: ColumnW
 }
 
 export function referencedColumns(expression: ModelExpression): ColumnRef[] {
+  return columnsOutside(expression, []);
+}
+
+/** The columns that the expression reads, leaving out the arguments of these calls. */
+export function columnsOutside(expression: ModelExpression, calls: readonly CallPiece[]): ColumnRef[] {
   return expression.flatMap((piece) => {
-    if (piece.kind === 'call') return referencedColumns(piece.inside);
+    if (piece.kind === 'call') return calls.includes(piece) ? [] : columnsOutside(piece.inside, calls);
     return piece.kind === 'column' ? [piece.ref] : [];
   });
 }

@@ -3,7 +3,7 @@ import type { Dimension, Metric, MetricPart, SemanticModel } from './model.js';
 
 /** Whether each row that the metric counts has one value of the dimension, and no value is left out by definition. */
 export function canGroupBy(model: SemanticModel, metric: Metric, dimension: Dimension): boolean {
-  return metric.parts.every((part) => canGroupPartBy(model, part, dimension));
+  return metric.parts.every((part) => canGroupPartBy(model, choosePart(model, part, [dimension]), dimension));
 }
 
 export function canGroupPartBy(model: SemanticModel, part: MetricPart, dimension: Dimension): boolean {
@@ -28,4 +28,27 @@ export function findPathToDimension(model: SemanticModel, metric: MetricPart, di
   if (dimension.timePart) return { kind: 'found', steps: [] };
   if (metric.outOfReach?.includes(dimension.name)) return { kind: 'unrelated' };
   return findJoinPath(model, metric.table, dimension.table, dimension.via);
+}
+
+/** The part, or the first of its `alsoFrom` in which each row has one value of more of the dimensions. */
+export function choosePart(model: SemanticModel, part: MetricPart, dimensions: readonly Dimension[]): MetricPart {
+  const missed = (each: MetricPart): number =>
+    dimensions.reduce((sum, dimension) => {
+      const path = findPathToDimension(model, each, dimension);
+      // A filter across a to-many join is worse than a direct one, and better than none.
+      return sum + (toOneSteps(path) ? 0 : path.kind === 'found' ? 1 : dimensions.length + 1);
+    }, 0);
+  const finer = (part.alsoFrom ?? []).flatMap((name) => model.metrics.find((each) => each.name === name)?.parts ?? []);
+  const best = finer.reduce((chosen, each) => (missed(each) < missed(chosen) ? each : chosen), part);
+  return best === part ? part : { ...best, name: part.name, names: part.names, takenFrom: best.name };
+}
+
+/** Whether `perDay` changes the metric. A rate, a level and a daily average stay as they are. */
+export function canAverageByDay({ additivity, parts }: Metric): boolean {
+  return additivity !== 'other' && parts.every(({ timeRule }) => timeRule.kind === 'within');
+}
+
+/** Whether the values of a period's days, taken one by one, show how its own value varies. */
+export function isCountedByRow({ parts }: Metric): boolean {
+  return parts.every(({ timeRule, per }) => timeRule.kind === 'within' && !per);
 }

@@ -13,15 +13,16 @@ const aggregateNatures: Readonly<Record<string, MetricNature>> = {
   countif: 'count',
   approx_count_distinct: 'distinct',
   avg: 'average',
+  median: 'percentile',
+  percentile: 'percentile',
   min: 'extreme',
   max: 'extreme',
 };
 
 /** What an aggregate expression measures. Undefined for any that is not arithmetic on the plain aggregates. */
-export function expressionNature(expression: ModelExpression, isLevel: boolean): MetricNature | undefined {
+export function expressionNature(expression: ModelExpression): MetricNature | undefined {
   const nature = arithmeticNature(expression);
-  if (nature === 'constant') return undefined;
-  return isLevel && (nature === 'sum' || nature === 'count' || nature === 'distinct') ? 'balance' : nature;
+  return nature === 'constant' ? undefined : nature;
 }
 
 /** The columns by which an aggregate leaves rows out: in FILTER (WHERE …), or in a CASE that gives the others nothing. */

@@ -72,7 +72,7 @@ export const metricQuerySchema = z.strictObject({
   limitPer: z.array(z.string()).optional(),
   /** Sets the metrics against their targets. See `targetRequestSchema` for filters and orders on the attainment. */
   target: targetRequestSchema.optional(),
-  /** Shows each metric as its average for a day (日均). A rate or a balance stays as it is. */
+  /** Shows each metric as its average for a day (日均). A rate beside them stays as it is. */
   perDay: z.boolean().optional(),
   /**
    * Metrics on another table. Only rows that have none of their rows count: `customers` without `orders` is those who

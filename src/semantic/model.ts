@@ -24,6 +24,8 @@ export interface SemanticModel {
   readonly valueVerdict?: (column: Column) => ValueVerdict | undefined;
   /** The data is the asker's own file, so only the names that are sensitive in any table count. */
   readonly uploaded?: true;
+  /** Set only in a person's view: groups of fewer rows are withheld from them. */
+  readonly minGroupSize?: number;
 }
 
 export interface TableModel {
@@ -104,7 +106,7 @@ export interface NamedDefinition {
 }
 
 /** `distinct` counts different values, and `extreme` is a minimum or a maximum. */
-export type MetricNature = 'sum' | 'count' | 'distinct' | 'average' | 'ratio' | 'balance' | 'extreme';
+export type MetricNature = 'sum' | 'count' | 'distinct' | 'average' | 'ratio' | 'balance' | 'extreme' | 'percentile';
 
 /** How a metric behaves. Settled when the model loads; code outside the compiler asks these, and not how it is defined. */
 export interface MetricTraits {
@@ -127,7 +129,20 @@ export interface MetricTraits {
 export type TimeRule =
   | { readonly kind: 'within' }
   /** Those of its last day with data. Only the last of a day counts for each entity that `snapshotOf` is the key of. */
-  | { readonly kind: 'last'; readonly snapshotOf?: readonly string[] };
+  | { readonly kind: 'last'; readonly snapshotOf?: readonly string[] }
+  /** Those of each day, whose values are then averaged. */
+  | { readonly kind: 'average' }
+  /** Those open on its last day: their time is no later, and their `until` is later or not set. */
+  | { readonly kind: 'open'; readonly until: TimeColumn };
+
+/** The part counts the values of `column` for which its aggregate passes the test. */
+export interface EntityTest {
+  readonly column: ColumnRef;
+  /** The SQL that follows the aggregate: `>= 2`. */
+  readonly having: string;
+  /** Those of the aggregate. */
+  readonly exactDecimals?: number;
+}
 
 /** One aggregate over the rows of one table. It has the name of the metric that defines it. */
 export interface MetricPart extends NamedDefinition, MetricTraits {
@@ -139,6 +154,11 @@ export interface MetricPart extends NamedDefinition, MetricTraits {
   /** Its own, or else its table's. */
   readonly time?: TimeColumn;
   readonly timeRule: TimeRule;
+  readonly per?: EntityTest;
+  /** The metrics that give the same number from finer tables. */
+  readonly alsoFrom?: readonly string[];
+  /** Set only in a query's plan: the one of `alsoFrom` whose definition this now has. */
+  readonly takenFrom?: string;
   /**
    * Set only in a person's view of the model: the dimensions that their visible joins reach by a different path than
    * the full model does.
@@ -152,6 +172,8 @@ export interface Metric extends NamedDefinition, MetricTraits {
   readonly unit?: string;
   /** The direction that is good news, if the file says. */
   readonly better?: 'higher' | 'lower';
+  /** The dimensions that "why" tries. */
+  readonly explainBy?: readonly string[];
   readonly parts: readonly MetricPart[];
   /** Its names are those of `parts`: the formulas that it uses are written out. */
   readonly arithmetic: Formula;

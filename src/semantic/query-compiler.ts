@@ -19,6 +19,8 @@ export interface QueryTimeSource {
   /** The metric that is counted by it, if any. */
   readonly metric?: Metric;
   readonly isBalance?: boolean;
+  /** The SQL depends on the first and the last day that are loaded. */
+  readonly needsStart?: boolean;
 }
 
 /** What an approval covers. A later query is inside it if it keeps all of `narrows` and adds nothing to `shows`. */

@@ -28,6 +28,8 @@ export interface Dialect {
   readonly exactNumbers: readonly { readonly type: RegExp; convert(column: string): string }[];
   /** Whether arithmetic on a date or a time uses its digits, with no error. */
   readonly readsTimesAsDigits: boolean;
+  /** An exact, interpolated percentile as an aggregate. Left out, it is worked out with window functions. */
+  percentile?(value: string, fraction: number): string;
   readonly time: TimeSql;
   readonly text: TextSql;
 }

@@ -6,7 +6,7 @@ import { openShelf } from './shelf.js';
 const base = { reads: [], format: 'number', table: 'orders' } as const;
 const onOrders = (name, names, sql, { description, filter } = {}) => ({
   ...{ name, names, description, uses: [] },
-  parts: [{ ...base, name, sql, filter }],
+  parts: [{ ...base, name, sql, filter, timeRule: { kind: 'within' } }],
 });
 const model: SemanticModel = {
   version: '1',

@@ -22,12 +22,17 @@ export async function modelled(database: TestDatabase, yaml: string, options: Te
   const loaded = modelFrom(yaml, await database.driver.introspect(), database.driver.dialect);
   const model = await detectTimeStorage(loaded, await createTestReader(database, { model: loaded }));
   const reader = await createTestReader(database, { ...options, model });
-  const context = ({ dataTimezone = 'UTC', ...rest }: Partial<Calendar> & { dataTimezone?: string } = {}) => ({
+  const context = ({
+    dataTimezone = 'UTC',
+    firstDay,
+    ...rest
+  }: Partial<Calendar> & { dataTimezone?: string; firstDay?: string } = {}) => ({
     model: reader.model,
     schema: reader.schema,
     dialect: reader.dialect,
     calendar: { ...calendar, ...rest },
     dataTimezone,
+    dataStart: () => firstDay,
   });
   const ask = async (query: MetricQuery, clock?: Parameters<typeof context>[0]) => {
     const compiled = compileMetricQuery(metricQuerySchema.parse(query), context(clock));

@@ -53,7 +53,12 @@ export const metricChinese: ChineseWording<typeof metricProblems> = {
   filter_value_not_number: ({ field, value }) => `${field} 只能和数字比较，“${value}”不是数字。`,
   filter_value_not_date: ({ field, value }) => `${field} 只能和 2026-03-01 这样的日期比较，“${value}”不是日期。`,
   filter_value_has_nul: ({ field }) => `${field} 的筛选值里有 NUL 字符。`,
-  formula_invalid: ({ text }) => `“${text}”不是公式。`,
+  period_needs_start: ({ metric }) => `无法确定 ${metric} 的数据从哪天开始，请指定一段有起点的时间。`,
+  per_day_unavailable: ({ metric }) => `${metric} 不是逐日累加的量，无法计算日均值。`,
+  too_many_closing_days: ({ metric, max }) =>
+    `${metric} 一次最多能看 ${max} 个时点，请缩短时间范围，或改为按周、按月。`,
+  metric_needs_single_rows: ({ metric, minRows }) =>
+    `${metric} 需要用到单条记录或很小的分组，而这里只能读取至少 ${minRows} 条记录的汇总。`,
   share_not_additive: ({ metric }) => `${metric} 不能逐行相加，所以没有占比。`,
   running_total_not_additive: ({ metric }) => `${metric} 不能逐行相加，所以没有累计值。`,
   running_total_needs_grain: () => '计算累计值需要指定粒度，比如按月。',

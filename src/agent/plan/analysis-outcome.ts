@@ -36,7 +36,7 @@ export function buildAnalysisOutcome(
     key: analysisKey(statements, context),
     notes: [
       ...planPeriodNotes(state.interpretation.plan as AnalysisPlan, executed, context),
-      ...rowSpanNotes(executed),
+      ...methodNotes(executed),
       ...executed.flatMap(({ notes }) => notes ?? []),
       ...commonNotes(
         state.interpretation,
@@ -84,11 +84,12 @@ function planPeriodNotes(plan: AnalysisPlan, executed: readonly ExecutedStep[], 
 }
 
 /** A step's first query has its figures. The others of a built-in analysis only give them context. */
-function rowSpanNotes(executed: readonly ExecutedStep[]): AnswerNote[] {
-  const metrics = executed.flatMap(
-    ({ run, statements: [first] }) => (run.state === 'done' && first?.compiled?.spanned) || [],
-  );
-  return [...new Map(metrics.map((metric) => [digest(metric), { kind: 'row_span', ...metric } as const])).values()];
+function methodNotes(executed: readonly ExecutedStep[]): AnswerNote[] {
+  const notes = executed.flatMap(({ run, statements: [first] }): AnswerNote[] => {
+    const { methods = [], spanned = [] } = (run.state === 'done' && first?.compiled) || {};
+    return [...methods, ...spanned.map((metric) => ({ kind: 'row_span', ...metric }) as const)];
+  });
+  return [...new Map(notes.map((note) => [digest(note), note])).values()];
 }
 
 function analysisKey(statements: readonly ExposedStatement[], context: StepContext): string {

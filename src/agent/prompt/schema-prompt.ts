@@ -3,6 +3,7 @@ import { timeStorageDescriptions } from '../../base/problems/guard.js';
 import type { DataBriefing, RecallResult } from '../../catalog/recall/recall-result.js';
 import { findDeclaredTimeColumn } from '../../checks/time/time-predicates.js';
 import { writeIdentifier, writeTableName } from '../../semantic/compiler/sql/identifiers.js';
+import { partDefinitionText } from '../../semantic/metric-definition.js';
 import { ownPart } from '../../semantic/metric-parts.js';
 import type { Metric, NamedDefinition } from '../../semantic/model.js';
 import { rowSpanOf } from '../../semantic/row-spans.js';
@@ -49,13 +50,14 @@ export function formatSchemaPrompt(
 function formatMetricDefinition(metric: Metric, { model }: DataReader): string {
   const part = ownPart(metric);
   if (!part) return metric.formula ?? '';
-  const { sql, table, filter, time, isLevel } = part;
+  const { table, filter, time, timeRule } = part;
   const defaultTime = model.tables.find(({ name }) => name === table)?.time;
   return [
-    `${sql} of ${table}`,
+    `${partDefinitionText(part)} of ${table}`,
     filter && ` where ${filter}`,
     time && (time.table !== table || time.column !== defaultTime?.column) && `, dated by ${time.table}.${time.column}`,
-    isLevel && ", on a period's last day with data",
+    timeRule.kind === 'last' && ", on a period's last day with data",
+    timeRule.kind === 'open' && ", on a period's last day",
   ]
     .filter(Boolean)
     .join('');

@@ -15,7 +15,14 @@ import type { AgentState } from '../state.js';
 import type { StepContext } from '../step-context.js';
 import type { AgentQuery } from './agent-query.js';
 import { turnAskerRows } from './asker-rows.js';
-import { calendarForEnds, dependsOnEnds, queryEnds, type TimeSourceEnd, unevenFormulaSources } from './query-ends.js';
+import {
+  calendarForEnds,
+  dependsOnEnds,
+  findDataStart,
+  queryEnds,
+  type TimeSourceEnd,
+  unevenFormulaSources,
+} from './query-ends.js';
 import { expectedPeriods } from './question-periods.js';
 
 export interface PreparedQuery extends ExposedStatement {
@@ -55,6 +62,7 @@ function prepareSemanticQuery(
     calendar: calendarForEnds(sources, calendar),
     dataTimezone: agent.datasource.timezone,
     askerRows: turnAskerRows(context),
+    dataStart: (time) => findDataStart(sources, time),
   });
   const sql = compiled.fetchSql;
   const authorship = queryAuthorship(query, model);

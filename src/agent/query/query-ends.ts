@@ -5,6 +5,7 @@ import { ignoreProblem } from '../../base/problem.js';
 import type { DataEndRequest, KeptDataEnd } from '../../catalog/data-ends/data-ends.js';
 import { resolveSelectBlocks } from '../../checks/sql-analysis/select-blocks.js';
 import { findDeclaredTimeColumn, findTimePredicates } from '../../checks/time/time-predicates.js';
+import type { TimeColumn } from '../../semantic/model.js';
 import type { QueryTimeSource } from '../../semantic/query-compiler.js';
 import { compilerFor } from '../../semantic/query-compilers.js';
 import { endsWithinRow, rowSpanOf } from '../../semantic/row-spans.js';
@@ -39,9 +40,9 @@ export async function loadQueryEnds(
   const ends = turnEnds(context);
   const loading = Promise.all(
     timeSources(query, context).map(async (source) => {
-      if (ends.has(sourceId(source))) return;
+      if (ends.has(endId(source))) return;
       const end = await context.agent.dataEnds.find(source.time, { ...endRequest(source, context), fresh });
-      if (!ends.has(sourceId(source))) ends.set(sourceId(source), end);
+      if (!ends.has(endId(source))) ends.set(endId(source), end);
     }),
   );
   // Other turns may wait for the same reading, so a turn that stops only leaves it.
@@ -54,7 +55,12 @@ export async function loadQueryEnds(
 /** Whether the days that the query counts depend on where the data ends. */
 export function dependsOnEnds(query: AgentQuery, context: EndContext): boolean {
   if (query.kind === 'sql') return false;
-  return compilerFor(query).needsDataEnds(query.query) || formulaSources(timeSources(query, context)).length > 0;
+  const sources = timeSources(query, context);
+  return (
+    compilerFor(query).needsDataEnds(query.query) ||
+    sources.some(({ needsStart }) => needsStart) ||
+    formulaSources(sources).length > 0
+  );
 }
 
 /**
@@ -84,7 +90,7 @@ function formulaSources<Source extends TimeSource>(sources: readonly Source[]): 
 export function queryEnds(query: AgentQuery, context: EndContext): TimeSourceEnd[] {
   const ends = turnEnds(context);
   return timeSources(query, context).map((source) => {
-    if (ends.has(sourceId(source))) return { ...source, end: ends.get(sourceId(source)) };
+    if (ends.has(endId(source))) return { ...source, end: ends.get(endId(source)) };
     const known = context.agent.dataEnds.peek(source.time, endRequest(source, context));
     return { ...source, end: known?.outdated ? undefined : known };
   });
@@ -95,6 +101,10 @@ export function calendarForEnds(sources: readonly TimeSourceEnd[], calendar: Cal
   const [completeUntil = calendar.today] = sources.flatMap(({ end }) => end?.completeUntil ?? []).sort();
   const [rowsUntil] = sources.flatMap(({ end }) => end?.rowsUntil ?? []).sort();
   return { ...calendar, completeUntil, rowsUntil };
+}
+
+export function findDataStart(sources: readonly TimeSourceEnd[], time: TimeColumn): string | undefined {
+  return sources.find((source) => source.needsStart && sourceId(source) === sourceId({ time }))?.end?.firstDay;
 }
 
 /** The part of a period that SQL counts: all of it, unless it stops with the last complete day, as a model is told to. */
@@ -131,10 +141,14 @@ function timeSources(query: AgentQuery, { reader }: EndContext): TimeSource[] {
   return declared.length > 0 ? declared : sources.filter((each) => sourceId(each) === sourceId(sources[0] ?? each));
 }
 
-function endRequest({ undeclared }: TimeSource, { calendar, reader }: EndContext): DataEndRequest {
-  return { calendar, access: undeclared ? reader : undefined };
+function endRequest({ undeclared, needsStart }: TimeSource, { calendar, reader }: EndContext): DataEndRequest {
+  return { calendar, needsStart, access: undeclared ? reader : undefined };
 }
 
 function sourceId({ time }: TimeSource): string {
   return JSON.stringify([time.table, time.column]);
+}
+
+function endId(source: TimeSource): string {
+  return `${sourceId(source)} ${source.needsStart === true}`;
 }

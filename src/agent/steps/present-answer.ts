@@ -47,6 +47,7 @@ export async function presentAnswer(
 
   const notes: (AnswerNote | false | undefined)[] = [
     ...periodNotes(periods, compiled, sources, context.calendar),
+    ...(compiled?.methods ?? []),
     ...(compiled?.spanned ?? []).map((metric): AnswerNote => ({ kind: 'row_span', ...metric })),
     result.truncated && { kind: 'truncated', rows: result.rows.length },
     result.cellsCut && { kind: 'cells_cut' },

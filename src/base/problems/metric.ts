@@ -186,7 +186,26 @@ export const metricProblems = {
     'metric_invalid',
     ({ field }: { field: string }) => `A value for ${field} holds a NUL character.`,
   ),
-  formula_invalid: forPeople('metric_invalid', ({ text }: { text: string }) => `"${text}" is not a formula.`),
+  period_needs_start: forPeople(
+    'metric_invalid',
+    ({ metric }: { metric: string }) =>
+      `${metric} needs a period with a start, because it is not known where its data begins.`,
+  ),
+  per_day_unavailable: forPeople(
+    'metric_invalid',
+    ({ metric }: { metric: string }) =>
+      `${metric} is not an amount that builds up over days, so it has no average per day.`,
+  ),
+  too_many_closing_days: forPeople(
+    'metric_invalid',
+    ({ metric, max }: { metric: string; max: number }) =>
+      `${metric} can be read on at most ${max} dates at once. Ask about a shorter period, or by week or month.`,
+  ),
+  metric_needs_single_rows: forPeople(
+    'cannot_answer',
+    ({ metric, minRows }: { metric: string; minRows: number }) =>
+      `${metric} is worked out from single rows or small groups, and only groups of at least ${minRows} rows may be read.`,
+  ),
   share_not_additive: forPeople(
     'metric_invalid',
     ({ metric }: { metric: string }) => `${metric} does not add up from row to row, so it has no share of the total.`,

@@ -60,7 +60,24 @@ export const semanticModelProblems = {
     ({ key }: { key: string }) => `A formula has no ${key}; its parts do.`,
   ),
   metric_incomplete: forPeople('metric_invalid', () => 'A metric needs table and sql, or formula.'),
-  snapshot_needs_time: forPeople('bad_request', () => 'The last snapshot needs a time, on the metric or its table.'),
+  over_time_needs_time: forPeople('bad_request', () => 'overTime needs a time, on the metric or its table.'),
+  between_key_not_allowed: forPeople(
+    'bad_request',
+    ({ key }: { key: string }) => `A metric with between is dated by those two columns, and has no ${key}.`,
+  ),
+  per_needs_having: forPeople(
+    'metric_invalid',
+    () => 'per and having go together, as in per: customer_id and having: ">= 2".',
+  ),
+  percentile_malformed: forPeople(
+    'metric_invalid',
+    () => 'Write median(x), or percentile(x, 0.9) with a number from 0 to 1.',
+  ),
+  also_from_differs: forPeople(
+    'metric_invalid',
+    ({ name }: { name: string }) =>
+      `${name} must be another metric on a table, with the same overTime or between as this one.`,
+  ),
   formula_malformed: forPeople('metric_invalid', () => 'A formula is made of metrics, numbers, + - * / and brackets.'),
   metric_cycle: forPeople(
     'metric_invalid',

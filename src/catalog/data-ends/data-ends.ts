@@ -12,12 +12,15 @@ import { rowContaining, rowSpanOf } from '../../semantic/row-spans.js';
 import type { KeyValueStore } from '../../store/key-value.js';
 import type { Calendar } from '../../text/periods/period.js';
 import { monthMs } from '../cache-store.js';
+import { createDataStarts } from './data-starts.js';
 import { type DataEnd, judgeDataEnd, spanDataEnd } from './judge-data-end.js';
 import { maxDaysRead, readLatestDays } from './read-latest-days.js';
 
 export interface KeptDataEnd extends DataEnd {
   /** The database did not answer the last time, so more may have been loaded. */
   readonly outdated: boolean;
+  /** The first day that has rows, if the request has `needsStart`. */
+  readonly firstDay?: string;
 }
 
 export interface DataEndRequest {
@@ -26,6 +29,7 @@ export interface DataEndRequest {
   readonly access?: Access;
   /** Ask the database again, unless no load can change the end. */
   readonly fresh?: boolean;
+  readonly needsStart?: boolean;
 }
 
 /** Knows where the data of each time column ends. An end that is not known is undefined. */
@@ -67,6 +71,7 @@ const backgroundTimeoutMs = minuteMs;
 
 export function createDataEnds({ access: allRows, datasource, store, now, log }: DataEndServices): DataEnds {
   const kept = new Map<string, KeptDays>();
+  const starts = createDataStarts(store);
   const pending = new Map<string, Promise<void>>();
   const keysByAccess = memoize((_: Access) => new Map<string, string | undefined>());
   const compileContext = ({ calendar, access = allRows }: DataEndRequest) => ({
@@ -153,13 +158,23 @@ export function createDataEnds({ access: allRows, datasource, store, now, log }:
           read.days.filter(({ day }) => day <= asOf),
           asOf,
         );
-    return { ...end, outdated: asOf < today || (tried.failed && end.completeUntil < today) };
+    return {
+      ...end,
+      ...(request.needsStart && { firstDay: starts.peek(keyOf(time, request) ?? '') }),
+      outdated: asOf < today || (tried.failed && end.completeUntil < today),
+    };
   }
 
   return {
     peek,
     async find(time, request) {
-      await update(time, request, request.fresh ? 0 : 2);
+      const key = request.needsStart && keyOf(time, request);
+      const run = (sql: string) =>
+        datasource.runUncached((request.access ?? allRows).guard(sql, originOf(request)), { maxRows: 1 });
+      await Promise.all([
+        update(time, request, request.fresh ? 0 : 2),
+        key && starts.load(key, time, compileContext(request), run),
+      ]);
       return peek(time, request);
     },
     async refresh(calendar, signal) {

@@ -5,7 +5,7 @@ import {
   buildLatestTimeSql,
   type DailyRows,
   readDailyRows,
-  readLatestDay,
+  readOnlyDay,
 } from '../../semantic/compiler/daily-rows.js';
 import type { TimeColumn } from '../../semantic/model.js';
 import { rowSpanOf } from '../../semantic/row-spans.js';
@@ -36,7 +36,7 @@ export async function readLatestDays(
     if (latest[0]?.day === overlap.day) return trim([...known.slice(0, -2), ...latest]);
   }
   const findLastDay = async (): Promise<string | undefined> =>
-    readLatestDay(time, await read(buildLatestTimeSql(time, context)), context);
+    readOnlyDay(time, await read(buildLatestTimeSql(time, context)), context);
   try {
     const recent = await readFrom(addDays(context.calendar.today, -habitDays));
     if (recent.length >= 2 * minHabitDays) return recent;
@@ -59,7 +59,7 @@ async function readLastSpan(
   read: (sql: string) => Promise<Result>,
 ): Promise<DailyRows[]> {
   const calendar = { ...context.calendar, today: addMonths(context.calendar.today, 120) };
-  const day = readLatestDay(time, await read(buildLatestTimeSql(time, { ...context, calendar })), context);
+  const day = readOnlyDay(time, await read(buildLatestTimeSql(time, { ...context, calendar })), context);
   return day ? [{ day, rows: 1, firstMinute: 0, lastMinute: 0 }] : [];
 }
 

@@ -12,6 +12,8 @@ export const duckdbDialect: Dialect = {
   treatsUnionNullAsText: false,
   divisionOperator: '/',
   exactNumbers: [{ type: /^float$/, convert: (column) => `CAST(CAST(${column} AS TEXT) AS DOUBLE)` }],
+  // On a decimal, the result would keep only that type's decimals.
+  percentile: (value, fraction) => `QUANTILE_CONT((${value}) * 1e0, ${fraction})`,
   text: {
     ...postgresDialect.text,
     // Here ~ must match all of the text.

@@ -20,6 +20,8 @@ export const postgresDialect: Dialect = {
     { type: /^money$/, convert: (column) => `CAST(${column} AS NUMERIC)` },
   ],
   readsTimesAsDigits: false,
+  // It gives a float, which ROUND(x, 2) does not take.
+  percentile: (value, fraction) => `CAST(PERCENTILE_CONT(${fraction}) WITHIN GROUP (ORDER BY ${value}) AS NUMERIC)`,
   text: {
     exact: (value) => `CAST(${value} AS TEXT) COLLATE "C"`,
     matches: (text, pattern) => `(${text}) ~ ${postgresDialect.quoteText(toRegularExpression(pattern))}`,

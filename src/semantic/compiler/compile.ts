@@ -4,6 +4,7 @@ import { metricParts, withFormulaDependencies } from '../metric-parts.js';
 import type { MetricBands, MetricQuery } from '../metric-query.js';
 import type { Dimension, Metric } from '../model.js';
 import { bandLabel } from './bands.js';
+import { findMetricMethods, type MetricMethod } from './metric-methods.js';
 import { planMetricQuery } from './plan.js';
 import { planRowSets } from './row-sets.js';
 import { findSpannedMetrics, type SpannedMetric } from './spanned-metrics.js';
@@ -34,6 +35,7 @@ export interface CompiledMetricQuery {
   readonly previous?: Period;
   /** Metrics whose rows stand for a span, where that changes how to read the result. */
   readonly spanned: readonly SpannedMetric[];
+  readonly methods: readonly MetricMethod[];
   /** The requested metrics, then those used only to filter or sort, then the metrics in their formulas. */
   readonly metrics: readonly Metric[];
   /** The model's dimensions that it groups by, then those that it filters by. */
@@ -67,6 +69,7 @@ export function compileMetricQuery(query: MetricQuery, context: CompileContext):
     period: rowSets.current.period,
     previous: rowSets.compared[0]?.period ?? undefined,
     spanned: findSpannedMetrics(parts, rowSets, context),
+    methods: findMetricMethods(parts, rowSets.current, query.grain, context),
     metrics: withFormulaDependencies(context.model, plan.requiredMetrics),
     dimensions: [
       ...new Set([...plan.groups.filter((group) => typeof group !== 'string'), ...plan.rowFilters.map(({ on }) => on)]),

@@ -23,7 +23,12 @@ export function buildLatestTimeSql(time: TimeColumn, context: CompileContext): s
   return selectUpToToday(time, null, context, ({ sql }) => ({ columns: [`MAX(${sql})`] }));
 }
 
-export function readLatestDay(time: TimeColumn, { rows }: Result, context: CompileContext): string | undefined {
+export function buildEarliestTimeSql(time: TimeColumn, context: CompileContext): string {
+  return selectUpToToday(time, null, context, ({ sql }) => ({ columns: [`MIN(${sql})`] }));
+}
+
+/** The day of the latest or the earliest time. */
+export function readOnlyDay(time: TimeColumn, { rows }: Result, context: CompileContext): string | undefined {
   const cell = rows[0]?.[0];
   return cell ? toLocalTime(cell, time, context).toPlainDate().toString() : undefined;
 }

@@ -1,4 +1,5 @@
 import { describeQuery } from '../describe-query.js';
+import { metricDefinitionText } from '../metric-definition.js';
 import type { MetricQuery } from '../metric-query.js';
 import type { QueryCompiler } from '../query-compiler.js';
 import { compileMetricQuery, finishMetricResult } from './compile.js';
@@ -12,12 +13,7 @@ export const metricCompiler: QueryCompiler<MetricQuery> = {
       definitions: compiled.metrics.map((metric) => ({
         names: metric.names,
         description: metric.description,
-        sql:
-          metric.formula ??
-          metric.parts
-            .flatMap(({ sql, filter }) => [sql, filter])
-            .filter(Boolean)
-            .join(' where '),
+        sql: metricDefinitionText(metric),
       })),
       // With no limit, only a condition on a metric leaves groups out.
       finish: (result) => ({
@@ -29,7 +25,10 @@ export const metricCompiler: QueryCompiler<MetricQuery> = {
   describe: describeQuery,
   timeSources: (query, model) =>
     planMetricQuery(query, model).requiredMetrics.flatMap((metric) =>
-      metric.parts.flatMap(({ time, isLevel }) => (time ? [{ time, metric, isBalance: isLevel }] : [])),
+      metric.parts.flatMap(({ time, timeRule: { kind } }) => {
+        const needsStart = kind === 'average' || (kind === 'open' && query.grain !== undefined && !query.period?.start);
+        return time ? [{ time, metric, isBalance: kind === 'last', needsStart }] : [];
+      }),
     ),
   needsDataEnds: ({ compare }) => compare !== undefined,
   parts: ({ metrics, by = [], grain, compare, limit, order, bands, timeColumn }) => ({

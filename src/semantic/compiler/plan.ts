@@ -5,14 +5,8 @@ import { findPathToDimension, isDefinedBy } from '../metric-capabilities.js';
 import { metricParts } from '../metric-parts.js';
 import { type MetricFilter, type MetricQuery, negatedOperators } from '../metric-query.js';
 import type { Dimension, Metric, MetricPart, SemanticModel } from '../model.js';
-import {
-  checkTimePart,
-  requireByName,
-  requireField,
-  requireGroups,
-  withTimeColumn,
-  withTimePartNumbers,
-} from './fields.js';
+import { adaptMetrics, checkPerDay } from './adapt-metrics.js';
+import { checkTimePart, requireByName, requireField, requireGroups, withTimePartNumbers } from './fields.js';
 
 export type Grouping = Dimension | Grain;
 
@@ -36,7 +30,7 @@ export interface MetricQueryPlan {
 }
 
 export function planMetricQuery(query: MetricQuery, model: SemanticModel): MetricQueryPlan {
-  const metrics = withTimeColumn(model.metrics, query, model);
+  const metrics = adaptMetrics(query, model);
   const shown = [...new Set(query.metrics.map((name) => requireByName(name, metrics, 'metric')))];
   const dimensions = requireGroups(query, model);
   const groups: Grouping[] = [...dimensions];
@@ -77,6 +71,7 @@ export function planMetricQuery(query: MetricQuery, model: SemanticModel): Metri
     order,
     limitPartitions: per,
   };
+  checkPerDay(query, shown);
   checkTimesAreNotNumbers(plan);
   checkExclusions(plan, model);
   checkGroupsAreWhole(plan);

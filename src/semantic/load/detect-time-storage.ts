@@ -1,5 +1,5 @@
 import { metricParts, replaceParts } from '../metric-parts.js';
-import type { SemanticModel, TableModel, TimeColumn } from '../model.js';
+import type { MetricPart, SemanticModel, TableModel, TimeColumn } from '../model.js';
 import { columnByRef } from '../schema-lookup.js';
 import { detectCovers } from './detect-covers.js';
 import { detectTimeArithmetic } from './detect-time-arithmetic.js';
@@ -35,9 +35,18 @@ export async function detectTimeStorage(model: SemanticModel, reader: TimeValueR
     const [owner, otherTimes] = await Promise.all([withDetectedStorage(table), others && Promise.all(others)]);
     return { ...owner, ...(otherTimes && { otherTimes }) };
   };
+  const withDetectedRule = async (part: MetricPart): Promise<MetricPart> => {
+    const detected = await withDetectedStorage(part);
+    const { time, timeRule } = detected;
+    if (!time || timeRule.kind !== 'open') return detected;
+    const until = timeRule.until.unsettled ? await detectStorage(timeRule.until, reader) : timeRule.until;
+    // While no row has ended, only the start shows the format.
+    const storage = until.unsettled && until.storage === 'unknown' ? time.storage : until.storage;
+    return { ...detected, timeRule: { ...timeRule, until: { ...until, storage } } };
+  };
   const [tables, detected] = await Promise.all([
     Promise.all(model.tables.map(withDetectedTimes)),
-    Promise.all(parts.map(withDetectedStorage)),
+    Promise.all(parts.map(withDetectedRule)),
   ]);
   return detectTimeArithmetic({ ...model, tables, metrics: replaceParts(model.metrics, detected) }, reader);
 }

@@ -1,4 +1,4 @@
-import { problemMessage, throwProblem } from '../../base/problem.js';
+import { throwProblem } from '../../base/problem.js';
 import type { ColumnRef, Table } from '../../sql/schema.js';
 import { parseAggregateExpression, parseRowExpression } from '../aggregate.js';
 import { buildTableMetric } from '../build-metric.js';
@@ -6,14 +6,17 @@ import { type ModelExpression, referencedColumns } from '../expression.js';
 import { joinsFromColumn } from '../join-path.js';
 import { conditionColumns, expressionNature } from '../metric-nature.js';
 import { metricParts, replaceParts } from '../metric-parts.js';
-import type { Dimension, Metric, SemanticModel, TimeColumn } from '../model.js';
+import type { Dimension, EntityTest, Metric, SemanticModel } from '../model.js';
 import { distinctColumns, requireColumn, requireTable } from '../schema-lookup.js';
-import { holdsDates } from '../time-storage.js';
 import { withFormulaMetrics } from './formula-metrics.js';
 import { collectMistakes, type ModelLoadContext, parseColumnRef, requireToOnePath } from './load-context.js';
 import { readMetricHeading, readNames } from './metric-heading.js';
+import { requireKey, withFinerTables } from './metric-references.js';
+import { type MetricPlace, readTiming } from './metric-timing.js';
 import type { DimensionEntry, MetricEntry, ModelFile } from './model-file.js';
-import { inheritTimeStorage, readTimeColumn } from './time-column.js';
+import { inheritTimeStorage } from './time-column.js';
+
+const havingPattern = /^(([<>]=?|=|<>|!=) *|between -?\d+(\.\d+)? and )-?\d+(\.\d+)?$/i;
 
 /** `model` holds the tables and joins. */
 export function readMetrics(file: ModelFile, model: SemanticModel, loadContext: ModelLoadContext): Metric[] {
@@ -21,10 +24,13 @@ export function readMetrics(file: ModelFile, model: SemanticModel, loadContext: 
   const onTables = entries.flatMap(([name, entry]) =>
     entry.formula ? [] : (readTableMetric(name, entry, model, loadContext) ?? []),
   );
-  const parts = metricParts(onTables);
+  const parts = withFinerTables(metricParts(onTables), file, model, loadContext);
   const times = [...model.tables, ...parts].map(({ time }) => time);
   const timed = parts.map((part) => ({ ...part, time: inheritTimeStorage(part.time, times) }));
   const metrics = withFormulaMetrics(replaceParts(onTables, timed), file, loadContext);
+  for (const [name, { explainBy = [] }] of entries)
+    for (const dimension of explainBy)
+      collectMistakes(loadContext, ['metrics', name, 'explainBy'], () => requireKey(dimension, file, 'dimension'));
   return entries.flatMap(([name]) => metrics.get(name) ?? []);
 }
 
@@ -54,7 +60,7 @@ function readTableMetric(
   loadContext: ModelLoadContext,
 ): Metric | undefined {
   const path = ['metrics', name];
-  const { sql, filter, overTime } = entry;
+  const { sql, filter, alsoFrom } = entry;
   const table = collectMistakes(loadContext, entry.table && sql ? [...path, 'table'] : path, () =>
     entry.table && sql ? requireTable(loadContext.schema, entry.table) : throwProblem('metric_incomplete'),
   );
@@ -69,20 +75,14 @@ function readTableMetric(
       filter ? validateReferencedColumns(parseRowExpression(filter, table.name, loadContext), table, model) : [],
     ),
   ];
-  const nature = expression && expressionNature(expression, overTime !== undefined);
+  const nature = expression && expressionNature(expression);
   // The condition of a rate picks its numerator, and leaves no group out.
   const conditions = expression && nature !== 'average' && nature !== 'ratio' ? conditionColumns(expression) : [];
   const definedBy = distinctColumns([...(reads[1] ?? []), ...conditions]);
-  const time =
-    readTimeColumn({ path, entry, table }, model, loadContext) ??
-    model.tables.find((each) => each.name === table.name)?.time;
-  if (overTime && !time && !entry.time)
-    loadContext.mistakes.push({
-      path: [...path, 'overTime'],
-      ...problemMessage('snapshot_needs_time'),
-    });
-  const snapshotOf = overTime && time && snapshotEntityKey(table, time, model);
-  reads.push(snapshotOf?.map((column) => ({ table: table.name, column })));
+  const key = model.tables.find((each) => each.name === table.name)?.key ?? table.primaryKey;
+  const timing = readTiming({ path, entry, table }, key, model, loadContext);
+  const per = readEntityTest({ path, entry, table }, model, loadContext);
+  reads.push([...timing.reads], per && [per.column]);
   if (!expression) return undefined;
   return buildTableMetric(
     readMetricHeading(name, entry),
@@ -92,23 +92,31 @@ function readTableMetric(
       sql,
       filter,
       definedBy,
-      time,
-      timeRule: overTime ? { kind: 'last', snapshotOf } : { kind: 'within' },
+      time: timing.time,
+      timeRule: timing.timeRule,
+      per,
+      alsoFrom,
     },
-    tableKey(table, model),
+    key,
     loadContext,
   );
 }
 
-function tableKey(table: Table, model: SemanticModel): readonly string[] {
-  return model.tables.find(({ name }) => name === table.name)?.key ?? table.primaryKey;
-}
-
-/** The other columns of a unique key that includes the time column. Only when that column has a time of day. */
-function snapshotEntityKey(table: Table, time: TimeColumn, model: SemanticModel): string[] | undefined {
-  if (time.table !== table.name || holdsDates(time)) return undefined;
-  const keys = [tableKey(table, model), ...table.uniqueKeys];
-  return keys.find((key) => key.includes(time.column))?.filter((column) => column !== time.column);
+function readEntityTest(
+  { path, entry: { per, having }, table }: MetricPlace,
+  model: SemanticModel,
+  loadContext: ModelLoadContext,
+): EntityTest | undefined {
+  if (!per && !having) return undefined;
+  return collectMistakes(loadContext, [...path, per && !having ? 'per' : 'having'], () => {
+    if (!per || !having || !havingPattern.test(having)) return throwProblem('per_needs_having');
+    const column = collectMistakes(loadContext, [...path, 'per'], () => {
+      const ref = parseColumnRef(loadContext.schema, table, per);
+      requireToOnePath(model, table.name, ref);
+      return ref;
+    });
+    return column && { column, having: having.toUpperCase().replace('!=', '<>') };
+  });
 }
 
 function readVia(

@@ -45,7 +45,11 @@ const partFields = {
   sql: text.optional(),
   filter: text.optional(),
   ...timeFields,
-  overTime: z.literal('last').optional(),
+  overTime: z.enum(['last', 'average']).optional(),
+  between: z.tuple([text, text]).optional(),
+  per: text.optional(),
+  having: word.optional(),
+  alsoFrom: words.optional(),
 };
 
 export const metricPartKeys = z.object(partFields).keyof().options;
@@ -53,6 +57,7 @@ export const metricPartKeys = z.object(partFields).keyof().options;
 const metric = z.strictObject({
   ...namingFields,
   ...partFields,
+  explainBy: words.optional(),
   better: z.enum(['higher', 'lower']).optional(),
   formula: text.optional(),
   format: numberFormat.default('number'),

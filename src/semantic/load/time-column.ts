@@ -9,15 +9,15 @@ import type { TableEntry } from './model-file.js';
 type TimeEntry = Pick<TableEntry, 'time' | 'storage' | 'covers'>;
 type StorageHint = TableEntry['storage'];
 
-/** The time column that a table's or metric's entry names. */
+/** The time column that a table's or metric's entry names. Mistakes are reported at `key`, if one is given. */
 export function readTimeColumn(
-  { path, entry, table }: { path: readonly string[]; entry: TimeEntry; table: Table },
+  { path, entry, table, key: ownKey }: { path: readonly string[]; entry: TimeEntry; table: Table; key?: string },
   model: SemanticModel,
   loadContext: ModelLoadContext,
 ): TimeColumn | undefined {
   const key = (['time', 'storage', 'covers'] as const).find((each) => entry[each]);
   if (!key) return undefined;
-  return collectMistakes(loadContext, [...path, key], () => {
+  return collectMistakes(loadContext, [...path, ownKey ?? key], () => {
     if (!entry.time) return throwProblem('storage_without_time', { key });
     const ref = parseColumnRef(loadContext.schema, table, entry.time);
     requireToOnePath(model, table.name, ref);

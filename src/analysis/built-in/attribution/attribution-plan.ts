@@ -4,7 +4,12 @@ import { compareTotals } from '../../../semantic/compiler/comparisons.js';
 import { planMetricQuery } from '../../../semantic/compiler/plan.js';
 import { type DecomposedMetric, decomposeMetric } from '../../../semantic/decompose-metric.js';
 import { toOneSteps } from '../../../semantic/join-path.js';
-import { canGroupBy, findPathToDimension, hasTimeColumn } from '../../../semantic/metric-capabilities.js';
+import {
+  canGroupBy,
+  findPathToDimension,
+  hasTimeColumn,
+  isCountedByRow,
+} from '../../../semantic/metric-capabilities.js';
 import type { MetricFilter, MetricQuery } from '../../../semantic/metric-query.js';
 import type { Dimension, Metric, SemanticModel } from '../../../semantic/model.js';
 import { canSplitBy } from '../../../semantic/row-spans.js';
@@ -62,7 +67,9 @@ export function planAttribution(
   const numeratorOnly = model.dimensions.filter(
     (each) => !shared.includes(each) && numerator.every((part) => canGroupBy(model, part, each)),
   );
-  const usable = asked.length > 0 ? asked : [...shared, ...numeratorOnly];
+  const all = [...shared, ...numeratorOnly];
+  const named = all.filter(({ name }) => metric.explainBy?.includes(name));
+  const usable = [asked, named].find(({ length }) => length > 0) ?? all;
   const open = usable.filter((each) => !fixed.some(({ on }) => on === each));
   // If there are too many, those nearest to the metric's own rows are kept.
   const untried = open
@@ -74,9 +81,7 @@ export function planAttribution(
     request,
     measure,
     sides,
-    ...(hasTimeColumn(metric) &&
-      !metric.parts.some(({ isLevel }) => isLevel) &&
-      canSplitBy(metric, grain) && { grain }),
+    ...(hasTimeColumn(metric) && isCountedByRow(metric) && canSplitBy(metric, grain) && { grain }),
     dimensions: open.filter((each) => !untried.includes(each)).map(({ name }) => name),
     numeratorOnly: numeratorOnly.map(({ name }) => name),
     untried: untried.map(({ name }) => name),

@@ -1,13 +1,17 @@
 import { throwProblem } from '../../../base/problem.js';
+import type { Grain } from '../../../text/periods/period.js';
 import { canInlineFilter } from '../../aggregate.js';
 import { parseModelExpression, writeCondition } from '../../expression.js';
 import type { MetricPart } from '../../model.js';
+import { averagedDays } from '../counted-days.js';
 import { type Grouping, requireJoinPath } from '../plan.js';
 import type { MetricRowSet } from '../row-sets.js';
 import { writeDimensionConditions } from './conditions.js';
 import { writeGroupKey } from './dimension-sql.js';
 import { type JoinBuilder, type SqlWriteContext, selectFrom } from './join-builder.js';
 import { writeAggregate } from './metric-sql.js';
+import { selectOpenRows } from './open-rows.js';
+import { entityKeyOf, planPassStages } from './pass-stages.js';
 import { countedPeriod, isProrated, prorate, selectedPeriod } from './proration.js';
 import type { SelectClauses } from './select.js';
 import { lastSnapshotConditions } from './snapshot.js';
@@ -32,8 +36,15 @@ export function groupIntoPasses(
   for (const metric of metrics) {
     const { table, time, timeRule, filter, sql } = metric;
     const isPlain = timeRule.kind === 'within';
-    const ownFilter = canInlineFilter(parseModelExpression(sql, table, writeContext)) && isPlain ? '' : [filter];
-    const key = JSON.stringify([table, (isTimed || !isPlain) && time, timeRule, ownFilter]);
+    const sharesRows = isPlain || metric.isZeroWhenEmpty;
+    const ownFilter = canInlineFilter(parseModelExpression(sql, table, writeContext)) && sharesRows ? '' : [filter];
+    const key = JSON.stringify([
+      table,
+      (isTimed || !isPlain) && time,
+      timeRule,
+      ownFilter,
+      entityKeyOf(metric, metrics, writeContext),
+    ]);
     const others = passes.get(key)?.metrics;
     passes.set(key, { rowSet, metrics: others ? [...others, metric] : [metric] });
   }
@@ -42,15 +53,20 @@ export function groupIntoPasses(
 
 /** The pass as a SELECT whose columns, not yet named, are the groups and then the metrics. */
 export function writeAggregationPass(
-  { rowSet, metrics }: AggregationPass,
+  { rowSet: asked, metrics }: AggregationPass,
   groups: readonly Grouping[],
   writeContext: SqlWriteContext,
 ): SelectClauses {
   const [firstMetric] = metrics;
   const { table, timeRule } = firstMetric;
-  const { shift } = rowSet;
+  const { shift } = asked;
   const { model, dialect } = writeContext;
   const grain = groups.find((group) => typeof group === 'string');
+  const rowSet =
+    timeRule.kind === 'average'
+      ? { ...asked, period: averagedDays(firstMetric, asked, grain, writeContext), uncut: undefined }
+      : asked;
+  const stages = planPassStages(metrics, grain, writeContext);
   const [period = null] = metrics.map((metric) => selectedPeriod(metric, rowSet, grain, writeContext));
   const proratedTo = isProrated(firstMetric, rowSet, writeContext) ? countedPeriod(firstMetric, rowSet) : null;
   const timeIn = (scope: JoinBuilder): ScopedTimeColumn => {
@@ -65,11 +81,16 @@ export function writeAggregationPass(
   const shiftDay = (day: string, times: number = 1): string =>
     shift ? dialect.time.add(day, (shift.months || shift.days) * times, shift.months ? 'month' : 'day') : day;
 
-  return selectFrom(table, writeContext, (scope) => {
+  const select = selectFrom(table, writeContext, (scope) => {
+    const open =
+      timeRule.kind === 'open'
+        ? selectOpenRows(firstMetric, [timeIn(scope).time, timeRule.until], { rowSet, grain }, scope, writeContext)
+        : undefined;
+    const writeBucket = (unit: Grain): string => open?.bucket ?? writeTimeBucket(timeIn(scope), unit, writeContext);
     const getTime = (): ScopedTimeColumn => timeIn(scope);
     const keys = groups.map((group) =>
       typeof group === 'string'
-        ? shiftDay(writeTimeBucket(timeIn(scope), group, writeContext))
+        ? shiftDay(writeBucket(group))
         : writeGroupKey(
             group,
             { writeColumn: scope.columnWriter(requireJoinPath(model, firstMetric, group, 'grouped')), getTime },
@@ -86,33 +107,22 @@ export function writeAggregationPass(
       filter,
       steps: requireJoinPath(model, firstMetric, on, 'filtered'),
     }));
-    const where = period ? periodConditions(timeIn(scope), writeContext) : [];
+    const where = [...(open?.conditions ?? (period ? periodConditions(timeIn(scope), writeContext) : []))];
     if (rowSet.skipsLeapDay) {
-      const day = writeTimeBucket(timeIn(scope), 'day', writeContext);
+      const day = writeBucket('day');
       where.push(`${shiftDay(shiftDay(day), -1)} = ${day}`);
     }
     if (distinct.every(Boolean)) where.push(distinct.length === 1 ? distinct.join('') : `(${distinct.join(' OR ')})`);
     where.push(...writeDimensionConditions(filters, scope, writeContext, getTime));
     if (timeRule.kind === 'last')
       where.push(...lastSnapshotConditions({ ...timeRule, table, timeIn, grain }, scope, writeContext));
-    const values = metrics.map((metric, index) =>
-      writeAggregate(
-        metric,
-        scope.columnWriter([]),
-        distinct.length > 1 ? metricFilters[index] : undefined,
-        writeContext,
-        proratedTo ? (value) => prorate(value, proratedTo, timeIn(scope), writeContext) : undefined,
-      ),
-    );
-    return {
-      columns: [...keys, ...values],
-      where,
-      groupBy: keys.map((key, index) => (isColumnReference(key) ? key : String(index + 1))),
-    };
+    const writeColumn = scope.columnWriter([]);
+    const writeValue = (metric: MetricPart, index: number): string =>
+      writeAggregate(metric, writeColumn, writeContext, {
+        condition: distinct.length > 1 ? metricFilters[index] : undefined,
+        scale: proratedTo ? (value) => prorate(value, proratedTo, timeIn(scope), writeContext) : undefined,
+      });
+    return stages.first({ keys, where, writeColumn, writeValue, writeDay: () => writeBucket('day') });
   });
-}
-
-/** Whether the SQL is one column and nothing more. */
-export function isColumnReference(sql: string): boolean {
-  return /^(?:(?:[a-z]\w*|"[^"]+"|`[^`]+`)(?:\.|$))+$/i.test(sql);
+  return stages.rest(select, groups.length);
 }

@@ -2,7 +2,7 @@ import { throwProblem } from '../../../base/problem.js';
 import type { Calendar } from '../../../text/periods/period.js';
 import type { ColumnWriter, SchemaWithDialect } from '../../expression.js';
 import { findJoinPath, type JoinStep, toOneSteps } from '../../join-path.js';
-import type { AskerRows, SemanticModel } from '../../model.js';
+import type { AskerRows, SemanticModel, TimeColumn } from '../../model.js';
 import { requireTable } from '../../schema-lookup.js';
 import { createNameAllocator, writeIdentifier, writeTableName } from './identifiers.js';
 import type { SelectClauses } from './select.js';
@@ -14,6 +14,8 @@ export interface CompileContext extends SchemaWithDialect {
   readonly dataTimezone: string;
   /** What the filter `me` means, by dimension. */
   readonly askerRows?: ReadonlyMap<string, AskerRows>;
+  /** The first day on which a time column has rows. It is known for a time source with `needsStart`. */
+  readonly dataStart?: (time: TimeColumn) => string | undefined;
 }
 
 export interface SqlWriteContext extends CompileContext {
@@ -25,6 +27,8 @@ export interface SqlWriteContext extends CompileContext {
 export interface JoinBuilder {
   /** Returns a writer for the columns of the table at the end of `steps`, and of the tables that it references. */
   columnWriter(steps: readonly JoinStep[]): ColumnWriter;
+  /** Pairs each row with each row of a subquery, and returns the subquery's alias. */
+  crossJoinSubquery(query: string, preferredName: string): string;
   /** Left-joins a subquery and returns the SQL for its first join column. */
   leftJoinSubquery(query: string, on: readonly (readonly [outer: string, column: string])[]): string;
 }
@@ -78,6 +82,12 @@ function buildSelect(
       if (!remainingSteps) throwProblem('join_path_not_unique', { from: startTable, to: ref.table });
       const alias = [...steps, ...remainingSteps].reduce(addJoin, first.alias);
       return qualify ? `${alias}.${name(ref.column)}` : name(ref.column);
+    },
+    crossJoinSubquery(query, preferredName) {
+      const alias = aliases.get(query) ?? allocateAlias(preferredName);
+      if (!aliases.has(query)) from.push(`CROSS JOIN ${query} AS ${alias}`);
+      aliases.set(query, alias);
+      return alias;
     },
     leftJoinSubquery(query, on) {
       const alias = allocateAlias('excluded_rows');

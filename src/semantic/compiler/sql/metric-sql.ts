@@ -1,4 +1,4 @@
-import { isAggregatePiece, isAggregateSuffix, summedTimeColumn } from '../../aggregate.js';
+import { asPercentile, isAggregatePiece, isAggregateSuffix, summedTimeColumn } from '../../aggregate.js';
 import {
   type CallPiece,
   type ColumnWriter,
@@ -13,16 +13,33 @@ import {
 import { type Formula, findFormulaMetric } from '../../formula.js';
 import type { Metric, MetricPart, MetricTraits } from '../../model.js';
 
+export interface AggregateOptions {
+  /** Only the rows that pass it count. */
+  readonly condition?: string;
+  /** Changes each row's value before it is aggregated. */
+  readonly scale?: (value: string) => string;
+  /** Writes a percentile where the engine has no such aggregate. */
+  readonly percentile?: (call: CallPiece) => string;
+}
+
 /**
- * The metric's aggregate over the rows that pass `condition`. An empty sum is 0, and division never truncates or fails.
- * `scale` changes each row's value before it is aggregated.
+ * A part's SQL, safe to use as an operand. Division never truncates or fails.
  */
 export function writeAggregate(
-  metric: MetricPart,
+  { sql, table, timeRule }: MetricPart,
   writeSql: ColumnWriter,
-  condition: string | undefined,
   source: SchemaWithDialect,
-  scale?: (value: string) => string,
+  options: AggregateOptions,
+): string {
+  return writeArithmetic(parseModelExpression(sql, table, source), timeRule.kind !== 'last', writeSql, source, options);
+}
+
+function writeArithmetic(
+  parsed: ModelExpression,
+  emptySumIsZero: boolean,
+  writeSql: ColumnWriter,
+  source: SchemaWithDialect,
+  { condition, scale, percentile }: AggregateOptions,
 ): string {
   const word = (text: string, spaced: boolean = false): ExpressionPiece => ({ kind: 'word', text, spaced });
   const call = (name: string, inside: ModelExpression, spaced: boolean): ExpressionPiece => ({
@@ -44,6 +61,12 @@ export function writeAggregate(
       if (isKeywordPiece(piece, '/')) return word(source.dialect.divisionOperator, true);
       const dividesBy = isKeywordPiece(pieces[index - 1], '/');
       if (piece.kind !== 'call') return dividesBy ? { ...piece, spaced: true } : piece;
+      const asked = asPercentile(piece);
+      if (asked) {
+        const own = source.dialect.percentile?.(writeRowValue(asked.value, writeSql, source), asked.fraction);
+        const value = word(own ?? percentile?.(piece) ?? '', piece.spaced);
+        return dividesBy ? call('NULLIF', [value], true) : value;
+      }
       const aggregates = isAggregatePiece(piece);
       const name = aggregates ? piece.name.toUpperCase() : piece.name;
       const rewritten = {
@@ -53,15 +76,19 @@ export function writeAggregate(
       };
       if (isAggregateSuffix(pieces[index + 1]) || isAggregateSuffix(piece)) return rewritten;
       if (dividesBy && !isCall(piece, 'nullif')) return call('NULLIF', [rewritten], true);
-      const mayBeNull =
-        isCall(piece, 'sum') && metric.timeRule.kind !== 'last' && !isCall(parent, 'coalesce', 'ifnull', 'nullif');
+      const mayBeNull = isCall(piece, 'sum') && emptySumIsZero && !isCall(parent, 'coalesce', 'ifnull', 'nullif');
       return mayBeNull && !summedTimeColumn([piece], source.schema)
         ? call('COALESCE', [rewritten], piece.spaced)
         : rewritten;
     });
-  const expression = rewrite(parseModelExpression(metric.sql, metric.table, source));
+  const expression = rewrite(parsed);
   const text = writeExpression(expression, writeSql);
-  return expression.length === 1 ? text : `(${text})`;
+  return expression.length === 1 ? text.trim() : `(${text})`;
+}
+
+/** An aggregate's argument, in which division does not truncate. */
+export function writeRowValue(value: ModelExpression, writeSql: ColumnWriter, source: SchemaWithDialect): string {
+  return stripOuterParentheses(writeArithmetic(value, false, writeSql, source, {})).trim();
 }
 
 /** Writes any metric, given the SQL of its parts. The result is safe to use as an operand. */

@@ -30,7 +30,7 @@ export function selectedPeriod(
   const { name, time } = metric;
   const { calendar } = context;
   const [span, period] = [rowSpanOf(time), countedPeriod(metric, rowSet)];
-  if (!time || !span) return period;
+  if (!time || !span || metric.timeRule.kind === 'open') return period;
   if (grain && !rowsFitGrain(time, grain, rowSet.firstMonth))
     throw new Problem('grain_cuts_rows', { metric: name, span, grain });
   if (!period) return null;

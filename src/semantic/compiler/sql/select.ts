@@ -68,3 +68,8 @@ function writeConditionClause(keyword: string, items: readonly string[]): string
 function indent(text: string): string {
   return text.replaceAll(lineBreakMarker, `${lineBreakMarker}  `);
 }
+
+/** Whether the SQL is one column and nothing more. */
+export function isColumnReference(sql: string): boolean {
+  return /^(?:(?:[a-z]\w*|"[^"]+"|`[^`]+`)(?:\.|$))+$/i.test(sql);
+}

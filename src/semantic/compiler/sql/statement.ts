@@ -1,15 +1,16 @@
 import type { ResultColumn } from '../../../sql/result.js';
+import { metricParts } from '../../metric-parts.js';
 import type { Metric } from '../../model.js';
 import { type Grouping, isMetric, type MetricQueryPlan } from '../plan.js';
 import type { MetricRowSets } from '../row-sets.js';
-import { isColumnReference } from './aggregation-pass.js';
 import { createStatementAliases } from './aliases.js';
 import { writeComparison } from './conditions.js';
+import { isDividedByDays, withDailyAverages } from './daily-average.js';
 import type { SqlWriteContext } from './join-builder.js';
 import { stripOuterParentheses } from './metric-sql.js';
 import { partitionSortKeys, rankingSortKeys, type SortExpression, writeOrderBy } from './order-by.js';
 import { buildOutputColumns, currentValueSql, type OutputColumn, type StatementContext } from './outputs.js';
-import { type SelectClauses, withSqlAlias, writeSelect, writeStatement } from './select.js';
+import { isColumnReference, type SelectClauses, withSqlAlias, writeSelect, writeStatement } from './select.js';
 import { aliasShadowsColumn, buildGroupTotals, wrapTotalsInCte } from './totals.js';
 
 type FieldWriter = (item: Metric | Grouping) => string;
@@ -37,12 +38,13 @@ export function buildMetricStatement(
   const raw = buildGroupTotals(plan, allRowSets, aliases, writeContext);
   const isPlain =
     raw.ctes.length === 0 &&
+    !metricParts(plan.requiredMetrics).some(isDividedByDays) &&
     !(query.share || query.running || limitPartitions.length > 0) &&
     !(
       writeContext.dialect.nullsSort === 'lowest' &&
       groups.some((group) => aliasShadowsColumn(raw, group, aliases, writeContext))
     );
-  const totals = isPlain ? raw : wrapTotalsInCte(raw, plan, allRowSets, aliases);
+  const totals = isPlain ? raw : withDailyAverages(wrapTotalsInCte(raw, plan, allRowSets, aliases), plan, writeContext);
   const statement = { plan, rowSets, totals, aliases, writeContext };
   const outputs = buildOutputColumns(statement);
   const [select, ...ctes] = isPlain ? [plainSelect(outputs, statement)] : stagedSelect(outputs, statement, includeRank);

@@ -146,3 +146,8 @@ function effectiveStorage(
     hasFixedOffset(dataTimezone, period, calendar.today);
   return isPlain ? 'datetime' : time.storage;
 }
+
+/** A day as a value of the type that buckets have. */
+export function writeDay(day: string, { dialect }: Pick<CompileContext, 'dialect'>): string {
+  return dialect.hasDynamicTypes ? `'${day}'` : `DATE '${day}'`;
+}

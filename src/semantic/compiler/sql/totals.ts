@@ -3,11 +3,11 @@ import type { Metric, MetricPart } from '../../model.js';
 import { requireTable } from '../../schema-lookup.js';
 import type { Grouping, MetricQueryPlan } from '../plan.js';
 import type { MetricRowSet } from '../row-sets.js';
-import { type AggregationPass, groupIntoPasses, isColumnReference, writeAggregationPass } from './aggregation-pass.js';
+import { type AggregationPass, groupIntoPasses, writeAggregationPass } from './aggregation-pass.js';
 import type { StatementAliases } from './aliases.js';
 import type { SqlWriteContext } from './join-builder.js';
 import { roundFloatError, stripOuterParentheses } from './metric-sql.js';
-import { lineBreakMarker, type SelectClauses, withSqlAlias, writeSelect } from './select.js';
+import { isColumnReference, lineBreakMarker, type SelectClauses, withSqlAlias, writeSelect } from './select.js';
 
 /** A query with one row per group. The caller picks its columns with `key` and `value`. */
 export interface GroupTotals {

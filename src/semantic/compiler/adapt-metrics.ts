@@ -1,0 +1,52 @@
+import { throwProblem } from '../../base/problem.js';
+import { traitsUnder, withOtherParts } from '../build-metric.js';
+import { canAverageByDay, choosePart } from '../metric-capabilities.js';
+import type { MetricQuery } from '../metric-query.js';
+import type { Metric, MetricPart, SemanticModel } from '../model.js';
+import { findBuiltInField, findByName } from '../query-fields.js';
+import { withTimeColumn } from './fields.js';
+
+/** The model's metrics as the query needs them: from a finer table, counted by another date, and per day. */
+export function adaptMetrics(query: MetricQuery, model: SemanticModel): readonly Metric[] {
+  const dimensions = [...(query.by ?? []), ...(query.filters ?? []).map(({ field }) => field)].flatMap((name) => {
+    const found = findByName(name, model.dimensions) ?? findBuiltInField(name, model);
+    return found && !found.timePart ? [found] : [];
+  });
+  const finer = model.metrics.map((metric) => {
+    const parts = metric.parts.map((part) => choosePart(model, part, dimensions));
+    return parts.some(({ takenFrom }) => takenFrom) ? withOtherParts(metric, parts) : metric;
+  });
+  return withTimeColumn(finer, query, model).map((metric) =>
+    query.perDay && canAverageByDay(metric)
+      ? {
+          ...withOtherParts(metric, metric.parts.map(averagedByDay)),
+          names: [...perDayNames(metric.names), ...metric.names],
+          exactDecimals: undefined,
+        }
+      : metric,
+  );
+}
+
+/** A level's closing value must not pass for its daily average. */
+export function checkPerDay({ perDay }: MetricQuery, metrics: readonly Metric[]): void {
+  if (!perDay) return;
+  const isAveraged = ({ parts }: Metric): boolean => parts.some(({ timeRule }) => timeRule.kind === 'average');
+  const unfit = metrics.find(({ isLevel }) => isLevel) ?? (metrics.some(isAveraged) ? undefined : metrics[0]);
+  if (unfit) throwProblem('per_day_unavailable', { metric: unfit.name });
+}
+
+export function perDayNames(names: readonly string[]): string[] {
+  return names.map((name) => (/\p{Script=Han}/u.test(name) ? `日均${name}` : `${name} per day`));
+}
+
+/** It gets another name, because a ratio in the same query may use the part as it was. */
+function averagedByDay(part: MetricPart): MetricPart {
+  const timeRule = { kind: 'average' } as const;
+  return {
+    ...part,
+    ...traitsUnder(timeRule, part),
+    name: `${part.name}_per_day`,
+    names: perDayNames(part.names),
+    timeRule,
+  };
+}

@@ -1,0 +1,58 @@
+import { groupBy } from '../../../base/group-by.js';
+import { addDays, addMonths, daysBetween } from '../../../text/periods/days.js';
+import type { MetricPart } from '../../model.js';
+import { averagedDays, splitIntoBuckets } from '../counted-days.js';
+import type { Grouping, MetricQueryPlan } from '../plan.js';
+import type { MetricRowSet } from '../row-sets.js';
+import type { SqlWriteContext } from './join-builder.js';
+import { writeDay } from './time.js';
+
+interface GroupValues {
+  key(group: Grouping): string;
+  value(part: MetricPart, rowSet: MetricRowSet): string;
+}
+
+/**
+ * Whether a pass gives the sum of the part's daily values, to be divided by the days. Any other average, such as that
+ * of a daily maximum, has no value for a day without rows, and is taken over the days that have one.
+ */
+export function isDividedByDays({ timeRule, isZeroWhenEmpty }: MetricPart): boolean {
+  return timeRule.kind === 'average' && isZeroWhenEmpty;
+}
+
+/** With a grain, the keys of `sums` must be plain columns: MySQL takes no expression over a computed group key. */
+export function withDailyAverages<Totals extends GroupValues>(
+  sums: Totals,
+  plan: MetricQueryPlan,
+  writeContext: SqlWriteContext,
+): Totals {
+  const value: GroupValues['value'] = (part, rowSet) =>
+    isDividedByDays(part)
+      ? `(${sums.value(part, rowSet)} ${writeContext.dialect.divisionOperator} ${writeDayCount(part, rowSet, plan, sums.key, writeContext)})`
+      : sums.value(part, rowSet);
+  return { ...sums, value };
+}
+
+/** The number of days that a group's sum is divided by; NULL if none is loaded. */
+function writeDayCount(
+  part: MetricPart,
+  rowSet: MetricRowSet,
+  { query: { grain } }: MetricQueryPlan,
+  key: (group: Grouping) => string,
+  writeContext: SqlWriteContext,
+): string {
+  const days = averagedDays(part, rowSet, grain, writeContext);
+  if (days.start === days.end) return 'NULL';
+  if (!grain) return String(daysBetween(days.start, days.end));
+  const { months = 0, days: shiftedDays = 0 } = rowSet.shift ?? {};
+  const buckets = splitIntoBuckets(days, grain, rowSet, writeContext).map(({ bucket, start, end }) => ({
+    shown: writeDay(addDays(addMonths(bucket, months), shiftedDays), writeContext),
+    count: daysBetween(start, end),
+  }));
+  const bucket = key(grain);
+  const [usual, ...others] = [...groupBy(buckets, ({ count }) => count)].sort((a, b) => b[1].length - a[1].length);
+  const cases = others.map(
+    ([count, same]) => `WHEN ${bucket} IN (${same.map(({ shown }) => shown).join(', ')}) THEN ${count} `,
+  );
+  return `CASE ${cases.join('')}WHEN ${bucket} BETWEEN ${buckets[0]?.shown} AND ${buckets.at(-1)?.shown} THEN ${usual?.[0]} END`;
+}

@@ -1,0 +1,71 @@
+import { throwProblem } from '../../../base/problem.js';
+import { addDays } from '../../../text/periods/days.js';
+import type { Grain } from '../../../text/periods/period.js';
+import type { MetricPart, TimeColumn } from '../../model.js';
+import { closingDay, daysToClosing, splitIntoBuckets } from '../counted-days.js';
+import type { MetricRowSet } from '../row-sets.js';
+import type { JoinBuilder, SqlWriteContext } from './join-builder.js';
+import { asSubquery, lineBreakMarker } from './select.js';
+import { periodConditions, type ScopedTimeColumn, timeIsSetConditions, writeDay, writeTimeBucket } from './time.js';
+
+/** The rows that are open on a closing day. With a grain, a row appears once for each bucket that it is open in. */
+export interface OpenRows {
+  readonly conditions: readonly string[];
+  /** The first day of the row's bucket. */
+  readonly bucket?: string;
+  readonly closingDay: string;
+}
+
+/** The buckets are written out in the statement, whose length is limited. */
+const maxBuckets = 370;
+
+export function selectOpenRows(
+  part: MetricPart,
+  [from, until]: readonly [TimeColumn, TimeColumn],
+  { rowSet, grain }: { readonly rowSet: MetricRowSet; readonly grain?: Grain },
+  scope: JoinBuilder,
+  writeContext: SqlWriteContext,
+): OpenRows {
+  if ((rowSet.period?.start ?? '') > writeContext.calendar.today) throwProblem('period_not_begun');
+  const scoped = (time: TimeColumn, start: string | null, end: string | null): ScopedTimeColumn => ({
+    time,
+    sql: scope.columnWriter([])(time),
+    period: { start, end },
+    firstMonth: 1,
+  });
+  const unlessEnded = (conditions: readonly string[]): string => {
+    const sql = scope.columnWriter([])(until);
+    const unset = timeIsSetConditions(until, sql, writeContext).map((isSet) => `NOT (${isSet})`);
+    return `(${[`${sql} IS NULL`, ...unset, conditions.join(' AND ')].join(' OR ')})`;
+  };
+  const last = closingDay(rowSet, writeContext);
+  const end = addDays(last, 1);
+  const started = periodConditions(scoped(from, null, end), writeContext);
+  if (!grain) {
+    const conditions = [...started, unlessEnded(periodConditions(scoped(until, end, null), writeContext))];
+    return { conditions, closingDay: writeDay(last, writeContext) };
+  }
+
+  const days = daysToClosing(part, rowSet, writeContext);
+  const buckets = splitIntoBuckets(days, grain, rowSet, writeContext);
+  if (buckets.length === 0) throwProblem('period_not_begun');
+  if (buckets.length > maxBuckets) throwProblem('too_many_closing_days', { metric: part.name, max: maxBuckets });
+  const names = grain === 'day' ? ['last_day'] : ['last_day', 'first_day'];
+  const rows = buckets.map(({ bucket, end }, row) => {
+    const cells = [addDays(end, -1), bucket].map((day) => writeDay(day, writeContext));
+    return `SELECT ${names.map((name, index) => (row === 0 ? `${cells[index]} AS ${name}` : cells[index])).join(', ')}`;
+  });
+  const alias = scope.crossJoinSubquery(asSubquery(rows.join(`${lineBreakMarker}UNION ALL `)), 'buckets');
+  const dayOf = (time: TimeColumn): string => writeTimeBucket(scoped(time, days.start, end), 'day', writeContext);
+  // Far-off dates that stand for "never" are not converted.
+  const endsLater = periodConditions(scoped(until, end, null), writeContext).join(' AND ');
+  return {
+    conditions: [
+      ...started,
+      `${dayOf(from)} <= ${alias}.last_day`,
+      unlessEnded([`${endsLater} OR ${dayOf(until)} > ${alias}.last_day`]),
+    ],
+    bucket: `${alias}.${names.at(-1)}`,
+    closingDay: `${alias}.last_day`,
+  };
+}

@@ -1,0 +1,18 @@
+import type { Metric, MetricPart } from './model.js';
+
+/** How a part is defined, in the model file's own keys, which read the same in every language. */
+export function partDefinitionText({ sql, per, timeRule, time }: MetricPart): string {
+  return [
+    per ? `count of ${per.column.column} having ${sql} ${per.having}` : sql,
+    timeRule.kind === 'open' && `open between ${time?.column} and ${timeRule.until.column}`,
+    timeRule.kind === 'average' && 'averaged by day',
+  ]
+    .filter(Boolean)
+    .join(', ');
+}
+
+/** Its formula, or its SQL and filter. */
+export function metricDefinitionText(metric: Metric): string {
+  const part = metric.parts[0] as MetricPart;
+  return metric.formula ?? [partDefinitionText(part), part.filter].filter(Boolean).join(' where ');
+}
