@@ -26,5 +26,9 @@ export type Unmatched = Readonly<z.infer<typeof unmatchedSchema>>;
 export class NoMatchError extends Error {}
 
 export function assertMatch(condition: unknown, reason: string): asserts condition {
-  if (!condition) throw new NoMatchError(reason);
+  declineIf(!condition, reason);
+}
+
+export function declineIf(condition: unknown, reason: string): void {
+  if (condition) throw new NoMatchError(reason);
 }

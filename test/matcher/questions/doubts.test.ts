@@ -138,6 +138,10 @@ describe('questions whose words are all known', () => {
     '前11个月的费用',
     '3月来费用',
     '从3月的费用',
+    'are expenses up on last year',
+    'did expenses go up',
+    'expenses across all plans',
+    'tickets by plan for Pro and Team > all plans',
     'current MRR > and expenses?',
     'tickets by plan > not Pro > and Team',
     'expenses last month > how many signups do we have',
@@ -146,6 +150,11 @@ describe('questions whose words are all known', () => {
   });
 
   it.each([
+    ['did expenses go up last month', 'Expenses · October 2026 · vs previous period'],
+    ['expenses last month > and the month before?', 'Expenses · September 2026'],
+    ['tickets for Pro last month > all plans', 'Tickets · October 2026'],
+    ['tickets by plan > drop Pro', 'Tickets by plan · plan: not Pro'],
+    ['tickets at plan level', 'Tickets by plan'],
     ['IT tickets', 'Tickets · department: IT'],
     ['last months expenses', 'Expenses · October 2026'],
     ['tickets in May', 'Tickets · May 2026'],

@@ -1,7 +1,6 @@
 import fc from 'fast-check';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { metricQueryText } from '../../../cards/wording/query.js';
-import { parseChartRequest } from '../../../src/matcher/questions/chart-request.js';
 import { type DirectMatch, type MatchContext, matchDirect } from '../../../src/matcher/questions/match.js';
 import { suggestFollowUps, suggestQuestions } from '../../../src/matcher/questions/suggest.js';
 import { compileMetricQuery } from '../../../src/semantic/compiler/compile.js';
@@ -122,12 +121,15 @@ describe('matching', () => {
     ['show it as a table please', 'table'],
     ['not a pie', undefined],
     ['revenue as a pie', undefined],
-  ])('reads the chart in %s', (text, chart) => expect(parseChartRequest(text)).toBe(chart));
+  ])('reads the chart in %s', async (text, chart) => {
+    const match = await ask(text);
+    expect(match.kind === 'chart' ? match.chart : undefined).toBe(chart);
+  });
 
   it('reports the words that it could not read, and takes values that were looked up for them', async () => {
     const question = '上个月星辰科技的销售额';
     const found = (...names) => names.map((name) => ({ dimension: 'customer', text: '星辰科技', values: [name] }));
-    expect((await ask(question)).unread).toEqual([{ text: '星辰科技', from: 3, to: 7, around: '星辰科技的' }]);
+    expect((await ask(question)).unread).toEqual([{ text: '星辰科技', from: 3, to: 7, around: '上个月星辰科技的' }]);
     expect((await matchDirect(question, { ...context, extraValues: found('星辰科技有限公司') })).query.filters).toEqual(
       [{ field: 'customer', op: 'in', values: ['星辰科技有限公司'] }],
     );

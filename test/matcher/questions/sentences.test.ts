@@ -168,6 +168,12 @@ describe('common words that are stored as values', () => {
   ])('takes "%s" as marked', async (sentence, value) => {
     expect((await ask(sentence, wards)).query?.filters).toEqual([{ field: 'ward', op: 'in', values: [value] }]);
   });
+
+  // A collation that ignores case gives the sample only one of the spellings.
+  it.each(['web', 'WEB '])('takes "for Web" as marked where the sample has only "%s"', async (value) => {
+    const { query } = await ask('billings for Web', storing({ ward: [value] }));
+    expect(query.filters).toEqual([{ field: 'ward', op: 'in', values: [value] }]);
+  });
 });
 
 describe('what a metric is', () => {

@@ -1,11 +1,16 @@
 import { afterAll, beforeAll, expect, it } from 'vitest';
+import { listNamePhrases } from '../../../src/catalog/lookups/name-phrases.js';
 import { matchDirect } from '../../../src/matcher/questions/match.js';
 import type { MetricQuery } from '../../../src/semantic/metric-query.js';
 import { type Modelled, modelled } from '../../semantic/modelled.js';
 import { testCalendar } from '../../support/agent-data.js';
 import { type TestDatabase, testEngines } from '../../support/databases.js';
 
-const stored = { region: ['华东', '华南'], office: ['杭州分公司', '苏州分公司'], goods: ['30天卡'] };
+const stored = {
+  region: ['华东', '华南'],
+  office: ['杭州分公司', '苏州分公司'],
+  goods: ['30天卡', '明日之星', '十月稻田'],
+};
 
 let database: TestDatabase;
 let books: Modelled;
@@ -77,6 +82,16 @@ it.each([
   ['上月完成率是百分之多少', '上月目标完成率'],
   ['11月30+逾期率', '11月的30+逾期率'],
   ['11月30天卡销售额', '11月的30天卡销售额'],
+  ['华东的店上月销售额', '上月华东销售额'],
+  ['11月上旬销售额', '11月1日到10日销售额'],
+  ['上个月下旬销售额', '11月21日到30日销售额'],
+  ['11月销售额不分商品', '11月销售额'],
+  ['上月各门店各商品销售额 > 不分商品', '上月各门店销售额'],
+  ['上月华东销售额 > 不限大区，全国的', '上月销售额'],
+  ['上月华东销售额 > 全部大区的呢', '上月销售额'],
+  ['上月销售额 > 再往前一个月呢', '10月销售额'],
+  ['上月销售额有没有涨', '上月销售额环比'],
+  ['上月各门店配送时长 > 哪家店最慢', '上月配送时长最高的门店'],
   ['上月销售额 > 订单数也看下', '上月销售额和订单数'],
   ['上月各门店销售额 > 最低的三个', '上月销售额最低的三家门店'],
 ])('reads %s as %s', async (spoken, plain) => {
@@ -104,6 +119,23 @@ it.each([
   '上月各门店销售额和订单数 > 只要前三',
 ])('leaves %s to the model', async (dialogue) => {
   expect(await ask(dialogue)).toBeUndefined();
+});
+
+it.each([
+  ['明日之星上月销售额', '明日之星', '2026-11-01'],
+  ['上月明日之星销售额', '明日之星', '2026-11-01'],
+  ['去年十月稻田的销售额', '十月稻田', '2025-01-01'],
+  ['十月稻田11月销售额', '十月稻田', '2026-11-01'],
+  ['十月稻田销售额', '十月稻田', undefined],
+])('reads the stored name in %s, and not the date in that name', async (question, name, start) => {
+  const { filters, period } = await ask(question);
+  expect([filters, period?.start]).toEqual([[{ field: 'goods', op: 'in', values: [name] }], start]);
+});
+
+it.each(['明日之星', '十月稻田'])('offers all of %s to the search for names', async (name) => {
+  const values = { ofDimension: async () => ({ values: [], complete: false }) };
+  const context = { model: books.reader.model, values, calendar: testCalendar('2026-12-16') };
+  expect(listNamePhrases((await matchDirect(`${name}的销售额`, context)).unread)).toContain(name);
 });
 
 it('does not take the country for the company if it sells abroad', async () => {

@@ -42,6 +42,9 @@ describe('findPeriods', () => {
       2026-12-14..2026-12-20 = this week | 本周 | 这周 | 这个星期 | 這週 | week 51 | 第51周 | 2026-W51 | the week of Dec 15 | 12月15日那周 | 12月15号所在的那一周
       2026-12-07..2026-12-13 = last week | previous week | 上周 | 上个礼拜 | 上周一共卖了多少 | 上周日均销售额 | 上周四川的订单 | 上周三个门店 | 上周天津 | a week ago
       2026-11-30..2026-12-06 = the week before last | 上上周 | 12月第一周 | first week of December
+      2026-11-01..2026-11-10 = 11月上旬 | 上个月上旬
+      2026-12-11..2026-12-20 = 本月中旬 | 中旬
+      2026-02-11..2026-02-28 = 2月中下旬
       2026-12-12..2026-12-13 = last weekend | 上周末`),
     ).toEqual([]);
   });
@@ -143,7 +146,7 @@ describe('findPeriods', () => {
     expect(
       misread(`
       ? = the week before Christmas 2025 | last month's first Monday | 01/02/2024 | 3/4 | early March | mid-2025 | the end of last month | last summer | summer 2025 | Black Friday 2025 | Christmas, 2025 | yesterday afternoon | yesterday at 3pm | last 24 hours | last few weeks | last 5 business days | the first half of March | February 30 | 2026-02-29 | Friday December 15 | the 30 days before March 1 | more than 30 days ago | last 30 days before launch | in March before the 15th | March in the last 3 years | every March | weekends in March | from 2025 to 2024 | the first 30 days | recently | the last Friday of March | within 3 days of March 5 | 2026-03-01 08:00 | last 99999 days | 2024/25 | Mar-25
-      ? = 去年春节 | 3月上旬 | 去年双11 | 国庆期间 | 上月底 | 2025年初 | 昨天下午 | 最近 | 最近几天 | 近两三天 | 近24小时 | 近一年半 | 13月 | 2月30日 | 农历八月 | 3月前后 | 每年3月 | 每周一 | 去年夏天 | 上个月第一个周一 | 活动前3天 | 下单后7天 | 30天以前 | 上月的工作日 | 3月中 | 五一前一周`),
+      ? = 去年春节 | 去年双11 | 国庆期间 | 上月底 | 2025年初 | 昨天下午 | 最近 | 最近几天 | 近两三天 | 近24小时 | 近一年半 | 13月 | 2月30日 | 农历八月 | 3月前后 | 每年3月 | 每周一 | 去年夏天 | 上个月第一个周一 | 活动前3天 | 下单后7天 | 30天以前 | 上月的工作日 | 3月中 | 五一前一周`),
     ).toEqual([]);
   });
 

@@ -1,20 +1,9 @@
+import { metricParts, ownPart } from '../../../semantic/metric-parts.js';
 import type { Metric, SemanticModel } from '../../../semantic/model.js';
-import type { QuestionCue } from '../grammar/clauses.js';
+import type { ClauseKind } from '../grammar/clauses.js';
 import type { ParsedQuestion } from '../grammar/parse-question.js';
-import {
-  countsNewRows,
-  isCostMetric,
-  isCountMetric,
-  isDatedByArrival,
-  isDurationMetric,
-  isHigherBetter,
-  isMoneyMetric,
-  isPartOfAnother,
-  isPlannedMetric,
-  isQuantityMetric,
-  isSalesMetric,
-} from '../metric-traits.js';
-import { assertMatch } from '../no-match.js';
+import { isCostMetric, isCountMetric, isHigherBetter, isNamed, isQuantityMetric } from '../metric-traits.js';
+import { declineIf } from '../no-match.js';
 import { filterByKind } from '../tokens/token.js';
 
 const isOneOf =
@@ -23,31 +12,41 @@ const isOneOf =
     natures.includes(nature);
 
 /** What each wording takes the metric to be. A metric whose nature is unknown fits none that asks about it. */
-const requirements: Partial<Record<QuestionCue, (metric: Metric, model: SemanticModel) => boolean>> = {
+const requirements: Partial<Record<ClauseKind, (metric: Metric, model: SemanticModel) => boolean>> = {
   sum: isOneOf('sum', 'count', 'distinct', 'balance'),
   running: isOneOf('sum', 'count', 'distinct'),
   average: isOneOf('average'),
   distinct: isOneOf('distinct'),
   // 还有多少库存 is the stock, but 还有多少订单 are those still to be dealt with.
   remaining: isOneOf('balance'),
+  closing: ({ parts }) => parts.every(({ isLevel }) => isLevel),
   // "Stock received" is not the stock.
   flow: isOneOf('sum', 'count', 'distinct', 'average', 'ratio'),
-  arrival: isDatedByArrival,
   units: ({ format }) => format === 'number',
   count: isQuantityMetric,
   // 多少人投诉 counts people, not complaints.
-  people: ({ names }) => /[人户员者店商司业]|客(?!诉)/.test(names.join()),
-  money: isMoneyMetric,
-  sold: isSalesMetric,
+  people: (metric) => isNamed(metric, /[人户员者店商司业]|客(?!诉)/),
+  money: isMoney,
+  sold: (metric) => isNamed(metric, /\b(sold|sales|revenue|gmv)\b|销|售出/i),
   // 目标做了多少 asks how much of the target was met.
-  achieved: (metric) => !isPlannedMetric(metric),
-  spent: isCostMetric,
-  duration: isDurationMetric,
+  achieved: (metric) => !isPlanned(metric),
+  spent: (metric) => metric.nature === 'sum' && isCostMetric(metric) && !isPlanned(metric),
+  duration: ({ names, unit }) => /时长|时效|耗时|用时|时间|天数|分钟|小时/.test([...names, unit].join()),
   new: countsNewRows,
+  // "Orders received" are dated by their creation, but "revenue received" need not be by the day of the sale.
+  arrival: (metric) =>
+    isDatedBy(metric, /receiv|issu|pay|paid|收/i) ||
+    countsNewRows(metric) ||
+    (isCountMetric(metric) && isDatedBy(metric, /order|订单/i)),
   // "The latest tickets" are rows.
   latest: (metric) => !isCountMetric(metric),
-  // 各店差评占比 may be each store's rate.
-  share: (metric, model) => !isPartOfAnother(metric, model),
+  // 各店差评占比 may be each store's rate, where another metric counts all reviews.
+  share: (metric, { metrics }) => {
+    const part = ownPart(metric);
+    return (
+      !part?.filter || !metricParts(metrics).some((a) => !a.filter && a.table === part.table && a.sql === part.sql)
+    );
+  },
   // "Top 5 stores' revenue" ranks by revenue, but "top 5 stores' refunds" need not rank by refunds.
   ranksItself: (metric) => metric.format === 'currency' && isHigherBetter(metric),
 };
@@ -58,14 +57,47 @@ export function checkMetricWording(
   metrics: readonly Metric[],
   model: SemanticModel,
 ): void {
-  const worded = [
-    ...metrics.map((metric) => ({ metric, cues: clauses.map(({ kind }) => kind) })),
-    ...filterByKind(clauses, 'measure'),
-  ];
-  for (const { metric, cues } of worded)
-    for (const cue of cues)
-      assertMatch(
-        requirements[cue as QuestionCue]?.(metric, model) ?? true,
-        `Its wording (${cue}) does not fit what ${metric.name} is.`,
-      );
+  const measures = filterByKind(clauses, 'measure');
+  const shared = clauses.map(({ kind }) => kind);
+  for (const { metric, cues } of [...metrics.map((metric) => ({ metric, cues: shared })), ...measures]) {
+    const unfit = cues.find((cue) => requirements[cue]?.(metric, model) === false);
+    declineIf(unfit, `Its wording (${unfit}) does not fit what ${metric.name} is.`);
+  }
+  for (const { word, cues, metric, tested } of measures) {
+    // 退款占比 and 退款最多 may be about 退款金额 as well as 退款笔数. 订单最多 is a count even beside 订单金额.
+    const noun = word.replaceAll(' ', '');
+    const hasAmount = model.metrics.some(({ names }) =>
+      names.some((name) => name !== noun && name.replace(/[总金]*额$/, '') === noun),
+    );
+    const isVague = cues.includes('uncounted') || (cues.includes('mostOf') && metric.names.includes(`${noun}笔数`));
+    declineIf(hasAmount && isVague, 'It may ask for the count or the amount.');
+    // "Customers with orders over 100" is about the size of an order.
+    const namesRows = /(?<!sale)s$/.test(word) && !cues.includes('count') && metric.format !== 'percent';
+    declineIf(tested && namesRows, 'Its condition may be on single rows.');
+  }
 }
+
+/** Many semantic models do not set the currency format on every money metric. */
+function isMoney(metric: Metric): boolean {
+  if (metric.format !== 'number') return metric.format === 'currency';
+  if (metric.formula)
+    return metric.nature === 'average' && /^(revenue|sales|\w*amount) *\/ *\w+$/i.test(metric.formula);
+  const column = /^\s*(?:sum|avg)\s*\(([^()]*)\)\s*$/i.exec(ownPart(metric)?.sql ?? '')?.[1];
+  const money = /(amount|price|cost|fee|revenue|premium|salary|[额费价款]|收入)["`]?$/i;
+  return !metric.unit && column !== undefined && (money.test(column) || isNamed(metric, money));
+}
+
+/** Whether rows are counted by creation date, so that a period's count is its new rows. */
+function countsNewRows(metric: Metric): boolean {
+  const part = ownPart(metric);
+  if (!part?.addsOverTime || part.time?.table !== part.table || !/^count\(\*\)$/i.test(part.sql)) return false;
+  return /creat|open|post|issu|filed|appl|reg(ist|_)|sign|join|创建|注册/i.test(part.time.column);
+}
+
+const isDatedBy = (metric: Metric, pattern: RegExp): boolean =>
+  pattern.test([ownPart(metric)?.table, ownPart(metric)?.time?.column].join(' '));
+
+/** Whether it is what should happen, such as a target or an amount due, and not what did. */
+const isPlanned = (metric: Metric): boolean =>
+  metric.format !== 'percent' &&
+  isNamed(metric, /目标|指标|预算|计划|任务|应[收还付缴]|[待未欠]|target|budget|quota|\bdue\b/i);

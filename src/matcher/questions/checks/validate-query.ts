@@ -1,59 +1,51 @@
-import { type JoinPath, type JoinStep, toOneSteps } from '../../../semantic/join-path.js';
-import { findPathToDimension, isDated, isDefinedBy } from '../../../semantic/metric-capabilities.js';
+import { Problem } from '../../../base/problem.js';
+import { planMetricQuery, requireJoinPath } from '../../../semantic/compiler/plan.js';
+import { isDated, isDefinedBy } from '../../../semantic/metric-capabilities.js';
 import { metricParts } from '../../../semantic/metric-parts.js';
-import type { MetricQuery } from '../../../semantic/metric-query.js';
+import type { MetricFilter, MetricQuery } from '../../../semantic/metric-query.js';
 import type { Dimension, MetricPart, SemanticModel } from '../../../semantic/model.js';
-import { alreadyFilters, isCountMetric } from '../metric-traits.js';
+import { isCountMetric } from '../metric-traits.js';
+import { assertMatch, declineIf, NoMatchError } from '../no-match.js';
 
-/**
- * The reason why the compiler would reject a query, or why its result would mislead. Undefined if the query is valid.
- */
+/** The reason why the compiler would reject a query, or why its result would mislead. */
 export function findMatchedQueryError(query: MetricQuery, model: SemanticModel): string | undefined {
-  const { by = [], filters = [], grain, period } = query;
-  const metrics = model.metrics.filter(({ name }) => query.metrics.includes(name));
-  if (metrics.length < query.metrics.length) return 'It uses a metric that is no longer there.';
-  const dimensionNamed = (field: string): Dimension | undefined => model.dimensions.find(({ name }) => name === field);
-  const route = (tableMetric: MetricPart, dimension: Dimension | undefined): JoinPath =>
-    dimension ? findPathToDimension(model, tableMetric, dimension) : { kind: 'unrelated' };
-
-  for (const tableMetric of metricParts(metrics)) {
-    if ((grain || period) && !isDated(tableMetric)) return `${tableMetric.name} has no time.`;
-    const unreachableField = by.find((field) => !toOneSteps(route(tableMetric, dimensionNamed(field))));
-    if (unreachableField) return `${tableMetric.name} cannot be split by ${unreachableField}.`;
-    const defining = model.dimensions.find((each) => by.includes(each.name) && isDefinedBy(tableMetric, each));
-    if (defining) return `${tableMetric.name} has its own rule for ${defining.name}.`;
-    for (const { field, op } of filters.filter((filter) => !query.metrics.includes(filter.field))) {
-      const dimension = dimensionNamed(field);
-      const joinRoute = route(tableMetric, dimension);
-      if (!dimension || joinRoute.kind !== 'found') return `${tableMetric.name} cannot be filtered by ${field}.`;
-      // An order "without books" may have none, or have something else too.
-      if (op === 'not_in' && !toOneSteps(joinRoute))
-        return `Leaving out a ${field} is unclear for ${tableMetric.name}.`;
-      if (!toOneSteps(joinRoute) && !canFilterByDetailRows(tableMetric, joinRoute.steps, model))
-        return `${tableMetric.name} has no ${field} of its own.`;
-      if (op === 'in' && alreadyFilters(tableMetric, dimension, model))
-        return `${tableMetric.name} has its own rule for ${field}.`;
-    }
+  try {
+    checkQuery(query, model);
+    return undefined;
+  } catch (error) {
+    if (error instanceof Problem || error instanceof NoMatchError) return error.message;
+    throw error;
   }
-  const groupings = by.length + Number(grain !== undefined);
-  if (query.compare && !grain && !(period?.start && period.end)) return 'It has no period to compare.';
-  if (groupings === 0 && filters.some(({ field }) => query.metrics.includes(field))) return 'It has no groups to test.';
-  if ((query.share || query.running) && !metrics.every((metric) => metric.additivity === 'sum'))
-    return 'It does not add up.';
-  if (query.running && !metrics.every(({ addsOverTime }) => addsOverTime)) return 'It does not add up.';
-  if (query.share && !hasClearShareTotal(query)) return 'It does not say what the share is of.';
-  if ([query.share, query.running, query.compare].filter(Boolean).length > 1) return 'It derives two things at once.';
-  return undefined;
 }
 
-/**
- * Orders with Jazz are orders with a Jazz line. But a sum would take in the whole of each such order, and
- * "new customers in the East" does not mean those who have ordered there at some time.
- */
-function canFilterByDetailRows(metric: MetricPart, steps: readonly JoinStep[], model: SemanticModel): boolean {
-  const isEvent = (table: string): boolean =>
-    model.tables.some(({ name, time }) => name === table && time?.table === table);
-  return isCountMetric(metric) && !steps.some(({ toMany, to }) => toMany && isEvent(to));
+function checkQuery(query: MetricQuery, model: SemanticModel): void {
+  const { grain, period, share, running, compare } = query;
+  const { requiredMetrics, groups, rowFilters, valueFilters } = planMetricQuery(query, model);
+  for (const part of metricParts(requiredMetrics)) {
+    declineIf((grain || period) && !isDated(part), `${part.name} has no time.`);
+    for (const group of groups) if (typeof group !== 'string') requireJoinPath(model, part, group, 'grouped');
+    for (const { on, filter } of rowFilters) checkFilter(part, on, filter, model);
+  }
+  declineIf(compare && !grain && !(period?.start && period.end), 'It has no period to compare.');
+  declineIf(groups.length === 0 && valueFilters.length > 0, 'It has no groups to test.');
+  const adds = requiredMetrics.every((each) => each.additivity === 'sum' && (!running || each.addsOverTime));
+  declineIf((share || running) && !adds, 'It does not add up.');
+  declineIf(share && !hasClearShareTotal(query), 'It does not say what the share is of.');
+  declineIf([share, running, compare].filter(Boolean).length > 1, 'It derives two things at once.');
+}
+
+function checkFilter(part: MetricPart, on: Dimension, { op }: MetricFilter, model: SemanticModel): void {
+  const table = (wanted: string) => model.tables.find(({ name }) => name === wanted);
+  // Orders with Jazz are orders with a Jazz line. But a sum would take in the whole of each such order, an order
+  // "without Jazz" may have something else too, and "new customers in the East" are not those who ever ordered there.
+  for (const { to } of requireJoinPath(model, part, on, 'filtered').filter(({ toMany }) => toMany))
+    assertMatch(
+      op === 'in' && isCountMetric(part) && table(to)?.time?.table !== to,
+      `${part.name} has no ${on.name} of its own.`,
+    );
+  const isRuled =
+    isDefinedBy(part, on) || on.reads.some(({ column }) => table(on.table)?.filterReads?.includes(column));
+  declineIf(op === 'in' && isRuled, `${part.name} has its own rule for ${on.name}.`);
 }
 
 /** A share is of all the groups (of each bucket, if there is a grain too), or of everything that one filter leaves out. */

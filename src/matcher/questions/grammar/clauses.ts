@@ -2,18 +2,17 @@ import type { ChartKind } from '../../../semantic/chart-kind.js';
 import type { MetricFilter } from '../../../semantic/metric-query.js';
 import type { Dimension, Metric } from '../../../semantic/model.js';
 import type { Grain } from '../../../text/periods/period.js';
-import { assertMatch } from '../no-match.js';
-import {
-  type ComparisonMode,
-  filterByKind,
-  type OfKind,
-  type QuestionToken,
-  type RankDirection,
-} from '../tokens/token.js';
+import { assertMatch, declineIf } from '../no-match.js';
+import { filterByKind, type OfKind, type QuestionToken } from '../tokens/token.js';
 import { type Derivation, flattenDerivation, type TaggedPhrase } from './derive.js';
 
+interface ClausePlace {
+  readonly from: number;
+  readonly to: number;
+}
+
 /** A dimension, or time at some grain. */
-export interface GroupingClause {
+export interface GroupingClause extends ClausePlace {
   readonly kind: 'group';
   readonly field: string;
   readonly grain?: Grain;
@@ -22,11 +21,12 @@ export interface GroupingClause {
   readonly noun?: string;
   /** `bare` and `which` name what is ranked or listed; the others only split. */
   readonly wording: 'by' | 'each' | 'periodic' | 'bare' | 'which';
-  readonly plural: boolean;
-  readonly entity: boolean;
+  readonly plural?: boolean;
+  readonly entity?: boolean;
+  readonly clipped?: true;
 }
 
-export interface FilterClause {
+export interface FilterClause extends ClausePlace {
   readonly kind: 'filter';
   readonly dimension: Dimension;
   readonly values: readonly string[];
@@ -34,85 +34,53 @@ export interface FilterClause {
   readonly valueCount: number;
   readonly joiner: 'and' | 'or' | 'versus';
   readonly negated: boolean;
-  /** The exclusion ends with a closing word: 除华东以外. */
-  readonly closed: boolean;
   /** The table that a noun beside it names: "German customers". */
   readonly noun?: string;
 }
 
-/** Tags that say only that their words were there. `checks/metric-wording.ts` lists those that fit only some metrics. */
-export type QuestionCue =
-  // How the message ties to the last query.
-  | ('about' | 'also' | 'only' | 'instead' | 'add' | 'ofThose' | 'allTime' | 'toDate')
-  // What it asks for.
-  | (
-      | 'share'
-      | 'running'
-      | 'series'
-      | 'trend'
-      | 'change'
-      | 'growth'
-      | 'versus'
-      | 'separately'
-      | 'split'
-      | 'sort'
-      | 'draw'
-      | 'total'
-    )
-  // How it is worded.
-  | (
-      | 'which'
-      | 'howmuch'
-      | 'list'
-      | 'listed'
-      | 'definite'
-      | 'ours'
-      | 'greeting'
-      | 'send'
-      | 'via'
-      | 'whole'
-      | 'nationwide'
-      | 'every'
-      | 'oneDay'
-      | 'oneMonth'
-      | 'current'
-      | 'closing'
-    )
-  // What it takes the metric to be.
-  | ('sum' | 'average' | 'count' | 'distinct' | 'people' | 'money' | 'sold' | 'new' | 'latest' | 'flow' | 'arrival')
-  | ('remaining' | 'units' | 'ranksItself' | 'achieved' | 'spent' | 'duration' | 'percent');
+// Tags that say only that their words were there. `checks/metric-wording.ts` has those that fit only some metrics.
+type FollowUpCue = 'about' | 'also' | 'only' | 'instead' | 'add' | 'ofThose' | 'allTime' | 'toDate';
+type ShapeCue = 'share' | 'running' | 'series' | 'trend' | 'split' | 'separately' | 'total' | 'sort' | 'draw';
+type ChangeCue = 'change' | 'growth' | 'rise' | 'versus' | 'percent';
+type ScopeCue = 'whole' | 'nationwide' | 'every' | 'others' | 'current' | 'closing' | 'latest' | 'listed';
+type MannerCue = 'which' | 'howmuch' | 'list' | 'definite' | 'ours' | 'greeting' | 'send' | 'via';
+type NatureCue = 'sum' | 'average' | 'count' | 'distinct' | 'remaining' | 'flow' | 'units' | 'uncounted' | 'mostOf';
+type TopicCue = 'people' | 'money' | 'sold' | 'new' | 'arrival' | 'ranksItself' | 'achieved' | 'spent' | 'duration';
+type QuestionCue = FollowUpCue | ShapeCue | ChangeCue | ScopeCue | MannerCue | NatureCue | TopicCue;
 
 type ClauseContent =
   | GroupingClause
   | FilterClause
-  | { readonly [Cue in QuestionCue]: { readonly kind: Cue } }[QuestionCue]
+  | { readonly kind: QuestionCue }
   /** `by`: it ranks or sorts. `tested`: a threshold follows it. `cues` are about this metric alone. */
   | {
       readonly kind: 'measure';
       readonly metric: Metric;
       readonly word: string;
-      readonly cues: readonly string[];
+      readonly cues: readonly QuestionCue[];
       readonly by?: true;
       readonly tested?: true;
     }
   /** `against`: it is the other side of a comparison. */
   | (OfKind<QuestionToken, 'period'> & { readonly against?: true })
   /** `judged`: best and worst, which mean highest and lowest only where more is better. */
-  | { readonly kind: 'top'; readonly direction: RankDirection; readonly judged: boolean }
+  | { readonly kind: 'top' | 'direction'; readonly direction: 'asc' | 'desc'; readonly judged: boolean }
   | { readonly kind: 'limit'; readonly count: number }
-  | { readonly kind: 'direction'; readonly direction: RankDirection }
-  /** `sortKey` is a grouping to sort by, `shareOf` the metric of 占总收入, and `others` the dimension of 其他城市. */
-  | { readonly kind: 'sortKey' | 'shareOf' | 'others'; readonly field: string }
+  /** `sortKey` is a grouping to sort by, `shareOf` the metric of 占总收入, and `drop` the dimension of 不分产品. */
+  | { readonly kind: 'sortKey' | 'shareOf' | 'drop'; readonly field: string }
   | {
       readonly kind: 'threshold';
       readonly op: MetricFilter['op'];
       readonly numbers: readonly OfKind<QuestionToken, 'number'>[];
     }
   /** `compare` asks for a comparison (同比); a `baseline` only names its other side ("the previous month"). */
-  | { readonly kind: 'compare' | 'baseline'; readonly mode: ComparisonMode; readonly grain?: Grain }
+  | { readonly kind: 'compare' | 'baseline'; readonly mode: 'previous' | 'last_year'; readonly grain?: Grain }
+  /** The period before the last query's: "and the month before?" */
+  | { readonly kind: 'earlier'; readonly grain: Grain }
   | { readonly kind: 'chart'; readonly chart: ChartKind };
 
-export type QuestionClause = ClauseContent & { readonly from: number; readonly to: number };
+export type QuestionClause = ClauseContent & ClausePlace;
+export type ClauseKind = QuestionClause['kind'];
 
 const operators = { gt: '>', ge: '>=', lt: '<', le: '<=', between: 'between' } as const;
 // "Revenue per customer" may mean one average or a row per customer.
@@ -122,8 +90,10 @@ const averageDenominators =
 /** What the tags and slots of a derivation say. */
 export function readClauses(derivation: Derivation): QuestionClause[] {
   return derivation.flatMap((item): QuestionClause[] => {
-    if (item.kind !== 'tag') return item.kind === 'period' ? [item] : [];
-    return readPhrase(item).map((clause) => ({ from: item.from, to: item.to, ...clause }));
+    const place = { from: item.from, to: item.to };
+    if (item.kind === 'tag') return readPhrase(item).map((clause) => ({ ...place, ...clause }));
+    if (item.kind !== 'period') return [];
+    return item.closing ? [item, { kind: 'closing', ...place }] : [item];
   });
 }
 
@@ -131,109 +101,82 @@ function readPhrase(phrase: TaggedPhrase): ClauseContent[] {
   const { name, details, children } = phrase;
   const inside = flattenDerivation(children);
   const tags = filterByKind(inside, 'tag').map((each) => each.name);
+  const [metric] = filterByKind(inside, 'metric', 'countedNoun', 'metricTail', 'verb');
+  const numbers = filterByKind(inside, 'number');
   const [detail, secondDetail] = details;
+  const nested = (...kinds: ClauseKind[]): ClauseContent[] => filterByKind(readClauses(children), ...kinds);
   switch (name) {
     case 'measure': {
-      const [{ metric, key }] = filterByKind(inside, 'metric', 'countedNoun', 'metricTail', 'verb') as [
-        OfKind<QuestionToken, 'metric'>,
-      ];
-      return [
-        { kind: 'measure', metric, word: key, cues: tags },
-        ...readClauses(children).filter(({ kind }) => ['period', 'sum', 'total', 'separately'].includes(kind)),
-      ];
+      assertMatch(metric, 'It names no metric.');
+      const measure = { kind: name, metric: metric.metric, word: metric.key, cues: tags as QuestionCue[] };
+      return [measure, ...nested('period', 'closing', 'sum', 'total', 'separately')];
     }
     case 'by':
     case 'tested':
     case 'against':
       return readClauses(children).map((clause) => ({ ...clause, [name]: true }));
     case 'filter':
-      return [readFilter(inside, tags)];
+      return [readFilter(phrase, inside, tags), ...nested('others')];
     case 'group':
-      return [
-        ...readGroupings(inside, tags, detail as GroupingClause['wording']),
-        ...readClauses(children).filter(({ kind }) => kind === 'which' || kind === 'limit'),
-      ];
+      return [...readGroupings(phrase, inside, tags), ...nested('which', 'limit')];
     case 'top':
-      return [
-        { kind: 'top', direction: detail as RankDirection, judged: secondDetail === 'judged' },
-        ...(secondDetail === 'one' ? [{ kind: 'limit' as const, count: 1 }] : []),
-      ];
-    case 'limit': {
-      const [number] = filterByKind(inside, 'number');
-      // Four digits are a year.
-      const isCount = number && Number.isInteger(number.value) && number.value > 0 && number.value <= 1000;
-      assertMatch(isCount && !number.unit, 'Its number is not a count of rows.');
-      return [{ kind: 'limit', count: number.value }];
+    case 'direction': {
+      const ranking = { kind: name, direction: detail as 'asc' | 'desc', judged: secondDetail === 'judged' };
+      return secondDetail === 'one' ? [ranking, { kind: 'limit', count: 1 }] : [ranking];
     }
+    case 'limit':
+      return numbers.map(({ value }) => ({ kind: name, count: value }));
     case 'threshold':
-      return [{ kind: name, op: operators[detail as keyof typeof operators], numbers: filterByKind(inside, 'number') }];
+      return [{ kind: name, op: operators[detail as keyof typeof operators], numbers }];
     case 'sortKey':
-    case 'others':
+    case 'drop':
       return [{ kind: name, field: filterByKind(inside, 'dimension')[0]?.dimension.name ?? 'time' }];
     case 'shareOf':
-      return filterByKind(inside, 'metric').map(({ metric }) => ({ kind: name, field: metric.name }));
-    case 'direction':
-      return [{ kind: name, direction: detail as RankDirection }];
+      return metric ? [{ kind: name, field: metric.metric.name }] : [];
     case 'compare':
     case 'baseline':
-      return [{ kind: name, mode: detail as ComparisonMode, grain: secondDetail as Grain | undefined }];
+      return [{ kind: name, mode: detail as 'previous' | 'last_year', grain: secondDetail as Grain | undefined }];
+    case 'earlier':
+      return [{ kind: name, grain: detail as Grain }];
     case 'chart':
       return [{ kind: name, chart: detail as ChartKind }];
     default:
-      return [
-        { kind: name } as ClauseContent,
-        ...(name === 'sum' ? [{ kind: 'total' as const }] : []),
-        ...readClauses(children),
-      ];
+      return [{ kind: name as QuestionCue }, ...readClauses(children)];
   }
 }
 
-function readFilter(inside: Derivation, tags: readonly string[]): FilterClause {
+function readFilter({ from, to }: TaggedPhrase, inside: Derivation, tags: readonly string[]): FilterClause {
   const found = filterByKind(inside, 'value');
-  const [{ dimension }] = found as [OfKind<QuestionToken, 'value'>];
-  assertMatch(
-    filterByKind(inside, 'value', 'dimension').every((token) => token.dimension === dimension),
-    'It lists values of different dimensions.',
-  );
-  const negations = tags.filter((tag) => tag === 'not').length;
-  assertMatch(negations + Number(tags.includes('versus')) < 2, 'It is unclear what is left out.');
-  assertMatch(
-    !tags.includes('origin') || !/\b(to|dest|destination|arrival)\b/i.test(dimension.names.join(' ')),
-    '"From" would turn a destination into an origin.',
-  );
+  const [dimension, other] = new Set(filterByKind(inside, 'value', 'dimension').map((token) => token.dimension));
+  assertMatch(dimension && !other, 'It lists values of different dimensions.');
+  declineIf(tags.filter((tag) => tag === 'not').length + Number(tags.includes('versus')) > 1, 'It negates twice.');
+  const isDestination = /\b(to|dest|destination|arrival)\b/i.test(dimension.names.join(' '));
+  declineIf(tags.includes('origin') && isDestination, '"From" would turn a destination into an origin.');
   return {
     kind: 'filter',
     dimension,
     values: [...new Set(found.flatMap((token) => token.values))],
     valueCount: found.length,
     joiner: tags.includes('versus') ? 'versus' : tags.includes('or') ? 'or' : 'and',
-    negated: negations > 0,
-    closed: tags.includes('closed'),
+    negated: tags.includes('not'),
     noun: filterByKind(inside, 'noun')[0]?.table,
+    from,
+    to,
   };
 }
 
-function readGroupings(
-  inside: Derivation,
-  tags: readonly string[],
-  wording: GroupingClause['wording'],
-): GroupingClause[] {
+function readGroupings({ details, from, to }: TaggedPhrase, inside: Derivation, tags: string[]): GroupingClause[] {
   return inside.flatMap((item, index): GroupingClause[] => {
     const plural = !tags.includes('single') && (tags.includes('plural') || (item.kind === 'dimension' && item.plural));
-    const common = { kind: 'group', wording, plural } as const;
+    const common = { kind: 'group', wording: details[0] as GroupingClause['wording'], plural, from, to } as const;
     if (item.kind === 'tag' && item.name === 'grain')
-      return [{ ...common, field: 'time', grain: item.details[0] as Grain, entity: false }];
+      return [{ ...common, field: 'time', grain: item.details[0] as Grain }];
     if (item.kind !== 'dimension') return [];
-    assertMatch(!tags.includes('per') || !averageDenominators.test(item.key), 'It may ask for an average.');
+    const { dimension, entity, clipped, key } = item;
+    declineIf(tags.includes('per') && averageDenominators.test(key), 'It may ask for an average.');
     const [noun] = filterByKind(inside.slice(Math.max(index - 1, 0), index + 2), 'noun');
-    return [
-      { ...common, field: item.dimension.name, dimension: item.dimension, entity: item.entity, noun: noun?.table },
-    ];
+    return [{ ...common, field: dimension.name, dimension, entity, clipped, noun: noun?.table }];
   });
 }
 
-export const isClauseKind = (clause: QuestionClause | undefined, ...kinds: QuestionClause['kind'][]): boolean =>
-  clause !== undefined && kinds.includes(clause.kind);
-
-export const isSubjectGrouping = (clause: QuestionClause | undefined): boolean =>
-  clause?.kind === 'group' && (clause.wording === 'bare' || clause.wording === 'which');
+export const isSubjectGrouping = ({ wording }: GroupingClause): boolean => wording === 'bare' || wording === 'which';

@@ -1,7 +1,6 @@
 import type { TextAtom } from '../../../text/atoms.js';
 import { assertMatch } from '../no-match.js';
-import type { QuestionToken, ValueClass } from '../tokens/token.js';
-import { partsBeginningWith } from './first-words.js';
+import { filterByKind, type QuestionToken, type ValueClass } from '../tokens/token.js';
 import type { GrammarPattern, QuestionGrammar } from './notation.js';
 
 /** Words that the grammar gave a meaning: `[top.desc: …]` has the name `top` and the detail `desc`. */
@@ -41,6 +40,16 @@ const slotTests: Readonly<Record<string, (token: QuestionToken) => boolean>> = {
   thing: (token) => isValue(token, 'name', 'thing'),
   topic: (token) => isValue(token, 'name', 'thing') || (isValue(token, 'word') && 'topical' in token),
   word: (token) => isValue(token, 'name', 'thing', 'word'),
+  day: (token) => token.kind === 'period' && token.grain === 'day',
+  month: (token) => token.kind === 'period' && token.grain === 'month',
+  // Four digits are a year.
+  count: (token) => token.kind === 'number' && !token.unit && /^([1-9]\d{0,2}|1000)$/.test(String(token.value)),
+};
+
+/** Slots that take one atom and give no token. */
+const atomSlots: Readonly<Record<string, RegExp>> = {
+  quote: /^["“”「」]$/,
+  emoji: /^(\p{Extended_Pictographic}|\p{Emoji_Modifier}|\uFE0F|\u200D|)$/u,
 };
 
 // A message with more readings than this goes to the model, which bounds the time spent on it.
@@ -58,9 +67,8 @@ export function derive(
   // "Show US revenue", "IT tickets".
   const hasSmallLetters = /[\p{Ll}\p{Script=Han}]/u.test(text);
   const keys = atoms.map(({ key, from, to }) =>
-    hasSmallLetters && /^(?!OK|VS|HI)[A-Z]{2}$/.test(text.slice(from, to)) ? '' : key,
+    hasSmallLetters && /^(?!OK|VS|HI)[A-Z]{2}$/.test(text.slice(from, to)) ? ' ' : key,
   );
-  const hasToken = atoms.map((atom) => tokens.some(({ from }) => from === atom.from));
 
   function extend(starts: readonly PartialDerivation[], pattern: GrammarPattern): PartialDerivation[] {
     const found: PartialDerivation[] = [];
@@ -75,11 +83,16 @@ export function derive(
       case 'words':
         return pattern.keys.every((key, offset) => keys[at + offset] === key) ? [empty(at + pattern.keys.length)] : [];
       case 'slot': {
+        const place = atoms[at]?.from ?? text.length;
         if (pattern.name === 'space') return atoms[at]?.from === atoms[at - 1]?.to ? [] : [empty(at)];
-        if (pattern.name === 'quote') return /^["“”「」]$/.test(keys[at] ?? '') ? [empty(at + 1)] : [];
+        if (atomSlots[pattern.name]?.test(keys[at] ?? ' ')) return [empty(at + 1)];
+        if (pattern.name === 'vagueTime')
+          return filterByKind(tokens, 'vagueTime').some(({ from, to }) => from <= place && place < to)
+            ? [empty(at)]
+            : [];
         const fits = slotTests[pattern.name] ?? (({ kind }) => kind === pattern.name);
         return tokens.flatMap((token, index) =>
-          token.from === atoms[at]?.from && fits(token)
+          token.from === place && fits(token)
             ? [{ end: atoms.findIndex(({ to }) => to === token.to) + 1, items: [token], signature: `${index},` }]
             : [],
         );
@@ -91,10 +104,11 @@ export function derive(
       }
       case 'choice': {
         const found: PartialDerivation[] = [];
-        for (const part of partsBeginningWith(pattern, keys[at] ?? '', hasToken[at] === true, rules))
-          found.push(...read(part, at));
+        for (const part of pattern.parts) found.push(...read(part, at));
         return distinct(found);
       }
+      case 'not':
+        return read(pattern.part, at).length > 0 ? [] : [empty(at)];
       case 'sequence':
         return pattern.parts.reduce((found, part) => (found.length > 0 ? extend(found, part) : found), [empty(at)]);
       case 'repeat': {

@@ -2,7 +2,11 @@ import type { GrammarRules } from './notation.js';
 
 /** Every English message that is answered with no model. The notation is described in notation.ts. */
 export const englishQuestionRules: GrammarRules = {
-  message: '([greeting: $greeting] $mark*)* $please* ($link ","?)* $please* $body $closing*',
+  // In "Hi Mark", the name is who is spoken to.
+  message: '([greeting: $greeting] ($mark+ | !<name>))* $please* ($link ","?)* $please* $body $closing*',
+  // What is left of "why did revenue drop" without its keywords.
+  fragment: '$glue* !$glue $message (it|that|is|was|be|happen|happened|$mark)*',
+  glue: '"," | and | but | so | $did | $is | there | for | of | in',
   body: '$request? $figure | $keywords | $know? ($asked | $which) | $request? ($ranking | $passing | $edit)',
 
   // Politeness stands only at the edges.
@@ -15,27 +19,35 @@ export const englishQuestionRules: GrammarRules = {
     | (i'm|i_was|just)? (wondering|curious) ","? | just_checking ","?`,
   request: `(show|give|get|[send: send]) (me|us)? | see | display | view | pull_up | pull | fetch | grab | provide
     | look_at | look_up | calculate | compute | summarize | summarise | report_on | do_you_have | [list: list|find]
-    | where_are_we (on|with) | [draw: plot|chart|graph|draw|visualize|visualise]
+    | where_are_we (on|with) | tell_me_about | (do_you_have|got)? any (numbers|figures|data) (on|for)
+    | [draw: plot|chart|graph|draw|visualize|visualise]
     | $know | $know? (what (is|was|are|were) | what's | whats)`,
-  closing: `$mark | please | pls | plz | thanks (a_lot|in_advance)? | thank_you | many_thanks | thx | cheers | asap | for_me
+  closing: `$mark | <emoji> | please | pls | plz | thanks (a_lot|in_advance)? | thank_you | many_thanks | thx | cheers | asap | for_me
     | real_quick | [also: too|as_well] | [instead: instead] | [only: only] | [about: then]`,
   mark: '"," | "." | "?" | "!" | ";" | ":"',
-  link: `[about: and | what_about | how_about | then | now | same (thing)? (for|but)] | [also: also | [add: add|include|plus]]
+  link: `[about: and | what_about | how_about | then | now | do? the? same thing? (for|but|with)] | [also: also | [add: add|include|plus]]
     | [only: only | just | (filter|limit) to | [ofThose: of_those|of_these]]
     | [instead: (switch|change) (it|that)? to | make (it|that)]`,
 
   // "Last month's revenue in the East by channel".
-  figure: `(($when|$except|$by|$for) (","|":"))* $opener? $phrase
-    | (how (is|are|was|were|did|does|do|has|have) | how's | hows | how_much (is|was|are|were)
-      | how (did we do|are we doing) (on|in)) $phrase
-    | the? [filter: <name> and <name>] in $measures $tails | what (does|do|did) $phrase look_like $tails | (is|was|are|were) $phrase up_or_down $tails`,
+  figure: `(($when|$except|$by|$for) (","|":") ($did|$is)?)* $opener? $phrase
+    | ($know? how ($is|$did) | how's | hows | how_much $is | how ($did $actor do | $is $actor doing) (on|in|for)) $phrase
+    | [versus: compare]? the? [filter: <name> (and|with|to) <name>] (in|on) $measures $tails
+    | (what ($did|$is) | what's | whats) $phrase (look_like | looking_like | like | stand_at) $tails | where $did $phrase stand $tails
+    | ($did | $is | how_much $did) $phrase $rise $tails
+    | how $phrase (has|have) ([trend: moved|trended|developed] | [change: changed]) $tails
+    | (what $share | [share: how_much]) of $phrase ($is | $is from | (come|comes|came) from) [filter: $words] $tails
+    | [filter: $words] as a? $share of $phrase`,
+  is: 'is | are | was | were',
+  rise: `[growth: [rise: (go|gone)? (up|down|up_or_down) | grow | grown | rise | risen | fall | fallen | drop | dropped | increase
+      | increased | decrease | decreased | change | changed] ([versus: on|from] the? ([against: <period>] | $baseline) | !(on|from))]`,
   opener: `[versus: compare] | [split: break_down|split] | [sort: rank|sort]
     | (a|an|the)? (summary of | overview of | update_on | [split: breakdown|split|distribution] of | [trend: trend] (of|in)
       | $chart of | [running: [series: running_total|running_sum]] of | [versus: comparison] of)
     | (the|what)? $share of total? | (the|our)? [allTime: all_time]`,
   phrase: '([definite: the]|[ours: our])? $modifier* $attribute? $measures $tails',
   modifier: `$periods "'s"? | [filter: $names <noun>?] ("'s"|"'")? | [filter: [not: non] <word>] | $periodic | $total
-    | [group.by: $field wise] | [current: current|[latest: latest]] | [running: cumulative|running] | [new: new] | $compare
+    | [group.by: $field (wise|level)] | [current: current|[latest: latest]] | [running: cumulative|running] | [new: new] | $compare
     | (the)? [whole: company|business] "'s"?`,
   attribute: '[filter: <thing>] | [group.bare: <dimension>]',
   measures: '$measure (("," and? | and | "&" | as_well_as | along_with | [versus: vs|versus]) $measure)*',
@@ -50,35 +62,37 @@ export const englishQuestionRules: GrammarRules = {
   asked: `($when ","?)? ((how_much | what) $modifier* [measure: <metric>] $predicate $tails | how_much $modifier* $measures $tails
     | [count: how_many] $modifier* [filter: <word> rated?]? $things (("&"|and) $things)* $predicate? $tails
     | how_many [filter: <word>] (are|do_we_have)? in [measure: [remaining:] [units:] <metric>] $tails
-    | (how_much|what) $did $actor ([measure: <verb>] | $makes in [measure: <metric>]) $tails)`,
+    | (how_much|what) ($did $actor | $is) [measure: <verb>] $tails
+    | (how_much|what) $did $actor (($makes|do) in | [spent: spend on | pay (in|for)]) [measure: <metric>] $tails)`,
   things: '[measure: [distinct: $distinct]? $counted]',
   did: 'did | do | does | have | has',
   predicate: `($did $actor | we) ($has|$makes) | $did [filter: $names] $handles | (are|were|is|was) there? | have_there_been
-    | (are|were|is) still? [filter: <word>] | [flow: happened | occurred | came_in | (were|was) (placed|made|logged|recorded)]`,
+    | (are|were|is) still? [filter: <word>] | we? [new: joined | signed_up | registered]
+    | [flow: happened | occurred | (came|have_come) in | (were|was) (placed|made|logged|recorded)]`,
   actor: 'we | the? [filter: $names <noun>?] | [group.each: (each|every) $field]',
-  has: 'have | has | had | get | gets | got | see | do',
+  has: 'have | has | had | get | gets | got | see | do | did | done',
   makes: `[flow: (make|makes|made) us? | generate | generates | generated | earn | earns | earned | (bring|brings|brought) in?
     | (take|took) in? | [arrival: receive|receives|received|issue|issued]] | [sold: sell|sells|sold]`,
   handles: 'handle | handles | handled | process | processes | processed | achieve | achieved',
 
   tails: '(","? $tail | "(" $tail ")")*',
   tail: `$when | $for | $by | $except | $against | $periodic | on_a $periodic basis | $order | $topCount | $shape | and $shape
-    | [sum: in_total|total|combined|altogether|in_all] | [total: overall|[toDate: to_date]] | [separately: separately|respectively]
-    | (for|of)? [allTime: all_time] | [current: now|right_now|currently|at_the_moment|at_present]
-    | [split: breakdown|break_down|broken_down|broken_out|split|distribution] | [versus: comparison] | [change: changed]
-    | [growth: growth]
-    | figures | numbers | data | stats | report | summary | overview | doing | looking | look | been
+    | [sum: [total: in_total|total|combined|altogether|in_all]] | [total: overall|[toDate: to_date]] | [separately: separately|respectively]
+    | $drop | (for|of)? [allTime: all_time] | [current: now|right_now|currently|at_the_moment|at_present]
+    | [split: breakdown|break_down|broken_down|broken_out|split out?|distribution|drill_down] | [versus: comparison]
+    | [change: changed] | [growth: growth]
+    | figures | numbers | data | stats | report | summary | overview | doing | looking | look | been | tracking | going
     | [filter: <word>] [only: only] | for [whole: the_company|the_business]`,
-  shape: `[trend: trend|trends|trending|trended|over_time] | (as a?)? $share (of the? total [shareOf: <metric>]?)?
+  shape: `[trend: trend|trends|trending|trended|over_time|moved|developed|evolved] | (as a?)? $share (of the? total [shareOf: <metric>]?)?
     | [running: cumulative|cumulatively|[series: running_total]] | (as|in|using|into|with|on)? (a|an)? $chart`,
   share: '[share: share|shares|percentage|percent|proportion|mix|contribution|"%"]',
-  total: '[sum: total|combined|sum_of] | [total: overall]',
+  total: '[sum: [total: total|combined|sum_of]] | [total: overall]',
   chart: `([chart.pie: pie|donut] | [chart.bar: bar|bars|column_chart] | [chart.horizontal_bar: horizontal (bar|bars)]
     | [chart.grouped_bar: (grouped|clustered) (bar|bars)] | [chart.stacked_bar: stacked (bar|bars)?] | [chart.table: table]
     | [chart.line: line_chart|line_graph|line_plot|a_line] | [chart.scatter: scatter|scatterplot]) (chart|graph|plot)?
     | [draw: chart|graph|plot]`,
 
-  when: '(in|for|during|on|at|of|from|within|over|between)? (the_month_of | the)? $periods',
+  when: '(in|for|during|on|at|of|as_of|from|within|over|between)? (the_month_of | the)? $periods',
   periods: '<period> (("," | ","? [listed: and|"&"] | [versus: $versus]) (in|for)? <period>)*',
   versus: 'vs | "vs." | versus | against | (compare|compared) (to|with)',
   against: `($compare | (growth|change) $compare) $growth? | $growth? [versus: $versus] the? ([against: <period>] | $baseline)`,
@@ -106,20 +120,25 @@ export const englishQuestionRules: GrammarRules = {
   words: '$labelled | <word> (($or|",") <word>)* <noun>?',
   or: '","? (and|"&"|[or: or]) | "/" | [versus: $versus]',
   labelled: `<dimension> (is|"="|":"|[not: is_not|"!="])? <value> ($or <value>)* | <value> (($or|",") <value>)* <dimension>`,
+  // In "excluding Rock in Germany", it is unclear where the exclusion ends.
   except: `[filter: [not: excluding | exclude | excl "."? | except for? | without | w/o | other_than | apart_from | outside of?
-      | not_including | not_counting] $in? the? $words | [not: but? not] $in? the? <word> ([or: or] <word>)*]`,
+      | not_including | not_counting] $in? the? $words | [not: but? not] $in? the? <word> ([or: or] <word>)*]
+    !($for | <thing>)`,
+  drop: `across [others: all] (the|our)? [drop: <dimension>] | (regardless_of | not_by | not_split_by) [drop: $field] | (remove|drop|clear|without) the? [drop: <dimension>] (filter|split|breakdown)`,
 
   by: `[group.by: ((grouped|group)? by | across | for_all) $field ((","? (and|"&") by? | "," | by) $field)*]
-    | [group.each: ((for|in|of|by|on)? (each|every) | (for|in) each_of (the|our) | [per: per|"/"]) $field ((and|[per: per]) $field)*]`,
+    | [group.each: ((for|in|of|by|on)? (each|every) | (for|in) each_of (the|our) | [per: per|"/"]) $field ((and|[per: per]) $field)*]
+    | (at|on) (a|the)? [group.by: $field] (level|basis)`,
   field: '<noun>? <dimension> | $unit',
   unit: `[grain.day: day|date] | [grain.week: week] | [grain.month: month] | [grain.quarter: quarter] | [grain.year: year]
     | [plural:] ([grain.day: days|dates] | [grain.week: weeks] | [grain.month: months] | [grain.quarter: quarters] | [grain.year: years])`,
-  periodic: `[group.periodic: [grain.day: daily|day_by_day] | [grain.week: weekly|week_by_week] | [grain.month: monthly|month_by_month]
-    | [grain.quarter: quarterly|quarter_by_quarter] | [grain.year: yearly|annual|annually|year_by_year]]`,
+  periodic: `[group.periodic: [grain.day: daily|day_by_day] | [grain.week: weekly|week_by_week] | [grain.month: monthly|month_by_month|month_to_month]
+    | [grain.quarter: quarterly|quarter_by_quarter] | [grain.year: yearly|annual|annually|year_by_year]]
+    | [closing:] [group.periodic: [grain.month: month_end] | [grain.quarter: quarter_end]]`,
 
   // "Top 5 stores by revenue", "which store had the most orders".
   ranking: `(($when|$by|$for) ","?)* (the|our)? ($topCount | $count? $top | [top.desc.one: number_one|"no. 1"|"#1"]) $subject $scope
-      (ranked|sorted)? $byMeasure $scope $order? $shape?
+      ((ranked|sorted)? $byMeasure | for [by: $measure]) $scope $order? $shape?
     | the? $count? $subject $scope (with|that $has|that $makes) $most $scope
     | the? $count? $top [measure: <metric>] $subject $scope
     | ([sort: rank|sort|order] | [versus: compare])? the? $subject $scope [sort: ranked|sorted]? $byMeasure $tails`,
@@ -133,7 +152,7 @@ export const englishQuestionRules: GrammarRules = {
   top: `[top.desc: top|highest|most|largest|biggest|greatest] | [top.asc: bottom|lowest|least|fewest|smallest]
     | [top.desc.judged: best | (best|top) (performing|selling)] | [top.asc.judged: worst (performing|selling)?]`,
   topCount: '$top $count',
-  count: '[limit: <number>]',
+  count: '[limit: <count>]',
   order: `[sort: sorted|sort|ordered|ranked|ranking|rank] (it|them)? $sortKey? $direction? | [sort: order_by] [by: $measure] $direction?
     | $direction`,
   sortKey: 'by ([by: $measure] | [sortKey: $field])',
@@ -142,7 +161,7 @@ export const englishQuestionRules: GrammarRules = {
     | [direction.asc: asc | ascending order? | (lowest|smallest) first | low_to_high | lowest_to_highest | smallest_to_largest])`,
 
   // "Cities with revenue over 300k". "Customers with orders over 100" would be about the size of an order.
-  passing: 'the? $subject $scope (with|where|whose|having|that ($has|$makes)) $passes $scope $order?',
+  passing: 'the? $subject $scope (with|where the?|whose|having|that ($has|$makes)) $passes $scope $order?',
   passes: '(a|an)? $total? [tested: $measure] $when? (is|was|of)? $condition | $condition (in|of)? $measure',
   condition: `[threshold.gt: (">"|over|above|(more|greater|higher) than|exceeding|exceeds|exceeded) <number>]
     | [threshold.ge: (">="|"≥"|at_least|no_less_than) <number> | <number> (or_more|or_above|and_above)]
@@ -153,7 +172,11 @@ export const englishQuestionRules: GrammarRules = {
   // Follow-ups: "and South?", "by month", "just the top 5".
   edit: `(the? ([filter: $names <noun>? | <topic>] | [group.bare: $field] | $topCount $byMeasure? | $top) | $byMeasure | $condition
       | [versus: $versus] the? [filter: <word>] | [which: which] one? (is|was) the? $top
+      | [filter: [not: drop|remove|take_out|leave_out] the? $words] | (for|across)? [every: all] (the|our)? [drop: <dimension>]
+      | the? $earlier | how $did (it|that|this)
       | [split: break|split] (it|that|this) (down|out)? | it | that | this | use | the)? $tails`,
+  earlier: `([earlier.day: day] | [earlier.week: week] | [earlier.month: month] | [earlier.quarter: quarter] | [earlier.year: year])
+    before that?`,
 
   hint: '[by: by|per|each|every|across|which|$top] | $periodic',
 };

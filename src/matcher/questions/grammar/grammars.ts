@@ -16,8 +16,8 @@ function grammarsFor(text: string): QuestionGrammar[] {
 }
 
 /** The readings of a whole message. One with both scripts is tried in both grammars. */
-export function deriveMessage(question: TokenizedQuestion): Derivation[] {
-  return grammarsFor(question.text).flatMap((grammar) => derive(grammar, 'message', question));
+export function deriveMessage(question: TokenizedQuestion, rule: 'message' | 'fragment'): Derivation[] {
+  return grammarsFor(question.text).flatMap((grammar) => derive(grammar, rule, question));
 }
 
 /** The grains, and the words of grouping or ranking, anywhere in a message that has no reading. */
@@ -26,9 +26,7 @@ export function deriveHints(question: TokenizedQuestion): Derivation {
 }
 
 /** Whether the phrase means something under every semantic model, as "total" and "month" do. */
-export function isGrammarWord(phrase: string): boolean {
-  return isGrammarKey(phraseKey(phrase));
-}
+export const isGrammarWord = (phrase: string): boolean => isGrammarKey(phraseKey(phrase));
 
 export function isGrammarKey(key: string): boolean {
   return grammarsFor(key).some(({ words }) => words.has(key));

@@ -7,6 +7,7 @@ import { splitIntoAtoms } from '../../../text/atoms.js';
  *     <metric>                a slot, filled from the semantic model or the data (`slotTests` in derive.ts)
  *     $period                 another rule
  *     [top.desc: highest]     what the words inside mean (`clauses.ts`); they may be left out, as in [count:]
+ *     !a                      what follows must not begin with a
  *     a b   a|b   (a)   a?   a*   a+
  */
 export type GrammarRules = Readonly<Record<string, string>>;
@@ -15,7 +16,7 @@ export type GrammarPattern =
   | { readonly kind: 'words'; readonly keys: readonly string[] }
   | { readonly kind: 'slot' | 'rule'; readonly name: string }
   | { readonly kind: 'sequence' | 'choice'; readonly parts: readonly GrammarPattern[] }
-  | { readonly kind: 'repeat'; readonly part: GrammarPattern }
+  | { readonly kind: 'repeat' | 'not'; readonly part: GrammarPattern }
   | { readonly kind: 'tag'; readonly tag: string; readonly part: GrammarPattern };
 
 export interface QuestionGrammar {
@@ -24,7 +25,7 @@ export interface QuestionGrammar {
   readonly words: ReadonlySet<string>;
 }
 
-const symbolPattern = /"[^"]+"|\[[\w.]+:|[()|?*+\]]|[^\s()|?*+[\]]+/g;
+const symbolPattern = /"[^"]+"|\[[\w.]+:|[()|?*+!\]]|[^\s()|?*+[\]]+/g;
 const nothing: GrammarPattern = { kind: 'sequence', parts: [] };
 
 export function compileGrammar(rules: GrammarRules): QuestionGrammar {
@@ -49,6 +50,7 @@ export function compileGrammar(rules: GrammarRules): QuestionGrammar {
   };
   const readItem = (symbol: string): GrammarPattern => {
     if (symbol === '(') return readChoice();
+    if (symbol === '!') return { kind: 'not', part: readItem(symbols.shift() as string) };
     if (symbol.startsWith('[')) return { kind: 'tag', tag: symbol.slice(1, -1), part: readChoice() };
     if (symbol.startsWith('<')) return { kind: 'slot', name: symbol.slice(1, -1) };
     if (symbol.startsWith('$')) {

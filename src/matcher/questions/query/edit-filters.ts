@@ -1,28 +1,27 @@
 import type { MetricFilter, MetricQuery } from '../../../semantic/metric-query.js';
 import type { Dimension, Metric, SemanticModel } from '../../../semantic/model.js';
-import type { FilterClause } from '../grammar/clauses.js';
+import type { FilterClause, QuestionClause } from '../grammar/clauses.js';
 import type { ParsedQuestion } from '../grammar/parse-question.js';
-import { assertMatch } from '../no-match.js';
+import { assertMatch, declineIf } from '../no-match.js';
 import { isSameCurrency } from '../tokens/numbers.js';
+import { filterByKind, type OfKind } from '../tokens/token.js';
 
 /** The filters that a request leaves in force: its own, and the earlier ones that it does not replace. */
 export function editFilters(request: ParsedQuestion, base: MetricQuery, metric: Metric): MetricFilter[] {
-  // After a question about the East, "by region" means every region.
-  let filters = (base.filters ?? []).filter(
+  const threshold = request.single('threshold');
+  const dropped = filterByKind(request.clauses, 'drop').map(({ field }) => field);
+  const earlier = (base.filters ?? []).filter(
     ({ field, op, values }) =>
-      op !== 'in' || values.length > 1 || !request.groups.some((group) => group.field === field),
+      !dropped.includes(field) &&
+      !(threshold && field === metric.name) &&
+      // After a question about the East, "by region" means every region.
+      !(op === 'in' && values.length === 1 && request.groups.some((group) => group.field === field)),
   );
-  for (const selection of request.filters) {
-    const field = selection.dimension.name;
-    const [earlier, ...more] = filters.filter((filter) => filter.field === field);
-    assertMatch(more.length === 0, 'The last query filters that dimension twice.');
-    filters = [
-      ...filters.filter((filter) => filter !== earlier),
-      mergeFilter(selection, earlier, request.followUpKind),
-    ];
-  }
-  if (!request.threshold) return filters;
-  return [...filters.filter(({ field }) => field !== metric.name), buildThresholdFilter(request.threshold, metric)];
+  return [
+    ...earlier.filter(({ field }) => !request.filters.some(({ dimension }) => dimension.name === field)),
+    ...request.filters.map((selection) => mergeFilter(selection, earlier, request)),
+    ...(threshold ? [buildThresholdFilter(threshold, metric)] : []),
+  ];
 }
 
 /**
@@ -54,12 +53,12 @@ function isLocationDimension({ name, names }: Dimension): boolean {
   );
 }
 
-function mergeFilter(
-  selection: FilterClause,
-  earlier: MetricFilter | undefined,
-  tie: ParsedQuestion['followUpKind'],
-): MetricFilter {
+function mergeFilter(selection: FilterClause, filters: MetricFilter[], request: ParsedQuestion): MetricFilter {
+  const { followUpKind: tie } = request;
   const field = selection.dimension.name;
+  const [earlier, another] = filters.filter((filter) => filter.field === field);
+  declineIf(another, 'The last query filters that dimension twice.');
+  declineIf(earlier?.op === 'not_in' && request.has('about'), 'It may change the last exclusion or replace it.');
   const values = [...selection.values];
   const union = (): MetricFilter['values'] => [...new Set([...(earlier?.values ?? []), ...values])];
   if (!selection.negated) {
@@ -67,16 +66,13 @@ function mergeFilter(
     return { field, op: 'in', values: tie === 'also' ? union() : values };
   }
   if (!earlier || tie === 'instead') return { field, op: 'not_in', values };
-  if (earlier.op === 'not_in') {
-    assertMatch(tie !== 'about', 'It may add to the last exclusion or replace it.');
-    return { field, op: 'not_in', values: union() };
-  }
+  if (earlier.op === 'not_in') return { field, op: 'not_in', values: union() };
   const left = earlier.values.filter((value) => !values.includes(String(value)));
   assertMatch(earlier.op === 'in' && left.length < earlier.values.length, 'It excludes what was never included.');
   return left.length > 0 ? { field, op: 'in', values: left } : { field, op: 'not_in', values };
 }
 
-function buildThresholdFilter({ op, numbers }: NonNullable<ParsedQuestion['threshold']>, metric: Metric): MetricFilter {
+function buildThresholdFilter({ op, numbers }: OfKind<QuestionClause, 'threshold'>, metric: Metric): MetricFilter {
   for (const { unit } of numbers) {
     const fits =
       metric.format === 'percent'

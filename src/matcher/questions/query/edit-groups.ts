@@ -1,92 +1,76 @@
 import type { MetricQuery } from '../../../semantic/metric-query.js';
-import type { Grain, Period } from '../../../text/periods/period.js';
 import { isSubjectGrouping } from '../grammar/clauses.js';
-import { type ParsedQuestion, questionHasClause } from '../grammar/parse-question.js';
-import { assertMatch } from '../no-match.js';
-import { chooseTrendGrain, isSingleGrainPeriod } from './resolve-period.js';
+import type { ParsedQuestion } from '../grammar/parse-question.js';
+import { declineIf } from '../no-match.js';
+import { filterByKind } from '../tokens/token.js';
+import { chooseTrendGrain, isSingleGrainPeriod, type PeriodSelection } from './resolve-period.js';
 
 /** The groupings in order, with `time` among them when there is a grain. */
-export interface QueryGroupings {
-  readonly fields: readonly string[];
-  readonly grain?: Grain;
-}
-
-export function getQueryGroupings({ by = [], grain, grainAt = 0 }: MetricQuery): QueryGroupings {
-  return grain ? { fields: by.toSpliced(grainAt, 0, 'time'), grain } : { fields: by };
+export function listGroupings({ by = [], grain, grainAt = 0 }: MetricQuery): string[] {
+  return grain ? by.toSpliced(grainAt, 0, 'time') : by;
 }
 
 /** The groupings after a request: a dimension replaces the dimensions and a grain the grain, unless it says "also". */
 export function editGroups(
   request: ParsedQuestion,
   base: MetricQuery,
-  period: Period | undefined,
+  timing: PeriodSelection,
   today: string,
-): QueryGroupings {
-  const earlier = getQueryGroupings(base);
+): Pick<MetricQuery, 'by' | 'grain' | 'grainAt'> {
+  const { has, followUpKind } = request;
+  const period = filterByKind(request.clauses, 'period').length > 1 ? undefined : timing.period;
   // "Annual revenue in 2025" is one number.
   const groups = request.groups.filter(
-    ({ wording, grain }) =>
-      !(grain && period && (wording === 'periodic' || wording === 'bare') && isSingleGrainPeriod(period, grain)),
+    ({ wording, grain }) => !((wording === 'periodic' || wording === 'bare') && isSingleGrainPeriod(period, grain)),
   );
   const asked = [...new Set(groups.map(({ field }) => field))];
-  assertMatch(new Set(groups.flatMap(({ grain }) => grain ?? [])).size < 2, 'It has two grains.');
+  const [askedGrain, otherGrain] = new Set(groups.flatMap(({ grain }) => grain ?? []));
+  declineIf(otherGrain, 'It has two grains.');
+
+  const earlier = listGroupings(base);
   // One month is not a monthly series.
-  const droppedTimeField =
-    earlier.grain && period && questionHasClause(request, 'period') && isSingleGrainPeriod(period, earlier.grain)
-      ? 'time'
-      : '';
-
-  const kept = earlier.fields.filter(
-    (field) => !asked.includes(field) && field !== droppedTimeField && keepsGrouping(field, request, base),
+  const dropsTime = has('period') && isSingleGrainPeriod(period, base.grain);
+  const kept = earlier.filter(
+    (field) => !asked.includes(field) && !(field === 'time' && dropsTime) && keepsGrouping(field, request, base),
   );
-  let fields = [...kept, ...asked];
-  let grain = groups.find((group) => group.grain)?.grain ?? (fields.includes('time') ? earlier.grain : undefined);
-  if (asked.includes('time') && kept.length > 0)
-    fields = earlier.grain
-      ? [...new Set([...earlier.fields, ...fields])].filter((field) => fields.includes(field))
-      : [...asked, ...kept];
-
+  const fields = [...kept, ...asked];
+  // A new grain stands where the last one did, or else first.
+  if (askedGrain && kept.length > 0) fields.splice(base.grainAt ?? 0, 0, ...fields.splice(fields.indexOf('time'), 1));
+  let grain = askedGrain ?? (kept.includes('time') ? base.grain : undefined);
   // 累计销售额 with no grain is the total so far, but a "running total" is a series.
-  const series = questionHasClause(request, 'trend', 'series');
-  if (series && !grain) [grain, fields] = [chooseTrendGrain(period, today), ['time', ...fields]];
-  assertMatch(grain || !series, 'One day has no trend.');
+  if (!grain && has('trend', 'series')) {
+    grain = chooseTrendGrain(period, today);
+    declineIf(!grain, 'One day has no trend.');
+  }
 
-  const split = request.filters.filter(({ valueCount, negated, joiner, dimension }) => {
-    const several = valueCount > 1 || (request.followUpKind === 'also' && questionHasClause(request, 'versus'));
+  const splits = request.filters.filter(({ valueCount, negated, joiner, dimension }) => {
+    const several = valueCount > 1 || (followUpKind === 'also' && has('versus'));
     if (negated || !several || fields.includes(dimension.name)) return false;
-    if (joiner === 'versus' || questionHasClause(request, 'separately', 'versus')) return true;
-    return (
-      joiner === 'and' &&
-      !questionHasClause(request, 'total') &&
-      fields.every((field) => field === 'time') &&
-      !request.groups.some(isSubjectGrouping)
-    );
+    if (joiner === 'versus' || has('separately', 'versus')) return true;
+    const isAlone = fields.every((field) => field === 'time') && !request.groups.some(isSubjectGrouping);
+    return joiner === 'and' && !has('total') && isAlone;
   });
-  return { fields: [...fields, ...split.map(({ dimension }) => dimension.name)], ...(grain && { grain }) };
+  return {
+    by: [...fields.filter((field) => field !== 'time'), ...splits.map(({ dimension }) => dimension.name)],
+    grain: grain ?? timing.grain,
+    grainAt: Math.max(fields.indexOf('time'), 0),
+  };
 }
 
 function keepsGrouping(field: string, request: ParsedQuestion, base: MetricQuery): boolean {
-  const { groups, followUpKind, ranking } = request;
+  const { groups, followUpKind, has } = request;
+  if (filterByKind(request.clauses, 'drop').some((each) => each.field === field)) return false;
   if (groups.length === 0) {
-    if (request.metrics.length === 0 && questionHasClause(request, 'total') && !questionHasClause(request, 'share'))
-      return false;
+    if (has('total') && !has('measure', 'share')) return false;
     // One value of the dimension leaves nothing to split.
     const only = request.filters.find(({ dimension }) => dimension.name === field);
     return !only || only.negated || only.valueCount > 1 || followUpKind === 'also';
   }
-  if (
-    ranking?.named ||
-    (request.threshold && groups.some(isSubjectGrouping)) ||
-    (followUpKind === 'instead' && !replacesSameKind(request, base))
-  )
-    return false;
+  if (has('top', 'threshold') && groups.some(isSubjectGrouping)) return false;
+  // "Weekly instead" after months by region changes only the grain.
+  if (followUpKind === 'instead' && !groups.every(({ grain }) => (grain ? base.grain : base.by))) return false;
   if (followUpKind === 'also') return true;
   // "What about cities?" after the best month ranks cities.
   if (base.limit && !base.limitPer) return false;
   return groups.every((group) => (group.field === 'time') !== (field === 'time'));
-}
-
-/** "Weekly instead" after months by region changes only the grain. */
-function replacesSameKind({ groups }: ParsedQuestion, base: MetricQuery): boolean {
-  return groups.every(({ grain }) => (grain ? base.grain !== undefined : (base.by ?? []).length > 0));
 }

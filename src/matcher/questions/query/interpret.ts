@@ -1,185 +1,151 @@
-import type { ChartKind } from '../../../semantic/chart-kind.js';
 import { hasTimeColumn } from '../../../semantic/metric-capabilities.js';
 import type { MetricQuery } from '../../../semantic/metric-query.js';
 import type { SemanticModel } from '../../../semantic/model.js';
 import type { Calendar } from '../../../text/periods/period.js';
-import { checkClauseConflicts } from '../checks/clause-conflicts.js';
+import type { QueryEdit } from '../checks/conflicts.js';
 import { findMatchedQueryError } from '../checks/validate-query.js';
-import { isClauseKind, isSubjectGrouping } from '../grammar/clauses.js';
+import type { ClauseKind } from '../grammar/clauses.js';
 import { type Derivation, flattenDerivation } from '../grammar/derive.js';
-import { type ParsedQuestion, parseQuestion, questionHasClause } from '../grammar/parse-question.js';
-import { assertMatch, NoMatchError } from '../no-match.js';
+import { isNamedLikeGrain } from '../grammar/grammars.js';
+import { type ParsedQuestion, parseQuestion } from '../grammar/parse-question.js';
+import { assertMatch, declineIf, NoMatchError } from '../no-match.js';
 import { filterByKind, type QuestionToken } from '../tokens/token.js';
 import { findReplaceableFilters } from './edit-filters.js';
 import { editQuery, emptyMetricQuery } from './edit-query.js';
 import { ambiguousYearPeriods } from './resolve-period.js';
 
 /** A query that the question could mean. */
-export interface QueryCandidate {
-  readonly query: MetricQuery;
-  readonly followUp: boolean;
-  readonly chart?: ChartKind;
-  readonly request: ParsedQuestion;
+export interface QueryCandidate extends QueryEdit {
   /** What filled the slots. */
   readonly tokens: readonly QuestionToken[];
+  /** Why it cannot be computed. */
+  readonly error?: string;
 }
 
-interface InterpretContext {
-  readonly question: string;
-  readonly unresolved: readonly { readonly from: number; readonly to: number }[];
+export interface InterpretContext {
+  /** The asker's view of the model. */
   readonly model: SemanticModel;
   readonly calendar: Calendar;
+  /** The thread's last metric query, which a follow-up edits. */
   readonly previous?: MetricQuery;
+  /** The thread's last answer came from something else, such as a model's SQL, which no follow-up here can edit. */
   readonly afterOther?: boolean;
+  /** The message before this one got no answer, so there is nothing that this one is known to follow. */
   readonly afterMiss?: boolean;
+  /** The text is what is left of a longer question, such as "did revenue" of "why did revenue drop". */
   readonly fragment?: boolean;
 }
 
 /** The queries that the derivations give, and the reason for the first one that gave none. */
 export function interpretDerivations(
   derivations: readonly Derivation[],
+  text: string,
   context: InterpretContext,
-): { candidates: QueryCandidate[]; reason?: string } {
+): { candidates: readonly QueryCandidate[]; reason?: string } {
   const candidates: QueryCandidate[] = [];
   let reason: string | undefined;
   for (const derivation of derivations) {
     try {
-      candidates.push(...buildCandidates(derivation, context));
+      const tokens = flattenDerivation(derivation).filter((item) => item.kind !== 'tag');
+      for (const edit of listEdits(parseQuestion(derivation), text, context)) {
+        checkTokens(tokens, edit, context.model);
+        candidates.push({ ...edit, tokens, error: findMatchedQueryError(edit.query, context.model) });
+      }
     } catch (error) {
       if (!(error instanceof NoMatchError)) throw error;
       reason ??= error.message;
     }
   }
-  return { candidates: preferCurrentDimensions(preferDeclaredMetrics(candidates), context.previous), reason };
+  return { candidates: keepLikeliest(candidates), reason };
 }
 
-function buildCandidates(derivation: Derivation, context: InterpretContext): QueryCandidate[] {
-  const { question, unresolved, model, calendar, previous } = context;
-  const request = parseQuestion(derivation);
-  checkClauseConflicts(request, question, model);
-  const tokens = flattenDerivation(derivation).filter((item) => item.kind !== 'tag');
-  for (const { stem } of filterByKind(tokens, 'metricTail'))
-    assertMatch(filterByKind(tokens, 'metric')[0]?.text.startsWith(stem), 'It does not name its second metric.');
-  assertMatch(!context.afterMiss || !request.followUpKind, 'It follows a message that was not understood.');
-  for (const group of request.clauses.filter(isSubjectGrouping)) {
-    const overlapsUnresolvedPeriod = unresolved.some(({ from, to }) => from < group.to && group.from < to);
-    assertMatch(
-      !overlapsUnresolvedPeriod || (request.ranking && group.kind === 'group'),
-      'It has a period that is not understood.',
-    );
-  }
-  const onlyMetrics = !context.fragment && namesOnlyMetrics(request);
-  assertMatch(
-    !context.afterOther || !(request.followUpKind || onlyMetrics),
-    'It follows an answer that only a model can edit.',
-  );
-  const candidate = (base: MetricQuery, asked: ParsedQuestion = request): QueryCandidate => ({
-    query: editQuery(asked, base, model, calendar),
-    followUp: base !== emptyMetricQuery,
-    chart: request.chart,
-    request,
-    tokens,
-  });
-  if (!previous) return [candidate(emptyMetricQuery)];
+/** The request as a new question or as a follow-up. There are two edits where only the asker can choose. */
+function listEdits(request: ParsedQuestion, text: string, context: InterpretContext): QueryEdit[] {
+  const { model, calendar, previous } = context;
+  const { has, followUpKind, clauses } = request;
+  const edit = (base: MetricQuery, asked = request): QueryEdit => editQuery(asked, base, model, calendar);
+  const bare: ClauseKind[] = ['measure', 'howmuch', 'count', 'definite', 'greeting'];
+  const onlyMetrics = !context.fragment && has('measure') && clauses.every(({ kind }) => bare.includes(kind));
+  declineIf(context.afterMiss && followUpKind, 'It follows a message that was not understood.');
+  declineIf(context.afterOther && (followUpKind || onlyMetrics), 'It follows an answer that only a model can edit.');
+  if (!previous) return [edit(emptyMetricQuery)];
+
+  const namesPeriod = filterByKind(clauses, 'period').some(({ relative }) => !relative);
+  const unsure = 'It may be a follow-up or a new question.';
   // After the East's revenue last month, 全国销售额 may be last month's too.
-  assertMatch(
-    !questionHasClause(request, 'whole') ||
-      !previous.period ||
-      request.followUpKind ||
-      request.allTime ||
-      namesPeriod(request),
-    'It may be a follow-up or a new question.',
-  );
-  if (
-    onlyMetrics &&
-    !request.followUpKind &&
-    hasScope(previous) &&
-    !previous.metrics.includes(request.metrics[0]?.name ?? '')
-  ) {
-    // After a question about last month, "Profit?" is about last month too. But "how many customers do we have" may be
-    // a new question.
-    assertMatch(!/\b(we|our|there)\b|[我咱]们|有/i.test(question), 'It may be a follow-up or a new question.');
-    // A metric that can take none of the last question's scope is a new question.
-    const { period, grain, filters, by } = previous;
-    const metrics = request.metrics.map(({ name }) => name);
-    const fits = [{ period }, { grain }, { filters }, { by }].some(
-      (part) => Object.values(part)[0] && !findMatchedQueryError({ metrics, ...part }, model),
-    );
-    if (!fits || (period && !request.metrics.some((metric) => hasTimeColumn(metric))))
-      return [candidate(emptyMetricQuery)];
-  } else if (!isFollowUp(request, previous)) return [candidate(emptyMetricQuery)];
+  declineIf(has('whole') && previous.period && !followUpKind && !namesPeriod && !has('allTime', 'drop'), unsure);
+  // After a question about last month, "Profit?" is about last month too, but "how many customers do we have" may not be.
+  const swapsMetric = onlyMetrics && canTakeScope(request, previous, model);
+  declineIf(swapsMetric && /\b(we|our|there)\b|[我咱]们|有/i.test(text), unsure);
+  if (!swapsMetric && !isFollowUp(request, previous)) return [edit(emptyMetricQuery)];
 
-  const years = ambiguousYearPeriods(request.clauses, previous.period, calendar);
-  if (years.length > 0 && request.metrics.length + request.filters.length === 0)
+  const years = has('measure', 'filter') ? [] : ambiguousYearPeriods(request, previous.period, calendar);
+  if (years.length > 0)
     return years.map((period) => {
-      const clauses = request.clauses.map((clause) => (clause.kind === 'period' ? { ...clause, period } : clause));
-      return candidate({ ...previous, period }, { ...request, clauses });
+      const dated = clauses.map((clause) => (clause.kind === 'period' ? { ...clause, period } : clause));
+      return edit({ ...previous, period }, { ...request, clauses: dated });
     });
-
-  const edited = candidate(previous);
+  const edited = edit(previous);
   // "And revenue by city?" is a complete question, so it may or may not keep the filters.
-  if (request.metrics.length > 0 && (request.groups.length > 0 || namesPeriod(request))) {
-    const fresh = candidate(emptyMetricQuery);
-    assertMatch(
-      JSON.stringify(fresh.query) === JSON.stringify(edited.query),
-      'It may be a follow-up or a new question.',
-    );
-  }
+  if (has('measure') && (has('group') || namesPeriod))
+    assertMatch(JSON.stringify(edit(emptyMetricQuery).query) === JSON.stringify(edited.query), unsure);
   const replaceable = findReplaceableFilters(request, previous, model);
-  if (replaceable.length === 0) return [edited];
-  return [
-    edited,
-    candidate({ ...previous, filters: previous.filters?.filter((filter) => !replaceable.includes(filter)) }),
-  ];
+  const filters = previous.filters?.filter((filter) => !replaceable.includes(filter));
+  return replaceable.length === 0 ? [edited] : [edited, edit({ ...previous, filters })];
 }
 
-const namesOnlyMetrics = ({ metrics, clauses, allTime }: ParsedQuestion): boolean =>
-  metrics.length > 0 &&
-  !allTime &&
-  clauses.every((clause) => isClauseKind(clause, 'measure', 'howmuch', 'count', 'definite', 'greeting'));
+/** Whether the request names another metric, to which some of the last query's scope applies. */
+function canTakeScope({ metrics }: ParsedQuestion, previous: MetricQuery, model: SemanticModel): boolean {
+  const names = metrics.map(({ name }) => name);
+  if (previous.metrics.includes(names[0] ?? '') || (previous.period && !metrics.some(hasTimeColumn))) return false;
+  return (['period', 'grain', 'filters', 'by'] as const).some(
+    (key) => previous[key] && !findMatchedQueryError({ metrics: names, [key]: previous[key] }, model),
+  );
+}
 
-const hasScope = ({ period, filters, by, grain }: MetricQuery): boolean => Boolean(period ?? filters ?? by ?? grain);
-
-const namesPeriod = ({ clauses }: ParsedQuestion): boolean =>
-  filterByKind(clauses, 'period').some(({ relative }) => !relative);
-
-function isFollowUp(request: ParsedQuestion, previous: MetricQuery): boolean {
-  const { metrics, followUpKind, groups, filters } = request;
-  if (metrics.length === 0) {
-    const parts = ['period', 'filter', 'group', 'top', 'threshold', 'sort', 'direction', 'total'] as const;
-    const asks =
-      request.allTime || questionHasClause(request, ...parts, 'share', 'running', 'trend', 'compare', 'baseline');
-    assertMatch(asks, 'It asks for nothing new.');
+function isFollowUp({ has, followUpKind, filters, clauses }: ParsedQuestion, previous: MetricQuery): boolean {
+  if (!has('measure')) {
+    const narrows = has('period', 'earlier', 'allTime', 'filter', 'group', 'drop', 'top', 'threshold', 'total');
+    const derives = has('sort', 'direction', 'share', 'running', 'trend', 'compare', 'baseline');
+    assertMatch(narrows || derives, 'It asks for nothing new.');
     // "Customers in Germany" asks for the customers.
-    assertMatch(followUpKind || filters.every(({ noun }) => !noun), 'It may ask for a list.');
+    declineIf(!followUpKind && filters.some(({ noun }) => noun), 'It may ask for a list.');
     return true;
   }
-  if (followUpKind || filterByKind(request.clauses, 'period')[0]?.relative) return true;
+  if (followUpKind || filterByKind(clauses, 'period')[0]?.relative) return true;
   // "Top 5 by orders" and "sort by orders" name a metric, but reuse the previous query's grouping.
-  const reusesGrouping =
-    questionHasClause(request, 'top', 'sort') || filterByKind(request.clauses, 'measure').some(({ by }) => by);
-  return reusesGrouping && groups.length === 0 && filters.length === 0 && (previous.by ?? previous.grain) !== undefined;
+  const ranks = has('top', 'sort') || filterByKind(clauses, 'measure').some(({ by }) => by);
+  return ranks && !has('group', 'filter') && (previous.by ?? previous.grain) !== undefined;
 }
 
-/** 放款 is the metric of that name before it is what 放款笔数 counts, unless the sentence asks for a count. */
-function preferDeclaredMetrics(candidates: readonly QueryCandidate[]): QueryCandidate[] {
-  const named = candidates.flatMap(({ tokens }) => filterByKind(tokens, 'metric'));
-  return candidates.filter(({ tokens }) =>
-    filterByKind(tokens, 'countedNoun').every(
-      (noun) => !named.some(({ from, to, metric }) => from === noun.from && to === noun.to && metric !== noun.metric),
-    ),
-  );
+function checkTokens(tokens: readonly QuestionToken[], { metrics }: QueryEdit, model: SemanticModel): void {
+  for (const { stem } of filterByKind(tokens, 'metricTail'))
+    assertMatch(filterByKind(tokens, 'metric')[0]?.text.startsWith(stem), 'It does not name its second metric.');
+  // A sheet's "month" column stands in for a time column. If it also has a year, "March" is not March of every year.
+  const named = filterByKind(tokens, 'dimension', 'value').map(({ dimension }) => dimension);
+  for (const { dimension, isPeriod } of filterByKind(tokens, 'value')) {
+    if (!isPeriod || filterByKind(tokens, 'dimension').some((label) => label.dimension === dimension)) continue;
+    const others = model.dimensions.filter((each) => each.table === dimension.table && !named.includes(each));
+    declineIf(metrics.some(hasTimeColumn) || others.some(isNamedLikeGrain), 'Its value is only part of a date.');
+  }
 }
 
-/** A value that fits two dimensions means the one that the conversation is already about. */
-function preferCurrentDimensions(
-  candidates: readonly QueryCandidate[],
-  previous: MetricQuery | undefined,
-): QueryCandidate[] {
-  const known = new Set([...(previous?.by ?? []), ...(previous?.filters ?? []).map(({ field }) => field)]);
-  const fitting = candidates.filter(({ followUp, tokens }) => {
-    const values = filterByKind(tokens, 'value');
-    return followUp && values.length > 0 && values.every(({ dimension }) => known.has(dimension.name));
-  });
-  return fitting.length > 0 ? fitting : [...candidates];
+/** Each preference narrows the readings, unless none would be left. */
+function keepLikeliest(all: readonly QueryCandidate[]): readonly QueryCandidate[] {
+  const used = all.flatMap(({ tokens }) => tokens);
+  const preferences: ((candidate: QueryCandidate) => boolean)[] = [
+    // 放款 is the metric of that name before it is what 放款笔数 counts, unless the sentence asks for a count.
+    ({ tokens }) =>
+      !filterByKind(tokens, 'countedNoun').some(({ from, to, metric }) =>
+        filterByKind(used, 'metric').some((name) => name.from === from && name.to === to && name.metric !== metric),
+      ),
+    // A value that fits two dimensions means the one that the conversation is already about.
+    ({ base, tokens }) => {
+      const values = filterByKind(tokens, 'value');
+      return base !== emptyMetricQuery && values.length > 0 && values.every(({ topical }) => topical);
+    },
+    // A sheet's "month" column has the name of a grain, and its values look like periods.
+    ({ error }) => !error || !filterByKind(used, 'dimension', 'value').some((each) => isNamedLikeGrain(each.dimension)),
+  ];
+  return preferences.reduce((left, prefers) => (left.some(prefers) ? left.filter(prefers) : left), all);
 }

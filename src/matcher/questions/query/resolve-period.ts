@@ -2,103 +2,80 @@ import type { MetricQuery } from '../../../semantic/metric-query.js';
 import { addUnits, type CalendarUnit } from '../../../text/periods/arithmetic.js';
 import { daysBetween } from '../../../text/periods/days.js';
 import type { Calendar, Grain, Period } from '../../../text/periods/period.js';
-import { isClauseKind, type QuestionClause } from '../grammar/clauses.js';
-import { assertMatch } from '../no-match.js';
-import { type ComparisonMode, filterByKind, type OfKind } from '../tokens/token.js';
+import type { ParsedQuestion } from '../grammar/parse-question.js';
+import { assertMatch, declineIf } from '../no-match.js';
+import { filterByKind, type OfKind, type QuestionToken } from '../tokens/token.js';
 
-interface PeriodSelection {
-  readonly period?: Period;
-  readonly compare?: ComparisonMode;
-  /** A grain that the comparison implies, as "month over month" does. */
-  readonly grain?: Grain;
-}
+type PeriodName = OfKind<QuestionToken, 'period'>;
 
-interface PeriodSelectionContext {
-  /** What the question's own words and the query before it have settled. */
-  readonly base: Pick<MetricQuery, 'period' | 'grain'>;
-  readonly calendar: Calendar;
-}
+/** `grain` is one that the comparison implies, as "month over month" does. */
+export type PeriodSelection = Pick<MetricQuery, 'period' | 'compare' | 'grain'>;
 
 /** The period that a question asks about, and what it is compared with. */
 export function resolvePeriodSelection(
-  all: readonly QuestionClause[],
-  { base, calendar }: PeriodSelectionContext,
+  request: ParsedQuestion,
+  base: MetricQuery,
+  calendar: Calendar,
 ): PeriodSelection {
-  const periods = filterByKind(all, 'period');
-  const [asked, ...repeated] = filterByKind(all, 'compare');
-  const [baseline, ...moreBaselines] = filterByKind(all, 'baseline');
-  assertMatch(repeated.length + moreBaselines.length === 0, 'It asks for two comparisons.');
-  assertMatch(periods.length + Number(baseline !== undefined) <= 2, 'It names too many periods.');
-  assertMatch(
-    !periods.some(({ key }) => /^前 .* 月$/.test(key)),
+  const { has, single } = request;
+  const [asked, baseline, earlier] = [single('compare'), single('baseline'), single('earlier')];
+  const periods = filterByKind(request.clauses, 'period');
+  const [first, second] = periods;
+  const last = has('allTime') ? undefined : base.period;
+  const grain = request.groups.find((group) => group.grain)?.grain ?? base.grain;
+  declineIf(periods.length + Number(has('baseline')) > 2, 'It names too many periods.');
+  declineIf(
+    periods.some(({ key }) => /^前 .* 月$/.test(key)),
     'It may mean the first months of the year or the latest.',
   );
-  const [first, second] = periods;
-  const compares = asked !== undefined || all.some((clause) => isClauseKind(clause, 'versus'));
   if (first && second) {
-    assertMatch(compares && !all.some((clause) => isClauseKind(clause, 'total')), 'It names two periods.');
-    if (
-      saysPrevious(second) &&
-      !base.grain &&
-      !asked &&
-      /\d/.test(second.key) &&
-      periodLengthInDays(second.period) === periodLengthInDays(first.period)
-    ) {
+    assertMatch(has('compare', 'versus') && !has('total'), 'It names two periods.');
+    // "The last 7 days vs the previous 7 days".
+    const isAsLong = periodLengthInDays(second.period) === periodLengthInDays(first.period);
+    if (saysPrevious(second) && /\d/.test(second.key) && isAsLong && !grain && !asked)
       return { period: first.period, compare: 'previous' };
-    }
-    const [later, earlier] =
-      String(first.period.start) < String(second.period.start) ? [second, first] : [first, second];
-    return resolveComparison(later.period, earlier.period, asked?.mode, base.grain, calendar);
+    const [a, b] = String(first.period.start) < String(second.period.start) ? [second, first] : [first, second];
+    return resolveComparison(a.period, b.period, asked?.mode, grain, calendar);
   }
   if (first?.against && !baseline) {
-    assertMatch(base.period, 'It does not say which period to compare.');
-    return resolveComparison(base.period, first.period, asked?.mode, base.grain, calendar);
+    assertMatch(last, 'It does not say which period to compare.');
+    return resolveComparison(last, first.period, asked?.mode, grain, calendar);
   }
-  assertMatch(!first || !base.period || !hasAmbiguousYear(first, base.period, calendar), 'It does not say which year.');
-  assertMatch(!first || !base.period || !saysPrevious(first), 'It may count back from today or from the last period.');
-  const period = first?.period ?? base.period;
+  if (earlier) {
+    assertMatch(last?.start && !first && isSingleGrainPeriod(last, earlier.grain), 'It has no period to go back from.');
+    return { period: { start: addUnits(last.start, earlier.grain, -1), end: last.start, unit: earlier.grain } };
+  }
+  declineIf(first && last && hasAmbiguousYear(first, last, calendar), 'It does not say which year.');
+  declineIf(first && last && saysPrevious(first), 'It may count back from today or from the last period.');
+  const period = first?.period ?? last;
   const comparison = baseline ?? asked;
-  if (!comparison) return { ...(period && { period }) };
+  // "Did revenue go up last month?"
+  if (!comparison) return { period, compare: has('rise') && first?.grain && !grain ? 'previous' : undefined };
 
-  assertMatch(!asked || !baseline || asked.mode === baseline.mode, 'It asks for two comparisons.');
+  declineIf(asked && asked.mode !== comparison.mode, 'It asks for two comparisons.');
+  const { mode: compare, grain: step } = comparison;
   if (baseline?.grain === 'year') {
     // In "2021 vs last year", last year need not be 2020.
     const sure = period && (!first || periodLengthInDays(period) < 365 || String(period.end) > calendar.today);
     assertMatch(sure, '"Last year" could be either of two years.');
-    return { period, compare: 'last_year' };
+  } else if (step && !(grain ? grain === step : isSingleGrainPeriod(period, step))) {
+    // "Month over month this year" asks for the months.
+    const holdsSeveral = !period?.start || !period.end || period.end > addUnits(period.start, step, 1);
+    assertMatch(!baseline && !grain && holdsSeveral, 'Its comparison does not fit its period.');
+    return { period, compare, grain: step };
   }
-  const { grain } = comparison;
-  if (!grain || (base.grain ? base.grain === grain : period && isSingleGrainPeriod(period, grain))) {
-    return { ...(period && { period }), compare: comparison.mode };
-  }
-  // "Month over month this year" asks for the months.
-  const holdsSeveral = !period?.start || !period.end || period.end > addUnits(period.start, grain, 1);
-  assertMatch(!baseline && !base.grain && holdsSeveral, 'Its comparison does not fit its period.');
-  return { ...(period && { period }), compare: comparison.mode, grain };
+  return { period, compare };
 }
 
-/**
- * A month or quarter with no year in a follow-up has two meanings: in the previous question's year, or the most recent
- * one.
- */
-export function ambiguousYearPeriods(
-  all: readonly QuestionClause[],
-  earlier: Period | undefined,
-  calendar: Calendar,
-): Period[] {
-  const [named, ...more] = filterByKind(all, 'period', 'versus', 'compare', 'baseline');
-  if (named?.kind !== 'period' || more.length > 0 || !earlier?.start) return [];
-  const { period } = named;
+/** A month or quarter with no year in a follow-up is in the previous question's year, or is the most recent one. */
+export function ambiguousYearPeriods(request: ParsedQuestion, last: Period | undefined, calendar: Calendar): Period[] {
+  const [named, more] = filterByKind(request.clauses, 'period', 'versus', 'compare', 'baseline');
+  if (named?.kind !== 'period' || more || !last?.start) return [];
+  const { period, grain: unit } = named;
   // A fiscal quarter's year is not the one that its dates show.
-  const unit = period.unit === 'quarter' && calendar.fiscalYearStart === 1 ? 'quarter' : 'month';
-  if (
-    period.unit !== unit ||
-    !isSingleGrainPeriod(period, unit) ||
-    saysPrevious(named) ||
-    !hasAmbiguousYear(named, earlier, calendar)
-  )
-    return [];
-  const start = earlier.start.slice(0, 4) + period.start?.slice(4);
+  const fits = unit === 'month' || (unit === 'quarter' && calendar.fiscalYearStart === 1);
+  if (!fits || period.unit !== unit || saysPrevious(named) || !hasAmbiguousYear(named, last, calendar)) return [];
+  const start = last.start.slice(0, 4) + period.start?.slice(4);
   return [{ start, end: addUnits(start, unit, 1), unit }, period];
 }
 
@@ -112,18 +89,14 @@ export function chooseTrendGrain(period: Period | undefined, today?: string): Gr
 }
 
 /** Whether the period is one day, week, month, quarter or year, or the part of one that has passed. */
-export function isSingleGrainPeriod(period: Period, grain: Grain): boolean {
-  if (!period.start || !period.end) return false;
+export function isSingleGrainPeriod(period: Period | undefined, grain: Grain | undefined): boolean {
+  if (!period?.start || !period.end || !grain) return false;
   const end = addUnits(period.start, grain, 1);
   return period.end === end || (period.unit === grain && period.end < end);
 }
 
 /** After 2021's figures, "what about March?" may be that year's March or the latest. */
-function hasAmbiguousYear(
-  { key, period }: OfKind<QuestionClause, 'period'>,
-  earlier: Period,
-  calendar: Calendar,
-): boolean {
+function hasAmbiguousYear({ key, period }: PeriodName, earlier: Period, calendar: Calendar): boolean {
   const yearless =
     !/\d{4}|年|year|last|this|past|today|yesterday|td|ago|[本上这近今昨前当]/.test(key) ||
     /^上 半 年|^下 半 年/.test(key);
@@ -132,13 +105,13 @@ function hasAmbiguousYear(
   return sameYear !== period.start && sameYear <= calendar.today;
 }
 
-const saysPrevious = ({ key }: OfKind<QuestionClause, 'period'>): boolean =>
+const saysPrevious = ({ key }: PeriodName): boolean =>
   /\b(previous|prior|preceding|before that)\b|^[上前] 一|^前 \d/.test(key);
 
 function resolveComparison(
   period: Period,
   other: Period,
-  asked: ComparisonMode | undefined,
+  asked: MetricQuery['compare'],
   grain: Grain | undefined,
   calendar: Calendar,
 ): PeriodSelection {

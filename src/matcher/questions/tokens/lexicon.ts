@@ -1,17 +1,18 @@
 import pluralize from 'pluralize';
 import { memoize } from '../../../base/memoize.js';
 import type { ValueLookup } from '../../../catalog/value-lookup.js';
+import { metricParts } from '../../../semantic/metric-parts.js';
 import type { Dimension, NamedDefinition, SemanticModel } from '../../../semantic/model.js';
 import { phraseKey } from '../../../text/atoms.js';
 import { isGrammarWord } from '../grammar/grammars.js';
 import { inflections, metricForms, shortMetricNames } from './metric-forms.js';
 import { buildPhraseIndex, type PhraseIndex } from './phrase-index.js';
-import type { TokenMeaning } from './token.js';
+import type { OfKind, TokenMeaning } from './token.js';
 
 /** The words that one semantic model and its stored values add to the vocabulary. */
 export interface Lexicon {
   readonly names: PhraseIndex<TokenMeaning>;
-  readonly values: readonly DimensionValueIndex[];
+  readonly values: readonly { readonly dimension: Dimension; readonly index: PhraseIndex<ValueEntry> }[];
 }
 
 /** Words of a message, and the stored values of one dimension that they stand for. */
@@ -22,12 +23,10 @@ export interface ExtraValue {
   readonly values: readonly string[];
 }
 
-export interface DimensionValueIndex {
-  readonly dimension: Dimension;
-  readonly stored: PhraseIndex<string>;
-  readonly synonyms: PhraseIndex<string>;
-  /** Short forms of place names: 上海 for 上海市, and 海淀 for 海淀校区 in a dimension named 校区. */
-  readonly shortened: PhraseIndex<string>;
+interface ValueEntry {
+  readonly value: string;
+  /** 上海 for 上海市, and 海淀 for 海淀校区 in a dimension named 校区. */
+  readonly shortened?: true;
 }
 
 const maxCategoryValues = 50;
@@ -41,52 +40,40 @@ const shortDimensionNames = new Map([
 ]);
 
 type LexiconEntry = readonly [string, TokenMeaning];
+type NounEntry = readonly [string, OfKind<TokenMeaning, 'noun'>];
 
 const getNameIndex = memoize(buildNameIndex);
-const getStoredValueIndex = memoize((stored: readonly string[]) => buildPhraseIndex(storedForms(stored)));
-const getShortFormIndex = memoize((dimension: Dimension) =>
-  memoize((stored: readonly string[]) => buildPhraseIndex(shortForms(stored, dimension))),
+const getValueIndex = memoize((dimension: Dimension) =>
+  memoize((stored: readonly string[]) =>
+    buildPhraseIndex<ValueEntry>([
+      ...[...storedForms(stored), ...synonymForms(dimension)].map(([word, value]) => [word, { value }] as const),
+      ...shortForms(stored, dimension).map(([word, value]) => [word, { value, shortened: true }] as const),
+    ]),
+  ),
 );
-const getSynonymIndex = memoize((dimension: Dimension) => buildPhraseIndex(synonymForms(dimension)));
 
 export async function buildLexicon(
   model: SemanticModel,
   values: ValueLookup,
   extraValues: readonly ExtraValue[] = [],
 ): Promise<Lexicon> {
-  const valueIndexes = model.dimensions.map(async (dimension): Promise<DimensionValueIndex> => {
-    const stored = await values.ofDimension(dimension);
-    return {
-      dimension,
-      stored: getStoredValueIndex(stored.values),
-      synonyms: getSynonymIndex(dimension),
-      shortened: getShortFormIndex(dimension)(stored.values),
-    };
-  });
-  const extraIndexes = extraValues.flatMap(({ dimension: name, text, values: found }) =>
-    model.dimensions
-      .filter((dimension) => dimension.name === name)
-      .map((dimension) => ({
-        dimension,
-        stored: buildPhraseIndex(found.map((value) => [text, value] as const)),
-        synonyms: new Map(),
-        shortened: new Map(),
-      })),
+  const indexes = model.dimensions.map(async (dimension) =>
+    [
+      getValueIndex(dimension)((await values.ofDimension(dimension)).values),
+      ...extraValues
+        .filter((extra) => extra.dimension === dimension.name)
+        .map(({ text, values: found }) => buildPhraseIndex(found.map((value) => [text, { value }] as const))),
+    ].map((index) => ({ dimension, index })),
   );
-  return { names: getNameIndex(model), values: [...(await Promise.all(valueIndexes)), ...extraIndexes] };
+  return { names: getNameIndex(model), values: (await Promise.all(indexes)).flat() };
 }
 
 function buildNameIndex(model: SemanticModel): PhraseIndex<TokenMeaning> {
   const nouns = tableNouns(model);
   const dimensionPhrase = (word: string, dimension: Dimension): LexiconEntry => {
+    const isNoun = nouns.some(([noun, { table }]) => table === dimension.table && noun === word.toLowerCase());
     // One character may be the end of a name that is not a stored value.
-    const entity =
-      word.length === 1 ||
-      nouns.some(
-        ([noun, meaning]) =>
-          meaning.kind === 'noun' && meaning.table === dimension.table && noun === word.toLowerCase(),
-      );
-    return [word, { kind: 'dimension', dimension, plural: isPlural(word), entity }];
+    return [word, { kind: 'dimension', dimension, plural: isPlural(word), entity: isNoun || word.length === 1 }];
   };
   const declared = [
     ...model.metrics.flatMap((metric) => metric.names.map((word): LexiconEntry => [word, { kind: 'metric', metric }])),
@@ -98,7 +85,7 @@ function buildNameIndex(model: SemanticModel): PhraseIndex<TokenMeaning> {
     ),
     ...model.dimensions.flatMap((dimension) =>
       allNames(dimension)
-        .flatMap((word) => [...inflections(word), ...(shortDimensionNames.get(word) ?? [])])
+        .flatMap(dimensionForms)
         .map((word) => dimensionPhrase(word, dimension)),
     ),
   ];
@@ -120,72 +107,47 @@ function buildNameIndex(model: SemanticModel): PhraseIndex<TokenMeaning> {
 
 /** Beside a metric of the refunds table, "reason" is the "refund reason", and 原因 is 退款原因. */
 function clippedDimensionNames({ dimensions }: SemanticModel): LexiconEntry[] {
+  const lastWord = /(?<=[ _])[a-z]{3,}$|(?<=..)\p{Script=Han}{2}$/u;
   return dimensions.flatMap((dimension) =>
-    [
-      ...new Set(
-        allNames(dimension).flatMap(
-          (word) => /(?<=[ _])[a-z]{3,}$|(?<=..)\p{Script=Han}{2}$/u.exec(word.toLowerCase()) ?? [],
-        ),
-      ),
-    ]
+    allNames(dimension)
+      .flatMap((word) => lastWord.exec(word.toLowerCase()) ?? [])
       .filter((rest) => !isGrammarWord(rest))
       .flatMap(inflections)
-      .map(
-        (word): LexiconEntry => [
-          word,
-          { kind: 'dimension', dimension, plural: isPlural(word), entity: false, clipped: true },
-        ],
-      ),
+      .map((word) => [word, { kind: 'dimension', dimension, plural: isPlural(word), clipped: true }] as const),
   );
 }
 
+const dimensionForms = (word: string): string[] => [...inflections(word), ...(shortDimensionNames.get(word) ?? [])];
 const isPlural = (word: string): boolean => /[a-z]{2}$/i.test(word) && !pluralize.isSingular(word);
 
-function tableNouns(model: SemanticModel): LexiconEntry[] {
-  const tables = new Set([
-    ...model.tables.map(({ name }) => name),
-    ...[...model.dimensions, ...model.metrics].flatMap((each) => ('table' in each ? [each.table] : [])),
-  ]);
+function tableNouns(model: SemanticModel): NounEntry[] {
+  const used = [...model.dimensions, ...metricParts(model.metrics)].map(({ table }) => table);
+  const tables = new Set([...model.tables.map(({ name }) => name), ...used]);
   return [...tables].flatMap((table) =>
     [...(table.includes('_') ? [] : [table]), ...(model.tables.find(({ name }) => name === table)?.names ?? [])]
       .flatMap(inflections)
-      .map((word): LexiconEntry => [word.toLowerCase(), { kind: 'noun', table }]),
+      .map((word): NounEntry => [word.toLowerCase(), { kind: 'noun', table }]),
   );
 }
 
 /** The name of a table's name dimension also refers to its rows: "enterprise customers" are accounts. */
-function nameDimensionNouns(model: SemanticModel): LexiconEntry[] {
-  return model.dimensions
-    .filter(({ sql, table }) =>
-      [
-        'name',
-        'full_name',
-        'title',
-        '名称',
-        '姓名',
-        // A warehouse's table has a prefix: dim_store.
-        `${pluralize.singular(table.toLowerCase().replace(/^(dim|t|tb|tbl)_/, ''))}_name`,
-        `${table}名称`,
-      ].includes(sql.toLowerCase()),
-    )
-    .flatMap(({ names, table }) =>
-      names.flatMap(inflections).map((word): LexiconEntry => [word, { kind: 'noun', table }]),
-    );
+function nameDimensionNouns({ dimensions }: SemanticModel): NounEntry[] {
+  return dimensions.flatMap(({ sql, table, names }) => {
+    // A warehouse's table has a prefix: dim_store.
+    const entity = pluralize.singular(table.toLowerCase().replace(/^(dim|t|tb|tbl)_/, ''));
+    const columns = ['name', 'full_name', 'title', '名称', '姓名', `${entity}_name`, `${table}名称`];
+    const words = columns.includes(sql.toLowerCase()) ? names.flatMap(dimensionForms) : [];
+    return words.map((word): NounEntry => [word, { kind: 'noun', table }]);
+  });
 }
 
 /** Categories also get a plural form ("comedies"). Long lists hold names, which do not. */
 function storedForms(stored: readonly string[]): [string, string][] {
-  if (stored.length > maxCategoryValues) return stored.map((value) => [value, value]);
-  const known = new Set(stored.map((value) => value.toLowerCase()));
-  return stored.flatMap((value): [string, string][] => {
-    const plural = /[A-Za-z][a-z]{3}$/.test(value) ? pluralize.plural(value) : value;
-    return known.has(plural.toLowerCase())
-      ? [[value, value]]
-      : [
-          [value, value],
-          [plural, value],
-        ];
-  });
+  const categories = stored.length > maxCategoryValues ? [] : stored.filter((each) => /[A-Za-z][a-z]{3}$/.test(each));
+  const plurals = categories
+    .map((value): [string, string] => [pluralize.plural(value), value])
+    .filter(([plural]) => !stored.some((value) => value.toLowerCase() === plural.toLowerCase()));
+  return [...stored.map((value): [string, string] => [value, value]), ...plurals];
 }
 
 function shortForms(stored: readonly string[], dimension: Dimension): [string, string][] {

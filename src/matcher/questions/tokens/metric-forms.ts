@@ -1,7 +1,7 @@
 import pluralize from 'pluralize';
 import { ownPart } from '../../../semantic/metric-parts.js';
 import type { Metric } from '../../../semantic/model.js';
-import { isCountMetric, isQuantityMetric } from '../metric-traits.js';
+import { isCostMetric, isCountMetric, isQuantityMetric } from '../metric-traits.js';
 import type { TokenMeaning } from './token.js';
 
 /** Every string made of one choice from each part. The choices of a part are separated by `|`. */
@@ -59,12 +59,14 @@ function englishForms(word: string, metric: Metric): MetricForms {
   if (/^(expenses?|spend|spending)$/i.test(word))
     return { metric: [...inflections(word), 'spend', 'spending'], verb: ['spend', 'spent'] };
   const words = word.split(' ');
+  // "How much did we refund", "how much was disbursed".
+  const [verb] = /^[a-z]{5,}(?=ments?$)|^[a-z]{6,}(?=s$)/i.exec(word) ?? [];
   return {
     metric: [
       ...[word, word.replace(/^average /i, 'avg ')].flatMap(inflections),
       ...(words.length === 3 && words.every((each) => each.length > 3) ? [words.map((each) => each[0]).join('')] : []),
     ],
-    verb: metric.nature === 'sum' ? (/^[a-z]{5,}(?=ments?$)/i.exec(word) ?? []) : [],
+    verb: verb && metric.nature === 'sum' ? [verb, verb.replace(/e?$/, 'ed')] : [],
   };
 }
 
@@ -101,8 +103,7 @@ function chineseForms(word: string, metric: Metric): MetricForms {
   if (/^(费用|支出|开支)$/.test(word)) return { metric: [word, ...combine('花了多少', `|钱|${word}`)] };
   const paidFor = /^(.{2,}?)费用?$/.exec(word)?.[1];
   // A fee may also be income, and so is not what was spent on the same thing.
-  if (paidFor && metric.names.some((name) => /费用|支出|成本|消耗|spend|cost|expense/i.test(name)))
-    return { metric: [word, ...combine(paidFor, '花了多少', '|钱')] };
+  if (paidFor && isCostMetric(metric)) return { metric: [word, ...combine(paidFor, '花了多少', '|钱')] };
   const units = isQuantityMetric(metric) && /^(.{2,})数$/.exec(word)?.[1];
   if (units) return { metric: [word], countedNoun: [units] };
   if (/[时次件天]$/.test(word)) return { metric: [word, `${word}数`] };

@@ -1,9 +1,5 @@
-import type { MetricQuery } from '../../../semantic/metric-query.js';
 import type { Dimension, Metric } from '../../../semantic/model.js';
-import type { Period } from '../../../text/periods/period.js';
-
-export type RankDirection = 'asc' | 'desc';
-export type ComparisonMode = NonNullable<MetricQuery['compare']>;
+import type { Grain, Period } from '../../../text/periods/period.js';
 
 /**
  * How much a sentence must do to mark a stored value as a filter. A `name` is a proper name, a declared value or no
@@ -22,7 +18,7 @@ export type TokenMeaning =
       readonly kind: 'dimension';
       readonly dimension: Dimension;
       readonly plural: boolean;
-      readonly entity: boolean;
+      readonly entity?: boolean;
       /** Only the end of its name: "reason" for "refund reason". */
       readonly clipped?: true;
     }
@@ -34,22 +30,28 @@ export type TokenMeaning =
       readonly shortened?: true;
       /** The last query groups or filters by its dimension. */
       readonly topical?: true;
+      /** A value of a sheet's "month" column, which is also read as a period. */
+      readonly isPeriod?: boolean;
     }
   | { readonly kind: 'noun'; readonly table: string }
-  /** A `relative` period is counted from another period: 去年同期. For a `closing` period, only its end was named. */
-  | { readonly kind: 'period'; readonly period: Period; readonly relative?: true; readonly closing?: true }
+  | {
+      readonly kind: 'period';
+      readonly period: Period;
+      /** The one day, week, month, quarter or year that it is. */
+      readonly grain?: Grain;
+      /** Counted from another period: 去年同期. */
+      readonly relative?: true;
+      /** Only its end was named. */
+      readonly closing?: true;
+    }
   | { readonly kind: 'number'; readonly value: number; readonly unit?: string }
-  /** A business term, whose definition only a model can apply. No rule has a slot for it. */
-  | { readonly kind: 'term' };
+  /** A business term, which only a model can apply, and words about time that were not understood. Neither fills a slot. */
+  | { readonly kind: 'term' | 'vagueTime' };
 
-/** One possible meaning of a part of the question. */
-export type QuestionToken = TokenMeaning & {
-  /** `text` is as written, and `key` is normalized as in `phraseKey`. */
-  readonly text: string;
-  readonly key: string;
-  readonly from: number;
-  readonly to: number;
-};
+export type PlacedMeaning = TokenMeaning & { readonly from: number; readonly to: number };
+
+/** One possible meaning of a part of the question. `text` is as written, and `key` is normalized as in `phraseKey`. */
+export type QuestionToken = PlacedMeaning & { readonly text: string; readonly key: string };
 
 /** The members of a union that can be of one kind. */
 export type OfKind<Union extends { readonly kind: string }, Kind> = Union extends unknown

@@ -23,11 +23,17 @@ export function findUnreadSpans({ text, atoms, tokens }: TokenizedQuestion): Unr
       .filter((_, offset) => isGrammarKey(keys.slice(start, start + offset + 1).join(' ')))
       .map(({ to }) => ({ from, to })),
   );
+  const known = [...tokens.filter(({ kind }) => kind !== 'vagueTime'), ...words];
+  const isKnown = (at: number): boolean =>
+    !/[\p{L}\p{N}]/u.test(text.charAt(at)) || known.some(({ from, to }) => from <= at && at < to);
+  // A period that runs straight into other Chinese words may begin a name: 十月稻田.
+  const borders = filterByKind(tokens, 'metric', 'period').filter(
+    ({ kind, to }) => kind === 'metric' || !/\p{Script=Han}/u.test(text.charAt(to)) || (isKnown(to) && isKnown(to + 1)),
+  );
   const stretches: { from: number; to: number; known: boolean }[][] = [[]];
   for (const { key, from, to } of atoms) {
-    const covers = (span: { from: number; to: number }): boolean => span.from <= from && to <= span.to;
-    if (/^[,?!;。]$/.test(key) || filterByKind(tokens, 'metric', 'period').some(covers)) stretches.push([]);
-    else stretches.at(-1)?.push({ from, to, known: !/[\p{L}\p{N}]/u.test(key) || [...tokens, ...words].some(covers) });
+    if (/^[,?!;。]$/.test(key) || borders.some((span) => span.from <= from && to <= span.to)) stretches.push([]);
+    else stretches.at(-1)?.push({ from, to, known: isKnown(from) });
   }
   return stretches.flatMap((atoms) => {
     const [first, last] = [atoms.find(({ known }) => !known), atoms.findLast(({ known }) => !known)];

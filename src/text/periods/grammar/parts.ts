@@ -83,6 +83,16 @@ export function dayOfMonthPart(value: number, calendar: Calendar): PeriodPart {
   };
 }
 
+/** `count` thirds of a month, from the one at `index`. The first two have ten days, and the last has the rest. */
+export function tenDaysPart(index: number, count: number, calendar: Calendar): PeriodPart {
+  const within = ({ start, end, unit }: BoundedPeriod): BoundedPeriod | undefined => {
+    const edge = (third: number): string => (third < 3 ? addDays(start, third * 10) : end);
+    const isMonth = unit === 'month' && end === addUnits(start, unit, 1) && start.endsWith('-01');
+    return isMonth ? { start: edge(index), end: edge(index + count) } : undefined;
+  };
+  return { size: unitRanks.week, cycle: currentPeriod('month', calendar), within };
+}
+
 export function weekdayPart(value: number, calendar: Calendar): PeriodPart {
   const within = (outer: BoundedPeriod): BoundedPeriod | undefined =>
     outer.unit === 'week'

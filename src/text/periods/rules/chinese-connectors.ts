@@ -42,7 +42,7 @@ export const chineseConnectorRules: readonly PeriodRule[] = [
 
   periodRule(`(?:${chineseCountPattern}|半|几) ?个?半? ?(?:天|周|星期|礼拜|(?<=个半? ?)月|(?<=个)季度)`, 'duration'),
   periodRule(
-    `${holidays}|最近(?![的一]?一?[次笔条个单])|近期|近来|近日|前些?日子|前阵子|这段时间|[今昨明前][晚早夜]|同期|[上中下]旬|[上下前后]半个?[月周]`,
+    `${holidays}|最近(?![的一]?一?[次笔条个单])|近期|近来|近日|前些?日子|前阵子|这段时间|[今昨明前][晚早夜]|同期|[上下前后]半个?[月周]`,
     'vague',
   ),
   periodRule(

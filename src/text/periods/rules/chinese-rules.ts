@@ -10,6 +10,7 @@ import {
   ordinalPart,
   relativePart,
   rollingPart,
+  tenDaysPart,
   toDatePart,
   weekdayPart,
   weekendPart,
@@ -152,6 +153,9 @@ export const chinesePeriodRules: readonly PeriodRule[] = [
     `${chineseCountPattern} ?(?:日(?![均活内]|留存|复购|转化)|号(?![店仓线楼馆厅门机位柜车]))(?:当[天日]|那天)?`,
     ([, n], calendar) => (parseNumberWords(n) <= 31 ? [dayOfMonthPart(parseNumberWords(n), calendar)] : undefined),
   ),
+  periodRule('(上中?|中下?|下)旬', ([, thirds = ''], calendar) => [
+    tenDaysPart('上中下'.indexOf(thirds.charAt(0)), thirds.length, calendar),
+  ]),
   periodRule(`(?<=月)([0-3]?\\d)(?=$|[ ,?的到至和-])`, ([, n], calendar) => [
     dayOfMonthPart(parseNumberWords(n), calendar),
   ]),
