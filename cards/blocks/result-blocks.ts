@@ -13,6 +13,7 @@ import { type ComparedHeadline, comparedHeadline } from './comparison-headline.j
 import { layoutHeadline } from './layout-headline.js';
 import { approximateNumberText, formatCount, type ResultHeadline } from './result-headline.js';
 import { answerTable, columnHeaderText } from './result-table.js';
+import { targetHeadlineBlocks } from './target-headline.js';
 
 export interface ResultBlockOptions extends ResultCoverage {
   /** If this is missing or would misrepresent the result, the nearest suitable chart kind is used. */
@@ -33,22 +34,24 @@ const maxHeadlineLength = 60;
 /** The part of an answer card that shows a result: headline, chart and some rows. */
 export function resultBlocks(result: Result, options: ResultBlockOptions): ResultBlocks {
   const words = resultWords[options.language];
-  if (result.rows.length === 0)
+  const shape = inferResultShape(result, options);
+  const ofTarget = targetHeadlineBlocks(shape, words);
+  if (result.rows.length === 0 && !shape.columns.some(({ goal }) => goal?.only))
     return {
       blocks: [{ kind: 'text', text: words.noRows }, ...rankingNotes(result, words)],
       summary: words.noRows,
       chart: 'table',
     };
 
-  const shape = inferResultShape(result, options);
   const chart = chooseChartKind(shape, options.chart);
-  const { blocks, summary } = headlineBlocks(shape, words, result.tied === true && result.rows.length === 1);
+  const { blocks, summary } =
+    ofTarget ?? headlineBlocks(shape, words, result.tied === true && result.rows.length === 1);
 
   const spec = buildChartSpec(shape, chart, words);
   if (spec) blocks.push({ kind: 'chart', spec, alt: words.labelValue(words.charts[chart], summary) });
   if (result.rows.length > 1 || (options.chart === 'table' && shape.layout !== 'records'))
     blocks.push(answerTable(result, shape, words));
-  else blocks.push(...remainingCellBlocks(shape, words));
+  else if (!ofTarget) blocks.push(...remainingCellBlocks(shape, words));
   blocks.push(...rankingNotes(result, words));
   const misfit = options.chart && findChartMisfit(shape, options.chart);
   if (options.chart && misfit)

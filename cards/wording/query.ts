@@ -3,11 +3,13 @@ import { formatNumber } from '../../src/results/format/format-number.js';
 import { dimensionValueLabel } from '../../src/results/format/labels.js';
 import type { FieldNames, QueryDescription } from '../../src/semantic/describe-query.js';
 import { comparisonsOf, type MetricFilter, type MetricQuery } from '../../src/semantic/metric-query.js';
+import { asksForTarget, parseTargetField } from '../../src/semantic/target-query.js';
 import { ExactDecimal } from '../../src/text/exact-decimal.js';
 import { type Language, pickLabel } from '../../src/text/language.js';
 import type { Grain } from '../../src/text/periods/period.js';
 import { comparisonText } from './comparison.js';
 import { periodText } from './period.js';
+import { resultWords } from './result.js';
 
 interface MetricQueryWords {
   readonly grains: Readonly<Record<Grain, string>>;
@@ -15,7 +17,7 @@ interface MetricQueryWords {
   groupedBy(metrics: string, groups: readonly string[]): string;
   top(rank: { count: number; lowest: boolean; groups: readonly string[]; by: string; per: readonly string[] }): string;
   readonly filters: Readonly<Record<MetricFilter['op'], FilterWording>>;
-  readonly modifiers: Readonly<Record<'closing' | 'latest' | 'share' | 'running' | 'bands', string>>;
+  readonly modifiers: Readonly<Record<'closing' | 'latest' | 'target' | 'share' | 'running' | 'bands', string>>;
   countedBy(dateColumn: string): string;
 }
 
@@ -58,6 +60,7 @@ const metricQueryWords: Record<Language, MetricQueryWords> = {
     modifiers: {
       closing: 'closing value',
       latest: 'latest value',
+      target: 'vs target',
       share: 'share of total',
       running: 'running total',
       bands: 'each band includes its lower edge',
@@ -81,7 +84,14 @@ const metricQueryWords: Record<Language, MetricQueryWords> = {
       not_empty: (field) => `${field}不为空`,
       me: (field, values) => `${field}：${values.join('、') || '我'}`,
     },
-    modifiers: { closing: '期末值', latest: '最新值', share: '占比', running: '累计', bands: '区间含下限、不含上限' },
+    modifiers: {
+      closing: '期末值',
+      latest: '最新值',
+      target: '对比目标',
+      share: '占比',
+      running: '累计',
+      bands: '区间含下限、不含上限',
+    },
     countedBy: (dateColumn) => `按${dateColumn}统计`,
   },
 };
@@ -115,6 +125,7 @@ export function metricQueryText(query: MetricQuery, names: QueryDescription, lan
     query.timeColumn && countedByText(query.timeColumn, names, language),
     query.metrics.every((metric) => names[metric]?.snapshot) &&
       words.modifiers[query.period || grain ? 'closing' : 'latest'],
+    asksForTarget(query) && words.modifiers.target,
     query.share && words.modifiers.share,
     query.running && words.modifiers.running,
     ...comparisonsOf(query).map((comparison) => comparisonText(comparison, language)),
@@ -151,5 +162,8 @@ function filterValueText(value: string | number | boolean, field: FieldNames | u
 
 /** A metric's or a dimension's name in the reader's language, or else its key. */
 export function fieldLabel(names: QueryDescription, field: string, language: Language): string {
-  return pickLabel(names[field]?.names ?? [field], language);
+  const label = pickLabel(names[field]?.names ?? [field], language);
+  const measure = names[field] && parseTargetField(field)?.measure;
+  if (!measure) return label;
+  return `${label}${language === 'en' ? ' ' : ''}${resultWords[language].derived[measure].toLowerCase()}`;
 }

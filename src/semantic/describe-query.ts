@@ -4,6 +4,7 @@ import { canAverageByDay } from './metric-capabilities.js';
 import type { MetricQuery } from './metric-query.js';
 import type { SemanticModel } from './model.js';
 import { findBuiltInField, findByName, findDateColumns } from './query-fields.js';
+import { parseTargetField } from './target-query.js';
 
 const fieldNamesSchema = z.object({
   names: z.array(z.string()).readonly(),
@@ -30,9 +31,12 @@ export function describeQuery(query: MetricQuery, model: SemanticModel): QueryDe
   const filters = query.filters ?? [];
   const fields = [...query.metrics, ...(query.by ?? []), ...filters.map(({ field }) => field), query.order?.by ?? ''];
   const entries = fields.flatMap((field): [string, FieldNames][] => {
-    const named = findByName(field, [...model.metrics, ...model.dimensions]) ?? findBuiltInField(field, model);
+    const measured = parseTargetField(field);
+    const named =
+      findByName(measured?.metric ?? field, [...model.metrics, ...model.dimensions]) ?? findBuiltInField(field, model);
     if (!named) return [];
     if ('parts' in named) {
+      if (measured?.measure === 'attainment') return [[field, { names: named.names, format: 'percent' }]];
       const snapshot = named.isLevel;
       return [
         [

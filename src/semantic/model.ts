@@ -55,8 +55,6 @@ export interface ColumnModel {
   readonly sensitive?: boolean;
   readonly format?: 'number' | 'currency' | 'percent';
   readonly unit?: string;
-  /** The name of the metric that holds its target. Left out for a person who may not see that one. */
-  readonly target?: string;
   /** A stored value times this is the value that people see and type: 0.01 for money that is stored in cents. */
   readonly scale?: number;
   /** Labels for stored values. */
@@ -174,6 +172,8 @@ export interface Metric extends NamedDefinition, MetricTraits {
   readonly better?: 'higher' | 'lower';
   /** The dimensions that "why" tries. */
   readonly explainBy?: readonly string[];
+  /** The name of the metric that holds its target. Left out for a person who may not see that one. */
+  readonly target?: string;
   readonly parts: readonly MetricPart[];
   /** Its names are those of `parts`: the formulas that it uses are written out. */
   readonly arithmetic: Formula;

@@ -29,11 +29,22 @@ export const targetMeasures = ['target', 'attainment', 'gap'] as const;
 export type TargetMeasure = (typeof targetMeasures)[number];
 
 /** The name by which a filter's `field` or an order's `by` means a measure of a metric. Attainment is a fraction. */
-export function targetField(metric: string, measure: TargetMeasure): string {
+export function targetField(metric: string, measure: 'attainment' | 'gap'): string {
   return `${metric}.${measure}`;
 }
 
 export function parseTargetField(field: string): { metric: string; measure: TargetMeasure } | undefined {
-  const measure = targetMeasures.find((each) => field.endsWith(`.${each}`));
+  // `goals.target` is more likely a column, and the target itself can be named by its own metric.
+  const measure = (['attainment', 'gap'] as const).find((each) => field.endsWith(`.${each}`));
   return measure && { metric: field.slice(0, -measure.length - 1), measure };
+}
+
+/** A filter or an order on a measure of a target asks for the target too. */
+export function asksForTarget(query: {
+  readonly target?: TargetRequest;
+  readonly filters?: readonly { readonly field: string }[];
+  readonly order?: { readonly by: string };
+}): boolean {
+  const fields = [...(query.filters ?? []).map(({ field }) => field), query.order?.by ?? ''];
+  return query.target !== undefined || fields.some(parseTargetField);
 }

@@ -73,7 +73,12 @@ export function visibleModel(model: SemanticModel, schema: Schema, mayRun: Subqu
       reroutedByTable.set(table, findReroutedDimensions(table, visible, visibility));
     return { ...metric, time: visibleTime(metric, table, visibility), outOfReach: reroutedByTable.get(table) };
   };
-  return { ...visible, metrics: replaceParts(visible.metrics, metricParts(visible.metrics).map(narrow)) };
+  const metrics = visible.metrics.map((metric) =>
+    !metric.target || visible.metrics.some(({ name }) => name === metric.target)
+      ? metric
+      : { ...metric, target: undefined },
+  );
+  return { ...visible, metrics: replaceParts(metrics, metricParts(visible.metrics).map(narrow)) };
 }
 
 function findReroutedDimensions(from: string, visible: SemanticModel, visibility: ColumnVisibility): string[] {

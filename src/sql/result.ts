@@ -29,10 +29,22 @@ const resultColumnSchema = z.object({
   unit: z.string().optional(),
   /** Whether rows add up to a meaningful total: true of sums, false of ratios and distinct counts. */
   additive: z.boolean().optional(),
+  /** On a column of targets: what was asked of them, and how to judge a value by them. */
+  goal: z
+    .object({
+      focus: z.enum(['attainment', 'gap', 'pace']).optional(),
+      only: z.enum(['missed', 'met', 'behind', 'on_track']).optional(),
+      lowerIsBetter: z.boolean(),
+      /** Set while the period runs. Only complete days are gone. */
+      days: z.object({ gone: z.int(), total: z.int() }).optional(),
+      /** The measure adds up over those days, so it can be behind or ahead of them. */
+      isPaced: z.boolean(),
+    })
+    .optional(),
   /** Set when the column is computed from the measure named `of`. */
   derived: z
     .object({
-      kind: z.enum(['previous', 'change', 'change_rate', 'share', 'running']),
+      kind: z.enum(['previous', 'change', 'change_rate', 'share', 'running', 'target', 'attainment', 'gap', 'pace']),
       of: z.string(),
       /** The earlier buckets of a series lie wholly before its period, so the two totals can be compared. */
       apart: z.literal(true).optional(),

@@ -29,6 +29,8 @@ export const metricChinese: ChineseWording<typeof metricProblems> = {
     `${metric} 只统计 ${dimension} 的部分取值，按它分组会漏掉其余的。`,
   exclusion_unsafe: ({ metric, dimension }) =>
     `${metric} 不能排除 ${dimension} 的某个值，否则它的各个组成部分会少掉不同的行。`,
+  target_missing: ({ metric }) => `${metric} 没有目标。`,
+  target_not_set: ({ metric }) => `这段时间没有设定 ${metric} 的目标。`,
   share_needs_grouping: () => '计算占比需要分组，或者只按一个维度筛选。',
   comparison_needs_period: () => '对比需要一段有起点的时间，或者指定粒度，比如按月。',
   period_ends_before_start: () => '结束时间必须晚于开始时间。',

@@ -27,6 +27,7 @@ export const semanticModelChinese: ChineseWording<typeof semanticModelProblems> 
   per_needs_having: () => 'per 和 having 要一起使用，例如 per: customer_id 和 having: ">= 2"。',
   percentile_malformed: () => '请写成 median(x)，或 percentile(x, 0.9)，第二个参数是 0 到 1 之间的数。',
   also_from_differs: ({ name }) => `${name} 必须是另一个定义在表上的指标，且 overTime 或 between 与本指标一致。`,
+  target_invalid: () => '目标必须是另一个指标，且两者都必须是数字。',
   formula_malformed: () => '公式只能由指标、数字、+ - * / 和括号组成。',
   metric_cycle: ({ metric, through }) => `${metric} ${through ? `通过 ${through} ` : ''}引用了自己。`,
   via_key_unknown: ({ table, column }) => `没有从 ${table}.${column} 出发的外键或关联。`,

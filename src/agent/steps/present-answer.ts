@@ -94,7 +94,8 @@ async function diagnoseResult(
   const query = state.interpretation.query as AgentQuery;
   if (query.kind === 'sql' && query.author === 'person') return { findings: [] };
   const probeContext = { ...context, dataTimezone: context.agent.datasource.timezone };
-  if (!isEmptyResult(result)) return { findings: [] };
+  // That nobody missed a target is an answer, and so is a target with no actual value.
+  if (!isEmptyResult(result) || result.columns.some(({ goal }) => goal)) return { findings: [] };
   if (query.kind === 'metric') {
     const emptyCause = await diagnoseEmptyResult(query.query, probeContext);
     return emptyCause

@@ -96,6 +96,11 @@ export const metricProblems = {
     ({ metric, dimension }: { metric: string; dimension: string }) =>
       `${metric} cannot leave out a value of ${dimension}: its parts would lose different rows.`,
   ),
+  target_missing: forPeople('metric_invalid', ({ metric }: { metric: string }) => `${metric} has no target.`),
+  target_not_set: forPeople(
+    'cannot_answer',
+    ({ metric }: { metric: string }) => `No target for ${metric} is set for that period.`,
+  ),
   share_needs_grouping: forPeople(
     'metric_invalid',
     () => 'A share needs a grouping, or a filter on just one dimension to be the part of the whole.',

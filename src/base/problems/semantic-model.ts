@@ -78,6 +78,7 @@ export const semanticModelProblems = {
     ({ name }: { name: string }) =>
       `${name} must be another metric on a table, with the same overTime or between as this one.`,
   ),
+  target_invalid: forPeople('bad_request', () => 'A target must be another metric, and both must be numbers.'),
   formula_malformed: forPeople('metric_invalid', () => 'A formula is made of metrics, numbers, + - * / and brackets.'),
   metric_cycle: forPeople(
     'metric_invalid',

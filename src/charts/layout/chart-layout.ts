@@ -1,11 +1,5 @@
 import type { DescribedColumn } from '../../results/describe-columns.js';
-import {
-  findDerivedColumn,
-  findDerivedColumns,
-  numericCellValue,
-  type ResultShape,
-  rowGroupKey,
-} from '../../results/result-shape.js';
+import { findDerivedColumns, numericCellValue, type ResultShape, rowGroupKey } from '../../results/result-shape.js';
 import { isNumericText } from '../../text/exact-decimal.js';
 import { parseWallClockTime } from '../../text/periods/wall-clock-time.js';
 
@@ -45,15 +39,20 @@ export function chooseChartLayout(shape: ResultShape): ChartLayout | undefined {
   // Colours are taken by the split, and a long list of bars leaves no room for a second panel.
   const panelLimit = axisKind !== 'categories' || slots <= 6 ? maxPanels : slots <= 10 ? 2 : 1;
   const panels = split.length > 0 ? [measures.slice(0, 1)] : groupIntoPanels(shape, measures).slice(0, panelLimit);
-  const compared = measures.map((measure) => 1 + findDerivedColumns(shape, measure, 'previous').length);
+  const compared = measures.map((measure) => 1 + findBaselines(shape, measure).length);
   const series = split.length > 0 ? count(split) : Math.max(...compared, ...panels.map((panel) => panel.length));
   return { axisKind, axis, split, panels, slotCount: slots, seriesCount: series };
+}
+
+/** What a measure is drawn against, on one scale with it. */
+export function findBaselines(shape: ResultShape, measure: DescribedColumn): DescribedColumn[] {
+  return [...findDerivedColumns(shape, measure, 'target'), ...findDerivedColumns(shape, measure, 'previous')];
 }
 
 /** A measure needs a value, and a size that an axis can label. */
 export function isPlottableMeasure(shape: ResultShape, measure: DescribedColumn): boolean {
   const columns = shape.columns.filter((column) => column === measure || column.derived?.of === measure.name);
-  const drawn = columns.filter(({ derived }) => !derived || derived.kind === 'previous' || derived.kind === 'running');
+  const drawn = columns.filter(({ derived }) => !derived || ['previous', 'target', 'running'].includes(derived.kind));
   const limit = measure.format === 'percent' ? 1e4 : 1e15;
   const sizes = drawn.map((column) => maxAbsoluteValue(shape, column));
   return (
@@ -100,7 +99,7 @@ function groupIntoPanels(shape: ResultShape, measures: readonly DescribedColumn[
     const sameKind = a.inferred
       ? a.additive === b.additive && a.decimals > 0 === b.decimals > 0
       : (a.format ?? 'number') === (b.format ?? 'number');
-    const own = [a, b].some((measure) => findDerivedColumn(shape, measure, 'previous'));
+    const own = [a, b].some((measure) => findBaselines(shape, measure).length > 0);
     return sameKind && a.unit === b.unit && !own && ratio <= maxScaleRatio && ratio >= 1 / maxScaleRatio;
   };
   const panels: DescribedColumn[][] = [];

@@ -3,7 +3,6 @@ import { formatColumnLabel, formatRowLabel, type SpecialValueLabels } from '../.
 import {
   detectSortOrder,
   findDerivedColumn,
-  findDerivedColumns,
   numericCellValue,
   type ResultRow,
   type ResultShape,
@@ -12,7 +11,7 @@ import {
 import { type ExactDecimal, sumDecimals } from '../../text/exact-decimal.js';
 import type { PeriodBaseline } from '../../text/periods/period.js';
 import { bucketsBetween, parseWallClockTime } from '../../text/periods/wall-clock-time.js';
-import type { ChartLayout } from './chart-layout.js';
+import { type ChartLayout, findBaselines } from './chart-layout.js';
 import { sanitizeChartText } from './text-fit.js';
 
 export interface ChartLabels extends SpecialValueLabels {
@@ -117,7 +116,7 @@ export function buildPlotData(
       measures.length === 1 &&
       !splits?.at(-1)?.other &&
       findDerivedColumn(shape, measure, 'running');
-    const compared = running || splits ? [] : findDerivedColumns(shape, measure, 'previous');
+    const compared = running || splits ? [] : findBaselines(shape, measure);
     const name = (column: DescribedColumn): string => sanitizeChartText(formatColumnLabel(column, words.language));
     const series: ChartSeries[] = splits
       ? splits.map(({ rows, label, other }) => ({
@@ -129,7 +128,7 @@ export function buildPlotData(
     // Two greys could not be told apart, so only the first comparison is muted.
     for (const [index, column] of compared.entries()) {
       const against = column.derived?.against;
-      const label = against ? sanitizeChartText(words.baseline(against)) : words.previous;
+      const label = against ? sanitizeChartText(words.baseline(against)) : column.goal ? name(column) : words.previous;
       series.push({ label, values: valuesOf(shape.rows, column), ...(index === 0 && { muted: 'previous' }) });
     }
     return [{ title: running ? words.running(name(measure)) : measures.map(name).join(' / '), measure, series }];

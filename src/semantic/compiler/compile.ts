@@ -10,6 +10,7 @@ import { planRowSets } from './row-sets.js';
 import { findSpannedMetrics, type SpannedMetric } from './spanned-metrics.js';
 import type { CompileContext } from './sql/join-builder.js';
 import { buildMetricStatement } from './sql/statement.js';
+import { withTargetPeriod } from './target-period.js';
 import { applyTopN, asksForSmallest, findTopN } from './top-n.js';
 
 export type { CompileContext };
@@ -47,7 +48,7 @@ export interface CompiledMetricQuery {
 
 /** Compiles a metric query to SQL, or throws a `Problem` that says why it cannot be answered correctly. */
 export function compileMetricQuery(query: MetricQuery, context: CompileContext): CompiledMetricQuery {
-  const plan = planMetricQuery(query, context.model);
+  const plan = withTargetPeriod(planMetricQuery(query, context.model), context.calendar);
   const parts = metricParts(plan.requiredMetrics);
   const rowSets = planRowSets(plan, parts, context.calendar);
   const tables = new Set<string>();
@@ -57,7 +58,8 @@ export function compileMetricQuery(query: MetricQuery, context: CompileContext):
   return {
     sql,
     fetchSql: topN
-      ? buildMetricStatement({ ...plan, query: { ...query, limit: topN.limit + 1 } }, rowSets, writeContext, true).sql
+      ? buildMetricStatement({ ...plan, query: { ...plan.query, limit: topN.limit + 1 } }, rowSets, writeContext, true)
+          .sql
       : sql,
     topN: topN && { limit: topN.limit, at: metricColumnIndexes.get(topN.by) as number },
     skipsEmpty: asksForSmallest(plan),
@@ -68,7 +70,10 @@ export function compileMetricQuery(query: MetricQuery, context: CompileContext):
     },
     period: rowSets.current.period,
     previous: rowSets.compared[0]?.period ?? undefined,
-    spanned: findSpannedMetrics(parts, rowSets, context),
+    // The card of a target gives the share of the time gone instead.
+    spanned: findSpannedMetrics(parts, rowSets, context).filter(
+      ({ counted }) => counted === 'prorated' || plan.targets.length === 0,
+    ),
     methods: findMetricMethods(parts, rowSets.current, query.grain, context),
     metrics: withFormulaDependencies(context.model, plan.requiredMetrics),
     dimensions: [

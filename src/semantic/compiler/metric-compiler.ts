@@ -2,6 +2,7 @@ import { describeQuery } from '../describe-query.js';
 import { metricDefinitionText } from '../metric-definition.js';
 import type { MetricQuery } from '../metric-query.js';
 import type { QueryCompiler } from '../query-compiler.js';
+import { asksForTarget } from '../target-query.js';
 import { compileMetricQuery, finishMetricResult } from './compile.js';
 import { planMetricQuery } from './plan.js';
 
@@ -30,10 +31,12 @@ export const metricCompiler: QueryCompiler<MetricQuery> = {
         return time ? [{ time, metric, isBalance: kind === 'last', needsStart }] : [];
       }),
     ),
-  needsDataEnds: ({ compare }) => compare !== undefined,
-  parts: ({ metrics, by = [], grain, compare, limit, order, bands, timeColumn }) => ({
+  needsDataEnds: (query) => query.compare !== undefined || asksForTarget(query),
+  parts: ({ metrics, by = [], grain, compare, limit, order, bands, timeColumn, target, filters }) => ({
     shows: [...metrics, ...by, ...(grain ? [grain] : []), ...(bands ? [bands] : [])],
-    narrows: limit ? [{ limit, order, by }] : [],
-    readsOutside: timeColumn ? { compare, timeColumn } : compare,
+    narrows: [...(limit ? [{ limit, order, by }] : []), ...(target?.only ? [{ only: target.only, by }] : [])],
+    readsOutside: timeColumn
+      ? { compare, timeColumn }
+      : (compare ?? (asksForTarget({ target, filters, order }) || undefined)),
   }),
 };

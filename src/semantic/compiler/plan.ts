@@ -7,6 +7,7 @@ import { type MetricFilter, type MetricQuery, negatedOperators } from '../metric
 import type { Dimension, Metric, MetricPart, SemanticModel } from '../model.js';
 import { adaptMetrics, checkPerDay } from './adapt-metrics.js';
 import { checkTimePart, requireByName, requireField, requireGroups, withTimePartNumbers } from './fields.js';
+import { findTargetField, isTargetMetric, type PlannedTarget, planTargets } from './target-measures.js';
 
 export type Grouping = Dimension | Grain;
 
@@ -27,15 +28,21 @@ export interface MetricQueryPlan {
   readonly order?: { readonly by: Metric | Grouping; readonly direction: 'asc' | 'desc' };
   /** The groups within each of which the limit applies. */
   readonly limitPartitions: readonly Grouping[];
+  readonly targets: readonly PlannedTarget[];
+  /** Of a target's period that is not over: its complete days, and all its days. */
+  readonly targetDays?: { readonly gone: number; readonly total: number };
 }
 
 export function planMetricQuery(query: MetricQuery, model: SemanticModel): MetricQueryPlan {
   const metrics = adaptMetrics(query, model);
-  const shown = [...new Set(query.metrics.map((name) => requireByName(name, metrics, 'metric')))];
+  const named = [...new Set(query.metrics.map((name) => requireByName(name, metrics, 'metric')))];
+  const targets = planTargets(query, named, model);
+  const shown = named.filter((metric) => !targets.some(({ goal }) => goal.name === metric.name));
   const dimensions = requireGroups(query, model);
   const groups: Grouping[] = [...dimensions];
   if (query.grain) groups.splice(query.grainAt ?? 0, 0, query.grain);
-  const field = (name: string): Metric | Dimension => requireField(name, { ...model, metrics });
+  const field = (name: string): Metric | Dimension =>
+    findTargetField(name, targets) ?? requireField(name, { ...model, metrics });
   const isTime = (name: string): boolean => (query.grain ? ['time', query.grain].includes(name.toLowerCase()) : false);
   const grouped = (name: string): Metric | Grouping => {
     if (query.grain && isTime(name)) return query.grain;
@@ -60,7 +67,9 @@ export function planMetricQuery(query: MetricQuery, model: SemanticModel): Metri
   if (per.length > 0 && per.length === groups.length) throwProblem('limit_per_needs_grouping');
 
   const ordering = order && isMetric(order.by) ? [order.by] : [];
-  const needed = [...new Set([...shown, ...valueFilters.map(({ on }) => on), ...ordering])];
+  const needed = [
+    ...new Set([...shown, ...targets.map(({ goal }) => goal), ...valueFilters.map(({ on }) => on), ...ordering]),
+  ].filter((metric) => !isTargetMetric(metric));
   const plan = {
     query,
     selectedMetrics: shown,
@@ -70,12 +79,18 @@ export function planMetricQuery(query: MetricQuery, model: SemanticModel): Metri
     valueFilters,
     order,
     limitPartitions: per,
+    targets,
   };
   checkPerDay(query, shown);
   checkTimesAreNotNumbers(plan);
   checkExclusions(plan, model);
   checkGroupsAreWhole(plan);
   return plan;
+}
+
+/** The metrics that have a column in the result. */
+export function shownMetrics({ selectedMetrics, targets }: MetricQueryPlan): Metric[] {
+  return [...selectedMetrics, ...targets.flatMap(({ target, attainment, gap }) => [target, attainment, gap])];
 }
 
 export function isMetric(item: Metric | Grouping): item is Metric {

@@ -1,5 +1,5 @@
 import type { Cell, Result } from '../../sql/result.js';
-import { isMetric, type MetricQueryPlan } from './plan.js';
+import { isMetric, type MetricQueryPlan, shownMetrics } from './plan.js';
 import { rankingSortKeys } from './sql/order-by.js';
 
 interface TopN {
@@ -12,7 +12,7 @@ interface TopN {
 export function findTopN(plan: MetricQueryPlan): TopN | undefined {
   const { limit } = plan.query;
   const by = rankingSortKeys(plan)[0]?.by;
-  return limit && by && isMetric(by) && plan.selectedMetrics.includes(by) ? { limit, by: by.name } : undefined;
+  return limit && by && isMetric(by) && shownMetrics(plan).includes(by) ? { limit, by: by.name } : undefined;
 }
 
 /** Drops the extra row of each ranking, and sets `tied` if one equals the last row kept. */

@@ -11,6 +11,6 @@ export function readNames(
 
 /** The keys that any metric may have, whether it is on a table or a formula. */
 export function readMetricHeading(name: string, entry: MetricEntry): MetricHeading {
-  const { format, unit, better, explainBy, formula } = entry;
-  return { ...readNames(name, entry), format, unit, better, explainBy, formula };
+  const { format, unit, better, explainBy, target, formula } = entry;
+  return { ...readNames(name, entry), format, unit, better, explainBy, target, formula };
 }

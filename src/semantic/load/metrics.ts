@@ -14,6 +14,7 @@ import { readMetricHeading, readNames } from './metric-heading.js';
 import { requireKey, withFinerTables } from './metric-references.js';
 import { type MetricPlace, readTiming } from './metric-timing.js';
 import type { DimensionEntry, MetricEntry, ModelFile } from './model-file.js';
+import { checkTargets } from './targets.js';
 import { inheritTimeStorage } from './time-column.js';
 
 const havingPattern = /^(([<>]=?|=|<>|!=) *|between -?\d+(\.\d+)? and )-?\d+(\.\d+)?$/i;
@@ -31,6 +32,7 @@ export function readMetrics(file: ModelFile, model: SemanticModel, loadContext: 
   for (const [name, { explainBy = [] }] of entries)
     for (const dimension of explainBy)
       collectMistakes(loadContext, ['metrics', name, 'explainBy'], () => requireKey(dimension, file, 'dimension'));
+  checkTargets(file, [...metrics.values()], loadContext);
   return entries.flatMap(([name]) => metrics.get(name) ?? []);
 }
 

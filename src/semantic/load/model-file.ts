@@ -60,6 +60,7 @@ const metric = z.strictObject({
   explainBy: words.optional(),
   better: z.enum(['higher', 'lower']).optional(),
   formula: text.optional(),
+  target: text.optional(),
   format: numberFormat.default('number'),
   unit: text.optional(),
 });

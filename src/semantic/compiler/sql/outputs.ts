@@ -3,11 +3,13 @@ import type { ResultColumn } from '../../../sql/result.js';
 import type { Metric } from '../../model.js';
 import { type Grouping, isMetric, type MetricQueryPlan } from '../plan.js';
 import { type MetricRowSets, numberedName } from '../row-sets.js';
+import { isTargetMetric } from '../target-measures.js';
 import type { StatementAliases } from './aliases.js';
 import { dimensionType } from './dimension-sql.js';
 import type { SqlWriteContext } from './join-builder.js';
 import { roundFloatError, stripOuterParentheses, writeMetric, writeSafeDivision } from './metric-sql.js';
 import { isOrdered, rankingSortKeys, writeOrderBy } from './order-by.js';
+import { targetOutputs, writeTargetMetric } from './target-sql.js';
 import type { GroupTotals } from './totals.js';
 
 export interface OutputColumn {
@@ -44,7 +46,10 @@ export function buildOutputColumns(statement: StatementContext): OutputColumn[] 
 }
 
 /** A group, or a metric for the period asked. */
-export function currentValueSql(item: Metric | Grouping, { totals, rowSets, writeContext }: StatementContext): string {
+export function currentValueSql(item: Metric | Grouping, statement: StatementContext): string {
+  const { totals, rowSets, writeContext } = statement;
+  if (isMetric(item) && isTargetMetric(item))
+    return writeTargetMetric(item, (metric) => currentValueSql(metric, statement), writeContext);
   return isMetric(item)
     ? writeMetric(item, (part) => totals.value(part, rowSets.current), writeContext)
     : totals.key(item);
@@ -87,7 +92,12 @@ function metricOutputs(metric: Metric, statement: StatementContext): OutputColum
   const percent = { format: 'percent', unit: undefined } as const;
 
   const value = currentValueSql(metric, statement);
-  const outputs = [output(value)];
+  const own = output(value);
+  const target = plan.targets.find(({ actual }) => actual === metric);
+  const outputs = [
+    own,
+    ...(target ? targetOutputs(target, own.column, (each) => currentValueSql(each, statement), statement) : []),
+  ];
   const { compared, whole } = rowSets;
   for (const [index, rowSet] of compared.entries()) {
     const { against, period, unmatchedFrom, isApart } = rowSet;

@@ -1,7 +1,7 @@
 import type { ResultColumn } from '../../../sql/result.js';
 import { metricParts } from '../../metric-parts.js';
 import type { Metric } from '../../model.js';
-import { type Grouping, isMetric, type MetricQueryPlan } from '../plan.js';
+import { type Grouping, isMetric, type MetricQueryPlan, shownMetrics } from '../plan.js';
 import type { MetricRowSets } from '../row-sets.js';
 import { createStatementAliases } from './aliases.js';
 import { writeComparison } from './conditions.js';
@@ -52,7 +52,7 @@ export function buildMetricStatement(
     sql: writeStatement(writeSelect(select), [...totals.ctes, ...ctes]),
     columns: outputs.map(({ column }) => column),
     metricColumnIndexes: new Map(
-      plan.selectedMetrics.map((metric) => [
+      shownMetrics(plan).map((metric) => [
         metric.name,
         outputs.findIndex(({ alias }) => alias === aliases.sqlName(metric)),
       ]),
@@ -92,7 +92,9 @@ function stagedSelect(
   };
 
   if ((query.share || query.running) && plan.valueFilters.length > 0) {
-    const unshown = plan.requiredMetrics.filter((metric) => !plan.selectedMetrics.includes(metric));
+    const unshown = plan.requiredMetrics.filter(
+      (metric) => !outputs.some(({ alias }) => alias === aliases.sqlName(metric)),
+    );
     wrapInCte(
       'measured',
       unshown.map((metric) => withSqlAlias(stripOuterParentheses(writeField(metric)), aliases.sqlName(metric))),
