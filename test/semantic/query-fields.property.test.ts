@@ -51,8 +51,18 @@ const sometimes = <T>(arbitrary: fc.Arbitrary<T>) => fc.option(arbitrary, { nil:
 const months = (start: string, end: string) => ({ start: `${start}-01`, end: `${end}-01` });
 /** Each period, with the one before it, the one a year earlier and as long a one at the start of its year. */
 const periods = [
-  [months('2024-07', '2024-10'), months('2024-04', '2024-07'), months('2023-07', '2023-10'), months('2024-01', '2024-04')],
-  [months('2024-03', '2024-04'), months('2024-02', '2024-03'), months('2023-03', '2023-04'), months('2024-01', '2024-02')],
+  [
+    months('2024-07', '2024-10'),
+    months('2024-04', '2024-07'),
+    months('2023-07', '2023-10'),
+    months('2024-01', '2024-04'),
+  ],
+  [
+    months('2024-03', '2024-04'),
+    months('2024-02', '2024-03'),
+    months('2023-03', '2023-04'),
+    months('2024-01', '2024-02'),
+  ],
   [
     { start: '2024-10-20', end: '2024-11-29' },
     { start: '2024-09-10', end: '2024-10-20' },
@@ -70,10 +80,22 @@ const filter: fc.Arbitrary<MetricFilter> = fc.oneof(
     op: fc.constantFrom('contains', 'not_contains'),
     values: fc.subarray(['gift', 'RED', '%_', '加急', 'a.b', "o'"], { minLength: 1, maxLength: 2 }),
   }),
-  fc.record({ field: fc.constantFrom('note', 'tag', 'orders.fen'), op: fc.constantFrom('empty', 'not_empty'), values: fc.constant([]) }),
-  fc.record({ field: fc.constant('orders.fen'), op: fc.constant('>='), values: fc.tuple(fc.constantFrom(100, 0.3, 500)) }),
+  fc.record({
+    field: fc.constantFrom('note', 'tag', 'orders.fen'),
+    op: fc.constantFrom('empty', 'not_empty'),
+    values: fc.constant([]),
+  }),
+  fc.record({
+    field: fc.constant('orders.fen'),
+    op: fc.constant('>='),
+    values: fc.tuple(fc.constantFrom(100, 0.3, 500)),
+  }),
   fc.record({ field: fc.constant('hour'), op: fc.constant('between'), values: fc.tuple(fc.nat(23), fc.nat(23)) }),
-  fc.record({ field: fc.constant('weekday'), op: fc.constantFrom('in', 'not_in'), values: fc.subarray([1, 3, 7], { minLength: 1 }) }),
+  fc.record({
+    field: fc.constant('weekday'),
+    op: fc.constantFrom('in', 'not_in'),
+    values: fc.subarray([1, 3, 7], { minLength: 1 }),
+  }),
   fc.record({ field: fc.constant('weekend'), op: fc.constant('in'), values: fc.tuple(fc.boolean()) }),
 );
 
@@ -109,7 +131,13 @@ function readOrder(order: Order, timezone: string, timeColumn?: string) {
 function passes(order: ReturnType<typeof readOrder>, { field, op, values }: MetricFilter): boolean {
   const own = order.fields[field] ?? null;
   const cells = field === 'tag' ? tags.filter(({ order_id }) => order_id === order.id).map(({ tag }) => tag) : [own];
-  const holds = cells.some((cell) => values.some((value) => String(cell ?? '').toLowerCase().includes(String(value).toLowerCase())));
+  const holds = cells.some((cell) =>
+    values.some((value) =>
+      String(cell ?? '')
+        .toLowerCase()
+        .includes(String(value).toLowerCase()),
+    ),
+  );
   const isSet = cells.some((cell) => String(cell ?? '').trim() !== '');
   const [from = 0, to = 0] = values.map(Number);
   if (op === 'contains' || op === 'not_contains') return holds === (op === 'contains');
@@ -163,14 +191,18 @@ describe.each(testEngines)('on $name', (engine) => {
           };
           const sides = [
             period,
-            ...compare.map((each) => (typeof each === 'string' ? earlier[['previous', 'last_year', 'year_start'].indexOf(each)] : each)),
+            ...compare.map((each) =>
+              typeof each === 'string' ? earlier[['previous', 'last_year', 'year_start'].indexOf(each)] : each,
+            ),
           ];
           const groups = new Map<string, { keys: [number, unknown][]; sums: number[] }>();
           if (by.length === 0) groups.set('[]', { keys: [], sums: sides.map(() => 0) });
           for (const order of orders.map((each) => readOrder(each, timezone, timeColumn))) {
             if (!filters.every((each) => passes(order, each))) continue;
             const keys = by.map((field): [number, unknown] =>
-              field === 'orders.fen' ? bandOf(order.fen, bands) : [Number(order.fields[field] ?? 99), order.fields[field]],
+              field === 'orders.fen'
+                ? bandOf(order.fen, bands)
+                : [Number(order.fields[field] ?? 99), order.fields[field]],
             );
             for (const [index, side] of sides.entries()) {
               if (side && !(order.day && side.start <= order.day && order.day < side.end)) continue;
@@ -184,11 +216,55 @@ describe.each(testEngines)('on $name', (engine) => {
             .map(({ keys, sums: [now = 0, ...before] }) => [
               ...keys.map(([, shown]) => shown),
               now,
-              ...before.flatMap((was) => [was, now - was, was === 0 ? null : expect.closeTo((now - was) / Math.abs(was), 5)]),
+              ...before.flatMap((was) => [
+                was,
+                now - was,
+                was === 0 ? null : expect.closeTo((now - was) / Math.abs(was), 5),
+              ]),
             ]);
           expect(await shop.rows(query, { timezone })).toEqual(expected);
         }),
         { seed: 17, numRuns: 120 },
+      );
+    });
+
+    it('divides a daily average by the days that its weekdays and filters keep', async () => {
+      const asked = fc.tuple(
+        anyPeriod,
+        fc.constantFrom('weekday', 'weekend', undefined),
+        fc.subarray([1, 2, 6, 7], { minLength: 1 }),
+        fc.boolean(),
+      );
+      await fc.assert(
+        fc.asyncProperty(asked, async ([period, by, left, monthly]) => {
+          const groups = new Map<string, number[]>();
+          for (let day = period.start; day < period.end; day = addDays(day, 1)) {
+            const weekday = new Date(day).getUTCDay() || 7;
+            const key = JSON.stringify([
+              ...(monthly ? [`${day.slice(0, 7)}-01`] : []),
+              ...(by ? [by === 'weekday' ? weekday : Number(weekday > 5)] : []),
+            ]);
+            const count = orders.filter(({ paid_at }) => paid_at.startsWith(day)).length;
+            if (!left.includes(weekday)) groups.set(key, [...(groups.get(key) ?? []), count]);
+          }
+          const expected = [...groups]
+            .filter(([, counts]) => counts.some(Boolean))
+            .sort(([a], [b]) => (a < b ? -1 : 1))
+            .map(([key, counts]) => [
+              ...JSON.parse(key),
+              expect.closeTo(counts.reduce((a, b) => a + b) / counts.length, 5),
+            ]);
+          const rows = await shop.rows({
+            metrics: ['orders'],
+            perDay: true,
+            period,
+            by: by && [by],
+            grain: monthly ? 'month' : undefined,
+            filters: [{ field: 'weekday', op: 'not_in', values: left }],
+          });
+          expect(rows.filter((row) => row.at(-1))).toEqual(expected);
+        }),
+        { seed: 17, numRuns: 25 },
       );
     });
 
@@ -197,7 +273,11 @@ describe.each(testEngines)('on $name', (engine) => {
       await fc.assert(
         fc.asyncProperty(anyPeriod, anyPeriod, async (period, other) => {
           const expected = [];
-          for (let [day, match] = [period.start, other.start]; day < period.end; [day, match] = [addDays(day, 1), addDays(match, 1)]) {
+          for (
+            let [day, match] = [period.start, other.start];
+            day < period.end;
+            [day, match] = [addDays(day, 1), addDays(match, 1)]
+          ) {
             const before = match < other.end ? countOn(match) : null;
             if (countOn(day) || before) expected.push([day, countOn(day), before]);
           }

@@ -74,7 +74,7 @@ export function compileMetricQuery(query: MetricQuery, context: CompileContext):
     spanned: findSpannedMetrics(parts, rowSets, context).filter(
       ({ counted }) => counted === 'prorated' || plan.targets.length === 0,
     ),
-    methods: findMetricMethods(parts, rowSets.current, query.grain, context),
+    methods: findMetricMethods(parts, rowSets.current, plan, context),
     metrics: withFormulaDependencies(context.model, plan.requiredMetrics),
     dimensions: [
       ...new Set([...plan.groups.filter((group) => typeof group !== 'string'), ...plan.rowFilters.map(({ on }) => on)]),

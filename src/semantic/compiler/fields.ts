@@ -47,6 +47,7 @@ export function requireGroups(
 /** A time part's values may be its words. Hours from 22 to 2 run over midnight. */
 export function withTimePartNumbers(filter: MetricFilter, { timePart, values: words }: Dimension): MetricFilter {
   if (!timePart) return filter;
+  if (/contains|empty/.test(filter.op)) throwProblem('time_part_value_invalid', { field: timePart, value: filter.op });
   const values = filter.values.map((value) => {
     const is = (word: string): boolean => word.toLowerCase() === String(value).toLowerCase();
     const number = Object.entries(words).find(([key, labels]) => [key, ...labels].some(is))?.[0];
@@ -64,7 +65,7 @@ export function withTimePartNumbers(filter: MetricFilter, { timePart, values: wo
 export function checkTimePart(part: MetricPart, { timePart }: Dimension): void {
   if (!timePart) return;
   const time = part.time ?? throwProblem('period_needs_time_column', { metric: part.name });
-  if (part.timeRule.kind !== 'within' || rowSpanOf(time) || (timePart === 'hour' && holdsDates(time)))
+  if (part.isLevel || rowSpanOf(time) || (timePart === 'hour' && holdsDates(time)))
     throwProblem('time_part_unavailable', { metric: part.name, part: timePart });
 }
 

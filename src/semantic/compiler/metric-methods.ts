@@ -1,8 +1,9 @@
 import { z } from 'zod';
-import { addDays, daysBetween } from '../../text/periods/days.js';
-import type { Grain } from '../../text/periods/period.js';
+import { addDays } from '../../text/periods/days.js';
 import type { MetricPart } from '../model.js';
 import { averagedDays, closingDay } from './counted-days.js';
+import { countWeekdays, keptWeekdays, weekdayValue } from './kept-weekdays.js';
+import type { MetricQueryPlan } from './plan.js';
 import type { MetricRowSet } from './row-sets.js';
 import { isDividedByDays } from './sql/daily-average.js';
 import type { CompileContext } from './sql/join-builder.js';
@@ -28,9 +29,10 @@ export type MetricMethod = Readonly<z.infer<typeof metricMethodSchema>>;
 export function findMetricMethods(
   parts: readonly MetricPart[],
   rowSet: MetricRowSet,
-  grain: Grain | undefined,
+  { query: { grain }, groups }: MetricQueryPlan,
   context: CompileContext,
 ): MetricMethod[] {
+  const splitsDays = groups.some((group) => typeof group === 'string' || weekdayValue(1, group.timePart) !== undefined);
   return parts.flatMap((part) => {
     const { names, timeRule, table, takenFrom } = part;
     const methods: MetricMethod[] = takenFrom ? [{ kind: 'finer_table', names, table }] : [];
@@ -38,14 +40,14 @@ export function findMetricMethods(
       methods.push({ kind: 'open_on', names, day: closingDay(rowSet, context), byBucket: grain !== undefined });
     if (timeRule.kind !== 'average' || grain === 'day') return methods;
     const { start, end } = averagedDays(part, rowSet, grain, context);
-    const days = daysBetween(start, end);
+    const days = countWeekdays({ start, end }, keptWeekdays(rowSet));
     const isOneDay = rowSet.period?.start && rowSet.period.end === addDays(rowSet.period.start, 1);
     if (days > 0 && !isOneDay)
       methods.push({
         kind: 'daily_average',
         names,
         through: addDays(end, -1),
-        days: grain ? undefined : days,
+        days: splitsDays ? undefined : days,
         skipsEmpty: !isDividedByDays(part),
       });
     return methods;

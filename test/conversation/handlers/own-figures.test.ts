@@ -1,19 +1,23 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { type ChatHarness, startChatHarness } from '../../support/chat-harness.js';
 
+const now = Date.now();
+const dayIn = (days: number) => new Date(now + (days * 24 + 8) * 3_600_000).toISOString().slice(0, 10);
 const moreSql = `
   CREATE TABLE staff (id INTEGER PRIMARY KEY, name TEXT, email TEXT);
   INSERT INTO staff VALUES (1, 'Eve', ' East@Example.com'), (2, 'Sam', 'south@example.com'), (3, 'Sam', 'gone@example.com');
   CREATE TABLE deals (id INTEGER PRIMARY KEY, staff_id INTEGER REFERENCES staff (id), amount INTEGER, signed_on DATE, paid_on DATE);
-  INSERT INTO deals VALUES (1, 1, 111, '2026-12-01', '2026-12-14'), (2, 2, 222, '2026-12-02', NULL), (3, 3, 4000, '2026-12-03', NULL),
-    (4, 1, 50, '2026-11-02', '2026-12-02'), (5, 1, 70, '2025-12-02', NULL), (6, 1, 300, '2026-02-16', NULL), (7, 1, 200, '2025-01-29', NULL),
-    (8, 3, 9, '2026-12-15', NULL), (9, 3, 8, '2026-12-20', NULL);
+  INSERT INTO deals VALUES (1, 1, 111, '2024-12-01', '2024-12-14'), (2, 2, 222, '2024-12-02', NULL), (3, 3, 4000, '2024-12-03', NULL),
+    (4, 1, 50, '2024-11-02', '2024-12-02'), (5, 1, 70, '2023-12-02', NULL), (6, 1, 300, '2024-02-16', NULL), (7, 1, 200, '2023-01-29', NULL),
+    (8, 3, 9, '2024-12-15', NULL), (9, 3, 8, '2024-12-20', NULL);
   CREATE TABLE holidays (name TEXT, day DATE);
-  INSERT INTO holidays VALUES ('春节', '2026-02-16'), ('春节', '2026-02-17'), ('春节', '2025-01-29'), ('春节', '2025-01-30');
+  INSERT INTO holidays VALUES ('春节', '2024-02-16'), ('春节', '2024-02-17'), ('春节', '2023-01-29'), ('春节', '2023-01-30');
   CREATE TABLE sprints (starts DATE, ends DATE);
-  INSERT INTO sprints VALUES ('2026-12-03', '2026-12-16'), ('2026-12-17', '2026-12-30');`;
+  INSERT INTO sprints VALUES ('${dayIn(-5)}', '${dayIn(1)}'), ('${dayIn(2)}', '${dayIn(15)}');`;
 const semantic = {
-  tables: { deals: { time: 'signed_on', columns: { amount: { names: ['deal size'] }, paid_on: { names: ['payment date'] } } } },
+  tables: {
+    deals: { time: 'signed_on', columns: { amount: { names: ['deal size'] }, paid_on: { names: ['payment date'] } } },
+  },
   metrics: { bookings: { names: ['bookings', '签约额'], table: 'deals', sql: 'sum(amount)' } },
   dimensions: { rep: { names: ['rep', '销售'], table: 'staff', sql: 'name', person: 'email' } },
   periods: {
@@ -29,10 +33,6 @@ const bookings = (more: object) => ({ kind: 'metric', metrics: ['bookings'], ...
 const mine = bookings({ period: 'asked', filters: [{ field: 'rep', op: 'me' }] });
 
 let harness: ChatHarness;
-const goTo = async (time: string) => {
-  harness.clock.aheadMs = Date.parse(`${time}+08:00`) - Date.now();
-  await harness.settle();
-};
 /** The matcher reads none of these sentences, so the query is the model's. */
 const askModel = (user, text: string, reply: object, more = {}) => {
   harness.model.replies(reply);
@@ -41,7 +41,6 @@ const askModel = (user, text: string, reply: object, more = {}) => {
 
 beforeAll(async () => {
   harness = await startChatHarness('slack', { moreSql, semantic, agent: { access } });
-  await goTo('2026-12-16T11:00:00');
 });
 afterAll(() => harness.close());
 
@@ -49,7 +48,7 @@ describe('me', () => {
   it('is whoever asks, clicks or follows up, though emails are masked and two reps share a name', async () => {
     const { east, south, fake } = harness;
     const chat = fake.addChat({ members: [east, south] });
-    const card = await askModel(east, 'what did I sign this month?', mine, { chat });
+    const card = await askModel(east, 'what did I sign in December 2024?', mine, { chat });
     expect(card.text).toMatch(/rep: Eve[\s\S]*111/);
     expect(JSON.stringify(card)).not.toMatch(/east@example/i);
 
@@ -57,36 +56,46 @@ describe('me', () => {
     expect(clicked.text).toMatch(/rep: Sam[\s\S]*222/);
     expect(clicked.text).not.toMatch(/4,000|4,222|111/);
 
-    const followed = await harness.ask({ user: south, chat, thread: card.said, text: 'what about last month?' });
-    expect(followed.text).toContain('rep: Sam · November 2026');
+    const followed = await harness.ask({ user: south, chat, replyTo: card.said, text: 'what about November 2024?' });
+    expect(followed.text).toContain('rep: Sam · November 2024');
   });
 
   it('says so when the asker has no row, and asks the model for nothing else', async () => {
     const before = harness.model.calls.length;
-    expect((await askModel(harness.finance, 'what did I sign this month?', mine)).text).toContain('No rep in the data has your email or id');
+    expect((await askModel(harness.finance, 'what did I sign in December 2024?', mine)).text).toContain(
+      'No rep in the data has your email or id',
+    );
     expect(harness.model.calls.length - before).toBe(1);
   });
 });
 
 describe('comparisons', () => {
   it('names each of several', async () => {
-    const { text } = await askModel(harness.east, 'both changes this month', { ...mine, compare: ['last_year', 'previous'] });
+    const { text } = await askModel(harness.east, 'both changes in December 2024', {
+      ...mine,
+      compare: ['last_year', 'previous'],
+    });
     expect(text).toContain('+58.6% vs a year earlier (70)');
     expect(text).toContain('+122.0% vs previous period (50)');
   });
 
   it('keeps the period when a follow-up names only the other side, and can explain the change', async () => {
     const { finance } = harness;
-    const first = await harness.ask({ user: finance, text: 'bookings in November' });
-    const reply = bookings({ period: { start: '2026-11-01', end: '2026-12-01' }, compare: { start: '2026-02-01', end: '2026-03-01' } });
-    const card = await askModel(finance, 'set that beside February', reply, { thread: first.said });
-    expect(card.text).toMatch(/.83\.3% vs February 2026 \(300\)/);
-    expect((await harness.press({ user: finance, message: card, label: 'Why?' })).text).toMatch(/vs February 2026[\s\S]*250/);
+    const first = await harness.ask({ user: finance, text: 'bookings in November 2024' });
+    const reply = bookings({
+      period: { start: '2024-11-01', end: '2024-12-01' },
+      compare: { start: '2024-02-01', end: '2024-03-01' },
+    });
+    const card = await askModel(finance, 'set that beside February 2024', reply, { replyTo: first.said });
+    expect(card.text).toMatch(/.83\.3% vs February 2024 \(300\)/);
+    expect((await harness.press({ user: finance, message: card, label: 'Why?' })).text).toMatch(
+      /vs February 2024[\s\S]*250/,
+    );
   });
 
   it("sets a holiday from a table against last year's, for someone who cannot read that table", async () => {
-    const { text } = await harness.ask({ user: harness.finance, text: '春节签约额同比' });
-    expect(text).toMatch(/春节（2026年2月16日至2月17日）[\s\S]*\+50\.0%/);
+    const { text } = await harness.ask({ user: harness.finance, text: '2024年春节签约额同比' });
+    expect(text).toMatch(/春节（2024年2月16日至2月17日）[\s\S]*\+50\.0%/);
   });
 });
 
@@ -94,7 +103,9 @@ describe('a plain column', () => {
   const byPayment = bookings({ period: 'asked', timeColumn: 'deals.paid_on' });
 
   it('can date the rows', async () => {
-    expect((await askModel(harness.finance, 'cash this month', byPayment)).text).toMatch(/counted by payment date[\s\S]*161/);
+    expect((await askModel(harness.finance, 'cash in December 2024', byPayment)).text).toMatch(
+      /counted by payment date[\s\S]*161/,
+    );
   });
 
   it.each([byPayment, bookings({ period: 'asked', by: ['deals.amount'], bands: { field: 'deals.amount' } })])(
@@ -103,17 +114,23 @@ describe('a plain column', () => {
       harness.model.replies(reply, reply, reply);
       const { text } = await harness.ask({ user: harness.intern, text: 'Out of curiosity, zxq: this month' });
       expect(text).toMatch(/defined metrics/);
-      harness.model.replies();
+      harness.model.reset();
     },
   );
 });
 
-it("a schedule keeps to its owner, and moves with the periods of the company", async () => {
+it('a schedule keeps to its owner, and moves with the periods of the company', async () => {
   const { east, finance } = harness;
-  await askModel(east, 'what did I sign this month?', mine);
+  await askModel(east, 'what did I sign in December 2024?', mine);
   await harness.ask({ user: east, text: 'send me this every day at 9' });
   await harness.ask({ user: finance, text: 'send me bookings this sprint every day at 9' });
-  await goTo('2026-12-17T09:00:01');
+  // The run for tomorrow comes first.
+  harness.clock.aheadMs = Date.parse(`${dayIn(1)}T09:00:01+08:00`) - Date.now();
+  await harness.settle();
+  const before = harness.inbox(east).length;
+  harness.clock.aheadMs = Date.parse(`${dayIn(2)}T09:00:01+08:00`) - Date.now();
+  await harness.settle();
+  expect(harness.inbox(east).length).toBeGreaterThan(before);
   expect(harness.inbox(east).at(-1)?.text).toMatch(/rep: Eve[\s\S]*111/);
-  expect(harness.inbox(finance).at(-1)?.text).toContain('sprint (Dec 17 – Dec 30, 2026)');
+  expect(harness.inbox(finance).at(-1)?.text).toContain(`${dayIn(2)} – ${dayIn(15)}`);
 });

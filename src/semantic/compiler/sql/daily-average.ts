@@ -1,7 +1,9 @@
 import { groupBy } from '../../../base/group-by.js';
-import { addDays, addMonths, daysBetween } from '../../../text/periods/days.js';
+import type { BoundedPeriod } from '../../../text/periods/arithmetic.js';
+import { addDays, addMonths } from '../../../text/periods/days.js';
 import type { MetricPart } from '../../model.js';
 import { averagedDays, splitIntoBuckets } from '../counted-days.js';
+import { countWeekdays, keptWeekdays, weekdayValue } from '../kept-weekdays.js';
 import type { Grouping, MetricQueryPlan } from '../plan.js';
 import type { MetricRowSet } from '../row-sets.js';
 import type { SqlWriteContext } from './join-builder.js';
@@ -37,17 +39,18 @@ export function withDailyAverages<Totals extends GroupValues>(
 function writeDayCount(
   part: MetricPart,
   rowSet: MetricRowSet,
-  { query: { grain } }: MetricQueryPlan,
+  { query: { grain }, groups }: MetricQueryPlan,
   key: (group: Grouping) => string,
   writeContext: SqlWriteContext,
 ): string {
   const days = averagedDays(part, rowSet, grain, writeContext);
   if (days.start === days.end) return 'NULL';
-  if (!grain) return String(daysBetween(days.start, days.end));
+  const countIn = (period: BoundedPeriod): string => writeWeekdayCount(period, keptWeekdays(rowSet), groups, key);
+  if (!grain) return countIn(days);
   const { months = 0, days: shiftedDays = 0 } = rowSet.shift ?? {};
   const buckets = splitIntoBuckets(days, grain, rowSet, writeContext).map(({ bucket, start, end }) => ({
     shown: writeDay(addDays(addMonths(bucket, months), shiftedDays), writeContext),
-    count: daysBetween(start, end),
+    count: countIn({ start, end }),
   }));
   const bucket = key(grain);
   const [usual, ...others] = [...groupBy(buckets, ({ count }) => count)].sort((a, b) => b[1].length - a[1].length);
@@ -55,4 +58,23 @@ function writeDayCount(
     ([count, same]) => `WHEN ${bucket} IN (${same.map(({ shown }) => shown).join(', ')}) THEN ${count} `,
   );
   return `CASE ${cases.join('')}WHEN ${bucket} BETWEEN ${buckets[0]?.shown} AND ${buckets.at(-1)?.shown} THEN ${usual?.[0]} END`;
+}
+
+/** A group by weekday or weekend has only its own days. */
+function writeWeekdayCount(
+  period: BoundedPeriod,
+  weekdays: readonly number[],
+  groups: readonly Grouping[],
+  key: (group: Grouping) => string,
+): string {
+  const count = (kept: readonly number[]): string => String(countWeekdays(period, kept) || 'NULL');
+  const dimensions = groups.filter((group) => typeof group !== 'string');
+  const group =
+    dimensions.find(({ timePart }) => timePart === 'weekday') ??
+    dimensions.find(({ timePart }) => timePart === 'weekend');
+  if (!group || countWeekdays(period, weekdays) === 0) return count(weekdays);
+  const cases = [...groupBy(weekdays, (weekday) => weekdayValue(weekday, group.timePart))].map(
+    ([value, kept]) => `WHEN ${value} THEN ${count(kept)}`,
+  );
+  return `CASE ${key(group)} ${cases.join(' ')} END`;
 }

@@ -10,6 +10,7 @@ import type { SqlWriteContext } from './join-builder.js';
 import { roundFloatError, stripOuterParentheses, writeMetric, writeSafeDivision } from './metric-sql.js';
 import { isOrdered, rankingSortKeys, writeOrderBy } from './order-by.js';
 import { targetOutputs, writeTargetMetric } from './target-sql.js';
+import { writeDay } from './time.js';
 import type { GroupTotals } from './totals.js';
 
 export interface OutputColumn {
@@ -103,7 +104,9 @@ function metricOutputs(metric: Metric, statement: StatementContext): OutputColum
     const { against, period, unmatchedFrom, isApart } = rowSet;
     const counted = writeMetric(metric, (part) => totals.value(part, rowSet), writeContext);
     const before =
-      grain && unmatchedFrom ? `(CASE WHEN ${totals.key(grain)} < '${unmatchedFrom}' THEN ${counted} END)` : counted;
+      grain && unmatchedFrom
+        ? `(CASE WHEN ${totals.key(grain)} < ${writeDay(unmatchedFrom, writeContext)} THEN ${counted} END)`
+        : counted;
     const change = roundFloatError(`(${value} - ${before})`, metric);
     // Divide by the absolute base, so that a shrinking loss shows as an increase.
     const rate = writeSafeDivision(change, `ABS(${stripOuterParentheses(before)})`, writeContext);
