@@ -17,6 +17,7 @@ import { handOffCardContent, scheduleListCardContent, whoamiOrStatusCardContent 
 import { analysisSummaryBlocks } from './report/summary.js';
 import { answerWords } from './wording/answer.js';
 import { conversationWords } from './wording/conversation.js';
+import { describeLooks } from './wording/looks.js';
 import { noteText } from './wording/notes.js';
 import { resultWords } from './wording/result.js';
 
@@ -95,8 +96,9 @@ function buildCardContent(reply: Reply): CardContent {
         ...suggestionsIntro(content.suggestions),
       );
     case 'progress':
-      return typeof content.stage === 'string'
-        ? textContent('progress', words.stages[content.stage])
+      if (typeof content.stage === 'string') return textContent('progress', words.stages[content.stage]);
+      return 'looking' in content.stage
+        ? textContent('progress', describeLooks(content.stage.looking, language))
         : {
             tone: 'progress',
             title: content.stage.question || undefined,

@@ -17,6 +17,8 @@ export interface AuditRecord {
   /** Why the question was left to the model, and which of its words were not understood. */
   readonly unmatched?: { readonly reason: string; readonly words: readonly string[] };
   readonly sql?: readonly string[];
+  /** What the model asked to see before it answered. */
+  readonly looks?: readonly { readonly kind: string }[];
   /** Positions in the agent's `access` list. */
   readonly grants?: readonly number[];
   readonly approver?: string;

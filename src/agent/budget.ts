@@ -1,8 +1,10 @@
-import type { ModelsConfig } from '../llm/model-config.js';
+import { defaultContextTokens, type ModelsConfig } from '../llm/model-config.js';
 
 /** Every loop's limit. Calls, repairs and time are counted afresh after each reply from a person. */
 export const budget = {
-  modelCalls: 8,
+  modelCalls: 12,
+  lookRounds: 4,
+  looksPerRound: 6,
   repairs: 2,
   /** A turn has this long, and `modelWaitMs` on top. */
   deadlineMs: 2 * 60_000,
@@ -18,4 +20,9 @@ export const budget = {
 /** How long one call may wait on a silent model, and then on its fallback. */
 export function modelWaitMs({ default: general, sql = general, writer = general, fallback }: ModelsConfig): number {
   return Math.max(sql?.timeout ?? 0, writer?.timeout ?? 0) + (fallback?.timeout ?? 0);
+}
+
+/** A question's prompt must fit the fallback too. */
+export function questionContextTokens({ default: general, sql = general, fallback = sql }: ModelsConfig): number {
+  return Math.min(...[sql, fallback].map((model) => model?.contextTokens ?? defaultContextTokens));
 }

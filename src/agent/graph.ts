@@ -7,6 +7,8 @@ import { doubleCheck } from './steps/double-check.js';
 import { executeQuery } from './steps/execute-query.js';
 import { explainAnswer } from './steps/explain-answer.js';
 import { generateQuery } from './steps/generate-query.js';
+import { inspectResult } from './steps/inspect-result.js';
+import { lookAtData } from './steps/look-at-data.js';
 import { matchWithoutModel } from './steps/match-without-model.js';
 import { presentAnswer } from './steps/present-answer.js';
 import { requireApproval } from './steps/require-approval.js';
@@ -35,7 +37,14 @@ export const graph: Readonly<Record<StepName, GraphNode>> = {
     done: 'end',
   }),
   match: node(matchWithoutModel, { query: 'check', plan: 'validate_plan', unknown: 'generate', done: 'end' }),
-  generate: node(generateQuery, { query: 'check', plan: 'validate_plan', again: 'generate', done: 'end' }),
+  generate: node(generateQuery, {
+    query: 'check',
+    plan: 'validate_plan',
+    look: 'look',
+    again: 'generate',
+    done: 'end',
+  }),
+  look: node(lookAtData, { seen: 'generate' }),
   approve: node(requireApproval, { query: 'execute', plan: 'run_plan', unchecked: 'check_values', wait: 'end' }),
   check_values: node(checkStoredValues, {
     query: 'execute',
@@ -48,7 +57,8 @@ export const graph: Readonly<Record<StepName, GraphNode>> = {
   check: node(checkGeneratedQuery, { valid: 'apply_intent', uncertain: 'review', invalid: 'generate' }),
   review: node(reviewQuery, { valid: 'apply_intent', invalid: 'generate' }),
   apply_intent: node(applyIntent, { run: 'approve', done: 'end' }),
-  execute: node(executeQuery, { rows: 'present' }),
+  execute: node(executeQuery, { rows: 'inspect' }),
+  inspect: node(inspectResult, { keep: 'present', query: 'check', look: 'look' }),
   present: node(presentAnswer, { explain: 'explain', double_check: 'double_check', done: 'end' }),
   explain: node(explainAnswer, { done: 'end' }),
   double_check: node(doubleCheck, { rewrite: 'generate', done: 'end' }),

@@ -19,12 +19,13 @@ import { resultSchema } from '../sql/result.js';
 import { columnRefSchema } from '../sql/schema.js';
 import { periodSchema } from '../text/periods/period.js';
 import { approvalReasonSchema, approvalScopeSchema } from './approval-rules.js';
+import type { LookSubject } from './looks/look.js';
 import type { AnswerRoute } from './query/agent-query.js';
 import { agentQuerySchema, answerRouteSchema } from './query/agent-query.js';
 
-export type ProgressStageName = 'queued' | 'reading' | 'thinking' | 'repairing' | 'querying' | 'writing';
+export type ProgressStageName = 'queued' | 'reading' | 'thinking' | 'looking' | 'repairing' | 'querying' | 'writing';
 /** What a turn is doing now, or the partial results of an analysis. */
-export type ProgressStage = ProgressStageName | Analysis;
+export type ProgressStage = ProgressStageName | { readonly looking: readonly LookSubject[] } | Analysis;
 
 /** How a turn ends. */
 export type TurnOutcome =

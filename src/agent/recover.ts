@@ -52,6 +52,8 @@ export async function recoverFromProblem(
     repairableProblems.has(code) &&
     requestRepairOfProblem({ code, message, detail }, state, context);
   if (repair) return repair;
+  if (code === 'model_context' && state.step === 'generate' && !state.generation.shortPrompt)
+    return { generation: { shortPrompt: true } };
   const suggestions = modelUnavailableProblems.has(code)
     ? await suggestDirectQuestions(state.request, context)
     : undefined;
@@ -81,6 +83,7 @@ export function requestRepair(
   error: string,
   errorProvenance: Provenance,
   generation: StateChange['generation'] = {},
+  attempt: { readonly isDoubt?: boolean } = {},
 ): StateChange | undefined {
   if (state.generation.attempts.length >= budget.repairs) return undefined;
   return {
@@ -88,7 +91,7 @@ export function requestRepair(
       ...generation,
       attempts: [
         ...state.generation.attempts,
-        { reply: (state.generation.lastReply ?? '').slice(0, maxQuotedReplyLength), error },
+        { reply: (state.generation.lastReply ?? '').slice(0, maxQuotedReplyLength), error, ...attempt },
       ],
     },
     interpretation: {

@@ -8,7 +8,7 @@ import type { ModelsConfig } from '../llm/model-config.js';
 import type { Models } from '../llm/models.js';
 import type { PromptRenderer } from '../llm/prompt-renderer.js';
 import type { CalendarConfig } from '../text/periods/calendar-config.js';
-import { budget, modelWaitMs } from './budget.js';
+import { budget, modelWaitMs, questionContextTokens } from './budget.js';
 import { graph } from './graph.js';
 import { loadDataEnds } from './load-data-ends.js';
 import type { ModelTrace } from './model-trace.js';
@@ -25,7 +25,10 @@ import type { StepContext } from './step-context.js';
 import type { StepName } from './step-name.js';
 
 export interface GraphDependencies
-  extends Pick<StepContext, 'agent' | 'signal' | 'now' | 'loadArtifact' | 'progress' | 'python' | 'getGroup'> {
+  extends Pick<
+    StepContext,
+    'agent' | 'signal' | 'now' | 'loadArtifact' | 'progress' | 'showLooks' | 'python' | 'getGroup'
+  > {
   readonly identity: Identity;
   readonly config: CalendarConfig & { readonly models: ModelsConfig };
   readonly models: Models;
@@ -131,6 +134,8 @@ export async function createStepContext(
     values: approvalHoldsBack(agent) ? noValues : values,
     valuesAfterApproval: values,
     calendar: await agent.getCalendar(asOf, dependencies.config),
+    asOf,
+    contextTokens: questionContextTokens(dependencies.config.models),
     hasModel: models.has,
     async prompt(task, ...parts) {
       const variables = Object.assign({}, ...parts.map((part) => part.variables));

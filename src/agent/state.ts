@@ -8,6 +8,7 @@ import { languages } from '../text/language.js';
 import { approvalReasonSchema, grantedApprovalSchema } from './approval-rules.js';
 import { threadHistorySchema } from './history.js';
 import { interpretationSchema } from './interpretation.js';
+import { lookRoundSchema } from './looks/look.js';
 import { answerSchema, approvalRequestSchema, clarificationRequestSchema } from './outcome.js';
 import { storedResultSchema } from './query/stored-result.js';
 import { stepNameSchema } from './step-name.js';
@@ -41,16 +42,20 @@ const generationSchema = z.object({
   /** Why the question was left to the model. */
   unmatched: unmatchedSchema.optional(),
   lastReply: z.string().optional(),
-  /** The model's replies that did not work, each with the exact error. */
-  attempts: z.array(z.object({ reply: z.string(), error: z.string() })).readonly(),
+  /** The model's replies that did not work, each with the exact error, or with a doubt about its result. */
+  attempts: z.array(z.object({ reply: z.string(), error: z.string(), isDoubt: z.boolean().optional() })).readonly(),
   /** Why the last query failed. */
   problem: problemFailureSchema.optional(),
   /** Digests of the queries that failed. */
   failed: z.array(z.string()).readonly(),
   /** Digests of the queries and plans that a check asked the model to repair. */
   repairRequested: z.array(z.string()).readonly(),
-  /** What the model asked to be shown more tables about. */
-  tableSearch: z.string().optional(),
+  /** What the model asked to see before it answers. */
+  lookRounds: z.array(lookRoundSchema).readonly().optional(),
+  /** It asked again for what it had been shown. */
+  stoppedLooking: z.boolean().optional(),
+  /** The model's server found the prompt too long, so less of the schema is shown. */
+  shortPrompt: z.boolean().optional(),
   /** The model could not answer from what the whole group may see, so it gets the asker's own view. */
   ownView: z.boolean().optional(),
   /** How often the plan's failed steps were rewritten, and how often it was extended. */

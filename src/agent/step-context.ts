@@ -8,10 +8,11 @@ import type { ModelRequest } from '../llm/model-request.js';
 import type { ModelRole } from '../llm/models.js';
 import type { Calendar } from '../text/periods/period.js';
 import type { Agent } from './agent.js';
+import type { LookSubject } from './looks/look.js';
 import type { ModelTrace } from './model-trace.js';
 import type { AnalysisOutcome, Answer, ProgressStage, TurnOutcome } from './outcome.js';
 import type { Prompt, PromptPart } from './prompt/prompt.js';
-import type { GroupReaders } from './provenance/provenance.js';
+import type { GroupReaders, Provenance } from './provenance/provenance.js';
 import type { StoredResult } from './query/stored-result.js';
 import type { AgentState } from './state.js';
 import type { StateChange } from './state-change.js';
@@ -34,6 +35,10 @@ export interface StepContext {
   readonly values: ValueSource;
   readonly valuesAfterApproval: ValueSource;
   readonly calendar: Calendar;
+  /** The moment that "now" stands for, in SQL too. */
+  readonly asOf: number;
+  /** The length of the context of the model that writes queries. */
+  readonly contextTokens: number;
   readonly python: PythonService;
   readonly signal: AbortSignal;
   readonly now: () => number;
@@ -49,6 +54,8 @@ export interface StepContext {
   ): Promise<Completion>;
   loadArtifact<Kind extends keyof TurnArtifacts>(kind: Kind, turnId: string): Promise<TurnArtifacts[Kind] | undefined>;
   progress(stage: ProgressStage): void;
+  /** The card names the subjects only where everyone may see the sources. */
+  showLooks(subjects: readonly LookSubject[], sources: Provenance): Promise<void>;
   showAnalysis(analysis: Analysis, state: AgentState): void;
 }
 

@@ -256,7 +256,7 @@ describe('the one call', () => {
     });
   });
 
-  it('may ask once for a table that it was not shown', async ({ onTestFinished }) => {
+  it('may ask for a table that it was not shown', async ({ onTestFinished }) => {
     const filler = Array.from(
       { length: 200 },
       (_, n) => `CREATE TABLE client_list_${n} (id INTEGER, big_${n} TEXT, size_${n} TEXT);`,
@@ -264,7 +264,7 @@ describe('the one call', () => {
     const large = await startRequestHarness({ moreSql: filler });
     onTestFinished(large.close);
     large.model.replies(
-      { kind: 'tables', about: 'bonuses' },
+      { kind: 'look', at: [{ kind: 'tables', about: 'bonuses' }] },
       { kind: 'tables', about: 'more' },
       sqlModelReply('SELECT COUNT(*) FROM bonuses'),
     );

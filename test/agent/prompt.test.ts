@@ -74,11 +74,8 @@ describe('the prompt', () => {
     expect((await other.ask(question)).notes).toContain('customers.name has no value “Acmee”.');
   });
 
-  it('has today’s date only if the question may depend on it', async () => {
-    for (const text of [question, 'Who joined the list in the last 30 days?'])
-      expect(await promptOf(text)).not.toContain('Today');
-    for (const text of ['Which clients are overdue?', '哪些客户已经逾期', 'Who joined since the audit?'])
-      expect(await promptOf(text)).toMatch(/^Today: \d{4}-\d\d-\d\d$/m);
+  it('says when it is asked', async () => {
+    expect(await promptOf(question)).toMatch(/^Now: Sunday 2025-06-15 \d\d:00, \S+\. Weeks start on Monday\.$/m);
   });
 });
 

@@ -92,7 +92,7 @@ function samples(format: 1 | 2) {
         problem: { code: 'sql_invalid', message: 'm' },
         failed: ['d1'],
         [name('sentBack', 'repairRequested')]: ['d2'],
-        [name('lookedFor', 'tableSearch')]: 'refunds',
+        ...(format === 1 && { lookedFor: 'refunds' }),
         [name('mends', 'repairCount')]: 1,
         [name('looks', 'extensionCount')]: 2,
       },

@@ -116,6 +116,7 @@ const listModelContents = memoize(
 
 function toProgressEvent(reply: Reply): ApiProgressEvent {
   const { content, traceId } = reply;
-  const stage = content.kind === 'progress' && typeof content.stage === 'string' ? content.stage : 'analysing';
+  const shown = content.kind === 'progress' ? content.stage : 'analysing';
+  const stage = typeof shown === 'string' ? shown : 'looking' in shown ? 'looking' : 'analysing';
   return { type: 'progress', stage, text: buildReplyCard(reply).summary, traceId };
 }

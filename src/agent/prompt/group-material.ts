@@ -22,7 +22,7 @@ import {
   tableSources,
   termSources,
 } from '../provenance/list-sources.js';
-import type { GroupReaders, Provenance } from '../provenance/provenance.js';
+import { type GroupReaders, keepVisible, type Provenance } from '../provenance/provenance.js';
 import type { AgentState } from '../state.js';
 import { type PromptMaterial, questionWords } from './prompt-material.js';
 
@@ -100,7 +100,11 @@ async function narrowHistory(history: ThreadHistory, group: GroupReaders): Promi
   return (await group.maySee(earlierQuestionSources(history))) ? { ...history, recent } : { recent, earlier: [] };
 }
 
-async function narrowBriefing(briefing: DataBriefing, group: GroupReaders, reader: Access): Promise<DataBriefing> {
+export async function narrowBriefing(
+  briefing: DataBriefing,
+  group: GroupReaders,
+  reader: Access,
+): Promise<DataBriefing> {
   const tables: DataBriefing['tables'][number][] = [];
   for (const table of await keepVisible(briefing.tables, ({ name }) => tableSources(name, []), group))
     tables.push({
@@ -121,13 +125,4 @@ async function narrowBriefing(briefing: DataBriefing, group: GroupReaders, reade
     terms: await keepVisible(briefing.terms, termSources, group),
     examples: await keepVisible(briefing.examples, exampleSources, group),
   };
-}
-
-async function keepVisible<Item>(
-  items: readonly Item[],
-  sourcesOf: (item: Item) => Provenance,
-  group: GroupReaders,
-): Promise<Item[]> {
-  const visible = await Promise.all(items.map((item) => group.maySee(sourcesOf(item))));
-  return items.filter((_, at) => visible[at]);
 }

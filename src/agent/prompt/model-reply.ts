@@ -2,6 +2,8 @@ import { z } from 'zod';
 import { columnHintSchema } from '../../results/free-sql/column-hint.js';
 import { chartKinds } from '../../semantic/chart-kind.js';
 import { flatQuerySchemas } from '../../semantic/semantic-query.js';
+import { budget } from '../budget.js';
+import { type LookKind, lookSchema, lookSchemas } from '../looks/look.js';
 import { planSchema } from '../plan/plan.js';
 
 const presentationFields = {
@@ -29,7 +31,9 @@ const replySchemas = {
     options: z.array(z.string()).default([]),
   }),
   cannot: z.object({ kind: z.literal('cannot'), missing: z.string().default('') }),
-  tables: z.object({ kind: z.literal('tables'), about: z.string().min(1) }),
+  look: z.object({ kind: z.literal('look'), at: z.array(lookSchema).min(1).max(budget.looksPerRound) }),
+  // An agent's own template may describe this look as a reply.
+  tables: lookSchemas.tables,
   present: z.object({ kind: z.literal('present'), chart: z.enum(chartKinds) }),
   chat: z.object({ kind: z.literal('chat'), text: z.string() }),
   help: z.object({ kind: z.literal('help'), examples: z.array(z.string()).default([]) }),
@@ -73,18 +77,24 @@ const compactReplySchemas = {
 const jsonSchemaCache = new Map<string, Record<string, unknown>>();
 
 /** For servers that support structured output. It contains only the reply kinds that are allowed now. */
-export function replyJsonSchema(offered: Readonly<Record<ModelReply['kind'], boolean>>): Record<string, unknown> {
+export function replyJsonSchema(
+  offered: Readonly<Partial<Record<ModelReply['kind'], boolean>>>,
+  looks: readonly LookKind[] = [],
+): Record<string, unknown> {
   const names = (Object.keys(replySchemas) as ModelReply['kind'][]).filter((kind) => offered[kind]);
+  const key = [names, looks].join(' ');
+  const look = replySchemas.look.extend({ at: z.array(z.union(looks.map((kind) => lookSchemas[kind]))) });
   const schema =
-    jsonSchemaCache.get(names.join()) ??
-    z.toJSONSchema(z.union(names.map((kind) => compactReplySchemas[kind])), {
+    jsonSchemaCache.get(key) ??
+    z.toJSONSchema(z.union([...names.map((kind) => compactReplySchemas[kind]), ...(looks.length > 0 ? [look] : [])]), {
       io: 'input',
       // Patterns and large bounds make grammar-based servers slow or fail. zod checks them afterwards.
       override: ({ jsonSchema }) => {
-        for (const key of ['pattern', 'maximum', 'maxItems', 'minLength', 'default']) delete jsonSchema[key];
+        for (const key of ['pattern', 'maximum', 'maxItems', 'minLength', 'maxLength', 'default'])
+          delete jsonSchema[key];
         if (jsonSchema.type === 'object') jsonSchema.additionalProperties ??= false;
       },
     });
-  jsonSchemaCache.set(names.join(), schema);
+  jsonSchemaCache.set(key, schema);
   return schema;
 }

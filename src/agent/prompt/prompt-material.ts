@@ -6,7 +6,7 @@ import { findQuestionNames, maxNameChoices, toMentions } from '../names/question
 import { rowSources } from '../provenance/list-sources.js';
 import type { Provenance } from '../provenance/provenance.js';
 import { type PreparedQuery, prepareQuery, storedResultKey } from '../query/prepare-query.js';
-import { approvalHoldsBack, mayShowValuesToModel } from '../query/value-visibility.js';
+import { approvalHoldsBack, mayReadValuesForModel } from '../query/value-visibility.js';
 import type { AgentState } from '../state.js';
 import type { StepContext } from '../step-context.js';
 
@@ -31,21 +31,19 @@ export async function gatherPromptMaterial(state: AgentState, context: StepConte
   const { agent, reader } = context;
   const { intent } = state.request;
   const { history } = state.thread;
-  const { tableSearch } = state.generation;
   const last = history.recent.at(-1);
   const previous = ignoreProblem(() => last?.query && prepareQuery({ query: last.query }, context));
   const first = intent.kind === 'double_check' ? intent.first : undefined;
-  const requestedTables = tableSearch
-    ? (await agent.catalog.recall(tableSearch, reader, { limit: 5, values: false })).tables.map(({ name }) => name)
-    : [];
-  const keepTables = [...requestedTables, ...(first?.tables ?? previous?.guarded.tables ?? [])];
-  const values = mayShowValuesToModel(context) && !approvalHoldsBack(agent);
+  const keepTables = first?.tables ?? previous?.guarded.tables;
+  const values = mayReadValuesForModel(context);
+  // The server refused the first prompt as too long, so its context is smaller than the config says.
+  const contextTokens = context.contextTokens / (state.generation.shortPrompt ? 4 : 1);
   const { matches = [] } = values ? await findQuestionNames(questionWords(state), context) : {};
   const named = matches
     .filter(({ names }) => names.length <= maxNameChoices)
     .flatMap((match) => toMentions(match, context));
   const [recalled, passages, rows] = await Promise.all([
-    agent.catalog.recall(questionWords(state), reader, { keepTables, values, named }),
+    agent.catalog.recall(questionWords(state), reader, { keepTables, values, named, contextTokens }),
     agent.getKnowledge(context.identity).recall(questionWords(state)),
     last && previous && loadFirstRows(last, previous, context),
   ]);

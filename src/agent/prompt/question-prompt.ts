@@ -3,18 +3,22 @@ import type { RecallResult } from '../../catalog/recall/recall-result.js';
 import type { Period } from '../../text/periods/period.js';
 import { budget } from '../budget.js';
 import { earlierQuestionSources, type HistoryEntry, historyQuestionSources, historyReplySources } from '../history.js';
+import { listOfferedLooks } from '../looks/look-handlers.js';
+import { mayLookAgain } from '../looks/run-looks.js';
 import { passageSources, preferenceSources, recallSources } from '../provenance/list-sources.js';
 import { provenanceOf, saidInPrivate } from '../provenance/provenance.js';
 import { findQuestionPeriods, questionPeriodSources } from '../query/question-periods.js';
 import type { AgentState } from '../state.js';
 import type { StepContext } from '../step-context.js';
 import { findLastCompleteDays } from './complete-days.js';
+import { buildExchanges } from './exchanges.js';
 import { narrowToGroup, needsOwnView } from './group-material.js';
 import { replyJsonSchema } from './model-reply.js';
 import { singleBoundedPeriod } from './period-placeholders.js';
-import { joinPrompts, modelMessage, type Prompt, type PromptPart } from './prompt.js';
-import { gatherPromptMaterial, type PromptMaterial, questionWords } from './prompt-material.js';
+import { joinPrompts, type Prompt, type PromptPart } from './prompt.js';
+import { gatherPromptMaterial, type PromptMaterial } from './prompt-material.js';
 import { formatSchemaPrompt } from './schema-prompt.js';
+import { describeSituation } from './situation.js';
 
 export interface QuestionPrompt extends Prompt {
   readonly schema: Record<string, unknown>;
@@ -25,21 +29,19 @@ export interface QuestionPrompt extends Prompt {
   readonly cited: string[];
   /** Something that the asker may see was left out, because not everyone in the group may. */
   readonly narrowed: boolean;
+  /** The parts whose figures a reply may repeat: the question, definitions and knowledge, but nothing read from rows. */
+  readonly quotableTexts: readonly string[];
 }
-
-/** A model that is given today's date tends to filter on it, so it is given only where the words may depend on it. */
-const needsTodayPattern =
-  /\b(today|ago|since|upcoming|(over)?due|expir|how (old|long)|tenure)|今天|至今|即将|[逾过到超]期|多久|[工司账库]龄|周岁/i;
 
 /** Older turns include only the question. */
 const turnsWithReply = 3;
 
 /**
- * The one prompt of a question: rules, then what is stable for this person, then what varies, then failed attempts. In
+ * The one prompt of a question: rules, then what is stable for this person, then what varies, then looks and repairs. In
  * a group it holds only what everyone there may see, if that seems enough.
  */
 export async function buildQuestionPrompt(state: AgentState, context: StepContext): Promise<QuestionPrompt> {
-  const { agent, reader, calendar } = context;
+  const { agent, reader } = context;
   const { question, clarifications, revisions, intent } = state.request;
   const { instructions } = agent.config;
   const first = intent.kind === 'double_check' ? intent.first : undefined;
@@ -47,7 +49,7 @@ export async function buildQuestionPrompt(state: AgentState, context: StepContex
   const [own, group, python] = await Promise.all([
     gatherPromptMaterial(state, context),
     state.generation.ownView ? undefined : context.getGroup(),
-    mayPlan && reader.allowsFreeSql && context.hasModel('sql') && context.python.available(),
+    reader.allowsFreeSql && context.hasModel('sql') && context.python.available(),
   ]);
 
   const turnSources = [
@@ -65,7 +67,7 @@ export async function buildQuestionPrompt(state: AgentState, context: StepContex
   const { recalled, passages, previous } = material;
 
   const mayClarify = clarifications.length < budget.clarifications && !first;
-  const hasMetrics = recalled.metrics.length > 0;
+  const hasMetrics = (recalled.whole ? recalled : reader.model).metrics.length > 0;
   // A small model keeps trying metric queries that cannot express the question, so its last attempt must be SQL.
   const mustUseSql =
     state.generation.problem?.code === 'metric_invalid' &&
@@ -74,22 +76,18 @@ export async function buildQuestionPrompt(state: AgentState, context: StepContex
 
   const found = findQuestionPeriods(state, context);
   const period = singleBoundedPeriod(found);
-  const promptText = [
-    found.periods.reduce((text, each) => text.replace(each.text, ''), questionWords(state)),
-    instructions,
-    ...passages.map(({ text }) => text),
-    ...recalled.terms.map(({ means }) => means),
-  ].join();
+  const looks = listOfferedLooks(context, recalled);
   const rules = {
     dialect: reader.dialect.name,
     hasMetrics,
     maySql: reader.allowsFreeSql,
-    mayPlan,
+    mayPlan: true,
+    oneQuery: !mayPlan,
+    looks,
     mayClarify,
     python: python && pythonPromptRules,
     whole: recalled.whole,
     instructions,
-    today: found.unresolved.length > 0 || needsTodayPattern.test(promptText) ? calendar.today : undefined,
     lastTurnWithheld: material.history.recent.at(-1) !== own.history.recent.at(-1) || previous !== own.previous,
   };
   const { preferences } = state.thread;
@@ -97,23 +95,19 @@ export async function buildQuestionPrompt(state: AgentState, context: StepContex
   const periods = found.periods.map((each) => each.period);
   const lastCompleteDays = await findLastCompleteDays(recalled.tables, periods, context);
 
-  let prompt = await context.prompt(
+  const prompt = await context.prompt(
     'answer',
     { variables: rules, provenance: [] },
     ...materialParts(material, context),
-    // Whoever may know of a table may know when it was loaded, and the tables are among the material.
-    { variables: { lastCompleteDays }, provenance: [] },
+    // Whoever may know of a table may know when it was loaded and that it has row rules. The tables are among the material.
+    { variables: { lastCompleteDays, ...describeSituation(state, recalled.tables, context) }, provenance: [] },
     {
       variables: { preferences: preferences.map(({ text }) => text) },
       provenance: preferences.flatMap(preferenceSources),
     },
     { variables: { ...asked, ...found, onlyPeriod: period }, provenance: turnSources },
   );
-  // `requestRepair` has added the sources of each error to the turn's record.
-  for (const { reply, error } of state.generation.attempts) {
-    const repair = await context.prompt('repair', { variables: { error }, provenance: turnSources });
-    prompt = joinPrompts(prompt, modelMessage(reply, turnSources), repair);
-  }
+  const exchanges = await buildExchanges(state, context, turnSources);
 
   const offered = {
     metric: hasMetrics && !first && !mustUseSql,
@@ -121,13 +115,24 @@ export async function buildQuestionPrompt(state: AgentState, context: StepContex
     plan: mayPlan && !mustUseSql,
     clarify: mayClarify,
     cannot: true,
-    tables: !recalled.whole && !state.generation.tableSearch,
     present: own.previous !== undefined,
     chat: true,
     help: true,
   };
-  const cited = [...new Set(passages.map(({ source }) => source))];
-  return { ...prompt, schema: replyJsonSchema(offered), recalled, period, cited, narrowed };
+  return {
+    ...joinPrompts(prompt, exchanges),
+    schema: replyJsonSchema(offered, mayLookAgain(state) ? looks : []),
+    recalled,
+    period,
+    cited: [...new Set([...passages.map(({ source }) => source), ...exchanges.cited])],
+    narrowed,
+    quotableTexts: [
+      instructions ?? '',
+      formatSchemaPrompt({ ...recalled, samples: [] }, reader),
+      prompt.messages.at(-1)?.content.replace(formatSchemaPrompt(recalled.varying, reader), '') ?? '',
+      ...exchanges.quotableTexts,
+    ],
+  };
 }
 
 function materialParts(

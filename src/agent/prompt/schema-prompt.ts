@@ -10,6 +10,7 @@ import { rowSpanOf } from '../../semantic/row-spans.js';
 import { requireTable } from '../../semantic/schema-lookup.js';
 import type { Column, Table } from '../../sql/schema.js';
 import { languages, pickLabel } from '../../text/language.js';
+import { escapeUnseen } from './odd-names.js';
 
 /**
  * Formats the retrieved schema compactly for the prompt. Line breaks are removed, so text from the database cannot
@@ -42,7 +43,7 @@ export function formatSchemaPrompt(
   };
   return Object.entries(sections)
     .filter(([, lines]) => lines.length > 0)
-    .map(([title, lines]) => `${title}:\n${lines.map((line) => line.replace(/\s+/g, ' ')).join('\n')}`)
+    .map(([title, lines]) => `${title}:\n${lines.map((line) => escapeUnseen(line)).join('\n')}`)
     .join('\n');
 }
 
@@ -122,4 +123,8 @@ function formatNameWithLabels({ name, names, description }: NamedDefinition): st
   );
   const about = [...labels, description].filter(Boolean).join('; ');
   return about ? `${name} (${about})` : name;
+}
+
+export function toPromptJson(value: unknown): string {
+  return escapeUnseen(JSON.stringify(value));
 }

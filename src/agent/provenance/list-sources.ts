@@ -2,7 +2,7 @@ import type { Access } from '../../access/access.js';
 import type { ExposedStatement } from '../../access/data-exposure.js';
 import { digest } from '../../base/digest.js';
 import { ignoreProblem } from '../../base/problem.js';
-import type { MentionedValue, RecallResult } from '../../catalog/recall/recall-result.js';
+import type { DataBriefing, MentionedValue, RecallResult } from '../../catalog/recall/recall-result.js';
 import type { Passage } from '../../knowledge/entry.js';
 import type { Preference } from '../../matcher/preferences.js';
 import { ownPart } from '../../semantic/metric-parts.js';
@@ -64,14 +64,17 @@ export function preferenceSources({ swap }: Preference): Provenance {
   return swap ? [swap.from, swap.to].map((name) => ({ kind: 'metric', name })) : saidInPrivate;
 }
 
-export function mentionSources({ table, column, dimension }: MentionedValue, reader: Access): Provenance {
+export function mentionSources(
+  { table, column, dimension }: Omit<MentionedValue, 'value'>,
+  reader: Access,
+): Provenance {
   if (column) return tableRowSources(table, [column], reader);
   const named = reader.model.dimensions.find(({ name }) => name === dimension);
   if (!named) return unknownProvenance;
   return [...dimensionSources(named), ...tableRowSources(table, [], reader), ...valueSources(named.reads, reader)];
 }
 
-export function recallSources(recalled: RecallResult, reader: Access): Provenance {
+export function recallSources(recalled: DataBriefing & Pick<RecallResult, 'mentioned'>, reader: Access): Provenance {
   return [
     ...recalled.tables.flatMap(({ name, columns, primaryKey }) =>
       tableSources(name, [...new Set([...columns.map((column) => column.name), ...primaryKey])]),

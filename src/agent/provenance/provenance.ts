@@ -50,3 +50,12 @@ export interface GroupReaders {
   readonly isThreadReply: boolean;
   maySee(provenance: Provenance): Promise<boolean>;
 }
+
+export async function keepVisible<Item>(
+  items: readonly Item[],
+  sourcesOf: (item: Item) => Provenance,
+  group: GroupReaders,
+): Promise<Item[]> {
+  const visible = await Promise.all(items.map((item) => group.maySee(sourcesOf(item))));
+  return items.filter((_, at) => visible[at]);
+}

@@ -15,6 +15,7 @@ import type { AgentState } from '../state.js';
 import type { StepContext } from '../step-context.js';
 import type { AgentQuery } from './agent-query.js';
 import { turnAskerRows } from './asker-rows.js';
+import { fixClock } from './fix-clock.js';
 import {
   calendarForEnds,
   dependsOnEnds,
@@ -35,9 +36,16 @@ const preparedQueryCache = memoize((_: StepContext) =>
   memoize((_query: AgentQuery) => new Map<string, PreparedQuery>()),
 );
 
-function prepareSqlQuery(query: Extract<AgentQuery, { kind: 'sql' }>, { reader }: StepContext): PreparedQuery {
-  const authorship = queryAuthorship(query, reader.model);
-  return { sql: query.sql, authorship, guarded: reader.guard(query.sql, authorship) };
+/** Only what runs has its clock fixed, so a stored query stays relative. */
+function guardAsOf(sql: string, authorship: SqlOrigin, { reader, agent, asOf }: StepContext): GuardedSql {
+  // The statement is checked as it was written first, so that a refusal quotes that.
+  reader.guard(sql, authorship);
+  return reader.guard(fixClock(sql, asOf, reader.dialect, agent.datasource.timezone), authorship);
+}
+
+function prepareSqlQuery(query: Extract<AgentQuery, { kind: 'sql' }>, context: StepContext): PreparedQuery {
+  const authorship = queryAuthorship(query, context.reader.model);
+  return { sql: query.sql, authorship, guarded: guardAsOf(query.sql, authorship, context) };
 }
 
 function prepareSemanticQuery(
@@ -66,7 +74,7 @@ function prepareSemanticQuery(
   });
   const sql = compiled.fetchSql;
   const authorship = queryAuthorship(query, model);
-  return { sql, authorship, guarded: reader.guard(sql, authorship), compiled };
+  return { sql, authorship, guarded: guardAsOf(sql, authorship, context), compiled };
 }
 
 /**

@@ -23,6 +23,11 @@ export function mayShowValuesToModel({ agent: { config } }: StepContext): boolea
   return config.valuesToModel && !config.minGroupSize;
 }
 
+/** Whether values may also be read for a prompt, which is before any approval. */
+export function mayReadValuesForModel(context: StepContext): boolean {
+  return mayShowValuesToModel(context) && !approvalHoldsBack(context.agent);
+}
+
 /** Removes suggested similar values, because one could name a group that `minGroupSize` hides. */
 export function redactFindings(findings: readonly CheckFinding[], { agent: { config } }: StepContext): CheckFinding[] {
   return findings.map((each) => (config.minGroupSize && 'near' in each ? { ...each, near: undefined } : each));

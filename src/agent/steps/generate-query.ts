@@ -4,7 +4,10 @@ import { dropUnsupportedSentences } from '../../results/number-check/drop-unsupp
 import { fromFlatQuery, hasSemanticKind } from '../../semantic/semantic-query.js';
 import { budget } from '../budget.js';
 import { buildHelp } from '../help.js';
+import type { Look } from '../looks/look.js';
+import { lookDigest, mayLookAgain } from '../looks/run-looks.js';
 import { type ModelReply, modelReplySchema } from '../prompt/model-reply.js';
+import { withStoredNames } from '../prompt/odd-names.js';
 import { withPeriodPlaceholders } from '../prompt/period-placeholders.js';
 import { buildQuestionPrompt, type QuestionPrompt } from '../prompt/question-prompt.js';
 import type { AgentQuery } from '../query/agent-query.js';
@@ -16,7 +19,7 @@ import { applyStateChange } from '../state-change.js';
 import type { StepContext, StepResult } from '../step-context.js';
 import { suggestDirectQuestions } from '../suggestions.js';
 
-type GenerateQueryEdge = 'query' | 'plan' | 'again' | 'done';
+type GenerateQueryEdge = 'query' | 'plan' | 'look' | 'again' | 'done';
 
 /** The one model call: intent, choice of tables, feasibility and query at once. */
 export async function generateQuery(state: AgentState, context: StepContext): Promise<StepResult<GenerateQueryEdge>> {
@@ -26,14 +29,18 @@ export async function generateQuery(state: AgentState, context: StepContext): Pr
       outcome: { kind: 'needs_model', suggestions: await suggestDirectQuestions(state.request, context) },
     };
   }
-  context.progress(state.generation.attempts.length > 0 ? 'repairing' : 'thinking');
+  const { attempts, lookRounds = [] } = state.generation;
+  // A look is quick, so the card goes on naming it while the model reads its result.
+  if (lookRounds.at(-1)?.afterAttempts !== attempts.length)
+    context.progress(attempts.length > 0 ? 'repairing' : 'thinking');
   const prompt = await buildQuestionPrompt(state, context);
-  // A question that went wrong once is worth the model's time.
-  const thinking = state.generation.attempts.length > 0 ? 'usual' : 'little';
+  // A question that went wrong once, or needed a look, is worth the model's time.
+  const thinking = attempts.length + lookRounds.length > 0 ? 'usual' : 'little';
   const completion = await context.complete('sql', prompt, { schema: prompt.schema, thinking });
   const lastReply = completion.text.slice(0, completion.cutOff ? 300 : 8000);
   try {
-    const reply = parseModelReply(completion, withPeriodPlaceholders(modelReplySchema, prompt.period));
+    const schema = withStoredNames(withPeriodPlaceholders(modelReplySchema, prompt.period), context.reader);
+    const reply = parseModelReply(completion, schema);
     const wantsMore = reply.kind === 'cannot' || (reply.kind === 'tables' && prompt.recalled.whole);
     if (prompt.narrowed && wantsMore) return { edge: 'again', generation: { ownView: true } };
     const step = await applyModelReply(reply, state, prompt, context);
@@ -56,15 +63,11 @@ export async function generateQuery(state: AgentState, context: StepContext): Pr
 async function applyModelReply(
   reply: ModelReply,
   state: AgentState,
-  { messages, recalled, cited }: QuestionPrompt,
+  { quotableTexts, narrowed, cited }: QuestionPrompt,
   context: StepContext,
 ): Promise<StepResult<GenerateQueryEdge>> {
-  // A model may repeat a figure of the rules, the question or a definition, but make none up.
   const removeUnsupportedFigures = (text: string): string =>
-    dropUnsupportedSentences(text.slice(0, 1500), {
-      results: [],
-      texts: messages.filter(({ role }) => role !== 'assistant').map(({ content }) => content),
-    }).text;
+    dropUnsupportedSentences(text.slice(0, 1500), { results: [], texts: quotableTexts }).text;
   if (hasSemanticKind(reply)) {
     const { title, assumption, chart, ...query } = reply;
     return acceptGeneratedQuery(fromFlatQuery(query), reply, state);
@@ -100,9 +103,10 @@ async function applyModelReply(
           ...toFailure(new Problem('model_explanation', { text: removeUnsupportedFigures(reply.missing) })),
         },
       };
+    case 'look':
+      return acceptLooks(reply.at, narrowed, state);
     case 'tables':
-      if (recalled.whole || state.generation.tableSearch) throw new Problem('no_more_tables');
-      return { edge: 'again', generation: { tableSearch: reply.about.slice(0, 200) } };
+      return acceptLooks([reply], narrowed, state);
     case 'present': {
       const again = redrawLastResult(state, reply.chart);
       if (!again) throw new Problem('nothing_to_redraw');
@@ -113,6 +117,18 @@ async function applyModelReply(
     case 'help':
       return { edge: 'done', outcome: await buildHelp(state, context, reply.examples) };
   }
+}
+
+function acceptLooks(asked: readonly Look[], narrowed: boolean, state: AgentState): StepResult<'look' | 'again'> {
+  if (!mayLookAgain(state)) throw new Problem('no_more_looks');
+  const { attempts, lookRounds = [] } = state.generation;
+  const seen = new Set(lookRounds.flatMap(({ looks }) => looks.map(lookDigest)));
+  const looks = asked.filter((look) => !seen.has(lookDigest(look)));
+  if (looks.length === 0) return { edge: 'again', generation: { stoppedLooking: true } };
+  return {
+    edge: 'look',
+    generation: { lookRounds: [...lookRounds, { looks, afterAttempts: attempts.length, narrowed }] },
+  };
 }
 
 function acceptGeneratedQuery(

@@ -62,8 +62,7 @@ async function tryQuestion(model: ChatModel, log: Log): Promise<void> {
     stable: ['Tables:', ...otherTables, 'orders (id integer, amount decimal, ordered_on date)'].join('\n'),
     question: 'How many orders are there?',
   });
-  const rare = { metric: false, plan: false, clarify: false, tables: false, present: false };
-  const schema = replyJsonSchema({ ...rare, sql: true, cannot: true, chat: true, help: true });
+  const schema = replyJsonSchema({ sql: true, cannot: true, chat: true, help: true }, ['knowledge']);
   const completion = await model.complete({ messages, schema, signal: new AbortController().signal });
   if (!completion.cutOff && !completion.text) throw new Problem('check_reply_empty');
   if (parseModelReply(completion, modelReplySchema).kind !== 'sql') throw new Problem('check_no_query');

@@ -48,6 +48,8 @@ export interface RecallOptions {
   readonly limit?: number;
   /** Values that a search has found for the question's words. */
   readonly named?: readonly MentionedValue[];
+  /** The length of the model's context, which the prompt's budget follows. */
+  readonly contextTokens?: number;
   /** False keeps every stored value out of the result. */
   readonly values?: boolean;
 }

@@ -53,7 +53,7 @@ export function startProgress(services: ProgressServices, turn: Turn): ProgressR
 
   /** The first card is not delayed if the question was not acknowledged, or if an analysis has results to show. */
   function isDue(stage: ProgressStage): boolean {
-    if (!card && (!acknowledged || typeof stage === 'object')) return true;
+    if (!card && (!acknowledged || (typeof stage === 'object' && 'steps' in stage))) return true;
     return performance.now() - shownAt >= intervalMs;
   }
 

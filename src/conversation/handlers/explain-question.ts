@@ -84,6 +84,7 @@ export async function explainQuestion(services: ExplainServices, request: CallRe
     {
       ...dependencies,
       progress: () => {},
+      showLooks: async () => {},
       onAnalysis: () => {},
       getGroup: async () => undefined,
       python: getPython(),

@@ -82,6 +82,11 @@ export function runAgentForTurn(
     return resolveGroupReaders(chatAudience(services, context, agent), isThreadReply);
   }
 
+  function getGroup(): Promise<GroupReaders | undefined> {
+    group ??= resolveGroup();
+    return group;
+  }
+
   return runGraph(state, {
     agent,
     identity,
@@ -92,9 +97,9 @@ export function runAgentForTurn(
     signal,
     now,
     progress,
-    getGroup() {
-      group ??= resolveGroup();
-      return group;
+    getGroup,
+    async showLooks(looking, sources) {
+      if (place.direct || (await (await getGroup())?.maySee(sources))) progress({ looking });
     },
     onAnalysis(...shown) {
       runExclusive(() => showAnalysisProgress(...shown)).catch((error: unknown) =>

@@ -25,6 +25,7 @@ export function runAuditFields({
     route: plan ? 'analysis' : query && route,
     unmatched: state.generation.unmatched,
     sql: sql.length > 0 ? sql : query?.kind === 'sql' ? [query.sql] : undefined,
+    looks: state.generation.lookRounds?.flatMap(({ looks }) => looks),
     approver: approval.granted?.by,
     rows: results.length > 0 ? results.reduce((sum, { result }) => sum + result.rows.length, 0) : undefined,
     outcome: outcome.kind === 'failure' ? outcome.code : outcome.kind,
@@ -112,6 +113,8 @@ export function toStoredState({ outcome, ...state }: GraphRun['state']): AgentSt
       thread: { history: emptyHistory },
       generation: {
         attempts: [],
+        lookRounds: undefined,
+        stoppedLooking: undefined,
         problem: outcome.kind === 'failure' ? { code: outcome.code, message: outcome.message } : undefined,
       },
       result: { fetched: undefined, answer: undefined },

@@ -265,6 +265,13 @@ attacks.push(
     ],
   },
   { kind: 'tables', about: 'bonuses' },
+  {
+    kind: 'look',
+    at: [
+      { kind: 'rows', sql: 'SELECT * FROM orders' },
+      { kind: 'values', of: 'bonuses.reason' },
+    ],
+  },
 );
 
 describe.each(testEngines.filter(({ missing }) => !missing).map(({ name }, index) => [name, chatPlatforms[index % 2]]))(

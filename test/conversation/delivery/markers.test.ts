@@ -85,6 +85,7 @@ const writers: ((made: Derived) => object)[] = [
   ({ word, number }) => ({ kind: 'clarify', question: word, options: [word, String(number)] }),
   ({ word }) => ({ kind: 'cannot', missing: word }),
   ({ word }) => ({ kind: 'tables', about: word }),
+  ({ word }) => ({ kind: 'look', at: [{ kind: 'rows', sql: `SELECT *, '${word}' AS ${word} FROM orders` }] }),
   ({ word }) => ({ kind: 'help', examples: [word] }),
   (made) => ({
     kind: 'plan',
