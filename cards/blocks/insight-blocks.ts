@@ -58,7 +58,7 @@ export function builtInRequestText(request: BuiltInRequest, names: QueryDescript
         ? words.compare(metric, group(0), group(1))
         : words[request.kind](metric, request.grain),
     'by' in request && request.by?.length && words.byDimensions(words.list(request.by.map(label))),
-    ...filterTexts({ metrics: [], filters: request.filters }, names, language),
+    ...filterTexts({ filters: request.filters }, names, language),
     request.period
       ? periodText(request.period, language)
       : request.kind === 'forecast' && request.horizon && words.next(request.horizon, request.grain ?? 'month'),

@@ -1,5 +1,6 @@
 import { formatColumnLabel, formatResultCell, formatRowLabel } from '../../src/results/format/labels.js';
 import type { ResultShape } from '../../src/results/result-shape.js';
+import type { CardField } from '../card.js';
 import type { ResultWords } from '../wording/result.js';
 import { formatCount, type ResultHeadline } from './result-headline.js';
 
@@ -31,4 +32,12 @@ export function layoutHeadline(shape: ResultShape, words: ResultWords): ResultHe
     value: isCut ? `${count}+` : count,
     detail: words.someOf(names, rows.length - names.length),
   };
+}
+
+/** A single record's cells after the first, which is its headline. */
+export function recordFields({ columns, rows: [row] }: ResultShape, words: ResultWords): CardField[] {
+  return columns.slice(1).map((column) => ({
+    label: formatColumnLabel(column, words.language),
+    text: formatResultCell(row?.[column.index], column, words),
+  }));
 }

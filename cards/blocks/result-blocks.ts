@@ -10,7 +10,7 @@ import type { CardBlock, CardField } from '../card.js';
 import { chartMisfitText } from '../wording/chart-misfit.js';
 import { type ResultWords, resultWords } from '../wording/result.js';
 import { type ComparedHeadline, comparedHeadline } from './comparison-headline.js';
-import { layoutHeadline } from './layout-headline.js';
+import { layoutHeadline, recordFields } from './layout-headline.js';
 import { approximateNumberText, formatCount, type ResultHeadline } from './result-headline.js';
 import { answerTable, columnHeaderText } from './result-table.js';
 import { targetHeadlineBlocks } from './target-headline.js';
@@ -30,6 +30,7 @@ interface ResultBlocks {
 }
 
 const maxHeadlineLength = 60;
+const maxSummaryCells = 6;
 
 /** The part of an answer card that shows a result: headline, chart and some rows. */
 export function resultBlocks(result: Result, options: ResultBlockOptions): ResultBlocks {
@@ -94,8 +95,12 @@ function headlineBlocks(shape: ResultShape, words: ResultWords, tied: boolean): 
   const fields = others.slice(0, shape.rows.length > 1 ? 3 : undefined).map(toField);
   if (fields.length > 0) blocks.push({ kind: 'fields', fields });
 
+  const isOneRecord = shape.layout === 'records' && shape.rows.length === 1;
   const named = shape.layout === 'matches' && ofRows?.detail ? words.withParentheses(value, ofRows.detail) : value;
-  const summaryFields = [toField({ ...main, label, value: named }), ...fields.slice(0, 2)];
+  const summaryFields = [
+    toField({ ...main, label, value: named }),
+    ...(isOneRecord ? recordFields(shape, words).slice(0, maxSummaryCells) : fields.slice(0, 2)),
+  ];
   return {
     blocks,
     summary: summaryFields.map((field) => words.labelValue(field.label, field.text)).join(words.separator),
@@ -128,11 +133,11 @@ function isShortAnswer({ rows, columns, measures }: ResultShape): boolean {
 
 /** The cells of a single row that the headline does not already show. */
 function remainingCellBlocks(shape: ResultShape, words: ResultWords): CardBlock[] {
-  const isRecord = shape.layout === 'records';
-  if (!isRecord && isShortAnswer(shape)) return [];
-  const hasMeasureHeadline = shape.measures.length > 0 && !isRecord && !isSingleRecord(shape);
+  if (shape.layout === 'records')
+    return shape.columns.length > 1 ? [{ kind: 'fields', fields: recordFields(shape, words) }] : [];
+  if (isShortAnswer(shape)) return [];
+  const hasMeasureHeadline = shape.measures.length > 0 && !isSingleRecord(shape);
   const fields = shape.columns
-    .slice(isRecord ? 1 : 0)
     .filter(({ role, derived }) => {
       if (!hasMeasureHeadline) return true;
       if (role !== 'measure') return shape.keys.length > 2;

@@ -19,7 +19,7 @@ export function resultTable(
   const rows = result.rows.slice(0, maxRows);
   const { totalRows = result.rows.length } = result;
   const hasUncounted = result.truncated && result.totalRows === undefined;
-  const cut = hasUncounted || rows.length < totalRows;
+  const cut = result.truncated || rows.length < result.rows.length;
   return {
     kind: 'table',
     columns: columns.map((column) => ({

@@ -140,7 +140,11 @@ export function countedByText(timeColumn: string, names: QueryDescription, langu
 }
 
 /** One phrase for each filter: "region: East", "revenue > ¥5,000". */
-export function filterTexts({ filters = [] }: MetricQuery, names: QueryDescription, language: Language): string[] {
+export function filterTexts(
+  { filters = [] }: Pick<MetricQuery, 'filters'>,
+  names: QueryDescription,
+  language: Language,
+): string[] {
   return filters.map(({ field, op, values }) => {
     const shown = (op === 'me' ? (names[field]?.asker ?? []) : values)
       .slice(0, maxFilterValues)

@@ -42,10 +42,12 @@ export interface ColumnMeaning extends Pick<ColumnModel, 'format' | 'unit' | 'sc
   readonly fromMetric?: boolean;
 }
 
+type KeyedTable = Pick<Table, 'name' | 'primaryKey'>;
+
 const plainAggregate = /^(?:sum|avg|min|max|median) ?\( ?["`]?([^()"`]+?)["`]? ?\)(?: ?([*/]) ?(\d+(?:\.\d+)?))?$/i;
 
 /** From the column's own entry, and otherwise from a dimension or a metric that is just that column. */
-export function findColumnMeaning(model: SemanticModel, table: Table, column: string): ColumnMeaning {
+export function findColumnMeaning(model: SemanticModel, table: KeyedTable, column: string): ColumnMeaning {
   const entry = findColumnModel(model, { table: table.name, column });
   const dimension = model.dimensions.find((each) => {
     const ref = plainColumnOf(each);
@@ -61,7 +63,7 @@ export function findColumnMeaning(model: SemanticModel, table: Table, column: st
 }
 
 /** Whether it is the whole key of its table, or points at another table. */
-export function isKeyColumn(model: SemanticModel, table: Table, column: string): boolean {
+export function isKeyColumn(model: SemanticModel, table: KeyedTable, column: string): boolean {
   const key = model.tables.find(({ name }) => name === table.name)?.key ?? table.primaryKey;
   return (
     key.join() === column ||
@@ -69,12 +71,17 @@ export function isKeyColumn(model: SemanticModel, table: Table, column: string):
   );
 }
 
-function meaningFromMetric({ metrics }: SemanticModel, table: Table, column: string): ColumnMeaning {
+/** For SQL such as `sum(amount) / 100`: the column, and the factor. */
+export function plainAggregateColumn(sql: string): { column: string; scale: number } | undefined {
+  const [, column, sign, number = '1'] = plainAggregate.exec(sql) ?? [];
+  return column ? { column, scale: sign === '/' ? 1 / Number(number) : Number(number) } : undefined;
+}
+
+function meaningFromMetric({ metrics }: SemanticModel, table: KeyedTable, column: string): ColumnMeaning {
   const found = metrics.flatMap((metric): ColumnMeaning[] => {
     const part = ownPart(metric);
-    const [, read, sign, number = '1'] = (part?.table === table.name && plainAggregate.exec(part.sql)) || [];
+    const { column: read, scale } = (part?.table === table.name && plainAggregateColumn(part.sql)) || {};
     if (read?.toLowerCase() !== column.toLowerCase()) return [];
-    const scale = sign === '/' ? 1 / Number(number) : Number(number);
     return [{ role: 'measure', format: metric.format, unit: metric.unit, scale, fromMetric: true }];
   });
   // A commission of 3% of the amount says nothing of how the amount is stored.

@@ -1,9 +1,11 @@
 import { metricCompiler } from './compiler/metric-compiler.js';
+import { listCompiler } from './lists/list-compiler.js';
 import type { QueryCompiler } from './query-compiler.js';
 import type { QueryOfKind, SemanticQuery, SemanticQueryKind } from './semantic-query.js';
 
 const compilers: { [Kind in SemanticQueryKind]: QueryCompiler<QueryOfKind<Kind>> } = {
   metric: metricCompiler,
+  list: listCompiler,
 };
 
 /** Use it as `compilerFor(query).compile(query.query, context)`. */

@@ -56,7 +56,7 @@ describe('the headline', () => {
     [
       'a rate over time, newest first',
       resultOf([month, refundRate], '2026-02-01|0.1', '2026-01-01|0.2'),
-      'Refund rate · Feb 2026: 10.0%',
+      'Refund rate · Feb 2026: 10.0% (-10.0 pts since Jan 2026, from 20.0%)',
     ],
     [
       'records',

@@ -111,6 +111,7 @@ export async function buildQuestionPrompt(state: AgentState, context: StepContex
 
   const offered = {
     metric: hasMetrics && !first && !mustUseSql,
+    list: hasMetrics && reader.allowsFreeSql && !first && !mustUseSql,
     sql: reader.allowsFreeSql,
     plan: mayPlan && !mustUseSql,
     clarify: mayClarify,

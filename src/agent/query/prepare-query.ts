@@ -124,6 +124,8 @@ function describeForAsker(query: SemanticQuery, context: StepContext): QueryDesc
 }
 
 export function queryAuthorship(query: AgentQuery, model: SemanticModel): SqlOrigin {
+  // A list shows rows, which a grant for defined metrics does not give.
+  if (query.kind === 'list') return 'free';
   const isDefined = query.kind === 'sql' ? query.author === 'example' : !namesColumns(scopeOf(query), model);
   return isDefined ? 'defined' : 'free';
 }

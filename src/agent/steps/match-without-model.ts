@@ -15,6 +15,7 @@ import { findQuestionNames } from '../names/question-names.js';
 import { builtInPlan, whyPlanComparison } from '../plan/plan.js';
 import { exampleSources, passageSources } from '../provenance/list-sources.js';
 import { mergeProvenance, provenanceOf } from '../provenance/provenance.js';
+import { matchListQuery } from '../query/match-list-query.js';
 import { questionPeriodSources } from '../query/question-periods.js';
 import { approvalHoldsBack } from '../query/value-visibility.js';
 import { redrawLastResult } from '../redraw-last-result.js';
@@ -135,6 +136,8 @@ async function matchQuestion(
         const provenance = digest(alone) === digest(request) ? [] : inherited;
         return { edge: 'plan', interpretation: { plan, appliedPreferences: applied, provenance } };
       }
+      const list = !needsModelForPreferences && (await matchListQuery(state, context, { values, extraValues }, last));
+      if (list) return { edge: 'query', interpretation: list };
       const searched = names ? undefined : await findQuestionNames(state.request.question, context);
       if (searched?.matches.length) return matchQuestion(state, context, searched);
       if (searched?.gaveUp && !context.hasModel('sql') && !state.request.directOnly)

@@ -27,6 +27,28 @@ export const metricProblems = {
     ({ table, column, storage }: { table: string; column: string; storage?: string }) =>
       `${table}.${column} holds values that are not times stored as ${storage}.`,
   ),
+  list_field_unknown: forPeople(
+    'metric_invalid',
+    ({ table, name, suggestion }: { table: string; name: string; suggestion?: string }) =>
+      `The rows of ${table} have no column or dimension "${name}".${suggest(suggestion)}`,
+  ),
+  list_field_fans_out: forPeople(
+    'metric_invalid',
+    ({ table, name }: { table: string; name: string }) =>
+      `One row of ${table} can have several values of ${name}, so a list cannot show it or sort by it.`,
+  ),
+  list_needs_time_column: forPeople(
+    'metric_invalid',
+    ({ table }: { table: string }) => `${table} has no time column, so its rows cannot be listed for a period.`,
+  ),
+  list_metric_unsuitable: forPeople(
+    'metric_invalid',
+    ({ metric, table }: { metric: string; table: string }) => `${metric} does not count plain rows of ${table}.`,
+  ),
+  lookup_needs_name: forPeople(
+    'metric_invalid',
+    () => 'A look-up with metrics needs exactly one filter, on a dimension.',
+  ),
   time_needs_grain: forPeople('metric_invalid', () => '"time" needs a grain, such as month.'),
   not_grouped_by: forPeople(
     'metric_invalid',

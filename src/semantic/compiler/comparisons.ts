@@ -63,7 +63,7 @@ export function compareBuckets(
     const shift = against === 'previous' ? unitsToShift(grain, 1) : year;
     const previous = shiftBack(current, shift);
     const skipsLeapDay = grain === 'day' && against === 'last_year' && containsLeapDay(previous);
-    const isApart = shift.months === 12 && !skipsLeapDay && !overlaps(current, previous);
+    const isApart = !skipsLeapDay && !overlaps(current, previous);
     return { current, previous, shift, skipsLeapDay, isApart };
   }
 

@@ -116,7 +116,7 @@ function uncutPeriod(
 }
 
 /** 0001-01-01 and 9999-12-31 are ways of saying "no bound", and leave no room for arithmetic. */
-function normalizePeriod(period: Period | undefined): Period | null {
+export function normalizePeriod(period: Period | undefined): Period | null {
   const start = period?.start && period.start >= '1000' ? period.start : null;
   const end = period?.end && period.end < '9999' ? period.end : null;
   if (end && end <= (start ?? '1000')) throwProblem('period_ends_before_start');

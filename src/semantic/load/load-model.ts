@@ -6,6 +6,7 @@ import type { Dialect } from '../../sql/dialect.js';
 import type { Schema } from '../../sql/schema.js';
 import { withColumnLabels } from '../column-meaning.js';
 import type { SemanticModel } from '../model.js';
+import { checkDetails } from './check-details.js';
 import { readJoins } from './joins.js';
 import type { ModelLoadContext } from './load-context.js';
 import { readDimensions, readMetrics } from './metrics.js';
@@ -49,9 +50,11 @@ function resolveModelFile(file: ModelFile, loadContext: ModelLoadContext): Seman
     })),
   };
   loadContext.mistakes.push(...findNameClashes(file));
-  return {
+  const resolved = {
     ...model,
     metrics: readMetrics(file, model, loadContext),
     dimensions: readDimensions(file, model, loadContext).map((dimension) => withColumnLabels(dimension, model)),
   };
+  checkDetails(described, resolved, loadContext);
+  return resolved;
 }

@@ -36,7 +36,7 @@ export function readOtherTimes(
     const [written = '', notes] =
       Object.entries(entry.columns).find(([name]) => name.toLowerCase() === column.name.toLowerCase()) ?? [];
     const isOwn = own?.table === table.name && own.column === column.name;
-    const isDate = own && (column.type === 'date' || column.type === 'datetime');
+    const isDate = (own || notes) && (column.type === 'date' || column.type === 'datetime');
     if (isOwn || !(isDate || notes?.storage)) return [];
     const storage = collectMistakes(loadContext, [...path, 'columns', written, 'storage'], () =>
       resolveTimeStorage(column, notes?.storage, loadContext.dialect),

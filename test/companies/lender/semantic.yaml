@@ -4,7 +4,13 @@ tables:
     names: [员工]
     description: leave_date 为空表示在职
     joins: { branch_id: dim_branch.id }
-  t_merchant: { names: [企业名录], filter: is_deleted = 0 }
+    title: name
+    details: [name, job, branch, hire_date, leave_date]
+    columns:
+      job: { names: [岗位, job] }
+      hire_date: { names: [入职日期, 入职, hired] }
+      leave_date: { names: [离职日期, 离职, left] }
+  t_merchant: { names: [企业名录], filter: is_deleted = 0, title: legal_name }
   t_customer:
     time: reg_time
     filter: is_test = 0
@@ -28,8 +34,16 @@ tables:
       channel_id: dim_channel.id
       manager_id: dim_staff.id
   dwd_loan:
-    names: [借据]
+    names: [借据, loan]
     description: 金额单位分。status 1 正常，2 逾期，3 结清，4 核销
+    title: id
+    details: [id, loan_dt, branch, product, principal_fen, loan_status]
+    columns:
+      id: { names: [借据号, loan number] }
+      loan_dt: { names: [放款日期, loan date] }
+      maturity_date: { names: [到期日, 到期, maturing] }
+      principal_fen: { names: [金额, amount], format: currency, unit: CNY, scale: 0.01 }
+      annual_rate: { names: [年利率, annual rate], format: percent }
     time: loan_dt
     storage: yyyymmdd
     filter: is_test = 0
@@ -66,6 +80,12 @@ tables:
   dws_ad_spend: { description: 晚四天入库, time: stat_date, joins: { channel_id: dim_channel.id } }
   t_complaint:
     description: status 0 处理中，1 已办结
+    names: [投诉单]
+    details: [id, created_at, branch, complaint_category, complaint_source, status]
+    columns:
+      id: { names: [投诉单号, complaint number] }
+      created_at: { names: [投诉时间, filed at] }
+      status: { names: [状态, status], values: { 0: [处理中, open], 1: [已办结, closed] } }
     time: created_at
     filter: is_deleted = 0
     joins: { branch_id: dim_branch.id }

@@ -2,15 +2,43 @@ tables:
   dim_store:
     filter: is_test = 0
     joins: { city_id: dim_city.city_id }
-    columns: { close_date: { description: 空为在营 }, area_sqm: { names: [面积] }, seats: { names: [座位数] } }
-  dim_staff: { names: [员工], description: leave_date 为空即在职, joins: { store_id: dim_store.store_id } }
+    title: store_name
+    details: [store, city, store_format, operate_type, seats, area_sqm, open_date]
+    columns:
+      open_date: { names: [开业日期, 开业, opened] }
+      close_date: { description: 空为在营 }
+      area_sqm: { names: [面积] }
+      seats: { names: [座位数] }
+  dim_dish:
+    title: dish_name
+    columns: { list_price: { names: [价格, price], format: currency, unit: CNY } }
+  dim_staff:
+    names: [员工]
+    description: leave_date 为空即在职
+    joins: { store_id: dim_store.store_id }
+    title: staff_name
+    details: [staff_name, store, job_title, hire_date, leave_date]
+    columns:
+      staff_name: { names: [姓名, name] }
+      job_title: { names: [岗位, job] }
+      hire_date: { names: [入职日期, 入职, hired] }
+      leave_date: { names: [离职日期, 离职, left] }
   dim_member: { names: [会员], time: reg_time, description: is_deleted = 1 为已注销，不计入会员数，其消费照算 }
   dwd_order:
-    names: [订单]
+    names: [订单, order]
     description: 门店订单，T+1，金额为分。status 2 已支付待结算，3 已结算，9 已取消
     time: order_time
     filter: is_deleted = 0
     joins: { store_id: dim_store.store_id, channel_code: dim_channel.channel_code, member_id: dim_member.member_id }
+    title: order_id
+    details: [order_id, order_time, store, channel, status, paid_fen]
+    columns:
+      order_id: { names: [订单号, order number] }
+      order_time: { names: [下单时间, ordered at] }
+      status: { names: [状态, status], values: { 2: [已支付, paid], 3: [已结算, settled], 9: [已取消, cancelled] } }
+      paid_fen: { names: [金额, amount], format: currency, unit: CNY, scale: 0.01 }
+      gross_fen: { format: currency, unit: CNY, scale: 0.01 }
+      discount_fen: { format: currency, unit: CNY, scale: 0.01 }
   dwd_order_item: { time: dwd_order.order_time, joins: { order_id: dwd_order.order_id, dish_id: dim_dish.dish_id } }
   dwd_refund: { time: refund_time, joins: { order_id: dwd_order.order_id } }
   t_review: { description: 顾客评价，晚四天到, time: dt, joins: { order_id: dwd_order.order_id } }
@@ -24,16 +52,32 @@ tables:
     description: 小程序埋点，依次为 open、view_menu、add_cart、submit、pay
     time: ts
     joins: { member_id: dim_member.member_id }
-  t_corp_account: { names: [企业客户], filter: is_deleted = 0 }
+  t_corp_account: { names: [企业客户], filter: is_deleted = 0, title: account_name }
   t_catering_order:
     description: 团餐订单。status D 已送达未回款，P 已回款，X 已取消
     time: serve_date
+    names: [团餐订单]
+    details: [catering_id, serve_date, account, portions, amount, status]
+    columns:
+      catering_id: { names: [团餐单号] }
+      serve_date: { names: [用餐日期] }
+      portions: { names: [份数] }
+      amount: { names: [金额, amount], format: currency, unit: CNY }
+      status: { names: [状态, status], values: { D: [未回款, unpaid], P: [已回款, paid], X: [已取消, cancelled] } }
     joins: { account_id: t_corp_account.account_id }
   t_catering_contract: { names: [团餐合同], time: start_date, joins: { account_id: t_corp_account.account_id } }
   t_catering_target: { description: 每位客户经理的团餐月目标, time: month_start }
   t_purchase:
     description: 采购单。status 0 作废，1 在途，2 已入库
     time: po_date
+    names: [采购单, purchase order]
+    title: po_id
+    details: [po_id, po_date, supplier, material, amount, status]
+    columns:
+      po_id: { names: [单号, PO number] }
+      po_date: { names: [采购日期] }
+      amount: { names: [金额, amount], format: currency, unit: CNY }
+      status: { names: [状态, status], values: { 0: [作废, void], 1: [在途, in transit], 2: [已入库, received] } }
     filter: status <> 0
     joins: { supplier_id: dim_supplier.supplier_id, material_id: dim_material.material_id }
   dws_stock_day: { time: dt, joins: { material_id: dim_material.material_id } }

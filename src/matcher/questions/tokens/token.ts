@@ -45,6 +45,8 @@ export type TokenMeaning =
       readonly closing?: true;
     }
   | { readonly kind: 'number'; readonly value: number; readonly unit?: string }
+  /** What could be the number of a row: A1024. Only a list's grammar has a slot for it. */
+  | { readonly kind: 'code' }
   /** A business term, which only a model can apply, and words about time that were not understood. Neither fills a slot. */
   | { readonly kind: 'term' | 'vagueTime' };
 

@@ -109,7 +109,8 @@ function boundConditions(
   return [is(`'${outerDay}'`), `${read} ${sign} '${exact}'`];
 }
 
-function writeLocalTime(timeColumn: ScopedTimeColumn, context: CompileContext): string {
+/** The row's date or time, in the calendar's time zone. */
+export function writeLocalTime(timeColumn: ScopedTimeColumn, context: CompileContext): string {
   const { dialect, calendar, dataTimezone, schema } = context;
   const { time, sql, period } = timeColumn;
   const { zones } = dialect.time;
