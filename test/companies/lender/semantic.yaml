@@ -278,7 +278,7 @@ dimensions:
     sql: channel_type
     values: { 线上: [online], 线下: [offline] }
   funder: { names: [资金方, 资方, funder], table: dim_funder, sql: name }
-  manager: { names: [客户经理, account manager], table: dim_staff, sql: name }
+  manager: { names: [客户经理, account manager], table: dim_staff, sql: name, person: email }
   merchant: { names: [企业, 商户, 借款企业, merchant], table: t_merchant, sql: legal_name }
   industry: { names: [行业, industry], table: t_merchant, sql: industry }
   gender:
@@ -318,6 +318,13 @@ dimensions:
     sql: os
     values: { Android: [安卓], iOS: [苹果], HarmonyOS: [鸿蒙] }
   expense_subject: { names: [费用科目, 科目, expense account], table: dws_expense_month, sql: subject }
+
+periods:
+  double_11: { names: [双11, 双十一, Double 11], from: 11-01, to: 11-11 }
+  spring_festival:
+    { names: [春节, Spring Festival, Chinese New Year], dates: { 2025: [01-28, 02-04], 2026: [02-15, 02-23] } }
+  labor_day: { names: [五一, 劳动节, Labor Day], from: 05-01, to: 05-05 }
+  national_day: { names: [国庆, 国庆节, National Day], from: 10-01, to: 10-07, dates: { 2025: [10-01, 10-08] } }
 
 terms:
   - { names: [首逾率, FPD], means: 第一期已到期的借据中，第一期未在到期日或之前还款的笔数占比 }

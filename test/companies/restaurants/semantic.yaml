@@ -303,12 +303,21 @@ dimensions:
   account: { names: [团餐客户, 客户, account], table: t_corp_account, sql: account_name }
   industry: { names: [行业, industry], table: t_corp_account, sql: industry }
   manager: { names: [客户经理, account manager], table: t_corp_account, sql: manager }
+  staff: { names: [门店员工, staff member], table: dim_staff, sql: staff_name, person: email }
   scene: { names: [用餐场景, occasion], table: t_catering_order, sql: scene }
   supplier: { names: [供应商, supplier], table: dim_supplier, sql: supplier_name }
   material: { names: [原料, 食材, material], table: dim_material, sql: material_name }
   material_kind: { names: [原料类别, material kind], table: dim_material, sql: material_kind }
   warehouse: { names: [仓库, warehouse], table: dws_stock_day, sql: warehouse }
   waste_reason: { names: [报损原因, waste reason], table: t_waste, sql: reason }
+
+periods:
+  double_11: { names: [双11, 双十一, Double 11], from: 11-09, to: 11-11 }
+  anniversary: { names: [周年庆, anniversary sale], from: 09-15, to: 09-19 }
+  spring_festival:
+    { names: [春节, Spring Festival, Chinese New Year], dates: { 2025: [01-28, 02-04], 2026: [02-15, 02-23] } }
+  labor_day: { names: [五一, 劳动节, Labor Day], from: 05-01, to: 05-05 }
+  national_day: { names: [国庆, 国庆节, National Day], from: 10-01, to: 10-07, dates: { 2025: [10-01, 10-08] } }
 
 terms:
   - { names: [坪效], means: 营业额除以门店面积（平方米） }
