@@ -28,7 +28,10 @@ export function comparedHeadline(
       ...words,
       previous: words.baseline(against),
       unchanged: `${words.unchanged} ${comparisonText(against, words.language)}`,
-      changeFrom: (size, previous) => labelledChangeText(size, previous, against, words.language),
+      // A bucket is set against one bucket of the other period, and must not read as set against all of it.
+      ...((!shape.time || typeof against === 'string') && {
+        changeFrom: (size, previous) => labelledChangeText(size, previous, against, words.language),
+      }),
     });
   });
   if (!first) return measureHeadline(shape, measure, words);

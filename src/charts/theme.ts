@@ -8,11 +8,14 @@ export const smallFontSize = 13;
 
 export const chartColours = { strong: '#1f2329', soft: '#5f6670', rule: '#b9bec6', grid: '#eceef1', paper: '#ffffff' };
 const grey = '#b3bac5';
+const otherGreys = ['#6b7380', '#d9dde3', '#3d434c'];
 /** Neighbours differ in lightness as well as hue, for people who cannot tell red from green. */
 const palette = ['#3366e8', '#f5a524', '#12a594', '#d6409f', '#7cc4fa', '#6e4bc4', '#8fbf3f'] as const;
 export const lossColour = '#e5533d';
 
 export function seriesColour(index: number, muted?: ChartSeries['muted']): string {
+  // A measure comes first, and each of its comparisons after it has another grey.
+  if (muted === 'previous') return [grey, ...otherGreys][index - 1] ?? grey;
   return muted ? grey : (palette[index % palette.length] ?? grey);
 }
 

@@ -22,7 +22,7 @@ export function describeColumns(result: Result): DescribedColumn[] {
     const cells = result.rows.map((row) => row[index] ?? null).filter((cell) => cell !== null);
     const described = {
       ...(column.role
-        ? { role: column.role, ...(column.ordered && column.type === 'number' && { nature: 'scale' }) }
+        ? { role: column.role, ...(column.ordered === 'scale' && { nature: 'scale' }) }
         : withSourceRole(column, inferColumnTraits(column, index, cells, result))),
       ...Object.fromEntries(Object.entries(column).filter(([, value]) => value !== undefined)),
     } as ResultColumn & InferredColumnTraits;

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { perDayNames } from './compiler/adapt-metrics.js';
 import { canAverageByDay } from './metric-capabilities.js';
-import type { MetricQuery } from './metric-query.js';
+import { type MetricQuery, timeParts } from './metric-query.js';
 import type { SemanticModel } from './model.js';
 import { findBuiltInField, findByName, findDateColumns } from './query-fields.js';
 import { parseTargetField } from './target-query.js';
@@ -13,6 +13,7 @@ const fieldNamesSchema = z.object({
   /** Set for a column that the query filters by. */
   columnFormat: z.enum(['number', 'currency', 'percent']).optional(),
   unit: z.string().optional(),
+  timePart: z.enum(timeParts).optional(),
   /** Who the filter `me` stood for. */
   asker: z.array(z.string()).readonly().optional(),
   /** A balance, read on a period's last day with data. */
@@ -55,7 +56,7 @@ export function describeQuery(query: MetricQuery, model: SemanticModel): QueryDe
       Object.entries(named.values).filter(([value]) => named.timePart || used.includes(value)),
     );
     const { format, unit } = named.column ?? {};
-    return [[field, { names: named.names, values, ...(format && { columnFormat: format, unit }) }]];
+    return [[field, { names: named.names, values, timePart: named.timePart, ...(format && { columnFormat: format, unit }) }]];
   });
   const { timeColumn } = query;
   const [dated] = timeColumn ? findDateColumns(timeColumn, model) : [];

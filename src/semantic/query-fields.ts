@@ -15,7 +15,7 @@ const timePartWords: Readonly<Record<TimePart, Pick<Dimension, 'names' | 'values
   weekday: {
     names: ['weekday', '星期'],
     values: Object.fromEntries(
-      weekdayNames.map((name, at) => [at + 1, [name, `周${'一二三四五六日'[at]}`, name.slice(0, 3)]]),
+      weekdayNames.map((name, at) => [at + 1, [name.slice(0, 3), `周${'一二三四五六日'[at]}`, name]]),
     ),
   },
   weekend: {

@@ -20,8 +20,8 @@ const resultColumnSchema = z.object({
   sourceRole: z.enum(['id', 'dimension', 'measure']).optional(),
   /** What the engine's values were multiplied by to give these. */
   scale: z.number().optional(),
-  /** For a dimension whose values have an order of their own, such as hours or bands. */
-  ordered: z.literal(true).optional(),
+  /** For a dimension whose values have an order of their own, shown on a number line (hours) or by labels. */
+  ordered: z.enum(['scale', 'labels']).optional(),
   /** For a time column, whose cells are each bucket's first day. */
   grain: z.enum(grains).optional(),
   /** A percent is stored as a fraction: 0.124 reads as 12.4%. */

@@ -125,11 +125,12 @@ export function buildPlotData(
           muted: other ? 'other' : undefined,
         }))
       : measures.map((column) => ({ label: name(column), values: valuesOf(shape.rows, running || column) }));
-    // Two greys could not be told apart, so only the first comparison is muted.
-    for (const [index, column] of compared.entries()) {
+    for (const column of compared) {
       const against = column.derived?.against;
+      // Each bucket's previous one is the same line again.
+      if (against === 'previous' && shape.time) continue;
       const label = against ? sanitizeChartText(words.baseline(against)) : column.goal ? name(column) : words.previous;
-      series.push({ label, values: valuesOf(shape.rows, column), ...(index === 0 && { muted: 'previous' }) });
+      series.push({ label, values: valuesOf(shape.rows, column), muted: 'previous' });
     }
     return [{ title: running ? words.running(name(measure)) : measures.map(name).join(' / '), measure, series }];
   });

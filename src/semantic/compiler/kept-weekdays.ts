@@ -1,12 +1,17 @@
 import type { BoundedPeriod } from '../../text/periods/arithmetic.js';
 import { daysBetween, isoWeekday } from '../../text/periods/days.js';
 import type { MetricFilter, TimePart } from '../metric-query.js';
+import type { Grouping } from './plan.js';
 import type { MetricRowSet } from './row-sets.js';
 
 /** The value that a weekday (1 for Monday) has in a time part. An hour says nothing of it. */
 export function weekdayValue(weekday: number, part: TimePart | undefined): number | undefined {
   if (part === 'weekday') return weekday;
   return part === 'weekend' ? Number(weekday > 5) : undefined;
+}
+
+export function splitsByWeekday(group: Grouping): boolean {
+  return typeof group !== 'string' && weekdayValue(1, group.timePart) !== undefined;
 }
 
 /** The weekdays that the filters keep. A daily average over weekends is divided by those days only. */

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { addDays } from '../../text/periods/days.js';
 import type { MetricPart } from '../model.js';
 import { averagedDays, closingDay } from './counted-days.js';
-import { countWeekdays, keptWeekdays, weekdayValue } from './kept-weekdays.js';
+import { countWeekdays, keptWeekdays, splitsByWeekday } from './kept-weekdays.js';
 import type { MetricQueryPlan } from './plan.js';
 import type { MetricRowSet } from './row-sets.js';
 import { isDividedByDays } from './sql/daily-average.js';
@@ -32,7 +32,7 @@ export function findMetricMethods(
   { query: { grain }, groups }: MetricQueryPlan,
   context: CompileContext,
 ): MetricMethod[] {
-  const splitsDays = groups.some((group) => typeof group === 'string' || weekdayValue(1, group.timePart) !== undefined);
+  const splitsDays = grain !== undefined || groups.some(splitsByWeekday);
   return parts.flatMap((part) => {
     const { names, timeRule, table, takenFrom } = part;
     const methods: MetricMethod[] = takenFrom ? [{ kind: 'finer_table', names, table }] : [];

@@ -1,6 +1,7 @@
 import { Problem, throwProblem } from '../../../base/problem.js';
 import type { ResultColumn } from '../../../sql/result.js';
 import type { Metric } from '../../model.js';
+import { splitsByWeekday } from '../kept-weekdays.js';
 import { type Grouping, isMetric, type MetricQueryPlan } from '../plan.js';
 import { type MetricRowSets, numberedName } from '../row-sets.js';
 import { isTargetMetric } from '../target-measures.js';
@@ -65,7 +66,7 @@ function groupOutput(group: Grouping, { totals, aliases, writeContext }: Stateme
   const valueLabels = Object.keys(values).length > 0 && { values };
   return {
     ...aliasAndSql,
-    column: { name, type, names, ...valueLabels, ...(isOrdered(group) && { ordered: true }), role: 'dimension' },
+    column: { name, type, names, ...valueLabels, ...(isOrdered(group) && { ordered: group.timePart === 'hour' ? 'scale' : 'labels' }), role: 'dimension' },
   };
 }
 
@@ -74,7 +75,9 @@ function metricOutputs(metric: Metric, statement: StatementContext): OutputColum
   const { names, format, unit } = metric;
   const { grain, share, running } = plan.query;
   const type = metric.valueColumn?.type ?? 'number';
-  const addsWithinTime = metric.additivity === 'sum';
+  // Weekdays split time as buckets do, so the averages of each do not add up.
+  const splitsDays = plan.groups.some(splitsByWeekday);
+  const addsWithinTime = splitsDays ? metric.addsOverTime : metric.additivity === 'sum';
   const additive = grain ? metric.addsOverTime : addsWithinTime;
   const output = (
     sql: string,
