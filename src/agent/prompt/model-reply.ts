@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { columnHintSchema } from '../../results/free-sql/column-hint.js';
 import { chartKinds } from '../../semantic/chart-kind.js';
+import { comparisonSchema } from '../../semantic/metric-query.js';
 import { flatQuerySchemas } from '../../semantic/semantic-query.js';
 import { budget } from '../budget.js';
 import { type LookKind, lookSchema, lookSchemas } from '../looks/look.js';
@@ -50,10 +51,14 @@ export type ModelReply = z.infer<typeof modelReplySchema>;
 
 const optionalString = z.string().optional();
 
+const compactPeriod = z.object({ start: optionalString, end: optionalString });
+const compactBaseline = z.union([comparisonSchema.options[0], compactPeriod]);
+
 function compactQuerySchema({ shape: { grainAt, ...shape } }: z.ZodObject): z.ZodObject {
   return z.strictObject({
     ...shape,
-    period: z.union([z.literal('asked'), z.object({ start: optionalString, end: optionalString })]).optional(),
+    period: z.union([z.literal('asked'), compactPeriod]).optional(),
+    ...(shape.compare && { compare: z.union([compactBaseline, z.array(compactBaseline)]).optional() }),
     chart: optionalString,
   });
 }

@@ -12,6 +12,8 @@ import type { Column, Table } from '../../sql/schema.js';
 import { languages, pickLabel } from '../../text/language.js';
 import { escapeUnseen } from './odd-names.js';
 
+const askerHint = '; for the asker\'s own ("my", 我), filter it with "op":"me"';
+
 /**
  * Formats the retrieved schema compactly for the prompt. Line breaks are removed, so text from the database cannot
  * start a new line.
@@ -26,7 +28,8 @@ export function formatSchemaPrompt(
     Tables: tables.map((table) => formatTableDdl(table, briefing, reader)),
     Metrics: metrics.map((metric) => `${formatNameWithLabels(metric)} = ${formatMetricDefinition(metric, reader)}`),
     Dimensions: dimensions.map(
-      (dimension) => `${formatNameWithLabels(dimension)} = ${dimension.sql} of ${dimension.table}`,
+      (dimension) =>
+        `${formatNameWithLabels(dimension)} = ${dimension.sql} of ${dimension.table}${dimension.person ? askerHint : ''}`,
     ),
     Terms: terms.map(({ names, means }) => `${names.join(', ')}: ${means}`),
     'Verified examples': examples.map(({ question, sql }) => `${question} => ${sql}`),
