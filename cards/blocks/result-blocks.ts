@@ -3,6 +3,7 @@ import { buildChartSpec } from '../../src/charts/chart-spec.js';
 import { chooseChartKind } from '../../src/charts/choose-chart.js';
 import { formatColumnLabel, formatResultCell, formatRowLabel } from '../../src/results/format/labels.js';
 import { inferResultShape, type ResultCoverage, type ResultShape } from '../../src/results/result-shape.js';
+import { withoutCounts } from '../../src/results/without-counts.js';
 import type { ChartKind } from '../../src/semantic/chart-kind.js';
 import type { Result } from '../../src/sql/result.js';
 import { type Language, pickLabel } from '../../src/text/language.js';
@@ -13,6 +14,7 @@ import { type ComparedHeadline, comparedHeadline } from './comparison-headline.j
 import { layoutHeadline, recordFields } from './layout-headline.js';
 import { approximateNumberText, formatCount, type ResultHeadline } from './result-headline.js';
 import { answerTable, columnHeaderText } from './result-table.js';
+import { sequenceBlocks } from './sequence-blocks.js';
 import { targetHeadlineBlocks } from './target-headline.js';
 
 export interface ResultBlockOptions extends ResultCoverage {
@@ -44,6 +46,12 @@ export function resultBlocks(result: Result, options: ResultBlockOptions): Resul
       chart: 'table',
     };
 
+  if (result.sequence?.kind === 'rates') {
+    const { blocks, ...rates } = resultBlocks(withoutCounts(result), options);
+    const table = answerTable(result, shape, words);
+    return { ...rates, blocks: blocks.map((block) => (block.kind === 'table' ? table : block)) };
+  }
+  if (result.sequence) return sequenceBlocks(result, result.sequence, words, options.chart);
   const chart = chooseChartKind(shape, options.chart);
   const { blocks, summary } =
     ofTarget ?? headlineBlocks(shape, words, result.tied === true && result.rows.length === 1);

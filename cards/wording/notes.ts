@@ -5,6 +5,7 @@ import type { Period } from '../../src/text/periods/period.js';
 import { checkFindingText } from './check-findings.js';
 import { metricMethodText } from './metric-methods.js';
 import { dayText, periodText } from './period.js';
+import { sequenceNoteText } from './sequence.js';
 import { spanNames } from './span-names.js';
 
 const maxSpellingsListed = 6;
@@ -17,6 +18,9 @@ export function noteText(note: AnswerNote, language: Language): string {
       const period = periodText(note.period, language);
       return localize(`${period} is not over yet`, `${period}尚未结束`);
     }
+    case 'funnel_open':
+    case 'cohorts_too_new':
+      return sequenceNoteText(note, language);
     case 'complete_days': {
       const day = dayText(note.through, language);
       return withSubjects(

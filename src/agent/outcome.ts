@@ -15,6 +15,7 @@ import { metricMethodSchema } from '../semantic/compiler/metric-methods.js';
 import { spannedMetricSchema } from '../semantic/compiler/spanned-metrics.js';
 import { queryDescriptionSchema } from '../semantic/describe-query.js';
 import { metricQuerySchema } from '../semantic/metric-query.js';
+import { sequenceNoteSchema } from '../semantic/sequences/sequence-query.js';
 import { resultSchema } from '../sql/result.js';
 import { columnRefSchema } from '../sql/schema.js';
 import { periodSchema } from '../text/periods/period.js';
@@ -91,6 +92,7 @@ const answerNoteSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('from_files'), names: z.array(z.string()).readonly() }),
   z.object({ kind: z.literal('finding'), finding: checkFindingSchema }),
   spellingNoteSchema,
+  sequenceNoteSchema,
   z.object({ kind: z.literal('cached'), ageMs: z.number() }),
   z.object({ kind: z.literal('late'), byMs: z.number() }),
   z.object({ kind: z.literal('small_groups'), minGroupSize: z.int() }),

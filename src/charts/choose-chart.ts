@@ -7,6 +7,7 @@ import {
   type ResultCoverage,
   type ResultShape,
 } from '../results/result-shape.js';
+import { withoutCounts } from '../results/without-counts.js';
 import type { ChartKind } from '../semantic/chart-kind.js';
 import type { Result } from '../sql/result.js';
 import { languages } from '../text/language.js';
@@ -17,10 +18,18 @@ import { maxTextWidth } from './layout/text-fit.js';
 /** Above these counts, vertical bars are too thin to see or to label. */
 const maxTimeBars = 120;
 const maxVerticalBars = 12;
+const maxFunnels = 3;
 
 /** The chart kinds that show this result without misleading, best first. Never empty. */
 export function suitableChartKinds(result: Result, coverage: ResultCoverage = {}): ChartKind[] {
+  if (result.sequence?.kind === 'rates') return suitableChartKinds(withoutCounts(result), coverage);
+  if (result.sequence) return [layoutChartKind(result), 'table'];
   return kindsForShape(inferResultShape(result, coverage));
+}
+
+/** The chart of a funnel or a cohort table. More than a few funnels would not fit on a phone's screen. */
+export function layoutChartKind({ sequence: layout, rows }: Result): 'funnel' | 'heat_map' {
+  return layout?.kind === 'funnel' || (layout?.kind === 'funnels' && rows.length <= maxFunnels) ? 'funnel' : 'heat_map';
 }
 
 /** The requested kind if it is suitable; otherwise another bar kind if bars were requested; otherwise the best kind. */

@@ -7,6 +7,8 @@ export const chartKinds = [
   'stacked_bar',
   'pie',
   'scatter',
+  'funnel',
+  'heat_map',
   'table',
 ] as const;
 

@@ -18,6 +18,8 @@ export interface SemanticModel {
   readonly metrics: readonly Metric[];
   readonly dimensions: readonly Dimension[];
   readonly periods?: readonly PeriodDefinition[];
+  /** Its funnels and retention. */
+  readonly sequences?: readonly Sequence[];
   readonly terms: readonly GlossaryTerm[];
   readonly examples: readonly ModelExample[];
   /** What the sampled values of text and JSON columns look like. Left out where no person reads rows through the model. */
@@ -220,6 +222,30 @@ export interface PeriodRows {
   readonly to: string;
   readonly year?: string;
   readonly filter?: string;
+}
+
+/** Something that people do, at a time: a funnel's step, or the start or the return of a retention. */
+export interface SequenceStep extends NamedDefinition {
+  readonly table: string;
+  readonly who: ColumnRef;
+  readonly time: TimeColumn;
+  readonly filter?: string;
+  /** `who` is a key of the table. */
+  readonly isOnePerWho: boolean;
+}
+
+/** A funnel, or a retention, whose two steps are its start and its return. */
+export interface Sequence extends NamedDefinition {
+  readonly kind: 'funnel' | 'retention';
+  readonly steps: readonly [SequenceStep, ...SequenceStep[]];
+  /** A funnel's window from its first step, and the same as text. */
+  readonly withinMinutes?: number;
+  readonly within?: string;
+  readonly cohort?: 'first' | 'active';
+  /** From the first step's `who` to the table of those people, where only a later step declares that key. */
+  readonly whoJoin?: Join;
+  /** As for a metric's part. */
+  readonly outOfReach?: readonly string[];
 }
 
 export interface GlossaryTerm {

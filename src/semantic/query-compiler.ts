@@ -2,6 +2,7 @@ import type { Result } from '../sql/result.js';
 import type { CompileContext, CompiledMetricQuery } from './compiler/compile.js';
 import type { QueryDescription } from './describe-query.js';
 import type { Metric, SemanticModel, TimeColumn } from './model.js';
+import type { SequenceNote } from './sequences/sequence-query.js';
 
 /** The keys that only a metric query has are optional. */
 export interface CompiledQuery
@@ -9,6 +10,9 @@ export interface CompiledQuery
     Partial<Omit<CompiledMetricQuery, 'sql' | 'fetchSql' | 'period' | 'limited'>> {
   /** What the card lists under "how it was computed". */
   readonly definitions: readonly { names: readonly string[]; description?: string; sql: string }[];
+  readonly notes?: readonly SequenceNote[];
+  /** It groups by person before it counts, which the guard's minimum group size would take for small groups. */
+  readonly hasSubtotalsByEntity?: boolean;
   /** Turns the driver's result of `fetchSql` into the answer's rows and columns. */
   finish(result: Result): Result;
 }

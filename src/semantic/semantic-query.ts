@@ -1,11 +1,14 @@
 import { z } from 'zod';
 import { listQuerySchema } from './lists/list-query.js';
 import { type MetricQuery, metricQuerySchema } from './metric-query.js';
+import { funnelQuerySchema, retentionQuerySchema } from './sequences/sequence-query.js';
 
 /** Every kind of query that code compiles from the semantic model. `query-compilers.ts` has a row for each. */
 const querySchemas = {
   metric: metricQuerySchema,
   list: listQuerySchema,
+  funnel: funnelQuerySchema,
+  retention: retentionQuerySchema,
 };
 
 type QuerySchemas = typeof querySchemas;

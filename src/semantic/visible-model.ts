@@ -3,6 +3,7 @@ import { findJoinPath } from './join-path.js';
 import { metricParts, replaceParts } from './metric-parts.js';
 import type { Dimension, MetricPart, SemanticModel, TableModel, TimeColumn } from './model.js';
 import { pluckNames } from './schema-lookup.js';
+import { visibleSequences } from './sequences/visible-sequences.js';
 
 interface ColumnVisibility {
   /** Whether the column is there, perhaps masked. */
@@ -38,13 +39,13 @@ export function visibleModel(model: SemanticModel, schema: Schema, mayRun: Subqu
       return route.kind === 'found' && route.steps.every((step) => isJoinReadable(step.join));
     },
   };
-  const computable = (field: MetricPart | Dimension): boolean => {
+  const computable = (field: Pick<MetricPart, 'table' | 'sql' | 'reads' | 'filter'>): boolean => {
     const { table, sql, reads: columns } = field;
     const over = [table, ...columns.map((ref) => ref.table)];
     return (
       tables.has(table) &&
       columns.every((ref) => reads(ref) && visibility.canJoin(table, ref.table)) &&
-      [sql, 'filter' in field ? field.filter : undefined].every((text) => !text || mayRun(text, over))
+      [sql, field.filter].every((text) => !text || mayRun(text, over))
     );
   };
 
@@ -73,12 +74,13 @@ export function visibleModel(model: SemanticModel, schema: Schema, mayRun: Subqu
       reroutedByTable.set(table, findReroutedDimensions(table, visible, visibility));
     return { ...metric, time: visibleTime(metric, table, visibility), outOfReach: reroutedByTable.get(table) };
   };
+  const sequences = visibleSequences(model, visible, (step) => computable({ ...step, sql: '' }), reads);
   const metrics = visible.metrics.map((metric) =>
     !metric.target || visible.metrics.some(({ name }) => name === metric.target)
       ? metric
       : { ...metric, target: undefined },
   );
-  return { ...visible, metrics: replaceParts(metrics, metricParts(visible.metrics).map(narrow)) };
+  return { ...visible, sequences, metrics: replaceParts(metrics, metricParts(visible.metrics).map(narrow)) };
 }
 
 function findReroutedDimensions(from: string, visible: SemanticModel, visibility: ColumnVisibility): string[] {

@@ -65,6 +65,18 @@ const rowsSchema = z.custom<readonly (readonly Cell[])[]>(
     rows.every((row) => Array.isArray(row) && row.every((cell) => cell === null || typeof cell === 'string')),
 );
 
+/** Columns in a fixed order, which get their own headline and chart. */
+const resultLayoutSchema = z.discriminatedUnion('kind', [
+  /** `funnel` has a row for each step. `funnels` has one for each group: its keys, its conversion, and each step's count. */
+  z.object({ kind: z.enum(['funnel', 'funnels']) }),
+  /** Any rates, then `counts` columns with the numbers behind them. */
+  z.object({ kind: z.literal('rates'), counts: z.int() }),
+  /** A cohort's keys, its size, and its rate after 1, 2, 3… units. `overall` has those rates for all rows together. */
+  z.object({ kind: z.literal('cohorts'), unit: z.enum(grains), overall: z.array(z.string().nullable()).readonly() }),
+]);
+
+export type ResultLayout = z.infer<typeof resultLayoutSchema>;
+
 export const resultSchema = z.object({
   columns: z.array(resultColumnSchema).readonly(),
   rows: rowsSchema,
@@ -81,6 +93,8 @@ export const resultSchema = z.object({
    * `periods` are set against each other, so they have no total.
    */
   layout: z.enum(['records', 'matches', 'periods']).optional(),
+  /** Set for funnels and retention. */
+  sequence: resultLayoutSchema.optional(),
   /** For a list: how many rows pass its filters, whatever its limit. */
   totalRows: z.int().optional(),
 });

@@ -12,6 +12,7 @@ import { llmChinese } from './llm.js';
 import { metricChinese } from './metric.js';
 import { scheduleChinese } from './schedule.js';
 import { semanticModelChinese } from './semantic-model.js';
+import { sequenceChinese } from './sequence.js';
 import { sqlChinese } from './sql.js';
 import { yamlChinese } from './yaml.js';
 
@@ -21,6 +22,7 @@ export const chineseProblems: ChineseWording<typeof problemCatalogue> = {
   ...datasourceChinese,
   ...fileChinese,
   ...metricChinese,
+  ...sequenceChinese,
   ...semanticModelChinese,
   ...accessChinese,
   ...llmChinese,

@@ -86,8 +86,8 @@ function planPeriodNotes(plan: AnalysisPlan, executed: readonly ExecutedStep[], 
 /** A step's first query has its figures. The others of a built-in analysis only give them context. */
 function methodNotes(executed: readonly ExecutedStep[]): AnswerNote[] {
   const notes = executed.flatMap(({ run, statements: [first] }): AnswerNote[] => {
-    const { methods = [], spanned = [] } = (run.state === 'done' && first?.compiled) || {};
-    return [...methods, ...spanned.map((metric) => ({ kind: 'row_span', ...metric }) as const)];
+    const { methods = [], spanned = [], notes = [] } = (run.state === 'done' && first?.compiled) || {};
+    return [...methods, ...notes, ...spanned.map((metric) => ({ kind: 'row_span', ...metric }) as const)];
   });
   return [...new Map(notes.map((note) => [digest(note), note])).values()];
 }

@@ -18,6 +18,7 @@ import { singleBoundedPeriod } from './period-placeholders.js';
 import { joinPrompts, type Prompt, type PromptPart } from './prompt.js';
 import { gatherPromptMaterial, type PromptMaterial } from './prompt-material.js';
 import { formatSchemaPrompt } from './schema-prompt.js';
+import { listSequencesForPrompt } from './sequence-prompt.js';
 import { describeSituation } from './situation.js';
 
 export interface QuestionPrompt extends Prompt {
@@ -58,14 +59,16 @@ export async function buildQuestionPrompt(state: AgentState, context: StepContex
     // A comment on an approval card is not posted in the group.
     ...(revisions.length > 0 ? saidInPrivate : []),
   ];
+  const isOwnShared = await group?.maySee(materialParts(own, context).flatMap(({ provenance }) => provenance));
   const narrowed =
     group !== undefined &&
-    !(await group.maySee(materialParts(own, context).flatMap(({ provenance }) => provenance))) &&
+    !isOwnShared &&
     (await group.maySee(turnSources)) &&
     !(await needsOwnView(state, own, group, reader));
   const material = narrowed ? await narrowToGroup(own, group, reader) : own;
   const { recalled, passages, previous } = material;
 
+  const sequences = await listSequencesForPrompt(reader.model, narrowed || isOwnShared ? group : undefined);
   const mayClarify = clarifications.length < budget.clarifications && !first;
   const hasMetrics = (recalled.whole ? recalled : reader.model).metrics.length > 0;
   // A small model keeps trying metric queries that cannot express the question, so its last attempt must be SQL.
@@ -99,6 +102,7 @@ export async function buildQuestionPrompt(state: AgentState, context: StepContex
     'answer',
     { variables: rules, provenance: [] },
     ...materialParts(material, context),
+    sequences.part,
     // Whoever may know of a table may know when it was loaded and that it has row rules. The tables are among the material.
     { variables: { lastCompleteDays, ...describeSituation(state, recalled.tables, context) }, provenance: [] },
     {
@@ -112,6 +116,8 @@ export async function buildQuestionPrompt(state: AgentState, context: StepContex
   const offered = {
     metric: hasMetrics && !first && !mustUseSql,
     list: hasMetrics && reader.allowsFreeSql && !first && !mustUseSql,
+    funnel: sequences.kinds.includes('funnel') && !first && !mustUseSql,
+    retention: sequences.kinds.includes('retention') && !first && !mustUseSql,
     sql: reader.allowsFreeSql,
     plan: mayPlan && !mustUseSql,
     clarify: mayClarify,
@@ -126,7 +132,7 @@ export async function buildQuestionPrompt(state: AgentState, context: StepContex
     recalled,
     period,
     cited: [...new Set([...passages.map(({ source }) => source), ...exchanges.cited])],
-    narrowed,
+    narrowed: narrowed || sequences.narrowed,
     quotableTexts: [
       instructions ?? '',
       formatSchemaPrompt({ ...recalled, samples: [] }, reader),

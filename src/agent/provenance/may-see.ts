@@ -55,6 +55,8 @@ async function maySeeData(
     case 'metric':
     case 'dimension':
     case 'term':
+    case 'funnel':
+    case 'retention':
       return !isNameHidden(source, await agent.getReader(viewer), agent);
     case 'example':
       return (await agent.getReader(viewer)).model.examples
@@ -83,6 +85,8 @@ function isNameHidden(source: Extract<PromptSource, { name: string }>, access: A
   const isIn = ({ model }: Agent | Access): boolean =>
     source.kind === 'term'
       ? model.terms.some(({ names }) => names[0] === source.name)
-      : (source.kind === 'metric' ? model.metrics : model.dimensions).some(({ name }) => name === source.name);
+      : source.kind === 'funnel' || source.kind === 'retention'
+        ? (model.sequences ?? []).some(({ kind, name }) => kind === source.kind && name === source.name)
+        : (source.kind === 'metric' ? model.metrics : model.dimensions).some(({ name }) => name === source.name);
   return isIn(agent) && !isIn(access);
 }

@@ -5,7 +5,7 @@ import { exposedStatementSchema } from '../../access/data-exposure.js';
 const promptSourceSchema = z.discriminatedUnion('kind', [
   /** The names and comments of a table and some of its columns. */
   z.object({ kind: z.literal('table'), name: z.string(), columns: z.array(z.string()).readonly() }),
-  z.object({ kind: z.enum(['metric', 'dimension', 'term']), name: z.string() }),
+  z.object({ kind: z.enum(['metric', 'dimension', 'term', 'funnel', 'retention']), name: z.string() }),
   z.object({ kind: z.literal('example'), key: z.string() }),
   z.object({ kind: z.literal('knowledge'), reference: z.string() }),
   /** Anything that came from what a statement reads: rows, samples, probe results and database errors. */

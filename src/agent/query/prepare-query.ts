@@ -1,6 +1,7 @@
 import type { ExposedStatement } from '../../access/data-exposure.js';
 import { digest } from '../../base/digest.js';
 import { memoize } from '../../base/memoize.js';
+import { Problem } from '../../base/problem.js';
 import type { GuardedSql, SqlOrigin } from '../../guard/guarded-sql.js';
 import type { QueryDescription } from '../../semantic/describe-query.js';
 import type { SemanticModel } from '../../semantic/model.js';
@@ -72,6 +73,7 @@ function prepareSemanticQuery(
     askerRows: turnAskerRows(context),
     dataStart: (time) => findDataStart(sources, time),
   });
+  if (compiled.hasSubtotalsByEntity && agent.config.minGroupSize) throw new Problem('sequence_needs_rows');
   const sql = compiled.fetchSql;
   const authorship = queryAuthorship(query, model);
   return { sql, authorship, guarded: guardAsOf(sql, authorship, context), compiled };

@@ -8,6 +8,7 @@ import { applyPreferences } from '../../matcher/preferences.js';
 import { matchDirect } from '../../matcher/questions/match.js';
 import type { NoMatchReason } from '../../matcher/questions/no-match.js';
 import { suggestionTemplates } from '../../matcher/questions/suggestion-templates.js';
+import { matchSequence } from '../../matcher/sequences/match-sequence.js';
 import { buildWhyRequest } from '../../semantic/built-in-request.js';
 import { endsWithMiss, findFollowUpBase, historyReplySources } from '../history.js';
 import { askWhichName, isCertainName, toExtraValues } from '../names/choose-names.js';
@@ -119,6 +120,21 @@ async function matchQuestion(
       // The model is not told what the word means, so it might leave the filter out and give a wider number.
       if (namesHiddenValue(state.request.question, reader.model, agent.model))
         throw new Problem('question_not_covered');
+      const sequenceOptions = { ...matchOptions, last: last?.query?.kind === 'sql' ? undefined : last?.query };
+      const sequence =
+        !needsModelForPreferences &&
+        (await matchSequence(state.request.question, { ...sequenceOptions, model: reader.model }));
+      if (sequence) {
+        const provenance =
+          sequence.usesLast && last ? historyReplySources(last) : questionPeriodSources(state, context);
+        const { query, chart, usesLast: followUp } = sequence;
+        return { edge: 'query', interpretation: { query, chart, followUp, provenance } };
+      }
+      const hidesSequence =
+        (reader.model.sequences?.length ?? 0) < (agent.model.sequences?.length ?? 0) &&
+        !needsModelForPreferences &&
+        (await matchSequence(state.request.question, { ...sequenceOptions, model: agent.model }));
+      if (hidesSequence) throw new Problem('question_not_covered');
       const request =
         state.request.intent.kind === 'answer' &&
         !needsModelForPreferences &&

@@ -49,6 +49,7 @@ export async function presentAnswer(
     ...periodNotes(periods, compiled, sources, context.calendar),
     ...(compiled?.methods ?? []),
     ...(compiled?.spanned ?? []).map((metric): AnswerNote => ({ kind: 'row_span', ...metric })),
+    ...(compiled?.notes ?? []),
     result.truncated && { kind: 'truncated', rows: result.rows.length },
     result.cellsCut && { kind: 'cells_cut' },
     ...commonNotes({ ...state.interpretation, assumption }, [guarded], [...nullTimes, ...findings], context),

@@ -10,6 +10,7 @@ import { llmProblems } from './llm.js';
 import { metricProblems } from './metric.js';
 import { scheduleProblems } from './schedule.js';
 import { semanticModelProblems } from './semantic-model.js';
+import { sequenceProblems } from './sequence.js';
 import { sqlProblems } from './sql.js';
 import { terminalProblems } from './terminal.js';
 import { yamlProblems } from './yaml.js';
@@ -21,6 +22,7 @@ export const problemCatalogue = {
   ...datasourceProblems,
   ...fileProblems,
   ...metricProblems,
+  ...sequenceProblems,
   ...semanticModelProblems,
   ...accessProblems,
   ...llmProblems,

@@ -10,10 +10,12 @@ import { metricParts } from '../metric-parts.js';
 import type { MetricQuery } from '../metric-query.js';
 import type { Metric, SemanticModel } from '../model.js';
 import { buildPeriodRowsSql, readPeriodRows } from '../read-named-periods.js';
-import { widenToRows } from '../row-spans.js';
+import { rowSpanOf, widenToRows } from '../row-spans.js';
+import { funnelCompiler } from '../sequences/funnel-compiler.js';
+import { retentionCompiler } from '../sequences/retention-compiler.js';
 import { type ModelFile, modelFileSchema } from './model-file.js';
 
-/** Runs each metric, dimension, table of periods and example once. Throws a `ConfigError` with the line of every failure. */
+/** Runs each definition and example once. Throws a `ConfigError` with the line of every failure. */
 export async function checkSemanticModel(
   file: string,
   context: CompileContext,
@@ -55,6 +57,18 @@ export async function checkSemanticModel(
       () => period.rows && buildPeriodRowsSql(period.rows, context),
       (result) => readPeriodRows(period, { ...result, truncated: false }),
     ]);
+  }
+  for (const { kind, name, steps } of model.sequences ?? []) {
+    const period = widenToRows(lastWeek, steps[0].time, calendar);
+    const unit = steps.flatMap(({ time }) => rowSpanOf(time) ?? [])[0] ?? 'day';
+    testQueries.push(
+      kind === 'funnel'
+        ? [['funnels', name], () => funnelCompiler.compile({ funnel: name, period }, context).sql]
+        : [
+            ['retention', name],
+            () => retentionCompiler.compile({ retention: name, unit, after: [1], period }, context).sql,
+          ],
+    );
   }
   for (const [index, { sql }] of model.examples.entries()) testQueries.push([['examples', index], () => sql]);
 

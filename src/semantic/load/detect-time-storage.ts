@@ -48,7 +48,13 @@ export async function detectTimeStorage(model: SemanticModel, reader: TimeValueR
     Promise.all(model.tables.map(withDetectedTimes)),
     Promise.all(parts.map(withDetectedRule)),
   ]);
-  return detectTimeArithmetic({ ...model, tables, metrics: replaceParts(model.metrics, detected) }, reader);
+  const sequences = await Promise.all(
+    (model.sequences ?? []).map(async ({ steps: [first, ...others], ...sequence }) => ({
+      ...sequence,
+      steps: await Promise.all([withDetectedStorage(first), ...others.map(withDetectedStorage)]),
+    })),
+  );
+  return detectTimeArithmetic({ ...model, sequences, tables, metrics: replaceParts(model.metrics, detected) }, reader);
 }
 
 /** The values win over the file, because a wrong `storage` would give wrong numbers with no error. */

@@ -13,6 +13,7 @@ import { readDimensions, readMetrics } from './metrics.js';
 import { type ModelFile, modelFileSchema } from './model-file.js';
 import { findNameClashes } from './name-clashes.js';
 import { readPeriods } from './periods.js';
+import { readSequences } from './sequences.js';
 import { readTables } from './tables.js';
 import { inheritTimeStorage, readOtherTimes, readTimeColumn } from './time-column.js';
 
@@ -53,6 +54,7 @@ function resolveModelFile(file: ModelFile, loadContext: ModelLoadContext): Seman
   const resolved = {
     ...model,
     metrics: readMetrics(file, model, loadContext),
+    sequences: readSequences(file, model, loadContext),
     dimensions: readDimensions(file, model, loadContext).map((dimension) => withColumnLabels(dimension, model)),
   };
   checkDetails(described, resolved, loadContext);

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { durationSchema } from '../../base/config-file/duration.js';
 import { grains } from '../../text/periods/period.js';
 
 const text = z.string().trim().min(1);
@@ -85,16 +86,37 @@ const period = z.strictObject({
   filter: text.optional(),
 });
 
+const stepFields = { table: text, who: text.optional(), filter: text.optional(), ...timeFields };
+const funnelStep = z.strictObject({ names: words.pipe(z.array(z.string()).min(1)), ...stepFields });
+
+const funnel = z.strictObject({
+  ...namingFields,
+  who: text.optional(),
+  within: durationSchema.pipe(z.number().positive()).optional(),
+  steps: z.array(funnelStep).min(2).max(10),
+});
+
+const retention = z.strictObject({
+  ...namingFields,
+  who: text.optional(),
+  cohort: z.enum(['first', 'active']).optional(),
+  start: z.strictObject(stepFields),
+  back: z.strictObject(stepFields),
+});
+
 export const modelFileSchema = z.strictObject({
   tables: mapOf(table).default({}),
   metrics: mapOf(metric).default({}),
   dimensions: mapOf(dimension).default({}),
   periods: mapOf(period).default({}),
+  funnels: mapOf(funnel).default({}),
+  retention: mapOf(retention).default({}),
   terms: z.array(z.strictObject({ names: words.pipe(z.array(z.string()).min(1)), means: text })).nullish(),
   examples: z.array(z.strictObject({ question: text, sql: text })).nullish(),
 });
 
 export type ModelFile = z.output<typeof modelFileSchema>;
+export type StepEntry = z.output<typeof funnelStep>;
 export type TableEntry = z.output<typeof table>;
 export type MetricEntry = z.output<typeof metric>;
 export type PeriodEntry = z.output<typeof period>;

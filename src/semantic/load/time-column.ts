@@ -11,7 +11,7 @@ type StorageHint = TableEntry['storage'];
 
 /** The time column that a table's or metric's entry names. Mistakes are reported at `key`, if one is given. */
 export function readTimeColumn(
-  { path, entry, table, key: ownKey }: { path: readonly string[]; entry: TimeEntry; table: Table; key?: string },
+  { path, entry, table, key: ownKey }: { path: readonly PropertyKey[]; entry: TimeEntry; table: Table; key?: string },
   model: SemanticModel,
   loadContext: ModelLoadContext,
 ): TimeColumn | undefined {

@@ -326,6 +326,36 @@ periods:
   labor_day: { names: [五一, 劳动节, Labor Day], from: 05-01, to: 05-05 }
   national_day: { names: [国庆, 国庆节, National Day], from: 10-01, to: 10-07, dates: { 2025: [10-01, 10-08] } }
 
+funnels:
+  app:
+    names: [App漏斗, app funnel]
+    who: device_id
+    steps:
+      - { names: [打开, open], table: t_app_event, filter: "event = 'open'" }
+      - { names: [测额, quota], table: t_app_event, filter: "event = 'quota'" }
+      - { names: [实名, verify], table: t_app_event, filter: "event = 'verify'" }
+      - { names: [提交, submit], table: t_app_event, filter: "event = 'submit'" }
+  approval:
+    names: [进件漏斗, application funnel]
+    who: id
+    within: 30d
+    steps:
+      - { names: [进件, applied], table: dwd_application }
+      - { names: [通过, approved], table: dwd_application, filter: status = 20 }
+      - { names: [放款, disbursed], table: dwd_loan, who: application_id }
+
+retention:
+  visitors:
+    names: [新访客留存, 留存, new visitor retention, retention]
+    who: device_id
+    start: { table: t_app_event, filter: "event = 'open'" }
+    back: { table: t_app_event, filter: "event = 'open'" }
+  borrowers:
+    names: [借款客户留存, borrower retention]
+    who: customer_id
+    start: { table: dwd_loan }
+    back: { table: dwd_loan }
+
 terms:
   - { names: [首逾率, FPD], means: 第一期已到期的借据中，第一期未在到期日或之前还款的笔数占比 }
   - { names: [不良], means: 逾期超过 90 天且未核销 }

@@ -319,6 +319,37 @@ periods:
   labor_day: { names: [五一, 劳动节, Labor Day], from: 05-01, to: 05-05 }
   national_day: { names: [国庆, 国庆节, National Day], from: 10-01, to: 10-07, dates: { 2025: [10-01, 10-08] } }
 
+funnels:
+  app:
+    names: [小程序漏斗, 点餐漏斗, app funnel]
+    who: member_id
+    steps:
+      - { names: [打开, open], table: log_app_event, filter: "event_name = 'open'" }
+      - { names: [浏览菜单, view menu], table: log_app_event, filter: "event_name = 'view_menu'" }
+      - { names: [加购, add to cart], table: log_app_event, filter: "event_name = 'add_cart'" }
+      - { names: [提交订单, submit], table: log_app_event, filter: "event_name = 'submit'" }
+      - { names: [支付, pay], table: log_app_event, filter: "event_name = 'pay'" }
+
+retention:
+  members:
+    names: [会员留存, 留存, member retention, retention]
+    description: 首次消费的会员再次消费
+    who: member_id
+    start: { table: dwd_order, filter: status <> 9 }
+    back: { table: dwd_order, filter: status <> 9 }
+  app_users:
+    names: [小程序访客留存, app user retention]
+    who: member_id
+    cohort: active
+    start: { table: log_app_event }
+    back: { table: log_app_event }
+  catering:
+    names: [团餐客户留存, catering account retention]
+    who: account_id
+    cohort: active
+    start: { table: t_catering_order, filter: status <> 'X' }
+    back: { table: t_catering_order, filter: status <> 'X' }
+
 terms:
   - { names: [坪效], means: 营业额除以门店面积（平方米） }
   - { names: [人均消费], means: 堂食营业额除以就餐人数 }

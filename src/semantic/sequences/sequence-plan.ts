@@ -1,0 +1,78 @@
+import { findClosestMatch } from '../../base/closest-match.js';
+import { throwProblem } from '../../base/problem.js';
+import type { Grain, Period } from '../../text/periods/period.js';
+import { requireByName } from '../compiler/fields.js';
+import { describeQuery, type QueryDescription } from '../describe-query.js';
+import type { JoinStep } from '../join-path.js';
+import type { MetricFilter } from '../metric-query.js';
+import type { Dimension, NamedDefinition, SemanticModel, Sequence } from '../model.js';
+import type { QueryParts } from '../query-compiler.js';
+import { findByName } from '../query-fields.js';
+import { rowsFitGrain } from '../row-spans.js';
+import { pluckNames } from '../schema-lookup.js';
+import { stepsToDimension } from './sequence-joins.js';
+import type { SequenceScope } from './sequence-query.js';
+
+interface ReachedDimension {
+  readonly dimension: Dimension;
+  readonly steps: readonly JoinStep[];
+}
+
+/** The scope of a funnel or retention query, with its names looked up. */
+export interface SequencePlan {
+  readonly sequence: Sequence;
+  readonly period: Period | undefined;
+  readonly grain: Grain | undefined;
+  readonly groups: readonly ReachedDimension[];
+  readonly filters: readonly (ReachedDimension & { readonly filter: MetricFilter })[];
+}
+
+export function requireSequence(kind: Sequence['kind'], name: string, { sequences = [] }: SemanticModel): Sequence {
+  const ofKind = sequences.filter((each) => each.kind === kind);
+  return (
+    findByName(name, ofKind) ??
+    throwProblem('sequence_unknown', { kind, name, suggestion: findClosestMatch(name, pluckNames(ofKind)) })
+  );
+}
+
+export function planSequence(sequence: Sequence, scope: SequenceScope, model: SemanticModel): SequencePlan {
+  const { by = [], filters = [], period, grain } = scope;
+  const reach = (dimension: Dimension): ReachedDimension => {
+    const { name, timeUsedAsNumber: column } = dimension;
+    if (column) throwProblem('definition_uses_time_as_number', { name, column });
+    const steps =
+      stepsToDimension(model, sequence, dimension) ??
+      throwProblem('sequence_dimension_unrelated', { name: sequence.name, dimension: name });
+    return { dimension, steps };
+  };
+  const lookUp = (name: string): Dimension => requireByName(name, model.dimensions, 'dimension');
+  if (grain && !rowsFitGrain(sequence.steps[0].time, grain))
+    throwProblem('sequence_rows_too_coarse', { name: sequence.name, grain });
+  return {
+    sequence,
+    period,
+    grain,
+    groups: [...new Set(by.map(lookUp))].map(reach),
+    filters: filters.map((filter) => ({ ...reach(lookUp(filter.field)), filter })),
+  };
+}
+
+/** The key under which a description holds the words for a definition or a step. No dimension has such a name. */
+export function sequenceWordsKey(name: string): string {
+  return `#${name}`;
+}
+
+export function describeSequence(
+  { by, filters }: SequenceScope,
+  named: Readonly<Record<string, Pick<NamedDefinition, 'names'> | undefined>>,
+  model: SemanticModel,
+): QueryDescription {
+  const own = Object.entries(named).flatMap(([name, found]) =>
+    found ? [[sequenceWordsKey(name), { names: found.names }]] : [],
+  );
+  return { ...describeQuery({ metrics: [], by, filters }, model), ...Object.fromEntries(own) };
+}
+
+export function sequenceParts(subject: unknown, { by = [], grain, order, limit }: SequenceScope): QueryParts {
+  return { shows: [subject, ...by, ...(grain ? [grain] : [])], narrows: limit ? [{ limit, order, by }] : [] };
+}

@@ -1,0 +1,71 @@
+import type { Period } from '../../text/periods/period.js';
+import { writeDimensionConditions } from '../compiler/sql/conditions.js';
+import { type SqlWriteContext, selectFrom } from '../compiler/sql/join-builder.js';
+import { asSubquery, type SelectClauses, writeSelect } from '../compiler/sql/select.js';
+import { periodConditions, type ScopedTimeColumn, timeIsSetConditions, writeTimeBucket } from '../compiler/sql/time.js';
+import { parseModelExpression, writeCondition, writeExpression } from '../expression.js';
+import type { Sequence, SequenceStep } from '../model.js';
+import { columnByRef } from '../schema-lookup.js';
+import type { SequencePlan } from './sequence-plan.js';
+
+export const allTime: Period = { start: null, end: null };
+
+export interface StepRowsRequest {
+  readonly sequence: Sequence;
+  readonly step: SequenceStep;
+  readonly period: Period;
+  /** The columns that are made from the row's time, each with its alias. */
+  times(time: ScopedTimeColumn): string[];
+  /** For the first step. Its groups become the columns `groupAliases`. */
+  readonly plan?: SequencePlan;
+}
+
+export function groupAliases({ grain, groups }: SequencePlan): string[] {
+  return Array.from({ length: groups.length + (grain ? 1 : 0) }, (_, index) => `group_${index + 1}`);
+}
+
+/** The rows of a step, with the column `who` first. */
+export function selectStepRows(request: StepRowsRequest, context: SqlWriteContext): SelectClauses {
+  const { sequence, step, period, plan } = request;
+  const { table, filter } = step;
+  // An event log often holds as text the id that is a number elsewhere.
+  const hasMixedIds = new Set(sequence.steps.map(({ who }) => columnByRef(context.schema, who).type)).size > 1;
+  return selectFrom(table, context, (scope) => {
+    const column = scope.columnWriter([]);
+    const who = column(step.who);
+    const time = { time: step.time, sql: column(step.time), period, firstMonth: 1 };
+    const keys = [
+      ...(plan?.grain ? [writeTimeBucket(time, plan.grain, context)] : []),
+      ...(plan?.groups ?? []).map(({ dimension, steps }) =>
+        writeExpression(parseModelExpression(dimension.sql, dimension.table, context), scope.columnWriter(steps)),
+      ),
+    ];
+    const isDated =
+      period.start || period.end
+        ? periodConditions(time, context)
+        : [`${time.sql} IS NOT NULL`, ...timeIsSetConditions(step.time, time.sql, context)];
+    return {
+      columns: [
+        `${hasMixedIds ? context.dialect.text.exact(who) : who} AS who`,
+        ...request.times(time),
+        ...(plan ? groupAliases(plan) : []).map((alias, index) => `${keys[index]} AS ${alias}`),
+      ],
+      where: [
+        ...isDated,
+        `${who} IS NOT NULL`,
+        ...(filter ? [writeCondition(parseModelExpression(filter, table, context), column)] : []),
+        ...writeDimensionConditions(plan?.filters ?? [], scope, context),
+      ],
+    };
+  });
+}
+
+/** With DISTINCT, SQLite and MySQL also keep the rows and index them for the join, and do not scan the table for each. */
+export function distinct({ columns: [first, ...others], ...select }: SelectClauses): SelectClauses {
+  return { ...select, columns: [`DISTINCT ${first}`, ...others] };
+}
+
+/** A subquery in FROM. MySQL 5.7 has no CTEs. */
+export function derivedTable(select: SelectClauses, alias: string): string {
+  return `${asSubquery(writeSelect(select))} AS ${alias}`;
+}
