@@ -1,5 +1,5 @@
 import { ignoreProblem } from '../base/problem.js';
-import { compileMetricQuery } from '../semantic/compiler/compile.js';
+import { type CompileContext, compileMetricQuery } from '../semantic/compiler/compile.js';
 import type { MetricQuery } from '../semantic/metric-query.js';
 import { parseSqlQuery } from '../sql/parser/parse.js';
 import type { Result } from '../sql/result.js';
@@ -13,6 +13,7 @@ import { findTimePredicates } from './time/time-predicates.js';
 export interface ProbeContext extends ProbeOptions {
   readonly calendar: Calendar;
   readonly dataTimezone: string;
+  readonly askerRows?: CompileContext['askerRows'];
 }
 
 /** The filter or period that made a result empty, and the same query without it (`widened`), which has rows. */
@@ -121,6 +122,9 @@ function emptiedByFilterFinding(filter: string, names?: readonly string[]): Chec
   return { kind: 'emptied_by_filter', filter, ...(names && { names }), certain: true, repair };
 }
 
-function tryCompile(query: MetricQuery, { reader, calendar, dataTimezone }: ProbeContext): string | undefined {
-  return ignoreProblem(() => compileMetricQuery(query, { ...reader, calendar, dataTimezone }).sql);
+function tryCompile(
+  query: MetricQuery,
+  { reader, calendar, dataTimezone, askerRows }: ProbeContext,
+): string | undefined {
+  return ignoreProblem(() => compileMetricQuery(query, { ...reader, calendar, dataTimezone, askerRows }).sql);
 }

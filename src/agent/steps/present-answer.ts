@@ -10,6 +10,7 @@ import type { Result } from '../../sql/result.js';
 import type { Answer, AnswerNote } from '../outcome.js';
 import type { AgentQuery } from '../query/agent-query.js';
 import { loadAnswerEnds } from '../query/answer-ends.js';
+import { turnAskerRows } from '../query/asker-rows.js';
 import { computeCoverage } from '../query/coverage.js';
 import { finishAnswerResult } from '../query/finish-result.js';
 import { commonNotes } from '../query/notes.js';
@@ -94,7 +95,11 @@ async function diagnoseResult(
 ): Promise<{ findings: CheckFinding[]; widened?: AgentQuery }> {
   const query = state.interpretation.query as AgentQuery;
   if (query.kind === 'sql' && query.author === 'person') return { findings: [] };
-  const probeContext = { ...context, dataTimezone: context.agent.datasource.timezone };
+  const probeContext = {
+    ...context,
+    dataTimezone: context.agent.datasource.timezone,
+    askerRows: turnAskerRows(context),
+  };
   // That nobody missed a target is an answer, and so is a target with no actual value.
   if (!isEmptyResult(result) || result.columns.some(({ goal }) => goal)) return { findings: [] };
   if (query.kind === 'metric') {

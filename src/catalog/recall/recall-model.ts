@@ -57,7 +57,9 @@ export function findMetricsAndDimensions(
       .filter((each) => bestTableRank(each) < tables.length)
       .sort((a, b) => bestTableRank(a) - bestTableRank(b));
     const named = findSimilar(question, all, fieldIndex(all), 0);
-    return takeWithinBudget([...new Set([...named, ...nearby])], promptTokenBudgets.named / 2, fieldText);
+    // "My revenue" names neither the dimension of people nor its table.
+    const people = all.filter((each) => 'person' in each && each.person);
+    return takeWithinBudget([...new Set([...named, ...people, ...nearby])], promptTokenBudgets.named / 2, fieldText);
   };
   return {
     metrics: [...new Set(withFormulaDependencies(model, pick(model.metrics)))],

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { recurrenceText } from '../../../cards/wording/schedule.js';
-import { queryForCurrentPeriod } from '../../../src/conversation/schedules/scheduled-query.js';
+import { findBaselinePhrases, queryForCurrentPeriod } from '../../../src/conversation/schedules/scheduled-query.js';
 import { parseAlert } from '../../../src/matcher/schedules/parse-alert.js';
 import { parseRecurrence } from '../../../src/matcher/schedules/parse-recurrence.js';
 import { nextRunTime } from '../../../src/matcher/schedules/recurrence.js';
@@ -96,4 +96,24 @@ it('does not keep a growing period at the one day that it had when it was saved'
     sql: "d >= '2026-03-01' AND d < '2026-03-11'",
   });
   expect(() => moved("d BETWEEN '2026-03-01' AND '2026-03-01'")).toThrow('cannot be moved');
+});
+
+it('moves each side of a comparison that its words move, and refuses a period that is no longer known', () => {
+  const at = (today: string) => ({ today, timezone: 'UTC', weekStart: 1, fiscalYearStart: 1 });
+  const day = (start: string, end: string) => ({ start, end, unit: 'day' as const });
+  const period = day('2026-12-15', '2026-12-16');
+  const compare = [day('2026-12-11', '2026-12-12'), day('2026-03-02', '2026-03-03')];
+  const query = { kind: 'metric' as const, query: { metrics: ['revenue'], period, compare } };
+  const relativeBaselines = findBaselinePhrases(
+    query,
+    'revenue yesterday vs last Friday, also against 2 March 2026',
+    at('2026-12-16'),
+  );
+  const schedule = { query, relativePeriod: { phrase: 'yesterday', period }, relativeBaselines };
+  expect(queryForCurrentPeriod(schedule, at('2026-12-23'))).toMatchObject({
+    query: { period: { start: '2026-12-22' }, compare: [{ start: '2026-12-18' }, { start: '2026-03-02' }] },
+  });
+  expect(() =>
+    queryForCurrentPeriod({ query, relativePeriod: { phrase: 'this sprint', period } }, at('2026-12-23')),
+  ).toThrow('not known now');
 });
