@@ -19,6 +19,8 @@ interface MetricQueryWords {
   readonly filters: Readonly<Record<MetricFilter['op'], FilterWording>>;
   readonly modifiers: Readonly<Record<'closing' | 'latest' | 'target' | 'share' | 'running' | 'bands', string>>;
   countedBy(dateColumn: string): string;
+  without(metrics: string): string;
+  never(metrics: string): string;
 }
 
 type FilterWording = (field: string, values: readonly string[]) => string;
@@ -66,6 +68,8 @@ const metricQueryWords: Record<Language, MetricQueryWords> = {
       bands: 'each band includes its lower edge',
     },
     countedBy: (dateColumn) => `counted by ${dateColumn}`,
+    without: (metrics) => `with no ${metrics}`,
+    never: (metrics) => `with no ${metrics} ever`,
   },
   'zh-CN': {
     grains: { day: '日期', week: '周', month: '月份', quarter: '季度', year: '年份' },
@@ -93,6 +97,8 @@ const metricQueryWords: Record<Language, MetricQueryWords> = {
       bands: '区间含下限、不含上限',
     },
     countedBy: (dateColumn) => `按${dateColumn}统计`,
+    without: (metrics) => `没有${metrics}`,
+    never: (metrics) => `从未有过${metrics}`,
   },
 };
 
@@ -120,7 +126,9 @@ export function metricQueryText(query: MetricQuery, names: QueryDescription, lan
     top || words.groupedBy(metrics, groups),
     top && metrics !== label(rankedMetric) && metrics,
     ...filterTexts(query, names, language),
+    query.without && words.without(words.list(query.without.map(label))),
     query.period && periodText(query.period, language),
+    query.never && words.never(words.list(query.never.map(label))),
     query.bands && words.modifiers.bands,
     query.timeColumn && countedByText(query.timeColumn, names, language),
     query.metrics.every((metric) => names[metric]?.snapshot) &&

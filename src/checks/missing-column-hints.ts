@@ -1,5 +1,6 @@
 import type { DataReader } from '../access/access.js';
 import { joinConditionsBetween } from '../semantic/join-conditions.js';
+import { dimensionDefinitionText } from '../semantic/metric-definition.js';
 import { parseSqlQuery } from '../sql/parser/parse.js';
 import type { FromItem, ResolvedReference, SelectBlock } from '../sql/resolver/resolved-query.js';
 import type { Table } from '../sql/schema.js';
@@ -72,7 +73,7 @@ function buildHint({ path, owner: source }: ResolvedReference, block: SelectBloc
   if (alias) return `Write ${alias}.${column}, since ${owner} is called ${alias} here.`;
   const dimension = reader.model.dimensions.find(({ name }) => same(name, column));
   if (dimension && tablesWithColumn.length === 0)
-    return `${column} is a dimension, not a column: in SQL it is ${dimension.sql} of the table ${dimension.table}.`;
+    return `${column} is a dimension, not a column: in SQL it is ${dimensionDefinitionText(dimension)} of the table ${dimension.table}.`;
   const [only, another] = named ? [named] : tablesWithColumn;
   const joinPath = only && !another ? joinPathTo(only) : [];
   const own = source ? sourceColumnNames(source) : [];

@@ -2,7 +2,13 @@ import { z } from 'zod';
 import { decomposeMetric } from './decompose-metric.js';
 import { describeQuery, type QueryDescription } from './describe-query.js';
 import { hasTimeColumn } from './metric-capabilities.js';
-import { comparisonSchema, comparisonsOf, type MetricQuery, metricQuerySchema } from './metric-query.js';
+import {
+  changesMetrics,
+  comparisonSchema,
+  comparisonsOf,
+  type MetricQuery,
+  metricQuerySchema,
+} from './metric-query.js';
 import type { SemanticModel } from './model.js';
 
 const { period, grain, filters, by, timeColumn } = metricQuerySchema.shape;
@@ -57,6 +63,7 @@ export function buildWhyRequest(query: MetricQuery, model: SemanticModel): Built
   // With a grain, `previous` compares each bucket with the one before it, so there are many changes.
   const compare = comparisonsOf(query).find((each) => !grain || each !== 'previous');
   const metric = model.metrics.find(({ name }) => name === query.metrics[0]);
+  if (changesMetrics(query)) return undefined;
   if (!metric || !compare || !period?.start || !hasTimeColumn(metric) || !decomposeMetric(metric, model))
     return undefined;
   const kept = filters.filter(({ field }) => !model.metrics.some(({ name }) => name === field));

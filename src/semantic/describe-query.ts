@@ -30,7 +30,14 @@ export type QueryDescription = Readonly<z.infer<typeof queryDescriptionSchema>>;
 
 export function describeQuery(query: MetricQuery, model: SemanticModel): QueryDescription {
   const filters = query.filters ?? [];
-  const fields = [...query.metrics, ...(query.by ?? []), ...filters.map(({ field }) => field), query.order?.by ?? ''];
+  const fields = [
+    ...query.metrics,
+    ...(query.without ?? []),
+    ...(query.never ?? []),
+    ...(query.by ?? []),
+    ...filters.map(({ field }) => field),
+    query.order?.by ?? '',
+  ];
   const entries = fields.flatMap((field): [string, FieldNames][] => {
     const measured = parseTargetField(field);
     const named =

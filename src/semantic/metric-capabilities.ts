@@ -11,8 +11,11 @@ export function canGroupPartBy(model: SemanticModel, part: MetricPart, dimension
 }
 
 /** Whether the metric picks its rows by this dimension, as "orders" leaves out cancelled ones by their status. */
-export function isDefinedBy({ definedBy = [] }: MetricPart, { reads }: Dimension): boolean {
-  return reads.some((read) => definedBy.some(({ table, column }) => table === read.table && column === read.column));
+export function isDefinedBy({ definedBy = [] }: MetricPart, { reads, relative }: Dimension): boolean {
+  return (
+    !relative &&
+    reads.some((read) => definedBy.some(({ table, column }) => table === read.table && column === read.column))
+  );
 }
 
 /** Whether a period, a grain or a comparison can apply to the metric. */

@@ -1,4 +1,4 @@
-import type { Metric, MetricPart } from './model.js';
+import type { Dimension, Metric, MetricPart } from './model.js';
 
 /** How a part is defined, in the model file's own keys, which read the same in every language. */
 export function partDefinitionText({ sql, per, timeRule, time }: MetricPart): string {
@@ -15,4 +15,10 @@ export function partDefinitionText({ sql, per, timeRule, time }: MetricPart): st
 export function metricDefinitionText(metric: Metric): string {
   const part = metric.parts[0] as MetricPart;
   return metric.formula ?? [partDefinitionText(part), part.filter].filter(Boolean).join(' where ');
+}
+
+export function dimensionDefinitionText({ sql, relative, filter }: Dimension): string {
+  if (!relative) return sql;
+  if (relative.kind === 'age') return `days since ${relative.time.column}`;
+  return `'returning' if ${relative.who.column} has a row${filter ? ` with ${filter}` : ''} before the period, else 'new'`;
 }

@@ -76,9 +76,11 @@ export const metricQuerySchema = z.strictObject({
   perDay: z.boolean().optional(),
   /**
    * Metrics on another table. Only rows that have none of their rows count: `customers` without `orders` is those who
-   * never ordered. `period` then applies to these metrics alone.
+   * did not order. `period` then applies to these metrics, and not to the customers' own date.
    */
   without: z.array(z.string()).min(1).max(4).optional(),
+  /** Like `without`, but at any time, and `period` keeps its usual meaning: those who joined in May and never ordered. */
+  never: z.array(z.string()).min(1).max(4).optional(),
   share: z.boolean().optional(),
   running: z.boolean().optional(),
   /** What `period` is compared with. 同比环比 is `['last_year', 'previous']`. Read it with `comparisonsOf`. */
@@ -100,3 +102,8 @@ export const negatedOperators: Readonly<Partial<Record<MetricFilter['op'], Metri
   not_contains: 'contains',
   empty: 'not_empty',
 };
+
+/** Whether its metrics mean something other than their definitions do. The built-in analyses take a metric as defined. */
+export function changesMetrics({ perDay, without, never }: MetricQuery): boolean {
+  return Boolean(perDay || without || never);
+}

@@ -144,6 +144,12 @@ export interface EntityTest {
   readonly exactDecimals?: number;
 }
 
+/** The rows of another part, in the query's period or at any time. */
+export interface AbsentRows {
+  readonly part: MetricPart;
+  readonly inPeriod: boolean;
+}
+
 /** One aggregate over the rows of one table. It has the name of the metric that defines it. */
 export interface MetricPart extends NamedDefinition, MetricTraits {
   readonly table: string;
@@ -159,6 +165,8 @@ export interface MetricPart extends NamedDefinition, MetricTraits {
   readonly alsoFrom?: readonly string[];
   /** Set only in a query's plan: the one of `alsoFrom` whose definition this now has. */
   readonly takenFrom?: string;
+  /** Likewise: a row does not count if one of these has rows that point at it. */
+  readonly absent?: readonly AbsentRows[];
   /**
    * Set only in a person's view of the model: the dimensions that their visible joins reach by a different path than
    * the full model does.
@@ -196,9 +204,22 @@ export interface Dimension extends NamedDefinition {
   /** Only on a field that a query makes: a part of the metric's own time, or a plain column. Neither has `sql`. */
   readonly timePart?: TimePart;
   readonly column?: ColumnModel;
-  /** Only on a query's grouping. */
-  readonly bands?: MetricBands;
+  /** From a query's grouping, or the default of an `age`. */
+  readonly bands?: FieldBands;
+  /** Set if its value depends on the period asked about. Nothing is stored for it, so its `sql` is just NULL. */
+  readonly relative?: RelativeRule;
+  /** For `first`: the rows that can be someone's first. */
+  readonly filter?: string;
 }
+
+/** Days are whole, so their bands are named by both ends: 1–30, 31–60. */
+export type FieldBands = MetricBands & { readonly ofDays?: boolean };
+
+export type RelativeRule =
+  /** The days from `time` to the day on which a level is read, or else to today. */
+  | { readonly kind: 'age'; readonly time: TimeColumn }
+  /** `returning` if the same `who` has a row before the period or bucket, and otherwise `new`. */
+  | { readonly kind: 'first'; readonly time: TimeColumn; readonly who: ColumnRef };
 
 /** The rows of a dimension's table that are one person's. With no `values`, there are none. */
 export interface AskerRows {

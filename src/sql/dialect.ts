@@ -61,6 +61,8 @@ interface TimeSql {
   weekday(moment: string): string;
   /** Adds days or months to a date. */
   add(day: string, count: number, unit: 'day' | 'month'): string;
+  /** The number of days from one date to another. It is safe to use as an operand. */
+  daysBetween(from: string, to: string): string;
   /** The day in a `yyyymmdd` number or text. */
   fromDigits(digits: string): string;
   /** The first day of the month in a `yyyymm` number or text. */

@@ -60,6 +60,13 @@ export const metricChinese: ChineseWording<typeof metricProblems> = {
   filter_value_not_number: ({ field, value }) => `${field} 只能和数字比较，“${value}”不是数字。`,
   filter_value_not_date: ({ field, value }) => `${field} 只能和 2026-03-01 这样的日期比较，“${value}”不是日期。`,
   filter_value_has_nul: ({ field }) => `${field} 的筛选值里有 NUL 字符。`,
+  dimension_picks_days: ({ metric, dimension }) =>
+    `${dimension} 是由日期得出的，无法确定 ${metric} 该按多少天平均。可以改按星期或是否周末。`,
+  dimension_needs_own_rows: ({ dimension }) =>
+    `${dimension} 取决于统计时间，只能用于每行只对应一个 ${dimension} 的指标。`,
+  absence_unrelated: ({ metric, other }) =>
+    `${other} 的记录并不各自属于 ${metric} 的某一行，无法判断哪些没有记录。请改为统计它们所指向的表。`,
+  absence_has_no_buckets: () => '“没有做过某事”只能按一整段时间统计，不能按天、周或月拆分。',
   period_needs_start: ({ metric }) => `无法确定 ${metric} 的数据从哪天开始，请指定一段有起点的时间。`,
   per_day_unavailable: ({ metric }) => `${metric} 不是逐日累加的量，无法计算日均值。`,
   too_many_closing_days: ({ metric, max }) =>

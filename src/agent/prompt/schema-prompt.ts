@@ -3,7 +3,7 @@ import { timeStorageDescriptions } from '../../base/problems/guard.js';
 import type { DataBriefing, RecallResult } from '../../catalog/recall/recall-result.js';
 import { findDeclaredTimeColumn } from '../../checks/time/time-predicates.js';
 import { writeIdentifier, writeTableName } from '../../semantic/compiler/sql/identifiers.js';
-import { partDefinitionText } from '../../semantic/metric-definition.js';
+import { dimensionDefinitionText, partDefinitionText } from '../../semantic/metric-definition.js';
 import { ownPart } from '../../semantic/metric-parts.js';
 import type { Metric, NamedDefinition } from '../../semantic/model.js';
 import { rowSpanOf } from '../../semantic/row-spans.js';
@@ -29,7 +29,7 @@ export function formatSchemaPrompt(
     Metrics: metrics.map((metric) => `${formatNameWithLabels(metric)} = ${formatMetricDefinition(metric, reader)}`),
     Dimensions: dimensions.map(
       (dimension) =>
-        `${formatNameWithLabels(dimension)} = ${dimension.sql} of ${dimension.table}${dimension.person ? askerHint : ''}`,
+        `${formatNameWithLabels(dimension)} = ${dimensionDefinitionText(dimension)} of ${dimension.table}${dimension.person ? askerHint : ''}`,
     ),
     Terms: terms.map(({ names, means }) => `${names.join(', ')}: ${means}`),
     'Verified examples': examples.map(({ question, sql }) => `${question} => ${sql}`),

@@ -213,6 +213,25 @@ export const metricProblems = {
     'metric_invalid',
     ({ field }: { field: string }) => `A value for ${field} holds a NUL character.`,
   ),
+  dimension_picks_days: forPeople(
+    'metric_invalid',
+    ({ metric, dimension }: { metric: string; dimension: string }) =>
+      `${dimension} comes from the date, so it is not known over how many days ${metric} would be averaged. weekday and weekend can be used.`,
+  ),
+  dimension_needs_own_rows: forPeople(
+    'metric_invalid',
+    ({ dimension }: { dimension: string }) =>
+      `${dimension} depends on the period, so it applies only to a metric whose rows each have one value of it.`,
+  ),
+  absence_unrelated: forPeople(
+    'metric_invalid',
+    ({ metric, other }: { metric: string; other: string }) =>
+      `The rows of ${other} do not each belong to one row of ${metric}, so it cannot be told which have none. Count the table that they point at.`,
+  ),
+  absence_has_no_buckets: forPeople(
+    'metric_invalid',
+    () => 'Those who did not do something are counted for one period, and not for each day, week or month.',
+  ),
   period_needs_start: forPeople(
     'metric_invalid',
     ({ metric }: { metric: string }) =>

@@ -65,6 +65,14 @@ export const semanticModelProblems = {
     'bad_request',
     ({ key }: { key: string }) => `A metric with between is dated by those two columns, and has no ${key}.`,
   ),
+  dimension_incomplete: forPeople(
+    'bad_request',
+    () => 'A dimension needs one of sql, daysSince (which may have bands) and firstTime (which may have a filter).',
+  ),
+  first_time_needs_time: forPeople(
+    'metric_invalid',
+    ({ table }: { table: string }) => `firstTime needs a time on the table ${table}.`,
+  ),
   per_needs_having: forPeople(
     'metric_invalid',
     () => 'per and having go together, as in per: customer_id and having: ">= 2".',

@@ -67,6 +67,7 @@ export function planLookups(model: SemanticModel, reader: DataReader, full: Sema
   const dimensions = full.dimensions.flatMap((dimension): DimensionCheck[] => {
     const own = model.dimensions.find(({ name }) => name === dimension.name);
     const texts = [...model.terms, ...limitedExamples];
+    if (dimension.relative) return [];
     if (texts.length === 0 && Object.keys(own?.values ?? {}).length === 0) return [];
     if (own && seesAllRows(() => `SELECT 1 FROM ${dimensionSql(own, reader).from}`)) return [];
     // The cache guards each probe once, by its identity.

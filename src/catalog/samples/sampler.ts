@@ -52,7 +52,7 @@ export function createValueSampler(cache: SampleCache, { valueVerdict }: Semanti
   const dimensionProbes = memoize((_: SemanticModel) => new WeakMap<Dimension, SampleProbe | undefined>());
 
   function probeDimension(dimension: Dimension, reader: DataReader): SampleProbe | undefined {
-    if (!dimension.reads.every((ref) => canSampleAs(reader, ref))) return undefined;
+    if (dimension.relative || !dimension.reads.every((ref) => canSampleAs(reader, ref))) return undefined;
     // An expression with no function call, string literal or text column is a number or a date.
     const isText =
       /['(]/.test(dimension.sql) || dimension.reads.some((ref) => columnByRef(reader.schema, ref).type === 'text');
@@ -78,7 +78,10 @@ export function createValueSampler(cache: SampleCache, { valueVerdict }: Semanti
         });
         return readValues(probe);
       },
-      ofDimension: async (dimension) => readValues(getDimensionProbe(dimension, reader)),
+      ofDimension: async (dimension) =>
+        dimension.relative?.kind === 'first'
+          ? { values: Object.keys(dimension.values), complete: true }
+          : readValues(getDimensionProbe(dimension, reader)),
     };
   }
 

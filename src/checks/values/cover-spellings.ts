@@ -34,7 +34,8 @@ export async function coverFilterSpellings(
       const dimension = context.reader.model.dimensions.find(
         ({ name }) => name.toLowerCase() === filter.field.toLowerCase(),
       );
-      if (!dimension || (filter.op !== 'in' && filter.op !== 'not_in')) return { filter, notes: [] };
+      if (!dimension || dimension.relative || (filter.op !== 'in' && filter.op !== 'not_in'))
+        return { filter, notes: [] };
       const texts = filter.values.filter((value) => typeof value === 'string');
       const { spellings, notes } = await findSpellings(dimension, texts, context);
       return { filter: { ...filter, values: [...new Set([...filter.values, ...spellings])] }, notes };

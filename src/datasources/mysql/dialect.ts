@@ -26,6 +26,7 @@ export const mysqlDialect: Dialect = {
     hour: (moment) => `HOUR(${moment})`,
     weekday: (moment) => `(WEEKDAY(${moment}) + 1)`,
     add: (day, count, unit) => `DATE_ADD(${day}, INTERVAL ${count} ${unit.toUpperCase()})`,
+    daysBetween: (from, to) => `DATEDIFF(${to}, ${from})`,
     fromDigits: (digits) => `STR_TO_DATE(NULLIF(${digits}, 0), '%Y%m%d')`,
     fromMonthDigits: (digits) => `STR_TO_DATE(CONCAT(NULLIF(${digits}, 0), '01'), '%Y%m%d')`,
     fromText: (text) => `CAST(${text} AS DATETIME(6))`,

@@ -31,6 +31,7 @@ export const postgresDialect: Dialect = {
     hour: (moment) => `CAST(EXTRACT(HOUR FROM ${moment}) AS INTEGER)`,
     weekday: (moment) => `CAST(EXTRACT(ISODOW FROM ${moment}) AS INTEGER)`,
     add: (day, count, unit) => `CAST(${day} + INTERVAL '${count} ${unit}' AS DATE)`,
+    daysBetween: (from, to) => `(${to} - ${from})`,
     fromDigits: (digits) => `TO_DATE(NULLIF(NULLIF(CAST(${digits} AS TEXT), ''), '0'), 'YYYYMMDD')`,
     fromMonthDigits: (digits) => `TO_DATE(NULLIF(NULLIF(CAST(${digits} AS TEXT), ''), '0'), 'YYYYMM')`,
     fromText: (text) => `CAST(NULLIF(${text}, '') AS TIMESTAMP)`,

@@ -26,6 +26,7 @@ export const sqliteDialect: Dialect = {
     hour: (moment) => `CAST(STRFTIME('%H', ${moment}) AS INTEGER)`,
     weekday: (moment) => `((STRFTIME('%w', ${moment}) + 6) % 7 + 1)`,
     add: (day, count, unit) => `DATE(${day}, '${count} ${unit}s')`,
+    daysBetween: (from, to) => `CAST(JULIANDAY(${to}) - JULIANDAY(${from}) AS INTEGER)`,
     fromDigits: (digits) =>
       `DATE(SUBSTR(${digits}, 1, 4) || '-' || SUBSTR(${digits}, 5, 2) || '-' || SUBSTR(${digits}, 7, 2))`,
     fromMonthDigits: (digits) => `DATE(SUBSTR(${digits}, 1, 4) || '-' || SUBSTR(${digits}, 5, 2) || '-01')`,

@@ -1,7 +1,7 @@
 import type { BuiltInRequest } from '../../semantic/built-in-request.js';
 import { decomposeMetric } from '../../semantic/decompose-metric.js';
 import { hasTimeColumn } from '../../semantic/metric-capabilities.js';
-import { comparisonsOf, type MetricQuery } from '../../semantic/metric-query.js';
+import { changesMetrics, comparisonsOf, type MetricQuery } from '../../semantic/metric-query.js';
 import type { Metric } from '../../semantic/model.js';
 import { foldWidth } from '../../text/fold.js';
 import { normalizeMessage } from '../../text/language.js';
@@ -26,6 +26,7 @@ export async function matchBuiltInAnalysis(
   const subject = await (keywords.kind === 'forecast' ? matchForecastSubject : matchSubject)(keywords, context);
   const metric = context.model.metrics.find(({ name }) => name === subject?.query.metrics[0]);
   if (!subject || !metric || !isSimpleMetricQuery(subject.query, context)) return undefined;
+  if (changesMetrics(subject.query) || (subject.inherited && changesMetrics(subject.inherited))) return undefined;
   const { filters } = subject.query;
   const timeColumn = subject.query.timeColumn ?? subject.inherited?.timeColumn;
   if (timeColumn && keywords.kind !== 'why') return undefined;

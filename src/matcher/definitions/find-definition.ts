@@ -2,7 +2,7 @@ import type { Passage } from '../../knowledge/entry.js';
 import type { ReadableKnowledge } from '../../knowledge/knowledge.js';
 import { termLookupKey } from '../../knowledge/look-up.js';
 import { findFormulaMetric } from '../../semantic/formula.js';
-import { partDefinitionText } from '../../semantic/metric-definition.js';
+import { dimensionDefinitionText, partDefinitionText } from '../../semantic/metric-definition.js';
 import { ownPart, withFormulaDependencies } from '../../semantic/metric-parts.js';
 import type { Dimension, Metric, SemanticModel } from '../../semantic/model.js';
 import { detectLanguage, type Language, pickLabel } from '../../text/language.js';
@@ -77,7 +77,7 @@ export async function findDefinition(
 
 function explainField(named: Metric | Dimension, model: SemanticModel, language: Language): TermExplanation {
   const about = { term: pickLabel(named.names, language), description: named.description };
-  if (!('parts' in named)) return { ...about, sql: named.sql, table: named.table };
+  if (!('parts' in named)) return { ...about, sql: dimensionDefinitionText(named), table: named.table };
   const part = ownPart(named);
   if (part) return { ...about, sql: partDefinitionText(part), table: part.table, filter: part.filter };
   const label = (name: string): string => pickLabel(findFormulaMetric(model.metrics, name)?.names ?? [name], language);

@@ -1,10 +1,11 @@
 import { throwProblem } from '../../base/problem.js';
 import { traitsUnder, withOtherParts } from '../build-metric.js';
 import { canAverageByDay, choosePart } from '../metric-capabilities.js';
+import { metricParts, replaceParts } from '../metric-parts.js';
 import type { MetricQuery } from '../metric-query.js';
-import type { Metric, MetricPart, SemanticModel } from '../model.js';
+import type { AbsentRows, Metric, MetricPart, SemanticModel } from '../model.js';
 import { findBuiltInField, findByName } from '../query-fields.js';
-import { withTimeColumn } from './fields.js';
+import { requireByName, withTimeColumn } from './fields.js';
 
 /** The model's metrics as the query needs them: from a finer table, counted by another date, and per day. */
 export function adaptMetrics(query: MetricQuery, model: SemanticModel): readonly Metric[] {
@@ -16,7 +17,7 @@ export function adaptMetrics(query: MetricQuery, model: SemanticModel): readonly
     const parts = metric.parts.map((part) => choosePart(model, part, dimensions));
     return parts.some(({ takenFrom }) => takenFrom) ? withOtherParts(metric, parts) : metric;
   });
-  return withTimeColumn(finer, query, model).map((metric) =>
+  return withAbsentRows(withTimeColumn(finer, query, model), query).map((metric) =>
     query.perDay && canAverageByDay(metric)
       ? {
           ...withOtherParts(metric, metric.parts.map(averagedByDay)),
@@ -33,6 +34,27 @@ export function checkPerDay({ perDay }: MetricQuery, metrics: readonly Metric[])
   const isAveraged = ({ parts }: Metric): boolean => parts.some(({ timeRule }) => timeRule.kind === 'average');
   const unfit = metrics.find(({ isLevel }) => isLevel) ?? (metrics.some(isAveraged) ? undefined : metrics[0]);
   if (unfit) throwProblem('per_day_unavailable', { metric: unfit.name });
+}
+
+/** Under `without` the period is that of the absent rows, so a count by its own date loses that date. */
+function withAbsentRows(
+  metrics: readonly Metric[],
+  { without = [], never = [], grain, perDay }: MetricQuery,
+): readonly Metric[] {
+  if (without.length + never.length === 0) return metrics;
+  if (without.length > 0 && (grain || perDay)) throwProblem('absence_has_no_buckets');
+  const find = (names: readonly string[], inPeriod: boolean): AbsentRows[] =>
+    metricParts(names.map((name) => requireByName(name, metrics, 'metric'))).map((part) => ({
+      part: part.timeRule.kind === 'average' ? { ...part, timeRule: { kind: 'within' } } : part,
+      inPeriod,
+    }));
+  const absent = [...find(without, true), ...find(never, false)];
+  const parts = metricParts(metrics).map((part) => ({
+    ...part,
+    absent,
+    time: without.length > 0 && part.timeRule.kind === 'within' ? undefined : part.time,
+  }));
+  return replaceParts(metrics, parts);
 }
 
 export function perDayNames(names: readonly string[]): string[] {

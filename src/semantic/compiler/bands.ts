@@ -1,6 +1,7 @@
 import type { Cell } from '../../sql/result.js';
 import { ExactDecimal } from '../../text/exact-decimal.js';
 import type { MetricBands } from '../metric-query.js';
+import type { FieldBands } from '../model.js';
 
 /** These suit an amount of any size, so the data need not be read first. Bands with no rows are not shown. */
 const defaultEdges = [
@@ -14,7 +15,7 @@ export function bandEdges({ edges = defaultEdges }: MetricBands): number[] {
 }
 
 /** The words for a band, from its number in the SQL. They are the same in every language. */
-export function bandLabel(cell: Cell, bands: MetricBands): Cell {
+export function bandLabel(cell: Cell, bands: FieldBands): Cell {
   if (cell === null) return null;
   const index = Number(cell);
   const { step, edges } = bands;
@@ -22,6 +23,10 @@ export function bandLabel(cell: Cell, bands: MetricBands): Cell {
     step && !edges
       ? [index, index + 1].map((count) => new ExactDecimal(step).times(count).toNumber())
       : [bandEdges(bands)[index - 1], bandEdges(bands)[index]];
+  if (bands.ofDays && [from, to].every((edge) => Number.isInteger(edge ?? 0))) {
+    if (from === undefined || to === undefined) return from === undefined ? `≤ ${(to ?? 0) - 1}` : `> ${from - 1}`;
+    return to - 1 === from ? String(from) : `${from}${to <= 0 ? ' – ' : '–'}${to - 1}`;
+  }
   if (from === undefined) return `< ${formatEdge(to ?? 0)}`;
   if (to === undefined) return `≥ ${formatEdge(from)}`;
   return `${formatEdge(from)}${to < 0 ? ' – ' : '–'}${formatEdge(to)}`;

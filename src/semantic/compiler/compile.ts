@@ -1,8 +1,9 @@
 import type { Result, ResultColumn } from '../../sql/result.js';
 import type { Period } from '../../text/periods/period.js';
 import { metricParts, withFormulaDependencies } from '../metric-parts.js';
-import type { MetricBands, MetricQuery } from '../metric-query.js';
-import type { Dimension, Metric } from '../model.js';
+import type { MetricQuery } from '../metric-query.js';
+import type { Dimension, FieldBands, Metric } from '../model.js';
+import { findByName } from '../query-fields.js';
 import { bandLabel } from './bands.js';
 import { findMetricMethods, type MetricMethod } from './metric-methods.js';
 import { planMetricQuery } from './plan.js';
@@ -26,8 +27,8 @@ export interface CompiledMetricQuery {
   /** The query asks for the smallest values, but groups with no rows are missing from the result. */
   readonly skipsEmpty: boolean;
   readonly columns: readonly ResultColumn[];
-  /** The bands of a number, and the index of the column that holds them. */
-  readonly bands?: MetricBands & { readonly at: number };
+  /** For each column, the bands of a number that it holds, if any. */
+  readonly bands: readonly (FieldBands | undefined)[];
   /**
    * The period that is counted. A comparison shortens an unfinished period, so that both periods cover the same span.
    */
@@ -54,6 +55,9 @@ export function compileMetricQuery(query: MetricQuery, context: CompileContext):
   const tables = new Set<string>();
   const writeContext = { ...context, tables };
   const { sql, columns, metricColumnIndexes } = buildMetricStatement(plan, rowSets, writeContext);
+  const absentMetrics = [query.without ?? [], query.never ?? []]
+    .flat()
+    .flatMap((name) => findByName(name, context.model.metrics) ?? []);
   const topN = findTopN(plan);
   return {
     sql,
@@ -64,10 +68,7 @@ export function compileMetricQuery(query: MetricQuery, context: CompileContext):
     topN: topN && { limit: topN.limit, at: metricColumnIndexes.get(topN.by) as number },
     skipsEmpty: asksForSmallest(plan),
     columns,
-    bands: query.bands && {
-      ...query.bands,
-      at: plan.groups.findIndex((group) => typeof group !== 'string' && group.bands),
-    },
+    bands: plan.groups.map((group) => (typeof group === 'string' ? undefined : group.bands)),
     period: rowSets.current.period,
     previous: rowSets.compared[0]?.period ?? undefined,
     // The card of a target gives the share of the time gone instead.
@@ -75,7 +76,7 @@ export function compileMetricQuery(query: MetricQuery, context: CompileContext):
       ({ counted }) => counted === 'prorated' || plan.targets.length === 0,
     ),
     methods: findMetricMethods(parts, rowSets.current, plan, context),
-    metrics: withFormulaDependencies(context.model, plan.requiredMetrics),
+    metrics: withFormulaDependencies(context.model, [...plan.requiredMetrics, ...absentMetrics]),
     dimensions: [
       ...new Set([...plan.groups.filter((group) => typeof group !== 'string'), ...plan.rowFilters.map(({ on }) => on)]),
     ].filter(({ sql }) => sql),
@@ -89,7 +90,9 @@ export function finishMetricResult({ columns, topN, skipsEmpty, bands }: Compile
   const kept = topN ? applyTopN(result, topN.limit, topN.at, columns.length) : result;
   return {
     ...kept,
-    ...(bands && { rows: kept.rows.map((row) => row.with(bands.at, bandLabel(row[bands.at] ?? null, bands))) }),
+    ...(bands.some(Boolean) && {
+      rows: kept.rows.map((row) => row.map((cell, at) => (bands[at] ? bandLabel(cell, bands[at]) : cell))),
+    }),
     ...(skipsEmpty && { skipsEmpty }),
     // Only the engine knows the type of a dimension that is an expression.
     columns: columns.map((column, index) =>

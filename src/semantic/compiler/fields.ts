@@ -39,7 +39,8 @@ export function requireGroups(
   const banded = bands && find(bands.field).name;
   if (banded && !groups.some(({ name }) => name === banded)) throwProblem('not_grouped_by', { dimension: banded });
   return groups.map((group) => {
-    if (bands && group.name === banded) return { ...group, values: {}, bands };
+    if (bands && group.name === banded)
+      return { ...group, values: {}, bands: { ...group.bands, edges: undefined, ...bands } };
     return group.column ? throwProblem('column_needs_bands', { column: group.name }) : group;
   });
 }

@@ -26,17 +26,21 @@ export const metricCompiler: QueryCompiler<MetricQuery> = {
   describe: describeQuery,
   timeSources: (query, model) =>
     planMetricQuery(query, model).requiredMetrics.flatMap((metric) =>
-      metric.parts.flatMap(({ time, timeRule: { kind } }) => {
-        const needsStart = kind === 'average' || (kind === 'open' && query.grain !== undefined && !query.period?.start);
-        return time ? [{ time, metric, isBalance: kind === 'last', needsStart }] : [];
-      }),
+      [...metric.parts, ...(metric.parts[0]?.absent ?? []).map(({ part }) => part)].flatMap(
+        ({ time, timeRule: { kind } }) => {
+          const needsStart =
+            kind === 'average' || (kind === 'open' && query.grain !== undefined && !query.period?.start);
+          return time ? [{ time, metric, isBalance: kind === 'last', needsStart }] : [];
+        },
+      ),
     ),
   needsDataEnds: (query) => query.compare !== undefined || asksForTarget(query),
-  parts: ({ metrics, by = [], grain, compare, limit, order, bands, timeColumn, target, filters }) => ({
+  parts: ({ metrics, by = [], grain, compare, limit, order, bands, timeColumn, target, filters, without, never }) => ({
     shows: [...metrics, ...by, ...(grain ? [grain] : []), ...(bands ? [bands] : [])],
     narrows: [...(limit ? [{ limit, order, by }] : []), ...(target?.only ? [{ only: target.only, by }] : [])],
-    readsOutside: timeColumn
-      ? { compare, timeColumn }
-      : (compare ?? (asksForTarget({ target, filters, order }) || undefined)),
+    readsOutside:
+      timeColumn || without || never
+        ? { compare, timeColumn, without, never }
+        : (compare ?? (asksForTarget({ target, filters, order }) || undefined)),
   }),
 };

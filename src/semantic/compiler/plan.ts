@@ -110,9 +110,17 @@ export function requireJoinPath(
   if (route.kind === 'unrelated') throw new Problem('dimension_unrelated', { ...names, purpose });
   if (route.kind === 'ambiguous')
     throw new Problem('dimension_ambiguous', { ...names, purpose, keys: route.keys.join(', ') });
+  if (metric.timeRule.kind === 'average' && picksDays(metric, dimension, route.steps))
+    throw new Problem('dimension_picks_days', names);
   if (purpose === 'grouped' && !toOneSteps(route))
     throw new Problem('dimension_fans_out', { ...names, table: metric.table });
   return route.steps;
+}
+
+/** If a dimension comes from the date, as a holiday does, it is not known how many days each of its values has. */
+function picksDays({ time }: MetricPart, { reads, relative }: Dimension, steps: readonly JoinStep[]): boolean {
+  const keys = steps.flatMap(({ from, columns }) => columns.map((column) => ({ table: from, column })));
+  return !relative && [...reads, ...keys].some(({ table, column }) => table === time?.table && column === time.column);
 }
 
 function checkTimesAreNotNumbers({ requiredMetrics, groups, rowFilters }: MetricQueryPlan): void {
@@ -127,7 +135,7 @@ function checkTimesAreNotNumbers({ requiredMetrics, groups, rowFilters }: Metric
  */
 function checkExclusions({ requiredMetrics, rowFilters }: MetricQueryPlan, model: SemanticModel): void {
   for (const { on } of rowFilters.filter(({ filter }) => negatedOperators[filter.op])) {
-    for (const metric of requiredMetrics) {
+    for (const metric of requiredMetrics.filter(({ parts }) => parts.length > 1)) {
       const crossesToMany = metric.parts.map((part) =>
         requireJoinPath(model, part, on, 'filtered').some((step) => step.toMany),
       );

@@ -44,9 +44,14 @@ export async function detectTimeStorage(model: SemanticModel, reader: TimeValueR
     const storage = until.unsettled && until.storage === 'unknown' ? time.storage : until.storage;
     return { ...detected, timeRule: { ...timeRule, until: { ...until, storage } } };
   };
-  const [tables, detected] = await Promise.all([
+  const [tables, detected, dimensions] = await Promise.all([
     Promise.all(model.tables.map(withDetectedTimes)),
     Promise.all(parts.map(withDetectedRule)),
+    Promise.all(
+      model.dimensions.map(async (each) =>
+        each.relative ? { ...each, relative: await withDetectedStorage(each.relative) } : each,
+      ),
+    ),
   ]);
   const sequences = await Promise.all(
     (model.sequences ?? []).map(async ({ steps: [first, ...others], ...sequence }) => ({
@@ -54,7 +59,10 @@ export async function detectTimeStorage(model: SemanticModel, reader: TimeValueR
       steps: await Promise.all([withDetectedStorage(first), ...others.map(withDetectedStorage)]),
     })),
   );
-  return detectTimeArithmetic({ ...model, sequences, tables, metrics: replaceParts(model.metrics, detected) }, reader);
+  return detectTimeArithmetic(
+    { ...model, sequences, tables, dimensions, metrics: replaceParts(model.metrics, detected) },
+    reader,
+  );
 }
 
 /** The values win over the file, because a wrong `storage` would give wrong numbers with no error. */

@@ -3,9 +3,10 @@ import { Problem, problemMessage } from '../../base/problem.js';
 import type { ProblemDetail } from '../../base/problems/definition.js';
 import type { Dialect } from '../../sql/dialect.js';
 import type { ColumnRef, Schema, Table } from '../../sql/schema.js';
+import { type ModelExpression, referencedColumns } from '../expression.js';
 import { findJoinPath, toOneSteps } from '../join-path.js';
 import type { SemanticModel } from '../model.js';
-import { resolveColumnRef } from '../schema-lookup.js';
+import { distinctColumns, resolveColumnRef } from '../schema-lookup.js';
 
 /** The state shared while loading one model file. */
 export interface ModelLoadContext {
@@ -46,4 +47,15 @@ export function requireToOnePath(model: SemanticModel, table: string, ref: Colum
   throw route.kind === 'ambiguous'
     ? new Problem('join_path_ambiguous', { from: table, to: ref.table, keys: route.keys.join(', ') })
     : new Problem('join_path_missing', { from: table, to: `${ref.table}.${ref.column}` });
+}
+
+/** The columns that an expression over `table` reads, each of which must have one value for a row. */
+export function validateReferencedColumns(
+  expression: ModelExpression,
+  table: Table,
+  model: SemanticModel,
+): ColumnRef[] {
+  const reads = distinctColumns(referencedColumns(expression));
+  for (const ref of reads) requireToOnePath(model, table.name, ref);
+  return reads;
 }

@@ -1,19 +1,22 @@
 import { throwProblem } from '../../base/problem.js';
-import type { ColumnRef, Table } from '../../sql/schema.js';
 import { parseAggregateExpression, parseRowExpression } from '../aggregate.js';
 import { buildTableMetric } from '../build-metric.js';
-import { type ModelExpression, referencedColumns } from '../expression.js';
-import { joinsFromColumn } from '../join-path.js';
 import { conditionColumns, expressionNature } from '../metric-nature.js';
 import { metricParts, replaceParts } from '../metric-parts.js';
-import type { Dimension, EntityTest, Metric, SemanticModel } from '../model.js';
-import { distinctColumns, requireColumn, requireTable } from '../schema-lookup.js';
+import type { EntityTest, Metric, SemanticModel } from '../model.js';
+import { distinctColumns, requireTable } from '../schema-lookup.js';
 import { withFormulaMetrics } from './formula-metrics.js';
-import { collectMistakes, type ModelLoadContext, parseColumnRef, requireToOnePath } from './load-context.js';
-import { readMetricHeading, readNames } from './metric-heading.js';
+import {
+  collectMistakes,
+  type ModelLoadContext,
+  parseColumnRef,
+  requireToOnePath,
+  validateReferencedColumns,
+} from './load-context.js';
+import { readMetricHeading } from './metric-heading.js';
 import { requireKey, withFinerTables } from './metric-references.js';
 import { type MetricPlace, readTiming } from './metric-timing.js';
-import type { DimensionEntry, MetricEntry, ModelFile } from './model-file.js';
+import type { MetricEntry, ModelFile } from './model-file.js';
 import { checkTargets } from './targets.js';
 import { inheritTimeStorage } from './time-column.js';
 
@@ -34,25 +37,6 @@ export function readMetrics(file: ModelFile, model: SemanticModel, loadContext: 
       collectMistakes(loadContext, ['metrics', name, 'explainBy'], () => requireKey(dimension, file, 'dimension'));
   checkTargets(file, [...metrics.values()], loadContext);
   return entries.flatMap(([name]) => metrics.get(name) ?? []);
-}
-
-export function readDimensions(file: ModelFile, model: SemanticModel, loadContext: ModelLoadContext): Dimension[] {
-  return Object.entries(file.dimensions).flatMap(([name, entry]) => {
-    const path = ['dimensions', name];
-    const table = collectMistakes(loadContext, [...path, 'table'], () => requireTable(loadContext.schema, entry.table));
-    if (!table) return [];
-    const { sql, values } = entry;
-    const reads = collectMistakes(loadContext, [...path, 'sql'], () =>
-      validateReferencedColumns(parseRowExpression(sql, table.name, loadContext), table, model),
-    );
-    const via = collectMistakes(loadContext, [...path, 'via'], () => readVia(entry, table, model, loadContext));
-    const person = collectMistakes(
-      loadContext,
-      [...path, 'person'],
-      () => entry.person && requireColumn(table, entry.person).name,
-    );
-    return [{ ...readNames(name, entry), table: table.name, sql, values, via, person, reads: reads ?? [] }];
-  });
 }
 
 function readTableMetric(
@@ -119,23 +103,4 @@ function readEntityTest(
     });
     return column && { column, having: having.toUpperCase().replace('!=', '<>') };
   });
-}
-
-function readVia(
-  { via }: DimensionEntry,
-  table: Table,
-  model: SemanticModel,
-  loadContext: ModelLoadContext,
-): ColumnRef | undefined {
-  if (!via) return undefined;
-  const key = parseColumnRef(loadContext.schema, table, via);
-  return joinsFromColumn(model.joins, key).length > 0
-    ? key
-    : throwProblem('via_key_unknown', { table: key.table, column: key.column });
-}
-
-function validateReferencedColumns(expression: ModelExpression, table: Table, model: SemanticModel): ColumnRef[] {
-  const reads = distinctColumns(referencedColumns(expression));
-  for (const ref of reads) requireToOnePath(model, table.name, ref);
-  return reads;
 }

@@ -69,7 +69,11 @@ const metric = z.strictObject({
 const dimension = z.strictObject({
   ...namingFields,
   table: text,
-  sql: text,
+  sql: text.optional(),
+  daysSince: text.optional(),
+  bands: z.array(z.int()).min(1).max(30).optional(),
+  firstTime: text.optional(),
+  filter: text.optional(),
   values: mapOf(words).default({}),
   via: text.optional(),
   person: text.optional(),

@@ -67,7 +67,8 @@ export function planAttribution(
   const numeratorOnly = model.dimensions.filter(
     (each) => !shared.includes(each) && numerator.every((part) => canGroupBy(model, part, each)),
   );
-  const all = [...shared, ...numeratorOnly];
+  // A relative dimension's members are not the same rows from day to day.
+  const all = [...shared, ...numeratorOnly].filter(({ relative }) => !relative);
   const named = all.filter(({ name }) => metric.explainBy?.includes(name));
   const usable = [asked, named].find(({ length }) => length > 0) ?? all;
   const open = usable.filter((each) => !fixed.some(({ on }) => on === each));

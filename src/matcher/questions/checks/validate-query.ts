@@ -22,7 +22,7 @@ function checkQuery(query: MetricQuery, model: SemanticModel): void {
   const { grain, period, share, running, compare } = query;
   const { requiredMetrics, groups, rowFilters, valueFilters } = planMetricQuery(query, model);
   for (const part of metricParts(requiredMetrics)) {
-    declineIf((grain || period) && !isDated(part), `${part.name} has no time.`);
+    declineIf((grain || period) && !query.without && !isDated(part), `${part.name} has no time.`);
     for (const group of groups) if (typeof group !== 'string') requireJoinPath(model, part, group, 'grouped');
     for (const { on, filter } of rowFilters) checkFilter(part, on, filter, model);
   }

@@ -52,8 +52,9 @@ export function editOrder(request: ParsedQuestion, base: MetricQuery, query: Met
 }
 
 function rank({ groups, single }: ParsedQuestion, base: MetricQuery, fields: string[], main: Metric): QueryOrdering {
-  const { direction = 'desc', judged } = single('top') ?? {};
-  declineIf(judged && !isHigherBetter(main), 'The best may be the highest or the lowest.');
+  const { direction: said = 'desc', judged } = single('top') ?? {};
+  declineIf(judged && !main.better && !isHigherBetter(main), 'The best may be the highest or the lowest.');
+  const direction = judged && main.better === 'lower' ? ({ asc: 'desc', desc: 'asc' } as const)[said] : said;
   // With no subject, what is ranked is the only grouping there is.
   const subject = groups.find(isSubjectGrouping);
   const others = groups.filter((group) => subject && group !== subject);

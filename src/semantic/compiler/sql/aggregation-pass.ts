@@ -6,13 +6,15 @@ import type { MetricPart } from '../../model.js';
 import { averagedDays } from '../counted-days.js';
 import { type Grouping, requireJoinPath } from '../plan.js';
 import type { MetricRowSet } from '../row-sets.js';
+import { isOwnFilter, type PassWriter, writeAbsenceCondition } from './absent-rows.js';
 import { writeDimensionConditions } from './conditions.js';
-import { writeGroupKey } from './dimension-sql.js';
+import { type DimensionScope, writeGroupKey } from './dimension-sql.js';
 import { type JoinBuilder, type SqlWriteContext, selectFrom } from './join-builder.js';
 import { writeAggregate } from './metric-sql.js';
 import { selectOpenRows } from './open-rows.js';
 import { entityKeyOf, planPassStages } from './pass-stages.js';
 import { countedPeriod, isProrated, prorate, selectedPeriod } from './proration.js';
+import { referenceDays, writeRelativeDimension } from './relative-dimension.js';
 import type { SelectClauses } from './select.js';
 import { lastSnapshotConditions } from './snapshot.js';
 import { periodConditions, type ScopedTimeColumn, writeTimeBucket } from './time.js';
@@ -32,7 +34,9 @@ export function groupIntoPasses(
   const passes = new Map<string, AggregationPass>();
   const isTimed =
     rowSet.period !== null ||
-    [...groups, ...rowSet.filters.map(({ on }) => on)].some((each) => typeof each === 'string' || each.timePart);
+    [...groups, ...rowSet.filters.map(({ on }) => on)].some(
+      (each) => typeof each === 'string' || each.timePart || each.relative,
+    );
   for (const metric of metrics) {
     const { table, time, timeRule, filter, sql } = metric;
     const isPlain = timeRule.kind === 'within';
@@ -62,10 +66,7 @@ export function writeAggregationPass(
   const { shift } = asked;
   const { model, dialect } = writeContext;
   const grain = groups.find((group) => typeof group === 'string');
-  const rowSet =
-    timeRule.kind === 'average'
-      ? { ...asked, period: averagedDays(firstMetric, asked, grain, writeContext), uncut: undefined }
-      : asked;
+  const rowSet = ownRowSet(firstMetric, asked, grain, writeContext);
   const stages = planPassStages(metrics, grain, writeContext);
   const [period = null] = metrics.map((metric) => selectedPeriod(metric, rowSet, grain, writeContext));
   const proratedTo = isProrated(firstMetric, rowSet, writeContext) ? countedPeriod(firstMetric, rowSet) : null;
@@ -81,19 +82,27 @@ export function writeAggregationPass(
   const shiftDay = (day: string, times: number = 1): string =>
     shift ? dialect.time.add(day, (shift.months || shift.days) * times, shift.months ? 'month' : 'day') : day;
 
+  const writePass: PassWriter = (part, rows, keys) =>
+    writeAggregationPass({ rowSet: rows, metrics: [part] }, keys, writeContext);
+
   const select = selectFrom(table, writeContext, (scope) => {
     const open =
       timeRule.kind === 'open'
         ? selectOpenRows(firstMetric, [timeIn(scope).time, timeRule.until], { rowSet, grain }, scope, writeContext)
         : undefined;
     const writeBucket = (unit: Grain): string => open?.bucket ?? writeTimeBucket(timeIn(scope), unit, writeContext);
-    const getTime = (): ScopedTimeColumn => timeIn(scope);
+    const days = referenceDays(timeRule, { period, grain, closingDay: open?.closingDay, writeBucket }, writeContext);
+    const counted: Omit<DimensionScope, 'writeColumn'> = {
+      getTime: () => timeIn(scope),
+      writeRelative: (dimension, rule, writeColumn) =>
+        writeRelativeDimension(dimension, rule, days, { scope, writeColumn }, writeContext),
+    };
     const keys = groups.map((group) =>
       typeof group === 'string'
         ? shiftDay(writeBucket(group))
         : writeGroupKey(
             group,
-            { writeColumn: scope.columnWriter(requireJoinPath(model, firstMetric, group, 'grouped')), getTime },
+            { writeColumn: scope.columnWriter(requireJoinPath(model, firstMetric, group, 'grouped')), ...counted },
             writeContext,
           ),
     );
@@ -113,7 +122,9 @@ export function writeAggregationPass(
       where.push(`${shiftDay(shiftDay(day), -1)} = ${day}`);
     }
     if (distinct.every(Boolean)) where.push(distinct.length === 1 ? distinct.join('') : `(${distinct.join(' OR ')})`);
-    where.push(...writeDimensionConditions(filters, scope, writeContext, getTime));
+    where.push(...writeDimensionConditions(filters, scope, writeContext, counted));
+    for (const absent of firstMetric.absent ?? [])
+      where.push(writeAbsenceCondition(firstMetric, absent, { rowSet: asked, scope, writePass }, writeContext));
     if (timeRule.kind === 'last')
       where.push(...lastSnapshotConditions({ ...timeRule, table, timeIn, grain }, scope, writeContext));
     const writeColumn = scope.columnWriter([]);
@@ -125,4 +136,17 @@ export function writeAggregationPass(
     return stages.first({ keys, where, writeColumn, writeValue, writeDay: () => writeBucket('day') });
   });
   return stages.rest(select, groups.length);
+}
+
+/** The period and the filters that select the part's own rows. */
+function ownRowSet(
+  part: MetricPart,
+  rowSet: MetricRowSet,
+  grain: Grain | undefined,
+  writeContext: SqlWriteContext,
+): MetricRowSet {
+  const own = { ...rowSet, filters: rowSet.filters.filter((filter) => isOwnFilter(part, filter, writeContext)) };
+  if (part.timeRule.kind === 'average')
+    return { ...own, period: averagedDays(part, rowSet, grain, writeContext), uncut: undefined };
+  return !part.time && part.absent?.some(({ inPeriod }) => inPeriod) ? { ...own, period: null } : own;
 }

@@ -8,6 +8,7 @@ import { type MetricFilter, negatedOperators } from '../../metric-query.js';
 import type { Dimension } from '../../model.js';
 import { requireTable } from '../../schema-lookup.js';
 import { type DimensionScope, dimensionType, writeDimensionOperand } from './dimension-sql.js';
+import { writeIdentifier } from './identifiers.js';
 import { type JoinBuilder, type SqlWriteContext, selectFrom } from './join-builder.js';
 import { asSubquery, writeSelect } from './select.js';
 
@@ -30,7 +31,7 @@ export function writeDimensionConditions(
   filters: readonly FilterWithJoinPath[],
   scope: JoinBuilder,
   writeContext: SqlWriteContext,
-  getTime?: DimensionScope['getTime'],
+  counted?: Omit<DimensionScope, 'writeColumn'>,
 ): string[] {
   const direct = filters.filter(({ steps }) => !steps.some((step) => step.toMany));
   const branches = new Map<unknown, FilterWithJoinPath[]>();
@@ -42,7 +43,7 @@ export function writeDimensionConditions(
   }
   return [
     ...direct.map(({ dimension, filter, steps }) =>
-      writeDimensionCondition(dimension, filter, { writeColumn: scope.columnWriter(steps), getTime }, writeContext),
+      writeDimensionCondition(dimension, filter, { writeColumn: scope.columnWriter(steps), ...counted }, writeContext),
     ),
     ...[...branches.values()].flatMap((branch) => writeSemiJoin(branch, scope, writeContext)),
   ];
@@ -155,9 +156,18 @@ function writeSemiJoin(
     scope.columnWriter(first.steps.slice(0, toManyIndex))({ table: step.from, column }),
   );
   if (!excludes) return [`${writeTuple(keys)} IN ${query}`];
-  // NOT IN fails on NULL keys, and NOT EXISTS reads the whole table for each row where SQLite has no index.
   const on = keys.map((key, index) => [key, step.references[index] ?? ''] as const);
-  return [`${scope.leftJoinSubquery(query, on)} IS NULL`];
+  return [writeAntiJoin(query, on, scope, writeContext)];
+}
+
+/** NOT IN fails on NULL keys, and NOT EXISTS reads the whole table for each row where SQLite has no index. */
+export function writeAntiJoin(
+  query: string,
+  on: readonly (readonly [outer: string, column: string])[],
+  scope: JoinBuilder,
+  { dialect }: SqlWriteContext,
+): string {
+  return `${scope.joinSubquery(query, 'excluded_rows', on)}.${writeIdentifier(on[0]?.[1] ?? '', dialect)} IS NULL`;
 }
 
 function firstToManyIndex({ steps }: FilterWithJoinPath): number {

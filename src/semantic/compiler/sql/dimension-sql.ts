@@ -9,7 +9,7 @@ import {
   writeOperand,
 } from '../../expression.js';
 import type { MetricBands } from '../../metric-query.js';
-import type { Dimension } from '../../model.js';
+import type { Dimension, RelativeRule } from '../../model.js';
 import { columnByRef } from '../../schema-lookup.js';
 import { bandEdges } from '../bands.js';
 import type { CompileContext } from './join-builder.js';
@@ -19,6 +19,7 @@ import { type ScopedTimeColumn, writeTimePart } from './time.js';
 export interface DimensionScope {
   readonly writeColumn: ColumnWriter;
   readonly getTime?: () => ScopedTimeColumn;
+  readonly writeRelative?: (dimension: Dimension, rule: RelativeRule, writeColumn: ColumnWriter) => string;
 }
 
 /** Keeps 0.3 in the band that starts at 0.3, where the division is in floating point. */
@@ -28,7 +29,7 @@ const floatMargin = '0.000000001';
 export function writeGroupKey(dimension: Dimension, scope: DimensionScope, context: CompileContext): string {
   const { bands, timePart, sql, table } = dimension;
   if (bands) return writeBand(writeDimensionOperand(dimension, scope, context), dimension, bands, context);
-  return timePart
+  return timePart || dimension.relative
     ? writeDimensionOperand(dimension, scope, context)
     : writeExpression(parseModelExpression(sql, table, context), scope.writeColumn);
 }
@@ -38,6 +39,11 @@ export function writeDimensionOperand(dimension: Dimension, scope: DimensionScop
   const { name, timePart, column, sql, table } = dimension;
   if (timePart)
     return writeTimePart(scope.getTime?.() ?? throwProblem('dimension_unknown', { name }), timePart, context);
+  if (dimension.relative)
+    return (
+      scope.writeRelative?.(dimension, dimension.relative, scope.writeColumn) ??
+      throwProblem('dimension_needs_own_rows', { dimension: name })
+    );
   if (!column) return writeOperand(parseModelExpression(sql, table, context), scope.writeColumn);
   const ref = { table, column: column.name };
   // The guard would give the masks, and a test of those says nothing.
@@ -47,10 +53,11 @@ export function writeDimensionOperand(dimension: Dimension, scope: DimensionScop
 
 /** Undefined for an expression, whose type only the engine knows. */
 export function dimensionType(
-  { timePart, column, sql, table }: Dimension,
+  { timePart, relative, column, sql, table }: Dimension,
   context: CompileContext,
 ): ValueType | undefined {
   if (timePart) return 'number';
+  if (relative) return relative.kind === 'age' ? 'number' : 'text';
   const ref = column ? { table, column: column.name } : asSingleColumn(parseModelExpression(sql, table, context));
   return ref && columnByRef(context.schema, ref).type;
 }

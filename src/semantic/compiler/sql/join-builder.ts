@@ -27,10 +27,8 @@ export interface SqlWriteContext extends CompileContext {
 export interface JoinBuilder {
   /** Returns a writer for the columns of the table at the end of `steps`, and of the tables that it references. */
   columnWriter(steps: readonly JoinStep[]): ColumnWriter;
-  /** Pairs each row with each row of a subquery, and returns the subquery's alias. */
-  crossJoinSubquery(query: string, preferredName: string): string;
-  /** Left-joins a subquery and returns the SQL for its first join column. */
-  leftJoinSubquery(query: string, on: readonly (readonly [outer: string, column: string])[]): string;
+  /** Left-joins a subquery, or cross-joins it if `on` is empty, and returns its alias. Asking twice joins it once. */
+  joinSubquery(query: string, preferredName: string, on: readonly (readonly [outer: string, column: string])[]): string;
 }
 
 /** A SELECT from `table` with only the joins that `write` uses. Without joins, columns are not qualified. */
@@ -83,17 +81,17 @@ function buildSelect(
       const alias = [...steps, ...remainingSteps].reduce(addJoin, first.alias);
       return qualify ? `${alias}.${name(ref.column)}` : name(ref.column);
     },
-    crossJoinSubquery(query, preferredName) {
-      const alias = aliases.get(query) ?? allocateAlias(preferredName);
-      if (!aliases.has(query)) from.push(`CROSS JOIN ${query} AS ${alias}`);
-      aliases.set(query, alias);
-      return alias;
-    },
-    leftJoinSubquery(query, on) {
-      const alias = allocateAlias('excluded_rows');
+    joinSubquery(query, preferredName, on) {
+      const key = JSON.stringify([query, on]);
+      const known = aliases.get(key);
+      if (known) return known;
+      const alias = allocateAlias(preferredName);
       const pairs = on.map(([outer, column]) => `${alias}.${name(column)} = ${outer}`);
-      from.push(`LEFT JOIN ${query} AS ${alias} ON ${pairs.join(' AND ')}`);
-      return `${alias}.${name(on[0]?.[1] ?? '')}`;
+      from.push(
+        on.length > 0 ? `LEFT JOIN ${query} AS ${alias} ON ${pairs.join(' AND ')}` : `CROSS JOIN ${query} AS ${alias}`,
+      );
+      aliases.set(key, alias);
+      return alias;
     },
   });
   return { ...select, from };

@@ -55,7 +55,7 @@ export function selectOpenRows(
     const cells = [addDays(end, -1), bucket].map((day) => writeDay(day, writeContext));
     return `SELECT ${names.map((name, index) => (row === 0 ? `${cells[index]} AS ${name}` : cells[index])).join(', ')}`;
   });
-  const alias = scope.crossJoinSubquery(asSubquery(rows.join(`${lineBreakMarker}UNION ALL `)), 'buckets');
+  const alias = scope.joinSubquery(asSubquery(rows.join(`${lineBreakMarker}UNION ALL `)), 'buckets', []);
   const dayOf = (time: TimeColumn): string => writeTimeBucket(scoped(time, days.start, end), 'day', writeContext);
   // Far-off dates that stand for "never" are not converted.
   const endsLater = periodConditions(scoped(until, end, null), writeContext).join(' AND ');
