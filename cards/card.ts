@@ -40,7 +40,12 @@ export interface HeadlineBlock {
   /** Says what the value is: "Revenue", "Highest: East". */
   readonly label: string;
   readonly value: string;
-  readonly change?: { readonly text: string; readonly direction: 'up' | 'down' | 'flat' };
+  readonly change?: {
+    readonly text: string;
+    readonly direction: 'up' | 'down' | 'flat';
+    /** The direction that is good news, if it is known. */
+    readonly better?: 'higher' | 'lower';
+  };
 }
 
 export interface ChartBlock {

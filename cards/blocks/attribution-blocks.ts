@@ -86,7 +86,7 @@ function attributionHeadline(attribution: AttributionContext): HeadlineBlock {
     kind: 'headline',
     label: `${formatColumnLabel(insight.measure, common.language)} · ${sideLabels[1]}`,
     value: figures.value(insight.after),
-    change: { text: direction === 'flat' ? common.unchanged : text, direction },
+    change: { text: direction === 'flat' ? common.unchanged : text, direction, better: insight.measure.better },
   };
 }
 

@@ -214,5 +214,5 @@ function numberHeadline(
         ? formatSignedNumber(rate, { format: 'percent', decimals: 1 })
         : formatSignedNumber(difference, measure);
   const text = words.changeFrom(size, formatNumber(previous, measure));
-  return { ...headline, change: { text, direction: difference.gt(0) ? 'up' : 'down' } };
+  return { ...headline, change: { text, direction: difference.gt(0) ? 'up' : 'down', better: measure.better } };
 }

@@ -14,6 +14,7 @@ import { type ChartImageIds, fitCard } from './fit-card.js';
 import {
   fieldText,
   headlineChangeText,
+  judgeChange,
   neutralizeMarkup,
   renderPlainText,
   stepsText,
@@ -31,6 +32,8 @@ const maxElements = 200;
 /** Feishu documents a limit of five tables, but cards with four are reported to fail. */
 const maxTables = 3;
 const maxLabelLength = 100;
+
+const changeStyles = { good: { text_color: 'green' }, bad: { text_color: 'red' }, unjudged: {} };
 
 const headerColours: Record<Card['tone'], string> = {
   answer: 'blue',
@@ -82,7 +85,7 @@ function blockElements(block: CardBlock, card: Card, images: ChartImageIds): Fei
       return [
         ...noteElements(block.label),
         ...paragraphElements(block.value, { text_size: 'heading-1' }),
-        ...paragraphElements(headlineChangeText(block)),
+        ...paragraphElements(headlineChangeText(block), changeStyles[judgeChange(block) ?? 'unjudged']),
       ];
     case 'text':
       return paragraphElements(block.text);

@@ -1,7 +1,7 @@
 import escaped from 'escape-html';
 import type { Card, CardBlock, CardButton, CardField, CardMenu, ChartBlock, TableBlock } from '../card.js';
 import { clipText } from './card-texts.js';
-import { headlineChangeText } from './plain-text.js';
+import { headlineChangeText, judgeChange } from './plain-text.js';
 
 /** A web page has no size limit, but longer text is too long to read. */
 const maxTextLength = 20_000;
@@ -19,7 +19,7 @@ function blockHtml(block: CardBlock, chartUrl: (chart: ChartBlock) => string): s
     case 'headline': {
       const { label, value, change } = block;
       const changeHtml = change
-        ? `<span class="change ${change.direction}">${textHtml(headlineChangeText(block))}</span>`
+        ? `<span class="change ${judgeChange(block) ?? change.direction}">${textHtml(headlineChangeText(block))}</span>`
         : '';
       return `<p class="headline"><span class="label">${textHtml(label)}</span><strong>${textHtml(value)}</strong>${changeHtml}</p>`;
     }

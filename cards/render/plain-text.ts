@@ -27,6 +27,12 @@ export function stepsText(steps: readonly CardStep[]): string {
   return steps.map((step) => `${stepMarks[step.state]} ${step.text}`).join('\n');
 }
 
+/** Undefined if nothing changed, or the semantic model does not say which way is better. */
+export function judgeChange({ change }: Pick<HeadlineBlock, 'change'>): 'good' | 'bad' | undefined {
+  if (!change?.better || change.direction === 'flat') return undefined;
+  return (change.direction === 'up') === (change.better === 'higher') ? 'good' : 'bad';
+}
+
 export function headlineChangeText({ change }: HeadlineBlock): string {
   return change ? `${arrows[change.direction]}${change.text}` : '';
 }

@@ -4,7 +4,10 @@ import type { Dimension, Metric, MetricPart } from './model.js';
 export function partDefinitionText({ sql, per, timeRule, time }: MetricPart): string {
   return [
     per ? `count of ${per.column.column} having ${sql} ${per.having}` : sql,
-    timeRule.kind === 'open' && `open between ${time?.column} and ${timeRule.until.column}`,
+    timeRule.kind === 'open' &&
+      (timeRule.until
+        ? `open from ${time?.column} ${timeRule.includesEnd ? 'through' : 'until'} ${timeRule.until.column}`
+        : `all to date by ${time?.column}`),
     timeRule.kind === 'average' && 'averaged by day',
   ]
     .filter(Boolean)

@@ -133,7 +133,7 @@ export type TimeRule =
   /** Those of each day, whose values are then averaged. */
   | { readonly kind: 'average' }
   /** Those open on its last day: their time is no later, and their `until` is later or not set. */
-  | { readonly kind: 'open'; readonly until: TimeColumn };
+  | { readonly kind: 'open'; readonly until?: TimeColumn; readonly includesEnd?: boolean };
 
 /** The part counts the values of `column` for which its aggregate passes the test. */
 export interface EntityTest {

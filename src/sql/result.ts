@@ -27,6 +27,8 @@ const resultColumnSchema = z.object({
   /** A percent is stored as a fraction: 0.124 reads as 12.4%. */
   format: z.enum(['number', 'currency', 'percent']).optional(),
   unit: z.string().optional(),
+  /** The direction that is good news, where the semantic model says. */
+  better: z.enum(['higher', 'lower']).optional(),
   /** Whether rows add up to a meaningful total: true of sums, false of ratios and distinct counts. */
   additive: z.boolean().optional(),
   /** On a column of targets: what was asked of them, and how to judge a value by them. */

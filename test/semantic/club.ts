@@ -64,9 +64,13 @@ metrics:
   small: { table: visits, per: member_id, sql: sum(spent), having: "< 60", filter: minutes > 10 }
   mrr: { table: plans, sql: sum(fee), between: [started_at, ended_on] }
   doubled: { table: plans, per: member_id, sql: count(*), having: ">= 2", between: [started_at, ended_on] }
+  signed: { table: plans, sql: count(*), between: [started_at] }
+  covered: { table: plans, sql: count(distinct member_id), between: [started_at, ended_on], includesEnd: true }
   regular_rate: { formula: regulars / visitors }
   stickiness: { formula: dau / visitors }
 dimensions:
   region: { table: members, sql: region }
+  tenure: { table: plans, daysSince: started_at, bands: [0, 30] }
+  standing: { table: visits, firstTime: member_id, filter: minutes > 20 }
   channel: { table: visits, sql: "coalesce(channel, 'desk')" }
 `;

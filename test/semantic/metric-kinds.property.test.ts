@@ -27,10 +27,11 @@ const byMember = (rows) =>
 
 /** A cell is the rows of one group, and the days that are counted for it. */
 const within = (cell, days = cell.days) => cell.visits.filter(({ day }) => !days || days.includes(day));
-const open = ({ plans, days }) => {
-  const day = days?.filter((each) => each <= today).at(-1) ?? today;
-  return plans.filter((row) => row.started_at.slice(0, 10) <= day && (row.ended_on ?? '9') > day);
-};
+const closing = ({ days }) => days?.filter((each) => each <= today).at(-1) ?? today;
+const open = (cell, outlasts = (end, day) => end > day) =>
+  cell.plans.filter(
+    (row) => row.started_at.slice(0, 10) <= closing(cell) && outlasts(row.ended_on ?? '9', closing(cell)),
+  );
 const daily = (measure) => (cell) => {
   const values = known(cell.loaded.map((day) => measure(within(cell, [day]))));
   return ratio(sum(values), values.length);
@@ -60,20 +61,41 @@ const naive = {
     byMember(within(cell).filter(({ minutes }) => minutes > 10)).filter((rows) => spent(rows) < 60).length,
   mrr: (cell) => sum(column(open(cell), 'fee')),
   doubled: (cell) => byMember(open(cell)).filter(({ length }) => length >= 2).length,
+  signed: (cell) => open(cell, () => true).length,
+  covered: (cell) => visitors(open(cell, (end, day) => end >= day)),
   regular_rate: (cell) => ratio(naive.regulars({ ...cell, perDay: false }), visitors(within(cell))),
   stickiness: (cell) => ratio(naive.dau(cell), visitors(within(cell))),
 };
 
+const planMetrics = ['mrr', 'doubled', 'signed', 'covered'];
 const withRegion = (row) => ({ ...row, region: members.find(({ id }) => id === row.member_id)?.region ?? null });
 const tables = {
   visits: visits.map((row) => ({ ...withRegion(row), channel: row.channel ?? 'desk', day: row.seen_at?.slice(0, 10) })),
   plans: plans.map(withRegion),
 };
-const values = { region: ['east', 'west', 'north', null], channel: ['app', 'web', 'desk'] };
+const values = {
+  region: ['east', 'west', 'north', null],
+  channel: ['app', 'web', 'desk'],
+  tenure: ['≤ 0', '1–30', '> 30'],
+  standing: ['new', 'returning', null],
+};
+
+/** The dimensions that depend on the days counted. */
+function relativeValues(row, days) {
+  if (row.started_at) {
+    const age = (Date.parse(closing({ days })) - Date.parse(row.started_at.slice(0, 10))) / 86_400_000;
+    return { tenure: values.tenure[Number(age > 0) + Number(age > 30)] };
+  }
+  const start = days?.[0] ?? row.day;
+  const cameBefore = tables.visits.some(
+    (other) => other.member_id === row.member_id && other.minutes > 20 && other.day < start,
+  );
+  return { standing: row.member_id && (cameBefore ? 'returning' : 'new') };
+}
 
 function cellOf({ by, filters, grain, perDay }, keys, days, completeUntil) {
   const passes = (row) =>
-    by.every((field, index) => row[field] === keys[index]) &&
+    by.every((field, index) => (field in row ? row : relativeValues(row, days))[field] === keys[index]) &&
     filters.every(({ field, op, values }) => values.includes(row[field]) === (op === 'in'));
   const isLoaded = (day) => day >= firstDay && (day < completeUntil || (grain === 'day' && day === completeUntil));
   const loaded = (days ?? allDays).filter(isLoaded);
@@ -83,8 +105,10 @@ function cellOf({ by, filters, grain, perDay }, keys, days, completeUntil) {
 const sometimes = (arbitrary) => fc.option(arbitrary, { nil: undefined, freq: 2 });
 const question = fc
   .record({
-    metrics: fc.shuffledSubarray(Object.keys(naive), { minLength: 1, maxLength: 3 }),
-    by: fc.shuffledSubarray(['region', 'channel']),
+    metrics: fc
+      .constantFrom(Object.keys(naive), Object.keys(naive), planMetrics)
+      .chain((names) => fc.shuffledSubarray(names, { minLength: 1, maxLength: 3 })),
+    by: fc.shuffledSubarray(Object.keys(values), { maxLength: 2 }),
     grain: sometimes(fc.constantFrom('day', 'week', 'month')),
     dates: fc.option(fc.tuple(fc.nat(108), fc.integer({ min: 1, max: 70 })), { nil: undefined, freq: 5 }),
     filter: sometimes(
@@ -95,16 +119,23 @@ const question = fc
     completeUntil: fc.constantFrom(today, plus(today, -3)),
   })
   .map(({ metrics, by, grain, dates, filter, perDay, compares, completeUntil }) => {
-    const onPlans = metrics.some((name) => name === 'mrr' || name === 'doubled');
+    const onPlans = metrics.some((name) => planMetrics.includes(name));
     const start = dates && plus(firstDay, dates[0] - 5);
     const averages =
       !onPlans && !metrics.includes('small') && metrics.some((name) => /^(spent|visitors|regulars)$/.test(name));
     // Where a period is whole buckets that are over, each is compared with the whole of the one before.
     const whole = start && grain && { start: bucketOf(start, grain), end: bucketOf(plus(start, dates[1] + 31), grain) };
     const compare = compares && whole && whole.end <= completeUntil ? 'previous' : undefined;
+    const isDaily = (perDay && averages) || metrics.some((name) => /^(dau|daily_|stickiness)/.test(name));
+    const fits = {
+      region: true,
+      channel: !onPlans,
+      standing: !onPlans && !isDaily,
+      tenure: metrics.every((name) => planMetrics.includes(name)),
+    };
     const query = {
       metrics,
-      by: by.filter((field) => field === 'region' || !onPlans),
+      by: by.filter((field) => fits[field]),
       grain,
       period: compare ? whole : start && { start, end: plus(start, dates[1]) },
       filters: filter ? [{ field: 'region', ...filter }] : [],
@@ -123,6 +154,29 @@ describe.each(testEngines)('on $name', (engine) => {
     club = await modelled(database, clubModel);
   });
   afterAll(() => database?.drop());
+
+  it.skipIf(engine.missing)('those who did not do something are those of a naive calculation', async () => {
+    const drawn = fc.record({
+      start: fc.nat(110).map((days) => plus(firstDay, days)),
+      other: fc.constantFrom('spent', 'regulars', 'mrr'),
+      key: fc.constantFrom('without', 'never'),
+      inApp: fc.boolean(),
+    });
+    const property = fc.asyncProperty(fc.noBias(drawn), async ({ start, other, key, inApp }) => {
+      const period = key === 'without' ? { start, end: plus(start, 20) } : undefined;
+      const days = period && allDays.filter((day) => day >= period.start && day < period.end);
+      const filters = inApp && other !== 'mrr' ? [{ field: 'channel', op: 'in', values: ['app'] }] : [];
+      const cell = cellOf({ by: [], filters }, [], days, today);
+      const least = other === 'regulars' ? 3 : 1;
+      const rows = other === 'mrr' ? open(cell) : within(cell);
+      const absent = members.filter(({ id }) => rows.filter((row) => row.member_id === id).length < least);
+      const found = await club.rows({ metrics: ['members'], by: ['region'], [key]: [other], period, filters });
+      expect(new Map(found)).toEqual(
+        new Map(absent.map(({ region }) => [region, absent.filter((each) => each.region === region).length])),
+      );
+    });
+    await fc.assert(property, { seed: 3, numRuns: 20 });
+  });
 
   it.skipIf(engine.missing)('each kind of metric equals a naive calculation', { timeout: 600_000 }, async () => {
     const property = fc.asyncProperty(fc.noBias(question), async ({ query, completeUntil }) => {

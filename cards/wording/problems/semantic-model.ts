@@ -26,6 +26,7 @@ export const semanticModelChinese: ChineseWording<typeof semanticModelProblems> 
   between_key_not_allowed: ({ key }) => `带 between 的指标按这两列确定时间，不能再设置 ${key}。`,
   dimension_incomplete: () => '维度需要 sql、daysSince（可带 bands）、firstTime（可带 filter）三者之一。',
   first_time_needs_time: ({ table }) => `firstTime 需要先在表 ${table} 上设置 time。`,
+  includes_end_needs_between: () => 'includesEnd 需要 between，且要写明开始和结束两列。',
   per_needs_having: () => 'per 和 having 要一起使用，例如 per: customer_id 和 having: ">= 2"。',
   percentile_malformed: () => '请写成 median(x)，或 percentile(x, 0.9)，第二个参数是 0 到 1 之间的数。',
   also_from_differs: ({ name }) => `${name} 必须是另一个定义在表上的指标，且 overTime 或 between 与本指标一致。`,

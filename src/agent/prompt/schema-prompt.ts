@@ -26,7 +26,10 @@ export function formatSchemaPrompt(
   const { tables, samples, metrics, dimensions, terms, examples } = briefing;
   const sections = {
     Tables: tables.map((table) => formatTableDdl(table, briefing, reader)),
-    Metrics: metrics.map((metric) => `${formatNameWithLabels(metric)} = ${formatMetricDefinition(metric, reader)}`),
+    Metrics: metrics.map(
+      (metric) =>
+        `${formatNameWithLabels(metric)} = ${formatMetricDefinition(metric, reader)}${metric.better ? `; ${metric.better} is better` : ''}`,
+    ),
     Dimensions: dimensions.map(
       (dimension) =>
         `${formatNameWithLabels(dimension)} = ${dimensionDefinitionText(dimension)} of ${dimension.table}${dimension.person ? askerHint : ''}`,

@@ -73,6 +73,7 @@ export const semanticModelProblems = {
     'metric_invalid',
     ({ table }: { table: string }) => `firstTime needs a time on the table ${table}.`,
   ),
+  includes_end_needs_between: forPeople('bad_request', () => 'includesEnd needs between, with a start and an end.'),
   per_needs_having: forPeople(
     'metric_invalid',
     () => 'per and having go together, as in per: customer_id and having: ">= 2".',

@@ -30,7 +30,9 @@ export const metricCompiler: QueryCompiler<MetricQuery> = {
         ({ time, timeRule: { kind } }) => {
           const needsStart =
             kind === 'average' || (kind === 'open' && query.grain !== undefined && !query.period?.start);
-          return time ? [{ time, metric, isBalance: kind === 'last', needsStart }] : [];
+          // When rows of a table with no time of its own began, as staff do, says nothing of its last load.
+          const isUndated = kind === 'open' && !model.tables.some((each) => each.name === time?.table && each.time);
+          return time && (needsStart || !isUndated) ? [{ time, metric, isBalance: kind === 'last', needsStart }] : [];
         },
       ),
     ),

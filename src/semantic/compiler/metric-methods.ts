@@ -36,7 +36,7 @@ export function findMetricMethods(
   return parts.flatMap((part) => {
     const { names, timeRule, table, takenFrom } = part;
     const methods: MetricMethod[] = takenFrom ? [{ kind: 'finer_table', names, table }] : [];
-    if (timeRule.kind === 'open')
+    if (timeRule.kind === 'open' && timeRule.until)
       methods.push({ kind: 'open_on', names, day: closingDay(rowSet, context), byBucket: grain !== undefined });
     if (timeRule.kind !== 'average' || grain === 'day') return methods;
     const { start, end } = averagedDays(part, rowSet, grain, context);

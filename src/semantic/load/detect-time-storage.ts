@@ -38,7 +38,7 @@ export async function detectTimeStorage(model: SemanticModel, reader: TimeValueR
   const withDetectedRule = async (part: MetricPart): Promise<MetricPart> => {
     const detected = await withDetectedStorage(part);
     const { time, timeRule } = detected;
-    if (!time || timeRule.kind !== 'open') return detected;
+    if (!time || timeRule.kind !== 'open' || !timeRule.until) return detected;
     const until = timeRule.until.unsettled ? await detectStorage(timeRule.until, reader) : timeRule.until;
     // While no row has ended, only the start shows the format.
     const storage = until.unsettled && until.storage === 'unknown' ? time.storage : until.storage;

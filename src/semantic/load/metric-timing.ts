@@ -24,6 +24,8 @@ export function readTiming(
   loadContext: ModelLoadContext,
 ): MetricTiming {
   const { path, entry, table } = place;
+  if (entry.includesEnd && entry.between?.length !== 2)
+    loadContext.mistakes.push({ path: [...path, 'includesEnd'], ...problemMessage('includes_end_needs_between') });
   if (entry.between) return readBetween(place, entry.between, model, loadContext);
   const time = readTimeColumn(place, model, loadContext) ?? model.tables.find(({ name }) => name === table.name)?.time;
   if (entry.overTime && !time && !entry.time)
@@ -49,9 +51,8 @@ function readBetween(
       loadContext,
     ),
   );
-  if (!time || !until) return { timeRule: { kind: 'within' }, reads: [] };
-  const reads: ColumnRef[] = [{ table: until.table, column: until.column }];
-  return { time, timeRule: { kind: 'open', until }, reads };
+  const reads: ColumnRef[] = until ? [{ table: until.table, column: until.column }] : [];
+  return { time, timeRule: { kind: 'open', until, includesEnd: entry.includesEnd }, reads };
 }
 
 /** The other columns of a unique key that includes the time column. Only when that column has a time of day. */

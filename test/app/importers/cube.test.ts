@@ -27,6 +27,15 @@ for (const engine of testEngines) {
       [null, 5, 1],
     ]);
     expect(await rows({ metrics: ['order_revenue'], period: { start: '2026-02-01', end: null } })).toEqual([[209.5]]);
+    expect(
+      await rows(
+        { metrics: ['order_to_date'], grain: 'month', period: { start: '2026-02-01', end: null } },
+        { today: '2026-03-05' },
+      ),
+    ).toEqual([
+      ['2026-02-01', 420],
+      ['2026-03-01', 450],
+    ]);
     expect(draft.metrics.order_paid_percent).toMatchObject({ unit: '%' });
     expect(grants).toBeUndefined();
     expect(Object.keys(left).sort()).toEqual([

@@ -38,17 +38,29 @@ for (const engine of testEngines) {
     ]);
 
     const truncates = ['sqlite', 'postgres'].includes(engine.name);
-    const hasMedian = ['duckdb', 'postgres'].includes(engine.name);
     if (!truncates) expect(await rows({ metrics: ['tips'] })).toEqual([[near(5)]]);
-    if (hasMedian) expect(await rows({ metrics: ['median_amount'] })).toEqual([[55]]);
-    const always = ['growth', 'last_amount', 'loyal', 'rounded', 'running', 'units'];
-    const lost = [...always, ...(truncates ? ['tips'] : []), ...(hasMedian ? [] : ['median_amount'])];
+    expect(await rows({ metrics: ['median_amount'] })).toEqual([[55]]);
+    expect(await rows({ metrics: ['last_amount'], grain: 'month', period })).toEqual([
+      ['2026-01-01', 40],
+      ['2026-02-01', 9.5],
+    ]);
+    const always = ['growth', 'loyal', 'rounded', 'running', 'units'];
+    const lost = [...always, ...(truncates ? ['tips'] : [])];
     expect(Object.keys(left).sort()).toEqual([
       'measure orders.top_cost',
       ...lost.sort().map((name) => `metric ${name}`),
     ]);
   });
 }
+
+it('carries over a cumulative metric that is read at the end of each period', async () => {
+  const changed = manifest();
+  const running = changed.metrics.find(({ name }) => name === 'running');
+  running.type_params.cumulative_type_params.period_agg = 'last';
+  const { rows } = await onSqlite(changed);
+  const period = { start: '2026-02-01', end: '2026-03-01' };
+  expect(await rows({ metrics: ['running'], period }, { today: '2026-03-05' })).toEqual([[420]]);
+});
 
 it('reads a metric that holds its own aggregation, as dbt 1.12 writes it', async () => {
   const params = { expr: 'cost', metric_aggregation_params: { semantic_model: 'orders', agg: 'MAX' } };

@@ -101,6 +101,7 @@ metrics:
       names: [折前金额, 应收流水, gross sales],
       table: dwd_order,
       sql: sum(gross_fen) / 100.0,
+      alsoFrom: [dish_amount],
       filter: status <> 9,
       format: currency,
       unit: CNY,
@@ -115,7 +116,7 @@ metrics:
       unit: CNY,
     }
   discount_rate: { names: [折扣率, 优惠率, discount rate], formula: discount / gross, format: percent }
-  orders: { names: [订单量, 订单数, 单量, orders], table: dwd_order, sql: count(*), filter: status <> 9 }
+  orders: { names: [订单量, 订单数, 单量, orders], table: dwd_order, sql: count(*), filter: status <> 9, alsoFrom: [dish_orders] }
   order_value: { names: [客单价, 单均价, average order value], formula: revenue / orders, format: currency, unit: CNY }
   guests: { names: [客流, 就餐人数, guests], table: dwd_order, sql: sum(guests), filter: status <> 9 }
   commission:
@@ -129,7 +130,7 @@ metrics:
     }
   delivery_minutes:
     {
-      names: [平均配送时长, 配送时长, delivery time],
+      names: [平均配送时长, 配送时长, delivery time], better: lower,
       table: dwd_order,
       sql: avg(delivery_min),
       filter: status <> 9,
@@ -142,6 +143,33 @@ metrics:
       sql: count(distinct member_id),
       filter: status <> 9,
     }
+  repeat_members:
+    names: [复购会员数, 复购人数, repeat members]
+    table: dwd_order
+    per: member_id
+    sql: count(*)
+    having: ">= 2"
+    filter: status <> 9
+  repeat_rate: { names: [复购率, repeat rate], formula: repeat_members / buying_members, format: percent, better: higher }
+  median_order:
+    names: [订单金额中位数, median order]
+    table: dwd_order
+    sql: median(paid_fen) / 100.0
+    filter: status <> 9
+    format: currency
+    unit: CNY
+  slow_delivery:
+    names: [配送时长P90, P90 delivery time]
+    table: dwd_order
+    sql: percentile(delivery_min, 0.9)
+    filter: status <> 9
+    unit: 分钟
+    better: lower
+  dish_orders:
+    names: [点单单数, orders with the dish]
+    table: dwd_order_item
+    sql: count(distinct order_id)
+    filter: dwd_order.status <> 9
   dish_qty:
     { names: [菜品销量, 销量, dishes sold], table: dwd_order_item, sql: sum(qty), filter: dwd_order.status <> 9 }
   dish_amount:
@@ -165,14 +193,14 @@ metrics:
     }
   margin:
     { names: [毛利率, 菜品毛利率, gross margin], formula: (dish_amount - food_cost) / dish_amount, format: percent }
-  refund_amount: { names: [退款金额, 退款, refunds], table: dwd_refund, sql: sum(amount), format: currency, unit: CNY }
-  refund_rate: { names: [退款率, refund rate], formula: refund_amount / revenue, format: percent }
+  refund_amount: { names: [退款金额, 退款, refunds], better: lower, table: dwd_refund, sql: sum(amount), format: currency, unit: CNY }
+  refund_rate: { names: [退款率, refund rate], better: lower, formula: refund_amount / revenue, format: percent }
   reviews: { names: [评价数, reviews], table: t_review, sql: count(*) }
-  bad_reviews: { names: [差评数, 差评, bad reviews], table: t_review, sql: count(*), filter: stars <= 2 }
-  bad_review_rate: { names: [差评率, bad review rate], formula: bad_reviews / reviews, format: percent }
+  bad_reviews: { names: [差评数, 差评, bad reviews], better: lower, table: t_review, sql: count(*), filter: stars <= 2 }
+  bad_review_rate: { names: [差评率, bad review rate], better: lower, formula: bad_reviews / reviews, format: percent }
   rating: { names: [平均评分, 评分, rating], table: t_review, sql: avg(stars) }
   tickets: { names: [取号数, 排队桌数, queue tickets], table: t_queue_ticket, sql: count(*) }
-  wait_minutes: { names: [平均等位时长, 等位时间, wait time], table: t_queue_ticket, sql: avg(wait_min), unit: 分钟 }
+  wait_minutes: { names: [平均等位时长, 等位时间, wait time], better: lower, table: t_queue_ticket, sql: avg(wait_min), unit: 分钟 }
   new_members:
     { names: [新增会员, 新会员数, 拉新, new members], table: dim_member, sql: count(*), filter: is_deleted = 0 }
   recharge_amount:
@@ -193,6 +221,18 @@ metrics:
       unit: CNY,
     }
   app_users: { names: [小程序访客数, UV, app users], table: log_app_event, sql: count(distinct member_id) }
+  dau: { names: [小程序日活, 日活, DAU], table: log_app_event, sql: count(distinct member_id), overTime: average }
+  total_members: { names: [累计会员数, 会员总数, total members], table: dim_member, sql: count(*), filter: is_deleted = 0, between: [reg_time] }
+  open_stores: { names: [在营门店数, open stores], table: dim_store, sql: count(*), between: [open_date, close_date] }
+  headcount: { names: [在职人数, 员工数, headcount], table: dim_staff, sql: count(*), between: [hire_date, leave_date] }
+  live_contracts:
+    names: [在执行合同金额, live contract value]
+    table: t_catering_contract
+    sql: sum(amount)
+    between: [start_date, end_date]
+    includesEnd: true
+    format: currency
+    unit: CNY
   catering_revenue:
     {
       names: [团餐收入, 团餐销售额, catering revenue],
@@ -238,7 +278,7 @@ metrics:
     }
   stock_kg: { names: [库存量, stock weight], table: dws_stock_day, sql: sum(qty_kg), overTime: last, unit: kg }
   waste_amount:
-    { names: [报损金额, 损耗, waste], table: t_waste, sql: sum(amount_fen) / 100.0, format: currency, unit: CNY }
+    { names: [报损金额, 损耗, waste], better: lower, table: t_waste, sql: sum(amount_fen) / 100.0, format: currency, unit: CNY }
   revenue_target:
     { names: [营业额目标, 目标, revenue target], table: t_store_target, sql: sum(target), format: currency, unit: CNY }
   attainment: { names: [目标完成率, 达成率, attainment], formula: revenue / revenue_target, format: percent }
@@ -299,6 +339,9 @@ dimensions:
   review_tag: { names: [评价标签, review tag], table: t_review, sql: tag }
   member_level: { names: [会员等级, member level], table: dim_member, sql: member_level }
   member_source: { names: [注册来源, 会员来源, signup source], table: dim_member, sql: reg_source }
+  member_type: { names: [新老客, new or returning], table: dwd_order, firstTime: member_id, filter: status <> 9 }
+  job: { names: [岗位, job], table: dim_staff, sql: job_title }
+  ageing: { names: [账龄, ageing], table: t_catering_order, daysSince: serve_date, bands: [30, 60, 90] }
   recharge_tier: { names: [充值档位, recharge tier], table: t_recharge, sql: tier }
   account: { names: [团餐客户, 客户, account], table: t_corp_account, sql: account_name }
   industry: { names: [行业, industry], table: t_corp_account, sql: industry }
@@ -353,5 +396,4 @@ retention:
 terms:
   - { names: [坪效], means: 营业额除以门店面积（平方米） }
   - { names: [人均消费], means: 堂食营业额除以就餐人数 }
-  - { names: [复购率], means: 期间内下单两次及以上的会员占消费会员的比例 }
   - { names: [数字人民币], means: pay_method 为 数字人民币、数币 或 e-CNY }

@@ -1,4 +1,5 @@
 import pluralize from 'pluralize';
+import { z } from 'zod';
 import { findExpressionColumns } from '../../../sql/expression-columns.js';
 import { columnNameToWords } from '../../../text/column-name-hints.js';
 import type { TableDraft } from '../../drafting/model-draft.js';
@@ -50,12 +51,6 @@ export function convertCube(scope: CubeScope, isShown: (member: CubeMember) => b
     });
   }
 
-  const metrics = convertMembers('measure', cube.measures, (measure) => {
-    const { sql, filter } = cubeMeasureSql(measure, scope);
-    requireTrueDivision(sql, table, target);
-    const entry = { description: measure.description?.trim(), table, sql, filter, ...measureFormat(measure, sql) };
-    return [{ ...measureNames(measure, noun), entry }, sql, filter];
-  });
   // Cube hides a primary key unless told otherwise.
   const groupings = cube.dimensions.filter(
     (member) => member.type !== 'time' && (!member.primary_key || member.public),
@@ -85,6 +80,21 @@ export function convertCube(scope: CubeScope, isShown: (member: CubeMember) => b
       sql,
     ];
   });
+  const metrics = convertMembers('measure', cube.measures, (measure) => {
+    const toDate = isTotalToDate(measure);
+    const { sql, filter } = cubeMeasureSql(toDate ? { ...measure, rolling_window: false } : measure, scope);
+    const between = toDate ? [time?.column ?? cannotImport('Its cube has no one time to add up along.')] : undefined;
+    requireTrueDivision(sql, table, target);
+    const entry = {
+      description: measure.description?.trim(),
+      table,
+      sql,
+      filter,
+      between,
+      ...measureFormat(measure, sql),
+    };
+    return [{ ...measureNames(measure, noun), entry }, sql, filter];
+  });
 
   const others = [
     ['segment', cube.segments, 'Write it as the filter of a metric, or as a term.'],
@@ -95,6 +105,12 @@ export function convertCube(scope: CubeScope, isShown: (member: CubeMember) => b
     omissions.push(...things.map(({ name }) => ({ what: `${kind} ${cube.name}.${name}`, why })));
   const entry = { names: [noun, cube.title ?? []].flat(), description: cube.description?.trim(), time: time?.column };
   return { table, entry, metrics, dimensions, omissions, reads };
+}
+
+/** A window with no start that ends with the period: every row up to a date. */
+function isTotalToDate({ rolling_window: window }: CubeMember): boolean {
+  return z.strictObject({ trailing: z.literal('unbounded'), offset: z.literal('end').optional() }).safeParse(window)
+    .success;
 }
 
 /** Every cube has a `count`, and several may have a `total_amount`. */

@@ -14,7 +14,7 @@ export interface CubeScope {
 }
 
 /**
- * The keys that are supported or do not affect values. Any other key, such as `rolling_window` or `sub_query`, changes
+ * The keys that are supported or do not affect values. Any other key, such as `multi_stage` or `sub_query`, changes
  * the result.
  */
 const supportedKeyPattern =
@@ -32,7 +32,7 @@ const aggregatePrefixes: Readonly<Record<string, string>> = {
 export function cubeMeasureSql(measure: CubeMember, scope: CubeScope): { sql: string; filter: string } {
   const inner = enterMember(measure, scope);
   const filter = joinWithAnd(measure.filters.map(({ sql }) => expandCubeReferences(sql, inner)));
-  if (measure.type === 'number' && measure.sql && !filter)
+  if (/^number(_agg)?$/.test(measure.type) && measure.sql && !filter)
     return { sql: expandCubeReferences(measure.sql, inner), filter };
   const opening = Object.hasOwn(aggregatePrefixes, measure.type)
     ? aggregatePrefixes[measure.type]

@@ -25,7 +25,9 @@ const aggregation = z.object({
   agg: lowerCase,
   expr,
   agg_time_dimension: z.string().optional(),
-  non_additive_dimension: z.unknown().optional(),
+  non_additive_dimension: z
+    .object({ name: z.string(), window_choice: lowerCase.default('min'), window_groupings: list(z.string()) })
+    .optional(),
   agg_params: z
     .object({
       percentile: z.number().optional(),
@@ -61,6 +63,8 @@ const input = z.object({
   offset_to_grain: z.unknown().optional(),
 });
 
+const cumulativeWindow = { window: z.unknown().optional(), grain_to_date: z.unknown().optional() };
+
 const metric = z.object({
   ...commonFields,
   type: lowerCase,
@@ -72,6 +76,10 @@ const metric = z.object({
     metrics: list(input),
     expr,
     fill_nulls_with: z.number().optional(),
+    ...cumulativeWindow,
+    cumulative_type_params: z
+      .object({ ...cumulativeWindow, period_agg: lowerCase.optional(), metric: input.optional() })
+      .optional(),
     /** From dbt 1.12 on, in place of a measure. */
     metric_aggregation_params: aggregation.extend({ semantic_model: z.string() }).optional(),
   }),

@@ -29,8 +29,7 @@ interface ConvertedDbtMetric {
 }
 
 const unsupportedTypeMessages: Readonly<Record<string, string>> = {
-  cumulative: 'It is cumulative. Ask for a running total of the plain metric.',
-  conversion: 'It follows people from one event to another, which a metric cannot say.',
+  conversion: 'It follows people from one event to another. Write it as a funnel.',
 };
 
 /** `key` names the result, and `filters` are those of the metrics that use this one. */
@@ -43,6 +42,7 @@ export function convertDbtMetric(
   if (context.conversionStack.includes(metric.name)) cannotImport('It depends on itself.');
   const all = [...filters, ...metric.filter];
   if (metric.type === 'simple') return convertSimpleMetric(metric, all, context.graph);
+  if (metric.type === 'cumulative') return convertCumulativeMetric(metric, all, context);
   const { numerator, denominator, metrics, expr } = metric.type_params;
   const inner = { ...context, conversionStack: [...context.conversionStack, metric.name] };
   if (metric.type === 'ratio' && numerator && denominator) {
@@ -66,10 +66,34 @@ export function dbtTimeColumn(
   return dimension && asTimeColumnName(dbtMemberSql(dimension, target), target);
 }
 
+/** With no window, it counts every row up to a date. */
+function convertCumulativeMetric(
+  metric: DbtMetric,
+  filters: readonly string[],
+  { graph, metrics }: DbtMetricContext,
+): ConvertedDbtMetric {
+  const {
+    window,
+    grain_to_date,
+    period_agg,
+    metric: input,
+  } = { ...metric.type_params, ...metric.type_params.cumulative_type_params };
+  if (window || grain_to_date)
+    cannotImport('It adds up a moving window. Ask for the plain metric over that period, or for its running total.');
+  if (period_agg !== 'last')
+    cannotImport(
+      'It is not read at the end of each week or month, as a total to date is here. Set `period_agg: last` to carry it over.',
+    );
+  const base = input ? metrics.get(input.name) : metric;
+  if (!base || (input && base.type !== 'simple')) cannotImport('It adds up a metric that is not a simple one.');
+  return convertSimpleMetric(base, input ? [...filters, ...input.filter, ...base.filter] : filters, graph, true);
+}
+
 function convertSimpleMetric(
   { name, type_params: params }: DbtMetric,
   filters: readonly string[],
   graph: DbtGraph,
+  toDate: boolean = false,
 ): ConvertedDbtMetric {
   const { measure: input, metric_aggregation_params: inline } = params;
   const model =
@@ -81,8 +105,6 @@ function convertSimpleMetric(
     ...(inline as DbtAggregation),
     expr: params.expr ?? inline?.expr,
   };
-  if (measure.non_additive_dimension)
-    cannotImport('It is semi-additive. `overTime: last` is close, but takes the last day of the whole table.');
   const sql = aggregationSql(measure, dbtMemberSql(measure, graph.target));
   requireTrueDivision(sql, model.table, graph.target);
   const isNeverNull = /^(sum|count)\(/.test(sql);
@@ -96,12 +118,27 @@ function convertSimpleMetric(
   const conditions = [...filters, ...(input?.filter ?? [])].map((template) =>
     dbtFilterToSql(template, model, timeName, graph),
   );
+  const snapshot = measure.non_additive_dimension;
+  if (
+    snapshot &&
+    (toDate || snapshot.window_choice !== 'max' || snapshot.window_groupings.length > 0 || snapshot.name !== timeName)
+  )
+    cannotImport(
+      'It is semi-additive in another way than `overTime: last`, which takes the last day of the whole table.',
+    );
   const ownTime = time === dbtTimeColumn(model, model.defaults?.agg_time_dimension, graph) ? undefined : time;
   return {
-    entry: { table: model.table, sql, filter: joinWithAnd(conditions), time: ownTime },
+    entry: {
+      table: model.table,
+      sql,
+      filter: joinWithAnd(conditions),
+      ...(toDate
+        ? { between: [time ?? cannotImport('It has no time.')] }
+        : { time: ownTime, overTime: snapshot && 'last' }),
+    },
     parts: [],
     isFractional: isFractional(tokenizeSql(sql, graph.target.dialect.grammar), model.table, graph.target),
-    isNeverNull,
+    isNeverNull: isNeverNull && !snapshot,
   };
 }
 
@@ -117,7 +154,8 @@ function aggregationSql({ agg, agg_params: params }: DbtAggregation, sql: string
   const fraction = agg === 'median' ? 0.5 : agg === 'percentile' ? params?.percentile : undefined;
   if (fraction === undefined || params?.use_approximate_percentile)
     cannotImport(`Its aggregation, ${agg}, has no exact equal.`);
-  return `percentile_${params?.use_discrete_percentile ? 'disc' : 'cont'}(${fraction}) WITHIN GROUP (ORDER BY ${sql})`;
+  if (params?.use_discrete_percentile) return `percentile_disc(${fraction}) WITHIN GROUP (ORDER BY ${sql})`;
+  return fraction === 0.5 ? `median(${sql})` : `percentile(${sql}, ${fraction})`;
 }
 
 function convertFormulaMetric(

@@ -88,7 +88,7 @@ export function writeAggregationPass(
   const select = selectFrom(table, writeContext, (scope) => {
     const open =
       timeRule.kind === 'open'
-        ? selectOpenRows(firstMetric, [timeIn(scope).time, timeRule.until], { rowSet, grain }, scope, writeContext)
+        ? selectOpenRows(firstMetric, { ...timeRule, from: timeIn(scope).time }, { rowSet, grain }, scope, writeContext)
         : undefined;
     const writeBucket = (unit: Grain): string => open?.bucket ?? writeTimeBucket(timeIn(scope), unit, writeContext);
     const days = referenceDays(timeRule, { period, grain, closingDay: open?.closingDay, writeBucket }, writeContext);

@@ -1,7 +1,7 @@
 import { throwProblem } from '../../../base/problem.js';
 import { addDays } from '../../../text/periods/days.js';
 import type { Grain } from '../../../text/periods/period.js';
-import type { MetricPart, TimeColumn } from '../../model.js';
+import type { MetricPart, TimeColumn, TimeRule } from '../../model.js';
 import { closingDay, daysToClosing, splitIntoBuckets } from '../counted-days.js';
 import type { MetricRowSet } from '../row-sets.js';
 import type { JoinBuilder, SqlWriteContext } from './join-builder.js';
@@ -21,7 +21,7 @@ const maxBuckets = 370;
 
 export function selectOpenRows(
   part: MetricPart,
-  [from, until]: readonly [TimeColumn, TimeColumn],
+  { from, until, includesEnd }: { readonly from: TimeColumn } & Extract<TimeRule, { kind: 'open' }>,
   { rowSet, grain }: { readonly rowSet: MetricRowSet; readonly grain?: Grain },
   scope: JoinBuilder,
   writeContext: SqlWriteContext,
@@ -33,18 +33,22 @@ export function selectOpenRows(
     period: { start, end },
     firstMonth: 1,
   });
-  const unlessEnded = (conditions: readonly string[]): string => {
-    const sql = scope.columnWriter([])(until);
-    const unset = timeIsSetConditions(until, sql, writeContext).map((isSet) => `NOT (${isSet})`);
-    return `(${[`${sql} IS NULL`, ...unset, conditions.join(' AND ')].join(' OR ')})`;
-  };
   const last = closingDay(rowSet, writeContext);
   const end = addDays(last, 1);
   const started = periodConditions(scoped(from, null, end), writeContext);
-  if (!grain) {
-    const conditions = [...started, unlessEnded(periodConditions(scoped(until, end, null), writeContext))];
-    return { conditions, closingDay: writeDay(last, writeContext) };
-  }
+  /** A row that outlasts the last closing day outlasts them all, so a far-off date for "never" is not converted. */
+  const notEnded = (outlastsBucket?: (until: TimeColumn) => string): string[] => {
+    if (!until) return [];
+    const ended = scoped(until, includesEnd ? last : end, null);
+    const ways = [
+      `${ended.sql} IS NULL`,
+      ...timeIsSetConditions(until, ended.sql, writeContext).map((isSet) => `NOT (${isSet})`),
+      periodConditions(ended, writeContext).join(' AND '),
+      ...(outlastsBucket ? [outlastsBucket(until)] : []),
+    ];
+    return [`(${ways.join(' OR ')})`];
+  };
+  if (!grain) return { conditions: [...started, ...notEnded()], closingDay: writeDay(last, writeContext) };
 
   const days = daysToClosing(part, rowSet, writeContext);
   const buckets = splitIntoBuckets(days, grain, rowSet, writeContext);
@@ -57,13 +61,11 @@ export function selectOpenRows(
   });
   const alias = scope.joinSubquery(asSubquery(rows.join(`${lineBreakMarker}UNION ALL `)), 'buckets', []);
   const dayOf = (time: TimeColumn): string => writeTimeBucket(scoped(time, days.start, end), 'day', writeContext);
-  // Far-off dates that stand for "never" are not converted.
-  const endsLater = periodConditions(scoped(until, end, null), writeContext).join(' AND ');
   return {
     conditions: [
       ...started,
       `${dayOf(from)} <= ${alias}.last_day`,
-      unlessEnded([`${endsLater} OR ${dayOf(until)} > ${alias}.last_day`]),
+      ...notEnded((time) => `${dayOf(time)} ${includesEnd ? '>=' : '>'} ${alias}.last_day`),
     ],
     bucket: `${alias}.${names.at(-1)}`,
     closingDay: `${alias}.last_day`,

@@ -89,6 +89,7 @@ function metricOutputs(metric: Metric, statement: StatementContext): OutputColum
     alias: aliases.sqlName(metric, suffix),
     column: {
       ...{ name: aliases.name(metric, suffix), type, names, role: 'measure', format, unit, additive },
+      ...(metric.better && { better: metric.better }),
       ...(kind && { derived: { kind, of: aliases.name(metric) } }),
       ...notes,
     },

@@ -43,6 +43,7 @@ cubes:
       - { name: whole_tips, type: sum, sql: tip_cents / 100 }
       - { name: per_customer, type: number, sql: "{count} / {customers.count}" }
       - { name: rolling, type: sum, sql: amount, rolling_window: { trailing: 7 day } }
+      - { name: to_date, type: sum, sql: amount, rolling_window: { trailing: unbounded } }
       - { name: about_buyers, type: count_distinct_approx, sql: customer_id }
       - { name: misspelt, type: sum, sql: amuont }
     pre_aggregations:
