@@ -98,9 +98,16 @@ export type ModelUsage = AgentState['usage'];
  */
 export function readStoredState(stored: unknown, traceId: string, log: Log): AgentState | undefined {
   // A turn that failed because its query was over a size limit is stored with that query.
-  const issues = agentStateSchema.safeParse(stored).error?.issues.filter(({ code }) => !code.startsWith('too_'));
+  const issues = agentStateSchema.safeParse(stored).error?.issues.filter((issue) => !isSizeIssue(issue));
   if (!issues?.length) return stored as AgentState;
   // A deeper path could hold a data value as a key.
   log.error({ traceId, fields: issues.map(({ path }) => path.slice(0, 2).join('.')) }, 'A stored state is invalid');
   return undefined;
+}
+
+/** A union reports one issue, with those of each of its members inside. */
+function isSizeIssue(issue: z.core.$ZodIssue): boolean {
+  return issue.code === 'invalid_union'
+    ? issue.errors.some((member) => member.every(isSizeIssue))
+    : issue.code.startsWith('too_');
 }
