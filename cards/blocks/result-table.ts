@@ -41,6 +41,15 @@ export function answerTable(
 ): TableBlock {
   const columns = withOneColumnPerComparison(all);
   const { rows, truncated } = result;
+  if (result.layout === 'records') {
+    // A phone shows only the first few columns.
+    const rank = ({ index, isReason }: DescribedColumn): number => (index === 0 ? 0 : isReason ? 1 : 2);
+    return resultTable(
+      result,
+      columns.toSorted((a, b) => rank(a) - rank(b)),
+      words,
+    );
+  }
   const timeValues = time && rows.length === body.length ? rows.map((row) => row[time.index] ?? null) : [];
   const isLongAscendingSeries =
     timeValues.length > maxCardRows &&

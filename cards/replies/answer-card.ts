@@ -126,7 +126,7 @@ function calculationFields(answer: Answer, language: Language): CardField[] {
     query.kind === 'sql'
       ? words.sources[query.author]
       : route === 'direct'
-        ? words.sources.metric
+        ? words.sources[query.kind === 'list' ? 'list' : 'metric']
         : words.pickedByModel;
   return [
     { label: words.source, text: source },

@@ -4,6 +4,7 @@ const en = {
   howComputed: 'How this was computed',
   source: 'Source',
   sources: {
+    list: 'Rows of a table',
     metric: 'Defined metrics',
     example: 'A verified example',
     model: 'SQL written by the model',
@@ -34,7 +35,13 @@ export const answerWords: Record<Language, typeof en> = {
   'zh-CN': {
     howComputed: '计算方式',
     source: '来源',
-    sources: { metric: '已定义的指标', example: '已验证的示例', model: '大模型编写的 SQL', person: '你输入的 SQL' },
+    sources: {
+      list: '表中的记录',
+      metric: '已定义的指标',
+      example: '已验证的示例',
+      model: '大模型编写的 SQL',
+      person: '你输入的 SQL',
+    },
     pickedByModel: '已定义的指标，由大模型选取',
     builtIn: (queries) =>
       `基于已定义指标的内置分析。${queries > 1 ? `共 ${queries} 条查询，下面是第一条，完整报告里有全部。` : ''}`,

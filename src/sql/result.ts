@@ -18,6 +18,8 @@ const resultColumnSchema = z.object({
   role: z.enum(['time', 'dimension', 'measure']).optional(),
   /** For free SQL: what the column's source or the model says that it is. Its name and values settle the rest. */
   sourceRole: z.enum(['id', 'dimension', 'measure']).optional(),
+  /** A list's rows were picked or sorted by it. */
+  isReason: z.literal(true).optional(),
   /** What the engine's values were multiplied by to give these. */
   scale: z.number().optional(),
   /** For a dimension whose values have an order of their own, shown on a number line (hours) or by labels. */

@@ -43,10 +43,24 @@ export const answerResponseSchema = z.object({
   status: z.enum(['answered', 'chat', 'clarify', 'needs_approval', 'needs_model', 'refused', 'failed']),
   route: z.string().nullable().describe('direct, metric, sql or analysis.'),
   text: z.string().describe('The headline, the question back, or what went wrong.'),
+  understood: z.string().nullable().describe('The question as it was understood.'),
   sql: z.string().nullable(),
   notes: z.array(z.string()).describe('What changes how the answer should be read. Show them with it.'),
   ...tableFields,
+  columnDetails: z
+    .array(
+      z.object({
+        label: z.string(),
+        role: z.enum(['time', 'dimension', 'measure']).optional(),
+        format: z.enum(['number', 'currency', 'percent']).optional(),
+        unit: z.string().optional(),
+        scale: z.number().optional().describe('Already applied to `rows`.'),
+        labels: z.record(z.string(), z.string()).optional().describe('For the codes in `rows`.'),
+      }),
+    )
+    .describe('How to show each of `columns`.'),
   truncated: z.boolean(),
+  totalRows: z.int().nullable().describe('For a list: how many rows pass its filters.'),
   pending: z
     .object({
       id: z.string().describe('Send it back as `resume`.'),

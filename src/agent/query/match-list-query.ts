@@ -1,4 +1,6 @@
+import type { FoundNames } from '../../catalog/lookups/find-names.js';
 import { matchList } from '../../matcher/lists/match-list.js';
+import type { ListReading } from '../../matcher/lists/read-list.js';
 import type { MatchContext } from '../../matcher/questions/match.js';
 import { lookupMetricQuery } from '../../semantic/lists/list-compiler.js';
 import { type HistoryEntry, historyReplySources } from '../history.js';
@@ -11,17 +13,25 @@ import { questionPeriodSources } from './question-periods.js';
 export async function matchListQuery(
   state: AgentState,
   context: Pick<StepContext, 'reader' | 'calendar'>,
-  lookups: Pick<MatchContext, 'values' | 'extraValues'>,
+  { values, extraValues: certain, names }: Pick<MatchContext, 'values' | 'extraValues'> & { names?: FoundNames },
   last: HistoryEntry | undefined,
 ): Promise<Partial<Interpretation> | undefined> {
   const { model, schema, allowsFreeSql } = context.reader;
-  const reading = await matchList(state.request.question, {
-    ...lookups,
-    model,
-    schema,
-    calendar: context.calendar,
-    last: last?.query?.kind === 'sql' ? undefined : last?.query,
-  });
+  const read = (extraValues: MatchContext['extraValues']): Promise<ListReading | undefined> =>
+    matchList(state.request.question, {
+      values,
+      extraValues,
+      model,
+      schema,
+      calendar: context.calendar,
+      last: last?.query?.kind === 'sql' ? undefined : last?.query,
+    });
+  const candidates = names?.matches.map(({ dimension, phrase, names: found }) => ({
+    dimension: dimension.name,
+    text: phrase,
+    values: found,
+  }));
+  const reading = (await read(certain)) ?? (candidates && allowsFreeSql && asSearch(await read(candidates)));
   if (!reading) return undefined;
   const { query, followUp } = reading;
   // Someone who may not read rows still gets the figures of a look-up.
@@ -31,4 +41,11 @@ export async function matchListQuery(
     followUp,
     provenance: followUp && last ? historyReplySources(last) : questionPeriodSources(state, context),
   };
+}
+
+/** A look-up by a part of a name shows the row that it fits, or lists those that it may mean. */
+function asSearch(reading: ListReading | undefined): ListReading | undefined {
+  if (!reading?.query.withMetrics) return undefined;
+  const { table, filters } = reading.query;
+  return filters?.[0]?.values.length === 1 ? reading : { query: { table, filters }, followUp: false };
 }

@@ -152,7 +152,8 @@ async function matchQuestion(
         const provenance = digest(alone) === digest(request) ? [] : inherited;
         return { edge: 'plan', interpretation: { plan, appliedPreferences: applied, provenance } };
       }
-      const list = !needsModelForPreferences && (await matchListQuery(state, context, { values, extraValues }, last));
+      const list =
+        !needsModelForPreferences && (await matchListQuery(state, context, { values, extraValues, names }, last));
       if (list) return { edge: 'query', interpretation: list };
       const searched = names ? undefined : await findQuestionNames(state.request.question, context);
       if (searched?.matches.length) return matchQuestion(state, context, searched);

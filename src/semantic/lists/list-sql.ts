@@ -25,7 +25,12 @@ export function buildListSelect(plan: ListPlan, period: Period | null, context: 
   const { table, shown, filters, sorts, time, counted } = plan;
   const { dialect, model } = context;
   const allocateName = createNameAllocator();
-  const columns = shown.map((field) => describeField(field, allocateName, model));
+  const columns = shown.map(
+    (field): ResultColumn => ({
+      ...describeField(field, allocateName, model),
+      ...(field.isReason && { isReason: true }),
+    }),
+  );
   const countAlias = writeIdentifier(allocateName('total_rows'), dialect);
 
   const select = selectFrom(table.name, context, (scope) => {

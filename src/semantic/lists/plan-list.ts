@@ -25,7 +25,7 @@ import type { ListQuery } from './list-query.js';
 /** A list query with its names looked up. */
 export interface ListPlan {
   readonly table: Table;
-  readonly shown: readonly ListField[];
+  readonly shown: readonly (ListField & { readonly isReason: boolean })[];
   readonly filters: readonly { readonly field: ListField; readonly filter: MetricFilter }[];
   /** Ends with the table's key, which settles every tie. */
   readonly sorts: readonly { readonly field: ListField; readonly direction: 'asc' | 'desc' }[];
@@ -61,6 +61,7 @@ export function planList(query: ListQuery, source: ListSource): ListPlan {
     field: query.order.by === 'time' && timeField ? timeField : single(query.order.by),
     direction: query.order.direction,
   };
+  if (asked?.field.column?.masked) throwProblem('field_unknown', { name: asked.field.dimension.name });
   const title = findTitleColumn(table, model);
   const identifying = [...(title && !time ? [title] : []), ...findKeyColumns(table, model)]
     .filter(({ masked }) => !masked)
@@ -82,7 +83,10 @@ export function planList(query: ListQuery, source: ListSource): ListPlan {
     if (column) throwProblem('definition_uses_time_as_number', { name, column });
   return {
     table,
-    shown: distinctFields(shown, (field) => field),
+    shown: distinctFields(shown, (field) => field).map((field) => ({
+      ...field,
+      isReason: reasons.some((reason) => fieldKey(reason) === fieldKey(field)),
+    })),
     filters,
     sorts: distinctFields(sorts, ({ field }) => field),
     time,
@@ -150,9 +154,11 @@ function withStoredValues(filter: MetricFilter, { values: labels }: Dimension): 
 }
 
 function distinctFields<Item>(items: readonly Item[], fieldOf: (item: Item) => ListField): Item[] {
-  const keys = items.map((item) => {
-    const { column, dimension, steps } = fieldOf(item);
-    return JSON.stringify([steps.map(({ columns }) => columns), column ? dimension.reads : dimension.name]);
-  });
+  const keys = items.map((item) => fieldKey(fieldOf(item)));
   return items.filter((_, at) => keys.indexOf(keys[at] as string) === at);
+}
+
+/** The same for a column and for the dimension that is that column. */
+function fieldKey({ column, dimension, steps }: ListField): string {
+  return JSON.stringify([steps.map(({ columns }) => columns), column ? dimension.reads : dimension.name]);
 }

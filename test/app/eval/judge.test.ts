@@ -75,3 +75,18 @@ it.each([
   const given = { ...reply, status, error: code && { code, message: '' }, columns: [], rows: [], truncated: false };
   expect((await judgeAnswer(given as ActualAnswer, [])).verdict).toBe(verdict);
 });
+
+it.each([
+  ['fen for yuan', '1250', { scale: 0.01 }, '12.5', 'right'],
+  ['percent for a fraction', '12.5', { format: 'percent' }, '0.125', 'right'],
+  ['a hundred times a plain number', '1250', {}, '12.5', 'wrong'],
+] as const)('judges an expected value in %s', async (_, gold, details, cell, verdict) => {
+  const columns = [{ name: 'n', type: 'number' as const }];
+  const expected = {
+    result: { columns, rows: [[gold]], truncated: false },
+    ordered: false,
+    tieBreakVariants: async () => [],
+  };
+  const actual = { ...reply, columns, rows: [[cell]], truncated: false, columnDetails: [details] };
+  expect((await judgeAnswer(actual, [expected])).verdict).toBe(verdict);
+});

@@ -2,7 +2,7 @@ import { addToGroup } from '../../../base/group-by.js';
 import { throwProblem } from '../../../base/problem.js';
 import type { ValueType } from '../../../sql/result.js';
 import { characterVariants } from '../../../text/spellings.js';
-import { toStoredNumber } from '../../column-meaning.js';
+import { findColumnModel, plainColumnOf, toStoredNumber } from '../../column-meaning.js';
 import type { JoinStep } from '../../join-path.js';
 import { type MetricFilter, negatedOperators } from '../../metric-query.js';
 import type { Dimension } from '../../model.js';
@@ -56,7 +56,9 @@ function writeDimensionCondition(
   writeContext: SqlWriteContext,
 ): string {
   if (filter.op === 'me') return writeAskerCondition(dimension, scope, writeContext);
-  const scale = dimension.column?.scale;
+  // A dimension's own values are picked from those that are stored, and a bound is typed.
+  const ref = /^[<>]|between/.test(filter.op) ? plainColumnOf(dimension) : undefined;
+  const scale = (dimension.column ?? (ref && findColumnModel(writeContext.model, ref)))?.scale;
   const values = filter.values.map((value) =>
     scale && numberPattern.test(String(value)) ? toStoredNumber(String(value), scale) : value,
   );
