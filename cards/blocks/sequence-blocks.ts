@@ -78,7 +78,7 @@ function findBiggestDrop(counts: readonly number[]): number | undefined {
   return Math.min(...kept) < 1 ? kept.indexOf(Math.min(...kept)) : undefined;
 }
 
-function funnelBars(labels: readonly string[], counts: readonly number[]): FunnelBar[] {
+function funnelBars(labels: readonly string[], counts: readonly number[], { language }: ResultWords): FunnelBar[] {
   const drop = findBiggestDrop(counts);
   return counts.map((count, at) => {
     const [share, before] = [count / (counts[0] ?? 1), counts[at - 1]];
@@ -86,7 +86,7 @@ function funnelBars(labels: readonly string[], counts: readonly number[]): Funne
       label: labels[at] ?? '',
       share,
       figure: at === 0 ? formatCount(count) : `${formatCount(count)} (${percent(share)})`,
-      kept: before ? percent(count / before) : undefined,
+      kept: before ? sequenceWords[language].kept(percent(count / before)) : undefined,
       isBiggestDrop: at === drop,
     };
   });
@@ -106,7 +106,7 @@ function funnelContent({ rows }: Result, [step]: readonly DescribedColumn[], wor
       value: percent(rows.at(-1)?.[3]),
     },
     fields: drop ? [{ label: own.biggestDrop, text: dropText(drop) }] : [],
-    views: [funnelView(funnelBars(labels, counts), 0)],
+    views: [funnelView(funnelBars(labels, counts, words), 0)],
   };
 }
 
@@ -145,7 +145,7 @@ function groupedFunnelContent(
     views:
       layoutChartKind(result) === 'heat_map'
         ? [heatMap()]
-        : groups.map(({ label, counts }, index) => funnelView(funnelBars(steps, counts), index, label)),
+        : groups.map(({ label, counts }, index) => funnelView(funnelBars(steps, counts, words), index, label)),
   };
 }
 

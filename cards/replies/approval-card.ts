@@ -19,15 +19,13 @@ export function approvalCardContent(
   const { list } = answerWords[language];
   const pendingTitle = decider === 'asker' ? words.confirm : reminder ? words.reminder : words.title;
   const title = decision ? words.decided[decision.verdict](decision.by?.name ?? '') : pendingTitle;
+  const only = steps.length === 1 ? steps[0] : undefined;
   const fields = [
-    { label: words.asker, text: by },
-    { label: words.question, text: question },
     { label: words.why, text: list(reasons.map((reason) => words.reasons[reason])) },
     { label: words.repeats, text: recurrence && recurrenceText(recurrence, language) },
-    {
-      label: answerWords[language].tables,
-      text: steps.length > 1 || steps[0]?.builtIn ? list(scope.tables) : undefined,
-    },
+    ...(only && !only.builtIn && only.queryRuns[0]
+      ? queryScopeFields(only.queryRuns[0], language)
+      : [{ label: answerWords[language].tables, text: list(scope.tables) }]),
     { label: words.sensitive, text: list(scope.sensitive) },
     ...(scope.estimate === undefined
       ? []
@@ -35,9 +33,10 @@ export function approvalCardContent(
     { label: words.comment, text: decision?.comment },
   ].flatMap(({ label, text }) => (text ? [{ label, text }] : []));
   const blocks: CardBlock[] = [
-    { kind: 'fields', fields },
+    { kind: 'text', text: words.lead(by, question) },
     { kind: 'steps', steps: steps.map((step) => ({ text: plannedStepText(step, language), state: 'waiting' })) },
-    ...steps.flatMap((step) => stepDetailBlocks(step, steps.length > 1, language)),
+    { kind: 'fields', fields },
+    ...steps.map((step) => stepDetailBlock(step, steps.length > 1, language)),
     { kind: 'notes', notes: pending && decider === 'approvers' ? [words.waiting] : [] },
   ];
   return { tone: decision ? 'plain' : 'question', title, summary: title, blocks };
@@ -49,18 +48,16 @@ export function approvalCardContent(
  */
 export function plannedStepText({ title, builtIn, queryRuns: [queryRun] }: ApprovalStep, language: Language): string {
   if (builtIn) return builtInRequestText(builtIn.request, builtIn.names, language);
-  return queryRun ? queryRunTitle(queryRun, language) : `Python · ${title}`;
+  return queryRun ? queryRunTitle(queryRun, language) : ['Python', title].filter(Boolean).join(' · ');
 }
 
 /** A built-in analysis runs the same query for each dimension, so only its first query is shown. */
-function stepDetailBlocks(step: ApprovalStep, collapsed: boolean, language: Language): CardBlock[] {
+function stepDetailBlock(step: ApprovalStep, isOneOfSeveral: boolean, language: Language): CardBlock {
   const [queryRun] = step.queryRuns;
-  const fields = queryRun ? queryScopeFields(queryRun, language) : [];
-  const code = step.code ?? queryRun?.sql ?? '';
-  return collapsed
-    ? [{ kind: 'collapsible', title: plannedStepText(step, language), fields, code }]
-    : [
-        { kind: 'fields', fields },
-        { kind: 'code', code },
-      ];
+  return {
+    kind: 'collapsible',
+    title: isOneOfSeveral ? plannedStepText(step, language) : approvalWords[language].sql,
+    fields: queryRun && (isOneOfSeveral || step.builtIn) ? queryScopeFields(queryRun, language) : [],
+    code: step.code ?? queryRun?.sql ?? '',
+  };
 }

@@ -6,6 +6,7 @@ import type { Card, CardBlock, ChartBlock } from '../card.js';
 import { fitCard } from '../render/fit-card.js';
 import { type ReportWords, reportWords } from '../wording/report.js';
 import { buildReportOutline, type Cited, type NumberedStep } from './outline.js';
+import { mainTableBlocks, maxReportRows } from './step-blocks.js';
 
 /** A report ready to be written in either format. All of its text is plain. */
 export interface ReportDocument {
@@ -14,6 +15,8 @@ export interface ReportDocument {
   readonly title: string;
   readonly findings: readonly Cited[];
   readonly charts: readonly { readonly chart: ChartBlock; readonly step: NumberedStep }[];
+  /** The table that answers the question, with its title. */
+  readonly table?: Card;
   readonly recommendations: readonly Cited[];
   readonly notes: readonly string[];
   readonly steps: readonly ReportDocumentStep[];
@@ -37,6 +40,7 @@ export async function buildReportDocument(
 ): Promise<ReportDocument> {
   const words = reportWords[language];
   const outline = buildReportOutline(analysis, language);
+  const { tableStep } = outline;
   const specs = outline.steps.flatMap(({ blocks }) => blocks.flatMap((b) => (b.kind === 'chart' ? [b.spec] : [])));
   const renderedCharts = await Promise.allSettled(specs.map((spec) => rasterize(spec)));
   const images = new Map(
@@ -59,6 +63,15 @@ export async function buildReportDocument(
     words,
     title: reportTitle(analysis, language),
     findings: outline.findings.length > 0 ? outline.findings : outline.headlines,
+    table:
+      tableStep?.tables[0] &&
+      buildStepCard(
+        [
+          { kind: 'text', text: tableStep.title },
+          ...mainTableBlocks(tableStep.tables[0].result, language, maxReportRows),
+        ],
+        language,
+      ),
     charts,
     recommendations: outline.recommendations,
     notes: [...new Set([...outline.missingDataNotes, ...notes])],

@@ -14,7 +14,7 @@ const contentSecurityPolicy = [
 ].join('; ');
 
 export function renderReportHtml(document: ReportDocument): string {
-  const { language, words, title, findings, charts, recommendations, notes, steps, images } = document;
+  const { language, words, title, findings, table, charts, recommendations, notes, steps, images } = document;
   const link = (number: number): string => `<a class="cite" href="#step-${number}">${words.step(number)}</a>`;
   const sentence = ({ text, steps }: Cited): string =>
     `<li><bdi>${escaped(text)}</bdi> ${steps.map(link).join(' ')}</li>`;
@@ -25,6 +25,7 @@ export function renderReportHtml(document: ReportDocument): string {
   );
   const sections = [
     section('findings', words.findings, 'ol', findings.map(sentence)),
+    section('result', words.table, 'div', table ? [renderHtml(table, () => '')] : []),
     section('charts', words.charts, 'div', figures),
     section('recommendations', words.recommendations, 'ol', recommendations.map(sentence)),
     section(

@@ -4,7 +4,7 @@ import type { ReportDocument, ReportDocumentStep } from './document.js';
 import type { Cited } from './outline.js';
 
 export function renderReportMarkdown(document: ReportDocument): string {
-  const { words, title, findings, charts, recommendations, notes, steps, images } = document;
+  const { words, title, findings, table, charts, recommendations, notes, steps, images } = document;
   // A step's heading has only its number, so that every Markdown viewer generates the same anchor.
   const link = (number: number): string =>
     `[${words.step(number)}](#${words.step(number).toLowerCase().replace(' ', '-')})`;
@@ -28,6 +28,7 @@ export function renderReportMarkdown(document: ReportDocument): string {
   const parts = [
     `# ${escapeMarkdown(title)}`,
     ...section(words.findings, [list(findings)]),
+    ...section(words.table, table?.blocks.map(blockMarkdown) ?? []),
     ...section(
       words.charts,
       charts.flatMap(({ chart, step }) => [`${escapeMarkdown(step.title)} (${link(step.number)})`, image(chart)]),

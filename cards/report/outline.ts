@@ -5,6 +5,7 @@ import { problemCauseText } from '../wording/problems/problem-text.js';
 import { reportWords } from '../wording/report.js';
 import { resultWords } from '../wording/result.js';
 import { type StepBlocks, stepBlocks } from './step-blocks.js';
+import { stepTitle } from './step-title.js';
 
 /** The content shared by the chat card and the report files. Steps are shown by number, not by id. */
 interface ReportOutline {
@@ -12,6 +13,8 @@ interface ReportOutline {
   /** Each step's own headline, for when no finding was written or none passed its check. */
   readonly headlines: readonly Cited[];
   readonly charts: readonly { readonly chart: ChartBlock; readonly step: NumberedStep }[];
+  /** The step whose table answers the question. */
+  readonly tableStep?: NumberedStep;
   readonly recommendations: readonly Cited[];
   /** Notes about steps that failed or whose rows were truncated. */
   readonly missingDataNotes: readonly string[];
@@ -42,18 +45,33 @@ export function buildReportOutline(analysis: Analysis, language: Language): Repo
     const shown = stepBlocksCache[language].get(step) ?? stepBlocks(step, language);
     if (step.state === 'done') stepBlocksCache[language].set(step, shown);
     const error = step.error && problemCauseText({ message: step.error, detail: step.detail }, language);
-    return { ...step, error, blocks: shown.blocks, summary: shown.summary, number: i + 1 };
+    return {
+      ...step,
+      title: stepTitle(step, i + 1, language),
+      error,
+      blocks: shown.blocks,
+      summary: shown.summary,
+      number: i + 1,
+    };
   });
-  const toCitedSentence = ({ text, steps: ids }: CitedSentence): Cited => ({
-    text,
+  const toCitedSentence = ({ text, steps: ids, proposes }: CitedSentence): Cited => ({
+    text: proposes ? words.withProposal(text) : text,
     steps: steps.filter(({ id }) => ids.includes(id)).map(({ number }) => number),
   });
   return {
     findings: analysis.findings.map(toCitedSentence),
     headlines: steps.flatMap(({ title, summary, number }) =>
-      summary ? [{ text: resultWords[language].labelValue(title, summary), steps: [number] }] : [],
+      summary
+        ? [
+            {
+              text: analysis.steps[number - 1]?.title ? resultWords[language].labelValue(title, summary) : summary,
+              steps: [number],
+            },
+          ]
+        : [],
     ),
     charts: pickMainCharts(steps),
+    tableStep: pickTableStep(steps, analysis.tableStep),
     recommendations: analysis.recommendations.map(toCitedSentence),
     missingDataNotes: steps.flatMap(({ state, number, title, tables }) => {
       if (state === 'failed') return [words.missingStep(number, title)];
@@ -63,12 +81,21 @@ export function buildReportOutline(analysis: Analysis, language: Language): Repo
   };
 }
 
+/** The one that the writer named, or else the last that no other step is made from. */
+function pickTableStep(steps: readonly NumberedStep[], named: string | undefined): NumberedStep | undefined {
+  const withRows = steps.filter(({ tables }) => tables[0]?.result.rows.length);
+  return withRows.find(({ id }) => id === named) ?? withRows.findLast(({ isIntermediate }) => !isIntermediate);
+}
+
 /**
  * Prefers charts from built-in analyses and Python over those of plain queries. The findings do not affect the choice,
  * so the charts do not change while findings stream in.
  */
 function pickMainCharts(steps: readonly NumberedStep[]): ReportOutline['charts'] {
+  // A step that only feeds another is not what was asked for, unless all that were have failed.
+  const hasOutput = steps.some(({ isIntermediate, state }) => !isIntermediate && state !== 'failed');
   return steps
+    .filter(({ isIntermediate }) => !(hasOutput && isIntermediate))
     .flatMap((step) =>
       step.blocks
         .filter((block) => block.kind === 'chart')

@@ -15,7 +15,8 @@ export interface StepBlocks {
   readonly summary?: string;
 }
 
-const maxReportRows = 50;
+export const maxReportRows = 50;
+const maxRowColumns = 4;
 
 /** The results of a step, without its SQL or code. */
 export function stepBlocks(step: AnalysisStepRun, language: Language): StepBlocks {
@@ -44,6 +45,23 @@ function pythonBlocks({ charts = [], tables, title }: AnalysisStepRun, language:
       ...(name ? [{ kind: 'text', text: name } as const] : []),
       result.rows.length > 0 ? reportTable(result, language) : { kind: 'text', text: words.noRows },
     ]),
+  ];
+}
+
+/** The table that answers the question. One wide row is easier to read as a list. */
+export function mainTableBlocks(result: Result, language: Language, maxRows?: number): CardBlock[] {
+  const table = resultTable(result, describeColumns(result), resultWords[language], maxRows);
+  const [row] = table.rows;
+  if (!row || result.rows.length > 1 || row.length <= maxRowColumns) return [table];
+  return [
+    {
+      ...table,
+      columns: [
+        { label: reportWords[language].item, align: 'left' },
+        { label: reportWords[language].value, align: 'right' },
+      ],
+      rows: table.columns.map(({ label }, at) => [label, row[at] ?? '']),
+    },
   ];
 }
 

@@ -1,13 +1,10 @@
 import type { Analysis } from '../../src/analysis/analysis.js';
-import { describeColumns } from '../../src/results/describe-columns.js';
-import type { Result } from '../../src/sql/result.js';
 import type { Language } from '../../src/text/language.js';
-import { resultTable } from '../blocks/result-table.js';
 import type { CardBlock } from '../card.js';
 import { answerWords } from '../wording/answer.js';
 import { reportWords } from '../wording/report.js';
-import { resultWords } from '../wording/result.js';
 import { buildReportOutline, type Cited, type NumberedStep } from './outline.js';
+import { mainTableBlocks } from './step-blocks.js';
 
 /** The body of an analysis's chat card, both while the analysis runs and after it ends. */
 export function analysisSummaryBlocks(
@@ -15,7 +12,7 @@ export function analysisSummaryBlocks(
   language: Language,
 ): { blocks: CardBlock[]; summary: string } {
   const words = reportWords[language];
-  const { findings, headlines, charts, recommendations, missingDataNotes, steps } = buildReportOutline(
+  const { findings, headlines, tableStep, charts, recommendations, missingDataNotes, steps } = buildReportOutline(
     analysis,
     language,
   );
@@ -28,16 +25,17 @@ export function analysisSummaryBlocks(
       : done.length > 0
         ? words.noFindings
         : words.noResults;
-  // A Python step has no headline, so its table is shown when there are no findings.
-  const table = done.findLast(({ code }) => code !== undefined)?.tables[0];
+  const shownTable = finishedCount === steps.length ? tableStep : undefined;
   const caveats = steps.flatMap(({ blocks }) => blocks.flatMap((block) => (block.kind === 'notes' ? block.notes : [])));
   const notes = [...new Set([...missingDataNotes, ...caveats])];
 
   const blocks: (CardBlock | false)[] = [
     { kind: 'text', text: shownSentences.length > 0 ? bulletListText(words.findings, shownSentences) : status },
-    ...(table && findings.length === 0 && finishedCount === steps.length ? tableBlocks(table.result, language) : []),
+    ...(shownTable ? tableBlocks(shownTable, language) : []),
     ...charts.flatMap(({ chart, step }, i): CardBlock[] =>
-      step === charts[i - 1]?.step ? [chart] : [{ kind: 'text', text: numberedTitle(step) }, chart],
+      step === (i === 0 ? shownTable : charts[i - 1]?.step)
+        ? [chart]
+        : [{ kind: 'text', text: numberedTitle(step) }, chart],
     ),
     recommendations.length > 0 && { kind: 'text', text: bulletListText(words.recommendations, recommendations) },
     notes.length > 0 && { kind: 'notes', notes },
@@ -62,8 +60,9 @@ function numberedTitle({ number, title }: NumberedStep): string {
   return `[${number}] ${title}`;
 }
 
-function tableBlocks(result: Result, language: Language): CardBlock[] {
-  return result.rows.length > 0 ? [resultTable(result, describeColumns(result), resultWords[language])] : [];
+function tableBlocks(step: NumberedStep, language: Language): CardBlock[] {
+  const result = step.tables[0]?.result;
+  return result ? [{ kind: 'text', text: numberedTitle(step) }, ...mainTableBlocks(result, language)] : [];
 }
 
 function calculationBlock(steps: readonly NumberedStep[], language: Language): CardBlock | false {

@@ -3,6 +3,7 @@ import { exportWorkbook, type NamedResult } from '../../src/results/export-resul
 import type { Language } from '../../src/text/language.js';
 import { resultHeaders } from '../blocks/result-table.js';
 import { answerWords } from '../wording/answer.js';
+import { stepTitle } from './step-title.js';
 
 const summaryName: Record<Language, string> = { en: 'Summary', 'zh-CN': '摘要' };
 
@@ -12,13 +13,15 @@ export function buildAnalysisWorkbook(
   notes: readonly string[],
   language: Language,
 ): Promise<Buffer> {
-  const tables = steps.flatMap(({ title, insight, tables: made }): NamedResult[] =>
-    (insight ? [{ name: question, result: insight.result }] : made).map(({ name, result }) => ({
-      name: steps.length > 1 && insight ? title : (name ?? title),
-      result,
-      headers: resultHeaders(result, language),
-    })),
-  );
+  const tables = steps
+    .map((step, at) => ({ ...step, title: stepTitle(step, at + 1, language) }))
+    .flatMap(({ title, insight, tables: made }): NamedResult[] =>
+      (insight ? [{ name: question, result: insight.result }] : made).map(({ name, result }) => ({
+        name: steps.length > 1 && insight ? title : (name ?? title),
+        result,
+        headers: resultHeaders(result, language),
+      })),
+    );
   const cuts = tables
     .filter(({ result }) => result.truncated)
     .map(({ name, result }) => `${name}: ${answerWords[language].firstRowsOnly(result.rows.length)}`);

@@ -7,6 +7,9 @@ const en = {
   waiting: 'Waiting for an approver. You can go on asking meanwhile.',
   asker: 'Asked by',
   question: 'Question',
+  lead: (asker: string | undefined, question: string) =>
+    `${asker ? `${asker} asked` : 'The question is'}: “${question}”\nThis would be read to answer it:`,
+  sql: 'The SQL',
   why: 'Why',
   reasons: {
     analysis: 'It is an analysis of several steps',
@@ -38,6 +41,8 @@ export const approvalWords: Record<Language, typeof en> = {
     waiting: '正在等待审批，你可以继续提问。',
     asker: '申请人',
     question: '问题',
+    lead: (asker, question) => `${asker ? `${asker} 想知道` : '问题'}：“${question}”\n回答它需要读取以下内容：`,
+    sql: '查看 SQL',
     why: '原因',
     reasons: {
       analysis: '这是多步骤分析',

@@ -3,6 +3,9 @@ import type { Language } from '../../src/text/language.js';
 export interface ReportWords {
   readonly report: string;
   readonly findings: string;
+  readonly table: string;
+  readonly item: string;
+  readonly value: string;
   readonly charts: string;
   readonly recommendations: string;
   readonly notes: string;
@@ -14,6 +17,7 @@ export interface ReportWords {
   readonly stepFailed: string;
   readonly stepUnfinished: string;
   readonly factCheckNote: string;
+  withProposal(sentence: string): string;
   step(number: number): string;
   progress(done: number, count: number): string;
   missingStep(number: number, title: string): string;
@@ -24,6 +28,9 @@ export const reportWords: Record<Language, ReportWords> = {
   en: {
     report: 'Analysis report',
     findings: 'Findings',
+    table: 'Result',
+    item: 'Item',
+    value: 'Value',
     charts: 'Charts',
     recommendations: 'Recommendations',
     notes: 'Keep in mind',
@@ -35,7 +42,8 @@ export const reportWords: Record<Language, ReportWords> = {
     stepFailed: 'This step failed.',
     stepUnfinished: 'This step did not finish.',
     factCheckNote:
-      'Each figure in the findings and recommendations was checked against the steps that its sentence links to.',
+      'Each figure in the findings and recommendations was checked against the steps that its sentence links to, except goals that are marked as proposals.',
+    withProposal: (sentence) => `${sentence} (The goal is a proposal.)`,
     step: (number) => `Step ${number}`,
     progress: (done, count) => `Analysing: ${done} of ${count} ${count === 1 ? 'step' : 'steps'} finished`,
     missingStep: (number, title) => `Step ${number} failed, so this is missing: ${title}`,
@@ -44,6 +52,9 @@ export const reportWords: Record<Language, ReportWords> = {
   'zh-CN': {
     report: '分析报告',
     findings: '主要发现',
+    table: '结果',
+    item: '项目',
+    value: '数值',
     charts: '图表',
     recommendations: '建议',
     notes: '阅读须知',
@@ -54,7 +65,8 @@ export const reportWords: Record<Language, ReportWords> = {
     chartFailed: '有一张图表未能生成。',
     stepFailed: '这一步执行失败。',
     stepUnfinished: '这一步没有执行完。',
-    factCheckNote: '发现和建议中的每个数字，都已与句末所链接步骤的结果核对。',
+    factCheckNote: '发现和建议中的每个数字，都已与句末所链接步骤的结果核对，标为建议值的目标除外。',
+    withProposal: (sentence) => `${sentence}（目标值为建议值）`,
     step: (number) => `步骤 ${number}`,
     progress: (done, count) => `正在分析：共 ${count} 步，已完成 ${done} 步`,
     missingStep: (number, title) => `步骤 ${number} 执行失败，缺少这部分内容：${title}`,

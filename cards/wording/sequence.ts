@@ -22,6 +22,7 @@ interface SequenceWords {
   readonly cohortTables: Readonly<Record<Grain, string>>;
   readonly unitsLater: Readonly<Record<Grain, string>>;
   conversion(from: string, to: string): string;
+  kept(share: string): string;
   lost(count: string, share: string): string;
   highest(group: string): string;
   lowest(group: string): string;
@@ -51,6 +52,7 @@ export const sequenceWords: Record<Language, SequenceWords> = {
       year: '% back, years later',
     },
     conversion: (from, to) => `conversion from ${from} to ${to}`,
+    kept: (share) => `${share} continue`,
     lost: (count, share) => `${count} lost (${share})`,
     highest: (group) => `Highest conversion: ${group}`,
     lowest: (group) => `Lowest: ${group}`,
@@ -72,6 +74,7 @@ export const sequenceWords: Record<Language, SequenceWords> = {
       year: '第 N 年留存率（%）',
     },
     conversion: (from, to) => `${from}到${to}的转化率`,
+    kept: (share) => `转化 ${share}`,
     lost: (count, share) => `流失 ${count}（${share}）`,
     highest: (group) => `转化率最高：${group}`,
     lowest: (group) => `最低：${group}`,

@@ -26,10 +26,15 @@ export const agentSchema = z.strictObject({
   dailyTokens: positiveInt.default(20_000_000),
   approval: z
     .strictObject({
-      when: z.preprocess((when) => [when].flat(), z.array(z.enum(approvalTriggers))).default(['analysis', 'costly']),
+      when: z.preprocess((when) => [when].flat(), z.array(z.enum(approvalTriggers))).optional(),
       approvers: peopleSchema.default([]),
       costlyRows: positiveInt.default(50_000_000),
     })
+    // A plan only reads, so with nobody else to ask it waits only if it is costly.
+    .transform(({ when, ...rules }) => ({
+      ...rules,
+      when: when ?? (rules.approvers.length > 0 ? (['analysis', 'costly'] as const) : (['costly'] as const)),
+    }))
     .prefault({}),
 });
 

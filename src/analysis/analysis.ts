@@ -10,11 +10,16 @@ export interface Analysis {
   readonly steps: readonly AnalysisStepRun[];
   readonly findings: readonly CitedSentence[];
   readonly recommendations: readonly CitedSentence[];
+  /** The id of the step whose table answers the question, if the writer named one. */
+  readonly tableStep?: string;
 }
 
 export interface AnalysisStepRun {
   readonly id: string;
+  /** Empty if the planner gave none. */
   readonly title: string;
+  /** A later step is made from its result. */
+  readonly isIntermediate?: boolean;
   readonly state: 'waiting' | 'running' | 'done' | 'failed';
   /** Every statement that it ran. */
   readonly sql: readonly string[];
@@ -34,4 +39,6 @@ export interface CitedSentence {
   readonly text: string;
   /** The ids of the steps whose results support its numbers. */
   readonly steps: readonly string[];
+  /** It also has a figure that the writer proposes, such as a goal. */
+  readonly proposes?: boolean;
 }

@@ -25,7 +25,8 @@ import {
 } from './statistics.js';
 
 /** These keep the prompt short, whatever the result's size. */
-const maxMeasures = 4;
+const maxMeasures = 40;
+const maxMeasuresInFull = 8;
 const maxRanked = 5;
 const maxLabelLength = 60;
 
@@ -39,11 +40,12 @@ export function computeResultFacts(result: Result, coverage: ResultCoverage = {}
   const shape = inferResultShape(result, coverage);
   const missing = shape.truncated ? 'more were cut off' : 'others were left out';
   const lines = [`Rows: ${shape.rows.length}${shape.hasAllRows ? '' : ` (${missing}, so there is no total)`}`];
-  for (const measure of shape.measures.slice(0, maxMeasures)) {
-    const facts =
-      shape.rows.length === 1
-        ? rowFacts(shape, measure)
-        : [totalFacts, rankFacts, groupFacts, timeFacts, moverFacts].flatMap((find) => find(shape, measure));
+  for (const [index, measure] of shape.measures.slice(0, maxMeasures).entries()) {
+    const finders =
+      index < maxMeasuresInFull
+        ? [totalFacts, rankFacts, groupFacts, timeFacts, moverFacts]
+        : [totalFacts, extremeFacts];
+    const facts = shape.rows.length === 1 ? rowFacts(shape, measure) : finders.flatMap((find) => find(shape, measure));
     lines.push(...facts.map((fact) => `${formatColumnLabel(measure, 'en')}, ${fact}`));
   }
   return lines;
@@ -92,6 +94,10 @@ function rankFacts(shape: ResultShape, measure: DescribedColumn): string[] {
     if (sum) facts.push(`top ${count} together: ${formatNumber(sum, measure)}${shareText(sum, whole)}`);
   }
   return facts;
+}
+
+function extremeFacts(shape: ResultShape, measure: DescribedColumn): string[] {
+  return rankFacts(shape, measure).filter((fact) => /^(highest|lowest)( of these rows)?:/.test(fact));
 }
 
 /** With several groupings, the subtotals of each. */

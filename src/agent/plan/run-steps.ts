@@ -61,7 +61,7 @@ export function runSteps(
       return {
         key,
         statements: [],
-        run: { ...newStepRun(step, 'failed'), error: `It needs step ${failedDependency.run.id}, which failed.` },
+        run: { ...newStepRun(step, 'failed'), error: 'It needs an earlier step, which failed.' },
       };
     reportProgress(newStepRun(step, 'running'));
     const running =
@@ -74,7 +74,10 @@ export function runSteps(
   }
 
   for (const step of plan) started.set(step.id, start(step));
-  return Promise.all(started.values());
+  const inputs = plan.flatMap(stepDependencies);
+  return Promise.all(started.values()).then((all) =>
+    all.map((each) => (inputs.includes(each.run.id) ? { ...each, run: { ...each.run, isIntermediate: true } } : each)),
+  );
 }
 
 /** What the results and errors of these steps came from. An error can name anything that the asker has. */
@@ -174,6 +177,18 @@ async function runPlanTask(
   };
 }
 
+/** Models often repeat the id in the title: "a: Revenue". An id has only letters and digits. */
+function withoutStepId(title: string, id: string): string {
+  return title.replace(new RegExp(`^(?:step |步骤 ?)?[([]?${id}(?:\\s*[:：)\\]、]\\s*|\\.\\s+|$)`, 'i'), '');
+}
+
 function newStepRun({ id, title, do: task }: PlanStep, state: AnalysisStepRun['state']): AnalysisStepRun {
-  return { id, title: title || id, state, sql: [], tables: [], code: task.kind === 'python' ? task.code : undefined };
+  return {
+    id,
+    title: withoutStepId(title, id),
+    state,
+    sql: [],
+    tables: [],
+    code: task.kind === 'python' ? task.code : undefined,
+  };
 }

@@ -1,12 +1,13 @@
 import type { Analysis } from '../../analysis/analysis.js';
 import { Problem } from '../../base/problem.js';
-import { lastDayOfPeriod } from '../../text/periods/arithmetic.js';
 import { budget } from '../budget.js';
 import { amendPlan, buildPlanFollowUpPrompt } from '../plan/amend-plan.js';
 import { buildAnalysisOutcome } from '../plan/analysis-outcome.js';
 import { type AnalysisPlan, isSingleBuiltIn } from '../plan/plan.js';
+import { listReportDates } from '../plan/report-dates.js';
 import { parseReportSentences, summarizeStepForPrompt } from '../plan/report-text.js';
 import { executedStepSources, runSteps } from '../plan/run-steps.js';
+import { findQuestionPeriods } from '../query/question-periods.js';
 import type { AgentState } from '../state.js';
 import type { StepContext, StepResult } from '../step-context.js';
 
@@ -24,10 +25,13 @@ export async function writeAnalysisReport(
   const problem = executed.find((each) => each.problem)?.problem;
   if (problem && steps.every((step) => step.state === 'failed')) throw problem;
 
-  const periods = executed.flatMap(({ statements }) => statements.flatMap(({ compiled }) => compiled?.period ?? []));
+  const asked = findQuestionPeriods(state, context).periods.map(({ period }) => period);
   const allowedTexts = [
     state.request.question,
-    ...periods.map((period) => `${period.start ?? ''} to ${lastDayOfPeriod(period) ?? ''}`),
+    ...listReportDates(
+      executed.flatMap(({ statements }) => statements),
+      asked,
+    ),
   ];
   const buildAnalysis = (text: string): Analysis => ({
     question: state.interpretation.title ?? state.request.question,

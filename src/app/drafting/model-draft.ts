@@ -1,5 +1,5 @@
 import { Document, isMap, isScalar, visit, type YAMLMap } from 'yaml';
-import type { DimensionEntry, MetricEntry, TableEntry } from '../../semantic/load/model-file.js';
+import type { DimensionEntry, MetricEntry, StepEntry, TableEntry } from '../../semantic/load/model-file.js';
 import type { Join } from '../../sql/schema.js';
 
 /** An entry as it will be written, with the comment that goes above it. */
@@ -10,11 +10,14 @@ export type TableDraft = WithNote<Omit<TableEntry, 'joins' | 'columns'>> & {
   readonly columns?: Readonly<Record<string, WithNote<TableEntry['columns'][string]>>>;
 };
 
+export type FunnelDraft = WithNote<{ names: string[]; description: string; within: string; steps: StepEntry[] }>;
+
 /** A semantic model file before it is written. */
 export interface SemanticModelDraft {
   readonly tables: Readonly<Record<string, TableDraft>>;
   readonly metrics: Readonly<Record<string, WithNote<MetricEntry>>>;
   readonly dimensions: Readonly<Record<string, WithNote<DimensionEntry>>>;
+  readonly funnels?: Readonly<Record<string, FunnelDraft>>;
 }
 
 const sectionComments: Readonly<Record<string, string>> = {
@@ -28,7 +31,7 @@ export function formatModelDraft(draft: SemanticModelDraft, heading: string): st
   document.commentBefore = toYamlComment(heading);
   visit(document, {
     Seq(_key, list) {
-      list.flow = true;
+      list.flow = !list.items.some(isMap);
     },
     Pair(_key, { key, value }, path) {
       if (!isScalar(key) || !isMap(value)) return;

@@ -5,7 +5,7 @@ import { hasTable, requireTable } from '../../semantic/schema-lookup.js';
 import type { Dialect } from '../../sql/dialect.js';
 import type { Join, Schema, Table } from '../../sql/schema.js';
 import { columnNameToWords } from '../../text/column-name-hints.js';
-import type { TableDraft } from '../drafting/model-draft.js';
+import type { FunnelDraft, TableDraft } from '../drafting/model-draft.js';
 import type { DimensionCandidate, MetricCandidate } from '../drafting/naming.js';
 import { prefixWithNoun } from '../drafting/profiling/sampled-table.js';
 
@@ -22,6 +22,7 @@ export interface ImportConversion {
   readonly joins: readonly Join[];
   readonly metrics: readonly (MetricCandidate & Pick<ImportOmission, 'what'>)[];
   readonly dimensions: readonly (DimensionCandidate & Pick<ImportOmission, 'what'>)[];
+  readonly funnels?: Readonly<Record<string, FunnelDraft>>;
   readonly omissions: readonly ImportOmission[];
   /** Only if the source limits who sees what. */
   readonly grants?: readonly Grant[];

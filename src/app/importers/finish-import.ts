@@ -37,6 +37,7 @@ export async function finishImport(
   const origins = new Map<string, string | undefined>([
     ...Object.keys(named.metrics).map((key, at) => [`metrics,${key}`, conversion.metrics[at]?.what] as const),
     ...Object.keys(named.dimensions).map((key, at) => [`dimensions,${key}`, conversion.dimensions[at]?.what] as const),
+    ...Object.keys(conversion.funnels ?? {}).map((key) => [`funnels,${key}`, `metric ${key}`] as const),
   ]);
   const omissions = [...conversion.omissions];
   const recordOmission = ({ path, message }: ConfigMistake): number =>
@@ -44,6 +45,7 @@ export async function finishImport(
   let draft: SemanticModelDraft = {
     tables: mergeTableDrafts(conversion, verification?.existingTables ?? {}),
     ...named,
+    funnels: conversion.funnels,
   };
   if (!verification) return { draft, omissions };
 

@@ -28,13 +28,32 @@ const patterns = [
   chineseYear,
 ].map((pattern) => new RegExp(pattern, 'g'));
 
+const through = '\\s?(?:[-–—~]|to|through|and|至|到)\\s?';
+const anyMonth = monthNamePattern.replace('?<month>', '?:');
+const anyDay = '[0-3]?\\d(?:st|nd|rd|th)?';
+
+/** One end of a range leaves out what it shares with the other: "Dec 1–15", 10-11月. Each is written out. */
+const ranges: readonly (readonly [RegExp, string])[] = [
+  [
+    new RegExp(`\\b(${anyMonth}) (${anyDay})${through}(${anyDay})${notPartOfNumber}(?! (?:of )?${anyMonth})`, 'g'),
+    '$1 $2 | $1 $3',
+  ],
+  [
+    new RegExp(`(?<![\\d.,]|${anyMonth} )\\b(${anyDay})${through}(${anyDay}) (?:of )?(${anyMonth})(?![a-z])`, 'g'),
+    '$1 $3 | $2 $3',
+  ],
+  [new RegExp(`(\\d\\d?\\s?月)\\s?(\\d\\d?)\\s?[日号]?${through}(\\d\\d?)\\s?[日号]`, 'g'), '$1$2日 | $1$3日'],
+  [new RegExp(`(?<![\\d.]|月\\s?)(\\d\\d?)${through}(?=\\d\\d?\\s?月)`, 'g'), '$1月 | '],
+  [new RegExp(`(\\d{4})(-\\d\\d-\\d\\d)${through}(\\d\\d-\\d\\d)(?![\\d-])`, 'g'), '$1$2 | $1-$3'],
+];
+
 /**
  * The dates in a text, and the text without them, so that the 12 in "12 March" does not count as evidence for another
  * 12.
  */
 export function extractDateMentions(text: string): { dates: DateMention[]; rest: string } {
   const dates: DateMention[] = [];
-  let rest = text;
+  let rest = ranges.reduce((soFar, [pattern, whole]) => soFar.replace(pattern, whole), text);
   for (const pattern of patterns)
     rest = rest.replace(pattern, (...match) => {
       const parts: Record<string, string | undefined> = match.at(-1);

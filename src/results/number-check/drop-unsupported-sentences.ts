@@ -1,6 +1,8 @@
 import type { Result } from '../../sql/result.js';
 import { columnNameSuggests } from '../../text/column-name-hints.js';
 import { ExactDecimal, parseDecimal } from '../../text/exact-decimal.js';
+import { addUnits } from '../../text/periods/arithmetic.js';
+import { addDays } from '../../text/periods/days.js';
 import { parseWallClockTime } from '../../text/periods/wall-clock-time.js';
 import { type DescribedColumn, describeColumns } from '../describe-columns.js';
 import { type DateMention, dateMentionMatches } from './date-mentions.js';
@@ -135,7 +137,9 @@ function quotableForms(value: ExactDecimal, { name, format, unit, derived, infer
 }
 
 /** Rewrites `202603`, or the 3 of a month column, so that it is recognised as a date. */
-function expandDateCell(cell: string, { role, nature, name }: DescribedColumn): string {
+function expandDateCell(cell: string, { role, nature, name, grain }: DescribedColumn): string {
+  // A bucket may be named by its first and last day.
+  if (grain && /^\d{4}-\d\d-\d\d$/.test(cell)) return `${cell} | ${addDays(addUnits(cell, grain, 1), -1)}`;
   const moment = role === 'time' && /^\d{6,8}$/.test(cell) ? parseWallClockTime(cell) : undefined;
   if (moment) return new Date(moment.ms).toISOString().slice(0, cell.length === 6 ? 7 : 10);
   if (nature === 'scale' && columnNameSuggests(name, 'month')) return `${cell} ${cell}月`;

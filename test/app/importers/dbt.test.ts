@@ -1,6 +1,7 @@
 import { expect, it } from 'vitest';
 import { readDbtManifest } from '../../../src/app/importers/dbt/dbt-manifest.js';
 import { convertDbtManifest } from '../../../src/app/importers/dbt/import-dbt.js';
+import { funnelCompiler } from '../../../src/semantic/sequences/funnel-compiler.js';
 import { testEngines } from '../../support/databases.js';
 import { createTempFolder } from '../../support/temp-folder.js';
 import { databaseOn } from '../drafting/drafted.js';
@@ -97,4 +98,34 @@ it('says what is wrong with a file that is no manifest', () => {
   });
   expect(() => readDbtManifest(path('cut.json'))).toThrow('cut.json:2: This is not whole JSON');
   expect(() => readDbtManifest(path('manifest.json'))).toThrow("not dbt's semantic_manifest.json");
+});
+
+it('carries a conversion metric over as a funnel', async () => {
+  const changed = manifest();
+  const measure = (name: string) => ({ name, filter: [] });
+  const conversion = (name: string, more: object) => ({
+    name,
+    type: 'conversion',
+    filter: [],
+    type_params: {
+      metrics: [],
+      conversion_type_params: {
+        entity: 'customer',
+        base_measure: measure('customer_count'),
+        conversion_measure: measure('order_count'),
+        constant_properties: [],
+        ...more,
+      },
+    },
+  });
+  changed.metrics.push(
+    conversion('first_order', { window: { count: 5, granularity: 'week' } }),
+    conversion('same_region', { constant_properties: [{}] }),
+  );
+  const { left, reader, context } = await onSqlite(changed);
+  expect(left['metric first_order']).toBeUndefined();
+  const compiled = funnelCompiler.compile({ funnel: 'first_order', rate: true }, context());
+  // Only Di ordered within 35 days of joining.
+  expect(compiled.finish(await reader.read(compiled.sql)).rows).toEqual([['0.25', '4', '1', '3']]);
+  expect(left['metric same_region']).toContain('property');
 });

@@ -80,6 +80,17 @@ const metric = z.object({
     cumulative_type_params: z
       .object({ ...cumulativeWindow, period_agg: lowerCase.optional(), metric: input.optional() })
       .optional(),
+    conversion_type_params: z
+      .object({
+        entity: z.string(),
+        base_measure: input.optional(),
+        conversion_measure: input.optional(),
+        base_metric: input.optional(),
+        conversion_metric: input.optional(),
+        window: z.object({ count: z.number().positive(), granularity: lowerCase }).optional(),
+        constant_properties: list(z.unknown()),
+      })
+      .optional(),
     /** From dbt 1.12 on, in place of a measure. */
     metric_aggregation_params: aggregation.extend({ semantic_model: z.string() }).optional(),
   }),

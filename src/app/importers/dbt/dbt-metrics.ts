@@ -29,7 +29,7 @@ interface ConvertedDbtMetric {
 }
 
 const unsupportedTypeMessages: Readonly<Record<string, string>> = {
-  conversion: 'It follows people from one event to another. Write it as a funnel.',
+  conversion: 'It uses a conversion metric, which becomes a funnel and cannot be part of a formula.',
 };
 
 /** `key` names the result, and `filters` are those of the metrics that use this one. */

@@ -8,6 +8,7 @@ import {
   type ImportTarget,
   importedDimensionNames,
 } from '../conversion.js';
+import { convertDbtConversion } from './dbt-funnels.js';
 import { buildDbtGraph, type DbtGraph, type DbtModelWithTable, dbtMemberSql } from './dbt-graph.js';
 import type { DbtManifest } from './dbt-manifest.js';
 import { convertDbtMetric, dbtTimeColumn } from './dbt-metrics.js';
@@ -20,7 +21,14 @@ export function convertDbtManifest(manifest: DbtManifest, target: ImportTarget):
     metrics: new Map(manifest.metrics.map((metric) => [metric.name, metric])),
     conversionStack: [],
   };
+  const funnels = manifest.metrics
+    .filter(({ type }) => type === 'conversion')
+    .flatMap((metric) => {
+      const funnel = convertOrOmit(omissions, `metric ${metric.name}`, () => convertDbtConversion(metric, context));
+      return funnel ? [[metric.name, funnel] as const] : [];
+    });
   const metrics = manifest.metrics.flatMap((metric) => {
+    if (metric.type === 'conversion') return [];
     const { name, label, description } = metric;
     const what = `metric ${name}`;
     const converted = convertOrOmit(omissions, what, () => {
@@ -52,6 +60,7 @@ export function convertDbtManifest(manifest: DbtManifest, target: ImportTarget):
     joins: graph.joinModel.joins,
     metrics,
     dimensions,
+    funnels: Object.fromEntries(funnels),
     omissions: [...omissions, ...findUnusedDefinitions(manifest, graph)],
     lostPolicies: findAccessPolicies(manifest),
   };
@@ -83,7 +92,11 @@ function modelNoun({ name }: DbtModelWithTable): string {
 }
 
 function findUnusedDefinitions({ metrics, saved_queries }: DbtManifest, { models }: DbtGraph): ImportOmission[] {
-  const used = new Set(metrics.map(({ type_params }) => type_params.measure?.name));
+  const used = new Set(
+    metrics.flatMap(({ type_params: { measure, conversion_type_params: conversion } }) =>
+      [measure, conversion?.base_measure, conversion?.conversion_measure].map((input) => input?.name),
+    ),
+  );
   return [
     ...models.flatMap(({ name: model, measures }) =>
       measures
