@@ -1,6 +1,6 @@
 import type { MetricQuery } from '../../semantic/metric-query.js';
 import type { SemanticModel } from '../../semantic/model.js';
-import { type Language, pickLabel } from '../../text/language.js';
+import { detectLanguage, type Language, pickLabel } from '../../text/language.js';
 import type { QueryCandidate } from './query/interpret.js';
 import { suggestionTemplates } from './suggestion-templates.js';
 import { filterByKind } from './tokens/token.js';
@@ -17,8 +17,9 @@ const maxOptions = 4;
 export function buildClarification(
   candidates: readonly QueryCandidate[],
   model: SemanticModel,
-  language: Language,
+  message: string,
 ): MatchClarification | undefined {
+  const language = detectLanguage(message, 'en');
   const shapes = new Set(
     candidates.map(({ tokens }) =>
       tokens.map(({ kind, from }) => `${kind === 'countedNoun' ? 'metric' : kind} ${from}`).join(),
@@ -51,7 +52,8 @@ export function buildClarification(
   const word =
     first?.find((token, index) => others.some((tokens) => fieldOfToken(tokens[index]) !== fieldOfToken(token))) ??
     first?.find(({ kind }) => kind === 'value');
-  return word && { text: word.text, options };
+  // A question about "the target" has no word for its metric.
+  return word || candidates[0]?.query.target ? { text: word?.text ?? message, options } : undefined;
 }
 
 function buildYearClarification(

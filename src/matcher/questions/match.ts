@@ -4,7 +4,6 @@ import type { ChartKind } from '../../semantic/chart-kind.js';
 import type { MetricQuery } from '../../semantic/metric-query.js';
 import type { ModelExample, SemanticModel } from '../../semantic/model.js';
 import { phraseKey } from '../../text/atoms.js';
-import { detectLanguage } from '../../text/language.js';
 import { findAmbiguity } from './checks/ambiguity.js';
 import { buildClarification, type MatchClarification } from './clarify.js';
 import { readClauses } from './grammar/clauses.js';
@@ -101,7 +100,7 @@ function chooseMatch(all: readonly QueryCandidate[], message: string, model: Sem
     const chart = filterByKind(first.request.clauses, 'chart').at(-1)?.chart;
     return { kind: 'query', query: first.query, followUp: first.base !== emptyMetricQuery, ...(chart && { chart }) };
   }
-  const choice = buildClarification(valid, model, detectLanguage(message, 'en'));
+  const choice = buildClarification(valid, model, message);
   return choice ? { kind: 'clarify', ...choice } : noMatch('several_meanings', 'It can be read in more than one way.');
 }
 

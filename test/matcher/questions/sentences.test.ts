@@ -13,12 +13,18 @@ let database: TestDatabase;
 let clinic: Modelled;
 beforeAll(async () => {
   database = await testEngines[0].create(`
-    CREATE TABLE visits (id INTEGER PRIMARY KEY, city TEXT, ward TEXT, status TEXT, fee REAL, wait REAL, day DATE);
-    INSERT INTO visits VALUES (1, 'Boston', 'x', 'paid', 5, 1, '2026-01-01');`);
+    CREATE TABLE visits (id INTEGER PRIMARY KEY, city TEXT, ward TEXT, status TEXT, fee REAL, wait REAL,
+      day DATETIME, settled_at DATETIME, doctor TEXT);
+    INSERT INTO visits VALUES (1, 'Boston', 'x', 'paid', 5, 1, '2026-01-01 09:00:00', '2026-01-02 09:00:00', 'a');`);
   clinic = await modelled(
     database,
     `
-tables: { visits: { time: day } }
+tables:
+  visits:
+    time: day
+    columns:
+      fee: { names: [charge, 单次费用], format: currency, scale: 0.01 }
+      settled_at: { names: [settlement date, 结算时间] }
 metrics:
   billings: { names: [billings, 收费额], table: visits, sql: sum(fee) / 100.0, format: currency }
   visits: { names: [visits, 就诊量], table: visits, sql: count(*) }
@@ -36,7 +42,8 @@ metrics:
 dimensions:
   city: { names: [city, 城市], table: visits, sql: city }
   ward: { names: [ward, 科室], table: visits, sql: ward }
-  status: { table: visits, sql: status }`,
+  status: { table: visits, sql: status }
+  doctor: { names: [doctor, 医生], table: visits, sql: doctor, person: doctor }`,
   );
 }, 60_000);
 afterAll(() => database?.drop());
@@ -53,7 +60,40 @@ const october = { start: '2026-10-01', end: '2026-11-01', unit: 'month' };
 
 describe('random queries, written as sentences', () => {
   const pick = (...choices) => fc.constantFrom(...choices);
+  const march = { start: '2026-03-01', end: '2026-04-01', unit: 'month' };
+  const filtering = (field, op, ...values) => ({ filters: [{ field, op, values }] });
+  /** Each adds to the query, and has three wordings in English and three in Chinese. */
+  const conditions = [
+    [{}, ['', '', ''], ['', '', '']],
+    [filtering('weekend', 'in', '1'), ['on weekends', 'at weekends', 'during weekends'], ['周末', '周末的', '双休日']],
+    [
+      filtering('hour', 'in', '14', '15'),
+      ['between 2pm and 4pm', 'from 14:00 to 16:00', '2pm-4pm'],
+      ['下午2点到4点', '14点至16点的', '14:00-16:00'],
+    ],
+    [
+      filtering('visits.fee', '>', 500),
+      ['with charge over 500', 'where the charge is above 500', 'with a charge > 500'],
+      ['单次费用超过500的', '单次费用大于500的', '单次费用高于500的'],
+    ],
+    [
+      filtering('doctor', 'contains', 'li'),
+      ['where doctor contains "li"', 'where doctor contains li', 'with doctor name containing li'],
+      ['医生名字包含li的', '医生包含“li”的', '医生名字里有li的'],
+    ],
+    [
+      filtering('doctor', 'empty'),
+      ['with no doctor', 'where doctor is blank', 'without a doctor'],
+      ['没有医生的', '医生为空的', '未填医生的'],
+    ],
+    [
+      { timeColumn: 'visits.settled_at' },
+      ['based on settlement date', 'counted by settlement date', 'using the settlement date'],
+      ['按结算时间算', '以结算时间为准', '按结算时间口径'],
+    ],
+  ];
   const queries = fc.record({
+    condition: pick(conditions[0], conditions[0], ...conditions),
     metric: pick(['billings', 'billings', '收费额'], ['visits', 'number of visits', '就诊量']),
     period: pick(
       undefined,
@@ -61,30 +101,56 @@ describe('random queries, written as sentences', () => {
       [{ start: '2025-01-01', end: '2026-01-01', unit: 'year' }, 'in 2025', '2025年'],
     ),
     filter: pick(undefined, 'in', 'not_in'),
-    shape: pick('total', 'by', 'grain', 'top', 'share', 'compare'),
+    shape: pick(
+      'total',
+      'by',
+      'grain',
+      'top',
+      'share',
+      'compare',
+      'both',
+      'other',
+      'perDay',
+      'hour',
+      'weekday',
+      'bands',
+    ),
     style: fc.nat(2),
     order: fc.shuffledSubarray([0, 1, 2], { minLength: 3 }),
     polite: fc.boolean(),
   });
-  const expected = ({ metric, period, filter, shape }, city) => ({
+  const expected = ({ metric, period, filter, shape, condition: [condition] }, city) => ({
     metrics: [metric[0]],
     ...(period && { period: period[0] }),
-    ...(filter && { filters: [{ field: 'city', op: filter, values: [city] }] }),
+    ...condition,
+    ...(filter && { filters: [{ field: 'city', op: filter, values: [city] }, ...(condition.filters ?? [])] }),
     ...{
       by: { by: ['ward'] },
       grain: { grain: 'week' },
       top: { by: ['ward'], order: { by: metric[0], direction: 'desc' }, limit: 3 },
       share: { by: ['ward'], share: true },
       compare: { compare: 'last_year' },
+      both: { compare: ['last_year', 'previous'] },
+      other: { compare: march },
+      perDay: { perDay: true },
+      hour: { by: ['hour'] },
+      weekday: { by: ['weekday'] },
+      bands: { by: ['visits.fee'], bands: { field: 'visits.fee' } },
     }[shape],
   });
 
-  function english({ metric: [, metric], period, filter, shape, style, order, polite }) {
+  function english({ metric: [, metric], condition, period, filter, shape, style, order, polite }) {
     const group = {
       by: ['by ward', 'for each ward', 'per ward'],
       share: ['by ward', 'by ward', 'across wards'],
       grain: ['by week', 'weekly', 'each week'],
       compare: ['yoy', 'year over year', 'y/y'],
+      both: ['yoy and period over period', 'y/y, period over period', 'year on year and period over period'],
+      other: ['vs March', 'compared with March', 'against March 2026'],
+      perDay: ['per day on average', 'daily average', 'on average per day'],
+      hour: ['by hour', 'by hour of day', 'hourly'],
+      weekday: ['by weekday', 'by day of week', 'for each day of the week'],
+      bands: ['by charge band', 'by charge range', 'for each charge bucket'],
     }[shape]?.[style];
     const where = {
       in: ['in Boston', 'for Boston', 'where city is Boston'],
@@ -92,18 +158,31 @@ describe('random queries, written as sentences', () => {
     };
     const parts = [period?.[1], where[filter]?.[style], group];
     const head = { top: `top 3 wards by ${metric}`, share: `share of ${metric}` }[shape] ?? metric;
-    const body = [head, ...order.map((at) => parts[at])].filter(Boolean).join(' ');
+    const body = [head, condition[1][style], ...order.map((at) => parts[at])].filter(Boolean).join(' ');
     return polite ? `Hi, could you show me ${body}? Thanks` : body;
   }
 
-  function chinese({ metric: [, , metric], period, filter, shape, style, order, polite }) {
+  function chinese({ metric: [, , metric], condition, period, filter, shape, style, order, polite }) {
     const byWard = ['各科室', '按科室', '每个科室'];
-    const group = { by: byWard, share: byWard, grain: ['每周', '按周', '分周'] }[shape]?.[style];
+    const group = {
+      by: byWard,
+      share: byWard,
+      grain: ['每周', '按周', '分周'],
+      perDay: ['日均', '平均每天', '每日平均'],
+      hour: ['每小时', '按小时', '分小时'],
+      weekday: ['按星期几', '按周几', '分周几'],
+      bands: ['按单次费用区间', '各单次费用段', '按单次费用分档'],
+    }[shape]?.[style];
     const where = { in: ['北京', '在北京', '北京的'], not_in: ['不含北京', '除了北京', '去掉北京'] };
-    const parts = [period?.[2], where[filter]?.[style], group];
+    const parts = [(period?.[2] ?? '') + condition[2][style], where[filter]?.[style], group];
     const tail =
-      { top: ['前三的科室', '最高的3个科室', 'top3科室'][style], share: '占比', compare: '同比' }[shape] ??
-      ['', '多少', '是多少'][style];
+      {
+        top: ['前三的科室', '最高的3个科室', 'top3科室'][style],
+        share: '占比',
+        compare: '同比',
+        both: ['同比环比', '同环比', '同比和环比'][style],
+        other: ['比3月', '和3月相比', '较今年3月'][style],
+      }[shape] ?? ['', '多少', '是多少'][style];
     const body = order.map((at) => parts[at] ?? '').join('') + metric + tail;
     return polite ? `你好，麻烦帮我查一下${body}，谢谢` : body;
   }
@@ -113,13 +192,20 @@ describe('random queries, written as sentences', () => {
     ['Chinese', chinese, '北京'],
   ])('are read back from %s', { timeout: 60_000 }, async (_, write, city) => {
     const property = fc.asyncProperty(queries, async (query) => {
-      fc.pre(query.shape !== 'compare' || query.period !== undefined);
+      const isPlain = query.condition === conditions[0];
+      fc.pre(query.period !== undefined || (isPlain && !['compare', 'both'].includes(query.shape)));
+      // "Vs March last month" runs two periods together.
+      fc.pre(query.shape !== 'other' || (query.period?.[0] === october && query.order[2] === 2));
+      fc.pre(query.shape !== 'share' || isPlain);
       // One city's share of each ward is not each ward's share of that city, and word order does not tell them apart.
       fc.pre(query.shape !== 'share' || query.filter !== 'in');
       const sentence = write(query);
-      expect([sentence, (await ask(sentence)).query]).toEqual([sentence, expected(query, city)]);
+      const read = (await ask(sentence)).query;
+      // Filters keep the order of the sentence.
+      read?.filters?.sort((a, b) => Number(b.field === 'city') - Number(a.field === 'city'));
+      expect([sentence, read]).toEqual([sentence, expected(query, city)]);
     });
-    await fc.assert(property, { seed: 16, numRuns: 200, endOnFailure: true });
+    await fc.assert(property, { seed: 16, numRuns: 300, endOnFailure: true });
   });
 });
 

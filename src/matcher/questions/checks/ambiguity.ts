@@ -23,7 +23,8 @@ const minDays = 28;
 export async function findAmbiguity(candidate: QueryCandidate, context: AmbiguityContext): Promise<string | undefined> {
   const { query, metrics, request } = candidate;
   // "Bookings for next week" refers to a date other than the booking date, or asks for a forecast.
-  if ((query.period?.start ?? '') > context.calendar.today) return 'Its period has not begun.';
+  const looksAhead = query.timeColumn ?? metrics.every((each) => isAhead(each, context.model));
+  if ((query.period?.start ?? '') > context.calendar.today && !looksAhead) return 'Its period has not begun.';
   // If "New" is a stored value, "new tickets" may mean those and not the newly created. 门店销售额 may be one channel's.
   const hasRival = [
     ...filterByKind(request.clauses, 'new', 'current', 'running', 'whole'),
@@ -34,12 +35,17 @@ export async function findAmbiguity(candidate: QueryCandidate, context: Ambiguit
   if (hasRival) return 'One of its words is also a stored value.';
   if (query.period || query.grain) {
     if (metrics.some(isUndeclaredLevel)) return 'It is a level, but its period would count only the rows dated in it.';
-    if (hasStatusWithOwnDate(candidate, context.model)) return 'The period may be about when the rows got that status.';
+    if (!query.timeColumn && hasStatusWithOwnDate(candidate, context.model))
+      return 'The period may be about when the rows got that status.';
   }
   if (request.has('nationwide') && (await mayReachAbroad(context))) return 'The country may not be the whole company.';
   if (await mayNeedEmptyGroups(candidate, context)) return 'Groups with no rows would be missing from it.';
   return undefined;
 }
+
+/** Targets and amounts due have rows for days to come. */
+const isAhead = ({ name, parts }: Metric, { metrics }: SemanticModel): boolean =>
+  metrics.some(({ target }) => target === name) || parts.every(({ time }) => /due|到期/i.test(time?.column ?? ''));
 
 /** Named like a balance but not declared as one: last month's "headcount" would count last month's hires. */
 const isUndeclaredLevel = (metric: Metric): boolean =>
@@ -86,5 +92,5 @@ async function mayNeedEmptyGroups({ query, metrics }: QueryCandidate, context: A
   if (by.length > 0 && (grain || (period && periodLengthInDays(period) < minDays))) return true;
   const grouped = context.model.dimensions.filter(({ name }) => by.includes(name));
   const lists = await Promise.all(grouped.map((dimension) => context.values.ofDimension(dimension)));
-  return lists.some((list) => !list.complete || list.values.length > maxGroups);
+  return grouped.length < by.length || lists.some((list) => !list.complete || list.values.length > maxGroups);
 }

@@ -5,8 +5,9 @@ import type { MetricQuery } from '../../../semantic/metric-query.js';
 import type { Metric, SemanticModel } from '../../../semantic/model.js';
 import { type ClauseKind, type GroupingClause, isSubjectGrouping } from '../grammar/clauses.js';
 import type { ParsedQuestion } from '../grammar/parse-question.js';
-import { isCountMetric, isStatusDimension } from '../metric-traits.js';
+import { isCountMetric, isNamed, isStatusDimension } from '../metric-traits.js';
 import { assertMatch, declineIf } from '../no-match.js';
+import { periodLengthInDays } from '../query/resolve-period.js';
 import { filterByKind } from '../tokens/token.js';
 
 /** A message, the query that it edits, and the result with its metrics. */
@@ -38,7 +39,16 @@ function listFacts({ request, base, query, metrics }: QueryEdit, { dimensions }:
     timeSeries: grain,
     compared: compare,
     several: by ?? grain ?? compare ?? metrics.length > 1,
-    rate: metrics[0]?.format === 'percent',
+    rate: metrics[0]?.format === 'percent' || query.target,
+    lastTarget: base.target,
+    targeted: query.target,
+    derived: query.share ?? query.running,
+    averaged: query.perDay,
+    lacking: query.without,
+    timePart: request.filters.some(({ dimension }) => dimension.timePart),
+    newRows: metrics.some((metric) => isNamed(metric, /\bnew\b|sign|regist|新|注册/i)),
+    otherMetrics: base.metrics.length > 0 && String(base.metrics) !== String(query.metrics),
+    keptDate: query.timeColumn && !request.has('date'),
     level: metrics.some(({ isLevel }) => isLevel),
     present: hasPresent && !period && !grain && measures.length > 0,
   };
@@ -77,6 +87,17 @@ const conflicts: Readonly<Record<string, { when: EditFact[]; and?: EditFact[]; u
   // "Which is lowest?" after the top three is one of those three.
   'It may choose among the last rows.': { when: ['ofThose', 'which'], and: ['lastLimit'] },
   'It may or may not drop the last filters.': { when: ['whole'], and: ['keptFilters'] },
+  'It sets too much against its target.': { when: ['targeted'], and: ['compared', 'derived', 'averaged', 'lacking'] },
+  'It does not say what was not done.': { when: ['elliptic'], unless: ['lastTarget'] },
+  'It averages what it adds up.': { when: ['averaged'], and: ['derived', 'total'] },
+  'It may average over that too.': { when: ['perDay'], and: ['per'] },
+  'It asks for rows that have none of some others.': { when: ['without'] },
+  'It may mean one weekend or evening, or all.': { when: ['timePart'], unless: ['dated'] },
+  'It may group by that date, or count by it.': { when: ['mayGroup'], unless: ['timeSeries'] },
+  'Its date column decides nothing.': { when: ['date'], unless: ['dated', 'timeSeries'] },
+  'It may ask when they joined.': { when: ['never'], and: ['dated'] },
+  'It has no series of what did not happen.': { when: ['lacking'], and: ['timeSeries', 'compared', 'derived'] },
+  'The last scope may not fit its metric.': { when: ['otherMetrics'], and: ['keptDate', 'lacking'] },
   // "And overall?" may drop the filters, or add up the top rows.
   'It may total several things.': { when: ['total'], and: ['lastLimit', 'lastFilters'], unless: ['share', 'filter'] },
 };
@@ -91,8 +112,12 @@ export function checkConflicts(edit: QueryEdit, model: SemanticModel): void {
     declineIf(when.some(holds) && and.some(holds) && !unless.some(holds), reason);
 
   declineIf(base.period && has('period') && has('add'), 'It may add to the last period.');
+  declineIf(query.without && query.period && facts.newRows, 'Its period may be about either table.');
+  // After Friday's figure, "and the weekend?" is another period.
+  const picksDays = query.filters?.some(({ field }) => field === 'weekday' || field === 'weekend');
+  declineIf(picksDays && query.period && periodLengthInDays(query.period) < 7, 'Its period may not hold those days.');
   // "Rock tracks" are tracks of that genre, but "Rock customers" are people who once bought some.
-  for (const { noun, dimension } of [...filters, ...groups])
+  for (const { noun, dimension } of [...filters, ...groups, ...filterByKind(clauses, 'test')])
     if (noun && dimension)
       assertMatch(
         toOneSteps(findJoinPath(model, noun, dimension.table, dimension.via)),
@@ -121,10 +146,23 @@ export function checkConflicts(edit: QueryEdit, model: SemanticModel): void {
     ({ metric, word, cues }) =>
       isCountMetric(metric) &&
       !cues.includes('count') &&
+      !cues.includes('howmuch') &&
       !/\b(number|count|volume)\b|[数量几少]/.test(word) &&
-      (!hasTimeColumn(metric) || has('definite')),
+      (!hasTimeColumn(metric) || has('definite', 'test', 'without', 'me')),
   );
-  const counts = has('group', 'allTime', 'total', 'count', 'howmuch', 'trend', 'compare', 'versus', 'share');
+  const counts = has(
+    'group',
+    'allTime',
+    'total',
+    'count',
+    'howmuch',
+    'trend',
+    'compare',
+    'versus',
+    'share',
+    'target',
+    'perDay',
+  );
   declineIf(namesRows && !counts, 'It may ask for the rows rather than their count.');
 }
 
@@ -132,7 +170,7 @@ export function checkConflicts(edit: QueryEdit, model: SemanticModel): void {
 function isGrouping(subject: GroupingClause, { clauses, has, followUpKind }: ParsedQuestion): boolean {
   const before = filterByKind(clauses, 'filter', 'measure', 'group', 'total').findLast(({ to }) => to <= subject.from);
   if (before?.kind === 'filter' && before.dimension === subject.dimension) return false;
-  if (has('top', 'threshold')) return true;
+  if (has('top', 'threshold') || filterByKind(clauses, 'target').some(({ aspect }) => aspect)) return true;
   if (subject.wording === 'which') return false;
   if (has('sort', 'direction', 'share', 'split') || filterByKind(clauses, 'measure').some(({ by }) => by)) return true;
   if (!has('measure')) return followUpKind !== undefined && !subject.grain && !before;

@@ -1,3 +1,4 @@
+import { canAverageByDay } from '../../../semantic/metric-capabilities.js';
 import { metricParts, ownPart } from '../../../semantic/metric-parts.js';
 import type { Metric, SemanticModel } from '../../../semantic/model.js';
 import type { ClauseKind } from '../grammar/clauses.js';
@@ -15,7 +16,9 @@ const isOneOf =
 const requirements: Partial<Record<ClauseKind, (metric: Metric, model: SemanticModel) => boolean>> = {
   sum: isOneOf('sum', 'count', 'distinct', 'balance'),
   running: isOneOf('sum', 'count', 'distinct'),
-  average: isOneOf('average'),
+  average: ({ nature, parts }) => nature === 'average' || parts.every(({ timeRule }) => timeRule.kind === 'average'),
+  perDay: canAverageByDay,
+  without: isCountMetric,
   distinct: isOneOf('distinct'),
   // 还有多少库存 is the stock, but 还有多少订单 are those still to be dealt with.
   remaining: isOneOf('balance'),
@@ -30,8 +33,12 @@ const requirements: Partial<Record<ClauseKind, (metric: Metric, model: SemanticM
   sold: (metric) => isNamed(metric, /\b(sold|sales|revenue|gmv)\b|销|售出/i),
   // 目标做了多少 asks how much of the target was met.
   achieved: (metric) => !isPlanned(metric),
-  spent: (metric) => metric.nature === 'sum' && isCostMetric(metric) && !isPlanned(metric),
-  duration: ({ names, unit }) => /时长|时效|耗时|用时|时间|天数|分钟|小时/.test([...names, unit].join()),
+  spent: (metric) =>
+    metric.nature === 'sum' &&
+    (isCostMetric(metric) || (metric.better === 'lower' && isMoney(metric))) &&
+    !isPlanned(metric),
+  duration: ({ names, unit }) =>
+    /时长|时效|耗时|用时|时间|天数|分钟|小时|\b(time|duration|minutes|hours|days)\b/i.test([...names, unit].join()),
   new: countsNewRows,
   // "Orders received" are dated by their creation, but "revenue received" need not be by the day of the sale.
   arrival: (metric) =>
@@ -72,7 +79,11 @@ export function checkMetricWording(
     const isVague = cues.includes('uncounted') || (cues.includes('mostOf') && metric.names.includes(`${noun}笔数`));
     declineIf(hasAmount && isVague, 'It may ask for the count or the amount.');
     // "Customers with orders over 100" is about the size of an order.
-    const namesRows = /(?<!sale)s$/.test(word) && !cues.includes('count') && metric.format !== 'percent';
+    const namesRows =
+      /(?<!sale)s$/.test(word) &&
+      !cues.includes('count') &&
+      metric.format !== 'percent' &&
+      !shared.includes('attainment');
     declineIf(tested && namesRows, 'Its condition may be on single rows.');
   }
 }

@@ -2,7 +2,7 @@ import { Problem } from '../../../base/problem.js';
 import { planMetricQuery, requireJoinPath } from '../../../semantic/compiler/plan.js';
 import { isDated, isDefinedBy } from '../../../semantic/metric-capabilities.js';
 import { metricParts } from '../../../semantic/metric-parts.js';
-import type { MetricFilter, MetricQuery } from '../../../semantic/metric-query.js';
+import { comparisonsOf, type MetricFilter, type MetricQuery } from '../../../semantic/metric-query.js';
 import type { Dimension, MetricPart, SemanticModel } from '../../../semantic/model.js';
 import { isCountMetric } from '../metric-traits.js';
 import { assertMatch, declineIf, NoMatchError } from '../no-match.js';
@@ -26,7 +26,9 @@ function checkQuery(query: MetricQuery, model: SemanticModel): void {
     for (const group of groups) if (typeof group !== 'string') requireJoinPath(model, part, group, 'grouped');
     for (const { on, filter } of rowFilters) checkFilter(part, on, filter, model);
   }
-  declineIf(compare && !grain && !(period?.start && period.end), 'It has no period to compare.');
+  const isLevel = requiredMetrics.every((metric) => metric.isLevel);
+  const needsPeriod = comparisonsOf(query).some((each) => !isLevel || each === 'previous' || each === 'last_year');
+  declineIf(needsPeriod && !grain && !(period?.start && period.end), 'It has no period to compare.');
   declineIf(groups.length === 0 && valueFilters.length > 0, 'It has no groups to test.');
   const adds = requiredMetrics.every((each) => each.additivity === 'sum' && (!running || each.addsOverTime));
   declineIf((share || running) && !adds, 'It does not add up.');
@@ -45,11 +47,11 @@ function checkFilter(part: MetricPart, on: Dimension, { op }: MetricFilter, mode
     );
   const isRuled =
     isDefinedBy(part, on) || on.reads.some(({ column }) => table(on.table)?.filterReads?.includes(column));
-  declineIf(op === 'in' && isRuled, `${part.name} has its own rule for ${on.name}.`);
+  declineIf(op !== 'not_in' && isRuled && !on.column, `${part.name} has its own rule for ${on.name}.`);
 }
 
 /** A share is of all the groups (of each bucket, if there is a grain too), or of everything that one filter leaves out. */
 function hasClearShareTotal({ by = [], grain, filters = [] }: MetricQuery): boolean {
-  if (by.length === 0 && !grain) return filters.length === 1 && filters[0]?.op === 'in';
-  return by.length < 2 && !filters.some(({ field, op }) => op === 'in' && (by.length === 0 || by.includes(field)));
+  if (by.length === 0 && !grain) return filters.length === 1 && filters[0]?.op !== 'not_in';
+  return by.length < 2 && !filters.some(({ field, op }) => op !== 'not_in' && (by.length === 0 || by.includes(field)));
 }

@@ -7,14 +7,14 @@ export const chineseQuestionRules: GrammarRules = {
     $link* $request? 把? $link? ([ours: 我们|咱们|咱|我司] 的?)? $body $closing*`,
   // What is left of 为什么销售额下降了 without its keywords.
   fragment: '(","|是|有|的)* $message (是|会|有|的|了|$mark)*',
-  body: '$figure | $ranking | $passing | $contest | $edit | $measures [also: 也 (一起|一并)? ($look|加上|带上)]',
+  body: '$figure | $ranking | $passing | $contest | $edit | $targetQuestion | $measures [also: 也 (一起|一并)? ($look|加上|带上)]',
 
   // Politeness stands only at the edges.
   greeting:
     '(你|您|大家|早上|上午|下午|晚上) 好 | 嗨 | 哈喽 | hi | hello | 在吗 | 好的 | ok | 不好意思 | 打扰 (一下|下|了) | 对了',
   request: '$please+ ","? $look? | $look | $please* (能不能|能否|能|可以) $please* $look',
   please:
-    '请 | 请问 | 请教 | (麻烦|辛苦) (你|您)? | 烦请 | 劳驾 | 顺便 | 帮 (我|我们|忙)? | 给我 | (我|老板|领导)? (想 要?|要|需要)',
+    '请 | 请问 | 请教 | (麻烦|辛苦) (你|您)? | 烦请 | 劳驾 | 顺便 | 帮 (我|我们|忙|!我) | 给我 | (我|老板|领导)? (想 要?|要|需要)',
   look: `(查询|查看|查|看|算|计算|统计|显示|展示|拉取|拉|调取|整理|提供|了解|问|说|报|发 给? 我|给出|汇报|瞅|瞧|[list: 列出|列])
       (一下|下|看|查|算|说|问|瞅|瞧|一看|一眼|一份|出来)?
     | 知道 | 告诉我 | (给 我?|发|跑|取) (一下|下) | (来|出|给我) 一份 | [draw: 画] (个|一个|出|一下|下)?`,
@@ -34,16 +34,26 @@ export const chineseQuestionRules: GrammarRules = {
   leads: '($lead 的? | ($when|$grouping|$except|$closedExcept|$drop) ("," | ":") $look? | $when "," $where ",")*',
   lead: `$when | $where | $except !$where | $closedExcept | $grouping | $drop | $total | [current: 现在|目前|当前|现有|[latest: 最新]]
     | [running: 累计|累积] | [allTime: $allTime] | [whole: $company | [nationwide: 全国]]
-    | [whole: 所有|全部] <noun> 的? $total`,
+    | [whole: 所有|全部] <noun> 的? $total | [me: 我 (自己|个人|本人|名下)?] | $perDay | $rowTest | $lacking | $dateColumn`,
+  perDay: '[perDay: 日均 | 日平均 | (平均|一般) (每|一) (天|日) | 每 (天|日) 的? 平均]',
+  // 金额超过5000的订单数, 没下过单的客户数, 上月发货的订单数.
+  rowTest: `([test: <column> $condition 的 <noun>?]
+    | [test.contains: <dimension> (名称|名字|名)? $containing <noun>? | (名称|名字) $containing <dimension>]
+    | [test.empty: <dimension> ([not: 不为|不是|非] | 为 | 是) 空 的 <noun>? | (没有|没 有? 填 写?|未填 写?|无) <dimension> 的 <noun>?])`,
+  containing: '(里|中)? [not: 不]? (包含|含有|带有|带|含|有) <quote>? <text> <quote>? (字 样?)? 的',
+  lacking: '$notDone 的',
+  notDone: '([never: 从未 | (从|从来|一直) 没 有?] | 还? (没 有? | 未) | 无) 过? [without: $counted | <deed>] 过?',
+  dateColumn: `$when [date: <dateVerb>] 了? | (按|按照|以) [date: <dateColumn>] (来? (算|计算) | 口径 | 为准) ","?
+    | [mayGroup: 按|按照] [date: <dateColumn>] 统计? ","?`,
   attribute: `[filter: <thing> $kind? <noun>?] | [group.bare: <dimension>] 的? $when? | [new: 新增|新建] 的?
     | !<vagueTime> [group.bare: [grain.day: 日] | [grain.week: 周] | [grain.month: 月] | [grain.year: 年]]`,
   measures: '$measure (($and | "," | <space> | [versus: vs|对比]) $measure | $and [measure: <metricTail>])*',
   measure: `[measure: ([average: 平均] | [distinct: 去重])?
-    (<metric> [money: 金额|总额|总金额]? | $counted [count: 数|数量|个数|笔数|总数|量|总量])]`,
+    (<metric> [money: 金额|总额|总金额]? | $counted [count: 数|数量|个数|笔数|总数|量|总量])] | $attainment`,
   things: '[measure: [uncounted: <countedNoun>]]',
   counted: '<metric> | <countedNoun>',
-  asked: `[filter: <thing>]? ($apart? $total? $has? ([measure: 多少 $counted] | [measure: $howMany $counted])
-    | [measure: $counted $when? $apart? $total? (有|是)? $howMany] | [measure: <countedNoun> $total? (有|是)? 多少])`,
+  asked: `[filter: <thing>]? ($apart? $total? $has? ([measure: [howmuch: 多少] $counted] | [measure: $howMany $counted])
+    | [measure: $counted $when? $apart? $total? (有|是)? $howMany] | [measure: <countedNoun> $total? (有|是)? [howmuch: 多少]])`,
   has: `有 | [remaining: 还有|还剩] | [flow: 带来|贡献|实现|产生|发生|做|[arrival: 收到]] 了? | [sold: 卖|卖出|售出] 了
     | [new: 新增|新建] 了? | [count: 下了]`,
   howMany: '[count: 多少|几] ($classifier | [people: 人|名|位|家|户])',
@@ -51,7 +61,7 @@ export const chineseQuestionRules: GrammarRules = {
   anyClassifier: '$classifier | 名 | 位 | 家 | 类 | 大',
 
   tails: '((","|的)? $tail | "(" $tail ")" | "?" $against)*',
-  tail: `$look? $when 的? | $grouping | $except | $closedExcept | $drop | $only [filter: $words] | $against | $and $compare (的? $change)? | $order | $topCount | $shape | $apart? $total? $ask | $total
+  tail: `$look? $when 的? | $grouping | $except | $closedExcept | $drop | $perDay 值? | $notDone | $dateColumn | $only [filter: $words] | $against | $and $compares (的? $change)? | $order | $topCount | $shape | $apart? $total? $ask | $total
     | [group.bare: <dimension>] ([split: 分布]|$sort) | [split: 分布|拆分] | [versus: 对比|比较] (一下|下)? | [separately: 分别|分开] $look
     | [filter: $names] 的? $apart? $total? $ask | (都|主要) (是|有|来自|集中在|分布在) (哪些|什么|哪几 $anyClassifier) [group.by: $field]
     | [growth: $change] 了? (多少|$percent) | (有没有|是)? [growth: [rise: $rise]] 了? (还是 $rise 了? | 没 有?)?
@@ -79,16 +89,17 @@ export const chineseQuestionRules: GrammarRules = {
     | <day> (当天|那天|全天) | <month> (整月|全月))`,
   and: '和 | 与 | 及 | 以及 | 跟 | 还有 | 、 | "&"',
   than: '比 | 对比 | 较 | vs | 比起 | (相比|相较) 于?',
-  against: `有没有? ($compare $other? | [versus: $than] $other | (和|跟|与|同) $other [versus: 比|相比|对比|比较] (一下|下)?)
+  against: `有没有? ($compares $other? | [versus: $than] $other ($and $than? $other)* | (和|跟|与|同) $other [versus: 比|相比|对比|比较] (一下|下)?)
     (","? (的|是|有没有)? $change 了? ((还是|是) $change 了? | 没 有?)?)?`,
   other: '[against: <period>] | $baseline',
   change:
     '增长 率? | 增速 | 增幅 | 变化 率? | 变动 | 涨幅 | 涨跌 | 增减 | 涨 | 跌 | 多 | 少 | 高 | 低 | 下降 | 上升 | 增加 | 减少 | 差',
+  compares: '$compare (($and|"/")? $compare)* | [compare.last_year: 同] [compare.previous: 环比]',
   rise: '涨 | 跌 | 增长 | 上涨 | 上升 | 下降 | 下滑 | 增加 | 减少',
   compare: `[compare.last_year: 同比|年同比|yoy] | [compare.previous: 环比] | [compare.previous.day: 日环比]
     | [compare.previous.week: 周环比|wow] | [compare.previous.month: 月环比|mom] | [compare.previous.quarter: 季度环比|qoq]`,
   baseline: `[baseline.last_year: 去年同期|上年同期|上一年|前一年|上年] | [baseline.last_year.year: 去年]
-    | [baseline.last_year.month: 去年同月] | [baseline.previous: 上期|上一期|上个周期|上一周期]
+    | [baseline.last_year.month: 去年同月] | [baseline.year_start: 今? 年初] | [baseline.previous: 上期|上一期|上个周期|上一周期]
     | [baseline.previous.day: 前一天|前一日] | [baseline.previous.week: 前一周|上周同期]
     | [baseline.previous.month: 前一个月|上月同期|上个月同期] | [baseline.previous.quarter: 前一季度|上季度同期]`,
 
@@ -118,7 +129,9 @@ export const chineseQuestionRules: GrammarRules = {
   by: `[group.by: (按|按照|分|根据|依|以) $each? $field ($and? $field)*] 维度? (来|进行)?
     ([split: 拆|拆分|拆开|细分|分组|划分|分|分开|分类|展开|拆解] (一下|下|看)? | 汇总 (一下|下)? | $look)?`,
   each: '(各|每) 一? $anyClassifier? | 不同 的? | 逐',
-  field: '<noun>? <dimension> | $unit',
+  field: `<noun>? <dimension> | $unit | [part.hour: 小时|钟点|整点] | $weekday
+    | <column> (区间|分段|段|分档|档位|档) | <column> 每 <number> (一档|一段|分档|分段)`,
+  weekday: '[part.weekday: 周几|星期几|礼拜几]',
   unit: '[grain.day: 天|日|日期] | [grain.week: 周|星期] | [grain.month: 月|月份] | [grain.quarter: 季度|季] | [grain.year: 年|年份|年度]',
   periodic: `[group.periodic: [grain.day: 日度] | [grain.week: 周度] | [grain.month: 月度] | [grain.quarter: 季度] | [grain.year: 年度]]
     | [group.each: [grain.year: 历年]]`,
@@ -135,7 +148,8 @@ export const chineseQuestionRules: GrammarRules = {
     | $leads (按|按照) [by: $measure] (给|对) $subject $order`,
   most: '($measure $top | [measure: [mostOf: <countedNoun>]] ([top.desc: 最多]|[top.asc: 最少])) (的? 前 $count)?',
   subject: '[filter: <name>]? $count? [group.bare: $field]',
-  which: `[group.which: [which: 哪 一? $anyClassifier? | 哪 $count | 什么 | [plural: 哪些|哪几 $anyClassifier?]] $field]`,
+  which: `[group.which: [which: 哪 一? $anyClassifier? | 哪 $count | 什么 | [plural: 哪些|哪几 $anyClassifier?]] $field
+    | [which:] ([part.hour: 几点 钟?] | $weekday)]`,
   whichOnes: '","? 分别? (是|有) (什么|啥|谁|哪 一? $anyClassifier?|哪些|哪几 $anyClassifier?)',
   top: `[top.desc: 最高|最多|最大] | [top.asc: 最低|最少|最小] | [top.desc.judged: 最好|最佳] | [top.asc.judged: 最差]
     | [duration: [top.desc: 最慢|最久|最长] | [top.asc: 最快|最短]]`,
@@ -145,7 +159,8 @@ export const chineseQuestionRules: GrammarRules = {
   count: '[limit: <count>] $anyClassifier?',
   order: '((按|按照) [by: $measure])? ((按|按照)? $direction $sort? | $sort $direction?)',
   sort: '[sort: 排序|排名|排行|排行榜|排列|排|榜单|排个序|排个名] (一下|下)?',
-  direction: `[direction.desc: 降序|倒序|(从|由)? (高到低|大到小|多到少)] | [direction.asc: 升序|(从|由)? (低到高|小到大|少到多)]`,
+  direction: `[direction.desc.judged: (从|由) 好到差] | [direction.asc.judged: (从|由) 差到好]
+    | [direction.desc: 降序|倒序|(从|由)? (高到低|大到小|多到少)] | [direction.asc: 升序|(从|由)? (低到高|小到大|少到多)]`,
 
   // 华东和华南哪个销售额高, which shows both.
   contest: `$leads ([versus: 哪 $anyClassifier | 谁] 的? $leads $measure | $measure ","? $leads [versus: 哪 $anyClassifier | 谁])
@@ -153,11 +168,12 @@ export const chineseQuestionRules: GrammarRules = {
 
   // 销售额超过30万的城市.
   passing: '$leads $measure $condition 的 $subject $whichOnes? | $leads 有? $which 的? $leads $measure $condition',
-  condition: `([threshold.gt: (">"|超过|大于|高于|多于|超|过) 了? <number>]
-    | [threshold.ge: (">="|"≥"|不低于|不少于|不小于|至少|大于等于|达到) 了? <number> | 在? <number> $classifier? 及? 以上]
-    | [threshold.lt: ("<"|低于|小于|少于|不到|不足) <number>]
-    | [threshold.le: ("<="|"≤"|不超过|不高于|不大于|至多|小于等于) <number> | 在? <number> $classifier? (及? 以下|以内)]
-    | [threshold.between: (在|介于)? <number> (到|至|和|"~"|"-") <number> 之间]) $classifier?`,
+  condition: `([threshold.gt: (">"|超过|大于|高于|多于|超|过) 了? $amount]
+    | [threshold.ge: (">="|"≥"|不低于|不少于|不小于|至少|大于等于|达到) 了? $amount | 在? $amount $classifier? 及? 以上]
+    | [threshold.lt: ("<"|低于|小于|少于|不到|不足) $amount]
+    | [threshold.le: ("<="|"≤"|不超过|不高于|不大于|至多|小于等于) $amount | 在? $amount $classifier? (及? 以下|以内)]
+    | [threshold.between: (在|介于)? $amount (到|至|和|"~"|"-") $amount 之间]) $classifier?`,
+  amount: '<number> <unit>?',
 
   // Follow-ups: 那华南呢, 按月看, 只看前三.
   edit: `$leads ([about: 还有]? [filter: <topic>] | [group.bare: $field] | $top (的 $count)? | $which $top | [which: 哪个] $top | $condition

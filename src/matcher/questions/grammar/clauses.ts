@@ -1,6 +1,6 @@
 import type { ChartKind } from '../../../semantic/chart-kind.js';
-import type { MetricFilter } from '../../../semantic/metric-query.js';
-import type { Dimension, Metric } from '../../../semantic/model.js';
+import type { MetricBands, MetricFilter } from '../../../semantic/metric-query.js';
+import type { Dimension, Metric, TimeColumn } from '../../../semantic/model.js';
 import type { Grain } from '../../../text/periods/period.js';
 import { assertMatch, declineIf } from '../no-match.js';
 import { filterByKind, type OfKind, type QuestionToken } from '../tokens/token.js';
@@ -24,6 +24,7 @@ export interface GroupingClause extends ClausePlace {
   readonly plural?: boolean;
   readonly entity?: boolean;
   readonly clipped?: true;
+  readonly bands?: MetricBands;
 }
 
 export interface FilterClause extends ClausePlace {
@@ -46,7 +47,12 @@ type ScopeCue = 'whole' | 'nationwide' | 'every' | 'others' | 'current' | 'closi
 type MannerCue = 'which' | 'howmuch' | 'list' | 'definite' | 'ours' | 'greeting' | 'send' | 'via';
 type NatureCue = 'sum' | 'average' | 'count' | 'distinct' | 'remaining' | 'flow' | 'units' | 'uncounted' | 'mostOf';
 type TopicCue = 'people' | 'money' | 'sold' | 'new' | 'arrival' | 'ranksItself' | 'achieved' | 'spent' | 'duration';
-type QuestionCue = FollowUpCue | ShapeCue | ChangeCue | ScopeCue | MannerCue | NatureCue | TopicCue;
+type TargetCue = 'attainment' | 'budget' | 'elliptic' | 'bareRate';
+type RowCue = 'me' | 'per' | 'perDay' | 'never' | 'mayGroup';
+type QuestionCue =
+  TargetCue | RowCue | FollowUpCue | ShapeCue | ChangeCue | ScopeCue | MannerCue | NatureCue | TopicCue;
+
+type ComparisonMode = 'previous' | 'last_year' | 'year_start';
 
 type ClauseContent =
   | GroupingClause
@@ -67,14 +73,27 @@ type ClauseContent =
   | { readonly kind: 'top' | 'direction'; readonly direction: 'asc' | 'desc'; readonly judged: boolean }
   | { readonly kind: 'limit'; readonly count: number }
   /** `sortKey` is a grouping to sort by, `shareOf` the metric of 占总收入, and `drop` the dimension of 不分产品. */
-  | { readonly kind: 'sortKey' | 'shareOf' | 'drop'; readonly field: string }
+  | { readonly kind: 'sortKey' | 'shareOf' | 'drop' | 'without'; readonly field: string }
+  /** `aspect` is a focus, or which groups are kept. */
+  | { readonly kind: 'target'; readonly aspect?: string; readonly by?: true }
+  /** The date column to count by. */
+  | { readonly kind: 'date'; readonly time: TimeColumn; readonly isVerb: boolean }
+  /** A condition on each row: a number column over a bound, or text that is empty or contains something. */
+  | {
+      readonly kind: 'test';
+      readonly dimension: Dimension;
+      readonly op: MetricFilter['op'];
+      readonly numbers: readonly OfKind<QuestionToken, 'number'>[];
+      readonly texts: readonly string[];
+      readonly noun?: string;
+    }
   | {
       readonly kind: 'threshold';
       readonly op: MetricFilter['op'];
       readonly numbers: readonly OfKind<QuestionToken, 'number'>[];
     }
   /** `compare` asks for a comparison (同比); a `baseline` only names its other side ("the previous month"). */
-  | { readonly kind: 'compare' | 'baseline'; readonly mode: 'previous' | 'last_year'; readonly grain?: Grain }
+  | { readonly kind: 'compare' | 'baseline'; readonly mode: ComparisonMode; readonly grain?: Grain }
   /** The period before the last query's: "and the month before?" */
   | { readonly kind: 'earlier'; readonly grain: Grain }
   | { readonly kind: 'chart'; readonly chart: ChartKind };
@@ -101,8 +120,9 @@ function readPhrase(phrase: TaggedPhrase): ClauseContent[] {
   const { name, details, children } = phrase;
   const inside = flattenDerivation(children);
   const tags = filterByKind(inside, 'tag').map((each) => each.name);
-  const [metric] = filterByKind(inside, 'metric', 'countedNoun', 'metricTail', 'verb');
-  const numbers = filterByKind(inside, 'number');
+  const [metric] = filterByKind(inside, 'metric', 'countedNoun', 'metricTail', 'verb', 'goal', 'deed');
+  const unit = filterByKind(inside, 'unit')[0]?.unit;
+  const numbers = filterByKind(inside, 'number').map((number) => ({ unit, ...number }));
   const [detail, secondDetail] = details;
   const nested = (...kinds: ClauseKind[]): ClauseContent[] => filterByKind(readClauses(children), ...kinds);
   switch (name) {
@@ -118,7 +138,7 @@ function readPhrase(phrase: TaggedPhrase): ClauseContent[] {
     case 'filter':
       return [readFilter(phrase, inside, tags), ...nested('others')];
     case 'group':
-      return [...readGroupings(phrase, inside, tags), ...nested('which', 'limit')];
+      return [...readGroupings(phrase, inside, tags), ...nested('which', 'limit', 'per')];
     case 'top':
     case 'direction': {
       const ranking = { kind: name, direction: detail as 'asc' | 'desc', judged: secondDetail === 'judged' };
@@ -131,11 +151,28 @@ function readPhrase(phrase: TaggedPhrase): ClauseContent[] {
     case 'sortKey':
     case 'drop':
       return [{ kind: name, field: filterByKind(inside, 'dimension')[0]?.dimension.name ?? 'time' }];
+    case 'target':
+      return [{ kind: name, aspect: detail }, ...readClauses(children)];
+    case 'date':
+      return filterByKind(inside, 'dateColumn', 'dateVerb').map(({ kind, time }) => ({
+        kind: name,
+        time,
+        isVerb: kind === 'dateVerb',
+      }));
+    case 'test': {
+      const [bound] = filterByKind(readClauses(children), 'threshold');
+      const op = bound?.op ?? (`${tags.includes('not') ? 'not_' : ''}${detail}` as MetricFilter['op']);
+      const texts = filterByKind(inside, 'text').map(({ text }) => text);
+      const noun = filterByKind(inside, 'noun')[0]?.table;
+      const fields = filterByKind(inside, 'dimension', 'column');
+      return fields.map(({ dimension }) => ({ kind: name, dimension, op, numbers, texts, noun }));
+    }
+    case 'without':
     case 'shareOf':
       return metric ? [{ kind: name, field: metric.metric.name }] : [];
     case 'compare':
     case 'baseline':
-      return [{ kind: name, mode: detail as 'previous' | 'last_year', grain: secondDetail as Grain | undefined }];
+      return [{ kind: name, mode: detail as ComparisonMode, grain: secondDetail as Grain | undefined }];
     case 'earlier':
       return [{ kind: name, grain: detail as Grain }];
     case 'chart':
@@ -171,6 +208,14 @@ function readGroupings({ details, from, to }: TaggedPhrase, inside: Derivation, 
     const common = { kind: 'group', wording: details[0] as GroupingClause['wording'], plural, from, to } as const;
     if (item.kind === 'tag' && item.name === 'grain')
       return [{ ...common, field: 'time', grain: item.details[0] as Grain }];
+    if (item.kind === 'tag' && item.name === 'part') return [{ ...common, field: String(item.details[0]) }];
+    if (item.kind === 'who') return [{ ...common, field: item.dimension.name, plural: true }];
+    if (item.kind === 'column') {
+      const { name: field } = item.dimension;
+      const [step] = filterByKind(inside.slice(index), 'number');
+      declineIf(step && (step.unit === '%') !== (item.dimension.column?.format === 'percent'), 'Its step has no unit.');
+      return [{ ...common, field, bands: { field, ...(step?.value && { step: step.value }) } }];
+    }
     if (item.kind !== 'dimension') return [];
     const { dimension, entity, clipped, key } = item;
     declineIf(tags.includes('per') && averageDenominators.test(key), 'It may ask for an average.');

@@ -40,6 +40,7 @@ const slotTests: Readonly<Record<string, (token: QuestionToken) => boolean>> = {
   thing: (token) => isValue(token, 'name', 'thing'),
   topic: (token) => isValue(token, 'name', 'thing') || (isValue(token, 'word') && 'topical' in token),
   word: (token) => isValue(token, 'name', 'thing', 'word'),
+  timePart: (token) => token.kind === 'value' && token.dimension.timePart !== undefined,
   day: (token) => token.kind === 'period' && token.grain === 'day',
   month: (token) => token.kind === 'period' && token.grain === 'month',
   // Four digits are a year.

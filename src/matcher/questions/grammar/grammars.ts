@@ -1,16 +1,18 @@
 import type { Dimension } from '../../../semantic/model.js';
 import { phraseKey, splitIntoAtoms } from '../../../text/atoms.js';
 import { chineseQuestionRules } from './chinese.js';
+import { chineseTargetRules } from './chinese-targets.js';
 import { type Derivation, derive, type TokenizedQuestion } from './derive.js';
 import { englishQuestionRules } from './english.js';
+import { englishTargetRules } from './english-targets.js';
 import { compileGrammar, type QuestionGrammar } from './notation.js';
 
 let compiled: readonly (readonly [script: RegExp, grammar: QuestionGrammar])[] | undefined;
 
 function grammarsFor(text: string): QuestionGrammar[] {
   compiled ??= [
-    [/^\P{Script=Han}*$|\p{Script=Latin}/u, compileGrammar(englishQuestionRules)],
-    [/\p{Script=Han}/u, compileGrammar(chineseQuestionRules)],
+    [/^\P{Script=Han}*$|\p{Script=Latin}/u, compileGrammar(englishQuestionRules, englishTargetRules)],
+    [/\p{Script=Han}/u, compileGrammar(chineseQuestionRules, chineseTargetRules)],
   ];
   return compiled.filter(([script]) => script.test(text)).map(([, grammar]) => grammar);
 }
@@ -26,8 +28,11 @@ export function deriveHints(question: TokenizedQuestion): Derivation {
 }
 
 /** Whether the phrase means something under every semantic model, as "total" and "month" do. */
-export const isGrammarWord = (phrase: string): boolean => isGrammarKey(phraseKey(phrase));
+export function isGrammarWord(phrase: string): boolean {
+  return grammarsFor(phrase).some(({ commonWords }) => commonWords.has(phraseKey(phrase)));
+}
 
+/** Whether any rule has the word. `key` is a `phraseKey`. */
 export function isGrammarKey(key: string): boolean {
   return grammarsFor(key).some(({ words }) => words.has(key));
 }

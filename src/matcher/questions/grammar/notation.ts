@@ -23,12 +23,16 @@ export interface QuestionGrammar {
   readonly rules: ReadonlyMap<string, GrammarPattern>;
   /** Every word and fixed phrase of the rules, as a `phraseKey`. */
   readonly words: ReadonlySet<string>;
+  /** Those of the main rules, which may stand in any question. */
+  readonly commonWords: ReadonlySet<string>;
 }
 
 const symbolPattern = /"[^"]+"|\[[\w.]+:|[()|?*+!\]]|[^\s()|?*+[\]]+/g;
 const nothing: GrammarPattern = { kind: 'sequence', parts: [] };
 
-export function compileGrammar(rules: GrammarRules): QuestionGrammar {
+/** `topicRules` are those for one kind of question. */
+export function compileGrammar(mainRules: GrammarRules, topicRules: GrammarRules = {}): QuestionGrammar {
+  const rules = { ...mainRules, ...topicRules };
   const words = new Set<string>();
   let symbols: string[] = [];
 
@@ -62,11 +66,13 @@ export function compileGrammar(rules: GrammarRules): QuestionGrammar {
     return { kind: 'words', keys };
   };
 
-  const compiled = Object.entries(rules).map(([name, text]): [string, GrammarPattern] => {
+  const compile = ([name, text]: [string, string]): [string, GrammarPattern] => {
     symbols = [...(text.match(symbolPattern) ?? [])];
     const pattern = readChoice();
     if (symbols.length > 0) throw new Error(`The brackets of the rule ${name} do not match.`);
     return [name, pattern];
-  });
-  return { rules: new Map(compiled), words };
+  };
+  const main = Object.entries(mainRules).map(compile);
+  const commonWords = new Set(words);
+  return { rules: new Map([...main, ...Object.entries(topicRules).map(compile)]), words, commonWords };
 }

@@ -26,7 +26,10 @@ export interface ParsedQuestion {
 }
 
 export function parseQuestion(derivation: Derivation): ParsedQuestion {
-  const clauses = mergeListedPeriods(readClauses(derivation));
+  return parseClauses(mergeListedPeriods(readClauses(derivation)));
+}
+
+export function parseClauses(clauses: readonly QuestionClause[]): ParsedQuestion {
   const has = (...kinds: ClauseKind[]): boolean => clauses.some(({ kind }) => kinds.includes(kind));
   const single: ParsedQuestion['single'] = (kind) => {
     const [first, second] = filterByKind(clauses, kind);
@@ -35,10 +38,12 @@ export function parseQuestion(derivation: Derivation): ParsedQuestion {
   };
   const measures = filterByKind(clauses, 'measure');
   const shown = measures.filter(({ by }) => !by);
-  const metrics = (shown.length > 0 ? shown : measures).map(({ metric }) => metric);
+  const named = (shown.length > 0 ? shown : measures).map(({ metric }) => metric);
+  // The name of a target stands for its metric: "revenue vs the revenue target".
+  const metrics = has('target') ? [...new Set(named)] : named;
   const filters = filterByKind(clauses, 'filter');
-  for (const named of [metrics, filters.map(({ dimension }) => dimension)])
-    assertMatch(new Set<unknown>(named).size === named.length, 'It names one thing twice.');
+  for (const each of [metrics, filters.map(({ dimension }) => dimension)])
+    assertMatch(new Set<unknown>(each).size === each.length, 'It names one thing twice.');
   // "vs South" adds a value to compare with the previous one.
   const addsValue = filters[0]?.valueCount === 1 && has('versus') && !has('measure', 'period', 'baseline');
   const followUpKind = addsValue ? 'also' : (['instead', 'also', 'only', 'about'] as const).find((kind) => has(kind));

@@ -1,3 +1,4 @@
+import { canGroupBy } from '../../../semantic/metric-capabilities.js';
 import type { MetricFilter, MetricQuery } from '../../../semantic/metric-query.js';
 import type { Dimension, Metric, SemanticModel } from '../../../semantic/model.js';
 import type { FilterClause, QuestionClause } from '../grammar/clauses.js';
@@ -7,20 +8,29 @@ import { isSameCurrency } from '../tokens/numbers.js';
 import { filterByKind, type OfKind } from '../tokens/token.js';
 
 /** The filters that a request leaves in force: its own, and the earlier ones that it does not replace. */
-export function editFilters(request: ParsedQuestion, base: MetricQuery, metric: Metric): MetricFilter[] {
+export function editFilters(
+  request: ParsedQuestion,
+  base: MetricQuery,
+  { main, ranked }: { readonly main: Metric; readonly ranked: Metric },
+  model: SemanticModel,
+): MetricFilter[] {
   const threshold = request.single('threshold');
-  const dropped = filterByKind(request.clauses, 'drop').map(({ field }) => field);
+  const tests = [
+    ...filterByKind(request.clauses, 'test').map(buildTestFilter),
+    ...(threshold ? [buildNumberFilter(threshold, ranked.name, ranked)] : []),
+    ...(request.has('me') ? [buildAskerFilter(main, model)] : []),
+  ];
+  const dropped = [...filterByKind(request.clauses, 'drop'), ...tests].map(({ field }) => field);
   const earlier = (base.filters ?? []).filter(
     ({ field, op, values }) =>
       !dropped.includes(field) &&
-      !(threshold && field === metric.name) &&
       // After a question about the East, "by region" means every region.
-      !(op === 'in' && values.length === 1 && request.groups.some((group) => group.field === field)),
+      !((op === 'me' || (op === 'in' && values.length === 1)) && request.groups.some((group) => group.field === field)),
   );
   return [
     ...earlier.filter(({ field }) => !request.filters.some(({ dimension }) => dimension.name === field)),
     ...request.filters.map((selection) => mergeFilter(selection, earlier, request)),
-    ...(threshold ? [buildThresholdFilter(threshold, metric)] : []),
+    ...tests,
   ];
 }
 
@@ -34,7 +44,7 @@ export function findReplaceableFilters(
   model: SemanticModel,
 ): MetricFilter[] {
   if (request.followUpKind === 'only') return [];
-  const earlier = (base.filters ?? []).filter(({ op }) => op === 'in');
+  const earlier = (base.filters ?? []).filter(({ op }) => op === 'in' || op === 'me');
   const added = request.filters.filter(
     ({ negated, dimension }) => !negated && !earlier.some(({ field }) => field === dimension.name),
   );
@@ -72,17 +82,35 @@ function mergeFilter(selection: FilterClause, filters: MetricFilter[], request: 
   return left.length > 0 ? { field, op: 'in', values: left } : { field, op: 'not_in', values };
 }
 
-function buildThresholdFilter({ op, numbers }: OfKind<QuestionClause, 'threshold'>, metric: Metric): MetricFilter {
+/** "My revenue" is filtered by the one dimension of people that the metric has. */
+function buildAskerFilter(metric: Metric, model: SemanticModel): MetricFilter {
+  const [dimension, other] = model.dimensions.filter((each) => each.person && canGroupBy(model, metric, each));
+  assertMatch(dimension && !other, 'It is not known which rows are the asker’s.');
+  return { field: dimension.name, op: 'me', values: [] };
+}
+
+function buildTestFilter({ dimension, op, numbers, texts }: OfKind<QuestionClause, 'test'>): MetricFilter {
+  const { name: field, column = {} } = dimension;
+  return numbers.length > 0 ? buildNumberFilter({ op, numbers }, field, column) : { field, op, values: [...texts] };
+}
+
+function buildNumberFilter(
+  { op, numbers }: Pick<OfKind<QuestionClause, 'threshold'>, 'op' | 'numbers'>,
+  field: string,
+  metric: Partial<Pick<Metric, 'format' | 'unit'>>,
+): MetricFilter {
   for (const { unit } of numbers) {
     const fits =
       metric.format === 'percent'
         ? unit === '%'
-        : unit === undefined || (unit !== '%' && metric.format === 'currency' && isSameCurrency(unit, metric.unit));
+        : unit === undefined ||
+          unit === metric.unit ||
+          (unit !== '%' && metric.format === 'currency' && isSameCurrency(unit, metric.unit));
     assertMatch(fits, 'Its number is not in the unit of the metric.');
   }
   const [low, high] = numbers;
   // 10到20万 may begin at 10 or at 10万.
   const oneScale = !high || /\d$/.test(low?.key ?? '') === /\d$/.test(high.key);
   assertMatch(oneScale && (!high || (low && low.value < high.value)), 'Its range is unclear.');
-  return { field: metric.name, op, values: numbers.map(({ value }) => value) };
+  return { field, op, values: numbers.map(({ value }) => value) };
 }

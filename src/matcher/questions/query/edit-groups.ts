@@ -3,7 +3,8 @@ import { isSubjectGrouping } from '../grammar/clauses.js';
 import type { ParsedQuestion } from '../grammar/parse-question.js';
 import { declineIf } from '../no-match.js';
 import { filterByKind } from '../tokens/token.js';
-import { chooseTrendGrain, isSingleGrainPeriod, type PeriodSelection } from './resolve-period.js';
+import type { PeriodSelection } from './resolve-comparison.js';
+import { chooseTrendGrain, isSingleGrainPeriod } from './resolve-period.js';
 
 /** The groupings in order, with `time` among them when there is a grain. */
 export function listGroupings({ by = [], grain, grainAt = 0 }: MetricQuery): string[] {
@@ -16,7 +17,7 @@ export function editGroups(
   base: MetricQuery,
   timing: PeriodSelection,
   today: string,
-): Pick<MetricQuery, 'by' | 'grain' | 'grainAt'> {
+): Pick<MetricQuery, 'by' | 'bands' | 'grain' | 'grainAt'> {
   const { has, followUpKind } = request;
   const period = filterByKind(request.clauses, 'period').length > 1 ? undefined : timing.period;
   // "Annual revenue in 2025" is one number.
@@ -52,6 +53,8 @@ export function editGroups(
   });
   return {
     by: [...fields.filter((field) => field !== 'time'), ...splits.map(({ dimension }) => dimension.name)],
+    bands:
+      groups.find(({ bands }) => bands)?.bands ?? (kept.includes(base.bands?.field ?? '') ? base.bands : undefined),
     grain: grain ?? timing.grain,
     grainAt: Math.max(fields.indexOf('time'), 0),
   };
@@ -66,7 +69,7 @@ function keepsGrouping(field: string, request: ParsedQuestion, base: MetricQuery
     const only = request.filters.find(({ dimension }) => dimension.name === field);
     return !only || only.negated || only.valueCount > 1 || followUpKind === 'also';
   }
-  if (has('top', 'threshold') && groups.some(isSubjectGrouping)) return false;
+  if (has('top', 'threshold', 'target') && groups.some(isSubjectGrouping)) return false;
   // "Weekly instead" after months by region changes only the grain.
   if (followUpKind === 'instead' && !groups.every(({ grain }) => (grain ? base.grain : base.by))) return false;
   if (followUpKind === 'also') return true;

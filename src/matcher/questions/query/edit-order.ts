@@ -1,10 +1,10 @@
 import type { MetricQuery } from '../../../semantic/metric-query.js';
 import type { Metric } from '../../../semantic/model.js';
-import { isSubjectGrouping } from '../grammar/clauses.js';
+import { isSubjectGrouping, type QuestionClause } from '../grammar/clauses.js';
 import type { ParsedQuestion } from '../grammar/parse-question.js';
 import { isHigherBetter } from '../metric-traits.js';
 import { assertMatch, declineIf } from '../no-match.js';
-import { filterByKind } from '../tokens/token.js';
+import { filterByKind, type OfKind } from '../tokens/token.js';
 import { listGroupings } from './edit-groups.js';
 
 type QueryOrdering = Pick<MetricQuery, 'order' | 'limit' | 'limitPer'>;
@@ -12,20 +12,22 @@ type QueryOrdering = Pick<MetricQuery, 'order' | 'limit' | 'limitPer'>;
 /** The order and the limit of `query`, which has all else. */
 export function editOrder(request: ParsedQuestion, base: MetricQuery, query: MetricQuery, main: Metric): QueryOrdering {
   const { has, single, followUpKind } = request;
-  const { metrics } = query;
+  const metrics = [...query.metrics, main.name];
   const fields = listGroupings(query);
   const isSame = String(fields) === String(listGroupings(base));
   const [key, ...moreKeys] = [
-    ...filterByKind(request.clauses, 'measure').flatMap(({ by, metric }) => (by ? metric.name : [])),
+    ...filterByKind(request.clauses, 'measure').flatMap(({ by, metric }) =>
+      by ? (has('attainment') ? main : metric).name : [],
+    ),
     ...filterByKind(request.clauses, 'sortKey').map(({ field }) => field),
   ];
-  const direction = single('direction')?.direction;
+  const direction = judge(single('direction'), main);
   declineIf(moreKeys.length > 0, 'It sorts by two things.');
   if (has('top')) {
     const ranking = rank(request, base, fields, main);
     const agrees = (key ?? main.name) === main.name && (!direction || direction === ranking.order?.direction);
     assertMatch(agrees, 'It ranks one way and sorts another.');
-    const isKnown = has('measure') || metrics.length === 1 || metrics.includes(base.order?.by ?? '');
+    const isKnown = has('measure') || query.metrics.length === 1 || metrics.includes(base.order?.by ?? '');
     assertMatch(isKnown, 'It does not say which metric to rank by.');
     return ranking;
   }
@@ -40,7 +42,7 @@ export function editOrder(request: ParsedQuestion, base: MetricQuery, query: Met
   if (single('threshold')?.op.startsWith('<') && !base.order && !query.grain)
     return { order: { by: main.name, direction: 'asc' } };
   if (!base.order || fields.length === 0) return {};
-  const by = base.metrics.includes(base.order.by) && !metrics.includes(base.order.by) ? main.name : base.order.by;
+  const by = [...metrics, ...listGroupings(base)].includes(base.order.by) ? base.order.by : main.name;
   const order = { ...base.order, by };
   if (!base.limit) return isSame || (metrics.includes(by) && !query.grain) ? { order } : {};
   // "And orders?" may want the orders of the same five, or the five with the most orders.
@@ -52,9 +54,7 @@ export function editOrder(request: ParsedQuestion, base: MetricQuery, query: Met
 }
 
 function rank({ groups, single }: ParsedQuestion, base: MetricQuery, fields: string[], main: Metric): QueryOrdering {
-  const { direction: said = 'desc', judged } = single('top') ?? {};
-  declineIf(judged && !main.better && !isHigherBetter(main), 'The best may be the highest or the lowest.');
-  const direction = judged && main.better === 'lower' ? ({ asc: 'desc', desc: 'asc' } as const)[said] : said;
+  const direction = judge(single('top'), main) ?? 'desc';
   // With no subject, what is ranked is the only grouping there is.
   const subject = groups.find(isSubjectGrouping);
   const others = groups.filter((group) => subject && group !== subject);
@@ -68,4 +68,11 @@ function rank({ groups, single }: ParsedQuestion, base: MetricQuery, fields: str
   const limit = single('limit')?.count ?? (subject ? (subject.plural ? undefined : 1) : (base.limit ?? 1));
   assertMatch(limit || per.length === 0, 'It does not say how many to keep in each group.');
   return { order: { by: main.name, direction }, limit, limitPer: per };
+}
+
+/** The best is the highest only where more is better. */
+function judge(clause: OfKind<QuestionClause, 'top' | 'direction'> | undefined, metric: Metric) {
+  if (!clause?.judged || isHigherBetter(metric)) return clause?.direction;
+  assertMatch(metric.better === 'lower', 'The best may be the highest or the lowest.');
+  return clause.direction === 'asc' ? 'desc' : 'asc';
 }

@@ -7,11 +7,12 @@ import { findMatchedQueryError } from '../checks/validate-query.js';
 import type { ClauseKind } from '../grammar/clauses.js';
 import { type Derivation, flattenDerivation } from '../grammar/derive.js';
 import { isNamedLikeGrain } from '../grammar/grammars.js';
-import { type ParsedQuestion, parseQuestion } from '../grammar/parse-question.js';
+import { type ParsedQuestion, parseClauses, parseQuestion } from '../grammar/parse-question.js';
 import { assertMatch, declineIf, NoMatchError } from '../no-match.js';
 import { filterByKind, type QuestionToken } from '../tokens/token.js';
 import { findReplaceableFilters } from './edit-filters.js';
 import { editQuery, emptyMetricQuery } from './edit-query.js';
+import { listTargetedMetrics } from './edit-target.js';
 import { ambiguousYearPeriods } from './resolve-period.js';
 
 /** A query that the question could mean. */
@@ -64,6 +65,12 @@ function listEdits(request: ParsedQuestion, text: string, context: InterpretCont
   const { model, calendar, previous } = context;
   const { has, followUpKind, clauses } = request;
   const edit = (base: MetricQuery, asked = request): QueryEdit => editQuery(asked, base, model, calendar);
+  const followsRate = model.metrics.some(
+    ({ name, format }) => format === 'percent' && previous?.metrics.includes(name),
+  );
+  declineIf(has('bareRate') && followsRate && !previous?.target, 'Its percentage may be the last metric’s.');
+  if (has('target') && !has('measure') && !followsWithTarget(request, context))
+    return withTargetedMetrics(request, context).flatMap((each) => listEdits(each, text, context));
   const bare: ClauseKind[] = ['measure', 'howmuch', 'count', 'definite', 'greeting'];
   const onlyMetrics = !context.fragment && has('measure') && clauses.every(({ kind }) => bare.includes(kind));
   declineIf(context.afterMiss && followUpKind, 'It follows a message that was not understood.');
@@ -83,7 +90,7 @@ function listEdits(request: ParsedQuestion, text: string, context: InterpretCont
   if (years.length > 0)
     return years.map((period) => {
       const dated = clauses.map((clause) => (clause.kind === 'period' ? { ...clause, period } : clause));
-      return edit({ ...previous, period }, { ...request, clauses: dated });
+      return edit({ ...previous, period }, parseClauses(dated));
     });
   const edited = edit(previous);
   // "And revenue by city?" is a complete question, so it may or may not keep the filters.
@@ -92,6 +99,30 @@ function listEdits(request: ParsedQuestion, text: string, context: InterpretCont
   const replaceable = findReplaceableFilters(request, previous, model);
   const filters = previous.filters?.filter((filter) => !replaceable.includes(filter));
   return replaceable.length === 0 ? [edited] : [edited, edit({ ...previous, filters })];
+}
+
+/** "Vs target" and "who missed it" are about the last query's metric. 本月完成率 is a new question. */
+function followsWithTarget({ has, followUpKind }: ParsedQuestion, { previous, model }: InterpretContext): boolean {
+  if (!model.metrics.some(({ name, target }) => target && previous?.metrics.includes(name))) return false;
+  return (
+    followUpKind !== undefined || (!has('period', 'filter', 'me', 'ours') && (!has('group') || !!previous?.target))
+  );
+}
+
+/** The request once for each metric whose target it may be about. */
+function withTargetedMetrics(request: ParsedQuestion, context: InterpretContext): ParsedQuestion[] {
+  const { has, clauses, single } = request;
+  const follows = context.previous ?? (context.afterOther || context.afterMiss);
+  declineIf(
+    follows && !has('period', 'ours', 'me', 'attainment', 'group', 'filter'),
+    'It may be about the last answer.',
+  );
+  const { from = 0, to = 0, by } = single('target') ?? {};
+  const metrics = listTargetedMetrics(request, context.model);
+  declineIf(metrics.length === 0, 'No metric has a target.');
+  return metrics.map((metric) =>
+    parseClauses([...clauses, { kind: 'measure', metric, word: '', cues: [], by, from, to }]),
+  );
 }
 
 /** Whether the request names another metric, to which some of the last query's scope applies. */
@@ -107,9 +138,12 @@ function isFollowUp({ has, followUpKind, filters, clauses }: ParsedQuestion, pre
   if (!has('measure')) {
     const narrows = has('period', 'earlier', 'allTime', 'filter', 'group', 'drop', 'top', 'threshold', 'total');
     const derives = has('sort', 'direction', 'share', 'running', 'trend', 'compare', 'baseline');
-    assertMatch(narrows || derives, 'It asks for nothing new.');
+    assertMatch(
+      narrows || derives || has('me', 'test', 'date', 'without', 'target', 'perDay'),
+      'It asks for nothing new.',
+    );
     // "Customers in Germany" asks for the customers.
-    declineIf(!followUpKind && filters.some(({ noun }) => noun), 'It may ask for a list.');
+    declineIf(!followUpKind && (has('test', 'without') || filters.some(({ noun }) => noun)), 'It may ask for a list.');
     return true;
   }
   if (followUpKind || filterByKind(clauses, 'period')[0]?.relative) return true;
@@ -144,6 +178,19 @@ function keepLikeliest(all: readonly QueryCandidate[]): readonly QueryCandidate[
       const values = filterByKind(tokens, 'value');
       return base !== emptyMetricQuery && values.length > 0 && values.every(({ topical }) => topical);
     },
+    // 完成率呢 is about the last query's own target.
+    ({ request }) => request.has('attainment') && !request.has('measure', 'threshold'),
+    // Otherwise 完成率 is the metric of that name, if there is one. But "revenue vs target" is not just two metrics.
+    ({ request, metrics }) =>
+      !request.has('target') && !metrics.some(({ target }) => metrics.some(({ name }) => name === target)),
+    ({ request }) => request.has('target'),
+    // Of the metrics and people that a question about targets may mean, only some go together.
+    ({ request, error }) => request.has('target') && !error,
+    // "Shipped last month" is a date before it is a status, and a stored 周末 comes before the calendar's.
+    ({ request }) => request.has('date'),
+    ({ request }) => request.filters.every(({ dimension }) => !dimension.timePart),
+    ({ tokens, metrics }) =>
+      filterByKind(tokens, 'column').every(({ dimension }) => metrics[0]?.parts[0]?.table === dimension.table),
     // A sheet's "month" column has the name of a grain, and its values look like periods.
     ({ error }) => !error || !filterByKind(used, 'dimension', 'value').some((each) => isNamedLikeGrain(each.dimension)),
   ];

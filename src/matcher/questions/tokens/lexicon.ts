@@ -2,17 +2,22 @@ import pluralize from 'pluralize';
 import { memoize } from '../../../base/memoize.js';
 import type { ValueLookup } from '../../../catalog/value-lookup.js';
 import { metricParts } from '../../../semantic/metric-parts.js';
+import { timeParts } from '../../../semantic/metric-query.js';
 import type { Dimension, NamedDefinition, SemanticModel } from '../../../semantic/model.js';
+import { findBuiltInField, findByName } from '../../../semantic/query-fields.js';
 import { phraseKey } from '../../../text/atoms.js';
 import { isGrammarWord } from '../grammar/grammars.js';
+import { listFieldNames } from './field-names.js';
 import { inflections, metricForms, shortMetricNames } from './metric-forms.js';
 import { buildPhraseIndex, type PhraseIndex } from './phrase-index.js';
-import type { OfKind, TokenMeaning } from './token.js';
+import type { LexiconEntry, OfKind, TokenMeaning } from './token.js';
 
 /** The words that one semantic model and its stored values add to the vocabulary. */
 export interface Lexicon {
   readonly names: PhraseIndex<TokenMeaning>;
   readonly values: readonly { readonly dimension: Dimension; readonly index: PhraseIndex<ValueEntry> }[];
+  /** The hour, weekday and weekend fields, but for those whose name the model uses. */
+  readonly timeParts: readonly Dimension[];
 }
 
 /** Words of a message, and the stored values of one dimension that they stand for. */
@@ -39,7 +44,6 @@ const shortDimensionNames = new Map([
   ['仓库', ['仓']],
 ]);
 
-type LexiconEntry = readonly [string, TokenMeaning];
 type NounEntry = readonly [string, OfKind<TokenMeaning, 'noun'>];
 
 const getNameIndex = memoize(buildNameIndex);
@@ -65,7 +69,12 @@ export async function buildLexicon(
         .map(({ text, values: found }) => buildPhraseIndex(found.map((value) => [text, { value }] as const))),
     ].map((index) => ({ dimension, index })),
   );
-  return { names: getNameIndex(model), values: (await Promise.all(indexes)).flat() };
+  const free = timeParts.filter((name) => !findByName(name, [...model.metrics, ...model.dimensions]));
+  return {
+    names: getNameIndex(model),
+    values: (await Promise.all(indexes)).flat(),
+    timeParts: free.flatMap((name) => findBuiltInField(name, model) ?? []),
+  };
 }
 
 function buildNameIndex(model: SemanticModel): PhraseIndex<TokenMeaning> {
@@ -97,7 +106,11 @@ function buildNameIndex(model: SemanticModel): PhraseIndex<TokenMeaning> {
   const free = ([word, { kind }]: LexiconEntry): boolean => !taken.has(`${kind} ${phraseKey(word)}`);
   const known = [...declared, ...derived.filter(free), ...nouns, ...nameDimensionNouns(model), ...terms];
   const knownWords = new Set(known.map(([word]) => word.toLowerCase()));
-  const entries = [...known, ...clippedDimensionNames(model).filter(([word]) => !knownWords.has(word))];
+  const entries = [
+    ...known,
+    ...listFieldNames(model),
+    ...clippedDimensionNames(model).filter(([word]) => !knownWords.has(word)),
+  ];
   const identify = ([word, meaning]: LexiconEntry): string =>
     JSON.stringify([phraseKey(word), meaning], (key, part) =>
       key === 'metric' || key === 'dimension' ? part.name : part,

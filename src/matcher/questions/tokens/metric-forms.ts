@@ -24,17 +24,41 @@ export function shortMetricNames(metric: Metric, all: readonly Metric[]): string
 
 /** The other ways in which people say one name of a metric. */
 export function metricForms(word: string, metric: Metric): (readonly [string, TokenMeaning])[] {
-  const forms = /\p{Script=Han}/u.test(word) ? chineseForms(word, metric) : englishForms(word, metric);
+  const forms =
+    percentileForms(word) ?? (/\p{Script=Han}/u.test(word) ? chineseForms(word, metric) : englishForms(word, metric));
   const [, stem, tail] = /^(.{2,}?)(金额|[笔人件次]数|数量)$/.exec(word) ?? [];
   return [
-    ...(['metric', 'countedNoun', 'verb'] as const).flatMap((kind) =>
+    ...(['metric', 'countedNoun', 'verb', 'deed'] as const).flatMap((kind) =>
       (forms[kind] ?? []).map((form) => [form, { kind, metric }] as const),
     ),
     ...(stem && tail ? [[tail, { kind: 'metricTail', metric, stem }] as const] : []),
   ];
 }
 
-type MetricForms = Partial<Record<'metric' | 'countedNoun' | 'verb', string[]>>;
+type MetricForms = Partial<Record<'metric' | 'countedNoun' | 'verb' | 'deed', string[]>>;
+
+/** "P90 wait" is also the "90th percentile of wait", and 金额中位数 also 金额的中位数. */
+function percentileForms(word: string): MetricForms | undefined {
+  const level = /\bmedian\b|中位数?|\bp(\d\d)\b|(\d\d)(?:th percentile|分位数?)/i.exec(word);
+  const subject = level && word.replace(level[0], '').replace(/^ ?(of )?|[ 的]$/g, '');
+  if (!subject) return undefined;
+  const rank = level[1] ?? level[2];
+  const isChinese = /\p{Script=Han}/u.test(subject);
+  const names = isChinese
+    ? rank
+      ? `p${rank}|${rank}分位|${rank}分位数`
+      : '中位数|中位'
+    : rank
+      ? `p${rank}|${rank}th percentile`
+      : 'median';
+  const subjects = inflections(subject).join('|');
+  return {
+    metric: [
+      ...combine(names, isChinese ? '' : ' | of | of the ', subjects),
+      ...combine(subjects, isChinese ? '|的' : ' ', names),
+    ],
+  };
+}
 
 function englishForms(word: string, metric: Metric): MetricForms {
   const sold = /^(.+) sold$/i.exec(word)?.[1];
@@ -53,14 +77,16 @@ function englishForms(word: string, metric: Metric): MetricForms {
         ...(verb ? doneForms(things, verb) : []),
         ...(ownVerb ? doneForms(whom, ownVerb) : []),
       ],
+      deed: [pluralize.singular(things), pluralize.singular(things).replace(/e?$/, 'ed')],
       countedNoun: [...inflections(things), ...(state ? combine(`${noun} `, 'are |were ', state) : [])],
     };
   }
   if (/^(expenses?|spend|spending)$/i.test(word))
     return { metric: [...inflections(word), 'spend', 'spending'], verb: ['spend', 'spent'] };
+  if (/^sales$/i.test(word) && metric.format === 'currency') return { metric: [word, 'sale'], verb: ['sell', 'sold'] };
   const words = word.split(' ');
   // "How much did we refund", "how much was disbursed".
-  const [verb] = /^[a-z]{5,}(?=ments?$)|^[a-z]{6,}(?=s$)/i.exec(word) ?? [];
+  const [verb] = /^[a-z]{5,}(?=ments?$)|^[a-z]{4,}(?=ings$)|^[a-z]{6,}(?=s$)/i.exec(word) ?? [];
   return {
     metric: [
       ...[word, word.replace(/^average /i, 'avg ')].flatMap(inflections),
@@ -95,6 +121,7 @@ function chineseForms(word: string, metric: Metric): MetricForms {
           : []),
         ...(verb && classifier ? combine(`${verb}|${verb.replace(/^(.)款$/, '$1')}`, '|了', howMany, classifier) : []),
       ],
+      deed: things === '订单' ? ['下单', '下过单'] : /^.[款件]$/.test(things) ? [[...things].join('过')] : [],
       countedNoun: [things, ...(verb && verb.length > 1 ? [verb] : [])],
     };
   }
@@ -109,12 +136,15 @@ function chineseForms(word: string, metric: Metric): MetricForms {
   if (/[时次件天]$/.test(word)) return { metric: [word, `${word}数`] };
   const stem = /^(.{2,}?)(?:金额|总额|额)$/.exec(word)?.[1];
   if (!stem) return { metric: [word] };
-  const verbs = metric.nature === 'sum' ? `${stem}|${stem.replace(/^(.)款$/, '$1').replace(/^销售$/, '卖')}` : stem;
+  const verbs =
+    metric.nature === 'sum' ? `${stem}|${stem.replace(/^(.)[款约单]$/, '$1').replace(/^销售$/, '卖')}` : stem;
   return {
     metric: [
       ...combine(stem, metric.nature === 'sum' ? '额|金额|总额|总金额|多少钱|了多少' : '额|金额'),
       ...combine(verbs, '了多少钱'),
-      ...(metric.nature === 'sum' && /^.款$/.test(stem) ? [stem.replace('款', '了多少款')] : []),
+      ...(metric.nature === 'sum' && /^.[款约单]$/.test(stem)
+        ? combine(stem.charAt(0), '了多少', stem.endsWith('款') ? '|款' : '')
+        : []),
     ],
   };
 }

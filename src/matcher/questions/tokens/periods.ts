@@ -25,17 +25,24 @@ export function findPeriodTokens(
     filterByKind(named, 'dimension').some(
       (label) => label.dimension === dimension && label.from >= to && !text.slice(to, label.from).trim(),
     );
+  const campaigns = filterByKind(named, 'value').filter(
+    (value) => /\p{L}/u.test(value.text) && isLabelled(value) && !isNamedLikeGrain(value.dimension),
+  );
   const rivals = filterByKind(named, 'metric', 'value').filter(
     (name) =>
       [...periods, ...unresolved].some(({ from, to }) => from < name.to && name.from < to && to < name.to) ||
-      (name.kind === 'value' && /\p{L}/u.test(name.text) && isLabelled(name) && !isNamedLikeGrain(name.dimension)),
+      (name.kind === 'value' && (name.dimension.timePart || campaigns.includes(name))),
   );
   const masked = rivals.reduce(
     (rest, { from, to }) => rest.slice(0, from) + mask(rest.slice(from, to)) + rest.slice(to),
     plain,
   );
   const more = rivals.length > 0 ? findPeriods(masked, calendar, context).periods : [];
-  const found = [...periods, ...more.filter((each) => !periods.some(({ text }) => text === each.text))];
+  const whole = periods.filter(({ from, to }) => !campaigns.some((name) => from <= name.from && name.to <= to));
+  const found = [
+    ...whole,
+    ...more.filter((each) => !whole.some(({ from, to }) => from === each.from && to === each.to)),
+  ];
   return [
     ...found.map(({ from, to, period, relative }) => ({
       ...periodMeaning(period),

@@ -1,4 +1,4 @@
-import type { Dimension, Metric } from '../../../semantic/model.js';
+import type { Dimension, Metric, TimeColumn } from '../../../semantic/model.js';
 import type { Grain, Period } from '../../../text/periods/period.js';
 
 /**
@@ -33,6 +33,15 @@ export type TokenMeaning =
       /** A value of a sheet's "month" column, which is also read as a period. */
       readonly isPeriod?: boolean;
     }
+  /** A `goal` names the metric's target, and a `deed` is what makes one of its rows: "ordered", 下单. */
+  | { readonly kind: 'goal' | 'deed'; readonly metric: Metric }
+  /** A number column, and the dimension that "who" stands for. */
+  | { readonly kind: 'column' | 'who'; readonly dimension: Dimension }
+  | { readonly kind: 'dateColumn' | 'dateVerb'; readonly time: TimeColumn }
+  /** The unit of a metric or a column, as the model writes it. */
+  | { readonly kind: 'unit'; readonly unit: string }
+  /** Any words in quotes, or after "contains". */
+  | { readonly kind: 'text' }
   | { readonly kind: 'noun'; readonly table: string }
   | {
       readonly kind: 'period';
@@ -49,6 +58,8 @@ export type TokenMeaning =
   | { readonly kind: 'code' }
   /** A business term, which only a model can apply, and words about time that were not understood. Neither fills a slot. */
   | { readonly kind: 'term' | 'vagueTime' };
+
+export type LexiconEntry = readonly [word: string, meaning: TokenMeaning];
 
 export type PlacedMeaning = TokenMeaning & { readonly from: number; readonly to: number };
 

@@ -10,6 +10,7 @@ import type { Lexicon } from './lexicon.js';
 import { findNumbersAt } from './numbers.js';
 import { findPeriodTokens } from './periods.js';
 import { findPhrasesAt } from './phrase-index.js';
+import { findTimePartValues } from './time-parts.js';
 import {
   filterByKind,
   type OfKind,
@@ -23,6 +24,10 @@ type ValueToken = OfKind<QuestionToken, 'value'>;
 
 // A longer question goes to the model.
 export const maxDirectQuestionLength = 300;
+
+// 渠道包含直播和官网 lists values, so with no quotes only a name can contain text.
+const textPattern =
+  /(?<=["“「])[^"“”「」]+(?=["”」])|(?<=\bcontain(?:s|ing)? )[\p{L}\p{N}]+|(?<=名[称字]?[里中]?(?:不?(?:包含|含有|带有|[带含](?!有))|(?<=[里中])有))[^的和或与、"“”「」\s]+?(?=字?样?的)/giu;
 
 /** Everything in a text that could fill a slot of the grammar. */
 export function tokenizeQuestion(
@@ -45,11 +50,14 @@ export function tokenizeQuestion(
       entries.map((meaning) => ({ end, meaning })),
     ),
     ...findValuesAt(lexicon, atoms, start),
-  ]);
+  ]).concat(findTimePartValues(text, lexicon.timeParts).map(withText));
   const found = [
     ...named,
     ...findPeriodTokens(text, named, calendar, previous?.period).map(withText),
     ...find((start) => [...findNumbersAt(atoms, start)]),
+    ...[...text.matchAll(textPattern)].map(({ 0: words, index }) =>
+      withText({ kind: 'text', from: index, to: index + words.length }),
+    ),
   ];
   const discussed = [...(previous?.by ?? []), ...(previous?.filters ?? []).map(({ field }) => field)];
   const all = found.map((token): QuestionToken => {
@@ -78,7 +86,7 @@ function findValuesAt(lexicon: Lexicon, atoms: TextAtom[], start: number): { end
 const isSameSpan = (a: QuestionToken, b: QuestionToken): boolean => a.from === b.from && a.to === b.to;
 
 function classifyValue(value: ValueToken, tokens: readonly QuestionToken[], text: string): ValueClass {
-  if (isWrittenAsName(value, text)) return 'name';
+  if (value.dimension.timePart || isWrittenAsName(value, text)) return 'name';
   if (isGrammarWord(value.text) || filterByKind(tokens, 'period', 'number').some((each) => isSameSpan(each, value)))
     return 'value';
   if (/^[a-z ]+$/.test(value.key) && value.key.split(' ').every(isGrammarWord)) return 'word';
@@ -113,7 +121,8 @@ function isWrittenAsName({ text: written, from, to, values, dimension }: ValueTo
 
 /** A longer name is never read as its parts, so "net revenue" is one metric and "New York" one city. */
 function outranks(outer: QuestionToken, inner: QuestionToken, text: string): boolean {
-  if (outer.from > inner.from || outer.to < inner.to || outer.kind === 'vagueTime') return false;
+  if (outer.from > inner.from || outer.to < inner.to) return false;
+  if (['vagueTime', 'text', 'column', 'dateVerb', 'unit'].includes(outer.kind) || inner.kind === 'text') return false;
   if (isSameSpan(outer, inner)) return 'shortened' in inner && !('shortened' in outer);
   // Periods overlap only where a name runs into one, and then the grammar chooses.
   if (outer.kind === 'period' && inner.kind === 'period') return false;

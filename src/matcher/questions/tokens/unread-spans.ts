@@ -23,7 +23,7 @@ export function findUnreadSpans({ text, atoms, tokens }: TokenizedQuestion): Unr
       .filter((_, offset) => isGrammarKey(keys.slice(start, start + offset + 1).join(' ')))
       .map(({ to }) => ({ from, to })),
   );
-  const known = [...tokens.filter(({ kind }) => kind !== 'vagueTime'), ...words];
+  const known = [...tokens.filter(({ kind }) => kind !== 'vagueTime' && kind !== 'text'), ...words];
   const isKnown = (at: number): boolean =>
     !/[\p{L}\p{N}]/u.test(text.charAt(at)) || known.some(({ from, to }) => from <= at && at < to);
   // A period that runs straight into other Chinese words may begin a name: 十月稻田.

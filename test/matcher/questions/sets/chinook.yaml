@@ -251,6 +251,10 @@ plain:
   - ask: [[revenue by country, excluding USA], [各国家销售额, 去掉美国]]
     sql: SELECT Country, sum(v) FROM o WHERE Country <> 'USA' GROUP BY 1
 tricks:
+  - ask: [revenue in 2021 vs 2024]
+    sql: SELECT sum(v) FILTER (WHERE d LIKE '2024%'), sum(v) FILTER (WHERE d LIKE '2021%') FROM l
+  - ask: [revenue by day of week]
+    sql: SELECT (strftime('%w', d) + 6) % 7 + 1, sum(v) FROM l GROUP BY 1
   - ask:
       - average revenue
       - median order value
@@ -285,13 +289,11 @@ tricks:
       - revenue in Germany vs total
       - revenue not in 2024
       - revenue in 2021 and 2024
-      - revenue in 2021 vs 2024
       - revenue in 2022 vs last year
       - revenue before tax
       - revenue in Narnia
       - revenue around Easter
       - revenue on weekends
-      - revenue by day of week
       - my revenue
       - why did revenue fall
       - revenue growth

@@ -179,12 +179,13 @@ plain:
       ]
     sql: SELECT store, sum(v) FROM p WHERE d LIKE '2005-08%' GROUP BY 1
 tricks:
+  - ask: [average rentals per day in July, 7月日均租赁次数]
+    sql: SELECT count(*) / 31.0 FROM r WHERE d LIKE '2005-07%'
   - ask:
       - how many films were rented in July
       - how many films did we rent out
       - most rented film
       - longest films
-      - average rentals per day
       - average rentals by store
       - rentals per film per day on average
       - films with no rentals
@@ -214,7 +215,6 @@ tricks:
       - 有哪些喜剧电影
       - 喜剧电影
       - 7月租了多少部电影
-      - 日均租赁次数
       - 每部电影的平均收入
       - 最大的一笔支付
       - 收入最高的电影的租赁次数
