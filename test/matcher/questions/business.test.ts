@@ -47,6 +47,8 @@ dimensions:
   region: { names: [region, 大区], table: reps, sql: region }
   campaign: { names: [campaign, 活动], table: orders, sql: campaign }
   status: { names: [status, 状态], table: orders, sql: status }
+  loyalty: { names: [loyalty, 客户类别], table: orders, firstTime: customer }
+  age: { names: [ageing, 账龄], table: plans, daysSince: started }
 periods:
   double_11: { names: [双11], from: 11-01, to: 11-11, dates: { 2025: [10-20, 11-11] } }
   mid_year: { names: ['618'], from: 06-01, to: 06-18 }`,
@@ -151,6 +153,14 @@ it.each([
     { metrics: ['wait'], by: ['rep'], filters: [{ field: 'wait', op: '>', values: [8] }] },
   ],
   ['MRR at the end of November', { metrics: ['mrr'], period: november }],
+  ['MRR ageing', { metrics: ['mrr'], by: ['age'] }],
+  ['账龄超过90天的MRR', { metrics: ['mrr'], filters: [{ field: 'age', op: '>', values: [90] }] }],
+  ['bookings from new vs returning customers last month', { period: november, by: ['loyalty'] }],
+  ['上月新老客户的签约金额', { period: november, by: ['loyalty'] }],
+  ['上月老客户签约金额', { period: november, filters: [{ field: 'loyalty', op: 'in', values: ['returning'] }] }],
+  ['bookings from new customers', { filters: [{ field: 'loyalty', op: 'in', values: ['new'] }] }],
+  ['how many customers have never ordered', { metrics: ['customers'], never: ['orders'] }],
+  ['上月没下过单的客户有多少', { metrics: ['customers'], period: november, without: ['orders'] }],
   ['MRR较年初', { metrics: ['mrr'], compare: 'year_start' }],
   ['how has MRR changed since the start of the year', { metrics: ['mrr'], compare: 'year_start' }],
   ['MRR较上月末', { metrics: ['mrr'], compare: november }],
@@ -206,6 +216,9 @@ it.each([
   'bookings per hour last month',
   'which hour had the fewest orders last month',
   '活动包含双11和618的签约金额',
+  'how many signups had no orders last month',
+  'how many customers never ordered last month',
+  'customers with no orders',
   'my MRR',
   'orders with no campaign',
 ])('leaves %s to the model', async (dialogue) => {
@@ -222,6 +235,9 @@ it('asks which target is meant, where there are several', async () => {
 it.each([
   ['who missed target last month', [['Ann', 70, 100, 0.7, 30]]],
   ['11月日均签约金额', [[6]]],
+  ['how many customers had no orders in October', [[2]]],
+  ['how many signups in November never ordered', [[1]]],
+  ['returning customers bookings last month', [[70]]],
   ['bookings on weekends last month', [[70]]],
   ['上月发货的签约金额', [[110]]],
 ])('answers %s', async (question, rows) => {

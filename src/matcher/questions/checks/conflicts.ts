@@ -44,7 +44,7 @@ function listFacts({ request, base, query, metrics }: QueryEdit, { dimensions }:
     targeted: query.target,
     derived: query.share ?? query.running,
     averaged: query.perDay,
-    lacking: query.without,
+    lacking: query.without ?? query.never,
     timePart: request.filters.some(({ dimension }) => dimension.timePart),
     newRows: metrics.some((metric) => isNamed(metric, /\bnew\b|sign|regist|新|注册/i)),
     otherMetrics: base.metrics.length > 0 && String(base.metrics) !== String(query.metrics),
@@ -91,11 +91,9 @@ const conflicts: Readonly<Record<string, { when: EditFact[]; and?: EditFact[]; u
   'It does not say what was not done.': { when: ['elliptic'], unless: ['lastTarget'] },
   'It averages what it adds up.': { when: ['averaged'], and: ['derived', 'total'] },
   'It may average over that too.': { when: ['perDay'], and: ['per'] },
-  'It asks for rows that have none of some others.': { when: ['without'] },
   'It may mean one weekend or evening, or all.': { when: ['timePart'], unless: ['dated'] },
   'It may group by that date, or count by it.': { when: ['mayGroup'], unless: ['timeSeries'] },
   'Its date column decides nothing.': { when: ['date'], unless: ['dated', 'timeSeries'] },
-  'It may ask when they joined.': { when: ['never'], and: ['dated'] },
   'It has no series of what did not happen.': { when: ['lacking'], and: ['timeSeries', 'compared', 'derived'] },
   'The last scope may not fit its metric.': { when: ['otherMetrics'], and: ['keptDate', 'lacking'] },
   // "And overall?" may drop the filters, or add up the top rows.
@@ -112,7 +110,8 @@ export function checkConflicts(edit: QueryEdit, model: SemanticModel): void {
     declineIf(when.some(holds) && and.some(holds) && !unless.some(holds), reason);
 
   declineIf(base.period && has('period') && has('add'), 'It may add to the last period.');
-  declineIf(query.without && query.period && facts.newRows, 'Its period may be about either table.');
+  // "Last month" is when the signups who never ordered joined, and when the customers with no orders had none.
+  declineIf(query.period && (facts.newRows ? query.without : query.never), 'Its period may be about either table.');
   // After Friday's figure, "and the weekend?" is another period.
   const picksDays = query.filters?.some(({ field }) => field === 'weekday' || field === 'weekend');
   declineIf(picksDays && query.period && periodLengthInDays(query.period) < 7, 'Its period may not hold those days.');

@@ -47,7 +47,7 @@ function checkFilter(part: MetricPart, on: Dimension, { op }: MetricFilter, mode
     );
   const isRuled =
     isDefinedBy(part, on) || on.reads.some(({ column }) => table(on.table)?.filterReads?.includes(column));
-  declineIf(op !== 'not_in' && isRuled && !on.column, `${part.name} has its own rule for ${on.name}.`);
+  declineIf(op !== 'not_in' && isRuled && !on.column && !on.relative, `${part.name} has its own rule for ${on.name}.`);
 }
 
 /** A share is of all the groups (of each bucket, if there is a grain too), or of everything that one filter leaves out. */

@@ -37,7 +37,7 @@ export const chineseQuestionRules: GrammarRules = {
     | [whole: 所有|全部] <noun> 的? $total | [me: 我 (自己|个人|本人|名下)?] | $perDay | $rowTest | $lacking | $dateColumn`,
   perDay: '[perDay: 日均 | 日平均 | (平均|一般) (每|一) (天|日) | 每 (天|日) 的? 平均]',
   // 金额超过5000的订单数, 没下过单的客户数, 上月发货的订单数.
-  rowTest: `([test: <column> $condition 的 <noun>?]
+  rowTest: `([test: <column> $condition 的 <noun>?] | [test: <age> $condition 天? 的]
     | [test.contains: <dimension> (名称|名字|名)? $containing <noun>? | (名称|名字) $containing <dimension>]
     | [test.empty: <dimension> ([not: 不为|不是|非] | 为 | 是) 空 的 <noun>? | (没有|没 有? 填 写?|未填 写?|无) <dimension> 的 <noun>?])`,
   containing: '(里|中)? [not: 不]? (包含|含有|带有|带|含|有) <quote>? <text> <quote>? (字 样?)? 的',
@@ -45,7 +45,7 @@ export const chineseQuestionRules: GrammarRules = {
   notDone: '([never: 从未 | (从|从来|一直) 没 有?] | 还? (没 有? | 未) | 无) 过? [without: $counted | <deed>] 过?',
   dateColumn: `$when [date: <dateVerb>] 了? | (按|按照|以) [date: <dateColumn>] (来? (算|计算) | 口径 | 为准) ","?
     | [mayGroup: 按|按照] [date: <dateColumn>] 统计? ","?`,
-  attribute: `[filter: <thing> $kind? <noun>?] | [group.bare: <dimension>] 的? $when? | [new: 新增|新建] 的?
+  attribute: `[filter: <thing> $kind? <noun>?] | [group.bare: <dimension>] 的? $when? | [new: 新增|新建] 的? | [group.by: <relative>] 的?
     | !<vagueTime> [group.bare: [grain.day: 日] | [grain.week: 周] | [grain.month: 月] | [grain.year: 年]]`,
   measures: '$measure (($and | "," | <space> | [versus: vs|对比]) $measure | $and [measure: <metricTail>])*',
   measure: `[measure: ([average: 平均] | [distinct: 去重])?
@@ -61,8 +61,8 @@ export const chineseQuestionRules: GrammarRules = {
   anyClassifier: '$classifier | 名 | 位 | 家 | 类 | 大',
 
   tails: '((","|的)? $tail | "(" $tail ")" | "?" $against)*',
-  tail: `$look? $when 的? | $grouping | $except | $closedExcept | $drop | $perDay 值? | $notDone | $dateColumn | $only [filter: $words] | $against | $and $compares (的? $change)? | $order | $topCount | $shape | $apart? $total? $ask | $total
-    | [group.bare: <dimension>] ([split: 分布]|$sort) | [split: 分布|拆分] | [versus: 对比|比较] (一下|下)? | [separately: 分别|分开] $look
+  tail: `$look? $when 的? | $grouping | $except | $closedExcept | $drop | $perDay 值? | (中|里|里面|但|但是)? $notDone | $dateColumn | $only [filter: $words] | $against | $and $compares (的? $change)? | $order | $topCount | $shape | $apart? $total? $ask | $total
+    | [group.by: <relative>] | [group.bare: <dimension>] ([split: 分布]|$sort) | [split: 分布|拆分] | [versus: 对比|比较] (一下|下)? | [separately: 分别|分开] $look
     | [filter: $names] 的? $apart? $total? $ask | (都|主要) (是|有|来自|集中在|分布在) (哪些|什么|哪几 $anyClassifier) [group.by: $field]
     | [growth: $change] 了? (多少|$percent) | (有没有|是)? [growth: [rise: $rise]] 了? (还是 $rise 了? | 没 有?)?
     | 情况 | 表现 | 数据 | 报表 | 概况 | 汇总`,
@@ -119,7 +119,7 @@ export const chineseQuestionRules: GrammarRules = {
   // In 不含直播华东销售额, it is unclear where the exclusion ends.
   except: '[filter: $without $words $others?]',
   closedExcept:
-    '[filter: ($without $words (以外|之外|外|后) | $words [not: 以外|之外|除外 | 的? (不要|不算|去掉)]) $others?]',
+    '[filter: ($without $words (以外|之外|外|后) | $words [not: 以外|之外|除外 | 的? (不要|不算|去掉) !<value>]) $others?]',
   without: '[not: 除|除了|除去|除开|去掉|去除|排除|剔除|不含|不包含|不包括|不算|不要|不看|非]',
   others: '","? 的? (其他|其它|其余) 的? [others: <dimension>]',
   drop: '(不 (用|要)? (分|区分|按) | 不限 | 不管) [drop: $field] 了?',

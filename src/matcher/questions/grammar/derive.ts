@@ -41,6 +41,9 @@ const slotTests: Readonly<Record<string, (token: QuestionToken) => boolean>> = {
   topic: (token) => isValue(token, 'name', 'thing') || (isValue(token, 'word') && 'topical' in token),
   word: (token) => isValue(token, 'name', 'thing', 'word'),
   timePart: (token) => token.kind === 'value' && token.dimension.timePart !== undefined,
+  // Ageing, and new against returning, which are always a split.
+  relative: (token) => token.kind === 'dimension' && token.dimension.relative !== undefined,
+  age: (token) => token.kind === 'dimension' && token.dimension.relative?.kind === 'age',
   day: (token) => token.kind === 'period' && token.grain === 'day',
   month: (token) => token.kind === 'period' && token.grain === 'month',
   // Four digits are a year.

@@ -50,7 +50,7 @@ export const englishQuestionRules: GrammarRules = {
   modifier: `$periods "'s"? | [filter: $names <noun>?] ("'s"|"'")? | [filter: [not: non] <word>] | $periodic | $total
     | [group.by: $field (wise|level)] | [current: current|[latest: latest]] | [running: cumulative|running] | [new: new] | $compare
     | (the)? [whole: company|business] "'s"? | [me: my own?] | $perDay of?`,
-  attribute: '[filter: <thing>] | [group.bare: <dimension>]',
+  attribute: '[filter: <thing>] | [group.bare: <dimension>] | [group.by: <relative>]',
   measures: '$measure (("," and? | and | "&" | as_well_as | along_with | [versus: vs|versus]) $measure)*',
   measure: `[measure: ([average: average|avg|mean] | [distinct: $distinct])? <metric> [money: amount]?
     | [count: $numberOf] [distinct: $distinct]? $counted | $counted [count: count|counts|volume]]
@@ -84,7 +84,7 @@ export const englishQuestionRules: GrammarRules = {
     | [sum: [total: in_total|total|combined|altogether|in_all]] | [total: overall|[toDate: to_date]] | [separately: separately|respectively]
     | (change|changed|growth|grown) [baseline.year_start: since the? $yearStart]
     | $againstGoal | $perDay | [perDay: (per_day|a_day) on_average | on_average (per_day|a_day|each_day)]
-    | $narrowing | $lacking
+    | $narrowing | (and|but)? $lacking | (for|from|of)? [group.by: <relative>]
     | $drop | (for|of)? [allTime: all_time] | [current: now|right_now|currently|at_the_moment|at_present]
     | [split: breakdown|break_down|broken_down|broken_out|split out?|distribution|drill_down] | [versus: comparison]
     | [change: changed] | [growth: growth]
@@ -92,7 +92,7 @@ export const englishQuestionRules: GrammarRules = {
     | [filter: <word>] [only: only] | for [whole: the_company|the_business]`,
   // "Orders with amount over 5000", "customers who never ordered", "orders shipped last month".
   narrowing: '(during|over)? the? [filter: <timePart>] | $rowTest | $dateColumn | for [me: myself]',
-  rowTest: `[test: $rows (a|an)? <column> $is? of? $condition]
+  rowTest: `[test: $rows (a|an)? <column> $is? of? $condition | $rows? <age> $is? $condition days]
     | [test.contains: $rows <dimension> name? (contains|containing|[not: $didNot contain]) <quote>? <text> <quote>?]
     | [test.empty: $rows <dimension> $is [not: not]? (empty|blank|missing|null) | ($of <noun>)? (with_no|without (a|an)?) <dimension>]`,
   rows: '($of <noun>)? (with|where|whose) the?',

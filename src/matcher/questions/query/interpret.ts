@@ -186,9 +186,9 @@ function keepLikeliest(all: readonly QueryCandidate[]): readonly QueryCandidate[
     ({ request }) => request.has('target'),
     // Of the metrics and people that a question about targets may mean, only some go together.
     ({ request, error }) => request.has('target') && !error,
-    // "Shipped last month" is a date before it is a status, and a stored 周末 comes before the calendar's.
+    // "Shipped last month" is a date before it is a status, and a stored 周末 or a metric "new customers" comes before ours.
     ({ request }) => request.has('date'),
-    ({ request }) => request.filters.every(({ dimension }) => !dimension.timePart),
+    ({ request }) => request.filters.every(({ dimension }) => !dimension.timePart && !dimension.relative),
     ({ tokens, metrics }) =>
       filterByKind(tokens, 'column').every(({ dimension }) => metrics[0]?.parts[0]?.table === dimension.table),
     // A sheet's "month" column has the name of a grain, and its values look like periods.

@@ -102,6 +102,7 @@ function compareWithPeriod(clause: PeriodClause, subject: ComparedSubject): Metr
     : other.end === start && days === otherDays;
   // With a grain, "previous" compares each bucket with the one before it, which is a different question.
   if (adjoins && !grain && !period.name) return 'previous';
+  declineIf(other.end > calendar.today && !isLevel, 'Its other period is not over.');
   // 去年同期 is read as a comparison of its own.
   declineIf(clause.relative, 'Its other period is counted from the first.');
   declineIf(start < other.end && other.start < end, 'Its two periods overlap.');

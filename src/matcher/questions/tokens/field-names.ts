@@ -1,14 +1,16 @@
-import { findJoinPath, toOneSteps } from '../../../semantic/join-path.js';
+import { findJoinPath, joinsFromColumn, toOneSteps } from '../../../semantic/join-path.js';
 import type { Dimension, Metric, SemanticModel } from '../../../semantic/model.js';
 import { findBuiltInField, listDateColumns } from '../../../semantic/query-fields.js';
 import { phraseKey } from '../../../text/atoms.js';
 import { isGrammarKey, isGrammarWord } from '../grammar/grammars.js';
-import { inflections } from './metric-forms.js';
+import { combine, inflections } from './metric-forms.js';
 import type { LexiconEntry } from './token.js';
 
-/** The words for what is no metric, dimension or table: targets, columns, units and "who". */
+/** The words that a model implies beside its names: for targets, columns, units, "who" and new customers. */
 export function listFieldNames(model: SemanticModel): LexiconEntry[] {
-  return [goalNames, numberColumnNames, dateColumnNames, unitNames, whoNames].flatMap((list) => list(model));
+  return [goalNames, numberColumnNames, dateColumnNames, unitNames, whoNames, firstTimeNames].flatMap((list) =>
+    list(model),
+  );
 }
 
 export const findGoal = ({ target }: Metric, { metrics }: SemanticModel): Metric | undefined =>
@@ -66,4 +68,22 @@ function whoNames(model: SemanticModel): LexiconEntry[] {
     return people.length > 0 ? people : model.dimensions.filter((each) => isNamed(each) && (distance(each) ?? 2) < 2);
   });
   return owners.flatMap((dimension) => ['who', '谁'].map((word): LexiconEntry => [word, { kind: 'who', dimension }]));
+}
+
+/** "Returning customers" and 新老客户 take their noun from the table of those people. */
+function firstTimeNames({ dimensions, joins, tables }: SemanticModel): LexiconEntry[] {
+  return dimensions.flatMap((dimension): LexiconEntry[] => {
+    if (dimension.relative?.kind !== 'first') return [];
+    const people = joinsFromColumn(joins, dimension.relative.who)[0]?.to ?? '';
+    const names = tables.find(({ name }) => name === people)?.names ?? [];
+    const nouns = [people, ...names].flatMap(inflections).join('|');
+    const value = (words: string, stored: string): LexiconEntry[] =>
+      combine(words, nouns).map((word) => [word, { kind: 'value', dimension, values: [stored], class: 'name' }]);
+    const both = combine('new vs returning |new versus returning |new and returning |新老', `|客|${nouns}`);
+    return [
+      ...value('new |新', 'new'),
+      ...value('returning |老', 'returning'),
+      ...both.map((word): LexiconEntry => [word, { kind: 'dimension', dimension, plural: true }]),
+    ];
+  });
 }

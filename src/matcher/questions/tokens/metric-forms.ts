@@ -5,7 +5,7 @@ import { isCostMetric, isCountMetric, isQuantityMetric } from '../metric-traits.
 import type { TokenMeaning } from './token.js';
 
 /** Every string made of one choice from each part. The choices of a part are separated by `|`. */
-const combine = (...parts: string[]): string[] =>
+export const combine = (...parts: string[]): string[] =>
   parts.reduce((heads, part) => heads.flatMap((head) => part.split('|').map((tail) => head + tail)), ['']);
 
 // What people leave out of a name with no change of meaning: 目标完成率, 平均配送时长, 实付金额（元）.

@@ -86,7 +86,7 @@ function findValuesAt(lexicon: Lexicon, atoms: TextAtom[], start: number): { end
 const isSameSpan = (a: QuestionToken, b: QuestionToken): boolean => a.from === b.from && a.to === b.to;
 
 function classifyValue(value: ValueToken, tokens: readonly QuestionToken[], text: string): ValueClass {
-  if (value.dimension.timePart || isWrittenAsName(value, text)) return 'name';
+  if (value.class === 'name' || isWrittenAsName(value, text)) return 'name';
   if (isGrammarWord(value.text) || filterByKind(tokens, 'period', 'number').some((each) => isSameSpan(each, value)))
     return 'value';
   if (/^[a-z ]+$/.test(value.key) && value.key.split(' ').every(isGrammarWord)) return 'word';
