@@ -12,6 +12,7 @@ const engines = {
   mysql: () => import('./datasources/mysql/driver.js'),
   postgres: () => import('./datasources/postgres/driver.js'),
   postgresql: () => import('./datasources/postgres/driver.js'),
+  clickhouse: () => import('./datasources/clickhouse/driver.js'),
   sqlite: () => import('./datasources/sqlite/driver.js'),
   duckdb: () => import('./datasources/duckdb/driver.js'),
   file: () => import('./datasources/file/driver.js'),

@@ -1,5 +1,6 @@
 import type { ApprovalRequest, ApprovalStep } from '../../src/agent/outcome.js';
 import type { Reply } from '../../src/conversation/reply.js';
+import { unknownRowCount } from '../../src/datasources/driver.js';
 import type { Language } from '../../src/text/language.js';
 import { builtInRequestText } from '../blocks/insight-blocks.js';
 import { queryRunTitle, queryScopeFields } from '../blocks/query-summary.js';
@@ -29,7 +30,15 @@ export function approvalCardContent(
     { label: words.sensitive, text: list(scope.sensitive) },
     ...(scope.estimate === undefined
       ? []
-      : [{ label: words.estimate, text: words.rows(Math.round(scope.estimate).toLocaleString('en')) }]),
+      : [
+          {
+            label: words.estimate,
+            text:
+              scope.estimate >= unknownRowCount
+                ? words.unknownCost
+                : words.rows(Math.round(scope.estimate).toLocaleString('en')),
+          },
+        ]),
     { label: words.comment, text: decision?.comment },
   ].flatMap(({ label, text }) => (text ? [{ label, text }] : []));
   const blocks: CardBlock[] = [

@@ -19,6 +19,8 @@ export interface CatalogQueries {
   readonly definitions: string;
 }
 
+export type CatalogRows = Readonly<Record<keyof CatalogQueries, RawRows>>;
+
 interface TableBuilder {
   table: Omit<Table, 'columns' | 'primaryKey' | 'uniqueKeys' | 'foreignKeys'>;
   readonly columns: Column[];
@@ -31,25 +33,39 @@ export async function assembleSchema(
   defaultSchema: string,
   queries: CatalogQueries,
   read: ReadRows,
-  typeOf: (nativeType: string) => ValueType = nativeTypeToValueType,
+  typeOf?: (nativeType: string) => ValueType,
 ): Promise<Schema> {
   // The queries run in sequence, because on a small database a second connection costs more time than it saves.
-  const builders = (await read(queries.tables)).map((row) => createTableBuilder(row, defaultSchema));
+  const rows = {
+    tables: await read(queries.tables),
+    columns: await read(queries.columns),
+    keys: await read(queries.keys),
+    definitions: await read(queries.definitions),
+  };
+  return buildSchema(defaultSchema, rows, typeOf);
+}
+
+export function buildSchema(
+  defaultSchema: string,
+  rows: CatalogRows,
+  typeOf: (nativeType: string) => ValueType = nativeTypeToValueType,
+): Schema {
+  const builders = rows.tables.map((row) => createTableBuilder(row, defaultSchema));
   const find = createTableFinder(builders);
   const types = new Map<string, ValueType>();
-  for (const [schema, table, name, native, nullable, comment, base] of await read(queries.columns)) {
+  for (const [schema, table, name, native, nullable, comment, base] of rows.columns) {
     const nativeType = (native ?? '').toLowerCase();
     const type = types.get(nativeType) ?? typeOf(base ?? nativeType);
     types.set(nativeType, type);
     const column = { name: name ?? '', type, nativeType, nullable: nullable === '1', ...(comment && { comment }) };
     find(schema, table)?.columns.push(column);
   }
-  for (const row of await read(queries.keys)) {
+  for (const row of rows.keys) {
     const keys = find(row[0], row[1])?.keys;
     const id = `${row[3]}${row[2]}`;
     if (keys) addToGroup(keys, id, row);
   }
-  for (const [schema, table, column, sql] of await read(queries.definitions)) {
+  for (const [schema, table, column, sql] of rows.definitions) {
     const builder = find(schema, table);
     if (!builder || !sql) continue;
     const { generated = [] } = builder.table;

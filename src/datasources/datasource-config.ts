@@ -4,11 +4,14 @@ import { positiveInt } from '../base/config-file/fields.js';
 import { schemaMessage } from '../base/config-file/schema-issue.js';
 import { timezoneSchema } from '../text/periods/calendar-config.js';
 
+/** Their queries take seconds even when all is well. */
+const warehouseSchemes = ['clickhouse'];
+
+const urlPattern = new RegExp(`^((mysql|postgres(ql)?|${warehouseSchemes.join('|')})://|(sqlite|duckdb|file):.)`);
+
 export const datasourceSchema = z.strictObject({
-  url: z
-    .string()
-    .regex(/^((mysql|postgres(ql)?):\/\/|(sqlite|duckdb|file):.)/, schemaMessage('datasource_url_invalid')),
-  timeout: durationSchema.prefault('10s'),
+  url: z.string().regex(urlPattern, schemaMessage('datasource_url_invalid')),
+  timeout: durationSchema.optional(),
   maxRows: positiveInt.default(2000),
   timezone: timezoneSchema.optional(),
   concurrency: positiveInt.default(4),
@@ -16,3 +19,7 @@ export const datasourceSchema = z.strictObject({
 });
 
 export type DatasourceConfig = z.infer<typeof datasourceSchema>;
+
+export function queryTimeoutMs({ url, timeout }: DatasourceConfig): number {
+  return timeout ?? (warehouseSchemes.some((scheme) => url.startsWith(`${scheme}:`)) ? 60_000 : 10_000);
+}

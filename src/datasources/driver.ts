@@ -19,14 +19,22 @@ export interface QueryOptions {
   readonly signal?: AbortSignal;
   readonly maxRows?: number;
   readonly timeoutMs?: number;
+  /**
+   * Some rows are enough. A partitioned table that the statement does not bound is then read in its latest partitions,
+   * and the result counts as truncated. Otherwise such a statement is refused.
+   */
+  readonly sample?: boolean;
 }
+
+/** The estimate of a statement whose cost the engine does not tell. It is above every limit. */
+export const unknownRowCount = Number.MAX_SAFE_INTEGER;
 
 /** Connects on first use and again after a lost connection. Every expected failure is a `Problem`. */
 export interface Driver {
   readonly dialect: Dialect;
   introspect(): Promise<Schema>;
   query(sql: GuardedSql, options?: QueryOptions): Promise<Result>;
-  /** How many rows the engine's own planner expects to read, without running the statement. */
+  /** How many rows the engine's own planner expects to read, without running the statement, or `unknownRowCount`. */
   estimate(sql: GuardedSql): Promise<number>;
   /** Whether the account has the right to change data. Engines that read a file have no account. */
   canWrite?(): Promise<boolean>;

@@ -12,6 +12,7 @@ export interface DatabaseEngine {
   readonly dialect: Dialect;
   connect(): Promise<DatabaseSession>;
   introspect(read: ReadRows): Promise<Schema>;
+  /** NaN if the plan does not tell. */
   estimate(sql: string, read: ReadRows): Promise<number>;
   canWrite?(read: ReadRows): Promise<boolean>;
   /** Converts an error of the client library to a `Problem` whose message quotes nothing except `statement`. */

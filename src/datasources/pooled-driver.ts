@@ -1,6 +1,7 @@
+import { Problem } from '../base/problem.js';
 import type { GuardedSql } from '../guard/guarded-sql.js';
 import type { Result } from '../sql/result.js';
-import type { Driver, DriverSettings, QueryOptions } from './driver.js';
+import { type Driver, type DriverSettings, type QueryOptions, unknownRowCount } from './driver.js';
 import type { DatabaseEngine, ReadRows } from './engine.js';
 import { defaultResultLimits, noResultLimits } from './result-collector.js';
 import { SessionPool } from './session-pool.js';
@@ -18,17 +19,21 @@ export function createPooledDriver(engine: DatabaseEngine, settings: DriverSetti
   return {
     dialect: engine.dialect,
     introspect: () => engine.introspect(createRowReader(Math.max(catalogTimeoutMs, settings.timeoutMs), '')),
-    query: ({ text, source }: GuardedSql, options: QueryOptions = {}): Promise<Result> =>
-      pool.run({
+    async query({ text, source, unbounded }: GuardedSql, options: QueryOptions = {}): Promise<Result> {
+      if (unbounded && !options.sample) throw new Problem('partition_not_bounded', unbounded);
+      const result = await pool.run({
         text,
         source,
         timeoutMs: options.timeoutMs ?? settings.timeoutMs,
         limits: defaultResultLimits(options.maxRows ?? settings.maxRows),
         signal: options.signal,
-      }),
-    estimate: async ({ text, source }: GuardedSql): Promise<number> => {
+      });
+      return unbounded ? { ...result, truncated: true } : result;
+    },
+    estimate: async ({ text, source, unbounded }: GuardedSql): Promise<number> => {
+      if (unbounded) throw new Problem('partition_not_bounded', unbounded);
       const rows = await engine.estimate(text, createRowReader(settings.timeoutMs, source));
-      return Math.min(Math.round(rows), Number.MAX_SAFE_INTEGER);
+      return rows < unknownRowCount ? Math.round(rows) : unknownRowCount;
     },
     canWrite: async () => (await engine.canWrite?.(createRowReader(settings.timeoutMs, ''))) ?? false,
     close: () => pool.close(),

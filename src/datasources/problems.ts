@@ -30,6 +30,22 @@ function classifyConnectionError(message: string): PlainProblemCode {
   return 'connection_lost';
 }
 
+/** For clients that have no limit of their own on connecting and logging in. `giveUp` must free the connection. */
+export async function withinConnectTimeout<T>(connecting: Promise<T>, giveUp: () => void): Promise<T> {
+  let timer: NodeJS.Timeout | undefined;
+  const late = new Promise<never>((_, reject) => {
+    timer = setTimeout(() => reject(new Problem('connection_timed_out')), connectTimeoutMs);
+  });
+  try {
+    return await Promise.race([connecting, late]);
+  } catch (error) {
+    giveUp();
+    throw error;
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
 export function queryTimeoutProblem(timeoutMs?: number): Problem {
   return timeoutMs === undefined
     ? new Problem('query_stopped_by_server')

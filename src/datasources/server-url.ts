@@ -30,7 +30,7 @@ const sslModes = new Map<string, TlsSettings['verify'] | undefined>([
   ['verify-full', 'issuer and host'],
 ]);
 
-/** Reads a `mysql://` or `postgres://` URL. Both take the same parameters, named as PostgreSQL names them. */
+/** Reads a server's URL. All engines take the same parameters, named as PostgreSQL names them. */
 export function parseServerUrl(text: string): ServerUrl {
   // A `/`, `?` or `#` in a password can turn the user name into the host, and the password into the database.
   if (!URL.canParse(text) || /\/\/[^/?#]*[/?#].*@/.test(text)) throw new Problem('url_malformed');

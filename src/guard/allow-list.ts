@@ -5,6 +5,7 @@ import { type SqlGrammar, wordSet } from '../sql/grammar.js';
 import type { ParsedSql } from '../sql/parser/parse.js';
 import { isToken, type SqlToken } from '../sql/parser/tokens.js';
 import {
+  type AliasNode,
   type ExprNode,
   type FunctionCallNode,
   functionName,
@@ -62,12 +63,15 @@ const reservedWords = wordSet('select from join union where into table');
 export function checkAllowList({ query, tokens }: ParsedSql, grammar: SqlGrammar): void {
   const inFrom = new Set<unknown>();
   walkTree(query, (key, value) => {
-    if (key === 'data_type' || key === 'type') return grammar.parser !== 'sqlite' && checkType(value);
+    if (key === 'data_type' || key === 'type') return grammar.parser !== 'sqlite' && checkType(value, grammar);
     if (!allowedKeys.has(key)) throwProblem('clause_not_allowed', { clause: clauseNames[key] ?? keyToSqlWords(key) });
+    if (key === 'join_operator' && typeof value === 'string')
+      throwProblem('clause_not_allowed', { clause: keyToSqlWords(value) });
     if (key === 'relation') inFrom.add(checkRelation(value as RelationNode, grammar));
     else if (key === 'Table' && !inFrom.has(value)) throwProblem('table_shorthand_not_allowed');
     else if (key === 'Function' && !inFrom.has(value)) checkCall(value as FunctionCallNode, grammar);
     else if (key === 'Dot' && grammar.dotCallsFunction) throwProblem('field_access_not_allowed');
+    else if (key === 'alias') checkAlias(value as AliasNode | IdentifierNode, tokens, grammar);
     const { name, quoted, token } = value as Partial<IdentifierNode>;
     if (typeof name === 'string' && !quoted) checkBareName(name, tokens[(token ?? 0) - 1]);
     return true;
@@ -94,14 +98,27 @@ function checkCall(call: FunctionCallNode, grammar: SqlGrammar): void {
 }
 
 /** Not needed for SQLite, where any word is a type. */
-function checkType(type: unknown): false {
+function checkType(type: unknown, { types }: SqlGrammar): false {
   if (JSON.stringify(type).includes('"Regclass"')) throwProblem('regclass_not_allowed');
   walkTree(type, (key, value) => {
     const name = key === 'Custom' ? functionName({ name: (value as [ObjectNameNode])[0] }) : undefined;
-    if (name !== undefined && !allowedCustomTypes.has(name)) throwProblem('type_not_allowed', { name });
+    if (name !== undefined && !allowedCustomTypes.has(name) && !types?.has(name))
+      throwProblem('type_not_allowed', { name });
     if ((value as ExprNode | undefined)?.Function || key === 'Subquery') throwProblem('type_has_expression');
   });
   return false;
+}
+
+function checkAlias(alias: AliasNode | IdentifierNode, tokens: readonly SqlToken[], grammar: SqlGrammar): void {
+  const { name, quoted, token } = 'token' in alias ? alias : alias.name;
+  if (
+    !quoted &&
+    grammar.clauseKeywords?.has(name.toLowerCase()) &&
+    !isToken(tokens[token - 1], 'as') &&
+    !isToken(tokens[token + 1], 'as')
+  ) {
+    throwProblem('clause_not_allowed', { clause: name.toUpperCase() });
+  }
 }
 
 function checkBareName(name: string, before: SqlToken | undefined): void {

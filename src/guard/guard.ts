@@ -5,6 +5,7 @@ import { checkAllowList } from './allow-list.js';
 import type { GuardedSql, SqlOrigin } from './guarded-sql.js';
 import { dropImpliedRowConditions } from './key-joins/implied-conditions.js';
 import { minGroupSizeEdits } from './min-group-size.js';
+import { boundPartitions } from './partition-bounds.js';
 import type { AccessPolicy } from './policy.js';
 import { resolveWithPolicy } from './resolve-with-policy.js';
 import { preserveColumnNames, preservePrimaryKeyGrouping } from './rewrite/preserve-behavior.js';
@@ -27,7 +28,11 @@ export function guard(sql: string, policy: AccessPolicy, sqlOrigin: SqlOrigin): 
   checkOffsetViews(resolved, schema);
   const calls = findTimezoneCalls(resolved, exposed, schema);
   const groupSizeEdits = minGroupSizeEdits(resolved, policy, sqlOrigin);
-  const rewritten = dropImpliedRowConditions(exposed, resolved);
+  const { exposures: rewritten, unbounded } = boundPartitions(
+    dropImpliedRowConditions(exposed, resolved),
+    resolved,
+    dialect,
+  );
   const edits = [
     ...stringEdits,
     ...tableEdits(resolved, rewritten, dialect),
@@ -41,7 +46,10 @@ export function guard(sql: string, policy: AccessPolicy, sqlOrigin: SqlOrigin): 
   ];
   const aliasEdits = preserveColumnNames(resolved, [...edits, ...calls], dialect);
   const guarded: Omit<GuardedSql, symbol> = {
-    text: applyEdits(parsed.tokens, withTimezoneRewrites([...edits, ...aliasEdits], calls, parsed.tokens)),
+    text: applyEdits(
+      parsed.tokens,
+      withTimezoneRewrites([...edits, ...aliasEdits, ...(dialect.corrections?.(resolved) ?? [])], calls, parsed.tokens),
+    ),
     source: sql,
     tables: tableNames(exposed),
     limitedTables: tableNames(exposed.filter(({ rowConditions }) => rowConditions.length > 0)),
@@ -49,6 +57,7 @@ export function guard(sql: string, policy: AccessPolicy, sqlOrigin: SqlOrigin): 
     masked: columnRefs(exposed, 'masked'),
     revealed: columnRefs(exposed, 'revealed'),
     ...(groupSizeEdits.length > 0 && { minGroupSize: policy.minGroupSize }),
+    ...(unbounded && { unbounded }),
   };
   return guarded as GuardedSql;
 }

@@ -20,6 +20,11 @@ export interface GuardedSql {
   readonly revealed: readonly ColumnRef[];
   /** Set when groups of fewer rows than this are left out of the result. */
   readonly minGroupSize?: number;
+  /**
+   * Set when the statement leaves this partition column unbounded. `text` then reads only the latest partitions, and a
+   * driver runs it only as a sample.
+   */
+  readonly unbounded?: ColumnRef;
 }
 
 /**

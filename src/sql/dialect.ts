@@ -1,5 +1,8 @@
 import type { Grain } from '../text/periods/period.js';
+import type { SqlEdit } from './edits.js';
 import type { SqlGrammar } from './grammar.js';
+import type { ResolvedSql } from './resolver/resolved-query.js';
+import type { ValueType } from './result.js';
 
 /** Builds SQL text for one engine. The driver does all I/O. */
 export interface Dialect {
@@ -24,14 +27,28 @@ export interface Dialect {
   readonly treatsUnionNullAsText: boolean;
   /** A division sign that neither truncates integers nor rounds early. */
   readonly divisionOperator: string;
-  /** The native types that give wrong figures or errors as they are, each with the SQL that reads it as a plain number. */
-  readonly exactNumbers: readonly { readonly type: RegExp; convert(column: string): string }[];
+  /** The native types that give wrong figures or errors as they are, each with the SQL that reads it correctly. */
+  readonly exactNumbers: readonly TypeConversion[];
   /** Whether arithmetic on a date or a time uses its digits, with no error. */
   readonly readsTimesAsDigits: boolean;
   /** An exact, interpolated percentile as an aggregate. Left out, it is worked out with window functions. */
   percentile?(value: string, fraction: number): string;
+  /** Whether text is never converted to compare it with a number or a time, so that a literal needs the right type. */
+  readonly comparesStrictly?: boolean;
+  /**
+   * Edits that make the engine read a statement as standard SQL, where no setting does. Throws a `Problem` for a form
+   * that the engine would read in an unsafe way.
+   */
+  corrections?(resolved: ResolvedSql): SqlEdit[];
   readonly time: TimeSql;
   readonly text: TextSql;
+}
+
+interface TypeConversion {
+  readonly type: RegExp;
+  convert(column: string): string;
+  /** The conversion cannot fail, and the engine uses the column's index through it. */
+  readonly keepsIndex?: boolean;
 }
 
 export interface TextPattern {
@@ -79,6 +96,12 @@ interface TimeSql {
 /** The engine knows IANA zones. */
 interface NamedZones {
   readonly kind: 'named';
+  /** The instant in `2026-03-01 08:00:00+08:00`, to compare with other instants. */
+  instantAt(text: string): string;
+  /** The moment that the zone's clocks show at an instant. Zones are string literals. */
+  toLocal(instant: string, zone: string): string;
+  /** The moment on the clocks of `to` when those of `from` show this one. */
+  convert(moment: string, from: string, to: string): string;
 }
 
 /** The engine may have no time zone data, so Tabletalk computes the offsets. */
@@ -89,6 +112,15 @@ interface OffsetZones {
   fromZoned(column: string): string;
   /** Converts seconds since 1970 to a value that can be compared with a zoned column. */
   zonedAt(seconds: number): string;
+}
+
+/** Text as a literal to compare with a value of this type. */
+export function typedLiteral(text: string, type: ValueType | undefined, dialect: Dialect): string {
+  const literal = dialect.quoteText(text);
+  if (!dialect.comparesStrictly) return literal;
+  if (type === 'number') return `DECIMAL ${literal}`;
+  if (type !== 'date' && type !== 'datetime') return literal;
+  return `${text.length > 10 ? 'TIMESTAMP' : 'DATE'} ${dialect.quoteText(text.replace('T', ' '))}`;
 }
 
 /** The `limitClause` of every engine that has LIMIT. */

@@ -27,9 +27,14 @@ export function applyEdits(
   return [...parts, tokensToSql(tokens, at, part.to)].filter(Boolean).join(' ');
 }
 
+/** Words and literals never touch, so an engine cannot read two as one, as it would the raw string `r'…'`. */
+export function isApart(previous: SqlToken | undefined, token: SqlToken): boolean {
+  return previous?.to !== token.from || (previous.kind !== 'symbol' && token.kind !== 'symbol');
+}
+
 export function tokensToSql(tokens: readonly SqlToken[], from: number, to: number): string {
   return tokens
     .slice(from, to)
-    .map((token, at) => (at > 0 && tokens[from + at - 1]?.to !== token.from ? ` ${token.text}` : token.text))
+    .map((token, at) => (at > 0 && isApart(tokens[from + at - 1], token) ? ` ${token.text}` : token.text))
     .join('');
 }

@@ -7,6 +7,8 @@ export const summaryAggregates = wordSet(`
   count count_if countif approx_count_distinct sum total avg mean stddev stddev_pop stddev_samp std stdev variance
   var_pop var_samp corr covar_pop covar_samp regr_avgx regr_avgy regr_count regr_intercept regr_r2 regr_slope regr_sxx
   regr_sxy regr_syy skewness kurtosis entropy geomean
+  uniq uniqexact uniqcombined uniqif uniqexactif sumif avgif stddevpop stddevsamp varpop varsamp covarpop covarsamp
+  approx_distinct
 `);
 
 /** Aggregates whose result can be the value of one row, or be decided by one row. */
@@ -16,6 +18,9 @@ const rowValueAggregates = wordSet(`
   any_value arbitrary first last arg_max arg_min argmax argmin max_by min_by array_agg list string_agg listagg
   group_concat histogram bit_and bit_or bit_xor json_agg jsonb_agg json_object_agg jsonb_object_agg json_arrayagg
   json_objectagg json_group_array json_group_object
+  minif maxif anylast argminif argmaxif grouparray groupuniqarray medianexact quantiles quantileexact
+  quantileexactinclusive quantileif avgweighted topk approx_percentile percentile percentile_approx collect_list
+  collect_set
 `);
 
 const scalarFunctions = wordSet(`

@@ -2,7 +2,7 @@ import type { PlainProblemCode } from '../base/problem.js';
 
 /** What the guard must know of an engine to read its SQL the way the engine does. */
 export interface SqlGrammar {
-  readonly parser: 'mysql' | 'postgresql' | 'sqlite' | 'duckdb';
+  readonly parser: 'mysql' | 'postgresql' | 'sqlite' | 'duckdb' | 'clickhouse';
   readonly lexer: LexerRules;
   /** Whether `"Total"` and `Total` are different names. */
   readonly quotesKeepCase: boolean;
@@ -38,6 +38,14 @@ export interface SqlGrammar {
   /** The form of "has a matching row" that the planner handles best. */
   readonly semiJoin: 'in' | 'exists';
   readonly textType: string;
+  /** Whether the engine has no IS NOT TRUE. */
+  readonly lacksTruthTests?: boolean;
+  /** Keywords of the engine that the parser would take for an alias with no AS. */
+  readonly clauseKeywords?: ReadonlySet<string>;
+  /** Names of types that the parser does not know, in lower case. */
+  readonly types?: ReadonlySet<string>;
+  /** Functions whose first argument is a keyword such as DAY. */
+  readonly unitFunctions?: ReadonlySet<string>;
 }
 
 /** Sticky patterns, each matching one whole token under the session settings that the driver pins. */
@@ -49,6 +57,8 @@ export interface LexerRules {
   /** Every character that may stand outside the tokens above and numbers. */
   readonly symbols: string;
   readonly backslashEscapes: boolean;
+  /** For an engine whose bare names are ASCII: the quotation mark that is put around any other word. */
+  readonly quotesOtherWords?: '"' | '`';
   /**
    * Keywords and symbols that the parser does not know, each mapped to a known one that is valid in the same positions.
    */

@@ -13,7 +13,7 @@ export function findNumberOperands(node: unknown): ExprNode[] {
 
 export function findSummedOperands(node: unknown): ExprNode[] {
   return findNodes<FunctionCallNode>(node, 'Function')
-    .filter((call) => summaryAggregates.has(functionName(call)) && !functionName(call).includes('count'))
+    .filter((call) => summaryAggregates.has(functionName(call)) && !/count|uniq|distinct/.test(functionName(call)))
     .flatMap(argumentExprs)
     .flatMap(passedOnExprs);
 }

@@ -26,6 +26,13 @@ export interface ForeignKey {
   readonly references: readonly string[];
 }
 
+/** The table is partitioned by a column of days or months, which every query must bound. */
+export interface DatePartitioning {
+  readonly column: string;
+  /** The value at which its latest few partitions start, as the column holds it. */
+  readonly recentFrom: string;
+}
+
 export interface Table {
   /** How configs and prompts name it: `orders` in the default schema, `sales.orders` in any other. */
   readonly name: string;
@@ -38,6 +45,7 @@ export interface Table {
   readonly primaryKey: readonly string[];
   readonly uniqueKeys: readonly (readonly string[])[];
   readonly foreignKeys: readonly ForeignKey[];
+  readonly partitioning?: DatePartitioning;
   /** A view's query, or its whole CREATE VIEW. Left out if the account may not read it, and in a person's view. */
   readonly definition?: string;
   /** The expression of each generated column, or the table's whole CREATE TABLE. Left out in a person's view. */

@@ -1,5 +1,5 @@
 import { Problem } from '../base/problem.js';
-import { type SqlGrammar, wordSet } from './grammar.js';
+import type { SqlGrammar } from './grammar.js';
 import {
   type ExprNode,
   type FunctionCallNode,
@@ -22,9 +22,6 @@ interface ReferenceVisitor {
   nullTest?(operand: ExprNode): unknown;
 }
 
-/** MySQL functions whose first argument is a keyword such as DAY. */
-const unitArgumentFunctions = wordSet('timestampadd timestampdiff get_format');
-
 /** Reports what an expression refers to, without entering its subqueries. */
 export function visitReferences(node: unknown, grammar: SqlGrammar, visitor: ReferenceVisitor): void {
   walkTree(node, (key, value) => {
@@ -43,7 +40,7 @@ export function visitReferences(node: unknown, grammar: SqlGrammar, visitor: Ref
 
 function visitCall(call: FunctionCallNode, grammar: SqlGrammar, visitor: ReferenceVisitor): void {
   if (visitor.call?.(call) === false) return;
-  const skipsUnit = grammar.parser === 'mysql' && unitArgumentFunctions.has(functionName(call));
+  const skipsUnit = grammar.unitFunctions?.has(functionName(call));
   visitReferences(skipsUnit ? call.args.List?.args?.slice(1) : call, grammar, visitor);
 }
 

@@ -2,7 +2,7 @@ import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { resolveAccess } from '../../src/access/resolve-access.js';
 import { loadSemanticModel } from '../../src/semantic/load/load-model.js';
 import { createTestReader, testIdentity } from '../support/data-reader.js';
-import { type TestDatabase, testEngines } from '../support/databases.js';
+import { databaseEngines, type TestDatabase } from '../support/databases.js';
 
 const shown = ({ schema }, table: string) =>
   schema.tables
@@ -10,7 +10,7 @@ const shown = ({ schema }, table: string) =>
     .columns.map(({ name, masked }) => (masked ? `${name}*` : name))
     .join(' ');
 
-for (const engine of testEngines) {
+for (const engine of databaseEngines) {
   describe.skipIf(engine.missing)(`computed columns on ${engine.name}`, () => {
     let db: TestDatabase;
     const tables = ['products', 'staff', 'report', 'nested', 'joined', 'counts'];

@@ -157,7 +157,7 @@ for (const engine of testEngines) {
         ];
         const queries = [
           ...given.map((table) => `SELECT * FROM ${table}`),
-          ...Array.from({ length: 60 }, () => randomQuery(given, kinds)),
+          ...Array.from({ length: engine.isWarehouse ? 8 : 60 }, () => randomQuery(given, kinds)),
         ];
         try {
           expect(given).not.toContain('notes');

@@ -9,10 +9,10 @@ const semantic = {
 };
 const collations = { sqlite: 'COLLATE NOCASE', mysql: 'COLLATE utf8mb4_bin', postgres: '', duckdb: 'COLLATE NOCASE' };
 const oddName = "A-b [c]^ (d)* O'e\\f.?";
-const salesSql = ({ name, dialect }) => `
+const salesSql = ({ name, fixtureDialect: dialect }) => `
   CREATE TABLE digits (d INTEGER);
   INSERT INTO digits VALUES (0), (1), (2), (3), (4), (5), (6), (7), (8), (9);
-  CREATE TABLE sales (channel VARCHAR(20) ${collations[name]}, buyer VARCHAR(40), amount INTEGER);
+  CREATE TABLE sales (channel VARCHAR(20) ${collations[name] ?? ''}, buyer VARCHAR(40), amount INTEGER);
   INSERT INTO sales SELECT 'Store', ${name === 'mysql' ? "CONCAT('b', a.d, b.d, c.d)" : "'b' || a.d || b.d || c.d"}, 0
     FROM digits a, digits b, digits c, digits d, digits e;
   INSERT INTO sales VALUES ('Store', 'b000', 1000), ('Web', 'Émile', 1), ('web', 'ÉMILE', 2), ('WEB ', ' émile', 4),

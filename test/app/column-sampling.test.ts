@@ -30,9 +30,9 @@ for (const engine of testEngines) {
         INSERT INTO notes VALUES ('13812345678', '13812345678', '{"size": "L"}', '{"x": [{"y": "13812345678"}]}',
           '{"password": "x"}', NULL, 'blue');`,
       );
-      // MariaDB's JSON is another name for text, so an empty column is not known to be JSON.
+      // MariaDB's JSON is another name for text, and a warehouse's copy is text, so an empty column is not known to be JSON.
       expect(await shown('notes')).toMatch(
-        engine.name === 'mysql' ? /^a\* order_no b c\* e\*? f$/ : /^a\* order_no b c\* e\* f$/,
+        engine.name === 'mysql' || engine.isWarehouse ? /^a\* order_no b c\* e\*? f$/ : /^a\* order_no b c\* e\* f$/,
       );
     });
   });

@@ -136,7 +136,7 @@ for (const engine of testEngines) {
     it.each([
       `SELECT v FROM (SELECT * FROM ${both}) t`,
       `SELECT (SELECT count(*) FROM orders WHERE total = v) FROM ${both}`,
-      ...{
+      ...({
         sqlite: ['SELECT rowid FROM orders ORDER BY status COLLATE NOCASE'],
         mysql: ['SELECT avg(TIMESTAMPDIFF(DAY, ordered_at, due)) FROM orders'],
         postgres: [
@@ -144,7 +144,7 @@ for (const engine of testEngines) {
           'SELECT to_jsonb(o), total::money FROM orders o',
         ],
         duckdb: ['SELECT rowid FROM orders'],
-      }[engine.name],
+      }[engine.name] ?? []),
     ])('misses no column in what the engine runs: %s', async (sql) => {
       await database.raw(sql);
       expect(missingColumnHints(sql, setting.reader)).toEqual([]);
@@ -203,6 +203,7 @@ for (const engine of testEngines) {
         mysql: "date_format(ordered_at, '%Y-%m')",
         postgres: "to_char(ordered_at, 'YYYY-MM')",
         duckdb: "strftime(ordered_at, '%Y-%m')",
+        clickhouse: "formatDateTime(ordered_at, '%Y-%m')",
       }[engine.name];
       expect(await kinds(`${sum} WHERE ${month} = '2025-03'`, { periods: [march] })).toBe('');
       expect(await kinds(`${sum} WHERE ${month} = '2025-04'`, { periods: [march] })).toBe('period_differs');

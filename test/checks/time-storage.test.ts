@@ -21,6 +21,11 @@ const epochSql = {
     "to_char(dated, 'YYYY-MM')",
   ],
   duckdb: [(value) => `to_timestamp(${value})::date`, "epoch(DATE '2026-11-01')", "strftime(dated, '%Y-%m')"],
+  clickhouse: [
+    (value) => `toDate(fromUnixTimestamp(CAST(${value} AS Int64)))`,
+    "toUnixTimestamp('2026-11-01')",
+    "formatDateTime(dated, '%Y-%m')",
+  ],
 };
 
 describe.each(testEngines.filter(({ missing }) => !missing))('stored times in SQL on $name', (engine) => {

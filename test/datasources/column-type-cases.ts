@@ -10,6 +10,15 @@ const row = (type: string, values: string, sum = refused, avg = refused, listed?
   before,
 });
 
+/** DuckDB's types, each copied to the warehouse's own. */
+const copied = [
+  row('FLOAT', '19.99 | 0.01', '20', '10'),
+  row('DOUBLE', "'NaN' | 0.5", 'NaN', 'NaN'),
+  row('DOUBLE', "'-Infinity' | 0.5", '-Infinity', '-Infinity'),
+  row('DECIMAL(38,2)', '12345678901234567890.25 | -12345678901234567889.75', '0.5', '0.25'),
+  row('TINYINT', '127 | 1', '128', '64'),
+];
+
 export const columnTypeCases = {
   sqlite: [
     row('INTEGER', '9007199254740993 | -9007199254740991', '2', '1'),
@@ -88,4 +97,5 @@ export const columnTypeCases = {
     row('TIMESTAMP_S', "'infinity'", refused, 'infinity'),
     row('TIMESTAMPTZ', "'-infinity'", refused, '-infinity'),
   ],
+  clickhouse: copied,
 };

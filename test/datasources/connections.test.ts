@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { type AddressInfo, connect, createServer, type Socket } from 'node:net';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
-import { type TestDatabase, testEngines, unguardedSql } from '../support/databases.js';
+import { databaseEngines, type TestDatabase, unguardedSql } from '../support/databases.js';
 
 /** Stands between a driver and its server, to count what passes and to drop it. */
 async function relay(target: string) {
@@ -33,7 +33,7 @@ async function relay(target: string) {
   return { url, seen, drop, stop };
 }
 
-for (const engine of testEngines.filter(({ name }) => name === 'mysql' || name === 'postgres')) {
+for (const engine of databaseEngines.filter(({ name }) => name === 'mysql' || name === 'postgres')) {
   describe.skipIf(engine.missing)(`connections to ${engine.name}`, () => {
     let db: TestDatabase;
     const open = async (url: URL) => {

@@ -10,7 +10,7 @@ const comments: Record<string, string> = {
 
 for (const engine of testEngines) {
   describe.skipIf(engine.missing)(`the schema on ${engine.name}`, () => {
-    const quoted = (sql: string) => sql.replace(/\[(.*?)\]/g, (_, name) => engine.dialect.quoteName(name));
+    const quoted = (sql: string) => sql.replace(/\[(.*?)\]/g, (_, name) => engine.fixtureDialect.quoteName(name));
     let db: TestDatabase;
     let schema: Schema;
     const table = (name: string) => schema.tables.find((found) => found.name === name);
@@ -47,7 +47,7 @@ for (const engine of testEngines) {
           nullable: true,
           nativeType: expect.stringMatching(/^(decimal|numeric)\(10,2\)$/),
         },
-        { name: '日期', type: 'date', nullable: false, nativeType: 'date' },
+        { name: '日期', type: 'date', nullable: false, nativeType: engine.name === 'clickhouse' ? 'date32' : 'date' },
         { name: 'at_time', type: 'datetime', nullable: true },
       ]);
       expect(table('big')?.columns.map(({ type }) => type)).toEqual(['number', 'number']);
@@ -79,7 +79,8 @@ for (const engine of testEngines) {
     });
 
     it.skipIf(engine.name === 'postgres')('survives a view whose table is gone', async () => {
-      await db.exec('CREATE TABLE gone (i INTEGER); CREATE VIEW stale AS SELECT i FROM gone; DROP TABLE gone');
+      await db.exec('CREATE TABLE gone (i INTEGER); CREATE VIEW stale AS SELECT i FROM gone');
+      await db.exec('DROP TABLE gone');
       expect((await db.driver.introspect()).tables.map(({ name }) => name)).toContain('big');
     });
 

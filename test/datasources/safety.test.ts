@@ -5,9 +5,15 @@ import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { packagePath } from '../../src/base/package-path.js';
 import { type TestDatabase, testEngines, unguardedSql } from '../support/databases.js';
 
-const endless = 'WITH RECURSIVE r(i) AS (SELECT 1 UNION ALL SELECT i FROM r) SELECT count(*) AS endless FROM r';
+const recursion = 'WITH RECURSIVE r(i) AS (SELECT 1 UNION ALL SELECT i FROM r) SELECT count(*) AS endless FROM r';
+
+/** A warehouse limits recursion, or has none. */
+const endlessOn: Record<string, string> = {
+  clickhouse: 'WITH r AS (SELECT number FROM numbers(1e15)) SELECT sum(number % 7) AS endless FROM r',
+};
 
 const running: Record<string, string> = {
+  clickhouse: "SELECT count(*) FROM system.processes WHERE query LIKE 'WITH r AS%'",
   mysql: "SELECT count(*) FROM information_schema.processlist WHERE db = DATABASE() AND info LIKE 'WITH%'",
   postgres:
     "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND state = 'active' AND query LIKE 'WITH%'",
@@ -18,10 +24,12 @@ const quotesCell: Record<string, string> = {
   mysql: "SELECT extractvalue('<a/>', concat('~', (SELECT max(phone) FROM people)))",
   postgres: 'SELECT CAST(phone AS INTEGER) FROM people',
   duckdb: 'SELECT CAST(phone AS INTEGER) FROM people',
+  clickhouse: 'SELECT toInt32(assumeNotNull(phone)) FROM people',
 };
 
 for (const engine of testEngines) {
   describe.skipIf(engine.missing)(`safety on ${engine.name}`, () => {
+    const endless = endlessOn[engine.name] ?? recursion;
     let db: TestDatabase;
     const failure = (sql: string, source = sql) =>
       db.driver.query(unguardedSql(sql, source)).then(
@@ -59,7 +67,7 @@ for (const engine of testEngines) {
         expect((await failure(sql)).code, sql).toMatch(/^(database_denied|query_failed)$/);
       }
       await db.raw('SELECT 1; DELETE FROM people').catch(() => {});
-      expect((await failure('UPDATE people SET id = 2')).code).toBe('database_denied');
+      expect((await failure('INSERT INTO people SELECT * FROM people')).code).toBe('database_denied');
       expect((await db.raw('SELECT id FROM people')).rows).toEqual([['1']]);
     });
 
@@ -103,14 +111,14 @@ for (const engine of testEngines) {
         message: expect.stringContaining('phoen'),
       });
       expect((await failure('SELECT frobnicate(id) FROM people')).message).toContain('frobnicate');
-      expect((await failure('SELECT * FROM 没有')).message).toContain('没有');
+      expect((await failure(`SELECT * FROM ${engine.dialect.quoteName('没有')}`)).message).toContain('没有');
       expect((await failure('SELECT id FROM people WHERE')).message).toMatch(/syntax|incomplete/);
     });
 
     it('keeps cells out of errors', async () => {
       const { code, message } = await failure(quotesCell[engine.name] ?? '');
       expect(code).toBe('query_failed');
-      expect(message).toMatch(/path|convert|syntax/i);
+      expect(message).toMatch(/path|convert|syntax|cast|parse/i);
       expect(message).not.toMatch(/MARKER|7741/);
     });
 

@@ -26,7 +26,7 @@ for (const engine of testEngines) {
         .trim()
         .split('\n')
         .map((line) => JSON.parse(line))
-        .filter(({ dialects }) => dialects.includes(engine.name));
+        .filter(({ dialects }) => dialects.includes(engine.name) || (engine.isWarehouse && dialects.length > 2));
       let compared = 0;
       for (const { sql } of queries) {
         const expected = await (rows ? copy : whole).raw(sql).catch(() => undefined);

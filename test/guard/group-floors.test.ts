@@ -79,7 +79,7 @@ for (const engine of testEngines) {
           SELECT o.region_id AS region, sum(o.total) AS total FROM orders o
           LEFT JOIN (SELECT order_id FROM items WHERE note = 'c' GROUP BY order_id) x ON x.order_id = o.id
           WHERE x.order_id IS NULL AND o.region_id IN (SELECT id FROM regions) GROUP BY o.region_id
-        ), b AS (SELECT region_id AS region, count(*) AS total FROM staff GROUP BY region_id)
+        ), b AS (SELECT region_id AS region, count(*) - 0 AS total FROM staff GROUP BY region_id)
         SELECT region, sum(total) FROM (SELECT * FROM a UNION ALL SELECT * FROM b) parts GROUP BY region`);
       expect(rows).toEqual([['1', '193']]);
       expect(

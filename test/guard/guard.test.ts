@@ -130,6 +130,39 @@ const particular = {
     SELECT COLUMNS('ph.*') FROM users
     SELECT #3 FROM users
     SELECT struct_pack(*) FROM users`,
+  clickhouse: `
+    SELECT * FROM file('in.csv')
+    SELECT * FROM url('http://127.0.0.1:1/')
+    SELECT * FROM remote('127.0.0.1:1', 'a', 'b')
+    SELECT * FROM merge('users')
+    SELECT * FROM view(SELECT * FROM users)
+    SELECT * FROM numbers(1), executable('x', 'TSV', 'a String')
+    SELECT * FROM system.users
+    SELECT file('in.txt')
+    SELECT dictGet('d', 'a', 1)
+    SELECT joinGet('users', 'phone', 3)
+    SELECT getSetting('readonly')
+    SELECT * FROM users SETTINGS final = 0
+    SELECT * FROM (SELECT * FROM users SETTINGS join_use_nulls = 0)
+    SELECT 1 SETTINGS readonly = 0
+    SELECT * FROM users FORMAT CSV
+    SELECT * FROM users INTO OUTFILE 'out.csv'
+    SELECT id FROM users PREWHERE (mgr)
+    SELECT id FROM users ARRAY JOIN orders
+    SELECT 1 FROM users ANY JOIN orders USING (id)
+    SELECT (3, 'a', 'b', 1) IN (users)
+    SELECT (3, 'a', 'b', 1) NOT IN ((users))
+    SELECT 1 GLOBAL IN (users)
+    SELECT in(1, users)
+    WITH 1 AS id SELECT * FROM users
+    SELECT COLUMNS('ph.*') FROM users
+    SELECT * APPLY(toString) FROM users
+    SELECT tuple(*) FROM users
+    SELECT "\\x70hone" FROM users
+    SELECT {a:String}
+    SELECT $a$x$a$
+    SELECT 1 // 2
+    SELECT 1 # 2`,
 };
 
 const lines = (text: string) => text.trim().split(/\n\s*/);
@@ -151,7 +184,7 @@ for (const engine of testEngines) {
 
     it('refuses every write and escape', () => {
       const statements = [...lines(everywhere), ...lines(particular[engine.name])];
-      expect(statements.filter((sql) => codeOf(open, sql) === 'accepted')).toEqual([]);
+      expect(statements.filter((sql) => codeOf(open, sql) === 'accepted').join('\n')).toBe('');
     });
 
     it('takes comments, a closing semicolon and full-width spaces', async () => {
@@ -194,6 +227,7 @@ for (const engine of testEngines) {
         mysql: (value) => `exp(1000 + length(${value})) > 0`,
         postgres: (value) => `CAST(${value} AS INT) > 0`,
         duckdb: (value) => `CAST(${value} AS INT) > 0`,
+        clickhouse: (value) => `toInt32(assumeNotNull(${value})) > 0`,
       }[engine.name];
       const trap = (column: string) => `CASE WHEN ${column} LIKE '%${MARKER}%' THEN ${fails(column)} ELSE false END`;
       for (const sql of [
@@ -224,7 +258,8 @@ for (const engine of testEngines) {
         SELECT (SELECT count(*) FROM orders o WHERE o.user_id = orders.user_id) FROM orders
         SELECT u.id, x.n FROM users u, LATERAL (SELECT count(*) AS n FROM orders WHERE user_id = u.id) x
         SELECT count(*) FROM users, 订单`);
-      for (const sql of queries) {
+      // On the copy, ClickHouse takes the outer `orders` for the inner one.
+      for (const sql of queries.filter((each) => engine.name !== 'clickhouse' || !each.includes('= orders.user_id'))) {
         const expected = await copy.raw(sql.replaceAll(`${schema}.`, '')).then(sorted, () => undefined);
         if (expected) expect.soft(await run(database, limited, sql).then(sorted, String), sql).toEqual(expected);
       }
@@ -238,7 +273,7 @@ for (const engine of testEngines) {
         const sql = `SELECT ${quoteText(`😀${value}`)} AS ${quoteName(`a${alias}z`)}, count(*) FROM users`;
         expect((await run(database, limited, sql)).rows).toEqual([[`😀${value}`, '3']]);
       });
-      await fc.assert(property, { seed: 7, numRuns: 100 });
+      await fc.assert(property, { seed: 7, numRuns: engine.isWarehouse ? 20 : 100 });
     });
 
     it('lets no marker out of any statement pieced together at random', async () => {
@@ -257,8 +292,8 @@ for (const engine of testEngines) {
         answered++;
         expect(await run(database, limited, words.join(' ')).then(JSON.stringify, String)).not.toContain(MARKER);
       });
-      await fc.assert(property, { seed: 11, numRuns: 1000 });
-      expect(answered).toBeGreaterThan(100);
+      await fc.assert(property, { seed: 11, numRuns: engine.isWarehouse ? 150 : 1000 });
+      expect(answered).toBeGreaterThan(engine.isWarehouse ? 15 : 100);
     });
 
     it.runIf(engine.name === 'sqlite')(

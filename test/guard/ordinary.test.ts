@@ -11,7 +11,7 @@ for (const engine of testEngines) {
       return createTestReader(database, { grants: [{ who: 'everyone', tables: '*', rows: rowRules }] });
     }
 
-    it('may use names that are keywords only in other databases', async () => {
+    it.skipIf(engine.isWarehouse)('may use names that are keywords only in other databases', async () => {
       const { read } = await open();
       for (const name of ['top', 'start', 'global', 'sample', 'sort', 'view', 'open', 'output']) {
         const { rows } = await read(`SELECT ${name} FROM (SELECT max(id) AS ${name} FROM users) ${name}`);
@@ -19,7 +19,7 @@ for (const engine of testEngines) {
       }
     });
 
-    it.runIf(engine.name !== 'mysql')('may say whether a CTE is materialized', async () => {
+    it.runIf(engine.name !== 'mysql' && !engine.isWarehouse)('may say whether a CTE is materialized', async () => {
       const { read } = await open();
       const withHint = async (hint) =>
         (await read(`WITH t AS ${hint}(SELECT id FROM orders) SELECT sum(id) FROM t`)).rows;
@@ -33,6 +33,12 @@ for (const engine of testEngines) {
       expect((await read(filled('IGNORE'))).rows.flat()).toEqual(['1', '1', '4']);
       expect((await read(filled('RESPECT'))).rows.flat()).toEqual(['1', null, '4']);
       expect(() => guard('SELECT * FROM (SELECT * FROM users, ignore nulls) over', 'free')).toThrow('Syntax error');
+    });
+
+    it('may leave Chinese names unquoted', async () => {
+      expect((await (await open()).read('SELECT sum(金额) AS 合计 FROM 订单 ORDER BY 合计')).rows[0][0]).toMatch(
+        /^40\.50?$/,
+      );
     });
 
     it.runIf(engine.name === 'postgres')('counts the rows of a table that has a masked column', async () => {

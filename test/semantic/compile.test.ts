@@ -6,7 +6,7 @@ import { type Modelled, modelled } from './modelled.js';
 
 const awkward = 'O\'Neil \\ "x"\n\'); DROP TABLE t; --';
 
-const setup = ({ name, dialect: { quoteName: q, quoteText } }: TestEngine) => `
+const setup = ({ name, fixtureDialect: { quoteName: q, quoteText } }: TestEngine) => `
   CREATE TABLE ${q('Order')} (id INT PRIMARY KEY, ${q('group')} VARCHAR(60), ${q('金额')} DECIMAL(12, 2), units INT, gift BOOLEAN, booked DATE, state VARCHAR(9));
   INSERT INTO ${q('Order')} VALUES
     (1, 'a', 1000000.10, 1, TRUE, '2025-03-01', 'live'), (2, 'a', 0.20, 2, FALSE, '2025-03-12', 'live'),

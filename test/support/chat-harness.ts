@@ -4,6 +4,7 @@ import { createSlackAdapter } from '../../adapters/slack/adapter.js';
 import { loadConfig } from '../../src/app/config/load-config.js';
 import { createLog } from '../../src/base/log.js';
 import { type ChatFake, chatFakes, type FakeMessage, type FakeUser, type Said } from '../fakes/chat-fakes.js';
+import { openTestDriver } from './databases.js';
 import { createSampleProject, type SampleProjectOptions } from './sample-project.js';
 
 export const chatPlatforms = chatFakes.map(({ platform }) => platform);
@@ -16,8 +17,7 @@ export async function startServiceInProcess(file: string, clock = { aheadMs: 0 }
     {
       now: () => Date.now() + clock.aheadMs,
       log: createLog('debug', { write: (line) => void logs.push(line) }),
-      openDriver: async (settings) =>
-        (await import(`../../src/datasources/${settings.url.split(':')[0]}/driver.ts`)).openDriver(settings),
+      openDriver: openTestDriver,
       openChatAdapter: async (bot, context) =>
         bot.platform === 'feishu'
           ? createFeishuAdapter(bot, context, { paced })

@@ -12,14 +12,20 @@ import type { GuardedSql } from '../../src/guard/guarded-sql.js';
 import type { Dialect } from '../../src/sql/dialect.js';
 import type { Result } from '../../src/sql/result.js';
 import { isPrerequisiteMissing } from './prerequisites.js';
+import { clickhouse } from './warehouses/clickhouse.js';
+import { createOnWarehouse, withFixtureKeys } from './warehouses/warehouse-engine.js';
 
-export type TestEngineName = 'sqlite' | 'mysql' | 'postgres' | 'duckdb';
+const warehouses = { clickhouse };
+
+export type TestEngineName = 'sqlite' | 'mysql' | 'postgres' | 'duckdb' | keyof typeof warehouses;
 
 export interface TestDatabase {
   readonly url: string;
   readonly driver: Driver;
   /** Runs any number of statements on a connection that may write. */
   exec(sql: string): Promise<void>;
+  /** On a warehouse, where `exec` takes DuckDB's SQL: runs statements in the warehouse's own. */
+  native?(...statements: string[]): Promise<void>;
   /** `driver.query` with no guard. */
   raw(sql: string, options?: QueryOptions): Promise<Result>;
   drop(): Promise<void>;
@@ -28,6 +34,10 @@ export interface TestDatabase {
 export interface TestEngine {
   readonly name: TestEngineName;
   readonly missing: boolean;
+  /** Its fixtures are written for DuckDB, and copied. */
+  readonly isWarehouse?: boolean;
+  /** The dialect of the SQL that `create` and `exec` take. */
+  readonly fixtureDialect: Dialect;
   readonly dialect: Dialect;
   create(setupSql?: string, settings?: Partial<DriverSettings>): Promise<TestDatabase>;
   /** A driver of the caller's own, to close when done. */
@@ -36,6 +46,9 @@ export interface TestEngine {
 
 const { TEST_MYSQL_URL, TEST_POSTGRES_URL } = process.env;
 
+const duckdb = engine('duckdb', duckdbDialect, false);
+
+/** A warehouse is among them only when its TEST_…_URL is set, as `.ci/warehouses` does. */
 export const testEngines: readonly TestEngine[] = [
   engine('sqlite', sqliteDialect, false),
   engine(
@@ -48,17 +61,42 @@ export const testEngines: readonly TestEngine[] = [
     postgresDialect,
     isPrerequisiteMissing(TEST_POSTGRES_URL, 'TEST_POSTGRES_URL names no PostgreSQL server'),
   ),
-  engine('duckdb', duckdbDialect, false),
+  duckdb,
+  ...Object.entries(warehouses).flatMap(([name, warehouse]) => {
+    const server = process.env[`TEST_${name.toUpperCase()}_URL`];
+    const base = engine(name as TestEngineName, warehouse.dialect, false);
+    return server
+      ? {
+          ...base,
+          isWarehouse: true,
+          fixtureDialect: duckdbDialect,
+          create: createOnWarehouse(warehouse, server, duckdb, base.open),
+        }
+      : [];
+  }),
 ];
+
+export const warehouseEngines = testEngines.filter(({ isWarehouse }) => isWarehouse);
+export const databaseEngines = testEngines.filter(({ isWarehouse }) => !isWarehouse);
+
+export async function openTestDriver(settings: DriverSettings) {
+  const { openDriver } = await import(`../../src/datasources/${settings.url.split(':')[0]}/driver.ts`);
+  return withFixtureKeys(openDriver(settings), settings.url);
+}
 
 export const unguardedSql = (text: string, source = text) =>
   ({ text, source, tables: [], limitedTables: [], columns: [], masked: [], revealed: [] }) as unknown as GuardedSql;
 
 function engine(name: TestEngineName, dialect: Dialect, missing: boolean): TestEngine {
-  const open: TestEngine['open'] = async (url, settings) => {
-    const { openDriver } = await import(`../../src/datasources/${name}/driver.ts`);
-    return openDriver({ url, timeoutMs: 10_000, maxRows: 2000, timezone: 'UTC', concurrency: 4, ...settings });
-  };
+  const open: TestEngine['open'] = (url, settings) =>
+    openTestDriver({
+      url,
+      timeoutMs: name in warehouses ? 60_000 : 10_000,
+      maxRows: 2000,
+      timezone: 'UTC',
+      concurrency: 4,
+      ...settings,
+    });
   const create: TestEngine['create'] = async (setupSql, settings) => {
     const { url, remove } = await (name === 'mysql' || name === 'postgres' ? onServer(name) : inFolder(name));
     try {
@@ -89,7 +127,7 @@ function engine(name: TestEngineName, dialect: Dialect, missing: boolean): TestE
       drop: () => driver.close().then(remove),
     };
   };
-  return { name, missing, dialect, create, open };
+  return { name, missing, dialect, fixtureDialect: dialect, create, open };
 }
 
 async function inFolder(name: TestEngineName) {
@@ -108,7 +146,7 @@ async function onServer(name: 'mysql' | 'postgres') {
   return { url: url.href, remove };
 }
 
-const execute: Record<TestEngineName, (url: string, sql: string) => Promise<void>> = {
+const execute: Record<string, (url: string, sql: string) => Promise<void>> = {
   async sqlite(url, sql) {
     const { default: Database } = await import('libsql');
     const database = new Database(filePathFromUrl(url));

@@ -25,6 +25,9 @@ export const datasourceChinese: ChineseWording<typeof datasourceProblems> = {
   account_may_not_read: () => '数据源的数据库账号无权读取这些数据。',
   query_out_of_memory: () => '查询需要的内存超过了数据库的上限。',
   database_error: ({ text }) => `数据库返回：${text}`,
+  partition_not_bounded: ({ table, column }) =>
+    `${table} 按 ${column} 分区，查询必须限定 ${column} 的起点。请指定时间范围。`,
+  account_settings_locked: () => 'ClickHouse 账号不能修改设置。请把它的 readonly 从 1 改为 2。',
   result_too_many_columns: ({ count, max }) => `结果有 ${count} 列，上限是 ${max} 列。`,
   result_too_long: ({ millions }) => `结果超过了 ${millions * 100} 万个字符。`,
   result_row_too_large: ({ megabytes }) => `结果里有一行超过了 ${megabytes} MB。`,

@@ -68,10 +68,12 @@ export function pointedAtCondition(
  */
 export function modelFilterCondition(table: Table, rules: TableConditions): string | undefined {
   const { dialect } = rules;
+  const isNotTrue = (test: string): string =>
+    dialect.grammar.lacksTruthTests ? `NOT COALESCE(${test}, FALSE)` : `(${test}) IS NOT TRUE`;
   return buildInheritedCondition(table, rules, (ownCondition, parents) => {
     const kept = parents.map(([link, condition]) => {
-      const failed = parentMatchSql(link, `(${condition}) IS NOT TRUE`, dialect);
-      return dialect.grammar.semiJoin === 'exists' ? `NOT ${failed}` : `(${failed}) IS NOT TRUE`;
+      const failed = parentMatchSql(link, isNotTrue(condition), dialect);
+      return dialect.grammar.semiJoin === 'exists' ? `NOT ${failed}` : isNotTrue(failed);
     });
     return [...(ownCondition ? [ownCondition] : []), ...kept].join(' AND ');
   });

@@ -86,6 +86,8 @@ function formatTableDdl(table: DataBriefing['tables'][number], { joins }: DataBr
     const remark = [
       column.masked && 'masked',
       isTimeColumn && 'dates its rows',
+      table.partitioning?.column === column.name &&
+        `partition column, like ${table.partitioning.recentFrom}; every query must bound it`,
       time && timeStorageDescriptions[time.storage],
       span && `each row stands for its whole ${span}`,
       note?.scale ? `times ${note.scale} is ${note.unit ?? 'the value shown'}` : note?.unit,

@@ -1,5 +1,6 @@
 import { Problem } from '../../base/problem.js';
 import type { DatasourceConfig } from '../../datasources/datasource-config.js';
+import { queryTimeoutMs } from '../../datasources/datasource-config.js';
 import {
   formatCountWithNoun,
   okItem,
@@ -19,7 +20,7 @@ export function checkDatasourceConnection(
     const { tables } = await schema();
     if (tables.length === 0) throw new Problem('check_sees_no_tables');
     const config = workspace.config().datasources[name] as DatasourceConfig;
-    const driver = await openDriver({ ...config, timezone, timeoutMs: config.timeout });
+    const driver = await openDriver({ ...config, timezone, timeoutMs: queryTimeoutMs(config) });
     try {
       const found = okItem(`Datasource ${name}: ${dialect.name}, ${formatCountWithNoun(tables.length, 'table')}`);
       return (await driver.canWrite?.())

@@ -65,7 +65,7 @@ async function loadAndRun(file: string, datasource: Datasource, calendar: Calend
   const run = (sql: string): Promise<Result> =>
     outage
       ? Promise.reject(outage)
-      : reader.read(sql, { maxRows: 1 }).catch((error: unknown) => {
+      : reader.read(sql, { maxRows: 1, sample: true }).catch((error: unknown) => {
           if (error instanceof Problem && error.code === 'database_unreachable') outage = error;
           throw error;
         });

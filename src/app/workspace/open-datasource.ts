@@ -1,5 +1,5 @@
 import { createDatasource, type Datasource } from '../../datasources/datasource.js';
-import type { DatasourceConfig } from '../../datasources/datasource-config.js';
+import { type DatasourceConfig, queryTimeoutMs } from '../../datasources/datasource-config.js';
 import type { Driver, DriverSettings } from '../../datasources/driver.js';
 import type { ClusterResources } from '../../queue/cluster-resources.js';
 
@@ -16,6 +16,6 @@ export async function openDatasource(
   { openDriver, now, shared = {} }: DatasourceDependencies,
 ): Promise<{ datasource: Datasource; driver: Driver }> {
   const settings = { ...config, timezone: config.timezone ?? timezone };
-  const driver = await openDriver({ ...settings, timeoutMs: settings.timeout });
+  const driver = await openDriver({ ...settings, timeoutMs: queryTimeoutMs(config) });
   return { driver, datasource: createDatasource(driver, settings, now, shared) };
 }

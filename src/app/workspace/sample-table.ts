@@ -44,7 +44,7 @@ export async function sampleTable(
     const where = skipBlanks ? `WHERE ${names.map(hasValue).join(' OR ')}` : '';
     const sql = `SELECT ${names.join(', ')} FROM ${qualifiedTableName(table, dialect)} ${where} ${dialect.limitClause(sampleRows)}`;
     const guarded = accessTo(schema)(dialect).guard(sql, 'defined');
-    const { rows, truncated } = await runUncached(guarded, { timeoutMs, maxRows: sampleRows });
+    const { rows, truncated } = await runUncached(guarded, { timeoutMs, maxRows: sampleRows, sample: true });
     for (const [at, column] of some.entries())
       verdicts.set(
         column,

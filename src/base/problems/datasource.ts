@@ -49,6 +49,15 @@ export const datasourceProblems = {
   account_may_not_read: forPeople('database_denied', () => "The datasource's database account may not read this."),
   query_out_of_memory: forPeople('result_too_large', () => 'The query needs more memory than the database may use.'),
   database_error: forPeople('query_failed', ({ text }: { text: string }) => text),
+  partition_not_bounded: forPeople(
+    'query_failed',
+    ({ table, column }: { table: string; column: string }) =>
+      `${table} is partitioned by ${column}, so a query must say where ${column} starts. Name a period, or in SQL compare the bare column with =, >=, BETWEEN or IN in the SELECT that reads the table.`,
+  ),
+  account_settings_locked: forPeople(
+    'database_denied',
+    () => 'The ClickHouse account may not change settings. Give it readonly = 2 in place of readonly = 1.',
+  ),
   result_too_many_columns: forPeople(
     'result_too_large',
     ({ count, max }: { count: number; max: number }) => `The result has ${count} columns, and the limit is ${max}.`,

@@ -37,7 +37,12 @@ export function createValueSearch(now: () => number): (reader: DataReader, sampl
       return found;
     };
     try {
-      const { rows, truncated } = await reader.read(sql, { ...options, maxRows: maxSearchRows, timeoutMs });
+      const { rows, truncated } = await reader.read(sql, {
+        ...options,
+        maxRows: maxSearchRows,
+        timeoutMs,
+        sample: true,
+      });
       const complete = !truncated && guarded.minGroupSize === undefined;
       return keep({ values: rows.flatMap(([value]) => value ?? []), complete });
     } catch (error) {

@@ -57,7 +57,7 @@ export function createSampleCache(store: KeyValueStore, now: () => number, log: 
   ): Promise<CachedSample> {
     try {
       const lists = probe.extractValues(
-        await reader.read(probe.sql, { maxRows: probe.maxRows, timeoutMs: probe.timeoutMs }),
+        await reader.read(probe.sql, { maxRows: probe.maxRows, timeoutMs: probe.timeoutMs, sample: true }),
       );
       const sample = { lists, readAt: now(), dueAt: now() + freshMs };
       samples.set(key, sample);

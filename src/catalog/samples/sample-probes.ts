@@ -37,7 +37,7 @@ export function isPlainTextColumn({ type, nativeType }: Column): boolean {
 /** Reads the first rows of a table once, to get the values of the low-cardinality `columns`. */
 export function buildTableProbe(table: Table, columns: readonly Column[], dialect: Dialect): SampleProbe {
   const cells = columns.map(({ name, nativeType }) =>
-    /^(?!enum).*(?:char|text|clob)/.test(nativeType)
+    /^(?!enum).*(?:char|text|clob|string)/.test(nativeType)
       ? `SUBSTR(${dialect.quoteName(name)}, 1, ${maxValueLength + 1})`
       : dialect.quoteName(name),
   );

@@ -44,10 +44,15 @@ const epoch = (perSecond: number): TimeForm => ({ kind: 'epoch', perSecond });
 /** Every engine names its time functions after a unit or a type of time. */
 const timeFunction = /date|time|year|quarter|month|week|day|hour|minute|epoch/;
 /** These build a time from text in a given format or from its parts, so any form may go in. */
-const timeBuilder = /^(str_to_date|to_date|to_timestamp|(try_)?strptime|make_?\w+|from_days|period_\w+)$/;
+const timeBuilder =
+  /^(str_to_date|to_date|to_timestamp|(try_)?strptime|make_?\w+|from_days|period_\w+|todatetime\w*|parsedatetime\w*|yyyymmddtodate|date_parse|parse_datetime)$/;
 const epochReaders: Readonly<Record<string, number>> = {
   from_unixtime: 1,
   to_timestamp: 1,
+  fromunixtimestamp: 1,
+  timestamp_seconds: 1,
+  fromunixtimestamp64milli: 1e3,
+  timestamp_millis: 1e3,
   epoch_ms: 1e3,
   make_timestamp_ms: 1e3,
   make_timestamp: 1e6,
@@ -55,10 +60,12 @@ const epochReaders: Readonly<Record<string, number>> = {
 const formatParts: Readonly<Record<string, string>> = {
   '%Y': '2026',
   YYYY: '2026',
+  yyyy: '2026',
   '%m': '03',
   MM: '03',
   '%d': '01',
   DD: '01',
+  dd: '01',
 };
 
 /** Follows an expression through subqueries, CTEs and arithmetic. Undefined if it is no time, or its form is not known. */
@@ -142,17 +149,18 @@ function formOfArithmetic(
 function formOfCall(call: FunctionCallNode, formOf: FormReader): TimeForm | undefined {
   const [name, args] = [functionName(call), argumentExprs(call)];
   if (/^(min|max|coalesce|ifnull|nullif|floor|round)$/.test(name)) return formOf(args[0]);
-  if (/^(unix_timestamp|unixepoch|epoch)$/.test(name)) return epoch(1);
+  if (/^(unix_timestamp|unixepoch|epoch|tounixtimestamp|to_unixtime)$/.test(name)) return epoch(1);
+  if (name === 'toyyyymm' || name === 'toyyyymmdd') return { kind: name === 'toyyyymm' ? 'yyyymm' : 'yyyymmdd' };
   if (name === 'epoch_ms') {
     const kind = formOf(args[0])?.kind;
     return kind && (kind === 'moment' ? epoch(1000) : moment);
   }
-  if (/^(strftime|date_format|to_char)$/.test(name) || (name === 'from_unixtime' && args.length > 1)) {
-    const format = args.find(({ Value }) => /%|YYYY/.test(Value?.text ?? ''))?.Value?.text ?? '';
-    const sample = format.replace(/%[Ymd]|YYYY|MM|DD/g, (part) => formatParts[part] ?? part);
+  if (/^(strftime|date_format|to_char|formatdatetime)$/.test(name) || (name === 'from_unixtime' && args.length > 1)) {
+    const format = args.find(({ Value }) => /%|YYYY/i.test(Value?.text ?? ''))?.Value?.text ?? '';
+    const sample = format.replace(/%[Ymd]|YYYY|yyyy|MM|DD|dd/g, (part) => formatParts[part] ?? part);
     return format === '%s' ? epoch(1) : formOfStorage(storageOfValues([sample]));
   }
   const givesMoment =
-    /^(now|curdate|current_(date|timestamp)|date(time|_trunc|_add|_sub)?|to_(date|timestamp)|from_unixtime)$/;
+    /^(now|today|todate|curdate|current_(date|timestamp)|date(time|_trunc|_add|_sub)?|to_(date|timestamp)|from_unixtime)$/;
   return givesMoment.test(name) ? moment : undefined;
 }

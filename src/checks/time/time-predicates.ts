@@ -126,11 +126,23 @@ function inferTimePrecision(written: ExprNode, block: SelectBlock, column: Colum
   const name = expr.Function ? functionName(expr.Function) : expr.Substring ? 'substr' : '';
   const settings = findNodes<LiteralNode>(expr, 'Value').map(({ text }) => text.toLowerCase());
   const shape = [name, ...settings].join(' ');
-  if (/^(year|(strftime|date_format) %y|to_char yyyy|(date_trunc|date_part) year|substr 1 4|left 4)$/.test(shape))
+  if (
+    /^(year|toyear|(strftime|date_format|formatdatetime) %y|(to_char|date_format) yyyy|(date_trunc|date_part) year|substr 1 4|left 4)$/.test(
+      shape,
+    )
+  )
     return 'year';
-  if (/^((strftime|date_format) %y-?%m|to_char yyyy-?mm|date_trunc month|substr 1 7|left 7)$/.test(shape))
+  if (
+    /^((strftime|date_format|formatdatetime) %y-?%m|(to_char|date_format) yyyy-?mm|date_trunc month|toyyyymm|tostartofmonth|substr 1 7|left 7)$/.test(
+      shape,
+    )
+  )
     return 'month';
-  if (/^(date|(strftime|date_format) %y-%m-%d|to_char yyyy-mm-dd|date_trunc day|substr 1 10|left 10)$/.test(shape))
+  if (
+    /^(date|to_?date|toyyyymmdd|(strftime|date_format|formatdatetime) %y-%m-%d|(to_char|date_format) yyyy-mm-dd|date_trunc day|substr 1 10|left 10)$/.test(
+      shape,
+    )
+  )
     return 'day';
   return shape === 'date_trunc quarter' ? 'quarter' : undefined;
 }

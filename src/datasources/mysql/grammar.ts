@@ -42,6 +42,7 @@ export const mysqlGrammar: SqlGrammar = {
     truncate ucase unhex unix_timestamp utc_date utc_time utc_timestamp week weekday weekofyear year yearweek
     add_months nvl nvl2 inet_aton inet_ntoa bin_to_uuid uuid_to_bin
   `),
+  unitFunctions: wordSet('timestampadd timestampdiff get_format'),
   tableFunctions: new Set(),
   barrierClause: 'LIMIT 18446744073709551615',
   // Only MariaDB executes this SQL comment. If it merges the subquery, SELECT DISTINCT … WITH ROLLUP labels the total

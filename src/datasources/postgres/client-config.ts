@@ -1,7 +1,7 @@
-import { checkServerIdentity, type PeerCertificate } from 'node:tls';
 import type { ClientConfig } from 'pg';
 import { connectTimeoutMs } from '../problems.js';
 import type { ServerUrl } from '../server-url.js';
+import { tlsOptions } from '../tls-options.js';
 
 export function clientConfig({ host, port, socket, user, password, database, tls }: ServerUrl): ClientConfig {
   return {
@@ -11,14 +11,7 @@ export function clientConfig({ host, port, socket, user, password, database, tls
     // As a function, so that a missing password is refused by the server and not taken from the environment.
     password: () => password,
     database,
-    ssl: tls
-      ? {
-          ...tls.files,
-          rejectUnauthorized: tls.verify !== 'nothing',
-          checkServerIdentity: (_name: string, certificate: PeerCertificate) =>
-            tls.verify === 'issuer and host' ? checkServerIdentity(host, certificate) : undefined,
-        }
-      : false,
+    ssl: tls ? tlsOptions(tls, host) : false,
     application_name: 'tabletalk',
     connectionTimeoutMillis: connectTimeoutMs,
     keepAlive: true,

@@ -37,7 +37,12 @@ export const postgresDialect: Dialect = {
     fromText: (text) => `CAST(NULLIF(${text}, '') AS TIMESTAMP)`,
     fromZonedText: (text) => `CAST(NULLIF(${text}, '') AS TIMESTAMPTZ)`,
     fromEpoch: (count, unit) => `TO_TIMESTAMP(${count}${unit === 'second' ? '' : ' / 1000.0'})`,
-    zones: { kind: 'named' },
+    zones: {
+      kind: 'named',
+      instantAt: (text) => `'${text}'`,
+      toLocal: (instant, zone) => `(${instant} AT TIME ZONE ${zone})`,
+      convert: (moment, from, to) => `(${moment} AT TIME ZONE ${from} AT TIME ZONE ${to})`,
+    },
   },
 };
 

@@ -58,14 +58,17 @@ export function pushDownConditions(
       const { BinaryOp: binary, Between: between, In: inList } = condition;
       const origin = getColumnOrigin(binary?.left ?? between?.expr ?? inList?.expr, resolved);
       const policy = origin?.use === use ? columns.find(({ column }) => column === origin.column) : undefined;
+      const conversion = policy && conversions.get(policy.column);
       const test =
         policy?.unmasked === true &&
-        !conversions.has(policy.column) &&
+        (!conversion || conversion.keepsIndex) &&
         comparisonSql(
           condition,
           (operand) => constantSql(operand, resolved) ?? outerColumnSql(operand, use, resolved, dialect),
         );
-      return test ? `${dialect.quoteName(policy.column.name)} ${test}` : [];
+      if (!test) return [];
+      const name = dialect.quoteName(policy.column.name);
+      return `${conversion?.read(name) ?? name} ${test}`;
     });
 }
 

@@ -17,9 +17,9 @@ export function findNumberConversions(
   // A statement that casts to `money` is written for that type.
   const castsToMoney = (): boolean => /"money"/i.test(JSON.stringify(findNodes(query, 'data_type')));
   return read.flatMap(({ column }): [Column, ColumnConversion][] => {
-    const convert = dialect.exactNumbers.find(({ type }) => type.test(column.nativeType))?.convert;
+    const { convert, keepsIndex } = dialect.exactNumbers.find(({ type }) => type.test(column.nativeType)) ?? {};
     return convert && !(column.nativeType === 'money' && castsToMoney())
-      ? [[column, { read: convert, indexBounds: [] }]]
+      ? [[column, { read: convert, indexBounds: [], keepsIndex }]]
       : [];
   });
 }

@@ -17,6 +17,8 @@ import { getTimezoneSql, type TimezoneSql } from './timezone-sql.js';
 
 /** A column that has to be converted before the statement reads it. */
 export interface ColumnConversion {
+  /** Whether a condition on the converted value may be repeated inside a barrier. */
+  readonly keepsIndex?: boolean;
   /** Wraps the SQL of a column reference in the conversion. */
   read(column: string): string;
   /**

@@ -70,7 +70,8 @@ async function detectStorage(time: TimeColumn, reader: TimeValueReader): Promise
   const values = await sampleTimeValues(time, reader);
   if (values.length === 0 || (time.declared && !contradictsStorage(values, time.storage))) return time;
   const found = storageOfValues(values);
-  const isMisleading = found.startsWith('epoch') && /char|text|clob/.test(columnByRef(reader.schema, time).nativeType);
+  const isMisleading =
+    found.startsWith('epoch') && /char|text|clob|string/.test(columnByRef(reader.schema, time).nativeType);
   return {
     table: time.table,
     column: time.column,

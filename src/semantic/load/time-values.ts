@@ -8,7 +8,7 @@ import { columnByRef, requireTable } from '../schema-lookup.js';
 export interface TimeValueReader {
   readonly dialect: Dialect;
   readonly schema: Schema;
-  read(sql: string, options?: { readonly timeoutMs?: number }): Promise<Result>;
+  read(sql: string, options?: { readonly timeoutMs?: number; readonly sample?: boolean }): Promise<Result>;
 }
 
 /** The parts of a SELECT over the rows in which a time column is set. */
@@ -35,7 +35,7 @@ export async function readTimeValues(
     const typedIsSet = type === 'number' ? `${name} > 0` : `${name} IS NOT NULL`;
     const isSet = type === 'text' ? `${asStored(name)} NOT IN ('', '0', '-1')` : typedIsSet;
     const rows = `FROM ${writeTableName(requireTable(schema, time.table), reader)} WHERE ${isSet}`;
-    const result = await reader.read(write({ name, rows, asStored }), timeoutMs ? { timeoutMs } : undefined);
+    const result = await reader.read(write({ name, rows, asStored }), { timeoutMs, sample: true });
     return result.rows.flat().filter((cell) => cell !== null);
   } catch (error) {
     if (error instanceof Problem) return undefined;

@@ -1,4 +1,5 @@
 import { Problem } from '../../base/problem.js';
+import { isApart } from '../edits.js';
 import { type SqlGrammar, wordSet } from '../grammar.js';
 import type { ExprNode, IdentifierNode, LiteralNode, QueryNode } from '../tree.js';
 import { runParser } from './parser-thread.js';
@@ -58,8 +59,7 @@ function parseTokens(tokens: readonly SqlToken[], grammar: SqlGrammar, before: s
   const rephrased = findPhraseSubstitutes(tokens, grammar);
   let line = before;
   tokens.forEach((token, index) => {
-    const previous = tokens[index - 1];
-    if (previous?.to !== token.from || (previous.kind !== 'symbol' && token.kind !== 'symbol')) line += ' ';
+    if (isApart(tokens[index - 1], token)) line += ' ';
     tokenAt.set(line.length + 1, index);
     const isCall = token.kind === 'word' && isToken(tokens[index + 1], '(');
     const known = isCall ? undefined : grammar.lexer.tokenSubstitutes?.get(token.text.toLowerCase());

@@ -4,7 +4,7 @@ import type { LexerRules, SqlGrammar } from '../grammar.js';
 export interface SqlToken {
   /** A `word` is a keyword or a bare name; a `name` is a quoted one. */
   readonly kind: 'word' | 'name' | 'string' | 'number' | 'symbol';
-  /** As written. */
+  /** As written, unless the engine needs quotes around it. */
   readonly text: string;
   /** Without its quotes and escapes. */
   readonly value: string;
@@ -37,7 +37,9 @@ export function tokenizeSql(sql: string, { lexer }: SqlGrammar): SqlToken[] {
     }
     const value =
       kind === 'string' || kind === 'name' ? unquote(text, kind === 'string' && lexer.backslashEscapes) : text;
-    tokens.push({ kind, text, value, from: at, to: at + text.length });
+    const quote = kind === 'word' && /\W/.test(text) ? lexer.quotesOtherWords : undefined;
+    const read = quote ? ({ kind: 'name', text: quote + text + quote } as const) : { kind, text };
+    tokens.push({ ...read, value, from: at, to: at + text.length });
     at += text.length;
   }
   return tokens;

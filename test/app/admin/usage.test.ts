@@ -2,9 +2,9 @@ import { beforeAll, describe, expect, it } from 'vitest';
 import type { AuditRecord } from '../../../src/access/audit-record.js';
 import { buildUsageReport } from '../../../src/app/admin/usage-report.js';
 import { openStore, type Store } from '../../../src/store/store.js';
-import { testEngines } from '../../support/databases.js';
+import { databaseEngines } from '../../support/databases.js';
 
-describe.each(testEngines.filter(({ name, missing }) => !missing && /sqlite|mysql/.test(name)))(
+describe.each(databaseEngines.filter(({ name, missing }) => !missing && /sqlite|mysql/.test(name)))(
   'in $name',
   (engine) => {
     let store: Store;

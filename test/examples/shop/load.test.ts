@@ -1,13 +1,13 @@
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { generateShop } from '../../../examples/shop/generate.js';
 import { loadShop } from '../../../examples/shop/load.js';
-import { testEngines } from '../../support/databases.js';
+import { databaseEngines } from '../../support/databases.js';
 
 // The shop was smallest then, which keeps three loads quick.
 const today = '2020-03-10';
 const { orders } = generateShop(today);
 
-for (const engine of testEngines.filter(({ name }) => name !== 'duckdb')) {
+for (const engine of databaseEngines.filter(({ name }) => name !== 'duckdb')) {
   describe.skipIf(engine.missing)(`loading into ${engine.name}`, () => {
     const create = async (setupSql?: string) => {
       const db = await engine.create(setupSql);

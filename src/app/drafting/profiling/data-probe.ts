@@ -9,7 +9,8 @@ import type { ColumnSamples } from './sampled-table.js';
 /** Runs small queries to verify guesses. A query that fails or times out returns undefined. */
 export interface DataProbe {
   readonly reader: DataReader;
-  queryRows(sql: string): Promise<readonly (readonly Cell[])[] | undefined>;
+  /** With `sample`, the latest partitions of a partitioned table are enough. */
+  queryRows(sql: string, sample?: boolean): Promise<readonly (readonly Cell[])[] | undefined>;
   tableSql(table: Table): string;
   columnSql(column: string): string;
 }
@@ -24,8 +25,8 @@ export function createDataProbe(reader: DataReader): DataProbe {
   const limit = pLimit(4);
   return {
     reader,
-    queryRows: (sql) =>
-      limit(() => reader.read(sql, { timeoutMs })).then(
+    queryRows: (sql, sample) =>
+      limit(() => reader.read(sql, { timeoutMs, sample })).then(
         ({ rows }) => rows,
         (error: unknown) =>
           error instanceof Problem && error.code !== 'database_unreachable' ? undefined : Promise.reject(error),
@@ -45,6 +46,7 @@ export async function sampleTables(tables: readonly Table[], probe: DataProbe): 
       const rows =
         (await probe.queryRows(
           `SELECT ${list} FROM ${probe.tableSql(table)} ${probe.reader.dialect.limitClause(sampleRows)}`,
+          true,
         )) ?? [];
       // Truncate long text to save memory: the samples of a thousand tables may be held at once.
       for (const [at, column] of columns.entries())

@@ -1,5 +1,6 @@
 import { addToGroup } from '../../../base/group-by.js';
 import { throwProblem } from '../../../base/problem.js';
+import { typedLiteral } from '../../../sql/dialect.js';
 import type { ValueType } from '../../../sql/result.js';
 import { characterVariants } from '../../../text/spellings.js';
 import { findColumnModel, plainColumnOf, toStoredNumber } from '../../column-meaning.js';
@@ -193,5 +194,5 @@ function writeLiteral(
   if (type === 'number' && typeof value === 'boolean') return value ? '1' : '0';
   if (type === 'number') return numberPattern.test(text) ? text : refuse('number');
   if ((type === 'date' || type === 'datetime') && !/^\d{4}-\d\d-\d\d/.test(text)) refuse('date');
-  return dialect.quoteText(text);
+  return typedLiteral(text, type, dialect);
 }

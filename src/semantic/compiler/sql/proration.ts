@@ -52,5 +52,6 @@ export function prorate(value: string, period: Period, column: ScopedTimeColumn,
     const share = `${daysBetween(start, end)}.0 ${context.dialect.divisionOperator} ${daysBetween(row.start, row.end)}`;
     return `WHEN ${isRow} THEN (${value}) * ${share}`;
   });
-  return `CASE ${cases.join(' ')} ELSE ${value} END`;
+  // ClickHouse has no type that holds both a decimal and a quotient.
+  return `CASE ${cases.join(' ')} ELSE (${value}) ${context.dialect.divisionOperator} 1 END`;
 }

@@ -1,4 +1,5 @@
 import { throwProblem } from '../../../base/problem.js';
+import { typedLiteral } from '../../../sql/dialect.js';
 import { addDays } from '../../../text/periods/days.js';
 import type { Grain, Period } from '../../../text/periods/period.js';
 import type { TimePart } from '../../metric-query.js';
@@ -82,7 +83,8 @@ function boundConditions(
   const { zones } = dialect.time;
   const is = (value: string | number): string => `${sql} ${sign} ${value}`;
   const storage = effectiveStorage(timeColumn, context);
-  if (storage === 'date') return [is(`'${day}'`)];
+  const literal = (text: string): string => typedLiteral(text, columnByRef(schema, time).type, dialect);
+  if (storage === 'date') return [is(literal(day))];
   // A month lies on the same side of a bound as its first day does.
   const month = (day.endsWith('-01') ? day : addDays(`${day.slice(0, 7)}-01`, 31)).slice(0, 7);
   if (storage === 'month') return [is(`'${month}'`)];
@@ -91,22 +93,23 @@ function boundConditions(
     return [is(columnByRef(schema, time).type === 'text' && !dialect.hasDynamicTypes ? `'${digits}'` : digits)];
   }
   const isZoneless = storage === 'datetime' || storage === 'text';
-  if (isZoneless && sameZone(dataTimezone, calendar.timezone)) return [is(`'${day}'`)];
+  if (isZoneless && sameZone(dataTimezone, calendar.timezone)) return [is(literal(day))];
 
   const edge = startOfDay(day, calendar.timezone);
   if (storage === 'epoch') return [is(edge.epochMilliseconds / 1000)];
   if (storage === 'epoch_ms') return [is(edge.epochMilliseconds)];
   const instant =
-    zones.kind === 'named' ? formatSqlDateTime(edge) + edge.offset : formatSqlDateTime(edge.withTimeZone('UTC'));
-  if (storage === 'zoned')
-    return [is(zones.kind === 'named' ? `'${instant}'` : zones.zonedAt(edge.epochMilliseconds / 1000))];
-  const clock = formatSqlDateTime(edge.withTimeZone(dataTimezone));
-  if (storage === 'datetime') return [is(`'${clock}'`)];
+    zones.kind === 'named'
+      ? zones.instantAt(formatSqlDateTime(edge) + edge.offset)
+      : `'${formatSqlDateTime(edge.withTimeZone('UTC'))}'`;
+  if (storage === 'zoned') return [is(zones.kind === 'named' ? instant : zones.zonedAt(edge.epochMilliseconds / 1000))];
+  const clock = typedLiteral(formatSqlDateTime(edge.withTimeZone(dataTimezone)), 'datetime', dialect);
+  if (storage === 'datetime') return [is(clock)];
 
   // Text sorts by time only as far as the day, since a space or a T may follow. No two zones are two days apart.
   const outerDay = addDays(day, sign === '<' ? 2 : -2);
   const [read, exact] = isZoneless ? [dialect.time.fromText(sql), clock] : [dialect.time.fromZonedText(sql), instant];
-  return [is(`'${outerDay}'`), `${read} ${sign} '${exact}'`];
+  return [is(`'${outerDay}'`), `${read} ${sign} ${exact}`];
 }
 
 /** The row's date or time, in the calendar's time zone. */
@@ -116,7 +119,7 @@ export function writeLocalTime(timeColumn: ScopedTimeColumn, context: CompileCon
   const { zones } = dialect.time;
   const local = (instant: string): string =>
     zones.kind === 'named'
-      ? `(${instant} AT TIME ZONE ${dialect.quoteText(calendar.timezone)})`
+      ? zones.toLocal(instant, dialect.quoteText(calendar.timezone))
       : toCalendarZone(instant, 'UTC', period, context);
   const storage = effectiveStorage(timeColumn, context);
   if (storage === 'yyyymmdd') return dialect.time.fromDigits(sql);

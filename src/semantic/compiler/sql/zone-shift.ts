@@ -23,7 +23,7 @@ export function toCalendarZone(moment: string, zone: string, period: Period, con
   const { zones } = dialect.time;
   if (sameZone(zone, calendar.timezone)) return moment;
   if (zones.kind === 'named')
-    return `(${moment} AT TIME ZONE ${dialect.quoteText(zone)} AT TIME ZONE ${dialect.quoteText(calendar.timezone)})`;
+    return zones.convert(moment, dialect.quoteText(zone), dialect.quoteText(calendar.timezone));
   const [first, ...changes] = changesBetween(zone, calendar.timezone, yearRange(period, calendar.today));
   if (changes.length === 0) return first.minutes === 0 ? moment : zones.addMinutes(moment, String(first.minutes));
   const write = changes.length <= maxListedChanges ? listedOffsets : offsetsByYear;
