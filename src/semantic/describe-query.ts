@@ -63,7 +63,9 @@ export function describeQuery(query: MetricQuery, model: SemanticModel): QueryDe
       Object.entries(named.values).filter(([value]) => named.timePart || used.includes(value)),
     );
     const { format, unit } = named.column ?? {};
-    return [[field, { names: named.names, values, timePart: named.timePart, ...(format && { columnFormat: format, unit }) }]];
+    return [
+      [field, { names: named.names, values, timePart: named.timePart, ...(format && { columnFormat: format, unit }) }],
+    ];
   });
   const { timeColumn } = query;
   const [dated] = timeColumn ? findDateColumns(timeColumn, model) : [];

@@ -115,7 +115,7 @@ describe.each(testEngines.filter(({ missing }) => !missing))('on $name', (engine
     it('finds the days with data', async () => {
       const context = events.context(zones);
       for (const metric of context.model.metrics) {
-        const { time } = metric;
+        const [{ time }] = metric.parts;
         const latest = await events.reader.read(buildLatestTimeSql(time, context));
         expect(readLatestDay(time, latest, context), metric.name).toBe(days.at(-1));
         const daily = readDailyRows(time, await events.reader.read(buildDailyRowsSql(time, days[0], context)), context);

@@ -90,8 +90,8 @@ export function findDeclaredTimeColumn(
   column: Column,
   model: SemanticModel,
 ): TimeColumn | undefined {
-  return [...model.tables, ...model.metrics]
-    .map((each) => ('time' in each ? each.time : undefined))
+  return [...model.tables, ...model.metrics.flatMap(({ parts }) => parts)]
+    .map(({ time }) => time)
     .find((time) => time?.table === table.name && time.column === column.name);
 }
 

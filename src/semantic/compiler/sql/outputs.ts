@@ -66,7 +66,14 @@ function groupOutput(group: Grouping, { totals, aliases, writeContext }: Stateme
   const valueLabels = Object.keys(values).length > 0 && { values };
   return {
     ...aliasAndSql,
-    column: { name, type, names, ...valueLabels, ...(isOrdered(group) && { ordered: group.timePart === 'hour' ? 'scale' : 'labels' }), role: 'dimension' },
+    column: {
+      name,
+      type,
+      names,
+      ...valueLabels,
+      ...(isOrdered(group) && { ordered: group.timePart === 'hour' ? 'scale' : 'labels' }),
+      role: 'dimension',
+    },
   };
 }
 
