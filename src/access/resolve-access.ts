@@ -82,7 +82,7 @@ function buildAccess(
 
   // Cached because one answer guards the same statement several times: to run it, to check the chat audience and to
   // forward it.
-  const guardedSqlCache = new LRUCache<string, GuardedSql>({ maxSize: 20_000 });
+  const guardedSqlCache = new LRUCache<string, GuardedSql>({ maxSize: 200_000 });
   const clear = (sql: string, authorship: SqlOrigin): GuardedSql => {
     if (outsider) throw new Problem('not_a_member');
     if (boundGrants.length === 0) throw new Problem('no_access');

@@ -8,7 +8,10 @@ import type { KeyValueStore } from '../store/key-value.js';
 import { createCacheStore } from './cache-store.js';
 import { createDefinitionFilter, type DefinitionFilter } from './definitions/visible-definitions.js';
 import { createValueSearch } from './lookups/value-search.js';
-import { type CatalogIndexes, recallFromCatalog, sampleTable } from './recall/recall.js';
+import { createProbeCache } from './profile/probe-cache.js';
+import { createProfiler, type Profiler } from './profile/profiler.js';
+import { planPrefix } from './recall/prefix-plan.js';
+import { type CatalogIndexes, recallFromCatalog, recordValueHints } from './recall/recall.js';
 import type { RecallOptions, RecallResult } from './recall/recall-result.js';
 import { createSampleCache } from './samples/sample-cache.js';
 import { createValueSampler, type ValueSampler } from './samples/sampler.js';
@@ -45,6 +48,9 @@ export interface Catalog {
   recall(question: string, reader: DataReader, options?: RecallOptions): Promise<RecallResult>;
   /** Indexes, embeds and samples ahead of questions, one read at a time. Abort it on closing or reopening. */
   warm(reader: DataReader, signal?: AbortSignal): Promise<void>;
+  /** Profiles the tables of the reader's prompt prefix, or reads again what is due. */
+  profileAhead(reader: DataReader, contextTokens: number, signal?: AbortSignal): Promise<void>;
+  readonly finishProfiles: Profiler['finishProfiles'];
 }
 
 /** During warm-up, value hints are saved after this many reads. */
@@ -55,11 +61,12 @@ export async function openCatalog(dependencies: CatalogDependencies): Promise<Ca
   const { log, now = Date.now } = dependencies;
   const store = createCacheStore(dependencies.store, dependencies.key, log);
   const cache = createSampleCache(store, now, log);
-  const sampler = createValueSampler(cache, dependencies.model);
+  const sampler = createValueSampler(cache);
+  const profiler = createProfiler(createProbeCache(store, now, log), dependencies.model);
   const searchAs = createValueSearch(now);
   let opening: Promise<CatalogIndexes> | undefined;
   const indexes = (): Promise<CatalogIndexes> => {
-    opening ??= openCatalogIndexes({ ...dependencies, store }, sampler, now);
+    opening ??= openCatalogIndexes({ ...dependencies, store }, { sampler, profiler }, now);
     return opening;
   };
   return {
@@ -71,12 +78,18 @@ export async function openCatalog(dependencies: CatalogDependencies): Promise<Ca
     filterDefinitions: createDefinitionFilter(dependencies.model, sampler, cache),
     recall: async (question, reader, options = {}) => recallFromCatalog(question, reader, options, await indexes()),
     warm: async (reader, signal) => warm(reader, await indexes(), signal),
+    async profileAhead(reader, contextTokens, signal) {
+      // A view may do any amount of work before its first row, so it is read only when a question needs it.
+      const tables = planPrefix(reader, contextTokens).tables.filter(({ kind }) => kind === 'table');
+      await profiler.profileAhead(tables, reader.model.joins, reader, signal);
+    },
+    finishProfiles: profiler.finishProfiles,
   };
 }
 
 async function openCatalogIndexes(
   { schema, model, store, embed, log }: CatalogDependencies,
-  sampler: ValueSampler,
+  readers: Pick<CatalogIndexes, 'sampler' | 'profiler'>,
   now: () => number,
 ): Promise<CatalogIndexes> {
   const indexedTables = listIndexedTables(schema, model);
@@ -90,7 +103,7 @@ async function openCatalogIndexes(
   return {
     index,
     hints,
-    sampler,
+    ...readers,
     embeddings: embed && openEmbeddings(indexedTables.map(tableEmbeddingText), embed, store, now, log),
     viewFor: (reader) => views(reader.schema)(reader.model),
   };
@@ -99,11 +112,13 @@ async function openCatalogIndexes(
 async function warm(reader: DataReader, indexes: CatalogIndexes, signal?: AbortSignal): Promise<void> {
   const embedding = indexes.embeddings?.embedMissing(signal);
   const values = indexes.sampler.valuesFor(reader);
-  // A view may do any amount of work before its first row, so it is sampled only when a question needs it.
   const tables = indexes.viewFor(reader).tables.filter(({ kind }) => kind === 'table');
   const reads = [
     ...reader.model.dimensions.map((dimension) => () => values.ofDimension(dimension)),
-    ...tables.map((table) => () => sampleTable(table, reader, indexes)),
+    ...tables.map((table) => async () => {
+      const profile = await indexes.profiler.readFirstRows(table, reader, signal);
+      if (profile) recordValueHints(profile, reader, indexes);
+    }),
   ];
   for (const [at, read] of reads.entries()) {
     if (signal?.aborted) return;

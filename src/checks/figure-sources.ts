@@ -14,6 +14,7 @@ import {
   selectItemExpr,
 } from '../sql/tree.js';
 import { numeralPattern, parseNumeral } from '../text/parse-numeral.js';
+import { findAddedConstants } from './added-constants.js';
 import { findFixedOutcomes } from './fixed-outcomes.js';
 
 /** Functions whose value depends on the rows, though they name no column. */
@@ -107,17 +108,20 @@ function constantFigures(field: RelationField, resolved: ResolvedSql): number[] 
 }
 
 /**
- * The constants that an expression on the data would show as they are. Where the data chooses among several values, a
+ * The constants that an expression on the data would show as they are, or add to a total. Where the data chooses among several values, a
  * constant may be a score, a year or the bound of a range.
  */
 function hiddenFigures({ expr }: RelationField, resolved: ResolvedSql): number[] {
   const outcomes = expr ? findFixedOutcomes(expr, resolved) : [];
   const figures = outcomes.filter((figure) => Number.isFinite(figure) && figure !== 0 && figure !== 1);
   const isYear = (figure: number): boolean => Number.isInteger(figure) && figure >= 1900 && figure <= 2100;
-  if (outcomes.length === 1) return figures.filter((figure) => !isYear(figure));
+  const added = (expr ? findAddedConstants(expr, resolved) : [])
+    .filter(({ figure, effect }) => Math.min(Math.abs(figure), Math.abs(effect)) > maxScore && !isYear(figure))
+    .map(({ figure }) => figure);
+  if (outcomes.length === 1) return [...figures.filter((figure) => !isYear(figure)), ...added];
   const bounds = literalsOf(findNodes(resolved.query, 'condition')).map(({ text }) => Number(text));
   const isBound = (figure: number): boolean => bounds.some((bound) => Math.abs(bound - Math.abs(figure)) <= 1);
-  return figures.filter((figure) => Math.abs(figure) > maxScore && !isYear(figure) && !isBound(figure));
+  return [...figures.filter((figure) => Math.abs(figure) > maxScore && !isYear(figure) && !isBound(figure)), ...added];
 }
 
 function isSeries(node: unknown): boolean {

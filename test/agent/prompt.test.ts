@@ -1,4 +1,5 @@
 import { beforeAll, beforeEach, describe, expect, it, onTestFinished } from 'vitest';
+import { Served } from '../fakes/model.js';
 import { type RequestHarness, startRequestHarness } from '../support/request-harness.js';
 import { sqlModelReply } from '../support/sample-project.js';
 
@@ -24,7 +25,7 @@ describe('the prompt', () => {
   it('gives tables as DDL, and keeps the spaces around its template’s tags', async () => {
     const prompt = await promptOf(question);
     expect(prompt).toContain('FOREIGN KEY (order_id) REFERENCES orders(id)');
-    expect(prompt).toContain('ordered_on date /* dates its rows */');
+    expect(prompt).toContain('ordered_on date /* dates its rows; 2025-04 to 2025-05 */');
     expect(prompt).toContain('{{a.column}} stands');
     expect(prompt).toContain('Otherwise write the simplest SQLite query');
   });
@@ -37,7 +38,7 @@ describe('the prompt', () => {
     other.model.replies(where('seen >= :start'), where('year >= :start'), where('seen BETWEEN 20250301 AND 20250331'));
     expect((await other.ask('Footfall in March 2025?')).rows).toEqual([['1']]);
     const { prompt } = other.model.calls[2];
-    expect(prompt).toContain('seen integer /* dates its rows; days written as 20240131 */');
+    expect(prompt).toContain('seen integer /* dates its rows; days written as 20240131; 2025-03 to 2025-03 */');
     expect(prompt).toContain('visits.year holds years');
   });
 
@@ -57,7 +58,7 @@ describe('the prompt', () => {
     onTestFinished(other.close);
     other.model.replies({ kind: 'cannot' });
     await other.ask(question);
-    expect(other.model.calls[0].prompt).toContain('/* paid * /, secret text / * x */');
+    expect(other.model.calls[0].prompt).toContain('/* paid *\\u002f, secret text \\u002f* x;');
   });
 
   it('lists no stored values in a repair where small groups are withheld', async () => {
@@ -74,14 +75,32 @@ describe('the prompt', () => {
     expect((await other.ask(question)).notes).toContain('customers.name has no value “Acmee”.');
   });
 
+  it('starts the same for every question, with the whole semantic model', async () => {
+    const prefixes = new Set<string>();
+    for (const text of [question, 'how is business?', '华东的 Kettle 咋样', 'export the odd clients'])
+      if (await promptOf(text)) prefixes.add(project.model.calls.at(-1).body.messages[0].content);
+    expect([...prefixes]).toEqual([
+      expect.stringMatching(/revenue \(销售额; What was paid\).*"华东" = East.*Who are our/s),
+    ]);
+  });
+
+  it('is made shorter if the server finds it too long', async () => {
+    const filler = Array.from({ length: 150 }, (_, n) => `CREATE TABLE t${n} (${'a_long_name'.repeat(20)} BLOB);`);
+    const other = await startRequestHarness({ moreSql: filler.join(''), agent: { valuesToModel: false } });
+    onTestFinished(other.close);
+    const tooLong = new Served({ status: 400, error: 'This exceeds the context length.' });
+    other.model.otherwise(({ prompt }) => (prompt.length > 25_000 ? tooLong : count));
+    expect(await other.ask(question)).toMatchObject({ rows: [['2']], usage: { modelCalls: 2 } });
+  });
+
   it('says when it is asked', async () => {
     expect(await promptOf(question)).toMatch(/^Now: Sunday 2025-06-15 \d\d:00, \S+\. Weeks start on Monday\.$/m);
   });
 });
 
 describe('a reply that points at the period', () => {
-  const asked = 'What did the tills ring up in March 2025?';
-  const bounds = "ordered_on >= '2025-03-01' AND ordered_on < '2025-04-01'";
+  const asked = 'What did the tills ring up in April 2025?';
+  const bounds = "ordered_on >= '2025-04-01' AND ordered_on < '2025-05-01'";
 
   it.each([`COUNT(*) AS "March's"`, "COUNT(*) AS `March's`", "COUNT(*) -- March's\n", "/* March's */ COUNT(*)"])(
     'gets its dates after a lone apostrophe: %s',
@@ -98,7 +117,7 @@ describe('a reply that points at the period', () => {
     );
     expect(await project.ask(asked)).toMatchObject({
       sql: `SELECT 'a :start', COUNT(*) FROM orders WHERE ${bounds}`,
-      period: { start: '2025-03-01', end: '2025-04-01' },
+      period: { start: '2025-04-01', end: '2025-05-01' },
       usage: { modelCalls: 1 },
     });
   });
@@ -107,7 +126,7 @@ describe('a reply that points at the period', () => {
     const step = (id: string) => ({ id, do: { kind: 'metric', metrics: ['revenue'], period: 'asked' } });
     project.model.replies({ kind: 'plan', steps: [step('a'), step('b')] });
     const { pending } = await project.ask(`${asked} Show me the plan first`);
-    expect(pending?.plan?.[1].sql).toMatch(/>= '2025-03-01'[^<]*< '2025-04-01'/);
+    expect(pending?.plan?.[1].sql).toMatch(/>= '2025-04-01'[^<]*< '2025-05-01'/);
   });
 
   it('is sent back when the question has no period', async () => {

@@ -35,7 +35,7 @@ describe('recall from a large schema', () => {
     const { catalog, reader } = await namesOnly(schema);
     const wide = schema.tables[200] ?? expect.fail();
     const column = wide.columns.at(-1)?.name ?? '';
-    const { tables, joins } = await catalog.recall(`${column} of ${wide.name}`, reader);
+    const { tables, joins } = await catalog.recall(`${column} of ${wide.name}`, reader, { contextTokens: 21_000 });
     const has = (table: string, name?: string) =>
       tables.find((each) => each.name === table)?.columns.some((each) => each.name === name);
     expect(tables.reduce((sum, table) => sum + estimateTableTokens(table), 0)).toBeLessThanOrEqual(1500);
@@ -82,7 +82,7 @@ examples:
   - { question: List the longest books, sql: SELECT title FROM books ORDER BY pages DESC }
   - { question: Where do subscribers live, sql: SELECT sbsubscribercity FROM sbsubscriber }`;
     const { catalog, reader, tablesFor } = await namesOnly(schema, { yaml });
-    const { metrics, dimensions, tables } = await catalog.recall('各国籍的单页成本', reader);
+    const { metrics, dimensions, tables } = await catalog.recall('各国籍的单页成本', reader, { contextTokens: 8192 });
     expect(
       metrics
         .slice(0, 3)
@@ -92,9 +92,8 @@ examples:
     expect([metrics.length < 40, dimensions[0]?.name]).toEqual([true, 'nation']);
     expect(tables.map(({ name }) => name)).toEqual(expect.arrayContaining(['authors', 'books', 'xref_7']));
     expect((await tablesFor('有几本大部头'))[0]).toBe('books');
-    expect((await catalog.recall('the five longest books', reader)).examples.map(({ question }) => question)).toEqual([
-      'List the longest books',
-    ]);
+    const { stable, varying } = await catalog.recall('the five longest books', reader);
+    expect([stable.metrics.length, stable.examples.length, varying.examples]).toEqual([203, 2, []]);
   });
 
   it('finds a table by a stored value once warm, but not for a person whose rows lack it', async () => {
@@ -119,8 +118,8 @@ examples:
     await (await catalogOf(parts)).warm(reader);
     const restarted = await catalogOf(parts);
     const [found, hidden] = [
-      await restarted.recall('any marmalade?', reader),
-      await restarted.recall('any marmalade?', limited),
+      await restarted.recall('any marmalade?', reader, { contextTokens: 1000 }),
+      await restarted.recall('any marmalade?', limited, { contextTokens: 1000 }),
     ];
     await database.drop();
     expect([found.tables[0]?.name, found.mentioned]).toEqual(['z', [{ value: 'Marmalade', table: 'z', column: 'k' }]]);

@@ -47,7 +47,8 @@ export async function namesOnly(
   });
   const reader: DataReader = { ...access, read: async () => ({ columns: [], rows: [], truncated: false }) };
   const catalog = await catalogOf({ ...options, schema, model });
-  const tablesFor = async (question: string) => (await catalog.recall(question, reader)).tables.map(({ name }) => name);
+  const tablesFor = async (question: string) =>
+    (await catalog.recall(question, reader, { contextTokens: 16_384 })).tables.map(({ name }) => name);
   return { catalog, reader, tablesFor };
 }
 

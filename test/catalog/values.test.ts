@@ -170,11 +170,13 @@ for (const engine of testEngines) {
         'customers',
       ]);
       expect(first.stable).toEqual(second.stable);
-      expect(first.stable.samples).toContainEqual({ ...status, values: ['paid', 'SOUTH-held'], complete: true });
+      expect(first.stable.profiles.flatMap(({ columns }) => columns)).toContainEqual(
+        expect.objectContaining({ name: 'status', values: ['paid', 'SOUTH-held'], complete: true }),
+      );
       expect(first.varying.tables).toEqual([]);
       expect(second.mentioned).toEqual([{ value: '华东', table: 'customers', column: 'region', dimension: 'region' }]);
       const withheld = await catalog.recall('paid orders', reader, { values: false });
-      expect([withheld.samples, withheld.mentioned]).toEqual([[], []]);
+      expect([withheld.profiles, withheld.mentioned]).toEqual([[], []]);
     });
   });
 }

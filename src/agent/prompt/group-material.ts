@@ -1,5 +1,6 @@
 import type { Access } from '../../access/access.js';
 import type { DataBriefing, RecallResult } from '../../catalog/recall/recall-result.js';
+import { pluckNames } from '../../semantic/schema-lookup.js';
 import { phraseKey } from '../../text/atoms.js';
 import {
   earlierQuestionSources,
@@ -14,13 +15,16 @@ import {
   dimensionSources,
   exampleSources,
   joinSources,
+  labelSources,
   mentionSources,
   metricSources,
   passageSources,
   preferenceSources,
+  profiledJoinColumns,
   tableRowSources,
   tableSources,
   termSources,
+  valueSources,
 } from '../provenance/list-sources.js';
 import { type GroupReaders, keepVisible, type Provenance } from '../provenance/provenance.js';
 import type { AgentState } from '../state.js';
@@ -112,16 +116,33 @@ export async function narrowBriefing(
       columns: await keepVisible(table.columns, ({ name }) => tableSources(table.name, [name]), group),
       primaryKey: (await group.maySee(tableSources(table.name, table.primaryKey))) ? table.primaryKey : [],
     });
+  const profiles: DataBriefing['profiles'][number][] = [];
+  for (const profile of await keepVisible(
+    briefing.profiles,
+    ({ table }) => tableRowSources(table, [], reader),
+    group,
+  )) {
+    const rowsIn = (columns: readonly { name: string }[]): Provenance =>
+      tableRowSources(profile.table, pluckNames(columns), reader);
+    const columns = (await group.maySee(rowsIn(profile.columns)))
+      ? profile.columns
+      : await keepVisible(profile.columns, (column) => rowsIn([column]), group);
+    profiles.push({ ...profile, columns });
+  }
+  const joins: DataBriefing['joins'][number][] = [];
+  for (const join of await keepVisible(briefing.joins, joinSources, group)) {
+    if (await group.maySee(valueSources(profiledJoinColumns(join), reader))) joins.push(join);
+    else if (!join.found) joins.push({ ...join, profile: undefined });
+  }
+  const dimensions: DataBriefing['dimensions'][number][] = [];
+  for (const each of await keepVisible(briefing.dimensions, dimensionSources, group))
+    dimensions.push((await group.maySee(labelSources(each, reader))) ? each : { ...each, values: {} });
   return {
     tables,
-    joins: await keepVisible(briefing.joins, joinSources, group),
-    samples: await keepVisible(
-      briefing.samples,
-      ({ table, column }) => tableRowSources(table, [column], reader),
-      group,
-    ),
+    joins,
+    profiles,
     metrics: await keepVisible(briefing.metrics, metricSources, group),
-    dimensions: await keepVisible(briefing.dimensions, dimensionSources, group),
+    dimensions,
     terms: await keepVisible(briefing.terms, termSources, group),
     examples: await keepVisible(briefing.examples, exampleSources, group),
   };

@@ -135,7 +135,7 @@ export async function buildQuestionPrompt(state: AgentState, context: StepContex
     narrowed: narrowed || sequences.narrowed,
     quotableTexts: [
       instructions ?? '',
-      formatSchemaPrompt({ ...recalled, samples: [] }, reader),
+      formatSchemaPrompt({ ...recalled, profiles: [], joins: [] }, reader),
       prompt.messages.at(-1)?.content.replace(formatSchemaPrompt(recalled.varying, reader), '') ?? '',
       ...exchanges.quotableTexts,
     ],

@@ -2,6 +2,7 @@ import type { Access } from '../../access/access.js';
 import type { ExposedStatement } from '../../access/data-exposure.js';
 import { digest } from '../../base/digest.js';
 import { ignoreProblem } from '../../base/problem.js';
+import type { ProfiledJoin } from '../../catalog/profile/profiler.js';
 import type { DataBriefing, MentionedValue, RecallResult } from '../../catalog/recall/recall-result.js';
 import type { Passage } from '../../knowledge/entry.js';
 import type { Preference } from '../../matcher/preferences.js';
@@ -17,12 +18,13 @@ export function rowSources({ sql, authorship }: ExposedStatement, reader: Access
   return [{ kind: 'rows', sql, authorship, key: digest(guarded.text), personal: guarded.revealed.length > 0 }];
 }
 
-/** The reader's rows of a table, in these columns. */
+/** The reader's rows of a table, in these columns. The statement names no column, so it outlasts a dropped one. */
 export function tableRowSources(table: string, columns: readonly string[], reader: Access): Provenance {
-  const { quoteName } = reader.dialect;
-  const counts = ['*', ...columns.map(quoteName)].map((column, at) => `count(${column}) AS n${at}`);
-  const sql = `SELECT ${counts.join(', ')} FROM ${requireTable(reader.schema, table).path.map(quoteName).join('.')}`;
-  return rowSources({ sql, authorship: 'defined' }, reader);
+  const sql = `SELECT count(*) AS n0 FROM ${requireTable(reader.schema, table).path.map(reader.dialect.quoteName).join('.')}`;
+  return [
+    ...rowSources({ sql, authorship: 'defined' }, reader).map((source) => ({ ...source, table })),
+    ...(columns.length > 0 ? [{ kind: 'table' as const, name: table, columns, unmasked: true }] : []),
+  ];
 }
 
 export function viewSources({ fingerprint }: Access): Provenance {
@@ -74,26 +76,48 @@ export function mentionSources(
   return [...dimensionSources(named), ...tableRowSources(table, [], reader), ...valueSources(named.reads, reader)];
 }
 
-export function recallSources(recalled: DataBriefing & Pick<RecallResult, 'mentioned'>, reader: Access): Provenance {
+/** The columns whose rows a join's profile was made from. */
+export function profiledJoinColumns({ from, columns, to, references, profile }: ProfiledJoin): ColumnRef[] {
+  if (!profile) return [];
   return [
+    ...columns.map((column) => ({ table: from, column })),
+    ...references.map((column) => ({ table: to, column })),
+  ];
+}
+
+/** A person has the labels of only those values that their rows hold. */
+export function labelSources(dimension: Dimension, reader: Access): Provenance {
+  if (Object.keys(dimension.values).length === 0) return [];
+  return mentionSources({ table: dimension.table, dimension: dimension.name }, reader);
+}
+
+export function recallSources(recalled: DataBriefing & Pick<RecallResult, 'mentioned'>, reader: Access): Provenance {
+  const profiled = [
+    ...recalled.profiles.flatMap(({ table, columns }) => columns.map(({ name }) => ({ table, column: name }))),
+    ...recalled.joins.flatMap(profiledJoinColumns),
+  ];
+  const bare = recalled.profiles.filter(({ columns }) => columns.length === 0);
+  return [
+    // The columns of the joins are among these.
     ...recalled.tables.flatMap(({ name, columns, primaryKey }) =>
       tableSources(name, [...new Set([...columns.map((column) => column.name), ...primaryKey])]),
     ),
-    ...recalled.joins.flatMap(joinSources),
     ...recalled.metrics.flatMap(metricSources),
     ...recalled.dimensions.flatMap(dimensionSources),
     ...recalled.terms.flatMap(termSources),
     ...recalled.examples.flatMap(exampleSources),
-    ...valueSources(recalled.samples, reader),
+    ...recalled.dimensions.flatMap((dimension) => labelSources(dimension, reader)),
+    ...valueSources(profiled, reader),
+    ...bare.flatMap(({ table }) => tableRowSources(table, [], reader)),
     ...recalled.mentioned.flatMap((mention) => mentionSources(mention, reader)),
   ];
 }
 
-function valueSources(columns: readonly ColumnRef[], reader: Access): Provenance {
+export function valueSources(columns: readonly ColumnRef[], reader: Access): Provenance {
   return [...new Set(columns.map(({ table }) => table))].flatMap((name) =>
     tableRowSources(
       name,
-      columns.flatMap(({ table, column }) => (table === name ? [column] : [])),
+      [...new Set(columns.flatMap(({ table, column }) => (table === name ? [column] : [])))],
       reader,
     ),
   );

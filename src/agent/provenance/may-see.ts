@@ -3,13 +3,16 @@ import type { Identity } from '../../access/people/person.js';
 import { digest } from '../../base/digest.js';
 import { memoize } from '../../base/memoize.js';
 import { ignoreProblem } from '../../base/problem.js';
+import type { ModelExample } from '../../semantic/model.js';
 import type { Schema } from '../../sql/schema.js';
 import type { Agent } from '../agent.js';
 import { exampleSources } from './list-sources.js';
 import type { PromptSource, Provenance } from './provenance.js';
 
-const columnsByTable = memoize(
-  ({ tables }: Schema) => new Map(tables.map(({ name, columns }) => [name, columns.map((column) => column.name)])),
+const columnsByTable = memoize(({ tables }: Schema) => new Map(tables.map(({ name, columns }) => [name, columns])));
+
+const exampleKeys = memoize(
+  (examples: readonly ModelExample[]) => new Set(examples.flatMap(exampleSources).map(({ key }) => key)),
 );
 
 /** Whether each of the viewers may see every source, under the grants as they are now. */
@@ -58,11 +61,14 @@ async function maySeeData(
     case 'funnel':
     case 'retention':
       return !isNameHidden(source, await agent.getReader(viewer), agent);
-    case 'example':
-      return (await agent.getReader(viewer)).model.examples
-        .flatMap(exampleSources)
-        .some(({ key }) => key === source.key);
+    case 'example': {
+      // Every prompt has the examples, so removing one must not make all earlier answers private.
+      const isIn = ({ model }: Agent | Access): boolean => exampleKeys(model.examples).has(source.key);
+      return !isIn(agent) || isIn(await agent.getReader(viewer));
+    }
     case 'rows':
+      // Every prompt has a sample of most tables, so dropping one must not make all earlier answers private.
+      if (source.table !== undefined && !columnsByTable(agent.schema).has(source.table)) return true;
       // An approval to see personal data is given to one person.
       if (source.personal && agent.config.approval.when.includes('sensitive')) return false;
       return coversReader(source.key, ({ guard }) =>
@@ -80,7 +86,10 @@ async function maySeeData(
 function isNameHidden(source: Extract<PromptSource, { name: string }>, access: Access, agent: Agent): boolean {
   if (source.kind === 'table') {
     const [all, visible] = [agent, access].map(({ schema }) => columnsByTable(schema).get(source.name));
-    return !!all && (!visible || source.columns.some((name) => all.includes(name) && !visible.includes(name)));
+    const isHidden = (name: string): boolean =>
+      !!all?.some((column) => column.name === name) &&
+      !visible?.some((column) => column.name === name && !(source.unmasked && column.masked));
+    return !!all && (!visible || source.columns.some(isHidden));
   }
   const isIn = ({ model }: Agent | Access): boolean =>
     source.kind === 'term'

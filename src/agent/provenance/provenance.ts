@@ -4,7 +4,13 @@ import { exposedStatementSchema } from '../../access/data-exposure.js';
 /** One thing that a prompt held, named so that code can tell later who may see it. It holds no stored value. */
 const promptSourceSchema = z.discriminatedUnion('kind', [
   /** The names and comments of a table and some of its columns. */
-  z.object({ kind: z.literal('table'), name: z.string(), columns: z.array(z.string()).readonly() }),
+  z.object({
+    kind: z.literal('table'),
+    name: z.string(),
+    columns: z.array(z.string()).readonly(),
+    /** Values of the columns were shown too. */
+    unmasked: z.boolean().optional(),
+  }),
   z.object({ kind: z.enum(['metric', 'dimension', 'term', 'funnel', 'retention']), name: z.string() }),
   z.object({ kind: z.literal('example'), key: z.string() }),
   z.object({ kind: z.literal('knowledge'), reference: z.string() }),
@@ -15,6 +21,8 @@ const promptSourceSchema = z.discriminatedUnion('kind', [
     key: z.string(),
     /** It reads a sensitive column unmasked. */
     personal: z.boolean(),
+    /** Set if it stands for a sample of this table. */
+    table: z.string().optional(),
   }),
   /** Anything that a person with this fingerprint can see. */
   z.object({ kind: z.literal('view'), fingerprint: z.string() }),
@@ -32,7 +40,7 @@ export const saidInPrivate: Provenance = [{ kind: 'private' }];
 export const unknownProvenance: Provenance = [{ kind: 'unknown' }];
 
 /** Each turn's record includes those of the turns that it was shown, so in a long thread it would grow without end. */
-const maxSources = 1000;
+const maxSources = 2000;
 
 /** What was stored with no record is for the asker alone. */
 export function provenanceOf({ provenance }: { readonly provenance?: Provenance }): Provenance {

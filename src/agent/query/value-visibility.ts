@@ -19,12 +19,12 @@ export function approvalHoldsBack({ config: { approval } }: Agent, statements: r
 }
 
 /** Whether a model may be told a column's stored values. A list would give away the groups that `minGroupSize` withholds. */
-export function mayShowValuesToModel({ agent: { config } }: StepContext): boolean {
+export function mayShowValuesToModel({ agent: { config } }: Pick<StepContext, 'agent'>): boolean {
   return config.valuesToModel && !config.minGroupSize;
 }
 
 /** Whether values may also be read for a prompt, which is before any approval. */
-export function mayReadValuesForModel(context: StepContext): boolean {
+export function mayReadValuesForModel(context: Pick<StepContext, 'agent'>): boolean {
   return mayShowValuesToModel(context) && !approvalHoldsBack(context.agent);
 }
 

@@ -8,7 +8,7 @@ import {
   prefixWithNoun,
   type SampledField,
 } from './profiling/sampled-table.js';
-import type { TableProfile } from './profiling/table-profile.js';
+import type { TableOutline } from './profiling/table-outline.js';
 
 const categoryNamePattern =
   /\b(type|kind|category|status|state|region|country|city|province|district|continent|segment|channel|brand|tier|level|grade|gender|sex|method|source|department|platform|reason|rating|nationality|language|currency|make|color|colour)$|(类型|类别|品类|分类|状态|地区|区域|大区|国家|城市|省份|渠道|品牌|等级|性别|方式|来源|部门|平台|原因)$/;
@@ -20,7 +20,7 @@ const maxDimensionsPerTable = 8;
  * A dimension does not get a short name that another table's column also has, because the asker may mean that column.
  */
 export async function draftDimensions(
-  profiles: readonly TableProfile[],
+  profiles: readonly TableOutline[],
   probe: DataProbe,
 ): Promise<DimensionCandidate[]> {
   const unusedColumnNames = new Set(
@@ -37,7 +37,7 @@ export async function draftDimensions(
     .map((each) => ({ ...each, shortNames: each.shortNames?.filter((name) => !unusedColumnNames.has(name)) }));
 }
 
-function categoryFields(profile: TableProfile): SampledField[] {
+function categoryFields(profile: TableOutline): SampledField[] {
   const label = findLabelFields(profile);
   return profile.ordinaryFields
     .filter((field) => !label.includes(field) && isCategorical(field))
@@ -45,7 +45,7 @@ function categoryFields(profile: TableProfile): SampledField[] {
 }
 
 /** Drafts a dimension for the name column of a referenced table, and one for each categorical column. */
-async function draftTableDimensions(profile: TableProfile, probe: DataProbe): Promise<DimensionCandidate[]> {
+async function draftTableDimensions(profile: TableOutline, probe: DataProbe): Promise<DimensionCandidate[]> {
   const { table, noun, chineseName } = profile;
   const label = findLabelFields(profile);
   const via = defaultForeignKey(profile);
@@ -70,7 +70,7 @@ async function draftTableDimensions(profile: TableProfile, probe: DataProbe): Pr
 }
 
 async function labelDimension(
-  profile: TableProfile,
+  profile: TableOutline,
   label: readonly SampledField[],
   probe: DataProbe,
 ): Promise<DimensionCandidate[]> {
@@ -112,7 +112,7 @@ function isCategorical(field: SampledField): boolean {
  * When one table references this one twice, as with `language_id` and `original_language_id`, returns the key without a
  * prefix.
  */
-function defaultForeignKey({ incomingJoins, noun }: TableProfile): string | undefined {
+function defaultForeignKey({ incomingJoins, noun }: TableOutline): string | undefined {
   if (incomingJoins.length < 2 || incomingJoins.some(({ from }) => from !== incomingJoins[0]?.from)) return undefined;
   const join = incomingJoins.find(
     ({ columns }) => columns.join().replace(/_/g, '').toLowerCase() === `${noun.replaceAll(' ', '')}id`,

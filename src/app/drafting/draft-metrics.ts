@@ -10,12 +10,12 @@ import {
   prefixWithNoun,
   type SampledField,
 } from './profiling/sampled-table.js';
-import type { TableProfile } from './profiling/table-profile.js';
+import type { TableOutline } from './profiling/table-outline.js';
 import { entityTablePattern } from './profiling/table-timing.js';
 import { inferRowFilters, type MetricRowFilters } from './row-filters.js';
 
 export interface DraftedTableMetrics {
-  readonly profile: TableProfile;
+  readonly profile: TableOutline;
   readonly rowFilters: MetricRowFilters;
   readonly metrics: readonly MetricCandidate[];
   /** SQL for the total value of the rows, if one amount column or price times quantity gives it. */
@@ -35,8 +35,8 @@ const maxAverages = 3;
 
 /** Names each metric for exactly what it computes, and skips metrics that would mislead. */
 export async function draftTableMetrics(
-  profile: TableProfile,
-  parent: TableProfile | undefined,
+  profile: TableOutline,
+  parent: TableOutline | undefined,
   probe: DataProbe,
 ): Promise<DraftedTableMetrics> {
   const rows = await inferRowFilters(profile, parent, probe);
@@ -70,7 +70,7 @@ export async function draftTableMetrics(
   };
 }
 
-function chooseAggregates(profile: TableProfile): ColumnAggregate[] {
+function chooseAggregates(profile: TableOutline): ColumnAggregate[] {
   const { category, table, time, parent } = profile;
   const each = (
     aggregation: ColumnAggregate['aggregation'],
@@ -93,7 +93,7 @@ function chooseAggregates(profile: TableProfile): ColumnAggregate[] {
   return category === 'event' ? [...sums, ...means] : means;
 }
 
-function buildTotalAmountSql(profile: TableProfile, probe: DataProbe): string | undefined {
+function buildTotalAmountSql(profile: TableOutline, probe: DataProbe): string | undefined {
   const only = (fields: readonly SampledField[]): SampledField | undefined =>
     fields.length === 1 ? fields[0] : undefined;
   const sumOf = (first: SampledField, ...more: SampledField[]): string =>
@@ -114,7 +114,7 @@ function buildTotalAmountSql(profile: TableProfile, probe: DataProbe): string | 
   return price && quantity && !isDiscounted ? sumOf(price, quantity) : undefined;
 }
 
-function fieldsOfKind({ ordinaryFields }: TableProfile, ...measures: (MeasureKind | undefined)[]): SampledField[] {
+function fieldsOfKind({ ordinaryFields }: TableOutline, ...measures: (MeasureKind | undefined)[]): SampledField[] {
   return ordinaryFields.filter((field) => measures.includes(guessMeasureKind(field)));
 }
 
@@ -122,7 +122,7 @@ function convertCents(sql: string, field: SampledField): string {
   return isInCents(field) ? `${sql} / 100` : sql;
 }
 
-function draftCountMetrics(profile: TableProfile): MetricCandidate[] {
+function draftCountMetrics(profile: TableOutline): MetricCandidate[] {
   const { noun, chineseName, category, time } = profile;
   if (category !== 'event' && !(category === 'thing' && hasOneRowPerEntity(profile))) return [];
   const chineseNoun = hasChineseCharacters(noun) ? noun : chineseName;
@@ -139,7 +139,7 @@ function draftCountMetrics(profile: TableProfile): MetricCandidate[] {
 }
 
 /** A table of rivers may have a row for each state that a river crosses, and then its rows are not rivers. */
-function hasOneRowPerEntity(profile: TableProfile): boolean {
+function hasOneRowPerEntity(profile: TableOutline): boolean {
   const { table, noun, incomingJoins, outgoingJoins, fields } = profile;
   if (incomingJoins.length > 0 || hasNameMatching(profile, entityTablePattern)) return true;
   const [name, surname] = findLabelFields(profile);
@@ -149,7 +149,7 @@ function hasOneRowPerEntity(profile: TableProfile): boolean {
 }
 
 function aggregateMetricNames(
-  { noun, chineseName }: TableProfile,
+  { noun, chineseName }: TableOutline,
   field: SampledField,
   aggregation: 'sum' | 'avg',
 ): Omit<MetricCandidate, 'entry'> {
@@ -168,7 +168,7 @@ function aggregateMetricNames(
 }
 
 /** `amount`, `total_amount` or `order_total`, but not `tax_amount`. */
-function isTotalAmountName(words: string, { noun }: TableProfile): boolean {
+function isTotalAmountName(words: string, { noun }: TableOutline): boolean {
   const filler = new Set([
     ...noun.split(' '),
     ...'amount amt total price revenue sales line cents cent fen in'.split(' '),
@@ -180,8 +180,8 @@ function isTotalAmountName(words: string, { noun }: TableProfile): boolean {
 }
 
 /** Dollars and euros, or grams and tonnes, do not add up. */
-async function hasSingleUnit(profile: TableProfile, probe: DataProbe): Promise<boolean> {
+async function hasSingleUnit(profile: TableOutline, probe: DataProbe): Promise<boolean> {
   const field = findUnitField(profile);
-  const units = field ? await readFewDistinctValues(profile.table, field.column, probe) : [];
+  const units = field ? await readFewDistinctValues(profile.table, field, probe) : [];
   return units !== undefined && units.length <= 1;
 }

@@ -10,7 +10,7 @@ import { assignUniqueNames } from './naming.js';
 import { createDataProbe, sampleTables } from './profiling/data-probe.js';
 import { inferJoins } from './profiling/infer-joins.js';
 import { buildSampledTables } from './profiling/sampled-table.js';
-import { buildTableProfiles, type TableProfile } from './profiling/table-profile.js';
+import { buildTableOutlines, type TableOutline } from './profiling/table-outline.js';
 import { unrestrictedReader, verifyModelDefinitions } from './verify-model.js';
 
 /** Limited because a person must review the file, and the first question reads the values of every dimension. */
@@ -26,11 +26,11 @@ export async function draftSemanticModel(
   const emptyModel = loadSemanticModel(undefined, schema, datasource.dialect);
   const probe = createDataProbe(unrestrictedReader(datasource, schema, emptyModel));
   const sampledTables = buildSampledTables(tables, await sampleTables(tables, probe));
-  const inferredJoins = await inferJoins(sampledTables, probe);
+  const inferredJoins = await inferJoins(tables, probe);
   const joins = [...emptyModel.joins, ...inferredJoins];
-  const profiles = buildTableProfiles(sampledTables, joins);
+  const profiles = buildTableOutlines(sampledTables, joins);
   const byTable = new Map(profiles.map((profile) => [profile.table, profile]));
-  const parentOf = ({ parent }: TableProfile): TableProfile | undefined => parent && byTable.get(parent.table);
+  const parentOf = ({ parent }: TableOutline): TableOutline | undefined => parent && byTable.get(parent.table);
 
   // Skip views when there are tables: views mostly repeat the same data, and their names would conflict.
   const modelled = profiles.filter(({ table }) => table.kind === profiles[0]?.table.kind).slice(0, maxDraftedTables);
@@ -61,8 +61,8 @@ export async function draftSemanticModel(
 }
 
 function draftTableDescription(
-  { noun, chineseName, category, time, ambiguousTimeFields }: TableProfile,
-  parent: TableProfile | undefined,
+  { noun, chineseName, category, time, ambiguousTimeFields }: TableOutline,
+  parent: TableOutline | undefined,
 ): TableDraft {
   const inherited =
     parent?.time && parent.category === 'event' ? `${parent.table.name}.${parent.time.column.name}` : undefined;
@@ -79,7 +79,7 @@ function draftTableDescription(
  * masked.
  */
 function draftAccessMetadata(
-  { table, outgoingJoins, incomingJoins, sensitive }: TableProfile,
+  { table, outgoingJoins, incomingJoins, sensitive }: TableOutline,
   inferredJoins: ReadonlySet<Join>,
 ): TableDraft {
   const declared = [table.primaryKey, ...table.uniqueKeys].map((key) => key.join());

@@ -1,7 +1,7 @@
 import type { Cell } from '../../sql/result.js';
 import { type DataProbe, readFewDistinctValues } from './profiling/data-probe.js';
 import { hasNameMatching, type SampledField } from './profiling/sampled-table.js';
-import type { TableProfile } from './profiling/table-profile.js';
+import type { TableOutline } from './profiling/table-outline.js';
 
 /** Which of a table's rows its metrics should count. Conditions are SQL on the table, or on the event it belongs to. */
 export interface MetricRowFilters {
@@ -21,12 +21,12 @@ const incompleteStatusPattern =
   /^(unpaid|pending|cancell?ed|failed|void(ed)?|draft|expired|[未待](支付|付款)|已(取消|关闭)|(支付|交易)?失败)$/i;
 
 export async function inferRowFilters(
-  profile: TableProfile,
-  parent: TableProfile | undefined,
+  profile: TableOutline,
+  parent: TableOutline | undefined,
   probe: DataProbe,
 ): Promise<MetricRowFilters> {
   const owners = parent ? [profile, parent] : [profile];
-  const columnSql = (owner: TableProfile, { column }: SampledField): string =>
+  const columnSql = (owner: TableOutline, { column }: SampledField): string =>
     (owner === profile ? '' : `${probe.tableSql(owner.table)}.`) + probe.columnSql(column.name);
   const live = owners.flatMap((owner) =>
     owner.fields.flatMap((field) => activeRowCondition(field, columnSql(owner, field)) ?? []),
@@ -37,7 +37,7 @@ export async function inferRowFilters(
   );
   if (!first) return { activeRowConditions: live };
   const column = columnSql(first.owner, first.field);
-  const values = second ? undefined : await readFewDistinctValues(first.owner.table, first.field.column, probe);
+  const values = second ? undefined : await readFewDistinctValues(first.owner.table, first.field, probe);
   const sales = findCompletedStatuses(values, first.field)?.map((value) => literal(value, first.field));
   return { activeRowConditions: live, status: { column, settled: sales && `${column} IN (${sales.join(', ')})` } };
 }

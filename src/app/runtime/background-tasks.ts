@@ -1,7 +1,8 @@
 import type { PeopleService } from '../../access/people/people.js';
 import { anonymousMember } from '../../access/people/people.js';
 import type { Agent } from '../../agent/agent.js';
-import { approvalHoldsBack } from '../../agent/query/value-visibility.js';
+import { questionContextTokens } from '../../agent/budget.js';
+import { approvalHoldsBack, mayReadValuesForModel } from '../../agent/query/value-visibility.js';
 import type { PythonService } from '../../analysis/python-service.js';
 import type { Log } from '../../base/log.js';
 import { runPeriodically } from '../../base/run-periodically.js';
@@ -30,6 +31,7 @@ interface BackgroundTaskServices {
 export function startBackgroundTasks(services: BackgroundTaskServices): () => Promise<void> {
   const { getConfig, getAgent, getModels, getPython, workspace, people, store, log } = services;
   const warmed = new WeakSet<Agent>();
+  const profiled = new WeakSet<Agent>();
   const stopping = new AbortController();
 
   async function warmAgents(): Promise<void> {
@@ -40,6 +42,19 @@ export function startBackgroundTasks(services: BackgroundTaskServices): () => Pr
       warmed.add(agent);
       await Promise.all([agent.knowledge.warm(), getModels().has('sql') && getPython().available()]);
       await agent.catalog.warm(agent.getValueSampler(anonymousMember), stopping.signal);
+    }
+  }
+
+  async function profileTables(): Promise<void> {
+    for (const name of getModels().has('sql') ? Object.keys(getConfig().agents) : []) {
+      const agent = await getAgent(name).catch(() => undefined);
+      if (!agent || !mayReadValuesForModel({ agent })) continue;
+      if (!profiled.has(agent)) {
+        profiled.add(agent);
+        const contextTokens = questionContextTokens(getConfig().models);
+        await agent.catalog.profileAhead(await agent.getReader(anonymousMember), contextTokens, stopping.signal);
+      }
+      await agent.catalog.finishProfiles(stopping.signal);
     }
   }
 
@@ -62,6 +77,7 @@ export function startBackgroundTasks(services: BackgroundTaskServices): () => Pr
     runPeriodically(10_000, workspace.refreshSchemas, log),
     runPeriodically(10_000, sampleColumns, log),
     runPeriodically(10_000, warmAgents, log, 0),
+    runPeriodically(10_000, profileTables, log),
     runPeriodically(10_000, learnDataEnds, log),
     runPeriodically(10 * 60_000, () => store.prune(getConfig().keep, stopping.signal), log, 10_000),
     runPeriodically(10 * 60_000, () => recordApiKeyOwners(services, stopping.signal), log, 10_000),

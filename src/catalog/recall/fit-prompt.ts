@@ -1,10 +1,8 @@
 import { estimateTokens } from '../../llm/estimate-tokens.js';
 import type { Column, Join, Table } from '../../sql/schema.js';
-import type { ColumnValues } from '../samples/sampler.js';
+import { maxListedValues } from '../profile/profile-table.js';
+import type { ColumnProfile, TableProfile } from '../profile/table-profile.js';
 import type { RecalledTable } from './recall-result.js';
-
-/** In tokens. With the rules and the question they keep a prompt under 3,500, however large the schema. */
-export const promptTokenBudgets = { tables: 1500, samples: 300, named: 600, terms: 200, examples: 250 };
 
 export interface TableCandidate {
   readonly table: Table;
@@ -16,18 +14,23 @@ export interface TableCandidate {
 
 const maxPinnedColumns = 150;
 const maxMatchedColumns = 8;
-const maxCategories = 30;
+const maxExampleValues = 3;
+const maxShownValueLength = 60;
 
 export function estimateTableTokens({ name, comment, columns }: Table): number {
   return columns.reduce(
     (sum, column) => sum + estimateColumnTokens(column),
-    estimateTokens(name + (comment ?? '')) + 2,
+    estimateTokens(name + (comment ?? '')) + 5,
   );
 }
 
 /** Every table gets its keys and the columns that the question mentions. The remaining tokens go to the best tables. */
-export function fitTablesToBudget(candidates: readonly TableCandidate[], joins: readonly Join[]): RecalledTable[] {
-  let tokensLeft = promptTokenBudgets.tables;
+export function fitTablesToBudget(
+  candidates: readonly TableCandidate[],
+  joins: readonly Join[],
+  budget: number,
+): RecalledTable[] {
+  let tokensLeft = budget;
   const plans = candidates.map(({ table, columnScores, pinned }) => {
     tokensLeft -= estimateTableTokens({ ...table, columns: [] });
     const keys = joins.flatMap((join) => [
@@ -73,18 +76,22 @@ export function fitTablesToBudget(candidates: readonly TableCandidate[], joins: 
   });
 }
 
-/**
- * Columns with a few codes come first, because a model cannot guess codes. Columns of names need only a few examples.
- */
-export function fitSamplesToBudget(columns: readonly ColumnValues[]): ColumnValues[] {
-  const shorten = (column: ColumnValues): ColumnValues => {
-    const values = column.values.slice(0, column.values.length <= 8 ? 8 : 3).filter(({ length }) => length <= 40);
+/** A long list keeps a few examples. If not all fits, codes and formats come first, because a model cannot guess them. */
+export function fitProfilesToBudget(profiles: readonly TableProfile[], budget: number): TableProfile[] {
+  function shorten(column: ColumnProfile): ColumnProfile {
+    const short = column.values.filter(({ length }) => length <= maxShownValueLength);
+    const values = short.length > maxListedValues ? short.slice(0, maxExampleValues) : short;
     return { ...column, values, complete: column.complete && values.length === column.values.length };
-  };
-  const codes = columns.filter(({ values }) => values.length <= 8);
-  const names = columns.filter(({ values }) => values.length > 8 && values.length <= maxCategories);
-  const shown = [...codes, ...names].map(shorten).filter(({ values }) => values.length > 0);
-  return takeWithinBudget(shown, promptTokenBudgets.samples, ({ column, values }) => [column, ...values].join("', '"));
+  }
+  const shortened = profiles.map((profile) => ({ ...profile, columns: profile.columns.map(shorten) }));
+  const rank = ({ holds, values }: ColumnProfile): number => (holds ? 0 : values.length || maxListedValues + 1);
+  const columns = shortened.flatMap((profile) => profile.columns).sort((a, b) => rank(a) - rank(b));
+  const kept = new Set(
+    takeWithinBudget(columns, budget, ({ values, spellings, nullMarkers, range, holds }) =>
+      JSON.stringify([values, spellings, nullMarkers, range, holds]),
+    ),
+  );
+  return shortened.map((profile) => ({ ...profile, columns: profile.columns.filter((column) => kept.has(column)) }));
 }
 
 /** The items that fit in the token budget, in order. */

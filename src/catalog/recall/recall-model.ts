@@ -3,40 +3,25 @@ import { withFormulaDependencies } from '../../semantic/metric-parts.js';
 import type { Dimension, GlossaryTerm, Metric, ModelExample, SemanticModel } from '../../semantic/model.js';
 import { fieldLabels, tablesUsedByField } from '../search/indexed-table.js';
 import { buildTermIndex, matchQuestionTerms, type TermIndex, type WeightedLabel } from '../search/term-index.js';
-import { promptTokenBudgets, takeWithinBudget } from './fit-prompt.js';
+import { takeWithinBudget } from './fit-prompt.js';
+import { exampleText, fieldText, termText } from './prefix-plan.js';
 import type { DataBriefing } from './recall-result.js';
-
-type RecalledModelItems = Pick<DataBriefing, 'metrics' | 'dimensions' | 'terms' | 'examples'>;
 
 const maxExamples = 3;
 /** The share of an example's words, or a term's, that the question must have. */
 const minOverlap = { example: 0.3, term: 0.99 };
 
-/** The parts of the semantic model that are small enough to send with every question. */
-export const alwaysShownModelItems = memoize((model: SemanticModel): RecalledModelItems => {
-  const named = [...model.metrics, ...model.dimensions];
-  // The prompt prefix is cached, so it gets a larger budget than the per-question part.
-  const allFieldsFit = takeWithinBudget(named, promptTokenBudgets.named * 1.5, fieldText).length === named.length;
-  const allTermsFit = takeWithinBudget(model.terms, promptTokenBudgets.terms, termText).length === model.terms.length;
-  return {
-    metrics: allFieldsFit ? model.metrics : [],
-    dimensions: allFieldsFit ? model.dimensions : [],
-    terms: allTermsFit ? model.terms : [],
-    examples: [],
-  };
-});
-
 /** The terms that the question uses and the examples that it resembles. */
-export function findTermsAndExamples(question: string, model: SemanticModel): Pick<DataBriefing, 'terms' | 'examples'> {
+export function findTermsAndExamples(
+  question: string,
+  model: SemanticModel,
+  budget: number,
+): Pick<DataBriefing, 'terms' | 'examples'> {
   const terms = findSimilar(question, model.terms, termIndex(model.terms), minOverlap.term);
   const examples = findSimilar(question, model.examples, exampleIndex(model.examples), minOverlap.example);
   return {
-    terms: takeWithinBudget(terms, promptTokenBudgets.terms * 2, termText),
-    examples: takeWithinBudget(
-      examples.slice(0, maxExamples),
-      promptTokenBudgets.examples,
-      (each) => each.question + each.sql,
-    ),
+    terms: takeWithinBudget(terms, budget / 2, termText),
+    examples: takeWithinBudget(examples.slice(0, maxExamples), budget / 2, exampleText),
   };
 }
 
@@ -48,6 +33,7 @@ export function findMetricsAndDimensions(
   question: string,
   model: SemanticModel,
   tables: readonly string[],
+  budget: number,
 ): Pick<DataBriefing, 'metrics' | 'dimensions'> {
   const pick = <T extends Metric | Dimension>(all: readonly T[]): T[] => {
     const places = new Map(tables.map((table, place) => [table, place]));
@@ -59,7 +45,7 @@ export function findMetricsAndDimensions(
     const named = findSimilar(question, all, fieldIndex(all), 0);
     // "My revenue" names neither the dimension of people nor its table.
     const people = all.filter((each) => 'person' in each && each.person);
-    return takeWithinBudget([...new Set([...named, ...people, ...nearby])], promptTokenBudgets.named / 2, fieldText);
+    return takeWithinBudget([...new Set([...named, ...people, ...nearby])], budget / 2, fieldText);
   };
   return {
     metrics: [...new Set(withFormulaDependencies(model, pick(model.metrics)))],
@@ -89,11 +75,3 @@ const exampleIndex = memoize((examples: readonly ModelExample[]) =>
   buildTermIndex(examples.map(({ question }) => names([question]))),
 );
 const fieldIndex = memoize((all: readonly (Metric | Dimension)[]) => buildTermIndex(all.map(fieldLabels)));
-
-function fieldText({ name, names: words, description }: Metric | Dimension): string {
-  return [name, ...words, description].join(', ');
-}
-
-function termText({ names: words, means }: GlossaryTerm): string {
-  return [...words, means].join(', ');
-}

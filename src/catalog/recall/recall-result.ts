@@ -1,6 +1,7 @@
 import type { Dimension, GlossaryTerm, Metric, ModelExample } from '../../semantic/model.js';
-import type { Join, Table } from '../../sql/schema.js';
-import type { ColumnValues } from '../samples/sampler.js';
+import type { Table } from '../../sql/schema.js';
+import type { ProfiledJoin } from '../profile/profiler.js';
+import type { TableProfile } from '../profile/table-profile.js';
 
 /** A table as the reader sees it, without the columns that did not fit in the prompt. */
 export interface RecalledTable extends Table {
@@ -10,9 +11,8 @@ export interface RecalledTable extends Table {
 /** What a model can be told about the data. All of it is within one reader's view. */
 export interface DataBriefing {
   readonly tables: readonly RecalledTable[];
-  readonly joins: readonly Join[];
-  /** A few values of low-cardinality columns, the commonest first. `complete` when these are all of them. */
-  readonly samples: readonly ColumnValues[];
+  readonly joins: readonly ProfiledJoin[];
+  readonly profiles: readonly TableProfile[];
   readonly metrics: readonly Metric[];
   readonly dimensions: readonly Dimension[];
   readonly terms: readonly GlossaryTerm[];
@@ -32,7 +32,7 @@ export interface MentionedValue {
  * into two parts.
  */
 export interface RecallResult extends DataBriefing {
-  /** Whether `tables` are all that the reader has, each with all its columns. */
+  /** Whether it has every table, column, metric and dimension that the reader has. */
   readonly whole: boolean;
   readonly mentioned: readonly MentionedValue[];
   /** Identical for every question of this reader, so it can go in the cached prompt prefix. */

@@ -1,10 +1,12 @@
 import type { DataReader } from '../../access/access.js';
-import { memoize } from '../../base/memoize.js';
 import { resolveWithin } from '../../base/resolve-within.js';
 import { asSingleColumn, parseModelExpression } from '../../semantic/expression.js';
 import { joinsOfTable } from '../../semantic/join-path.js';
 import type { Dimension, SemanticModel } from '../../semantic/model.js';
-import type { Join, Schema, Table } from '../../sql/schema.js';
+import { pluckNames, requireTable } from '../../semantic/schema-lookup.js';
+import type { Join, Table } from '../../sql/schema.js';
+import type { Profiler, Profiles } from '../profile/profiler.js';
+import type { TableProfile } from '../profile/table-profile.js';
 import type { ColumnValues, ValueSampler } from '../samples/sampler.js';
 import type { ValueHints } from '../samples/value-hints.js';
 import { findMentionedValues, questionLookupKeys } from '../samples/value-mentions.js';
@@ -12,8 +14,9 @@ import type { CatalogView } from '../search/catalog-view.js';
 import type { Embeddings } from '../search/embeddings.js';
 import { findTables } from '../search/find-tables.js';
 import type { TermIndex } from '../search/term-index.js';
-import { estimateTableTokens, fitSamplesToBudget, fitTablesToBudget, promptTokenBudgets } from './fit-prompt.js';
-import { alwaysShownModelItems, findMetricsAndDimensions, findTermsAndExamples } from './recall-model.js';
+import { fitProfilesToBudget, fitTablesToBudget, type TableCandidate } from './fit-prompt.js';
+import { planPrefix } from './prefix-plan.js';
+import { findMetricsAndDimensions, findTermsAndExamples } from './recall-model.js';
 import type { DataBriefing, MentionedValue, RecallOptions, RecallResult } from './recall-result.js';
 
 /** The indexes and samples that recall searches. They are shared by all readers. */
@@ -21,18 +24,19 @@ export interface CatalogIndexes {
   readonly index: TermIndex;
   readonly hints: ValueHints;
   readonly sampler: ValueSampler;
+  readonly profiler: Profiler;
   readonly embeddings?: Embeddings;
   viewFor(reader: DataReader): CatalogView;
 }
 
 const defaultLimit = 15;
-const maxTablesShownWhole = 40;
 /** Of a longer question, only the start is read. */
 const maxQuestionLength = 1000;
 const maxMentions = 12;
 /** A sample that takes longer is left for the next question. */
 const sampleTimeoutMs = 1000;
 
+/** Everything that fits goes in the stable part. Only the rest is chosen by the question. */
 export async function recallFromCatalog(
   fullQuestion: string,
   reader: DataReader,
@@ -42,110 +46,124 @@ export async function recallFromCatalog(
   const { schema, model } = reader;
   const question = fullQuestion.slice(0, maxQuestionLength);
   const view = indexes.viewFor(reader);
-  const whole = fitsInPrompt(schema) && schema.tables.length <= (options.limit ?? maxTablesShownWhole);
-  const fixed = alwaysShownModelItems(model);
-  const notes = findTermsAndExamples(question, model);
+  const { hasAllTables, hasAllFields, budgets, ...prefix } = planPrefix(reader, options.contextTokens);
+  const notes = findTermsAndExamples(question, model, budgets.notes);
   const keys = questionLookupKeys(question);
   const searched = options.named ?? [];
-  const sample = async (tables: readonly Table[]): Promise<ColumnValues[]> =>
-    options.values === false ? [] : collectWithinTimeout(tables.map((table) => sampleTable(table, reader, indexes)));
+  const withValues = options.values !== false;
+  async function profile(tables: readonly Table[]): Promise<Profiles> {
+    const joins = joinsBetweenTables(tables, model);
+    return withValues ? indexes.profiler.profile(tables, joins, reader) : { tables: [], joins };
+  }
   const lookUp = async (dimensions: readonly Dimension[]): Promise<MentionedValue[]> =>
-    options.values === false
-      ? []
-      : collectWithinTimeout(dimensions.map((each) => findDimensionMentions(each, question, keys, reader, indexes)));
+    withValues
+      ? collectWithinTimeout(dimensions.map((each) => findDimensionMentions(each, question, keys, reader, indexes)))
+      : [];
 
-  const [similarities, fixedMentions, allSamples] = await Promise.all([
+  const [similarities, prefixMentions, prefixProfiles] = await Promise.all([
     // A schema that is shown whole needs no search, so the embedder is not called.
-    whole ? undefined : indexes.embeddings?.similarities(question),
-    lookUp(fixed.dimensions),
-    sample(whole ? schema.tables : []),
+    hasAllTables ? undefined : indexes.embeddings?.similarities(question),
+    lookUp(prefix.dimensions),
+    profile(prefix.tables),
   ]);
   const values = [
-    ...[...searched, ...fixedMentions].map(({ table }) => [table]),
+    ...[...searched, ...prefixMentions].map(({ table }) => [table]),
     ...findTablesByValue(keys, view, reader, indexes),
   ];
   const questionWithTerms = [question, ...notes.terms.map(({ means }) => means)].join('\n');
   const searchHints = { values, similarities, examples: notes.examples, keepTables: options.keepTables ?? [] };
-  const limit = whole ? schema.tables.length : (options.limit ?? defaultLimit);
+  const limit = hasAllTables ? schema.tables.length : (options.limit ?? defaultLimit);
   const candidates = findTables(questionWithTerms, searchHints, indexes.index, view, reader, limit);
-  const names = candidates.map(({ table }) => table.name);
-  const joins = joinsBetweenTables(names, model);
+  const ranked = candidates.map(({ table }) => table);
 
-  const showsAllFields = fixed.metrics.length + fixed.dimensions.length > 0;
-  const named = showsAllFields
+  const named = hasAllFields
     ? { metrics: [], dimensions: [] }
-    : findMetricsAndDimensions(questionWithTerms, model, names);
-  const [stored, fieldMentions] = await Promise.all([
-    whole ? allSamples : sample(candidates.map(({ table }) => table)),
+    : findMetricsAndDimensions(questionWithTerms, model, pluckNames(ranked), budgets.fields);
+  const [profiled, fieldMentions] = await Promise.all([
+    hasAllTables ? prefixProfiles : profile(ranked),
     lookUp(named.dimensions),
   ]);
-  const columnMentions = stored.flatMap(({ table, column, values }) =>
-    findMentionedValues(values, question, keys).map((value) => ({ value, table, column })),
-  );
-  const mentioned = dedupeMentions([...searched, ...fixedMentions, ...fieldMentions, ...columnMentions]).slice(
-    0,
-    maxMentions,
-  );
+  const columnMentions = profiled.tables
+    .flatMap((each) => recordValueHints(each, reader, indexes))
+    .flatMap(({ table, column, values }) =>
+      findMentionedValues(values, question, keys).map((value) => ({ value, table, column })),
+    );
+  const found = dedupeMentions([...searched, ...prefixMentions, ...fieldMentions, ...columnMentions]);
+  const mentioned = found.slice(0, maxMentions);
 
-  const tables = whole
-    ? candidates.map(({ table }) => table)
-    : fitTablesToBudget(
-        candidates.map((each) => {
-          const columns = mentioned.flatMap(({ table, column }) =>
-            table === each.table.name && column ? [[column, 9] as const] : [],
-          );
-          return { ...each, columnScores: new Map([...each.columnScores, ...columns]) };
-        }),
-        joins,
-      );
-  const shown = new Map(tables.map(({ name, columns }) => [name, columns]));
-  const samples = fitSamplesToBudget(
-    stored.filter(({ table, column }) => shown.get(table)?.some(({ name }) => name === column)),
+  const tables = hasAllTables
+    ? ranked
+    : fitTablesToBudget(withMentionedColumns(candidates, mentioned), profiled.joins, budgets.tables);
+  const shown = new Map(tables.map(({ name, columns }) => [name, pluckNames(columns)]));
+  const profiles = fitProfilesToBudget(
+    profiled.tables.map((each) => ({
+      ...each,
+      columns: each.columns.filter(({ name }) => shown.get(each.table)?.includes(name)),
+    })),
+    budgets.profiles,
   );
-  const none = { tables: [], joins: [], samples: [] };
+  const ofTables = { joins: profiled.joins, profiles };
+  // The keys of a dimension's labels are stored values. A bare code says nothing of the data.
+  const withLabels = (dimensions: readonly Dimension[]): readonly Dimension[] =>
+    withValues
+      ? dimensions
+      : dimensions.map((dimension) => ({
+          ...dimension,
+          values: Object.fromEntries(Object.entries(dimension.values).filter(([value]) => /^-?\d+$/.test(value))),
+        }));
   const stable: DataBriefing = {
-    ...(whole ? { tables: schema.tables, joins, samples } : none),
-    ...fixed,
+    ...prefix,
+    ...(hasAllTables ? ofTables : { joins: [], profiles: [] }),
+    dimensions: withLabels(prefix.dimensions),
   };
   const varying: DataBriefing = {
-    ...(whole ? none : { tables, joins, samples }),
+    ...(hasAllTables ? { tables: [], joins: [], profiles: [] } : { tables, ...ofTables }),
     metrics: named.metrics,
-    dimensions: named.dimensions,
-    terms: fixed.terms.length > 0 ? [] : notes.terms,
-    examples: notes.examples,
+    dimensions: withLabels(named.dimensions),
+    terms: prefix.terms.length > 0 ? [] : notes.terms,
+    examples: prefix.examples.length > 0 ? [] : notes.examples,
   };
   return {
-    whole,
+    whole: hasAllTables && hasAllFields,
     tables,
-    joins,
-    samples,
+    ...ofTables,
     mentioned,
     metrics: [...stable.metrics, ...varying.metrics],
     dimensions: [...stable.dimensions, ...varying.dimensions],
     terms: [...stable.terms, ...varying.terms],
-    examples: notes.examples,
+    examples: [...stable.examples, ...varying.examples],
     stable,
     varying,
   };
 }
 
-export async function sampleTable(
-  table: Table,
+/** Notes which table has the profile's text values, and returns them. */
+export function recordValueHints(
+  profile: TableProfile,
   reader: DataReader,
-  { sampler, hints }: CatalogIndexes,
-): Promise<ColumnValues[]> {
-  const columns = await sampler.ofTable(table, reader);
-  const sample = columns.length > 0 ? sampler.cacheKey(table, reader) : undefined;
+  { profiler, hints }: CatalogIndexes,
+): ColumnValues[] {
+  const table = requireTable(reader.schema, profile.table);
+  const texts = pluckNames(table.columns.filter(({ type }) => type === 'text'));
+  const columns = profile.columns
+    .filter(({ name, values }) => values.length > 0 && texts.includes(name))
+    .map(({ name, values, complete }) => ({ table: table.name, column: name, values, complete }));
+  const sample = columns.length > 0 ? profiler.cacheKey(table, reader) : undefined;
   if (sample !== undefined) hints.record({ table: table.name, sample }, columns);
   return columns;
 }
 
-const fitsInPrompt = memoize(
-  ({ tables }: Schema) =>
-    tables.length <= maxTablesShownWhole &&
-    tables.reduce((sum, table) => sum + estimateTableTokens(table), 0) <=
-      promptTokenBudgets.tables + promptTokenBudgets.samples,
-);
+function withMentionedColumns(
+  candidates: readonly TableCandidate[],
+  mentioned: readonly MentionedValue[],
+): TableCandidate[] {
+  return candidates.map((each) => {
+    const columns = mentioned.flatMap(({ table, column }) =>
+      table === each.table.name && column ? [[column, 9] as const] : [],
+    );
+    return { ...each, columnScores: new Map([...each.columnScores, ...columns]) };
+  });
+}
 
 async function collectWithinTimeout<T>(lists: readonly Promise<T[]>[]): Promise<T[]> {
   return (await Promise.all(lists.map((list) => resolveWithin(sampleTimeoutMs, list)))).flatMap((list) => list ?? []);
@@ -173,7 +191,7 @@ function findTablesByValue(
   keys: ReadonlySet<string>,
   view: CatalogView,
   reader: DataReader,
-  { hints, sampler }: CatalogIndexes,
+  { hints, profiler }: CatalogIndexes,
 ): string[][] {
   return hints
     .find(keys)
@@ -182,14 +200,15 @@ function findTablesByValue(
       locations
         .filter(({ table, sample }) => {
           const seen = view.tables[view.tableNumbers.get(table) ?? -1];
-          return seen !== undefined && sampler.cacheKey(seen, reader) === sample;
+          return seen !== undefined && profiler.cacheKey(seen, reader) === sample;
         })
         .map(({ table }) => table),
     );
 }
 
 /** In an order that does not depend on the question, since they may be part of the prompt's prefix. */
-function joinsBetweenTables(tables: readonly string[], model: SemanticModel): Join[] {
+function joinsBetweenTables(between: readonly Table[], model: SemanticModel): Join[] {
+  const tables = pluckNames(between);
   return tables
     .toSorted()
     .flatMap((table) => joinsOfTable(model, table).filter(({ from, to }) => from === table && tables.includes(to)));

@@ -13,8 +13,6 @@ export interface SampleCache {
   read(probe: SampleProbe, reader: DataReader): Promise<readonly StoredValues[]>;
   /** Like `read`, but empty where that would ask the database. */
   peek(probe: SampleProbe, reader: DataReader): Promise<readonly StoredValues[]>;
-  /** The same for two people exactly when they would read the same rows. */
-  cacheKey(probe: SampleProbe, reader: DataReader): string | undefined;
 }
 
 interface CachedSample {
@@ -28,7 +26,7 @@ const freshMs = 10 * 60_000;
 const retryMs = 60_000;
 const ttlMs = 7 * 86_400_000;
 /** A row can be reassigned to another person, and the first person must soon stop seeing its values. */
-const rowFilteredTtlMs = 30 * 60_000;
+export const rowFilteredTtlMs = 30 * 60_000;
 const maxBytes = 48_000_000;
 
 /**
@@ -99,7 +97,6 @@ export function createSampleCache(store: KeyValueStore, now: () => number, log: 
   }
 
   return {
-    cacheKey: (probe, reader) => guardProbe(reader.guard)(probe)?.key,
     read: (probe, reader) => find(probe, reader, true),
     peek: (probe, reader) => find(probe, reader, false),
   };

@@ -4,7 +4,6 @@ import { parseModelExpression, referencedColumns, writeExpression } from '../../
 import { findJoinPath, toOneSteps } from '../../semantic/join-path.js';
 import type { Dimension } from '../../semantic/model.js';
 import { requireTable } from '../../semantic/schema-lookup.js';
-import type { Dialect } from '../../sql/dialect.js';
 import type { Result } from '../../sql/result.js';
 import type { Column, Table } from '../../sql/schema.js';
 import type { StoredValues } from '../value-lookup.js';
@@ -23,40 +22,12 @@ export const noStoredValues: StoredValues = { values: [], complete: false };
 
 /** Every read stops after this many rows, and only then groups or sorts them. */
 const maxRowsPerColumn = 100_000;
-const maxRowsPerTable = 1000;
 const maxValuesPerColumn = 5000;
-const maxValuesPerTableColumn = 200;
-const maxValueLength = 120;
+export const maxValueLength = 120;
 const nonTextTypes = /json|blob|bytea|binary|xml|uuid|array|\[\]|struct|map|geo|point|polygon|vector/;
-const personalDataPattern = /[\w.+-]@[\w-]+\.[a-z]|(?<!\d)(?:1[3-9]\d{9}|\d{15,18}[\dx])(?!\d)/i;
 
 export function isPlainTextColumn({ type, nativeType }: Column): boolean {
   return type === 'text' && (/^enum/.test(nativeType) || !nonTextTypes.test(nativeType));
-}
-
-/** Reads the first rows of a table once, to get the values of the low-cardinality `columns`. */
-export function buildTableProbe(table: Table, columns: readonly Column[], dialect: Dialect): SampleProbe {
-  const cells = columns.map(({ name, nativeType }) =>
-    /^(?!enum).*(?:char|text|clob|string)/.test(nativeType)
-      ? `SUBSTR(${dialect.quoteName(name)}, 1, ${maxValueLength + 1})`
-      : dialect.quoteName(name),
-  );
-  return {
-    sql: `SELECT ${cells.join(', ')} FROM ${table.path.map(dialect.quoteName).join('.')} ${dialect.limitClause(maxRowsPerTable + 1)}`,
-    maxRows: maxRowsPerTable + 1,
-    timeoutMs: 2000,
-    extractValues: ({ rows, truncated }) =>
-      columns.map((_, at) => {
-        const counts = new Map<string | null, number>();
-        for (const { [at]: cell = null } of rows) counts.set(cell, (counts.get(cell) ?? 0) + 1);
-        const stored = sortByFrequency([...counts], rows.length <= maxRowsPerTable && !truncated);
-        // Nobody asked for these values, so they are dropped at any sign of being free text or personal.
-        const isFreeTextOrPersonal = [...counts.keys()].some(
-          (cell) => cell !== null && (cell.length > maxValueLength || personalDataPattern.test(cell)),
-        );
-        return isFreeTextOrPersonal || stored.values.length > maxValuesPerTableColumn ? noStoredValues : stored;
-      }),
-  };
 }
 
 export function buildColumnProbe(table: Table, column: Column, access: Access): SampleProbe {
@@ -116,7 +87,10 @@ function buildValueCountProbe(value: string, from: string, access: Access): Samp
 }
 
 /** Most frequent first. Ties are sorted here, so the order does not depend on the engine. */
-function sortByFrequency(counts: readonly (readonly [string | null, number])[], complete: boolean): StoredValues {
+export function sortByFrequency(
+  counts: readonly (readonly [string | null, number])[],
+  complete: boolean,
+): StoredValues {
   const present = counts.filter((each): each is [string, number] => each[0] !== null);
   const short = present.filter(([value]) => value.length <= maxValueLength);
   return {

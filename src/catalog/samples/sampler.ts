@@ -3,14 +3,12 @@ import { memoize } from '../../base/memoize.js';
 import { ignoreProblem } from '../../base/problem.js';
 import type { Dimension, SemanticModel } from '../../semantic/model.js';
 import { columnByRef, requireTable } from '../../semantic/schema-lookup.js';
-import type { Dialect } from '../../sql/dialect.js';
-import type { Column, ColumnRef, Table } from '../../sql/schema.js';
+import type { Column, ColumnRef } from '../../sql/schema.js';
 import type { StoredValues, ValueLookup } from '../value-lookup.js';
 import type { SampleCache } from './sample-cache.js';
 import {
   buildColumnProbe,
   buildDimensionProbe,
-  buildTableProbe,
   isPlainTextColumn,
   noStoredValues,
   type SampleProbe,
@@ -22,33 +20,17 @@ export interface ValueSampler {
   valuesFor(reader: DataReader): ValueLookup;
   /** Only what has been sampled already for this reader's rows. It sends nothing to the database. */
   cachedValuesFor(reader: DataReader): ValueLookup;
-  /** The low-cardinality text columns of a table in the reader's schema. */
-  ofTable(table: Table, reader: DataReader): Promise<ColumnValues[]>;
   /** The dimension's sampled values, which are none for one that is never sampled. Undefined if the read failed. */
   tryDimension(dimension: Dimension, reader: DataReader): Promise<readonly string[] | undefined>;
-  /** Two people with the same key get the same result from `ofTable`. */
-  cacheKey(table: Table, reader: DataReader): string | undefined;
 }
 
-const maxColumns = 40;
+/** A sensitive column's values are never looked at, even for a person who may see them. */
+export function canSample({ masked, revealed }: Column): boolean {
+  return !masked && !revealed;
+}
 
-/** Decides which values may be looked at: never a sensitive column's, even for a person who may see them. */
-export function createValueSampler(cache: SampleCache, { valueVerdict }: SemanticModel): ValueSampler {
-  const canSample = (column: Column): boolean => !column.masked && !column.revealed;
+export function createValueSampler(cache: SampleCache): ValueSampler {
   const canSampleAs = (reader: DataReader, ref: ColumnRef): boolean => canSample(columnByRef(reader.schema, ref));
-  // An empty column has nothing to list, and reading it costs a search for its first values.
-  const sampledColumns = memoize((table: Table) =>
-    table.columns
-      .filter((column) => isPlainTextColumn(column) && canSample(column) && valueVerdict?.(column) !== 'empty')
-      .slice(0, maxColumns),
-  );
-  const tableProbes = memoize((dialect: Dialect) =>
-    memoize((table: Table) =>
-      sampledColumns(table).length > 0 ? buildTableProbe(table, sampledColumns(table), dialect) : undefined,
-    ),
-  );
-  const getTableProbe = (table: Table, reader: DataReader): SampleProbe | undefined =>
-    tableProbes(reader.dialect)(table);
   const dimensionProbes = memoize((_: SemanticModel) => new WeakMap<Dimension, SampleProbe | undefined>());
 
   function probeDimension(dimension: Dimension, reader: DataReader): SampleProbe | undefined {
@@ -91,17 +73,6 @@ export function createValueSampler(cache: SampleCache, { valueVerdict }: Semanti
     async tryDimension(dimension: Dimension, reader: DataReader): Promise<readonly string[] | undefined> {
       const probe = getDimensionProbe(dimension, reader);
       return (probe ? (await cache.read(probe, reader))[0] : noStoredValues)?.values;
-    },
-    async ofTable(table: Table, reader: DataReader): Promise<ColumnValues[]> {
-      const probe = getTableProbe(table, reader);
-      const lists = probe ? await cache.read(probe, reader) : [];
-      return sampledColumns(table)
-        .map(({ name }, at) => ({ table: table.name, column: name, ...(lists[at] ?? noStoredValues) }))
-        .filter(({ values }) => values.length > 0);
-    },
-    cacheKey(table: Table, reader: DataReader): string | undefined {
-      const probe = getTableProbe(table, reader);
-      return probe && cache.cacheKey(probe, reader);
     },
   };
 }

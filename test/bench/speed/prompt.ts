@@ -17,7 +17,7 @@ export async function* prompt(): AsyncIterable<Figure> {
       site,
       lines.flatMap((line) => JSON.parse(line).question ?? []),
     );
-    yield tokenFigure('Prompt on the demo', prompts, 2000);
+    yield tokenFigure('Prompt on the demo', prompts, 26_000);
     let shared = 0;
     while (shared < prompts[0].length && prompts.every((each) => each[shared] === prompts[0][shared])) shared++;
     yield tokenFigure(

@@ -35,7 +35,7 @@ export async function* tables(): AsyncIterable<Figure> {
     for (const data of schemas.map((schema) => parcels(10_000, schema.tables)))
       starts.push(await timed(async () => sites.push(await openSite(data))));
     yield growth(`Starting the service, ${sizes}`, starts[0], starts[1]);
-    yield tokenFigure('Prompt at 10,000 tables', await promptsFor(sites[1], questions), 3500);
+    yield tokenFigure('Prompt at 10,000 tables', await promptsFor(sites[1], questions), 26_000);
 
     // For a while after its start, the service samples each table's values.
     for (const site of sites)

@@ -40,6 +40,25 @@ describe.each(chatPlatforms)('on %s', (platform) => {
     if (platform === 'feishu') expect(card.history.map(({ forwardable }) => forwardable)).not.toContain(true);
   });
 
+  it('shows on the progress card what the model looks at, by name only if everyone there may see it', async () => {
+    const { fake, finance, east, model, chat, holdModel, settle } = await open(platform);
+    const cards = [];
+    for (const place of [chat, fake.addChat({ members: [finance, east] })]) {
+      const release = holdModel();
+      model.replies({ kind: 'look', at: [{ kind: 'values', of: 'orders.note' }] });
+      const question = await fake.say({ user: finance, chat: place, text: 'what came in, all told?' });
+      const card = await fake.waitFor((message) => fake.isReply(message, question) && /Looking/.test(message.text));
+      const shown = card.text;
+      release();
+      await settle();
+      cards.push([/the values of orders.note/.test(shown), card.text.includes('6,601')]);
+    }
+    expect(cards).toEqual([
+      [true, true],
+      [false, false],
+    ]);
+  });
+
   it('counts the events that it drops', async () => {
     const { fake, finance, chat, service } = await open(platform);
     await fake.say({ user: finance, chat, text: 'lunch?', mention: false });

@@ -1,6 +1,6 @@
 import { guessNumberRole } from '../../../semantic/infer/column-role.js';
 import { hasNameMatching, type SampledField } from './sampled-table.js';
-import type { TableProfile } from './table-profile.js';
+import type { TableOutline } from './table-outline.js';
 
 /** The kind of number in a column, guessed from its name. A column whose name is unclear gets no metric. */
 export type MeasureKind = 'money' | 'quantity' | 'level' | 'price' | 'trait';
@@ -42,7 +42,7 @@ export function isInCents({ words, column }: SampledField): boolean {
 }
 
 /** The column that says in which currency or unit each row's numbers are. */
-export function findUnitField({ fields }: TableProfile): SampledField | undefined {
+export function findUnitField({ fields }: TableOutline): SampledField | undefined {
   return fields.find(
     (field) =>
       (field.column.type === 'text' || field.codeLabels.size > 0 || / (id|code)$/.test(field.words)) &&

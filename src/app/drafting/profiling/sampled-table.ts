@@ -1,54 +1,43 @@
-import pluralize from 'pluralize';
+import type { ColumnProfile } from '../../../catalog/profile/table-profile.js';
+import { type ColumnWords, type TableWords, toTableWords } from '../../../catalog/profile/table-words.js';
 import type { Column, Table } from '../../../sql/schema.js';
-import { columnNameToWords } from '../../../text/column-name-hints.js';
 import { extractChineseName, parseCodeLabels } from './column-comment.js';
 
 /** A table as its names and first rows describe it. */
-export interface SampledTable {
-  readonly table: Table;
-  /** What one row is, in lower-case words: "invoice line". */
-  readonly noun: string;
+export interface SampledTable extends TableWords {
   /** The Chinese noun, if the table's comment starts with one. */
   readonly chineseName?: string;
   readonly fields: readonly SampledField[];
 }
 
-export interface SampledField {
-  readonly column: Column;
-  /** Its name in lower-case words, less a prefix that all the table's columns have. */
-  readonly words: string;
+export interface ColumnSample {
+  /** Its values in the first rows, without blanks. */
+  readonly values: readonly string[];
+  readonly profile?: ColumnProfile;
+}
+
+export interface SampledField extends ColumnWords, ColumnSample {
   readonly chineseName?: string;
   /** What its comment says its stored values stand for. */
   readonly codeLabels: ReadonlyMap<string, string>;
-  /** Its values in the first rows, without blanks. */
-  readonly values: readonly string[];
 }
 
-export type ColumnSamples = ReadonlyMap<Column, readonly string[]>;
-
-const layerPrefix = /^(t|tb|tbl|dim|fct|fact|stg|ods|dwd|dws|ads|v|vw|biz|sys) /;
+export type ColumnSamples = ReadonlyMap<Column, ColumnSample>;
 
 export function buildSampledTables(tables: readonly Table[], samples: ColumnSamples): SampledTable[] {
-  const shared = commonPrefix(tables.map(({ path }) => path[1]));
-  // `sbcustomer` and `sbticker` share a prefix; `order`, `order_item` and `order_note` do not.
-  const isPrefix =
-    shared.endsWith('_') || tables.every(({ columns }) => columns.every(({ name }) => name.startsWith(shared)));
-  return tables.map((table) => {
-    const words = columnNameToWords(table.path[1].slice(isPrefix ? shared.length : 0)).replace(layerPrefix, '');
-    const prefix = commonPrefix(table.columns.map(({ name }) => name));
-    return {
-      table,
-      noun: pluralize.singular(words.replace(/(?<=.) (info|master|tbl|table)$|(?<=..)(信息)?表$/, '')),
-      chineseName: extractChineseName(table.comment)?.replace(/(?<=..)(基本|基础)?(信息表?|[主维]?表)$/, ''),
-      fields: table.columns.map((column) => ({
-        column,
-        words: columnNameToWords(column.name.slice(prefix.length)),
-        chineseName: extractChineseName(column.comment),
-        codeLabels: parseCodeLabels(column),
-        values: samples.get(column) ?? [],
-      })),
-    };
-  });
+  return toTableWords(tables).map(({ table, noun, fields }) => ({
+    table,
+    noun,
+    chineseName: extractChineseName(table.comment)?.replace(/(?<=..)(基本|基础)?(信息表?|[主维]?表)$/, ''),
+    fields: fields.map(({ column, words }) => ({
+      column,
+      words,
+      chineseName: extractChineseName(column.comment),
+      codeLabels: parseCodeLabels(column),
+      values: [],
+      ...samples.get(column),
+    })),
+  }));
 }
 
 /**
@@ -108,12 +97,4 @@ export function findLabelFields({ noun, chineseName, fields }: SampledTable): Sa
     ['', chineseName].some((own) => ['名称', '姓名'].some((end) => field.chineseName === own + end)),
   );
   return commented ? [commented] : findByName(`${noun} title`, 'title', '标题');
-}
-
-function commonPrefix(names: readonly string[]): string {
-  let [prefix = ''] = names.length >= 3 ? names : [];
-  for (const name of names)
-    while (prefix && !(name.startsWith(prefix) && name.length > prefix.length)) prefix = prefix.slice(0, -1);
-  const whole = prefix.includes('_') ? prefix.replace(/[^_]*$/, '') : prefix;
-  return whole.length >= 2 && !hasChineseCharacters(whole) ? whole : '';
 }

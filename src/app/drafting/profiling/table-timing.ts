@@ -30,7 +30,6 @@ const summaryTablePattern =
 const lineItemTablePattern = /\b(line|item|detail)$|明细$/;
 
 const timeNamePattern = /\b(date|time|at|on|dt|ds|ts|day|timestamp|datetime|created)\b|^ctime$|date$|时间|日期/;
-const timeValuePattern = /^(\d{4}-\d\d-\d\d|(19|20)\d{6}$|1\d{9}(\d{3})?$|0$)/;
 /** In a database these are update or end times. Not used for spreadsheets, where "week end" may be the row's time. */
 const housekeepingTimePattern =
   /\b(update|modif\w+|[mu]time|delete|deleted|end|ended|last|next|terminat\w+|valid|etl|load|loaded|sync|synced|until)\b|删除|过期|结束|最[后近]/;
@@ -95,14 +94,14 @@ function findParentEvent(sampledTable: SampledTable, parents: readonly SampledTa
 }
 
 function holdsTime(field: SampledField): boolean {
-  const { column, values } = field;
-  const isTyped = column.type === 'date' || column.type === 'datetime';
-  return (
-    isTyped ||
-    (hasNameMatching(field, timeNamePattern) &&
-      values.length > 0 &&
-      values.every((value) => timeValuePattern.test(value)))
-  );
+  const { column, profile } = field;
+  if (column.type === 'date' || column.type === 'datetime') return true;
+  // A semantic model reads text only if it starts with the year.
+  const isReadable =
+    profile?.holds === 'time'
+      ? field.values.every((value) => /^\d{4}-\d\d-\d\d/.test(value) || profile.nullMarkers.includes(value))
+      : ['yyyymmdd', 'epoch', 'epoch_ms'].includes(profile?.holds ?? '');
+  return isReadable && hasNameMatching(field, timeNamePattern);
 }
 
 /** `ordered_at` of orders, `date_of_treatment` of treatments, or a plain `date`. */

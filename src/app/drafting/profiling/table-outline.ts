@@ -5,7 +5,7 @@ import { sensitivityReason } from './sensitive-columns.js';
 import { inferTableTiming, type TableTiming } from './table-timing.js';
 
 /** A sampled table with its joins, time column and sensitive columns. */
-export interface TableProfile extends SampledTable, TableTiming {
+export interface TableOutline extends SampledTable, TableTiming {
   readonly outgoingJoins: readonly Join[];
   readonly incomingJoins: readonly Join[];
   /** Maps each sensitive column to the reason why it is sensitive. */
@@ -15,11 +15,11 @@ export interface TableProfile extends SampledTable, TableTiming {
 }
 
 /** The tables that questions are likeliest to be about come first. */
-export function buildTableProfiles(sampledTables: readonly SampledTable[], joins: readonly Join[]): TableProfile[] {
+export function buildTableOutlines(sampledTables: readonly SampledTable[], joins: readonly Join[]): TableOutline[] {
   const byName = new Map(sampledTables.map((sampledTable) => [sampledTable.table.name, sampledTable]));
   const within = joins.filter(({ from, to }) => from !== to && byName.has(from) && byName.has(to));
   const [starting, ending] = [groupBy(within, ({ from }) => from), groupBy(within, ({ to }) => to)];
-  const profiles = sampledTables.map((sampledTable): TableProfile => {
+  const profiles = sampledTables.map((sampledTable): TableOutline => {
     const { table, fields } = sampledTable;
     const exits = starting.get(table.name) ?? [];
     const keys = [...table.primaryKey, ...[...exits, ...table.foreignKeys].flatMap(({ columns }) => columns)];
@@ -40,7 +40,7 @@ export function buildTableProfiles(sampledTables: readonly SampledTable[], joins
   return profiles.sort((a, b) => relevanceScore(b) - relevanceScore(a));
 }
 
-function relevanceScore({ table, category, outgoingJoins, incomingJoins, fields }: TableProfile): number {
+function relevanceScore({ table, category, outgoingJoins, incomingJoins, fields }: TableOutline): number {
   const hasRows = fields.some(({ values }) => values.length > 0);
   return (
     (table.kind === 'table' ? 1000 : 0) +
