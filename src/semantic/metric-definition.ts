@@ -1,9 +1,9 @@
 import type { Dimension, Metric, MetricPart } from './model.js';
 
-/** How a part is defined, in the model file's own keys, which read the same in every language. */
-export function partDefinitionText({ sql, per, timeRule, time }: MetricPart): string {
+/** How a part is defined. `rows` says which rows it counts, and follows its aggregate. */
+export function partDefinitionText({ sql, per, timeRule, time }: MetricPart, rows: string = ''): string {
   return [
-    per ? `count of ${per.column.column} having ${sql} ${per.having}` : sql,
+    per ? `count of ${per.column.column}${rows} having ${sql} ${per.having}` : sql + rows,
     timeRule.kind === 'open' &&
       (timeRule.until
         ? `open from ${time?.column} ${timeRule.includesEnd ? 'through' : 'until'} ${timeRule.until.column}`
@@ -17,7 +17,7 @@ export function partDefinitionText({ sql, per, timeRule, time }: MetricPart): st
 /** Its formula, or its SQL and filter. */
 export function metricDefinitionText(metric: Metric): string {
   const part = metric.parts[0] as MetricPart;
-  return metric.formula ?? [partDefinitionText(part), part.filter].filter(Boolean).join(' where ');
+  return metric.formula ?? partDefinitionText(part, part.filter && ` where ${part.filter}`);
 }
 
 export function dimensionDefinitionText({ sql, relative, filter }: Dimension): string {

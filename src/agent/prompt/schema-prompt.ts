@@ -64,9 +64,11 @@ function formatMetricDefinition(metric: Metric, { model }: DataReader): string {
   const { table, filter, time, timeRule } = part;
   const defaultTime = model.tables.find(({ name }) => name === table)?.time;
   return [
-    `${partDefinitionText(part)} of ${table}`,
-    filter && ` where ${filter}`,
-    time && (time.table !== table || time.column !== defaultTime?.column) && `, dated by ${time.table}.${time.column}`,
+    partDefinitionText(part, ` of ${table}${filter ? ` where ${filter}` : ''}`),
+    timeRule.kind !== 'open' &&
+      time &&
+      (time.table !== table || time.column !== defaultTime?.column) &&
+      `, dated by ${time.table}.${time.column}`,
     timeRule.kind === 'last' && ", on a period's last day with data",
     timeRule.kind === 'open' && ", on a period's last day",
   ]
