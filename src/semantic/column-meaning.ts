@@ -80,7 +80,7 @@ export function plainAggregateColumn(sql: string): { column: string; scale: numb
 function meaningFromMetric({ metrics }: SemanticModel, table: KeyedTable, column: string): ColumnMeaning {
   const found = metrics.flatMap((metric): ColumnMeaning[] => {
     const part = ownPart(metric);
-    const { column: read, scale } = (part?.table === table.name && plainAggregateColumn(part.sql)) || {};
+    const { column: read, scale } = (part?.table === table.name && !part.per && plainAggregateColumn(part.sql)) || {};
     if (read?.toLowerCase() !== column.toLowerCase()) return [];
     return [{ role: 'measure', format: metric.format, unit: metric.unit, scale, fromMetric: true }];
   });

@@ -116,5 +116,7 @@ function singleTerm({ name }: Metric | MetricPart): WeightedTerms {
 function countsSameRows(count: MetricPart, average: MetricPart): boolean {
   const rowsOf = ({ table, filter, time, timeRule }: MetricPart): string =>
     JSON.stringify([table, filter, time, timeRule]);
+  // The average of daily averages is not weighted by rows.
+  if (count.per || count.timeRule.kind === 'average') return false;
   return /^\s*count\s*\((?!\s*distinct\b)[^()]*\)\s*$/i.test(count.sql) && rowsOf(count) === rowsOf(average);
 }

@@ -1,4 +1,4 @@
-import { findJoinPath, type JoinPath, toOneSteps } from './join-path.js';
+import { findJoinPath, type JoinPath, type JoinStep, toOneSteps } from './join-path.js';
 import type { Dimension, Metric, MetricPart, SemanticModel } from './model.js';
 
 /** Whether each row that the metric counts has one value of the dimension, and no value is left out by definition. */
@@ -7,7 +7,8 @@ export function canGroupBy(model: SemanticModel, metric: Metric, dimension: Dime
 }
 
 export function canGroupPartBy(model: SemanticModel, part: MetricPart, dimension: Dimension): boolean {
-  return toOneSteps(findPathToDimension(model, part, dimension)) !== undefined && !isDefinedBy(part, dimension);
+  const steps = toOneSteps(findPathToDimension(model, part, dimension));
+  return steps !== undefined && !isDefinedBy(part, dimension) && !picksAveragedDays(part, dimension, steps);
 }
 
 /** Whether the metric picks its rows by this dimension, as "orders" leaves out cancelled ones by their status. */
@@ -54,4 +55,15 @@ export function canAverageByDay({ additivity, parts }: Metric): boolean {
 /** Whether the values of a period's days, taken one by one, show how its own value varies. */
 export function isCountedByRow({ parts }: Metric): boolean {
   return parts.every(({ timeRule, per }) => timeRule.kind === 'within' && !per);
+}
+
+/** If a dimension comes from the date, as a holiday does, it is not known how many days each of its values has. */
+export function picksAveragedDays(
+  { time, timeRule }: MetricPart,
+  { reads, relative }: Dimension,
+  steps: readonly JoinStep[],
+): boolean {
+  if (timeRule.kind !== 'average' || relative) return false;
+  const keys = steps.flatMap(({ from, columns }) => columns.map((column) => ({ table: from, column })));
+  return [...reads, ...keys].some(({ table, column }) => table === time?.table && column === time.column);
 }

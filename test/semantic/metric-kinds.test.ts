@@ -1,4 +1,6 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { planAttribution } from '../../src/analysis/built-in/attribution/attribution-plan.js';
+import { matchDirect } from '../../src/matcher/questions/match.js';
 import { compileMetricQuery } from '../../src/semantic/compiler/compile.js';
 import { canGroupBy } from '../../src/semantic/metric-capabilities.js';
 import { type TestDatabase, testEngines } from '../support/databases.js';
@@ -28,11 +30,11 @@ metrics:
   order_value: { formula: revenue / orders }
   typical_order: { table: orders, sql: "round(median(amount) / 100, 1)" }
   customers: { table: customers, sql: count(*) }
-  buyers: { table: orders, sql: count(distinct customer_id) }
+  buyers: { table: orders, sql: count(distinct customer_id), explainBy: [payday] }
   repeat_buyers: { table: orders, per: customer_id, sql: count(*), having: ">= 2" }
   repeat_rate: { formula: repeat_buyers / buyers }
   daily_buyers: { table: orders, sql: count(distinct customer_id), overTime: average }
-  receivables: { table: invoices, sql: sum(amount), between: [issued, settled] }
+  receivables: { table: invoices, sql: sum(amount), between: [issued, settled], better: lower }
 dimensions:
   customer: { table: customers, sql: name }
   product: { table: order_lines, sql: product }
@@ -41,6 +43,7 @@ dimensions:
   standing: { table: orders, firstTime: customer_id }
 `;
 
+const noValues = { ofDimension: async () => ({ values: [], complete: true }) };
 const february = { start: '2025-02-01', end: '2025-03-01' };
 const march = { start: '2025-03-01', end: '2025-04-01' };
 const near = (value: number) => expect.closeTo(value, 6);
@@ -121,7 +124,7 @@ describe.each(testEngines.filter(({ missing }) => !missing))('on $name', (engine
   });
 });
 
-describe('declining', () => {
+describe('on one engine', () => {
   let database: TestDatabase;
   let shop: Modelled;
   beforeAll(async () => {
@@ -147,6 +150,17 @@ describe('declining', () => {
     ],
   ])('%j', async (query, code) => {
     await expect(shop.rows(query)).rejects.toMatchObject({ detail: { code } });
+  });
+
+  it('tries only the dimensions of explainBy, and never a relative one', () => {
+    const request = { kind: 'why', period: february };
+    const tried = (metric) => planAttribution({ ...request, metric }, shop.context()).dimensions;
+    expect([tried('revenue'), tried('buyers')]).toEqual([['customer', 'product', 'payday'], ['payday']]);
+  });
+
+  it('ranks the best from the lowest up where lower is better', async () => {
+    const match = await matchDirect('best customer by receivables', { ...shop.context(), values: noValues });
+    expect(match.query.order).toEqual({ by: 'receivables', direction: 'asc' });
   });
 
   it('reads a level on each day of a year', async () => {

@@ -35,8 +35,7 @@ async function searchNames(
   if (approvalHoldsBack(agent)) return { matches: [], gaveUp: false };
   const match = await matchDirect(text, { model: reader.model, values, calendar });
   const spans = match.kind !== 'none' ? [] : match.unread.length > 0 ? match.unread : findNumbers(text, calendar);
-  const dimensions = reader.model.dimensions.filter(({ reads, relative }) => {
-    if (relative) return false;
+  const dimensions = reader.model.dimensions.filter(({ reads }) => {
     const columns = reads.map((ref) => columnByRef(reader.schema, ref));
     return columns.some(isPlainTextColumn) && !columns.some(({ masked, revealed }) => masked || revealed);
   });

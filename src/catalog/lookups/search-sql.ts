@@ -23,6 +23,7 @@ export const maxSearchRows = 500;
 export function resolveSearchedField(field: ValueField, access: Access): SearchedField | undefined {
   const { schema, dialect } = access;
   const isDimension = 'sql' in field;
+  if (isDimension && field.relative) return undefined;
   const column = isDimension ? asSingleColumn(parseModelExpression(field.sql, field.table, access)) : field;
   if (column && !isPlainTextColumn(columnByRef(schema, column))) return undefined;
   const { value, from } = isDimension

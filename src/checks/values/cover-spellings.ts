@@ -34,8 +34,7 @@ export async function coverFilterSpellings(
       const dimension = context.reader.model.dimensions.find(
         ({ name }) => name.toLowerCase() === filter.field.toLowerCase(),
       );
-      if (!dimension || dimension.relative || (filter.op !== 'in' && filter.op !== 'not_in'))
-        return { filter, notes: [] };
+      if (!dimension || (filter.op !== 'in' && filter.op !== 'not_in')) return { filter, notes: [] };
       const texts = filter.values.filter((value) => typeof value === 'string');
       const { spellings, notes } = await findSpellings(dimension, texts, context);
       return { filter: { ...filter, values: [...new Set([...filter.values, ...spellings])] }, notes };

@@ -1,7 +1,7 @@
 import { Problem, throwProblem } from '../../base/problem.js';
 import type { Grain } from '../../text/periods/period.js';
 import { type JoinStep, toOneSteps } from '../join-path.js';
-import { findPathToDimension, isDefinedBy } from '../metric-capabilities.js';
+import { findPathToDimension, isDefinedBy, picksAveragedDays } from '../metric-capabilities.js';
 import { metricParts } from '../metric-parts.js';
 import { type MetricFilter, type MetricQuery, negatedOperators } from '../metric-query.js';
 import type { Dimension, Metric, MetricPart, SemanticModel } from '../model.js';
@@ -110,17 +110,10 @@ export function requireJoinPath(
   if (route.kind === 'unrelated') throw new Problem('dimension_unrelated', { ...names, purpose });
   if (route.kind === 'ambiguous')
     throw new Problem('dimension_ambiguous', { ...names, purpose, keys: route.keys.join(', ') });
-  if (metric.timeRule.kind === 'average' && picksDays(metric, dimension, route.steps))
-    throw new Problem('dimension_picks_days', names);
+  if (picksAveragedDays(metric, dimension, route.steps)) throw new Problem('dimension_picks_days', names);
   if (purpose === 'grouped' && !toOneSteps(route))
     throw new Problem('dimension_fans_out', { ...names, table: metric.table });
   return route.steps;
-}
-
-/** If a dimension comes from the date, as a holiday does, it is not known how many days each of its values has. */
-function picksDays({ time }: MetricPart, { reads, relative }: Dimension, steps: readonly JoinStep[]): boolean {
-  const keys = steps.flatMap(({ from, columns }) => columns.map((column) => ({ table: from, column })));
-  return !relative && [...reads, ...keys].some(({ table, column }) => table === time?.table && column === time.column);
 }
 
 function checkTimesAreNotNumbers({ requiredMetrics, groups, rowFilters }: MetricQueryPlan): void {

@@ -1,9 +1,10 @@
 import type { Period } from '../../text/periods/period.js';
 import { writeDimensionConditions } from '../compiler/sql/conditions.js';
+import { writeGroupKey } from '../compiler/sql/dimension-sql.js';
 import { type SqlWriteContext, selectFrom } from '../compiler/sql/join-builder.js';
 import { asSubquery, type SelectClauses, writeSelect } from '../compiler/sql/select.js';
 import { periodConditions, type ScopedTimeColumn, timeIsSetConditions, writeTimeBucket } from '../compiler/sql/time.js';
-import { parseModelExpression, writeCondition, writeExpression } from '../expression.js';
+import { parseModelExpression, writeCondition } from '../expression.js';
 import type { Sequence, SequenceStep } from '../model.js';
 import { columnByRef } from '../schema-lookup.js';
 import type { SequencePlan } from './sequence-plan.js';
@@ -37,7 +38,7 @@ export function selectStepRows(request: StepRowsRequest, context: SqlWriteContex
     const keys = [
       ...(plan?.grain ? [writeTimeBucket(time, plan.grain, context)] : []),
       ...(plan?.groups ?? []).map(({ dimension, steps }) =>
-        writeExpression(parseModelExpression(dimension.sql, dimension.table, context), scope.columnWriter(steps)),
+        writeGroupKey(dimension, { writeColumn: scope.columnWriter(steps) }, context),
       ),
     ];
     const isDated =

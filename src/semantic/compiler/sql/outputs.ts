@@ -83,7 +83,9 @@ function metricOutputs(metric: Metric, statement: StatementContext): OutputColum
   const { grain, share, running } = plan.query;
   const type = metric.valueColumn?.type ?? 'number';
   // Weekdays split time as buckets do, so the averages of each do not add up.
-  const splitsDays = plan.groups.some(splitsByWeekday);
+  const splitsDays = [...plan.groups, ...(rowSets.whole ? plan.rowFilters.map(({ on }) => on) : [])].some(
+    splitsByWeekday,
+  );
   const addsWithinTime = splitsDays ? metric.addsOverTime : metric.additivity === 'sum';
   const additive = grain ? metric.addsOverTime : addsWithinTime;
   const output = (
