@@ -26,7 +26,7 @@ async function slowTable(isSlow: (rows: number) => boolean) {
     now: () => 0,
     log: { warn() {} },
   });
-  return { ends, find: () => ends.find(reader.model.metrics[0].parts[0].time, { calendar }) };
+  return { ends, find: (request) => ends.find(reader.model.metrics[0].parts[0].time, { calendar, ...request }) };
 }
 
 it('reads only the last week of a table whose last weeks take too long', async () => {
@@ -39,4 +39,13 @@ it('learns in the background an end that no question has time for', async () => 
   expect(await find()).toBeUndefined();
   await ends.refresh(calendar, new AbortController().signal);
   expect(await find()).toMatchObject({ lastDay, quiet: false, outdated: false });
+});
+
+it('reads the first day only for a query that needs it, and once a day', async () => {
+  let reads = 0;
+  const { find } = await slowTable(() => ++reads < 0);
+  expect(await find()).not.toHaveProperty('firstDay');
+  const before = reads;
+  for (const _ of [1, 2]) expect(await find({ needsStart: true })).toMatchObject({ firstDay: addDays(lastDay, -59) });
+  expect(reads).toBe(before + 1);
 });

@@ -68,10 +68,17 @@ const naive = {
 };
 
 const planMetrics = ['mrr', 'doubled', 'signed', 'covered'];
+/** The data is in UTC, and the questions are asked in Shanghai. */
+const local = (time) => time && new Date(Date.parse(`${time}Z`) + 8 * 3_600_000).toISOString();
+const timezone = 'Asia/Shanghai';
 const withRegion = (row) => ({ ...row, region: members.find(({ id }) => id === row.member_id)?.region ?? null });
 const tables = {
-  visits: visits.map((row) => ({ ...withRegion(row), channel: row.channel ?? 'desk', day: row.seen_at?.slice(0, 10) })),
-  plans: plans.map(withRegion),
+  visits: visits.map((row) => ({
+    ...withRegion(row),
+    channel: row.channel ?? 'desk',
+    day: local(row.seen_at)?.slice(0, 10),
+  })),
+  plans: plans.map((row) => ({ ...withRegion(row), started_at: local(row.started_at) })),
 };
 const values = {
   region: ['east', 'west', 'north', null],
@@ -170,7 +177,10 @@ describe.each(testEngines)('on $name', (engine) => {
       const least = other === 'regulars' ? 3 : 1;
       const rows = other === 'mrr' ? open(cell) : within(cell);
       const absent = members.filter(({ id }) => rows.filter((row) => row.member_id === id).length < least);
-      const found = await club.rows({ metrics: ['members'], by: ['region'], [key]: [other], period, filters });
+      const found = await club.rows(
+        { metrics: ['members'], by: ['region'], [key]: [other], period, filters },
+        { timezone },
+      );
       expect(new Map(found)).toEqual(
         new Map(absent.map(({ region }) => [region, absent.filter((each) => each.region === region).length])),
       );
@@ -181,7 +191,7 @@ describe.each(testEngines)('on $name', (engine) => {
   it.skipIf(engine.missing)('each kind of metric equals a naive calculation', { timeout: 600_000 }, async () => {
     const property = fc.asyncProperty(fc.noBias(question), async ({ query, completeUntil }) => {
       const { metrics, by, grain, period, compare } = query;
-      const rows = await club.rows(query, { completeUntil, firstDay });
+      const rows = await club.rows(query, { completeUntil, firstDay, timezone });
       const asked = allDays.filter((day) => !period || (day >= period.start && day < period.end));
       const buckets = grain
         ? [...new Set(asked.filter((day) => day <= today).map((day) => bucketOf(day, grain)))]

@@ -4,7 +4,7 @@ import {
   buildDailyRowsSql,
   buildLatestTimeSql,
   readDailyRows,
-  readLatestDay,
+  readOnlyDay,
 } from '../../src/semantic/compiler/daily-rows.js';
 import { hasTimeColumn } from '../../src/semantic/metric-capabilities.js';
 import { type Grain, grains } from '../../src/text/periods/period.js';
@@ -117,7 +117,7 @@ describe.each(testEngines.filter(({ missing }) => !missing))('on $name', (engine
       for (const metric of context.model.metrics) {
         const [{ time }] = metric.parts;
         const latest = await events.reader.read(buildLatestTimeSql(time, context));
-        expect(readLatestDay(time, latest, context), metric.name).toBe(days.at(-1));
+        expect(readOnlyDay(time, latest, context), metric.name).toBe(days.at(-1));
         const daily = readDailyRows(time, await events.reader.read(buildDailyRowsSql(time, days[0], context)), context);
         expect(
           daily.map(({ day }) => day),

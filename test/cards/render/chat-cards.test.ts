@@ -184,3 +184,14 @@ it('writes a card as plain text', () => {
     'How this was computed\nMetric: sum(price * quantity * rate)\nselect `region` from orders where amount < 5',
   ]);
 });
+
+it.each([
+  ['up', 'lower', ['red']],
+  ['down', 'lower', ['green']],
+  ['up', 'higher', ['green']],
+  ['up', undefined, []],
+])('colours a change that goes %s where %s is better', (direction, better, colours) => {
+  const blocks = [{ kind: 'headline', label: 'Refunds', value: '5', change: { text: '5%', direction, better } }];
+  const card = JSON.stringify(renderFeishuCard({ ...textCard(''), blocks }));
+  expect(card.match(/(?<="text_color":")(red|green)/g) ?? []).toEqual(colours);
+});
