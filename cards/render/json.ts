@@ -6,6 +6,7 @@ import type { Reply } from '../../src/conversation/reply.js';
 import { tidyNumberCells } from '../../src/semantic/shown-values.js';
 import type { Cell, Result, ValueType } from '../../src/sql/result.js';
 import { plannedStepText } from '../replies/approval-card.js';
+import { titledAnalysis } from '../replies/parts-card.js';
 import { buildReplyCard } from '../reply-card.js';
 import { type ColumnDetailsJson, columnDetailsJson } from './column-details.js';
 
@@ -80,11 +81,14 @@ export function renderJson(reply: Reply, ms: number): ReplyJson {
     actions: [],
     content: content.kind === 'answer' ? { ...content, chart: content.chart ?? 'table' } : content,
   });
-  const runs = content.kind === 'analysis' ? content.analysis.steps : [];
+  const runs = content.kind === 'analysis' ? titledAnalysis(content, language).steps : [];
+  const parts = content.kind === 'analysis' ? content.parts : undefined;
   const stepResult = ({ insight, tables }: AnalysisStepRun): Result | undefined => insight?.result ?? tables[0]?.result;
-  const result = content.kind === 'answer' ? content.result : runs.map(stepResult).findLast(Boolean);
+  const result =
+    content.kind === 'answer' ? content.result : runs.map(stepResult)[parts ? 'find' : 'findLast'](Boolean);
   const [queryRun] = outcomeQueryRuns(content as TurnOutcome);
-  const [period, secondPeriod] = queryRun?.periods ?? runs.flatMap(({ insight }) => insight?.period ?? []);
+  const [period, secondPeriod] =
+    queryRun?.periods ?? parts?.items[0]?.answer?.periods ?? runs.flatMap(({ insight }) => insight?.period ?? []);
   const options = content.kind === 'clarify' ? content.options.map(({ label }) => label) : undefined;
   const plan =
     content.kind === 'approval'
@@ -96,7 +100,7 @@ export function renderJson(reply: Reply, ms: number): ReplyJson {
   const findings = content.kind === 'analysis' ? content.analysis.findings.map(({ text }) => text).join('\n') : '';
   return {
     status: replyStatus(reply),
-    route: content.kind === 'analysis' ? 'analysis' : 'route' in content ? content.route : null,
+    route: content.kind === 'analysis' ? (parts?.route ?? 'analysis') : 'route' in content ? content.route : null,
     text: findings || card.summary,
     understood: ((queryRun || result) && card.title) ?? null,
     sql: queryRun?.sql ?? runs[0]?.sql[0] ?? null,

@@ -5,11 +5,13 @@ import type { CardBlock, CardContent } from '../card.js';
 import { analysisSummaryBlocks } from '../report/summary.js';
 import { answerWords } from '../wording/answer.js';
 import { answerNoteTexts, replyStatusNotes } from './answer-card.js';
+import { partsCardContent } from './parts-card.js';
 
 /** A single built-in analysis is laid out like an answer. A planned analysis shows the summary of its report. */
 export function analysisCardContent(findings: AnalysisOutcome, reply: Reply): CardContent {
   const { language } = reply;
-  const { analysis, single } = findings;
+  const { analysis, single, parts } = findings;
+  if (parts) return partsCardContent({ ...findings, parts }, reply);
   const notes: CardBlock = {
     kind: 'notes',
     notes: [...answerNoteTexts(findings, language), ...replyStatusNotes(reply)],

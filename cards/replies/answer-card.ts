@@ -2,6 +2,7 @@ import type { Answer, TurnOutcome } from '../../src/agent/outcome.js';
 import { isEmptyResult } from '../../src/checks/diagnose-empty-result.js';
 import type { Reply } from '../../src/conversation/reply.js';
 import { rowsPastThreshold } from '../../src/conversation/schedules/scheduled-query.js';
+import { isAlert } from '../../src/matcher/schedules/schedule-request.js';
 import { type Language, pickLabel } from '../../src/text/language.js';
 import { dateRangeText, queryRunTitle, queryScopeFields } from '../blocks/query-summary.js';
 import { resultBlocks } from '../blocks/result-blocks.js';
@@ -96,10 +97,10 @@ export function replyStatusNotes({ language, by, rated, schedule, importNotes = 
   const words = answerWords[language];
   const { schedules } = conversationWords[language];
   const scheduleLabel = schedule?.fired
-    ? schedule.threshold
+    ? isAlert(schedule)
       ? schedules.alert
       : schedules.sent
-    : schedule?.threshold
+    : schedule && isAlert(schedule)
       ? schedules.alertSet
       : schedules.set;
   return [

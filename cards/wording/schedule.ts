@@ -5,26 +5,36 @@ import { formatNumber } from '../../src/results/format/format-number.js';
 import { withScope } from '../../src/semantic/semantic-query.js';
 import { ExactDecimal } from '../../src/text/exact-decimal.js';
 import type { Language } from '../../src/text/language.js';
+import { overviewName, partsWords } from './parts.js';
+import { filterTexts } from './query.js';
 import { semanticQueryText } from './semantic-query.js';
 
 /** Describes what a schedule sends or an alert monitors, and when it runs. */
 export function scheduleText(
-  schedule: Pick<Schedule, 'recurrence' | 'threshold' | 'title' | 'query' | 'description' | 'relativePeriod'>,
+  schedule: Pick<
+    Schedule,
+    'recurrence' | 'threshold' | 'title' | 'query' | 'description' | 'relativePeriod' | 'parts' | 'overviewNames'
+  >,
   language: Language,
 ): string {
-  const { recurrence, threshold, title, query, description = {}, relativePeriod } = schedule;
+  const { recurrence, threshold, title, query, description = {}, relativePeriod, parts } = schedule;
   const metric = query.kind === 'metric' ? query.query : undefined;
   const subject =
-    query.kind === 'sql'
+    query.kind === 'sql' || parts?.kind === 'questions'
       ? title
-      : semanticQueryText(relativePeriod ? withScope(query, { period: undefined }) : query, description, language);
+      : metric && parts?.kind === 'overview'
+        ? [overviewName(schedule.overviewNames, language), ...filterTexts(metric, description, language)].join(' · ')
+        : semanticQueryText(relativePeriod ? withScope(query, { period: undefined }) : query, description, language);
   const phrase =
     query.kind !== 'sql' &&
     relativePeriod &&
     (language === 'en'
       ? relativePeriod.phrase
       : (chineseRelativePeriods[relativePeriod.phrase] ?? relativePeriod.phrase));
-  const condition = threshold && thresholdText(threshold, description[metric?.metrics[0] ?? ''], language);
+  const condition =
+    parts?.kind === 'watch'
+      ? partsWords[language].watching
+      : threshold && thresholdText(threshold, description[metric?.metrics[0] ?? ''], language);
   return [subject, phrase, condition, recurrenceText(recurrence, language)].filter(Boolean).join(' · ');
 }
 

@@ -2,6 +2,7 @@ import type { GraphStep } from './step-context.js';
 import type { StepName } from './step-name.js';
 import { applyIntent } from './steps/apply-intent.js';
 import { checkGeneratedQuery } from './steps/check-generated-query.js';
+import { checkParts } from './steps/check-parts.js';
 import { checkStoredValues } from './steps/check-stored-values.js';
 import { doubleCheck } from './steps/double-check.js';
 import { executeQuery } from './steps/execute-query.js';
@@ -14,6 +15,7 @@ import { presentAnswer } from './steps/present-answer.js';
 import { requireApproval } from './steps/require-approval.js';
 import { reviewQuery } from './steps/review-query.js';
 import { runAnalysisPlan } from './steps/run-analysis-plan.js';
+import { runParts } from './steps/run-parts.js';
 import { screenQuestion } from './steps/screen-question.js';
 import { validatePlan } from './steps/validate-plan.js';
 import { writeAnalysisReport } from './steps/write-analysis-report.js';
@@ -34,18 +36,32 @@ export const graph: Readonly<Record<StepName, GraphNode>> = {
     reply: 'generate',
     query: 'check',
     plan: 'validate_plan',
+    parts: 'check_parts',
     done: 'end',
   }),
-  match: node(matchWithoutModel, { query: 'check', plan: 'validate_plan', unknown: 'generate', done: 'end' }),
+  match: node(matchWithoutModel, {
+    query: 'check',
+    plan: 'validate_plan',
+    parts: 'check_parts',
+    unknown: 'generate',
+    done: 'end',
+  }),
   generate: node(generateQuery, {
     query: 'check',
     plan: 'validate_plan',
+    parts: 'check_parts',
     look: 'look',
     again: 'generate',
     done: 'end',
   }),
   look: node(lookAtData, { seen: 'generate' }),
-  approve: node(requireApproval, { query: 'execute', plan: 'run_plan', unchecked: 'check_values', wait: 'end' }),
+  approve: node(requireApproval, {
+    query: 'execute',
+    plan: 'run_plan',
+    parts: 'run_parts',
+    unchecked: 'check_values',
+    wait: 'end',
+  }),
   check_values: node(checkStoredValues, {
     query: 'execute',
     plan: 'run_plan',
@@ -67,6 +83,10 @@ export const graph: Readonly<Record<StepName, GraphNode>> = {
   validate_plan: node(validatePlan, { valid: 'approve', invalid: 'generate' }),
   run_plan: node(runAnalysisPlan, { ran: 'report', repaired: 'approve', again: 'run_plan', done: 'end' }),
   report: node(writeAnalysisReport, { extended: 'approve', again: 'report', done: 'end' }),
+
+  // A card of several parts
+  check_parts: node(checkParts, { valid: 'approve', invalid: 'generate' }),
+  run_parts: node(runParts, { done: 'end' }),
 };
 
 function node<Edge extends string>(run: GraphStep<Edge>, edges: Record<NoInfer<Edge>, StepName | 'end'>): GraphNode {

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { periodSchema } from '../text/periods/period.js';
 import { interpretationSchema } from './interpretation.js';
+import { partsRequestSchema } from './parts/parts-request.js';
 import { planSchema } from './plan/plan.js';
 import { type Provenance, provenanceOf, provenanceSchema, saidInPrivate } from './provenance/provenance.js';
 import { agentQuerySchema } from './query/agent-query.js';
@@ -17,6 +18,7 @@ const historyEntrySchema = z.object({
     .optional(),
   /** The plan without its Python steps. */
   plan: planSchema.optional(),
+  parts: partsRequestSchema.optional(),
   failed: z.boolean().optional(),
   /** What the model said, when it wrote no query. */
   said: z.string().optional(),
@@ -53,7 +55,7 @@ export function historyQuestionSources({ inGroup }: HistoryEntry): Provenance {
 
 export function historyReplySources(entry: HistoryEntry): Provenance {
   // A reply that the group has already read needs no record.
-  const isKnown = !(entry.query ?? entry.plan ?? entry.said) || (entry.shared && !entry.provenance);
+  const isKnown = !(entry.query ?? entry.plan ?? entry.parts ?? entry.said) || (entry.shared && !entry.provenance);
   return [...historyQuestionSources(entry), ...(isKnown ? [] : provenanceOf(entry))];
 }
 

@@ -1,14 +1,16 @@
 import { z } from 'zod';
 import { checkFindingSchema } from '../checks/check-finding.js';
 import { chartKinds } from '../semantic/chart-kind.js';
+import { partsRequestSchema } from './parts/parts-request.js';
 import { planSchema } from './plan/plan.js';
 import { provenanceSchema } from './provenance/provenance.js';
 import { agentQuerySchema, answerRouteSchema } from './query/agent-query.js';
 
-/** How a question was understood: the query or the plan that answers it, and what is shown with the answer. */
+/** How a question was understood: the query, the plan or the parts that answers it, and what is shown with the answer. */
 export const interpretationSchema = z.object({
   query: agentQuerySchema.optional(),
   plan: planSchema.optional(),
+  parts: partsRequestSchema.optional(),
   route: answerRouteSchema,
   /** The words that named the query's period. */
   periodPhrase: z.string().optional(),

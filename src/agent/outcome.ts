@@ -9,6 +9,7 @@ import { spellingNoteSchema } from '../checks/values/cover-spellings.js';
 import type { DefinitionAnswer } from '../matcher/definitions/find-definition.js';
 import { recurrenceSchema } from '../matcher/schedules/recurrence.js';
 import { resultCoverageSchema } from '../results/result-shape.js';
+import type { BuiltInRequest } from '../semantic/built-in-request.js';
 import { builtInRequestSchema } from '../semantic/built-in-request.js';
 import { chartKinds } from '../semantic/chart-kind.js';
 import { metricMethodSchema } from '../semantic/compiler/metric-methods.js';
@@ -21,6 +22,7 @@ import { columnRefSchema } from '../sql/schema.js';
 import { periodSchema } from '../text/periods/period.js';
 import { approvalReasonSchema, approvalScopeSchema } from './approval-rules.js';
 import type { LookSubject } from './looks/look.js';
+import type { PartsRequest } from './parts/parts-request.js';
 import type { AnswerRoute } from './query/agent-query.js';
 import { agentQuerySchema, answerRouteSchema } from './query/agent-query.js';
 
@@ -135,12 +137,34 @@ export const answerSchema = queryRunSchema.extend({
 
 export type Answer = Readonly<z.infer<typeof answerSchema>>;
 
-/** A plan that has run. */
+/** In an overview, `summary` compares the metrics with an earlier period. For a watched day, it is that day's value. */
+export type CardPartRole = 'question' | 'summary' | 'trend' | 'target' | 'split';
+
+/** What a card of several parts needs besides its steps. */
+export interface CardParts {
+  readonly kind: PartsRequest['kind'];
+  readonly route: AnswerRoute;
+  /** One for each step that is a query, in their order. The step has the rows. A part that failed has no answer. */
+  readonly items: readonly { readonly role: CardPartRole; readonly answer?: Omit<Answer, 'result'> }[];
+  /** Of an overview: its names, its metrics in their order, and those that could not be given. */
+  readonly names?: readonly string[];
+  readonly metrics?: readonly string[];
+  readonly leftOut?: readonly (Pick<FailureOutcome, 'message' | 'detail'> & { readonly names: readonly string[] })[];
+  /** The full analysis of the metric that moved most. */
+  readonly why?: BuiltInRequest;
+  /** They name only what the card shows, so all its readers may see them. */
+  readonly followUps?: Answer['followUps'];
+  /** The watched day, if it was unusual. */
+  readonly unusualDay?: string;
+}
+
+/** A plan that has run, or a card of several parts. */
 export interface AnalysisOutcome {
   readonly kind: 'analysis';
   readonly analysis: Analysis;
   /** The plan is a single built-in analysis. */
   readonly single: boolean;
+  readonly parts?: CardParts;
   readonly statements: readonly ExposedStatement[];
   /** Equal for two people exactly when the statements give them the same rows. */
   readonly key: string;

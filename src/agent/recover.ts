@@ -48,7 +48,7 @@ export async function recoverFromProblem(
 ): Promise<StateChange & { outcome?: FailureOutcome }> {
   const repair =
     state.generation.modelWritten &&
-    (state.interpretation.query || state.step === 'validate_plan') &&
+    (state.interpretation.query || state.interpretation.parts || state.step === 'validate_plan') &&
     repairableProblems.has(code) &&
     requestRepairOfProblem({ code, message, detail }, state, context);
   if (repair) return repair;
@@ -97,6 +97,7 @@ export function requestRepair(
     interpretation: {
       query: undefined,
       plan: undefined,
+      parts: undefined,
       findings: [],
       provenance: mergeProvenance(provenanceOf(state.interpretation), errorProvenance),
     },

@@ -19,6 +19,8 @@ export const stepNameSchema = z.enum([
   'validate_plan',
   'run_plan',
   'report',
+  'check_parts',
+  'run_parts',
 ]);
 
 export type StepName = z.infer<typeof stepNameSchema>;

@@ -43,6 +43,8 @@ interface ScheduleDueEvent extends InternalEventBase {
   readonly scheduleId: string;
   /** An extra run of an alert, for a period that was not loaded when it came due. */
   readonly recheck?: boolean;
+  /** A later try of a card whose data was not loaded when it came due, at this time. */
+  readonly waitsSince?: number;
 }
 
 /** An admin retries a failed question as the person who asked it. */

@@ -20,6 +20,7 @@ export interface SemanticModel {
   readonly periods?: readonly PeriodDefinition[];
   /** Its funnels and retention. */
   readonly sequences?: readonly Sequence[];
+  readonly overviews?: readonly Overview[];
   readonly terms: readonly GlossaryTerm[];
   readonly examples: readonly ModelExample[];
   /** What the sampled values of text and JSON columns look like. Left out where no person reads rows through the model. */
@@ -267,6 +268,13 @@ export interface Sequence extends NamedDefinition {
   readonly whoJoin?: Join;
   /** As for a metric's part. */
   readonly outOfReach?: readonly string[];
+}
+
+/** Metrics that are shown together on one card. */
+export interface Overview extends Pick<NamedDefinition, 'name' | 'names'> {
+  readonly metrics: readonly string[];
+  /** The dimensions that the first metric is split by. */
+  readonly by: readonly string[];
 }
 
 export interface GlossaryTerm {

@@ -2,6 +2,7 @@ import type { ColumnRef, Join, Schema } from '../sql/schema.js';
 import { findJoinPath } from './join-path.js';
 import { metricParts, replaceParts } from './metric-parts.js';
 import type { Dimension, MetricPart, SemanticModel, TableModel, TimeColumn } from './model.js';
+import { visibleOverviews } from './overview-query.js';
 import { pluckNames } from './schema-lookup.js';
 import { visibleSequences } from './sequences/visible-sequences.js';
 
@@ -80,7 +81,12 @@ export function visibleModel(model: SemanticModel, schema: Schema, mayRun: Subqu
       ? metric
       : { ...metric, target: undefined },
   );
-  return { ...visible, sequences, metrics: replaceParts(metrics, metricParts(visible.metrics).map(narrow)) };
+  return {
+    ...visible,
+    sequences,
+    overviews: visibleOverviews(visible),
+    metrics: replaceParts(metrics, metricParts(visible.metrics).map(narrow)),
+  };
 }
 
 function findReroutedDimensions(from: string, visible: SemanticModel, visibility: ColumnVisibility): string[] {

@@ -1,5 +1,6 @@
 import { buildExportFile } from '../../../cards/files/export-file.js';
 import { answerNoteTexts } from '../../../cards/replies/answer-card.js';
+import { titledAnalysis } from '../../../cards/replies/parts-card.js';
 import { buildReplyCard } from '../../../cards/reply-card.js';
 import { conversationWords } from '../../../cards/wording/conversation.js';
 import type { BotChannel } from '../../../src/conversation/bot-channel.js';
@@ -28,7 +29,7 @@ export function createCardChannel(
         const { buildReportFile: reportFile } = await import('../../../cards/report/report-file.js');
         const { findings, format } = content;
         await adapter.sendFile(
-          await reportFile(findings.analysis, format, {
+          await reportFile(titledAnalysis(findings, language), format, {
             language,
             notes: answerNoteTexts(findings, language),
             rasterize,

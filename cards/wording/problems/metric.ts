@@ -36,6 +36,7 @@ export const metricChinese: ChineseWording<typeof metricProblems> = {
     `${metric} 不能排除 ${dimension} 的某个值，否则它的各个组成部分会少掉不同的行。`,
   target_missing: ({ metric }) => `${metric} 没有目标。`,
   target_not_set: ({ metric }) => `这段时间没有设定 ${metric} 的目标。`,
+  overview_missing: () => '没有定义概览，请说明要看哪些指标。',
   share_needs_grouping: () => '计算占比需要分组，或者只按一个维度筛选。',
   comparison_needs_period: () => '对比需要一段有起点的时间，或者指定粒度，比如按月。',
   period_ends_before_start: () => '结束时间必须晚于开始时间。',

@@ -3,6 +3,7 @@ import type { ChineseWording } from './chinese-wording.js';
 
 export const scheduleChinese: ChineseWording<typeof scheduleProblems> = {
   schedule_on_file: () => '上传的文件不会更新，所以不需要定时推送或提醒。',
+  watch_needs_one_metric: () => '一次可以按天监控一个指标，可带筛选，不带时间和分组，例如“盯着华东的销售额”。',
   alert_needs_metric: () => '提醒只能监控已定义的指标。',
   schedule_on_analysis: () => '分析不能定时推送，只有单个问题可以。',
   schedule_needs_question: () => '请先问一个问题，或者直接说明要发什么，比如“每周一早上9点发送上周的销售额”。',

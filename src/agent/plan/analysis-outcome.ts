@@ -92,7 +92,7 @@ function methodNotes(executed: readonly ExecutedStep[]): AnswerNote[] {
   return [...new Map(notes.map((note) => [digest(note), note])).values()];
 }
 
-function analysisKey(statements: readonly ExposedStatement[], context: StepContext): string {
+export function analysisKey(statements: readonly ExposedStatement[], context: StepContext): string {
   return digest(
     statements.map(({ sql, authorship }) => storedResultKey(context.reader.guard(sql, authorship), context)),
   );

@@ -1,7 +1,9 @@
 import { z } from 'zod';
+import { maxQuestions } from '../../matcher/parts/split-questions.js';
 import { columnHintSchema } from '../../results/free-sql/column-hint.js';
 import { chartKinds } from '../../semantic/chart-kind.js';
 import { comparisonSchema } from '../../semantic/metric-query.js';
+import { overviewQuerySchema } from '../../semantic/overview-query.js';
 import { flatQuerySchemas } from '../../semantic/semantic-query.js';
 import { budget } from '../budget.js';
 import { type LookKind, lookSchema, lookSchemas } from '../looks/look.js';
@@ -17,7 +19,7 @@ const columnHints = z.array(columnHintSchema).optional();
 
 const queryReplySchemas = flatQuerySchemas(presentationFields);
 
-const replySchemas = {
+const singleReplySchemas = {
   ...queryReplySchemas,
   sql: z.object({
     kind: z.literal('sql'),
@@ -25,6 +27,19 @@ const replySchemas = {
     columns: columnHints.catch(undefined),
     ...presentationFields,
   }),
+};
+
+type SingleReplySchema = (typeof singleReplySchemas)[keyof typeof singleReplySchemas];
+
+const singleReplySchema = z.discriminatedUnion(
+  'kind',
+  Object.values(singleReplySchemas) as [SingleReplySchema, ...SingleReplySchema[]],
+);
+
+const replySchemas = {
+  ...singleReplySchemas,
+  overview: overviewQuerySchema.extend({ kind: z.literal('overview'), ...presentationFields }),
+  parts: z.object({ kind: z.literal('parts'), parts: z.array(singleReplySchema).min(1).max(maxQuestions) }),
   plan: z.object({ kind: z.literal('plan'), steps: planSchema, ...presentationFields }),
   clarify: z.object({
     kind: z.literal('clarify'),
@@ -71,6 +86,8 @@ const compactReplySchemas = {
   ...replySchemas,
   ...Object.fromEntries(Object.entries(queryReplySchemas).map(([kind, schema]) => [kind, compactQuerySchema(schema)])),
   sql: replySchemas.sql.extend({ columns: columnHints, chart: optionalString }),
+  overview: z.looseObject({ kind: replySchemas.overview.shape.kind }),
+  parts: replySchemas.parts.extend({ parts: z.array(z.looseObject({ kind: z.string() })) }),
   plan: z.object({
     kind: replySchemas.plan.shape.kind,
     steps: z.array(z.object({ id: z.string(), title: z.string(), do: z.looseObject({ kind: z.string() }) })),

@@ -5,8 +5,10 @@ import { budget } from '../budget.js';
 import { earlierQuestionSources, type HistoryEntry, historyQuestionSources, historyReplySources } from '../history.js';
 import { listOfferedLooks } from '../looks/look-handlers.js';
 import { mayLookAgain } from '../looks/run-looks.js';
+import { allowsParts } from '../parts/accept-parts.js';
 import { passageSources, preferenceSources, recallSources } from '../provenance/list-sources.js';
 import { provenanceOf, saidInPrivate } from '../provenance/provenance.js';
+import type { AgentQuery } from '../query/agent-query.js';
 import { findQuestionPeriods, questionPeriodSources } from '../query/question-periods.js';
 import type { AgentState } from '../state.js';
 import type { StepContext } from '../step-context.js';
@@ -83,6 +85,7 @@ export async function buildQuestionPrompt(state: AgentState, context: StepContex
   const rules = {
     dialect: reader.dialect.name,
     hasMetrics,
+    hasTargets: (recalled.whole ? recalled : reader.model).metrics.some(({ target }) => target),
     maySql: reader.allowsFreeSql,
     mayPlan: true,
     oneQuery: !mayPlan,
@@ -120,6 +123,8 @@ export async function buildQuestionPrompt(state: AgentState, context: StepContex
     retention: sequences.kinds.includes('retention') && !first && !mustUseSql,
     sql: reader.allowsFreeSql,
     plan: mayPlan && !mustUseSql,
+    overview: hasMetrics && allowsParts(state) && !mustUseSql,
+    parts: allowsParts(state),
     clarify: mayClarify,
     cannot: true,
     present: own.previous !== undefined,
@@ -172,11 +177,15 @@ function materialParts(
   ];
 }
 
-function formatPastReply({ query, plan, said }: HistoryEntry): string | undefined {
+function formatPastReply({ query, plan, parts, said }: HistoryEntry): string | undefined {
+  if (parts?.kind === 'questions')
+    return JSON.stringify({ kind: 'parts', parts: parts.questions.map((each) => toReplyForm(each.query)) });
+  if (parts) return JSON.stringify({ kind: parts.kind === 'watch' ? 'metric' : parts.kind, ...parts.query });
   if (plan) return JSON.stringify({ kind: 'plan', steps: plan });
-  if (query)
-    return JSON.stringify(
-      query.kind === 'sql' ? { kind: 'sql', sql: query.sql } : { kind: query.kind, ...query.query },
-    );
+  if (query) return JSON.stringify(toReplyForm(query));
   return said && JSON.stringify({ kind: 'chat', text: said });
+}
+
+function toReplyForm(query: AgentQuery): object {
+  return query.kind === 'sql' ? { kind: 'sql', sql: query.sql } : { kind: query.kind, ...query.query };
 }

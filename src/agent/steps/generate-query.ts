@@ -6,6 +6,7 @@ import { budget } from '../budget.js';
 import { buildHelp } from '../help.js';
 import type { Look } from '../looks/look.js';
 import { lookDigest, mayLookAgain } from '../looks/run-looks.js';
+import { acceptPartsReply } from '../parts/accept-parts.js';
 import { type ModelReply, modelReplySchema } from '../prompt/model-reply.js';
 import { withStoredNames } from '../prompt/odd-names.js';
 import { withPeriodPlaceholders } from '../prompt/period-placeholders.js';
@@ -19,7 +20,7 @@ import { applyStateChange } from '../state-change.js';
 import type { StepContext, StepResult } from '../step-context.js';
 import { suggestDirectQuestions } from '../suggestions.js';
 
-type GenerateQueryEdge = 'query' | 'plan' | 'look' | 'again' | 'done';
+type GenerateQueryEdge = 'query' | 'plan' | 'parts' | 'look' | 'again' | 'done';
 
 /** The one model call: intent, choice of tables, feasibility and query at once. */
 export async function generateQuery(state: AgentState, context: StepContext): Promise<StepResult<GenerateQueryEdge>> {
@@ -79,6 +80,9 @@ async function applyModelReply(
         reply,
         state,
       );
+    case 'overview':
+    case 'parts':
+      return acceptPartsReply(reply, state, context);
     case 'plan':
       if (state.request.intent.kind !== 'answer') throw new Problem('plan_not_allowed');
       return {

@@ -4,6 +4,7 @@ import { namesHiddenValue } from '../../catalog/definitions/hidden-value-mention
 import type { FoundNames } from '../../catalog/lookups/find-names.js';
 import { matchBuiltInAnalysis } from '../../matcher/analysis/match-analysis.js';
 import { findDefinition } from '../../matcher/definitions/find-definition.js';
+import { matchOverview } from '../../matcher/parts/match-overview.js';
 import { applyPreferences } from '../../matcher/preferences.js';
 import { matchDirect } from '../../matcher/questions/match.js';
 import type { NoMatchReason } from '../../matcher/questions/no-match.js';
@@ -13,6 +14,9 @@ import { buildWhyRequest } from '../../semantic/built-in-request.js';
 import { endsWithMiss, findFollowUpBase, historyReplySources } from '../history.js';
 import { askWhichName, isCertainName, toExtraValues } from '../names/choose-names.js';
 import { findQuestionNames } from '../names/question-names.js';
+import { allowsParts } from '../parts/accept-parts.js';
+import { continueOverview, matchSeveralQuestions, overviewBaseQuery } from '../parts/match-parts.js';
+import { matchWatch } from '../parts/match-watch.js';
 import { builtInPlan, whyPlanComparison } from '../plan/plan.js';
 import { exampleSources, passageSources } from '../provenance/list-sources.js';
 import { mergeProvenance, provenanceOf } from '../provenance/provenance.js';
@@ -23,11 +27,18 @@ import { redrawLastResult } from '../redraw-last-result.js';
 import type { AgentState } from '../state.js';
 import type { StepContext, StepResult } from '../step-context.js';
 
-type MatchEdge = 'query' | 'plan' | 'unknown' | 'done';
+type MatchEdge = 'query' | 'plan' | 'parts' | 'unknown' | 'done';
 
 /** Understands the question in code, if every word of it is accounted for. */
 export async function matchWithoutModel(state: AgentState, context: StepContext): Promise<StepResult<MatchEdge>> {
-  const step = await matchQuestion(state, context);
+  const { intent } = state.request;
+  const matchOne = (asked: AgentState): Promise<StepResult<MatchEdge>> => matchQuestion(asked, context);
+  const alone = await (intent.kind === 'schedule' && intent.request.watch
+    ? matchWatch(state, context, matchOne)
+    : matchOne(state));
+  const several =
+    alone.edge === 'unknown' && allowsParts(state) && (await matchSeveralQuestions(state, context, matchOne));
+  const step = several || alone;
   const provenance = mergeProvenance(provenanceOf(state.interpretation), step.interpretation?.provenance ?? []);
   return { ...step, interpretation: { ...step.interpretation, provenance } };
 }
@@ -45,7 +56,8 @@ async function matchQuestion(
   const answered = findFollowUpBase(state.thread.history);
   const last = afterMiss ? undefined : answered;
   const whyComparison = whyPlanComparison(last?.plan);
-  const previous = last?.query?.kind === 'metric' ? last.query.query : whyComparison;
+  const previous =
+    last?.query?.kind === 'metric' ? last.query.query : (whyComparison ?? overviewBaseQuery(last, reader.model));
   // An edit of the last query keeps the values that a model may have put in it.
   const inherited = last && previous ? historyReplySources(last) : [];
   // A built-in analysis cannot offer buttons for a name, so it is given only those that are certain.
@@ -77,6 +89,11 @@ async function matchQuestion(
         whyComparison && found.followUp && !query.by?.length && state.request.intent.kind === 'answer';
       const why = asksWhyAgain && buildWhyRequest(query, reader.model);
       const provenance = found.followUp ? inherited : questionPeriodSources(state, context);
+      const parts =
+        found.followUp &&
+        allowsParts(state) &&
+        continueOverview(last?.parts, found.query, state.request.question, reader.model);
+      if (parts) return { edge: 'parts', interpretation: { parts, followUp: true, provenance } };
       if (why)
         return { edge: 'plan', interpretation: { plan: builtInPlan(why), appliedPreferences: applied, provenance } };
       return {
@@ -135,6 +152,13 @@ async function matchQuestion(
         !needsModelForPreferences &&
         (await matchSequence(state.request.question, { ...sequenceOptions, model: agent.model }));
       if (hidesSequence) throw new Problem('question_not_covered');
+      const overview =
+        allowsParts(state) && (await matchOverview(state.request.question, { ...matchOptions, model: reader.model }));
+      if (overview)
+        return {
+          edge: 'parts',
+          interpretation: { parts: { kind: 'overview', query: overview.query }, periodPhrase: overview.periodPhrase },
+        };
       const request =
         state.request.intent.kind === 'answer' &&
         !needsModelForPreferences &&

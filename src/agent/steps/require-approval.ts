@@ -9,6 +9,7 @@ import {
 } from '../approval-rules.js';
 import { budget } from '../budget.js';
 import type { ApprovalRequest, ApprovalStep } from '../outcome.js';
+import { partState, partsToApprove } from '../parts/planned-parts.js';
 import { isBuiltIn, isSingleBuiltIn } from '../plan/plan.js';
 import { stepQueries } from '../plan/step-queries.js';
 import type { AgentQuery } from '../query/agent-query.js';
@@ -18,18 +19,23 @@ import type { AgentState } from '../state.js';
 import { applyStateChange } from '../state-change.js';
 import type { StepContext, StepResult } from '../step-context.js';
 
-type ApprovalEdge = 'query' | 'plan' | 'unchecked' | 'wait';
+type ApprovalEdge = 'query' | 'plan' | 'parts' | 'unchecked' | 'wait';
 
 /** Holds a query or a plan back until someone has approved it, where the rules ask for that. */
 export async function requireApproval(state: AgentState, context: StepContext): Promise<StepResult<ApprovalEdge>> {
   const { config, datasource } = context.agent;
-  const { plan } = state.interpretation;
+  const { plan, parts } = state.interpretation;
   const { intent } = state.request;
   const rules = config.approval;
   const runEdge = plan ? 'plan' : 'query';
-  const nextEdge = state.generation.modelWritten && approvalHoldsBack(context.agent) ? 'unchecked' : runEdge;
+  const nextEdge = parts
+    ? 'parts'
+    : state.generation.modelWritten && approvalHoldsBack(context.agent)
+      ? 'unchecked'
+      : runEdge;
   const queries = (
-    plan?.flatMap((step) => stepQueries(step, context)) ?? [state.interpretation.query as AgentQuery]
+    plan?.flatMap((step) => stepQueries(step, context)) ??
+    (parts && partsToApprove(parts, context).map(({ query }) => query)) ?? [state.interpretation.query as AgentQuery]
   ).map((query) => ({
     query,
     guarded: prepareQuery({ query }, context).guarded,
@@ -99,6 +105,11 @@ export async function requireApproval(state: AgentState, context: StepContext): 
 }
 
 function describeApprovalSteps(state: AgentState, context: StepContext): ApprovalStep[] {
+  const { parts } = state.interpretation;
+  if (parts)
+    return partsToApprove(parts, context).map((part) => ({
+      queryRuns: [buildQueryRun(partState(state, part), context)],
+    }));
   if (!state.interpretation.plan) return [{ queryRuns: [buildQueryRun(state, context)] }];
   return state.interpretation.plan.map((step) => ({
     title: step.title,

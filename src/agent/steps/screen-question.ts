@@ -12,7 +12,7 @@ import type { StepContext, StepResult } from '../step-context.js';
 export async function screenQuestion(
   state: AgentState,
   context: StepContext,
-): Promise<StepResult<'question' | 'reply' | 'query' | 'plan' | 'done'>> {
+): Promise<StepResult<'question' | 'reply' | 'query' | 'plan' | 'parts' | 'done'>> {
   const userTexts = [
     state.request.question,
     ...state.request.clarifications.map(({ reply }) => reply),
@@ -22,6 +22,7 @@ export async function screenQuestion(
   if (context.reader.grants.length === 0) throw new Problem('no_access');
   if (state.interpretation.query) return { edge: 'query' };
   if (state.interpretation.plan) return { edge: 'plan' };
+  if (state.interpretation.parts) return { edge: 'parts' };
   if (userTexts.length > 1) return { edge: 'reply' };
 
   const text = normalizeMessage(state.request.question);

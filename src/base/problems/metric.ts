@@ -123,6 +123,7 @@ export const metricProblems = {
     'cannot_answer',
     ({ metric }: { metric: string }) => `No target for ${metric} is set for that period.`,
   ),
+  overview_missing: forPeople('metric_invalid', () => 'No overview is defined, so its metrics must be named.'),
   share_needs_grouping: forPeople(
     'metric_invalid',
     () => 'A share needs a grouping, or a filter on just one dimension to be the part of the whole.',

@@ -3,6 +3,11 @@ import { forPeople, impliedByCategory } from './definition.js';
 /** Schedules and alerts that cannot be made or run. */
 export const scheduleProblems = {
   schedule_on_file: forPeople('bad_request', () => 'An uploaded file does not change, so there is nothing to repeat.'),
+  watch_needs_one_metric: forPeople(
+    'bad_request',
+    () =>
+      'I can watch one metric day by day, with filters but no period or grouping, as in "watch revenue in the East".',
+  ),
   alert_needs_metric: forPeople('bad_request', () => 'An alert watches a defined metric.'),
   schedule_on_analysis: forPeople('bad_request', () => 'An analysis cannot be scheduled, only a single question.'),
   schedule_needs_question: forPeople(

@@ -122,9 +122,10 @@ export async function onResume(
   const resumed = applyStateChange(state, first ? { request: { intent: { kind: 'double_check', first } } } : {});
   const granted = { scope: request.scope, by: decision.by?.id ?? '', until, selfApproved: request.decider === 'asker' };
   const revision = {
-    sql: state.interpretation.plan
-      ? JSON.stringify(state.interpretation.plan)
-      : (request.steps[0]?.queryRuns[0]?.sql ?? ''),
+    sql:
+      (state.interpretation.plan ?? state.interpretation.parts)
+        ? JSON.stringify(state.interpretation.plan ?? state.interpretation.parts)
+        : (request.steps[0]?.queryRuns[0]?.sql ?? ''),
     comment: decision.comment ?? '',
   };
   const change: StateChange =
@@ -133,7 +134,7 @@ export async function onResume(
       : {
           step: 'screen',
           request: { revisions: [...state.request.revisions, revision] },
-          interpretation: { query: undefined, plan: undefined },
+          interpretation: { query: undefined, plan: undefined, parts: undefined },
         };
   return services.answerQuestion(context, {
     start: applyStateChange(resumed, change),

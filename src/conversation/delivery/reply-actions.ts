@@ -1,4 +1,4 @@
-import type { Answer, ApprovalRequest, TurnOutcome } from '../../agent/outcome.js';
+import type { AnalysisOutcome, Answer, ApprovalRequest, CardParts, TurnOutcome } from '../../agent/outcome.js';
 import type { ProblemCategory } from '../../base/problems/category.js';
 import { suitableChartKinds } from '../../charts/choose-chart.js';
 import { defaultRunTime, type Recurrence } from '../../matcher/schedules/recurrence.js';
@@ -41,6 +41,7 @@ export function actionsForOutcome(outcome: TurnOutcome, options: ActionOptions):
     case 'answer':
       return [...answerActions(outcome, options), ...cancel, ...ratings];
     case 'analysis':
+      if (outcome.parts) return [...partsActions(outcome, outcome.parts, options), ...cancel, ...ratings];
       return [
         { kind: 'report', format: 'html' },
         { kind: 'report', format: 'md' },
@@ -96,14 +97,35 @@ function answerActions(
       ...charts.map((chart): ReplyAction => ({ kind: 'chart', chart })),
     ),
     ...actionsIf(result.rows.length > 0, { kind: 'export', format: 'xlsx' }, { kind: 'export', format: 'csv' }),
-    ...actionsIf(
-      schedule === true,
-      ...defaultRecurrences.map((recurrence): ReplyAction => ({ kind: 'schedule', recurrence })),
-    ),
+    ...scheduleActions(schedule),
     { kind: 'explain' },
     ...actionsIf(hasModel, { kind: 'double_check' }),
     ...actionsIf(cached, { kind: 'refresh' }),
   ];
+}
+
+function partsActions(
+  { notes }: AnalysisOutcome,
+  { kind, why, followUps = [] }: CardParts,
+  { schedule }: ActionOptions,
+): ReplyAction[] {
+  return [
+    ...(why ? [{ kind: 'why', request: why } as const] : []),
+    ...followUps.map(
+      ({ label, query }): ReplyAction => ({ kind: 'follow_up', label, query: { kind: 'metric', query } }),
+    ),
+    { kind: 'report', format: 'xlsx' },
+    { kind: 'report', format: 'html' },
+    ...scheduleActions(kind !== 'watch' && schedule),
+    ...actionsIf(
+      notes.some((note) => note.kind === 'cached'),
+      { kind: 'refresh' },
+    ),
+  ];
+}
+
+function scheduleActions(schedule: ActionOptions['schedule']): ReplyAction[] {
+  return schedule === true ? defaultRecurrences.map((recurrence) => ({ kind: 'schedule', recurrence })) : [];
 }
 
 function actionsIf(condition: unknown, ...actions: ReplyAction[]): ReplyAction[] {

@@ -36,7 +36,9 @@ export async function runAnswerAction(
   };
   const isAsker = ask.threadContext.own !== undefined;
   const stored =
-    (await services.store.entries.get(`${state.interpretation.plan ? 'analysis' : 'result'}:${id}`)) !== undefined;
+    (await services.store.entries.get(
+      `${(state.interpretation.plan ?? state.interpretation.parts) ? 'analysis' : 'result'}:${id}`,
+    )) !== undefined;
   if (action.kind === 'share' && !(isAsker && stored)) throw new Problem('answer_gone');
   const reused = { ...reuseTurnState(id, state), approval: { granted: isAsker ? state.approval.granted : undefined } };
   const start = applyStateChange(reused, stateChangeForAction(action, context.turn.event.at, state));
@@ -66,7 +68,7 @@ export async function runAnswerAction(
 
 function stateChangeForAction(action: ReplyAction, asOf: number, { request, approval }: AgentState): StateChange {
   const result = { reuseTurnId: undefined };
-  const newQuery = { title: undefined, route: 'direct', followUp: true, chart: undefined } as const;
+  const newQuery = { title: undefined, route: 'direct', followUp: true, chart: undefined, parts: undefined } as const;
   switch (action.kind) {
     case 'chart':
       return { interpretation: { chart: action.chart } };

@@ -77,10 +77,7 @@ export async function answerQuestion(
 
   const approval = outcome.kind === 'approval' ? await openApproval(services, context, agent, outcome) : [];
   const schedule =
-    ask.schedule ??
-    (outcome.kind === 'answer'
-      ? await createSchedule(services, context, state, outcome, { agent: agent.name, homeChat })
-      : undefined);
+    ask.schedule ?? (await createSchedule(services, context, state, outcome, { agent: agent.name, homeChat }));
   const { outboxItems, open, privately } = await routeOutcome(services, context, agent, state, {
     ...ask,
     upload,

@@ -96,7 +96,7 @@ export async function dispatchTurn(services: Services, turn: Turn, controls: Tur
       // an outage do not pile up.
       await enqueueNextRun(services, schedule, Math.max(services.now(), event.at));
       return handleInContext(schedule.place, schedule.language, (context) =>
-        onScheduleDue(handlerServices, context, schedule, event.recheck),
+        onScheduleDue(handlerServices, context, schedule, event),
       );
     }
     case 'retry': {

@@ -103,7 +103,7 @@ export async function explainQuestion(services: ExplainServices, request: CallRe
   await loadDataEnds(state, context);
   const queryRun = state.interpretation.query && buildQueryRun(state, context);
   const { messages, recalled } = await buildQuestionPrompt(state, context);
-  const direct = queryRun !== undefined || lastStep.outcome !== undefined;
+  const direct = queryRun !== undefined || state.interpretation.parts !== undefined || lastStep.outcome !== undefined;
   const [period, other] = queryRun?.periods ?? findQuestionPeriods(state, context).periods.map((found) => found.period);
   return {
     route: direct ? 'direct' : 'model',

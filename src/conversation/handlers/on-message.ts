@@ -83,7 +83,7 @@ export async function onMessage(
     const button =
       last &&
       !threadContext.own?.state?.waitingFor &&
-      parseTypedButton(text, last.state.interpretation.plan !== undefined);
+      parseTypedButton(text, (last.state.interpretation.plan ?? last.state.interpretation.parts) !== undefined);
     // With no mention, "that's wrong" may be said to a colleague.
     if (button && !last.state.waitingFor && !(overheard && button.kind === 'rate'))
       return await runAnswerAction(services, context, last, button);

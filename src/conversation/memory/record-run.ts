@@ -13,7 +13,7 @@ export function runAuditFields({
   steps,
 }: GraphRun): Omit<TurnAuditFields, 'action'> & { outcome: AuditOutcome } {
   const { outcome, request, approval, usage } = state;
-  const { query, plan, route } = state.interpretation;
+  const { query, plan, parts, route } = state.interpretation;
   const findings = outcome.kind === 'analysis' ? outcome : outcome.kind === 'report' ? outcome.findings : undefined;
   const queryRuns = outcomeQueryRuns(outcome);
   const sql = (findings?.statements ?? queryRuns).map((each) => each.sql);
@@ -22,7 +22,7 @@ export function runAuditFields({
     queryRuns.flatMap((queryRun) => ('result' in queryRun ? [queryRun as { result: { rows: unknown[] } }] : []));
   return {
     question: request.question,
-    route: plan ? 'analysis' : query && route,
+    route: plan ? 'analysis' : (query ?? parts) && route,
     unmatched: state.generation.unmatched,
     sql: sql.length > 0 ? sql : query?.kind === 'sql' ? [query.sql] : undefined,
     looks: state.generation.lookRounds?.flatMap(({ looks }) => looks),
@@ -64,7 +64,7 @@ export function toHistoryEntry(
     request: { question },
     thread: { history },
   } = state;
-  const { route, assumption, findings, periodPhrase, plan, query } = state.interpretation;
+  const { route, assumption, findings, periodPhrase, plan, parts, query } = state.interpretation;
   const provenance = provenanceOf(state.interpretation);
   if (['small_talk', 'help', 'definition', 'file', 'report', 'explanation', 'double_check'].includes(outcome.kind))
     return undefined;
@@ -94,6 +94,12 @@ export function toHistoryEntry(
       shared: inGroup && (open || isPublicDirectMatch),
     }),
     ...(outcome.kind === 'analysis' && { plan: plan?.filter((step) => step.do.kind !== 'python'), provenance }),
+    ...(outcome.kind === 'analysis' &&
+      parts && {
+        parts,
+        period: outcome.parts?.items[0]?.answer?.periods[0],
+        shown: { route, findings, periodPhrase },
+      }),
     ...(outcome.kind === 'chat' && { said: outcome.text, provenance }),
     ...(isUnanswered(outcome) && { failed: true }),
   };

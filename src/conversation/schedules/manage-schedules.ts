@@ -1,17 +1,20 @@
 import type { Agent } from '../../agent/agent.js';
-import type { Answer } from '../../agent/outcome.js';
+import type { TurnOutcome } from '../../agent/outcome.js';
 import type { AgentState } from '../../agent/state.js';
 import { applyStateChange, reuseTurnState } from '../../agent/state-change.js';
 import { digest } from '../../base/digest.js';
 import { Problem } from '../../base/problem.js';
 import { parseAlert } from '../../matcher/schedules/parse-alert.js';
 import { parseRecurrence } from '../../matcher/schedules/parse-recurrence.js';
-import { nextRunTime } from '../../matcher/schedules/recurrence.js';
+import { parseWatch } from '../../matcher/schedules/parse-watch.js';
+import { defaultRunTime, nextRunTime } from '../../matcher/schedules/recurrence.js';
+import { isAlert } from '../../matcher/schedules/schedule-request.js';
 import type { AnswerRequest } from '../answer-request.js';
 import type { ConversationConfig } from '../conversation-config.js';
 import type { ConversationStore } from '../conversation-store.js';
 import { emptyId, type Turn } from '../turn.js';
 import { endWithMessage, isAdmin, senderName, type TurnContext, type TurnResult } from '../turn-context.js';
+import { mainAnswers } from './late-data.js';
 import {
   alertStateRecords,
   cancelSchedule,
@@ -19,7 +22,7 @@ import {
   type Schedule,
   scheduleRecords,
 } from './schedule.js';
-import { findBaselinePhrases, queryForCurrentPeriod, rowsPastThreshold } from './scheduled-query.js';
+import { findAlertKeys, findBaselinePhrases, requestForCurrentPeriod } from './scheduled-query.js';
 
 interface ScheduleServices {
   readonly getConfig: () => ConversationConfig;
@@ -39,11 +42,16 @@ export function parseScheduleRequest(
     return { request: { question: alert.question, asOf: at, intent: { kind: 'schedule', request } } };
   }
   const found = parseRecurrence(text);
+  if (!found && parseWatch(text)) {
+    const request = { recurrence: { every: 'day', at: defaultRunTime }, watch: true } as const;
+    return { request: { question: text, asOf: at, intent: { kind: 'schedule', request } } };
+  }
   if (!found) return undefined;
   const intent = { kind: 'schedule', request: { recurrence: found.recurrence } } as const;
   if (found.question) return { request: { question: found.question, asOf: at, intent } };
-  if (last?.state?.interpretation.plan) throw new Problem('schedule_on_analysis');
-  if (!last?.state?.interpretation.query) throw new Problem('schedule_needs_question');
+  const { plan, parts, query } = last?.state?.interpretation ?? {};
+  if (plan || parts?.kind === 'watch') throw new Problem('schedule_on_analysis');
+  if (!last?.state || !(query ?? parts)) throw new Problem('schedule_needs_question');
   return applyStateChange(reuseTurnState(last.id, last.state), { request: { intent } });
 }
 
@@ -52,16 +60,18 @@ export async function createSchedule(
   services: ScheduleServices & { readonly getAgent: (name: string) => Promise<Agent> },
   context: TurnContext,
   state: AgentState,
-  answer: Answer,
+  outcome: TurnOutcome,
   where: Pick<Schedule, 'agent' | 'homeChat'>,
 ): Promise<Schedule | undefined> {
   const { turn, place, language } = context;
   const { intent } = state.request;
-  const { route, assumption, provenance, periodPhrase: phrase } = state.interpretation;
+  const { route, assumption, provenance, parts, periodPhrase: phrase } = state.interpretation;
   const { granted } = state.approval;
-  if (intent.kind !== 'schedule') return undefined;
-  const [period, other] = answer.periods;
-  if (other) throw new Problem('schedule_has_several_periods');
+  const answers = mainAnswers(outcome);
+  const [answer] = answers;
+  if (intent.kind !== 'schedule' || !answer) return undefined;
+  const [period] = answer.periods;
+  if (answers.some(({ periods }) => periods.length > 1)) throw new Problem('schedule_has_several_periods');
   const owned = [...(await scheduleRecords(services.store).all()).values()].filter(
     ({ owner, id }) => owner.id === turn.event.senderId && id !== turn.id,
   );
@@ -76,7 +86,9 @@ export async function createSchedule(
     owner: { id: turn.event.senderId, name: senderName(context) },
     place: { ...place, replyTo: undefined },
     language,
-    title: answer.title,
+    title: parts ? state.request.question : answer.title,
+    parts,
+    overviewNames: outcome.kind === 'analysis' ? outcome.parts?.names : undefined,
     query: answer.query,
     description: answer.description,
     relativePeriod: period && phrase ? { phrase, period } : undefined,
@@ -86,20 +98,20 @@ export async function createSchedule(
     createdAt: services.now(),
   };
   // Fail now, not at the first run, if the query's period cannot be moved.
-  queryForCurrentPeriod(schedule, calendar);
-  const duplicateKey = ({ agent, place, recurrence, threshold, query }: Schedule): string =>
-    digest(agent, place.chatId, recurrence, threshold, query);
+  requestForCurrentPeriod(schedule, calendar);
+  const duplicateKey = ({ agent, place, recurrence, threshold, query, parts }: Schedule): string =>
+    digest(agent, place.chatId, recurrence, threshold, parts ?? query);
   const duplicate = owned.find((each) => duplicateKey(each) === duplicateKey(schedule));
   if (duplicate) {
     // Asking again is how an approval that no longer covers the query is renewed.
     await scheduleRecords(services.store).put(duplicate.id, { ...duplicate, savedState: schedule.savedState });
     return duplicate;
   }
-  const waits = schedule.threshold && answer.awaitsData && checksEachPeriod(schedule);
-  if (schedule.threshold)
+  const waits = answer.awaitsData && checksEachPeriod(schedule);
+  if (isAlert(schedule))
     await alertStateRecords(services.store).put(turn.id, {
       turnId: turn.id,
-      now: answer.awaitsData ? [] : rowsPastThreshold(answer.result, schedule.threshold),
+      now: answer.awaitsData ? [] : (findAlertKeys(outcome, schedule) ?? []),
       before: [],
       uncheckedAt: waits ? state.request.asOf : undefined,
     });
@@ -110,8 +122,8 @@ export async function createSchedule(
 }
 
 /** Whether it is an alert on whole days, weeks or months, none of which may be skipped. */
-export function checksEachPeriod({ threshold, recurrence }: Schedule): boolean {
-  return threshold !== undefined && recurrence.every !== 'hour';
+export function checksEachPeriod(schedule: Schedule): boolean {
+  return isAlert(schedule) && schedule.recurrence.every !== 'hour';
 }
 
 export function enqueueNextRun(
@@ -128,7 +140,7 @@ export function enqueueRecheck(
   schedule: Schedule,
   afterMs: number,
 ): Promise<void> {
-  return enqueueRun(store, schedule, nextRunTime({ every: 'hour' }, afterMs, getConfig().timezone), true);
+  return enqueueRun(store, schedule, nextRunTime({ every: 'hour' }, afterMs, getConfig().timezone), { recheck: true });
 }
 
 /** A run is a delayed turn. Its key contains its time, so repeated calls store it only once. */
@@ -136,7 +148,7 @@ export async function enqueueRun(
   store: ConversationStore,
   { id, bot, owner }: Schedule,
   dueAt: number,
-  recheck?: boolean,
+  extra: { recheck?: boolean; waitsSince?: number } = {},
 ): Promise<void> {
   const event = {
     kind: 'schedule_due',
@@ -145,7 +157,7 @@ export async function enqueueRun(
     chatId: emptyId,
     senderId: owner.id,
     at: dueAt,
-    recheck,
+    ...extra,
   } as const;
   await store.turns.add({ bot, thread: digest(event.key), event, dueAt });
 }

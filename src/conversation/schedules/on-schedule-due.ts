@@ -3,22 +3,28 @@ import type { TurnOutcome } from '../../agent/outcome.js';
 import { unknownProvenance } from '../../agent/provenance/provenance.js';
 import type { InitialState } from '../../agent/state-change.js';
 import { Problem, toFailure } from '../../base/problem.js';
+import { isAlert } from '../../matcher/schedules/schedule-request.js';
 import { scopeOf } from '../../semantic/semantic-query.js';
 import { calendarAt } from '../../text/periods/calendar.js';
+import { daysBetween } from '../../text/periods/days.js';
 import type { AnswerQuestion } from '../answer-request.js';
 import type { BotChannels } from '../bot-channel.js';
 import type { ConversationConfig } from '../conversation-config.js';
 import type { ConversationStore } from '../conversation-store.js';
 import { findBoundAgent } from '../handlers/chat-binding.js';
 import { noReply, type TurnContext, type TurnResult } from '../turn-context.js';
+import { findLateData, mainAnswers } from './late-data.js';
 import { checksEachPeriod, enqueueRecheck, enqueueRun } from './manage-schedules.js';
 import { alertStateRecords, cancelSchedule, type Schedule } from './schedule.js';
-import { queryForCurrentPeriod, rowsPastThreshold } from './scheduled-query.js';
+import { findAlertKeys, requestForCurrentPeriod } from './scheduled-query.js';
 
 const failureMarker = 'failing';
 const dayMs = 86_400_000;
 /** After this long, an alert tells its owner that it waits for data, and looks only once a day. */
 const maxWaitDays = 7;
+const hourMs = 3_600_000;
+/** A card looks once an hour for its data, and is then sent with what there is. */
+const maxCardWaitHours = 6;
 
 interface ScheduleRunServices {
   readonly getConfig: () => ConversationConfig;
@@ -34,17 +40,17 @@ export async function onScheduleDue(
   services: ScheduleRunServices,
   context: TurnContext,
   schedule: Schedule,
-  recheck?: boolean,
+  { recheck, waitsSince }: { recheck?: boolean; waitsSince?: number },
 ): Promise<TurnResult> {
   const { turn, identity, uncertain } = context;
-  const { title, relativePeriod, savedState, homeChat, threshold, id } = schedule;
+  const { title, relativePeriod, savedState, homeChat, id } = schedule;
   if (identity.outsider && !uncertain) return cancelSchedule(services.store, id).then(() => noReply);
   const crossings = alertStateRecords(services.store);
-  const last = threshold && (await crossings.get(id));
+  const last = isAlert(schedule) ? await crossings.get(id) : undefined;
   const isRepeat = last?.turnId === turn.id;
   if (recheck && !isRepeat && last?.uncheckedAt === undefined) return noReply;
   // A run that an outage delayed still reports the period that it was due for.
-  const asOf = turn.event.at;
+  const asOf = waitsSince ?? turn.event.at;
   const dueSince = (isRepeat ? last.periodAt : last?.uncheckedAt) ?? asOf;
   const periodAt = checksEachPeriod(schedule) ? dueSince : asOf;
   // The agent may be missing from the config by mistake, so the schedule is kept.
@@ -60,25 +66,39 @@ export async function onScheduleDue(
 
   /** An alert sends a message when a row newly crosses the threshold, and once when it starts to fail. A period that is not loaded is not judged. */
   async function shouldNotify(outcome: TurnOutcome): Promise<boolean> {
-    if (!threshold) return true;
+    if (!isAlert(schedule)) return !(await waitForLoad(outcome));
     const before = (isRepeat ? last.before : last?.now) ?? [];
     const waits =
-      outcome.kind === 'answer'
-        ? outcome.awaitsData
-        : outcome.kind === 'failure' && outcome.detail?.code === 'period_has_no_complete_day';
+      mainAnswers(outcome).some(({ awaitsData }) => awaitsData) ||
+      (outcome.kind === 'failure' && outcome.detail?.code === 'period_has_no_complete_day');
     const isOverdue = waits && asOf - dueSince >= maxWaitDays * dayMs;
     const failing = [...new Set([...before, failureMarker])];
-    const checked = outcome.kind === 'answer' ? rowsPastThreshold(outcome.result, threshold) : failing;
+    const checked = findAlertKeys(outcome, schedule) ?? failing;
     const now = isOverdue ? failing : waits ? before : checked;
     const uncheckedAt = waits ? dueSince : findNextUnchecked();
     await crossings.put(id, { turnId: turn.id, now, before, periodAt: dueSince, uncheckedAt });
     if (checksEachPeriod(schedule) && uncheckedAt !== undefined && !isOverdue)
       await (waits
         ? enqueueRecheck(services, schedule, Math.max(asOf, services.now()))
-        : enqueueRun(services.store, schedule, asOf + 1, true));
+        : enqueueRun(services.store, schedule, asOf + 1, { recheck: true }));
     const isNews = now.some((row) => !before.includes(row));
     if (isNews && isOverdue) throw new Problem('alert_awaits_data', { days: maxWaitDays });
     return isNews;
+  }
+
+  /** Whether the card is put off by an hour. A table that stopped long ago is not waited for. */
+  async function waitForLoad(outcome: TurnOutcome): Promise<boolean> {
+    const { today } = calendarAt(asOf, services.getConfig());
+    const late = findLateData(outcome, today);
+    if (!late) return false;
+    const hoursWaited = Math.floor((Math.max(turn.event.at, services.now()) - asOf) / hourMs);
+    const mayWait = schedule.recurrence.every !== 'hour' && daysBetween(late.through, today) <= maxWaitDays;
+    if (mayWait && hoursWaited < maxCardWaitHours) {
+      await enqueueRun(services.store, schedule, asOf + (hoursWaited + 1) * hourMs, { waitsSince: asOf });
+      return true;
+    }
+    if (late.isEmpty) throw new Problem('period_has_no_complete_day', { through: late.through });
+    return false;
   }
 
   /** Days that were loaded late are checked one by one, oldest first. */
@@ -88,12 +108,13 @@ export async function onScheduleDue(
   }
 
   const agent = await services.getAgent(schedule.agent);
-  const query = queryForCurrentPeriod(schedule, await agent.getCalendar(periodAt, services.getConfig()));
+  const { query, parts } = requestForCurrentPeriod(schedule, await agent.getCalendar(periodAt, services.getConfig()));
   const { approval, ...interpretation } = savedState;
   // A direct match with no value in it can hold nothing from a prompt, so it needs no record.
   const isBare =
     savedState.route === 'direct' &&
     !savedState.assumption &&
+    query &&
     query.kind !== 'sql' &&
     !query.query.filters?.length &&
     !scopeOf(query).limit &&
@@ -102,7 +123,7 @@ export async function onScheduleDue(
   const start: InitialState = {
     step: 'approve',
     request: { question: relativePeriod?.phrase ?? title, asOf },
-    interpretation: { ...interpretation, provenance, title, periodPhrase: relativePeriod?.phrase, query },
+    interpretation: { ...interpretation, provenance, title, periodPhrase: relativePeriod?.phrase, query, parts },
     approval: { granted: approval },
     result: { fresh: true },
   };
@@ -112,7 +133,7 @@ export async function onScheduleDue(
     homeChat,
     schedule,
     isNews: shouldNotify,
-    action: threshold ? 'alert' : 'schedule',
+    action: isAlert(schedule) ? 'alert' : 'schedule',
     about: id,
   });
 }

@@ -1,5 +1,6 @@
 import type { GrantedApproval } from '../../agent/approval-rules.js';
 import type { Interpretation } from '../../agent/interpretation.js';
+import type { PartsRequest } from '../../agent/parts/parts-request.js';
 import type { AgentQuery } from '../../agent/query/agent-query.js';
 import type { ScheduleRequest } from '../../matcher/schedules/schedule-request.js';
 import type { QueryDescription } from '../../semantic/describe-query.js';
@@ -19,7 +20,10 @@ export interface Schedule extends ScheduleRequest {
   readonly homeChat: string;
   readonly language: Language;
   readonly title: string;
+  /** For a card of several parts, that of its first part. */
   readonly query: AgentQuery;
+  readonly parts?: PartsRequest;
+  readonly overviewNames?: readonly string[];
   readonly description?: QueryDescription;
   /** The words that named the query's period, which are read again each time, and what they meant at first. */
   readonly relativePeriod?: { readonly phrase: string; readonly period: Period };

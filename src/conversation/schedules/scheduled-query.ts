@@ -1,3 +1,5 @@
+import type { TurnOutcome } from '../../agent/outcome.js';
+import type { PartsRequest } from '../../agent/parts/parts-request.js';
 import type { AgentQuery } from '../../agent/query/agent-query.js';
 import { digest } from '../../base/digest.js';
 import { Problem, throwProblem } from '../../base/problem.js';
@@ -18,6 +20,12 @@ export function rowsPastThreshold({ rows }: Result, { side, inclusive, value }: 
   return rows
     .filter((row) => isPast(parseDecimal(row.at(-1))?.comparedTo(value)))
     .map((row) => digest(row.slice(0, -1)));
+}
+
+/** What an alert found, as keys that stay the same while it lasts. Undefined if the outcome is no answer. */
+export function findAlertKeys(outcome: TurnOutcome, { threshold }: Pick<Schedule, 'threshold'>): string[] | undefined {
+  if (outcome.kind === 'analysis') return outcome.parts?.unusualDay ? [outcome.parts.unusualDay] : [];
+  return outcome.kind === 'answer' && threshold ? rowsPastThreshold(outcome.result, threshold) : undefined;
 }
 
 /** The words of the question that name the periods which the query compares with. */
@@ -44,6 +52,26 @@ function readPhrase(phrase: string, calendar: Calendar, context?: Period): Perio
   );
 }
 
+/** The saved query or parts for the periods that their words mean now. */
+export function requestForCurrentPeriod(
+  schedule: Schedule,
+  calendar: Calendar,
+): { query?: AgentQuery; parts?: PartsRequest } {
+  const { parts, relativePeriod } = schedule;
+  if (!parts) return { query: queryForCurrentPeriod(schedule, calendar) };
+  if (parts.kind === 'questions') {
+    const questions = parts.questions.map((each) => ({
+      ...each,
+      question: each.relativePeriod?.phrase ?? '',
+      title: each.title ?? each.question,
+      query: queryForCurrentPeriod(each, calendar),
+    }));
+    return { parts: { ...parts, questions } };
+  }
+  const period = relativePeriod ? readPhrase(relativePeriod.phrase, calendar) : parts.query.period;
+  return { parts: { ...parts, query: { ...parts.query, period } } as PartsRequest };
+}
+
 /** The saved query for the period that its words mean now. */
 export function queryForCurrentPeriod(
   { query, relativePeriod, relativeBaselines }: Pick<Schedule, 'query' | 'relativePeriod' | 'relativeBaselines'>,
@@ -65,12 +93,16 @@ export function queryForCurrentPeriod(
   const sqlDates: readonly string[] = query.sql.match(/\d{4}-\d\d-\d\d/g) ?? [];
   // A period of one day, such as a month to date on the 1st, does not tell its first day from its last.
   const ambiguous = from[0] === from[2] && to[0] !== to[2] && !sqlDates.includes(from[1] ?? '');
+  const isNearYear = (year: string): boolean => Math.abs(Number(year) - Number.parseInt(calendar.today, 10)) <= 5;
   const movable =
     !ambiguous &&
     sqlDates.length > 0 &&
-    // Any other date, or a year or a month, might also be meant to move.
+    // Any other date, or a year near the period's, might also be meant to move.
     sqlDates.every((day) => from.includes(day)) &&
-    !/\b(19|20)\d\d\b/.test(query.sql.replace(/\d{4}-\d\d-\d\d/g, ''));
+    !query.sql
+      .replace(/\d{4}-\d\d-\d\d/g, '')
+      .match(/\b20\d\d(?=(?:[01]\d)?(?:[0-3]\d)?\b)/g)
+      ?.some(isNearYear);
   if (!movable) throw new Problem('schedule_period_fixed');
   return { ...query, sql: query.sql.replace(/\d{4}-\d\d-\d\d/g, (day) => to[from.indexOf(day)] ?? day) };
 }

@@ -15,7 +15,13 @@ const alertThresholdSchema = z.object({
 export const scheduleRequestSchema = z.object({
   recurrence: recurrenceSchema,
   threshold: alertThresholdSchema.optional(),
+  /** An alert with no threshold: it sends a message when a day is unusual. */
+  watch: z.literal(true).optional(),
 });
 
 export type AlertThreshold = Readonly<z.infer<typeof alertThresholdSchema>>;
 export type ScheduleRequest = Readonly<z.infer<typeof scheduleRequestSchema>>;
+
+export function isAlert({ threshold, watch }: Pick<ScheduleRequest, 'threshold' | 'watch'>): boolean {
+  return Boolean(threshold ?? watch);
+}

@@ -13,6 +13,7 @@ import type { ModelLoadContext } from './load-context.js';
 import { readMetrics } from './metrics.js';
 import { type ModelFile, modelFileSchema } from './model-file.js';
 import { findNameClashes } from './name-clashes.js';
+import { readOverviews } from './overviews.js';
 import { readPeriods } from './periods.js';
 import { readSequences } from './sequences.js';
 import { readTables } from './tables.js';
@@ -59,5 +60,5 @@ function resolveModelFile(file: ModelFile, loadContext: ModelLoadContext): Seman
     dimensions: readDimensions(file, model, loadContext).map((dimension) => withColumnLabels(dimension, model)),
   };
   checkDetails(described, resolved, loadContext);
-  return resolved;
+  return { ...resolved, overviews: readOverviews(file, resolved, loadContext) };
 }

@@ -109,6 +109,12 @@ const retention = z.strictObject({
   back: z.strictObject(stepFields),
 });
 
+const overview = z.strictObject({
+  ...namingFields,
+  metrics: words.pipe(z.array(z.string()).min(1).max(12)),
+  by: words.pipe(z.array(z.string()).max(3)).default([]),
+});
+
 export const modelFileSchema = z.strictObject({
   tables: mapOf(table).default({}),
   metrics: mapOf(metric).default({}),
@@ -116,6 +122,7 @@ export const modelFileSchema = z.strictObject({
   periods: mapOf(period).default({}),
   funnels: mapOf(funnel).default({}),
   retention: mapOf(retention).default({}),
+  overviews: mapOf(overview).default({}),
   terms: z.array(z.strictObject({ names: words.pipe(z.array(z.string()).min(1)), means: text })).nullish(),
   examples: z.array(z.strictObject({ question: text, sql: text })).nullish(),
 });

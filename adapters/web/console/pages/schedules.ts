@@ -6,6 +6,7 @@ import type { Config } from '../../../../src/app/config/config.js';
 import type { ConversationStore } from '../../../../src/conversation/conversation-store.js';
 import { cancelSchedule, scheduleRecords } from '../../../../src/conversation/schedules/schedule.js';
 import { nextRunTime } from '../../../../src/matcher/schedules/recurrence.js';
+import { isAlert } from '../../../../src/matcher/schedules/schedule-request.js';
 import { html } from '../html.js';
 import {
   type ConsolePage,
@@ -37,7 +38,7 @@ async function show(services: SchedulesPageServices, context: ConsolePageContext
     (a, b) => b.createdAt - a.createdAt,
   );
   const rows = schedules.map((schedule) => [
-    html`<span class="address">${[schedule.threshold && statusTag(words.alert, 'warn'), scheduleText(schedule, language)]}</span>`,
+    html`<span class="address">${[isAlert(schedule) && statusTag(words.alert, 'warn'), scheduleText(schedule, language)]}</span>`,
     schedule.owner.name,
     schedule.agent,
     html`${schedule.bot}<small>${schedule.place.chatId}</small>`,
