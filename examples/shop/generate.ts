@@ -1,3 +1,6 @@
+import { generateDayEvents } from './events.js';
+import { generateTargets } from './targets.js';
+import { groupBy } from '../../src/base/group-by.js';
 import { customerCountBefore, generateCustomer, type ShopCustomer } from './customers.js';
 import { dateToDayNumber, dayNumberToDate, formatTimeOfDay, monthStartDayNumber } from './days.js';
 import { expectedDailyOrders, isSaleDay } from './demand.js';
@@ -12,6 +15,8 @@ interface ShopSale {
   readonly refund: ShopRow<'refunds'> | undefined;
 }
 
+/** Events far outnumber orders, so only this many months before the current one have them. */
+const eventMonths = 4;
 const hourWeights = [3, 1, 1, 1, 1, 1, 2, 3, 5, 7, 9, 9, 10, 9, 8, 8, 8, 8, 8, 10, 13, 14, 11, 6];
 const hours = repeatByWeight([...hourWeights.keys()], (hour) => hourWeights[hour] ?? 0);
 const eastChannels = repeatByWeight(channels, ({ eastWeight }) => eastWeight);
@@ -40,14 +45,19 @@ export function generateShop(today: string): ShopData {
       .slice(0, last - first + 1)
       .flatMap((expected, offset) => generateDaySales(first + offset, expected, customers, drop)),
   );
+  const orders = sales.map(({ order }) => order);
+  const eventsFrom = dayNumberToDate(monthStartDayNumber(last, -eventMonths));
+  const recentDays = groupBy(orders.filter(({ ordered_at }) => ordered_at >= eventsFrom), ({ ordered_at }) => ordered_at.slice(0, 10));
   return {
     regions,
     channels,
     customers,
     products,
-    orders: sales.map(({ order }) => order),
+    orders,
     order_lines: sales.flatMap(({ lines }) => lines),
     refunds: sales.flatMap(({ refund }) => (refund && refund.refunded_at.slice(0, 10) <= today ? refund : [])),
+    targets: generateTargets(monthStartDayNumber(last, -36), today),
+    events: [...recentDays].flatMap(([date, ofDay]) => generateDayEvents(dateToDayNumber(date), ofDay)),
   };
 }
 

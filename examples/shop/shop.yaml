@@ -17,6 +17,13 @@ tables:
     time: created_at
   products:
     names: [products, 商品, 产品]
+  targets:
+    description: The revenue target of each region and month
+    time: month
+    covers: month
+  events:
+    description: What customers did on a visit. Only the last four months are kept.
+    time: occurred_at
 
 metrics:
   revenue:
@@ -27,6 +34,7 @@ metrics:
     filter: orders.status = 'paid'
     format: currency
     unit: CNY
+    target: revenue_target
   orders:
     names: [orders, paid orders, 订单数, 订单量, 单量]
     description: Paid orders
@@ -58,6 +66,7 @@ metrics:
     sql: sum(amount)
     format: currency
     unit: CNY
+    better: lower
   refund_count:
     names: [refund count, 退款笔数]
     table: refunds
@@ -96,6 +105,18 @@ metrics:
     table: orders
     sql: count(*)
     filter: status = 'cancelled'
+  revenue_target:
+    names: [revenue target, sales target, 销售目标, 销售额目标]
+    table: targets
+    sql: sum(amount)
+    format: currency
+    unit: CNY
+  daily_visitors:
+    names: [DAU, daily active users, 日活, 日活跃用户数]
+    description: Customers who visited, counted for each day and then averaged
+    table: events
+    sql: count(distinct customer_id)
+    overTime: average
 
 dimensions:
   region:
@@ -188,6 +209,29 @@ dimensions:
       与描述不符: [Not as described]
       物流太慢: [Slow delivery]
       发错货: [Wrong item]
+
+funnels:
+  purchase:
+    names: [purchase funnel, 购买漏斗]
+    who: customer_id
+    within: 1d
+    steps:
+      - { names: [viewed, 浏览], table: events, filter: "name = 'view'" }
+      - { names: [added to cart, 加购], table: events, filter: "name = 'cart'" }
+      - { names: [paid, 支付], table: orders, filter: "status = 'paid'" }
+
+retention:
+  customers:
+    names: [retention, 留存]
+    description: New customers who visit again. Visits are kept for four months, so older sign-ups are left out.
+    start: { table: customers, who: id, filter: "created_at >= (select min(occurred_at) from events)" }
+    back: { table: events, who: customer_id }
+
+overviews:
+  business:
+    names: [business overview, 经营概览]
+    metrics: [revenue, orders, average_order_value, refunds, daily_visitors]
+    by: [region, channel]
 
 terms:
   - names: [repeat customer, 复购客户, 回头客]

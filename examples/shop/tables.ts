@@ -87,6 +87,25 @@ export const shopTables = {
     },
     indexes: [['order_id'], ['refunded_at']],
   },
+  targets: {
+    comment: '销售目标 Monthly revenue targets',
+    columns: {
+      id: { type: 'integer', comment: '目标编号 Target id' },
+      month: { type: 'text', comment: '月份 Month, as YYYY-MM' },
+      region_id: { type: 'integer', comment: '大区编号 Region id', references: 'regions' },
+      amount: { type: 'money', comment: '目标金额（元） Target in yuan' },
+    },
+  },
+  events: {
+    comment: '访问日志 Visits of the last few months',
+    columns: {
+      id: { type: 'bigint', comment: '事件编号 Event id' },
+      customer_id: { type: 'integer', comment: '客户编号 Customer id', references: 'customers' },
+      name: { type: 'text', comment: '事件 Event: view 浏览, cart 加购' },
+      occurred_at: { type: 'datetime', comment: '发生时间 Event time' },
+    },
+    indexes: [['occurred_at'], ['customer_id']],
+  },
 } as const satisfies Record<string, ShopTableDefinition>;
 
 export type ShopTableName = keyof typeof shopTables;
