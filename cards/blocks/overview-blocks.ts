@@ -55,15 +55,12 @@ export function overviewBlocks(
   for (const part of parts.filter(({ role, result }) => role === 'split' && result.rows.length > 1))
     blocks.push(splitTable(part, language));
 
-  const notes = parts.flatMap(({ role, periods: [period], result }) => {
-    const grain = result.columns[0]?.grain;
-    const isTrend = role === 'trend' && period && (grain === 'day' || grain === 'week' || grain === 'month');
-    return isTrend ? [words.trendNote(words.trends[grain], periodText(period, language))] : [];
-  });
+  const [trendDays] = parts.find(({ role }) => role === 'trend')?.periods ?? [];
+  const notes = trendDays ? [words.trendNote(periodText(trendDays, language))] : [];
   const summary = figures.map(({ headline: { label, value, change } }) =>
     common.labelValue(label, change ? common.withParentheses(value, change.text) : value),
   );
-  return { blocks, summary: summary.join(common.separator), notes: notes.slice(0, 1) };
+  return { blocks, summary: summary.join(common.separator), notes };
 }
 
 /** One value for each bucket of the period. A bucket with no rows is 0 for a sum, and unknown for anything else. */
@@ -79,7 +76,8 @@ function seriesValues({ result, periods: [period] }: Answer, metric: string): (n
   return values;
 }
 
-function targetLine({ result, periods: [period] }: Answer, language: Language): string | undefined {
+function targetLine({ result, query }: Answer, language: Language): string | undefined {
+  const period = query.kind === 'metric' && query.query.period;
   const words = targetWords[language];
   const [columns] = findTargetColumns(inferResultShape(result));
   const progress = columns && computeTargetProgress(result.rows, columns);

@@ -9,6 +9,7 @@ import {
   type TargetProgress,
 } from '../../src/results/target-progress.js';
 import type { ExactDecimal } from '../../src/text/exact-decimal.js';
+import { pickLabel } from '../../src/text/language.js';
 import type { CardBlock, CardField } from '../card.js';
 import type { ResultWords } from '../wording/result.js';
 import { type TargetGapKind, type TargetStatus, targetWords } from '../wording/target.js';
@@ -58,7 +59,7 @@ export function targetHeadlineBlocks(
 export function targetStatus({ isMet, pace }: TargetProgress, { lowerIsBetter, days }: TargetColumns): TargetStatus {
   if (lowerIsBetter) return !isMet ? 'over' : pace?.isOnTrack === false ? 'too_fast' : 'within';
   if (isMet) return 'met';
-  if (pace) return pace.isOnTrack ? 'on_track' : 'behind';
+  if (pace?.isOnTrack !== undefined) return pace.isOnTrack ? 'on_track' : 'behind';
   return days ? 'short' : 'missed';
 }
 
@@ -119,7 +120,7 @@ function buildHeadline(shape: ResultShape, columns: TargetColumns, common: Resul
       },
   ];
   const remarks = [
-    lead.text !== status && status,
+    lead.text !== status && (counted.length > 1 ? words.overall(status) : status),
     counted.length > 1 && metCountText(counted, columns, common),
     untargeted > 0 && words.withoutTarget(untargeted),
   ];
@@ -147,10 +148,18 @@ function chosenRowsHeadline(shape: ResultShape, columns: TargetColumns, common: 
     return figure ? common.withParentheses(label, figure) : label;
   });
   const count = shape.rows.length;
+  const [grouping, second] = groupings;
+  const noun =
+    grouping && !second && !grouping.grain ? pickLabel(grouping.names ?? [grouping.name], common.language) : undefined;
   const name = formatColumnLabel(measure, common.language);
   return {
     label: only ? `${name} · ${words.statuses[askedStatus(columns)]}` : words.attainment(name),
-    value: count === 0 ? words.none : count === 1 ? named.join('') : `${count}${shape.truncated ? '+' : ''}`,
+    value:
+      count === 0
+        ? words.none
+        : count === 1
+          ? named.join('')
+          : words.count(`${count}${shape.truncated ? '+' : ''}`, noun),
     text:
       count > 1
         ? [...named, ...(count > named.length ? [words.andMore(count - named.length)] : [])].join(common.separator)
@@ -162,8 +171,9 @@ function chosenRowsHeadline(shape: ResultShape, columns: TargetColumns, common: 
 function metCountText(rows: readonly ResultRow[], columns: TargetColumns, common: ResultWords): string {
   const words = targetWords[common.language];
   const judged = rows.flatMap((row) => computeTargetProgress([row], columns) ?? []);
+  const isPaced = judged.some(({ pace }) => pace?.isOnTrack !== undefined);
   const good = judged.filter(({ isMet, pace }) => pace?.isOnTrack ?? isMet).length;
-  const label = words.statuses[askedStatus({ ...columns, only: 'on_track' })];
+  const label = words.statuses[askedStatus({ ...columns, only: isPaced ? 'on_track' : 'met' })];
   return common.labelValue(label, words.countOf(good, judged.length));
 }
 

@@ -7,10 +7,9 @@ interface PartsWords {
   readonly unusual: string;
   readonly usual: string;
   readonly watching: string;
-  readonly trends: Readonly<Record<'day' | 'week' | 'month', string>>;
   movedMost(metric: string): string;
   leftOut(metric: string, reason: string): string;
-  trendNote(trend: string, period: string): string;
+  trendNote(period: string): string;
   usualRange(low: string, high: string): string;
   target(period: string, progress: string): string;
 }
@@ -23,10 +22,9 @@ export const partsWords: Record<Language, PartsWords> = {
     unusual: 'Unusual',
     usual: 'Nothing unusual',
     watching: 'only when unusual',
-    trends: { day: 'each day', week: 'each week', month: 'each month' },
     movedMost: (metric) => `Moved most: ${metric}`,
     leftOut: (metric, reason) => `${metric} is left out. ${reason}`,
-    trendNote: (trend, period) => `The small bars show ${trend} of ${period}, and do not start at zero`,
+    trendNote: (period) => `The small bars show the trend over ${period}, and do not start at zero`,
     usualRange: (low, high) => `${low} to ${high} would be usual for this day`,
     target: (period, progress) => `Target for ${period}: ${progress}`,
   },
@@ -37,10 +35,9 @@ export const partsWords: Record<Language, PartsWords> = {
     unusual: '异常',
     usual: '没有异常',
     watching: '仅在异常时提醒',
-    trends: { day: '每日', week: '每周', month: '每月' },
     movedMost: (metric) => `变化最大：${metric}`,
     leftOut: (metric, reason) => `未显示${metric}：${reason}`,
-    trendNote: (trend, period) => `小图为 ${period}的${trend}走势，只表示相对高低`,
+    trendNote: (period) => `小图为 ${period}的走势，只表示相对高低`,
     usualRange: (low, high) => `当天的正常范围是 ${low} 至 ${high}`,
     target: (period, progress) => `${period}目标 ${progress}`,
   },

@@ -1,3 +1,4 @@
+import pluralize from 'pluralize';
 import type { Language } from '../../src/text/language.js';
 
 export type TargetStatus = 'met' | 'missed' | 'short' | 'on_track' | 'behind' | 'within' | 'over' | 'too_fast';
@@ -18,6 +19,8 @@ export interface TargetWords {
   paceLabel(lowerIsBetter: boolean): string;
   pace(needed: string, daysLeft: number, soFar: string | undefined): string;
   countOf(count: number, total: number): string;
+  overall(status: string): string;
+  count(count: string, noun: string | undefined): string;
   andMore(count: number): string;
   withoutTarget(count: number): string;
   through(bucket: string): string;
@@ -48,6 +51,8 @@ export const targetWords: Record<Language, TargetWords> = {
     pace: (needed, daysLeft, soFar) =>
       `${needed} a day for ${daysLeft} ${daysLeft === 1 ? 'day' : 'days'}${soFar ? ` (${soFar} so far)` : ''}`,
     countOf: (count, total) => `${count} of ${total}`,
+    overall: (status) => `Overall: ${status.toLowerCase()}`,
+    count: (count, noun) => (noun && /[a-z]$/.test(noun) ? `${count} ${pluralize(noun)}` : count),
     andMore: (count) => `and ${count} more`,
     withoutTarget: (count) => `${count} ${count === 1 ? 'row has' : 'rows have'} no target`,
     through: (bucket) => `through ${bucket}`,
@@ -75,6 +80,8 @@ export const targetWords: Record<Language, TargetWords> = {
     paceLabel: (lowerIsBetter) => (lowerIsBetter ? '日均可用' : '日均还需'),
     pace: (needed, daysLeft, soFar) => `${needed}，剩余 ${daysLeft} 天${soFar ? `（目前日均 ${soFar}）` : ''}`,
     countOf: (count, total) => `${count}/${total}`,
+    overall: (status) => `整体${status}`,
+    count: (count, noun) => (noun ? `${count} 个${noun}` : `${count} 项`),
     andMore: (count) => `另有 ${count} 项`,
     withoutTarget: (count) => `${count} 项没有目标`,
     through: (bucket) => `截至 ${bucket}`,

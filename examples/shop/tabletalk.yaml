@@ -23,12 +23,15 @@ agents:
       - { who: everyone, tables: [products], hide: [products.cost], modelSql: false }
       - who: regional
         tables: "*"
-        rows: { regions: "name = :region" }
+        rows:
+          regions: "name = :region"
+          events: "customer_id in (select customer_id from orders join regions on regions.id = region_id where regions.name = :region)"
         allRows: [products, channels]
         hide: [products.cost]
       - who: reps
         tables: "*"
-        rows: { customers: "owner_email = :user.email" }
+        # Targets are set for regions, so a rep has none.
+        rows: { customers: "owner_email = :user.email", targets: "1 = 0" }
         allRows: [products, channels, regions]
         hide: [products.cost]
       - { who: [finance, managers], tables: "*", reveal: [customers.phone] }

@@ -5,7 +5,7 @@ import { regions } from './reference-data.js';
 import type { ShopRow } from './tables.js';
 
 /** About what an order brings in, in fen, counting those that are never paid. */
-const plannedOrderValue = 50_000;
+const plannedOrderValue = 45_500;
 /** ¥1,000. */
 const roundTo = 100_000;
 
@@ -13,7 +13,11 @@ const roundTo = 100_000;
 export function generateTargets(first: number, today: string): ShopRow<'targets'>[] {
   const totalWeight = regions.reduce((sum, { weight }) => sum + weight, 0);
   const targets: ShopRow<'targets'>[] = [];
-  for (let start = first; dayNumberToDate(start).slice(0, 4) <= today.slice(0, 4); start = monthStartDayNumber(start, 1)) {
+  for (
+    let start = first;
+    dayNumberToDate(start).slice(0, 4) <= today.slice(0, 4);
+    start = monthStartDayNumber(start, 1)
+  ) {
     const random = createSeededRandom(start * 7);
     const month = dayNumberToDate(start).slice(0, 7);
     const revenue = expectedDailyOrders(start).reduce((a, b) => a + b) * plannedOrderValue;

@@ -1,3 +1,4 @@
+import { asksForPace } from '../semantic/target-query.js';
 import type { ResultColumn } from '../sql/result.js';
 import { ExactDecimal, sumDecimals } from '../text/exact-decimal.js';
 import type { DescribedColumn } from './describe-columns.js';
@@ -18,7 +19,12 @@ export interface TargetProgress {
   readonly gap: ExactDecimal;
   readonly isMet: boolean;
   /** Only while the period runs, for a measure that adds up over its days. */
-  readonly pace?: { readonly isOnTrack: boolean; readonly needed: ExactDecimal; readonly soFar?: ExactDecimal };
+  readonly pace?: {
+    readonly needed: ExactDecimal;
+    /** These two are set only if the pace was asked for, since otherwise the actual value holds a part of today. */
+    readonly isOnTrack?: boolean;
+    readonly soFar?: ExactDecimal;
+  };
 }
 
 export function findTargetColumns(shape: Pick<ResultShape, 'columns' | 'measures'>): TargetColumns[] {
@@ -47,9 +53,12 @@ export function computeTargetProgress(rows: readonly ResultRow[], columns: Targe
     pace:
       days && isPaced
         ? {
-            isOnTrack: reaches(target.times(days.gone).div(days.total)),
             needed: ExactDecimal.max(gap, 0).div(days.total - days.gone),
-            soFar: days.gone > 0 ? actual.div(days.gone) : undefined,
+            ...(asksForPace(columns) &&
+              days.gone > 0 && {
+                isOnTrack: reaches(target.times(days.gone).div(days.total)),
+                soFar: actual.div(days.gone),
+              }),
           }
         : undefined,
   };

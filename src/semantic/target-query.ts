@@ -48,3 +48,8 @@ export function asksForTarget(query: {
   const fields = [...(query.filters ?? []).map(({ field }) => field), query.order?.by ?? ''];
   return query.target !== undefined || fields.some(parseTargetField);
 }
+
+/** Whether the actual value is judged by the share of the time gone. */
+export function asksForPace({ focus, only }: TargetRequest = {}): boolean {
+  return focus === 'pace' || only === 'behind' || only === 'on_track';
+}

@@ -145,6 +145,16 @@ describe.each(testEngines.filter(({ missing }) => !missing))('targets on $name',
     expect((await shop.rows(query, clock)).sort()).toEqual(close(missed));
   });
 
+  it('leaves a day that is not complete out of the pace, but not out of the attainment', async () => {
+    const lagging = { ...clock, today: '2026-12-15', completeUntil: '2026-12-15' };
+    const [[all, target]] = naive({ start: months[2], end: months[3] });
+    const [[complete]] = naive({ start: months[2], end: '2026-12-15' });
+    const firstTwo = async (request) =>
+      (await shop.rows({ metrics: ['revenue'], target: request }, lagging)).map((row) => row.slice(0, 2));
+    expect(await firstTwo({})).toEqual(close([[all, target]]));
+    expect(await firstTwo({ focus: 'pace' })).toEqual(close([[complete, target]]));
+  });
+
   it('declines where there is no target', async () => {
     await expect(shop.rows({ metrics: ['orders'], target: {} }, clock)).rejects.toThrow('orders has no target');
     const query = { metrics: ['revenue'], by: ['store'], period: { start: months[3] }, target: { only: 'missed' } };

@@ -74,7 +74,7 @@ export function planOverview(request: OverviewQuery, context: StepContext): Over
   const targets = metrics.flatMap((metric) => {
     const goal = model.metrics.find(({ name }) => name === metric.target);
     return goal
-      ? [queryOf([metric], { period: chooseTargetPeriod(period, goal, calendarOf(metric)), target: {} })]
+      ? [queryOf([metric], { period: chooseTargetPeriod(period, goal, calendarOf(metric)), target: { focus: 'pace' } })]
       : [];
   });
   const splits = by

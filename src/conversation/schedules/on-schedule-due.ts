@@ -90,10 +90,9 @@ export async function onScheduleDue(
   async function waitForLoad(outcome: TurnOutcome): Promise<boolean> {
     const { today } = calendarAt(asOf, services.getConfig());
     const late = findLateData(outcome, today);
-    if (!late) return false;
+    if (!late || daysBetween(late.through, today) > maxWaitDays) return false;
     const hoursWaited = Math.floor((Math.max(turn.event.at, services.now()) - asOf) / hourMs);
-    const mayWait = schedule.recurrence.every !== 'hour' && daysBetween(late.through, today) <= maxWaitDays;
-    if (mayWait && hoursWaited < maxCardWaitHours) {
+    if (schedule.recurrence.every !== 'hour' && hoursWaited < maxCardWaitHours) {
       await enqueueRun(services.store, schedule, asOf + (hoursWaited + 1) * hourMs, { waitsSince: asOf });
       return true;
     }

@@ -5,6 +5,7 @@ import { canGroupBy } from '../../semantic/metric-capabilities.js';
 import type { MetricQuery } from '../../semantic/metric-query.js';
 import type { Dimension, Metric, SemanticModel } from '../../semantic/model.js';
 import { canSplitBy } from '../../semantic/row-spans.js';
+import { asksForTarget } from '../../semantic/target-query.js';
 import { splitIntoAtoms } from '../../text/atoms.js';
 import { detectLanguage, type Language, pickLabel } from '../../text/language.js';
 import type { Grain } from '../../text/periods/period.js';
@@ -60,15 +61,19 @@ export function suggestFollowUps(query: MetricQuery, model: SemanticModel, langu
   const words = suggestionTemplates[language];
   const { metrics, by = [], grain, period, compare, limit, timeColumn } = query;
   const filters = query.filters?.filter(({ field }) => !metrics.includes(field));
+  const targetName =
+    asksForTarget(query) && model.metrics.find(({ name, target }) => metrics.includes(name) && target)?.target;
+  const goal = model.metrics.find(({ name }) => name === targetName);
   const plain: MetricQuery = {
     metrics,
     ...(period && { period }),
     ...(timeColumn && { timeColumn }),
+    ...(goal && { target: {} }),
     ...(filters?.length && { filters }),
   };
   const used = [...by, ...(filters ?? []).map(({ field }) => field)];
   const splits = model.dimensions
-    .filter(({ name }) => !used.includes(name))
+    .filter((each) => !used.includes(each.name) && (!goal || canGroupBy(model, goal, each)))
     .map(({ name, names }) => ({ label: words.by(pickLabel(names, language)), query: { ...plain, by: [name] } }));
   const finer = chooseTrendGrain(period);
   const comparisonSuggestions = (mode: 'previous' | 'last_year'): FollowUpSuggestion[] =>
@@ -77,7 +82,9 @@ export function suggestFollowUps(query: MetricQuery, model: SemanticModel, langu
       : [{ label: words[mode], query: { ...query, compare: mode } }];
   const kinds: FollowUpSuggestion[][] = [
     splits,
-    finer && !grain && model.metrics.every((each) => !metrics.includes(each.name) || canSplitBy(each, finer))
+    finer &&
+    !grain &&
+    model.metrics.every((each) => !(metrics.includes(each.name) || each === goal) || canSplitBy(each, finer))
       ? [{ label: words.grain[finer], query: { ...plain, grain: finer } }]
       : [],
     period?.unit === 'year' || grain ? comparisonSuggestions('last_year') : comparisonSuggestions('previous'),

@@ -11,7 +11,7 @@ import { planRowSets } from './row-sets.js';
 import { findSpannedMetrics, type SpannedMetric } from './spanned-metrics.js';
 import type { CompileContext } from './sql/join-builder.js';
 import { buildMetricStatement } from './sql/statement.js';
-import { withTargetPeriod } from './target-period.js';
+import { withCompleteActuals, withTargetPeriod } from './target-period.js';
 import { applyTopN, asksForSmallest, findTopN } from './top-n.js';
 
 export type { CompileContext };
@@ -51,7 +51,7 @@ export interface CompiledMetricQuery {
 export function compileMetricQuery(query: MetricQuery, context: CompileContext): CompiledMetricQuery {
   const plan = withTargetPeriod(planMetricQuery(query, context.model), context.calendar);
   const parts = metricParts(plan.requiredMetrics);
-  const rowSets = planRowSets(plan, parts, context.calendar);
+  const rowSets = withCompleteActuals(planRowSets(plan, parts, context.calendar), plan);
   const tables = new Set<string>();
   const writeContext = { ...context, tables };
   const { sql, columns, metricColumnIndexes } = buildMetricStatement(plan, rowSets, writeContext);

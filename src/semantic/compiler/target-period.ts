@@ -5,7 +5,9 @@ import type { Calendar, Period } from '../../text/periods/period.js';
 import type { MetricFilter } from '../metric-query.js';
 import type { Metric, TimeColumn } from '../model.js';
 import { endsWithinRow, rowContaining, rowSpanOf } from '../row-spans.js';
+import { asksForPace } from '../target-query.js';
 import type { MetricQueryPlan, ResolvedFilter } from './plan.js';
+import type { MetricRowSets } from './row-sets.js';
 import type { PlannedTarget } from './target-measures.js';
 
 /** The week, month, quarter or year whose target `day` counts toward. Targets for single days are taken by the month. */
@@ -36,6 +38,20 @@ export function withTargetPeriod(plan: MetricQueryPlan, calendar: Calendar): Met
     order: keepsOrder ? plan.order : focus === 'gap' ? byGap : { by: first.attainment, direction },
     targetDays,
   };
+}
+
+/** Against the share of the time gone, a part of today would make every group look ahead. The target stays whole. */
+export function withCompleteActuals(
+  rowSets: MetricRowSets,
+  { query, targets, targetDays }: MetricQueryPlan,
+): MetricRowSets {
+  const { period } = rowSets.current;
+  const canCut = targets.every(
+    ({ actual, goal }) => !spannedTime(actual) && goal.parts.every(({ time }) => rowSpanOf(time)),
+  );
+  if (!asksForPace(query.target) || query.compare || !targetDays?.gone || !period?.start || !canCut) return rowSets;
+  const complete = { ...period, end: addDays(period.start, targetDays.gone) };
+  return { ...rowSets, current: { ...rowSets.current, period: complete, uncut: period } };
 }
 
 function chooseTargetPeriod({ query }: MetricQueryPlan, goal: Metric, calendar: Calendar): Period | undefined {

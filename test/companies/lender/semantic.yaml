@@ -112,6 +112,7 @@ metrics:
     { names: [审批时效, 平均审批时长, review time], better: lower, table: dwd_application, sql: avg(review_minutes), unit: 分钟 }
   loan_amount:
     names: [放款金额, 放款额, 放款, disbursements, loan volume]
+    target: loan_target
     table: dwd_loan
     sql: sum(principal_fen) / 100.0
     format: currency
@@ -238,6 +239,8 @@ metrics:
   written_off: { names: [核销金额, write-offs], better: lower, table: t_write_off, sql: sum(amount), format: currency, unit: CNY }
   ad_spend:
     names: [投放费用, 广告费, 消耗, ad spend]
+    target: ad_budget
+    better: lower
     table: dws_ad_spend
     sql: sum(cost)
     format: currency
@@ -389,6 +392,12 @@ retention:
     who: customer_id
     start: { table: dwd_loan }
     back: { table: dwd_loan }
+
+overviews:
+  lending:
+    names: [经营概览, business overview]
+    metrics: [loan_amount, applications, approval_rate, balance, overdue_rate]
+    by: [branch]
 
 terms:
   - { names: [首逾率, FPD], means: 第一期已到期的借据中，第一期未在到期日或之前还款的笔数占比 }

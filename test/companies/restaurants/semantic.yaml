@@ -90,6 +90,7 @@ metrics:
     {
       names: [营业额, 实收, 营收, 销售额, revenue, sales],
       description: 门店实收，不含团餐，未扣退款,
+      target: revenue_target,
       table: dwd_order,
       sql: sum(paid_fen) / 100.0,
       filter: status <> 9,
@@ -236,6 +237,7 @@ metrics:
   catering_revenue:
     {
       names: [团餐收入, 团餐销售额, catering revenue],
+      target: catering_target,
       table: t_catering_order,
       sql: sum(amount),
       filter: status <> 'X',
@@ -392,6 +394,12 @@ retention:
     cohort: active
     start: { table: t_catering_order, filter: status <> 'X' }
     back: { table: t_catering_order, filter: status <> 'X' }
+
+overviews:
+  stores:
+    names: [经营概览, business overview]
+    metrics: [revenue, orders, order_value, refund_amount, bad_review_rate]
+    by: [region]
 
 terms:
   - { names: [坪效], means: 营业额除以门店面积（平方米） }

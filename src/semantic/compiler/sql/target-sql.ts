@@ -1,6 +1,7 @@
 import type { ResultColumn } from '../../../sql/result.js';
 import type { SchemaWithDialect } from '../../expression.js';
 import type { Metric } from '../../model.js';
+import { asksForPace } from '../../target-query.js';
 import type { MetricQueryPlan } from '../plan.js';
 import type { PlannedTarget, TargetMetric } from '../target-measures.js';
 import type { StatementAliases } from './aliases.js';
@@ -49,7 +50,7 @@ export function targetOutputs(
       ...details[each.measure],
     },
   }));
-  const asksPace = groups.length === 0 || focus === 'pace' || only === 'behind' || only === 'on_track';
+  const asksPace = groups.length === 0 || asksForPace(query.target);
   if (!isPaced || !asksPace) return outputs;
   const gap = writeValue(planned.gap);
   const perDay = writeSafeDivision(gap, String(days.total - days.gone), writeContext);
