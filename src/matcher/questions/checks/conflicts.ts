@@ -115,6 +115,12 @@ export function checkConflicts(edit: QueryEdit, model: SemanticModel): void {
   // After Friday's figure, "and the weekend?" is another period.
   const picksDays = query.filters?.some(({ field }) => field === 'weekday' || field === 'weekend');
   declineIf(picksDays && query.period && periodLengthInDays(query.period) < 7, 'Its period may not hold those days.');
+  // "Revenue by channel vs the South" does not filter by the South.
+  const rival = filters.find((each) => clauses[clauses.indexOf(each) - 1]?.kind === 'versus' && each.valueCount === 1);
+  declineIf(
+    rival && filterByKind(clauses, 'measure', 'filter').some(({ from }) => from < rival.from),
+    'It does not say what is set against that.',
+  );
   // "Rock tracks" are tracks of that genre, but "Rock customers" are people who once bought some.
   for (const { noun, dimension } of [...filters, ...groups, ...filterByKind(clauses, 'test')])
     if (noun && dimension)

@@ -52,7 +52,7 @@ export const chineseQuestionRules: GrammarRules = {
     (<metric> [money: 金额|总额|总金额]? | $counted [count: 数|数量|个数|笔数|总数|量|总量])] | $attainment`,
   things: '[measure: [uncounted: <countedNoun>]]',
   counted: '<metric> | <countedNoun>',
-  asked: `[filter: <thing>]? ($apart? $total? $has? ([measure: [howmuch: 多少] $counted] | [measure: $howMany $counted])
+  asked: `[filter: <thing>]? ($apart? $total? $has? ([measure: [howmuch: 多少] $counted] | [measure: $howMany $counted]) 了?
     | [measure: $counted $when? $apart? $total? (有|是)? $howMany] | [measure: <countedNoun> $total? (有|是)? [howmuch: 多少]])`,
   has: `有 | [remaining: 还有|还剩] | [flow: 带来|贡献|实现|产生|发生|做|[arrival: 收到]] 了? | [sold: 卖|卖出|售出] 了
     | [new: 新增|新建] 了? | [count: 下了]`,
@@ -62,7 +62,7 @@ export const chineseQuestionRules: GrammarRules = {
 
   tails: '((","|的)? $tail | "(" $tail ")" | "?" $against)*',
   tail: `$look? $when 的? | $grouping | $except | $closedExcept | $drop | $perDay 值? | (中|里|里面|但|但是)? $notDone | $dateColumn | $only [filter: $words] | $against | $and $compares (的? $change)? | $order | $topCount | $shape | $apart? $total? $ask | $total
-    | [group.by: <relative>] | [group.bare: <dimension>] ([split: 分布]|$sort) | [split: 分布|拆分] | [versus: 对比|比较] (一下|下)? | [separately: 分别|分开] $look
+    | [current: 现在|目前|当前] | [versus: $than] [filter: <name>] 的? ($change 了?)? | [group.by: <relative>] | [group.bare: <dimension>] ([split: 分布]|$sort) | [split: 分布|拆分] | [versus: 对比|比较] (一下|下)? | [separately: 分别|分开] $look
     | [filter: $names] 的? $apart? $total? $ask | (都|主要) (是|有|来自|集中在|分布在) (哪些|什么|哪几 $anyClassifier) [group.by: $field]
     | [growth: $change] 了? (多少|$percent) | (有没有|是)? [growth: [rise: $rise]] 了? (还是 $rise 了? | 没 有?)?
     | 情况 | 表现 | 数据 | 报表 | 概况 | 汇总`,
@@ -89,7 +89,7 @@ export const chineseQuestionRules: GrammarRules = {
     | <day> (当天|那天|全天) | <month> (整月|全月))`,
   and: '和 | 与 | 及 | 以及 | 跟 | 还有 | 、 | "&"',
   than: '比 | 对比 | 较 | vs | 比起 | (相比|相较) 于?',
-  against: `有没有? ($compares $other? | [versus: $than] $other ($and $than? $other)* | (和|跟|与|同) $other [versus: 比|相比|对比|比较] (一下|下)?)
+  against: `(有没有|是不是|是否)? ($compares $other? | [versus: $than] $other ($and $than? $other)* | (和|跟|与|同) $other [versus: 比|相比|对比|比较] (一下|下)?)
     (","? (的|是|有没有)? $change 了? ((还是|是) $change 了? | 没 有?)?)?`,
   other: '[against: <period>] | $baseline',
   change:
@@ -147,7 +147,7 @@ export const chineseQuestionRules: GrammarRules = {
     | $leads $topCount (的 | !$unit) $subject 的? [ranksItself:] $measure
     | $leads (按|按照) [by: $measure] (给|对) $subject $order`,
   most: '($measure $top | [measure: [mostOf: <countedNoun>]] ([top.desc: 最多]|[top.asc: 最少])) (的? 前 $count)?',
-  subject: '[filter: <name>]? $count? [group.bare: $field]',
+  subject: '[filter: <name>]? (那 $anyClassifier | 那? $count)? [group.bare: $field]',
   which: `[group.which: [which: 哪 一? $anyClassifier? | 哪 $count | 什么 | [plural: 哪些|哪几 $anyClassifier?]] $field
     | [which:] ([part.hour: 几点 钟?] | $weekday)]`,
   whichOnes: '","? 分别? (是|有) (什么|啥|谁|哪 一? $anyClassifier?|哪些|哪几 $anyClassifier?)',
@@ -176,7 +176,7 @@ export const chineseQuestionRules: GrammarRules = {
   amount: '<number> <unit>?',
 
   // Follow-ups: 那华南呢, 按月看, 只看前三.
-  edit: `$leads ([about: 还有]? [filter: <topic>] | [group.bare: $field] | $top (的 $count)? | $which $top | [which: 哪个] $top | $condition
+  edit: `$leads ([about: 还有]? [filter: <topic>] | [group.bare: $field] | $top (的 $count | [which: 的 $whichOnes])? | $which $top | [which: 哪个] $top | $condition
     | [every: 全部|所有] 的? [drop: <dimension>] | 再? 往前 推? 一 个? $earlier
     | [versus: vs|对比] [filter: <word>] | (和|跟|与) [filter: <word>] [versus: 比|相比|对比|比较])? $tails 的?`,
   earlier:

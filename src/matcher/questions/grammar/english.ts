@@ -7,7 +7,7 @@ export const englishQuestionRules: GrammarRules = {
   // What is left of "why did revenue drop" without its keywords.
   fragment: '$glue* !$glue $message (it|that|is|was|be|happen|happened|$mark)*',
   glue: '"," | and | but | so | $did | $is | there | for | of | in',
-  body: '$request? $figure | $keywords | $know? ($asked | $which) | $request? ($ranking | $passing | $edit) | $targetQuestion',
+  body: '$request? $figure | $keywords | $know? ($asked | $which) | $request? ($ranking | $passing | $edit) | $contest | $targetQuestion',
 
   // Politeness stands only at the edges.
   greeting: `(hi|hey|hello) (there|team|all)? | good? morning ("!"|",") | good_morning | good_afternoon | ok | okay | so
@@ -26,24 +26,32 @@ export const englishQuestionRules: GrammarRules = {
     | real_quick | [also: too|as_well] | [instead: instead] | [only: only] | [about: then]`,
   mark: '"," | "." | "?" | "!" | ";" | ":"',
   link: `[about: and | what_about | how_about | then | now | do? the? same thing? (for|but|with)] | [also: also | [add: add|include|plus]]
-    | [only: only | just | (filter|limit) to | [ofThose: of_those|of_these]]
+    | [only: only | just | (filter|limit|narrow) (it|that)? to | (focus|zoom_in) on | [ofThose: of_those|of_these]]
     | [instead: (switch|change) (it|that)? to | make (it|that)]`,
 
   // "Last month's revenue in the East by channel".
   figure: `(($when|$except|$by|$for) (","|":") ($did|$is)?)* $opener? $phrase
     | ($know? how ($is|$did) | how's | hows | how_much $is | how ($did $actor do | $is $actor doing) (on|in|for)) $phrase
     | [versus: compare]? the? [filter: <name> (and|with|to) <name>] (in|on) $measures $tails
-    | (what ($did|$is) | what's | whats) $phrase (look_like | looking_like | like | stand_at) $tails | where $did $phrase stand $tails
-    | ($did | $is | how_much $did) $phrase $rise $tails
+    | (what ($did|$is) | what's | whats) $phrase (look_like | looking_like | like | stand? at | (come|amount|add_up) to) $tails | where $did $phrase stand $tails
+    | ($did | $is | how_much $did) $phrase $rise $tails | (break|split) $phrase (down|out|up) $tails
+    | the? $modifier* (numbers|figures|data|stats|totals) (for|on|of) $phrase
     | how $phrase (has|have) ([trend: moved|trended|developed] | [change: changed]) $tails
-    | (what $share | [share: how_much]) of $phrase ($is | $is from | (come|comes|came) from) [filter: $words] $tails
+    | (what $share | [share: how_much]) of $phrase ($is | $is from | (come|comes|came) from) the? [filter: $words] $tails
     | [filter: $words] as a? $share of $phrase`,
+  // "Did the East have more orders than the South", which shows both.
+  contest: `(how_much $more)? ($is|$did) $phrase $more? [versus: than] $rival $tails
+    | $did $actor ($has|$makes) $more $measures $tails [versus: than] $rival $tails
+    | how $did the? [filter: <name>] [versus: $versus] $rival (on|in|for) $measures $tails
+    | [versus: who|which] ($has|$makes) $more $measures $tails ","? the? [filter: <name> or the? <name>] $tails`,
+  more: 'more | less | fewer | higher | lower | bigger | smaller | better | worse',
+  rival: '(in|for)? ($other | the? [filter: <name>])',
   is: 'is | am | are | was | were',
   rise: `[growth: [rise: (go|gone)? (up|down|up_or_down) | grow | grown | rise | risen | fall | fallen | drop | dropped | increase
       | increased | decrease | decreased | change | changed] ([versus: on|from] $other | !(on|from))]`,
   yearStart: '(start|beginning) of (the|this)? year | year_start',
   opener: `[versus: compare] | [split: break_down|split] | [sort: rank|sort]
-    | (a|an|the)? (summary of | overview of | update_on | [split: breakdown|split|distribution] of | [trend: trend] (of|in)
+    | (a|an|the)? (summary of | overview of | $total of | update_on | [split: breakdown|split|distribution] of | [trend: trend] (of|in)
       | $chart of | [running: [series: running_total|running_sum]] of | [versus: comparison] of)
     | (the|what)? $share of total? | (the|our)? [allTime: all_time]`,
   phrase: '([definite: the]|[ours: our])? $modifier* $attribute? $measures $tails',
@@ -105,7 +113,7 @@ export const englishQuestionRules: GrammarRules = {
     | [mayGroup: by] [date: <dateColumn>]`,
   shape: `[trend: trend|trends|trending|trended|over_time|moved|developed|evolved] | (as a?)? $share (of the? total [shareOf: <metric>]?)?
     | [running: cumulative|cumulatively|[series: running_total]] | (as|in|using|into|with|on)? (a|an)? $chart`,
-  share: '[share: share|shares|percentage|percent|proportion|mix|contribution|"%"]',
+  share: '[share: share|shares|percentage|percentages|percent|proportion|mix|contribution|"%"]',
   total: '[sum: [total: total|combined|sum_of]] | [total: overall]',
   chart: `([chart.pie: pie|donut] | [chart.bar: bar|bars|column_chart] | [chart.horizontal_bar: horizontal (bar|bars)]
     | [chart.grouped_bar: (grouped|clustered) (bar|bars)] | [chart.stacked_bar: stacked (bar|bars)?] | [chart.table: table]
@@ -116,7 +124,7 @@ export const englishQuestionRules: GrammarRules = {
   periods: '<period> (("," | ","? [listed: and|"&"] | [versus: $versus]) (in|for)? <period>)*',
   versus: 'vs | "vs." | versus | against | (compare|compared) (to|with)',
   against: `(growth|change)? $compare ((and|"&"|","|"/") $compare)* $growth?
-    | $growth? [versus: $versus] $other (and $versus? $other)*`,
+    | $growth? [versus: $versus] ($other (and $versus? $other)* | the? [filter: <name>])`,
   other: 'the? ([against: <period>] | $baseline)',
   growth: 'growth | growth_rate | change | changed | grow | grown | increase | decrease',
   compare: `[compare.last_year: yoy|y/y|year_over_year|year_on_year] | [compare.previous: period_over_period]
@@ -146,7 +154,7 @@ export const englishQuestionRules: GrammarRules = {
   except: `[filter: [not: excluding | exclude | excl "."? | except for? | without | w/o | other_than | apart_from | outside of?
       | not_including | not_counting] $in? the? $words | [not: but? not] $in? the? <word> ([or: or] <word>)*]
     !($for | <thing>)`,
-  drop: `across [others: all] (the|our)? [drop: <dimension>] | (regardless_of | not_by | not_split_by) [drop: $field] | (remove|drop|clear|without) the? [drop: <dimension>] (filter|split|breakdown)`,
+  drop: `(across|from|for|in|over) [others: all] (the|our)? [drop: <dimension>] | (regardless_of | not_by | not_split_by) [drop: $field] | (remove|drop|clear|without) the? [drop: <dimension>] (filter|split|breakdown)`,
 
   by: `[group.by: ((grouped|group)? by | across | for_all) $field ((","? (and|"&") by? | "," | by) $field)*]
     | [group.each: ((for|in|of|by|on)? (each|every) | (for|in) each_of (the|our) | [per: per|"/"] !hour) $field ((and|[per: per]) $field)*]
@@ -201,7 +209,7 @@ export const englishQuestionRules: GrammarRules = {
   edit: `(the? ([filter: $names <noun>? | <topic>] | [group.bare: $field] | $topCount $byMeasure? | $top) | $byMeasure | $condition
       | [versus: $versus] the? [filter: <word>] | [which: which] one? (is|was) the? $top
       | [filter: [not: drop|remove|take_out|leave_out] the? $words] | (for|across)? [every: all] (the|our)? [drop: <dimension>]
-      | [me: mine] | the? $earlier | how $did (it|that|this)
+      | [me: mine] | the? $earlier | how $did (it|that|this) | ($is|$did) (it|that|this) $rise
       | [split: break|split] (it|that|this) (down|out)? | it | that | this | use | the)? $tails`,
   earlier: `([earlier.day: day] | [earlier.week: week] | [earlier.month: month] | [earlier.quarter: quarter] | [earlier.year: year])
     before that?`,

@@ -26,7 +26,17 @@ export interface ParsedQuestion {
 }
 
 export function parseQuestion(derivation: Derivation): ParsedQuestion {
-  return parseClauses(mergeListedPeriods(readClauses(derivation)));
+  return parseClauses(mergeRivals(mergeListedPeriods(readClauses(derivation))));
+}
+
+/** In "the East's revenue vs the South", the two values stand apart but are one filter. */
+function mergeRivals(clauses: readonly QuestionClause[]): readonly QuestionClause[] {
+  const filters = filterByKind(clauses, 'filter').filter(({ negated, valueCount }) => !negated && valueCount === 1);
+  const second = filters.find((each) => clauses[clauses.indexOf(each) - 1]?.kind === 'versus');
+  const first = filters.find((each) => each !== second && each.dimension === second?.dimension);
+  if (!first || !second) return clauses;
+  const both = { ...first, values: [...first.values, ...second.values], valueCount: 2, joiner: 'versus' } as const;
+  return clauses.flatMap((clause) => (clause === second ? [] : [clause === first ? both : clause]));
 }
 
 export function parseClauses(clauses: readonly QuestionClause[]): ParsedQuestion {

@@ -137,7 +137,7 @@ function canTakeScope({ metrics }: ParsedQuestion, previous: MetricQuery, model:
 function isFollowUp({ has, followUpKind, filters, clauses }: ParsedQuestion, previous: MetricQuery): boolean {
   if (!has('measure')) {
     const narrows = has('period', 'earlier', 'allTime', 'filter', 'group', 'drop', 'top', 'threshold', 'total');
-    const derives = has('sort', 'direction', 'share', 'running', 'trend', 'compare', 'baseline');
+    const derives = has('sort', 'direction', 'share', 'running', 'trend', 'compare', 'baseline', 'rise');
     assertMatch(
       narrows || derives || has('me', 'test', 'date', 'without', 'target', 'perDay'),
       'It asks for nothing new.',

@@ -1,6 +1,6 @@
 import { comparisonsOf, type MetricComparison, type MetricQuery } from '../../../semantic/metric-query.js';
 import { addUnits, type CalendarUnit } from '../../../text/periods/arithmetic.js';
-import type { Calendar, Grain, Period } from '../../../text/periods/period.js';
+import { type Calendar, type Grain, grains, type Period } from '../../../text/periods/period.js';
 import type { QuestionClause } from '../grammar/clauses.js';
 import type { ParsedQuestion } from '../grammar/parse-question.js';
 import { assertMatch, declineIf } from '../no-match.js';
@@ -43,7 +43,14 @@ export function resolvePeriodSelection(
 
   const asked: MetricComparison[] = [...modes, ...named];
   // "Did revenue go up last month?"
-  if (asked.length === 0 && has('rise') && own?.grain && !grain) asked.push('previous');
+  if (
+    asked.length === 0 &&
+    !base.compare &&
+    has('rise') &&
+    grains.some((each) => isSingleGrainPeriod(period, each)) &&
+    !grain
+  )
+    asked.push('previous');
   const kept = asked.length === 0 || has('also') ? comparisonsOf(base) : [];
   declineIf(period !== base.period && kept.some((each) => typeof each === 'object'), 'It may replace either period.');
   const all = [...new Set([...kept, ...asked])];

@@ -35,6 +35,12 @@ export function metricForms(word: string, metric: Metric): (readonly [string, To
   ];
 }
 
+// Not "make" or "earn", which may be about profit.
+const earningVerbs = new Map([
+  ['sales', ['sell', 'sold']],
+  ['revenue', ['bring in', 'brought in', 'take in', 'taken in']],
+]);
+
 type MetricForms = Partial<Record<'metric' | 'countedNoun' | 'verb' | 'deed', string[]>>;
 
 /** "P90 wait" is also the "90th percentile of wait", and 金额中位数 also 金额的中位数. */
@@ -83,7 +89,8 @@ function englishForms(word: string, metric: Metric): MetricForms {
   }
   if (/^(expenses?|spend|spending)$/i.test(word))
     return { metric: [...inflections(word), 'spend', 'spending'], verb: ['spend', 'spent'] };
-  if (/^sales$/i.test(word) && metric.format === 'currency') return { metric: [word, 'sale'], verb: ['sell', 'sold'] };
+  const earned = metric.format === 'currency' && earningVerbs.get(word.toLowerCase());
+  if (earned) return { metric: inflections(word), verb: earned };
   const words = word.split(' ');
   // "How much did we refund", "how much was disbursed".
   const [verb] = /^[a-z]{5,}(?=ments?$)|^[a-z]{4,}(?=ings$)|^[a-z]{6,}(?=s$)/i.exec(word) ?? [];

@@ -6,7 +6,7 @@ import { filterByKind, type PlacedMeaning, type QuestionToken } from './token.js
 
 // "2025 year over year" does not name "2025 year", and "last months revenue" lacks only an apostrophe.
 const notPeriodWords =
-  /\b(day|week|month|quarter|year)[ -](?:over|on|to)[ -]\1\b|(?<=(?<!\b(?:the|in|over) )\b(?:yesterday|today|(?:last|this) (?:week|month|quarter|year)))s(?= (?!(?:by|per|in|for|vs)\b)[a-z])/gi;
+  /\b(day|week|month|quarter|year)[ -](?:over|on|to|by)[ -]\1\b|(?<=(?<!\b(?:the|in|over) )\b(?:yesterday|today|(?:last|this) (?:week|month|quarter|year)))s(?= (?!(?:by|per|in|for|vs)\b)[a-z])/gi;
 const closingPatterns = [/^(?:as of )?(?:the )?end of (.+)$/i, /^(.+)[底末]$/, /^(.+?)(?:年|月|季度?)[底末]$/];
 
 const mask = (words: string): string => '§'.repeat(words.length);
