@@ -1,3 +1,4 @@
+import { chineseTargetRules } from './chinese-targets.js';
 import type { GrammarRules } from './notation.js';
 
 /** Every Chinese message that is answered with no model. The notation is described in notation.ts. */
@@ -168,12 +169,11 @@ export const chineseQuestionRules: GrammarRules = {
 
   // 销售额超过30万的城市.
   passing: '$leads $measure $condition 的 $subject $whichOnes? | $leads 有? $which 的? $leads $measure $condition',
-  condition: `([threshold.gt: (">"|超过|大于|高于|多于|超|过) 了? $amount]
-    | [threshold.ge: (">="|"≥"|不低于|不少于|不小于|至少|大于等于|达到) 了? $amount | 在? $amount $classifier? 及? 以上]
-    | [threshold.lt: ("<"|低于|小于|少于|不到|不足) $amount]
-    | [threshold.le: ("<="|"≤"|不超过|不高于|不大于|至多|小于等于) $amount | 在? $amount $classifier? (及? 以下|以内)]
-    | [threshold.between: (在|介于)? $amount (到|至|和|"~"|"-") $amount 之间]) $classifier?`,
-  amount: '<number> <unit>?',
+  condition: `([threshold.gt: (">"|超过|大于|高于|多于|超|过) 了? <number>]
+    | [threshold.ge: (">="|"≥"|不低于|不少于|不小于|至少|大于等于|达到) 了? <number> | 在? <number> $classifier? 及? 以上]
+    | [threshold.lt: ("<"|低于|小于|少于|不到|不足) <number>]
+    | [threshold.le: ("<="|"≤"|不超过|不高于|不大于|至多|小于等于) <number> | 在? <number> $classifier? (及? 以下|以内)]
+    | [threshold.between: (在|介于)? <number> (到|至|和|"~"|"-") <number> 之间]) $classifier?`,
 
   // Follow-ups: 那华南呢, 按月看, 只看前三.
   edit: `$leads ([about: 还有]? [filter: <topic>] | [group.bare: $field] | $top (的 $count | [which: 的 $whichOnes])? | $which $top | [which: 哪个] $top | $condition
@@ -182,5 +182,6 @@ export const chineseQuestionRules: GrammarRules = {
   earlier:
     '[earlier.day: 天] | [earlier.week: 周|星期] | [earlier.month: 月] | [earlier.quarter: 季度] | [earlier.year: 年]',
 
+  ...chineseTargetRules,
   hint: '[by: 按|分|各|每|哪|前|$top] | $periodic | [group.each: 每 $unit]',
 };

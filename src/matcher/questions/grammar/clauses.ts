@@ -121,8 +121,7 @@ function readPhrase(phrase: TaggedPhrase): ClauseContent[] {
   const inside = flattenDerivation(children);
   const tags = filterByKind(inside, 'tag').map((each) => each.name);
   const [metric] = filterByKind(inside, 'metric', 'countedNoun', 'metricTail', 'verb', 'goal', 'deed');
-  const unit = filterByKind(inside, 'unit')[0]?.unit;
-  const numbers = filterByKind(inside, 'number').map((number) => ({ unit, ...number }));
+  const numbers = filterByKind(inside, 'number');
   const [detail, secondDetail] = details;
   const nested = (...kinds: ClauseKind[]): ClauseContent[] => filterByKind(readClauses(children), ...kinds);
   switch (name) {

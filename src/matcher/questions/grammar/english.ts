@@ -1,3 +1,4 @@
+import { englishTargetRules } from './english-targets.js';
 import type { GrammarRules } from './notation.js';
 
 /** Every English message that is answered with no model. The notation is described in notation.ts. */
@@ -198,12 +199,11 @@ export const englishQuestionRules: GrammarRules = {
   // "Cities with revenue over 300k". "Customers with orders over 100" would be about the size of an order.
   passing: 'the? $subject $scope (with|where the?|whose|having|that ($has|$makes)) $passes $scope $order?',
   passes: '(a|an)? $total? [tested: $measure] $when? (is|was|of)? $condition | $condition (in|of)? $measure',
-  condition: `[threshold.gt: (">"|over|above|(more|greater|higher) than|exceeding|exceeds|exceeded) $amount]
-    | [threshold.ge: (">="|"≥"|at_least|no_less_than) $amount | $amount (or_more|or_above|and_above)]
-    | [threshold.lt: ("<"|under|below|(less|fewer|lower) than) $amount]
-    | [threshold.le: ("<="|"≤"|at_most|no_more_than) $amount | $amount (or_less|or_fewer|or_below)]
-    | [threshold.between: between $amount and $amount]`,
-  amount: '<number> <unit>?',
+  condition: `[threshold.gt: (">"|over|above|(more|greater|higher) than|exceeding|exceeds|exceeded) <number>]
+    | [threshold.ge: (">="|"≥"|at_least|no_less_than) <number> | <number> (or_more|or_above|and_above)]
+    | [threshold.lt: ("<"|under|below|(less|fewer|lower) than) <number>]
+    | [threshold.le: ("<="|"≤"|at_most|no_more_than) <number> | <number> (or_less|or_fewer|or_below)]
+    | [threshold.between: between <number> and <number>]`,
 
   // Follow-ups: "and South?", "by month", "just the top 5".
   edit: `(the? ([filter: $names <noun>? | <topic>] | [group.bare: $field] | $topCount $byMeasure? | $top) | $byMeasure | $condition
@@ -214,5 +214,6 @@ export const englishQuestionRules: GrammarRules = {
   earlier: `([earlier.day: day] | [earlier.week: week] | [earlier.month: month] | [earlier.quarter: quarter] | [earlier.year: year])
     before that?`,
 
+  ...englishTargetRules,
   hint: '[by: by|per|each|every|across|which|$top] | $periodic',
 };

@@ -30,9 +30,8 @@ export interface QuestionGrammar {
 const symbolPattern = /"[^"]+"|\[[\w.]+:|[()|?*+!\]]|[^\s()|?*+[\]]+/g;
 const nothing: GrammarPattern = { kind: 'sequence', parts: [] };
 
-/** `topicRules` are those for one kind of question. */
-export function compileGrammar(mainRules: GrammarRules, topicRules: GrammarRules = {}): QuestionGrammar {
-  const rules = { ...mainRules, ...topicRules };
+/** `topicRules` are those of `rules` that serve just one kind of question. */
+export function compileGrammar(rules: GrammarRules, topicRules: GrammarRules = {}): QuestionGrammar {
   const words = new Set<string>();
   let symbols: string[] = [];
 
@@ -72,7 +71,9 @@ export function compileGrammar(mainRules: GrammarRules, topicRules: GrammarRules
     if (symbols.length > 0) throw new Error(`The brackets of the rule ${name} do not match.`);
     return [name, pattern];
   };
-  const main = Object.entries(mainRules).map(compile);
+  const main = Object.entries(rules)
+    .filter(([name]) => !(name in topicRules))
+    .map(compile);
   const commonWords = new Set(words);
   return { rules: new Map([...main, ...Object.entries(topicRules).map(compile)]), words, commonWords };
 }

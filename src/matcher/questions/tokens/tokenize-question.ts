@@ -68,7 +68,14 @@ export function tokenizeQuestion(
     const topical = discussed.includes(token.dimension.name) || undefined;
     return { ...token, isPeriod, topical, class: isPeriod ? 'name' : classifyValue(token, found, text) };
   });
-  return { text, atoms, tokens: all.filter((inner) => !all.some((outer) => outranks(outer, inner, text))) };
+  const tokens = all.filter((inner) => !all.some((outer) => outranks(outer, inner, text)));
+  // "45 minutes" is also one number, in the unit of a metric or a column.
+  const measured = filterByKind(tokens, 'number').flatMap((number) =>
+    filterByKind(tokens, 'unit')
+      .filter(({ from }) => !number.unit && from >= number.to && !text.slice(number.to, from).trim())
+      .map(({ unit, to }) => withText({ ...number, unit, to })),
+  );
+  return { text, atoms, tokens: [...tokens, ...measured] };
 }
 
 /** Values that differ only in case or accents are one value to the asker. */
