@@ -59,6 +59,9 @@ export function sequenceBlocks(
       alt: words.labelValue(words.charts[chart], summary),
     },
     isCut ? { ...table, caption: words.lastRows(formatCount(rows.length), formatCount(result.rows.length)) } : table,
+    wanted !== undefined &&
+      !isTable &&
+      wanted !== chart && { kind: 'notes', notes: [sequenceWords[words.language].otherChart] },
   ];
   return { blocks: blocks.filter((block) => block !== false), summary, chart: isTable ? 'table' : chart };
 }

@@ -3,6 +3,7 @@ import { exportWorkbook, type NamedResult } from '../../src/results/export-resul
 import type { Language } from '../../src/text/language.js';
 import { resultHeaders } from '../blocks/result-table.js';
 import { answerWords } from '../wording/answer.js';
+import { reportWords } from '../wording/report.js';
 import { stepTitle } from './step-title.js';
 
 const summaryName: Record<Language, string> = { en: 'Summary', 'zh-CN': '摘要' };
@@ -25,7 +26,13 @@ export function buildAnalysisWorkbook(
   const cuts = tables
     .filter(({ result }) => result.truncated)
     .map(({ name, result }) => `${name}: ${answerWords[language].firstRowsOnly(result.rows.length)}`);
-  const lines = [...[...findings, ...recommendations].map(({ text }) => text), ...notes, ...cuts];
+  const lines = [
+    ...[...findings, ...recommendations].map(({ text, proposes }) =>
+      proposes ? reportWords[language].withProposal(text) : text,
+    ),
+    ...notes,
+    ...cuts,
+  ];
   const summary: NamedResult = {
     name: summaryName[language],
     headers: [question],

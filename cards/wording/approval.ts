@@ -5,7 +5,6 @@ const en = {
   confirm: 'Shall I run this?',
   reminder: 'Reminder: approval needed',
   waiting: 'Waiting for an approver. You can go on asking meanwhile.',
-  asker: 'Asked by',
   question: 'Question',
   lead: (asker: string | undefined, question: string) =>
     `${asker ? `${asker} asked` : 'The question is'}: “${question}”\nThis would be read to answer it:`,
@@ -40,7 +39,6 @@ export const approvalWords: Record<Language, typeof en> = {
     confirm: '要执行这个计划吗？',
     reminder: '提醒：有申请等待审批',
     waiting: '正在等待审批，你可以继续提问。',
-    asker: '申请人',
     question: '问题',
     lead: (asker, question) => `${asker ? `${asker} 想知道` : '问题'}：“${question}”\n回答它需要读取以下内容：`,
     sql: '查看 SQL',

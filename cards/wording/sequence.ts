@@ -22,6 +22,7 @@ interface SequenceWords {
   readonly cohortTables: Readonly<Record<Grain, string>>;
   readonly unitsLater: Readonly<Record<Grain, string>>;
   conversion(from: string, to: string): string;
+  readonly otherChart: string;
   kept(share: string): string;
   lost(count: string, share: string): string;
   highest(group: string): string;
@@ -52,6 +53,8 @@ export const sequenceWords: Record<Language, SequenceWords> = {
       year: '% back, years later',
     },
     conversion: (from, to) => `conversion from ${from} to ${to}`,
+    otherChart:
+      'That chart cannot show this. For a trend or a ranking, ask for one rate, such as "day 1 retention by week".',
     kept: (share) => `${share} continue`,
     lost: (count, share) => `${count} lost (${share})`,
     highest: (group) => `Highest conversion: ${group}`,
@@ -74,6 +77,7 @@ export const sequenceWords: Record<Language, SequenceWords> = {
       year: '第 N 年留存率（%）',
     },
     conversion: (from, to) => `${from}到${to}的转化率`,
+    otherChart: '那种图表无法展示这个结果。想看趋势或排名，请只问一个比率，比如“每周的次日留存”。',
     kept: (share) => `转化 ${share}`,
     lost: (count, share) => `流失 ${count}（${share}）`,
     highest: (group) => `转化率最高：${group}`,

@@ -159,7 +159,7 @@ describe('a plan’s steps', () => {
     expect(steps.map(({ error }) => error)).toEqual([
       undefined,
       expect.stringContaining('overflow'),
-      expect.stringContaining('needs step b'),
+      expect.stringContaining('needs an earlier step'),
     ]);
   });
 

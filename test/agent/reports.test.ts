@@ -78,3 +78,15 @@ it.each([
 ])('tells a proposal from a claim in "%s"', (sentence, claimsFigure) => {
   expect(/\d/.test(withoutProposedFigures(sentence))).toBe(claimsFigure);
 });
+
+it('leads an approval card with plain words, and folds the SQL away', async ({ onTestFinished }) => {
+  const strict = await startChatHarness('feishu', {
+    agent: { approval: { when: ['always'], approvers: ['managers'] } },
+  });
+  onTestFinished(strict.close);
+  const { finance: user, boss, fake } = strict;
+  await strict.ask({ user, chat: fake.addChat({ members: [user] }), text: 'revenue by region in May 2025' });
+  const { text, folded } = await fake.waitFor((message) => message.chatId === fake.directChat(boss).id);
+  expect(text).toMatch(/asked: “revenue by region in May 2025”[\s\S]*Revenue by region · May 2025[\s\S]*2025-05-31/);
+  expect(folded).toContain('SELECT');
+});

@@ -42,7 +42,8 @@ const semantic = {
     },
   },
 };
-const options = { moreSql, semantic, agent: { access: sampleProjectGrants } };
+const access = sampleProjectGrants.map((grant) => (grant.rows ? { ...grant, allRows: ['products', 'events'] } : grant));
+const options = { moreSql, semantic, agent: { access } };
 const column = (rows: unknown[][], index: number) =>
   rows.map((row) => (row[index] === null ? null : Number(row[index])));
 

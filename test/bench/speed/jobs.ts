@@ -106,8 +106,7 @@ async function report({ feishu, model }: Site, round: number) {
   }));
   model.replies({ kind: 'plan', steps }, 'F: Standard parcels bring the most postage. [speed]\nR: Promote express.\n');
   const asker = personOn(feishu);
-  const plan = await asker.say({ text: 'How is the business doing?' });
-  const card = charted(await asker.press(plan, /^(Run|Approve|Confirm)/, ({ images }) => images.length));
+  const card = charted(await asker.say({ text: 'How is the business doing?' }, ({ images }) => images.length));
   await asker.press(card, 'HTML', ({ files }) => files.length);
 }
 

@@ -68,7 +68,8 @@ export function personOn(fake: ChatFake) {
       300_000,
     );
   }
-  const say = (said: Omit<Parameters<ChatFake['say']>[0], 'user'>) => next(() => fake.say({ ...said, user }));
+  const say = (said: Omit<Parameters<ChatFake['say']>[0], 'user'>, wanted?: (message: FakeMessage) => unknown) =>
+    next(() => fake.say({ ...said, user }), wanted);
   return {
     chat,
     say,

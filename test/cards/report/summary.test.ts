@@ -6,11 +6,13 @@ const unwritten = { ...analysis, findings: [], recommendations: [] };
 const chartsOf = (given: typeof analysis) =>
   analysisSummaryBlocks(given, 'en').blocks.filter((block) => block.kind === 'chart');
 
-test('tells findings, charts, recommendations, what is missing, the steps and their SQL, in that order', () => {
+test('tells findings, the table, charts, recommendations, what is missing, the steps and their SQL, in that order', () => {
   const { blocks, summary } = analysisSummaryBlocks(analysis, 'en');
   expect(summary).toBe('East leads with 3,000.50.');
   expect(blocks).toMatchObject([
     { text: 'Findings\n• East leads with 3,000.50. [1][4]' },
+    { text: '[4] Title of fit' },
+    { kind: 'table' },
     ...['[1] Title of regions', '[2] Title of products', '[4] Title of fit'].flatMap((text) => [
       { text },
       { kind: 'chart' },
@@ -48,7 +50,7 @@ test("shows three charts at most, an analysis's first, and the same ones as sent
 test("gives the steps' own results when no sentence was written", () => {
   const { blocks, summary } = analysisSummaryBlocks(unwritten, 'en');
   expect(summary).toMatch(/^Title of regions: .*East.*3,000\.50/);
-  expect(blocks[1]).toMatchObject({
+  expect(blocks[2]).toMatchObject({
     kind: 'table',
     rows: [
       ['slope', '2,000.50'],

@@ -40,7 +40,7 @@ export function convertDbtConversion(
       ?.entities.find((each) => each.name === params.entity);
     const who = entity && asColumnName(dbtMemberSql(entity, graph.target), graph.target);
     if (!table || !who) return cannotImport(`${params.entity} is not a column of the table of ${name}.`);
-    return { names: [columnNameToWords(name)], table, who, filter, time };
+    return { names: [columnNameToWords(name)], table, who, filter: filter || undefined, time };
   }
 
   return {
