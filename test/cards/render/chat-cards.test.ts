@@ -192,6 +192,6 @@ it.each([
   ['up', undefined, []],
 ])('colours a change that goes %s where %s is better', (direction, better, colours) => {
   const blocks = [{ kind: 'headline', label: 'Refunds', value: '5', change: { text: '5%', direction, better } }];
-  const card = JSON.stringify(renderFeishuCard({ ...textCard(''), blocks }));
+  const card = renderFeishuCard({ ...textCard(''), blocks }, new Map());
   expect(card.match(/(?<="text_color":")(red|green)/g) ?? []).toEqual(colours);
 });
