@@ -27,11 +27,14 @@ interface BackgroundTaskServices {
   readonly log: Log;
 }
 
+/** Only the statements that are due are run again. */
+const profileCheckMs = 3_600_000;
+
 /** Starts the background tasks of a long-running process. Returns a function that stops them. */
 export function startBackgroundTasks(services: BackgroundTaskServices): () => Promise<void> {
   const { getConfig, getAgent, getModels, getPython, workspace, people, store, log } = services;
   const warmed = new WeakSet<Agent>();
-  const profiled = new WeakSet<Agent>();
+  const profiledAt = new WeakMap<Agent, number>();
   const stopping = new AbortController();
 
   async function warmAgents(): Promise<void> {
@@ -49,8 +52,8 @@ export function startBackgroundTasks(services: BackgroundTaskServices): () => Pr
     for (const name of getModels().has('sql') ? Object.keys(getConfig().agents) : []) {
       const agent = await getAgent(name).catch(() => undefined);
       if (!agent || !mayReadValuesForModel({ agent })) continue;
-      if (!profiled.has(agent)) {
-        profiled.add(agent);
+      if (services.now() >= (profiledAt.get(agent) ?? 0) + profileCheckMs) {
+        profiledAt.set(agent, services.now());
         const contextTokens = questionContextTokens(getConfig().models);
         await agent.catalog.profileAhead(await agent.getReader(anonymousMember), contextTokens, stopping.signal);
       }

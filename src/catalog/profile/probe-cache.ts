@@ -56,7 +56,7 @@ export function createProbeCache(store: KeyValueStore, now: () => number, log: L
 
   async function read(probe: ProfileProbe<unknown>, { key, limited }: ProbeKey, reader: DataReader): Promise<void> {
     const [freshMs, lifeMs] =
-      limited && !probe.onlyCounts ? [rowFilteredTtlMs / 2, rowFilteredTtlMs] : [dayMs, 7 * dayMs];
+      limited && !probe.onlyCounts ? [rowFilteredTtlMs / 2, rowFilteredTtlMs] : [dayMs, 2 * dayMs];
     let entry: KeptFacts;
     try {
       const result = await reader.read(probe.sql, {

@@ -78,7 +78,7 @@ describe.each(chatPlatforms)('what a prompt held decides who sees the reply on %
   it('keeps arithmetic on a private answer private, in its thread and outside it', async () => {
     const { finance, model, ask } = harness;
     model.otherwise(({ prompt }) =>
-      prompt.includes('6000.55') ? sqlModelReply('select count(*) + 991389 from products') : { kind: 'cannot' },
+      prompt.includes('6000.55') ? sqlModelReply('select count(*) * 330464 from products') : { kind: 'cannot' },
     );
     const { say, seen } = group();
     const note = await say('revenue by region');
