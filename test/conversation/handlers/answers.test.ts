@@ -20,7 +20,7 @@ describe.each(chatPlatforms.flatMap((platform) => (['socket', 'http'] as const).
       model.replies(sqlModelReply(byRegion));
       const card = await harness.ask({ user: intern, chat, text: 'Where does the money come from?' });
       expect(card.threadId).toBe(card.said.id);
-      expect(card.text).toMatch(/华南[\s\S]*6,000\.55[\s\S]*华东[\s\S]*600\.60/);
+      expect(card.text).toMatch(/South[\s\S]*6,000\.55[\s\S]*East[\s\S]*600\.60/);
       expect(card.notification).toContain('6,601.15');
       expect(card.folded).toContain('SQL written by the model');
       expect(card.images[0].subarray(1, 4).toString()).toBe('PNG');
@@ -134,8 +134,8 @@ describe.each(chatPlatforms)('a conversation on %s', (platform) => {
     const [file] = (await harness.press({ user, message: card, label: 'Excel' })).files;
     expect(file.name).toBe('Revenue by region 2025.xlsx');
     expect((await readExcel(file.bytes))[0].data.slice(1)).toEqual([
-      ['华南', 6000.55],
-      ['华东', 600.6],
+      ['South', 6000.55],
+      ['East', 600.6],
     ]);
   });
 

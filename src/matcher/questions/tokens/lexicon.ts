@@ -168,6 +168,11 @@ function shortForms(stored: readonly string[], dimension: Dimension): [string, s
   const forms = stored.flatMap((value): [string, string][] => {
     const kind = kinds.find((word) => value.endsWith(word) && value.length >= word.length + 2);
     if (kind) return [[value.slice(0, -kind.length), value]];
+    // A longer list shows by itself which endings are common; see `findNames`.
+    const company =
+      stored.length <= maxCategoryValues &&
+      /^(.{3,}?)(?:(?:股份)?有限(?:责任)?公司|,? (?:Ltd|Inc|LLC)\.?)$/u.exec(value)?.[1];
+    if (company) return [[company, value]];
     const short =
       /^(\p{Script=Han}{2,3}?)(?:省|市|[大地片战]?区|区域|(?:壮族|回族|维吾尔)?自治区|特别行政区|店|分公司|分行|办事处)$/u.exec(
         value,
