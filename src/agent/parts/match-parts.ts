@@ -26,16 +26,19 @@ export function overviewBaseQuery(entry: HistoryEntry | undefined, model: Semant
 
 /** "And last week?" after an overview is the overview again. A message that names the metric is about that alone. */
 export function continueOverview(
-  last: PartsRequest | undefined,
+  entry: HistoryEntry | undefined,
   edited: MetricQuery,
   message: string,
   model: SemanticModel,
 ): PartsRequest | undefined {
+  const last = entry?.parts;
   if (last?.kind !== 'overview') return undefined;
   const lead = model.metrics.find(({ name }) => name === findOverview(last.query, model)?.metrics[0]);
   if (!lead || lead.names.some((name) => ` ${phraseKey(message)} `.includes(` ${phraseKey(name)} `))) return undefined;
   const scope = toOverviewQuery(edited, lead.name);
-  return scope && { kind: 'overview', query: { name: last.query.name, metrics: last.query.metrics, ...scope } };
+  // The days that were shown must not take the place of a period that moves.
+  const period = digest(edited.period) === digest(entry?.period) ? last.query.period : edited.period;
+  return scope && { kind: 'overview', query: { name: last.query.name, metrics: last.query.metrics, ...scope, period } };
 }
 
 /** Reads a message as several questions, if `matchOne` understands each of them. */

@@ -92,7 +92,7 @@ async function matchQuestion(
       const parts =
         found.followUp &&
         allowsParts(state) &&
-        continueOverview(last?.parts, found.query, state.request.question, reader.model);
+        continueOverview(last, found.query, state.request.question, reader.model);
       if (parts) return { edge: 'parts', interpretation: { parts, followUp: true, provenance } };
       if (why)
         return { edge: 'plan', interpretation: { plan: builtInPlan(why), appliedPreferences: applied, provenance } };

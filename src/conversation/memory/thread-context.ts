@@ -48,7 +48,7 @@ export async function findLastAnsweredTurn(
   { turns }: ConversationStore,
   { own }: ThreadContext,
 ): Promise<(Turn & { state: AgentState }) | undefined> {
-  const id = own?.memory?.recent.findLast(({ query, plan }) => query ?? plan)?.turnId;
+  const id = own?.memory?.recent.findLast(({ query, plan, parts }) => query ?? plan ?? parts)?.turnId;
   const turn = !id ? undefined : id === own?.id ? own : await turns.get(id);
   return turn?.state && turn.event.senderId === own?.event.senderId ? { ...turn, state: turn.state } : undefined;
 }

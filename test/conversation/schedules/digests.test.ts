@@ -60,8 +60,8 @@ describe.each(chatPlatforms)('on %s', (platform) => {
     const [card] = harness.inbox(finance);
     expect(card.text).toMatch(/Revenue.*1,050.*Target for.*Returns.*70/s);
     expect((await harness.press({ user: finance, message: card, label: 'Returns by day' })).text).toContain('140');
-    await harness.press({ user: finance, message: card, label: 'Excel' });
-    expect(harness.inbox(finance).at(-1).file.name).toMatch(/^Shop review .*\.xlsx$/);
+    const [file] = (await harness.press({ user: finance, message: card, label: 'Excel' })).files;
+    expect(file.name).toMatch(/^Shop review .*\.xlsx$/);
   });
 });
 
