@@ -17,9 +17,15 @@ export async function loadAskerRows(
   context: AskerContext,
 ): Promise<void> {
   const { agent, identity, reader, calendar, signal } = context;
-  const queries = [interpretation.query, thread.history.recent.findLast(({ query }) => query)?.query];
+  const { parts } = interpretation;
+  const queries = [
+    interpretation.query,
+    ...(parts?.kind === 'questions' ? parts.questions.map(({ query }) => query) : []),
+    thread.history.recent.findLast(({ query }) => query)?.query,
+  ];
   const filters: MetricFilter[] = [
     ...queries.flatMap((query) => (query && query.kind !== 'sql' ? (scopeOf(query).filters ?? []) : [])),
+    ...(parts && parts.kind !== 'questions' ? (parts.query.filters ?? []) : []),
     ...(interpretation.plan ?? []).flatMap(({ do: task }) => ('filters' in task ? (task.filters ?? []) : [])),
   ];
   const found = turnAskerRows(context);
