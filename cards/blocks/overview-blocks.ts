@@ -7,7 +7,7 @@ import { inferResultShape, numericCellValue } from '../../src/results/result-sha
 import { computeTargetProgress, findTargetColumns } from '../../src/results/target-progress.js';
 import type { Language } from '../../src/text/language.js';
 import { addUnits } from '../../src/text/periods/arithmetic.js';
-import type { CardBlock } from '../card.js';
+import type { CardBlock, HeadlineBlock } from '../card.js';
 import { partsWords } from '../wording/parts.js';
 import { periodText } from '../wording/period.js';
 import { resultWords } from '../wording/result.js';
@@ -19,6 +19,9 @@ import { sparkline } from './sparkline.js';
 import { targetStatus } from './target-headline.js';
 
 export type ShownPart = Answer & Pick<CardParts['items'][number], 'role'>;
+
+/** A metric with a headline takes four of the 50 blocks that Slack allows, so later ones share a block. */
+const maxHeadlines = 6;
 
 /** Each metric with its change, trend and target; then what moved most; then the first metric's splits. */
 export function overviewBlocks(
@@ -41,10 +44,17 @@ export function overviewBlocks(
     const { label, value, change } = headline;
     return [{ headline: { kind: 'headline', label, value, ...(change && { change }) } as const, lines }];
   });
-  const blocks = figures.flatMap(({ headline, lines }): CardBlock[] => {
+  const blocks = figures.slice(0, maxHeadlines).flatMap(({ headline, lines }): CardBlock[] => {
     const text = lines.filter(Boolean).join('\n');
     return text ? [headline, { kind: 'text', text }] : [headline];
   });
+  const valueText = ({ value, change }: HeadlineBlock): string =>
+    change ? common.withParentheses(value, change.text) : value;
+  const fields = figures.slice(maxHeadlines).map(({ headline, lines }) => ({
+    label: headline.label,
+    text: [valueText(headline), ...lines].filter(Boolean).join('\n'),
+  }));
+  if (fields.length > 0) blocks.push({ kind: 'fields', fields });
   if (why) {
     const reasons = attributionBlocks(why, language).blocks.flatMap((block) =>
       block.kind === 'text' ? block.text : [],
@@ -57,9 +67,7 @@ export function overviewBlocks(
 
   const [trendDays] = parts.find(({ role }) => role === 'trend')?.periods ?? [];
   const notes = trendDays ? [words.trendNote(periodText(trendDays, language))] : [];
-  const summary = figures.map(({ headline: { label, value, change } }) =>
-    common.labelValue(label, change ? common.withParentheses(value, change.text) : value),
-  );
+  const summary = figures.map(({ headline }) => common.labelValue(headline.label, valueText(headline)));
   return { blocks, summary: summary.join(common.separator), notes };
 }
 

@@ -15,7 +15,7 @@ import { layoutHeadline, recordFields } from './layout-headline.js';
 import { approximateNumberText, formatCount, type ResultHeadline } from './result-headline.js';
 import { answerTable, columnHeaderText } from './result-table.js';
 import { sequenceBlocks } from './sequence-blocks.js';
-import { targetHeadlineBlocks } from './target-headline.js';
+import { targetHeadlineBlocks, withAttainmentFirst } from './target-headline.js';
 
 export interface ResultBlockOptions extends ResultCoverage {
   /** If this is missing or would misrepresent the result, the nearest suitable chart kind is used. */
@@ -48,7 +48,7 @@ export function resultBlocks(result: Result, options: ResultBlockOptions): Resul
 
   if (result.sequence?.kind === 'rates') {
     const { blocks, ...rates } = resultBlocks(withoutCounts(result), options);
-    const table = answerTable(result, shape, words);
+    const table = answerTable(result, ofTarget ? withAttainmentFirst(shape) : shape, words);
     return { ...rates, blocks: blocks.map((block) => (block.kind === 'table' ? table : block)) };
   }
   if (result.sequence) return sequenceBlocks(result, result.sequence, words, options.chart);

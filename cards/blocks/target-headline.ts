@@ -56,6 +56,13 @@ export function targetHeadlineBlocks(
   return { blocks, summary: lines.filter(Boolean).join(common.separator) };
 }
 
+/** A phone shows only the first columns of a table, and the attainment matters most. */
+export function withAttainmentFirst(shape: ResultShape): ResultShape {
+  const place = ({ role, derived }: ResultShape['columns'][number]): number =>
+    role !== 'measure' ? 0 : derived?.kind === 'attainment' ? 1 : 2;
+  return { ...shape, columns: shape.columns.toSorted((a, b) => place(a) - place(b)) };
+}
+
 export function targetStatus({ isMet, pace }: TargetProgress, { lowerIsBetter, days }: TargetColumns): TargetStatus {
   if (lowerIsBetter) return !isMet ? 'over' : pace?.isOnTrack === false ? 'too_fast' : 'within';
   if (isMet) return 'met';

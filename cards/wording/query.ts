@@ -154,14 +154,13 @@ export function filterTexts(
   language: Language,
 ): string[] {
   return filters.map(({ field, op, values }) => {
-    const shown = (op === 'me' ? (names[field]?.asker ?? []) : values)
-      .slice(0, maxFilterValues)
-      .map((value, at) => {
-        const text = filterValueText(value, names[field], language);
-        // An hour is all sixty minutes of it.
-        const isHourEnd = names[field]?.timePart === 'hour' && (op === '<=' || op === '>' || (op === 'between' && at === 1));
-        return isHourEnd ? text.replace(':00', ':59') : text;
-      });
+    const shown = (op === 'me' ? (names[field]?.asker ?? []) : values).slice(0, maxFilterValues).map((value, at) => {
+      const text = filterValueText(value, names[field], language);
+      // An hour is all sixty minutes of it.
+      const isHourEnd =
+        names[field]?.timePart === 'hour' && (op === '<=' || op === '>' || (op === 'between' && at === 1));
+      return isHourEnd ? text.replace(':00', ':59') : text;
+    });
     const label = fieldLabel(names, field, language);
     return metricQueryWords[language].filters[op](label, values.length > maxFilterValues ? [...shown, '…'] : shown);
   });
@@ -174,7 +173,11 @@ function filterValueText(value: string | number | boolean, field: FieldNames | u
     const decimals = (format === 'percent' ? exact.times(100) : exact).decimalPlaces();
     return formatNumber(exact, { format, unit: field?.unit, decimals });
   }
-  return dimensionValueLabel(String(field?.timePart && typeof value === 'boolean' ? Number(value) : value), field, language);
+  return dimensionValueLabel(
+    String(field?.timePart && typeof value === 'boolean' ? Number(value) : value),
+    field,
+    language,
+  );
 }
 
 /** A metric's or a dimension's name in the reader's language, or else its key. */
