@@ -30,6 +30,7 @@ export const clickhouseDialect: Dialect = {
   time: {
     ...postgresDialect.time,
     startOf,
+    daysBetween: (from, to) => `dateDiff('day', ${from}, ${to})`,
     hour: (moment) => `toHour(${moment})`,
     weekday: (moment) => `toDayOfWeek(${moment})`,
     add: (day, count, unit) => `${unit === 'day' ? 'addDays' : 'addMonths'}(${day}, ${count})`,
