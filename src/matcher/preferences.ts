@@ -53,8 +53,9 @@ export function applyPreferences(
   query: MetricQuery,
   preferences: readonly Preference[],
 ): { query: MetricQuery; applied: string[] } {
+  // A target belongs to the metric that it was set for.
   const applying = preferences.filter(
-    ({ swap }) => swap && query.metrics.includes(swap.from) && !query.metrics.includes(swap.to),
+    ({ swap }) => swap && !query.target && query.metrics.includes(swap.from) && !query.metrics.includes(swap.to),
   );
   const swapped = (name: string): string => applying.find(({ swap }) => swap?.from === name)?.swap?.to ?? name;
   const { metrics, order, filters } = query;

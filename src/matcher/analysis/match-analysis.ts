@@ -152,11 +152,11 @@ function keywordIsPartOfName(question: string, { rest, words }: AnalysisKeywords
 }
 
 function isSimpleMetricQuery(
-  { metrics, filters = [], limit, share, running }: MetricQuery,
+  { metrics, filters = [], limit, share, running, target }: MetricQuery,
   { model }: MatchContext,
 ): boolean {
   const filtersOnMetric = filters.some(({ field }) => model.metrics.some(({ name }) => name === field));
-  return metrics.length === 1 && !filtersOnMetric && !limit && !share && !running;
+  return metrics.length === 1 && !filtersOnMetric && !limit && !share && !running && !target;
 }
 
 function buildGroupComparison(
