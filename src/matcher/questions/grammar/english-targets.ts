@@ -16,7 +16,7 @@ export const englishTargetRules: GrammarRules = {
     | ($when ","?)? ($whichSubject | [group.which: <who>] | [which: which] ones?) $scope $standing $scope
     | $request? the? $subject $scope (that|who|which)? $standing $scope`,
   gap: `[target.gap: how (far|much) $is $doer (from|off|away_from|short_of) $goal
-    | $request? the? $doer? (gap|shortfall) (to|$versus) $goal | how_much more? (is left | $did $doer still? need) to $hit $goal]`,
+    | $request? the? $doer? (gap|shortfall) (to|$versus) $goal | (how_much more? (is left | $did $doer still? need) | (what's|what is) left) to $hit $goal]`,
   pace: `[target.pace: $is $doer (on_track|on_pace) (for $goal | to $hit $goal)? | (will $doer | $is $doer going_to) $hit $goal]`,
   progress: `[target: $did $doer $hit $goal | $is $doer (on|above|below|over|under|within) $goal
     | how $is $doer (doing|tracking|performing) ($versus|to|on) $goal | how_much of $goal $did $doer $hit
@@ -27,6 +27,6 @@ export const englishTargetRules: GrammarRules = {
     | [target.met: $did? $hit $goal]
     | [target.below: ($is|came_in|stayed)? (below|under|[budget: within]) $goal]
     | [target.above: (($is|came_in|went)? (above|over) | exceeded | beat) $goal]
-    | [target.behind: $is? (behind (on? $goal | pace)? | off_track | not_on_track)] | [target.on_track: $is? on_track]
+    | [target.behind: $is? (behind (on? $goal | pace)? | off_track | not_on_track)] | [target.on_track: $is? (on_track | ahead (of ($goal|pace))?)]
     | [target: [attainment: $is? $condition (of $goal | [bareRate:])]]`,
 };

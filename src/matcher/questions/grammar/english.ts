@@ -52,7 +52,7 @@ export const englishQuestionRules: GrammarRules = {
       | increased | decrease | decreased | change | changed] ([versus: on|from] $other | !(on|from))]`,
   yearStart: '(start|beginning) of (the|this)? year | year_start',
   opener: `[versus: compare] | [split: break_down|split] | [sort: rank|sort]
-    | (a|an|the)? (summary of | overview of | $total of | update_on | [split: breakdown|split|distribution] of | [trend: trend] (of|in)
+    | (a|an|the)? (summary of | overview of | $total of | update_on | [split: breakdown|split|distribution] of | $periodic? [trend: trend] (of|in|for)
       | $chart of | [running: [series: running_total|running_sum]] of | [versus: comparison] of)
     | (the|what)? $share of total? | (the|our)? [allTime: all_time]`,
   phrase: '([definite: the]|[ours: our])? $modifier* $attribute? $measures $tails',
@@ -114,7 +114,7 @@ export const englishQuestionRules: GrammarRules = {
     | [mayGroup: by] [date: <dateColumn>]`,
   shape: `[trend: trend|trends|trending|trended|over_time|moved|developed|evolved] | (as a?)? $share (of the? total [shareOf: <metric>]?)?
     | [running: cumulative|cumulatively|[series: running_total]] | (as|in|using|into|with|on)? (a|an)? $chart`,
-  share: '[share: share|shares|percentage|percentages|percent|proportion|mix|contribution|"%"]',
+  share: '[share: share|shares|percentage|percentages|percent|proportion|portion|mix|contribution|"%"]',
   total: '[sum: [total: total|combined|sum_of]] | [total: overall]',
   chart: `([chart.pie: pie|donut] | [chart.bar: bar|bars|column_chart] | [chart.horizontal_bar: horizontal (bar|bars)]
     | [chart.grouped_bar: (grouped|clustered) (bar|bars)] | [chart.stacked_bar: stacked (bar|bars)?] | [chart.table: table]
@@ -126,7 +126,7 @@ export const englishQuestionRules: GrammarRules = {
   versus: 'vs | "vs." | versus | against | (compare|compared) (to|with)',
   against: `(growth|change)? $compare ((and|"&"|","|"/") $compare)* $growth?
     | $growth? [versus: $versus] ($other (and $versus? $other)* | the? [filter: <name>])`,
-  other: 'the? ([against: <period>] | $baseline)',
+  other: `the? ([against: <period>] | $baseline) "'s"?`,
   growth: 'growth | growth_rate | change | changed | grow | grown | increase | decrease',
   compare: `[compare.last_year: yoy|y/y|year_over_year|year_on_year] | [compare.previous: period_over_period]
     | [compare.previous.day: dod|day_over_day|day_on_day] | [compare.previous.week: wow|week_over_week|week_on_week]
@@ -158,7 +158,7 @@ export const englishQuestionRules: GrammarRules = {
   drop: `(across|from|for|in|over) [others: all] (the|our)? [drop: <dimension>] | (regardless_of | not_by | not_split_by) [drop: $field] | (remove|drop|clear|without) the? [drop: <dimension>] (filter|split|breakdown)`,
 
   by: `[group.by: ((grouped|group)? by | across | for_all) $field ((","? (and|"&") by? | "," | by) $field)*]
-    | [group.each: ((for|in|of|by|on)? (each|every) | (for|in) each_of (the|our) | [per: per|"/"] !hour) $field ((and|[per: per]) $field)*]
+    | [group.each: ((for|in|of|by|on)? (each|every) | (for|in) each_of (the|our) | [per: per|"/"] !(hour !of)) $field ((and|[per: per]) $field)*]
     | (at|on) (a|the)? [group.by: $field] (level|basis)`,
   field: `<noun>? <dimension> | $unit | [part.hour: hour (of the? day)? | time_of_day]
     | [plural: [part.hour: hours] | [part.weekday: weekdays | days of the? week]]
@@ -208,7 +208,7 @@ export const englishQuestionRules: GrammarRules = {
   // Follow-ups: "and South?", "by month", "just the top 5".
   edit: `(the? ([filter: $names <noun>? | <topic>] | [group.bare: $field] | $topCount $byMeasure? | $top) | $byMeasure | $condition
       | [versus: $versus] the? [filter: <word>] | [which: which] one? (is|was) the? $top
-      | [filter: [not: drop|remove|take_out|leave_out] the? $words] | (for|across)? [every: all] (the|our)? [drop: <dimension>]
+      | [filter: [not: drop|remove|take_out|leave_out] the? $words | [not: take|leave] the? $words out] | (for|across)? [every: all] (the|our)? [drop: <dimension>]
       | [me: mine] | the? $earlier | how $did (it|that|this) | ($is|$did) (it|that|this) $rise
       | [split: break|split] (it|that|this) (down|out)? | it | that | this | use | the)? $tails`,
   earlier: `([earlier.day: day] | [earlier.week: week] | [earlier.month: month] | [earlier.quarter: quarter] | [earlier.year: year])

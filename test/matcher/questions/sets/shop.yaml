@@ -1,6 +1,8 @@
 # The demo's plain questions are examples/shop/eval.jsonl. These have no direct answer that is surely right.
 now: 2026-12-15
 tricks:
+  - ask: [revenue target for this year]
+    sql: SELECT sum(amount) FROM targets WHERE month LIKE '2026%'
   - ask:
       - unpaid orders last month
       - how many customers
@@ -12,7 +14,6 @@ tricks:
       - revenue from new customers
       - revenue from repeat customers
       - members in Shanghai
-      - revenue target for this year
       - forecast revenue next month
       - orders per customer
       - margin over 40
