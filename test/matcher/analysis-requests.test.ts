@@ -19,6 +19,11 @@ const fell = { ...why, assumed: 'down' };
 const groups = { kind: 'compare', metric: 'average_order_value', dimension: 'region', groups: ['华东', '华南'] };
 
 const understood: [object, string[]][] = [
+  // The earlier month stays the subject, or "higher" would flip.
+  [
+    { ...why, period: { start: '2026-11-01', end: '2026-12-01', unit: 'month' }, against: december, assumed: 'up' },
+    ['why was revenue in November higher than December'],
+  ],
   [
     fell,
     [
@@ -121,7 +126,6 @@ describe('matchBuiltIn', () => {
     'difference between East and South revenue',
     'revenue last month',
     'why?',
-    'why was revenue in November higher than December',
     'why did revenue not drop last month',
     '为什么上个月销售额没有下降',
     'why did revenue drop after the price change last month',
