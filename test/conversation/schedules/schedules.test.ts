@@ -50,7 +50,8 @@ describe.each(chatPlatforms)('on %s', (platform) => {
       expect.stringContaining('privately'),
       expect.stringMatching(/22/),
     ]);
-    expect(model.calls).toHaveLength(1);
+    // The first answer was empty, so it went back to the model once.
+    expect(model.calls).toHaveLength(2);
 
     harness.configure({ agent: { access: sampleProjectGrants.slice(0, 1) } });
     await harness.restart();
