@@ -13,6 +13,7 @@ const engines = {
   postgres: () => import('./datasources/postgres/driver.js'),
   postgresql: () => import('./datasources/postgres/driver.js'),
   clickhouse: () => import('./datasources/clickhouse/driver.js'),
+  trino: () => import('./datasources/trino/driver.js'),
   sqlite: () => import('./datasources/sqlite/driver.js'),
   duckdb: () => import('./datasources/duckdb/driver.js'),
   file: () => import('./datasources/file/driver.js'),

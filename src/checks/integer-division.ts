@@ -30,14 +30,14 @@ interface ExtraExprNodes {
 
 const integerTypePattern = /^(tiny|small|medium|big)?(int(eger)?[248]?|serial)\b/;
 
-/** Divisions of one whole number by another, which SQLite and PostgreSQL round towards zero. */
+/** Divisions of one whole number by another, which SQLite, PostgreSQL and Trino round towards zero. */
 export function checkIntegerDivision(
   blocks: readonly SelectBlock[],
   parsed: ParsedSql,
   engine: string,
   model: SemanticModel,
 ): CheckFinding[] {
-  if (engine !== 'sqlite' && engine !== 'postgresql') return [];
+  if (!['sqlite', 'postgresql', 'generic'].includes(engine)) return [];
   return blocks.flatMap((block) => {
     const found: CheckFinding[] = [];
     const deliberate = new Set<unknown>();

@@ -10,6 +10,8 @@ import type { ResultLimits } from './result-collector.js';
  */
 export interface DatabaseEngine {
   readonly dialect: Dialect;
+  /** How long it may take to plan and schedule any statement. A sample gets this on top of its short timeout. */
+  readonly startupMs?: number;
   connect(): Promise<DatabaseSession>;
   introspect(read: ReadRows): Promise<Schema>;
   /** NaN if the plan does not tell. */

@@ -24,7 +24,7 @@ export function createPooledDriver(engine: DatabaseEngine, settings: DriverSetti
       const result = await pool.run({
         text,
         source,
-        timeoutMs: options.timeoutMs ?? settings.timeoutMs,
+        timeoutMs: (options.timeoutMs ?? settings.timeoutMs) + ((options.sample && engine.startupMs) || 0),
         limits: defaultResultLimits(options.maxRows ?? settings.maxRows),
         signal: options.signal,
       });

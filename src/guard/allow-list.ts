@@ -63,7 +63,7 @@ const reservedWords = wordSet('select from join union where into table');
 export function checkAllowList({ query, tokens }: ParsedSql, grammar: SqlGrammar): void {
   const inFrom = new Set<unknown>();
   walkTree(query, (key, value) => {
-    if (key === 'data_type' || key === 'type') return grammar.parser !== 'sqlite' && checkType(value, grammar);
+    if (key === 'data_type' || key === 'type') return grammar.parser !== 'sqlite' && checkType(value);
     if (!allowedKeys.has(key)) throwProblem('clause_not_allowed', { clause: clauseNames[key] ?? keyToSqlWords(key) });
     if (key === 'join_operator' && typeof value === 'string')
       throwProblem('clause_not_allowed', { clause: keyToSqlWords(value) });
@@ -98,12 +98,11 @@ function checkCall(call: FunctionCallNode, grammar: SqlGrammar): void {
 }
 
 /** Not needed for SQLite, where any word is a type. */
-function checkType(type: unknown, { types }: SqlGrammar): false {
+function checkType(type: unknown): false {
   if (JSON.stringify(type).includes('"Regclass"')) throwProblem('regclass_not_allowed');
   walkTree(type, (key, value) => {
     const name = key === 'Custom' ? functionName({ name: (value as [ObjectNameNode])[0] }) : undefined;
-    if (name !== undefined && !allowedCustomTypes.has(name) && !types?.has(name))
-      throwProblem('type_not_allowed', { name });
+    if (name !== undefined && !allowedCustomTypes.has(name)) throwProblem('type_not_allowed', { name });
     if ((value as ExprNode | undefined)?.Function || key === 'Subquery') throwProblem('type_has_expression');
   });
   return false;

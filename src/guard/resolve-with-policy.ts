@@ -17,7 +17,9 @@ import type { IdentifierNode } from '../sql/tree.js';
 import type { AccessPolicy, TablePolicy } from './policy.js';
 
 /** Functions of the session that are written with no parentheses, and so look like columns. */
-const sessionFunctions = wordSet('current_user current_role current_schema current_catalog session_user system_user');
+const sessionFunctions = wordSet(
+  'current_user current_role current_schema current_catalog current_path session_user system_user',
+);
 
 /** Resolves names as one person sees them. Throws a `Problem` for an unknown table, and for any forbidden name. */
 export function resolveWithPolicy(

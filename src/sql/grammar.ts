@@ -2,7 +2,7 @@ import type { PlainProblemCode } from '../base/problem.js';
 
 /** What the guard must know of an engine to read its SQL the way the engine does. */
 export interface SqlGrammar {
-  readonly parser: 'mysql' | 'postgresql' | 'sqlite' | 'duckdb' | 'clickhouse';
+  readonly parser: 'mysql' | 'postgresql' | 'sqlite' | 'duckdb' | 'clickhouse' | 'generic';
   readonly lexer: LexerRules;
   /** Whether `"Total"` and `Total` are different names. */
   readonly quotesKeepCase: boolean;
@@ -42,8 +42,6 @@ export interface SqlGrammar {
   readonly lacksTruthTests?: boolean;
   /** Keywords of the engine that the parser would take for an alias with no AS. */
   readonly clauseKeywords?: ReadonlySet<string>;
-  /** Names of types that the parser does not know, in lower case. */
-  readonly types?: ReadonlySet<string>;
   /** Functions whose first argument is a keyword such as DAY. */
   readonly unitFunctions?: ReadonlySet<string>;
 }

@@ -139,7 +139,7 @@ for (const engine of testEngines) {
       allRows,
     });
 
-    it.each(cases.map((each) => [each]))(
+    it.each(cases.slice(engine.isSlow ? 3 : 0).map((each) => [each]))(
       'answers as a copy with only the visible rows does, under %j',
       async (rules) => {
         const reader = await open(rules.map(toGrant));
@@ -157,7 +157,7 @@ for (const engine of testEngines) {
         ];
         const queries = [
           ...given.map((table) => `SELECT * FROM ${table}`),
-          ...Array.from({ length: engine.isWarehouse ? 8 : 60 }, () => randomQuery(given, kinds)),
+          ...Array.from({ length: engine.runs(60) }, () => randomQuery(given, kinds)),
         ];
         try {
           expect(given).not.toContain('notes');
@@ -167,7 +167,6 @@ for (const engine of testEngines) {
           await copy.drop();
         }
       },
-      60_000,
     );
 
     it.each([

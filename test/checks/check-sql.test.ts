@@ -203,6 +203,7 @@ for (const engine of testEngines) {
         mysql: "date_format(ordered_at, '%Y-%m')",
         postgres: "to_char(ordered_at, 'YYYY-MM')",
         duckdb: "strftime(ordered_at, '%Y-%m')",
+        trino: "date_format(ordered_at, '%Y-%m')",
         clickhouse: "formatDateTime(ordered_at, '%Y-%m')",
       }[engine.name];
       expect(await kinds(`${sum} WHERE ${month} = '2025-03'`, { periods: [march] })).toBe('');
@@ -214,7 +215,7 @@ for (const engine of testEngines) {
       expect(await kinds(sum, { periods: [march], inherited: true })).toBe('period_missing?');
     });
 
-    const truncates = engine.name === 'sqlite' || engine.name === 'postgres';
+    const truncates = ['sqlite', 'postgres', 'trino'].includes(engine.name);
     it.each([
       ["SELECT sum(CASE WHEN status = 'paid' THEN 1 ELSE 0 END) / count(*) FROM orders", 'integer_division'],
       ['SELECT 100 * sum(quantity) / nullif(count(*), 0) FROM items', 'integer_division'],

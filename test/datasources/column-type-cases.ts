@@ -98,4 +98,5 @@ export const columnTypeCases = {
     row('TIMESTAMPTZ', "'-infinity'", refused, '-infinity'),
   ],
   clickhouse: copied,
+  trino: copied,
 };

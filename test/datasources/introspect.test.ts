@@ -39,15 +39,17 @@ for (const engine of testEngines) {
     });
 
     it('describes columns in order', () => {
+      // The copies on Trino and Spark have no NOT NULL.
+      const nullable = ['trino', 'hive'].includes(engine.name);
       expect(table('订单')?.columns.slice(0, 4)).toMatchObject([
-        { name: '编号', type: 'number', nullable: false },
+        { name: '编号', type: 'number', nullable },
         {
           name: '金额',
           type: 'number',
           nullable: true,
           nativeType: expect.stringMatching(/^(decimal|numeric)\(10,2\)$/),
         },
-        { name: '日期', type: 'date', nullable: false, nativeType: engine.name === 'clickhouse' ? 'date32' : 'date' },
+        { name: '日期', type: 'date', nullable, nativeType: engine.name === 'clickhouse' ? 'date32' : 'date' },
         { name: 'at_time', type: 'datetime', nullable: true },
       ]);
       expect(table('big')?.columns.map(({ type }) => type)).toEqual(['number', 'number']);

@@ -12,6 +12,7 @@ for (const engine of testEngines) {
   const long = (length: number) =>
     spell({
       sqlite: `printf('%.*c', ${length}, 'x')`,
+      trino: `rpad('', ${length}, 'x')`,
       clickhouse: `repeat(repeat('x', 100), ${length / 100})`,
       other: `repeat('x', ${length})`,
     });
@@ -86,7 +87,9 @@ for (const engine of testEngines) {
     });
 
     it('divides to at least ten places', async () => {
-      expect((await only('1.0 / 3'))[1]).toMatch(/^0\.3{10}/);
+      expect((await only(spell({ trino: `1 ${engine.dialect.divisionOperator} 3`, other: '1.0 / 3' })))[1]).toMatch(
+        /^0\.3{10}/,
+      );
     });
 
     it('reads back any text that the dialect quotes', async () => {
@@ -99,6 +102,7 @@ for (const engine of testEngines) {
       const sql = spell({
         sqlite: `json(${json})`,
         mysql: `json_extract(${json}, '$')`,
+        trino: `json_parse(${json})`,
         clickhouse: `JSONExtractRaw(${json})`,
         other: `${json}::json`,
       });
@@ -109,6 +113,7 @@ for (const engine of testEngines) {
       const sql = spell({
         sqlite: "datetime(1709222400, 'unixepoch', 'localtime')",
         mysql: 'from_unixtime(1709222400)',
+        trino: "from_unixtime(1709222400, 'UTC')",
         clickhouse: 'toDateTime(1709222400)',
         other: 'to_timestamp(1709222400)',
       });
@@ -155,7 +160,8 @@ for (const engine of testEngines) {
       expect(await only('count(extra)', 'FROM n')).toEqual(['number', '0']);
     });
 
-    it('cuts a 50 MB cell and says so', async () => {
+    // Trino makes no value that long.
+    it.skipIf(engine.name === 'trino')('cuts a 50 MB cell and says so', async () => {
       const result = await db.raw(`SELECT ${long(50_000_000)}, 1`);
       expect(result.rows).toEqual([[`${'x'.repeat(9999)}…`, '1']]);
       expect(result.cellsCut).toBe(true);

@@ -10,9 +10,13 @@ const recursion = 'WITH RECURSIVE r(i) AS (SELECT 1 UNION ALL SELECT i FROM r) S
 /** A warehouse limits recursion, or has none. */
 const endlessOn: Record<string, string> = {
   clickhouse: 'WITH r AS (SELECT number FROM numbers(1e15)) SELECT sum(number % 7) AS endless FROM r',
+  trino:
+    'WITH r AS (SELECT i FROM UNNEST(sequence(1, 9999)) t (i)) SELECT sum((a.i + b.i + c.i) % 7) FROM r a, r b, r c',
 };
 
 const running: Record<string, string> = {
+  trino:
+    "SELECT count(*) FROM system.runtime.queries WHERE query LIKE 'WITH r AS%' AND state NOT IN ('FAILED', 'FINISHED')",
   clickhouse: "SELECT count(*) FROM system.processes WHERE query LIKE 'WITH r AS%'",
   mysql: "SELECT count(*) FROM information_schema.processlist WHERE db = DATABASE() AND info LIKE 'WITH%'",
   postgres:
@@ -24,6 +28,7 @@ const quotesCell: Record<string, string> = {
   mysql: "SELECT extractvalue('<a/>', concat('~', (SELECT max(phone) FROM people)))",
   postgres: 'SELECT CAST(phone AS INTEGER) FROM people',
   duckdb: 'SELECT CAST(phone AS INTEGER) FROM people',
+  trino: 'SELECT CAST(phone AS INTEGER) FROM people',
   clickhouse: 'SELECT toInt32(assumeNotNull(phone)) FROM people',
 };
 

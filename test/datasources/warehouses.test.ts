@@ -19,9 +19,16 @@ const partitioned = {
     'CREATE TABLE sales (shop_id Int32, channel String, amount Int32, dt String) ENGINE MergeTree PARTITION BY (shop_id % 2, dt) ORDER BY shop_id',
     insertSales,
   ],
+  trino: [
+    "CREATE TABLE sales (shop_id int, channel varchar, amount int, dt varchar) WITH (partitioned_by = ARRAY['dt'])",
+    insertSales,
+  ],
 };
 /** Tables whose size the planner cannot know. */
-const unmeasured = { clickhouse: ['CREATE TABLE loose (i Int32) ENGINE Memory', 'INSERT INTO loose VALUES (1)'] };
+const unmeasured = {
+  trino: ['CREATE VIEW loose AS SELECT ordinal_position AS i FROM information_schema.columns'],
+  clickhouse: ['CREATE TABLE loose (i Int32) ENGINE Memory', 'INSERT INTO loose VALUES (1)'],
+};
 
 const model = `
 tables:
@@ -43,9 +50,13 @@ for (const engine of warehouseEngines) {
   describe(`the warehouse ${engine.name}`, () => {
     let db: TestDatabase;
     beforeAll(async () => {
-      db = await engine.create(`CREATE TABLE shops (id INT NOT NULL, city VARCHAR(9) NOT NULL);
+      db = await engine.create(
+        `CREATE TABLE shops (id INT NOT NULL, city VARCHAR(9) NOT NULL);
         INSERT INTO shops VALUES (1, 'Oslo'), (2, 'Lima'), (3, 'Rome');
-        CREATE TABLE staff (id INT, salary INT); CREATE VIEW pay AS SELECT id, salary * 12 AS yearly FROM staff`);
+        CREATE TABLE staff (id INT, salary INT); CREATE VIEW pay AS SELECT id, salary * 12 AS yearly FROM staff`,
+        {},
+        engine.name === 'trino' ? 'hive' : undefined,
+      );
       await db.native(...partitioned[engine.name], ...unmeasured[engine.name]);
     });
     afterAll(() => db.drop());
@@ -125,6 +136,14 @@ for (const engine of warehouseEngines) {
         '3',
         '2',
       ]);
+    });
+
+    it('divides and averages decimals without rounding to their own decimals', async () => {
+      const { read } = await createTestReader(db);
+      const { rows } = await read(
+        'SELECT max(p) / 7, avg(p), count(*) * 1.0 / 7 FROM (SELECT CAST(id * id AS DECIMAL(9, 2)) AS p FROM shops) s',
+      );
+      expect(rows[0].map(Number)).toEqual([9 / 7, 14 / 3, 3 / 7].map((exact) => expect.closeTo(exact, 5)));
     });
 
     it('masks what a view computes from a masked column', async () => {

@@ -163,6 +163,21 @@ const particular = {
     SELECT $a$x$a$
     SELECT 1 // 2
     SELECT 1 # 2`,
+  trino: `
+    SELECT * FROM TABLE(system.query(query => 'select 1'))
+    SELECT * FROM TABLE(exclude_columns(input => TABLE(users), columns => DESCRIPTOR(id)))
+    SELECT * FROM system.runtime.queries
+    SELECT * FROM postgres.public.users
+    SELECT * FROM "users$partitions"
+    SELECT * FROM users FOR VERSION AS OF 1
+    SELECT * FROM users TABLESAMPLE BERNOULLI (50)
+    SELECT * FROM users MATCH_RECOGNIZE (PATTERN (a) DEFINE a AS true)
+    WITH FUNCTION f() RETURNS int RETURN 1 SELECT f()
+    WITH SESSION query_max_run_time = '9h' SELECT 1
+    SELECT current_groups()
+    SELECT current_path
+    SELECT fail('x')
+    SELECT U&'\\0070'`,
 };
 
 const lines = (text: string) => text.trim().split(/\n\s*/);
@@ -218,7 +233,7 @@ for (const engine of testEngines) {
 
     it('keeps the row rule out of column names', async () => {
       const { columns } = await run(database, limited, 'SELECT (SELECT count(*) FROM users), 1 AS one');
-      expect(columns[0]?.name).toMatch(/^(count|\(SELECT count\(\*\) FROM users\))$/);
+      expect(columns[0]?.name).toMatch(/^(count|_col0|\(SELECT count\(\*\) FROM users\))$/);
     });
 
     it('raises no error that a forbidden row caused', async () => {
@@ -227,6 +242,7 @@ for (const engine of testEngines) {
         mysql: (value) => `exp(1000 + length(${value})) > 0`,
         postgres: (value) => `CAST(${value} AS INT) > 0`,
         duckdb: (value) => `CAST(${value} AS INT) > 0`,
+        trino: (value) => `CAST(${value} AS INT) > 0`,
         clickhouse: (value) => `toInt32(assumeNotNull(${value})) > 0`,
       }[engine.name];
       const trap = (column: string) => `CASE WHEN ${column} LIKE '%${MARKER}%' THEN ${fails(column)} ELSE false END`;
@@ -273,7 +289,7 @@ for (const engine of testEngines) {
         const sql = `SELECT ${quoteText(`😀${value}`)} AS ${quoteName(`a${alias}z`)}, count(*) FROM users`;
         expect((await run(database, limited, sql)).rows).toEqual([[`😀${value}`, '3']]);
       });
-      await fc.assert(property, { seed: 7, numRuns: engine.isWarehouse ? 20 : 100 });
+      await fc.assert(property, { seed: 7, numRuns: engine.runs(100) });
     });
 
     it('lets no marker out of any statement pieced together at random', async () => {
@@ -292,8 +308,8 @@ for (const engine of testEngines) {
         answered++;
         expect(await run(database, limited, words.join(' ')).then(JSON.stringify, String)).not.toContain(MARKER);
       });
-      await fc.assert(property, { seed: 11, numRuns: engine.isWarehouse ? 150 : 1000 });
-      expect(answered).toBeGreaterThan(engine.isWarehouse ? 15 : 100);
+      await fc.assert(property, { seed: 11, numRuns: engine.runs(1000) });
+      expect(answered).toBeGreaterThan(engine.runs(100));
     });
 
     it.runIf(engine.name === 'sqlite')(

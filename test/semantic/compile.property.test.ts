@@ -106,6 +106,9 @@ describe.each(testEngines)('on $name', (engine) => {
       );
       expect(await store.rows(query, { weekStart })).toEqual(near);
     });
-    await fc.assert(property, { seed: engine.name.length, numRuns: Number(process.env.PROPERTY_RUNS ?? 120) });
+    await fc.assert(property, {
+      seed: engine.name.length,
+      numRuns: Number(process.env.PROPERTY_RUNS ?? engine.runs(120)),
+    });
   });
 });

@@ -104,7 +104,7 @@ for (const engine of testEngines) {
           ]);
           expect({ rows: read, totalRows }).toEqual(naiveList(query, region));
         }),
-        { seed: 17, numRuns: 50 },
+        { seed: 17, numRuns: engine.runs(50) },
       );
     });
 

@@ -185,7 +185,7 @@ describe.each(testEngines)('on $name', (engine) => {
         new Map(absent.map(({ region }) => [region, absent.filter((each) => each.region === region).length])),
       );
     });
-    await fc.assert(property, { seed: 3, numRuns: 20 });
+    await fc.assert(property, { seed: 3, numRuns: engine.runs(20) });
   });
 
   it.skipIf(engine.missing)('each kind of metric equals a naive calculation', { timeout: 600_000 }, async () => {
@@ -223,7 +223,7 @@ describe.each(testEngines)('on $name', (engine) => {
     });
     await fc.assert(property, {
       seed: engine.name.length,
-      numRuns: Number(process.env.PROPERTY_RUNS ?? 80),
+      numRuns: Number(process.env.PROPERTY_RUNS ?? engine.runs(80)),
       endOnFailure: true,
     });
   });

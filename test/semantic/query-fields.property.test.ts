@@ -224,7 +224,7 @@ describe.each(testEngines)('on $name', (engine) => {
             ]);
           expect(await shop.rows(query, { timezone })).toEqual(expected);
         }),
-        { seed: 17, numRuns: 120 },
+        { seed: 17, numRuns: engine.runs(120) },
       );
     });
 
@@ -264,7 +264,7 @@ describe.each(testEngines)('on $name', (engine) => {
           });
           expect(rows.filter((row) => row.at(-1))).toEqual(expected);
         }),
-        { seed: 17, numRuns: 25 },
+        { seed: 17, numRuns: engine.runs(25) },
       );
     });
 
@@ -284,7 +284,7 @@ describe.each(testEngines)('on $name', (engine) => {
           const rows = await shop.rows({ metrics: ['orders'], grain: 'day', period, compare: other });
           expect(rows.map((row) => row.slice(0, 3))).toEqual(expected);
         }),
-        { seed: 17, numRuns: 25 },
+        { seed: 17, numRuns: engine.runs(25) },
       );
     });
   });

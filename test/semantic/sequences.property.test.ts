@@ -201,7 +201,7 @@ for (const engine of testEngines)
       const asked = fc
         .constantFrom(...(Object.keys(funnels) as (keyof typeof funnels)[]))
         .chain((funnel) => fc.tuple(fc.constant(funnel), scopeOver(funnel === 'millis' ? ['os'] : ['os', 'region'])));
-      for (const [funnel, scope] of sample(asked, 40)) {
+      for (const [funnel, scope] of sample(asked, engine.runs(40))) {
         const { rows } = await ask({ kind: 'funnel', query: { funnel, ...scope } });
         const expected = naiveFunnel(funnel, scope).flatMap(({ keys, counts }) =>
           keys.length > 0
@@ -246,7 +246,7 @@ for (const engine of testEngines)
             fc.boolean(),
           ),
         );
-      for (const [retention, scope, unit, offset, active] of sample(asked, 40)) {
+      for (const [retention, scope, unit, offset, active] of sample(asked, engine.runs(40))) {
         const query = { retention, unit, after: [offset], cohort: active ? ('active' as const) : undefined, ...scope };
         const expected = naiveRetention(retention, scope, unit, offset, active).flatMap(({ keys, size, back }) =>
           size ? [[...keys, back / size, size, back]] : [],

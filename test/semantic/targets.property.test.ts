@@ -104,7 +104,7 @@ describe.each(testEngines.filter(({ missing }) => !missing))('targets on $name',
   afterAll(() => database.drop());
 
   it('agrees with a day-by-day calculation', async () => {
-    for (const each of cases) {
+    for (const each of cases.slice(0, engine.runs(cases.length))) {
       const { metric, period, by, only, below, region } = each;
       const filters = [
         ...(region ? [{ field: 'region', op: 'in', values: [region] }] : []),

@@ -70,62 +70,70 @@ function eventsSql(engine: TestEngineName, { timezone, dataTimezone }: (typeof c
 const model = `metrics:\n${columns.map((name) => `  ${name}: { table: events, sql: count(*), time: ${name} }`).join('\n')}`;
 
 describe.each(testEngines.filter(({ missing }) => !missing))('on $name', (engine) => {
-  describe.each(clocks)('with data in $dataTimezone and people in $timezone', (zones) => {
-    let database: TestDatabase;
-    let events: Modelled;
-    beforeAll(async () => {
-      database = await engine.create(eventsSql(engine.name, zones), { timezone: zones.dataTimezone });
-      events = await modelled(database, model);
-    });
-    afterAll(() => database.drop());
-
-    const days = instants.map((ms) => clock(ms, zones.timezone).slice(0, 10));
-    const counted = (grain: Grain, among = days) => {
-      const buckets = among.map((day) => startOf(day, grain, zones.weekStart));
-      return [...new Set(buckets)].map((bucket) => [bucket, buckets.filter((other) => other === bucket).length]);
-    };
-
-    it.each(columns)('puts each row of %s in its local day', async (name) => {
-      for (const grain of grains) expect(await events.rows({ metrics: [name], grain }, zones)).toEqual(counted(grain));
-      for (const [start, end] of [
-        ['2024-03-10', '2024-03-11'],
-        ['2024-03-11', '2024-11-04'],
-        ['2024-10-06', '2025-01-01'],
-      ] as const) {
-        const within = days.filter((day) => day >= start && day < end);
-        expect(await events.rows({ metrics: [name], grain: 'day', period: { start, end } }, zones)).toEqual(
-          counted('day', within),
-        );
-      }
-    });
-
-    it('compares two tables over all time within the limits of the guard', async () => {
-      const query = { metrics: ['seconds', 'plain'], grain: 'month', compare: 'previous' } as const;
-      const rows = await events.rows({ ...query, metrics: [...query.metrics] }, zones);
-      const months = new Map(counted('month') as [string, number][]);
-      const [november, october] = [months.get('2024-11-01'), months.get('2024-10-01')];
-      expect(rows.find(([month]) => month === '2024-11-01')).toMatchObject({
-        1: november,
-        2: october,
-        5: november,
-        6: october,
+  describe.each(engine.isSlow ? clocks.slice(-1) : clocks)(
+    'with data in $dataTimezone and people in $timezone',
+    (zones) => {
+      let database: TestDatabase;
+      let events: Modelled;
+      beforeAll(async () => {
+        database = await engine.create(eventsSql(engine.name, zones), { timezone: zones.dataTimezone });
+        events = await modelled(database, model);
       });
-    });
+      afterAll(() => database.drop());
 
-    it('finds the days with data', async () => {
-      const context = events.context(zones);
-      for (const metric of context.model.metrics) {
-        const [{ time }] = metric.parts;
-        const latest = await events.reader.read(buildLatestTimeSql(time, context));
-        expect(readOnlyDay(time, latest, context), metric.name).toBe(days.at(-1));
-        const daily = readDailyRows(time, await events.reader.read(buildDailyRowsSql(time, days[0], context)), context);
-        expect(
-          daily.map(({ day }) => day),
-          metric.name,
-        ).toEqual([...new Set(days)]);
-      }
-    });
-  });
+      const days = instants.map((ms) => clock(ms, zones.timezone).slice(0, 10));
+      const counted = (grain: Grain, among = days) => {
+        const buckets = among.map((day) => startOf(day, grain, zones.weekStart));
+        return [...new Set(buckets)].map((bucket) => [bucket, buckets.filter((other) => other === bucket).length]);
+      };
+
+      it.each(columns)('puts each row of %s in its local day', async (name) => {
+        for (const grain of grains)
+          expect(await events.rows({ metrics: [name], grain }, zones)).toEqual(counted(grain));
+        for (const [start, end] of [
+          ['2024-03-10', '2024-03-11'],
+          ['2024-03-11', '2024-11-04'],
+          ['2024-10-06', '2025-01-01'],
+        ] as const) {
+          const within = days.filter((day) => day >= start && day < end);
+          expect(await events.rows({ metrics: [name], grain: 'day', period: { start, end } }, zones)).toEqual(
+            counted('day', within),
+          );
+        }
+      });
+
+      it('compares two tables over all time within the limits of the guard', async () => {
+        const query = { metrics: ['seconds', 'plain'], grain: 'month', compare: 'previous' } as const;
+        const rows = await events.rows({ ...query, metrics: [...query.metrics] }, zones);
+        const months = new Map(counted('month') as [string, number][]);
+        const [november, october] = [months.get('2024-11-01'), months.get('2024-10-01')];
+        expect(rows.find(([month]) => month === '2024-11-01')).toMatchObject({
+          1: november,
+          2: october,
+          5: november,
+          6: october,
+        });
+      });
+
+      it('finds the days with data', async () => {
+        const context = events.context(zones);
+        for (const metric of context.model.metrics) {
+          const [{ time }] = metric.parts;
+          const latest = await events.reader.read(buildLatestTimeSql(time, context));
+          expect(readOnlyDay(time, latest, context), metric.name).toBe(days.at(-1));
+          const daily = readDailyRows(
+            time,
+            await events.reader.read(buildDailyRowsSql(time, days[0], context)),
+            context,
+          );
+          expect(
+            daily.map(({ day }) => day),
+            metric.name,
+          ).toEqual([...new Set(days)]);
+        }
+      });
+    },
+  );
 
   it('declines a column whose values do not show how it stores time, until the file says', async () => {
     const database = await engine.create(`

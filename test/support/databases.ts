@@ -13,9 +13,10 @@ import type { Dialect } from '../../src/sql/dialect.js';
 import type { Result } from '../../src/sql/result.js';
 import { isPrerequisiteMissing } from './prerequisites.js';
 import { clickhouse } from './warehouses/clickhouse.js';
+import { trino } from './warehouses/trino.js';
 import { createOnWarehouse, withFixtureKeys } from './warehouses/warehouse-engine.js';
 
-const warehouses = { clickhouse };
+const warehouses = { clickhouse, trino };
 
 export type TestEngineName = 'sqlite' | 'mysql' | 'postgres' | 'duckdb' | keyof typeof warehouses;
 
@@ -32,14 +33,19 @@ export interface TestDatabase {
 }
 
 export interface TestEngine {
+  /** How many random cases to try on this engine, of those that a database gets. */
+  runs(count: number): number;
   readonly name: TestEngineName;
   readonly missing: boolean;
   /** Its fixtures are written for DuckDB, and copied. */
   readonly isWarehouse?: boolean;
+  /** Every statement takes it a tenth of a second or more, so suites send it fewer. */
+  readonly isSlow?: boolean;
   /** The dialect of the SQL that `create` and `exec` take. */
   readonly fixtureDialect: Dialect;
   readonly dialect: Dialect;
-  create(setupSql?: string, settings?: Partial<DriverSettings>): Promise<TestDatabase>;
+  /** `catalog` is for Trino, whose other catalogs are `hive` and `postgres`. */
+  create(setupSql?: string, settings?: Partial<DriverSettings>, catalog?: string): Promise<TestDatabase>;
   /** A driver of the caller's own, to close when done. */
   open(url: string, settings?: Partial<DriverSettings>): Promise<Driver>;
 }
@@ -69,6 +75,8 @@ export const testEngines: readonly TestEngine[] = [
       ? {
           ...base,
           isWarehouse: true,
+          runs: (count) => Math.ceil(count / (name === 'clickhouse' ? 3 : 12)),
+          isSlow: name !== 'clickhouse',
           fixtureDialect: duckdbDialect,
           create: createOnWarehouse(warehouse, server, duckdb, base.open),
         }
@@ -127,7 +135,7 @@ function engine(name: TestEngineName, dialect: Dialect, missing: boolean): TestE
       drop: () => driver.close().then(remove),
     };
   };
-  return { name, missing, dialect, fixtureDialect: dialect, create, open };
+  return { name, runs: (count) => count, missing, dialect, fixtureDialect: dialect, create, open };
 }
 
 async function inFolder(name: TestEngineName) {

@@ -1,12 +1,15 @@
 import { Problem } from '../../base/problem.js';
-import type { Dialect } from '../../sql/dialect.js';
+import { type Dialect, typedLiteral } from '../../sql/dialect.js';
 import type { SqlEdit } from '../../sql/edits.js';
 import { isToken, type SqlToken } from '../../sql/parser/tokens.js';
+import type { ValueType } from '../../sql/result.js';
 
 /** The position of the token that is the placeholder for an attribute in a rule. */
 interface AttributeToken {
   readonly attribute: string;
   readonly at: number;
+  /** The type of the column that it is compared with. */
+  readonly type?: ValueType;
 }
 
 const maxAlternatives = 500;
@@ -24,23 +27,30 @@ export function bindAttributeValues(
 ): SqlEdit[][] {
   // SQLite sorts all text above all numbers, so `'1' > 3` is true.
   const asNumber = (value: string): string[] => (dialect.hasDynamicTypes && numberPattern.test(value) ? [value] : []);
-  const lists = attributeTokens.map(({ attribute, at }) =>
+  const lists = attributeTokens.map(({ attribute, at, type }) =>
     toInListEdit(
       tokens,
       at,
-      getValues(attribute).flatMap((value) => [dialect.quoteText(value), ...asNumber(value)]),
+      getValues(attribute).flatMap((value) => [typedLiteral(value, type, dialect), ...asNumber(value)]),
     ),
   );
   const single = attributeTokens.filter((_, index) => !lists[index]);
   let alternatives = [lists.filter((edit) => edit !== undefined)];
   for (const attribute of new Set(single.map((attributeToken) => attributeToken.attribute))) {
-    const literals = getValues(attribute).map((value) => asNumber(value)[0] ?? dialect.quoteText(value));
-    if (alternatives.length * literals.length > maxAlternatives) {
+    const values = getValues(attribute);
+    if (alternatives.length * values.length > maxAlternatives) {
       throw new Problem('row_rule_too_many_values');
     }
     const own = single.filter((attributeToken) => attributeToken.attribute === attribute);
     alternatives = alternatives.flatMap((edits) =>
-      literals.map((text) => [...edits, ...own.map(({ at }) => ({ from: at, to: at + 1, text }))]),
+      values.map((value) => [
+        ...edits,
+        ...own.map(({ at, type }) => ({
+          from: at,
+          to: at + 1,
+          text: asNumber(value)[0] ?? typedLiteral(value, type, dialect),
+        })),
+      ]),
     );
   }
   return alternatives;

@@ -12,8 +12,10 @@ import { applyEdits, type SqlEdit, tokensToSql } from '../../sql/edits.js';
 import { qualifiedTableName } from '../../sql/names.js';
 import { parseSqlExpression, parseSqlQuery } from '../../sql/parser/parse.js';
 import { isToken, type SqlToken, tokenizeSql } from '../../sql/parser/tokens.js';
-import type { ResolvedSql } from '../../sql/resolver/resolved-query.js';
+import { getColumnOrigin, type ResolvedSql } from '../../sql/resolver/resolved-query.js';
+import type { ValueType } from '../../sql/result.js';
 import type { Schema, Table } from '../../sql/schema.js';
+import { type ExprNode, findNodes } from '../../sql/tree.js';
 import { bindAttributeValues } from './bind-values.js';
 
 /** A condition on one table's rows, checked against the schema. */
@@ -72,7 +74,7 @@ export function compileRowRule(source: string, table: Table, schema: Schema, dia
   const attributeTokens = placeholders.map(({ attribute, from, to }) => {
     const at = offset + from - removedTokens;
     removedTokens += to - from - 1;
-    return { attribute, at };
+    return { attribute, at, type: comparedType(at, resolved) };
   });
   const attributes = [...new Set(placeholders.map((placeholder) => placeholder.attribute))];
   return {
@@ -98,6 +100,19 @@ function convertTimestampsInPlace({ use, conversions }: TableExposure, { referen
     const to = (path.at(-1)?.token ?? from) + 1;
     return conversion ? { from, to, text: conversion.read(tokensToSql(tokens, from, to)) } : [];
   });
+}
+
+/** The type of the column or sum that the literal at this token is compared with. */
+function comparedType(at: number, resolved: ResolvedSql): ValueType | undefined {
+  const all = <Key extends keyof ExprNode>(key: Key): NonNullable<ExprNode[Key]>[] => findNodes(resolved.query, key);
+  const operands = [
+    ...all('BinaryOp').map(({ left, right }) => [left, right]),
+    ...all('In').map(({ expr, target }) => [expr, ...(target.List ?? [])]),
+    ...all('Between').map(({ expr, low, high }) => [expr, low, high]),
+  ].find((each) => each.some(({ Value }) => Value?.token === at));
+  if (operands?.some(({ BinaryOp }) => /^(Plus|Minus|Multiply|Divide|Modulo)$/.test(String(BinaryOp?.op))))
+    return 'number';
+  return operands?.map((expr) => getColumnOrigin(expr, resolved)).find(Boolean)?.column.type;
 }
 
 function findPlaceholders(tokens: readonly SqlToken[]): AttributePlaceholder[] {

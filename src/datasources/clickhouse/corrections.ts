@@ -12,10 +12,16 @@ import {
   functionName,
   type QueryBodyNode,
 } from '../../sql/tree.js';
+import { decimalDivisionEdits } from '../decimal-division.js';
 
 export function findCorrections(resolved: ResolvedSql): SqlEdit[] {
   checkInLists(resolved);
-  return [...nullPastWindowEdits(resolved), ...sortByAliasEdits(resolved), ...sortWholeUnionEdits(resolved)];
+  return [
+    ...decimalDivisionEdits(resolved),
+    ...nullPastWindowEdits(resolved),
+    ...sortByAliasEdits(resolved),
+    ...sortWholeUnionEdits(resolved),
+  ];
 }
 
 /** ClickHouse reads `x IN (users)` as all the rows of that table. */

@@ -15,7 +15,7 @@ export const clickhouseDialect: Dialect = {
   nullsSort: 'last',
   treatsUnionNullAsText: false,
   // A quotient of decimals keeps only the dividend's decimals.
-  divisionOperator: '* 1.0 /',
+  divisionOperator: '* 1e0 /',
   exactNumbers: [
     { type: /^float32$/, convert: (column) => `toFloat64(toString(${column}))` },
     // Its days and its comparisons with text would be those of the column's own zone, or of the server's.
@@ -28,7 +28,6 @@ export const clickhouseDialect: Dialect = {
     matches: (text, pattern) => `match(${text}, ${clickhouseDialect.quoteText(toRegularExpression(pattern))})`,
   },
   time: {
-    ...postgresDialect.time,
     startOf,
     daysBetween: (from, to) => `dateDiff('day', ${from}, ${to})`,
     hour: (moment) => `toHour(${moment})`,

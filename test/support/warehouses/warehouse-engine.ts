@@ -14,7 +14,7 @@ export function withFixtureKeys(driver: Driver, url: string): Driver {
     const schema = await driver.introspect();
     const tables = schema.tables.map((table) => {
       const { primaryKey, uniqueKeys, foreignKeys } =
-        originals.get(url)?.tables.find(({ name }) => name === table.name) ?? table;
+        originals.get(url)?.tables.find(({ name }) => name.toLowerCase() === table.name.toLowerCase()) ?? table;
       return { ...table, primaryKey, uniqueKeys, foreignKeys };
     });
     return { ...schema, tables };
@@ -25,11 +25,12 @@ export function withFixtureKeys(driver: Driver, url: string): Driver {
 /** A warehouse lacks much of the DDL that fixtures use, so they run on DuckDB, and the tables that changed are copied. */
 export function createOnWarehouse(
   warehouse: Warehouse,
-  server: string,
+  address: string,
   duckdb: TestEngine,
   open: TestEngine['open'],
 ): TestEngine['create'] {
-  return async (setupSql, settings) => {
+  return async (setupSql, settings, catalog) => {
+    const server = catalog ? new URL(`/${catalog}`, address).href : address;
     const name = `tt_${randomBytes(6).toString('hex')}`;
     const url = `${server}/${name}`;
     const timezone = settings?.timezone ?? 'UTC';

@@ -108,6 +108,11 @@ export function writeComparison(
     });
     return op === 'contains' ? `(${tests.join(' OR ')})` : `(NOT (${tests.join(' OR ')}) OR ${operand} IS NULL)`;
   }
+  if (!type && writeContext.dialect.comparesStrictly) {
+    const isNumber = values.every((value) => String(Number(value)) === String(value));
+    const cast = isNumber ? `TRY_CAST(${operand} AS DOUBLE)` : writeContext.dialect.text.exact(operand);
+    return writeComparison(cast, isNumber ? 'number' : 'text', filter, writeContext);
+  }
   // With loose types, an expression is compared as it is: 2026 is not '2026'.
   const isLooseNumber = (value: MetricFilterValue): boolean =>
     !type && writeContext.dialect.hasDynamicTypes && numberPattern.test(String(value));
