@@ -37,8 +37,10 @@ export function findLateData(outcome: TurnOutcome, today: string): LateData | un
         : [],
     ),
   ];
+  // An overview gives no false zero, so it is not held up each day by one table that is always days behind.
+  const earliest = outcome.kind === 'analysis' && outcome.parts?.kind === 'overview' ? addDays(today, -2) : '';
   return late
-    .filter(({ through }) => through < addDays(today, -1))
+    .filter(({ through }) => through >= earliest && through < addDays(today, -1))
     .sort((a, b) => b.through.localeCompare(a.through))[0];
 }
 

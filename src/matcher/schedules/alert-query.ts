@@ -1,5 +1,6 @@
 import { Problem } from '../../base/problem.js';
 import type { MetricQuery } from '../../semantic/metric-query.js';
+import { asksForTarget } from '../../semantic/target-query.js';
 import { findPeriods } from '../../text/periods/find-periods.js';
 import type { Calendar } from '../../text/periods/period.js';
 import { defaultRunTime, type Recurrence } from './recurrence.js';
@@ -19,7 +20,14 @@ export function buildAlertQuery(
   calendar: Calendar,
 ): { query: MetricQuery; phrase?: string; recurrence: Recurrence } {
   const { grain, grainAt: _at, ...rest } = query;
-  if (query.metrics.length > 1 || query.compare || query.share || query.running || (grain && query.period)) {
+  if (
+    query.metrics.length > 1 ||
+    query.compare ||
+    asksForTarget(query) ||
+    query.share ||
+    query.running ||
+    (grain && query.period)
+  ) {
     throw new Problem('alert_needs_one_value');
   }
   if (!grain) return { query, recurrence: { every: 'hour' } };

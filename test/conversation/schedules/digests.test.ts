@@ -6,10 +6,10 @@ import { sqlModelReply } from '../../support/sample-project.js';
 
 const today = new Date(Date.now() + 8 * 3_600_000).toISOString().slice(0, 10);
 
-async function start(platform: string, onTestFinished, agent = {}) {
+async function start(platform: string, onTestFinished, agent = {}, semantic = {}) {
   const moreSql = dailySalesSql(addDays(today, -1));
   const harness = await startChatHarness(platform, {
-    semantic: dailySalesModel,
+    semantic: { ...dailySalesModel, ...semantic },
     moreSql,
     agent: { access: dailySalesGrants, ...agent },
   });
@@ -119,4 +119,44 @@ it('an overview waits for approval where every query does', async ({ onTestFinis
       .map(({ text }) => text)
       .join(),
   ).toContain('1,050');
+});
+
+it('an overview does not wait for a table that is days behind', async ({ onTestFinished }) => {
+  const { harness, goTo, load, say, sent } = await start('slack', onTestFinished);
+  await say('send me the daily report every day at 9');
+  await load(0);
+  await harness.database.exec(`DELETE FROM returns WHERE returned_on > '${addDays(today, -4)}'`);
+  await goTo(1, '09:00:01');
+  expect(sent().map(({ text }) => text)).toEqual([expect.stringMatching(/150.*Returns is left out/s)]);
+});
+
+it('a list, a funnel and a retention move with their periods, but a target has no threshold', async ({
+  onTestFinished,
+}) => {
+  const step = { table: 'sales', who: 'area_id' };
+  const steps = [
+    { names: ['sold'], ...step },
+    { names: ['sold big'], ...step, filter: 'amount > 120' },
+  ];
+  const { harness, goTo, load, say, sent } = await start(
+    'slack',
+    onTestFinished,
+    {},
+    {
+      funnels: { deals: { names: ['deal funnel'], steps } },
+      retention: { areas: { names: ['retention'], cohort: 'active', start: step, back: step } },
+    },
+  );
+  harness.model.replies(JSON.stringify({ kind: 'list', table: 'sales', period: 'asked' }));
+  await say('send me the tickets of yesterday every day at 9');
+  await say('send me the deal funnel for yesterday every day at 10');
+  await say('send me day 1 retention for the last 7 days every day at 11');
+  await load(0, 130);
+  for (const hour of ['09', '10', '11']) await goTo(1, `${hour}:00:01`);
+  expect(
+    sent()
+      .slice(2)
+      .map(({ text }) => text),
+  ).toEqual([expect.stringContaining('130'), expect.stringContaining('50.0%'), expect.stringContaining(`– ${today}`)]);
+  expect((await say('tell me if revenue vs target falls below 80%')).text).not.toContain('Alert set');
 });

@@ -23,6 +23,7 @@ describe.each(chatPlatforms)('on %s', (platform) => {
     const chat = fake.addChat({ members: [finance] });
     const now = Date.now();
     await goTo(harness, 0, '23:59:00', now);
+    await sell(harness, 99, 5, now - dayMs);
     for (const day of [0, 1, 2]) await sell(harness, 100 + day, 11 * (day + 1), now + day * dayMs);
 
     model.replies(
