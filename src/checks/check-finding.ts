@@ -18,6 +18,7 @@ const findingDetailSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('rows_cut'), table: z.string(), span: z.enum(grains) }),
   /** `column` is the result's. */
   z.object({ kind: z.literal('time_all_null'), column: z.string() }),
+  /** Only stored answers hold it. */
   z.object({ kind: z.literal('period_added'), column: z.string() }),
   z.object({ kind: z.literal('integer_division'), expression: z.string() }),
   /** Only stored answers hold it. `lastDay` is the last day that has data. */

@@ -2,6 +2,7 @@ import { ignoreProblem } from '../base/problem.js';
 import { type CompileContext, compileMetricQuery } from '../semantic/compiler/compile.js';
 import type { MetricQuery } from '../semantic/metric-query.js';
 import { parseSqlQuery } from '../sql/parser/parse.js';
+import type { SqlToken } from '../sql/parser/tokens.js';
 import type { Result } from '../sql/result.js';
 import type { Calendar } from '../text/periods/period.js';
 import type { CheckFinding } from './check-finding.js';
@@ -17,12 +18,15 @@ export interface ProbeContext extends ProbeOptions {
 }
 
 /** The filter or period that made a result empty, and the same query without it (`widened`), which has rows. */
-interface EmptyResultCause<Widened> {
+export interface EmptyResultCause<Widened> {
   readonly finding: CheckFinding;
   readonly widened: Widened;
+  /** The filter only bounds a number. */
+  readonly isThreshold?: boolean;
 }
 
 const maxProbes = 5;
+const thresholdPattern = /^([<>]=?|between)$/i;
 
 const emptiedByPeriodFinding: CheckFinding = {
   kind: 'emptied_by_period',
@@ -70,12 +74,13 @@ function metricQueryCandidates(
     return {
       finding: emptiedByFilterFinding(filter.field, named?.names),
       widened: { ...query, filters: others?.length ? others : undefined },
+      isThreshold: thresholdPattern.test(filter.op),
       onMetric: named !== undefined && 'kind' in named,
     };
   });
   const withoutPeriod = { ...query, period: undefined, compare: query.grain && query.compare };
   const pick = (onMetric: boolean): EmptyResultCause<MetricQuery>[] =>
-    filters.filter((each) => each.onMetric === onMetric).map(({ finding, widened }) => ({ finding, widened }));
+    filters.filter((each) => each.onMetric === onMetric).map(({ onMetric: _, ...cause }) => cause);
   return [
     ...pick(true),
     ...(query.period ? [{ finding: emptiedByPeriodFinding, widened: withoutPeriod }] : []),
@@ -110,11 +115,16 @@ function sqlCandidates(sql: string, { reader }: ProbeContext): EmptyResultCause<
       .map((condition) => ({
         finding: emptiedByFilterFinding(conditionSql(condition, parsed)),
         widened: removeConditions([condition], all, parsed),
+        isThreshold: boundsNumber(parsed.tokens.slice(condition.from, condition.to)),
       })),
   );
   const period =
     timed.length > 0 ? [{ finding: emptiedByPeriodFinding, widened: removeConditions(timed, all, parsed) }] : [];
   return [...(having ?? []), ...period, ...(where ?? [])];
+}
+
+function boundsNumber(tokens: readonly SqlToken[]): boolean {
+  return tokens.some(({ text }) => thresholdPattern.test(text)) && tokens.every(({ kind }) => kind !== 'string');
 }
 
 function emptiedByFilterFinding(filter: string, names?: readonly string[]): CheckFinding {

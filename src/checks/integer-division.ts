@@ -1,8 +1,10 @@
 import type { SemanticModel } from '../semantic/model.js';
 import type { ParsedSql } from '../sql/parser/parse.js';
+import { traceColumnInputs } from '../sql/resolver/column-sources.js';
 import type { SelectBlock } from '../sql/resolver/resolved-query.js';
 import { argumentExprs, type ExprNode, type FunctionCallNode, functionName } from '../sql/tree.js';
 import type { CheckFinding } from './check-finding.js';
+import { groupingKeys } from './joins/cardinality.js';
 import {
   type BlockValue,
   type ColumnUse,
@@ -13,6 +15,7 @@ import {
 } from './sql-analysis/column-uses.js';
 import {
   containsAggregate,
+  findOutsideSubqueries,
   nodeSourceText,
   sqlTypeName,
   stripParentheses,
@@ -48,9 +51,9 @@ export function checkIntegerDivision(
       const { left, op, right } = value as BinaryOperation;
       if (key !== 'BinaryOp' || op !== 'Divide' || deliberate.has(value)) return;
       if (!isIntegerExpr(left, block) || !isIntegerExpr(right, block)) return;
-      if (stripParentheses(right).Value && isStoredTime(left, block, model)) return;
+      if (stripParentheses(right).Value && (!isShownFigure(value, block) || isStoredTime(left, block, model))) return;
       const expression = nodeSourceText(value, parsed);
-      // `age / 10` may be deliberate, to group values into ranges.
+      // `minutes / 60` may be deliberate, to give whole hours.
       const certain = !stripParentheses(right).Value || containsAggregate(left, block);
       const repair = `${expression} divides one integer by another, which drops the fraction on this engine. Multiply the dividend by 1.0 first.`;
       found.push({ kind: 'integer_division', expression, certain, repair });
@@ -119,6 +122,15 @@ export function checkIntegerDivision(
     integerExprCache.set(expr, isInteger);
     return isInteger;
   }
+}
+
+/** A division by a constant that is no figure of the result gives a position, as for a median, or a range to group by. */
+function isShownFigure(division: unknown, block: SelectBlock): boolean {
+  const { statement } = block;
+  const isIn = (values: readonly { expr?: ExprNode }[]): boolean =>
+    values.some(({ expr }) => findOutsideSubqueries(expr, 'BinaryOp').includes(division));
+  const shown = statement.shapes.get(statement.query)?.fields ?? [];
+  return !isIn(groupingKeys(block)) && isIn(shown.flatMap((field) => traceColumnInputs(field, statement)));
 }
 
 /** Dividing a time that is kept in a number changes its unit: milliseconds to seconds, or days to months. */

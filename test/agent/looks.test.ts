@@ -119,11 +119,11 @@ describe('looking', () => {
 });
 
 describe('a result that looks wrong', () => {
-  const empty = sqlModelReply('SELECT id FROM orders WHERE amount > 100 * 100');
+  const empty = sqlModelReply('SELECT id FROM orders WHERE amount = 100 * 100');
 
   it.each([
     [empty.sql, 'no rows'],
-    ['SELECT sum(amount) FROM orders WHERE id < 0', 'only NULL or 0'],
+    ['SELECT sum(amount) FROM orders WHERE id = 0', 'only NULL or 0'],
     ['SELECT region, max(nullif(id, id)) AS top FROM orders GROUP BY region', 'NULL in every row'],
     ["SELECT date(id, 'unixepoch') AS day, count(*) FROM orders GROUP BY 1", 'unlikely dates'],
     ['SELECT id, (SELECT sum(amount) FROM orders) AS paid FROM orders', 'same figure'],
@@ -136,6 +136,11 @@ describe('a result that looks wrong', () => {
   it.each([empty, { kind: 'cannot' }, 'nonsense', new Served({ status: 400 })])('is shown after %j', async (reply) => {
     project.model.replies(empty, reply);
     expect(await ask()).toMatchObject({ rows: [], sql: empty.sql, usage: { modelCalls: 2 } });
+  });
+
+  it('does not go back when there are rows and none reaches a threshold', async () => {
+    project.model.replies(sqlModelReply('SELECT region FROM orders GROUP BY region HAVING count(*) > 50'));
+    expect(await ask()).toMatchObject({ rows: [], usage: { modelCalls: 1 } });
   });
 
   it('goes back only once, and may be followed by a look', async () => {
@@ -157,6 +162,6 @@ it.for(testEngines.filter(({ missing }) => !missing))('holds --now inside SQL on
   const earlier = { sqlite: "date('now', '-20 days')", mysql: 'NOW() - INTERVAL 20 DAY' };
   const since = earlier[engine] ?? "now() - INTERVAL '20 days'";
   const sql = `SELECT count(*) FROM orders WHERE ordered_on > ${since} AND ordered_on < CURRENT_DATE`;
-  other.model.replies(sqlModelReply(sql), { fits: true });
+  other.model.replies(sqlModelReply(sql));
   expect(await other.ask(question)).toMatchObject({ rows: [['1']], sql });
 });

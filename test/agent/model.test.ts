@@ -94,8 +94,8 @@ describe('replies as real servers send them', () => {
 
 describe('repairs', () => {
   it('end in no answer if the last query is still found not to fit the question', async () => {
-    const since = (day: number) => sqlModelReply(`SELECT COUNT(*) FROM orders WHERE ordered_on >= '2025-01-0${day}'`);
-    project.model.replies(...[1, 2, 3].flatMap((day) => [since(day), { fits: false }]));
+    const halves = (by: number) => sqlModelReply(`SELECT id / ${by} FROM orders`);
+    project.model.replies(...[2, 3, 4].flatMap((by) => [halves(by), { fits: false }]));
     expect(await project.ask(question)).toMatchObject({ status: 'failed', rows: [], usage: { modelCalls: 6 } });
   });
 
@@ -182,7 +182,7 @@ describe('repairs', () => {
   it('leave a doubt to a second call that compares the SQL with the question', async () => {
     const nearly = sqlModelReply("SELECT COUNT(*) FROM orders WHERE note = 'gifts'");
     project.model.replies(
-      nearly,
+      { ...nearly, assumption: 'A present is a gift.' },
       { fits: false, problem: 'It is singular.' },
       sqlModelReply("SELECT COUNT(*) FROM orders WHERE note = 'gift'"),
     );
@@ -191,7 +191,10 @@ describe('repairs', () => {
       notes: [],
       usage: { modelCalls: 3 },
     });
-    expect(project.model.calls[1].prompt).toMatch(/presents[\s\S]*'gifts'[\s\S]*Doubt/);
+    expect(project.model.calls[1].prompt).toMatch(
+      /orders ?\(.*note[\s\S]*presents[\s\S]*'gifts'[\s\S]*is a gift[\s\S]*Doubt/,
+    );
+    expect(project.model.calls[1].prompt).not.toContain('order_lines');
   });
 });
 

@@ -10,6 +10,7 @@ import { storeSql } from './store.js';
 const march = { start: '2025-03-01', end: '2025-04-01', unit: 'month' };
 const april = { start: '2025-04-01', end: '2025-05-01', unit: 'month' };
 const june = { start: '2025-06-01', end: '2025-07-01', unit: 'month' };
+const marchFifth = { start: '2025-03-05', end: '2025-03-06', unit: 'day' };
 const withItems = 'FROM orders o JOIN items i ON i.order_id = o.id';
 /** Tables with keys of their own, and links between them that nobody declared. */
 const looselyLinked = `
@@ -192,8 +193,19 @@ for (const engine of testEngines) {
         [march],
         'period_missing',
       ],
-      [`${sum} WHERE ordered_at >= '2025-01-01'`, [], 'period_added?'],
+      [`${sum} WHERE ordered_at >= '2025-01-01'`, [], ''],
       [`${sum} WHERE due < ordered_at`, [], ''],
+      [`${sum} WHERE ordered_at < '2025-04-01'`, [march], ''],
+      [`${sum} WHERE due = '2025-03-31'`, [march], ''],
+      [
+        `SELECT (${sum} WHERE due >= '2025-06-01' AND due < '2025-06-09'), (${sum} WHERE due >= '2024-06-01' AND due < '2024-06-09')`,
+        [june],
+        '',
+      ],
+      [`${sum} WHERE due >= '2025-03-01' AND due < '2025-04-01'`, [march, june], 'period_differs?'],
+      [`${sum} WHERE due = '2025-03-06'`, [marchFifth], 'period_differs'],
+      [`${sum} WHERE due >= '2025-03-05' AND due < '2025-03-21'`, [marchFifth], ''],
+      [`${sum} WHERE due > '2025-03-05'`, [marchFifth], ''],
       [sum, [], ''],
     ])('periods: %s', async (sql, periods, expected) => expect(await kinds(sql, { periods })).toBe(expected));
 
@@ -226,6 +238,8 @@ for (const engine of testEngines) {
       ['SELECT (SELECT count(*) FROM items) / (SELECT count(*) FROM orders)', 'integer_division'],
       ['SELECT age / 10 FROM customers', 'integer_division?'],
       ['SELECT age / 10 * 10 FROM customers', ''],
+      ['SELECT age / 10, count(*) FROM customers GROUP BY 1', ''],
+      ['WITH t AS (SELECT sum(quantity) / 100 AS v FROM items) SELECT round(v, 2) FROM t', 'integer_division'],
       ['SELECT sum(quantity) * 1.0 / count(*) FROM items', ''],
       ['SELECT avg(quantity) / count(*) FROM items', ''],
     ])('division: %s', async (sql, expected) => expect(await kinds(sql)).toBe(truncates ? expected : ''));

@@ -133,13 +133,7 @@ function reconcilePeriod(
   const same = asked.find(({ start, end }) => start === generated?.start && end === generated?.end);
   if (findQuestionPeriods(state, context).unresolved.length > 0) return { period: same ?? generated, findings: [] };
   if (same || (first && !second)) return { period: same ?? first, findings: [] };
-  if (!first) {
-    const repair = 'The question names no period, but the query has one. Leave it out unless the question needs it.';
-    return {
-      period: generated,
-      findings: generated ? [{ kind: 'period_added', column: 'period', certain: false, repair }] : [],
-    };
-  }
+  if (!first) return { period: generated, findings: [] };
   const spans =
     asked.some(({ start }) => start === generated?.start) && asked.some(({ end }) => end === generated?.end);
   const repair = 'Take the start and the end of the period from the resolved periods.';

@@ -3,6 +3,7 @@ import { findResultDoubt } from '../../checks/result-doubts.js';
 import { scopeOf } from '../../semantic/semantic-query.js';
 import { rowSources } from '../provenance/list-sources.js';
 import type { AgentQuery } from '../query/agent-query.js';
+import { findEmptyCause } from '../query/empty-cause.js';
 import { prepareQuery, queryDigest } from '../query/prepare-query.js';
 import type { StoredResult } from '../query/stored-result.js';
 import { requestRepair } from '../recover.js';
@@ -19,7 +20,7 @@ export async function inspectResult(
   state: AgentState,
   context: StepContext,
 ): Promise<StepResult<'keep' | 'query' | 'look'>> {
-  const asking = requestSecondThought(state, context);
+  const asking = await requestSecondThought(state, context);
   if (!asking) return { edge: 'keep' };
   const step = await generateQuery(applyStateChange(state, asking), context).catch((error: unknown) =>
     error instanceof Problem && !context.signal.aborted ? undefined : Promise.reject(error),
@@ -30,7 +31,7 @@ export async function inspectResult(
   return { ...applyStateChange(asking, step), result: { fetched: undefined }, edge: isRewritten ? 'query' : 'look' };
 }
 
-function requestSecondThought(state: AgentState, context: StepContext): StateChange | undefined {
+async function requestSecondThought(state: AgentState, context: StepContext): Promise<StateChange | undefined> {
   const { modelWritten, attempts, repairRequested } = state.generation;
   const query = state.interpretation.query as AgentQuery;
   // An approved query is shown as it is: another one would send the approver a second request.
@@ -40,6 +41,9 @@ function requestSecondThought(state: AgentState, context: StepContext): StateCha
   // Code wrote all of a compiled query but its filters.
   if (query.kind !== 'sql' && !scopeOf(query).filters?.length) return undefined;
   const prepared = prepareQuery(state.interpretation, context);
-  const doubt = findResultDoubt((state.result.fetched as StoredResult).result, prepared.guarded.columns);
-  return doubt ? requestRepair(state, doubt, rowSources(prepared, context.reader), {}, { isDoubt: true }) : undefined;
+  const { result } = state.result.fetched as StoredResult;
+  const doubt = findResultDoubt(result, prepared.guarded.columns);
+  // If there are rows and none reaches a threshold, that is the answer.
+  if (!doubt || (await findEmptyCause(query, result, context))?.isThreshold) return undefined;
+  return requestRepair(state, doubt, rowSources(prepared, context.reader), {}, { isDoubt: true });
 }

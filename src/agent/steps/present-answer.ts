@@ -1,17 +1,13 @@
-import type { CheckFinding } from '../../checks/check-finding.js';
-import { diagnoseEmptyResult, isEmptyResult } from '../../checks/diagnose-empty-result.js';
 import { checkNullTimes } from '../../checks/time/check-null-times.js';
 import { findSplitSpellings } from '../../checks/values/cover-spellings.js';
 import { suggestFollowUps } from '../../matcher/questions/suggest.js';
 import { dropUnsupportedSentences } from '../../results/number-check/drop-unsupported-sentences.js';
 import { buildWhyRequest } from '../../semantic/built-in-request.js';
 import { scopeOf } from '../../semantic/semantic-query.js';
-import type { Result } from '../../sql/result.js';
 import type { Answer, AnswerNote } from '../outcome.js';
-import type { AgentQuery } from '../query/agent-query.js';
 import { loadAnswerEnds } from '../query/answer-ends.js';
-import { turnAskerRows } from '../query/asker-rows.js';
 import { computeCoverage } from '../query/coverage.js';
+import { findEmptyCause } from '../query/empty-cause.js';
 import { finishAnswerResult } from '../query/finish-result.js';
 import { commonNotes } from '../query/notes.js';
 import { isPeriodLoaded, periodNotes } from '../query/period-notes.js';
@@ -32,7 +28,10 @@ export async function presentAnswer(
   const result = finishAnswerResult(fetched.result, state, context);
   const queryRun = buildQueryRun(state, context);
   const { periods, sources } = await loadAnswerEnds(state, context);
-  const { findings, widened } = await diagnoseResult(state, result, context);
+  // That nobody missed a target is an answer, and so is a target with no actual value.
+  const hasGoal = result.columns.some(({ goal }) => goal);
+  const emptyCause = hasGoal ? undefined : await findEmptyCause(queryRun.query, result, context);
+  const [findings, widened] = [emptyCause ? [emptyCause.finding] : [], emptyCause?.widened];
   const nullTimes = checkNullTimes(prepared.sql, result, context.reader);
   const evidence = {
     results: [result],
@@ -85,35 +84,4 @@ export async function presentAnswer(
   return intent.kind === 'explain' || intent.kind === 'double_check'
     ? { edge: intent.kind, interpretation, result: { answer } }
     : { edge: 'done', interpretation, outcome: answer };
-}
-
-/** Finds why a result is empty. SQL that a person typed is not checked. */
-async function diagnoseResult(
-  state: AgentState,
-  result: Result,
-  context: StepContext,
-): Promise<{ findings: CheckFinding[]; widened?: AgentQuery }> {
-  const query = state.interpretation.query as AgentQuery;
-  if (query.kind === 'sql' && query.author === 'person') return { findings: [] };
-  const probeContext = {
-    ...context,
-    dataTimezone: context.agent.datasource.timezone,
-    askerRows: turnAskerRows(context),
-  };
-  // That nobody missed a target is an answer, and so is a target with no actual value.
-  if (!isEmptyResult(result) || result.columns.some(({ goal }) => goal)) return { findings: [] };
-  if (query.kind === 'metric') {
-    const emptyCause = await diagnoseEmptyResult(query.query, probeContext);
-    return emptyCause
-      ? { findings: [emptyCause.finding], widened: { ...query, query: emptyCause.widened } }
-      : { findings: [] };
-  }
-  if (query.kind !== 'sql') return { findings: [] };
-  const emptyCause = await diagnoseEmptyResult(query.sql, probeContext);
-  return emptyCause
-    ? {
-        findings: [emptyCause.finding],
-        widened: { kind: 'sql', sql: emptyCause.widened, author: 'model' },
-      }
-    : { findings: [] };
 }

@@ -2,6 +2,8 @@ import { z } from 'zod';
 import { Problem } from '../../base/problem.js';
 import { missingColumnHints } from '../../checks/missing-column-hints.js';
 import { parseModelReply } from '../../llm/parse-model-reply.js';
+import { questionWords } from '../prompt/prompt-material.js';
+import { describeQueriedData } from '../prompt/queried-data.js';
 import { rowSources } from '../provenance/list-sources.js';
 import { provenanceOf } from '../provenance/provenance.js';
 import { prepareQuery, queryDigest } from '../query/prepare-query.js';
@@ -24,9 +26,12 @@ export async function reviewQuery(state: AgentState, context: StepContext): Prom
   const doubtSources = rowSources(prepared, context.reader);
   const prompt = await context.prompt(
     'review',
+    await describeQueriedData(prepared.guarded.tables, state, context),
     {
       variables: {
-        question: state.interpretation.title ?? state.request.question,
+        question: state.interpretation.title ?? questionWords(state),
+        assumption: state.interpretation.assumption,
+        today: context.calendar.today,
         periods: findQuestionPeriods(state, context).periods,
         sql,
       },

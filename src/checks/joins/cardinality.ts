@@ -55,7 +55,9 @@ export function findFanOutSources(
     if (!declared && sourceUniqueKeys(source, model).length === 0) return [];
     // A link table with an id of its own may still hold each pair once.
     const linked = keys.filter(({ columns }) => holds(columns, [...(determined.get(source) ?? [])])).length > 1;
-    return [{ source, table, isCertain: declared && !linked && !hasOwnFilter(source, block) }];
+    const isCertain = declared && !linked && !hasOwnFilter(source, block);
+    // Whoever removed the duplicates has seen to the join.
+    return !isCertain && source.inner?.select.distinct ? [] : [{ source, table, isCertain }];
   });
 }
 
@@ -146,7 +148,9 @@ function subqueryUniqueKeys(source: FromItem, inner: SelectBlock, model: Semanti
   const grouped = groupingKeys(inner);
   if (rowLimit(inner) === 1 || (grouped.length === 0 && containsAggregate(inner.select.projection, inner))) return [[]];
   // A column is a key if it determines every expression that distinguishes the rows.
-  const distinguishing = grouped.length > 0 ? grouped : inner.select.distinct ? outputs : undefined;
+  const { distinct } = inner.select;
+  const distinctOn = typeof distinct === 'object' ? distinct.On.map((expr) => exprValue(expr, inner)) : undefined;
+  const distinguishing = distinctOn ?? (grouped.length > 0 ? grouped : distinct ? outputs : undefined);
   const fixesAll = (uses: readonly ColumnUse[]): boolean => {
     const determined = dependencyClosure(uses, inner, model);
     if (!distinguishing) return inner.sources.every((each) => isSingleRow(each, determined, model));

@@ -17,7 +17,10 @@ export interface PeriodCheckContext {
   readonly calendar: Calendar;
 }
 
-/** A period that was asked for and is missing or wrongly bounded, or one that nobody asked for. */
+/**
+ * A period that was asked for and is missing or wrongly bounded. A condition on time that no period explains is not
+ * doubted: words such as "overdue" and "current stock" need one.
+ */
 export function checkSqlPeriods(
   blocks: readonly SelectBlock[],
   parsed: ParsedSql,
@@ -27,14 +30,10 @@ export function checkSqlPeriods(
   const { periods, unresolvedPeriod, inherited = false } = context;
   const predicates = blocks.flatMap((block) => findTimePredicates(block, model));
   const lost = predicates.flatMap((predicate) => checkLastDayLost(predicate, periods));
-  const [first] = predicates;
   if (lost.length > 0 || unresolvedPeriod) return lost;
-  if (periods.length === 0) {
-    const column = first && qualifiedColumnName(first);
-    const repair = `The question names no period, but the SQL limits ${column}. Remove that condition unless the question needs it.`;
-    return column ? [{ kind: 'period_added', column, certain: false, repair }] : [];
-  }
-  if (first) return periods.flatMap((period) => checkPeriodBounds(period, predicates, context));
+  if (predicates.length > 0) return periods.flatMap((period) => checkPeriodBounds(period, predicates, context));
+  // The period may be worked out from the clock.
+  if (parsed.tokens.some(({ value }) => /^(now|current_(date|timestamp)|curdate)$/i.test(value))) return [];
 
   const timed = blocks.some(({ sources }) =>
     sources.some(({ use }) => use?.table.columns.some((column) => isTimeColumn(use.table, column, model))),
@@ -55,7 +54,7 @@ export function checkSqlPeriods(
     .map((period) => ({
       kind: 'period_missing',
       period,
-      certain: timed && !inherited && !parsed.tokens.some(({ value }) => /^(now|current_date|curdate)$/i.test(value)),
+      certain: timed && !inherited,
       repair: `The SQL does not limit the time. Keep only ${formatBounds(period)}.`,
     }));
 }
@@ -78,10 +77,9 @@ function checkPeriodBounds(
 ): CheckFinding[] {
   const ranges = predicates.flatMap(({ days }) => days ?? []);
   if (ranges.length < predicates.length) return [];
-  const [starts, ends] = [
-    ranges.flatMap(({ start }) => start ?? []).sort(),
-    ranges.flatMap(({ end }) => end ?? []).sort(),
-  ];
+  const distinctDays = (side: 'start' | 'end'): string[] =>
+    [...new Set(ranges.flatMap((range) => range[side] ?? []))].sort();
+  const [starts, ends] = [distinctDays('start'), distinctDays('end')];
   const edges = [...starts, ...ends];
   // Two periods side by side may be read as one range, and then grouped.
   const shared = (day: string): boolean =>
@@ -92,23 +90,32 @@ function checkPeriodBounds(
   if (hasEdge(period.start) && (hasEdge(period.end) || reachesToday)) return [];
 
   const applied = { start: starts[0] ?? null, end: ends.at(-1) ?? null };
+  if (isUsedAsBound(period, applied)) return [];
+  const misses =
+    (applied.end && period.start && applied.end <= period.start) ||
+    (applied.start && period.end && applied.start >= period.end);
+  // The sides of a comparison may be cut short or moved, so each only has to meet what the SQL reads.
+  const isOneRange = periods.length === 1 && starts.length <= 1 && ends.length <= 1;
+  if (!isOneRange && !misses) return [];
+
   const daysOff = (['start', 'end'] as const).map((side) => {
     const [asked, got] = [period[side], applied[side]];
     return asked && got ? Math.abs(daysBetween(asked, got)) : asked === got ? 0 : Number.POSITIVE_INFINITY;
   });
-  // A wider range may be intended for a comparison. A range that is off by one day, or does not overlap the period, is
-  // a mistake.
-  const misses =
-    period.start &&
-    period.end &&
-    applied.start &&
-    applied.end &&
-    (applied.end <= period.start || applied.start >= period.end);
   const isOffByOne = daysOff.every((off) => off <= 1) && period.unit !== 'day';
-  const certain =
-    !inherited && periods.length === 1 && starts.length <= 1 && ends.length <= 1 && Boolean(isOffByOne || misses);
-  const repair = `The SQL keeps ${formatBounds(applied)}, but the question asks for ${formatBounds(period)}. Use exactly those bounds unless a comparison needs more.`;
+  const isClosed = applied.start !== null && applied.end !== null;
+  const certain = !inherited && isOneRange && Boolean(isOffByOne || (misses && isClosed));
+  const advice = certain ? 'Use those bounds.' : 'That is a mistake only if the question means just that period.';
+  const repair = `The SQL keeps ${formatBounds(applied)}, but the question names ${formatBounds(period)}. ${advice}`;
   return [{ kind: 'period_differs', period, applied, certain, repair }];
+}
+
+/** A day can be where a longer range starts or stops, and a balance is taken at the end of a period. */
+function isUsedAsBound(period: Period, applied: Period): boolean {
+  const isOneDay = ({ start, end }: Period): boolean => start !== null && end === addDays(start, 1);
+  if (!isOneDay(period))
+    return applied.end === period.end && period.end !== null && (applied.start === null || isOneDay(applied));
+  return !isOneDay(applied) && [applied.start, applied.end].some((day) => day === period.start || day === period.end);
 }
 
 const qualifiedColumnName = ({ table, column }: TimePredicate): string => `${table.name}.${column.name}`;

@@ -60,6 +60,8 @@ export function findTextComparisons(block: SelectBlock): TextComparison[] {
     ),
     ...['Like', 'ILike']
       .flatMap((key) => findOutsideSubqueries<NonNullable<ExprNode['Like']>>(block.select, key))
+      // The parser reads GLOB, which has other wildcards, as LIKE.
+      .filter(({ pattern }) => !/^glob$/i.test(statement.tokens[(pattern.Value?.token ?? 0) - 1]?.text ?? ''))
       .flatMap(({ expr, pattern, negated }) => compared(expr, pattern, negated ?? false))
       .map((each) => ({ ...each, value: each.value.replace(/^%|%$/g, ''), partly: true }))
       .filter(({ value }) => /^[^%_\\]+$/.test(value)),
