@@ -14,6 +14,8 @@ export interface Access {
   readonly allowsFreeSql: boolean;
   /** The grants that applied, by position in the config, for the audit record. */
   readonly grants: readonly number[];
+  /** Equal for people with the same grants and attributes, whatever the schema and the semantic model hold. */
+  readonly grantsKey: string;
   /** Two people have the same fingerprint if and only if they can see the same data. */
   readonly fingerprint: string;
   /** Validates a statement and rewrites it for this person, or throws a `Problem`. */

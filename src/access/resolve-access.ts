@@ -109,6 +109,10 @@ function buildAccess(
     dialect: rulebook.dialect,
     allowsFreeSql: free.length > 0,
     grants: [...new Set(matches.map(({ index }) => index))],
+    grantsKey: digest(
+      outsider,
+      matches.map(({ index, binding }) => [grants[index], binding]),
+    ),
     guard: clear,
     get schema(): Schema {
       return getVisibleSchema(defined);

@@ -144,6 +144,6 @@ export async function narrowBriefing(
     metrics: await keepVisible(briefing.metrics, metricSources, group),
     dimensions,
     terms: await keepVisible(briefing.terms, termSources, group),
-    examples: await keepVisible(briefing.examples, exampleSources, group),
+    examples: await keepVisible(briefing.examples, (example) => exampleSources(example, reader), group),
   };
 }

@@ -10,7 +10,7 @@ import { ownPart } from '../../semantic/metric-parts.js';
 import type { Dimension, GlossaryTerm, Metric, ModelExample } from '../../semantic/model.js';
 import { requireTable } from '../../semantic/schema-lookup.js';
 import type { ColumnRef, Join } from '../../sql/schema.js';
-import { type PromptSource, type Provenance, saidInPrivate, unknownProvenance } from './provenance.js';
+import { type Provenance, saidInPrivate, unknownProvenance } from './provenance.js';
 
 export function rowSources({ sql, authorship }: ExposedStatement, reader: Access): Provenance {
   const guarded = ignoreProblem(() => reader.guard(sql, authorship));
@@ -20,10 +20,11 @@ export function rowSources({ sql, authorship }: ExposedStatement, reader: Access
 
 /** The reader's rows of a table, in these columns. The statement names no column, so it outlasts a dropped one. */
 export function tableRowSources(table: string, columns: readonly string[], reader: Access): Provenance {
+  const readWith = reader.grantsKey;
   const sql = `SELECT count(*) AS n0 FROM ${requireTable(reader.schema, table).path.map(reader.dialect.quoteName).join('.')}`;
   return [
-    ...rowSources({ sql, authorship: 'defined' }, reader).map((source) => ({ ...source, table })),
-    ...(columns.length > 0 ? [{ kind: 'table' as const, name: table, columns, unmasked: true }] : []),
+    ...rowSources({ sql, authorship: 'defined' }, reader).map((source) => ({ ...source, table, readWith })),
+    ...(columns.length > 0 ? [{ kind: 'table' as const, name: table, columns, readWith }] : []),
   ];
 }
 
@@ -53,8 +54,12 @@ export function termSources({ names: [name = ''] }: GlossaryTerm): Provenance {
   return [{ kind: 'term', name }];
 }
 
-export function exampleSources({ question, sql }: ModelExample): Extract<PromptSource, { kind: 'example' }>[] {
-  return [{ kind: 'example', key: digest(question, sql) }];
+export function exampleKey({ question, sql }: ModelExample): string {
+  return digest(question, sql);
+}
+
+export function exampleSources(example: ModelExample, { grantsKey }: Access): Provenance {
+  return [{ kind: 'example', key: exampleKey(example), readWith: grantsKey }];
 }
 
 export function passageSources({ reference }: Passage): Provenance {
@@ -105,7 +110,7 @@ export function recallSources(recalled: DataBriefing & Pick<RecallResult, 'menti
     ...recalled.metrics.flatMap(metricSources),
     ...recalled.dimensions.flatMap(dimensionSources),
     ...recalled.terms.flatMap(termSources),
-    ...recalled.examples.flatMap(exampleSources),
+    ...recalled.examples.flatMap((example) => exampleSources(example, reader)),
     ...recalled.dimensions.flatMap((dimension) => labelSources(dimension, reader)),
     ...valueSources(profiled, reader),
     ...bare.flatMap(({ table }) => tableRowSources(table, [], reader)),

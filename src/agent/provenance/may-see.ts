@@ -6,14 +6,12 @@ import { ignoreProblem } from '../../base/problem.js';
 import type { ModelExample } from '../../semantic/model.js';
 import type { Schema } from '../../sql/schema.js';
 import type { Agent } from '../agent.js';
-import { exampleSources } from './list-sources.js';
+import { exampleKey } from './list-sources.js';
 import type { PromptSource, Provenance } from './provenance.js';
 
 const columnsByTable = memoize(({ tables }: Schema) => new Map(tables.map(({ name, columns }) => [name, columns])));
 
-const exampleKeys = memoize(
-  (examples: readonly ModelExample[]) => new Set(examples.flatMap(exampleSources).map(({ key }) => key)),
-);
+const exampleKeys = memoize((examples: readonly ModelExample[]) => new Set(examples.map(exampleKey)));
 
 /** Whether each of the viewers may see every source, under the grants as they are now. */
 export async function maySeeProvenance(
@@ -62,13 +60,12 @@ async function maySeeData(
     case 'retention':
       return !isNameHidden(source, await agent.getReader(viewer), agent);
     case 'example': {
-      // Every prompt has the examples, so removing one must not make all earlier answers private.
       const isIn = ({ model }: Agent | Access): boolean => exampleKeys(model.examples).has(source.key);
-      return !isIn(agent) || isIn(await agent.getReader(viewer));
+      return isIn(agent) ? isIn(await agent.getReader(viewer)) : source.readWith === access.grantsKey;
     }
     case 'rows':
-      // Every prompt has a sample of most tables, so dropping one must not make all earlier answers private.
-      if (source.table !== undefined && !columnsByTable(agent.schema).has(source.table)) return true;
+      if (source.table !== undefined && !columnsByTable(agent.schema).has(source.table))
+        return source.readWith === access.grantsKey;
       // An approval to see personal data is given to one person.
       if (source.personal && agent.config.approval.when.includes('sensitive')) return false;
       return coversReader(source.key, ({ guard }) =>
@@ -87,9 +84,10 @@ function isNameHidden(source: Extract<PromptSource, { name: string }>, access: A
   if (source.kind === 'table') {
     const [all, visible] = [agent, access].map(({ schema }) => columnsByTable(schema).get(source.name));
     const isHidden = (name: string): boolean =>
-      !!all?.some((column) => column.name === name) &&
-      !visible?.some((column) => column.name === name && !(source.unmasked && column.masked));
-    return !!all && (!visible || source.columns.some(isHidden));
+      all?.some((column) => column.name === name)
+        ? !visible?.some((column) => column.name === name && !(source.readWith && column.masked))
+        : source.readWith !== undefined && source.readWith !== access.grantsKey;
+    return (!!all && !visible) || source.columns.some(isHidden);
   }
   const isIn = ({ model }: Agent | Access): boolean =>
     source.kind === 'term'

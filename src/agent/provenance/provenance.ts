@@ -1,6 +1,9 @@
 import { z } from 'zod';
 import { exposedStatementSchema } from '../../access/data-exposure.js';
 
+/** The reader's `grantsKey`. No grant can be tested on data that has been removed since, so only the same grants see it. */
+const readWith = z.string().optional();
+
 /** One thing that a prompt held, named so that code can tell later who may see it. It holds no stored value. */
 const promptSourceSchema = z.discriminatedUnion('kind', [
   /** The names and comments of a table and some of its columns. */
@@ -8,11 +11,11 @@ const promptSourceSchema = z.discriminatedUnion('kind', [
     kind: z.literal('table'),
     name: z.string(),
     columns: z.array(z.string()).readonly(),
-    /** Values of the columns were shown too. */
-    unmasked: z.boolean().optional(),
+    /** Set if values of the columns were shown too. */
+    readWith,
   }),
   z.object({ kind: z.enum(['metric', 'dimension', 'term', 'funnel', 'retention']), name: z.string() }),
-  z.object({ kind: z.literal('example'), key: z.string() }),
+  z.object({ kind: z.literal('example'), key: z.string(), readWith }),
   z.object({ kind: z.literal('knowledge'), reference: z.string() }),
   /** Anything that came from what a statement reads: rows, samples, probe results and database errors. */
   exposedStatementSchema.extend({
@@ -23,6 +26,7 @@ const promptSourceSchema = z.discriminatedUnion('kind', [
     personal: z.boolean(),
     /** Set if it stands for a sample of this table. */
     table: z.string().optional(),
+    readWith,
   }),
   /** Anything that a person with this fingerprint can see. */
   z.object({ kind: z.literal('view'), fingerprint: z.string() }),

@@ -112,7 +112,7 @@ async function matchQuestion(
         edge: 'query',
         interpretation: {
           query: { kind: 'sql', sql: found.example.sql, author: 'example' },
-          provenance: exampleSources(found.example),
+          provenance: exampleSources(found.example, context.reader),
         },
       };
     case 'clarify':

@@ -1,6 +1,9 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, beforeEach, describe, expect, it } from 'vitest';
+import { anonymousMember } from '../../../src/access/people/people.js';
+import { tableRowSources } from '../../../src/agent/provenance/list-sources.js';
+import { maySeeProvenance } from '../../../src/agent/provenance/may-see.js';
 import { scheduleRecords } from '../../../src/conversation/schedules/schedule.js';
 import type { ModelCall } from '../../fakes/model.js';
 import { type ChatHarness, chatPlatforms, startChatHarness } from '../../support/chat-harness.js';
@@ -162,5 +165,22 @@ describe.each(chatPlatforms)('what a prompt held decides who sees the reply on %
   it('counts an error that names the asker’s own tables', async () => {
     harness.model.replies(sqlModelReply('SELECT * FROM bonusez'), stock);
     expect((await group().say('What do we stock?')).text).toMatch(privately);
+  });
+
+  it('shows what came from a table that was renamed since only to people with the reader’s grants', async () => {
+    const { workspace } = harness.service().runtime;
+    const [asker, peer, other] = ['finance', 'managers', 'nobody'].map((name) => ({
+      ...anonymousMember,
+      groups: { [name]: {} },
+    }));
+    const sources = tableRowSources('bonuses', ['reason'], (await workspace.agent('sales')).getAccess(asker));
+    await harness.database.exec('ALTER TABLE bonuses RENAME TO old_bonuses');
+    await (await workspace.datasource('firm')).refresh(true);
+    const context = { agent: await workspace.agent('sales'), asker };
+    expect(context.agent.schema.tables.map(({ name }) => name)).not.toContain('bonuses');
+    for (const source of sources) {
+      expect(await maySeeProvenance([peer], [source], context)).toBe(true);
+      expect(await maySeeProvenance([other], [source], context)).toBe(false);
+    }
   });
 });
