@@ -137,6 +137,7 @@ it.each([
   ['bookings last month > vs target > by region', { period: november, by: ['region'], target: {} }],
   ['上月各销售完成率 > 最低的三个', { period: november, by: ['rep'], target: {}, order: lowest, limit: 3 }],
   ['上月各销售完成率 > 哪些没完成', { period: november, by: ['rep'], target: { only: 'missed' } }],
+  ['bookings last month > who missed target', { period: november, by: ['rep'], target: { only: 'missed' } }],
   ['上月完成率 > 订单数呢', { metrics: ['orders'], period: november }],
   ['who went over budget', { metrics: ['refunds'], by: ['rep'], target: { only: 'missed' } }],
   ['下个月签约目标', { metrics: ['goal'], period: { start: '2027-01-01', end: '2027-02-01', unit: 'month' } }],
@@ -219,6 +220,9 @@ it.each([
   'how many signups had no orders last month',
   'how many customers never ordered last month',
   'customers with no orders',
+  'my bookings > and the East?',
+  'who missed target last month > orders?',
+  '上月各销售签约金额环比 > 哪些销售低于80%',
   'my MRR',
   'orders with no campaign',
 ])('leaves %s to the model', async (dialogue) => {

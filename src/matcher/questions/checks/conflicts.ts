@@ -48,6 +48,7 @@ function listFacts({ request, base, query, metrics }: QueryEdit, { dimensions }:
     timePart: request.filters.some(({ dimension }) => dimension.timePart),
     newRows: metrics.some((metric) => isNamed(metric, /\bnew\b|sign|regist|新|注册/i)),
     otherMetrics: base.metrics.length > 0 && String(base.metrics) !== String(query.metrics),
+    keptMe: filters.some(({ op }) => op === 'me') && !request.has('me'),
     keptDate: query.timeColumn && !request.has('date'),
     level: metrics.some(({ isLevel }) => isLevel),
     present: hasPresent && !period && !grain && measures.length > 0,
@@ -86,6 +87,7 @@ const conflicts: Readonly<Record<string, { when: EditFact[]; and?: EditFact[]; u
   'It may add up all time.': { when: ['running'], and: ['lastPeriod'], unless: ['period', 'timeSeries'] },
   // "Which is lowest?" after the top three is one of those three.
   'It may choose among the last rows.': { when: ['ofThose', 'which'], and: ['lastLimit'] },
+  'It may or may not stay with the asker’s rows.': { when: ['keptMe'], and: ['filter'], unless: ['only'] },
   'It may or may not drop the last filters.': { when: ['whole'], and: ['keptFilters'] },
   'It sets too much against its target.': { when: ['targeted'], and: ['compared', 'derived', 'averaged', 'lacking'] },
   'It does not say what was not done.': { when: ['elliptic'], unless: ['lastTarget'] },

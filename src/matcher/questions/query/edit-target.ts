@@ -19,6 +19,7 @@ export function listTargetedMetrics({ has }: ParsedQuestion, model: SemanticMode
 /** A follow-up keeps the target for as long as the metric has one. */
 export function editTarget(request: ParsedQuestion, base: MetricQuery, main: Metric, isGrouped: boolean) {
   const asked = request.single('target');
+  declineIf(base.target?.only && !main.target, 'It may be about just the groups that were listed.');
   if (!asked && !(asksForTarget(base) && main.target)) return undefined;
   declineIf(!main.target, `${main.name} has no target.`);
   const { focus, only } = asked ? readAspect(asked.aspect, main) : (base.target ?? {});

@@ -104,9 +104,7 @@ function listEdits(request: ParsedQuestion, text: string, context: InterpretCont
 /** "Vs target" and "who missed it" are about the last query's metric. 本月完成率 is a new question. */
 function followsWithTarget({ has, followUpKind }: ParsedQuestion, { previous, model }: InterpretContext): boolean {
   if (!model.metrics.some(({ name, target }) => target && previous?.metrics.includes(name))) return false;
-  return (
-    followUpKind !== undefined || (!has('period', 'filter', 'me', 'ours') && (!has('group') || !!previous?.target))
-  );
+  return followUpKind !== undefined || !has('period', 'filter', 'me', 'ours');
 }
 
 /** The request once for each metric whose target it may be about. */
