@@ -36,7 +36,7 @@ test.each(examples)('the example at $place loads', async ({ text }) => {
   const file = join(folder, 'example.yaml');
   const content = parse(text);
   writeFileSync(file, text);
-  if ('metrics' in content || 'tables' in content) {
+  if (Object.keys(content).every((key) => key in modelFileSchema.shape)) {
     expect(readYamlFile(file, modelFileSchema).value).toBeDefined();
   } else if ('pairs' in content) {
     const entries = await loadFileEntries(listKnowledgeFiles(folder)[0], {

@@ -16,6 +16,7 @@ const samples = {
   unit: 'rows',
   storage: 'epoch',
   millions: 7,
+  names: ['柒'],
 };
 const parameters = new Proxy(samples, { get: (known, name) => known[name] ?? '柒' });
 /** Three words in a row. SQL keywords and the names of settings are shorter. */
