@@ -1,6 +1,7 @@
 import type { Reply } from '../src/conversation/reply.js';
 import { controlBlocks } from './blocks/control-blocks.js';
 import { queryRunTitle } from './blocks/query-summary.js';
+import { withSourceNote } from './blocks/source-note.js';
 import { uploadBlocks } from './blocks/upload-blocks.js';
 import type { Card, CardBlock, CardContent } from './card.js';
 import { analysisCardContent } from './replies/analysis-card.js';
@@ -24,7 +25,7 @@ import { resultWords } from './wording/result.js';
 export function buildReplyCard(reply: Reply): Card {
   const cardContent = buildCardContent(reply);
   const blocks = [
-    ...cardContent.blocks.filter((block) => block.kind !== 'notes' || block.notes.length > 0),
+    ...withSourceNote(cardContent.blocks, reply).filter((block) => block.kind !== 'notes' || block.notes.length > 0),
     ...controlBlocks(reply),
   ];
   return { ...cardContent, blocks, language: reply.language, restricted: reply.restricted ?? false };
@@ -108,7 +109,7 @@ function buildCardContent(reply: Reply): CardContent {
       return textContent('plain', words.signIn.text, { kind: 'link', label: words.signIn.label, url: content.url });
     case 'notice':
       return textContent(
-        content.topic === 'pick_agent' ? 'question' : 'plain',
+        content.topic === 'pick_agent' || content.topic === 'pick_source' ? 'question' : 'plain',
         words.notices[content.topic](content.subject),
       );
     default:

@@ -5,7 +5,16 @@ import { resultWords } from '../wording/result.js';
 import { recurrenceText } from '../wording/schedule.js';
 
 /** Actions that lead to another question go in the first row. Actions on the card itself go in the second. */
-const firstRowActions: readonly ReplyAction['kind'][] = ['ask', 'follow_up', 'widen', 'why', 'reply', 'bind', 'share'];
+const firstRowActions: readonly ReplyAction['kind'][] = [
+  'ask',
+  'ask_agent',
+  'follow_up',
+  'widen',
+  'why',
+  'reply',
+  'bind',
+  'share',
+];
 
 /** A reply's actions as rows of buttons and menus, and a text field if one of them takes text. */
 export function controlBlocks(reply: Reply): CardBlock[] {
@@ -58,6 +67,8 @@ function actionLabel(action: ReplyAction, { language }: Reply): string {
       return action.good ? '👍' : '👎';
     case 'decide':
       return words.verdicts[action.verdict];
+    case 'ask_agent':
+      return action.agent;
     case 'bind':
       return action.agent === action.datasource ? action.agent : `${action.agent} · ${action.datasource}`;
     default:

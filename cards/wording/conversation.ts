@@ -27,6 +27,8 @@ interface ConversationWords {
   readonly whichPeriod: string;
   contactHint(contacts: readonly string[]): string;
   traceIdNote(id: string): string;
+  dataSource(names: string): string;
+  notFromFiles(names: string): string;
 }
 
 export const conversationWords: Record<Language, ConversationWords> = {
@@ -45,7 +47,8 @@ export const conversationWords: Record<Language, ConversationWords> = {
       unreachable_privately: () =>
         'Not everyone here may see the reply, and I could not message you. Open a direct chat with me and ask there.',
       started_over: () => 'Starting over. What would you like to know?',
-      pick_agent: () => 'Which agent should answer in this chat?',
+      pick_agent: () => 'Which agent should answer in this chat? For several, say “bind” and their names, with commas.',
+      pick_source: () => 'Which data should I answer that from?',
       bound: (agent) => `This chat is now bound to “${agent}”. Mention me with a question, or say “help”.`,
       unbound: (agent) =>
         `This chat is no longer bound. ${agent ? `The bot’s own agent, “${agent}”, answers here.` : 'No data is served here.'}`,
@@ -108,6 +111,8 @@ export const conversationWords: Record<Language, ConversationWords> = {
     whichMeaning: (words) => `Which do you mean by “${words}”?`,
     whichPeriod: 'Which period should I look at? Choose one, or type your own.',
     contactHint: (contacts) => `For help with this, ask ${contacts.join(' or ') || 'an admin'}.`,
+    dataSource: (names) => `Data source: ${names}`,
+    notFromFiles: (names) => `${names} could not be read, so this is not from it`,
     traceIdNote: (id) => `Trace id: ${id}`,
   },
   'zh-CN': {
@@ -124,7 +129,8 @@ export const conversationWords: Record<Language, ConversationWords> = {
       sent_privately: () => '这里不是所有人都有权限查看，我已经私信回复你了。',
       unreachable_privately: () => '这里不是所有人都有权限查看，而我没能私信你。请打开和我的单聊再问一次。',
       started_over: () => '好的，重新开始。你想了解什么？',
-      pick_agent: () => '这个会话由哪个智能体来回答？',
+      pick_agent: () => '这个会话由哪个智能体来回答？要绑定多个，请说“绑定”加上它们的名字，用逗号隔开。',
+      pick_source: () => '这个问题要用哪份数据来回答？',
       bound: (agent) => `已绑定到“${agent}”。@我 提问即可，说“帮助”可以看示例。`,
       unbound: (agent) => `已解除绑定。${agent ? `这里将由机器人的默认智能体“${agent}”回答。` : '这里不再提供数据。'}`,
       welcome: (agent) => `大家好！我可以用“${agent}”的数据回答问题。@我 提问即可，说“帮助”可以看示例。`,
@@ -182,6 +188,8 @@ export const conversationWords: Record<Language, ConversationWords> = {
     whichMeaning: (words) => `“${words}”指的是哪一个？`,
     whichPeriod: '要看哪段时间？可以选一个，也可以直接输入。',
     contactHint: (contacts) => `如有需要，请联系${contacts.length > 0 ? ` ${contacts.join('、')}` : '管理员'}。`,
+    dataSource: (names) => `数据来源：${names}`,
+    notFromFiles: (names) => `${names} 未能读取，这里没有用到它`,
     traceIdNote: (id) => `追踪 ID：${id}`,
   },
 };

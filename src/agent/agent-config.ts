@@ -1,7 +1,8 @@
 import { z } from 'zod';
-import { grantSchema } from '../access/grants/grant.js';
-import { whoSchema } from '../access/grants/who.js';
+import { defaultGrants, grantSchema } from '../access/grants/grant.js';
+import { isIncludedIn, whoSchema } from '../access/grants/who.js';
 import { peopleSchema } from '../access/people/group-config.js';
+import type { Identity } from '../access/people/person.js';
 import { positiveInt } from '../base/config-file/fields.js';
 
 export const approvalTriggers = ['analysis', 'sensitive', 'costly', 'always'] as const;
@@ -39,3 +40,8 @@ export const agentSchema = z.strictObject({
 });
 
 export type AgentConfig = z.infer<typeof agentSchema>;
+
+/** Whether any of the agent's grants is for this person. It needs no connection to the database. */
+export function mayUseAgent(identity: Identity, { access }: AgentConfig): boolean {
+  return (access ?? defaultGrants).some(({ who }) => isIncludedIn(identity, who));
+}

@@ -35,6 +35,8 @@ interface AgentData {
   readonly knowledge: Knowledge;
   /** The uploaded files that stand in for its datasource in one thread. */
   readonly files?: readonly string[];
+  /** In one turn: the chat's other agents that the asker may use, by name. A plan's steps may read them. */
+  readonly otherSources?: ReadonlyMap<string, Agent>;
   /** How its datasource was read, if that is a `file:`. */
   readonly imported?: FileImportSummary;
 }
@@ -110,6 +112,10 @@ export function createAgent(data: AgentData): Agent {
     getReader,
     getValueSampler,
   };
+}
+
+export function agentNameOfKey(key: string): string {
+  return key.replace(/ .*/, '');
 }
 
 export function createDataReader(access: Access, datasource: Datasource): DataReader {

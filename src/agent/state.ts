@@ -29,6 +29,8 @@ const requestSchema = z.object({
   /** The moment that "today" and "last month" count from. */
   asOf: z.number(),
   intent: intentSchema,
+  /** The key of the agent that was chosen, so that a resumed turn goes on with the same one. */
+  agent: z.string().optional(),
   /** The message was probably meant for colleagues, so it is not sent to a model. */
   directOnly: z.boolean(),
   clarifications: z.array(z.object({ asked: z.string(), reply: z.string() })).readonly(),

@@ -9,8 +9,8 @@ import type { Reply } from './reply.js';
 /** How the core reaches the people of one bot. */
 export interface BotChannel {
   readonly directory: Directory;
-  /** The agent of a chat that no admin has bound. */
-  defaultAgent(chatId: string): string | undefined;
+  /** The agent or agents of a chat that no admin has bound. */
+  defaultAgent(chatId: string): string | readonly string[] | undefined;
   /** Resolves to nothing when no card was left: dropped progress, or a file. */
   send(reply: Reply, place: Destination, options: SendOptions): Promise<MessageRef | undefined>;
   /** Rejects as soon as the file proves larger than `maxBytes`. */

@@ -2,6 +2,7 @@ import type { AuditRecord } from '../access/audit-record.js';
 import type { ProgressStage, TurnOutcome } from '../agent/outcome.js';
 import type { AgentQuery } from '../agent/query/agent-query.js';
 import type { ModelUsage } from '../agent/state.js';
+import type { InitialState } from '../agent/state-change.js';
 import type { ProblemDetail } from '../base/problems/definition.js';
 import type { FileImportSummary, ImportNotes } from '../datasources/file/import-summary.js';
 import type { Recurrence } from '../matcher/schedules/recurrence.js';
@@ -34,7 +35,16 @@ export interface Reply {
   /** The schedule that it has just been put on, or that sent it. */
   readonly schedule?: Schedule & { readonly fired: boolean };
   readonly usage?: ModelUsage;
+  readonly source?: ReplySource;
   readonly importNotes?: readonly ImportNotes[];
+}
+
+/** Where a reply's data is from. */
+export interface ReplySource {
+  readonly files: readonly string[];
+  readonly agents: readonly string[];
+  /** Files that the asker has just sent, and that could not be read. */
+  readonly unreadFiles: readonly string[];
 }
 
 export type Notice =
@@ -78,6 +88,7 @@ export type NoticeTopic =
   | 'unreachable_privately'
   | 'started_over'
   | 'pick_agent'
+  | 'pick_source'
   | 'bound'
   | 'unbound'
   | 'welcome'
@@ -107,6 +118,13 @@ export type ReplyAction =
   | { readonly kind: 'reply'; readonly text?: string }
   | { readonly kind: 'decide'; readonly verdict: 'approved' | 'rejected' | 'changes' | 'withdrawn' }
   | { readonly kind: 'bind'; readonly agent: string; readonly datasource: string }
+  /** Puts a question to one of the chat's agents. */
+  | {
+      readonly kind: 'ask_agent';
+      readonly agent: string;
+      readonly homeChat: string;
+      readonly request: InitialState['request'];
+    }
   | { readonly kind: 'share' | 'retry_for'; readonly place: ChatDestination }
   | { readonly kind: 'why'; readonly request: BuiltInRequest }
   | { readonly kind: 'report'; readonly format: 'html' | 'md' | 'xlsx' }

@@ -27,6 +27,7 @@ export const modelsSchema = z
     sql: modelConfigSchema.optional(),
     writer: modelConfigSchema.optional(),
     embedding: modelConfigSchema.optional(),
+    moderation: modelConfigSchema.optional(),
     fallback: modelConfigSchema.optional(),
   })
   .default({});

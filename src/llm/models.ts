@@ -8,7 +8,7 @@ import { createCircuitBreaker } from './circuit-breaker.js';
 import type { ModelConfig, ModelsConfig } from './model-config.js';
 import type { ModelRequest } from './model-request.js';
 
-export type ModelRole = 'sql' | 'writer';
+export type ModelRole = 'sql' | 'writer' | 'moderation';
 
 export interface Models {
   has(role: ModelRole): boolean;
@@ -16,12 +16,16 @@ export interface Models {
   readonly embed?: (texts: readonly string[]) => Promise<number[][]>;
 }
 
-/** The configured models by role. A role falls back to `default`, and a failing model to `fallback`. */
+/** The configured models by role. `sql` and `writer` fall back to `default`, and a failing model to `fallback`. */
 export function openModels(configs: ModelsConfig, now: () => number, shared: ClusterResources): Models {
   const open = (role: keyof ModelsConfig): ChatModel | undefined =>
     configs[role] && createManagedModel(role, configs[role], now, shared);
   const [defaultModel, fallback] = [open('default'), open('fallback')];
-  const byRole = { sql: open('sql') ?? defaultModel, writer: open('writer') ?? defaultModel };
+  const byRole = {
+    sql: open('sql') ?? defaultModel,
+    writer: open('writer') ?? defaultModel,
+    moderation: open('moderation'),
+  };
   return {
     has: (role) => byRole[role] !== undefined,
     async complete(role, request) {

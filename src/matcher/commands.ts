@@ -4,7 +4,7 @@ const commandPatterns = {
   start_over:
     /^(start (over|again|afresh)|reset|new (topic|chat|question)|clear|重新开始|重新開始|重来|重置|清空(上下文|对话|记忆)?|新话题|换个话题)$/,
   stop: /^(stop|cancel|停|停止|停下|取消)$/,
-  bind: /^(bind|绑定|綁定)( [\p{L}\p{N}_-]+)?$/u,
+  bind: /^(bind|绑定|綁定)( [\p{L}\p{N}_-]+( ?[,、+] ?[\p{L}\p{N}_-]+| and [\p{L}\p{N}_-]+)*)?$/u,
   unbind: /^(unbind|解绑|解綁|解除绑定|取消绑定)$/,
   status: /^(status|状态|狀態)$/,
   console: /^(console|admin|sign ?in|log ?in|控制台|后台|管理后台)$/,
@@ -24,6 +24,12 @@ export type ChatCommand = keyof typeof commandPatterns;
 export function parseChatCommand(text: string): ChatCommand | undefined {
   const words = normalizeMessage(text);
   return (Object.keys(commandPatterns) as ChatCommand[]).find((command) => commandPatterns[command].test(words));
+}
+
+/** The names after "bind", in lower case. */
+export function parseBindNames(text: string): string[] {
+  const [, ...words] = normalizeMessage(text).split(' ');
+  return words.length > 0 ? words.join(' ').split(/ ?[,、+] ?| and /) : [];
 }
 
 /** A typed answer to "shall I run this?". */

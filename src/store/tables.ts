@@ -45,7 +45,7 @@ export interface StoreTables {
     used_by: string | null;
     created_at: number;
   };
-  bindings: { bot: string; chat_id: string; agent: string };
+  chat_agents: { bot: string; chat_id: string; agent: string };
   audit: {
     seq: Generated<number>;
     at: number;

@@ -11,6 +11,10 @@ export interface ChatRef {
 /** Only turns older than `before` that left a memory. Left out, any turn counts, finished or not. */
 interface TurnHistoryFilter {
   readonly before: number;
+  /** Only turns whose event has this `kind`. */
+  readonly eventKind?: string;
+  /** Those that left no memory count too. */
+  readonly withoutMemory?: boolean;
 }
 
 /** Earlier turns, newest first. */
@@ -40,8 +44,11 @@ export function createTurnHistoryStore<Payloads extends TurnPayloads>(
   rowToTurn: TurnReader<Payloads>,
 ): TurnHistoryStore<Payloads> {
   const selectTurns = (bot: string, filter?: TurnHistoryFilter): TurnQuery => {
-    const all = db.selectFrom('turns').selectAll().where('bot', '=', bot);
-    return filter ? all.where('seq', '<', filter.before).where('memory', 'is not', null) : all;
+    let turns = db.selectFrom('turns').selectAll().where('bot', '=', bot);
+    if (!filter) return turns;
+    // The engines' JSON functions differ. Quotes in people's text are escaped, so it cannot match.
+    if (filter.eventKind) turns = turns.where('event', 'like', `%"kind":"${filter.eventKind}"%`);
+    return (filter.withoutMemory ? turns : turns.where('memory', 'is not', null)).where('seq', '<', filter.before);
   };
   return {
     async inThread({ bot, chatId }, rootId, limit, filter) {

@@ -28,8 +28,8 @@ for (const kind of storeBackends()) {
       const added = await Promise.all(['k', 'k', 'k', 'K'].map((key) => store.turns.add(question('a', { key, text }))));
       expect(added.filter(Boolean)).toHaveLength(2);
       expect((await store.turns.get(added[3]?.id ?? ''))?.event).toMatchObject({ text });
-      await store.bindings.set({ bot: 'bot', chatId: 'C1' }, 'sales');
-      expect(await store.bindings.get({ bot: 'bot', chatId: 'c1' })).toBeUndefined();
+      await store.bindings.add({ bot: 'bot', chatId: 'C1' }, 'sales');
+      expect(await store.bindings.list({ bot: 'bot', chatId: 'c1' })).toEqual([]);
     });
 
     it('hands each turn to one of many workers, in the order of its thread', async () => {

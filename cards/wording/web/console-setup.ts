@@ -61,6 +61,7 @@ const en = {
   bot: 'Bot',
   chat: 'Chat ID',
   bind: 'Bind',
+  bindToo: 'Add to its agents',
   unbind: 'Unbind',
   role: 'Role',
   roles: {
@@ -68,6 +69,7 @@ const en = {
     sql: 'Reads questions and writes queries',
     writer: 'Writes explanations and reports',
     embedding: 'Finds tables and knowledge by meaning',
+    moderation: 'Screens questions before anything else runs',
     fallback: 'Used when another model fails',
   } as Record<string, string>,
   unset: 'Not set',
@@ -136,6 +138,7 @@ export const consoleSetupWords: Record<Language, ConsoleSetupWords> = {
     bot: '机器人',
     chat: '会话 ID',
     bind: '绑定',
+    bindToo: '追加智能体',
     unbind: '解除绑定',
     role: '用途',
     roles: {
@@ -143,6 +146,7 @@ export const consoleSetupWords: Record<Language, ConsoleSetupWords> = {
       sql: '理解问题并编写查询',
       writer: '撰写解读和报告',
       embedding: '按语义检索表和知识',
+      moderation: '在处理问题之前先做内容审核',
       fallback: '其他模型失败时顶上',
     },
     unset: '未设置',

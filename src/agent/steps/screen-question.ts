@@ -39,7 +39,11 @@ export async function screenQuestion(
     : { edge: 'question', request: { question }, approval: { requiredReasons: ['asked'] } };
 }
 
-export function assertTopicAllowed(text: string, { blockedTopics }: AgentConfig): void {
+export function isTopicBlocked(text: string, { blockedTopics }: AgentConfig): boolean {
   const words = ` ${phraseKey(text)} `;
-  if (blockedTopics.some((topic) => words.includes(` ${phraseKey(topic)} `))) throw new Problem('topic_blocked');
+  return blockedTopics.some((topic) => words.includes(` ${phraseKey(topic)} `));
+}
+
+export function assertTopicAllowed(text: string, config: AgentConfig): void {
+  if (isTopicBlocked(text, config)) throw new Problem('topic_blocked');
 }

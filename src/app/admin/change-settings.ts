@@ -81,7 +81,7 @@ export async function removeSetting(
     if (!(await settingRecords(store).removeUnchanged(settingKey(settingName), revision)))
       throw new Problem('changed_meanwhile');
     for (const binding of bindings)
-      if (section === 'bots' && binding.bot === name) await store.bindings.set(binding, undefined);
+      if (section === 'bots' && binding.bot === name) await store.bindings.remove(binding, binding.agent);
     if (section === 'agents' && !shadowed) await deleteAgentData(store, name);
     await auditAdminChange(store, role, auditActionName('remove', settingName), name, auditAgentName(settingName));
   });

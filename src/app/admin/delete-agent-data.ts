@@ -27,7 +27,7 @@ export async function listAgentDataRemovers(store: Store, name: string): Promise
     ...keys.map((key) => () => apiKeys.removeAgent(key.id, name)),
     ...approvals.map((approval) => () => store.approvals.remove(approval.id)),
     ...schedules.map((schedule) => () => cancelSchedule(store, schedule.id)),
-    ...bindings.map((binding) => () => store.bindings.set(binding, undefined)),
+    ...bindings.map((binding) => () => store.bindings.remove(binding, name)),
     ...(await listRecordRemovers(verifiedExampleRecords(store), isOwn)),
     ...(await listRecordRemovers(reviewRecords(store), isOwn)),
     ...(await listRecordRemovers(preferenceRecords(store, name))),

@@ -5,6 +5,7 @@ import type { ProblemCategory } from '../../base/problems/category.js';
 import { type ChatModel, createChatModel } from '../../llm/chat-model.js';
 import type { ModelConfig } from '../../llm/model-config.js';
 import { type ModelFailureKind, ModelProblem } from '../../llm/model-problem.js';
+import { requestVerdict } from '../../llm/moderate.js';
 import { parseModelReply } from '../../llm/parse-model-reply.js';
 import { createPromptRenderer } from '../../llm/prompt-renderer.js';
 import { okItem, runSetupCheck, type SetupCheckContext, type SetupCheckItem } from './check-item.js';
@@ -45,7 +46,13 @@ export function checkLlmConnection(
 /** Makes one call of the kind that the role makes in use. Rejects with a `Problem` if it fails. */
 export function tryModel(role: string, config: ModelConfig, log: Log): Promise<void> {
   const model = createChatModel(config);
+  if (role === 'moderation') return tryModeration(model, log);
   return role === 'embedding' ? tryEmbedding(model) : tryQuestion(model, log);
+}
+
+async function tryModeration(model: ChatModel, log: Log): Promise<void> {
+  const { signal } = new AbortController();
+  await requestVerdict(model.complete, createPromptRenderer(log), 'How many orders are there?', signal);
 }
 
 async function tryEmbedding(model: ChatModel): Promise<void> {

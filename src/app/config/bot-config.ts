@@ -4,7 +4,8 @@ import { schemaMessage } from '../../base/config-file/schema-issue.js';
 const secret = z.string().min(1);
 
 const commonBotFields = {
-  agent: z.string().optional(),
+  /** The agent or agents of a chat that no admin has bound. */
+  agent: z.union([z.string(), z.array(z.string()).min(1)]).optional(),
   mode: z.enum(['socket', 'http']).default('socket'),
   apiUrl: z.url().optional(),
 };

@@ -45,7 +45,7 @@ export function findReferenceMistakes(config: Config): ConfigMistake[] {
   for (const [name, bot] of Object.entries(config.bots)) {
     if (builtInChannels.some((taken) => taken === name))
       mistakes.push({ path: ['bots', name], ...problemMessage('name_reserved') });
-    checkName(['bots', name, 'agent'], bot.agent, 'agent');
+    for (const agent of [bot.agent].flat()) checkName(['bots', name, 'agent'], agent, 'agent');
   }
   for (const [index, agent] of config.playground.agents?.entries() ?? [])
     checkName(['playground', 'agents', index], agent, 'agent');

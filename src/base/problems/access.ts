@@ -32,6 +32,7 @@ export const accessProblems = {
     () => 'A column that was empty is now treated as sensitive, so this result was withheld.',
   ),
   topic_blocked: impliedByCategory('blocked_topic', () => 'This agent does not answer questions on that topic.'),
+  question_refused: impliedByCategory('blocked_topic', () => 'The moderation model refused the question.'),
   group_query_too_large: forPeople(
     'result_too_large',
     ({ max }: { max: number }) => `A group's query may return at most ${max} rows.`,

@@ -141,6 +141,7 @@ export async function onResume(
     threadContext: threadContextFromTurn(askingTurn, approval.asker.id),
     homeChat: askingTurn.memory?.homeChat,
     madeFor: askingTurn.memory?.agent,
+    upload: askingTurn.memory?.upload,
     action: 'resume',
     about: approval.id,
   });

@@ -17,6 +17,7 @@ import { type BotChannels, botDirectorySource } from '../bot-channel.js';
 import type { ConversationConfig } from '../conversation-config.js';
 import { isUnanswered, outcomeQueryRuns } from '../memory/record-run.js';
 import type { Reply } from '../reply.js';
+import { describeReplySource } from '../sources/reply-source.js';
 import {
   adminContacts,
   createReply,
@@ -69,7 +70,7 @@ export async function routeOutcome(
   context: TurnContext,
   agent: Agent,
   state: GraphRun['state'],
-  ask: AnswerRequest,
+  ask: AnswerRequest & { readonly unreadFiles: readonly string[] },
 ): Promise<RoutedOutcome> {
   const { turn, place, identity: asker } = context;
   const annotated = addConversationNotes(services, context, agent, state.outcome);
@@ -109,6 +110,7 @@ export async function routeOutcome(
     rated: ask.rated,
     schedule: ask.schedule && { ...ask.schedule, fired: turn.event.kind === 'schedule_due' },
     usage: state.usage,
+    source: describeReplySource(context, agent, state, ask.unreadFiles),
     importNotes: relevantImportNotes(agent, content, state.request.question),
     ...more,
   });

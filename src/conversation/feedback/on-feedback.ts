@@ -146,6 +146,7 @@ export function onRetry(
       approval: { requiredReasons },
     },
     threadContext: threadContextFromTurn(subjectTurn, event.senderId),
+    madeFor: subjectTurn.memory?.agent,
     action: 'retry',
     about: subjectTurn.id,
   });

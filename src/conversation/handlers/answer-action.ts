@@ -1,3 +1,4 @@
+import { agentNameOfKey } from '../../agent/agent.js';
 import { builtInPlan } from '../../agent/plan/plan.js';
 import type { AgentState } from '../../agent/state.js';
 import { applyStateChange, reuseTurnState, type StateChange } from '../../agent/state-change.js';
@@ -54,7 +55,7 @@ export async function runAnswerAction(
     action: 'rate',
     outcome: action.good ? 'good' : 'bad',
     about: id,
-    agent: memory?.agent.split(' ')[0],
+    agent: memory && agentNameOfKey(memory.agent),
   });
   const turnResult = inPlace && stored ? await services.answerQuestion(context, { ...request, rated: true }) : noReply;
   return {

@@ -1,11 +1,13 @@
 import type { PeopleService } from '../../access/people/people.js';
 import type { Agent } from '../../agent/agent.js';
 import type { GraphRun } from '../../agent/run-graph.js';
+import type { ModelUsage } from '../../agent/state.js';
 import { createAgentState } from '../../agent/state-change.js';
 import type { PythonService } from '../../analysis/python-service.js';
 import type { Log } from '../../base/log.js';
 import { Problem } from '../../base/problem.js';
 import type { Models } from '../../llm/models.js';
+import { moderate } from '../../llm/moderate.js';
 import type { PromptRenderer } from '../../llm/prompt-renderer.js';
 import type { AnswerRequest } from '../answer-request.js';
 import { openApproval } from '../approvals/approval-lifecycle.js';
@@ -17,10 +19,13 @@ import { personPreferences } from '../feedback/preferences.js';
 import { runAuditFields, toHistoryEntry, toStoredState } from '../memory/record-run.js';
 import { appendToHistory, visibleHistory } from '../memory/thread-context.js';
 import { createSchedule } from '../schedules/manage-schedules.js';
-import { createAuditRecord, noReply, type TurnContext, type TurnResult } from '../turn-context.js';
+import { openSource } from '../sources/open-source.js';
+import { createAuditRecord, endWithMessage, noReply, type TurnContext, type TurnResult } from '../turn-context.js';
 import type { UploadAgents } from '../uploads.js';
-import { bindingChatId, requireAgentName } from './chat-binding.js';
-import { findThreadUpload, openUpload } from './on-upload.js';
+import { bindingChatId, requireBoundAgents } from './chat-binding.js';
+import { endWithRefusal, listNewWords } from './moderation.js';
+import { endWithExpiredFile, findThreadUpload, hasExpired } from './on-upload.js';
+import { findUnreadFiles } from './referenced-files.js';
 import { runAgentForTurn } from './run-agent.js';
 
 interface AnswerServices {
@@ -45,20 +50,26 @@ export async function answerQuestion(
 ): Promise<TurnResult> {
   const { turn, identity, language } = context;
   const homeChat = ask.homeChat ?? bindingChatId(context, ask.threadContext);
-  const chatAgent = await services.getAgent(await requireAgentName(services, context, homeChat));
+  const bound = await requireBoundAgents(services, context, homeChat);
   await enforceRateLimit(services, context);
+  const screening = await moderate(services, listNewWords(context, ask), context.signal);
+  if (!screening.allowed) return endWithRefusal(services.getConfig, context, ask, screening.usage);
   const upload = ask.upload ?? findThreadUpload(ask.threadContext);
-  const agent = upload ? (await openUpload(services, context, upload, chatAgent)).agent : chatAgent;
-  if (ask.madeFor && ask.madeFor !== agent.key) throw new Problem('chat_rebound');
+  if (upload && !ask.upload && !ask.overheard && hasExpired(services, upload))
+    return endWithExpiredFile(services.getConfig, context, homeChat);
+  const source = await openSource(services, context, { ...ask, upload }, bound);
+  if ('choices' in source) return askWhichAgent(context, { ...ask, homeChat }, source.choices, screening.usage);
+  const { agent } = source;
 
   const { fingerprint, grants } = agent.getAccess(identity);
   const history = visibleHistory(ask.threadContext, agent.key, fingerprint);
   const preferences = await personPreferences(services.store, agent.key, turn.event.senderId).all();
+  const start = { ...ask.start, request: { ...ask.start.request, agent: agent.key } };
   const run = await runAgentForTurn(
     services,
     context,
     agent,
-    turn.state ?? createAgentState(ask.start, language, { history, preferences }),
+    turn.state ?? { ...createAgentState(start, language, { history, preferences }), usage: screening.usage },
     { ...ask, upload },
   );
   const { state, trace } = run;
@@ -82,6 +93,7 @@ export async function answerQuestion(
     ...ask,
     upload,
     schedule,
+    unreadFiles: await findUnreadFiles(services.store, context),
   });
   const historyEntry = toHistoryEntry(context, state, { fingerprint, open });
   const before = ask.inPlace ? { ...history, recent: history.recent.slice(0, -1) } : history;
@@ -105,6 +117,21 @@ export async function answerQuestion(
     },
     audit: { ...audit, privately, homeChat: homeChat === context.place.chatId ? undefined : homeChat },
   };
+}
+
+function askWhichAgent(
+  context: TurnContext,
+  { start: { request }, overheard, homeChat }: AnswerRequest & { homeChat: string },
+  agents: readonly string[],
+  usage: ModelUsage,
+): TurnResult {
+  if (overheard) return noReply;
+  return endWithMessage(
+    context,
+    { kind: 'notice', topic: 'pick_source' },
+    { action: 'ask', question: request.question, usage },
+    agents.map((agent) => ({ kind: 'ask_agent', agent, homeChat, request })),
+  );
 }
 
 /** No limit for the command line, whose user controls the config, or for turns that no person started just now. */

@@ -52,7 +52,10 @@ export async function answerClarification(
     interpretation: { query: query && { kind: 'metric', query }, provenance: provenanceOf(interpretation) },
     approval: { requiredReasons: approval.requiredReasons },
   };
-  const turnResult = await services.answerQuestion({ ...context, language }, { ...ask, start });
+  const turnResult = await services.answerQuestion(
+    { ...context, language },
+    { ...ask, start, madeFor: askingTurn.memory?.agent, upload: askingTurn.memory?.upload },
+  );
   if (turnResult.outboxItems.length === 0 || askingTurn.event.senderId !== context.turn.event.senderId)
     return turnResult;
 

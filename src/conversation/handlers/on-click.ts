@@ -37,7 +37,7 @@ export async function onClick(
 
   switch (action.kind) {
     case 'bind':
-      return bindChat(services, context, action.agent, card);
+      return bindChat(services, context, [action.agent], card);
     case 'decide':
       return onApprovalDecision(services, context, card.turnId, action.verdict, input);
     case 'unschedule':
@@ -46,6 +46,13 @@ export async function onClick(
       return services.answerQuestion(context, {
         ...ask,
         start: { request: { question: action.text, asOf: event.at } },
+      });
+    case 'ask_agent':
+      return services.answerQuestion(context, {
+        ...ask,
+        homeChat: action.homeChat,
+        madeFor: action.agent,
+        start: { request: action.request },
       });
     case 'corrected':
       return services.answerQuestion(context, {

@@ -4,7 +4,7 @@ import { isListedIn } from '../../access/people/person.js';
 import { emptyHistory } from '../../agent/history.js';
 import { Problem } from '../../base/problem.js';
 import type { Models } from '../../llm/models.js';
-import type { ChatCommand } from '../../matcher/commands.js';
+import { type ChatCommand, parseBindNames } from '../../matcher/commands.js';
 import type { BotChannels } from '../bot-channel.js';
 import type { ConversationConfig } from '../conversation-config.js';
 import type { ConversationStore } from '../conversation-store.js';
@@ -23,7 +23,7 @@ import {
   type TurnContext,
   type TurnResult,
 } from '../turn-context.js';
-import { findBoundAgent, requireAgentName } from './chat-binding.js';
+import { filterOfferedAgents, listBoundAgents, requireOfferedAgents } from './chat-binding.js';
 import { forgetPreferences, listPreferences } from './on-preference.js';
 
 interface CommandServices {
@@ -70,41 +70,50 @@ export async function onCommand(
     };
   }
   if (command === 'status') {
-    const agent = await requireAgentName(services, context, where.chatId);
-    const bound = (await services.store.bindings.get(where)) !== undefined;
-    const datasource = config.agents[agent]?.datasource ?? '';
+    const offered = await requireOfferedAgents(services, context, { others: [] });
+    const bound = (await services.store.bindings.list(where)).length > 0;
+    const agent = offered.join(', ');
+    const datasource = offered.map((name) => config.agents[name]?.datasource ?? '').join(', ');
     return endWithMessage(
       context,
       { kind: 'status', agent, datasource, bound, hasModel: services.getModels().has('sql') },
       audit,
     );
   }
-  if (command === 'unbind') return bindChat(services, context, undefined);
+  if (command === 'unbind') return bindChat(services, context, []);
 
   requireAdmin(services.getConfig, context);
   const agents = Object.keys(config.agents);
-  const named = agents.find((agent) => agent.toLowerCase() === text.trim().split(/\s+/)[1]?.toLowerCase());
-  if (named) return bindChat(services, context, named);
+  const typed = parseBindNames(text);
+  const named = typed.map((name) => agents.find((agent) => agent.toLowerCase() === name) ?? name);
+  // One name that is not known gets the buttons. Among several, it is reported.
+  if (named.length > 1 || named.some((name) => agents.includes(name))) return bindChat(services, context, named);
   const choices = Object.entries(config.agents).map(
     ([agent, { datasource }]) => ({ kind: 'bind', agent, datasource }) as const,
   );
   return endWithMessage(context, { kind: 'notice', topic: 'pick_agent' }, audit, choices);
 }
 
-/** Binds the chat to an agent, or unbinds it. `picker` is the card on which the agent was picked. */
+/** Binds the chat to these agents, or with none unbinds it. `picker` is the card on which the agent was picked. */
 export async function bindChat(
   services: BindChatServices,
   context: TurnContext,
-  agent: string | undefined,
+  agents: readonly string[],
   picker?: PostedCard,
 ): Promise<TurnResult> {
   requireAdmin(services.getConfig, context);
   const { turn } = context;
-  if (agent && !services.getConfig().agents[agent]) throw new Problem('agent_unknown', { name: agent });
-  await services.store.bindings.set({ bot: turn.bot, chatId: turn.event.chatId }, agent);
-  const subject = await findBoundAgent(services, context, turn.event.chatId);
-  const notice = { kind: 'notice', topic: agent ? 'bound' : 'unbound', subject } as const;
-  const turnResult = endWithMessage(context, notice, { action: agent ? 'bind' : 'unbind', agent });
+  const unknown = agents.find((name) => !Object.hasOwn(services.getConfig().agents, name));
+  if (unknown) throw new Problem('agent_unknown', { name: unknown });
+  const { chatId } = turn.event;
+  await services.store.transaction((store) => store.bindings.replace({ bot: turn.bot, chatId }, agents));
+  const subject = (await listBoundAgents(services, context, chatId)).join(', ') || undefined;
+  const isBinding = agents.length > 0;
+  const notice = { kind: 'notice', topic: isBinding ? 'bound' : 'unbound', subject } as const;
+  const turnResult = endWithMessage(context, notice, {
+    action: isBinding ? 'bind' : 'unbind',
+    ...(agents.length > 1 ? { question: agents.join(', ') } : { agent: agents[0] }),
+  });
   return picker
     ? {
         ...turnResult,
@@ -115,11 +124,10 @@ export async function bindChat(
     : turnResult;
 }
 
-export async function onJoin(
-  services: { store: ConversationStore; channels: BotChannels },
-  context: TurnContext,
-): Promise<TurnResult> {
-  const subject = await findBoundAgent(services, context, context.turn.event.chatId);
+export async function onJoin(services: BindChatServices, context: TurnContext): Promise<TurnResult> {
+  const bound = await listBoundAgents(services, context, context.turn.event.chatId);
+  const subject = filterOfferedAgents(bound, services.getConfig(), context).join(', ') || undefined;
+  if (bound.length > 0 && !subject) return noReply;
   if (context.place.direct) {
     if (context.identity.outsider || !subject) return noReply;
     const examples = { kind: 'ask', text: context.language === 'en' ? 'help' : '帮助' } as const;

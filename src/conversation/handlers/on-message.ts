@@ -26,7 +26,7 @@ import { type CallEvent, maxQuestionLength } from '../turn.js';
 import { endWithFailure, noReply, type TurnContext, type TurnResult } from '../turn-context.js';
 import type { UploadAgents } from '../uploads.js';
 import { runAnswerAction } from './answer-action.js';
-import { bindingChatId, requireAgentName } from './chat-binding.js';
+import { bindingChatId, requireBoundAgents, requireOfferedAgents } from './chat-binding.js';
 import { answerClarification, isOnlyPeriod, matchClarificationOption } from './clarification.js';
 import { onCommand } from './on-command.js';
 import { savePreference } from './on-preference.js';
@@ -182,9 +182,8 @@ async function getChatCalendar(
   context: TurnContext,
   { threadContext }: AnswerRequest,
 ): Promise<Calendar> {
-  const agent = await services.getAgent(
-    await requireAgentName(services, context, bindingChatId(context, threadContext)),
-  );
+  const [name] = await requireOfferedAgents(services, context, threadContext);
+  const agent = await services.getAgent(name);
   return agent.getCalendar(services.now(), services.getConfig());
 }
 
@@ -198,13 +197,8 @@ async function onFiles(
   const { turn, place } = context;
   const homeChat = bindingChatId(context, ask.threadContext);
   const upload = { id: turn.id, files, at: services.now(), inGroup: !place.direct };
-  const read = await onUpload(
-    services,
-    context,
-    upload,
-    await services.getAgent(await requireAgentName(services, context, homeChat)),
-    homeChat,
-  );
+  const [name] = await requireBoundAgents(services, context, homeChat);
+  const read = await onUpload(services, context, upload, await services.getAgent(name), homeChat);
   if (!ask.start.request.question.trim()) return read;
   const answered = await services.answerQuestion(context, { ...ask, upload });
   const after = answered.outboxItems.map((item) =>

@@ -3,16 +3,21 @@ import type { Agent } from '../../agent/agent.js';
 import { assertTopicAllowed } from '../../agent/steps/screen-question.js';
 import { Problem } from '../../base/problem.js';
 import type { Models } from '../../llm/models.js';
+import { moderate } from '../../llm/moderate.js';
+import type { PromptRenderer } from '../../llm/prompt-renderer.js';
 import { parsePreference } from '../../matcher/preferences.js';
 import type { TurnAction } from '../audit-names.js';
 import type { BotChannels } from '../bot-channel.js';
+import type { ConversationConfig } from '../conversation-config.js';
 import type { ConversationStore } from '../conversation-store.js';
 import { maxPreferences, personPreferences } from '../feedback/preferences.js';
 import type { ThreadContext } from '../memory/thread-context.js';
 import { createReply, endWithMessage, privateReplyItems, type TurnContext, type TurnResult } from '../turn-context.js';
-import { bindingChatId, requireAgentName } from './chat-binding.js';
+import { requireOfferedAgents } from './chat-binding.js';
 
 interface PreferenceServices {
+  readonly getConfig: () => ConversationConfig;
+  readonly prompts: PromptRenderer;
   readonly getAgent: (name: string) => Promise<Agent>;
   readonly getModels: () => Models;
   readonly store: ConversationStore;
@@ -21,6 +26,7 @@ interface PreferenceServices {
 }
 
 interface PreferenceListServices {
+  readonly getConfig: () => ConversationConfig;
   readonly store: ConversationStore;
   readonly people: PeopleService;
   readonly channels: BotChannels;
@@ -33,9 +39,9 @@ export async function savePreference(
   threadContext: ThreadContext,
 ): Promise<TurnResult> {
   const { turn, identity } = context;
-  const agent = await services.getAgent(
-    await requireAgentName(services, context, bindingChatId(context, threadContext)),
-  );
+  const [name] = await requireOfferedAgents(services, context, threadContext);
+  if (!(await moderate(services, text, context.signal)).allowed) throw new Problem('question_refused');
+  const agent = await services.getAgent(name);
   assertTopicAllowed(text, agent.config);
   const last = threadContext.own?.state?.interpretation.query;
   const preference = parsePreference(
@@ -66,7 +72,7 @@ export async function forgetPreferences(
   all: boolean,
   threadContext: ThreadContext,
 ): Promise<TurnResult> {
-  const agent = await requireAgentName(services, context, bindingChatId(context, threadContext));
+  const [agent] = await requireOfferedAgents(services, context, threadContext);
   const preferences = personPreferences(services.store, agent, context.turn.event.senderId);
   const known = await preferences.all();
   await preferences.replace(all ? [] : known.slice(0, -1));
@@ -78,7 +84,7 @@ export async function listPreferences(
   context: TurnContext,
   threadContext: ThreadContext,
 ): Promise<TurnResult> {
-  const agent = await requireAgentName(services, context, bindingChatId(context, threadContext));
+  const [agent] = await requireOfferedAgents(services, context, threadContext);
   const known = await personPreferences(services.store, agent, context.turn.event.senderId).all();
   return replyWithPreferences(context, 'recalled', known, { action: 'preferences', agent });
 }

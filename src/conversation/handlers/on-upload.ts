@@ -8,7 +8,7 @@ import type { BotChannels } from '../bot-channel.js';
 import { requireChannel } from '../bot-channel.js';
 import type { ConversationConfig } from '../conversation-config.js';
 import type { ThreadContext } from '../memory/thread-context.js';
-import { endWithMessage, type TurnContext, type TurnResult } from '../turn-context.js';
+import { endWithFailure, endWithMessage, type TurnContext, type TurnResult } from '../turn-context.js';
 import type { Upload, UploadAgents } from '../uploads.js';
 
 interface UploadServices {
@@ -25,14 +25,32 @@ export function findThreadUpload({ own, others }: ThreadContext): Upload | undef
   return theirs?.inGroup ? theirs : own?.memory?.upload;
 }
 
+export function hasExpired(services: Pick<UploadServices, 'getConfig' | 'now'>, { at }: Upload): boolean {
+  return services.now() - at > services.getConfig().keep.results;
+}
+
+/** Says that the thread's file has expired. Only then does the thread leave it. */
+export function endWithExpiredFile(
+  getConfig: () => ConversationConfig,
+  context: TurnContext,
+  homeChat: string,
+): TurnResult {
+  const isTyped = context.turn.event.kind === 'message';
+  const actions = isTyped ? [{ kind: 'answer_without_file' } as const] : [];
+  return {
+    ...endWithFailure(getConfig, context, new Problem('thread_file_expired'), actions),
+    memory: { ...emptyHistory, agent: '', homeChat },
+  };
+}
+
 export async function openUpload(
   services: UploadServices,
   { turn }: TurnContext,
   upload: Upload,
   chatAgent: Agent,
 ): ReturnType<UploadAgents['open']> {
-  const { keep, timezone } = services.getConfig();
-  if (services.now() - upload.at > keep.results) throw new Problem('thread_file_expired');
+  const { timezone } = services.getConfig();
+  if (hasExpired(services, upload)) throw new Problem('thread_file_expired');
   return services.uploads.open(upload, chatAgent, timezone, async () => {
     const files = [];
     let remainingBytes = fileLimits.bytes;

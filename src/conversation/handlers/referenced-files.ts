@@ -6,7 +6,7 @@ import type { BotChannels } from '../bot-channel.js';
 import { requireChannel } from '../bot-channel.js';
 import type { ChatMessageEvent, SharedFile } from '../chat-event.js';
 import type { ConversationStore } from '../conversation-store.js';
-import type { ThreadContext } from '../memory/thread-context.js';
+import { followUpWindowMs, type ThreadContext } from '../memory/thread-context.js';
 import type { TurnContext } from '../turn-context.js';
 import { findThreadUpload } from './on-upload.js';
 
@@ -44,6 +44,26 @@ export async function findReferencedFiles(
   }
   if (event.files.length > 0 && !text.trim()) throw unsupportedFileProblem();
   return [];
+}
+
+/** The names of the files in the sender's previous message, if those could not be read. */
+export async function findUnreadFiles({ history }: ConversationStore, { turn }: TurnContext): Promise<string[]> {
+  const { event, bot, seq: before, createdAt } = turn;
+  if (event.kind !== 'message' || event.files.length > 0) return [];
+  const previous = await history.lastBySender(
+    { bot, chatId: event.chatId },
+    event.senderId,
+    createdAt - followUpWindowMs,
+    {
+      before,
+      eventKind: 'message',
+      withoutMemory: true,
+    },
+  );
+  if (previous?.event.kind !== 'message' || previous.memory?.upload?.id === previous.id) return [];
+  // A file that was sent in private is not named in a group, nor the other way round.
+  if (previous.event.chatId !== event.chatId) return [];
+  return previous.event.files.map(({ name }) => name).filter((name) => !imageFilePattern.test(name));
 }
 
 function selectTableFiles(files: readonly SharedFile[]): SharedFile[] {

@@ -11,7 +11,7 @@ export interface ThreadContext {
   readonly others: readonly Turn[];
 }
 
-/** For this long, a new top-level message can follow up on its sender's last turn in the chat. */
+/** For this long, a new top-level message can follow up on its sender's last turn in the chat. A file has no such limit. */
 export const followUpWindowMs = 30 * 60_000;
 const maxRecentTurns = 8;
 const maxSummaryLength = 600;
@@ -20,16 +20,27 @@ export async function loadThreadContext(
   { history, messages, turns }: ConversationStore,
   turn: Turn,
 ): Promise<ThreadContext> {
-  const { event, bot, seq: before } = turn;
+  const { event, bot, seq } = turn;
   const where = { bot, chatId: event.chatId };
   const rootId = event.kind === 'message' ? event.rootId : turn.rootId;
-  if (!rootId)
-    return {
-      own: await history.lastBySender(where, event.senderId, turn.createdAt - followUpWindowMs, { before }),
-      others: [],
-    };
+  if (!rootId) {
+    const recent = await history.lastBySender(where, event.senderId, turn.createdAt - followUpWindowMs, {
+      before: seq,
+    });
+    if (recent?.event.kind === 'message') return { own: recent, others: [] };
+    const typed = await history.lastBySender(where, event.senderId, 0, { before: seq, eventKind: 'message' });
+    return { own: wouldLeaveFile(typed, recent) ? typed : recent, others: [] };
+  }
 
-  const latest = await history.inThread(where, rootId, maxRecentTurns, { before });
+  let before = seq;
+  let latest = await history.inThread(where, rootId, maxRecentTurns, { before });
+  if (latest[0] && latest[0].event.kind !== 'message') {
+    const [typed] = await history.inThread(where, rootId, 1, { before, eventKind: 'message' });
+    if (typed && wouldLeaveFile(typed, latest[0])) {
+      before = typed.seq + 1;
+      latest = await history.inThread(where, rootId, maxRecentTurns, { before });
+    }
+  }
   const own =
     latest.find((earlier) => earlier.event.senderId === event.senderId) ??
     (await history.inThread(where, rootId, 1, { before, sender: event.senderId }))[0];
@@ -37,6 +48,12 @@ export async function loadThreadContext(
   // The thread starts at one of the bot's own cards.
   const card = await messages.find(bot, { chatId: event.chatId, messageId: rootId });
   return threadContextFromTurn(card && (await turns.get(card.turnId)), event.senderId);
+}
+
+/** Only a message takes a thread off its file. Time does not, nor a click on an older card, nor a schedule's run. */
+function wouldLeaveFile(lastMessage: Turn | undefined, next: Turn | undefined): boolean {
+  const upload = lastMessage?.memory?.upload;
+  return upload !== undefined && upload.id !== next?.memory?.upload?.id;
 }
 
 export function threadContextFromTurn(earlier: Turn | undefined, senderId: string): ThreadContext {

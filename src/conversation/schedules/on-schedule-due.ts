@@ -11,7 +11,7 @@ import type { AnswerQuestion } from '../answer-request.js';
 import type { BotChannels } from '../bot-channel.js';
 import type { ConversationConfig } from '../conversation-config.js';
 import type { ConversationStore } from '../conversation-store.js';
-import { findBoundAgent } from '../handlers/chat-binding.js';
+import { listBoundAgents } from '../handlers/chat-binding.js';
 import { noReply, type TurnContext, type TurnResult } from '../turn-context.js';
 import { findLateData, mainAnswers } from './late-data.js';
 import { checksEachPeriod, enqueueRecheck, enqueueRun } from './manage-schedules.js';
@@ -59,7 +59,7 @@ export async function onScheduleDue(
     if (await shouldNotify({ kind: 'failure', ...toFailure(problem) })) throw problem;
     return noReply;
   }
-  if ((await findBoundAgent(services, context, homeChat)) !== schedule.agent) {
+  if (!(await listBoundAgents(services, context, homeChat)).includes(schedule.agent)) {
     await cancelSchedule(services.store, id);
     throw new Problem('schedule_chat_unbound');
   }
@@ -130,6 +130,7 @@ export async function onScheduleDue(
     start,
     threadContext: { others: [] },
     homeChat,
+    madeFor: schedule.agent,
     schedule,
     isNews: shouldNotify,
     action: isAlert(schedule) ? 'alert' : 'schedule',

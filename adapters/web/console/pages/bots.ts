@@ -57,7 +57,7 @@ async function show(services: BotsPageServices, context: ConsolePageContext): Pr
     cells: (name, { platform, mode, agent }) => [
       `${words.platforms[platform]} · ${mode}`,
       services.botManager.connected(name) ? statusTag(words.connected, 'good') : statusTag(words.disconnected, 'bad'),
-      agent,
+      [agent].flat().join(', '),
     ],
   });
   const addButtons = Object.entries(words.platforms).map(([platform, label]) =>
@@ -86,13 +86,14 @@ async function renderBindings(services: BotsPageServices, context: ConsolePageCo
     ${inputField(context, { name: 'chatId', label: words.chat, required: true, suggestions })}
     ${selectField(context, { name: 'agent', label: context.words.agent }, Object.keys(agents))}
     <button>${words.bind}</button>
+    <button name="keep" value="others">${words.bindToo}</button>
   </form><small>${words.bindHint}</small>`;
   return html`${htmlTable([words.bot, words.chat, context.words.agent, ''], rows, context.words.empty)}${Object.keys(bots).length > 0 && form}`;
 }
 
 async function bind(
   services: BotsPageServices,
-  { role, values: { bot = '', chatId, agent = '' } }: ConsolePageContext,
+  { role, values: { bot = '', chatId, agent = '', keep } }: ConsolePageContext,
 ): Promise<ConsoleRedirect> {
   const { bots, agents } = services.getConfig();
   if (!Object.hasOwn(bots, bot)) throw formError('missing', undefined, bot);
@@ -100,7 +101,7 @@ async function bind(
   if (!chatId) throw formError('required', 'chatId');
   if (chatId.length > maxChatIdLength) throw formError('too_large', 'chatId', String(maxChatIdLength));
   await services.store.transaction(async (store) => {
-    await store.bindings.set({ bot, chatId }, agent);
+    await (keep ? store.bindings.add({ bot, chatId }, agent) : store.bindings.replace({ bot, chatId }, [agent]));
     await auditAdminChange(store, role, 'bind', `${bot} ${chatId}`, agent);
   });
   return redirectWithSuccess('bots', 'saved');
