@@ -188,6 +188,7 @@ const unmatchedReasons: Record<NoMatchReason, AuditLabel> = {
   unclear: ['Its meaning is not certain', '意思不确定'],
   several_meanings: ['It has several meanings', '有多种理解'],
   not_computable: ['The metric cannot be computed that way', '指标不能这样计算'],
+  verified_dates: ['Its verified answer has dates that cannot be moved', '已核实的答案里有无法顺延的日期'],
   after_miss: ['It follows a message that got no answer', '上一条消息没有得到回答'],
   preference: ['The asker has a preference that only a model can apply', '提问人的偏好需要大模型处理'],
 };

@@ -114,6 +114,8 @@ export function noteText(note: AnswerNote, language: Language): string {
         'No written summary could be made; these are the steps’ own results',
         '没能生成文字总结，以下是各步骤的结果',
       );
+    case 'reused':
+      return localize('Understood the same way as when it was asked before', '沿用了此前对这个问题的理解');
     case 'finding':
       return checkFindingText(note.finding, language);
     case 'cached':

@@ -21,6 +21,8 @@ export const agentSchema = z.strictObject({
   prompts: z.string().optional(),
   instructions: z.string().optional(),
   valuesToModel: z.boolean().default(true),
+  /** Answer a wording as the model first read it, with no further call. */
+  reuseReadings: z.boolean().default(true),
   access: z.array(grantSchema).optional(),
   minGroupSize: z.int().min(2).optional(),
   blockedTopics: z.array(z.string().min(1)).default([]),

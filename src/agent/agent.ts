@@ -21,6 +21,7 @@ import type { CalendarConfig } from '../text/periods/calendar-config.js';
 import type { Calendar } from '../text/periods/period.js';
 import type { AgentConfig } from './agent-config.js';
 import { createCompanyPeriods } from './company-periods.js';
+import type { ReadingStore } from './reuse/reading.js';
 
 interface AgentData {
   readonly name: string;
@@ -33,6 +34,8 @@ interface AgentData {
   readonly catalog: Catalog;
   readonly dataEnds: DataEnds;
   readonly knowledge: Knowledge;
+  /** Left out where every question is read afresh. */
+  readonly readings?: ReadingStore;
   /** The uploaded files that stand in for its datasource in one thread. */
   readonly files?: readonly string[];
   /** In one turn: the chat's other agents that the asker may use, by name. A plan's steps may read them. */

@@ -14,7 +14,7 @@ const historyEntrySchema = z.object({
   period: periodSchema.optional(),
   /** The title, assumption and other details that were shown with the answer. */
   shown: interpretationSchema
-    .pick({ route: true, title: true, assumption: true, findings: true, periodPhrase: true })
+    .pick({ route: true, title: true, assumption: true, findings: true, periodPhrase: true, reading: true })
     .optional(),
   /** The plan without its Python steps. */
   plan: planSchema.optional(),

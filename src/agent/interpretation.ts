@@ -25,6 +25,8 @@ export const interpretationSchema = z.object({
   /** What the prompts behind the query and its words held. Read it with `provenanceOf`. */
   provenance: provenanceSchema.optional(),
   appliedPreferences: z.array(z.string()).readonly(),
+  /** The stored reading that it came from, or that it became. */
+  reading: z.object({ key: z.string(), reused: z.boolean() }).optional(),
   /** The knowledge that the model was shown, by source. */
   cited: z.array(z.string()).readonly(),
 });

@@ -105,6 +105,7 @@ const answerNoteSchema = z.discriminatedUnion('kind', [
       'like_for_like',
       'uncertain_identity',
       'not_written',
+      'reused',
       'private_preference',
     ]),
   }),

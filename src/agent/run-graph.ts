@@ -19,6 +19,7 @@ import { loadAskerRows } from './query/asker-rows.js';
 import { prepareQuery } from './query/prepare-query.js';
 import { approvalHoldsBack, noValues } from './query/value-visibility.js';
 import { recoverFromProblem } from './recover.js';
+import { keepReading } from './reuse/keep-reading.js';
 import type { AgentState } from './state.js';
 import { applyStateChange, type StateChange } from './state-change.js';
 import type { StepContext } from './step-context.js';
@@ -78,7 +79,10 @@ export async function runGraph(start: AgentState, dependencies: GraphDependencie
       const calledModel = usage.modelCalls > state.usage.modelCalls;
       const changed = withProvenance(applyStateChange(state, change), sent.splice(0));
       state = { ...changed, usage: { ...usage }, step: next === 'end' ? state.step : next };
-      if (next === 'end') return { state: { ...state, outcome: outcome as TurnOutcome }, steps, trace };
+      if (next === 'end') {
+        const kept = applyStateChange(state, await keepReading(state, outcome as TurnOutcome, context));
+        return { state: { ...kept, outcome: outcome as TurnOutcome }, steps, trace };
+      }
       if (calledModel) await dependencies.checkpoint(state);
     }
   } finally {

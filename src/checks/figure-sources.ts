@@ -141,7 +141,7 @@ function numbersRows(figures: readonly number[]): boolean {
 }
 
 /** 500万 may be written in SQL as 5000000 or, in that unit, as 500; and 15% as 0.15. */
-function givenNumbers(texts: readonly string[]): Set<number> {
+export function givenNumbers(texts: readonly string[]): Set<number> {
   const written = texts.flatMap((text) => text.normalize('NFKC').match(new RegExp(numeralPattern, 'giu')) ?? []);
   return new Set(
     written.flatMap((text) => {

@@ -285,4 +285,6 @@ export interface GlossaryTerm {
 export interface ModelExample {
   readonly question: string;
   readonly sql: string;
+  /** Set for an answer that a reviewer verified: the day that its question's periods count from. */
+  readonly askedOn?: string;
 }

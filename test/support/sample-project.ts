@@ -107,7 +107,10 @@ export async function createSampleProject(options: SampleProjectOptions = {}) {
       timezone: 'Asia/Shanghai',
       models: (changes.model ?? options.model ?? true) ? { default: model.config } : {},
       datasources: { firm: { url: database.url, ...options.datasource, ...changes.datasource } },
-      agents: { sales: { datasource: 'firm', semantic: 'model.yaml', ...options.agent, ...changes.agent } },
+      // Tests ask one wording again and again, each time with another reply of the model.
+      agents: {
+        sales: { datasource: 'firm', semantic: 'model.yaml', reuseReadings: false, ...options.agent, ...changes.agent },
+      },
       sandbox: { kind: 'none' },
       groups: sampleProjectGroups,
       admins: ['boss@example.com'],

@@ -71,6 +71,7 @@ export function partState(state: AgentState, part: PartQuestion): AgentState {
       findings,
       periodPhrase: relativePeriod?.phrase,
       appliedPreferences: [],
+      reading: undefined,
       ...(query.kind === 'sql' && { route: 'sql' }),
     },
     result: { reuseTurnId: undefined },

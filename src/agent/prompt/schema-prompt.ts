@@ -20,7 +20,10 @@ export function formatSchemaPrompt(
     Metrics: metrics.map((metric) => formatMetric(metric, briefing, reader)),
     Dimensions: dimensions.map((dimension) => formatDimension(dimension, briefing)),
     Terms: terms.map(({ names, means }) => `${names.join(', ')}: ${means}`),
-    'Verified examples': examples.map(({ question, sql }) => `${question} => ${sql.replace(/\s*\n\s*/g, '\n')}`),
+    'Verified examples': examples.map(
+      ({ question, sql, askedOn }) =>
+        `${question}${askedOn ? ` (asked on ${askedOn})` : ''} => ${sql.replace(/\s*\n\s*/g, '\n')}`,
+    ),
     'Stored values that the question may name': mentioned.map(
       ({ table, column, dimension, value }) => `${column ? `${table}.${column}` : dimension}: ${JSON.stringify(value)}`,
     ),

@@ -19,9 +19,10 @@ type AccountedQuery = QueryScope & Pick<MetricQuery, 'compare' | 'bands'>;
  * are dropped. The model also chose the values, the limit, the bands and the periods, so the group must know each of them already.
  */
 export async function dropPrivateWords(state: AgentState, context: StepContext): Promise<StateChange> {
-  const { query, findings } = state.interpretation;
+  const { query, findings, reading } = state.interpretation;
+  const isFromModel = state.generation.modelWritten || (reading?.reused && !state.result.reuseTurnId);
   // A finding is a warning that the asker must get, and it may quote a stored value.
-  if (!state.generation.modelWritten || !query || query.kind === 'sql' || findings.length > 0) return {};
+  if (!isFromModel || !query || query.kind === 'sql' || findings.length > 0) return {};
   const group = state.request.intent.kind === 'double_check' ? undefined : await context.getGroup();
   if (!group || (await group.maySee(provenanceOf(state.interpretation)))) return {};
   // An answer that is private anyway keeps its assumption.

@@ -13,9 +13,11 @@ const clockFunctions: Readonly<Record<string, 'day' | 'instant' | 'moment'>> = {
   localtimestamp: 'moment',
 };
 
+export const clockWordPattern = new RegExp(`\\b(${Object.keys(clockFunctions).join('|')})\\b`, 'i');
+
 /** Puts the turn's own moment wherever SQL reads the clock, so that it agrees with the periods that code works out. */
 export function fixClock(sql: string, asOf: number, dialect: Dialect, timezone: string): string {
-  if (!/now|cur|today|sysdate|localtime/i.test(sql)) return sql;
+  if (!clockWordPattern.test(sql)) return sql;
   const { time, quoteText, hasDynamicTypes } = dialect;
   // SQLite's clock is in UTC, and the others' is in the session's zone.
   const now = Temporal.Instant.fromEpochMilliseconds(Math.floor(asOf)).toZonedDateTimeISO(

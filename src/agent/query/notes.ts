@@ -24,6 +24,7 @@ export function commonNotes(
     minGroupSize !== undefined && { kind: 'small_groups', minGroupSize },
     interpretation.assumption !== undefined && { kind: 'assumption', text: interpretation.assumption },
     ...interpretation.appliedPreferences.map((text): AnswerNote => ({ kind: 'preference', text })),
+    interpretation.reading?.reused === true && !interpretation.followUp && { kind: 'reused' },
     agent.files !== undefined && { kind: 'from_files', names: agent.files },
   ];
   return notes.filter((note) => note !== false);

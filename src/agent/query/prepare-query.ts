@@ -10,6 +10,8 @@ import { compilerFor } from '../../semantic/query-compilers.js';
 import { findByName, namesColumns } from '../../semantic/query-fields.js';
 import { type SemanticQuery, scopeOf, withScope } from '../../semantic/semantic-query.js';
 import { truncateToCompleteDays } from '../../text/periods/arithmetic.js';
+import { moveWrittenDates } from '../../text/periods/move-written-dates.js';
+import type { Period } from '../../text/periods/period.js';
 import type { Interpretation } from '../interpretation.js';
 import type { QueryRun } from '../outcome.js';
 import type { AgentState } from '../state.js';
@@ -100,10 +102,13 @@ export function buildQueryRun(state: AgentState, context: StepContext): QueryRun
   const misapplied = state.interpretation.findings.some(
     ({ kind }) => kind === 'period_missing' || kind === 'period_differs',
   );
-  const asked =
-    misapplied || state.interpretation.widened || (query.kind === 'sql' && query.author !== 'model')
-      ? []
-      : expectedPeriods(state, context, sql);
+  // Nothing has checked an example's SQL against the question, so it has a period only if it writes those dates.
+  const isApplied = (periods: readonly Period[]): boolean =>
+    query.kind !== 'sql' ||
+    query.author === 'model' ||
+    (query.author === 'example' && moveWrittenDates(sql, periods, periods, context.calendar.today) !== undefined);
+  const expected = expectedPeriods(state, context, sql);
+  const asked = misapplied || state.interpretation.widened || !isApplied(expected) ? [] : expected;
   return {
     title: state.interpretation.title ?? state.request.question,
     description: query.kind === 'sql' ? undefined : describeForAsker(query, context),

@@ -49,7 +49,7 @@ export async function generateQuery(state: AgentState, context: StepContext): Pr
     return {
       ...step,
       generation: { lastReply, ...step.generation },
-      interpretation: { cited: prompt.cited, appliedPreferences, ...step.interpretation },
+      interpretation: { cited: prompt.cited, appliedPreferences, reading: undefined, ...step.interpretation },
     };
   } catch (error) {
     if (completion.onlyThinking) throw error;

@@ -9,8 +9,10 @@ import { applyPreferences } from '../../matcher/preferences.js';
 import { matchDirect } from '../../matcher/questions/match.js';
 import type { NoMatchReason } from '../../matcher/questions/no-match.js';
 import { suggestionTemplates } from '../../matcher/questions/suggestion-templates.js';
+import { isAlert } from '../../matcher/schedules/schedule-request.js';
 import { matchSequence } from '../../matcher/sequences/match-sequence.js';
 import { buildWhyRequest } from '../../semantic/built-in-request.js';
+import type { ModelExample } from '../../semantic/model.js';
 import { endsWithMiss, findFollowUpBase, historyReplySources } from '../history.js';
 import { askWhichName, isCertainName, toExtraValues } from '../names/choose-names.js';
 import { findQuestionNames } from '../names/question-names.js';
@@ -24,12 +26,15 @@ import { matchListQuery } from '../query/match-list-query.js';
 import { questionPeriodSources } from '../query/question-periods.js';
 import { approvalHoldsBack } from '../query/value-visibility.js';
 import { redrawLastResult } from '../redraw-last-result.js';
+import { reuseReading } from '../reuse/reuse-reading.js';
+import { exampleSqlForToday, findVerifiedAnswer } from '../reuse/verified-answers.js';
 import type { AgentState } from '../state.js';
+import type { StateChange } from '../state-change.js';
 import type { StepContext, StepResult } from '../step-context.js';
 
 type MatchEdge = 'query' | 'plan' | 'parts' | 'unknown' | 'done';
 
-/** Understands the question in code, if every word of it is accounted for. */
+/** Understands the question in code, if every word of it is accounted for or a model has read it before. */
 export async function matchWithoutModel(state: AgentState, context: StepContext): Promise<StepResult<MatchEdge>> {
   const { intent } = state.request;
   const matchOne = (asked: AgentState): Promise<StepResult<MatchEdge>> => matchQuestion(asked, context);
@@ -38,7 +43,7 @@ export async function matchWithoutModel(state: AgentState, context: StepContext)
     : matchOne(state));
   const several =
     alone.edge === 'unknown' && allowsParts(state) && (await matchSeveralQuestions(state, context, matchOne));
-  const step = several || alone;
+  const step = several || (alone.edge === 'unknown' && (await reuseReading(state, context))) || alone;
   const provenance = mergeProvenance(provenanceOf(state.interpretation), step.interpretation?.provenance ?? []);
   return { ...step, interpretation: { ...step.interpretation, provenance } };
 }
@@ -63,6 +68,8 @@ async function matchQuestion(
   // A built-in analysis cannot offer buttons for a name, so it is given only those that are certain.
   const extraValues = names && toExtraValues(names.matches.filter((match) => isCertainName(match, names)));
   const matchOptions = { values, extraValues, calendar, previous, afterOther: answered && !previous, afterMiss };
+  const { intent } = state.request;
+  const needsMetric = intent.kind === 'schedule' && isAlert(intent.request);
   const found = await matchDirect(state.request.question, {
     ...matchOptions,
     extraValues: names && toExtraValues(names.matches),
@@ -96,6 +103,9 @@ async function matchQuestion(
       if (parts) return { edge: 'parts', interpretation: { parts, followUp: true, provenance } };
       if (why)
         return { edge: 'plan', interpretation: { plan: builtInPlan(why), appliedPreferences: applied, provenance } };
+      const verified = !needsMetric && (await findVerifiedAnswer(query, { model: reader.model, values, calendar }));
+      if (verified)
+        return answerByExample(verified, context, { chart: found.chart, appliedPreferences: applied, provenance });
       return {
         edge: 'query',
         interpretation: {
@@ -108,13 +118,7 @@ async function matchQuestion(
       };
     }
     case 'example':
-      return {
-        edge: 'query',
-        interpretation: {
-          query: { kind: 'sql', sql: found.example.sql, author: 'example' },
-          provenance: exampleSources(found.example, context.reader),
-        },
-      };
+      return answerByExample(found.example, context);
     case 'clarify':
       return {
         edge: 'done',
@@ -201,6 +205,18 @@ async function matchQuestion(
       );
     }
   }
+}
+
+function answerByExample(
+  example: ModelExample,
+  { calendar, reader }: Pick<StepContext, 'calendar' | 'reader'>,
+  asked: StateChange['interpretation'] = {},
+): StepResult<MatchEdge> {
+  const sql = exampleSqlForToday(example, calendar);
+  // The matcher's own reading is the one that was found wrong. The model is shown the example.
+  if (sql === undefined) return leaveToModel('verified_dates');
+  const provenance = [...(asked.provenance ?? []), ...exampleSources(example, reader)];
+  return { edge: 'query', interpretation: { ...asked, query: { kind: 'sql', sql, author: 'example' }, provenance } };
 }
 
 function leaveToModel(reason: NoMatchReason, words: readonly string[] = []): StepResult<MatchEdge> {

@@ -68,11 +68,15 @@ export async function runEvalDialogue(dialogue: EvalDialogue, runner: EvalRunner
   return results;
 }
 
-/** Turns off approvals, so that no approver is messaged, and the result cache, so that timings are real. */
+/**
+ * Turns off approvals, so that no approver is messaged, the result cache, so that timings are real, and reused readings,
+ * so that each answer is a first try.
+ */
 const toEvalAgent = memoize((agent: Agent): Agent => {
   const { config, datasource } = agent;
   return createAgent({
     ...agent,
+    readings: undefined,
     config: { ...config, approval: { ...config.approval, when: [] } },
     datasource: { ...datasource, run: (sql, options) => datasource.run(sql, { ...options, fresh: true }) },
   });

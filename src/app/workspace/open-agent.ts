@@ -1,6 +1,7 @@
 import { checkGrants } from '../../access/grants/check-grants.js';
 import { unrestrictedAccess } from '../../access/people/roster.js';
 import { type Agent, createAgent, createDataReader } from '../../agent/agent.js';
+import { createReadingStore } from '../../agent/reuse/reading.js';
 import { ConfigError } from '../../base/config-file/diagnostic.js';
 import { digest } from '../../base/digest.js';
 import type { Log } from '../../base/log.js';
@@ -80,6 +81,13 @@ export async function openAgent(dependencies: AgentDependencies, currentAgent?: 
     catalog,
     dataEnds,
     knowledge,
+    readings: config.reuseReadings
+      ? createReadingStore(
+          store.entries,
+          digest(name, loaded.config.datasources[config.datasource]?.url),
+          loaded.config.keep.threads,
+        )
+      : undefined,
     imported: schema.imported,
   });
   logWithheldTables({ ...agent, datasource }, log);
@@ -99,11 +107,10 @@ async function loadAgentModel({
   const baseModel =
     fromFile && !config.semantic ? inferModel(schema, dialect) : loadSemanticModel(config.semantic, schema, dialect);
   const verified = [...(await verifiedExampleRecords(store).all()).values()].filter(({ agent }) => agent === name);
-  // A question about "last month" is shown to the model with its date, and so is never reused as it stands.
-  const examples = verified.map(({ question, sql, timeless, asOf }) => ({
-    question: timeless ? question : `${question} (asked on ${calendarAt(asOf, loaded.config).today})`,
-    sql,
-  }));
+  // Of two answers to one question, the later one counts.
+  const examples = verified
+    .sort((a, b) => a.at - b.at)
+    .map(({ question, sql, asOf }) => ({ question, sql, askedOn: calendarAt(asOf, loaded.config).today }));
   const model = {
     ...baseModel,
     version: digest(baseModel.version, examples),

@@ -1,5 +1,6 @@
 import type { PeopleService } from '../../access/people/people.js';
 import { provenanceOf } from '../../agent/provenance/provenance.js';
+import { dropReading } from '../../agent/reuse/reading.js';
 import type { AgentState } from '../../agent/state.js';
 import { digest } from '../../base/digest.js';
 import type { AnswerQuestion } from '../answer-request.js';
@@ -31,12 +32,14 @@ interface EscalationServices {
   readonly now: () => number;
 }
 
-/** A 👎 opens a review item at once, and asks what was wrong. */
+/** A 👎 drops the reading behind the answer, opens a review item at once, and asks what was wrong. */
 export async function askWhatWasWrong(
   services: { store: ConversationStore; now: () => number },
   context: TurnContext,
   subjectTurn: Turn,
 ): Promise<OutboxItem> {
+  const reading = subjectTurn.state?.interpretation.reading;
+  if (reading) await dropReading(services.store.entries, reading.key);
   await reportTurnForReview(services, context, subjectTurn);
   return {
     ...mainReplyItem(context, createReply(context, { kind: 'notice', topic: 'what_was_wrong' }, [{ kind: 'comment' }])),

@@ -6,7 +6,6 @@ import { Problem } from '../../base/problem.js';
 import type { RecordStore } from '../../store/records.js';
 import type { Store } from '../../store/store.js';
 import { detectLanguage } from '../../text/language.js';
-import { type FoundPeriods, findPeriods } from '../../text/periods/find-periods.js';
 import type { AuditOutcome } from '../audit-names.js';
 import type { ConversationConfig } from '../conversation-config.js';
 import type { ConversationStore } from '../conversation-store.js';
@@ -91,21 +90,16 @@ export async function verifyReview(
   { id, revision }: SeenReview,
   correction: ReviewCorrection,
 ): Promise<void> {
-  const { store, getConfig, getAgent, workspace, wake, now } = services;
+  const { store, getAgent, workspace, wake, now } = services;
   const review = await requireOpenReview(store, id);
   const { sql, by, replaces, question = review.question } = correction;
   if (review.followUp && question === review.question) throw new Problem('example_is_follow_up');
-  const { schema, model, datasource, getAccess, getCalendar } = await getAgent(review.agent);
+  const { schema, model, datasource, getAccess } = await getAgent(review.agent);
   // A failed test run can reveal data, so it uses the approver's own grants. An admin is unrestricted, because admins
   // can set any grant.
   const access = by.isAdmin ? unrestrictedAccess(schema, model, datasource.dialect) : getAccess(by.identity);
   await datasource.run(access.guard(sql, 'defined'), { maxRows: 1 });
 
-  const periodsAt = async (ms: number): Promise<FoundPeriods> =>
-    findPeriods(question, await getCalendar(ms, getConfig()));
-  const asked = await periodsAt(review.asOf);
-  const timeless =
-    asked.unresolved.length === 0 && digest(asked) === digest(await periodsAt(review.asOf + 400 * 86_400_000));
   const key = verifiedExampleKey(review.agent, question);
   const example = {
     agent: review.agent,
@@ -114,7 +108,6 @@ export async function verifyReview(
     by: by.identity.id,
     at: now(),
     asOf: review.asOf,
-    timeless,
   };
   const notices = sql.trim() === review.sql?.trim() ? [] : await correctionNotices(services, review, { question, sql });
   await store.transaction(async (transaction) => {

@@ -5,14 +5,12 @@ import type { Store } from '../../store/store.js';
 import { normalizeMessage } from '../../text/language.js';
 
 /** An answer that an admin or an approver has marked right. It is both an example and an eval case. */
-export interface VerifiedExample extends ModelExample {
+export interface VerifiedExample extends Pick<ModelExample, 'question' | 'sql'> {
   readonly agent: string;
   readonly by: string;
   readonly at: number;
   /** The moment that its question's periods count from. */
   readonly asOf: number;
-  /** Its question names no period that moves with the calendar, so its SQL stays right. */
-  readonly timeless: boolean;
 }
 
 export function verifiedExampleKey(agent: string, question: string): string {

@@ -64,7 +64,7 @@ export function toHistoryEntry(
     request: { question },
     thread: { history },
   } = state;
-  const { route, assumption, findings, periodPhrase, plan, parts, query } = state.interpretation;
+  const { route, assumption, findings, periodPhrase, plan, parts, query, reading } = state.interpretation;
   const provenance = provenanceOf(state.interpretation);
   if (['small_talk', 'help', 'definition', 'file', 'report', 'explanation', 'double_check'].includes(outcome.kind))
     return undefined;
@@ -89,7 +89,7 @@ export function toHistoryEntry(
     ...(queryRun && {
       query: queryRun.query,
       period: queryRun.periods[0],
-      shown: { route, title: queryRun.title, assumption, findings, periodPhrase },
+      shown: { route, title: queryRun.title, assumption, findings, periodPhrase, reading },
       provenance,
       shared: inGroup && (open || isPublicDirectMatch),
     }),
@@ -98,7 +98,7 @@ export function toHistoryEntry(
       parts && {
         parts,
         period: outcome.parts?.items[0]?.answer?.periods[0],
-        shown: { route, findings, periodPhrase },
+        shown: { route, findings, periodPhrase, reading },
       }),
     ...(outcome.kind === 'chat' && { said: outcome.text, provenance }),
     ...(isUnanswered(outcome) && { failed: true }),

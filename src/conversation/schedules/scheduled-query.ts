@@ -2,14 +2,15 @@ import type { TurnOutcome } from '../../agent/outcome.js';
 import type { PartsRequest } from '../../agent/parts/parts-request.js';
 import type { AgentQuery } from '../../agent/query/agent-query.js';
 import { digest } from '../../base/digest.js';
-import { Problem, throwProblem } from '../../base/problem.js';
+import { throwProblem } from '../../base/problem.js';
 import type { AlertThreshold } from '../../matcher/schedules/schedule-request.js';
 import { comparisonsOf } from '../../semantic/metric-query.js';
 import { withScope } from '../../semantic/semantic-query.js';
 import type { Result } from '../../sql/result.js';
 import { parseDecimal } from '../../text/exact-decimal.js';
-import { isSameDays, lastDayOfPeriod } from '../../text/periods/arithmetic.js';
+import { isSameDays } from '../../text/periods/arithmetic.js';
 import { findPeriods } from '../../text/periods/find-periods.js';
+import { moveWrittenDates } from '../../text/periods/move-written-dates.js';
 import type { Calendar, Period } from '../../text/periods/period.js';
 import type { Schedule } from './schedule.js';
 
@@ -88,21 +89,11 @@ export function queryForCurrentPeriod(
   }
   if (query.kind !== 'sql') return withScope(query, { period });
 
-  const days = (each: Period): (string | null)[] => [each.start, each.end, lastDayOfPeriod(each)];
-  const [from, to] = [days(relativePeriod.period), days(period)];
-  const sqlDates: readonly string[] = query.sql.match(/\d{4}-\d\d-\d\d/g) ?? [];
-  // A period of one day, such as a month to date on the 1st, does not tell its first day from its last.
-  const ambiguous = from[0] === from[2] && to[0] !== to[2] && !sqlDates.includes(from[1] ?? '');
-  const isNearYear = (year: string): boolean => Math.abs(Number(year) - Number.parseInt(calendar.today, 10)) <= 5;
-  const movable =
-    !ambiguous &&
-    sqlDates.length > 0 &&
-    // Any other date, or a year near the period's, might also be meant to move.
-    sqlDates.every((day) => from.includes(day)) &&
-    !query.sql
-      .replace(/\d{4}-\d\d-\d\d/g, '')
-      .match(/\b20\d\d(?=(?:[01]\d)?(?:[0-3]\d)?\b)/g)
-      ?.some(isNearYear);
-  if (!movable) throw new Problem('schedule_period_fixed');
-  return { ...query, sql: query.sql.replace(/\d{4}-\d\d-\d\d/g, (day) => to[from.indexOf(day)] ?? day) };
+  const sql = moveWrittenDates(
+    query.sql,
+    [relativePeriod.period],
+    [period],
+    relativePeriod.period.start ?? calendar.today,
+  );
+  return { ...query, sql: sql ?? throwProblem('schedule_period_fixed') };
 }

@@ -3,7 +3,7 @@ import type { ValueLookup } from '../../catalog/value-lookup.js';
 import type { ChartKind } from '../../semantic/chart-kind.js';
 import type { MetricQuery } from '../../semantic/metric-query.js';
 import type { ModelExample, SemanticModel } from '../../semantic/model.js';
-import { phraseKey } from '../../text/atoms.js';
+import { wordingKey } from '../../text/wording-key.js';
 import { findAmbiguity } from './checks/ambiguity.js';
 import { buildClarification, type MatchClarification } from './clarify.js';
 import { readClauses } from './grammar/clauses.js';
@@ -36,12 +36,14 @@ export interface MatchContext extends InterpretContext {
   readonly values: ValueLookup;
   /** Values that were looked up for the `unread` words of an earlier try. */
   readonly extraValues?: readonly ExtraValue[];
+  /** Reads the message by the grammar, even if it is an example's question. */
+  readonly skipsExamples?: boolean;
 }
 
 /** Understands a question with no model call, or says that it cannot. It never guesses. */
 export async function matchDirect(message: string, context: MatchContext): Promise<DirectMatch> {
   const { model, values, calendar, previous } = context;
-  const example = indexExamples(model.examples).get(exampleKey(message));
+  const example = !context.skipsExamples && indexExamples(model.examples).get(wordingKey(message));
   if (example) return { kind: 'example', example };
   if (message.length > maxDirectQuestionLength) return noMatch('too_long', 'It is too long to be a plain question.');
 
@@ -105,14 +107,7 @@ function chooseMatch(all: readonly QueryCandidate[], message: string, model: Sem
 }
 
 const indexExamples = memoize(
-  (examples: readonly ModelExample[]) => new Map(examples.map((each) => [exampleKey(each.question), each])),
+  (examples: readonly ModelExample[]) => new Map(examples.map((each) => [wordingKey(each.question), each])),
 );
-
-/** Keeps operators and punctuation between digits: 1.5 is not 15, and > is not <. */
-function exampleKey(question: string): string {
-  return phraseKey(question)
-    .replace(/(?<!\d )[,.:]|[,.:](?! \d)|[?!;'"“”「」()。、]/g, '')
-    .replace(/(?<!\d) +| +(?![\d ])/g, '');
-}
 
 const noMatch = (reason: NoMatchReason, detail: string): DirectMatch => ({ kind: 'none', reason, detail, unread: [] });

@@ -13,6 +13,7 @@ export const noMatchReasons = [
   'not_computable',
   'after_miss',
   'preference',
+  'verified_dates',
 ] as const;
 
 export type NoMatchReason = (typeof noMatchReasons)[number];

@@ -120,7 +120,7 @@ it.for(chatPlatforms.map((platform, at) => [platform, at === 0 && hasMysql ? 'my
     onTestFinished(harness.close);
     mkdirSync(join(harness.folder, 'notes'));
     harness.write('notes/policy.md', `# Clearance\n\nClearance means ${markers.knowledge} dumping.\n`);
-    harness.configure({ agent: { knowledge: 'notes', knowledgeWho: { '.': 'finance' } } });
+    harness.configure({ agent: { reuseReadings: true, knowledge: 'notes', knowledgeWho: { '.': 'finance' } } });
     await harness.restart();
     const { finance, east, intern, model, fake, settle, clock, database } = harness;
 

@@ -1,4 +1,4 @@
-import { mkdirSync } from 'node:fs';
+import { mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, beforeEach, describe, expect, it } from 'vitest';
 import { operatorRole } from '../../../src/app/admin/console-role.js';
@@ -15,7 +15,7 @@ describe.each(chatPlatforms)('learning on %s', (platform) => {
     harness.write('notes/policy.md', '# Rush orders\n\nA rush order is one that ships on the day it is placed.\n');
     const net = { names: ['net revenue', '净销售额'], table: 'orders', sql: 'sum(amount - 1)' };
     harness.write('model.yaml', { ...sampleProjectModel, metrics: { ...sampleProjectModel.metrics, net } });
-    harness.configure({ agent: { knowledge: 'notes' } });
+    harness.configure({ agent: { knowledge: 'notes', reuseReadings: true } });
     await harness.restart();
     return harness.close;
   });
@@ -59,6 +59,36 @@ describe.each(chatPlatforms)('learning on %s', (platform) => {
       (await verifiedExampleRecords(runtime.store).all()).size,
       (await reviewRecords(runtime.store).all()).size,
     ]).toEqual([2, 1, 0]);
+  });
+
+  it('reuses a reading until a 👎, or a change in the knowledge or the semantic model', async () => {
+    const { finance, deputy, model, ask, clock } = harness;
+    model.otherwise(() => ({ kind: 'metric', metrics: ['revenue'] }));
+    const calls: number[] = [];
+    async function askAfresh(user = finance) {
+      clock.aheadMs += 3_600_000;
+      const card = await ask({ user, text: 'How big is the haul?' });
+      calls.push(model.calls.length);
+      return card;
+    }
+    await askAfresh();
+    await harness.restart();
+    const card = await askAfresh(deputy);
+    expect(card.text).toContain('Understood the same way');
+    await harness.press({ user: deputy, message: card, label: '👎' });
+    await harness.settle();
+    await askAfresh();
+    await askAfresh();
+    const agent = await harness.service().runtime.workspace.agent('sales');
+    await agent.knowledge.addTerm({ names: ['haul'], means: 'All that was paid' });
+    await askAfresh();
+    harness.write(
+      'model.yaml',
+      `${readFileSync(join(harness.folder, 'model.yaml'))}`.replace('What was paid', 'What was paid in'),
+    );
+    await harness.restart();
+    await askAfresh();
+    expect(calls).toEqual([1, 1, 2, 2, 3, 4]);
   });
 
   it('remembers what one person means, shows it, and forgets it', async () => {

@@ -83,7 +83,12 @@ it('moves written dates, and refuses SQL whose period it cannot wholly move', ()
   expect(moved("d BETWEEN '2026-01-01' AND '2026-01-31 23:59:59'")).toMatchObject({
     sql: "d BETWEEN '2026-02-01' AND '2026-02-28 23:59:59'",
   });
-  for (const sql of ["month = '2026-01'", "d >= '2025-12-01' AND d < '2026-02-01'"])
+  expect(moved("month = '2026-01' AND day < 20260201")).toMatchObject({ sql: "month = '2026-02' AND day < 20260301" });
+  for (const sql of [
+    'year = 2026 AND month = 1',
+    "d >= '2026-01-01' AND t < 1769904000",
+    "d >= '2025-12-01' AND d < '2026-02-01'",
+  ])
     expect(() => moved(sql)).toThrow('cannot be moved');
 });
 
