@@ -16,11 +16,9 @@ export function withSourceNote(blocks: readonly CardBlock[], { source, language 
       ? words.dataSource(list([...files, ...agents]))
       : noteText({ kind: 'from_files', names: files }, language),
   ];
-  // An answer about files has this note already, because its report needs it too.
-  const fromFiles = noteText({ kind: 'from_files', names: files }, language);
   const at = blocks.findLastIndex(({ kind }) => kind === 'notes');
   const last = blocks[at];
   return last?.kind === 'notes'
-    ? blocks.with(at, { ...last, notes: [...last.notes.filter((note) => note !== fromFiles), ...notes] })
+    ? blocks.with(at, { ...last, notes: [...last.notes.filter((note) => !notes.includes(note)), ...notes] })
     : [...blocks, { kind: 'notes', notes }];
 }

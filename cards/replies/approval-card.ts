@@ -13,7 +13,7 @@ import { recurrenceText } from '../wording/schedule.js';
  * The asker and every approver get the same card. It shows everything that the approval covers, and later the decision.
  */
 export function approvalCardContent(
-  { question, reasons, steps, scope, decider, recurrence }: ApprovalRequest,
+  { question, reasons, steps, scope, decider, recurrence, toolCalls }: ApprovalRequest,
   { language, by, decision, reminder, pending }: Reply,
 ): CardContent {
   const words = approvalWords[language];
@@ -42,10 +42,14 @@ export function approvalCardContent(
     { label: words.comment, text: decision?.comment },
   ].flatMap(({ label, text }) => (text ? [{ label, text }] : []));
   const blocks: CardBlock[] = [
-    { kind: 'text', text: words.lead(by, question) },
+    { kind: 'text', text: (toolCalls ? words.toolLead : words.lead)(by, question) },
     { kind: 'steps', steps: steps.map((step) => ({ text: plannedStepText(step, language), state: 'waiting' })) },
     { kind: 'fields', fields },
-    ...steps.map((step) => stepDetailBlock(step, steps.length > 1, language)),
+    // What would leave the company is shown unfolded.
+    ...steps.map(
+      (step): CardBlock =>
+        toolCalls ? { kind: 'code', code: step.code ?? '' } : stepDetailBlock(step, steps.length > 1, language),
+    ),
     { kind: 'notes', notes: pending && decider === 'approvers' ? [words.waiting] : [] },
   ];
   return { tone: decision ? 'plain' : 'question', title, summary: title, blocks };
@@ -55,9 +59,16 @@ export function approvalCardContent(
  * Describes a step. For a metric query or a built-in analysis the text comes from code, not from the model, so it
  * matches what will run.
  */
-export function plannedStepText({ title, builtIn, queryRuns: [queryRun] }: ApprovalStep, language: Language): string {
-  if (builtIn) return builtInRequestText(builtIn.request, builtIn.names, language);
-  return queryRun ? queryRunTitle(queryRun, language) : ['Python', title].filter(Boolean).join(' · ');
+export function plannedStepText(
+  { title, builtIn, source, runsIn = 'Python', queryRuns: [queryRun] }: ApprovalStep,
+  language: Language,
+): string {
+  const what = builtIn
+    ? [builtInRequestText(builtIn.request, builtIn.names, language)]
+    : queryRun
+      ? [queryRunTitle(queryRun, language)]
+      : [runsIn, title];
+  return [source, ...what].filter(Boolean).join(' · ');
 }
 
 /** A built-in analysis runs the same query for each dimension, so only its first query is shown. */

@@ -8,6 +8,8 @@ const en = {
   question: 'Question',
   lead: (asker: string | undefined, question: string) =>
     `${asker ? `${asker} asked` : 'The question is'}: “${question}”\nThis would be read to answer it:`,
+  toolLead: (asker: string | undefined, question: string) =>
+    `${asker ? `${asker} asked` : 'The question is'}: “${question}”\nThis would be sent to an outside tool:`,
   sql: 'The SQL',
   why: 'Why',
   reasons: {
@@ -15,6 +17,8 @@ const en = {
     sensitive: 'It reads sensitive columns unmasked',
     costly: 'It reads a great many rows',
     always: 'Every query of this agent needs approval',
+    tool_writes: 'The tool can change things',
+    tool_gets_rows: 'What is sent may hold data from rows',
     asked: 'The asker wanted to see the plan first',
   },
   sensitive: 'Sensitive columns',
@@ -41,6 +45,7 @@ export const approvalWords: Record<Language, typeof en> = {
     waiting: '正在等待审批，你可以继续提问。',
     question: '问题',
     lead: (asker, question) => `${asker ? `${asker} 想知道` : '问题'}：“${question}”\n回答它需要读取以下内容：`,
+    toolLead: (asker, question) => `${asker ? `${asker} 提出` : '问题'}：“${question}”\n以下内容将发送给外部工具：`,
     sql: '查看 SQL',
     why: '原因',
     reasons: {
@@ -48,6 +53,8 @@ export const approvalWords: Record<Language, typeof en> = {
       sensitive: '会读取未脱敏的敏感字段',
       costly: '需要读取大量数据',
       always: '这个智能体的所有查询都需要审批',
+      tool_writes: '这个工具会修改外部数据',
+      tool_gets_rows: '发送的内容可能包含查询到的数据',
       asked: '申请人要求先看计划',
     },
     sensitive: '敏感字段',

@@ -12,6 +12,8 @@ export interface AuditRecord {
   /** The chat whose agent binding was used, if it differs from `chatId`. */
   readonly homeChat?: string;
   readonly agent?: string;
+  /** The chat's other agents that its plan read. */
+  readonly otherAgents?: readonly string[];
   readonly question?: string;
   readonly route?: string;
   /** Why the question was left to the model, and which of its words were not understood. */

@@ -4,6 +4,7 @@ import { isIncludedIn, whoSchema } from '../access/grants/who.js';
 import { peopleSchema } from '../access/people/group-config.js';
 import type { Identity } from '../access/people/person.js';
 import { positiveInt } from '../base/config-file/fields.js';
+import { toolServerSchema } from './tools/tool-server-config.js';
 
 export const approvalTriggers = ['analysis', 'sensitive', 'costly', 'always'] as const;
 
@@ -26,6 +27,8 @@ export const agentSchema = z.strictObject({
   access: z.array(grantSchema).optional(),
   minGroupSize: z.int().min(2).optional(),
   blockedTopics: z.array(z.string().min(1)).default([]),
+  /** MCP servers, by name. The console cannot set them, because one can be a command to run. */
+  tools: z.record(z.string().regex(/^[\w-]{1,64}$/), toolServerSchema).default({}),
   dailyTokens: positiveInt.default(20_000_000),
   approval: z
     .strictObject({

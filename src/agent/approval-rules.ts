@@ -15,8 +15,8 @@ import type { AgentQuery } from './query/agent-query.js';
 
 type ApprovalRules = AgentConfig['approval'];
 
-/** `asked`: the asker wanted to see the plan first. */
-export const approvalReasonSchema = z.enum([...approvalTriggers, 'asked']);
+/** `asked`: the asker wanted to see the plan first. The last two are for calls of outside tools. */
+export const approvalReasonSchema = z.enum([...approvalTriggers, 'asked', 'tool_writes', 'tool_gets_rows']);
 
 const queryBoundsSchema = z.object({
   period: periodSchema.optional(),

@@ -54,7 +54,7 @@ export const graph: Readonly<Record<StepName, GraphNode>> = {
     again: 'generate',
     done: 'end',
   }),
-  look: node(lookAtData, { seen: 'generate' }),
+  look: node(lookAtData, { seen: 'generate', wait: 'end' }),
   approve: node(requireApproval, {
     query: 'execute',
     plan: 'run_plan',

@@ -166,7 +166,8 @@ export interface AnalysisOutcome {
   /** The plan is a single built-in analysis. */
   readonly single: boolean;
   readonly parts?: CardParts;
-  readonly statements: readonly ExposedStatement[];
+  /** `agent` is set on those that ran on another agent of the chat. */
+  readonly statements: readonly (ExposedStatement & { readonly agent?: string })[];
   /** Equal for two people exactly when the statements give them the same rows. */
   readonly key: string;
   readonly notes: readonly AnswerNote[];
@@ -201,6 +202,10 @@ const approvalStepSchema = z.object({
   builtIn: z.object({ request: builtInRequestSchema, names: queryDescriptionSchema }).optional(),
   queryRuns: z.array(queryRunSchema).readonly(),
   code: z.string().optional(),
+  /** Of a step with `code`: DuckDB for a join, or the name of an outside tool, whose arguments `code` is. Else Python. */
+  runsIn: z.string().optional(),
+  /** Set if it reads another agent of the chat. */
+  source: z.string().optional(),
 });
 
 export type ApprovalStep = Readonly<z.infer<typeof approvalStepSchema>>;
@@ -213,6 +218,10 @@ export const approvalRequestSchema = z.object({
   /** Set when the request is for a schedule. */
   recurrence: recurrenceSchema.optional(),
   scope: approvalScopeSchema,
+  /** Set if it is for what a plan reads from another agent, whose approvers then decide. */
+  agent: z.string().optional(),
+  /** Set if it is for calls of outside tools: their digests. */
+  toolCalls: z.array(z.string()).readonly().optional(),
   decider: z.enum(['asker', 'approvers']),
   /** Whether a model can revise it once more. */
   revisable: z.boolean(),

@@ -20,6 +20,7 @@ import { prepareQuery } from './query/prepare-query.js';
 import { approvalHoldsBack, noValues } from './query/value-visibility.js';
 import { recoverFromProblem } from './recover.js';
 import { keepReading } from './reuse/keep-reading.js';
+import { listPlanSources, stateForSource, stepsOfSource } from './sources/step-source.js';
 import type { AgentState } from './state.js';
 import { applyStateChange, type StateChange } from './state-change.js';
 import type { StepContext } from './step-context.js';
@@ -28,7 +29,16 @@ import type { StepName } from './step-name.js';
 export interface GraphDependencies
   extends Pick<
     StepContext,
-    'agent' | 'signal' | 'now' | 'loadArtifact' | 'progress' | 'showLooks' | 'python' | 'getGroup'
+    | 'agent'
+    | 'signal'
+    | 'now'
+    | 'loadArtifact'
+    | 'progress'
+    | 'showLooks'
+    | 'python'
+    | 'getGroup'
+    | 'resultTables'
+    | 'toolServers'
   > {
   readonly identity: Identity;
   readonly config: CalendarConfig & { readonly models: ModelsConfig };
@@ -97,8 +107,11 @@ async function runGraphStep(
   const { run, edges } = graph[state.step];
   try {
     context.signal.throwIfAborted();
-    await loadAskerRows(state, context);
-    await loadDataEnds(state, context);
+    for (const source of [context, ...listPlanSources(state.interpretation.plan, context).values()]) {
+      const own = stateForSource(state, source, context);
+      await loadAskerRows(own, source);
+      await loadDataEnds(own, source);
+    }
     const { edge, ...change } = await run(state, context);
     return { ...change, next: edges[edge] ?? 'end' };
   } catch (error) {
@@ -126,11 +139,22 @@ export async function createStepContext(
   const { agent, identity, models, signal } = dependencies;
   const reader = await agent.getReader(identity);
   const values = agent.catalog.valuesFor(agent.getValueSampler(identity));
+  const otherSources = new Map<string, StepContext>();
+  for (const [name, other] of agent.otherSources ?? []) {
+    try {
+      otherSources.set(name, await createStepContext({ ...dependencies, agent: other }, asOf, usage, trace, sent));
+    } catch (error) {
+      // Only a plan that names this source needs it, and that plan is refused.
+      if (!(error instanceof Problem)) throw error;
+    }
+  }
   const context: StepContext = {
     ...dependencies,
     reader,
+    otherSources,
     showAnalysis(analysis, state) {
-      const statements = (state.interpretation.plan ?? [])
+      // What other sources' steps read is in the state's provenance.
+      const statements = stepsOfSource(state.interpretation.plan ?? [], context, context)
         .flatMap((step) => stepQueries(step, context))
         .map((query) => prepareQuery({ query }, context));
       dependencies.onAnalysis(analysis, statements, withProvenance(state, sent));

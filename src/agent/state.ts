@@ -76,6 +76,10 @@ export const agentStateSchema = z.object({
     /** Reasons for approval that hold whatever the query turns out to be. */
     requiredReasons: z.array(approvalReasonSchema).readonly(),
     granted: grantedApprovalSchema.optional(),
+    /** For what a plan reads from other agents, by their names. */
+    grantedBySource: z.record(z.string(), grantedApprovalSchema).optional(),
+    /** The calls of outside tools that were approved, by their digests. */
+    toolCalls: z.record(z.string(), z.object({ approvalId: z.string(), by: z.string() })).optional(),
   }),
   result: z.object({
     /** The turn whose rows to show again, if the person would still get the same. */

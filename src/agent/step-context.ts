@@ -14,8 +14,10 @@ import type { AnalysisOutcome, Answer, ProgressStage, TurnOutcome } from './outc
 import type { Prompt, PromptPart } from './prompt/prompt.js';
 import type { GroupReaders, Provenance } from './provenance/provenance.js';
 import type { StoredResult } from './query/stored-result.js';
+import type { ResultTables } from './sources/result-tables.js';
 import type { AgentState } from './state.js';
 import type { StateChange } from './state-change.js';
+import type { ToolServers } from './tools/tool-servers.js';
 
 /** The parts of a turn that contain data values. They expire sooner than the turn. */
 export interface TurnArtifacts {
@@ -40,6 +42,10 @@ export interface StepContext {
   /** The length of the context of the model that writes queries. */
   readonly contextTokens: number;
   readonly python: PythonService;
+  /** The same context for each of the agent's `otherSources` that can be read now. */
+  readonly otherSources: ReadonlyMap<string, StepContext>;
+  readonly resultTables: ResultTables;
+  readonly toolServers: ToolServers;
   readonly signal: AbortSignal;
   readonly now: () => number;
   hasModel(role: ModelRole): boolean;

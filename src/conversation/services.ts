@@ -1,6 +1,8 @@
 import type { PeopleService } from '../access/people/people.js';
 import type { Identity } from '../access/people/person.js';
 import type { Agent } from '../agent/agent.js';
+import type { ResultTables } from '../agent/sources/result-tables.js';
+import type { ToolServers } from '../agent/tools/tool-servers.js';
 import type { PythonService } from '../analysis/python-service.js';
 import type { Log } from '../base/log.js';
 import type { Models } from '../llm/models.js';
@@ -21,6 +23,8 @@ export interface Services {
   readonly getAgent: (name: string) => Promise<Agent>;
   readonly getModels: () => Models;
   readonly getPython: () => PythonService;
+  readonly resultTables: ResultTables;
+  readonly toolServers: ToolServers;
   readonly uploads: UploadAgents;
   readonly store: ConversationStore;
   readonly people: PeopleService;

@@ -4,6 +4,7 @@ import { type ChineseWording, suggest } from './chinese-wording.js';
 const grainUnits = { day: '天', week: '周', month: '个月', quarter: '个季度', year: '年' };
 
 export const analysisChinese: ChineseWording<typeof analysisProblems> = {
+  source_not_available: () => '它需要的数据来源，你在这里无法使用。',
   step_too_many_rows: ({ max }) => `这一步的结果超过了 ${max} 行，需要先汇总。`,
   step_column_unknown: ({ name, suggestion }) => `前面的步骤里没有字段“${name}”。${suggest(suggestion)}`,
   step_gave_no_values: ({ name }) => `前面的步骤没有得到“${name}”的值。`,

@@ -17,6 +17,8 @@ export interface LookScope {
   readonly group?: GroupReaders;
   /** The turn must be approved whatever it reads, as when the asker wants to see the plan first. */
   readonly awaitsApproval: boolean;
+  /** The id of the approval that this look was given, if any. */
+  readonly approvalId?: string;
 }
 
 export interface LookHandler<Kind extends Look> {

@@ -1,4 +1,6 @@
+import { sourceLook } from '../sources/source-look.js';
 import type { StepContext } from '../step-context.js';
+import { toolLook } from '../tools/tool-look.js';
 import { rowsLook, valuesLook } from './data-looks.js';
 import type { Look, LookKind } from './look.js';
 import type { LookHandler } from './look-handler.js';
@@ -9,6 +11,8 @@ const handlers: { readonly [Kind in LookKind]: LookHandler<Extract<Look, { kind:
   rows: rowsLook,
   tables: tablesLook,
   knowledge: knowledgeLook,
+  source: sourceLook,
+  tool: toolLook,
 };
 
 export function lookHandlerFor({ kind }: Look): LookHandler<Look> {

@@ -9,6 +9,10 @@ export const lookSchemas = {
   rows: z.object({ kind: z.literal('rows'), sql: z.string().min(1) }),
   tables: z.object({ kind: z.literal('tables'), about: keywords }),
   knowledge: z.object({ kind: z.literal('knowledge'), about: keywords }),
+  /** The tables and definitions of another agent of the chat. */
+  source: z.object({ kind: z.literal('source'), name: keywords, about: keywords }),
+  /** `name` is `server.tool`. */
+  tool: z.object({ kind: z.literal('tool'), name: keywords, arguments: z.looseObject({}).optional() }),
 };
 
 type LookSchema = (typeof lookSchemas)[keyof typeof lookSchemas];

@@ -16,6 +16,11 @@ export function lookDigest(look: Look): string {
   return digest(JSON.stringify(look).replace(/(?:\s|\\n)+/g, ' '));
 }
 
+/** What an approval covers: this call, to the letter. */
+export function callDigest(look: Look): string {
+  return digest(look);
+}
+
 /** Looking ends after the last round, or at a round that asks for nothing new. */
 export function mayLookAgain({ generation: { lookRounds = [], stoppedLooking } }: AgentState): boolean {
   return !stoppedLooking && lookRounds.length < budget.lookRounds;
@@ -29,10 +34,11 @@ export async function runLookRound(round: LookRound, state: AgentState, context:
   };
   async function run(look: Look): Promise<LookResult> {
     const handler = lookHandlerFor(look);
+    const approvalId = state.approval.toolCalls?.[callDigest(look)]?.approvalId;
     try {
       // The config may have changed since the turn was stored.
       if (!handler.isOffered(context, { whole: false })) throw new Problem('look_not_offered');
-      return await handler.run(look, context, scope);
+      return await handler.run(look, context, { ...scope, approvalId });
     } catch (error) {
       if (!(error instanceof Problem) || error.code === 'database_unreachable' || context.signal.aborted) throw error;
       // A refusal can name anything that the asker has, and the database's error can quote their rows.

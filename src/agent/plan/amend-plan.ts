@@ -45,8 +45,8 @@ export async function amendPlan(
     );
     const { steps } = parseModelReply(completion, schema);
     const next = await validatePlanSteps(mergePlanSteps(plan, steps), listGivenTexts(state, context), context);
-    const known = new Set(plan.map((step) => digest(step.do)));
-    return next.plan.some((step) => !known.has(digest(step.do))) ? next : undefined;
+    const known = new Set(plan.map((step) => digest(step.do, step.source)));
+    return next.plan.some((step) => !known.has(digest(step.do, step.source))) ? next : undefined;
   } catch (error) {
     if (error instanceof Problem && !context.signal.aborted) return undefined;
     throw error;

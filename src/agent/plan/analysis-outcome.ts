@@ -1,4 +1,3 @@
-import type { ExposedStatement } from '../../access/data-exposure.js';
 import type { Analysis, AnalysisStepRun } from '../../analysis/analysis.js';
 import { digest } from '../../base/digest.js';
 import { ignoreProblem } from '../../base/problem.js';
@@ -9,6 +8,7 @@ import { commonNotes } from '../query/notes.js';
 import { askedPeriods, dataEndNotes, periodNotes } from '../query/period-notes.js';
 import { storedResultKey } from '../query/prepare-query.js';
 import { queryEnds } from '../query/query-ends.js';
+import { requireSource, sourceOfStep } from '../sources/step-source.js';
 import type { AgentState } from '../state.js';
 import type { StepContext } from '../step-context.js';
 import { type AnalysisPlan, isSingleBuiltIn } from './plan.js';
@@ -25,7 +25,13 @@ export function buildAnalysisOutcome(
   context: StepContext,
 ): AnalysisOutcome {
   const prepared = executed.flatMap(({ statements }) => statements);
-  const statements = prepared.map(({ sql, authorship }) => ({ sql, authorship }));
+  const statements = executed.flatMap(({ statements, source }) =>
+    statements.map(({ sql, authorship }) => ({
+      sql,
+      authorship,
+      ...(source !== context && { agent: source.agent.name }),
+    })),
+  );
   const single = isSingleBuiltIn(state.interpretation.plan as AnalysisPlan);
   const hasSummary = single || analysis.findings.length > 0;
   return {
@@ -41,9 +47,9 @@ export function buildAnalysisOutcome(
       ...commonNotes(
         state.interpretation,
         prepared.map(({ guarded }) => guarded),
-        executed.flatMap(({ run, statements: [statement] }) =>
+        executed.flatMap(({ run, source, statements: [statement] }) =>
           statement && run.tables[0] && !run.insight
-            ? checkNullTimes(statement.sql, run.tables[0].result, context.reader)
+            ? checkNullTimes(statement.sql, run.tables[0].result, source.reader)
             : [],
         ),
         context,
@@ -64,11 +70,12 @@ export async function loadStoredAnalysis(
 
 /** A built-in analysis says itself which days it used, so only an end that is not known is noted for it. */
 function planPeriodNotes(plan: AnalysisPlan, executed: readonly ExecutedStep[], context: StepContext): AnswerNote[] {
-  const notes = plan.flatMap(({ id, do: task }): AnswerNote[] => {
+  const notes = plan.flatMap((step): AnswerNote[] => {
+    const { id, do: task } = step;
     const query = taskMetricQuery(task);
     const [statement] = executed.find(({ run }) => run.id === id && run.state === 'done')?.statements ?? [];
     if (!query || !statement) return [];
-    const sources = queryEnds(query, context);
+    const sources = queryEnds(query, sourceOfStep(step, context));
     const found = hasSemanticKind(task)
       ? periodNotes(askedPeriods(query.query, sources), statement.compiled, sources, context.calendar)
       : dataEndNotes({ start: null, end: null }, sources, context.calendar).filter(
@@ -92,9 +99,12 @@ function methodNotes(executed: readonly ExecutedStep[]): AnswerNote[] {
   return [...new Map(notes.map((note) => [digest(note), note])).values()];
 }
 
-export function analysisKey(statements: readonly ExposedStatement[], context: StepContext): string {
+export function analysisKey(statements: AnalysisOutcome['statements'], context: StepContext): string {
   return digest(
-    statements.map(({ sql, authorship }) => storedResultKey(context.reader.guard(sql, authorship), context)),
+    statements.map(({ sql, authorship, agent }) => {
+      const source = requireSource(agent, context);
+      return storedResultKey(source.reader.guard(sql, authorship), source);
+    }),
   );
 }
 

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { columnHintSchema } from '../../results/free-sql/column-hint.js';
 import { type BuiltInRequest, builtInRequestSchema } from '../../semantic/built-in-request.js';
 import type { MetricQuery } from '../../semantic/metric-query.js';
 import { flatQuerySchemas, hasSemanticKind } from '../../semantic/semantic-query.js';
@@ -7,13 +8,28 @@ const taskSchema = z.union([
   ...Object.values(flatQuerySchemas({})),
   z.object({ kind: z.literal('sql'), sql: z.string().min(1) }),
   z.object({ kind: z.literal('python'), uses: z.array(z.string()).min(1), code: z.string().min(1).max(20_000) }),
+  /** DuckDB SQL over the results of earlier steps, each a table that is named by its id. */
+  z.object({
+    kind: z.literal('join'),
+    uses: z.array(z.string()).min(1),
+    sql: z.string().min(1),
+    columns: z.array(columnHintSchema).optional().catch(undefined),
+  }),
   builtInRequestSchema,
 ]);
 
 export const maxPlanSteps = 12;
 
 export const planSchema = z
-  .array(z.object({ id: z.string().regex(/^\w{1,20}$/), title: z.string().default(''), do: taskSchema }))
+  .array(
+    z.object({
+      id: z.string().regex(/^\w{1,20}$/),
+      title: z.string().default(''),
+      /** The agent that it reads, if that is not the turn's own. */
+      source: z.string().optional(),
+      do: taskSchema,
+    }),
+  )
   .min(1)
   .max(maxPlanSteps);
 
@@ -26,18 +42,18 @@ export type PlanTask = PlanStep['do'];
 export const stepPlaceholderPattern = /'?\{\{(\w+)\.([^{}]+)\}\}'?/g;
 
 export function stepDependencies({ do: task }: PlanStep): string[] {
-  return task.kind === 'python'
+  return 'uses' in task
     ? task.uses
     : [...new Set([...JSON.stringify(task).matchAll(stepPlaceholderPattern)].map(([, id]) => id as string))];
 }
 
 export function isBuiltIn(task: PlanTask): task is BuiltInRequest {
-  return !hasSemanticKind(task) && task.kind !== 'sql' && task.kind !== 'python';
+  return !hasSemanticKind(task) && task.kind !== 'sql' && !('uses' in task);
 }
 
 /** A plan with only one built-in analysis needs no confirmation and no written report. */
 export function isSingleBuiltIn([first, second]: AnalysisPlan): boolean {
-  return first !== undefined && !second && isBuiltIn(first.do);
+  return first !== undefined && !second && !first.source && isBuiltIn(first.do);
 }
 
 export function builtInPlan(request: BuiltInRequest): AnalysisPlan {

@@ -17,6 +17,8 @@ import { finishQueryResult } from '../query/finish-result.js';
 import { type PreparedQuery, prepareQuery } from '../query/prepare-query.js';
 import { queryEnds } from '../query/query-ends.js';
 import { coverQuerySpellings, coverRequestSpellings } from '../query/query-spellings.js';
+import { joinResults } from '../sources/join-results.js';
+import { provenanceInSource, sourceOfStep } from '../sources/step-source.js';
 import type { StepContext } from '../step-context.js';
 import { type AnalysisPlan, isBuiltIn, type PlanStep, stepDependencies } from './plan.js';
 import { fillPlaceholders, taskCalendar, taskToQuery } from './step-queries.js';
@@ -26,9 +28,17 @@ export interface ExecutedStep {
   /** A cache key made from the step and all its dependencies. */
   readonly key: string;
   readonly statements: readonly PreparedQuery[];
+  /** The context that the statements ran in. */
+  readonly source: StepContext;
   readonly notes?: readonly SpellingNote[];
   /** Set when this step failed, not when one of its dependencies did. */
   readonly problem?: Problem;
+}
+
+interface RunStepsOptions {
+  readonly onChange?: (runs: AnalysisStepRun[]) => void;
+  /** The texts whose numbers a join may repeat. */
+  readonly givenTexts?: readonly string[];
 }
 
 /** A step with more rows fails, because an analysis of only some rows would be wrong without any warning. */
@@ -42,7 +52,7 @@ const executedStepCache = memoize((_context: StepContext) => new Map<string, Pro
 export function runSteps(
   plan: AnalysisPlan,
   context: StepContext,
-  onChange?: (runs: AnalysisStepRun[]) => void,
+  { onChange, givenTexts = [] }: RunStepsOptions = {},
 ): Promise<ExecutedStep[]> {
   const currentRuns = new Map(plan.map((step) => [step.id, newStepRun(step, 'waiting')]));
   const reportProgress = (run: AnalysisStepRun): void => onChange?.([...currentRuns.set(run.id, run).values()]);
@@ -61,12 +71,15 @@ export function runSteps(
       return {
         key,
         statements: [],
+        source: sourceOfStep(step, context),
         run: { ...newStepRun(step, 'failed'), error: 'It needs an earlier step, which failed.' },
       };
     reportProgress(newStepRun(step, 'running'));
     const running =
       executedStepCache(context).get(key) ??
-      tracedStep(`plan.${step.do.kind}`, () => runStepWithRetries(step, dependencies, key, context));
+      tracedStep(`plan.${step.do.kind}`, () =>
+        runStepWithRetries(step, { dependencies, givenTexts }, key, sourceOfStep(step, context)),
+      );
     executedStepCache(context).set(key, running);
     const executed = await running;
     reportProgress(executed.run);
@@ -81,16 +94,21 @@ export function runSteps(
 }
 
 /** What the results and errors of these steps came from. An error can name anything that the asker has. */
-export function executedStepSources(executed: readonly ExecutedStep[], { reader }: StepContext): Provenance {
-  return executed.flatMap(({ statements, problem }) => [
-    ...statements.flatMap((statement) => rowSources(statement, reader)),
-    ...(problem ? viewSources(reader) : []),
-  ]);
+export function executedStepSources(executed: readonly ExecutedStep[], context: StepContext): Provenance {
+  return executed.flatMap(({ statements, problem, source }) => {
+    const read = statements.flatMap((statement) => rowSources(statement, source.reader));
+    return provenanceInSource([...read, ...(problem ? viewSources(source.reader) : [])], source, context);
+  });
+}
+
+interface StepInputs {
+  readonly dependencies: readonly ExecutedStep[];
+  readonly givenTexts: readonly string[];
 }
 
 async function runStepWithRetries(
   step: PlanStep,
-  dependencies: readonly ExecutedStep[],
+  inputs: StepInputs,
   key: string,
   context: StepContext,
 ): Promise<ExecutedStep> {
@@ -98,17 +116,18 @@ async function runStepWithRetries(
     const statements: PreparedQuery[] = [];
     const ended = (state: AnalysisStepRun['state']): AnalysisStepRun => ({
       ...newStepRun(step, state),
-      sql: statements.map(({ sql, compiled }) => compiled?.sql ?? sql),
+      sql: step.do.kind === 'join' ? [step.do.sql] : statements.map(({ sql, compiled }) => compiled?.sql ?? sql),
     });
     try {
-      const { notes, ...output } = await runPlanTask(step, dependencies, statements, context);
-      return { key, statements, notes, run: { ...ended('done'), ...output } };
+      const { notes, ...output } = await runPlanTask(step, inputs, statements, context);
+      return { key, statements, source: context, notes, run: { ...ended('done'), ...output } };
     } catch (problem) {
       if (!(problem instanceof Problem) || context.signal.aborted) throw problem;
       if (retries >= budget.repairs || !transientProblems.includes(problem.code))
         return {
           key,
           statements,
+          source: context,
           problem,
           run: { ...ended('failed'), error: problem.message, detail: problem.detail },
         };
@@ -118,7 +137,7 @@ async function runStepWithRetries(
 
 async function runPlanTask(
   step: PlanStep,
-  dependencies: readonly ExecutedStep[],
+  { dependencies, givenTexts }: StepInputs,
   statements: PreparedQuery[],
   context: StepContext,
 ): Promise<Partial<AnalysisStepRun> & Pick<ExecutedStep, 'notes'>> {
@@ -142,8 +161,15 @@ async function runPlanTask(
     }),
   );
   const task = fillPlaceholders(step.do, inputs, reader.dialect);
-  if (task.kind === 'python')
-    return context.python.run({ code: task.code, inputs, signal, valuesInErrors: agent.config.valuesToModel });
+  if (task.kind === 'python') {
+    const valuesInErrors = [context, ...context.otherSources.values()].every((each) => each.agent.config.valuesToModel);
+    return context.python.run({ code: task.code, inputs, signal, valuesInErrors });
+  }
+  if (task.kind === 'join') {
+    const result = await joinResults(task, inputs, { givenTexts, maxRows: maxStepRows }, context);
+    if (result.truncated) throw new Problem('step_too_many_rows', { max: maxStepRows });
+    return { tables: [{ result }] };
+  }
   if (isBuiltIn(task)) {
     // Once for the request: the filters that an analysis adds stand for its own groups, which keep spellings apart.
     const { request, notes } = await coverRequestSpellings(task, context);

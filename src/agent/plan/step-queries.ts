@@ -17,6 +17,7 @@ import type { Provenance } from '../provenance/provenance.js';
 import type { AgentQuery } from '../query/agent-query.js';
 import { prepareQuery } from '../query/prepare-query.js';
 import { calendarForEnds, queryEnds } from '../query/query-ends.js';
+import { provenanceInSource, sourceOfStep } from '../sources/step-source.js';
 import type { StepContext } from '../step-context.js';
 import { type AnalysisPlan, type PlanStep, type PlanTask, stepPlaceholderPattern } from './plan.js';
 
@@ -24,7 +25,7 @@ const maxPlaceholderValues = 200;
 
 const cachedStepQueries = memoize((context: StepContext) =>
   memoize(({ do: task }: PlanStep): readonly AgentQuery[] => {
-    if (task.kind === 'python') return [];
+    if ('uses' in task) return [];
     if (task.kind === 'sql')
       return [
         {
@@ -45,21 +46,25 @@ const cachedStepQueries = memoize((context: StepContext) =>
   }),
 );
 
-/** A step's queries before it runs. Placeholders for the results of other steps are still text. */
+/** A step's queries before it runs, in the context of its source. Placeholders for the results of other steps are still text. */
 export function stepQueries(step: PlanStep, context: StepContext): readonly AgentQuery[] {
   return cachedStepQueries(context)(step);
 }
 
 /** What a plan's queries read. */
 export function planSources(plan: AnalysisPlan, context: StepContext): Provenance {
-  return plan
-    .flatMap((step) => stepQueries(step, context))
-    .flatMap((query) => rowSources(prepareQuery({ query }, context), context.reader));
+  return plan.flatMap((step) => {
+    const source = sourceOfStep(step, context);
+    const read = stepQueries(step, source).flatMap((query) =>
+      rowSources(prepareQuery({ query }, source), source.reader),
+    );
+    return provenanceInSource(read, source, context);
+  });
 }
 
 /** A query over the metrics of a task, which tells the time columns that the task depends on. */
 export function taskMetricQuery(task: PlanTask): SemanticQuery | undefined {
-  if (task.kind === 'python' || task.kind === 'sql') return undefined;
+  if ('uses' in task || task.kind === 'sql') return undefined;
   return hasSemanticKind(task)
     ? fromFlatQuery(task)
     : { kind: 'metric', query: { metrics: [task.metric], timeColumn: requestTimeColumn(task) } };
@@ -80,7 +85,7 @@ export function fillPlaceholders(
   results: Readonly<Record<string, Result>>,
   dialect: Dialect,
 ): PlanTask {
-  if (task.kind === 'python') return task;
+  if ('uses' in task) return task;
   if (task.kind === 'sql') {
     const literal = (value: string | number): string =>
       typeof value === 'number' ? String(value) : dialect.quoteText(value);

@@ -5,6 +5,7 @@ import { checkFigureSources } from '../../checks/figure-sources.js';
 import { checkMetricFilters } from '../../checks/values/check-filters.js';
 import { prepareQuery } from '../query/prepare-query.js';
 import { mayShowValuesToModel } from '../query/value-visibility.js';
+import { sourceOfStep } from '../sources/step-source.js';
 import type { StepContext } from '../step-context.js';
 import { type AnalysisPlan, maxPlanSteps, type PlanStep, stepDependencies } from './plan.js';
 import { stepQueries } from './step-queries.js';
@@ -27,7 +28,7 @@ export async function validatePlanSteps(
     if (earlier.includes(step.id)) throw new Problem('step_id_repeated', { id: step.id });
     if (missing) throw new Problem('step_input_unknown', { id: step.id, input: missing });
     if (step.do.kind === 'python' && !(await context.python.available())) throw new Problem('plan_needs_python');
-    const checked = await validatePlanStep(step, givenTexts, context);
+    const checked = await validatePlanStep(step, givenTexts, sourceOfStep(step, context));
     validated.push(checked.step);
     findings.push(
       ...checked.findings.filter((finding) => !(finding.kind === 'unknown_value' && finding.value.startsWith('{{'))),
@@ -44,7 +45,7 @@ async function validatePlanStep(
   const valuesToModel = mayShowValuesToModel(context);
   const [first] = stepQueries(step, context).map((query) => prepareQuery({ query }, context));
   const task = step.do;
-  if (task.kind === 'python' || !first) return { step, findings: [] };
+  if ('uses' in task || !first) return { step, findings: [] };
   if (task.kind === 'sql') checkFigureSources(first.sql, givenTexts, context.reader);
   // Skip the period check: an analysis may need data outside the period in the question.
   if (task.kind === 'sql')

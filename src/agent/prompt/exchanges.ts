@@ -24,6 +24,7 @@ export async function buildExchanges(
       task: 'look',
       variables: {
         results: found.map(({ text, brief = text }) => (age < roundsShownInFull ? text : brief)),
+        hasTools: looks.some(({ kind }) => kind === 'tool'),
         mustAnswer: age === 0 && !mayLookAgain(state),
       },
       provenance: found.flatMap(({ provenance }) => provenance),

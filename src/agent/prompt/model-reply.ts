@@ -90,7 +90,9 @@ const compactReplySchemas = {
   parts: replySchemas.parts.extend({ parts: z.array(z.looseObject({ kind: z.string() })) }),
   plan: z.object({
     kind: replySchemas.plan.shape.kind,
-    steps: z.array(z.object({ id: z.string(), title: z.string(), do: z.looseObject({ kind: z.string() }) })),
+    steps: z.array(
+      z.object({ id: z.string(), title: z.string(), source: optionalString, do: z.looseObject({ kind: z.string() }) }),
+    ),
     title: optionalString,
     assumption: optionalString,
   }),

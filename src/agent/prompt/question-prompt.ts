@@ -16,6 +16,7 @@ import { findLastCompleteDays } from './complete-days.js';
 import { buildExchanges } from './exchanges.js';
 import { narrowToGroup, needsOwnView } from './group-material.js';
 import { replyJsonSchema } from './model-reply.js';
+import { listOutsideForPrompt } from './outside-prompt.js';
 import { singleBoundedPeriod } from './period-placeholders.js';
 import { joinPrompts, type Prompt, type PromptPart } from './prompt.js';
 import { gatherPromptMaterial, type PromptMaterial } from './prompt-material.js';
@@ -71,6 +72,7 @@ export async function buildQuestionPrompt(state: AgentState, context: StepContex
   const { recalled, passages, previous } = material;
 
   const sequences = await listSequencesForPrompt(reader.model, narrowed || isOwnShared ? group : undefined);
+  const outside = await listOutsideForPrompt(context, narrowed || isOwnShared ? group : undefined);
   const mayClarify = clarifications.length < budget.clarifications && !first;
   const hasMetrics = (recalled.whole ? recalled : reader.model).metrics.length > 0;
   // A small model keeps trying metric queries that cannot express the question, so its last attempt must be SQL.
@@ -106,6 +108,7 @@ export async function buildQuestionPrompt(state: AgentState, context: StepContex
     { variables: rules, provenance: [] },
     ...materialParts(material, context),
     sequences.part,
+    outside.part,
     // Whoever may know of a table may know when it was loaded and that it has row rules. The tables are among the material.
     { variables: { lastCompleteDays, ...describeSituation(state, recalled.tables, context) }, provenance: [] },
     {
@@ -137,7 +140,7 @@ export async function buildQuestionPrompt(state: AgentState, context: StepContex
     recalled,
     period,
     cited: [...new Set([...passages.map(({ source }) => source), ...exchanges.cited])],
-    narrowed: narrowed || sequences.narrowed,
+    narrowed: narrowed || sequences.narrowed || outside.narrowed,
     quotableTexts: [
       instructions ?? '',
       formatSchemaPrompt({ ...recalled, profiles: [], joins: [] }, reader),

@@ -1,4 +1,5 @@
 import type { Access } from '../../access/access.js';
+import { isIncludedIn } from '../../access/grants/who.js';
 import type { Identity } from '../../access/people/person.js';
 import { digest } from '../../base/digest.js';
 import { memoize } from '../../base/memoize.js';
@@ -6,6 +7,7 @@ import { ignoreProblem } from '../../base/problem.js';
 import type { ModelExample } from '../../semantic/model.js';
 import type { Schema } from '../../sql/schema.js';
 import type { Agent } from '../agent.js';
+import { mayUseAgent } from '../agent-config.js';
 import { exampleKey } from './list-sources.js';
 import type { PromptSource, Provenance } from './provenance.js';
 
@@ -27,6 +29,13 @@ export async function maySeeProvenance(
   for (const source of provenance) {
     if (source.kind === 'knowledge') {
       for (const viewer of viewers) if (!(await agent.canReadKnowledge(viewer, source.reference))) return false;
+    } else if (source.kind === 'tool') {
+      const server = agent.config.tools[source.server];
+      if (!server || !viewers.every((viewer) => isIncludedIn(viewer, server.who))) return false;
+    } else if (source.kind === 'agent') {
+      const other = agent.otherSources?.get(source.agent);
+      if (!other || !viewers.every((viewer) => mayUseAgent(viewer, other.config))) return false;
+      if (source.source && !(await maySeeProvenance(viewers, [source.source], { agent: other, asker }))) return false;
     } else {
       for (const viewer of distinct) if (!(await maySeeData(viewer, source, agent, present))) return false;
     }
@@ -36,7 +45,7 @@ export async function maySeeProvenance(
 
 async function maySeeData(
   viewer: Identity,
-  source: Exclude<PromptSource, { kind: 'knowledge' }>,
+  source: Exclude<PromptSource, { kind: 'knowledge' | 'tool' | 'agent' }>,
   agent: Agent,
   present: readonly Identity[],
 ): Promise<boolean> {

@@ -5,7 +5,7 @@ import { exposedStatementSchema } from '../../access/data-exposure.js';
 const readWith = z.string().optional();
 
 /** One thing that a prompt held, named so that code can tell later who may see it. It holds no stored value. */
-const promptSourceSchema = z.discriminatedUnion('kind', [
+const ownSourceSchema = z.discriminatedUnion('kind', [
   /** The names and comments of a table and some of its columns. */
   z.object({
     kind: z.literal('table'),
@@ -30,8 +30,16 @@ const promptSourceSchema = z.discriminatedUnion('kind', [
   }),
   /** Anything that a person with this fingerprint can see. */
   z.object({ kind: z.literal('view'), fingerprint: z.string() }),
+  /** The tools of one of the agent's MCP servers, and what they gave. */
+  z.object({ kind: z.literal('tool'), server: z.string() }),
   /** `private`: words or files that the group was not shown. `unknown`: there is no record. */
   z.object({ kind: z.enum(['private', 'unknown']) }),
+]);
+
+const promptSourceSchema = z.discriminatedUnion('kind', [
+  ...ownSourceSchema.options,
+  /** Another agent of the chat: its name and description, and with `source` something of its own. */
+  z.object({ kind: z.literal('agent'), agent: z.string(), source: ownSourceSchema.optional() }),
 ]);
 
 /** All that the prompts behind some words held. The words are only for people who may see every source. */
@@ -54,6 +62,14 @@ export function provenanceOf({ provenance }: { readonly provenance?: Provenance 
 export function mergeProvenance(...records: readonly Provenance[]): Provenance {
   const distinct = new Map(records.flat().map((source) => [JSON.stringify(source), source]));
   return distinct.size > maxSources ? unknownProvenance : [...distinct.values()];
+}
+
+/** The same sources, as those of another agent of the chat. */
+export function inOtherAgent(agent: string, provenance: Provenance): Provenance {
+  return [
+    { kind: 'agent', agent },
+    ...provenance.map((source) => (source.kind === 'agent' ? source : ({ kind: 'agent', agent, source } as const))),
+  ];
 }
 
 /** A chat's readers, when the question was asked in a group. */

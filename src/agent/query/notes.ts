@@ -2,6 +2,7 @@ import type { CheckFinding } from '../../checks/check-finding.js';
 import type { GuardedSql } from '../../guard/guarded-sql.js';
 import type { Interpretation } from '../interpretation.js';
 import type { AnswerNote } from '../outcome.js';
+import { listPlanSources } from '../sources/step-source.js';
 import type { StepContext } from '../step-context.js';
 import { redactFindings } from './value-visibility.js';
 
@@ -13,6 +14,7 @@ export function commonNotes(
   context: StepContext,
 ): AnswerNote[] {
   const { agent } = context;
+  const readsOthers = listPlanSources(interpretation.plan, context).size > 0;
   const masked = statements.flatMap((statement) => statement.masked);
   const minGroupSize = statements.find((statement) => statement.minGroupSize !== undefined)?.minGroupSize;
   const notes: (AnswerNote | false)[] = [
@@ -25,7 +27,7 @@ export function commonNotes(
     interpretation.assumption !== undefined && { kind: 'assumption', text: interpretation.assumption },
     ...interpretation.appliedPreferences.map((text): AnswerNote => ({ kind: 'preference', text })),
     interpretation.reading?.reused === true && !interpretation.followUp && { kind: 'reused' },
-    agent.files !== undefined && { kind: 'from_files', names: agent.files },
+    agent.files !== undefined && !readsOthers && { kind: 'from_files', names: agent.files },
   ];
   return notes.filter((note) => note !== false);
 }

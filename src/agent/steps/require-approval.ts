@@ -11,18 +11,45 @@ import { budget } from '../budget.js';
 import type { ApprovalRequest, ApprovalStep } from '../outcome.js';
 import { partState, partsToApprove } from '../parts/planned-parts.js';
 import { isBuiltIn, isSingleBuiltIn } from '../plan/plan.js';
-import { stepQueries } from '../plan/step-queries.js';
+import { planSources, stepQueries } from '../plan/step-queries.js';
+import { mergeProvenance, provenanceOf } from '../provenance/provenance.js';
 import type { AgentQuery } from '../query/agent-query.js';
 import { buildQueryRun, prepareQuery } from '../query/prepare-query.js';
 import { approvalHoldsBack } from '../query/value-visibility.js';
+import { listPlanSources, sourceOfStep, stepsOfSource } from '../sources/step-source.js';
 import type { AgentState } from '../state.js';
 import { applyStateChange } from '../state-change.js';
 import type { StepContext, StepResult } from '../step-context.js';
 
 type ApprovalEdge = 'query' | 'plan' | 'parts' | 'unchecked' | 'wait';
 
-/** Holds a query or a plan back until someone has approved it, where the rules ask for that. */
+/**
+ * Holds a query or a plan back until someone has approved it, where the rules ask for that. Each agent that a plan reads
+ * applies its own rules, one after another.
+ */
 export async function requireApproval(state: AgentState, context: StepContext): Promise<StepResult<ApprovalEdge>> {
+  const { plan } = state.interpretation;
+  const others = listPlanSources(plan, context);
+  const own = await checkSourceApproval(state, context, context);
+  if (!plan || others.size === 0) return own;
+
+  // Whatever is made from another agent's rows is only for people who may see them there.
+  const read = planSources(plan, context).filter(({ kind }) => kind === 'agent');
+  const interpretation = { provenance: mergeProvenance(provenanceOf(state.interpretation), read) };
+  if (own.outcome) return { ...own, interpretation };
+  for (const [agent, source] of others) {
+    const approval = { requiredReasons: [], granted: state.approval.grantedBySource?.[agent] };
+    const { outcome } = await checkSourceApproval({ ...state, approval }, source, context);
+    if (outcome?.kind === 'approval') return { ...own, edge: 'wait', interpretation, outcome: { ...outcome, agent } };
+  }
+  return { ...own, interpretation };
+}
+
+async function checkSourceApproval(
+  state: AgentState,
+  context: StepContext,
+  turn: StepContext,
+): Promise<StepResult<ApprovalEdge>> {
   const { config, datasource } = context.agent;
   const { plan, parts } = state.interpretation;
   const { intent } = state.request;
@@ -34,7 +61,7 @@ export async function requireApproval(state: AgentState, context: StepContext): 
       ? 'unchecked'
       : runEdge;
   const queries = (
-    plan?.flatMap((step) => stepQueries(step, context)) ??
+    (plan && stepsOfSource(plan, context, turn).flatMap((step) => stepQueries(step, context))) ??
     (parts && partsToApprove(parts, context).map(({ query }) => query)) ?? [state.interpretation.query as AgentQuery]
   ).map((query) => ({
     query,
@@ -95,7 +122,7 @@ export async function requireApproval(state: AgentState, context: StepContext): 
       kind: 'approval',
       question: state.interpretation.title ?? state.request.question,
       reasons,
-      steps: describeApprovalSteps(state, context),
+      steps: describeApprovalSteps(state, turn),
       scope,
       recurrence: intent.kind === 'schedule' ? intent.request.recurrence : undefined,
       decider: findDecider(reasons),
@@ -111,14 +138,18 @@ function describeApprovalSteps(state: AgentState, context: StepContext): Approva
       queryRuns: [buildQueryRun(partState(state, part), context)],
     }));
   if (!state.interpretation.plan) return [{ queryRuns: [buildQueryRun(state, context)] }];
-  return state.interpretation.plan.map((step) => ({
-    title: step.title,
-    builtIn: isBuiltIn(step.do)
-      ? { request: step.do, names: describeRequestNames(step.do, context.reader.model) }
-      : undefined,
-    code: step.do.kind === 'python' ? step.do.code : undefined,
-    queryRuns: stepQueries(step, context).map((query) =>
-      buildQueryRun(applyStateChange(state, { interpretation: { query, title: step.title, widened: true } }), context),
-    ),
-  }));
+  return state.interpretation.plan.map((step) => {
+    const source = sourceOfStep(step, context);
+    const { title, do: task } = step;
+    return {
+      title,
+      builtIn: isBuiltIn(task) ? { request: task, names: describeRequestNames(task, source.reader.model) } : undefined,
+      code: task.kind === 'python' ? task.code : undefined,
+      ...(task.kind === 'join' && { code: task.sql, runsIn: 'DuckDB' }),
+      ...(source !== context && { source: source.agent.name }),
+      queryRuns: stepQueries(step, source).map((query) =>
+        buildQueryRun(applyStateChange(state, { interpretation: { query, title, widened: true } }), source),
+      ),
+    };
+  });
 }

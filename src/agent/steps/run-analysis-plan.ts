@@ -4,6 +4,7 @@ import { amendPlan, buildPlanFollowUpPrompt } from '../plan/amend-plan.js';
 import { loadStoredAnalysis } from '../plan/analysis-outcome.js';
 import { type AnalysisPlan, isSingleBuiltIn } from '../plan/plan.js';
 import { executedStepSources, runSteps } from '../plan/run-steps.js';
+import { listGivenTexts } from '../query/given-texts.js';
 import { isRepairable } from '../recover.js';
 import type { AgentState } from '../state.js';
 import type { StepContext, StepResult } from '../step-context.js';
@@ -22,11 +23,13 @@ export async function runAnalysisPlan(
       outcome: intent.kind === 'report' ? { kind: 'report', findings: stored, format: intent.format } : stored,
     };
 
-  const executed = await runSteps(plan, context, (steps) =>
-    isSingleBuiltIn(plan)
-      ? context.progress('querying')
-      : context.showAnalysis({ question: state.request.question, steps, findings: [], recommendations: [] }, state),
-  );
+  const executed = await runSteps(plan, context, {
+    givenTexts: listGivenTexts(state, context),
+    onChange: (steps) =>
+      isSingleBuiltIn(plan)
+        ? context.progress('querying')
+        : context.showAnalysis({ question: state.request.question, steps, findings: [], recommendations: [] }, state),
+  });
   const failed = executed.filter(({ problem }) => problem && isRepairable(problem));
   if (
     failed.length === 0 ||

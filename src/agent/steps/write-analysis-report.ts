@@ -7,6 +7,7 @@ import { type AnalysisPlan, isSingleBuiltIn } from '../plan/plan.js';
 import { listReportDates } from '../plan/report-dates.js';
 import { parseReportSentences, summarizeStepForPrompt } from '../plan/report-text.js';
 import { executedStepSources, runSteps } from '../plan/run-steps.js';
+import { listGivenTexts } from '../query/given-texts.js';
 import { findQuestionPeriods } from '../query/question-periods.js';
 import type { AgentState } from '../state.js';
 import type { StepContext, StepResult } from '../step-context.js';
@@ -20,7 +21,7 @@ export async function writeAnalysisReport(
 ): Promise<StepResult<'extended' | 'again' | 'done'>> {
   const plan = state.interpretation.plan as AnalysisPlan;
   const { intent } = state.request;
-  const executed = await runSteps(plan, context);
+  const executed = await runSteps(plan, context, { givenTexts: listGivenTexts(state, context) });
   const steps = executed.map(({ run }) => run);
   const problem = executed.find((each) => each.problem)?.problem;
   if (problem && steps.every((step) => step.state === 'failed')) throw problem;
@@ -45,7 +46,10 @@ export async function writeAnalysisReport(
       outcome: intent.kind === 'report' ? { kind: 'report', findings, format: intent.format } : findings,
     };
   };
-  if (isSingleBuiltIn(plan) || !context.hasModel('writer') || !context.agent.config.valuesToModel) return done('');
+  const mayShowValues = [context, ...executed.map(({ source }) => source)].every(
+    ({ agent }) => agent.config.valuesToModel,
+  );
+  if (isSingleBuiltIn(plan) || !context.hasModel('writer') || !mayShowValues) return done('');
 
   const mayExtend =
     state.generation.extensionCount < budget.planExtensions && state.usage.modelCalls < budget.modelCalls - 1;

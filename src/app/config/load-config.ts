@@ -66,6 +66,9 @@ export function withAbsolutePaths(config: Config, folder: string): Config {
       semantic: path(agent.semantic),
       prompts: path(agent.prompts),
       knowledge: path(agent.knowledge),
+      tools: mapValues(agent.tools, (server) =>
+        'cwd' in server ? { ...server, cwd: resolve(folder, server.cwd) } : server,
+      ),
     })),
   };
 }

@@ -32,6 +32,10 @@ export function findReferenceMistakes(config: Config): ConfigMistake[] {
   for (const [name, agent] of Object.entries(config.agents)) {
     checkName(['agents', name, 'datasource'], agent.datasource, 'datasource');
     checkPeople(['agents', name, 'approval', 'approvers'], agent.approval.approvers, groups);
+    for (const [server, { who }] of Object.entries(agent.tools))
+      mistakes.push(
+        ...checkWho(who, groups).map((cause) => ({ path: ['agents', name, 'tools', server, 'who'], ...cause })),
+      );
     for (const [path, who] of Object.entries(agent.knowledgeWho ?? {}))
       mistakes.push(
         ...checkWho(who, groups).map((cause) => ({ path: ['agents', name, 'knowledgeWho', path], ...cause })),

@@ -57,6 +57,8 @@ export async function openRuntime(loaded: LoadedConfig, dependencies: RuntimeDep
       getModels: workspace.models,
       getPython: workspace.python,
       uploads: workspace.uploads,
+      resultTables: workspace.resultTables,
+      toolServers: workspace.toolServers,
       store,
       people: shareMemberChanges(createPeopleService(workspace, now, log), store.entries, log),
       prompts: createPromptRenderer(log),

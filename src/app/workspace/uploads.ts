@@ -29,7 +29,7 @@ interface OpenedUpload {
   remove(): Promise<void>;
 }
 
-const tempFolderPrefix = 'tabletalk-upload-';
+export const tempFolderPrefix = 'tabletalk-upload-';
 const idleMs = 30 * 60_000;
 const staleFolderAgeMs = 24 * 3_600_000;
 /** Stores nothing, so that an upload's values do not stay in the store after it is gone. */

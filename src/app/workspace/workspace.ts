@@ -1,4 +1,6 @@
 import type { Agent } from '../../agent/agent.js';
+import type { ResultTables } from '../../agent/sources/result-tables.js';
+import { openToolServers, type ToolServers } from '../../agent/tools/tool-servers.js';
 import { createPythonService, type PythonService } from '../../analysis/python-service.js';
 import { ConfigError } from '../../base/config-file/diagnostic.js';
 import { digest } from '../../base/digest.js';
@@ -19,6 +21,7 @@ import { checkAgentOrigin, saveAgentOrigins } from './agent-origin.js';
 import { type ColumnSampler, createColumnSampler, type SamplingLimits } from './column-sampler.js';
 import { openAgent } from './open-agent.js';
 import { type DatasourceDependencies, openDatasource } from './open-datasource.js';
+import { createResultTables } from './open-result-tables.js';
 import { openUploadAgents } from './uploads.js';
 
 /** What the config declares and admins have added, opened on first use. */
@@ -28,6 +31,8 @@ export interface Workspace {
   fileConfig(): Config;
   models(): Models;
   python(): PythonService;
+  readonly resultTables: ResultTables;
+  readonly toolServers: ToolServers;
   readonly uploads: UploadAgents;
   datasource(name: string): Promise<Datasource>;
   /** Opens a datasource that is not in the config yet, to test it. */
@@ -75,6 +80,7 @@ export async function openWorkspace(first: LoadedConfig, dependencies: Workspace
   const revision = async (): Promise<string> =>
     `${await store.records(settingsRecordKind).revision()} ${await verifiedExampleRecords(store).revision()}`;
   const uploads = openUploadAgents(dependencies);
+  const toolServers = openToolServers({ entries: store.entries, log });
   let loadedFile = first;
   let appliedRevision = await revision();
   let current = createConfigVersion(first, await mergeConsoleSettings(first.config, store));
@@ -158,6 +164,8 @@ export async function openWorkspace(first: LoadedConfig, dependencies: Workspace
     models: () => current.models,
     python: () => current.python,
     uploads,
+    toolServers,
+    resultTables: createResultTables(dependencies),
     datasource: (name) => datasource(current.loaded.config, name),
     openUnsavedDatasource: (datasourceConfig) => open(current.loaded.config, datasourceConfig),
     agent: (name) => agent(current, name),
@@ -187,7 +195,7 @@ export async function openWorkspace(first: LoadedConfig, dependencies: Workspace
       }
     },
     async close() {
-      await uploads.close();
+      await Promise.all([uploads.close(), toolServers.close()]);
       await Promise.allSettled([...datasources.values()].map(async ({ opened }) => (await opened).close()));
     },
   };

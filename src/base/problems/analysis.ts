@@ -28,6 +28,11 @@ export const analysisProblems = {
     'metric_invalid',
     ({ id, input }: { id: string; input: string }) => `Step ${id} uses "${input}", which is not an earlier step.`,
   ),
+  source_not_available: forPeople('unknown_table', () => 'It needs a source that is not available to you here.'),
+  join_failed: forModel(
+    'query_failed',
+    ({ error, tables }: { error: string; tables: string }) => `${error} The tables are: ${tables}.`,
+  ),
   plan_needs_python: forModel('metric_invalid', () => 'Python is not available here; plan without it.'),
   analysis_too_many_rows: forPeople(
     'result_too_large',

@@ -16,6 +16,17 @@ export const llmProblems = {
   ),
   no_more_looks: forModel('model_unusable', () => 'No more looks are allowed; answer with what you have seen.'),
   look_not_offered: forModel('model_unusable', () => 'This kind of look is not allowed here.'),
+  look_name_unknown: forModel('model_unusable', () => 'Nothing of that name is listed.'),
+  tool_arguments_too_long: forModel(
+    'model_unusable',
+    ({ max }: { max: number }) => `A tool's arguments may be ${max} characters long.`,
+  ),
+  tool_unreachable: forModel('model_unusable', () => 'The tool could not be reached, or did not answer in time.'),
+  tool_outcome_unknown: forModel(
+    'model_unusable',
+    () =>
+      'The call was sent, but no answer came, so it may or may not have been carried out. Say so; do not repeat it.',
+  ),
   look_field_unknown: forModel('model_unusable', () => 'There is no such dimension or table.column.'),
   look_needs_approval: forModel('model_unusable', () => 'A query like this needs approval, so it cannot be a look.'),
   look_reads_sensitive: forModel('model_unusable', () => 'A look cannot read a sensitive column, but the answer can.'),

@@ -40,7 +40,7 @@ export async function openApproval(
   const approval: Approval = {
     id: turn.id,
     bot: turn.bot,
-    agent: agent.name,
+    agent: request.agent ?? agent.name,
     asker: { id: turn.event.senderId, name: senderName(context), email: identity.email },
     place,
     language,

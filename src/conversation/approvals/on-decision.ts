@@ -1,7 +1,9 @@
 import type { AuditRecord } from '../../access/audit-record.js';
 import type { PeopleService } from '../../access/people/people.js';
 import { isListedIn } from '../../access/people/person.js';
+import type { GrantedApproval } from '../../agent/approval-rules.js';
 import { budget } from '../../agent/budget.js';
+import type { AgentState } from '../../agent/state.js';
 import { applyStateChange, type StateChange } from '../../agent/state-change.js';
 import type { TurnArtifacts } from '../../agent/step-context.js';
 import { Problem, toFailure } from '../../base/problem.js';
@@ -130,7 +132,7 @@ export async function onResume(
   };
   const change: StateChange =
     decision.verdict === 'approved'
-      ? { step: 'approve', approval: { granted } }
+      ? applyApproval(state, approval, granted)
       : {
           step: 'screen',
           request: { revisions: [...state.request.revisions, revision] },
@@ -145,6 +147,19 @@ export async function onResume(
     action: 'resume',
     about: approval.id,
   });
+}
+
+function applyApproval({ approval }: AgentState, { id, request }: Approval, granted: GrantedApproval): StateChange {
+  if (request.toolCalls) {
+    const approved = request.toolCalls.map((call) => [call, { approvalId: id, by: granted.by }]);
+    return { step: 'look', approval: { toolCalls: { ...approval.toolCalls, ...Object.fromEntries(approved) } } };
+  }
+  return {
+    step: 'approve',
+    approval: request.agent
+      ? { grantedBySource: { ...approval.grantedBySource, [request.agent]: granted } }
+      : { granted },
+  };
 }
 
 async function mayDecide(

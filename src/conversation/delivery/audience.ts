@@ -81,11 +81,14 @@ export async function resolveGroupReaders(
   const chat = await resolveWithin(audienceTimeoutMs, readChat(audience));
   if (!chat) return undefined;
   const everyone = [anonymousMember];
+  const { agent } = audience;
+  // Other agents and tools have rules of their own.
+  const hasOnlyGrants = !agent.otherSources && Object.keys(agent.config.tools).length === 0;
   async function listViewers(members: readonly string[]): Promise<Identity[]> {
     const viewers: Identity[] = [];
     for await (const member of identifyMembers(members, audience)) {
       // Nobody has less than this member, so the others need no look-up.
-      if (audience.agent.getAccess(member) === audience.agent.getAccess(anonymousMember)) return everyone;
+      if (hasOnlyGrants && agent.getAccess(member) === agent.getAccess(anonymousMember)) return everyone;
       viewers.push(member);
     }
     return viewers;

@@ -194,16 +194,19 @@ function outcomeExposure({ outcome, interpretation }: GraphRun['state'], agent: 
 }
 
 function exposedData(outcome: TurnOutcome, agent: Agent): DataExposure | undefined {
-  const statements = outcomeQueryRuns(outcome).map(({ sql, query }) => ({
+  // What was read from other agents is judged by the provenance, under their grants.
+  const ownSteps =
+    outcome.kind === 'approval' ? { ...outcome, steps: outcome.steps.filter(({ source }) => !source) } : outcome;
+  const statements = outcomeQueryRuns(ownSteps).map(({ sql, query }) => ({
     sql,
     authorship: queryAuthorship(query, agent.model),
   }));
   if (statements.length > 0) return statements;
   switch (outcome.kind) {
     case 'analysis':
-      return outcome.statements;
+      return outcome.statements.filter((each) => !each.agent);
     case 'report':
-      return outcome.findings.statements;
+      return outcome.findings.statements.filter((each) => !each.agent);
     case 'small_talk':
     case 'chat':
       return undefined;

@@ -41,7 +41,8 @@ export async function runAnswerAction(
       `${(state.interpretation.plan ?? state.interpretation.parts) ? 'analysis' : 'result'}:${id}`,
     )) !== undefined;
   if (action.kind === 'share' && !(isAsker && stored)) throw new Problem('answer_gone');
-  const reused = { ...reuseTurnState(id, state), approval: { granted: isAsker ? state.approval.granted : undefined } };
+  const { granted, grantedBySource } = state.approval;
+  const reused = { ...reuseTurnState(id, state), approval: isAsker ? { granted, grantedBySource } : {} };
   const start = applyStateChange(reused, stateChangeForAction(action, context.turn.event.at, state));
   const inPlace = isAsker && ['chart', 'refresh', 'rate', 'share'].includes(action.kind) ? card : undefined;
   const request = { ...ask, start, inPlace, upload: memory?.upload, madeFor: memory?.agent };

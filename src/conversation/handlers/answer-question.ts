@@ -1,8 +1,10 @@
 import type { PeopleService } from '../../access/people/people.js';
 import type { Agent } from '../../agent/agent.js';
 import type { GraphRun } from '../../agent/run-graph.js';
+import type { ResultTables } from '../../agent/sources/result-tables.js';
 import type { ModelUsage } from '../../agent/state.js';
 import { createAgentState } from '../../agent/state-change.js';
+import type { ToolServers } from '../../agent/tools/tool-servers.js';
 import type { PythonService } from '../../analysis/python-service.js';
 import type { Log } from '../../base/log.js';
 import { Problem } from '../../base/problem.js';
@@ -33,6 +35,8 @@ interface AnswerServices {
   readonly getAgent: (name: string) => Promise<Agent>;
   readonly getModels: () => Models;
   readonly getPython: () => PythonService;
+  readonly resultTables: ResultTables;
+  readonly toolServers: ToolServers;
   readonly uploads: UploadAgents;
   readonly store: ConversationStore;
   readonly people: PeopleService;

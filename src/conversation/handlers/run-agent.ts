@@ -4,7 +4,9 @@ import type { Agent } from '../../agent/agent.js';
 import type { ProgressStage } from '../../agent/outcome.js';
 import { type GroupReaders, provenanceOf } from '../../agent/provenance/provenance.js';
 import { type GraphRun, runGraph } from '../../agent/run-graph.js';
+import type { ResultTables } from '../../agent/sources/result-tables.js';
 import type { AgentState } from '../../agent/state.js';
+import type { ToolServers } from '../../agent/tools/tool-servers.js';
 import type { Analysis } from '../../analysis/analysis.js';
 import type { PythonService } from '../../analysis/python-service.js';
 import { createLock } from '../../base/lock.js';
@@ -26,6 +28,8 @@ interface AgentRunServices {
   readonly getConfig: () => ConversationConfig;
   readonly getModels: () => Models;
   readonly getPython: () => PythonService;
+  readonly resultTables: ResultTables;
+  readonly toolServers: ToolServers;
   readonly store: ConversationStore;
   readonly people: PeopleService;
   readonly prompts: PromptRenderer;
@@ -93,6 +97,8 @@ export function runAgentForTurn(
     config: getConfig(),
     models: getModels(),
     python: getPython(),
+    resultTables: services.resultTables,
+    toolServers: services.toolServers,
     prompts,
     signal,
     now,

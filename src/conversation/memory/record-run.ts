@@ -1,4 +1,5 @@
 import { emptyHistory, findFollowUpBase, type HistoryEntry } from '../../agent/history.js';
+import type { Look } from '../../agent/looks/look.js';
 import type { QueryRun, TurnOutcome } from '../../agent/outcome.js';
 import { provenanceOf } from '../../agent/provenance/provenance.js';
 import type { GraphRun } from '../../agent/run-graph.js';
@@ -20,18 +21,26 @@ export function runAuditFields({
   const results =
     findings?.analysis.steps.flatMap(({ tables }) => tables) ??
     queryRuns.flatMap((queryRun) => ('result' in queryRun ? [queryRun as { result: { rows: unknown[] } }] : []));
+  const approvers = [approval.granted, ...Object.values({ ...approval.grantedBySource, ...approval.toolCalls })];
+  const otherAgents = [...new Set(findings?.statements.flatMap(({ agent }) => agent ?? []))];
   return {
+    ...(otherAgents.length > 0 && { otherAgents }),
     question: request.question,
     route: plan ? 'analysis' : (query ?? parts) && route,
     unmatched: state.generation.unmatched,
     sql: sql.length > 0 ? sql : query?.kind === 'sql' ? [query.sql] : undefined,
-    looks: state.generation.lookRounds?.flatMap(({ looks }) => looks),
-    approver: approval.granted?.by,
+    looks: state.generation.lookRounds?.flatMap(({ looks }) => looks.map(withoutToolArguments)),
+    approver: [...new Set(approvers.flatMap((each) => each?.by ?? []))].join(', ') || undefined,
     rows: results.length > 0 ? results.reduce((sum, { result }) => sum + result.rows.length, 0) : undefined,
     outcome: outcome.kind === 'failure' ? outcome.code : outcome.kind,
     usage,
     steps,
   };
+}
+
+/** They may hold values from rows, which the audit never does. */
+function withoutToolArguments(look: Look): Look {
+  return look.kind === 'tool' ? { ...look, arguments: undefined } : look;
 }
 
 /** The queries that an outcome shows, other than those of an analysis. */
@@ -119,7 +128,7 @@ export function toStoredState({ outcome, ...state }: GraphRun['state']): AgentSt
       thread: { history: emptyHistory },
       generation: {
         attempts: [],
-        lookRounds: undefined,
+        lookRounds: outcome.kind === 'approval' && outcome.toolCalls ? state.generation.lookRounds : undefined,
         stoppedLooking: undefined,
         problem: outcome.kind === 'failure' ? { code: outcome.code, message: outcome.message } : undefined,
       },

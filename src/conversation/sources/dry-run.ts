@@ -6,6 +6,7 @@ import { applyStateChange } from '../../agent/state-change.js';
 import type { StepContext, StepResult } from '../../agent/step-context.js';
 import { matchWithoutModel } from '../../agent/steps/match-without-model.js';
 import { screenQuestion } from '../../agent/steps/screen-question.js';
+import type { ToolServers } from '../../agent/tools/tool-servers.js';
 import type { PythonService } from '../../analysis/python-service.js';
 import type { Models } from '../../llm/models.js';
 import type { PromptRenderer } from '../../llm/prompt-renderer.js';
@@ -16,6 +17,7 @@ export interface DryRunServices {
   readonly getConfig: () => ConversationConfig;
   readonly getModels: () => Models;
   readonly getPython: () => PythonService;
+  readonly toolServers: ToolServers;
   readonly store: ConversationStore;
   readonly prompts: PromptRenderer;
   readonly now: () => number;
@@ -37,6 +39,8 @@ export async function dryRunQuestion(
       config: getConfig(),
       models: getModels(),
       python: getPython(),
+      resultTables: rejectCall,
+      toolServers: services.toolServers,
       prompts,
       now,
       loadArtifact: (kind, turnId) => store.entries.get(`${kind}:${turnId}`),

@@ -12,5 +12,10 @@ export function describeReplySource(
 ): ReplySource | undefined {
   if (turn.event.kind === 'call' || outcome.kind === 'small_talk') return undefined;
   if (agent.getAccess(identity).grants.length === 0) return undefined;
-  return { files: agent.files ?? [], agents: agent.files ? [] : [agent.name], unreadFiles };
+  const analysis = outcome.kind === 'report' ? outcome.findings : outcome.kind === 'analysis' ? outcome : undefined;
+  const statements = analysis?.statements ?? [];
+  const others = [...new Set(statements.flatMap((statement) => statement.agent ?? []))];
+  if (others.length > 0 && statements.every((statement) => statement.agent))
+    return { files: [], agents: others, unreadFiles };
+  return { files: agent.files ?? [], agents: agent.files ? others : [agent.name, ...others], unreadFiles };
 }

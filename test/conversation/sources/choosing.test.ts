@@ -14,9 +14,9 @@ describe.each(chatPlatforms)('a chat of two agents on %s', (platform) => {
     expect(await say('by region')).toMatch(/500\.50[\s\S]*Data source: sales/);
     expect(await say('人数')).toMatch(/3[\s\S]*数据来源：people/);
     // Both know it, so the thread decides.
-    expect(await say('orders')).toMatch(/7[\s\S]*Data source: people/);
+    expect(await say('units')).toMatch(/7[\s\S]*Data source: people/);
 
-    const which = await ask({ user: boss, text: 'orders' });
+    const which = await ask({ user: boss, text: 'units' });
     expect([which.text, labels(which)]).toEqual([expect.stringContaining('Which data'), ['sales', 'people']]);
     expect((await press({ user: boss, message: which, label: 'people' })).text).toMatch(/7[\s\S]*Data source: people/);
     expect(model.calls).toEqual([]);
@@ -33,12 +33,12 @@ describe('a chat of two agents', () => {
     const { ask, press, fake, east, boss, model } = await startTwoAgents('slack');
     model.replies({ kind: 'cannot', missing: 'No table has that.' });
     const cards = [];
-    for (const text of ['orders', 'headcount', 'status']) cards.push((await ask({ user: east, text })).text);
+    for (const text of ['units', 'headcount', 'status']) cards.push((await ask({ user: east, text })).text);
     expect(cards[0]).toContain('Data source: sales');
     expect(cards.join() + model.calls[0].prompt).not.toMatch(/"people"|: people|staff|Who works here|employees/);
 
     const chat = fake.addChat({ members: [east, boss] });
-    const which = await ask({ user: boss, chat, text: 'orders' });
+    const which = await ask({ user: boss, chat, text: 'units' });
     expect((await press({ user: east, message: which, label: 'people' })).text).not.toMatch(/people|7/);
   });
 
@@ -56,6 +56,6 @@ describe('a chat of two agents', () => {
     await harness.settle();
     expect(harness.inbox(harness.boss).at(-1)?.text).toMatch(/Sent on schedule[\s\S]*Data source: people/);
     await say('bind sales');
-    expect(await say('orders')).toMatch(/5[\s\S]*Data source: sales/);
+    expect(await say('units')).toMatch(/120[\s\S]*Data source: sales/);
   });
 });

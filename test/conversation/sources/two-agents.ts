@@ -15,7 +15,7 @@ const staffModel = {
   tables: { employees: { time: 'hired_on' } },
   metrics: {
     headcount: { names: ['headcount', '人数'], table: 'employees', sql: 'count(*)' },
-    orders: { names: ['orders'], table: 'orders', sql: 'count(*)' },
+    units: { names: ['units'], table: 'orders', sql: 'count(*)' },
   },
   dimensions: { region: { names: ['region'], table: 'employees', sql: 'region' } },
 };

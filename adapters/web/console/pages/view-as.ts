@@ -6,6 +6,7 @@ import type { PeopleService } from '../../../../src/access/people/people.js';
 import { anonymousMember } from '../../../../src/access/people/people.js';
 import type { Identity } from '../../../../src/access/people/person.js';
 import type { Agent } from '../../../../src/agent/agent.js';
+import type { ToolServers } from '../../../../src/agent/tools/tool-servers.js';
 import type { PythonService } from '../../../../src/analysis/python-service.js';
 import { findIdentity } from '../../../../src/app/admin/console-role.js';
 import { type FormIssue, formError, toFormIssues } from '../../../../src/app/admin/form-error.js';
@@ -26,6 +27,7 @@ import { withheldTablesPanel } from '../withheld-tables.js';
 const maxTables = 200;
 
 interface ViewAsPageServices {
+  readonly toolServers: ToolServers;
   readonly getConfig: () => Config;
   readonly getAgent: (name: string) => Promise<Agent>;
   readonly getModels: () => Models;
