@@ -1,7 +1,7 @@
 import { phraseKey } from '../../text/atoms.js';
 import type { ApprovalReason } from '../approval-rules.js';
 import type { LookRound } from '../looks/look.js';
-import { callDigest } from '../looks/run-looks.js';
+import { callDigest, runLookRound } from '../looks/run-looks.js';
 import type { ApprovalRequest } from '../outcome.js';
 import { questionWords } from '../prompt/prompt-material.js';
 import { type PromptSource, provenanceOf } from '../provenance/provenance.js';
@@ -20,7 +20,7 @@ export async function requestToolApproval(
   for (const look of looks) {
     if (look.kind !== 'tool' || state.approval.toolCalls?.[callDigest(look)] || hasTooLongArguments(look)) continue;
     const tool = await findOfferedTool(look.name, context);
-    const reasons = tool ? findReasons(look, tool, state, context) : [];
+    const reasons = tool ? await findReasons(look, tool, state, context) : [];
     if (reasons.length > 0) waiting.push({ look, reasons });
   }
   if (waiting.length === 0) return undefined;
@@ -38,31 +38,51 @@ export async function requestToolApproval(
   };
 }
 
-function findReasons(look: ToolLook, tool: OfferedTool, state: AgentState, { agent }: StepContext): ApprovalReason[] {
+async function findReasons(
+  look: ToolLook,
+  tool: OfferedTool,
+  state: AgentState,
+  context: StepContext,
+): Promise<ApprovalReason[]> {
   const reasons: (ApprovalReason | false)[] = [
     !tool.readOnly && 'tool_writes',
-    hasSeenRows(state) && !isFromQuestion(look, tool, questionWords(state)) && 'tool_gets_rows',
-    agent.config.approval.when.includes('always') && 'always',
+    hasSeenRows(state) && !isMadeOfWords(look, tool, await listSendableTexts(tool, state, context)) && 'tool_gets_rows',
+    context.agent.config.approval.when.includes('always') && 'always',
     state.approval.requiredReasons.includes('asked') && 'asked',
   ];
   return reasons.filter((reason) => reason !== false);
 }
 
-/** Whether the model has been shown what a query gave. The value lists of a table's profile do not count. */
+/**
+ * Whether the model has been shown what a query gave. Nearly every prompt has the value lists of the tables' profiles,
+ * so those count only once the model has read a tool's output, which could ask for them.
+ */
 function hasSeenRows({ interpretation, generation: { lookRounds = [] } }: AgentState): boolean {
-  const isResult = (source: PromptSource): boolean =>
+  const provenance = provenanceOf(interpretation);
+  const earlier = lookRounds.slice(0, -1).flatMap(({ looks }) => looks.map(({ kind }) => kind));
+  const isData = (source: PromptSource): boolean =>
     source.kind === 'agent'
-      ? source.source !== undefined && isResult(source.source)
-      : (source.kind === 'rows' && source.table === undefined) || source.kind === 'view' || source.kind === 'unknown';
-  const looked = lookRounds.slice(0, -1).some(({ looks }) => looks.some(({ kind }) => kind === 'values'));
-  return looked || provenanceOf(interpretation).some(isResult);
+      ? source.source !== undefined && isData(source.source)
+      : source.kind === 'rows'
+        ? source.table === undefined || earlier.includes('tool')
+        : source.kind === 'view' || source.kind === 'unknown';
+  return earlier.includes('values') || provenance.some(isData);
 }
 
-/** Whether each argument is one that the tool declares, and its value is words of the question. */
-function isFromQuestion({ arguments: given = {} }: ToolLook, { tool }: OfferedTool, question: string): boolean {
-  const words = ` ${phraseKey(question)} `;
+/** What the asker wrote, and what this server has said itself. */
+async function listSendableTexts({ server }: OfferedTool, state: AgentState, context: StepContext): Promise<string[]> {
+  const earlier = state.generation.lookRounds?.slice(0, -1) ?? [];
+  const results = await Promise.all(earlier.map((round) => runLookRound(round, state, context)));
+  const own = results.flat().filter(({ provenance: [source] }) => source?.kind === 'tool' && source.server === server);
+  return [questionWords(state), ...own.map(({ text }) => text)];
+}
+
+/** Whether each argument is one that the tool declares, and its value is words of one of the texts. */
+function isMadeOfWords({ arguments: given = {} }: ToolLook, { tool }: OfferedTool, texts: readonly string[]): boolean {
+  const known = texts.map((text) => ` ${phraseKey(text)} `);
   const isSaid = (value: unknown): boolean =>
-    (typeof value === 'string' || typeof value === 'number') && words.includes(` ${phraseKey(String(value))} `);
+    (typeof value === 'string' || typeof value === 'number') &&
+    known.some((words) => words.includes(` ${phraseKey(String(value))} `));
   return Object.entries(given).every(
     ([name, value]) => Object.hasOwn(tool.inputSchema.properties ?? {}, name) && isSaid(value),
   );

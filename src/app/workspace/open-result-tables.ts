@@ -14,7 +14,7 @@ export function createResultTables({ openDriver, now }: DatasourceDependencies):
     const folder = await mkdtemp(join(tmpdir(), tempFolderPrefix));
     try {
       const file = join(folder, 'results.duckdb');
-      await (await import('../../datasources/duckdb/write-results.js')).writeResultsToDuckdb(results, file);
+      await (await import('../../datasources/file/write-results.js')).writeResultsToDuckdb(results, file);
       const declaration = datasourceSchema.parse({ url: `duckdb:${file}`, concurrency: 1, cache: '0s' });
       const { datasource } = await openDatasource(declaration, timezone, { openDriver, now });
       try {

@@ -5,17 +5,17 @@ import { sampleProjectGrants } from '../../support/sample-project.js';
 
 const staffSql = `
   CREATE TABLE employees (id INTEGER PRIMARY KEY, region VARCHAR(20), badge VARCHAR(20), hired_on DATE);
-  CREATE TABLE orders (id INTEGER PRIMARY KEY, item VARCHAR(20));
+  CREATE TABLE orders (id INTEGER PRIMARY KEY, quantity INTEGER);
   INSERT INTO employees VALUES (1, '华东', 'SECRET-a', '2025-01-10'), (2, '华东', 'SECRET-b', '2025-02-10'),
     (3, '华南', 'SECRET-c', '2025-03-10');
-  INSERT INTO orders VALUES (1, 'desk'), (2, 'chair'), (3, 'lamp'), (4, 'desk'), (5, 'desk'), (6, 'desk'), (7, 'desk');
+  INSERT INTO orders VALUES (1, 3), (2, 4);
 `;
 
 const staffModel = {
   tables: { employees: { time: 'hired_on' } },
   metrics: {
     headcount: { names: ['headcount', '人数'], table: 'employees', sql: 'count(*)' },
-    units: { names: ['units'], table: 'orders', sql: 'count(*)' },
+    units: { names: ['units'], table: 'orders', sql: 'sum(quantity)' },
   },
   dimensions: { region: { names: ['region'], table: 'employees', sql: 'region' } },
 };

@@ -102,6 +102,13 @@ describe('an outside tool', () => {
     expect(calls).toHaveLength(2);
   });
 
+  it('gets back its own words without approval, but no stored value once it has spoken', async () => {
+    const { ask, finance, model, calls } = await startWithHttpTools('slack');
+    model.replies(...['Acme', '4817', 'Kettle'].map((name) => call('crm.account', { name })));
+    expect((await ask({ user: finance, text: 'How big is the Acme account?' })).text).toMatch(/from rows[\s\S]*Kettle/);
+    expect(calls.map(([, { name }]) => name)).toEqual(['Acme', '4817']);
+  });
+
   it('that is silent times out, and the question goes on', async () => {
     const { ask, finance, model, calls } = await startWithHttpTools('slack', {}, { timeout: '3s' });
     model.replies(call('crm.hang'), chat('The tool is down.'));

@@ -1,6 +1,6 @@
 import { DuckDBInstance } from '@duckdb/node-api';
 import type { Cell, Result, ValueType } from '../../sql/result.js';
-import { duckdbDialect } from './dialect.js';
+import { duckdbDialect } from '../duckdb/dialect.js';
 
 const { quoteName } = duckdbDialect;
 
