@@ -4,6 +4,7 @@ import { checkDatasourceConnection } from './check-connections.js';
 import type { SetupCheckContext, SetupCheckItem } from './check-item.js';
 import { checkLlmConnection } from './check-llm.js';
 import { checkApprovers, checkGroupRoster } from './check-people.js';
+import { checkToolServer } from './check-tools.js';
 import { checkKnowledge } from './knowledge.js';
 import { checkRedis } from './redis.js';
 
@@ -19,10 +20,11 @@ export function checkWorkspace(
     ...Object.keys(datasources).map((name) => checkDatasourceConnection(name, checkContext)),
     ...Object.entries(models).map(([role, model]) => checkLlmConnection(role, model, checkContext)),
     ...Object.keys(groups).map((name) => checkGroupRoster(name, checkContext)),
-    ...Object.keys(agents).flatMap((name) => [
+    ...Object.entries(agents).flatMap(([name, { tools }]) => [
       checkAgent(name, checkContext),
       checkKnowledge(name, checkContext),
       checkApprovers(name, checkContext),
+      ...Object.entries(tools).map((server) => checkToolServer(name, server, checkContext)),
     ]),
   ];
 }

@@ -4,6 +4,8 @@ import { buffer } from 'node:stream/consumers';
 import { createMcpHandler } from '@modelcontextprotocol/server';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { parseSettingForm } from '../../../src/app/admin/setting-form.js';
+import { checkToolServer } from '../../../src/app/check/check-tools.js';
+import { loadConfig } from '../../../src/app/config/load-config.js';
 import { packagePath } from '../../../src/base/package-path.js';
 import { startChatHarness } from '../../support/chat-harness.js';
 import { createCrmServer } from './crm-server.mjs';
@@ -124,6 +126,15 @@ describe('an outside tool', () => {
     harness.model.replies(call('crm.environment'), chat('Done.'));
     await harness.ask({ user: harness.intern, text: 'What does the CRM know?' });
     expect(harness.model.calls[1].prompt).toContain('Variables: CRM_KEY.');
+
+    const { runtime } = harness.service();
+    const config = runtime.getConfig().agents.sales.tools.crm;
+    const check = (names: string[]) =>
+      checkToolServer('sales', ['crm', { ...config, allow: names }], loadConfig(harness.file, {}));
+    expect(await check(allow)).toMatchObject([{ level: 'ok', names: allow }]);
+    expect(await check(['acount'])).toMatchObject([
+      { level: 'error', text: expect.stringContaining('no tool acount') },
+    ]);
 
     const form = { datasource: 'firm', more: JSON.stringify({ tools: { crm } }) };
     expect(() => parseSettingForm('agents', form)).toThrow();

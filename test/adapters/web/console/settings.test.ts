@@ -155,6 +155,18 @@ describe('secrets', () => {
     expect(boss.seen.join()).not.toContain(bot.botToken);
   });
 
+  it('bind a chat to several agents', async () => {
+    const { bindings } = harness.service().runtime.store;
+    const chat = { bot: 'bot', chatId: 'C2' };
+    await bindings.add(chat, 'other');
+    await boss.post('bots/bind', { ...chat, agent: 'sales', keep: 'others' });
+    expect(await bindings.list(chat)).toEqual(['other', 'sales']);
+    await boss.post('bots/bind', { ...chat, agent: 'sales' });
+    expect(await bindings.list(chat)).toEqual(['sales']);
+    await boss.post('bots/unbind', { ...chat, agent: 'sales' });
+    expect(await bindings.list(chat)).toEqual([]);
+  });
+
   it('are in no page, log, audit record or store file', async () => {
     await boss.post('datasources/save', { name: 'a', url: 'mysq://reader:p/SECRET#@db/shop' });
     for (const page of ['models', 'models/edit?existing=default', 'audit']) await boss.get(page);
