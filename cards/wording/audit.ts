@@ -21,6 +21,7 @@ const actions: Record<TurnAction | AdminAction, AuditLabel> = {
   explain: ['Explain', '解释'],
   double_check: ['Double-check', '复核'],
   refresh: ['Refresh', '刷新'],
+  run_in_background: ['Run in the background', '后台运行'],
   retry: ['Retry', '重试'],
   retry_for: ['Retry for the asker', '替提问人重试'],
   corrected: ['Run the corrected query', '运行更正后的查询'],

@@ -1,9 +1,10 @@
 import type { QueryOptions } from '../datasources/driver.js';
+import type { QueryLane } from '../datasources/query-lanes.js';
 import type { GuardedSql, SqlOrigin } from '../guard/guarded-sql.js';
 import type { SemanticModel } from '../semantic/model.js';
 import type { Dialect } from '../sql/dialect.js';
 import type { Result } from '../sql/result.js';
-import type { Schema } from '../sql/schema.js';
+import type { Schema, Table } from '../sql/schema.js';
 
 /** One person's view of one agent's data. It names no table or column that they may not see. */
 export interface Access {
@@ -20,10 +21,12 @@ export interface Access {
   readonly fingerprint: string;
   /** Validates a statement and rewrites it for this person, or throws a `Problem`. */
   guard(sql: string, authorship: SqlOrigin): GuardedSql;
+  /** Guards a `defined` statement so that it reads at most `rows` rows of each table that `isCut` picks. */
+  guardTrial(sql: string, rows: number, isCut: (table: Table) => boolean): GuardedSql;
 }
 
 /** An `Access` joined to its datasource, for code that needs to look at data as that person. */
 export interface DataReader extends Access {
   /** Guards the statement as `defined` and runs it. */
-  read(sql: string, options?: QueryOptions & { readonly fresh?: boolean }): Promise<Result>;
+  read(sql: string, options?: QueryOptions & { readonly fresh?: boolean; readonly lane?: QueryLane }): Promise<Result>;
 }

@@ -114,6 +114,14 @@ function buildAccess(
       matches.map(({ index, binding }) => [grants[index], binding]),
     ),
     guard: clear,
+    guardTrial(sql, firstRows, isCut) {
+      clear(sql, 'defined');
+      const forTable = memoize((table: Table) => {
+        const policy = defined.forTable(table);
+        return policy && isCut(table) ? { ...policy, firstRows } : policy;
+      });
+      return guard(sql, { ...defined, forTable }, 'defined');
+    },
     get schema(): Schema {
       return getVisibleSchema(defined);
     },

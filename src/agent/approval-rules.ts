@@ -52,15 +52,23 @@ type QueryBounds = Readonly<z.infer<typeof queryBoundsSchema>>;
 export type ApprovalScope = Readonly<z.infer<typeof approvalScopeSchema>>;
 export type GrantedApproval = Readonly<z.infer<typeof grantedApprovalSchema>>;
 
+interface ApprovalFacts {
+  readonly statements: readonly GuardedSql[];
+  readonly estimate?: number;
+  readonly analysis: boolean;
+  /** It has already run out of time once, so it is costly whatever the estimate. */
+  readonly needsApprovalToRunLong?: boolean;
+}
+
 export function findApprovalReasons(
   { when, costlyRows }: ApprovalRules,
-  { statements, estimate, analysis }: { statements: readonly GuardedSql[]; estimate?: number; analysis: boolean },
+  { statements, estimate, analysis, needsApprovalToRunLong }: ApprovalFacts,
 ): ApprovalReason[] {
   const applies = {
     always: true,
     analysis,
     sensitive: statements.some(({ revealed }) => revealed.length > 0),
-    costly: (estimate ?? 0) > costlyRows,
+    costly: needsApprovalToRunLong || (estimate ?? 0) > costlyRows,
   };
   return when.filter((reason) => applies[reason]);
 }

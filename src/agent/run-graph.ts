@@ -39,6 +39,7 @@ export interface GraphDependencies
     | 'getGroup'
     | 'resultTables'
     | 'toolServers'
+    | 'lane'
   > {
   readonly identity: Identity;
   readonly config: CalendarConfig & { readonly models: ModelsConfig };
@@ -75,13 +76,15 @@ export async function runGraph(start: AgentState, dependencies: GraphDependencie
   // An analysis has dozens of queries listening at once, so turn off Node's listener leak warning.
   setMaxListeners(0, signal);
   const sent: Provenance[] = [];
-  const context = await createStepContext({ ...dependencies, signal }, start.request.asOf, usage, trace, sent);
+  const lane = start.result.inBackground ? 'background' : undefined;
+  const context = await createStepContext({ ...dependencies, signal, lane }, start.request.asOf, usage, trace, sent);
   const steps: GraphRun['steps'][number][] = [];
   try {
     for (let state = start; ; ) {
       setDeadline(
         (state.interpretation.plan ? budget.planDeadlineMs : budget.deadlineMs) +
-          modelWaitMs(dependencies.config.models),
+          modelWaitMs(dependencies.config.models) +
+          (lane ? dependencies.agent.datasource.backgroundMs : 0),
       );
       const from = performance.now();
       const { next, outcome, ...change } = await tracedStep(state.step, () => runGraphStep(state, context));

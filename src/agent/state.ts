@@ -86,6 +86,8 @@ export const agentStateSchema = z.object({
     reuseTurnId: z.string().optional(),
     /** Skips the result cache. */
     fresh: z.boolean(),
+    /** The person asked to run it with the longer time limit. */
+    inBackground: z.boolean().optional(),
     fetched: storedResultSchema.optional(),
     /** The answer that is being explained or double-checked. */
     answer: answerSchema.optional(),

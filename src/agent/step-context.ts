@@ -41,6 +41,8 @@ export interface StepContext {
   readonly asOf: number;
   /** The length of the context of the model that writes queries. */
   readonly contextTokens: number;
+  /** Set if the turn's queries run with the longer time limit. */
+  readonly lane?: 'background';
   readonly python: PythonService;
   /** The same context for each of the agent's `otherSources` that can be read now. */
   readonly otherSources: ReadonlyMap<string, StepContext>;

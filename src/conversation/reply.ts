@@ -139,6 +139,8 @@ export type ReplyAction =
       readonly sql: string;
       readonly asOf: number;
     }
+  /** Runs what ran out of time again, with the longer limit. */
+  | { readonly kind: 'run_in_background' }
   /** Answers a message as if it came with no file and replied to none. */
   | { readonly kind: 'answer_without_file' }
   | { readonly kind: 'explain' | 'double_check' | 'refresh' | 'retry' | 'stop' | 'comment' | 'hand_off' };

@@ -12,6 +12,7 @@ const urlPattern = new RegExp(`^((mysql|postgres(ql)?|${warehouseSchemes.join('|
 export const datasourceSchema = z.strictObject({
   url: z.string().regex(urlPattern, schemaMessage('datasource_url_invalid')),
   timeout: durationSchema.optional(),
+  backgroundTimeout: durationSchema.optional(),
   maxRows: positiveInt.default(2000),
   timezone: timezoneSchema.optional(),
   concurrency: positiveInt.default(4),
@@ -22,4 +23,8 @@ export type DatasourceConfig = z.infer<typeof datasourceSchema>;
 
 export function queryTimeoutMs({ url, timeout }: DatasourceConfig): number {
   return timeout ?? (warehouseSchemes.some((scheme) => url.startsWith(`${scheme}:`)) ? 60_000 : 10_000);
+}
+
+export function backgroundTimeoutMs(config: DatasourceConfig): number {
+  return config.backgroundTimeout ?? Math.max(10 * 60_000, 2 * queryTimeoutMs(config));
 }

@@ -4,31 +4,39 @@ import { retryTransient } from '../base/retry-transient.js';
 import { traced } from '../base/telemetry/traced.js';
 import type { GuardedSql } from '../guard/guarded-sql.js';
 import type { ClusterResources } from '../queue/cluster-resources.js';
-import { createConcurrencyLimiter } from '../queue/concurrency-limiter.js';
 import type { Dialect } from '../sql/dialect.js';
+import type { Result } from '../sql/result.js';
 import type { Schema } from '../sql/schema.js';
-import type { DatasourceConfig } from './datasource-config.js';
+import { backgroundTimeoutMs, type DatasourceConfig } from './datasource-config.js';
 import type { Driver, QueryOptions } from './driver.js';
+import { createQueryLanes, type QueryLane } from './query-lanes.js';
 import { createResultCache, type TimestampedResult } from './result-cache.js';
 
-interface DatasourceRunOptions extends QueryOptions {
+interface DatasourceRunOptions extends ScheduledQueryOptions {
   /** Do not take a cached result. */
   readonly fresh?: boolean;
   /** The version of the semantic model that the statement was built from. */
   readonly version?: string;
 }
 
+interface ScheduledQueryOptions extends QueryOptions {
+  /** Left out, it is `bulk` for a sample and otherwise `question`. */
+  readonly lane?: QueryLane;
+}
+
 /** A driver with caches for its schema and its recent results. */
 export interface Datasource {
   readonly dialect: Dialect;
   readonly timezone: string;
+  /** The time limit of a statement in the `background` lane. */
+  readonly backgroundMs: number;
   /** The same object for as long as the schema has not changed. */
   schema(): Promise<Schema>;
   /** Reads the schema again if that is due, or with `force` at once. */
   refresh(force?: boolean): Promise<void>;
   run(sql: GuardedSql, options?: DatasourceRunOptions): Promise<TimestampedResult>;
   /** For rows that must not be kept anywhere, such as samples of columns that may hold secrets. */
-  runUncached: Driver['query'];
+  runUncached(sql: GuardedSql, options?: ScheduledQueryOptions): Promise<Result>;
   estimate(sql: GuardedSql): Promise<number>;
   close(): Promise<void>;
 }
@@ -45,16 +53,19 @@ export function createDatasource(
   const cached = createResultCache(config.cache, now, shared);
   // All datasources' results share one Redis.
   const cacheKeyPrefix = digest(config.url, config.timezone, config.maxRows);
-  const limit = createConcurrencyLimiter(digest(config.url), config.concurrency, shared);
+  const limit = createQueryLanes(digest(config.url), config.concurrency, shared);
   const engine = driver.dialect.name.toLowerCase();
+  const backgroundMs = backgroundTimeoutMs(config);
   let cachedSchema: { schema: Schema; dueAt: number } | undefined;
   let pendingSchema: Promise<Schema> | undefined;
 
-  const query: Driver['query'] = (sql, options) =>
-    traced(
-      { kind: 'query', engine },
-      () => driver.query(sql, options),
-      ({ rows }) => ({ rows: rows.length }),
+  const query: Datasource['runUncached'] = (sql, { lane, ...options } = {}) =>
+    limit(lane ?? (options.sample ? 'bulk' : 'question'), options.signal, () =>
+      traced(
+        { kind: 'query', engine },
+        () => driver.query(sql, lane === 'background' ? { ...options, timeoutMs: backgroundMs } : options),
+        ({ rows }) => ({ rows: rows.length }),
+      ),
     );
 
   function read(): Promise<Schema> {
@@ -75,16 +86,19 @@ export function createDatasource(
   return {
     dialect: driver.dialect,
     timezone: config.timezone,
+    backgroundMs,
     schema: async () => cachedSchema?.schema ?? read(),
     async refresh(force) {
       if (force || (cachedSchema && now() >= cachedSchema.dueAt)) await read();
     },
-    run: (sql, { fresh, version, signal, ...limits } = {}) =>
-      cached(digest(cacheKeyPrefix, sql.text, version, limits), { fresh, signal }, (querySignal) =>
-        retryOnLostConnection(() => limit(querySignal, () => query(sql, { ...limits, signal: querySignal }))),
+    run: (sql, { fresh, version, signal, lane, ...limits } = {}) =>
+      cached(
+        digest(cacheKeyPrefix, sql.text, version, limits, lane === 'background'),
+        { fresh, signal },
+        (querySignal) => retryOnLostConnection(() => query(sql, { ...limits, lane, signal: querySignal })),
       ),
-    runUncached: (sql, options) => limit(options?.signal, () => query(sql, options)),
-    estimate: (sql) => retryOnLostConnection(() => limit(undefined, () => driver.estimate(sql))),
+    runUncached: query,
+    estimate: (sql) => retryOnLostConnection(() => limit('question', undefined, () => driver.estimate(sql))),
     close: () => driver.close(),
   };
 }

@@ -21,6 +21,8 @@ export interface TablePolicy {
   /** The semantic model's filters, which are the same for everyone. */
   readonly filter: true | RowCondition;
   readonly columns: readonly ColumnPolicy[];
+  /** Only this many of its rows are read. It is for trying a statement, whose result then means nothing. */
+  readonly firstRows?: number;
   /** The keys to this table through which every row that the person can see points only at rows within `rows`. */
   keysFromVisibleRows?(): readonly Join[];
 }

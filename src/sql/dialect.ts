@@ -33,6 +33,10 @@ export interface Dialect {
   readonly readsTimesAsDigits: boolean;
   /** An exact, interpolated percentile as an aggregate. Left out, it is worked out with window functions. */
   percentile?(value: string, fraction: number): string;
+  /** Whether GROUPING SETS and GROUPING take any expression. Otherwise each row is repeated for each set. */
+  readonly hasGroupingSets?: boolean;
+  /** Whether a join looks up the other table once for each row, so that it pays to aggregate first. */
+  readonly joinsRowByRow?: boolean;
   /** Whether text is never converted to compare it with a number or a time, so that a literal needs the right type. */
   readonly comparesStrictly?: boolean;
   /**

@@ -1,6 +1,8 @@
 // npm run bench [-- SECTION...]: prints each speed target as a row of a Markdown table. Run it on an idle machine.
+// The section `database` takes sizes, such as mysql=500000,5000000, and needs the engine's TEST_…_URL.
 import { cpus, totalmem } from 'node:os';
 import { cold } from './speed/cold.js';
+import { database } from './speed/database.js';
 import { direct } from './speed/direct.js';
 import { type Figure, lineOf } from './speed/figure.js';
 import { jobs } from './speed/jobs.js';
@@ -9,8 +11,18 @@ import { ordinary } from './speed/ordinary.js';
 import { prompt } from './speed/prompt.js';
 import { tables } from './speed/tables.js';
 
-const sections: Record<string, () => AsyncIterable<Figure>> = { ordinary, direct, prompt, tables, jobs, cold, memory };
-const named = process.argv.slice(2);
+const sizes = process.argv.slice(2).filter((argument) => /^\w+=[\d,]+$/.test(argument));
+const sections: Record<string, () => AsyncIterable<Figure>> = {
+  ordinary,
+  direct,
+  prompt,
+  tables,
+  jobs,
+  cold,
+  memory,
+  database: () => database(sizes),
+};
+const named = process.argv.slice(2).filter((argument) => !sizes.includes(argument));
 if (named.some((name) => !Object.hasOwn(sections, name))) {
   console.error(`The sections are: ${Object.keys(sections).join(', ')}.`);
   process.exit(2);

@@ -7,13 +7,10 @@ import type { ProblemCategory } from '../../base/problems/category.js';
 import { tracedStep } from '../../base/telemetry/traced.js';
 import type { SpellingNote } from '../../checks/values/cover-spellings.js';
 import { undoScales } from '../../semantic/shown-values.js';
-import type { Result } from '../../sql/result.js';
 import { budget } from '../budget.js';
 import { rowSources, viewSources } from '../provenance/list-sources.js';
 import type { Provenance } from '../provenance/provenance.js';
-import type { AgentQuery } from '../query/agent-query.js';
 import { computeCoverage } from '../query/coverage.js';
-import { finishQueryResult } from '../query/finish-result.js';
 import { type PreparedQuery, prepareQuery } from '../query/prepare-query.js';
 import { queryEnds } from '../query/query-ends.js';
 import { coverQuerySpellings, coverRequestSpellings } from '../query/query-spellings.js';
@@ -21,6 +18,7 @@ import { joinResults } from '../sources/join-results.js';
 import { provenanceInSource, sourceOfStep } from '../sources/step-source.js';
 import type { StepContext } from '../step-context.js';
 import { type AnalysisPlan, isBuiltIn, type PlanStep, stepDependencies } from './plan.js';
+import { createAnalysisFetcher, fetchStepRows, maxStepRows } from './step-fetcher.js';
 import { fillPlaceholders, taskCalendar, taskToQuery } from './step-queries.js';
 
 export interface ExecutedStep {
@@ -41,8 +39,6 @@ interface RunStepsOptions {
   readonly givenTexts?: readonly string[];
 }
 
-/** A step with more rows fails, because an analysis of only some rows would be wrong without any warning. */
-const maxStepRows = 50_000;
 const transientProblems: readonly ProblemCategory[] = ['database_unreachable', 'python_unavailable'];
 
 /** Results stay out of checkpoints. Within one run of the graph, a step that has not changed runs once. */
@@ -142,17 +138,6 @@ async function runPlanTask(
   context: StepContext,
 ): Promise<Partial<AnalysisStepRun> & Pick<ExecutedStep, 'notes'>> {
   const { agent, reader, signal } = context;
-  async function fetch(query: AgentQuery): Promise<Result> {
-    const prepared = prepareQuery({ query }, context);
-    statements.push(prepared);
-    const { result } = await agent.datasource.run(prepared.guarded, {
-      signal,
-      maxRows: maxStepRows,
-      version: agent.model.version,
-    });
-    return finishQueryResult(result, query, context);
-  }
-
   const inputs = Object.fromEntries(
     dependencies.flatMap(({ run }) => {
       const result = run.insight?.result ?? run.tables[0]?.result;
@@ -178,12 +163,12 @@ async function runPlanTask(
       insight: await runBuiltInAnalysis(request, {
         model: reader.model,
         calendar: taskCalendar(task, context),
-        fetch: (query) => fetch({ kind: 'metric', query }),
+        ...createAnalysisFetcher(statements, context),
       }),
     };
   }
   const { query, notes } = await coverQuerySpellings(taskToQuery(task), context);
-  const result = await fetch(query);
+  const result = await fetchStepRows(query, statements, context);
   if (result.truncated) throw new Problem('step_too_many_rows', { max: maxStepRows });
   const prepared = prepareQuery({ query }, context);
   return {

@@ -51,6 +51,12 @@ function prepareSqlQuery(query: Extract<AgentQuery, { kind: 'sql' }>, context: S
   return { sql: query.sql, authorship, guarded: guardAsOf(query.sql, authorship, context) };
 }
 
+/** A statement that was compiled from these queries together. */
+export function prepareSharedScan(sql: string, members: readonly PreparedQuery[], context: StepContext): PreparedQuery {
+  const authorship = members.some((member) => member.authorship === 'free') ? 'free' : 'defined';
+  return { sql, authorship, guarded: guardAsOf(sql, authorship, context) };
+}
+
 function prepareSemanticQuery(
   query: SemanticQuery,
   sources: readonly TimeSourceEnd[],

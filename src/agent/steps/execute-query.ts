@@ -1,3 +1,4 @@
+import type { QueryLane } from '../../datasources/query-lanes.js';
 import type { AgentQuery } from '../query/agent-query.js';
 import { loadAnswerEnds } from '../query/answer-ends.js';
 import { prepareQuery, storedResultKey } from '../query/prepare-query.js';
@@ -10,7 +11,11 @@ import type { StepContext, StepResult } from '../step-context.js';
 const maxExportRows = 100_000;
 
 /** Gets the rows: those of an earlier turn if this person's guarded SQL is the same, or else from the datasource. */
-export async function executeQuery(state: AgentState, context: StepContext): Promise<StepResult<'rows'>> {
+export async function executeQuery(
+  state: AgentState,
+  context: StepContext,
+  lane: QueryLane = 'question',
+): Promise<StepResult<'rows'>> {
   const { agent, signal } = context;
   const { guarded } = prepareQuery(state.interpretation, context);
   const exporting = state.request.intent.kind === 'export';
@@ -29,6 +34,7 @@ export async function executeQuery(state: AgentState, context: StepContext): Pro
   const spellings = { sql: covered.compiled?.sql ?? covered.sql, notes };
   const running = agent.datasource.run(covered.guarded, {
     signal,
+    lane: context.lane ?? lane,
     fresh: state.result.fresh,
     version: agent.model.version,
     ...(exporting && { maxRows: maxExportRows }),

@@ -11,6 +11,7 @@ import { budget } from '../budget.js';
 import type { ApprovalRequest, ApprovalStep } from '../outcome.js';
 import { partState, partsToApprove } from '../parts/planned-parts.js';
 import { isBuiltIn, isSingleBuiltIn } from '../plan/plan.js';
+import { firstStepStatements } from '../plan/step-fetcher.js';
 import { planSources, stepQueries } from '../plan/step-queries.js';
 import { mergeProvenance, provenanceOf } from '../provenance/provenance.js';
 import type { AgentQuery } from '../query/agent-query.js';
@@ -60,8 +61,9 @@ async function checkSourceApproval(
     : state.generation.modelWritten && approvalHoldsBack(context.agent)
       ? 'unchecked'
       : runEdge;
+  const steps = plan && stepsOfSource(plan, context, turn);
   const queries = (
-    (plan && stepsOfSource(plan, context, turn).flatMap((step) => stepQueries(step, context))) ??
+    steps?.flatMap((step) => stepQueries(step, context)) ??
     (parts && partsToApprove(parts, context).map(({ query }) => query)) ?? [state.interpretation.query as AgentQuery]
   ).map((query) => ({
     query,
@@ -71,7 +73,7 @@ async function checkSourceApproval(
     // The database cannot plan a query that still has placeholders. It counts as 0; the step that supplies its values
     // is counted.
     const estimates = await Promise.all(
-      queries.map(({ guarded }) =>
+      (steps?.flatMap((step) => firstStepStatements(step, context)) ?? statements).map((guarded) =>
         datasource
           .estimate(guarded)
           .catch((error: unknown) =>
@@ -82,8 +84,15 @@ async function checkSourceApproval(
     return estimates.reduce((sum, each) => sum + each, 0);
   };
   const statements = queries.map(({ guarded }) => guarded);
+  // With nobody else to ask, the click on the button is the asker's own approval.
+  const needsApprovalToRunLong = context.lane === 'background' && rules.approvers.length > 0;
   const findReasons = (estimate?: number): ApprovalReason[] => {
-    const facts = { statements, estimate, analysis: plan !== undefined && !isSingleBuiltIn(plan) };
+    const facts = {
+      statements,
+      estimate,
+      analysis: plan !== undefined && !isSingleBuiltIn(plan),
+      needsApprovalToRunLong,
+    };
     return [...new Set([...state.approval.requiredReasons, ...findApprovalReasons(rules, facts)])];
   };
   const findDecider = (reasons: readonly ApprovalReason[]): ApprovalRequest['decider'] =>

@@ -71,7 +71,7 @@ export async function runParts(state: AgentState, context: StepContext): Promise
 async function answerPart(part: PlannedPart, state: AgentState, context: StepContext): Promise<AnsweredPart> {
   const asked = partState(state, part);
   try {
-    const fetched = applyStateChange(asked, await executeQuery(asked, context));
+    const fetched = applyStateChange(asked, await executeQuery(asked, context, 'bulk'));
     const { outcome, interpretation } = await presentAnswer(fetched, context);
     const answer = outcome as Answer;
     const [phrase, [period]] = [interpretation?.periodPhrase, answer.periods];

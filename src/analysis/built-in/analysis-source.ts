@@ -13,8 +13,10 @@ export interface AnalysisContext {
 }
 
 export interface AnalysisSource extends AnalysisContext {
-  /** Compiles, guards and runs a query as the asker. It is called concurrently. */
+  /** Compiles, guards and runs a query as the asker. Only its groups, metrics and previous values are sure to be filled. */
   fetch(query: MetricQuery): Promise<Result>;
+  /** Whether the query costs no scan of its own when it is fetched at the same moment as others. */
+  sharesScan(query: MetricQuery): boolean;
 }
 
 export function resolveRequestMetric({ metric, filters }: BuiltInRequest, model: SemanticModel): Metric {

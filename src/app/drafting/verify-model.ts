@@ -5,7 +5,7 @@ import { withoutPath } from '../../base/config-file/without-path.js';
 import { inlineYaml } from '../../base/config-file/yaml-file.js';
 import { Problem } from '../../base/problem.js';
 import type { Datasource } from '../../datasources/datasource.js';
-import { checkSemanticModel } from '../../semantic/load/check-model.js';
+import { checkSemanticModel, isTriedOnFirstRows } from '../../semantic/load/check-model.js';
 import { detectTimeStorage } from '../../semantic/load/detect-time-storage.js';
 import { loadSemanticModel } from '../../semantic/load/load-model.js';
 import type { SemanticModel } from '../../semantic/model.js';
@@ -20,6 +20,8 @@ interface VerifiedModel<Content> {
   /** Why the other definitions were removed. */
   readonly mistakes: readonly ConfigMistake[];
 }
+
+const trialRows = 1000;
 
 /**
  * Loads a model file's content and runs each of its definitions. Whatever fails is set aside and the rest is tried
@@ -65,7 +67,7 @@ async function loadAndRun(file: string, datasource: Datasource, calendar: Calend
   const run = (sql: string): Promise<Result> =>
     outage
       ? Promise.reject(outage)
-      : reader.read(sql, { maxRows: 1, sample: true }).catch((error: unknown) => {
+      : tryStatement(sql, reader, datasource).catch((error: unknown) => {
           if (error instanceof Problem && error.code === 'database_unreachable') outage = error;
           throw error;
         });
@@ -74,6 +76,17 @@ async function loadAndRun(file: string, datasource: Datasource, calendar: Calend
     Promise.reject(outage ?? error),
   );
   return model;
+}
+
+/** A failure on the first rows is confirmed on all, since a division by a count, say, may fail only for want of rows. */
+async function tryStatement(sql: string, reader: DataReader, datasource: Datasource): Promise<Result> {
+  const options = { maxRows: 1, sample: true };
+  try {
+    return (await datasource.run(reader.guardTrial(sql, trialRows, isTriedOnFirstRows), options)).result;
+  } catch (error) {
+    if (error instanceof Problem && error.code === 'query_failed') return reader.read(sql, options);
+    throw error;
+  }
 }
 
 /** A dimension is tested together with a metric, so its failure counts only when every metric works. */

@@ -104,9 +104,11 @@ export function createDataEnds({ access: allRows, datasource, store, now, log }:
   ): Promise<void> {
     const { access = allRows, calendar } = request;
     const at = now();
+    // Only `refresh` has a signal.
+    const lane = signal ? 'bulk' : 'question';
     let needsLonger = false;
     const days = await readLatestDays(time, kept.get(key)?.read?.days ?? [], compileContext(request), (sql) =>
-      datasource.runUncached(access.guard(sql, originOf(request)), { maxRows: maxDaysRead, signal, timeoutMs }),
+      datasource.runUncached(access.guard(sql, originOf(request)), { maxRows: maxDaysRead, signal, timeoutMs, lane }),
     ).catch((error: unknown) => {
       if (signal?.aborted) return undefined;
       if (!(error instanceof Problem)) throw error;

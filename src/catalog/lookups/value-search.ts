@@ -42,6 +42,7 @@ export function createValueSearch(now: () => number): (reader: DataReader, sampl
         maxRows: maxSearchRows,
         timeoutMs,
         sample: true,
+        lane: 'question',
       });
       const complete = !truncated && guarded.minGroupSize === undefined;
       return keep({ values: rows.flatMap(([value]) => value ?? []), complete });

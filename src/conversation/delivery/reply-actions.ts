@@ -10,6 +10,8 @@ interface ActionOptions {
   readonly hasModel: boolean;
   readonly cached?: boolean;
   readonly rated?: boolean;
+  /** A query that ran out of time can be given longer. */
+  readonly mayRunLonger?: boolean;
   /** It is the thread's third failure in a row. */
   readonly stuck: boolean;
   /** True if the answer can be scheduled, or the id of its existing schedule. */
@@ -65,6 +67,7 @@ export function actionsForOutcome(outcome: TurnOutcome, options: ActionOptions):
       return [
         ...askActions(outcome.suggestions),
         ...actionsIf(retryableProblems.includes(outcome.code), { kind: 'retry' }),
+        ...actionsIf(outcome.code === 'query_timeout' && options.mayRunLonger, { kind: 'run_in_background' }),
         ...actionsIf(stuck, { kind: 'hand_off' }),
         ...cancel,
       ];

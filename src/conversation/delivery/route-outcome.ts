@@ -100,6 +100,8 @@ export async function routeOutcome(
         hasModel: models.has('sql') && agent.getAccess(asker).allowsFreeSql,
         rated: ask.rated,
         cached: state.result.fetched?.cached,
+        // A schedule runs with the usual limit.
+        mayRunLonger: !state.result.inBackground && state.request.intent.kind !== 'schedule',
         stuck,
         schedule: ask.schedule?.id ?? (!agent.files && turn.event.kind !== 'call'),
       }),

@@ -68,7 +68,11 @@ export async function runAnswerAction(
   };
 }
 
-function stateChangeForAction(action: ReplyAction, asOf: number, { request, approval }: AgentState): StateChange {
+function stateChangeForAction(
+  action: ReplyAction,
+  asOf: number,
+  { request, approval, result: before }: AgentState,
+): StateChange {
   const result = { reuseTurnId: undefined };
   const newQuery = { title: undefined, route: 'direct', followUp: true, chart: undefined, parts: undefined } as const;
   switch (action.kind) {
@@ -88,12 +92,13 @@ function stateChangeForAction(action: ReplyAction, asOf: number, { request, appr
       };
     case 'refresh':
       return { request: { asOf }, result: { ...result, fresh: true } };
-    case 'retry': {
+    case 'retry':
+    case 'run_in_background': {
       const { clarifications, revisions, intent } = request;
       return {
         request: { asOf, clarifications, revisions, intent },
         approval: { requiredReasons: approval.requiredReasons },
-        result,
+        result: { ...result, inBackground: action.kind === 'run_in_background' || before.inBackground },
       };
     }
     case 'follow_up':

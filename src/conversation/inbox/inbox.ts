@@ -17,6 +17,7 @@ import { maxQuestionLength } from '../turn.js';
 import { leaseMs } from '../worker/leases.js';
 import { saveTurnResult } from '../worker/save-turn-result.js';
 import type { TurnWorker } from '../worker/worker.js';
+import { backgroundThreadOf, mainThreadOf } from './background-thread.js';
 
 /** For fairness between chats, each waiting turn moves the same chat's next turn this much later in the queue. */
 const fairnessDelayMs = 30_000;
@@ -90,7 +91,7 @@ export function openInbox(
     if (!earlier && !event.addressed) return undefined;
     const key = event.edited && (await wasIgnored(services.store, bot, event)) ? `${event.key} edited` : event.key;
     return {
-      thread: earlier?.thread ?? digest(bot, event.key),
+      thread: earlier ? mainThreadOf(earlier.thread) : digest(bot, event.key),
       rootId: event.rootId ?? event.messageId,
       event: { ...event, key, text: event.text.slice(0, maxQuestionLength + 1) },
     };
@@ -103,8 +104,10 @@ export function openInbox(
     if (!author) return undefined;
     if (value.replyId === progressReplyId(author.id))
       return void (await worker.stop(author.thread, event.senderId, author.id));
+    const card = await store.messages.find(bot, event);
+    const runsLong = card?.replyId === value.replyId && card.actions[value.index]?.kind === 'run_in_background';
     return {
-      thread: author.thread,
+      thread: runsLong ? backgroundThreadOf(author.thread) : mainThreadOf(author.thread),
       rootId: author.event.chatId === event.chatId ? author.rootId : undefined,
       event: { ...event, input: event.input?.slice(0, maxQuestionLength + 1) },
     };

@@ -71,7 +71,8 @@ async function runAndDeliver(
 function withNotification(turnResult: TurnResult, { event, createdAt }: Turn, now: number): TurnResult {
   const main = turnResult.outboxItems.find((item) => item.kind === 'send' && item.main);
   if (main?.kind !== 'send' || event.kind === 'call' || turnResult.audit?.outcome === 'stopped') return turnResult;
-  if (event.kind !== 'resume' && now - createdAt < notifyAfterMs) return turnResult;
+  if (event.kind !== 'resume' && !turnResult.state?.result.inBackground && now - createdAt < notifyAfterMs)
+    return turnResult;
   return {
     ...turnResult,
     outboxItems: [...turnResult.outboxItems, { kind: 'notify', place: main.place, language: main.reply.language }],

@@ -12,6 +12,7 @@ export const postgresDialect: Dialect = {
   lowercasesUnquotedNames: true,
   nullsSort: 'highest',
   hasDynamicTypes: false,
+  hasGroupingSets: true,
   treatsUnionNullAsText: true,
   divisionOperator: '* 1.0 /',
   exactNumbers: [

@@ -7,6 +7,8 @@ import { trinoGrammar } from './grammar.js';
 
 export const trinoDialect: Dialect = {
   ...postgresDialect,
+  // Its grouping sets take only plain columns.
+  hasGroupingSets: false,
   name: 'Trino',
   grammar: trinoGrammar,
   lowercasesUnquotedNames: false,

@@ -8,12 +8,19 @@ import type { ColumnPolicy } from '../policy.js';
 import type { TableExposure } from '../table-exposure.js';
 import type { ColumnConversion } from '../timezone/timestamp-columns.js';
 import { needsBarrier, pushDownConditions } from './barrier.js';
+import { firstRowsLimit } from './first-rows.js';
 
 const maskText = '***';
 
 /** Whether the table has to be read through a subquery. */
 export function needsSubquery({ policy, rowConditions, needsColumnFiltering, conversions }: TableExposure): boolean {
-  return needsColumnFiltering || rowConditions.length > 0 || policy.filter !== true || conversions.size > 0;
+  return (
+    needsColumnFiltering ||
+    rowConditions.length > 0 ||
+    policy.filter !== true ||
+    conversions.size > 0 ||
+    policy.firstRows !== undefined
+  );
 }
 
 /** Puts each table's full name in its place, or a subquery that holds only what the person may see. */
@@ -71,10 +78,13 @@ function buildSubquery(
   const conditions = [...rowConditions, policy.filter].flatMap((condition) =>
     condition === true ? [] : condition.sql(),
   );
-  const end = usesBarrier
+  const apart = usesBarrier
     ? dialect.grammar.barrierClause
     : !isSafeToMerge(exposure, resolved) && dialect.grammar.noMergeClause;
-  if (end) conditions.push(...pushDownConditions(exposure, resolved, dialect));
+  // A LIMIT is a barrier too, in every engine.
+  const limit = policy.firstRows ?? (apart ? firstRowsLimit(exposure.use, resolved) : undefined);
+  const end = limit === undefined ? apart : dialect.limitClause(limit);
+  if (apart && policy.firstRows === undefined) conditions.push(...pushDownConditions(exposure, resolved, dialect));
   for (const [{ name }, { indexBounds }] of conversions)
     conditions.push(...indexBounds.map((test) => `${dialect.quoteName(name)} ${test}`));
   const list =

@@ -8,6 +8,7 @@ import { bandLabel } from './bands.js';
 import { findMetricMethods, type MetricMethod } from './metric-methods.js';
 import { planMetricQuery } from './plan.js';
 import { planRowSets } from './row-sets.js';
+import { type ScanRequest, toScanRequest } from './shared-scan.js';
 import { findSpannedMetrics, type SpannedMetric } from './spanned-metrics.js';
 import type { CompileContext } from './sql/join-builder.js';
 import { buildMetricStatement } from './sql/statement.js';
@@ -45,6 +46,8 @@ export interface CompiledMetricQuery {
   readonly tables: readonly string[];
   /** Whether a top N or a filter on a metric's value may have left groups out, so that the rows are not the whole. */
   readonly limited: boolean;
+  /** Undefined if it cannot share a scan with other queries. */
+  asScanRequest(): ScanRequest | undefined;
 }
 
 /** Compiles a metric query to SQL, or throws a `Problem` that says why it cannot be answered correctly. */
@@ -82,6 +85,7 @@ export function compileMetricQuery(query: MetricQuery, context: CompileContext):
     ].filter(({ sql }) => sql),
     tables: [...tables],
     limited: plan.groups.length > 0 && (query.limit !== undefined || plan.valueFilters.length > 0),
+    asScanRequest: () => toScanRequest(plan, rowSets, columns, writeContext),
   };
 }
 

@@ -2,6 +2,7 @@ import { ConfigError, type ConfigMistake } from '../../base/config-file/diagnost
 import { readYamlFile } from '../../base/config-file/yaml-file.js';
 import { Problem, problemMessage } from '../../base/problem.js';
 import type { Result } from '../../sql/result.js';
+import type { Table } from '../../sql/schema.js';
 import { addDays } from '../../text/periods/days.js';
 import type { Period } from '../../text/periods/period.js';
 import { type CompileContext, compileMetricQuery } from '../compiler/compile.js';
@@ -11,9 +12,15 @@ import type { MetricQuery } from '../metric-query.js';
 import type { Metric, SemanticModel } from '../model.js';
 import { buildPeriodRowsSql, readPeriodRows } from '../read-named-periods.js';
 import { rowSpanOf, widenToRows } from '../row-spans.js';
+import { requireTable } from '../schema-lookup.js';
 import { funnelCompiler } from '../sequences/funnel-compiler.js';
 import { retentionCompiler } from '../sequences/retention-compiler.js';
 import { type ModelFile, modelFileSchema } from './model-file.js';
+
+/** Whether a trial can read just the first rows. A view or a partitioned table is cheaper to read for a short period. */
+export function isTriedOnFirstRows({ kind, partitioning }: Table): boolean {
+  return kind === 'table' && !partitioning;
+}
 
 /** Runs each definition and example once. Throws a `ConfigError` with the line of every failure. */
 export async function checkSemanticModel(
@@ -22,12 +29,14 @@ export async function checkSemanticModel(
   run: (sql: string) => Promise<Result>,
 ): Promise<void> {
   const { model, calendar } = context;
-  // A short period tests the time column and keeps the query cheap.
+  // A period tests the time column. A table's first rows are usually its oldest.
   const lastWeek = { start: addDays(calendar.today, -7), end: calendar.today };
   const periodFor = (metric: Metric): Period | undefined => {
     if (!hasTimeColumn(metric)) return undefined;
     const times = metric.parts.flatMap(({ time }) => time ?? []);
-    return times.reduce((period: Period, time) => widenToRows(period, time, calendar), lastWeek);
+    const tables = [...metric.parts, ...times].map(({ table }) => requireTable(context.schema, table));
+    const days = tables.every(isTriedOnFirstRows) ? { ...lastWeek, start: addDays(calendar.today, -3650) } : lastWeek;
+    return times.reduce((period: Period, time) => widenToRows(period, time, calendar), days);
   };
   const compileToSql = (query: MetricQuery): string => compileMetricQuery(query, context).sql;
   const testQueries: [ConfigMistake['path'], write: () => string | undefined, read?: (result: Result) => unknown][] =

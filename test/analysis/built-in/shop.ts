@@ -1,5 +1,6 @@
 import { loadShop } from '../../../examples/shop/load.js';
 import type { AnalysisSource } from '../../../src/analysis/built-in/analysis-source.js';
+import { shareScans } from '../../../src/analysis/built-in/share-scans.js';
 import { packagePath } from '../../../src/base/package-path.js';
 import { compileMetricQuery, finishMetricResult } from '../../../src/semantic/compiler/compile.js';
 import { metricQuerySchema } from '../../../src/semantic/metric-query.js';
@@ -14,12 +15,17 @@ export function sourceFor(
   completeUntil = today,
 ): AnalysisSource {
   const calendar = { ...testCalendar(today), completeUntil };
+  const compile = (query) =>
+    compileMetricQuery(metricQuerySchema.parse(query), { ...reader, calendar, dataTimezone: 'UTC' });
+  const fetchRows = shareScans(maxRows, (sql, _members, limit) => reader.read(sql, { maxRows: limit }));
   return {
     model: reader.model,
     calendar,
+    sharesScan: (query) => compile(query).asScanRequest() !== undefined,
     async fetch(query) {
-      const compiled = compileMetricQuery(metricQuerySchema.parse(query), { ...reader, calendar, dataTimezone: 'UTC' });
-      return finishMetricResult(compiled, await reader.read(compiled.fetchSql, { maxRows }));
+      const compiled = compile(query);
+      const runAlone = () => reader.read(compiled.fetchSql, { maxRows });
+      return finishMetricResult(compiled, await fetchRows({ scan: compiled.asScanRequest(), runAlone }));
     },
   };
 }

@@ -43,6 +43,8 @@ interface DimensionScanOptions {
   readonly chance: number;
   /** The member that is being drilled into. */
   readonly above?: OutlierMember;
+  /** Dimensions whose buckets are read along with their totals, before it is known that they are needed. */
+  readonly readAhead?: readonly string[];
 }
 
 export interface DimensionScan {
@@ -102,7 +104,11 @@ async function scanDimension(
   options: DimensionScanOptions,
   source: AnalysisSource,
 ): Promise<DimensionBreakdown | DimensionSkipReason> {
-  const [read, whole] = await Promise.all([readSlices(plan, source, dimension), options.whole]);
+  const [read, whole, buckets] = await Promise.all([
+    readSlices(plan, source, dimension),
+    options.whole,
+    options.readAhead?.includes(dimension) ? readBuckets(plan, source, dimension) : undefined,
+  ]);
   const isNumeratorOnly = plan.numeratorOnly.includes(dimension);
   const slices = isNumeratorOnly ? read.map((slice) => withSharedDenominator(slice, whole.slice)) : read;
   if (hasWithheldMembers(plan, slices, whole.slice, source)) return 'unavailable';
@@ -112,7 +118,7 @@ async function scanDimension(
       return scanDimension({ ...plan, numeratorOnly: [...plan.numeratorOnly, dimension] }, dimension, options, source);
     if (!plan.request.by?.length) return 'defines_metric';
   }
-  return analyzeDimension(plan, dimension, slices, whole, source, options);
+  return analyzeDimension(plan, dimension, slices, whole, source, options, buckets);
 }
 
 async function analyzeDimension(
@@ -122,6 +128,7 @@ async function analyzeDimension(
   whole: BucketedSlice,
   source: AnalysisSource,
   { chance, above }: DimensionScanOptions,
+  knownBuckets?: BucketsByMember,
 ): Promise<DimensionBreakdown | 'relabels'> {
   const isNumeratorOnly = plan.numeratorOnly.includes(dimension);
   // A member whose share of a ratio's denominator moved is drilled into by that denominator.
@@ -157,13 +164,9 @@ async function analyzeDimension(
   const split = { dimension, slices, largestExcess: largest / unit };
   if (slices.length < 2 || !(largest >= threshold.minExcess)) return { ...split, causes: [] };
 
-  const buckets = await readMemberBuckets(
-    plan,
-    dimension,
-    tested.length < slices.length ? tested : undefined,
-    whole,
-    source,
-  );
+  const buckets =
+    knownBuckets ??
+    (await readMemberBuckets(plan, dimension, tested.length < slices.length ? tested : undefined, whole, source));
   const members = tested.map((slice) => ({ slice, buckets: buckets.get(slice.value) ?? new Map() }));
   const tracks = members.map((member) => toMemberSeries(member.slice, member.buckets));
   const sizes = tracks.map(({ numerator, denominator }) => denominator ?? numerator);

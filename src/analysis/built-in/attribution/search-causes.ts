@@ -1,7 +1,7 @@
 import type { MetricFilter } from '../../../semantic/metric-query.js';
 import type { AnalysisSource } from '../analysis-source.js';
 import { sum } from '../distribution.js';
-import { type AttributionPlan, withPlanFilter } from './attribution-plan.js';
+import { type AttributionPlan, bucketQueries, withPlanFilter } from './attribution-plan.js';
 import { type AttributionBaseline, computeContribution, computeTotalChange } from './contributions.js';
 import { type MemberSlice, ownAmounts } from './read-slices.js';
 import { type BucketedSlice, type DimensionBreakdown, type DimensionScan, scanDimensions } from './scan-dimensions.js';
@@ -12,6 +12,8 @@ import { type BucketedSlice, type DimensionBreakdown, type DimensionScan, scanDi
  */
 const falsePositiveRate = { top: 0.03, cause: 0.02, lead: 0.015 };
 const maxNearMisses = 2;
+/** Up to this many members, the buckets of a dimension cost less to read unneeded than another scan would. */
+const maxMembersReadAhead = 50;
 /** The most values that a metric filter accepts. */
 const maxFilterValues = 200;
 
@@ -36,8 +38,11 @@ export async function searchCauses(
   // What misleads in the whole misleads in a part, where there are fewer rows to show it.
   const misleading = skipped.filter(({ why }) => why === 'relabels' || why === 'defines_metric');
   const dimensions = plan.dimensions.filter((name) => !misleading.some(({ dimension }) => dimension === name));
+  const readAhead = scan.splits.flatMap(({ dimension, slices }) =>
+    slices.length <= maxMembersReadAhead && bucketQueries(plan, dimension).every(source.sharesScan) ? dimension : [],
+  );
   const drill = async (split: DimensionBreakdown, chance: number): Promise<DimensionBreakdown | undefined> => {
-    const within = await scanWithinCause({ ...plan, dimensions }, split, chance, source);
+    const within = await scanWithinCause({ ...plan, dimensions }, split, { chance, readAhead }, source);
     const [best] = rankSplits(within.map(withoutUsualBlank), direction, baseline);
     return best?.causes[0] && { ...best, causes: [best.causes[0]] };
   };
@@ -97,7 +102,7 @@ function withoutUsualBlank(split: DimensionBreakdown): DimensionBreakdown {
 async function scanWithinCause(
   plan: AttributionPlan,
   { dimension, causes, slices }: DimensionBreakdown,
-  chance: number,
+  options: { readonly chance: number; readonly readAhead: readonly string[] },
   source: AnalysisSource,
 ): Promise<readonly DimensionBreakdown[]> {
   const [above] = causes;
@@ -115,5 +120,5 @@ async function scanWithinCause(
     dimensions,
     ...(sharesDenominator && { numeratorOnly: dimensions }),
   };
-  return (await scanDimensions(inner, { whole: Promise.resolve(above), chance, above }, source)).splits;
+  return (await scanDimensions(inner, { ...options, whole: Promise.resolve(above), above }, source)).splits;
 }

@@ -106,11 +106,7 @@ export function writeAggregationPass(
             writeContext,
           ),
     );
-    const metricFilters = metrics.map(
-      ({ filter }) =>
-        filter && writeCondition(parseModelExpression(filter, table, writeContext), scope.columnWriter([])),
-    );
-    const distinct = [...new Set(metricFilters)];
+    const metricFilters = writeMetricFilters(metrics, scope, writeContext);
     const filters = rowSet.filters.map(({ on, filter }) => ({
       dimension: on,
       filter,
@@ -121,7 +117,7 @@ export function writeAggregationPass(
       const day = writeBucket('day');
       where.push(`${shiftDay(shiftDay(day), -1)} = ${day}`);
     }
-    if (distinct.every(Boolean)) where.push(distinct.length === 1 ? distinct.join('') : `(${distinct.join(' OR ')})`);
+    where.push(...metricFilters.where);
     where.push(...writeDimensionConditions(filters, scope, writeContext, counted));
     for (const absent of firstMetric.absent ?? [])
       where.push(writeAbsenceCondition(firstMetric, absent, { rowSet: asked, scope, writePass }, writeContext));
@@ -130,12 +126,27 @@ export function writeAggregationPass(
     const writeColumn = scope.columnWriter([]);
     const writeValue = (metric: MetricPart, index: number): string =>
       writeAggregate(metric, writeColumn, writeContext, {
-        condition: distinct.length > 1 ? metricFilters[index] : undefined,
+        condition: metricFilters.own[index],
         scale: proratedTo ? (value) => prorate(value, proratedTo, timeIn(scope), writeContext) : undefined,
       });
     return stages.first({ keys, where, writeColumn, writeValue, writeDay: () => writeBucket('day') });
   });
   return stages.rest(select, groups.length);
+}
+
+/** The parts' filters: what they leave of the table together, and what each then needs inside its own aggregate. */
+export function writeMetricFilters(
+  parts: readonly MetricPart[],
+  scope: JoinBuilder,
+  writeContext: SqlWriteContext,
+): { where: string[]; own: (string | undefined)[] } {
+  const own = parts.map(
+    ({ filter, table }) =>
+      filter && writeCondition(parseModelExpression(filter, table, writeContext), scope.columnWriter([])),
+  );
+  const distinct = [...new Set(own)];
+  const any = distinct.length === 1 ? distinct.join('') : `(${distinct.join(' OR ')})`;
+  return { where: distinct.every(Boolean) ? [any] : [], own: distinct.length > 1 ? own : [] };
 }
 
 /** The period and the filters that select the part's own rows. */

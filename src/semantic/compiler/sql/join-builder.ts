@@ -31,14 +31,18 @@ export interface JoinBuilder {
   joinSubquery(query: string, preferredName: string, on: readonly (readonly [outer: string, column: string])[]): string;
 }
 
-/** A SELECT from `table` with only the joins that `write` uses. Without joins, columns are not qualified. */
+/**
+ * A SELECT from `table`, or from a `subquery` in its place, with only the joins that `write` uses. Without joins,
+ * columns are not qualified.
+ */
 export function selectFrom(
   table: string,
   writeContext: SqlWriteContext,
   write: (scope: JoinBuilder) => Omit<SelectClauses, 'from'>,
+  subquery?: string,
 ): SelectClauses {
-  const qualified = buildSelect(table, writeContext, write, true);
-  return qualified.from.length > 1 ? qualified : buildSelect(table, writeContext, write, false);
+  const qualified = buildSelect(table, writeContext, write, true, subquery);
+  return qualified.from.length > 1 ? qualified : buildSelect(table, writeContext, write, false, subquery);
 }
 
 function buildSelect(
@@ -46,6 +50,7 @@ function buildSelect(
   writeContext: SqlWriteContext,
   write: (scope: JoinBuilder) => Omit<SelectClauses, 'from'>,
   qualify: boolean,
+  subquery: string | undefined,
 ): SelectClauses {
   const { schema, dialect, model } = writeContext;
   const name = (text: string): string => writeIdentifier(text, dialect);
@@ -58,7 +63,7 @@ function buildSelect(
     return { alias, text: alias === written ? written : `${written} AS ${alias}` };
   };
   const first = addTable(root);
-  const from = [first.text];
+  const from = [subquery ? `${subquery} AS ${first.alias}` : first.text];
   const aliases = new Map<string, string>();
 
   const addJoin = (outer: string, step: JoinStep): string => {

@@ -5,10 +5,11 @@ import { type ColumnWriter, parseModelExpression, type SchemaWithDialect } from 
 import type { MetricPart } from '../../model.js';
 import { rowSpanOf } from '../../row-spans.js';
 import { isDividedByDays } from './daily-average.js';
+import { writePlainGrouping } from './grouping-sets.js';
 import type { SqlWriteContext } from './join-builder.js';
 import { roundFloatError } from './metric-sql.js';
 import { hasPercentile, planRankedRows } from './percentile.js';
-import { isColumnReference, type SelectClauses } from './select.js';
+import type { SelectClauses } from './select.js';
 import { aggregateStage, type KeyedSelect } from './stages.js';
 
 /** The rows of a pass, as pieces of the SELECT that reads its table. */
@@ -68,7 +69,7 @@ export function planPassStages(
       const keys = [...groups, ...(daily ? [writeDay()] : []), ...(entity ? [writeColumn(entity)] : [])];
       const where = [...conditions, ...(entity ? [`${writeColumn(entity)} IS NOT NULL`] : [])];
       if (ranked) return { columns: [...keys, ...ranked.columns(keys, writeColumn)], where };
-      const groupBy = keys.map((key, index) => (isColumnReference(key) ? key : String(index + 1)));
+      const { groupBy } = writePlainGrouping(keys);
       return { columns: [...keys, ...parts.map(writeValue)], where, groupBy };
     },
     rest(select, groupCount) {

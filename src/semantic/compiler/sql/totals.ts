@@ -3,11 +3,13 @@ import type { Metric, MetricPart } from '../../model.js';
 import { requireTable } from '../../schema-lookup.js';
 import type { Grouping, MetricQueryPlan } from '../plan.js';
 import type { MetricRowSet } from '../row-sets.js';
+import { aggregateBeforeJoin } from './aggregate-before-join.js';
 import { type AggregationPass, groupIntoPasses, writeAggregationPass } from './aggregation-pass.js';
 import type { StatementAliases } from './aliases.js';
 import type { SqlWriteContext } from './join-builder.js';
 import { roundFloatError, stripOuterParentheses } from './metric-sql.js';
 import { isColumnReference, lineBreakMarker, type SelectClauses, withSqlAlias, writeSelect } from './select.js';
+import { rowSetsOf, type SharedPass, sharePasses, writeSharedPass } from './shared-pass.js';
 
 /** A query with one row per group. The caller picks its columns with `key` and `value`. */
 export interface GroupTotals {
@@ -29,18 +31,20 @@ export function buildGroupTotals(
   aliases: StatementAliases,
   writeContext: SqlWriteContext,
 ): GroupTotals {
-  const passes = rowSets.flatMap((rowSet) =>
-    groupIntoPasses(partsForRowSet(rowSet, plan), rowSet, plan.groups, writeContext),
+  const passes = sharePasses(
+    rowSets.flatMap((rowSet) => groupIntoPasses(partsForRowSet(rowSet, plan), rowSet, plan.groups, writeContext)),
+    plan.groups,
+    writeContext,
   );
   const [first] = passes;
   if (!first || passes.length > 1) return combinePasses(passes, plan.groups, aliases, writeContext);
-  const select = writeAggregationPass(first, plan.groups, writeContext);
+  const select = writePass(first, plan.groups, writeContext);
   return {
     select,
     ctes: [],
     key: (group) => select.columns[plan.groups.indexOf(group)] ?? '',
-    value: (metric) =>
-      roundFloatError(select.columns[plan.groups.length + first.metrics.indexOf(metric)] ?? '', metric),
+    value: (metric, rowSet) =>
+      roundFloatError(select.columns[plan.groups.length + slotIndex(first, { metric, rowSet })] ?? '', metric),
   };
 }
 
@@ -86,21 +90,40 @@ function partsForRowSet(rowSet: MetricRowSet, { selectedMetrics, requiredMetrics
   return metricParts(metrics);
 }
 
+function writePass(
+  pass: AggregationPass | SharedPass,
+  groups: readonly Grouping[],
+  writeContext: SqlWriteContext,
+): SelectClauses {
+  const write = (keys: readonly Grouping[]): SelectClauses =>
+    'otherRowSets' in pass ? writeSharedPass(pass, keys, writeContext) : writeAggregationPass(pass, keys, writeContext);
+  return ('sets' in pass ? undefined : aggregateBeforeJoin(pass, groups, writeContext, write)) ?? write(groups);
+}
+
+/** The values that a pass gives, in the order of its columns. */
+function slotsOf(pass: AggregationPass): MetricSlot[] {
+  return rowSetsOf(pass).flatMap((rowSet) => pass.metrics.map((metric) => ({ metric, rowSet })));
+}
+
+function slotIndex(pass: AggregationPass, { metric, rowSet }: MetricSlot): number {
+  return slotsOf(pass).findIndex((slot) => slot.metric === metric && slot.rowSet === rowSet);
+}
+
 /** UNION ALL and GROUP BY stand in for a full join, which MySQL lacks, and match NULL keys, which a join would not. */
-function combinePasses(
+export function combinePasses(
   passes: readonly AggregationPass[],
   groups: readonly Grouping[],
   aliases: StatementAliases,
   writeContext: SqlWriteContext,
 ): GroupTotals {
-  const slots: MetricSlot[] = passes.flatMap(({ metrics, rowSet }) => metrics.map((metric) => ({ metric, rowSet })));
+  const slots = passes.flatMap(slotsOf);
   const grain = groups.find((group) => typeof group === 'string');
   const marker =
     grain && passes.some(({ rowSet }) => rowSet.mayExceedData) ? aliases.newColumn('is_current') : undefined;
   const parts = passes.map((pass, position) => {
-    const select = writeAggregationPass(pass, groups, writeContext);
+    const select = writePass(pass, groups, writeContext);
     const values = slots.map(({ metric, rowSet }) => {
-      const index = rowSet === pass.rowSet ? pass.metrics.indexOf(metric) : -1;
+      const index = slotIndex(pass, { metric, rowSet });
       return index < 0
         ? emptyValueSql(metric, writeContext)
         : stripOuterParentheses(select.columns[groups.length + index] ?? '');
