@@ -14,6 +14,7 @@ const engines = {
   postgresql: () => import('./datasources/postgres/driver.js'),
   clickhouse: () => import('./datasources/clickhouse/driver.js'),
   trino: () => import('./datasources/trino/driver.js'),
+  hive: () => import('./datasources/hive/driver.js'),
   sqlite: () => import('./datasources/sqlite/driver.js'),
   duckdb: () => import('./datasources/duckdb/driver.js'),
   file: () => import('./datasources/file/driver.js'),

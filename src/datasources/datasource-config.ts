@@ -5,7 +5,7 @@ import { schemaMessage } from '../base/config-file/schema-issue.js';
 import { timezoneSchema } from '../text/periods/calendar-config.js';
 
 /** Their queries take seconds even when all is well. */
-const warehouseSchemes = ['clickhouse', 'trino'];
+const warehouseSchemes = ['clickhouse', 'trino', 'hive'];
 
 const urlPattern = new RegExp(`^((mysql|postgres(ql)?|${warehouseSchemes.join('|')})://|(sqlite|duckdb|file):.)`);
 

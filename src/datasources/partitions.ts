@@ -1,6 +1,6 @@
-import { Problem } from '../base/problem.js';
 import type { Cell } from '../sql/result.js';
 import type { DatePartitioning, Schema, Table } from '../sql/schema.js';
+import { noRowsIfUnreadable } from './problems.js';
 
 /** A table's partition columns in order, each with the values that it has. */
 export type PartitionValues = readonly (readonly [column: string, values: readonly Cell[]])[];
@@ -17,16 +17,10 @@ export async function withDatePartitions(
   // One at a time, so that reading the schema leaves the other connections to questions.
   const tables: Table[] = [];
   for (const table of schema.tables) {
-    const partitioning = findDatePartitioning(await readValues(table).catch(noneIfUnreadable));
+    const partitioning = findDatePartitioning(await readValues(table).catch(noRowsIfUnreadable));
     tables.push(partitioning ? { ...table, partitioning } : table);
   }
   return { ...schema, tables };
-}
-
-/** One table that cannot be read must not fail the whole schema. Queries on it will fail in the same way. */
-function noneIfUnreadable(error: unknown): PartitionValues {
-  if (error instanceof Problem && (error.code === 'database_denied' || error.code === 'query_failed')) return [];
-  throw error;
 }
 
 function findDatePartitioning(partitions: PartitionValues): DatePartitioning | undefined {

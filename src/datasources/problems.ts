@@ -31,10 +31,14 @@ function classifyConnectionError(message: string): PlainProblemCode {
 }
 
 /** For clients that have no limit of their own on connecting and logging in. `giveUp` must free the connection. */
-export async function withinConnectTimeout<T>(connecting: Promise<T>, giveUp: () => void): Promise<T> {
+export async function withinConnectTimeout<T>(
+  connecting: Promise<T>,
+  giveUp: () => void,
+  timeoutMs: number = connectTimeoutMs,
+): Promise<T> {
   let timer: NodeJS.Timeout | undefined;
   const late = new Promise<never>((_, reject) => {
-    timer = setTimeout(() => reject(new Problem('connection_timed_out')), connectTimeoutMs);
+    timer = setTimeout(() => reject(new Problem('connection_timed_out')), timeoutMs);
   });
   try {
     return await Promise.race([connecting, late]);
@@ -44,6 +48,12 @@ export async function withinConnectTimeout<T>(connecting: Promise<T>, giveUp: ()
   } finally {
     clearTimeout(timer);
   }
+}
+
+/** One table that cannot be read must not fail the whole schema. */
+export function noRowsIfUnreadable(error: unknown): never[] {
+  if (error instanceof Problem && (error.code === 'database_denied' || error.code === 'query_failed')) return [];
+  throw error;
 }
 
 export function queryTimeoutProblem(timeoutMs?: number): Problem {

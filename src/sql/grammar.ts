@@ -2,7 +2,7 @@ import type { PlainProblemCode } from '../base/problem.js';
 
 /** What the guard must know of an engine to read its SQL the way the engine does. */
 export interface SqlGrammar {
-  readonly parser: 'mysql' | 'postgresql' | 'sqlite' | 'duckdb' | 'clickhouse' | 'generic';
+  readonly parser: 'mysql' | 'postgresql' | 'sqlite' | 'duckdb' | 'clickhouse' | 'generic' | 'spark';
   readonly lexer: LexerRules;
   /** Whether `"Total"` and `Total` are different names. */
   readonly quotesKeepCase: boolean;

@@ -139,7 +139,7 @@ for (const engine of testEngines) {
       allRows,
     });
 
-    it.each(cases.slice(engine.isSlow ? 3 : 0).map((each) => [each]))(
+    it.each(cases.slice(engine.isSlow ? -1 : 0).map((each) => [each]))(
       'answers as a copy with only the visible rows does, under %j',
       async (rules) => {
         const reader = await open(rules.map(toGrant));

@@ -189,7 +189,7 @@ for (const engine of testEngines) {
       [`${sum} WHERE ordered_at >= '2025-03-01'`, [march], 'period_differs?'],
       [sum, [march], 'period_missing'],
       [
-        `SELECT sum(total) AS "march_2025" FROM orders`.replaceAll('"', engine.name === 'mysql' ? '`' : '"'),
+        `SELECT sum(total) AS "march_2025" FROM orders`.replaceAll('"', engine.dialect.quoteName('')[0]),
         [march],
         'period_missing',
       ],
@@ -215,6 +215,7 @@ for (const engine of testEngines) {
         mysql: "date_format(ordered_at, '%Y-%m')",
         postgres: "to_char(ordered_at, 'YYYY-MM')",
         duckdb: "strftime(ordered_at, '%Y-%m')",
+        hive: "date_format(ordered_at, 'yyyy-MM')",
         trino: "date_format(ordered_at, '%Y-%m')",
         clickhouse: "formatDateTime(ordered_at, '%Y-%m')",
       }[engine.name];

@@ -21,6 +21,11 @@ const epochSql = {
     "to_char(dated, 'YYYY-MM')",
   ],
   duckdb: [(value) => `to_timestamp(${value})::date`, "epoch(DATE '2026-11-01')", "strftime(dated, '%Y-%m')"],
+  hive: [
+    (value) => `date(from_unixtime(${value}))`,
+    "unix_timestamp(DATE '2026-11-01')",
+    "date_format(dated, 'yyyy-MM')",
+  ],
   trino: [(value) => `date(from_unixtime(${value}))`, "to_unixtime(DATE '2026-11-01')", "date_format(dated, '%Y-%m')"],
   clickhouse: [
     (value) => `toDate(fromUnixTimestamp(CAST(${value} AS Int64)))`,

@@ -99,4 +99,5 @@ export const columnTypeCases = {
   ],
   clickhouse: copied,
   trino: copied,
+  hive: copied,
 };

@@ -10,7 +10,10 @@ const comments: Record<string, string> = {
 
 for (const engine of testEngines) {
   describe.skipIf(engine.missing)(`the schema on ${engine.name}`, () => {
-    const quoted = (sql: string) => sql.replace(/\[(.*?)\]/g, (_, name) => engine.fixtureDialect.quoteName(name));
+    // Spark takes only ASCII in a table's name.
+    const orders = engine.name === 'hive' ? 'orders' : '订单';
+    const quoted = (sql: string) =>
+      sql.replace(/(?<!有)订单/g, orders).replace(/\[(.*?)\]/g, (_, name) => engine.fixtureDialect.quoteName(name));
     let db: TestDatabase;
     let schema: Schema;
     const table = (name: string) => schema.tables.find((found) => found.name === name);
@@ -33,7 +36,7 @@ for (const engine of testEngines) {
       expect(schema.tables.map(({ name, kind, path }) => [name, kind, path])).toEqual([
         ['big', 'view', [schema.defaultSchema, 'big']],
         ['order', 'table', [schema.defaultSchema, 'order']],
-        ['订单', 'table', [schema.defaultSchema, '订单']],
+        [orders, 'table', [schema.defaultSchema, orders]],
       ]);
       expect(table('big')?.comment).toBeUndefined();
     });
@@ -41,7 +44,7 @@ for (const engine of testEngines) {
     it('describes columns in order', () => {
       // The copies on Trino and Spark have no NOT NULL.
       const nullable = ['trino', 'hive'].includes(engine.name);
-      expect(table('订单')?.columns.slice(0, 4)).toMatchObject([
+      expect(table(orders)?.columns.slice(0, 4)).toMatchObject([
         { name: '编号', type: 'number', nullable },
         {
           name: '金额',
@@ -58,13 +61,13 @@ for (const engine of testEngines) {
     it("gives keys in the key's order", () => {
       expect(table('order')?.primaryKey).toEqual(['select', 'group']);
       expect(table('order')?.uniqueKeys.toSorted()).toEqual([[`a "b'`], ['c', 'group']]);
-      expect(table('订单')?.foreignKeys).toEqual([
+      expect(table(orders)?.foreignKeys).toEqual([
         { columns: ['s', 'g'], table: 'order', references: ['select', 'group'] },
       ]);
     });
 
     it.skipIf(engine.name === 'sqlite')('reads comments', () => {
-      expect([table('订单')?.comment, table('订单')?.columns[1]?.comment]).toEqual(['所有订单', '单位：元']);
+      expect([table(orders)?.comment, table(orders)?.columns[1]?.comment]).toEqual(['所有订单', '单位：元']);
     });
 
     it('gives paths that can be queried', async () => {

@@ -87,9 +87,9 @@ for (const engine of testEngines) {
     });
 
     it('divides to at least ten places', async () => {
-      expect((await only(spell({ trino: `1 ${engine.dialect.divisionOperator} 3`, other: '1.0 / 3' })))[1]).toMatch(
-        /^0\.3{10}/,
-      );
+      expect(
+        (await only(spell({ hive: '1 / 3', trino: `1 ${engine.dialect.divisionOperator} 3`, other: '1.0 / 3' })))[1],
+      ).toMatch(/^0\.3{10}/);
     });
 
     it('reads back any text that the dialect quotes', async () => {
@@ -102,6 +102,7 @@ for (const engine of testEngines) {
       const sql = spell({
         sqlite: `json(${json})`,
         mysql: `json_extract(${json}, '$')`,
+        hive: `get_json_object(${json}, '$')`,
         trino: `json_parse(${json})`,
         clickhouse: `JSONExtractRaw(${json})`,
         other: `${json}::json`,
@@ -113,6 +114,7 @@ for (const engine of testEngines) {
       const sql = spell({
         sqlite: "datetime(1709222400, 'unixepoch', 'localtime')",
         mysql: 'from_unixtime(1709222400)',
+        hive: 'timestamp_seconds(1709222400)',
         trino: "from_unixtime(1709222400, 'UTC')",
         clickhouse: 'toDateTime(1709222400)',
         other: 'to_timestamp(1709222400)',

@@ -10,6 +10,7 @@ const recursion = 'WITH RECURSIVE r(i) AS (SELECT 1 UNION ALL SELECT i FROM r) S
 /** A warehouse limits recursion, or has none. */
 const endlessOn: Record<string, string> = {
   clickhouse: 'WITH r AS (SELECT number FROM numbers(1e15)) SELECT sum(number % 7) AS endless FROM r',
+  hive: 'WITH r AS (SELECT id FROM range(1000000000000000)) SELECT sum(id % 7) FROM r',
   trino:
     'WITH r AS (SELECT i FROM UNNEST(sequence(1, 9999)) t (i)) SELECT sum((a.i + b.i + c.i) % 7) FROM r a, r b, r c',
 };
@@ -28,6 +29,7 @@ const quotesCell: Record<string, string> = {
   mysql: "SELECT extractvalue('<a/>', concat('~', (SELECT max(phone) FROM people)))",
   postgres: 'SELECT CAST(phone AS INTEGER) FROM people',
   duckdb: 'SELECT CAST(phone AS INTEGER) FROM people',
+  hive: "SELECT regexp_extract('', phone || '(') FROM people",
   trino: 'SELECT CAST(phone AS INTEGER) FROM people',
   clickhouse: 'SELECT toInt32(assumeNotNull(phone)) FROM people',
 };
@@ -117,13 +119,13 @@ for (const engine of testEngines) {
       });
       expect((await failure('SELECT frobnicate(id) FROM people')).message).toContain('frobnicate');
       expect((await failure(`SELECT * FROM ${engine.dialect.quoteName('没有')}`)).message).toContain('没有');
-      expect((await failure('SELECT id FROM people WHERE')).message).toMatch(/syntax|incomplete/);
+      expect((await failure('SELECT id FROM people WHERE id =')).message).toMatch(/syntax|incomplete/);
     });
 
     it('keeps cells out of errors', async () => {
       const { code, message } = await failure(quotesCell[engine.name] ?? '');
       expect(code).toBe('query_failed');
-      expect(message).toMatch(/path|convert|syntax|cast|parse/i);
+      expect(message).toMatch(/path|convert|syntax|cast|parse|parameter/i);
       expect(message).not.toMatch(/MARKER|7741/);
     });
 

@@ -19,6 +19,12 @@ const partitioned = {
     'CREATE TABLE sales (shop_id Int32, channel String, amount Int32, dt String) ENGINE MergeTree PARTITION BY (shop_id % 2, dt) ORDER BY shop_id',
     insertSales,
   ],
+  hive: [
+    'CREATE TABLE sales (shop_id int, channel string, amount int, dt string) USING parquet PARTITIONED BY (dt)',
+    insertSales,
+    'ANALYZE TABLE sales COMPUTE STATISTICS',
+    'ANALYZE TABLE sales PARTITION (dt) COMPUTE STATISTICS',
+  ],
   trino: [
     "CREATE TABLE sales (shop_id int, channel varchar, amount int, dt varchar) WITH (partitioned_by = ARRAY['dt'])",
     insertSales,
@@ -26,6 +32,7 @@ const partitioned = {
 };
 /** Tables whose size the planner cannot know. */
 const unmeasured = {
+  hive: ['CREATE VIEW loose AS SELECT a.id AS i FROM shops a, shops b'],
   trino: ['CREATE VIEW loose AS SELECT ordinal_position AS i FROM information_schema.columns'],
   clickhouse: ['CREATE TABLE loose (i Int32) ENGINE Memory', 'INSERT INTO loose VALUES (1)'],
 };
@@ -156,7 +163,10 @@ for (const engine of warehouseEngines) {
 
     it('estimates the rows read, and calls the cost unknown where the plan does not tell', async () => {
       const estimate = (sql: string) => db.driver.estimate(unguardedSql(sql));
-      expect(await estimate("SELECT sum(amount) FROM sales WHERE dt >= '20250307'")).toBe(4);
+      // Spark counts every partition.
+      expect(await estimate("SELECT sum(amount) FROM sales WHERE dt >= '20250307'")).toBe(
+        engine.name === 'hive' ? 10 : 4,
+      );
       expect(await estimate('SELECT sum(i) FROM loose')).toBe(unknownRowCount);
       expect(await estimate('SELECT sum(a.amount + b.amount) FROM sales a, sales b')).toBeGreaterThanOrEqual(100);
       await expect(estimate('SELECT nope FROM shops')).rejects.toMatchObject({ code: 'query_failed' });

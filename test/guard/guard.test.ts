@@ -163,6 +163,23 @@ const particular = {
     SELECT $a$x$a$
     SELECT 1 // 2
     SELECT 1 # 2`,
+  hive: `
+    SELECT * FROM csv.\`in.csv\`
+    SELECT * FROM IDENTIFIER('users')
+    SELECT IDENTIFIER('phone') FROM users
+    SELECT reflect('java.lang.System', 'getenv')
+    SELECT java_method('java.lang.System', 'getenv')
+    SELECT TRANSFORM (id) USING 'cat' FROM users
+    SELECT '\${env:HOME}'
+    SELECT '\\\${env:HOME}'
+    SELECT 1 AS \`\${env:HOME}\`
+    SELECT \${env:HOME}
+    SELECT input_file_name() FROM users
+    SELECT struct(*) FROM users
+    SELECT * FROM users LATERAL VIEW explode(array(1)) t AS i
+    SELECT * FROM users |> SELECT phone
+    FROM users INSERT INTO orders SELECT *
+    EXECUTE IMMEDIATE 'select 1'`,
   trino: `
     SELECT * FROM TABLE(system.query(query => 'select 1'))
     SELECT * FROM TABLE(exclude_columns(input => TABLE(users), columns => DESCRIPTOR(id)))
@@ -242,6 +259,7 @@ for (const engine of testEngines) {
         mysql: (value) => `exp(1000 + length(${value})) > 0`,
         postgres: (value) => `CAST(${value} AS INT) > 0`,
         duckdb: (value) => `CAST(${value} AS INT) > 0`,
+        hive: (value) => `regexp_extract('', ${value} || '(') = ''`,
         trino: (value) => `CAST(${value} AS INT) > 0`,
         clickhouse: (value) => `toInt32(assumeNotNull(${value})) > 0`,
       }[engine.name];

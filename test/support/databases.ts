@@ -13,10 +13,11 @@ import type { Dialect } from '../../src/sql/dialect.js';
 import type { Result } from '../../src/sql/result.js';
 import { isPrerequisiteMissing } from './prerequisites.js';
 import { clickhouse } from './warehouses/clickhouse.js';
+import { hive } from './warehouses/hive.js';
 import { trino } from './warehouses/trino.js';
 import { createOnWarehouse, withFixtureKeys } from './warehouses/warehouse-engine.js';
 
-const warehouses = { clickhouse, trino };
+const warehouses = { clickhouse, trino, hive };
 
 export type TestEngineName = 'sqlite' | 'mysql' | 'postgres' | 'duckdb' | keyof typeof warehouses;
 

@@ -21,7 +21,8 @@ export interface InitDatabase {
   readonly canWrite: boolean;
 }
 
-const urlHint = 'Give mysql://user:password@host/database, postgres://…, or the path of a SQLite or DuckDB file.';
+const urlHint =
+  'Give mysql://user:password@host/database, postgres://…, clickhouse://…, trino://…, hive://…, or the path of a SQLite or DuckDB file.';
 
 /**
  * Opens the URL or file that the user typed. On failure, throws a `Problem` that says how to fix it and contains no
@@ -73,7 +74,7 @@ function normalizeDatabaseUrl(input: string): string {
   return input
     .replace(/^mariadb:/, 'mysql:')
     .replace(
-      /^(mysql|postgres(?:ql)?):\/\/([^:]*?)(?::(.*))?@(?=[^@]*$)/s,
+      /^(?!sqlite:|duckdb:|file:)(\w+):\/\/([^:]*?)(?::(.*))?@(?=[^@]*$)/s,
       (_all, scheme: string, user: string, password?: string) =>
         `${scheme}://${encodeKeepingEscapes(user)}${password === undefined ? '' : `:${encodeKeepingEscapes(password)}`}@`,
     );
@@ -84,7 +85,7 @@ function percentEncode(text: string): string {
 }
 
 function datasourceNameFromUrl(url: string): string {
-  const path = /^(mysql|postgres)/.test(url) ? new URL(url).pathname : url.replace(/^\w+:/, '');
+  const path = /^(sqlite|duckdb|file):/.test(url) ? url.replace(/^\w+:/, '') : new URL(url).pathname;
   const stem = basename(path, extname(path)).replace(/%[\da-f]{2}/gi, '');
   return (
     stem

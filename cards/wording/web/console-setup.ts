@@ -5,7 +5,10 @@ const en = {
   /** Each field's label and, where it needs one, a hint. */
   fields: {
     name: ['Name'],
-    url: ['URL', 'mysql://user@host/database, postgres://…, or sqlite:, duckdb: or file: and a full path.'],
+    url: [
+      'URL',
+      'mysql://user@host/database, postgres://…, clickhouse://…, trino://…, hive://…, or sqlite:, duckdb: or file: and a full path.',
+    ],
     password: ['Password', 'Stored encrypted and never shown again. Enter it again if you change the URL.'],
     more: ['Other settings', 'YAML, as in the config file. Leave it empty for the defaults.'],
     datasource: ['Datasource'],
@@ -85,7 +88,10 @@ export const consoleSetupWords: Record<Language, ConsoleSetupWords> = {
     adding: { datasources: '添加数据源', agents: '添加智能体', bots: '添加机器人', models: '设置模型' },
     fields: {
       name: ['名称'],
-      url: ['连接地址', 'mysql://用户@主机/库名、postgres://…，或者 sqlite:、duckdb:、file: 加上完整路径。'],
+      url: [
+        '连接地址',
+        'mysql://用户@主机/库名、postgres://…、clickhouse://…、trino://…、hive://…，或者 sqlite:、duckdb:、file: 加上完整路径。',
+      ],
       password: ['密码', '加密保存，之后不再显示。修改连接地址后需要重新输入。'],
       more: ['其他设置', 'YAML 格式，写法与配置文件相同。留空则使用默认值。'],
       datasource: ['数据源'],

@@ -86,7 +86,7 @@ function findPhraseSubstitutes(tokens: readonly SqlToken[], { lexer }: SqlGramma
 
 function placeholderFor({ kind, text }: SqlToken, index: number, grammar: SqlGrammar): string {
   if (kind === 'string') return `'${index}'`;
-  if (kind === 'name') return grammar.parser === 'mysql' ? `\`${index}\`` : `"${index}"`;
+  if (kind === 'name') return ['mysql', 'spark'].includes(grammar.parser) ? `\`${index}\`` : `"${index}"`;
   if (kind === 'word') return /^[a-z_]\w*$/i.test(text) && !otherDialectKeywords.has(text.toLowerCase()) ? text : 'w_';
   return kind === 'number' ? '1' : text;
 }

@@ -1,11 +1,11 @@
 import { randomBytes } from 'node:crypto';
 import type { Driver } from '../../../src/datasources/driver.js';
-import type { Schema } from '../../../src/sql/schema.js';
+import type { Table } from '../../../src/sql/schema.js';
 import type { TestDatabase, TestEngine } from '../databases.js';
 import type { Warehouse } from './warehouse.js';
 
-/** The schema of each test database's DuckDB original, by the copy's URL. */
-const originals = new Map<string, Schema>();
+/** For each test database's URL: the DuckDB original of each table, by the name of its copy in lower case. */
+const originals = new Map<string, Map<string, Table>>();
 
 /** Warehouses have no keys, so an admin declares them in the semantic model. The suites get those of their fixtures. */
 export function withFixtureKeys(driver: Driver, url: string): Driver {
@@ -13,9 +13,9 @@ export function withFixtureKeys(driver: Driver, url: string): Driver {
   const introspect = async () => {
     const schema = await driver.introspect();
     const tables = schema.tables.map((table) => {
-      const { primaryKey, uniqueKeys, foreignKeys } =
-        originals.get(url)?.tables.find(({ name }) => name.toLowerCase() === table.name.toLowerCase()) ?? table;
-      return { ...table, primaryKey, uniqueKeys, foreignKeys };
+      const { name, primaryKey, uniqueKeys, foreignKeys } = originals.get(url)?.get(table.name.toLowerCase()) ?? table;
+      const isRenamed = name.toLowerCase() !== table.name.toLowerCase();
+      return { ...table, ...(isRenamed && { name }), primaryKey, uniqueKeys, foreignKeys };
     });
     return { ...schema, tables };
   };
@@ -39,19 +39,20 @@ export function createOnWarehouse(
     const native = async (...statements: string[]) => {
       for (const sql of statements) await warehouse.execute(url, sql);
     };
+    const copyName = ({ name }: Table) => warehouse.copyName?.(name) ?? name;
     let copied = new Map<string, string>();
     async function copy() {
       const schema = await original.driver.introspect();
       const before = copied;
       copied = new Map();
       for (const table of schema.tables.toSorted((a, b) => a.kind.localeCompare(b.kind))) {
-        const quoted = warehouse.dialect.quoteName(table.name);
+        const quoted = warehouse.dialect.quoteName(copyName(table));
         const key = `${table.kind} ${quoted}`;
         const statements =
           table.kind === 'view'
             ? [`CREATE VIEW ${quoted} AS ${viewQuery(table.definition ?? '', warehouse)}`]
             : warehouse.copyTable(
-                table,
+                { ...table, name: copyName(table) },
                 (await original.raw(`FROM ${duckdb.dialect.quoteName(table.name)}`)).rows,
                 timezone,
               );
@@ -60,14 +61,26 @@ export function createOnWarehouse(
           await native(...(before.has(key) ? [`DROP ${key}`] : []), ...statements);
       }
       for (const key of before.keys()) if (!copied.has(key)) await native(`DROP ${key}`);
-      originals.set(url, schema);
+      originals.set(url, new Map(schema.tables.map((table) => [copyName(table).toLowerCase(), table])));
     }
     await copy();
-    const driver = await open(url, settings);
+    let current = await open(url, settings);
+    const driver: Driver = {
+      ...current,
+      introspect: () => current.introspect(),
+      query: (sql, options) => current.query(sql, options),
+      estimate: (sql) => current.estimate(sql),
+      close: () => current.close(),
+    };
     return {
       url,
       driver,
-      exec: (sql) => original.exec(sql).then(copy),
+      async exec(sql) {
+        await original.exec(sql).then(copy);
+        // A Spark session sees a change only after some seconds.
+        await current.close();
+        current = await open(url, settings);
+      },
       native,
       raw: (text, options) => driver.query({ text, source: text } as never, options),
       async drop() {

@@ -7,6 +7,8 @@ export interface Warehouse {
   readonly dialect: Dialect;
   /** Runs one statement with the right to write. */
   execute(url: string, sql: string): Promise<void>;
+  /** The name of a table's copy, if the warehouse does not take the table's own. */
+  copyName?(name: string): string;
   createSchema(name: string): string;
   dropSchema(name: string): string;
   /** The statements that make a copy of one of DuckDB's tables, whose times are in `timezone`. */
