@@ -137,7 +137,7 @@ async function runPlanTask(
   statements: PreparedQuery[],
   context: StepContext,
 ): Promise<Partial<AnalysisStepRun> & Pick<ExecutedStep, 'notes'>> {
-  const { agent, reader, signal } = context;
+  const { reader, signal } = context;
   const inputs = Object.fromEntries(
     dependencies.flatMap(({ run }) => {
       const result = run.insight?.result ?? run.tables[0]?.result;
