@@ -41,10 +41,17 @@ export function measureHeadline(
     return shareHeadline(shape, first, measure, words) ?? rowHeadline(shape, first, measure, words);
   if (shape.keys.length === 0) return undefined;
 
-  const total = computeMeasureTotal(shape, measure);
+  const total = numericCellValue(shape.wholePeriod, measure) ?? computeMeasureTotal(shape, measure);
   const name = formatColumnLabel(measure, words.language);
   const totalHeadline =
-    total && numberHeadline(words.total(name), total, computeMeasureTotalChange(shape, measure), measure, words);
+    total &&
+    numberHeadline(
+      measure.additive ? words.total(name) : name,
+      total,
+      computeMeasureTotalChange(shape, measure),
+      measure,
+      words,
+    );
   const extreme = findHighestOrLowest(shape, measure, words);
   const timeline = shape.truncated ? [] : chronologicalValues(shape, measure);
   const latest = timeline.findLast(({ row }) => !shape.incomplete(row));

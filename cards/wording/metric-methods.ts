@@ -23,6 +23,13 @@ export function metricMethodText(method: MetricMethod, language: Language): stri
         `${name}是截至${through}的${counted}的平均值，没有记录的日子按0计`,
       );
     }
+    case 'daily_level':
+      return method.ofSnapshots
+        ? localize(
+            `${name} is the average of the days that have a snapshot; other days are left out`,
+            `${name}是有快照的各天的平均值，没有快照的日子不计入`,
+          )
+        : localize(`${name} is the average of each day's closing value`, `${name}是每天日终值的平均值`);
     case 'open_on': {
       const day = dayText(method.day, language);
       return method.byBucket

@@ -18,6 +18,7 @@ export function noteText(note: AnswerNote, language: Language): string {
       const period = periodText(note.period, language);
       return localize(`${period} is not over yet`, `${period}尚未结束`);
     }
+    case 'known_from_step':
     case 'funnel_open':
     case 'cohorts_too_new':
       return sequenceNoteText(note, language);
@@ -54,6 +55,7 @@ export function noteText(note: AnswerNote, language: Language): string {
         '本期尚未结束，两期都只统计到同一天',
       );
     case 'daily_average':
+    case 'daily_level':
     case 'open_on':
     case 'finer_table':
       return metricMethodText(note, language);

@@ -19,6 +19,7 @@ interface MetricQueryWords {
   readonly filters: Readonly<Record<MetricFilter['op'], FilterWording>>;
   readonly modifiers: Readonly<Record<'closing' | 'latest' | 'target' | 'share' | 'running' | 'bands', string>>;
   countedBy(dateColumn: string): string;
+  ofWhich(filter: string): string;
   without(metrics: string): string;
   never(metrics: string): string;
 }
@@ -68,6 +69,7 @@ const metricQueryWords: Record<Language, MetricQueryWords> = {
       bands: 'each band includes its lower edge',
     },
     countedBy: (dateColumn) => `counted by ${dateColumn}`,
+    ofWhich: (filter) => `of which ${filter}`,
     without: (metrics) => `with no ${metrics}`,
     never: (metrics) => `with no ${metrics} ever`,
   },
@@ -97,6 +99,7 @@ const metricQueryWords: Record<Language, MetricQueryWords> = {
       bands: '区间含下限、不含上限',
     },
     countedBy: (dateColumn) => `按${dateColumn}统计`,
+    ofWhich: (filter) => `其中${filter}`,
     without: (metrics) => `没有${metrics}`,
     never: (metrics) => `从未有过${metrics}`,
   },
@@ -153,7 +156,7 @@ export function filterTexts(
   names: QueryDescription,
   language: Language,
 ): string[] {
-  return filters.map(({ field, op, values }) => {
+  return filters.map(({ field, op, values, ofWhich }) => {
     const shown = (op === 'me' ? (names[field]?.asker ?? []) : values).slice(0, maxFilterValues).map((value, at) => {
       const text = filterValueText(value, names[field], language);
       // An hour is all sixty minutes of it.
@@ -162,7 +165,9 @@ export function filterTexts(
       return isHourEnd ? text.replace(':00', ':59') : text;
     });
     const label = fieldLabel(names, field, language);
-    return metricQueryWords[language].filters[op](label, values.length > maxFilterValues ? [...shown, '…'] : shown);
+    const words = metricQueryWords[language];
+    const text = words.filters[op](label, values.length > maxFilterValues ? [...shown, '…'] : shown);
+    return ofWhich ? words.ofWhich(text) : text;
   });
 }
 

@@ -124,7 +124,14 @@ function scopeText(
   ].join(' · ');
 }
 
-export function sequenceNoteText({ kind, from }: SequenceNote, language: Language): string {
+export function sequenceNoteText(note: SequenceNote, language: Language): string {
+  if (note.kind === 'known_from_step') {
+    const [name, step] = [pickLabel(note.names, language), pickLabel(note.step, language)];
+    if (language === 'en')
+      return `“${name}” is known only from “${step}” on, so ${note.isFilter ? 'the earlier steps count everyone' : 'the earlier steps are not shown'}`;
+    return `到“${step}”这一步才有“${name}”，所以之前的步骤${note.isFilter ? '统计的是所有人' : '不显示'}`;
+  }
+  const { kind, from } = note;
   const day = from && dayText(from, language);
   if (kind === 'funnel_open')
     return language === 'en'

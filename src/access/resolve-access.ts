@@ -96,7 +96,11 @@ function buildAccess(
   const getVisibleSchema = memoize(visibleSchema);
   const getVisibleModel = memoize((policy: AccessPolicy) =>
     filterExamplesAndTerms(
-      { ...visibleModel(rulebook.model, getVisibleSchema(policy), createSubqueryAccessCheck(policy)), minGroupSize },
+      {
+        ...visibleModel(rulebook.model, getVisibleSchema(policy), createSubqueryAccessCheck(policy)),
+        minGroupSize,
+        source: { schema: getVisibleSchema(policy), dialect: rulebook.dialect },
+      },
       rulebook.model,
       policy,
       (sql) => clear(sql, 'defined'),

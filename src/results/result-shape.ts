@@ -21,7 +21,7 @@ export const resultCoverageSchema = z.object({
 export type ResultCoverage = Readonly<z.infer<typeof resultCoverageSchema>>;
 
 /** How a result is laid out, which decides its headline, its facts and its chart alike. */
-export interface ResultShape extends Pick<Result, 'layout' | 'totalRows'> {
+export interface ResultShape extends Pick<Result, 'layout' | 'totalRows' | 'wholePeriod'> {
   readonly columns: readonly DescribedColumn[];
   /** Without a grand-total row that the query added itself. */
   readonly rows: readonly ResultRow[];
@@ -48,6 +48,7 @@ export function inferResultShape(result: Result, coverage: ResultCoverage = {}):
   return {
     layout,
     totalRows,
+    wholePeriod: result.wholePeriod,
     columns,
     rows,
     measures,

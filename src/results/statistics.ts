@@ -73,6 +73,7 @@ export function computeRowChange(
  * the period itself.
  */
 export function computeMeasureTotalChange(shape: ResultShape, measure: DescribedColumn): ValueChange | undefined {
+  if (shape.wholePeriod) return computeRowChange(shape, shape.wholePeriod, measure);
   const previous = findDerivedColumn(shape, measure, 'previous');
   if (!previous || (!previous.derived?.apart && shape.columns.some(({ role }) => role === 'time'))) return undefined;
   return computeValueChange(computeMeasureTotal(shape, measure, previous), computeMeasureTotal(shape, measure));

@@ -8,6 +8,7 @@ import {
 } from './aggregate.js';
 import { type ModelExpression, parseModelExpression, referencedColumns, type SchemaWithDialect } from './expression.js';
 import { type Formula, formulaMetricNames } from './formula.js';
+import { isAveragedByDay } from './metric-capabilities.js';
 import { combineNatures, expressionNature, type TermNature } from './metric-nature.js';
 import { metricParts } from './metric-parts.js';
 import type { Metric, MetricPart, MetricTraits, NamedDefinition, TimeRule } from './model.js';
@@ -29,7 +30,7 @@ export function buildTableMetric(
   key: readonly string[],
   source: SchemaWithDialect,
 ): Metric {
-  const { name, names } = heading;
+  const { name, names, alias } = heading;
   const { table, sql, timeRule, reads, per } = definition;
   const expression = parseModelExpression(sql, table, source);
   const valueColumn = nonNumericColumn(expression, source);
@@ -44,7 +45,14 @@ export function buildTableMetric(
   };
   const traits = traitsUnder(timeRule, per ? { nature: 'distinct', additivity: 'count' } : aggregate);
   const parts = [
-    { name, names, ...definition, ...traits, per: per && { ...per, exactDecimals: aggregate.exactDecimals } },
+    {
+      name,
+      names,
+      ...(alias && { alias }),
+      ...definition,
+      ...traits,
+      per: per && { ...per, exactDecimals: aggregate.exactDecimals },
+    },
   ];
   return { ...heading, ...traits, reads, parts, arithmetic: { kind: 'metric', name }, uses: [] };
 }
@@ -73,7 +81,7 @@ export function withOtherParts(metric: Metric, parts: readonly MetricPart[]): Me
   const weakest = (['other', 'count'] as const).find((each) =>
     [metric, ...parts].some(({ additivity }) => additivity === each),
   );
-  const isAveraged = parts.some(({ timeRule }) => timeRule.kind === 'average');
+  const isAveraged = parts.some(isAveragedByDay);
   const rename = (node: Formula): Formula => {
     if (node.kind === 'number') return node;
     if (node.kind !== 'metric')

@@ -22,6 +22,12 @@ export function plainColumnOf({ sql, reads }: Dimension): ColumnRef | undefined 
   return written === name || written === `${ref?.table.toLowerCase()}.${name}` ? ref : undefined;
 }
 
+/** What the model file says about the column that a dimension shows unchanged. */
+export function findDimensionColumn(model: SemanticModel, dimension: Dimension): ColumnModel | undefined {
+  const ref = plainColumnOf(dimension);
+  return dimension.column ?? (ref && findColumnModel(model, ref));
+}
+
 /** A dimension that is one column has that column's labels, after its own. */
 export function withColumnLabels(dimension: Dimension, model: SemanticModel): Dimension {
   const ref = plainColumnOf(dimension);

@@ -5,6 +5,7 @@ import { type MetricQuery, timeParts } from './metric-query.js';
 import type { SemanticModel } from './model.js';
 import { findBuiltInField, findByName, findDateColumns } from './query-fields.js';
 import { parseTargetField } from './target-query.js';
+import { withWrittenMetrics } from './written-metrics/written-metrics.js';
 
 const fieldNamesSchema = z.object({
   names: z.array(z.string()).readonly(),
@@ -28,7 +29,8 @@ export const queryDescriptionSchema = z.record(z.string(), fieldNamesSchema);
 export type FieldNames = Readonly<z.infer<typeof fieldNamesSchema>>;
 export type QueryDescription = Readonly<z.infer<typeof queryDescriptionSchema>>;
 
-export function describeQuery(query: MetricQuery, model: SemanticModel): QueryDescription {
+export function describeQuery(query: MetricQuery, defined: SemanticModel): QueryDescription {
+  const model = withWrittenMetrics(query, defined);
   const filters = query.filters ?? [];
   const fields = [
     ...query.metrics,
@@ -45,7 +47,7 @@ export function describeQuery(query: MetricQuery, model: SemanticModel): QueryDe
     if (!named) return [];
     if ('parts' in named) {
       if (measured?.measure === 'attainment') return [[field, { names: named.names, format: 'percent' }]];
-      const snapshot = named.isLevel;
+      const snapshot = named.isLevel && !query.perDay;
       return [
         [
           field,

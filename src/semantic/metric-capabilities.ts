@@ -1,5 +1,6 @@
 import { findJoinPath, type JoinPath, type JoinStep, toOneSteps } from './join-path.js';
 import type { Dimension, Metric, MetricPart, SemanticModel } from './model.js';
+import { rowSpanOf } from './row-spans.js';
 
 /** Whether each row that the metric counts has one value of the dimension, and no value is left out by definition. */
 export function canGroupBy(model: SemanticModel, metric: Metric, dimension: Dimension): boolean {
@@ -47,9 +48,19 @@ export function choosePart(model: SemanticModel, part: MetricPart, dimensions: r
   return best === part ? part : { ...best, name: part.name, names: part.names, takenFrom: best.name };
 }
 
-/** Whether `perDay` changes the metric. A rate, a level and a daily average stay as they are. */
+/** Whether `perDay` changes the metric. A rate and a daily average stay as they are. */
 export function canAverageByDay({ additivity, parts }: Metric): boolean {
+  if (parts.every(({ isLevel }) => isLevel)) return additivity === 'sum' && parts.every(({ time }) => !rowSpanOf(time));
   return additivity !== 'other' && parts.every(({ timeRule }) => timeRule.kind === 'within');
+}
+
+export function isReadEachDay({ timeRule }: Pick<MetricPart, 'timeRule'>): boolean {
+  return 'eachDay' in timeRule;
+}
+
+/** Whether its value is an average over days, of a flow or of a level. */
+export function isAveragedByDay(part: Pick<MetricPart, 'timeRule'>): boolean {
+  return part.timeRule.kind === 'average' || isReadEachDay(part);
 }
 
 /** Whether the values of a period's days, taken one by one, show how its own value varies. */
@@ -63,7 +74,7 @@ export function picksAveragedDays(
   { reads, relative }: Dimension,
   steps: readonly JoinStep[],
 ): boolean {
-  if (timeRule.kind !== 'average' || relative) return false;
+  if (!isAveragedByDay({ timeRule }) || relative) return false;
   const keys = steps.flatMap(({ from, columns }) => columns.map((column) => ({ table: from, column })));
   return [...reads, ...keys].some(({ table, column }) => table === time?.table && column === time.column);
 }

@@ -23,7 +23,7 @@ export type TimePart = (typeof timeParts)[number];
 
 const filter = z.strictObject({
   /**
-   * A dimension, a time part, a column under a table's `columns` (`orders.amount`, with values as shown), or a metric to keep
+   * A dimension, a time part, a column (`orders.amount`, with values as shown), or a metric to keep
    * only the groups whose value passes.
    */
   field: z.string(),
@@ -34,6 +34,8 @@ const filter = z.strictObject({
    */
   op: z.enum(['in', 'not_in', '>', '>=', '<', '<=', 'between', 'contains', 'not_contains', 'empty', 'not_empty', 'me']),
   values: z.array(scalar).max(200).default([]),
+  /** With `share` and no groups: only this filter makes the part, and the others apply to the whole too. */
+  ofWhich: z.boolean().optional(),
 });
 
 /** With neither `edges` nor `step`, the edges are 0, 1, 2, 5, 10, 20, 50 and so on. A band includes its lower edge. */
@@ -54,6 +56,7 @@ export const comparisonSchema = z.union([z.enum(['previous', 'last_year', 'year_
 
 /** A question in the semantic model's own words. Both the direct matcher and the model produce these. */
 export const metricQuerySchema = z.strictObject({
+  /** Names, or metrics that are written out: `revenue per store`, `refunds / revenue`, `max(orders.amount)`. */
   metrics: z.array(z.string()).min(1).max(12),
   /** Dimensions, time parts, and number columns that have `bands`, to group by. */
   by: z.array(z.string()).max(6).optional(),
@@ -102,6 +105,11 @@ export const negatedOperators: Readonly<Partial<Record<MetricFilter['op'], Metri
   not_contains: 'contains',
   empty: 'not_empty',
 };
+
+/** Whether a filter tests a day. Unlike a period, that day cannot move. */
+export function filtersByDay({ filters = [] }: Pick<MetricQuery, 'filters'>): boolean {
+  return filters.some(({ values }) => values.some((value) => /^\d{4}-\d\d-\d\d/.test(String(value))));
+}
 
 /** Whether its metrics mean something other than their definitions do. The built-in analyses take a metric as defined. */
 export function changesMetrics({ perDay, without, never }: MetricQuery): boolean {

@@ -1,5 +1,6 @@
 import type { Column, ColumnRef, Join } from '../sql/schema.js';
 import type { Grain, NamedPeriod } from '../text/periods/period.js';
+import type { SchemaWithDialect } from './expression.js';
 import type { Formula } from './formula.js';
 import type { MetricBands, TimePart } from './metric-query.js';
 import type { ValueVerdict } from './sensitivity/judge-values.js';
@@ -29,6 +30,8 @@ export interface SemanticModel {
   readonly uploaded?: true;
   /** Set only in a person's view: groups of fewer rows are withheld from them. */
   readonly minGroupSize?: number;
+  /** Likewise: the tables that they see, whose columns a query may name though the model does not describe them. */
+  readonly source?: SchemaWithDialect;
 }
 
 export interface TableModel {
@@ -97,6 +100,8 @@ export interface TimeColumn extends ColumnRef {
 export interface NamedDefinition {
   /** Its key in the file. */
   readonly name: string;
+  /** Its name in SQL and in results, where `name` is a query's own text. */
+  readonly alias?: string;
   /** The words people use, in any language; never empty. The first in each language is the label. */
   readonly names: readonly string[];
   readonly description?: string;
@@ -126,15 +131,15 @@ export interface MetricTraits {
   readonly exactDecimals?: number;
 }
 
-/** Which rows count for a period. */
+/** Which rows count for a period. With `eachDay`, a level is read on every day of it, and those are averaged. */
 export type TimeRule =
   | { readonly kind: 'within' }
   /** Those of its last day with data. Only the last of a day counts for each entity that `snapshotOf` is the key of. */
-  | { readonly kind: 'last'; readonly snapshotOf?: readonly string[] }
+  | { readonly kind: 'last'; readonly snapshotOf?: readonly string[]; readonly eachDay?: true }
   /** Those of each day, whose values are then averaged. */
   | { readonly kind: 'average' }
   /** Those open on its last day: their time is no later, and their `until` is later or not set. */
-  | { readonly kind: 'open'; readonly until?: TimeColumn; readonly includesEnd?: boolean };
+  | { readonly kind: 'open'; readonly until?: TimeColumn; readonly includesEnd?: boolean; readonly eachDay?: true };
 
 /** The part counts the values of `column` for which its aggregate passes the test. */
 export interface EntityTest {

@@ -1,7 +1,9 @@
 import type { ColumnRef } from '../sql/schema.js';
+import { findColumnMeaning, findColumnModel } from './column-meaning.js';
 import { metricParts } from './metric-parts.js';
 import { type MetricQuery, type TimePart, timeParts } from './metric-query.js';
 import type { ColumnModel, Dimension, NamedDefinition, SemanticModel, TimeColumn } from './model.js';
+import { hasTable, requireTable } from './schema-lookup.js';
 
 const weekdayNames = 'Monday Tuesday Wednesday Thursday Friday Saturday Sunday'.split(' ');
 
@@ -40,15 +42,23 @@ export function findByName<T extends NamedDefinition>(name: string, definitions:
   return definitions.find((each) => is(each.name)) ?? definitions.find((each) => each.names.some(is));
 }
 
-/** A field that the model does not define as a dimension: a time part, or a column that it describes. */
+/** A field that the model does not define as a dimension: a time part, or a column as `table.column`. */
 export function findBuiltInField(name: string, model: SemanticModel): Dimension | undefined {
   const part = timePartDimensions.find((each) => each.name === name.toLowerCase());
   if (part) return part;
   for (const table of model.tables) {
     const column = table.columns.find((each) => `${table.name}.${each.name}`.toLowerCase() === name.toLowerCase());
-    if (column) return columnDimension(table.name, column);
+    if (column && !model.source) return columnDimension(table.name, column);
   }
-  return undefined;
+  const dot = name.lastIndexOf('.');
+  const schema = model.source?.schema;
+  if (!schema || dot < 0 || !hasTable(schema, name.slice(0, dot).toLowerCase())) return undefined;
+  const table = requireTable(schema, name.slice(0, dot));
+  const column = table.columns.find((each) => each.name.toLowerCase() === name.slice(dot + 1).toLowerCase());
+  if (!column) return undefined;
+  const { names = [], values, format, unit, scale } = findColumnMeaning(model, table, column.name);
+  const entry = findColumnModel(model, { table: table.name, column: column.name });
+  return columnDimension(table.name, { ...entry, name: column.name, names, values, format, unit, scale });
 }
 
 /** Whether it reads a column that no metric or dimension gives. Only someone who may run free SQL on it may do so. */

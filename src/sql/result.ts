@@ -97,6 +97,8 @@ export const resultSchema = z.object({
    * `periods` are set against each other, so they have no total.
    */
   layout: z.enum(['records', 'matches', 'periods']).optional(),
+  /** For a series with a comparison: the row of its whole period, where the other rows do not add up to that. */
+  wholePeriod: z.array(z.string().nullable()).readonly().optional(),
   /** Set for funnels and retention. */
   sequence: resultLayoutSchema.optional(),
   /** For a list: how many rows pass its filters, whatever its limit. */

@@ -134,7 +134,7 @@ describe('on one engine', () => {
   afterAll(() => database?.drop());
 
   it.each([
-    [{ metrics: ['receivables'], perDay: true }, 'per_day_unavailable'],
+    [{ metrics: ['receivables'], perDay: true }, 'period_needs_start'],
     [{ metrics: ['typical_order'], perDay: true }, 'per_day_unavailable'],
     [{ metrics: ['daily_buyers'] }, 'period_needs_start'],
     [{ metrics: ['daily_buyers'], by: ['payday'], period: march }, 'dimension_picks_days'],

@@ -73,7 +73,7 @@ describe.each(testEngines)('on $name', (engine) => {
       [{ metrics: ['balance'], by: ['weekday'] }, 'cannot be split by weekday'],
       [{ metrics: ['balance'], timeColumn: 'deals.signed_on' }, 'cannot be counted by'],
       [{ by: ['owner'], bands: { field: 'owner' } }, 'not a number'],
-      [{ by: ['deals.phone'] }, 'only in bands'],
+      [{ by: ['deals.phone'] }, 'no metric or dimension'],
       [{ filters: [{ field: 'deals.phone', op: 'contains', values: ['1'] }] }, 'no metric or dimension'],
       [{ filters: [{ field: 'owner', op: 'contains', values: [' '] }] }, 'needs a value'],
       [{ filters: [{ field: 'weekday', op: 'in', values: [0] }] }, 'no value of weekday'],

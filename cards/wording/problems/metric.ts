@@ -47,7 +47,7 @@ export const metricChinese: ChineseWording<typeof metricProblems> = {
     `“${value}”不是 ${field} 的取值：hour 为 0 至 23，weekday 为 1（周一）至 7，weekend 为 1 或 0。`,
   time_part_unavailable: ({ metric, part }) =>
     part === 'hour' ? `${metric} 没有记录到几点，不能按小时看。` : `${metric} 不是逐日发生的数，不能按星期看。`,
-  column_needs_bands: ({ column }) => `${column} 是字段而不是维度，只能按区间分组。`,
+  column_needs_bands: ({ column }) => `${column} 是数值字段，只能按区间分组。`,
   bands_need_number: ({ field }) => `${field} 不是数值，不能分区间。`,
   date_column_unknown: ({ name, suggestion }) => `没有名为“${name}”的日期字段。${suggest(suggestion)}`,
   date_column_unrelated: ({ metric, column }) => `${metric} 不能按 ${column} 统计。`,
@@ -69,6 +69,11 @@ export const metricChinese: ChineseWording<typeof metricProblems> = {
     `${other} 的记录并不各自属于 ${metric} 的某一行，无法判断哪些没有记录。请改为统计它们所指向的表。`,
   absence_has_no_buckets: () => '“没有做过某事”只能按一整段时间统计，不能按天、周或月拆分。',
   period_needs_start: ({ metric }) => `无法确定 ${metric} 的数据从哪天开始，请指定一段有起点的时间。`,
+  written_metric_invalid: ({ text }) => `“${text}”不是可以计算的指标。`,
+  per_entity_unavailable: ({ metric, dimension }) =>
+    `无法计算 ${metric}：它必须是合计或计数，且每条记录只对应一个 ${dimension}。`,
+  share_of_each_group: () => '满足条件的占比不能分组计算。',
+  time_needs_period: ({ column }) => `${column} 是时间字段，只能按时间段筛选或按日、周、月分组。`,
   per_day_unavailable: ({ metric }) => `${metric} 不是逐日累加的量，无法计算日均值。`,
   too_many_closing_days: ({ metric, max }) =>
     `${metric} 一次最多能看 ${max} 个时点，请缩短时间范围，或改为按周、按月。`,

@@ -2,6 +2,7 @@ import type { Access } from '../../access/access.js';
 import { timeStorageDescriptions } from '../../base/problems/guard.js';
 import type { DataBriefing, RecalledTable } from '../../catalog/recall/recall-result.js';
 import { findDeclaredTimeColumn } from '../../checks/time/time-predicates.js';
+import { findColumnMeaning } from '../../semantic/column-meaning.js';
 import { writeIdentifier, writeTableName } from '../../semantic/compiler/sql/identifiers.js';
 import type { TableModel } from '../../semantic/model.js';
 import { rowSpanOf } from '../../semantic/row-spans.js';
@@ -32,6 +33,8 @@ export function formatTableDdl(table: RecalledTable, briefing: DataBriefing, rea
     const labels = Object.entries(note?.values ?? {}).filter(
       ([value]) => column.type !== 'text' || facts?.values.includes(value),
     );
+    // Filters on the column take numbers in this unit, even where only a metric over it gives the scale.
+    const { scale, unit } = { ...note, ...findColumnMeaning(reader.model, table, column.name) };
     const remarks = [
       column.masked && 'masked',
       notes?.time?.table === table.name && notes.time.column === column.name && 'dates its rows',
@@ -42,7 +45,7 @@ export function formatTableDdl(table: RecalledTable, briefing: DataBriefing, rea
       span && `each row stands for its whole ${span}`,
       ...(note?.names ?? []),
       note?.description ?? usefulComment(column),
-      note?.scale ? `times ${note.scale} is ${note.unit ?? 'the value shown'}` : note?.unit,
+      scale && scale !== 1 ? `times ${scale} is ${unit ?? 'the value shown'}` : note?.unit,
       note?.format === 'percent' && 'a rate',
       ...labels.map(([value, words]) => `${value} = ${words.join('/')}`),
       ...(facts && profile ? describeColumnFacts(column, facts, profile, { isKey, isPrimary, storage }) : []),

@@ -1,6 +1,7 @@
 import { digest } from '../../base/digest.js';
 import { comparisonsOf, type MetricFilter, type MetricQuery } from '../../semantic/metric-query.js';
 import type { QueryScope } from '../../semantic/semantic-query.js';
+import { hasOwnWords } from '../../semantic/written-metrics/written-metrics.js';
 import { phraseKey } from '../../text/atoms.js';
 import { isSameDays } from '../../text/periods/arithmetic.js';
 import { findPeriods } from '../../text/periods/find-periods.js';
@@ -23,6 +24,7 @@ export async function dropPrivateWords(state: AgentState, context: StepContext):
   const isFromModel = state.generation.modelWritten || (reading?.reused && !state.result.reuseTurnId);
   // A finding is a warning that the asker must get, and it may quote a stored value.
   if (!isFromModel || !query || query.kind === 'sql' || findings.length > 0) return {};
+  if (query.kind === 'metric' && hasOwnWords(query.query, context.reader.model)) return {};
   const group = state.request.intent.kind === 'double_check' ? undefined : await context.getGroup();
   if (!group || (await group.maySee(provenanceOf(state.interpretation)))) return {};
   // An answer that is private anyway keeps its assumption.

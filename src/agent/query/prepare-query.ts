@@ -9,6 +9,7 @@ import type { CompiledQuery } from '../../semantic/query-compiler.js';
 import { compilerFor } from '../../semantic/query-compilers.js';
 import { findByName, namesColumns } from '../../semantic/query-fields.js';
 import { type SemanticQuery, scopeOf, withScope } from '../../semantic/semantic-query.js';
+import { writesOverColumns } from '../../semantic/written-metrics/written-metrics.js';
 import { truncateToCompleteDays } from '../../text/periods/arithmetic.js';
 import { moveWrittenDates } from '../../text/periods/move-written-dates.js';
 import type { Period } from '../../text/periods/period.js';
@@ -138,7 +139,7 @@ function describeForAsker(query: SemanticQuery, context: StepContext): QueryDesc
 
 export function queryAuthorship(query: AgentQuery, model: SemanticModel): SqlOrigin {
   // A list shows rows, which a grant for defined metrics does not give.
-  if (query.kind === 'list') return 'free';
+  if (query.kind === 'list' || (query.kind === 'metric' && writesOverColumns(query.query, model))) return 'free';
   const isDefined = query.kind === 'sql' ? query.author === 'example' : !namesColumns(scopeOf(query), model);
   return isDefined ? 'defined' : 'free';
 }

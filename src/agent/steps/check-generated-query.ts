@@ -2,7 +2,7 @@ import type { CheckFinding } from '../../checks/check-finding.js';
 import { checkSql } from '../../checks/check-sql.js';
 import { checkFigureSources } from '../../checks/figure-sources.js';
 import { checkMetricFilters } from '../../checks/values/check-filters.js';
-import { comparisonsOf, type MetricComparison } from '../../semantic/metric-query.js';
+import { comparisonsOf, filtersByDay, type MetricComparison } from '../../semantic/metric-query.js';
 import { type SemanticQuery, scopeOf, withScope } from '../../semantic/semantic-query.js';
 import { isSameDays } from '../../text/periods/arithmetic.js';
 import { isNamedPeriod } from '../../text/periods/named-periods.js';
@@ -81,7 +81,11 @@ async function checkGeneratedSemanticQuery(
   // A card shows a period's name, which must be the company's and not the model's.
   const checked =
     written?.name && !isNamedPeriod(written, context.calendar) ? { ...written, name: undefined } : written;
-  const { period, findings } = reconcilePeriod(checked, baselines, state, context);
+  // "Contracts that end in May" may filter by that date, and must not then be those that also began in May.
+  const { period, findings } =
+    !checked && filtersByDay(scopeOf(generated))
+      ? { period: undefined, findings: [] }
+      : reconcilePeriod(checked, baselines, state, context);
   const scoped = withScope(generated, { ...filtered.query, period });
   const { query, ...compared } = reconcileBaselines(scoped, state, context);
   findings.push(...compared.findings);

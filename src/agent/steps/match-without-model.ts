@@ -171,6 +171,11 @@ async function matchQuestion(
         const options = suggestionTemplates[state.request.language].periods.map((label) => ({ label }));
         return { edge: 'done', outcome: { kind: 'clarify', by: 'matcher', missing: 'period', text: '', options } };
       }
+      if (request && 'query' in request) {
+        const query = { kind: 'metric', query: request.query } as const;
+        const provenance = [...inherited, ...questionPeriodSources(state, context)];
+        return { edge: 'query', interpretation: { query, followUp: previous !== undefined, provenance } };
+      }
       if (request) {
         const { query, applied } = applyPreferences({ metrics: [request.metric] }, state.thread.preferences);
         const plan = builtInPlan({ ...request, metric: query.metrics[0] ?? request.metric });

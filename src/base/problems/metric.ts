@@ -161,8 +161,7 @@ export const metricProblems = {
   ),
   column_needs_bands: forPeople(
     'metric_invalid',
-    ({ column }: { column: string }) =>
-      `${column} is a column and not a dimension, so it can be grouped only in bands.`,
+    ({ column }: { column: string }) => `${column} holds amounts, so it can be grouped only in bands.`,
   ),
   bands_need_number: forPeople(
     'metric_invalid',
@@ -242,6 +241,25 @@ export const metricProblems = {
     'metric_invalid',
     ({ metric }: { metric: string }) =>
       `${metric} is not an amount that builds up over days, so it has no average per day.`,
+  ),
+  written_metric_invalid: forPeople(
+    'metric_invalid',
+    ({ text }: { text: string }) =>
+      `"${text}" is not a metric. Use metrics, count(table), count(distinct table.column), and sum, avg, min, max or median of a table.column of numbers, with + - * / and powers of ten.`,
+  ),
+  per_entity_unavailable: forPeople(
+    'metric_invalid',
+    ({ metric, dimension }: { metric: string; dimension: string }) =>
+      `${metric} cannot be worked out: it needs a sum or a count whose rows each have one ${dimension}.`,
+  ),
+  share_of_each_group: forPeople(
+    'metric_invalid',
+    () => 'The share that passes a filter cannot be given for each group.',
+  ),
+  time_needs_period: forPeople(
+    'metric_invalid',
+    ({ column }: { column: string }) =>
+      `${column} holds times, so it takes a period or a grain, and no other filter or grouping.`,
   ),
   too_many_closing_days: forPeople(
     'metric_invalid',

@@ -12,6 +12,11 @@ export const sequenceProblems = {
     ({ name, dimension }: { name: string; dimension: string }) =>
       `${name} cannot be split or filtered by ${dimension}: it is not known for those at its first step.`,
   ),
+  funnel_dimension_late: forPeople(
+    'metric_invalid',
+    ({ dimension, step }: { dimension: string; step: string }) =>
+      `${dimension} is known only for those who reach "${step}", so it can split only a conversion from there to a later step.`,
+  ),
   sequence_rows_too_coarse: forPeople(
     'metric_invalid',
     ({ name, grain }: { name: string; grain: string }) =>

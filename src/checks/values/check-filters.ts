@@ -1,6 +1,7 @@
 import type { ValueSource } from '../../catalog/value-lookup.js';
 import type { MetricFilter, MetricQuery } from '../../semantic/metric-query.js';
 import type { SemanticModel } from '../../semantic/model.js';
+import { findBuiltInField } from '../../semantic/query-fields.js';
 import type { CheckFinding } from '../check-finding.js';
 import {
   findEquivalentValues,
@@ -29,19 +30,22 @@ export async function checkMetricFilters<Query extends Pick<MetricQuery, 'filter
   const filters: MetricFilter[] = [];
   let searches = 0;
   for (const filter of query.filters ?? []) {
-    const dimension = model.dimensions.find(({ name }) => name.toLowerCase() === filter.field.toLowerCase());
-    if (!dimension || (filter.op !== 'in' && filter.op !== 'not_in')) {
+    const dimension =
+      model.dimensions.find(({ name }) => name.toLowerCase() === filter.field.toLowerCase()) ??
+      findBuiltInField(filter.field, model);
+    const column = dimension?.column && dimension.reads[0];
+    if (!dimension || dimension.timePart || (filter.op !== 'in' && filter.op !== 'not_in')) {
       filters.push(filter);
       continue;
     }
-    const sample = await values.ofDimension(dimension);
+    const sample = await (column ? values.ofColumn(column) : values.ofDimension(dimension));
     const mapped: MetricFilter['values'] = [];
     for (const value of filter.values) {
       const isKnown = typeof value !== 'string' || sample.values.includes(value);
       const meant = isKnown ? [] : findEquivalentValues(value, sample.values, dimension.values);
       mapped.push(...(meant.length > 0 ? meant : [value]));
       if (isKnown || meant.length > 0 || sample.values.length === 0 || ++searches > maxMissingValueSearches) continue;
-      const missing = await searchMissingValue(dimension, value, sample, { values, signal });
+      const missing = await searchMissingValue(column ?? dimension, value, sample, { values, signal });
       const finding = missing && unknownValueFinding({ field: dimension.name, value }, missing, valuesToModel);
       if (finding && (filter.op === 'in' || 'near' in finding)) findings.push(finding);
     }

@@ -4,7 +4,7 @@ import type { AgentQuery } from '../../agent/query/agent-query.js';
 import { digest } from '../../base/digest.js';
 import { throwProblem } from '../../base/problem.js';
 import type { AlertThreshold } from '../../matcher/schedules/schedule-request.js';
-import { comparisonsOf } from '../../semantic/metric-query.js';
+import { comparisonsOf, filtersByDay } from '../../semantic/metric-query.js';
 import { withScope } from '../../semantic/semantic-query.js';
 import type { Result } from '../../sql/result.js';
 import { parseDecimal } from '../../text/exact-decimal.js';
@@ -80,6 +80,7 @@ export function queryForCurrentPeriod(
 ): AgentQuery {
   if (!relativePeriod) return query;
   const period = readPhrase(relativePeriod.phrase, calendar);
+  if (query.kind !== 'sql' && filtersByDay(query.query)) throwProblem('schedule_period_fixed');
   if (query.kind === 'metric' && relativeBaselines) {
     const compare = comparisonsOf(query.query).map((each) => {
       const phrase = relativeBaselines.find((baseline) => isSameDays(baseline.period, each))?.phrase;

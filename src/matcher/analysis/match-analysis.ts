@@ -1,8 +1,10 @@
 import type { BuiltInRequest } from '../../semantic/built-in-request.js';
+import { targetPeriodContaining } from '../../semantic/compiler/target-period.js';
 import { decomposeMetric } from '../../semantic/decompose-metric.js';
 import { hasTimeColumn } from '../../semantic/metric-capabilities.js';
 import { changesMetrics, comparisonsOf, type MetricQuery } from '../../semantic/metric-query.js';
 import type { Metric } from '../../semantic/model.js';
+import { asksForTarget } from '../../semantic/target-query.js';
 import { foldWidth } from '../../text/fold.js';
 import { normalizeMessage } from '../../text/language.js';
 import { addUnits, type BoundedPeriod, periodContaining } from '../../text/periods/arithmetic.js';
@@ -11,19 +13,24 @@ import type { Period } from '../../text/periods/period.js';
 import { type MatchContext, matchDirect } from '../questions/match.js';
 import { maxDirectQuestionLength } from '../questions/tokens/tokenize-question.js';
 import { type AnalysisKeywords, findAnalysisKeywords } from './analysis-keywords.js';
+import { splitTargetGap } from './explain-target.js';
 
 /**
  * Recognises a built-in analysis with no model call. The analysis keywords are removed, and the direct matcher must
  * understand all remaining words, so nothing is guessed. Returns `which_period` for a question about a change that
- * names no period.
+ * names no period, and a query for "why?" about a target.
  */
 export async function matchBuiltInAnalysis(
   question: string,
   context: MatchContext,
-): Promise<BuiltInRequest | 'which_period' | undefined> {
+): Promise<BuiltInRequest | { readonly query: MetricQuery } | 'which_period' | undefined> {
   const keywords = question.length <= maxDirectQuestionLength && findAnalysisKeywords(foldWidth(question));
   if (!keywords || keywordIsPartOfName(question, keywords, context)) return undefined;
-  const subject = await (keywords.kind === 'forecast' ? matchForecastSubject : matchSubject)(keywords, context);
+  const asked = await (keywords.kind === 'forecast' ? matchForecastSubject : matchSubject)(keywords, context);
+  const isAboutTarget = asked && keywords.kind === 'why' && asksForTarget(asked.query);
+  const split = isAboutTarget && !keywords.mentionsChange && splitTargetGap(asked.query, context.model);
+  if (split) return { query: split };
+  const subject = isAboutTarget ? withoutTarget(asked, context) : asked;
   const metric = context.model.metrics.find(({ name }) => name === subject?.query.metrics[0]);
   if (!subject || !metric || !isSimpleMetricQuery(subject.query, context)) return undefined;
   if (changesMetrics(subject.query) || (subject.inherited && changesMetrics(subject.inherited))) return undefined;
@@ -63,6 +70,18 @@ export async function matchBuiltInAnalysis(
     ...(timeColumn && { timeColumn }),
     ...(assumed && { assumed }),
     ...(by?.length && { by }),
+  };
+}
+
+/** What can still be explained is the change of the actual value. */
+function withoutTarget(subject: AnalysisSubject, { model, calendar }: MatchContext): AnalysisSubject | undefined {
+  const { target: _target, order: _order, ...query } = subject.query;
+  const metric = model.metrics.find(({ name }) => name === query.metrics[0]);
+  const goal = model.metrics.find(({ name }) => name === metric?.target);
+  if (!goal || !subject.inherited || asksForTarget(query)) return undefined;
+  return {
+    ...subject,
+    query: { ...query, period: query.period ?? targetPeriodContaining(calendar.today, goal, calendar) },
   };
 }
 

@@ -1,9 +1,9 @@
 import { throwProblem } from '../../base/problem.js';
 import { traitsUnder, withOtherParts } from '../build-metric.js';
-import { canAverageByDay, choosePart } from '../metric-capabilities.js';
+import { canAverageByDay, choosePart, isAveragedByDay } from '../metric-capabilities.js';
 import { metricParts, replaceParts } from '../metric-parts.js';
 import type { MetricQuery } from '../metric-query.js';
-import type { AbsentRows, Metric, MetricPart, SemanticModel } from '../model.js';
+import type { AbsentRows, Metric, MetricPart, SemanticModel, TimeRule } from '../model.js';
 import { findBuiltInField, findByName } from '../query-fields.js';
 import { requireByName, withTimeColumn } from './fields.js';
 
@@ -23,6 +23,7 @@ export function adaptMetrics(query: MetricQuery, model: SemanticModel): readonly
           ...withOtherParts(metric, metric.parts.map(averagedByDay)),
           names: [...perDayNames(metric.names), ...metric.names],
           exactDecimals: undefined,
+          isLevel: false,
         }
       : metric,
   );
@@ -31,7 +32,7 @@ export function adaptMetrics(query: MetricQuery, model: SemanticModel): readonly
 /** A level's closing value must not pass for its daily average. */
 export function checkPerDay({ perDay }: MetricQuery, metrics: readonly Metric[]): void {
   if (!perDay) return;
-  const isAveraged = ({ parts }: Metric): boolean => parts.some(({ timeRule }) => timeRule.kind === 'average');
+  const isAveraged = ({ parts }: Metric): boolean => parts.some(isAveragedByDay);
   const unfit = metrics.find(({ isLevel }) => isLevel) ?? (metrics.some(isAveraged) ? undefined : metrics[0]);
   if (unfit) throwProblem('per_day_unavailable', { metric: unfit.name });
 }
@@ -63,10 +64,15 @@ export function perDayNames(names: readonly string[]): string[] {
 
 /** It gets another name, because a ratio in the same query may use the part as it was. */
 function averagedByDay(part: MetricPart): MetricPart {
-  const timeRule = { kind: 'average' } as const;
+  const { timeRule: own } = part;
+  const timeRule: TimeRule =
+    own.kind === 'last' || own.kind === 'open' ? { ...own, eachDay: true } : { kind: 'average' };
   return {
     ...part,
     ...traitsUnder(timeRule, part),
+    isLevel: false,
+    exactDecimals: undefined,
+    alias: part.alias && `${part.alias}_per_day`,
     name: `${part.name}_per_day`,
     names: perDayNames(part.names),
     timeRule,

@@ -4,6 +4,7 @@ import { metricParts, withFormulaDependencies } from '../metric-parts.js';
 import type { MetricQuery } from '../metric-query.js';
 import type { Dimension, FieldBands, Metric } from '../model.js';
 import { findByName } from '../query-fields.js';
+import { applyScales } from '../shown-values.js';
 import { bandLabel } from './bands.js';
 import { findMetricMethods, type MetricMethod } from './metric-methods.js';
 import { planMetricQuery } from './plan.js';
@@ -14,15 +15,18 @@ import type { CompileContext } from './sql/join-builder.js';
 import { buildMetricStatement } from './sql/statement.js';
 import { withCompleteActuals, withTargetPeriod } from './target-period.js';
 import { applyTopN, asksForSmallest, findTopN } from './top-n.js';
+import { planWholePeriod, separateWholePeriod } from './whole-period.js';
 
 export type { CompileContext };
 
 export interface CompiledMetricQuery {
   readonly sql: string;
   /**
-   * The SQL to run for `finishMetricResult`. It is `sql` with one extra row for a top N, to detect a tie at the limit.
+   * The SQL to run for `finishMetricResult`. It is `sql` with one extra row for a top N, to detect a tie at the limit,
+   * or for the whole period of a series.
    */
   readonly fetchSql: string;
+  readonly hasWholePeriod: boolean;
   /** The row limit of a top N, and the index of the column that it ranks by. */
   readonly topN?: { readonly limit: number; readonly at: number };
   /** The query asks for the smallest values, but groups with no rows are missing from the result. */
@@ -62,12 +66,16 @@ export function compileMetricQuery(query: MetricQuery, context: CompileContext):
     .flat()
     .flatMap((name) => findByName(name, context.model.metrics) ?? []);
   const topN = findTopN(plan);
+  const wholePeriod = planWholePeriod(plan, rowSets, context.calendar);
   return {
     sql,
     fetchSql: topN
       ? buildMetricStatement({ ...plan, query: { ...plan.query, limit: topN.limit + 1 } }, rowSets, writeContext, true)
           .sql
-      : sql,
+      : wholePeriod.length > 0
+        ? buildMetricStatement(plan, { ...rowSets, wholePeriod }, writeContext).sql
+        : sql,
+    hasWholePeriod: wholePeriod.length > 0,
     topN: topN && { limit: topN.limit, at: metricColumnIndexes.get(topN.by) as number },
     skipsEmpty: asksForSmallest(plan),
     columns,
@@ -90,9 +98,13 @@ export function compileMetricQuery(query: MetricQuery, context: CompileContext):
 }
 
 /** Adds the column metadata to the driver's result and removes the extra row of a top N. */
-export function finishMetricResult({ columns, topN, skipsEmpty, bands }: CompiledMetricQuery, result: Result): Result {
+export function finishMetricResult(
+  { columns, topN, skipsEmpty, bands, hasWholePeriod }: CompiledMetricQuery,
+  fetched: Result,
+): Result {
+  const result = hasWholePeriod ? separateWholePeriod(fetched) : fetched;
   const kept = topN ? applyTopN(result, topN.limit, topN.at, columns.length) : result;
-  return {
+  return applyScales({
     ...kept,
     ...(bands.some(Boolean) && {
       rows: kept.rows.map((row) => row.map((cell, at) => (bands[at] ? bandLabel(cell, bands[at]) : cell))),
@@ -104,5 +116,5 @@ export function finishMetricResult({ columns, topN, skipsEmpty, bands }: Compile
         ? { ...column, type: result.columns[index]?.type ?? 'text' }
         : column,
     ),
-  };
+  });
 }

@@ -1,6 +1,7 @@
 import { findClosestMatch } from '../../base/closest-match.js';
 import { throwProblem } from '../../base/problem.js';
 import { findJoinPath, toOneSteps } from '../join-path.js';
+import { isReadEachDay } from '../metric-capabilities.js';
 import { metricParts, replaceParts } from '../metric-parts.js';
 import type { MetricFilter, MetricQuery } from '../metric-query.js';
 import type { Dimension, Metric, MetricPart, NamedDefinition, SemanticModel } from '../model.js';
@@ -41,7 +42,8 @@ export function requireGroups(
   return groups.map((group) => {
     if (bands && group.name === banded)
       return { ...group, values: {}, bands: { ...group.bands, edges: undefined, ...bands } };
-    return group.column ? throwProblem('column_needs_bands', { column: group.name }) : group;
+    const isAmount = group.column?.format ?? group.column?.unit ?? group.column?.scale;
+    return isAmount ? throwProblem('column_needs_bands', { column: group.name }) : group;
   });
 }
 
@@ -66,7 +68,7 @@ export function withTimePartNumbers(filter: MetricFilter, { timePart, values: wo
 export function checkTimePart(part: MetricPart, { timePart }: Dimension): void {
   if (!timePart) return;
   const time = part.time ?? throwProblem('period_needs_time_column', { metric: part.name });
-  if (part.isLevel || rowSpanOf(time) || (timePart === 'hour' && holdsDates(time)))
+  if (part.isLevel || isReadEachDay(part) || rowSpanOf(time) || (timePart === 'hour' && holdsDates(time)))
     throwProblem('time_part_unavailable', { metric: part.name, part: timePart });
 }
 

@@ -1,4 +1,5 @@
 import { describeQuery } from '../describe-query.js';
+import { isReadEachDay } from '../metric-capabilities.js';
 import { metricDefinitionText } from '../metric-definition.js';
 import type { MetricQuery } from '../metric-query.js';
 import type { QueryCompiler } from '../query-compiler.js';
@@ -26,15 +27,18 @@ export const metricCompiler: QueryCompiler<MetricQuery> = {
   describe: describeQuery,
   timeSources: (query, model) =>
     planMetricQuery(query, model).requiredMetrics.flatMap((metric) =>
-      [...metric.parts, ...(metric.parts[0]?.absent ?? []).map(({ part }) => part)].flatMap(
-        ({ time, timeRule: { kind } }) => {
-          const needsStart =
-            kind === 'average' || (kind === 'open' && query.grain !== undefined && !query.period?.start);
-          // When rows of a table with no time of its own began, as staff do, says nothing of its last load.
-          const isUndated = kind === 'open' && !model.tables.some((each) => each.name === time?.table && each.time);
-          return time && (needsStart || !isUndated) ? [{ time, metric, isBalance: kind === 'last', needsStart }] : [];
-        },
-      ),
+      [...metric.parts, ...(metric.parts[0]?.absent ?? []).map(({ part }) => part)].flatMap((part) => {
+        const {
+          time,
+          timeRule: { kind },
+        } = part;
+        const needsStart =
+          kind === 'average' ||
+          (kind === 'open' && (query.grain !== undefined || isReadEachDay(part)) && !query.period?.start);
+        // When rows of a table with no time of its own began, as staff do, says nothing of its last load.
+        const isUndated = kind === 'open' && !model.tables.some((each) => each.name === time?.table && each.time);
+        return time && (needsStart || !isUndated) ? [{ time, metric, isBalance: kind === 'last', needsStart }] : [];
+      }),
     ),
   needsDataEnds: (query) => query.compare !== undefined || asksForTarget(query),
   parts: ({ metrics, by = [], grain, compare, limit, order, bands, timeColumn, target, filters, without, never }) => ({

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { addDays } from '../../text/periods/days.js';
+import { isReadEachDay } from '../metric-capabilities.js';
 import type { MetricPart } from '../model.js';
 import { averagedDays, closingDay } from './counted-days.js';
 import { countWeekdays, keptWeekdays, splitsByWeekday } from './kept-weekdays.js';
@@ -20,6 +21,7 @@ export const metricMethodSchema = z.discriminatedUnion('kind', [
     days: z.int().optional(),
     skipsEmpty: z.boolean(),
   }),
+  z.object({ kind: z.literal('daily_level'), names, ofSnapshots: z.boolean() }),
   z.object({ kind: z.literal('open_on'), names, day: z.string(), byBucket: z.boolean() }),
   z.object({ kind: z.literal('finer_table'), names, table: z.string() }),
 ]);
@@ -36,6 +38,7 @@ export function findMetricMethods(
   return parts.flatMap((part) => {
     const { names, timeRule, table, takenFrom } = part;
     const methods: MetricMethod[] = takenFrom ? [{ kind: 'finer_table', names, table }] : [];
+    if (isReadEachDay(part)) return [...methods, { kind: 'daily_level', names, ofSnapshots: timeRule.kind === 'last' }];
     if (timeRule.kind === 'open' && timeRule.until)
       methods.push({ kind: 'open_on', names, day: closingDay(rowSet, context), byBucket: grain !== undefined });
     if (timeRule.kind !== 'average' || grain === 'day') return methods;

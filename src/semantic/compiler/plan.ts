@@ -5,6 +5,9 @@ import { findPathToDimension, isDefinedBy, picksAveragedDays } from '../metric-c
 import { metricParts } from '../metric-parts.js';
 import { type MetricFilter, type MetricQuery, negatedOperators } from '../metric-query.js';
 import type { Dimension, Metric, MetricPart, SemanticModel } from '../model.js';
+import { listDateColumns } from '../query-fields.js';
+import { columnByRef } from '../schema-lookup.js';
+import { withWrittenMetrics } from '../written-metrics/written-metrics.js';
 import { adaptMetrics, checkPerDay } from './adapt-metrics.js';
 import { checkTimePart, requireByName, requireField, requireGroups, withTimePartNumbers } from './fields.js';
 import { findTargetField, isTargetMetric, type PlannedTarget, planTargets } from './target-measures.js';
@@ -33,7 +36,8 @@ export interface MetricQueryPlan {
   readonly targetDays?: { readonly gone: number; readonly total: number };
 }
 
-export function planMetricQuery(query: MetricQuery, model: SemanticModel): MetricQueryPlan {
+export function planMetricQuery(query: MetricQuery, defined: SemanticModel): MetricQueryPlan {
+  const model = withWrittenMetrics(query, defined);
   const metrics = adaptMetrics(query, model);
   const named = [...new Set(query.metrics.map((name) => requireByName(name, metrics, 'metric')))];
   const targets = planTargets(query, named, model);
@@ -83,6 +87,7 @@ export function planMetricQuery(query: MetricQuery, model: SemanticModel): Metri
   };
   checkPerDay(query, shown);
   checkTimesAreNotNumbers(plan);
+  checkColumnsAreNotTimes(plan, model);
   checkExclusions(plan, model);
   checkGroupsAreWhole(plan);
   return plan;
@@ -120,6 +125,18 @@ function checkTimesAreNotNumbers({ requiredMetrics, groups, rowFilters }: Metric
   const dimensions = [...groups.filter((each) => typeof each !== 'string'), ...rowFilters.map(({ on }) => on)];
   for (const { name, timeUsedAsNumber: column } of [...metricParts(requiredMetrics), ...dimensions])
     if (column) throwProblem('definition_uses_time_as_number', { name, column });
+}
+
+/** Only a period knows a time's zone and stored form, and that a day lasts until midnight. A plain date has neither. */
+function checkColumnsAreNotTimes({ groups, rowFilters }: MetricQueryPlan, model: SemanticModel): void {
+  const tested = rowFilters.flatMap(({ on, filter }) => (filter.op.endsWith('empty') ? [] : [on]));
+  for (const { name, column, reads } of [...groups.filter((each) => typeof each !== 'string'), ...tested]) {
+    if (!column || !reads[0] || !model.source) continue;
+    const storage = listDateColumns(model).find((each) => each.name === name)?.time.storage ?? 'date';
+    const isTime = storage !== 'date' && storage !== 'unknown';
+    if (isTime || columnByRef(model.source.schema, reads[0]).type === 'datetime')
+      throwProblem('time_needs_period', { column: name });
+  }
 }
 
 /**

@@ -24,6 +24,8 @@ export interface MetricRowSet extends Pick<ComparedDays, 'skipsLeapDay' | 'unmat
   readonly shift?: PeriodShift;
   /** The period has no end, so the shifted buckets may lie after the end of the data. */
   readonly mayExceedData?: boolean;
+  /** It is not split into buckets, and its values go in the columns of this series. */
+  readonly wholeOf?: MetricRowSet;
 }
 
 export interface MetricRowSets {
@@ -32,6 +34,8 @@ export interface MetricRowSets {
   readonly compared: readonly MetricRowSet[];
   /** The denominator of a share, when the query has no groups to sum. */
   readonly whole?: MetricRowSet;
+  /** See `planWholePeriod`. */
+  readonly wholePeriod?: readonly MetricRowSet[];
 }
 
 /** `metrics` are the table metrics that the plan is computed from. */
@@ -78,9 +82,12 @@ export function planRowSets(
       }),
     ),
   };
+  const ofWhole = rowFilters.filter(({ filter }) => !filter.ofWhich);
+  const isPartMarked = ofWhole.length < rowFilters.length;
+  if (query.share && isPartMarked && groups.length > 0) throwProblem('share_of_each_group');
   if (!query.share || groups.length > 0) return rowSets;
-  if (new Set(rowFilters.map(({ on }) => on.name)).size !== 1) throwProblem('share_needs_grouping');
-  return { ...rowSets, whole: { ...rowSets.current, name: 'whole', filters: [] } };
+  if (!isPartMarked && new Set(rowFilters.map(({ on }) => on.name)).size !== 1) throwProblem('share_needs_grouping');
+  return { ...rowSets, whole: { ...rowSets.current, name: 'whole', filters: isPartMarked ? ofWhole : [] } };
 }
 
 /** Tells apart the columns of several comparisons: `change`, `change_2`. */

@@ -8,7 +8,7 @@ import { findByName } from '../query-fields.js';
 import { pluckNames } from '../schema-lookup.js';
 import { selectFunnelTries } from './funnel-sql.js';
 import { type CountedGroup, countColumn, countGroups, rateCell, rateColumn } from './group-counts.js';
-import { describeSequence, planSequence, requireSequence, sequenceParts } from './sequence-plan.js';
+import { describeSequence, planSequence, requireSequence, type SequencePlan, sequenceParts } from './sequence-plan.js';
 import type { FunnelQuery, SequenceNote } from './sequence-query.js';
 import { minutesPerDay } from './step-clock.js';
 import { stepDefinition } from './step-definition.js';
@@ -18,7 +18,7 @@ export const funnelCompiler: QueryCompiler<FunnelQuery> = {
   compile(query, context) {
     const funnel = requireSequence('funnel', query.funnel, context.model);
     const plan = planSequence(funnel, query, context.model);
-    const [from, to] = stepRange(query, funnel);
+    const [from, to] = stepRange(query, plan);
     const shown = funnel.steps.slice(from, to + 1).filter((_, at) => !query.rate || at === 0 || at === to - from);
     const { read, ...statement } = countGroups(
       {
@@ -40,7 +40,7 @@ export const funnelCompiler: QueryCompiler<FunnelQuery> = {
         { names: funnel.names, description: funnel.description, sql: `within: ${funnel.within ?? 'period'}` },
         ...funnel.steps.slice(0, to + 1).map(stepDefinition),
       ],
-      notes: openWindowNotes(query, funnel, context.calendar),
+      notes: [...lateDimensionNotes(plan, from), ...openWindowNotes(query, funnel, context.calendar)],
       finish(fetched) {
         const { groups, result } = read(fetched);
         return result.columns.length > 0 || query.rate
@@ -51,23 +51,43 @@ export const funnelCompiler: QueryCompiler<FunnelQuery> = {
   },
   describe(query, model) {
     const funnel = requireSequence('funnel', query.funnel, model);
-    const [from, to] = stepRange(query, funnel).map((index) => funnel.steps[index]);
+    const [from, to] = stepRange(query, planSequence(funnel, query, model)).map((index) => funnel.steps[index]);
     return describeSequence(query, { subject: funnel, from, to }, model);
   },
   timeSources(query, model) {
     const funnel = requireSequence('funnel', query.funnel, model);
-    return funnel.steps.slice(0, stepRange(query, funnel)[1] + 1).map(({ time }) => ({ time }));
+    return funnel.steps
+      .slice(0, stepRange(query, planSequence(funnel, query, model))[1] + 1)
+      .map(({ time }) => ({ time }));
   },
   needsDataEnds: () => false,
   parts: (query) => sequenceParts(['funnel', query.funnel], query),
 };
 
-function stepRange({ from, to }: FunnelQuery, { steps }: Sequence): [from: number, to: number] {
+/** Those who have not reached a step have none of its values, so a funnel that is split by one starts there. */
+function stepRange(
+  { from, to }: FunnelQuery,
+  { sequence: { steps }, groups, filters }: SequencePlan,
+): [from: number, to: number] {
   const names = pluckNames(steps).join(', ');
   const indexOf = (name: string): number =>
     steps.indexOf(findByName(name, steps) ?? throwProblem('funnel_step_unknown', { name, steps: names }));
-  const range: [number, number] = [from ? indexOf(from) : 0, to ? indexOf(to) : steps.length - 1];
+  const start = from ? indexOf(from) : Math.max(0, ...groups.map(({ at }) => at));
+  const range: [number, number] = [start, to ? indexOf(to) : steps.length - 1];
+  const late =
+    groups.find(({ at }) => at > start || (at > 0 && at >= range[1])) ?? filters.find(({ at }) => at > range[1]);
+  if (late) throwProblem('funnel_dimension_late', { dimension: late.dimension.name, step: steps[late.at]?.name ?? '' });
   return range[0] < range[1] ? range : throwProblem('funnel_steps_reversed', { steps: names });
+}
+
+function lateDimensionNotes({ sequence, groups, filters }: SequencePlan, from: number): SequenceNote[] {
+  const late = [...groups.filter(({ at }) => at > 0), ...filters.filter(({ at }) => at > from)];
+  return late.map(({ dimension, at }) => ({
+    kind: 'known_from_step',
+    names: dimension.names,
+    step: sequence.steps[at]?.names ?? [],
+    isFilter: at > from,
+  }));
 }
 
 function openWindowNotes({ period }: FunnelQuery, { withinMinutes }: Sequence, { today }: Calendar): SequenceNote[] {

@@ -21,7 +21,7 @@ export function selectFunnelTries(plan: SequencePlan, stepCount: number, context
     start: period.start,
     end: period.end && addDays(period.end, Math.ceil((withinMinutes ?? 0) / minutesPerDay)),
   };
-  const carried = ['who', ...groupAliases(plan)];
+  const carried = ['who', ...groupAliases(plan, 0)];
   const starts = selectStepRows(
     { sequence, step: first, period, plan, times: (time) => [`${clock.read(time)} AS time_1`] },
     context,
@@ -33,7 +33,7 @@ export function selectFunnelTries(plan: SequencePlan, stepCount: number, context
   return later.reduce((soFar: SelectClauses, step, index): SelectClauses => {
     const alias = `step_${index + 2}`;
     const rows = selectStepRows(
-      { sequence, step, period: laterPeriod, times: (time) => [`${clock.read(time)} AS step_time`] },
+      { sequence, step, period: laterPeriod, plan, times: (time) => [`${clock.read(time)} AS step_time`] },
       context,
     );
     const own = { step, sql: `${alias}.step_time` };
@@ -41,17 +41,22 @@ export function selectFunnelTries(plan: SequencePlan, stepCount: number, context
       clock.isNotBefore(own, { step: sequence.steps[index] as SequenceStep, sql: `tries.time_${index + 1}` }),
       ...(withinMinutes ? [clock.isWithin(own, { step: first, sql: 'tries.time_1' }, withinMinutes)] : []),
     ];
-    const kept = [...carried, ...Array.from({ length: index + 1 }, (_, at) => `time_${at + 1}`)];
+    const kept = [
+      'who',
+      ...Array.from({ length: index + 1 }, (_, at) => [...groupAliases(plan, at), `time_${at + 1}`]).flat(),
+    ];
+    const added = groupAliases(plan, index + 1);
     return {
       columns: [
         ...kept.map((name) => `tries.${name} AS ${name}`),
+        ...added.map((name) => `${alias}.${name} AS ${name}`),
         `MIN(CASE WHEN ${conditions.join(' AND ')} THEN ${own.sql} END) AS time_${index + 2}`,
       ],
       from: [
         derivedTable(soFar, 'tries'),
         `LEFT JOIN ${derivedTable(distinct(rows), alias)} ON ${alias}.who = tries.who`,
       ],
-      groupBy: kept.map((name) => `tries.${name}`),
+      groupBy: [...kept.map((name) => `tries.${name}`), ...added.map((name) => `${alias}.${name}`)],
     };
   }, tries);
 }

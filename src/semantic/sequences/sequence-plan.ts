@@ -3,20 +3,14 @@ import { throwProblem } from '../../base/problem.js';
 import type { Grain, Period } from '../../text/periods/period.js';
 import { requireByName } from '../compiler/fields.js';
 import { describeQuery, type QueryDescription } from '../describe-query.js';
-import type { JoinStep } from '../join-path.js';
 import type { MetricFilter } from '../metric-query.js';
 import type { Dimension, NamedDefinition, SemanticModel, Sequence } from '../model.js';
 import type { QueryParts } from '../query-compiler.js';
-import { findByName } from '../query-fields.js';
+import { findBuiltInField, findByName } from '../query-fields.js';
 import { rowsFitGrain } from '../row-spans.js';
-import { pluckNames } from '../schema-lookup.js';
-import { stepsToDimension } from './sequence-joins.js';
+import { columnByRef, pluckNames } from '../schema-lookup.js';
+import { type ReachedDimension, reachDimension } from './sequence-joins.js';
 import type { SequenceScope } from './sequence-query.js';
-
-interface ReachedDimension {
-  readonly dimension: Dimension;
-  readonly steps: readonly JoinStep[];
-}
 
 /** The scope of a funnel or retention query, with its names looked up. */
 export interface SequencePlan {
@@ -40,12 +34,13 @@ export function planSequence(sequence: Sequence, scope: SequenceScope, model: Se
   const reach = (dimension: Dimension): ReachedDimension => {
     const { name, timeUsedAsNumber: column } = dimension;
     if (column) throwProblem('definition_uses_time_as_number', { name, column });
-    const steps =
-      stepsToDimension(model, sequence, dimension) ??
-      throwProblem('sequence_dimension_unrelated', { name: sequence.name, dimension: name });
-    return { dimension, steps };
+    return (
+      reachDimension(model, sequence, dimension) ??
+      throwProblem('sequence_dimension_unrelated', { name: sequence.name, dimension: name })
+    );
   };
-  const lookUp = (name: string): Dimension => requireByName(name, model.dimensions, 'dimension');
+  const lookUp = (name: string): Dimension =>
+    findLabelColumn(name, model) ?? requireByName(name, model.dimensions, 'dimension');
   if (grain && !rowsFitGrain(sequence.steps[0].time, grain))
     throwProblem('sequence_rows_too_coarse', { name: sequence.name, grain });
   return {
@@ -55,6 +50,13 @@ export function planSequence(sequence: Sequence, scope: SequenceScope, model: Se
     groups: [...new Set(by.map(lookUp))].map(reach),
     filters: filters.map((filter) => ({ ...reach(lookUp(filter.field)), filter })),
   };
+}
+
+/** A column of text, such as an event's `os`, that no dimension gives. */
+function findLabelColumn(name: string, model: SemanticModel): Dimension | undefined {
+  const field = findByName(name, model.dimensions) ? undefined : findBuiltInField(name, model);
+  const [ref] = field?.reads ?? [];
+  return ref && model.source && columnByRef(model.source.schema, ref).type === 'text' ? field : undefined;
 }
 
 /** The key under which a description holds the words for a definition or a step. No dimension has such a name. */

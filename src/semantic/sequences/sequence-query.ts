@@ -4,7 +4,7 @@ import { metricQuerySchema } from '../metric-query.js';
 
 const { by, grain, period, filters, limit } = metricQuerySchema.shape;
 
-/** The period, the groups and the filters pick the rows of the first step. `order` and `limit` rank groups by the rate. */
+/** The period is that of the first step. A group or a filter applies at the first step that has it. `order` and `limit` rank groups by the rate. */
 const scope = { by, grain, period, filters, order: z.enum(['asc', 'desc']).optional(), limit };
 
 export const funnelQuerySchema = z.strictObject({
@@ -33,6 +33,12 @@ export const retentionQuerySchema = z.strictObject({
 /** Those who started on `from` or later: the newest of a funnel may still convert, and of a cohort are left out. */
 export const sequenceNoteSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('funnel_open'), from: z.string() }),
+  z.object({
+    kind: z.literal('known_from_step'),
+    names: z.array(z.string()).readonly(),
+    step: z.array(z.string()).readonly(),
+    isFilter: z.boolean(),
+  }),
   z.object({ kind: z.literal('cohorts_too_new'), from: z.string().optional() }),
 ]);
 

@@ -17,18 +17,23 @@ export interface StepRowsRequest {
   readonly period: Period;
   /** The columns that are made from the row's time, each with its alias. */
   times(time: ScopedTimeColumn): string[];
-  /** For the first step. Its groups become the columns `groupAliases`. */
+  /** The groups that this step is the first to have become the columns `groupAliases`, and such filters apply. */
   readonly plan?: SequencePlan;
 }
 
-export function groupAliases({ grain, groups }: SequencePlan): string[] {
-  return Array.from({ length: groups.length + (grain ? 1 : 0) }, (_, index) => `group_${index + 1}`);
+/** All of them, or those that one step is the first to have. */
+export function groupAliases({ grain, groups }: SequencePlan, step?: number): string[] {
+  return [...(grain ? [{ at: 0 }] : []), ...groups].flatMap(({ at }, index) =>
+    at === (step ?? at) ? `group_${index + 1}` : [],
+  );
 }
 
 /** The rows of a step, with the column `who` first. */
 export function selectStepRows(request: StepRowsRequest, context: SqlWriteContext): SelectClauses {
   const { sequence, step, period, plan } = request;
   const { table, filter } = step;
+  const position = sequence.steps.indexOf(step);
+  const isOwn = ({ at }: { readonly at: number }): boolean => at === position;
   // An event log often holds as text the id that is a number elsewhere.
   const hasMixedIds = new Set(sequence.steps.map(({ who }) => columnByRef(context.schema, who).type)).size > 1;
   return selectFrom(table, context, (scope) => {
@@ -36,8 +41,8 @@ export function selectStepRows(request: StepRowsRequest, context: SqlWriteContex
     const who = column(step.who);
     const time = { time: step.time, sql: column(step.time), period, firstMonth: 1 };
     const keys = [
-      ...(plan?.grain ? [writeTimeBucket(time, plan.grain, context)] : []),
-      ...(plan?.groups ?? []).map(({ dimension, steps }) =>
+      ...(plan?.grain && position === 0 ? [writeTimeBucket(time, plan.grain, context)] : []),
+      ...(plan?.groups.filter(isOwn) ?? []).map(({ dimension, steps }) =>
         writeGroupKey(dimension, { writeColumn: scope.columnWriter(steps) }, context),
       ),
     ];
@@ -49,13 +54,13 @@ export function selectStepRows(request: StepRowsRequest, context: SqlWriteContex
       columns: [
         `${hasMixedIds ? context.dialect.text.exact(who) : who} AS who`,
         ...request.times(time),
-        ...(plan ? groupAliases(plan) : []).map((alias, index) => `${keys[index]} AS ${alias}`),
+        ...(plan ? groupAliases(plan, position) : []).map((alias, index) => `${keys[index]} AS ${alias}`),
       ],
       where: [
         ...isDated,
         `${who} IS NOT NULL`,
         ...(filter ? [writeCondition(parseModelExpression(filter, table, context), column)] : []),
-        ...writeDimensionConditions(plan?.filters ?? [], scope, context),
+        ...writeDimensionConditions(plan?.filters.filter(isOwn) ?? [], scope, context),
       ],
     };
   });

@@ -1,7 +1,7 @@
 import type { ColumnRef } from '../../sql/schema.js';
 import type { Dimension, SemanticModel, Sequence, SequenceStep } from '../model.js';
 import { pluckNames } from '../schema-lookup.js';
-import { stepsToDimension } from './sequence-joins.js';
+import { reachDimension } from './sequence-joins.js';
 
 /** Those whose every step the person can compute. Each keeps only the dimensions that it reaches as in the full model. */
 export function visibleSequences(
@@ -18,8 +18,8 @@ export function visibleSequences(
       if (canJoin && visible.joins === full.joins) return sequence;
       const narrowed = { ...sequence, whoJoin: canJoin ? join : undefined };
       const isRerouted = (dimension: Dimension): boolean =>
-        JSON.stringify(stepsToDimension(full, sequence, dimension)) !==
-        JSON.stringify(stepsToDimension(visible, narrowed, dimension));
+        JSON.stringify(reachDimension(full, sequence, dimension)) !==
+        JSON.stringify(reachDimension(visible, narrowed, dimension));
       return { ...narrowed, outOfReach: pluckNames(visible.dimensions.filter(isRerouted)) };
     });
 }

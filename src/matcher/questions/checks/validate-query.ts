@@ -52,6 +52,7 @@ function checkFilter(part: MetricPart, on: Dimension, { op }: MetricFilter, mode
 
 /** A share is of all the groups (of each bucket, if there is a grain too), or of everything that one filter leaves out. */
 function hasClearShareTotal({ by = [], grain, filters = [] }: MetricQuery): boolean {
+  if (filters.some(({ ofWhich }) => ofWhich)) return by.length === 0 && !grain;
   if (by.length === 0 && !grain) return filters.length === 1 && filters[0]?.op !== 'not_in';
   return by.length < 2 && !filters.some(({ field, op }) => op !== 'not_in' && (by.length === 0 || by.includes(field)));
 }

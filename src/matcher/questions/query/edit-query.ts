@@ -1,8 +1,10 @@
+import { ignoreProblem } from '../../../base/problem.js';
 import { canAverageByDay, hasTimeColumn } from '../../../semantic/metric-capabilities.js';
 import { metricParts } from '../../../semantic/metric-parts.js';
 import type { MetricQuery } from '../../../semantic/metric-query.js';
 import type { Metric, SemanticModel } from '../../../semantic/model.js';
 import { parseTargetField } from '../../../semantic/target-query.js';
+import { withWrittenMetrics } from '../../../semantic/written-metrics/written-metrics.js';
 import type { Calendar } from '../../../text/periods/period.js';
 import { checkConflicts, type QueryEdit } from '../checks/conflicts.js';
 import { checkMetricWording } from '../checks/metric-wording.js';
@@ -22,9 +24,10 @@ export const emptyMetricQuery: MetricQuery = { metrics: [] };
 export function editQuery(
   request: ParsedQuestion,
   base: MetricQuery,
-  model: SemanticModel,
+  defined: SemanticModel,
   calendar: Calendar,
 ): QueryEdit {
+  const model = ignoreProblem(() => withWrittenMetrics(base, defined)) ?? defined;
   const { has } = request;
   const find = (name: string): Metric => {
     const metric = model.metrics.find((each) => each.name === name);

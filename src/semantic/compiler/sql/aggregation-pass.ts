@@ -16,7 +16,7 @@ import { entityKeyOf, planPassStages } from './pass-stages.js';
 import { countedPeriod, isProrated, prorate, selectedPeriod } from './proration.js';
 import { referenceDays, writeRelativeDimension } from './relative-dimension.js';
 import type { SelectClauses } from './select.js';
-import { lastSnapshotConditions } from './snapshot.js';
+import { lastSnapshotConditions, writeSnapshotDays } from './snapshot.js';
 import { periodConditions, type ScopedTimeColumn, writeTimeBucket } from './time.js';
 
 /** Metrics that are aggregated in one pass over one table, which only many-to-one joins are added to. */
@@ -124,11 +124,19 @@ export function writeAggregationPass(
     if (timeRule.kind === 'last')
       where.push(...lastSnapshotConditions({ ...timeRule, table, timeIn, grain }, scope, writeContext));
     const writeColumn = scope.columnWriter([]);
-    const writeValue = (metric: MetricPart, index: number): string =>
+    const dayCount =
+      timeRule.kind === 'last' && timeRule.eachDay
+        ? writeSnapshotDays({ table, timeIn, grain }, scope, writeContext)
+        : open?.dayCount;
+    const writeTotal = (metric: MetricPart, index: number): string =>
       writeAggregate(metric, writeColumn, writeContext, {
         condition: metricFilters.own[index],
         scale: proratedTo ? (value) => prorate(value, proratedTo, timeIn(scope), writeContext) : undefined,
       });
+    const writeValue = (metric: MetricPart, index: number): string => {
+      if (!dayCount) return writeTotal(metric, index);
+      return `(${writeTotal(metric, index)} ${dialect.divisionOperator} COALESCE(MAX(${dayCount}), 1))`;
+    };
     return stages.first({ keys, where, writeColumn, writeValue, writeDay: () => writeBucket('day') });
   });
   return stages.rest(select, groups.length);

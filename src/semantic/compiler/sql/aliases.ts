@@ -24,7 +24,7 @@ export function createStatementAliases(
   const allocateCteName = createNameAllocator((name) => hasTable(schema, name));
   const given = new Map<string, string>();
   const name = (item: NamedDefinition | Grouping, suffix?: string): string => {
-    const stem = typeof item === 'string' ? item : ('column' in item && item.column?.name) || item.name;
+    const stem = typeof item === 'string' ? item : ('column' in item && item.column?.name) || (item.alias ?? item.name);
     const key = JSON.stringify([typeof item, typeof item === 'string' ? item : item.name, suffix]);
     if (!given.has(key)) given.set(key, allocateColumnName(suffix ? `${stem}_${suffix}` : stem));
     return given.get(key) ?? stem;

@@ -1,6 +1,6 @@
 import { throwProblem } from '../../../base/problem.js';
 import type { ValueType } from '../../../sql/result.js';
-import { findColumnModel, plainColumnOf, toStoredNumber } from '../../column-meaning.js';
+import { findDimensionColumn, toStoredNumber } from '../../column-meaning.js';
 import {
   asSingleColumn,
   type ColumnWriter,
@@ -29,7 +29,7 @@ const floatMargin = '0.000000001';
 export function writeGroupKey(dimension: Dimension, scope: DimensionScope, context: CompileContext): string {
   const { bands, timePart, sql, table } = dimension;
   if (bands) return writeBand(writeDimensionOperand(dimension, scope, context), dimension, bands, context);
-  return timePart || dimension.relative
+  return timePart || dimension.relative || (dimension.column && !sql)
     ? writeDimensionOperand(dimension, scope, context)
     : writeExpression(parseModelExpression(sql, table, context), scope.writeColumn);
 }
@@ -65,8 +65,7 @@ export function dimensionType(
 function writeBand(operand: string, dimension: Dimension, bands: MetricBands, context: CompileContext): string {
   if ((dimensionType(dimension, context) ?? 'number') !== 'number' || dimension.timeUsedAsNumber)
     throwProblem('bands_need_number', { field: dimension.name });
-  const ref = plainColumnOf(dimension);
-  const scale = (dimension.column ?? (ref && findColumnModel(context.model, ref)))?.scale;
+  const scale = findDimensionColumn(context.model, dimension)?.scale;
   if (bands.step && !bands.edges)
     return `FLOOR(${operand} ${context.dialect.divisionOperator} ${toStoredNumber(bands.step, scale)} + ${floatMargin})`;
   const edges = bandEdges(bands).map((edge) => toStoredNumber(edge, scale));

@@ -1,5 +1,5 @@
 import { throwProblem } from '../../../base/problem.js';
-import { addDays } from '../../../text/periods/days.js';
+import { addDays, daysBetween } from '../../../text/periods/days.js';
 import type { Grain } from '../../../text/periods/period.js';
 import type { MetricPart, TimeColumn, TimeRule } from '../../model.js';
 import { closingDay, daysToClosing, splitIntoBuckets } from '../counted-days.js';
@@ -14,6 +14,8 @@ export interface OpenRows {
   /** The first day of the row's bucket. */
   readonly bucket?: string;
   readonly closingDay: string;
+  /** Set if a row appears once for each day that it is open on: the number of days in its bucket. */
+  readonly dayCount?: string;
 }
 
 /** The buckets are written out in the statement, whose length is limited. */
@@ -21,7 +23,7 @@ const maxBuckets = 370;
 
 export function selectOpenRows(
   part: MetricPart,
-  { from, until, includesEnd }: { readonly from: TimeColumn } & Extract<TimeRule, { kind: 'open' }>,
+  { from, until, includesEnd, eachDay }: { readonly from: TimeColumn } & Extract<TimeRule, { kind: 'open' }>,
   { rowSet, grain }: { readonly rowSet: MetricRowSet; readonly grain?: Grain },
   scope: JoinBuilder,
   writeContext: SqlWriteContext,
@@ -48,15 +50,22 @@ export function selectOpenRows(
     ];
     return [`(${ways.join(' OR ')})`];
   };
-  if (!grain) return { conditions: [...started, ...notEnded()], closingDay: writeDay(last, writeContext) };
+  if (!grain && !eachDay) return { conditions: [...started, ...notEnded()], closingDay: writeDay(last, writeContext) };
 
   const days = daysToClosing(part, rowSet, writeContext);
-  const buckets = splitIntoBuckets(days, grain, rowSet, writeContext);
+  const groups = grain ? splitIntoBuckets(days, grain, rowSet, writeContext) : [{ ...days, bucket: days.start }];
+  const buckets = groups.flatMap((group) =>
+    (eachDay ? splitIntoBuckets(group, 'day', rowSet, writeContext) : [group]).map(({ end }) => ({ end, group })),
+  );
   if (buckets.length === 0) throwProblem('period_not_begun');
   if (buckets.length > maxBuckets) throwProblem('too_many_closing_days', { metric: part.name, max: maxBuckets });
-  const names = grain === 'day' ? ['last_day'] : ['last_day', 'first_day'];
-  const rows = buckets.map(({ bucket, end }, row) => {
-    const cells = [addDays(end, -1), bucket].map((day) => writeDay(day, writeContext));
+  const dayNames = grain === 'day' ? ['last_day'] : ['last_day', 'first_day'];
+  const names = [...dayNames, ...(eachDay ? ['day_count'] : [])];
+  const rows = buckets.map(({ group, end }, row) => {
+    const cells = [
+      ...[addDays(end, -1), group.bucket].slice(0, dayNames.length).map((day) => writeDay(day, writeContext)),
+      daysBetween(group.start, group.end),
+    ];
     return `SELECT ${names.map((name, index) => (row === 0 ? `${cells[index]} AS ${name}` : cells[index])).join(', ')}`;
   });
   const alias = scope.joinSubquery(asSubquery(rows.join(`${lineBreakMarker}UNION ALL `)), 'buckets', []);
@@ -67,7 +76,8 @@ export function selectOpenRows(
       `${dayOf(from)} <= ${alias}.last_day`,
       ...notEnded((time) => `${dayOf(time)} ${includesEnd ? '>=' : '>'} ${alias}.last_day`),
     ],
-    bucket: `${alias}.${names.at(-1)}`,
+    bucket: `${alias}.${dayNames.at(-1)}`,
+    dayCount: eachDay && `${alias}.day_count`,
     closingDay: `${alias}.last_day`,
   };
 }

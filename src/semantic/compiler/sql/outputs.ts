@@ -1,5 +1,6 @@
 import { Problem, throwProblem } from '../../../base/problem.js';
 import type { ResultColumn } from '../../../sql/result.js';
+import { findDimensionColumn } from '../../column-meaning.js';
 import type { Metric } from '../../model.js';
 import { splitsByWeekday } from '../kept-weekdays.js';
 import { type Grouping, isMetric, type MetricQueryPlan } from '../plan.js';
@@ -64,6 +65,8 @@ function groupOutput(group: Grouping, { totals, aliases, writeContext }: Stateme
   const type = group.bands ? 'text' : (dimensionType(group, writeContext) ?? 'text');
   const { names, values } = group;
   const valueLabels = Object.keys(values).length > 0 && { values };
+  const { scale, format, unit } =
+    (!group.bands && !valueLabels && findDimensionColumn(writeContext.model, group)) || {};
   return {
     ...aliasAndSql,
     column: {
@@ -71,6 +74,8 @@ function groupOutput(group: Grouping, { totals, aliases, writeContext }: Stateme
       type,
       names,
       ...valueLabels,
+      ...(format && { format, unit }),
+      ...(scale && { scale }),
       ...(isOrdered(group) && { ordered: group.timePart === 'hour' ? 'scale' : 'labels' }),
       role: 'dimension',
     },

@@ -2,6 +2,7 @@ import { throwProblem } from '../../../base/problem.js';
 import type { Period } from '../../../text/periods/period.js';
 import { canInlineFilter } from '../../aggregate.js';
 import { parseModelExpression } from '../../expression.js';
+import { isReadEachDay } from '../../metric-capabilities.js';
 import type { MetricPart } from '../../model.js';
 import { rowSpanOf } from '../../row-spans.js';
 import { type Grouping, requireJoinPath } from '../plan.js';
@@ -32,7 +33,7 @@ export function canSharePass(
 ): boolean {
   const isPlain = (part: MetricPart): boolean =>
     (part.timeRule.kind === 'within' || (part.timeRule.kind === 'last' && !groups.some(isGrain))) &&
-    !(part.per || part.absent || rowSpanOf(part.time) || hasPercentile(part, writeContext)) &&
+    !(part.per || part.absent || isReadEachDay(part) || rowSpanOf(part.time) || hasPercentile(part, writeContext)) &&
     canInlineFilter(parseModelExpression(part.sql, part.table, writeContext));
   return (
     // The smallest group is counted in each row set on its own.

@@ -10,6 +10,7 @@ interface SnapshotSource {
   readonly snapshotOf?: readonly string[];
   readonly timeIn: (scope: JoinBuilder) => ScopedTimeColumn;
   readonly grain?: Grain;
+  readonly eachDay?: boolean;
 }
 
 /**
@@ -17,7 +18,7 @@ interface SnapshotSource {
  * filters, so that groups add up to the total and sold-out items are not counted from an older day.
  */
 export function lastSnapshotConditions(
-  { table, snapshotOf, timeIn, grain }: SnapshotSource,
+  { table, snapshotOf, timeIn, grain, eachDay }: SnapshotSource,
   scope: JoinBuilder,
   writeContext: SqlWriteContext,
 ): string[] {
@@ -36,7 +37,7 @@ export function lastSnapshotConditions(
     );
 
   const conditions: string[] = [];
-  if (grain !== 'day') {
+  if (grain !== 'day' && !eachDay) {
     const days = latest((inner) => ({
       columns: [`MAX(${daySql(inner)})`],
       groupBy: grain ? [writeTimeBucket(timeIn(inner), grain, writeContext)] : [],
@@ -54,4 +55,23 @@ export function lastSnapshotConditions(
     conditions.push(`${writeTuple([...keyColumnsSql(scope), sql])} IN ${latestSnapshots}`);
   }
   return conditions;
+}
+
+/** How many days of a row's bucket have a snapshot. They are those of the whole table, so that groups add up. */
+export function writeSnapshotDays(
+  { table, timeIn, grain }: SnapshotSource,
+  scope: JoinBuilder,
+  writeContext: SqlWriteContext,
+): string {
+  const bucketIn = (each: JoinBuilder, unit: Grain): string => writeTimeBucket(timeIn(each), unit, writeContext);
+  const days = selectFrom(table, writeContext, (inner) => ({
+    columns: [
+      ...(grain ? [`${bucketIn(inner, grain)} AS first_day`] : []),
+      `COUNT(DISTINCT ${bucketIn(inner, 'day')}) AS day_count`,
+    ],
+    where: periodConditions(timeIn(inner), writeContext),
+    groupBy: grain ? ['1'] : [],
+  }));
+  const on = grain ? [[bucketIn(scope, grain), 'first_day'] as const] : [];
+  return `${scope.joinSubquery(asSubquery(writeSelect(days)), 'snapshot_days', on)}.day_count`;
 }

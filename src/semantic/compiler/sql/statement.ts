@@ -35,7 +35,7 @@ export function buildMetricStatement(
   const { query, groups, limitPartitions } = plan;
   const aliases = createStatementAliases(plan, writeContext);
   const allRowSets = [rowSets.current, ...rowSets.compared, rowSets.whole].filter((rowSet) => rowSet !== undefined);
-  const raw = buildGroupTotals(plan, allRowSets, aliases, writeContext);
+  const raw = buildGroupTotals(plan, [...allRowSets, ...(rowSets.wholePeriod ?? [])], aliases, writeContext);
   const isPlain =
     raw.ctes.length === 0 &&
     !metricParts(plan.requiredMetrics).some(isDividedByDays) &&

@@ -31,11 +31,14 @@ export function buildGroupTotals(
   aliases: StatementAliases,
   writeContext: SqlWriteContext,
 ): GroupTotals {
-  const passes = sharePasses(
-    rowSets.flatMap((rowSet) => groupIntoPasses(partsForRowSet(rowSet, plan), rowSet, plan.groups, writeContext)),
-    plan.groups,
-    writeContext,
-  );
+  const planPasses = (sets: readonly MetricRowSet[], groups: readonly Grouping[]): AggregationPass[] =>
+    sharePasses(
+      sets.flatMap((rowSet) => groupIntoPasses(partsForRowSet(rowSet, plan), rowSet, groups, writeContext)),
+      groups,
+      writeContext,
+    );
+  const [split, whole] = [rowSets.filter(({ wholeOf }) => !wholeOf), rowSets.filter(({ wholeOf }) => wholeOf)];
+  const passes = [...planPasses(split, plan.groups), ...planPasses(whole, [])];
   const [first] = passes;
   if (!first || passes.length > 1) return combinePasses(passes, plan.groups, aliases, writeContext);
   const select = writePass(first, plan.groups, writeContext);
@@ -106,7 +109,7 @@ function slotsOf(pass: AggregationPass): MetricSlot[] {
 }
 
 function slotIndex(pass: AggregationPass, { metric, rowSet }: MetricSlot): number {
-  return slotsOf(pass).findIndex((slot) => slot.metric === metric && slot.rowSet === rowSet);
+  return slotsOf(pass).findIndex((slot) => slot.metric === metric && (slot.rowSet.wholeOf ?? slot.rowSet) === rowSet);
 }
 
 /** UNION ALL and GROUP BY stand in for a full join, which MySQL lacks, and match NULL keys, which a join would not. */
@@ -116,12 +119,13 @@ export function combinePasses(
   aliases: StatementAliases,
   writeContext: SqlWriteContext,
 ): GroupTotals {
-  const slots = passes.flatMap(slotsOf);
+  const slots = passes.flatMap(slotsOf).filter(({ rowSet }) => !rowSet.wholeOf);
   const grain = groups.find((group) => typeof group === 'string');
   const marker =
     grain && passes.some(({ rowSet }) => rowSet.mayExceedData) ? aliases.newColumn('is_current') : undefined;
   const parts = passes.map((pass, position) => {
-    const select = writePass(pass, groups, writeContext);
+    const written = writePass(pass, pass.rowSet.wholeOf ? [] : groups, writeContext);
+    const select = pass.rowSet.wholeOf ? { ...written, columns: ['NULL', ...written.columns] } : written;
     const values = slots.map(({ metric, rowSet }) => {
       const index = slotIndex(pass, { metric, rowSet });
       return index < 0
