@@ -16,18 +16,18 @@ it('takes no write that starts as a query does', () => {
   expect(() => toLimitedQuery('WITH a AS (SELECT 1) INSERT INTO t SELECT * FROM a', 9)).toThrow('read-only');
 });
 
-for (const engine of warehouseEngines.filter(({ name }) => name === 'hive')) {
-  describe('hive', () => {
-    it('sees rows that another program has loaded, and reads no variable from a text', async () => {
-      const db = await engine.create('CREATE TABLE t (i INT); INSERT INTO t VALUES (1)');
-      onTestFinished(db.drop);
-      const text = ['$', '{system:java.version}'].join('');
-      const read = async () => (await db.raw(`SELECT count(*), ${engine.dialect.quoteText(text)} FROM t`)).rows;
-      expect(await read()).toEqual([['1', text]]);
-      await db.native('INSERT INTO t VALUES (2)');
-      vi.setSystemTime(Date.now() + 60_000);
-      onTestFinished(() => void vi.useRealTimers());
-      expect(await read()).toEqual([['2', text]]);
-    });
+const engine = warehouseEngines.find(({ name }) => name === 'hive');
+
+describe.skipIf(!engine)('hive', () => {
+  it('sees rows that another program has loaded, and reads no variable from a text', async () => {
+    const db = await engine.create('CREATE TABLE t (i INT); INSERT INTO t VALUES (1)');
+    onTestFinished(db.drop);
+    const text = ['$', '{system:java.version}'].join('');
+    const read = async () => (await db.raw(`SELECT count(*), ${engine.dialect.quoteText(text)} FROM t`)).rows;
+    expect(await read()).toEqual([['1', text]]);
+    await db.native('INSERT INTO t VALUES (2)');
+    vi.setSystemTime(Date.now() + 60_000);
+    onTestFinished(() => void vi.useRealTimers());
+    expect(await read()).toEqual([['2', text]]);
   });
-}
+});
