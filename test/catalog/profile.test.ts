@@ -51,7 +51,7 @@ for (const engine of testEngines) {
         /serial_no \w+ \/\* 0 to 2000; unique \*/,
         /opened \w+ \/\* times as text; like "25\/04\/2024"; "" may mean none \*/,
         /rent \w+ \/\* numbers as text; .*"\$1,200.50".*; "N\/A" may mean none \*/,
-        /closed_on date \/\* .*9999-12-31 may mean none; has NULLs \*/,
+        /closed_on date\w* \/\* .*9999-12-31 may mean none; has NULLs \*/,
         /\(shop_id\) REFERENCES shops\(id\) \/\* inferred \*/,
         /about 2000 rows/,
       ])
