@@ -16,7 +16,9 @@ export interface Column {
 
 /** A date, a timestamp, a time of day or an interval. */
 export function isTimeOrDuration({ nativeType }: Column): boolean {
-  return /^(date|date32|datetime|datetime64|time|timestamp\w*|interval)\b/.test(nativeType) && !nativeType.endsWith(']');
+  return (
+    /^(date|date32|datetime|datetime64|time|timestamp\w*|interval)\b/.test(nativeType) && !nativeType.endsWith(']')
+  );
 }
 
 export interface ForeignKey {

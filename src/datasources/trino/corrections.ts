@@ -45,7 +45,7 @@ function decimalAverageEdits(resolved: ResolvedSql): SqlEdit[] {
       const inside = (name[0]?.Identifier.token ?? 0) + 2;
       const start = inside + Number(isToken(tokens[inside], 'distinct', 'all'));
       return [
-        insertBefore(start, '1e0 * ('),
+        insertBefore(start, '1.00000000 * ('),
         insertBefore(
           findTokenAtSameDepth(tokens, start, () => false),
           ')',

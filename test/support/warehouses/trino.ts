@@ -42,8 +42,8 @@ export const trino: Warehouse = {
     });
     const list = (some) =>
       `UNNEST(CAST(json_parse(${quoteText(JSON.stringify(some))}) AS array(array(varchar)))) t (r)`;
-    const batches = Array.from({ length: Math.ceil(rows.length / 20_000) }, (_, at) =>
-      rows.slice(at * 20_000, (at + 1) * 20_000),
+    const batches = Array.from({ length: Math.ceil(rows.length / 5000) }, (_, at) =>
+      rows.slice(at * 5000, (at + 1) * 5000),
     );
     const [first = [], ...rest] = batches;
     return [
