@@ -6,7 +6,7 @@ export const englishQuestionRules: GrammarRules = {
   // In "Hi Mark", the name is who is spoken to.
   message: '([greeting: $greeting] ($mark+ | !<name>))* $please* ($link ","?)* $please* $body $closing*',
   // What is left of "why did revenue drop" without its keywords.
-  fragment: '$glue* !$glue $message (it|that|is|was|be|happen|happened|$mark)*',
+  fragment: '$glue* !$glue $message (it|that|$is|$did|be|happen|happened|$mark)*',
   glue: '"," | and | but | so | $did | $is | there | for | of | in',
   body: '$request? $figure | $keywords | $know? ($asked | $which) | $request? ($ranking | $passing | $edit) | $contest | $targetQuestion',
 
