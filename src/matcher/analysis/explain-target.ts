@@ -2,7 +2,7 @@ import { canGroupBy } from '../../semantic/metric-capabilities.js';
 import type { MetricQuery } from '../../semantic/metric-query.js';
 import type { SemanticModel } from '../../semantic/model.js';
 import { findByName } from '../../semantic/query-fields.js';
-import { asksForPace, asksForTarget } from '../../semantic/target-query.js';
+import { asksForPace, asksForTarget, targetField } from '../../semantic/target-query.js';
 
 /**
  * The answer to "why?" about a target: where the gap is, by a dimension that the target has and the query does not use
@@ -13,6 +13,7 @@ export function splitTargetGap(query: MetricQuery, model: SemanticModel): Metric
   const goal = model.metrics.find(({ name }) => name === metric?.target);
   if (!metric || !goal || !asksForTarget(query) || query.grain) return undefined;
   const { period, by = [] } = query;
+  const isPaced = asksForPace(query.target);
   const filters = query.filters?.filter(({ field }) => findByName(field, model.dimensions)) ?? [];
   const used = [...by, ...filters.map(({ field }) => field)];
   const dimension = [
@@ -27,7 +28,10 @@ export function splitTargetGap(query: MetricQuery, model: SemanticModel): Metric
       by: [dimension.name],
       ...(period && { period }),
       ...(filters.length > 0 && { filters }),
-      target: { focus: asksForPace(query.target) ? 'pace' : 'gap' },
+      target: { focus: isPaced ? 'pace' : 'gap' },
+      ...(isPaced && {
+        order: { by: targetField(metric.name, 'attainment'), direction: metric.better === 'lower' ? 'desc' : 'asc' },
+      }),
     }
   );
 }

@@ -65,7 +65,7 @@ export function findListField(name: string, table: Table, source: ListSource): L
 }
 
 export function requireListField(name: string, table: Table, source: ListSource): ListField {
-  const known = pluckNames([...table.columns, ...source.model.dimensions]);
+  const known = pluckNames([...table.columns, ...source.model.dimensions]).filter((each) => each !== name);
   return (
     findListField(name, table, source) ??
     throwProblem('list_field_unknown', { table: table.name, name, suggestion: findClosestMatch(name, known) })

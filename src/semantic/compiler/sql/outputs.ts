@@ -2,9 +2,10 @@ import { Problem, throwProblem } from '../../../base/problem.js';
 import type { ResultColumn } from '../../../sql/result.js';
 import { findDimensionColumn } from '../../column-meaning.js';
 import type { Metric } from '../../model.js';
+import { rowSpanOf } from '../../row-spans.js';
 import { splitsByWeekday } from '../kept-weekdays.js';
 import { type Grouping, isMetric, type MetricQueryPlan } from '../plan.js';
-import { type MetricRowSets, numberedName } from '../row-sets.js';
+import { type MetricRowSet, type MetricRowSets, numberedName } from '../row-sets.js';
 import { isTargetMetric } from '../target-measures.js';
 import type { StatementAliases } from './aliases.js';
 import { dimensionType } from './dimension-sql.js';
@@ -134,7 +135,7 @@ function metricOutputs(metric: Metric, statement: StatementContext): OutputColum
         kind,
         of: aliases.name(metric),
         ...(kind === 'previous' && isApart && { apart: true as const }),
-        ...(needsLabel && { against, period: period ?? undefined }),
+        ...(needsLabel && { against: countedBaseline(rowSet, metric), period: period ?? undefined }),
       };
       outputs.push(output(sql, kind, { ...notes, derived }, numberedName(kind, index)));
     };
@@ -158,6 +159,16 @@ function metricOutputs(metric: Metric, statement: StatementContext): OutputColum
     outputs.push(output(roundFloatError(sum, metric), 'running', { additive: false }));
   }
   return outputs;
+}
+
+/** Two days of a quarter must not pass for all of it. A level is read at the end, and a series matches its buckets. */
+function countedBaseline(
+  { against, period, shift }: MetricRowSet,
+  { isLevel, parts }: Metric,
+): MetricRowSet['against'] {
+  const isCut = typeof against === 'object' && period?.start && period.end && period.end < (against.end ?? '');
+  const isByDay = !isLevel && !shift && !parts.some(({ time }) => rowSpanOf(time));
+  return isCut && isByDay ? { start: period.start, end: period.end } : against;
 }
 
 /** Along time within each group; with no grain, down the rows as they are ranked. */
