@@ -35,8 +35,8 @@ export interface Dialect {
   percentile?(value: string, fraction: number): string;
   /** Whether GROUPING SETS and GROUPING take any expression. Otherwise each row is repeated for each set. */
   readonly hasGroupingSets?: boolean;
-  /** Whether a join looks up the other table once for each row, so that it pays to aggregate first. */
-  readonly joinsRowByRow?: boolean;
+  /** Whether it pays to add up rows by their keys before a join, which the planner does not do by itself. */
+  readonly aggregatesBeforeJoins?: boolean;
   /** Whether text is never converted to compare it with a number or a time, so that a literal needs the right type. */
   readonly comparesStrictly?: boolean;
   /**

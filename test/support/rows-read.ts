@@ -59,11 +59,15 @@ const counters: Record<string, Counter> = {
   /** ClickHouse does not count by table, and the other tables are small. */
   async clickhouse(url, statements) {
     const { createClient } = await import('@clickhouse/client');
-    const client = createClient({ url: url.replace('clickhouse:', 'http:'), request_timeout: 600_000 });
+    const client = createClient({ url: url.replace('clickhouse:', 'http:'), request_timeout: 60_000 });
     const counts = [];
     try {
       for (const query of statements) {
-        const answer = await client.query({ query, format: 'JSON', clickhouse_settings: { join_use_nulls: 1 } });
+        const answer = await client.query({
+          query,
+          format: 'JSON',
+          clickhouse_settings: { join_use_nulls: 1, prefer_column_name_to_alias: 1 },
+        });
         const all = (await answer.json()).statistics.rows_read;
         counts.push({ all, sales: all });
       }

@@ -5,6 +5,7 @@ import { duckdbGrammar } from './grammar.js';
 
 export const duckdbDialect: Dialect = {
   ...postgresDialect,
+  aggregatesBeforeJoins: false,
   name: 'DuckDB',
   grammar: duckdbGrammar,
   lowercasesUnquotedNames: false,

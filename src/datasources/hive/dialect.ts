@@ -13,7 +13,7 @@ export const hiveDialect: Dialect = {
   divisionOperator: '* 1e0 /',
   exactNumbers: [{ type: /^float$/, convert: (column) => `CAST(CAST(${column} AS STRING) AS DOUBLE)` }],
   readsTimesAsDigits: false,
-  joinsRowByRow: false,
+  aggregatesBeforeJoins: false,
   percentile: (value, fraction) => `PERCENTILE(CAST(${value} AS DOUBLE), ${fraction})`,
   text: {
     exact: (value) => `CAST(${value} AS STRING)`,

@@ -12,7 +12,7 @@ export const mysqlDialect: Dialect = {
   lowercasesUnquotedNames: false,
   nullsSort: 'lowest',
   hasDynamicTypes: false,
-  joinsRowByRow: true,
+  aggregatesBeforeJoins: true,
   treatsUnionNullAsText: false,
   // A quotient gets only four more decimals than its dividend has.
   divisionOperator: '* 1.00000000 /',

@@ -13,6 +13,7 @@ export const postgresDialect: Dialect = {
   nullsSort: 'highest',
   hasDynamicTypes: false,
   hasGroupingSets: true,
+  aggregatesBeforeJoins: true,
   treatsUnionNullAsText: true,
   divisionOperator: '* 1.0 /',
   exactNumbers: [

@@ -47,9 +47,9 @@ const answers = [
   {
     kind: 'funnel',
     text: 'repeat funnel last month',
-    expert: `SELECT COUNT(DISTINCT a.buyer_id), COUNT(DISTINCT CASE WHEN b.sold_on >= a.sold_on THEN b.buyer_id END)
-      FROM (SELECT buyer_id, MIN(sold_on) AS sold_on FROM sales WHERE channel = 'c0' AND ${june} GROUP BY buyer_id) a
-      LEFT JOIN (SELECT buyer_id, MAX(sold_on) AS sold_on FROM sales WHERE channel = 'c1' AND ${june} GROUP BY buyer_id) b
+    expert: `SELECT COUNT(DISTINCT a.buyer_id), COUNT(DISTINCT CASE WHEN b.sold >= a.sold THEN b.buyer_id END)
+      FROM (SELECT buyer_id, MIN(sold_on) AS sold FROM sales WHERE channel = 'c0' AND ${june} GROUP BY buyer_id) a
+      LEFT JOIN (SELECT buyer_id, MAX(sold_on) AS sold FROM sales WHERE channel = 'c1' AND ${june} GROUP BY buyer_id) b
       ON b.buyer_id = a.buyer_id`,
   },
   { kind: 'overview', text: 'overview last month' },

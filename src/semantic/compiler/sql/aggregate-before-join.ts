@@ -12,8 +12,8 @@ import { asSubquery, type SelectClauses, withSqlAlias, writeSelect } from './sel
 import { canSharePass } from './shared-pass.js';
 
 /**
- * Adds up the table's rows by their foreign keys, and only then joins the tables that name the groups. An engine that
- * joins row by row then looks up each store once, and not once for each sale. Undefined where that would not help.
+ * Adds up the table's rows by their foreign keys, and only then joins the tables that name the groups. The engine
+ * then looks up each store once, and not once for each sale. Undefined where that would not help.
  */
 export function aggregateBeforeJoin(
   pass: AggregationPass,
@@ -24,8 +24,9 @@ export function aggregateBeforeJoin(
   const { model, dialect } = writeContext;
   const [part] = pass.metrics;
   const { table } = part;
-  // The guard reads a table that has a filter through a subquery, which such an engine would copy if it were nested.
-  if (!dialect.joinsRowByRow || model.tables.some(({ name, filter }) => name === table && filter)) return undefined;
+  // The guard reads a table that has a filter through a subquery, which MariaDB would copy if it were nested.
+  if (!dialect.aggregatesBeforeJoins || model.tables.some(({ name, filter }) => name === table && filter))
+    return undefined;
   if (!canSharePass(pass, groups, writeContext) || !pass.metrics.every((each) => addsUp(each, writeContext)))
     return undefined;
 
