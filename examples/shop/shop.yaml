@@ -6,6 +6,13 @@ tables:
     names: [orders, 订单]
     description: One row for each order. Only paid orders are sales; cancelled and unpaid ones never count.
     time: ordered_at
+    title: id
+    details: [id, ordered_at, customer, channel, status, amount]
+    columns:
+      id: { names: [order number, 订单号] }
+      ordered_at: { names: [ordered at, 下单时间] }
+      status: { names: [status, 状态], values: { paid: [Paid, 已支付], unpaid: [Unpaid, 未支付], cancelled: [Cancelled, 已取消] } }
+      amount: { names: [amount, 金额], format: currency, unit: CNY }
   order_lines:
     description: One row for each product in an order
     time: orders.ordered_at
@@ -48,11 +55,26 @@ metrics:
     sql: count(distinct customer_id)
     filter: status = 'paid'
   average_order_value:
-    names: [average order value, AOV, 客单价, 平均订单金额]
+    names: [average order value, AOV, average deal size, 客单价, 平均订单金额]
     description: Revenue for each paid order
     formula: revenue / orders
     format: currency
     unit: CNY
+  median_order:
+    names: [median order, 订单金额中位数]
+    table: orders
+    sql: median(amount)
+    filter: status = 'paid'
+    format: currency
+    unit: CNY
+  repeat_buyers:
+    names: [repeat buyers, 复购人数, 复购客户数]
+    description: Customers with at least two paid orders in the period
+    table: orders
+    per: customer_id
+    sql: count(*)
+    having: ">= 2"
+    filter: status = 'paid'
   units:
     names: [units sold, units, items sold, sales volume, 销量, 销售量, 销售件数, 件数]
     description: Items in paid orders
@@ -209,6 +231,9 @@ dimensions:
       与描述不符: [Not as described]
       物流太慢: [Slow delivery]
       发错货: [Wrong item]
+
+periods:
+  double_11: { names: [Double 11, 双11, 双十一], from: 11-09, to: 11-11 }
 
 funnels:
   purchase:
