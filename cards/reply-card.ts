@@ -72,6 +72,7 @@ function buildCardContent(reply: Reply): CardContent {
       return failureCardContent(content, reply, suggestionsIntro(content.suggestions ?? []));
     case 'clarify':
       if (content.missing) return textContent('question', words.whichPeriod);
+      if (content.options[0]?.readings) return textContent('question', content.text);
       return textContent('question', content.by === 'model' ? content.text : words.whichMeaning(content.text));
     case 'chat':
       return textContent('plain', content.text || words.help, {

@@ -97,11 +97,19 @@ function importNoteText(note: ImportNote, words: UploadWords): string {
   if (note.kind === 'noHeader') return words.noHeader;
   if (note.kind === 'renamed') return words.renamed(note.from, note.to);
   if (note.kind === 'rows') return words.rows[note.what](words.lines(note.line, note.count - 1));
+  const list = (names: readonly string[]): string =>
+    [
+      ...names.slice(0, maxListedColumns).map((name) => `“${name}”`),
+      ...(names.length > maxListedColumns ? ['…'] : []),
+    ].join(words.separator);
+  if (note.kind === 'layout') return words.layout[note.what](list(note.columns));
+  if (note.kind === 'unit') return words.unit(note.unit, list(note.columns));
+  if (note.kind === 'combined') return words.combined(list(note.parts), list(note.columns));
   const column = { name: stripUnitSuffix(note.column), type: 'text', nativeType: 'varchar', nullable: true } as const;
-  return words.columns[note.what](
-    note.column,
-    words.cell(note.line, sensitivityOfName(column) ? undefined : note.value),
-  );
+  const cell = ({ line, value }: { line: number; value?: string }): string =>
+    words.cell(line, sensitivityOfName(column) ? undefined : value);
+  if (note.kind === 'odd') return words.odd(note.column, note.count, note.cells.map(cell).join(words.separator));
+  return words.columns[note.what](note.column, cell(note));
 }
 
 function notesBlock(notes: readonly string[]): CardBlock[] {

@@ -10,6 +10,8 @@ export interface UploadWords {
   readonly rows: Readonly<Record<RowsNoteKind, (lines: string) => string>>;
   /** Each takes the column's name and the text of `cell`. */
   readonly columns: Readonly<Record<ColumnNoteKind, (column: string, cell: string) => string>>;
+  /** Each takes the names of columns. */
+  readonly layout: Readonly<Record<'periods' | 'totalColumns', (columns: string) => string>>;
   readonly noHeader: string;
   readonly nextStepHint: string;
   readonly separator: string;
@@ -20,6 +22,9 @@ export interface UploadWords {
   moreNotes(count: number): string;
   lines(first: number, others: number): string;
   cell(line: number, value: string | undefined): string;
+  odd(column: string, count: number, cells: string): string;
+  unit(unit: string, columns: string): string;
+  combined(parts: string, columns: string): string;
   encoding(name: string): string;
   renamed(from: string, to: string): string;
   skipped(why: SkippedSheet['why'], sheets: string): string;
@@ -37,6 +42,9 @@ export const uploadWords: Record<Language, UploadWords> = {
       units: (lines) => `Left out the units below the header (${lines}).`,
       repeatedHeader: (lines) => `Left out the repeated header (${lines}).`,
       total: (lines) => `Left out totals, so that nothing is counted twice (${lines}).`,
+      heading: (lines) => `Read the headings of groups as labels of the rows below them (${lines}).`,
+      breakdown: (lines) => `Left out rows that are part of the row above them (${lines}).`,
+      carried: (lines) => `Filled empty labels with the label above (${lines}).`,
       footer: (lines) => `Left out the text below the table (${lines}).`,
       keptTotal: (lines) => `Kept as data what is labelled a total but is not the sum of other rows (${lines}).`,
       hidden: (lines) => `Hidden and filtered-out rows are included (${lines}).`,
@@ -56,6 +64,14 @@ export const uploadWords: Record<Language, UploadWords> = {
       decimalComma: (column, cell) =>
         `In “${column}”, ${cell} is read with a comma for decimals and a point for thousands. If not, save it as XLSX.`,
     },
+    layout: {
+      periods: (columns) => `The periods across the columns are now rows, by ${columns}.`,
+      totalColumns: (columns) => `Left out columns that total other columns: ${columns}.`,
+    },
+    odd: (column, count, cells) =>
+      `In “${column}”, ${count === 1 ? '1 cell is unlike the others and counts' : `${count} cells are unlike the others and count`} as empty: ${cells}.`,
+    unit: (unit, columns) => `The sheet's unit is “${unit}”, so these are converted to full amounts: ${columns}.`,
+    combined: (parts, columns) => `Read ${parts} as one table, told apart by ${columns}.`,
     noHeader: 'There is no header, so the columns are numbered.',
     nextStepHint: 'Questions here are now about this file. Say “start over” to go back to the database.',
     separator: ', ',
@@ -79,6 +95,9 @@ export const uploadWords: Record<Language, UploadWords> = {
       units: (lines) => `已跳过表头下方的单位（${lines}）。`,
       repeatedHeader: (lines) => `已跳过重复的表头（${lines}）。`,
       total: (lines) => `已跳过合计行，以免重复计算（${lines}）。`,
+      heading: (lines) => `分组标题已作为下方各行的分组（${lines}）。`,
+      breakdown: (lines) => `已跳过包含在上一行中的明细（${lines}）。`,
+      carried: (lines) => `空白的分组名称已沿用上方的值（${lines}）。`,
       footer: (lines) => `已跳过表格下方的文字（${lines}）。`,
       keptTotal: (lines) => `有的行标着合计，却不等于其他行之和，已按普通数据保留（${lines}）。`,
       hidden: (lines) => `隐藏和被筛选掉的行也已读入（${lines}）。`,
@@ -95,6 +114,13 @@ export const uploadWords: Record<Language, UploadWords> = {
       decimalComma: (column, cell) =>
         `“${column}”列中，${cell}按逗号是小数点、点是千分位读取。如果不对，请另存为 XLSX。`,
     },
+    layout: {
+      periods: (columns) => `横向排列的期间已转成行，见${columns}列。`,
+      totalColumns: (columns) => `已跳过合计列：${columns}。`,
+    },
+    odd: (column, count, cells) => `“${column}”列有 ${count} 个单元格与其他值不一致，按空值处理：${cells}。`,
+    unit: (unit, columns) => `表格的单位是“${unit}”，这些列已换算成完整数额：${columns}。`,
+    combined: (parts, columns) => `${parts}已合并为一张表，用${columns}列区分。`,
     noHeader: '没有找到表头，各列按顺序编号。',
     nextStepHint: '接下来可以直接问这个文件里的数据，说“重新开始”可回到数据库。',
     separator: '、',

@@ -11,6 +11,7 @@ import type { DataEnds } from '../catalog/data-ends/data-ends.js';
 import type { Datasource } from '../datasources/datasource.js';
 import type { QueryOptions } from '../datasources/driver.js';
 import type { FileImportSummary } from '../datasources/file/import-summary.js';
+import type { FileReadings } from '../datasources/file/readings.js';
 import type { KnowledgeReference } from '../knowledge/entry.js';
 import type { Knowledge, ReadableKnowledge } from '../knowledge/knowledge.js';
 import { findAskerRows } from '../semantic/asker-rows.js';
@@ -42,6 +43,11 @@ interface AgentData {
   readonly otherSources?: ReadonlyMap<string, Agent>;
   /** How its datasource was read, if that is a `file:`. */
   readonly imported?: FileImportSummary;
+  /** Set if its files can be read in two ways: the open questions, and the agent that a thread's answers give. */
+  readonly fileReadings?: {
+    readonly tables: FileImportSummary['tables'];
+    choose(readings: FileReadings): Promise<Agent>;
+  };
 }
 
 /** An agent's config, resolved against its datasource's schema as it now is. */

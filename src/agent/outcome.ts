@@ -191,7 +191,16 @@ export const clarificationRequestSchema = z.object({
   by: z.enum(['model', 'matcher']),
   /** The question is understood but for its period, which the reply supplies. */
   missing: z.literal('period').optional(),
-  options: z.array(z.object({ label: z.string(), query: metricQuerySchema.optional() })).readonly(),
+  options: z
+    .array(
+      z.object({
+        label: z.string(),
+        query: metricQuerySchema.optional(),
+        /** Set if `text` asks how to read a file. */
+        readings: z.record(z.string(), z.string()).optional(),
+      }),
+    )
+    .readonly(),
 });
 
 export type ClarificationRequest = Readonly<z.infer<typeof clarificationRequestSchema>>;

@@ -1,5 +1,6 @@
 import type { TurnOutcome } from '../agent/outcome.js';
 import type { InitialState } from '../agent/state-change.js';
+import type { FileReadings } from '../datasources/file/readings.js';
 import type { TurnAction } from './audit-names.js';
 import type { PostedCard } from './delivery/outbox-item.js';
 import type { ChatDestination } from './destination.js';
@@ -14,6 +15,8 @@ export interface AnswerRequest {
   /** The chat whose binding applies, and the files to ask about, when they are not the thread's. */
   readonly homeChat?: string;
   readonly upload?: Upload;
+  /** What the person has just said about how to read a file. */
+  readonly readings?: FileReadings;
   /** The key of the agent that the query in `start` was made for. */
   readonly madeFor?: string;
   /** A reply in the thread that did not mention the bot. If it turns out not to be a question, nothing is said. */

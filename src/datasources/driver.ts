@@ -2,6 +2,7 @@ import type { GuardedSql } from '../guard/guarded-sql.js';
 import type { Dialect } from '../sql/dialect.js';
 import type { Result } from '../sql/result.js';
 import type { Schema } from '../sql/schema.js';
+import type { FileReadings } from './file/readings.js';
 
 export interface DriverSettings {
   /** A file path in it is already absolute. */
@@ -24,6 +25,8 @@ export interface QueryOptions {
    * and the result counts as truncated. Otherwise such a statement is refused.
    */
   readonly sample?: boolean;
+  /** For a `file:` datasource, how to read what its files leave open. */
+  readonly readings?: FileReadings;
 }
 
 /** The estimate of a statement whose cost the engine does not tell. It is above every limit. */

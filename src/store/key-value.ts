@@ -25,3 +25,6 @@ export function createKeyValueStore(db: StoreDatabase, now: () => number): KeyVa
     },
   };
 }
+
+/** Stores nothing, for what must not outlast its process. */
+export const noopStore: KeyValueStore = { get: async () => undefined, set: async () => {} };

@@ -14,7 +14,7 @@ export const fileChinese: ChineseWording<typeof fileProblems> = {
   file_type_unsupported: () => '只能读取 CSV、TSV、XLSX 和 Parquet 文件。',
   file_empty: () => '这是空文件。',
   workbook_format_unsupported: ({ extension }) => `无法读取 ${extension} 格式，请另存为 XLSX 或 CSV。`,
-  workbook_locked: () => '文件设有密码，或者是旧的 .xls 格式，请另存为不带密码的 XLSX。',
+  workbook_locked: () => '文件设有密码，或者是改了扩展名的 .xls 文件，请另存为不带密码的 XLSX。',
   file_damaged: ({ extension }) => `文件已损坏，或者不是真正的 ${extension} 文件，请重新导出。`,
   no_file_to_read: () => '没有可读取的文件。',
   file_staging_out_of_memory: () => '内存不足，无法读取，请只发送一部分。',
@@ -31,16 +31,6 @@ export const fileChinese: ChineseWording<typeof fileProblems> = {
   file_not_a_table: () => '文件的内容是 HTML、XML 或 JSON，不是表格。',
   csv_unclosed_quote: ({ line }) => `第 ${line} 行的引号没有闭合。引号内的引号请写成 ""。`,
   sheets_have_no_rows: () => '可见的工作表里都没有数据。',
-  year_position_unclear: ({ column, line, value }) =>
-    `第 ${line} 行“${column}”列的 ${value} 分不清年份在前还是在后，请写出完整的年份，如 2024-01-31。`,
-  decimal_marks_mixed: ({ column, line, value, otherLine, otherValue }) =>
-    `第 ${line} 行“${column}”列的 ${value} 用点作小数点，第 ${otherLine} 行（${otherValue}）却用逗号，请统一写法。`,
-  decimal_mark_unclear: ({ column, line, value }) =>
-    `第 ${line} 行“${column}”列的 ${value} 分不清是小数点还是千位分隔符。请另存为 XLSX，或者去掉千位分隔符，或者写出第四位小数。`,
-  date_orders_mixed: ({ column, line, value, otherLine, otherValue }) =>
-    `第 ${line} 行“${column}”列的 ${value} 是日在前，第 ${otherLine} 行（${otherValue}）却是月在前，请把年份写在最前面，如 2024-01-31。`,
-  date_order_unclear: ({ column, line, value }) =>
-    `第 ${line} 行“${column}”列的 ${value} 分不清是日在前还是月在前，请把年份写在最前面，如 2024-01-31。`,
   csv_field_count_wrong: ({ line, count, expected }) =>
     `第 ${line} 行有 ${count} 列，应为 ${expected} 列。请给含有分隔符的内容加上引号。`,
   workbook_damaged: () => '文件已损坏，或者不是真正的 XLSX 工作簿，请重新另存为 XLSX。',

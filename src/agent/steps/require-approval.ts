@@ -15,6 +15,7 @@ import { firstStepStatements } from '../plan/step-fetcher.js';
 import { planSources, stepQueries } from '../plan/step-queries.js';
 import { mergeProvenance, provenanceOf } from '../provenance/provenance.js';
 import type { AgentQuery } from '../query/agent-query.js';
+import { askAboutReading } from '../query/ask-reading.js';
 import { buildQueryRun, prepareQuery } from '../query/prepare-query.js';
 import { approvalHoldsBack } from '../query/value-visibility.js';
 import { listPlanSources, sourceOfStep, stepsOfSource } from '../sources/step-source.js';
@@ -41,6 +42,7 @@ export async function requireApproval(state: AgentState, context: StepContext): 
   for (const [agent, source] of others) {
     const approval = { requiredReasons: [], granted: state.approval.grantedBySource?.[agent] };
     const { outcome } = await checkSourceApproval({ ...state, approval }, source, context);
+    if (outcome?.kind === 'clarify') return { ...own, edge: 'wait', interpretation, outcome };
     if (outcome?.kind === 'approval') return { ...own, edge: 'wait', interpretation, outcome: { ...outcome, agent } };
   }
   return { ...own, interpretation };
@@ -86,6 +88,8 @@ async function checkSourceApproval(
   const statements = queries.map(({ guarded }) => guarded);
   // With nobody else to ask, the click on the button is the asker's own approval.
   const needsApprovalToRunLong = context.lane === 'background' && rules.approvers.length > 0;
+  const reading = askAboutReading(statements, context.agent, state.request.language);
+  if (reading) return { edge: 'wait', outcome: reading };
   const findReasons = (estimate?: number): ApprovalReason[] => {
     const facts = {
       statements,

@@ -12,7 +12,7 @@ import { formError } from './form-error.js';
 import { keyFilePath } from './secret-encryption.js';
 
 /** DuckDB and the file engine would read any text, such as `.env`, as a table. */
-const dataFilePattern = /\.(duckdb|ddb|db|csv|tsv|xlsx|parquet)$/i;
+const dataFilePattern = /\.(duckdb|ddb|db|csv|tsv|xlsx?|parquet)$/i;
 const modelTimeoutMs = 20_000;
 
 /** Connects to a datasource that an admin has typed and reads its schema, unless it is one of our own files. */

@@ -20,7 +20,9 @@ import type { Store } from '../../store/store.js';
 import { calendarAt } from '../../text/periods/calendar.js';
 import type { LoadedConfig } from '../config/load-config.js';
 import type { ColumnSampler } from './column-sampler.js';
+import { withFileReadings } from './file-readings.js';
 import { withFirstValuesJudged } from './first-values.js';
+import { inferFileModel } from './infer-file-model.js';
 import { logWithheldTables, trackLostKeys } from './schema-changes.js';
 
 interface AgentDependencies extends Pick<Agent, 'name' | 'config' | 'datasource'> {
@@ -91,7 +93,7 @@ export async function openAgent(dependencies: AgentDependencies, currentAgent?: 
     imported: schema.imported,
   });
   logWithheldTables({ ...agent, datasource }, log);
-  return agent;
+  return withFileReadings(agent, schema.imported, dependencies);
 }
 
 async function loadAgentModel({
@@ -105,7 +107,9 @@ async function loadAgentModel({
   const { dialect } = datasource;
   const fromFile = /^(file|duckdb):/.test(loaded.config.datasources[config.datasource]?.url ?? '');
   const baseModel =
-    fromFile && !config.semantic ? inferModel(schema, dialect) : loadSemanticModel(config.semantic, schema, dialect);
+    fromFile && !config.semantic
+      ? await (schema.imported ? inferFileModel(schema, datasource) : inferModel(schema, dialect))
+      : loadSemanticModel(config.semantic, schema, dialect);
   const verified = [...(await verifiedExampleRecords(store).all()).values()].filter(({ agent }) => agent === name);
   // Of two answers to one question, the later one counts.
   const examples = verified

@@ -4,17 +4,19 @@ import { join } from 'node:path';
 import { LRUCache } from 'lru-cache';
 import { unrestrictedAccess } from '../../access/people/roster.js';
 import { type Agent, createAgent, createDataReader } from '../../agent/agent.js';
+import { digest } from '../../base/digest.js';
 import type { Log } from '../../base/log.js';
 import { openCatalog } from '../../catalog/catalog.js';
 import { createDataEnds } from '../../catalog/data-ends/data-ends.js';
 import type { UploadAgents } from '../../conversation/uploads.js';
 import { datasourceSchema } from '../../datasources/datasource-config.js';
 import type { FileImportSummary, TableFile } from '../../datasources/file/import-summary.js';
+import type { FileReadings } from '../../datasources/file/readings.js';
 import { openKnowledge } from '../../knowledge/knowledge.js';
-import { inferModel } from '../../semantic/infer/infer-model.js';
 import { detectTimeStorage } from '../../semantic/load/detect-time-storage.js';
-import type { KeyValueStore } from '../../store/key-value.js';
+import { noopStore } from '../../store/key-value.js';
 import type { Store } from '../../store/store.js';
+import { inferFileModel } from './infer-file-model.js';
 import type { DatasourceDependencies } from './open-datasource.js';
 import { openDatasource } from './open-datasource.js';
 
@@ -32,8 +34,6 @@ interface OpenedUpload {
 export const tempFolderPrefix = 'tabletalk-upload-';
 const idleMs = 30 * 60_000;
 const staleFolderAgeMs = 24 * 3_600_000;
-/** Stores nothing, so that an upload's values do not stay in the store after it is gone. */
-const noopStore: KeyValueStore = { get: async () => undefined, set: async () => {} };
 
 export function openUploadAgents(dependencies: UploadDependencies): UploadAgents {
   const { store, log } = dependencies;
@@ -52,19 +52,28 @@ export function openUploadAgents(dependencies: UploadDependencies): UploadAgents
     },
   });
 
-  async function importUpload(timezone: string, fetch: () => Promise<TableFile[]>): Promise<OpenedUpload> {
+  async function importUpload(
+    timezone: string,
+    fetch: () => Promise<TableFile[]>,
+    readings: FileReadings,
+  ): Promise<OpenedUpload> {
     await removeStaleFolders();
     const folder = await mkdtemp(join(tmpdir(), tempFolderPrefix));
     let close = async (): Promise<void> => {};
     const remove = (): Promise<void> => close().finally(() => rm(folder, { recursive: true, force: true }));
     try {
       const file = join(folder, 'upload.duckdb');
-      const imported = await (await import('../../datasources/file/import-files.js')).importFiles(await fetch(), file);
+      const imported = await (await import('../../datasources/file/import-files.js')).importFiles(
+        await fetch(),
+        file,
+        undefined,
+        readings,
+      );
       const declaration = datasourceSchema.parse({ url: `duckdb:${file}`, concurrency: 2, cache: '0s' });
       const { datasource } = await openDatasource(declaration, timezone, dependencies);
       close = datasource.close;
       const schema = await datasource.schema();
-      const inferred = { ...inferModel(schema, datasource.dialect), uploaded: true as const };
+      const inferred = { ...(await inferFileModel(schema, datasource)), uploaded: true as const };
       const allRows = unrestrictedAccess(schema, inferred, datasource.dialect);
       const model = await detectTimeStorage(inferred, createDataReader(allRows, datasource));
       return {
@@ -74,6 +83,7 @@ export function openUploadAgents(dependencies: UploadDependencies): UploadAgents
           datasource,
           schema,
           model,
+          // The store gets nothing, so that an upload's values do not stay there after it is gone.
           catalog: await openCatalog({ schema, model, store: noopStore, key: 'upload', log }),
           dataEnds: createDataEnds({
             access: unrestrictedAccess(schema, model, datasource.dialect),
@@ -90,36 +100,44 @@ export function openUploadAgents(dependencies: UploadDependencies): UploadAgents
     }
   }
 
+  async function open(
+    readings: FileReadings,
+    ...request: Parameters<UploadAgents['open']>
+  ): ReturnType<UploadAgents['open']> {
+    const [{ id, files }, chatAgent, timezone, fetch] = request;
+    const key = digest(id, readings);
+    const opening = opened.get(key) ?? importUpload(timezone, fetch, readings);
+    opened.set(key, opening);
+    const { data, imported } = await opening.catch((error: unknown) => {
+      opened.delete(key);
+      throw error;
+    });
+    // The grants and approvals are about the company's tables; personal columns stay masked.
+    const config = {
+      ...chatAgent.config,
+      access: undefined,
+      minGroupSize: undefined,
+      approval: { ...chatAgent.config.approval, when: [] },
+    };
+    // Use empty knowledge: anyone may upload a file, including people who may not read the agent's documents.
+    const knowledge = openKnowledge({ agent: `${chatAgent.name} ${id}`, store, log });
+    return {
+      imported,
+      agent: createAgent({
+        ...chatAgent,
+        ...data,
+        config,
+        knowledge,
+        imported: undefined,
+        fileReadings: { tables: imported.tables, choose: async (chosen) => (await open(chosen, ...request)).agent },
+        key: `${chatAgent.name} ${id}`,
+        files: files.map(({ name }) => name),
+      }),
+    };
+  }
+
   return {
-    async open({ id, files }, chatAgent, timezone, fetch) {
-      const opening = opened.get(id) ?? importUpload(timezone, fetch);
-      opened.set(id, opening);
-      const { data, imported } = await opening.catch((error: unknown) => {
-        opened.delete(id);
-        throw error;
-      });
-      // The grants and approvals are about the company's tables; personal columns stay masked.
-      const config = {
-        ...chatAgent.config,
-        access: undefined,
-        minGroupSize: undefined,
-        approval: { ...chatAgent.config.approval, when: [] },
-      };
-      // Use empty knowledge: anyone may upload a file, including people who may not read the agent's documents.
-      const knowledge = openKnowledge({ agent: `${chatAgent.name} ${id}`, store, log });
-      return {
-        imported,
-        agent: createAgent({
-          ...chatAgent,
-          ...data,
-          config,
-          knowledge,
-          imported: undefined,
-          key: `${chatAgent.name} ${id}`,
-          files: files.map(({ name }) => name),
-        }),
-      };
-    },
+    open: (...request) => open({}, ...request),
     async close() {
       opened.clear();
       await Promise.all(removing);

@@ -45,7 +45,7 @@ export const fileProblems = {
   ),
   workbook_locked: forPeople(
     'bad_file',
-    () => 'It has a password, or is an old .xls workbook. Save it as XLSX with no password.',
+    () => 'It has a password, or is an .xls workbook under another name. Save it as XLSX with no password.',
   ),
   file_damaged: forPeople(
     'bad_file',
@@ -89,55 +89,6 @@ export const fileProblems = {
       `Line ${line} has a quotation mark that is not closed. Write one inside a quoted value as "".`,
   ),
   sheets_have_no_rows: forPeople('bad_file', () => 'No visible sheet has rows of data.'),
-  year_position_unclear: forPeople(
-    'bad_file',
-    ({ column, line, value }: { column: string; line: number; value: string }) =>
-      `Line ${line}, column "${column}": ${value} could have the year first or last. Write it in full, like 2024-01-31.`,
-  ),
-  decimal_marks_mixed: forPeople(
-    'bad_file',
-    ({
-      column,
-      line,
-      value,
-      otherLine,
-      otherValue,
-    }: {
-      column: string;
-      line: number;
-      value: string;
-      otherLine: number;
-      otherValue: string;
-    }) =>
-      `Line ${line}, column "${column}": ${value} has a decimal point, but line ${otherLine} (${otherValue}) a decimal comma. Use one.`,
-  ),
-  decimal_mark_unclear: forPeople(
-    'bad_file',
-    ({ column, line, value }: { column: string; line: number; value: string }) =>
-      `Line ${line}, column "${column}": ${value} could have a decimal mark or a thousands separator. Save the file as XLSX, or write it with no thousands separator or with a fourth decimal.`,
-  ),
-  date_orders_mixed: forPeople(
-    'bad_file',
-    ({
-      column,
-      line,
-      value,
-      otherLine,
-      otherValue,
-    }: {
-      column: string;
-      line: number;
-      value: string;
-      otherLine: number;
-      otherValue: string;
-    }) =>
-      `Line ${line}, column "${column}": ${value} has the day first, but line ${otherLine} (${otherValue}) the month. Write the dates year first, like 2024-01-31.`,
-  ),
-  date_order_unclear: forPeople(
-    'bad_file',
-    ({ column, line, value }: { column: string; line: number; value: string }) =>
-      `Line ${line}, column "${column}": ${value} could have the day or the month first. Write the dates year first, like 2024-01-31.`,
-  ),
   csv_field_count_wrong: forPeople(
     'bad_file',
     ({ line, count, expected }: { line: number; count: number; expected: number }) =>

@@ -17,6 +17,12 @@ export function relevantImportNotes(
     const isNamed = (column: string): boolean => text.toLowerCase().includes(column.toLowerCase());
     const shown = (note: ImportNote): ImportNote[] => {
       if (note.kind === 'column') return isNamed(note.column) ? [{ ...note, value: undefined }] : [];
+      if (note.kind === 'odd')
+        return isNamed(note.column) ? [{ ...note, cells: note.cells.map(({ line }) => ({ line })) }] : [];
+      if (note.kind === 'unit')
+        return rows
+          ? [{ ...note, columns: note.columns.filter(isNamed) }].filter(({ columns }) => columns.length > 0)
+          : [];
       return rows && note.kind === 'rows' ? [note] : [];
     };
     return tables.map(({ name, notes }) => ({ name, notes: notes.flatMap(shown) }));

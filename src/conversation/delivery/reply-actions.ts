@@ -51,7 +51,10 @@ export function actionsForOutcome(outcome: TurnOutcome, options: ActionOptions):
         ...ratings,
       ];
     case 'clarify':
-      return [...outcome.options.map(({ label }): ReplyAction => ({ kind: 'reply', text: label })), { kind: 'reply' }];
+      return [
+        ...outcome.options.map(({ label }): ReplyAction => ({ kind: 'reply', text: label })),
+        ...actionsIf(!outcome.options[0]?.readings, { kind: 'reply' }),
+      ];
     case 'approval':
       return [
         ...actionsIf(

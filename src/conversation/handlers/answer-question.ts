@@ -21,6 +21,7 @@ import { personPreferences } from '../feedback/preferences.js';
 import { runAuditFields, toHistoryEntry, toStoredState } from '../memory/record-run.js';
 import { appendToHistory, visibleHistory } from '../memory/thread-context.js';
 import { createSchedule } from '../schedules/manage-schedules.js';
+import { applyReadings } from '../sources/apply-readings.js';
 import { openSource } from '../sources/open-source.js';
 import { createAuditRecord, endWithMessage, noReply, type TurnContext, type TurnResult } from '../turn-context.js';
 import type { UploadAgents } from '../uploads.js';
@@ -63,7 +64,7 @@ export async function answerQuestion(
     return endWithExpiredFile(services.getConfig, context, homeChat);
   const source = await openSource(services, context, { ...ask, upload }, bound);
   if ('choices' in source) return askWhichAgent(context, { ...ask, homeChat }, source.choices, screening.usage);
-  const { agent } = source;
+  const { agent, readings } = await applyReadings(source.agent, ask);
 
   const { fingerprint, grants } = agent.getAccess(identity);
   const history = visibleHistory(ask.threadContext, agent.key, fingerprint);
@@ -92,7 +93,8 @@ export async function answerQuestion(
 
   const approval = outcome.kind === 'approval' ? await openApproval(services, context, agent, outcome) : [];
   const schedule =
-    ask.schedule ?? (await createSchedule(services, context, state, outcome, { agent: agent.name, homeChat }));
+    ask.schedule ??
+    (await createSchedule(services, context, state, outcome, { agent: agent.name, homeChat, readings }));
   const { outboxItems, open, privately } = await routeOutcome(services, context, agent, state, {
     ...ask,
     upload,
@@ -101,17 +103,18 @@ export async function answerQuestion(
   });
   const historyEntry = toHistoryEntry(context, state, { fingerprint, open });
   const before = ask.inPlace ? { ...history, recent: history.recent.slice(0, -1) } : history;
-  // A question without a period is not added to the history. It is asked again with the period, and can then still
-  // follow up on the previous answer.
-  const waitsForPeriod = outcome.kind === 'clarify' && outcome.missing;
+  // A question that waits for a period or a file's reading is not added to the history. It is asked again, and can then
+  // still follow up on the previous answer.
+  const isAskedAgain = outcome.kind === 'clarify' && (outcome.missing ?? outcome.options[0]?.readings);
   return {
     outboxItems: [...outboxItems, ...approval],
     state: toStoredState(state),
     memory: historyEntry && {
-      ...(waitsForPeriod ? before : appendToHistory(before, historyEntry)),
+      ...(isAskedAgain ? before : appendToHistory(before, historyEntry)),
       agent: agent.key,
       homeChat,
       upload,
+      readings,
     },
     artifacts: {
       result: outcome.kind === 'answer' ? state.result.fetched : undefined,

@@ -42,19 +42,22 @@ export async function answerClarification(
   const { request, approval, interpretation, waitingFor } = askingTurn.state as AgentState;
   const { question, asOf, language, clarifications, intent } = request;
   const outcome = waitingFor as ClarificationRequest;
-  const query = outcome.options.find(({ label }) => label === reply)?.query;
+  const { query, readings } = outcome.options.find(({ label }) => label === reply) ?? {};
   const asked = outcome.by === 'model' ? outcome.text : `What does "${outcome.text}" stand for?`;
   const clarified = outcome.missing
     ? { question: `${reply}${language === 'en' ? ', ' : '，'}${question}` }
     : { question, clarifications: [...clarifications, { asked, reply }] };
   const start: InitialState = {
-    request: { ...clarified, asOf, intent },
-    interpretation: { query: query && { kind: 'metric', query }, provenance: provenanceOf(interpretation) },
+    // A file's reading changes the data, not the query.
+    request: { ...(readings ? { question, clarifications } : clarified), asOf, intent },
+    interpretation: readings
+      ? interpretation
+      : { query: query && { kind: 'metric', query }, provenance: provenanceOf(interpretation) },
     approval: { requiredReasons: approval.requiredReasons },
   };
   const turnResult = await services.answerQuestion(
     { ...context, language },
-    { ...ask, start, madeFor: askingTurn.memory?.agent, upload: askingTurn.memory?.upload },
+    { ...ask, start, readings, madeFor: askingTurn.memory?.agent, upload: askingTurn.memory?.upload },
   );
   if (turnResult.outboxItems.length === 0 || askingTurn.event.senderId !== context.turn.event.senderId)
     return turnResult;

@@ -61,7 +61,7 @@ export async function createSchedule(
   context: TurnContext,
   state: AgentState,
   outcome: TurnOutcome,
-  where: Pick<Schedule, 'agent' | 'homeChat'>,
+  where: Pick<Schedule, 'agent' | 'homeChat' | 'readings'>,
 ): Promise<Schedule | undefined> {
   const { turn, place, language } = context;
   const { intent } = state.request;

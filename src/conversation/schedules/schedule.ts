@@ -2,6 +2,7 @@ import type { GrantedApproval } from '../../agent/approval-rules.js';
 import type { Interpretation } from '../../agent/interpretation.js';
 import type { PartsRequest } from '../../agent/parts/parts-request.js';
 import type { AgentQuery } from '../../agent/query/agent-query.js';
+import type { FileReadings } from '../../datasources/file/readings.js';
 import type { ScheduleRequest } from '../../matcher/schedules/schedule-request.js';
 import type { QueryDescription } from '../../semantic/describe-query.js';
 import type { RecordStore } from '../../store/records.js';
@@ -18,6 +19,8 @@ export interface Schedule extends ScheduleRequest {
   readonly owner: { readonly id: string; readonly name: string };
   readonly place: ChatDestination;
   readonly homeChat: string;
+  /** What its owner had said about how to read the agent's files. */
+  readonly readings?: FileReadings;
   readonly language: Language;
   readonly title: string;
   /** For a card of several parts, that of its first part. */

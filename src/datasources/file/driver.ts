@@ -1,61 +1,85 @@
-import { mkdtemp, readFile, rm, stat } from 'node:fs/promises';
+import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
+import { digest } from '../../base/digest.js';
 import { createLock } from '../../base/lock.js';
-import { throwProblem } from '../../base/problem.js';
-import { filePathFromUrl, requireFileIdentity } from '../database-file.js';
+import { filePathFromUrl } from '../database-file.js';
 import type { Driver, DriverSettings } from '../driver.js';
 import { duckdbDialect } from '../duckdb/dialect.js';
 import { openDriver as openDuckdb } from '../duckdb/driver.js';
 import { importFiles } from './import-files.js';
 import type { FileImportSummary, FileSchema } from './import-summary.js';
-import { checkFileLimit, withErrorPrefix } from './limits.js';
+import type { FileReadings } from './readings.js';
+import { listSourceFiles } from './source-files.js';
 
-/** A CSV, TSV, XLSX or Parquet file, copied into a temporary DuckDB file. */
+interface DatabaseCopy {
+  readonly driver: Driver;
+  readonly folder: string;
+  readonly version: string;
+  readonly imported: FileImportSummary;
+}
+
+/** One copy is kept for each way that people have chosen to read the files. Beyond this many, the oldest goes. */
+const maxCopies = 8;
+const defaultKey = digest({});
+
+/** A table file or a folder of them, copied into a temporary DuckDB file. */
 export function openDriver(settings: DriverSettings): Driver {
   const path = filePathFromUrl(settings.url);
-  const name = basename(path);
   const closing = new AbortController();
   const runExclusive = createLock();
-  let folder: string | undefined;
-  let copy: { readonly driver: Driver; readonly version: string; readonly imported: FileImportSummary } | undefined;
+  const copies = new Map<string, DatabaseCopy>();
+  let root: string | undefined;
 
-  async function refresh(): Promise<Driver> {
-    closing.signal.throwIfAborted();
-    const identity = requireFileIdentity(path);
-    const { size, mtimeMs, ctimeMs } = await stat(path);
-    const version = [identity, size, mtimeMs, ctimeMs].join();
-    if (copy?.version === version) return copy.driver;
-
-    const bytes = await withErrorPrefix({ file: name }, () => {
-      checkFileLimit('bytes', size);
-      return readFile(path).catch(({ code }: NodeJS.ErrnoException) =>
-        throwProblem('file_cannot_be_opened', { errorCode: code }),
-      );
-    });
-    folder ??= await mkdtemp(join(tmpdir(), 'tabletalk-file-'));
-    const target = join(folder, 'tabletalk_file.duckdb');
-    const imported = await importFiles([{ name, bytes }], target, closing.signal);
-    // The DuckDB driver notices a replaced file, and lets running statements finish on the old one.
-    copy = { driver: copy?.driver ?? openDuckdb({ ...settings, url: `duckdb:${target}` }), version, imported };
-    return copy.driver;
+  async function remove(key: string): Promise<void> {
+    const copy = copies.get(key);
+    copies.delete(key);
+    await copy?.driver.close();
+    if (copy) await rm(copy.folder, { recursive: true, force: true });
   }
 
-  const currentDriver = async (): Promise<Driver> => copy?.driver ?? runExclusive(refresh);
+  async function refresh(readings: FileReadings): Promise<DatabaseCopy> {
+    closing.signal.throwIfAborted();
+    const key = digest(readings);
+    const { version, read } = await listSourceFiles(path);
+    const older = copies.get(key);
+    if (older?.version === version) return older;
+
+    const files = await read();
+    root ??= await mkdtemp(join(tmpdir(), 'tabletalk-file-'));
+    const folder = older?.folder ?? (await mkdtemp(join(root, 'copy-')));
+    const target = join(folder, 'tabletalk_file.duckdb');
+    const imported = await importFiles(files, target, closing.signal, readings).catch(async (error: unknown) => {
+      if (!older) await rm(folder, { recursive: true });
+      throw error;
+    });
+    // The DuckDB driver notices a replaced file, and lets running statements finish on the old one.
+    const driver = older?.driver ?? openDuckdb({ ...settings, url: `duckdb:${target}` });
+    const copy = { driver, folder, version, imported };
+    copies.set(key, copy);
+    if (copies.size > maxCopies) await remove([...copies.keys()].find((each) => each !== defaultKey) ?? key);
+    return copy;
+  }
+
+  async function currentDriver(readings: FileReadings = {}): Promise<Driver> {
+    const copy = copies.get(digest(readings));
+    const isCurrent = copy && copy.version === copies.get(defaultKey)?.version;
+    return (isCurrent ? copy : await runExclusive(() => refresh(readings))).driver;
+  }
 
   return {
     dialect: duckdbDialect,
     async introspect(): Promise<FileSchema> {
-      const driver = await runExclusive(refresh);
-      return { imported: copy?.imported, ...(await driver.introspect()) };
+      const { driver, imported } = await runExclusive(() => refresh({}));
+      return { imported, ...(await driver.introspect()) };
     },
-    query: async (sql, options) => (await currentDriver()).query(sql, options),
+    query: async (sql, options) => (await currentDriver(options?.readings)).query(sql, options),
     estimate: async (sql) => (await currentDriver()).estimate(sql),
     close() {
       closing.abort();
       return runExclusive(async () => {
-        await copy?.driver.close();
-        if (folder) await rm(folder, { recursive: true, force: true });
+        for (const key of [...copies.keys()]) await remove(key);
+        if (root) await rm(root, { recursive: true, force: true });
       });
     },
   };

@@ -6,8 +6,9 @@ import pLimit from 'p-limit';
 import { packagePath } from '../../base/package-path.js';
 import { throwProblem } from '../../base/problem.js';
 import type { ProblemDetail } from '../../base/problems/definition.js';
-import type { FileImportSummary, TableFile } from './import-summary.js';
+import type { FileImportSummary, TableSource } from './import-summary.js';
 import { createUsageCounter, withErrorPrefix } from './limits.js';
+import type { FileReadings } from './readings.js';
 import type { StagedFiles, StagingJob } from './stage-files.js';
 
 export { isTableFile } from './file-kind.js';
@@ -17,20 +18,22 @@ const limitImports = pLimit(2);
 
 /** Creates or replaces the DuckDB file `target`. On failure it leaves nothing behind, and an older `target` as it was. */
 export async function importFiles(
-  files: readonly TableFile[],
+  files: readonly TableSource[],
   target: string,
   signal?: AbortSignal,
+  readings: FileReadings = {},
 ): Promise<FileImportSummary> {
   if (files.length === 0) throwProblem('no_file_to_read');
   const addUsage = createUsageCounter({});
-  for (const { name, bytes } of files) await withErrorPrefix({ file: name }, () => addUsage('bytes', bytes.length));
+  for (const file of files)
+    if ('bytes' in file) await withErrorPrefix({ file: file.name }, () => addUsage('bytes', file.bytes.length));
 
   return limitImports(async () => {
     signal?.throwIfAborted();
     const folder = await mkdtemp(`${target}.part-`);
     try {
       const [staged, { loadTables }] = await Promise.all([
-        stageInThread({ files, folder }, signal),
+        stageInThread({ files, folder, readings }, signal),
         import('./load-tables.js'),
       ]);
       const database = join(folder, 'tables.duckdb');

@@ -1,10 +1,20 @@
 import type { ValueType } from '../../sql/result.js';
 import type { Schema } from '../../sql/schema.js';
+import type { ReadingQuestion } from './readings.js';
+import type { GridRow } from './table/grid-row.js';
 
 export interface TableFile {
   readonly name: string;
   readonly bytes: Uint8Array;
 }
+
+/** A spreadsheet that is already cells, such as one from an API. */
+export interface GridDocument {
+  readonly name: string;
+  readonly sheets: readonly { readonly name: string; readonly rows: readonly GridRow[] }[];
+}
+
+export type TableSource = TableFile | GridDocument;
 
 /** What an import read. Plain data, so it can be stored. */
 export interface FileImportSummary {
@@ -24,6 +34,8 @@ export interface ImportedTable {
   readonly rows: number;
   readonly columns: readonly ImportedColumn[];
   readonly notes: readonly ImportNote[];
+  /** What must be asked before a query depends on it. */
+  readonly questions?: readonly ReadingQuestion[];
 }
 
 export type ImportNotes = Pick<ImportedTable, 'name' | 'notes'>;
@@ -43,7 +55,17 @@ export interface SkippedSheet {
 
 /** Why rows were left out, or, from `keptTotal` on, what is doubtful about rows that were kept. */
 export type RowsNoteKind =
-  'title' | 'units' | 'repeatedHeader' | 'total' | 'footer' | 'keptTotal' | 'hidden' | 'uncalculated';
+  | 'title'
+  | 'units'
+  | 'repeatedHeader'
+  | 'total'
+  | 'heading'
+  | 'breakdown'
+  | 'footer'
+  | 'keptTotal'
+  | 'carried'
+  | 'hidden'
+  | 'uncalculated';
 
 /** How a column was read, with the first value that was read so. */
 export type ColumnNoteKind =
@@ -52,6 +74,16 @@ export type ColumnNoteKind =
 export type ImportNote =
   | { readonly kind: 'encoding'; readonly encoding: string }
   | { readonly kind: 'noHeader' }
+  | { readonly kind: 'layout'; readonly what: 'periods' | 'totalColumns'; readonly columns: readonly string[] }
+  | { readonly kind: 'unit'; readonly unit: string; readonly columns: readonly string[] }
+  | { readonly kind: 'combined'; readonly parts: readonly string[]; readonly columns: readonly string[] }
+  | {
+      readonly kind: 'odd';
+      readonly column: string;
+      readonly count: number;
+      /** The first few. */
+      readonly cells: readonly { readonly line: number; readonly value?: string }[];
+    }
   | { readonly kind: 'renamed'; readonly from: string; readonly to: string }
   | { readonly kind: 'rows'; readonly what: RowsNoteKind; readonly line: number; readonly count: number }
   | {

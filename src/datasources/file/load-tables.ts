@@ -43,7 +43,8 @@ export async function loadTables(
         return { name, type: nativeTypeToValueType(type.toLowerCase()), ...(unit && { unit }) };
       });
       const rows = Number((await run(`SELECT count(*) FROM ${table}`))[0]?.[0]);
-      tables.push({ ...source, rows, columns, notes: clean?.notes ?? [] });
+      const questions = clean?.questions.length ? { questions: clean.questions } : {};
+      tables.push({ ...source, rows, columns, notes: clean?.notes ?? [], ...questions });
     }
     // Otherwise `closeSync` would run the checkpoint and block the event loop.
     await run('CHECKPOINT');

@@ -3,7 +3,7 @@ import { throwProblem } from '../../base/problem.js';
 import { decodeText } from '../../text/decode-text.js';
 import { parseNumberCell } from './cells/numbers.js';
 import { checkFileLimit } from './limits.js';
-import { type CellGrid, cleanCellText, type GridRow } from './table/row.js';
+import { type CellGrid, cleanCellText, type GridRow, indentOf } from './table/row.js';
 
 /** In order of preference, since a comma is the likeliest to stand inside a value. */
 const separators = ['\t', ';', '|', ','];
@@ -44,9 +44,11 @@ function readRows(text: string, separator: string, onRow: (row: GridRow) => void
       if (errors.length > 0) throwProblem('csv_unclosed_quote', { line });
       checkFileLimit('columns', data.length - 1);
       const isMarkup = (line === 1 && /^sep=.?$/i.test(data[0] ?? '')) || /^```\w*$/.test(data[0] ?? '');
-      if (!isMarkup) onRow({ line, cells: data.map(cleanCellText) });
-      line++;
-      for (const cell of data) if (cell.includes('\n')) line += cell.split('\n').length - 1;
+      let height = 1;
+      for (const cell of data) if (cell.includes('\n')) height += cell.split('\n').length - 1;
+      const indents = data.some((cell) => cell !== cell.trimStart()) ? data.map(indentOf) : undefined;
+      if (!isMarkup) onRow({ line, cells: data.map(cleanCellText), indents, height });
+      line += height;
     },
   });
 }

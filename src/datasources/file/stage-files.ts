@@ -2,15 +2,19 @@ import { writeFile } from 'node:fs/promises';
 import { join, parse } from 'node:path';
 import { throwProblem } from '../../base/problem.js';
 import { detectFileKind } from './file-kind.js';
-import type { ImportedTable, SkippedSheet, TableFile } from './import-summary.js';
+import type { ImportedTable, SkippedSheet, TableFile, TableSource } from './import-summary.js';
 import { type AddFileUsage, createUsageCounter, type FileLimitName, withErrorPrefix } from './limits.js';
-import type { CellGrid } from './table/row.js';
+import type { FileReadings } from './readings.js';
+import { combineParts, combinePeriods, type SheetTable } from './table/combine-tables.js';
+import { gridOfRows, type NamedGrid } from './table/row.js';
+import { spoolTables } from './table/spool-tables.js';
 import { type StagedCsv, stageTable } from './table/stage-table.js';
 import { makeNamesUnique } from './table/unique-names.js';
 
 export interface StagingJob {
-  readonly files: readonly TableFile[];
+  readonly files: readonly TableSource[];
   readonly folder: string;
+  readonly readings: FileReadings;
 }
 
 export interface StagedFiles {
@@ -27,16 +31,38 @@ interface StagedTable extends Pick<ImportedTable, 'name' | 'file' | 'sheet'> {
 
 const defaultSheetName = /^(sheet|工作表|tabelle|feuil|hoja) ?\d*$/i;
 
-export async function stageFiles({ files, folder }: StagingJob): Promise<StagedFiles> {
+export async function stageFiles({ files, folder, readings }: StagingJob): Promise<StagedFiles> {
   const spent = {};
-  const parts = [];
-  for (const [index, file] of files.entries())
-    parts.push(
-      await withErrorPrefix({ file: file.name }, () =>
-        stageFile(file, join(folder, String(index)), createUsageCounter(spent)),
-      ),
+  const addUsage = createUsageCounter(spent);
+  const found: SheetTable[] = [];
+  const tables: StagedTable[] = [];
+  const skippedSheets: SkippedSheet[] = [];
+  for (const [index, source] of files.entries()) {
+    const [file, path] = [source.name, join(folder, String(index))];
+    await withErrorPrefix({ file }, async () => {
+      if ('bytes' in source && detectFileKind(source) === 'parquet') {
+        await writeFile(path, source.bytes);
+        return void tables.push({ name: parse(file).name, file, path });
+      }
+      const grids =
+        'bytes' in source
+          ? await readGrids(source, addUsage)
+          : source.sheets.map(({ name, rows }) => ({ name, grid: gridOfRows(rows) }));
+      const read = await findTables(source, grids, { path, readings, addUsage });
+      found.push(...read.tables);
+      skippedSheets.push(...read.skippedSheets);
+    });
+  }
+  for (const [index, { table, ...source }] of combinePeriods(found, 'data').entries()) {
+    const path = join(folder, `table-${index}`);
+    const place = `${source.file}/${source.name}`;
+    const clean = await withErrorPrefix({ file: source.file }, () =>
+      stageTable(table, { path, place, readings, addUsage }),
     );
-  const tables = parts.flatMap((part) => part.tables);
+    tables.push({ ...source, path, clean });
+  }
+  const order = files.map(({ name }) => name);
+  tables.sort((a, b) => order.indexOf(a.file) - order.indexOf(b.file));
   // A dot in a table name would be read as the separator after a schema name.
   const names = makeNamesUnique(
     tables.map(
@@ -49,43 +75,48 @@ export async function stageFiles({ files, folder }: StagingJob): Promise<StagedF
   );
   return {
     tables: tables.map((table, index) => ({ ...table, name: names[index] ?? table.name })),
-    skippedSheets: parts.flatMap((part) => part.skippedSheets),
+    skippedSheets,
     spent,
   };
 }
 
-async function stageFile(source: TableFile, path: string, addUsage: AddFileUsage): Promise<Omit<StagedFiles, 'spent'>> {
-  const { name: file, bytes } = source;
-  const name = parse(file).name;
+async function readGrids(source: TableFile, addUsage: AddFileUsage): Promise<NamedGrid[]> {
   const kind = detectFileKind(source);
-  if (kind === 'xlsx') return stageWorkbook(source, path, addUsage);
-  if (kind === 'parquet') {
-    await writeFile(path, bytes);
-    return { tables: [{ name, file, path }], skippedSheets: [] };
-  }
-  const grid: CellGrid = (await import('./read-csv.js')).readCsv(bytes);
-  const clean = (await stageTable(grid, path, addUsage)) ?? throwProblem('file_has_no_rows');
-  return { tables: [{ name, file, path, clean }], skippedSheets: [] };
+  if (kind === 'xlsx') return (await import('./xlsx/workbook.js')).readWorkbook(source.bytes, addUsage);
+  if (kind === 'text') return [{ grid: (await import('./read-csv.js')).readCsv(source.bytes) }];
+  return (await import('./read-xls.js')).readXls(source, kind === 'markup');
 }
 
-async function stageWorkbook(
-  source: TableFile,
-  stem: string,
-  addUsage: AddFileUsage,
-): Promise<Omit<StagedFiles, 'spent'>> {
-  const { name: file, bytes } = source;
-  const sheets = await (await import('./xlsx/workbook.js')).readWorkbook(bytes, addUsage);
-  const tables: StagedTable[] = [];
+/** The tables in the grids of one file or document. */
+async function findTables(
+  source: TableSource,
+  grids: readonly NamedGrid[],
+  { path, ...services }: { path: string; readings: FileReadings; addUsage: AddFileUsage },
+): Promise<{ tables: SheetTable[]; skippedSheets: SkippedSheet[] }> {
+  const file = source.name;
+  const stem = 'bytes' in source ? parse(file).name : file;
+  const tables: SheetTable[] = [];
   const skippedSheets: SkippedSheet[] = [];
-  for (const [index, { name: sheet, hidden, grid }] of sheets.entries()) {
-    const path = `${stem}-${index}`;
-    const clean = hidden ? undefined : await withErrorPrefix({ sheet }, () => stageTable(grid, path, addUsage));
-    if (clean) tables.push({ name: sheet, file, sheet, path, clean });
-    else skippedSheets.push({ file, sheet, why: hidden ? 'hidden' : 'empty' });
+  for (const [index, { name: sheet, hidden, grid }] of grids.entries()) {
+    const read = (): ReturnType<typeof spoolTables> =>
+      spoolTables(grid, { ...services, path: `${path}-${index}`, sourceNames: [sheet ?? '', stem] });
+    const blocks = hidden ? [] : await (sheet === undefined ? read() : withErrorPrefix({ sheet }, read));
+    if (blocks.length === 0)
+      skippedSheets.push({ file, sheet: sheet ?? throwProblem('file_has_no_rows'), why: hidden ? 'hidden' : 'empty' });
+    const name = sheet ?? stem;
+    const named = blocks.map((table) => ({
+      name: (blocks.length > 1 && table.title?.slice(0, 60)) || name,
+      file,
+      ...(sheet !== undefined && { sheet }),
+      table,
+    }));
+    const combined = combineParts(combinePeriods(named, name), name);
+    tables.push(...combined.map((each) => ({ ...each, ...(sheet !== undefined && { sheet }) })));
   }
-  const [first = throwProblem('sheets_have_no_rows'), second] = tables;
-  return {
-    tables: !second && defaultSheetName.test(first.name) ? [{ ...first, name: parse(file).name }] : tables,
-    skippedSheets,
-  };
+  const byPeriod = combinePeriods(tables, stem);
+  const all = grids.length > 1 ? combineParts(byPeriod, stem) : byPeriod;
+  if (all.length === 0) throwProblem('sheets_have_no_rows');
+  const isUnnamed = ({ name, sheet }: SheetTable): boolean =>
+    defaultSheetName.test(name) && all.every((other) => other.sheet === sheet);
+  return { tables: all.map((each) => (isUnnamed(each) ? { ...each, name: stem } : each)), skippedSheets };
 }

@@ -1,6 +1,6 @@
 import { digest } from '../../base/digest.js';
 import type { Dialect } from '../../sql/dialect.js';
-import type { Column, Schema, Table } from '../../sql/schema.js';
+import type { Column, Join, Schema, Table } from '../../sql/schema.js';
 import { buildTableMetric } from '../build-metric.js';
 import { createNameAllocator, writeIdentifier } from '../compiler/sql/identifiers.js';
 import { loadSemanticModel } from '../load/load-model.js';
@@ -17,17 +17,30 @@ const genericTimeNamePattern = /^(date|day|month|日期|日|月份)$/i;
  * Infers a semantic model from names and types, for data without a model file. When unsure, it either gives one name to
  * several metrics, so that the user is asked to choose, or defines nothing, so that the LLM answers.
  */
-export function inferModel(schema: Schema, dialect: Dialect): SemanticModel {
+export function inferModel(schema: Schema, dialect: Dialect, joins: readonly Join[] = []): SemanticModel {
   const emptyModel = loadSemanticModel(undefined, schema, dialect);
   const allocateKey = createNameAllocator();
-  const tables = schema.tables.map((table) => inferTableModel(table, emptyModel, schema, dialect));
+  const tables = schema.tables.map((table) => ({
+    ...inferTableModel(table, emptyModel, schema, dialect),
+    key: joins.find(({ to }) => to === table.name)?.references ?? table.primaryKey,
+  }));
   const parts = schema.tables.map((table, index) => {
     const time = tables[index]?.time;
-    const keys = new Set([...table.primaryKey, ...table.foreignKeys.flatMap(({ columns }) => columns)]);
+    const keys = new Set([
+      ...table.primaryKey,
+      ...table.foreignKeys.flatMap(({ columns }) => columns),
+      ...joins.flatMap(({ from, columns }) => (from === table.name ? columns : [])),
+    ]);
     const labels = table.columns.filter((column) => keys.has(column.name) || isLabel(column));
     const dimensions = labels.filter(({ name }) => name !== time?.column || !genericTimeNamePattern.test(name));
     const measures = table.columns.filter((column) => column.type === 'number' && !labels.includes(column));
-    return { table, time, dimensions, drafts: inferTableMetrics(table, measures, dialect) };
+    return {
+      table,
+      time,
+      key: tables[index]?.key ?? [],
+      dimensions,
+      drafts: inferTableMetrics(table, measures, dialect),
+    };
   });
   const metricNamesFor = createNameQualifier(
     parts.flatMap(({ table, drafts }) => drafts.map((draft) => ({ table, ...draft }))),
@@ -50,7 +63,7 @@ export function inferModel(schema: Schema, dialect: Dialect): SemanticModel {
       }),
     ),
   );
-  const metrics = parts.flatMap(({ table, time, drafts }) =>
+  const metrics = parts.flatMap(({ table, time, key: tableKey, drafts }) =>
     drafts.map(({ key, names, column, timeless, sql, ...heading }) =>
       buildTableMetric(
         { ...heading, name: allocateKey(key), names: metricNamesFor(table, names) },
@@ -61,15 +74,27 @@ export function inferModel(schema: Schema, dialect: Dialect): SemanticModel {
           timeRule: { kind: 'within' },
           reads: column === undefined ? [] : [{ table: table.name, column }],
         },
-        table.primaryKey,
+        tableKey,
         { schema, dialect },
       ),
     ),
   );
-  return { ...emptyModel, version: digest(schema), tables, metrics, dimensions };
+  return {
+    ...emptyModel,
+    version: digest(schema, joins),
+    joins: [...emptyModel.joins, ...joins],
+    tables,
+    metrics,
+    dimensions,
+  };
 }
 
-function inferTableModel(table: Table, model: SemanticModel, schema: Schema, dialect: Dialect): TableModel {
+function inferTableModel(
+  table: Table,
+  model: SemanticModel,
+  schema: Schema,
+  dialect: Dialect,
+): Omit<TableModel, 'key'> {
   const [date, another] = table.columns.filter(({ type }) => type === 'date' || type === 'datetime');
   // A date stored as text also makes the time column ambiguous.
   const hasTextDate = table.columns.some(({ name, type }) => type === 'text' && /(\b|_)date$|日期$/i.test(name));
@@ -77,7 +102,6 @@ function inferTableModel(table: Table, model: SemanticModel, schema: Schema, dia
   return {
     name: table.name,
     names: [],
-    key: table.primaryKey,
     time: readTimeColumn({ path: [], entry, table }, model, { schema, dialect, mistakes: [] }),
     // The second of two columns headed 手机 is as sensitive as the first.
     columns: table.columns

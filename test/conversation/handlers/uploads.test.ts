@@ -40,8 +40,8 @@ describe.each(chatPlatforms)('a file dropped into %s', (platform) => {
     expect((await ask({ user: intern, replyTo: card, text: '销售额' })).text).toContain('6,601.15');
 
     expect(
-      (await ask({ user: intern, file: { name: 'a.csv', bytes: Buffer.from('day,n\n01/02/2024,1\n') } })).text,
-    ).toContain('01/02/2024');
+      (await ask({ user: intern, file: { name: 'a.csv', bytes: Buffer.from('k,n\na,1\n"b,2\n') } })).text,
+    ).toContain('quotation mark');
     expect((await ask({ user: intern, file: { name: 'a.png', bytes: Buffer.from('x') } })).text).toContain(
       'CSV、TSV、XLSX 和 Parquet',
     );

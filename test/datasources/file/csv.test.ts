@@ -45,9 +45,16 @@ const cases: Record<string, [string | Uint8Array, string[], string?]> = {
   'a last row with gaps': ['p,q,v\nA,x,5\nB,y,7\nC,,\n', ['p|q|v', 'A|x|5', 'B|y|7', 'C||']],
   'two-row header': [
     '地区,一月,,二月,\n,收入,成本,收入,成本\n华东,1,2,3,4\n华南,5,6,7,8\n',
-    ['地区|一月 收入|一月 成本|二月 收入|二月 成本', '华东|1|2|3|4', '华南|5|6|7|8'],
+    ['地区|月份|收入|成本', '华东|1月|1|2', '华东|2月|3|4', '华南|1月|5|6', '华南|2月|7|8'],
   ],
-  'years as a header': ['region,2023,2024\nN,5,6\nS,7,8\n', ['region|2023|2024', 'N|5|6', 'S|7|8']],
+  'two-row header of no periods': [
+    'r,Web,,Shop,\n,in,out,in,out\nE,1,2,3,4\nW,5,6,7,8\n',
+    ['r|Web in|Web out|Shop in|Shop out', 'E|1|2|3|4', 'W|5|6|7|8'],
+  ],
+  'years as a header': [
+    'region,2023,2024\nN,5,6\nS,7,8\n',
+    ['region|year|value', 'N|2023|5', 'N|2024|6', 'S|2023|7', 'S|2024|8'],
+  ],
   'months as a header': ['r,1,2,3,4\nN,1,2,3,4\n', ['r|1|2|3|4', 'N|1|2|3|4']],
   'no header': ['N,5\nS,7\n', ['column_1|column_2', 'N|5', 'S|7']],
   'only text': ['People\n\nname,team\nA,x\nB,y\n', ['name|team', 'A|x', 'B|y']],
@@ -80,6 +87,8 @@ const cases: Record<string, [string | Uint8Array, string[], string?]> = {
     cells('2024-01-05 00:00:00+00', '2024-01-05 01:00:00+00'),
   ],
   'a day that does not exist': [column('2024-02-30', '2024-02-01'), cells('2024-02-30', '2024-02-01'), 'text text'],
+  'both orders of day and month': [column('13/02/2024', '02/13/2024'), cells('13/02/2024', '02/13/2024'), 'text text'],
+  'both decimal marks': [column('1.5', '2,5'), cells('1.5', '2,5'), 'text text'],
   'dates as digits': ['date,日期,n\n20240105,45296,45296\n', ['date|日期|n', '2024-01-05|2024-01-05|45296']],
 };
 
@@ -106,11 +115,6 @@ describe('files as people save them', () => {
 });
 
 test.each([
-  [column('01/02/2024', '03/04/2024'), /^f\.csv: Line 2, column "v": 01\/02\/2024 could .* year first/],
-  [column('13/02/2024', '02/13/2024'), /Line 2.*day first, but line 3/],
-  ['日期,数量\n24-01-15,1\n24-01-16,2\n', /24-01-15 could have the year first or last/],
-  ['k;v\na;1.234\nb;12\n', /Line 2, column "v": 1\.234 could .* XLSX/],
-  [column('1.5', '2,5'), /Line 2.*decimal point, but line 3/],
   ['k,v\n"a\nb",1\nc,2\nd,1,200\n', /Line 5 has 3 fields, not 2/],
   ['k,v,note\na,1,x\nb,2,\nc,1,200,\n', /Line 4 has 4 fields, not 3/],
   ['k,v\na,1\n"b,2\nc,3\n', /Line 3 has a quotation mark/],

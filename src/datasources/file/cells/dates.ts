@@ -70,7 +70,7 @@ function parseDatePart(text: string): [length: number, dayFirst?: string, monthF
   return found ? unambiguous(found, toIsoDate(found[3], monthNumber(found[1]), found[2])) : undefined;
 }
 
-function monthNumber(name: string = ''): number {
+export function monthNumber(name: string = ''): number {
   return months.findIndex((month) => month.startsWith(name.toLowerCase())) + 1;
 }
 

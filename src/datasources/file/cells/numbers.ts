@@ -50,13 +50,20 @@ export function parseNumberCell(cell: RawCell): ParsedNumberCell | undefined {
     if (whole === undefined) return undefined;
     const sign = signs === '-' || signs === '()' ? '-' : '';
     const digits = `${sign}${whole.replace(/\D/g, '') || 0}${fraction ? `.${fraction}` : ''}`;
-    return shift === 0 ? digits : new Decimal(`${digits}e${shift}`).toFixed();
+    return withoutFloatNoise(shift === 0 ? digits : new Decimal(`${digits}e${shift}`).toFixed());
   };
   const [point, comma] = [
     parseWith(decimalPointPattern),
     exponent && body.includes('.') ? undefined : parseWith(decimalCommaPattern),
   ];
   return point || comma ? { point, comma, unit } : undefined;
+}
+
+/** 0.30000000000000004 is how a program prints 0.3. Its places would make a product overflow. */
+function withoutFloatNoise(digits: string): string {
+  if (!/\.\d*(?:0{6}|9{6})\d{1,3}$/.test(digits) || digits.length < 16) return digits;
+  const number = new Decimal(digits);
+  return number.precision() > 17 ? digits : number.toSignificantDigits(15).toFixed();
 }
 
 export function isNumericCode(text: string): boolean {

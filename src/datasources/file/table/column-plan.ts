@@ -1,11 +1,10 @@
-import { Problem } from '../../../base/problem.js';
 import { columnNameSuggests } from '../../../text/column-name-hints.js';
 import { parseDateCell, serialToIsoDate } from '../cells/dates.js';
 import { parseNumberCell } from '../cells/numbers.js';
 import type { ColumnNoteKind, ImportNote } from '../import-summary.js';
 import { type CellSample, compactDateToIso, type FileColumnProfile } from './column-profile.js';
-import { cellParameters, chooseDateOrder, chooseDecimalMark, type FormatHints } from './conventions.js';
-import { type RawCell, rawCellText } from './row.js';
+import { chooseDateOrder, chooseDecimalMark, type FormatHints, shortYearPattern } from './conventions.js';
+import { type RawCell, rawCellText, uncalculated } from './row.js';
 
 /** A column's type, and how to write its cells for DuckDB. */
 interface ColumnImportPlan {
@@ -18,47 +17,69 @@ interface ColumnImportPlan {
 
 const dateColumnName = /(\b|_)(date|dt|ds)(\b|_)|[a-z]Date|^day$|日期|[^\d天]日$/i;
 
-/** One value of another type makes the whole column text, so no data is lost and no wrong sum is computed. */
+/** Products of decimals with more places than this overflow. Such numbers come from floating-point arithmetic. */
+const maxExactScale = 9;
+
+/** A few odd cells are read as empty and named in a note. With more, the column is text. */
 export function planColumnImport(name: string, profile: FileColumnProfile, hints: FormatHints): ColumnImportPlan {
-  const { first, counts } = profile;
+  const { first, counts, samples } = profile;
   const { number, date, text } = counts;
   if (first.code) return asText([]);
   if (first.boolean && !first.text && number + date === 0)
     return { sqlType: 'BOOLEAN', notes: [], write: (cell) => /^(true|false)$/i.exec(rawCellText(cell))?.[0] };
   if (number + date === 0) return asText([]);
-  if (text > 0 || (number > 0 && date > 0)) {
+  const typed = Math.max(number, date);
+  const odd = number + date + text - typed;
+  const oddCells = [...samples.text, ...(date > number ? samples.number : samples.date)];
+  // Among store numbers, "HQ" is a name like the others.
+  const namesRows =
+    number > date &&
+    !columnNameSuggests(name, 'quantity') &&
+    (profile === hints.profiles[0] || columnNameSuggests(name, 'identifier') || columnNameSuggests(name, 'level'));
+  const areFew = odd * 2 <= typed && odd <= Math.max(3, typed / 20);
+  if (odd > 0 && (!areFew || namesRows || oddCells.some(({ value }) => value === uncalculated))) {
     const outlier = first.text ?? first.boolean ?? (number > date ? first.date : first.number);
     return asText(
       number + date >= text && !columnNameSuggests(name, 'identifier') ? columnNote('mixed', name, outlier) : [],
     );
   }
-  const plan = date > 0 ? asDates(name, profile, hints) : asNumbers(name, profile, hints);
+  const plan = date > number ? asDates(name, profile, hints) : asNumbers(name, profile, hints);
+  const oddNotes: ImportNote[] = odd > 0 ? [{ kind: 'odd', column: name, count: odd, cells: oddCells }] : [];
   return plan.sqlType === 'VARCHAR'
     ? plan
-    : { ...plan, notes: [...plan.notes, ...columnNote('missing', name, first.missing)] };
+    : { ...plan, notes: [...oddNotes, ...plan.notes, ...columnNote('missing', name, first.missing)] };
 }
 
 function asDates(name: string, profile: FileColumnProfile, hints: FormatHints): ColumnImportPlan {
-  const { zoned, unzoned, time, dayFirst, monthFirst, eitherOrder } = profile.first;
-  if (zoned && unzoned) return asText(columnNote('mixed', name, zoned.line > unzoned.line ? zoned : unzoned));
+  const { zoned, unzoned, time, dayFirst, monthFirst } = profile.first;
+  const conflict = laterOf(zoned, unzoned) ?? laterOf(dayFirst, monthFirst);
+  if (conflict) return asText(columnNote('mixed', name, conflict));
   const { choice, assumedFor } = chooseDateOrder(name, profile, hints);
-  const twoDigitYearDate = [dayFirst, monthFirst, eitherOrder].find((sample) =>
-    /^\d\d[-/]\d\d[-/]\d\d(?!\d)/.test(sample?.value ?? ''),
-  );
-  if (twoDigitYearDate && hints.yearMayComeFirst)
-    throw new Problem('year_position_unclear', cellParameters(name, twoDigitYearDate));
+  const sqlType = zoned ? 'TIMESTAMPTZ' : time ? 'TIMESTAMP' : 'DATE';
+  if (choice === 'yearFirst')
+    return {
+      sqlType,
+      notes: [],
+      write: (cell) => parseDateCell(rawCellText(cell).replace(shortYearPattern, '20$&'))?.dayFirst,
+    };
   return {
-    sqlType: zoned ? 'TIMESTAMPTZ' : time ? 'TIMESTAMP' : 'DATE',
-    notes: columnNote(choice, name, assumedFor ?? twoDigitYearDate),
+    sqlType,
+    notes: columnNote(choice, name, assumedFor),
     write: (cell) => parseDateCell(rawCellText(cell))?.[choice],
   };
+}
+
+/** Of two values in formats that exclude each other, the one that broke the column's pattern. */
+function laterOf(one: CellSample | undefined, other: CellSample | undefined): CellSample | undefined {
+  return one && other && (one.line > other.line ? one : other);
 }
 
 function asNumbers(name: string, profile: FileColumnProfile, hints: FormatHints): ColumnImportPlan {
   const { first, unit, scales, largest } = profile;
   // In a column with 12% and 15%, a value without the sign (12 or 0.12) is ambiguous.
   const unitMismatch = first.otherUnit ?? (unit === '%' ? first.unitless : undefined);
-  if (unitMismatch) return asText(columnNote('mixed', name, unitMismatch));
+  const conflict = unitMismatch ?? laterOf(first.point, first.comma);
+  if (conflict) return asText(columnNote('mixed', name, conflict));
   // Section 1.10 is not section 1.1.
   if (first.fraction && !unit && /(\b|_)(code|sku|version)$|编号|编码|代码|版本|科目$/i.test(name)) return asText([]);
 
@@ -81,7 +102,7 @@ function asNumbers(name: string, profile: FileColumnProfile, hints: FormatHints)
       );
   }
   const scale = first.fraction ? scales[choice] : 0;
-  const fits = largest * 10 ** scale < 1e34;
+  const fits = largest * 10 ** scale < 1e34 && (scale <= maxExactScale || first.beyondFloat !== undefined);
   return {
     sqlType: scale === 0 && largest < 1e15 ? 'BIGINT' : fits && scale < 34 ? `DECIMAL(38, ${scale})` : 'DOUBLE',
     unit,

@@ -1,7 +1,10 @@
-import { Problem } from '../../../base/problem.js';
+import type { ChooseReading } from '../readings.js';
 import type { CellSample, DecimalMark, FileColumnProfile } from './column-profile.js';
 
-type DateOrder = 'dayFirst' | 'monthFirst';
+const dateOrders = ['dayFirst', 'monthFirst'] as const;
+type DateOrder = (typeof dateOrders)[number];
+
+export const shortYearPattern = /^\d\d[-/]\d\d[-/]\d\d(?!\d)/;
 
 /** Hints from the rest of the file, used when a column's own values do not decide its number or date format. */
 export interface FormatHints {
@@ -10,6 +13,7 @@ export interface FormatHints {
   readonly defaultDecimalMark?: DecimalMark;
   /** True for locales where 24-01-15 commonly means 15 January 2024. */
   readonly yearMayComeFirst: boolean;
+  readonly choose: ChooseReading;
 }
 
 interface ConventionChoice<T> {
@@ -21,38 +25,31 @@ interface ConventionChoice<T> {
 export function chooseDecimalMark(
   name: string,
   { first }: FileColumnProfile,
-  { profiles, defaultDecimalMark }: FormatHints,
+  { profiles, defaultDecimalMark, choose }: FormatHints,
 ): ConventionChoice<DecimalMark> {
   const { point, comma, eitherMark } = first;
-  if (point && comma)
-    throw new Problem('decimal_marks_mixed', {
-      ...cellParameters(name, point),
-      otherLine: comma.line,
-      otherValue: comma.value,
-    });
   if (point || comma || !eitherMark) return { choice: comma ? 'comma' : 'point' };
   const shown = conventionsUsedBy(profiles, ['point', 'comma']);
   const choice = shown.length > 1 ? undefined : (shown[0] ?? defaultDecimalMark);
   if (choice) return { choice, assumedFor: eitherMark };
-  throw new Problem('decimal_mark_unclear', cellParameters(name, eitherMark));
+  return { choice: choose({ kind: 'decimalMark', columns: [name], ...eitherMark }, ['point', 'comma']) };
 }
 
 export function chooseDateOrder(
   name: string,
   { first }: FileColumnProfile,
-  { profiles }: FormatHints,
-): ConventionChoice<DateOrder> {
+  { profiles, yearMayComeFirst, choose }: FormatHints,
+): ConventionChoice<DateOrder | 'yearFirst'> {
   const { dayFirst, monthFirst, eitherOrder } = first;
-  if (dayFirst && monthFirst)
-    throw new Problem('date_orders_mixed', {
-      ...cellParameters(name, dayFirst),
-      otherLine: monthFirst.line,
-      otherValue: monthFirst.value,
-    });
-  if (dayFirst || monthFirst || !eitherOrder) return { choice: monthFirst ? 'monthFirst' : 'dayFirst' };
-  const [choice, other] = conventionsUsedBy(profiles, ['dayFirst', 'monthFirst']);
+  const shortYear = [dayFirst, monthFirst, eitherOrder].find((sample) => shortYearPattern.test(sample?.value ?? ''));
+  const question = { kind: 'dateOrder', columns: [name] } as const;
+  const shown = dayFirst ? (['dayFirst'] as const) : monthFirst ? (['monthFirst'] as const) : undefined;
+  if (shortYear && yearMayComeFirst)
+    return { choice: choose({ ...question, ...shortYear }, ['yearFirst', ...(shown ?? dateOrders)]) };
+  if (shown || !eitherOrder) return { choice: shown?.[0] ?? 'dayFirst', assumedFor: shortYear };
+  const [choice, other] = conventionsUsedBy(profiles, dateOrders);
   if (choice && !other) return { choice, assumedFor: eitherOrder };
-  throw new Problem('date_order_unclear', cellParameters(name, eitherOrder));
+  return { choice: choose({ ...question, ...eitherOrder }, dateOrders) };
 }
 
 /** Text columns are ignored: there, 1.5 may be a version and 1,2 a list. */
@@ -61,11 +58,4 @@ function conventionsUsedBy<T extends DecimalMark | DateOrder>(
   conventions: readonly T[],
 ): T[] {
   return conventions.filter((convention) => profiles.some(({ first, counts }) => first[convention] && !counts.text));
-}
-
-export function cellParameters(
-  column: string,
-  { line, value }: CellSample,
-): { column: string; line: number; value: string } {
-  return { column, line, value };
 }

@@ -1,18 +1,25 @@
 import { parseDateCell } from '../cells/dates.js';
-import { isNumericCode, isUnitText, parseNumberCell } from '../cells/numbers.js';
+import { isMissingValue, isNumericCode, isUnitText, parseNumberCell } from '../cells/numbers.js';
+import { parsePeriodHeading } from '../cells/periods.js';
 import type { ImportNote } from '../import-summary.js';
 import { createRowsNote, type GridRow, nonEmptyCells, type RawCell, rawCellText } from './row.js';
 
 export interface TableHeader {
   /** Blank where a column has none. They may repeat. */
   readonly names: readonly string[];
+  /** Each column's headings, from the top down. */
+  readonly paths: readonly (readonly string[])[];
   readonly rows: readonly GridRow[];
   /** The index of the first row of data. */
   readonly end: number;
   readonly notes: readonly ImportNote[];
 }
 
-type HeaderCellKind = 'number' | 'year' | 'date' | undefined;
+type HeaderCellKind = 'number' | 'year' | 'period' | 'date' | undefined;
+
+/** The header is looked for in this many rows. */
+export const headRows = 60;
+const maxHeaderRows = 4;
 
 /** Finds the header among the first rows that are not blank: the fullest row above the first that looks like data. */
 export function findHeader(firstRows: readonly GridRow[]): TableHeader {
@@ -33,17 +40,30 @@ export function findHeader(firstRows: readonly GridRow[]): TableHeader {
   const found = firstRows[at];
   const isTitle = found && width > 1 && filledCounts[at] === 1 && found.cells[0] !== '';
   if (firstData >= 0 && (above.length === 0 || isTitle))
-    return { names: [], rows: [], end: firstData, notes: [...titleNotes(firstRows, firstData), { kind: 'noHeader' }] };
-  if (!found) return { names: [], rows: [], end: firstRows.length, notes: [] };
+    return {
+      names: [],
+      paths: [],
+      rows: [],
+      end: firstData,
+      notes: [...titleNotes(firstRows, firstData), { kind: 'noHeader' }],
+    };
+  if (!found) return { names: [], paths: [], rows: [], end: firstRows.length, notes: [] };
 
-  const [before, after] = [firstRows[at - 1], firstRows[at + 1]];
-  const hasLower = after && at + 1 < firstData && !isUnitsRow(after, kinds) && isLowerHeaderRow(found, after, kinds);
-  const hasUpper = !hasLower && before?.line === found.line - 1 && isUpperHeaderRow(before, found);
-  const rows = hasLower ? [found, after] : hasUpper ? [before, found] : [found];
-  const next = at + (hasLower ? 2 : 1);
+  const rows = [found];
+  let next = at + 1;
+  for (const row of firstRows.slice(next, Math.min(Math.max(firstData, 0), at + maxHeaderRows))) {
+    if (isUnitsRow(row, kinds) || !isLowerHeaderRow(rows, row, kinds)) break;
+    rows.push(row);
+    next++;
+  }
+  for (const row of firstRows.slice(Math.max(next - maxHeaderRows, 0), at).toReversed()) {
+    if (row.line + (row.height ?? 1) !== rows[0]?.line || !isUpperHeaderRow(row, rows)) break;
+    rows.unshift(row);
+  }
   const units = firstRows.slice(next, next + 1).filter((row) => next < firstData && isUnitsRow(row, kinds));
   return {
     names: withUnits(buildColumnNames(rows), units[0]),
+    paths: buildColumnPaths(rows),
     rows: [...rows, ...units],
     end: next + units.length,
     notes: [...titleNotes(firstRows, next - rows.length), ...createRowsNote('units', lineNumbers(units))],
@@ -68,7 +88,7 @@ function skipMetadataRows(firstRows: readonly GridRow[], kinds: readonly HeaderC
       !hasSeveralDataRows(firstRows.slice(start, index + 1), kinds)
     )
       return index + 1;
-    if (index === start && /^#.|[:：]$/.test(rawCellText(row.cells[0]))) start++;
+    if (index === start && /^#.|[:：]$|^单位[:：]/.test(rawCellText(row.cells[0]))) start++;
   }
   return start;
 }
@@ -83,13 +103,14 @@ function detectColumnKinds(rows: readonly GridRow[]): HeaderCellKind[] {
     const kinds = rows.flatMap(({ cells }) => (cells[index] ? [detectCellKind(cells[index])] : []));
     const common = (kind: HeaderCellKind): boolean =>
       kinds.filter((other) => other === kind).length * 2 >= kinds.length;
-    return kinds.length > 0 ? (['number', 'year', 'date'] as const).find(common) : undefined;
+    return kinds.length > 0 ? (['number', 'year', 'period', 'date'] as const).find(common) : undefined;
   });
 }
 
 function detectCellKind(cell: RawCell): HeaderCellKind {
   const text = rawCellText(cell);
   if (/^(199|20[0-4])\d$/.test(text)) return 'year';
+  if (/^20[0-4]\d(0[1-9]|1[0-2])([0-3]\d)?$/.test(text)) return 'period';
   if (parseNumberCell(cell) || isNumericCode(text)) return 'number';
   return parseDateCell(text) && 'date';
 }
@@ -113,30 +134,42 @@ function isUnitsRow({ cells }: GridRow, kinds: readonly HeaderCellKind[]): boole
   );
 }
 
-function isLowerHeaderRow(upper: GridRow, lower: GridRow, kinds: readonly HeaderCellKind[]): boolean {
-  const names = upper.cells.map(rawCellText);
+function isLowerHeaderRow(upper: readonly GridRow[], lower: GridRow, kinds: readonly HeaderCellKind[]): boolean {
+  const names = upper.at(-1)?.cells.map(rawCellText) ?? [];
   const needsName = (index: number): boolean => !names[index] || names[index] === names[index - 1];
+  const isNamed = (cell: RawCell = ''): boolean =>
+    cell !== '' && !detectCellKind(cell) && !isMissingValue(rawCellText(cell));
+  const namesAllNumbers =
+    kinds.includes('number') && kinds.every((kind, index) => kind !== 'number' || isNamed(lower.cells[index]));
+  if (upper.length > 1 && lower.cells[0] === '' && namesAllNumbers) return true;
   return lower.cells.some(
     (cell, index) => cell !== '' && kinds[index] && needsName(index) && detectCellKind(cell) !== 'number',
   );
 }
 
-/** Whether the row above distinguishes columns that have no name, or the same name, in the header row. */
-function isUpperHeaderRow(upper: GridRow, header: GridRow): boolean {
+/** Whether the row above gives periods, or tells apart columns that have no name, or the same name, in the header. */
+function isUpperHeaderRow(upper: GridRow, header: readonly GridRow[]): boolean {
   const distinct = (rows: readonly GridRow[]): number => new Set(buildColumnNames(rows).filter(Boolean)).size;
-  return nonEmptyCells(upper).length > 1 && distinct([upper, header]) > distinct([header]);
+  const headings = upper.cells.slice(1).map(rawCellText).filter(Boolean);
+  const isOwnLabel = upper.cells[0] === '' || upper.cells[0] === header[0]?.cells[0];
+  const arePeriods = headings.every((text) => parsePeriodHeading(text) && !parseDateCell(text));
+  if (isOwnLabel && headings.length > 0 && arePeriods && buildColumnNames(header).length > 2) return true;
+  return nonEmptyCells(upper).length > 1 && distinct([upper, ...header]) > distinct(header);
 }
 
 function buildColumnNames(rows: readonly GridRow[]): string[] {
-  const [lower = [], upper = []] = rows
-    .toReversed()
-    .map(({ cells }) => cells.map((cell) => cleanColumnName(rawCellText(cell))));
-  let group = '';
-  return Array.from({ length: Math.max(lower.length, upper.length) }, (_, index) => {
-    group = upper[index] || group;
-    const name = lower[index];
-    if (!name) return upper[index] ?? '';
-    return group && group !== name ? `${group} ${name}` : name;
+  return buildColumnPaths(rows).map((path) => path.join(' '));
+}
+
+/** A heading holds for the columns to its right, until its own row or a higher one has another. */
+function buildColumnPaths(rows: readonly GridRow[]): string[][] {
+  let path: string[] = [];
+  return Array.from({ length: Math.max(...rows.map(({ cells }) => cells.length)) }, (_, index) => {
+    const own = rows.map(({ cells }) => cleanColumnName(rawCellText(cells[index])));
+    const highest = own.findIndex(Boolean);
+    if (highest < 0) return [];
+    path = own.map((name, level) => (level < highest ? (path[level] ?? '') : name));
+    return [...new Set(path.filter(Boolean))];
   });
 }
 

@@ -1,24 +1,47 @@
 import type { ImportNote, RowsNoteKind } from '../import-summary.js';
+import type { GridRow, RawCell } from './grid-row.js';
 
-/**
- * Text as it was typed (an empty string for an empty cell), or a workbook's number, which does not depend on the
- * decimal mark.
- */
-export type RawCell = string | { readonly digits: string; readonly unit?: string };
+export type { GridRow, RawCell };
 
-export interface GridRow {
-  /** The line of the file, or the row of the sheet, from 1. */
-  readonly line: number;
-  readonly cells: readonly RawCell[];
-  /** Indexes of the cells that were copied from a merged cell above. */
-  readonly copies?: readonly number[];
-}
+/** Marks a formula with no stored value. It makes the column text, so that no sum silently omits the cell. */
+export const uncalculated = '#UNCALCULATED';
 
 /** The rows of a text file or a sheet, before the table in them is located. */
 export interface CellGrid {
   /** Set only for a text file. */
   readonly separator?: string;
   read(onRow: (row: GridRow) => void): Promise<ImportNote[]>;
+}
+
+/** A sheet, or with no name the one grid of a text file. */
+export interface NamedGrid {
+  readonly name?: string;
+  readonly hidden?: boolean;
+  readonly grid: CellGrid;
+}
+
+export function gridOfRows(rows: readonly GridRow[]): CellGrid {
+  return {
+    async read(onRow) {
+      for (const row of rows) onRow(row);
+      return [];
+    },
+  };
+}
+
+/** A cell of dashes is a divider line or means "no unit". */
+export function isBlankRow({ cells, copies }: GridRow): boolean {
+  return cells.every((cell, index) => /^[-–—]*$/.test(rawCellText(cell)) || copies?.includes(index));
+}
+
+/** The spaces before a text. A full-width space or a tab counts as two. */
+export function indentOf(text: string): number {
+  const spaces = text.slice(0, text.length - text.trimStart().length);
+  return spaces === '' || spaces === text ? 0 : spaces.replace(/[\t\u3000]/g, '  ').length;
+}
+
+export function hasChineseText(texts: readonly string[]): boolean {
+  return texts.some((text) => /\p{Script=Han}/u.test(text));
 }
 
 export function rawCellText(cell: RawCell = ''): string {

@@ -3,9 +3,9 @@ import { columnNameSuggests } from '../../../text/column-name-hints.js';
 import { parseNumberCell } from '../cells/numbers.js';
 import type { ImportNote } from '../import-summary.js';
 import { checkFileLimit } from '../limits.js';
-import { addCellToProfile, emptyColumnProfile, type FileColumnProfile } from './column-profile.js';
-import { findHeader, type TableHeader } from './header.js';
-import { createRowsNote, type GridRow, type RawCell, rawCellText } from './row.js';
+import { addRowToProfiles, type FileColumnProfile } from './column-profile.js';
+import { findHeader, headRows, type TableHeader } from './header.js';
+import { createRowsNote, type GridRow, isBlankRow, rawCellText } from './row.js';
 import {
   classifySummaryRows,
   hasTotalLabel,
@@ -18,12 +18,11 @@ export interface GridScan {
   readonly names: readonly string[];
   readonly profiles: readonly FileColumnProfile[];
   readonly rows: number;
-  /** Lines that were passed on, but turned out not to be data. */
-  readonly dropped: ReadonlySet<number>;
+  /** Lines that were passed on, but turned out to be totals or remarks, or are only labelled as totals. */
+  readonly summaries: Readonly<Record<Exclude<SummaryRowKind, 'data'>, readonly number[]>>;
   readonly notes: readonly ImportNote[];
 }
 
-const headRows = 60;
 const footRows = 12;
 /** Candidate rows are held in memory. Above this many cells, "Total" is treated as an ordinary value. */
 const maxCandidateCells = 500_000;
@@ -32,42 +31,35 @@ const maxCandidateCells = 500_000;
 export function createGridScanner(
   isText: boolean,
   keep: (row: GridRow) => void,
+  knownHeader?: TableHeader,
 ): { add(row: GridRow): void; finish(): GridScan } {
   const profiles: FileColumnProfile[] = [];
   const candidates: SummaryRowCandidate[] = [];
   const repeatedHeaderLines: number[] = [];
   const unclassifiedLines: number[] = [];
   const pendingRows: GridRow[] = [];
-  let header: TableHeader | undefined;
-  let fields = 0;
+  let header = knownHeader;
+  let checkFieldCount: ((row: GridRow) => void) | undefined;
   let rows = 0;
 
   function consumeHeader(): TableHeader {
     const found = findHeader(pendingRows);
     pendingRows.splice(0, found.end);
-    const [first] = pendingRows;
-    // Some programs end each row of data with a separator, but not the header.
-    const trailing =
-      first && pendingRows.every(({ cells }) => cells.length === found.names.length + 1 && !cells.at(-1));
-    fields = found.rows.length > 0 && !trailing ? found.names.length : (first?.cells.length ?? 0);
+    if (isText) checkFieldCount = createFieldCountCheck(found, pendingRows);
     return found;
   }
 
-  function addDataRow({ cells, line }: GridRow): void {
-    if (isText && cells.length > fields && (cells.slice(fields).some(Boolean) || cells[fields - 1] !== ''))
-      throwProblem('csv_field_count_wrong', { line, count: cells.length, expected: fields });
+  function addDataRow(row: GridRow): void {
+    checkFieldCount?.(row);
     checkFileLimit('rows', ++rows);
     checkFileLimit('cells', rows * profiles.length);
-    for (const [index, cell] of cells.entries()) {
-      profiles[index] ??= emptyColumnProfile();
-      if (cell !== '') addCellToProfile(profiles[index], cell, line);
-    }
+    addRowToProfiles(profiles, row);
   }
 
   function processRow(written: GridRow, { names, rows: headings }: TableHeader, atFoot: boolean): void {
     if (headings.some((heading) => isRepeatedHeader(heading, written)))
       return void repeatedHeaderLines.push(written.line);
-    const row = written.copies ? withoutCopiedAmounts(written, names) : written;
+    const row = withoutCopiedAmounts(written, names);
     keep(row);
     const isLabelled = hasTotalLabel(row);
     if (isLabelled && !atFoot && candidates.length * row.cells.length > maxCandidateCells)
@@ -79,7 +71,7 @@ export function createGridScanner(
 
   return {
     add(row) {
-      if (row.cells.every((cell, index) => isBlank(cell) || row.copies?.includes(index))) return;
+      if (isBlankRow(row)) return;
       pendingRows.push(row);
       if (pendingRows.length < headRows) return;
       header ??= consumeHeader();
@@ -106,7 +98,7 @@ export function createGridScanner(
         names: header.names,
         profiles,
         rows,
-        dropped,
+        summaries: { total: linesOf('total'), keptTotal: linesOf('keptTotal'), footer: linesOf('footer') },
         notes: [...header.notes, ...createRowsNote('repeatedHeader', repeatedHeaderLines), ...notes],
       };
     },
@@ -119,12 +111,18 @@ function findFooterStart(last: readonly GridRow[], lastFull: number): number {
   return Math.max(figures, lastFull + 1, 1, last.length - footRows);
 }
 
-/** A cell of dashes is a divider line or means "no unit". */
-function isBlank(cell: RawCell): boolean {
-  return /^[-–—]*$/.test(rawCellText(cell));
+/** Refuses a line of a text file with more fields than its header, since its values may be in the wrong columns. */
+export function createFieldCountCheck(header: TableHeader, firstRows: readonly GridRow[]): (row: GridRow) => void {
+  // Some programs end each row of data with a separator, but not the header.
+  const trailing = firstRows.every(({ cells }) => cells.length === header.names.length + 1 && !cells.at(-1));
+  const fields = header.rows.length > 0 && !trailing ? header.names.length : (firstRows[0]?.cells.length ?? 0);
+  return ({ cells, line }) => {
+    if (cells.length > fields && (cells.slice(fields).some(Boolean) || cells[fields - 1] !== ''))
+      throwProblem('csv_field_count_wrong', { line, count: cells.length, expected: fields });
+  };
 }
 
-function isRepeatedHeader(heading: GridRow, row: GridRow): boolean {
+export function isRepeatedHeader(heading: GridRow, row: GridRow): boolean {
   if (rawCellText(row.cells[0]) !== rawCellText(heading.cells[0]) || heading.cells.length < 2) return false;
   return heading.cells.every((cell, index) => rawCellText(cell) === rawCellText(row.cells[index]));
 }
@@ -133,12 +131,14 @@ function isRepeatedHeader(heading: GridRow, row: GridRow): boolean {
  * A merged key, such as a region or an order number, applies to each of its rows, but a merged amount must be counted
  * once.
  */
-function withoutCopiedAmounts({ line, cells, copies = [] }: GridRow, names: readonly string[]): GridRow {
+export function withoutCopiedAmounts(row: GridRow, names: readonly string[]): GridRow {
+  const { cells, copies } = row;
+  if (!copies) return row;
   const isKey = (name: string = ''): boolean =>
     (['identifier', 'year', 'calendarPart', 'level'] as const).some((hint) => columnNameSuggests(name, hint)) &&
     !columnNameSuggests(name, 'quantity');
   return {
-    line,
+    ...row,
     cells: cells.map((cell, index) =>
       copies.includes(index) && parseNumberCell(cell) && !isKey(names[index]) ? '' : cell,
     ),

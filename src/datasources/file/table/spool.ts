@@ -6,7 +6,7 @@ import { type GridRow, type RawCell, rawCellText } from './row.js';
 
 type SpooledRow = readonly [line: number, cells: readonly RawCell[]];
 
-interface RowSpool {
+export interface RowSpool {
   add(row: GridRow): void;
   /** Reads the rows back, once. */
   batches(): AsyncIterable<readonly SpooledRow[]>;

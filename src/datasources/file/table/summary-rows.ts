@@ -27,6 +27,11 @@ export function hasTotalLabel({ cells }: GridRow): boolean {
   return cells.some((cell, index) => index < 4 && typeof cell === 'string' && isTotalLabel(cell));
 }
 
+/** `East` of `East Total`. */
+export function withoutTotalWord(label: string): string {
+  return exactTotalLabel.test(label) ? '' : label.replace(partialTotalLabel, '').trim();
+}
+
 /** Tells totals and footers from data. A label alone is not enough, since Total is also an oil company. */
 export function classifySummaryRows(
   candidates: readonly SummaryRowCandidate[],

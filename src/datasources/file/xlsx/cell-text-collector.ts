@@ -1,5 +1,3 @@
-import { cleanCellText } from '../table/row.js';
-
 interface CellTextCollector {
   open(name: string): void;
   text(text: string): void;
@@ -27,7 +25,7 @@ export function createCellTextCollector(): CellTextCollector {
     take() {
       const text = gathered.includes('_x') ? gathered.replace(/_x([\da-f]{4})_/gi, decodeEscape) : gathered;
       gathered = '';
-      return cleanCellText(text.includes('\r') ? text.replace(/\r+\n?/g, '\n') : text);
+      return text.includes('\r') ? text.replace(/\r+\n?/g, '\n') : text;
     },
   };
 }

@@ -18,20 +18,34 @@ const builtInFormats: readonly (readonly [code: string, ids: readonly number[]])
 const daysTo1904 = 1462;
 const maxDateSerial = 2_958_465;
 
-/** The format of each cell style, by its index. */
-export async function readCellFormats(chunks: AsyncIterable<string>, from1904: boolean): Promise<XlsxCellFormat[]> {
+export interface XlsxCellStyle {
+  readonly format: XlsxCellFormat;
+  readonly isBold: boolean;
+  /** In spaces. */
+  indent: number;
+}
+
+/** The cell styles, by their index. */
+export async function readCellStyles(chunks: AsyncIterable<string>, from1904: boolean): Promise<XlsxCellStyle[]> {
   const codes = new Map(builtInFormats.flatMap(([code, ids]) => ids.map((id) => [String(id), code])));
-  const formats: XlsxCellFormat[] = [];
+  const styles: XlsxCellStyle[] = [];
+  const boldFonts: boolean[] = [];
   let section = '';
   await readXml(chunks, {
     open(name, attributes) {
-      if (['numFmts', 'cellXfs', 'cellStyleXfs', 'dxfs'].includes(name)) section = name;
-      const { numFmtId = '', formatCode = '' } = attributes();
+      if (['numFmts', 'fonts', 'cellXfs', 'cellStyleXfs', 'dxfs'].includes(name)) section = name;
+      const { numFmtId = '', formatCode = '', fontId, indent = '0', val = '1' } = attributes();
+      const last = styles.at(-1);
       if (section === 'numFmts' && name === 'numFmt') codes.set(numFmtId, formatCode.slice(0, 255));
-      if (section === 'cellXfs' && name === 'xf') formats.push(parseFormatCode(codes.get(numFmtId) ?? '', from1904));
+      if (section === 'fonts' && name === 'font') boldFonts.push(false);
+      if (section === 'fonts' && name === 'b') boldFonts[boldFonts.length - 1] = val === '1' || val === 'true';
+      if (section === 'cellXfs' && name === 'alignment' && last) last.indent = Number(indent) * 2;
+      if (section !== 'cellXfs' || name !== 'xf') return;
+      const format = parseFormatCode(codes.get(numFmtId) ?? '', from1904);
+      styles.push({ format, isBold: boldFonts[Number(fontId)] ?? false, indent: 0 });
     },
   });
-  return formats;
+  return styles;
 }
 
 /** A spreadsheet shows 15 digits; the rest of 0.30000000000000004 is noise. */
@@ -43,7 +57,7 @@ export function formatGeneralNumber(stored: string, unit?: string): RawCell {
   return digits.length > 15 && isNumericCode(digits) ? digits : { digits, unit };
 }
 
-function parseFormatCode(code: string, from1904: boolean): XlsxCellFormat {
+export function parseFormatCode(code: string, from1904: boolean): XlsxCellFormat {
   const [positive = ''] = code.replace(/"[^"]*"|[\\_*].|\[(?![hms]+\])[^\]]*\]|general/gi, '').split(';');
   const isDay = /[yd]|^[^hs]*m[^hs]*$/i.test(positive) && !positive.includes('[');
   if (isDay || /[hms]/i.test(positive))

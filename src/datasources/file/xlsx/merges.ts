@@ -9,24 +9,25 @@ interface MergedRange {
 
 const mergeTag = /<(?:\w+:)?mergeCell\s+ref=["']([A-Z]{1,3})(\d+):[A-Z]{1,3}(\d+)["']/g;
 
-/**
- * Gives a function that copies each merged cell down the rows that it spans, when called with the rows in order.
- * A sheet lists its merges after its rows, so they are searched for first, which is far quicker than parsing.
- */
+/** A sheet lists its merges after its rows, so they are searched for first, which is far quicker than parsing. */
 export async function readMerges(chunks: AsyncIterable<string>): Promise<(line: number, cells: RawCell[]) => GridRow> {
-  const byTop = new Map<number, MergedRange[]>();
+  const merges: MergedRange[] = [];
   let rest = '';
   for await (const chunk of chunks) {
     const text = rest + chunk;
     // A tag split across chunks is found with the next chunk. Finding a tag twice is harmless.
     rest = text.slice(-80);
     if (!text.includes('mergeCell')) continue;
-    for (const [, letters = '', first, last] of text.matchAll(mergeTag)) {
-      const merge = { column: columnIndexOf(letters), top: Number(first), bottom: Number(last) };
-      if (merge.bottom > merge.top) addToGroup(byTop, merge.top, merge);
-    }
+    for (const [, letters = '', first, last] of text.matchAll(mergeTag))
+      merges.push({ column: columnIndexOf(letters), top: Number(first), bottom: Number(last) });
   }
+  return createMergeFiller(merges);
+}
 
+/** Gives a function that copies each merged cell down the rows that it spans, when called with the rows in order. */
+export function createMergeFiller(merges: readonly MergedRange[]): (line: number, cells: RawCell[]) => GridRow {
+  const byTop = new Map<number, MergedRange[]>();
+  for (const merge of merges) if (merge.bottom > merge.top) addToGroup(byTop, merge.top, merge);
   const open = new Map<number, { readonly bottom: number; readonly value: RawCell }>();
   return (line, cells) => {
     const copies: number[] = [];

@@ -1,19 +1,13 @@
 import { posix } from 'node:path';
 import type { AddFileUsage } from '../limits.js';
-import type { CellGrid } from '../table/row.js';
+import type { NamedGrid } from '../table/row.js';
 import { openXlsxArchive, readXml, readXmlElements, rejectDamagedWorkbook, type XlsxArchive } from './archive.js';
 import { createCellTextCollector } from './cell-text-collector.js';
-import { readCellFormats } from './formats.js';
+import { readCellStyles } from './formats.js';
 import { readSheet } from './sheet.js';
 
-interface WorkbookSheet {
-  readonly name: string;
-  readonly hidden: boolean;
-  readonly grid: CellGrid;
-}
-
 /** Sheets are streamed: the libraries that read XLSX hold a whole sheet in memory, or drop merges and formats. */
-export async function readWorkbook(bytes: Uint8Array, addUsage: AddFileUsage): Promise<WorkbookSheet[]> {
+export async function readWorkbook(bytes: Uint8Array, addUsage: AddFileUsage): Promise<NamedGrid[]> {
   const archive = await openXlsxArchive(bytes, addUsage);
   const main =
     (await readRelationships(archive, '')).find(({ type }) => type === 'officeDocument')?.part ??
@@ -26,7 +20,7 @@ export async function readWorkbook(bytes: Uint8Array, addUsage: AddFileUsage): P
   if (sheets.length === 0 || new Set(sheets.map(({ id }) => id)).size < sheets.length) rejectDamagedWorkbook();
   const book = {
     strings: await readSharedStrings(openPart('sharedStrings')),
-    formats: await readCellFormats(openPart('styles'), /^(1|true)$/.test(properties?.date1904 ?? '')),
+    styles: await readCellStyles(openPart('styles'), /^(1|true)$/.test(properties?.date1904 ?? '')),
   };
   return sheets.map(({ name = '', state = 'visible', id }) => {
     const part = links.find((link) => link.id === id)?.part ?? rejectDamagedWorkbook();

@@ -1,0 +1,100 @@
+import type { ChooseReading } from '../readings.js';
+import { withoutTotalWord } from '../table/summary-rows.js';
+import { findMarkedTotals } from './marked-totals.js';
+import { findRowMarks, isBreakdownLabel } from './row-marks.js';
+import { isSumOf, type SumRow, summableMeasures } from './row-sums.js';
+import { hasNumbers, rowLabels, type TableBody } from './table-body.js';
+import { findUnmarkedTotals } from './unmarked-totals.js';
+
+/** The rows that would be counted twice, by their indexes. */
+export interface RepeatedAmounts {
+  /** Proved by the sheet itself. */
+  readonly totals: readonly SumRow[];
+  /** Totals only if a person has chosen so. */
+  readonly doubtful: readonly number[];
+  readonly isChosen: boolean;
+  /** Rows that give some of the parts of the row above them. */
+  readonly breakdowns: readonly number[];
+}
+
+const maxRowsAfterTotal = 12;
+
+export function findRepeatedAmounts(
+  body: TableBody,
+  depths: readonly number[],
+  choose: ChooseReading,
+): RepeatedAmounts {
+  if (body.measures.length === 0) return { totals: [], doubtful: [], isChosen: false, breakdowns: [] };
+  const marks = findRowMarks(body, depths);
+  const marked = findMarkedTotals(body, marks, depths);
+  const isInner = ({ row }: SumRow): boolean =>
+    row > 0 && row < body.rows.findLastIndex((_, at) => hasNumbers(body, at));
+  const hasSubtotals = marked.totals.some(isInner);
+  const unmarked = hasSubtotals
+    ? { totals: findGrandTotal(body, marked.totals), doubtful: [] }
+    : findUnmarkedTotals(body, marks);
+  const totals = new Map([...marked.totals, ...unmarked.totals].map((sum) => [sum.row, sum]));
+  const doubtful = [
+    ...new Set([
+      ...[...marked.doubtful, ...unmarked.doubtful].map(({ row }) => row),
+      ...findRowsAfterTotal(body, totals),
+    ]),
+  ]
+    .filter((row) => !totals.has(row))
+    .sort((a, b) => a - b);
+  const place = (row: number): { line?: number; value?: string } => ({
+    line: body.rows[row]?.line,
+    value: rowLabels(body, row).find(Boolean),
+  });
+  const isChosen =
+    doubtful[0] !== undefined && choose({ kind: 'total', ...place(doubtful[0]) }, ['data', 'total']) === 'total';
+
+  const nested = findNestedRows(body, depths, totals);
+  const unnamed = nested.find((row) => !isBreakdownLabel(place(row).value ?? ''));
+  const isBreakdown =
+    unnamed === undefined ||
+    isBreakdownLabel(place(nested[0] ?? 0).value ?? '') ||
+    choose({ kind: 'breakdown', ...place(unnamed) }, ['data', 'breakdown']) === 'breakdown';
+  return { totals: [...totals.values()], doubtful, isChosen, breakdowns: isBreakdown ? nested : [] };
+}
+
+/** In a table that has subtotals, a first or last row that sums all the others is no chance. */
+function findGrandTotal(body: TableBody, subtotals: readonly SumRow[]): SumRow[] {
+  const known = new Set(subtotals.map(({ row }) => row));
+  const rows = [...body.rows.keys()].filter((row) => hasNumbers(body, row) && !known.has(row));
+  const ends = [
+    { row: rows[0] ?? 0, parts: rows.slice(1) },
+    { row: rows.at(-1) ?? 0, parts: rows.slice(0, -1) },
+  ];
+  const isPart = (row: number): boolean => subtotals.some(({ first, last }) => first <= row && row <= last);
+  return ends
+    .filter(({ row, parts }) => parts.length > 1 && !isPart(row) && isSumOf(summableMeasures(body), row, parts))
+    .map(({ row, parts }) => ({ row, first: parts[0] ?? row, last: parts.at(-1) ?? row, parts: parts.length }));
+}
+
+/** A few rows after the total of all rows above, such as an average or last year's figure, may be no data. */
+function findRowsAfterTotal(body: TableBody, totals: ReadonlyMap<number, SumRow>): number[] {
+  const figures = [...body.rows.keys()].filter((row) => hasNumbers(body, row));
+  const last = figures.findLast(
+    (row) => totals.has(row) && rowLabels(body, row).every((text) => !withoutTotalWord(text)),
+  );
+  if (last === undefined || totals.get(last)?.first !== figures[0]) return [];
+  const rest = figures.filter((row) => row > last && !totals.has(row));
+  const isRecord = (row: number): boolean => body.labels.length > 1 && rowLabels(body, row).every(Boolean);
+  const isKnown = (row: number): boolean => rowLabels(body, row).every((text) => !withoutTotalWord(text));
+  return rest.length > maxRowsAfterTotal || rest.some(isRecord) || rest.every(isKnown) ? [] : rest;
+}
+
+/** Rows that are indented below a larger one, which they do not add up to. */
+function findNestedRows(body: TableBody, depths: readonly number[], totals: ReadonlyMap<number, SumRow>): number[] {
+  const nested: number[] = [];
+  let parent: number | undefined;
+  for (const [row, depth] of depths.entries()) {
+    if (totals.has(row) || !hasNumbers(body, row)) parent = undefined;
+    // One space before a name is a slip of the hand.
+    else if (parent === undefined || depth <= (depths[parent] ?? 0) || depth === (depths[parent] ?? 0) + 1)
+      parent = row;
+    else nested.push(row);
+  }
+  return nested;
+}

@@ -1,0 +1,88 @@
+import { findPeriodInName } from '../cells/periods.js';
+import type { ImportNote } from '../import-summary.js';
+import { type FlatTable, readBlock } from '../layout/read-block.js';
+import { splitIntoBlocks } from '../layout/split-blocks.js';
+import { type AddFileUsage, checkFileLimit } from '../limits.js';
+import type { FileReadings, ReadingQuestion } from '../readings.js';
+import { addRowToProfiles, type FileColumnProfile } from './column-profile.js';
+import { createReadingChooser } from './reading-chooser.js';
+import { type CellGrid, type GridRow, isBlankRow } from './row.js';
+import { createGridScanner } from './scan-grid.js';
+import { createRowSpool, type RowSpool } from './spool.js';
+
+/** A table whose rows wait on disk until the types of its columns are settled. */
+export interface SpooledTable {
+  readonly title?: string;
+  readonly names: readonly string[];
+  readonly profiles: readonly FileColumnProfile[];
+  readonly rows: number;
+  readonly batches: RowSpool['batches'];
+  /** Its first rows, to compare it with other tables. */
+  readonly sample: readonly GridRow[];
+  readonly separator?: string;
+  readonly notes: readonly ImportNote[];
+  readonly questions: readonly ReadingQuestion[];
+}
+
+interface SpoolContext {
+  readonly path: string;
+  /** The names of the sheet and the file. */
+  readonly sourceNames: readonly string[];
+  readonly readings: FileReadings;
+  readonly addUsage: AddFileUsage;
+}
+
+/** A sheet up to this size is held in memory to find its layout. A larger one is an export, and is streamed. */
+const maxLayoutCells = 1_000_000;
+const sampleRows = 500;
+
+/** Finds the tables of a grid. */
+export async function spoolTables(grid: CellGrid, context: SpoolContext): Promise<SpooledTable[]> {
+  const { path, sourceNames, readings, addUsage } = context;
+  const { separator } = grid;
+  const spool = createRowSpool(`${path}.rows`, addUsage);
+  const scanner = createGridScanner(separator !== undefined, spool.add);
+  const held: GridRow[] = [];
+  let cells = 0;
+  let nextLine = 0;
+  const gridNotes = await grid.read((row) => {
+    if (cells > maxLayoutCells) return scanner.add(row);
+    if (isBlankRow(row)) return;
+    held.push(row.line > nextLine ? { ...row, afterBlank: true } : row);
+    nextLine = row.line + (row.height ?? 1);
+    cells += row.cells.length;
+    if (cells > maxLayoutCells) for (const each of held.splice(0)) scanner.add(each);
+  });
+
+  if (cells > maxLayoutCells) {
+    const { summaries, notes, ...scan } = scanner.finish();
+    const dropped = new Set([...summaries.total, ...summaries.footer]);
+    const batches: RowSpool['batches'] = async function* () {
+      for await (const batch of spool.batches()) yield batch.filter(([line]) => !dropped.has(line));
+    };
+    return scan.rows > 0
+      ? [{ ...scan, batches, sample: [], separator, notes: [...gridNotes, ...notes], questions: [] }]
+      : [];
+  }
+
+  const blocks = splitIntoBlocks(held);
+  const file = sourceNames.at(-1) ?? '';
+  let unit: FlatTable['unit'];
+  return blocks.flatMap((block, index): SpooledTable[] => {
+    const { choose, questions } = createReadingChooser(findPeriodInName(file)?.rest ?? file, readings);
+    const { rows, notes, ...table } = readBlock(block, { separator, sourceNames, unit, choose });
+    unit = table.unit;
+    if (rows.length === 0) return [];
+    checkFileLimit('cells', rows.length * table.names.length);
+    const { add, batches } = createRowSpool(`${path}-${index}.rows`, addUsage);
+    const profiles: FileColumnProfile[] = [];
+    for (const row of rows) {
+      add(row);
+      addRowToProfiles(profiles, row);
+    }
+    const sample = rows.slice(0, sampleRows);
+    return [
+      { ...table, profiles, rows: rows.length, batches, sample, separator, notes: [...gridNotes, ...notes], questions },
+    ];
+  });
+}

@@ -1,0 +1,233 @@
+import { utils, write } from '@e965/xlsx';
+import iconv from 'iconv-lite';
+import { beforeAll, describe, expect, test } from 'vitest';
+import { file, read, readWith, workbook } from './files.js';
+
+const cities = ['East|Boston|100', 'East|New York|200', 'West|Denver|30', 'West|Seattle|40'];
+const byRegion = ['region|city|revenue', ...cities];
+const byGroup = ['group|place|revenue', ...cities];
+const regions = ['region|revenue', 'East|100', 'West|200', 'North|60'];
+
+/** The lines of a sheet, parted by ` / `, and those of each table that it holds. No question remains. */
+const sheets: Record<string, [string, ...string[][]]> = {
+  'indented pivot': [
+    'place,revenue / East,300 /   Boston,100 /   New York,200 / West,70 /   Denver,30 /   Seattle,40 / Grand Total,370',
+    byGroup,
+  ],
+  'pivot saved as CSV': [
+    'place,revenue / East,300 / Boston,100 / New York,200 / West,70 / Denver,30 / Seattle,40 / Grand Total,370',
+    byGroup,
+  ],
+  'pivot with no grand total': [
+    'place,revenue / East,300 / Boston,100 / New York,200 / West,70 / Denver,30 / Seattle,40',
+    byGroup,
+  ],
+  'pivot in another language': [
+    'place,revenue / East,300 / Boston,100 / New York,200 / West,70 / Denver,30 / Seattle,40 / Всего,370',
+    byGroup,
+  ],
+  'labels once, with totals': [
+    'region,city,revenue / East,Boston,100 / ,New York,200 / East Total,,300 / West,Denver,30 / ,Seattle,40 / West Total,,70',
+    byRegion,
+  ],
+  'labels once': ['region,city,revenue / East,Boston,100 / ,New York,200 / West,Denver,30 / ,Seattle,40', byRegion],
+  'totals above their parts': [
+    'region,city,revenue / East,,300 / ,Boston,100 / ,New York,200 / West,,70 / ,Denver,30 / ,Seattle,40',
+    byRegion,
+  ],
+  'totals in another language': [
+    'region,city,revenue / East,Boston,100 / East,New York,200 / Итого,,300 / West,Denver,30 / West,Seattle,40 / Итого,,70 / Всего,,370',
+    byRegion,
+  ],
+  'headings of groups': ['place,revenue / East, / Boston,100 / New York,200 / West, / Denver,30 / Seattle,40', byGroup],
+  'groups of unequal depth': [
+    'place,revenue / East,300 / Boston,100 / New York,200 / Online,55 / Total,355',
+    ['group|place|revenue', ...cities.slice(0, 2), '|Online|55'],
+  ],
+  'account codes': [
+    'code,name,cost / 6601,Sales,300 / 660101,Pay,100 / 660102,Travel,200 / 6602,Admin,70',
+    ['group|code|name|cost', 'Sales|660101|Pay|100', 'Sales|660102|Travel|200', '|6602|Admin|70'],
+  ],
+  'a month among its days': [
+    'date,amount / 2026-01-05,10 / 2026-01-09,25 / January,35 / 2026-02-03,7',
+    ['date|amount', '2026-01-05|10', '2026-01-09|25', '2026-02-03|7'],
+  ],
+  'all regions': ['region,revenue / All regions,360 / East,100 / West,200 / North,60', regions],
+  'rounded total': ['region,revenue / All regions,361 / East,100 / West,200 / North,60', regions],
+  'of which': ['region,revenue / East,100 / of which Boston,70 / West,200 / North,60', regions],
+  signatures: ['region,revenue / East,100 / West,200 / North,60 /  / Prepared by,Ann / Date,2026-01-05', regions],
+  'one above another': [
+    'Actual / region,revenue / East,100 / West,200 /  / Budget / region,revenue / East,110 / West,220',
+    ['region|revenue', 'East|100', 'West|200'],
+    ['region|revenue', 'East|110', 'West|220'],
+  ],
+  'actual and budget under one header': [
+    'region,revenue / Actual, / East,100 / West,200 / Budget, / East,110 / West,220',
+    ['region|revenue', 'East|100', 'West|200'],
+    ['region|revenue', 'East|110', 'West|220'],
+  ],
+  'another shape below': [
+    'region,revenue / East,100 / West,200 / North,60 /  / product,qty,price / Tea,3,5 / Jam,4,6',
+    regions,
+    ['product|qty|price', 'Tea|3|5', 'Jam|4|6'],
+  ],
+  'side by side': [
+    'region,revenue,,product,qty / East,100,,Tea,3 / West,200,,Jam,4 / North,60,,Total,7 / Total,360,,,',
+    regions,
+    ['product|qty', 'Tea|3', 'Jam|4'],
+  ],
+  unit: [
+    '单位：万元 / 地区,销售额,订单数 / 华东,100,3 / 华南,200,4',
+    ['地区|销售额|订单数', '华东|1000000|3', '华南|2000000|4'],
+  ],
+  'unit in English': [
+    'Revenue (USD in thousands) / region,revenue / East,1.5 / West,2',
+    ['region|revenue', 'East|1500', 'West|2000'],
+  ],
+  'months across': [
+    'store,202601,202602 / A,110,95 / B,300,280',
+    ['store|month|value', 'A|2026-01-01|110', 'A|2026-02-01|95', 'B|2026-01-01|300', 'B|2026-02-01|280'],
+  ],
+  'total columns': [
+    'Sales 2026 / store,Feb,Mar,Q1,Apr,YTD / A,1,2,3,4,7 / Total,1,2,3,4,7',
+    ['store|month|Sales', 'A|2026-02-01|1', 'A|2026-03-01|2', 'A|2026-04-01|4'],
+  ],
+  'three header rows': [
+    ',2025,,,,2026, / ,H1,,H2,,H1, / store,revenue,cost,revenue,cost,revenue,cost / A,11,12,13,14,15,16',
+    ['store|year|half|revenue|cost', 'A|2025|H1|11|12', 'A|2025|H2|13|14', 'A|2026|H1|15|16'],
+  ],
+  'an odd cell': ['region,revenue / East,100 / West,200 / North,about 60', [...regions.slice(0, 3), 'North|']],
+  'floating-point noise': [
+    'price,qty / 0.30000000000000004,0.30000000000000004 / 200,100',
+    ['price|qty', '0.3|0.3', '200.0|100.0'],
+  ],
+};
+
+/** Exports that must read as they are written. */
+const flat: Record<string, string> = {
+  'a round sum by chance': 'region,revenue / East,100 / West,200 / North,300',
+  'a sum by chance in records': 'date,customer,amount / 2026-01-05,Ann,317 / 2026-01-06,Bob,452 / 2026-01-07,Cy,769',
+  'a sum by chance in the middle': 'item,qty / a,17 / b,25 / c,42 / d,9 / e,11',
+  'missing details': 'item,city,qty / a,X,1 / b,Y,1 / c,,2 / d,X,5 / e,,1 / f,Y,7 / g,,3',
+  'a name that starts with All': 'store,qty / Elm,7 / All Saints,7 / Oak,9',
+  'a survey': 'name,Q1,Q2,Q3,Q4,Q5 / a,1,2,3,4,1 / b,2,2,5,4,1',
+  'store numbers': 'store,qty / 101,7 / 102,8 / HQ,9',
+};
+
+const text = (lines: string) => lines.replaceAll(' / ', '\n');
+
+describe('sheets laid out for people', () => {
+  let tables: Awaited<ReturnType<typeof read>>['tables'];
+  const tablesOf = (name: string) => tables.filter((table) => table.file === `${name}.csv`);
+  beforeAll(async () => {
+    const all = [...Object.entries(sheets).map(([name, [lines]]) => [name, lines]), ...Object.entries(flat)];
+    ({ tables } = await read(...all.map(([name, lines = '']) => file(`${name}.csv`, text(lines)))));
+  });
+
+  test.each(Object.entries(sheets))('%s', (name, [, ...expected]) => {
+    expect(tablesOf(name).map(({ lines }) => lines)).toEqual(expected);
+    expect(tablesOf(name).flatMap(({ questions = [] }) => questions)).toEqual([]);
+  });
+
+  test.each(Object.entries(flat))('%s stays', (name, lines) => {
+    const [table] = tablesOf(name);
+    expect(table?.lines).toEqual(lines.replaceAll(',', '|').split(' / '));
+    expect(table?.questions).toBeUndefined();
+  });
+
+  test('names tables by their titles, and says what it did', () => {
+    expect(tablesOf('one above another').map(({ name }) => name)).toEqual(['Actual', 'Budget']);
+    expect(tablesOf('unit')[0]?.notes).toContainEqual({ kind: 'unit', unit: '万元', columns: ['销售额'] });
+    expect(tablesOf('an odd cell')[0]?.notes).toEqual([
+      { kind: 'odd', column: 'revenue', count: 1, cells: [{ line: 4, value: 'about 60' }] },
+    ]);
+  });
+});
+
+test('asks where two readings remain, and follows the answer', async () => {
+  const cases = [
+    ['region,revenue / Group,360 / East,100 / West,200 / North,60', 'total', regions],
+    ['region,revenue / East,100 /   Boston,70 / West,200 / North,60', 'breakdown', regions],
+    ['k,day / a,1/2/2026 / b,3/4/2026', 'monthFirst', ['k|day', 'a|2026-01-02', 'b|2026-03-04']],
+    ['日期,数量 / 24-01-15,1 / 25-01-16,2', 'dayFirst', ['日期|数量', '2015-01-24|1', '2016-01-25|2']],
+    ['k;v / a;1.234 / b;12', 'comma', ['k|v', 'a|1234', 'b|12']],
+    ['region,revenue / East,100 / ,7 / West,200', 'above', ['region|revenue', 'East|100', 'East|7', 'West|200']],
+  ] as const;
+  const files = cases.map(([lines], index) => file(`f${index}.csv`, text(lines)));
+  const asked = (await read(...files)).tables.map(({ questions = [] }) => questions);
+  expect(asked).toMatchObject(cases.map(([, option]) => [{ options: expect.arrayContaining([option]) }]));
+  const readings = Object.fromEntries(cases.map(([, option], index) => [asked[index]?.[0]?.id, option]));
+  const { tables } = await readWith(readings, ...files);
+  expect(tables.map(({ lines, questions }) => questions ?? lines)).toEqual(cases.map(([, , lines]) => lines));
+});
+
+test('a formula makes a total of a row whose saved result is out of date', async () => {
+  const rows = [
+    ['region', 'revenue'],
+    ['East', 100],
+    ['West', 200],
+    ['North', 60],
+  ];
+  const total = ['Company', '<c r="@"><f>SUM(B2:B4)</f><v>9</v></c>'];
+  const { tables } = await read(file('f.xlsx', workbook([{ name: 'S', rows: [...rows, total] }])));
+  expect(tables[0]?.lines).toEqual(regions);
+});
+
+test('sheets and files of one shape are one table if they are periods or parts', async () => {
+  const sheet = (name: string, store: string, amount: number) => ({
+    name,
+    rows: [
+      ['store', 'revenue'],
+      [store, amount],
+    ],
+  });
+  const { tables } = await read(
+    file('months.xlsx', workbook([sheet('Oct', 'A', 1), sheet('Nov', 'A', 2), sheet('Q4', 'A', 3)])),
+    file('regions.xlsx', workbook([sheet('East', 'A', 1), sheet('West', 'B', 2)])),
+    file('versions.xlsx', workbook([sheet('Draft', 'A', 1), sheet('Final', 'A', 2)])),
+    file('sales_2026-10.csv', 'k,v\na,1\n'),
+    file('sales_2026-11.csv', 'v,k\n2.5,a\n'),
+    {
+      name: 'Targets',
+      sheets: [
+        {
+          name: 'Sheet1',
+          rows: [
+            ['k', 'n'],
+            ['a', '5'],
+          ].map((cells, at) => ({ line: at + 1, cells })),
+        },
+      ],
+    },
+  );
+  expect(Object.fromEntries(tables.map(({ name, lines }) => [name, lines]))).toEqual({
+    months: ['month|store|revenue', 'Oct|A|1', 'Nov|A|2'],
+    Q4: ['store|revenue', 'A|3'],
+    regions: ['source|store|revenue', 'East|A|1', 'West|B|2'],
+    Draft: ['store|revenue', 'A|1'],
+    Final: ['store|revenue', 'A|2'],
+    sales: ['month|k|v', '2026-10-01|a|1.0', '2026-11-01|a|2.5'],
+    Targets: ['k|n', 'a|5'],
+  });
+});
+
+test('reads .xls, and the HTML, XML and text that go by that name', async () => {
+  const sheet = utils.aoa_to_sheet([
+    ['地区', '编号', '日期', '销售额'],
+    ['华东', '007', { t: 'n', v: 46027, z: 'm/d/yy' }, 1200.5],
+    [null, '008', { t: 'n', v: 46028, z: 'm/d/yy' }, 35],
+  ]);
+  sheet['!merges'] = [utils.decode_range('A2:A3')];
+  const html = `<html><meta charset="gbk"><body><table><tr><th>地区</th><th>编号</th><th>日期</th><th>销售额</th></tr>
+    <tr><td rowspan="2">华东</td><td>007</td><td>2026-01-05</td><td>1,200.50</td></tr>
+    <tr><td>008</td><td>2026-01-06</td><td>35</td></tr><tr><td colspan="3">合计</td><td>1,235.50</td></tr></table></body></html>`;
+  const { tables } = await read(
+    file('old.xls', write(utils.book_new(sheet), { type: 'buffer', bookType: 'biff8' })),
+    file('xml.xls', write(utils.book_new(sheet), { type: 'buffer', bookType: 'xlml' })),
+    file('html.xls', iconv.encode(html, 'gbk')),
+    file('text.xls', '地区\t编号\t日期\t销售额\n华东\t007\t2026-01-05\t1200.5\n华东\t008\t2026-01-06\t35\n'),
+  );
+  expect(tables.map(({ lines }) => lines.join().replace(/\.(5)0?|\.0+/g, '$1'))).toEqual(
+    Array(4).fill('地区|编号|日期|销售额,华东|007|2026-01-05|12005,华东|008|2026-01-06|35'),
+  );
+});
