@@ -26,6 +26,7 @@ interface ScheduledQueryOptions extends QueryOptions {
 
 /** A driver with caches for its schema and its recent results. */
 export interface Datasource {
+  /** Read it after `schema`, which finds out what the server is. */
   readonly dialect: Dialect;
   readonly timezone: string;
   /** The time limit of a statement in the `background` lane. */
@@ -84,7 +85,9 @@ export function createDatasource(
   }
 
   return {
-    dialect: driver.dialect,
+    get dialect() {
+      return driver.dialect;
+    },
     timezone: config.timezone,
     backgroundMs,
     schema: async () => cachedSchema?.schema ?? read(),

@@ -34,6 +34,7 @@ export const unknownRowCount = Number.MAX_SAFE_INTEGER;
 
 /** Connects on first use and again after a lost connection. Every expected failure is a `Problem`. */
 export interface Driver {
+  /** Read it after `introspect`: only the server can say which engine and version is behind a URL. */
   readonly dialect: Dialect;
   introspect(): Promise<Schema>;
   query(sql: GuardedSql, options?: QueryOptions): Promise<Result>;

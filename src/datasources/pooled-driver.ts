@@ -17,7 +17,9 @@ export function createPooledDriver(engine: DatabaseEngine, settings: DriverSetti
       (await pool.run({ text, source, timeoutMs, limits: noResultLimits })).rows;
 
   return {
-    dialect: engine.dialect,
+    get dialect() {
+      return engine.dialect;
+    },
     introspect: () => engine.introspect(createRowReader(Math.max(catalogTimeoutMs, settings.timeoutMs), '')),
     async query({ text, source, unbounded }: GuardedSql, options: QueryOptions = {}): Promise<Result> {
       if (unbounded && !options.sample) throw new Problem('partition_not_bounded', unbounded);

@@ -5,6 +5,7 @@ import { checkAllowList } from './allow-list.js';
 import type { GuardedSql, SqlOrigin } from './guarded-sql.js';
 import { dropImpliedRowConditions } from './key-joins/implied-conditions.js';
 import { minGroupSizeEdits } from './min-group-size.js';
+import { checkEngineFeatures } from './missing-features.js';
 import { boundPartitions } from './partition-bounds.js';
 import type { AccessPolicy } from './policy.js';
 import { resolveWithPolicy } from './resolve-with-policy.js';
@@ -21,6 +22,7 @@ export function guard(sql: string, policy: AccessPolicy, sqlOrigin: SqlOrigin): 
   const { dialect, schema } = policy;
   const parsed = parseSqlQuery(sql, dialect.grammar);
   checkAllowList(parsed, dialect.grammar);
+  checkEngineFeatures(parsed.query, dialect);
   const resolved = resolveWithPolicy(parsed, policy);
   checkTimeArithmetic(resolved, dialect);
   const stringEdits = doubleQuotedStringEdits(resolved, dialect);

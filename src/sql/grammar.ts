@@ -1,5 +1,17 @@
 import type { PlainProblemCode } from '../base/problem.js';
 
+/** Parts of SQL that some engines do not have, named as people and models know them. */
+export type SqlFeature =
+  | 'WITH'
+  | 'WITH RECURSIVE'
+  | 'window functions'
+  | 'LATERAL'
+  | 'INTERSECT'
+  | 'EXCEPT'
+  | 'VALUES'
+  | 'JSON_TABLE'
+  | 'FILTER';
+
 /** What the guard must know of an engine to read its SQL the way the engine does. */
 export interface SqlGrammar {
   readonly parser: 'mysql' | 'postgresql' | 'sqlite' | 'duckdb' | 'clickhouse' | 'generic' | 'spark';
@@ -38,6 +50,8 @@ export interface SqlGrammar {
   /** The form of "has a matching row" that the planner handles best. */
   readonly semiJoin: 'in' | 'exists';
   readonly textType: string;
+  /** The prompt names these, the guard refuses them, and the compiler does without them. */
+  readonly lacks?: readonly SqlFeature[];
   /** Whether the engine has no IS NOT TRUE. */
   readonly lacksTruthTests?: boolean;
   /** Keywords of the engine that the parser would take for an alias with no AS. */
@@ -68,6 +82,10 @@ export interface LexerRules {
   readonly phraseSubstitutes?: readonly (readonly [written: string, shown: string])[];
   /** Syntax that is rejected because the engine and the parser would read it differently, with the error message. */
   readonly refused: readonly (readonly [RegExp, PlainProblemCode])[];
+}
+
+export function hasSqlFeature({ lacks }: SqlGrammar, feature: SqlFeature): boolean {
+  return !lacks?.includes(feature);
 }
 
 export function wordSet(words: string): ReadonlySet<string> {

@@ -6,6 +6,8 @@ import { filePathFromUrl } from '../../src/datasources/database-file.js';
 import type { Driver, DriverSettings, QueryOptions } from '../../src/datasources/driver.js';
 import { duckdbDialect } from '../../src/datasources/duckdb/dialect.js';
 import { mysqlDialect } from '../../src/datasources/mysql/dialect.js';
+import { mysql57Variant } from '../../src/datasources/mysql/variants/mysql-57.js';
+import { oceanbaseVariant } from '../../src/datasources/mysql/variants/oceanbase.js';
 import { postgresDialect } from '../../src/datasources/postgres/dialect.js';
 import { sqliteDialect } from '../../src/datasources/sqlite/dialect.js';
 import type { GuardedSql } from '../../src/guard/guarded-sql.js';
@@ -37,6 +39,8 @@ export interface TestEngine {
   /** How many random cases to try on this engine, of those that a database gets. */
   runs(count: number): number;
   readonly name: TestEngineName;
+  /** The server that stands in for it, such as `mysql57`. */
+  readonly variant?: string;
   readonly missing: boolean;
   /** Its fixtures are written for DuckDB, and copied. */
   readonly isWarehouse?: boolean;
@@ -51,7 +55,16 @@ export interface TestEngine {
   open(url: string, settings?: Partial<DriverSettings>): Promise<Driver>;
 }
 
-const { TEST_MYSQL_URL, TEST_POSTGRES_URL } = process.env;
+/** A server with MySQL's or PostgreSQL's protocol takes that engine's place when its TEST_…_URL is set. */
+const variants = [
+  { name: 'mysql57', of: 'mysql', dialect: mysql57Variant.dialect },
+  { name: 'oceanbase', of: 'mysql', dialect: oceanbaseVariant.dialect },
+  { name: 'postgres11', of: 'postgres', dialect: postgresDialect },
+].map((variant) => ({ ...variant, url: process.env[`TEST_${variant.name.toUpperCase()}_URL`] }));
+const variantOf = (name: string) => variants.find(({ of, url }) => of === name && url);
+
+const TEST_MYSQL_URL = variantOf('mysql')?.url ?? process.env.TEST_MYSQL_URL;
+const TEST_POSTGRES_URL = variantOf('postgres')?.url ?? process.env.TEST_POSTGRES_URL;
 
 const duckdb = engine('duckdb', duckdbDialect, false);
 
@@ -96,7 +109,8 @@ export async function openTestDriver(settings: DriverSettings) {
 export const unguardedSql = (text: string, source = text) =>
   ({ text, source, tables: [], limitedTables: [], columns: [], masked: [], revealed: [] }) as unknown as GuardedSql;
 
-function engine(name: TestEngineName, dialect: Dialect, missing: boolean): TestEngine {
+function engine(name: TestEngineName, usual: Dialect, missing: boolean): TestEngine {
+  const { name: variant, dialect = usual } = variantOf(name) ?? {};
   const open: TestEngine['open'] = (url, settings) =>
     openTestDriver({
       url,
@@ -136,7 +150,16 @@ function engine(name: TestEngineName, dialect: Dialect, missing: boolean): TestE
       drop: () => driver.close().then(remove),
     };
   };
-  return { name, runs: (count) => count, missing, dialect, fixtureDialect: dialect, create, open };
+  return {
+    name,
+    variant,
+    runs: (count) => (variant ? Math.ceil(count / 2) : count),
+    missing,
+    dialect,
+    fixtureDialect: dialect,
+    create,
+    open,
+  };
 }
 
 async function inFolder(name: TestEngineName) {
@@ -151,7 +174,12 @@ async function onServer(name: 'mysql' | 'postgres') {
   await execute[name](server, `CREATE DATABASE ${database}${name === 'mysql' ? ' CHARACTER SET utf8mb4' : ''}`);
   const url = new URL(server);
   url.pathname = `/${database}`;
-  const remove = () => execute[name](server, `DROP DATABASE ${database}${name === 'mysql' ? '' : ' WITH (FORCE)'}`);
+  const remove = async () => {
+    // PostgreSQL 11 has no DROP DATABASE … WITH (FORCE).
+    const disconnect = `SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = '${database}'`;
+    if (name === 'postgres') await execute.postgres(server, disconnect);
+    await execute[name](server, `DROP DATABASE ${database}`);
+  };
   return { url: url.href, remove };
 }
 

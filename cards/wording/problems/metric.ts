@@ -79,6 +79,8 @@ export const metricChinese: ChineseWording<typeof metricProblems> = {
     `${metric} 一次最多能看 ${max} 个时点，请缩短时间范围，或改为按周、按月。`,
   metric_needs_single_rows: ({ metric, minRows }) =>
     `${metric} 需要用到单条记录或很小的分组，而这里只能读取至少 ${minRows} 条记录的汇总。`,
+  sum_needs_windows: ({ engine, minRows }) =>
+    `${engine} 不支持窗口函数，占比和累计值会把不足 ${minRows} 条记录的隐藏分组也算进去，所以无法计算。`,
   share_not_additive: ({ metric }) => `${metric} 不能逐行相加，所以没有占比。`,
   running_total_not_additive: ({ metric }) => `${metric} 不能逐行相加，所以没有累计值。`,
   running_total_needs_grain: () => '计算累计值需要指定粒度，比如按月。',

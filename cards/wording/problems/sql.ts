@@ -34,5 +34,7 @@ export const sqlChinese: ChineseWording<typeof sqlProblems> = {
   sql_dashes_unclear: () => '如果是注释，请在“--”后面加空格；如果是两个减号，请在中间加空格。',
   sql_pipes_unclear: () => 'MySQL 把 || 当作 OR。连接文字请用 CONCAT(a, b)，表示“或”请写 OR。',
   sql_unicode_escape: () => '请直接写出名称，不要使用 U& 转义。',
+  engine_lacks_feature: ({ engine, feature }) =>
+    `${engine} 不支持${feature === 'window functions' ? '窗口函数' : ` ${feature}`}，请改用子查询和关联。`,
   sql_pivot: () => '不允许使用 PIVOT，请在聚合函数里使用 CASE 或 FILTER。',
 };

@@ -86,6 +86,7 @@ export async function buildQuestionPrompt(state: AgentState, context: StepContex
   const looks = listOfferedLooks(context, recalled);
   const rules = {
     dialect: reader.dialect.name,
+    dialectLacks: reader.dialect.grammar.lacks?.join(', '),
     hasMetrics,
     hasTargets: (recalled.whole ? recalled : reader.model).metrics.some(({ target }) => target),
     maySql: reader.allowsFreeSql,

@@ -16,8 +16,9 @@ export function checkDatasourceConnection(
   { workspace, openDriver, locate }: SetupCheckContext,
 ): Promise<SetupCheckItem[]> {
   return runSetupCheck(['datasources', name], locate, async () => {
-    const { dialect, schema, timezone } = await workspace.datasource(name);
-    const { tables } = await schema();
+    const datasource = await workspace.datasource(name);
+    const { tables } = await datasource.schema();
+    const { dialect, timezone } = datasource;
     if (tables.length === 0) throw new Problem('check_sees_no_tables');
     const config = workspace.config().datasources[name] as DatasourceConfig;
     const driver = await openDriver({ ...config, timezone, timeoutMs: queryTimeoutMs(config) });

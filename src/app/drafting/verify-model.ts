@@ -58,8 +58,8 @@ export function unrestrictedReader(datasource: Datasource, schema: Schema, model
 }
 
 async function loadAndRun(file: string, datasource: Datasource, calendar: Calendar): Promise<SemanticModel> {
-  const { dialect, timezone: dataTimezone } = datasource;
   const schema = await datasource.schema();
+  const { dialect, timezone: dataTimezone } = datasource;
   const declared = loadSemanticModel(file, schema, dialect);
   const model = await detectTimeStorage(declared, unrestrictedReader(datasource, schema, declared));
   const reader = unrestrictedReader(datasource, schema, model);

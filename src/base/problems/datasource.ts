@@ -48,6 +48,11 @@ export const datasourceProblems = {
   ),
   account_may_not_read: forPeople('database_denied', () => "The datasource's database account may not read this."),
   query_out_of_memory: forPeople('result_too_large', () => 'The query needs more memory than the database may use.'),
+  list_of_values_cut: forPeople(
+    'result_too_large',
+    () =>
+      'A group has too many values for this database to list them or find their median. Ask about a shorter period.',
+  ),
   database_error: forPeople('query_failed', ({ text }: { text: string }) => text),
   partition_not_bounded: forPeople(
     'query_failed',

@@ -271,6 +271,11 @@ export const metricProblems = {
     ({ metric, minRows }: { metric: string; minRows: number }) =>
       `${metric} is worked out from single rows or small groups, and only groups of at least ${minRows} rows may be read.`,
   ),
+  sum_needs_windows: forPeople(
+    'cannot_answer',
+    ({ engine, minRows }: { engine: string; minRows: number }) =>
+      `${engine} has no window functions, so a share or a running total would count the groups of under ${minRows} rows, which are hidden.`,
+  ),
   share_not_additive: forPeople(
     'metric_invalid',
     ({ metric }: { metric: string }) => `${metric} does not add up from row to row, so it has no share of the total.`,

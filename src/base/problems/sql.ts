@@ -88,5 +88,10 @@ export const sqlProblems = {
     'sql_not_allowed',
     () => 'Write the name with its own characters, not with U& escapes.',
   ),
+  engine_lacks_feature: forPeople(
+    'sql_not_allowed',
+    ({ engine, feature }: { engine: string; feature: string }) =>
+      `${engine} has no ${feature}. Write the query without that, using subqueries and joins.`,
+  ),
   sql_pivot: forPeople('sql_not_allowed', () => 'PIVOT is not allowed; use CASE or FILTER inside aggregates.'),
 };

@@ -2,20 +2,26 @@ import { getTimezoneSql } from '../../guard/timezone/timezone-sql.js';
 import type { Schema } from '../../sql/schema.js';
 import { assembleSchema } from '../assemble-schema.js';
 import type { ReadRows } from '../engine.js';
+import type { CatalogScope } from '../variant-engine.js';
 import { mysqlDialect } from './dialect.js';
 import { findOffsetViews } from './offset-views.js';
 
-const systemSchemas = ['information_schema', 'mysql', 'performance_schema', 'sys'];
+const systemSchemas = ['information_schema', 'mysql', 'performance_schema', 'sys', 'oceanbase', 'METRICS_SCHEMA'];
 
-export async function introspect(listed: readonly string[], timezone: string, read: ReadRows): Promise<Schema> {
+/** The WHERE clause for a table of `information_schema`. */
+export function schemaCondition(defaultSchema: string, listed: readonly string[]): string {
+  const list = (names: readonly string[]): string => [...new Set(names)].map(mysqlDialect.quoteText).join(', ');
+  const named = defaultSchema ? `AND table_schema IN (${list([defaultSchema, ...listed])})` : '';
+  return `WHERE table_schema NOT IN (${list(systemSchemas)}) ${named}`;
+}
+
+export async function introspect({ schemas, timezone }: CatalogScope, read: ReadRows): Promise<Schema> {
   // The server's spelling of the database may differ in case from the URL's.
   const [[database, sessionZone, converted] = []] = await read(
     "SELECT DATABASE(), @@time_zone, CONVERT_TZ('2020-01-01', '+00:00', 'Etc/UTC')",
   );
   const defaultSchema = database ?? '';
-  const list = (names: readonly string[]): string => [...new Set(names)].map(mysqlDialect.quoteText).join(', ');
-  const named = defaultSchema ? `AND table_schema IN (${list([defaultSchema, ...listed])})` : '';
-  const where = `WHERE table_schema NOT IN (${list(systemSchemas)}) ${named}`;
+  const where = schemaCondition(defaultSchema, schemas);
 
   // No joins: MariaDB builds each of these tables by opening files, and would do so again for every row.
   const tables = `

@@ -1,5 +1,6 @@
 import type { Socket } from 'node:net';
 import mysql, { type Connection, type FieldPacket, type QueryError } from 'mysql2';
+import { Problem } from '../../base/problem.js';
 import type { Result } from '../../sql/result.js';
 import type { DatabaseSession, SessionStatement } from '../engine.js';
 import { readOnlyProblem } from '../problems.js';
@@ -8,25 +9,19 @@ import type { ServerUrl } from '../server-url.js';
 import { zoneOffset } from '../zone-offset.js';
 import { connectionOptions } from './connection-options.js';
 import { mysqlDialect } from './dialect.js';
+import { isQuery } from './is-query.js';
 import { convertOffsetToZone, timezoneMatchQuery } from './timezone.js';
 import { createMysqlDecoder, type MysqlColumnDecoder } from './values.js';
+import { type MysqlVariant, mysqlVariant } from './variants/mysql.js';
+import { recognizeMysqlVariant } from './variants/recognize.js';
 
-/**
- * Only MariaDB reads a comment that starts `M!`, and only MySQL one that starts `!507`.
- * `sql_mode` loses every mode that changes how text is parsed, and keeps the server's rule on grouping, which its
- * views were written under. MariaDB ends a recursive query silently at its limit.
- */
-const sessionSettingsSql = `SET SESSION
-  sql_mode = IF(@@sql_mode LIKE '%ONLY_FULL_GROUP_BY%', 'ONLY_FULL_GROUP_BY,NO_UNSIGNED_SUBTRACTION', 'NO_UNSIGNED_SUBTRACTION'),
-  character_set_client = utf8mb4, character_set_results = utf8mb4,
-  collation_connection = IF(@@character_set_database = 'utf8mb4', @@collation_database, 'utf8mb4_general_ci'),
-  autocommit = 1, sql_select_limit = 18446744073709551615, sql_auto_is_null = 0, lc_messages = 'en_US',
-  group_concat_max_len = 16777216, div_precision_increment = 12
-  /*M! , tx_read_only = 1, max_recursive_iterations = 4294967295 */
-  /*!50720 , transaction_read_only = 1 */ /*!80003 , cte_max_recursion_depth = 4294967295 */`;
+const groupConcatCut = 1260;
 
 export class MysqlSession implements DatabaseSession {
   usable = true;
+  variant: MysqlVariant = mysqlVariant;
+  private killId = '';
+  private statement = '';
   private readonly connection: Connection & { stream?: Socket };
   private collector: ResultCollector | undefined;
   private fail: (error: Error) => void = () => {};
@@ -47,7 +42,12 @@ export class MysqlSession implements DatabaseSession {
 
   async connect(): Promise<this> {
     try {
-      await this.send(sessionSettingsSql);
+      const [[version = '', comment = '', id = ''] = []] = await this.send(
+        'SELECT VERSION(), @@version_comment, CAST(CONNECTION_ID() AS CHAR)',
+      );
+      this.variant = recognizeMysqlVariant(version, comment);
+      this.killId = this.variant.killId ? id : String(this.connection.threadId);
+      await this.send(`SET SESSION ${this.variant.settings}`);
       this.serverHandlesTimezone = await this.setTimezone();
     } catch (error) {
       this.close();
@@ -60,6 +60,8 @@ export class MysqlSession implements DatabaseSession {
   }
 
   async run({ text, limits, timeoutMs, settleEarly }: SessionStatement): Promise<Result> {
+    if (this.variant.lacksReadOnlyMode && !isQuery(text)) throw readOnlyProblem();
+    this.statement = text;
     const offset = this.serverHandlesTimezone ? undefined : zoneOffset(this.timezone, Date.now());
     const toLocalTime = (timestamp: string): string =>
       offset ? convertOffsetToZone(timestamp, offset, this.timezone) : timestamp;
@@ -85,6 +87,7 @@ export class MysqlSession implements DatabaseSession {
       });
       query.on('error', reject).on('end', resolve);
     });
+    if (!this.variant.lacksReadOnlyMode && /\bgroup_concat\b/i.test(text)) await this.checkNothingCut();
     return collector.finish();
   }
 
@@ -92,7 +95,13 @@ export class MysqlSession implements DatabaseSession {
   async interrupt(): Promise<void> {
     const other = new MysqlSession(this.url, this.timezone);
     try {
-      await other.send(`KILL ${this.connection.threadId}`);
+      if (this.variant.killId === 'processlist') {
+        const start = this.statement.slice(0, 80);
+        const isOurs = (row: string[]): boolean =>
+          row.includes(this.killId) && row.some((cell) => cell.startsWith(start));
+        if (!(await other.send('SHOW FULL PROCESSLIST')).some(isOurs)) return;
+      }
+      await other.send(`KILL ${this.killId}`);
     } finally {
       other.close();
     }
@@ -124,21 +133,26 @@ export class MysqlSession implements DatabaseSession {
     return String(await this.send(sameClock)) === '1';
   }
 
+  /** The server only warns that it has cut a list short. */
+  private async checkNothingCut(): Promise<void> {
+    const warnings = await this.send('SHOW WARNINGS');
+    if (warnings.some(([, code]) => Number(code) === groupConcatCut)) throw new Problem('list_of_values_cut');
+  }
+
   /** Costs a round trip only when something has changed. */
   private async setTimeoutAndOffset(timeoutMs: number, offset: string | undefined): Promise<void> {
     const zone = offset ? `, time_zone = '${offset}'` : '';
-    const timer = `/*M! max_statement_time = ${timeoutMs / 1000} */ /*!50708 max_execution_time = ${timeoutMs} */`;
-    const settingsSql = `SET SESSION ${timer}${zone}`;
+    const settingsSql = `SET SESSION ${this.variant.timer(timeoutMs)}${zone}`;
     if (settingsSql !== this.appliedSettings) await this.send(settingsSql);
     this.appliedSettings = settingsSql;
   }
 
-  private send(sql: string): Promise<unknown> {
+  private send(sql: string): Promise<string[][]> {
     return new Promise((resolve, reject) => {
       this.fail = reject;
       this.connection.query({ sql, rowsAsArray: true }, (error: QueryError | null, rows: unknown) => {
         if (error?.fatal) this.usable = false;
-        return error ? reject(error) : resolve(rows);
+        return error ? reject(error) : resolve(Array.isArray(rows) ? rows.map((row) => row.map(String)) : []);
       });
     });
   }

@@ -3,22 +3,39 @@ import { assembleSchema } from '../assemble-schema.js';
 import type { ReadRows } from '../engine.js';
 import { postgresDialect } from './dialect.js';
 
-export async function introspect(schemas: readonly string[], read: ReadRows): Promise<Schema> {
-  const defaultSchema = schemas[0] ?? (await read('SELECT current_schema()'))[0]?.[0] ?? 'public';
+interface CatalogDifferences {
+  /** Patterns for the start of their names. */
+  readonly systemSchemas?: readonly string[];
+  /** A query for the ids of partitions, where the server is older than PostgreSQL 10 and has its own kind. */
+  readonly olderPartitions?: string;
+}
+
+export async function introspect(
+  schemas: readonly string[],
+  read: ReadRows,
+  { systemSchemas = [], olderPartitions }: CatalogDifferences = {},
+): Promise<Schema> {
+  const [[current, versionNumber] = []] = await read("SELECT current_schema(), current_setting('server_version_num')");
+  const defaultSchema = schemas[0] ?? current ?? 'public';
+  const version = Number(versionNumber) / 10_000;
+  // Before 12, every CTE is materialized and the word is unknown.
+  const materialized = version >= 12 ? 'MATERIALIZED' : '';
+  const isPartition = version >= 10 ? 'c.relispartition' : olderPartitions ? `c.oid IN (${olderPartitions})` : 'false';
+  const system = ['pg_', 'information_schema$', '_timescaledb', ...systemSchemas].join('|');
   const listed = schemas.length > 0 ? `AND n.nspname IN (${schemas.map(postgresDialect.quoteText).join(', ')})` : '';
   // A partition is read through its parent, where grants apply, and an extension's tables are not the company's data.
-  const visible = `WITH t AS MATERIALIZED (
+  const visible = `WITH t AS ${materialized} (
     SELECT c.oid, n.nspname, c.relname, c.relkind, has_table_privilege(c.oid, 'SELECT') AS whole
     FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
-    WHERE c.relkind IN ('r', 'p', 'f', 'v', 'm') AND NOT c.relispartition
-      AND n.nspname !~ '^(pg_|information_schema$|_timescaledb)' ${listed} AND has_schema_privilege(n.oid, 'USAGE')
+    WHERE c.relkind IN ('r', 'p', 'f', 'v', 'm') AND NOT ${isPartition}
+      AND n.nspname !~ '^(${system})' ${listed} AND has_schema_privilege(n.oid, 'USAGE')
       AND c.oid NOT IN (SELECT objid FROM pg_depend WHERE classid = 'pg_class'::regclass AND deptype = 'e'))`;
   const description = "LEFT JOIN pg_description d ON d.classoid = 'pg_class'::regclass AND d.objoid = t.oid";
 
   const tables = `${visible}
     SELECT t.nspname, t.relname, (t.relkind IN ('v', 'm'))::int, d.description FROM t ${description} AND d.objsubid = 0`;
   // A domain behaves as its base type, which may be another domain.
-  const columns = `${visible}, domains AS MATERIALIZED (
+  const columns = `${visible}, domains AS ${materialized} (
       WITH RECURSIVE chain (id, base, modifier) AS (
         SELECT oid, typbasetype, typtypmod FROM pg_type WHERE typtype = 'd'
         UNION ALL
@@ -40,7 +57,7 @@ export async function introspect(schemas: readonly string[], read: ReadRows): Pr
     FROM t JOIN (
       SELECT i.indrelid, i.indexrelid, CASE WHEN i.indisprimary THEN 'p' ELSE 'u' END, u.own, NULL::oid, NULL::int2, u.n
       FROM pg_index i, unnest(i.indkey) WITH ORDINALITY u (own, n)
-      WHERE i.indisunique AND i.indisvalid AND i.indpred IS NULL AND u.n <= i.indnkeyatts
+      WHERE i.indisunique AND i.indisvalid AND i.indpred IS NULL AND u.n <= i.${version >= 11 ? 'indnkeyatts' : 'indnatts'}
       UNION ALL
       SELECT f.conrelid, f.oid, 'f', u.own, f.confrelid, u.other, u.n
       FROM pg_constraint f, unnest(f.conkey, f.confkey) WITH ORDINALITY u (own, other, n) WHERE f.contype = 'f'
@@ -50,7 +67,7 @@ export async function introspect(schemas: readonly string[], read: ReadRows): Pr
     SELECT t.nspname, t.relname, NULL, pg_get_viewdef(t.oid) FROM t WHERE t.relkind IN ('v', 'm')
     UNION ALL
     SELECT t.nspname, t.relname, a.attname, pg_get_expr(d.adbin, d.adrelid)
-    FROM t JOIN pg_attribute a ON a.attrelid = t.oid AND a.attgenerated <> ''
+    FROM t JOIN pg_attribute a ON a.attrelid = t.oid AND ${version >= 12 ? "a.attgenerated <> ''" : 'false'}
     JOIN pg_attrdef d ON d.adrelid = t.oid AND d.adnum = a.attnum
     ORDER BY 1, 2, 3`;
   return assembleSchema(defaultSchema, { tables, columns, keys, definitions }, read);

@@ -8,23 +8,14 @@ import { createResultCollector, type ResultCollector } from '../result-collector
 import type { ServerUrl } from '../server-url.js';
 import { clientConfig } from './client-config.js';
 import { getPostgresDecoder, type PostgresColumnDecoder } from './values.js';
-
-/** Local to the transaction, so that they also hold behind a pooler that hands out another connection each time. */
-const transactionSettingsSql = `SELECT
-  set_config('statement_timeout', $1, true),
-  set_config('TimeZone', $2, true),
-  set_config('search_path', quote_ident(coalesce($3, current_schema(), 'public')) || ', public', true),
-  set_config('standard_conforming_strings', 'on', true),
-  set_config('client_encoding', 'UTF8', true),
-  set_config('DateStyle', 'ISO, YMD', true),
-  set_config('IntervalStyle', 'postgres', true),
-  set_config('extra_float_digits', '1', true),
-  set_config('bytea_output', 'hex', true)`;
+import { type PostgresVariant, postgresVariant } from './variants/postgres.js';
+import { identitySql, recognizePostgresVariant } from './variants/recognize.js';
 
 const cancelRequestCode = 80877102;
 
 export class PostgresSession implements DatabaseSession {
   usable = true;
+  variant: PostgresVariant = postgresVariant;
   private readonly client: pg.Client & { processID?: number; secretKey?: number };
   private collector: ResultCollector | undefined;
 
@@ -37,10 +28,15 @@ export class PostgresSession implements DatabaseSession {
   }
 
   async connect(): Promise<this> {
-    await this.client.connect().catch((error: Error) => {
+    try {
+      await this.client.connect();
+      const [version = '', hologresFunctions] =
+        (await this.client.query({ text: identitySql, rowMode: 'array' })).rows[0] ?? [];
+      this.variant = recognizePostgresVariant(version, Number(hologresFunctions) > 0);
+    } catch (error) {
       this.close();
       throw error;
-    });
+    }
     this.client.connection.stream.on('data', (chunk: Buffer) => {
       if (this.collector?.countBytes(chunk.length) === false) this.close();
     });
@@ -52,7 +48,7 @@ export class PostgresSession implements DatabaseSession {
     this.collector = collector;
     const settings = [String(Math.ceil(timeoutMs)), this.timezone, this.url.schemas[0] ?? null];
     try {
-      await runReadOnlyTransaction(this.client, text, settings, collector);
+      await runReadOnlyTransaction(this.client, text, transactionSettingsSql(this.variant), settings, collector);
     } catch (error) {
       // The server skipped the ROLLBACK that followed the failed statement.
       await this.client.query('ROLLBACK').catch(() => this.close());
@@ -81,6 +77,15 @@ export class PostgresSession implements DatabaseSession {
   }
 }
 
+/** Local to the transaction, so that they also hold behind a pooler that hands out another connection each time. */
+function transactionSettingsSql({ settings }: PostgresVariant): string {
+  return `SELECT
+    set_config('statement_timeout', $1, true),
+    set_config('timezone', $2, true),
+    set_config('search_path', quote_ident(coalesce($3, current_schema(), 'public')) || ', public', true),
+    ${Object.entries(settings).map(([name, value]) => `set_config('${name}', '${value}', true)`)}`;
+}
+
 /**
  * The whole transaction in one round trip. The extended protocol takes one statement at a time, so `COMMIT; INSERT …`
  * cannot escape. No row count goes with Execute, since that would forbid parallel plans.
@@ -88,6 +93,7 @@ export class PostgresSession implements DatabaseSession {
 function runReadOnlyTransaction(
   client: pg.Client,
   text: string,
+  settingsSql: string,
   settings: Cell[],
   collector: ResultCollector,
 ): Promise<void> {
@@ -103,7 +109,7 @@ function runReadOnlyTransaction(
         };
         connection.stream.cork();
         send('BEGIN READ ONLY', [], false);
-        send(transactionSettingsSql, settings, false);
+        send(settingsSql, settings, false);
         send(text, [], true);
         send('ROLLBACK', [], false);
         connection.sync();

@@ -1,13 +1,13 @@
-import { findTokenAtSameDepth } from '../../sql/clauses.js';
 import { insertBefore, type SqlEdit } from '../../sql/edits.js';
-import { isToken } from '../../sql/parser/tokens.js';
 import type { ResolvedSql } from '../../sql/resolver/resolved-query.js';
-import { type FunctionCallNode, findNodes, functionName, type IdentifierNode } from '../../sql/tree.js';
+import { findNodes, type IdentifierNode } from '../../sql/tree.js';
 import { visitReferences } from '../../sql/visit-references.js';
+import { averageArgumentEdits } from '../average-edits.js';
 import { decimalDivisionEdits, holdsDecimal } from '../decimal-division.js';
 
 export function findCorrections(resolved: ResolvedSql): SqlEdit[] {
-  return [...decimalAverageEdits(resolved), ...sessionZoneEdits(resolved), ...decimalDivisionEdits(resolved)];
+  const averages = averageArgumentEdits(resolved, '1.00000000', ({ args }) => holdsDecimal(args, resolved));
+  return [...averages, ...sessionZoneEdits(resolved), ...decimalDivisionEdits(resolved)];
 }
 
 /**
@@ -34,22 +34,4 @@ function sessionZoneEdits({ query, references, grammar }: ResolvedSql): SqlEdit[
       insertBefore(at, 'at_timezone('),
       insertBefore((path.at(-1)?.token ?? at) + 1, ', current_timezone())'),
     ]);
-}
-
-/** The average of a decimal is rounded to the column's decimals. */
-function decimalAverageEdits(resolved: ResolvedSql): SqlEdit[] {
-  const { query, tokens } = resolved;
-  return findNodes<FunctionCallNode>(query, 'Function')
-    .filter((call) => functionName(call) === 'avg' && holdsDecimal(call.args, resolved))
-    .flatMap(({ name }) => {
-      const inside = (name[0]?.Identifier.token ?? 0) + 2;
-      const start = inside + Number(isToken(tokens[inside], 'distinct', 'all'));
-      return [
-        insertBefore(start, '1.00000000 * ('),
-        insertBefore(
-          findTokenAtSameDepth(tokens, start, () => false),
-          ')',
-        ),
-      ];
-    });
 }

@@ -1,3 +1,4 @@
+import { hasSqlFeature } from '../../sql/grammar.js';
 import type { ResultColumn } from '../../sql/result.js';
 import { columnNameSuggests } from '../../text/column-name-hints.js';
 import type { Period } from '../../text/periods/period.js';
@@ -6,7 +7,7 @@ import { writeDimensionOperand } from '../compiler/sql/dimension-sql.js';
 import { createNameAllocator, writeIdentifier } from '../compiler/sql/identifiers.js';
 import { type JoinBuilder, type SqlWriteContext, selectFrom } from '../compiler/sql/join-builder.js';
 import { writeOrderBy } from '../compiler/sql/order-by.js';
-import { type SelectClauses, withSqlAlias } from '../compiler/sql/select.js';
+import { asSubquery, type SelectClauses, withSqlAlias, writeSelect } from '../compiler/sql/select.js';
 import { periodConditions, type ScopedTimeColumn, writeLocalTime } from '../compiler/sql/time.js';
 import { parseModelExpression, writeCondition } from '../expression.js';
 import type { SemanticModel, TimeColumn } from '../model.js';
@@ -50,7 +51,7 @@ export function buildListSelect(plan: ListPlan, period: Period | null, context: 
     const conditions = filters.map(({ field: { dimension, steps }, filter }) => ({ dimension, steps, filter }));
     const sortSql = new Map(sorts.map(({ field }) => [field.dimension, writeField(field, scope, context)]));
     return {
-      columns: [...values, `COUNT(*) OVER () AS ${countAlias}`],
+      columns: values,
       where: [
         ...(time && period ? periodConditions(dated(time, scope.columnWriter([])(time)), context) : []),
         ...(counted?.filter
@@ -71,7 +72,10 @@ export function buildListSelect(plan: ListPlan, period: Period | null, context: 
       }),
     };
   });
-  return { select, columns };
+  const count = hasSqlFeature(dialect.grammar, 'window functions')
+    ? 'COUNT(*) OVER ()'
+    : asSubquery(writeSelect({ columns: ['COUNT(*)'], from: select.from, where: select.where }));
+  return { select: { ...select, columns: [...select.columns, withSqlAlias(count, countAlias)] }, columns };
 }
 
 /** A masked column can be shown, as its masks, though not tested. */

@@ -2,7 +2,7 @@ import type { Dialect } from '../../../sql/dialect.js';
 import type { Metric } from '../../model.js';
 import type { Grouping, MetricQueryPlan } from '../plan.js';
 
-interface MetricSortKey {
+export interface MetricSortKey {
   readonly by: Metric | Grouping;
   readonly direction: 'asc' | 'desc';
 }

@@ -1,4 +1,5 @@
 import { Problem, throwProblem } from '../../../base/problem.js';
+import { hasSqlFeature } from '../../../sql/grammar.js';
 import type { ResultColumn } from '../../../sql/result.js';
 import { findDimensionColumn } from '../../column-meaning.js';
 import type { Metric } from '../../model.js';
@@ -11,10 +12,11 @@ import type { StatementAliases } from './aliases.js';
 import { dimensionType } from './dimension-sql.js';
 import type { SqlWriteContext } from './join-builder.js';
 import { roundFloatError, stripOuterParentheses, writeMetric, writeSafeDivision } from './metric-sql.js';
-import { isOrdered, rankingSortKeys, writeOrderBy } from './order-by.js';
+import { isOrdered, type MetricSortKey, rankingSortKeys, writeOrderBy } from './order-by.js';
 import { targetOutputs, writeTargetMetric } from './target-sql.js';
 import { writeDay } from './time.js';
 import type { GroupTotals } from './totals.js';
+import { writeSumSubquery } from './without-windows.js';
 
 export interface OutputColumn {
   readonly column: ResultColumn;
@@ -148,14 +150,11 @@ function metricOutputs(metric: Metric, statement: StatementContext): OutputColum
   if (share && (perBucket ? addsWithinTime : additive)) {
     const total = whole
       ? writeMetric(metric, (part) => totals.value(part, whole), writeContext)
-      : roundFloatError(
-          `SUM(${stripOuterParentheses(value)}) OVER (${perBucket ? `PARTITION BY ${totals.key(grain)}` : ''})`,
-          metric,
-        );
+      : roundFloatError(writeWindowSum(value, perBucket ? [grain] : [], undefined, statement), metric);
     outputs.push(output(writeSafeDivision(value, total, writeContext), 'share', { ...percent, additive: !perBucket }));
   }
   if (running && additive) {
-    const sum = `SUM(${stripOuterParentheses(value)}) OVER (${runningWindow(statement)} ROWS UNBOUNDED PRECEDING)`;
+    const sum = writeRunningSum(value, statement);
     outputs.push(output(roundFloatError(sum, metric), 'running', { additive: false }));
   }
   return outputs;
@@ -172,17 +171,36 @@ function countedBaseline(
 }
 
 /** Along time within each group; with no grain, down the rows as they are ranked. */
-function runningWindow(statement: StatementContext): string {
-  const { plan, totals, writeContext } = statement;
+function writeRunningSum(value: string, statement: StatementContext): string {
+  const { plan } = statement;
   const { grain } = plan.query;
   if (plan.groups.length === 0) throwProblem('running_total_needs_grain');
   const within = grain ? plan.groups.filter((group) => group !== grain) : plan.limitPartitions;
-  const sorts = grain ? [{ by: grain, direction: 'asc' as const }] : rankingSortKeys(plan);
-  const order = writeOrderBy(
-    sorts,
-    (by) => ({ name: currentValueSql(by, statement), nullable: currentValueSql(by, statement) }),
-    writeContext.dialect,
-  );
-  const partition = within.length > 0 ? `PARTITION BY ${within.map(totals.key).join(', ')} ` : '';
-  return `${partition}ORDER BY ${order.join(', ')}`;
+  return writeWindowSum(value, within, grain ? [{ by: grain, direction: 'asc' }] : rankingSortKeys(plan), statement);
+}
+
+/** The sum over the rows that share the groups `within`; with `sorts`, only up to each row. */
+function writeWindowSum(
+  operand: string,
+  within: readonly Grouping[],
+  sorts: readonly MetricSortKey[] | undefined,
+  statement: StatementContext,
+): string {
+  const { totals, aliases, writeContext } = statement;
+  const { dialect, model } = writeContext;
+  const [value, partition] = [stripOuterParentheses(operand), within.map(totals.key)];
+  const sqlOf = (by: Metric | Grouping): string => currentValueSql(by, statement);
+  if (!hasSqlFeature(dialect.grammar, 'window functions')) {
+    // The guard hides small groups from the result, but not from a subquery.
+    const { minGroupSize: minRows = 1 } = model;
+    if (minRows > 1) throwProblem('sum_needs_windows', { engine: dialect.name, minRows });
+    const order = (sorts ?? []).map(({ by, direction }) => ({ sql: sqlOf(by), direction }));
+    return writeSumSubquery(value, { from: totals.select.from, partition }, order, aliases);
+  }
+  const order = sorts && writeOrderBy(sorts, (by) => ({ name: sqlOf(by), nullable: sqlOf(by) }), dialect);
+  const clauses = [
+    ...(partition.length > 0 ? [`PARTITION BY ${partition.join(', ')}`] : []),
+    ...(order ? [`ORDER BY ${order.join(', ')} ROWS UNBOUNDED PRECEDING`] : []),
+  ];
+  return `SUM(${value}) OVER (${clauses.join(' ')})`;
 }

@@ -1,3 +1,6 @@
+import type { Dialect } from '../../../sql/dialect.js';
+import { hasSqlFeature } from '../../../sql/grammar.js';
+
 /** One SELECT, in pieces of SQL. */
 export interface SelectClauses {
   readonly columns: readonly string[];
@@ -45,6 +48,17 @@ export function asSubquery(query: string): string {
 
 export function withSqlAlias(expression: string, alias: string): string {
   return expression === alias ? alias : `${expression} AS ${alias}`;
+}
+
+/** A step of a statement that later steps read: a CTE, or a derived table where the engine has no WITH. */
+export function defineStage(
+  name: string,
+  query: string,
+  { grammar }: Dialect,
+): { from: string; ctes: (readonly [name: string, query: string])[] } {
+  return hasSqlFeature(grammar, 'WITH')
+    ? { from: name, ctes: [[name, query]] }
+    : { from: `${asSubquery(query)} AS ${name}`, ctes: [] };
 }
 
 /** The final SQL of a query and its CTEs. */

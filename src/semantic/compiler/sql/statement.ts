@@ -1,3 +1,4 @@
+import { hasSqlFeature } from '../../../sql/grammar.js';
 import type { ResultColumn } from '../../../sql/result.js';
 import { metricParts } from '../../metric-parts.js';
 import type { Metric } from '../../model.js';
@@ -10,8 +11,16 @@ import type { SqlWriteContext } from './join-builder.js';
 import { stripOuterParentheses } from './metric-sql.js';
 import { partitionSortKeys, rankingSortKeys, type SortExpression, writeOrderBy } from './order-by.js';
 import { buildOutputColumns, currentValueSql, type OutputColumn, type StatementContext } from './outputs.js';
-import { isColumnReference, type SelectClauses, withSqlAlias, writeSelect, writeStatement } from './select.js';
+import {
+  defineStage,
+  isColumnReference,
+  type SelectClauses,
+  withSqlAlias,
+  writeSelect,
+  writeStatement,
+} from './select.js';
 import { aliasShadowsColumn, buildGroupTotals, wrapTotalsInCte } from './totals.js';
+import { joinRanks } from './without-windows.js';
 
 type FieldWriter = (item: Metric | Grouping) => string;
 
@@ -37,14 +46,16 @@ export function buildMetricStatement(
   const allRowSets = [rowSets.current, ...rowSets.compared, rowSets.whole].filter((rowSet) => rowSet !== undefined);
   const raw = buildGroupTotals(plan, [...allRowSets, ...(rowSets.wholePeriod ?? [])], aliases, writeContext);
   const isPlain =
-    raw.ctes.length === 0 &&
+    raw.select.columns.length > 0 &&
     !metricParts(plan.requiredMetrics).some(isDividedByDays) &&
     !(query.share || query.running || limitPartitions.length > 0) &&
     !(
       writeContext.dialect.nullsSort === 'lowest' &&
       groups.some((group) => aliasShadowsColumn(raw, group, aliases, writeContext))
     );
-  const totals = isPlain ? raw : withDailyAverages(wrapTotalsInCte(raw, plan, allRowSets, aliases), plan, writeContext);
+  const totals = isPlain
+    ? raw
+    : withDailyAverages(wrapTotalsInCte(raw, plan, allRowSets, aliases, writeContext), plan, writeContext);
   const statement = { plan, rowSets, totals, aliases, writeContext };
   const outputs = buildOutputColumns(statement);
   const [select, ...ctes] = isPlain ? [plainSelect(outputs, statement)] : stagedSelect(outputs, statement, includeRank);
@@ -85,9 +96,10 @@ function stagedSelect(
   let select: SelectClauses = { ...totals.select, columns: outputs.map(({ sql, alias }) => withSqlAlias(sql, alias)) };
   let writeField: FieldWriter = (item) => currentValueSql(item, statement);
   const wrapInCte = (preferredName: string, extra: readonly string[]): void => {
-    const name = aliases.newCte(preferredName);
-    ctes.push([name, writeSelect({ ...select, columns: [...select.columns, ...extra] })]);
-    select = { from: [name], columns: outputs.map(({ alias }) => alias) };
+    const inner = writeSelect({ ...select, columns: [...select.columns, ...extra] });
+    const stage = defineStage(aliases.newCte(preferredName), inner, writeContext.dialect);
+    ctes.push(...stage.ctes);
+    select = { from: [stage.from], columns: outputs.map(({ alias }) => alias) };
     writeField = (item) => aliases.sqlName(item);
   };
 
@@ -110,9 +122,13 @@ function stagedSelect(
   });
   const rankColumn = aliases.newColumn('place');
   const ranking = writeOrderBy(rankingSortKeys(plan), sortable, writeContext.dialect).join(', ');
-  wrapInCte('ranked', [
-    `ROW_NUMBER() OVER (PARTITION BY ${limitPartitions.map(writeField).join(', ')} ORDER BY ${ranking}) AS ${rankColumn}`,
-  ]);
+  const partition = limitPartitions.map(writeField);
+  const keys = plan.groups.map(writeField);
+  const { from, rank } = hasSqlFeature(writeContext.dialect.grammar, 'window functions')
+    ? { from: select.from, rank: `ROW_NUMBER() OVER (PARTITION BY ${partition.join(', ')} ORDER BY ${ranking})` }
+    : joinRanks(select, { partition, keys, orderBy: ranking, limit: query.limit ?? 0 }, aliases);
+  select = { ...select, from };
+  wrapInCte('ranked', [`${rank} AS ${rankColumn}`]);
   const orderBy = [...writeOrderBy(partitionSortKeys(plan), sortable, writeContext.dialect), rankColumn];
   const columns = includeRank ? [...select.columns, rankColumn] : select.columns;
   return [{ ...select, columns, where: [`${rankColumn} <= ${query.limit}`], orderBy }, ...ctes];

@@ -8,8 +8,15 @@ import { type AggregationPass, groupIntoPasses, writeAggregationPass } from './a
 import type { StatementAliases } from './aliases.js';
 import type { SqlWriteContext } from './join-builder.js';
 import { roundFloatError, stripOuterParentheses } from './metric-sql.js';
-import { isColumnReference, lineBreakMarker, type SelectClauses, withSqlAlias, writeSelect } from './select.js';
 import { rowSetsOf, type SharedPass, sharePasses, writeSharedPass } from './shared-pass.js';
+import {
+  defineStage,
+  isColumnReference,
+  lineBreakMarker,
+  type SelectClauses,
+  withSqlAlias,
+  writeSelect,
+} from './select.js';
 
 /** A query with one row per group. The caller picks its columns with `key` and `value`. */
 export interface GroupTotals {
@@ -57,6 +64,7 @@ export function wrapTotalsInCte(
   plan: MetricQueryPlan,
   rowSets: readonly MetricRowSet[],
   aliases: StatementAliases,
+  { dialect }: SqlWriteContext,
 ): GroupTotals {
   const slots = rowSets.flatMap((rowSet) => partsForRowSet(rowSet, plan).map((metric) => ({ metric, rowSet })));
   const columns = [
@@ -65,10 +73,10 @@ export function wrapTotalsInCte(
       withSqlAlias(stripOuterParentheses(totals.value(metric, rowSet)), aliases.sqlName(metric, rowSet.name)),
     ),
   ];
-  const name = aliases.newCte('totals');
+  const stage = defineStage(aliases.newCte('totals'), writeSelect({ ...totals.select, columns }), dialect);
   return {
-    select: { columns: [], from: [name] },
-    ctes: [...totals.ctes, [name, writeSelect({ ...totals.select, columns })]],
+    select: { columns: [], from: [stage.from] },
+    ctes: [...totals.ctes, ...stage.ctes],
     key: (group) => aliases.sqlName(group),
     value: (metric, rowSet) => aliases.sqlName(metric, rowSet.name),
   };
@@ -147,12 +155,13 @@ export function combinePasses(
       columns: position === 0 ? columns.map((column, index) => withSqlAlias(column, names[index] ?? '')) : columns,
     });
   });
-  const name = aliases.newCte('parts');
+  const union = parts.join(`${lineBreakMarker}UNION ALL${lineBreakMarker}`);
+  const { from, ctes } = defineStage(aliases.newCte('parts'), union, writeContext.dialect);
   const time = grain && aliases.sqlName(grain);
-  const where = marker ? [`(${marker} = 1 OR ${time} <= (SELECT MAX(${time}) FROM ${name} WHERE ${marker} = 1))`] : [];
+  const where = marker ? [`(${marker} = 1 OR ${time} <= (SELECT MAX(${time}) FROM ${from} WHERE ${marker} = 1))`] : [];
   return {
-    select: { columns: [], from: [name], where, groupBy: groups.map((group) => aliases.sqlName(group)) },
-    ctes: [[name, parts.join(`${lineBreakMarker}UNION ALL${lineBreakMarker}`)]],
+    select: { columns: [], from: [from], where, groupBy: groups.map((group) => aliases.sqlName(group)) },
+    ctes,
     key: (group) => aliases.sqlName(group),
     value: (metric, rowSet) =>
       roundFloatError(`${metric.valueColumn ? 'MAX' : 'SUM'}(${aliases.sqlName(metric, rowSet.name)})`, metric),

@@ -1,0 +1,16 @@
+import { mysqlDialect } from '../dialect.js';
+import { mysqlGrammar } from '../grammar.js';
+import { commonSettings, type MysqlVariant, mysqlVariant } from './mysql.js';
+import { estimateRowsRead } from './oceanbase-estimate.js';
+
+export const oceanbaseVariant: MysqlVariant = {
+  ...mysqlVariant,
+  dialect: {
+    ...mysqlDialect,
+    name: 'OceanBase (MySQL mode)',
+    grammar: { ...mysqlGrammar, barrierClause: 'LIMIT 9223372036854775807', noMergeClause: undefined },
+  },
+  settings: `${commonSettings}, tx_read_only = 1`,
+  timer: (ms) => `ob_query_timeout = ${ms * 1000}`,
+  estimate: estimateRowsRead,
+};
