@@ -99,6 +99,7 @@ export async function runProgram(argv: readonly string[], dependencies: CliDepen
 
   command('check', 'try every database, model, bot and metric, and report every mistake')
     .option('--all', 'print long lists in full')
+    .option('--engine', "also check that each database gives the right answers to Tabletalk's SQL (read-only)")
     .option('--send <chat>', "post every kind of card, with sample data, to a chat's id or a person's email address")
     .action(async (options: CheckCommandOptions) => {
       exitCode = await (await import('./check/command.js')).runCheckCommand(options, dependencies);

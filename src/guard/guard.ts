@@ -22,11 +22,11 @@ export function guard(sql: string, policy: AccessPolicy, sqlOrigin: SqlOrigin): 
   const { dialect, schema } = policy;
   const parsed = parseSqlQuery(sql, dialect.grammar);
   checkAllowList(parsed, dialect.grammar);
-  checkEngineFeatures(parsed.query, dialect);
   const resolved = resolveWithPolicy(parsed, policy);
   checkTimeArithmetic(resolved, dialect);
   const stringEdits = doubleQuotedStringEdits(resolved, dialect);
   const exposed = computeTableExposures(resolved, policy);
+  checkEngineFeatures(parsed.query, dialect);
   checkOffsetViews(resolved, schema);
   const calls = findTimezoneCalls(resolved, exposed, schema);
   const groupSizeEdits = minGroupSizeEdits(resolved, policy, sqlOrigin);

@@ -9,7 +9,11 @@ const manyPrices = `CREATE TABLE digits (d INTEGER); INSERT INTO digits VALUES (
   CREATE TABLE many (v FLOAT4); INSERT INTO many SELECT 19.99 FROM digits a, digits b, digits c, digits d, digits e;`;
 
 for (const engine of testEngines) {
-  const cases = columnTypeCases[engine.name].map((each, at) => ({ ...each, table: `t${at}`, word: `kind${at}x` }));
+  // PostgreSQL 11 has no infinite NUMERIC, and prints a REAL to seven digits.
+  const isOld = engine.variant === 'postgres11';
+  const cases = columnTypeCases[engine.name]
+    .filter(({ values }) => !(isOld && /Infinity|1234567\.9/.test(values.join())))
+    .map((each, at) => ({ ...each, table: `t${at}`, word: `kind${at}x` }));
   describe.skipIf(engine.missing)(`column types of ${engine.name}`, () => {
     let project: RequestHarness;
     beforeAll(async () => {
@@ -81,14 +85,19 @@ for (const engine of testEngines) {
 
     it('shows 100,000 floats of 19.99 as 1,999,000.00, and finds them by that price', async () => {
       expect((await project.ask('takings')).text).toContain('1,999,000.00');
-      const sql = 'WITH p AS (SELECT v * 2 AS twice FROM many WHERE v = 19.99) SELECT sum(twice) AS amount FROM p';
+      const twice = 'SELECT v * 2 AS twice FROM many WHERE v = 19.99';
+      const sql =
+        engine.variant === 'mysql57'
+          ? `SELECT sum(twice) AS amount FROM (${twice}) p`
+          : `WITH p AS (${twice}) SELECT sum(twice) AS amount FROM p`;
       expect(Number(await figure(sqlModelReply(sql)))).toBeCloseTo(3_998_000, 3);
     });
 
     it.runIf(engine.name === 'postgres')('puts a total that is no plain number on the card as it is', async () => {
       const total = async (value: string) =>
         (await ask({ kind: 'metric', metrics: [`sum${cases.find(({ sum }) => sum === value).word}`] })).text;
-      for (const value of ['28:30:00', 'NaN', 'Infinity']) expect(await total(value)).toContain(value);
+      for (const value of ['28:30:00', 'NaN', ...(isOld ? [] : ['Infinity'])])
+        expect(await total(value)).toContain(value);
     });
 
     it.runIf(engine.name === 'mysql')('does not subtract the digits of two times', async () => {

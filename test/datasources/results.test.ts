@@ -140,6 +140,7 @@ for (const engine of testEngines) {
     it.skipIf(engine.isWarehouse)('joins long lists and recurses deeply without a silent cut', async () => {
       const joined = spell({ mysql: "group_concat('0123456789' SEPARATOR '')", other: "string_agg('0123456789', '')" });
       expect((await only(`length(${joined})`, 'FROM n'))[1]).toBe('10000');
+      if (engine.variant === 'mysql57') return;
       const deep =
         'WITH RECURSIVE r(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM r WHERE i < 1500) SELECT max(i) FROM r';
       expect((await db.raw(deep)).rows).toEqual([['1500']]);

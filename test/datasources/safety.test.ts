@@ -9,6 +9,8 @@ const recursion = 'WITH RECURSIVE r(i) AS (SELECT 1 UNION ALL SELECT i FROM r) S
 
 /** A warehouse limits recursion, or has none. */
 const endlessOn: Record<string, string> = {
+  mysql57: 'SELECT sleep(600) AS endless',
+  oceanbase: 'SELECT sleep(600) AS endless',
   clickhouse: 'WITH r AS (SELECT number FROM numbers(1e15)) SELECT sum(number % 7) AS endless FROM r',
   hive: 'WITH r AS (SELECT id FROM range(1000000000000000)) SELECT sum(id % 7) FROM r',
   trino:
@@ -19,7 +21,8 @@ const running: Record<string, string> = {
   trino:
     "SELECT count(*) FROM system.runtime.queries WHERE query LIKE 'WITH r AS%' AND state NOT IN ('FAILED', 'FINISHED')",
   clickhouse: "SELECT count(*) FROM system.processes WHERE query LIKE 'WITH r AS%'",
-  mysql: "SELECT count(*) FROM information_schema.processlist WHERE db = DATABASE() AND info LIKE 'WITH%'",
+  mysql:
+    "SELECT count(*) FROM information_schema.processlist WHERE db = DATABASE() AND info LIKE '%AS endles_%' AND id <> CONNECTION_ID()",
   postgres:
     "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND state = 'active' AND query LIKE 'WITH%'",
 };
@@ -36,7 +39,7 @@ const quotesCell: Record<string, string> = {
 
 for (const engine of testEngines) {
   describe.skipIf(engine.missing)(`safety on ${engine.name}`, () => {
-    const endless = endlessOn[engine.name] ?? recursion;
+    const endless = endlessOn[engine.variant ?? engine.name] ?? recursion;
     let db: TestDatabase;
     const failure = (sql: string, source = sql) =>
       db.driver.query(unguardedSql(sql, source)).then(

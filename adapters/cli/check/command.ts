@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { createPeopleService } from '../../../src/access/people/people.js';
+import { checkEngine } from '../../../src/app/check/check-engine.js';
 import {
   errorItems,
   formatCountWithNoun,
@@ -18,6 +19,7 @@ import { checkBot } from './check-bot.js';
 
 export interface CheckCommandOptions extends ConfigSourceOptions {
   readonly all?: boolean;
+  readonly engine?: boolean;
   /** The person or chat that receives sample cards. */
   readonly send?: string;
 }
@@ -60,6 +62,9 @@ export async function runCheckCommand(options: CheckCommandOptions, dependencies
     const people = createPeopleService(workspace, dependencies.now, dependencies.log);
     const lists = checkWorkspace(loaded.locate, { ...dependencies, workspace, people, directories });
     for (const items of [...lists, ...bots.map(async (bot) => (await bot).items)]) show(await items);
+    if (options.engine)
+      for (const name of Object.keys(workspace.config().agents))
+        show(await checkEngine(name, { ...dependencies, workspace }));
     if (options.send) {
       const [{ bots: all, locale }, signedIn] = [workspace.config(), await directories];
       const working = Object.entries(all).filter(([name]) => signedIn.get(name));

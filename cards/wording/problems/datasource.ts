@@ -25,6 +25,7 @@ export const datasourceChinese: ChineseWording<typeof datasourceProblems> = {
   account_may_not_read: () => '数据源的数据库账号无权读取这些数据。',
   query_out_of_memory: () => '查询需要的内存超过了数据库的上限。',
   list_of_values_cut: () => '分组里的值太多，这个数据库无法全部列出或求中位数，请缩短时间范围。',
+  check_rows_unfit: ({ metric, days }) => `${metric} 最近 ${days} 天没有数据，或者分组太多，无法比对。`,
   database_error: ({ text }) => `数据库返回：${text}`,
   partition_not_bounded: ({ table, column }) =>
     `${table} 按 ${column} 分区，查询必须限定 ${column} 的起点。请指定时间范围。`,

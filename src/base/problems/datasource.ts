@@ -53,6 +53,11 @@ export const datasourceProblems = {
     () =>
       'A group has too many values for this database to list them or find their median. Ask about a shorter period.',
   ),
+  check_rows_unfit: forPeople(
+    'cannot_answer',
+    ({ metric, days }: { metric: string; days: number }) =>
+      `${metric} has no rows in the last ${days} days, or too many groups to compare.`,
+  ),
   database_error: forPeople('query_failed', ({ text }: { text: string }) => text),
   partition_not_bounded: forPeople(
     'query_failed',

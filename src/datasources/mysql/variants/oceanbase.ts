@@ -10,7 +10,7 @@ export const oceanbaseVariant: MysqlVariant = {
     name: 'OceanBase (MySQL mode)',
     grammar: { ...mysqlGrammar, barrierClause: 'LIMIT 9223372036854775807', noMergeClause: undefined },
   },
-  settings: `${commonSettings}, tx_read_only = 1`,
+  settings: `${commonSettings}, tx_read_only = 1, cte_max_recursion_depth = 4294967295`,
   timer: (ms) => `ob_query_timeout = ${ms * 1000}`,
   estimate: estimateRowsRead,
 };

@@ -9,6 +9,7 @@ export const hologresVariant: PostgresVariant = {
   dialect: {
     ...postgresDialect,
     name: 'Hologres (PostgreSQL 11 syntax)',
+    hasGroupingSets: false,
     grammar: { ...postgresGrammar, correlatesInFrom: false, lacks: ['WITH RECURSIVE'] },
   },
   introspect: ({ schemas }, read) =>

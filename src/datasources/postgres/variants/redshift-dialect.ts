@@ -38,6 +38,7 @@ export const redshiftDialect: Dialect = {
   // A quotient of decimals may keep only four places.
   divisionOperator: '* CAST(1 AS FLOAT8) /',
   exactNumbers: [],
+  hasGroupingSets: false,
   // All its PERCENTILE_CONT calls in one SELECT must sort alike, and none may stand beside a distinct count.
   percentile: undefined,
   // An average has its argument's decimals, so that of integers is cut to an integer.

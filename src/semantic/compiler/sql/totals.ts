@@ -8,7 +8,6 @@ import { type AggregationPass, groupIntoPasses, writeAggregationPass } from './a
 import type { StatementAliases } from './aliases.js';
 import type { SqlWriteContext } from './join-builder.js';
 import { roundFloatError, stripOuterParentheses } from './metric-sql.js';
-import { rowSetsOf, type SharedPass, sharePasses, writeSharedPass } from './shared-pass.js';
 import {
   defineStage,
   isColumnReference,
@@ -17,6 +16,7 @@ import {
   withSqlAlias,
   writeSelect,
 } from './select.js';
+import { rowSetsOf, type SharedPass, sharePasses, writeSharedPass } from './shared-pass.js';
 
 /** A query with one row per group. The caller picks its columns with `key` and `value`. */
 export interface GroupTotals {

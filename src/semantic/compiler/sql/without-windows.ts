@@ -39,9 +39,9 @@ export function writeSumSubquery(
     return `IF(${name} <=> ${sql}, ${later}, ${isBefore})`;
   }, 'TRUE');
   if (sorts.length > 0) where.push(isUpToRow);
-  return asSubquery(
-    writeSelect({ columns: [sum], from: [`${asSubquery(writeSelect({ columns, from }))} AS others`], where }),
-  );
+  const rows = `${asSubquery(writeSelect({ columns, from }))} AS others`;
+  // An operand's outer brackets may be dropped, and a subquery needs its own.
+  return `(${asSubquery(writeSelect({ columns: [sum], from: [rows], where }))})`;
 }
 
 interface WindowRanking {

@@ -1,0 +1,51 @@
+import { describe, expect, it, onTestFinished } from 'vitest';
+import { runEngineTrials } from '../../src/app/check/check-engine.js';
+import { inlineYaml } from '../../src/base/config-file/yaml-file.js';
+import { createDatasource } from '../../src/datasources/datasource.js';
+import { datasourceSchema } from '../../src/datasources/datasource-config.js';
+import { dorisDialect } from '../../src/datasources/mysql/variants/doris-dialect.js';
+import { loadSemanticModel } from '../../src/semantic/load/load-model.js';
+import { testEngines } from '../support/databases.js';
+
+const modelFile = inlineYaml(
+  'model',
+  `tables: { sales: { time: sold_on } }
+metrics: { revenue: { table: sales, sql: sum(amount) } }
+dimensions: { shop: { table: sales, sql: shop } }`,
+);
+const calendar = { today: '2026-03-10', timezone: 'UTC', weekStart: 1, fiscalYearStart: 1 };
+
+for (const engine of testEngines.filter(({ isWarehouse }) => !isWarehouse)) {
+  describe.skipIf(engine.missing)(`check --engine on ${engine.name}`, () => {
+    async function check(dialect = engine.dialect) {
+      const db = await engine.create(`CREATE TABLE sales (shop VARCHAR(9), sold_on DATE, amount DECIMAL(10,2));
+        INSERT INTO sales VALUES ('a', '2026-02-20', 1.5), ('b', '2026-02-21', 4), ('a', '2026-03-02', 7), (NULL, '2026-03-03', 2)`);
+      onTestFinished(() => db.drop());
+      const config = { ...datasourceSchema.parse({ url: db.url }), timezone: 'UTC' };
+      const datasource = createDatasource({ ...db.driver, dialect }, config, Date.now, {});
+      const schema = await datasource.schema();
+      return runEngineTrials(
+        { name: 'shop', datasource, schema, model: loadSemanticModel(modelFile, schema, dialect) },
+        calendar,
+      );
+    }
+
+    it('passes every check', async () => {
+      expect(await check()).toEqual([
+        { level: 'ok', text: `Agent shop on ${engine.dialect.name}: 29 engine checks passed` },
+      ]);
+    });
+
+    it('names SQL that gives a wrong answer, and SQL that the engine refuses', async () => {
+      const time = { ...engine.dialect.time, hour: () => '11', weekday: () => 'abs()' };
+      expect((await check({ ...engine.dialect, time })).filter(({ level }) => level === 'error')).toMatchObject([
+        { text: expect.stringContaining('hours: SELECT 11 AS probe gives 11, and should give 23.') },
+        { text: expect.stringContaining('weekdays: ') },
+      ]);
+    });
+
+    it.runIf(engine.name === 'mysql')("passes with Doris's date arithmetic, which is also valid here", async () => {
+      expect(await check({ ...engine.dialect, time: dorisDialect.time })).toMatchObject([{ level: 'ok' }]);
+    });
+  });
+}
