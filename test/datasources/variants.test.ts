@@ -85,6 +85,11 @@ for (const engine of testEngines.filter(({ name }) => name === 'mysql' || name =
       expect(await driver.estimate(unguardedSql(loop))).toBeGreaterThan(1e8);
     });
 
+    it.runIf(engine.name === 'mysql')('declines a list that the server cut short', async () => {
+      const sql = "SELECT length(group_concat(repeat('x', 20000))) FROM t";
+      await expect((await create()).raw(sql)).rejects.toMatchObject({ code: 'result_too_large' });
+    });
+
     it.runIf(engine.name === 'postgres')("reads a text plan as a cluster's is read", async () => {
       const db = await create();
       await db.exec('CREATE TABLE fresh (n INTEGER)');

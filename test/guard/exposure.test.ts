@@ -50,7 +50,8 @@ for (const engine of testEngines) {
       'SELECT (SELECT 1 FROM regions WHERE s.salary > 150) FROM staff s',
     ])('refuses %s', (sql) => {
       expect(codeOf(plain, sql)).toBe('masked_column');
-      expect(finance.guard(sql, 'free').revealed).not.toEqual([]);
+      if (engine.variant === 'mysql57' && /WITH|OVER/.test(sql)) expect(codeOf(finance, sql)).toBe('sql_not_allowed');
+      else expect(finance.guard(sql, 'free').revealed).not.toEqual([]);
     });
 
     it.each([

@@ -4,10 +4,13 @@ import asyncio
 import sys
 
 import pylibseekdb
+import pymysql
 
 port, folder = sys.argv[1:]
 instance = pylibseekdb.open(db_dir=folder)
 socket = instance.connection_options()["unix_socket"]
+with pymysql.connect(**instance.connection_options()) as connection:
+    connection.query("SET GLOBAL max_allowed_packet = 134217728")
 
 
 async def copy(reader, writer):
