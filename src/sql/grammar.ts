@@ -40,6 +40,11 @@ export interface SqlGrammar {
    */
   readonly barrierClause: string;
   /**
+   * Whether all rows behind a barrier are copied before the first is used. Set it only where a select list cannot drop
+   * a row, as `unnest` of an empty array does.
+   */
+  readonly copiesSubqueries?: boolean;
+  /**
    * Appended to a subquery to stop the engine from merging it into a complex statement, which the engine can get wrong.
    */
   readonly noMergeClause?: string;

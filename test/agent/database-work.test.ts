@@ -56,6 +56,7 @@ describe.each(testEngines.filter(({ name, missing }) => !missing && (name === 'm
       for (const [inner, count] of [
         ['SELECT lower(tier) AS v FROM sales LIMIT 100', '100'],
         ["SELECT id FROM sales WHERE lower(tier) = 't1' LIMIT 5", '5'],
+        ['SELECT * FROM sales LIMIT 7', '7'],
         ['SELECT DISTINCT tier FROM sales LIMIT 5', '5'],
         ['SELECT tier FROM sales GROUP BY tier LIMIT 5', '5'],
         ['SELECT id FROM sales LIMIT 5 OFFSET 5', '5'],

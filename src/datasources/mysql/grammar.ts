@@ -45,6 +45,7 @@ export const mysqlGrammar: SqlGrammar = {
   unitFunctions: wordSet('timestampadd timestampdiff get_format'),
   tableFunctions: new Set(),
   barrierClause: 'LIMIT 18446744073709551615',
+  copiesSubqueries: true,
   // Only MariaDB executes this SQL comment. If it merges the subquery, SELECT DISTINCT … WITH ROLLUP labels the total
   // row with the last group's key.
   noMergeClause: '/*M! LIMIT 18446744073709551615 */',
