@@ -53,28 +53,25 @@ async function findReasons(
   return reasons.filter((reason) => reason !== false);
 }
 
-/**
- * Whether the model has been shown what a query gave. Nearly every prompt has the value lists of the tables' profiles,
- * so those count only once the model has read a tool's output, which could ask for them.
- */
-function hasSeenRows({ interpretation, generation: { lookRounds = [] } }: AgentState): boolean {
-  const provenance = provenanceOf(interpretation);
-  const earlier = lookRounds.slice(0, -1).flatMap(({ looks }) => looks.map(({ kind }) => kind));
+/** Whether the model has been shown stored values. Those of a profile count: one of them could ask to be sent. */
+function hasSeenRows({ interpretation }: AgentState): boolean {
   const isData = (source: PromptSource): boolean =>
     source.kind === 'agent'
       ? source.source !== undefined && isData(source.source)
-      : source.kind === 'rows'
-        ? source.table === undefined || earlier.includes('tool')
-        : source.kind === 'view' || source.kind === 'unknown';
-  return earlier.includes('values') || provenance.some(isData);
+      : source.kind === 'rows' || source.kind === 'view' || source.kind === 'unknown';
+  return provenanceOf(interpretation).some(isData);
 }
 
-/** What the asker wrote, and what this server has said itself. */
-async function listSendableTexts({ server }: OfferedTool, state: AgentState, context: StepContext): Promise<string[]> {
+/** What the asker wrote, and what this server has said itself, also in describing the tool. */
+async function listSendableTexts(
+  { server, tool }: OfferedTool,
+  state: AgentState,
+  context: StepContext,
+): Promise<string[]> {
   const earlier = state.generation.lookRounds?.slice(0, -1) ?? [];
   const results = await Promise.all(earlier.map((round) => runLookRound(round, state, context)));
   const own = results.flat().filter(({ provenance: [source] }) => source?.kind === 'tool' && source.server === server);
-  return [questionWords(state), ...own.map(({ text }) => text)];
+  return [questionWords(state), JSON.stringify([tool.description, tool.inputSchema]), ...own.map(({ text }) => text)];
 }
 
 /** Whether each argument is one that the tool declares, and its value is words of one of the texts. */

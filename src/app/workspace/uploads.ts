@@ -118,6 +118,8 @@ export function openUploadAgents(dependencies: UploadDependencies): UploadAgents
       access: undefined,
       minGroupSize: undefined,
       approval: { ...chatAgent.config.approval, when: [] },
+      // With no approval rules, nothing would hold back a call.
+      tools: chatAgent.config.approval.when.includes('always') ? {} : chatAgent.config.tools,
     };
     // Use empty knowledge: anyone may upload a file, including people who may not read the agent's documents.
     const knowledge = openKnowledge({ agent: `${chatAgent.name} ${id}`, store, log });

@@ -111,6 +111,13 @@ describe('an outside tool', () => {
     expect(calls.map(([, { name }]) => name)).toEqual(['Acme', '4817']);
   });
 
+  it('gets no value from a table’s profile without approval, in a first call too', async () => {
+    const { ask, finance, model, calls } = await startWithHttpTools('slack');
+    model.replies(call('crm.account', { name: 'Kettle' }));
+    expect((await ask({ user: finance, text: 'What does the CRM say?' })).text).toMatch(/from rows[\s\S]*Kettle/);
+    expect(calls).toEqual([]);
+  });
+
   it('that is silent times out, and the question goes on', async () => {
     const { ask, finance, model, calls } = await startWithHttpTools('slack', {}, { timeout: '3s' });
     model.replies(call('crm.hang'), chat('The tool is down.'));
