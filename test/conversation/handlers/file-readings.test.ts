@@ -1,4 +1,5 @@
 import { expect, it } from 'vitest';
+import { workbook } from '../../datasources/file/files.js';
 import { chatPlatforms, startChatHarness } from '../../support/chat-harness.js';
 
 const months = Array.from({ length: 12 }, (_, at) => `${at + 1}/1/2025,${at + 1}`);
@@ -23,4 +24,31 @@ it('asks how to read a file only when a question depends on it, and remembers th
   expect((await ask({ user, text: 'revenue' })).text).toContain('may be a total');
   expect((await ask({ user, text: 'totals' })).text).toContain('360');
   expect(model.calls).toEqual([]);
+});
+
+it('joins the tables of a workbook', async ({ onTestFinished }) => {
+  const harness = await startChatHarness(chatPlatforms[0]);
+  onTestFinished(harness.close);
+  const { intern: user, ask } = harness;
+  const bytes = workbook([
+    {
+      name: 'orders',
+      rows: [
+        ['customer_id', 'amount'],
+        [1, 110],
+        [1, 27],
+        [2, 45],
+      ],
+    },
+    {
+      name: 'customers',
+      rows: [
+        ['customer_id', 'region'],
+        [1, 'East'],
+        [2, 'West'],
+      ],
+    },
+  ]);
+  await ask({ user, file: { name: 'shop.xlsx', bytes: Buffer.from(bytes) } });
+  expect((await ask({ user, text: 'amount for East' })).text).toContain('137');
 });

@@ -4,6 +4,7 @@ import { DuckDBInstance } from '@duckdb/node-api';
 import { afterEach, expect, test, vi } from 'vitest';
 import { openDriver } from '../../../src/datasources/file/driver.js';
 import { importFiles, isTableFile } from '../../../src/datasources/file/import-files.js';
+import type { FileSchema } from '../../../src/datasources/file/import-summary.js';
 import { fileLimits } from '../../../src/datasources/file/limits.js';
 import { unguardedSql } from '../../support/databases.js';
 import { file, inFolder, read } from './files.js';
@@ -46,6 +47,24 @@ test('follows its file through a change and a fault, stays locked down, and leav
     await expect(driver.introspect()).rejects.toThrow('sales.CSV: It is larger than 200 MB');
     await driver.close();
     expect(readdirSync(temporary)).toEqual([]);
+  }));
+
+test('reads a folder, follows its files, and reads them as a query chose without changing other queries', () =>
+  inFolder(async (folder) => {
+    writeFileSync(join(folder, 'sales_2026-01.csv'), 'day,v\n1/2/2026,1\n');
+    writeFileSync(join(folder, '~$open.xlsx'), 'lock');
+    writeFileSync(join(folder, 'sales_2026-02.csv'), 'day,v\n2/1/2026,2\n');
+    const driver = open(folder);
+    const { imported } = (await driver.introspect()) as FileSchema;
+    const readings = { [imported?.tables[0]?.questions?.[0]?.id ?? '']: 'monthFirst' };
+    const sql = unguardedSql('SELECT sum(v) FROM sales WHERE month(day) = 1');
+    expect((await driver.query(sql, { readings })).rows).toEqual([['1']]);
+    expect((await driver.query(sql)).rows).toEqual([['2']]);
+
+    writeFileSync(join(folder, 'sales_2026-03.csv'), 'day,v\n1/3/2026,4\n');
+    await driver.introspect();
+    expect((await driver.query(sql, { readings })).rows).toEqual([['5']]);
+    await driver.close();
   }));
 
 test('an import that is stopped or refused leaves no file', () =>

@@ -1,6 +1,7 @@
 import { parseDateCell } from '../cells/dates.js';
 import { isMissingValue, parseNumberCell } from '../cells/numbers.js';
 import { parsePeriodHeading } from '../cells/periods.js';
+import { headRows } from '../table/header.js';
 import { type GridRow, isBlankRow, nonEmptyCells, type RawCell, rawCellText } from '../table/row.js';
 import { hasTotalLabel } from '../table/summary-rows.js';
 import { isScenarioName } from './scenario.js';
@@ -57,6 +58,8 @@ function splitAtHeaders(rows: readonly GridRow[]): (readonly GridRow[])[] {
     const shared = texts.filter((text, column) => text !== '' && text === rawCellText(header?.cells[column])).length;
     const isSame = header !== undefined && shared === nonEmptyCells(header).length;
     const isApart = lastData < at - 1 || gaps[at] === true;
+    // In a long table of text, every row could be a header.
+    if (!header && at > headRows && !gaps[at] && !gaps[at - 1]) continue;
     if (header && !isApart && (isSame || shared === 0)) lastData = nonEmptyCells(row).length > 1 ? at : lastData;
     else if (!mayBeHeader(row))
       lastData = header && row.cells.some(isFigure) && nonEmptyCells(row).length > 1 ? at : lastData;
