@@ -109,6 +109,7 @@ const flat: Record<string, string> = {
   'a sum by chance in records': 'date,customer,amount / 2026-01-05,Ann,317 / 2026-01-06,Bob,452 / 2026-01-07,Cy,769',
   'a sum by chance in the middle': 'item,qty / a,17 / b,25 / c,42 / d,9 / e,11',
   'missing details': 'item,city,qty / a,X,1 / b,Y,1 / c,,2 / d,X,5 / e,,1 / f,Y,7 / g,,3',
+  'missing details at both ends': 'item,city,qty / a,,400 / b,X,300 / c,Y,700 / d,,700',
   'a name that starts with All': 'store,qty / Elm,7 / All Saints,7 / Oak,9',
   'a survey': 'name,Q1,Q2,Q3,Q4,Q5 / a,1,2,3,4,1 / b,2,2,5,4,1',
   'store numbers': 'store,qty / 101,7 / 102,8 / HQ,9',

@@ -1,6 +1,13 @@
 import { addToGroup } from '../../../base/group-by.js';
 import type { RowMark } from './row-marks.js';
-import { createRunningSum, isAllZero, oddsAgainstChance, type SumRow, summableMeasures } from './row-sums.js';
+import {
+  convincingOdds,
+  createRunningSum,
+  isAllZero,
+  oddsAgainstChance,
+  type SumRow,
+  summableMeasures,
+} from './row-sums.js';
 import { hasNumbers, rowLabels, type TableBody } from './table-body.js';
 
 type RowMarks = readonly (RowMark | undefined)[];
@@ -33,9 +40,13 @@ export function findMarkedTotals(
     if (by === 'formula') return { totals: rows.map((row) => found.get(row) ?? withoutParts(row)) };
     if (by === 'label') return { totals: lacksLabel || ofSeveral.length > 0 || found.size > sums.length ? sums : [] };
     if (by === 'depth') return { totals: isMost || ofSeveral.length > 0 ? sums : [] };
-    if (isMost && sums.length > 1 && ofSeveral.length > 0) return { totals: sums };
+    const areOnOneSide = new Set(ofSeveral.map(({ row, first }) => row < first)).size === 1;
+    const coversAll =
+      areOnOneSide && ofSeveral.length > 1 && sums.reduce((count, { parts }) => count + parts, 0) >= dataRows;
+    const isConvincing = by !== 'blanks' || coversAll || oddsAgainstChance(measures, ofSeveral) >= convincingOdds;
+    if (isMost && sums.length > 1 && ofSeveral.length > 0 && isConvincing) return { totals: sums };
     const isUnlikely = (sum: SumRow): boolean =>
-      rows.length === 1 && sum.parts > 2 && body.keys.length === 0 && oddsAgainstChance(measures, sum) >= 100;
+      rows.length === 1 && sum.parts > 2 && body.keys.length === 0 && oddsAgainstChance(measures, [sum]) >= 100;
     if (ofAll.some((sum) => by !== 'blanks' || isUnlikely(sum) || !rowLabels(body, sum.row).some(Boolean)))
       return { totals: ofAll };
     if (isMost && sums.length > 1) return { doubtful: sums };

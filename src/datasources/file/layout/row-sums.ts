@@ -59,8 +59,15 @@ export function isAllZero(measures: readonly MeasureColumn[], row: number): bool
   return measures.every(({ values }) => !values[row]);
 }
 
-/** Roughly the odds against a sum by chance: 300 is one of three steps of 100, but 317 is one of 317 steps. */
-export function oddsAgainstChance(measures: readonly MeasureColumn[], { row, first, last }: SumRow): number {
+/** Below these odds, rows that only arithmetic shows to be totals are asked about. */
+export const convincingOdds = 20;
+
+/** Roughly the odds against sums by chance: 300 is one of three steps of 100, but 317 is one of 317 steps. */
+export function oddsAgainstChance(measures: readonly MeasureColumn[], sums: readonly SumRow[]): number {
+  return sums.reduce((odds, sum) => odds * oddsOfOne(measures, sum), 1);
+}
+
+function oddsOfOne(measures: readonly MeasureColumn[], { row, first, last }: SumRow): number {
   const divisor = (a: number, b: number): number => (b >= 1 ? divisor(b, a % b) : a);
   return measures.reduce((odds, { values, step }) => {
     const steps = (value: number = 0): number => Math.round(Math.abs(value / step)) || 0;

@@ -1,5 +1,13 @@
 import type { RowMark } from './row-marks.js';
-import { createRunningSum, isAllZero, isSumOf, oddsAgainstChance, type SumRow, summableMeasures } from './row-sums.js';
+import {
+  convincingOdds,
+  createRunningSum,
+  isAllZero,
+  isSumOf,
+  oddsAgainstChance,
+  type SumRow,
+  summableMeasures,
+} from './row-sums.js';
 import { hasNumbers, type MeasureColumn, type TableBody } from './table-body.js';
 import { findUnevenGroups } from './uneven-groups.js';
 
@@ -20,6 +28,7 @@ export function findUnmarkedTotals(
   const figures = body.rows.flatMap((_, row) => (hasNumbers(body, row) ? [row] : []));
   const ends = [figures[0] ?? 0, figures.at(-1) ?? 0];
   const marked = ends.filter((row) => marks[row] && marks[row].by !== 'depth');
+  const named = marked.filter((row) => marks[row]?.by !== 'blanks');
   const without = (left: readonly number[]): number[] => figures.filter((row) => !left.includes(row));
   if (marked.some((row) => isSumOf(measures, row, without(marked)))) return none;
 
@@ -28,15 +37,18 @@ export function findUnmarkedTotals(
     const rows = without([row]);
     const groups = findGroups(measures, rows);
     const grand = { row, first: rows[0] ?? 0, last: rows.at(-1) ?? 0, parts: groups?.leaves.length ?? 0 };
-    const isSure = groups && (marked.includes(row) || groups.sums.length > 1);
-    if (isSure && isSumOf(measures, row, groups.leaves)) return { totals: [...groups.sums, grand], doubtful: [] };
+    if (!groups || groups.sums.length + Number(named.includes(row)) < 2 || !isSumOf(measures, row, groups.leaves))
+      continue;
+    const sums = [...groups.sums, grand];
+    const isSure = named.includes(row) || oddsAgainstChance(measures, groups.ofSeveral) >= convincingOdds;
+    return isSure ? { totals: sums, doubtful: [] } : { totals: [], doubtful: sums };
   }
   const groups = findGroups(measures, without(marked)) ?? findGroups(measures, figures);
-  if (!groups) return findUnevenTotals(measures, without(marked), marked);
+  if (!groups) return findUnevenTotals(measures, without(marked), named);
   const { sums, ofSeveral, leaves } = groups;
-  const odds = ofSeveral.reduce((product, sum) => product * oddsAgainstChance(measures, sum), 1);
+  const odds = oddsAgainstChance(measures, ofSeveral);
   const areAbove = sums.every(({ row, first }) => row < first);
-  if (body.labels.length === 1 && ofSeveral.length > 1 && odds >= (areAbove ? 20 : 10_000))
+  if (body.labels.length === 1 && ofSeveral.length > 1 && odds >= (areAbove ? convincingOdds : 10_000))
     return { totals: sums, doubtful: [] };
   // 100, 200 and 300 are three plain rows.
   return odds >= (leaves.length > 2 ? 5 : 10) ? { totals: [], doubtful: sums } : none;
@@ -64,7 +76,7 @@ function findUnevenTotals(
   const isLikely = (sums: readonly SumRow[]): boolean =>
     sums.length > 1 &&
     sums.reduce((covered, { parts }) => covered + parts + 1, 0) >= rows.length * 0.75 &&
-    sums.reduce((odds, sum) => odds + Math.log(oddsAgainstChance(measures, sum) / 4), 0) > 0;
+    oddsAgainstChance(measures, sums) > 4 ** sums.length;
   return { totals: [], doubtful: readings.slice(0, 2).find(isLikely) ?? [] };
 }
 
