@@ -115,7 +115,7 @@ export const insightWords: Record<Language, InsightWords> = {
     wrongPremise: (went, assumed) =>
       `实际上并没有${assumed === 'up' ? '上升' : '下降'}，而是${{ up: '上升了', down: '下降了', flat: '持平' }[went]}。`,
     nouns: { up: '增量', down: '降幅', flat: '变化', gap: '差距' },
-    standsOut: (member, amount, part) => `${member}表现突出：贡献 ${amount}，${part}。`,
+    standsOut: (member, amount, part) => `${member}的影响较大：贡献 ${amount}，${part}。`,
     within: (parent, member, amount, part) => `${parent}内部又集中在${member}：贡献 ${amount}，${part}。`,
     shareOfTotal: (share, noun) => `占整体${noun}的 ${share}`,
     moreThanAll: (noun) => `超过了整体${noun}`,

@@ -89,6 +89,7 @@ describe('a question about a meaning', () => {
         '复购率是啥',
         '我们的复购率是怎么算出来的呢',
       ],
+      热销商品: ['什么是热销商品', '热销商品是什么'],
       退款原因: ['退款原因的定义'],
       动销率: ['什么叫动销率'],
       churn: ['how is churn measured'],
@@ -103,7 +104,7 @@ describe('a question about a meaning', () => {
     const questions = `what is revenue|What is the refund rate this month|what's the repeat rate|what is churn|what is NPS?|GMV
       |calculate revenue|how is revenue|how is revenue doing|what is a good refund rate|what is the mean order value
       |how is revenue calculated for East, and what was it in May|how do we count orders by region|why is June low in East
-      |客单价是多少|上个月的复购率是什么|算一下客单价|退款原因是什么|热销商品是什么|什么是销售额最高的商品|复购率怎么样|按新口径的销售额
+      |客单价是多少|上个月的复购率是什么|算一下客单价|退款原因是什么|什么是销售额最高的商品|复购率怎么样|按新口径的销售额
       |how is stickiness defined|what does it mean|define|这是什么意思`;
     for (const question of questions.split('|')) expect(await define(question.trim()), question).toBeUndefined();
   });

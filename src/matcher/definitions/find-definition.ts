@@ -53,8 +53,9 @@ export async function findDefinition(
     );
   };
   const [metric, term] = [named(model.metrics), named(model.terms)];
-  // "退款原因是什么" asks for a dimension's values, and "热销商品是什么" for rows. A number is asked for with 多少.
-  if (request.wording === 'measure' && !metric && !/^[a-z]+$|[率额比价]$/.test(request.subject)) return undefined;
+  // "退款原因是什么" asks for a dimension's values. A number is asked for with 多少.
+  const asksForValues = request.wording === 'measure' && !metric && named(model.dimensions);
+  if (asksForValues && !/^[a-z]+$|[率额比价]$/.test(request.subject)) return undefined;
   const dimension = !metric && !term && request.wording === 'plain' ? named(model.dimensions) : undefined;
   const modelItem = metric ?? term ?? dimension;
   const found = await knowledge.lookUp([request.subject, ...(modelItem?.names ?? [])]);
