@@ -21,6 +21,7 @@ import { conversationWords } from './wording/conversation.js';
 import { describeLooks } from './wording/looks.js';
 import { noteText } from './wording/notes.js';
 import { resultWords } from './wording/result.js';
+import { shownScheduleText } from './wording/schedule.js';
 
 export function buildReplyCard(reply: Reply): Card {
   const cardContent = buildCardContent(reply);
@@ -111,7 +112,9 @@ function buildCardContent(reply: Reply): CardContent {
     case 'notice':
       return textContent(
         content.topic === 'pick_agent' || content.topic === 'pick_source' ? 'question' : 'plain',
-        words.notices[content.topic](content.subject),
+        words.notices[content.topic](
+          content.schedule ? shownScheduleText(content.schedule, reply.language) : content.subject,
+        ),
       );
     default:
       return whoamiOrStatusCardContent(content, reply);

@@ -12,7 +12,7 @@ import { answerWords } from '../wording/answer.js';
 import { conversationWords } from '../wording/conversation.js';
 import { noteText } from '../wording/notes.js';
 import { resultWords } from '../wording/result.js';
-import { scheduleText } from '../wording/schedule.js';
+import { scheduleText, upcomingRunsText } from '../wording/schedule.js';
 
 export function answerCardContent(answer: Answer, reply: Reply): CardContent {
   const { language, schedule } = reply;
@@ -108,6 +108,7 @@ export function replyStatusNotes({ language, by, rated, schedule, importNotes = 
     by && words.sharedBy(by),
     rated && words.rated,
     schedule && resultWords[language].labelValue(scheduleLabel, scheduleText(schedule, language)),
+    schedule?.upcoming && upcomingRunsText(schedule.upcoming, language),
   ].filter((remark) => typeof remark === 'string');
 }
 

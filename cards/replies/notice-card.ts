@@ -6,7 +6,7 @@ import { auditLabel } from '../wording/audit.js';
 import { conversationWords } from '../wording/conversation.js';
 import { noteText } from '../wording/notes.js';
 import { problemCauseText } from '../wording/problems/problem-text.js';
-import { recurrenceText, scheduleText } from '../wording/schedule.js';
+import { shownScheduleText } from '../wording/schedule.js';
 
 export function whoamiOrStatusCardContent(
   content: Extract<Notice, { kind: 'whoami' | 'status' }>,
@@ -50,10 +50,7 @@ export function scheduleListCardContent(
   language: Language,
 ): CardContent {
   const words = conversationWords[language].schedules;
-  const lines = schedules.map(
-    (each, index) =>
-      `${index + 1}. ${'query' in each ? scheduleText(each, language) : recurrenceText(each.recurrence, language)}`,
-  );
+  const lines = schedules.map((each, index) => `${index + 1}. ${shownScheduleText(each, language)}`);
   const text = lines.join('\n') || words.none;
   return {
     tone: 'plain',

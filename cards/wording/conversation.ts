@@ -66,7 +66,7 @@ export const conversationWords: Record<Language, ConversationWords> = {
           ? `I remember: “${text}”. Say “forget that” to drop the last, or “forget everything”.`
           : 'You have not asked me to remember anything.',
       nothing_running: () => 'Nothing of yours is running here now. To cancel a schedule or an alert, say “schedules”.',
-      unscheduled: () => 'Cancelled. It will not run again.',
+      unscheduled: (what) => `Cancelled${what ? `: ${what}` : ''}. It will not run again.`,
       what_was_wrong: () => 'Sorry about that. What was wrong?',
       reported: () => 'Thank you. It is in the review queue, and you will be told when it is fixed.',
       corrected: (question) => `An answer that you were given has been corrected: “${question}”`,
@@ -143,7 +143,7 @@ export const conversationWords: Record<Language, ConversationWords> = {
       recalled: (text) =>
         text ? `我记得：“${text}”。说“忘掉这个”可以删掉最后一条，说“全部忘掉”可以清空。` : '你还没有让我记住什么。',
       nothing_running: () => '你在这里没有正在处理的问题。要取消订阅或提醒，请说“我的订阅”。',
-      unscheduled: () => '已取消，不会再运行。',
+      unscheduled: (what) => `已取消${what ? `“${what}”` : ''}，不会再运行。`,
       what_was_wrong: () => '抱歉，是哪里不对？',
       reported: () => '谢谢，已经提交审核，修正后会通知你。',
       corrected: (question) => `你之前得到的一个回答已被修正：“${question}”`,

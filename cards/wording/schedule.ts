@@ -1,5 +1,7 @@
+import { Temporal } from 'temporal-polyfill';
+import type { ShownSchedule } from '../../src/conversation/reply.js';
 import type { Schedule } from '../../src/conversation/schedules/schedule.js';
-import type { Recurrence } from '../../src/matcher/schedules/recurrence.js';
+import { type Recurrence, type RunRule, rulesOf, type UpcomingRuns } from '../../src/matcher/schedules/recurrence.js';
 import type { AlertThreshold } from '../../src/matcher/schedules/schedule-request.js';
 import { formatNumber } from '../../src/results/format/format-number.js';
 import { withScope } from '../../src/semantic/semantic-query.js';
@@ -38,6 +40,10 @@ export function scheduleText(
   return [subject, phrase, condition, recurrenceText(recurrence, language)].filter(Boolean).join(' · ');
 }
 
+export function shownScheduleText(schedule: ShownSchedule, language: Language): string {
+  return 'query' in schedule ? scheduleText(schedule, language) : recurrenceText(schedule.recurrence, language);
+}
+
 const chineseRelativePeriods: Record<string, string> = {
   yesterday: '昨天',
   'last week': '上周',
@@ -52,9 +58,30 @@ const weekdays: Record<Language, readonly string[]> = {
 };
 
 export function recurrenceText(recurrence: Recurrence, language: Language): string {
+  const rules = rulesOf(recurrence).map((rule) => runRuleText(rule, language));
+  const text = rules.join(language === 'en' ? '; ' : '；');
+  return recurrence.timezone ? `${text} (${recurrence.timezone})` : text;
+}
+
+export function upcomingRunsText({ timezone, times }: UpcomingRuns, language: Language): string {
+  const runs = times.map((ms) => {
+    const time = Temporal.Instant.fromEpochMilliseconds(ms).toZonedDateTimeISO(timezone);
+    const weekday = weekdays[language][time.dayOfWeek - 1]?.slice(0, 3);
+    return `${weekday} ${time.toPlainDate()} ${clockText(time.hour, time.minute)}`;
+  });
+  return language === 'en'
+    ? `Next runs (${timezone}): ${runs.join(', ')}`
+    : `接下来运行（${timezone}）：${runs.join('、')}`;
+}
+
+function clockText(hour: number, minute: number): string {
+  return `${hour}:${String(minute).padStart(2, '0')}`;
+}
+
+function runRuleText(recurrence: RunRule, language: Language): string {
   const localize = (en: string, zh: string): string => (language === 'en' ? en : zh);
   if (recurrence.every === 'hour') return localize('Every hour', '每小时');
-  const time = `${recurrence.at[0]}:${String(recurrence.at[1]).padStart(2, '0')}`;
+  const time = clockText(...recurrence.at);
   switch (recurrence.every) {
     case 'day':
       return localize(`Every day at ${time}`, `每天 ${time}`);

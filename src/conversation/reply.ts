@@ -5,7 +5,7 @@ import type { ModelUsage } from '../agent/state.js';
 import type { InitialState } from '../agent/state-change.js';
 import type { ProblemDetail } from '../base/problems/definition.js';
 import type { FileImportSummary, ImportNotes } from '../datasources/file/import-summary.js';
-import type { Recurrence } from '../matcher/schedules/recurrence.js';
+import type { Recurrence, UpcomingRuns } from '../matcher/schedules/recurrence.js';
 import type { BuiltInRequest } from '../semantic/built-in-request.js';
 import type { ChartKind } from '../semantic/chart-kind.js';
 import type { Language } from '../text/language.js';
@@ -33,7 +33,7 @@ export interface Reply {
   /** The turn that waits for a reply or a decision. */
   readonly pending?: string;
   /** The schedule that it has just been put on, or that sent it. */
-  readonly schedule?: Schedule & { readonly fired: boolean };
+  readonly schedule?: Schedule & { readonly fired: boolean; readonly upcoming?: UpcomingRuns };
   readonly usage?: ModelUsage;
   readonly source?: ReplySource;
   readonly importNotes?: readonly ImportNotes[];
@@ -47,11 +47,14 @@ export interface ReplySource {
   readonly unreadFiles: readonly string[];
 }
 
+/** A group sees only when a schedule runs. */
+export type ShownSchedule = Schedule | Pick<Schedule, 'recurrence'>;
+
 export type Notice =
   | { readonly kind: 'progress'; readonly stage: ProgressStage }
   | { readonly kind: 'sign_in'; readonly url: string }
   | { readonly kind: 'upload'; readonly imported: FileImportSummary }
-  | { readonly kind: 'schedules'; readonly schedules: readonly (Schedule | Pick<Schedule, 'recurrence'>)[] }
+  | { readonly kind: 'schedules'; readonly schedules: readonly ShownSchedule[] }
   | {
       readonly kind: 'hand_off';
       readonly asker: string;
@@ -63,7 +66,12 @@ export type Notice =
       readonly steps: NonNullable<AuditRecord['steps']>;
       readonly traceId: string;
     }
-  | { readonly kind: 'notice'; readonly topic: NoticeTopic; readonly subject?: string }
+  | {
+      readonly kind: 'notice';
+      readonly topic: NoticeTopic;
+      readonly subject?: string;
+      readonly schedule?: ShownSchedule;
+    }
   | {
       readonly kind: 'whoami';
       readonly id: string;

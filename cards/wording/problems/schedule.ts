@@ -15,6 +15,10 @@ export const scheduleChinese: ChineseWording<typeof scheduleProblems> = {
   alert_needs_one_value: () => '提醒只能监控一个指标的数值，比如每日销售额。',
   schedule_period_unknown: ({ phrase }) => `现在不知道“${phrase}”的日期，请管理员在公司的时间段里补上。`,
   schedule_period_fixed: () => '这条查询的时间范围无法自动顺延，所以不能定时推送。',
+  recurrence_unclear: ({ text }) =>
+    `还没有订阅，因为无法按“${text}”安排。要在什么时候发送？请说明日期、时间和问题，比如“每周一到周五早上9点发送昨天的销售额”。`,
+  alert_needs_period: () =>
+    '还没有设置提醒。要按多长时间来看？请加上“每日”“每周”“每月”“本月”或“有史以来”再说一次，比如“如果每日销售额低于5万就提醒我”。',
   time_of_day_invalid: ({ text }) => `“${text}”不是有效的时间。`,
   day_of_month_invalid: () => '请选 1 到 28 号，或者每月最后一天，这样每个月都不会漏掉。',
 };

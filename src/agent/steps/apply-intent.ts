@@ -42,10 +42,17 @@ async function adaptToIntent(state: AgentState, context: StepContext): Promise<S
   if (context.agent.files) throw new Problem('schedule_on_file');
   if (!intent.request.threshold) return { edge: 'run' };
   if (query?.kind !== 'metric') throw new Problem('alert_needs_metric');
-  const { recurrence, ...watched } = buildAlertQuery(query.query, context.calendar);
+  const { recurrence, ...watched } = buildAlertQuery(query.query, {
+    question: state.request.question,
+    model: context.reader.model,
+    calendar: context.calendar,
+  });
   return {
     edge: 'run',
-    interpretation: { query: { kind: 'metric', query: watched.query }, periodPhrase: watched.phrase },
+    interpretation: {
+      query: { kind: 'metric', query: watched.query },
+      periodPhrase: watched.phrase ?? state.interpretation.periodPhrase,
+    },
     request: { intent: { ...intent, request: { ...intent.request, recurrence } } },
   };
 }

@@ -49,6 +49,16 @@ export const scheduleProblems = {
     'bad_request',
     () => 'This query does not name its period by plain dates, so it cannot be moved to a new one.',
   ),
+  recurrence_unclear: forPeople(
+    'bad_request',
+    ({ text }: { text: string }) =>
+      `Nothing is scheduled yet, because I could not use "${text}". When should I send it? Name the days, the time and the question, as in "every Monday to Friday at 5pm New York time, send revenue yesterday".`,
+  ),
+  alert_needs_period: forPeople(
+    'bad_request',
+    () =>
+      'No alert is set yet. Over what period should I check it? Say it again with "daily", "weekly", "monthly", "this month" or "all time", as in "tell me if daily revenue falls below 50k".',
+  ),
   time_of_day_invalid: forPeople('bad_request', ({ text }: { text: string }) => `"${text}" is not a time of day.`),
   day_of_month_invalid: forPeople(
     'bad_request',

@@ -11,6 +11,7 @@ import type { AgentState } from '../../agent/state.js';
 import type { ProblemCategory } from '../../base/problems/category.js';
 import type { Models } from '../../llm/models.js';
 import type { Preference } from '../../matcher/preferences.js';
+import { upcomingRuns } from '../../matcher/schedules/recurrence.js';
 import { findBuiltInField, findByName } from '../../semantic/query-fields.js';
 import type { AnswerRequest } from '../answer-request.js';
 import { type BotChannels, botDirectorySource } from '../bot-channel.js';
@@ -92,6 +93,7 @@ export async function routeOutcome(
   const hasRows = outcome.kind === 'answer' || outcome.kind === 'analysis';
   const stuck =
     isUnanswered(outcome) && state.thread.history.recent.slice(-2).filter(({ failed }) => failed).length === 2;
+  const fired = turn.event.kind === 'schedule_due';
   const replyWith = (content: TurnOutcome, more: Partial<Reply> = {}): Reply => ({
     ...createReply(
       context,
@@ -110,7 +112,13 @@ export async function routeOutcome(
     pending: content.kind === 'clarify' || content.kind === 'approval' ? turn.id : undefined,
     by: content.kind === 'approval' ? senderName(context) : undefined,
     rated: ask.rated,
-    schedule: ask.schedule && { ...ask.schedule, fired: turn.event.kind === 'schedule_due' },
+    schedule: ask.schedule && {
+      ...ask.schedule,
+      fired,
+      upcoming: fired
+        ? undefined
+        : upcomingRuns(ask.schedule.recurrence, services.now(), services.getConfig().timezone),
+    },
     usage: state.usage,
     source: describeReplySource(context, agent, state, ask.unreadFiles),
     importNotes: relevantImportNotes(agent, content, state.request.question),

@@ -5,7 +5,7 @@ import type { PostedCard } from '../delivery/outbox-item.js';
 import { escalateToAdmins, onComment, retryAsAsker } from '../feedback/on-feedback.js';
 import { threadContextFromTurn } from '../memory/thread-context.js';
 import { parseActionValue } from '../reply.js';
-import { onUnschedule } from '../schedules/manage-schedules.js';
+import { onUnschedule } from '../schedules/schedule-list.js';
 import type { HandlerServices } from '../services.js';
 import { noReply, type TurnContext, type TurnResult } from '../turn-context.js';
 import { runAnswerAction } from './answer-action.js';
@@ -41,7 +41,7 @@ export async function onClick(
     case 'decide':
       return onApprovalDecision(services, context, card.turnId, action.verdict, input);
     case 'unschedule':
-      return onUnschedule(services, context, action.id);
+      return onUnschedule(services, context, action.id, card);
     case 'ask':
       return services.answerQuestion(context, {
         ...ask,

@@ -10,7 +10,7 @@ import type { ConversationConfig } from '../conversation-config.js';
 import type { ConversationStore } from '../conversation-store.js';
 import type { PostedCard } from '../delivery/outbox-item.js';
 import type { ThreadContext } from '../memory/thread-context.js';
-import { listSchedules } from '../schedules/manage-schedules.js';
+import { listSchedules } from '../schedules/schedule-list.js';
 import {
   createAuditRecord,
   createReply,

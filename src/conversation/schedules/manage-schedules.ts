@@ -13,15 +13,10 @@ import type { AnswerRequest } from '../answer-request.js';
 import type { ConversationConfig } from '../conversation-config.js';
 import type { ConversationStore } from '../conversation-store.js';
 import { emptyId, type Turn } from '../turn.js';
-import { endWithMessage, isAdmin, senderName, type TurnContext, type TurnResult } from '../turn-context.js';
+import { senderName, type TurnContext } from '../turn-context.js';
+import { isSameSchedule } from './is-same-schedule.js';
 import { mainAnswers } from './late-data.js';
-import {
-  alertStateRecords,
-  cancelSchedule,
-  maxSchedulesPerPerson,
-  type Schedule,
-  scheduleRecords,
-} from './schedule.js';
+import { alertStateRecords, maxSchedulesPerPerson, type Schedule, scheduleRecords } from './schedule.js';
 import { findAlertKeys, findBaselinePhrases, requestForCurrentPeriod } from './scheduled-query.js';
 
 interface ScheduleServices {
@@ -75,7 +70,6 @@ export async function createSchedule(
   const owned = [...(await scheduleRecords(services.store).all()).values()].filter(
     ({ owner, id }) => owner.id === turn.event.senderId && id !== turn.id,
   );
-  if (owned.length >= maxSchedulesPerPerson) throw new Problem('too_many_schedules', { max: maxSchedulesPerPerson });
 
   const calendar = await (await services.getAgent(where.agent)).getCalendar(state.request.asOf, services.getConfig());
   const schedule: Schedule = {
@@ -99,14 +93,13 @@ export async function createSchedule(
   };
   // Fail now, not at the first run, if the query's period cannot be moved.
   requestForCurrentPeriod(schedule, calendar);
-  const duplicateKey = ({ agent, place, recurrence, threshold, query, parts }: Schedule): string =>
-    digest(agent, place.chatId, recurrence, threshold, parts ?? query);
-  const duplicate = owned.find((each) => duplicateKey(each) === duplicateKey(schedule));
+  const duplicate = owned.find((each) => isSameSchedule(each, schedule, calendar));
   if (duplicate) {
     // Asking again is how an approval that no longer covers the query is renewed.
     await scheduleRecords(services.store).put(duplicate.id, { ...duplicate, savedState: schedule.savedState });
     return duplicate;
   }
+  if (owned.length >= maxSchedulesPerPerson) throw new Problem('too_many_schedules', { max: maxSchedulesPerPerson });
   const waits = answer.awaitsData && checksEachPeriod(schedule);
   if (isAlert(schedule))
     await alertStateRecords(services.store).put(turn.id, {
@@ -160,39 +153,4 @@ export async function enqueueRun(
     ...extra,
   } as const;
   await store.turns.add({ bot, thread: digest(event.key), event, dueAt });
-}
-
-/** Lists the sender's schedules: all of them in a direct chat, and only that group's in a group. */
-export async function listSchedules(store: ConversationStore, context: TurnContext): Promise<TurnResult> {
-  const { turn, place } = context;
-  const all = [...(await scheduleRecords(store).all()).values()].sort((a, b) => a.createdAt - b.createdAt);
-  const schedules = all.filter(
-    (each) =>
-      each.bot === turn.bot &&
-      each.owner.id === turn.event.senderId &&
-      (place.direct || each.place.chatId === place.chatId),
-  );
-  const actions = schedules.map(({ id }, index) => ({ kind: 'unschedule', id, number: index + 1 }) as const);
-  // Titles are hidden in a group: the title of a private answer may contain words that the group never saw.
-  const content = {
-    kind: 'schedules',
-    schedules: schedules.map((each) => (place.direct ? each : { recurrence: each.recurrence })),
-  } as const;
-  return endWithMessage(context, content, { action: 'schedules' }, actions);
-}
-
-export async function onUnschedule(
-  services: { getConfig: () => ConversationConfig; store: ConversationStore },
-  context: TurnContext,
-  id: string,
-): Promise<TurnResult> {
-  const schedule = await scheduleRecords(services.store).get(id);
-  if (schedule && schedule.owner.id !== context.turn.event.senderId && !isAdmin(services.getConfig, context))
-    throw new Problem('schedule_not_yours');
-  await cancelSchedule(services.store, id);
-  return endWithMessage(
-    context,
-    { kind: 'notice', topic: 'unscheduled' },
-    { action: 'unschedule', about: id, agent: schedule?.agent },
-  );
 }

@@ -1,5 +1,6 @@
 import { Problem } from '../../base/problem.js';
 import type { MetricQuery } from '../../semantic/metric-query.js';
+import type { SemanticModel } from '../../semantic/model.js';
 import { asksForTarget } from '../../semantic/target-query.js';
 import { findPeriods } from '../../text/periods/find-periods.js';
 import type { Calendar } from '../../text/periods/period.js';
@@ -14,10 +15,12 @@ const lastCompletePeriod = {
   year: 'last year',
 } as const;
 
+const allTimePattern = /\ball[ -]time\b|累计|有史以来|不限时间/i;
+
 /** The query that an alert looks at, the words for its period, and how often to look. */
 export function buildAlertQuery(
   query: MetricQuery,
-  calendar: Calendar,
+  { question, model, calendar }: { question: string; model: SemanticModel; calendar: Calendar },
 ): { query: MetricQuery; phrase?: string; recurrence: Recurrence } {
   const { grain, grainAt: _at, ...rest } = query;
   if (
@@ -30,6 +33,11 @@ export function buildAlertQuery(
   ) {
     throw new Problem('alert_needs_one_value');
   }
+  // All the revenue that there ever was never falls, so such an alert would stay silent. A balance needs no period.
+  const parts = model.metrics.find(({ name }) => name === query.metrics[0])?.parts ?? [];
+  const coversAllTime =
+    !grain && !query.period && parts.some(({ time, timeRule }) => time && timeRule.kind === 'within');
+  if (coversAllTime && !allTimePattern.test(question)) throw new Problem('alert_needs_period');
   if (!grain) return { query, recurrence: { every: 'hour' } };
   const phrase = lastCompletePeriod[grain];
   return {

@@ -51,8 +51,7 @@ describe.each(chatPlatforms)('on %s', (platform) => {
       expect.stringContaining('privately'),
       expect.stringMatching(/22/),
     ]);
-    // The first answer was empty, so it went back to the model once.
-    expect(model.calls).toHaveLength(2);
+    expect(model.calls).toHaveLength(1);
 
     harness.configure({ agent: { access: sampleProjectGrants.slice(0, 1) } });
     await harness.restart();
@@ -70,6 +69,44 @@ describe.each(chatPlatforms)('on %s', (platform) => {
     const before = fake.messages.length;
     await goTo(harness, 5, '09:00:01', now);
     expect(fake.messages).toHaveLength(before);
+  });
+
+  it('a schedule is saved as it was said, once, and its cancelling is shown', async ({ onTestFinished }) => {
+    const harness = await startChatHarness(platform, { model: false });
+    onTestFinished(harness.close);
+    const { east, inbox } = harness;
+    const say = (text: string) => harness.ask({ user: east, text });
+    const today = Date.now();
+    const monday = today + (8 - new Date(shanghai(today)).getUTCDay()) * dayMs;
+    const day = (days: number) => shanghai(monday + days * dayMs);
+    await goTo(harness, 0, '08:00:00', monday);
+    const first = await say('every Monday at 9 and Friday at 5pm Tokyo time send revenue last month');
+    expect(first.text).toContain(
+      `Next runs (Asia/Tokyo): Fri ${day(4)} 17:00, Mon ${day(7)} 9:00, Fri ${day(11)} 17:00`,
+    );
+    expect((await say('每周一到周五早上9点发送昨天的销售额')).text).toContain(
+      `接下来运行（Asia/Shanghai）：周一 ${day(0)} 9:00、周二 ${day(1)} 9:00、周三 ${day(2)} 9:00`,
+    );
+    await goTo(harness, 1, '08:00:00', monday);
+    await say('every weekday at 9 send revenue yesterday');
+    expect((await say('every day at 9 except holidays send revenue')).text).toContain('"except holidays"');
+    expect((await say('tell me if revenue falls below 50k')).text).toContain('Over what period');
+
+    const list = await say('schedules');
+    expect(list.text).toMatch(/2\. Revenue.*Every weekday/);
+    expect(list.text).not.toContain('3. ');
+    await harness.press({ user: east, message: list, label: 'Cancel 2' });
+    expect(inbox(east).at(-1)?.text).toMatch(/Cancelled: Revenue.*Every weekday at 9:00/);
+    expect(inbox(east).at(-2)?.text).toContain('Every Friday at 17:00');
+    expect(inbox(east).at(-2)?.text).not.toContain('Every weekday');
+
+    const before = inbox(east).length;
+    await goTo(harness, 4, '15:59:00', monday);
+    expect(inbox(east)).toHaveLength(before);
+    await goTo(harness, 4, '16:00:01', monday);
+    expect(inbox(east).at(-1)?.text).toContain('Sent on schedule');
+    expect((await say('tell me if all time revenue exceeds 50k')).text).toContain('Every hour');
+    expect((await say('tell me if revenue this month exceeds 50k')).text).toMatch(/this month · above/);
   });
 
   it('an alert fires once for each crossing', async ({ onTestFinished }) => {

@@ -29,6 +29,34 @@ it.each([
   ['工作日8点半发我', 'Every weekday at 8:30', ''],
   ['每天晚上1点', 'Every day at 1:00', ''],
   ['每周日晚上八点', 'Every Sunday at 20:00', ''],
+  ['every Monday to Friday at 5pm send revenue yesterday', 'Every weekday at 17:00', 'revenue yesterday'],
+  ['每周一到周五早上9点发送昨天的销售额', 'Every weekday at 9:00', '昨天的销售额'],
+  ['every Monday at 9 and Friday at 5pm', 'Every Monday at 9:00; Every Friday at 17:00', ''],
+  ['every day at 9 New York time', 'Every day at 9:00 (America/New_York)', ''],
+  [
+    'send revenue yesterday at 5pm PST every Fri-Sun',
+    'Every Friday, Saturday, Sunday at 17:00 (America/Los_Angeles)',
+    'revenue yesterday',
+  ],
+  [
+    '每周一三五北京时间下午2点和5点发给我',
+    'Every Monday, Wednesday, Friday at 14:00; Every Monday, Wednesday, Friday at 17:00 (Asia/Shanghai)',
+    '',
+  ],
+  ['on the 1st and 15th of each month at 8', 'On day 1 of each month at 8:00; On day 15 of each month at 8:00', ''],
+  ['每周一9点发送上周每天的销售额', 'Every Monday at 9:00', '上周每天的销售额'],
+  ['每天早上9点发日报', 'Every day at 9:00', '日报'],
+  ['can you send me this month’s revenue every day at 9, please?', 'Every day at 9:00', 'this month’s revenue'],
+  [
+    'send me day 1 retention for the last 7 days every day at 11',
+    'Every day at 11:00',
+    'day 1 retention for the last 7 days',
+  ],
+  ['every day at 9, send what we stock', 'Every day at 9:00', 'what we stock'],
+  ['周一到周五早上9点发送昨天的销售额', 'Every weekday at 9:00', '昨天的销售额'],
+  ['every day at 9 send average delivery time', 'Every day at 9:00', 'average delivery time'],
+  ['I want you to send me cost every day at 9', 'Every day at 9:00', 'cost'],
+  ['ok, send this every day at 9', 'Every day at 9:00', ''],
 ])('reads %s', (text, when, question) => {
   const found = parseRecurrence(text);
   expect([found && recurrenceText(found.recurrence, 'en'), found?.question]).toEqual([when, question]);
@@ -37,6 +65,8 @@ it.each([
 it.each([
   'revenue every day',
   'every month',
+  'orders at 30 stores every month',
+  'revenue on the 30th for each region',
   'show revenue each week',
   'how many orders every Monday',
   'orders on Mondays at 9',
@@ -48,6 +78,24 @@ it.each([
   '每天8点以后的订单数',
   '每周一的订单数',
 ])('takes %s for a question', (text) => expect(parseRecurrence(text)).toBeUndefined());
+
+it.each([
+  'every day at 9 except holidays send revenue yesterday',
+  'every day at 9 except Sundays',
+  'send this every day at 9 for a while',
+  'send revenue every other Monday at 9',
+  'every day at 9 Narnia time',
+  'every day at 9 CST send revenue',
+  'every day at 9 UTC+8',
+  'every Monday at 9 and Friday',
+  'every Monday at 9 London time and Friday at 9 Tokyo time',
+  'every Friday send revenue yesterday at 5pm',
+  'every hour from 9 to 5 send orders today',
+  'every day at 9 send revenue yesterday until March',
+  '每月第一个周一9点发送销售额',
+  '每两周发给我',
+  'every day at 9 send revenue yesterday New York time',
+])('asks about %s', (text) => expect(() => parseRecurrence(text)).toThrow('Nothing is scheduled yet'));
 
 it.each(['every day at 25', '每月31号发给我'])('refuses %s', (text) => expect(() => parseRecurrence(text)).toThrow());
 
