@@ -24,7 +24,7 @@ export const fileProblems = {
     () => 'The file of this thread has expired. Send it again, or say "start over".',
   ),
   download_failed: forPeople('bad_file', () => 'The file could not be downloaded. Please send it again.'),
-  attachment_unsupported: forPeople('bad_file', () => 'I can read CSV, TSV, XLSX and Parquet files.'),
+  attachment_unsupported: forPeople('bad_file', () => 'I can read CSV, TSV, XLSX, XLS and Parquet files.'),
   parent_message_unreadable: impliedByCategory(
     'parent_unread',
     () => 'The message that this one replies to could not be read.',
@@ -37,7 +37,7 @@ export const fileProblems = {
     'bad_file',
     ({ errorCode }: { errorCode?: string }) => `It cannot be opened (${errorCode}).`,
   ),
-  file_type_unsupported: forPeople('bad_file', () => 'Only CSV, TSV, XLSX and Parquet files can be read.'),
+  file_type_unsupported: forPeople('bad_file', () => 'Only CSV, TSV, XLSX, XLS and Parquet files can be read.'),
   file_empty: forPeople('bad_file', () => 'The file is empty.'),
   workbook_format_unsupported: forPeople(
     'bad_file',

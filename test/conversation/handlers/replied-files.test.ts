@@ -93,7 +93,7 @@ it('asks once in a thread whose first message Feishu hides, and answers from the
 it('does not answer a question that comes with, or replies to, a document from the database unasked', async () => {
   const { fake, reply, after, east, south, chat, regardless } = await start('slack');
   const [pdf, png] = ['q3.pdf', 'chart.png'].map((name) => ({ name, bytes: Buffer.from('x') }));
-  const refused = [expect.stringContaining('CSV, TSV, XLSX and Parquet')];
+  const refused = [expect.stringContaining('CSV, TSV, XLSX, XLS and Parquet')];
   expect(await after(() => fake.say({ user: east, chat, text: 'revenue', file: pdf }))).toEqual(refused);
   expect(await regardless(east)).toEqual([fromDatabase]);
   const document = await fake.say({ user: south, chat, file: pdf, mention: false });

@@ -43,7 +43,7 @@ describe.each(chatPlatforms)('a file dropped into %s', (platform) => {
       (await ask({ user: intern, file: { name: 'a.csv', bytes: Buffer.from('k,n\na,1\n"b,2\n') } })).text,
     ).toContain('quotation mark');
     expect((await ask({ user: intern, file: { name: 'a.png', bytes: Buffer.from('x') } })).text).toContain(
-      'CSV、TSV、XLSX 和 Parquet',
+      'CSV、TSV、XLSX、XLS 和 Parquet',
     );
   });
 });
