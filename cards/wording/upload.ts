@@ -47,6 +47,9 @@ export const uploadWords: Record<Language, UploadWords> = {
       carried: (lines) => `Filled empty labels with the label above (${lines}).`,
       footer: (lines) => `Left out the text below the table (${lines}).`,
       keptTotal: (lines) => `Kept as data what is labelled a total but is not the sum of other rows (${lines}).`,
+      unequalTotal: (lines) => `The sheet's own total is not the sum of the rows that were read (${lines}).`,
+      unreadLayout: (lines) =>
+        `Totals may be wrong: this sheet seems to have subtotals, groups, a unit or several tables (${lines}), but is too large for them to be read. Send it as a plain table, or in parts of under 1,000,000 cells.`,
       hidden: (lines) => `Hidden and filtered-out rows are included (${lines}).`,
       uncalculated: (lines) => `Some formulas have no saved result (${lines}). Open the workbook and save it again.`,
     },
@@ -100,6 +103,9 @@ export const uploadWords: Record<Language, UploadWords> = {
       carried: (lines) => `空白的分组名称已沿用上方的值（${lines}）。`,
       footer: (lines) => `已跳过表格下方的文字（${lines}）。`,
       keptTotal: (lines) => `有的行标着合计，却不等于其他行之和，已按普通数据保留（${lines}）。`,
+      unequalTotal: (lines) => `表里的合计不等于读入的各行之和（${lines}）。`,
+      unreadLayout: (lines) =>
+        `合计可能不准：这张表似乎含有小计、分组、单位或多张表格（${lines}），但表太大，未能识别。请改发明细表，或拆成每份少于 100 万个单元格。`,
       hidden: (lines) => `隐藏和被筛选掉的行也已读入（${lines}）。`,
       uncalculated: (lines) => `部分公式没有保存计算结果（${lines}），请打开工作簿重新保存。`,
     },

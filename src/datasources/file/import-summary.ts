@@ -63,6 +63,8 @@ export type RowsNoteKind =
   | 'breakdown'
   | 'footer'
   | 'keptTotal'
+  | 'unequalTotal'
+  | 'unreadLayout'
   | 'carried'
   | 'hidden'
   | 'uncalculated';

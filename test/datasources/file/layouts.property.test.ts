@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { readBlock } from '../../../src/datasources/file/layout/read-block.js';
 import { read, readWith } from './files.js';
 import { layOut, layoutArbitrary } from './layout-generator.js';
 
@@ -19,6 +20,17 @@ function totalsByPlace(tables: Tables) {
 }
 
 const grandTotal = (totals: Record<string, number>) => Object.values(totals).reduce((sum, value) => sum + value, 0);
+
+test('a flat table of small numbers loses no row unless someone says so', () => {
+  const numbers = fc.array(fc.integer({ min: 1, max: 5 }), { minLength: 2, maxLength: 2 });
+  const tables = fc.sample(fc.noBias(fc.array(numbers, { minLength: 3, maxLength: 9 })), { seed: 21, numRuns: 400 });
+  for (const [index, table] of tables.entries()) {
+    const lines = [['item', 'qty', 'sales'], ...table.map((values, at) => [`item ${at}`, ...values.map(String)])];
+    const block = lines.map((cells, at) => ({ line: at + 1, cells: cells.slice(0, 2 + (index % 2)) }));
+    const { rows } = readBlock(block, { sourceNames: [], choose: (_, options) => options[0] });
+    expect(rows.length, lines.join(' / ')).toBe(table.length);
+  }
+}, 30_000);
 
 test('every layout of a flat table gives its totals, at once or after a question', async () => {
   const tablesOf = (tables: Tables, { files }: (typeof cases)[number]) =>

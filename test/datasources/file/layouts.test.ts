@@ -1,6 +1,8 @@
 import { utils, write } from '@e965/xlsx';
 import iconv from 'iconv-lite';
 import { beforeAll, describe, expect, test } from 'vitest';
+import { createLayoutWatcher } from '../../../src/datasources/file/layout/large-sheet.js';
+import { createGridScanner } from '../../../src/datasources/file/table/scan-grid.js';
 import { file, read, readWith, workbook } from './files.js';
 
 const cities = ['East|Boston|100', 'East|New York|200', 'West|Denver|30', 'West|Seattle|40'];
@@ -19,18 +21,35 @@ const sheets: Record<string, [string, ...string[][]]> = {
     byGroup,
   ],
   'pivot with no grand total': [
-    'place,revenue / East,300 / Boston,100 / New York,200 / West,70 / Denver,30 / Seattle,40',
-    byGroup,
+    'place,revenue / East,317 / Boston,110 / New York,207 / West,71 / Denver,30 / Seattle,41',
+    ['group|place|revenue', 'East|Boston|110', 'East|New York|207', 'West|Denver|30', 'West|Seattle|41'],
   ],
   'pivot in another language': [
-    'place,revenue / East,300 / Boston,100 / New York,200 / West,70 / Denver,30 / Seattle,40 / Всего,370',
-    byGroup,
+    'place,revenue / East,317 / Boston,110 / New York,207 / West,71 / Denver,30 / Seattle,41 / Всего,388',
+    ['group|place|revenue', 'East|Boston|110', 'East|New York|207', 'West|Denver|30', 'West|Seattle|41'],
   ],
   'labels once, with totals': [
     'region,city,revenue / East,Boston,100 / ,New York,200 / East Total,,300 / West,Denver,30 / ,Seattle,40 / West Total,,70',
     byRegion,
   ],
   'labels once': ['region,city,revenue / East,Boston,100 / ,New York,200 / West,Denver,30 / ,Seattle,40', byRegion],
+  'labels once, on the right': [
+    'city,revenue,region / Boston,100,East / New York,200, / Subtotal,300, / Denver,30,West / Seattle,40, / Subtotal,70,',
+    ['city|revenue|region', 'Boston|100|East', 'New York|200|East', 'Denver|30|West', 'Seattle|40|West'],
+  ],
+  'ditto marks': [
+    'region,city,revenue / East,Boston,100 / 〃,New York,200 / West,Denver,30 / 同上,Seattle,40',
+    byRegion,
+  ],
+  'running totals': [
+    '日期,摘要,借方 / 2026-01-05,甲,110 / 2026-01-20,乙,205 / ,本月合计,315 / ,本年累计,315 / 2026-02-03,丙,31 / 2026-02-09,丁,42 / ,本月合计,73 / ,本年累计,388',
+    ['日期|摘要|借方', '2026-01-05|甲|110', '2026-01-20|乙|205', '2026-02-03|丙|31', '2026-02-09|丁|42'],
+  ],
+  'balance sheet': [
+    '资产,金额,负债,金额 / 现金,310,借款,200 / 存货,125,应付,150 / 资产合计,435,税费,85 / ,,负债合计,435',
+    ['资产|金额', '现金|310', '存货|125'],
+    ['负债|金额', '借款|200', '应付|150', '税费|85'],
+  ],
   'totals above their parts': [
     'region,city,revenue / East,,300 / ,Boston,100 / ,New York,200 / West,,70 / ,Denver,30 / ,Seattle,40',
     byRegion,
@@ -149,6 +168,31 @@ test('asks where two readings remain, and follows the answer', async () => {
   const cases = [
     ['region,revenue / Group,360 / East,100 / West,200 / North,60', 'total', regions],
     ['region,revenue / East,100 /   Boston,70 / West,200 / North,60', 'breakdown', regions],
+    ['k,n / a,5 / b,2 / c,3 / d,5 / e,1 / f,4', 'total', ['k|n', 'b|2', 'c|3', 'e|1', 'f|4']],
+    [
+      'k,n / East,300 / a,100 / b,200 / West,70 / c,30 / d,40 / Всего,370',
+      'total',
+      ['k|n', 'a|100', 'b|200', 'c|30', 'd|40'],
+    ],
+    ['k,n / a,1 / b,2 / ,3', 'total', ['k|n', 'a|1', 'b|2']],
+    [
+      'k,n,region / a,11,East / b,25, / c,7,West / d,9,',
+      'above',
+      ['k|n|region', 'a|11|East', 'b|25|East', 'c|7|West', 'd|9|West'],
+    ],
+    ['region,revenue / East,100 / West,200 / North,60 / 人均,120', 'total', regions],
+    ['region,revenue / East,100 / West,200 / North,60 / YTD,360 / Last year,298', 'total', regions],
+    ['region,revenue / East,100 / 其中：甲,50 / 乙,30 / West,200 / North,60', 'breakdown', regions],
+    [
+      'k,qty,price,amount / a,2,5,10 / b,3,7,21 / ,,Subtotal,31 / ,,VAT,6',
+      'total',
+      ['k|qty|price|amount', 'a|2|5|10', 'b|3|7|21'],
+    ],
+    [
+      'k,n / a,82 / b,31 / Total sales,113 / Rent,40 / Profit,73',
+      'total',
+      ['group|k|n', 'sales|a|82', 'sales|b|31', '|Rent|40'],
+    ],
     ['k,day / a,1/2/2026 / b,3/4/2026', 'monthFirst', ['k|day', 'a|2026-01-02', 'b|2026-03-04']],
     ['日期,数量 / 24-01-15,1 / 25-01-16,2', 'dayFirst', ['日期|数量', '2015-01-24|1', '2016-01-25|2']],
     ['k;v / a;1.234 / b;12', 'comma', ['k|v', 'a|1234', 'b|12']],
@@ -161,6 +205,24 @@ test('asks where two readings remain, and follows the answer', async () => {
   const { tables } = await readWith(readings, ...files);
   expect(tables.map(({ lines, questions }) => questions ?? lines)).toEqual(cases.map(([, , lines]) => lines));
 });
+
+test('says so when a total does not add up', async () => {
+  const { tables } = await read(file('stale.csv', text('region,revenue / East,100 / West,200 / Total,250')));
+  expect(tables[0]?.notes).toContainEqual({ kind: 'rows', what: 'unequalTotal', line: 4, count: 1 });
+});
+
+test('warns of a layout in a sheet that is read as an export', () => {
+  const shops = Array.from({ length: 2050 }, (_, at) => [`shop ${at}`, '7']);
+  const warnings = (...rows: string[][]) => {
+    const [scanner, watcher] = [createGridScanner(false, () => {}), createLayoutWatcher()];
+    for (const [at, cells] of rows.entries()) for (const each of [scanner, watcher]) each.add({ line: at + 1, cells });
+    return watcher.finish(scanner.finish());
+  };
+  const header = ['shop', 'revenue'];
+  expect(warnings(header, ...shops)).toEqual([]);
+  expect(warnings(header, ...shops, ['Company', '14350'])).toMatchObject([{ what: 'unreadLayout', line: 2052 }]);
+  expect(warnings(['单位：万元', ''], header, ...shops)).toMatchObject([{ what: 'unreadLayout', line: 1 }]);
+}, 30_000);
 
 test('a formula makes a total of a row whose saved result is out of date', async () => {
   const rows = [

@@ -1,13 +1,16 @@
+import { columnNameSuggests } from '../../../text/column-name-hints.js';
 import { isMissingValue } from '../cells/numbers.js';
 import type { ImportNote } from '../import-summary.js';
 import type { ChooseReading } from '../readings.js';
 import type { TableHeader } from '../table/header.js';
 import { createRowsNote, type GridRow, nonEmptyCells, rawCellText } from '../table/row.js';
 import { createGridScanner } from '../table/scan-grid.js';
+import { hasTotalLabel } from '../table/summary-rows.js';
 import { findRepeatedAmounts } from './find-totals.js';
 import { carryLabelsDown, findGroupPaths, findHeadingRows } from './group-labels.js';
 import { findRowDepths } from './row-marks.js';
-import { findGaps, hasNumbers, type TableBody } from './table-body.js';
+import { isSumOf, summableMeasures } from './row-sums.js';
+import { findGaps, hasNumbers, rowLabels, type TableBody } from './table-body.js';
 
 const maxRemarkRows = 20;
 
@@ -41,15 +44,21 @@ export function findDataRows(
   for (const row of filled.rows) if (!dropped.has(row.line)) scanner.add(row);
   const { summaries } = scanner.finish();
   const labelled = new Set(summaries.keptTotal);
-  const stale = body.rows.filter(
-    ({ line, cells }) => labelled.has(line) && body.labels.some((column) => !cells[column]),
+  const summed = new Set(summaries.total);
+  const unproved = body.rows.filter((row) =>
+    summed.has(row.line)
+      ? !hasTotalLabel(row)
+      : labelled.has(row.line) && body.labels.some((column) => !row.cells[column]),
   );
+  for (const { line } of unproved) summed.delete(line);
+  const asked = new Set(linesOf(doubtful));
+  const stale = unproved.filter(({ line }) => !asked.has(line));
   const [first] = stale;
   const question = first && { line: first.line, value: rawCellText(nonEmptyCells(first)[0]) };
   const isTotal = question && choose({ kind: 'total', ...question }, ['data', 'total']) === 'total';
   const lines = {
     ...found,
-    total: [...found.total, ...summaries.total, ...(isTotal ? stale.map(({ line }) => line) : [])],
+    total: [...found.total, ...summed, ...(isTotal ? stale.map(({ line }) => line) : [])],
     footer: [...found.footer, ...summaries.footer],
   };
   for (const line of [...lines.total, ...lines.footer]) dropped.add(line);
@@ -74,9 +83,18 @@ export function findDataRows(
         'keptTotal',
         summaries.keptTotal.filter((line) => !dropped.has(line)),
       ),
+      ...createRowsNote('unequalTotal', linesOf(findUnequalTotal(body, summed, isData))),
       ...createRowsNote('carried', filled.lines),
     ],
   };
+}
+
+/** A last row that was left out for its label alone. If it is not the sum, the layout may have been misread. */
+function findUnequalTotal(body: TableBody, lines: ReadonlySet<number>, isData: (row: number) => boolean): number[] {
+  const last = body.rows.findLastIndex((_, row) => hasNumbers(body, row));
+  if (lines.size !== 1 || !lines.has(body.rows[last]?.line ?? 0)) return [];
+  const isAverage = rowLabels(body, last).some((text) => columnNameSuggests(text, 'notSummable'));
+  return isAverage || isSumOf(summableMeasures(body), last, [...body.rows.keys()].filter(isData)) ? [] : [last];
 }
 
 /** The rows after the last number, from a blank line or a total on, whatever their words are. */

@@ -1,7 +1,9 @@
 import type { ChooseReading } from '../readings.js';
-import { withoutTotalWord } from '../table/summary-rows.js';
+import type { GridRow } from '../table/row.js';
+import { hasTotalLabel, withoutTotalWord } from '../table/summary-rows.js';
+import { findDerivedRows } from './derived-rows.js';
 import { findMarkedTotals } from './marked-totals.js';
-import { findRowMarks, isBreakdownLabel } from './row-marks.js';
+import { findRowMarks, isBreakdownLabel, type RowMark } from './row-marks.js';
 import { isSumOf, type SumRow, summableMeasures } from './row-sums.js';
 import { hasNumbers, rowLabels, type TableBody } from './table-body.js';
 import { findUnmarkedTotals } from './unmarked-totals.js';
@@ -34,10 +36,12 @@ export function findRepeatedAmounts(
     ? { totals: findGrandTotal(body, marked.totals), doubtful: [] }
     : findUnmarkedTotals(body, marks);
   const totals = new Map([...marked.totals, ...unmarked.totals].map((sum) => [sum.row, sum]));
+  const named = marked.doubtful.filter(({ row }) => marks[row]?.by === 'wholeLabel');
   const doubtful = [
     ...new Set([
       ...[...marked.doubtful, ...unmarked.doubtful].map(({ row }) => row),
-      ...findRowsAfterTotal(body, totals),
+      ...findRowsAfterTotal(body, new Map([...totals, ...named.map((sum) => [sum.row, sum] as const)]), marks),
+      ...findDerivedRows(body, totals),
     ]),
   ]
     .filter((row) => !totals.has(row))
@@ -55,7 +59,31 @@ export function findRepeatedAmounts(
     unnamed === undefined ||
     isBreakdownLabel(place(nested[0] ?? 0).value ?? '') ||
     choose({ kind: 'breakdown', ...place(unnamed) }, ['data', 'breakdown']) === 'breakdown';
-  return { totals: [...totals.values()], doubtful, isChosen, breakdowns: isBreakdown ? nested : [] };
+  const further = findFurtherParts(body, nested, totals);
+  const areParts =
+    further[0] !== undefined &&
+    choose({ kind: 'breakdown', ...place(further[0]) }, ['data', 'breakdown']) === 'breakdown';
+  const breakdowns = [...(isBreakdown ? nested : []), ...(areParts ? further : [])];
+  return { totals: [...totals.values()], doubtful, isChosen, breakdowns };
+}
+
+/** 其中 is written only before the first part, so the next rows may be parts too, while they fit into the whole. */
+function findFurtherParts(body: TableBody, nested: readonly number[], totals: ReadonlyMap<number, SumRow>): number[] {
+  const [{ values = [] } = {}] = summableMeasures(body);
+  const isNested = new Set(nested);
+  const opensList = (row: number): boolean =>
+    !body.rows[row]?.indents?.some(Boolean) &&
+    rowLabels(body, row).some((text) => isBreakdownLabel(text) && /[:：]/.test(text));
+  return nested.filter(opensList).flatMap((first) => {
+    const parts: number[] = [];
+    let rest = (values[first - 1] ?? 0) - (values[first] ?? 0);
+    for (let row = first + 1; !totals.has(row) && !isNested.has(row) && !isNested.has(row + 1); row++) {
+      rest -= values[row] ?? Number.NaN;
+      if (!(rest >= 0)) break;
+      parts.push(row);
+    }
+    return parts;
+  });
 }
 
 /** In a table that has subtotals, a first or last row that sums all the others is no chance. */
@@ -73,15 +101,20 @@ function findGrandTotal(body: TableBody, subtotals: readonly SumRow[]): SumRow[]
 }
 
 /** A few rows after the total of all rows above, such as an average or last year's figure, may be no data. */
-function findRowsAfterTotal(body: TableBody, totals: ReadonlyMap<number, SumRow>): number[] {
+function findRowsAfterTotal(
+  body: TableBody,
+  totals: ReadonlyMap<number, SumRow>,
+  marks: readonly (RowMark | undefined)[],
+): number[] {
   const figures = [...body.rows.keys()].filter((row) => hasNumbers(body, row));
+  const hasOnlyTotalWords = (row: number): boolean => rowLabels(body, row).every((text) => !withoutTotalWord(text));
   const last = figures.findLast(
-    (row) => totals.has(row) && rowLabels(body, row).every((text) => !withoutTotalWord(text)),
+    (row) => totals.has(row) && (hasOnlyTotalWords(row) || (marks[row]?.by === 'wholeLabel' && totals.size === 1)),
   );
   if (last === undefined || totals.get(last)?.first !== figures[0]) return [];
   const rest = figures.filter((row) => row > last && !totals.has(row));
   const isRecord = (row: number): boolean => body.labels.length > 1 && rowLabels(body, row).every(Boolean);
-  const isKnown = (row: number): boolean => rowLabels(body, row).every((text) => !withoutTotalWord(text));
+  const isKnown = (row: number): boolean => hasOnlyTotalWords(row) && hasTotalLabel(body.rows[row] as GridRow);
   return rest.length > maxRowsAfterTotal || rest.some(isRecord) || rest.every(isKnown) ? [] : rest;
 }
 

@@ -72,19 +72,26 @@ export function carryLabelsDown(
   const cellAt = (row: number, column: number): RawCell =>
     isCopy(row, column) ? '' : (body.rows[row]?.cells[column] ?? '');
   const hasGroups = summaries.below.size + summaries.above.size > 1;
+  const startsGroup = (row: number): boolean =>
+    row === members[0] || summaries.below.has(row - 1) || summaries.above.has(row);
+  const startsEachGroup = (column: number): boolean =>
+    members.filter(startsGroup).length > 1 && members.every((row) => startsGroup(row) === (cellAt(row, column) !== ''));
 
-  for (const column of body.labels.slice(0, Math.max(body.labels.length - 1, 1))) {
+  // To the right of the labels that name each row, a column with blanks may hold groups as well as remarks or details.
+  let isLeading = true;
+  for (const [position, column] of body.labels.entries()) {
+    if (position > 0 && position === body.labels.length - 1) isLeading = false;
     const startsParent = (row: number): boolean => columns.some((left) => cellAt(row, left) !== '');
     const blanks = members.filter((row) => cellAt(row, column) === '' && !summaries.above.has(row));
     if (blanks.length === 0) {
       const distinct = new Set(members.map((row) => rawCellText(cellAt(row, column)))).size;
       const isRowNumber = body.keys.includes(column) && distinct === members.length;
-      if (hasGroups || distinct === 1 || (isRowNumber && /^1$/.test(rawCellText(cellAt(members[0] ?? 0, column)))))
-        continue;
-      break;
+      isLeading &&=
+        hasGroups || distinct === 1 || (isRowNumber && /^1$/.test(rawCellText(cellAt(members[0] ?? 0, column))));
+      continue;
     }
     if (blanks.every((row) => isCopy(row, column))) {
-      columns.push(column);
+      if (isLeading) columns.push(column);
       continue;
     }
     const seen = new Set<string>();
@@ -104,11 +111,18 @@ export function carryLabelsDown(
       label = cell;
     }
     const share = blanks.length / members.length;
-    const isSure = body.labels.length > 1 && (hasGroups || columns.length > 0 || (share >= 0.25 && !comesAgain));
-    if (!isStaircase || (!isSure && share < (comesAgain ? 0.25 : 0.05))) break;
+    const looksGrouped = share >= 0.25 && !comesAgain;
+    const isSure: boolean = isLeading
+      ? body.labels.length > 1 && (hasGroups || columns.length > 0 || looksGrouped)
+      : looksGrouped && startsEachGroup(column);
+    const minShare: number = isLeading ? (comesAgain ? 0.25 : 0.05) : comesAgain ? 0.5 : 0.25;
     const question = { columns: [body.names[column] || `column_${column + 1}`], line: rows[blanks[0] ?? 0]?.line };
-    if (!isSure && choose({ kind: 'blankLabels', ...question }, ['empty', 'above']) === 'empty') break;
-    columns.push(column);
+    const isCarried: boolean =
+      isStaircase &&
+      (isSure || (share >= minShare && choose({ kind: 'blankLabels', ...question }, ['empty', 'above']) === 'above'));
+    isLeading &&= isCarried;
+    if (!isCarried) continue;
+    if (isLeading) columns.push(column);
     for (const [at, cell] of filled) {
       const row = rows[at] as GridRow;
       rows[at] = { ...row, cells: row.cells.with(column, cell) };
@@ -116,6 +130,17 @@ export function carryLabelsDown(
     }
   }
   return { rows, lines: [...lines].sort((a, b) => a - b) };
+}
+
+/** Replaces ditto marks with the cell above. */
+export function withoutDittoMarks(rows: readonly GridRow[]): GridRow[] {
+  const isDitto = (cell: RawCell): boolean => typeof cell === 'string' && /^(?:[〃″]|同上|ditto)$/i.test(cell);
+  let above: readonly RawCell[] = [];
+  return rows.map((row) => {
+    const cells = row.cells.some(isDitto) && row.cells.map((cell, at) => (isDitto(cell) && above[at]) || cell);
+    above = cells || row.cells;
+    return cells ? { ...row, cells } : row;
+  });
 }
 
 /** The names of the groups that each line is in, the outermost first, where no column holds them yet. */

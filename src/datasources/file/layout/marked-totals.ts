@@ -43,12 +43,18 @@ export function findMarkedTotals(
     const areOnOneSide = new Set(ofSeveral.map(({ row, first }) => row < first)).size === 1;
     const coversAll =
       areOnOneSide && ofSeveral.length > 1 && sums.reduce((count, { parts }) => count + parts, 0) >= dataRows;
-    const isConvincing = by !== 'blanks' || coversAll || oddsAgainstChance(measures, ofSeveral) >= convincingOdds;
+    const isGrouped = coversAll && ofSeveral.every((sum) => ofAll.includes(sum) || hasOneOuterLabel(body, sum, found));
+    const isConvincing = by !== 'blanks' || isGrouped || oddsAgainstChance(measures, ofSeveral) >= convincingOdds;
     if (isMost && sums.length > 1 && ofSeveral.length > 0 && isConvincing) return { totals: sums };
     const isUnlikely = (sum: SumRow): boolean =>
       rows.length === 1 && sum.parts > 2 && body.keys.length === 0 && oddsAgainstChance(measures, [sum]) >= 100;
-    if (ofAll.some((sum) => by !== 'blanks' || isUnlikely(sum) || !rowLabels(body, sum.row).some(Boolean)))
-      return { totals: ofAll };
+    const isBare = ({ row }: SumRow): boolean =>
+      !rowLabels(body, row).some(Boolean) && !measures.every(({ values }) => isSmallCount(values[row]));
+    if (ofAll.some((sum) => by !== 'blanks' || isUnlikely(sum) || isBare(sum))) return { totals: ofAll };
+    // A running total may include rows from before the sheet's first.
+    const lacksKeys = (row: number): boolean => body.keys.every((column) => !body.rows[row]?.cells[column]);
+    if (by === 'wholeLabel' && body.keys.length > 0 && rows.every(lacksKeys))
+      return { doubtful: rows.map(withoutParts) };
     if (isMost && sums.length > 1) return { doubtful: sums };
     return { doubtful: sums.length * 2 >= rows.length ? ofSeveral : [] };
   });
@@ -56,6 +62,19 @@ export function findMarkedTotals(
     totals: judged.flatMap(({ totals = [] }) => totals),
     doubtful: judged.flatMap(({ doubtful = [] }) => doubtful),
   };
+}
+
+/** Whether its parts are a group by their labels too: all have the same first label, or leave it blank. */
+function hasOneOuterLabel(body: TableBody, { first, last }: SumRow, sums: ReadonlyMap<number, SumRow>): boolean {
+  const labels = body.rows
+    .slice(first, last + 1)
+    .map((_, at) => !sums.has(first + at) && rowLabels(body, first + at)[0]);
+  return body.labels.length > 1 && new Set(labels.filter(Boolean)).size <= 1;
+}
+
+/** A few small counts often add up by chance. */
+function isSmallCount(value: number = 0): boolean {
+  return !value || (Number.isInteger(value) && Math.abs(value) <= 10);
 }
 
 function withoutParts(row: number): SumRow {
@@ -84,7 +103,13 @@ function findSums(body: TableBody, marks: RowMarks, depths: readonly number[]): 
           ? (depths[next] ?? 0) <= (depths[row] ?? 0)
           : marks[next] !== undefined || body.rows[Math.max(at, next)]?.afterBlank || (by === 'label' && parts > 1);
       if ((isEnd || !isFigure[next]) && sum.equals(row))
-        return { row, first: Math.min(row + direction, at), last: Math.max(row + direction, at), parts };
+        return {
+          row,
+          first: Math.min(row + direction, at),
+          last: Math.max(row + direction, at),
+          parts,
+          unequal: sum.unequalMeasures(row),
+        };
     }
     return undefined;
   }

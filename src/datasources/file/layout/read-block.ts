@@ -4,6 +4,7 @@ import { findHeader, headRows } from '../table/header.js';
 import { createRowsNote, type GridRow, hasChineseText, nonEmptyCells, rawCellText } from '../table/row.js';
 import { createFieldCountCheck, isRepeatedHeader, withoutCopiedAmounts } from '../table/scan-grid.js';
 import { findDataRows } from './data-rows.js';
+import { withoutDittoMarks } from './group-labels.js';
 import { applySheetUnit, findColumnsInUnit, findSheetUnit, type SheetUnit } from './sheet-unit.js';
 import { describeBody } from './table-body.js';
 import { unpivotPeriods } from './unpivot-periods.js';
@@ -33,7 +34,7 @@ export function readBlock(block: readonly GridRow[], context: BlockContext): Fla
   const below = block.slice(header.end);
   const isRepeated = (row: GridRow): boolean => header.rows.some((heading) => isRepeatedHeader(heading, row));
   const written = below.filter((row) => !isRepeated(row)).map((row) => withoutCopiedAmounts(row, header.names));
-  const data = findDataRows(describeBody(header.names, written, separator), header, choose);
+  const data = findDataRows(describeBody(header.names, withoutDittoMarks(written), separator), header, choose);
   if (separator !== undefined) data.rows.forEach(createFieldCountCheck(header, below.slice(0, headRows)));
 
   const textsOf = (rows: readonly GridRow[]): string[] => rows.flatMap(nonEmptyCells).map(rawCellText);

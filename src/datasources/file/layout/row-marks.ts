@@ -13,7 +13,8 @@ export interface RowMark {
 }
 
 /** Many plain names start like this, so it counts only beside arithmetic. */
-const wholeLabelPattern = /^\(?(?:all|overall)\b|^(?:全|所有|整体|总体)|\btotals?\b|[合总小]计/i;
+const wholeLabelPattern =
+  /^\(?(?:all|overall)\b|^(?:全|所有|整体|总体)|\b(?:totals?|[ymq]td|to date|cumulative)\b|[合总小累]计/i;
 const breakdownPattern = /^(?:of which\b|thereof\b|其中)/i;
 
 export function isBreakdownLabel(text: string): boolean {

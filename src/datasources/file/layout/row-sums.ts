@@ -6,12 +6,15 @@ export interface SumRow {
   readonly first: number;
   readonly last: number;
   readonly parts: number;
+  /** The measures in which it is not that sum. */
+  readonly unequal?: readonly MeasureColumn[];
 }
 
 export interface RunningSum {
   add(row: number): void;
   /** Whether at least half of the row's numbers equal the sums so far. */
   equals(row: number): boolean;
+  unequalMeasures(row: number): MeasureColumn[];
 }
 
 /** Rounding may explain a difference only up to this share of the total. Small counts are not rounded. */
@@ -25,6 +28,12 @@ export function summableMeasures({ measures }: TableBody): readonly MeasureColum
 export function createRunningSum(measures: readonly MeasureColumn[], mayRound: boolean = true): RunningSum {
   const sums = measures.map(() => 0);
   let parts = 0;
+  /** Undefined where the row has nothing to compare. */
+  function isEqual(row: number, { values, step }: MeasureColumn, sum: number = 0): boolean | undefined {
+    const total = values[row] ?? Number.NaN;
+    if (Number.isNaN(total) || (total === 0 && sum === 0)) return undefined;
+    return isRoundedSum(total, sum, mayRound ? parts : 1, step);
+  }
   return {
     add(row) {
       parts++;
@@ -32,14 +41,14 @@ export function createRunningSum(measures: readonly MeasureColumn[], mayRound: b
     },
     equals(row) {
       let [equal, different] = [0, 0];
-      for (const [at, { values, step }] of measures.entries()) {
-        const [total = Number.NaN, sum = 0] = [values[row], sums[at]];
-        if (Number.isNaN(total) || (total === 0 && sum === 0)) continue;
-        if (isRoundedSum(total, sum, mayRound ? parts : 1, step)) equal++;
-        else different++;
+      for (const [at, measure] of measures.entries()) {
+        const result = isEqual(row, measure, sums[at]);
+        if (result) equal++;
+        else if (result === false) different++;
       }
       return parts > 0 && equal >= different;
     },
+    unequalMeasures: (row) => measures.filter((measure, at) => isEqual(row, measure, sums[at]) === false),
   };
 }
 
@@ -60,11 +69,15 @@ export function isAllZero(measures: readonly MeasureColumn[], row: number): bool
 }
 
 /** Below these odds, rows that only arithmetic shows to be totals are asked about. */
-export const convincingOdds = 20;
+export const convincingOdds = 10_000;
 
-/** Roughly the odds against sums by chance: 300 is one of three steps of 100, but 317 is one of 317 steps. */
+/**
+ * Roughly the odds against sums by chance: 300 is one of three steps of 100, but 317 is one of 317 steps. A column that
+ * adds up in only some of the rows is no evidence.
+ */
 export function oddsAgainstChance(measures: readonly MeasureColumn[], sums: readonly SumRow[]): number {
-  return sums.reduce((odds, sum) => odds * oddsOfOne(measures, sum), 1);
+  const adding = measures.filter((measure) => !sums.some(({ unequal }) => unequal?.includes(measure)));
+  return sums.reduce((odds, sum) => odds * oddsOfOne(adding, sum), 1);
 }
 
 function oddsOfOne(measures: readonly MeasureColumn[], { row, first, last }: SumRow): number {

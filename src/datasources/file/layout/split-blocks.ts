@@ -127,7 +127,10 @@ function splitAtBlankColumns(rows: readonly GridRow[]): (readonly GridRow[])[] {
     const isTitle = nonEmptyCells(row).length === 1;
     if (!isTitle) for (const [column, cell] of row.cells.entries()) if (cell !== '') isUsed[column] = true;
   }
-  const starts = [...isUsed.keys()].filter((column) => isUsed[column] && !isUsed[column - 1]);
+  const repeats = findRepeatedHeadings(rows);
+  const starts = [...isUsed.keys()].filter(
+    (column) => isUsed[column] && (!isUsed[column - 1] || repeats.includes(column)),
+  );
   if (starts.length < 2) return [rows];
   const cut = (from: number, to?: number): GridRow[] => sliceColumns(rows, from, to);
   const headerOf = (block: readonly GridRow[]): GridRow | undefined =>
@@ -146,6 +149,21 @@ function splitAtBlankColumns(rows: readonly GridRow[]): (readonly GridRow[])[] {
   const areApart = new Set(names).size < names.length || new Set(blocks.map((block) => block.at(-1)?.line)).size > 1;
   const haveTitles = blocks.every((block, index) => block[0] !== headers[index]);
   return blocks.length > 1 && headers.every(Boolean) && (areApart || haveTitles) ? blocks : [rows];
+}
+
+/**
+ * The columns where a table starts with no blank column before it: the headings come again, as in a list printed in two
+ * halves. The first may differ if that side has totals of its own, as in a balance sheet.
+ */
+function findRepeatedHeadings(rows: readonly GridRow[]): number[] {
+  const header = rows.slice(0, 20).find((row, at) => mayBeHeader(row) && headsFigures(rows, at, true));
+  const names = header?.cells.map(rawCellText) ?? [];
+  const width = names.indexOf(names[1] ?? '', 2) - 1;
+  if (width < 2 || names.length % width !== 0 || names.includes('')) return [];
+  const hasTotals = (column: number): boolean =>
+    rows.some((row) => hasTotalLabel({ line: row.line, cells: row.cells.slice(column, column + 1) }));
+  const isRepeated = names.every((name, at) => name === names[at % width] || (at % width === 0 && hasTotals(at)));
+  return isRepeated ? [...names.keys()].filter((at) => at % width === 0) : [];
 }
 
 function sliceColumns(rows: readonly GridRow[], from: number, to?: number): GridRow[] {

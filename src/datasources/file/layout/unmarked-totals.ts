@@ -15,7 +15,7 @@ const maxLevels = 4;
 
 /**
  * Finds totals that look like any other row, as in a pivot table saved as CSV. They count only if every row of the
- * table belongs to a group that adds up. One such group may still be chance, so it is only `doubtful`.
+ * table belongs to a group that adds up. Groups that chance could give are only `doubtful`.
  */
 export function findUnmarkedTotals(
   body: TableBody,
@@ -47,9 +47,7 @@ export function findUnmarkedTotals(
   if (!groups) return findUnevenTotals(measures, without(marked), named);
   const { sums, ofSeveral, leaves } = groups;
   const odds = oddsAgainstChance(measures, ofSeveral);
-  const areAbove = sums.every(({ row, first }) => row < first);
-  if (body.labels.length === 1 && ofSeveral.length > 1 && odds >= (areAbove ? convincingOdds : 10_000))
-    return { totals: sums, doubtful: [] };
+  if (body.labels.length === 1 && ofSeveral.length > 1 && odds >= convincingOdds) return { totals: sums, doubtful: [] };
   // 100, 200 and 300 are three plain rows.
   return odds >= (leaves.length > 2 ? 5 : 10) ? { totals: [], doubtful: sums } : none;
 }
@@ -120,7 +118,13 @@ function splitIntoGroups(
       parts++;
     }
     const end = order[next - 1] ?? row;
-    sums.push({ row, first: Math.min(start, end), last: Math.max(start, end), parts });
+    sums.push({
+      row,
+      first: Math.min(start, end),
+      last: Math.max(start, end),
+      parts,
+      unequal: sum.unequalMeasures(row),
+    });
     return true;
   }
 

@@ -1,5 +1,6 @@
 import { findPeriodInName } from '../cells/periods.js';
 import type { ImportNote } from '../import-summary.js';
+import { createLayoutWatcher } from '../layout/large-sheet.js';
 import { type FlatTable, readBlock } from '../layout/read-block.js';
 import { splitIntoBlocks } from '../layout/split-blocks.js';
 import { type AddFileUsage, checkFileLimit } from '../limits.js';
@@ -42,26 +43,40 @@ export async function spoolTables(grid: CellGrid, context: SpoolContext): Promis
   const { separator } = grid;
   const spool = createRowSpool(`${path}.rows`, addUsage);
   const scanner = createGridScanner(separator !== undefined, spool.add);
+  const watcher = createLayoutWatcher();
   const held: GridRow[] = [];
   let cells = 0;
   let nextLine = 0;
   const gridNotes = await grid.read((row) => {
-    if (cells > maxLayoutCells) return scanner.add(row);
     if (isBlankRow(row)) return;
     held.push(row.line > nextLine ? { ...row, afterBlank: true } : row);
     nextLine = row.line + (row.height ?? 1);
     cells += row.cells.length;
-    if (cells > maxLayoutCells) for (const each of held.splice(0)) scanner.add(each);
+    if (cells <= maxLayoutCells) return;
+    for (const each of held.splice(0)) {
+      scanner.add(each);
+      watcher.add(each);
+    }
   });
 
   if (cells > maxLayoutCells) {
-    const { summaries, notes, ...scan } = scanner.finish();
+    const scanned = scanner.finish();
+    const { summaries, notes, ...scan } = scanned;
     const dropped = new Set([...summaries.total, ...summaries.footer]);
     const batches: RowSpool['batches'] = async function* () {
       for await (const batch of spool.batches()) yield batch.filter(([line]) => !dropped.has(line));
     };
     return scan.rows > 0
-      ? [{ ...scan, batches, sample: [], separator, notes: [...gridNotes, ...notes], questions: [] }]
+      ? [
+          {
+            ...scan,
+            batches,
+            sample: [],
+            separator,
+            notes: [...watcher.finish(scanned), ...gridNotes, ...notes],
+            questions: [],
+          },
+        ]
       : [];
   }
 
