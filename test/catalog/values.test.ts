@@ -159,6 +159,7 @@ for (const engine of testEngines) {
 
     it('gives a small schema whole, with a stable part that no question changes', async () => {
       const [catalog, reader] = [await open(), await person()];
+      await catalog.profileAhead(reader);
       const [first, second] = [
         await catalog.recall('paid orders', reader),
         await catalog.recall('East customers', reader),

@@ -55,6 +55,6 @@ it('converts with no database and says so, and writes nothing for a folder with 
   expect(existsSync(path('imported.semantic.yaml'))).toBe(false);
   const { code, stdout } = await run(['import', samplePath('semantic_manifest.json'), '--out', 'dbt.yaml']);
   expect(code).toBe(0);
-  expect(stdout).toMatch(/None has been tried[\s\S]*metric running: It is cumulative/);
+  expect(stdout).toMatch(/None has been tried[\s\S]*metric running: It is not read at the end of each week or month/);
   expect(parse(read('dbt.yaml')).metrics.revenue).toMatchObject({ sql: 'sum(amount)', filter: "status = 'paid'" });
 });

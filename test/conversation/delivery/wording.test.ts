@@ -41,16 +41,16 @@ test('answers from a file say how it was read, within each person’s grants', a
     return lines().map(({ notes }) => notes.join('\n'));
   };
 
-  const [sum, byText, limited] = await ask(
+  const [sum, withOddCell, limited] = await ask(
     [],
     { text: 'amount by region', as: 'finance@example.com' },
-    { text: 'amount by qty', as: 'finance@example.com' },
-    { text: 'amount by region', as: 'east@example.com' },
+    { text: 'qty by region', as: 'finance@example.com' },
+    { text: 'qty by region', as: 'east@example.com' },
   );
   expect(sum).toBe('Left out totals, so that nothing is counted twice (line 5).');
-  expect(byText).toContain('“qty” is read as text, because the value on line 3');
+  expect(withOddCell).toContain('In “qty”, 1 cell is unlike the others and counts as empty: the value on line 3');
   expect(limited).not.toContain('line');
   expect(await ask(['--data', 'sales.csv'], { text: 'average qty' })).toEqual([
-    expect.stringContaining('read as text'),
+    expect.stringContaining('counts as empty'),
   ]);
 });
