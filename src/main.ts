@@ -6,6 +6,7 @@ import { feishuAppSetup, larkAppSetup } from '../adapters/feishu/setup.js';
 import { slackAppSetup } from '../adapters/slack/setup.js';
 import { createLog } from './base/log.js';
 import { Problem } from './base/problem.js';
+import type { DriverSettings } from './datasources/driver.js';
 
 // Only this file names concrete engines and platforms. Each is loaded only when the config uses it.
 const engines = {
@@ -18,6 +19,13 @@ const engines = {
   sqlite: () => import('./datasources/sqlite/driver.js'),
   duckdb: () => import('./datasources/duckdb/driver.js'),
   file: () => import('./datasources/file/driver.js'),
+  async feishu() {
+    const { openImportDriver } = await import('./datasources/file/driver.js');
+    const { openDocumentSource } = await import('../adapters/feishu/documents/document-source.js');
+    return {
+      openDriver: (settings: DriverSettings) => openImportDriver(settings, openDocumentSource(settings.url, Date.now)),
+    };
+  },
 };
 
 const parts: CliDependencies = {

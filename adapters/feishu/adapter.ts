@@ -16,6 +16,7 @@ import { webhookRoutes } from '../shared/events/webhook.js';
 import { hasPlatformCode } from '../shared/platform-error.js';
 import { appNotReleasedCode, createFeishuApi, fetchFeishuBotId } from './api.js';
 import { createFeishuDirectory } from './directory.js';
+import { createFeishuDocuments } from './documents/linked-documents.js';
 import { parseFeishuEvent } from './events.js';
 import { downloadFeishuFile, listFeishuMessageFiles } from './files.js';
 import { createLongConnection } from './long-connection.js';
@@ -41,6 +42,7 @@ export function createFeishuAdapter(
   const log = context.log.child({ bot: context.name });
   const api = createFeishuApi(config, options, context.quotaChanged);
   const sender = createFeishuSender(api, { ...context, log }, options.timeoutMs);
+  const directory = createFeishuDirectory(api, log);
   const getBotId = createCachedLoader(() => fetchFeishuBotId(api));
   const pendingClicks = new LRUCache<string, Promise<unknown>>({ max: 1_000, ttl: 5_000 });
 
@@ -94,7 +96,8 @@ export function createFeishuAdapter(
     progressIntervalMs: options.paced ? progressIntervalMs : undefined,
     download: (file, maxBytes) => downloadFeishuFile(api, file, maxBytes),
     filesIn: (message) => listFeishuMessageFiles(api, message),
-    directory: createFeishuDirectory(api, log),
+    directory,
+    documents: createFeishuDocuments(api, directory),
     routes:
       mode === 'http' && encryptKey
         ? webhookRoutes(context, createFeishuWebhookHandler({ encryptKey, verificationToken }, handle))

@@ -43,7 +43,7 @@ const ignore = (): void => {};
 const silentLogger: Logger = { error: ignore, warn: ignore, info: ignore, debug: ignore, trace: ignore };
 
 export function createFeishuApi(
-  config: FeishuBotConfig,
+  config: Pick<FeishuBotConfig, 'appId' | 'appSecret' | 'apiUrl'>,
   { paced, timeoutMs }: ChatAdapterOptions,
   onQuotaChange: (exhausted: boolean) => void = ignore,
 ): FeishuApi {

@@ -5,11 +5,7 @@ import type { Log } from '../../src/base/log.js';
 import { formatDirectoryReference, isEmail, parsePlatformId } from '../shared/directory-reference.js';
 import { hasPlatformCode } from '../shared/platform-error.js';
 import type { FeishuApi } from './api.js';
-
-interface FeishuListPage {
-  readonly has_more?: boolean;
-  readonly page_token?: string;
-}
+import { type FeishuListPage, fetchPages } from './pages.js';
 
 interface FeishuAccountStatus {
   readonly is_resigned?: boolean;
@@ -199,15 +195,7 @@ export function createFeishuDirectory(
     get: (token?: string) => Promise<{ data?: T }>,
     run: FeishuApi['call'] = call,
   ): Promise<T[]> {
-    const found: T[] = [];
-    let token: string | undefined;
-    do {
-      const { data } = await run(endpoint, () => get(token));
-      if (!data || (data.has_more && !data.page_token)) throw new Error('Feishu gave an incomplete list');
-      found.push(data);
-      token = data.has_more ? data.page_token : undefined;
-    } while (token);
-    return found;
+    return fetchPages((token) => run(endpoint, () => get(token)));
   }
 
   return { person, chat, resolveReference: peopleIn, hasDeactivated };

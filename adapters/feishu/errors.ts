@@ -38,6 +38,8 @@ const refusedCodes = [230001, 230025, 230054, 230099];
 const filteredCodes = [230022, 230028];
 /** The same uuid is still being sent; a click on the card is still being answered. */
 const retryLaterCodes = [230049, 200810];
+/** "Too many requests" in Sheets v2, Sheets v3 and Base. */
+const documentRateLimitCodes = [90217, 1310217, 1254290];
 /** "System busy" and "internal error". They do not mean that the credentials are wrong. */
 const transientAuthCodes = [1, 1000040343];
 
@@ -50,7 +52,7 @@ export function toFeishuError(
   const { code, msg } = result ?? { code: 0, msg: '' };
   const waitMs = 1_000 * (Number(headers['x-ogw-ratelimit-reset']) || 1);
   if (code === 99991403) return new QuotaExhaustedError();
-  if (code === 230020) return new PlatformRateLimitError(waitMs, 'narrowest');
+  if (code === 230020 || documentRateLimitCodes.includes(code)) return new PlatformRateLimitError(waitMs, 'narrowest');
   if (code === 99991400 || (status === 429 && code === 0)) return new PlatformRateLimitError(waitMs, 'widest');
   if (code === 0) {
     // A proxy's own page, or an empty body, can come with a 200.

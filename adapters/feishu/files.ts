@@ -25,7 +25,7 @@ export async function uploadFeishuFile({ client, call }: FeishuApi, { name, byte
   return resourceKeySchema.parse(reply?.file_key);
 }
 
-/** Returns the file in this message, unless the bot sent it. Rejects if it cannot tell whether there is a file. */
+/** Returns the file or the linked documents in this message, unless the bot sent it. Rejects if it cannot tell whether there is a file. */
 export async function listFeishuMessageFiles(
   { client, call, settings }: FeishuApi,
   { messageId }: MessageRef,
@@ -37,11 +37,14 @@ export async function listFeishuMessageFiles(
   );
   const [message] = reply.data?.items ?? [];
   if (!message?.msg_type) throw new Error('Feishu did not give the message');
-  if (message.msg_type !== 'file' || message.sender?.id === settings.appId) return [];
+  if (message.sender?.id === settings.appId) return [];
   const content = message.body?.content ?? '';
-  const parsed = parseFeishuMessageContent({ message_id: messageId, message_type: 'file', content }, new Map());
-  if (!parsed) throw new Error('The file was recalled');
-  return parsed.files;
+  const parsed = parseFeishuMessageContent(
+    { message_id: messageId, message_type: message.msg_type, content },
+    new Map(),
+  );
+  if (!parsed && message.msg_type === 'file') throw new Error('The file was recalled');
+  return parsed?.files ?? [];
 }
 
 export async function downloadFeishuFile(

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { ChatMessageEvent } from '../../src/conversation/chat-event.js';
 import { parseJsonOrUndefined } from '../shared/parse-json.js';
+import { extractDocumentLinks } from './documents/links.js';
 
 interface FeishuIncomingMessage {
   readonly message_id: string;
@@ -10,7 +11,12 @@ interface FeishuIncomingMessage {
 
 const textContentSchema = z.object({ text: z.string() });
 const fileContentSchema = z.object({ file_key: z.string(), file_name: z.string() });
-const textRunSchema = z.object({ tag: z.string(), text: z.string().nullish(), user_id: z.string().nullish() });
+const textRunSchema = z.object({
+  tag: z.string(),
+  text: z.string().nullish(),
+  user_id: z.string().nullish(),
+  href: z.string().nullish(),
+});
 const postContentSchema = z.object({ title: z.string().nullish(), content: z.array(z.array(textRunSchema)) });
 
 /**
@@ -30,13 +36,18 @@ export function parseFeishuMessageContent(
     const name = key === '@_all' ? '@all' : mentionNames.get(key);
     return name === undefined ? whole : name && `${name}${space}`;
   });
-  return text === undefined ? undefined : { text: text.trim(), files: [] };
+  return text === undefined ? undefined : extractDocumentLinks(text);
+}
+
+function runText({ tag, text, user_id, href }: z.infer<typeof textRunSchema>): string | null | undefined {
+  if (href && extractDocumentLinks(href).files.length > 0) return ` ${href} `;
+  return tag === 'at' ? user_id : text;
 }
 
 function extractText(type: string, content: unknown): string | undefined {
   if (type === 'text') return textContentSchema.safeParse(content).data?.text;
   const post = type === 'post' ? postContentSchema.safeParse(content).data : undefined;
   if (!post) return undefined;
-  const lines = post.content.map((runs) => runs.map((item) => (item.tag === 'at' ? item.user_id : item.text)).join(''));
+  const lines = post.content.map((runs) => runs.map(runText).join(''));
   return [post.title ?? '', ...lines].join('\n');
 }

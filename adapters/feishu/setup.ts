@@ -18,11 +18,22 @@ export const feishuScopes = [
   'contact:group:readonly',
 ] as const;
 
+/** For links to Sheets and Bases. They give the app only the documents that are shared with it. */
+export const feishuDocumentScopes = {
+  'sheets:spreadsheet:readonly': 'questions about linked Sheets',
+  'bitable:app:readonly': 'questions about linked Bases',
+  'wiki:wiki:readonly': 'questions about Sheets and Bases in a wiki',
+  'drive:drive.metadata:readonly': 'look-ups of linked documents',
+  'docs:permission.member:retrieve': "checks of a linked document's collaborators",
+  'docs:permission.setting:read': "checks of a linked document's link sharing",
+} as const;
+
 /** Maps each scope to the feature that needs it. Feishu classifies the first as sensitive. */
 export const feishuOptionalScopes = {
   'im:message.group_msg': 'questions about files in groups, or follow-ups without a mention',
   'im:message.reactions:write_only': 'reactions on questions',
   'im:chat.access_event.bot_p2p_chat:read': "welcomes when someone opens the bot's chat",
+  ...feishuDocumentScopes,
 } as const;
 
 export const feishuEvents = [

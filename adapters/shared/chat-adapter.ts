@@ -13,7 +13,7 @@ import type { MessageRef } from '../../src/store/payloads.js';
  * platform will never accept the message, and with any other error when a retry may work. Sending and the directory
  * work without `start`, so a worker can use them without receiving events.
  */
-export interface ChatAdapter extends Pick<BotChannel, 'acknowledge' | 'progressIntervalMs'> {
+export interface ChatAdapter extends Pick<BotChannel, 'acknowledge' | 'documents' | 'progressIntervalMs'> {
   readonly directory: Directory;
   /** Its HTTP routes, if it has any; registered before `start`. */
   readonly routes?: FastifyPluginAsync;

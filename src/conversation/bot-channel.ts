@@ -4,11 +4,13 @@ import type { MessageRef } from '../store/payloads.js';
 import type { Language } from '../text/language.js';
 import type { SharedFile } from './chat-event.js';
 import type { ChatDestination, Destination, SendOptions } from './destination.js';
+import type { LinkedDocuments } from './linked-documents.js';
 import type { Reply } from './reply.js';
 
 /** How the core reaches the people of one bot. */
 export interface BotChannel {
   readonly directory: Directory;
+  readonly documents?: LinkedDocuments;
   /** The agent or agents of a chat that no admin has bound. */
   defaultAgent(chatId: string): string | readonly string[] | undefined;
   /** Resolves to nothing when no card was left: dropped progress, or a file. */

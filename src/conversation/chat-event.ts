@@ -36,6 +36,8 @@ export interface SharedFile {
   readonly id: string;
   readonly name: string;
   readonly bytes?: number;
+  /** A link to an online document, which has its own permissions. */
+  readonly linked?: boolean;
 }
 
 export interface ClickEvent extends ChatEventBase {

@@ -1,5 +1,5 @@
 import type { Agent } from '../agent/agent.js';
-import type { FileImportSummary, TableFile } from '../datasources/file/import-summary.js';
+import type { FileImportSummary, TableSource } from '../datasources/file/import-summary.js';
 import type { SharedFile } from './chat-event.js';
 
 /** Files that were dropped into a thread. The platform keeps them, so any process can read them in again. */
@@ -17,7 +17,7 @@ export interface UploadAgents {
     upload: Upload,
     chatAgent: Agent,
     timezone: string,
-    fetch: () => Promise<TableFile[]>,
+    fetch: () => Promise<TableSource[]>,
   ): Promise<{ agent: Agent; imported: FileImportSummary }>;
   close(): Promise<void>;
 }

@@ -7,7 +7,9 @@ import { timezoneSchema } from '../text/periods/calendar-config.js';
 /** Their queries take seconds even when all is well. */
 const warehouseSchemes = ['clickhouse', 'trino', 'hive'];
 
-const urlPattern = new RegExp(`^((mysql|postgres(ql)?|${warehouseSchemes.join('|')})://|(sqlite|duckdb|file):.)`);
+const urlPattern = new RegExp(
+  `^((feishu|mysql|postgres(ql)?|${warehouseSchemes.join('|')})://|(sqlite|duckdb|file):.)`,
+);
 
 export const datasourceSchema = z.strictObject({
   url: z.string().regex(urlPattern, schemaMessage('datasource_url_invalid')),

@@ -17,6 +17,7 @@ export function createCardChannel(
     defaultAgent,
     download: adapter.download,
     listMessageFiles: adapter.filesIn,
+    documents: adapter.documents,
     acknowledge: adapter.acknowledge,
     progressIntervalMs: adapter.progressIntervalMs,
     notify: async (personId, language, destination, options) =>

@@ -7,7 +7,7 @@ export const configChinese: ChineseWording<typeof configProblems> = {
   timezone_invalid: () => '请填写 IANA 时区，例如 Asia/Shanghai。',
   name_invalid: () => '名称只能包含文字、数字、- 和 _。',
   datasource_url_invalid: () =>
-    '请以 mysql://、postgres://、clickhouse://、trino://、hive://、sqlite:、duckdb: 或 file: 开头。',
+    '请以 mysql://、postgres://、clickhouse://、trino://、hive://、feishu://、sqlite:、duckdb: 或 file: 开头。',
   store_url_invalid: () => '请以 sqlite: 或 mysql:// 开头。',
   weekday_invalid: () => '请填写星期几，例如 monday。',
   month_invalid: () => '请填写 1 到 12 之间的月份。',

@@ -9,6 +9,18 @@ export const fileChinese: ChineseWording<typeof fileProblems> = {
   playground_file_gone: () => '这个文件已不再保留，请重新添加。',
   thread_file_expired: () => '这个话题里的文件已经过期，请重新发送，或者说“重新开始”回到数据库。',
   download_failed: () => '文件下载失败，请重新发送。',
+  document_forbidden: () =>
+    '无法确认你有权打开这个文档，请让所有者把你添加为协作者。开启了高级权限的多维表格需要可管理权限。',
+  document_access_unknown: () => '暂时无法确认谁有权打开这个文档，请重试。',
+  document_not_shared: () =>
+    '文档已删除，或者本应用无权读取文档及其协作者。请在文档里选择“… > 更多 > 添加文档应用”，添加本应用。',
+  document_scopes_missing: ({ scopes }) =>
+    `要读取电子表格和多维表格，请管理员为飞书应用开通这些权限并发布版本：${scopes}。`,
+  document_not_a_table: () => '这个知识库页面不是电子表格或多维表格。',
+  document_unreadable_here: () => '无法从这个文档读出表格。私聊把链接发给我，可以看到原因。',
+  document_source_failed: ({ reason }) => `文档读取失败。${reason}`,
+  document_url_invalid: () =>
+    '请写成 feishu://APP_ID:APP_SECRET@open.feishu.cn/sheets/TOKEN，或者 /base/TOKEN、/wiki/TOKEN。可用的选项是 callsPerMonth 和 sslmode。',
   attachment_unsupported: () => '我可以读取 CSV、TSV、XLSX、XLS 和 Parquet 文件。',
   file_cannot_be_opened: ({ errorCode }) => `文件无法打开（${errorCode}）。`,
   file_type_unsupported: () => '只能读取 CSV、TSV、XLSX、XLS 和 Parquet 文件。',

@@ -10,7 +10,7 @@ import { openCatalog } from '../../catalog/catalog.js';
 import { createDataEnds } from '../../catalog/data-ends/data-ends.js';
 import type { UploadAgents } from '../../conversation/uploads.js';
 import { datasourceSchema } from '../../datasources/datasource-config.js';
-import type { FileImportSummary, TableFile } from '../../datasources/file/import-summary.js';
+import type { FileImportSummary, TableSource } from '../../datasources/file/import-summary.js';
 import type { FileReadings } from '../../datasources/file/readings.js';
 import { openKnowledge } from '../../knowledge/knowledge.js';
 import { detectTimeStorage } from '../../semantic/load/detect-time-storage.js';
@@ -54,7 +54,7 @@ export function openUploadAgents(dependencies: UploadDependencies): UploadAgents
 
   async function importUpload(
     timezone: string,
-    fetch: () => Promise<TableFile[]>,
+    fetch: () => Promise<TableSource[]>,
     readings: FileReadings,
   ): Promise<OpenedUpload> {
     await removeStaleFolders();

@@ -8,7 +8,7 @@ export const configProblems = {
   name_invalid: forPeople('bad_request', () => 'A name holds only letters, digits, - and _.'),
   datasource_url_invalid: forPeople(
     'bad_request',
-    () => 'Start with mysql://, postgres://, clickhouse://, trino://, hive://, sqlite:, duckdb: or file:.',
+    () => 'Start with mysql://, postgres://, clickhouse://, trino://, hive://, feishu://, sqlite:, duckdb: or file:.',
   ),
   store_url_invalid: forPeople('bad_request', () => 'Start with sqlite: or mysql://.'),
   weekday_invalid: forPeople('bad_request', () => 'Give a weekday, such as monday.'),

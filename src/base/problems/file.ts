@@ -24,6 +24,39 @@ export const fileProblems = {
     () => 'The file of this thread has expired. Send it again, or say "start over".',
   ),
   download_failed: forPeople('bad_file', () => 'The file could not be downloaded. Please send it again.'),
+  document_forbidden: forPeople(
+    'bad_file',
+    () =>
+      'I cannot confirm that you may open this document. Ask its owner to add you as a collaborator. A Base with advanced permissions needs the right to manage it.',
+  ),
+  document_access_unknown: forPeople(
+    'bad_file',
+    () => 'I could not check who may open this document. Please try again.',
+  ),
+  document_not_shared: forPeople(
+    'bad_file',
+    () =>
+      'The document is deleted, or this app may not read it or its collaborators. In the document, choose … > More > Add document app, and add this app.',
+  ),
+  document_scopes_missing: forPeople(
+    'bad_file',
+    ({ scopes }: { scopes: string }) =>
+      `To read Sheets and Bases, an admin must give the Feishu app these scopes and release a version: ${scopes}.`,
+  ),
+  document_not_a_table: forPeople('bad_file', () => 'This wiki page is not a Sheet or a Base.'),
+  document_unreadable_here: forPeople(
+    'bad_file',
+    () => 'The document could not be read as tables. Send me its link in a direct chat to see why.',
+  ),
+  document_source_failed: forPeople(
+    'database_unreachable',
+    ({ reason }: { reason: string }) => `The document could not be read. ${reason}`,
+  ),
+  document_url_invalid: forPeople(
+    'bad_request',
+    () =>
+      'Write feishu://APP_ID:APP_SECRET@open.feishu.cn/sheets/TOKEN, or /base/TOKEN or /wiki/TOKEN. The options are callsPerMonth and sslmode.',
+  ),
   attachment_unsupported: forPeople('bad_file', () => 'I can read CSV, TSV, XLSX, XLS and Parquet files.'),
   parent_message_unreadable: impliedByCategory(
     'parent_unread',

@@ -21,7 +21,7 @@ export interface ChatAudience {
  * After this time the answer is sent privately. The lookups continue and fill the cache, so the next answer can go to
  * the group.
  */
-const audienceTimeoutMs = 3000;
+export const audienceTimeoutMs = 3000;
 const lookupBatchSize = 8;
 
 /** What a message reveals: data, and all that the prompts behind its words held. */
@@ -106,12 +106,19 @@ export async function resolveGroupReaders(
 }
 
 /** Undefined if the chat has outsiders, or cannot be read. */
-async function readChat({ people, source, chatId }: ChatAudience): Promise<ChatMembers | undefined> {
+export async function readChat({
+  people,
+  source,
+  chatId,
+}: Pick<ChatAudience, 'people' | 'source' | 'chatId'>): Promise<ChatMembers | undefined> {
   const chat = await people.chat(source, chatId).catch(() => undefined);
   return chat?.hasOutsiders ? undefined : chat;
 }
 
-async function* identifyMembers(ids: readonly string[], { people, source }: ChatAudience): AsyncGenerator<Identity> {
+export async function* identifyMembers(
+  ids: readonly string[],
+  { people, source }: Pick<ChatAudience, 'people' | 'source'>,
+): AsyncGenerator<Identity> {
   for (let from = 0; from < ids.length; from += lookupBatchSize) {
     const batch = await Promise.all(ids.slice(from, from + lookupBatchSize).map((id) => people.identify(source, id)));
     for (const { identity } of batch) yield identity;

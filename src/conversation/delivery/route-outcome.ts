@@ -18,6 +18,7 @@ import { type BotChannels, botDirectorySource } from '../bot-channel.js';
 import type { ConversationConfig } from '../conversation-config.js';
 import { isUnanswered, outcomeQueryRuns } from '../memory/record-run.js';
 import type { Reply } from '../reply.js';
+import { hasLinkedDocument } from '../sources/document-access.js';
 import { describeReplySource } from '../sources/reply-source.js';
 import {
   adminContacts,
@@ -81,14 +82,17 @@ export async function routeOutcome(
     state.thread.preferences.filter(({ swap }) => swap),
     annotated,
   );
-  const exposure = outcomeExposure(state, agent);
+  const isLinked = hasLinkedDocument(ask.upload);
+  // Any reply may name the document.
+  const exposure = outcomeExposure(state, agent) ?? (isLinked ? { provenance: [] } : undefined);
   // The asker may forward their own private words.
   const restricted =
-    exposure !== undefined &&
-    !(await isForEveryone(
-      { ...exposure, provenance: exposure.provenance.filter(({ kind }) => kind !== 'private') },
-      { agent, asker },
-    ));
+    isLinked ||
+    (exposure !== undefined &&
+      !(await isForEveryone(
+        { ...exposure, provenance: exposure.provenance.filter(({ kind }) => kind !== 'private') },
+        { agent, asker },
+      )));
   const models = services.getModels();
   const hasRows = outcome.kind === 'answer' || outcome.kind === 'analysis';
   const stuck =

@@ -22,6 +22,7 @@ import { runAuditFields, toHistoryEntry, toStoredState } from '../memory/record-
 import { appendToHistory, visibleHistory } from '../memory/thread-context.js';
 import { createSchedule } from '../schedules/manage-schedules.js';
 import { applyReadings } from '../sources/apply-readings.js';
+import { mayChatOpenDocuments } from '../sources/document-access.js';
 import { openSource } from '../sources/open-source.js';
 import { createAuditRecord, endWithMessage, noReply, type TurnContext, type TurnResult } from '../turn-context.js';
 import type { UploadAgents } from '../uploads.js';
@@ -66,6 +67,12 @@ export async function answerQuestion(
   if ('choices' in source) return askWhichAgent(context, { ...ask, homeChat }, source.choices, screening.usage);
   const { agent, readings } = await applyReadings(source.agent, ask);
 
+  // A document's readers and a group's members change, so each answer is checked.
+  const routedUpload = upload && {
+    ...upload,
+    inGroup: upload.inGroup && (await mayChatOpenDocuments(services, context, upload)),
+  };
+
   const { fingerprint, grants } = agent.getAccess(identity);
   const history = visibleHistory(ask.threadContext, agent.key, fingerprint);
   const preferences = await personPreferences(services.store, agent.key, turn.event.senderId).all();
@@ -75,7 +82,7 @@ export async function answerQuestion(
     context,
     agent,
     turn.state ?? { ...createAgentState(start, language, { history, preferences }), usage: screening.usage },
-    { ...ask, upload },
+    { ...ask, upload: routedUpload },
   );
   const { state, trace } = run;
   const { outcome } = state;
@@ -97,7 +104,7 @@ export async function answerQuestion(
     (await createSchedule(services, context, state, outcome, { agent: agent.name, homeChat, readings }));
   const { outboxItems, open, privately } = await routeOutcome(services, context, agent, state, {
     ...ask,
-    upload,
+    upload: routedUpload,
     schedule,
     unreadFiles: await findUnreadFiles(services.store, context),
   });

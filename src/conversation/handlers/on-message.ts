@@ -22,6 +22,7 @@ import {
 } from '../memory/thread-context.js';
 import { parseScheduleRequest } from '../schedules/manage-schedules.js';
 import type { HandlerServices } from '../services.js';
+import { requireOpenableFiles } from '../sources/document-access.js';
 import { type CallEvent, maxQuestionLength } from '../turn.js';
 import { endWithFailure, noReply, type TurnContext, type TurnResult } from '../turn-context.js';
 import type { UploadAgents } from '../uploads.js';
@@ -65,7 +66,11 @@ export async function onMessage(
 
   let files: readonly SharedFile[] = [];
   try {
-    files = await findReferencedFiles(services, context, event, threadContext);
+    const referenced = await findReferencedFiles(services, context, event, threadContext);
+    // Words about a file that the bot was not asked to read must not be answered from the database.
+    if (overheard && referenced.some((file) => bystander || !event.files.includes(file))) return noReply;
+    files = await requireOpenableFiles(services, context, referenced, { fresh: true });
+    if (referenced.length > 0 && files.length === 0 && !text.trim()) throw new Problem('document_not_a_table');
   } catch (error) {
     if (!(error instanceof Problem)) throw error;
     if (overheard) return noReply;
@@ -74,11 +79,7 @@ export async function onMessage(
   }
   try {
     if (text.length > maxQuestionLength) throw questionTooLongProblem();
-    if (files.length > 0) {
-      // Words about a file that the bot was not asked to read must not be answered from the database.
-      const invited = !overheard || (!bystander && files.every((file) => event.files.includes(file)));
-      return invited ? await onFiles(services, context, files, ask) : noReply;
-    }
+    if (files.length > 0) return await onFiles(services, context, files, ask);
     const last = await findLastAnsweredTurn(services.store, threadContext);
     const button =
       last &&

@@ -1,3 +1,4 @@
+import type { PeopleService } from '../../access/people/people.js';
 import type { Agent } from '../../agent/agent.js';
 import { emptyHistory } from '../../agent/history.js';
 import type { Log } from '../../base/log.js';
@@ -8,12 +9,22 @@ import type { BotChannels } from '../bot-channel.js';
 import { requireChannel } from '../bot-channel.js';
 import type { ConversationConfig } from '../conversation-config.js';
 import type { ThreadContext } from '../memory/thread-context.js';
-import { endWithFailure, endWithMessage, type TurnContext, type TurnResult } from '../turn-context.js';
+import { hasLinkedDocument, mayChatOpenDocuments, requireOpenableFiles } from '../sources/document-access.js';
+import {
+  createAuditRecord,
+  createReply,
+  endWithFailure,
+  mainReplyItem,
+  privateReplyItems,
+  type TurnContext,
+  type TurnResult,
+} from '../turn-context.js';
 import type { Upload, UploadAgents } from '../uploads.js';
 
 interface UploadServices {
   readonly getConfig: () => ConversationConfig;
   readonly uploads: UploadAgents;
+  readonly people: PeopleService;
   readonly channels: BotChannels;
   readonly now: () => number;
   readonly log: Log;
@@ -45,27 +56,39 @@ export function endWithExpiredFile(
 
 export async function openUpload(
   services: UploadServices,
-  { turn }: TurnContext,
+  context: TurnContext,
   upload: Upload,
   chatAgent: Agent,
 ): ReturnType<UploadAgents['open']> {
+  const { turn } = context;
   const { timezone } = services.getConfig();
   if (hasExpired(services, upload)) throw new Problem('thread_file_expired');
-  return services.uploads.open(upload, chatAgent, timezone, async () => {
+  await requireOpenableFiles(services, context, upload.files, { fresh: false });
+  const rejectDownload = (error: unknown): never => {
+    if (error instanceof Problem) throw error;
+    services.log.warn({ err: error, traceId: turn.id }, 'A file could not be downloaded');
+    throw new Problem('download_failed');
+  };
+  const opening = services.uploads.open(upload, chatAgent, timezone, async () => {
+    const channel = requireChannel(services.channels, turn.bot);
     const files = [];
     let remainingBytes = fileLimits.bytes;
     for (const file of upload.files) {
-      const bytes = await requireChannel(services.channels, turn.bot)
-        .download(file, remainingBytes)
-        .catch((error: unknown) => {
-          if (error instanceof Problem) throw error;
-          services.log.warn({ err: error, traceId: turn.id }, 'A file could not be downloaded');
-          throw new Problem('download_failed');
-        });
+      if (file.linked && channel.documents) {
+        files.push(await channel.documents.read(file).catch(rejectDownload));
+        continue;
+      }
+      const bytes = await channel.download(file, remainingBytes).catch(rejectDownload);
       remainingBytes -= bytes.length;
       files.push({ name: file.name, bytes });
     }
     return files;
+  });
+  return opening.catch(async (error: unknown) => {
+    const namesDocument = error instanceof Problem && error.detail.code === 'in_file';
+    if (namesDocument && !(await mayChatOpenDocuments(services, context, upload)))
+      throw new Problem('document_unreadable_here');
+    throw error;
   });
 }
 
@@ -88,8 +111,13 @@ export async function onUpload(
     question: agent.files?.join(', '),
     rows: imported.tables.reduce((sum, { rows }) => sum + rows, 0),
   };
+  const inLanguage = { ...context, language };
+  const content = { kind: 'upload', imported } as const;
+  const reply = { ...createReply(inLanguage, content), restricted: hasLinkedDocument(upload) };
+  const isOpen = await mayChatOpenDocuments(services, context, upload);
   return {
-    ...endWithMessage({ ...context, language }, { kind: 'upload', imported }, audit),
+    audit: createAuditRecord(context, { ...audit, outcome: 'upload' }),
+    outboxItems: isOpen ? [mainReplyItem(context, reply)] : privateReplyItems(inLanguage, reply),
     memory: { ...emptyHistory, agent: agent.key, homeChat, upload },
   };
 }

@@ -67,7 +67,7 @@ export async function findUnreadFiles({ history }: ConversationStore, { turn }: 
 }
 
 function selectTableFiles(files: readonly SharedFile[]): SharedFile[] {
-  const tables = files.filter(({ name }) => isTableFile(name));
+  const tables = files.filter(({ name, linked }) => linked || isTableFile(name));
   if (tables.length === 0 && files.some(({ name }) => !imageFilePattern.test(name))) throw unsupportedFileProblem();
   return tables;
 }

@@ -1,3 +1,4 @@
+import type { PeopleService } from '../../access/people/people.js';
 import { type Agent, agentNameOfKey } from '../../agent/agent.js';
 import { mayUseAgent } from '../../agent/agent-config.js';
 import { isTopicBlocked } from '../../agent/steps/screen-question.js';
@@ -16,6 +17,7 @@ import type { DryRunServices } from './dry-run.js';
 export interface SourceServices extends DryRunServices {
   readonly getAgent: (name: string) => Promise<Agent>;
   readonly uploads: UploadAgents;
+  readonly people: PeopleService;
   readonly channels: BotChannels;
   readonly log: Log;
 }

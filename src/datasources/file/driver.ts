@@ -8,7 +8,7 @@ import type { Driver, DriverSettings } from '../driver.js';
 import { duckdbDialect } from '../duckdb/dialect.js';
 import { openDriver as openDuckdb } from '../duckdb/driver.js';
 import { importFiles } from './import-files.js';
-import type { FileImportSummary, FileSchema } from './import-summary.js';
+import type { FileImportSummary, FileSchema, SourceListing } from './import-summary.js';
 import type { FileReadings } from './readings.js';
 import { listSourceFiles } from './source-files.js';
 
@@ -26,6 +26,11 @@ const defaultKey = digest({});
 /** A table file or a folder of them, copied into a temporary DuckDB file. */
 export function openDriver(settings: DriverSettings): Driver {
   const path = filePathFromUrl(settings.url);
+  return openImportDriver(settings, () => listSourceFiles(path));
+}
+
+/** `listSources` is called at each refresh of the schema, one call at a time. */
+export function openImportDriver(settings: DriverSettings, listSources: () => Promise<SourceListing>): Driver {
   const closing = new AbortController();
   const runExclusive = createLock();
   const copies = new Map<string, DatabaseCopy>();
@@ -41,7 +46,7 @@ export function openDriver(settings: DriverSettings): Driver {
   async function refresh(readings: FileReadings): Promise<DatabaseCopy> {
     closing.signal.throwIfAborted();
     const key = digest(readings);
-    const { version, read } = await listSourceFiles(path);
+    const { version, read } = await listSources();
     const older = copies.get(key);
     if (older?.version === version) return older;
 

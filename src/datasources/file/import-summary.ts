@@ -16,6 +16,12 @@ export interface GridDocument {
 
 export type TableSource = TableFile | GridDocument;
 
+/** What to import. `version` changes whenever its content does. */
+export interface SourceListing {
+  readonly version: string;
+  read(): Promise<readonly TableSource[]>;
+}
+
 /** What an import read. Plain data, so it can be stored. */
 export interface FileImportSummary {
   readonly tables: readonly ImportedTable[];

@@ -15,7 +15,9 @@ it('documents the Feishu scopes, events and steps as they are', () => {
     ...feishu.feishuEvents,
     ...feishu.feishuCallbacks,
   ];
-  expect(new Set(doc.match(/\b(im|contact|card)([:.]\w+){1,5}/g))).toEqual(new Set(listed));
+  expect(new Set(doc.match(/\b(im|contact|card|sheets|bitable|wiki|drive|docs)([:.]\w+){1,5}/g))).toEqual(
+    new Set(listed),
+  );
   for (const step of feishu.feishuSetupSteps) expect(doc).toContain(step.replaceAll('`', ''));
   expect(JSON.parse(/^\{"scopes.*/m.exec(doc)?.[0] ?? '')).toEqual(JSON.parse(feishu.feishuAppSetup.snippets.Scopes));
 });

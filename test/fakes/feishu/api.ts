@@ -2,12 +2,19 @@ import type { FakePlatformContext } from '../chat/chat-fake.js';
 import type { FakeApiOperation } from '../chat/fault-injector.js';
 import { FakeApiError, type FakeApiRequest, type FakePlatformApi } from '../chat/server.js';
 import { contactRoutes } from './contact-routes.js';
+import { documentRoutes } from './document-routes.js';
 import type { App } from './fake.js';
 import { messageRoutes } from './message-routes.js';
 import { failure, type Route, rateLimited } from './route.js';
 import { clientConfig } from './wire.js';
 
 const scopesNeeded: [RegExp, string][] = [
+  [/sheets/, 'sheets:spreadsheet:readonly'],
+  [/bitable/, 'bitable:app:readonly'],
+  [/wiki/, 'wiki:wiki:readonly'],
+  [/metas/, 'drive:drive.metadata:readonly'],
+  [/permissions.*members/, 'docs:permission.member:retrieve'],
+  [/permissions.*public/, 'docs:permission.setting:read'],
   [/reactions/, 'im:message.reactions:write_only'],
   [/^(POST|PATCH) .*messages/, 'im:message:send_as_bot'],
   [/^GET .*messages/, 'im:message:readonly'],
@@ -19,14 +26,17 @@ const scopesNeeded: [RegExp, string][] = [
 ];
 
 export function feishuApi(setting: FakePlatformContext, app: App): FakePlatformApi {
-  const routes = [...signInRoutes(setting, app), ...messageRoutes(setting, app), ...contactRoutes(setting, app)].map(
-    ([name, operation, handle]) => ({
-      name,
-      operation,
-      handle,
-      pattern: new RegExp(`^${name.replaceAll('*', '([^/]+)')}$`),
-    }),
-  );
+  const routes = [
+    ...signInRoutes(setting, app),
+    ...messageRoutes(setting, app),
+    ...contactRoutes(setting, app),
+    ...documentRoutes(app),
+  ].map(([name, operation, handle]) => ({
+    name,
+    operation,
+    handle,
+    pattern: new RegExp(`^${name.replaceAll('*', '([^/]+)')}$`),
+  }));
 
   function admit(request: FakeApiRequest, name: string, operation: FakeApiOperation) {
     if (operation === 'connect' || name.includes('tenant_access_token')) return;

@@ -118,7 +118,7 @@ export function contactRoutes({ world }: FakePlatformContext, app: App): Route[]
   ];
 }
 
-function page({ query }: Call, largest: number, all: unknown[], field = 'items') {
+export function page({ query }: Call, largest: number, all: unknown[], field = 'items') {
   const size = Number(query.get('page_size') ?? 20);
   if (size > largest) throw failure(99992402, 'field validation failed: page_size');
   const { items, next } = paginate(all, query.get('page_token'), size);

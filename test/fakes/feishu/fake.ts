@@ -8,6 +8,7 @@ import {
 import { type ChatFakeOptions, type FakeIdFormat, type FakePlatformContext, startChatFake } from '../chat/chat-fake.js';
 import { feishuApi } from './api.js';
 import { developerConsole } from './developer-console.js';
+import type { FakeDocument, FakeWikiMember } from './document-routes.js';
 import { feishuEvents } from './events.js';
 import { feishuWire } from './wire.js';
 
@@ -79,6 +80,10 @@ function createApp() {
     leakFilter: undefined as RegExp | undefined,
     /** The ids of messages that their senders took back. */
     recalled: new Set<string>(),
+    /** Sheets, Bases and other documents, by token. */
+    documents: new Map<string, FakeDocument>(),
+    /** The members of each wiki space that the app is in. */
+    wikiSpaces: new Map<string, FakeWikiMember[]>(),
     readsGroups: true,
     /** Groups larger than this show only part of their members. */
     memberListLimit: Number.POSITIVE_INFINITY,
