@@ -27,7 +27,10 @@ export function generateDayEvents(day: number, orders: readonly ShopRow<'orders'
     ...orders.flatMap(({ customer_id, ordered_at }) =>
       visit(customer_id, Date.parse(`1970-01-01T${ordered_at.slice(11)}Z`) / 1000, true),
     ),
-    ...Array.from({ length: Math.round(orders.length * browsersPerOrder) }, () => 1 + Math.floor(random() * known)).flatMap(browse),
+    ...Array.from(
+      { length: Math.round(orders.length * browsersPerOrder) },
+      () => 1 + Math.floor(random() * known),
+    ).flatMap(browse),
   ];
   for (let age = 1; age <= newForDays; age++)
     for (let id = customerCountBefore(day - age) + 1; id <= customerCountBefore(day - age + 1); id++)

@@ -1,13 +1,13 @@
-import { generateDayEvents } from './events.js';
-import { generateTargets } from './targets.js';
 import { groupBy } from '../../src/base/group-by.js';
 import { customerCountBefore, generateCustomer, type ShopCustomer } from './customers.js';
 import { dateToDayNumber, dayNumberToDate, formatTimeOfDay, monthStartDayNumber } from './days.js';
 import { expectedDailyOrders, isSaleDay } from './demand.js';
+import { generateDayEvents } from './events.js';
 import { type PlantedDrop, plantedDrop } from './planted-drop.js';
 import { createSeededRandom, pickRandom, type RandomGenerator, repeatByWeight } from './random.js';
 import { channels, products, regions } from './reference-data.js';
 import type { ShopData, ShopRow } from './tables.js';
+import { generateTargets } from './targets.js';
 
 interface ShopSale {
   readonly order: ShopRow<'orders'>;
@@ -47,7 +47,10 @@ export function generateShop(today: string): ShopData {
   );
   const orders = sales.map(({ order }) => order);
   const eventsFrom = dayNumberToDate(monthStartDayNumber(last, -eventMonths));
-  const recentDays = groupBy(orders.filter(({ ordered_at }) => ordered_at >= eventsFrom), ({ ordered_at }) => ordered_at.slice(0, 10));
+  const recentDays = groupBy(
+    orders.filter(({ ordered_at }) => ordered_at >= eventsFrom),
+    ({ ordered_at }) => ordered_at.slice(0, 10),
+  );
   return {
     regions,
     channels,

@@ -11,7 +11,11 @@ tables:
     columns:
       id: { names: [order number, 订单号] }
       ordered_at: { names: [ordered at, 下单时间] }
-      status: { names: [status, 状态], values: { paid: [Paid, 已支付], unpaid: [Unpaid, 未支付], cancelled: [Cancelled, 已取消] } }
+      status:
+        {
+          names: [status, 状态],
+          values: { paid: [Paid, 已支付], unpaid: [Unpaid, 未支付], cancelled: [Cancelled, 已取消] },
+        }
       amount: { names: [amount, 金额], format: currency, unit: CNY }
   order_lines:
     description: One row for each product in an order

@@ -109,7 +109,13 @@ metrics:
     formula: approvals / (approvals + rejections)
     format: percent
   review_time:
-    { names: [审批时效, 平均审批时长, review time], better: lower, table: dwd_application, sql: avg(review_minutes), unit: 分钟 }
+    {
+      names: [审批时效, 平均审批时长, review time],
+      better: lower,
+      table: dwd_application,
+      sql: avg(review_minutes),
+      unit: 分钟,
+    }
   loan_amount:
     names: [放款金额, 放款额, 放款, disbursements, loan volume]
     target: loan_target
@@ -119,14 +125,22 @@ metrics:
     unit: CNY
   loans: { names: [放款笔数, loan count, loans], table: dwd_loan, sql: count(*) }
   borrowers: { names: [放款人数, 借款人数, borrowers], table: dwd_loan, sql: count(distinct customer_id) }
-  repeat_borrowers: { names: [多次借款人数, repeat borrowers], table: dwd_loan, per: customer_id, sql: count(*), having: ">= 2" }
+  repeat_borrowers:
+    { names: [多次借款人数, repeat borrowers], table: dwd_loan, per: customer_id, sql: count(*), having: ">= 2" }
   median_loan:
     names: [放款金额中位数, median loan]
     table: dwd_loan
     sql: median(principal_fen) / 100.0
     format: currency
     unit: CNY
-  slow_review: { names: [审批时效P90, P90 review time], table: dwd_application, sql: "percentile(review_minutes, 0.9)", unit: 分钟, better: lower }
+  slow_review:
+    {
+      names: [审批时效P90, P90 review time],
+      table: dwd_application,
+      sql: "percentile(review_minutes, 0.9)",
+      unit: 分钟,
+      better: lower,
+    }
   credit_customers:
     names: [有效授信户数, customers with credit]
     table: t_credit_line
@@ -149,7 +163,8 @@ metrics:
     format: currency
     unit: CNY
     better: lower
-  open_cases: { names: [在催案件数, open cases], table: t_collection_case, sql: count(*), between: [open_date, close_date] }
+  open_cases:
+    { names: [在催案件数, open cases], table: t_collection_case, sql: count(*), between: [open_date, close_date] }
   average_loan:
     names: [件均, 笔均金额, average loan size]
     formula: loan_amount / loans
@@ -215,7 +230,8 @@ metrics:
     overTime: last
     format: currency
     unit: CNY
-  overdue_rate: { names: [逾期率, delinquency rate], better: lower, formula: overdue_balance / balance, format: percent }
+  overdue_rate:
+    { names: [逾期率, delinquency rate], better: lower, formula: overdue_balance / balance, format: percent }
   dpd30_rate: { names: [30+逾期率, M2+, DPD30 rate], better: lower, formula: dpd30_balance / balance, format: percent }
   npl_rate: { names: [不良率, NPL ratio], better: lower, formula: npl_balance / balance, format: percent }
   cases: { names: [入催案件数, 入催量, collection cases], table: t_collection_case, sql: count(*) }
@@ -236,7 +252,8 @@ metrics:
   calls: { names: [外呼量, 外呼次数, calls], table: t_collection_call, sql: count(*) }
   connected_calls: { names: [接通量, connected calls], table: t_collection_call, sql: count(*), filter: result > 0 }
   connect_rate: { names: [接通率, connect rate], formula: connected_calls / calls, format: percent }
-  written_off: { names: [核销金额, write-offs], better: lower, table: t_write_off, sql: sum(amount), format: currency, unit: CNY }
+  written_off:
+    { names: [核销金额, write-offs], better: lower, table: t_write_off, sql: sum(amount), format: currency, unit: CNY }
   ad_spend:
     names: [投放费用, 广告费, 消耗, ad spend]
     target: ad_budget
@@ -246,7 +263,8 @@ metrics:
     format: currency
     unit: CNY
   click_rate: { names: [点击率, CTR], table: dws_ad_spend, sql: sum(clicks) / sum(impressions), format: percent }
-  acquisition_cost: { names: [获客成本, CAC], better: lower, formula: ad_spend / new_customers, format: currency, unit: CNY }
+  acquisition_cost:
+    { names: [获客成本, CAC], better: lower, formula: ad_spend / new_customers, format: currency, unit: CNY }
   complaints: { names: [投诉量, 投诉, 客诉, complaints], better: lower, table: t_complaint, sql: count(*) }
   complaint_rate: { names: [投诉率, complaint rate], better: lower, formula: complaints / loans, format: percent }
   visitors: { names: [访客数, 活跃用户, UV, visitors], table: t_app_event, sql: count(distinct device_id) }

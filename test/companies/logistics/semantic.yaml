@@ -79,7 +79,14 @@ tables:
       pay_type: { values: { 1: [寄付, prepaid], 2: [到付, collect], 3: [月结, monthly account] } }
       is_late: { names: [是否超时, lateness], description: 未签收为空, values: { 0: [准时, on time], 1: [超时, late] } }
       freight_fen: { names: [运费, 金额, freight], description: 运费，单位分, format: currency, unit: CNY, scale: 0.01 }
-      insure_fen: { names: [保价费, insurance fee], description: 单位分，不计入运费收入, format: currency, unit: CNY, scale: 0.01 }
+      insure_fen:
+        {
+          names: [保价费, insurance fee],
+          description: 单位分，不计入运费收入,
+          format: currency,
+          unit: CNY,
+          scale: 0.01,
+        }
       weight_kg: { names: [计费重量, 重量, weight], unit: kg }
       transit_hours: { names: [全程时长, transit hours], unit: 小时 }
       shipper_id: { description: 散客为空 }
@@ -203,42 +210,183 @@ tables:
   dws_expense_month: { time: month_start, covers: month }
 
 metrics:
-  revenue: { names: [运费收入, 收入, 营收, 运费, revenue], table: dwd_waybill, sql: sum(freight_fen) / 100.0, filter: status <> 90, format: currency, unit: CNY, target: revenue_target, explainBy: [hub, product, channel, industry, level, shipper], better: higher }
-  waybills: { names: [票量, 单量, 运单量, 票数, waybills, shipments], table: dwd_waybill, sql: count(*), filter: status <> 90, target: waybill_target, explainBy: [hub, product, channel, industry, level, shipper], better: higher }
-  weight: { names: [货量, 计费重量, 重量, weight], table: dwd_waybill, sql: sum(weight_kg), filter: status <> 90, unit: kg, better: higher }
-  revenue_per_waybill: { names: [单票收入, 票均收入, revenue per waybill], formula: revenue / waybills, format: currency, unit: CNY, better: higher }
-  revenue_per_kg: { names: [公斤单价, revenue per kg], formula: revenue / weight, format: currency, unit: CNY, better: higher }
-  signed: { names: [签收量, 签收票数, delivered waybills], description: 按签收时间, table: dwd_waybill, sql: count(*), filter: status = 40, time: signed_at, better: higher }
-  on_time_rate: { names: [准时率, 时效达成率, on-time rate], description: 按开单时间，只算已签收, table: dwd_waybill, sql: avg(1.0 - is_late), filter: status = 40, format: percent, better: higher }
-  transit_hours: { names: [平均时效, 全程时长, transit time], table: dwd_waybill, sql: avg(transit_hours), filter: status = 40, unit: 小时, better: lower }
+  revenue:
+    {
+      names: [运费收入, 收入, 营收, 运费, revenue],
+      table: dwd_waybill,
+      sql: sum(freight_fen) / 100.0,
+      filter: status <> 90,
+      format: currency,
+      unit: CNY,
+      target: revenue_target,
+      explainBy: [hub, product, channel, industry, level, shipper],
+      better: higher,
+    }
+  waybills:
+    {
+      names: [票量, 单量, 运单量, 票数, waybills, shipments],
+      table: dwd_waybill,
+      sql: count(*),
+      filter: status <> 90,
+      target: waybill_target,
+      explainBy: [hub, product, channel, industry, level, shipper],
+      better: higher,
+    }
+  weight:
+    {
+      names: [货量, 计费重量, 重量, weight],
+      table: dwd_waybill,
+      sql: sum(weight_kg),
+      filter: status <> 90,
+      unit: kg,
+      better: higher,
+    }
+  revenue_per_waybill:
+    {
+      names: [单票收入, 票均收入, revenue per waybill],
+      formula: revenue / waybills,
+      format: currency,
+      unit: CNY,
+      better: higher,
+    }
+  revenue_per_kg:
+    { names: [公斤单价, revenue per kg], formula: revenue / weight, format: currency, unit: CNY, better: higher }
+  signed:
+    {
+      names: [签收量, 签收票数, delivered waybills],
+      description: 按签收时间,
+      table: dwd_waybill,
+      sql: count(*),
+      filter: status = 40,
+      time: signed_at,
+      better: higher,
+    }
+  on_time_rate:
+    {
+      names: [准时率, 时效达成率, on-time rate],
+      description: 按开单时间，只算已签收,
+      table: dwd_waybill,
+      sql: avg(1.0 - is_late),
+      filter: status = 40,
+      format: percent,
+      better: higher,
+    }
+  transit_hours:
+    {
+      names: [平均时效, 全程时长, transit time],
+      table: dwd_waybill,
+      sql: avg(transit_hours),
+      filter: status = 40,
+      unit: 小时,
+      better: lower,
+    }
   returned: { names: [退回量, 退件量, returns], table: dwd_waybill, sql: count(*), filter: status = 50, better: lower }
   return_rate: { names: [退回率, 退件率, return rate], formula: returned / waybills, format: percent, better: lower }
-  cancelled: { names: [取消量, 取消单量, cancellations], table: dwd_waybill, sql: count(*), filter: status = 90, better: lower }
-  active_shippers: { names: [发货客户数, 活跃客户数, active shippers], table: dwd_waybill, sql: count(DISTINCT shipper_id), filter: status <> 90, better: higher }
-  new_shippers: { names: [新开客户数, 新客户数, new shippers], table: dim_shipper, sql: count(*), time: created_at, better: higher }
-  contract_amount: { names: [合同金额, 签约额, contract value], table: t_contract, sql: sum(amount), format: currency, unit: CNY, better: higher }
+  cancelled:
+    { names: [取消量, 取消单量, cancellations], table: dwd_waybill, sql: count(*), filter: status = 90, better: lower }
+  active_shippers:
+    {
+      names: [发货客户数, 活跃客户数, active shippers],
+      table: dwd_waybill,
+      sql: count(DISTINCT shipper_id),
+      filter: status <> 90,
+      better: higher,
+    }
+  new_shippers:
+    { names: [新开客户数, 新客户数, new shippers], table: dim_shipper, sql: count(*), time: created_at, better: higher }
+  contract_amount:
+    {
+      names: [合同金额, 签约额, contract value],
+      table: t_contract,
+      sql: sum(amount),
+      format: currency,
+      unit: CNY,
+      better: higher,
+    }
   trips: { names: [车次, 发车数, trips], table: dwd_trip, sql: count(*) }
   km: { names: [行驶里程, 里程, mileage], table: dwd_trip, sql: sum(km), unit: km }
-  trip_cost: { names: [运输成本, 运力成本, transport cost], table: dwd_trip, sql: sum(cost), format: currency, unit: CNY, better: lower }
+  trip_cost:
+    {
+      names: [运输成本, 运力成本, transport cost],
+      table: dwd_trip,
+      sql: sum(cost),
+      format: currency,
+      unit: CNY,
+      better: lower,
+    }
   cost_per_km: { names: [单公里成本, cost per km], formula: trip_cost / km, format: currency, unit: CNY, better: lower }
   loaded: { names: [实载重量, loaded weight], table: dwd_trip, sql: sum(load_kg), unit: kg }
   capacity: { names: [核载重量, capacity], table: dwd_trip, sql: sum(capacity_kg), unit: kg }
   load_rate: { names: [装载率, 满载率, load factor], formula: loaded / capacity, format: percent, better: higher }
-  fuel_cost: { names: [油费, 燃油成本, fuel cost], table: t_fuel, sql: sum(amount_fen) / 100.0, format: currency, unit: CNY, better: lower }
-  repair_cost: { names: [维修费, 维保费用, repair cost], table: t_repair, sql: sum(cost), format: currency, unit: CNY, better: lower }
+  fuel_cost:
+    {
+      names: [油费, 燃油成本, fuel cost],
+      table: t_fuel,
+      sql: sum(amount_fen) / 100.0,
+      format: currency,
+      unit: CNY,
+      better: lower,
+    }
+  repair_cost:
+    {
+      names: [维修费, 维保费用, repair cost],
+      table: t_repair,
+      sql: sum(cost),
+      format: currency,
+      unit: CNY,
+      better: lower,
+    }
   sorted: { names: [分拣量, 操作量, pieces sorted], table: dws_hub_sort_daily, sql: sum(sorted_pcs) }
-  missort_rate: { names: [错分率, missort rate], table: dws_hub_sort_daily, sql: sum(missort_pcs) / sum(sorted_pcs), format: percent, better: lower }
-  backlog: { names: [滞留件, 积压量, backlog], table: dws_hub_backlog_daily, sql: sum(backlog_pcs), overTime: last, better: lower }
+  missort_rate:
+    {
+      names: [错分率, missort rate],
+      table: dws_hub_sort_daily,
+      sql: sum(missort_pcs) / sum(sorted_pcs),
+      format: percent,
+      better: lower,
+    }
+  backlog:
+    {
+      names: [滞留件, 积压量, backlog],
+      table: dws_hub_backlog_daily,
+      sql: sum(backlog_pcs),
+      overTime: last,
+      better: lower,
+    }
   claims: { names: [理赔单数, 理赔量, claims], table: t_claim, sql: count(*), better: lower }
-  payout: { names: [赔付金额, 理赔金额, 赔款, claim payout], description: 按报案时间, table: t_claim, sql: sum(paid_amt), filter: status = 1, format: currency, unit: CNY, better: lower }
+  payout:
+    {
+      names: [赔付金额, 理赔金额, 赔款, claim payout],
+      description: 按报案时间,
+      table: t_claim,
+      sql: sum(paid_amt),
+      filter: status = 1,
+      format: currency,
+      unit: CNY,
+      better: lower,
+    }
   payout_rate: { names: [赔付率, payout ratio], formula: payout / revenue, format: percent, better: lower }
   complaints: { names: [投诉量, 投诉数, complaints], table: t_complaint, sql: count(*), better: lower }
   complaint_rate: { names: [投诉率, complaint rate], formula: complaints / waybills, format: percent, better: lower }
   satisfaction: { names: [满意度, satisfaction], table: t_complaint, sql: avg(score), better: higher }
-  app_users: { names: [线上活跃用户, 访问用户数, active users], table: log_app_event, sql: count(DISTINCT user_id), better: higher }
+  app_users:
+    {
+      names: [线上活跃用户, 访问用户数, active users],
+      table: log_app_event,
+      sql: count(DISTINCT user_id),
+      better: higher,
+    }
   invoiced:
     { names: [开票金额, 开票额, invoiced amount], table: t_invoice, sql: sum(amount), format: currency, unit: CNY }
-  receipts: { names: [回款, 回款金额, collections], table: t_receipt, sql: sum(amount_fen) / 100.0, format: currency, unit: CNY, better: higher }
+  receipts:
+    {
+      names: [回款, 回款金额, collections],
+      table: t_receipt,
+      sql: sum(amount_fen) / 100.0,
+      format: currency,
+      unit: CNY,
+      better: higher,
+    }
   receivables:
     {
       names: [应收余额, 应收账款, 应收, receivables, AR],
@@ -248,32 +396,183 @@ metrics:
       format: currency,
       unit: CNY,
     }
-  overdue: { names: [逾期金额, 逾期应收, overdue amount], table: dws_ar_month_end, sql: sum(overdue), overTime: last, format: currency, unit: CNY, better: lower }
+  overdue:
+    {
+      names: [逾期金额, 逾期应收, overdue amount],
+      table: dws_ar_month_end,
+      sql: sum(overdue),
+      overTime: last,
+      format: currency,
+      unit: CNY,
+      better: lower,
+    }
   overdue_rate: { names: [逾期率, overdue ratio], formula: overdue / receivables, format: percent, better: lower }
   revenue_target:
     { names: [收入目标, revenue target], table: t_hub_target, sql: sum(revenue_target), format: currency, unit: CNY }
   waybill_target: { names: [票量目标, waybill target], table: t_hub_target, sql: sum(waybill_target) }
-  attainment: { names: [收入完成率, 目标完成率, 达成率, target attainment], formula: revenue / revenue_target, format: percent, better: higher }
+  attainment:
+    {
+      names: [收入完成率, 目标完成率, 达成率, target attainment],
+      formula: revenue / revenue_target,
+      format: percent,
+      better: higher,
+    }
   budget: { names: [费用预算, 预算, budget], table: t_expense_budget, sql: sum(budget), format: currency, unit: CNY }
-  expenses: { names: [实际费用, 费用, expenses], table: dws_expense_month, sql: sum(amount), format: currency, unit: CNY, target: budget, better: lower }
-  median_transit: { names: [时效中位数, 全程时长中位数, median transit time], table: dwd_waybill, sql: median(transit_hours), filter: status = 40, unit: 小时, better: lower }
-  p90_transit: { names: [P90时效, 时效P90, 90分位时效, p90 transit time], table: dwd_waybill, sql: 'percentile(transit_hours, 0.9)', filter: status = 40, unit: 小时, better: lower }
-  median_freight: { names: [运费中位数, 单票运费中位数, median freight], table: dwd_waybill, sql: median(freight_fen) / 100.0, filter: status <> 90, format: currency, unit: CNY }
-  median_weight: { names: [重量中位数, median weight], table: dwd_waybill, sql: median(weight_kg), filter: status <> 90, unit: kg }
-  median_payout: { names: [赔付金额中位数, 赔款中位数, median payout], table: t_claim, sql: median(paid_amt), filter: status = 1, format: currency, unit: CNY, better: lower }
-  daily_waybills: { names: [日均票量, 日均单量, average daily waybills], table: dwd_waybill, sql: count(*), filter: status <> 90, overTime: average, better: higher }
-  daily_shippers: { names: [日均发货客户数, daily active shippers], table: dwd_waybill, sql: count(DISTINCT shipper_id), filter: status <> 90, overTime: average, better: higher }
-  dau: { names: [日活, 日活跃用户, DAU, daily active users], table: log_app_event, sql: count(DISTINCT user_id), overTime: average, better: higher }
-  undelivered: { names: [未签收票量, 未签收件, undelivered waybills], description: 期末已开单未签收，含待揽收，不含退回和取消, table: dwd_waybill, sql: count(*), filter: 'status NOT IN (50, 90)', between: [created_at, signed_at] }
-  active_contracts: { names: [有效合同数, 在约合同数, 生效中的合同数, active contracts], table: t_contract, sql: count(*), between: [start_date, end_date], includesEnd: true, better: higher }
-  active_contract_amount: { names: [有效合同金额, 在约合同金额, active contract value], table: t_contract, sql: sum(amount), between: [start_date, end_date], includesEnd: true, format: currency, unit: CNY, better: higher }
-  total_shippers: { names: [累计客户数, 客户总数, total shippers], table: dim_shipper, sql: count(*), between: [created_at], better: higher }
-  headcount: { names: [在职人数, 员工人数, 员工数, headcount], table: dim_staff, sql: count(*), between: [hire_date, leave_date] }
+  expenses:
+    {
+      names: [实际费用, 费用, expenses],
+      table: dws_expense_month,
+      sql: sum(amount),
+      format: currency,
+      unit: CNY,
+      target: budget,
+      better: lower,
+    }
+  median_transit:
+    {
+      names: [时效中位数, 全程时长中位数, median transit time],
+      table: dwd_waybill,
+      sql: median(transit_hours),
+      filter: status = 40,
+      unit: 小时,
+      better: lower,
+    }
+  p90_transit:
+    {
+      names: [P90时效, 时效P90, 90分位时效, p90 transit time],
+      table: dwd_waybill,
+      sql: "percentile(transit_hours, 0.9)",
+      filter: status = 40,
+      unit: 小时,
+      better: lower,
+    }
+  median_freight:
+    {
+      names: [运费中位数, 单票运费中位数, median freight],
+      table: dwd_waybill,
+      sql: median(freight_fen) / 100.0,
+      filter: status <> 90,
+      format: currency,
+      unit: CNY,
+    }
+  median_weight:
+    { names: [重量中位数, median weight], table: dwd_waybill, sql: median(weight_kg), filter: status <> 90, unit: kg }
+  median_payout:
+    {
+      names: [赔付金额中位数, 赔款中位数, median payout],
+      table: t_claim,
+      sql: median(paid_amt),
+      filter: status = 1,
+      format: currency,
+      unit: CNY,
+      better: lower,
+    }
+  daily_waybills:
+    {
+      names: [日均票量, 日均单量, average daily waybills],
+      table: dwd_waybill,
+      sql: count(*),
+      filter: status <> 90,
+      overTime: average,
+      better: higher,
+    }
+  daily_shippers:
+    {
+      names: [日均发货客户数, daily active shippers],
+      table: dwd_waybill,
+      sql: count(DISTINCT shipper_id),
+      filter: status <> 90,
+      overTime: average,
+      better: higher,
+    }
+  dau:
+    {
+      names: [日活, 日活跃用户, DAU, daily active users],
+      table: log_app_event,
+      sql: count(DISTINCT user_id),
+      overTime: average,
+      better: higher,
+    }
+  undelivered:
+    {
+      names: [未签收票量, 未签收件, undelivered waybills],
+      description: 期末已开单未签收，含待揽收，不含退回和取消,
+      table: dwd_waybill,
+      sql: count(*),
+      filter: "status NOT IN (50, 90)",
+      between: [created_at, signed_at],
+    }
+  active_contracts:
+    {
+      names: [有效合同数, 在约合同数, 生效中的合同数, active contracts],
+      table: t_contract,
+      sql: count(*),
+      between: [start_date, end_date],
+      includesEnd: true,
+      better: higher,
+    }
+  active_contract_amount:
+    {
+      names: [有效合同金额, 在约合同金额, active contract value],
+      table: t_contract,
+      sql: sum(amount),
+      between: [start_date, end_date],
+      includesEnd: true,
+      format: currency,
+      unit: CNY,
+      better: higher,
+    }
+  total_shippers:
+    {
+      names: [累计客户数, 客户总数, total shippers],
+      table: dim_shipper,
+      sql: count(*),
+      between: [created_at],
+      better: higher,
+    }
+  headcount:
+    {
+      names: [在职人数, 员工人数, 员工数, headcount],
+      table: dim_staff,
+      sql: count(*),
+      between: [hire_date, leave_date],
+    }
   hires: { names: [入职人数, new hires], table: dim_staff, sql: count(*), time: hire_date }
-  leavers: { names: [离职人数, leavers], table: dim_staff, sql: count(*), filter: leave_date IS NOT NULL, time: leave_date, better: lower }
-  fleet: { names: [车辆数, 车辆总数, fleet size], description: 含外协车辆, table: dim_vehicle, sql: count(*), between: [buy_date] }
-  repeat_shippers: { names: [复购客户数, 重复发货客户数, repeat shippers], description: 期内发货两票及以上的企业客户, table: dwd_waybill, per: shipper_id, sql: count(*), having: '>= 2', filter: status <> 90 AND shipper_id IS NOT NULL, better: higher }
-  repeat_rate: { names: [复购率, 客户复购率, repeat rate], formula: repeat_shippers / active_shippers, format: percent, better: higher }
+  leavers:
+    {
+      names: [离职人数, leavers],
+      table: dim_staff,
+      sql: count(*),
+      filter: leave_date IS NOT NULL,
+      time: leave_date,
+      better: lower,
+    }
+  fleet:
+    {
+      names: [车辆数, 车辆总数, fleet size],
+      description: 含外协车辆,
+      table: dim_vehicle,
+      sql: count(*),
+      between: [buy_date],
+    }
+  repeat_shippers:
+    {
+      names: [复购客户数, 重复发货客户数, repeat shippers],
+      description: 期内发货两票及以上的企业客户,
+      table: dwd_waybill,
+      per: shipper_id,
+      sql: count(*),
+      having: ">= 2",
+      filter: status <> 90 AND shipper_id IS NOT NULL,
+      better: higher,
+    }
+  repeat_rate:
+    {
+      names: [复购率, 客户复购率, repeat rate],
+      formula: repeat_shippers / active_shippers,
+      format: percent,
+      better: higher,
+    }
 
 dimensions:
   region:
@@ -329,7 +628,14 @@ dimensions:
   expense_item: { names: [费用科目, 科目, expense item], table: dws_expense_month, sql: item }
   budget_item: { names: [预算科目, budget item], table: t_expense_budget, sql: item }
   job: { names: [岗位, job], table: dim_staff, sql: job }
-  shipper_type: { names: [新老客户, new or returning], description: 按2024年11月以来的首次发货, table: dwd_waybill, firstTime: shipper_id, filter: status <> 90 }
+  shipper_type:
+    {
+      names: [新老客户, new or returning],
+      description: 按2024年11月以来的首次发货,
+      table: dwd_waybill,
+      firstTime: shipper_id,
+      filter: status <> 90,
+    }
 
 # 双11、618 等单说时是运单上的活动标记（campaign）；加“期间”才是这段日期的全部业务。
 periods:
@@ -363,7 +669,8 @@ retention:
 overviews:
   business:
     names: [经营概览, 经营情况, business overview]
-    metrics: [revenue, waybills, revenue_per_waybill, active_shippers, on_time_rate, load_rate, complaint_rate, payout_rate]
+    metrics:
+      [revenue, waybills, revenue_per_waybill, active_shippers, on_time_rate, load_rate, complaint_rate, payout_rate]
     by: [region, product]
   operations:
     names: [运营概览, operations overview]

@@ -117,7 +117,14 @@ metrics:
       unit: CNY,
     }
   discount_rate: { names: [折扣率, 优惠率, discount rate], formula: discount / gross, format: percent }
-  orders: { names: [订单量, 订单数, 单量, orders], table: dwd_order, sql: count(*), filter: status <> 9, alsoFrom: [dish_orders] }
+  orders:
+    {
+      names: [订单量, 订单数, 单量, orders],
+      table: dwd_order,
+      sql: count(*),
+      filter: status <> 9,
+      alsoFrom: [dish_orders],
+    }
   order_value: { names: [客单价, 单均价, average order value], formula: revenue / orders, format: currency, unit: CNY }
   guests: { names: [客流, 就餐人数, guests], table: dwd_order, sql: sum(guests), filter: status <> 9 }
   commission:
@@ -131,7 +138,8 @@ metrics:
     }
   delivery_minutes:
     {
-      names: [平均配送时长, 配送时长, delivery time], better: lower,
+      names: [平均配送时长, 配送时长, delivery time],
+      better: lower,
       table: dwd_order,
       sql: avg(delivery_min),
       filter: status <> 9,
@@ -151,7 +159,8 @@ metrics:
     sql: count(*)
     having: ">= 2"
     filter: status <> 9
-  repeat_rate: { names: [复购率, repeat rate], formula: repeat_members / buying_members, format: percent, better: higher }
+  repeat_rate:
+    { names: [复购率, repeat rate], formula: repeat_members / buying_members, format: percent, better: higher }
   median_order:
     names: [订单金额中位数, median order]
     table: dwd_order
@@ -194,14 +203,23 @@ metrics:
     }
   margin:
     { names: [毛利率, 菜品毛利率, gross margin], formula: (dish_amount - food_cost) / dish_amount, format: percent }
-  refund_amount: { names: [退款金额, 退款, refunds], better: lower, table: dwd_refund, sql: sum(amount), format: currency, unit: CNY }
+  refund_amount:
+    {
+      names: [退款金额, 退款, refunds],
+      better: lower,
+      table: dwd_refund,
+      sql: sum(amount),
+      format: currency,
+      unit: CNY,
+    }
   refund_rate: { names: [退款率, refund rate], better: lower, formula: refund_amount / revenue, format: percent }
   reviews: { names: [评价数, reviews], table: t_review, sql: count(*) }
   bad_reviews: { names: [差评数, 差评, bad reviews], better: lower, table: t_review, sql: count(*), filter: stars <= 2 }
   bad_review_rate: { names: [差评率, bad review rate], better: lower, formula: bad_reviews / reviews, format: percent }
   rating: { names: [平均评分, 评分, rating], table: t_review, sql: avg(stars) }
   tickets: { names: [取号数, 排队桌数, queue tickets], table: t_queue_ticket, sql: count(*) }
-  wait_minutes: { names: [平均等位时长, 等位时间, wait time], better: lower, table: t_queue_ticket, sql: avg(wait_min), unit: 分钟 }
+  wait_minutes:
+    { names: [平均等位时长, 等位时间, wait time], better: lower, table: t_queue_ticket, sql: avg(wait_min), unit: 分钟 }
   new_members:
     { names: [新增会员, 新会员数, 拉新, new members], table: dim_member, sql: count(*), filter: is_deleted = 0 }
   recharge_amount:
@@ -223,7 +241,14 @@ metrics:
     }
   app_users: { names: [小程序访客数, UV, app users], table: log_app_event, sql: count(distinct member_id) }
   dau: { names: [小程序日活, 日活, DAU], table: log_app_event, sql: count(distinct member_id), overTime: average }
-  total_members: { names: [累计会员数, 会员总数, total members], table: dim_member, sql: count(*), filter: is_deleted = 0, between: [reg_time] }
+  total_members:
+    {
+      names: [累计会员数, 会员总数, total members],
+      table: dim_member,
+      sql: count(*),
+      filter: is_deleted = 0,
+      between: [reg_time],
+    }
   open_stores: { names: [在营门店数, open stores], table: dim_store, sql: count(*), between: [open_date, close_date] }
   headcount: { names: [在职人数, 员工数, headcount], table: dim_staff, sql: count(*), between: [hire_date, leave_date] }
   live_contracts:
@@ -280,7 +305,14 @@ metrics:
     }
   stock_kg: { names: [库存量, stock weight], table: dws_stock_day, sql: sum(qty_kg), overTime: last, unit: kg }
   waste_amount:
-    { names: [报损金额, 损耗, waste], better: lower, table: t_waste, sql: sum(amount_fen) / 100.0, format: currency, unit: CNY }
+    {
+      names: [报损金额, 损耗, waste],
+      better: lower,
+      table: t_waste,
+      sql: sum(amount_fen) / 100.0,
+      format: currency,
+      unit: CNY,
+    }
   revenue_target:
     { names: [营业额目标, 目标, revenue target], table: t_store_target, sql: sum(target), format: currency, unit: CNY }
   attainment: { names: [目标完成率, 达成率, attainment], formula: revenue / revenue_target, format: percent }

@@ -6,7 +6,8 @@ import { addDays } from '../../../src/text/periods/days.js';
 import { findPeriods } from '../../../src/text/periods/find-periods.js';
 import { modelFrom } from '../../semantic/modelled.js';
 
-const load = (periods: string) => modelFrom(`periods:\n${periods}`, { defaultSchema: 'main', tables: [], joins: [] }, sqliteDialect).periods ?? [];
+const load = (periods: string) =>
+  modelFrom(`periods:\n${periods}`, { defaultSchema: 'main', tables: [], joins: [] }, sqliteDialect).periods ?? [];
 const fromRows = (rows, source = {}, names = []) =>
   readPeriodRows(
     { key: 'days', names, occurrences: [], rows: { table: 't', name: 'name', from: 'first', to: 'last', ...source } },
@@ -35,7 +36,8 @@ const namedPeriods = [
 const calendar = { today: '2026-12-16', timezone: 'UTC', weekStart: 1, fiscalYearStart: 1, namedPeriods };
 const days = ({ start, end }) => `${start}..${end && addDays(end, -1)}`;
 const read = (text: string) => findPeriods(text, calendar).periods.map(({ period }) => days(period));
-const compare = (text: string, against) => days(comparePeriods(findPeriods(text, calendar).periods[0].period, against, calendar).previous);
+const compare = (text: string, against) =>
+  days(comparePeriods(findPeriods(text, calendar).periods[0].period, against, calendar).previous);
 
 describe("a company's own periods", () => {
   it.each([
@@ -81,8 +83,10 @@ describe("a company's own periods", () => {
     expect([occurrences.map(days), others]).toEqual([['2025-10-01..2025-10-01', '2026-10-01..2026-10-03'], []]);
   });
 
-  it.each(['{ from: 02-30 }', '{ from: 2026-03-02, to: 2026-03-01 }', '{ names: [x] }', '{ dates: { last: [01-01] } }'])(
-    'refuses %s',
-    (entry) => expect(() => load(`  sale: ${entry}`)).toThrow('needs its first and last day'),
-  );
+  it.each([
+    '{ from: 02-30 }',
+    '{ from: 2026-03-02, to: 2026-03-01 }',
+    '{ names: [x] }',
+    '{ dates: { last: [01-01] } }',
+  ])('refuses %s', (entry) => expect(() => load(`  sale: ${entry}`)).toThrow('needs its first and last day'));
 });
