@@ -42,7 +42,8 @@ export function configure(data: Data, model?: FakeModel, bots: Record<string, ob
     store,
     models: model ? { default: model.config } : {},
     datasources: { data: { url: `sqlite:${data.file}`, cache: '0s' } },
-    agents: { data: { datasource: 'data', ...data.agent } },
+    // Each interface asks the same questions, and must pay for its own model call.
+    agents: { data: { datasource: 'data', reuseReadings: false, ...data.agent } },
     // Left to itself, it would look for the machine's Docker.
     sandbox: { kind: 'bubblewrap' },
     limits: { questionsPerMinute: 1_000_000 },
