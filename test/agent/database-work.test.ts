@@ -5,9 +5,8 @@ import { openWorkSite, type WorkSite } from '../support/work-site.js';
 
 const rows = 40_000;
 
-describe.each(testEngines.filter(({ name, missing }) => !missing && (name === 'mysql' || name === 'postgres')))(
-  'database work on $name',
-  (engine) => {
+for (const engine of testEngines.filter(({ name }) => name === 'mysql' || name === 'postgres')) {
+  describe.skipIf(engine.missing)(`database work on ${engine.name}`, () => {
     let site: WorkSite;
     beforeAll(async () => {
       site = await openWorkSite(engine, rows);
@@ -65,5 +64,5 @@ describe.each(testEngines.filter(({ name, missing }) => !missing && (name === 'm
       ])
         expect((await site.database.driver.query(guard(inner))).rows, inner).toEqual([[count]]);
     });
-  },
-);
+  });
+}
