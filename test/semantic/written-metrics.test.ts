@@ -123,6 +123,21 @@ describe.each(testEngines.filter(({ missing }) => !missing))('on $name', (engine
     expect(rows.map(([week]) => week)).toEqual(['2025-02-03', '2025-02-10', '2025-02-17', '2025-02-24']);
   });
 
+  it('gives that change beside groups, of a daily average, and with no end', async () => {
+    const whole = async (query: object) =>
+      (await shop.ask({ grain: 'week', period, compare: 'previous', ...query })).wholePeriod;
+    const figures = (cells) => cells.filter((cell) => cell !== null).map(Number);
+    const byStore = await whole({ metrics: ['order_value'], by: ['store'], grainAt: 1 });
+    expect(figures(byStore)).toEqual([30, 20, 10, 0.5]);
+    for (const by of [[], ['weekend']])
+      expect(figures(await whole({ metrics: ['revenue'], perDay: true, by })).slice(0, 2)).toEqual([
+        near(90 / 28),
+        near(40 / 31),
+      ]);
+    const since = { metrics: ['order_value'], period: { start: '2025-02-01', end: null }, compare: 'previous' };
+    expect(figures(await whole({ ...since, grain: 'month' }))).toEqual((await shop.rows(since))[0]);
+  });
+
   it('splits and filters a funnel from the first step that has the dimension', async () => {
     const ask = async (query: object) => {
       const compiled = funnelCompiler.compile({ funnel: 'buying', period, ...query }, shop.context());
@@ -134,8 +149,19 @@ describe.each(testEngines.filter(({ missing }) => !missing))('on $name', (engine
     ]);
     const inPark = await ask({ filters: [{ field: 'store', op: 'in', values: ['Park'] }] });
     expect(inPark.map((row) => row[1])).toEqual(['4', '1', '0']);
-    await expect(ask({ by: ['tone'] })).rejects.toThrow('known only for those who reach');
-    await expect(ask({ by: ['store'], from: 'visited' })).rejects.toThrow('known only for those who reach');
+    expect(await ask({ by: ['tone'] })).toEqual([['good', '0.25', '4', '2', '1']]);
+    expect(await ask({ by: ['store', 'tone'] })).toEqual([['Mall', 'good', '0.5', '2', '1']]);
+    expect(await ask({ by: ['store'], from: 'visited' })).toEqual([
+      ['Mall', '0.25', '4', '2', '1'],
+      ['Park', '0', '4', '1', '0'],
+    ]);
+    const toPaid = { by: ['store'], to: 'paid', rate: true };
+    expect(await ask({ ...toPaid, order: 'asc', limit: 1 })).toEqual([['Park', '0.25', '4', '1', '3']]);
+    expect(await ask({ ...toPaid, grain: 'month' })).toEqual([
+      ['2025-02-01', 'Mall', '0.5', '4', '2', '2'],
+      ['2025-02-01', 'Park', '0.25', '4', '1', '3'],
+    ]);
+    await expect(ask({ by: ['tone'], to: 'paid' })).rejects.toThrow('known only for those who reach');
   });
 
   it.each([

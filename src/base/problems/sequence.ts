@@ -15,7 +15,7 @@ export const sequenceProblems = {
   funnel_dimension_late: forPeople(
     'metric_invalid',
     ({ dimension, step }: { dimension: string; step: string }) =>
-      `${dimension} is known only for those who reach "${step}", so it can split only a conversion from there to a later step.`,
+      `${dimension} is known only for those who reach "${step}", so the funnel must go as far as that step, and be split at no other later step.`,
   ),
   sequence_rows_too_coarse: forPeople(
     'metric_invalid',

@@ -102,7 +102,7 @@ export function finishMetricResult(
   { columns, topN, skipsEmpty, bands, hasWholePeriod }: CompiledMetricQuery,
   fetched: Result,
 ): Result {
-  const result = hasWholePeriod ? separateWholePeriod(fetched) : fetched;
+  const result = hasWholePeriod ? separateWholePeriod(fetched, columns) : fetched;
   const kept = topN ? applyTopN(result, topN.limit, topN.at, columns.length) : result;
   return applyScales({
     ...kept,

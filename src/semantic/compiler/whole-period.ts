@@ -1,8 +1,7 @@
 import { ignoreProblem } from '../../base/problem.js';
-import type { Result } from '../../sql/result.js';
+import type { Result, ResultColumn } from '../../sql/result.js';
 import { periodContaining } from '../../text/periods/arithmetic.js';
 import type { Calendar } from '../../text/periods/period.js';
-import { isAveragedByDay } from '../metric-capabilities.js';
 import { metricParts } from '../metric-parts.js';
 import type { MetricQueryPlan } from './plan.js';
 import { type MetricRowSet, type MetricRowSets, planRowSets } from './row-sets.js';
@@ -12,15 +11,15 @@ import { type MetricRowSet, type MetricRowSets, planRowSets } from './row-sets.j
  * earlier buckets all lie before the period. Otherwise the statement counts both periods whole, as a row with no bucket.
  */
 export function planWholePeriod(plan: MetricQueryPlan, series: MetricRowSets, calendar: Calendar): MetricRowSet[] {
-  const { query, groups, requiredMetrics, valueFilters, targets } = plan;
+  const { query, requiredMetrics, valueFilters, targets } = plan;
   const { grain, period, compare, limit, share, running } = query;
-  if (!grain || !compare || !period?.start || !period.end || groups.length > 1) return [];
+  if (!grain || !compare || !period?.start) return [];
   if (limit || share || running || valueFilters.length + targets.length > 0) return [];
   const { start, end } = series.current.period ?? {};
   if (!start || !end || periodContaining(start, grain, calendar, series.current.firstMonth).end >= end) return [];
   const parts = metricParts(requiredMetrics);
   const addsUp = requiredMetrics.every((each) => each.addsOverTime) && series.compared.every((each) => each.isApart);
-  if (addsUp || parts.some(isAveragedByDay)) return [];
+  if (addsUp) return [];
   const whole = ignoreProblem(() =>
     planRowSets({ ...plan, groups: [], query: { ...query, grain: undefined } }, parts, calendar),
   );
@@ -32,8 +31,9 @@ export function planWholePeriod(plan: MetricQueryPlan, series: MetricRowSets, ca
 }
 
 /** Moves the row with no bucket out of the series. */
-export function separateWholePeriod(result: Result): Result {
-  const wholePeriod = result.rows.find(([bucket]) => bucket === null);
+export function separateWholePeriod(result: Result, columns: readonly ResultColumn[]): Result {
+  const bucket = columns.findIndex(({ grain }) => grain);
+  const wholePeriod = result.rows.find((row) => row[bucket] === null);
   const rows = result.rows.filter((row) => row !== wholePeriod);
   return { ...result, rows, ...(wholePeriod && { wholePeriod }) };
 }

@@ -8,6 +8,7 @@ import { findByName } from '../query-fields.js';
 import { pluckNames } from '../schema-lookup.js';
 import { selectFunnelTries } from './funnel-sql.js';
 import { type CountedGroup, countColumn, countGroups, rateCell, rateColumn } from './group-counts.js';
+import { countWithLateSplit } from './late-split.js';
 import { describeSequence, planSequence, requireSequence, type SequencePlan, sequenceParts } from './sequence-plan.js';
 import type { FunnelQuery, SequenceNote } from './sequence-query.js';
 import { minutesPerDay } from './step-clock.js';
@@ -20,19 +21,21 @@ export const funnelCompiler: QueryCompiler<FunnelQuery> = {
     const plan = planSequence(funnel, query, context.model);
     const [from, to] = stepRange(query, plan);
     const shown = funnel.steps.slice(from, to + 1).filter((_, at) => !query.rate || at === 0 || at === to - from);
-    const { read, ...statement } = countGroups(
-      {
-        plan,
-        scope: query,
-        from: derivedTable(selectFunnelTries(plan, to + 1, { ...context, tables: new Set() }), 'people'),
-        counts: shown.map((step) => {
-          const number = funnel.steps.indexOf(step) + 1;
-          return [`reached_${number}`, `COUNT(DISTINCT CASE WHEN time_${number} IS NOT NULL THEN who END)`];
-        }),
-        rate: { part: shown.length - 1, whole: 0 },
-      },
-      context,
-    );
+    const tries = selectFunnelTries(plan, to + 1, { ...context, tables: new Set() });
+    const counting = {
+      plan,
+      scope: query,
+      counts: shown.map((step) => {
+        const number = funnel.steps.indexOf(step) + 1;
+        return [`reached_${number}`, `COUNT(DISTINCT CASE WHEN time_${number} IS NOT NULL THEN who END)`] as const;
+      }),
+      rate: { part: shown.length - 1, whole: 0 },
+    };
+    const splitAt = plan.groups.find(({ at }) => at > from)?.at;
+    const sharedCounts = shown.filter((step) => funnel.steps.indexOf(step) < (splitAt ?? 0)).length;
+    const { read, ...statement } = splitAt
+      ? countWithLateSplit({ ...counting, tries, stepCount: to + 1, splitAt, sharedCounts }, context)
+      : countGroups({ ...counting, from: derivedTable(tries, 'people') }, context);
     return {
       ...statement,
       hasSubtotalsByEntity: true,
@@ -64,7 +67,7 @@ export const funnelCompiler: QueryCompiler<FunnelQuery> = {
   parts: (query) => sequenceParts(['funnel', query.funnel], query),
 };
 
-/** Those who have not reached a step have none of its values, so a funnel that is split by one starts there. */
+/** Those who have not reached a step have none of its values, so a funnel that is split by one starts there, unless it would have no other step. */
 function stepRange(
   { from, to }: FunnelQuery,
   { sequence: { steps }, groups, filters }: SequencePlan,
@@ -72,12 +75,12 @@ function stepRange(
   const names = pluckNames(steps).join(', ');
   const indexOf = (name: string): number =>
     steps.indexOf(findByName(name, steps) ?? throwProblem('funnel_step_unknown', { name, steps: names }));
-  const start = from ? indexOf(from) : Math.max(0, ...groups.map(({ at }) => at));
-  const range: [number, number] = [start, to ? indexOf(to) : steps.length - 1];
-  const late =
-    groups.find(({ at }) => at > start || (at > 0 && at >= range[1])) ?? filters.find(({ at }) => at > range[1]);
+  const end = to ? indexOf(to) : steps.length - 1;
+  const start = from ? indexOf(from) : Math.max(0, ...groups.flatMap(({ at }) => (at < end ? at : [])));
+  const splitAt = Math.min(...groups.flatMap(({ at }) => (at > start ? at : [])));
+  const late = groups.find(({ at }) => at > Math.min(splitAt, end)) ?? filters.find(({ at }) => at > end);
   if (late) throwProblem('funnel_dimension_late', { dimension: late.dimension.name, step: steps[late.at]?.name ?? '' });
-  return range[0] < range[1] ? range : throwProblem('funnel_steps_reversed', { steps: names });
+  return start < end ? [start, end] : throwProblem('funnel_steps_reversed', { steps: names });
 }
 
 function lateDimensionNotes({ sequence, groups, filters }: SequencePlan, from: number): SequenceNote[] {

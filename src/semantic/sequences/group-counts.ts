@@ -9,12 +9,14 @@ import type { SequencePlan } from './sequence-plan.js';
 import type { SequenceScope } from './sequence-query.js';
 import { groupAliases } from './step-rows.js';
 
-interface GroupCountsRequest {
+export interface GroupCountsRequest {
   readonly plan: SequencePlan;
   readonly scope: SequenceScope;
   /** The FROM clause. Its rows have the alias `people`. */
   readonly from: string;
   readonly where?: readonly string[];
+  /** A number column of `people` that also splits the groups. It is read as the last count. */
+  readonly marker?: string;
   readonly counts: readonly (readonly [name: string, sql: string])[];
   /** The indexes in `counts` of the rate that groups are ranked by. A group with none of `whole` is left out. */
   readonly rate: { readonly part: number; readonly whole: number };
@@ -32,7 +34,8 @@ export interface GroupCounts extends Pick<CompiledQuery, 'sql' | 'fetchSql' | 'p
 
 /** The last SELECT of a funnel or retention query: some counts for each group. */
 export function countGroups(request: GroupCountsRequest, { dialect }: CompileContext): GroupCounts {
-  const { plan, scope, counts, rate } = request;
+  const { plan, scope, counts, rate, marker } = request;
+  const markers = marker ? [`people.${marker}`] : [];
   const keys = groupAliases(plan).map((alias) => `people.${alias}`);
   const limit = keys.length > 0 ? scope.limit : undefined;
   const isRanked = keys.length > 0 && (scope.order !== undefined || limit !== undefined);
@@ -55,17 +58,20 @@ export function countGroups(request: GroupCountsRequest, { dialect }: CompileCon
   const selected = [
     ...columns.map(({ name }, index) => `${keys[index]} AS ${alias(name)}`),
     ...counts.map(([name, sql]) => `${sql} AS ${alias(allocate(name))}`),
+    ...markers.map((sql) => `${sql} AS ${alias(allocate('marker'))}`),
     ...(isRanked ? [`${rateSql} AS ${alias(allocate('rate'))}`] : []),
   ];
   // The newest buckets come first, so that the row cap drops the oldest.
-  const byKeys = plan.grain ? [`${keys[0]} DESC`, ...keys.slice(1)] : [`${whole} DESC`, ...keys];
+  const byKeys = plan.grain
+    ? [`${keys[0]} DESC`, ...markers, ...keys.slice(1)]
+    : [`${whole} DESC`, ...markers, ...keys];
   const write = (rows: number | undefined): string =>
     writeStatement(
       writeSelect({
         columns: selected,
         from: [request.from],
         where: request.where,
-        groupBy: keys,
+        groupBy: [...keys, ...markers],
         having: keys.length > 0 ? [`${whole} > 0`] : [],
         orderBy:
           keys.length > 0

@@ -1,11 +1,12 @@
 import { groupBy } from '../../../base/group-by.js';
 import type { BoundedPeriod } from '../../../text/periods/arithmetic.js';
 import { addDays, addMonths } from '../../../text/periods/days.js';
+import type { Grain } from '../../../text/periods/period.js';
 import type { MetricPart } from '../../model.js';
 import { averagedDays, splitIntoBuckets } from '../counted-days.js';
 import { countWeekdays, keptWeekdays, weekdayValue } from '../kept-weekdays.js';
 import type { Grouping, MetricQueryPlan } from '../plan.js';
-import type { MetricRowSet } from '../row-sets.js';
+import type { MetricRowSet, MetricRowSets } from '../row-sets.js';
 import type { SqlWriteContext } from './join-builder.js';
 import { writeDay } from './time.js';
 
@@ -26,11 +27,20 @@ export function isDividedByDays({ timeRule, isZeroWhenEmpty }: MetricPart): bool
 export function withDailyAverages<Totals extends GroupValues>(
   sums: Totals,
   plan: MetricQueryPlan,
+  { wholePeriod = [] }: MetricRowSets,
   writeContext: SqlWriteContext,
 ): Totals {
+  const { grain } = plan.query;
+  const writeDays = (part: MetricPart, rowSet: MetricRowSet): string => {
+    const ofGroup = writeDayCount(part, rowSet, { grain, groups: plan.groups }, sums.key, writeContext);
+    const whole = wholePeriod.find(({ wholeOf }) => wholeOf === rowSet);
+    if (!grain || !whole) return ofGroup;
+    const ofWhole = writeDayCount(part, whole, { groups: [] }, sums.key, writeContext);
+    return `CASE WHEN ${sums.key(grain)} IS NULL THEN ${ofWhole} ELSE ${ofGroup} END`;
+  };
   const value: GroupValues['value'] = (part, rowSet) =>
     isDividedByDays(part)
-      ? `(${sums.value(part, rowSet)} ${writeContext.dialect.divisionOperator} ${writeDayCount(part, rowSet, plan, sums.key, writeContext)})`
+      ? `(${sums.value(part, rowSet)} ${writeContext.dialect.divisionOperator} ${writeDays(part, rowSet)})`
       : sums.value(part, rowSet);
   return { ...sums, value };
 }
@@ -39,7 +49,7 @@ export function withDailyAverages<Totals extends GroupValues>(
 function writeDayCount(
   part: MetricPart,
   rowSet: MetricRowSet,
-  { query: { grain }, groups }: MetricQueryPlan,
+  { grain, groups }: { readonly grain?: Grain; readonly groups: readonly Grouping[] },
   key: (group: Grouping) => string,
   writeContext: SqlWriteContext,
 ): string {

@@ -126,7 +126,7 @@ function metricOutputs(metric: Metric, statement: StatementContext): OutputColum
     const counted = writeMetric(metric, (part) => totals.value(part, rowSet), writeContext);
     const before =
       grain && unmatchedFrom
-        ? `(CASE WHEN ${totals.key(grain)} < ${writeDay(unmatchedFrom, writeContext)} THEN ${counted} END)`
+        ? `(CASE WHEN ${totals.key(grain)} >= ${writeDay(unmatchedFrom, writeContext)} THEN NULL ELSE ${counted} END)`
         : counted;
     const change = roundFloatError(`(${value} - ${before})`, metric);
     // Divide by the absolute base, so that a shrinking loss shows as an increase.

@@ -55,7 +55,7 @@ export function buildMetricStatement(
     );
   const totals = isPlain
     ? raw
-    : withDailyAverages(wrapTotalsInCte(raw, plan, allRowSets, aliases, writeContext), plan, writeContext);
+    : withDailyAverages(wrapTotalsInCte(raw, plan, allRowSets, aliases, writeContext), plan, rowSets, writeContext);
   const statement = { plan, rowSets, totals, aliases, writeContext };
   const outputs = buildOutputColumns(statement);
   const [select, ...ctes] = isPlain ? [plainSelect(outputs, statement)] : stagedSelect(outputs, statement, includeRank);

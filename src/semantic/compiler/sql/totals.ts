@@ -133,7 +133,9 @@ export function combinePasses(
     grain && passes.some(({ rowSet }) => rowSet.mayExceedData) ? aliases.newColumn('is_current') : undefined;
   const parts = passes.map((pass, position) => {
     const written = writePass(pass, pass.rowSet.wholeOf ? [] : groups, writeContext);
-    const select = pass.rowSet.wholeOf ? { ...written, columns: ['NULL', ...written.columns] } : written;
+    const select = pass.rowSet.wholeOf
+      ? { ...written, columns: [...groups.map(() => 'NULL'), ...written.columns] }
+      : written;
     const values = slots.map(({ metric, rowSet }) => {
       const index = slotIndex(pass, { metric, rowSet });
       return index < 0
@@ -148,7 +150,7 @@ export function combinePasses(
     const columns = [
       ...select.columns.slice(0, groups.length),
       ...values,
-      ...(marker ? [pass.rowSet.name ? '0' : '1'] : []),
+      ...(marker ? [pass.rowSet.name && !pass.rowSet.wholeOf ? '0' : '1'] : []),
     ];
     return writeSelect({
       ...select,
