@@ -3,6 +3,7 @@ import { anonymousMember } from '../../../src/access/people/people.js';
 import type { Agent } from '../../../src/agent/agent.js';
 import { suggestDirectQuestions } from '../../../src/agent/suggestions.js';
 import type { Config } from '../../../src/app/config/config.js';
+import type { Workspace } from '../../../src/app/workspace/workspace.js';
 import type { BotChannels } from '../../../src/conversation/bot-channel.js';
 import { botDirectorySource } from '../../../src/conversation/bot-channel.js';
 import { calendarAt } from '../../../src/text/periods/calendar.js';
@@ -15,6 +16,7 @@ import type { PlaygroundOptions } from './options.js';
 interface PlaygroundServices {
   readonly getConfig: () => Config;
   readonly getAgent: (name: string) => Promise<Agent>;
+  readonly workspace: Pick<Workspace, 'fileConfig'>;
   readonly people: PeopleService;
   readonly channels: BotChannels;
   readonly now: () => number;
@@ -22,9 +24,14 @@ interface PlaygroundServices {
 
 /** Describes the playground for the current config: its sample roles, plus a plain member of `everyone`. */
 export function playgroundBotSpec(services: PlaygroundServices, login: OperatorLogin): BotSpec {
-  const { getConfig, getAgent, people, now } = services;
+  const { getConfig, getAgent, people, workspace, now } = services;
   const { playground, agents: configuredAgents } = getConfig();
-  const agents = playground.agents ?? Object.keys(configuredAgents);
+  // The file cannot name an agent that was made in the console, so its list limits only its own agents.
+  const fileAgents = workspace.fileConfig().agents;
+  const agents = [
+    ...(playground.agents ?? Object.keys(fileAgents)),
+    ...Object.keys(configuredAgents).filter((name) => !Object.hasOwn(fileAgents, name)),
+  ];
   const roles = [
     ...Object.entries(playground.roles).map(([label, email]) => ({
       label,
