@@ -19,6 +19,9 @@ export const semanticModelChinese: ChineseWording<typeof semanticModelProblems> 
     `${table}.${columns} 不唯一，这个关联可能重复计数。请把关联写在“多”的一方；如果它确实唯一，请把它设为 ${table} 的 key。`,
   join_path_ambiguous: ({ from, to, keys }) => `从 ${from} 到 ${to} 有不止一条关联路径（${keys}）。`,
   join_path_missing: ({ from, to }) => `从 ${from} 到 ${to} 没有多对一的关联。如果缺少外键，请在 joins 里补上。`,
+  trusted_figure_invalid: () => '请填写一个数字，例如 3,175,445.09 或 317.5万。',
+  check_failed: ({ metric, from, to, equals, actual }) =>
+    `${metric} 在 ${from} 至 ${to} 应为 ${equals}，实际为${actual ? ` ${actual}` : '空'}。请修正口径；如果这个数字已不再成立，请删除这条核对。`,
   model_file_empty: () => '文件是空的。如果语义模型没有内容，请写 {}。',
   formula_key_not_allowed: ({ key }) => `公式不能设置 ${key}，请写在它引用的指标上。`,
   metric_incomplete: () => '指标需要填写 table 和 sql，或者填写 formula。',

@@ -6,6 +6,7 @@ import type { ModelConfig } from '../../llm/model-config.js';
 import type { Store } from '../../store/store.js';
 import { type Config, configSchema } from '../config/config.js';
 import { findReferenceMistakes } from '../config/references.js';
+import { requireChecksPass } from '../finance/require-checks.js';
 import { checkNewAgentName } from '../workspace/agent-origin.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { FormError, type FormIssue, formError, toFormIssues } from './form-error.js';
@@ -21,6 +22,7 @@ export interface ValidateSettingServices {
   readonly workspace: Pick<Workspace, 'datasource' | 'fileConfig' | 'openUnsavedDatasource' | 'validate'>;
   readonly store: Store;
   readonly log: Log;
+  readonly now: () => number;
 }
 
 /** Validates a draft without saving it. Throws a `FormError` with the field and line of each issue. */
@@ -47,6 +49,7 @@ export async function validateSettingDraft(services: ValidateSettingServices, dr
     // `workspace.validate` skips an agent whose datasource is unreachable, so connect first.
     if (section === 'agents') await (await workspace.datasource(fields.datasource ?? '')).schema();
     await workspace.validate({ ...config, agents: affectedAgents(config, draft) });
+    await requireChecksPass(services, { ...config, agents: affectedAgents(config, draft) });
   } catch (error) {
     throw new FormError(
       error instanceof ConfigError && section === 'agents'

@@ -11,7 +11,9 @@ import type { ColumnRef } from '../../sql/schema.js';
 import { calendarAt } from '../../text/periods/calendar.js';
 import type { Calendar } from '../../text/periods/period.js';
 import { verifyModelDefinitions } from '../drafting/verify-model.js';
+import { type CheckOutcome, runModelChecks } from '../finance/model-checks.js';
 import {
+  errorItems,
   formatCountWithNoun,
   okItem,
   runSetupCheck,
@@ -47,7 +49,12 @@ export async function checkAgent(
     await workspace.validate({ ...workspaceConfig, agents: { [name]: { ...config, semantic: undefined } } });
     return [];
   });
-  return [...modelErrors, ...agentResults];
+  const figures = await runSetupCheck(['agents', name, 'semantic'], locate, async () =>
+    config.semantic && modelErrors.length === 0
+      ? describeChecks(name, await runModelChecks(config.semantic, datasource, calendarAt(now(), workspaceConfig)))
+      : [],
+  );
+  return [...modelErrors, ...agentResults, ...figures];
 }
 
 async function checkModelFile(file: string, datasource: Datasource | undefined, calendar: Calendar): Promise<void> {
@@ -55,6 +62,12 @@ async function checkModelFile(file: string, datasource: Datasource | undefined, 
   if (!datasource || typeof value !== 'object' || Array.isArray(value)) return void readYamlFile(file, modelFileSchema);
   const { mistakes } = await verifyModelDefinitions(value as object, stringify, datasource, calendar);
   if (mistakes.length > 0) throw new ConfigError(sortByLine(mistakes.map(locate)));
+}
+
+function describeChecks(name: string, outcomes: readonly CheckOutcome[]): SetupCheckItem[] {
+  return outcomes.flatMap(({ check: { metric, from, to, equals }, failure }) =>
+    failure ? errorItems([failure]) : okItem(`Agent ${name}: ${metric} from ${from} to ${to} is ${equals}`),
+  );
 }
 
 function describeAgent({ name, config, schema, model, datasource }: Agent): SetupCheckItem[] {

@@ -54,6 +54,12 @@ export const semanticModelProblems = {
     ({ from, to }: { from: string; to: string }) =>
       `No many-to-one join leads from ${from} to ${to}. If a foreign key is missing, add it under joins.`,
   ),
+  trusted_figure_invalid: forPeople('bad_request', () => 'Give one number, such as 3,175,445.09, 3.18m or 317.5万.'),
+  check_failed: forPeople(
+    'metric_invalid',
+    ({ metric, from, to, equals, actual }: Record<'metric' | 'from' | 'to' | 'equals', string> & { actual?: string }) =>
+      `${metric} from ${from} to ${to} must be ${equals}, but is ${actual ?? 'empty'}. Mend the definition or, if the figure no longer holds, remove this check.`,
+  ),
   model_file_empty: forPeople('bad_request', () => 'The file is empty. For a model with nothing in it, write {}.'),
   formula_key_not_allowed: forPeople(
     'bad_request',

@@ -1,5 +1,7 @@
 import { z } from 'zod';
 import { durationSchema } from '../../base/config-file/duration.js';
+import { schemaMessage } from '../../base/config-file/schema-issue.js';
+import { parseFigure } from '../../text/parse-figure.js';
 import { grains } from '../../text/periods/period.js';
 
 const text = z.string().trim().min(1);
@@ -115,6 +117,14 @@ const overview = z.strictObject({
   by: words.pipe(z.array(z.string()).max(3)).default([]),
 });
 
+/** A figure that the company trusts. `to` is the last day. */
+const check = z.strictObject({
+  metric: text,
+  from: z.iso.date(),
+  to: z.iso.date(),
+  equals: word.refine(parseFigure, schemaMessage('trusted_figure_invalid')),
+});
+
 export const modelFileSchema = z.strictObject({
   tables: mapOf(table).default({}),
   metrics: mapOf(metric).default({}),
@@ -125,9 +135,11 @@ export const modelFileSchema = z.strictObject({
   overviews: mapOf(overview).default({}),
   terms: z.array(z.strictObject({ names: words.pipe(z.array(z.string()).min(1)), means: text })).nullish(),
   examples: z.array(z.strictObject({ question: text, sql: text })).nullish(),
+  checks: z.array(check).nullish(),
 });
 
 export type ModelFile = z.output<typeof modelFileSchema>;
+export type CheckEntry = z.output<typeof check>;
 export type StepEntry = z.output<typeof funnelStep>;
 export type TableEntry = z.output<typeof table>;
 export type MetricEntry = z.output<typeof metric>;
