@@ -84,6 +84,7 @@ export async function runProgram(argv: readonly string[], dependencies: CliDepen
     .option('--config <file>', 'the config to write (default: tabletalk.yaml)')
     .option('--name <name>', "the datasource's and agent's name (default: the database's)")
     .option('--tables <names>', 'the tables to open, with commas; * stands for any text', parseList)
+    .option('--reports <files>', "files of your reports' SQL to learn joins and metrics from, with commas", parseList)
     .option('--timezone <zone>', "the IANA time zone (default: this machine's)")
     .addOption(new Option('--locale <language>', 'the language when a message shows none').choices(languages))
     .option('--model <name>', 'the model (default: OPENAI_MODEL); its key is OPENAI_API_KEY')

@@ -14,6 +14,7 @@ export interface InitCommandOptions {
   readonly config?: string;
   readonly name?: string;
   readonly tables?: readonly string[];
+  readonly reports?: readonly string[];
   readonly timezone?: string;
   readonly locale?: string;
   /** False for `--no-model`. */

@@ -2,13 +2,13 @@ import { appendFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } fr
 import { dirname, join, relative, resolve } from 'node:path';
 import { editEnvFile } from '../../../src/app/config/env-file.js';
 import { loadEnvironment } from '../../../src/app/config/load-config.js';
-import { describeDraft } from '../../../src/app/drafting/describe-draft.js';
 import { draftSemanticModel } from '../../../src/app/drafting/draft-model.js';
 import { formatModelDraft } from '../../../src/app/drafting/model-draft.js';
 import { UsageError } from '../../../src/base/problem.js';
 import { modelConfigSchema } from '../../../src/llm/model-config.js';
 import { openModels } from '../../../src/llm/models.js';
 import { createPromptRenderer } from '../../../src/llm/prompt-renderer.js';
+import { decodeText } from '../../../src/text/decode-text.js';
 import { calendarAt } from '../../../src/text/periods/calendar.js';
 import { defaultConfigFile } from '../config-source.js';
 import type { CliDependencies } from '../dependencies.js';
@@ -72,6 +72,7 @@ async function createProjectFiles(
   const folder = dirname(file);
   const semantic = `${name}.semantic.yaml`;
   if (existsSync(join(folder, semantic))) await answerSource.confirmOverwrite(join(folder, semantic));
+  const reportSql = options.reports?.map(readReportFile).join('\n;\n');
   const tables = await answerSource.tables(schema);
   const model = await answerSource.model();
   const bots = await answerSource.bots();
@@ -86,19 +87,16 @@ async function createProjectFiles(
   const config = renderInitialConfig({ name, url, timezone, locale, semantic, tables, model, bots, admins }, env);
 
   const calendar = calendarAt(dependencies.now(), { timezone, weekStart: 1, fiscalYearStart: 1 });
-  const drafted = await answerSource.withProgress('Reading the tables and trying each metric', () =>
-    draftSemanticModel(tables, datasource, calendar),
-  );
   const writer = model && {
     models: openModels({ default: modelConfigSchema.parse(model) }, dependencies.now, {}),
     prompts: createPromptRenderer(dependencies.log),
-    calendar,
   };
-  const { draft, failures } = writer
-    ? await answerSource.withProgress(`Asking ${model.model} for descriptions and synonyms`, () =>
-        describeDraft(drafted, tables, writer),
-      )
-    : { draft: drafted, failures: [] };
+  const warnings: string[] = [];
+  const draft = await answerSource.withProgress(
+    `Reading the tables${model ? `, asking ${model.model}` : ''} and trying each metric`,
+    () =>
+      draftSemanticModel(tables, datasource, calendar, { reportSql, writer, onWarning: (text) => warnings.push(text) }),
+  );
 
   const written = [file, join(folder, semantic)];
   try {
@@ -115,7 +113,7 @@ async function createProjectFiles(
       database,
       tables,
       draft,
-      failures,
+      warnings,
       written,
       hasModel: Boolean(model),
       bots,
@@ -123,6 +121,16 @@ async function createProjectFiles(
       npx: process.env.npm_command === 'exec',
     }),
   );
+}
+
+function readReportFile(file: string): string {
+  try {
+    const decoded = decodeText(readFileSync(file));
+    if (!decoded) throw new Error(`${file} is not text.`);
+    return decoded.text;
+  } catch (error) {
+    throw new UsageError(`--reports: ${(error as Error).message}`);
+  }
 }
 
 function updateGitignore(file: string): void {

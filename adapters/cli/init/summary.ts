@@ -11,7 +11,7 @@ interface InitResult {
   readonly database: InitDatabase;
   readonly tables: readonly Table[];
   readonly draft: SemanticModelDraft;
-  readonly failures: readonly string[];
+  readonly warnings: readonly string[];
   readonly written: readonly string[];
   readonly hasModel: boolean;
   readonly bots: readonly InitBot[];
@@ -25,7 +25,7 @@ export function formatInitSummary({
   database,
   tables,
   draft,
-  failures,
+  warnings,
   written,
   hasModel,
   bots,
@@ -51,7 +51,7 @@ export function formatInitSummary({
       `· Metrics were drafted for the ${maxDraftedTables} best-connected tables. Choose others with --tables.`,
     !draft.metrics.revenue && '· No revenue metric: the data does not show plainly what counts as a sale.',
     !hasModel && '· With no model, only questions in the words of the semantic model are answered.',
-    ...failures.map((failure) => `! Some descriptions and synonyms are missing. ${failure}`),
+    ...warnings.map((warning) => `! ${warning}`),
     database.canWrite && `! Datasource ${database.name}: ${canWriteWarning}`,
     '',
     `Read ${written[1]} through, and then:`,

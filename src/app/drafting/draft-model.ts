@@ -1,7 +1,10 @@
 import type { Datasource } from '../../datasources/datasource.js';
+import type { Models } from '../../llm/models.js';
+import type { PromptRenderer } from '../../llm/prompt-renderer.js';
 import { loadSemanticModel } from '../../semantic/load/load-model.js';
 import type { Join, Table } from '../../sql/schema.js';
 import type { Calendar } from '../../text/periods/period.js';
+import { describeDraft } from './describe-draft.js';
 import { draftDimensions } from './draft-dimensions.js';
 import { draftTableMetrics } from './draft-metrics.js';
 import { draftRevenueMetric } from './draft-revenue.js';
@@ -16,11 +19,21 @@ import { unrestrictedReader, verifyModelDefinitions } from './verify-model.js';
 /** Limited because a person must review the file, and the first question reads the values of every dimension. */
 export const maxDraftedTables = 40;
 
+interface DraftOptions {
+  /** The SQL of the company's reports, with a semicolon between statements. It is read, and never run. */
+  readonly reportSql?: string;
+  /** With it, the language model adds to the draft. */
+  readonly writer?: { readonly models: Models; readonly prompts: PromptRenderer };
+  /** Told why a part of the draft is missing, such as a model call that failed. */
+  readonly onWarning?: (text: string) => void;
+}
+
 /** A first model of these tables, from their names, keys and first rows. Every definition in it has been run. */
 export async function draftSemanticModel(
   tables: readonly Table[],
   datasource: Datasource,
   calendar: Calendar,
+  { writer, onWarning }: DraftOptions = {},
 ): Promise<SemanticModelDraft> {
   const schema = await datasource.schema();
   const emptyModel = loadSemanticModel(undefined, schema, datasource.dialect);
@@ -50,7 +63,7 @@ export async function draftSemanticModel(
     tables: Object.fromEntries(entries),
     ...assignUniqueNames(metrics, dimensions, { ...emptyModel, joins }),
   };
-  return (
+  const verified = (
     await verifyModelDefinitions<SemanticModelDraft>(
       draft,
       (content) => formatModelDraft(content, ''),
@@ -58,6 +71,10 @@ export async function draftSemanticModel(
       calendar,
     )
   ).validContent;
+  if (!writer) return verified;
+  const described = await describeDraft(verified, tables, { ...writer, calendar });
+  for (const failure of described.failures) onWarning?.(`Some descriptions and synonyms are missing. ${failure}`);
+  return described.draft;
 }
 
 function draftTableDescription(
