@@ -10,6 +10,7 @@ export const yamlChinese: ChineseWording<typeof yamlProblems> = {
   config_file_is_folder: () => '这是文件夹，不是文件。',
   config_file_unreadable: ({ text }) => `无法读取文件：${text}`,
   yaml_invalid: ({ text }) => `YAML 写法有误：${text}`,
+  yaml_not_editable: () => '这部分的写法（例如使用了锚点）无法通过表单安全地修改，请直接编辑 YAML。',
   yaml_has_tab: () => '请用空格缩进，不要用制表符。',
   yaml_has_odd_space: () => '这一行有全角空格或不换行空格。请换成半角空格。',
   yaml_has_code_fence: () => '请删掉 YAML 前后的 ``` 行。',

@@ -7,6 +7,7 @@ import { deleteAgentData } from './delete-agent-data.js';
 import { FormError, formError, toFormIssues } from './form-error.js';
 import { encryptSecret } from './secret-encryption.js';
 import type { SettingDraft } from './setting-draft.js';
+import { recordSettingChange } from './setting-history.js';
 import {
   type ConsoleSetting,
   isInConfigFile,
@@ -48,6 +49,7 @@ export async function saveSetting(
     const [records, key] = [settingRecords(store), settingKey(setting)];
     const written = revision === undefined ? records.create(key, setting) : records.replace(key, setting, revision);
     if (!(await written)) throw conflict;
+    await recordSettingChange(store, draft, { role, at: services.now() }, previous?.fields, fields);
     await auditAdminChange(
       store,
       role,
@@ -61,15 +63,19 @@ export async function saveSetting(
 
 /** Fails while anything still depends on the setting. Removing a bot also removes its chat bindings. */
 export async function removeSetting(
-  services: { workspace: Pick<Workspace, 'fileConfig' | 'reloadSettings'>; store: ConversationStore },
+  services: {
+    workspace: Pick<Workspace, 'fileConfig' | 'reloadSettings'>;
+    store: ConversationStore;
+    now: () => number;
+  },
   role: ConsoleRole,
   settingName: SettingName,
   revision: string,
 ): Promise<void> {
   const { section, name } = settingName;
   const shadowed = isInConfigFile(services.workspace.fileConfig(), settingName);
-  if (!(await settingRecords(services.store).get(settingKey(settingName))))
-    throw formError(shadowed ? 'in_file' : 'missing', undefined, name);
+  const stored = await settingRecords(services.store).get(settingKey(settingName));
+  if (!stored) throw formError(shadowed ? 'in_file' : 'missing', undefined, name);
   const bindings = shadowed ? [] : await services.store.bindings.all();
   const dependents = shadowed ? [] : findDependentSettings(settingName, await listSettings(services.store));
   if (dependents.length > 0) throw formError('in_use', undefined, dependents.join(', '));
@@ -80,6 +86,7 @@ export async function removeSetting(
   await services.store.transaction(async (store) => {
     if (!(await settingRecords(store).removeUnchanged(settingKey(settingName), revision)))
       throw new Problem('changed_meanwhile');
+    await recordSettingChange(store, settingName, { role, at: services.now() }, stored.fields, undefined);
     for (const binding of bindings)
       if (section === 'bots' && binding.bot === name) await store.bindings.remove(binding, binding.agent);
     if (section === 'agents' && !shadowed) await deleteAgentData(store, name);

@@ -4,8 +4,10 @@ import type { Log } from '../../base/log.js';
 import type { DatasourceConfig } from '../../datasources/datasource-config.js';
 import type { ModelConfig } from '../../llm/model-config.js';
 import type { Store } from '../../store/store.js';
+import { calendarAt } from '../../text/periods/calendar.js';
 import { type Config, configSchema } from '../config/config.js';
 import { findReferenceMistakes } from '../config/references.js';
+import { verifyModelChanges } from '../drafting/verify-model.js';
 import { requireChecksPass } from '../finance/require-checks.js';
 import { checkNewAgentName } from '../workspace/agent-origin.js';
 import type { Workspace } from '../workspace/workspace.js';
@@ -49,6 +51,7 @@ export async function validateSettingDraft(services: ValidateSettingServices, dr
     // `workspace.validate` skips an agent whose datasource is unreachable, so connect first.
     if (section === 'agents') await (await workspace.datasource(fields.datasource ?? '')).schema();
     await workspace.validate({ ...config, agents: affectedAgents(config, draft) });
+    if (section === 'agents') await runChangedDefinitions(services, config, draft);
     await requireChecksPass(services, { ...config, agents: affectedAgents(config, draft) });
   } catch (error) {
     throw new FormError(
@@ -57,6 +60,21 @@ export async function validateSettingDraft(services: ValidateSettingServices, dr
         : toFormIssues(error, settingForms[section].addressField ?? 'datasource'),
     );
   }
+}
+
+async function runChangedDefinitions(
+  { workspace, now }: ValidateSettingServices,
+  config: Config,
+  { fields: { semantic, datasource = '' }, previous }: SettingDraft,
+): Promise<void> {
+  const before = previous?.fields.datasource === datasource ? previous.fields.semantic : undefined;
+  if (!semantic || semantic === before) return;
+  await verifyModelChanges(
+    inlineYaml('semantic', semantic),
+    before && inlineYaml('semantic', before),
+    await workspace.datasource(datasource),
+    calendarAt(now(), config),
+  );
 }
 
 /** Only these agents are validated, so that one broken agent does not block the repair of another. */

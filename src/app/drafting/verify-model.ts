@@ -1,6 +1,6 @@
 import type { DataReader } from '../../access/access.js';
 import { unrestrictedAccess } from '../../access/people/roster.js';
-import { ConfigError, type ConfigMistake } from '../../base/config-file/diagnostic.js';
+import { ConfigError, type ConfigMistake, type Diagnostic } from '../../base/config-file/diagnostic.js';
 import { withoutPath } from '../../base/config-file/without-path.js';
 import { inlineYaml } from '../../base/config-file/yaml-file.js';
 import { Problem } from '../../base/problem.js';
@@ -48,6 +48,28 @@ export async function verifyModelDefinitions<Content extends object>(
   }
 }
 
+/**
+ * Runs the statements of a model file that its previous version did not have, so that a change to one definition also
+ * tries those that depend on it. Throws a `ConfigError` for the mistakes that are new.
+ */
+export async function verifyModelChanges(
+  file: string,
+  previousFile: string | undefined,
+  datasource: Datasource,
+  calendar: Calendar,
+): Promise<void> {
+  const mistakesOf = (source: string, isSkipped: (statement: string) => boolean): Promise<readonly Diagnostic[]> =>
+    loadAndRun(source, datasource, calendar, isSkipped).then(
+      () => [],
+      (error: unknown) => (error instanceof ConfigError ? error.diagnostics : Promise.reject(error)),
+    );
+  const known = new Set<string>();
+  const before = previousFile ? await mistakesOf(previousFile, (statement) => Boolean(known.add(statement))) : [];
+  const mistakes = await mistakesOf(file, (statement) => known.has(statement));
+  const added = mistakes.filter(({ message }) => !before.some((old) => old.message === message));
+  if (added.length > 0) throw new ConfigError(added);
+}
+
 /** Reads every row and column. What it reads is for the admin's own tools, and is shown to no one else. */
 export function unrestrictedReader(datasource: Datasource, schema: Schema, model: SemanticModel): DataReader {
   const access = unrestrictedAccess(schema, model, datasource.dialect);
@@ -57,20 +79,28 @@ export function unrestrictedReader(datasource: Datasource, schema: Schema, model
   };
 }
 
-async function loadAndRun(file: string, datasource: Datasource, calendar: Calendar): Promise<SemanticModel> {
+async function loadAndRun(
+  file: string,
+  datasource: Datasource,
+  calendar: Calendar,
+  isSkipped?: (statement: string) => boolean,
+): Promise<SemanticModel> {
   const schema = await datasource.schema();
   const { dialect, timezone: dataTimezone } = datasource;
   const declared = loadSemanticModel(file, schema, dialect);
   const model = await detectTimeStorage(declared, unrestrictedReader(datasource, schema, declared));
   const reader = unrestrictedReader(datasource, schema, model);
   let outage: Problem | undefined;
-  const run = (sql: string): Promise<Result> =>
-    outage
+  const run = async (sql: string): Promise<Result | undefined> => {
+    // The guard adds the tables' filters, so only its text shows whether a statement has changed.
+    if (isSkipped?.(reader.guard(sql, 'defined').text)) return undefined;
+    return outage
       ? Promise.reject(outage)
       : tryStatement(sql, reader, datasource).catch((error: unknown) => {
           if (error instanceof Problem && error.code === 'database_unreachable') outage = error;
           throw error;
         });
+  };
   // A lost connection is no fault of a definition.
   await checkSemanticModel(file, { model, schema, dialect, calendar, dataTimezone }, run).catch((error: unknown) =>
     Promise.reject(outage ?? error),

@@ -20,6 +20,10 @@ export const yamlProblems = {
   config_file_is_folder: forPeople('bad_request', () => 'This is a folder, not a file.'),
   config_file_unreadable: forPeople('bad_request', ({ text }: { text: string }) => text),
   yaml_invalid: forPeople('bad_request', ({ text }: { text: string }) => text),
+  yaml_not_editable: forPeople(
+    'bad_request',
+    () => 'This part is written in a way that a form cannot change safely, such as with an anchor. Edit it as YAML.',
+  ),
   yaml_has_tab: forPeople('bad_request', () => 'Indent with spaces, not tabs.'),
   yaml_has_odd_space: forPeople(
     'bad_request',

@@ -26,7 +26,7 @@ export function isTriedOnFirstRows({ kind, partitioning }: Table): boolean {
 export async function checkSemanticModel(
   file: string,
   context: CompileContext,
-  run: (sql: string) => Promise<Result>,
+  run: (sql: string) => Promise<Result | undefined>,
 ): Promise<void> {
   const { model, calendar } = context;
   // A period tests the time column. A table's first rows are usually its oldest.
