@@ -173,7 +173,9 @@ function findHighestOrLowest(
   const values = shape.rows.map((row) => numericCellValue(row, measure)?.toNumber());
   const isRanked = !shape.time && !(shape.hasAllRows && shape.keys.some(({ ordered }) => ordered));
   const lowest = isRanked && (values.length > 2 || !shape.hasAllRows) && detectSortOrder(values) === 'ascending';
-  const ranked = rankRowsByMeasure(lowest ? shape.rows.filter((row) => !shape.incomplete(row)) : shape.rows, measure);
+  // Part of a bucket can only understate a sum, so it may still be the highest. Its average or rate could be anything.
+  const isFair = (row: ResultRow): boolean => !shape.incomplete(row) || (!lowest && measure.additive !== false);
+  const ranked = rankRowsByMeasure(shape.rows.filter(isFair), measure);
   const best = ranked.at(lowest ? -1 : 0);
   if (!best) return undefined;
 

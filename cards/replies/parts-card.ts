@@ -120,7 +120,7 @@ function watchBody(
   const [words, common] = [partsWords[language], resultWords[language]];
   const { start, value, low, high } = search.points.at(-1) as AnomalyReport['points'][number];
   const format = createMetricFormatter(search.measure, [value]).value;
-  const label = `${formatColumnLabel(search.measure, language)} · ${dayText(start, language)}`;
+  const label = formatColumnLabel(search.measure, language);
   const verdict = common.labelValue(
     unusualDay ? words.unusual : words.usual,
     words.usualRange(format(low), format(high)),
@@ -135,7 +135,11 @@ function watchBody(
       ...(reasons ? [{ kind: 'text', text: [against, ...reasons].join('\n') } as const] : []),
       ...anomalyBlocks(search, language).blocks.filter(({ kind }) => kind === 'chart'),
     ],
-    summary: [common.labelValue(label, format(value)), verdict, ...(reasons ?? []).slice(0, 1)].join(common.separator),
+    summary: [
+      common.labelValue(`${label} · ${dayText(start, language)}`, format(value)),
+      verdict,
+      ...(reasons ?? []).slice(0, 1),
+    ].join(common.separator),
     notes: [],
   };
 }

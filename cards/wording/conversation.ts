@@ -84,7 +84,7 @@ export const conversationWords: Record<Language, ConversationWords> = {
       some: 'Your schedules and alerts',
       none: 'You have no schedules or alerts here.',
       set: 'Scheduled',
-      alertSet: 'I will tell you when this is crossed',
+      alertSet: 'Alert set',
       alreadyPast: 'It is past that already, so the next alert comes once it has recovered and crossed again',
       sent: 'Sent on schedule',
       alert: 'Alert',

@@ -39,7 +39,7 @@ const en = {
     `Nothing stands out by ${dimensions}: no part differs by more than its size and normal variation explain.`,
   noCauseThisWay: (dimensions: string): string => `Nothing stands out in this direction by ${dimensions}.`,
   opposed: (member: string, amount: string): string => `${member} went the other way: ${amount}.`,
-  noDimension: 'There is no dimension to split it by.',
+  noDimension: 'No dimension could be used to split this change.',
   perDay: (after: number, before: number, change: string): string =>
     `The period has ${plural(after, 'day')} against ${before}; per day, the change is ${change}.`,
   mixEffect: (dimension: string): string => `Mix effect (shifts in ${dimension})`,
@@ -130,7 +130,7 @@ export const insightWords: Record<Language, InsightWords> = {
       `按${dimensions}拆分，没有发现突出的因素：各部分的差异都与自身体量相称，或在正常波动范围内。`,
     noCauseThisWay: (dimensions) => `按${dimensions}拆分，没有发现与整体同向的突出因素。`,
     opposed: (member, amount) => `${member}与整体方向相反：贡献 ${amount}。`,
-    noDimension: '这个指标没有可供拆分的维度。',
+    noDimension: '没有可用来拆分这次变化的维度。',
     perDay: (after, before, change) => `本期 ${after} 天，对比期 ${before} 天，按日均计算的变化为 ${change}。`,
     mixEffect: (dimension) => `结构影响（${dimension}占比不同）`,
     rateEffect: (dimension) => `自身影响（各${dimension}自身不同）`,
