@@ -24,12 +24,19 @@ import { resultWords } from './wording/result.js';
 import { shownScheduleText } from './wording/schedule.js';
 
 export function buildReplyCard(reply: Reply): Card {
-  const cardContent = buildCardContent(reply);
+  const cardContent = withHeardTitle(buildCardContent(reply), reply);
   const blocks = [
     ...withSourceNote(cardContent.blocks, reply).filter((block) => block.kind !== 'notes' || block.notes.length > 0),
     ...controlBlocks(reply),
   ];
   return { ...cardContent, blocks, language: reply.language, restricted: reply.restricted ?? false };
+}
+
+/** A misheard word changes the answer, so the transcript comes first. The card's own title moves below it. */
+function withHeardTitle(content: CardContent, { heard }: Reply): CardContent {
+  if (!heard) return content;
+  const ownTitle: CardBlock[] = content.title ? [{ kind: 'text', text: content.title }] : [];
+  return { ...content, title: `🎤 “${heard}”`, blocks: [...ownTitle, ...content.blocks] };
 }
 
 function buildCardContent(reply: Reply): CardContent {

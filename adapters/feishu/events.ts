@@ -118,14 +118,15 @@ async function fromMessage(
   const addressed = direct || mentions.some(({ id }) => id?.open_id === ownId);
   if (!addressed && !message.root_id) return droppedEvent('not_addressed');
   const names = new Map(mentions.map(({ key, id, name }) => [key, id?.open_id === ownId ? '' : `@${name ?? ''}`]));
-  const content = parseFeishuMessageContent(message, names);
+  const from = senderFields(sender.sender_id.open_id, sender.tenant_key, header);
+  const content = parseFeishuMessageContent({ ...message, senderId: from.senderId }, names);
   if (!content) return droppedEvent('unsupported_content', message.message_type);
   return {
     kind: 'message',
     // A message can be delivered again under a new event id.
     key: `message:${message.message_id}`,
     chatId: message.chat_id,
-    ...senderFields(sender.sender_id.open_id, sender.tenant_key, header),
+    ...from,
     at: message.create_time,
     messageId: message.message_id,
     rootId: message.root_id || undefined,

@@ -4,6 +4,7 @@ import type { SharedFile } from '../../src/conversation/chat-event.js';
 import { UndeliverableError } from '../../src/conversation/destination.js';
 import type { MessageRef } from '../../src/store/payloads.js';
 import type { OutgoingFile } from '../shared/chat-adapter.js';
+import { formatDirectoryReference } from '../shared/directory-reference.js';
 import { readAtMost } from '../shared/file-size.js';
 import type { FeishuApi } from './api.js';
 import { parseFeishuMessageContent } from './message-content.js';
@@ -39,8 +40,9 @@ export async function listFeishuMessageFiles(
   if (!message?.msg_type) throw new Error('Feishu did not give the message');
   if (message.sender?.id === settings.appId) return [];
   const content = message.body?.content ?? '';
+  const senderId = formatDirectoryReference('feishu', 'user', message.sender?.id ?? '');
   const parsed = parseFeishuMessageContent(
-    { message_id: messageId, message_type: message.msg_type, content },
+    { message_id: messageId, message_type: message.msg_type, content, senderId },
     new Map(),
   );
   if (!parsed && message.msg_type === 'file') throw new Error('The file was recalled');

@@ -7,10 +7,13 @@ interface FeishuIncomingMessage {
   readonly message_id: string;
   readonly message_type: string;
   readonly content: string;
+  readonly senderId: string;
 }
 
 const textContentSchema = z.object({ text: z.string() });
 const fileContentSchema = z.object({ file_key: z.string(), file_name: z.string() });
+/** The duration is in milliseconds. */
+const audioContentSchema = z.object({ file_key: z.string(), duration: z.number().optional() });
 const textRunSchema = z.object({
   tag: z.string(),
   text: z.string().nullish(),
@@ -20,7 +23,7 @@ const textRunSchema = z.object({
 const postContentSchema = z.object({ title: z.string().nullish(), content: z.array(z.array(textRunSchema)) });
 
 /**
- * `mentionNames` maps each mention key to its replacement text. Returns undefined for stickers, images, audio and other
+ * `mentionNames` maps each mention key to its replacement text. Returns undefined for stickers, images and other
  * unsupported content.
  */
 export function parseFeishuMessageContent(
@@ -31,6 +34,13 @@ export function parseFeishuMessageContent(
   if (message.message_type === 'file') {
     const file = fileContentSchema.safeParse(content).data;
     return file && { text: '', files: [{ id: `${message.message_id}/${file.file_key}`, name: file.file_name }] };
+  }
+  if (message.message_type === 'audio') {
+    const audio = audioContentSchema.safeParse(content).data;
+    if (!audio) return undefined;
+    const voice = { speakerId: message.senderId, durationMs: audio.duration };
+    // It is Opus in an Ogg file. OpenAI refuses the same bytes under the name .opus.
+    return { text: '', files: [{ id: `${message.message_id}/${audio.file_key}`, name: 'voice.ogg', voice }] };
   }
   const text = extractText(message.message_type, content)?.replace(/(@_user_\d+|@_all)( ?)/g, (whole, key, space) => {
     const name = key === '@_all' ? '@all' : mentionNames.get(key);

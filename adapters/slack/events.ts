@@ -6,6 +6,7 @@ import type { MembersChangedEvent } from '../shared/events/dispatch-event.js';
 import { type DroppedEvent, droppedEvent, parseEventOrDrop } from '../shared/events/dropped-event.js';
 import type { SlackBotIdentity } from './api.js';
 import { extractSlackMessageText } from './message-text.js';
+import { slackFileSchema, toSharedFile } from './shared-file.js';
 
 const optionalText = z.string().nullish();
 const timestampSchema = z.string().regex(/^\d+(\.\d+)?$/);
@@ -30,7 +31,7 @@ const messageEventSchema = z.object({
   thread_ts: optionalText,
   text: z.string().catch(''),
   blocks: z.unknown().optional(),
-  files: z.array(z.object({ id: z.string(), name: optionalText, size: z.number().nullish() })).nullish(),
+  files: z.array(slackFileSchema).nullish(),
 });
 
 const chatChangeEventSchema = z.object({
@@ -115,7 +116,7 @@ function fromMessage(event: z.infer<typeof messageEventSchema>, bot: SlackBotIde
     addressed: direct || mentioned,
     edited: event.edited ? true : undefined,
     text: extractSlackMessageText(event, bot.userId),
-    files: (event.files ?? []).map(({ id, name, size }) => ({ id, name: name ?? id, bytes: size ?? undefined })),
+    files: (event.files ?? []).map((file) => toSharedFile(file, event.user)),
   };
 }
 

@@ -10,6 +10,7 @@ import { PlatformError } from '../shared/platform-error.js';
 import type { SlackApi } from './api.js';
 import { rethrowSlackError } from './errors.js';
 import { assertSendLeaseHeld } from './send-deduplicator.js';
+import { toSharedFile } from './shared-file.js';
 import type { SlackTarget } from './target.js';
 
 /** About six seconds in all. */
@@ -66,7 +67,7 @@ export async function listSlackMessageFiles(
       // Slack lists only the id of a file from another organisation, and of a deleted file. For a deleted file, this
       // call rejects.
       const file = listed.name ? listed : (await call('files.info', () => client.files.info({ file: id }))).file;
-      return { id, name: file?.name ?? id, bytes: file?.size };
+      return toSharedFile({ ...file, id }, message.user ?? '');
     }),
   );
 }

@@ -31,5 +31,7 @@ export interface AuditRecord {
   /** The earlier turn that this one acts on. */
   readonly about?: string;
   readonly usage?: { readonly modelCalls: number; readonly promptTokens: number; readonly completionTokens: number };
+  /** The length of the voice message that was transcribed. Most such models are paid by it. */
+  readonly voiceMs?: number;
   readonly steps?: readonly { readonly step: string; readonly ms: number }[];
 }

@@ -119,3 +119,11 @@ function isSizeIssue(issue: z.core.$ZodIssue): boolean {
     ? issue.errors.some((member) => member.every(isSizeIssue))
     : issue.code.startsWith('too_');
 }
+
+export function addUsage(first: ModelUsage, second: ModelUsage | undefined): ModelUsage {
+  return {
+    modelCalls: first.modelCalls + (second?.modelCalls ?? 0),
+    promptTokens: first.promptTokens + (second?.promptTokens ?? 0),
+    completionTokens: first.completionTokens + (second?.completionTokens ?? 0),
+  };
+}

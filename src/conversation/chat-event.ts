@@ -1,3 +1,5 @@
+import type { ModelUsage } from '../agent/state.js';
+
 /** What every platform's events become. */
 export type ChatEvent = ChatMessageEvent | ClickEvent | JoinEvent;
 
@@ -29,6 +31,8 @@ export interface ChatMessageEvent extends ChatEventBase {
   /** Plain text, without the bot's own mention. */
   readonly text: string;
   readonly files: readonly SharedFile[];
+  /** Set once its voice recordings have been transcribed, and added to `text`. */
+  readonly heard?: { readonly text: string; readonly durationMs: number; readonly usage: ModelUsage };
 }
 
 export interface SharedFile {
@@ -38,6 +42,8 @@ export interface SharedFile {
   readonly bytes?: number;
   /** A link to an online document, which has its own permissions. */
   readonly linked?: boolean;
+  /** A voice message or an audio clip that was recorded in the chat app. */
+  readonly voice?: { readonly speakerId: string; readonly durationMs?: number };
 }
 
 export interface ClickEvent extends ChatEventBase {

@@ -10,6 +10,7 @@ import type { CalendarConfig } from '../text/periods/calendar-config.js';
 export const limitsSchema = z
   .strictObject({
     questionsPerMinute: positiveInt.default(30),
+    voiceSeconds: positiveInt.default(120),
     turnsAtOnce: positiveInt.default(32),
     queued: positiveInt.default(5000),
   })

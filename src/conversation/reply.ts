@@ -21,6 +21,8 @@ export interface Reply {
   readonly language: Language;
   readonly content: TurnOutcome | Notice;
   readonly actions: readonly ReplyAction[];
+  /** The transcript of the voice message that it answers. */
+  readonly heard?: string;
   /** Not everyone may see it. */
   readonly restricted?: boolean;
   /** Who asks, on a request for approval; who shared it, on a shared answer. */

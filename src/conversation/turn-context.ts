@@ -1,7 +1,7 @@
 import type { AuditRecord } from '../access/audit-record.js';
 import type { IdentityLookup } from '../access/people/people.js';
 import { isListedIn } from '../access/people/person.js';
-import type { AgentState } from '../agent/state.js';
+import { type AgentState, addUsage } from '../agent/state.js';
 import type { TurnArtifacts } from '../agent/step-context.js';
 import { randomId } from '../base/digest.js';
 import { internalProblem, Problem, toFailure } from '../base/problem.js';
@@ -44,7 +44,10 @@ export function createReply(
   content: Reply['content'],
   actions: readonly ReplyAction[] = [],
 ): Reply {
-  return { id: `${turn.id}.${randomId().slice(0, 8)}`, traceId: turn.id, language, content, actions };
+  // The bot does not repeat words that it refuses.
+  const isRefused = content.kind === 'failure' && content.code === 'blocked_topic';
+  const heard = turn.event.kind === 'message' && !isRefused ? turn.event.heard?.text : undefined;
+  return { id: `${turn.id}.${randomId().slice(0, 8)}`, traceId: turn.id, language, content, actions, heard };
 }
 
 /** The turn's main reply, sent to the chat where it was asked. */
@@ -91,6 +94,7 @@ export function createAuditRecord(
   { turn, identity, place }: TurnContext,
   record: TurnAuditFields & { outcome: AuditOutcome },
 ): AuditRecord {
+  const heard = turn.event.kind === 'message' ? turn.event.heard : undefined;
   return {
     traceId: turn.id,
     person: turn.event.senderId,
@@ -99,6 +103,7 @@ export function createAuditRecord(
     bot: turn.bot,
     chatId: place.chatId,
     ...record,
+    ...(heard && { voiceMs: heard.durationMs, usage: addUsage(heard.usage, record.usage) }),
   };
 }
 

@@ -28,6 +28,7 @@ export const modelsSchema = z
     writer: modelConfigSchema.optional(),
     embedding: modelConfigSchema.optional(),
     moderation: modelConfigSchema.optional(),
+    transcription: modelConfigSchema.optional(),
     fallback: modelConfigSchema.optional(),
   })
   .default({});

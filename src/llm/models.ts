@@ -7,6 +7,7 @@ import { type ChatModel, type Completion, createChatModel } from './chat-model.j
 import { createCircuitBreaker } from './circuit-breaker.js';
 import type { ModelConfig, ModelsConfig } from './model-config.js';
 import type { ModelRequest } from './model-request.js';
+import { createTranscriber, type Transcribe } from './transcribe.js';
 
 export type ModelRole = 'sql' | 'writer' | 'moderation';
 
@@ -14,6 +15,7 @@ export interface Models {
   has(role: ModelRole): boolean;
   complete(role: ModelRole, request: ModelRequest): Promise<Completion>;
   readonly embed?: (texts: readonly string[]) => Promise<number[][]>;
+  readonly transcribe?: Transcribe;
 }
 
 /** The configured models by role. `sql` and `writer` fall back to `default`, and a failing model to `fallback`. */
@@ -39,6 +41,7 @@ export function openModels(configs: ModelsConfig, now: () => number, shared: Clu
       }
     },
     embed: open('embedding')?.embed,
+    transcribe: configs.transcription && createManagedTranscriber(configs.transcription, shared),
   };
 }
 
@@ -63,4 +66,17 @@ function createManagedModel(role: string, config: ModelConfig, now: () => number
     embed: (texts) =>
       limit(undefined, () => traced({ ...traceAttributes, operation: 'embeddings' }, () => model.embed(texts))),
   };
+}
+
+function createManagedTranscriber(config: ModelConfig, shared: ClusterResources): Transcribe {
+  const transcribe = createTranscriber(config);
+  const limit = createConcurrencyLimiter(digest(config.baseUrl, config.model), config.concurrency, shared);
+  return (audio, signal) =>
+    limit(signal, () =>
+      traced(
+        { kind: 'model', role: 'transcription', model: config.model, operation: 'transcription' },
+        () => transcribe(audio, signal),
+        ({ promptTokens, completionTokens }) => ({ promptTokens, completionTokens }),
+      ),
+    );
 }

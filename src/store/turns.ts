@@ -62,6 +62,7 @@ interface TurnLease {
 
 interface TurnChange<Payloads extends TurnPayloads> {
   readonly status?: TurnStatus;
+  readonly event?: Payloads['event'];
   readonly state?: Payloads['state'];
   readonly memory?: Payloads['memory'];
   /** Null says that no card was left after all. */
@@ -139,10 +140,17 @@ export function createTurnStore<Payloads extends TurnPayloads>(
         .execute();
       return held.map(({ id, stopped }) => ({ id, stopped: stopped === 1 }));
     },
-    async update(turn, { status, state, memory, progress, privateChat, releaseUntil }) {
+    async update(turn, { status, event, state, memory, progress, privateChat, releaseUntil }) {
       const { numUpdatedRows } = await db
         .updateTable('turns')
-        .set({ status, state: json(state), memory: json(memory), progress: json(progress), private_chat: privateChat })
+        .set({
+          status,
+          event: event && JSON.stringify(event),
+          state: json(state),
+          memory: json(memory),
+          progress: json(progress),
+          private_chat: privateChat,
+        })
         .$if(releaseUntil !== undefined, (update) => update.set({ lease: null, due_at: releaseUntil }))
         .where((where) => where.and({ id: turn.id, lease: turn.lease }))
         .executeTakeFirst();

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
-import { createServer, type ServerResponse } from 'node:http';
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { json } from 'node:stream/consumers';
+import { buffer, json } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Tiktoken } from 'js-tiktoken';
 import { estimateTokens } from '../../src/llm/estimate-tokens.js';
@@ -77,13 +77,29 @@ export async function startFakeModel(options: FakeModelOptions = {}) {
     tokenizer ? tokenizer.encode(text).length : Math.max(estimateTokens(text), minTokenCount(text));
   const calls: ModelCall[] = [];
   const script: Scripted[] = [];
+  const recordings: Record<string, string>[] = [];
   const state = {
     otherwise: (_call: ModelCall): Scripted | Promise<Scripted> =>
       new Served({ status: 418, error: 'Nothing is scripted.' }),
     embed: (text: string) => [text.length, 1, 0],
   };
 
+  /** The tests' recordings hold their words as text. Like OpenAI, it tells the format by the file's name. */
+  async function transcribe(request: IncomingMessage, response: ServerResponse) {
+    const headers = { 'content-type': request.headers['content-type'] ?? '' };
+    const { file, ...fields } = Object.fromEntries(
+      await new Response(new Uint8Array(await buffer(request)), { headers }).formData(),
+    );
+    const { name } = file as File;
+    if (!/\.(flac|m4a|mp3|mp4|oga|ogg|wav|webm)$/.test(name))
+      return send(response, 400, { error: { message: 'Unsupported file format' } });
+    recordings.push({ ...(fields as Record<string, string>), name });
+    const usage = { type: 'tokens', input_tokens: 30, output_tokens: 7 };
+    send(response, 200, { text: await (file as File).text(), usage });
+  }
+
   const server = createServer(async (request, response) => {
+    if (request.url === `${path}/audio/transcriptions`) return transcribe(request, response);
     const body = (await json(request).catch(() => undefined)) as ModelCall['body'] | undefined;
     if (!body) return response.destroy();
     if (request.url?.endsWith('/embeddings')) {
@@ -162,6 +178,8 @@ export async function startFakeModel(options: FakeModelOptions = {}) {
     baseUrl,
     config: { baseUrl, apiKey, model: 'fake' },
     calls,
+    /** The form fields and the file name of each call for a transcript. */
+    recordings,
     /** The replies to the next calls, in order. An object is sent as JSON. */
     replies: (...replies: Scripted[]) => void script.push(...replies),
     /** The reply to every call that has none scripted. */
@@ -170,6 +188,7 @@ export async function startFakeModel(options: FakeModelOptions = {}) {
     /** Forgets the calls made and the replies not yet given. */
     reset() {
       calls.length = 0;
+      recordings.length = 0;
       script.length = 0;
     },
     async close() {

@@ -10,6 +10,7 @@ export const llmChinese: ChineseWording<typeof llmProblems> = {
   model_silent: ({ seconds }) => `模型在 ${seconds} 秒内没有响应。`,
   model_not_configured: () => '还没有配置大模型。',
   prompt_cut_short: ({ read, sent }) => `提示词至少有 ${sent} 个 token，模型只读了 ${read} 个。`,
+  transcript_invalid: () => '模型服务返回的不是语音识别结果。',
   embeddings_incomplete: () => '模型服务没有为每段文字返回向量。',
   completion_invalid: () => '模型服务返回的内容不是对话结果。',
   model_rate_limited: ({ status }) => `模型服务超出了频率限制或配额（HTTP ${status}）。`,

@@ -8,6 +8,7 @@ import { type ModelFailureKind, ModelProblem } from '../../llm/model-problem.js'
 import { requestVerdict } from '../../llm/moderate.js';
 import { parseModelReply } from '../../llm/parse-model-reply.js';
 import { createPromptRenderer } from '../../llm/prompt-renderer.js';
+import { createTranscriber } from '../../llm/transcribe.js';
 import { okItem, runSetupCheck, type SetupCheckContext, type SetupCheckItem } from './check-item.js';
 
 const remedies: Partial<Record<ModelFailureKind | ProblemCategory, string>> = {
@@ -45,6 +46,7 @@ export function checkLlmConnection(
 
 /** Makes one call of the kind that the role makes in use. Rejects with a `Problem` if it fails. */
 export function tryModel(role: string, config: ModelConfig, log: Log): Promise<void> {
+  if (role === 'transcription') return tryTranscription(config);
   const model = createChatModel(config);
   if (role === 'moderation') return tryModeration(model, log);
   return role === 'embedding' ? tryEmbedding(model) : tryQuestion(model, log);
@@ -53,6 +55,25 @@ export function tryModel(role: string, config: ModelConfig, log: Log): Promise<v
 async function tryModeration(model: ChatModel, log: Log): Promise<void> {
   const { signal } = new AbortController();
   await requestVerdict(model.complete, createPromptRenderer(log), 'How many orders are there?', signal);
+}
+
+async function tryTranscription(config: ModelConfig): Promise<void> {
+  await createTranscriber(config)({ extension: 'wav', bytes: silentWav() }, new AbortController().signal);
+}
+
+/** One second of 16-bit mono silence. */
+function silentWav(): Buffer {
+  const [rate, headerBytes] = [16_000, 44];
+  const wav = Buffer.alloc(headerBytes + 2 * rate);
+  wav.write('RIFF');
+  wav.writeUInt32LE(wav.length - 8, 4);
+  wav.write('WAVEfmt ', 8);
+  // The format's length; PCM and one channel; samples and bytes a second; bytes and bits a sample.
+  for (const [index, value] of [16, 0x1_0001, rate, 2 * rate, 0x10_0002].entries())
+    wav.writeUInt32LE(value, 16 + 4 * index);
+  wav.write('data', 36);
+  wav.writeUInt32LE(2 * rate, 40);
+  return wav;
 }
 
 async function tryEmbedding(model: ChatModel): Promise<void> {

@@ -58,6 +58,20 @@ export const conversationProblems = {
     'question_too_long',
     ({ max }: { max: number }) => `A question may be ${max} characters long.`,
   ),
+  voice_needs_model: forPeople(
+    'bad_request',
+    () => 'I cannot listen to voice messages until an admin sets a transcription model. Please type your question.',
+  ),
+  voice_too_long: forPeople(
+    'bad_request',
+    ({ seconds }: { seconds: number }) =>
+      `A voice message may be ${seconds} seconds long. Please say it more briefly, or type it.`,
+  ),
+  voice_has_no_words: forPeople('bad_request', () => 'I heard no words in that. Please say it again, or type it.'),
+  voice_not_transcribed: forPeople(
+    'model_unreachable',
+    () => 'The voice message could not be turned into text. Please type your question.',
+  ),
   preference_needs_model: forPeople(
     'bad_request',
     () =>

@@ -54,6 +54,7 @@ export const llmProblems = {
     'model_unreachable',
     () => 'The model server did not send one embedding for each text.',
   ),
+  transcript_invalid: forPeople('model_unreachable', () => 'The model server sent something that is not a transcript.'),
   completion_invalid: forPeople(
     'model_unreachable',
     () => 'The model server sent something that is not a chat completion.',

@@ -18,7 +18,7 @@ export interface TurnActivity {
 
 interface ModelActivity {
   readonly kind: 'model';
-  readonly operation: 'chat' | 'embeddings';
+  readonly operation: 'chat' | 'embeddings' | 'transcription';
   readonly role: string;
   readonly model: string;
 }

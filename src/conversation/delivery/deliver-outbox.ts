@@ -119,8 +119,10 @@ async function dispatchItem(services: DeliveryServices, turn: Turn, item: Outbox
     // Copies of a card that could be forwarded may follow its edits, so restricted data gets a new card.
     if (reply.restricted && !message.restricted)
       return dispatchItem(services, turn, { kind: 'send', bot, about, reply, place: message.place });
-    await requireChannel(services.channels, bot).update(reply, message);
-    return recordPostedCard(services.store, item, message, message.place);
+    // A card keeps showing the voice message that it first answered.
+    const edited = { ...reply, heard: message.heard };
+    await requireChannel(services.channels, bot).update(edited, message);
+    return recordPostedCard(services.store, { ...item, reply: edited }, message, message.place);
   }
 
   if (item.kind === 'private_reply') {
@@ -174,7 +176,7 @@ function recordPostedCard(
   { chatId, messageId }: MessageRef,
   place: ChatDestination,
 ): Promise<void> {
-  const { id: replyId, language, actions, content, restricted } = reply;
+  const { id: replyId, language, actions, content, restricted, heard } = reply;
   return store.messages.record({
     bot,
     chatId,
@@ -185,6 +187,7 @@ function recordPostedCard(
     language,
     actions,
     restricted,
+    heard,
     place,
   });
 }

@@ -51,6 +51,7 @@ export interface PostedCard extends MessageRef {
   readonly language: Language;
   readonly actions: readonly ReplyAction[];
   readonly restricted?: boolean;
+  readonly heard?: string;
   /** Where the answers to its buttons go. */
   readonly place: ChatDestination;
 }

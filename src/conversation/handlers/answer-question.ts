@@ -7,7 +7,6 @@ import { createAgentState } from '../../agent/state-change.js';
 import type { ToolServers } from '../../agent/tools/tool-servers.js';
 import type { PythonService } from '../../analysis/python-service.js';
 import type { Log } from '../../base/log.js';
-import { Problem } from '../../base/problem.js';
 import type { Models } from '../../llm/models.js';
 import { moderate } from '../../llm/moderate.js';
 import type { PromptRenderer } from '../../llm/prompt-renderer.js';
@@ -29,6 +28,7 @@ import type { UploadAgents } from '../uploads.js';
 import { bindingChatId, requireBoundAgents } from './chat-binding.js';
 import { endWithRefusal, listNewWords } from './moderation.js';
 import { endWithExpiredFile, findThreadUpload, hasExpired } from './on-upload.js';
+import { enforceRateLimit } from './rate-limit.js';
 import { findUnreadFiles } from './referenced-files.js';
 import { runAgentForTurn } from './run-agent.js';
 
@@ -146,21 +146,6 @@ function askWhichAgent(
     { action: 'ask', question: request.question, usage },
     agents.map((agent) => ({ kind: 'ask_agent', agent, homeChat, request })),
   );
-}
-
-/** No limit for the command line, whose user controls the config, or for turns that no person started just now. */
-async function enforceRateLimit(
-  services: { getConfig: () => ConversationConfig; store: ConversationStore },
-  { turn }: TurnContext,
-): Promise<void> {
-  const maxPerMinute = services.getConfig().limits.questionsPerMinute;
-  if (
-    turn.bot === 'cli' ||
-    !['message', 'click', 'call'].includes(turn.event.kind) ||
-    (await services.store.history.countInLastMinute(turn)) <= maxPerMinute
-  )
-    return;
-  throw new Problem('too_many_questions', { max: maxPerMinute });
 }
 
 function isNotAQuestion({ outcome, request: { directOnly }, interpretation: { query } }: GraphRun['state']): boolean {

@@ -27,6 +27,7 @@ import { onClick } from './on-click.js';
 import { onJoin } from './on-command.js';
 import { onCall, onMessage } from './on-message.js';
 import { detectFileLanguage } from './on-upload.js';
+import { transcribeMessage } from './transcribe-message.js';
 
 /** After this many worker crashes, a turn gets a failure reply instead of another attempt. */
 const maxAttempts = 5;
@@ -66,12 +67,15 @@ export async function dispatchTurn(services: Services, turn: Turn, controls: Tur
     case 'message': {
       const place = { ...here, direct: event.direct, replyTo: { messageId: event.messageId, rootId: event.rootId } };
       const defaultLanguage = detectFileLanguage(
-        event.files.map(({ name }) => name.replace(/\.\w+$/, '')).join(' '),
+        event.files.map(({ name, voice }) => (voice ? '' : name.replace(/\.\w+$/, ''))).join(' '),
         locale,
       );
-      return handleInContext(place, detectLanguage(event.text, defaultLanguage), (context) =>
-        onMessage(handlerServices, context, event),
-      );
+      return handleInContext(place, detectLanguage(event.text, defaultLanguage), async (context) => {
+        const transcribed = await transcribeMessage(services, context, event);
+        if (transcribed) return dispatchTurn(services, { ...turn, event: transcribed }, controls);
+        if (event.heard && !event.text) throw new Problem('voice_has_no_words');
+        return onMessage(handlerServices, context, event);
+      });
     }
     case 'call':
       return handleInContext(

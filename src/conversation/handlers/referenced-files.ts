@@ -11,7 +11,6 @@ import type { TurnContext } from '../turn-context.js';
 import { findThreadUpload } from './on-upload.js';
 
 const maxTurnsSearched = 20;
-/** A screenshot illustrates a question. Any other file may hold the figures that it is about. */
 const imageFilePattern = /\.(png|jpe?g|gif|webp|heic|bmp|svg)$/i;
 
 interface ReferencedFileServices {
@@ -63,13 +62,18 @@ export async function findUnreadFiles({ history }: ConversationStore, { turn }: 
   if (previous?.event.kind !== 'message' || previous.memory?.upload?.id === previous.id) return [];
   // A file that was sent in private is not named in a group, nor the other way round.
   if (previous.event.chatId !== event.chatId) return [];
-  return previous.event.files.map(({ name }) => name).filter((name) => !imageFilePattern.test(name));
+  return previous.event.files.filter(mayHoldFigures).map(({ name }) => name);
 }
 
 function selectTableFiles(files: readonly SharedFile[]): SharedFile[] {
   const tables = files.filter(({ name, linked }) => linked || isTableFile(name));
-  if (tables.length === 0 && files.some(({ name }) => !imageFilePattern.test(name))) throw unsupportedFileProblem();
+  if (tables.length === 0 && files.some(mayHoldFigures)) throw unsupportedFileProblem();
   return tables;
+}
+
+/** A screenshot illustrates a question, and a recording asks one. Any other file may hold the figures that it is about. */
+function mayHoldFigures({ name, voice }: SharedFile): boolean {
+  return !voice && !imageFilePattern.test(name);
 }
 
 function unsupportedFileProblem(): Problem {
@@ -77,7 +81,7 @@ function unsupportedFileProblem(): Problem {
 }
 
 /** Asks the platform only if the bot did not send or receive the message. */
-async function loadMessageFiles(
+export async function loadMessageFiles(
   services: ReferencedFileServices,
   { turn }: TurnContext,
   rootId: string,

@@ -97,12 +97,14 @@ it('calls each model once, and no fallback hides a failure', async () => {
     default: role('a'),
     sql: role('bad'),
     embedding: role('e'),
+    transcription: role('t'),
     fallback: role('f'),
     writer: { ...role('w'), maxToken: 1 },
   };
   const { stdout } = await createTempFolder({ 'tabletalk.yaml': configFor(url, {}, { models }) }).run(['check']);
   expect(fake.calls.map(({ body }) => body.model).sort()).toEqual(['a', 'bad', 'f']);
-  expect(marked(stdout, '✓ Model')).toHaveLength(3);
+  expect(marked(stdout, '✓ Model')).toHaveLength(4);
+  expect(fake.recordings).toEqual([{ model: 't', name: 'voice.wav' }]);
   expect(stdout).toMatch(/tabletalk.yaml:\d+: models.sql: .*API key.*Check apiKey/);
   expect(stdout).not.toContain('sk-fake-key');
 });

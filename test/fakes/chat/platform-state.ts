@@ -29,6 +29,8 @@ export interface FakeChat {
 export interface FakeFile {
   readonly name: string;
   readonly bytes: Buffer;
+  /** Makes it a voice message or an audio clip of this length. */
+  readonly voiceMs?: number;
 }
 
 /** What a message shows at one time. */

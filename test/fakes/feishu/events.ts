@@ -73,6 +73,7 @@ export function feishuEvents(
 }
 
 export function contentOf({ text, mention, rich, file }: FakeUserMessage): [string, object] {
+  if (file?.voiceMs) return ['audio', { file_key: file.id, duration: file.voiceMs }];
   if (file) return ['file', { file_key: file.id, file_name: file.name }];
   if (!rich) return ['text', { text: mention ? `@_user_1 ${text}` : text }];
   const lines: object[][] = text.split('\n').map((line) => [{ tag: 'text', text: line, style: ['bold'] }]);

@@ -35,7 +35,7 @@ export function slackEvents(
         event_ts: ts,
         thread_ts: message.threadId,
         user_team: chat.external ? teamOf(user, app) : undefined,
-        files: file && [{ id: file.id, name: file.name, size: file.bytes.length }],
+        files: file && [listedFile(file)],
         bot_id: as === 'bot' ? 'B2' : undefined,
         edited: as === 'edit' ? { user: user.nativeId, ts: nextTs() } : undefined,
       };
@@ -88,4 +88,9 @@ function typed({ text, mention, rich }: FakeUserMessage, app: App) {
   ];
   const elements = [...(mention ? bot : []), { type: 'text', text, ...(rich && { style: { bold: true } }) }];
   return { text: mrkdwn, blocks: [{ type: 'rich_text', elements: [{ type: 'rich_text_section', elements }] }] };
+}
+
+export function listedFile({ id, name, bytes, voiceMs }: NonNullable<FakeUserMessage['file']>) {
+  const clip = voiceMs ? { subtype: 'slack_audio', mimetype: 'video/mp4', duration_ms: voiceMs } : {};
+  return { id, name, size: bytes.length, ...clip };
 }

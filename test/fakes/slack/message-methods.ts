@@ -8,7 +8,7 @@ import {
   stripZeroWidthSpaces,
 } from '../chat/platform-state.js';
 import { FakeApiError } from '../chat/server.js';
-import { nextTs } from './events.js';
+import { listedFile, nextTs } from './events.js';
 import type { App } from './fake.js';
 import { type Args, failure, type Method, rateLimited } from './method.js';
 import { decode, markupIn, readBlocks } from './read-blocks.js';
@@ -91,7 +91,7 @@ export function messageMethods({ url, world, faults }: FakePlatformContext, app:
       metadata: include_all_metadata === 'true' ? metadata.get(item) : undefined,
     }));
     const root = cursor ? undefined : world.said.get(ts);
-    const files = root?.file && [{ id: root.file.id, name: root.file.name, size: root.file.bytes.length }];
+    const files = root?.file && [listedFile(root.file)];
     const first = root ? [{ ts, user: root.user.nativeId, text: root.text, files }] : [];
     return { messages: [...first, ...messages], has_more: Boolean(next), response_metadata: { next_cursor: next } };
   }

@@ -51,7 +51,7 @@ export async function showTrace(
       ${sql.length > 0 && htmlPanel('SQL', sql.map(htmlCodeBlock))}
       ${steps.length > 0 && htmlPanel(words.steps, html`<div class="timings">${timings}</div>`)}
       ${calls.map((each, at) => htmlPanel(words.modelCall(at + 1), renderModelCall(context, each)))}
-      ${calls.length === 0 && Boolean(usage?.modelCalls) && htmlPanel('', emptyMessage(words.promptsExpired))}
+      ${calls.length === 0 && (usage?.modelCalls ?? 0) > (record.voiceMs === undefined ? 0 : 1) && htmlPanel('', emptyMessage(words.promptsExpired))}
       ${relatedRecords.length > 0 && htmlPanel(words.laterEvents, auditRecordTable(context, relatedRecords))}`,
   };
 }
@@ -92,6 +92,7 @@ function renderSummary(context: ConsolePageContext, record: StampedAuditRecord):
     [words.approver, record.approver],
     [words.rows, record.rows],
     [words.figures.tokens, usage?.modelCalls ? words.tokenUsage(usage.promptTokens, usage.completionTokens) : ''],
+    [words.voice, record.voiceMs && formatElapsedMs(record.voiceMs)],
     [words.earlierTurn, about && consoleLink(about, 'audit/trace', { id: about })],
     ['ID', html`<code>${traceId}</code>`],
   ]);
