@@ -36,7 +36,7 @@ const botRetryMs = 30_000;
  */
 export async function startService(
   load: () => Promise<LoadedConfig>,
-  dependencies: RuntimeDependencies & Pick<CliDependencies, 'openChatAdapter'>,
+  dependencies: RuntimeDependencies & Pick<CliDependencies, 'openChatAdapter' | 'botChecks'>,
   port?: number,
   { host, onlyWork = false }: { readonly host?: string; readonly onlyWork?: boolean } = {},
 ): Promise<RunningService> {
@@ -48,7 +48,7 @@ export async function startService(
   const login = createOperatorLogin();
   const server = onlyWork
     ? createHealthServer(runtime, botManager)
-    : createWebServer(runtime, botManager, login, rasterizer);
+    : createWebServer(runtime, botManager, login, rasterizer, dependencies);
   const listens = !onlyWork || port !== undefined;
   const stopBackgroundTasks: (() => Promise<void>)[] = [];
 

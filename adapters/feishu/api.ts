@@ -90,7 +90,7 @@ export async function fetchFeishuBotId({ client, call }: FeishuApi): Promise<str
   if (info) return info.bot.open_id;
   const advice = 'Add the Bot feature, set up the events while `tabletalk serve` runs, and release a version';
   throw new PlatformError(
-    'failed',
+    'not_released',
     appNotReleasedCode,
     `Feishu accepts the credentials, but the app has no released bot. ${advice}`,
   );

@@ -1,6 +1,7 @@
 import type { FeishuBotConfig } from '../../src/app/config/bot-config.js';
 import type { BotCheck } from '../shared/app-setup.js';
 import { defaultChatAdapterOptions } from '../shared/chat-adapter.js';
+import { MissingScopesError } from '../shared/platform-error.js';
 import { createFeishuApi, type FeishuApi, fetchFeishuBotId } from './api.js';
 import { feishuOptionalScopes, feishuScopes, formatFeishuScopes } from './setup.js';
 
@@ -23,9 +24,7 @@ async function verifyScopes({ client, call }: FeishuApi): Promise<string[]> {
   const optional = Object.entries(feishuOptionalScopes).filter(([scope]) => isMissing(scope));
   if (missing.length > 0) {
     const json = formatFeishuScopes([...missing, ...optional.map(([scope]) => scope)]);
-    throw new Error(
-      `The app lacks the scopes ${missing.join(', ')}. Import ${json} under Permissions & Scopes, and release a version`,
-    );
+    throw new MissingScopesError(missing, `Import ${json} under Permissions & Scopes, and release a version`);
   }
   return optional.map(([scope, use]) => `without the scope ${scope}, there are no ${use}`);
 }

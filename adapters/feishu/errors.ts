@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { UndeliverableError } from '../../src/conversation/destination.js';
-import { PlatformError, PlatformRateLimitError } from '../shared/platform-error.js';
+import { PlatformError, PlatformRateLimitError, RejectedCredentialsError } from '../shared/platform-error.js';
 import { QuotaExhaustedError } from './quota.js';
 
 interface FeishuHttpResponse {
@@ -76,8 +76,8 @@ export function toFeishuError(
   const description = `${code}: ${msg.replaceAll(appSecret, '…').slice(0, 300)}`;
   if (/\/(tenant_access_token|ws)\//.test(url) && status < 500 && !transientAuthCodes.includes(code)) {
     const advice = 'Check appId and appSecret; a Lark app also needs apiUrl: https://open.larksuite.com';
-    return new PlatformError(
-      'credentials',
+    return new RejectedCredentialsError(
+      ['appSecret', 'appId'],
       `${code}`,
       `Feishu did not let the app sign in (${description}). ${advice}`,
     );

@@ -39,6 +39,8 @@ export interface BotManager {
   route(name: string, request: IncomingMessage, response: ServerResponse): boolean;
   /** Whether the bot can send messages and, unless it is send-only, receive events. */
   connected(name: string): boolean;
+  /** Why a bot is not connected. Undefined while its first attempt is under way. */
+  connectionError(name: string): unknown;
   /** Permanently stops receiving events. Replies can still be sent. */
   stop(): Promise<void>;
 }
@@ -131,6 +133,7 @@ export function createBotManager(services: BotManagerServices, rasterize: ChatAd
       const runningBot = running.get(name);
       return runningBot !== undefined && (runningBot.sendOnly || runningBot.adapter.connected());
     },
+    connectionError: (name) => running.get(name)?.adapter.connectionError?.(),
     async stop() {
       stopped = true;
       // This also aborts any connection attempt that `sync` is waiting for.

@@ -21,6 +21,8 @@ export interface ChatAdapter extends Pick<BotChannel, 'acknowledge' | 'documents
   start(): Promise<void>;
   stop(): Promise<void>;
   connected(): boolean;
+  /** Why the last attempt to connect failed, until one succeeds. */
+  connectionError?(): unknown;
   /** Resolves to undefined when a progress card was dropped. */
   send(card: Card, destination: Destination, options: SendOptions): Promise<MessageRef | undefined>;
   update(card: Card, message: MessageRef): Promise<void>;

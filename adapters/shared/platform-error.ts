@@ -1,6 +1,8 @@
 type PlatformFailureKind =
   /** The platform does not know the bot's credentials. */
   | 'credentials'
+  /** The app has no released version with a bot. */
+  | 'not_released'
   /** The platform rejects the message in this format. */
   | 'refused'
   /** Its filter for personal data stopped the message. */
@@ -27,6 +29,26 @@ export class PlatformError extends Error {
   /** Why the platform refused a card, in its own words. They can quote the card, so they must not be logged. */
   platformMessage(): string {
     return this.#platformMessage;
+  }
+}
+
+/** `keys` are the keys of the bot's config whose values the platform rejected. */
+export class RejectedCredentialsError extends PlatformError {
+  constructor(
+    readonly keys: readonly string[],
+    code: string,
+    message: string,
+  ) {
+    super('credentials', code, message);
+  }
+}
+
+export class MissingScopesError extends Error {
+  constructor(
+    readonly scopes: readonly string[],
+    advice: string,
+  ) {
+    super(`The app lacks the scopes ${scopes.join(', ')}. ${advice}`);
   }
 }
 

@@ -2,7 +2,7 @@ import { webApi } from '@slack/bolt';
 import type { SlackBotConfig } from '../../src/app/config/bot-config.js';
 import type { BotCheck } from '../shared/app-setup.js';
 import { defaultChatAdapterOptions } from '../shared/chat-adapter.js';
-import { isPlatformFailure } from '../shared/platform-error.js';
+import { MissingScopesError, RejectedCredentialsError } from '../shared/platform-error.js';
 import { createSlackApi } from './api.js';
 import { rethrowSlackError } from './errors.js';
 import { slackScopes } from './setup.js';
@@ -21,10 +21,7 @@ async function verifyBotToken(config: SlackBotConfig): Promise<void> {
   const { client, call } = createSlackApi(config, defaultChatAdapterOptions);
   const grantedScopes = (await call('auth.test', () => client.auth.test())).response_metadata?.scopes;
   const missing = grantedScopes ? slackScopes.filter((scope) => !grantedScopes.includes(scope)) : [];
-  if (missing.length > 0)
-    throw new Error(
-      `The app lacks the scopes ${missing.join(', ')}. Add them under OAuth & Permissions, and reinstall it`,
-    );
+  if (missing.length > 0) throw new MissingScopesError(missing, 'Add them under OAuth & Permissions, and reinstall it');
 }
 
 /** Asks for a socket's address, and does not connect to it. */
@@ -35,6 +32,7 @@ async function verifyAppToken(config: SlackBotConfig): Promise<void> {
 
 function rethrowWithHint(hint: string): (error: unknown) => never {
   return (error) => {
-    throw isPlatformFailure(error, 'credentials') ? new Error(`${error.message}. ${hint}`) : error;
+    if (!(error instanceof RejectedCredentialsError)) throw error;
+    throw new RejectedCredentialsError(error.keys, error.code, `${error.message}. ${hint}`);
   };
 }

@@ -1,6 +1,6 @@
 import { webApi } from '@slack/bolt';
 import { UndeliverableError } from '../../src/conversation/destination.js';
-import { PlatformError, PlatformRateLimitError } from '../shared/platform-error.js';
+import { PlatformError, PlatformRateLimitError, RejectedCredentialsError } from '../shared/platform-error.js';
 
 const { WebAPIHTTPError, WebAPIPlatformError, WebAPIRateLimitedError, WebAPIRequestError } = webApi;
 
@@ -33,7 +33,7 @@ export function rethrowSlackError(error: unknown, token: 'botToken' | 'appToken'
   if (/^rate_?limited$/.test(code))
     throw new PlatformRateLimitError(1_000 * (data.response_metadata?.retryAfter ?? 1), 'narrowest');
   if (credentialErrorPattern.test(code))
-    throw new PlatformError('credentials', code, `Slack rejected ${token} (${code})`);
+    throw new RejectedCredentialsError([token], code, `Slack rejected ${token} (${code})`);
   if (undeliverableErrorPattern.test(code)) throw new UndeliverableError(`Slack will not deliver this (${code})`);
   if (refusedErrorPattern.test(code)) {
     const platformMessage = data.response_metadata?.messages?.join(' ') ?? '';

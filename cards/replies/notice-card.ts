@@ -77,7 +77,13 @@ export function handOffCardContent(
       ],
     },
     ...(sql ? [{ kind: 'code', code: sql } as const] : []),
-    { kind: 'notes', notes: [steps.map(({ step, ms }) => `${step} ${ms} ms`).join(' → '), words.traceIdNote(traceId)] },
+    {
+      kind: 'notes',
+      notes: [
+        steps.map(({ step, ms }) => `${auditLabel('step', step, language)} ${ms} ms`).join(' → '),
+        words.traceIdNote(traceId),
+      ],
+    },
   ];
   return { tone: 'warning', title: words.handOff(asker), summary: words.handOff(asker), blocks };
 }

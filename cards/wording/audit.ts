@@ -1,3 +1,4 @@
+import type { StepName } from '../../src/agent/step-name.js';
 import type { AdminAction } from '../../src/app/admin/console-role.js';
 import type { AuditOutcome, AuditRoute, TurnAction } from '../../src/conversation/audit-names.js';
 import type { NoMatchReason } from '../../src/matcher/questions/no-match.js';
@@ -51,7 +52,7 @@ const actions: Record<TurnAction | AdminAction, AuditLabel> = {
   add_key: ['Add an API key', '添加 API 密钥'],
   remove_key: ['Remove an API key', '删除 API 密钥'],
   add_knowledge: ['Add knowledge', '添加知识'],
-  change_knowledge: ['Change who may read knowledge', '修改知识的查看范围'],
+  change_knowledge: ['Change knowledge', '修改知识'],
   remove_knowledge: ['Remove knowledge', '删除知识'],
   remove_example: ['Remove an example', '删除示例'],
   cancel_schedule: ['Cancel a schedule', '在后台取消订阅'],
@@ -194,7 +195,29 @@ const unmatchedReasons: Record<NoMatchReason, AuditLabel> = {
   preference: ['The asker has a preference that only a model can apply', '提问人的偏好需要大模型处理'],
 };
 
-const labels = { action: actions, outcome: outcomes, route: routes, unmatched: unmatchedReasons };
+const steps: Record<StepName, AuditLabel> = {
+  screen: ['Screen the question', '筛查问题'],
+  match: ['Match without a model', '直接匹配'],
+  generate: ['Ask the model', '调用模型'],
+  look: ['Look at the data', '查看数据'],
+  check: ['Check the query', '检查查询'],
+  review: ['Review the query', '复查查询'],
+  apply_intent: ['Apply the request', '确定处理方式'],
+  approve: ['Check for approval', '判断是否需要审批'],
+  check_values: ['Check stored values', '核对取值'],
+  execute: ['Run the query', '执行查询'],
+  inspect: ['Inspect the result', '检查结果'],
+  present: ['Build the answer', '生成答案'],
+  explain: ['Explain', '解释结果'],
+  double_check: ['Double-check', '复核'],
+  validate_plan: ['Check the plan', '检查分析计划'],
+  run_plan: ['Run the plan', '执行分析计划'],
+  report: ['Write the report', '撰写报告'],
+  check_parts: ['Check the parts', '检查各部分'],
+  run_parts: ['Run the parts', '执行各部分'],
+};
+
+const labels = { action: actions, outcome: outcomes, route: routes, step: steps, unmatched: unmatchedReasons };
 
 export function unmatchedText(
   { reason, words }: { reason: string; words: readonly string[] },

@@ -19,6 +19,8 @@ export interface Access {
   readonly grantsKey: string;
   /** Two people have the same fingerprint if and only if they can see the same data. */
   readonly fingerprint: string;
+  /** The condition that limits a table's rows for this person. Undefined if they see all of them, or not the table. */
+  rowCondition(table: Table): string | undefined;
   /** Validates a statement and rewrites it for this person, or throws a `Problem`. */
   guard(sql: string, authorship: SqlOrigin): GuardedSql;
   /** Guards a `defined` statement so that it reads at most `rows` rows of each table that `isCut` picks. */

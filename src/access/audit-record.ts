@@ -1,3 +1,5 @@
+import type { MetricQuery } from '../semantic/metric-query.js';
+
 /** What was done, by whom and under which grants. It holds no result value and no secret. */
 export interface AuditRecord {
   readonly traceId: string;
@@ -19,6 +21,14 @@ export interface AuditRecord {
   /** Why the question was left to the model, and which of its words were not understood. */
   readonly unmatched?: { readonly reason: string; readonly words: readonly string[] };
   readonly sql?: readonly string[];
+  /** The question was about an uploaded file, and not the agent's datasource. */
+  readonly onFile?: boolean;
+  /** The metric query that a model read the question as, without its period and layout. */
+  readonly modelReading?: Pick<MetricQuery, 'metrics' | 'by' | 'filters'>;
+  /** What a person said was wrong with an answer. */
+  readonly comment?: string;
+  /** The SQL that a reviewer verified. */
+  readonly verifiedSql?: string;
   /** What the model asked to see before it answered. */
   readonly looks?: readonly { readonly kind: string }[];
   /** Positions in the agent's `access` list. */

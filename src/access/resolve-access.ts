@@ -117,6 +117,10 @@ function buildAccess(
       outsider,
       matches.map(({ index, binding }) => [grants[index], binding]),
     ),
+    rowCondition(table) {
+      const rows = defined.forTable(table)?.rows;
+      return typeof rows === 'object' ? rows.sql() : undefined;
+    },
     guard: clear,
     guardTrial(sql, firstRows, isCut) {
       clear(sql, 'defined');

@@ -8,4 +8,6 @@ export interface ModelTrace {
     readonly completion: Completion;
     readonly ms: number;
   }[];
+  /** What was sent back to the model, and why. An error can quote stored values too. */
+  readonly repairs?: { readonly sql?: string; readonly error: string }[];
 }

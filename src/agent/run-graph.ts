@@ -71,7 +71,7 @@ export async function runGraph(start: AgentState, dependencies: GraphDependencie
     );
   };
   const usage = { ...start.usage };
-  const trace: ModelTrace = { calls: [] };
+  const trace: Required<ModelTrace> = { calls: [], repairs: [] };
   const signal = AbortSignal.any([dependencies.signal, deadline.signal]);
   // An analysis has dozens of queries listening at once, so turn off Node's listener leak warning.
   setMaxListeners(0, signal);
@@ -91,6 +91,9 @@ export async function runGraph(start: AgentState, dependencies: GraphDependencie
       steps.push({ step: state.step, ms: Math.round(performance.now() - from) });
       const calledModel = usage.modelCalls > state.usage.modelCalls;
       const changed = withProvenance(applyStateChange(state, change), sent.splice(0));
+      const { query } = state.interpretation;
+      for (const { error } of changed.generation.attempts.slice(state.generation.attempts.length))
+        trace.repairs.push({ sql: query?.kind === 'sql' ? query.sql : undefined, error });
       state = { ...changed, usage: { ...usage }, step: next === 'end' ? state.step : next };
       if (next === 'end') {
         const kept = applyStateChange(state, await keepReading(state, outcome as TurnOutcome, context));

@@ -5,6 +5,7 @@ import { digest } from '../base/digest.js';
 import { memoize } from '../base/memoize.js';
 import type { ProblemDetail } from '../base/problems/definition.js';
 import type { EntryPart } from '../base/problems/knowledge.js';
+import { phraseKey } from '../text/atoms.js';
 import { type DocumentChunk, splitIntoChunks } from './chunking.js';
 
 /** One thing that an agent knows: a document, a term, or a question with its answer. */
@@ -84,6 +85,12 @@ export function createQuestionAnswerEntry({
     text: answer,
     chunks: splitIntoChunks([{ text: answer }]),
   };
+}
+
+/** The first of an entry's names that one of the others has, as any of its names. */
+export function findTakenName(entry: KnowledgeEntry, others: readonly KnowledgeEntry[]): string | undefined {
+  const taken = new Set(others.flatMap(({ name, aliases }) => [name, ...aliases].map(phraseKey)));
+  return [entry.name, ...entry.aliases].find((name) => taken.has(phraseKey(name)));
 }
 
 /** The names that say what a chunk is about: its heading, or the names of its entry. */

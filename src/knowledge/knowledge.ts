@@ -16,6 +16,7 @@ import {
   createQuestionAnswerEntry,
   createTermEntry,
   entryReference,
+  findTakenName,
   type KnowledgeEntry,
   type KnowledgeReference,
   knowledgeTermSchema,
@@ -63,8 +64,9 @@ export interface Knowledge {
   /** With no `who`, the target follows its folder or the default again. */
   setWho(target: KnowledgeTarget, who: readonly string[] | undefined, revision?: string): Promise<void>;
   add(name: string, bytes: Uint8Array, who?: Who): Promise<KnowledgeListItem>;
-  addTerm(term: z.input<typeof knowledgeTermSchema>): Promise<KnowledgeListItem>;
-  addPair(pair: z.input<typeof questionAnswerSchema>): Promise<KnowledgeListItem>;
+  /** With `replaces`, the new entry takes the place of that uploaded one. */
+  addTerm(term: z.input<typeof knowledgeTermSchema>, replaces?: SeenEntry): Promise<KnowledgeListItem>;
+  addPair(pair: z.input<typeof questionAnswerSchema>, replaces?: SeenEntry): Promise<KnowledgeListItem>;
   remove(name: string, revision: string): Promise<void>;
   /** Reads, indexes and embeds now, so that the first question does not wait. */
   warm(): Promise<void>;
@@ -74,6 +76,12 @@ export interface KnowledgeListItem extends Omit<KnowledgeEntry, 'chunks' | 'who'
   /** What comes from the folder can be changed only there. */
   readonly origin: 'folder' | 'uploaded';
   readonly passages: number;
+}
+
+/** An uploaded entry as an admin saw it. If it has changed since, nothing is done. */
+export interface SeenEntry {
+  readonly name: string;
+  readonly revision: string;
 }
 
 interface KnowledgeDependencies {
@@ -197,10 +205,19 @@ export function openKnowledge({ agent, folder, whoByPath, store, embed, log }: K
     return fresh ?? snapshot;
   }
 
-  async function create(entry: KnowledgeEntry): Promise<KnowledgeListItem> {
-    const taken = (await queueReload()).entries.some(({ name }) => entryKey(name) === entryKey(entry.name));
-    if (taken || !(await uploads.create(entryKey(entry.name), { id: randomId(), entry })))
-      throw new Problem('entry_name_taken', { name: entry.name });
+  async function create(entry: KnowledgeEntry, replaces?: SeenEntry): Promise<KnowledgeListItem> {
+    const others = (await queueReload()).entries.filter(
+      ({ name, file }) => file !== undefined || !replaces || entryKey(name) !== entryKey(replaces.name),
+    );
+    const taken = findTakenName(entry, others);
+    if (taken) throw new Problem('entry_name_taken', { name: taken });
+    await store.transaction(async (transaction) => {
+      const records = uploadedKnowledgeRecords(transaction, agent);
+      if (replaces && !(await records.removeUnchanged(entryKey(replaces.name), replaces.revision)))
+        throw new Problem('changed_meanwhile');
+      if (!(await records.create(entryKey(entry.name), { id: randomId(), entry })))
+        throw new Problem('entry_name_taken', { name: entry.name });
+    });
     return toListItem(entry, readersOfEntry(entry, snapshot.rules));
   }
 
@@ -258,8 +275,9 @@ export function openKnowledge({ agent, folder, whoByPath, store, embed, log }: K
         chunks: await readDocument(name, bytes.length, () => bytes),
       });
     },
-    addTerm: async (term) => create(createTermEntry(parseInput(knowledgeTermSchema, term))),
-    addPair: async (pair) => create(createQuestionAnswerEntry(parseInput(questionAnswerSchema, pair))),
+    addTerm: async (term, replaces) => create(createTermEntry(parseInput(knowledgeTermSchema, term)), replaces),
+    addPair: async (pair, replaces) =>
+      create(createQuestionAnswerEntry(parseInput(questionAnswerSchema, pair)), replaces),
     async remove(name, revision) {
       if (await uploads.removeUnchanged(entryKey(name), revision)) return;
       if (await uploads.get(entryKey(name))) throw new Problem('changed_meanwhile');

@@ -19,6 +19,8 @@ export interface AuditFilter {
   readonly about?: string;
   readonly person?: string;
   readonly email?: string;
+  /** Part of the email address or the id, in any case. */
+  readonly personPart?: string;
   readonly agent?: string;
   readonly action?: string;
   readonly outcomes?: readonly string[];
@@ -118,12 +120,21 @@ export function createAuditStore<Entry extends AuditFields>(db: StoreDatabase, n
 }
 
 function filteredAuditQuery(db: StoreDatabase, filter: AuditFilter): SelectQueryBuilder<StoreTables, 'audit', object> {
-  const { traceId, about, person, email, agent, action, outcomes, text, from, to } = filter;
+  const { traceId, about, person, email, personPart, agent, action, outcomes, text, from, to } = filter;
   return db.selectFrom('audit').where((is) =>
     is.and([
       is.and({ trace_id: traceId, about, person, email: email?.toLowerCase(), action }),
       // As an expression, since the index that begins with the agent would cost a row look-up for every record.
       ...(agent ? [is(is.fn.coalesce('agent', sql.lit('')), '=', agent)] : []),
+      ...(personPart
+        ? [
+            is.or(
+              ['email', 'person'].map(
+                (column) => sql<boolean>`instr(lower(${sql.ref(column)}), ${personPart.toLowerCase()}) > 0`,
+              ),
+            ),
+          ]
+        : []),
       ...(outcomes ? [is('outcome', 'in', outcomes)] : []),
       ...(text ? [sql<boolean>`instr(words, ${normalizeForSearch(text)}) > 0`] : []),
       ...(from === undefined ? [] : [is('at', '>=', from)]),

@@ -1,6 +1,8 @@
 import { startService } from '../../adapters/cli/service.js';
 import { createFeishuAdapter } from '../../adapters/feishu/adapter.js';
+import { feishuBotChecks } from '../../adapters/feishu/bot-checks.js';
 import { createSlackAdapter } from '../../adapters/slack/adapter.js';
+import { slackBotChecks } from '../../adapters/slack/bot-checks.js';
 import { loadConfig } from '../../src/app/config/load-config.js';
 import { createLog } from '../../src/base/log.js';
 import { type ChatFake, chatFakes, type FakeMessage, type FakeUser, type Said } from '../fakes/chat-fakes.js';
@@ -22,6 +24,7 @@ export async function startServiceInProcess(file: string, clock = { aheadMs: 0 }
         bot.platform === 'feishu'
           ? createFeishuAdapter(bot, context, { paced })
           : createSlackAdapter(bot, context, { paced }),
+      botChecks: async (bot) => (bot.platform === 'feishu' ? feishuBotChecks(bot) : slackBotChecks(bot)),
     },
     0,
   );

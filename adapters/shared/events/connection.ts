@@ -23,10 +23,11 @@ export function keepConnected(
   connect: OpenConnection,
   timeoutMs: number,
   log: Log,
-): Pick<ChatAdapter, 'start' | 'stop' | 'connected'> {
+): Pick<ChatAdapter, 'start' | 'stop' | 'connected' | 'connectionError'> {
   let running: AbortController | undefined;
   let connection: AbortController | undefined;
   let isConnected = false;
+  let lastError: unknown;
 
   async function start(): Promise<void> {
     close();
@@ -59,11 +60,13 @@ export function keepConnected(
     try {
       await Promise.race([connect(attempt.signal, () => queueMicrotask(() => attempt.abort())), ended]);
     } catch (error) {
+      lastError = error;
       attempt.abort();
       throw error;
     } finally {
       clearTimeout(timer);
     }
+    lastError = undefined;
     isConnected = !attempt.signal.aborted;
     const openedAt = performance.now();
     ended.catch(() => {
@@ -86,7 +89,7 @@ export function keepConnected(
     }
   }
 
-  return { start, stop: async () => close(), connected: () => isConnected };
+  return { start, stop: async () => close(), connected: () => isConnected, connectionError: () => lastError };
 }
 
 /** cockatiel's own retry is not used here: stopping the bot could not end its pause. */

@@ -24,6 +24,8 @@ interface ConsoleLocation<Needs> {
   readonly page: ConsolePage<Needs>;
   readonly path: string;
   readonly query: ConsoleQueryParams;
+  /** The view is the reply to a form. */
+  readonly isPosted: boolean;
 }
 
 interface LayoutServices {
@@ -35,7 +37,7 @@ interface LayoutServices {
 export async function renderConsolePage<Needs>(
   services: Needs & LayoutServices,
   context: ConsolePageContext,
-  { menu, page, path, query }: ConsoleLocation<Needs>,
+  { menu, page, path, query, isPosted }: ConsoleLocation<Needs>,
   view: ConsoleView,
 ): Promise<string> {
   const { words, language, role } = context;
@@ -48,7 +50,7 @@ export async function renderConsolePage<Needs>(
     html`<header>
       ${brand(language)}
       ${role === operatorRole && html`<a href="/?lang=${language}">${playground.title}</a>`}
-      <a href="${otherLanguageUrl}">${playground.otherLanguage}</a>
+      <a id="language" href="${otherLanguageUrl}">${playground.otherLanguage}</a>
       <span class="who">${role === operatorRole ? words.operator : consoleUserName(role)}</span>
       ${postButton(words.signOut, 'sign-out', {})}
     </header>
@@ -62,10 +64,12 @@ export async function renderConsolePage<Needs>(
         </div>
         ${view.tools}
       </div>
+      <p id="signed-out" class="banner bad" role="alert" hidden>${words.signInExpired} ${words.signInHow}</p>
       ${await quotaBanners(services, context)}
       ${statusBanner(context, view, view.done ?? query.done)}
       ${view.body}
     </div></main>`,
+    isPosted,
   );
 }
 
@@ -121,7 +125,7 @@ function brand(language: Language): Html {
   return html`<h1><img src="/console/assets/icon.svg" alt="">Tabletalk <span>${consoleWords[language].title}</span></h1>`;
 }
 
-function renderDocument(language: Language, title: string, body: Html): string {
+function renderDocument(language: Language, title: string, body: Html, isPosted: boolean = false): string {
   return htmlToString(html`<!doctype html>
 <html lang="${language}">
 <head>
@@ -130,7 +134,8 @@ function renderDocument(language: Language, title: string, body: Html): string {
 <title>${title} · Tabletalk</title>
 <link rel="icon" href="/console/assets/icon.svg">
 ${['page', 'card', 'console', 'console-parts'].map((name) => html`<link rel="stylesheet" href="/console/assets/${name}.css">`)}
+<script type="module" src="/console/assets/console.js"></script>
 </head>
-<body>${body}</body>
+<body ${isPosted && 'data-posted'}>${body}</body>
 </html>`);
 }

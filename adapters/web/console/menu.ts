@@ -7,6 +7,7 @@ import { agentsPage } from './pages/agents.js';
 import { apiKeysPage } from './pages/api-keys.js';
 import { approvalsPage } from './pages/approvals.js';
 import { auditPage } from './pages/audit.js';
+import type { BotTestServices } from './pages/bot-test.js';
 import { botsPage } from './pages/bots.js';
 import { datasourcesPage } from './pages/datasources.js';
 import { knowledgePage } from './pages/knowledge.js';
@@ -17,8 +18,8 @@ import { usagePage } from './pages/usage.js';
 import { viewAsPage } from './pages/view-as.js';
 
 /** What all the pages together use. */
-export interface ConsoleServices extends Runtime {
-  readonly botManager: Pick<BotManager, 'connected'>;
+export interface ConsoleServices extends Runtime, BotTestServices {
+  readonly botManager: Pick<BotManager, 'connected' | 'connectionError'>;
   readonly rasterize: (spec: TopLevelSpec) => Promise<Buffer>;
 }
 

@@ -49,6 +49,9 @@ function registerPageRoutes(scope: FastifyInstance, services: ConsoleServices, l
   const roles = new WeakMap<FastifyRequest, ConsoleRole>();
   scope.addHook('onRequest', async (request, reply) => {
     const role = await authenticateConsoleUser(request, services, login);
+    // A browser stays on its page after a 204, so the form is not lost. The page's script says what happened.
+    if (!role && request.method === 'POST' && request.headers.accept?.includes('text/html'))
+      return reply.code(204).send();
     if (!role) return sendErrorPage(request, reply, 401, 'signInHow');
     roles.set(request, role);
   });
@@ -59,6 +62,7 @@ function registerPageRoutes(scope: FastifyInstance, services: ConsoleServices, l
     resolveConsoleLanguage(request, reply);
     return reply.redirect(consoleUrl(pagesForRole(getRole(request))[0]?.name ?? ''), 303);
   });
+  scope.get('/session', (_request, reply) => reply.code(204).send());
   scope.get('/*', (request, reply) => sendErrorPage(request, reply, 404, 'notFound'));
   for (const page of consolePages) {
     const route = (method: 'get' | 'post', path: string, handler: ConsoleHandler<ConsoleServices>): unknown =>
@@ -108,7 +112,8 @@ async function handlePageRequest(
     if (response.name) reply.header('content-disposition', `attachment; filename="${response.name}"`);
     return reply.type(response.type).send(response.bytes);
   }
-  const location = request.method === 'POST' ? { path: page.name, query: {} } : { path, query };
-  const text = await renderConsolePage(services, context, { menu, page, ...location }, response);
+  const isPosted = request.method === 'POST';
+  const location = isPosted ? { path: page.name, query: {} } : { path, query };
+  const text = await renderConsolePage(services, context, { menu, page, isPosted, ...location }, response);
   return sendHtmlPage(reply.code(response.faults?.length ? 400 : 200), text);
 }

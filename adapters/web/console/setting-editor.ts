@@ -38,20 +38,22 @@ export interface SettingFieldRenderer {
   choice(name: SettingFieldName, choices: Parameters<typeof selectField>[2]): Html;
 }
 
-export interface SettingEditor {
+export interface SettingEditor<Needs = unknown> {
   readonly section: SettingSection;
   /** Initial values for a new setting. */
   readonly defaults?: FormValues;
   fields(fieldRenderer: SettingFieldRenderer, context: ConsolePageContext, config: Config): HtmlContent;
+  /** A further check, which needs more than the workspace. It throws a `Problem`. */
+  check?(services: Needs, draft: SettingDraft, purpose: 'test' | 'save'): Promise<void>;
 }
 
 /**
  * Routes for the form that adds or edits a setting. If the form has an `existing` field, it edits the setting with that
  * name, provided that the setting still has the form's `revision`.
  */
-export function settingEditorRoutes(
-  editor: SettingEditor,
-): Record<'views' | 'actions', Record<string, ConsoleHandler<SaveSettingServices>>> {
+export function settingEditorRoutes<Needs>(
+  editor: SettingEditor<Needs>,
+): Record<'views' | 'actions', Record<string, ConsoleHandler<SaveSettingServices & Needs>>> {
   const { section } = editor;
 
   async function edit(services: SaveSettingServices, context: ConsolePageContext): Promise<ConsoleView> {
@@ -73,11 +75,11 @@ export function settingEditorRoutes(
   const submit =
     (
       apply: (
-        services: SaveSettingServices,
+        services: SaveSettingServices & Needs,
         context: ConsolePageContext,
         draft: SettingDraft,
       ) => Promise<ConsoleResponse | undefined>,
-    ): ConsoleHandler<SaveSettingServices> =>
+    ): ConsoleHandler<SaveSettingServices & Needs> =>
     async (services, context) => {
       const { existing = '', name = '', revision = '' } = context.values;
       const draft = await buildSettingDraft(services, { section, name: existing || name }, context.values, !existing);
@@ -126,8 +128,12 @@ export function settingEditorRoutes(
   return {
     views: { edit },
     actions: {
-      try: submit(async (services, _context, draft) => void (await validateSettingDraft(services, draft))),
+      try: submit(async (services, _context, draft) => {
+        await validateSettingDraft(services, draft);
+        return void (await editor.check?.(services, draft, 'test'));
+      }),
       save: submit(async (services, { role }, draft) => {
+        await editor.check?.(services, draft, 'save');
         await saveSetting(services, role, draft);
         return redirectWithSuccess(section, 'saved');
       }),
@@ -179,7 +185,7 @@ function formView(
     ${fields(fieldRenderer, context, config)}
     ${buttonRow(
       html`<button class="primary">${isStale ? words.saveOver : words.save}</button>`,
-      section !== 'bots' && html`<button formaction="${consoleUrl(`${section}/try`)}">${words.test}</button>`,
+      html`<button formaction="${consoleUrl(`${section}/try`)}">${words.test}</button>`,
       consoleLink(words.cancel, section, {}, 'button'),
     )}
   </form>`;

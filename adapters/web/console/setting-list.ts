@@ -16,6 +16,8 @@ interface SettingListSpec<S extends SettingSection> {
   readonly headers: readonly string[];
   cells(name: string, entry: ConfigSectionEntry<S>): readonly HtmlContent[];
   tools?(name: string, declared: boolean): HtmlContent;
+  /** What to say before each entry is deleted, by name. */
+  readonly removeWarnings?: ReadonlyMap<string, string>;
 }
 
 interface SettingListServices {
@@ -52,14 +54,14 @@ export async function renderSettingList<S extends SettingSection>(
         statusTag(declared(name) ? words.file : words.console),
         buttonRow(
           listing.tools?.(name, declared(name)),
-          !declared(name) && editAndRemoveButtons(context, section, name, stored),
+          !declared(name) && editAndRemoveButtons(context, section, name, stored, listing.removeWarnings?.get(name)),
         ),
       ]),
       ...inactive.map(({ name }) => [
         html`<b>${name}</b>`,
         ...headers.map(() => ''),
         statusTag(declared(name) ? words.shadowed : words.unreadable, 'warn'),
-        buttonRow(editAndRemoveButtons(context, section, name, stored)),
+        buttonRow(editAndRemoveButtons(context, section, name, stored, listing.removeWarnings?.get(name))),
       ]),
     ],
     context.words.empty,
@@ -71,10 +73,11 @@ export function editAndRemoveButtons(
   section: SettingSection,
   name: string,
   stored: ReadonlyMap<string, VersionedRecord<ConsoleSetting>>,
+  warning?: string,
 ): HtmlContent {
   const revision = stored.get(settingKey({ section, name }))?.revision;
   return [
     consoleLink(context.words.edit, `${section}/edit`, { existing: name }, 'button'),
-    postButtonWithConfirm(context, context.words.remove, `${section}/remove`, { name, revision }),
+    postButtonWithConfirm(context, context.words.remove, `${section}/remove`, { name, revision }, warning),
   ];
 }

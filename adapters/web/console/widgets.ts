@@ -6,6 +6,7 @@ export function htmlPanel(title: HtmlContent, body: HtmlContent): Html {
   return html`<section class="panel">${title && html`<h3>${title}</h3>`}${body}</section>`;
 }
 
+/** On a phone each row is a block, and each cell shows its header beside it. */
 export function htmlTable(
   headers: readonly string[],
   rows: readonly (readonly HtmlContent[])[],
@@ -14,7 +15,7 @@ export function htmlTable(
   if (rows.length === 0) return emptyMessage(whenEmpty);
   return html`<div class="scroll"><table>
     <thead><tr>${headers.map((header) => html`<th>${header}</th>`)}</tr></thead>
-    <tbody>${rows.map((cells) => html`<tr>${cells.map((cell) => html`<td>${cell}</td>`)}</tr>`)}</tbody>
+    <tbody>${rows.map((cells) => html`<tr>${cells.map((cell, at) => html`<td data-label="${headers[at]}">${cell}</td>`)}</tr>`)}</tbody>
   </table></div>`;
 }
 
@@ -58,14 +59,15 @@ export function postButton(
   return html`<form method="post" action="${consoleUrl(path)}">${hiddenFields(values)}<button class="${style}">${label}</button></form>`;
 }
 
-/** A button that needs a second click to confirm. */
+/** A button that needs a second click to confirm. `warning` is shown between the two. */
 export function postButtonWithConfirm(
   { words }: ConsolePageContext,
   label: string,
   path: string,
   values: ConsoleQueryParams,
+  warning?: string,
 ): Html {
-  return html`<details class="careful"><summary class="button">${label}</summary>${postButton(words.sure, path, values, 'danger')}</details>`;
+  return html`<details class="careful"><summary class="button">${label}</summary>${warning && html`<p>${warning}</p>`}${postButton(words.sure, path, values, 'danger')}</details>`;
 }
 
 /** Formats moments in the configured time zone, as `2026-03-01 08:00:00`. */

@@ -15,6 +15,11 @@ export const configChinese: ChineseWording<typeof configProblems> = {
   encrypt_key_missing: () => 'mode: http 必须填写 encryptKey，否则任何人都能伪造事件。',
   signing_secret_missing: () => 'mode: http 必须填写 signingSecret，否则任何人都能伪造事件。',
   app_token_missing: () => 'Socket Mode 必须填写 appToken（xapp-…）。',
+  bot_credentials_rejected: ({ keys, code }) => `平台拒绝了 ${keys}（${code}）。请从应用的设置页面重新复制。`,
+  bot_unreachable: () => '连不上平台。请检查网络；如果填写了 API 地址，也请核对。',
+  bot_scopes_missing: ({ scopes }) => `应用缺少这些权限：${scopes}。请添加后重新安装应用或发布新版本。`,
+  bot_not_released: () => '凭证正确，但应用还没有发布机器人。请先保存，再配置事件并发布版本。',
+  bot_failed: ({ text }) => `平台返回了错误：${text}`,
   datasource_unknown: ({ name, suggestion }) => `没有名为“${name}”的数据源。${suggest(suggestion)}`,
   person_invalid: ({ name, suggestion }) =>
     `“${name}”不是邮箱，也不是 feishu:user:ou_1 这样的 ID。${suggest(suggestion)}`,

@@ -1,6 +1,11 @@
 import type { FormIssueReason } from '../../../src/app/admin/form-error.js';
 import type { Language } from '../../../src/text/language.js';
 
+type ReasonWords = Record<FormIssueReason, (subject: string) => string>;
+
+/** Unlike a cast, it makes a missing reason a type error. */
+const everyReason = (words: ReasonWords): ReasonWords => words;
+
 const en = {
   title: 'Console',
   groups: { activity: 'Activity', work: 'To do', setup: 'Setup' },
@@ -24,6 +29,8 @@ const en = {
   signIn: 'Sign in',
   signInAs: (name: string) => `Continue as ${name}`,
   signInHow: 'Ask the bot for a console link, or open the link that “tabletalk serve” printed when it started.',
+  signInExpired:
+    'Your sign-in has expired, so nothing was sent. What you typed is still here: sign in again in another tab, then try again on this page.',
   linkSpent: 'This link has been used or is more than 10 minutes old. Ask the bot for another.',
   noRole: 'The console is for admins and approvers only.',
   adminsOnly: 'This page is for admins only.',
@@ -62,7 +69,7 @@ const en = {
   person: 'Person',
   question: 'Question',
   time: 'Time',
-  reasons: {
+  reasons: everyReason({
     required: () => 'This is required.',
     bad_name: () => 'Use up to 64 letters, digits, - and _.',
     taken: (name) => `The name “${name}” is taken.`,
@@ -85,7 +92,7 @@ const en = {
     stale_save_deleted: () =>
       'Not saved: this was deleted after you opened the page. What you typed is kept below. Save again to create it anew, and enter its secrets again if it has any.',
     not_in_effect: () => 'The change is saved, but takes effect only once the following is fixed.',
-  } as Record<FormIssueReason, (subject: string) => string>,
+  }),
 };
 
 export type ConsoleWords = typeof en;
@@ -114,6 +121,7 @@ export const consoleWords: Record<Language, ConsoleWords> = {
     signIn: '登录',
     signInAs: (name) => `以 ${name} 的身份登录`,
     signInHow: '请向机器人索取后台登录链接，或打开“tabletalk serve”启动时显示的链接。',
+    signInExpired: '登录已过期，内容没有提交。你填写的内容还在：请在另一个标签页重新登录，再回到本页重试。',
     linkSpent: '这个链接已经用过，或者超过了 10 分钟。请向机器人重新索取。',
     noRole: '只有管理员和审批人可以使用管理后台。',
     adminsOnly: '只有管理员可以查看这个页面。',

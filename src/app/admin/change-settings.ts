@@ -67,6 +67,7 @@ export async function removeSetting(
     workspace: Pick<Workspace, 'fileConfig' | 'reloadSettings'>;
     store: ConversationStore;
     now: () => number;
+    getConfig: ValidateSettingServices['getConfig'];
   },
   role: ConsoleRole,
   settingName: SettingName,
@@ -79,7 +80,9 @@ export async function removeSetting(
   const bindings = shadowed ? [] : await services.store.bindings.all();
   const dependents = shadowed ? [] : findDependentSettings(settingName, await listSettings(services.store));
   if (dependents.length > 0) throw formError('in_use', undefined, dependents.join(', '));
-  const chats = bindings.filter(({ agent }) => section === 'agents' && agent === name);
+  // A binding in the playground, or of a bot that is gone, serves no real chat. It is deleted with the agent.
+  const { bots } = services.getConfig();
+  const chats = bindings.filter(({ bot, agent }) => section === 'agents' && agent === name && Object.hasOwn(bots, bot));
   if (chats.length > 0)
     throw formError('bound', undefined, chats.map(({ bot, chatId }) => `${bot} ${chatId}`).join(', '));
 

@@ -8,32 +8,50 @@ import { knowledgeRuleRecords, uploadedKnowledgeRecords } from '../../knowledge/
 import type { RecordStore } from '../../store/records.js';
 import type { Store } from '../../store/store.js';
 
+export type AgentDataKind =
+  | 'knowledge'
+  | 'knowledgeRules'
+  | 'examples'
+  | 'reviews'
+  | 'schedules'
+  | 'preferences'
+  | 'approvals'
+  | 'bindings'
+  | 'keys';
+
 type RemoveRecord = () => Promise<unknown>;
 
 /** Removes what is kept under an agent's name, so that none of it passes to another agent of that name. */
 export async function deleteAgentData(store: Store, name: string): Promise<void> {
-  for (const remove of await listAgentDataRemovers(store, name)) await remove();
+  for (const remove of Object.values(await listAgentDataRemovers(store, name)).flat()) await remove();
+}
+
+/** How many records of each kind are stored under an agent's name. Kinds with none are left out. */
+export async function countAgentData(store: Store, name: string): Promise<[AgentDataKind, number][]> {
+  return Object.entries(await listAgentDataRemovers(store, name)).flatMap(([kind, { length }]) =>
+    length > 0 ? [[kind as AgentDataKind, length]] : [],
+  );
 }
 
 /** One delete function for each record that is stored under an agent's name. */
-export async function listAgentDataRemovers(store: Store, name: string): Promise<RemoveRecord[]> {
+async function listAgentDataRemovers(store: Store, name: string): Promise<Record<AgentDataKind, RemoveRecord[]>> {
   const isOwn = ({ agent }: { readonly agent: string }): boolean => agent === name;
   const schedules = [...(await scheduleRecords(store).all()).values()].filter(isOwn);
   const bindings = (await store.bindings.all()).filter(isOwn);
   const apiKeys = openApiKeys(store);
   const keys = (await apiKeys.list()).filter(({ agents }) => agents?.includes(name));
   const approvals = await store.approvals.unused(name, budget.approvalMs);
-  return [
-    ...keys.map((key) => () => apiKeys.removeAgent(key.id, name)),
-    ...approvals.map((approval) => () => store.approvals.remove(approval.id)),
-    ...schedules.map((schedule) => () => cancelSchedule(store, schedule.id)),
-    ...bindings.map((binding) => () => store.bindings.remove(binding, name)),
-    ...(await listRecordRemovers(verifiedExampleRecords(store), isOwn)),
-    ...(await listRecordRemovers(reviewRecords(store), isOwn)),
-    ...(await listRecordRemovers(preferenceRecords(store, name))),
-    ...(await listRecordRemovers(knowledgeRuleRecords(store, name))),
-    ...(await listRecordRemovers(uploadedKnowledgeRecords(store, name))),
-  ];
+  return {
+    knowledge: await listRecordRemovers(uploadedKnowledgeRecords(store, name)),
+    knowledgeRules: await listRecordRemovers(knowledgeRuleRecords(store, name)),
+    examples: await listRecordRemovers(verifiedExampleRecords(store), isOwn),
+    reviews: await listRecordRemovers(reviewRecords(store), isOwn),
+    schedules: schedules.map((schedule) => () => cancelSchedule(store, schedule.id)),
+    preferences: await listRecordRemovers(preferenceRecords(store, name)),
+    approvals: approvals.map((approval) => () => store.approvals.remove(approval.id)),
+    bindings: bindings.map((binding) => () => store.bindings.remove(binding, name)),
+    keys: keys.map((key) => () => apiKeys.removeAgent(key.id, name)),
+  };
 }
 
 async function listRecordRemovers<T>(

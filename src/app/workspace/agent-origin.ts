@@ -3,7 +3,7 @@ import { digest } from '../../base/digest.js';
 import { Problem, problemMessage } from '../../base/problem.js';
 import type { RecordStore } from '../../store/records.js';
 import type { Store } from '../../store/store.js';
-import { listAgentDataRemovers } from '../admin/delete-agent-data.js';
+import { countAgentData } from '../admin/delete-agent-data.js';
 import type { Config } from '../config/config.js';
 import type { LoadedConfig } from '../config/load-config.js';
 
@@ -25,7 +25,7 @@ export async function checkAgentOrigin({ config, locate }: LoadedConfig, name: s
   if (!previous || previous.address === current.address || config.agents[name]?.keepFrom === previous.datasource)
     return;
   if (previous.datasource === current.datasource && previous.database === current.database) return;
-  if ((await listAgentDataRemovers(store, name)).length === 0) return;
+  if ((await countAgentData(store, name)).length === 0) return;
   const cause = problemMessage('agent_database_changed', { agent: name, datasource: previous.datasource });
   throw new ConfigError([locate({ path: ['agents', name, 'datasource'], ...cause })]);
 }
@@ -37,7 +37,7 @@ export async function checkAgentOrigin({ config, locate }: LoadedConfig, name: s
 export async function checkNewAgentName(config: Config, name: string, store: Store): Promise<void> {
   const { datasource } = (await originRecords(store).get(name)) ?? currentOrigin(config, name);
   if (config.agents[name]?.keepFrom === datasource) return;
-  if ((await listAgentDataRemovers(store, name)).length > 0)
+  if ((await countAgentData(store, name)).length > 0)
     throw new Problem('agent_name_has_data', { agent: name, datasource });
 }
 

@@ -20,6 +20,26 @@ export const configProblems = {
     () => 'mode: http needs signingSecret, or anyone could forge events',
   ),
   app_token_missing: forPeople('bad_request', () => 'Socket Mode needs appToken (xapp-…)'),
+  bot_credentials_rejected: forPeople(
+    'bad_request',
+    ({ keys, code }: { keys: string; code: string }) =>
+      `The platform rejected ${keys} (${code}). Copy the value again from the app’s settings.`,
+  ),
+  bot_unreachable: forPeople(
+    'bad_request',
+    () => 'The platform could not be reached. Check the network, and the API address if it is set.',
+  ),
+  bot_scopes_missing: forPeople(
+    'bad_request',
+    ({ scopes }: { scopes: string }) =>
+      `The app lacks the scopes ${scopes}. Add them, then reinstall the app or release a version.`,
+  ),
+  bot_not_released: forPeople(
+    'bad_request',
+    () =>
+      'The credentials are right, but the app has no released bot. Save this, set up its events, then release a version.',
+  ),
+  bot_failed: forPeople('bad_request', ({ text }: { text: string }) => `The platform gave an error: ${text}`),
   datasource_unknown: forPeople(
     'bad_request',
     ({ name, suggestion }: { name: string; suggestion?: string }) =>

@@ -55,9 +55,10 @@ export async function onComment(
   card: PostedCard,
 ): Promise<TurnResult> {
   if (!comment) return noReply;
-  await reportTurnForReview(services, context, subjectTurn, comment.slice(0, 1000));
+  const kept = comment.slice(0, 1000);
+  await reportTurnForReview(services, context, subjectTurn, kept);
   const notice = { kind: 'notice', topic: 'reported' } as const;
-  const { audit } = endWithMessage(context, notice, { action: 'comment', about: subjectTurn.id });
+  const { audit } = endWithMessage(context, notice, { action: 'comment', about: subjectTurn.id, comment: kept });
   return {
     audit,
     outboxItems: [

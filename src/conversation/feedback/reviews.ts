@@ -111,7 +111,7 @@ export async function verifyReview(
   };
   const notices = sql.trim() === review.sql?.trim() ? [] : await correctionNotices(services, review, { question, sql });
   await store.transaction(async (transaction) => {
-    await closeReview(transaction, review, revision, by, 'verified');
+    await closeReview(transaction, review, revision, by, 'verified', sql);
     const examples = verifiedExampleRecords(transaction);
     const replaced = replaces !== undefined && (await examples.replace(key, example, replaces));
     if (!replaced && !(await examples.create(key, example))) throw new Problem('changed_meanwhile');
@@ -142,6 +142,7 @@ async function closeReview(
   revision: string,
   by: Reviewer,
   outcome: AuditOutcome,
+  verifiedSql?: string,
 ): Promise<void> {
   const { id: person, email } = by.identity;
   const record = {
@@ -154,6 +155,7 @@ async function closeReview(
     agent,
     question,
     outcome,
+    verifiedSql,
   };
   if (!(await reviewRecords(transaction).removeUnchanged(id, revision))) throw new Problem('changed_meanwhile');
   await transaction.audit.append(record);

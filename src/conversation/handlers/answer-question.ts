@@ -91,6 +91,7 @@ export async function answerQuestion(
     action: ask.action ?? 'ask',
     about: ask.about,
     agent: agent.name,
+    onFile: agent.files && true,
     grants,
     ...runAuditFields(run),
   });

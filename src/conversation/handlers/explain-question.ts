@@ -5,7 +5,9 @@ import { buildQuestionPrompt } from '../../agent/prompt/question-prompt.js';
 import { loadAskerRows } from '../../agent/query/asker-rows.js';
 import { buildQueryRun } from '../../agent/query/prepare-query.js';
 import { findQuestionPeriods } from '../../agent/query/question-periods.js';
+import type { AgentState } from '../../agent/state.js';
 import { createAgentState } from '../../agent/state-change.js';
+import type { StepContext } from '../../agent/step-context.js';
 import { estimateTokens } from '../../llm/estimate-tokens.js';
 import type { Unmatched } from '../../matcher/questions/no-match.js';
 import { detectLanguage } from '../../text/language.js';
@@ -37,6 +39,14 @@ export interface ExplainServices extends DryRunServices {
 
 /** What would happen to a question. No model is asked, no answer query runs, and the thread is left as it was. */
 export async function explainQuestion(services: ExplainServices, request: CallRequest): Promise<QuestionExplanation> {
+  return (await previewQuestion(services, request)).explanation;
+}
+
+/** The explanation, with the dry run that it was made from. */
+export async function previewQuestion(
+  services: ExplainServices,
+  request: CallRequest,
+): Promise<{ explanation: QuestionExplanation; state: AgentState; context: StepContext }> {
   const { getConfig, getAgent, store, now } = services;
   const config = getConfig();
   const agent = await getAgent(request.agent);
@@ -60,9 +70,10 @@ export async function explainQuestion(services: ExplainServices, request: CallRe
   await loadDataEnds(state, context);
   const queryRun = state.interpretation.query && buildQueryRun(state, context);
   const { messages, recalled } = await buildQuestionPrompt(state, context);
-  const direct = queryRun !== undefined || state.interpretation.parts !== undefined || lastStep.outcome !== undefined;
+  const direct =
+    (queryRun ?? state.interpretation.parts ?? state.interpretation.plan ?? lastStep.outcome) !== undefined;
   const [period, other] = queryRun?.periods ?? findQuestionPeriods(state, context).periods.map((found) => found.period);
-  return {
+  const explanation: QuestionExplanation = {
     route: direct ? 'direct' : 'model',
     unmatched: state.generation.unmatched ?? null,
     period: period && !other ? { start: period.start, end: period.end } : null,
@@ -70,4 +81,5 @@ export async function explainQuestion(services: ExplainServices, request: CallRe
     sql: queryRun?.sql ?? null,
     promptTokens: direct ? 0 : estimateTokens(messages.map(({ content }) => content).join('\n')),
   };
+  return { explanation, state, context };
 }

@@ -120,7 +120,7 @@ describe.each(chatPlatforms)('learning on %s', (platform) => {
     await harness.press({ user: intern, message: cards[2], label: 'Hand to an admin' });
     await harness.settle();
     const handed = harness.inbox(boss).at(-1) ?? cards[0];
-    expect(handed.text).toMatch(/Intern is stuck[\s\S]*finest hour[\s\S]*generate \d+ ms[\s\S]*Trace id/);
+    expect(handed.text).toMatch(/Intern is stuck[\s\S]*finest hour[\s\S]*Ask the model \d+ ms[\s\S]*Trace id/);
     await harness.fake.click({ user: boss, message: handed, label: 'Retry' });
     await harness.settle();
     expect(harness.inbox(intern).at(-1)?.notification).toContain('5,000.55');

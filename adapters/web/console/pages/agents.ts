@@ -12,6 +12,7 @@ import { createSettingFieldRenderer, type SettingEditor, settingEditorRoutes } f
 import { renderSettingList } from '../setting-list.js';
 import { consoleLink, htmlPanel } from '../widgets.js';
 import { withheldTablesPanel } from '../withheld-tables.js';
+import { describeAgentRemovals } from './agent-removal.js';
 
 type AgentsPageServices = SaveSettingServices & { readonly getAgent: (name: string) => Promise<Agent> };
 
@@ -53,6 +54,7 @@ async function show(services: SaveSettingServices, context: ConsolePageContext):
   const words = consoleSetupWords[context.language];
   const list = await renderSettingList(services, context, {
     section: 'agents',
+    removeWarnings: await describeAgentRemovals(services, context),
     headers: [words.fields.datasource[0] ?? '', words.fields.description[0] ?? ''],
     cells: (_name, { datasource, description }) => [datasource, description],
     tools: (name, declared) => [

@@ -61,7 +61,8 @@ function parseAuditFilter(
   };
   return {
     ...(/^[\da-f]{32}$/.test(text ?? '') ? { traceId: text } : { text }),
-    ...(/^[^:]+@/.test(person ?? '') ? { email: person } : { person }),
+    // A whole address means that person alone: east@example.com is also a part of northeast@example.com.
+    ...(z.email().safeParse(person).success ? { email: person } : { personPart: person }),
     agent,
     action,
     outcomes: outcome ? [outcome] : undefined,

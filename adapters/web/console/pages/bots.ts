@@ -1,11 +1,13 @@
 import { consoleSetupWords } from '../../../../cards/wording/web/console-setup.js';
 import type { SaveSettingServices } from '../../../../src/app/admin/change-settings.js';
 import { auditAdminChange } from '../../../../src/app/admin/console-role.js';
-import { formError } from '../../../../src/app/admin/form-error.js';
+import { FormError, formError, toFormIssues } from '../../../../src/app/admin/form-error.js';
+import { parseSettingForm } from '../../../../src/app/admin/setting-form.js';
+import type { BotConfig } from '../../../../src/app/config/bot-config.js';
 import { Problem } from '../../../../src/base/problem.js';
 import type { BotManager } from '../../../shared/bot-manager.js';
-import { hiddenFields, inputField, selectField } from '../form-fields.js';
-import { type Html, html } from '../html.js';
+import { formErrorText, hiddenFields, inputField, selectField } from '../form-fields.js';
+import { type Html, type HtmlContent, html } from '../html.js';
 import {
   type ConsolePage,
   type ConsolePageContext,
@@ -16,17 +18,26 @@ import {
 } from '../page.js';
 import { settingEditorRoutes } from '../setting-editor.js';
 import { renderSettingList } from '../setting-list.js';
-import { buttonRow, consoleLink, htmlPanel, htmlTable, postButtonWithConfirm, statusTag } from '../widgets.js';
+import {
+  buttonRow,
+  consoleLink,
+  htmlPanel,
+  htmlTable,
+  postButton,
+  postButtonWithConfirm,
+  statusTag,
+} from '../widgets.js';
+import { type BotTestServices, describeBotError, preventsConnecting, testBot } from './bot-test.js';
 
 const maxChatIdLength = 191;
 
-const { views, actions } = settingEditorRoutes({
+const { views, actions } = settingEditorRoutes<BotTestServices>({
   section: 'bots',
   defaults: { platform: 'feishu' },
-  fields: (fieldRenderer, { values: { platform }, words }, { agents }) => [
+  fields: (fieldRenderer, { values: { platform }, words, language }, { agents }) => [
     hiddenFields({ platform }),
     fieldRenderer.choice('agent', [...Object.keys(agents), ['', words.none]]),
-    fieldRenderer.choice('mode', ['socket', 'http']),
+    fieldRenderer.choice('mode', Object.entries(consoleSetupWords[language].modes)),
     platform === 'slack'
       ? (['botToken', 'appToken', 'signingSecret'] as const).map(fieldRenderer.secret)
       : [
@@ -35,10 +46,16 @@ const { views, actions } = settingEditorRoutes({
         ],
     fieldRenderer.text('apiUrl'),
   ],
+  check: async (services, { fields, secrets }, purpose) =>
+    testBot(
+      services,
+      parseSettingForm('bots', { ...fields, ...secrets }) as BotConfig,
+      purpose === 'save' ? preventsConnecting : undefined,
+    ),
 });
 
-interface BotsPageServices extends SaveSettingServices {
-  readonly botManager: Pick<BotManager, 'connected'>;
+interface BotsPageServices extends SaveSettingServices, BotTestServices {
+  readonly botManager: Pick<BotManager, 'connected' | 'connectionError'>;
 }
 
 export const botsPage: ConsolePage<BotsPageServices> = {
@@ -46,7 +63,7 @@ export const botsPage: ConsolePage<BotsPageServices> = {
   group: 'setup',
   show,
   views,
-  actions: { ...actions, bind, unbind },
+  actions: { ...actions, test, bind, unbind },
 };
 
 async function show(services: BotsPageServices, context: ConsolePageContext): Promise<ConsoleView> {
@@ -55,10 +72,11 @@ async function show(services: BotsPageServices, context: ConsolePageContext): Pr
     section: 'bots',
     headers: [words.fields.platform[0] ?? '', words.state, words.fields.agent[0] ?? ''],
     cells: (name, { platform, mode, agent }) => [
-      `${words.platforms[platform]} · ${mode}`,
-      services.botManager.connected(name) ? statusTag(words.connected, 'good') : statusTag(words.disconnected, 'bad'),
+      `${words.platforms[platform]} · ${words.modes[mode]}`,
+      renderState(services, context, name),
       [agent].flat().join(', '),
     ],
+    tools: (name) => postButton(context.words.test, 'bots/test', { name }),
   });
   const addButtons = Object.entries(words.platforms).map(([platform, label]) =>
     consoleLink(words.addBot(label), 'bots/edit', { platform }, 'button primary'),
@@ -67,6 +85,31 @@ async function show(services: BotsPageServices, context: ConsolePageContext): Pr
     tools: buttonRow(addButtons),
     body: html`${htmlPanel('', list)}${htmlPanel(words.bindings, await renderBindings(services, context))}`,
   };
+}
+
+function renderState({ botManager }: BotsPageServices, context: ConsolePageContext, name: string): HtmlContent {
+  const words = consoleSetupWords[context.language];
+  if (botManager.connected(name)) return statusTag(words.connected, 'good');
+  const error = botManager.connectionError(name);
+  if (!error) return statusTag(words.connecting, 'warn');
+  return [
+    statusTag(words.disconnected, 'bad'),
+    html`<p class="fault">${formErrorText(context, describeBotError(error))}</p>`,
+  ];
+}
+
+async function test(
+  services: BotsPageServices,
+  { values: { name = '' } }: ConsolePageContext,
+): Promise<ConsoleRedirect> {
+  const { bots } = services.getConfig();
+  const bot = Object.hasOwn(bots, name) && bots[name];
+  if (!bot) throw formError('missing', undefined, name);
+  await testBot(services, bot).catch((error: unknown) => {
+    // The list has no field to show an error under.
+    throw new FormError(toFormIssues(error).map((issue) => ({ ...issue, field: undefined })));
+  });
+  return redirectWithSuccess('bots', 'passed');
 }
 
 async function renderBindings(services: BotsPageServices, context: ConsolePageContext): Promise<Html> {

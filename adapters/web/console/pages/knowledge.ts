@@ -9,7 +9,7 @@ import { Problem } from '../../../../src/base/problem.js';
 import type { ConversationStore } from '../../../../src/conversation/conversation-store.js';
 import type { Knowledge, KnowledgeListItem } from '../../../../src/knowledge/knowledge.js';
 import { targetKey } from '../../../../src/knowledge/readers.js';
-import { inputField, textAreaField } from '../form-fields.js';
+import { inputField } from '../form-fields.js';
 import { type Html, type HtmlContent, html } from '../html.js';
 import {
   type ConsoleHandler,
@@ -20,7 +20,8 @@ import {
   redirectWithSuccess,
 } from '../page.js';
 import { buttonRow, consoleLink, htmlPanel, htmlTable, postButtonWithConfirm, statusTag } from '../widgets.js';
-import { readWho, splitNames, whoCell, whoField } from './knowledge-who.js';
+import { changeEntry, entryFields, saveEntry, showEntryForm } from './knowledge-entry.js';
+import { readWho, whoCell, whoField } from './knowledge-who.js';
 
 interface KnowledgePageServices {
   readonly getConfig: () => Config;
@@ -32,20 +33,19 @@ export const knowledgePage: ConsolePage<KnowledgePageServices> = {
   name: 'knowledge',
   group: 'setup',
   show,
+  views: { edit: showEntryForm },
   actions: {
     upload: knowledgeAction('add', async (knowledge, context, config) => {
       const { upload } = context;
       if (!upload) throw formError('required', 'file');
       return knowledge.add(upload.name, upload.bytes, readWho(config, context, 'documentWho'));
     }),
-    term: knowledgeAction('add', (knowledge, context, config) => {
-      const { names, means = '' } = context.values;
-      return knowledge.addTerm({ names: splitNames(names), means, who: readWho(config, context, 'termWho') });
-    }),
-    pair: knowledgeAction('add', (knowledge, context, config) => {
-      const { question = '', answer = '' } = context.values;
-      return knowledge.addPair({ question, answer, who: readWho(config, context, 'pairWho') });
-    }),
+    term: knowledgeAction('add', (knowledge, context, config) => saveEntry('term', knowledge, context, config)),
+    pair: knowledgeAction('add', (knowledge, context, config) => saveEntry('pair', knowledge, context, config)),
+    change: (services, context) =>
+      knowledgeAction('change', changeEntry)(services, context).catch((error: unknown) =>
+        showEntryForm(services, { ...context, faults: toFormIssues(error) }),
+      ),
     who: knowledgeAction('change', changeWho),
     remove: knowledgeAction('remove', (knowledge, { values: { name = '', revision = '' } }) =>
       knowledge.remove(name, revision).then(() => ({ name })),
@@ -94,14 +94,8 @@ async function show(services: KnowledgePageServices, context: ConsolePageContext
     faults,
     body: html`${picker}<div class="trio">
       ${addForm('document', 'upload', inputField(context, { name: 'file', label: words.file, type: 'file', required: true }))}
-      ${addForm('term', 'term', [
-        inputField(context, { name: 'names', label: words.termNames, required: true }),
-        textAreaField(context, { name: 'means', label: words.meaning, required: true }),
-      ])}
-      ${addForm('pair', 'pair', [
-        inputField(context, { name: 'question', label: context.words.question, required: true }),
-        textAreaField(context, { name: 'answer', label: words.answer, required: true }),
-      ])}
+      ${addForm('term', 'term', entryFields('term', context))}
+      ${addForm('pair', 'pair', entryFields('pair', context))}
     </div>${htmlPanel('', [htmlTable(headers, rows, context.words.empty), html`<small>${words.readersHint}</small>`])}
     ${folders.length > 0 && htmlPanel(words.folders, htmlTable([context.words.name, words.readers], folderRows, ''))}`,
   };
@@ -119,6 +113,7 @@ function entryRow(context: ConsolePageContext, agent: string, entry: KnowledgeLi
     statusTag(uploaded ? consoleSetupWords[context.language].console : words.inFolder),
     uploaded &&
       buttonRow(
+        kind !== 'document' && consoleLink(context.words.edit, 'knowledge/edit', { agent, existing: name }, 'button'),
         postButtonWithConfirm(context, context.words.remove, 'knowledge/remove', {
           agent,
           name,

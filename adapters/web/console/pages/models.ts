@@ -47,7 +47,7 @@ async function show(services: SaveSettingServices, context: ConsolePageContext):
     const fixed = isInConfigFile(services.workspace.fileConfig(), { section: 'models', name });
     const isFromConsole = !fixed && stored.has(settingKey({ section: 'models', name }));
     return [
-      html`<b>${name}</b><small>${words.roles[name]}</small>`,
+      html`<b>${name}</b><small>${words.roles[name as keyof typeof words.roles]}</small>`,
       model ? html`${model.model}<small>${new URL(model.baseUrl).host}</small>` : html`<small>${words.unset}</small>`,
       fixed
         ? statusTag(words.fixedByConfigFile)

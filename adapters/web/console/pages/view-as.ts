@@ -1,3 +1,4 @@
+import { approvalWords } from '../../../../cards/wording/approval.js';
 import { unmatchedText } from '../../../../cards/wording/audit.js';
 import { periodText } from '../../../../cards/wording/period.js';
 import { consoleActivityWords } from '../../../../cards/wording/web/console-activity.js';
@@ -78,6 +79,7 @@ async function renderAccessReport(
 
   const agent = await services.getAgent(name);
   const { schema, model, allowsFreeSql, grants } = agent.getAccess(identity);
+  const { when, approvers } = agent.config.approval;
   const tags = (items: readonly string[]): HtmlContent =>
     items.length > 0 ? items.map((each) => statusTag(each)) : context.words.none;
   const labels = (items: readonly NamedDefinition[]): HtmlContent =>
@@ -85,9 +87,11 @@ async function renderAccessReport(
   const groups = Object.entries(identity.groups).map(([group, attributes]) =>
     [group, ...Object.entries(attributes).map(([key, values]) => `${key} = ${values.join(', ')}`)].join(' · '),
   );
-  const rows = listVisibleTables(agent, identity, maxTables).map(({ name, hasRowFilter, masked, hidden }) => [
+  const rows = listVisibleTables(agent, identity, maxTables).map(({ name, rowCondition, masked, hidden }) => [
     html`<b>${name}</b>`,
-    hasRowFilter ? statusTag(words.someRows, 'warn') : words.allRows,
+    rowCondition
+      ? html`${statusTag(words.someRows, 'warn')}<code class="address">${rowCondition}</code>`
+      : words.allRows,
     masked.join(', '),
     hidden.join(', '),
   ]);
@@ -112,6 +116,8 @@ async function renderAccessReport(
         [words.memberOf, identity.memberOf.length > 0 && tags(identity.memberOf)],
         [words.grants, tags(grants.map((position) => `#${position + 1}`))],
         [words.freeSql, allowsFreeSql ? words.allowed : words.metricsOnly],
+        [words.approvalRules, describeApprovalRules(agent, context)],
+        [words.approvers, when.length > 0 && (approvers.join(', ') || words.askerConfirms)],
         [words.metrics, labels(model.metrics)],
         [words.dimensions, labels(model.dimensions)],
         [words.readableKnowledge, knowledgeNames(true)],
@@ -126,6 +132,13 @@ async function renderAccessReport(
   ];
 }
 
+function describeApprovalRules({ config }: Agent, { language, words }: ConsolePageContext): string {
+  const { when, costlyRows } = config.approval;
+  const { reasons } = approvalWords[language];
+  const threshold = consoleActivityWords[language].overRows(costlyRows.toLocaleString('en'));
+  return when.map((reason) => reasons[reason] + (reason === 'costly' ? threshold : '')).join('\n') || words.none;
+}
+
 async function renderExplanation(
   services: ViewAsPageServices,
   context: ConsolePageContext,
@@ -135,14 +148,21 @@ async function renderExplanation(
 ): Promise<HtmlContent> {
   const words = consoleActivityWords[context.language];
   try {
-    const { route, unmatched, period, tables, sql, promptTokens } = await explainQuestionAs(
+    const { route, unmatched, period, tables, sql, promptTokens, approvalReasons } = await explainQuestionAs(
       services,
       identity,
       agent,
       question,
     );
+    const { when } = (await services.getAgent(agent)).config.approval;
+    const reasons = approvalReasons.map((reason) => approvalWords[context.language].reasons[reason]);
+    const otherwise = route === 'model' && when.length > 0 ? words.approvalDepends : words.noApproval;
     const details = definitionList([
       [words.route, route === 'direct' && !sql ? words.noQuery : words.routes[route]],
+      [
+        words.approval,
+        reasons.length > 0 ? [statusTag(words.waitsForApproval, 'warn'), reasons.join(' · ')] : otherwise,
+      ],
       [words.unmatched, unmatched && unmatchedText(unmatched, context.language)],
       [words.period, period && periodText(period, context.language)],
       [words.shownTables, route === 'model' && tables.join(', ')],
