@@ -6,6 +6,7 @@ const slowSuites = [
   'test/**/*.property.test.ts',
   'test/adapters/{cli,mcp}/**/*.test.ts',
   'test/adapters/web/{playground,uploads,console/browser}.test.ts',
+  'test/**/*.browser.test.ts',
   'test/adapters/shared/proxy.test.ts',
   'test/agent/plans.test.ts',
   'test/analysis/sandbox/contract.test.ts',
