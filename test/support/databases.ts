@@ -42,6 +42,10 @@ export interface TestEngine {
   /** The server that stands in for it, such as `mysql57`. */
   readonly variant?: string;
   readonly missing: boolean;
+  /** The URL of its server, with no database. */
+  readonly server?: string;
+  /** Runs a statement in the engine's own SQL, with the right to write. */
+  execute(url: string, sql: string): Promise<void>;
   /** Its fixtures are written for DuckDB, and copied. */
   readonly isWarehouse?: boolean;
   /** Every statement takes it a tenth of a second or more, so suites send it fewer. */
@@ -88,6 +92,8 @@ export const testEngines: readonly TestEngine[] = [
     return server
       ? {
           ...base,
+          server,
+          execute: warehouse.execute,
           isWarehouse: true,
           runs: (count) => Math.ceil(count / (name === 'clickhouse' ? 3 : 12)),
           isSlow: name !== 'clickhouse',
@@ -155,6 +161,8 @@ function engine(name: TestEngineName, usual: Dialect, missing: boolean): TestEng
     variant,
     runs: (count) => (variant ? Math.ceil(count / 2) : count),
     missing,
+    server: { mysql: TEST_MYSQL_URL, postgres: TEST_POSTGRES_URL }[name],
+    execute: (url, sql) => execute[name](url, sql),
     dialect,
     fixtureDialect: dialect,
     create,

@@ -1,4 +1,5 @@
-import type { TestEngine } from './databases.js';
+import { createHash } from 'node:crypto';
+import { type TestDatabase, type TestEngine, unguardedSql } from './databases.js';
 
 /** The sales are those of the two years before this day. */
 export const salesToday = '2026-07-01';
@@ -72,7 +73,7 @@ const engines = {
  * Makes the rows inside the engine. Only the ids are indexed. In the last month, the region r1 sells for a tenth of the
  * price in the channel c1, and for half in the others.
  */
-export async function generateSales(engine: TestEngine, rows: number) {
+function salesStatements(engine: TestEngine, rows: number): string[] {
   const { numbers, whole, day, month, hash, finish } = engines[engine.name];
   const create = (name: string, columns: string) =>
     engine.isWarehouse
@@ -82,7 +83,7 @@ export async function generateSales(engine: TestEngine, rows: number) {
   const [store, channel, days] = [`${hash(0)} % 60`, `${hash(2)} % 4`, whole('n * 730', rows)];
   const price = `CASE WHEN ${days} < 700 OR ${store} % 6 <> 1 THEN 10 WHEN ${channel} = 1 THEN 1 ELSE 5 END`;
   const text = 'VARCHAR(20)';
-  const statements = [
+  return [
     create('stores', `region ${text}`),
     create('products', `category ${text}`),
     create('goals', 'month DATE, amount DECIMAL(14, 2)'),
@@ -98,7 +99,31 @@ export async function generateSales(engine: TestEngine, rows: number) {
       (10 + ${hash(6)} % 5) * ${price} FROM ${numbers(rows)}`,
     ...finish,
   ];
-  const database = await engine.create('', { timeoutMs: 600_000 });
-  await (database.native ? database.native(...statements) : database.exec(statements.join(';')));
+}
+
+export type SalesDatabase = Pick<TestDatabase, 'url' | 'driver' | 'raw' | 'drop'>;
+
+const settings = { timeoutMs: 600_000 };
+
+export async function generateSales(engine: TestEngine, rows: number): Promise<SalesDatabase> {
+  const database = await engine.create('', settings);
+  for (const sql of salesStatements(engine, rows)) await engine.execute(database.url, sql);
   return database;
+}
+
+/** As `generateSales`, but the database stays in the server for the next run. Its name changes with its statements. */
+export async function keptSales(engine: TestEngine, rows: number): Promise<SalesDatabase> {
+  const statements = salesStatements(engine, rows);
+  const name = `bench_${rows}_${createHash('sha1').update(statements.join()).digest('hex').slice(0, 8)}`;
+  const url = `${engine.server}/${name}`;
+  const earlier = await engine.open(url, settings);
+  const counted = await earlier.query(unguardedSql('SELECT count(*) FROM sales')).catch(() => undefined);
+  await earlier.close();
+  if (Number(counted?.rows[0][0]) !== rows) {
+    for (const sql of [`DROP DATABASE IF EXISTS ${name}`, `CREATE DATABASE ${name}`])
+      await engine.execute(engine.server, sql);
+    for (const sql of statements) await engine.execute(url, sql);
+  }
+  const driver = await engine.open(url, settings);
+  return { url, driver, raw: (sql, options) => driver.query(unguardedSql(sql), options), drop: () => driver.close() };
 }

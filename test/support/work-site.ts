@@ -17,8 +17,8 @@ import { countRowsRead } from './rows-read.js';
 export type WorkSite = Awaited<ReturnType<typeof openWorkSite>>;
 
 /** The product on a generated sales table, with a record of all that it sends to the database. No result is cached. */
-export async function openWorkSite(engine: TestEngine, rows: number) {
-  const database = await generateSales(engine, rows);
+export async function openWorkSite(engine: TestEngine, rows: number, openSales = generateSales) {
+  const database = await openSales(engine, rows);
   const folder = mkdtempSync(join(tmpdir(), 'tabletalk-work-'));
   const file = join(folder, 'tabletalk.yaml');
   const access = [

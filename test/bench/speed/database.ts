@@ -1,4 +1,5 @@
 import { testEngines } from '../../support/databases.js';
+import { keptSales } from '../../support/generated-sales.js';
 import { countRowsRead } from '../../support/rows-read.js';
 import { openWorkSite, type WorkSite } from '../../support/work-site.js';
 import { count, type Figure, interleaved, median, ms, timed } from './figure.js';
@@ -63,7 +64,7 @@ export async function* database(sizes: readonly string[]): AsyncIterable<Figure>
     if (!engine)
       yield { measure: `Database work, ${name}`, figure: `no TEST_${name.toUpperCase()}_URL`, target: 'any' };
     for (const rows of engine ? counts.split(',').map(Number) : []) {
-      const site = await openWorkSite(engine, rows);
+      const site = await openWorkSite(engine, rows, keptSales);
       try {
         for await (const figure of measureSite(site, name))
           yield { ...figure, measure: `${engine.dialect.name}, ${count(rows)} rows: ${figure.measure}` };

@@ -24,7 +24,7 @@ const types = {
 export const clickhouse: Warehouse = {
   dialect: clickhouseDialect,
   async execute(url, query) {
-    const client = createClient({ url: url.replace('clickhouse:', 'http:') });
+    const client = createClient({ url: url.replace('clickhouse:', 'http:'), request_timeout: 600_000 });
     await client.command({ query }).finally(() => client.close());
   },
   createSchema: (name) => `CREATE DATABASE ${name}`,
