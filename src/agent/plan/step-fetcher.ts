@@ -1,8 +1,8 @@
 import type { AnalysisSource } from '../../analysis/built-in/analysis-source.js';
 import { type ScanMember, shareScans } from '../../analysis/built-in/share-scans.js';
-import { groupBy } from '../../base/group-by.js';
 import { ignoreProblem } from '../../base/problem.js';
 import type { GuardedSql } from '../../guard/guarded-sql.js';
+import { groupByScan } from '../../semantic/compiler/group-scans.js';
 import { compileSharedScan } from '../../semantic/compiler/shared-scan.js';
 import type { Result } from '../../sql/result.js';
 import type { AgentQuery } from '../query/agent-query.js';
@@ -52,7 +52,9 @@ export function firstStepStatements(step: PlanStep, context: StepContext): Guard
     const prepared = prepareQuery({ query }, context);
     return { ...prepared, scan: prepared.compiled?.asScanRequest?.() };
   });
-  return [...groupBy(members, (member) => member.scan?.key ?? member).values()].flatMap((group) => {
+  const sharing = members.flatMap(({ scan, ...member }) => (scan ? { ...member, scan } : []));
+  const alone = members.flatMap((member) => (member.scan ? [] : [[member]]));
+  return [...groupByScan(sharing), ...alone].flatMap((group) => {
     const [first, ...others] = group.flatMap(({ scan }) => scan ?? []);
     const shared =
       first &&

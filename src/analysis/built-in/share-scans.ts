@@ -1,6 +1,6 @@
-import { groupBy } from '../../base/group-by.js';
 import { Problem } from '../../base/problem.js';
 import type { ProblemCategory } from '../../base/problems/category.js';
+import { groupByScan } from '../../semantic/compiler/group-scans.js';
 import { compileSharedScan, type ScanRequest } from '../../semantic/compiler/shared-scan.js';
 import type { Result } from '../../sql/result.js';
 
@@ -38,21 +38,21 @@ export function shareScans<Member extends ScanMember>(
       const members = queries.map(({ member }) => member);
       const results = split(await run(sql, members, 2 * maxRows), maxRows);
       for (const [at, result] of results.entries()) if (result) queries[at]?.settle(result);
-      return runTogether(queries.filter((_, at) => !results[at]));
+      runAll(queries.filter((_, at) => !results[at]));
     } catch (error) {
       const isSeparable = error instanceof Problem && separableProblems.includes(error.code);
       for (const { member, settle } of queries) settle(isSeparable ? member.runAlone() : Promise.reject(error));
     }
   }
 
-  function runWaiting(): void {
-    for (const queries of groupBy(waiting.splice(0), ({ scan }) => scan.key).values()) void runTogether(queries);
+  function runAll(queries: readonly WaitingQuery<Member>[]): void {
+    for (const together of groupByScan(queries)) void runTogether(together);
   }
 
   return (member) => {
     const { scan } = member;
     if (!scan) return member.runAlone();
-    if (waiting.length === 0) setImmediate(runWaiting);
+    if (waiting.length === 0) setImmediate(() => runAll(waiting.splice(0)));
     return new Promise((settle) => waiting.push({ member, scan, settle }));
   };
 }

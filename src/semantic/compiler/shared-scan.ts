@@ -52,7 +52,7 @@ export function toScanRequest(
   return isPlain ? { key, plan, rowSets, columns, writeContext } : undefined;
 }
 
-/** One statement for requests that have the same key. It reads each table once, whatever their groups and periods. */
+/** One statement for a list that `groupByScan` gave. It reads each table once, whatever their groups and periods. */
 export function compileSharedScan(requests: readonly [ScanRequest, ...ScanRequest[]]): SharedScan {
   const [{ plan, writeContext }] = requests;
   const metrics = plan.selectedMetrics;
@@ -71,6 +71,10 @@ export function compileSharedScan(requests: readonly [ScanRequest, ...ScanReques
     return { request, keysAt, set, number: groupingSetNumber(set), rowSetsAt };
   });
   const sets = distinctBy(placed, ({ number }) => number);
+  const setsOf = ({ metrics: [{ table }] }: AggregationPass): boolean[][] =>
+    sets
+      .filter(({ request }) => metricParts(request.plan.selectedMetrics).some((part) => part.table === table))
+      .map(({ set }) => set);
 
   // A grain keeps parts with different time columns apart, which suits every row set.
   const tables = groupIntoPasses(metricParts(metrics), rowSets[0] as MetricRowSet, ['day'], writeContext).map(
@@ -80,7 +84,10 @@ export function compileSharedScan(requests: readonly [ScanRequest, ...ScanReques
     rowSets.flatMap((rowSet) => tables.map((pass) => ({ ...pass, rowSet }))),
     groups,
     writeContext,
-  ).map((pass) => ({ ...pass, otherRowSets: rowSetsOf(pass).slice(1), sets: sets.map(({ set }) => set) }));
+  )
+    .map((pass) => ({ ...pass, otherRowSets: rowSetsOf(pass).slice(1), sets: setsOf(pass) }))
+    // PostgreSQL takes the type of a column from the first SELECTs of a UNION.
+    .sort((a, b) => b.sets.length - a.sets.length);
   const setGroup: Dimension = { name: 'grouping set', names: [], table: '', sql: '', values: {}, reads: [] };
   const aliases = createStatementAliases({ ...plan, groups }, writeContext);
   const totals = combinePasses(passes, [setGroup, ...groups], aliases, writeContext);
@@ -119,12 +126,13 @@ export function compileSharedScan(requests: readonly [ScanRequest, ...ScanReques
         const isCut = result.truncated && number >= Number(result.rows.at(-1)?.[0] ?? 0);
         const truncated = found.length > maxRows || (isCut && ofSet.length === result.rows.length);
         if (isCut && !truncated) return undefined;
+        const metricsAt = request.plan.selectedMetrics.map((own) => metrics.findIndex(({ name }) => name === own.name));
         let metricAt = -1;
         const sources = request.columns.map(({ derived }, at) => {
           if (at < keysAt.length) return 1 + (keysAt[at] as number);
           if (!derived) metricAt++;
           const rowSetAt = derived ? (derived.kind === 'previous' ? rowSetsAt[1] : undefined) : rowSetsAt[0];
-          return rowSetAt === undefined ? -1 : countAt(rowSetAt) + 1 + metricAt;
+          return rowSetAt === undefined ? -1 : countAt(rowSetAt) + 1 + (metricsAt[metricAt] as number);
         });
         // A total has one row, even where there is nothing to count.
         const rows = (keysAt.length === 0 && found.length === 0 ? [[]] : found).map((row: readonly Cell[]) =>
@@ -158,11 +166,11 @@ function sortLargestFirst(rows: Cell[][], keyCount: number): Cell[][] {
   return rows.sort((a, b) => Number(b[keyCount]) - Number(a[keyCount]) || (keyOf(a) < keyOf(b) ? -1 : 1));
 }
 
-function groupId(group: Grouping): string {
+export function groupId(group: Grouping): string {
   return typeof group === 'string' ? group : `dimension ${group.name}`;
 }
 
-function rowSetId({ period, filters }: MetricRowSet): string {
+export function rowSetId({ period, filters }: MetricRowSet): string {
   return JSON.stringify([period?.start, period?.end, filters.map(({ filter }) => filter)]);
 }
 

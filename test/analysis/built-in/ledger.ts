@@ -48,11 +48,11 @@ export async function openLedger(
   sales: Sale[],
   today: string,
   engine = testEngines[0],
-  options?: TestReaderOptions & { yaml?: string },
+  options?: TestReaderOptions & { yaml?: string; moreSql?: string },
 ) {
   const database = await engine.create(`
     CREATE TABLE sales (sold_on DATE, region VARCHAR(40), channel VARCHAR(40), buyer INTEGER, amount DECIMAL(12,2), cost DECIMAL(12,2));
-    ${insert('sales', sales)}`);
+    ${insert('sales', sales)}${options?.moreSql ?? ''}`);
   const { reader } = await modelled(database, options?.yaml ?? model, options);
   return { database, reader, ...sourceFor(reader, today) };
 }

@@ -6,8 +6,13 @@ import { openLedger, salesBetween } from './ledger.js';
 import { sourceFor } from './shop.js';
 
 const yaml = `
-tables: { sales: { time: sold_on } }
+tables:
+  sales: { time: sold_on }
+  refunds: { time: paid_on }
+  costs: { time: month, covers: month }
 metrics:
+  refunded: { table: refunds, sql: sum(amount) }
+  spent: { table: costs, sql: sum(amount) }
   revenue: { table: sales, sql: sum(amount) }
   buyers: { table: sales, sql: count(distinct buyer) }
   ticket: { table: sales, sql: avg(amount) }
@@ -18,7 +23,15 @@ dimensions:
   area: { table: sales, sql: region }
   channel: { table: sales, sql: lower(channel) }
   buyer: { table: sales, sql: buyer }
+  reason: { table: refunds, sql: reason }
+  desk: { table: refunds, sql: desk }
+  subject: { table: costs, sql: subject }
   broken: { table: sales, sql: "abs(buyer, buyer)" }`;
+const moreSql = `
+  CREATE TABLE refunds (paid_on DATE, reason VARCHAR(9), desk INTEGER, amount INTEGER);
+  INSERT INTO refunds VALUES ('2026-01-21', 'late', 1, 3), ('2026-02-02', 'late', 2, 5), ('2026-02-20', NULL, 2, 7);
+  CREATE TABLE costs (month DATE, subject VARCHAR(9), amount INTEGER);
+  INSERT INTO costs VALUES ('2026-01-01', 'rent', 31), ('2026-02-01', 'rent', 56), ('2026-02-01', 'fines', 28);`;
 const period = { start: '2026-02-01', end: '2026-02-08' };
 const today = '2026-03-10';
 
@@ -29,7 +42,7 @@ describe.each(testEngines.filter(({ missing }) => !missing))('a shared scan on $
     const sales = salesBetween('2026-01-20', '2026-02-10', (sale) =>
       sale.region === 'West' && sale.day >= period.start ? [] : [sale],
     );
-    ledger = await openLedger(sales, today, engine, { yaml });
+    ledger = await openLedger(sales, today, engine, { yaml, moreSql });
     return ledger.database.drop;
   });
 
@@ -71,6 +84,37 @@ describe.each(testEngines.filter(({ missing }) => !missing))('a shared scan on $
       expect(sent).toHaveLength(1);
     },
   );
+
+  const compared = { period: { start: '2026-02-01', end: '2026-03-01' }, compare: 'previous' };
+  const [both, refunded, spent] = [['revenue', 'refunded'], ['refunded'], ['spent']].map((metrics) => ({ metrics }));
+  it.each([
+    ['one table lacks a dimension', 1, [{ ...refunded, by: ['reason'] }, both]],
+    [
+      'one table lacks two',
+      1,
+      [
+        both,
+        { ...both, grain: 'day', compare: undefined },
+        ...['reason', 'desk'].map((by) => ({ ...refunded, by: [by] })),
+      ],
+    ],
+    ['the narrower query has no dimension of its own', 2, [both, refunded]],
+    ['rows stand for whole months', 1, [spent, { ...spent, by: ['subject'] }]],
+    [
+      'the period cuts a month',
+      2,
+      [
+        { ...spent, period },
+        { ...spent, period, by: ['subject'] },
+      ],
+    ],
+  ])('gives the same rows where %s, in %i statements', async (_, statements, parts) => {
+    const queries = parts.map((query) => ({ ...compared, ...query }) as MetricQuery);
+    const { sent, source } = counting();
+    const shared = await Promise.all(queries.map((query) => source.fetch(query)));
+    expect(shared.map(counted)).toEqual(await Promise.all(queries.map(alone)));
+    expect(sent).toHaveLength(statements);
+  });
 
   it('loses only the dimension that has too many members, or that fails', async () => {
     const query = (by: string) => ({ metrics: ['revenue'], period, by: [by] });

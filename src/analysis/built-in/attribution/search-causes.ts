@@ -12,8 +12,8 @@ import { type BucketedSlice, type DimensionBreakdown, type DimensionScan, scanDi
  */
 const falsePositiveRate = { top: 0.03, cause: 0.02, lead: 0.015 };
 const maxNearMisses = 2;
-/** Up to this many members, the buckets of a dimension cost less to read unneeded than another scan would. */
-const maxMembersReadAhead = 50;
+/** Up to this many rows, the buckets of a dimension cost less to read unneeded than another scan would. */
+const maxRowsReadAhead = 20_000;
 /** The most values that a metric filter accepts. */
 const maxFilterValues = 200;
 
@@ -38,8 +38,9 @@ export async function searchCauses(
   // What misleads in the whole misleads in a part, where there are fewer rows to show it.
   const misleading = skipped.filter(({ why }) => why === 'relabels' || why === 'defines_metric');
   const dimensions = plan.dimensions.filter((name) => !misleading.some(({ dimension }) => dimension === name));
+  const maxMembers = maxRowsReadAhead / (await whole).buckets.size;
   const readAhead = scan.splits.flatMap(({ dimension, slices }) =>
-    slices.length <= maxMembersReadAhead && bucketQueries(plan, dimension).every(source.sharesScan) ? dimension : [],
+    slices.length <= maxMembers && bucketQueries(plan, dimension).every(source.sharesScan) ? dimension : [],
   );
   const drill = async (split: DimensionBreakdown, chance: number): Promise<DimensionBreakdown | undefined> => {
     const within = await scanWithinCause({ ...plan, dimensions }, split, { chance, readAhead }, source);

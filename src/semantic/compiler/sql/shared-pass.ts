@@ -4,13 +4,13 @@ import { canInlineFilter } from '../../aggregate.js';
 import { parseModelExpression } from '../../expression.js';
 import { isReadEachDay } from '../../metric-capabilities.js';
 import type { MetricPart } from '../../model.js';
-import { rowSpanOf } from '../../row-spans.js';
+import { rowSpanOf, rowsCutBy, rowsFitGrain } from '../../row-spans.js';
 import { type Grouping, requireJoinPath } from '../plan.js';
 import type { MetricRowSet } from '../row-sets.js';
 import { type AggregationPass, writeMetricFilters } from './aggregation-pass.js';
 import { writeDimensionConditions } from './conditions.js';
 import { writeGroupKey } from './dimension-sql.js';
-import { type GroupingSets, writeGroupingSets, writePlainGrouping } from './grouping-sets.js';
+import { type GroupingSets, isKeyUsed, writeGroupingSets, writePlainGrouping } from './grouping-sets.js';
 import { type JoinBuilder, type SqlWriteContext, selectFrom } from './join-builder.js';
 import { writeAggregate } from './metric-sql.js';
 import { hasPercentile } from './percentile.js';
@@ -31,9 +31,21 @@ export function canSharePass(
   groups: readonly Grouping[],
   writeContext: SqlWriteContext,
 ): boolean {
+  // Rows that stand for a month or another span are divided where a period cuts them.
+  const countsWholeRows = ({ time, timeRule }: MetricPart): boolean => {
+    const { period, uncut = period } = rowSet;
+    return (
+      timeRule.kind === 'within' &&
+      !groups.some((group) => isGrain(group) && !rowsFitGrain(time, group, rowSet.firstMonth)) &&
+      uncut?.start === period?.start &&
+      uncut?.end === period?.end &&
+      !(time && period && rowsCutBy(period, time, writeContext.calendar).length > 0)
+    );
+  };
   const isPlain = (part: MetricPart): boolean =>
     (part.timeRule.kind === 'within' || (part.timeRule.kind === 'last' && !groups.some(isGrain))) &&
-    !(part.per || part.absent || isReadEachDay(part) || rowSpanOf(part.time) || hasPercentile(part, writeContext)) &&
+    !(part.per || part.absent || isReadEachDay(part) || hasPercentile(part, writeContext)) &&
+    (!rowSpanOf(part.time) || countsWholeRows(part)) &&
     canInlineFilter(parseModelExpression(part.sql, part.table, writeContext));
   return (
     // The smallest group is counted in each row set on its own.
@@ -90,7 +102,8 @@ export function writeSharedPass(
 
   return selectFrom(table, writeContext, (scope) => {
     const getTime = (): ScopedTimeColumn => timeIn(scope);
-    const keys = groups.slice(sets ? 1 : 0).map((group) => {
+    const keys = groups.slice(sets ? 1 : 0).map((group, at) => {
+      if (sets && !isKeyUsed(sets, at)) return 'NULL';
       if (isGrain(group)) return writeTimeBucket(getTime(), group, writeContext);
       const writeColumn = scope.columnWriter(requireJoinPath(model, part, group, 'grouped'));
       return writeGroupKey(group, { writeColumn, getTime }, writeContext);
