@@ -5,7 +5,8 @@ import { openWorkSite, type WorkSite } from '../support/work-site.js';
 
 const rows = 40_000;
 
-for (const engine of testEngines.filter(({ name }) => name === 'mysql' || name === 'postgres')) {
+// Of the servers with MySQL's protocol, only MariaDB counts the rows that a statement read from each table.
+for (const engine of testEngines.filter(({ name, variant }) => (name === 'mysql' && !variant) || name === 'postgres')) {
   describe.skipIf(engine.missing)(`database work on ${engine.name}`, () => {
     let site: WorkSite;
     beforeAll(async () => {
@@ -31,6 +32,12 @@ for (const engine of testEngines.filter(({ name }) => name === 'mysql' || name =
       expect([work.statements.length, Math.round(work.scans)]).toEqual([statements, scans]);
       // No row of a small table is looked up for each sale.
       expect(work.rowsRead).toBeLessThan((scans + 0.25) * rows);
+    });
+
+    it('asks for no plan where the tables are too small to be costly, nor twice for one statement', async () => {
+      const plans = async (question: string) => (await site.measure(() => site.ask(question))).plans;
+      expect(await plans('orders by region last year')).toBe(0);
+      expect([await plans('list sales last week'), await plans('list sales last week')]).toEqual([1, 0]);
     });
 
     it('tries five dimensions and drills down in three scans', async () => {

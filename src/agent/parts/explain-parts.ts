@@ -10,6 +10,7 @@ import type { Answer } from '../outcome.js';
 import { builtInPlan } from '../plan/plan.js';
 import { type ExecutedStep, runSteps } from '../plan/run-steps.js';
 import { stepQueries } from '../plan/step-queries.js';
+import { estimateRows } from '../query/estimate-rows.js';
 import { prepareQuery } from '../query/prepare-query.js';
 import { approvalHoldsBack } from '../query/value-visibility.js';
 import type { StepContext } from '../step-context.js';
@@ -71,7 +72,7 @@ export async function runExplanation(
   if (!statements || approvalHoldsBack(agent, statements)) return undefined;
   const { when, costlyRows } = agent.config.approval;
   const estimates = when.includes('costly')
-    ? await Promise.all(statements.map((each) => agent.datasource.estimate(each)))
+    ? await Promise.all(statements.map((each) => estimateRows(each, context)))
     : [];
   if (estimates.reduce((sum, rows) => sum + rows, 0) > costlyRows) return undefined;
   const [executed] = await runSteps(plan, context);

@@ -16,6 +16,7 @@ import { planSources, stepQueries } from '../plan/step-queries.js';
 import { mergeProvenance, provenanceOf } from '../provenance/provenance.js';
 import type { AgentQuery } from '../query/agent-query.js';
 import { askAboutReading } from '../query/ask-reading.js';
+import { cannotBeCostly, estimateRows } from '../query/estimate-rows.js';
 import { buildQueryRun, prepareQuery } from '../query/prepare-query.js';
 import { approvalHoldsBack } from '../query/value-visibility.js';
 import { listPlanSources, sourceOfStep, stepsOfSource } from '../sources/step-source.js';
@@ -76,11 +77,9 @@ async function checkSourceApproval(
     // is counted.
     const estimates = await Promise.all(
       (steps?.flatMap((step) => firstStepStatements(step, context)) ?? statements).map((guarded) =>
-        datasource
-          .estimate(guarded)
-          .catch((error: unknown) =>
-            plan && (error as { code?: string }).code === 'query_failed' ? 0 : Promise.reject(error),
-          ),
+        estimateRows(guarded, context).catch((error: unknown) =>
+          plan && (error as { code?: string }).code === 'query_failed' ? 0 : Promise.reject(error),
+        ),
       ),
     );
     return estimates.reduce((sum, each) => sum + each, 0);
@@ -120,7 +119,12 @@ async function checkSourceApproval(
   // An estimate is made from the data and can tell whether a value exists, so it waits for approval too.
   const heldBack = approvalHoldsBack(context.agent, statements);
   const mayEstimate = !heldBack || findCoveringApproval(scopeWith(), findReasons()) !== undefined;
-  const estimate = mayEstimate && rules.when.includes('costly') ? await estimateAll() : undefined;
+  const [only] = !heldBack && !plan && queries.length === 1 ? queries : [];
+  const needsEstimate =
+    mayEstimate &&
+    rules.when.includes('costly') &&
+    !(only?.query.kind === 'metric' && (await cannotBeCostly(only.guarded, context)));
+  const estimate = needsEstimate ? await estimateAll() : undefined;
   const reasons = findReasons(estimate);
   if (reasons.length === 0) return { edge: nextEdge, approval: { granted: undefined } };
 

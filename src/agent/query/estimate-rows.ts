@@ -1,0 +1,59 @@
+import { LRUCache } from 'lru-cache';
+import { digest } from '../../base/digest.js';
+import { memoize } from '../../base/memoize.js';
+import { ignoreProblem, Problem } from '../../base/problem.js';
+import type { Datasource } from '../../datasources/datasource.js';
+import { unknownRowCount } from '../../datasources/driver.js';
+import type { GuardedSql } from '../../guard/guarded-sql.js';
+import { qualifiedTableName } from '../../sql/names.js';
+import type { StepContext } from '../step-context.js';
+
+type EstimateContext = Pick<StepContext, 'agent' | 'reader' | 'now'>;
+
+const keepMs = { statement: 5 * 60_000, tableSize: 60 * 60_000 };
+/** How much a table may grow while its size is kept. */
+const growthMargin = 2;
+
+const keptEstimates = memoize((_: Datasource) => new LRUCache<string, { rows: number; at: number }>({ max: 2000 }));
+
+/** The engine's estimate, which it is not asked for again when a question is repeated. */
+export async function estimateRows(
+  guarded: GuardedSql,
+  { agent: { datasource }, now }: EstimateContext,
+  maxAgeMs: number = keepMs.statement,
+): Promise<number> {
+  const [kept, key] = [keptEstimates(datasource), digest(guarded.text)];
+  const known = kept.get(key);
+  if (known && now() - known.at < maxAgeMs) return known.rows;
+  const rows = await datasource.estimate(guarded);
+  kept.set(key, { rows, at: now() });
+  return rows;
+}
+
+/**
+ * Whether a compiled metric query's tables are too small for it to be costly, even if each of its SELECTs joined all of
+ * them row by row. This does not hold for free SQL, which can make rows of its own.
+ */
+export async function cannotBeCostly(guarded: GuardedSql, context: EstimateContext): Promise<boolean> {
+  const { reader, agent } = context;
+  if (guarded.unbounded) return false;
+  let most = growthMargin * (guarded.source.match(/\bSELECT\b/gi)?.length ?? 1);
+  for (const name of guarded.tables) {
+    const table = reader.schema.tables.find((each) => each.name === name);
+    // Through the guard, the size includes the work of the person's row rules.
+    const whole =
+      table?.kind === 'table' &&
+      ignoreProblem(() => reader.guard(`SELECT * FROM ${qualifiedTableName(table, reader.dialect)}`, 'defined'));
+    if (!whole || whole.unbounded) return false;
+    most *= Math.max(1, await estimateRows(whole, context, keepMs.tableSize).catch(unknownIfRefused));
+    if (most > agent.config.approval.costlyRows) return false;
+  }
+  return true;
+}
+
+/** The account may be granted only some of a table's columns. */
+function unknownIfRefused(error: unknown): number {
+  if (error instanceof Problem && (error.code === 'database_denied' || error.code === 'query_failed'))
+    return unknownRowCount;
+  throw error;
+}
