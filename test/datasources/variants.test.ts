@@ -1,8 +1,10 @@
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { unrestrictedAccess } from '../../src/access/people/roster.js';
 import { isQuery } from '../../src/datasources/mysql/is-query.js';
+import { parsePartitions } from '../../src/datasources/mysql/variants/doris-partitions.js';
 import { mysql57Variant } from '../../src/datasources/mysql/variants/mysql-57.js';
 import { recognizeMysqlVariant } from '../../src/datasources/mysql/variants/recognize.js';
+import { withDatePartitions } from '../../src/datasources/partitions.js';
 import { recognizePostgresVariant } from '../../src/datasources/postgres/variants/recognize.js';
 import { redshiftDialect } from '../../src/datasources/postgres/variants/redshift-dialect.js';
 import { estimateFromTextPlan } from '../../src/datasources/postgres/variants/text-plan-estimate.js';
@@ -40,6 +42,7 @@ describe('the variants of a protocol', () => {
       "SELECT replace(a, 'delete;', `into`) FROM t",
       'EXPLAIN WITH t AS (SELECT 1) SELECT * FROM t',
       'SHOW GRANTS',
+      'SHOW PARTITIONS FROM `shop`.`sales`',
     ];
     const writes = [
       'DROP TABLE t',
@@ -57,6 +60,21 @@ describe('the variants of a protocol', () => {
     ['SELECT 1 EXCEPT SELECT 2', 'EXCEPT'],
   ])('declines %s on 5.7 with the reason', (sql, feature) => {
     expect(() => guard(sql, mysql57Variant.dialect)).toThrow(`MySQL 5.7 has no ${feature}.`);
+  });
+
+  const range = (day: string) => `[types: [DATEV2]; keys: [${day}]; ..types: [DATEV2]; keys: [2026-04-01]; )`;
+  const time = '2026-03-11 02:00:00';
+  it.each([
+    ['Doris', (version, day) => ['7', 'p', version, time, 'NORMAL', 'dt', range(day), 'id']],
+    ['StarRocks', (version, day) => ['7', 'p', version, time, '0', 'NORMAL', 'shop, dt', `(('a', '${day}'))`]],
+    ['StarRocks on shared storage', (version, day) => ['7', 'p', '0', version, '9', 'NORMAL', 'dt', `[["${day}"]]`]],
+  ])('finds the latest loaded partitions on %s', async (_, row) => {
+    const rows = Array.from({ length: 15 }, (_, at) => row(at < 10 ? '2' : '1', `2026-03-${10 + at}`));
+    const { tables } = await withDatePartitions({ ...schema, tables: [{}] } as never, async () =>
+      parsePartitions(rows),
+    );
+    expect(tables).toEqual([{ partitioning: { column: 'dt', recentFrom: '2026-03-13' } }]);
+    expect(parsePartitions([['7', 'sales', '2', time, 'NORMAL', '', '']])).toEqual([]);
   });
 
   it('lets no backslash decide where a string ends on Redshift', () => {

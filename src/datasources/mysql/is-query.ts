@@ -9,5 +9,7 @@ const writes = /[;#'"`]|--|\/\*|:=|(?<![.\w])(into|update|delete|analyze|(insert
 /** Whether the text is one statement that only reads. It stands in for a read-only session, and needs no parser. */
 export function isQuery(sql: string): boolean {
   const bare = sql.replace(quoted, ' ');
-  return /^[\s(]*(select|with|explain [\s(]*(select|with)|show grants)\b/i.test(bare) && !writes.test(bare);
+  return (
+    /^[\s(]*(select|with|explain [\s(]*(select|with)|show (grants|partitions))\b/i.test(bare) && !writes.test(bare)
+  );
 }

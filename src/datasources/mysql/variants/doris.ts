@@ -1,10 +1,13 @@
+import { qualifiedTableName } from '../../../sql/names.js';
 import type { Schema } from '../../../sql/schema.js';
 import { assembleSchema } from '../../assemble-schema.js';
 import type { ReadRows } from '../../engine.js';
+import { withDatePartitions } from '../../partitions.js';
 import { nativeTypeToValueType } from '../../values.js';
 import type { CatalogScope } from '../../variant-engine.js';
 import { schemaCondition } from '../introspect.js';
 import { dorisDialect } from './doris-dialect.js';
+import { parsePartitions } from './doris-partitions.js';
 import type { MysqlVariant } from './mysql.js';
 
 /** SET takes no expression of other variables, and `sql_select_limit` is signed. */
@@ -38,8 +41,13 @@ async function introspect({ schemas }: CatalogScope, read: ReadRows): Promise<Sc
       FROM information_schema.columns ${where} AND column_key IN ('PRI', 'UNI', 'AGG') ORDER BY ordinal_position`,
     definitions: `SELECT table_schema, table_name, NULL, view_definition FROM information_schema.views ${where}`,
   };
-  return assembleSchema(defaultSchema, queries, read, (nativeType) =>
+  const schema = await assembleSchema(defaultSchema, queries, read, (nativeType) =>
     nativeTypeToValueType(nativeType.replace(/^largeint/, 'bigint').replace(/^(decimal|date)(v\d|\d+)/, '$1')),
+  );
+  return withDatePartitions(schema, async (table) =>
+    table.kind === 'view'
+      ? []
+      : parsePartitions(await read(`SHOW PARTITIONS FROM ${qualifiedTableName(table, dorisDialect)}`)),
   );
 }
 
