@@ -39,6 +39,7 @@ export interface Datasource {
   /** For rows that must not be kept anywhere, such as samples of columns that may hold secrets. */
   runUncached(sql: GuardedSql, options?: ScheduledQueryOptions): Promise<Result>;
   estimate(sql: GuardedSql): Promise<number>;
+  readonly tryStopping?: Driver['tryStopping'];
   close(): Promise<void>;
 }
 
@@ -60,14 +61,21 @@ export function createDatasource(
   let cachedSchema: { schema: Schema; dueAt: number } | undefined;
   let pendingSchema: Promise<Schema> | undefined;
 
-  const query: Datasource['runUncached'] = (sql, { lane, ...options } = {}) =>
-    limit(lane ?? (options.sample ? 'bulk' : 'question'), options.signal, () =>
+  const query: Datasource['runUncached'] = (sql, { sample, lane = sample ? 'bulk' : 'question', ...rest } = {}) => {
+    const options = {
+      ...rest,
+      sample,
+      lowPriority: lane !== 'question',
+      ...(lane === 'background' && { timeoutMs: backgroundMs }),
+    };
+    return limit(lane, options.signal, () =>
       traced(
         { kind: 'query', engine },
-        () => driver.query(sql, lane === 'background' ? { ...options, timeoutMs: backgroundMs } : options),
+        () => driver.query(sql, options),
         ({ rows }) => ({ rows: rows.length }),
       ),
     );
+  };
 
   function read(): Promise<Schema> {
     const startedAt = now();
@@ -102,6 +110,7 @@ export function createDatasource(
       ),
     runUncached: query,
     estimate: (sql) => retryOnLostConnection(() => limit('question', undefined, () => driver.estimate(sql))),
+    tryStopping: driver.tryStopping,
     close: () => driver.close(),
   };
 }

@@ -25,12 +25,19 @@ export interface QueryOptions {
    * and the result counts as truncated. Otherwise such a statement is refused.
    */
   readonly sample?: boolean;
+  /** Nobody waits for this statement alone. An engine that has priorities lets others go first. */
+  readonly lowPriority?: boolean;
   /** For a `file:` datasource, how to read what its files leave open. */
   readonly readings?: FileReadings;
 }
 
 /** The estimate of a statement whose cost the engine does not tell. It is above every limit. */
 export const unknownRowCount = Number.MAX_SAFE_INTEGER;
+
+/** The server's own timer, or a request to cancel. */
+export type StoppingMethod = 'timer' | 'cancel';
+/** `finished`: the statement was too quick to tell. */
+export type StoppingOutcome = 'stopped' | 'finished' | 'ran_on';
 
 /** Connects on first use and again after a lost connection. Every expected failure is a `Problem`. */
 export interface Driver {
@@ -42,5 +49,7 @@ export interface Driver {
   estimate(sql: GuardedSql): Promise<number>;
   /** Whether the account has the right to change data. Engines that read a file have no account. */
   canWrite?(): Promise<boolean>;
+  /** Whether the server ends this slow statement. Engines that read a file have no server. */
+  tryStopping?(sql: GuardedSql, by: StoppingMethod): Promise<StoppingOutcome>;
   close(): Promise<void>;
 }

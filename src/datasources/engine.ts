@@ -12,6 +12,8 @@ export interface DatabaseEngine {
   readonly dialect: Dialect;
   /** How long it may take to plan and schedule any statement. A sample gets this on top of its short timeout. */
   readonly startupMs?: number;
+  /** It reads a file, and has no server. */
+  readonly isEmbedded?: boolean;
   connect(): Promise<DatabaseSession>;
   introspect(read: ReadRows): Promise<Schema>;
   /** NaN if the plan does not tell. */
@@ -37,6 +39,7 @@ export interface SessionStatement {
   readonly limits: ResultLimits;
   /** For the engine's own timer, which ends the statement even if this process is gone. */
   readonly timeoutMs: number;
+  readonly lowPriority?: boolean | undefined;
   /** Reports the outcome early, while the engine is still sending rows that will be discarded. */
   settleEarly(outcome: Result | Problem): void;
 }

@@ -5,6 +5,7 @@ import { type Driver, type DriverSettings, type QueryOptions, unknownRowCount } 
 import type { DatabaseEngine, ReadRows } from './engine.js';
 import { defaultResultLimits, noResultLimits } from './result-collector.js';
 import { SessionPool } from './session-pool.js';
+import { tryStopping } from './try-stopping.js';
 
 /** The catalog of a very large database can take longer to read than any question may. */
 const catalogTimeoutMs = 120_000;
@@ -29,6 +30,7 @@ export function createPooledDriver(engine: DatabaseEngine, settings: DriverSetti
         timeoutMs: (options.timeoutMs ?? settings.timeoutMs) + ((options.sample && engine.startupMs) || 0),
         limits: defaultResultLimits(options.maxRows ?? settings.maxRows),
         signal: options.signal,
+        lowPriority: options.lowPriority,
       });
       return unbounded ? { ...result, truncated: true } : result;
     },
@@ -38,6 +40,12 @@ export function createPooledDriver(engine: DatabaseEngine, settings: DriverSetti
       return rows < unknownRowCount ? Math.round(rows) : unknownRowCount;
     },
     canWrite: async () => (await engine.canWrite?.(createRowReader(settings.timeoutMs, ''))) ?? false,
+    ...(!engine.isEmbedded && {
+      tryStopping: ({ text, source }, by) =>
+        tryStopping(engine, text, by).catch((error: Error) =>
+          Promise.reject(error instanceof Problem ? error : engine.toProblem(error, source)),
+        ),
+    }),
     close: () => pool.close(),
   };
 }

@@ -13,6 +13,7 @@ interface PoolRequest {
   readonly limits: ResultLimits;
   readonly timeoutMs: number;
   readonly signal?: AbortSignal | undefined;
+  readonly lowPriority?: boolean | undefined;
 }
 
 type SettleRequest = (outcome: Result | Error) => void;
@@ -106,6 +107,7 @@ export class SessionPool {
       text: request.text,
       limits: request.limits,
       timeoutMs: request.timeoutMs + engineTimeoutMarginMs,
+      lowPriority: request.lowPriority,
       settleEarly: (outcome: Result | Problem): void => {
         settle(outcome);
         clearTimeout(timer);
@@ -166,25 +168,27 @@ export class SessionPool {
 
 /**
  * Repeats the interrupt, because one that arrives before the statement starts is lost. Closes the session, because a
- * late one would cancel the next statement.
+ * late one would cancel the next statement. Returns whether the statement was seen to end.
  */
-async function interruptAndClose(session: DatabaseSession, running: Promise<Result>): Promise<void> {
+export async function interruptAndClose(session: DatabaseSession, running: Promise<Result>): Promise<boolean> {
   const ended = running.then(
     () => true,
     () => true,
   );
   const pause = new AbortController();
-  for (let tries = 0; tries < maxInterruptAttempts; tries++) {
+  let hasEnded = false;
+  for (let tries = 0; !hasEnded && tries < maxInterruptAttempts; tries++) {
     try {
       await session.interrupt();
     } catch {
       // The server cannot be reached, so its own timer has to end the statement.
       break;
     }
-    if (await Promise.race([ended, sleep(interruptIntervalMs, false, { signal: pause.signal })])) break;
+    hasEnded = await Promise.race([ended, sleep(interruptIntervalMs, false, { signal: pause.signal })]);
   }
   pause.abort();
   session.close();
+  return hasEnded;
 }
 
 function closedProblem(): Problem {

@@ -3,7 +3,12 @@ import { runEngineTrials } from '../../src/app/check/check-engine.js';
 import { inlineYaml } from '../../src/base/config-file/yaml-file.js';
 import { createDatasource } from '../../src/datasources/datasource.js';
 import { datasourceSchema } from '../../src/datasources/datasource-config.js';
+import type { Driver } from '../../src/datasources/driver.js';
+import { mysqlErrorToProblem } from '../../src/datasources/mysql/problems.js';
+import { MysqlSession } from '../../src/datasources/mysql/session.js';
 import { dorisDialect } from '../../src/datasources/mysql/variants/doris-dialect.js';
+import { createPooledDriver } from '../../src/datasources/pooled-driver.js';
+import { parseServerUrl } from '../../src/datasources/server-url.js';
 import { loadSemanticModel } from '../../src/semantic/load/load-model.js';
 import { testEngines } from '../support/databases.js';
 
@@ -15,14 +20,14 @@ dimensions: { shop: { table: sales, sql: shop } }`,
 );
 const calendar = { today: '2026-03-10', timezone: 'UTC', weekStart: 1, fiscalYearStart: 1 };
 
-for (const engine of testEngines.filter(({ isWarehouse }) => !isWarehouse)) {
+for (const engine of testEngines) {
   describe.skipIf(engine.missing)(`check --engine on ${engine.name}`, () => {
-    async function check(dialect = engine.dialect) {
+    async function check(dialect = engine.dialect, changes: Partial<Driver> = { tryStopping: undefined }) {
       const db = await engine.create(`CREATE TABLE sales (shop VARCHAR(9), sold_on DATE, amount DECIMAL(10,2));
         INSERT INTO sales VALUES ('a', '2026-02-20', 1.5), ('b', '2026-02-21', 4), ('a', '2026-03-02', 7), (NULL, '2026-03-03', 2)`);
       onTestFinished(() => db.drop());
       const config = { ...datasourceSchema.parse({ url: db.url }), timezone: 'UTC' };
-      const datasource = createDatasource({ ...db.driver, dialect }, config, Date.now, {});
+      const datasource = createDatasource({ ...db.driver, dialect, ...changes }, config, Date.now, {});
       const schema = await datasource.schema();
       return runEngineTrials(
         { name: 'shop', datasource, schema, model: loadSemanticModel(modelFile, schema, dialect) },
@@ -31,12 +36,24 @@ for (const engine of testEngines.filter(({ isWarehouse }) => !isWarehouse)) {
     }
 
     it('passes every check', async () => {
-      expect(await check()).toEqual([
-        { level: 'ok', text: `Agent shop on ${engine.dialect.name}: 29 engine checks passed` },
+      const passed = engine.server ? 31 : 29;
+      expect(await check(engine.dialect, {})).toEqual([
+        { level: 'ok', text: `Agent shop on ${engine.dialect.name}: ${passed} engine checks passed` },
       ]);
     });
 
-    it('names SQL that gives a wrong answer, and SQL that the engine refuses', async () => {
+    it.runIf(engine.name === 'mysql' && !engine.variant)('names a server that a cancel does not reach', async () => {
+      const url = parseServerUrl(`${engine.server}/?sslmode=disable`);
+      // As behind a load balancer, the request to cancel goes astray.
+      const connect = async () => Object.assign(await new MysqlSession(url, 'UTC').connect(), { async interrupt() {} });
+      const toProblem = (error, statement) => mysqlErrorToProblem(error, statement, '');
+      const { tryStopping } = createPooledDriver({ connect, toProblem } as never, { concurrency: 1 } as never);
+      expect((await check(engine.dialect, { tryStopping })).slice(1)).toEqual([
+        { level: 'error', text: 'Agent shop on MySQL: cancel: the server did not end a statement that was cancelled.' },
+      ]);
+    });
+
+    it.skipIf(engine.isSlow)('names SQL that gives a wrong answer, and SQL that the engine refuses', async () => {
       const time = { ...engine.dialect.time, hour: () => '11', weekday: () => 'abs()' };
       expect((await check({ ...engine.dialect, time })).filter(({ level }) => level === 'error')).toMatchObject([
         { text: expect.stringContaining('hours: SELECT 11 AS probe gives 11, and should give 23.') },

@@ -112,6 +112,12 @@ export async function openTestDriver(settings: DriverSettings) {
   return withFixtureKeys(openDriver(settings), settings.url);
 }
 
+/** With a CTE, or with a subquery on an engine that has none. */
+export const selectFromQuery = ({ dialect }: TestEngine, list: string, query: string) =>
+  dialect.grammar.lacks?.includes('WITH')
+    ? `SELECT ${list} FROM (${query}) t`
+    : `WITH t AS (${query}) SELECT ${list} FROM t`;
+
 export const unguardedSql = (text: string, source = text) =>
   ({ text, source, tables: [], limitedTables: [], columns: [], masked: [], revealed: [] }) as unknown as GuardedSql;
 
@@ -140,6 +146,7 @@ function engine(name: TestEngineName, usual: Dialect, missing: boolean): TestEng
       introspect: () => current.introspect(),
       query: (sql, options) => current.query(sql, options),
       estimate: (sql) => current.estimate(sql),
+      tryStopping: current.tryStopping,
       close: () => current.close(),
     };
     return {

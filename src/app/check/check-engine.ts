@@ -12,10 +12,8 @@ import { addDays } from '../../text/periods/days.js';
 import type { Calendar, Period } from '../../text/periods/period.js';
 import { unrestrictedReader } from '../drafting/verify-model.js';
 import { formatCountWithNoun, okItem, type SetupCheckContext, type SetupCheckItem } from './check-item.js';
-import { listEngineProbes } from './engine-probes.js';
-
-/** Gives what is wrong, if anything. It never quotes a value from a table. */
-type EngineTrial = readonly [name: string, run: () => Promise<string | undefined>];
+import { type EngineTrial, listEngineProbes } from './engine-probes.js';
+import { listStoppingTrials } from './stopping-trials.js';
 
 const maxTables = 20;
 const comparedDays = 35;
@@ -74,6 +72,7 @@ export async function runEngineTrials(
       },
     ]),
   );
+  await runAll(listStoppingTrials(datasource, reader));
   // A view can be slow even for one row.
   const tables = reader.schema.tables.filter(({ kind }) => kind === 'table').slice(0, maxTables);
   await runAll(

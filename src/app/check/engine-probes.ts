@@ -1,6 +1,9 @@
 import type { Dialect } from '../../sql/dialect.js';
 import type { Cell } from '../../sql/result.js';
 
+/** Gives what is wrong, if anything. It never quotes a value from a table. */
+export type EngineTrial = readonly [name: string, run: () => Promise<string | undefined>];
+
 /** A statement that reads no table, and the one cell that it must give. */
 export interface EngineProbe {
   readonly name: string;

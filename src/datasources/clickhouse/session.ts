@@ -41,6 +41,9 @@ const pinnedSettings = {
   distributed_product_mode: 'global',
 };
 
+/** One query takes every core. Unlike `priority`, a nice value does not pause it while another runs. */
+const lowPrioritySettings = { os_thread_priority: '10' };
+
 /** Our own timer and the server's end a statement. */
 const noClientTimeoutMs = 2 ** 31 - 1;
 
@@ -78,13 +81,17 @@ export class ClickhouseSession implements DatabaseSession {
     return this;
   }
 
-  async run({ text, limits, timeoutMs, settleEarly }: SessionStatement): Promise<Result> {
+  async run({ text, limits, timeoutMs, lowPriority, settleEarly }: SessionStatement): Promise<Result> {
     const collector = createResultCollector(limits, settleEarly);
     this.queryId = randomUUID();
     const { stream } = await this.client.exec({
       query: text,
       query_id: this.queryId,
-      clickhouse_settings: { ...this.settings, max_execution_time: Math.ceil(timeoutMs / 1000) },
+      clickhouse_settings: {
+        ...this.settings,
+        max_execution_time: Math.ceil(timeoutMs / 1000),
+        ...(lowPriority && lowPrioritySettings),
+      },
     });
     await readRows(stream.setEncoding('utf8'), collector);
     return collector.finish();

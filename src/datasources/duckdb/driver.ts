@@ -13,6 +13,7 @@ export function openDriver(settings: DriverSettings): Driver {
   return createPooledDriver(
     {
       dialect: duckdbDialect,
+      isEmbedded: true,
       connect: () => file.connect(),
       introspect,
       estimate: estimateRowsRead,

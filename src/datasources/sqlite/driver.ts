@@ -12,6 +12,7 @@ export function openDriver(settings: DriverSettings): Driver {
   return createPooledDriver(
     {
       dialect: sqliteDialect,
+      isEmbedded: true,
       connect: () => new SqliteSession(path, settings.timezone).connect(),
       introspect,
       estimate: estimateRowsRead,
