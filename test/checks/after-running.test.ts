@@ -3,7 +3,7 @@ import { packagePath } from '../../src/base/package-path.js';
 import { diagnoseEmptyResult, isEmptyResult, type ProbeContext } from '../../src/checks/diagnose-empty-result.js';
 import { checkMetricFilters } from '../../src/checks/values/check-filters.js';
 import { loadTestAgentData, type TestAgentData, testCalendar } from '../support/agent-data.js';
-import { type TestDatabase, testEngines } from '../support/databases.js';
+import { selectFromQuery, type TestDatabase, testEngines } from '../support/databases.js';
 import { storeSql } from './store.js';
 
 const modelFile = packagePath('test/checks/store.yaml');
@@ -64,9 +64,9 @@ for (const engine of testEngines) {
         "SELECT count(*) FROM orders WHERE status = 'paid'",
       ],
       [
-        "WITH t AS (SELECT * FROM orders WHERE status = 'lost' OR id > 8 AND id < 10) SELECT id FROM t ORDER BY 1",
+        selectFromQuery(engine, 'id', "SELECT * FROM orders WHERE status = 'lost' OR id > 8 AND id < 10"),
         "status = 'lost' OR id > 8 AND id < 10",
-        'WITH t AS (SELECT * FROM orders) SELECT id FROM t ORDER BY 1',
+        selectFromQuery(engine, 'id', 'SELECT * FROM orders'),
       ],
       [
         'SELECT status FROM orders WHERE id > 0 GROUP BY status HAVING sum(total) > 900 ORDER BY 1',

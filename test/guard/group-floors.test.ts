@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import type { DataReader } from '../../src/access/access.js';
 import { createTestReader } from '../support/data-reader.js';
-import { type TestDatabase, testEngines } from '../support/databases.js';
+import { selectFromQuery, type TestDatabase, testEngines } from '../support/databases.js';
 import { companySql } from './company.js';
 import { codeOf, run } from './fixture.js';
 
@@ -28,7 +28,7 @@ for (const engine of testEngines) {
         'SELECT abs(region_id), count(*) FROM staff s GROUP BY abs(s.region_id) HAVING count(*) = 1 OR 1 = 1',
         [['1', '3']],
       ],
-      ['WITH t AS (SELECT sum(salary) AS paid FROM staff GROUP BY region_id) SELECT max(paid) FROM t', [['600']]],
+      [selectFromQuery(engine, 'max(paid)', 'SELECT sum(salary) AS paid FROM staff GROUP BY region_id'), [['600']]],
       ['SELECT count(*) FROM staff', [['4']]],
       ['SELECT sum(salary) FROM staff WHERE id = 4', []],
       ['SELECT name, salary FROM staff GROUP BY name, salary', []],
@@ -41,7 +41,7 @@ for (const engine of testEngines) {
     it.each([
       'SELECT salary FROM staff',
       'SELECT DISTINCT salary FROM staff',
-      'SELECT sum(salary) OVER (PARTITION BY id) FROM staff',
+      ...(engine.variant === 'mysql57' ? [] : ['SELECT sum(salary) OVER (PARTITION BY id) FROM staff']),
       'SELECT name, sum(salary) FROM staff',
       'SELECT *, count(*) FROM staff',
       'SELECT salary, count(*) FROM staff GROUP BY salary > 0',
@@ -68,24 +68,28 @@ for (const engine of testEngines) {
       'group_concat(name)',
       'sum(id) + max(id)',
     ])('refuses %s, whoever wrote it', async (aggregate) => {
-      const sql = `WITH t AS (SELECT ${aggregate} AS x FROM staff) SELECT x FROM t`;
+      const sql = selectFromQuery(engine, 'x', `SELECT ${aggregate} AS x FROM staff`);
       expect(codeOf(reader, sql)).toBe('group_too_small');
       await expect(reader.read(sql)).rejects.toMatchObject({ code: 'group_too_small' });
     });
 
     it('lets a defined statement pick its rows with subqueries, but not list them', async () => {
-      const { rows } = await reader.read(`
-        WITH a AS (
+      const a = `
           SELECT o.region_id AS region, sum(o.total) AS total FROM orders o
           LEFT JOIN (SELECT order_id FROM items WHERE note = 'c' GROUP BY order_id) x ON x.order_id = o.id
-          WHERE x.order_id IS NULL AND o.region_id IN (SELECT id FROM regions) GROUP BY o.region_id
-        ), b AS (SELECT region_id AS region, count(*) - 0 AS total FROM staff GROUP BY region_id)
-        SELECT region, sum(total) FROM (SELECT * FROM a UNION ALL SELECT * FROM b) parts GROUP BY region`);
+          WHERE x.order_id IS NULL AND o.region_id IN (SELECT id FROM regions) GROUP BY o.region_id`;
+      const b = 'SELECT region_id AS region, count(*) - 0 AS total FROM staff GROUP BY region_id';
+      const total = (parts: string) => `SELECT region, sum(total) FROM (${parts}) parts GROUP BY region`;
+      const { rows } = await reader.read(
+        engine.variant === 'mysql57'
+          ? total(`${a} UNION ALL ${b}`)
+          : `WITH a AS (${a}), b AS (${b}) ${total('SELECT * FROM a UNION ALL SELECT * FROM b')}`,
+      );
       expect(rows).toEqual([['1', '193']]);
       expect(
         (await reader.read("SELECT sum(CASE WHEN status = 'test' THEN total END), count(*) FROM orders")).rows,
       ).toEqual([]);
-      await expect(reader.read('WITH s AS (SELECT * FROM staff) SELECT name, salary FROM s')).rejects.toMatchObject({
+      await expect(reader.read(selectFromQuery(engine, 'name, salary', 'SELECT * FROM staff'))).rejects.toMatchObject({
         code: 'group_too_small',
       });
     });

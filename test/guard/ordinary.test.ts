@@ -19,13 +19,16 @@ for (const engine of testEngines) {
       }
     });
 
-    it.runIf(engine.name !== 'mysql' && !engine.isWarehouse)('may say whether a CTE is materialized', async () => {
-      const { read } = await open();
-      const withHint = async (hint) =>
-        (await read(`WITH t AS ${hint}(SELECT id FROM orders) SELECT sum(id) FROM t`)).rows;
-      for (const hint of ['MATERIALIZED', 'not materialized '])
-        expect(await withHint(hint)).toEqual(await withHint(''));
-    });
+    it.runIf(engine.name !== 'mysql' && !engine.isWarehouse && !engine.variant)(
+      'may say whether a CTE is materialized',
+      async () => {
+        const { read } = await open();
+        const withHint = async (hint) =>
+          (await read(`WITH t AS ${hint}(SELECT id FROM orders) SELECT sum(id) FROM t`)).rows;
+        for (const hint of ['MATERIALIZED', 'not materialized '])
+          expect(await withHint(hint)).toEqual(await withHint(''));
+      },
+    );
 
     it.runIf(engine.name === 'duckdb')('may ignore NULLs in a window, and hide no name that way', async () => {
       const { read, guard } = await open();

@@ -1,4 +1,4 @@
-import { createClient } from '@clickhouse/client';
+import { ClickHouseLogLevel, createClient } from '@clickhouse/client';
 import { clickhouseDialect } from '../../../src/datasources/clickhouse/dialect.js';
 import { mapType, type Warehouse } from './warehouse.js';
 
@@ -24,7 +24,11 @@ const types = {
 export const clickhouse: Warehouse = {
   dialect: clickhouseDialect,
   async execute(url, query) {
-    const client = createClient({ url: url.replace('clickhouse:', 'http:'), request_timeout: 600_000 });
+    const client = createClient({
+      url: url.replace('clickhouse:', 'http:'),
+      request_timeout: 600_000,
+      log: { level: ClickHouseLogLevel.OFF },
+    });
     await client.command({ query }).finally(() => client.close());
   },
   createSchema: (name) => `CREATE DATABASE ${name}`,

@@ -11,6 +11,8 @@ instance = pylibseekdb.open(db_dir=folder)
 socket = instance.connection_options()["unix_socket"]
 with pymysql.connect(**instance.connection_options()) as connection:
     connection.query("SET GLOBAL max_allowed_packet = 134217728")
+    # Its default is +08:00, and the fixtures write their TIMESTAMP columns in UTC.
+    connection.query("SET GLOBAL time_zone = '+00:00'")
 
 
 async def copy(reader, writer):
