@@ -7,13 +7,13 @@ import { direct } from './speed/direct.js';
 import { type Figure, lineOf } from './speed/figure.js';
 import { jobs } from './speed/jobs.js';
 import { memory } from './speed/memory.js';
-import { ordinary } from './speed/ordinary.js';
 import { prompt } from './speed/prompt.js';
 import { tables } from './speed/tables.js';
+import { week } from './speed/week.js';
 
 const sizes = process.argv.slice(2).filter((argument) => /^\w+=[\d,]+$/.test(argument));
 const sections: Record<string, () => AsyncIterable<Figure>> = {
-  ordinary,
+  week,
   direct,
   prompt,
   tables,

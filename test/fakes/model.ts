@@ -2,7 +2,6 @@ import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { buffer, json } from 'node:stream/consumers';
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { Tiktoken } from 'js-tiktoken';
 import { estimateTokens } from '../../src/llm/estimate-tokens.js';
 import { minTokenCount } from '../../src/llm/prompt-truncation.js';
@@ -46,8 +45,6 @@ export type Scripted = string | object | Served;
 export type FakeModel = Awaited<ReturnType<typeof startFakeModel>>;
 
 export interface FakeModelOptions {
-  /** Takes as long as a hosted model does, by real tokens. */
-  readonly paced?: boolean;
   /** Acts as this vendor's server with a reasoning model. */
   readonly vendor?: VendorName;
   /** How long that model thinks, unless it is asked to think less. Thinking counts against the token limit. */
@@ -69,10 +66,10 @@ export function realTokenizer() {
 
 /** An OpenAI-compatible server on loopback. */
 export async function startFakeModel(options: FakeModelOptions = {}) {
-  const { paced = false, thinkingTokens = 6000, alwaysThinks = false, contextTokens = 4096 } = options;
+  const { thinkingTokens = 6000, alwaysThinks = false, contextTokens = 4096 } = options;
   const vendor: Vendor | undefined = options.vendor && vendors[options.vendor];
   const path = vendor?.path ?? '/v1';
-  const tokenizer = (paced || vendor) && (await realTokenizer());
+  const tokenizer = vendor && (await realTokenizer());
   const tokensIn = (text: string) =>
     tokenizer ? tokenizer.encode(text).length : Math.max(estimateTokens(text), minTokenCount(text));
   const calls: ModelCall[] = [];
@@ -115,7 +112,6 @@ export async function startFakeModel(options: FakeModelOptions = {}) {
     const call: ModelCall = { body, prompt: body.messages.map(({ content }) => content).join('\n'), aborted: false };
     calls.push(call);
     response.on('close', () => Object.assign(call, { aborted: !response.writableEnded }));
-    const began = performance.now();
     const promptTokens = tokensIn(call.prompt);
     call.refused = vendor?.refusals(body, promptTokens).find(Boolean) || undefined;
     if (call.refused) return fail(400, call.refused);
@@ -146,11 +142,9 @@ export async function startFakeModel(options: FakeModelOptions = {}) {
     const field = vendor ? vendor.reasoningField : 'reasoning_content';
     const reasoning = how.reasoning ?? 'hmm '.repeat(thought);
     const thinking = field && reasoning ? { [field]: reasoning } : undefined;
-    const write = (text: string) => paced && sleep(20 * tokensIn(text));
     const finish_reason = how.finish ?? 'stop';
-    if (paced) await sleep(400 + 0.1 * promptTokens - (performance.now() - began));
     if (!body.stream) {
-      await Promise.all([how.after, write(content ?? '')]);
+      await how.after;
       return send(response, 200, {
         choices: [{ finish_reason, message: { role: 'assistant', content, ...thinking } }],
         usage,
@@ -162,7 +156,6 @@ export async function startFakeModel(options: FakeModelOptions = {}) {
     await how.before?.((text) => response.write(text));
     if (thinking) chunk({ choices: [{ index: 0, delta: { content: null, ...thinking } }] });
     for (const line of (content ?? '').split(/(?<=\n)/)) {
-      await write(line);
       chunk({ choices: [{ index: 0, delta: { content: line } }] });
       await how.after;
     }

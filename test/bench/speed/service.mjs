@@ -9,7 +9,7 @@ let done;
 
 const parts = {
   log: createLog('warn'),
-  now: Date.now,
+  now: () => Date.now() + Number(process.argv[3]),
   async openDriver(settings) {
     const driver = (await built(`src/datasources/${settings.url.split(':')[0]}/driver`)).openDriver(settings);
     const query = (sql, options) => {

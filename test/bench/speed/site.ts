@@ -9,12 +9,12 @@ import { type Data, scratch } from './data.js';
 export type Site = Awaited<ReturnType<typeof openSite>>;
 
 /** The service in a process of its own, with both bots on the fakes' long connections. */
-export async function openSite(data: Data, { paced = false } = {}) {
-  const model = await startFakeModel({ paced });
+export async function openSite(data: Data, options: { model?: FakeModel; timezone?: string; now?: number } = {}) {
+  const { model = await startFakeModel(), timezone, now = Date.now() } = options;
   const [feishu, slack] = await Promise.all(chatFakes.map(({ startFake }) => startFake({ rateLimits: false })));
   const bots = { feishu: feishu.botConfig('socket'), slack: slack.botConfig('socket') };
-  const { file, store } = configure(data, model, bots);
-  const service = await startChild('service.mjs', [file]);
+  const { file, store } = configure(data, model, bots, timezone);
+  const service = await startChild('service.mjs', [file, `${now - Date.now()}`]);
   const { url, signInLink, key } = service.greeting;
 
   async function api(body: object) {
@@ -34,11 +34,16 @@ export async function openSite(data: Data, { paced = false } = {}) {
 }
 
 /** No result is cached and nobody is rate-limited; all else is as it comes. */
-export function configure(data: Data, model?: FakeModel, bots: Record<string, object> = {}) {
+export function configure(
+  data: Data,
+  model?: FakeModel,
+  bots: Record<string, object> = {},
+  timezone = 'Asia/Shanghai',
+) {
   const folder = mkdtempSync(join(scratch, 'site-'));
   const [file, store] = [join(folder, 'tabletalk.yaml'), `sqlite:${join(folder, 'state.db')}`];
   const config = {
-    timezone: 'Asia/Shanghai',
+    timezone,
     store,
     models: model ? { default: model.config } : {},
     datasources: { data: { url: `sqlite:${data.file}`, cache: '0s' } },

@@ -1,28 +1,62 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { createServer } from 'node:http';
-import type { AddressInfo } from 'node:net';
-import { json } from 'node:stream/consumers';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { packagePath } from '../../../src/base/package-path.js';
-import { startFakeModel } from '../../fakes/model.js';
+import { type ModelCall, Served } from '../../fakes/model.js';
 import { findFreePort } from '../../support/servers.js';
 import { scratch } from './data.js';
+import { compactJson, type Recording, type Side, startPacedModel } from './paced-model.js';
 
-export const howToInstall =
+const howToInstall =
   "`python3 -m venv /tmp/vanna && /tmp/vanna/bin/pip install 'vanna[openai,fastapi]>=2,<3'`, then set `VANNA_PYTHON=/tmp/vanna/bin/python`";
+const resultFile = /query_results_\w+\.csv/g;
+const filesIn = ({ prompt }: Pick<ModelCall, 'prompt'>) => [...new Set(prompt.match(resultFile))];
 
-/** Vanna on the same database and paced model, or nothing if it is not installed. */
-export async function startVanna(database: string) {
+/** A recording holds only text, so tools are described in words. The names of result files are random, and are numbered. */
+const toolsAsText: Side = {
+  toRecorded({ tools, messages }) {
+    const files = filesIn({ prompt: JSON.stringify(messages) });
+    const texts = messages.map(({ role, content, ...rest }) => {
+      const called = rest.tool_calls?.[0].function;
+      const text = called ? JSON.stringify({ tool: called.name, arguments: JSON.parse(called.arguments) }) : content;
+      return { role, content: text.replace(resultFile, (name) => `query_results_${files.indexOf(name) + 1}.csv`) };
+    });
+    const how = `To call a tool, reply {"tool":name,"arguments":{…}}. Any other reply is text for the user. The tools: ${JSON.stringify(tools)}`;
+    return texts.with(0, { ...texts[0], content: `${texts[0].content}\n\n${how}` });
+  },
+  fromRecorded(reply, call) {
+    const named = reply.replace(resultFile, (name) => filesIn(call)[Number(/\d+/.exec(name)) - 1]);
+    const { tool, arguments: given } = named.startsWith('{"tool"') ? JSON.parse(named) : {};
+    // Words that follow a result come after the moment that is timed.
+    if (!tool) return { sent: served(reply), output: call.body.messages.at(-1)?.role === 'tool' ? '' : reply };
+    return { sent: served(null, tool, given), output: tool + compactJson(JSON.stringify(given)) };
+  },
+};
+
+function served(content: string | null, name?: string, given?: object) {
+  const tool_calls = name && [{ id: 'call', type: 'function', function: { name, arguments: JSON.stringify(given) } }];
+  const choice = { finish_reason: name ? 'tool_calls' : 'stop', message: { role: 'assistant', content, tool_calls } };
+  return new Served({ raw: { choices: [choice] } });
+}
+
+const hasJustDrawn = ({ body: { messages } }: ModelCall) =>
+  messages.at(-2)?.tool_calls?.[0].function.name === 'visualize_data' && !/^Error/.test(messages.at(-1).content);
+
+/** Vanna on a SQLite file, with `notes` at the end of its own system prompt. */
+export async function startVanna(database: string, today: string, notes: string, recording: Recording) {
   const python = process.env.VANNA_PYTHON ?? 'python3';
   const version = spawnSync(python, ['-c', 'from importlib.metadata import version; print(version("vanna"))'])
     .stdout?.toString()
     .trim();
-  if (!version?.startsWith('2.')) return undefined;
+  if (!version?.startsWith('2.')) throw new Error(`Vanna 2 is not installed: ${howToInstall}`);
 
-  const model = await toolCallingModel();
-  const port = await findFreePort();
-  const server = spawn(python, [packagePath('test/bench/speed/vanna-server.py'), database, model.url, `${port}`], {
+  const model = await startPacedModel(recording, toolsAsText);
+  const [port, notesFile] = [await findFreePort(), join(scratch, 'vanna-notes.txt')];
+  writeFileSync(notesFile, notes);
+  const script = packagePath('test/bench/speed/vanna-server.py');
+  const server = spawn(python, [script, database, model.baseUrl, `${port}`, today, notesFile], {
     cwd: scratch,
     env: { PATH: process.env.PATH, ANONYMIZED_TELEMETRY: 'False', DO_NOT_TRACK: '1' },
     stdio: ['ignore', 'ignore', 'inherit'],
@@ -34,49 +68,38 @@ export async function startVanna(database: string) {
     await sleep(200);
   }
 
-  /** The chart's tool needs the random file name that the query's tool gives, and only words end the loop: 3 calls. */
-  async function ask(message: string, sql: string, summary: string) {
-    model.reset();
-    model.otherwise(({ prompt }) => {
-      const filename = /query_results_\w+\.csv/.exec(prompt)?.[0];
-      if (!filename) return `run_sql ${JSON.stringify({ sql })}`;
-      return model.calls.length === 2 ? `visualize_data ${JSON.stringify({ filename })}` : summary;
-    });
+  /** Timed to the last chart or table that it shows, or else to its words. */
+  async function ask(message: string, conversation_id: string) {
     const began = performance.now();
-    const init = { method: 'POST', headers: { 'content-type': 'application/json' }, body: JSON.stringify({ message }) };
-    const { body } = await fetch(`${url}/api/vanna/v2/chat_sse`, init);
-    let [events, chartMs] = ['', 0];
-    for await (const text of body.pipeThrough(new TextDecoderStream())) {
-      events += text;
-      if (events.includes('"type":"chart"')) chartMs ||= performance.now() - began;
+    const response = await fetch(`${url}/api/vanna/v2/chat_sse`, {
+      method: 'POST',
+      headers: { 'content-type': 'application/json' },
+      body: JSON.stringify({ message, conversation_id }),
+    });
+    let [shownMs, hasChart] = [0, false];
+    for await (const text of response.body.pipeThrough(new TextDecoderStream())) {
+      if (/"type":"(chart|dataframe)"/.test(text)) shownMs = performance.now() - began;
+      hasChart ||= text.includes('"type":"chart"');
     }
-    if (!chartMs || !events.includes(summary)) throw new Error(`Vanna gave no charted answer: ${events}`);
-    return { chartMs, calls: model.calls.length };
+    model.reset();
+    return { ms: shownMs || performance.now() - began, hasData: shownMs > 0, hasChart };
   }
 
-  return { version, ask, close: () => Promise.all([server.kill('SIGKILL'), ended, model.close()]) };
-}
-
-/** The paced fake, whose replies of the form `tool {arguments}` become tool calls. Tools count as tokens in. */
-async function toolCallingModel() {
-  const model = await startFakeModel({ paced: true });
-  const server = createServer(async (request, response) => {
-    const { messages, tools } = await json(request);
-    const texts = [tools, ...messages.map(({ content, tool_calls }) => tool_calls ?? content)];
-    const body = JSON.stringify({
-      messages: texts.map((text) => ({ content: typeof text === 'string' ? text : JSON.stringify(text) })),
-    });
-    const reply = await (await fetch(`${model.baseUrl}/chat/completions`, { method: 'POST', body })).json();
-    const [, name, written] = /^(\w+) (\{.*)/s.exec(reply.choices[0].message.content) ?? [];
-    const tool_calls = [{ id: `call_${messages.length}`, type: 'function', function: { name, arguments: written } }];
-    if (name) reply.choices = [{ finish_reason: 'tool_calls', message: { role: 'assistant', tool_calls } }];
-    reply.usage.total_tokens = reply.usage.prompt_tokens + reply.usage.completion_tokens;
-    response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify(reply));
+  // The first chart loads its libraries.
+  model.otherwise((call) => {
+    const [filename] = filesIn(call);
+    if (hasJustDrawn(call)) return served('Done.');
+    return filename
+      ? served(null, 'visualize_data', { filename })
+      : served(null, 'run_sql', { sql: "SELECT 'a' AS name, 1 AS size UNION ALL SELECT 'b', 2" });
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  const close = () => {
-    server.close().closeAllConnections();
-    return model.close();
+  if (!(await ask('Warm up', 'warm-up')).hasChart) throw new Error('Vanna drew no chart.');
+  model.otherwise((call) => (hasJustDrawn(call) ? served('Done.') : model.replay(call)));
+
+  return {
+    name: `Vanna ${version}`,
+    used: model.used,
+    openThread: (id: string) => (text: string) => ask(text, id),
+    close: () => Promise.all([server.kill('SIGKILL'), ended, model.close()]),
   };
-  return { ...model, url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`, close };
 }
