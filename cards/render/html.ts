@@ -21,7 +21,7 @@ function blockHtml(block: CardBlock, chartUrl: (chart: ChartBlock) => string): s
       const changeHtml = change
         ? `<span class="change ${judgeChange(block) ?? change.direction}">${textHtml(headlineChangeText(block))}</span>`
         : '';
-      return `<p class="headline"><span class="label">${textHtml(label)}</span><strong>${textHtml(value)}</strong>${changeHtml}</p>`;
+      return `<p class="headline"><span class="label">${textHtml(label)}</span><strong>${figureHtml(value)}</strong>${changeHtml}</p>`;
     }
     case 'text':
       return `<p class="text">${keepSignWithAmount(textHtml(block.text))}</p>`;
@@ -54,6 +54,14 @@ function blockHtml(block: CardBlock, chartUrl: (chart: ChartBlock) => string): s
 /** A browser may break the line between the minus sign and the ¥, which makes a decrease look like an increase. */
 function keepSignWithAmount(html: string): string {
   return html.replace(/[-+]\p{Sc}\d/gu, '<span class="signed">$&</span>');
+}
+
+/** Keeps each number on one line, with its sign and its unit. The words around it may wrap. */
+function figureHtml(value: string): string {
+  return clipText(value, maxTextLength)
+    .split(/([-+]?\p{Sc}?\d[\d,.]*[%KMB万亿]?)/u)
+    .map((part, index) => (index % 2 ? `<span class="signed">${escaped(part)}</span>` : escaped(part)))
+    .join('');
 }
 
 function tableHtml({ columns, rows, caption }: TableBlock): string {

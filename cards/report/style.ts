@@ -42,6 +42,7 @@ img { display: block; width: 100%; max-width: 32rem; margin: 0 auto; }
 .step:target h3 { background: var(--tint); box-shadow: 0 0 0 .4rem var(--tint); }
 .card > *, details { margin-top: .8rem; }
 .label { display: block; font-size: .9rem; }
+.signed { white-space: nowrap; }
 .headline strong { margin-right: .6rem; font-size: 1.6rem; line-height: 1.25; }
 dl { display: grid; grid-template-columns: fit-content(40%) 1fr; gap: .2rem 1.2rem; font-size: .93rem; }
 .scroll { overflow-x: auto; }

@@ -10,7 +10,7 @@ import { chooseChartLayout } from './layout/chart-layout.js';
 import type { ChartLayer, ChartView } from './layout/layers.js';
 import { buildPlotData, type ChartLabels, maxSeries, maxSlices } from './layout/plot-data.js';
 import { wrapToWidth } from './layout/text-fit.js';
-import { chartTheme } from './theme.js';
+import { chartTheme, chartWidth } from './theme.js';
 
 /** Large enough to draw a top 20 in full. */
 const maxCategories = 20;
@@ -44,7 +44,8 @@ function buildViews(shape: ResultShape, kind: ChartKind, words: ChartLabels): Ch
       : maxCategories;
   const plot = buildPlotData(shape, layout, { maxSlots, running: layout.axisKind === 'time' && !stacked }, words);
   const labelsFit =
-    plot.slots.length <= 8 && plot.slots.every(({ label }) => wrapToWidth(label, 360 / plot.slots.length - 6));
+    plot.slots.length <= 8 &&
+    plot.slots.every(({ label }) => wrapToWidth(label, (chartWidth - 60) / plot.slots.length - 6));
   const vertical = kind === 'bar' || (kind !== 'horizontal_bar' && (layout.axisKind !== 'categories' || labelsFit));
   return vertical ? verticalBarViews(plot, layout, stacked, language) : horizontalBarViews(plot, stacked, language);
 }

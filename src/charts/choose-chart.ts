@@ -14,6 +14,7 @@ import { languages } from '../text/language.js';
 import { type ChartLayout, chooseChartLayout, isPlottableMeasure } from './layout/chart-layout.js';
 import { maxSeries, maxSlices } from './layout/plot-data.js';
 import { maxTextWidth } from './layout/text-fit.js';
+import { chartWidth } from './theme.js';
 
 /** Above these counts, vertical bars are too thin to see or to label. */
 const maxTimeBars = 120;
@@ -89,7 +90,7 @@ function singleSeriesBarKinds(shape: ResultShape, { slotCount, axis }: ChartLayo
       axis.map((column) => dimensionValueLabel(row[column.index] ?? 'none', column, language)).join(' · '),
     ),
   );
-  const labelWidth = 380 / slotCount - 6;
+  const labelWidth = (chartWidth - 40) / slotCount - 6;
   if (maxTextWidth(labels) <= labelWidth) return ['bar', 'horizontal_bar'];
   return maxTextWidth(labels.flatMap((label) => label.split(' '))) <= labelWidth &&
     maxTextWidth(labels) <= labelWidth * 1.6

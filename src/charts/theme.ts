@@ -3,7 +3,7 @@ import type { ChartSeries } from './layout/plot-data.js';
 import { fontSize } from './layout/text-fit.js';
 
 /** Narrow, so that the text is still readable once a phone has shrunk the image. */
-export const chartWidth = 420;
+export const chartWidth = 350;
 export const smallFontSize = 13;
 
 export const chartColours = { strong: '#1f2329', soft: '#5f6670', rule: '#b9bec6', grid: '#eceef1', paper: '#ffffff' };

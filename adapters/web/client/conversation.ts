@@ -1,4 +1,5 @@
 import type { PageMessage } from '../playground/page-event.js';
+import { replaceKeepingFocus } from './card-controls.js';
 import { requireElement } from './element.js';
 
 const list = requireElement('messages');
@@ -30,7 +31,7 @@ export function showMessage({ id, from, html }: PageMessage): void {
   }
   const open = node.querySelector('details')?.open ?? false;
   // The server escaped everything in it, and the page's policy runs no inline script.
-  node.innerHTML = html;
+  replaceKeepingFocus(node, html);
   node.querySelector('details')?.toggleAttribute('open', open);
   htmlByNode.set(node, html);
   updatePlaceholders();

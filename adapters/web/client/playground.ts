@@ -1,5 +1,6 @@
 import type { PageEvent } from '../playground/page-event.js';
 import { attachedFiles, removeAttachments } from './attachments.js';
+import { watchCardControls } from './card-controls.js';
 import { removeMessage, showAllMessages, showMessage } from './conversation.js';
 import { requireElement } from './element.js';
 import { markUnread, watchPickers } from './pickers.js';
@@ -8,7 +9,6 @@ import { fetchStarters, postChatAction, postFiles, subscribeToChat } from './ser
 const question = requireElement<HTMLTextAreaElement>('question');
 const composer = requireElement<HTMLFormElement>('composer');
 const sendButton = requireElement<HTMLButtonElement>('send');
-const messages = requireElement('messages');
 /**
  * Safari ends IME composition before it sends the Enter key that confirmed it. Only this key code identifies that
  * Enter.
@@ -16,6 +16,7 @@ const messages = requireElement('messages');
 const imeKeyCode = 229;
 let latestStarterRequest = 0;
 
+watchCardControls(requireElement('messages'));
 watchPickers(() => subscribeToChat(handlePageEvent));
 document.addEventListener('visibilitychange', () => subscribeToChat(handlePageEvent));
 requireElement('restart').addEventListener('click', () => postChatAction('restart').then(() => question.focus()));
@@ -36,23 +37,6 @@ composer.addEventListener('submit', async (event) => {
   if (!accepted) question.value ||= text;
 });
 
-messages.addEventListener('click', ({ target }) => {
-  if (target instanceof HTMLButtonElement && target.type === 'button') void sendClick(target, target.value);
-});
-
-messages.addEventListener('change', async ({ target }) => {
-  if (!(target instanceof HTMLSelectElement)) return;
-  await sendClick(target, target.value);
-  target.value = '';
-});
-
-messages.addEventListener('submit', async (event) => {
-  event.preventDefault();
-  const form = event.target as HTMLFormElement;
-  const button = form.querySelector('button');
-  if (button && (await sendClick(button, button.value, form.querySelector('input')?.value))) form.reset();
-});
-
 function handlePageEvent(event: PageEvent): void {
   if (event.kind === 'message') showMessage(event.message);
   else if (event.kind === 'removed') removeMessage(event.id);
@@ -71,17 +55,6 @@ async function sendFiles(text: string, files: readonly File[]): Promise<boolean>
   const accepted = await postFiles(text, files);
   sendButton.disabled = false;
   if (accepted) removeAttachments(files);
-  return accepted;
-}
-
-async function sendClick(
-  control: HTMLButtonElement | HTMLSelectElement,
-  value: string,
-  input?: string,
-): Promise<boolean> {
-  control.disabled = true;
-  const accepted = await postChatAction('clicks', { messageId: control.closest('.message')?.id, value, input });
-  control.disabled = false;
   return accepted;
 }
 

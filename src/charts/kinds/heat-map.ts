@@ -1,7 +1,7 @@
 import type { ChartView } from '../layout/layers.js';
 import { type PixelRect, type PixelText, rectLayer, textLayer } from '../layout/pixel-marks.js';
 import { maxTextWidth, sanitizeChartText, truncateToWidth } from '../layout/text-fit.js';
-import { chartColours, chartWidth } from '../theme.js';
+import { chartColours } from '../theme.js';
 
 export interface HeatMap {
   readonly title: string;
@@ -18,6 +18,8 @@ export interface HeatMap {
 
 const fontSize = 12;
 const rowHeight = 25;
+/** Wider than other charts, since every cell holds a number. */
+const mapWidth = 420;
 const maxLabelWidth = 104;
 const maxCellWidth = 90;
 const [lightest, darkest] = [
@@ -32,7 +34,7 @@ export function heatMapView({ title, remark, sizeLabel, columns, rows }: HeatMap
   const sizeRight =
     maxTextWidth(labels, fontSize) + 8 + maxTextWidth([sizeLabel, ...rows.map(({ size }) => size)], fontSize);
   const left = sizeRight + 6;
-  const cellWidth = Math.min(maxCellWidth, (chartWidth - left) / columns.length);
+  const cellWidth = Math.min(maxCellWidth, (mapWidth - left) / columns.length);
   const largest = Math.max(...rows.flatMap(({ shares }) => shares.map((share) => share ?? 0))) || 1;
   const { soft, strong, paper } = chartColours;
   const rects: PixelRect[] = [];
@@ -66,10 +68,10 @@ export function heatMapView({ title, remark, sizeLabel, columns, rows }: HeatMap
   }
   return {
     title: {
-      text: fit(title, chartWidth * 0.85),
+      text: fit(title, mapWidth * 0.85),
       ...(remark && { subtitle: remark, subtitleColor: soft, subtitleFontSize: fontSize }),
     },
-    width: chartWidth,
+    width: mapWidth,
     height: 20 + rows.length * rowHeight,
     layer: [rectLayer(rects), textLayer(texts, fontSize)],
   };

@@ -1,9 +1,11 @@
 import { readFile } from 'node:fs/promises';
 import type { Browser, Page } from 'playwright-core';
+import sharp from 'sharp';
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, it } from 'vitest';
 import { agentFromPlaygroundChatId } from '../../../adapters/web/playground/chats.js';
 import { resultBlocks } from '../../../cards/blocks/result-blocks.js';
 import type { Card } from '../../../cards/card.js';
+import { chartWidth, smallFontSize } from '../../../src/charts/theme.js';
 import { byRegion } from '../../results/samples.js';
 import { isBrowserMissing, launchBrowser } from '../../support/browser.js';
 import { analyst, cardOf, manager, type Playground, saying, startPlayground } from './harness.js';
@@ -68,7 +70,7 @@ describe.skipIf(isBrowserMissing())('the playground in a browser', () => {
     for (const _ of ['as sent', 'reloaded']) {
       await expect
         .poll(() => page.locator('img.chart').evaluate((image: HTMLImageElement) => image.naturalWidth))
-        .toBeGreaterThan(800);
+        .toBeGreaterThan(2 * chartWidth);
       expect(await page.locator('.headline strong').innerText()).toBe('¥2,500,000.00');
       expect(await page.locator('.message').count()).toBe(2);
       expect(await page.locator('main').evaluate((main) => main.scrollWidth)).toBe(360);
@@ -99,6 +101,39 @@ describe.skipIf(isBrowserMissing())('the playground in a browser', () => {
     await page.getByLabel('Or say more').fill('净收入');
     expect(await eventAfter(() => page.getByText('Reply').click())).toMatchObject({ value: 'reply', input: '净收入' });
     expect(new Set(playground.events.map(({ key }) => key)).size).toBe(3);
+  });
+
+  it('sends a menu’s option only at Enter, and keeps the focus when the card changes', async () => {
+    const options = ['daily', 'weekly'].map((value) => ({ label: value, value }));
+    const controls = { kind: 'controls', controls: [{ kind: 'menu', label: 'Schedule', options }] } as const;
+    const sent = await send(cardOf(controls));
+    await page.getByLabel('Schedule').focus();
+    for (const key of ['w', 'Escape', 'ArrowDown', 'ArrowDown']) await page.keyboard.press(key);
+    expect(await eventAfter(() => page.keyboard.press('Enter'))).toMatchObject({ value: 'weekly' });
+    await playground.adapter.update(cardOf({ kind: 'text', text: 'Changed' }, controls), sent);
+    await page.getByText('Changed').waitFor();
+    expect(await page.evaluate(() => document.activeElement?.ariaLabel)).toBe('Schedule');
+    expect(playground.events).toHaveLength(1);
+  });
+
+  it('keeps a long headline whole, and a chart readable, at 320 px in the dark', async () => {
+    await page.setViewportSize({ width: 320, height: 740 });
+    await page.emulateMedia({ colorScheme: 'dark' });
+    const chart = resultBlocks(byRegion, { language: 'en' }).blocks.filter(({ kind }) => kind === 'chart');
+    await send(cardOf({ kind: 'headline', label: 'Profit', value: '-¥11,184,736,490.49' }, ...chart));
+    const image = page.locator('img.chart');
+    await expect.poll(() => image.evaluate((each: HTMLImageElement) => each.naturalWidth)).toBeGreaterThan(0);
+    // The image has two pixels for each of the chart's.
+    const scale = await image.evaluate((each: HTMLImageElement) => (2 * each.width) / each.naturalWidth);
+    expect(smallFontSize * scale).toBeGreaterThan(10);
+    const { data } = await sharp(await image.screenshot())
+      .raw()
+      .toBuffer({ resolveWithObject: true });
+    expect(data.reduce((sum, level) => sum + level, 0) / data.length).toBeGreaterThan(180);
+    const fit = await page
+      .locator('.headline')
+      .evaluate((each) => [each.querySelector('strong')?.getClientRects().length, each.scrollWidth - each.clientWidth]);
+    expect(fit).toEqual([1, 0]);
   });
 
   it('downloads a file under its own name', async () => {
