@@ -2,6 +2,7 @@ import { sql } from 'kysely';
 import { format1 } from './migrations/format-1.js';
 import { format2 } from './migrations/format-2.js';
 import { format3 } from './migrations/format-3.js';
+import { format4 } from './migrations/format-4.js';
 import { type Migration, rewriteRows } from './migrations/migration.js';
 import type { StoreDatabase, StoreEngine } from './tables.js';
 
@@ -9,7 +10,7 @@ import type { StoreDatabase, StoreEngine } from './tables.js';
  * Entry N upgrades a store from format N to format N + 1. A released entry never changes. MySQL cannot roll DDL back,
  * so each entry must be safe to run again after an interrupted upgrade.
  */
-const migrations: readonly Migration[] = [format1, format2, format3];
+const migrations: readonly Migration[] = [format1, format2, format3, format4];
 
 export const storeFormat = migrations.length;
 

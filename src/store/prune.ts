@@ -5,6 +5,8 @@ import type { StoreDatabase, StoreTables } from './tables.js';
 
 /** Small enough that no delete holds its locks, or SQLite's thread, for long. */
 const batchSize = 200;
+/** Each of these may be many megabytes. */
+const fileBatchSize = 4;
 /** A question that was never answered outlives even a short `keep.threads`, in case of an outage. */
 const unfinishedRetentionMs = 7 * 24 * 3_600_000;
 
@@ -17,16 +19,21 @@ export async function pruneStore(
 ): Promise<void> {
   const cutoff = now - keep.threads;
 
-  async function deleteInBatches(table: keyof StoreTables, column: string, where: RawBuilder<unknown>): Promise<void> {
+  async function deleteInBatches(
+    table: keyof StoreTables,
+    column: string,
+    where: RawBuilder<unknown>,
+    size: number = batchSize,
+  ): Promise<void> {
     const [from, key] = [sql.table(table), sql.ref(column)];
     while (!signal?.aborted) {
       const page = sql<{
         value: unknown;
-      }>`select ${key} as value from ${from} where ${where} limit ${sql.lit(batchSize)}`;
+      }>`select ${key} as value from ${from} where ${where} limit ${sql.lit(size)}`;
       const values = (await page.execute(db)).rows.map(({ value }) => value);
       if (values.length > 0)
         await sql`delete from ${from} where ${key} in (${sql.join(values)}) and ${where}`.execute(db);
-      if (values.length < batchSize) return;
+      if (values.length < size) return;
       await yieldToEventLoop();
     }
   }
@@ -39,6 +46,14 @@ export async function pruneStore(
   );
   await deleteInBatches('outbox', 'turn_id', sql`not exists (select 1 from turns where turns.id = outbox.turn_id)`);
   await deleteInBatches('messages', 'turn_id', sql`created_at < ${cutoff}`);
+  await deleteInBatches(
+    'web_files',
+    'id',
+    sql`created_at < ${now - Math.min(keep.results, keep.threads)}`,
+    fileBatchSize,
+  );
+  await deleteInBatches('web_messages', 'seq', sql`created_at < ${cutoff}`);
+  await deleteInBatches('web_chats', 'id', sql`updated_at < ${cutoff}`);
   await deleteInBatches('approvals', 'id', sql`created_at < ${cutoff}`);
   await deleteInBatches('audit', 'seq', sql`at < ${now - keep.audit}`);
 }

@@ -14,6 +14,8 @@ import type { StoreDatabase, StoreEngine } from './tables.js';
 import { createTurnHistoryStore, type TurnHistoryStore } from './turn-history.js';
 import { createTurnQueue, type TurnQueue } from './turn-queue.js';
 import { createTurnReader, createTurnStore, type StateReader, type TurnReader, type TurnStore } from './turns.js';
+import { createWebChatStore, type WebChatStore } from './web-chats.js';
+import { createWebFileStore, type WebFileStore } from './web-files.js';
 
 /** The truth about turns, cards, approvals and bindings, for one process or many. */
 export interface Store<Payloads extends StorePayloads = StorePayloads> {
@@ -26,6 +28,8 @@ export interface Store<Payloads extends StorePayloads = StorePayloads> {
   readonly bindings: BindingStore;
   readonly audit: AuditStore<Payloads['auditRecord']>;
   readonly entries: KeyValueStore;
+  webChats<Content>(): WebChatStore<Content>;
+  readonly webFiles: WebFileStore;
   /** What people have made at run time, by kind: keys, schedules, documents. */
   records<T>(kind: string): RecordStore<T>;
   /** Runs `work` in a transaction; it must write through the store that it is given. It may run more than once. */
@@ -71,6 +75,8 @@ function createStore<Payloads extends StorePayloads>(
     bindings: createBindingStore(db),
     audit: createAuditStore(db, now),
     entries: createKeyValueStore(db, now),
+    webChats: () => createWebChatStore(db, now),
+    webFiles: createWebFileStore(db, now),
     records: (kind) => createRecordStore(db, kind),
     transaction: (work) =>
       transaction((transactionDb) =>

@@ -66,6 +66,17 @@ export interface StoreTables {
   };
   records: { kind: string; name: string; value: string; revision: number };
   entries: { name: string; value: string; expires_at: number };
+  web_chats: { id: string; person: string; agent: string; unread: number; revision: number; updated_at: number };
+  web_messages: {
+    seq: Generated<number>;
+    id: string;
+    chat_id: string;
+    title: string;
+    content: string;
+    revision: number;
+    created_at: number;
+  };
+  web_files: { id: string; part: number; chat_id: string; bytes: number; created_at: number; base64: string };
 }
 
 export type StoreDatabase = Kysely<StoreTables>;

@@ -45,6 +45,10 @@ for (const kind of storeBackends()) {
         expect(await store.messages.listForTurn(turn_id as string)).not.toEqual([]);
       expect(await harness.audit()).toHaveLength(rows.audit.length);
       expect(await store.records('fixture').get('华东')).toEqual({ kept: true });
+      for (const { id, chat_id, title } of rows.web_messages ?? []) {
+        expect(await store.webChats().list(['web:user:anyone'], 10)).toMatchObject([{ id: chat_id, title }]);
+        expect(String(await store.webFiles.get(id as string))).toBe('a,b');
+      }
 
       // New messages must not take the ids of stored ones.
       for (let count = 0; count < 50; count++) harness.fake.addUser();

@@ -23,6 +23,19 @@ await harness.ask({ user: boss, chat, text: 'How many things do we sell?' });
 await harness.ask({ user: finance, chat, text: 'revenue in May 2025' });
 const { pending = '' } = await runCall(runtime, runtime.worker, { ...caller, text: 'Who are our customers?' });
 await runtime.store.records('fixture').put('华东', { kept: true });
+const webChat = { id: `web:${'0'.repeat(32)}:sales`, personId: 'web:user:anyone', agent: 'sales' };
+const webChats = runtime.store.webChats();
+await webChats.create(webChat);
+await webChats.addMessage(
+  {
+    id: '1'.repeat(32),
+    chatId: webChat.id,
+    title: '华东.csv',
+    content: { from: 'bot', file: { name: '华东.csv', bytes: 3 } },
+  },
+  { unread: true },
+);
+await runtime.store.webFiles.put(webChat.id, '1'.repeat(32), Buffer.from('a,b'));
 await harness.settle();
 
 const { db } = await openStoreEngine(runtime.workspace.config().store);

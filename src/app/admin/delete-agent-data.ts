@@ -24,6 +24,8 @@ type RemoveRecord = () => Promise<unknown>;
 /** Removes what is kept under an agent's name, so that none of it passes to another agent of that name. */
 export async function deleteAgentData(store: Store, name: string): Promise<void> {
   for (const remove of Object.values(await listAgentDataRemovers(store, name)).flat()) await remove();
+  const webChats = store.webChats();
+  for (const id of await webChats.listIdsForAgent(name)) await webChats.remove(id);
 }
 
 /** How many records of each kind are stored under an agent's name. Kinds with none are left out. */
