@@ -11,6 +11,8 @@ export interface AuditStore<Entry> {
   countByKind(filter: AuditFilter): Promise<AuditCount[]>;
   /** The questions that come up most, in lower case. */
   topQuestions(filter: AuditFilter, limit: number): Promise<{ question: string; count: number }[]>;
+  /** The newest record of each question, outcome and route, with how many there are like it. Most frequent first. */
+  groupByQuestion(filter: AuditFilter, limit: number): Promise<(Entry & AuditCursor & { count: number })[]>;
   tokensSince(agent: string, since: number): Promise<number>;
 }
 
@@ -24,6 +26,7 @@ export interface AuditFilter {
   readonly agent?: string;
   readonly action?: string;
   readonly outcomes?: readonly string[];
+  readonly routes?: readonly string[];
   /** Part of the question, in any case. */
   readonly text?: string;
   /** `from` is included and `to` is excluded. */
@@ -107,6 +110,23 @@ export function createAuditStore<Entry extends AuditFields>(db: StoreDatabase, n
         .execute();
       return rows.map(({ words, count }) => ({ question: words ?? '', count: Number(count) }));
     },
+    async groupByQuestion(filter, limit) {
+      const groups = filteredAuditQuery(db, filter)
+        .select(({ fn }) => [fn.max('seq').as('newest'), fn.countAll().as('count')])
+        .where('words', '<>', '')
+        .groupBy(['words', 'outcome', 'route'])
+        .orderBy('count', 'desc')
+        .orderBy('newest', 'desc')
+        .limit(limit);
+      const rows = await db
+        .selectFrom(groups.as('asked'))
+        .innerJoin('audit', 'audit.seq', 'asked.newest')
+        .select(['at', 'seq', 'record', 'count'])
+        .orderBy('count', 'desc')
+        .orderBy('seq', 'desc')
+        .execute();
+      return rows.map(({ at, seq, record, count }) => ({ at, seq, ...JSON.parse(record), count: Number(count) }));
+    },
     async tokensSince(agent, since) {
       const { tokens } = await db
         .selectFrom('audit')
@@ -120,7 +140,7 @@ export function createAuditStore<Entry extends AuditFields>(db: StoreDatabase, n
 }
 
 function filteredAuditQuery(db: StoreDatabase, filter: AuditFilter): SelectQueryBuilder<StoreTables, 'audit', object> {
-  const { traceId, about, person, email, personPart, agent, action, outcomes, text, from, to } = filter;
+  const { traceId, about, person, email, personPart, agent, action, outcomes, routes, text, from, to } = filter;
   return db.selectFrom('audit').where((is) =>
     is.and([
       is.and({ trace_id: traceId, about, person, email: email?.toLowerCase(), action }),
@@ -136,6 +156,7 @@ function filteredAuditQuery(db: StoreDatabase, filter: AuditFilter): SelectQuery
           ]
         : []),
       ...(outcomes ? [is('outcome', 'in', outcomes)] : []),
+      ...(routes ? [is('route', 'in', routes)] : []),
       ...(text ? [sql<boolean>`instr(words, ${normalizeForSearch(text)}) > 0`] : []),
       ...(from === undefined ? [] : [is('at', '>=', from)]),
       ...(to === undefined ? [] : [is('at', '<', to)]),

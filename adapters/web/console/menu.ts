@@ -10,6 +10,7 @@ import { auditPage } from './pages/audit.js';
 import type { BotTestServices } from './pages/bot-test.js';
 import { botsPage } from './pages/bots.js';
 import { datasourcesPage } from './pages/datasources.js';
+import { improvePage } from './pages/improve.js';
 import { knowledgePage } from './pages/knowledge.js';
 import { modelsPage } from './pages/models.js';
 import { reviewsPage } from './pages/reviews.js';
@@ -30,6 +31,7 @@ export const consolePages: readonly ConsolePage<ConsoleServices>[] = [
   viewAsPage,
   reviewsPage,
   approvalsPage,
+  improvePage,
   datasourcesPage,
   agentsPage,
   botsPage,

@@ -10,6 +10,7 @@ import type { ChartKind } from '../../../../src/semantic/chart-kind.js';
 import type { ResultColumn } from '../../../../src/sql/result.js';
 import { ExactDecimal } from '../../../../src/text/exact-decimal.js';
 import type { Language } from '../../../../src/text/language.js';
+import { dayRangeField, selectedDays } from '../day-range.js';
 import { selectField } from '../form-fields.js';
 import { html } from '../html.js';
 import {
@@ -35,8 +36,6 @@ const charts: readonly UsageChart[] = [
   { kind: 'line', figure: 'likedShare', format: 'percent' },
 ];
 
-const dayRanges = ['7', '30', '90'];
-
 interface UsagePageServices {
   readonly getConfig: () => Config;
   readonly store: ConversationStore;
@@ -49,16 +48,11 @@ export const usagePage: ConsolePage<UsagePageServices> = { name: 'usage', group:
 async function show(services: UsagePageServices, context: ConsolePageContext): Promise<ConsoleView> {
   const { language } = context;
   const words = consoleActivityWords[language];
-  const [days, { agent }] = [selectedDayRange(context), context.values];
+  const [days, { agent }] = [selectedDays(context), context.values];
   const { total, unanswered } = await loadUsageReport(services, context);
-  const form = { ...context, values: { ...context.values, days } };
   const filters = html`<form class="filters">
-    ${selectField(
-      form,
-      { name: 'days', label: words.period },
-      dayRanges.map((span) => [span, words.lastDays(Number(span))] as const),
-    )}
-    ${selectField(form, { name: 'agent', label: context.words.agent }, [['', context.words.any], ...Object.keys(services.getConfig().agents)])}
+    ${dayRangeField(context)}
+    ${selectField(context, { name: 'agent', label: context.words.agent }, [['', context.words.any], ...Object.keys(services.getConfig().agents)])}
     <button>${context.words.show}</button>
   </form>`;
 
@@ -119,9 +113,5 @@ function formatTotal(total: UsageStats, { figure, format, unit }: UsageChart, la
 }
 
 function loadUsageReport(services: UsagePageServices, context: ConsolePageContext): Promise<UsageReport> {
-  return buildUsageReport(services, Number(selectedDayRange(context)), context.values.agent);
-}
-
-function selectedDayRange({ values }: ConsolePageContext): string {
-  return dayRanges.find((span) => span === values.days) ?? '30';
+  return buildUsageReport(services, selectedDays(context), context.values.agent);
 }

@@ -1,0 +1,69 @@
+import { stemmer } from 'stemmer';
+import type { MetricQuery } from '../../semantic/metric-query.js';
+import type { SemanticModel } from '../../semantic/model.js';
+import { findByName } from '../../semantic/query-fields.js';
+import { phraseKey } from '../../text/atoms.js';
+import { memoize } from '../../base/memoize.js';
+import type { MissedQuestion } from './missed-questions.js';
+import { applyProposal, type Proposal } from './proposal.js';
+import type { QuestionReplay } from './replay.js';
+import { metricDefinitionKey } from './sql-metric.js';
+
+export interface ProposalTrial {
+  readonly proposal: Proposal;
+  /** Those that it answers with no model, and as a model did where one has. */
+  readonly answered: readonly MissedQuestion[];
+  /** Those that it would answer in another way than a model did. */
+  readonly differing: readonly MissedQuestion[];
+}
+
+/** A name gives no access, so it is no help to these. */
+const refusedOutcomes = ['forbidden', 'masked_column'];
+
+const stemsOf = (text: string): string => ` ${phraseKey(text).split(' ').map((word) => stemmer(word)).join(' ')} `;
+const questionStems = memoize(({ text }: MissedQuestion) => stemsOf(text));
+
+/** Replays the questions that hold one of the proposal's names. Undefined if the proposal would not load. */
+export async function tryProposal(
+  replay: QuestionReplay,
+  proposal: Proposal,
+  questions: readonly MissedQuestion[],
+): Promise<ProposalTrial | undefined> {
+  const model = applyProposal(replay.view.model, proposal, replay.view);
+  if (!model) return undefined;
+  const names = (proposal.kind === 'name' ? [proposal.name] : proposal.metric.names).map(stemsOf);
+  const [answered, differing]: [MissedQuestion[], MissedQuestion[]] = [[], []];
+  for (const question of questions) {
+    if (refusedOutcomes.includes(question.outcome)) continue;
+    if (!names.some((name) => questionStems(question).includes(name))) continue;
+    const match = await replay.match(question, model);
+    if (match.kind === 'query') (agrees(match.query, question, model, replay) ? answered : differing).push(question);
+  }
+  return { proposal, answered, differing };
+}
+
+function agrees(query: MetricQuery, question: MissedQuestion, model: SemanticModel, { view }: QuestionReplay): boolean {
+  const { modelReading, freeSql } = question;
+  if (modelReading) return readingKey(query, model) === readingKey(modelReading, model);
+  if (!freeSql) return true;
+  const written = freeSql.metric;
+  const [metric, another] = query.metrics.map((name) => findByName(name, model.metrics));
+  if (!written || !metric || another) return false;
+  const filteredBy = (query.filters ?? []).map(({ field }) => field);
+  return (
+    metricDefinitionKey(metric, model, view.dialect.grammar) === written.key &&
+    written.hasPeriod === (query.period !== undefined) &&
+    written.groupCount === (query.by?.length ?? 0) + Number(query.grain !== undefined) &&
+    written.filteredBy.toSorted().join() === filteredBy.sort().join()
+  );
+}
+
+/** A model may write a field by any of its names. */
+function readingKey(
+  { metrics, by = [], filters = [] }: NonNullable<MissedQuestion['modelReading']>,
+  model: SemanticModel,
+): string {
+  const keyOf = (name: string): string => findByName(name, [...model.metrics, ...model.dimensions])?.name ?? name;
+  const conditions = filters.map(({ field, op, values }) => `${keyOf(field)} ${op} ${values.map(String).sort()}`);
+  return JSON.stringify([metrics.map(keyOf), by.map(keyOf), conditions].map((list) => list.sort()));
+}
