@@ -29,7 +29,9 @@ export async function proposeName(
   const alone = questions.filter(({ unread }) => unread.length === 1);
   const read = alone.filter(({ modelReading }) => modelReading);
   const byMeaning = groupQuestions(read, ({ modelReading }) => [JSON.stringify(modelReading)]);
-  for (const { questions: [question] } of byMeaning.slice(0, maxQuestionsTried)) {
+  for (const {
+    questions: [question],
+  } of byMeaning.slice(0, maxQuestionsTried)) {
     const targets = listReadingTargets(question, model);
     const candidates = listPhrases(replay, question).flatMap((name) =>
       targets.map((target): Proposal => ({ kind: 'name', name, target })),
@@ -67,11 +69,19 @@ export async function proposeMetric(
   const withNames = (names: string[]): Proposal => {
     const [name = ''] = names;
     if (existing) return { kind: 'name', name, target: { section: 'metrics', key: existing.name } };
-    return { kind: 'metric', key: unusedKey(/^[a-z ]+$/.test(name) ? name : (alias ?? name), model), metric: { names, ...definition } };
+    return {
+      kind: 'metric',
+      key: unusedKey(/^[a-z ]+$/.test(name) ? name : (alias ?? name), model),
+      metric: { names, ...definition },
+    };
   };
-  const byWord = groupQuestions(questions, ({ unread: [span, other] }) => (span && !other ? [phraseKey(span.text)] : []));
+  const byWord = groupQuestions(questions, ({ unread: [span, other] }) =>
+    span && !other ? [phraseKey(span.text)] : [],
+  );
   const names: string[] = [];
-  for (const { questions: [question] } of byWord.slice(0, maxQuestionsTried)) {
+  for (const {
+    questions: [question],
+  } of byWord.slice(0, maxQuestionsTried)) {
     const phrases = listPhrases(replay, question);
     const candidates = phrases.map((phrase) => withNames([phrase]));
     const working = await findWorking(replay, candidates, question);
@@ -138,7 +148,9 @@ function listPhrases(replay: QuestionReplay, question: MissedQuestion): string[]
     span.text,
     span.around,
   ];
-  return [...new Set(phrases.map((phrase) => phrase.trim().toLowerCase()))].filter(({ length }) => length <= maxNameLength);
+  return [...new Set(phrases.map((phrase) => phrase.trim().toLowerCase()))].filter(
+    ({ length }) => length <= maxNameLength,
+  );
 }
 
 function unusedKey(words: string, model: SemanticModel): string {

@@ -51,7 +51,10 @@ function readBlock(block: SelectBlock, { model }: SqlView): SqlAggregate | undef
   const alias = item.ExprWithAlias?.alias;
   const whole = selectItemRanges(block)[items.indexOf(item)];
   if (!whole) return undefined;
-  const range = { ...whole, to: alias ? alias.token - Number(isToken(statement.tokens[alias.token - 1], 'as')) : whole.to };
+  const range = {
+    ...whole,
+    to: alias ? alias.token - Number(isToken(statement.tokens[alias.token - 1], 'as')) : whole.to,
+  };
 
   const origins = columnsIn(block, range);
   const uses = new Set(origins?.length ? origins.map(({ use }) => use) : statement.uses);
@@ -82,7 +85,14 @@ function readBlock(block: SelectBlock, { model }: SqlView): SqlAggregate | undef
     else [time] = columns;
   }
   const groupCount = select.group_by.All ? items.length - 1 : groupByKeys(select).length;
-  return { table: use.table.name, sql: writeWithoutAliases(block, range), alias: alias?.name, conditions, time, groupCount };
+  return {
+    table: use.table.name,
+    sql: writeWithoutAliases(block, range),
+    alias: alias?.name,
+    conditions,
+    time,
+    groupCount,
+  };
 }
 
 function selectItemRanges({ select, statement: { tokens } }: SelectBlock): TokenRange[] {

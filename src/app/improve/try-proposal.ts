@@ -1,9 +1,9 @@
 import { stemmer } from 'stemmer';
+import { memoize } from '../../base/memoize.js';
 import type { MetricQuery } from '../../semantic/metric-query.js';
 import type { SemanticModel } from '../../semantic/model.js';
 import { findByName } from '../../semantic/query-fields.js';
 import { phraseKey } from '../../text/atoms.js';
-import { memoize } from '../../base/memoize.js';
 import type { MissedQuestion } from './missed-questions.js';
 import { applyProposal, type Proposal } from './proposal.js';
 import type { QuestionReplay } from './replay.js';
@@ -20,7 +20,11 @@ export interface ProposalTrial {
 /** A name gives no access, so it is no help to these. */
 const refusedOutcomes = ['forbidden', 'masked_column'];
 
-const stemsOf = (text: string): string => ` ${phraseKey(text).split(' ').map((word) => stemmer(word)).join(' ')} `;
+const stemsOf = (text: string): string =>
+  ` ${phraseKey(text)
+    .split(' ')
+    .map((word) => stemmer(word))
+    .join(' ')} `;
 const questionStems = memoize(({ text }: MissedQuestion) => stemsOf(text));
 
 /** Replays the questions that hold one of the proposal's names. Undefined if the proposal would not load. */

@@ -29,7 +29,11 @@ describe('the improvement report', () => {
     const base = { action: 'ask', person: 'p', bot: 'cli', chatId: '', agent: 'sales', outcome: 'answer' };
     for (const record of records) await runtime.store.audit.append({ ...base, traceId: randomId(), ...record });
     const report = await buildImprovementReport(runtime, { agent: await runtime.getAgent('sales'), days: 1 });
-    return { words: report.words.map(summary), sql: report.statements.map(summary), unanswered: report.unanswered.map(summary) };
+    return {
+      words: report.words.map(summary),
+      sql: report.statements.map(summary),
+      unanswered: report.unanswered.map(summary),
+    };
   }
 
   it('counts only the questions that the name makes the matcher answer as the model did', async () => {
@@ -78,7 +82,12 @@ describe('the improvement report', () => {
       ),
       wrote('gifts', "SELECT sum(amount) FROM orders WHERE note = 'gift'"),
     );
-    const metric = { names: ['hurried revenue', '加急额'], table: 'orders', sql: 'sum(amount)', filter: "note = 'rush'" };
+    const metric = {
+      names: ['hurried revenue', '加急额'],
+      table: 'orders',
+      sql: 'sum(amount)',
+      filter: "note = 'rush'",
+    };
     expect(sql).toMatchObject([{ count: 3, answered: 3, proposal: { key: 'hurried_revenue', metric } }]);
   });
 

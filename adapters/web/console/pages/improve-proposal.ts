@@ -17,7 +17,11 @@ interface ProposalPlace {
 }
 
 /** The proposal with `note` under it, the number that it would answer, and its button. */
-export function proposalCells(place: ProposalPlace, tried: TriedProposal | undefined, note: HtmlContent): HtmlContent[] {
+export function proposalCells(
+  place: ProposalPlace,
+  tried: TriedProposal | undefined,
+  note: HtmlContent,
+): HtmlContent[] {
   if (!tried) return [note, '', ''];
   const { context, agent, isEditable } = place;
   const words = consoleImproveWords[context.language];
@@ -29,13 +33,20 @@ export function proposalCells(place: ProposalPlace, tried: TriedProposal | undef
     [
       html`${describeProposal(place, proposal)}<small>${words.bases[basis]}</small>`,
       differing > 0 && html`<p class="fault">${words.differs(differing)}</p>`,
-      proposal.kind === 'metric' ? yaml : !isEditable && html`<details><summary>${words.paste}</summary>${yaml}</details>`,
+      proposal.kind === 'metric'
+        ? yaml
+        : !isEditable && html`<details><summary>${words.paste}</summary>${yaml}</details>`,
       note,
     ],
     statusTag(words.answers(answered), answered > 0 ? 'good' : undefined),
     isEditable &&
       buttonRow(
-        postButton(words.accept, 'improve/accept', { agent: agent.name, days: context.values.days, proposal: JSON.stringify(proposal) }, 'primary'),
+        postButton(
+          words.accept,
+          'improve/accept',
+          { agent: agent.name, days: context.values.days, proposal: JSON.stringify(proposal) },
+          'primary',
+        ),
       ),
   ];
 }

@@ -14,14 +14,26 @@ import { parseJsonOrUndefined } from '../../../shared/parse-json.js';
 import { dayRangeField, selectedDays } from '../day-range.js';
 import { selectField } from '../form-fields.js';
 import { type HtmlContent, html } from '../html.js';
-import { type ConsolePage, type ConsolePageContext, type ConsoleRedirect, type ConsoleView, consoleUrl, redirectWithSuccess } from '../page.js';
+import {
+  type ConsolePage,
+  type ConsolePageContext,
+  type ConsoleRedirect,
+  type ConsoleView,
+  consoleUrl,
+  redirectWithSuccess,
+} from '../page.js';
 import { consoleLink, emptyMessage, htmlCodeBlock, htmlPanel, htmlTable, statusTag } from '../widgets.js';
 import { meaningPicker, proposalCells } from './improve-proposal.js';
 
 type ImprovePageServices = SaveSettingServices & { readonly getAgent: (name: string) => Promise<Agent> };
 
 /** It quotes everyone's questions and SQL, so it is for admins only, as the audit log is. */
-export const improvePage: ConsolePage<ImprovePageServices> = { name: 'improve', group: 'work', show, actions: { accept } };
+export const improvePage: ConsolePage<ImprovePageServices> = {
+  name: 'improve',
+  group: 'work',
+  show,
+  actions: { accept },
+};
 
 async function show(services: ImprovePageServices, context: ConsolePageContext): Promise<ConsoleView> {
   const agents = Object.keys(services.getConfig().agents);
@@ -36,11 +48,16 @@ async function show(services: ImprovePageServices, context: ConsolePageContext):
   );
 }
 
-async function renderReport(services: ImprovePageServices, context: ConsolePageContext, name: string): Promise<HtmlContent> {
+async function renderReport(
+  services: ImprovePageServices,
+  context: ConsolePageContext,
+  name: string,
+): Promise<HtmlContent> {
   const { language, values } = context;
   const words = consoleImproveWords[language];
   const agent = await services.getAgent(name);
-  const chosen = values.word && values.means ? { word: values.word, target: parseField(nameTargetSchema, values.means) } : undefined;
+  const chosen =
+    values.word && values.means ? { word: values.word, target: parseField(nameTargetSchema, values.means) } : undefined;
   const report = await buildImprovementReport(services, { agent, days: selectedDays(context), chosen });
   const place = { context, agent, isEditable: isEditable(services, agent) };
   const example = ({ example: { text, traceId } }: ImprovementItem): HtmlContent =>
@@ -82,8 +99,12 @@ async function renderReport(services: ImprovePageServices, context: ConsolePageC
       context.words.question,
       report.unanswered,
       (item) => [example(item), statusTag(auditLabel('outcome', item.example.outcome, language))],
-      ({ tried, example: { unread: [span, another] } }) =>
-        !tried && (span && !another ? meaningPicker(place, span.text) : html`<small>${words.noName}</small>`),
+      ({
+        tried,
+        example: {
+          unread: [span, another],
+        },
+      }) => !tried && (span && !another ? meaningPicker(place, span.text) : html`<small>${words.noName}</small>`),
     ),
   ];
 }

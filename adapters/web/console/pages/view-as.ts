@@ -159,12 +159,12 @@ async function renderExplanation(
     const otherwise = route === 'model' && when.length > 0 ? words.approvalDepends : words.noApproval;
     const details = definitionList([
       [words.route, route === 'direct' && !sql ? words.noQuery : words.routes[route]],
+      [words.unmatched, unmatched && unmatchedText(unmatched, context.language)],
+      [words.period, period && periodText(period, context.language)],
       [
         words.approval,
         reasons.length > 0 ? [statusTag(words.waitsForApproval, 'warn'), reasons.join(' · ')] : otherwise,
       ],
-      [words.unmatched, unmatched && unmatchedText(unmatched, context.language)],
-      [words.period, period && periodText(period, context.language)],
       [words.shownTables, route === 'model' && tables.join(', ')],
       [words.promptTokens, promptTokens > 0 && promptTokens],
     ]);

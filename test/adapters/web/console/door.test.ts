@@ -53,7 +53,7 @@ describe('every route', () => {
 
   it('is closed to an approver, but for reviews and approvals', async () => {
     const deputy = await signedIn(harness.service(), harness.deputy);
-    for (const route of guarded().filter(({ url }) => /^\/console\/(?!sign-in)\w/.test(url)))
+    for (const route of guarded().filter(({ url }) => /^\/console\/(?!session|sign-in)\w/.test(url)))
       expect((await visit(deputy, route)).status === 403, route.url).toBe(!/\/(reviews|approvals)/.test(route.url));
     expect((await deputy.get('/console')).location).toBe('/console/reviews');
     expect((await deputy.get('/')).status).toBe(401);

@@ -27,7 +27,11 @@ describe.skipIf(isBrowserMissing())('the Improve page in Chromium', () => {
     await ask('takings', { kind: 'metric', metrics: ['revenue'] });
     const operator = await asOperator(service);
     await operator.post('agents/save', { name: 'shop', datasource: 'firm', semantic: stringify(sampleProjectModel) });
-    await operator.post('bots/bind', { bot: 'bot', chatId: harness.fake.directChat(harness.finance).id, agent: 'shop' });
+    await operator.post('bots/bind', {
+      bot: 'bot',
+      chatId: harness.fake.directChat(harness.finance).id,
+      agent: 'shop',
+    });
     page = await browser.newPage({ locale: 'en-US' });
     await page.goto(service.signInLink);
     return async () => void (await Promise.all([browser.close(), harness.close()]));
@@ -51,7 +55,9 @@ describe.skipIf(isBrowserMissing())('the Improve page in Chromium', () => {
     await ask('hurried revenue for East', sqlModelReply(`${sql} AND o.region = '华东'`));
     await open();
     const statement = row('SELECT sum');
-    expect(await statement.innerText()).toMatch(/Add the metric “hurried revenue”[\s\S]*note = .*rush[\s\S]*2 questions/);
+    expect(await statement.innerText()).toMatch(
+      /Add the metric “hurried revenue”[\s\S]*note = .*rush[\s\S]*2 questions/,
+    );
     await follow(statement.getByRole('button', { name: 'Accept' }));
     expect((await ask('hurried revenue')).text).toContain('400.4');
     expect(harness.model.calls).toEqual([]);

@@ -147,7 +147,7 @@ describe('the audit page', () => {
     expect(ids).toHaveLength(1);
     const trace = await boss.get(`audit/trace?id=${ids[0]}`);
     expect(trace.text).toMatch(/SELECT name FROM products.*Steps.* ms.*Model call 1.*system.*on sale.*reply/);
-    expect(boss.seen.join()).not.toContain('<script');
+    expect(boss.seen.join()).not.toMatch(/<script(?! type="module" src="\/console\/assets\/)/);
     expect((await boss.get('audit?from=2026-02-30')).text).toContain('Give a date');
   });
 
