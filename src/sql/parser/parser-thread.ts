@@ -1,4 +1,5 @@
 import { realpathSync } from 'node:fs';
+import { setFlagsFromString } from 'node:v8';
 import { MessageChannel, type MessagePort, receiveMessageOnPort, Worker } from 'node:worker_threads';
 import { LRUCache } from 'lru-cache';
 import { packagePath } from '../../base/package-path.js';
@@ -50,6 +51,8 @@ export function runParser(dialect: string, sql: string): ParseOutcome {
 }
 
 function startThread(): ParserThread {
+  // Optimising the parser's WebAssembly leaves 75 MB behind, and makes it no faster.
+  setFlagsFromString('--no-wasm-dynamic-tiering --no-wasm-tier-up');
   const { port1, port2 } = new MessageChannel();
   const replied = new Int32Array(new SharedArrayBuffer(4));
   // A worker reports a missing file in an event, which cannot arrive during the wait. `realpathSync` throws at once.
