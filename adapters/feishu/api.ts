@@ -8,7 +8,7 @@ import {
 } from '@larksuiteoapi/node-sdk';
 import { z } from 'zod';
 import type { FeishuBotConfig } from '../../src/app/config/bot-config.js';
-import { proxyAgent } from '../../src/base/proxy.js';
+import { proxyAgent, proxyFor } from '../../src/base/proxy.js';
 import type { ChatAdapterOptions } from '../shared/chat-adapter.js';
 import {
   createPlatformRateLimiter,
@@ -110,8 +110,10 @@ export function feishuEndpointLimits(endpoint: string): PlatformRateLimit[] {
 function createHttpClient(appSecret: string, timeoutMs: number): HttpInstance {
   const agent = proxyAgent();
   // axios would otherwise read the proxy variables by rules of its own.
-  const http = defaultHttpInstance.create({ validateStatus: null, proxy: false, httpAgent: agent, httpsAgent: agent });
+  const http = defaultHttpInstance.create({ validateStatus: null, proxy: false });
   http.interceptors.request.use((request) => {
+    // The proxy's agent closes each connection. Node's own keeps it, which saves a TLS handshake on each later call.
+    if (proxyFor(http.getUri(request))) Object.assign(request, { httpAgent: agent, httpsAgent: agent });
     const isFileTransfer = request.responseType === 'stream' || request.url?.endsWith('/files');
     request.signal = AbortSignal.timeout(isFileTransfer ? 6 * timeoutMs : timeoutMs);
     return request;

@@ -30,8 +30,19 @@ export interface FoundPeriods {
 /** Real questions list fewer periods than this. The limit keeps the parsing time linear. */
 const maxListLength = 24;
 
+/** A turn has its own calendar, and most of its steps ask about the same question. */
+const lastFound = new WeakMap<Calendar, { text: string; context?: Period; found: FoundPeriods }>();
+
 /** The periods that a text names, in order. `context` is the one under discussion, for 去年同期 to count from. */
 export function findPeriods(text: string, calendar: Calendar, context?: Period): FoundPeriods {
+  const last = lastFound.get(calendar);
+  if (last?.text === text && last.context === context) return last.found;
+  const found = readPeriods(text, calendar, context);
+  lastFound.set(calendar, { text, context, found });
+  return found;
+}
+
+function readPeriods(text: string, calendar: Calendar, context?: Period): FoundPeriods {
   const tokens = tokenizePeriodText(text, calendar);
   const bounds = tokens.filter(({ kind }) => kind === 'bound');
   const words = tokens.filter(({ kind }) => kind !== 'bound');

@@ -13,6 +13,14 @@ const file = { name: '销售 2026.csv', bytes: Buffer.from('地区,金额\n华�
 describe.each(chatFakes)('sending on $platform', ({ startFake }) => {
   const start = (setup = {}) => botOnFake(startFake, setup);
 
+  it('reuses its connections', async () => {
+    const { fake, adapter, place } = await start();
+    for (const key of 'ab') await adapter.send(answer, place, { key });
+    const opened = fake.acceptedConnections();
+    for (const key of 'cdef') await adapter.send(answer, place, { key });
+    expect(fake.acceptedConnections() - opened).toBeLessThan(2);
+  });
+
   it('shows every kind of block, with the fold closed', async () => {
     const { fake, adapter, place } = await start();
     await adapter.send(answer, place, { key: 'a' });

@@ -269,6 +269,7 @@ export async function startChatFake<Extras>(
       faults.state.cardsToRefuse = times;
     },
     connections: () => delivery.live.size,
+    acceptedConnections: server.acceptedConnections,
     dropSockets() {
       for (const socket of server.sockets.clients) socket.terminate();
       delivery.live.clear();

@@ -40,10 +40,13 @@ export class FakeApiError extends Error {
 export async function startFakeApiServer() {
   const http = createServer({ keepAliveTimeout: 120_000 });
   const sockets = new WebSocketServer({ server: http, autoPong: false });
+  let accepted = 0;
+  http.on('connection', () => accepted++);
   await once(http.listen(0, '127.0.0.1'), 'listening');
   return {
     url: `http://127.0.0.1:${(http.address() as AddressInfo).port}`,
     sockets,
+    acceptedConnections: () => accepted,
     serve(api: FakePlatformApi, faults: FaultInjector, latencyMs: number) {
       http.on('request', async (incoming, response) => {
         // A client that is killed mid-request leaves nothing to answer.
