@@ -36,12 +36,16 @@ export async function openWorkSite(engine: TestEngine, rows: number, openSales =
   writeFileSync(join(folder, 'model.yaml'), stringify(salesModel));
 
   const sent: string[] = [];
-  const counts = { plans: 0 };
+  const counts = { plans: 0, queryMs: 0 };
   const openDriver = async (settings) => {
     const driver = await openTestDriver(settings);
     return {
       ...driver,
-      query: (sql, options) => sent.push(sql.text) && driver.query(sql, options),
+      query(sql, options) {
+        sent.push(sql.text);
+        const began = performance.now();
+        return driver.query(sql, options).finally(() => (counts.queryMs += performance.now() - began));
+      },
       estimate: (sql) => ++counts.plans && driver.estimate(sql),
     };
   };
@@ -55,6 +59,8 @@ export async function openWorkSite(engine: TestEngine, rows: number, openSales =
   return {
     database,
     runtime,
+    /** The time that all statements have taken so far. */
+    queryMs: () => counts.queryMs,
     async ask(text: string, as?: string) {
       const reply = renderJson(await call(text, as), 0);
       if (reply.status !== 'answered') throw new Error(`"${text}" was not answered: ${reply.text}`);
@@ -73,17 +79,19 @@ export async function openWorkSite(engine: TestEngine, rows: number, openSales =
         .valuesFor(reader)
         .ofDimension(reader.model.dimensions.find(({ name }) => name === dimension));
     },
-    /** What the work sends. Each statement is then run again under the engine's own counters. */
-    async measure<T>(work: () => Promise<T>) {
+    /** What the work sends. Each statement is then run again under the engine's own counters, as is `besideSql`. */
+    async measure<T>(work: () => Promise<T>, besideSql?: string) {
       sent.length = counts.plans = 0;
       const began = performance.now();
       const result = await work();
       const ms = performance.now() - began;
       const [statements, { plans }] = [[...sent], counts];
-      const read = await countRowsRead(engine.name, database.url, statements);
+      const [read, [beside]] = await Promise.all(
+        [statements, besideSql ? [besideSql] : []].map((some) => countRowsRead(engine.name, database.url, some)),
+      );
       const rowsRead = read.reduce((sum, each) => sum + each.all, 0);
       const scans = read.reduce((sum, each) => sum + each.sales, 0) / rows;
-      return { result, ms, statements, plans, read, rowsRead, scans };
+      return { result, ms, statements, plans, read, rowsRead, scans, beside };
     },
     async close() {
       await runtime.close();

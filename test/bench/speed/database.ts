@@ -1,11 +1,11 @@
 import { testEngines } from '../../support/databases.js';
 import { keptSales } from '../../support/generated-sales.js';
-import { countRowsRead } from '../../support/rows-read.js';
 import { openWorkSite, type WorkSite } from '../../support/work-site.js';
 import { count, type Figure, interleaved, median, ms, timed } from './figure.js';
 
 const defaultSizes = ['mysql=500000,5000000', 'postgres=500000,5000000', 'clickhouse=50000000'];
-const rounds = 3;
+/** An answer is timed again for as long as this allows. One that takes longer is timed once. */
+const repeats = { ms: 2000, most: 15 };
 
 const between = (start: string, end: string) => `sold_on >= '${start}' AND sold_on < '${end}'`;
 const [june, juneBefore] = [between('2026-06-01', '2026-07-01'), between('2025-06-01', '2025-07-01')];
@@ -66,7 +66,7 @@ export async function* database(sizes: readonly string[]): AsyncIterable<Figure>
     for (const rows of engine ? counts.split(',').map(Number) : []) {
       const site = await openWorkSite(engine, rows, keptSales);
       try {
-        for await (const figure of measureSite(site, name))
+        for await (const figure of measureSite(site))
           yield { ...figure, measure: `${engine.dialect.name}, ${count(rows)} rows: ${figure.measure}` };
       } finally {
         await site.close();
@@ -75,10 +75,13 @@ export async function* database(sizes: readonly string[]): AsyncIterable<Figure>
   }
 }
 
-const describeWork = ({ statements, rowsRead, scans }: Awaited<ReturnType<WorkSite['measure']>>, taken: number) =>
-  `${statements.length} statements, ${count(rowsRead)} rows (${scans.toFixed(1)} scans), ${ms(taken)}`;
+const describeWork = (
+  { statements, plans, rowsRead, scans }: Awaited<ReturnType<WorkSite['measure']>>,
+  taken: number,
+) =>
+  `${statements.length} statements, ${plans} plans, ${count(rowsRead)} rows (${scans.toFixed(1)} scans), ${ms(taken)}`;
 
-async function* measureSite(site: WorkSite, engine: string): AsyncIterable<Figure> {
+async function* measureSite(site: WorkSite): AsyncIterable<Figure> {
   for (const command of ['init', 'check'] as const) {
     const work = await site.measure<unknown>(site[command]);
     yield { measure: command, figure: describeWork(work, work.ms), target: 'no scan', met: work.scans < 0.9 };
@@ -94,15 +97,28 @@ async function* measureSite(site: WorkSite, engine: string): AsyncIterable<Figur
     met: ruled.result.values.length > 0 && ruled.rowsRead <= 1.5 * free.rowsRead,
   };
 
+  // These read the stored values and the ends of the data, which are then kept.
+  await site.ask('revenue vs target last month');
+  await site.ask('revenue by region last month');
   for (const { kind, text, expert, scans } of answers) {
-    const trials = { ours: () => site.ask(text), expert: () => expert && site.database.raw(expert) };
-    const taken = await interleaved(rounds, trials);
-    const work = await site.measure(trials.ours);
-    const [own] = await countRowsRead(engine, site.database.url, expert ? [expert] : []);
+    const queryTimes: number[] = [];
+    async function ours() {
+      const before = site.queryMs();
+      await site.ask(text);
+      queryTimes.push(site.queryMs() - before);
+    }
+    const trials = { ours, expert: () => expert && site.database.raw(expert) };
+    const expertMs = await timed(trials.expert);
+    const work = await site.measure(trials.ours, expert);
+    const own = work.beside;
+    const rounds = Math.min(repeats.most, Math.floor(repeats.ms / (work.ms + expertMs)));
+    const taken = rounds > 0 ? await interleaved(rounds, trials, 0) : { ours: work.ms, expert: expertMs };
     const ratio = own && taken.ours / taken.expert;
     yield {
       measure: kind,
-      figure: describeWork(work, taken.ours) + (own ? `; expert ${count(own.all)} rows, ${ms(taken.expert)}` : ''),
+      figure:
+        describeWork(work, taken.ours) +
+        (own ? ` (${ms(median(queryTimes))} in SQL); expert ${count(own.all)} rows, ${ms(taken.expert)}` : ''),
       ratio,
       ...(scans && {
         target: `≤ ${scans} scans${own ? ', ≤ 1.2× expert' : ''}`,
