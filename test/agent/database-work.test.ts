@@ -36,8 +36,9 @@ for (const engine of testEngines.filter(({ name, variant }) => (name === 'mysql'
 
     it('asks for no plan where the tables are too small to be costly, nor twice for one statement', async () => {
       const plans = async (question: string) => (await site.measure(() => site.ask(question))).plans;
-      expect(await plans('orders by region last year')).toBe(0);
-      expect([await plans('list sales last week'), await plans('list sales last week')]).toEqual([1, 0]);
+      for (const question of ['orders by region last year', 'list sales last week'])
+        expect(await plans(question), question).toBe(0);
+      expect([await plans('repeat funnel last week'), await plans('repeat funnel last week')]).toEqual([1, 0]);
     });
 
     it('tries five dimensions and drills down in three scans', async () => {

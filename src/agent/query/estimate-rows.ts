@@ -7,6 +7,7 @@ import { unknownRowCount } from '../../datasources/driver.js';
 import type { GuardedSql } from '../../guard/guarded-sql.js';
 import { qualifiedTableName } from '../../sql/names.js';
 import type { StepContext } from '../step-context.js';
+import type { AgentQuery } from './agent-query.js';
 
 type EstimateContext = Pick<StepContext, 'agent' | 'reader' | 'now'>;
 
@@ -31,24 +32,36 @@ export async function estimateRows(
 }
 
 /**
- * Whether a compiled metric query's tables are too small for it to be costly, even if each of its SELECTs joined all of
- * them row by row. This does not hold for free SQL, which can make rows of its own.
+ * Whether the queries' tables are too small for them to be costly, even if each SELECT joined all of its statement's
+ * tables row by row. This does not hold for free SQL, which can make rows of its own, or a funnel, which joins a table
+ * to itself.
  */
-export async function cannotBeCostly(guarded: GuardedSql, context: EstimateContext): Promise<boolean> {
-  const { reader, agent } = context;
-  if (guarded.unbounded) return false;
-  let most = growthMargin * (guarded.source.match(/\bSELECT\b/gi)?.length ?? 1);
-  for (const name of guarded.tables) {
-    const table = reader.schema.tables.find((each) => each.name === name);
-    // Through the guard, the size includes the work of the person's row rules.
-    const whole =
-      table?.kind === 'table' &&
-      ignoreProblem(() => reader.guard(`SELECT * FROM ${qualifiedTableName(table, reader.dialect)}`, 'defined'));
-    if (!whole || whole.unbounded) return false;
-    most *= Math.max(1, await estimateRows(whole, context, keepMs.tableSize).catch(unknownIfRefused));
-    if (most > agent.config.approval.costlyRows) return false;
+export async function cannotBeCostly(
+  queries: readonly { readonly query: AgentQuery; readonly guarded: GuardedSql }[],
+  context: EstimateContext,
+): Promise<boolean> {
+  if (queries.some(({ query, guarded }) => guarded.unbounded || !['metric', 'list'].includes(query.kind))) return false;
+  let rowsLeft = context.agent.config.approval.costlyRows;
+  for (const { guarded } of queries) {
+    let most = growthMargin * (guarded.source.match(/\bSELECT\b/gi)?.length ?? 1);
+    for (const name of guarded.tables) {
+      most *= Math.max(1, await estimateTableSize(name, context));
+      if (most > rowsLeft) return false;
+    }
+    rowsLeft -= most;
   }
   return true;
+}
+
+/** It is read through the guard, so it includes the work of the person's row rules. */
+async function estimateTableSize(name: string, context: EstimateContext): Promise<number> {
+  const { schema, dialect, guard } = context.reader;
+  const table = schema.tables.find((each) => each.name === name);
+  const whole =
+    table?.kind === 'table' &&
+    ignoreProblem(() => guard(`SELECT * FROM ${qualifiedTableName(table, dialect)}`, 'defined'));
+  if (!whole || whole.unbounded) return unknownRowCount;
+  return estimateRows(whole, context, keepMs.tableSize).catch(unknownIfRefused);
 }
 
 /** The account may be granted only some of a table's columns. */

@@ -119,11 +119,10 @@ async function checkSourceApproval(
   // An estimate is made from the data and can tell whether a value exists, so it waits for approval too.
   const heldBack = approvalHoldsBack(context.agent, statements);
   const mayEstimate = !heldBack || findCoveringApproval(scopeWith(), findReasons()) !== undefined;
-  const [only] = !heldBack && !plan && queries.length === 1 ? queries : [];
   const needsEstimate =
     mayEstimate &&
     rules.when.includes('costly') &&
-    !(only?.query.kind === 'metric' && (await cannotBeCostly(only.guarded, context)));
+    Boolean(heldBack || plan || !(await cannotBeCostly(queries, context)));
   const estimate = needsEstimate ? await estimateAll() : undefined;
   const reasons = findReasons(estimate);
   if (reasons.length === 0) return { edge: nextEdge, approval: { granted: undefined } };
