@@ -36,7 +36,7 @@ export async function checkSql(sql: string, context: SqlCheckContext): Promise<C
   if (misread) throw new Problem(misread);
   const findings = [
     ...checkFanOut(blocks, parsed, model),
-    ...checkIntegerDivision(blocks, parsed, dialect.grammar.parser, model),
+    ...checkIntegerDivision(blocks, parsed, dialect, model),
     ...checkSqlPeriods(blocks, parsed, model, context),
     ...checkCutRows(blocks, model, context),
     ...(await checkSqlValues(blocks, context)),

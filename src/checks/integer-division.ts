@@ -1,4 +1,5 @@
 import type { SemanticModel } from '../semantic/model.js';
+import type { Dialect } from '../sql/dialect.js';
 import type { ParsedSql } from '../sql/parser/parse.js';
 import { traceColumnInputs } from '../sql/resolver/column-sources.js';
 import type { SelectBlock } from '../sql/resolver/resolved-query.js';
@@ -37,10 +38,10 @@ const integerTypePattern = /^(tiny|small|medium|big)?(int(eger)?[248]?|serial)\b
 export function checkIntegerDivision(
   blocks: readonly SelectBlock[],
   parsed: ParsedSql,
-  engine: string,
+  { truncatesIntegerDivision, grammar }: Dialect,
   model: SemanticModel,
 ): CheckFinding[] {
-  if (!['sqlite', 'postgresql', 'generic'].includes(engine)) return [];
+  if (!truncatesIntegerDivision) return [];
   return blocks.flatMap((block) => {
     const found: CheckFinding[] = [];
     const deliberate = new Set<unknown>();
@@ -98,7 +99,7 @@ export function checkIntegerDivision(
     const name = functionName(call);
     const parts = argumentExprs(call);
     if (/^(count|length|row_number|rank|dense_rank)$/.test(name)) return true;
-    if (name === 'sum' && engine === 'postgresql') {
+    if (name === 'sum' && grammar.parser === 'postgresql') {
       // PostgreSQL's sum of bigints, which counts are, is numeric.
       const wide = parts.some((part) => {
         const use = getColumnUse(part, block);

@@ -10,7 +10,7 @@ import type { ResultLimits } from './result-collector.js';
  */
 export interface DatabaseEngine {
   readonly dialect: Dialect;
-  /** How long it may take to plan and schedule any statement. A sample gets this on top of its short timeout. */
+  /** How long it may take to plan and schedule any statement. A probe gets this on top of its short timeout. */
   readonly startupMs?: number;
   /** It reads a file, and has no server. */
   readonly isEmbedded?: boolean;

@@ -16,6 +16,8 @@ export function createPooledDriver(engine: DatabaseEngine, settings: DriverSetti
     (timeoutMs: number, source: string): ReadRows =>
     async (text: string) =>
       (await pool.run({ text, source, timeoutMs, limits: noResultLimits })).rows;
+  const allowForStartup = (timeoutMs: number): number =>
+    Math.max(timeoutMs, Math.min(timeoutMs + (engine.startupMs ?? 0), settings.timeoutMs));
 
   return {
     get dialect() {
@@ -27,7 +29,7 @@ export function createPooledDriver(engine: DatabaseEngine, settings: DriverSetti
       const result = await pool.run({
         text,
         source,
-        timeoutMs: (options.timeoutMs ?? settings.timeoutMs) + ((options.sample && engine.startupMs) || 0),
+        timeoutMs: allowForStartup(options.timeoutMs ?? settings.timeoutMs),
         limits: defaultResultLimits(options.maxRows ?? settings.maxRows),
         signal: options.signal,
         lowPriority: options.lowPriority,

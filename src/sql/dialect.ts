@@ -27,6 +27,8 @@ export interface Dialect {
   readonly treatsUnionNullAsText: boolean;
   /** A division sign that neither truncates integers nor rounds early. */
   readonly divisionOperator: string;
+  /** Whether a plain `/` between two integers drops the remainder. */
+  readonly truncatesIntegerDivision: boolean;
   /** The native types that give wrong figures or errors as they are, each with the SQL that reads it correctly. */
   readonly exactNumbers: readonly TypeConversion[];
   /** Whether arithmetic on a date or a time uses its digits, with no error. */

@@ -55,11 +55,16 @@ describe.each(testEngines.filter(({ missing }) => !missing).map(({ name }) => na
     });
 
     it('are kept only for people who can see those rows', async () => {
-      const model = await modelOf('regional');
-      expect(model.examples.map(({ question }) => question)).toEqual(Object.keys(shown));
-      expect(model.terms.map(({ names }) => names[0])).toEqual(['old friend']);
-      expect(model.dimensions.flatMap(({ values }) => Object.values(values).flat())).toEqual(['East', 'Anvil']);
-      expect(await modelOf('regional')).toBe(model);
+      const keptIn = ({ examples, terms, dimensions }) => [
+        examples.map(({ question }) => question),
+        terms.map(({ names }) => names[0]),
+        dimensions.flatMap(({ values }) => Object.values(values).flat()),
+      ];
+      // A slow look-up hides its definitions until it has finished.
+      await expect
+        .poll(() => modelOf('regional').then(keptIn), { timeout: 60_000 })
+        .toEqual([Object.keys(shown), ['old friend'], ['East', 'Anvil']]);
+      expect(await modelOf('regional')).toBe(await modelOf('regional'));
       expect(await modelOf('finance')).toMatchObject({ examples: semantic.examples, terms: semantic.terms });
     });
 

@@ -1,7 +1,7 @@
 import { execFile } from 'node:child_process';
 import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { packagePath } from '../../src/base/package-path.js';
 import { type TestDatabase, testEngines, unguardedSql } from '../support/databases.js';
 
@@ -53,6 +53,14 @@ for (const engine of testEngines) {
       await expect.poll(async () => (await db.raw(probe ?? 'SELECT 0')).rows, { timeout: 5000 }).toEqual([['0']]);
     }
 
+    /** `patient` statements are not held to the datasource's timeout. */
+    async function openWithTimeout(timeoutMs: number) {
+      const driver = await engine.open(db.url, { concurrency: 1, timeoutMs });
+      onTestFinished(() => driver.close());
+      const run = (sql: string, options?: object) => driver.query(unguardedSql(sql), options);
+      return { run, patient: (sql: string) => run(sql, { timeoutMs: 60_000 }) };
+    }
+
     beforeAll(async () => {
       db = await engine.create(
         `CREATE TABLE people (id INTEGER, phone VARCHAR(60)); INSERT INTO people VALUES (1, 'a" MARKER ''7741'' "b')`,
@@ -82,10 +90,12 @@ for (const engine of testEngines) {
     });
 
     it('ends an endless query at its timeout', async () => {
-      await expect(db.raw(endless, { timeoutMs: 200 })).rejects.toMatchObject({
+      const { run, patient } = await openWithTimeout(200);
+      await expect(run(endless)).rejects.toMatchObject({
         code: 'query_timeout',
         message: 'The query was stopped after 0.2 s.',
       });
+      await patient('SELECT 1');
       await expectEnded();
     });
 
@@ -97,12 +107,13 @@ for (const engine of testEngines) {
     });
 
     it('makes statements wait their turn, and lets a waiting one be aborted', async () => {
+      const { run, patient } = await openWithTimeout(300);
       const order: string[] = [];
       const note = (name: string) => () => order.push(name);
       await Promise.all([
-        db.raw(endless, { timeoutMs: 300 }).catch(note('first')),
-        db.raw('SELECT 1').then(note('second')),
-        db.raw('SELECT 1', { signal: AbortSignal.timeout(1) }).catch(note('aborted')),
+        run(endless).catch(note('first')),
+        patient('SELECT 1').then(note('second')),
+        run('SELECT 1', { signal: AbortSignal.timeout(1) }).catch(note('aborted')),
       ]);
       expect(order).toEqual(['aborted', 'first', 'second']);
     });

@@ -85,7 +85,9 @@ async function labelDimension(
   if (await hasUniqueValues(table, name, probe)) return [{ key: noun, names, entry: { table: table.name, sql: name } }];
   const isSafeKey = incomingJoins[0]?.references.length === 1 && !profile.sensitive.has(key);
   const note = 'Some rows share a name, so the key keeps them apart.';
-  const sql = `concat_ws(' #', ${name}, ${probe.columnSql(key)})`;
+  const { comparesStrictly, grammar } = probe.reader.dialect;
+  const keyText = comparesStrictly ? `CAST(${probe.columnSql(key)} AS ${grammar.textType})` : probe.columnSql(key);
+  const sql = `concat_ws(' #', ${name}, ${keyText})`;
   return isSafeKey ? [{ key: noun, names, entry: { note, table: table.name, sql } }] : [];
 }
 

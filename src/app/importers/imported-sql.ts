@@ -57,9 +57,9 @@ export function isFractional(tokens: readonly SqlToken[], table: string | undefi
   );
 }
 
-/** PostgreSQL and SQLite drop the remainder of two integers. A metric here never does, so its number would differ. */
+/** Some engines drop the remainder of two integers. A metric here never does, so its number would differ. */
 export function requireTrueDivision(sql: string, table: string | undefined, target: ImportTarget): void {
-  if (!target.schema || !['postgresql', 'sqlite'].includes(target.dialect.grammar.parser)) return;
+  if (!target.schema || !target.dialect.truncatesIntegerDivision) return;
   const tokens = tokenizeSql(sql, target.dialect.grammar);
   for (const [at, token] of tokens.entries()) {
     if (!isToken(token, '/')) continue;

@@ -57,7 +57,7 @@ export async function openAgent(dependencies: AgentDependencies, currentAgent?: 
   const { embed } = models;
   const key = digest(name, loaded.config.datasources[config.datasource]?.url, loaded.config.models.embedding?.model);
   // Embeddings are made from names and comments, never from cells.
-  const catalog = await openCatalog({ schema, model, store: store.entries, key, embed, log });
+  const catalog = await openCatalog({ schema, model, store: store.entries, key, embed, log, now: dependencies.now });
   const knowledge = openKnowledge({
     agent: name,
     folder: config.knowledge,

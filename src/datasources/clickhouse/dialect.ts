@@ -16,6 +16,7 @@ export const clickhouseDialect: Dialect = {
   treatsUnionNullAsText: false,
   // A quotient of decimals keeps only the dividend's decimals.
   divisionOperator: '* 1e0 /',
+  truncatesIntegerDivision: false,
   exactNumbers: [
     { type: /^float32$/, convert: (column) => `toFloat64(toString(${column}))` },
     // Its days and its comparisons with text would be those of the column's own zone, or of the server's.

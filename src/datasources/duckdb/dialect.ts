@@ -12,6 +12,7 @@ export const duckdbDialect: Dialect = {
   nullsSort: 'last',
   treatsUnionNullAsText: false,
   divisionOperator: '/',
+  truncatesIntegerDivision: false,
   exactNumbers: [{ type: /^float$/, convert: (column) => `CAST(CAST(${column} AS TEXT) AS DOUBLE)` }],
   // On a decimal, the result would keep only that type's decimals.
   percentile: (value, fraction) => `QUANTILE_CONT((${value}) * 1e0, ${fraction})`,

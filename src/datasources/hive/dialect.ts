@@ -11,6 +11,7 @@ export const hiveDialect: Dialect = {
   grammar: hiveGrammar,
   quoteText: (text) => `'${text.replace(/['\\]|(?<=\$)\{/g, '\\$&')}'`,
   divisionOperator: '* 1e0 /',
+  truncatesIntegerDivision: false,
   exactNumbers: [{ type: /^float$/, convert: (column) => `CAST(CAST(${column} AS STRING) AS DOUBLE)` }],
   readsTimesAsDigits: false,
   aggregatesBeforeJoins: false,

@@ -16,6 +16,7 @@ export const mysqlDialect: Dialect = {
   treatsUnionNullAsText: false,
   // A quotient gets only four more decimals than its dividend has.
   divisionOperator: '* 1.00000000 /',
+  truncatesIntegerDivision: false,
   exactNumbers: [{ type: /^float\b/, convert: floatAsWritten }],
   readsTimesAsDigits: true,
   text: {

@@ -16,6 +16,7 @@ export const postgresDialect: Dialect = {
   aggregatesBeforeJoins: true,
   treatsUnionNullAsText: true,
   divisionOperator: '* 1.0 /',
+  truncatesIntegerDivision: true,
   exactNumbers: [
     // The text has the fewest digits that give the same float. A direct cast keeps only six.
     { type: /^real$/, convert: (column) => `CAST(CAST(${column} AS TEXT) AS NUMERIC)` },

@@ -15,6 +15,7 @@ export const sqliteDialect: Dialect = {
   hasDynamicTypes: true,
   treatsUnionNullAsText: false,
   divisionOperator: '* 1.0 /',
+  truncatesIntegerDivision: true,
   exactNumbers: [],
   readsTimesAsDigits: true,
   text: {

@@ -15,6 +15,7 @@ export const trinoDialect: Dialect = {
   nullsSort: 'last',
   treatsUnionNullAsText: false,
   divisionOperator: '* 1e0 /',
+  truncatesIntegerDivision: true,
   exactNumbers: [{ type: /^real$/, convert: (column) => `CAST(FORMAT('%s', ${column}) AS DOUBLE)` }],
   // Its own are approximate.
   percentile: undefined,

@@ -42,7 +42,7 @@ for (const engine of testEngines) {
       'cube big_orders',
       'dimension orders.line_count',
       ...['about_buyers', 'misspelt', 'per_customer', 'rolling'].map((name) => `measure orders.${name}`),
-      ...(['sqlite', 'postgres'].includes(engine.name) ? ['measure orders.whole_tips'] : []),
+      ...(['sqlite', 'postgres', 'trino'].includes(engine.name) ? ['measure orders.whole_tips'] : []),
       'pre-aggregation orders.daily',
       'segment orders.paid',
     ]);

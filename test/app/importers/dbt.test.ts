@@ -16,8 +16,10 @@ const onSqlite = async (changed: ReturnType<typeof manifest>, sql = shopSql) =>
 
 for (const engine of testEngines) {
   it.skipIf(engine.missing)(`gives MetricFlow's numbers on ${engine.name}`, async () => {
+    // Trino compares no time with text, so a project for it writes its dates with their type.
+    const written = JSON.stringify(manifest()).replace("'2026-01-31'", engine.name === 'trino' ? 'DATE $&' : '$&');
     const { rows, left } = await imported(await databaseOn(engine, shopSql), (target) =>
-      convertDbtManifest(manifest(), target),
+      convertDbtManifest(JSON.parse(written), target),
     );
     const metrics = ['order_cost', 'revenue', 'orders', 'coupons', 'buyers', 'tipped', 'paid_share'];
     expect(await rows({ metrics, by: ['customer_region'] })).toEqual([
@@ -38,7 +40,7 @@ for (const engine of testEngines) {
       ['2026-02-01', near(93.166666667), 240, near(0.473684211)],
     ]);
 
-    const truncates = ['sqlite', 'postgres'].includes(engine.name);
+    const truncates = ['sqlite', 'postgres', 'trino'].includes(engine.name);
     if (!truncates) expect(await rows({ metrics: ['tips'] })).toEqual([[near(5)]]);
     expect(await rows({ metrics: ['median_amount'] })).toEqual([[55]]);
     expect(await rows({ metrics: ['last_amount'], grain: 'month', period })).toEqual([
