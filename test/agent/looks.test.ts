@@ -160,7 +160,7 @@ it('takes names with odd white space as they are shown, or tidied', async () => 
 it.for(testEngines.filter(({ missing }) => !missing))('holds --now inside SQL on $name', async ({ name: engine }) => {
   const other = await start({ engine });
   const earlier = { sqlite: "date('now', '-20 days')", mysql: 'NOW() - INTERVAL 20 DAY' };
-  const since = earlier[engine] ?? "now() - INTERVAL '20 days'";
+  const since = earlier[engine] ?? "now() - INTERVAL '20' DAY";
   const sql = `SELECT count(*) FROM orders WHERE ordered_on > ${since} AND ordered_on < CURRENT_DATE`;
   other.model.replies(sqlModelReply(sql));
   expect(await other.ask(question)).toMatchObject({ rows: [['1']], sql });

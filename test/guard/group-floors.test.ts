@@ -21,7 +21,8 @@ for (const engine of testEngines) {
     it.each([
       ['SELECT region_id, sum(salary) FROM staff GROUP BY region_id ORDER BY 1 LIMIT 5', [['1', '600']]],
       [
-        'SELECT r.name AS n, sum(s.salary) FROM regions r JOIN staff s ON s.region_id = r.id GROUP BY n',
+        // Trino groups by no alias.
+        `SELECT r.name AS n, sum(s.salary) FROM regions r JOIN staff s ON s.region_id = r.id GROUP BY ${engine.name === 'trino' ? 1 : 'n'}`,
         [['华东', '600']],
       ],
       [

@@ -25,6 +25,7 @@ let opened: Promise<HiveSession> | undefined;
 
 export const hive: Warehouse = {
   dialect: hiveDialect,
+  reusesDatabases: true,
   async execute(url, sql) {
     const { HiveSession } = await import('../../../src/datasources/hive/session.js');
     const { database, ...server } = parseServerUrl(`${url}?sslmode=disable`);

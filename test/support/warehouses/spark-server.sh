@@ -20,7 +20,7 @@ spark.master local[2]
 spark.driver.memory 1200m
 spark.driver.bindAddress 127.0.0.1
 spark.driver.extraClassPath $PWD
-spark.driver.extraJavaOptions -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseSerialGC
+spark.driver.extraJavaOptions -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseSerialGC -Xms1200m -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote
 spark.ui.enabled false
 spark.log.level ERROR
 spark.sql.catalogImplementation in-memory
@@ -29,6 +29,13 @@ spark.default.parallelism 1
 spark.sql.adaptive.enabled false
 spark.sql.codegen.wholeStage false
 spark.sql.codegen.factoryMode NO_CODEGEN
+spark.broadcast.compress false
+spark.broadcast.checksum false
+spark.shuffle.compress false
+spark.shuffle.checksum.enabled false
+spark.sql.parquet.compression.codec none
+spark.sql.constraintPropagation.enabled false
+spark.sql.ui.explainMode simple
 spark.sql.artifact.isolation.enabled false
 END
 

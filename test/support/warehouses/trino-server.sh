@@ -27,14 +27,32 @@ http-server.log.enabled=false
 internal-communication.shared-secret=$(openssl rand -hex 32)
 query.min-expire-age=5s
 query.max-history=20
+# The tables are tiny, so whatever spreads work or watches it only costs time.
 task.concurrency=1
+task.max-worker-threads=4
+query.max-hash-partition-count=1
+query.min-hash-partition-count=1
+join-distribution-type=BROADCAST
+optimizer.join-reordering-strategy=ELIMINATE_CROSS_JOINS
+optimizer.optimize-hash-generation=false
+distributed-sort=false
+enable-dynamic-filtering=false
+redistribute-writes=false
+scale-writers=false
+task.scale-writers.enabled=false
+task.status-refresh-max-wait=10s
+task.info-update-interval=10s
+task.cpu-timer-enabled=false
+collect-plan-statistics-for-all-queries=false
+log.levels-file=etc/log.properties
 END
+echo io.trino.event=WARN >etc/log.properties
 printf '%s\n' connector.name=memory >etc/catalog/memory.properties
 printf '%s\n' connector.name=hive hive.metastore=file "hive.metastore.catalog.dir=file://$PWD/hive" hive.security=allow-all \
   >etc/catalog/hive.properties
 printf '%s\n' connector.name=postgresql connection-url=jdbc:postgresql://127.0.0.1:35432/postgres connection-user=postgres \
   >etc/catalog/postgres.properties
 
-exec "$prefix/bin/java" -Xmx1500m -XX:+UseG1GC -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m \
+exec "$prefix/bin/java" -Xms1500m -Xmx1500m -XX:+UseSerialGC -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m \
   -Djdk.attach.allowAttachSelf=true -Dfile.encoding=UTF-8 -Dconfig=etc/config.properties \
   -cp "$prefix/opt/trino-server/lib/*" io.trino.server.TrinoServer

@@ -17,6 +17,7 @@ const types = {
 
 export const trino: Warehouse = {
   dialect: trinoDialect,
+  reusesDatabases: true,
   async execute(url, sql) {
     const { host, pathname } = new URL(url);
     const [, catalog, schema = 'default'] = pathname.split('/');

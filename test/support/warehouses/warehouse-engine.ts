@@ -22,6 +22,9 @@ export function withFixtureKeys(driver: Driver, url: string): Driver {
   return { ...driver, introspect };
 }
 
+/** The statements that made each table and view, by its kind and quoted name. */
+type Copies = ReadonlyMap<string, readonly string[]>;
+
 /** A warehouse lacks much of the DDL that fixtures use, so they run on DuckDB, and the tables that changed are copied. */
 export function createOnWarehouse(
   warehouse: Warehouse,
@@ -29,25 +32,28 @@ export function createOnWarehouse(
   duckdb: TestEngine,
   open: TestEngine['open'],
 ): TestEngine['create'] {
+  /** Databases that a test has finished with. The next test takes one that has some of its tables. */
+  const spare = new Map<string, Copies>();
+  const copyName = ({ name }: Table) => warehouse.copyName?.(name) ?? name;
+  const isSame = (key: string, a: Copies, b: Copies) => a.get(key)?.join() === b.get(key)?.join();
+
+  function takeSpare(wanted: Copies): [string, Copies] | undefined {
+    // Copying a table takes about three times as long as dropping one.
+    const gain = (has: Copies) => [...has.keys()].reduce((sum, key) => sum + (isSame(key, has, wanted) ? 3 : -1), 0);
+    const [best] = [...spare].filter(([, has]) => gain(has) > 0).sort(([, a], [, b]) => gain(b) - gain(a));
+    if (best) spare.delete(best[0]);
+    return best;
+  }
+
   return async (setupSql, settings, catalog) => {
     const server = catalog ? new URL(`/${catalog}`, address).href : address;
-    const name = `tt_${randomBytes(6).toString('hex')}`;
-    const url = `${server}/${name}`;
     const timezone = settings?.timezone ?? 'UTC';
     const original = await duckdb.create(setupSql, { timezone, maxRows: 1_000_000 });
-    await warehouse.execute(server, warehouse.createSchema(name));
-    const native = async (...statements: string[]) => {
-      for (const sql of statements) await warehouse.execute(url, sql);
-    };
-    const copyName = ({ name }: Table) => warehouse.copyName?.(name) ?? name;
-    let copied = new Map<string, string>();
-    async function copy() {
-      const schema = await original.driver.introspect();
-      const before = copied;
-      copied = new Map();
-      for (const table of schema.tables.toSorted((a, b) => a.kind.localeCompare(b.kind))) {
+    async function readOriginal() {
+      const { tables } = await original.driver.introspect();
+      const wanted = new Map<string, string[]>();
+      for (const table of tables.toSorted((a, b) => a.kind.localeCompare(b.kind))) {
         const quoted = warehouse.dialect.quoteName(copyName(table));
-        const key = `${table.kind} ${quoted}`;
         const statements =
           table.kind === 'view'
             ? [`CREATE VIEW ${quoted} AS ${viewQuery(table.definition ?? '', warehouse)}`]
@@ -56,14 +62,28 @@ export function createOnWarehouse(
                 (await original.raw(`FROM ${duckdb.dialect.quoteName(table.name)}`)).rows,
                 timezone,
               );
-        copied.set(key, statements.join());
-        if (before.get(key) !== copied.get(key))
-          await native(...(before.has(key) ? [`DROP ${key}`] : []), ...statements);
+        wanted.set(`${table.kind} ${quoted}`, statements);
       }
-      for (const key of before.keys()) if (!copied.has(key)) await native(`DROP ${key}`);
-      originals.set(url, new Map(schema.tables.map((table) => [copyName(table).toLowerCase(), table])));
+      return { tables, wanted };
     }
-    await copy();
+    const first = await readOriginal();
+    let isReusable = warehouse.reusesDatabases && !catalog;
+    const reused = isReusable ? takeSpare(first.wanted) : undefined;
+    const name = reused?.[0] ?? `tt_${randomBytes(6).toString('hex')}`;
+    const url = `${server}/${name}`;
+    let copied: Copies = reused?.[1] ?? new Map();
+    if (!reused) await warehouse.execute(server, warehouse.createSchema(name));
+    const runAll = async (statements: readonly string[]) => {
+      for (const sql of statements) await warehouse.execute(url, sql);
+    };
+    async function copy({ tables, wanted }: typeof first) {
+      const differing = (some: Copies) => [...some].filter(([key]) => !isSame(key, copied, wanted));
+      await runAll(differing(copied).map(([key]) => `DROP ${key}`));
+      await runAll(differing(wanted).flatMap(([, statements]) => statements));
+      copied = wanted;
+      originals.set(url, new Map(tables.map((table) => [copyName(table).toLowerCase(), table])));
+    }
+    await copy(first);
     let current = await open(url, settings);
     const driver: Driver = {
       ...current,
@@ -76,16 +96,21 @@ export function createOnWarehouse(
       url,
       driver,
       async exec(sql) {
-        await original.exec(sql).then(copy);
+        await original.exec(sql).then(readOriginal).then(copy);
         // A Spark session sees a change only after some seconds.
         await current.close();
         current = await open(url, settings);
       },
-      native,
+      native(...statements) {
+        isReusable = false;
+        return runAll(statements);
+      },
       raw: (text, options) => driver.query({ text, source: text } as never, options),
       async drop() {
         await Promise.all([driver.close(), original.drop()]);
-        await warehouse.execute(server, warehouse.dropSchema(name));
+        if (isReusable) spare.set(name, copied);
+        else await warehouse.execute(server, warehouse.dropSchema(name));
+        isReusable = false;
       },
     } satisfies TestDatabase;
   };

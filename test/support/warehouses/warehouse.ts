@@ -5,6 +5,8 @@ import type { Column, Table } from '../../../src/sql/schema.js';
 /** How the tests write to one warehouse. */
 export interface Warehouse {
   readonly dialect: Dialect;
+  /** Its tables are slow to make, and gone when its server stops. */
+  readonly reusesDatabases?: boolean;
   /** Runs one statement with the right to write. */
   execute(url: string, sql: string): Promise<void>;
   /** The name of a table's copy, if the warehouse does not take the table's own. */
