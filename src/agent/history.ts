@@ -26,6 +26,8 @@ const historyEntrySchema = z.object({
   provenance: provenanceSchema.optional(),
   /** The fingerprint of the access rights that the turn ran with. */
   fingerprint: z.string(),
+  /** Its reply is left out, because the semantic model or the person's grants have changed since. */
+  outdated: z.boolean().optional(),
   /** The question was typed where the group could read it. */
   inGroup: z.boolean(),
   /** The query reveals nothing that the group may not know, so other members can follow up on it. */

@@ -55,6 +55,9 @@ export function parseModelExpression(sql: string, table: string, source: SchemaW
 
 function parse(sql: string, table: string, { schema, dialect }: SchemaWithDialect): ModelExpression {
   const defaultTable = requireTable(schema, table);
+  const tokens = tokenizeSql(sql, dialect.grammar);
+  // The parser reads an expression in brackets, where a whole query passes for a subquery.
+  if (isToken(tokens[0], 'select', 'with', 'from')) throw new Problem('expression_is_query');
   const columns = new Map<number, { to: number; ref: ColumnRef }>();
   const mistakes = new Map<string, ProblemDetail>();
   for (const { table: owner, column, from, to } of findExpressionColumns(sql, dialect.grammar)) {
@@ -67,7 +70,6 @@ function parse(sql: string, table: string, { schema, dialect }: SchemaWithDialec
   }
   if (mistakes.size > 0) throw new Problem('several_mistakes', { causes: [...mistakes.values()] });
 
-  const tokens = tokenizeSql(sql, dialect.grammar);
   let at = 0;
   const readPieces = (): ExpressionPiece[] => {
     const pieces: ExpressionPiece[] = [];

@@ -167,6 +167,8 @@ export interface MetricPart extends NamedDefinition, MetricTraits {
   readonly time?: TimeColumn;
   readonly timeRule: TimeRule;
   readonly per?: EntityTest;
+  /** The column of words that its SQL would compute with. It cannot be queried. */
+  readonly textUsedAsNumber?: string;
   /** The metrics that give the same number from finer tables. */
   readonly alsoFrom?: readonly string[];
   /** Set only in a query's plan: the one of `alsoFrom` whose definition this now has. */

@@ -11,6 +11,17 @@ export function findNumberOperands(node: unknown): ExprNode[] {
   return [...findSummedOperands(node), ...terms.flatMap(passedOnExprs)];
 }
 
+/** Like `findNumberOperands`, with the factors of products and the values of percentiles too. */
+export function findAggregatedNumbers(node: unknown): ExprNode[] {
+  const factors = findNodes<NonNullable<ExprNode['BinaryOp']>>(node, 'BinaryOp')
+    .filter(({ op }) => op === 'Multiply' || op === 'Divide')
+    .flatMap(({ left, right }) => [left, right]);
+  const ranked = findNodes<FunctionCallNode>(node, 'Function')
+    .filter((call) => /^(median|percentile)$/.test(functionName(call)))
+    .flatMap(argumentExprs);
+  return [...findNumberOperands(node), ...[...factors, ...ranked].flatMap(passedOnExprs)];
+}
+
 export function findSummedOperands(node: unknown): ExprNode[] {
   return findNodes<FunctionCallNode>(node, 'Function')
     .filter((call) => summaryAggregates.has(functionName(call)) && !/count|uniq|distinct/.test(functionName(call)))

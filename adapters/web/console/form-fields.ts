@@ -83,14 +83,26 @@ function fieldAttributes(
     ${hasError && html`aria-invalid="true" autofocus`}`;
 }
 
-function labelledField(form: ConsoleFormState, { name, label, hint }: ConsoleFormField, control: HtmlContent): Html {
+/** The mistakes in one field, each with its line if it has one. */
+export function fieldFaults(form: ConsoleFormState, name: string): HtmlContent {
   const lines = form.values[name]?.split('\n') ?? [];
-  const faults = form.faults
+  return form.faults
     .filter(({ field }) => field === name)
     .map(
       (fault) =>
-        html`<p class="fault">${fault.line && html`<b>${form.words.line(fault.line)}</b> `}${formErrorText(form, fault)}
+        html`<p class="fault" ${fault.line && html`data-line="${fault.line}"`}>${fault.line && html`<b>${form.words.line(fault.line)}</b> `}${formErrorText(form, fault)}
           ${fault.line && html`<code>${lines[fault.line - 1]?.trim()}</code>`}</p>`,
     );
-  return html`<div class="field"><label><span>${label}</span>${control}</label>${faults}${hint && html`<small>${hint}</small>`}</div>`;
+}
+
+/** Shown once a save has been held back by a warning. */
+export function confirmWarningField({ faults, words }: ConsoleFormState): HtmlContent {
+  return (
+    faults.some(({ isWarning }) => isWarning) &&
+    html`<label class="tick banner warn"><input type="checkbox" name="confirmed" value="yes">${words.saveAnyway}</label>`
+  );
+}
+
+function labelledField(form: ConsoleFormState, { name, label, hint }: ConsoleFormField, control: HtmlContent): Html {
+  return html`<div class="field"><label><span>${label}</span>${control}</label>${fieldFaults(form, name)}${hint && html`<small>${hint}</small>`}</div>`;
 }

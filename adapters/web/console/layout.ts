@@ -58,7 +58,7 @@ export async function renderConsolePage<Needs>(
     <main><div class="sheet">
       <div class="heading">
         <div>
-          ${view.title && html`<a href="${consoleUrl(page.name)}">‹ ${name}</a>`}
+          ${view.title && html`<a href="${consoleUrl(page.name, view.parentQuery)}">‹ ${name}</a>`}
           <h2>${view.title ?? name}</h2>
           ${!view.title && html`<p>${purpose}</p>`}
         </div>

@@ -3,6 +3,7 @@ import type { ConsoleRole } from '../../../src/app/admin/console-role.js';
 import type { Runtime } from '../../../src/app/runtime/runtime.js';
 import type { BotManager } from '../../shared/bot-manager.js';
 import type { ConsolePage } from './page.js';
+import { accessPage } from './pages/access.js';
 import { agentsPage } from './pages/agents.js';
 import { apiKeysPage } from './pages/api-keys.js';
 import { approvalsPage } from './pages/approvals.js';
@@ -10,11 +11,14 @@ import { auditPage } from './pages/audit.js';
 import type { BotTestServices } from './pages/bot-test.js';
 import { botsPage } from './pages/bots.js';
 import { datasourcesPage } from './pages/datasources.js';
+import { groupsPage } from './pages/groups.js';
+import { historyPage } from './pages/history.js';
 import { improvePage } from './pages/improve.js';
 import { knowledgePage } from './pages/knowledge.js';
 import { modelsPage } from './pages/models.js';
 import { reviewsPage } from './pages/reviews.js';
 import { schedulesPage } from './pages/schedules.js';
+import { semanticPage } from './pages/semantic.js';
 import { usagePage } from './pages/usage.js';
 import { viewAsPage } from './pages/view-as.js';
 
@@ -34,10 +38,14 @@ export const consolePages: readonly ConsolePage<ConsoleServices>[] = [
   improvePage,
   datasourcesPage,
   agentsPage,
+  semanticPage,
+  accessPage,
+  groupsPage,
   botsPage,
   modelsPage,
   knowledgePage,
   apiKeysPage,
+  historyPage,
 ];
 
 export function pagesForRole({ isAdmin }: ConsoleRole): readonly ConsolePage<ConsoleServices>[] {

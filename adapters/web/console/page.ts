@@ -40,6 +40,8 @@ export type ConsoleResponse = ConsoleView | ConsoleRedirect | ConsoleDownload;
 export interface ConsoleView {
   /** Defaults to the page's title. */
   readonly title?: string;
+  /** For the link back to the page that it is part of. */
+  readonly parentQuery?: ConsoleQueryParams;
   /** Buttons beside the title. */
   readonly tools?: Html;
   readonly body: Html;

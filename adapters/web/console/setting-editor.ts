@@ -10,6 +10,7 @@ import type { Config } from '../../../src/app/config/config.js';
 import {
   type ConsoleFormField,
   type ConsoleFormState,
+  confirmWarningField,
   hiddenFields,
   inputField,
   selectField,
@@ -26,6 +27,7 @@ import {
 } from './page.js';
 import { storedSettingPanel } from './stored-setting.js';
 import { buttonRow, consoleLink, htmlPanel, postButtonWithConfirm } from './widgets.js';
+import { lintYamlFields, yamlEditorAssets } from './yaml-fields.js';
 
 type SettingFieldName = keyof ConsoleSetupWords['fields'];
 
@@ -138,6 +140,7 @@ export function settingEditorRoutes<Needs>(
         return redirectWithSuccess(section, 'saved');
       }),
       remove,
+      lint: (services, context) => lintYamlFields(services, context, section),
     },
   };
 }
@@ -156,7 +159,7 @@ export function createSettingFieldRenderer(
     text: (name, more) => inputField(form, { ...field(name), ...more }),
     multiline: (name) => textAreaField(form, field(name)),
     yaml: (name, placeholder) =>
-      textAreaField(form, { ...field(name), code: true, placeholder: readonly ? '' : placeholder }),
+      html`<div data-yaml>${textAreaField(form, { ...field(name), code: true, placeholder: readonly ? '' : placeholder })}</div>`,
     secret: (name) =>
       inputField(form, {
         ...field(name),
@@ -179,15 +182,17 @@ function formView(
   const isStale = faults.some((fault) => 'reason' in fault && fault.reason === 'stale_save');
   const fieldRenderer = createSettingFieldRenderer(context, savedSecrets);
   const sealed = settingForms[section].secretFields.map((field) => [sealedFieldName(field), carried[field]]);
-  const form = html`<form class="stack" method="post" action="${consoleUrl(`${section}/save`)}">
+  const form = html`<form class="stack" method="post" action="${consoleUrl(`${section}/save`)}"
+      data-lint="${consoleUrl(`${section}/lint`)}">
     ${hiddenFields({ existing, revision, ...Object.fromEntries(sealed) })}
     ${fieldRenderer.text('name', { required: true, readonly: Boolean(existing) || section === 'models' })}
     ${fields(fieldRenderer, context, config)}
+    ${confirmWarningField(context)}
     ${buttonRow(
       html`<button class="primary">${isStale ? words.saveOver : words.save}</button>`,
       html`<button formaction="${consoleUrl(`${section}/try`)}">${words.test}</button>`,
       consoleLink(words.cancel, section, {}, 'button'),
     )}
-  </form>`;
+  </form>${Object.keys(settingForms[section].yamlFields).length > 0 && yamlEditorAssets}`;
   return { title: existing || consoleSetupWords[context.language].adding[section], body: htmlPanel('', form), faults };
 }

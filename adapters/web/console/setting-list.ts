@@ -15,6 +15,8 @@ interface SettingListSpec<S extends SettingSection> {
   readonly section: S;
   readonly headers: readonly string[];
   cells(name: string, entry: ConfigSectionEntry<S>): readonly HtmlContent[];
+  /** In place of "Edit", where `tools` has the usual way to edit. */
+  readonly editLabel?: string;
   tools?(name: string, declared: boolean): HtmlContent;
   /** What to say before each entry is deleted, by name. */
   readonly removeWarnings?: ReadonlyMap<string, string>;
@@ -45,6 +47,8 @@ export async function renderSettingList<S extends SettingSection>(
     .filter(
       (setting) => setting.section === section && (declared(setting.name) || !isInConfigFile(getConfig(), setting)),
     );
+  const buttons = (name: string): HtmlContent =>
+    editAndRemoveButtons(context, section, name, stored, listing.removeWarnings?.get(name), listing.editLabel);
   return htmlTable(
     [context.words.name, ...headers, words.origin, ''],
     [
@@ -52,16 +56,13 @@ export async function renderSettingList<S extends SettingSection>(
         html`<b>${name}</b>`,
         ...cells(name, entry),
         statusTag(declared(name) ? words.file : words.console),
-        buttonRow(
-          listing.tools?.(name, declared(name)),
-          !declared(name) && editAndRemoveButtons(context, section, name, stored, listing.removeWarnings?.get(name)),
-        ),
+        buttonRow(listing.tools?.(name, declared(name)), !declared(name) && buttons(name)),
       ]),
       ...inactive.map(({ name }) => [
         html`<b>${name}</b>`,
         ...headers.map(() => ''),
         statusTag(declared(name) ? words.shadowed : words.unreadable, 'warn'),
-        buttonRow(editAndRemoveButtons(context, section, name, stored, listing.removeWarnings?.get(name))),
+        buttonRow(buttons(name)),
       ]),
     ],
     context.words.empty,
@@ -74,10 +75,11 @@ export function editAndRemoveButtons(
   name: string,
   stored: ReadonlyMap<string, VersionedRecord<ConsoleSetting>>,
   warning?: string,
+  editLabel: string = context.words.edit,
 ): HtmlContent {
   const revision = stored.get(settingKey({ section, name }))?.revision;
   return [
-    consoleLink(context.words.edit, `${section}/edit`, { existing: name }, 'button'),
+    consoleLink(editLabel, `${section}/edit`, { existing: name }, 'button'),
     postButtonWithConfirm(context, context.words.remove, `${section}/remove`, { name, revision }, warning),
   ];
 }

@@ -3,6 +3,8 @@ import { type ChineseWording, suggest } from './chinese-wording.js';
 
 export const accessChinese: ChineseWording<typeof accessProblems> = {
   table_only_through_metrics: ({ table }) => `涉及的表：${table}`,
+  grant_overridden: ({ who, wider, names }) =>
+    `这条授权限制不了 ${who}：多条授权取并集，而给 ${wider} 的授权已经开放了 ${names}。请收窄或删除那条授权。`,
   table_forbidden: ({ table }) => `没有权限的表：${table}`,
   column_forbidden: ({ column }) => `没有权限的字段：${column}`,
   column_newly_masked: () => '有一个原本为空的字段现在按敏感字段处理，因此这次的结果没有显示。',

@@ -4,6 +4,9 @@ import { type ChineseWording, suggest } from './chinese-wording.js';
 export const semanticModelChinese: ChineseWording<typeof semanticModelProblems> = {
   several_mistakes: ({ causes }, describe) => causes.map(describe).join('\n'),
   aggregate_outside_metric: ({ name }) => `${name}() 会汇总多行，只能写在指标的 sql 里。`,
+  expression_is_query: () => '请填写表达式，例如 sum(total)，而不是完整的查询。表和筛选条件需要另外设置。',
+  definition_uses_text_as_number: ({ name, column }) =>
+    `${name} 用 ${column} 做计算，但它存放的是文本而不是数字。请改用数字字段，或者改为计数。`,
   window_not_allowed: () => '这里不能使用窗口函数。',
   metric_needs_aggregate: () => '指标需要 sum(…) 或 count(*) 这样的聚合函数。',
   metric_has_window: () => '指标里不能有窗口函数，请在提问时要求占比或累计值。',

@@ -3,7 +3,13 @@ import type { ModelsConfig } from '../../../src/llm/model-config.js';
 import type { Language } from '../../../src/text/language.js';
 
 const en = {
-  adding: { datasources: 'Add a datasource', agents: 'Add an agent', bots: 'Add a bot', models: 'Set a model' },
+  adding: {
+    datasources: 'Add a datasource',
+    agents: 'Add an agent',
+    bots: 'Add a bot',
+    models: 'Set a model',
+    groups: 'Add a group',
+  },
   /** Each field's label and, where it needs one, a hint. */
   fields: {
     name: ['Name'],
@@ -22,6 +28,7 @@ const en = {
     ],
     approval: ['Approval rules', 'when: any of analysis, sensitive, costly and always. approvers: people or groups.'],
     semantic: ['Semantic model', 'Metrics, dimensions and joins. Without one, every question goes to the model.'],
+    definition: ['Group', 'members, attributes and from, as in the config file.'],
     platform: ['Platform'],
     agent: ['Default agent', 'Serves the chats that are not bound to another.'],
     mode: ['Connection', 'socket needs no public address. http takes events at /bots/NAME/events.'],
@@ -103,7 +110,13 @@ export type ConsoleSetupWords = typeof en;
 export const consoleSetupWords: Record<Language, ConsoleSetupWords> = {
   en,
   'zh-CN': {
-    adding: { datasources: '添加数据源', agents: '添加智能体', bots: '添加机器人', models: '设置模型' },
+    adding: {
+      datasources: '添加数据源',
+      agents: '添加智能体',
+      bots: '添加机器人',
+      models: '设置模型',
+      groups: '添加用户组',
+    },
     fields: {
       name: ['名称'],
       url: [
@@ -118,6 +131,7 @@ export const consoleSetupWords: Record<Language, ConsoleSetupWords> = {
       access: ['数据权限', '每个人能看到的是其所有授权的并集。留空则所有人可见全部表，敏感字段脱敏。'],
       approval: ['审批规则', 'when 可选 analysis、sensitive、costly、always；approvers 填人员或权限组。'],
       semantic: ['语义模型', '定义指标、维度和表关联。不填则所有问题都交给模型处理。'],
+      definition: ['用户组', 'members、attributes 和 from，写法与配置文件相同。'],
       platform: ['平台'],
       agent: ['默认智能体', '没有单独绑定的会话都由它回答。'],
       mode: ['连接方式', '长连接不需要公网地址；HTTP 回调通过 /bots/名称/events 接收事件。'],

@@ -20,6 +20,10 @@ const en = {
     schedules: ['Schedules', 'Reports and alerts that people have set up in chat.'],
     datasources: ['Datasources', 'The databases and files that agents read. Use an account that can only read.'],
     agents: ['Agents', 'An agent joins a datasource to a semantic model and to rules for who sees what.'],
+    semantic: ['Semantic model', 'The metrics, dimensions and joins that answers are built from.'],
+    access: ['Access', 'Who may read what, and which queries need an approval.'],
+    groups: ['Groups', 'Sets of people that grants and approval rules can name.'],
+    history: ['History', 'Who changed which setting, and how to take it back.'],
     bots: ['Bots and chats', 'The Feishu and Slack apps that people talk to, and which agent serves each chat.'],
     models: ['Models', 'Any OpenAI-compatible server. A change takes effect at once, with no restart.'],
     knowledge: ['Knowledge', 'Documents that an agent answers from and cites. They never reach another agent.'],
@@ -42,6 +46,7 @@ const en = {
   done: {
     saved: 'Saved and in effect.',
     removed: 'Deleted.',
+    undone: 'Undone, and in effect.',
     passed: 'The test passed.',
     refreshed: 'The tables have been read again.',
     verified: 'Verified. It is now an example and an eval case.',
@@ -52,6 +57,7 @@ const en = {
   edit: 'Edit',
   view: 'View',
   save: 'Save',
+  saveAnyway: 'I have read the warning. Save it as it is.',
   saveOver: 'Save over the stored version',
   storedNow: 'Stored now',
   storedDifferences: 'Stored now, where it differs from your form',
@@ -88,6 +94,10 @@ const en = {
     bad_person: () => 'Give an email address, or an id such as feishu:user:ou_1 that a bot can look up.',
     not_yours: () => 'This is for someone else to decide.',
     too_late: () => 'It had been decided already, or had expired.',
+    repeated: (name) => `“${name}” has more than one row. Put them together.`,
+    changed_since: () =>
+      'This cannot be undone, because the same part has been changed since. Undo the later change first.',
+    needs_approval: () => 'The approval rules hold this query back, so it is not run here.',
     stale_save: () =>
       'Not saved: this was changed after you opened the page. What you typed is kept below. Compare it with what is stored now, copy over what should stay, then save again.',
     stale_save_deleted: () =>
@@ -113,6 +123,10 @@ export const consoleWords: Record<Language, ConsoleWords> = {
       schedules: ['定时任务', '大家在聊天中设置的定时报告和预警。'],
       datasources: ['数据源', '智能体读取的数据库和文件。请使用只读账号。'],
       agents: ['智能体', '智能体由一个数据源、一份语义模型和一套权限规则组成。'],
+      semantic: ['语义模型', '回答所依据的指标、维度和表关联。'],
+      access: ['权限与审批', '谁能读取哪些数据，哪些查询需要审批。'],
+      groups: ['用户组', '可以在授权和审批规则中引用的一组人。'],
+      history: ['修改记录', '谁修改了哪项配置，以及如何撤销。'],
       bots: ['机器人与会话', '接入的飞书和 Slack 应用，以及每个会话由哪个智能体回答。'],
       models: ['模型', '支持任何兼容 OpenAI 接口的服务。切换后立即生效，无需重启。'],
       knowledge: ['知识库', '智能体回答时参考并引用的文档，各智能体之间互不相通。'],
@@ -134,6 +148,7 @@ export const consoleWords: Record<Language, ConsoleWords> = {
     done: {
       saved: '已保存并生效。',
       removed: '已删除。',
+      undone: '已撤销并生效。',
       passed: '测试通过。',
       refreshed: '已重新读取表结构。',
       verified: '已验证，并已加入示例和评测用例。',
@@ -144,6 +159,7 @@ export const consoleWords: Record<Language, ConsoleWords> = {
     edit: '编辑',
     view: '查看',
     save: '保存',
+    saveAnyway: '我已看过警告，仍然保存。',
     saveOver: '覆盖当前版本并保存',
     storedNow: '当前保存的内容',
     storedDifferences: '当前保存的内容（仅列出与你的表单不同的部分）',
@@ -180,6 +196,9 @@ export const consoleWords: Record<Language, ConsoleWords> = {
       bad_person: () => '请填写邮箱，或机器人能查到的 ID，例如 feishu:user:ou_1。',
       not_yours: () => '这件事需要由其他人决定。',
       too_late: () => '这项申请已经处理过或已过期。',
+      repeated: (name) => `“${name}”出现了不止一行，请合并。`,
+      changed_since: () => '这部分之后又被修改过，无法直接撤销。请先撤销较晚的修改。',
+      needs_approval: () => '按审批规则，这条查询需要审批，因此不在这里运行。',
       stale_save: () =>
         '没有保存：你打开页面之后，这项内容已被修改。你填写的内容仍在下方。请与当前保存的内容对比，补上需要保留的部分，再保存一次。',
       stale_save_deleted: () =>

@@ -11,3 +11,12 @@ export const groupSchema = z.strictObject({
 });
 
 export type GroupConfig = z.infer<typeof groupSchema>;
+
+/** Those of a group from a company table are not known until it has been read. */
+export function groupAttributeNames(
+  groups: Readonly<Record<string, GroupConfig>>,
+): Record<string, string[] | undefined> {
+  return Object.fromEntries(
+    Object.entries(groups).map(([name, { from, attributes }]) => [name, from ? undefined : Object.keys(attributes)]),
+  );
+}

@@ -26,6 +26,7 @@ import { matchListQuery } from '../query/match-list-query.js';
 import { questionPeriodSources } from '../query/question-periods.js';
 import { approvalHoldsBack } from '../query/value-visibility.js';
 import { redrawLastResult } from '../redraw-last-result.js';
+import { rereadOutdatedTurns } from '../reread-outdated.js';
 import { reuseReading } from '../reuse/reuse-reading.js';
 import { exampleSqlForToday, findVerifiedAnswer } from '../reuse/verified-answers.js';
 import type { AgentState } from '../state.js';
@@ -57,8 +58,18 @@ async function matchQuestion(
   const values = approvalHoldsBack(agent)
     ? agent.catalog.cachedValuesFor(agent.getValueSampler(identity))
     : context.values;
-  const afterMiss = endsWithMiss(state.thread.history);
-  const answered = findFollowUpBase(state.thread.history);
+  const history = await rereadOutdatedTurns(state.thread.history, async (question, previous) => {
+    const match = await matchDirect(question, {
+      values,
+      calendar,
+      previous,
+      afterMiss: !previous,
+      model: reader.model,
+    });
+    return match.kind === 'query' ? match.query : undefined;
+  });
+  const afterMiss = endsWithMiss(history);
+  const answered = findFollowUpBase(history);
   const last = afterMiss ? undefined : answered;
   const whyComparison = whyPlanComparison(last?.plan);
   const previous =

@@ -1,5 +1,6 @@
 import { Problem } from '../../base/problem.js';
 import type { ConversationStore } from '../../conversation/conversation-store.js';
+import type { Config } from '../config/config.js';
 import type { Workspace } from '../workspace/workspace.js';
 import type { AdminAction } from './console-role.js';
 import { auditAdminChange, type ConsoleRole } from './console-role.js';
@@ -9,6 +10,7 @@ import { encryptSecret } from './secret-encryption.js';
 import type { SettingDraft } from './setting-draft.js';
 import { recordSettingChange } from './setting-history.js';
 import {
+  agentUses,
   type ConsoleSetting,
   isInConfigFile,
   listSettings,
@@ -78,7 +80,9 @@ export async function removeSetting(
   const stored = await settingRecords(services.store).get(settingKey(settingName));
   if (!stored) throw formError(shadowed ? 'in_file' : 'missing', undefined, name);
   const bindings = shadowed ? [] : await services.store.bindings.all();
-  const dependents = shadowed ? [] : findDependentSettings(settingName, await listSettings(services.store));
+  const dependents = shadowed
+    ? []
+    : findDependentSettings(settingName, await listSettings(services.store), services.getConfig());
   if (dependents.length > 0) throw formError('in_use', undefined, dependents.join(', '));
   // A binding in the playground, or of a bot that is gone, serves no real chat. It is deleted with the agent.
   const { bots } = services.getConfig();
@@ -99,9 +103,19 @@ export async function removeSetting(
 }
 
 /** The config file can refer only to its own entries, so only other console settings can depend on this one. */
-function findDependentSettings({ section, name }: SettingName, settings: readonly ConsoleSetting[]): string[] {
+function findDependentSettings(
+  settingName: SettingName,
+  settings: readonly ConsoleSetting[],
+  { agents, groups }: Config,
+): string[] {
+  const { section, name } = settingName;
   const field = section === 'datasources' ? 'datasource' : section === 'agents' && 'agent';
-  return settings.filter(({ fields }) => field && fields[field] === name).map((user) => user.name);
+  const users = [
+    ...settings.filter(({ fields }) => field && fields[field] === name).map((user) => user.name),
+    ...Object.entries(agents).flatMap(([user, agent]) => (agentUses(agent, settingName) ? user : [])),
+    ...Object.keys(groups).filter((user) => section === 'datasources' && groups[user]?.from?.datasource === name),
+  ];
+  return [...new Set(users)];
 }
 
 async function applySettings(workspace: Pick<Workspace, 'reloadSettings'>): Promise<void> {
@@ -111,7 +125,7 @@ async function applySettings(workspace: Pick<Workspace, 'reloadSettings'>): Prom
 }
 
 function auditActionName(verb: 'add' | 'change' | 'remove', { section }: SettingName): AdminAction {
-  const nouns = { datasources: 'datasource', models: 'model', agents: 'agent', bots: 'bot' } as const;
+  const nouns = { datasources: 'datasource', models: 'model', agents: 'agent', bots: 'bot', groups: 'group' } as const;
   return `${verb}_${nouns[section]}`;
 }
 
@@ -119,12 +133,12 @@ function auditAgentName({ section, name }: SettingName): string | undefined {
   return section === 'agents' ? name : undefined;
 }
 
-/** Lists the changed fields, and the full text of a changed access or approval rule. */
+/** Lists the changed fields, and the full text of changed grants, approval rules and groups. */
 function describeChanges({ name, fields, sealedNewSecrets, previous }: SettingDraft): string {
   const changed = Object.keys({ ...previous?.fields, ...fields }).filter(
     (field) => previous?.fields[field] !== fields[field],
   );
-  const rules = changed.filter((field) => field === 'access' || field === 'approval');
+  const rules = changed.filter((field) => ['access', 'approval', 'definition'].includes(field));
   return [
     `${name} (${[...changed, ...Object.keys(sealedNewSecrets)].join(', ')})`,
     ...rules.map((field) => `${field}:\n${fields[field] ?? ''}`),

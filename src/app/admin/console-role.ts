@@ -70,9 +70,10 @@ export function consoleUserName({ identity }: ConsoleRole): string {
 }
 
 export type AdminAction =
-  | `${'add' | 'change' | 'remove'}_${'datasource' | 'model' | 'agent' | 'bot' | 'knowledge'}`
+  | `${'add' | 'change' | 'remove'}_${'datasource' | 'model' | 'agent' | 'bot' | 'group' | 'knowledge'}`
   | `${'add' | 'remove'}_key`
   | 'sign_in'
+  | 'preview'
   | 'bind'
   | 'unbind'
   | 'cancel_schedule'

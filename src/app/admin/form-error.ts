@@ -18,15 +18,22 @@ export type FormIssueReason =
   | 'bad_person'
   | 'not_yours'
   | 'too_late'
+  | 'repeated'
+  | 'changed_since'
+  | 'needs_approval'
   | 'stale_save'
   | 'stale_save_deleted'
   | 'not_in_effect';
 
 /** One error in a form: either a reason code of the console, or the message from the field's validator. */
-export type FormIssue = { readonly field?: string; readonly line?: number } & (
-  | { readonly reason: FormIssueReason; readonly subject?: string }
-  | ProblemMessage
-);
+export type FormIssue = {
+  readonly field?: string;
+  readonly line?: number;
+  /** Where it is in the field's YAML. */
+  readonly path?: readonly PropertyKey[];
+  /** The admin may save all the same, by sending the form again with `confirmed`. */
+  readonly isWarning?: boolean;
+} & ({ readonly reason: FormIssueReason; readonly subject?: string } | ProblemMessage);
 
 /** Thrown when an admin's form is invalid. */
 export class FormError extends Problem {
@@ -48,7 +55,9 @@ export function toFormIssues(error: unknown, field?: string): readonly FormIssue
   if (error instanceof FormError) return error.faults;
   if (error instanceof Problem) return [{ field, ...problemMessage(error.detail) }];
   if (!(error instanceof ConfigError)) throw error;
-  return error.diagnostics.map(({ file, line, message, detail }) =>
-    file === field ? { field, line, message, detail } : problemMessage('at_line', { file, line, cause: detail }),
+  return error.diagnostics.map(({ file, line, message, detail, mistake }) =>
+    file === field
+      ? { field, line, path: mistake?.path, message, detail }
+      : problemMessage('at_line', { file, line, cause: detail }),
   );
 }

@@ -19,6 +19,8 @@ export interface SettingDraft extends SettingName {
   readonly revision?: string;
   /** The stored setting was changed or deleted after the form was opened. */
   readonly isStale: boolean;
+  /** The admin has seen its warnings, and wants it saved. */
+  readonly isConfirmed: boolean;
 }
 
 export const sealedFieldName = (field: string): string => `${field}.sealed`;
@@ -60,5 +62,6 @@ export async function buildSettingDraft(
     previous: before,
     revision,
     isStale: stored?.revision !== revision,
+    isConfirmed: Boolean(submitted.confirmed),
   };
 }

@@ -1,5 +1,6 @@
 import { unescape as percentDecoded } from 'node:querystring';
 import type { z } from 'zod';
+import { groupSchema } from '../../access/people/group-config.js';
 import { agentSchema } from '../../agent/agent-config.js';
 import { issueMessage } from '../../base/config-file/schema-issue.js';
 import { inlineYaml, readYamlFile } from '../../base/config-file/yaml-file.js';
@@ -8,7 +9,7 @@ import { modelConfigSchema } from '../../llm/model-config.js';
 import { botSchema } from '../config/bot-config.js';
 import { FormError, type FormIssue, toFormIssues } from './form-error.js';
 
-const settingSections = ['datasources', 'agents', 'bots', 'models'] as const;
+const settingSections = ['datasources', 'agents', 'bots', 'models', 'groups'] as const;
 export type SettingSection = (typeof settingSections)[number];
 
 /** What an admin typed, by field. Empty fields are left out. */
@@ -16,7 +17,6 @@ export type FormValues = Readonly<Record<string, string>>;
 
 interface SettingForm {
   readonly textFields: readonly string[];
-  /** The keys of the `more` field are merged into the top level of the entry. */
   readonly yamlFields: Readonly<Record<string, z.ZodType>>;
   readonly secretFields: readonly string[];
   /** The field that says where the secrets are sent. */
@@ -63,7 +63,11 @@ export const settingForms: Readonly<Record<SettingSection, SettingForm>> = {
     addressField: 'baseUrl',
     schema: modelConfigSchema,
   },
+  groups: { textFields: [], yamlFields: { definition: groupSchema }, secretFields: [], schema: groupSchema },
 };
+
+/** The keys of these YAML fields are merged into the top level of the entry. */
+export const mergedFields: readonly string[] = ['more', 'definition'];
 
 /** Converts form values to a config entry, or throws a `FormError` that lists every issue. */
 export function parseSettingForm(section: SettingSection, values: FormValues): object {
@@ -82,7 +86,7 @@ export function parseSettingForm(section: SettingSection, values: FormValues): o
     const text = values[field];
     try {
       const value = text && readYamlFile(inlineYaml(field, text), shape).value;
-      if (value) Object.assign(entry, field === 'more' ? value : { [field]: value });
+      if (value) Object.assign(entry, mergedFields.includes(field) ? value : { [field]: value });
     } catch (error) {
       issues.push(...toFormIssues(error, field));
     }

@@ -69,6 +69,18 @@ export async function listSettingChanges(store: Store, settingName: SettingName)
   return z.array(settingChangeSchema).parse((await store.records(historyKind).get(settingKey(settingName))) ?? []);
 }
 
+/** Of all settings, also those that are deleted. The latest first. */
+export async function listAllSettingChanges(store: Store): Promise<(SettingChange & SettingName)[]> {
+  const changes = [...(await store.records(historyKind).all())].flatMap(([key, stored]) => {
+    const [section, name = ''] = key.split(':') as [SettingName['section'], string?];
+    return z
+      .array(settingChangeSchema)
+      .parse(stored)
+      .map((change) => ({ ...change, section, name }));
+  });
+  return changes.sort((a, b) => b.at - a.at);
+}
+
 export async function readChangedTexts(store: Store, { id }: SettingChange): Promise<ChangedTexts> {
   return changedTextsSchema.parse(await store.records(textsKind).get(id));
 }

@@ -1,3 +1,4 @@
+import type { AgentConfig } from '../../agent/agent-config.js';
 import type { RecordStore } from '../../store/records.js';
 import type { Store } from '../../store/store.js';
 import type { Config } from '../config/config.js';
@@ -12,7 +13,7 @@ export interface SettingName {
   readonly name: string;
 }
 
-/** A datasource, agent, bot or model that an admin made, kept as typed so that its YAML keeps its comments. */
+/** A datasource, agent, bot, model or group that an admin made, kept as typed so that its YAML keeps its comments. */
 export interface ConsoleSetting extends SettingName {
   readonly fields: FormValues;
   readonly sealed: FormValues;
@@ -42,6 +43,12 @@ export function settingKey({ section, name }: SettingName): string {
 
 export function isInConfigFile(config: Config, { section, name }: SettingName): boolean {
   return Object.entries(config[section]).some(([each, entry]) => each === name && entry);
+}
+
+/** Whether the agent reads this datasource, or names this group. */
+export function agentUses({ datasource, access = [], approval }: AgentConfig, { section, name }: SettingName): boolean {
+  if (section === 'groups') return [...access.flatMap(({ who }) => who), ...approval.approvers].includes(name);
+  return section === 'datasources' && datasource === name;
 }
 
 export function withConfigEntry(config: Config, { section, name }: SettingName, entry: object): Config {

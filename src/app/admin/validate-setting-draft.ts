@@ -4,18 +4,17 @@ import type { Log } from '../../base/log.js';
 import type { DatasourceConfig } from '../../datasources/datasource-config.js';
 import type { ModelConfig } from '../../llm/model-config.js';
 import type { Store } from '../../store/store.js';
-import { calendarAt } from '../../text/periods/calendar.js';
 import { type Config, configSchema } from '../config/config.js';
 import { findReferenceMistakes } from '../config/references.js';
-import { verifyModelChanges } from '../drafting/verify-model.js';
 import { requireChecksPass } from '../finance/require-checks.js';
 import { checkNewAgentName } from '../workspace/agent-origin.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { FormError, type FormIssue, formError, toFormIssues } from './form-error.js';
 import type { SettingDraft } from './setting-draft.js';
-import { parseSettingForm, settingForms } from './setting-form.js';
-import { isInConfigFile, withConfigEntry } from './settings.js';
+import { mergedFields, parseSettingForm, settingForms } from './setting-form.js';
+import { agentUses, isInConfigFile, withConfigEntry } from './settings.js';
 import { testDatasourceConnection, testModelConnection } from './test-connection.js';
+import { trySettingChanges } from './try-setting-changes.js';
 
 export const modelRoles: readonly string[] = configSchema.shape.models.unwrap().keyof().options;
 
@@ -51,51 +50,49 @@ export async function validateSettingDraft(services: ValidateSettingServices, dr
     // `workspace.validate` skips an agent whose datasource is unreachable, so connect first.
     if (section === 'agents') await (await workspace.datasource(fields.datasource ?? '')).schema();
     await workspace.validate({ ...config, agents: affectedAgents(config, draft) });
-    if (section === 'agents') await runChangedDefinitions(services, config, draft);
+    const { mistakes, warnings } = await trySettingChanges(services, config, draft);
+    if (mistakes.length > 0) throw new FormError(mistakes.map((mistake) => locateFormIssue(draft, mistake)));
     await requireChecksPass(services, { ...config, agents: affectedAgents(config, draft) });
+    if (warnings.length > 0 && !draft.isConfirmed)
+      throw new FormError(warnings.map((warning) => ({ ...locateFormIssue(draft, warning), isWarning: true })));
   } catch (error) {
     throw new FormError(
-      error instanceof ConfigError && section === 'agents'
-        ? error.diagnostics.map((diagnostic) => toAgentFormIssue(draft, diagnostic))
-        : toFormIssues(error, settingForms[section].addressField ?? 'datasource'),
+      error instanceof ConfigError && section === 'groups'
+        ? error.diagnostics.map(({ message, detail }) => ({ message, detail }))
+        : error instanceof ConfigError && section === 'agents'
+          ? error.diagnostics.map((diagnostic) => toAgentFormIssue(draft, diagnostic))
+          : toFormIssues(error, settingForms[section].addressField ?? 'datasource'),
     );
   }
 }
 
-async function runChangedDefinitions(
-  { workspace, now }: ValidateSettingServices,
-  config: Config,
-  { fields: { semantic, datasource = '' }, previous }: SettingDraft,
-): Promise<void> {
-  const before = previous?.fields.datasource === datasource ? previous.fields.semantic : undefined;
-  if (!semantic || semantic === before) return;
-  await verifyModelChanges(
-    inlineYaml('semantic', semantic),
-    before && inlineYaml('semantic', before),
-    await workspace.datasource(datasource),
-    calendarAt(now(), config),
-  );
-}
-
 /** Only these agents are validated, so that one broken agent does not block the repair of another. */
-function affectedAgents({ agents }: Config, { section, name }: SettingDraft): Config['agents'] {
+function affectedAgents({ agents }: Config, draft: SettingDraft): Config['agents'] {
   return Object.fromEntries(
-    Object.entries(agents).filter(([agent, { datasource }]) =>
-      section === 'agents' ? agent === name : section === 'datasources' && datasource === name,
+    Object.entries(agents).filter(([name, agent]) =>
+      draft.section === 'agents' ? name === draft.name : agentUses(agent, draft),
     ),
   );
 }
 
 /** The workspace reports a grant's mistake against the config file. Its path identifies the form field. */
 function toAgentFormIssue(draft: SettingDraft, { file, line, message, detail, mistake }: Diagnostic): FormIssue {
-  if (file === 'semantic') return { field: file, line, message, detail };
+  if (file === 'semantic') return { field: file, line, path: mistake?.path, message, detail };
   return mistake ? locateFormIssue(draft, mistake) : { message, detail };
 }
 
-function locateFormIssue({ section, fields }: SettingDraft, { path: configPath, ...cause }: ConfigMistake): FormIssue {
-  const [field = 'name', ...path] = configPath.slice(2).map(String);
+/** Finds the field and the line of a mistake whose path starts at the top of the config. */
+export function locateFormIssue(
+  { section, fields }: SettingDraft,
+  { path: configPath, ...cause }: ConfigMistake,
+): FormIssue {
+  const { textFields, yamlFields } = settingForms[section];
+  const [key = 'name', ...rest] = configPath.slice(2).map(String);
+  const isOwnField = key === 'name' || textFields.includes(key) || key in yamlFields;
+  const merged = isOwnField ? undefined : mergedFields.find((each) => each in yamlFields);
+  const [field, path] = merged ? [merged, [key, ...rest]] : [key, rest];
   const text = fields[field];
-  if (!text || !(field in settingForms[section].yamlFields)) return { field, ...cause };
+  if (!text || !(field in yamlFields)) return { field, ...cause };
   const { line } = readYaml(inlineYaml(field, text)).locate({ path, ...cause });
-  return { field, line, ...cause };
+  return { field, line, path, ...cause };
 }

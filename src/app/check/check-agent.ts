@@ -1,5 +1,6 @@
 import { stringify } from 'yaml';
 import { describeGrants } from '../../access/grants/describe-grants.js';
+import { findOverriddenGrants } from '../../access/grants/overridden-grants.js';
 import { findWithheldTables, howToOpenWithheld } from '../../access/grants/withheld-tables.js';
 import type { Agent } from '../../agent/agent.js';
 import type { AgentConfig } from '../../agent/agent-config.js';
@@ -100,6 +101,12 @@ function describeAgent({ name, config, schema, model, datasource }: Agent): Setu
       ...listing(`${who.join(', ')} can read unmasked`, columns(revealed)),
       ...listing(`"*" for ${who.join(', ')} leaves out`, leftOut),
     ]),
+    ...findOverriddenGrants(config.access ?? [], schema, model, datasource.dialect).map(
+      ({ path, message }): SetupCheckItem => ({
+        level: 'note',
+        text: `Agent ${name}, grant ${Number(path[0]) + 1}: ${message}`,
+      }),
+    ),
     ...findWithheldTables(config.access, schema, model, datasource.dialect).flatMap(({ who, tables }) =>
       listing(
         `withheld from ${who.join(', ')}, as no row rule limits them (to open them, ${howToOpenWithheld})`,

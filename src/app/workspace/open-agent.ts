@@ -1,4 +1,5 @@
 import { checkGrants } from '../../access/grants/check-grants.js';
+import { groupAttributeNames } from '../../access/people/group-config.js';
 import { unrestrictedAccess } from '../../access/people/roster.js';
 import { type Agent, createAgent, createDataReader } from '../../agent/agent.js';
 import { createReadingStore } from '../../agent/reuse/reading.js';
@@ -124,11 +125,8 @@ async function loadAgentModel({
 }
 
 function checkAccess({ name, loaded, config, datasource, schema }: AgentDependencies, model: SemanticModel): void {
-  const groups = Object.entries(loaded.config.groups).map(([group, { from, attributes }]) => [
-    group,
-    from ? undefined : Object.keys(attributes),
-  ]);
-  const mistakes = checkGrants(config.access ?? [], Object.fromEntries(groups), schema, model, datasource.dialect);
+  const groups = groupAttributeNames(loaded.config.groups);
+  const mistakes = checkGrants(config.access ?? [], groups, schema, model, datasource.dialect);
   if (mistakes.length === 0) return;
   throw new ConfigError(
     mistakes.map((mistake) => loaded.locate({ ...mistake, path: ['agents', name, 'access', ...mistake.path] })),

@@ -50,7 +50,7 @@ export function valueAt(content: unknown, path: YamlPath): unknown {
   );
 }
 
-function withValueAt(content: unknown, [key, ...rest]: YamlPath, value: unknown): unknown {
+export function withValueAt(content: unknown, [key, ...rest]: YamlPath, value: unknown): unknown {
   if (key === undefined) return value;
   const current = valueAt(content, [key]);
   const inner = withValueAt(current, rest, value);

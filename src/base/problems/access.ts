@@ -7,6 +7,11 @@ export const accessProblems = {
   no_access: impliedByCategory('no_grant', () => 'You have not been given access to this data.'),
   key_agents_gone: impliedByCategory('no_grant', () => 'The agents that this key reaches no longer exist.'),
   not_a_member: impliedByCategory('outsider', () => 'Data is served only to members of this organisation.'),
+  grant_overridden: forPeople(
+    'bad_request',
+    ({ who, wider, names }: { who: string; wider: string; names: string }) =>
+      `This does not limit ${who}: grants add up, and the grant for ${wider} already gives ${names}. Narrow or delete that grant.`,
+  ),
   only_metrics_allowed: impliedByCategory(
     'metrics_only',
     () => 'Your access covers only defined metrics and verified examples.',

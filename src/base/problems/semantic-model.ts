@@ -9,6 +9,15 @@ export const semanticModelProblems = {
     'metric_invalid',
     ({ name }: { name: string }) => `${name}() sums up many rows, which only a metric's sql may do.`,
   ),
+  expression_is_query: forPeople(
+    'metric_invalid',
+    () => 'Write an expression such as sum(total), not a whole query. The table and the filter are set apart from it.',
+  ),
+  definition_uses_text_as_number: forPeople(
+    'metric_invalid',
+    ({ name, column }: { name: string; column: string }) =>
+      `${name} computes with ${column}, which holds text and not numbers. Use a column of numbers, or count it.`,
+  ),
   window_not_allowed: forPeople('metric_invalid', () => 'A window function cannot be used here.'),
   metric_needs_aggregate: forPeople('metric_invalid', () => 'A metric needs an aggregate such as sum(…) or count(*).'),
   metric_has_window: forPeople(

@@ -81,7 +81,9 @@ export function visibleHistory({ own, others }: ThreadContext, agent: string, fi
   let history: ThreadHistory = {
     earlier: base.earlier,
     earlierInGroup: base.earlierInGroup,
-    recent: base.recent.map((each) => (each.fingerprint === fingerprint || each.shared ? each : questionOnly(each))),
+    recent: base.recent.map((each) =>
+      each.fingerprint === fingerprint || each.shared ? each : { ...questionOnly(each), outdated: true },
+    ),
   };
   for (const { id, memory } of others) {
     const last = memory?.agent === agent ? memory.recent.at(-1) : undefined;

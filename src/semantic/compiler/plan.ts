@@ -86,7 +86,7 @@ export function planMetricQuery(query: MetricQuery, defined: SemanticModel): Met
     targets,
   };
   checkPerDay(query, shown);
-  checkTimesAreNotNumbers(plan);
+  checkOperandsAreNumbers(plan);
   checkColumnsAreNotTimes(plan, model);
   checkExclusions(plan, model);
   checkGroupsAreWhole(plan);
@@ -121,10 +121,12 @@ export function requireJoinPath(
   return route.steps;
 }
 
-function checkTimesAreNotNumbers({ requiredMetrics, groups, rowFilters }: MetricQueryPlan): void {
+function checkOperandsAreNumbers({ requiredMetrics, groups, rowFilters }: MetricQueryPlan): void {
   const dimensions = [...groups.filter((each) => typeof each !== 'string'), ...rowFilters.map(({ on }) => on)];
   for (const { name, timeUsedAsNumber: column } of [...metricParts(requiredMetrics), ...dimensions])
     if (column) throwProblem('definition_uses_time_as_number', { name, column });
+  for (const { name, textUsedAsNumber: column } of metricParts(requiredMetrics))
+    if (column) throwProblem('definition_uses_text_as_number', { name, column });
 }
 
 /** Only a period knows a time's zone and stored form, and that a day lasts until midnight. A plain date has neither. */

@@ -2,6 +2,7 @@ import { metricParts, replaceParts } from '../metric-parts.js';
 import type { MetricPart, SemanticModel, TableModel, TimeColumn } from '../model.js';
 import { columnByRef } from '../schema-lookup.js';
 import { detectCovers } from './detect-covers.js';
+import { detectSummedText } from './detect-summed-text.js';
 import { detectTimeArithmetic } from './detect-time-arithmetic.js';
 import { contradictsStorage, isPlaceholderTime, storageOfValues } from './stored-time-format.js';
 import { readTimeValues, type TimeValueReader } from './time-values.js';
@@ -59,10 +60,11 @@ export async function detectTimeStorage(model: SemanticModel, reader: TimeValueR
       steps: await Promise.all([withDetectedStorage(first), ...others.map(withDetectedStorage)]),
     })),
   );
-  return detectTimeArithmetic(
+  const timed = await detectTimeArithmetic(
     { ...model, sequences, tables, dimensions, metrics: replaceParts(model.metrics, detected) },
     reader,
   );
+  return detectSummedText(timed, reader);
 }
 
 /** The values win over the file, because a wrong `storage` would give wrong numbers with no error. */

@@ -1,17 +1,16 @@
-import { stringify } from 'yaml';
 import { consoleSetupWords } from '../../../../cards/wording/web/console-setup.js';
 import { findWithheldTables } from '../../../../src/access/grants/withheld-tables.js';
 import type { Agent } from '../../../../src/agent/agent.js';
 import type { SaveSettingServices } from '../../../../src/app/admin/change-settings.js';
 import { formError } from '../../../../src/app/admin/form-error.js';
-import { isInConfigFile } from '../../../../src/app/admin/settings.js';
-import { readTextFile } from '../../../../src/base/config-file/yaml-file.js';
+import { requireSettingTexts } from '../../../../src/app/admin/setting-texts.js';
 import { type HtmlContent, html } from '../html.js';
 import type { ConsolePage, ConsolePageContext, ConsoleView } from '../page.js';
 import { createSettingFieldRenderer, type SettingEditor, settingEditorRoutes } from '../setting-editor.js';
 import { renderSettingList } from '../setting-list.js';
 import { consoleLink, htmlPanel } from '../widgets.js';
 import { withheldTablesPanel } from '../withheld-tables.js';
+import { yamlEditorAssets } from '../yaml-fields.js';
 import { describeAgentRemovals } from './agent-removal.js';
 
 type AgentsPageServices = SaveSettingServices & { readonly getAgent: (name: string) => Promise<Agent> };
@@ -58,6 +57,7 @@ async function show(services: SaveSettingServices, context: ConsolePageContext):
     headers: [words.fields.datasource[0] ?? '', words.fields.description[0] ?? ''],
     cells: (_name, { datasource, description }) => [datasource, description],
     tools: (name, declared) => [
+      consoleLink(context.words.pages.semantic[0], 'semantic', { agent: name }, 'button'),
       consoleLink(context.words.pages['view-as'][0], 'view-as', { agent: name }, 'button'),
       declared && consoleLink(context.words.view, 'agents/view', { name }, 'button'),
     ],
@@ -85,26 +85,13 @@ async function renderWithheldTables(
 /** One that the file declares, in the editor's own form. */
 async function view(services: AgentsPageServices, context: ConsolePageContext): Promise<ConsoleView> {
   const { name = '' } = context.values;
-  const declared = services.workspace.fileConfig();
-  const agent = isInConfigFile(declared, { section: 'agents', name }) && declared.agents[name];
-  if (!agent) throw formError('missing', undefined, name);
-  const { datasource, description = '', instructions = '', semantic, access, approval, ...more } = agent;
-  const yaml = (value: unknown): string => stringify(value)?.trimEnd() ?? '';
-  const texts = {
-    access: yaml(access),
-    approval: yaml(approval),
-    more: yaml(more),
-    semantic: semantic ? readTextFile(semantic) : '',
-  };
-  const fieldRenderer = createSettingFieldRenderer(
-    { ...context, values: { datasource, description, instructions, ...texts } },
-    [],
-    true,
-  );
+  const { fields, isInFile } = await requireSettingTexts(services, { section: 'agents', name });
+  if (!isInFile) throw formError('missing', undefined, name);
+  const fieldRenderer = createSettingFieldRenderer({ ...context, values: fields }, [], true);
   return {
     title: name,
     body: html`<p class="banner">${consoleSetupWords[context.language].readOnly}</p>
       ${await renderWithheldTables(services, context, name)}
-      ${htmlPanel('', html`<div class="stack">${editor.fields(fieldRenderer, context, services.getConfig())}</div>`)}`,
+      ${htmlPanel('', html`<div class="stack">${editor.fields(fieldRenderer, context, services.getConfig())}</div>`)}${yamlEditorAssets}`,
   };
 }
