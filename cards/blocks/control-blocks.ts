@@ -22,12 +22,21 @@ export function controlBlocks(reply: Reply): CardBlock[] {
   const rows: (CardButton | CardMenu)[][] = [[], []];
   const menus = new Map<string, Pick<CardButton, 'label' | 'value'>[]>();
   const inputs: CardBlock[] = [];
+  const offers: CardBlock[] = [];
 
   for (const [index, action] of reply.actions.entries()) {
     const option = { label: actionLabel(action, reply), value: encodeActionValue(reply, index) };
     const button: CardButton = { kind: 'button', ...option, style: buttonStyle(action) };
     const row = rows[firstRowActions.includes(action.kind) ? 0 : 1];
-    if (action.kind === 'chart' || action.kind === 'export' || action.kind === 'report' || action.kind === 'schedule') {
+    const offer = offerText(action, reply);
+    if (offer)
+      offers.push({ kind: 'text', text: offer }, { kind: 'controls', controls: [{ ...button, style: 'primary' }] });
+    else if (
+      action.kind === 'chart' ||
+      action.kind === 'export' ||
+      action.kind === 'report' ||
+      action.kind === 'schedule'
+    ) {
       const options = menus.get(action.kind) ?? [];
       if (options.length === 0) row?.push({ kind: 'menu', label: words[action.kind], options });
       menus.set(action.kind, options);
@@ -40,13 +49,24 @@ export function controlBlocks(reply: Reply): CardBlock[] {
       inputs.push({ kind: 'input', placeholder: words.commentPlaceholder, submit: button });
     else row?.push(button);
   }
+  const isRefused = reply.unconfirmed && !reply.pending && !reply.actions.some(({ kind }) => kind === 'schedule');
   return [
+    ...(isRefused ? [{ kind: 'text', text: words.nothingScheduled } as const] : []),
+    ...offers,
     ...rows.filter((controls) => controls.length > 0).map((controls): CardBlock => ({ kind: 'controls', controls })),
     ...inputs,
   ];
 }
 
-function actionLabel(action: ReplyAction, { language }: Reply): string {
+/** The question that a button answers, if it stands apart from the others. */
+function offerText(action: ReplyAction, { language, unconfirmed }: Reply): string | undefined {
+  const words = actionWords[language];
+  if (action.kind === 'remember') return words.offerHabit(action.preference.text);
+  if (action.kind !== 'schedule' || !unconfirmed) return undefined;
+  return words.offerSchedule(recurrenceText(action.recurrence, language));
+}
+
+function actionLabel(action: ReplyAction, { language, unconfirmed }: Reply): string {
   const words = actionWords[language];
   switch (action.kind) {
     case 'ask':
@@ -57,7 +77,7 @@ function actionLabel(action: ReplyAction, { language }: Reply): string {
     case 'chart':
       return resultWords[language].charts[action.chart];
     case 'schedule':
-      return recurrenceText(action.recurrence, language);
+      return unconfirmed ? words.confirmSchedule : recurrenceText(action.recurrence, language);
     case 'unschedule':
       return words.unschedule(action.number);
     case 'export':

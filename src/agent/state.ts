@@ -3,6 +3,7 @@ import type { Log } from '../base/log.js';
 import { problemFailureSchema } from '../base/problems/failure-schema.js';
 import { preferenceSchema } from '../matcher/preferences.js';
 import { unmatchedSchema } from '../matcher/questions/no-match.js';
+import { recurrenceSchema } from '../matcher/schedules/recurrence.js';
 import { scheduleRequestSchema } from '../matcher/schedules/schedule-request.js';
 import { languages } from '../text/language.js';
 import { approvalReasonSchema, grantedApprovalSchema } from './approval-rules.js';
@@ -15,7 +16,9 @@ import { stepNameSchema } from './step-name.js';
 
 /** What the person wants done with the query. */
 const intentSchema = z.discriminatedUnion('kind', [
-  z.object({ kind: z.enum(['answer', 'explain', 'sql']) }),
+  /** `unconfirmed` is a schedule that was asked for, and is saved only at a click on the answer. */
+  z.object({ kind: z.literal('answer'), unconfirmed: recurrenceSchema.optional() }),
+  z.object({ kind: z.enum(['explain', 'sql']) }),
   z.object({ kind: z.literal('export'), format: z.enum(['xlsx', 'csv']) }),
   z.object({ kind: z.literal('report'), format: z.enum(['html', 'md', 'xlsx']) }),
   z.object({ kind: z.literal('schedule'), request: scheduleRequestSchema }),

@@ -1,6 +1,7 @@
 import type { TurnOutcome } from '../agent/outcome.js';
 import type { InitialState } from '../agent/state-change.js';
 import type { FileReadings } from '../datasources/file/readings.js';
+import type { Preference } from '../matcher/preferences.js';
 import type { TurnAction } from './audit-names.js';
 import type { PostedCard } from './delivery/outbox-item.js';
 import type { ChatDestination } from './destination.js';
@@ -8,6 +9,12 @@ import type { ThreadContext } from './memory/thread-context.js';
 import type { Schedule } from './schedules/schedule.js';
 import type { TurnContext, TurnResult } from './turn-context.js';
 import type { Upload } from './uploads.js';
+
+/** A pick or a correction as a preference, and the turn that it answered. */
+export interface HabitSighting {
+  readonly preference: Preference;
+  readonly about: string;
+}
 
 export interface AnswerRequest {
   readonly start: InitialState;
@@ -17,6 +24,8 @@ export interface AnswerRequest {
   readonly upload?: Upload;
   /** What the person has just said about how to read a file. */
   readonly readings?: FileReadings;
+  /** The option of a clarification that the person has just picked. */
+  readonly picked?: HabitSighting;
   /** The key of the agent that the query in `start` was made for. */
   readonly madeFor?: string;
   /** A reply in the thread that did not mention the bot. If it turns out not to be a question, nothing is said. */

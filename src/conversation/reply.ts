@@ -5,6 +5,7 @@ import type { ModelUsage } from '../agent/state.js';
 import type { InitialState } from '../agent/state-change.js';
 import type { ProblemDetail } from '../base/problems/definition.js';
 import type { FileImportSummary, ImportNotes } from '../datasources/file/import-summary.js';
+import type { Preference } from '../matcher/preferences.js';
 import type { Recurrence, UpcomingRuns } from '../matcher/schedules/recurrence.js';
 import type { BuiltInRequest } from '../semantic/built-in-request.js';
 import type { ChartKind } from '../semantic/chart-kind.js';
@@ -36,6 +37,8 @@ export interface Reply {
   readonly pending?: string;
   /** The schedule that it has just been put on, or that sent it. */
   readonly schedule?: Schedule & { readonly fired: boolean; readonly upcoming?: UpcomingRuns };
+  /** A schedule was asked for, and has not been saved. */
+  readonly unconfirmed?: Recurrence;
   readonly usage?: ModelUsage;
   readonly source?: ReplySource;
   readonly importNotes?: readonly ImportNotes[];
@@ -139,6 +142,8 @@ export type ReplyAction =
   | { readonly kind: 'why'; readonly request: BuiltInRequest }
   | { readonly kind: 'report'; readonly format: 'html' | 'md' | 'xlsx' }
   | { readonly kind: 'schedule'; readonly recurrence: Recurrence }
+  /** Saves a habit as a preference. */
+  | { readonly kind: 'remember'; readonly agent: string; readonly preference: Preference }
   | { readonly kind: 'unschedule'; readonly id: string; readonly number?: number }
   /** Runs a query that a reviewer has corrected. */
   | {

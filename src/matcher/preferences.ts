@@ -1,16 +1,33 @@
 import { z } from 'zod';
-import type { MetricQuery } from '../semantic/metric-query.js';
+import { type MetricQuery, metricQuerySchema } from '../semantic/metric-query.js';
 import type { SemanticModel } from '../semantic/model.js';
 import { normalizeMessage } from '../text/language.js';
+import { wordingKey } from '../text/wording-key.js';
 
 /** Something that one person asked one agent to remember. It changes nobody else's answers. */
 export const preferenceSchema = z.object({
   text: z.string(),
-  /** When it only says which metric a word means, code applies it; any other needs the model. */
+  /** One metric's name means another metric. */
   swap: z.object({ from: z.string(), to: z.string() }).optional(),
+  /** The reply to a clarification: the words that were unclear, and what they mean. */
+  choice: z.object({ words: z.string(), meaning: z.string() }).optional(),
+  /** A metric is always meant with these filters. */
+  scope: z.object({ metric: z.string(), filters: metricQuerySchema.shape.filters.unwrap() }).optional(),
 });
 
 export type Preference = Readonly<z.infer<typeof preferenceSchema>>;
+
+/** Code cannot tell which questions such a preference bears on, so all of them go to the model. */
+export function isFreeText({ swap, choice, scope }: Preference): boolean {
+  return !(swap ?? choice ?? scope);
+}
+
+/** A later preference replaces an earlier one about the same thing. */
+export function preferenceTopic({ text, swap, choice, scope }: Preference): string {
+  if (swap) return `swap ${swap.from}`;
+  if (scope) return `scope ${scope.metric} ${scope.filters.map(({ field }) => field)}`;
+  return choice ? `choice ${choice.words}` : `text ${wordingKey(text)}`;
+}
 
 /** What follows "remember that". */
 export function parseRememberRequest(message: string): string | undefined {
@@ -71,4 +88,21 @@ export function applyPreferences(
           },
     applied: applying.map(({ text }) => text),
   };
+}
+
+/** Adds this person's usual filters to a new question about one metric, unless it names their fields itself. */
+export function applyScopePreferences(
+  query: MetricQuery,
+  preferences: readonly Preference[],
+  model: SemanticModel,
+): { query: MetricQuery; applied: string[] } {
+  const named = [...(query.by ?? []), ...(query.filters ?? []).map(({ field }) => field)];
+  const isOpen = (field: string): boolean =>
+    !named.includes(field) && model.dimensions.some(({ name }) => name === field);
+  const applying = preferences.filter(
+    ({ scope }) =>
+      scope?.metric === query.metrics.join() && !query.target && scope.filters.every(({ field }) => isOpen(field)),
+  );
+  const filters = [...(query.filters ?? []), ...applying.flatMap(({ scope }) => scope?.filters ?? [])];
+  return { query: applying.length > 0 ? { ...query, filters } : query, applied: applying.map(({ text }) => text) };
 }

@@ -29,6 +29,7 @@ export const conversationChinese: ChineseWording<typeof conversationProblems> = 
   voice_has_no_words: () => '没有听到内容，请再说一遍，或者打字提问。',
   voice_not_transcribed: () => '这条语音没能转成文字，请打字提问。',
   preference_needs_model: () => '还没有配置大模型，我只能记住某个词指哪个指标，比如“记住我说的销售额是指净收入”。',
+  habit_not_yours: () => '这条偏好只有提问人自己才能保存。',
   too_many_preferences: ({ max }) => `每人最多记住 ${max} 条，说“全部忘掉”可以清空。`,
   call_cannot_bind: () => '接口调用不属于任何会话，无法绑定，请直接指定智能体。',
 };

@@ -4,8 +4,9 @@ import { namesHiddenValue } from '../../catalog/definitions/hidden-value-mention
 import type { FoundNames } from '../../catalog/lookups/find-names.js';
 import { matchBuiltInAnalysis } from '../../matcher/analysis/match-analysis.js';
 import { findDefinition } from '../../matcher/definitions/find-definition.js';
+import { findRememberedPick } from '../../matcher/habits.js';
 import { matchOverview } from '../../matcher/parts/match-overview.js';
-import { applyPreferences } from '../../matcher/preferences.js';
+import { applyPreferences, applyScopePreferences, isFreeText } from '../../matcher/preferences.js';
 import { matchDirect } from '../../matcher/questions/match.js';
 import type { NoMatchReason } from '../../matcher/questions/no-match.js';
 import { suggestionTemplates } from '../../matcher/questions/suggestion-templates.js';
@@ -13,15 +14,17 @@ import { isAlert } from '../../matcher/schedules/schedule-request.js';
 import { matchSequence } from '../../matcher/sequences/match-sequence.js';
 import { buildWhyRequest } from '../../semantic/built-in-request.js';
 import type { ModelExample } from '../../semantic/model.js';
+import { holdScheduleForConfirmation } from '../confirm-schedule.js';
 import { endsWithMiss, findFollowUpBase, historyReplySources } from '../history.js';
 import { askWhichName, isCertainName, toExtraValues } from '../names/choose-names.js';
 import { findQuestionNames } from '../names/question-names.js';
+import type { TurnOutcome } from '../outcome.js';
 import { allowsParts } from '../parts/accept-parts.js';
 import { continueOverview, matchSeveralQuestions, overviewBaseQuery } from '../parts/match-parts.js';
 import { matchWatch } from '../parts/match-watch.js';
 import { builtInPlan, whyPlanComparison } from '../plan/plan.js';
 import { exampleSources, passageSources } from '../provenance/list-sources.js';
-import { mergeProvenance, provenanceOf } from '../provenance/provenance.js';
+import { mergeProvenance, type Provenance, provenanceOf, saidInPrivate } from '../provenance/provenance.js';
 import { matchListQuery } from '../query/match-list-query.js';
 import { questionPeriodSources } from '../query/question-periods.js';
 import { approvalHoldsBack } from '../query/value-visibility.js';
@@ -46,7 +49,9 @@ export async function matchWithoutModel(state: AgentState, context: StepContext)
     alone.edge === 'unknown' && allowsParts(state) && (await matchSeveralQuestions(state, context, matchOne));
   const step = several || (alone.edge === 'unknown' && (await reuseReading(state, context))) || alone;
   const provenance = mergeProvenance(provenanceOf(state.interpretation), step.interpretation?.provenance ?? []);
-  return { ...step, interpretation: { ...step.interpretation, provenance } };
+  const readByCode = alone.edge !== 'unknown' || several ? (step.interpretation ?? {}) : undefined;
+  const request = context.agent.files ? {} : holdScheduleForConfirmation(state.request, readByCode, context.calendar);
+  return { ...step, request: { ...step.request, ...request }, interpretation: { ...step.interpretation, provenance } };
 }
 
 async function matchQuestion(
@@ -86,27 +91,29 @@ async function matchQuestion(
     extraValues: names && toExtraValues(names.matches),
     model: reader.model,
   });
-  // Only a model can honour a preference that is more than the meaning of a word.
   const needsModelForPreferences =
-    state.thread.preferences.some(({ swap }) => !swap) && context.hasModel('sql') && !state.request.directOnly;
+    state.thread.preferences.some(isFreeText) && context.hasModel('sql') && !state.request.directOnly;
   if (needsModelForPreferences && (found.kind === 'query' || found.kind === 'clarify'))
     return leaveToModel('preference');
   const whichName = names && askWhichName(found, names, state, context);
-  if (whichName)
-    return {
-      edge: 'done',
-      outcome: whichName.outcome,
-      interpretation: { provenance: [...inherited, ...whichName.provenance] },
-    };
+  if (whichName) return askUnlessRemembered(whichName.outcome, [...inherited, ...whichName.provenance], state);
 
   switch (found.kind) {
     case 'query': {
-      const { query, applied } = applyPreferences(found.query, state.thread.preferences);
+      const swapped = applyPreferences(found.query, state.thread.preferences);
+      // A follow-up has the filters already, or has just removed them.
+      const scoped = applyScopePreferences(swapped.query, found.followUp ? [] : state.thread.preferences, reader.model);
+      const { query } = scoped;
+      const applied = [...swapped.applied, ...scoped.applied];
       // After "why?", "and South?" asks why again, and "by channel" asks for the change in each.
       const asksWhyAgain =
         whyComparison && found.followUp && !query.by?.length && state.request.intent.kind === 'answer';
       const why = asksWhyAgain && buildWhyRequest(query, reader.model);
-      const provenance = found.followUp ? inherited : questionPeriodSources(state, context);
+      const provenance = [
+        ...(found.followUp ? inherited : questionPeriodSources(state, context)),
+        // The filters' values may have been said in private.
+        ...(scoped.applied.length > 0 ? saidInPrivate : []),
+      ];
       const parts =
         found.followUp &&
         allowsParts(state) &&
@@ -131,11 +138,11 @@ async function matchQuestion(
     case 'example':
       return answerByExample(found.example, context);
     case 'clarify':
-      return {
-        edge: 'done',
-        interpretation: { provenance: inherited },
-        outcome: { kind: 'clarify', by: 'matcher', text: found.text, options: found.options },
-      };
+      return askUnlessRemembered(
+        { kind: 'clarify', by: 'matcher', text: found.text, options: found.options },
+        inherited,
+        state,
+      );
     case 'chart':
       return afterMiss ? leaveToModel('after_miss') : (redrawLastResult(state, found.chart) ?? leaveToModel('unclear'));
     case 'none': {
@@ -221,6 +228,23 @@ async function matchQuestion(
       );
     }
   }
+}
+
+function askUnlessRemembered(
+  outcome: TurnOutcome,
+  provenance: Provenance,
+  { thread }: AgentState,
+): StepResult<MatchEdge> {
+  const pick = outcome.kind === 'clarify' && findRememberedPick(outcome, thread.preferences);
+  if (!pick) return { edge: 'done', outcome, interpretation: { provenance } };
+  return {
+    edge: 'query',
+    interpretation: {
+      query: { kind: 'metric', query: pick.query },
+      appliedPreferences: [pick.preference.text],
+      provenance,
+    },
+  };
 }
 
 function answerByExample(

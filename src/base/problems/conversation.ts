@@ -77,6 +77,7 @@ export const conversationProblems = {
     () =>
       'With no model, I can only remember which metric a word means: "remember that by revenue I mean net revenue".',
   ),
+  habit_not_yours: forPeople('bad_request', () => 'That offer is for the person who asked.'),
   too_many_preferences: forPeople(
     'bad_request',
     ({ max }: { max: number }) => `I remember ${max} things for each person; say "forget everything" to begin again.`,

@@ -16,6 +16,10 @@ interface ActionOptions {
   readonly stuck: boolean;
   /** True if the answer can be scheduled, or the id of its existing schedule. */
   readonly schedule: boolean | string;
+  /** The recurrence that the person asked for, to offer in place of the usual ones. */
+  readonly unconfirmed?: Recurrence;
+  /** The button that remembers a habit. */
+  readonly remember?: ReplyAction;
 }
 
 const retryableProblems: readonly ProblemCategory[] = [
@@ -34,14 +38,14 @@ const defaultRecurrences: readonly Recurrence[] = [
 
 /** The buttons that go with an outcome. */
 export function actionsForOutcome(outcome: TurnOutcome, options: ActionOptions): ReplyAction[] {
-  const { stuck, rated, schedule } = options;
+  const { stuck, rated, schedule, remember } = options;
   const askActions = (suggestions: readonly string[] = []): ReplyAction[] =>
     suggestions.map((text) => ({ kind: 'ask', text }));
   const cancel: ReplyAction[] = typeof schedule === 'string' ? [{ kind: 'unschedule', id: schedule }] : [];
   const ratings = actionsIf(!rated, { kind: 'rate', good: true }, { kind: 'rate', good: false });
   switch (outcome.kind) {
     case 'answer':
-      return [...answerActions(outcome, options), ...cancel, ...ratings];
+      return [...(remember ? [remember] : []), ...answerActions(outcome, options), ...cancel, ...ratings];
     case 'analysis':
       if (outcome.parts) return [...partsActions(outcome, outcome.parts, options), ...cancel, ...ratings];
       return [
@@ -86,7 +90,7 @@ export function approvalActions({ revisable }: ApprovalRequest): Extract<ReplyAc
 
 function answerActions(
   { query: asked, result, coverage, followUps, widened, why }: Answer,
-  { hasModel, cached, schedule }: ActionOptions,
+  { hasModel, cached, schedule, unconfirmed }: ActionOptions,
 ): ReplyAction[] {
   const charts = suitableChartKinds(result, coverage);
   // "Top 5" of five rows would be the same card again.
@@ -103,7 +107,7 @@ function answerActions(
       ...charts.map((chart): ReplyAction => ({ kind: 'chart', chart })),
     ),
     ...actionsIf(result.rows.length > 0, { kind: 'export', format: 'xlsx' }, { kind: 'export', format: 'csv' }),
-    ...scheduleActions(schedule),
+    ...scheduleActions(schedule, unconfirmed),
     { kind: 'explain' },
     ...actionsIf(hasModel, { kind: 'double_check' }),
     ...actionsIf(cached, { kind: 'refresh' }),
@@ -113,7 +117,7 @@ function answerActions(
 function partsActions(
   { notes }: AnalysisOutcome,
   { kind, why, followUps = [] }: CardParts,
-  { schedule }: ActionOptions,
+  { schedule, unconfirmed }: ActionOptions,
 ): ReplyAction[] {
   return [
     ...(why ? [{ kind: 'why', request: why } as const] : []),
@@ -122,7 +126,7 @@ function partsActions(
     ),
     { kind: 'report', format: 'xlsx' },
     { kind: 'report', format: 'html' },
-    ...scheduleActions(kind !== 'watch' && schedule),
+    ...scheduleActions(kind !== 'watch' && schedule, unconfirmed),
     ...actionsIf(
       notes.some((note) => note.kind === 'cached'),
       { kind: 'refresh' },
@@ -130,8 +134,9 @@ function partsActions(
   ];
 }
 
-function scheduleActions(schedule: ActionOptions['schedule']): ReplyAction[] {
-  return schedule === true ? defaultRecurrences.map((recurrence) => ({ kind: 'schedule', recurrence })) : [];
+function scheduleActions(schedule: ActionOptions['schedule'], unconfirmed: Recurrence | undefined): ReplyAction[] {
+  const recurrences = unconfirmed ? [unconfirmed] : defaultRecurrences;
+  return schedule === true ? recurrences.map((recurrence) => ({ kind: 'schedule', recurrence })) : [];
 }
 
 function actionsIf(condition: unknown, ...actions: ReplyAction[]): ReplyAction[] {

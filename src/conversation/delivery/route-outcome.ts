@@ -17,7 +17,7 @@ import type { AnswerRequest } from '../answer-request.js';
 import { type BotChannels, botDirectorySource } from '../bot-channel.js';
 import type { ConversationConfig } from '../conversation-config.js';
 import { isUnanswered, outcomeQueryRuns } from '../memory/record-run.js';
-import type { Reply } from '../reply.js';
+import type { Reply, ReplyAction } from '../reply.js';
 import { hasLinkedDocument } from '../sources/document-access.js';
 import { describeReplySource } from '../sources/reply-source.js';
 import {
@@ -72,7 +72,7 @@ export async function routeOutcome(
   context: TurnContext,
   agent: Agent,
   state: GraphRun['state'],
-  ask: AnswerRequest & { readonly unreadFiles: readonly string[] },
+  ask: AnswerRequest & { readonly unreadFiles: readonly string[]; readonly remember?: ReplyAction },
 ): Promise<RoutedOutcome> {
   const { turn, place, identity: asker } = context;
   const annotated = addConversationNotes(services, context, agent, state.outcome);
@@ -98,6 +98,7 @@ export async function routeOutcome(
   const stuck =
     isUnanswered(outcome) && state.thread.history.recent.slice(-2).filter(({ failed }) => failed).length === 2;
   const fired = turn.event.kind === 'schedule_due';
+  const unconfirmed = state.request.intent.kind === 'answer' ? state.request.intent.unconfirmed : undefined;
   const replyWith = (content: TurnOutcome, more: Partial<Reply> = {}): Reply => ({
     ...createReply(
       context,
@@ -109,6 +110,8 @@ export async function routeOutcome(
         // A schedule runs with the usual limit.
         mayRunLonger: !state.result.inBackground && state.request.intent.kind !== 'schedule',
         stuck,
+        unconfirmed,
+        remember: ask.remember,
         schedule: ask.schedule?.id ?? (!agent.files && turn.event.kind !== 'call'),
       }),
     ),
@@ -123,6 +126,7 @@ export async function routeOutcome(
         ? undefined
         : upcomingRuns(ask.schedule.recurrence, services.now(), services.getConfig().timezone),
     },
+    unconfirmed,
     usage: state.usage,
     source: describeReplySource(context, agent, state, ask.unreadFiles),
     importNotes: relevantImportNotes(agent, content, state.request.question),

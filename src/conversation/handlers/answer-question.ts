@@ -16,6 +16,7 @@ import type { BotChannels } from '../bot-channel.js';
 import type { ConversationConfig } from '../conversation-config.js';
 import type { ConversationStore } from '../conversation-store.js';
 import { routeOutcome } from '../delivery/route-outcome.js';
+import { noticeHabit } from '../feedback/habits.js';
 import { personPreferences } from '../feedback/preferences.js';
 import { runAuditFields, toHistoryEntry, toStoredState } from '../memory/record-run.js';
 import { appendToHistory, visibleHistory } from '../memory/thread-context.js';
@@ -107,6 +108,7 @@ export async function answerQuestion(
     ...ask,
     upload: routedUpload,
     schedule,
+    remember: await noticeHabit(services.store, context, agent, state, ask),
     unreadFiles: await findUnreadFiles(services.store, context),
   });
   const historyEntry = toHistoryEntry(context, state, { fingerprint, open });

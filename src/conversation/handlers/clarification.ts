@@ -2,6 +2,7 @@ import type { ClarificationRequest } from '../../agent/outcome.js';
 import { provenanceOf } from '../../agent/provenance/provenance.js';
 import type { AgentState } from '../../agent/state.js';
 import type { InitialState } from '../../agent/state-change.js';
+import { habitFromPick } from '../../matcher/habits.js';
 import { normalizeMessage } from '../../text/language.js';
 import { findPeriods } from '../../text/periods/find-periods.js';
 import type { Calendar } from '../../text/periods/period.js';
@@ -55,9 +56,11 @@ export async function answerClarification(
       : { query: query && { kind: 'metric', query }, provenance: provenanceOf(interpretation) },
     approval: { requiredReasons: approval.requiredReasons },
   };
+  const preference = habitFromPick(outcome, reply, language);
+  const picked = preference && { preference, about: askingTurn.id };
   const turnResult = await services.answerQuestion(
     { ...context, language },
-    { ...ask, start, readings, madeFor: askingTurn.memory?.agent, upload: askingTurn.memory?.upload },
+    { ...ask, start, readings, picked, madeFor: askingTurn.memory?.agent, upload: askingTurn.memory?.upload },
   );
   if (turnResult.outboxItems.length === 0 || askingTurn.event.senderId !== context.turn.event.senderId)
     return turnResult;

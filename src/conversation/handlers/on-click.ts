@@ -12,6 +12,7 @@ import { runAnswerAction } from './answer-action.js';
 import { answerClarification } from './clarification.js';
 import { bindChat } from './on-command.js';
 import { onMessage } from './on-message.js';
+import { rememberPreference } from './on-preference.js';
 
 /**
  * Runs the action stored for the button, with the grants of the person who clicked. Only the asker's click changes the
@@ -42,6 +43,9 @@ export async function onClick(
       return onApprovalDecision(services, context, card.turnId, action.verdict, input);
     case 'unschedule':
       return onUnschedule(services, context, action.id, card);
+    case 'remember':
+      if (!ask.threadContext.own) throw new Problem('habit_not_yours');
+      return rememberPreference(services.store, context, action.agent, action.preference);
     case 'ask':
       return services.answerQuestion(context, {
         ...ask,

@@ -5,11 +5,12 @@ import { Problem } from '../../base/problem.js';
 import type { Models } from '../../llm/models.js';
 import { moderate } from '../../llm/moderate.js';
 import type { PromptRenderer } from '../../llm/prompt-renderer.js';
-import { parsePreference } from '../../matcher/preferences.js';
+import { type Preference, parsePreference, preferenceTopic } from '../../matcher/preferences.js';
 import type { TurnAction } from '../audit-names.js';
 import type { BotChannels } from '../bot-channel.js';
 import type { ConversationConfig } from '../conversation-config.js';
 import type { ConversationStore } from '../conversation-store.js';
+import { clearSighting } from '../feedback/habits.js';
 import { maxPreferences, personPreferences } from '../feedback/preferences.js';
 import type { ThreadContext } from '../memory/thread-context.js';
 import { createReply, endWithMessage, privateReplyItems, type TurnContext, type TurnResult } from '../turn-context.js';
@@ -38,7 +39,7 @@ export async function savePreference(
   text: string,
   threadContext: ThreadContext,
 ): Promise<TurnResult> {
-  const { turn, identity } = context;
+  const { identity } = context;
   const [name] = await requireOfferedAgents(services, context, threadContext);
   if (!(await moderate(services, text, context.signal)).allowed) throw new Problem('question_refused');
   const agent = await services.getAgent(name);
@@ -52,16 +53,28 @@ export async function savePreference(
   if (!preference.swap && !services.getModels().has('sql')) {
     throw new Problem('preference_needs_model');
   }
-  const preferences = personPreferences(services.store, agent.name, turn.event.senderId);
+  return rememberPreference(services.store, context, agent.name, preference);
+}
+
+export async function rememberPreference(
+  store: ConversationStore,
+  context: TurnContext,
+  agent: string,
+  preference: Preference,
+): Promise<TurnResult> {
+  const { text } = preference;
+  const { senderId } = context.turn.event;
+  const preferences = personPreferences(store, agent, senderId);
   const others = (await preferences.all()).filter(
-    (each) => each.text !== text && !(each.swap && each.swap.from === preference.swap?.from),
+    (each) => each.text !== text && preferenceTopic(each) !== preferenceTopic(preference),
   );
   if (others.length >= maxPreferences) throw new Problem('too_many_preferences', { max: maxPreferences });
   await preferences.replace([...others, preference]);
+  await clearSighting(store, agent, senderId, preference);
   return endWithMessage(
     context,
     { kind: 'notice', topic: 'remembered', subject: text },
-    { action: 'remember', agent: agent.name, question: text },
+    { action: 'remember', agent, question: text },
   );
 }
 

@@ -92,6 +92,9 @@ export function toHistoryEntry(
     query !== undefined &&
     query.kind !== 'sql' &&
     state.request.clarifications.length === 0 &&
+    !state.thread.preferences.some(
+      ({ text, swap }) => !swap && state.interpretation.appliedPreferences.includes(text),
+    ) &&
     (!(state.interpretation.followUp || state.result.reuseTurnId) || findFollowUpBase(history)?.shared === true);
   const [queryRun] = plan ? [] : outcomeQueryRuns(outcome);
   return {

@@ -2,6 +2,7 @@ import type { Agent } from '../../agent/agent.js';
 import { createAgentState } from '../../agent/state-change.js';
 import { Problem } from '../../base/problem.js';
 import { subjectWeight, weighKnownWords } from '../../catalog/search/source-vocabulary.js';
+import { isFreeText } from '../../matcher/preferences.js';
 import { findPeriods } from '../../text/periods/find-periods.js';
 import type { AnswerRequest } from '../answer-request.js';
 import { personPreferences } from '../feedback/preferences.js';
@@ -68,9 +69,9 @@ async function measureFit(
 ): Promise<AgentFit> {
   if (!agent) return { name, reading: 'unreachable', words: new Map() };
   const history = visibleHistory(threadContext, agent.key, agent.getAccess(identity).fingerprint);
-  // Any other preference sends every question to the model, which would hide what the matcher knows.
+  // A preference in free text sends every question to the model, which would hide what the matcher knows.
   const preferences = (await personPreferences(services.store, agent.key, turn.event.senderId).all()).filter(
-    ({ swap }) => swap,
+    (each) => !isFreeText(each),
   );
   try {
     const asked = createAgentState(start, language, { history, preferences });

@@ -2,6 +2,7 @@ import { Problem } from '../../base/problem.js';
 import { foldWidth } from '../../text/fold.js';
 import { englishDay, smallNumber } from './read-days.js';
 import { type RecurrencePhrase, readRecurrence } from './read-recurrence.js';
+import { englishClock } from './read-time-of-day.js';
 import { readTimeZone } from './read-time-zone.js';
 import type { Recurrence } from './recurrence.js';
 
@@ -23,9 +24,10 @@ const startPattern = new RegExp(
   'gi',
 );
 const sendWordsPattern =
-  /\b(?:(?:can|could|would) you )?(?:please )?(?:(?:send|post|give|show|tell)\b(?: (?:me|us)\b)?|schedule\b(?: to\b)?|remind me\b)|(?:请|帮我)?(?:给我|在群里)?把?(?:定时|自动)?(?:发送|推送|播报|发(?![货票布放生行现]))(?:给我|到群里|一下|一次|一份|我)*|(?:请|帮我)?把|告诉我|提醒我/i;
+  /\b(?:(?:can|could|would) you )?(?:please )?(?:(?:send|post|give|show|tell)\b(?: (?:me|us)\b)?|schedule\b(?: to\b)?|remind me\b)|(?:请|帮我)?(?:给我|在群里)?把?(?:定时|自动)?(?:发送|推送|播报|发(?![货票布放生行现]))(?:给我|到群里|一下|一次|一份|我)*|(?:请|帮我)?把|告诉我|提醒我|(?:给我们?|到群里)[吧。.!]*$/i;
 /** Words that clearly ask for sending. "Show" is not one: "show revenue every month" asks for a time grain. */
-const explicitSendPattern = /\b(?:send|post|schedule)\b|发送|推送|播报|定时|发给我|给我发|发到群|发我/i;
+const explicitSendPattern =
+  /\b(?:send|post|schedule)\b|发送|推送|播报|定时|发给我|给我发|发到群|发我|发(?![货票布放生行现]).{1,60}(?:给我|到群里)/i;
 const fillerPattern =
   /^(?:(?:hi|hey|ok|okay|great|now|also|please|thanks|thank you|i(?: want| need| would like|['’]d like)(?: you)? to|(?:set up|create) an?|from now on|here|(?:to|in) (?:this|the) (?:chat|group|channel)|to (?:me|us)|请|好的?|麻烦你?|帮我|能不能|可以|以后|都|准时|谢谢|[吧吗])[ ,]*)*$/i;
 const lastAnswerPattern = /^(?:this|it|that|这个)$/i;
@@ -37,18 +39,13 @@ const otherRepeatPattern = new RegExp(
 /** Words that go on from the recurrence where no verb marks its end, as in "every day at 9 except Sundays". */
 const continuationPattern =
   /^(?:and|or|but|except|excluding|unless|only|from|through|to|in|on|at|for \d+|utc|gmt|[a-z][sd]t|a[ecw][sd]t|\w+(?: \w+)?(?<!all) time)\b.*|^[-+(和或除].*|^.{2,5}时间$/i;
-/** Words in the question that are about when to send it. */
-const strayTimingPattern = new RegExp(
-  [
-    `\\bat (?:noon|midnight|\\d{1,2}(?::\\d\\d| ?[ap]m\\b|$)).*|\\b(?:every|each) ${englishDay}.*`,
-    '\\b(?:until|till|starting) (?!now|today|yesterday).*|\\bexcept (?:on )?(?:\\w+days?|weekends?)\\b|(?:节假日|周.)(?:除外|不发|不用)|直到.*',
-  ].join('|'),
-  'i',
-);
+/** After the question, a time may be meant for its data or for the sending. */
+const trailingTimePattern = new RegExp(`\\b(?:${englishClock})$`, 'i');
 
 /**
  * A recurrence in a message and the question that is left, which is empty when it is about the last answer. The question
- * must be in one piece: any other words may limit the recurrence, so they are asked about.
+ * must be in one piece: any other words may limit the recurrence, so they are asked about. Words inside it are judged
+ * once the matcher has read it (`confirm-schedule.ts`).
  */
 export function parseRecurrence(message: string): { recurrence: Recurrence; question: string } | undefined {
   const text = foldWidth(message).trim();
@@ -70,7 +67,7 @@ export function parseRecurrence(message: string): { recurrence: Recurrence; ques
   const unread =
     (extra.length > 0 ? (followsDirectly ? question : extra.at(-1)) : undefined) ??
     (followsDirectly ? continuationPattern.exec(question)?.[0] : undefined) ??
-    (strayTimingPattern.exec(question) ?? otherRepeatPattern.exec(question))?.[0] ??
+    (trailingTimePattern.exec(question) ?? otherRepeatPattern.exec(question))?.[0] ??
     findTrailingZone(question);
   if (unread || !found.recurrence)
     throw new Problem('recurrence_unclear', { text: unread ?? text.slice(found.start, found.end) });

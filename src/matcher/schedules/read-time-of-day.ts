@@ -13,7 +13,7 @@ export interface RunTime {
 
 const englishPart = '(?:in the )?(morning|afternoon|evening)s?\\b';
 const chinesePart = '(早上|早晨|上午|中午|下午|傍晚|晚上|凌晨|[早晚](?![报餐班市]))';
-const englishClock =
+export const englishClock =
   "(?:at |(?=\\d{1,2}(?::\\d\\d| ?[ap]\\.?m\\b)))(?<hour>\\d{1,2})(?:[:.](?<minute>\\d\\d))?(?!\\d) ?(?:(?<meridiem>[ap])\\.?m\\b\\.?|o'clock)?|at (?<word>noon|midnight)\\b";
 const chineseClock = `(?<hour>${smallNumber}) ?[点时]钟?(?:(?<word>半|[一三]刻)|(?<minute>${smallNumber})分?|整)?`;
 const minuteWords: Record<string, number> = { 半: 30, 一刻: 15, 三刻: 45 };

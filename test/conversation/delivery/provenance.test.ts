@@ -139,7 +139,8 @@ describe.each(chatPlatforms)('what a prompt held decides who sees the reply on %
     const { model, settle, clock, fake } = harness;
     model.replies(stock);
     const { say, chat } = group();
-    expect((await say('every day at 9, send what we stock')).text).toContain('Teapot');
+    await say('what do we stock');
+    expect((await say('send this every day at 9')).text).toContain('Teapot');
     const schedules = scheduleRecords(harness.service().runtime.store);
     const [[id, schedule]] = await schedules.all();
     async function nextRun() {

@@ -45,6 +45,11 @@ describe.each(chatPlatforms)('voice messages on %s', (platform) => {
     ['2025年5月 各地區 的 銷售額。', '5,000.55'],
     ['每週一早上9點,發送上個月的銷售額。', '每周一 9:00'],
     ['Every Monday at 9 a.m., send me revenue last month.', 'Every Monday at 9:00'],
+    ['every Monday to Friday at 5 p.m. Send me revenue yesterday.', 'Every weekday at 17:00'],
+    ['Revenue by region. May 2025.', '5,501.05'],
+    ['華東。2025年5月的銷售額!', '500.50'],
+    ['華東、華南2025年5月的銷售額。', '5,501.05'],
+    ['TOP 2 Products By Units, Please.', 'Teapot'],
     ['我的訂閱。', '每周一 9:00'],
   ])('understands %s with no chat model', async (words, shown) => {
     expect((await harness.ask({ user: harness.boss, file: voice(words) })).text).toContain(shown);

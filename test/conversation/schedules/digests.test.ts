@@ -32,7 +32,7 @@ async function start(platform: string, onTestFinished, agent = {}, semantic = {}
 describe.each(chatPlatforms)('on %s', (platform) => {
   it('an overview is scheduled with no model, and waits for a late load', async ({ onTestFinished }) => {
     const { harness, goTo, load, say, sent } = await start(platform, onTestFinished);
-    expect((await say('每天早上9点发日报')).text).toContain('店铺概览 · 昨天 · 每天 9:00');
+    expect((await say('每天发早报给我')).text).toContain('店铺概览 · 昨天 · 每天 9:00');
     await goTo(1, '09:00:01');
     await goTo(1, '10:00:01');
     expect(sent()).toEqual([]);
@@ -82,13 +82,14 @@ it("two questions move each with its own period, and so does a model's SQL", asy
   harness.model.replies(
     sqlModelReply('SELECT max(amount) AS best FROM sales WHERE sold_on >= :start AND sold_on < :end AND amount < 2000'),
   );
-  await say('send me the best ticket of yesterday every day at 10');
+  const message = await say('send me the best ticket of yesterday every day at 10');
+  await harness.press({ user: harness.finance, message, label: 'Schedule it' });
   await load(0, 130);
   await goTo(1, '09:00:01');
   await goTo(1, '10:00:01');
   expect(
     sent()
-      .slice(2)
+      .slice(3)
       .map(({ notification }) => notification),
   ).toEqual([expect.stringMatching(/Revenue: 180; Returns: 70/), expect.stringContaining('130')]);
 });
@@ -148,14 +149,15 @@ it('a list, a funnel and a retention move with their periods, but a target has n
     },
   );
   harness.model.replies(JSON.stringify({ kind: 'list', table: 'sales', period: 'asked' }));
-  await say('send me the tickets of yesterday every day at 9');
+  const message = await say('send me the tickets of yesterday every day at 9');
+  await harness.press({ user: harness.finance, message, label: 'Schedule it' });
   await say('send me the deal funnel for yesterday every day at 10');
   await say('send me day 1 retention for the last 7 days every day at 11');
   await load(0, 130);
   for (const hour of ['09', '10', '11']) await goTo(1, `${hour}:00:01`);
   expect(
     sent()
-      .slice(2)
+      .slice(3)
       .map(({ text }) => text),
   ).toEqual([expect.stringContaining('130'), expect.stringContaining('50.0%'), expect.stringContaining(`– ${today}`)]);
   expect((await say('tell me if revenue vs target falls below 80%')).text).not.toContain('Alert set');

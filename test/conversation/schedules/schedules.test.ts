@@ -105,8 +105,35 @@ describe.each(chatPlatforms)('on %s', (platform) => {
     expect(inbox(east)).toHaveLength(before);
     await goTo(harness, 4, '16:00:01', monday);
     expect(inbox(east).at(-1)?.text).toContain('Sent on schedule');
+    expect((await say('every Monday to Friday at 5pm send revenue yesterday')).text).toContain(
+      'Scheduled: Revenue · yesterday · Every weekday at 17:00',
+    );
+    expect((await say('send this every day at 9 New York time')).text).toContain('Next runs (America/New_York)');
     expect((await say('tell me if all time revenue exceeds 50k')).text).toContain('Every hour');
     expect((await say('tell me if revenue this month exceeds 50k')).text).toMatch(/this month · above/);
+  });
+
+  it('a schedule whose question may hold words about the sending waits for a click', async ({ onTestFinished }) => {
+    const harness = await startChatHarness(platform);
+    onTestFinished(harness.close);
+    const say = (text: string) => harness.ask({ user: harness.east, text });
+    harness.model.otherwise(() => ({ kind: 'metric', metrics: ['revenue'] }));
+    for (const words of [
+      'yesterday until March',
+      'yesterday while the sale lasts',
+      'yesterday except holidays',
+      'last week except weekends',
+      'since May 2025',
+    ])
+      expect((await say(`every day at 9 send revenue ${words}`)).text).toContain('Nothing is scheduled yet');
+    const card = await say('每天9点发送销售额，放假就别发了');
+    expect((await say('schedules')).text).toContain('no schedules');
+    await harness.press({ user: harness.east, message: card, label: '确认订阅' });
+    expect((await say('schedules')).text).toMatch(/1\. .*Every day at 9:00/);
+
+    expect((await say('every day at 9 send revenue this year')).text).toContain('Scheduled:');
+    harness.model.otherwise(() => ({ kind: 'chat', text: 'Hello' }));
+    expect((await say('every day at 9 send good wishes')).text).toContain('Nothing is scheduled.');
   });
 
   it('an alert fires once for each crossing', async ({ onTestFinished }) => {

@@ -45,6 +45,8 @@ it.each([
   ],
   ['on the 1st and 15th of each month at 8', 'On day 1 of each month at 8:00; On day 15 of each month at 8:00', ''],
   ['每周一9点发送上周每天的销售额', 'Every Monday at 9:00', '上周每天的销售额'],
+  ['每天发早报给我', 'Every day at 9:00', '早报'],
+  ['每周一发上周销售额到群里吧', 'Every Monday at 9:00', '上周销售额'],
   ['每天早上9点发日报', 'Every day at 9:00', '日报'],
   ['can you send me this month’s revenue every day at 9, please?', 'Every day at 9:00', 'this month’s revenue'],
   [
@@ -75,6 +77,7 @@ it.each([
   '工作日8点的发货量',
   '每天的销售额',
   '每月发货量',
+  '每天发货量给我',
   '每天8点以后的订单数',
   '每周一的订单数',
 ])('takes %s for a question', (text) => expect(parseRecurrence(text)).toBeUndefined());
@@ -91,7 +94,6 @@ it.each([
   'every Monday at 9 London time and Friday at 9 Tokyo time',
   'every Friday send revenue yesterday at 5pm',
   'every hour from 9 to 5 send orders today',
-  'every day at 9 send revenue yesterday until March',
   '每月第一个周一9点发送销售额',
   '每两周发给我',
   'every day at 9 send revenue yesterday New York time',

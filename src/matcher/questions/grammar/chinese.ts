@@ -24,7 +24,8 @@ export const chineseQuestionRules: GrammarRules = {
     | $please* $look | 给我 | [about: 呢] | [only: 就行|就好|就可以|即可] 了?`,
   mark: '"," | "." | "。" | "?" | "!" | ";" | ":" | "~"',
   link: `[about: 那 么? | 然后 | 再 $please* $look] | [also: 同时 | [add: 再? 加上 | 再加 | 带上]] | $only
-    | [instead: (换|改) (成|为|用)? | 切换 (到|成) | 变成 | 不对 ","? 我? (要的是|要|是)]`,
+    | [instead: (换|改) (成|为|用)? | 切换 (到|成) | 变成 | (不对 ","? | 不是 ",") 我? (要的是|要|是)?
+      | ((不对|不是) ","?)? 我 (说|问|要|指) 的是]`,
   only: '[only: 只看 | 只要 | 只算 | 仅看 | 仅 | [ofThose: 其中]]',
 
   // 上个月华东各渠道的销售额是多少. The period, the values and the groupings come in any order.
@@ -32,7 +33,7 @@ export const chineseQuestionRules: GrammarRules = {
       | [share: 占] $whole? $measure 的? ($ratio|多少) | $things 的? ($shape|$against|$sort|$topCount)
       | $measure (中|里|里面) ","? [filter: $names] 的? ([share: 占比|比重] | [share: 占] 了? 多少 $ratio?)) $tails`,
   opener: '[versus: 对比|比较] (一下|下)? | $chart $look?',
-  leads: '($lead 的? | ($when|$grouping|$except|$closedExcept|$drop) ("," | ":") $look? | $when "," $where ",")*',
+  leads: '($lead 的? | ($when|$grouping|$except|$closedExcept|$drop) ("," | ":") $look? | $where ",")*',
   lead: `$when | $where | $except !$where | $closedExcept | $grouping | $drop | $total | [current: 现在|目前|当前|现有|[latest: 最新]]
     | [running: 累计|累积] | [allTime: $allTime] | [whole: $company | [nationwide: 全国]]
     | [whole: 所有|全部] <noun> 的? $total | [me: 我 (自己|个人|本人|名下)?] | $perDay | $rowTest | $lacking | $dateColumn`,

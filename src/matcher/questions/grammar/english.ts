@@ -28,7 +28,7 @@ export const englishQuestionRules: GrammarRules = {
   mark: '"," | "." | "?" | "!" | ";" | ":"',
   link: `[about: and | what_about | how_about | then | now | do? the? same thing? (for|but|with)] | [also: also | [add: add|include|plus]]
     | [only: only | just | (filter|limit|narrow) (it|that)? to | (focus|zoom_in) on | [ofThose: of_those|of_these]]
-    | [instead: (switch|change) (it|that)? to | make (it|that)]`,
+    | [instead: (switch|change) (it|that)? to | make (it|that) | no "," | (no ","?)? i (mean|meant)]`,
 
   // "Last month's revenue in the East by channel".
   figure: `(($when|$except|$by|$for) (","|":") ($did|$is)?)* $opener? $phrase
