@@ -22,7 +22,7 @@ for (const engine of testEngines.filter(({ name, variant }) => (name === 'mysql'
       ['revenue by region', 1, 1],
       ['revenue, orders and buyers by channel last month', 1, 1],
       ['revenue by region last month vs last year', 1, 1],
-      ['revenue by month this year vs last year', 1, 2],
+      ['revenue by month this year vs last year', 1, 1],
       ['revenue vs target last month', 1, 1],
       ['list sales yesterday', 1, 1],
       ['repeat funnel last month', 1, 2],

@@ -25,10 +25,12 @@ export async function openWorkSite(engine: TestEngine, rows: number, openSales =
     { who: 'east', tables: '*', rows: { sales: "channel <> 'c0'" }, allRows: ['stores', 'products', 'goals'] },
     { who: 'head', tables: '*' },
   ];
+  // The default, unless the table is so large that an answer would wait for approval.
+  const approval = { costlyRows: Math.max(50_000_000, 100 * rows) };
   const config = {
     timezone: 'UTC',
     datasources: { shop: { url: database.url, cache: '0s', timeout: '10m' } },
-    agents: { shop: { datasource: 'shop', semantic: 'model.yaml', access, approval: { costlyRows: 1e12 } } },
+    agents: { shop: { datasource: 'shop', semantic: 'model.yaml', access, approval } },
     groups: { east: { members: ['east@example.com'] }, head: { members: ['head@example.com'] } },
     sandbox: { kind: 'none' },
   };

@@ -32,6 +32,7 @@ const answers = [
     text: 'revenue by month this year vs last year',
     expert: `SELECT EXTRACT(YEAR FROM sold_on), EXTRACT(MONTH FROM sold_on), SUM(amount) FROM sales
       WHERE ${between('2026-01-01', '2026-07-01')} OR ${between('2025-01-01', '2025-07-01')} GROUP BY 1, 2`,
+    scans: 1,
   },
   {
     kind: 'target',

@@ -1,4 +1,5 @@
 import { throwProblem } from '../../../base/problem.js';
+import type { PeriodShift } from '../../../text/periods/arithmetic.js';
 import type { Grain } from '../../../text/periods/period.js';
 import { canInlineFilter } from '../../aggregate.js';
 import { parseModelExpression, writeCondition } from '../../expression.js';
@@ -80,7 +81,7 @@ export function writeAggregationPass(
     };
   };
   const shiftDay = (day: string, times: number = 1): string =>
-    shift ? dialect.time.add(day, (shift.months || shift.days) * times, shift.months ? 'month' : 'day') : day;
+    shift ? writeShiftedDay(day, shift, writeContext, times) : day;
 
   const writePass: PassWriter = (part, rows, keys) =>
     writeAggregationPass({ rowSet: rows, metrics: [part] }, keys, writeContext);
@@ -140,6 +141,15 @@ export function writeAggregationPass(
     return stages.first({ keys, where, writeColumn, writeValue, writeDay: () => writeBucket('day') });
   });
   return stages.rest(select, groups.length);
+}
+
+export function writeShiftedDay(
+  day: string,
+  { months, days }: PeriodShift,
+  { dialect }: SqlWriteContext,
+  times: number = 1,
+): string {
+  return dialect.time.add(day, (months || days) * times, months ? 'month' : 'day');
 }
 
 /** The parts' filters: what they leave of the table together, and what each then needs inside its own aggregate. */

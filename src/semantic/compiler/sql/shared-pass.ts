@@ -7,7 +7,7 @@ import type { MetricPart } from '../../model.js';
 import { rowSpanOf, rowsCutBy, rowsFitGrain } from '../../row-spans.js';
 import { type Grouping, requireJoinPath } from '../plan.js';
 import type { MetricRowSet } from '../row-sets.js';
-import { type AggregationPass, writeMetricFilters } from './aggregation-pass.js';
+import { type AggregationPass, writeMetricFilters, writeShiftedDay } from './aggregation-pass.js';
 import { writeDimensionConditions } from './conditions.js';
 import { writeGroupKey } from './dimension-sql.js';
 import { type GroupingSets, isKeyUsed, writeGroupingSets, writePlainGrouping } from './grouping-sets.js';
@@ -69,14 +69,31 @@ export function sharePasses(
     const toMany = rowSet.filters.filter(({ on }) =>
       requireJoinPath(writeContext.model, metrics[0], on, 'filtered').some((step) => step.toMany),
     );
-    const key =
-      metrics[0].timeRule.kind === 'within' && canSharePass(pass, groups, writeContext)
-        ? JSON.stringify([metrics.map(({ name }) => name), toMany.map(({ filter }) => filter), rowSet.firstMonth])
-        : pass;
+    const parts = JSON.stringify([
+      metrics.map(({ name }) => name),
+      toMany.map(({ filter }) => filter),
+      rowSet.firstMonth,
+    ]);
+    const earlier = found.get(parts);
+    const isShared =
+      metrics[0].timeRule.kind === 'within' &&
+      canSharePass({ metrics, rowSet: { ...rowSet, shift: undefined } }, groups, writeContext) &&
+      (earlier ? rowSetsOf(earlier).every((other) => haveOneBucketPerRow(rowSet, other)) : !rowSet.shift);
+    const key = isShared ? parts : pass;
     const first = found.get(key);
     found.set(key, first ? { ...first, otherRowSets: [...rowSetsOf(first).slice(1), rowSet] } : pass);
   }
   return [...found.values()];
+}
+
+/** A compared trend moves its rows to other buckets, so no row may be in both, and none may be left out afterwards. */
+function haveOneBucketPerRow(a: MetricRowSet, b: MetricRowSet): boolean {
+  const isBefore = ({ period }: MetricRowSet, { period: later }: MetricRowSet): boolean =>
+    Boolean(period?.end && later?.start && period.end <= later.start);
+  return (
+    !(a.shift || b.shift) ||
+    ((isBefore(a, b) || isBefore(b, a)) && ![a, b].some((each) => each.mayExceedData || each.skipsLeapDay))
+  );
 }
 
 export function rowSetsOf(pass: AggregationPass | SharedPass): MetricRowSet[] {
@@ -102,14 +119,20 @@ export function writeSharedPass(
 
   return selectFrom(table, writeContext, (scope) => {
     const getTime = (): ScopedTimeColumn => timeIn(scope);
+    const writePeriod = (period: Period | null): string[] =>
+      period?.start || period?.end ? periodConditions(timeIn(scope, period), writeContext) : [];
+    const moveBucket = (bucket: string): string => {
+      const moved = rowSets.flatMap(({ period, shift }) =>
+        shift ? `WHEN ${writePeriod(period).join(' AND ')} THEN ${writeShiftedDay(bucket, shift, writeContext)}` : [],
+      );
+      return moved.length > 0 ? `CASE ${moved.join(' ')} ELSE ${bucket} END` : bucket;
+    };
     const keys = groups.slice(sets ? 1 : 0).map((group, at) => {
       if (sets && !isKeyUsed(sets, at)) return 'NULL';
-      if (isGrain(group)) return writeTimeBucket(getTime(), group, writeContext);
+      if (isGrain(group)) return moveBucket(writeTimeBucket(getTime(), group, writeContext));
       const writeColumn = scope.columnWriter(requireJoinPath(model, part, group, 'grouped'));
       return writeGroupKey(group, { writeColumn, getTime }, writeContext);
     });
-    const writePeriod = (period: Period | null): string[] =>
-      period?.start || period?.end ? periodConditions(timeIn(scope, period), writeContext) : [];
     const conditions = rowSets.map(({ period, filters }) => [
       ...writePeriod(period),
       ...writeDimensionConditions(

@@ -47,7 +47,9 @@ export function buildGroupTotals(
   const [split, whole] = [rowSets.filter(({ wholeOf }) => !wholeOf), rowSets.filter(({ wholeOf }) => wholeOf)];
   const passes = [...planPasses(split, plan.groups), ...planPasses(whole, [])];
   const [first] = passes;
-  if (!first || passes.length > 1) return combinePasses(passes, plan.groups, aliases, writeContext);
+  // A compared trend computes on its bucket, which MySQL allows only on a column of a subquery.
+  if (!first || passes.length > 1 || rowSetsOf(first).some(({ shift }) => shift))
+    return combinePasses(passes, plan.groups, aliases, writeContext);
   const select = writePass(first, plan.groups, writeContext);
   return {
     select,
