@@ -112,9 +112,12 @@ for (const engine of testEngines) {
         expect.arrayContaining(['SOUTH-held', 'SOUTH-only', '华南', 'BAND-high']),
       );
       const visible = await catalog.filterDefinitions(limited.model, limited, () => everything);
-      const recalled = await catalog.recall(question, { ...limited, model: visible });
-      expect(recalled.mentioned).toEqual([{ ...status, value: 'paid' }]);
-      expect(JSON.stringify(recalled)).not.toMatch(/SOUTH|华南|BAND|margin|events/);
+      const recall = () => catalog.recall(question, { ...limited, model: visible });
+      // A question does not wait long for a sample.
+      await expect
+        .poll(async () => (await recall()).mentioned, { timeout: 60_000 })
+        .toEqual([{ ...status, value: 'paid' }]);
+      expect(JSON.stringify(await recall())).not.toMatch(/SOUTH|华南|BAND|margin|events/);
       const values = catalog.valuesFor(limited);
       expect(await values.ofColumn(status)).toEqual({ values: ['paid'], complete: true });
       expect((await values.ofColumn({ table: 'orders', column: 'margin_band' })).values).toEqual([]);
