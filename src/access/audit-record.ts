@@ -23,8 +23,8 @@ export interface AuditRecord {
   readonly sql?: readonly string[];
   /** The question was about an uploaded file, and not the agent's datasource. */
   readonly onFile?: boolean;
-  /** The metric query that a model read the question as, without its period and layout. */
-  readonly modelReading?: Pick<MetricQuery, 'metrics' | 'by' | 'filters'>;
+  /** The metric query that a model read the question as. */
+  readonly modelReading?: MetricQuery;
   /** What a person said was wrong with an answer. */
   readonly comment?: string;
   /** The SQL that a reviewer verified. */

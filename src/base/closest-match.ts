@@ -13,7 +13,7 @@ export function findClosestMatch(word: string, candidates: Iterable<string>): st
 }
 
 /** Edit distance, in which swapping two adjacent letters counts as one edit. */
-function typoDistance(a: string, b: string): number {
+export function typoDistance(a: string, b: string): number {
   const edits = distance(a, b);
   if (edits !== 2) return edits;
   const at = a.split('').findIndex((letter, index) => letter !== b[index]);

@@ -22,6 +22,18 @@ for (const kind of storeBackends()) {
       expect(await first.removeUnchanged('a', (await second.allVersioned()).get('a')?.revision ?? '')).toBe(true);
     });
 
+    it('groups audit records by their question, and finds a person by a part of their address', async () => {
+      const { audit } = await (await placeFor(kind)).open();
+      for (const question of ['Takings', '流水', 'takings']) await audit.append({ ...record, question, route: 'sql' });
+      await audit.append({ ...record, question: 'takings', route: 'direct', email: 'Bo.Li@example.com' });
+      expect(await audit.groupByQuestion({ routes: ['sql'] }, 5)).toMatchObject([
+        { question: 'takings', count: 2 },
+        { question: '流水', count: 1 },
+      ]);
+      const found = (personPart: string) => audit.search({ personPart, limit: 9 }).then(({ length }) => length);
+      expect([await found('O.L'), await found('AN'), await found('%')]).toEqual([1, 4, 0]);
+    });
+
     it('keeps an event once and exactly, and tells ids apart by case', async () => {
       const store = await (await placeFor(kind)).open();
       const text = `华东 😀 ' " \\ ? \u0000 %`;

@@ -29,12 +29,12 @@ const en = {
   count: 'Count',
   metric: 'Metric',
   dimension: 'Dimension',
-  noMetric: 'It is more than one aggregate of one table, so no metric is proposed.',
+  noMetric: 'No metric and name could be derived from it.',
   noName: 'No single name would answer it.',
   paste: 'YAML to add',
   readOnly: 'This agent’s semantic model cannot be changed here. Add a proposal’s YAML to its model file.',
   partial: (count: number) =>
-    `Only the ${count} most frequent answered wordings and the ${count} most frequent unanswered ones were replayed, so the real numbers may be higher.`,
+    `Only the ${count} most frequent answered wordings and the ${count} most frequent unanswered ones were read, so the real numbers may be higher.`,
 };
 
 export const consoleImproveWords: Record<Language, typeof en> = {
@@ -65,10 +65,10 @@ export const consoleImproveWords: Record<Language, typeof en> = {
     count: '试算',
     metric: '指标',
     dimension: '维度',
-    noMetric: '它不是对一张表的单个聚合，因此没有建议的指标。',
+    noMetric: '无法从中得出指标及其名称。',
     noName: '只添加一个名称还无法回答。',
     paste: '要添加的 YAML',
     readOnly: '这个智能体的语义模型不能在这里修改。请把建议里的 YAML 加到它的模型文件中。',
-    partial: (count) => `已回答和未回答的问法各只重放了最常见的 ${count} 种，实际数字可能更高。`,
+    partial: (count) => `已回答和未回答的问法各只读取了最常见的 ${count} 种，实际数字可能更高。`,
   },
 };

@@ -1,31 +1,33 @@
 import type { AuditRecord } from '../../access/audit-record.js';
 import type { ConversationStore } from '../../conversation/conversation-store.js';
-import type { UnreadSpan } from '../../matcher/questions/tokens/unread-spans.js';
 import { unansweredOutcomes } from '../admin/usage-report.js';
 import type { QuestionReplay } from './replay.js';
-import { readSqlAggregate, type SqlAggregate } from './sql-aggregate.js';
+import { readSqlAggregate } from './sql-aggregate.js';
 import { type SqlMetric, toSqlMetric } from './sql-metric.js';
 
-/** A wording that needed a model or got no answer, and that the matcher still does not understand. */
+/** A wording that needed a model or got no answer. */
 export interface MissedQuestion extends Pick<AuditRecord, 'traceId' | 'outcome' | 'modelReading'> {
   readonly text: string;
   readonly at: number;
   /** How often it was asked with this outcome. */
   readonly count: number;
-  readonly unread: readonly UnreadSpan[];
+  /** Those that the matcher did not know when it was asked. */
+  readonly words: readonly string[];
   /** Set if a model answered it with free SQL. `shape` is the same for statements that differ only in their dates. */
   readonly freeSql?: { readonly sql: string; readonly shape: string; readonly metric?: SqlMetric };
 }
 
 export interface MissedQuestions {
   readonly questions: readonly MissedQuestion[];
-  /** There were more wordings than are replayed, so the rarest were left out. */
+  /** There were more wordings than are read, so the rarest were left out. */
   readonly isPartial: boolean;
 }
 
 /** Of the answered wordings and of the unanswered ones. These limits bound the work, however large the log is. */
-export const maxReplayedWordings = 1500;
-const maxParsedStatements = 300;
+export const maxWordings = 5000;
+const maxParsedStatements = 200;
+/** A record has no unknown words if a stored reading answered it, or an earlier release wrote it. */
+const maxReplayedForWords = 300;
 
 export async function loadMissedQuestions(
   store: ConversationStore,
@@ -33,30 +35,34 @@ export async function loadMissedQuestions(
   { agent, from }: { readonly agent: string; readonly from: number },
 ): Promise<MissedQuestions> {
   const asked = { agent, from, action: 'ask' };
-  const limit = maxReplayedWordings + 1;
+  const limit = maxWordings + 1;
   const lists = [
     await store.audit.groupByQuestion({ ...asked, outcomes: ['answer'], routes: ['metric', 'sql'] }, limit),
     await store.audit.groupByQuestion({ ...asked, outcomes: unansweredOutcomes }, limit),
   ];
-  const aggregates = new Map<string, SqlAggregate | undefined>();
+  const metrics = new Map<string, SqlMetric | undefined>();
   function readFreeSql(sql: string, question: { text: string; at: number }): MissedQuestion['freeSql'] {
     const shape = sql.replace(/'\d{4}-\d\d[^']*'/g, '?').replace(/\s+/g, ' ');
-    if (!aggregates.has(shape) && aggregates.size < maxParsedStatements)
-      aggregates.set(shape, readSqlAggregate(sql, replay.view));
-    const aggregate = aggregates.get(shape);
-    return { sql, shape, metric: aggregate && toSqlMetric(aggregate, replay.tokenize(question), replay.view) };
+    if (!metrics.has(shape) && metrics.size < maxParsedStatements) {
+      const aggregate = readSqlAggregate(sql, replay.view);
+      metrics.set(shape, aggregate && toSqlMetric(aggregate, replay.tokenize(question).tokens, replay.view));
+    }
+    return { sql, shape, metric: metrics.get(shape) };
   }
 
+  const records = lists.flatMap((list) => list.slice(0, maxWordings)).sort((a, b) => b.count - a.count);
   const questions: MissedQuestion[] = [];
-  for (const record of lists.flatMap((list) => list.slice(0, maxReplayedWordings))) {
-    const { question: text, at, count, traceId, outcome, route, modelReading, onFile } = record;
+  let replayed = 0;
+  for (const record of records) {
+    const { question: text, at, count, traceId, outcome, route, unmatched, onFile } = record;
     if (!text || onFile) continue;
-    const match = await replay.match({ text, at });
-    if (match.kind !== 'none') continue;
+    const words =
+      unmatched?.words ?? (replayed++ < maxReplayedForWords ? await replay.findUnknownWords({ text, at }) : []);
+    if (!words) continue;
     const [sql, another] = outcome === 'answer' && route === 'sql' ? (record.sql ?? []) : [];
     const freeSql = sql && !another ? readFreeSql(sql, { text, at }) : undefined;
-    const reading = outcome === 'answer' ? modelReading : undefined;
-    questions.push({ text, at, count, traceId, outcome, modelReading: reading, unread: match.unread, freeSql });
+    const modelReading = outcome === 'answer' ? record.modelReading : undefined;
+    questions.push({ text, at, count, traceId, outcome, modelReading, words, freeSql });
   }
   return { questions, isPartial: lists.some(({ length }) => length === limit) };
 }
@@ -65,11 +71,17 @@ export function countAsked(questions: readonly MissedQuestion[]): number {
   return questions.reduce((sum, { count }) => sum + count, 0);
 }
 
+export interface QuestionGroup {
+  readonly key: string;
+  readonly questions: readonly [MissedQuestion, ...MissedQuestion[]];
+  readonly count: number;
+}
+
 /** The largest groups first. A question may be in several, or in none. */
 export function groupQuestions(
   questions: readonly MissedQuestion[],
   keysOf: (question: MissedQuestion) => readonly string[],
-): { key: string; questions: [MissedQuestion, ...MissedQuestion[]]; count: number }[] {
+): QuestionGroup[] {
   const groups = new Map<string, [MissedQuestion, ...MissedQuestion[]]>();
   for (const question of questions)
     for (const key of new Set(keysOf(question))) {

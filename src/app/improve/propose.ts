@@ -1,9 +1,10 @@
-import { findClosestMatch } from '../../base/closest-match.js';
+import { typoDistance } from '../../base/closest-match.js';
 import { filterByKind } from '../../matcher/questions/tokens/token.js';
-import type { UnreadSpan } from '../../matcher/questions/tokens/unread-spans.js';
+import { findUnreadSpans } from '../../matcher/questions/tokens/unread-spans.js';
 import type { SemanticModel } from '../../semantic/model.js';
 import { findByName } from '../../semantic/query-fields.js';
 import { phraseKey } from '../../text/atoms.js';
+import { widenToWords } from '../../text/widen-to-words.js';
 import { groupQuestions, type MissedQuestion } from './missed-questions.js';
 import type { NameTarget, Proposal } from './proposal.js';
 import type { QuestionReplay } from './replay.js';
@@ -26,7 +27,7 @@ export async function proposeName(
   questions: readonly MissedQuestion[],
 ): Promise<DerivedProposal | undefined> {
   const { model } = replay.view;
-  const alone = questions.filter(({ unread }) => unread.length === 1);
+  const alone = questions.filter(({ words }) => words.length === 1);
   const read = alone.filter(({ modelReading }) => modelReading);
   const byMeaning = groupQuestions(read, ({ modelReading }) => [JSON.stringify(modelReading)]);
   for (const {
@@ -39,8 +40,8 @@ export async function proposeName(
     const proposal = await findWorking(replay, candidates, question);
     if (proposal) return { proposal, basis: 'reading' };
   }
-  // Spelling is weaker evidence, so it counts only where no model has said what the word means.
-  if (questions.some(({ outcome }) => outcome === 'answer')) return undefined;
+  // Spelling is weaker evidence, so it counts only where no model has read the question.
+  if (questions.some(({ outcome }) => outcome !== 'needs_model')) return undefined;
   const known = new Map(
     (['metrics', 'dimensions'] as const).flatMap((section) =>
       model[section].flatMap(({ name: key, names }) => names.map((word) => [word, { section, key }] as const)),
@@ -49,7 +50,7 @@ export async function proposeName(
   for (const question of alone.slice(0, maxQuestionsTried)) {
     const candidates = listPhrases(replay, question).flatMap((name): Proposal[] => {
       // Two Chinese words of two characters that share one are seldom the same word.
-      const target = name.length > 2 && known.get(findClosestMatch(name, known.keys()) ?? '');
+      const target = name.length > 2 && [...known].find(([word]) => typoDistance(name, word.toLowerCase()) === 1)?.[1];
       return target ? [{ kind: 'name', name, target }] : [];
     });
     const proposal = await findWorking(replay, candidates, question);
@@ -61,11 +62,13 @@ export async function proposeName(
 /** A metric for SQL that keeps being written, named as the questions name it. If it exists, only a name is proposed. */
 export async function proposeMetric(
   replay: QuestionReplay,
-  { definition, key: definitionKey, alias }: SqlMetric,
+  { definition, key: definitionKey, alias: writtenAlias }: SqlMetric,
   questions: readonly MissedQuestion[],
 ): Promise<DerivedProposal | undefined> {
   const { model, dialect } = replay.view;
   const existing = model.metrics.find((each) => metricDefinitionKey(each, model, dialect.grammar) === definitionKey);
+  // An alias such as `n` says nothing.
+  const alias = writtenAlias && /\w{4}|\p{Script=Han}{2}/u.test(writtenAlias) ? writtenAlias : undefined;
   const withNames = (names: string[]): Proposal => {
     const [name = ''] = names;
     if (existing) return { kind: 'name', name, target: { section: 'metrics', key: existing.name } };
@@ -75,9 +78,7 @@ export async function proposeMetric(
       metric: { names, ...definition },
     };
   };
-  const byWord = groupQuestions(questions, ({ unread: [span, other] }) =>
-    span && !other ? [phraseKey(span.text)] : [],
-  );
+  const byWord = groupQuestions(questions, ({ words }) => (words.length === 1 ? words.map(phraseKey) : []));
   const names: string[] = [];
   for (const {
     questions: [question],
@@ -89,7 +90,7 @@ export async function proposeMetric(
     if (name) names.push(name);
   }
   // With no wording to name it by, the metric still lets the model write a metric query in place of SQL.
-  if (names.length === 0 && !existing) names.push(unusedKey(alias ?? definition.table, model).replaceAll('_', ' '));
+  if (names.length === 0 && !existing && alias) names.push(unusedKey(alias, model).replaceAll('_', ' '));
   return names.length > 0 ? { proposal: withNames([...new Set(names)]), basis: 'sql' } : undefined;
 }
 
@@ -100,7 +101,7 @@ export async function proposeChosenName(
   target: NameTarget,
   questions: readonly MissedQuestion[],
 ): Promise<DerivedProposal> {
-  const question = questions.find(({ unread }) => unread.length === 1);
+  const question = questions.find(({ words }) => words.length === 1);
   const named = (name: string): Proposal => ({ kind: 'name', name, target });
   const working = question && (await findWorking(replay, listPhrases(replay, question).map(named), question));
   return { proposal: working ?? named(word), basis: 'chosen' };
@@ -137,20 +138,23 @@ function listReadingTargets({ modelReading }: MissedQuestion, model: SemanticMod
  */
 function listPhrases(replay: QuestionReplay, question: MissedQuestion): string[] {
   const { text } = question;
-  const [span] = question.unread as readonly [UnreadSpan];
-  const names = filterByKind(replay.tokenize(question), 'metric', 'countedNoun', 'dimension', 'noun', 'column');
+  const tokenized = replay.tokenize(question);
+  const [span, another] = findUnreadSpans(tokenized);
+  if (!span || another) return [];
+  const names = filterByKind(tokenized.tokens, 'metric', 'countedNoun', 'dimension', 'noun', 'column');
   const touches = (from: number, to: number): boolean => from <= to && text.slice(from, to).trim() === '';
-  const starts = names.filter(({ to }) => touches(to, span.from)).map(({ from }) => from);
-  const ends = names.filter(({ from }) => touches(span.to, from)).map(({ to }) => to);
-  const phrases = [
-    ...ends.map((to) => text.slice(span.from, to)),
-    ...starts.map((from) => text.slice(from, span.to)),
-    span.text,
-    span.around,
+  const ranges = [
+    ...names.filter(({ from }) => touches(span.to, from)).map(({ to }) => ({ from: span.from, to })),
+    ...names.filter(({ to }) => touches(to, span.from)).map(({ from }) => ({ from, to: span.to })),
+    widenToWords(text, span),
+    span,
   ];
-  return [...new Set(phrases.map((phrase) => phrase.trim().toLowerCase()))].filter(
-    ({ length }) => length <= maxNameLength,
-  );
+  // A name that held "last month" would make the matcher drop that period.
+  const fixed = filterByKind(tokenized.tokens, 'period', 'number');
+  const phrases = ranges
+    .filter(({ from, to }) => to - from <= maxNameLength && !fixed.some((each) => each.from < to && from < each.to))
+    .map(({ from, to }) => text.slice(from, to).toLowerCase());
+  return [...new Set(phrases)];
 }
 
 function unusedKey(words: string, model: SemanticModel): string {

@@ -3,10 +3,11 @@ import type { Access } from '../../access/access.js';
 import { unrestrictedAccess } from '../../access/people/roster.js';
 import { type Agent, createDataReader } from '../../agent/agent.js';
 import { approvalHoldsBack } from '../../agent/query/value-visibility.js';
+import { memoize } from '../../base/memoize.js';
 import type { StoredValues, ValueLookup } from '../../catalog/value-lookup.js';
+import type { TokenizedQuestion } from '../../matcher/questions/grammar/derive.js';
 import { type DirectMatch, matchDirect } from '../../matcher/questions/match.js';
 import { buildLexicon } from '../../matcher/questions/tokens/lexicon.js';
-import type { QuestionToken } from '../../matcher/questions/tokens/token.js';
 import { tokenizeQuestion } from '../../matcher/questions/tokens/tokenize-question.js';
 import type { SemanticModel } from '../../semantic/model.js';
 import { calendarAt } from '../../text/periods/calendar.js';
@@ -21,8 +22,10 @@ interface PastQuestion {
 /** Reads past questions again, each as of its own day and with no thread. It runs no answer query. */
 export interface QuestionReplay {
   readonly view: Pick<Access, 'schema' | 'dialect' | 'model'>;
-  match(question: PastQuestion, model?: SemanticModel): Promise<DirectMatch>;
-  tokenize(question: PastQuestion): readonly QuestionToken[];
+  match(question: PastQuestion, model: SemanticModel): Promise<DirectMatch>;
+  /** The words that the model as it is now does not know. Undefined if the matcher now understands the question. */
+  findUnknownWords(question: PastQuestion): Promise<readonly string[] | undefined>;
+  tokenize(question: PastQuestion): TokenizedQuestion;
 }
 
 /** The matcher holds the thread, so live questions get a turn this often. */
@@ -50,15 +53,20 @@ export async function openQuestionReplay(agent: Agent, config: CalendarConfig, n
   }
 
   let yieldedAt = performance.now();
+  async function match(question: PastQuestion, model: SemanticModel): Promise<DirectMatch> {
+    if (performance.now() - yieldedAt > yieldEveryMs) {
+      await yieldToEventLoop();
+      yieldedAt = performance.now();
+    }
+    return matchDirect(question.text, { model, values, calendar: calendarOf(question) });
+  }
   return {
     view: reader,
-    async match(question, model = reader.model) {
-      if (performance.now() - yieldedAt > yieldEveryMs) {
-        await yieldToEventLoop();
-        yieldedAt = performance.now();
-      }
-      return matchDirect(question.text, { model, values, calendar: calendarOf(question) });
-    },
-    tokenize: (question) => tokenizeQuestion(question.text, lexicon, calendarOf(question)).tokens,
+    match,
+    findUnknownWords: memoize(async (question: PastQuestion) => {
+      const found = await match(question, reader.model);
+      return found.kind === 'none' ? found.unread.map(({ text }) => text) : undefined;
+    }),
+    tokenize: memoize((question: PastQuestion) => tokenizeQuestion(question.text, lexicon, calendarOf(question))),
   };
 }

@@ -1,6 +1,7 @@
 import { filterByKind, type QuestionToken } from '../../matcher/questions/tokens/token.js';
 import { findColumnMeaning, plainAggregateColumn, plainColumnOf } from '../../semantic/column-meaning.js';
 import type { SchemaWithDialect } from '../../semantic/expression.js';
+import { metricParts } from '../../semantic/metric-parts.js';
 import type { Metric, SemanticModel } from '../../semantic/model.js';
 import { requireTable } from '../../semantic/schema-lookup.js';
 import type { SqlGrammar } from '../../sql/grammar.js';
@@ -26,10 +27,16 @@ export function toSqlMetric(
   view: SchemaWithDialect & { readonly model: SemanticModel },
 ): SqlMetric | undefined {
   const { model, schema, dialect } = view;
+  // A sum over snapshots counts each thing once for every day.
+  if (metricParts(model.metrics).some((part) => part.table === table && part.timeRule.kind === 'last'))
+    return undefined;
   const named = filterByKind(tokens, 'value').map(({ dimension }) => dimension);
   const filteredBy = new Set<string>();
   const kept: string[] = [];
   for (const { sql, columns } of conditions) {
+    // The guard applies a table's own filter to every query.
+    const tableFilter = model.tables.find(({ name }) => name === columns[0]?.table)?.filter ?? '';
+    if (splitConditions(tableFilter, dialect.grammar).includes(normalizeSql(sql, dialect.grammar))) continue;
     const asked = named.find((dimension) => {
       const own = plainColumnOf(dimension);
       return columns.length > 0 && columns.every((each) => each.table === own?.table && each.column === own.column);
@@ -69,9 +76,15 @@ export function metricDefinitionKey(metric: Metric, model: SemanticModel, gramma
 }
 
 function definitionKey({ table, sql, filter = '', time }: SqlMetric['definition'], grammar: SqlGrammar): string {
-  const normalize = (text: string): string =>
-    tokenizeSql(text, grammar)
-      .map(({ kind, text, value }) => (kind === 'string' ? text : value.toLowerCase()))
-      .join(' ');
-  return JSON.stringify([table, normalize(sql), normalize(filter).split(' and ').sort(), time]);
+  return JSON.stringify([table, normalizeSql(sql, grammar), splitConditions(filter, grammar), time]);
+}
+
+function splitConditions(filter: string, grammar: SqlGrammar): string[] {
+  return normalizeSql(filter, grammar).split(' and ').sort();
+}
+
+function normalizeSql(sql: string, grammar: SqlGrammar): string {
+  return tokenizeSql(sql, grammar)
+    .map(({ kind, text, value }) => (kind === 'string' ? text : value.toLowerCase()))
+    .join(' ');
 }

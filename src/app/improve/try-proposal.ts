@@ -15,10 +15,14 @@ export interface ProposalTrial {
   readonly answered: readonly MissedQuestion[];
   /** Those that it would answer in another way than a model did. */
   readonly differing: readonly MissedQuestion[];
+  /** More wordings hold its names than were replayed, so both lists may be short. */
+  readonly isPartial: boolean;
 }
 
 /** A name gives no access, so it is no help to these. */
 const refusedOutcomes = ['forbidden', 'masked_column'];
+
+const maxReplayedWordings = 100;
 
 const stemsOf = (text: string): string =>
   ` ${phraseKey(text)
@@ -37,13 +41,17 @@ export async function tryProposal(
   if (!model) return undefined;
   const names = (proposal.kind === 'name' ? [proposal.name] : proposal.metric.names).map(stemsOf);
   const [answered, differing]: [MissedQuestion[], MissedQuestion[]] = [[], []];
-  for (const question of questions) {
-    if (refusedOutcomes.includes(question.outcome)) continue;
-    if (!names.some((name) => questionStems(question).includes(name))) continue;
+  const affected = questions.filter(
+    (question) =>
+      !refusedOutcomes.includes(question.outcome) && names.some((name) => questionStems(question).includes(name)),
+  );
+  for (const question of affected.slice(0, maxReplayedWordings)) {
     const match = await replay.match(question, model);
-    if (match.kind === 'query') (agrees(match.query, question, model, replay) ? answered : differing).push(question);
+    // A question that is understood without the proposal is no gain.
+    if (match.kind === 'query' && (await replay.findUnknownWords(question)))
+      (agrees(match.query, question, model, replay) ? answered : differing).push(question);
   }
-  return { proposal, answered, differing };
+  return { proposal, answered, differing, isPartial: affected.length > maxReplayedWordings };
 }
 
 function agrees(query: MetricQuery, question: MissedQuestion, model: SemanticModel, { view }: QuestionReplay): boolean {
@@ -62,12 +70,11 @@ function agrees(query: MetricQuery, question: MissedQuestion, model: SemanticMod
   );
 }
 
-/** A model may write a field by any of its names. */
-function readingKey(
-  { metrics, by = [], filters = [] }: NonNullable<MissedQuestion['modelReading']>,
-  model: SemanticModel,
-): string {
+/** A model may write a field by any of its names, a period in its own way, and an order that nobody asked for. */
+function readingKey(query: MetricQuery, model: SemanticModel): string {
+  const { metrics, by = [], filters = [], order, grainAt, ...options } = query;
   const keyOf = (name: string): string => findByName(name, [...model.metrics, ...model.dimensions])?.name ?? name;
   const conditions = filters.map(({ field, op, values }) => `${keyOf(field)} ${op} ${values.map(String).sort()}`);
-  return JSON.stringify([metrics.map(keyOf), by.map(keyOf), conditions].map((list) => list.sort()));
+  const usedOptions = Object.entries(options).flatMap(([option, value]) => (value ? [option] : []));
+  return JSON.stringify([metrics.map(keyOf), by.map(keyOf), conditions, usedOptions].map((list) => list.sort()));
 }

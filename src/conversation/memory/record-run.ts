@@ -29,10 +29,7 @@ export function runAuditFields({
     route: plan ? 'analysis' : (query ?? parts) && route,
     unmatched: state.generation.unmatched,
     sql: sql.length > 0 ? sql : query?.kind === 'sql' ? [query.sql] : undefined,
-    modelReading:
-      route === 'metric' && query?.kind === 'metric'
-        ? { metrics: query.query.metrics, by: query.query.by, filters: query.query.filters }
-        : undefined,
+    modelReading: route === 'metric' && query?.kind === 'metric' ? query.query : undefined,
     looks: state.generation.lookRounds?.flatMap(({ looks }) => looks.map(withoutToolArguments)),
     approver: [...new Set(approvers.flatMap((each) => each?.by ?? []))].join(', ') || undefined,
     rows: results.length > 0 ? results.reduce((sum, { result }) => sum + result.rows.length, 0) : undefined,

@@ -57,16 +57,22 @@ describe('the improvement report', () => {
     });
   });
 
+  const period = { start: '2025-05-01', end: '2025-06-01' };
   const east = [{ field: 'region', op: 'in', values: ['华东'] }];
   it.each([
     [read('revenue by patch', { metrics: ['revenue'], by: ['地区'] }), 'patch', { key: 'region' }],
     [read('江浙沪的销售额', { metrics: ['revenue'], filters: east }), '江浙沪', { key: 'region', value: '华东' }],
     [read('江浙沪销售额', { metrics: ['revenue'], filters: east }), '江浙沪', { key: 'region', value: '华东' }],
-    [read('上个月的流水', { metrics: ['revenue'] }), '流水', { key: 'revenue' }],
-    [read('booked revenue last month', { metrics: ['revenue'] }), 'booked revenue', { key: 'revenue' }],
+    [read('上个月的流水', { metrics: ['revenue'], period }), '流水', { key: 'revenue' }],
+    [read('booked revenue last month', { metrics: ['revenue'], period }), 'booked revenue', { key: 'revenue' }],
     [missed('revnue last month'), 'revnue', { key: 'revenue' }],
   ])('names what %j lacks', async (record, name, target) => {
     expect((await reportOn(record)).words).toMatchObject([{ proposal: { name, target }, answered: 1 }]);
+  });
+
+  it('proposes no name that would hide a part of the question', async () => {
+    const { words } = await reportOn(read('takings harvestwise', { metrics: ['revenue'], period }));
+    expect(words).toMatchObject([{ subject: 'takings harvestwise', proposal: undefined }]);
   });
 
   it('makes a metric of a repeated aggregate, without the periods, groups and values of its questions', async () => {
@@ -89,6 +95,12 @@ describe('the improvement report', () => {
       filter: "note = 'rush'",
     };
     expect(sql).toMatchObject([{ count: 3, answered: 3, proposal: { key: 'hurried_revenue', metric } }]);
+  });
+
+  it('leaves out a word that has become known, and does not take a different word for a typo', async () => {
+    const known = { ...missed('units by region'), unmatched: { reason: 'unknown_words', words: ['units'] } };
+    const { words, unanswered } = await reportOn(known, missed('cost price'));
+    expect([words, unanswered]).toMatchObject([[{ proposal: undefined }], [{ subject: 'cost price' }]]);
   });
 
   it('proposes only a name for SQL that a metric already has', async () => {

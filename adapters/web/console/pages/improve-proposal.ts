@@ -38,7 +38,7 @@ export function proposalCells(
         : !isEditable && html`<details><summary>${words.paste}</summary>${yaml}</details>`,
       note,
     ],
-    statusTag(words.answers(answered), answered > 0 ? 'good' : undefined),
+    statusTag(`${tried.isPartial ? '≥ ' : ''}${words.answers(answered)}`, answered > 0 ? 'good' : undefined),
     isEditable &&
       buttonRow(
         postButton(

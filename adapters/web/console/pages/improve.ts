@@ -7,7 +7,7 @@ import { editSemanticModel } from '../../../../src/app/admin/edit-setting.js';
 import { FormError, formError, toFormIssues } from '../../../../src/app/admin/form-error.js';
 import { isInConfigFile } from '../../../../src/app/admin/settings.js';
 import { buildImprovementReport, type ImprovementItem } from '../../../../src/app/improve/improvement-report.js';
-import { maxReplayedWordings } from '../../../../src/app/improve/missed-questions.js';
+import { maxWordings } from '../../../../src/app/improve/missed-questions.js';
 import { nameTargetSchema, proposalEdit, proposalSchema } from '../../../../src/app/improve/proposal.js';
 import { Problem } from '../../../../src/base/problem.js';
 import { parseJsonOrUndefined } from '../../../shared/parse-json.js';
@@ -79,13 +79,13 @@ async function renderReport(
     );
   return [
     !place.isEditable && html`<p class="banner">${words.readOnly}</p>`,
-    report.isPartial && html`<p class="banner">${words.partial(maxReplayedWordings)}</p>`,
+    report.isPartial && html`<p class="banner">${words.partial(maxWordings)}</p>`,
     section(
       words.words,
       words.word,
       report.words,
       (item) => html`<b>${item.subject}</b>${example(item)}`,
-      ({ subject }) => meaningPicker(place, subject),
+      ({ word = '' }) => meaningPicker(place, word),
     ),
     section(
       words.statements,
@@ -99,12 +99,7 @@ async function renderReport(
       context.words.question,
       report.unanswered,
       (item) => [example(item), statusTag(auditLabel('outcome', item.example.outcome, language))],
-      ({
-        tried,
-        example: {
-          unread: [span, another],
-        },
-      }) => !tried && (span && !another ? meaningPicker(place, span.text) : html`<small>${words.noName}</small>`),
+      ({ tried, word }) => !tried && (word ? meaningPicker(place, word) : html`<small>${words.noName}</small>`),
     ),
   ];
 }
