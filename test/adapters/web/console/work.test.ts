@@ -129,8 +129,12 @@ describe('view as', () => {
     const { text } = await boss.get('view-as?person=EAST@example.com&question=revenue in May 2025');
     expect(text).toMatch(/no model call Period May 2025.*SELECT/);
     expect(text).toContain('regional · region = 华东');
-    for (const row of ['customers Some phone password', 'order_lines Some', 'products All cost'])
-      expect(text).toContain(row);
+    for (const row of [
+      /customers Some .*?'华东'\)* phone password/,
+      /order_lines Some .*?'华东'\)*/,
+      /products All cost/,
+    ])
+      expect(text).toMatch(row);
     const [granted, withheld] = text.split('Withheld tables');
     expect([granted.includes('bonuses'), withheld.includes('bonuses')]).toEqual([false, true]);
     expect((await boss.get('view-as')).text).toMatch(/Metrics list price Dimensions product .*Tables \(1\)/);
