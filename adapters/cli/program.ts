@@ -11,6 +11,7 @@ import type { CliDependencies } from './dependencies.js';
 import type { EvalCommandOptions } from './eval/setup.js';
 import type { ImportCommandOptions } from './import/command.js';
 import type { InitCommandOptions } from './init/answer-source.js';
+import type { MatchCommandOptions } from './match.js';
 import type { McpCommandOptions } from './mcp.js';
 import type { RequestCommandOptions } from './request-commands.js';
 import type { ListenOptions } from './service.js';
@@ -104,6 +105,15 @@ export async function runProgram(argv: readonly string[], dependencies: CliDepen
     .option('--send <chat>', "post every kind of card, with sample data, to a chat's id or a person's email address")
     .action(async (options: CheckCommandOptions) => {
       exitCode = await (await import('./check/command.js')).runCheckCommand(options, dependencies);
+    });
+
+  command('match', 'find the definition of a metric that gives a figure which you trust')
+    .argument('<metric>', 'its name, or the name for a new one')
+    .argument('<period-and-figure...>', 'such as 2026-11 3,175,445.09; a second pair tells definitions apart')
+    .option('--agent <name>', 'the agent (default: the first)')
+    .option('--save [n]', 'write that definition to the semantic model, and keep the figures as checks')
+    .action(async (metric: string, pairs: string[], options: MatchCommandOptions) => {
+      exitCode = await (await import('./match.js')).runMatchCommand(metric, pairs, options, dependencies);
     });
 
   command('eval', 'ask a file of questions, and compare the results with those expected')

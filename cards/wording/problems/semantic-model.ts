@@ -23,6 +23,10 @@ export const semanticModelChinese: ChineseWording<typeof semanticModelProblems> 
   join_path_ambiguous: ({ from, to, keys }) => `从 ${from} 到 ${to} 有不止一条关联路径（${keys}）。`,
   join_path_missing: ({ from, to }) => `从 ${from} 到 ${to} 没有多对一的关联。如果缺少外键，请在 joins 里补上。`,
   trusted_figure_invalid: () => '请填写一个数字，例如 3,175,445.09 或 317.5万。',
+  figure_period_unclear: () => '请填写一个时间段，例如 2026-11、上个月或 2026年第三季度。',
+  figure_period_not_over: () => '请填写已经结束的时间段，这样数字才不会再变。',
+  figure_nothing_to_search: () => '语义模型里没有既有日期又有可汇总数值的表。',
+  figure_search_too_large: ({ table }) => `${table} 的行种类太多，无法搜索。请少填几个数字。`,
   check_failed: ({ metric, from, to, equals, actual }) =>
     `${metric} 在 ${from} 至 ${to} 应为 ${equals}，实际为${actual ? ` ${actual}` : '空'}。请修正口径；如果这个数字已不再成立，请删除这条核对。`,
   model_file_empty: () => '文件是空的。如果语义模型没有内容，请写 {}。',

@@ -64,6 +64,19 @@ export const semanticModelProblems = {
       `No many-to-one join leads from ${from} to ${to}. If a foreign key is missing, add it under joins.`,
   ),
   trusted_figure_invalid: forPeople('bad_request', () => 'Give one number, such as 3,175,445.09, 3.18m or 317.5万.'),
+  figure_period_unclear: forPeople('bad_request', () => 'Give one period, such as 2026-11, last month or 2026 Q3.'),
+  figure_period_not_over: forPeople(
+    'bad_request',
+    () => 'Give a period that is over, since its figure must stay true.',
+  ),
+  figure_nothing_to_search: forPeople(
+    'metric_invalid',
+    () => 'The model has no table with both a date and something to add up.',
+  ),
+  figure_search_too_large: forPeople(
+    'metric_invalid',
+    ({ table }: { table: string }) => `${table} has too many kinds of row to search. Give fewer figures.`,
+  ),
   check_failed: forPeople(
     'metric_invalid',
     ({ metric, from, to, equals, actual }: Record<'metric' | 'from' | 'to' | 'equals', string> & { actual?: string }) =>

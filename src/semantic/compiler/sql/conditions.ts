@@ -182,7 +182,7 @@ function firstToManyIndex({ steps }: FilterWithJoinPath): number {
   return steps.findIndex((step) => step.toMany);
 }
 
-function writeLiteral(
+export function writeLiteral(
   value: MetricFilterValue,
   type: ValueType | undefined,
   field: string,

@@ -1,0 +1,95 @@
+import type { YamlEdit } from '../../base/config-file/edit-yaml.js';
+import { type CheckEntry, metricPartKeys } from '../../semantic/load/model-file.js';
+import type { SemanticModelContent } from '../admin/edit-setting.js';
+import type { FoundDefinition, TableSum } from './definition.js';
+import type { DayRange } from './model-reader.js';
+import { isSamePeriod, type TrustedFigure } from './trusted-figure.js';
+
+export interface DefinitionChoice {
+  /** The metric's key. A new one is added under this name. */
+  readonly metric: string;
+  /** Left out, the metric stays as it is. */
+  readonly definition?: FoundDefinition;
+  readonly figures: readonly TrustedFigure[];
+}
+
+type SectionEntries = Readonly<Record<string, Readonly<Record<string, unknown>> | undefined>>;
+
+/** The edits that write a definition into a model, and keep its figures as checks. */
+export function definitionEdits(model: SemanticModelContent, choice: DefinitionChoice): YamlEdit[] {
+  const { metric, definition, figures } = choice;
+  const key = entriesOf(model, 'metrics')[metric] ? metric : metric.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, '_');
+  const checks = figures.map(({ from, to, equals }) => ({ metric: key, from, to, equals }));
+  return [
+    ...(definition
+      ? [...liftFilters(model, definition.liftedFilters), ...defineMetric(model, key, metric, definition)]
+      : []),
+    { path: ['checks'], value: [...otherChecks(model, key, figures), ...checks] },
+  ];
+}
+
+export function removeCheckEdits(model: SemanticModelContent, metric: string, days: DayRange): YamlEdit[] {
+  const kept = otherChecks(model, metric, [days]);
+  return [{ path: ['checks'], value: kept.length > 0 ? kept : undefined }];
+}
+
+function otherChecks(model: SemanticModelContent, metric: string, periods: readonly DayRange[]): CheckEntry[] {
+  return ((model.checks ?? []) as CheckEntry[]).filter(
+    (check) => check.metric !== metric || !periods.some((days) => isSamePeriod(days, check)),
+  );
+}
+
+/** A sum from two tables becomes a formula over two metrics of its own. */
+function defineMetric(model: SemanticModelContent, key: string, name: string, definition: FoundDefinition): YamlEdit[] {
+  const { adjustment } = definition;
+  // The description was that of the old definition, and would mislead people and the language model.
+  const outdated: readonly string[] = [...metricPartKeys, 'formula', 'description'];
+  const entry = entriesOf(model, 'metrics')[key] ?? { names: [name], format: 'currency' };
+  const kept = Object.fromEntries(Object.entries(entry).filter(([field]) => !outdated.includes(field)));
+  const fieldsOf = ({ table, sql, filter, time }: TableSum): object => ({
+    table,
+    sql,
+    filter,
+    time: entriesOf(model, 'tables')[tableKey(model, table)]?.time === time ? undefined : time,
+  });
+  const [mainKey, otherKey] = [`${key}_unadjusted`, `${key}_adjustment`];
+  const set = (metric: string, value: object | undefined): YamlEdit => ({ path: ['metrics', metric], value });
+  if (adjustment) {
+    const style = { format: entry.format, unit: entry.unit };
+    return [
+      set(key, { ...kept, formula: `${mainKey} ${adjustment.sign} ${otherKey}` }),
+      set(mainKey, { ...fieldsOf(definition), ...style }),
+      set(otherKey, { ...fieldsOf(adjustment), ...style }),
+    ];
+  }
+  const rest = JSON.stringify({ ...model, metrics: { ...entriesOf(model, 'metrics'), [key]: kept } });
+  const unused = [mainKey, otherKey].filter((each) => rest.split(each).length === 2);
+  return [set(key, { ...kept, ...fieldsOf(definition) }), ...unused.map((each) => set(each, undefined))];
+}
+
+/** A table's own metrics keep the condition, so that a count of members still leaves out the deleted ones. */
+function liftFilters(model: SemanticModelContent, tables: readonly string[]): YamlEdit[] {
+  return tables.flatMap((table) => {
+    const key = tableKey(model, table);
+    const { filter: condition, ...rest } = entriesOf(model, 'tables')[key] ?? {};
+    const moved = Object.entries(entriesOf(model, 'metrics')).flatMap(([name, metric]) =>
+      condition && metric?.table && tableKey(model, String(metric.table)) === key
+        ? {
+            path: ['metrics', name, 'filter'],
+            value: metric.filter ? `(${metric.filter}) AND (${condition})` : condition,
+          }
+        : [],
+    );
+    return [{ path: ['tables', key], value: Object.keys(rest).length > 0 ? rest : undefined }, ...moved];
+  });
+}
+
+function entriesOf(model: SemanticModelContent, section: 'tables' | 'metrics'): SectionEntries {
+  return (model[section] ?? {}) as SectionEntries;
+}
+
+/** A table's name matches in any case, as when the model loads. */
+function tableKey(model: SemanticModelContent, table: string): string {
+  const keys = Object.keys(entriesOf(model, 'tables'));
+  return keys.includes(table) ? table : (keys.find((key) => key.toLowerCase() === table.toLowerCase()) ?? table);
+}
