@@ -11,7 +11,8 @@ export function runServeCommand(
     const service = await startService(() => loadCommandConfig(options, dependencies), dependencies, options.port, {
       host: options.host,
     });
-    process.stdout.write(`Tabletalk is running. Open the playground:\n\n  ${service.signInLink}\n\n`);
+    const page = Object.keys(service.runtime.getConfig().agents).length > 0 ? 'the playground' : 'the setup guide';
+    process.stdout.write(`Tabletalk is running. Open ${page}:\n\n  ${service.signInLink}\n\n`);
     return service;
   });
 }

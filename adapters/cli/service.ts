@@ -36,7 +36,7 @@ const botRetryMs = 30_000;
  */
 export async function startService(
   load: () => Promise<LoadedConfig>,
-  dependencies: RuntimeDependencies & Pick<CliDependencies, 'openChatAdapter' | 'botChecks'>,
+  dependencies: RuntimeDependencies & Pick<CliDependencies, 'openChatAdapter' | 'botChecks' | 'apps'>,
   port?: number,
   { host, onlyWork = false }: { readonly host?: string; readonly onlyWork?: boolean } = {},
 ): Promise<RunningService> {
@@ -102,7 +102,10 @@ export async function startService(
   );
 
   const url = listens ? serverUrl(server.server.address() as AddressInfo) : '';
-  return { runtime, url, signInLink: onlyWork ? '' : login.link(loaded.config.server.url ?? url), close };
+  const home = loaded.config.server.url ?? url;
+  // With no agent there is nothing to ask yet, so the link opens the console's guide.
+  const start = Object.keys(workspace.config().agents).length > 0 ? home : `${home.replace(/\/$/, '')}/console/start`;
+  return { runtime, url, signInLink: onlyWork ? '' : login.link(start), close };
 }
 
 /** An error from the operating system is about the host or the port. Any other is a bug. */

@@ -3,7 +3,7 @@ import type { Runtime } from '../../src/app/runtime/runtime.js';
 import type { Rasterizer } from '../../src/charts/render/rasterizer.js';
 import type { BotManager } from '../shared/bot-manager.js';
 import { apiRoutes } from './api/routes.js';
-import type { BotTestServices } from './console/pages/bot-test.js';
+import type { ConsoleServices } from './console/menu.js';
 import { consoleRoutes } from './console/routes.js';
 import { healthRoutes } from './health.js';
 import type { OperatorLogin } from './operator-login.js';
@@ -14,11 +14,11 @@ export function createWebServer(
   botManager: BotManager,
   login: OperatorLogin,
   { rasterize }: Rasterizer,
-  { botChecks }: BotTestServices,
+  { botChecks, apps }: Pick<ConsoleServices, 'botChecks' | 'apps'>,
 ): FastifyInstance {
   const server = createHealthServer(runtime, botManager);
   server.register(apiRoutes(runtime));
-  server.register(consoleRoutes({ ...runtime, botManager, rasterize, botChecks }, login));
+  server.register(consoleRoutes({ ...runtime, botManager, rasterize, botChecks, apps }, login));
   // The body is left unread, since webhooks are verified on their raw bytes.
   server.addHook('onRequest', async (request, reply) => {
     if (!request.is404) return;

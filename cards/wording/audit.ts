@@ -56,6 +56,7 @@ const actions: Record<TurnAction | AdminAction, AuditLabel> = {
   remove_knowledge: ['Remove knowledge', '删除知识'],
   remove_example: ['Remove an example', '删除示例'],
   cancel_schedule: ['Cancel a schedule', '在后台取消订阅'],
+  match_figure: ['Match a figure', '财务对数'],
   refresh_datasource: ['Refresh a datasource', '刷新数据源'],
   add_datasource: ['Add a datasource', '添加数据源'],
   change_datasource: ['Change a datasource', '修改数据源'],

@@ -1,8 +1,10 @@
 import { startService } from '../../adapters/cli/service.js';
 import { createFeishuAdapter } from '../../adapters/feishu/adapter.js';
 import { feishuBotChecks } from '../../adapters/feishu/bot-checks.js';
+import { feishuAppSetup } from '../../adapters/feishu/setup.js';
 import { createSlackAdapter } from '../../adapters/slack/adapter.js';
 import { slackBotChecks } from '../../adapters/slack/bot-checks.js';
+import { slackAppSetup } from '../../adapters/slack/setup.js';
 import { loadConfig } from '../../src/app/config/load-config.js';
 import { createLog } from '../../src/base/log.js';
 import { type ChatFake, chatFakes, type FakeMessage, type FakeUser, type Said } from '../fakes/chat-fakes.js';
@@ -20,6 +22,7 @@ export async function startServiceInProcess(file: string, clock = { aheadMs: 0 }
       now: () => Date.now() + clock.aheadMs,
       log: createLog('debug', { write: (line) => void logs.push(line) }),
       openDriver: openTestDriver,
+      apps: [slackAppSetup, feishuAppSetup],
       openChatAdapter: async (bot, context) =>
         bot.platform === 'feishu'
           ? createFeishuAdapter(bot, context, { paced })

@@ -50,7 +50,7 @@ export function createFlagAnswerSource(
   environment: NodeJS.ProcessEnv,
   apps: readonly AppSetup[],
 ): InitAnswerSource {
-  if (options.name !== undefined) parseOption('--name', configSchema.shape.agents.keyType, options.name);
+  if (options.name !== undefined) parseOption('--name', configSchema.shape.agents.unwrap().keyType, options.name);
   return {
     async confirmOverwrite(file) {
       if (!options.force) throw new UsageError(`${file} exists. Add --force to replace it.`);

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
-import { basename, extname } from 'node:path';
 import { messageWithFixHint } from '../../../src/app/check/check-item.js';
 import { configSchema } from '../../../src/app/config/config.js';
+import { datasourceNameFromUrl } from '../../../src/app/config/datasource-name.js';
 import { withAbsolutePaths } from '../../../src/app/config/load-config.js';
 import { openDatasource } from '../../../src/app/workspace/open-datasource.js';
 import { Problem, UsageError } from '../../../src/base/problem.js';
@@ -82,15 +82,4 @@ function normalizeDatabaseUrl(input: string): string {
 
 function percentEncode(text: string): string {
   return encodeURIComponent(text).replaceAll("'", '%27');
-}
-
-function datasourceNameFromUrl(url: string): string {
-  const path = /^(sqlite|duckdb|file):/.test(url) ? url.replace(/^\w+:/, '') : new URL(url).pathname;
-  const stem = basename(path, extname(path)).replace(/%[\da-f]{2}/gi, '');
-  return (
-    stem
-      .toLowerCase()
-      .replace(/[^\p{L}\p{N}_-]+/gu, '_')
-      .slice(0, 40) || 'data'
-  );
 }

@@ -1,5 +1,5 @@
 import { problemCauseText } from '../../../cards/wording/problems/problem-text.js';
-import type { FormIssue } from '../../../src/app/admin/form-error.js';
+import { FormError, type FormIssue, toFormIssues } from '../../../src/app/admin/form-error.js';
 import { type Html, type HtmlContent, html } from './html.js';
 import type { ConsolePageContext, ConsoleQueryParams } from './page.js';
 
@@ -72,6 +72,13 @@ export function formErrorText(
 ): string {
   if ('reason' in fault) return words.reasons[fault.reason](fault.subject ?? '');
   return problemCauseText(fault, language);
+}
+
+/** For a page that lacks the fields which the errors are about, and so shows them in its banner. */
+export function withoutFields<T>(work: Promise<T>): Promise<T> {
+  return work.catch((error: unknown) => {
+    throw new FormError(toFormIssues(error).map((issue) => ({ ...issue, field: undefined })));
+  });
 }
 
 function fieldAttributes(

@@ -133,7 +133,7 @@ function renderDocument(language: Language, title: string, body: Html, isPosted:
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>${title} · Tabletalk</title>
 <link rel="icon" href="/console/assets/icon.svg">
-${['page', 'card', 'console', 'console-parts'].map((name) => html`<link rel="stylesheet" href="/console/assets/${name}.css">`)}
+${['page', 'card', 'console', 'console-parts', 'console-guide'].map((name) => html`<link rel="stylesheet" href="/console/assets/${name}.css">`)}
 <script type="module" src="/console/assets/console.js"></script>
 </head>
 <body ${isPosted && 'data-posted'}>${body}</body>

@@ -1,6 +1,7 @@
 import type { TopLevelSpec } from 'vega-lite';
 import type { ConsoleRole } from '../../../src/app/admin/console-role.js';
 import type { Runtime } from '../../../src/app/runtime/runtime.js';
+import type { AppSetup } from '../../shared/app-setup.js';
 import type { BotManager } from '../../shared/bot-manager.js';
 import type { ConsolePage } from './page.js';
 import { accessPage } from './pages/access.js';
@@ -11,7 +12,9 @@ import { auditPage } from './pages/audit.js';
 import type { BotTestServices } from './pages/bot-test.js';
 import { botsPage } from './pages/bots.js';
 import { datasourcesPage } from './pages/datasources.js';
+import { financePage } from './pages/finance.js';
 import { groupsPage } from './pages/groups.js';
+import { guidePage } from './pages/guide/guide.js';
 import { historyPage } from './pages/history.js';
 import { improvePage } from './pages/improve.js';
 import { knowledgePage } from './pages/knowledge.js';
@@ -25,6 +28,7 @@ import { viewAsPage } from './pages/view-as.js';
 /** What all the pages together use. */
 export interface ConsoleServices extends Runtime, BotTestServices {
   readonly botManager: Pick<BotManager, 'connected' | 'connectionError'>;
+  readonly apps: readonly AppSetup[];
   readonly rasterize: (spec: TopLevelSpec) => Promise<Buffer>;
 }
 
@@ -36,9 +40,11 @@ export const consolePages: readonly ConsolePage<ConsoleServices>[] = [
   reviewsPage,
   approvalsPage,
   improvePage,
+  guidePage,
   datasourcesPage,
   agentsPage,
   semanticPage,
+  financePage,
   accessPage,
   groupsPage,
   botsPage,

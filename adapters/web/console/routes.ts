@@ -60,7 +60,8 @@ function registerPageRoutes(scope: FastifyInstance, services: ConsoleServices, l
 
   scope.get('/', (request, reply) => {
     resolveConsoleLanguage(request, reply);
-    return reply.redirect(consoleUrl(pagesForRole(getRole(request))[0]?.name ?? ''), 303);
+    const isEmpty = Object.keys(services.getConfig().agents).length === 0;
+    return reply.redirect(consoleUrl(isEmpty ? 'start' : (pagesForRole(getRole(request))[0]?.name ?? '')), 303);
   });
   scope.get('/session', (_request, reply) => reply.code(204).send());
   scope.get('/*', (request, reply) => sendErrorPage(request, reply, 404, 'notFound'));

@@ -52,7 +52,9 @@ export function playgroundRoutes(
       return reply.code(status).send();
     });
     scope.get('/', (request, reply) =>
-      reply.type('text/html; charset=utf-8').send(renderPlaygroundPage(options, requestLanguage(request))),
+      options.agents.length === 0
+        ? reply.redirect('/console/start', 303)
+        : reply.type('text/html; charset=utf-8').send(renderPlaygroundPage(options, requestLanguage(request))),
     );
     registerReadRoutes(scope, options, chats);
     registerActionRoutes(scope, context, options, chats, uploads);

@@ -25,7 +25,6 @@ export const configChinese: ChineseWording<typeof configProblems> = {
     `“${name}”不是邮箱，也不是 feishu:user:ou_1 这样的 ID。${suggest(suggestion)}`,
   person_or_group_invalid: ({ name, suggestion }) =>
     `“${name}”不是邮箱、权限组，也不是 feishu:user:ou_1 这样的 ID。${suggest(suggestion)}`,
-  agents_missing: () => '请至少配置一个智能体。',
   everyone_is_built_in: () => '“everyone”是内置的权限组。',
   name_reserved: () => '这是保留名称，请换一个。',
   redis_needs_shared_store: () =>

@@ -27,6 +27,7 @@ export const semanticModelChinese: ChineseWording<typeof semanticModelProblems> 
   figure_period_not_over: () => '请填写已经结束的时间段，这样数字才不会再变。',
   figure_nothing_to_search: () => '语义模型里没有既有日期又有可汇总数值的表。',
   figure_search_too_large: ({ table }) => `${table} 的行种类太多，无法搜索。请少填几个数字。`,
+  guide_no_tables: () => '请至少选择一张表。',
   check_failed: ({ metric, from, to, equals, actual }) =>
     `${metric} 在 ${from} 至 ${to} 应为 ${equals}，实际为${actual ? ` ${actual}` : '空'}。请修正口径；如果这个数字已不再成立，请删除这条核对。`,
   model_file_empty: () => '文件是空的。如果语义模型没有内容，请写 {}。',

@@ -7,6 +7,7 @@ export const yamlChinese: ChineseWording<typeof yamlProblems> = {
   input_invalid: ({ causes }, describe) => causes.map(describe).join(''),
   config_file_not_utf8: () => '文件不是 UTF-8 文本，请另存为 UTF-8。',
   config_file_missing: () => '没有这个文件。',
+  config_file_empty: () => '文件是空的。如果要在控制台里完成配置，写一行即可，例如“timezone: Asia/Shanghai”。',
   config_file_is_folder: () => '这是文件夹，不是文件。',
   config_file_unreadable: ({ text }) => `无法读取文件：${text}`,
   yaml_invalid: ({ text }) => `YAML 写法有误：${text}`,

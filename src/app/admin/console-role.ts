@@ -78,6 +78,7 @@ export type AdminAction =
   | 'unbind'
   | 'cancel_schedule'
   | 'remove_example'
+  | 'match_figure'
   | 'refresh_datasource';
 
 /** Writes an audit record in the admin's name. `details` must not contain secrets. */

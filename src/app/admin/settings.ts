@@ -51,6 +51,13 @@ export function agentUses({ datasource, access = [], approval }: AgentConfig, { 
   return section === 'datasources' && datasource === name;
 }
 
+/** `wanted`, with a number after it if the section has that name already. */
+export function unusedSettingName(config: Config, section: SettingSection, wanted: string): string {
+  let name = wanted;
+  for (let count = 2; Object.hasOwn(config[section], name); count++) name = `${wanted}_${count}`;
+  return name;
+}
+
 export function withConfigEntry(config: Config, { section, name }: SettingName, entry: object): Config {
   return { ...config, [section]: { ...config[section], [name]: entry } };
 }

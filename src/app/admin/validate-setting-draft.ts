@@ -31,7 +31,9 @@ export async function validateSettingDraft(services: ValidateSettingServices, dr
   const { section, name, fields, secrets } = draft;
   const { getConfig, workspace } = services;
   const hasValidName =
-    section === 'models' ? modelRoles.includes(name) : configSchema.shape.agents.keyType.safeParse(name).success;
+    section === 'models'
+      ? modelRoles.includes(name)
+      : configSchema.shape.agents.unwrap().keyType.safeParse(name).success;
   if (!hasValidName) throw formError(name ? 'bad_name' : 'required', 'name');
   if (isInConfigFile(workspace.fileConfig(), draft)) throw formError('in_file', 'name', name);
 

@@ -1,6 +1,7 @@
 import { dirname, resolve } from 'node:path';
 import { ConfigError, type ConfigMistake, type Diagnostic } from '../../base/config-file/diagnostic.js';
 import { parseWithSchema, readYaml, sortByLine } from '../../base/config-file/yaml-file.js';
+import { problemMessage } from '../../base/problem.js';
 import { type Config, configSchema } from './config.js';
 import { readEnvFile } from './env-file.js';
 import { dropInvalidParts, withPlaceholderEntries } from './partial-config.js';
@@ -28,7 +29,9 @@ export function loadPartialConfig(
   environment: NodeJS.ProcessEnv,
 ): { loaded: LoadedConfig; diagnostics: Diagnostic[] } {
   const folder = dirname(resolve(file));
-  const { value: rawContent, locate } = readYaml(file);
+  const { value: rawContent, locate, isBlank } = readYaml(file);
+  // An editor empties a file for a moment while it saves it, and that must not remove every agent.
+  if (isBlank) throw new ConfigError([locate({ path: [], ...problemMessage('config_file_empty') })]);
   const { content, unset } = substituteVariables(
     withoutEmptySections(rawContent),
     loadEnvironment(folder, environment),

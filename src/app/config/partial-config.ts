@@ -29,10 +29,10 @@ export function dropInvalidParts(content: unknown, mistakes: readonly ConfigMist
 
 /** Adds placeholders for the datasources and agents that were removed, so that references to them stay valid. */
 export function withPlaceholderEntries(config: Config, content: unknown): Config {
-  const { datasources, agents } = content as Record<'datasources' | 'agents', object>;
-  const placeholders = <T>(declared: object, placeholder: T): Record<string, T> =>
-    Object.fromEntries(Object.keys(declared).map((name) => [name, placeholder]));
-  const agent = agentSchema.parse({ datasource: Object.keys(datasources)[0] ?? '' });
+  const { datasources, agents } = content as Partial<Record<'datasources' | 'agents', object>>;
+  const placeholders = <T>(declared: object | undefined, placeholder: T): Record<string, T> =>
+    Object.fromEntries(Object.keys(declared ?? {}).map((name) => [name, placeholder]));
+  const agent = agentSchema.parse({ datasource: Object.keys(datasources ?? {})[0] ?? '' });
   return {
     ...config,
     datasources: {

@@ -28,7 +28,6 @@ export function findReferenceMistakes(config: Config): ConfigMistake[] {
   };
 
   const groups = Object.keys(config.groups);
-  if (Object.keys(config.agents).length === 0) mistakes.push({ path: ['agents'], ...problemMessage('agents_missing') });
   for (const [name, agent] of Object.entries(config.agents)) {
     checkName(['agents', name, 'datasource'], agent.datasource, 'datasource');
     checkPeople(['agents', name, 'approval', 'approvers'], agent.approval.approvers, groups);

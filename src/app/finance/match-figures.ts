@@ -1,7 +1,5 @@
-import { readYamlFile } from '../../base/config-file/yaml-file.js';
 import { Problem } from '../../base/problem.js';
 import type { Datasource } from '../../datasources/datasource.js';
-import { modelFileSchema } from '../../semantic/load/model-file.js';
 import { hasTimeColumn } from '../../semantic/metric-capabilities.js';
 import { ownPart } from '../../semantic/metric-parts.js';
 import type { Metric } from '../../semantic/model.js';
@@ -10,6 +8,7 @@ import { figureTolerance, parseFigure } from '../../text/parse-figure.js';
 import type { ParsedNumeral } from '../../text/parse-numeral.js';
 import type { Calendar } from '../../text/periods/period.js';
 import { type DefinitionChange, type FoundDefinition, tableSumText } from './definition.js';
+import { readModelChecks } from './model-checks.js';
 import { openModelReader, readMetricValue, toHalfOpen } from './model-reader.js';
 import { type SearchFind, type SearchOutcome, searchDefinitions } from './search-definitions.js';
 import { createSourceScanner } from './search-sources.js';
@@ -58,7 +57,7 @@ export async function matchFigures(
 ): Promise<FigureMatch> {
   const reader = await openModelReader(file, datasource, calendar);
   const existing = findByName(request.metric, reader.model.metrics);
-  const kept = ((file && readYamlFile(file, modelFileSchema).value.checks) || []).filter(
+  const kept = readModelChecks(file).filter(
     ({ metric }) => existing && findByName(metric, reader.model.metrics) === existing,
   );
   const figures = [...request.figures, ...kept]

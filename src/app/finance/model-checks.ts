@@ -16,6 +16,10 @@ export interface CheckOutcome {
   readonly failure?: Diagnostic;
 }
 
+export function readModelChecks(file: string | undefined): CheckEntry[] {
+  return (file && readYamlFile(file, modelFileSchema).value.checks) || [];
+}
+
 /** Runs the `checks` of a model file, each in one query. Throws a `ConfigError` if the model does not load. */
 export async function runModelChecks(
   file: string,

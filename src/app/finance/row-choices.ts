@@ -57,7 +57,17 @@ export function listRowChoices({ facets, groups }: TableScan, dialect: Dialect):
       return facets.some((each) => ofColumn(each).includes(facet)) ? [] : [inUse([facet])];
     if (facet.kind === 'mark')
       return [
-        [everyRow, { cost: 1, isCleanup: true, rank: facet.rank, weights, conditions: [facet.sql], changes: [{ kind: 'condition', text: facet.sql }] }],
+        [
+          everyRow,
+          {
+            cost: 1,
+            isCleanup: true,
+            rank: facet.rank,
+            weights,
+            conditions: [facet.sql],
+            changes: [{ kind: 'condition', text: facet.sql }],
+          },
+        ],
       ];
     const changes = [{ kind: 'without_table_filter', text: facet.text } as const];
     return [

@@ -98,8 +98,11 @@ export function findFilterColumns(reached: readonly ReachedTable[], model: Seman
         if (/\b(reason|remark|note|by|name)$/.test(columnNameToWords(column.name))) return [];
         const ref = { table: table.name, column: column.name };
         if (isExcluded) return { ref, column, isExcluded, isMark, rank: depth / 4 };
-        if (isNamed(column, statusPattern)) return { ref, column, isExcluded, isMark, rank: isEvent ? depth / 2 : depth + 1 };
-        return depth < 2 && (isFlag || isNamed(column, kindPattern)) ? { ref, column, isExcluded, isMark, rank: depth + 1 } : [];
+        if (isNamed(column, statusPattern))
+          return { ref, column, isExcluded, isMark, rank: isEvent ? depth / 2 : depth + 1 };
+        return depth < 2 && (isFlag || isNamed(column, kindPattern))
+          ? { ref, column, isExcluded, isMark, rank: depth + 1 }
+          : [];
       });
     })
     .sort((a, b) => a.rank - b.rank);

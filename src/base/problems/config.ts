@@ -55,7 +55,6 @@ export const configProblems = {
     ({ name, suggestion }: { name: string; suggestion?: string }) =>
       `"${name}" is not an email address, a group or an id such as feishu:user:ou_1.${suggest(suggestion)}`,
   ),
-  agents_missing: forPeople('bad_request', () => 'Declare at least one agent.'),
   everyone_is_built_in: forPeople('bad_request', () => '"everyone" is built in.'),
   name_reserved: forPeople('bad_request', () => 'This name is reserved.'),
   redis_needs_shared_store: forPeople(

@@ -77,6 +77,7 @@ export const semanticModelProblems = {
     'metric_invalid',
     ({ table }: { table: string }) => `${table} has too many kinds of row to search. Give fewer figures.`,
   ),
+  guide_no_tables: forPeople('bad_request', () => 'Choose at least one table.'),
   check_failed: forPeople(
     'metric_invalid',
     ({ metric, from, to, equals, actual }: Record<'metric' | 'from' | 'to' | 'equals', string> & { actual?: string }) =>

@@ -17,6 +17,11 @@ export const yamlProblems = {
   form_refused: impliedByCategory('bad_request', () => 'The form was refused.'),
   config_file_not_utf8: forPeople('bad_request', () => 'The file is not UTF-8 text; save it as UTF-8.'),
   config_file_missing: forPeople('bad_request', () => 'There is no such file.'),
+  config_file_empty: forPeople(
+    'bad_request',
+    () =>
+      'The file is empty. To set everything up in the console, one line is enough, such as "timezone: Asia/Shanghai".',
+  ),
   config_file_is_folder: forPeople('bad_request', () => 'This is a folder, not a file.'),
   config_file_unreadable: forPeople('bad_request', ({ text }: { text: string }) => text),
   yaml_invalid: forPeople('bad_request', ({ text }: { text: string }) => text),

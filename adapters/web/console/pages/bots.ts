@@ -1,12 +1,12 @@
 import { consoleSetupWords } from '../../../../cards/wording/web/console-setup.js';
 import type { SaveSettingServices } from '../../../../src/app/admin/change-settings.js';
 import { auditAdminChange } from '../../../../src/app/admin/console-role.js';
-import { FormError, formError, toFormIssues } from '../../../../src/app/admin/form-error.js';
+import { formError } from '../../../../src/app/admin/form-error.js';
 import { parseSettingForm } from '../../../../src/app/admin/setting-form.js';
 import type { BotConfig } from '../../../../src/app/config/bot-config.js';
 import { Problem } from '../../../../src/base/problem.js';
 import type { BotManager } from '../../../shared/bot-manager.js';
-import { formErrorText, hiddenFields, inputField, selectField } from '../form-fields.js';
+import { formErrorText, hiddenFields, inputField, selectField, withoutFields } from '../form-fields.js';
 import { type Html, type HtmlContent, html } from '../html.js';
 import {
   type ConsolePage,
@@ -54,7 +54,7 @@ const { views, actions } = settingEditorRoutes<BotTestServices>({
     ),
 });
 
-interface BotsPageServices extends SaveSettingServices, BotTestServices {
+export interface BotsPageServices extends SaveSettingServices, BotTestServices {
   readonly botManager: Pick<BotManager, 'connected' | 'connectionError'>;
 }
 
@@ -73,7 +73,7 @@ async function show(services: BotsPageServices, context: ConsolePageContext): Pr
     headers: [words.fields.platform[0] ?? '', words.state, words.fields.agent[0] ?? ''],
     cells: (name, { platform, mode, agent }) => [
       `${words.platforms[platform]} · ${words.modes[mode]}`,
-      renderState(services, context, name),
+      renderBotState(services, context, name),
       [agent].flat().join(', '),
     ],
     tools: (name) => postButton(context.words.test, 'bots/test', { name }),
@@ -87,7 +87,11 @@ async function show(services: BotsPageServices, context: ConsolePageContext): Pr
   };
 }
 
-function renderState({ botManager }: BotsPageServices, context: ConsolePageContext, name: string): HtmlContent {
+export function renderBotState(
+  { botManager }: BotsPageServices,
+  context: ConsolePageContext,
+  name: string,
+): HtmlContent {
   const words = consoleSetupWords[context.language];
   if (botManager.connected(name)) return statusTag(words.connected, 'good');
   const error = botManager.connectionError(name);
@@ -105,10 +109,7 @@ async function test(
   const { bots } = services.getConfig();
   const bot = Object.hasOwn(bots, name) && bots[name];
   if (!bot) throw formError('missing', undefined, name);
-  await testBot(services, bot).catch((error: unknown) => {
-    // The list has no field to show an error under.
-    throw new FormError(toFormIssues(error).map((issue) => ({ ...issue, field: undefined })));
-  });
+  await withoutFields(testBot(services, bot));
   return redirectWithSuccess('bots', 'passed');
 }
 
@@ -122,8 +123,7 @@ async function renderBindings(services: BotsPageServices, context: ConsolePageCo
     agent,
     buttonRow(postButtonWithConfirm(context, words.unbind, 'bots/unbind', { bot, chatId, agent })),
   ]);
-  const recent = (await store.audit.search({ limit: 300 })).filter(({ bot }) => bot in bots);
-  const suggestions = [...new Set(recent.map(({ chatId }) => chatId))];
+  const suggestions = await listRecentChats(services);
   const form = html`<form class="filters" method="post" action="${consoleUrl('bots/bind')}">
     ${selectField(context, { name: 'bot', label: words.bot }, Object.keys(bots))}
     ${inputField(context, { name: 'chatId', label: words.chat, required: true, suggestions })}
@@ -134,10 +134,20 @@ async function renderBindings(services: BotsPageServices, context: ConsolePageCo
   return html`${htmlTable([words.bot, words.chat, context.words.agent, ''], rows, context.words.empty)}${Object.keys(bots).length > 0 && form}`;
 }
 
-async function bind(
-  services: BotsPageServices,
+export async function listRecentChats({ store, getConfig }: SaveSettingServices): Promise<string[]> {
+  const recent = (await store.audit.search({ limit: 300 })).filter(({ bot }) => bot in getConfig().bots);
+  return [...new Set(recent.map(({ chatId }) => chatId))];
+}
+
+async function bind(services: BotsPageServices, context: ConsolePageContext): Promise<ConsoleRedirect> {
+  await bindChat(services, context);
+  return redirectWithSuccess('bots', 'saved');
+}
+
+export async function bindChat(
+  services: SaveSettingServices,
   { role, values: { bot = '', chatId, agent = '', keep } }: ConsolePageContext,
-): Promise<ConsoleRedirect> {
+): Promise<void> {
   const { bots, agents } = services.getConfig();
   if (!Object.hasOwn(bots, bot)) throw formError('missing', undefined, bot);
   if (!Object.hasOwn(agents, agent)) throw formError('missing', undefined, agent);
@@ -147,7 +157,6 @@ async function bind(
     await (keep ? store.bindings.add({ bot, chatId }, agent) : store.bindings.replace({ bot, chatId }, [agent]));
     await auditAdminChange(store, role, 'bind', `${bot} ${chatId}`, agent);
   });
-  return redirectWithSuccess('bots', 'saved');
 }
 
 async function unbind(
