@@ -5,7 +5,8 @@ import type { Language } from '../../src/text/language.js';
 const en = {
   verdicts: {
     match: 'This definition gives your figure.',
-    several: 'Several definitions give your figure. Add a figure for another period to tell them apart.',
+    several:
+      'Several definitions give your figure. Add a figure for another period to tell them apart, or choose the one that you know to be right.',
     chance:
       'These give your figure, but that could be chance: it has few digits, or many definitions come close. Give it to the last digit, or add a figure for another period.',
     none: 'No definition that was tried gives your figure. These come nearest, which may be chance. Check the period, and ask finance what the difference could be.',
@@ -37,7 +38,7 @@ export const figureMatchWords: Record<Language, typeof en> = {
   'zh-CN': {
     verdicts: {
       match: '这个口径与你的数字一致。',
-      several: '有几个口径都与你的数字一致。请再提供另一个时间段的数字来区分。',
+      several: '有几个口径都与你的数字一致。请再提供另一个时间段的数字来区分，或直接选择你确认正确的那个。',
       chance:
         '这些口径与你的数字一致，但可能是巧合：数字位数太少，或接近它的口径很多。请填写精确数字，或再提供另一个时间段的数字。',
       none: '试过的口径都对不上你的数字。以下是最接近的，也可能只是巧合。请检查时间段，并向财务确认差额是什么。',

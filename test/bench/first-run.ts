@@ -51,7 +51,7 @@ try {
   const button = (label: string) => page.getByRole('button', { name: label, exact: true });
   /** Putting the cursor in a field is a click too. */
   async function type(field: string, text: string) {
-    const input = page.locator(`input[name=${field}]`);
+    const input = page.locator(`input[name=${field}]:visible`);
     if ((await input.inputValue()).toLowerCase() === text) return;
     clicks += 1;
     await input.fill(text);

@@ -6,7 +6,7 @@ const en = {
     connect: ['Connect', 'Give the address of your database. Use an account that can only read.'],
     tables: [
       'Choose tables',
-      'Everyone in your organization will be able to ask about these, with sensitive columns masked. You can limit that later, under Agents.',
+      'Everyone in your organization will be able to ask about these, with sensitive columns masked. You can limit that later, under Access.',
     ],
     review: [
       'Review the draft',
@@ -70,7 +70,8 @@ const en = {
       'Enter both tokens here, and save.',
     ],
   },
-  snippets: {} as Readonly<Record<string, string>>,
+  /** Translations of the names of apps and of their snippets. */
+  titles: {} as Readonly<Record<string, string>>,
   addBot: 'Save the bot',
   refresh: 'Refresh',
   bindOptional: (agent: string) =>
@@ -86,7 +87,7 @@ export const consoleGuideWords: Record<Language, typeof en> = {
   'zh-CN': {
     steps: {
       connect: ['连接数据库', '填写数据库地址。请使用只读账号。'],
-      tables: ['选择表', '公司里的所有人都可以就这些表提问，敏感字段会脱敏。之后可以在“智能体”里收紧权限。'],
+      tables: ['选择表', '公司里的所有人都可以就这些表提问，敏感字段会脱敏。之后可以在“权限与审批”里收紧权限。'],
       review: ['检查草稿', '这些口径是根据你的表起草的，每一条都已试运行。不对的地方，现在或以后都可以改。'],
       match: ['核对数字', '提供一个你信得过的数字，例如财务给的上月营收。Tabletalk 会找出与它一致的口径。'],
       ask: ['试着提问', '大家在聊天里得到的就是这个回答，另外还有图表。'],
@@ -124,7 +125,7 @@ export const consoleGuideWords: Record<Language, typeof en> = {
     change: '修改口径',
     ask: '提问',
     tryOne: '也可以试试这些',
-    playground: '打开试用页',
+    playground: '打开体验台',
     noModel: '还没有设置大模型，所以只能回答用指标名称提出的问题。',
     setModel: '设置模型',
     appSteps: {
@@ -142,7 +143,7 @@ export const consoleGuideWords: Record<Language, typeof en> = {
         '把两个令牌填到这里并保存。',
       ],
     },
-    snippets: { Scopes: '权限', Events: '事件', Callback: '回调', Manifest: '清单' },
+    titles: { Feishu: '飞书', Scopes: '权限', Events: '事件', Callback: '回调', Manifest: '清单' },
     addBot: '保存机器人',
     refresh: '刷新',
     bindOptional: (agent) => `默认智能体为 ${agent} 的机器人已经可以在所有会话里回答。绑定用于给某个群指定智能体。`,

@@ -36,5 +36,5 @@ export interface DefinitionChange {
 }
 
 export function tableSumText({ table, sql, filter, time }: TableSum): string {
-  return `${sql} FROM ${table}${filter ? ` WHERE ${filter}` : ''} (${time})`;
+  return `${sql} FROM ${table}${filter ? ` WHERE ${filter}` : ''} DATED BY ${time}`;
 }

@@ -37,7 +37,7 @@ export interface AmountColumn {
   readonly column: Column;
   /** A stored value times this is the amount that people see. */
   readonly scale: number;
-  /** Its name or the model says that it is an amount. */
+  /** Its name, its type or the model says that it is an amount. */
   readonly isLikely: boolean;
   /** A price or a rate, which another column is multiplied by. */
   readonly isFactor: boolean;
@@ -78,7 +78,9 @@ export function findAmountColumns(table: Table, model: SemanticModel): AmountCol
       const meaning = findColumnMeaning(model, table, column.name);
       const scale = meaning.scale ?? scalePatterns.find(([pattern]) => isNamed(column, pattern))?.[1] ?? 1;
       const role = guessNumberRole(column);
-      const isLikely = role === 'amount' || meaning.role === 'measure' || scale !== 1;
+      const hasFractions = /decimal|numeric|money|double|float|real/.test(column.nativeType);
+      const isLikely =
+        role === 'amount' || (role === 'unsure' && hasFractions) || meaning.role === 'measure' || scale !== 1;
       if (!isLikely && (role === 'label' || isNamed(column, statusPattern) || isNamed(column, flagPattern))) return [];
       return { column, scale, isLikely, isFactor: isNamed(column, factorPattern) };
     })

@@ -10,6 +10,7 @@ import { foundDefinitionSchema } from '../../../../src/app/finance/definition.js
 import { definitionEdits } from '../../../../src/app/finance/definition-edits.js';
 import { matchFigures } from '../../../../src/app/finance/match-figures.js';
 import { readFigurePeriod, requireFigure, type TrustedFigure } from '../../../../src/app/finance/trusted-figure.js';
+import { findByName } from '../../../../src/semantic/query-fields.js';
 import { pickLabel } from '../../../../src/text/language.js';
 import { calendarAt } from '../../../../src/text/periods/calendar.js';
 import { addMonths } from '../../../../src/text/periods/days.js';
@@ -48,7 +49,9 @@ export async function renderFigureForm(
   const words = consoleFinanceWords[language];
   const { model, config, datasource } = await services.getAgent(name);
   const calendar = calendarAt(services.now(), services.getConfig());
-  const [money] = model.metrics.filter(({ format, addsOverTime }) => format === 'currency' && addsOverTime);
+  const money =
+    findByName('revenue', model.metrics) ??
+    model.metrics.find(({ format, addsOverTime }) => format === 'currency' && addsOverTime);
   const defaults = {
     metric: pickLabel(money?.names ?? [''], language),
     period: addMonths(calendar.today, -1).slice(0, 7),

@@ -31,7 +31,6 @@ describe.skipIf(isBrowserMissing())('the first-run guide in Chromium', () => {
     async function follow(target: Locator) {
       await Promise.all([page.waitForEvent('load'), target.click()]);
       expect(await page.locator('main').evaluate((main) => main.scrollWidth), page.url()).toBeLessThanOrEqual(390);
-      if (process.env.SHOTS) await page.screenshot({ path: `${process.env.SHOTS}/${Date.now()}.png`, fullPage: true });
     }
 
     await page.goto(service.signInLink);

@@ -29,11 +29,16 @@ export function renderBotStep(services: BotStepServices, context: ConsolePageCon
   const fields = createSettingFieldRenderer({ ...context, values: { apiUrl, ...values } }, []);
   const hasBots = Object.keys(services.getConfig().bots).length > 0;
   const tabs = services.apps.map(({ name, title }) =>
-    consoleLink(title, 'start', { step: 'bot', agent, app: name }, name === app.name ? 'button primary' : 'button'),
+    consoleLink(
+      words.titles[title] ?? title,
+      'start',
+      { step: 'bot', agent, app: name },
+      name === app.name ? 'button primary' : 'button',
+    ),
   );
   return html`${renderBots(services, context)}${buttonRow(tabs)}
     <ol class="instructions">${words.appSteps[platform].map((step) => html`<li>${step}</li>`)}</ol>
-    ${Object.entries(app.snippets).map(([title, text]) => html`<details><summary>${words.snippets[title] ?? title}</summary>${htmlCodeBlock(text)}</details>`)}
+    ${Object.entries(app.snippets).map(([title, text]) => html`<details><summary>${words.titles[title] ?? title}</summary>${htmlCodeBlock(text)}</details>`)}
     ${guideForm('bot', { step: 'bot', agent, app: app.name }, [
       app.credentials.map(({ key }) => {
         const name = key as Parameters<typeof fields.text>[0];

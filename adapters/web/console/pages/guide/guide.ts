@@ -90,7 +90,7 @@ async function renderStep(
       ];
     case 'ask':
       return renderAskStep(services, context, await services.getAgent(agent), {
-        check: checks.at(-1),
+        check: checks[0],
         asks: isSubmitted,
       });
     case 'bot':
