@@ -72,7 +72,9 @@ function findDifferences(path: YamlPath, before: unknown, after: unknown): YamlE
 
   const isKept = (item: unknown): boolean => after.some((each) => isDeepStrictEqual(each, item));
   const kept = before.filter(isKept);
-  const keepsOrder = isDeepStrictEqual(kept, after.slice(0, kept.length));
+  // An entry that is edited in its place keeps its comments.
+  const isEditedInPlace = before.length === after.length && before.some(isYamlMap);
+  const keepsOrder = !isEditedInPlace && isDeepStrictEqual(kept, after.slice(0, kept.length));
   const written = keepsOrder ? [...before, ...after.slice(kept.length)] : after;
   const removed = before.flatMap((item, index) => ((keepsOrder ? isKept(item) : index < after.length) ? [] : [index]));
   return [

@@ -41,8 +41,8 @@ export async function agentPageView(
 }
 
 /** A panel of one kind of entry, with the button that adds one. */
-export function entryPanel(title: string, tools: HtmlContent, body: HtmlContent): HtmlContent {
-  return htmlPanel('', [html`<div class="heading"><h3>${title}</h3>${tools}</div>`, body]);
+export function entryPanel(id: string, title: string, tools: HtmlContent, body: HtmlContent): HtmlContent {
+  return htmlPanel('', [html`<div id="${id}" class="heading"><h3>${title}</h3>${tools}</div>`, body]);
 }
 
 export function addEntryLink(

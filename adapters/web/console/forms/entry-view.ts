@@ -1,6 +1,8 @@
+import type { ConsoleFormWords } from '../../../../cards/wording/web/console-forms.js';
+import type { Agent } from '../../../../src/agent/agent.js';
 import { blockYaml, blockYamlItem, isYamlMap } from '../../../../src/base/config-file/yaml-text.js';
 import { confirmWarningField, hiddenFields } from '../form-fields.js';
-import { type Html, html } from '../html.js';
+import { type Html, type HtmlContent, html } from '../html.js';
 import { type ConsoleView, consoleUrl } from '../page.js';
 import { buttonRow, consoleLink, htmlCodeBlock, htmlPanel } from '../widgets.js';
 import type { EntryForm, EntryFormContext, YamlEntry } from './entry-form.js';
@@ -39,10 +41,18 @@ export async function entryFormView(
     faults,
     body: html`${formStyles}
       ${stored.isInFile && html`<p class="banner">${formWords.tryOnly}</p>`}
+      ${form.field === 'semantic' && inferredModelWarning(formWords, await context.services.getAgent(agent ?? ''))}
       ${isStale && htmlPanel(words.storedNow, entryYaml(stored))}
       <div class="entry">${htmlPanel('', fields)}${preview}</div>
       <script type="module" src="/console/assets/entry-form.js"></script>`,
   };
+}
+
+/** An agent on files has inferred metrics only for as long as it has no semantic model of its own. */
+export function inferredModelWarning({ inferred }: ConsoleFormWords, agent: Agent | undefined): HtmlContent {
+  return (
+    agent && !agent.config.semantic && agent.model.metrics.length > 0 && html`<p class="banner warn">${inferred}</p>`
+  );
 }
 
 export function entryYaml({ path, value }: YamlEntry): Html {

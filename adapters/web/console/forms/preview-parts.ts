@@ -13,6 +13,7 @@ import { editYaml } from '../../../../src/base/config-file/edit-yaml.js';
 import { describeColumns } from '../../../../src/results/describe-columns.js';
 import type { MetricQuery } from '../../../../src/semantic/metric-query.js';
 import type { SemanticModel } from '../../../../src/semantic/model.js';
+import { requireTable } from '../../../../src/semantic/schema-lookup.js';
 import type { Result } from '../../../../src/sql/result.js';
 import { addUnits, periodContaining } from '../../../../src/text/periods/arithmetic.js';
 import type { Calendar, Period } from '../../../../src/text/periods/period.js';
@@ -66,14 +67,23 @@ export async function previewMetricQuery(
   const agent = await services.getAgent(values.agent ?? '');
   const model = await loadDraftModel(agent, text);
   const calendar = await agent.getCalendar(services.now(), services.getConfig());
-  const isTimed = model.metrics.some(({ name, parts }) => name === query.metrics[0] && parts.every(({ time }) => time));
-  const period = isTimed ? pickedPeriod(values.period, calendar) : undefined;
-  const options = Object.entries(formWords.periods).map(
-    ([value, label]) => html`<option value="${value}" ${value === values.period && 'selected'}>${label}</option>`,
+  const parts = model.metrics.find(({ name }) => name === query.metrics[0])?.parts ?? [];
+  const isTimed = parts.every(({ time }) => time);
+  const needsBounds = parts.some(
+    ({ table, timeRule }) =>
+      timeRule.kind === 'average' || 'eachDay' in timeRule || requireTable(agent.schema, table).partitioning,
   );
+  const picked = values.period ?? (needsBounds ? 'lastMonth' : 'all');
+  const options = Object.entries(formWords.periods).map(
+    ([value, label]) => html`<option value="${value}" ${value === picked && 'selected'}>${label}</option>`,
+  );
+  const period = isTimed ? pickedPeriod(picked, calendar) : undefined;
+  const show = async (): Promise<HtmlContent> =>
+    previewResult(context, agent, metricPreviewQuery(agent, model, calendar, { ...query, period }), model);
   return [
     isTimed && html`<select name="period" form="entry" aria-label="${formWords.period}">${options}</select>`,
-    await previewResult(context, agent, metricPreviewQuery(agent, model, calendar, { ...query, period }), model),
+    // Another period may work, so the picker stays.
+    await show().catch((error: unknown) => previewFaults(context, toFormIssues(error))),
   ];
 }
 
@@ -86,8 +96,8 @@ export function previewRowCount(context: EntryFormContext, text: string, dimensi
   return previewMetricQuery(context, counted, { metrics: [rowCountMetric], ...grouping });
 }
 
-function pickedPeriod(picked: string | undefined, calendar: Calendar): Period | undefined {
-  const [unit, shift] = new Map(Object.entries(previewPeriods)).get(picked ?? '') ?? [];
+function pickedPeriod(picked: string, calendar: Calendar): Period | undefined {
+  const [unit, shift] = new Map(Object.entries(previewPeriods)).get(picked) ?? [];
   return (
     unit &&
     periodContaining(addUnits(periodContaining(calendar.today, unit, calendar).start, unit, shift ?? 0), unit, calendar)

@@ -68,12 +68,14 @@ async function listRules(
       (warning) => html`<p class="banner warn">#${Number(warning.path[0]) + 1} ${formErrorText(context, warning)}</p>`,
     ),
     entryPanel(
+      'grants',
       words.sections.grants,
       addEntryLink(context, grantForm, shown),
       htmlTable([label('grant.who'), label('grant.tables'), words.limits, ''], rows, words.noGrants),
     ),
     source && withheldTablesPanel(findWithheldTables(grants, ...source), context.language),
     entryPanel(
+      'approval',
       words.editing.approval,
       consoleLink(
         shown.isInFile ? context.words.view : context.words.edit,

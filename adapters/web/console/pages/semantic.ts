@@ -14,11 +14,12 @@ import { dimensionForm } from '../forms/dimension-form.js';
 import { joinWords } from '../forms/entry-codecs.js';
 import type { EntryFormServices } from '../forms/entry-form.js';
 import { entryFormRoutes } from '../forms/entry-routes.js';
+import { inferredModelWarning } from '../forms/entry-view.js';
 import { metricForm } from '../forms/metric-form.js';
 import { joinForm, tableForm } from '../forms/table-forms.js';
 import { type HtmlContent, html } from '../html.js';
 import { type ConsoleDownload, type ConsolePage, type ConsolePageContext, consoleUrl } from '../page.js';
-import { htmlTable, statusTag } from '../widgets.js';
+import { buttonRow, htmlTable, statusTag } from '../widgets.js';
 
 const { views, actions } = entryFormRoutes([metricForm, dimensionForm, joinForm, tableForm]);
 const maxListedKeys = 200;
@@ -70,6 +71,7 @@ async function listEntries(
       entryButtons(context, form, shown, { key }, entry),
     ]);
     return entryPanel(
+      section,
       words.sections[section],
       addEntryLink(context, form, shown),
       htmlTable([name, label('table'), 'SQL', ''], rows, empty),
@@ -102,17 +104,20 @@ async function listEntries(
     <select name="table" aria-label="${label('table')}">${agent?.schema.tables.map((table) => html`<option>${table.name}</option>`)}</select>
     <button>${words.adding.table}</button></form>`;
   return [
-    !shown.fields.semantic &&
-      Boolean(agent?.model.metrics.length) &&
-      html`<p class="banner warn">${words.inferred}</p>`,
+    inferredModelWarning(words, agent),
+    buttonRow(
+      (['dimensions', 'joins', 'tables'] as const).map((id) => html`<a href="#${id}">↓ ${words.sections[id]}</a>`),
+    ),
     definitions('metrics'),
     definitions('dimensions'),
     entryPanel(
+      'joins',
       words.sections.joins,
       addEntryLink(context, joinForm, shown),
       htmlTable([label('join.key'), label('join.to'), ''], joins, empty),
     ),
     entryPanel(
+      'tables',
       words.sections.tables,
       tablePicker,
       htmlTable([name, label('table.time'), label('table.filter'), ''], tables, empty),
