@@ -32,7 +32,7 @@ describe.skipIf(isBrowserMissing())('the console in Chromium', () => {
     await page.locator('[name=access]').fill(grants.replace('prodcts', 'products'));
     await page.getByRole('button', { name: 'Save' }).click();
     expect(await page.getByRole('status').innerText()).toBe('Saved and in effect.');
-    await page.getByText('Delete').click();
+    await page.getByText('Delete', { exact: true }).click();
     await page.getByRole('button', { name: 'Yes, go ahead' }).click();
     await page.waitForURL('**/agents?done=removed');
 
