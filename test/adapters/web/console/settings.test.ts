@@ -120,6 +120,16 @@ describe('secrets', () => {
   const apiKey = 'sk-SECRET-model-key';
   const state = () => join(harness.folder, '.tabletalk');
 
+  it('sets a transcription model, whose calls show in the trace', async () => {
+    const { model, east: user } = harness;
+    await saved('models', { name: 'transcription', baseUrl: model.baseUrl, model: 'whisper-1' });
+    expect(model.recordings).toEqual([{ model: 'whisper-1', name: 'voice.wav' }]);
+    const file = { name: 'audio_message.m4a', bytes: Buffer.from('Orders.'), voiceMs: 3000 };
+    await harness.ask({ user, chat: harness.fake.directChat(user), file });
+    const [{ traceId }] = await harness.audit({ text: 'orders' });
+    expect((await boss.get(`audit/trace?id=${traceId}`)).text).toMatch(/30 tokens in, 7 out\s*Voice message\s*3/);
+  });
+
   it('switch a model with no restart, survive a refused form, and never follow a changed address', async () => {
     const { model } = harness;
     const form = { name: 'default', baseUrl: model.baseUrl, model: 'first' };
