@@ -17,11 +17,16 @@ END
 # The tables are tiny, so whatever prepares for large ones only costs time.
 cat >spark.conf <<END
 spark.master local[2]
-spark.driver.memory 1200m
+spark.driver.memory 2g
 spark.driver.bindAddress 127.0.0.1
 spark.driver.extraClassPath $PWD
-spark.driver.extraJavaOptions -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseSerialGC -Xms1200m -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote
+spark.driver.extraJavaOptions -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseSerialGC -Xms2g -XX:MetaspaceSize=500m -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote
 spark.ui.enabled false
+spark.ui.retainedJobs 10
+spark.ui.retainedStages 10
+spark.sql.ui.retainedExecutions 10
+spark.sql.thriftserver.ui.retainedStatements 10
+spark.sql.thriftserver.ui.retainedSessions 10
 spark.log.level ERROR
 spark.sql.catalogImplementation in-memory
 spark.sql.shuffle.partitions 1

@@ -53,6 +53,6 @@ printf '%s\n' connector.name=hive hive.metastore=file "hive.metastore.catalog.di
 printf '%s\n' connector.name=postgresql connection-url=jdbc:postgresql://127.0.0.1:35432/postgres connection-user=postgres \
   >etc/catalog/postgres.properties
 
-exec "$prefix/bin/java" -Xms1500m -Xmx1500m -XX:+UseSerialGC -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m \
+exec "$prefix/bin/java" -Xms1500m -Xmx1500m -XX:MetaspaceSize=500m -XX:+UseSerialGC -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m \
   -Djdk.attach.allowAttachSelf=true -Dfile.encoding=UTF-8 -Dconfig=etc/config.properties \
   -cp "$prefix/opt/trino-server/lib/*" io.trino.server.TrinoServer
