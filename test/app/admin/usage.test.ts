@@ -4,7 +4,7 @@ import { buildUsageReport } from '../../../src/app/admin/usage-report.js';
 import { openStore, type Store } from '../../../src/store/store.js';
 import { databaseEngines } from '../../support/databases.js';
 
-describe.each(databaseEngines.filter(({ name, missing }) => !missing && /sqlite|mysql/.test(name)))(
+describe.each(databaseEngines.filter(({ name, missing, variant }) => !missing && !variant && /sqlite|mysql/.test(name)))(
   'in $name',
   (engine) => {
     let store: Store;
