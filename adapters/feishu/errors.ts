@@ -36,8 +36,8 @@ const undeliverableReasons = new Map([
 /** A bad parameter, too large, not a card, a card that does not parse. */
 const refusedCodes = [230001, 230025, 230054, 230099];
 const filteredCodes = [230022, 230028];
-/** The same uuid is still being sent; a click on the card is still being answered. */
-const retryLaterCodes = [230049, 200810];
+/** The same uuid is still being sent; a click on the card is still being answered; a Sheet or a Base is busy. */
+const retryLaterCodes = [230049, 200810, 1310235, 1310242, 1254607];
 /** "Too many requests" in Sheets v2, Sheets v3 and Base. */
 const documentRateLimitCodes = [90217, 1310217, 1254290];
 /** "System busy" and "internal error". They do not mean that the credentials are wrong. */

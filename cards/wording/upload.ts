@@ -48,8 +48,7 @@ export const uploadWords: Record<Language, UploadWords> = {
       footer: (lines) => `Left out the text below the table (${lines}).`,
       keptTotal: (lines) => `Kept as data what is labelled a total but is not the sum of other rows (${lines}).`,
       unequalTotal: (lines) => `The sheet's own total is not the sum of the rows that were read (${lines}).`,
-      unreadLayout: (lines) =>
-        `Totals may be wrong: this sheet seems to have subtotals, groups, a unit or several tables (${lines}), but is too large for them to be read. Send it as a plain table, or in parts of under 1,000,000 cells.`,
+      percentages: (lines) => `Left out percentages that stand among amounts (${lines}).`,
       hidden: (lines) => `Hidden and filtered-out rows are included (${lines}).`,
       uncalculated: (lines) => `Some formulas have no saved result (${lines}). Open the workbook and save it again.`,
     },
@@ -104,8 +103,7 @@ export const uploadWords: Record<Language, UploadWords> = {
       footer: (lines) => `已跳过表格下方的文字（${lines}）。`,
       keptTotal: (lines) => `有的行标着合计，却不等于其他行之和，已按普通数据保留（${lines}）。`,
       unequalTotal: (lines) => `表里的合计不等于读入的各行之和（${lines}）。`,
-      unreadLayout: (lines) =>
-        `合计可能不准：这张表似乎含有小计、分组、单位或多张表格（${lines}），但表太大，未能识别。请改发明细表，或拆成每份少于 100 万个单元格。`,
+      percentages: (lines) => `已略去夹在金额中的百分比行（${lines}）。`,
       hidden: (lines) => `隐藏和被筛选掉的行也已读入（${lines}）。`,
       uncalculated: (lines) => `部分公式没有保存计算结果（${lines}），请打开工作簿重新保存。`,
     },

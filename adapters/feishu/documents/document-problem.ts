@@ -6,7 +6,7 @@ const missingScopeCode = '99991672';
 /** "No permission", "not found" and "deleted" in the APIs of Sheets v2 and v3, Base, wiki and permissions. */
 const notSharedCodes = [
   ...['90213', '90214', '1310213', '1310214', '1310249'],
-  ...['91402', '91403', '1254040', '1254302'],
+  ...['91402', '91403', '1254003', '1254040', '1254302'],
   ...['131005', '131006'],
   ...['1063001', '1063002', '1063004', '1063005'],
 ];

@@ -3,6 +3,7 @@ import type { GridDocument } from '../../../src/datasources/file/import-summary.
 import type { AddFileUsage } from '../../../src/datasources/file/limits.js';
 import type { RawCell } from '../../../src/datasources/file/table/grid-row.js';
 import { rawCellText } from '../../../src/datasources/file/table/row.js';
+import { hasPlatformCode } from '../../shared/platform-error.js';
 import type { FeishuApi } from '../api.js';
 import { fetchPages } from '../pages.js';
 import { toRawCell } from './cell-value.js';
@@ -17,6 +18,7 @@ interface BaseTable {
 const dateTypes = [5, 1001, 1002];
 const checkboxType = 7;
 const buttonType = 3001;
+const tooLargeCode = '1254030';
 /** A formula or a lookup, with the field type of its result. */
 const computedSchema = z.object({ type: z.number(), value: z.unknown() });
 const recordLinksSchema = z.object({ link_record_ids: z.array(z.string()) });
@@ -74,10 +76,17 @@ async function fetchTables(
       call('base_fields', () => appTableField.list({ path, params: { page_size: 100, page_token } })),
     );
     const fields = fieldPages.flatMap((page) => page.items ?? []).filter(({ type }) => type !== buttonType);
-    const recordPages = await fetchPages(async (page_token) => {
-      const reply = await call('base_records', () =>
-        appTableRecord.search({ path, params: { page_size: 500, page_token }, data: {} }),
+    let page_size = 500;
+    const search = (page_token?: string): ReturnType<typeof appTableRecord.search> =>
+      call('base_records', () => appTableRecord.search({ path, params: { page_size, page_token }, data: {} })).catch(
+        (error: unknown) => {
+          if (page_size === 1 || !hasPlatformCode(error, tooLargeCode)) throw error;
+          page_size = Math.ceil(page_size / 2);
+          return search(page_token);
+        },
       );
+    const recordPages = await fetchPages(async (page_token) => {
+      const reply = await search(page_token);
       addUsage('cells', (reply.data?.items?.length ?? 0) * fields.length);
       return reply;
     });

@@ -15,7 +15,7 @@ const en = {
     name: ['Name'],
     url: [
       'URL',
-      'mysql://user@host/database, postgres://…, clickhouse://…, trino://…, hive://…, or sqlite:, duckdb: or file: and a full path.',
+      'mysql://user@host/database, postgres://…, clickhouse://…, trino://…, hive://…, feishu://…, or sqlite:, duckdb: or file: and a full path.',
     ],
     password: ['Password', 'Stored encrypted and never shown again. Enter it again if you change the URL.'],
     more: ['Other settings', 'YAML, as in the config file. Leave it empty for the defaults.'],
@@ -121,7 +121,7 @@ export const consoleSetupWords: Record<Language, ConsoleSetupWords> = {
       name: ['名称'],
       url: [
         '连接地址',
-        'mysql://用户@主机/库名、postgres://…、clickhouse://…、trino://…、hive://…，或者 sqlite:、duckdb:、file: 加上完整路径。',
+        'mysql://用户@主机/库名、postgres://…、clickhouse://…、trino://…、hive://…、feishu://…，或者 sqlite:、duckdb:、file: 加上完整路径。',
       ],
       password: ['密码', '加密保存，之后不再显示。修改连接地址后需要重新输入。'],
       more: ['其他设置', 'YAML 格式，写法与配置文件相同。留空则使用默认值。'],

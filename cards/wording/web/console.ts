@@ -90,7 +90,7 @@ const en = {
       'Secrets cannot be stored without a key. With a MySQL store, set secretKey in the config file to 32 or more random characters.',
     own_store: () => 'This is Tabletalk’s own store or key, which cannot be a datasource.',
     relative_path: () => 'Give the file’s full path on the server.',
-    not_data_file: () => 'Give a .csv, .tsv, .xlsx, .xls, .parquet or .duckdb file.',
+    not_data_file: () => 'Give a .csv, .tsv, .xlsx, .xls, .parquet or .duckdb file, or after file: a folder of them.',
     too_large: (limit) => `That is too large. The limit is ${limit}.`,
     bad_date: () => 'Give a date such as 2026-03-01.',
     bad_person: () => 'Give an email address, or an id such as feishu:user:ou_1 that a bot can look up.',
@@ -194,7 +194,8 @@ export const consoleWords: Record<Language, ConsoleWords> = {
         '没有加密密钥，无法保存密码。使用 MySQL 存储时，请在配置文件中把 secretKey 设为至少 32 个随机字符。',
       own_store: () => '这是 Tabletalk 自己的存储或密钥，不能用作数据源。',
       relative_path: () => '请填写文件在服务器上的完整路径。',
-      not_data_file: () => '只支持 .csv、.tsv、.xlsx、.xls、.parquet 和 .duckdb 文件。',
+      not_data_file: () =>
+        '只支持 .csv、.tsv、.xlsx、.xls、.parquet 和 .duckdb 文件；file: 后也可以是存放这些文件的文件夹。',
       too_large: (limit) => `内容太大，上限是 ${limit}。`,
       bad_date: () => '请按 2026-03-01 的格式填写日期。',
       bad_person: () => '请填写邮箱，或机器人能查到的 ID，例如 feishu:user:ou_1。',

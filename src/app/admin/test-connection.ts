@@ -3,6 +3,7 @@ import { isAbsolute } from 'node:path';
 import type { Log } from '../../base/log.js';
 import { fileIdentity, filePathFromUrl } from '../../datasources/database-file.js';
 import type { DatasourceConfig } from '../../datasources/datasource-config.js';
+import { listSourcePaths } from '../../datasources/file/source-files.js';
 import type { ModelConfig } from '../../llm/model-config.js';
 import type { Schema } from '../../sql/schema.js';
 import { tryModel } from '../check/check-llm.js';
@@ -12,7 +13,7 @@ import { formError } from './form-error.js';
 import { keyFilePath } from './secret-encryption.js';
 
 /** DuckDB and the file engine would read any text, such as `.env`, as a table. */
-const dataFilePattern = /\.(duckdb|ddb|db|csv|tsv|xlsx?|parquet)$/i;
+const dataFilePattern = /\.(duckdb|ddb|db|csv|tsv|tab|xls[xm]?|parquet)$/i;
 const modelTimeoutMs = 20_000;
 
 /** Connects to a datasource that an admin has typed and reads its schema, unless it is one of our own files. */
@@ -20,7 +21,7 @@ export async function testDatasourceConnection(
   { getConfig, workspace }: { getConfig: () => Config; workspace: Pick<Workspace, 'openUnsavedDatasource'> },
   entry: DatasourceConfig,
 ): Promise<Schema> {
-  if (/^(sqlite|duckdb|file):/.test(entry.url)) validateDataFilePath(entry.url, getConfig());
+  if (/^(sqlite|duckdb|file):/.test(entry.url)) await validateDataFiles(entry.url, getConfig());
   const source = await workspace.openUnsavedDatasource(entry);
   await source.refresh(true);
   const schema = await source.schema();
@@ -34,13 +35,16 @@ export function testModelConnection(role: string, entry: ModelConfig, log: Log):
   return tryModel(role, { ...entry, timeout: Math.min(entry.timeout, modelTimeoutMs) }, log);
 }
 
-function validateDataFilePath(url: string, config: Config): void {
+/** A folder may hold only what could be given file by file. */
+async function validateDataFiles(url: string, config: Config): Promise<void> {
   const path = filePathFromUrl(url);
   if (!isAbsolute(path)) throw formError('relative_path', 'url');
   const store = filePathFromUrl(config.store);
   const internalFiles = [store, `${store}-wal`, `${store}-shm`, keyFilePath(config) ?? store].map(fileIdentity);
-  const identity = fileIdentity(path);
-  if (identity && internalFiles.includes(identity)) throw formError('own_store', 'url');
-  if (url.startsWith('sqlite:')) return;
-  if (!dataFilePattern.test(identity ? realpathSync(path) : path)) throw formError('not_data_file', 'url');
+  for (const file of url.startsWith('file:') ? await listSourcePaths(path) : [path]) {
+    const identity = fileIdentity(file);
+    if (identity && internalFiles.includes(identity)) throw formError('own_store', 'url');
+    if (!url.startsWith('sqlite:') && !dataFilePattern.test(identity ? realpathSync(file) : file))
+      throw formError('not_data_file', 'url');
+  }
 }

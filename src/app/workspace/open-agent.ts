@@ -106,7 +106,7 @@ async function loadAgentModel({
   store,
 }: AgentDependencies): Promise<SemanticModel> {
   const { dialect } = datasource;
-  const fromFile = /^(file|duckdb):/.test(loaded.config.datasources[config.datasource]?.url ?? '');
+  const fromFile = schema.imported || loaded.config.datasources[config.datasource]?.url.startsWith('duckdb:');
   const baseModel =
     fromFile && !config.semantic
       ? await (schema.imported ? inferFileModel(schema, datasource) : inferModel(schema, dialect))

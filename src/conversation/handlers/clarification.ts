@@ -44,14 +44,15 @@ export async function answerClarification(
   const { question, asOf, language, clarifications, intent } = request;
   const outcome = waitingFor as ClarificationRequest;
   const { query, readings } = outcome.options.find(({ label }) => label === reply) ?? {};
-  const asked = outcome.by === 'model' ? outcome.text : `What does "${outcome.text}" stand for?`;
+  const changesData = Object.keys(readings ?? {}).length > 0;
+  const asked = outcome.by === 'model' || readings ? outcome.text : `What does "${outcome.text}" stand for?`;
   const clarified = outcome.missing
     ? { question: `${reply}${language === 'en' ? ', ' : '，'}${question}` }
     : { question, clarifications: [...clarifications, { asked, reply }] };
   const start: InitialState = {
     // A file's reading changes the data, not the query.
-    request: { ...(readings ? { question, clarifications } : clarified), asOf, intent },
-    interpretation: readings
+    request: { ...(changesData ? { question, clarifications } : clarified), asOf, intent },
+    interpretation: changesData
       ? interpretation
       : { query: query && { kind: 'metric', query }, provenance: provenanceOf(interpretation) },
     approval: { requiredReasons: approval.requiredReasons },

@@ -67,10 +67,10 @@ export type RowsNoteKind =
   | 'total'
   | 'heading'
   | 'breakdown'
+  | 'percentages'
   | 'footer'
   | 'keptTotal'
   | 'unequalTotal'
-  | 'unreadLayout'
   | 'carried'
   | 'hidden'
   | 'uncalculated';

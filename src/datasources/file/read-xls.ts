@@ -7,7 +7,7 @@ import { checkFileLimit } from './limits.js';
 import { type CellGrid, cleanCellText, createRowsNote, indentOf, type NamedGrid, type RawCell } from './table/row.js';
 import { parseFormatCode } from './xlsx/formats.js';
 import { createMergeFiller } from './xlsx/merges.js';
-import { sumsOwnColumn } from './xlsx/sum-formula.js';
+import { classifyFormula } from './xlsx/sum-formula.js';
 
 /** Reads an Excel 97–2003 workbook, or the HTML or XML that systems export under that name. */
 export function readXls({ name, bytes }: TableFile, isMarkup: boolean): NamedGrid[] {
@@ -31,19 +31,20 @@ export function readXls({ name, bytes }: TableFile, isMarkup: boolean): NamedGri
 function toGrid(sheet: WorkSheet, from1904: boolean): CellGrid {
   return {
     async read(onRow) {
-      const rows: { cells: RawCell[]; indents: number[]; sums: number[] }[] = [];
+      const rows: { cells: RawCell[]; indents: number[]; sums: number[]; derived: number[] }[] = [];
       for (const [address, cell] of Object.entries(sheet) as [string, CellObject][]) {
         const value = address.startsWith('!') ? '' : cellValue(cell, from1904);
         if (value === '') continue;
         const { r, c } = utils.decode_cell(address);
         checkFileLimit('columns', c + 1);
         checkFileLimit('rows', r);
-        rows[r] ??= { cells: [], indents: [], sums: [] };
-        const { cells, indents, sums } = rows[r];
+        rows[r] ??= { cells: [], indents: [], sums: [], derived: [] };
+        const { cells, indents } = rows[r];
         while (cells.length < c) cells.push('');
         cells[c] = value;
         indents[c] = indentOf(String(cell.v));
-        if (cell.f && sumsOwnColumn(cell.f, c, r + 1)) sums.push(c);
+        const kind = cell.f && classifyFormula(cell.f, c, r + 1);
+        if (kind) rows[r][kind].push(c);
       }
       const fillMerges = createMergeFiller(
         (sheet['!merges'] ?? []).map(({ s, e }) => ({ column: s.c, top: s.r + 1, bottom: e.r + 1 })),

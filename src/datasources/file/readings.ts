@@ -1,14 +1,37 @@
 export type ReadingOption =
-  'dayFirst' | 'monthFirst' | 'yearFirst' | 'point' | 'comma' | 'data' | 'total' | 'breakdown' | 'empty' | 'above';
+  | 'dayFirst'
+  | 'monthFirst'
+  | 'yearFirst'
+  | 'point'
+  | 'comma'
+  | 'data'
+  | 'total'
+  | 'breakdown'
+  | 'empty'
+  | 'above'
+  | 'sum'
+  | 'export'
+  | 'everyRow'
+  | 'once';
 
 /** What a file leaves open, and the ways to read it. Every reading gives the same tables and columns. */
 export interface ReadingQuestion {
   readonly id: string;
-  readonly kind: 'dateOrder' | 'decimalMark' | 'total' | 'breakdown' | 'blankLabels';
+  readonly kind:
+    | 'dateOrder'
+    | 'decimalMark'
+    | 'total'
+    | 'breakdown'
+    | 'blankLabels'
+    | 'measures'
+    | 'repeats'
+    | 'largeSheet';
   /** The first is loaded until someone chooses. */
   readonly options: readonly ReadingOption[];
   /** The columns whose values depend on the answer. If absent, the table's rows do. */
   readonly columns?: readonly string[];
+  /** The column that says which measure each row is. A query that reads it needs no answer. */
+  readonly namedBy?: { readonly column: string; readonly values: readonly string[] };
   readonly line?: number;
   readonly value?: string;
 }

@@ -1,4 +1,4 @@
-import { readdir, readFile, stat } from 'node:fs/promises';
+import { readdir, readFile, realpath, stat } from 'node:fs/promises';
 import { basename, extname, join } from 'node:path';
 import { throwProblem } from '../../base/problem.js';
 import { requireFileIdentity } from '../database-file.js';
@@ -6,15 +6,20 @@ import { isReadableTableFile } from './file-kind.js';
 import type { TableFile } from './import-summary.js';
 import { createUsageCounter, withErrorPrefix } from './limits.js';
 
-/** The file at `path`, or the table files directly in that folder. `version` changes whenever one of them does. */
+/** The file at `path`, or the table files directly in that folder. A link in it counts only if it leads to one. */
+export async function listSourcePaths(path: string): Promise<string[]> {
+  if (!(await stat(path).catch(() => undefined))?.isDirectory()) return [path];
+  const entries = await readdir(path, { withFileTypes: true }).catch(rejectUnopened);
+  const paths = entries
+    .filter((entry) => !entry.isDirectory() && isDataFileName(entry.name))
+    .map(({ name }) => join(path, name));
+  const targets = await Promise.all(paths.map((each) => realpath(each).catch(() => each)));
+  return paths.filter((_, at) => isDataFileName(basename(targets[at] ?? ''))).sort();
+}
+
+/** `version` changes whenever one of the files does. */
 export async function listSourceFiles(path: string): Promise<{ version: string; read(): Promise<TableFile[]> }> {
-  const isFolder = (await stat(path).catch(() => undefined))?.isDirectory();
-  const paths = isFolder
-    ? (await readdir(path).catch(rejectUnopened))
-        .filter(isDataFileName)
-        .sort()
-        .map((name) => join(path, name))
-    : [path];
+  const paths = await listSourcePaths(path);
   const files = await Promise.all(
     paths.map(async (each) => {
       const identity = requireFileIdentity(each);

@@ -95,6 +95,11 @@ const sheets: Record<string, [string, ...string[][]]> = {
     regions,
     ['product|qty', 'Tea|3', 'Jam|4'],
   ],
+  'side by side with no gap': [
+    'region,revenue,product,qty / East,100,Tea,3 / West,200,Jam,4 / North,60,Total,7 / Total,360,,',
+    regions,
+    ['product|qty', 'Tea|3', 'Jam|4'],
+  ],
   unit: [
     '单位：万元 / 地区,销售额,订单数 / 华东,100,3 / 华南,200,4',
     ['地区|销售额|订单数', '华东|1000000|3', '华南|2000000|4'],
@@ -131,6 +136,9 @@ const flat: Record<string, string> = {
   'missing details at both ends': 'item,city,qty / a,,400 / b,X,300 / c,Y,700 / d,,700',
   'a name that starts with All': 'store,qty / Elm,7 / All Saints,7 / Oak,9',
   'a survey': 'name,Q1,Q2,Q3,Q4,Q5 / a,1,2,3,4,1 / b,2,2,5,4,1',
+  'kinds of spending': 'item,Amount / Rent,5200 / Travel expenses,310 / Postage,18',
+  departments: 'region,department,cost / East,Sales,517 / East,IT,322 / West,Sales,401 / West,IT,298',
+  'order lines': 'order_id,item,price,amount / 1,a,5,10 / 1,b,5,15 / 2,a,7,7 / 2,c,7,21',
   'store numbers': 'store,qty / 101,7 / 102,8 / HQ,9',
 };
 
@@ -188,11 +196,6 @@ test('asks where two readings remain, and follows the answer', async () => {
       'total',
       ['k|qty|price|amount', 'a|2|5|10', 'b|3|7|21'],
     ],
-    [
-      'k,n / a,82 / b,31 / Total sales,113 / Rent,40 / Profit,73',
-      'total',
-      ['group|k|n', 'sales|a|82', 'sales|b|31', '|Rent|40'],
-    ],
     ['k,day / a,1/2/2026 / b,3/4/2026', 'monthFirst', ['k|day', 'a|2026-01-02', 'b|2026-03-04']],
     ['日期,数量 / 24-01-15,1 / 25-01-16,2', 'dayFirst', ['日期|数量', '2015-01-24|1', '2016-01-25|2']],
     ['k;v / a;1.234 / b;12', 'comma', ['k|v', 'a|1234', 'b|12']],
@@ -206,22 +209,30 @@ test('asks where two readings remain, and follows the answer', async () => {
   expect(tables.map(({ lines, questions }) => questions ?? lines)).toEqual(cases.map(([, , lines]) => lines));
 });
 
+test('asks about a profit among the rows, and then before it adds sales and costs', async () => {
+  const statement = file('f.csv', text('k,n / a,82 / b,31 / Total sales,113 / Rent,40 / Profit,73'));
+  const [asked] = (await read(statement)).tables[0]?.questions ?? [];
+  const [table] = (await readWith({ [asked?.id ?? '']: 'total' }, statement)).tables;
+  expect(table?.lines).toEqual(['group|k|n', 'sales|a|82', 'sales|b|31', '|Rent|40']);
+  expect(table?.questions).toMatchObject([{ kind: 'measures', namedBy: { column: 'k' } }]);
+});
+
 test('says so when a total does not add up', async () => {
   const { tables } = await read(file('stale.csv', text('region,revenue / East,100 / West,200 / Total,250')));
   expect(tables[0]?.notes).toContainEqual({ kind: 'rows', what: 'unequalTotal', line: 4, count: 1 });
 });
 
-test('warns of a layout in a sheet that is read as an export', () => {
+test('sees a layout in a sheet that is streamed', () => {
   const shops = Array.from({ length: 2050 }, (_, at) => [`shop ${at}`, '7']);
-  const warnings = (...rows: string[][]) => {
+  const firstSign = (...rows: string[][]) => {
     const [scanner, watcher] = [createGridScanner(false, () => {}), createLayoutWatcher()];
     for (const [at, cells] of rows.entries()) for (const each of [scanner, watcher]) each.add({ line: at + 1, cells });
     return watcher.finish(scanner.finish());
   };
   const header = ['shop', 'revenue'];
-  expect(warnings(header, ...shops)).toEqual([]);
-  expect(warnings(header, ...shops, ['Company', '14350'])).toMatchObject([{ what: 'unreadLayout', line: 2052 }]);
-  expect(warnings(['单位：万元', ''], header, ...shops)).toMatchObject([{ what: 'unreadLayout', line: 1 }]);
+  expect(firstSign(header, ...shops)).toBeUndefined();
+  expect(firstSign(header, ...shops, ['Company', '14350'])).toBe(2052);
+  expect(firstSign(['单位：万元', ''], header, ...shops)).toBe(1);
 }, 30_000);
 
 test('a formula makes a total of a row whose saved result is out of date', async () => {

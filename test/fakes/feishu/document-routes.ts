@@ -22,6 +22,8 @@ export interface FakeDocument {
   maxCells?: number;
   /** This many reads of values or records are refused as too frequent. */
   busy?: number;
+  /** This many reads of records find the Base still working on an edit. */
+  notReady?: number;
   sheets?: { title: string; values: unknown[][]; hidden?: boolean; merges?: object[] }[];
   tables?: { name: string; fields: Record<string, number>; records: object[] }[];
 }
@@ -36,7 +38,8 @@ export function documentRoutes(app: App): Route[] {
   function open(token: string | undefined, type: string | undefined, missing: number, denied: number) {
     const document = app.documents.get(token ?? '');
     if (!document || (type && document.type !== type)) throw failure(missing, 'not found');
-    if (document.hiddenFromApp) throw failure(denied, 'permission denied', 403);
+    if (document.hiddenFromApp)
+      throw failure(denied, 'permission denied', [91403, 1063002].includes(denied) ? 403 : 400);
     return document;
   }
   const base = (token: string) => open(token, 'bitable', 91402, 91403);
@@ -124,7 +127,14 @@ export function documentRoutes(app: App): Route[] {
   }
 
   function records(call: Call, token: string, id: string) {
-    throttle(base(token), 1254290);
+    const document = base(token);
+    throttle(document, 1254290);
+    if (document.notReady) {
+      document.notReady--;
+      throw failure(1254607, 'Data not ready, please try again later');
+    }
+    const cells = Number(call.query.get('page_size')) * Object.keys(table(token, id).fields).length;
+    if (cells > (document.maxCells ?? Infinity)) throw failure(1254030, 'TooLargeResponse', 200);
     const all = table(token, id).records.map((fields, index) => ({ record_id: `rec${id.slice(3)}x${index}`, fields }));
     return page(call, 500, all);
   }

@@ -8,6 +8,7 @@ import { createGridScanner } from '../table/scan-grid.js';
 import { hasTotalLabel } from '../table/summary-rows.js';
 import { findRepeatedAmounts } from './find-totals.js';
 import { carryLabelsDown, findGroupPaths, findHeadingRows } from './group-labels.js';
+import { findMeasureKind } from './measure-names.js';
 import { findRowDepths } from './row-marks.js';
 import { isSumOf, summableMeasures } from './row-sums.js';
 import { findGaps, hasNumbers, rowLabels, type TableBody } from './table-body.js';
@@ -19,9 +20,16 @@ export function findDataRows(
   body: TableBody,
   header: TableHeader,
   choose: ChooseReading,
-): { rows: GridRow[]; remarks: GridRow[]; groups: Map<number, string[]>; notes: ImportNote[] } {
+): {
+  rows: GridRow[];
+  remarks: GridRow[];
+  groups: Map<number, string[]>;
+  hasGrandTotal: boolean;
+  hasDifferences: boolean;
+  notes: ImportNote[];
+} {
   const depths = findRowDepths(body);
-  const { totals, doubtful, isChosen, breakdowns } = findRepeatedAmounts(body, depths, choose);
+  const { totals, doubtful, chosen, hasDifferences, breakdowns } = findRepeatedAmounts(body, depths, choose);
   const totalRows = new Set(totals.map(({ row }) => row));
   const headings = findHeadingRows(body, depths, new Set([...totalRows, ...doubtful]));
   const above = new Set([...headings, ...totals].flatMap(({ row, first }) => (first > row ? [row] : [])));
@@ -32,7 +40,7 @@ export function findDataRows(
   );
   const linesOf = (rows: Iterable<number>): number[] => [...rows].map((row) => body.rows[row]?.line ?? 0);
   const found = {
-    total: linesOf([...totalRows, ...(isChosen ? doubtful : [])]),
+    total: linesOf([...totalRows, ...chosen]),
     heading: linesOf(headings.map(({ row }) => row)),
     breakdown: linesOf(breakdowns),
     footer: linesOf(findRemarkRows(body, totalRows)),
@@ -68,10 +76,15 @@ export function findDataRows(
     above.has(row) || (headings.length === 0 && body.labels.length === 1 && body.keys.length === 0);
   const footer = new Set(lines.footer);
   const isData = (row: number): boolean => !dropped.has(body.rows[row]?.line ?? 0);
+  const dataCount = body.rows.filter((_, row) => isData(row) && hasNumbers(body, row)).length;
+  const isNamedMeasure = (row: number): boolean =>
+    rowLabels(body, row).some((text) => findMeasureKind(text) === 'profit');
   return {
     rows: filled.rows.filter((_, row) => isData(row)),
     remarks: body.rows.filter(({ line }) => footer.has(line)),
     groups: findGroupPaths(body, [...headings, ...totals.filter(namesGroup)], filled.rows, isData),
+    hasDifferences,
+    hasGrandTotal: totals.some(({ row, parts }) => parts >= dataCount && !isNamedMeasure(row)),
     notes: [
       ...(['total', 'heading', 'breakdown', 'footer'] as const).flatMap((what) =>
         createRowsNote(

@@ -1,37 +1,107 @@
-import { columnNameSuggests } from '../../../text/column-name-hints.js';
+import { parseNumberCell } from '../cells/numbers.js';
 import type { GridRow } from '../table/row.js';
 import { hasTotalLabel } from '../table/summary-rows.js';
-import { isRoundedSum, type SumRow, summableMeasures } from './row-sums.js';
-import { hasNumbers, rowLabels, type TableBody } from './table-body.js';
+import { findMeasureKind } from './measure-names.js';
+import { convincingOdds, isRoundedSum, oddsAgainstChance, type SumRow, summableMeasures } from './row-sums.js';
+import { hasKey, hasNumbers, rowLabels, type TableBody } from './table-body.js';
 
 /** A statement is short. In a longer table, some rows would be differences by chance. */
 const maxStatementRows = 200;
+/** Each further row doubles the ways to add and subtract them. */
+const maxSignedRows = 10;
 
-/** The rows that may be worked out from others without being their sum: a profit, or an average. */
-export function findDerivedRows(body: TableBody, totals: ReadonlyMap<number, SumRow>): number[] {
+/** The rows that may be worked out from others without being their sum: a profit, a tax, or an average. */
+export function findDerivedRows(
+  body: TableBody,
+  totals: ReadonlyMap<number, SumRow>,
+): { differences: number[]; others: number[] } {
   const figures = [...body.rows.keys()].filter((row) => hasNumbers(body, row));
-  const data = figures.filter((row) => !totals.has(row) && !hasTotalLabel(body.rows[row] as GridRow));
-  return [...findDifferences(body, figures, totals), ...findAverage(body, data)];
+  const data = figures.filter((row) => !totals.has(row));
+  // In a forecast, most rows are worked out from the one before.
+  const byFormula = data.filter((row) => body.rows[row]?.derived?.length);
+  return {
+    differences: findDifferences(body, figures, totals),
+    others: [...(byFormula.length * 2 <= data.length ? byFormula : []), ...findStatistics(body, data)],
+  };
 }
 
-/** Gross profit is a subtotal less the rows between the two, and net income is that less the rows since. */
+/** The rows that have only percentages, in columns of amounts. */
+export function findPercentageRows({ rows, measures }: TableBody): number[] {
+  const isPercentage = (row: GridRow, column: number): boolean =>
+    parseNumberCell(row.cells[column] ?? '')?.unit === '%';
+  const mixed = measures.filter(({ index, values, isSummable }) => {
+    const shares = isSummable ? 0 : rows.filter((row) => isPercentage(row, index)).length;
+    return shares > 0 && shares * 2 <= values.filter((value) => !Number.isNaN(value)).length;
+  });
+  return [...rows.keys()].filter((at) => {
+    const filled = mixed.length > 0 ? measures.filter(({ values }) => !Number.isNaN(values[at])) : [];
+    return (
+      filled.some((measure) => mixed.includes(measure)) &&
+      filled.every(({ index }) => isPercentage(rows[at] as GridRow, index))
+    );
+  });
+}
+
+/** Gross profit is revenue less the rows between the two, and operating profit is that with the rows since. */
 function findDifferences(body: TableBody, figures: readonly number[], totals: ReadonlyMap<number, SumRow>): number[] {
-  if (totals.size === 0 || figures.length > maxStatementRows) return [];
+  if (figures.length > maxStatementRows || (totals.size === 0 && body.keys.length > 0 && body.labels.length > 2))
+    return [];
   const sums = [...totals.values()];
   const outer = figures.filter((row) => !sums.some((sum) => sum.row !== row && sum.first <= row && row <= sum.last));
-  const isDifference = (row: number, [from = 0, ...less]: readonly number[]): boolean =>
-    less.length > 0 &&
-    holdsInEveryMeasure(body, row, less.length + 1, (values) => (values[from] || 0) - sumOf(values, less));
+  const measures = summableMeasures(body);
+  const names = figures.map((row) => rowLabels(body, row).join());
+  const hasOwnName = (row: number): boolean =>
+    names.filter((name) => name === rowLabels(body, row).join()).length === 1;
+
+  function isDifference(row: number, run: readonly number[]): boolean {
+    const [from = 0, ...others] = run;
+    const holds = (signOf: (at: number) => number): boolean =>
+      holdsInEveryMeasure(body, row, run.length, (values) =>
+        others.reduce((sum, other, at) => sum + signOf(at) * (values[other] || 0), values[from] || 0),
+      );
+    const odds = oddsAgainstChance(measures, [{ row, first: from, last: row, parts: run.length }]) / figures.length;
+    // Records are seldom worked out from others.
+    const needed = hasKey(body, row) ? convincingOdds ** 2 : convincingOdds / 10;
+    const isNamed = rowLabels(body, row).some((text) => findMeasureKind(text) === 'profit');
+    if ((totals.size > 0 || isNamed || odds >= needed) && holds(() => -1)) return true;
+    // A change is the later row less the earlier.
+    const isChange = holdsInEveryMeasure(body, row, 2, (values) => (values[others[0] ?? 0] || 0) - (values[from] || 0));
+    if (others.length === 1 && odds >= needed && isChange) return true;
+    const ways = 2 ** others.length;
+    if (others.length > maxSignedRows || !(isNamed || odds / ways >= needed)) return false;
+    return Array.from({ length: ways }).some((_, way) => way < ways - 1 && holds((at) => ((way >> at) & 1 ? 1 : -1)));
+  }
+
   return outer.filter(
-    (row, at) => !totals.has(row) && outer.slice(0, at).some((_, from) => isDifference(row, outer.slice(from, at))),
+    (row, at) =>
+      !totals.has(row) &&
+      hasOwnName(row) &&
+      outer.slice(0, Math.max(at - 1, 0)).some((_, from) => isDifference(row, outer.slice(from, at))),
   );
 }
 
-function findAverage(body: TableBody, data: readonly number[]): number[] {
-  const [row = 0, others] = [data.at(-1), data.slice(0, -1)];
-  const isNamed = rowLabels(body, row).some((text) => columnNameSuggests(text, 'notSummable'));
-  const mean = (values: readonly number[]): number => sumOf(values, others) / others.length;
-  return isNamed && others.length > 1 && holdsInEveryMeasure(body, row, 2, mean) ? [row] : [];
+/** A row that is named as a rate and is the mean, the largest or the smallest of its group or of all rows above. */
+function findStatistics(body: TableBody, data: readonly number[]): number[] {
+  const isNamed = (row: number): boolean => rowLabels(body, row).some((text) => findMeasureKind(text) === 'rate');
+  const candidates = new Set((data.length > maxStatementRows ? data.slice(-maxSignedRows) : data).filter(isNamed));
+  const plain = data.filter((row) => !candidates.has(row) && !hasTotalLabel(body.rows[row] as GridRow));
+  const statistics: ((values: readonly number[]) => number)[] = [
+    (values) => values.reduce((sum, value) => sum + value, 0) / values.length,
+    (values) => values.reduce((most, value) => Math.max(most, value), Number.NEGATIVE_INFINITY),
+    (values) => values.reduce((least, value) => Math.min(least, value), Number.POSITIVE_INFINITY),
+  ];
+  return [...candidates].filter((row) => {
+    const above = plain.filter((other) => other < row);
+    const group = above.slice(above.findLastIndex((other, at) => at > 0 && above[at - 1] !== other - 1));
+    const isOf = (rows: readonly number[]): boolean =>
+      rows.length > 1 &&
+      statistics.some((statistic) =>
+        holdsInEveryMeasure(body, row, 2, (values) =>
+          statistic(rows.map((each) => values[each] ?? Number.NaN).filter((value) => !Number.isNaN(value))),
+        ),
+      );
+    return isOf(above) || isOf(group);
+  });
 }
 
 function holdsInEveryMeasure(
@@ -45,8 +115,4 @@ function holdsInEveryMeasure(
     filled.length > 0 &&
     filled.every(({ values, step }) => isRoundedSum(values[row] ?? 0, expected(values), parts, step))
   );
-}
-
-function sumOf(values: readonly number[], rows: readonly number[]): number {
-  return rows.reduce((sum, row) => sum + (values[row] || 0), 0);
 }

@@ -1,12 +1,12 @@
 import type { ChooseReading } from '../readings.js';
-import type { GridRow } from '../table/row.js';
-import { hasTotalLabel, withoutTotalWord } from '../table/summary-rows.js';
 import { findDerivedRows } from './derived-rows.js';
+import { findEdgeRows } from './edge-rows.js';
 import { findMarkedTotals } from './marked-totals.js';
-import { findRowMarks, isBreakdownLabel, type RowMark } from './row-marks.js';
+import { findRowMarks, isBreakdownLabel } from './row-marks.js';
 import { isSumOf, type SumRow, summableMeasures } from './row-sums.js';
+import { findRunningTotals, findTotalsByKind } from './running-totals.js';
 import { hasNumbers, rowLabels, type TableBody } from './table-body.js';
-import { findUnmarkedTotals } from './unmarked-totals.js';
+import { findUnlikelySums, findUnmarkedTotals } from './unmarked-totals.js';
 
 /** The rows that would be counted twice, by their indexes. */
 export interface RepeatedAmounts {
@@ -14,19 +14,20 @@ export interface RepeatedAmounts {
   readonly totals: readonly SumRow[];
   /** Totals only if a person has chosen so. */
   readonly doubtful: readonly number[];
-  readonly isChosen: boolean;
+  readonly chosen: readonly number[];
+  /** Some rows are others less further ones, so the rows are not all of one kind. */
+  readonly hasDifferences: boolean;
   /** Rows that give some of the parts of the row above them. */
   readonly breakdowns: readonly number[];
 }
-
-const maxRowsAfterTotal = 12;
 
 export function findRepeatedAmounts(
   body: TableBody,
   depths: readonly number[],
   choose: ChooseReading,
 ): RepeatedAmounts {
-  if (body.measures.length === 0) return { totals: [], doubtful: [], isChosen: false, breakdowns: [] };
+  if (body.measures.length === 0)
+    return { totals: [], doubtful: [], chosen: [], hasDifferences: false, breakdowns: [] };
   const marks = findRowMarks(body, depths);
   const marked = findMarkedTotals(body, marks, depths);
   const isInner = ({ row }: SumRow): boolean =>
@@ -36,22 +37,32 @@ export function findRepeatedAmounts(
     ? { totals: findGrandTotal(body, marked.totals), doubtful: [] }
     : findUnmarkedTotals(body, marks);
   const totals = new Map([...marked.totals, ...unmarked.totals].map((sum) => [sum.row, sum]));
-  const named = marked.doubtful.filter(({ row }) => marks[row]?.by === 'wholeLabel');
-  const doubtful = [
-    ...new Set([
-      ...[...marked.doubtful, ...unmarked.doubtful].map(({ row }) => row),
-      ...findRowsAfterTotal(body, new Map([...totals, ...named.map((sum) => [sum.row, sum] as const)]), marks),
-      ...findDerivedRows(body, totals),
-    ]),
-  ]
+  for (const sum of findTotalsByKind(body, marks, totals)) totals.set(sum.row, sum);
+  const running = findRunningTotals(body, marks, totals);
+  // They name no group, and say nothing about the rows after them.
+  const carried = running.totals.map(({ row }) => ({ row, first: row, last: row, parts: 0 }));
+  for (const sum of carried) totals.set(sum.row, sum);
+  const unproved = [...marked.doubtful, ...unmarked.doubtful, ...running.doubtful];
+  // Read the other way, the parts of one doubtful total could seem to be totals too.
+  if (unmarked.doubtful.length === 0) unproved.push(...findUnlikelySums(body, totals));
+  const { others, ...derived } = findDerivedRows(body, totals);
+  // The last part of a total above is always that total less the other parts.
+  const differences = derived.differences.filter((row) => !unproved.some((sum) => sum.row < row && sum.last === row));
+  const sums = new Map([...totals, ...unproved.map((sum) => [sum.row, sum] as const)]);
+  const workedOut = new Set([...unproved.map(({ row }) => row), ...differences, ...others]);
+  // A row that a later total includes may be data, as "Others" is after "Top 3", so it is asked about by itself.
+  const isIncluded = (row: number): boolean =>
+    !workedOut.has(row) && [...sums.values()].some(({ first, last }) => first < row && row <= last);
+  const doubtful = [...new Set([...workedOut, ...findEdgeRows(body, sums)])]
     .filter((row) => !totals.has(row))
     .sort((a, b) => a - b);
   const place = (row: number): { line?: number; value?: string } => ({
     line: body.rows[row]?.line,
     value: rowLabels(body, row).find(Boolean),
   });
-  const isChosen =
-    doubtful[0] !== undefined && choose({ kind: 'total', ...place(doubtful[0]) }, ['data', 'total']) === 'total';
+  const chosen = [doubtful.filter((row) => !isIncluded(row)), doubtful.filter(isIncluded)].flatMap((rows) =>
+    rows[0] !== undefined && choose({ kind: 'total', ...place(rows[0]) }, ['data', 'total']) === 'total' ? rows : [],
+  );
 
   const nested = findNestedRows(body, depths, totals);
   const unnamed = nested.find((row) => !isBreakdownLabel(place(row).value ?? ''));
@@ -64,7 +75,7 @@ export function findRepeatedAmounts(
     further[0] !== undefined &&
     choose({ kind: 'breakdown', ...place(further[0]) }, ['data', 'breakdown']) === 'breakdown';
   const breakdowns = [...(isBreakdown ? nested : []), ...(areParts ? further : [])];
-  return { totals: [...totals.values()], doubtful, isChosen, breakdowns };
+  return { totals: [...totals.values()], doubtful, chosen, hasDifferences: differences.length > 0, breakdowns };
 }
 
 /** 其中 is written only before the first part, so the next rows may be parts too, while they fit into the whole. */
@@ -98,24 +109,6 @@ function findGrandTotal(body: TableBody, subtotals: readonly SumRow[]): SumRow[]
   return ends
     .filter(({ row, parts }) => parts.length > 1 && !isPart(row) && isSumOf(summableMeasures(body), row, parts))
     .map(({ row, parts }) => ({ row, first: parts[0] ?? row, last: parts.at(-1) ?? row, parts: parts.length }));
-}
-
-/** A few rows after the total of all rows above, such as an average or last year's figure, may be no data. */
-function findRowsAfterTotal(
-  body: TableBody,
-  totals: ReadonlyMap<number, SumRow>,
-  marks: readonly (RowMark | undefined)[],
-): number[] {
-  const figures = [...body.rows.keys()].filter((row) => hasNumbers(body, row));
-  const hasOnlyTotalWords = (row: number): boolean => rowLabels(body, row).every((text) => !withoutTotalWord(text));
-  const last = figures.findLast(
-    (row) => totals.has(row) && (hasOnlyTotalWords(row) || (marks[row]?.by === 'wholeLabel' && totals.size === 1)),
-  );
-  if (last === undefined || totals.get(last)?.first !== figures[0]) return [];
-  const rest = figures.filter((row) => row > last && !totals.has(row));
-  const isRecord = (row: number): boolean => body.labels.length > 1 && rowLabels(body, row).every(Boolean);
-  const isKnown = (row: number): boolean => hasOnlyTotalWords(row) && hasTotalLabel(body.rows[row] as GridRow);
-  return rest.length > maxRowsAfterTotal || rest.some(isRecord) || rest.every(isKnown) ? [] : rest;
 }
 
 /** Rows that are indented below a larger one, which they do not add up to. */

@@ -2,7 +2,7 @@ import { parseNumberCell } from '../cells/numbers.js';
 import type { ImportNote } from '../import-summary.js';
 import type { ChooseReading } from '../readings.js';
 import type { FileColumnProfile } from '../table/column-profile.js';
-import { createRowsNote, type GridRow } from '../table/row.js';
+import type { GridRow } from '../table/row.js';
 import type { GridScan } from '../table/scan-grid.js';
 import { hasTotalLabel } from '../table/summary-rows.js';
 import { readBlock } from './read-block.js';
@@ -13,8 +13,8 @@ const headRows = 2000;
 /** A grand total is this near to the top or the foot. */
 const endRows = 20;
 
-/** Looks for signs of a layout in a sheet that is too large to hold, so that reading it as an export is not silent. */
-export function createLayoutWatcher(): { add(row: GridRow): void; finish(scan: GridScan): ImportNote[] } {
+/** Looks for signs of a layout in a sheet that is being streamed. `finish` gives the line of the first. */
+export function createLayoutWatcher(): { add(row: GridRow): void; finish(scan: GridScan): number | undefined } {
   const head: GridRow[] = [];
   const foot: GridRow[] = [];
   const marked: GridRow[] = [];
@@ -34,9 +34,11 @@ export function createLayoutWatcher(): { add(row: GridRow): void; finish(scan: G
     finish({ summaries, profiles }) {
       const dropped = new Set([...summaries.total, ...summaries.footer]);
       const isKept = ({ line }: GridRow): boolean => !dropped.has(line);
+      // A total that does not add up is a sign of rows that repeat others.
+      const [unequal] = summaries.keptTotal;
       const ends = [...head.slice(0, endRows), ...foot].filter(isKept);
       const sign = hasLayout(head) ? head[0] : (marked.find(isKept) ?? ends.find((row) => sumsOthers(row, profiles)));
-      return createRowsNote('unreadLayout', sign ? [sign.line] : []);
+      return sign?.line ?? unequal;
     },
   };
 }
@@ -44,8 +46,8 @@ export function createLayoutWatcher(): { add(row: GridRow): void; finish(scan: G
 /** Whether the rows, as a small sheet, would give other totals than they do as an export. */
 function hasLayout(rows: readonly GridRow[]): boolean {
   let asks = false;
-  const choose: ChooseReading = ({ columns }, options) => {
-    asks ||= !columns;
+  const choose: ChooseReading = ({ kind }, options) => {
+    asks ||= kind !== 'blankLabels';
     return options[0];
   };
   if (splitIntoBlocks(rows).length > 1) return true;
@@ -53,8 +55,9 @@ function hasLayout(rows: readonly GridRow[]): boolean {
   const labelled = rows.filter(hasTotalLabel).length;
   const changesTotals = (note: ImportNote): boolean =>
     note.kind === 'rows'
-      ? ['heading', 'breakdown', 'carried'].includes(note.what) || (note.what === 'total' && note.count > labelled)
-      : note.kind === 'unit';
+      ? ['heading', 'breakdown', 'percentages', 'carried'].includes(note.what) ||
+        (note.what === 'total' && note.count > labelled)
+      : note.kind === 'unit' || note.kind === 'layout';
   return asks || notes.some(changesTotals);
 }
 

@@ -1,12 +1,16 @@
+import { parsePeriodHeading } from '../cells/periods.js';
 import type { ImportNote } from '../import-summary.js';
 import type { ChooseReading } from '../readings.js';
 import { findHeader, headRows } from '../table/header.js';
 import { createRowsNote, type GridRow, hasChineseText, nonEmptyCells, rawCellText } from '../table/row.js';
 import { createFieldCountCheck, isRepeatedHeader, withoutCopiedAmounts } from '../table/scan-grid.js';
 import { findDataRows } from './data-rows.js';
+import { findPercentageRows } from './derived-rows.js';
 import { withoutDittoMarks } from './group-labels.js';
+import { findMeasureNameColumn, type MeasureNameColumn } from './measure-rows.js';
+import { countRepeatsOnce } from './repeated-amounts.js';
 import { applySheetUnit, findColumnsInUnit, findSheetUnit, type SheetUnit } from './sheet-unit.js';
-import { describeBody } from './table-body.js';
+import { describeBody, type TableBody } from './table-body.js';
 import { unpivotPeriods } from './unpivot-periods.js';
 
 /** A block of a sheet as a flat table. */
@@ -34,13 +38,20 @@ export function readBlock(block: readonly GridRow[], context: BlockContext): Fla
   const below = block.slice(header.end);
   const isRepeated = (row: GridRow): boolean => header.rows.some((heading) => isRepeatedHeader(heading, row));
   const written = below.filter((row) => !isRepeated(row)).map((row) => withoutCopiedAmounts(row, header.names));
-  const data = findDataRows(describeBody(header.names, withoutDittoMarks(written), separator), header, choose);
+  const all = describeBody(header.names, withoutDittoMarks(written), separator);
+  const percentages = new Set(findPercentageRows(all).map((row) => all.rows[row]));
+  const amounts = all.rows.filter((row) => !percentages.has(row));
+  const data = findDataRows(
+    percentages.size > 0 ? describeBody(header.names, amounts, separator) : all,
+    header,
+    choose,
+  );
   if (separator !== undefined) data.rows.forEach(createFieldCountCheck(header, below.slice(0, headRows)));
 
   const textsOf = (rows: readonly GridRow[]): string[] => rows.flatMap(nonEmptyCells).map(rawCellText);
   const titles = textsOf(block.slice(0, header.end - header.rows.length)).toReversed();
   const unit = findSheetUnit([...titles, ...textsOf(data.remarks)]) ?? context.unit;
-  const body = describeBody(header.names, data.rows, separator);
+  const body = countRepeatsOnce(describeBody(header.names, data.rows, separator), choose);
   const inUnit = unit ? findColumnsInUnit(body) : [];
   const marks = new Map(body.measures.flatMap(({ index, mark }) => (inUnit.includes(index) ? [[index, mark]] : [])));
   const scale = (row: GridRow): GridRow => ({
@@ -54,8 +65,22 @@ export function readBlock(block: readonly GridRow[], context: BlockContext): Fla
   const flat = unpivotPeriods(scaled, header.paths, [...titles, ...context.sourceNames]) ?? { ...scaled, notes: [] };
 
   const columns = inUnit.map((index) => header.names[index] ?? '');
+  const table = withGroupColumns(flat, data.groups);
+  const isLaidOut =
+    data.groups.size > 0 || data.notes.some(isCarriedNote) || written.some(({ copies }) => copies?.length);
+  const grouped = withGroupColumns(body, data.groups);
+  const named = findMeasureNameColumn(
+    data.groups.size > 0 ? describeBody(grouped.names, grouped.rows, separator) : body,
+    {
+      isLaidOut,
+      hasPeriodsAcross: body.measures.some(({ index }) => parsePeriodHeading(header.paths[index]?.at(-1) ?? '')),
+      hasDifferences: data.hasDifferences,
+      hasGrandTotal: data.hasGrandTotal,
+    },
+  );
+  if (named) askAboutMeasures(named, grouped, describeBody(table.names, table.rows.slice(0, 200), separator), choose);
   return {
-    ...withGroupColumns(flat, data.groups),
+    ...table,
     title: titles.find((title) => !/[:：]/.test(title) && !findSheetUnit([title])) ?? titles[0],
     unit,
     notes: [
@@ -64,11 +89,30 @@ export function readBlock(block: readonly GridRow[], context: BlockContext): Fla
         'repeatedHeader',
         below.filter(isRepeated).map(({ line }) => line),
       ),
+      ...createRowsNote(
+        'percentages',
+        [...percentages].map((row) => row?.line ?? 0),
+      ),
       ...data.notes,
       ...(unit?.exponent && columns.length > 0 ? [{ kind: 'unit', unit: unit.text, columns } as const] : []),
       ...flat.notes,
     ],
   };
+}
+
+const isCarriedNote = (note: ImportNote): boolean => note.kind === 'rows' && note.what === 'carried';
+
+/** The answer changes no row. It only lets a query add the measures up. */
+function askAboutMeasures(
+  { index, values }: MeasureNameColumn,
+  { names, rows }: Pick<FlatTable, 'names' | 'rows'>,
+  flat: TableBody,
+  choose: ChooseReading,
+): void {
+  const nameAt = (at: number): string => flat.names[at] || `column_${at + 1}`;
+  const column = names[index] || nameAt(flat.names[index] === '' ? index : flat.names.indexOf(''));
+  const columns = flat.measures.map((measure) => nameAt(measure.index));
+  choose({ kind: 'measures', columns, namedBy: { column, values }, line: rows[0]?.line }, ['sum']);
 }
 
 function withGroupColumns(

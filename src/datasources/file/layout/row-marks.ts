@@ -39,15 +39,19 @@ export function findRowDepths(body: TableBody): number[] {
 /** In a chart of accounts or a numbered outline, a row's code starts with its parent's: 6601 and 660101, or 1 and 1.1. */
 function findCodeDepths({ rows }: TableBody): number[] {
   const open: string[] = [];
+  // 1.5 after 1 may be a size, but 1002.01 after 1002 is an account.
+  let hasLongParent = false;
   const depths = rows.map(({ cells }) => {
     const code = /^\d[\d.]*(?=$|[ \p{L}])/u.exec(rawCellText(cells[0]))?.[0].replace(/\.$/, '') ?? '';
     const isPartOf = (parent: string): boolean =>
       code.startsWith(`${parent}.`) ||
       (/^\d{4,}$/.test(parent) && code.startsWith(parent) && code.length >= parent.length + 2);
     while (open.length > 0 && !isPartOf(open.at(-1) ?? '')) open.pop();
+    hasLongParent ||= (open[0]?.length ?? 0) >= 4;
     return open.push(code) - 1;
   });
-  return depths.filter(Boolean).length * 3 >= rows.length ? depths : [];
+  const parts = depths.filter(Boolean).length;
+  return parts * 3 >= rows.length || (parts > 1 && parts * 20 >= rows.length && hasLongParent) ? depths : [];
 }
 
 /** The rows whose period is longer than that of most, such as Q1 among months, or January among dates. */

@@ -1,7 +1,8 @@
 import { Decimal } from 'decimal.js';
-import { columnNameSuggests, columnNameToWords } from '../../../text/column-name-hints.js';
+import { columnNameSuggests } from '../../../text/column-name-hints.js';
 import { parseNumberCell } from '../cells/numbers.js';
 import type { RawCell } from '../table/row.js';
+import { isCountName } from './measure-names.js';
 import type { TableBody } from './table-body.js';
 
 /** A unit that is stated once for a whole table, such as 单位：万元 or "USD in thousands". */
@@ -31,9 +32,6 @@ const englishPattern = new RegExp(
   `(?:\\bin |\\bunits? ?: ?|\\(|(?=${currency}))(?:${currency})? ?(?:in )?['’]?(thousands?|millions?|billions?|000s?|(?<=${currency} ?)(?:k|m|mn|bn))\\b(?! ?\\d)`,
   'i',
 );
-/** Counts are not in the unit of money. */
-const countPattern =
-  /\b(qty|quantity|units|count|number|orders|headcount|customers|staff|employees|stores|days|hours)\b|[数量]$|人次|面积/;
 
 export function findSheetUnit(texts: readonly string[]): SheetUnit | undefined {
   for (const text of texts) {
@@ -59,7 +57,7 @@ export function findColumnsInUnit({ names, measures }: TableBody): number[] {
     .filter(({ index, isSummable }) => {
       const name = names[index] ?? '';
       const isBalance = columnNameSuggests(name, 'quantity') && /累计|cumulative/i.test(name);
-      return (isSummable || isBalance) && !/[(（]/.test(name) && !countPattern.test(columnNameToWords(name));
+      return (isSummable || isBalance) && !/[(（]/.test(name) && !isCountName(name);
     })
     .map(({ index }) => index);
 }

@@ -1,51 +1,20 @@
-import { parseDateCell } from '../cells/dates.js';
-import { isMissingValue, parseNumberCell } from '../cells/numbers.js';
-import { parsePeriodHeading } from '../cells/periods.js';
 import { headRows } from '../table/header.js';
-import { type GridRow, isBlankRow, nonEmptyCells, type RawCell, rawCellText } from '../table/row.js';
+import { type GridRow, nonEmptyCells, type RawCell, rawCellText } from '../table/row.js';
 import { hasTotalLabel } from '../table/summary-rows.js';
-import { isScenarioName } from './scenario.js';
+import { headsFigures, isFigure, mayBeHeader } from './header-rows.js';
+import { isScenarioName } from './measure-names.js';
+import { splitSideBySide } from './side-by-side.js';
 import { findGaps } from './table-body.js';
 
 /** Tables beside others that are themselves below others are as deep as sheets go. */
 const maxCuts = 3;
-const maxHeaderRows = 4;
 
 /** Cuts a sheet into the blocks that each hold one table, with its title and remarks. */
 export function splitIntoBlocks(rows: readonly GridRow[], cuts: number = maxCuts): (readonly GridRow[])[] {
   if (cuts === 0) return [rows];
-  const beside = splitAtBlankColumns(rows);
+  const beside = splitSideBySide(rows);
   const blocks = beside.length > 1 ? beside : splitAtHeaders(rows);
   return blocks.length > 1 ? blocks.flatMap((block) => splitIntoBlocks(block, cuts - 1)) : splitAtScenarios(rows);
-}
-
-const isFigure = (cell: RawCell = ''): boolean =>
-  parseNumberCell(cell) !== undefined || parseDateCell(rawCellText(cell)) !== undefined;
-
-/** Words, or periods after a word. */
-function mayBeHeader(row: GridRow): boolean {
-  const filled = nonEmptyCells(row);
-  if (filled.length < 2 || (isFigure(row.cells.find((cell) => cell !== '')) && row.cells[0] !== '')) return false;
-  const isPeriod = (cell: RawCell): boolean => parsePeriodHeading(rawCellText(cell)) !== undefined;
-  if (filled.some((cell) => isFigure(cell) && !isPeriod(cell))) return false;
-  const figures = filled.filter(isFigure).map(rawCellText);
-  return (
-    figures.length === 0 || (figures.length > 1 && new Set(figures).size > 1 && figures.length >= filled.length - 2)
-  );
-}
-
-/** Whether the row has words above figures. One figure in a list of two columns is a detail, such as a print date. */
-function headsFigures(rows: readonly GridRow[], at: number, isKnownHeader: boolean): boolean {
-  const row = rows[at] as GridRow;
-  const below = rows
-    .slice(at + 1, at + maxHeaderRows * 3)
-    .filter((each) => nonEmptyCells(each).length > 1 && !mayBeHeader(each));
-  const needed = isKnownHeader || nonEmptyCells(row).length > 2 ? 1 : 2;
-  return row.cells.some((cell, column) => {
-    if (cell === '' || isMissingValue(rawCellText(cell))) return false;
-    const cells = below.slice(0, needed).map(({ cells }) => cells[column] ?? '');
-    return cells.filter((each) => parseNumberCell(each)).length === needed;
-  });
 }
 
 function splitAtHeaders(rows: readonly GridRow[]): (readonly GridRow[])[] {
@@ -118,71 +87,4 @@ function headsSameTable(rows: readonly GridRow[], at: number): boolean {
   const text = ({ cells }: GridRow): string => cells.map(rawCellText).join();
   const header = text(rows[at] as GridRow);
   return headsFigures(rows, at, true) && rows.slice(at + 2, at + 8).some((row) => text(row) === header);
-}
-
-/** A blank column parts two tables if each side has its own labels, and their rows do not simply belong together. */
-function splitAtBlankColumns(rows: readonly GridRow[]): (readonly GridRow[])[] {
-  const isUsed: boolean[] = [];
-  for (const row of rows) {
-    const isTitle = nonEmptyCells(row).length === 1;
-    if (!isTitle) for (const [column, cell] of row.cells.entries()) if (cell !== '') isUsed[column] = true;
-  }
-  const repeats = findRepeatedHeadings(rows);
-  const starts = [...isUsed.keys()].filter(
-    (column) => isUsed[column] && (!isUsed[column - 1] || repeats.includes(column)),
-  );
-  if (starts.length < 2) return [rows];
-  const cut = (from: number, to?: number): GridRow[] => sliceColumns(rows, from, to);
-  const headerOf = (block: readonly GridRow[]): GridRow | undefined =>
-    block.slice(0, 20).find((row, at) => mayBeHeader(row) && headsFigures(block, at, true));
-  const tableStarts = starts.filter((start, index) => {
-    const block = cut(start, starts[index + 1]);
-    const header = headerOf(block);
-    const labels = block.filter(({ line }) => line > (header?.line ?? 0)).map(({ cells }) => cells[0] ?? '');
-    const isLabel = (cell: RawCell): boolean =>
-      !parseNumberCell(cell) || parsePeriodHeading(rawCellText(cell)) !== undefined;
-    return index > 0 && header !== undefined && labels.filter(isLabel).length * 2 > labels.length;
-  });
-  const blocks = [0, ...tableStarts].map((start, index) => cut(start, tableStarts[index]));
-  const headers = blocks.map(headerOf);
-  const names = headers.flatMap((header) => (header ? nonEmptyCells(header).map(rawCellText) : []));
-  const areApart = new Set(names).size < names.length || new Set(blocks.map((block) => block.at(-1)?.line)).size > 1;
-  const haveTitles = blocks.every((block, index) => block[0] !== headers[index]);
-  return blocks.length > 1 && headers.every(Boolean) && (areApart || haveTitles) ? blocks : [rows];
-}
-
-/**
- * The columns where a table starts with no blank column before it: the headings come again, as in a list printed in two
- * halves. The first may differ if that side has totals of its own, as in a balance sheet.
- */
-function findRepeatedHeadings(rows: readonly GridRow[]): number[] {
-  const header = rows.slice(0, 20).find((row, at) => mayBeHeader(row) && headsFigures(rows, at, true));
-  const names = header?.cells.map(rawCellText) ?? [];
-  const width = names.indexOf(names[1] ?? '', 2) - 1;
-  if (width < 2 || names.length % width !== 0 || names.includes('')) return [];
-  const hasTotals = (column: number): boolean =>
-    rows.some((row) => hasTotalLabel({ line: row.line, cells: row.cells.slice(column, column + 1) }));
-  const isRepeated = names.every((name, at) => name === names[at % width] || (at % width === 0 && hasTotals(at)));
-  return isRepeated ? [...names.keys()].filter((at) => at % width === 0) : [];
-}
-
-function sliceColumns(rows: readonly GridRow[], from: number, to?: number): GridRow[] {
-  let isAfterBlank = false;
-  return rows.flatMap((row): GridRow[] => {
-    const cells = row.cells.slice(from, to);
-    const shift = (columns?: readonly number[]): number[] | undefined =>
-      columns?.map((column) => column - from).filter((column) => column >= 0 && column < cells.length);
-    const afterBlank = isAfterBlank || row.afterBlank;
-    const part = {
-      ...row,
-      cells,
-      afterBlank,
-      copies: shift(row.copies),
-      sums: shift(row.sums),
-      bold: shift(row.bold),
-      indents: row.indents?.slice(from, to),
-    };
-    isAfterBlank = isBlankRow(part);
-    return isAfterBlank ? [] : [part];
-  });
 }

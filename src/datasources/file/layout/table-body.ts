@@ -40,8 +40,9 @@ export function describeBody(names: readonly string[], rows: readonly GridRow[],
       .slice(0, sampleRows)
       .filter((cell) => !isMissingValue(rawCellText(cell)));
     if (sample.length === 0) continue;
-    const isNumeric = sample.filter((cell) => parseNumberCell(cell)).length * 2 >= sample.length;
-    const isYear = sample.every((cell) => /^(19|20)\d\d$/.test(rawCellText(cell))) && columnNameSuggests(name, 'year');
+    const numbers = sample.filter((cell) => parseNumberCell(cell));
+    const isNumeric = numbers.length * 2 >= sample.length;
+    const isYear = numbers.every((cell) => /^(19|20)\d\d$/.test(rawCellText(cell))) && columnNameSuggests(name, 'year');
     const isId = columnNameSuggests(name, 'identifier') && !columnNameSuggests(name, 'quantity');
     const isCalendarPart = index < width - 1 && !/\d/.test(name) && columnNameSuggests(name, 'calendarPart');
     if (isNumeric && !isYear && !isId && !isCalendarPart) measures.push(readMeasure(index, name, rows, separator));
@@ -60,6 +61,11 @@ export function hasNumbers({ measures }: TableBody, row: number): boolean {
 /** The texts of a row's label columns, blank ones included. */
 export function rowLabels({ rows, labels }: TableBody, row: number): string[] {
   return labels.map((column) => rawCellText(rows[row]?.cells[column]));
+}
+
+/** Whether the row has a date or an id, as a record does and a summary does not. */
+export function hasKey({ rows, keys }: TableBody, row: number): boolean {
+  return keys.some((column) => /\d/.test(rawCellText(rows[row]?.cells[column])));
 }
 
 /** Whether a blank line comes before each row. Some programs write one after every row, which means nothing. */

@@ -33,6 +33,7 @@ export function findUnevenGroups(
       first: Math.min(...(count ? ends : [row])),
       last: Math.max(...(count ? ends : [row])),
       parts: count,
+      unequal: sum.unequalMeasures(row),
     };
     open.push(group);
     if (count > 0) sums.push(group);

@@ -8,7 +8,7 @@ import {
   type SumRow,
   summableMeasures,
 } from './row-sums.js';
-import { hasNumbers, type MeasureColumn, type TableBody } from './table-body.js';
+import { hasKey, hasNumbers, type MeasureColumn, type TableBody } from './table-body.js';
 import { findUnevenGroups } from './uneven-groups.js';
 
 const maxLevels = 4;
@@ -50,6 +50,21 @@ export function findUnmarkedTotals(
   if (body.labels.length === 1 && ofSeveral.length > 1 && odds >= convincingOdds) return { totals: sums, doubtful: [] };
   // 100, 200 and 300 are three plain rows.
   return odds >= (leaves.length > 2 ? 5 : 10) ? { totals: [], doubtful: sums } : none;
+}
+
+/**
+ * The rows that no rule has placed, but that equal the sum of their neighbours more exactly than chance would give in a
+ * table of this length. A record needs far higher odds.
+ */
+export function findUnlikelySums(body: TableBody, totals: ReadonlyMap<number, SumRow>): SumRow[] {
+  const measures = summableMeasures(body);
+  const rows = [...body.rows.keys()].filter((row) => hasNumbers(body, row) && !totals.has(row));
+  const surprise = (sum: SumRow): number =>
+    oddsAgainstChance(measures, [sum]) / rows.length / (hasKey(body, sum.row) ? convincingOdds : 10);
+  return [rows, rows.toReversed()].flatMap((order) => {
+    const sums = findUnevenGroups(measures, order, 2).filter((sum) => surprise(sum) > 1);
+    return sums.reduce((odds, sum) => odds * surprise(sum), 1) >= 20 ? sums : [];
+  });
 }
 
 /** Groups of unequal depth are proved by a grand total that only they explain. Without one they are doubtful. */

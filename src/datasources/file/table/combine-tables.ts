@@ -1,7 +1,7 @@
 import { addToGroup } from '../../../base/group-by.js';
 import { findPeriodInName, finestPeriodUnit } from '../cells/periods.js';
+import { isScenarioName } from '../layout/measure-names.js';
 import { periodColumns } from '../layout/period-columns.js';
-import { isScenarioName } from '../layout/scenario.js';
 import { addRowToProfiles, type FileColumnProfile, mergeProfiles } from './column-profile.js';
 import { hasChineseText, rawCellText } from './row.js';
 import type { SpooledTable } from './spool-tables.js';

@@ -16,6 +16,8 @@ export interface GridRow {
   readonly outline?: number;
   /** Indexes of the cells whose formulas add up other rows. */
   readonly sums?: readonly number[];
+  /** Indexes of the cells whose formulas work on other rows in another way. */
+  readonly derived?: readonly number[];
   /** Indexes of the bold cells. */
   readonly bold?: readonly number[];
   /** The lines that it takes in a text file, if several. */

@@ -35,7 +35,12 @@ export function findHeader(firstRows: readonly GridRow[]): TableHeader {
     (row, index) => isWide(index) && looksLikeData(row, kinds) && !(index === firstWide && hasSequentialHeadings(row)),
   );
 
-  const above = filledCounts.slice(start, Math.max(firstData, 0));
+  // Cells such as "Unit: USD" are details about the table, however many there are.
+  const above = firstRows
+    .slice(start, Math.max(firstData, 0))
+    .map((row) =>
+      nonEmptyCells(row).reduce((count: number, cell) => count + (/：.|: /.test(rawCellText(cell)) ? 0.9 : 1), 0),
+    );
   const at = firstData < 0 ? firstWide : start + above.indexOf(Math.max(...above));
   const found = firstRows[at];
   const isTitle = found && width > 1 && filledCounts[at] === 1 && found.cells[0] !== '';

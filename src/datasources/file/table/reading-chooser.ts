@@ -9,7 +9,9 @@ export function createReadingChooser(
   const questions: ReadingQuestion[] = [];
   const choose: ChooseReading = (question, options) => {
     // One answer holds for all columns of a table, or for the rows of one name in all sheets of a file.
-    const subject = question.kind === 'blankLabels' ? question.columns : !question.columns && question.value;
+    const subject = ['blankLabels', 'repeats'].includes(question.kind)
+      ? question.columns
+      : (question.namedBy?.column ?? (!question.columns && question.value));
     const id = digest(place, question.kind, options, subject);
     const chosen = options.find((option) => option === readings[id]);
     if (!chosen) questions.push({ ...question, id, options });

@@ -33,58 +33,72 @@ interface SpoolContext {
   readonly addUsage: AddFileUsage;
 }
 
-/** A sheet up to this size is held in memory to find its layout. A larger one is an export, and is streamed. */
-const maxLayoutCells = 1_000_000;
+/** A sheet up to this size is held in memory to find its layout. A larger one is first read as an export, in a stream. */
+const maxHeldCells = 1_000_000;
+/** One that then shows signs of a layout is read again and held, up to this size, which takes about 1 GB. */
+const maxLayoutCells = 5_000_000;
 const sampleRows = 500;
 
 /** Finds the tables of a grid. */
 export async function spoolTables(grid: CellGrid, context: SpoolContext): Promise<SpooledTable[]> {
-  const { path, sourceNames, readings, addUsage } = context;
   const { separator } = grid;
-  const spool = createRowSpool(`${path}.rows`, addUsage);
+  const spool = createRowSpool(`${context.path}.rows`, context.addUsage);
   const scanner = createGridScanner(separator !== undefined, spool.add);
   const watcher = createLayoutWatcher();
   const held: GridRow[] = [];
   let cells = 0;
-  let nextLine = 0;
-  const gridNotes = await grid.read((row) => {
-    if (isBlankRow(row)) return;
-    held.push(row.line > nextLine ? { ...row, afterBlank: true } : row);
-    nextLine = row.line + (row.height ?? 1);
+  const gridNotes = await readFilledRows(grid, (row) => {
+    held.push(row);
     cells += row.cells.length;
-    if (cells <= maxLayoutCells) return;
+    if (cells <= maxHeldCells) return;
     for (const each of held.splice(0)) {
       scanner.add(each);
       watcher.add(each);
     }
   });
+  if (cells <= maxHeldCells) return spoolBlocks(held, gridNotes, separator, context);
 
-  if (cells > maxLayoutCells) {
-    const scanned = scanner.finish();
-    const { summaries, notes, ...scan } = scanned;
-    const dropped = new Set([...summaries.total, ...summaries.footer]);
-    const batches: RowSpool['batches'] = async function* () {
-      for await (const batch of spool.batches()) yield batch.filter(([line]) => !dropped.has(line));
-    };
-    return scan.rows > 0
-      ? [
-          {
-            ...scan,
-            batches,
-            sample: [],
-            separator,
-            notes: [...watcher.finish(scanned), ...gridNotes, ...notes],
-            questions: [],
-          },
-        ]
-      : [];
+  const scanned = scanner.finish();
+  const line = watcher.finish(scanned);
+  if (line !== undefined && cells <= maxLayoutCells) {
+    await readFilledRows(grid, (row) => held.push(row));
+    return spoolBlocks(held, gridNotes, separator, context);
   }
+  const { choose, questions } = createFileChooser(context);
+  if (line !== undefined) choose({ kind: 'largeSheet', line }, ['export']);
+  const { summaries, notes, ...scan } = scanned;
+  const dropped = new Set([...summaries.total, ...summaries.footer]);
+  const batches: RowSpool['batches'] = async function* () {
+    for await (const batch of spool.batches()) yield batch.filter(([each]) => !dropped.has(each));
+  };
+  return scan.rows > 0 ? [{ ...scan, batches, sample: [], separator, notes: [...gridNotes, ...notes], questions }] : [];
+}
 
-  const blocks = splitIntoBlocks(held);
+function readFilledRows(grid: CellGrid, onRow: (row: GridRow) => void): Promise<ImportNote[]> {
+  let nextLine = 0;
+  return grid.read((row) => {
+    if (isBlankRow(row)) return;
+    onRow(row.line > nextLine ? { ...row, afterBlank: true } : row);
+    nextLine = row.line + (row.height ?? 1);
+  });
+}
+
+function createFileChooser({ sourceNames, readings }: SpoolContext): ReturnType<typeof createReadingChooser> {
   const file = sourceNames.at(-1) ?? '';
+  return createReadingChooser(findPeriodInName(file)?.rest ?? file, readings);
+}
+
+function spoolBlocks(
+  held: readonly GridRow[],
+  gridNotes: readonly ImportNote[],
+  separator: string | undefined,
+  context: SpoolContext,
+): SpooledTable[] {
+  const { path, sourceNames, addUsage } = context;
+  const blocks = splitIntoBlocks(held);
   let unit: FlatTable['unit'];
   return blocks.flatMap((block, index): SpooledTable[] => {
-    const { choose, questions } = createReadingChooser(findPeriodInName(file)?.rest ?? file, readings);
+    const { choose, questions } = createFileChooser(context);
     const { rows, notes, ...table } = readBlock(block, { separator, sourceNames, unit, choose });
     unit = table.unit;
     if (rows.length === 0) return [];

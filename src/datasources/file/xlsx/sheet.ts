@@ -5,7 +5,7 @@ import { readXml, rejectDamagedWorkbook, type XmlAttributes } from './archive.js
 import { createCellTextCollector } from './cell-text-collector.js';
 import { formatGeneralNumber, type XlsxCellStyle } from './formats.js';
 import { columnIndexOf, readMerges } from './merges.js';
-import { sumsOwnColumn } from './sum-formula.js';
+import { classifyFormula } from './sum-formula.js';
 
 interface WorkbookTables {
   readonly strings: readonly string[];
@@ -26,7 +26,7 @@ export async function readSheet(
   let [line, column] = [0, 0];
   let [isHidden, isFormula, inFormula] = [false, false, false];
   let formula = '';
-  let layout: { outline?: number; indents?: number[]; sums?: number[]; bold?: number[] } = {};
+  let layout: { outline?: number; indents?: number[]; sums?: number[]; derived?: number[]; bold?: number[] } = {};
 
   function endCell(): void {
     const text = stored.take();
@@ -41,7 +41,8 @@ export async function readSheet(
     cells[column] = value;
     const indent = typeof value === 'string' ? indentOf(written) + (style?.indent ?? 0) : 0;
     if (indent > 0) layout.indents = Object.assign(layout.indents ?? [], { [column]: indent });
-    if (formula && sumsOwnColumn(formula, column, line)) layout.sums = [...(layout.sums ?? []), column];
+    const kind = formula && classifyFormula(formula, column, line);
+    if (kind) layout[kind] = [...(layout[kind] ?? []), column];
     if (style?.isBold) layout.bold = [...(layout.bold ?? []), column];
   }
 

@@ -1,4 +1,4 @@
-import { linkSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync } from 'node:fs';
+import { linkSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { stringify } from 'yaml';
@@ -195,6 +195,17 @@ describe('secrets', () => {
       expect((await boss.post('datasources/save', { name: 'a', url })).text, url).toContain('own store or key');
     for (const url of [`file:${harness.file}`, `file:${at('config.csv')}`])
       expect((await boss.post('datasources/save', { name: 'a', url })).text, url).toContain('Give a .csv');
+
+    expect((await boss.post('datasources/save', { name: 'a', url: `file:${harness.folder}` })).text).toContain(
+      'own store or key',
+    );
+    mkdirSync(at('exports'));
+    writeFileSync(at('exports/sales.csv'), 'region,revenue\nEast,7\n');
+    symlinkSync(harness.file, at('exports/config.csv'));
+    await saved('datasources', { name: 'exports', url: `file:${at('exports')}` });
+    const { text } = await boss.get('datasources/browse?name=exports');
+    expect([text.includes('revenue'), /config \d|column_1/.test(text)]).toEqual([true, false]);
+    await boss.submit('datasources/remove', { name: 'exports' });
   });
 
   it('are asked for again when their key is lost, and yield to the file', async () => {
