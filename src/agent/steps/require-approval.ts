@@ -87,8 +87,8 @@ async function checkSourceApproval(
   const statements = queries.map(({ guarded }) => guarded);
   // With nobody else to ask, the click on the button is the asker's own approval.
   const needsApprovalToRunLong = context.lane === 'background' && rules.approvers.length > 0;
-  const only = plan || parts ? undefined : state.interpretation.query;
-  const metricQuery = only?.kind === 'metric' ? only.query : undefined;
+  const asked = plan || parts ? undefined : state.interpretation.query;
+  const metricQuery = asked?.kind === 'metric' ? asked.query : undefined;
   const reading = askAboutReading(statements, context.agent, state.request.language, metricQuery);
   if (reading) return { edge: 'wait', outcome: reading };
   const findReasons = (estimate?: number): ApprovalReason[] => {

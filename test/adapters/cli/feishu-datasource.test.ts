@@ -36,7 +36,7 @@ it('answers from a Feishu Sheet with no config, after init, and when it is added
   onTestFinished(async () => void (server.kill() && (await once(server, 'close'))));
   let signInLink = '';
   for await (const line of createInterface(server.stdout)) {
-    signInLink = /http:\S+\/console\S+/.exec(line)?.[0] ?? '';
+    signInLink = /http:\S+/.exec(line)?.[0] ?? '';
     if (signInLink) break;
   }
   const admin = await asOperator({ url: new URL(signInLink).origin, signInLink } as Parameters<typeof asOperator>[0]);

@@ -26,7 +26,8 @@ export function findDerivedRows(
 }
 
 /** The rows that have only percentages, in columns of amounts. */
-export function findPercentageRows({ rows, measures }: TableBody): number[] {
+export function findPercentageRows(body: TableBody): number[] {
+  const { rows, measures } = body;
   const isPercentage = (row: GridRow, column: number): boolean =>
     parseNumberCell(row.cells[column] ?? '')?.unit === '%';
   const mixed = measures.filter(({ index, values, isSummable }) => {
@@ -37,6 +38,8 @@ export function findPercentageRows({ rows, measures }: TableBody): number[] {
     const filled = mixed.length > 0 ? measures.filter(({ values }) => !Number.isNaN(values[at])) : [];
     return (
       filled.some((measure) => mixed.includes(measure)) &&
+      // One percentage alone may be among rates that were typed without the sign.
+      (filled.length > 1 || rowLabels(body, at).some((text) => findMeasureKind(text) === 'rate')) &&
       filled.every(({ index }) => isPercentage(rows[at] as GridRow, index))
     );
   });

@@ -15,10 +15,10 @@ const measureKinds = {
     /\b(qty|quantity|units|count|number|orders|headcount|customers|staff|employees|stores|days|hours)\b|[数量]$|人次|面积/,
 } as const;
 
-export type MeasureKind = keyof typeof measureKinds | 'rate';
+export type NamedMeasureKind = keyof typeof measureKinds | 'rate';
 
 /** What a heading or a row's label says that its numbers are. */
-export function findMeasureKind(name: string): MeasureKind | undefined {
+export function findMeasureKind(name: string): NamedMeasureKind | undefined {
   const words = columnNameToWords(name);
   // A percentage in a label, as in "VAT 20%", is how the amount was worked out.
   const unrated = name.replace(/\d\s*%/g, '');

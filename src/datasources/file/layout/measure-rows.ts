@@ -1,7 +1,7 @@
 import { columnNameSuggests, columnNameToWords } from '../../../text/column-name-hints.js';
 import { parsePeriodHeading } from '../cells/periods.js';
 import { type GridRow, rawCellText } from '../table/row.js';
-import { findMeasureKind, type MeasureKind } from './measure-names.js';
+import { findMeasureKind, type NamedMeasureKind } from './measure-names.js';
 import { isRoundedSum, oddsAgainstChance, summableMeasures } from './row-sums.js';
 import { hasNumbers, type TableBody } from './table-body.js';
 
@@ -21,7 +21,7 @@ interface SheetEvidence {
 }
 
 /** Departments and kinds of spending have such names too, so one alone means nothing. */
-const addableKinds: readonly MeasureKind[] = ['income', 'cost', 'count'];
+const addableKinds: readonly NamedMeasureKind[] = ['income', 'cost', 'count'];
 const maxValues = 60;
 const maxCycle = 12;
 const minOdds = 200;
