@@ -1,5 +1,6 @@
 import type { GuardedSql } from '../../guard/guarded-sql.js';
 import type { MetricQuery } from '../../semantic/metric-query.js';
+import type { Result } from '../../sql/result.js';
 import type { Language } from '../../text/language.js';
 import type { Agent } from '../agent.js';
 import type { ClarificationRequest } from '../outcome.js';
@@ -65,4 +66,12 @@ function listMeasureOptions(
   return values.map((value) =>
     option(value, (name) => ({ filters: [...(query?.filters ?? []), { field: name, op: 'in', values: [value] }] })),
   );
+}
+
+/** A result that lists a file's different measures as rows has no total and no shares. */
+export function withoutTotalOfMeasures(result: Result, { tables }: GuardedSql, { fileReadings }: Agent): Result {
+  const questions = fileReadings?.tables.flatMap((table) => (tables.includes(table.name) && table.questions) || []);
+  if (!questions?.some(({ namedBy }) => result.columns.some(({ name }) => name === namedBy?.column))) return result;
+  const columns = result.columns.map((column) => (column.additive ? { ...column, additive: false } : column));
+  return { ...result, columns };
 }

@@ -6,6 +6,7 @@ import { buildWhyRequest } from '../../semantic/built-in-request.js';
 import { scopeOf } from '../../semantic/semantic-query.js';
 import type { Answer, AnswerNote } from '../outcome.js';
 import { loadAnswerEnds } from '../query/answer-ends.js';
+import { withoutTotalOfMeasures } from '../query/ask-reading.js';
 import { computeCoverage } from '../query/coverage.js';
 import { findEmptyCause } from '../query/empty-cause.js';
 import { finishAnswerResult } from '../query/finish-result.js';
@@ -25,7 +26,7 @@ export async function presentAnswer(
   const prepared = prepareQuery(state.interpretation, context);
   const { compiled, guarded } = prepared;
   const fetched = state.result.fetched as StoredResult;
-  const result = finishAnswerResult(fetched.result, state, context);
+  const result = withoutTotalOfMeasures(finishAnswerResult(fetched.result, state, context), guarded, context.agent);
   const queryRun = buildQueryRun(state, context);
   const { periods, sources } = await loadAnswerEnds(state, context);
   // That nobody missed a target is an answer, and so is a target with no actual value.

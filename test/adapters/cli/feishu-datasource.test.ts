@@ -20,17 +20,17 @@ it('answers from a Feishu Sheet with no config, after init, and when it is added
     ['West', 25],
     ['Total', 1170],
   ];
-  documents.set(token, { type: 'sheet', title: 'Targets', owner: 'ou_1', sheets: [{ title: 'Sheet1', values }] });
+  documents.set(token, { type: 'sheet', title: 'Sales', owner: 'ou_1', sheets: [{ title: 'Sheet1', values }] });
   const { host } = new URL(fake.botConfig('socket').apiUrl as string);
   const url = `feishu://${appId}:${appSecret}@${host}/sheets/${token}?sslmode=disable`;
   const { cwd, run, read } = createTempFolder();
   const rowsOf = async (...args: string[]) => (await run(['ask', '--json', ...args])).lines()[0].rows;
 
   expect(await rowsOf('--data', url, 'revenue')).toEqual([['1170']]);
-  const { code, stdout, stderr } = await run(['init', url]);
+  const { code, stdout, stderr } = await run(['init', url, '--name', 'sales']);
   expect(code, stderr).toBe(0);
   expect(stdout + read('tabletalk.yaml')).not.toContain(appSecret);
-  expect(await rowsOf('revenue for East'), read('targets.semantic.yaml')).toEqual([['1100']]);
+  expect(await rowsOf('revenue for East'), read('sales.semantic.yaml')).toEqual([['1100']]);
 
   const server = spawnCommand(['serve', '--port', '0'], { cwd });
   onTestFinished(async () => void (server.kill() && (await once(server, 'close'))));

@@ -148,7 +148,10 @@ it('follows a wiki link, and each way that a document is shared', async () => {
 it('answers from a pasted Base link, though the Base is busy and its pages are too large', async () => {
   const { app, fake, boss } = await start();
   app.documents.set(token, { ...deals(boss.nativeId), notReady: 1, maxCells: 2000 });
-  await fake.say({ user: boss, text: `https://acme.feishu.cn/base/${token}?table=tbl0&view=vew1 amount by shop` });
+  await fake.say({
+    user: boss,
+    text: `https://acme.feishu.cn/base/${token}?table=tbl0&view=vew1 amount by deals shop`,
+  });
   await fake.waitFor(({ text }) => /Pier[\s\S]*150\.3/.test(text));
   expect(app.meteredCalls.filter((name) => name.includes('records'))).toHaveLength(6);
 });

@@ -32,6 +32,8 @@ it.each(chatPlatforms)(
     expect(measures.buttons.map(({ label }) => label)).toEqual(['Target', 'Actual', 'Add them all up']);
     expect((await press({ user, message: measures, label: 'Actual' })).text).toContain('308');
     expect((await ask({ user, text: 'revenue for Target' })).text).toContain('300');
+    const { text } = await ask({ user, text: 'revenue by type' });
+    expect([text.includes('308'), text.includes('608')]).toEqual([true, false]);
     expect(model.calls).toEqual([]);
   },
 );
