@@ -40,6 +40,8 @@ export interface Datasource {
   runUncached(sql: GuardedSql, options?: ScheduledQueryOptions): Promise<Result>;
   estimate(sql: GuardedSql): Promise<number>;
   readonly tryStopping?: Driver['tryStopping'];
+  /** See `Driver.queryHistory`. Throws a `Problem` if the history is turned off or closed to the account. */
+  queryHistory(): Promise<string[]>;
   close(): Promise<void>;
 }
 
@@ -111,6 +113,7 @@ export function createDatasource(
     runUncached: query,
     estimate: (sql) => retryOnLostConnection(() => limit('question', undefined, () => driver.estimate(sql))),
     tryStopping: driver.tryStopping,
+    queryHistory: () => limit('bulk', undefined, async () => (await driver.queryHistory?.()) ?? []),
     close: () => driver.close(),
   };
 }

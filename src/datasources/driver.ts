@@ -51,5 +51,7 @@ export interface Driver {
   canWrite?(): Promise<boolean>;
   /** Whether the server ends this slow statement. Engines that read a file have no server. */
   tryStopping?(sql: GuardedSql, by: StoppingMethod): Promise<StoppingOutcome>;
+  /** The queries that the database ran most often, as far as the account may see them. They can hold private values. */
+  queryHistory?(): Promise<string[]>;
   close(): Promise<void>;
 }

@@ -14,6 +14,8 @@ export interface DatabaseEngine {
   readonly startupMs?: number;
   /** It reads a file, and has no server. */
   readonly isEmbedded?: boolean;
+  /** Lists the texts of the queries that ran most often, if the engine keeps them. */
+  readonly historySql?: string;
   connect(): Promise<DatabaseSession>;
   introspect(read: ReadRows): Promise<Schema>;
   /** NaN if the plan does not tell. */

@@ -48,6 +48,10 @@ export function createPooledDriver(engine: DatabaseEngine, settings: DriverSetti
           Promise.reject(error instanceof Problem ? error : engine.toProblem(error, source)),
         ),
     }),
+    async queryHistory() {
+      const rows = engine.historySql ? await createRowReader(settings.timeoutMs, '')(engine.historySql) : [];
+      return rows.flatMap(([text]) => text ?? []);
+    },
     close: () => pool.close(),
   };
 }

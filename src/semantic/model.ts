@@ -39,6 +39,8 @@ export interface TableModel {
   readonly names: readonly string[];
   readonly description?: string;
   readonly key: readonly string[];
+  /** Nobody has proven that `key` is unique, so it is checked before a query joins on it. */
+  readonly checkKey?: boolean;
   readonly time?: TimeColumn;
   /** Its other date columns, which a query's `timeColumn` can name. Their words are in `columns`. */
   readonly otherTimes?: readonly TimeColumn[];

@@ -1,7 +1,8 @@
 import pluralize from 'pluralize';
+import { type ColumnAggregate, chooseAggregates, findMainAmount } from './choose-aggregates.js';
 import type { MetricCandidate } from './naming.js';
-import { type DataProbe, readFewDistinctValues } from './profiling/data-probe.js';
-import { findUnitField, guessMeasureKind, isInCents, type MeasureKind } from './profiling/measure-kind.js';
+import { countValues, type DataProbe } from './profiling/data-probe.js';
+import { findMeasureUnit, findUnitField, measureWords } from './profiling/measure-kind.js';
 import {
   countDistinctSamples,
   findLabelFields,
@@ -11,131 +12,116 @@ import {
   type SampledField,
 } from './profiling/sampled-table.js';
 import type { TableOutline } from './profiling/table-outline.js';
-import { entityTablePattern } from './profiling/table-timing.js';
-import { inferRowFilters, type MetricRowFilters } from './row-filters.js';
+import { entityTablePattern, findLifespan, isDatedByCreation } from './profiling/table-timing.js';
+import type { MetricRowFilters } from './row-filters.js';
+import { chineseNouns, chineseWords } from './spoken-names.js';
+
+export interface DraftedMetric extends MetricCandidate {
+  /** Left out for a count of rows. */
+  readonly aggregate?: ColumnAggregate;
+  /** It is the amount that the table's rows are about. */
+  readonly isMain?: boolean;
+}
 
 export interface DraftedTableMetrics {
   readonly profile: TableOutline;
   readonly rowFilters: MetricRowFilters;
-  readonly metrics: readonly MetricCandidate[];
-  /** SQL for the total value of the rows, if one amount column or price times quantity gives it. */
-  readonly totalAmountSql?: string;
-}
-
-interface ColumnAggregate {
-  readonly aggregation: 'sum' | 'avg';
-  readonly field: SampledField;
-  readonly overTime?: 'last';
+  readonly metrics: readonly DraftedMetric[];
+  /** False if its rows are in several currencies or units. */
+  readonly addsUp: boolean;
 }
 
 /** "Sales last month" asks for money, so the count of such rows is only ever "the number of sales". */
 const moneyNounPattern =
-  /\b(sale|payment|refund|charge|expense|fee|cost|purchase|deposit|donation|earning|price|salary|revenue)s?\b/;
-const maxAverages = 3;
+  /\b(sale|(re)?payment|refund|charge|expense|fee|cost|purchase|deposit|donation|earning|price|salary|revenue|spend)s?\b/;
+/** Words that say nothing without the table's noun. */
+const genericNamePattern =
+  /^(amount|amt|total|money|value|paid|gross|net|count|cnt|num|qty|target|金额|总额|数量|目标)$/;
 
 /** Names each metric for exactly what it computes, and skips metrics that would mislead. */
 export async function draftTableMetrics(
   profile: TableOutline,
   parent: TableOutline | undefined,
+  rowFilters: MetricRowFilters,
   probe: DataProbe,
 ): Promise<DraftedTableMetrics> {
-  const rows = await inferRowFilters(profile, parent, probe);
   const table = profile.table.name;
-  const filter = rows.activeRowConditions.join(' AND ');
-  const scope = rows.status ? `, whatever the ${rows.status.column}` : '';
+  const filter = rowFilters.conditions.join(' AND ');
+  const { unclearStatus } = rowFilters;
+  const scope = unclearStatus ? `, whatever the ${unclearStatus}` : '';
   const addsUp = (await hasSingleUnit(profile, probe)) && (!parent || (await hasSingleUnit(parent, probe)));
+  const main = findMainAmount(profile);
 
   const countMetrics = draftCountMetrics(profile).map(({ entry, ...naming }) => ({
     ...naming,
     entry: { description: `Rows of ${table}${scope}.`, table, sql: 'count(*)', filter, ...entry },
   }));
-  const columnMetrics = (addsUp ? chooseAggregates(profile) : []).map(
-    ({ aggregation, field, overTime }): MetricCandidate => ({
-      ...aggregateMetricNames(profile, field, aggregation),
+  const columnMetrics = (addsUp ? chooseAggregates(profile) : []).map((aggregate): DraftedMetric => {
+    const { aggregation, field, overTime, isMoney } = aggregate;
+    const isMain = field === main && aggregation === 'sum';
+    return {
+      ...nameAggregate(profile, aggregate, isMain),
+      aggregate,
+      isMain,
       entry: {
         description: `${aggregation === 'sum' ? 'Sum' : 'Average'} of ${table}.${field.column.name}${scope}.`,
         table,
-        sql: convertCents(`${aggregation}(${probe.columnSql(field.column.name)})`, field),
+        sql: scaled(`${aggregation}(${probe.columnSql(field.column.name)})`, field, profile),
         filter,
         overTime,
-        format: fieldsOfKind(profile, 'money', 'price').includes(field) ? 'currency' : undefined,
+        format: isMoney ? 'currency' : undefined,
+        unit: findMeasureUnit(field, profile).unit,
       },
-    }),
+    };
+  });
+  const metrics = [...countMetrics, ...columnMetrics].map((each) =>
+    unclearStatus ? inAnyStatus(each, unclearStatus) : each,
   );
+  return { profile, rowFilters, metrics, addsUp };
+}
+
+/** An aggregate of a column in fen, cents or ten thousands, as one in whole units. */
+export function scaled(sql: string, field: SampledField, profile: TableOutline): string {
+  const { scale = 1 } = findMeasureUnit(field, profile);
+  if (scale === 1) return sql;
+  return scale < 1 ? `${sql} / ${1 / scale}` : `${sql} * ${scale}`;
+}
+
+/** A figure that may count cancelled rows must not answer to the plain word for it. */
+function inAnyStatus({ names, entry, ...metric }: DraftedMetric, column: string): DraftedMetric {
   return {
-    profile,
-    rowFilters: rows,
-    metrics: [...countMetrics, ...columnMetrics],
-    totalAmountSql: addsUp ? buildTotalAmountSql(profile, probe) : undefined,
+    ...metric,
+    names: [false, true]
+      .flatMap((isChinese) => names.find((name) => hasChineseCharacters(name) === isChinese) ?? [])
+      .map((name) => (hasChineseCharacters(name) ? `不分状态的${name}` : `${name} in any status`)),
+    shortNames: [],
+    entry: { ...entry, note: `Add a filter for the values of ${column} that count, and then shorten its names.` },
   };
 }
 
-function chooseAggregates(profile: TableOutline): ColumnAggregate[] {
-  const { category, table, time, parent } = profile;
-  const each = (
-    aggregation: ColumnAggregate['aggregation'],
-    fields: readonly SampledField[],
-    overTime?: 'last',
-  ): ColumnAggregate[] => fields.map((field) => ({ aggregation, field, overTime }));
-  const sums = each('sum', fieldsOfKind(profile, 'money', 'quantity'));
-  // Only a unique key that includes the date proves that there is one full snapshot per day.
-  const isDaily =
-    time?.column.type === 'date' &&
-    [table.primaryKey, ...table.uniqueKeys].some((key) => key.includes(time.column.name));
-  if (category === 'snapshot') return isDaily ? each('sum', fieldsOfKind(profile, 'level', 'quantity'), 'last') : [];
-  if (category === 'summary') return [...sums, ...(isDaily ? each('sum', fieldsOfKind(profile, 'level'), 'last') : [])];
-
-  // With a quantity column, the price is per unit, so its mean over rows is not the average price.
-  const prices =
-    category === 'event' && fieldsOfKind(profile, 'quantity').length > 0 ? [] : fieldsOfKind(profile, 'price');
-  const amount = category === 'event' && !parent ? fieldsOfKind(profile, 'money').slice(0, 1) : [];
-  const means = each('avg', [...amount, ...prices, ...fieldsOfKind(profile, 'trait')].slice(0, maxAverages));
-  return category === 'event' ? [...sums, ...means] : means;
-}
-
-function buildTotalAmountSql(profile: TableOutline, probe: DataProbe): string | undefined {
-  const only = (fields: readonly SampledField[]): SampledField | undefined =>
-    fields.length === 1 ? fields[0] : undefined;
-  const sumOf = (first: SampledField, ...more: SampledField[]): string =>
-    convertCents(`sum(${[first, ...more].map(({ column }) => probe.columnSql(column.name)).join(' * ')})`, first);
-  const amounts = fieldsOfKind(profile, 'money');
-  const amount = only(
-    amounts.filter(({ words, chineseName }) =>
-      [words, chineseName ?? words].some((name) => isTotalAmountName(name, profile)),
-    ),
-  );
-  if (profile.category !== 'event' || amounts.length > 0)
-    return profile.category === 'event' && amount ? sumOf(amount) : undefined;
-  const price = only(
-    fieldsOfKind(profile, 'price').filter((field) => !hasNameMatching(field, /cost|list|成本|原价|进价/)),
-  );
-  const quantity = only(fieldsOfKind(profile, 'quantity'));
-  const isDiscounted = profile.fields.some((field) => hasNameMatching(field, /discount|折扣|优惠/));
-  return price && quantity && !isDiscounted ? sumOf(price, quantity) : undefined;
-}
-
-function fieldsOfKind({ ordinaryFields }: TableOutline, ...measures: (MeasureKind | undefined)[]): SampledField[] {
-  return ordinaryFields.filter((field) => measures.includes(guessMeasureKind(field)));
-}
-
-function convertCents(sql: string, field: SampledField): string {
-  return isInCents(field) ? `${sql} / 100` : sql;
-}
-
 function draftCountMetrics(profile: TableOutline): MetricCandidate[] {
-  const { noun, chineseName, category, time } = profile;
+  const { noun, category, time } = profile;
   if (category !== 'event' && !(category === 'thing' && hasOneRowPerEntity(profile))) return [];
-  const chineseNoun = hasChineseCharacters(noun) ? noun : chineseName;
+  const nouns = chineseNouns(profile);
   const plural = /[^s]s \w+$/.test(noun) && / (made|\w+ed)$/.test(noun) ? noun : pluralize.plural(noun);
-  const english = hasChineseCharacters(noun)
-    ? []
-    : [moneyNounPattern.test(noun) || plural === noun ? `number of ${plural}` : plural];
-  const names = [...english, ...(chineseNoun ? [`${chineseNoun}数`] : [])];
-  const all = { key: `${noun}_count`, names, entry: {} };
-  if (category === 'event' || !time) return [all];
-  const newEntityNames = names.map((name) => (hasChineseCharacters(name) ? `新增${name}` : `new ${plural}`));
-  const note = 'Ask for it with a period.';
-  return [all, { key: `new_${noun}_count`, names: newEntityNames, entry: { time: time.column.name, note } }];
+  const inEnglish = (...names: string[]): string[] => (hasChineseCharacters(noun) ? [] : names);
+  const english = inEnglish(moneyNounPattern.test(noun) || plural === noun ? `number of ${plural}` : plural);
+  const all = { key: `${noun}_count`, names: [...english, ...nouns.map((each) => `${each}数`)], entry: {} };
+  if (category === 'event') {
+    const ending = moneyNounPattern.test(noun) ? '笔数' : '量';
+    return [{ ...all, shortNames: nouns.map((each) => each + ending) }];
+  }
+  const lifespan = findLifespan(profile)?.map(({ column }) => column.name);
+  const between = lifespan ?? (time && isDatedByCreation(profile) ? [time.column.name] : undefined);
+  const total = between
+    ? { ...all, entry: { between, description: `Rows of ${profile.table.name} on the last day.` } }
+    : all;
+  if (!time) return [total];
+  const names = [...inEnglish(`new ${plural}`), ...nouns.flatMap((each) => [`新增${each}数`, `新增${each}`])];
+  return [
+    total,
+    { key: `new_${noun}_count`, names, entry: { time: time.column.name, note: 'Ask for it with a period.' } },
+  ];
 }
 
 /** A table of rivers may have a row for each state that a river crosses, and then its rows are not rivers. */
@@ -148,40 +134,45 @@ function hasOneRowPerEntity(profile: TableOutline): boolean {
   return name ? !repeats : fields.some(({ words }) => words === 'id' || words === `${noun} id`);
 }
 
-function aggregateMetricNames(
-  { noun, chineseName }: TableOutline,
-  field: SampledField,
-  aggregation: 'sum' | 'avg',
+function nameAggregate(
+  profile: TableOutline,
+  { field, aggregation }: ColumnAggregate,
+  isMain: boolean,
 ): Omit<MetricCandidate, 'entry'> {
-  const words = field.words.replace(/ (in )?(cents?|fen)$/, '');
+  const noun = profile.noun.replace(/ (day|daily|month|monthly|snapshot)$|^(daily|monthly) /, '');
+  const words = measureWords(field)
+    .replace(/\bamt$/, 'amount')
+    .replace(/\bbal$/, 'balance');
   const worded = (name: string): string =>
     aggregation === 'sum' ? name : `${hasChineseCharacters(name) ? '平均' : 'average '}${name}`;
+  const nouns = chineseNouns({ ...profile, noun });
+  // A comment such as 赠送 or 已付 says which amount it is, but not that it is one.
+  const isWhole = (name: string): boolean => /[额费金价本息入润税款租数量分长时积程标算流]$|^库存$/.test(name);
+  const chinese = chineseWords(field, words).map((name) =>
+    isWhole(name) || !findMeasureUnit(field, profile).isMoney ? name : `${name}金额`,
+  );
   const full = [
     prefixWithNoun(noun, words),
-    ...(chineseName && field.chineseName ? [prefixWithNoun(chineseName, field.chineseName)] : []),
+    ...nouns.flatMap((each) => chinese.map((name) => prefixWithNoun(each, name))),
   ];
-  // Generic words such as "amount" are ambiguous, so they are not used as short names.
-  const short = [words, field.chineseName ?? ''].filter(
-    (name) => name && !/^(amount|amt|total|金额|总额|数量)$/.test(name),
-  );
-  return { key: worded(full[0] ?? words), names: full.map(worded), shortNames: short.map(worded) };
-}
-
-/** `amount`, `total_amount` or `order_total`, but not `tax_amount`. */
-function isTotalAmountName(words: string, { noun }: TableOutline): boolean {
-  const filler = new Set([
-    ...noun.split(' '),
-    ...'amount amt total price revenue sales line cents cent fen in'.split(' '),
-  ]);
-  return (
-    words.split(' ').every((word) => filler.has(word)) ||
-    /^(订单|明细|销售|支付)?(总?金额|总额|总价|销售额)$/.test(words)
-  );
+  const isMoneyNoun = isMain && moneyNounPattern.test(noun) && !/\bsale/.test(noun);
+  const short = [
+    ...[words, ...chinese].filter((name) => !genericNamePattern.test(name)),
+    ...(isMain ? [prefixWithNoun(noun, 'amount'), ...nouns.flatMap((each) => [`${each}金额`, `${each}额`])] : []),
+    ...(isMoneyNoun ? [pluralize.plural(noun), ...nouns] : []),
+  ];
+  // A comment that names the column in full is what people say.
+  const said = field.chineseName && field.chineseName.length > 3 ? chinese : [];
+  return {
+    key: worded(full[0] ?? words),
+    names: full.map(worded),
+    shortNames: [...new Set(short)].map(worded),
+    labels: said.map(worded),
+  };
 }
 
 /** Dollars and euros, or grams and tonnes, do not add up. */
 async function hasSingleUnit(profile: TableOutline, probe: DataProbe): Promise<boolean> {
   const field = findUnitField(profile);
-  const units = field ? await readFewDistinctValues(profile.table, field, probe) : [];
-  return units !== undefined && units.length <= 1;
+  return !field || (await countValues(profile.table, field, 2, probe)).size <= 1;
 }

@@ -1,19 +1,26 @@
 import type { Datasource } from '../../datasources/datasource.js';
-import type { Models } from '../../llm/models.js';
-import type { PromptRenderer } from '../../llm/prompt-renderer.js';
 import { loadSemanticModel } from '../../semantic/load/load-model.js';
-import type { Join, Table } from '../../sql/schema.js';
+import type { SemanticModel } from '../../semantic/model.js';
+import type { Table } from '../../sql/schema.js';
+import { phraseKey } from '../../text/atoms.js';
 import type { Calendar } from '../../text/periods/period.js';
-import { describeDraft } from './describe-draft.js';
 import { draftDimensions } from './draft-dimensions.js';
 import { draftTableMetrics } from './draft-metrics.js';
 import { draftRevenueMetric } from './draft-revenue.js';
-import { formatModelDraft, type SemanticModelDraft, type TableDraft, toJoinEntries } from './model-draft.js';
-import { assignUniqueNames } from './naming.js';
-import { createDataProbe, sampleTables } from './profiling/data-probe.js';
+import { draftSensitiveColumns, draftTableDescription, draftTableJoins } from './draft-tables.js';
+import { readWrittenSelects, type WrittenSelect } from './learning/read-statements.js';
+import { learnMetrics } from './learning/written-metrics.js';
+import { learnStatusConditions, listFilteredColumns, listWrittenJoins } from './learning/written-usage.js';
+import { linkTargets } from './link-targets.js';
+import { formatModelDraft, type SemanticModelDraft, type TableDraft } from './model-draft.js';
+import { assignUniqueNames, type MetricCandidate } from './naming.js';
+import { createDataProbe, type DataProbe, sampleTables } from './profiling/data-probe.js';
 import { inferJoins } from './profiling/infer-joins.js';
 import { buildSampledTables } from './profiling/sampled-table.js';
 import { buildTableOutlines, type TableOutline } from './profiling/table-outline.js';
+import { addProposals } from './proposals/add-proposals.js';
+import type { DraftWriter } from './proposals/request-proposals.js';
+import { draftTableFilter, inferRowFilters } from './row-filters.js';
 import { unrestrictedReader, verifyModelDefinitions } from './verify-model.js';
 
 /** Limited because a person must review the file, and the first question reads the values of every dimension. */
@@ -23,93 +30,109 @@ interface DraftOptions {
   /** The SQL of the company's reports, with a semicolon between statements. It is read, and never run. */
   readonly reportSql?: string;
   /** With it, the language model adds to the draft. */
-  readonly writer?: { readonly models: Models; readonly prompts: PromptRenderer };
+  readonly writer?: DraftWriter;
   /** Told why a part of the draft is missing, such as a model call that failed. */
   readonly onWarning?: (text: string) => void;
 }
 
-/** A first model of these tables, from their names, keys and first rows. Every definition in it has been run. */
+/**
+ * A first model of these tables, from their names, keys and first rows and from the company's own queries. Every
+ * definition in it has been run.
+ */
 export async function draftSemanticModel(
   tables: readonly Table[],
   datasource: Datasource,
   calendar: Calendar,
-  { writer, onWarning }: DraftOptions = {},
+  { reportSql = '', writer, onWarning = () => {} }: DraftOptions = {},
 ): Promise<SemanticModelDraft> {
   const schema = await datasource.schema();
   const emptyModel = loadSemanticModel(undefined, schema, datasource.dialect);
   const probe = createDataProbe(unrestrictedReader(datasource, schema, emptyModel));
-  const sampledTables = buildSampledTables(tables, await sampleTables(tables, probe));
-  const inferredJoins = await inferJoins(tables, probe);
-  const joins = [...emptyModel.joins, ...inferredJoins];
-  const profiles = buildTableOutlines(sampledTables, joins);
-  const byTable = new Map(profiles.map((profile) => [profile.table, profile]));
-  const parentOf = ({ parent }: TableOutline): TableOutline | undefined => parent && byTable.get(parent.table);
+  const verify = async (draft: SemanticModelDraft): Promise<SemanticModelDraft> =>
+    (await verifyModelDefinitions(draft, (content) => formatModelDraft(content, ''), datasource, calendar))
+      .validContent;
 
+  const selects = await readWrittenSelects(reportSql, datasource, onWarning);
+  const sampledTables = buildSampledTables(tables, await sampleTables(tables, probe));
+  const hints = listWrittenJoins(selects);
+  const inferredJoins = await inferJoins(sampledTables, hints, probe);
+  const joins = [...emptyModel.joins, ...inferredJoins];
+  const profiles = buildTableOutlines(sampledTables, joins, listFilteredColumns(selects));
   // Skip views when there are tables: views mostly repeat the same data, and their names would conflict.
   const modelled = profiles.filter(({ table }) => table.kind === profiles[0]?.table.kind).slice(0, maxDraftedTables);
+
+  const entries = profiles.map((profile): [string, TableDraft] => {
+    const { columns, ...described } = modelled.includes(profile)
+      ? draftTableDescription(profile, parentOf(profile, profiles))
+      : {};
+    const entry = {
+      ...described,
+      filter: draftTableFilter(profile, probe),
+      ...draftTableJoins(profile, inferredJoins),
+    };
+    return [profile.table.name, { ...entry, columns: { ...columns, ...draftSensitiveColumns(profile) } }];
+  });
+  const learned = learnMetrics(selects, modelled, probe);
+  const fields = await draftFields(modelled, profiles, learned, selects, { ...emptyModel, joins }, probe);
+  const draft = await verify({ tables: Object.fromEntries(entries), ...fields });
+  if (!writer) return draft;
+
+  return addProposals(draft, {
+    profiles: modelled,
+    fixed: Object.keys(fields.metrics).slice(0, learned.length),
+    probe,
+    calendar,
+    writer,
+    confirmJoins: (more) => inferJoins(sampledTables, [...hints, ...more], probe),
+    verify,
+    onWarning,
+  });
+}
+
+function parentOf({ parent }: TableOutline, profiles: readonly TableOutline[]): TableOutline | undefined {
+  return parent && profiles.find(({ table }) => table === parent.table);
+}
+
+async function draftFields(
+  modelled: readonly TableOutline[],
+  profiles: readonly TableOutline[],
+  learned: readonly MetricCandidate[],
+  selects: readonly WrittenSelect[],
+  model: SemanticModel,
+  probe: DataProbe,
+): Promise<Pick<SemanticModelDraft, 'metrics' | 'dimensions'>> {
   const tableMetrics = await Promise.all(
-    modelled.map((profile) => draftTableMetrics(profile, parentOf(profile), probe)),
+    modelled.map(async (profile) => {
+      const parent = parentOf(profile, profiles);
+      const rowFilters = await inferRowFilters(
+        profile,
+        parent,
+        (owner) => learnStatusConditions(selects, owner),
+        probe,
+      );
+      return draftTableMetrics(profile, parent, rowFilters, probe);
+    }),
   );
-  const dimensions = await draftDimensions(modelled, probe);
-  const metrics = [...(await draftRevenueMetric(tableMetrics, probe)), ...tableMetrics.flatMap((each) => each.metrics)];
-  const entries = profiles.map((profile) => [
-    profile.table.name,
-    {
-      ...(modelled.includes(profile) && draftTableDescription(profile, parentOf(profile))),
-      ...draftAccessMetadata(profile, new Set(inferredJoins)),
-    },
-  ]);
-  const draft = {
-    tables: Object.fromEntries(entries),
-    ...assignUniqueNames(metrics, dimensions, { ...emptyModel, joins }),
-  };
-  const verified = (
-    await verifyModelDefinitions<SemanticModelDraft>(
-      draft,
-      (content) => formatModelDraft(content, ''),
-      datasource,
-      calendar,
-    )
-  ).validContent;
-  if (!writer) return verified;
-  const described = await describeDraft(verified, tables, { ...writer, calendar });
-  for (const failure of described.failures) onWarning?.(`Some descriptions and synonyms are missing. ${failure}`);
-  return described.draft;
-}
-
-function draftTableDescription(
-  { noun, chineseName, category, time, ambiguousTimeFields }: TableOutline,
-  parent: TableOutline | undefined,
-): TableDraft {
-  const inherited =
-    parent?.time && parent.category === 'event' ? `${parent.table.name}.${parent.time.column.name}` : undefined;
-  const choices = ambiguousTimeFields.map(({ column }) => column.name);
-  return {
-    note: choices.length > 0 ? `To ask by period, choose its time: ${choices.join(' or ')}.` : undefined,
-    names: category === 'link' ? [] : [noun, chineseName ?? []].flat().filter(Boolean),
-    time: category === 'thing' ? undefined : (inherited ?? time?.column.name),
-  };
-}
-
-/**
- * Keys, joins and sensitive columns. Every table gets these, because row rules follow joins and sensitive columns are
- * masked.
- */
-function draftAccessMetadata(
-  { table, outgoingJoins, incomingJoins, sensitive }: TableOutline,
-  inferredJoins: ReadonlySet<Join>,
-): TableDraft {
-  const declared = [table.primaryKey, ...table.uniqueKeys].map((key) => key.join());
-  const columns = [...sensitive].map(([column, why]) => [
-    column,
-    { note: why === 'name' ? undefined : `Its values look like ${why}.`, sensitive: true },
-  ]);
-  const key = incomingJoins.find(
-    (join) => inferredJoins.has(join) && !declared.includes(join.references.join()),
-  )?.references;
-  return {
-    key: key && [...key],
-    joins: toJoinEntries(outgoingJoins.filter((join) => inferredJoins.has(join))),
-    columns: Object.fromEntries(columns),
-  };
+  // A guess gives way to the company's own metric of that name, which takes its other names.
+  const guesses = [draftRevenueMetric(tableMetrics, probe) ?? [], ...tableMetrics.map(({ metrics }) => metrics)].flat();
+  const isSame = (own: MetricCandidate, guess: MetricCandidate): boolean =>
+    guess.names.some((name) => own.names.some((other) => phraseKey(other) === phraseKey(name)));
+  const metrics = [
+    ...learned.map((own) => ({
+      ...own,
+      names: [own, ...guesses.filter((guess) => isSame(own, guess) && guess.entry.table === own.entry.table)].flatMap(
+        ({ names }) => names,
+      ),
+    })),
+    ...guesses.filter((guess) => !learned.some((own) => isSame(own, guess))),
+  ];
+  const named = assignUniqueNames(metrics, await draftDimensions(modelled, probe), model);
+  const keys = Object.keys(named.metrics);
+  const leading = metrics.filter((each, at) => at < learned.length || each.key === 'revenue');
+  const targets = linkTargets(tableMetrics, leading, model);
+  const withTargets = Object.entries(named.metrics).map(([key, entry], at) => {
+    const goal = targets.get(metrics[at] as MetricCandidate);
+    return [key, goal ? { ...entry, target: keys[metrics.indexOf(goal)] } : entry];
+  });
+  return { ...named, metrics: Object.fromEntries(withTargets) };
 }

@@ -1,19 +1,30 @@
-import type { DraftedTableMetrics } from './draft-metrics.js';
+import { groupBy } from '../../base/group-by.js';
+import { fieldsOfKind, findMainAmount } from './choose-aggregates.js';
+import { type DraftedTableMetrics, scaled } from './draft-metrics.js';
 import type { MetricCandidate } from './naming.js';
 import type { DataProbe } from './profiling/data-probe.js';
-import { hasNameMatching } from './profiling/sampled-table.js';
+import { findMeasureUnit } from './profiling/measure-kind.js';
+import { hasNameMatching, type SampledField } from './profiling/sampled-table.js';
+import type { TableOutline } from './profiling/table-outline.js';
+
+/** A table of sales, with the columns whose product is the value of a row. */
+interface RevenueSource extends DraftedTableMetrics {
+  readonly factors: readonly [SampledField, ...SampledField[]];
+}
+
+export const revenueNames = ['revenue', 'sales', '销售额', '营收', '营业额'];
 
 const salesTablePattern =
-  /^(sales? |customer )?(order|invoice|sale)( line| item| detail| line item)?$|^(销售)?(订单|销售)(明细)?$/;
+  /^(sales? |customer |trade )?(order|invoice|sale)( line| item| detail| line item)?$|^(销售)?(订单|销售)(明细)?$/;
 const paymentTablePattern = /^(customer )?payment( received)?$/;
 const customerPattern = /\b(customer|client|user|member|buyer)$|客户|用户|会员/;
 const supplierPattern = /\b(vendor|supplier)\b|供应商/;
 
 /** Revenue, if one table plainly holds the sales and it is clear which of its rows count. */
-export async function draftRevenueMetric(
+export function draftRevenueMetric(
   tables: readonly DraftedTableMetrics[],
   probe: DataProbe,
-): Promise<MetricCandidate[]> {
+): MetricCandidate | undefined {
   const nouns = new Map(tables.map(({ profile }) => [profile.table.name, `${profile.chineseName} ${profile.noun}`]));
   const isSale = ({ profile }: DraftedTableMetrics): boolean =>
     salesTablePattern.test(profile.noun) ||
@@ -25,38 +36,58 @@ export async function draftRevenueMetric(
     [...profile.fields, ...(profile.parent?.fields ?? [])].some((field) =>
       supplierPattern.test(`${field.words} ${field.column.comment}`),
     );
-  const sources = tables
-    .filter(tables.some(isSale) ? isSale : isReceipt)
-    .filter((each) => each.totalAmountSql && !isPurchase(each));
-  const source = await chooseRevenueTable(sources, probe);
-  if (!source || (source.rowFilters.status && !source.rowFilters.status.settled)) return [];
+  const sources = tables.filter(tables.some(isSale) ? isSale : isReceipt).flatMap((each) => {
+    const factors = each.addsUp && each.profile.category === 'event' && !isPurchase(each) && findFactors(each.profile);
+    return factors ? { ...each, factors } : [];
+  });
+  const source = chooseRevenueTable(sources);
+  if (!source || source.rowFilters.unclearStatus) return undefined;
 
-  const { profile, rowFilters, totalAmountSql } = source;
-  const filter = [...rowFilters.activeRowConditions, rowFilters.status?.settled ?? []].flat().join(' AND ');
+  const { profile, rowFilters, factors } = source;
+  const product = factors.map(({ column }) => probe.columnSql(column.name)).join(' * ');
   const entry = {
     note: 'A guess: compare it with the finance report before people rely on it.',
-    description: `What the rows of ${profile.table.name} are worth${rowFilters.status ? ', leaving out unpaid and cancelled ones' : ''}. Refunds are not taken off.`,
+    description: `What the rows of ${profile.table.name} are worth. Refunds are not taken off.`,
     table: profile.table.name,
-    sql: totalAmountSql,
-    filter,
+    sql: scaled(`sum(${product})`, factors[0], profile),
+    filter: rowFilters.conditions.join(' AND '),
     format: 'currency',
+    unit: findMeasureUnit(factors[0], profile).unit,
   } as const;
-  return [{ key: 'revenue', names: ['revenue', 'sales', '销售额', '营收'], entry }];
+  return { key: 'revenue', names: revenueNames, entry };
 }
 
-/** Prefer order lines when their total equals that of the orders, because lines can also be grouped by product. */
-async function chooseRevenueTable(
-  sources: readonly DraftedTableMetrics[],
-  probe: DataProbe,
-): Promise<DraftedTableMetrics | undefined> {
+function findFactors(profile: TableOutline): RevenueSource['factors'] | undefined {
+  const amount = findMainAmount(profile);
+  if (fieldsOfKind(profile, 'money').length > 0) return amount && [amount];
+  const [price, otherPrice] = fieldsOfKind(profile, 'price').filter(
+    (field) => !hasNameMatching(field, /cost|list|成本|原价|进价/),
+  );
+  const [quantity, otherQuantity] = fieldsOfKind(profile, 'quantity');
+  const isDiscounted = profile.fields.some((field) => hasNameMatching(field, /discount|折扣|优惠/));
+  return price && quantity && !otherPrice && !otherQuantity && !isDiscounted ? [price, quantity] : undefined;
+}
+
+/** Prefer order lines when they add up to their orders, because lines can also be grouped by product. */
+function chooseRevenueTable(sources: readonly RevenueSource[]): RevenueSource | undefined {
   if (sources.length !== 2) return sources.length === 1 ? sources[0] : undefined;
   const lines = sources.find(({ profile }) => sources.some((other) => other.profile.table === profile.parent?.table));
   const headers = sources.find((source) => source !== lines);
-  if (!lines || !headers) return undefined;
-  const [lineTotal, headerTotal] = await Promise.all(
-    [lines, headers].map(async ({ totalAmountSql, profile }) =>
-      Number((await probe.queryRows(`SELECT ${totalAmountSql} FROM ${probe.tableSql(profile.table)}`))?.[0]?.[0]),
-    ),
-  );
-  return Math.abs((lineTotal ?? 0) - (headerTotal ?? 0)) < 0.005 ? lines : headers;
+  const join = lines?.profile.outgoingJoins.find(({ to }) => to === headers?.profile.table.name);
+  if (!lines || !headers || !join) return undefined;
+  const [ofLines, ofHeaders] = [sumByKey(lines, join.columns[0]), sumByKey(headers, join.references[0])];
+  // The sample of the lines may end inside an order.
+  const compared = lines.factors[0].isWhole
+    ? [...ofHeaders.keys()]
+    : [...ofLines.keys()].slice(0, -1).filter((key) => ofHeaders.has(key));
+  const agree = compared.every((key) => Math.abs((ofLines.get(key) ?? 0) - (ofHeaders.get(key) ?? 0)) < 0.005);
+  return agree && compared.length > 0 ? lines : headers;
+}
+
+function sumByKey({ profile, factors }: RevenueSource, column: string | undefined): Map<unknown, number> {
+  const keys = profile.fields.find((field) => field.column.name === column)?.cells ?? [];
+  const { scale = 1 } = findMeasureUnit(factors[0], profile);
+  const valueAt = (row: number): number => factors.reduce((value, { cells }) => value * Number(cells[row]), scale);
+  const rows = groupBy(keys.keys(), (row) => keys[row]);
+  return new Map([...rows].map(([key, same]) => [key, same.reduce((sum, row) => sum + valueAt(row), 0)]));
 }

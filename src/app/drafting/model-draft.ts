@@ -10,7 +10,15 @@ export type TableDraft = WithNote<Omit<TableEntry, 'joins' | 'columns'>> & {
   readonly columns?: Readonly<Record<string, WithNote<TableEntry['columns'][string]>>>;
 };
 
-export type FunnelDraft = WithNote<{ names: string[]; description: string; within: string; steps: StepEntry[] }>;
+export type FunnelDraft = WithNote<{
+  names: string[];
+  description: string;
+  within: string;
+  who: string;
+  steps: StepEntry[];
+}>;
+
+type SequenceStepDraft = Omit<StepEntry, 'names'>;
 
 /** A semantic model file before it is written. */
 export interface SemanticModelDraft {
@@ -18,6 +26,10 @@ export interface SemanticModelDraft {
   readonly metrics: Readonly<Record<string, WithNote<MetricEntry>>>;
   readonly dimensions: Readonly<Record<string, WithNote<DimensionEntry>>>;
   readonly funnels?: Readonly<Record<string, FunnelDraft>>;
+  readonly retention?: Readonly<
+    Record<string, { names: string[]; who: string; start: SequenceStepDraft; back: SequenceStepDraft }>
+  >;
+  readonly overviews?: Readonly<Record<string, { names: string[]; metrics: string[]; by?: string[] }>>;
 }
 
 const sectionComments: Readonly<Record<string, string>> = {

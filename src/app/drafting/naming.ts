@@ -1,6 +1,6 @@
 import { groupBy } from '../../base/group-by.js';
 import { memoize } from '../../base/memoize.js';
-import { isGrammarWord } from '../../matcher/questions/grammar/grammars.js';
+import { isGrammarWord, isNamedLikeGrain } from '../../matcher/questions/grammar/grammars.js';
 import { createNameAllocator } from '../../semantic/compiler/sql/identifiers.js';
 import { findJoinPath, toOneSteps } from '../../semantic/join-path.js';
 import type { SemanticModel } from '../../semantic/model.js';
@@ -14,6 +14,8 @@ interface NamingCandidate<Entry> {
   readonly names: readonly string[];
   /** Names that others may want too: "city". */
   readonly shortNames?: readonly string[];
+  /** The short names that say enough to be the label, if no other candidate wants them. */
+  readonly labels?: readonly string[];
   readonly entry: Entry;
 }
 
@@ -28,7 +30,7 @@ export function assignUniqueNames(
 ): Pick<SemanticModelDraft, 'metrics' | 'dimensions'> {
   const claims = groupBy(
     [...metrics, ...dimensions].flatMap((each) =>
-      (each.shortNames ?? []).map((name) => ({ each, key: phraseKey(name) })),
+      [...new Set(each.shortNames?.map(phraseKey))].map((key) => ({ each, key })),
     ),
     ({ key }) => key,
   );
@@ -49,9 +51,10 @@ export function assignUniqueNames(
       return winner === candidate && !fullNames.has(phraseKey(name));
     });
     // An ambiguous name still matches, but it comes last so that the label shows the specific name.
-    const isVague = (name: string): boolean => !isDimension || competitorsFor(name).length > 1;
+    const isVague = (name: string): boolean =>
+      !(isDimension || candidate.labels?.includes(name)) || competitorsFor(name).length > 1;
     const ordered = [...won.filter((name) => !isVague(name)), ...candidate.names, ...won.filter(isVague)];
-    const names = ordered.filter((name) => isUnreservedName(name) && take(name));
+    const names = ordered.filter((name) => isUnreservedName(name, isDimension) && take(name));
     const key = allocateKey(candidate.key.replace(/[^\p{L}\p{N}_]+/gu, '_'));
     for (let count = 1; names.length === 0; count++) {
       const name = `${key.replaceAll('_', ' ')}${count > 1 ? ` ${count}` : ''}`;
@@ -65,9 +68,13 @@ export function assignUniqueNames(
   };
 }
 
-/** False for words that already have a meaning in questions, such as "total", "month" and "share". */
-export function isUnreservedName(name: string): boolean {
-  return /\p{L}/u.test(name) && !isGrammarWord(name);
+/**
+ * False for words that already have a meaning in questions, such as "total", "month" and "share". The grammar also knows
+ * the Chinese nouns that follow a value, as 大区 does in 华东大区, and those are the very names of dimensions.
+ */
+export function isUnreservedName(name: string, isDimension = false): boolean {
+  const isNoun = isDimension && /^\p{Script=Han}{2,}$/u.test(name) && !isNamedLikeGrain({ name, names: [] });
+  return /\p{L}/u.test(name) && (isNoun || !isGrammarWord(name));
 }
 
 /**

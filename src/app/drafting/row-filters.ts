@@ -1,88 +1,129 @@
-import type { Cell } from '../../sql/result.js';
-import { type DataProbe, readFewDistinctValues } from './profiling/data-probe.js';
+import { countValues, type DataProbe } from './profiling/data-probe.js';
+import { findRowFlag, type RowFlag, unflaggedCondition } from './profiling/row-flags.js';
 import { hasNameMatching, type SampledField } from './profiling/sampled-table.js';
 import type { TableOutline } from './profiling/table-outline.js';
 
-/** Which of a table's rows its metrics should count. Conditions are SQL on the table, or on the event it belongs to. */
-export interface MetricRowFilters {
-  /** Leaves out deleted and test rows. */
-  readonly activeRowConditions: readonly string[];
-  /** The status column, and the condition that keeps finished sales if all its values are understood. */
-  readonly status?: { readonly column: string; readonly settled?: string };
+/** A test of a column against some of its codes. */
+export interface CodeCondition {
+  readonly field: SampledField;
+  readonly codes: readonly string[];
+  readonly excludes: boolean;
 }
 
-const deletedFlagPattern =
-  /^(is )?(deleted?|del|removed|test)( flag)?$|^(是否|逻辑)?已?(删除|测试)(标[志记识]|状态|数据)?$/;
-const deletedAtPattern = /^(deleted?|removed) (at|on|time|date)$|^删除时间$/;
-const notDeletedLabelPattern = /^(否|正常|存在|有效|未删除?|没有删除|非测试)$/;
-const completedStatusPattern =
-  /^(paid|completed?|success(ful)?|succeeded|shipped|delivered|fulfilled|settled|已(支付|付款|完成|发货|收货|签收)|待(发货|收货|评价)|(支付|交易)?成功)$/i;
-const incompleteStatusPattern =
-  /^(unpaid|pending|cancell?ed|failed|void(ed)?|draft|expired|[未待](支付|付款)|已(取消|关闭)|(支付|交易)?失败)$/i;
+/** Which of a table's rows its metrics should count. Conditions are SQL on the table, or on the event it belongs to. */
+export interface MetricRowFilters {
+  readonly conditions: readonly string[];
+  /** A status column that may mark rows which should not count, and whose values are not understood. */
+  readonly unclearStatus?: string;
+}
 
+const maxStatuses = 20;
+/** Rows that count as soon as they exist, whatever becomes of them. */
+const requestTablePattern =
+  /\b(application|request|ticket|complaint|case|claim|lead|opportunity|task|call|review|visit|session|event|log|loan|exception|incident)$|(申请|进件|工单|投诉|案件|线索|商机|任务|评价|日志|借据)$/;
+const tradeTablePattern =
+  /\b(order|sale|invoice|payment|refund|recharge|transaction|txn|trade|bill|booking|receipt)\b|订单|销售|支付|退款|充值|交易|账单/;
+const voidStatusPattern =
+  /cancel|void|fail|draft|invalid|deleted|rejected|取消|作废|失败|草稿|无效|删除|撤销|驳回|拒绝/i;
+const unpaidStatusPattern = /^(unpaid|pending( payment)?|awaiting payment|expired|[未待](支付|付款)|(已|交易)?关闭)$/i;
+const settledStatusPattern =
+  /^(paid|completed?|done|finished|success(ful)?|succeeded|shipped|delivered|received|fulfilled|settled)$|^已(支付|付款|完成|完结|发货|收货|签收|送达|结算|回款|收款|入库)(?!.*退)|^待(发货|收货|评价)$|^(配送|运输)中$|^(支付|交易|退款)?成功$|^完成$/i;
+
+/**
+ * The table's own `filter`, which also hides the rows that point at these. A deleted customer's orders still count, so
+ * only a test flag hides a thing.
+ */
+export function draftTableFilter(profile: TableOutline, probe: DataProbe): string {
+  const kinds: RowFlag['kind'][] = profile.category === 'thing' ? ['test'] : ['deleted', 'test'];
+  return flagConditions(profile, kinds, ({ column }) => probe.columnSql(column.name)).join(' AND ');
+}
+
+/** `learned` gives the conditions that the company's own queries put on a table, which replace the guesses. */
 export async function inferRowFilters(
   profile: TableOutline,
   parent: TableOutline | undefined,
+  learned: (owner: TableOutline) => readonly CodeCondition[],
   probe: DataProbe,
 ): Promise<MetricRowFilters> {
-  const owners = parent ? [profile, parent] : [profile];
-  const columnSql = (owner: TableOutline, { column }: SampledField): string =>
-    (owner === profile ? '' : `${probe.tableSql(owner.table)}.`) + probe.columnSql(column.name);
-  const live = owners.flatMap((owner) =>
-    owner.fields.flatMap((field) => activeRowCondition(field, columnSql(owner, field)) ?? []),
-  );
-
-  const [first, second] = owners.flatMap((owner) =>
-    owner.fields.filter((field) => isStatus(field)).map((field) => ({ owner, field })),
-  );
-  if (!first) return { activeRowConditions: live };
-  const column = columnSql(first.owner, first.field);
-  const values = second ? undefined : await readFewDistinctValues(first.owner.table, first.field, probe);
-  const sales = findCompletedStatuses(values, first.field)?.map((value) => literal(value, first.field));
-  return { activeRowConditions: live, status: { column, settled: sales && `${column} IN (${sales.join(', ')})` } };
+  const parts = (parent ? [profile, parent] : [profile]).map(async (owner): Promise<MetricRowFilters> => {
+    const sqlOf = ({ column }: SampledField): string =>
+      (owner === profile ? '' : `${probe.tableSql(owner.table)}.`) + probe.columnSql(column.name);
+    if (owner.category === 'thing') return { conditions: flagConditions(owner, ['deleted'], sqlOf) };
+    const isRequest = hasNameMatching(owner, requestTablePattern);
+    const known = learned(owner);
+    const statuses = known.length > 0 || isRequest ? [] : findDecidingStatuses(owner);
+    const judged = await Promise.all(statuses.map((field) => judgeStatus(owner, field, probe)));
+    const conditions = [...known, ...judged.flatMap((each) => (each?.codes.length ? each : []))];
+    return {
+      conditions: [
+        ...(isRequest ? [] : flagConditions(owner, ['void'], sqlOf)),
+        ...conditions.map((condition) => codeConditionSql(condition, sqlOf(condition.field), probe)),
+      ],
+      unclearStatus: statuses.filter((_, at) => !judged[at]).map(sqlOf)[0],
+    };
+  });
+  const all = await Promise.all(parts);
+  return {
+    conditions: all.flatMap(({ conditions }) => conditions),
+    unclearStatus: all.find(({ unclearStatus }) => unclearStatus)?.unclearStatus,
+  };
 }
 
-function activeRowCondition(field: SampledField, sql: string): string | undefined {
-  const { column, values, codeLabels } = field;
-  const [isFlag, isTime] = [hasNameMatching(field, deletedFlagPattern), hasNameMatching(field, deletedAtPattern)];
-  // Some databases store 1 for a row that is not deleted, and say so only in the comment.
-  if (isFlag && codeLabels.size > 0) {
-    const live = [...codeLabels].find(([, word]) => notDeletedLabelPattern.test(word))?.[0];
-    if (live) return `coalesce(${sql}, ${literal(live, field)}) = ${literal(live, field)}`;
-  }
-  if (column.type === 'boolean' && isFlag) return `${sql} IS NOT TRUE`;
-  if (column.type === 'number' && (isFlag || isTime)) return `coalesce(${sql}, 0) = 0`;
-  if (isTime && column.nullable) return `${sql} IS NULL`;
-  const no = column.type === 'text' && isFlag && values.find((value) => /^(0|n|no|f|false|否)$/i.test(value));
-  return no ? `coalesce(${sql}, '${no}') = '${no}'` : undefined;
+export function codeConditionSql({ field, codes, excludes }: CodeCondition, sql: string, probe: DataProbe): string {
+  const list = codes.map((code) => probe.literalSql(code, field.column)).join(', ');
+  if (codes.length === 1) return `${sql} ${excludes ? '<>' : '='} ${list}`;
+  return `${sql} ${excludes ? 'NOT IN' : 'IN'} (${list})`;
 }
 
-function isStatus(field: SampledField): boolean {
-  const { words } = field;
-  const isAddress = /\b(billing|shipping|ship|address|addr)\b/.test(words);
+function flagConditions(
+  { fields }: TableOutline,
+  kinds: readonly RowFlag['kind'][],
+  sqlOf: (field: SampledField) => string,
+): string[] {
+  return fields.flatMap((field) => {
+    const flag = findRowFlag(field);
+    return (flag && kinds.includes(flag.kind) && unflaggedCondition(field, flag, sqlOf(field))) || [];
+  });
+}
+
+export function isStatus(field: SampledField): boolean {
+  const isAddress = /\b(billing|shipping|ship|address|addr)\b.* state$/.test(field.words);
   return (
-    !isAddress &&
-    !hasNameMatching(field, deletedFlagPattern) &&
-    hasNameMatching(field, /\b(status|state|cancel\w*|void\w*|is paid)\b|状态/)
+    !isAddress && !findRowFlag(field) && hasNameMatching(field, /\b(status|state|stat|zt|is paid)( code| id)?$|状态$/)
   );
 }
 
-function findCompletedStatuses(
-  values: readonly Cell[] | undefined,
-  { codeLabels }: SampledField,
-): string[] | undefined {
-  const means = (pattern: RegExp, value: Cell): value is string =>
-    value !== null && [value, codeLabels.get(value) ?? ''].some((word) => pattern.test(word));
+/** The row's own status, and for a sale that of its payment. Other statuses say how far it has come. */
+function findDecidingStatuses(owner: TableOutline): SampledField[] {
+  const statuses = owner.fields.filter(isStatus);
+  const isOwn = ({ words }: SampledField): boolean =>
+    words
+      .split(' ')
+      .slice(0, -1)
+      .every((word) => owner.noun.includes(word));
+  const own = statuses.find(isOwn) ?? statuses[0];
+  const isTrade = hasNameMatching(owner, tradeTablePattern);
+  return statuses.filter((field) => field === own || (isTrade && hasNameMatching(field, /\bpa(y|id)|支付|付款/)));
+}
+
+/** The values whose rows do not count. Undefined if some value's meaning is not known. */
+async function judgeStatus(
+  owner: TableOutline,
+  field: SampledField,
+  probe: DataProbe,
+): Promise<CodeCondition | undefined> {
+  const counts = await countValues(owner.table, field, maxStatuses + 1, probe);
   // Include the codes listed in the comment, because future rows may use them.
-  const all = values && [...new Set([...values, ...codeLabels.keys()])];
-  const sales = (all ?? []).filter((value) => means(completedStatusPattern, value)).sort();
-  const understood = all?.every(
-    (value) => means(completedStatusPattern, value) || means(incompleteStatusPattern, value),
-  );
-  return understood && sales.length > 0 ? sales : undefined;
-}
-
-/** Does not escape. Use it only for values matched by a pattern in this file, which contain no quotes. */
-function literal(value: string, { column }: SampledField): string {
-  return column.type === 'number' ? value : `'${value}'`;
+  const values = [...new Set([...counts.keys(), ...field.codeLabels.keys()])];
+  if (values.length > maxStatuses) return undefined;
+  const isTrade = hasNameMatching(owner, tradeTablePattern);
+  const meaningOf = (value: string): string => (field.codeLabels.get(value) ?? value).replaceAll('_', ' ');
+  const isVoid = (value: string): boolean =>
+    voidStatusPattern.test(meaningOf(value)) || (isTrade && unpaidStatusPattern.test(meaningOf(value)));
+  // Companies differ on whether a refunded sale counts. Elsewhere any word that is not void is a step of the work.
+  const isValid = (value: string): boolean =>
+    (isTrade ? settledStatusPattern : /\p{Script=Han}|[a-z]{4}/iu).test(meaningOf(value));
+  const codes = values.filter((value) => value !== null).filter(isVoid);
+  const isUnderstood = values.every((value) => value !== null && (isVoid(value) || isValid(value)));
+  return isUnderstood ? { field, codes: codes.sort(), excludes: true } : undefined;
 }

@@ -128,11 +128,15 @@ function rootCauses(mistakes: readonly ConfigMistake[]): readonly ConfigMistake[
 }
 
 /**
- * Remove a whole metric, dimension or funnel, only the invalid key of a table, and a whole list (so that its indexes do not
+ * Remove a whole definition, only the invalid key of a table or a metric's target, and a whole list (so that its indexes do not
  * shift).
  */
 function pathToRemove(path: ConfigMistake['path']): ConfigMistake['path'] {
   const [section, , key] = path;
   if (section === 'tables') return path.slice(0, key === 'joins' || key === 'columns' ? 4 : 3);
-  return path.slice(0, section === 'metrics' || section === 'dimensions' || section === 'funnels' ? 2 : 1);
+  if (section === 'metrics' && key === 'target') return path;
+  return path.slice(
+    0,
+    ['metrics', 'dimensions', 'funnels', 'retention', 'overviews'].includes(String(section)) ? 2 : 1,
+  );
 }

@@ -20,6 +20,7 @@ import type { SemanticModel } from '../../semantic/model.js';
 import type { Store } from '../../store/store.js';
 import { calendarAt } from '../../text/periods/calendar.js';
 import type { LoadedConfig } from '../config/load-config.js';
+import { withKeysChecked } from './checked-keys.js';
 import type { ColumnSampler } from './column-sampler.js';
 import { withFileReadings } from './file-readings.js';
 import { withFirstValuesJudged } from './first-values.js';
@@ -78,7 +79,12 @@ export async function openAgent(dependencies: AgentDependencies, currentAgent?: 
     name,
     key: name,
     config,
-    datasource: withFirstValuesJudged(datasource, schema, model, dependencies.sampler),
+    datasource: withFirstValuesJudged(
+      withKeysChecked(datasource, schema, model, dependencies.now),
+      schema,
+      model,
+      dependencies.sampler,
+    ),
     schema,
     model,
     catalog,

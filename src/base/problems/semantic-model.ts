@@ -48,6 +48,11 @@ export const semanticModelProblems = {
     'metric_invalid',
     () => 'All the columns that a join points at belong to one table.',
   ),
+  key_repeats: forPeople(
+    'metric_invalid',
+    ({ table, columns }: { table: string; columns: string }) =>
+      `Some rows of ${table} have the same ${columns}, so joining it would count rows twice. An admin can correct its key, or give it a filter that keeps one row for each.`,
+  ),
   join_target_not_unique: forPeople(
     'metric_invalid',
     ({ table, columns }: { table: string; columns: string }) =>

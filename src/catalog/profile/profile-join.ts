@@ -31,6 +31,6 @@ export function buildJoinProbe(
   };
 }
 
-export function keysMatch({ rows, matched }: JoinProfile): boolean {
+export function keysMatch({ rows, matched }: Pick<JoinProfile, 'rows' | 'matched'>): boolean {
   return matched >= rows * minMatchRatio;
 }

@@ -8,6 +8,11 @@ import { introspect } from './introspect.js';
 import { clickhouseErrorToProblem } from './problems.js';
 import { ClickhouseSession } from './session.js';
 
+const historySql = `SELECT any(query) FROM system.query_log
+  WHERE event_date >= today() - 30 AND type = 'QueryFinish' AND query_kind = 'Select'
+    AND has(databases, currentDatabase()) AND match(query, '(?i)join|sum')
+  GROUP BY normalized_query_hash ORDER BY count() DESC, normalized_query_hash LIMIT 500`;
+
 export function openDriver(settings: DriverSettings): Driver {
   const url = parseServerUrl(settings.url);
   return createPooledDriver(
@@ -15,6 +20,7 @@ export function openDriver(settings: DriverSettings): Driver {
       dialect: clickhouseDialect,
       connect: preferTls(url, (chosen) => new ClickhouseSession(chosen, settings.timezone).connect()),
       introspect: (read) => introspect(url, read),
+      historySql,
       estimate: estimateRowsRead,
       canWrite: async (read) =>
         (await read('SHOW GRANTS')).some(([grant]) =>

@@ -7,6 +7,10 @@ import { mysqlErrorToProblem } from './problems.js';
 import { MysqlSession } from './session.js';
 import { mysqlVariant } from './variants/mysql.js';
 
+const historySql = `SELECT DIGEST_TEXT FROM performance_schema.events_statements_summary_by_digest
+  WHERE SCHEMA_NAME = DATABASE() AND DIGEST_TEXT REGEXP ' JOIN |SUM' AND DIGEST_TEXT NOT LIKE '%information_schema%'
+  ORDER BY COUNT_STAR DESC, DIGEST_TEXT LIMIT 500`;
+
 export function openDriver(settings: DriverSettings): Driver {
   const { timezone } = settings;
   const parsed = parseServerUrl(settings.url);
@@ -17,5 +21,5 @@ export function openDriver(settings: DriverSettings): Driver {
     preferTls(url, (chosen) => new MysqlSession(chosen, timezone).connect()),
     (error, statement) => mysqlErrorToProblem(error, statement, url.database),
   );
-  return createPooledDriver(engine, settings);
+  return createPooledDriver(Object.assign(engine, { historySql }), settings);
 }

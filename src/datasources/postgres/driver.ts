@@ -7,6 +7,11 @@ import { postgresErrorToProblem } from './problems.js';
 import { PostgresSession } from './session.js';
 import { postgresVariant } from './variants/postgres.js';
 
+const historySql = `SELECT query FROM pg_stat_statements
+  WHERE dbid = (SELECT oid FROM pg_database WHERE datname = current_database())
+    AND query ~* '\\mjoin\\M|\\msum *[(]' AND query !~ 'pg_catalog|information_schema'
+  ORDER BY calls DESC, query LIMIT 500`;
+
 export function openDriver(settings: DriverSettings): Driver {
   const { timezone } = settings;
   const url = parseServerUrl(settings.url);
@@ -16,5 +21,5 @@ export function openDriver(settings: DriverSettings): Driver {
     preferTls(url, (chosen) => new PostgresSession(chosen, timezone).connect()),
     (error, statement) => postgresErrorToProblem(error, statement, url.database),
   );
-  return createPooledDriver(engine, settings);
+  return createPooledDriver(Object.assign(engine, { historySql }), settings);
 }

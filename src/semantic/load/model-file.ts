@@ -35,6 +35,7 @@ const table = z.strictObject({
   ...namingFields,
   ...timeFields,
   key: words.optional(),
+  checkKey: z.boolean().optional(),
   filter: text.optional(),
   joins: mapOf(words).default({}),
   columns: mapOf(column).default({}),

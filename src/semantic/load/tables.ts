@@ -58,6 +58,7 @@ function buildTableModel(
     names,
     description,
     key: key ?? table.primaryKey,
+    checkKey: entry.checkKey,
     filter,
     filterReads,
     columns,

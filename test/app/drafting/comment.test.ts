@@ -12,6 +12,7 @@ it.each([
   ['性别1男2女', '性别'],
   ['已支付的订单', undefined],
   ['用户ID', undefined],
+  ['非会员为空', undefined],
   ['Paid before 发货', undefined],
 ])('names a column commented "%s"', (comment, name) => expect(extractChineseName(comment)).toBe(name));
 
@@ -23,6 +24,7 @@ it.each([
   ['等级 1-3初级 4-6高级', 'number', {}],
   ['状态 1待支付 2已支付 3-PayPal', 'number', {}],
   ['近30天销量，含7天退货', 'number', {}],
+  ['Status: 1 = paid, 9 = cancelled', 'number', { 1: 'paid', 9: 'cancelled' }],
   ['满100减20元', 'number', {}],
 ])('reads the codes in "%s"', (comment, type, codes) =>
   expect(Object.fromEntries(parseCodeLabels({ comment, type }))).toEqual(codes),
@@ -63,8 +65,8 @@ it.skipIf(duckdb.missing)('drafts right numbers in Chinese where only the commen
     ),
   );
   expect(names).toEqual(expect.arrayContaining(['销售额', '订单数', '订单金额', '客户', '渠道', '订单状态']));
-  expect(draft.dimensions.dd_qd.values).toEqual({ 1: ['门店'], 2: ['小程序'] });
-  expect(draft.metrics.revenue.filter).toBe('coalesce(sc, 1) = 1 AND zt IN (1, 3)');
+  expect(draft.tables.dd.columns.qd.values).toEqual({ 1: ['门店'], 2: ['小程序'] });
+  expect([draft.tables.dd.filter, draft.metrics.revenue.filter]).toEqual(['coalesce(sc, 1) = 1', 'zt NOT IN (0, 2)']);
   expect(
     await rows({ metrics: ['revenue'], by: ['客户'], period: { start: '2025-02-01', end: '2025-03-01' } }),
   ).toEqual([['乙', 20]]);

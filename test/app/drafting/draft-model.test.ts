@@ -28,14 +28,14 @@ for (const engine of testEngines) {
     ]);
     expect(await rows({ metrics: ['revenue', 'order_count', 'order_amount'], grain: 'month' })).toEqual([
       ['2025-01-01', 30, 1, 30],
-      ['2025-02-01', 15, 2, 55],
+      ['2025-02-01', 15, 1, 15],
     ]);
     expect(await rows({ metrics: ['revenue'], by: ['customer'] })).toEqual([
       ['Ana #1', 30],
       ['Ana #2', 15],
     ]);
     expect(await rows({ metrics: ['new_customer_count'], period: { start: '2025-02-01', end: null } })).toEqual([[1]]);
-    expect(draft.tables.t_customer).toMatchObject({ time: undefined, columns: { contact: { sensitive: true } } });
+    expect(draft.tables.t_customer).toMatchObject({ time: 'created_at', columns: { contact: { sensitive: true } } });
     // The lines' store_id is named like a join, but matches no store.
     expect(draft.tables.t_order_item.joins).toEqual({ order_id: 't_order.id', product_id: 't_product.id' });
     expect(
@@ -99,13 +99,13 @@ describe('what would mislead is not drafted', () => {
     expect(await metricsFrom(sql)).toEqual(['lake_count']);
   });
 
-  it('leaves the choice between two dates to the admin', async () => {
+  it('takes the first of two equal dates, and names the other', async () => {
     const { draft } = await drafted(
-      await databaseOn(sqlite, 'CREATE TABLE bookings (id integer, arrives date, leaves date)'),
+      await databaseOn(sqlite, 'CREATE TABLE bookings (id integer, arrives date, pays date)'),
     );
     expect(draft.tables.bookings).toMatchObject({
-      time: undefined,
-      note: expect.stringContaining('arrives or leaves'),
+      time: 'arrives',
+      note: expect.stringContaining('pays'),
     });
   });
 });

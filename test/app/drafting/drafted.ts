@@ -16,10 +16,10 @@ export async function databaseOn(engine: TestEngine, sql: string) {
 }
 
 /** The draft of all a database's tables, and its metrics' rows as the written file gives them. */
-export async function drafted(database: TestDatabase) {
+export async function drafted(database: TestDatabase, options: Parameters<typeof draftSemanticModel>[3] = {}) {
   const datasource = datasourceFor(database);
   const { tables } = await datasource.schema();
-  const draft = await draftSemanticModel(tables, datasource, calendar);
+  const draft = await draftSemanticModel(tables, datasource, calendar, options);
   const names = Object.values({ ...draft.metrics, ...draft.dimensions }).flatMap((each) => each.names);
   return { draft, tables, names, ...(await modelled(database, formatModelDraft(draft, ''))) };
 }

@@ -1,6 +1,8 @@
 import type { Column } from '../../../sql/schema.js';
 
 const chinesePhrasePattern = /^(?:[A-Z]{2,4})?\p{Script=Han}{2,8}(?!\p{L})/u;
+/** A unit, or a remark on when the column is filled. */
+const remarkPattern = /为空|空为|^[仅含不如按已]|^(毫?秒|时间戳|[万千]元|小数|单位|[折税][前后]$)|时间戳$|.或./;
 const codeLabelPattern = /(-?\d+|[A-Za-z_]+) ?(?:->|=>|[=:.、-]|代表|表示|为)? ?(\p{Script=Han}{1,8})(?!\p{L})/gu;
 
 /** The short Chinese phrase that a comment opens with, or gives after its English: "订单金额（元），…", "Amount / 金额". */
@@ -9,12 +11,13 @@ export function extractChineseName(comment: string | undefined): string | undefi
   const name = chinesePhrasePattern.exec(text)?.[0].replace(/^(?:存储|存放|用于记录|记录(?=.{2,}的))/, '');
   // 订单的金额 (order amount) shortens to 订单金额, but 已支付的订单 (paid orders) names only a subset and is rejected.
   const joined = name?.replace(/^((?![已未待被])..)的(?=..)/, '$1');
-  return joined && joined.length > 1 && !joined.includes('的') ? joined : undefined;
+  return joined && joined.length > 1 && !joined.includes('的') && !remarkPattern.test(joined) ? joined : undefined;
 }
 
 /** The words for a column's stored codes, where its comment lists them: "状态：1=待支付，2=已支付". */
 export function parseCodeLabels({ comment = '', type }: Column): ReadonlyMap<string, string> {
   const text = comment.normalize('NFKC');
+  if (!/\p{Script=Han}/u.test(text)) return parseEnglishCodeLabels(text, type);
   const pairs = Array.from(text.matchAll(codeLabelPattern), ([, key = '', word = '']): [string, string] => [
     type === 'number' ? String(Number(key)) : key,
     word,
@@ -27,4 +30,16 @@ export function parseCodeLabels({ comment = '', type }: Column): ReadonlyMap<str
   const isList =
     codes.size > 1 && beginsLow && codes.size === pairs.length && new Set(codes.values()).size === codes.size;
   return isFullyParsed && isList && !codes.has('NaN') && (type === 'number' || type === 'text') ? codes : new Map();
+}
+
+/** "Status: 1 = paid, 2 = cancelled". Without a sign between them, a code cannot be told from a word. */
+function parseEnglishCodeLabels(text: string, type: Column['type']): ReadonlyMap<string, string> {
+  const pairs = Array.from(
+    text.matchAll(/(?<=^|[\s(,;:])(-?\d+|[A-Z]{1,3}) ?(?:=>?|->|:|-) ?([A-Za-z][A-Za-z _]*?)(?= *(?:[,;.)]|$|\d))/g),
+    ([, code = '', word = '']): [string, string] => [code, word],
+  );
+  const codes = new Map(pairs);
+  const isList = codes.size > 1 && new Set(codes.values()).size === pairs.length;
+  const fitsType = type === 'text' || (type === 'number' && pairs.every(([code]) => /\d/.test(code)));
+  return isList && fitsType ? codes : new Map();
 }

@@ -1,5 +1,6 @@
 import pLimit from 'p-limit';
 import type { DataReader } from '../../../access/access.js';
+import { groupBy } from '../../../base/group-by.js';
 import { Problem } from '../../../base/problem.js';
 import { buildFirstRowsProbe, canProfile } from '../../../catalog/profile/profile-table.js';
 import { type ProbeRunner, profileLimits } from '../../../catalog/profile/table-profile.js';
@@ -12,17 +13,20 @@ import type { ColumnSample, ColumnSamples, SampledField } from './sampled-table.
 /** Runs small queries to verify guesses. A query that fails or times out returns undefined. */
 export interface DataProbe {
   readonly reader: DataReader;
-  queryRows(sql: string): Promise<readonly (readonly Cell[])[] | undefined>;
+  /** No statement reads more rows of a table than this, except through a declared key. */
+  readonly maxRows: number;
+  query(sql: string): Promise<Result | undefined>;
   readonly run: ProbeRunner;
   tableSql(table: Table): string;
   columnSql(column: string): string;
+  literalSql(value: string, column: Column): string;
 }
 
-/** The samples of a thousand tables may be held at once. */
-const keptRows = 200;
+/** The samples of a thousand tables may be held at once, so each then keeps fewer rows. */
+const keptRows = { least: 200, inAll: 100_000 };
 const timeoutMs = 5000;
 
-export function createDataProbe(reader: DataReader): DataProbe {
+export function createDataProbe(reader: DataReader, maxRows: number = profileLimits.rows): DataProbe {
   const limit = pLimit(4);
   const read = (sql: string, options?: QueryOptions): Promise<Result | undefined> =>
     limit(() => reader.read(sql, { timeoutMs, ...options })).catch((error: unknown) =>
@@ -30,13 +34,18 @@ export function createDataProbe(reader: DataReader): DataProbe {
     );
   return {
     reader,
-    queryRows: async (sql) => (await read(sql))?.rows,
+    maxRows,
+    query: (sql) => read(sql, { sample: true }),
     async run({ sql, maxRows, sample, extract }) {
       const result = await read(sql, { maxRows, sample });
       return result && extract(result);
     },
     tableSql: (table) => writeTableName(table, reader),
     columnSql: (column) => writeIdentifier(column, reader.dialect),
+    literalSql: (value, { type }) =>
+      (type === 'number' && /^-?\d+(\.\d+)?$/.test(value)) || (type === 'boolean' && /^(true|false|[01])$/.test(value))
+        ? value
+        : reader.dialect.quoteText(value),
   };
 }
 
@@ -52,9 +61,17 @@ export async function sampleTables(tables: readonly Table[], probe: DataProbe): 
         ...firstRows,
         extract(result) {
           const profile = firstRows.extract(result);
-          const rows = result.rows.slice(0, keptRows);
-          for (const [at, column] of columns.entries())
-            samples.set(column, { values: rows.flatMap((row) => row[at] || []), profile: profile.columns[at] });
+          const rows = result.rows.slice(0, Math.max(keptRows.least, keptRows.inAll / tables.length));
+          const isWhole = profile.allRows && rows.length === profile.rows;
+          for (const [at, column] of columns.entries()) {
+            const cells = rows.map((row) => row[at] ?? null);
+            samples.set(column, {
+              cells,
+              values: cells.flatMap((cell) => cell || []),
+              isWhole,
+              profile: profile.columns[at],
+            });
+          }
           return profile;
         },
       });
@@ -64,26 +81,53 @@ export async function sampleTables(tables: readonly Table[], probe: DataProbe): 
   return samples;
 }
 
-/** Whether no two rows have the same value of an expression. */
-export async function hasUniqueValues(table: Table, sql: string, probe: DataProbe): Promise<boolean> {
-  const [row] =
-    (await probe.queryRows(`SELECT count(${sql}), count(DISTINCT ${sql}) FROM ${probe.tableSql(table)}`)) ?? [];
-  return row !== undefined && row[0] === row[1];
+/** A subquery with an expression's values, called `v`. One row more than the limit shows that there are more. */
+function firstValuesSql(table: Table, sql: string, probe: DataProbe): string {
+  return `(SELECT ${sql} AS v FROM ${probe.tableSql(table)} ${probe.reader.dialect.limitClause(probe.maxRows + 1)}) s`;
 }
 
-/** Every value of a column, if it has only a few. */
-export async function readFewDistinctValues(
-  table: Table,
-  { column, profile }: SampledField,
-  probe: DataProbe,
-): Promise<Cell[] | undefined> {
-  const maxValues = 20;
-  if (profile?.complete)
-    return profile.values.length + Number(profile.hasNulls) <= maxValues
-      ? [...profile.values, ...(profile.hasNulls ? [null] : [])]
-      : undefined;
-  const rows = await probe.queryRows(
-    `SELECT DISTINCT ${probe.columnSql(column.name)} FROM ${probe.tableSql(table)} ${probe.reader.dialect.limitClause(maxValues + 1)}`,
+/** `unproven`: no value repeats in the rows that were read, but there are more rows. */
+export type Uniqueness = 'unique' | 'unproven' | 'repeats';
+
+export async function judgeUniqueness(table: Table, sql: string, probe: DataProbe): Promise<Uniqueness> {
+  const result = await probe.query(
+    `SELECT count(*) AS a, count(v) AS b, count(DISTINCT v) AS c FROM ${firstValuesSql(table, sql, probe)}`,
   );
-  return rows && rows.length <= maxValues ? rows.map(([value]) => value ?? null) : undefined;
+  const [rows, filled, different] = result?.rows[0] ?? [];
+  if (!result || filled !== different) return 'repeats';
+  return result.truncated || Number(rows) > probe.maxRows ? 'unproven' : 'unique';
+}
+
+/** The commonest values of a column, with the number of rows that hold each. */
+export async function countValues(
+  table: Table,
+  { column, cells, isWhole }: SampledField,
+  limit: number,
+  probe: DataProbe,
+): Promise<Map<Cell, number>> {
+  const source = firstValuesSql(table, probe.columnSql(column.name), probe);
+  const result = isWhole
+    ? undefined
+    : await probe.query(
+        `SELECT v, count(*) AS n FROM ${source} GROUP BY v ORDER BY n DESC, v ${probe.reader.dialect.limitClause(limit)}`,
+      );
+  const counts = result
+    ? result.rows.map(([value = null, count]) => [value, Number(count)] as const)
+    : [...groupBy(cells, (cell) => cell)].map(([value, same]) => [value, same.length] as const);
+  return new Map(counts.sort(([a, m], [b, n]) => n - m || (String(a) < String(b) ? -1 : 1)).slice(0, limit));
+}
+
+/** Those of the values that the column holds. An indexed column is searched in full, and another in its first rows. */
+export async function findValues(
+  table: Table,
+  column: Column,
+  values: readonly string[],
+  isIndexed: boolean,
+  probe: DataProbe,
+): Promise<Set<Cell>> {
+  const name = probe.columnSql(column.name);
+  const [source, value] = isIndexed ? [probe.tableSql(table), name] : [firstValuesSql(table, name, probe), 'v'];
+  const list = values.map((each) => probe.literalSql(each, column)).join(', ');
+  const result = await probe.query(`SELECT DISTINCT ${value} FROM ${source} WHERE ${value} IN (${list})`);
+  return new Set(result?.rows.flat());
 }

@@ -1,7 +1,9 @@
 import type { ColumnProfile } from '../../../catalog/profile/table-profile.js';
 import { type ColumnWords, type TableWords, toTableWords } from '../../../catalog/profile/table-words.js';
+import type { Cell } from '../../../sql/result.js';
 import type { Column, Table } from '../../../sql/schema.js';
 import { extractChineseName, parseCodeLabels } from './column-comment.js';
+import { namesSameThing, withoutWarehouseWords } from './table-nouns.js';
 
 /** A table as its names and first rows describe it. */
 export interface SampledTable extends TableWords {
@@ -13,6 +15,10 @@ export interface SampledTable extends TableWords {
 export interface ColumnSample {
   /** Its values in the first rows, without blanks. */
   readonly values: readonly string[];
+  /** The same with blanks, so that the cells of one row have one index. */
+  readonly cells: readonly Cell[];
+  /** The table has no other rows. */
+  readonly isWhole: boolean;
   readonly profile?: ColumnProfile;
 }
 
@@ -25,16 +31,21 @@ export interface SampledField extends ColumnWords, ColumnSample {
 export type ColumnSamples = ReadonlyMap<Column, ColumnSample>;
 
 export function buildSampledTables(tables: readonly Table[], samples: ColumnSamples): SampledTable[] {
-  return toTableWords(tables).map(({ table, noun, fields }) => ({
+  return withoutWarehouseWords(toTableWords(tables)).map(({ table, noun, fields }) => ({
     table,
     noun,
-    chineseName: extractChineseName(table.comment)?.replace(/(?<=..)(基本|基础)?(信息表?|[主维]?表)$/, ''),
+    chineseName: extractChineseName(table.comment)?.replace(
+      /(?<=..)(基本|基础)?(信息表?|档案表?|(主|维|维度|事实)?表|(每?日|月末|月度)?快照表?)$/,
+      '',
+    ),
     fields: fields.map(({ column, words }) => ({
       column,
       words,
       chineseName: extractChineseName(column.comment),
       codeLabels: parseCodeLabels(column),
       values: [],
+      cells: [],
+      isWhole: false,
       ...samples.get(column),
     })),
   }));
@@ -96,5 +107,11 @@ export function findLabelFields({ noun, chineseName, fields }: SampledTable): Sa
   const commented = texts.find((field) =>
     ['', chineseName].some((own) => ['名称', '姓名'].some((end) => field.chineseName === own + end)),
   );
-  return commented ? [commented] : findByName(`${noun} title`, 'title', '标题');
+  if (commented) return [commented];
+  // `cust_name`, or `account_name` in a table of corporate accounts.
+  const shortened = texts.find(({ words }) => {
+    const [, stem] = /^(.+?) ?(?:name|nm|mc)$/.exec(words) ?? [];
+    return stem && (/^(real|legal|display|company|short)$/.test(stem) || namesSameThing(stem, noun));
+  });
+  return shortened ? [shortened] : findByName(`${noun} title`, 'title', '标题');
 }

@@ -38,7 +38,7 @@ export function isGrammarKey(key: string): boolean {
 }
 
 /** Whether it is called "month", 年份 or the like. */
-export function isNamedLikeGrain({ name, names }: Dimension): boolean {
+export function isNamedLikeGrain({ name, names }: Pick<Dimension, 'name' | 'names'>): boolean {
   return [name, ...names].some((text) =>
     grammarsFor(text).some(
       (grammar) => derive(grammar, 'unit', { text, atoms: splitIntoAtoms(text), tokens: [] }).length > 0,

@@ -1,0 +1,50 @@
+import { holdsMoney } from './choose-aggregates.js';
+import { type TableDraft, toJoinEntries } from './model-draft.js';
+import type { InferredJoin } from './profiling/infer-joins.js';
+import { isDeclaredKey } from './profiling/join-candidates.js';
+import { findMeasureUnit } from './profiling/measure-kind.js';
+import type { TableOutline } from './profiling/table-outline.js';
+import { isDatedByCreation } from './profiling/table-timing.js';
+import { chineseNouns } from './spoken-names.js';
+
+/** A table's names and time, and how its columns are shown. */
+export function draftTableDescription(profile: TableOutline, parent: TableOutline | undefined): TableDraft {
+  const { noun, category, time, rivalTimes, ordinaryFields } = profile;
+  const inherited =
+    parent?.time && parent.category === 'event' ? `${parent.table.name}.${parent.time.column.name}` : undefined;
+  const own = category !== 'thing' || isDatedByCreation(profile) ? time?.column.name : undefined;
+  const columns = ordinaryFields.map((field) => {
+    const { unit, scale } = findMeasureUnit(field, profile);
+    const values = Object.fromEntries([...field.codeLabels].map(([code, word]) => [code, [word]]));
+    const isMoney = field.column.type === 'number' && holdsMoney(field, profile);
+    return [field.column.name, isMoney ? { format: 'currency', unit, scale } : { values }];
+  });
+  return {
+    note:
+      own && rivalTimes.length > 0
+        ? `Its time could also be ${rivalTimes.map(({ column }) => column.name).join(' or ')}.`
+        : undefined,
+    names: category === 'link' ? [] : [...new Set([noun, ...chineseNouns(profile)])].filter(Boolean),
+    time: inherited ?? own,
+    columns: Object.fromEntries(columns),
+  };
+}
+
+/** Every table gets its joins and its key, because row rules follow joins. */
+export function draftTableJoins({ table }: TableOutline, joins: readonly InferredJoin[]): TableDraft {
+  const incoming = joins.find(({ to, references }) => to === table.name && !isDeclaredKey(table, references[0] ?? ''));
+  return {
+    key: incoming && [...incoming.references],
+    checkKey: incoming?.isKeyUnproven,
+    joins: toJoinEntries(joins.filter(({ from }) => from === table.name)),
+  };
+}
+
+export function draftSensitiveColumns({ sensitive }: TableOutline): NonNullable<TableDraft['columns']> {
+  return Object.fromEntries(
+    [...sensitive].map(([column, why]) => [
+      column,
+      { note: why === 'name' ? undefined : `Its values look like ${why}.`, sensitive: true },
+    ]),
+  );
+}

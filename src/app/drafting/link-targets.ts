@@ -1,0 +1,75 @@
+import { findJoinPath, toOneSteps } from '../../semantic/join-path.js';
+import type { SemanticModel } from '../../semantic/model.js';
+import { phraseKey } from '../../text/atoms.js';
+import type { DraftedMetric, DraftedTableMetrics } from './draft-metrics.js';
+import type { MetricCandidate } from './naming.js';
+import { measureWords } from './profiling/measure-kind.js';
+import type { TableOutline } from './profiling/table-outline.js';
+
+const goalWordPattern = /\b(target|goal|quota|budget|amount|amt|month|monthly|year|yearly)s?\b|目标|预算|[月年季]度?/g;
+
+/**
+ * Pairs metrics with their targets. A target is of the metric that its words name, or of revenue if they name only whom
+ * it is set for. `first` are the metrics that come before the tables' own, revenue among them.
+ */
+export function linkTargets(
+  tables: readonly DraftedTableMetrics[],
+  first: readonly MetricCandidate[],
+  model: SemanticModel,
+): Map<MetricCandidate, MetricCandidate> {
+  const actuals = tables
+    .filter(({ profile, rowFilters }) => profile.category !== 'target' && !rowFilters.unclearStatus)
+    .flatMap(({ profile, metrics }) => metrics.map((metric) => ({ profile, metric })))
+    .filter(({ metric }) => metric.aggregate?.aggregation !== 'avg');
+
+  function findActual(goal: DraftedMetric, profile: TableOutline): MetricCandidate | undefined {
+    const { field, isMoney } = goal.aggregate ?? {};
+    if (!field) return undefined;
+    const owners = tables.filter((each) => profile.outgoingJoins.some(({ to }) => to === each.profile.table.name));
+    const ownerWords = owners.flatMap((each) => [each.profile.noun, each.profile.chineseName ?? []].flat());
+    const subjects = [field.chineseName, measureWords(field), profile.chineseName, profile.noun].flatMap(
+      (name = '') =>
+        ownerWords
+          .reduce((rest, word) => rest.replace(word, ''), name)
+          .replace(goalWordPattern, '')
+          .trim() || [],
+    );
+    const fits = ({ entry }: MetricCandidate): boolean =>
+      (entry.format === 'currency') === isMoney &&
+      owners.every((owner) => toOneSteps(findJoinPath(model, entry.table ?? '', owner.profile.table.name)));
+    const only = (some: readonly MetricCandidate[]): MetricCandidate[] => (some.length === 1 ? [...some] : []);
+    const byName = (subject: string): MetricCandidate[] =>
+      [...first, ...actuals.map(({ metric }) => metric)].filter(
+        (each) =>
+          fits(each) &&
+          [...each.names, ...(each.shortNames ?? [])].some((name) =>
+            [subject, `${subject}金额`, `${subject} amount`, `${subject}s`].some(
+              (said) => phraseKey(said) === phraseKey(name),
+            ),
+          ),
+      );
+    const ofTables = (pattern: (noun: string) => boolean): MetricCandidate[] =>
+      actuals.flatMap(({ profile: { noun }, metric }) =>
+        metric.isMain && pattern(noun) && fits(metric) ? metric : [],
+      );
+    const isBudget = /budget|预算/.test(`${profile.noun} ${profile.chineseName} ${field.words}`);
+    if (isBudget) return only(ofTables((noun) => /\b(spend|expense|cost)\b/.test(noun)))[0];
+    if (subjects.length === 0) return first.find((each) => each.key === 'revenue' && fits(each));
+    return [
+      ...subjects.flatMap((subject) => byName(subject).slice(0, 1)),
+      ...subjects.flatMap((subject) => only(ofTables((noun) => noun === `${subject} order`))),
+    ][0];
+  }
+
+  const pairs = tables
+    .filter(({ profile }) => profile.category === 'target')
+    .flatMap(({ profile, metrics }) => metrics.map((goal) => [findActual(goal, profile), goal] as const));
+  // "Attainment" with no metric would mean the linked target, though people may mean the other one.
+  if (pairs.some(([actual, goal]) => !actual && !goal.key.includes('budget'))) return new Map();
+  // With two targets for one metric, nobody knows which is meant.
+  return new Map(
+    pairs.flatMap(([actual, goal]) =>
+      actual && pairs.filter(([other]) => other === actual).length === 1 ? [[actual, goal]] : [],
+    ),
+  );
+}
