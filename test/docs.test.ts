@@ -21,6 +21,9 @@ const examples = pages.flatMap((page) =>
     // The Slack app's manifest is Slack's to judge.
     .filter(({ text }) => !text.startsWith('display_information:')),
 );
+const releasedExamples = readFileSync(packagePath('test/adapters/cli/released/doc-examples.yaml'), 'utf8')
+  .split('---\n')
+  .map((text) => ({ place: `${text.slice(2, text.indexOf('\n'))} of release 0.1.0`, text }));
 
 /** What the fragments take for granted. */
 const minimal = {
@@ -31,7 +34,7 @@ const minimal = {
 const scratch = mkdtempSync(join(tmpdir(), 'tabletalk-docs-'));
 afterAll(() => rmSync(scratch, { recursive: true }));
 
-test.each(examples)('the example at $place loads', async ({ text }) => {
+test.each([...examples, ...releasedExamples])('the example at $place loads', async ({ text }) => {
   const folder = mkdtempSync(join(scratch, 'example-'));
   const file = join(folder, 'example.yaml');
   const content = parse(text);
