@@ -5,7 +5,7 @@ import { defineConfig } from 'vitest/config';
 const slowSuites = [
   'test/**/*.property.test.ts',
   'test/adapters/{cli,mcp}/**/*.test.ts',
-  'test/adapters/web/{playground,uploads,console/browser}.test.ts',
+  'test/adapters/web/{playground,uploads,web-chat,employees,console/browser}.test.ts',
   'test/**/*.browser.test.ts',
   'test/adapters/shared/proxy.test.ts',
   'test/agent/plans.test.ts',

@@ -22,11 +22,15 @@ import { describeLooks } from './wording/looks.js';
 import { noteText } from './wording/notes.js';
 import { resultWords } from './wording/result.js';
 import { shownScheduleText } from './wording/schedule.js';
+import { fullAnswerWords } from './wording/web/full-answer.js';
 
 export function buildReplyCard(reply: Reply): Card {
   const cardContent = withHeardTitle(buildCardContent(reply), reply);
   const blocks = [
     ...withSourceNote(cardContent.blocks, reply).filter((block) => block.kind !== 'notes' || block.notes.length > 0),
+    ...(reply.fullUrl
+      ? [{ kind: 'link', label: fullAnswerWords[reply.language].open, url: reply.fullUrl } as const]
+      : []),
     ...controlBlocks(reply),
   ];
   return { ...cardContent, blocks, language: reply.language, restricted: reply.restricted ?? false };
@@ -115,7 +119,11 @@ function buildCardContent(reply: Reply): CardContent {
             ...analysisSummaryBlocks(content.stage, language),
           };
     case 'sign_in':
-      return textContent('plain', words.signIn.text, { kind: 'link', label: words.signIn.label, url: content.url });
+      return textContent('plain', words.signIn.text, {
+        kind: 'link',
+        label: words.signIn[content.toWeb ? 'web' : 'console'],
+        url: content.url,
+      });
     case 'notice':
       return textContent(
         content.topic === 'pick_agent' || content.topic === 'pick_source' ? 'question' : 'plain',

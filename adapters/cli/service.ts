@@ -8,7 +8,7 @@ import { UsageError } from '../../src/base/problem.js';
 import { runPeriodically } from '../../src/base/run-periodically.js';
 import { createRasterizer } from '../../src/charts/render/rasterizer.js';
 import { type BotSpec, createBotManager } from '../shared/bot-manager.js';
-import { createOperatorLogin } from '../web/operator-login.js';
+import { createOperatorLogin, operatorLinkTtlMs } from '../web/operator-login.js';
 import { playgroundBotSpec } from '../web/playground/bot-spec.js';
 import { createHealthServer, createWebServer } from '../web/server.js';
 import type { CliDependencies } from './dependencies.js';
@@ -45,7 +45,7 @@ export async function startService(
   const { workspace, log } = runtime;
   const rasterizer = createRasterizer();
   const botManager = createBotManager(runtime, rasterizer.rasterize);
-  const login = createOperatorLogin();
+  const login = createOperatorLogin(runtime.store.entries);
   const server = onlyWork
     ? createHealthServer(runtime, botManager)
     : createWebServer(runtime, botManager, login, rasterizer, dependencies);
@@ -64,7 +64,7 @@ export async function startService(
         open: (context) => dependencies.openChatAdapter(bot, context),
       }),
     );
-    return botManager.sync(onlyWork ? bots : [...bots, { ...playgroundBotSpec(runtime, login), local: true }]);
+    return botManager.sync([...bots, { ...playgroundBotSpec(runtime, login), sendOnly: onlyWork }]);
   };
   const applyConfig = async (next: LoadedConfig): Promise<void> => {
     await workspace.applyConfig(next);
@@ -89,7 +89,7 @@ export async function startService(
     await (listens ? server.listen(settings) : server.ready()).then(undefined, (error: NodeJS.ErrnoException) =>
       Promise.reject(explainListenError(error)),
     );
-    await Promise.all([rasterizer.warm(), applyConfig(loaded)]);
+    await Promise.all([rasterizer.warm(), applyConfig(loaded), onlyWork || login.shareLink()]);
   } catch (error) {
     await close();
     throw error;
@@ -98,6 +98,7 @@ export async function startService(
     runPeriodically(configPollMs, createConfigPoller(loaded, load, applyConfig, log), log),
     runPeriodically(configPollMs, applyConsoleChanges, log),
     runPeriodically(botRetryMs, syncBots, log),
+    ...(onlyWork ? [] : [runPeriodically(operatorLinkTtlMs / 3, login.shareLink, log)]),
     startBackgroundTasks(runtime),
   );
 

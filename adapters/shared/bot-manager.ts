@@ -21,8 +21,6 @@ export interface BotSpec {
   readonly name: string;
   readonly settings: unknown;
   readonly defaultAgent: BotChannel['defaultAgent'];
-  /** Its chats exist only in this process. */
-  readonly local?: boolean;
   /** The bot sends messages but receives no events. */
   readonly sendOnly?: boolean;
   open(context: ChatAdapterContext): Promise<ChatAdapter>;
@@ -71,10 +69,10 @@ export function createBotManager(services: BotManagerServices, rasterize: ChatAd
   let stopped = false;
 
   /** The old adapter keeps sending until the new one is ready, so that a turn always finds its bot. */
-  async function open({ name, settings, defaultAgent, local, sendOnly = false, open }: BotSpec): Promise<void> {
+  async function open({ name, settings, defaultAgent, sendOnly = false, open }: BotSpec): Promise<void> {
     const adapter = await open({
       name,
-      receive: openInbox(services, worker, name, local),
+      receive: openInbox(services, worker, name),
       rasterize,
       log: log.child({ bot: name }),
       membersChanged: (chatId) => people.invalidateChatMembers(name, chatId),

@@ -1,6 +1,7 @@
 import { createReadStream } from 'node:fs';
 import { readdir } from 'node:fs/promises';
-import { extname } from 'node:path';
+import { createRequire } from 'node:module';
+import { dirname, extname, join } from 'node:path';
 import type { FastifyInstance } from 'fastify';
 import { packagePath } from '../../src/base/package-path.js';
 
@@ -10,6 +11,22 @@ const contentTypes: Readonly<Record<string, string>> = {
   '.svg': 'image/svg+xml',
   '.ttf': 'font/ttf',
 };
+
+/** The browser builds of the packages that draw interactive charts. Each is beside its package's entry file. */
+const chartLibraries = {
+  vega: 'vega.min.js',
+  'vega-lite': 'vega-lite.min.js',
+  'vega-interpreter': 'vega-interpreter.js',
+};
+
+export function serveChartLibraries(scope: FastifyInstance): void {
+  const headers = { 'content-type': contentTypes['.js'], 'cache-control': 'private, max-age=3600' };
+  for (const [name, file] of Object.entries(chartLibraries))
+    scope.get(`/assets/${file}`, (_, reply) => {
+      const folder = dirname(createRequire(import.meta.url).resolve(name));
+      return reply.headers(headers).send(createReadStream(join(folder, file)));
+    });
+}
 
 /**
  * Registers one route under `/assets/` per static file and compiled script, so that a file path is never taken from a

@@ -16,7 +16,7 @@ export function streamEvents(
     if (stream.writableLength > maxBacklogBytes) stream.destroy();
     else if (stream.writable) stream.write(text);
   };
-  write('retry: 1000\n\n');
+  write(':\n\n');
   const unsubscribe = subscribe((event) => write(`data: ${JSON.stringify(event)}\n\n`));
   const heartbeat = setInterval(write, heartbeatMs, ':\n\n').unref();
   stream.once('close', () => {

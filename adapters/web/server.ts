@@ -5,6 +5,7 @@ import type { BotManager } from '../shared/bot-manager.js';
 import { apiRoutes } from './api/routes.js';
 import type { ConsoleServices } from './console/menu.js';
 import { consoleRoutes } from './console/routes.js';
+import { employeeRoutes } from './employee-routes.js';
 import { healthRoutes } from './health.js';
 import type { OperatorLogin } from './operator-login.js';
 
@@ -19,6 +20,7 @@ export function createWebServer(
   const server = createHealthServer(runtime, botManager);
   server.register(apiRoutes(runtime));
   server.register(consoleRoutes({ ...runtime, botManager, rasterize, botChecks, apps }, login));
+  server.register(employeeRoutes({ ...runtime, rasterize }, login));
   // The body is left unread, since webhooks are verified on their raw bytes.
   server.addHook('onRequest', async (request, reply) => {
     if (!request.is404) return;

@@ -50,7 +50,10 @@ export function scheduleListCardContent(
   language: Language,
 ): CardContent {
   const words = conversationWords[language].schedules;
-  const lines = schedules.map((each, index) => `${index + 1}. ${shownScheduleText(each, language)}`);
+  const lines = schedules.map(
+    (each, index) =>
+      `${index + 1}. ${shownScheduleText(each, language)}${each.undelivered ? ` ⚠ ${words.undelivered}` : ''}`,
+  );
   const text = lines.join('\n') || words.none;
   return {
     tone: 'plain',

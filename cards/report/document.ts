@@ -20,7 +20,7 @@ export interface ReportDocument {
   readonly recommendations: readonly Cited[];
   readonly notes: readonly string[];
   readonly steps: readonly ReportDocumentStep[];
-  /** A `data:` URL for each chart in the report. */
+  /** The address of each chart's image. */
   readonly images: ReadonlyMap<TopLevelSpec, string>;
 }
 
@@ -36,17 +36,17 @@ export async function buildReportDocument(
   analysis: Analysis,
   language: Language,
   notes: readonly string[],
-  rasterize: (spec: TopLevelSpec) => Promise<Buffer>,
+  imageUrl: (spec: TopLevelSpec) => Promise<string>,
 ): Promise<ReportDocument> {
   const words = reportWords[language];
   const outline = buildReportOutline(analysis, language);
   const { tableStep } = outline;
   const specs = outline.steps.flatMap(({ blocks }) => blocks.flatMap((b) => (b.kind === 'chart' ? [b.spec] : [])));
-  const renderedCharts = await Promise.allSettled(specs.map((spec) => rasterize(spec)));
+  const renderedCharts = await Promise.allSettled(specs.map((spec) => imageUrl(spec)));
   const images = new Map(
     specs.flatMap((spec, i) => {
-      const png = renderedCharts[i];
-      return png?.status === 'fulfilled' ? [[spec, `data:image/png;base64,${png.value.toString('base64')}`]] : [];
+      const url = renderedCharts[i];
+      return url?.status === 'fulfilled' ? [[spec, url.value]] : [];
     }),
   );
   const charts = outline.charts.filter(({ chart }) => images.has(chart.spec));

@@ -14,7 +14,25 @@ const contentSecurityPolicy = [
 ].join('; ');
 
 export function renderReportHtml(document: ReportDocument): string {
-  const { language, words, title, findings, table, charts, recommendations, notes, steps, images } = document;
+  const { language, title } = document;
+  return `<!doctype html>
+<html lang="${language}">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="${contentSecurityPolicy}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>${escaped(title)}</title>
+<style>${reportCss}</style>
+</head>
+<body>
+${renderReportBody(document)}
+</body>
+</html>
+`;
+}
+
+export function renderReportBody(document: ReportDocument): string {
+  const { words, title, findings, table, charts, recommendations, notes, steps, images } = document;
   const link = (number: number): string => `<a class="cite" href="#step-${number}">${words.step(number)}</a>`;
   const sentence = ({ text, steps }: Cited): string =>
     `<li><bdi>${escaped(text)}</bdi> ${steps.map(link).join(' ')}</li>`;
@@ -41,23 +59,10 @@ export function renderReportHtml(document: ReportDocument): string {
       steps.map((step) => stepHtml(step, document)),
     ),
   ];
-  return `<!doctype html>
-<html lang="${language}">
-<head>
-<meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="${contentSecurityPolicy}">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>${escaped(title)}</title>
-<style>${reportCss}</style>
-</head>
-<body>
-<header><p>${words.report}</p><h1>${escaped(title)}</h1></header>
+  return `<header><p>${words.report}</p><h1>${escaped(title)}</h1></header>
 <main>
 ${sections.join('')}</main>
-<footer>${words.factCheckNote}</footer>
-</body>
-</html>
-`;
+<footer>${words.factCheckNote}</footer>`;
 }
 
 function section(name: string, heading: string, tag: string, items: readonly string[]): string {

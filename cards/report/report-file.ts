@@ -26,7 +26,12 @@ export async function buildReportFile(
       name: `${safeFileName(analysis.question, reportWords[language].report)}.xlsx`,
       bytes: await buildAnalysisWorkbook(analysis, notes, language),
     };
-  const document = await buildReportDocument(analysis, language, notes, rasterize);
+  const document = await buildReportDocument(
+    analysis,
+    language,
+    notes,
+    async (spec) => `data:image/png;base64,${(await rasterize(spec)).toString('base64')}`,
+  );
   return {
     name: `${safeFileName(document.title, document.words.report)}.${format}`,
     bytes: Buffer.from(format === 'html' ? renderReportHtml(document) : renderReportMarkdown(document)),

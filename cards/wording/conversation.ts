@@ -12,8 +12,11 @@ interface ConversationWords {
   readonly replied: string;
   readonly commands: string;
   readonly needsModel: string;
-  readonly signIn: Record<'text' | 'label', string>;
-  readonly schedules: Record<'some' | 'none' | 'set' | 'alertSet' | 'alreadyPast' | 'sent' | 'alert', string>;
+  readonly signIn: Record<'text' | 'console' | 'web', string>;
+  readonly schedules: Record<
+    'some' | 'none' | 'set' | 'alertSet' | 'alreadyPast' | 'sent' | 'undelivered' | 'alert',
+    string
+  >;
   handOff(asker: string): string;
   readonly labels: Record<
     'id' | 'name' | 'email' | 'memberOf' | 'groups' | 'role' | 'agent' | 'datasource' | 'binding' | 'model',
@@ -66,6 +69,8 @@ export const conversationWords: Record<Language, ConversationWords> = {
           ? `I remember: “${text}”. Say “forget that” to drop the last, or “forget everything”.`
           : 'You have not asked me to remember anything.',
       nothing_running: () => 'Nothing of yours is running here now. To cancel a schedule or an alert, say “schedules”.',
+      undelivered: (schedule) =>
+        `I could not deliver this to its chat: ${schedule}\nCheck that I am still in that chat and may post there. I will try again at the next run.`,
       unscheduled: (what) => `Cancelled${what ? `: ${what}` : ''}. It will not run again.`,
       what_was_wrong: () => 'Sorry about that. What was wrong?',
       reported: () => 'Thank you. It is in the review queue, and you will be told when it is fixed.',
@@ -79,8 +84,9 @@ export const conversationWords: Record<Language, ConversationWords> = {
     replied: 'My reply is ready, in the card above.',
     suggestionsIntro: 'You could ask:',
     commands:
-      'Also: “every Monday at 9”, “tell me if … falls below …”, schedules, “remember that …”, start over, stop, status, whoami. For admins: bind, unbind, console.',
+      'Also: “every Monday at 9”, “tell me if … falls below …”, schedules, “remember that …”, start over, stop, status, whoami, sign in. For admins: bind, unbind, console.',
     schedules: {
+      undelivered: 'its last message was not delivered',
       some: 'Your schedules and alerts',
       none: 'You have no schedules or alerts here.',
       set: 'Scheduled',
@@ -90,7 +96,11 @@ export const conversationWords: Record<Language, ConversationWords> = {
       alert: 'Alert',
     },
     handOff: (asker) => `${asker} is stuck after three failed questions`,
-    signIn: { text: 'This link works once, within 10 minutes.', label: 'Sign in to the console' },
+    signIn: {
+      text: 'This link works once, within 10 minutes.',
+      console: 'Sign in to the console',
+      web: 'Sign in on the web',
+    },
     needsModel: 'That question needs a language model, and none is set up.',
     labels: {
       id: 'Id',
@@ -143,6 +153,8 @@ export const conversationWords: Record<Language, ConversationWords> = {
       recalled: (text) =>
         text ? `我记得：“${text}”。说“忘掉这个”可以删掉最后一条，说“全部忘掉”可以清空。` : '你还没有让我记住什么。',
       nothing_running: () => '你在这里没有正在处理的问题。要取消订阅或提醒，请说“我的订阅”。',
+      undelivered: (schedule) =>
+        `这条订阅没能发到它的会话：${schedule}\n请确认我还在那个会话里，并且可以发言。下次运行时我会再试。`,
       unscheduled: (what) => `已取消${what ? `“${what}”` : ''}，不会再运行。`,
       what_was_wrong: () => '抱歉，是哪里不对？',
       reported: () => '谢谢，已经提交审核，修正后会通知你。',
@@ -156,8 +168,9 @@ export const conversationWords: Record<Language, ConversationWords> = {
     replied: '已回复，请看上面的卡片。',
     suggestionsIntro: '可以这样问：',
     commands:
-      '还可以说：“每周一早上9点发给我”“如果……低于……就提醒我”、我的订阅、“记住……”、重新开始、停止、状态、我是谁。管理员：绑定、解绑、控制台。',
+      '还可以说：“每周一早上9点发给我”“如果……低于……就提醒我”、我的订阅、“记住……”、重新开始、停止、状态、我是谁、登录。管理员：绑定、解绑、控制台。',
     schedules: {
+      undelivered: '上一次未能送达',
       some: '你的订阅和提醒',
       none: '你在这里还没有订阅或提醒。',
       set: '已订阅',
@@ -167,7 +180,7 @@ export const conversationWords: Record<Language, ConversationWords> = {
       alert: '提醒',
     },
     handOff: (asker) => `${asker} 连续三次提问都失败了`,
-    signIn: { text: '链接 10 分钟内有效，只能使用一次。', label: '登录管理后台' },
+    signIn: { text: '链接 10 分钟内有效，只能使用一次。', console: '登录管理后台', web: '登录网页版' },
     needsModel: '这个问题需要大模型，但目前还没有配置。',
     labels: {
       id: 'ID',

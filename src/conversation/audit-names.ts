@@ -5,7 +5,8 @@ import type { ChatCommand } from '../matcher/commands.js';
 import type { ApprovalDecision } from './approvals/approval.js';
 import type { NoticeTopic, Reply, ReplyAction } from './reply.js';
 
-export type TurnAction = ReplyAction['kind'] | ChatCommand | 'alert' | 'join' | 'resume' | 'review' | 'upload';
+export type TurnAction =
+  ReplyAction['kind'] | ChatCommand | 'alert' | 'join' | 'open_in_full' | 'resume' | 'review' | 'upload';
 
 export type AuditOutcome =
   | Exclude<Reply['content']['kind'], 'failure' | 'notice'>

@@ -24,6 +24,7 @@ export interface ConversationConfig extends CalendarConfig {
   readonly models: ModelsConfig;
   readonly agents: Readonly<Record<string, AgentConfig>>;
   readonly groups: Readonly<Record<string, GroupConfig>>;
+  readonly server: { readonly url?: string };
   readonly admins: readonly string[];
   readonly bots: Readonly<Record<string, { readonly platform: string }>>;
 }

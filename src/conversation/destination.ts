@@ -12,6 +12,8 @@ export type Destination =
 export interface SendOptions {
   /** At most 50 characters. Sending twice with one key leaves one message. */
   readonly key: string;
+  /** The sender of the turn that is being answered. A direct chat is theirs. */
+  readonly sender?: string;
   /** An earlier attempt with this key may have arrived. */
   readonly uncertain?: boolean;
   /**

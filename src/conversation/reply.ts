@@ -39,6 +39,8 @@ export interface Reply {
   readonly schedule?: Schedule & { readonly fired: boolean; readonly upcoming?: UpcomingRuns };
   /** A schedule was asked for, and has not been saved. */
   readonly unconfirmed?: Recurrence;
+  /** The page that shows all its rows, or its whole report. */
+  readonly fullUrl?: string;
   readonly usage?: ModelUsage;
   readonly source?: ReplySource;
   readonly importNotes?: readonly ImportNotes[];
@@ -53,11 +55,11 @@ export interface ReplySource {
 }
 
 /** A group sees only when a schedule runs. */
-export type ShownSchedule = Schedule | Pick<Schedule, 'recurrence'>;
+export type ShownSchedule = Schedule | Pick<Schedule, 'recurrence' | 'undelivered'>;
 
 export type Notice =
   | { readonly kind: 'progress'; readonly stage: ProgressStage }
-  | { readonly kind: 'sign_in'; readonly url: string }
+  | { readonly kind: 'sign_in'; readonly url: string; readonly toWeb?: boolean }
   | { readonly kind: 'upload'; readonly imported: FileImportSummary }
   | { readonly kind: 'schedules'; readonly schedules: readonly ShownSchedule[] }
   | {
@@ -114,6 +116,7 @@ export type NoticeTopic =
   | 'forgotten'
   | 'nothing_running'
   | 'unscheduled'
+  | 'undelivered'
   | 'what_was_wrong'
   | 'reported'
   | 'corrected'

@@ -13,6 +13,9 @@ import type { ConversationConfig } from './conversation-config.js';
 import type { ConversationStore } from './conversation-store.js';
 import type { UploadAgents } from './uploads.js';
 
+/** The admin console, or the web chat and the full answers. */
+export type SignInPurpose = 'console' | 'web';
+
 /**
  * All that working on a turn needs. Only the code that dispatches turns takes this type. Any other function declares the
  * services that it uses, under the same names.
@@ -30,8 +33,8 @@ export interface Services {
   readonly people: PeopleService;
   readonly prompts: PromptRenderer;
   readonly channels: BotChannels;
-  /** A link that signs the person in to the console, once. */
-  readonly createSignInLink: (person: Identity) => Promise<string>;
+  /** A link that signs the person in, once. */
+  readonly createSignInLink: (person: Identity & { readonly bot: string }, purpose: SignInPurpose) => Promise<string>;
   readonly hasLeftCompany: (email: string) => Promise<boolean>;
   /** Tells workers that a thread has a new turn. */
   readonly wake: (thread: string) => void;

@@ -12,6 +12,7 @@ import type { ConversationConfig } from './conversation-config.js';
 import type { OutboxItem, SendItem } from './delivery/outbox-item.js';
 import type { ProgressReporter } from './delivery/progress.js';
 import type { ChatDestination } from './destination.js';
+import type { FullAnswer } from './full-answers/full-answer.js';
 import type { ThreadMemory } from './memory/thread-memory.js';
 import type { NoticeTopic, Reply, ReplyAction } from './reply.js';
 import type { Turn } from './turn.js';
@@ -34,7 +35,10 @@ export interface TurnResult {
   readonly state?: AgentState;
   readonly memory?: ThreadMemory;
   readonly artifacts?: Partial<TurnArtifacts>;
+  readonly fullAnswers?: readonly FullAnswer[];
   readonly audit?: AuditRecord;
+  /** An outbox item holds the audit record, and writes it after delivery. */
+  readonly isAuditedLater?: boolean;
 }
 
 export const noReply: TurnResult = { outboxItems: [] };

@@ -7,7 +7,8 @@ const commandPatterns = {
   bind: /^(bind|绑定|綁定)( [\p{L}\p{N}_-]+( ?[,、+] ?[\p{L}\p{N}_-]+| and [\p{L}\p{N}_-]+)*)?$/u,
   unbind: /^(unbind|解绑|解綁|解除绑定|取消绑定)$/,
   status: /^(status|状态|狀態)$/,
-  console: /^(console|admin|sign ?in|log ?in|控制台|后台|管理后台)$/,
+  console: /^(console|admin|控制台|后台|管理后台)$/,
+  sign_in: /^(sign[ -]?in|log[ -]?in|登[录陆錄入](网页版?)?|网页版)$/,
   // Asking to cancel one gets the list, which has a button for each.
   schedules:
     /^((list |show )?(my )?(schedules|alerts|subscriptions)|(cancel|stop|delete|remove) (all )?(my |the |this |that )?((\w+ )?(schedule|alert|subscription)s?( \d+)?|(daily|weekly|monthly|\w+day) reports?)|unsubscribe( (me|all|\d+|from (this|that|all|everything)))?|(查看|取消|删除|停止|关闭)?(我的|全部|所有|这个)?(订阅|定时任务|定时推送|提醒)|(取消|删除|停止|关闭)((每[天日周月]|每?周[一二三四五六日]|第.[个条])的?)?(订阅|定时任务|定时推送|提醒) ?\d*|退订)$/,

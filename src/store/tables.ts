@@ -19,7 +19,6 @@ export interface StoreTables {
     due_at: number;
     /** Orders the turns that are due, so that chats get a fair share. */
     line_at: number;
-    home: string | null;
     attempts: Generated<number>;
     stopped: Generated<number>;
     progress: string | null;

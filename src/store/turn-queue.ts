@@ -7,8 +7,6 @@ import { type StoredTurn, type TurnReader, unfinishedStatuses } from './turns.js
 /** A process that works on turns. */
 export interface TurnClaimant {
   readonly bots: readonly string[];
-  /** The key of the heartbeat entry that the process renews while it has turns that only it can run. */
-  readonly home: string;
 }
 
 /** A turn that is first in its thread, due, and held by nobody. */
@@ -16,8 +14,6 @@ interface DueTurn {
   readonly thread: string;
   /** Its position in the queue: lower goes first. */
   readonly lineAt: number;
-  /** Only this process may take it. */
-  readonly local: boolean;
 }
 
 /** Unfinished turns as workers see them: who is next, and how many wait. */
@@ -41,7 +37,7 @@ export function createTurnQueue<Payloads extends TurnPayloads>(
   now: () => number,
   rowToTurn: TurnReader<Payloads>,
 ): TurnQueue<Payloads> {
-  const selectDueThreadHeads = ({ bots, home }: TurnClaimant): SelectQueryBuilder<StoreTables, 'turns', object> =>
+  const selectDueThreadHeads = ({ bots }: TurnClaimant): SelectQueryBuilder<StoreTables, 'turns', object> =>
     db
       .selectFrom('turns')
       .where('status', 'in', unfinishedStatuses)
@@ -57,15 +53,7 @@ export function createTurnQueue<Payloads extends TurnPayloads>(
               .whereRef('earlier.seq', '<', 'turns.seq'),
           ),
         ),
-      )
-      .where((is) => {
-        const alive = is.selectFrom('entries').select('name').whereRef('name', '=', 'home');
-        return is.or([
-          is('home', 'is', null),
-          is('home', '=', home),
-          is.not(is.exists(alive.where('expires_at', '>', now()))),
-        ]);
-      });
+      );
 
   /** Works only if nobody has leased or changed the turn since it was read. */
   async function lease(
@@ -92,9 +80,9 @@ export function createTurnQueue<Payloads extends TurnPayloads>(
 
   return {
     async due(claimant, limit, thread) {
-      const all = selectDueThreadHeads(claimant).select(['thread', 'line_at', 'home']);
+      const all = selectDueThreadHeads(claimant).select(['thread', 'line_at']);
       const rows = await (thread ? all.where('thread', '=', thread) : all.orderBy('line_at').limit(limit)).execute();
-      return rows.map((row) => ({ thread: row.thread, lineAt: row.line_at, local: row.home !== null }));
+      return rows.map((row) => ({ thread: row.thread, lineAt: row.line_at }));
     },
     async claim(claimant, thread, leaseMs) {
       const row = await selectDueThreadHeads(claimant).selectAll().where('thread', '=', thread).executeTakeFirst();

@@ -31,8 +31,6 @@ export interface NewStoredTurn<Payloads extends TurnPayloads> {
   readonly dueAt?: number;
   /** Its position in the queue, if that differs from its due time. */
   readonly lineAt?: number;
-  /** The one process that may work on it, for as long as that process lives. */
-  readonly home?: string;
 }
 
 export interface StoredTurn<Payloads extends TurnPayloads> extends NewStoredTurn<Payloads> {
@@ -92,7 +90,7 @@ export function createTurnStore<Payloads extends TurnPayloads>(
 
   return {
     get,
-    async add({ bot, thread, rootId, event, dueAt, lineAt, home }, leaseMs) {
+    async add({ bot, thread, rootId, event, dueAt, lineAt }, leaseMs) {
       const row = {
         id: randomId(),
         event_key: digest(bot, event.key),
@@ -106,7 +104,6 @@ export function createTurnStore<Payloads extends TurnPayloads>(
         lease: leaseMs ? randomId() : null,
         due_at: leaseMs ? now() + leaseMs : (dueAt ?? now()),
         line_at: lineAt ?? dueAt ?? now(),
-        home: home ?? null,
         attempts: leaseMs ? 1 : 0,
         created_at: now(),
       } as const;
@@ -195,7 +192,6 @@ export function createTurnReader<Payloads extends TurnPayloads>(
     status: row.status,
     lease: row.lease ?? '',
     dueAt: row.due_at,
-    home: row.home ?? undefined,
     attempts: row.attempts,
     stopped: row.stopped === 1,
     progress: fromJson(row.progress),

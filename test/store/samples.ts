@@ -6,8 +6,8 @@ import type { storeBackends } from '../support/servers.js';
 
 export type StoreKind = ReturnType<typeof storeBackends>[number];
 
-export const me = { bots: ['bot'], home: 'process:me' };
-export const other = { bots: ['bot'], home: 'process:other' };
+export const me = { bots: ['bot'] };
+export const other = { bots: ['bot'] };
 
 export function question(thread: string, more: { text?: string; chatId?: string; key?: string } = {}) {
   const { text = 'revenue', chatId = 'chat', key = randomId() } = more;

@@ -87,17 +87,6 @@ for (const kind of storeBackends()) {
       expect(await store.turnQueue.countWaiting(me.bots, 'chat')).toEqual({ all: 3, inChat: 2 });
     });
 
-    it('keeps a turn for its home process only while that lives', async () => {
-      const { open, clock } = await placeFor(kind);
-      const store = await open();
-      await store.entries.set(me.home, true, 1000);
-      await store.turns.add({ ...question('a'), home: me.home });
-      expect(await store.turnQueue.due(me, 10)).toMatchObject([{ local: true }]);
-      expect(await store.turnQueue.claim(other, digest('a'), 1000)).toBeUndefined();
-      clock.now += 1000;
-      expect(await store.turnQueue.claim(other, digest('a'), 1000)).toBeDefined();
-    });
-
     it('lands all of a transaction or none', async () => {
       const store = await (await placeFor(kind)).open();
       const failing = store.transaction(async (inside) => {

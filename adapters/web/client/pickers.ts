@@ -5,25 +5,32 @@ const pickers = { role: requireElement<HTMLSelectElement>('role'), agent: requir
 const unreadButton = requireElement('unread');
 const pickerNames = ['role', 'agent'] as const;
 let unread: readonly ChatSelection[] = [];
+let chat: string | undefined;
+let onSelect = (): void => {};
 
 /** Restores this tab's choice, and calls back on each new one. */
 export function watchPickers(onChange: () => void): void {
-  const choose = (selection: ChatSelection): void => {
-    for (const pickerName of pickerNames) {
-      pickers[pickerName].selectedIndex =
-        selection[pickerName] < pickers[pickerName].length ? selection[pickerName] : 0;
-      sessionStorage.setItem(pickerName, pickers[pickerName].value);
-    }
-    onChange();
-  };
+  onSelect = onChange;
   for (const pickerName of pickerNames)
-    pickers[pickerName].addEventListener('change', () => choose(currentChatSelection()));
-  unreadButton.addEventListener('click', () => choose(unread[0] ?? currentChatSelection()));
-  choose({ role: Number(sessionStorage.getItem('role')), agent: Number(sessionStorage.getItem('agent')) });
+    pickers[pickerName].addEventListener('change', () => selectChat({ ...currentChatSelection(), chat: undefined }));
+  unreadButton.addEventListener('click', () => selectChat(unread[0] ?? currentChatSelection()));
+  selectChat(JSON.parse(sessionStorage.getItem('selection') ?? '{ "role": 0, "agent": 0 }'));
+}
+
+export function selectChat(selection: ChatSelection): void {
+  for (const pickerName of pickerNames)
+    pickers[pickerName].selectedIndex = selection[pickerName] < pickers[pickerName].length ? selection[pickerName] : 0;
+  rememberOpenChat(selection.chat);
+  onSelect();
+}
+
+export function rememberOpenChat(id: string | undefined): void {
+  chat = id;
+  sessionStorage.setItem('selection', JSON.stringify(currentChatSelection()));
 }
 
 export function currentChatSelection(): ChatSelection {
-  return { role: pickers.role.selectedIndex, agent: pickers.agent.selectedIndex };
+  return { role: pickers.role.selectedIndex, agent: pickers.agent.selectedIndex, chat };
 }
 
 export function markUnread(selections: readonly ChatSelection[]): void {

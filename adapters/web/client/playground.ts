@@ -1,10 +1,11 @@
 import type { PageEvent } from '../playground/page-event.js';
 import { attachedFiles, removeAttachments } from './attachments.js';
 import { watchCardControls } from './card-controls.js';
+import { setListOpen, showChatList } from './chat-list.js';
 import { removeMessage, showAllMessages, showMessage } from './conversation.js';
 import { requireElement } from './element.js';
-import { markUnread, watchPickers } from './pickers.js';
-import { fetchStarters, postChatAction, postFiles, subscribeToChat } from './server.js';
+import { markUnread, rememberOpenChat, watchPickers } from './pickers.js';
+import { fetchStarters, postChatAction, postFiles, startNewChat, subscribeToChat } from './server.js';
 
 const question = requireElement<HTMLTextAreaElement>('question');
 const composer = requireElement<HTMLFormElement>('composer');
@@ -19,7 +20,11 @@ let latestStarterRequest = 0;
 watchCardControls(requireElement('messages'));
 watchPickers(() => subscribeToChat(handlePageEvent));
 document.addEventListener('visibilitychange', () => subscribeToChat(handlePageEvent));
-requireElement('restart').addEventListener('click', () => postChatAction('restart').then(() => question.focus()));
+requireElement('new-chat').addEventListener('click', async () => {
+  setListOpen(false);
+  await startNewChat();
+  question.focus();
+});
 
 question.addEventListener('keydown', (event) => {
   if (event.key !== 'Enter' || event.shiftKey || event.isComposing || event.keyCode === imeKeyCode) return;
@@ -40,8 +45,11 @@ composer.addEventListener('submit', async (event) => {
 function handlePageEvent(event: PageEvent): void {
   if (event.kind === 'message') showMessage(event.message);
   else if (event.kind === 'removed') removeMessage(event.id);
-  else if (event.kind === 'unread') markUnread(event.seats);
-  else {
+  else if (event.kind === 'chats') {
+    markUnread(event.chats.filter(({ unread }) => unread));
+    showChatList(event.chats);
+  } else {
+    rememberOpenChat(event.chat);
     showAllMessages(event.messages);
     if (event.messages.length === 0) void showStarterQuestions();
   }

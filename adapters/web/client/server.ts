@@ -1,15 +1,16 @@
-import type { PageEvent } from '../playground/page-event.js';
+import type { ChatSelection, PageEvent } from '../playground/page-event.js';
 import { requireElement } from './element.js';
-import { currentChatSelection } from './pickers.js';
+import { currentChatSelection, selectChat } from './pickers.js';
 
-type PlaygroundStatus = 'offline' | 'failed' | 'signed-out' | 'too-large' | 'not-a-table';
+type PlaygroundStatus = 'offline' | 'failed' | 'signed-out' | 'too-large' | 'not-a-table' | 'too-many-files';
 
 const statusByHttpCode: Readonly<Record<number, PlaygroundStatus>> = {
   401: 'signed-out',
+  409: 'too-many-files',
   413: 'too-large',
   415: 'not-a-table',
 };
-const retryMs = 3000;
+const retryMs = 1500;
 let source: EventSource | undefined;
 
 /**
@@ -26,8 +27,8 @@ export function subscribeToChat(onEvent: (event: PageEvent) => void): void {
   opened.onmessage = ({ data }) => onEvent(JSON.parse(data));
   opened.onerror = async () => {
     showStatus('offline');
-    // The browser retries a lost connection by itself, but not a refused one.
-    if (opened.readyState !== EventSource.CLOSED) return;
+    // The browser would retry the same address, which may not name the chat that is open by now.
+    opened.close();
     const probe = await fetch('/', { method: 'HEAD' }).catch(() => undefined);
     if (probe?.status === 401) showStatus('signed-out');
     setTimeout(() => source === opened && subscribeToChat(onEvent), retryMs);
@@ -35,23 +36,32 @@ export function subscribeToChat(onEvent: (event: PageEvent) => void): void {
 }
 
 /** Resolves to whether the server accepted the request. */
-export function postChatAction(action: 'messages' | 'clicks' | 'restart', body: object = {}): Promise<boolean> {
+export async function postChatAction(action: 'messages' | 'clicks', body: object): Promise<boolean> {
   const headers = { 'content-type': 'application/json' };
-  return send(action, { headers, body: JSON.stringify({ key: newIdempotencyKey(), ...body }) });
+  return Boolean(await send(action, { headers, body: JSON.stringify({ key: newIdempotencyKey(), ...body }) }));
 }
 
-export function postFiles(text: string, files: readonly File[]): Promise<boolean> {
+export async function startNewChat(): Promise<void> {
+  const selection = currentChatSelection();
+  const response = await send('new', {});
+  if (response) selectChat({ ...selection, ...(await response.json()) });
+}
+
+export async function deleteChat(selection: ChatSelection): Promise<void> {
+  await send('delete', {}, selection);
+}
+
+export async function postFiles(text: string, files: readonly File[]): Promise<boolean> {
   const body = new FormData();
   body.set('key', newIdempotencyKey());
   body.set('text', text);
   for (const file of files) body.append('files', file);
-  return send('files', { body });
+  return Boolean(await send('files', { body }));
 }
 
 /** Suggestions are optional, so a failure returns an empty list. */
 export async function fetchStarters(): Promise<string[]> {
-  const url = chatActionUrl(`starters?lang=${document.documentElement.lang}`);
-  const response = await fetch(url).catch(() => undefined);
+  const response = await fetch(chatActionUrl('starters')).catch(() => undefined);
   return response?.ok ? response.json() : [];
 }
 
@@ -59,10 +69,11 @@ export function showStatus(status?: PlaygroundStatus): void {
   for (const line of requireElement('status').querySelectorAll('p')) line.hidden = line.id !== status;
 }
 
-async function send(action: string, request: RequestInit): Promise<boolean> {
-  const response = await fetch(chatActionUrl(action), { method: 'POST', ...request }).catch(() => undefined);
+/** Resolves to undefined unless the server accepted the request. */
+async function send(action: string, request: RequestInit, selection?: ChatSelection): Promise<Response | undefined> {
+  const response = await fetch(chatActionUrl(action, selection), { method: 'POST', ...request }).catch(() => undefined);
   showStatus(response?.ok ? undefined : (statusByHttpCode[response?.status ?? 0] ?? 'failed'));
-  return response?.ok ?? false;
+  return response?.ok ? response : undefined;
 }
 
 /** `randomUUID` is missing from pages served over plain HTTP. */
@@ -70,7 +81,7 @@ function newIdempotencyKey(): string {
   return crypto.getRandomValues(new Uint32Array(4)).join('-');
 }
 
-function chatActionUrl(action: string): string {
-  const { role, agent } = currentChatSelection();
-  return `/playground/chats/${role}/${agent}/${action}`;
+function chatActionUrl(action: string, { role, agent, chat }: ChatSelection = currentChatSelection()): string {
+  const query = new URLSearchParams({ lang: document.documentElement.lang, ...(chat && { chat }) });
+  return `/playground/chats/${role}/${agent}/${action}?${query}`;
 }

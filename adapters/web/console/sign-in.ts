@@ -12,7 +12,8 @@ import type { Config } from '../../../src/app/config/config.js';
 import type { BotChannels } from '../../../src/conversation/bot-channel.js';
 import type { ConversationStore } from '../../../src/conversation/conversation-store.js';
 import type { Language } from '../../../src/text/language.js';
-import { cookieNameForPort, type OperatorLogin, sessionCookieOptions } from '../operator-login.js';
+import { cookieNameForPort, sessionCookieOptions } from '../browser-scope.js';
+import type { OperatorLogin } from '../operator-login.js';
 import { requestLanguage } from '../request-language.js';
 import { html } from './html.js';
 import { renderStandalonePage } from './layout.js';
@@ -49,7 +50,7 @@ export function registerSignInRoutes(
   scope.get('/sign-in', async (request, reply) => {
     const language = resolveConsoleLanguage(request, reply);
     const words = consoleWords[language];
-    const person = await findSignInLinkUser(services, signInCode(request));
+    const person = await findSignInLinkUser(services, signInCode(request), 'console');
     if (!person) return sendErrorPage(request, reply, 401, 'linkSpent');
     const form = html`<form method="post" action="${consoleUrl('sign-in', { code: signInCode(request) })}">
       <button class="primary">${words.signInAs(person.name ?? person.email ?? person.id)}</button></form>`;
@@ -57,10 +58,10 @@ export function registerSignInRoutes(
   });
 
   scope.post('/sign-in', async (request, reply) => {
-    const person = await findSignInLinkUser(services, signInCode(request));
+    const person = await findSignInLinkUser(services, signInCode(request), 'console');
     const role = person && (await resolveConsoleRole(services, person.id));
     if (person && !role) return sendErrorPage(request, reply, 403, 'noRole');
-    const session = await redeemSignInLink(services, signInCode(request));
+    const session = await redeemSignInLink(services, signInCode(request), 'console');
     if (!session || !role) return sendErrorPage(request, reply, 401, 'linkSpent');
     await auditAdminChange(services.store, role, 'sign_in');
     return reply
@@ -70,8 +71,8 @@ export function registerSignInRoutes(
 
   scope.post('/sign-out', async (request, reply) => {
     const session = request.cookies[sessionCookieName(request)];
-    if (session && (await findSessionUser(services.store, session))) await endSession(services.store, session);
-    login.signOut(request, reply);
+    if (session) await endSession(services.store, session, 'console');
+    await login.signOut(request, reply);
     return reply.clearCookie(sessionCookieName(request), sessionCookieOptions(request)).redirect('/console', 303);
   });
 }
@@ -83,10 +84,10 @@ export async function authenticateConsoleUser(
   login: OperatorLogin,
 ): Promise<ConsoleRole | undefined> {
   const session = request.cookies[sessionCookieName(request)];
-  const person = session && (await findSessionUser(services.store, session));
+  const person = session && (await findSessionUser(services.store, session, 'console'));
   return (
     (person && (await resolveConsoleRole(services, person.id))) ||
-    (login.isSignedIn(request) ? operatorRole : undefined)
+    ((await login.isSignedIn(request)) ? operatorRole : undefined)
   );
 }
 

@@ -1,30 +1,28 @@
-import type { PeopleService } from '../../../src/access/people/people.js';
 import { anonymousMember } from '../../../src/access/people/people.js';
 import type { Agent } from '../../../src/agent/agent.js';
 import { suggestDirectQuestions } from '../../../src/agent/suggestions.js';
 import type { Config } from '../../../src/app/config/config.js';
 import type { Workspace } from '../../../src/app/workspace/workspace.js';
-import type { BotChannels } from '../../../src/conversation/bot-channel.js';
 import { botDirectorySource } from '../../../src/conversation/bot-channel.js';
+import { sampleRoleId, webBot } from '../../../src/conversation/web-bot.js';
 import { calendarAt } from '../../../src/text/periods/calendar.js';
 import type { BotSpec } from '../../shared/bot-manager.js';
+import type { EmployeeLoginServices } from '../employee-login.js';
 import type { OperatorLogin } from '../operator-login.js';
 import { createPlaygroundAdapter } from './adapter.js';
-import { agentFromPlaygroundChatId } from './chats.js';
+import { parsePlaygroundChatId } from './chats.js';
+import { employeeOptions, listBotAgents } from './employees.js';
 import type { PlaygroundOptions } from './options.js';
 
-interface PlaygroundServices {
+interface PlaygroundServices extends EmployeeLoginServices {
   readonly getConfig: () => Config;
   readonly getAgent: (name: string) => Promise<Agent>;
   readonly workspace: Pick<Workspace, 'fileConfig'>;
-  readonly people: PeopleService;
-  readonly channels: BotChannels;
-  readonly now: () => number;
 }
 
 /** Describes the playground for the current config: its sample roles, plus a plain member of `everyone`. */
 export function playgroundBotSpec(services: PlaygroundServices, login: OperatorLogin): BotSpec {
-  const { getConfig, getAgent, people, workspace, now } = services;
+  const { getConfig, getAgent, people, workspace, store, now } = services;
   const { playground, agents: configuredAgents } = getConfig();
   // The file cannot name an agent that was made in the console, so its list limits only its own agents.
   const fileAgents = workspace.fileConfig().agents;
@@ -35,25 +33,37 @@ export function playgroundBotSpec(services: PlaygroundServices, login: OperatorL
   const roles = [
     ...Object.entries(playground.roles).map(([label, email]) => ({
       label,
-      person: { id: `web:user:${email}`, name: label, email, memberOf: [], outsider: false },
+      person: { id: sampleRoleId(email), name: label, email, memberOf: [], outsider: false },
     })),
     {
       label: { en: 'Any employee', 'zh-CN': '普通员工' },
-      person: { ...anonymousMember, id: 'web:user:anyone', name: 'Any employee' },
+      person: { ...anonymousMember, id: sampleRoleId('anyone'), name: 'Any employee' },
     },
   ];
 
   const starters: PlaygroundOptions['starters'] = async (name, personId, language) => {
     const agent = await getAgent(name);
-    const { identity } = await people.identify(botDirectorySource(services.channels, 'web'), personId);
+    const { identity } = await people.identify(botDirectorySource(services.channels, webBot), personId);
     const reader = await agent.getReader(identity);
     const values = agent.catalog.valuesFor(agent.getValueSampler(identity));
     return suggestDirectQuestions({ language }, { reader, values, calendar: calendarAt(now(), getConfig()) });
   };
   return {
-    name: 'web',
+    name: webBot,
     settings: { agents, roles },
-    defaultAgent: agentFromPlaygroundChatId,
-    open: async (context) => createPlaygroundAdapter(context, { login, roles, agents, starters, now }),
+    defaultAgent: (chatId) => {
+      const { agent = '', bot } = parsePlaygroundChatId(chatId) ?? {};
+      return agent && (!bot || listBotAgents(getConfig(), bot).includes(agent)) ? agent : undefined;
+    },
+    open: async (context) =>
+      createPlaygroundAdapter(context, {
+        ...employeeOptions(services),
+        login,
+        store,
+        operator: { roles, agents },
+        starters,
+        keepFilesMs: () => getConfig().keep.results,
+        now,
+      }),
   };
 }

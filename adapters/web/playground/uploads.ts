@@ -1,56 +1,45 @@
 import type { FastifyInstance } from 'fastify';
-import { LRUCache } from 'lru-cache';
+import { digest } from '../../../src/base/digest.js';
 import { Problem } from '../../../src/base/problem.js';
 import type { SharedFile } from '../../../src/conversation/chat-event.js';
 import { isTableFile } from '../../../src/datasources/file/file-kind.js';
-import type { ChatAdapter } from '../../shared/chat-adapter.js';
+import type { WebChat } from '../../../src/store/web-chats.js';
+import type { WebFileStore } from '../../../src/store/web-files.js';
 import { checkFileSize } from '../../shared/file-size.js';
-import { httpError } from './http-error.js';
+import { httpError } from '../http-error.js';
 
-/** Limits for all files of one message together. Lower than a chat platform's, because the files are held in memory. */
+/** Limits for all files of one message together. Lower than a chat platform's, because the store holds the files. */
 export const playgroundUploadLimits = { megabytes: 50, files: 10, bytes: 50 * 2 ** 20 } as const;
 
-/** When either limit is exceeded, the least recently read files are evicted. */
-const maxCachedBytes = 128 * 2 ** 20;
-const maxCachedFiles = 200;
+/** So that one person cannot fill the store. */
+const maxBytesPerPerson = 4 * playgroundUploadLimits.bytes;
 const maxConcurrentUploads = 2;
 
-/** Stores attachments as a chat platform would, because the core downloads a file again when a paused turn resumes. */
-export interface PlaygroundUploads {
-  save(chatId: string, messageId: string, files: readonly File[]): Promise<SharedFile[]>;
-  removeForChat(chatId: string): void;
-  readonly download: ChatAdapter['download'];
+/** Stores attachments as a chat platform would, because any process may have to read them. */
+export async function saveAttachments(
+  store: WebFileStore,
+  chat: WebChat,
+  messageId: string,
+  files: readonly File[],
+): Promise<SharedFile[]> {
+  const bytes = files.reduce((sum, { size }) => sum + size, 0);
+  if (bytes > playgroundUploadLimits.bytes || files.length > playgroundUploadLimits.files) throw httpError(413);
+  if (!files.every(({ name }) => isTableFile(name))) throw httpError(415);
+  if (bytes > 0 && bytes + (await store.bytesOfPerson(chat.personId)) > maxBytesPerPerson) throw httpError(409);
+  return Promise.all(
+    files.map(async (file, index) => {
+      const id = digest(messageId, index);
+      await store.put(chat.id, id, Buffer.from(await file.arrayBuffer()));
+      return { id, name: file.name, bytes: file.size };
+    }),
+  );
 }
 
-export function createPlaygroundUploads(): PlaygroundUploads {
-  const cache = new LRUCache<string, Buffer>({
-    max: maxCachedFiles,
-    maxSize: maxCachedBytes,
-    sizeCalculation: (bytes) => bytes.length + 1,
-  });
-  return {
-    async save(chatId, messageId, files) {
-      const bytes = files.reduce((sum, { size }) => sum + size, 0);
-      if (bytes > playgroundUploadLimits.bytes || files.length > playgroundUploadLimits.files) throw httpError(413);
-      if (!files.every(({ name }) => isTableFile(name))) throw httpError(415);
-      return Promise.all(
-        files.map(async (file, index) => {
-          const id = `${chatId}/${messageId}/${index}`;
-          cache.set(id, Buffer.from(await file.arrayBuffer()));
-          return { id, name: file.name, bytes: file.size };
-        }),
-      );
-    },
-    removeForChat(chatId) {
-      for (const id of [...cache.keys()]) if (id.startsWith(`${chatId}/`)) cache.delete(id);
-    },
-    async download({ id }, maxBytes) {
-      const bytes = cache.get(id);
-      if (!bytes) throw new Problem('playground_file_gone');
-      checkFileSize(bytes.length, maxBytes);
-      return bytes;
-    },
-  };
+export async function downloadAttachment(store: WebFileStore, { id }: SharedFile, maxBytes: number): Promise<Buffer> {
+  const bytes = await store.get(id);
+  if (!bytes) throw new Problem('playground_file_gone');
+  checkFileSize(bytes.length, maxBytes);
+  return bytes;
 }
 
 /**

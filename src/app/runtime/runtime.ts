@@ -1,5 +1,4 @@
 import { createPeopleService } from '../../access/people/people.js';
-import type { Identity } from '../../access/people/person.js';
 import { shareMemberChanges } from '../../access/share-member-changes.js';
 import { readStoredState } from '../../agent/state.js';
 import { randomId } from '../../base/digest.js';
@@ -63,7 +62,8 @@ export async function openRuntime(loaded: LoadedConfig, dependencies: RuntimeDep
       people: shareMemberChanges(createPeopleService(workspace, now, log), store.entries, log),
       prompts: createPromptRenderer(log),
       channels: new Map<string, BotChannel>(),
-      createSignInLink: (person: Identity): Promise<string> => createSignInLink(services, person),
+      createSignInLink: (...link: Parameters<Services['createSignInLink']>): Promise<string> =>
+        createSignInLink(services, ...link),
       hasLeftCompany: (email: string): Promise<boolean> => hasLeftCompany(services, email),
       wake: (thread: string): void => worker.wake(thread),
       now,

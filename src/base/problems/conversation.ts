@@ -53,6 +53,7 @@ export const conversationProblems = {
     () => 'That answer came from a group that you are no longer in. Say "start over" to ask afresh.',
   ),
   console_needs_chat: impliedByCategory('not_admin', () => 'Ask for the console in a chat.'),
+  sign_in_needs_chat: forPeople('bad_request', () => 'Ask the bot for a sign-in link in Feishu or Slack.'),
   nothing_waiting: forPeople('expired', () => 'Nothing with that id is waiting for you.'),
   question_over_limit: forPeople(
     'question_too_long',

@@ -1,12 +1,14 @@
 import type { TopLevelSpec } from 'vega-lite';
 import type { DescribedColumn } from '../../results/describe-columns.js';
 import { formatColumnLabel } from '../../results/format/labels.js';
+import { ExactDecimal } from '../../text/exact-decimal.js';
 import type { Language } from '../../text/language.js';
 import { bucketsBetween } from '../../text/periods/wall-clock-time.js';
 import type { ChartLayout } from '../layout/chart-layout.js';
 import { buildFramedViews } from '../layout/frame.js';
 import { type ChartLayer, positionEncoding } from '../layout/layers.js';
 import { sanitizeChartText } from '../layout/text-fit.js';
+import { tooltipText } from '../layout/tooltip.js';
 import { buildValueScale } from '../layout/value-scale.js';
 import { chartColours, chartTheme, lossColour, seriesColour } from '../theme.js';
 
@@ -38,8 +40,13 @@ export function buildBandSpec({ time, measure, remark, points }: BandChart, lang
   // A forecast and its range start at the last actual value.
   const joined = ahead.length > 0 ? [...actual.slice(-1), ...ahead] : [];
   const shaded = joined.length > 0 ? joined : actual;
+  const title = sanitizeChartText(formatColumnLabel(measure, language));
   const rows = (some: typeof placed): { values: object[] } => ({
-    values: some.map(({ at, value }) => ({ x: at, y: value })),
+    values: some.map(({ at, value, label }) => ({
+      x: at,
+      y: value,
+      tip: tooltipText({ label }, [title, new ExactDecimal(value), measure]),
+    })),
   });
 
   const layout: ChartLayout = {
@@ -50,7 +57,7 @@ export function buildBandSpec({ time, measure, remark, points }: BandChart, lang
     slotCount: placed.length,
     seriesCount: 1,
   };
-  const panel = { title: sanitizeChartText(formatColumnLabel(measure, language)), measure, series: [] };
+  const panel = { title, measure, series: [] };
   const views = buildFramedViews({ slots: placed, panels: [panel], remarks: [remark] }, layout, language, {
     margin: 0,
     scale: () =>

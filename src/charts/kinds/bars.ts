@@ -1,5 +1,6 @@
 import { type ExactDecimal, sumDecimals } from '../../text/exact-decimal.js';
 import type { AxisSlot, ChartPanel } from '../layout/plot-data.js';
+import { tooltipText } from '../layout/tooltip.js';
 import { lossColour, seriesColour } from '../theme.js';
 
 /** One bar, vertical or horizontal, from the value `start` to `end`. `lane` is its position within its slot. */
@@ -10,6 +11,7 @@ export interface ChartBar {
   readonly end: number;
   readonly colour: string;
   readonly opacity: number;
+  readonly tip: string;
   /** The number shown at its end. */
   readonly figure?: ExactDecimal;
 }
@@ -35,6 +37,7 @@ export function layOutBars(slots: readonly AxisSlot[], { series, measure }: Char
         end: start + value.toNumber(),
         colour: alone && value.lt(0) ? lossColour : seriesColour(line.i, alone && slot.other ? 'other' : line.muted),
         opacity: slot.incomplete ? 0.4 : 1,
+        tip: tooltipText(slot, [line.label, value, measure]),
         figure: stacked ? (line === top && total) || undefined : value,
       };
       if (stacked) start = bar.end;

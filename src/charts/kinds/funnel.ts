@@ -29,7 +29,14 @@ export function funnelView(bars: readonly FunnelBar[], colourIndex: number, titl
   const colour = seriesColour(colourIndex);
   const rects = bars.flatMap((bar, index) => [
     { x: left, x2: chartWidth, y: top(index), y2: top(index) + barHeight, colour: chartColours.grid },
-    { x: centre - half(bar), x2: centre + half(bar), y: top(index), y2: top(index) + barHeight, colour },
+    {
+      x: centre - half(bar),
+      x2: centre + half(bar),
+      y: top(index),
+      y2: top(index) + barHeight,
+      colour,
+      tip: sanitizeChartText(`${bar.label}: ${bar.figure}`),
+    },
   ]);
   const texts = bars.flatMap((bar, index): PixelText[] => {
     const y = top(index) + barHeight / 2 + 1;

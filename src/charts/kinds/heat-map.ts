@@ -50,7 +50,7 @@ export function heatMapView({ title, remark, sizeLabel, columns, rows }: HeatMap
       }),
     ),
   ];
-  for (const [index, { size, shares }] of rows.entries()) {
+  for (const [index, { label, size, shares }] of rows.entries()) {
     const top = 20 + index * rowHeight;
     const y = top + rowHeight / 2;
     texts.push(
@@ -61,7 +61,8 @@ export function heatMapView({ title, remark, sizeLabel, columns, rows }: HeatMap
       if (share === null) continue;
       const [x, depth] = [left + at * cellWidth, share / largest];
       const channels = lightest.map((light, channel) => Math.round(light + ((darkest[channel] ?? 0) - light) * depth));
-      rects.push({ x, x2: x + cellWidth - 1, y: top, y2: top + rowHeight - 1, colour: `rgb(${channels.join()})` });
+      const tip = sanitizeChartText(`${label} · ${columns[at]}: ${(share * 100).toFixed(1)}%`);
+      rects.push({ tip, x, x2: x + cellWidth - 1, y: top, y2: top + rowHeight - 1, colour: `rgb(${channels.join()})` });
       const text = (share * 100).toFixed(share < 0.995 && (cellWidth >= 32 || (share > 0 && share < 0.0995)) ? 1 : 0);
       texts.push({ x: x + (cellWidth - 1) / 2, y, text, align: 'center', colour: depth > 0.68 ? paper : strong });
     }

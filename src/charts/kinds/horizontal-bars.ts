@@ -66,6 +66,7 @@ function panelView({ slots }: PlotData, panel: ChartPanel, stacked: boolean, lan
     y2: top(bar) + thickness,
     colour: bar.colour,
     opacity: bar.opacity,
+    tip: bar.tip,
   }));
   const rules = (axis?.ticks ?? []).map(({ at }) => ({
     x: x(at),

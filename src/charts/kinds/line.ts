@@ -4,6 +4,7 @@ import { buildFramedViews, type ChartFrame } from '../layout/frame.js';
 import { type ChartLayer, type ChartView, colourFromData, positionEncoding } from '../layout/layers.js';
 import type { AxisSlot, ChartPanel, PlotData } from '../layout/plot-data.js';
 import { textWidth } from '../layout/text-fit.js';
+import { tooltipText } from '../layout/tooltip.js';
 import { buildValueScale, formatMarkValue } from '../layout/value-scale.js';
 import { chartColours, seriesColour, smallFontSize } from '../theme.js';
 
@@ -22,7 +23,7 @@ export function lineViews(plot: PlotData, layout: ChartLayout, language: Languag
 }
 
 function lineMarks(slots: readonly AxisSlot[], panel: ChartPanel, frame: ChartFrame, language: Language): ChartLayer[] {
-  const points = panel.series.flatMap(({ values, muted }, series) => {
+  const points = panel.series.flatMap(({ label: name, values, muted }, series) => {
     let run = 0;
     // An incomplete bucket is not joined to the line, because it would look like a fall.
     const joined = (i: number): boolean => {
@@ -30,7 +31,8 @@ function lineMarks(slots: readonly AxisSlot[], panel: ChartPanel, frame: ChartFr
       if (!before || !slot || !values[i - 1] || !values[i]) return false;
       return slot.at - before.at <= 1 && !before.incomplete && !slot.incomplete;
     };
-    return slots.flatMap(({ at, incomplete }, i) => {
+    return slots.flatMap((slot, i) => {
+      const { at, incomplete } = slot;
       const value = values[i];
       if (!value) return [];
       if (!joined(i)) run += 1;
@@ -38,12 +40,21 @@ function lineMarks(slots: readonly AxisSlot[], panel: ChartPanel, frame: ChartFr
       const dotted =
         (slots.length * panel.series.length <= maxPointsWithDots && !muted) || !(joined(i) || joined(i + 1));
       const point = { x: at, y: value.toNumber(), colour, run: `${muted ? 0 : 1}.${series}.${run}` };
-      return [{ point, dotted, fill: incomplete ? chartColours.paper : colour }];
+      return [
+        {
+          point,
+          tip: tooltipText(slot, [name, value, panel.measure]),
+          dotted,
+          fill: incomplete ? chartColours.paper : colour,
+        },
+      ];
     });
   });
   const at = { x: positionEncoding('x', frame.x), y: positionEncoding('y', frame.y) };
   const dense = slots.length > 120;
-  const data = { values: points.map(({ point }) => point).sort((a, b) => Number(a.run[0]) - Number(b.run[0])) };
+  const data = {
+    values: points.map(({ point, tip }) => ({ ...point, tip })).sort((a, b) => Number(a.run[0]) - Number(b.run[0])),
+  };
   const dots = points.filter(({ dotted }) => dotted).map(({ point, fill }) => ({ ...point, fill }));
 
   const area: ChartLayer = {

@@ -4,6 +4,7 @@ import type { Language } from '../../text/language.js';
 import { buildPanelTitle, type ChartView, colourFromData, pixelPosition } from '../layout/layers.js';
 import type { PlotData } from '../layout/plot-data.js';
 import { maxTextWidth, truncateToWidth } from '../layout/text-fit.js';
+import { tooltipText } from '../layout/tooltip.js';
 import { formatMarkValue } from '../layout/value-scale.js';
 import { chartColours, chartWidth, seriesColour, smallFontSize } from '../theme.js';
 
@@ -27,6 +28,7 @@ export function pieViews({ slots, panels, remarks }: PlotData, language: Languag
         x: left,
         y: height / 2 + (i - (slots.length - 1) / 2) * lineHeight,
         name: slot.label,
+        tip: value ? tooltipText(slot, [series?.label ?? '', value, measure]) : slot.label,
         figure: value ? (share ?? formatMarkValue(value, measure, language)) : '—',
       };
     });

@@ -10,6 +10,7 @@ import {
 } from '../layout/layers.js';
 import type { ChartLabels } from '../layout/plot-data.js';
 import { maxTextWidth, sanitizeChartText, textWidth, truncateToWidth } from '../layout/text-fit.js';
+import { tooltipText } from '../layout/tooltip.js';
 import { buildValueScale } from '../layout/value-scale.js';
 import { chartColours, chartWidth, seriesColour, smallFontSize } from '../theme.js';
 
@@ -21,6 +22,7 @@ interface ScatterPoint {
   readonly x: number;
   readonly y: number;
   readonly name: string;
+  readonly tip: string;
 }
 
 /** The first measure is on the x axis and the second on the y axis. */
@@ -34,7 +36,13 @@ export function scatterViews(shape: ResultShape, words: ChartLabels): ChartView[
     const name = named
       ? truncateToWidth(sanitizeChartText(formatRowLabel(row, shape.keys, words)), 110, labelFontSize)
       : '';
-    return x && y ? [{ x: x.toNumber(), y: y.toNumber(), name }] : [];
+    if (!x || !y) return [];
+    const tip = tooltipText(
+      { label: sanitizeChartText(formatRowLabel(row, shape.keys, words)) },
+      [sanitizeChartText(formatColumnLabel(across, language)), x, across],
+      [sanitizeChartText(formatColumnLabel(up, language)), y, up],
+    );
+    return [{ x: x.toNumber(), y: y.toNumber(), name, tip }];
   });
   const x = buildValueScale(
     points.map((point) => point.x),
@@ -68,7 +76,7 @@ export function scatterViews(shape: ResultShape, words: ChartLabels): ChartView[
       height,
       layer: [
         {
-          data: { values: points.map((point) => ({ x: point.x, y: point.y })) },
+          data: { values: points.map((point) => ({ x: point.x, y: point.y, tip: point.tip })) },
           mark: { type: 'circle', color: seriesColour(0), size: many ? 16 : 60, opacity: many ? 0.4 : 0.75 },
           encoding: {
             x: {

@@ -77,13 +77,14 @@ function barMarks(
   }
 
   const at = { x: positionEncoding('x', frame.x), y: positionEncoding('y', frame.y) };
-  const values = bars.map(({ centre, start, end, colour, opacity }) => ({
+  const values = bars.map(({ centre, start, end, colour, opacity, tip }) => ({
     x: centre - lane / 2 + gap,
     x2: centre + lane / 2 - gap,
     y: start,
     y2: end,
     colour,
     opacity,
+    tip,
   }));
   return [
     {

@@ -60,7 +60,8 @@ export function buildWaterfallSpec(
     ...rows
       .slice(0, -1)
       .map(({ to }, i) => line(x(to), i * rowHeight + thickness, (i + 1) * rowHeight, chartColours.rule)),
-    ...rows.map(({ from, to, colour, faint }, i) => ({
+    ...rows.map(({ from, to, colour, faint, label }, i) => ({
+      tip: `${sanitizeChartText(label)}: ${figures[i]}`,
       x: x(Math.min(from, to)),
       // Every step is drawn at least one pixel wide.
       x2: Math.max(x(Math.max(from, to)), x(Math.min(from, to)) + 1),

@@ -6,6 +6,7 @@ export interface PixelRect {
   readonly y: number;
   readonly y2: number;
   readonly colour: string;
+  readonly tip?: string;
 }
 
 export interface PixelText {

@@ -8,9 +8,10 @@ import { requireChannel } from '../bot-channel.js';
 import type { ConversationStore } from '../conversation-store.js';
 import type { ChatDestination } from '../destination.js';
 import { UndeliverableError } from '../destination.js';
+import { recordRunDelivery } from '../schedules/run-delivery.js';
 import type { Turn } from '../turn.js';
 import { failureReplyItem, type ReplyTarget } from './failure-reply.js';
-import type { OutboxItem, SendItem, UpdateItem } from './outbox-item.js';
+import type { OutboxItem, PrivateReplyItem, SendItem, UpdateItem } from './outbox-item.js';
 
 /** The fault is in the reply or in our own code, so the same reply would fail again. */
 export class UnrenderableReplyError extends Error {
@@ -38,7 +39,7 @@ interface DeliveryServices {
 
 /**
  * Sends a turn's outbox items in order. After a failure the turn keeps its position in the thread and is retried later.
- * Resolves to true when all are done.
+ * Resolves to true if every item arrived.
  */
 export async function deliverOutbox(
   services: DeliveryServices,
@@ -47,32 +48,45 @@ export async function deliverOutbox(
   signal: AbortSignal,
 ): Promise<boolean> {
   const { store } = services;
+  let allArrived = true;
   for (const entry of entries) {
     if (signal.reason instanceof LeaseLostError) throw signal.reason;
-    if (!(await tryDeliver(services, turn, entry))) {
+    const attempt = await tryDeliver(services, turn, entry);
+    if (attempt === 'retry') {
       await store.outbox.recordFailure(turn.id, entry);
       await store.turns.update(turn, {
         releaseUntil: services.now() + Math.min(1000 * 2 ** entry.tries, maxBackoffMs),
       });
       return false;
     }
-    await store.outbox.remove(turn.id, entry);
+    const arrived = attempt === 'arrived';
+    allArrived &&= arrived;
+    const run = 'scheduledRun' in entry.item ? entry.item.scheduledRun : undefined;
+    if (run)
+      await store.transaction(async (transaction) => {
+        // This fails once the lease is lost, so only one worker writes the record.
+        await transaction.turns.update(turn, { status: 'sending' });
+        await recordRunDelivery(transaction, run, arrived, services.now());
+        await transaction.outbox.remove(turn.id, entry);
+      });
+    else await store.outbox.remove(turn.id, entry);
   }
   await store.turns.update(turn, { status: 'done' });
-  return true;
+  return allArrived;
 }
 
-/** Sends an item, or a failure reply instead. Returns false if it should be retried. */
+/** Sends an item, or a failure reply instead. */
 async function tryDeliver(
   services: DeliveryServices,
   turn: Turn,
   { item, position, tries }: OutboxEntry<OutboxItem>,
-): Promise<boolean> {
+): Promise<'arrived' | 'given_up' | 'retry'> {
   try {
     if (position === 0 && turn.attempts - tries > maxWorkerCrashes)
       throw new UnrenderableReplyError('No worker survives sending it.');
+    if (item.kind === 'private_reply') return (await sendPrivateReply(services, turn, item)) ? 'arrived' : 'given_up';
     await dispatchItem(services, turn, item);
-    return true;
+    return 'arrived';
   } catch (error) {
     if (error instanceof LeaseLostError) throw error;
     const target = (isPermanentFailure(error) || tries >= triesBeforeFailureReply) && findWaitingTarget(turn, item);
@@ -83,7 +97,7 @@ async function tryDeliver(
     const status =
       lastError === undefined ? 'was replaced by an apology' : settled ? 'cannot be delivered' : 'will be tried again';
     services.log[settled ? 'error' : 'warn']({ err: error, traceId: turn.id }, `A message ${status}`);
-    return settled;
+    return settled ? 'given_up' : 'retry';
   }
 }
 
@@ -99,10 +113,23 @@ function findWaitingTarget(turn: Turn, item: OutboxItem): ReplyTarget | undefine
   return place && place.kind === 'chat' ? { place, language: item.reply.language } : undefined;
 }
 
-async function dispatchItem(services: DeliveryServices, turn: Turn, item: OutboxItem): Promise<void> {
+/** False if the person could not be reached. The note in the chat then says so. */
+async function sendPrivateReply(services: DeliveryServices, turn: Turn, item: PrivateReplyItem): Promise<boolean> {
+  const reached = await dispatchItem(services, turn, item.private).then(
+    () => true,
+    (error: unknown) => (error instanceof UndeliverableError ? false : Promise.reject(error)),
+  );
+  await dispatchItem(services, turn, reached ? item.note : { ...item.note, reply: item.ifUnreached });
+  return reached;
+}
+
+async function dispatchItem(
+  services: DeliveryServices,
+  turn: Turn,
+  item: Exclude<OutboxItem, PrivateReplyItem>,
+): Promise<void> {
   if (item.kind === 'enqueue') {
-    // If the chat exists in only one process, its later turns must run in that process too.
-    await services.store.turns.add({ ...item.turn, home: turn.home });
+    await services.store.turns.add(item.turn);
     return services.wake(item.turn.thread);
   }
   if (item.kind === 'notify') {
@@ -123,14 +150,6 @@ async function dispatchItem(services: DeliveryServices, turn: Turn, item: Outbox
     const edited = { ...reply, heard: message.heard };
     await requireChannel(services.channels, bot).update(edited, message);
     return recordPostedCard(services.store, { ...item, reply: edited }, message, message.place);
-  }
-
-  if (item.kind === 'private_reply') {
-    const reached = await dispatchItem(services, turn, item.private).then(
-      () => true,
-      (error: unknown) => (error instanceof UndeliverableError ? false : Promise.reject(error)),
-    );
-    return dispatchItem(services, turn, reached ? item.note : { ...item.note, reply: item.ifUnreached });
   }
 
   const sent = await sendCardItem(services.channels, turn, item);
@@ -157,7 +176,7 @@ async function sendCardItem(
 ): Promise<MessageRef | undefined> {
   const channel = requireChannel(channels, bot);
   const sendWithKey = (key: string, uncertain: boolean = turn.attempts > 1): Promise<MessageRef | undefined> =>
-    channel.send(reply, place, { key, uncertain, held: turn.held });
+    channel.send(reply, place, { key, uncertain, held: turn.held, sender: turn.event.senderId });
   if (!main || !turn.progress) return sendWithKey(main ? turn.id : reply.id);
   const sent = turn.progress === 'tried' ? await sendWithKey(turn.id, true) : turn.progress;
   try {

@@ -2,6 +2,7 @@ import type { PeopleService } from '../../access/people/people.js';
 import type { Approval } from '../approvals/approval.js';
 import type { BotChannels } from '../bot-channel.js';
 import type { ConversationConfig } from '../conversation-config.js';
+import { isSampleRole, webBot } from '../web-bot.js';
 
 interface Recipient {
   readonly bot: string;
@@ -21,10 +22,11 @@ export async function findRecipients(
   { people, channels }: { people: PeopleService; channels: BotChannels },
   references: readonly string[],
   preferredBot: string,
+  onBehalfOf: string = '',
 ): Promise<{ found: Recipient[]; lost: string[] }> {
-  // The playground's sample roles are not real people, so other bots do not use them.
+  // The playground's sample roles are not real people, so only another sample role reaches them.
   const bots = [...channels]
-    .filter(([bot]) => bot === preferredBot || bot !== 'web')
+    .filter(([bot]) => bot !== webBot || isSampleRole(onBehalfOf))
     .sort(([a], [b]) => Number(b === preferredBot) - Number(a === preferredBot));
   const found = new Map<string, Recipient>();
   const lost: string[] = [];
@@ -53,6 +55,7 @@ export async function findApprovers(
     services,
     services.getConfig().agents[agent]?.approval.approvers ?? [],
     bot,
+    asker.id,
   );
   const isAsker = (reference: string | undefined): boolean =>
     reference !== undefined && [asker.id, asker.email?.toLowerCase()].includes(reference);

@@ -1,3 +1,4 @@
+import type { AuditRecord } from '../../access/audit-record.js';
 import type { MessageRef } from '../../store/payloads.js';
 import type { Language } from '../../text/language.js';
 import type { ChatDestination, Destination } from '../destination.js';
@@ -20,14 +21,22 @@ export interface SendItem extends CardOutboxItem {
   readonly place: Destination;
   /** The turn's main reply in the chat where it was asked. It replaces the progress card. */
   readonly main?: boolean;
+  readonly scheduledRun?: ScheduledRun;
+}
+
+/** The run of a schedule that a card comes from. */
+export interface ScheduledRun {
+  readonly scheduleId: string;
+  readonly audit: AuditRecord;
 }
 
 /** A private message, then a note that says it was sent, or that it could not be. */
-interface PrivateReplyItem {
+export interface PrivateReplyItem {
   readonly kind: 'private_reply';
   readonly private: SendItem;
   readonly note: SendItem;
   readonly ifUnreached: Reply;
+  readonly scheduledRun?: ScheduledRun;
 }
 
 /** Tells the asker that their progress card has become the reply. */

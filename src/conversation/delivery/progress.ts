@@ -118,7 +118,9 @@ export async function showProgress(
   if (typeof card === 'object') return channel.update(reply, card).then(() => card);
   await services.store.turns.update(turn, { progress: 'tried' });
   // A card that was dropped near a rate limit must not cost the answer a look-up and an edit.
-  const sent = (await channel.send(reply, place, { key: id, uncertain: card === 'tried', held })) ?? card;
+  const sent =
+    (await channel.send(reply, place, { key: id, uncertain: card === 'tried', held, sender: turn.event.senderId })) ??
+    card;
   await services.store.turns.update(turn, { progress: sent ?? null });
   return sent;
 }

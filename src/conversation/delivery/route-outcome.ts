@@ -198,7 +198,10 @@ export function revealsPersonalData({ config }: Agent, { approval }: AgentState)
 }
 
 /** Undefined if the outcome says nothing about the data and has none of a model's words. */
-function outcomeExposure({ outcome, interpretation }: GraphRun['state'], agent: Agent): MessageExposure | undefined {
+export function outcomeExposure(
+  { outcome, interpretation }: GraphRun['state'],
+  agent: Agent,
+): MessageExposure | undefined {
   const data = exposedData(outcome, agent);
   // A failure's fixed sentence is code's. Only its parameters can hold what a model wrote.
   const isFixedText =

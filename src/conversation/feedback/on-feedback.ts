@@ -77,7 +77,7 @@ export async function escalateToAdmins(
   if (subjectTurn.event.senderId !== turn.event.senderId) return noReply;
   await reportTurnForReview(services, context, subjectTurn);
   const [record] = await services.store.audit.search({ traceId: subjectTurn.id, limit: 1 });
-  const { found } = await findRecipients(services, services.getConfig().admins, turn.bot);
+  const { found } = await findRecipients(services, services.getConfig().admins, turn.bot, turn.event.senderId);
   const {
     request: { question },
     generation: { problem },

@@ -18,6 +18,7 @@ import type { ConversationStore } from '../conversation-store.js';
 import { routeOutcome } from '../delivery/route-outcome.js';
 import { noticeHabit } from '../feedback/habits.js';
 import { personPreferences } from '../feedback/preferences.js';
+import { linkFullAnswers } from '../full-answers/link-full-answers.js';
 import { runAuditFields, toHistoryEntry, toStoredState } from '../memory/record-run.js';
 import { appendToHistory, visibleHistory } from '../memory/thread-context.js';
 import { createSchedule } from '../schedules/manage-schedules.js';
@@ -117,7 +118,10 @@ export async function answerQuestion(
   // still follow up on the previous answer.
   const isAskedAgain = outcome.kind === 'clarify' && (outcome.missing ?? outcome.options[0]?.readings);
   return {
-    outboxItems: [...outboxItems, ...approval],
+    ...linkFullAnswers(services.getConfig(), context, { agent, state, homeChat, upload }, [
+      ...outboxItems,
+      ...approval,
+    ]),
     state: toStoredState(state),
     memory: historyEntry && {
       ...(isAskedAgain ? before : appendToHistory(before, historyEntry)),

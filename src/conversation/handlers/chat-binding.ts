@@ -20,7 +20,7 @@ interface BindingServices {
 /** An admin's binding, or else the bot's own agents. */
 export async function listBoundAgents(
   services: { store: ConversationStore; channels: BotChannels },
-  { turn }: TurnContext,
+  { turn }: { readonly turn: Pick<TurnContext['turn'], 'bot'> },
   chatId: string,
 ): Promise<string[]> {
   const bound = await services.store.bindings.list({ bot: turn.bot, chatId });

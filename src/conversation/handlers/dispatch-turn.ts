@@ -11,6 +11,7 @@ import type { ChatDestination } from '../destination.js';
 import { onRetry } from '../feedback/on-feedback.js';
 import { enqueueNextRun } from '../schedules/manage-schedules.js';
 import { onScheduleDue } from '../schedules/on-schedule-due.js';
+import { auditAfterDelivery } from '../schedules/run-delivery.js';
 import { scheduleRecords } from '../schedules/schedule.js';
 import type { HandlerServices, Services } from '../services.js';
 import type { Turn } from '../turn.js';
@@ -99,9 +100,10 @@ export async function dispatchTurn(services: Services, turn: Turn, controls: Tur
       // Enqueue the next run first, so that a failure does not end the schedule. Count from now, so that runs missed in
       // an outage do not pile up.
       await enqueueNextRun(services, schedule, Math.max(services.now(), event.at));
-      return handleInContext(schedule.place, schedule.language, (context) =>
+      const result = await handleInContext(schedule.place, schedule.language, (context) =>
         onScheduleDue(handlerServices, context, schedule, event),
       );
+      return auditAfterDelivery(result, schedule);
     }
     case 'retry': {
       const { state, ...subject } = (await services.store.turns.get(event.turnId)) ?? turn;

@@ -1,6 +1,4 @@
 import type { PeopleService } from '../../access/people/people.js';
-import type { Identity } from '../../access/people/person.js';
-import { isListedIn } from '../../access/people/person.js';
 import { emptyHistory } from '../../agent/history.js';
 import { Problem } from '../../base/problem.js';
 import type { Models } from '../../llm/models.js';
@@ -11,12 +9,11 @@ import type { ConversationStore } from '../conversation-store.js';
 import type { PostedCard } from '../delivery/outbox-item.js';
 import type { ThreadContext } from '../memory/thread-context.js';
 import { listSchedules } from '../schedules/schedule-list.js';
+import type { Services } from '../services.js';
 import {
-  createAuditRecord,
   createReply,
   endWithMessage,
   isAdmin,
-  mainReplyItem,
   noReply,
   privateReplyItems,
   requireAdmin,
@@ -25,6 +22,7 @@ import {
 } from '../turn-context.js';
 import { filterOfferedAgents, listBoundAgents, requireOfferedAgents } from './chat-binding.js';
 import { forgetPreferences, listPreferences } from './on-preference.js';
+import { sendSignInLink } from './on-sign-in.js';
 
 interface CommandServices {
   readonly getConfig: () => ConversationConfig;
@@ -32,7 +30,7 @@ interface CommandServices {
   readonly store: ConversationStore;
   readonly people: PeopleService;
   readonly channels: BotChannels;
-  readonly createSignInLink: (person: Identity) => Promise<string>;
+  readonly createSignInLink: Services['createSignInLink'];
 }
 
 interface BindChatServices {
@@ -53,7 +51,7 @@ export async function onCommand(
   const where = { bot: turn.bot, chatId: turn.event.chatId };
   const audit = { action: command };
   if (command === 'whoami') return showIdentity(services.getConfig, context);
-  if (command === 'console') return sendConsoleLink(services, context);
+  if (command === 'console' || command === 'sign_in') return sendSignInLink(services, context, command);
   if (command === 'schedules') return listSchedules(services.store, context);
   if (command === 'preferences') return listPreferences(services, context, threadContext);
   if (command === 'forget' || command === 'forget_all')
@@ -161,24 +159,4 @@ function showIdentity(getConfig: () => ConversationConfig, context: TurnContext)
   return place.direct
     ? turnResult
     : { ...turnResult, outboxItems: privateReplyItems(context, createReply(context, content)) };
-}
-
-/** Approvers may also sign in, to see the pages of their agents. The link is never shown in a group. */
-async function sendConsoleLink(
-  services: { getConfig: () => ConversationConfig; createSignInLink: (person: Identity) => Promise<string> },
-  context: TurnContext,
-): Promise<TurnResult> {
-  const { identity, place, turn } = context;
-  const approvers = Object.values(services.getConfig().agents).flatMap(({ approval }) => approval.approvers);
-  if (!isListedIn(identity, approvers)) requireAdmin(services.getConfig, context);
-  // An API key gives access to its owner's data, but not to the console.
-  if (turn.bot === 'api') throw new Problem('console_needs_chat');
-  const reply = {
-    ...createReply(context, { kind: 'sign_in', url: await services.createSignInLink(identity) }),
-    restricted: true,
-  };
-  return {
-    outboxItems: place.direct ? [mainReplyItem(context, reply)] : privateReplyItems(context, reply),
-    audit: createAuditRecord(context, { action: 'console', outcome: 'sign_in' }),
-  };
 }

@@ -33,16 +33,8 @@ interface InboxServices {
   readonly log: Log;
 }
 
-/**
- * Stores a bot's events, each in its thread, and wakes the worker. With `local`, its chats exist only in this process,
- * so no other may answer them.
- */
-export function openInbox(
-  services: InboxServices,
-  worker: TurnWorker,
-  bot: string,
-  local: boolean = false,
-): ReceiveEvent {
+/** Stores a bot's events, each in its thread, and wakes the worker. */
+export function openInbox(services: InboxServices, worker: TurnWorker, bot: string): ReceiveEvent {
   const { store } = services;
   // Finding a thread takes look-ups, during which a later event of the chat must not overtake.
   const runExclusive = createKeyedLock();
@@ -57,7 +49,6 @@ export function openInbox(
       bot,
       ...placed,
       lineAt: services.now() + inChat * fairnessDelayMs,
-      home: local ? await worker.processId() : undefined,
     };
     // A click is sent only once and may be an approval, so it is accepted even when the queue is full.
     if (event.kind === 'message' && !stopping && all >= services.getConfig().limits.queued)

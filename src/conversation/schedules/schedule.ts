@@ -35,6 +35,8 @@ export interface Schedule extends ScheduleRequest {
   readonly savedState: Pick<Interpretation, 'route' | 'assumption' | 'provenance'> & {
     readonly approval?: GrantedApproval;
   };
+  /** Its last message did not reach its chat. */
+  readonly undelivered?: boolean;
   readonly createdAt: number;
 }
 

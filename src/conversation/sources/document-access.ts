@@ -16,6 +16,12 @@ interface DocumentServices {
   readonly log: Log;
 }
 
+/** Who opens a document, and through which bot. */
+interface DocumentOpener {
+  readonly identity: Identity;
+  readonly turn: Pick<TurnContext['turn'], 'id' | 'bot'>;
+}
+
 export function hasLinkedDocument(upload: Upload | undefined): boolean {
   return upload?.files.some(({ linked }) => linked) ?? false;
 }
@@ -26,7 +32,7 @@ export function hasLinkedDocument(upload: Upload | undefined): boolean {
  */
 export async function requireOpenableFiles(
   services: DocumentServices,
-  context: TurnContext,
+  context: DocumentOpener,
   files: readonly SharedFile[],
   options: { fresh: boolean },
 ): Promise<SharedFile[]> {
@@ -74,7 +80,7 @@ export async function mayChatOpenDocuments(
 
 async function describe(
   { channels, log }: DocumentServices,
-  { turn }: TurnContext,
+  { turn }: DocumentOpener,
   link: SharedFile,
   options: { fresh: boolean },
 ): ReturnType<LinkedDocuments['describe']> {
@@ -89,7 +95,7 @@ async function describe(
 
 async function mayOpen(
   { people, channels }: DocumentServices,
-  { turn }: TurnContext,
+  { turn }: DocumentOpener,
   readers: DocumentReaders,
   identity: Identity,
 ): Promise<boolean> {

@@ -1,4 +1,3 @@
-import { randomId } from '../../base/digest.js';
 import { runPeriodically } from '../../base/run-periodically.js';
 import type { ClusterResources } from '../../queue/cluster-resources.js';
 import { createLocalQueue, type LocalQueue } from '../../queue/local-queue.js';
@@ -19,8 +18,6 @@ export interface TurnWorker {
   stop(thread: string, sender: string, turnId?: string): Promise<void>;
   /** Works on a turn that is already claimed. */
   run(turn: Turn, services?: Services): Promise<void>;
-  /** The id that reserves a turn for this process. */
-  processId(): Promise<string>;
   runningCount(): number;
   /** It has begun, and is not shutting down. */
   isWorking(): boolean;
@@ -37,15 +34,13 @@ const sweepIntervalMs = 1000;
 export function startWorker(services: Services, { redis }: ClusterResources): TurnWorker {
   const { store, log } = services;
   const { turnsAtOnce } = services.getConfig().limits;
-  const home = `process:${randomId()}`;
-  const claimant = (): TurnClaimant => ({ bots: [...services.channels.keys(), anyBot], home });
+  const claimant = (): TurnClaimant => ({ bots: [...services.channels.keys(), anyBot] });
   const leases = startLeaseRenewal(services);
   const local: LocalQueue = createLocalQueue(turnsAtOnce, takeNext);
   const showQueued = createQueuedCardSender(services, leases);
   let queue: WakeQueue | undefined;
   let begun: Promise<() => Promise<void>> | undefined;
   let drained: Promise<void> | undefined;
-  let ownsLocalTurns = false;
 
   const run = (turn: Turn, at: Services = services): Promise<void> =>
     leases.withLease(turn, (held, signal) => processTurn(at, held, signal));
@@ -69,13 +64,12 @@ export function startWorker(services: Services, { redis }: ClusterResources): Tu
       // With a free worker and no other process, the queue position does not matter.
       if (begun && !redis && !local.full()) return void local.take(thread, services.now());
       const [due] = begun ? await store.turnQueue.due(claimant(), 1, thread).catch(() => []) : [];
-      if (due && queue && !due.local) queue.wake(thread, due.lineAt);
+      if (due && queue) queue.wake(thread, due.lineAt);
       else if (due) void local.take(thread, due.lineAt);
     });
   }
 
   async function sweep(): Promise<void> {
-    if (ownsLocalTurns) await store.entries.set(home, true, leaseMs);
     if (drained || !leases.isStable()) return;
     // Each turn wakes only its own thread, so this must cover as many as can be done before the next sweep.
     const due = await store.turnQueue.due(claimant(), local.full() ? turnsAtOnce : 16 * turnsAtOnce);
@@ -104,11 +98,6 @@ export function startWorker(services: Services, { redis }: ClusterResources): Tu
       begun ??= begin();
       await begun;
     },
-    async processId() {
-      if (!ownsLocalTurns) await store.entries.set(home, true, leaseMs);
-      ownsLocalTurns = true;
-      return home;
-    },
     stop: async (thread, sender, turnId) => leases.stop(await store.turns.stop(thread, sender, turnId)),
     drain(timeoutMs = drainTimeoutMs) {
       drained ??= drain(timeoutMs);
@@ -119,7 +108,7 @@ export function startWorker(services: Services, { redis }: ClusterResources): Tu
       await (await begun)?.();
       begun = undefined;
       queue?.close();
-      await Promise.all([leases.close(), ownsLocalTurns && store.entries.set(home, true, 0).catch(() => {})]);
+      await leases.close();
     },
   };
 }

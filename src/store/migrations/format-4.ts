@@ -3,6 +3,7 @@ import type { Migration } from './migration.js';
 /** Web chats are stored, so any process can answer them. */
 export const format4: Migration = {
   statements: ({ serial, text, options }) => [
+    'alter table turns drop column home',
     `create table web_chats (id varchar(191) primary key, person varchar(320) not null, agent varchar(64) not null,
       unread integer not null, revision bigint not null, updated_at bigint not null) ${options}`,
     'create index web_chats_by_person on web_chats (person, updated_at)',

@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import type { Browser, Page } from 'playwright-core';
 import sharp from 'sharp';
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, it } from 'vitest';
-import { agentFromPlaygroundChatId } from '../../../adapters/web/playground/chats.js';
+import { parsePlaygroundChatId } from '../../../adapters/web/playground/chats.js';
 import { resultBlocks } from '../../../cards/blocks/result-blocks.js';
 import type { Card } from '../../../cards/card.js';
 import { chartWidth, smallFontSize } from '../../../src/charts/theme.js';
@@ -139,7 +139,10 @@ describe.skipIf(isBrowserMissing())('the playground in a browser', () => {
   it('downloads a file under its own name', async () => {
     const file = { name: '销售额 (1).csv', bytes: Buffer.from('a,b') };
     await playground.adapter.sendFile(file, { kind: 'person', personId: analyst.id }, { key: 'f' });
-    const [download] = await Promise.all([page.waitForEvent('download'), page.getByText(file.name).click()]);
+    const [download] = await Promise.all([
+      page.waitForEvent('download'),
+      page.locator('#messages').getByText(file.name).click(),
+    ]);
     expect(download.suggestedFilename()).toBe(file.name);
     expect(await readFile(await download.path(), 'utf8')).toBe('a,b');
   });
@@ -198,11 +201,37 @@ describe.skipIf(isBrowserMissing())('the playground in a browser', () => {
     await page.getByText('中文').click();
     const starter = page.getByText('hr:eu web:analyst zh-CN');
     const first = await eventAfter(() => starter.click());
-    expect(agentFromPlaygroundChatId(first?.chatId ?? '')).toBe('hr:eu');
+    expect(parsePlaygroundChatId(first?.chatId ?? '')?.agent).toBe('hr:eu');
     await send(saying('好的'));
     await page.getByText('好的').waitFor();
     await page.getByText('新对话').click();
     expect((await eventAfter(() => page.locator('#starters button').click()))?.chatId).not.toBe(first?.chatId);
+  });
+
+  it('lists past chats, marks the one that gets a message, and deletes one', async () => {
+    const first = await ask('Revenue <b>');
+    await page.getByRole('button', { name: 'New chat' }).click();
+    await page.locator('#welcome').waitFor();
+    await ask('Orders');
+    await playground.adapter.send(
+      saying('Late answer'),
+      { kind: 'chat', chatId: first.chatId, direct: true },
+      { key: 'k' },
+    );
+    await page.locator('#unread').waitFor();
+    await page.getByRole('button', { name: 'Chats' }).click();
+    expect(await page.locator('#chat-list .open span').allTextContents()).toEqual(['Revenue <b>', 'Orders']);
+    await page.click('#chat-list .unread');
+    await page.getByText('Late answer').waitFor();
+    await page.reload();
+    expect((await ask('And by region')).chatId).toBe(first.chatId);
+    expect(await page.isVisible('#unread')).toBe(false);
+
+    page.once('dialog', (dialog) => dialog.accept());
+    await page.getByRole('button', { name: 'Chats' }).click();
+    await page.getByLabel('Delete Revenue').click();
+    await expect.poll(() => page.locator('.said').allTextContents()).toEqual(['Orders']);
+    expect(await playground.store.webChats().messageRevisions(first.chatId, 10)).toEqual(new Map());
   });
 
   it('gives a question back when it could not be stored', async () => {

@@ -45,7 +45,6 @@ describe('the login', () => {
       '/',
       '/?token=wrong',
       '/?token=',
-      '/assets/page.css',
       `${chat}/events`,
       `${chat}/starters`,
       '/playground/messages/a/file',
@@ -53,10 +52,10 @@ describe('the login', () => {
     ];
     for (const headers of [{}, { cookie: `${cookie}0` }] as Record<string, string>[]) {
       for (const path of paths) expect((await get(path, headers)).status, path).toBe(401);
-      for (const action of ['messages', 'clicks', 'restart'])
+      for (const action of ['messages', 'clicks', 'new', 'delete'])
         expect((await post(`${chat}/${action}`, {}, { ...headers, origin: playground.url })).status).toBe(401);
     }
-    expect((await get('/healthz', {})).status).toBe(200);
+    for (const path of ['/healthz', '/assets/page.css']) expect((await get(path, {})).status).toBe(200);
   });
 
   it.each([{}, { origin: 'null' }, { origin: 'http://127.0.0.1:1' }, { 'sec-fetch-site': 'same-site' }] as Record<
@@ -91,26 +90,37 @@ describe('the adapter', () => {
     expect(new Set(playground.events.map(({ key }) => key)).size).toBe(1);
   });
 
-  it('delivers nothing to an unknown person, or to a chat that was started over', async () => {
+  it('brings a deleted chat back for its person, and delivers nothing to an unknown one', async () => {
     const { adapter } = playground;
     const sent = (await adapter.send(saying('Hello'), toAnalyst, { key: 'a' })) ?? { chatId: '', messageId: '' };
-    await post(`${chat}/restart`, {});
+    expect((await post(`/playground/chats/1/0/delete?chat=${sent.chatId}`, {})).status).toBe(404);
+    await post(`${chat}/delete?chat=${sent.chatId}`, {});
     await expect(adapter.update(saying('Late'), sent)).rejects.toThrow(UndeliverableError);
-    await expect(
-      adapter.send(saying('Late'), { kind: 'chat', chatId: sent.chatId, direct: true }, { key: 'b' }),
-    ).rejects.toThrow(UndeliverableError);
+    const place = { kind: 'chat', chatId: sent.chatId, direct: true } as const;
+    await adapter.send(saying('Late'), place, { key: 'b', sender: analyst.id });
+    expect(await conversation()).toMatchObject([{ html: expect.stringContaining('Late') }]);
     await expect(
       adapter.send(saying('Hi'), { kind: 'person', personId: 'slack:user:U1' }, { key: 'c' }),
     ).rejects.toThrow(UndeliverableError);
   });
 
-  it('forgets the oldest messages and files', async () => {
-    for (let i = 0; i < 600; i++) await playground.adapter.send(saying(`#${i}`), toAnalyst, { key: `${i}` });
-    const kept = await conversation();
-    expect([kept.length, kept.at(-1)?.html.includes('#599')]).toEqual([500, true]);
-    const file = { name: 'big.csv', bytes: Buffer.alloc(30 * 2 ** 20) };
-    for (const key of ['a', 'b', 'c']) await playground.adapter.sendFile(file, toAnalyst, { key });
-    expect(await conversation()).toHaveLength(2);
+  it('keeps files for `keep.results`, and messages and chats for `keep.threads`', async () => {
+    const { adapter, store, state } = playground;
+    const day = 86_400_000;
+    const keep = { results: day, threads: 30 * day, audit: 180 * day };
+    await adapter.sendFile({ name: 'big.csv', bytes: Buffer.alloc(2 * 2 ** 20, 'a') }, toAnalyst, { key: 'f' });
+    const [{ id }] = await conversation();
+    expect((await (await get(`/playground/messages/${id}/file`)).text()).length).toBe(2 * 2 ** 20);
+
+    state.now += day + 1000;
+    await store.prune(keep);
+    cookie = (await fetch(playground.link, { redirect: 'manual' })).headers.getSetCookie()[0].split(';')[0];
+    expect((await get(`/playground/messages/${id}/file`)).status).toBe(404);
+    expect(await conversation()).toMatchObject([{ html: expect.stringMatching(/big\.csv.*Expired/) }]);
+    state.now += 30 * day;
+    await store.prune(keep);
+    const chats = store.webChats();
+    expect([await chats.getMessages([id]), await chats.list([analyst.id], 10)]).toEqual([[], []]);
   });
 
   it('serves its roles as a directory', async () => {

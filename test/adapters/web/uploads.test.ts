@@ -35,14 +35,14 @@ describe('attaching files', () => {
   }
   const file = new File([stores], '门店 <b>.csv');
 
-  it('hands them to the core with the question, until a new chat', async () => {
+  it('hands them to the core with the question, until their chat is deleted', async () => {
     const { send, events, adapter, address, signedIn } = await start();
     expect(await send([file, new File([], 'empty.tsv')], ' a\nb ')).toBe(204);
     expect(events).toMatchObject([{ text: 'a\nb', files: [{ name: file.name }, { name: 'empty.tsv', bytes: 0 }] }]);
     const [shared] = events[0].files;
     expect(String(await adapter.download(shared, 1000))).toBe(stores);
     await expect(adapter.download(shared, 10)).rejects.toThrow('larger than');
-    await fetch(`${address}/restart`, { method: 'POST', headers: signedIn });
+    await fetch(`${address}/delete?chat=${events[0].chatId}`, { method: 'POST', headers: signedIn });
     await expect(adapter.download(shared, 1000)).rejects.toThrow('attach it again');
   });
 
@@ -57,19 +57,16 @@ describe('attaching files', () => {
     expect(events).toEqual([]);
   });
 
-  it('reads only two at once, and keeps only the latest', async () => {
-    const { send, announce, events, adapter } = await start();
+  it('reads only two at once, and no more than a person’s share', async () => {
+    const { send, announce, events, store } = await start();
     const stalled = [announce(1000), announce(1000)];
     await expect.poll(() => send([])).toBe(429);
     for (const each of stalled) each.destroy();
     await expect.poll(() => send([])).toBe(400);
 
-    const largest = new File([Buffer.alloc(playgroundUploadLimits.bytes)], 'large.csv');
-    for (let count = 0; count < 3; count++) expect(await send([largest])).toBe(204);
-    const held = await Promise.allSettled(
-      events.map(({ files }) => adapter.download(files[0], playgroundUploadLimits.bytes)),
-    );
-    expect(held.map(({ status }) => status)).toEqual(['rejected', 'fulfilled', 'fulfilled']);
+    expect(await send([file])).toBe(204);
+    await store.webFiles.put(events[0].chatId, 'earlier', Buffer.alloc(4 * playgroundUploadLimits.bytes - 60));
+    expect([await send([new File(['a'], 'small.csv')]), await send([file])]).toEqual([204, 409]);
   });
 });
 

@@ -4,7 +4,7 @@ import { spawnCommand } from '../../support/command.js';
 import { findFreePort } from '../../support/servers.js';
 import { finalReply, officeFor } from './deployment.js';
 
-it('runs a worker that answers but takes no events, leaves the playground alone, and drains on SIGTERM', async () => {
+it('runs a worker that answers but takes no events, also for the web chat, and drains on SIGTERM', async () => {
   const harness = await officeFor('slack', {}, true);
   const { fake, model } = harness;
   const { runtime } = harness.service();
@@ -26,5 +26,5 @@ it('runs a worker that answers but takes no events, leaves the playground alone,
   harness.release();
   expect((await finalReply(harness, said)).text).toContain('drained');
   expect(await exited).toEqual([0, null]);
-  expect(await runtime.store.turns.get(playground?.id ?? '')).toMatchObject({ attempts: 0 });
+  expect(await runtime.store.turns.get(playground?.id ?? '')).toMatchObject({ attempts: 1 });
 });

@@ -1,3 +1,4 @@
+import { auditLabel } from '../../../../cards/wording/audit.js';
 import { scheduleText } from '../../../../cards/wording/schedule.js';
 import { consoleTaskWords } from '../../../../cards/wording/web/console-tasks.js';
 import { auditAdminChange } from '../../../../src/app/admin/console-role.js';
@@ -38,7 +39,7 @@ async function show(services: SchedulesPageServices, context: ConsolePageContext
     (a, b) => b.createdAt - a.createdAt,
   );
   const rows = schedules.map((schedule) => [
-    html`<span class="address">${[isAlert(schedule) && statusTag(words.alert, 'warn'), scheduleText(schedule, language)]}</span>`,
+    html`<span class="address">${[isAlert(schedule) && statusTag(words.alert, 'warn'), schedule.undelivered && statusTag(auditLabel('outcome', 'undelivered', language), 'warn'), scheduleText(schedule, language)]}</span>`,
     schedule.owner.name,
     schedule.agent,
     html`${schedule.bot}<small>${schedule.place.chatId}</small>`,

@@ -15,7 +15,9 @@ beforeAll(async () => {
   harness = await startChatHarness('feishu', { agent });
   const probe = fastify();
   probe.addHook('onRoute', ({ method, url }) => void (method !== 'HEAD' && routes.push({ method: `${method}`, url })));
-  await probe.register(consoleRoutes(harness.service().runtime as never, createOperatorLogin()));
+  await probe.register(
+    consoleRoutes(harness.service().runtime as never, createOperatorLogin(harness.service().runtime.store.entries)),
+  );
   await probe.close();
   return harness.close;
 });
@@ -104,15 +106,10 @@ describe('a session', () => {
   });
 
   it('expires for the operator too', async () => {
-    let now = 0;
-    const server = fastify();
-    await createOperatorLogin('token', () => now).protect(server);
-    server.get('/', () => 'in');
-    const [{ name, value }] = (await server.inject('/?token=token')).cookies;
-    const status = async () => (await server.inject({ url: '/', cookies: { [name]: value } })).statusCode;
-    expect(await status()).toBe(200);
-    now = 12 * 3_600_000;
-    expect(await status()).toBe(401);
+    const operator = await asOperator(harness.service());
+    expect((await operator.get('agents')).status).toBe(200);
+    harness.clock.aheadMs = 12 * 3_600_000;
+    expect((await operator.get('agents')).status).toBe(401);
   });
 
   it('ends on signing out, even for a copy of its cookie', async () => {

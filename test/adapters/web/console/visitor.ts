@@ -57,9 +57,21 @@ export function visitorOf({ url }: Service) {
   };
 }
 
+/** Asks the bot for a link, as an employee would, and follows it. */
+export async function asEmployee(harness: ChatHarness, user: ChatHarness['boss']) {
+  const visitor = visitorOf(harness.service());
+  await visitor.post(linkPath(await harness.ask({ user, text: 'sign in' })));
+  return visitor;
+}
+
+/** The path of the link on a card, which may name another host than the test's server. */
+export function linkPath({ raw }: { raw: unknown }) {
+  return /https?:\/\/[^/]+(\/(?:answers\/[\w.]+|sign-in\?code=\w+))/.exec(JSON.stringify(raw))?.[1] ?? '/no-link';
+}
+
 export async function asOperator(service: Service) {
   const visitor = visitorOf(service);
-  await visitor.get(service.signInLink);
+  await visitor.get(`/${new URL(service.signInLink).search}`);
   return visitor;
 }
 

@@ -1,0 +1,18 @@
+import type { FastifyPluginAsync } from 'fastify';
+import { registerEmployeeSignInRoutes } from './employee-login.js';
+import { type FullAnswerRouteServices, registerFullAnswerRoutes } from './full-answer/routes.js';
+import { showErrorsAsNotices } from './notice-page.js';
+import type { OperatorLogin } from './operator-login.js';
+
+/** The pages that a bot's cards link to: signing in, and an answer in full. */
+export function employeeRoutes(services: FullAnswerRouteServices, login: OperatorLogin): FastifyPluginAsync {
+  return async (scope) => {
+    showErrorsAsNotices(scope, services.log);
+    // The sign-in and sign-out forms have no fields, so their bodies are not parsed.
+    scope.removeAllContentTypeParsers();
+    scope.addContentTypeParser('*', async () => undefined);
+    await login.prepare(scope);
+    registerEmployeeSignInRoutes(scope, services);
+    registerFullAnswerRoutes(scope, services, login);
+  };
+}
