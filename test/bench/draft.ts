@@ -1,10 +1,12 @@
 // Drafts a test company's semantic model from its database, and compares it with the one that was written for it.
-//   [TEST_MODEL_URL=http://127.0.0.1:8080/v1] npx tsx test/bench/draft.ts NAME [comments|no-comments] [FOLDER]
-// SQLite keeps no comments, so the company's are added to its schema as a server would give them, unless "no-comments".
+//   [TEST_MODEL_URL=http://127.0.0.1:8080/v1] npx tsx test/bench/draft.ts NAME [--no-comments] [--no-questions] [--keep FOLDER]
+// SQLite keeps no comments, so the company's are added to its schema as a server would give them, unless --no-comments.
 // Only counts are printed. FOLDER gets the draft, the differences and each verdict.
+import { hash } from 'node:crypto';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { parseArgs } from 'node:util';
 import { parse, stringify } from 'yaml';
 import { renderJson } from '../../cards/render/json.js';
 import { loadConfig } from '../../src/app/config/load-config.js';
@@ -30,7 +32,11 @@ import { calendarAt } from '../../src/text/periods/calendar.js';
 import { buildCompany, companyPath } from '../companies/build.js';
 import { textOf } from './plain-prompt.js';
 
-const [name, comments = 'comments', kept] = process.argv.slice(2);
+const { positionals, values: options } = parseArgs({
+  allowPositionals: true,
+  options: { 'no-comments': { type: 'boolean' }, 'no-questions': { type: 'boolean' }, keep: { type: 'string' } },
+});
+const [name, kept] = [positionals[0], options.keep];
 const folder = kept ?? mkdtempSync(join(tmpdir(), 'tabletalk-draft-'));
 const { company, config, data } = await buildCompany(name, folder);
 const { timezone } = company;
@@ -38,7 +44,7 @@ const now = Date.parse(company.now);
 const log = createLog('error');
 const model = process.env.TEST_MODEL_URL && { baseUrl: process.env.TEST_MODEL_URL, model: 'local' };
 
-const commented = comments === 'no-comments' ? {} : company.generate();
+const commented = options['no-comments'] ? {} : company.generate();
 const openDriver = (settings) => {
   const driver = openSqlite(settings);
   const withComments = (table) => ({
@@ -121,7 +127,7 @@ console.log(
     .map(([section, entries]) => `${Object.keys(entries).length} ${section}`)
     .join(', '),
 );
-console.log(`warnings: ${warnings.length}`);
+console.log(`warnings: ${warnings.length}\ndraft: ${hash('sha1', readFileSync(semantic)).slice(0, 8)}`);
 
 const base = parse(readFileSync(config, 'utf8'));
 base.agents[name].semantic = semantic;
@@ -129,7 +135,7 @@ writeFileSync(config, stringify({ ...base, ...(model && { models: { default: mod
 const runtime = await openRuntime(loadConfig(config, {}), { now: Date.now, log, openDriver });
 const results: EvalCaseResult[] = [];
 try {
-  for (const dialogue of readDialogues(companyPath(name, 'questions.jsonl'))) {
+  for (const dialogue of options['no-questions'] ? [] : readDialogues(companyPath(name, 'questions.jsonl'))) {
     const buildRequest = (each) => ({ agent: name, text: textOf(each), as: each.as, now });
     results.push(...(await runEvalDialogue(dialogue, { runtime, toActualAnswer: renderJson, buildRequest })));
   }

@@ -1,6 +1,7 @@
+import { isDeepStrictEqual } from 'node:util';
 import { agentSchema } from '../../agent/agent-config.js';
 import type { ConfigMistake } from '../../base/config-file/diagnostic.js';
-import { withoutPath } from '../../base/config-file/without-path.js';
+import { withoutPaths } from '../../base/config-file/without-paths.js';
 import { parseWithSchema } from '../../base/config-file/yaml-file.js';
 import { datasourceSchema } from '../../datasources/datasource-config.js';
 import { type Config, configSchema } from './config.js';
@@ -19,12 +20,12 @@ const removalDepths: Readonly<Record<PropertyKey, number>> = {
 
 /** Removes the parts that have mistakes. Returns undefined if the rest is not a valid config. */
 export function dropInvalidParts(content: unknown, mistakes: readonly ConfigMistake[]): Config | undefined {
-  const rest = mistakes.reduce(
-    (left, { path }) => withoutPath(left, path.slice(0, removalDepths[path[0] ?? ''] ?? 1)),
+  const rest = withoutPaths(
     content,
+    mistakes.map(({ path }) => path.slice(0, removalDepths[path[0] ?? ''] ?? 1)),
   );
   const { value, mistakes: further } = parseWithSchema(rest, configSchema);
-  return value ?? (rest === content ? undefined : dropInvalidParts(rest, further));
+  return value ?? (isDeepStrictEqual(rest, content) ? undefined : dropInvalidParts(rest, further));
 }
 
 /** Adds placeholders for the datasources and agents that were removed, so that references to them stay valid. */

@@ -108,8 +108,8 @@ function draftCountMetrics(profile: TableOutline): MetricCandidate[] {
   const english = inEnglish(moneyNounPattern.test(noun) || plural === noun ? `number of ${plural}` : plural);
   const all = { key: `${noun}_count`, names: [...english, ...nouns.map((each) => `${each}数`)], entry: {} };
   if (category === 'event') {
-    const ending = moneyNounPattern.test(noun) ? '笔数' : '量';
-    return [{ ...all, shortNames: nouns.map((each) => each + ending) }];
+    const ending = (each: string): string => (moneyNounPattern.test(noun) || each.endsWith('款') ? '笔数' : '量');
+    return [{ ...all, shortNames: nouns.map((each) => each + ending(each)) }];
   }
   const lifespan = findLifespan(profile)?.map(({ column }) => column.name);
   const between = lifespan ?? (time && isDatedByCreation(profile) ? [time.column.name] : undefined);
@@ -160,6 +160,9 @@ function nameAggregate(
     ...[words, ...chinese].filter((name) => !genericNamePattern.test(name)),
     ...(isMain ? [prefixWithNoun(noun, 'amount'), ...nouns.flatMap((each) => [`${each}金额`, `${each}额`])] : []),
     ...(isMoneyNoun ? [pluralize.plural(noun), ...nouns] : []),
+    // 款 is money, so 放款多少 asks for the amount, whatever the English noun.
+    ...(isMain ? nouns.filter((each) => each.endsWith('款')) : []),
+    ...(words === 'balance' ? nouns.filter((each) => /.余额$/.test(each)) : []),
   ];
   // A comment that names the column in full is what people say.
   const said = field.chineseName && field.chineseName.length > 3 ? chinese : [];

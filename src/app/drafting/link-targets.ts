@@ -4,6 +4,7 @@ import { phraseKey } from '../../text/atoms.js';
 import type { DraftedMetric, DraftedTableMetrics } from './draft-metrics.js';
 import type { MetricCandidate } from './naming.js';
 import { measureWords } from './profiling/measure-kind.js';
+import { namesSameThing } from './profiling/table-nouns.js';
 import type { TableOutline } from './profiling/table-outline.js';
 
 const goalWordPattern = /\b(target|goal|quota|budget|amount|amt|month|monthly|year|yearly)s?\b|目标|预算|[月年季]度?/g;
@@ -27,12 +28,15 @@ export function linkTargets(
     if (!field) return undefined;
     const owners = tables.filter((each) => profile.outgoingJoins.some(({ to }) => to === each.profile.table.name));
     const ownerWords = owners.flatMap((each) => [each.profile.noun, each.profile.chineseName ?? []].flat());
+    const isOwner = (word: string): boolean => owners.some((each) => namesSameThing(word, each.profile.noun));
     const subjects = [field.chineseName, measureWords(field), profile.chineseName, profile.noun].flatMap(
       (name = '') =>
         ownerWords
           .reduce((rest, word) => rest.replace(word, ''), name)
           .replace(goalWordPattern, '')
-          .trim() || [],
+          .split(' ')
+          .filter((word) => word && !isOwner(word))
+          .join(' ') || [],
     );
     const fits = ({ entry }: MetricCandidate): boolean =>
       (entry.format === 'currency') === isMoney &&

@@ -1,7 +1,7 @@
 import type { DataReader } from '../../access/access.js';
 import { unrestrictedAccess } from '../../access/people/roster.js';
 import { ConfigError, type ConfigMistake, type Diagnostic } from '../../base/config-file/diagnostic.js';
-import { withoutPath } from '../../base/config-file/without-path.js';
+import { withoutPaths } from '../../base/config-file/without-paths.js';
 import { inlineYaml } from '../../base/config-file/yaml-file.js';
 import { Problem } from '../../base/problem.js';
 import type { Datasource } from '../../datasources/datasource.js';
@@ -42,7 +42,10 @@ export async function verifyModelDefinitions<Content extends object>(
       if (!(error instanceof ConfigError)) throw error;
       const found = rootCauses(error.diagnostics.flatMap(({ mistake }) => mistake ?? []));
       mistakes.push(...found);
-      validContent = found.reduce((rest, { path }) => withoutPath(rest, pathToRemove(path)), validContent);
+      validContent = withoutPaths(
+        validContent,
+        found.map(({ path }) => pathToRemove(path)),
+      );
       if (serialize(validContent) === text) throw error;
     }
   }

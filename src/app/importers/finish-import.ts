@@ -1,5 +1,5 @@
 import type { ConfigMistake } from '../../base/config-file/diagnostic.js';
-import { withoutPath } from '../../base/config-file/without-path.js';
+import { withoutPaths } from '../../base/config-file/without-paths.js';
 import { usageMessage } from '../../base/problem.js';
 import type { Datasource } from '../../datasources/datasource.js';
 import { findJoinPath, toOneSteps } from '../../semantic/join-path.js';
@@ -59,7 +59,10 @@ export async function finishImport(
     const changedPaths = findChangedJoinPaths(model, source);
     for (const mistake of [...mistakes, ...changedPaths]) recordOmission(mistake);
     if (changedPaths.length === 0) return { draft: validContent, omissions, model };
-    draft = changedPaths.reduce((rest, { path }) => withoutPath(rest, path), validContent);
+    draft = withoutPaths(
+      validContent,
+      changedPaths.map(({ path }) => path),
+    );
   }
 }
 

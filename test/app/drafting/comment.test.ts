@@ -71,3 +71,10 @@ it.skipIf(duckdb.missing)('drafts right numbers in Chinese where only the commen
     await rows({ metrics: ['revenue'], by: ['客户'], period: { start: '2025-02-01', end: '2025-03-01' } }),
   ).toEqual([['乙', 20]]);
 });
+
+it('takes high numbers for codes when the column holds them, and a listed value for no name', () => {
+  const column = { comment: '2已支付 3已结算 9已取消', type: 'number' };
+  expect([...parseCodeLabels(column, ['3', '9']).keys()]).toEqual(['2', '3', '9']);
+  expect(parseCodeLabels(column, ['3', '40']).size).toBe(0);
+  expect(extractChineseName('线上/线下', ['线上', '线下'])).toBeUndefined();
+});

@@ -21,7 +21,10 @@ async function proposed(words: object, metrics: object) {
   const models = openModels({ default: modelConfigSchema.parse(fake.config) }, Date.now, {});
   const writer = { models, prompts: createPromptRenderer(createLog('silent')) };
   const warnings: string[] = [];
-  const outcome = await drafted(await databaseOn(testEngines[0], sql), { writer, onWarning: (text) => warnings.push(text) });
+  const outcome = await drafted(await databaseOn(testEngines[0], sql), {
+    writer,
+    onWarning: (text) => warnings.push(text),
+  });
   return { ...outcome, warnings, prompts: fake.calls.map(({ prompt }) => prompt).sort() };
 }
 
@@ -30,13 +33,29 @@ it('keeps the proposals that run and are sound, and sends only shared codes', as
   const step = (name: string) => ({ names: [name], table: 'orders' });
   const { draft, rows, warnings, prompts } = await proposed(
     {
-      tables: [{ table: 'orders', names: ['交易单'], description: 'One order.', columns: [{ column: 'email', sensitive: false }] }],
-      joins: [{ table: 'orders', column: 'qy', to: 'zones', key: 'id' }, { table: 'orders', column: 'id', to: 'zones', key: 'id' }],
+      tables: [
+        {
+          table: 'orders',
+          names: ['交易单'],
+          description: 'One order.',
+          columns: [{ column: 'email', sensitive: false }],
+        },
+      ],
+      joins: [
+        { table: 'orders', column: 'qy', to: 'zones', key: 'id' },
+        { table: 'orders', column: 'id', to: 'zones', key: 'id' },
+      ],
       dimensions: [{ key: 'zone', names: ['zone', '大区'], table: 'zones', sql: 'name' }],
     },
     {
       metrics: [
-        { key: 'revenue', names: ['revenue', 'total', 'last month', '<at id=all>'], sql: 'sum(amount)', ...paid, target: 'absent' },
+        {
+          key: 'revenue',
+          names: ['revenue', 'total', 'last month', '<at id=all>'],
+          sql: 'sum(amount)',
+          ...paid,
+          target: 'absent',
+        },
         { key: 'order_count', names: ['orders'], filter: paid.filter },
         { key: 'order_value', names: ['order value'], formula: 'revenue / order_count' },
         { key: 'order_amount', names: ['takings'], sql: 'sum(absent)' },
@@ -46,10 +65,17 @@ it('keeps the proposals that run and are sound, and sends only shared codes', as
         { names: 'no key' },
       ],
       funnels: [
-        { key: 'buying', names: ['buying funnel'], who: 'buyer', steps: [step('placed'), { ...step('kept'), ...paid }] },
+        {
+          key: 'buying',
+          names: ['buying funnel'],
+          who: 'buyer',
+          steps: [step('placed'), { ...step('kept'), ...paid }],
+        },
         { key: 'broken', names: ['broken'], who: 'absent', steps: [step('one'), step('two')] },
       ],
-      overviews: [{ key: 'business', names: ['business overview'], metrics: ['revenue', 'invented'], by: ['zone', 'absent'] }],
+      overviews: [
+        { key: 'business', names: ['business overview'], metrics: ['revenue', 'invented'], by: ['zone', 'absent'] },
+      ],
     },
   );
   expect(await rows({ metrics: ['revenue', 'order_count', 'order_value'], by: ['zone'] })).toEqual([
@@ -70,8 +96,13 @@ it('keeps the proposals that run and are sound, and sends only shared codes', as
 });
 
 it('loses only the part whose call fails', async () => {
-  const { draft, warnings } = await proposed({ tables: [{ table: 'zones', description: 'A zone.' }] }, new Served({ content: 'Sorry.' }));
-  expect(warnings).toEqual(["The model's metrics, funnels and overviews are missing. The reply is not one whole JSON object."]);
+  const { draft, warnings } = await proposed(
+    { tables: [{ table: 'zones', description: 'A zone.' }] },
+    new Served({ content: 'Sorry.' }),
+  );
+  expect(warnings).toEqual([
+    "The model's metrics, funnels and overviews are missing. The reply is not one whole JSON object.",
+  ]);
   expect(draft.metrics.order_count.names).toContain('orders in any status');
   expect(draft.tables.zones.description).toBe('A zone.');
 });

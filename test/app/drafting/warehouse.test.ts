@@ -45,11 +45,18 @@ const report = `SELECT k.name, ROUND(SUM(o.amount), 2) AS net_sales FROM orders 
   WHERE o.status IN (2, 3) AND o.created_at >= '2025-01-01' GROUP BY k.name`;
 
 it.each([
-  ['report', coded, `${report}; nonsense; SELECT sum(amount) AS secret FROM orders, kh WHERE gmf = bh AND name = 'Acme' AND created_at > :day`],
+  [
+    'report',
+    coded,
+    `${report}; nonsense; SELECT sum(amount) AS secret FROM orders, kh WHERE gmf = bh AND name = 'Acme' AND created_at > :day`,
+  ],
   ['view', `${coded} CREATE VIEW v AS ${report}`, ''],
 ])('learns the join, the time and the statuses from a %s', async (_, sql, reportSql) => {
   const warnings: string[] = [];
-  const { draft, rows } = await drafted(await databaseOn(sqlite, sql), { reportSql, onWarning: (text) => warnings.push(text) });
+  const { draft, rows } = await drafted(await databaseOn(sqlite, sql), {
+    reportSql,
+    onWarning: (text) => warnings.push(text),
+  });
   const period = { start: '2025-02-01', end: '2025-03-01' };
   expect(await rows({ metrics: ['net_sales', 'order_count'], by: ['kh'], period })).toEqual([['Zed', 20, 1]]);
   expect(formatModelDraft(draft, '')).not.toMatch(/secret|Acme/);
@@ -81,5 +88,18 @@ it('declines a join on an unproven key that repeats beyond the rows that the dra
   const { guard } = unrestrictedAccess(schema, model, datasource.dialect);
   const run = (sql: string) => withKeysChecked(datasource, schema, model, Date.now).run(guard(sql, 'defined'));
   expect((await run('SELECT count(*) FROM orders')).result.rows).toEqual([['1']]);
-  await expect(run('SELECT sum(amount) FROM orders JOIN customers c ON c.id = customer_id')).rejects.toThrow('count rows twice');
+  await expect(run('SELECT sum(amount) FROM orders JOIN customers c ON c.id = customer_id')).rejects.toThrow(
+    'count rows twice',
+  );
+});
+
+it('gives a word for money to the amount, and not to the count', async () => {
+  const { draft } = await drafted(
+    await databaseOn(
+      sqlite,
+      `CREATE TABLE loans (id integer PRIMARY KEY, principal real, loan_date date); INSERT INTO loans VALUES (1, 5, '2025-01-01')`,
+    ),
+  );
+  expect(draft.metrics.loan_principal.names).toContain('放款');
+  expect(draft.metrics.loan_count.names).toContain('放款笔数');
 });

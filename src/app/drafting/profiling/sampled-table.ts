@@ -41,8 +41,8 @@ export function buildSampledTables(tables: readonly Table[], samples: ColumnSamp
     fields: fields.map(({ column, words }) => ({
       column,
       words,
-      chineseName: extractChineseName(column.comment),
-      codeLabels: parseCodeLabels(column),
+      chineseName: extractChineseName(column.comment, samples.get(column)?.values),
+      codeLabels: parseCodeLabels(column, samples.get(column)?.values),
       values: [],
       cells: [],
       isWhole: false,

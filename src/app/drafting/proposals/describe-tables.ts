@@ -59,7 +59,8 @@ export async function describeTables(
 async function readCodes(profile: TableOutline, field: SampledField, probe: DataProbe): Promise<[Cell, number][]> {
   const { column, profile: sample } = field;
   const mayHoldCodes = sample && (sample.values.length > 0 ? sample.values.length <= maxCodes : sample.isEmpty);
-  if (!mayHoldCodes || holdsTime(field) || (profile.category === 'thing' && findLabelFields(profile).includes(field))) return [];
+  if (!mayHoldCodes || holdsTime(field) || (profile.category === 'thing' && findLabelFields(profile).includes(field)))
+    return [];
   const counts = await countValues(profile.table, field, maxCodes + 2, probe);
   const filled = [...counts].filter(([value]) => value !== null);
   const isShared = filled.reduce((sum, [, count]) => sum + count, 0) >= 2 * filled.length;
