@@ -130,7 +130,7 @@ describe('view as', () => {
     expect(text).toMatch(/no model call Period May 2025.*SELECT/);
     expect(text).toContain('regional · region = 华东');
     for (const row of [
-      /customers Some .*?'华东'\)* phone password/,
+      /customers Some .*?'华东'[) ]* phone password/,
       /order_lines Some .*?'华东'\)*/,
       /products All cost/,
     ])
