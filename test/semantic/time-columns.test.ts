@@ -1,4 +1,4 @@
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { compileMetricQuery } from '../../src/semantic/compiler/compile.js';
 import {
   buildDailyRowsSql,
@@ -134,6 +134,18 @@ describe.each(testEngines.filter(({ missing }) => !missing))('on $name', (engine
       });
     },
   );
+
+  it.skipIf(engine.name !== 'mysql')('keeps placeholder dates out of real months and years', async () => {
+    const database = await engine.create(`
+      CREATE TABLE t (day DATE);
+      INSERT INTO t VALUES ('0001-01-01'), ('1899-12-30'), ('2001-05-05'), ('9999-12-31');`);
+    onTestFinished(() => database.drop());
+    const { rows } = await modelled(database, 'metrics:\n  n: { table: t, sql: count(*), time: day }');
+    const buckets = async (grain: Grain) => (await rows({ metrics: ['n'], grain })).map(([day]) => day);
+    expect(await buckets('year')).toEqual(['0001-01-01', '1899-01-01', '2001-01-01', '9999-01-01']);
+    expect(await buckets('quarter')).toEqual(['0001-01-01', '1899-10-01', '2001-04-01', '9999-10-01']);
+    expect(await buckets('month')).toEqual(['0001-01-01', '1899-12-01', '2001-05-01', '9999-12-01']);
+  });
 
   it('declines a column whose values do not show how it stores time, until the file says', async () => {
     const database = await engine.create(`

@@ -46,10 +46,8 @@ export const mysqlDialect: Dialect = {
 
 function startOf(moment: string, grain: Grain, weekStart: number): string {
   if (grain === 'day') return `DATE(${moment})`;
-  if (grain === 'month') return `DATE(DATE_FORMAT(${moment}, '%Y-%m-01'))`;
-  if (grain === 'year') return `MAKEDATE(YEAR(${moment}), 1)`;
-  // 1900 began on a Monday.
-  const origin = `DATE '1900-01-0${grain === 'week' ? weekStart : 1}'`;
+  // The year 1 began on a Monday. DATE_FORMAT would be slower, and MAKEDATE takes that year for 2001.
+  const origin = `DATE '0001-01-0${grain === 'week' ? weekStart : 1}'`;
   const unit = grain.toUpperCase();
   return `DATE_ADD(${origin}, INTERVAL TIMESTAMPDIFF(${unit}, ${origin}, ${moment}) ${unit})`;
 }
