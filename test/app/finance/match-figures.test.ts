@@ -8,7 +8,7 @@ import { editYaml, yamlContent } from '../../../src/base/config-file/edit-yaml.j
 import { inlineYaml } from '../../../src/base/config-file/yaml-file.js';
 import { parseFigure } from '../../../src/text/parse-figure.js';
 import { calendar } from '../../semantic/modelled.js';
-import { databaseEngines, type TestDatabase } from '../../support/databases.js';
+import { type TestDatabase, testEngines } from '../../support/databases.js';
 import { datasourceFor } from '../drafting/drafted.js';
 import { figureOf, isReal, isSale, type Order, orders, refunds, shopModel, shopSql } from './shop.js';
 
@@ -34,7 +34,7 @@ it('takes one period that is over', () => {
   expect(() => readFigurePeriod('soon', calendar)).toThrow('one period');
 });
 
-describe.each(databaseEngines)('matching a figure on $name', (engine) => {
+describe.each(testEngines)('matching a figure on $name', (engine) => {
   let database: TestDatabase;
   let datasource: ReturnType<typeof datasourceFor>;
   beforeAll(async () => {

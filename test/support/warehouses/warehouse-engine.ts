@@ -52,7 +52,12 @@ export function createOnWarehouse(
     async function readOriginal() {
       const { tables } = await original.driver.introspect();
       const wanted = new Map<string, string[]>();
-      for (const table of tables.toSorted((a, b) => a.kind.localeCompare(b.kind))) {
+      // A view comes after all that it reads.
+      const depth = ({ name, kind, definition }: Table): number => {
+        const isRead = (other: Table) => other.name !== name && definition?.split(/[\s"(),;]+/).includes(other.name);
+        return kind === 'view' ? 1 + Math.max(0, ...tables.filter(isRead).map(depth)) : 0;
+      };
+      for (const table of tables.toSorted((a, b) => depth(a) - depth(b))) {
         const quoted = warehouse.dialect.quoteName(copyName(table));
         const statements =
           table.kind === 'view'
