@@ -59,8 +59,8 @@ export function configure(
 }
 
 /** A new person in a direct chat with the bot. Each act gives the finished message that it brings. */
-export function personOn(fake: ChatFake) {
-  const user = fake.addUser();
+export function personOn(fake: ChatFake, who: Parameters<ChatFake['addUser']>[0] = {}) {
+  const user = fake.addUser(who);
   const { id: chat } = fake.directChat(user);
   async function next(act: () => Promise<unknown>, wanted: (message: FakeMessage) => unknown = () => true) {
     const since = performance.now();

@@ -88,16 +88,17 @@ async function startOurs({ company, data }: Built, semantic: string, recording: 
     { file: data, agent: { semantic, reuseReadings: true } },
     { model, timezone: company.timezone, now: Date.parse(company.now) },
   );
-  // The first question starts the reading of the tables' profiles, and the first chart loads its libraries.
+  // The first chart loads its libraries. Background work, which shapes the prompts, begins after 10 s.
   model.otherwise(() => ({ kind: 'sql', sql: "SELECT 'a' AS name, 1 AS size UNION ALL SELECT 'b', 2" }));
   await site.done();
   await personOn(site.feishu).say({ text: 'Warm up' });
-  do await sleep(5000);
+  do await sleep(12_000);
   while ((await site.done()).queries.length > 0);
   model.otherwise(model.replay);
 
   function openThread() {
-    const person = personOn(site.feishu);
+    // The prompt names the asker, and the fake's own names differ from run to run.
+    const person = personOn(site.feishu, { name: 'Employee' });
     return async (text: string): Promise<Timing> => {
       const began = performance.now();
       const { images, buttons, history } = await person.say({ text });
