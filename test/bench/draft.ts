@@ -69,7 +69,7 @@ const draft = await draftSemanticModel(schema.tables, datasource, calendar, {
         prompts: createPromptRenderer(log),
       }
     : undefined,
-  onWarning: (text) => warnings.push(text),
+  onWarning: ({ text }) => warnings.push(text),
 });
 const semantic = join(folder, 'draft.yaml');
 writeFileSync(semantic, formatModelDraft(draft, ''));

@@ -95,7 +95,11 @@ async function createProjectFiles(
   const draft = await answerSource.withProgress(
     `Reading the tables${model ? `, asking ${model.model}` : ''} and trying each metric`,
     () =>
-      draftSemanticModel(tables, datasource, calendar, { reportSql, writer, onWarning: (text) => warnings.push(text) }),
+      draftSemanticModel(tables, datasource, calendar, {
+        reportSql,
+        writer,
+        onWarning: ({ text }) => warnings.push(text),
+      }),
   );
 
   const written = [file, join(folder, semantic)];

@@ -42,9 +42,10 @@ function createRefresher(
 }
 
 function showPreview(reply?: DocumentFragment): void {
-  const wasOpen = Boolean(preview.querySelector('details')?.open);
+  const titleOf = (fold: Element): string | null | undefined => fold.querySelector('summary')?.textContent;
+  const opened = [...preview.querySelectorAll('details[open]')].map(titleOf);
   preview.replaceChildren(reply ?? preview.dataset.failed ?? '');
-  preview.querySelector('details')?.toggleAttribute('open', wasOpen);
+  for (const fold of preview.querySelectorAll('details')) fold.open = opened.includes(titleOf(fold));
   preview.ariaBusy = 'false';
 }
 

@@ -1,5 +1,7 @@
 import { problemCauseText } from '../../../cards/wording/problems/problem-text.js';
+import { consoleFinanceWords } from '../../../cards/wording/web/console-finance.js';
 import { FormError, type FormIssue, toFormIssues } from '../../../src/app/admin/form-error.js';
+import { problemMessage } from '../../../src/base/problem.js';
 import { type Html, type HtmlContent, html } from './html.js';
 import type { ConsolePageContext, ConsoleQueryParams } from './page.js';
 
@@ -71,6 +73,12 @@ export function formErrorText(
   fault: FormIssue,
 ): string {
   if ('reason' in fault) return words.reasons[fault.reason](fault.subject ?? '');
+  const { code, parameters } = fault.detail;
+  // Someone who matched a figure in the console has never seen its key in the YAML.
+  if (code === 'at_key' && /^checks\.\d+$/.test(String(parameters.path)))
+    return consoleFinanceWords[language].breaksCheck(
+      problemCauseText(problemMessage(parameters.cause as typeof fault.detail), language),
+    );
   return problemCauseText(fault, language);
 }
 

@@ -8,6 +8,7 @@ import { draftDimensions } from './draft-dimensions.js';
 import { draftTableMetrics } from './draft-metrics.js';
 import { draftRevenueMetric } from './draft-revenue.js';
 import { draftSensitiveColumns, draftTableDescription, draftTableJoins } from './draft-tables.js';
+import type { DraftWarning } from './draft-warning.js';
 import { readWrittenSelects, type WrittenSelect } from './learning/read-statements.js';
 import { learnMetrics } from './learning/written-metrics.js';
 import { learnStatusConditions, listFilteredColumns, listWrittenJoins } from './learning/written-usage.js';
@@ -32,7 +33,7 @@ interface DraftOptions {
   /** With it, the language model adds to the draft. */
   readonly writer?: DraftWriter;
   /** Told why a part of the draft is missing, such as a model call that failed. */
-  readonly onWarning?: (text: string) => void;
+  readonly onWarning?: (warning: DraftWarning) => void;
 }
 
 /**

@@ -1,6 +1,8 @@
 import type { YamlEdit } from '../../base/config-file/edit-yaml.js';
 import { type CheckEntry, metricPartKeys } from '../../semantic/load/model-file.js';
+import { phraseKey } from '../../text/atoms.js';
 import type { SemanticModelContent } from '../admin/edit-setting.js';
+import { revenueNames } from '../drafting/draft-revenue.js';
 import type { FoundDefinition, TableSum } from './definition.js';
 import type { DayRange } from './model-reader.js';
 import { isSamePeriod, type TrustedFigure } from './trusted-figure.js';
@@ -14,6 +16,9 @@ export interface DefinitionChoice {
 }
 
 type SectionEntries = Readonly<Record<string, Readonly<Record<string, unknown>> | undefined>>;
+
+/** The first in each language becomes the label. */
+const financeRevenueNames = [...new Set(['revenue', '营收', '收入', '营业收入', ...revenueNames])];
 
 /** The edits that write a definition into a model, and keep its figures as checks. */
 export function definitionEdits(model: SemanticModelContent, choice: DefinitionChoice): YamlEdit[] {
@@ -44,7 +49,7 @@ function defineMetric(model: SemanticModelContent, key: string, name: string, de
   const { adjustment } = definition;
   // The description was that of the old definition, and would mislead people and the language model.
   const outdated: readonly string[] = [...metricPartKeys, 'formula', 'description'];
-  const entry = entriesOf(model, 'metrics')[key] ?? { names: [name], format: 'currency' };
+  const entry = entriesOf(model, 'metrics')[key] ?? newMetricEntry(model, name, definition);
   const kept = Object.fromEntries(Object.entries(entry).filter(([field]) => !outdated.includes(field)));
   const fieldsOf = ({ table, sql, filter, time }: TableSum): object => ({
     table,
@@ -67,6 +72,22 @@ function defineMetric(model: SemanticModelContent, key: string, name: string, de
   return [set(key, { ...kept, ...fieldsOf(definition) }), ...unused.map((each) => set(each, undefined))];
 }
 
+/** Revenue gets its other usual names, where nothing has them. Money has the currency of the columns that are summed. */
+function newMetricEntry(model: SemanticModelContent, name: string, { table, sql }: TableSum): Record<string, unknown> {
+  const taken = Object.entries({ ...entriesOf(model, 'metrics'), ...entriesOf(model, 'dimensions') })
+    .flatMap(([key, entry]) => [key, entry?.names ?? []].flat())
+    .map((each) => phraseKey(String(each)));
+  const isRevenue = financeRevenueNames.some((each) => phraseKey(each) === phraseKey(name));
+  const others = financeRevenueNames.filter((each) => ![phraseKey(name), ...taken].includes(phraseKey(each)));
+  const names = [name, ...(isRevenue ? others : [])];
+  if (/^count\(/i.test(sql)) return { names };
+  const notes = (entriesOf(model, 'tables')[tableKey(model, table)]?.columns ?? {}) as SectionEntries;
+  const summed = (sql.match(/[\p{L}\p{N}_]+/gu) ?? []).flatMap((word) => (notes[word]?.unit ? [notes[word]] : []));
+  const [unit, otherUnit] = new Set(summed.map((note) => note?.unit));
+  const isMoney = summed.every((note) => note?.format === 'currency');
+  return { names, format: isMoney ? 'currency' : undefined, unit: otherUnit ? undefined : unit };
+}
+
 /** A table's own metrics keep the condition, so that a count of members still leaves out the deleted ones. */
 function liftFilters(model: SemanticModelContent, tables: readonly string[]): YamlEdit[] {
   return tables.flatMap((table) => {
@@ -84,7 +105,7 @@ function liftFilters(model: SemanticModelContent, tables: readonly string[]): Ya
   });
 }
 
-function entriesOf(model: SemanticModelContent, section: 'tables' | 'metrics'): SectionEntries {
+function entriesOf(model: SemanticModelContent, section: 'tables' | 'metrics' | 'dimensions'): SectionEntries {
   return (model[section] ?? {}) as SectionEntries;
 }
 

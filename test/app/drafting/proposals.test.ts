@@ -23,7 +23,7 @@ async function proposed(words: object, metrics: object) {
   const warnings: string[] = [];
   const outcome = await drafted(await databaseOn(testEngines[0], sql), {
     writer,
-    onWarning: (text) => warnings.push(text),
+    onWarning: ({ text }) => warnings.push(text),
   });
   return { ...outcome, warnings, prompts: fake.calls.map(({ prompt }) => prompt).sort() };
 }

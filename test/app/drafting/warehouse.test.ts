@@ -55,7 +55,7 @@ it.each([
   const warnings: string[] = [];
   const { draft, rows } = await drafted(await databaseOn(sqlite, sql), {
     reportSql,
-    onWarning: (text) => warnings.push(text),
+    onWarning: ({ text }) => warnings.push(text),
   });
   const period = { start: '2025-02-01', end: '2025-03-01' };
   expect(await rows({ metrics: ['net_sales', 'order_count'], by: ['kh'], period })).toEqual([['Zed', 20, 1]]);

@@ -137,6 +137,20 @@ describe.each(testEngines)('matching a figure on $name', (engine) => {
     expect(yamlContent(await save()).metrics.fee_income.names).toEqual(['Fee income']);
   });
 
+  it('gives a new revenue its free names and its columns’ currency', async () => {
+    const model = shopModel
+      .replace('  revenue:\n    names: [revenue, 营收]', '  gross:\n    names: [sales]')
+      .replace('revenue / ', 'gross / ')
+      .replace(
+        'time: created_at,',
+        'time: created_at, columns: { fee_cents: { format: currency, unit: EUR, scale: 0.01 } },',
+      );
+    const { save } = await match({ '2025-01': figureOf('2025-01', ({ fee }) => fee) }, model, 'revenue');
+    const { names, ...entry } = yamlContent(await save()).metrics.revenue;
+    expect(names).toEqual(['revenue', '营收', '收入', '营业收入', '销售额', '营业额']);
+    expect(entry).toMatchObject({ format: 'currency', unit: 'EUR' });
+  });
+
   it('only compares a ratio', async () => {
     expect((await match({ '2025-01': 12.34 }, shopModel, 'order_value')).verdict).toBe('not_searched');
   });

@@ -10,6 +10,7 @@ import {
 } from '../../../../src/app/admin/preview/preview-queries.js';
 import { createPreviewReader } from '../../../../src/app/admin/preview/preview-reader.js';
 import { editYaml } from '../../../../src/base/config-file/edit-yaml.js';
+import { ignoreProblem } from '../../../../src/base/problem.js';
 import { describeColumns } from '../../../../src/results/describe-columns.js';
 import type { MetricQuery } from '../../../../src/semantic/metric-query.js';
 import type { SemanticModel } from '../../../../src/semantic/model.js';
@@ -45,16 +46,20 @@ export async function previewResult(
   draft?: SemanticModel,
 ): Promise<HtmlContent> {
   const { services, role, formWords } = context;
-  const shown = await createPreviewReader(services.store, role, agent, draft)
-    .read(sql)
-    .then(
-      (result) => [
-        resultFigures(context, finish(result)),
-        role !== operatorRole && html`<small>${formWords.ownRows}</small>`,
-      ],
-      (error: unknown) => previewFaults(context, toFormIssues(error)),
-    );
-  return [shown, htmlCodeBlock(sql)];
+  const reader = createPreviewReader(services.store, role, agent, draft);
+  const shown = await reader.read(sql).then(
+    (result) => [
+      resultFigures(context, finish(result)),
+      role !== operatorRole && html`<small>${formWords.ownRows}</small>`,
+    ],
+    (error: unknown) => previewFaults(context, toFormIssues(error)),
+  );
+  const whole = ignoreProblem(() => reader.guardedText(sql));
+  return [
+    shown,
+    htmlCodeBlock(sql),
+    whole && html`<details class="fold"><summary>${formWords.sqlAsRun}</summary>${htmlCodeBlock(whole)}</details>`,
+  ];
 }
 
 /** The query's result on a model that is not saved yet, for the period that is picked above it. */
@@ -87,11 +92,10 @@ export async function previewMetricQuery(
   ];
 }
 
-/** Counts a table's rows, by a dimension if one is given. */
+/** Counts a table's rows, by a dimension if one is given. With `via`, they are the rows of the table that has that key. */
 export function previewRowCount(context: EntryFormContext, text: string, dimension?: string): Promise<HtmlContent> {
-  const counted = editYaml(text, [
-    { path: ['metrics', rowCountMetric], value: { table: context.values.table, sql: 'count(*)' } },
-  ]);
+  const table = context.values.via?.replace(/\.[^.]*$/, '') || context.values.table;
+  const counted = editYaml(text, [{ path: ['metrics', rowCountMetric], value: { table, sql: 'count(*)' } }]);
   const grouping = dimension ? { by: [dimension], limit: maxPreviewRows } : {};
   return previewMetricQuery(context, counted, { metrics: [rowCountMetric], ...grouping });
 }

@@ -13,6 +13,8 @@ import { formError } from '../form-error.js';
 export interface PreviewReader extends Pick<Access, 'schema' | 'model' | 'dialect'> {
   /** Throws a `Problem` if the admin may not run the statement, or if it would need an approval. */
   read(sql: string): Promise<Result>;
+  /** The statement as it runs, with the tables' filters and the admin's row rules. */
+  guardedText(sql: string): string;
 }
 
 const previewTimeoutMs = 20_000;
@@ -41,6 +43,7 @@ export function createPreviewReader(
     schema: access.schema,
     model: access.model,
     dialect: access.dialect,
+    guardedText: (sql) => access.guard(sql, 'free').text,
     async read(sql) {
       // What is typed in a form is not a definition yet.
       const guarded = access.guard(sql, 'free');

@@ -6,6 +6,7 @@ import type { SqlGrammar } from '../../../sql/grammar.js';
 import { parseSqlQuery } from '../../../sql/parser/parse.js';
 import { isToken, tokenizeSql } from '../../../sql/parser/tokens.js';
 import type { SelectBlock } from '../../../sql/resolver/resolved-query.js';
+import type { DraftWarning } from '../draft-warning.js';
 
 /** One SELECT that the company has written, and where it was found. */
 export interface WrittenSelect {
@@ -21,7 +22,7 @@ const maxStatements = 500;
 export async function readWrittenSelects(
   reportSql: string,
   datasource: Datasource,
-  onWarning: (text: string) => void,
+  onWarning: (warning: DraftWarning) => void,
 ): Promise<WrittenSelect[]> {
   const source = { schema: await datasource.schema(), dialect: datasource.dialect };
   // Most accounts may not read the history, and many servers keep none.
@@ -34,9 +35,11 @@ export async function readWrittenSelects(
   const reports = read('report', statements);
   const unread = statements.flatMap((_, at) => (reports[at]?.length ? [] : at + 1));
   if (unread.length > 0)
-    onWarning(
-      `These statements of the report SQL could not be read as queries of this database: ${unread.join(', ')}.`,
-    );
+    onWarning({
+      kind: 'unread_statements',
+      items: unread,
+      text: `These statements of the report SQL could not be read as queries of this database: ${unread.join(', ')}.`,
+    });
   const views = source.schema.tables.flatMap(({ definition }) => definition ?? []);
   return [...reports, ...read('view', views), ...read('history', history)].flat();
 }

@@ -1,5 +1,6 @@
 import type { Calendar } from '../../../text/periods/period.js';
 import { draftTableJoins } from '../draft-tables.js';
+import type { DraftWarning } from '../draft-warning.js';
 import type { SemanticModelDraft } from '../model-draft.js';
 import type { DataProbe } from '../profiling/data-probe.js';
 import type { InferredJoin, JoinHint } from '../profiling/infer-joins.js';
@@ -21,7 +22,7 @@ interface ProposalContext {
   confirmJoins(hints: readonly JoinHint[]): Promise<InferredJoin[]>;
   /** The definitions that load and run. */
   verify(draft: SemanticModelDraft): Promise<SemanticModelDraft>;
-  onWarning(text: string): void;
+  onWarning(warning: DraftWarning): void;
 }
 
 /** Adds what the LLM proposes. Where its change to a definition fails, the definition stays as it was. */
@@ -51,11 +52,13 @@ export async function addProposals(draft: SemanticModelDraft, context: ProposalC
     ...(['funnels', 'retention', 'overviews'] as const).flatMap((section) =>
       replied[section].filter(({ key }: { key: string }) => !kept[section]?.[key]),
     ),
-  ];
+  ].map(({ key }) => key);
   if (failed.length > 0)
-    onWarning(
-      `These proposals of the model failed their trial, and were left out: ${failed.map(({ key }) => key).join(', ')}.`,
-    );
+    onWarning({
+      kind: 'dropped_proposals',
+      items: failed,
+      text: `These proposals of the model failed their trial, and were left out: ${failed.join(', ')}.`,
+    });
   return kept;
 }
 

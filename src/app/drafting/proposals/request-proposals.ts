@@ -3,6 +3,7 @@ import { Problem } from '../../../base/problem.js';
 import type { Models } from '../../../llm/models.js';
 import { parseModelReply } from '../../../llm/parse-model-reply.js';
 import type { PromptRenderer } from '../../../llm/prompt-renderer.js';
+import type { DraftWarning } from '../draft-warning.js';
 import type { SemanticModelDraft } from '../model-draft.js';
 import { type Proposals, proposalParts } from './proposal-schema.js';
 
@@ -35,7 +36,7 @@ const missingParts = { words: 'descriptions and synonyms', metrics: 'metrics, fu
 export async function requestProposals(
   { draft, tables, dialect, fixed }: ProposalMaterial,
   { models, prompts }: DraftWriter,
-  onWarning: (text: string) => void,
+  onWarning: (warning: DraftWarning) => void,
 ): Promise<Proposals> {
   const list = (section: Readonly<Record<string, object>>): string =>
     Object.entries(section)
@@ -72,7 +73,11 @@ export async function requestProposals(
       );
     } catch (error) {
       if (!(error instanceof Problem)) throw error;
-      onWarning(`The model's ${missingParts[part]} are missing. ${error.message}`);
+      onWarning({
+        kind: 'failed_call',
+        items: [],
+        text: `The model's ${missingParts[part]} are missing. ${error.message}`,
+      });
       return {};
     }
   }

@@ -154,6 +154,19 @@ describe.skipIf(isBrowserMissing())('the console’s forms in Chromium', () => {
     expect(await ask('revenue')).toContain('400.4');
   });
 
+  it('previews a dimension that is reached through a key, and the SQL with its table’s filter', async (test) => {
+    const { page, go, click, shows } = await open(test, 'agents/edit?existing=AGENT');
+    const tables = `{ time: ordered_on, filter: amount > 0, joins: { customer_id: customers.id } }`;
+    const buyer = '\n  buyer: { table: customers, sql: id, via: orders.customer_id }';
+    await page.locator('[name=semantic]').fill(semantic.replace('{ time: ordered_on }', tables) + buyer);
+    await click('Save');
+    await shows('[role=status]', 'Saved');
+    await go('semantic/dimension?agent=AGENT&key=buyer');
+    await shows('#preview thead', /Buyer\s+Rows/);
+    await page.getByText('SQL as it runs').click();
+    await shows('#preview details[open]', 'amount > 0');
+  });
+
   it('fits every form on a phone, in Chinese', async (test) => {
     const { page, go, shows } = await open(test, 'groups/group?lang=zh-CN');
     await page.setViewportSize({ width: 360, height: 800 });
@@ -169,6 +182,7 @@ describe.skipIf(isBrowserMissing())('the console’s forms in Chromium', () => {
       await go(path);
       await shows('#preview', /\p{Script=Han}/u);
       expect(await page.locator('main').evaluate((main) => main.scrollWidth), path).toBeLessThanOrEqual(360);
+      expect((await page.locator('#preview').boundingBox()).y, path).toBeLessThan(800);
     }
   });
 });

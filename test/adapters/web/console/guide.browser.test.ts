@@ -40,13 +40,17 @@ describe.skipIf(isBrowserMissing())('the first-run guide in Chromium', () => {
     await field('url').fill(`sqlite:${join(folder, 'shop.db')}`);
     await follow(button('Connect'));
 
+    expect(await link('Set a model').getAttribute('href')).toBe('/console/models');
     await field('table:refunds').uncheck();
     await follow(button('Draft the definitions'));
     expect(service.runtime.getConfig().agents.shop.access).toMatchObject([{ tables: ['orders', 'stores'] }]);
     await page.getByText('Paste the SQL of your reports').click();
-    await field('reports').fill('SELECT sum(o.amount_cents) FROM orders o JOIN stores s ON s.id = o.store_id');
+    await field('reports').fill(
+      'SELECT sum(o.amount_cents) FROM orders o JOIN stores s ON s.id = o.store_id; nonsense',
+    );
     await follow(button('Draft again'));
     expect(await text()).toContain('sum(amount_cents)');
+    expect(await page.locator('.banner.warn').innerText()).toContain('left out: 2.');
     await follow(link('Next'));
 
     const value = figureOf('2025-02', (order) => isSale(order) && isReal(order) && order.amount + order.fee, 'paidAt');
@@ -63,6 +67,9 @@ describe.skipIf(isBrowserMissing())('the first-run guide in Chromium', () => {
 
     await follow(button('Ask'));
     expect(await page.locator('.card').innerText()).toContain(figure);
+    await field('question').fill('what should we do next');
+    await follow(button('Ask'));
+    expect((await page.locator('.card').innerText()).trim()).toMatch(/language model[^:]*$/);
     await follow(link('Next'));
 
     await follow(page.getByRole('link', { name: '中文' }));
@@ -86,6 +93,14 @@ describe.skipIf(isBrowserMissing())('the first-run guide in Chromium', () => {
     const form = { ...stored.fields, existing: 'shop', revision, semantic };
     const refused = await page.request.post(`${url}/console/agents/save`, { form, headers: { origin: url } });
     expect([refused.status(), await refused.text()]).toEqual([400, expect.stringContaining(`应为 ${figure}`)]);
+    await page.setViewportSize({ width: 390, height: 1600 });
+    expect((await page.locator('nav').boundingBox()).height).toBeLessThan(250);
+    await page.goto(`${url}/console/semantic/metric?agent=shop&key=revenue`);
+    await field('sql').fill('sum(fee_cents)');
+    await follow(button('保存'));
+    expect(await text()).toMatch(/“财务对数”页的一条核对不再成立。revenue 在/);
+    await follow(page.locator('nav').getByRole('link', { name: '修改记录' }));
+    expect(await text()).toContain('新增 · 核对项');
     await follow(page.locator('nav').getByRole('link', { name: '财务对数' }));
     expect(await page.locator('td .tag').innerText()).toBe('一致');
     await page.locator('.careful summary').click();

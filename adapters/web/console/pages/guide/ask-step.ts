@@ -56,7 +56,9 @@ export async function renderAskStep(
 /** Charts and buttons need a chat to belong to, so they are left out. */
 async function ask(runtime: Runtime, { role }: ConsolePageContext, agent: string, text: string): Promise<Html> {
   const reply = await runCall(runtime, runtime.worker, { via: 'api', agent, text, as: role.identity.email });
-  const card = buildReplyCard({ ...reply, actions: [] });
+  // The page has suggestions of its own.
+  const content = 'suggestions' in reply.content ? { ...reply.content, suggestions: [] } : reply.content;
+  const card = buildReplyCard({ ...reply, content, actions: [] });
   return trustedHtml(renderHtml({ ...card, blocks: card.blocks.filter(({ kind }) => kind !== 'chart') }, () => ''));
 }
 

@@ -29,6 +29,8 @@ export interface DraftServices extends SaveSettingServices {
   readonly prompts: PromptRenderer;
 }
 
+const maxListedStatements = 30;
+
 const tableField = ({ name }: Table): string => `table:${name}`;
 
 export async function renderTablesStep(
@@ -64,6 +66,8 @@ export async function renderTablesStep(
     reportsBox(context),
     buttonRow(html`<button class="primary">${words.draft}</button>`),
     html`<small>${words.draftTakes}</small>`,
+    !services.getModels().has('writer') &&
+      html`<small>${words.draftsWithoutModel} ${consoleLink(words.setModel, 'models')}</small>`,
   ]);
 }
 
@@ -82,7 +86,7 @@ export async function draftAgent(services: DraftServices, context: ConsolePageCo
   const schema = await (await services.workspace.datasource(datasource)).schema();
   const tables = schema.tables.filter((table) => tableField(table) in context.values);
   if (tables.length === 0) throw new Problem('guide_no_tables');
-  const { semantic, isPartial } = await draftModelText(services, context, datasource, tables);
+  const { semantic, gaps } = await draftModelText(services, context, datasource, tables);
   const access = stringify([{ who: 'everyone', tables: tables.map((table) => table.name) }]).trimEnd();
   await withoutFields(
     editSetting(services, context.role, { section: 'agents', name }, (stored) => {
@@ -90,7 +94,7 @@ export async function draftAgent(services: DraftServices, context: ConsolePageCo
       return { datasource, access, semantic };
     }),
   );
-  return goToStep({ step: 'review', agent: name, partial: isPartial });
+  return goToStep({ step: 'review', agent: name, ...gaps });
 }
 
 /** Drafts the agent's tables once more, with the pasted reports. */
@@ -101,7 +105,7 @@ export async function redraftAgent(services: DraftServices, context: ConsolePage
     [...agent.model.tables, ...agent.getAccess(anonymousMember).schema.tables].map((each) => each.name),
   );
   const tables = agent.schema.tables.filter((table) => known.has(table.name));
-  const { semantic, isPartial } = await draftModelText(services, context, agent.config.datasource, tables);
+  const { semantic, gaps } = await draftModelText(services, context, agent.config.datasource, tables);
   await withoutFields(
     editSetting(services, context.role, { section: 'agents', name }, (stored) => {
       // A new draft would lose the figures that were matched since the page was opened.
@@ -110,17 +114,18 @@ export async function redraftAgent(services: DraftServices, context: ConsolePage
       return { ...stored, semantic };
     }),
   );
-  return goToStep({ step: 'review', agent: name, partial: isPartial, done: 'saved' });
+  return goToStep({ step: 'review', agent: name, ...gaps, done: 'saved' });
 }
 
+/** `gaps` tell the review step what is missing. */
 async function draftModelText(
   { workspace, getConfig, getModels, prompts, now }: DraftServices,
   { values }: ConsolePageContext,
   datasource: string,
   tables: readonly Table[],
-): Promise<{ semantic: string; isPartial?: 'yes' }> {
+): Promise<{ semantic: string; gaps: Record<string, string> }> {
   const models = getModels();
-  let isPartial: 'yes' | undefined;
+  const gaps: Record<string, string> = {};
   const draft = await draftSemanticModel(
     tables,
     await workspace.datasource(datasource),
@@ -128,10 +133,11 @@ async function draftModelText(
     {
       reportSql: values.reports,
       writer: models.has('writer') ? { models, prompts } : undefined,
-      onWarning: () => {
-        isPartial = 'yes';
+      onWarning: ({ kind, items }) => {
+        gaps[kind] =
+          kind === 'unread_statements' ? items.slice(0, maxListedStatements).join(',') : String(items.length);
       },
     },
   );
-  return { semantic: formatModelDraft(draft, '').trimEnd(), isPartial };
+  return { semantic: formatModelDraft(draft, '').trimEnd(), gaps };
 }

@@ -20,8 +20,12 @@ export function renderReviewStep(context: ConsolePageContext, { name, model }: A
   const section = (title: string, headers: readonly string[], rows: readonly HtmlContent[][], isOpen?: boolean): Html =>
     html`<details class="fold" ${isOpen && 'open'}><summary><b>${title}</b><small>${rows.length}</small></summary>${htmlTable(headers, rows, context.words.empty)}</details>`;
   const keys = (table: string, columns: readonly string[]): HtmlContent => code(`${table}.${columns.join(', ')}`);
+  const gaps = Object.entries(words.gaps).map(([kind, sentence]) => {
+    const numbers = context.values[kind]?.match(/\d+/g);
+    return numbers && html`<p class="banner warn">${sentence(numbers.join(', '))}</p>`;
+  });
   const redraft = [html`<small>${words.redraftHint}</small>`, buttonRow(html`<button>${words.redraft}</button>`)];
-  return html`${context.values.partial && html`<p class="banner warn">${words.partial}</p>`}
+  return html`${gaps}
     ${buttonRow(
       nextStepLink(context, { step: 'match', agent: name }, true),
       consoleLink(words.change, 'semantic', { agent: name }, 'button'),
