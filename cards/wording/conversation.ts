@@ -97,7 +97,7 @@ export const conversationWords: Record<Language, ConversationWords> = {
     },
     handOff: (asker) => `${asker} is stuck after three failed questions`,
     signIn: {
-      text: 'This link works once, within 10 minutes.',
+      text: 'This link works once, within 10 minutes. It signs in as you, so do not pass it on.',
       console: 'Sign in to the console',
       web: 'Sign in on the web',
     },
@@ -180,7 +180,11 @@ export const conversationWords: Record<Language, ConversationWords> = {
       alert: '提醒',
     },
     handOff: (asker) => `${asker} 连续三次提问都失败了`,
-    signIn: { text: '链接 10 分钟内有效，只能使用一次。', console: '登录管理后台', web: '登录网页版' },
+    signIn: {
+      text: '链接 10 分钟内有效，只能使用一次。打开它的人会以你的身份登录，请不要转发。',
+      console: '登录管理后台',
+      web: '登录网页版',
+    },
     needsModel: '这个问题需要大模型，但目前还没有配置。',
     labels: {
       id: 'ID',

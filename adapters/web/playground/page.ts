@@ -13,7 +13,7 @@ export function renderPlaygroundPage({ roles, agents, bot }: ChatViewer, languag
   const words = playgroundWords[language];
   const labels = roles.map(({ label }) => (typeof label === 'string' ? label : label[language]));
   const account = bot
-    ? `<form method="post" action="/sign-out"><button title="${escaped(labels[0])}">${words.signOut}</button></form>`
+    ? `<form method="post" action="/sign-out"><span id="employee">${escaped(labels[0])}</span><button>${words.signOut}</button></form>`
     : `<a href="/console?lang=${language}">${consoleWords[language].title}</a>`;
   return `<!doctype html>
 <html lang="${language}">

@@ -23,6 +23,7 @@ export const conversationChinese: ChineseWording<typeof conversationProblems> = 
   too_many_questions: ({ max }) => `每人每分钟最多提问 ${max} 次。`,
   left_the_group: () => '那个回答来自你已经退出的群，请说“重新开始”后再提问。',
   sign_in_needs_chat: () => '请在飞书或 Slack 里向机器人索取登录链接。',
+  sign_in_needs_url: () => '网页版还没有开放，管理员配置 server.url 后即可使用。',
   nothing_waiting: () => '没有这个 ID 对应的待处理事项。',
   question_over_limit: ({ max }) => `一条消息最多 ${max} 个字符。`,
   voice_needs_model: () => '管理员还没有配置语音识别模型，我听不了语音，请打字提问。',

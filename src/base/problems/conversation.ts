@@ -54,6 +54,7 @@ export const conversationProblems = {
   ),
   console_needs_chat: impliedByCategory('not_admin', () => 'Ask for the console in a chat.'),
   sign_in_needs_chat: forPeople('bad_request', () => 'Ask the bot for a sign-in link in Feishu or Slack.'),
+  sign_in_needs_url: forPeople('bad_request', () => 'The web pages are not open yet. An admin can set server.url.'),
   nothing_waiting: forPeople('expired', () => 'Nothing with that id is waiting for you.'),
   question_over_limit: forPeople(
     'question_too_long',

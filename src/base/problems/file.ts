@@ -18,7 +18,7 @@ export const fileProblems = {
     'bad_request',
     () => 'The file is not stored in Slack; upload it instead of linking to it.',
   ),
-  playground_file_gone: forPeople('bad_file', () => 'The playground no longer holds it. Please attach it again.'),
+  playground_file_gone: forPeople('bad_file', () => 'The web chat no longer holds it. Please attach it again.'),
   thread_file_expired: forPeople(
     'expired',
     () => 'The file of this thread has expired. Send it again, or say "start over".',

@@ -66,7 +66,10 @@ export async function mayOpenAnswer(
   return maySeeProvenance([viewer], provenance, { agent, asker });
 }
 
-/** Undefined unless the chat is still bound to every agent that was read, and the viewer may use them. */
+/**
+ * Undefined unless the chat is still bound to every agent that was read, and the viewer may use them. Where every
+ * query needs approval, only the asker has it.
+ */
 async function openAnswerAgent(
   { getConfig, getAgent }: FullAnswerServices,
   answer: FullAnswer,
@@ -76,7 +79,8 @@ async function openAnswerAgent(
   const others = [...new Set(answer.provenance.flatMap((source) => (source.kind === 'agent' ? [source.agent] : [])))];
   const isOffered = (name: string): boolean => {
     const config = getConfig().agents[name];
-    return config !== undefined && bound.includes(name) && mayUseAgent(viewer, config);
+    if (!config || !bound.includes(name) || !mayUseAgent(viewer, config)) return false;
+    return viewer.id === answer.asker.id || !config.approval.when.includes('always');
   };
   if (![answer.agent, ...others].every(isOffered)) return undefined;
   const otherSources = new Map(await Promise.all(others.map(async (name) => [name, await getAgent(name)] as const)));

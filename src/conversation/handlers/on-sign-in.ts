@@ -5,6 +5,7 @@ import type { Services } from '../services.js';
 import {
   createAuditRecord,
   createReply,
+  isAdmin,
   mainReplyItem,
   privateReplyItems,
   requireAdmin,
@@ -41,8 +42,11 @@ function requireConsoleUser(getConfig: () => ConversationConfig, context: TurnCo
 }
 
 /** Only a chat platform shows who someone is, so a web session cannot renew itself. */
-function requireEmployee(getConfig: () => ConversationConfig, { identity, uncertain, turn }: TurnContext): void {
+function requireEmployee(getConfig: () => ConversationConfig, context: TurnContext): void {
+  const { identity, uncertain, turn } = context;
   if (!Object.hasOwn(getConfig().bots, turn.bot)) throw new Problem('sign_in_needs_chat');
   if (uncertain) throw new Problem('directory_unavailable');
   if (identity.outsider) throw new Problem('not_a_member');
+  // Without it the link names the server's own machine, where only an admin can be.
+  if (!getConfig().server.url && !isAdmin(getConfig, context)) throw new Problem('sign_in_needs_url');
 }

@@ -126,10 +126,21 @@ describe.each(chatPlatforms)('an employee of %s on the web', (platform) => {
     expect(await statuses()).toEqual([401, 404, 404, 404, 404]);
   });
 
-  it('gets no link on a card without `server.url`', async () => {
+  it('opens a group’s answer only as its asker where every query needs approval', async () => {
+    const { finance, boss, fake } = harness;
+    const card = await harness.ask({ user: finance, chat: fake.addChat({ members: [finance, boss] }), text: question });
+    const visitors = [await asEmployee(harness, finance), await asEmployee(harness, boss)];
+    const statuses = () => Promise.all(visitors.map((visitor) => statusOf(visitor, linkPath(card))));
+    expect(await statuses()).toEqual([200, 200]);
+    harness.configure({ agent: { approval: { when: ['always'] } } });
+    await expect.poll(statuses).toEqual([200, 404]);
+  });
+
+  it('gets no link without `server.url`, and is told why', async () => {
     harness.configure({ config: { server: {} } });
     await expect.poll(() => harness.service().runtime.getConfig().server.url).toBeUndefined();
     const card = await harness.ask({ user: harness.finance, text: question });
     expect([card.text.includes('5,000.55'), linkPath(card)]).toEqual([true, '/no-link']);
+    expect((await harness.ask({ user: harness.finance, text: 'sign in' })).text).toContain('set server.url');
   });
 });

@@ -136,12 +136,25 @@ describe.skipIf(isBrowserMissing())('the web chat, in Chromium', () => {
     expect(await page.innerText('main')).toMatch(/South[\s\S]*SELECT/);
   });
 
+  it('shows a Chinese answer in full at 320 px, in a font that has its characters', async () => {
+    const page = await openPage();
+    await signIn(page, harness.finance);
+    await page.setViewportSize({ width: 320, height: 640 });
+    const card = await harness.ask({ user: harness.finance, text: '2025年1月每天的销售额' });
+    await page.goto(harness.service().url + linkPath(card));
+    await page.locator('.interactive svg').waitFor();
+    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(320);
+    const fonts = () => page.evaluate(() => [...document.fonts].map(({ status }) => status));
+    await expect.poll(fonts).toEqual(['loaded']);
+  });
+
   it('lets an employee chat under their own grants, and sends their request to the real approver', async () => {
     const page = await openPage();
     await signIn(page, harness.east);
     await ask(page, 'revenue by region in May 2025');
     await shows(page, '500.50');
     expect(await page.innerText('body')).not.toMatch(/South|Console|visits/);
+    expect(await page.innerText('header')).toContain('East');
     await page.getByText('Sign out').click();
     await page.getByText('To sign in').waitFor();
 
