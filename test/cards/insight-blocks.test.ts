@@ -33,7 +33,8 @@ it('corrects the premise, then names the cause', async () => {
     '<b>South</b> (region) stands out: -$3,420.00, 55.9% of the total fall. It moved -36.8%, against -9.7% for the others.',
     'The period has 28 days against 31; per day, the change is -7.5%.',
   ]);
-  expect((await shown(request, 'zh-CN')).texts[0]).toBe('实际上并没有上升，而是下降了。');
+  const [premise, cause] = (await shown(request, 'zh-CN')).texts;
+  expect([premise, cause]).toEqual(['实际上并没有上升，而是下降了。', expect.stringContaining('的影响较大')]);
 });
 
 it('says when nothing stands out', async () => {

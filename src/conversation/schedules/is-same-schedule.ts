@@ -3,6 +3,7 @@ import { Problem } from '../../base/problem.js';
 import { addDays } from '../../text/periods/days.js';
 import { findPeriods } from '../../text/periods/find-periods.js';
 import type { Calendar } from '../../text/periods/period.js';
+import { webBot } from '../web-bot.js';
 import type { Schedule } from './schedule.js';
 import { requestForCurrentPeriod } from './scheduled-query.js';
 
@@ -16,8 +17,10 @@ export function isSameSchedule(saved: Schedule, wanted: Schedule, calendar: Cale
     const { agent, bot, place, recurrence, threshold, relativePeriod } = schedule;
     const laterPeriod = relativePeriod && findPeriods(relativePeriod.phrase, later).periods[0]?.period;
     const request = requestForCurrentPeriod(schedule, calendar);
+    // A person's web chats are one inbox, as their direct chat on a platform is.
+    const chatId = bot === webBot ? undefined : place.chatId;
     // A stored schedule has lost its undefined fields.
-    return JSON.parse(JSON.stringify([agent, bot, place.chatId, recurrence, threshold, request, laterPeriod]));
+    return JSON.parse(JSON.stringify([agent, bot, chatId, recurrence, threshold, request, laterPeriod]));
   };
   try {
     return isDeepStrictEqual(describe(saved), describe(wanted));

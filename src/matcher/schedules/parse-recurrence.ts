@@ -25,9 +25,12 @@ const startPattern = new RegExp(
 );
 const sendWordsPattern =
   /\b(?:(?:can|could|would) you )?(?:please )?(?:(?:send|post|give|show|tell)\b(?: (?:me|us)\b)?|schedule\b(?: to\b)?|remind me\b)|(?:请|帮我)?(?:给我|在群里)?把?(?:定时|自动)?(?:发送|推送|播报|发(?![货票布放生行现]))(?:给我|到群里|一下|一次|一份|我)*|(?:请|帮我)?把|告诉我|提醒我|(?:给我们?|到群里)[吧。.!]*$/i;
-/** Words that clearly ask for sending. "Show" is not one: "show revenue every month" asks for a time grain. */
+/**
+ * Words that clearly ask for sending. "Show" is not one: "show revenue every month" asks for a time grain.
+ * A bare 发 is one only with a receiver, or with a report as its object.
+ */
 const explicitSendPattern =
-  /\b(?:send|post|schedule)\b|发送|推送|播报|定时|发给我|给我发|发到群|发我|发(?![货票布放生行现]).{1,60}(?:给我|到群里)/i;
+  /\b(?:send|post|schedule)\b|发送|推送|播报|定时|发给我|给我发|发到群|发我|发(?![货票布放生行现])(?:.{1,60}(?:给我|到群里)|[^了过多几]{0,20}(?:[日早周月]报|概览)[吧。.!]*$)/i;
 const fillerPattern =
   /^(?:(?:hi|hey|ok|okay|great|now|also|please|thanks|thank you|i(?: want| need| would like|['’]d like)(?: you)? to|(?:set up|create) an?|from now on|here|(?:to|in) (?:this|the) (?:chat|group|channel)|to (?:me|us)|请|好的?|麻烦你?|帮我|能不能|可以|以后|都|准时|谢谢|[吧吗])[ ,]*)*$/i;
 const lastAnswerPattern = /^(?:this|it|that|这个)$/i;

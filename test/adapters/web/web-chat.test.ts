@@ -64,6 +64,13 @@ describe.skipIf(isBrowserMissing())('the web chat, in Chromium', () => {
     await shows(page, '5,000.55');
     await ask(page, 'every day at 9 send total orders');
     await shows(page, 'Every day at 9:00');
+    // The same schedule in another chat is still one.
+    await newChat(page);
+    await ask(page, 'every day at 9 send total orders');
+    await shows(page, 'Next runs');
+    await ask(page, 'schedules');
+    await shows(page, 'Cancel 1');
+    expect(await page.getByText('Cancel 2').count()).toBe(0);
     await newChat(page);
     await ask(page, 'Who are our customers?');
     await shows(page, /approv/i);

@@ -47,6 +47,9 @@ it.each([
   ['每周一9点发送上周每天的销售额', 'Every Monday at 9:00', '上周每天的销售额'],
   ['每天发早报给我', 'Every day at 9:00', '早报'],
   ['每周一发上周销售额到群里吧', 'Every Monday at 9:00', '上周销售额'],
+  ['每天发日报', 'Every day at 9:00', '日报'],
+  ['每周一发华东的周报', 'Every Monday at 9:00', '华东的周报'],
+  ['每月1号发月报', 'On day 1 of each month at 9:00', '月报'],
   ['每天早上9点发日报', 'Every day at 9:00', '日报'],
   ['can you send me this month’s revenue every day at 9, please?', 'Every day at 9:00', 'this month’s revenue'],
   [
