@@ -10,11 +10,14 @@ export type Site = Awaited<ReturnType<typeof openSite>>;
 
 /** The service in a process of its own, with both bots on the fakes' long connections. */
 export async function openSite(data: Data, options: { model?: FakeModel; timezone?: string; now?: number } = {}) {
-  const { model = await startFakeModel(), timezone, now = Date.now() } = options;
+  const { model = await startFakeModel(), timezone, now } = options;
   const [feishu, slack] = await Promise.all(chatFakes.map(({ startFake }) => startFake({ rateLimits: false })));
   const bots = { feishu: feishu.botConfig('socket'), slack: slack.botConfig('socket') };
   const { file, store } = configure(data, model, bots, timezone);
-  const service = await startChild('service.mjs', [file, `${now - Date.now()}`]);
+  const aheadMs = now ? now - Date.now() : 0;
+  // A question's periods count from the time of its event.
+  feishu.feishu.now = () => Date.now() + aheadMs;
+  const service = await startChild('service.mjs', [file, `${aheadMs}`]);
   const { url, signInLink, key } = service.greeting;
 
   async function api(body: object) {

@@ -11,7 +11,7 @@ export const tenantOf = (user: FakeUser, app: App) => (isExternal(user) ? 'their
 export function feishuEvents(
   app: App,
 ): Pick<FakePlatform<unknown>, 'message' | 'click' | 'membership' | 'challenge' | 'again'> {
-  function envelope(event_type: string, event: object, create_time = String(Date.now())) {
+  function envelope(event_type: string, event: object, create_time = String(app.now())) {
     const origin = { token: app.verificationToken, app_id: app.appId, tenant_key: app.tenant };
     return { schema: '2.0', header: { event_id: randomUUID(), event_type, create_time, ...origin }, event };
   }
@@ -34,7 +34,7 @@ export function feishuEvents(
             message_id: message.id,
             chat_id: chat.id,
             chat_type: chat.direct ? 'p2p' : 'group',
-            create_time: String(Date.now()),
+            create_time: String(app.now()),
             message_type,
             content: JSON.stringify(content),
             ...(threadId && { root_id: threadId, parent_id: threadId, thread_id: `omt_${threadId}` }),
@@ -54,7 +54,7 @@ export function feishuEvents(
       const operator = { open_id: user.nativeId, tenant_key: tenantOf(user, app) };
       const context = { open_message_id: message.id, open_chat_id: message.chatId };
       const event = { operator, token: `c-${randomUUID()}`, action, host: 'im_message', context };
-      return envelope('card.action.trigger', event, `${Date.now()}000`);
+      return envelope('card.action.trigger', event, `${app.now()}000`);
     },
     membership: (chat, change, user) =>
       envelope(`im.chat.member.${membershipEvents[change]}_v1`, {

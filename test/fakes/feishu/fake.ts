@@ -57,6 +57,8 @@ function createApp() {
     token: `t-${random()}`,
     botId: 'ou_bot',
     tenant: 'our_tenant',
+    /** The clock that stamps its events. */
+    now: () => Date.now(),
     pingSeconds: 30,
     /** What an admin grants by following the setup steps. */
     scopes: new Set<string>([...feishuScopes, ...Object.keys(feishuOptionalScopes)]),
