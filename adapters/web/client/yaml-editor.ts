@@ -90,7 +90,7 @@ function mountEditor(source: HTMLTextAreaElement): void {
     view.focus();
   });
   Object.assign(source, { className: 'behind-editor', tabIndex: -1, ariaHidden: 'true' });
-  if (!source.autofocus) return;
+  if (!source.autofocus && location.hash !== `#${source.name}`) return;
   const line = Number(host.parentElement?.querySelector<HTMLElement>('[data-line]')?.dataset.line ?? 1);
   const { from } = view.state.doc.line(Math.min(line, view.state.doc.lines));
   source.autofocus = false;

@@ -99,6 +99,11 @@ function inAnyStatus({ names, entry, ...metric }: DraftedMetric, column: string)
   };
 }
 
+/** The name without the caution that `inAnyStatus` adds. */
+export function withoutStatusCaution(name: string): string {
+  return name.replace(/^不分状态的| in any status$/, '');
+}
+
 function draftCountMetrics(profile: TableOutline): MetricCandidate[] {
   const { noun, category, time } = profile;
   if (category !== 'event' && !(category === 'thing' && hasOneRowPerEntity(profile))) return [];

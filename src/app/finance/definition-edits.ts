@@ -2,6 +2,7 @@ import type { YamlEdit } from '../../base/config-file/edit-yaml.js';
 import { type CheckEntry, metricPartKeys } from '../../semantic/load/model-file.js';
 import { phraseKey } from '../../text/atoms.js';
 import type { SemanticModelContent } from '../admin/edit-setting.js';
+import { withoutStatusCaution } from '../drafting/draft-metrics.js';
 import { revenueNames } from '../drafting/draft-revenue.js';
 import type { FoundDefinition, TableSum } from './definition.js';
 import type { DayRange } from './model-reader.js';
@@ -49,7 +50,8 @@ function defineMetric(model: SemanticModelContent, key: string, name: string, de
   const { adjustment } = definition;
   // The description was that of the old definition, and would mislead people and the language model.
   const outdated: readonly string[] = [...metricPartKeys, 'formula', 'description'];
-  const entry = entriesOf(model, 'metrics')[key] ?? newMetricEntry(model, name, definition);
+  const stored = entriesOf(model, 'metrics')[key];
+  const entry = stored ? withPlainNames(model, key, stored) : newMetricEntry(model, name, definition);
   const kept = Object.fromEntries(Object.entries(entry).filter(([field]) => !outdated.includes(field)));
   const fieldsOf = ({ table, sql, filter, time }: TableSum): object => ({
     table,
@@ -74,9 +76,7 @@ function defineMetric(model: SemanticModelContent, key: string, name: string, de
 
 /** Revenue gets its other usual names, where nothing has them. Money has the currency of the columns that are summed. */
 function newMetricEntry(model: SemanticModelContent, name: string, { table, sql }: TableSum): Record<string, unknown> {
-  const taken = Object.entries({ ...entriesOf(model, 'metrics'), ...entriesOf(model, 'dimensions') })
-    .flatMap(([key, entry]) => [key, entry?.names ?? []].flat())
-    .map((each) => phraseKey(String(each)));
+  const taken = listTakenNames(model);
   const isRevenue = financeRevenueNames.some((each) => phraseKey(each) === phraseKey(name));
   const others = financeRevenueNames.filter((each) => ![phraseKey(name), ...taken].includes(phraseKey(each)));
   const names = [name, ...(isRevenue ? others : [])];
@@ -86,6 +86,27 @@ function newMetricEntry(model: SemanticModelContent, name: string, { table, sql 
   const [unit, otherUnit] = new Set(summed.map((note) => note?.unit));
   const isMoney = summed.every((note) => note?.format === 'currency');
   return { names, format: isMoney ? 'currency' : undefined, unit: otherUnit ? undefined : unit };
+}
+
+/** Once it is settled which statuses count, "orders in any status" would be a wrong label. */
+function withPlainNames(
+  model: SemanticModelContent,
+  key: string,
+  entry: Readonly<Record<string, unknown>>,
+): Readonly<Record<string, unknown>> {
+  if (!Array.isArray(entry.names)) return entry;
+  const taken = listTakenNames(model, key);
+  const names = entry.names.map(String).flatMap((name) => {
+    const plain = withoutStatusCaution(name);
+    return plain === name || !taken.includes(phraseKey(plain)) ? plain : [];
+  });
+  return { ...entry, names: names.length > 0 ? names : undefined };
+}
+
+function listTakenNames(model: SemanticModelContent, exceptBy?: string): string[] {
+  return Object.entries({ ...entriesOf(model, 'metrics'), ...entriesOf(model, 'dimensions') })
+    .flatMap(([key, entry]) => (key === exceptBy ? [] : [key, entry?.names ?? []].flat()))
+    .map((each) => phraseKey(String(each)));
 }
 
 /** A table's own metrics keep the condition, so that a count of members still leaves out the deleted ones. */

@@ -34,7 +34,7 @@ it('takes one period that is over', () => {
   expect(() => readFigurePeriod('soon', calendar)).toThrow('one period');
 });
 
-describe.each(testEngines)('matching a figure on $name', (engine) => {
+describe.each(testEngines.filter(({ missing }) => !missing))('matching a figure on $name', (engine) => {
   let database: TestDatabase;
   let datasource: ReturnType<typeof datasourceFor>;
   beforeAll(async () => {
@@ -149,6 +149,12 @@ describe.each(testEngines)('matching a figure on $name', (engine) => {
     const { names, ...entry } = yamlContent(await save()).metrics.revenue;
     expect(names).toEqual(['revenue', '营收', '收入', '营业收入', '销售额', '营业额']);
     expect(entry).toMatchObject({ format: 'currency', unit: 'EUR' });
+  });
+
+  it('drops “in any status” from the names of a metric whose statuses it has settled', async () => {
+    const model = shopModel.replace('[revenue, 营收]', '[takings in any status, 不分状态的实收]');
+    const { save } = await match({ '2025-01': figureOf('2025-01', (order) => isSale(order) && order.amount) }, model);
+    expect(yamlContent(await save()).metrics.revenue.names).toEqual(['takings', '实收']);
   });
 
   it('only compares a ratio', async () => {

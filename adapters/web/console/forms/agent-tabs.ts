@@ -2,7 +2,13 @@ import { consoleFormWords } from '../../../../cards/wording/web/console-forms.js
 import { consoleSetupWords } from '../../../../cards/wording/web/console-setup.js';
 import { requireSettingTexts, type SettingTexts } from '../../../../src/app/admin/setting-texts.js';
 import { type HtmlContent, html } from '../html.js';
-import type { ConsoleDownload, ConsolePageContext, ConsoleQueryParams, ConsoleView } from '../page.js';
+import {
+  type ConsoleDownload,
+  type ConsolePageContext,
+  type ConsoleQueryParams,
+  type ConsoleView,
+  consoleUrl,
+} from '../page.js';
 import { buttonRow, consoleLink, emptyMessage, htmlPanel, postButtonWithConfirm } from '../widgets.js';
 import { type EntryForm, type EntryFormServices, entryRevision } from './entry-form.js';
 import { formStyles } from './entry-view.js';
@@ -30,7 +36,7 @@ export async function agentPageView(
     tools: buttonRow(
       texts.isInFile
         ? consoleLink('YAML', 'agents/view', { name: agent }, 'button')
-        : consoleLink(words.editYaml, 'agents/edit', { existing: agent }, 'button'),
+        : html`<a class="button" href="${consoleUrl('agents/edit', { existing: agent })}#${page}">${words.editYaml}</a>`,
       consoleLink(words.download, `${page}/download`, { agent }, 'button'),
       !texts.isInFile && consoleLink(context.words.pages.history[0], 'history', { name: agent }, 'button'),
     ),

@@ -112,8 +112,9 @@ describe.skipIf(isBrowserMissing())('the console’s forms in Chromium', () => {
   });
 
   it('marks a mistake at its line while YAML is typed, and saves what the editor shows', async (test) => {
-    const { page, ask, click, shows } = await open(test, 'agents/edit?existing=AGENT');
-    await page.locator('[data-editor=semantic] .cm-content').click();
+    const { page, ask, click, shows } = await open(test, 'semantic?agent=AGENT');
+    await page.getByRole('link', { name: 'Edit as YAML' }).click();
+    await page.locator('[data-editor=semantic] .cm-focused').waitFor();
     await page.keyboard.press('Control+End');
     await page.keyboard.insertText('\n  memo:\n    table: orders\n    sql: not');
     await page.keyboard.type('t');
