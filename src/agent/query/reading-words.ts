@@ -21,7 +21,7 @@ export const readingWords: Record<Language, ReadingWords> = {
       measures: (place, column) =>
         `The rows may be different measures, named in “${column}” (${place}). Which do you mean?`,
       repeats: (place, column) =>
-        `“${column}” is the same on all rows that share an id (${place}). How should it be counted?`,
+        `“${column}” is the same on all rows of an order or a group (${place}). How should it be counted?`,
       largeSheet: (place) =>
         `This sheet seems to have subtotals, groups, a unit or several tables (${place}), but is too large for them to be read. Send it as a plain table, or in parts of under 5,000,000 cells. Or should its rows be counted as they are?`,
     },
@@ -37,7 +37,7 @@ export const readingWords: Record<Language, ReadingWords> = {
       empty: 'No value',
       above: 'Same as above',
       everyRow: 'On every row',
-      once: 'Once for each id',
+      once: 'Once for each order or group',
       sum: 'Add them all up',
       export: 'Count the rows as they are',
     },
@@ -52,7 +52,7 @@ export const readingWords: Record<Language, ReadingWords> = {
       breakdown: (place) => `有的行缩进在上一行之下（${place}），这样的行怎么算？`,
       blankLabels: (place, column) => `有的行“${column}”列是空的（${place}），表示什么？`,
       measures: (place, column) => `“${column}”列里可能是不同的指标（${place}），要看哪一个？`,
-      repeats: (place, column) => `编号相同的各行，“${column}”都一样（${place}），怎么算？`,
+      repeats: (place, column) => `同一单据或分组的各行，“${column}”都一样（${place}），怎么算？`,
       largeSheet: (place) =>
         `这张表似乎含有小计、分组、单位或多张表格（${place}），但表太大，未能识别。请改发明细表，或拆成每份少于 500 万个单元格。还是按原样计入各行？`,
     },
@@ -68,7 +68,7 @@ export const readingWords: Record<Language, ReadingWords> = {
       empty: '没有值',
       above: '同上',
       everyRow: '每行都算',
-      once: '每个编号只算一次',
+      once: '每单或每组只算一次',
       sum: '全部相加',
       export: '按原样计入',
     },

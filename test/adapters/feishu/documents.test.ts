@@ -146,14 +146,17 @@ it('follows a wiki link, and each way that a document is shared', async () => {
 }, 60_000);
 
 it('answers from a pasted Base link, though the Base is busy and its pages are too large', async () => {
-  const { app, fake, boss } = await start();
+  const { app, fake, ask, boss, intern } = await start();
   app.documents.set(token, { ...deals(boss.nativeId), notReady: 1, maxCells: 2000 });
+  expect((await ask({ user: intern, text: `https://acme.feishu.cn/base/${token}` })).text).toContain('cannot confirm');
+  expect(app.meteredCalls.join()).not.toContain('records');
   await fake.say({
     user: boss,
     text: `https://acme.feishu.cn/base/${token}?table=tbl0&view=vew1 amount by deals shop`,
   });
   await fake.waitFor(({ text }) => /Pier[\s\S]*150\.3/.test(text));
-  expect(app.meteredCalls.filter((name) => name.includes('records'))).toHaveLength(6);
+  // One busy, two too large, five pages of 125 deals, and one of shops.
+  expect(app.meteredCalls.filter((name) => name.includes('records'))).toHaveLength(9);
 });
 
 it('passes check without the document scopes, and names them when a link is pasted', async () => {

@@ -121,6 +121,11 @@ describe.skipIf(isBrowserMissing())('a file in the playground, in Chromium', () 
     await shows('4,321');
     expect([await page.innerText('#attached'), project.model.calls, errors]).toEqual(['', [], []]);
 
+    await drop('areas.csv', 'area,sales\nGroup,3600\nEast,1000\nWest,2000\nNorth,600\n');
+    await ask('sales');
+    await page.getByRole('button', { name: 'Totals: leave them out' }).click();
+    await shows('3,600');
+
     await page.getByRole('button', { name: 'New chat' }).click();
     await page.locator('#welcome').waitFor();
     await ask('revenue');

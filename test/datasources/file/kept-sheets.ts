@@ -256,6 +256,94 @@ export const keptSheets: Record<string, KeptSheet> = {
     'people',
     18789,
   ],
+  'a region total on each of its rows': [
+    'region,store,sales,region total / East,A,321,806 / East,B,287,806 / East,C,198,806 / South,D,412,786 / South,E,374,786',
+    'region total',
+    1592,
+  ],
+  'a target on each row of its group': [
+    '序号,区域,门店,销售额,区域目标 / 1,华东,上海,321,1000 / 2,华东,杭州,485,1000 / 3,华南,广州,412,700 / 4,华南,深圳,374,700',
+    '区域目标',
+    1700,
+  ],
+  'a rollup with nulls': [
+    'region,city,sales / East,Boston,321 / East,NYC,485 / East,NULL,806 / West,Denver,412 / West,LA,374 / West,NULL,786 / NULL,NULL,1592',
+    'sales',
+    1592,
+  ],
+  'a cube of two dimensions': [
+    'region,channel,sales / ALL,ALL,1592 / ALL,Web,733 / ALL,Shop,859 / East,ALL,806 / East,Web,321 / East,Shop,485 / West,ALL,786 / West,Web,412 / West,Shop,374',
+    'sales',
+    1592,
+  ],
+  'growth rows without a percent sign': [
+    '门店,1月,2月,3月 / 北京,321,342,363 / 环比,,0.065,0.061 / 上海,434,455,512 / 环比,,0.048,0.125',
+    '数值',
+    2427,
+  ],
+  'a typed total that is out of date': [
+    'Rep,Sales / Ann,321 / Bob,485 / Cy,412 / Di,374 / TOTAL SALES 2026,1500',
+    'Sales',
+    1592,
+  ],
+  'a typed subtotal that is out of date': [
+    'Name,Sales / Ann,321 / Bob,485 / East Total,800 / Cy,412 / Di,374 / West Total,786',
+    'Sales',
+    1592,
+  ],
+  'an outline by numbering': [
+    '项目,金额 / 一、人员费用,806 / （一）工资,600 / 1.基本工资,420 / 2.奖金,180 / （二）社保,206 / 二、办公费用,412 / 三、差旅费用,374 / （一）交通,250 / （二）住宿,124',
+    '金额',
+    1592,
+  ],
+  'a unit in a remark': ['公司,营业收入 / 甲,806 / 乙,786 / 注：以上金额以千元计,', '营业收入', 1592000],
+  'a year to date from before the sheet': [
+    '日期,摘要,收入,支出,余额 / 2026-02-01,期初余额,,,1000 / 2026-02-01,货款,321,,1321 / 2026-02-01,运费,,57,1264 / 2026-02-01,本日合计,321,57,1264 / 2026-02-02,货款,485,,1749 / 2026-02-02,货款,786,,2535 / 2026-02-02,本日合计,1271,0,2535 / 2026-02-28,本月合计,1592,57,2535 / 2026-02-28,本年累计,4810,912,2535',
+    '收入',
+    1592,
+  ],
+  'subtotals named with a colon': [
+    'Name,Region,Sales / Ann,East,321 / Bob,East,485 / ,East:,806 / Cy,West,412 / Di,West,374 / ,West:,786',
+    'Sales',
+    1592,
+  ],
+  'sum, average and count of each group': [
+    'Owner,,Opportunity,Amount / Ann,,Acme,321 / ,,Bolt,485 / Subtotal,Sum,,806 / ,Avg,,403 / ,Count,2, / Bob,,Cato,412 / ,,Dune,374 / Subtotal,Sum,,786 / ,Avg,,393 / ,Count,2, / Total,Sum,,1592 / ,Avg,,398 / ,Count,4,',
+    'Amount',
+    1592,
+  ],
+  'numbered columns': ['项目,本期,上期,增减 / 栏次,1,2,3 / 甲,806,700,106 / 乙,786,800,-14', '本期', 1592],
+  'an invoice with tax in a column': [
+    '货物名称,数量,单价,金额,税率,税额 / 茶,2,403,806,13%,104.78 / 酒,3,262,786,13%,102.18 / 合计,,,1592,,206.96 / 价税合计,,,1798.96,,',
+    '金额',
+    1592,
+  ],
+  'a deduction written as positive': ['项目,金额 / 产品销售,806 / 服务收入,786 / 减：销售退回,92', '金额'],
+  'groups named as their first row': [
+    '大区,城市,销售额 / 华东,华东,806 / 华东,上海,321 / 华东,杭州,485 / 华南,华南,786 / 华南,广州,412 / 华南,深圳,374',
+    '销售额',
+    1592,
+  ],
+  'a tree with a parent column': [
+    '科目,上级科目,金额 / 管理费用,,806 / 销售费用,,786 / 工资,管理费用,321 / 房租,管理费用,485 / 广告,销售费用,412 / 运费,销售费用,374',
+    '金额',
+    1592,
+  ],
+  'a payment bill with backticks': [
+    '交易时间,商户订单号,应结订单金额 / `2026-01-01 10:00:00,`A1,`321.00 / `2026-01-02 10:00:00,`A2,`485.00 / 总交易单数,应结订单总金额,退款总金额 / `2,`806.00,`0.00',
+    '应结订单金额',
+    806,
+  ],
+  'regions among their stores': [
+    '门店,销售额,客流 / 上海店,321,40 / 杭州店,485,52 / 华东区,806,92 / 广州店,412,61 / 深圳店,374,33 / 华南区,786,94 / 电商,200,10 / 公司,1792,196',
+    '销售额',
+    1792,
+  ],
+  'a ratio row with no telling name': [
+    'Line,Jan,Feb,Mar / Shipped,321,342,363 / Late,17,23,11 / Slip,0.053,0.067,0.03',
+    'value',
+    1077,
+  ],
 };
 
 export const keptSheetFiles = Object.entries(keptSheets).map(([name, [content]]) =>

@@ -139,6 +139,10 @@ const flat: Record<string, string> = {
   'kinds of spending': 'item,Amount / Rent,5200 / Travel expenses,310 / Postage,18',
   departments: 'region,department,cost / East,Sales,517 / East,IT,322 / West,Sales,401 / West,IT,298',
   'order lines': 'order_id,item,price,amount / 1,a,5,10 / 1,b,5,15 / 2,a,7,7 / 2,c,7,21',
+  'a company named Total': 'company,revenue / Shell,380 / Total Energies,263 / BP,241 / Eni,132',
+  'a fee for each plan': 'plan,user,fee,logins / Basic,a,10,3 / Basic,b,10,9 / Pro,c,25,4 / Pro,d,25,1',
+  'staff and their managers': 'name,manager,sales / Ann,Di,310 / Bob,Di,420 / Di,Eve,150',
+  'small first values': 'item,a,b,c / x,1,2,3 / y,4,9,6 / z,12,8,30',
   'store numbers': 'store,qty / 101,7 / 102,8 / HQ,9',
 };
 
@@ -215,6 +219,16 @@ test('asks about a profit among the rows, and then before it adds sales and cost
   const [table] = (await readWith({ [asked?.id ?? '']: 'total' }, statement)).tables;
   expect(table?.lines).toEqual(['group|k|n', 'sales|a|82', 'sales|b|31', '|Rent|40']);
   expect(table?.questions).toMatchObject([{ kind: 'measures', namedBy: { column: 'k' } }]);
+});
+
+test('names a column of groups that are currencies so, and asks nothing about a month after its quarter', async () => {
+  const { tables } = await read(
+    file('a.csv', text('Supplier,Amount / USD, / Acme,321 / Bolt,485 / EUR, / Cato,412 / Dune,374')),
+    file('b.csv', text('月份,收入 / 1月,1231 / 2月,1457 / 3月,1322 / 一季度,4010 / 4月,1518')),
+  );
+  expect(tables[0]?.lines.slice(0, 2)).toEqual(['currency|Supplier|Amount', 'USD|Acme|321']);
+  expect(tables[1]).toMatchObject({ rows: 4 });
+  expect(tables[1]?.questions).toBeUndefined();
 });
 
 test('says so when a total does not add up', async () => {

@@ -6,12 +6,12 @@ import type { TableHeader } from '../table/header.js';
 import { createRowsNote, type GridRow, nonEmptyCells, rawCellText } from '../table/row.js';
 import { createGridScanner } from '../table/scan-grid.js';
 import { hasTotalLabel } from '../table/summary-rows.js';
-import { findRepeatedAmounts } from './find-totals.js';
 import { carryLabelsDown, findGroupPaths, findHeadingRows } from './group-labels.js';
 import { findMeasureKind } from './measure-names.js';
-import { findRowDepths } from './row-marks.js';
-import { isSumOf, summableMeasures } from './row-sums.js';
 import { findGaps, hasNumbers, rowLabels, type TableBody } from './table-body.js';
+import { findRepeatedAmounts } from './totals/find-totals.js';
+import { findRowDepths } from './totals/row-marks.js';
+import { isSumOf, summableMeasures } from './totals/row-sums.js';
 
 const maxRemarkRows = 20;
 

@@ -1,8 +1,8 @@
 import type { ChooseReading } from '../readings.js';
 import { type GridRow, nonEmptyCells, type RawCell, rawCellText } from '../table/row.js';
 import { hasTotalLabel, withoutTotalWord } from '../table/summary-rows.js';
-import type { SumRow } from './row-sums.js';
 import { findGaps, hasNumbers, rowLabels, type TableBody } from './table-body.js';
+import type { SumRow } from './totals/row-sums.js';
 
 /** A row that names the rows from `first` to `last`. */
 type RowGroup = Pick<SumRow, 'row' | 'first' | 'last'>;

@@ -6,8 +6,8 @@ import type { GridRow } from '../table/row.js';
 import type { GridScan } from '../table/scan-grid.js';
 import { hasTotalLabel } from '../table/summary-rows.js';
 import { readBlock } from './read-block.js';
-import { isRoundedSum } from './row-sums.js';
 import { splitIntoBlocks } from './split-blocks.js';
+import { isRoundedSum } from './totals/row-sums.js';
 
 const headRows = 2000;
 /** A grand total is this near to the top or the foot. */

@@ -9,6 +9,7 @@ const measureKinds = {
   balance:
     /\b(balance|opening|closing|(start|beginning|end) of|(brought|carried) (forward|over|down)|[bc] [fd])\b|余额|结存|结转|期初|期末|承前|过次/,
   profit: /\b(profit|net income|earnings|ebit(da)?)\b|利润|毛利/,
+  deduction: /^(less (?!than)|减 )/,
   cost: /\b(costs?|cogs|expenses?|expenditures?|spend(ing)?)\b|成本|费用|支出/,
   income: /\b(revenues?|sales|income|turnover|gmv)\b|收入|营收|销售额|营业额/,
   count:

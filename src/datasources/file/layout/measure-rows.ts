@@ -2,8 +2,8 @@ import { columnNameSuggests, columnNameToWords } from '../../../text/column-name
 import { parsePeriodHeading } from '../cells/periods.js';
 import { type GridRow, rawCellText } from '../table/row.js';
 import { findMeasureKind, type NamedMeasureKind } from './measure-names.js';
-import { isRoundedSum, oddsAgainstChance, summableMeasures } from './row-sums.js';
 import { hasNumbers, type TableBody } from './table-body.js';
+import { isRoundedSum, oddsAgainstChance, summableMeasures } from './totals/row-sums.js';
 
 /** A column whose values name different measures, such as Target and Actual, so that a sum across them is wrong. */
 export interface MeasureNameColumn {

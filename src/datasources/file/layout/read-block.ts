@@ -5,12 +5,12 @@ import { findHeader, headRows } from '../table/header.js';
 import { createRowsNote, type GridRow, hasChineseText, nonEmptyCells, rawCellText } from '../table/row.js';
 import { createFieldCountCheck, isRepeatedHeader, withoutCopiedAmounts } from '../table/scan-grid.js';
 import { findDataRows } from './data-rows.js';
-import { findPercentageRows } from './derived-rows.js';
 import { withoutDittoMarks } from './group-labels.js';
 import { findMeasureNameColumn, type MeasureNameColumn } from './measure-rows.js';
 import { countRepeatsOnce } from './repeated-amounts.js';
-import { applySheetUnit, findColumnsInUnit, findSheetUnit, type SheetUnit } from './sheet-unit.js';
+import { applySheetUnit, findColumnsInUnit, findSheetUnit, isCurrencyName, type SheetUnit } from './sheet-unit.js';
 import { describeBody, type TableBody } from './table-body.js';
+import { findPercentageRows } from './totals/rate-rows.js';
 import { unpivotPeriods } from './unpivot-periods.js';
 
 /** A block of a sheet as a flat table. */
@@ -124,8 +124,13 @@ function withGroupColumns(
   // "Region / City" names the levels itself.
   const [first = '', ...rest] = names;
   const own = first.split(/ *[/>\\] */);
-  const word = hasChineseText(names) ? '分组' : 'group';
-  const added = Array.from({ length: levels }, (_, level) => (level === 0 ? word : `${word} ${level + 1}`));
+  const [word, currency] = hasChineseText(names) ? ['分组', '币种'] : ['group', 'currency'];
+  // Amounts are not added up across a column of this name.
+  const areCurrencies = (level: number): boolean =>
+    [...groups.values()].every((path) => isCurrencyName(path[level] ?? ''));
+  const added = Array.from({ length: levels }, (_, level) =>
+    areCurrencies(level) ? currency : level === 0 ? word : `${word} ${level + 1}`,
+  );
   return {
     names: own.length === levels + 1 ? [...own, ...rest] : [...added, ...names],
     rows: rows.map(({ line, cells }) => ({

@@ -26,7 +26,7 @@ const exponents: Readonly<Record<string, number>> = {
   b: 9,
 };
 const chinesePattern =
-  /(?:单位\s*[:：为]?\s*(?:人民币)?|[(（])\s*([十百千]?[万亿]?)(元|美元|欧元|港元|(?<=[万亿])(?=[)）]|$))/;
+  /(?:(?:单位\s*[:：为]?|以(?=.{2,6}[计列为表]))\s*(?:人民币)?|[(（](?:人民币)?)\s*([十百千]?[万亿]?)(元|美元|欧元|港元|(?<=[万亿])(?=[)）]|$))/;
 const currency = '[$€£¥]|\\b(?:USD|EUR|GBP|CNY|RMB|JPY)';
 const englishPattern = new RegExp(
   `(?:\\bin |\\bunits? ?: ?|\\(|(?=${currency}))(?:${currency})? ?(?:in )?['’]?(thousands?|millions?|billions?|000s?|(?<=${currency} ?)(?:k|m|mn|bn))\\b(?! ?\\d)`,
@@ -68,4 +68,16 @@ export function applySheetUnit(cell: RawCell, unit: SheetUnit, mark: 'point' | '
   const digits = number?.[mark];
   if (digits === undefined || (typeof cell === 'string' && /[万亿元]/.test(cell))) return cell;
   return { digits: new Decimal(`${digits}e${unit.exponent}`).toFixed(), unit: number?.unit ?? unit.currency };
+}
+
+/** Whether it is a currency's code or name, alone or after a caption: `EUR`, `Currency: Euro`, `币种：美元`. */
+export function isCurrencyName(text: string): boolean {
+  const name = text.replace(/^.*[:：]\s*/, '');
+  const languages = ['en', 'zh'].map((language) => new Intl.DisplayNames(language, { type: 'currency' }));
+  return (
+    name === 'RMB' ||
+    Intl.supportedValuesOf('currency').some(
+      (code) => code === name || languages.some((names) => names.of(code) === name),
+    )
+  );
 }

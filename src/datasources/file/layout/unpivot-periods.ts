@@ -10,8 +10,8 @@ import type { ImportNote } from '../import-summary.js';
 import { type GridRow, hasChineseText } from '../table/row.js';
 import { hasTotalLabel } from '../table/summary-rows.js';
 import { periodColumns } from './period-columns.js';
-import { isRoundedSum } from './row-sums.js';
 import type { MeasureColumn, TableBody } from './table-body.js';
+import { isRoundedSum } from './totals/row-sums.js';
 
 interface PeriodColumn {
   readonly index: number;

@@ -53,12 +53,13 @@ export function nonEmptyCells({ cells }: GridRow): RawCell[] {
 }
 
 /**
- * Normalises text so that values that look the same are grouped together. Also unwraps `="007"`, which exports use to
- * stop Excel from dropping leading zeros.
+ * Normalises text so that values that look the same are grouped together. Also unwraps `="007"` and a leading
+ * backtick, which exports use to stop Excel from dropping digits.
  */
 export function cleanCellText(text: string): string {
   const visible = /[^ -~]/.test(text) ? text.replace(/[\0\u200b\ufeff]/g, '').normalize() : text;
   const trimmed = visible.trim();
+  if (trimmed.lastIndexOf('`') === 0) return trimmed.slice(1);
   return trimmed.startsWith('="') ? trimmed.replace(/^="([^"]*)"$/, '$1') : trimmed;
 }
 

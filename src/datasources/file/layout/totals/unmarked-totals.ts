@@ -1,3 +1,4 @@
+import { hasKey, hasNumbers, type MeasureColumn, type TableBody } from '../table-body.js';
 import type { RowMark } from './row-marks.js';
 import {
   convincingOdds,
@@ -8,7 +9,6 @@ import {
   type SumRow,
   summableMeasures,
 } from './row-sums.js';
-import { hasKey, hasNumbers, type MeasureColumn, type TableBody } from './table-body.js';
 import { findUnevenGroups } from './uneven-groups.js';
 
 const maxLevels = 4;

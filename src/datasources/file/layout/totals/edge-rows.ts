@@ -1,11 +1,11 @@
-import { parseDateCell } from '../cells/dates.js';
-import { parseNumberCell } from '../cells/numbers.js';
-import { parsePeriodHeading } from '../cells/periods.js';
-import type { GridRow } from '../table/row.js';
-import { hasTotalLabel, withoutTotalWord } from '../table/summary-rows.js';
-import { findMeasureKind } from './measure-names.js';
+import { parseDateCell } from '../../cells/dates.js';
+import { parseNumberCell } from '../../cells/numbers.js';
+import { finestPeriodUnit, parsePeriodHeading } from '../../cells/periods.js';
+import type { GridRow } from '../../table/row.js';
+import { hasTotalLabel, withoutTotalWord } from '../../table/summary-rows.js';
+import { findMeasureKind } from '../measure-names.js';
+import { hasKey, hasNumbers, rowLabels, type TableBody } from '../table-body.js';
 import { isRoundedSum, type SumRow, summableMeasures } from './row-sums.js';
-import { hasKey, hasNumbers, rowLabels, type TableBody } from './table-body.js';
 
 const maxEdgeRows = 12;
 
@@ -18,6 +18,7 @@ export function findEdgeRows(body: TableBody, totals: ReadonlyMap<number, SumRow
     ...findCharges(body, data, totals.has(figures.at(-1) ?? 0)),
     ...findRowsOutOfShape(body, data),
     ...findBalances(body, data),
+    ...findColumnNumbers(body, data),
   ];
 }
 
@@ -31,8 +32,11 @@ function findRowsAfterTotal(
   const ofAllAbove = sums.filter(({ row, first, last }) => first === figures[0] && row > last);
   const hasOnlyTotalWords = (row: number): boolean => rowLabels(body, row).every((text) => !withoutTotalWord(text));
   const namesGroup = ({ row }: SumRow): boolean => hasTotalLabel(body.rows[row] as GridRow) && !hasOnlyTotalWords(row);
+  const unitOf = (row: number = 0): string | undefined =>
+    finestPeriodUnit(parsePeriodHeading(rowLabels(body, row)[0] ?? '') ?? {});
   const isRecord = (row: number): boolean =>
-    (body.keys.length > 0 ? hasKey(body, row) : body.labels.length > 1) && rowLabels(body, row).every(Boolean);
+    (unitOf(row) !== undefined && unitOf(row) === unitOf(figures[0])) ||
+    ((body.keys.length > 0 ? hasKey(body, row) : body.labels.length > 1) && rowLabels(body, row).every(Boolean));
   // The first of several groups is followed by a group with a total of its own.
   const total = ofAllAbove.find(
     (sum, at) =>
@@ -86,4 +90,15 @@ function findBalances(body: TableBody, data: readonly number[]): number[] {
   const isBareOpening = !hasKey(body, first) && others.every((row) => hasKey(body, row));
   const balances = isNamed(first) ? data.filter(isNamed) : isBareOpening ? [first] : [];
   return balances.length * 2 > data.length ? [] : balances.filter((row) => amounts.some(({ values }) => values[row]));
+}
+
+/** Forms number their columns in the row below the headings: 1, 2, 3, or (1), (2), (3), above far larger figures. */
+function findColumnNumbers(body: TableBody, [first = 0, ...others]: readonly number[]): number[] {
+  const numbers = body.measures.map(({ values }) => Math.abs(values[first] ?? 0)).filter(Boolean);
+  const [start = 0] = numbers;
+  const counts = start <= body.labels.length + 1 && numbers.every((number, at) => number === start + at);
+  if (numbers.length < 3 || !counts || hasKey(body, first)) return [];
+  const isLarger = (row: number): boolean =>
+    body.measures.some(({ values }) => Math.abs(values[row] ?? 0) > (start + numbers.length) * 20);
+  return others.filter(isLarger).length * 2 > others.length ? [first] : [];
 }

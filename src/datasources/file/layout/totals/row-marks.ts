@@ -1,8 +1,8 @@
-import { parseDateCell } from '../cells/dates.js';
-import { finestPeriodUnit, parsePeriodHeading, periodUnits } from '../cells/periods.js';
-import { rawCellText } from '../table/row.js';
-import { hasTotalLabel } from '../table/summary-rows.js';
-import { hasNumbers, rowLabels, type TableBody } from './table-body.js';
+import { parseDateCell } from '../../cells/dates.js';
+import { finestPeriodUnit, parsePeriodHeading, periodUnits } from '../../cells/periods.js';
+import { type GridRow, rawCellText } from '../../table/row.js';
+import { hasTotalLabel } from '../../table/summary-rows.js';
+import { hasNumbers, rowLabels, type TableBody } from '../table-body.js';
 
 /** How a row stands out from the rows of data, the surest first. Only a formula is proof without arithmetic. */
 export interface RowMark {
@@ -15,7 +15,12 @@ export interface RowMark {
 /** Many plain names start like this, so it counts only beside arithmetic. */
 const wholeLabelPattern =
   /^\(?(?:all|overall)\b|^(?:全|所有|整体|总体)|\b(?:totals?|[ymq]td|to date|cumulative)\b|[合总小累]计/i;
+const numberingPattern = /^\(?(?:[一二三四五六七八九十]{1,3}|\d{1,2})(?:[)、]|\.(?!\d)|$(?<!\d))/;
 const breakdownPattern = /^(?:of which\b|thereof\b|其中)/i;
+
+export function isWholeLabel(text: string): boolean {
+  return text.length < 40 && wholeLabelPattern.test(text);
+}
 
 export function isBreakdownLabel(text: string): boolean {
   return breakdownPattern.test(text);
@@ -27,13 +32,31 @@ export function findRowDepths(body: TableBody): number[] {
   // Labels that are padded to one width are aligned to the right, not indented.
   const ends = new Set(body.rows.map((row) => (row.indents?.[column] ?? 0) + rawCellText(row.cells[column]).length));
   const isPadded = ends.size === 1 && body.rows.every(({ indents }) => indents?.[column]);
-  const codeDepths = findCodeDepths(body);
+  const codeDepths = findNumberingDepths(body) ?? findCodeDepths(body);
   return body.rows.map(({ cells, indents, outline = 0 }, row) => {
     const indent = isPadded ? 0 : (indents?.[column] ?? 0);
     return (
       outline * 100 + indent + (codeDepths[row] ?? 0) * 2 + (isBreakdownLabel(rawCellText(cells[column])) ? 0.5 : 0)
     );
   });
+}
+
+/** Each level of an outline has its own way of numbering: 一、 then （一） then 1. then (1). */
+function findNumberingDepths({ rows }: TableBody): number[] | undefined {
+  const styleOf = ({ cells }: GridRow): string | undefined =>
+    numberingPattern
+      .exec(rawCellText(cells[0]).normalize('NFKC'))?.[0]
+      .replace(/\d+/, '1')
+      .replace(/\p{Script=Han}+/u, '一');
+  if (!rows.slice(0, 3).some(styleOf)) return undefined;
+  const open: string[] = [];
+  const styles = rows.map(styleOf);
+  const depths = styles.map((style) => {
+    if (style === undefined) return 0;
+    if (open.includes(style)) open.length = open.indexOf(style);
+    return open.push(style) - 1;
+  });
+  return depths.some(Boolean) && styles.filter(Boolean).length >= rows.length * 0.75 ? depths : undefined;
 }
 
 /** In a chart of accounts or a numbered outline, a row's code starts with its parent's: 6601 and 660101, or 1 and 1.1. */
@@ -97,7 +120,7 @@ export function findRowMarks(body: TableBody, depths: readonly number[]): (RowMa
     if (hasTotalLabel(row) || isLongerPeriod[at]) return mark('label');
     if (depth < deepest && Math.max(depths[at - 1] ?? 0, depths[at + 1] ?? 0) > depth) return mark('depth', depth);
     if ((row.bold?.length ?? 0) > fewestBold) return mark('bold');
-    if (texts.some((text) => text.length < 40 && wholeLabelPattern.test(text))) return mark('wholeLabel');
+    if (texts.some(isWholeLabel)) return mark('wholeLabel');
     const lacksKey = body.keys.some((column) => !/\d/.test(rawCellText(row.cells[column])) && hasDigits.has(column));
     return texts[detail] === '' || lacksKey ? mark('blanks') : undefined;
   });

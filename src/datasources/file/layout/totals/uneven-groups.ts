@@ -1,5 +1,5 @@
+import type { MeasureColumn } from '../table-body.js';
 import { createRunningSum, isAllZero, type SumRow } from './row-sums.js';
-import type { MeasureColumn } from './table-body.js';
 
 /** With more rows or parts than this, some rows would add up by chance. */
 const maxRows = 2000;

@@ -1,12 +1,16 @@
-import type { ChooseReading } from '../readings.js';
+import { parseDateCell } from '../../cells/dates.js';
+import type { ChooseReading } from '../../readings.js';
+import { hasNumbers, rowLabels, type TableBody } from '../table-body.js';
 import { findDerivedRows } from './derived-rows.js';
 import { findEdgeRows } from './edge-rows.js';
+import { findMarginTotals } from './margin-totals.js';
 import { findMarkedTotals } from './marked-totals.js';
+import { findParentTotals } from './parent-totals.js';
 import { findRowMarks, isBreakdownLabel } from './row-marks.js';
 import { isSumOf, type SumRow, summableMeasures } from './row-sums.js';
 import { findRunningTotals, findTotalsByKind } from './running-totals.js';
-import { hasNumbers, rowLabels, type TableBody } from './table-body.js';
 import { findUnlikelySums, findUnmarkedTotals } from './unmarked-totals.js';
+import { findUnprovedTotals } from './unproved-totals.js';
 
 /** The rows that would be counted twice, by their indexes. */
 export interface RepeatedAmounts {
@@ -37,6 +41,8 @@ export function findRepeatedAmounts(
     ? { totals: findGrandTotal(body, marked.totals), doubtful: [] }
     : findUnmarkedTotals(body, marks);
   const totals = new Map([...marked.totals, ...unmarked.totals].map((sum) => [sum.row, sum]));
+  for (const sum of [...findParentTotals(body), ...findMarginTotals(body, marks)])
+    if (!totals.has(sum.row)) totals.set(sum.row, sum);
   for (const sum of findTotalsByKind(body, marks, totals)) totals.set(sum.row, sum);
   const running = findRunningTotals(body, marks, totals);
   // They name no group, and say nothing about the rows after them.
@@ -49,7 +55,12 @@ export function findRepeatedAmounts(
   // The last part of a total above is always that total less the other parts.
   const differences = derived.differences.filter((row) => !unproved.some((sum) => sum.row < row && sum.last === row));
   const sums = new Map([...totals, ...unproved.map((sum) => [sum.row, sum] as const)]);
-  const workedOut = new Set([...unproved.map(({ row }) => row), ...differences, ...others]);
+  const workedOut = new Set([
+    ...unproved.map(({ row }) => row),
+    ...differences,
+    ...others,
+    ...findUnprovedTotals(body, marks, totals),
+  ]);
   // A row that a later total includes may be data, as "Others" is after "Top 3", so it is asked about by itself.
   const isIncluded = (row: number): boolean =>
     !workedOut.has(row) && [...sums.values()].some(({ first, last }) => first < row && row <= last);
@@ -58,7 +69,7 @@ export function findRepeatedAmounts(
     .sort((a, b) => a - b);
   const place = (row: number): { line?: number; value?: string } => ({
     line: body.rows[row]?.line,
-    value: rowLabels(body, row).find(Boolean),
+    value: rowLabels(body, row).find((text) => text && !parseDateCell(text)) ?? rowLabels(body, row).find(Boolean),
   });
   const chosen = [doubtful.filter((row) => !isIncluded(row)), doubtful.filter(isIncluded)].flatMap((rows) =>
     rows[0] !== undefined && choose({ kind: 'total', ...place(rows[0]) }, ['data', 'total']) === 'total' ? rows : [],

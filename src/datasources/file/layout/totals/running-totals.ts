@@ -1,5 +1,6 @@
-import { rawCellText } from '../table/row.js';
-import { findMeasureKind } from './measure-names.js';
+import { rawCellText } from '../../table/row.js';
+import { findMeasureKind } from '../measure-names.js';
+import { hasNumbers, rowLabels, type TableBody } from '../table-body.js';
 import type { RowMark } from './row-marks.js';
 import {
   convincingOdds,
@@ -10,7 +11,6 @@ import {
   type SumRow,
   summableMeasures,
 } from './row-sums.js';
-import { hasNumbers, rowLabels, type TableBody } from './table-body.js';
 
 type KnownTotals = ReadonlyMap<number, SumRow>;
 

@@ -1,4 +1,5 @@
-import { addToGroup } from '../../../base/group-by.js';
+import { addToGroup } from '../../../../base/group-by.js';
+import { hasNumbers, rowLabels, type TableBody } from '../table-body.js';
 import type { RowMark } from './row-marks.js';
 import {
   convincingOdds,
@@ -8,7 +9,6 @@ import {
   type SumRow,
   summableMeasures,
 } from './row-sums.js';
-import { hasNumbers, rowLabels, type TableBody } from './table-body.js';
 
 type RowMarks = readonly (RowMark | undefined)[];
 

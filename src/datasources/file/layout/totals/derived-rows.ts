@@ -1,16 +1,16 @@
-import { parseNumberCell } from '../cells/numbers.js';
-import type { GridRow } from '../table/row.js';
-import { hasTotalLabel } from '../table/summary-rows.js';
-import { findMeasureKind } from './measure-names.js';
+import type { GridRow } from '../../table/row.js';
+import { hasTotalLabel } from '../../table/summary-rows.js';
+import { findMeasureKind } from '../measure-names.js';
+import { hasKey, hasNumbers, rowLabels, type TableBody } from '../table-body.js';
+import { findRateRows } from './rate-rows.js';
 import { convincingOdds, isRoundedSum, oddsAgainstChance, type SumRow, summableMeasures } from './row-sums.js';
-import { hasKey, hasNumbers, rowLabels, type TableBody } from './table-body.js';
 
 /** A statement is short. In a longer table, some rows would be differences by chance. */
 const maxStatementRows = 200;
 /** Each further row doubles the ways to add and subtract them. */
 const maxSignedRows = 10;
 
-/** The rows that may be worked out from others without being their sum: a profit, a tax, or an average. */
+/** The rows that may be worked out from others without being their sum: a profit, a tax, an average or a rate. */
 export function findDerivedRows(
   body: TableBody,
   totals: ReadonlyMap<number, SumRow>,
@@ -21,28 +21,12 @@ export function findDerivedRows(
   const byFormula = data.filter((row) => body.rows[row]?.derived?.length);
   return {
     differences: findDifferences(body, figures, totals),
-    others: [...(byFormula.length * 2 <= data.length ? byFormula : []), ...findStatistics(body, data)],
+    others: [
+      ...(byFormula.length * 2 <= data.length ? byFormula : []),
+      ...findStatistics(body, data),
+      ...findRateRows(body, figures),
+    ],
   };
-}
-
-/** The rows that have only percentages, in columns of amounts. */
-export function findPercentageRows(body: TableBody): number[] {
-  const { rows, measures } = body;
-  const isPercentage = (row: GridRow, column: number): boolean =>
-    parseNumberCell(row.cells[column] ?? '')?.unit === '%';
-  const mixed = measures.filter(({ index, values, isSummable }) => {
-    const shares = isSummable ? 0 : rows.filter((row) => isPercentage(row, index)).length;
-    return shares > 0 && shares * 2 <= values.filter((value) => !Number.isNaN(value)).length;
-  });
-  return [...rows.keys()].filter((at) => {
-    const filled = mixed.length > 0 ? measures.filter(({ values }) => !Number.isNaN(values[at])) : [];
-    return (
-      filled.some((measure) => mixed.includes(measure)) &&
-      // One percentage alone may be among rates that were typed without the sign.
-      (filled.length > 1 || rowLabels(body, at).some((text) => findMeasureKind(text) === 'rate')) &&
-      filled.every(({ index }) => isPercentage(rows[at] as GridRow, index))
-    );
-  });
 }
 
 /** Gross profit is revenue less the rows between the two, and operating profit is that with the rows since. */

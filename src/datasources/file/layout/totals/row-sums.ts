@@ -1,4 +1,4 @@
-import type { MeasureColumn, TableBody } from './table-body.js';
+import type { MeasureColumn, TableBody } from '../table-body.js';
 
 /** A row that is the sum of others, by indexes into the body's rows. Its parts lie from `first` to `last`. */
 export interface SumRow {
