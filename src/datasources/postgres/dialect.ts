@@ -51,7 +51,8 @@ export const postgresDialect: Dialect = {
 
 function startOf(moment: string, grain: Grain, weekStart: number): string {
   if (grain === 'day') return `CAST(${moment} AS DATE)`;
-  if (grain !== 'week' || weekStart === 1) return `CAST(DATE_TRUNC('${grain}', ${moment}) AS DATE)`;
+  // A bare date would be taken as a time with a zone, which is slower.
+  if (grain !== 'week' || weekStart === 1) return `CAST(DATE_TRUNC('${grain}', CAST(${moment} AS TIMESTAMP)) AS DATE)`;
   const early = `INTERVAL '${8 - weekStart} day'`;
   return `CAST(DATE_TRUNC('week', ${moment} + ${early}) - ${early} AS DATE)`;
 }
