@@ -30,6 +30,8 @@ export interface DatabaseEngine {
 /** One read-only connection, which runs one statement at a time. */
 export interface DatabaseSession {
   readonly usable: boolean;
+  /** Its last statement failed on something that it remembered, so a new session may succeed. */
+  readonly isStale?: boolean;
   run(statement: SessionStatement): Promise<Result>;
   /** Asks the engine to end the running statement. It is called again until `run` settles. */
   interrupt(): Promise<void>;

@@ -87,8 +87,9 @@ export class SessionPool {
       try {
         return await this.execute(idleSession, request, stop, settle);
       } catch (error) {
-        // A connection may have been dropped while it was idle, and a read is safe to repeat.
-        if (this.toProblem(error as Error, request).code !== 'database_unreachable') throw error;
+        // A connection may have been dropped or gone stale while it was idle, and a read is safe to repeat.
+        const isDropped = this.toProblem(error as Error, request).code === 'database_unreachable';
+        if (!isDropped && !idleSession.isStale) throw error;
       }
     }
     await this.execute(await this.engine.connect(), request, stop, settle);

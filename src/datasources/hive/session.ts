@@ -35,11 +35,14 @@ const hiveSettings = ['hive.groupby.position.alias=true', 'hive.resultset.use.un
 const sessionTimeoutMs = 60_000;
 /** A Spark session remembers each table's files, and never sees what another program has loaded since. */
 const sessionLifeMs = 30_000;
+/** Spark's words when one of those files has been replaced. */
+const replacedFile = /FAILED_READ_FILE\.FILE_NOT_EXIST|underlying files have been updated/;
 const pageRows = 1000;
 /** The server holds each request for the status until the statement ends, for a few seconds at most. */
 const statusPauseMs = 20;
 
 export class HiveSession implements DatabaseSession {
+  isStale = false;
   private readonly expiresAt = Date.now() + sessionLifeMs;
   private operation: OperationHandle | undefined;
 
@@ -70,7 +73,7 @@ export class HiveSession implements DatabaseSession {
   }
 
   get usable(): boolean {
-    return !this.connection.socket.destroyed && Date.now() < this.expiresAt;
+    return !this.connection.socket.destroyed && !this.isStale && Date.now() < this.expiresAt;
   }
 
   async run({ text, limits, timeoutMs, settleEarly }: SessionStatement): Promise<Result> {
@@ -113,6 +116,9 @@ export class HiveSession implements DatabaseSession {
       if (!read) return;
       await this.awaitEnd(operationHandle);
       await read(operationHandle);
+    } catch (error) {
+      this.isStale = error instanceof HiveError && replacedFile.test(error.message);
+      throw error;
     } finally {
       this.operation = undefined;
       await call((service) => service.closeOperation({ operationHandle })).catch(() => this.close());

@@ -30,4 +30,12 @@ describe.skipIf(!engine)('hive', () => {
     onTestFinished(() => void vi.useRealTimers());
     expect(await read()).toEqual([['2', text]]);
   });
+
+  it('answers at once from a table that another program has overwritten', async () => {
+    const db = await engine.create('CREATE TABLE t (i INT); INSERT INTO t VALUES (1)');
+    onTestFinished(db.drop);
+    expect((await db.raw('SELECT i FROM t')).rows).toEqual([['1']]);
+    await db.native('INSERT OVERWRITE t VALUES (2)');
+    expect((await db.raw('SELECT i FROM t')).rows).toEqual([['2']]);
+  });
 });
