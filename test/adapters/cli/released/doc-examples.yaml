@@ -29,9 +29,9 @@ secretKey: ${TABLETALK_SECRET_KEY} # 32 or more characters, such as the output o
 datasources:
   shop:
     url: "mysql://reader:${SHOP_PASSWORD}@db/shop"
-    timeout: 10s              # the default
-    maxRows: 2000             # the default
-    timezone: Asia/Shanghai   # the zone of its zoneless timestamps; zoned ones are shown in it
+    timeout: 10s # the default
+    maxRows: 2000 # the default
+    timezone: Asia/Shanghai # the zone of its zoneless timestamps; zoned ones are shown in it
 ---
 # docs/feishu.md
 bots:
@@ -54,7 +54,7 @@ agents:
 agents:
   sales:
     datasource: shop
-    knowledge: knowledge/      # a folder; subfolders count
+    knowledge: knowledge/ # a folder; subfolders count
 ---
 # docs/knowledge.md
 terms:
@@ -62,12 +62,12 @@ terms:
     means: A paid order whose lines add up to 2,000 CNY or more.
 pairs:
   - question: Why is revenue different from net revenue?
-    also: [销售额和净收入有什么区别？]      # other ways to ask it
+    also: [销售额和净收入有什么区别？] # other ways to ask it
     answer: Revenue is counted before refunds.
 ---
 # docs/operations.md
-store: mysql://tabletalk:${STORE_PASSWORD}@db/tabletalk   # MySQL 8 or later, or MariaDB; the database must exist
-redis: redis://cache                                      # rediss:// for TLS
+store: mysql://tabletalk:${STORE_PASSWORD}@db/tabletalk # MySQL 8 or later, or MariaDB; the database must exist
+redis: redis://cache # rediss:// for TLS
 ---
 # docs/python.md
 sandbox:
