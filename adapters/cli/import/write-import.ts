@@ -22,7 +22,7 @@ export function writeImport(outcome: ImportCommandResult, { out, force }: { out:
   const grantsFile = `${out.replace(/(\.semantic)?\.ya?ml$/, '')}.access.yaml`;
   const omissionLines = formatSection('Not carried over:', omissions);
   const lostPolicyLines = formatSection(
-    'ACCESS RULES THAT WERE NOT CARRIED OVER. Write grants for them before anyone asks (docs/guard.md):',
+    'ACCESS RULES THAT WERE NOT CARRIED OVER. Write grants for them before anyone asks (docs/access.md):',
     lostPolicies,
   );
   const filters = Object.entries(draft.tables).flatMap(([name, { filter }]) => (filter ? `${name} (${filter})` : []));

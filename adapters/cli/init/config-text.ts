@@ -44,7 +44,7 @@ export function renderInitialConfig(answers: InitAnswers, env: EnvFileEditor): s
       ? toYaml({ models: { default: { ...model, apiKey } } })
       : commentOut(toYaml({ models: { default: sampleModel } })),
     '',
-    '# Nobody can read a table that no grant lists. docs/guard.md shows how to limit rows and columns by group.',
+    '# Nobody can read a table that no grant lists. docs/access.md shows how to limit rows and columns by group.',
     toYaml({
       agents: {
         [name]: {
