@@ -2,12 +2,12 @@ import type { Agent } from '../../agent/agent.js';
 import type { ConversationStore } from '../../conversation/conversation-store.js';
 import { phraseKey } from '../../text/atoms.js';
 import type { CalendarConfig } from '../../text/periods/calendar-config.js';
-import { widenToWords } from '../../text/widen-to-words.js';
 import { groupQuestions, loadMissedQuestions, type MissedQuestion, type QuestionGroup } from './missed-questions.js';
 import type { NameTarget } from './proposal.js';
 import { type DerivedProposal, proposeChosenName, proposeMetric, proposeName } from './propose.js';
 import { openQuestionReplay, type QuestionReplay } from './replay.js';
 import { type ProposalTrial, tryProposal } from './try-proposal.js';
+import { widenToWords } from './widen-to-words.js';
 
 export type TriedProposal = ProposalTrial & Pick<DerivedProposal, 'basis'>;
 
@@ -95,7 +95,7 @@ export async function buildImprovementReport(
     const subject = whole ? example.text.slice(whole.from, whole.to) : word;
     const tried =
       chosen && phraseKey(chosen.word) === key
-        ? await run(await proposeChosenName(replay, word, chosen.target, members))
+        ? await run(await proposeChosenName(replay, subject, chosen.target, members))
         : (findTrial(members) ?? (await run(await proposeName(replay, members))));
     words.push({ subject, word, count, example, tried });
   }

@@ -4,12 +4,12 @@ import { findUnreadSpans } from '../../matcher/questions/tokens/unread-spans.js'
 import type { SemanticModel } from '../../semantic/model.js';
 import { findByName } from '../../semantic/query-fields.js';
 import { phraseKey } from '../../text/atoms.js';
-import { widenToWords } from '../../text/widen-to-words.js';
 import { groupQuestions, type MissedQuestion } from './missed-questions.js';
 import type { NameTarget, Proposal } from './proposal.js';
 import type { QuestionReplay } from './replay.js';
 import { metricDefinitionKey, type SqlMetric } from './sql-metric.js';
 import { tryProposal } from './try-proposal.js';
+import { widenToWords } from './widen-to-words.js';
 
 /** `basis` is what it was derived from: a model's metric query, a model's SQL, a similar name, or an admin's choice. */
 export interface DerivedProposal {
@@ -146,9 +146,10 @@ function listPhrases(replay: QuestionReplay, question: MissedQuestion): string[]
   const ranges = [
     ...names.filter(({ from }) => touches(span.to, from)).map(({ to }) => ({ from: span.from, to })),
     ...names.filter(({ to }) => touches(to, span.from)).map(({ from }) => ({ from, to: span.to })),
-    widenToWords(text, span),
     span,
-  ];
+  ].map((range) => widenToWords(text, range));
+  // The segmenter may join a name to the word beside it. One character of a longer word is no name, though.
+  if (span.text.length > 1) ranges.push(span);
   // A name that held "last month" would make the matcher drop that period.
   const fixed = filterByKind(tokenized.tokens, 'period', 'number');
   const phrases = ranges

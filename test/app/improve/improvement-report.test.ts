@@ -64,6 +64,10 @@ describe('the improvement report', () => {
     [read('江浙沪的销售额', { metrics: ['revenue'], filters: east }), '江浙沪', { key: 'region', value: '华东' }],
     [read('江浙沪销售额', { metrics: ['revenue'], filters: east }), '江浙沪', { key: 'region', value: '华东' }],
     [read('上个月的流水', { metrics: ['revenue'], period }), '流水', { key: 'revenue' }],
+    [read('上个月的营收', { metrics: ['revenue'], period }), '营收', { key: 'revenue' }],
+    [read('上个月营收是多少', { metrics: ['revenue'], period }), '营收', { key: 'revenue' }],
+    [read('各地区营收', { metrics: ['revenue'], by: ['region'] }), '营收', { key: 'revenue' }],
+    [read('按仓的销售额', { metrics: ['revenue'], by: ['region'] }), '仓', { key: 'region' }],
     [read('booked revenue last month', { metrics: ['revenue'], period }), 'booked revenue', { key: 'revenue' }],
     [missed('revnue last month'), 'revnue', { key: 'revenue' }],
   ])('names what %j lacks', async (record, name, target) => {

@@ -33,19 +33,26 @@ function classifyEnglish(key: string): ValueClass {
 }
 
 /** Each line of the file is a word, its frequency and its part of speech. */
-function classifyChinese(written: string): DictionaryClass {
+export function findChineseWord(written: string): { readonly frequency: number; readonly tag: string } | undefined {
   const word = phraseKey(written).replaceAll(' ', '');
-  if (word.length === 1) return 'value';
   const lines = load(chineseFiles);
   // Folding to simplified characters also changes a few simplified words: 著作.
   const asWritten = written === word ? -1 : lines.indexOf(`\n${written} `);
   const at = asWritten < 0 ? lines.indexOf(`\n${word} `) : asWritten;
-  if (at < 0) return 'name';
+  if (at < 0) return undefined;
   const [, count, tag = ''] = lines
     .toString('utf8', at + 1, lines.indexOf('\n', at + 1))
     .trim()
     .split(' ');
-  const frequency = Number(count);
+  return { frequency: Number(count), tag };
+}
+
+function classifyChinese(written: string): DictionaryClass {
+  const word = phraseKey(written).replaceAll(' ', '');
+  if (word.length === 1) return 'value';
+  const entry = findChineseWord(written);
+  if (!entry) return 'name';
+  const { frequency, tag } = entry;
   // Places, organisations, and rare names and abbreviations. Frequent words tagged as people's names are not: 文明.
   if (/^n[st]$/.test(tag) || (/^(nr|j)/.test(tag) && frequency < 100)) return 'name';
   // Adjectives, adverbs and function words are no more a value with 的 after them: 主要的收入.
