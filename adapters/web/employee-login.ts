@@ -10,6 +10,7 @@ import {
   redeemSignInLink,
   signInPurposes,
 } from '../../src/app/admin/sign-in.js';
+import type { Config } from '../../src/app/config/config.js';
 import { randomId } from '../../src/base/digest.js';
 import type { BotChannels } from '../../src/conversation/bot-channel.js';
 import type { ConversationStore } from '../../src/conversation/conversation-store.js';
@@ -26,6 +27,7 @@ export interface SignedInEmployee {
 }
 
 export interface EmployeeLoginServices {
+  readonly getConfig: () => Config;
   readonly store: ConversationStore;
   readonly people: PeopleService;
   readonly channels: BotChannels;
@@ -91,11 +93,15 @@ export function registerEmployeeSignInRoutes(scope: FastifyInstance, services: E
   });
 }
 
-/** Undefined for someone who has left. While that cannot be known, the request fails and the session is kept. */
+/**
+ * Undefined for someone who has left, or whose bot is removed. While that cannot be known, the request fails and the
+ * session is kept.
+ */
 async function findEmployee(
-  { people, channels }: EmployeeLoginServices,
+  { getConfig, people, channels }: EmployeeLoginServices,
   { id, bot = '' }: { readonly id: string; readonly bot?: string },
 ): Promise<SignedInEmployee | undefined> {
+  if (!Object.hasOwn(getConfig().bots, bot)) return undefined;
   const directory = channels.get(bot)?.directory;
   const found = directory && (await people.identify({ bot, directory }, id));
   if (!found || found.uncertain) throw httpError(503);

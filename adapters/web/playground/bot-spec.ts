@@ -1,7 +1,6 @@
 import { anonymousMember } from '../../../src/access/people/people.js';
 import type { Agent } from '../../../src/agent/agent.js';
 import { suggestDirectQuestions } from '../../../src/agent/suggestions.js';
-import type { Config } from '../../../src/app/config/config.js';
 import type { Workspace } from '../../../src/app/workspace/workspace.js';
 import { botDirectorySource } from '../../../src/conversation/bot-channel.js';
 import { sampleRoleId, webBot } from '../../../src/conversation/web-bot.js';
@@ -15,7 +14,6 @@ import { employeeOptions, listBotAgents } from './employees.js';
 import type { PlaygroundOptions } from './options.js';
 
 interface PlaygroundServices extends EmployeeLoginServices {
-  readonly getConfig: () => Config;
   readonly getAgent: (name: string) => Promise<Agent>;
   readonly workspace: Pick<Workspace, 'fileConfig'>;
 }

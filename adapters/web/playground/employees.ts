@@ -12,7 +12,7 @@ export function listBotAgents({ bots }: Config, bot: string): string[] {
 
 /** On the web an employee is the same person as on their platform, and asks the agents of its direct chat. */
 export function employeeOptions(
-  services: EmployeeLoginServices & { readonly getConfig: () => Config },
+  services: EmployeeLoginServices,
 ): Pick<PlaygroundOptions, 'authenticateEmployee' | 'findEmployee'> {
   const { getConfig, channels } = services;
   return {

@@ -36,9 +36,9 @@ function requireConsoleUser(getConfig: () => ConversationConfig, context: TurnCo
   const { identity, turn } = context;
   const approvers = Object.values(getConfig().agents).flatMap(({ approval }) => approval.approvers);
   if (!isListedIn(identity, approvers)) requireAdmin(getConfig, context);
-  // An API key or a web session gives access to its owner's data, but not to the console.
-  if (turn.bot === 'api' || (turn.bot === webBot && !isSampleRole(identity.id)))
-    throw new Problem('console_needs_chat');
+  // An API key, an MCP client or a web session has access to its owner's data, but not to the console.
+  const isOperator = turn.bot === 'cli' || (turn.bot === webBot && isSampleRole(identity.id));
+  if (!isOperator && !Object.hasOwn(getConfig().bots, turn.bot)) throw new Problem('console_needs_chat');
 }
 
 /** Only a chat platform shows who someone is, so a web session cannot renew itself. */

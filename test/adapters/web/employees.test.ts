@@ -1,5 +1,11 @@
 import { beforeAll, describe, expect, it } from 'vitest';
-import { type ChatHarness, chatPlatforms, startChatHarness } from '../../support/chat-harness.js';
+import { runCall } from '../../../src/conversation/inbox/call.js';
+import {
+  type ChatHarness,
+  chatPlatforms,
+  startChatHarness,
+  startServiceInProcess,
+} from '../../support/chat-harness.js';
 import { sampleProjectGrants } from '../../support/sample-project.js';
 import { asEmployee, asOperator, linkPath, type Visitor, visitorOf } from './console/visitor.js';
 
@@ -64,6 +70,50 @@ describe.each(chatPlatforms)('an employee of %s on the web', (platform) => {
     expect((await postChat(boss, '1/0/messages', 'hi')).status).toBe(404);
     for (const other of [await asEmployee(harness, harness.intern), await asOperator(harness.service())])
       expect((await postChat(other, `0/0/messages?chat=${id}`, 'hi')).status).toBe(404);
+  });
+
+  it('gets no sign-in link through the API or MCP, even as an admin', async () => {
+    const { runtime } = harness.service();
+    const call = async (via: 'api' | 'mcp' | 'cli', text: string) =>
+      (await runCall(runtime, runtime.worker, { via, agent: 'sales', text, as: 'boss@example.com' })).content.kind;
+    for (const via of ['api', 'mcp'] as const)
+      expect([await call(via, 'console'), await call(via, 'sign in')], via).toEqual(['failure', 'failure']);
+    expect(await call('cli', 'console')).toBe('sign_in');
+  });
+
+  it('signs in once when two processes get the link at once, and is signed in and out on both', async ({
+    onTestFinished,
+  }) => {
+    const link = linkPath(await harness.ask({ user: harness.finance, text: 'sign in' }));
+    const answer = linkPath(await harness.ask({ user: harness.finance, text: question }));
+    const other = await startServiceInProcess(harness.file, harness.clock);
+    onTestFinished(other.close);
+    const services = [harness.service(), other];
+    const visitors = services.map(visitorOf);
+    const posted = await Promise.all(visitors.map((visitor) => visitor.post(link)));
+    expect(posted.map(({ status }) => status).sort()).toEqual([303, 401]);
+
+    // A cookie is named after its port. Behind one address the two names would be the same.
+    const [, session] = visitors.flatMap(({ jar }) => [...jar]).find(([name]) => name.includes('employee')) ?? [];
+    const keepSession = () => {
+      for (const [at, { url }] of services.entries())
+        visitors[at].jar.set(`tabletalk_employee_${new URL(url).port}`, session);
+    };
+    const statuses = () => Promise.all(visitors.map((visitor) => statusOf(visitor, answer)));
+    keepSession();
+    expect(await statuses()).toEqual([200, 200]);
+    await visitors[1].post('/sign-out');
+    keepSession();
+    expect(await statuses()).toEqual([401, 401]);
+  });
+
+  it('cannot be made to ask, delete or sign out by another site', async () => {
+    const visitor = await asEmployee(harness, harness.south);
+    const paths = ['messages', 'files', 'clicks', 'new', 'delete'].map((name) => `/playground/chats/0/0/${name}`);
+    for (const headers of [{}, { origin: 'http://127.0.0.1:1' }, { 'sec-fetch-site': 'same-site' }])
+      for (const path of [...paths, '/sign-out'])
+        expect((await visitor.post(path, {}, headers)).status, path).toBe(403);
+    expect(await statusOf(visitor, '/')).toBe(200);
   });
 
   it('is signed out on leaving the company, for good', async () => {
@@ -142,5 +192,14 @@ describe.each(chatPlatforms)('an employee of %s on the web', (platform) => {
     const card = await harness.ask({ user: harness.finance, text: question });
     expect([card.text.includes('5,000.55'), linkPath(card)]).toEqual([true, '/no-link']);
     expect((await harness.ask({ user: harness.finance, text: 'sign in' })).text).toContain('set server.url');
+  });
+
+  it('is signed out when their bot is removed, and their unused link stops working', async () => {
+    const visitor = await asEmployee(harness, harness.boss);
+    const link = linkPath(await harness.ask({ user: harness.boss, text: 'sign in' }));
+    expect(await statusOf(visitor, '/')).toBe(200);
+    harness.configure({ config: { bots: {} } });
+    await expect.poll(() => statusOf(visitor, '/')).toBe(401);
+    expect((await visitor.post(link)).status).toBe(401);
   });
 });
