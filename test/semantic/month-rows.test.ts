@@ -3,9 +3,10 @@ import { noteText } from '../../cards/wording/notes.js';
 import { inlineYaml } from '../../src/base/config-file/yaml-file.js';
 import { compileMetricQuery } from '../../src/semantic/compiler/compile.js';
 import { checkSemanticModel } from '../../src/semantic/load/check-model.js';
+import { detectTimeStorage } from '../../src/semantic/load/detect-time-storage.js';
 import { addDays } from '../../src/text/periods/days.js';
 import { type TestDatabase, testEngines } from '../support/databases.js';
-import { insert, type Modelled, modelled } from './modelled.js';
+import { insert, type Modelled, modelFrom, modelled } from './modelled.js';
 
 const columns = ['dashed', 'digits', 'digit_text', 'dated', 'date_text'];
 /** 10 a day from 1 October to 15 December. */
@@ -133,6 +134,23 @@ describe.each(testEngines.filter(({ missing }) => !missing))('rows that stand fo
       );
       expect(await values({ metrics: ['held'], period: last30Days }, told)).toEqual([930]);
     }
+  });
+
+  it('looks no further than `maxScannedRows`', async () => {
+    const { schema, dialect } = goals.reader;
+    const yaml = `metrics:
+      day: { table: signups, sql: count(*), time: day_on }
+      ts: { table: signups, sql: count(*), time: ts }`;
+    async function detect(maxScannedRows: number) {
+      const { metrics } = await detectTimeStorage(modelFrom(yaml, schema, dialect), {
+        ...goals.reader,
+        maxScannedRows,
+      });
+      const [day, ts] = metrics.map(({ parts }) => parts[0].time);
+      return [day.covers, ts.storage];
+    }
+    expect(await detect(300)).toEqual(['month', 'epoch']);
+    expect(await detect(301)).toEqual([undefined, 'unknown']);
   });
 
   it('follows the values where they contradict `storage`, which `check` reports', async () => {

@@ -11,6 +11,7 @@ import { checkWorkspace } from '../../../src/app/check/check-workspace.js';
 import { type LoadedConfig, loadPartialConfig } from '../../../src/app/config/load-config.js';
 import { openWorkspace } from '../../../src/app/workspace/workspace.js';
 import type { Diagnostic } from '../../../src/base/config-file/diagnostic.js';
+import { profileLimits } from '../../../src/catalog/profile/table-profile.js';
 import { openStore, type Store } from '../../../src/store/store.js';
 import { type ConfigSourceOptions, defaultConfigFile, loadCommandConfig } from '../config-source.js';
 import type { CliDependencies } from '../dependencies.js';
@@ -53,7 +54,9 @@ export async function runCheckCommand(options: CheckCommandOptions, dependencies
     }),
   );
   store ??= await openStore('sqlite::memory:', dependencies.now);
-  const workspace = await openWorkspace(loaded, { ...dependencies, store, shared: {} });
+  // The engine's trials compare answers, so they need the model as `serve` has it.
+  const maxScannedRows = options.engine ? undefined : profileLimits.rows;
+  const workspace = await openWorkspace(loaded, { ...dependencies, store, shared: {}, maxScannedRows });
   try {
     const bots = Object.entries(workspace.config().bots).map(([name, bot]) =>
       checkBot(name, bot, loaded.locate, dependencies),

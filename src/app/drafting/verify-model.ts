@@ -4,6 +4,7 @@ import { ConfigError, type ConfigMistake, type Diagnostic } from '../../base/con
 import { withoutPaths } from '../../base/config-file/without-paths.js';
 import { inlineYaml } from '../../base/config-file/yaml-file.js';
 import { Problem } from '../../base/problem.js';
+import { profileLimits } from '../../catalog/profile/table-profile.js';
 import type { Datasource } from '../../datasources/datasource.js';
 import { checkSemanticModel, isTriedOnFirstRows } from '../../semantic/load/check-model.js';
 import { detectTimeStorage } from '../../semantic/load/detect-time-storage.js';
@@ -37,7 +38,10 @@ export async function verifyModelDefinitions<Content extends object>(
   for (let validContent = content; ; ) {
     const text = serialize(validContent);
     try {
-      return { validContent, model: await loadAndRun(inlineYaml('model', text), datasource, calendar), mistakes };
+      const model = await loadAndRun(inlineYaml('model', text), datasource, calendar, {
+        maxScannedRows: profileLimits.rows,
+      });
+      return { validContent, model, mistakes };
     } catch (error) {
       if (!(error instanceof ConfigError)) throw error;
       const found = rootCauses(error.diagnostics.flatMap(({ mistake }) => mistake ?? []));
@@ -62,7 +66,7 @@ export async function verifyModelChanges(
   calendar: Calendar,
 ): Promise<void> {
   const mistakesOf = (source: string, isSkipped: (statement: string) => boolean): Promise<readonly Diagnostic[]> =>
-    loadAndRun(source, datasource, calendar, isSkipped).then(
+    loadAndRun(source, datasource, calendar, { isSkipped }).then(
       () => [],
       (error: unknown) => (error instanceof ConfigError ? error.diagnostics : Promise.reject(error)),
     );
@@ -86,12 +90,15 @@ async function loadAndRun(
   file: string,
   datasource: Datasource,
   calendar: Calendar,
-  isSkipped?: (statement: string) => boolean,
+  { isSkipped, maxScannedRows }: { isSkipped?: (statement: string) => boolean; maxScannedRows?: number },
 ): Promise<SemanticModel> {
   const schema = await datasource.schema();
   const { dialect, timezone: dataTimezone } = datasource;
   const declared = loadSemanticModel(file, schema, dialect);
-  const model = await detectTimeStorage(declared, unrestrictedReader(datasource, schema, declared));
+  const model = await detectTimeStorage(declared, {
+    ...unrestrictedReader(datasource, schema, declared),
+    maxScannedRows,
+  });
   const reader = unrestrictedReader(datasource, schema, model);
   let outage: Problem | undefined;
   const run = async (sql: string): Promise<Result | undefined> => {

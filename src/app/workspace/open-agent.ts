@@ -35,6 +35,7 @@ interface AgentDependencies extends Pick<Agent, 'name' | 'config' | 'datasource'
   readonly store: Store;
   readonly now: () => number;
   readonly log: Log;
+  readonly maxScannedRows?: number;
 }
 
 /** Throws a `ConfigError`, unless the agent is already running and only the database schema has changed. */
@@ -110,6 +111,7 @@ async function loadAgentModel({
   datasource,
   schema,
   store,
+  maxScannedRows,
 }: AgentDependencies): Promise<SemanticModel> {
   const { dialect } = datasource;
   const fromFile = schema.imported || loaded.config.datasources[config.datasource]?.url.startsWith('duckdb:');
@@ -127,7 +129,8 @@ async function loadAgentModel({
     version: digest(baseModel.version, examples),
     examples: [...baseModel.examples, ...examples],
   };
-  return detectTimeStorage(model, createDataReader(unrestrictedAccess(schema, model, dialect), datasource));
+  const reader = createDataReader(unrestrictedAccess(schema, model, dialect), datasource);
+  return detectTimeStorage(model, { ...reader, maxScannedRows });
 }
 
 function checkAccess({ name, loaded, config, datasource, schema }: AgentDependencies, model: SemanticModel): void {

@@ -54,6 +54,8 @@ export interface WorkspaceDependencies extends DatasourceDependencies {
   readonly store: Store;
   readonly shared: ClusterResources;
   readonly log: Log;
+  /** How far a time column is read to see its format. Only for a workspace that answers no questions. */
+  readonly maxScannedRows?: number;
 }
 
 /** One version of the config and what was made from it. */
@@ -68,7 +70,7 @@ interface ConfigVersion {
 const unusedDatasourceTtlMs = 11 * 60_000;
 
 export async function openWorkspace(first: LoadedConfig, dependencies: WorkspaceDependencies): Promise<Workspace> {
-  const { store, shared, now, log } = dependencies;
+  const { store, shared, now, log, maxScannedRows } = dependencies;
   const datasources = new Map<string, { opened: Promise<Datasource>; wantedAt: number }>();
   const samplers = new WeakMap<Datasource, ColumnSampler>();
   const createConfigVersion = (file: LoadedConfig, config: Config): ConfigVersion => ({
@@ -122,7 +124,10 @@ export async function openWorkspace(first: LoadedConfig, dependencies: Workspace
     if (agents.get(name) === known)
       agents.set(
         name,
-        openAgent({ name, loaded, config, datasource: source, schema, sampler, models, store, now, log }, last),
+        openAgent(
+          { name, loaded, config, datasource: source, schema, sampler, models, store, now, log, maxScannedRows },
+          last,
+        ),
       );
     return agents.get(name) as Promise<Agent>;
   }

@@ -46,15 +46,15 @@ async function readMonthStarts(time: TimeColumn, reader: TimeValueReader): Promi
   const otherDays = await readTimeValues(
     time,
     reader,
-    ({ name, rows }) =>
-      `SELECT 1 ${rows} AND ${comparable(momentOf(name))} <> ${comparable(monthOf(name))} ${dialect.limitClause(1)}`,
+    ({ name, scannedRows }) =>
+      `SELECT 1 ${scannedRows} AND ${comparable(momentOf(name))} <> ${comparable(monthOf(name))} ${dialect.limitClause(1)}`,
     timeoutMs,
   );
   if (otherDays?.length !== 0) return [];
   const months = await readTimeValues(
     time,
     reader,
-    ({ name, rows }) => `SELECT DISTINCT ${monthOf(name)} ${rows} ${dialect.limitClause(maxDates)}`,
+    ({ name, scannedRows }) => `SELECT DISTINCT ${monthOf(name)} ${scannedRows} ${dialect.limitClause(maxDates)}`,
     timeoutMs,
   );
   return months?.sort() ?? [];

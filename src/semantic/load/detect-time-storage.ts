@@ -94,8 +94,8 @@ async function sampleTimeValues(time: TimeColumn, reader: TimeValueReader): Prom
     readTimeValues(
       time,
       reader,
-      ({ name, rows, asStored }) =>
-        `SELECT ${['MIN', 'MAX'].map((pick) => asStored(`(SELECT ${pick}(${name}) ${rows})`)).join(', ')}`,
+      ({ name, scannedRows, asStored }) =>
+        `SELECT ${['MIN', 'MAX'].map((pick) => asStored(`(SELECT ${pick}(${name}) ${scannedRows})`)).join(', ')}`,
       extremesTimeoutMs,
     ),
   ]);
