@@ -18,6 +18,7 @@ describe.each(chatPlatforms)('an employee of %s on the web', (platform) => {
     harness = await startChatHarness(platform, {
       model: false,
       agent: { access: sampleProjectGrants },
+      moreSql: `INSERT INTO orders VALUES (90, 1, '</script><b>', 'x', 7, '2023-03-01'), (91, 1, '"><i>', 'x', 8, '2023-03-02');`,
       config: { server: { url: 'https://tabletalk.example.com' } },
     });
     return harness.close;
@@ -125,6 +126,14 @@ describe.each(chatPlatforms)('an employee of %s on the web', (platform) => {
       harness.clock.aheadMs += 6 * minuteMs;
       expect(await statusOf(visitor, '/')).toBe(401);
     }
+  });
+
+  it('sees markup in the data as text, in a full answer’s table and chart', async () => {
+    const card = await harness.ask({ user: harness.finance, text: 'revenue by region in March 2023' });
+    const { html } = await (await asEmployee(harness, harness.finance)).get(linkPath(card));
+    expect(html).toContain('&lt;/script&gt;&lt;b&gt;');
+    expect(/id="charts">(.*?)<\/script>/.exec(html)?.[1]).toContain('\\u003c/script>\\u003cb>');
+    expect(html).not.toMatch(/<[bi]>/);
   });
 
   it('opens a private answer, and a shared one, only with the asker’s grants', async () => {
