@@ -79,10 +79,11 @@ it('lists what was guessed and what grants leave open, briefly unless asked for 
       /everyone can read every row of: customers, .* and 991 more/,
       /a@example.com can read some rows of: t1$/,
       /a@example.com can read unmasked: t1.phone$/,
+      /grant 2: This does not limit a@example.com: grants add up/,
       /withheld from a@example.com.*`allRows`\): customers/,
     ].map((pattern) => expect.stringMatching(pattern)),
   );
-  expect(stdout.length).toBeLessThan(1700);
+  expect(stdout.length).toBeLessThan(1900);
   expect((await run(['check', '--all'])).stdout).toContain('t999.password');
 });
 

@@ -121,9 +121,13 @@ export function createOnWarehouse(
   };
 }
 
+/** DuckDB writes a join in brackets, which ClickHouse takes for a subquery. */
+const bracketedJoin = /(?<=FROM )\((?!SELECT)(.+ JOIN .+?)\)(?= WHERE | GROUP BY |$)/s;
+
 function viewQuery(definition: string, { dialect }: Warehouse) {
   return definition
     .replace(/^CREATE VIEW .*? AS |;\s*$/gs, '')
+    .replace(bracketedJoin, '$1')
     .replaceAll('count_star()', 'count(*)')
     .replace(/('[^']*')|"([^"]+)"|\p{Script=Han}+/gu, (word, text, name) => text ?? dialect.quoteName(name ?? word));
 }
