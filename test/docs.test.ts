@@ -10,7 +10,7 @@ import { packagePath } from '../src/base/package-path.js';
 import { listKnowledgeFiles, loadFileEntries } from '../src/knowledge/folder.js';
 import { modelFileSchema } from '../src/semantic/load/model-file.js';
 
-const pages = ['.', 'docs'].flatMap((folder) =>
+const pages = ['.', 'docs', 'docs/zh-CN'].flatMap((folder) =>
   readdirSync(packagePath(folder)).flatMap((name) => (name.endsWith('.md') ? join(folder, name) : [])),
 );
 const tokensOf = (file) => new MarkdownIt({ html: true }).parse(readFileSync(file, 'utf8'), {});
@@ -73,10 +73,24 @@ test.each(pages)('the links of %s lead somewhere', (page) => {
   expect(broken).toEqual([]);
 });
 
-test('the README lists every page', () => {
-  const readme = readFileSync(packagePath('README.md'), 'utf8');
-  expect(pages.filter((page) => page.startsWith('docs') && !readme.includes(`(${page})`))).toEqual([]);
+test.each(['README.md', 'README.zh-CN.md'])('%s lists every page', (name) => {
+  const readme = readFileSync(packagePath(name), 'utf8');
+  const isListed = (page) =>
+    readme.includes(`(${page})`) || (name !== 'README.md' && readme.includes(`(${inChinese(page)})`));
+  expect(pages.filter((page) => page.startsWith('docs') && !isListed(page))).toEqual([]);
 });
+
+test.each(pages.filter((page) => pages.includes(inChinese(page)) && page.startsWith('docs')))(
+  'the Chinese version of %s names the same keys, scopes and events',
+  (page) => {
+    const namesIn = (each) => new Set(readFileSync(packagePath(each), 'utf8').match(/`[a-z][\w.:*]*`|^\{"scopes.*/gm));
+    expect([...namesIn(inChinese(page))]).toEqual(expect.arrayContaining([...namesIn(page)]));
+  },
+);
+
+function inChinese(page) {
+  return page.replace('docs/', 'docs/zh-CN/');
+}
 
 function merged(base, over) {
   if (base?.constructor !== Object || over?.constructor !== Object) return over;
