@@ -36,7 +36,7 @@ export function formatInitSummary({
   const open = new Set(tables);
   const closed = database.schema.tables.filter((table) => !open.has(table));
   const sensitive = Object.entries(draft.tables).flatMap(([table, { columns }]) =>
-    Object.keys(columns ?? {}).map((column) => `${table}.${column}`),
+    Object.entries(columns ?? {}).flatMap(([column, entry]) => (entry.sensitive ? `${table}.${column}` : [])),
   );
   const metrics = Object.values(draft.metrics).flatMap((metric) => metric.names?.[0] ?? []);
   const command = (text: string): string =>

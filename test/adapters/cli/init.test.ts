@@ -59,6 +59,16 @@ it.skipIf(mysql.missing)('keeps an odd password in .env beside what was there, a
   });
 });
 
+it('says that a column is masked only if it is, and not for having a name or a format', async () => {
+  const { url } = await databaseOn(
+    sqlite,
+    `CREATE TABLE orders (id INTEGER PRIMARY KEY, amount DECIMAL(10, 2), paid_at DATE, phone TEXT);
+     INSERT INTO orders VALUES (1, 12.5, '2026-03-02', '13800000000'), (2, 30, '2026-03-05', '13900000000');`,
+  );
+  const { stdout } = await createTempFolder().run(['init', url, '--no-model', '--platform', 'none']);
+  expect(stdout).toContain('Masked or hidden: orders.phone\n');
+});
+
 it('takes the model, the bot and the tables from flags, and survives a failing model', async () => {
   const { url } = await databaseOn(sqlite, shopSql);
   const model = await startFakeModel();
