@@ -18,6 +18,8 @@ export interface AgentAccessRules {
   readonly dialect: Dialect;
   readonly links: TableLinks;
   resolveGrant(grant: Grant): ResolvedGrant;
+  /** The table's own `filter`, and that with the filters that it inherits. */
+  ownFilter(table: Table): string | undefined;
   modelFilter(table: Table): true | RowCondition;
   readonly columns: ColumnRules;
 }
@@ -37,13 +39,19 @@ const rulesCache = memoize((schema: Schema) =>
         }),
       );
       const reach = links.withChildren(filters.keys());
-      const own = memoize((table: Table) => {
+      const ownFilter = memoize((table: Table) => {
         const filter = filters.get(table);
         return filter && compileRowRule(filter, table, schema, dialect).bind(() => []);
       });
       const filterSql = memoize(
         (table: Table) =>
-          modelFilterCondition(table, { dialect, links, affectedTables: reach, ownCondition: own }) as string,
+          modelFilterCondition(table, {
+            dialect,
+            links,
+            affectedTables: reach,
+            ownCondition: ownFilter,
+            ownFilter,
+          }) as string,
       );
       return {
         schema,
@@ -51,6 +59,7 @@ const rulesCache = memoize((schema: Schema) =>
         dialect,
         links,
         resolveGrant: memoize((grant: Grant) => resolveGrant(grant, schema, links, dialect)),
+        ownFilter,
         modelFilter: (table) => !reach.has(table) || { key: 'filter', sql: () => filterSql(table) },
         columns: createColumnRules(schema, model, dialect),
       };

@@ -18,13 +18,19 @@ export interface BoundGrant {
 export function bindGrant(
   grant: ResolvedGrant,
   binding: AttributeValues,
-  { dialect, links }: AgentAccessRules,
+  { dialect, links, ownFilter }: AgentAccessRules,
 ): BoundGrant {
   const { rules, reach, allRows } = grant;
   const own = memoize((table: Table) => rules.get(table)?.bind((attribute) => binding[attribute] ?? []));
   const downward = memoize(
     (table: Table) =>
-      visibleRowsCondition(table, { dialect, links, affectedTables: reach.down, ownCondition: own }) as string,
+      visibleRowsCondition(table, {
+        dialect,
+        links,
+        affectedTables: reach.down,
+        ownCondition: own,
+        ownFilter,
+      }) as string,
   );
   const upward = memoize((table: Table) => pointedAtCondition(table, reach, downward, { dialect, links }));
   const reachedRows = (table: Table): RowSet => {

@@ -54,6 +54,11 @@ export interface Table {
   readonly generated?: readonly { readonly column: string; readonly sql: string }[];
 }
 
+/** Whether the database lets no two rows agree in these columns. */
+export function isEnforcedUnique({ primaryKey, uniqueKeys }: Table, columns: readonly string[]): boolean {
+  return [primaryKey, ...uniqueKeys].some((key) => key.length > 0 && key.every((column) => columns.includes(column)));
+}
+
 export interface Schema {
   readonly defaultSchema: string;
   readonly tables: readonly Table[];

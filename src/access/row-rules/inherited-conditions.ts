@@ -2,7 +2,7 @@ import { addToGroup } from '../../base/group-by.js';
 import { Problem } from '../../base/problem.js';
 import type { Dialect } from '../../sql/dialect.js';
 import { qualifiedTableName } from '../../sql/names.js';
-import type { Table } from '../../sql/schema.js';
+import { isEnforcedUnique, type Table } from '../../sql/schema.js';
 import type { KeyReach } from './key-reach.js';
 import { noRowsSql } from './row-rule.js';
 import type { TableLink, TableLinks } from './table-links.js';
@@ -14,6 +14,8 @@ interface TableConditions {
   /** The tables with a condition of their own, and their children. */
   readonly affectedTables: Pick<ReadonlySet<Table>, 'has'>;
   ownCondition(table: Table): string | undefined;
+  /** The table's own `filter` in the semantic model. */
+  ownFilter(table: Table): string | undefined;
 }
 
 /** The number of paths to parent tables can double with each level of a densely linked schema. */
@@ -26,7 +28,10 @@ const maxSteps = 500;
 export function visibleRowsCondition(table: Table, rules: TableConditions): string | undefined {
   return buildInheritedCondition(table, rules, (ownCondition, parents) => {
     const { dialect } = rules;
-    const matches = parents.map(([link, condition]) => ({ link, match: parentMatchSql(link, condition, dialect) }));
+    const matches = parents.map(([link, condition]) => {
+      const current = findVersionFilter(link, rules);
+      return { link, match: parentMatchSql(link, current ? `${condition} AND ${current}` : condition, dialect) };
+    });
     if (!ownCondition && matches.length === 1) return matches[0]?.match;
     const nullTests = matches.map(({ link }) => keyIsNullSql(link, dialect));
     const each = matches.map(({ match }, at) => (nullTests[at] ? `(${nullTests[at]} OR ${match})` : match));
@@ -63,20 +68,39 @@ export function pointedAtCondition(
 }
 
 /**
- * The SQL condition for the semantic model's table filters. A row is excluded if it fails its own table's filter or
- * references an excluded row.
+ * The SQL condition for the semantic model's table filters. A row is excluded if it fails its own table's filter, or if
+ * it references rows and all of them are excluded.
  */
 export function modelFilterCondition(table: Table, rules: TableConditions): string | undefined {
   const { dialect } = rules;
   const isNotTrue = (test: string): string =>
     dialect.grammar.lacksTruthTests ? `NOT COALESCE(${test}, FALSE)` : `(${test}) IS NOT TRUE`;
+  const negate = (match: string): string => (dialect.grammar.semiJoin === 'exists' ? `NOT ${match}` : isNotTrue(match));
   return buildInheritedCondition(table, rules, (ownCondition, parents) => {
     const kept = parents.map(([link, condition]) => {
-      const failed = parentMatchSql(link, isNotTrue(condition), dialect);
-      return dialect.grammar.semiJoin === 'exists' ? `NOT ${failed}` : isNotTrue(failed);
+      const noOtherVersion = findVersionFilter(link, rules) ? [negate(sameKeyMatchSql(link, condition, dialect))] : [];
+      return negate(parentMatchSql(link, [isNotTrue(condition), ...noOtherVersion].join(' AND '), dialect));
     });
     return [...(ownCondition ? [ownCondition] : []), ...kept].join(' AND ');
   });
+}
+
+/**
+ * A table of history or of daily snapshots has many rows for each key, and its filter picks the one that counts. Any
+ * filtered parent may be such a table, unless the database enforces its key.
+ */
+function findVersionFilter({ parent, references }: TableLink, { ownFilter }: TableConditions): string | undefined {
+  return isEnforcedUnique(parent, references) ? undefined : ownFilter(parent);
+}
+
+/** For a row of the parent: some row with the same key meets the condition. */
+function sameKeyMatchSql(link: TableLink, condition: string, dialect: Dialect): string {
+  const { parent, references } = link;
+  if (dialect.grammar.semiJoin === 'in')
+    return parentMatchSql({ ...link, child: parent, columns: references }, condition, dialect);
+  const keys = references.map((column) => qualifiedColumn(parent, column, dialect));
+  const rows = `SELECT ${keys.map((key, at) => `${key} AS k${at}`).join(', ')} FROM ${qualifiedTableName(parent, dialect)} WHERE ${condition}`;
+  return `EXISTS (SELECT 1 FROM (${rows}) same_key WHERE ${keys.map((key, at) => `same_key.k${at} = ${key}`).join(' AND ')})`;
 }
 
 type CombineConditions = (

@@ -1,5 +1,5 @@
 import { Problem, throwProblem } from '../../base/problem.js';
-import type { Join, Schema, Table } from '../../sql/schema.js';
+import { isEnforcedUnique, type Join, type Schema, type Table } from '../../sql/schema.js';
 import type { TableModel } from '../model.js';
 import { requireColumn, requireTable } from '../schema-lookup.js';
 import { collectMistakes, type ModelLoadContext, parseColumnRef } from './load-context.js';
@@ -18,9 +18,7 @@ type UniqueKeyTest = (table: Table, columns: readonly string[]) => boolean;
 export function readJoins(declaredTables: readonly DeclaredTable[], loadContext: ModelLoadContext): Join[] {
   const declaredKeys = new Map(declaredTables.map(({ model }) => [model.name, model.key]));
   const isUnique: UniqueKeyTest = (table, columns) =>
-    [table.primaryKey, ...table.uniqueKeys, declaredKeys.get(table.name) ?? []].some(
-      (key) => key.length > 0 && key.every((column) => columns.includes(column)),
-    );
+    isEnforcedUnique({ ...table, uniqueKeys: [...table.uniqueKeys, declaredKeys.get(table.name) ?? []] }, columns);
   const declared = declaredTables.flatMap(({ path, entry, table }) =>
     Object.entries(entry.joins).flatMap(
       ([columns, targets]) =>
