@@ -27,3 +27,13 @@ it.each([
   expect(concealedShare(true)).toBeGreaterThan(0.8);
   expect(concealedShare(false)).toBeLessThan(0.12);
 });
+
+it.each([
+  ['奖金_2', 'number', true],
+  ['实发_2', 'number', true],
+  ['手机2', 'text', true],
+  ['电话次数_2', 'number', false],
+])('judges the numbered column %s as it does the first', (name, type, isConcealed) => {
+  const verdict = classifyColumn({ name: '员工' }, { name, nativeType: type, type }, undefined);
+  expect(verdict !== undefined).toBe(isConcealed);
+});

@@ -5,6 +5,7 @@ import {
   namesSensitiveValue,
   type Sensitivity,
   sensitivityOfName,
+  withoutNumbering,
   wordPattern,
 } from './name-words.js';
 import { type DataSubject, type NamedTable, subjectOfName, subjectOfTable } from './table-context.js';
@@ -93,7 +94,7 @@ export function holdsNoHomeAddress(table: NamedTable, name: string): boolean {
 export function judgeName(table: NamedTable, name: string, type: Column['type']): Sensitivity | undefined {
   if (type === 'boolean') return undefined;
   const words = englishWords(name);
-  const bare = name.replace(/\s*[(（].*$/, '');
+  const bare = withoutNumbering(name.replace(/\s*[(（].*$/, ''));
   if (namesSensitiveValue(words, birthDate) || birthDateChinese.test(bare.replace(/^是否.*/, ''))) return 'personal';
   const anywhere = sensitivityOfName({ name, type });
   if (anywhere) return anywhere;

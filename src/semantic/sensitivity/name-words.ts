@@ -43,14 +43,20 @@ export const metadataChineseWords =
 /** Judges the names that are sensitive in any table: contact details, identity numbers, salaries and credentials. */
 export function sensitivityOfName({ name, type }: Pick<Column, 'name' | 'type'>): Sensitivity | undefined {
   if (type === 'boolean' || type === 'date' || type === 'datetime') return undefined;
-  if (!metadataChineseWords.test(name)) {
-    if (secretChineseWords.test(name)) return 'secret';
-    if (personalChineseWords.test(name)) return 'personal';
+  const bare = withoutNumbering(name);
+  if (!metadataChineseWords.test(bare)) {
+    if (secretChineseWords.test(bare)) return 'secret';
+    if (personalChineseWords.test(bare)) return 'personal';
   }
   const words = englishWords(name);
   if (namesSensitiveValue(words, secretWords))
     return type === 'number' && words.includes('token') ? undefined : 'secret';
   return namesSensitiveValue(words, personalWords) ? 'personal' : undefined;
+}
+
+/** `手机2`, or a repeated heading that became `手机_2`, holds what the first column of that name does. */
+export function withoutNumbering(name: string): string {
+  return name.replace(/[_ ]?(?<!\d)\d{1,3}$/, '');
 }
 
 export function englishWords(name: string): string {
