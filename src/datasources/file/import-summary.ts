@@ -67,6 +67,7 @@ export type RowsNoteKind =
   | 'total'
   | 'heading'
   | 'breakdown'
+  | 'struck'
   | 'percentages'
   | 'footer'
   | 'keptTotal'

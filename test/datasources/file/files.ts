@@ -52,7 +52,18 @@ export interface SheetSpec {
 }
 
 const formats = [0, 14, 22, 10, 164, 165, 166, 21];
-const styles = { date: 1, datetime: 2, percent: 3, yuan: 4, zeros: 5, chineseDate: 6, time: 7, indent1: 8, indent2: 9 };
+const styles = {
+  date: 1,
+  datetime: 2,
+  percent: 3,
+  yuan: 4,
+  zeros: 5,
+  chineseDate: 6,
+  time: 7,
+  indent1: 8,
+  indent2: 9,
+  struck: 10,
+};
 
 export const styled = (style: keyof typeof styles, value: number | string) =>
   `<c r="@" s="${styles[style]}"${typeof value === 'string' ? ' t="str"' : ''}><v>${value}</v></c>`;
@@ -78,8 +89,8 @@ export function workbook(sheets: SheetSpec[], parts: Record<string, string> = {}
     'xl/workbook.xml': `<workbook ${main} xmlns:r="${type}"><workbookPr ${properties}/><sheets>${listed.join('')}</sheets></workbook>`,
     'xl/styles.xml': `<styleSheet ${main}><numFmts><numFmt numFmtId="164" formatCode="[$¥-804]#,##0.00;[Red]\\-#,##0.00"/>
       <numFmt numFmtId="165" formatCode="000000"/><numFmt numFmtId="166" formatCode="yyyy&quot;年&quot;m&quot;月&quot;d&quot;日&quot;"/>
-      </numFmts><cellXfs>${formats.map((id) => `<xf numFmtId="${id}"/>`).join('')}
-      <xf><alignment indent="1"/></xf><xf><alignment indent="2"/></xf></cellXfs></styleSheet>`,
+      </numFmts><fonts><font/><font><strike/></font></fonts><cellXfs>${formats.map((id) => `<xf numFmtId="${id}"/>`).join('')}
+      <xf><alignment indent="1"/></xf><xf><alignment indent="2"/></xf><xf fontId="1"/></cellXfs></styleSheet>`,
     ...Object.fromEntries(sheets.map((sheet, index) => [`xl/worksheets/sheet${index}.xml`, sheetXml(sheet, main)])),
     ...parts,
   };

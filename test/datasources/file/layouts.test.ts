@@ -3,7 +3,7 @@ import iconv from 'iconv-lite';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { createLayoutWatcher } from '../../../src/datasources/file/layout/large-sheet.js';
 import { createGridScanner } from '../../../src/datasources/file/table/scan-grid.js';
-import { file, read, readWith, workbook } from './files.js';
+import { file, read, readWith, styled, workbook } from './files.js';
 
 const cities = ['East|Boston|100', 'East|New York|200', 'West|Denver|30', 'West|Seattle|40'];
 const byRegion = ['region|city|revenue', ...cities];
@@ -100,6 +100,22 @@ const sheets: Record<string, [string, ...string[][]]> = {
     regions,
     ['product|qty', 'Tea|3', 'Jam|4'],
   ],
+  'a numbered list in two halves': [
+    'no,region,revenue,no,region,revenue / 1,East,100,3,North,60 / 2,West,200,4,South,45',
+    ['no|region|revenue', '1|East|100', '2|West|200', '3|North|60', '4|South|45'],
+  ],
+  'a summary box beside the table': [
+    'region,revenue,,Summary, / East,100,,Best,200 / West,200,,Worst,60 / North,60,,,',
+    regions,
+    ['column_1|column_2', 'Best|200', 'Worst|60'],
+  ],
+  'a summary box beside the last rows': [
+    'region,revenue,,, / East,100,,, / West,200,,Best,200 / North,60,,Worst,60',
+    regions,
+    ['column_1|column_2', 'Best|200', 'Worst|60'],
+  ],
+  'a figure above the header': [',160 / region,revenue / East,100 / West,200 / North,60', regions],
+  'a total above the header': ['Total,360 / region,revenue / East,100 / West,200 / North,60', regions],
   unit: [
     '单位：万元 / 地区,销售额,订单数 / 华东,100,3 / 华南,200,4',
     ['地区|销售额|订单数', '华东|1000000|3', '华南|2000000|4'],
@@ -143,6 +159,7 @@ const flat: Record<string, string> = {
   'a fee for each plan': 'plan,user,fee,logins / Basic,a,10,3 / Basic,b,10,9 / Pro,c,25,4 / Pro,d,25,1',
   'staff and their managers': 'name,manager,sales / Ann,Di,310 / Bob,Di,420 / Di,Eve,150',
   'small first values': 'item,a,b,c / x,1,2,3 / y,4,9,6 / z,12,8,30',
+  'ids on both sides': 'order_id,customer,amount,invoice_id,clerk,paid / 1,Ann,10,71,Di,10 / 2,Bob,25,72,Eve,20',
   'store numbers': 'store,qty / 101,7 / 102,8 / HQ,9',
 };
 
@@ -193,6 +210,7 @@ test('asks where two readings remain, and follows the answer', async () => {
       ['k|n|region', 'a|11|East', 'b|25|East', 'c|7|West', 'd|9|West'],
     ],
     ['region,revenue / East,100 / West,200 / North,60 / 人均,120', 'total', regions],
+    ['region,revenue / East,100 / West,200 / North,60 / Regions,3 / Average,120 / Middle,100', 'total', regions],
     ['region,revenue / East,100 / West,200 / North,60 / YTD,360 / Last year,298', 'total', regions],
     ['region,revenue / East,100 / 其中：甲,50 / 乙,30 / West,200 / North,60', 'breakdown', regions],
     [
@@ -231,6 +249,11 @@ test('names a column of groups that are currencies so, and asks nothing about a 
   expect(tables[1]?.questions).toBeUndefined();
 });
 
+test('names the column of measures in a table with no header', async () => {
+  const { tables } = await read(file('f.csv', text('Actual,200 / Target,450')));
+  expect(tables[0]?.questions).toMatchObject([{ columns: ['column_2'], namedBy: { column: 'column_1' } }]);
+});
+
 test('says so when a total does not add up', async () => {
   const { tables } = await read(file('stale.csv', text('region,revenue / East,100 / West,200 / Total,250')));
   expect(tables[0]?.notes).toContainEqual({ kind: 'rows', what: 'unequalTotal', line: 4, count: 1 });
@@ -259,6 +282,31 @@ test('a formula makes a total of a row whose saved result is out of date', async
   const total = ['Company', '<c r="@"><f>SUM(B2:B4)</f><v>9</v></c>'];
   const { tables } = await read(file('f.xlsx', workbook([{ name: 'S', rows: [...rows, total] }])));
   expect(tables[0]?.lines).toEqual(regions);
+});
+
+test('a parent whose formula copies its only part is a total', async () => {
+  const copy = ['Tools', '<c r="@"><f>B3</f><v>240</v></c>'];
+  const rows = [['item', 'cost'], copy, ['Lathe', 240], ['Reserve', 77]];
+  const [table] = (await read(file('f.xlsx', workbook([{ name: 'S', rows, outline: [0, 0, 1, 0] }])))).tables;
+  expect(table?.lines).toEqual(['group|item|cost', 'Tools|Lathe|240', '|Reserve|77']);
+  expect(table?.questions).toBeUndefined();
+});
+
+test('asks whether rows that are struck through count, and keeps the label that they hold', async () => {
+  const struck = (...cells: (string | number)[]) => cells.map((cell) => styled('struck', cell));
+  const rows = [
+    ['region', 'city', 'revenue'],
+    struck('East', 'Boston', 100),
+    [null, 'New York', 200],
+    ['West', ...struck('Denver'), 30],
+    [null, 'Seattle', 40],
+  ];
+  const sheet = file('f.xlsx', workbook([{ name: 'S', rows }]));
+  const [asked] = (await read(sheet)).tables;
+  expect(asked).toMatchObject({ lines: byRegion, questions: [{ kind: 'struck', line: 2 }] });
+  const [table] = (await readWith({ [asked?.questions?.[0]?.id ?? '']: 'cancelled' }, sheet)).tables;
+  expect(table?.lines).toEqual(byRegion.toSpliced(1, 1));
+  expect(table?.notes).toContainEqual({ kind: 'rows', what: 'struck', line: 2, count: 1 });
 });
 
 test('sheets and files of one shape are one table if they are periods or parts', async () => {

@@ -28,7 +28,11 @@ export function createLayoutWatcher(): { add(row: GridRow): void; finish(scan: G
       }
       if (foot.push(row) > endRows) foot.shift();
       const startsTable = row.afterBlank && !isSpaced && !row.cells.some((cell) => parseNumberCell(cell));
-      if (marked.length < endRows && (row.sums?.length || row.outline || startsTable) && !hasTotalLabel(row))
+      if (
+        marked.length < endRows &&
+        (row.sums?.length || row.outline || row.struck || startsTable) &&
+        !hasTotalLabel(row)
+      )
         marked.push(row);
     },
     finish({ summaries, profiles }) {

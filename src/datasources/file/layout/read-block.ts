@@ -9,6 +9,7 @@ import { withoutDittoMarks } from './group-labels.js';
 import { findMeasureNameColumn, type MeasureNameColumn } from './measure-rows.js';
 import { countRepeatsOnce } from './repeated-amounts.js';
 import { applySheetUnit, findColumnsInUnit, findSheetUnit, isCurrencyName, type SheetUnit } from './sheet-unit.js';
+import { findCancelledRows } from './struck-rows.js';
 import { describeBody, type TableBody } from './table-body.js';
 import { findPercentageRows } from './totals/rate-rows.js';
 import { unpivotPeriods } from './unpivot-periods.js';
@@ -46,12 +47,21 @@ export function readBlock(block: readonly GridRow[], context: BlockContext): Fla
     header,
     choose,
   );
+  // They are left out last, since they may hold their group's label or be part of a subtotal.
+  const kept = new Set(data.rows.map(({ line }) => line));
+  const cancelled = new Set(
+    findCancelledRows(
+      written.filter(({ line }) => kept.has(line)),
+      choose,
+    ).map(({ line }) => line),
+  );
+  const records = data.rows.filter(({ line }) => !cancelled.has(line));
   if (separator !== undefined) data.rows.forEach(createFieldCountCheck(header, below.slice(0, headRows)));
 
   const textsOf = (rows: readonly GridRow[]): string[] => rows.flatMap(nonEmptyCells).map(rawCellText);
   const titles = textsOf(block.slice(0, header.end - header.rows.length)).toReversed();
   const unit = findSheetUnit([...titles, ...textsOf(data.remarks)]) ?? context.unit;
-  const body = countRepeatsOnce(describeBody(header.names, data.rows, separator), choose);
+  const body = countRepeatsOnce(describeBody(header.names, records, separator), choose);
   const inUnit = unit ? findColumnsInUnit(body) : [];
   const marks = new Map(body.measures.flatMap(({ index, mark }) => (inUnit.includes(index) ? [[index, mark]] : [])));
   const scale = (row: GridRow): GridRow => ({
@@ -93,6 +103,7 @@ export function readBlock(block: readonly GridRow[], context: BlockContext): Fla
         'percentages',
         [...percentages].map((row) => row?.line ?? 0),
       ),
+      ...createRowsNote('struck', [...cancelled]),
       ...data.notes,
       ...(unit?.exponent && columns.length > 0 ? [{ kind: 'unit', unit: unit.text, columns } as const] : []),
       ...flat.notes,
@@ -110,7 +121,7 @@ function askAboutMeasures(
   choose: ChooseReading,
 ): void {
   const nameAt = (at: number): string => flat.names[at] || `column_${at + 1}`;
-  const column = names[index] || nameAt(flat.names[index] === '' ? index : flat.names.indexOf(''));
+  const column = names[index] || nameAt(flat.names[index] ? flat.names.indexOf('') : index);
   const columns = flat.measures.map((measure) => nameAt(measure.index));
   choose({ kind: 'measures', columns, namedBy: { column, values }, line: rows[0]?.line }, ['sum']);
 }

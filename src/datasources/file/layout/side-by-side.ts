@@ -20,22 +20,52 @@ export function splitSideBySide(rows: readonly GridRow[]): (readonly GridRow[])[
   const cut = (from: number, to?: number): GridRow[] => sliceColumns(rows, from, to);
   const headerOf = (block: readonly GridRow[]): GridRow | undefined =>
     block.slice(0, 20).find((row, at) => mayBeHeader(row) && headsFigures(block, at, true));
+  const firstSide = cut(0, starts[1]);
+  const firstHeader = headerOf(firstSide);
+  const panels = starts.filter(
+    (start, index) => index > 0 && firstHeader && isPanel(cut(start, starts[index + 1]), firstSide, firstHeader),
+  );
   const tableStarts = starts.filter((start, index) => {
     const block = cut(start, starts[index + 1]);
     const header = headerOf(block);
-    const labels = block.filter(({ line }) => line > (header?.line ?? 0)).map(({ cells }) => cells[0] ?? '');
-    const isLabel = (cell: RawCell): boolean =>
-      !parseNumberCell(cell) || parsePeriodHeading(rawCellText(cell)) !== undefined;
-    return index > 0 && header !== undefined && labels.filter(isLabel).length * 2 > labels.length;
+    return (
+      panels.includes(start) || (index > 0 && header !== undefined && startsWithLabels(block, header, firstHeader))
+    );
   });
   const blocks = [0, ...tableStarts].map((start, index) => cut(start, tableStarts[index]));
   const headers = blocks.map(headerOf);
   const names = headers.flatMap((header) => (header ? nonEmptyCells(header).map(rawCellText) : []));
   const areApart = new Set(names).size < names.length || new Set(blocks.map((block) => block.at(-1)?.line)).size > 1;
   const haveTitles = blocks.every((block, index) => block[0] !== headers[index]);
-  return blocks.length > 1 && headers.every(Boolean) && (areApart || haveTitles || repeats.length > 0)
+  const areTables = headers.every((header, index) => header || panels.includes(tableStarts[index - 1] ?? 0));
+  return blocks.length > 1 && areTables && (areApart || haveTitles || repeats.length + panels.length > 0)
     ? blocks
     : [rows];
+}
+
+/**
+ * Whether the rows say what they are about in their first column. If it is headed like the first table's, it may be a row
+ * number or an id, and the second column counts too.
+ */
+function startsWithLabels(block: readonly GridRow[], header: GridRow, firstHeader: GridRow | undefined): boolean {
+  const rows = block.filter(({ line }) => line > header.line);
+  const isLabel = (cell: RawCell = ''): boolean =>
+    !parseNumberCell(cell) || parsePeriodHeading(rawCellText(cell)) !== undefined;
+  const hasLabels = (column: number): boolean =>
+    rows.filter(({ cells }) => isLabel(cells[column])).length * 2 > rows.length;
+  return hasLabels(0) || (header.cells[0] === firstHeader?.cells.find(Boolean) && hasLabels(1));
+}
+
+/** A box of labelled figures beside a table, such as a summary. Its figures have no heading, and its rows are not the table's. */
+function isPanel(side: readonly GridRow[], table: readonly GridRow[], header: GridRow): boolean {
+  const figures = side.filter(({ cells }) => cells.some((cell) => parseNumberCell(cell)));
+  const headings = side.find((row) => row.line === header.line && !figures.includes(row));
+  return (
+    figures.length > 0 &&
+    figures.every(({ cells: [label = ''] }) => label !== '' && !parseNumberCell(label)) &&
+    (!headings || nonEmptyCells(headings).length < 2) &&
+    (side.at(-1)?.line !== table.at(-1)?.line || figures.length < table.length - table.indexOf(header) - 1)
+  );
 }
 
 /**
@@ -103,6 +133,7 @@ function sliceColumns(rows: readonly GridRow[], from: number, to?: number): Grid
       sums: shift(row.sums),
       derived: shift(row.derived),
       bold: shift(row.bold),
+      struck: shift(row.struck),
       indents: row.indents?.slice(from, to),
     };
     isAfterBlank = isBlankRow(part);

@@ -20,6 +20,8 @@ export interface GridRow {
   readonly derived?: readonly number[];
   /** Indexes of the bold cells. */
   readonly bold?: readonly number[];
+  /** Indexes of the cells that are struck through. */
+  readonly struck?: readonly number[];
   /** The lines that it takes in a text file, if several. */
   readonly height?: number;
   readonly afterBlank?: boolean;

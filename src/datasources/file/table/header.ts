@@ -3,6 +3,7 @@ import { isMissingValue, isNumericCode, isUnitText, parseNumberCell } from '../c
 import { parsePeriodHeading } from '../cells/periods.js';
 import type { ImportNote } from '../import-summary.js';
 import { createRowsNote, type GridRow, nonEmptyCells, type RawCell, rawCellText } from './row.js';
+import { hasTotalLabel } from './summary-rows.js';
 
 export interface TableHeader {
   /** Blank where a column has none. They may repeat. */
@@ -28,7 +29,7 @@ export function findHeader(firstRows: readonly GridRow[]): TableHeader {
   const kinds = detectColumnKinds(
     firstRows.filter((_, index) => index >= firstRows.length / 2 && (filledCounts[index] ?? 0) > width / 2),
   );
-  const start = skipMetadataRows(firstRows, kinds);
+  const start = Math.max(skipMetadataRows(firstRows, kinds), skipFiguresAboveHeader(firstRows, kinds));
   const isWide = (index: number): boolean => index >= start && (filledCounts[index] ?? 0) > width / 2;
   const firstWide = firstRows.findIndex((_, index) => isWide(index));
   const firstData = firstRows.findIndex(
@@ -96,6 +97,24 @@ function skipMetadataRows(firstRows: readonly GridRow[], kinds: readonly HeaderC
     if (index === start && /^#.|[:：]$|^单位[:：]/.test(rawCellText(row.cells[0]))) start++;
   }
   return start;
+}
+
+/** Skips totals that are kept above the header, where a filter does not hide them. Returns the index after them. */
+function skipFiguresAboveHeader(firstRows: readonly GridRow[], kinds: readonly HeaderCellKind[]): number {
+  const isHeader = ({ cells }: GridRow): boolean =>
+    new Set(cells).size === cells.length &&
+    kinds.every(
+      (kind, at) => !kind || (cells[at] && !detectCellKind(cells[at]) && !isMissingValue(rawCellText(cells[at]))),
+    );
+  const at = firstRows.slice(0, 6).findIndex(isHeader);
+  const [header, next] = [firstRows[at], firstRows[at + 1]];
+  if (!header || !next || !looksLikeData(next, kinds)) return 0;
+  const above = firstRows.slice(0, at);
+  const hasFigure = ({ cells }: GridRow): boolean =>
+    cells.some((cell, index) => kinds[index] === 'number' && detectCellKind(cell) === 'number');
+  return above.every((row) => nonEmptyCells(row).length < nonEmptyCells(header).length || hasTotalLabel(row))
+    ? above.findLastIndex(hasFigure) + 1
+    : 0;
 }
 
 function hasSeveralDataRows(rows: readonly GridRow[], kinds: readonly HeaderCellKind[]): boolean {

@@ -21,6 +21,7 @@ const maxDateSerial = 2_958_465;
 export interface XlsxCellStyle {
   readonly format: XlsxCellFormat;
   readonly isBold: boolean;
+  readonly isStruck: boolean;
   /** In spaces. */
   indent: number;
 }
@@ -29,7 +30,7 @@ export interface XlsxCellStyle {
 export async function readCellStyles(chunks: AsyncIterable<string>, from1904: boolean): Promise<XlsxCellStyle[]> {
   const codes = new Map(builtInFormats.flatMap(([code, ids]) => ids.map((id) => [String(id), code])));
   const styles: XlsxCellStyle[] = [];
-  const boldFonts: boolean[] = [];
+  const fonts: Set<string>[] = [];
   let section = '';
   await readXml(chunks, {
     open(name, attributes) {
@@ -37,12 +38,13 @@ export async function readCellStyles(chunks: AsyncIterable<string>, from1904: bo
       const { numFmtId = '', formatCode = '', fontId, indent = '0', val = '1' } = attributes();
       const last = styles.at(-1);
       if (section === 'numFmts' && name === 'numFmt') codes.set(numFmtId, formatCode.slice(0, 255));
-      if (section === 'fonts' && name === 'font') boldFonts.push(false);
-      if (section === 'fonts' && name === 'b') boldFonts[boldFonts.length - 1] = val === '1' || val === 'true';
+      if (section === 'fonts' && name === 'font') fonts.push(new Set());
+      if (section === 'fonts' && (val === '1' || val === 'true')) fonts.at(-1)?.add(name);
       if (section === 'cellXfs' && name === 'alignment' && last) last.indent = Number(indent) * 2;
       if (section !== 'cellXfs' || name !== 'xf') return;
       const format = parseFormatCode(codes.get(numFmtId) ?? '', from1904);
-      styles.push({ format, isBold: boldFonts[Number(fontId)] ?? false, indent: 0 });
+      const font = fonts[Number(fontId)] ?? new Set();
+      styles.push({ format, isBold: font.has('b'), isStruck: font.has('strike'), indent: 0 });
     },
   });
   return styles;

@@ -26,7 +26,7 @@ export async function readSheet(
   let [line, column] = [0, 0];
   let [isHidden, isFormula, inFormula] = [false, false, false];
   let formula = '';
-  let layout: { outline?: number; indents?: number[]; sums?: number[]; derived?: number[]; bold?: number[] } = {};
+  let layout: { outline?: number } & Partial<Record<'indents' | 'sums' | 'derived' | 'bold' | 'struck', number[]>> = {};
 
   function endCell(): void {
     const text = stored.take();
@@ -44,6 +44,7 @@ export async function readSheet(
     const kind = formula && classifyFormula(formula, column, line);
     if (kind) layout[kind] = [...(layout[kind] ?? []), column];
     if (style?.isBold) layout.bold = [...(layout.bold ?? []), column];
+    if (style?.isStruck) layout.struck = [...(layout.struck ?? []), column];
   }
 
   await readXml(xml(), {

@@ -67,7 +67,10 @@ function findDifferences(body: TableBody, figures: readonly number[], totals: Re
   );
 }
 
-/** A row that is named as a rate and is the mean, the largest or the smallest of its group or of all rows above. */
+/**
+ * A row that is named as a rate and is the mean, median, largest, smallest or count of its group or of all rows above.
+ * Such rows stand together, so those next to it need no known name.
+ */
 function findStatistics(body: TableBody, data: readonly number[]): number[] {
   const isNamed = (row: number): boolean => rowLabels(body, row).some((text) => findMeasureKind(text) === 'rate');
   const candidates = new Set((data.length > maxStatementRows ? data.slice(-maxSignedRows) : data).filter(isNamed));
@@ -76,9 +79,14 @@ function findStatistics(body: TableBody, data: readonly number[]): number[] {
     (values) => values.reduce((sum, value) => sum + value, 0) / values.length,
     (values) => values.reduce((most, value) => Math.max(most, value), Number.NEGATIVE_INFINITY),
     (values) => values.reduce((least, value) => Math.min(least, value), Number.POSITIVE_INFINITY),
+    (values) => values.length,
+    (values) => {
+      const [sorted, middle] = [values.toSorted((a, b) => a - b), (values.length - 1) / 2];
+      return ((sorted[Math.floor(middle)] ?? 0) + (sorted[Math.ceil(middle)] ?? 0)) / 2;
+    },
   ];
-  return [...candidates].filter((row) => {
-    const above = plain.filter((other) => other < row);
+  const isStatistic = (row: number, before: number): boolean => {
+    const above = plain.filter((other) => other < before);
     const group = above.slice(above.findLastIndex((other, at) => at > 0 && above[at - 1] !== other - 1));
     const isOf = (rows: readonly number[]): boolean =>
       rows.length > 1 &&
@@ -88,6 +96,16 @@ function findStatistics(body: TableBody, data: readonly number[]): number[] {
         ),
       );
     return isOf(above) || isOf(group);
+  };
+  return [...candidates].flatMap((named) => {
+    const at = data.indexOf(named);
+    const before = data.slice(Math.max(at - maxSignedRows, 0), at + 1);
+    const runs = before.map((_, from) => before.slice(from));
+    const holds = (run: readonly number[]): boolean => run.every((row) => isStatistic(row, run[0] ?? row));
+    const run = isStatistic(named, named) ? [named] : (runs.find(holds) ?? []);
+    const after = data.slice(at + 1, at + maxSignedRows);
+    const end = after.findIndex((row) => hasKey(body, row) || !isStatistic(row, run[0] ?? 0));
+    return [...run, ...(end < 0 ? after : after.slice(0, end))];
   });
 }
 

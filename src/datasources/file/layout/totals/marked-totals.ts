@@ -39,7 +39,9 @@ export function findMarkedTotals(
     const isMost = sums.length >= rows.length * 0.75;
     if (by === 'formula') return { totals: rows.map((row) => found.get(row) ?? withoutParts(row)) };
     if (by === 'label') return { totals: lacksLabel || ofSeveral.length > 0 || found.size > sums.length ? sums : [] };
-    if (by === 'depth') return { totals: isMost || ofSeveral.length > 0 ? sums : [] };
+    // A parent with one part is often a formula that copies it.
+    const copied = sums.filter(({ row }) => body.rows[row]?.derived?.length);
+    if (by === 'depth') return { totals: isMost || ofSeveral.length > 0 ? sums : copied };
     const areOnOneSide = new Set(ofSeveral.map(({ row, first }) => row < first)).size === 1;
     const coversAll =
       areOnOneSide && ofSeveral.length > 1 && sums.reduce((count, { parts }) => count + parts, 0) >= dataRows;
