@@ -7,6 +7,7 @@ import { readTimeValues, type TimeValueReader } from './time-values.js';
 /** Daily rows end the search at once, and tables of months are small. */
 const timeoutMs = 10_000;
 const maxDates = 600;
+const firstTryRows = 2000;
 
 /**
  * Settles what span of time each row stands for. Dates show it only if every one is a 1st, and they are a month, a
@@ -43,14 +44,18 @@ async function readMonthStarts(time: TimeColumn, reader: TimeValueReader): Promi
     return !dialect.hasDynamicTypes && columnByRef(schema, time).type === 'text' ? fromText(name) : name;
   };
   const monthOf = (name: string): string => startOf(momentOf(name), 'month', 1);
-  const otherDays = await readTimeValues(
-    time,
-    reader,
-    ({ name, scannedRows }) =>
-      `SELECT 1 ${scannedRows} AND ${comparable(momentOf(name))} <> ${comparable(monthOf(name))} ${dialect.limitClause(1)}`,
-    timeoutMs,
-  );
-  if (otherDays?.length !== 0) return [];
+  // MySQL reads all of a limited subquery before it tests a row, so a short one is tried first.
+  const most = reader.maxScannedRows;
+  for (const maxScannedRows of most && most > firstTryRows ? [firstTryRows, most] : [most]) {
+    const otherDays = await readTimeValues(
+      time,
+      { ...reader, maxScannedRows },
+      ({ name, scannedRows }) =>
+        `SELECT 1 ${scannedRows} AND ${comparable(momentOf(name))} <> ${comparable(monthOf(name))} ${dialect.limitClause(1)}`,
+      timeoutMs,
+    );
+    if (otherDays?.length !== 0) return [];
+  }
   const months = await readTimeValues(
     time,
     reader,
