@@ -51,7 +51,7 @@ export function buildClarification(
     token && ('metric' in token ? token.metric : token.dimension);
   const word =
     first?.find((token, index) => others.some((tokens) => fieldOfToken(tokens[index]) !== fieldOfToken(token))) ??
-    first?.find(({ kind }) => kind === 'value');
+    first?.find(({ kind }) => filtersDiffer && kind === 'value');
   // A question about "the target" has no word for its metric.
   return word || candidates[0]?.query.target ? { text: word?.text ?? message, options } : undefined;
 }

@@ -2,6 +2,7 @@ import pluralize from 'pluralize';
 import { findClosestMatch } from '../../base/closest-match.js';
 import type { ValueLookup } from '../../catalog/value-lookup.js';
 import { canGroupBy } from '../../semantic/metric-capabilities.js';
+import { metricParts } from '../../semantic/metric-parts.js';
 import type { MetricQuery } from '../../semantic/metric-query.js';
 import type { Dimension, Metric, SemanticModel } from '../../semantic/model.js';
 import { canSplitBy } from '../../semantic/row-spans.js';
@@ -126,7 +127,14 @@ async function* generateSuggestions(
   const named = filterByKind(tokens, 'metric', 'countedNoun').map(({ metric }) => metric);
   const score = (metric: Metric): number =>
     named.includes(metric) ? 2 : Math.max(0.49, ...metric.names.map((name) => wordOverlap(name, question)));
-  const metrics = model.metrics.toSorted((a, b) => score(b) - score(a));
+  const isForeign = (each: Metric | Dimension): number => Number(detectLanguage(label(each), language) !== language);
+  // Such a metric only stands in for another.
+  const standIns = metricParts(model.metrics).flatMap(({ alsoFrom = [] }) => alsoFrom);
+  const isStandIn = ({ name }: Metric): number => Number(standIns.includes(name));
+  const metrics = model.metrics.toSorted(
+    (a, b) => score(b) - score(a) || isStandIn(a) - isStandIn(b) || isForeign(a) - isForeign(b),
+  );
+  const allDimensions = model.dimensions.toSorted((a, b) => isForeign(a) - isForeign(b));
   const splits = hints.some(({ name }) => name === 'by');
   const mentioned = filterByKind(tokens, 'dimension').flatMap(({ dimension, entity, clipped }) =>
     !clipped && (splits || !entity) ? dimension : [],
@@ -151,7 +159,7 @@ async function* generateSuggestions(
   for (let round = 0; lead; round++) {
     // Suggestions for a question use its own metric first. Starter questions rotate through all metrics.
     const metric = metrics[Math.max(0, round - (named.length > 0 ? 1 : 0)) % metrics.length] ?? lead;
-    const dimensions = [...new Set([...mentioned, ...model.dimensions])].filter(
+    const dimensions = [...new Set([...mentioned, ...allDimensions])].filter(
       (each) => each !== value?.dimension && canGroupBy(model, metric, each) && !countsSameEntity(metric, each),
     );
     const dimension = dimensions[Math.floor(round / 2) % dimensions.length];

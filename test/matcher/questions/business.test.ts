@@ -31,7 +31,7 @@ beforeAll(async () => {
 tables: { orders: { time: at, columns: { shipped_at: { names: [发货时间] } } }, goals: { time: month },
   customers: { time: joined, names: [客户] } }
 metrics:
-  bookings: { names: [bookings, 签约金额], table: orders, sql: sum(amount), format: currency, target: goal }
+  bookings: { names: [bookings, 签约金额], table: orders, sql: sum(amount), format: currency, better: higher, target: goal }
   goal: { names: [bookings goal, 签约目标], table: goals, sql: sum(amount), format: currency }
   refunds: { names: [refunds, 退款], table: orders, sql: sum(refund), format: currency, better: lower, target: allowance }
   allowance: { names: [refund budget, 退款预算], table: goals, sql: sum(allowance), format: currency }
@@ -45,7 +45,7 @@ metrics:
 dimensions:
   rep: { names: [rep, 销售], table: reps, sql: name, person: email }
   region: { names: [region, 大区], table: reps, sql: region }
-  campaign: { names: [campaign, 活动], table: orders, sql: campaign }
+  campaign: { names: [campaign, 活动], table: orders, sql: campaign, values: { R: [rush project], P: [repeat order] } }
   status: { names: [status, 状态], table: orders, sql: status }
   loyalty: { names: [loyalty, 客户类别], table: orders, firstTime: customer }
   age: { names: [ageing, 账龄], table: plans, daysSince: started }
@@ -139,6 +139,16 @@ it.each([
   ['上月各销售完成率 > 哪些没完成', { period: november, by: ['rep'], target: { only: 'missed' } }],
   ['bookings last month > who missed target', { period: november, by: ['rep'], target: { only: 'missed' } }],
   ['上月完成率 > 订单数呢', { metrics: ['orders'], period: november }],
+  ['本月签约金额达成了多少', { period: december, target: {} }],
+  ['本月签约完成率', { period: december, target: {} }],
+  ['本月目标还剩多少', { period: december, target: { focus: 'gap' } }],
+  ['12.1-12.10 签约金额', { period: { start: '2026-12-01', end: '2026-12-11' } }],
+  ['which refund reps are over budget', { metrics: ['refunds'], by: ['rep'], target: { only: 'missed' } }],
+  ['bookings for rush projects', { filters: [{ field: 'campaign', op: 'in', values: ['R'] }] }],
+  [
+    'repeat orders last month',
+    { metrics: ['orders'], period: november, filters: [{ field: 'campaign', op: 'in', values: ['P'] }] },
+  ],
   ['who went over budget', { metrics: ['refunds'], by: ['rep'], target: { only: 'missed' } }],
   ['下个月签约目标', { metrics: ['goal'], period: { start: '2027-01-01', end: '2027-02-01', unit: 'month' } }],
   ['11月日均签约金额 > 订单数呢', { metrics: ['orders'], period: november, perDay: true }],
@@ -224,6 +234,9 @@ it.each([
   'who missed target last month > orders?',
   '上月各销售签约金额环比 > 哪些销售低于80%',
   'my MRR',
+  '本月退款达成了多少',
+  '签约预算使用率',
+  '华东两个销售的签约金额',
   'orders with no campaign',
 ])('leaves %s to the model', async (dialogue) => {
   expect(await ask(dialogue)).toBeUndefined();
@@ -234,6 +247,7 @@ it('asks which target is meant, where there are several', async () => {
   const metrics = model.metrics.map((each) => (each.name === 'orders' ? { ...each, target: 'goal' } : each));
   const { options } = await match('are we on track', { ...model, metrics });
   expect(options.map(({ label }) => label)).toEqual(['bookings', 'orders']);
+  expect((await match('华东离本月目标还差多少', { ...model, metrics })).text).not.toBe('华东');
 });
 
 it.each([

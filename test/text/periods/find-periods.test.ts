@@ -106,7 +106,7 @@ describe('findPeriods', () => {
       2026-03-01..2026-05-31 = March to May | from March through May | between March and May | Mar-May | 3月到5月 | 3-5月 | 三至五月 | 3月和5月之间 | 3～5月份 | by month from March to May | 从3月开始到5月 | from the start of March to the end of May | 3月初到5月底
       2025-03-01..2025-05-31 = March to May 2025 | March 2025 to May | March to May last year | last year from March to May | 去年3月到5月 | 2025年3-5月 | 去年从3月到5月 | 2025-03 to 2025-05 | 2025.3-2025.5
       2025-11-01..2026-02-28 = Nov to Feb 2026 | November 2025 to February | 去年11月到今年2月 | 去年11月至2月
-      2026-12-01..2026-12-10 = Dec 1-10 | 1-10 December | December 1 to 10 | 12月1日到10日 | 12月1-10日 | 12月1号至12月10号 | 2026-12-01~2026-12-10 | 2026-12-01 - 2026-12-10 | 本月前10天 | the first 10 days of December | 10 days starting Dec 1 | from the 1st to the 10th
+      2026-12-01..2026-12-10 = Dec 1-10 | 1-10 December | December 1 to 10 | 12月1日到10日 | 12月1-10日 | 12.1-12.10的销售额 | 12月1号至12月10号 | 2026-12-01~2026-12-10 | 2026-12-01 - 2026-12-10 | 本月前10天 | the first 10 days of December | 10 days starting Dec 1 | from the 1st to the 10th
       2024-01-01..2025-12-31 = 2024-2025 | from 2024 to 2025 | 2024到2025年 | 2024年至2025年 | 前年到去年
       2026-12-07..2026-12-11 = 上周一到周五 | Monday to Friday last week
       2026-01-01..2026-09-30 = Q1-Q3 | 一到三季度 | 今年截至9月 | YTD through September | 今年1-9月
@@ -185,7 +185,7 @@ describe('findPeriods', () => {
 
   it('sees no period in words that only look like one', () => {
     const phrases = `may I see the revenue | revenue may drop | top 2000 customers | top 2025 | orders over 2025 yuan | price between 1990 and 2020 dollars | order 2024 | id = 2019 | $2020 | 2000 customers | SKU A2024 | 20250 | by month | monthly revenue | revenue per day | year over year | month-on-month growth | day of the week | open 24/7 | 1/3 of customers | 30 day retention | marketing spend | we sat in the sun | first order | second best | last name | delivered within 3 days
-      | 一月一次 | 每月 | 按月 | 各年 | 同比 | 环比 | 月度趋势 | 日均 | 年龄 | 线上月销售额 | 成本月度趋势 | 查一下月销售额 | 日本年销量 | room nights | 3号店 | 2025级学生 | 2024届 | 7日留存 | 超过2025元 | 前2000名 | 满18周岁 | 工作10年 | 今日头条 | 下单当天 | 11.11当天 | 销售额最高的前3天 | 最近一次下单 | 库存周转 | 提前3天 | 目前库存 | 两个月`;
+      | 一月一次 | 每月 | 按月 | 各年 | 同比 | 环比 | 月度趋势 | 日均 | 年龄 | 线上月销售额 | 成本月度趋势 | 查一下月销售额 | 日本年销量 | room nights | 3号店 | 评分4.5-4.8 | 1.5-2.5倍 | 2025级学生 | 2024届 | 7日留存 | 超过2025元 | 前2000名 | 满18周岁 | 工作10年 | 今日头条 | 下单当天 | 11.11当天 | 销售额最高的前3天 | 最近一次下单 | 库存周转 | 提前3天 | 目前库存 | 两个月`;
     const found = phrases.split(/\s+\| /).filter((phrase) => read(phrase) !== '');
     expect(found).toEqual([]);
   });

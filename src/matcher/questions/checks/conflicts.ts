@@ -70,6 +70,9 @@ const conflicts: Readonly<Record<string, { when: EditFact[]; and?: EditFact[]; u
   'It may ask for the rows.': { when: ['list'], unless: ['group'] },
   // 华东门店销售额都是多少.
   'It may ask for a row for each.': { when: ['every'], and: ['nounFilter'], unless: ['group'] },
+  // 北京两家店的销售额.
+  'It may ask for those few together or one by one.': { when: ['numbered'], unless: ['separately'] },
+  'It may choose that many.': { when: ['numbered'], and: ['top', 'threshold', 'total'] },
   // "All cities" after one city's figure is the total.
   'It may ask for all together or one by one.': { when: ['every'], and: ['lastGrouped'], unless: ['measure', 'group'] },
   'It may ask for the others together or one by one.': { when: ['others'], unless: ['sum'] },

@@ -55,7 +55,9 @@ const requirements: Partial<Record<ClauseKind, (metric: Metric, model: SemanticM
     );
   },
   // "Top 5 stores' revenue" ranks by revenue, but "top 5 stores' refunds" need not rank by refunds.
-  ranksItself: (metric) => metric.format === 'currency' && isHigherBetter(metric),
+  ranksItself: isEarnings,
+  // 销售额完成了多少 is about the target, but 订单完成了多少 and 退款完成了多少 may be about a status.
+  earned: isEarnings,
 };
 
 /** `metrics` are those of the whole query, which a follow-up takes from the last one. */
@@ -86,6 +88,10 @@ export function checkMetricWording(
       !shared.includes('attainment');
     declineIf(tested && namesRows, 'Its condition may be on single rows.');
   }
+}
+
+function isEarnings(metric: Metric): boolean {
+  return metric.format === 'currency' && isHigherBetter(metric);
 }
 
 /** Many semantic models do not set the currency format on every money metric. */

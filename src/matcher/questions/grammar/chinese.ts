@@ -34,9 +34,12 @@ export const chineseQuestionRules: GrammarRules = {
       | $measure (中|里|里面) ","? [filter: $names] 的? ([share: 占比|比重] | [share: 占] 了? 多少 $ratio?)) $tails`,
   opener: '[versus: 对比|比较] (一下|下)? | $chart $look?',
   leads: '($lead 的? | ($when|$grouping|$except|$closedExcept|$drop) ("," | ":") $look? | $where ",")*',
-  lead: `$when | $where | $except !$where | $closedExcept | $grouping | $drop | $total | [current: 现在|目前|当前|现有|[latest: 最新]]
+  lead: `$when | $where | $except !$where | $closedExcept | $grouping | $drop | $total | $now | $numbered
     | [running: 累计|累积] | [allTime: $allTime] | [whole: $company | [nationwide: 全国]]
     | [whole: 所有|全部] <noun> 的? $total | [me: 我 (自己|个人|本人|名下)?] | $perDay | $rowTest | $lacking | $dateColumn`,
+  now: '[current: 现在|目前|当前|现有|[latest: 最新]]',
+  // 北京两家店.
+  numbered: '[filter: <name>] 的? (这|那)? [numbered: <count> $anyClassifier] [group.each: <dimension>]',
   perDay: '[perDay: 日均 | 日平均 | (平均|一般) (每|一) (天|日) | 每 (天|日) 的? 平均]',
   // 金额超过5000的订单数, 没下过单的客户数, 上月发货的订单数.
   rowTest: `([test: <column> $condition 的 <noun>?] | [test: <age> $condition 天? 的]
@@ -108,7 +111,7 @@ export const chineseQuestionRules: GrammarRules = {
   // A <name> is a filter wherever one may stand. A <word> is in the dictionary, and needs its dimension's name, a noun,
   // 的, 只看 or 不含. A <value> may be any word or number, and needs its dimension's name.
   where: `(在|从|来自|通过)? [filter: $names (的? <noun>)?] (里|中|内|这边|那边|下面|下属|旗下)? | [filter: $words] 的 | $only [filter: $words]
-    | (来自|通过) [filter: $words]`,
+    | (来自|通过) [filter: $words] | (从|通过)? [filter: [origin:] $names 过? 来 的 <noun>]`,
   names: `$labelled | <quote> <name> <quote> | <name> $kind? ($or <word> $kind?)* | <word> $kind? ($or <word> $kind?)* $or <thing> $kind?
     | <thing> $kind? ($or <word> $kind?)+ | <thing> <noun> | $adjoining`,
   words: '$labelled | <word> $kind? ($or <word> $kind?)* <noun>? | $adjoining',
@@ -145,7 +148,7 @@ export const chineseQuestionRules: GrammarRules = {
     | $leads [group.bare: $field] (里|中|里面) $leads $most 的 $whichOnes
     | $leads [filter: <thing>]? $measure $top 的 [group.bare: $field] 前 $count $whichOnes?
     | $leads $which ($has? 的)? $leads [filter: <thing>]? ($most | $measure ($topCount|$higher)) 的? (","? $when | "," $apart? $ask)?
-    | $leads [filter: <thing>]? $measure ","? ($which | [which: 哪 一? $anyClassifier]) 的? $top
+    | $leads [filter: <thing>]? $measure ","? ($when|$now)? ($which | [which: 哪 一? $anyClassifier]) 的? $top
     | $leads $topCount (的 | !$unit) $subject 的? [ranksItself:] $measure
     | $leads (按|按照) [by: $measure] (给|对) $subject $order`,
   most: '($measure $top | [measure: [mostOf: <countedNoun>]] ([top.desc: 最多]|[top.asc: 最少])) (的? 前 $count)?',

@@ -43,11 +43,11 @@ export interface FilterClause extends ClausePlace {
 type FollowUpCue = 'about' | 'also' | 'only' | 'instead' | 'add' | 'ofThose' | 'allTime' | 'toDate';
 type ShapeCue = 'share' | 'running' | 'series' | 'trend' | 'split' | 'separately' | 'total' | 'sort' | 'draw';
 type ChangeCue = 'change' | 'growth' | 'rise' | 'versus' | 'percent';
-type ScopeCue = 'whole' | 'nationwide' | 'every' | 'others' | 'current' | 'closing' | 'latest' | 'listed';
+type ScopeCue = 'whole' | 'nationwide' | 'every' | 'others' | 'current' | 'closing' | 'latest' | 'listed' | 'numbered';
 type MannerCue = 'which' | 'howmuch' | 'list' | 'definite' | 'ours' | 'greeting' | 'send' | 'via';
 type NatureCue = 'sum' | 'average' | 'count' | 'distinct' | 'remaining' | 'flow' | 'units' | 'uncounted' | 'mostOf';
 type TopicCue = 'people' | 'money' | 'sold' | 'new' | 'arrival' | 'ranksItself' | 'achieved' | 'spent' | 'duration';
-type TargetCue = 'attainment' | 'budget' | 'elliptic' | 'bareRate';
+type TargetCue = 'attainment' | 'budget' | 'elliptic' | 'bareRate' | 'earned';
 type RowCue = 'me' | 'per' | 'perDay' | 'never' | 'mayGroup';
 type QuestionCue =
   TargetCue | RowCue | FollowUpCue | ShapeCue | ChangeCue | ScopeCue | MannerCue | NatureCue | TopicCue;
@@ -120,7 +120,7 @@ function readPhrase(phrase: TaggedPhrase): ClauseContent[] {
   const { name, details, children } = phrase;
   const inside = flattenDerivation(children);
   const tags = filterByKind(inside, 'tag').map((each) => each.name);
-  const [metric] = filterByKind(inside, 'metric', 'countedNoun', 'metricTail', 'verb', 'goal', 'deed');
+  const [metric] = filterByKind(inside, 'metric', 'countedNoun', 'metricTail', 'verb', 'goal', 'goalStem', 'deed');
   const numbers = filterByKind(inside, 'number');
   const [detail, secondDetail] = details;
   const nested = (...kinds: ClauseKind[]): ClauseContent[] => filterByKind(readClauses(children), ...kinds);
@@ -186,7 +186,7 @@ function readFilter({ from, to }: TaggedPhrase, inside: Derivation, tags: readon
   const [dimension, other] = new Set(filterByKind(inside, 'value', 'dimension').map((token) => token.dimension));
   assertMatch(dimension && !other, 'It lists values of different dimensions.');
   declineIf(tags.filter((tag) => tag === 'not').length + Number(tags.includes('versus')) > 1, 'It negates twice.');
-  const isDestination = /\b(to|dest|destination|arrival)\b/i.test(dimension.names.join(' '));
+  const isDestination = /\b(to|dest|destination|arrival)\b|目的|到达|收[货件]/i.test(dimension.names.join(' '));
   declineIf(tags.includes('origin') && isDestination, '"From" would turn a destination into an origin.');
   return {
     kind: 'filter',

@@ -14,6 +14,7 @@ export const englishTargetRules: GrammarRules = {
   // "Are we on track", "how far is the East from quota".
   targetQuestion: `($when ","?)? ($gap | $pace | $progress) $tails
     | ($when ","?)? ($whichSubject | [group.which: <who>] | [which: which] ones?) $scope $standing $scope
+    | ($when ","?)? [which: which|what] [measure: <goalStem>] [group.which: $field] $scope $standing $scope
     | $request? the? $subject $scope (that|who|which)? $standing $scope`,
   gap: `[target.gap: how (far|much) $is $doer (from|off|away_from|short_of) $goal
     | $request? the? $doer? (gap|shortfall) (to|$versus) $goal | (how_much more? (is left | $did $doer still? need) | (what's|what is) left) to $hit $goal]`,

@@ -38,7 +38,7 @@ export const englishQuestionRules: GrammarRules = {
     | ($did | $is | how_much $did) $phrase $rise $tails | (break|split) $phrase (down|out|up) $tails
     | the? $modifier* (numbers|figures|data|stats|totals) (for|on|of) $phrase
     | how $phrase (has|have) ([trend: moved|trended|developed] | [change: changed]) $tails
-    | (what $share | [share: how_much]) of $phrase ($is | $is from | (come|comes|came) from) the? [filter: $words] $tails
+    | (what $share | [share: how_much]) of $phrase ($is | $is from | (come|comes|came) in? (from|through|via)) the? [filter: $words] $tails
     | [filter: $words] as a? $share of $phrase`,
   // "Did the East have more orders than the South", which shows both.
   contest: `(how_much $more)? ($is|$did) $phrase $more? [versus: than] $rival $tails
@@ -61,7 +61,7 @@ export const englishQuestionRules: GrammarRules = {
     | (the)? [whole: company|business] "'s"? | [me: my own?] | $perDay of?`,
   attribute: '[filter: <thing>] | [group.bare: <dimension>] | [group.by: <relative>]',
   measures: '$measure (("," and? | and | "&" | as_well_as | along_with | [versus: vs|versus]) $measure)*',
-  measure: `[measure: ([average: average|avg|mean] | [distinct: $distinct])? <metric> [money: amount]?
+  measure: `[measure: ([average: average|avg|mean] | [distinct: $distinct])? <metric> [money: amount | [average: size|value]]?
     | [count: $numberOf] [distinct: $distinct]? $counted | $counted [count: count|counts|volume]]
     | $attainment | (average|avg|mean) [measure: [count: $numberOf]? $counted] $when? [perDay: per_day|a_day]`,
   perDay: '[perDay: daily (average|avg|mean) | (average|avg|mean) (daily|per_day)]',

@@ -150,7 +150,9 @@ function isFollowUp({ has, followUpKind, filters, clauses }: ParsedQuestion, pre
   return ranks && !has('group', 'filter') && (previous.by ?? previous.grain) !== undefined;
 }
 
-function checkTokens(tokens: readonly QuestionToken[], { metrics }: QueryEdit, model: SemanticModel): void {
+function checkTokens(tokens: readonly QuestionToken[], { request, metrics }: QueryEdit, model: SemanticModel): void {
+  for (const { isBudget } of filterByKind(tokens, 'goalStem'))
+    assertMatch(isBudget === request.has('budget'), 'It takes a budget for a target, or a target for a budget.');
   for (const { stem } of filterByKind(tokens, 'metricTail'))
     assertMatch(filterByKind(tokens, 'metric')[0]?.text.startsWith(stem), 'It does not name its second metric.');
   // A sheet's "month" column stands in for a time column. If it also has a year, "March" is not March of every year.

@@ -23,8 +23,13 @@ function goalNames(model: SemanticModel): LexiconEntry[] {
   return model.metrics.flatMap((metric) =>
     (findGoal(metric, model)?.names ?? [])
       .filter((word) => !isPlainGoalName(word))
-      .map((word): LexiconEntry => [word, { kind: 'goal', metric }]),
+      .flatMap((word): LexiconEntry[] => [[word, { kind: 'goal', metric }], ...goalStems(word, metric)]),
   );
+}
+
+function goalStems(goalName: string, metric: Metric): LexiconEntry[] {
+  const [, stem, budget] = /^(.{2,}?)(?:目标|任务|指标|(预算| budget))$/i.exec(goalName) ?? [];
+  return stem && !isGrammarWord(stem) ? [[stem, { kind: 'goalStem', metric, isBudget: budget !== undefined }]] : [];
 }
 
 /** Without a format, a unit or a scale, it is not known whether people type the numbers as they are stored. */

@@ -109,7 +109,7 @@ function buildNameIndex(model: SemanticModel): PhraseIndex<TokenMeaning> {
   const entries = [
     ...known,
     ...listFieldNames(model),
-    ...clippedDimensionNames(model).filter(([word]) => !knownWords.has(word)),
+    ...[...clippedDimensionNames(model), ...pluralValueNames(model)].filter(([word]) => !knownWords.has(word)),
   ];
   const identify = ([word, meaning]: LexiconEntry): string =>
     JSON.stringify([phraseKey(word), meaning], (key, part) =>
@@ -128,6 +128,26 @@ function clippedDimensionNames({ dimensions }: SemanticModel): LexiconEntry[] {
       .flatMap(inflections)
       .map((word) => [word, { kind: 'dimension', dimension, plural: isPlural(word), clipped: true }] as const),
   );
+}
+
+function pluralValueNames({ dimensions }: SemanticModel): LexiconEntry[] {
+  return dimensions.flatMap((dimension) =>
+    pluralForms(synonymForms(dimension)).map(
+      ([word, value]): LexiconEntry => [
+        word.toLowerCase(),
+        { kind: 'value', dimension, values: [value], class: 'word', plural: true },
+      ],
+    ),
+  );
+}
+
+/** The English plurals of the words, but for those that are among the words themselves. */
+function pluralForms(forms: readonly [word: string, value: string][]): [string, string][] {
+  const taken = new Set(forms.map(([word]) => word.toLowerCase()));
+  return forms
+    .filter(([word]) => /[A-Za-z][a-z]{3}$/.test(word))
+    .map(([word, value]): [string, string] => [pluralize.plural(word), value])
+    .filter(([plural]) => !taken.has(plural.toLowerCase()));
 }
 
 const dimensionForms = (word: string): string[] => [...inflections(word), ...(shortDimensionNames.get(word) ?? [])];
@@ -156,11 +176,8 @@ function nameDimensionNouns({ dimensions }: SemanticModel): NounEntry[] {
 
 /** Categories also get a plural form ("comedies"). Long lists hold names, which do not. */
 function storedForms(stored: readonly string[]): [string, string][] {
-  const categories = stored.length > maxCategoryValues ? [] : stored.filter((each) => /[A-Za-z][a-z]{3}$/.test(each));
-  const plurals = categories
-    .map((value): [string, string] => [pluralize.plural(value), value])
-    .filter(([plural]) => !stored.some((value) => value.toLowerCase() === plural.toLowerCase()));
-  return [...stored.map((value): [string, string] => [value, value]), ...plurals];
+  const forms = stored.map((value): [string, string] => [value, value]);
+  return stored.length > maxCategoryValues ? forms : [...forms, ...pluralForms(forms)];
 }
 
 function shortForms(stored: readonly string[], dimension: Dimension): [string, string][] {

@@ -28,6 +28,8 @@ export type TokenMeaning =
       readonly values: readonly string[];
       readonly class: ValueClass;
       readonly shortened?: true;
+      /** The plural of a declared name. */
+      readonly plural?: true;
       /** The last query groups or filters by its dimension. */
       readonly topical?: true;
       /** A value of a sheet's "month" column, which is also read as a period. */
@@ -35,6 +37,8 @@ export type TokenMeaning =
     }
   /** A `goal` names the metric's target, and a `deed` is what makes one of its rows: "ordered", 下单. */
   | { readonly kind: 'goal' | 'deed'; readonly metric: Metric }
+  /** What a target's name says it is for: the 签约 of 签约目标, the "travel" of "travel budget". */
+  | { readonly kind: 'goalStem'; readonly metric: Metric; readonly isBudget: boolean }
   /** A number column, and the dimension that "who" stands for. */
   | { readonly kind: 'column' | 'who'; readonly dimension: Dimension }
   | { readonly kind: 'dateColumn' | 'dateVerb'; readonly time: TimeColumn }

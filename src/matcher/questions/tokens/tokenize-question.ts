@@ -1,10 +1,11 @@
+import { ownPart } from '../../../semantic/metric-parts.js';
 import type { MetricQuery } from '../../../semantic/metric-query.js';
 import { splitIntoAtoms, type TextAtom } from '../../../text/atoms.js';
 import { monthNames } from '../../../text/periods/days.js';
 import type { Calendar } from '../../../text/periods/period.js';
 import type { TokenizedQuestion } from '../grammar/derive.js';
 import { isGrammarWord, isNamedLikeGrain } from '../grammar/grammars.js';
-import { isStatusDimension } from '../metric-traits.js';
+import { isCountMetric, isStatusDimension } from '../metric-traits.js';
 import { classifyByDictionary } from './dictionary.js';
 import type { Lexicon } from './lexicon.js';
 import { findNumbersAt } from './numbers.js';
@@ -43,7 +44,9 @@ export function tokenizeQuestion(
   };
   const find = (at: (start: number) => { end: number; meaning: TokenMeaning }[]): QuestionToken[] =>
     atoms.flatMap(({ from }, start) =>
-      at(start).map(({ end, meaning }) => withText({ ...meaning, from, to: atoms[end - 1]?.to ?? from })),
+      (isInsideWord(text, from) ? [] : at(start)).map(({ end, meaning }) =>
+        withText({ ...meaning, from, to: atoms[end - 1]?.to ?? from }),
+      ),
     );
   const named = find((start) => [
     ...[...findPhrasesAt(lexicon.names, atoms, start)].flatMap(({ end, entries }) =>
@@ -53,6 +56,7 @@ export function tokenizeQuestion(
   ]).concat(findTimePartValues(text, lexicon.timeParts).map(withText));
   const found = [
     ...named,
+    ...findValueQualifiers(named, text).map(withText),
     ...findPeriodTokens(text, named, calendar, previous?.period).map(withText),
     ...find((start) => [...findNumbersAt(atoms, start)]),
     ...[...text.matchAll(textPattern)].map(({ 0: words, index }) =>
@@ -87,6 +91,21 @@ function findValuesAt(lexicon: Lexicon, atoms: TextAtom[], start: number): { end
       const meaning = { kind: 'value', dimension, values, class: 'word' } as const;
       return { end, meaning: whole.length > 0 ? meaning : { ...meaning, shortened: true } };
     }),
+  );
+}
+
+/** The "s" of "Ann's" and the "m" of "I'm" are not the stored codes S and M. */
+const isInsideWord = (text: string, at: number): boolean =>
+  at > 1 && /^[a-z\d]['’][a-z]/i.test(text.slice(at - 2, at + 1));
+
+/** Where "repeat order" is a kind of order, "repeat orders" is that value, and then the metric that counts orders. */
+function findValueQualifiers(named: readonly QuestionToken[], text: string): PlacedMeaning[] {
+  return filterByKind(named, 'value').flatMap((value) =>
+    filterByKind(named, 'metric', 'countedNoun')
+      .filter(({ from, to }) => value.plural && from > value.from && to === value.to)
+      .filter(({ metric }) => isCountMetric(metric) && ownPart(metric)?.table === value.dimension.table)
+      .slice(0, 1)
+      .map(({ from }) => ({ ...value, class: 'name' as const, to: text.slice(0, from).trimEnd().length })),
   );
 }
 
@@ -129,7 +148,8 @@ function isWrittenAsName({ text: written, from, to, values, dimension }: ValueTo
 /** A longer name is never read as its parts, so "net revenue" is one metric and "New York" one city. */
 function outranks(outer: QuestionToken, inner: QuestionToken, text: string): boolean {
   if (outer.from > inner.from || outer.to < inner.to) return false;
-  if (['vagueTime', 'text', 'column', 'dateVerb', 'unit'].includes(outer.kind) || inner.kind === 'text') return false;
+  if (['vagueTime', 'text', 'column', 'dateVerb', 'unit', 'goalStem'].includes(outer.kind)) return false;
+  if (inner.kind === 'text' || (outer.kind === 'value' && outer.plural)) return false;
   if (isSameSpan(outer, inner)) return 'shortened' in inner && !('shortened' in outer);
   // Periods overlap only where a name runs into one, and then the grammar chooses.
   if (outer.kind === 'period' && inner.kind === 'period') return false;

@@ -18,6 +18,9 @@ const quantityAfter =
 const timeAfter = ' ?(?:个? ?(?:年|月|日|号|天|周|星期|季|财)|(?:day|week|month|quarter|year)s?\\b)';
 const yearCue = /\b(?:in|year|since|during|of|for|before|after|until) $/;
 
+const dottedDay = '(1[0-2]|0?[1-9])\\.(3[01]|[12]\\d|0?[1-9])(?![\\d.%a-z])';
+const dottedRange = new RegExp(`(?<=^ *|[从年] ?)${dottedDay} ?[-到至] ?${dottedDay}`);
+
 const periodUnits = { y: 'year', q: 'quarter', m: 'month', w: 'week' } as const;
 
 /** Forms that are written alike in both languages. */
@@ -66,6 +69,11 @@ export const numericPeriodRules: readonly PeriodRule[] = [
     monthPart(parseNumberWords(m), c),
     dayOfMonthPart(parseNumberWords(d), c),
   ]),
+  periodRule(dottedDay, (match, c) =>
+    isInDottedRange(match)
+      ? [monthPart(parseNumberWords(match[1]), c), dayOfMonthPart(parseNumberWords(match[2]), c)]
+      : undefined,
+  ),
 
   periodRule(`(?:19|2[01])\\d\\d${numberEndPattern}`, (match, c) => {
     const value = parseNumberWords(match[0]);
@@ -130,6 +138,18 @@ function fullDate(
     monthPart(parseNumberWords(m), calendar),
     dayOfMonthPart(parseNumberWords(d), calendar),
   ];
+}
+
+/**
+ * In Chinese, 12.1-12.10 is a range of days, but 评分4.5-4.8 and 1.5-2.5倍 are not. So the range must open the message
+ * or follow 从 or a year, and must either stand apart from the next word or have a zero that a decimal would not have.
+ */
+function isInDottedRange({ input, index }: RegExpExecArray): boolean {
+  const range = /\p{Script=Han}/u.test(input) && dottedRange.exec(input);
+  if (!range) return false;
+  const end = range.index + range[0].length;
+  const isMarked = /^([ ,日号]|期间)/.test(input.slice(end)) || /\.\d0/.test(range[0]);
+  return isMarked && range.index <= index && index < end;
 }
 
 /** 22/04 and 04/22 can be read only one way. 01/02 is January to some and February to others. */
