@@ -1,6 +1,7 @@
 import { groupBy } from '../../base/group-by.js';
 import { findMeasureUnit, guessMeasureKind, type MeasureKind, measureWords } from './profiling/measure-kind.js';
 import { hasNameMatching, type SampledField } from './profiling/sampled-table.js';
+import { namesSameThing } from './profiling/table-nouns.js';
 import type { TableOutline } from './profiling/table-outline.js';
 import { snapshotTablePattern } from './profiling/table-timing.js';
 
@@ -74,7 +75,7 @@ export function findMainAmount(profile: TableOutline): SampledField | undefined 
   const madeOf = (field: SampledField, ...more: string[]): boolean =>
     measureWords(field)
       .split(' ')
-      .every((word) => [...filler, ...more].includes(word));
+      .every((word) => [...filler, ...more].includes(word) || namesSameThing(word, profile.noun));
   const isPlain = (field: SampledField): boolean =>
     madeOf(field) || hasNameMatching(field, /^(订单|明细|销售)?(总?金额|总额|总价|销售额)$/);
   const isPaid = (field: SampledField): boolean =>
@@ -84,6 +85,8 @@ export function findMainAmount(profile: TableOutline): SampledField | undefined 
   const ranks = [
     hasNameMatching(profile, /\b(order|sale)$|订单$/) ? amounts.filter(isPaid) : [],
     amounts.filter(isPlain),
+    // What is left after discounts or tax.
+    amounts.filter((field) => madeOf(field, 'net')),
     amounts.length === 1 && hasNameMatching(amounts[0] as SampledField, /^(principal|cost|spend|freight|premium)\b/)
       ? amounts
       : [],

@@ -92,7 +92,7 @@ function roleDimensions(
       .map((field) => ({ field, role: keyStem(field) ?? field.words, via: `${table.name}.${field.column.name}` }))
       .filter(
         ({ role }) =>
-          role &&
+          !/^[a-z]?$/.test(role) &&
           !noun.endsWith(role) &&
           role.replaceAll(' ', '') !== noun.replaceAll(' ', '') &&
           !namesSameThing(role, noun),

@@ -1,6 +1,7 @@
 import pluralize from 'pluralize';
 import { type ColumnAggregate, chooseAggregates, findMainAmount } from './choose-aggregates.js';
 import type { MetricCandidate } from './naming.js';
+import { namedAsPlanned } from './planned-names.js';
 import { countValues, type DataProbe } from './profiling/data-probe.js';
 import { findMeasureUnit, findUnitField, measureWords } from './profiling/measure-kind.js';
 import {
@@ -11,9 +12,10 @@ import {
   prefixWithNoun,
   type SampledField,
 } from './profiling/sampled-table.js';
+import { namesSameThing } from './profiling/table-nouns.js';
 import type { TableOutline } from './profiling/table-outline.js';
-import { entityTablePattern, findLifespan, isDatedByCreation } from './profiling/table-timing.js';
-import type { MetricRowFilters } from './row-filters.js';
+import { entityTablePattern, findLifespan, isDatedByCreation, isNamedAsCreation } from './profiling/table-timing.js';
+import { type MetricRowFilters, requestTablePattern } from './row-filters.js';
 import { chineseNouns, chineseWords } from './spoken-names.js';
 
 export interface DraftedMetric extends MetricCandidate {
@@ -60,7 +62,7 @@ export async function draftTableMetrics(
     const { aggregation, field, overTime, isMoney } = aggregate;
     const isMain = field === main && aggregation === 'sum';
     return {
-      ...nameAggregate(profile, aggregate, isMain),
+      ...namedAsPlanned(nameAggregate(profile, aggregate, isMain), profile),
       aggregate,
       isMain,
       entry: {
@@ -117,12 +119,20 @@ function draftCountMetrics(profile: TableOutline): MetricCandidate[] {
     return [{ ...all, shortNames: nouns.map((each) => each + ending(each)) }];
   }
   const lifespan = findLifespan(profile)?.map(({ column }) => column.name);
-  const between = lifespan ?? (time && isDatedByCreation(profile) ? [time.column.name] : undefined);
+  // "Customers last month" are all that there were by then, but "leads last month" are those that came in.
+  const accumulates = isDatedByCreation(profile) && !hasNameMatching(profile, requestTablePattern);
+  const between = lifespan ?? (time && accumulates ? [time.column.name] : undefined);
   const total = between
     ? { ...all, entry: { between, description: `Rows of ${profile.table.name} on the last day.` } }
     : all;
   if (!time) return [total];
-  const names = [...inEnglish(`new ${plural}`), ...nouns.flatMap((each) => [`新增${each}数`, `新增${each}`])];
+  // If the date's name does not say that it makes a row new, people may mean another event by "new".
+  const names = isNamedAsCreation(time)
+    ? [...inEnglish(`new ${plural}`), ...nouns.flatMap((each) => [`新增${each}数`, `新增${each}`])]
+    : [
+        ...inEnglish(`${plural} by ${time.words}`),
+        ...nouns.flatMap((each) => chineseWords(time, time.words).map((date) => `按${date}的${each}数`)),
+      ];
   return [
     total,
     { key: `new_${noun}_count`, names, entry: { time: time.column.name, note: 'Ask for it with a period.' } },
@@ -145,7 +155,8 @@ function nameAggregate(
   isMain: boolean,
 ): Omit<MetricCandidate, 'entry'> {
   const noun = profile.noun.replace(/ (day|daily|month|monthly|snapshot)$|^(daily|monthly) /, '');
-  const words = measureWords(field)
+  // `pay_fen` of payments is their amount.
+  const words = (isMain && namesSameThing(measureWords(field), noun) ? 'amount' : measureWords(field))
     .replace(/\bamt$/, 'amount')
     .replace(/\bbal$/, 'balance');
   const worded = (name: string): string =>

@@ -12,7 +12,7 @@ import type { DraftWarning } from './draft-warning.js';
 import { readWrittenSelects, type WrittenSelect } from './learning/read-statements.js';
 import { learnMetrics } from './learning/written-metrics.js';
 import { learnStatusConditions, listFilteredColumns, listWrittenJoins } from './learning/written-usage.js';
-import { linkTargets } from './link-targets.js';
+import { linkTargets, spendingPattern } from './link-targets.js';
 import { formatModelDraft, type SemanticModelDraft, type TableDraft } from './model-draft.js';
 import { assignUniqueNames, type MetricCandidate } from './naming.js';
 import { createDataProbe, type DataProbe, sampleTables } from './profiling/data-probe.js';
@@ -133,7 +133,9 @@ async function draftFields(
   const targets = linkTargets(tableMetrics, leading, model);
   const withTargets = Object.entries(named.metrics).map(([key, entry], at) => {
     const goal = targets.get(metrics[at] as MetricCandidate);
-    return [key, goal ? { ...entry, target: keys[metrics.indexOf(goal)] } : entry];
+    // A budget for spending is a limit.
+    const better = spendingPattern.test(key.replaceAll('_', ' ')) ? 'lower' : undefined;
+    return [key, goal ? { ...entry, target: keys[metrics.indexOf(goal)], better } : entry];
   });
   return { ...named, metrics: Object.fromEntries(withTargets) };
 }

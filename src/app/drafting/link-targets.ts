@@ -7,6 +7,7 @@ import { measureWords } from './profiling/measure-kind.js';
 import { namesSameThing } from './profiling/table-nouns.js';
 import type { TableOutline } from './profiling/table-outline.js';
 
+export const spendingPattern = /\b(spend|expense|cost)\b/;
 const goalWordPattern = /\b(target|goal|quota|budget|amount|amt|month|monthly|year|yearly)s?\b|目标|预算|[月年季]度?/g;
 
 /**
@@ -52,17 +53,15 @@ export function linkTargets(
             ),
           ),
       );
-    const ofTables = (pattern: (noun: string) => boolean): MetricCandidate[] =>
+    const mainAmounts = (test: (noun: string, metric: DraftedMetric) => boolean): MetricCandidate[] =>
       actuals.flatMap(({ profile: { noun }, metric }) =>
-        metric.isMain && pattern(noun) && fits(metric) ? metric : [],
+        metric.isMain && test(noun, metric) && fits(metric) ? metric : [],
       );
+    const named = subjects.flatMap((subject) => byName(subject).slice(0, 1));
     const isBudget = /budget|预算/.test(`${profile.noun} ${profile.chineseName} ${field.words}`);
-    if (isBudget) return only(ofTables((noun) => /\b(spend|expense|cost)\b/.test(noun)))[0];
+    if (isBudget) return named[0] ?? only(mainAmounts((noun, { key }) => spendingPattern.test(`${noun} ${key}`)))[0];
     if (subjects.length === 0) return first.find((each) => each.key === 'revenue' && fits(each));
-    return [
-      ...subjects.flatMap((subject) => byName(subject).slice(0, 1)),
-      ...subjects.flatMap((subject) => only(ofTables((noun) => noun === `${subject} order`))),
-    ][0];
+    return [...named, ...subjects.flatMap((subject) => only(mainAmounts((noun) => noun === `${subject} order`)))][0];
   }
 
   const pairs = tables

@@ -19,7 +19,7 @@ export interface MetricRowFilters {
 
 const maxStatuses = 20;
 /** Rows that count as soon as they exist, whatever becomes of them. */
-const requestTablePattern =
+export const requestTablePattern =
   /\b(application|request|ticket|complaint|case|claim|lead|opportunity|task|call|review|visit|session|event|log|loan|exception|incident)$|(申请|进件|工单|投诉|案件|线索|商机|任务|评价|日志|借据)$/;
 const tradeTablePattern =
   /\b(order|sale|invoice|payment|refund|recharge|transaction|txn|trade|bill|booking|receipt)\b|订单|销售|支付|退款|充值|交易|账单/;

@@ -103,3 +103,46 @@ it('gives a word for money to the amount, and not to the count', async () => {
   expect(draft.metrics.loan_principal.names).toContain('放款');
   expect(draft.metrics.loan_count.names).toContain('放款笔数');
 });
+
+it('does not let a column of targets answer to the name of the actual figure', async () => {
+  const { draft } = await drafted(
+    await databaseOn(
+      sqlite,
+      `CREATE TABLE shop_targets (month text, revenue real); INSERT INTO shop_targets VALUES ('2025-01', 5), ('2025-02', 6)`,
+    ),
+  );
+  const names = Object.values(draft.metrics).flatMap((each) => each.names);
+  expect(names).toContain('revenue target');
+  expect(names).not.toContain('revenue');
+});
+
+it.each([
+  ['all rows', 30, { owner_id: 'employees.id' }],
+  ['only the oldest rows', 100_000, {}],
+])('joins by a role, where %s match', async (_, newestId, joins) => {
+  const { draft } = await drafted(
+    await databaseOn(
+      sqlite,
+      `CREATE TABLE employees (id integer PRIMARY KEY, name text);
+      CREATE TABLE events (id integer PRIMARY KEY, owner_id integer);
+      CREATE TEMP VIEW n AS WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 60000) SELECT i FROM n;
+      INSERT INTO employees SELECT i, 'e' || i FROM n WHERE i <= 30;
+      INSERT INTO events SELECT i, 1 + i % CASE WHEN i <= 12000 THEN 30 ELSE ${newestId} END FROM n`,
+    ),
+  );
+  expect(draft.tables.events?.joins).toEqual(joins);
+});
+
+it('dates customers by their only date if it rises with the rows, under the prefix of a system', async () => {
+  const days = Array.from({ length: 25 }, (_, at) => `(${at}, '2025-01-${String(at + 1).padStart(2, '0')}')`);
+  const { draft, names } = await drafted(
+    await databaseOn(
+      sqlite,
+      `CREATE TABLE xyz_customer (id integer PRIMARY KEY, filed_on date); INSERT INTO xyz_customer VALUES ${days};
+      CREATE TABLE xyz_room (id integer PRIMARY KEY); CREATE TABLE xyz_shelf (id integer PRIMARY KEY)`,
+    ),
+  );
+  expect(draft.tables.xyz_customer.time).toBe('filed_on');
+  expect(names).toContain('customers');
+  expect(names).not.toContain('new customers');
+});

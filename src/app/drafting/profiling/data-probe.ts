@@ -117,6 +117,25 @@ export async function countValues(
   return new Map(counts.sort(([a, m], [b, n]) => n - m || (String(a) < String(b) ? -1 : 1)).slice(0, limit));
 }
 
+/**
+ * How many rows point at something, and how many of those the key has. A sample has only the oldest rows, whose small
+ * ids are in any table, so with a key to order by this reads the newest.
+ */
+export async function countMatches(
+  from: { readonly table: Table; readonly column: Column },
+  to: { readonly table: Table; readonly column: Column },
+  probe: DataProbe,
+): Promise<{ rows: number; matched: number } | undefined> {
+  const [id, other] = from.table.partitioning ? [] : from.table.primaryKey;
+  const order = id && !other ? ` ORDER BY ${probe.columnSql(id)} DESC` : '';
+  const source = `SELECT ${probe.columnSql(from.column.name)} AS v FROM ${probe.tableSql(from.table)}${order} ${probe.reader.dialect.limitClause(probe.maxRows)}`;
+  const isSet = from.column.type === 'number' ? 'v > 0' : "v NOT IN ('', '0', '-1')";
+  const all = `SELECT count(*) AS n FROM (${source}) s WHERE ${isSet}`;
+  const keys = `SELECT k.${probe.columnSql(to.column.name)} FROM ${probe.tableSql(to.table)} k`;
+  const [rows, matched] = await Promise.all([all, `${all} AND v IN (${keys})`].map(probe.query));
+  return rows && matched && { rows: Number(rows.rows[0]?.[0]), matched: Number(matched.rows[0]?.[0]) };
+}
+
 /** Those of the values that the column holds. An indexed column is searched in full, and another in its first rows. */
 export async function findValues(
   table: Table,

@@ -4,7 +4,14 @@ import { keysMatch } from '../../../catalog/profile/profile-join.js';
 import { suggestJoins } from '../../../catalog/profile/suggest-joins.js';
 import { maxValueLength } from '../../../catalog/samples/sample-probes.js';
 import type { ColumnRef, Join } from '../../../sql/schema.js';
-import { countValues, type DataProbe, findValues, judgeUniqueness, type Uniqueness } from './data-probe.js';
+import {
+  countMatches,
+  countValues,
+  type DataProbe,
+  findValues,
+  judgeUniqueness,
+  type Uniqueness,
+} from './data-probe.js';
 import {
   canHoldKey,
   evidence,
@@ -76,7 +83,11 @@ export async function inferJoins(
     }),
   );
 
-  async function findJoin({ owner: source, key: field }: KeyCandidate): Promise<InferredJoin[]> {
+  /** `namesakes` are the keys that columns of the same name in other tables point at. */
+  async function findJoin(
+    { owner: source, key: field }: KeyCandidate,
+    namesakes?: readonly JoinCandidate[],
+  ): Promise<InferredJoin[]> {
     const { table } = source;
     if (!canHoldKey(field) || table.foreignKeys.some(({ columns }) => columns.includes(field.column.name))) return [];
     const own = id(table.name, field.column.name);
@@ -89,7 +100,9 @@ export async function inferJoins(
       .filter(({ score, key }) => score > least && key.column.type === field.column.type)
       .sort((a, b) => b.score - a.score);
     const distinct = [...groupBy(ranked, idOf).values()].flatMap(([best]) => best ?? []);
-    const candidates = distinct.length > 0 || keyIds.has(own) ? distinct : findByValues(source, field, keys);
+    const hasNoClue = distinct.length === 0 && !keyIds.has(own);
+    if (namesakes && !hasNoClue) return [];
+    const candidates = hasNoClue ? (namesakes ?? findByValues(source, field, keys)) : distinct;
     if (candidates.length === 0) return [];
 
     const values = await readPointers(source, field, probe);
@@ -97,7 +110,9 @@ export async function inferJoins(
       // If the table that it is named after lacks its values, a table that only fits its role is no better.
       if (score < evidence.abbreviated && (candidates[0]?.score ?? 0) >= evidence.partlyNamed) break;
       const confirmed = await Promise.all(
-        rivals.map(async (each) => confirm(field, values, each, await uniquenessOf(each.owner)(each.key), probe)),
+        rivals.map(async (each) =>
+          confirm(source, field, values, each, await uniquenessOf(each.owner)(each.key), probe),
+        ),
       );
       if (confirmed.flat().length === 0) continue;
       const best = chooseBest(source, values, confirmed.flat());
@@ -110,7 +125,21 @@ export async function inferJoins(
     return [];
   }
 
-  const joins = (await Promise.all(fields.map(findJoin))).flat();
+  const firstFound = await Promise.all(fields.map(async (each) => ({ ...each, found: await findJoin(each) })));
+  const byName = groupBy(firstFound, ({ key }) => key.column.name);
+  // A comment or a query often explains a column in only one of the tables that have it.
+  const findLikeNamesakes = async ({ owner, key }: KeyCandidate): Promise<InferredJoin[]> => {
+    if (!keyStem(key)) return [];
+    const targets = (byName.get(key.column.name) ?? []).flatMap(({ found }) =>
+      found.flatMap(({ from, to, references }) => (from === to ? [] : (byId.get(id(to, ...references)) ?? []))),
+    );
+    const [target, rival] = new Set(targets);
+    const fits = target && !rival && target.owner !== owner && target.key.column.type === key.column.type;
+    return fits ? findJoin({ owner, key }, [{ ...target, score: evidence.indirect }]) : [];
+  };
+  const joins = (
+    await Promise.all(firstFound.map((each) => (each.found.length > 0 ? each.found : findLikeNamesakes(each))))
+  ).flat();
   // A table has one `key` in the model file, so only one undeclared column of it can be pointed at.
   const isDeclared = ({ to, references: [column = ''] }: Join): boolean =>
     tables.some(({ table }) => table.name === to && isDeclaredKey(table, column));
@@ -135,19 +164,16 @@ function pointsAt(from: KeyCandidate | undefined, to: KeyCandidate, isLikelyKey:
   return other || (repeats(from.key) ? isLikelyKey || !repeats(to.key) : isNamedAfterIt);
 }
 
-/**
- * Small whole numbers are in every key, so with no help from names they must be exactly the ids of one table of some
- * size. Codes and long numbers do not match by chance.
- */
+/** Codes and long numbers do not match by chance. Small whole numbers are in every key, so they prove nothing. */
 function findByValues(source: SampledTable, field: SampledField, keys: readonly KeyCandidate[]): JoinCandidate[] {
   const values = [...new Set(field.values)];
   if (keyStem(field) === undefined || values.length < 3) return [];
   const isDistinctive = values.every((value) => (/^\d+$/.test(value) ? Number(value) > 100_000 : value.length > 2));
+  if (!isDistinctive) return [];
   return keys.flatMap(({ owner, key }) => {
     if (owner === source || key.column.type !== field.column.type || keyStem(key) === undefined) return [];
     const shared = values.filter((value) => valueSet(key).has(value)).length;
-    const fits = isDistinctive ? shared >= 3 : key.isWhole && shared >= 20 && shared === key.values.length;
-    return fits ? { owner, key, score: evidence.valuesOnly } : [];
+    return shared >= 3 ? { owner, key, score: evidence.indirect } : [];
   });
 }
 
@@ -167,6 +193,7 @@ async function readPointers(source: SampledTable, field: SampledField, probe: Da
 }
 
 async function confirm(
+  source: SampledTable,
   field: SampledField,
   values: ReadonlyMap<string, number>,
   candidate: JoinCandidate,
@@ -190,7 +217,17 @@ async function confirm(
   const [rows, matched] = [sum([...values]), sum([...values].filter(([value]) => held.has(value)))];
   // Only the first rows of a large table were searched, so what they lack may come later.
   const isPartly = uniqueness === 'unproven' && score >= evidence.partlyNamed && (matched > 0 || isPlain);
-  return keysMatch({ rows, matched }) || isPartly ? [{ ...candidate, uniqueness, found: matched / rows }] : [];
+  if (!isPartly && !keysMatch({ rows, matched })) return [];
+  // Unless the names agree, the first rows may match by chance.
+  if (!field.isWhole && uniqueness === 'unique' && scoreJoinNames(source, field, candidate) < evidence.partlyNamed) {
+    const [from, to] = [
+      { table: source.table, column: field.column },
+      { table: owner.table, column: key.column },
+    ];
+    const counts = await countMatches(from, to, probe);
+    if (!counts || !keysMatch(counts)) return [];
+  }
+  return [{ ...candidate, uniqueness, found: matched / rows }];
 }
 
 /** Between tables that fit the name equally well, only a clear difference decides. */

@@ -10,7 +10,7 @@ export interface KeyCandidate {
 }
 
 /** How strongly a column's name points at a table. The data must confirm each of these. */
-export const evidence = { written: 10, named: 6, partlyNamed: 4, abbreviated: 3, role: 2, valuesOnly: 1 } as const;
+export const evidence = { written: 10, named: 6, partlyNamed: 4, abbreviated: 3, role: 2, indirect: 1 } as const;
 
 const keySuffixPattern = /^(.*?) ?(?:ids?|key|sk|fk|code|cd|no|num|number|uuid|bh|bm|dm|编号|编码|代码|号)$/;
 export const staffTablePattern =
@@ -72,7 +72,12 @@ export function scoreJoinNames(source: SampledTable, field: SampledField, { owne
   // A first column that happens not to repeat may itself point at a table that is not here.
   const isSureKey = (): boolean =>
     isDeclaredKey(owner.table, key.column.name) || scoreKeyName(owner, key) > 0 || hasLabel(owner);
-  const hasSameName = ` ${field.words}`.endsWith(` ${key.words}`) && Boolean(keyStem(key)) && isSureKey();
+  // A primary key such as `sku` or `vin` needs no "id" in its name.
+  const isSpecific = (): boolean =>
+    keyStem(key) === undefined
+      ? owner.table.primaryKey.join() === key.column.name && !findLabelFields(owner).includes(key)
+      : keyStem(key) !== '';
+  const hasSameName = ` ${field.words}`.endsWith(` ${key.words}`) && isSpecific() && isSureKey();
   const score = Math.max(byStem, byComment, hasSameName ? evidence.partlyNamed : 0);
   // Without "id" or the like in it, a name must say plainly what it points at.
   if (score >= (isKeyName && !pointsAtLabel ? evidence.abbreviated : evidence.partlyNamed)) {

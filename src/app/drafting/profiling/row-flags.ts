@@ -18,7 +18,7 @@ const flagPatterns: readonly (readonly [RegExp, RowFlag])[] = [
   [flagName('test|testing|demo|fake', '测试'), { kind: 'test', form: 'marks' }],
   [flagName('void(ed)?|cancel(l?ed)?|invalid', '作废|取消'), { kind: 'void', form: 'marks' }],
   [/^(void(ed)?|cancel(l?ed)?) (at|on|time|date)$|^(作废|取消)时间$/, { kind: 'void', form: 'time' }],
-  [flagName('valid', '有效'), { kind: 'void', form: 'clears' }],
+  [flagName('valid|ok|success(ful)?|succeeded', '有效|成功'), { kind: 'void', form: 'clears' }],
 ];
 const liveLabelPattern = /^(正常|存在|有效|正式|[未非不]..?|没有..|normal|active|valid|live|not \w+)$/i;
 

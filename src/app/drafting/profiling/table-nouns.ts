@@ -16,16 +16,29 @@ const synonyms = [
   'department organization org',
   'vehicle truck car',
   'warehouse depot',
+  'invoice bill',
 ].map((group) => group.split(' '));
 
 /** Drops the names of layers and systems from each noun, unless two tables would then have the same one. */
 export function withoutWarehouseWords(tables: readonly TableWords[]): TableWords[] {
-  const shorten = ({ noun }: TableWords): string =>
-    pluralize.singular(
-      noun.replace(layerPrefixPattern, '').replace(systemPrefixPattern, '').replace(fillerSuffixPattern, ''),
+  const withoutLayer = ({ noun }: TableWords): string => noun.replace(layerPrefixPattern, '');
+  const ownPrefixes = findSystemPrefixes(tables.map(withoutLayer));
+  const shorten = (table: TableWords): string => {
+    const noun = withoutLayer(table);
+    const prefix = ownPrefixes.find((each) => noun.startsWith(`${each} `));
+    return pluralize.singular(
+      noun.replace(prefix ? `${prefix} ` : systemPrefixPattern, '').replace(fillerSuffixPattern, ''),
     );
+  };
   const alike = groupBy(tables, shorten);
   return tables.map((each) => (alike.get(shorten(each))?.length === 1 ? { ...each, noun: shorten(each) } : each));
+}
+
+/** Three letters that start the names of several tables, and stand for none of the tables, name a system. */
+function findSystemPrefixes(nouns: readonly string[]): string[] {
+  return [...groupBy(nouns, (noun) => /^([a-z]{3}) /.exec(noun)?.[1])].flatMap(([prefix, same]) =>
+    prefix && same.length >= 3 && !nouns.some((noun) => namesSameThing(prefix, noun)) ? prefix : [],
+  );
 }
 
 /** Whether a word is the noun's last word, an abbreviation or synonym of that, or the noun's initials. */

@@ -3,6 +3,7 @@ import { isNonEventDate } from '../../../semantic/infer/column-role.js';
 import type { ColumnRef, Join } from '../../../sql/schema.js';
 import { guessMeasureKind, targetPattern } from './measure-kind.js';
 import { findLabelFields, hasNameMatching, type SampledField, type SampledTable } from './sampled-table.js';
+import { namesSameThing } from './table-nouns.js';
 
 /**
  * An `event` row happens at one time, so periods filter it. A `thing` is an entity, whose time is only its creation
@@ -63,9 +64,10 @@ export function inferTableTiming(
   const { table, noun, chineseName, fields } = sampledTable;
   const isPlan = hasNameMatching(sampledTable, /\b(plan|schedule|instal+ment)\b|计划/);
   const isDue = (field: SampledField): boolean => isPlan && hasNameMatching(field, /\bdue\b|到期|应[还收付]/);
-  const times = fields.filter(
+  const businessTimes = fields.filter(
     (field) => holdsTime(field) && (isDue(field) || !isHousekeepingTime(`${field.words} ${field.chineseName ?? ''}`)),
   );
+  const times = businessTimes.length > 0 ? businessTimes : findTermStarts(sampledTable, [...parents.values()]);
   const isEventTime = (field: SampledField): boolean =>
     isEventTimeName(field.words, noun) ||
     (field.chineseName !== undefined && isEventTimeName(field.chineseName, chineseName ?? noun));
@@ -73,7 +75,6 @@ export function inferTableTiming(
   const parent = times.some(isEventTime) ? undefined : findParentEvent(sampledTable, [...parents.values()]);
   if (parent) return { category: 'event', parent, rivalTimes: [] };
 
-  const isCreation = (field: SampledField): boolean => hasNameMatching(field, creationTimePattern);
   const usesOf = ({ column }: SampledField): number =>
     usedTimes.filter((used) => used.table === table.name && used.column === column.name).length;
   const isPlain = ({ words }: SampledField): boolean => isEventTimeName(words, '');
@@ -89,14 +90,33 @@ export function inferTableTiming(
     isEventTime,
     ({ profile }) => !profile?.hasNulls,
     // A business date may be much earlier than the row's creation time.
-    (field) => field.column.type === 'date' && !isCreation(field),
-    isCreation,
+    (field) => field.column.type === 'date' && !isNamedAsCreation(field),
+    isNamedAsCreation,
   ];
   const [time, ...rivalTimes] = preferences.reduce(
     (left, prefers) => (left.some(prefers) ? left.filter(prefers) : left),
-    category === 'thing' ? times.filter(isCreation) : times,
+    category === 'thing' ? findCreationTimes(times) : times,
   );
   return { category, time, rivalTimes };
+}
+
+export function isNamedAsCreation(field: SampledField): boolean {
+  return hasNameMatching(field, creationTimePattern);
+}
+
+/** Whatever it is called, a table's only date is when its rows were added if it rises from each row to the next. */
+function findCreationTimes(times: readonly SampledField[]): SampledField[] {
+  const rises = ({ values, cells }: SampledField): boolean =>
+    values.length === cells.length &&
+    new Set(values).size >= 20 &&
+    values.filter((value, at) => value >= (values[at - 1] ?? '')).length >= 0.95 * values.length;
+  return times.filter((field) => isNamedAsCreation(field) || (times.length === 1 && rises(field)));
+}
+
+/** What a customer holds for a term, such as a pass or a policy, is dated by the term's first day. */
+function findTermStarts({ table, fields }: SampledTable, parents: readonly SampledTable[]): SampledField[] {
+  const isHeld = table.primaryKey.length === 1 && parents.some((each) => hasNameMatching(each, customerTablePattern));
+  return fields.filter((field) => isHeld && holdsTime(field) && /\b(from|since|start|begin)\b/.test(field.words));
 }
 
 /** Customers are asked about by when they joined, so that date is their table's time. */
@@ -171,7 +191,7 @@ export function holdsTime(field: SampledField): boolean {
   return profile?.holds !== undefined && profile.holds !== 'number' && hasNameMatching(field, timeNamePattern);
 }
 
-/** `ordered_at` of orders, `date_of_treatment` of treatments, or a plain `date`. */
+/** `ordered_at` or `ord_dt` of orders, `date_of_treatment` of treatments, or a plain `date`. */
 function isEventTimeName(words: string, noun: string): boolean {
   const rest = words
     .replace(
@@ -193,6 +213,7 @@ function isEventTimeName(words: string, noun: string): boolean {
   return rest.every(
     (word) =>
       own.includes(stemmer(word)) ||
+      namesSameThing(word, noun) ||
       (Object.hasOwn(synonyms, word) && own.some((each) => each.endsWith(stemmer(synonyms[word] ?? word)))),
   );
 }
