@@ -75,11 +75,18 @@ export function modelFilterCondition(table: Table, rules: TableConditions): stri
   const { dialect } = rules;
   const isNotTrue = (test: string): string =>
     dialect.grammar.lacksTruthTests ? `NOT COALESCE(${test}, FALSE)` : `(${test}) IS NOT TRUE`;
-  const negate = (match: string): string => (dialect.grammar.semiJoin === 'exists' ? `NOT ${match}` : isNotTrue(match));
+  const negate = (link: TableLink, match: string): string => {
+    if (dialect.grammar.semiJoin === 'exists') return `NOT ${match}`;
+    // For each NULL key, MySQL would scan the parent to tell a NULL result from a false one.
+    const isNull = keyIsNullSql(link, dialect);
+    return isNotTrue(isNull ? `NOT (${isNull}) AND ${match}` : match);
+  };
   return buildInheritedCondition(table, rules, (ownCondition, parents) => {
     const kept = parents.map(([link, condition]) => {
-      const noOtherVersion = findVersionFilter(link, rules) ? [negate(sameKeyMatchSql(link, condition, dialect))] : [];
-      return negate(parentMatchSql(link, [isNotTrue(condition), ...noOtherVersion].join(' AND '), dialect));
+      const toItself = { ...link, child: link.parent, columns: link.references };
+      const failed = [isNotTrue(condition)];
+      if (findVersionFilter(link, rules)) failed.push(negate(toItself, sameKeyMatchSql(toItself, condition, dialect)));
+      return negate(link, parentMatchSql(link, failed.join(' AND '), dialect));
     });
     return [...(ownCondition ? [ownCondition] : []), ...kept].join(' AND ');
   });
@@ -93,11 +100,10 @@ function findVersionFilter({ parent, references }: TableLink, { ownFilter }: Tab
   return isEnforcedUnique(parent, references) ? undefined : ownFilter(parent);
 }
 
-/** For a row of the parent: some row with the same key meets the condition. */
+/** Some row with the same key meets the condition. The link leads from a table to itself. */
 function sameKeyMatchSql(link: TableLink, condition: string, dialect: Dialect): string {
   const { parent, references } = link;
-  if (dialect.grammar.semiJoin === 'in')
-    return parentMatchSql({ ...link, child: parent, columns: references }, condition, dialect);
+  if (dialect.grammar.semiJoin === 'in') return parentMatchSql(link, condition, dialect);
   const keys = references.map((column) => qualifiedColumn(parent, column, dialect));
   const rows = `SELECT ${keys.map((key, at) => `${key} AS k${at}`).join(', ')} FROM ${qualifiedTableName(parent, dialect)} WHERE ${condition}`;
   return `EXISTS (SELECT 1 FROM (${rows}) same_key WHERE ${keys.map((key, at) => `same_key.k${at} = ${key}`).join(' AND ')})`;

@@ -10,8 +10,11 @@ export async function estimateRowsRead(sql: string, read: ReadRows): Promise<num
     const [rows, filtered] = step.length > 10 ? [step.at(-3), step.at(-2)] : [step.at(-2), '100'];
     const id = step[0] ?? '';
     const dependent = step[1]?.startsWith('DEPENDENT') ?? false;
-    const visited = (loops.get(id) ?? (dependent ? outer : 1)) * Number(rows ?? 1);
-    const kept = Math.max(1, (visited * Number(filtered ?? 100)) / 100);
+    const lookups = loops.get(id) ?? (dependent ? outer : 1);
+    const visited = lookups * Number(rows ?? 1);
+    // A derived table has no statistics, so the server guesses 10 rows for each key. Guesses must not multiply.
+    const isGuess = step[2]?.startsWith('<derived') && step.slice(3, 5).includes('ref');
+    const kept = isGuess ? lookups : Math.max(1, (visited * Number(filtered ?? 100)) / 100);
     total += visited;
     loops.set(id, kept);
     if (!dependent) outer = kept;
