@@ -20,6 +20,8 @@ const problemsByErrno: readonly (readonly [readonly number[], () => Problem])[] 
   [[1037, 1038, 1041, 1114], failures.outOfMemoryProblem],
 ];
 const unknownDatabase = 1049;
+/** MySQL and MariaDB use this number for other errors. */
+const oceanbaseTimeout = 4012;
 const connectionEnded = [1053, 1152, 1927, 4031];
 
 /** Errors in the statement's text whose SQLSTATE is not in class 42. */
@@ -30,6 +32,7 @@ export function mysqlErrorToProblem(error: MysqlServerError, statement: string, 
   if (error.message.includes('allowPublicKeyRetrieval')) return failures.loginRefusedProblem();
   if (sqlMessage === undefined || connectionEnded.includes(errno)) return failures.unreachableProblem(error);
   if (errno === unknownDatabase) return failures.databaseMissingProblem(database);
+  if (errno === oceanbaseTimeout && /^timeout/i.test(sqlMessage)) return failures.queryTimeoutProblem();
   const cause = problemsByErrno.find(([numbers]) => numbers.includes(errno));
   if (cause) return cause[1]();
   const planning = sqlState.startsWith('42') || planningErrors.includes(errno);

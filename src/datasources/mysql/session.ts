@@ -121,16 +121,21 @@ export class MysqlSession implements DatabaseSession {
    * in that zone.
    */
   private async setTimezone(): Promise<boolean> {
+    if (await this.tryTimezone(this.timezone)) return true;
+    const sameClock = timezoneMatchQuery(this.timezone, Date.now());
+    // OceanBase has no zone called SYSTEM.
+    if (!sameClock || !(await this.tryTimezone('SYSTEM'))) return false;
+    return String(await this.send(sameClock)) === '1';
+  }
+
+  private async tryTimezone(name: string): Promise<boolean> {
     try {
-      await this.send(`SET time_zone = ${mysqlDialect.quoteText(this.timezone)}`);
+      await this.send(`SET time_zone = ${mysqlDialect.quoteText(name)}`);
       return true;
     } catch (error) {
       if ((error as QueryError).code !== 'ER_UNKNOWN_TIME_ZONE') throw error;
+      return false;
     }
-    const sameClock = timezoneMatchQuery(this.timezone, Date.now());
-    if (!sameClock) return false;
-    await this.send("SET time_zone = 'SYSTEM'");
-    return String(await this.send(sameClock)) === '1';
   }
 
   /** The server only warns that it has cut a list short. */
