@@ -72,7 +72,7 @@ export function personOn(fake: ChatFake, who: Parameters<ChatFake['addUser']>[0]
       (message) =>
         message.chatId === chat &&
         (message.history.at(-1)?.at ?? 0) > since &&
-        !message.buttons.some(({ label }) => label === 'Stop') &&
+        !message.buttons.some(({ label }) => /^(Stop|停止)$/.test(label)) &&
         wanted(message),
       300_000,
     );
