@@ -107,7 +107,7 @@ export function openInbox(services: InboxServices, worker: TurnWorker, bot: stri
   function enqueueInOrder(event: ChatEvent): Promise<void> {
     // A click's thread is that of its card, so it waits only for clicks on the same one.
     const lane = event.kind === 'click' ? `${event.chatId} ${event.messageId}` : event.chatId;
-    return runExclusive(lane, () => enqueueEvent(event));
+    return worker.giveWayTo(runExclusive(lane, () => enqueueEvent(event)));
   }
 
   // When the store is slow, the platform resends events. Duplicates share the first promise; otherwise a chat would

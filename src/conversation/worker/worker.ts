@@ -14,6 +14,8 @@ export interface TurnWorker {
   /** Starts taking turns from the inbox, once the channels are open. A single `ask` never does. */
   begin(): Promise<void>;
   wake(thread: string): void;
+  /** Counts an event until it is stored. While too many are, no turn is started here, and a later sweep finds them. */
+  giveWayTo(storing: Promise<void>): Promise<void>;
   /** Cancels the sender's unfinished turns in a thread, wherever they run. */
   stop(thread: string, sender: string, turnId?: string): Promise<void>;
   /** Works on a turn that is already claimed. */
@@ -29,6 +31,8 @@ export interface TurnWorker {
 /** Keeps the whole shutdown within the 30 s that orchestrators allow. */
 export const drainTimeoutMs = 20_000;
 const sweepIntervalMs = 1000;
+/** A platform waits only 3 s for an event to be acknowledged, and a turn can wait longer. */
+const maxUnstoredEvents = 16;
 
 /** Claims turns by lease. The queue only says where to look, and a sweep finds whatever it has lost. */
 export function startWorker(services: Services, { redis }: ClusterResources): TurnWorker {
@@ -41,11 +45,14 @@ export function startWorker(services: Services, { redis }: ClusterResources): Tu
   let queue: WakeQueue | undefined;
   let begun: Promise<() => Promise<void>> | undefined;
   let drained: Promise<void> | undefined;
+  let unstoredEvents = 0;
+  const isInboxBehind = (): boolean => unstoredEvents > maxUnstoredEvents;
 
   const run = (turn: Turn, at: Services = services): Promise<void> =>
     leases.withLease(turn, (held, signal) => processTurn(at, held, signal));
 
   async function takeNext(thread: string): Promise<void> {
+    if (isInboxBehind()) return;
     let turn: Turn | undefined;
     try {
       turn = await store.turnQueue.claim(claimant(), thread, leaseMs);
@@ -61,6 +68,7 @@ export function startWorker(services: Services, { redis }: ClusterResources): Tu
   function wake(thread: string): void {
     // The platform's acknowledgement goes out first. If the store fails here, a sweep finds the turn.
     setImmediate(async () => {
+      if (isInboxBehind()) return;
       // With a free worker and no other process, the queue position does not matter.
       if (begun && !redis && !local.full()) return void local.take(thread, services.now());
       const [due] = begun ? await store.turnQueue.due(claimant(), 1, thread).catch(() => []) : [];
@@ -70,7 +78,7 @@ export function startWorker(services: Services, { redis }: ClusterResources): Tu
   }
 
   async function sweep(): Promise<void> {
-    if (drained || !leases.isStable()) return;
+    if (drained || isInboxBehind() || !leases.isStable()) return;
     // Each turn wakes only its own thread, so this must cover as many as can be done before the next sweep.
     const due = await store.turnQueue.due(claimant(), local.full() ? turnsAtOnce : 16 * turnsAtOnce);
     for (const { thread, lineAt } of due) void local.take(thread, lineAt);
@@ -92,6 +100,10 @@ export function startWorker(services: Services, { redis }: ClusterResources): Tu
   return {
     run,
     wake,
+    giveWayTo(storing) {
+      unstoredEvents++;
+      return storing.finally(() => unstoredEvents--);
+    },
     runningCount: leases.count,
     isWorking: () => begun !== undefined && !drained,
     async begin() {
