@@ -18,8 +18,9 @@ export interface AgentAccessRules {
   readonly dialect: Dialect;
   readonly links: TableLinks;
   resolveGrant(grant: Grant): ResolvedGrant;
-  /** The table's own `filter`, and that with the filters that it inherits. */
+  /** The table's own `filter` in the semantic model. */
   ownFilter(table: Table): string | undefined;
+  /** Its own filter together with those that it inherits. */
   modelFilter(table: Table): true | RowCondition;
   readonly columns: ColumnRules;
 }

@@ -1,3 +1,4 @@
+import type { FakeMessage } from './chat/platform-state.js';
 import { feishuFake } from './feishu/fake.js';
 import { slackFake } from './slack/fake.js';
 
@@ -18,3 +19,6 @@ export const chatFakes = [
   { platform: 'feishu', startFake: feishuFake },
   { platform: 'slack', startFake: slackFake },
 ] as const;
+
+/** A progress card has a button to stop it. */
+export const isFinal = (message: FakeMessage) => !message.buttons.some(({ label }) => /^(Stop|停止)$/.test(label));

@@ -7,7 +7,7 @@ import { slackBotChecks } from '../../adapters/slack/bot-checks.js';
 import { slackAppSetup } from '../../adapters/slack/setup.js';
 import { loadConfig } from '../../src/app/config/load-config.js';
 import { createLog } from '../../src/base/log.js';
-import { type ChatFake, chatFakes, type FakeMessage, type FakeUser, type Said } from '../fakes/chat-fakes.js';
+import { type ChatFake, chatFakes, type FakeMessage, type FakeUser, isFinal, type Said } from '../fakes/chat-fakes.js';
 import { openTestDriver } from './databases.js';
 import { createSampleProject, type SampleProjectOptions } from './sample-project.js';
 
@@ -62,7 +62,6 @@ export async function startChatHarness(
   }
   let service = await start();
 
-  const isFinal = (message: FakeMessage) => !message.buttons.some(({ label }) => /^(Stop|停止)$/.test(label));
   /** The first finished message to be posted once `act` has begun. */
   async function next(act: () => Promise<unknown>, where: (message: FakeMessage) => unknown = () => true) {
     const before = new Set(fake.messages);

@@ -1,9 +1,9 @@
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { createSeededRandom } from '../../../examples/shop/random.js';
-import { criticalT } from '../../../src/analysis/built-in/distribution.js';
 import type { AnomalyReport, Forecast } from '../../../src/analysis/built-in/insight.js';
 import { runBuiltInAnalysis } from '../../../src/analysis/built-in/run-built-in.js';
 import { forecastWithBacktest } from '../../../src/analysis/built-in/series/backtest.js';
+import { criticalT } from '../../../src/base/distribution.js';
 import { isoWeekday } from '../../../src/text/periods/days.js';
 import { openLedger, type Sale, salesBetween } from './ledger.js';
 import { anomalyScores, forecastScores, normal } from './made-series.js';

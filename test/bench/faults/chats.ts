@@ -4,8 +4,6 @@ import type { ChatFake, FakeMessage } from '../../fakes/chat-fakes.js';
 import type { ModelCall } from '../../fakes/model.js';
 import { sqlModelReply } from '../../support/sample-project.js';
 
-export const isFinal = (message: FakeMessage) => !message.buttons.some(({ label }) => label === 'Stop');
-
 /** What a model that works makes of "echo WORD" and "phone WORD": a result that holds the word, marked. */
 export function echo({ prompt }: ModelCall) {
   const [, verb, word] = [...prompt.matchAll(/(echo|phone) (q\d+)/g)].at(-1) ?? [];

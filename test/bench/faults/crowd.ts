@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { echo, echoed, inParallel, isFinal, percentile, until, watch } from './chats.js';
+import { isFinal } from '../../fakes/chat-fakes.js';
+import { echo, echoed, inParallel, percentile, until, watch } from './chats.js';
 import { deploy } from './deployment.js';
 
 /** So many threads are opened, evenly over `overMs`, and none is answered until all are. */

@@ -1,7 +1,8 @@
 import { once } from 'node:events';
 import { type IncomingMessage, request } from 'node:http';
+import { isFinal } from '../../fakes/chat-fakes.js';
 import { sqlModelReply } from '../../support/sample-project.js';
-import { isFinal, percentile, until, watch } from './chats.js';
+import { percentile, until, watch } from './chats.js';
 import { deploy } from './deployment.js';
 
 const heapMb = 256;

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { ConversationPayloads } from '../../../src/conversation/conversation-store.js';
 import { openStore } from '../../../src/store/store.js';
-import type { ChatFake, FakeMessage, Said } from '../../fakes/chat-fakes.js';
-import { echo, echoed, inParallel, isFinal, until, watch } from './chats.js';
+import { type ChatFake, type FakeMessage, isFinal, type Said } from '../../fakes/chat-fakes.js';
+import { echo, echoed, inParallel, until, watch } from './chats.js';
 import { deploy } from './deployment.js';
 import { wreakHavoc } from './havoc.js';
 

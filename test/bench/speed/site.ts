@@ -1,7 +1,7 @@
 import { mkdtempSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { stringify } from 'yaml';
-import { type ChatFake, chatFakes, type FakeMessage } from '../../fakes/chat-fakes.js';
+import { type ChatFake, chatFakes, type FakeMessage, isFinal } from '../../fakes/chat-fakes.js';
 import { type FakeModel, startFakeModel } from '../../fakes/model.js';
 import { startChild } from './child.js';
 import { type Data, scratch } from './data.js';
@@ -70,10 +70,7 @@ export function personOn(fake: ChatFake, who: Parameters<ChatFake['addUser']>[0]
     await act();
     return fake.waitFor(
       (message) =>
-        message.chatId === chat &&
-        (message.history.at(-1)?.at ?? 0) > since &&
-        !message.buttons.some(({ label }) => /^(Stop|停止)$/.test(label)) &&
-        wanted(message),
+        message.chatId === chat && (message.history.at(-1)?.at ?? 0) > since && isFinal(message) && wanted(message),
       300_000,
     );
   }

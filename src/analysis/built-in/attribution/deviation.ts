@@ -1,4 +1,4 @@
-import { median } from '../distribution.js';
+import { median } from '../../../base/distribution.js';
 import type { SidePair } from './attribution-plan.js';
 import {
   addScaledSeries,

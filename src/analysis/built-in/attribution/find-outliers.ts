@@ -1,4 +1,4 @@
-import { criticalT, median } from '../distribution.js';
+import { criticalT, median } from '../../../base/distribution.js';
 import type { SidePair } from './attribution-plan.js';
 import { computeDeviations, type Deviation } from './deviation.js';
 import { type MemberSeries, subtractMember } from './member-series.js';

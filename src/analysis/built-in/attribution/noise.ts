@@ -1,4 +1,4 @@
-import { mean, median, sum } from '../distribution.js';
+import { mean, median, sum } from '../../../base/distribution.js';
 
 interface NoiseEstimate {
   /** The variance of a level measured over a base of 1. Over a base of B it is B times smaller. */

@@ -1,4 +1,4 @@
-import { criticalT, mean, sum } from '../distribution.js';
+import { criticalT, mean, sum } from '../../../base/distribution.js';
 import type { SidePair } from './attribution-plan.js';
 import type { QuantitySeries } from './member-series.js';
 import { minNoiseBuckets } from './noise.js';

@@ -1,9 +1,9 @@
+import { sum } from '../../../base/distribution.js';
 import { Problem } from '../../../base/problem.js';
 import type { ProblemCategory } from '../../../base/problems/category.js';
 import type { RatioAmount } from '../../../semantic/decompose-metric.js';
 import { isPeriodUnfinished } from '../../../text/periods/arithmetic.js';
 import type { AnalysisSource } from '../analysis-source.js';
-import { sum } from '../distribution.js';
 import type { DimensionSkipReason } from '../insight.js';
 import { type AttributionPlan, periodLengthInDays, type SidePair, withPlanFilter } from './attribution-plan.js';
 import { definesRatio, describesNumerator } from './defining-dimension.js';

@@ -1,6 +1,6 @@
+import { sum } from '../../../base/distribution.js';
 import type { MetricFilter } from '../../../semantic/metric-query.js';
 import type { AnalysisSource } from '../analysis-source.js';
-import { sum } from '../distribution.js';
 import { type AttributionPlan, bucketQueries, withPlanFilter } from './attribution-plan.js';
 import { type AttributionBaseline, computeContribution, computeTotalChange } from './contributions.js';
 import { type MemberSlice, ownAmounts } from './read-slices.js';

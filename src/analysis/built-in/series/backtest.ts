@@ -1,4 +1,4 @@
-import { criticalT, mean, median, sum } from '../distribution.js';
+import { criticalT, mean, median, sum } from '../../../base/distribution.js';
 import type { Forecast } from '../insight.js';
 import { type ForecastMethod, minSeasonRepeats, naiveForecast, predictNextValues } from './predict.js';
 

@@ -1,4 +1,4 @@
-import { criticalT, mean, median, quantile } from '../distribution.js';
+import { criticalT, mean, median, quantile } from '../../../base/distribution.js';
 
 interface ExpectedValue {
   readonly expected: number;

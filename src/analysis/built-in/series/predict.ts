@@ -1,4 +1,4 @@
-import { mean, median, sum } from '../distribution.js';
+import { mean, median, sum } from '../../../base/distribution.js';
 
 /** Seasonality is estimated once this many positions in the cycle have been seen twice. */
 export const minSeasonRepeats = 3;

@@ -1,3 +1,4 @@
+import { median } from '../../../base/distribution.js';
 import { Problem } from '../../../base/problem.js';
 import type { MetricFilter, MetricQuery } from '../../../semantic/metric-query.js';
 import type { Metric } from '../../../semantic/model.js';
@@ -7,7 +8,6 @@ import { addUnits, type BoundedPeriod } from '../../../text/periods/arithmetic.j
 import { addDays } from '../../../text/periods/days.js';
 import type { Grain } from '../../../text/periods/period.js';
 import { type AnalysisSource, fetchAllRows } from '../analysis-source.js';
-import { median } from '../distribution.js';
 import type { InsightCaveat } from '../insight.js';
 
 /** The finished buckets to read. */

@@ -3,7 +3,7 @@ import { memoize } from '../../../base/memoize.js';
 import { keysMatch } from '../../../catalog/profile/profile-join.js';
 import { suggestJoins } from '../../../catalog/profile/suggest-joins.js';
 import { maxValueLength } from '../../../catalog/samples/sample-probes.js';
-import type { ColumnRef, Join } from '../../../sql/schema.js';
+import { type ColumnRef, isEnforcedUnique, type Join } from '../../../sql/schema.js';
 import {
   countMatches,
   countValues,
@@ -16,7 +16,6 @@ import {
   canHoldKey,
   evidence,
   findKeyCandidates,
-  isDeclaredKey,
   type KeyCandidate,
   keyStem,
   scoreJoinNames,
@@ -77,7 +76,7 @@ export async function inferJoins(
   );
   const uniquenessOf = memoize((owner: SampledTable) =>
     memoize(async ({ column }: SampledField): Promise<Uniqueness> => {
-      if (isDeclaredKey(owner.table, column.name)) return 'unique';
+      if (isEnforcedUnique(owner.table, [column.name])) return 'unique';
       // Each partition may be a full copy of the table.
       return owner.table.partitioning ? 'repeats' : judgeUniqueness(owner.table, probe.columnSql(column.name), probe);
     }),
@@ -93,7 +92,8 @@ export async function inferJoins(
     const own = id(table.name, field.column.name);
     // A table's own key points elsewhere only if it is named after that table, as `user_id` is in `user_profiles`.
     const least = keyIds.has(own)
-      ? Math.max(scoreKeyName(source, field), isDeclaredKey(table, field.column.name) ? evidence.partlyNamed : 1) + 0.5
+      ? Math.max(scoreKeyName(source, field), isEnforcedUnique(table, [field.column.name]) ? evidence.partlyNamed : 1) +
+        0.5
       : 0;
     const named = keys.map((key) => ({ ...key, score: scoreJoinNames(source, field, key) }));
     const ranked = [...(suggested.get(own) ?? []).map(({ candidate }) => candidate), ...named]
@@ -142,7 +142,7 @@ export async function inferJoins(
   ).flat();
   // A table has one `key` in the model file, so only one undeclared column of it can be pointed at.
   const isDeclared = ({ to, references: [column = ''] }: Join): boolean =>
-    tables.some(({ table }) => table.name === to && isDeclaredKey(table, column));
+    tables.some(({ table }) => table.name === to && isEnforcedUnique(table, [column]));
   const undeclared = groupBy(
     joins.filter((join) => !isDeclared(join)),
     ({ to }) => to,
@@ -157,7 +157,7 @@ export async function inferJoins(
 /** A hint does not say which side is the key. If both could be, it is the one that is declared or named as one. */
 function pointsAt(from: KeyCandidate | undefined, to: KeyCandidate, isLikelyKey: boolean): boolean {
   if (!from) return false;
-  const [own, other] = [from, to].map(({ owner, key }) => isDeclaredKey(owner.table, key.column.name));
+  const [own, other] = [from, to].map(({ owner, key }) => isEnforcedUnique(owner.table, [key.column.name]));
   const isNamedAfterIt = scoreJoinNames(from.owner, from.key, to) > scoreJoinNames(to.owner, to.key, from);
   const repeats = ({ values }: SampledField): boolean => new Set(values).size < values.length;
   if (own) return Boolean(other) && isNamedAfterIt;
@@ -201,7 +201,7 @@ async function confirm(
   probe: DataProbe,
 ): Promise<ConfirmedJoin[]> {
   const { owner, key, score } = candidate;
-  const isDeclared = isDeclaredKey(owner.table, key.column.name);
+  const isDeclared = isEnforcedUnique(owner.table, [key.column.name]);
   const isPlain = score >= evidence.named;
   if (uniqueness === 'repeats') return [];
   if (values.size === 0) return isDeclared && isPlain ? [{ ...candidate, uniqueness, found: 0 }] : [];

@@ -1,5 +1,5 @@
 import { memoize } from '../../../base/memoize.js';
-import type { Table } from '../../../sql/schema.js';
+import { isEnforcedUnique } from '../../../sql/schema.js';
 import { findLabelFields, hasNameMatching, type SampledField, type SampledTable } from './sampled-table.js';
 import { namesSameThing } from './table-nouns.js';
 
@@ -20,10 +20,6 @@ const staffRolePattern =
 /** Who last changed a row says nothing about the business, and would make the path to the staff ambiguous. */
 const editorPattern = /\b(updat|modif|delet|edit)/;
 
-export function isDeclaredKey({ primaryKey, uniqueKeys }: Table, column: string): boolean {
-  return [primaryKey, ...uniqueKeys].some((key) => key.length === 1 && key[0] === column);
-}
-
 /** What a key column is named after: "customer" for `customer_id`. Undefined if it is not named like a key. */
 export function keyStem({ words }: SampledField): string | undefined {
   return keySuffixPattern.exec(words)?.[1];
@@ -33,7 +29,7 @@ export function findKeyCandidates(owner: SampledTable): KeyCandidate[] {
   const [label, surname] = findLabelFields(owner);
   return owner.fields.flatMap((key, at) => {
     if (!canHoldKey(key)) return [];
-    if (isDeclaredKey(owner.table, key.column.name)) return { owner, key };
+    if (isEnforcedUnique(owner.table, [key.column.name])) return { owner, key };
     const stem = keyStem(key);
     const isOwn = stem !== undefined && (at === 0 || stem === '' || scoreStem(stem, owner) > 0);
     return (isOwn || (key === label && !surname)) && new Set(key.values).size === key.values.length
@@ -56,7 +52,7 @@ export function scoreJoinNames(source: SampledTable, field: SampledField, { owne
   if (isKeyName && stem === '') return 0;
   const isRole = staffRolePattern.test(stem) || (isKeyName && staffRolePattern.test(phrase));
   const isStaff = hasNameMatching(owner, staffTablePattern);
-  const pointsAtLabel = keyStem(key) === undefined && !isDeclaredKey(owner.table, key.column.name);
+  const pointsAtLabel = keyStem(key) === undefined && !isEnforcedUnique(owner.table, [key.column.name]);
   if (owner === source) {
     const isParent = /^(parent\b|p$)|^上级/.test(stem) || (isRole && isStaff && !/\bby$|^creat/.test(stem));
     return isParent && !pointsAtLabel ? evidence.role : 0;
@@ -71,7 +67,7 @@ export function scoreJoinNames(source: SampledTable, field: SampledField, { owne
   );
   // A first column that happens not to repeat may itself point at a table that is not here.
   const isSureKey = (): boolean =>
-    isDeclaredKey(owner.table, key.column.name) || scoreKeyName(owner, key) > 0 || hasLabel(owner);
+    isEnforcedUnique(owner.table, [key.column.name]) || scoreKeyName(owner, key) > 0 || hasLabel(owner);
   // A primary key such as `sku` or `vin` needs no "id" in its name.
   const isSpecific = (): boolean =>
     keyStem(key) === undefined

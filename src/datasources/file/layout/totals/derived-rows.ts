@@ -1,3 +1,4 @@
+import { median } from '../../../../base/distribution.js';
 import type { GridRow } from '../../table/row.js';
 import { hasTotalLabel } from '../../table/summary-rows.js';
 import { findMeasureKind } from '../measure-names.js';
@@ -80,10 +81,7 @@ function findStatistics(body: TableBody, data: readonly number[]): number[] {
     (values) => values.reduce((most, value) => Math.max(most, value), Number.NEGATIVE_INFINITY),
     (values) => values.reduce((least, value) => Math.min(least, value), Number.POSITIVE_INFINITY),
     (values) => values.length,
-    (values) => {
-      const [sorted, middle] = [values.toSorted((a, b) => a - b), (values.length - 1) / 2];
-      return ((sorted[Math.floor(middle)] ?? 0) + (sorted[Math.ceil(middle)] ?? 0)) / 2;
-    },
+    median,
   ];
   const isStatistic = (row: number, before: number): boolean => {
     const above = plain.filter((other) => other < before);
