@@ -19,8 +19,10 @@ export async function tryStopping(engine: DatabaseEngine, text: string, by: Stop
   );
   const early = await Promise.race([ended, sleep(waitMs, undefined, { ref: false })]);
   if (!early) {
-    const isCancelled = (await interruptAndClose(session, running)) && (await ended) !== 'finished';
-    return by === 'cancel' && isCancelled ? 'stopped' : 'ran_on';
+    const hasEnded = await interruptAndClose(session, running);
+    if (by === 'timer' || !hasEnded) return 'ran_on';
+    // A statement can finish while the request to cancel is on its way, which says nothing about the server.
+    return (await ended) === 'finished' ? 'finished' : 'stopped';
   }
   session.close();
   if (early === 'finished') return early;

@@ -42,12 +42,22 @@ for (const engine of testEngines) {
       ]);
     });
 
-    it.runIf(engine.name === 'mysql' && !engine.variant)('names a server that a cancel does not reach', async () => {
+    function connectWithLostCancels() {
       const url = parseServerUrl(`${engine.server}/?sslmode=disable`);
       // As behind a load balancer, the request to cancel goes astray.
       const connect = async () => Object.assign(await new MysqlSession(url, 'UTC').connect(), { async interrupt() {} });
       const toProblem = (error, statement) => mysqlErrorToProblem(error, statement, '');
-      const { tryStopping } = createPooledDriver({ connect, toProblem } as never, { concurrency: 1 } as never);
+      return createPooledDriver({ connect, toProblem } as never, { concurrency: 1 } as never);
+    }
+    const isMysql = engine.name === 'mysql' && !engine.variant;
+
+    it.runIf(isMysql)('does not blame the server for a statement that finishes before its cancel arrives', async () => {
+      const { tryStopping } = connectWithLostCancels();
+      expect(await tryStopping({ text: 'SELECT SLEEP(0.7)' } as never, 'cancel')).toBe('finished');
+    });
+
+    it.runIf(isMysql)('names a server that a cancel does not reach', async () => {
+      const { tryStopping } = connectWithLostCancels();
       expect((await check(engine.dialect, { tryStopping })).slice(1)).toEqual([
         { level: 'error', text: 'Agent shop on MySQL: cancel: the server did not end a statement that was cancelled.' },
       ]);
