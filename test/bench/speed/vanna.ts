@@ -76,13 +76,15 @@ export async function startVanna(database: string, today: string, notes: string,
       headers: { 'content-type': 'application/json' },
       body: JSON.stringify({ message, conversation_id }),
     });
-    let [shownMs, hasChart] = [0, false];
+    let [tableMs, chartMs] = [0, 0];
     for await (const text of response.body.pipeThrough(new TextDecoderStream())) {
-      if (/"type":"(chart|dataframe)"/.test(text)) shownMs = performance.now() - began;
-      hasChart ||= text.includes('"type":"chart"');
+      if (text.includes('"type":"dataframe"')) tableMs = performance.now() - began;
+      if (text.includes('"type":"chart"')) chartMs = performance.now() - began;
     }
     model.reset();
-    return { ms: shownMs || performance.now() - began, hasData: shownMs > 0, hasChart };
+    const shownMs = Math.max(tableMs, chartMs);
+    const ms = shownMs || performance.now() - began;
+    return { ms, beforeChartMs: tableMs || ms, hasData: shownMs > 0, hasChart: chartMs > 0 };
   }
 
   // The first chart loads its libraries.

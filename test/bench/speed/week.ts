@@ -12,7 +12,8 @@ import { openSite, personOn } from './site.js';
 import { startVanna } from './vanna.js';
 
 type Built = Awaited<ReturnType<typeof buildCompany>>;
-type Timing = { ms: number; hasData: boolean; hasChart: boolean };
+/** `beforeChartMs` is when the numbers were first in view. */
+type Timing = { ms: number; beforeChartMs: number; hasData: boolean; hasChart: boolean };
 
 /**
  * All of a test company's questions, in order, to our Feishu bot and to Vanna. Each side has its own recorded replies, at
@@ -45,18 +46,24 @@ export async function* week(): AsyncIterable<Figure> {
 
   const [ours, theirs] = sides;
   const mean = (values: number[]) => values.reduce((sum, each) => sum + each) / values.length;
-  const compare = (label: string, summarize: typeof mean, limit?: number, keep = (_at: number) => true): Figure => {
-    const [own, other] = sides.map(({ timings }) =>
-      summarize(timings.flatMap((each, at) => (keep(at) ? each.ms : []))),
-    );
+  const whole = (each: Timing, _at: number): number | [] => each.ms;
+  const compare = (label: string, summarize: typeof mean, limit?: number, timeOf = whole): Figure => {
+    const [own, other] = sides.map(({ timings }) => summarize(timings.flatMap(timeOf)));
     const verdict = limit && { target: `≤ ${limit}× Vanna`, met: own / other <= limit };
     return { measure: label, figure: `${ms(own)}; ${theirs.name} ${ms(other)}`, ratio: own / other, ...verdict };
   };
   const questions = ours.timings.length;
   yield compare(`${measure}, ${questions} questions, median`, median, 0.2);
   yield compare('The same, mean', mean, 0.33);
-  const bothAnswer = (at: number) => sides.every(({ timings }) => timings[at].hasData);
-  yield compare('Only those that both answered with data, mean', mean, undefined, bothAnswer);
+  const whereBoth =
+    (has: 'hasData' | 'hasChart'): typeof whole =>
+    (each, at) =>
+      sides.every(({ timings }) => timings[at][has]) ? each.ms : [];
+  yield compare('Only those that both answered with data, mean', mean, undefined, whereBoth('hasData'));
+  yield compare('Only those that both drew a chart for, mean', mean, undefined, whereBoth('hasChart'));
+  yield compare('With Vanna timed only to its table, mean', mean, undefined, (each) => each.beforeChartMs);
+  const chartIfOurs: typeof whole = (each, at) => (ours.timings[at].hasChart ? each.ms : each.beforeChartMs);
+  yield compare('With Vanna timed to its chart only where we drew one, mean', mean, undefined, chartIfOurs);
   yield compare(
     'The slowest tenth starts at',
     (values) => values.toSorted((a, b) => a - b)[Math.floor(values.length * 0.9)],
@@ -104,7 +111,8 @@ async function startOurs({ company, data }: Built, semantic: string, recording: 
       const { images, buttons, history } = await person.say({ text });
       model.reset();
       const hasData = buttons.some(({ label }) => label === '👍');
-      return { ms: history.at(-1).at - began, hasData, hasChart: images.length > 0 };
+      const ms = history.at(-1).at - began;
+      return { ms, beforeChartMs: ms, hasData, hasChart: images.length > 0 };
     };
   }
   return { name: 'Tabletalk', used: model.used, openThread, close: site.close };
@@ -118,6 +126,8 @@ function startRival({ company, data }: Built, semantic: string, recording: Recor
   const notes = [
     // It takes a statement that starts with WITH for a write, and shows no rows.
     'The database is SQLite. Start every query with SELECT.',
+    // Left to itself, the model draws none.
+    'People expect a chart with a trend or a breakdown. Draw it with visualize_data once the query has run. A single figure or a list of records needs no chart.',
     tables.join(';\n'),
     `The company's definitions:\n${readFileSync(semantic)}`,
   ];
