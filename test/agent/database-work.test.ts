@@ -41,6 +41,12 @@ for (const engine of testEngines.filter(({ name, variant }) => (name === 'mysql'
       expect([await plans('repeat funnel last week'), await plans('repeat funnel last week')]).toEqual([1, 0]);
     });
 
+    it('counts a join by a primary key as one look-up for each row, and not as a scan', async () => {
+      // This reads the size of each table.
+      await site.ask('revenue by region and category last year');
+      expect((await site.measure(() => site.ask('orders by region and category last month'))).plans).toBe(0);
+    });
+
     it('tries five dimensions and drills down in three scans', async () => {
       const work = await site.measure(() => site.ask('why did revenue drop last month'));
       expect(work.result.text).toContain('r1 (region) stands out');

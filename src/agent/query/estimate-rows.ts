@@ -6,6 +6,7 @@ import type { Datasource } from '../../datasources/datasource.js';
 import { unknownRowCount } from '../../datasources/driver.js';
 import type { GuardedSql } from '../../guard/guarded-sql.js';
 import { qualifiedTableName } from '../../sql/names.js';
+import { isEnforcedUnique } from '../../sql/schema.js';
 import type { StepContext } from '../step-context.js';
 import type { AgentQuery } from './agent-query.js';
 
@@ -32,9 +33,8 @@ export async function estimateRows(
 }
 
 /**
- * Whether the queries' tables are too small for them to be costly, even if each SELECT joined all of its statement's
- * tables row by row. This does not hold for free SQL, which can make rows of its own, or a funnel, which joins a table
- * to itself.
+ * Whether the queries' tables are too small for them to be costly. This does not hold for free SQL, which can make rows
+ * of its own, or a funnel, which joins a table to itself.
  */
 export async function cannotBeCostly(
   queries: readonly { readonly query: AgentQuery; readonly guarded: GuardedSql }[],
@@ -43,14 +43,26 @@ export async function cannotBeCostly(
   if (queries.some(({ query, guarded }) => guarded.unbounded || !['metric', 'list'].includes(query.kind))) return false;
   let rowsLeft = context.agent.config.approval.costlyRows;
   for (const { guarded } of queries) {
-    let most = growthMargin * (guarded.source.match(/\bSELECT\b/gi)?.length ?? 1);
+    const sizes = new Map<string, number>();
     for (const name of guarded.tables) {
-      most *= Math.max(1, await estimateTableSize(name, context));
-      if (most > rowsLeft) return false;
+      const size = await estimateTableSize(name, context);
+      if (size > rowsLeft) return false;
+      sizes.set(name, Math.max(1, size));
     }
-    rowsLeft -= most;
+    rowsLeft -= growthMargin * (guarded.source.match(/\bSELECT\b/gi)?.length ?? 1) * mostRowsJoined(sizes, context);
+    if (rowsLeft < 0) return false;
   }
   return true;
+}
+
+/** A table that a larger one joins by a unique index costs one look-up for each row. Any other may be read whole for each. */
+function mostRowsJoined(sizes: ReadonlyMap<string, number>, { reader: { model, schema } }: EstimateContext): number {
+  const lookedUp = model.joins.filter(({ from, to, references }) => {
+    const table = (sizes.get(from) ?? 0) > (sizes.get(to) ?? Infinity) && schema.tables.find(({ name }) => name === to);
+    return table && isEnforcedUnique(table, references);
+  });
+  const scanned = [...sizes].filter(([name]) => !lookedUp.some(({ to }) => to === name));
+  return scanned.reduce((rows, [, size]) => rows * size, 1 + lookedUp.length);
 }
 
 /** It is read through the guard, so it includes the work of the person's row rules. */
