@@ -125,7 +125,11 @@ export interface LiteralNode {
 export function walkTree(node: unknown, enter: (key: string, value: unknown) => unknown): void {
   if (typeof node !== 'object' || node === null) return;
   if (Array.isArray(node)) for (const item of node) walkTree(item, enter);
-  else for (const [key, value] of Object.entries(node)) if (enter(key, value) !== false) walkTree(value, enter);
+  else
+    for (const key in node) {
+      const value = node[key as keyof object];
+      if (enter(key, value) !== false) walkTree(value, enter);
+    }
 }
 
 /** Every value stored under `wanted`, at any depth. */

@@ -12,11 +12,8 @@ export function findQuestionPeriods(state: AgentState, { calendar }: Pick<StepCo
     ...state.request.clarifications.map(({ reply }) => reply),
     ...state.request.revisions.map(({ comment }) => comment),
   ];
-  const found = [state.request.question, ...added].map((text) => {
-    const alone = findPeriods(text, calendar);
-    const needsContext = alone.unresolved.length > 0 || alone.periods.some(({ relative }) => relative);
-    return needsContext ? findPeriods(text, calendar, findFollowUpBase(state.thread.history)?.period) : alone;
-  });
+  const context = findFollowUpBase(state.thread.history)?.period;
+  const found = [state.request.question, ...added].map((text) => findPeriods(text, calendar, context));
   // A later period corrects an earlier one.
   return (
     found.findLast(({ periods, unresolved }) => periods.length + unresolved.length > 0) ?? {

@@ -1,3 +1,5 @@
+import { LRUCache } from 'lru-cache';
+import { memoize } from '../../base/memoize.js';
 import { applyBounds, findPhraseBounds, isInOrAfter } from './grammar/bounds.js';
 import { normalizePeriodText } from './grammar/normalize.js';
 import { groupPeriodPhrases, type PeriodPhrase } from './grammar/phrases.js';
@@ -30,16 +32,16 @@ export interface FoundPeriods {
 /** Real questions list fewer periods than this. The limit keeps the parsing time linear. */
 const maxListLength = 24;
 
-/** A turn has its own calendar, and most of its steps ask about the same question. */
-const lastFound = new WeakMap<Calendar, { text: string; context?: Period; found: FoundPeriods }>();
+/** A turn has its own calendar, and most of its steps ask about the same few texts. */
+const lastFound = memoize((_: Calendar) => new LRUCache<string, FoundPeriods>({ max: 16 }));
 
 /** The periods that a text names, in order. `context` is the one under discussion, for 去年同期 to count from. */
 export function findPeriods(text: string, calendar: Calendar, context?: Period): FoundPeriods {
-  const last = lastFound.get(calendar);
-  if (last?.text === text && last.context === context) return last.found;
-  const found = readPeriods(text, calendar, context);
-  lastFound.set(calendar, { text, context, found });
-  return found;
+  const kept = lastFound(calendar);
+  const alone = kept.get(text) ?? readPeriods(text, calendar);
+  kept.set(text, alone);
+  const needsContext = alone.unresolved.length > 0 || alone.periods.some(({ relative }) => relative);
+  return context && needsContext ? readPeriods(text, calendar, context) : alone;
 }
 
 function readPeriods(text: string, calendar: Calendar, context?: Period): FoundPeriods {

@@ -30,6 +30,10 @@ interface PartialDerivation {
   readonly signature: string;
 }
 
+type Readings = readonly PartialDerivation[];
+
+const none: Readings = [];
+
 const isValue = (token: QuestionToken, ...classes: ValueClass[]): boolean =>
   token.kind === 'value' && classes.includes(token.class);
 
@@ -61,12 +65,12 @@ const maxReadings = 256;
 
 /** Every way in which a rule gives the whole text or, with `anywhere`, any part of it. */
 export function derive(
-  { rules }: QuestionGrammar,
+  { rules, firstKeys }: QuestionGrammar,
   rule: string,
   { text, atoms, tokens }: TokenizedQuestion,
   anywhere = false,
 ): Derivation[] {
-  const known = new Map<string, PartialDerivation[]>();
+  const known = new Map<string, Readings[]>();
   const empty = (end: number): PartialDerivation => ({ end, items: [], signature: '' });
   // "Show US revenue", "IT tickets".
   const hasSmallLetters = /[\p{Ll}\p{Script=Han}]/u.test(text);
@@ -74,7 +78,7 @@ export function derive(
     hasSmallLetters && /^(?!OK|VS|HI)[A-Z]{2}$/.test(text.slice(from, to)) ? ' ' : key,
   );
 
-  function extend(starts: readonly PartialDerivation[], pattern: GrammarPattern): PartialDerivation[] {
+  function extend(starts: Readings, pattern: GrammarPattern): Readings {
     const found: PartialDerivation[] = [];
     for (const { end, items, signature } of starts)
       for (const next of read(pattern, end))
@@ -82,7 +86,8 @@ export function derive(
     return distinct(found);
   }
 
-  function read(pattern: GrammarPattern, at: number): PartialDerivation[] {
+  function read(pattern: GrammarPattern, at: number): Readings {
+    if (firstKeys(pattern)?.has(keys[at] ?? ' ') === false) return none;
     switch (pattern.kind) {
       case 'words':
         return pattern.keys.every((key, offset) => keys[at + offset] === key) ? [empty(at + pattern.keys.length)] : [];
@@ -102,9 +107,10 @@ export function derive(
         );
       }
       case 'rule': {
-        const key = `${pattern.name} ${at}`;
-        if (!known.has(key)) known.set(key, read(rules.get(pattern.name) as GrammarPattern, at));
-        return known.get(key) ?? [];
+        const byPlace = known.get(pattern.name) ?? [];
+        known.set(pattern.name, byPlace);
+        byPlace[at] ??= read(rules.get(pattern.name) as GrammarPattern, at);
+        return byPlace[at];
       }
       case 'choice': {
         const found: PartialDerivation[] = [];
@@ -114,9 +120,12 @@ export function derive(
       case 'not':
         return read(pattern.part, at).length > 0 ? [] : [empty(at)];
       case 'sequence':
-        return pattern.parts.reduce((found, part) => (found.length > 0 ? extend(found, part) : found), [empty(at)]);
+        return pattern.parts.reduce<Readings>(
+          (found, part) => (found.length > 0 ? extend(found, part) : found),
+          [empty(at)],
+        );
       case 'repeat': {
-        let all = [empty(at)];
+        let all: Readings = [empty(at)];
         for (let end = at; end < atoms.length; end++) {
           const here = all.filter((each) => each.end === end);
           if (here.length > 0) all = distinct([...all, ...extend(here, pattern.part).filter((each) => each.end > end)]);
@@ -140,7 +149,7 @@ export function derive(
   return found.filter(({ end }) => anywhere || end === atoms.length).map(({ items }) => items);
 }
 
-function distinct(found: PartialDerivation[]): PartialDerivation[] {
+function distinct(found: Readings): Readings {
   if (found.length < 2) return found;
   const kept = [...new Map(found.map((each) => [`${each.end} ${each.signature}`, each])).values()];
   assertMatch(kept.length <= maxReadings, 'It can be read in too many ways.');

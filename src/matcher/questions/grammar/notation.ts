@@ -1,3 +1,4 @@
+import { memoize } from '../../../base/memoize.js';
 import { splitIntoAtoms } from '../../../text/atoms.js';
 
 /**
@@ -25,6 +26,8 @@ export interface QuestionGrammar {
   readonly words: ReadonlySet<string>;
   /** Those of the main rules, which may stand in any question. */
   readonly commonWords: ReadonlySet<string>;
+  /** The atoms that a pattern can begin with. Undefined if it can begin with a slot, or be empty. */
+  firstKeys(pattern: GrammarPattern): ReadonlySet<string> | undefined;
 }
 
 const symbolPattern = /"[^"]+"|\[[\w.]+:|[()|?*+!\]]|[^\s()|?*+[\]]+/g;
@@ -75,5 +78,15 @@ export function compileGrammar(rules: GrammarRules, topicRules: GrammarRules = {
     .filter(([name]) => !(name in topicRules))
     .map(compile);
   const commonWords = new Set(words);
-  return { rules: new Map([...main, ...Object.entries(topicRules).map(compile)]), words, commonWords };
+  const compiled = new Map([...main, ...Object.entries(topicRules).map(compile)]);
+  const firstKeys: QuestionGrammar['firstKeys'] = memoize((pattern: GrammarPattern) => {
+    if (pattern.kind === 'words') return new Set(pattern.keys.slice(0, 1));
+    if (pattern.kind === 'rule') return firstKeys(compiled.get(pattern.name) as GrammarPattern);
+    if (pattern.kind === 'tag') return firstKeys(pattern.part);
+    if (pattern.kind === 'sequence') return pattern.parts[0] && firstKeys(pattern.parts[0]);
+    if (pattern.kind !== 'choice') return undefined;
+    const each = pattern.parts.map(firstKeys);
+    return each.every((keys) => keys !== undefined) ? new Set(each.flatMap((keys) => [...keys])) : undefined;
+  });
+  return { rules: compiled, words, commonWords, firstKeys };
 }
