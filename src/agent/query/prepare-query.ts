@@ -35,10 +35,8 @@ export interface PreparedQuery extends ExposedStatement {
   readonly compiled?: CompiledQuery;
 }
 
-/** A query's SQL can change once in a turn, when the end of its data becomes known. */
-const preparedQueryCache = memoize((_: StepContext) =>
-  memoize((_query: AgentQuery) => new Map<string, PreparedQuery>()),
-);
+/** Several steps of a turn prepare the same query. Its SQL can change once the end of its data, or who "me" is, is known. */
+const preparedQueryCache = memoize((_: StepContext) => new Map<string, PreparedQuery>());
 
 /** Only what runs has its clock fixed, so a stored query stays relative. */
 function guardAsOf(sql: string, authorship: SqlOrigin, { reader, agent, asOf }: StepContext): GuardedSql {
@@ -95,7 +93,8 @@ function prepareSemanticQuery(
 export function prepareQuery({ query }: Pick<Interpretation, 'query'>, context: StepContext): PreparedQuery {
   if (!query) throw new Error('The step needs a query.');
   const sources = dependsOnEnds(query, context) ? queryEnds(query, context) : [];
-  const [cache, key] = [preparedQueryCache(context)(query), JSON.stringify(sources.map(({ end }) => end))];
+  const cache = preparedQueryCache(context);
+  const key = JSON.stringify([query, sources.map(({ end }) => end), [...turnAskerRows(context).keys()]]);
   const prepared =
     cache.get(key) ??
     (query.kind === 'sql' ? prepareSqlQuery(query, context) : prepareSemanticQuery(query, sources, context));
