@@ -2,6 +2,7 @@ import { Command, CommanderError, InvalidArgumentError, Option } from 'commander
 import { ConfigError } from '../../src/base/config-file/diagnostic.js';
 import { Problem } from '../../src/base/problem.js';
 import { version } from '../../src/base/version.js';
+import { preloadParser } from '../../src/sql/parser/parser-thread.js';
 import { NewerStoreError } from '../../src/store/migrate.js';
 import { LeaseLostError } from '../../src/store/turns.js';
 import { languages } from '../../src/text/language.js';
@@ -23,6 +24,7 @@ export async function runProgram(argv: readonly string[], dependencies: CliDepen
   const program = new Command('tabletalk')
     .description('Answers data questions in Feishu and Slack.')
     .version(version)
+    .hook('preAction', preloadParser)
     .exitOverride();
   const command = (name: string, description: string): Command =>
     program

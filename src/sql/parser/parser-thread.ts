@@ -17,6 +17,7 @@ export interface ParserChannel {
 
 interface ParserThread extends ParserChannel {
   readonly worker: Worker;
+  isReady: boolean;
 }
 
 /** The parser backtracks, and a few dozen nested keywords can keep it busy for hours. Real queries take 1 ms. */
@@ -39,15 +40,29 @@ export function runParser(dialect: string, sql: string): ParseOutcome {
   const cached = treeCache.get(key);
   if (cached) return cached;
   thread ??= startThread();
+  thread.isReady ||= waitForReply(thread, startTimeoutMs) === 'ready';
+  if (!thread.isReady) {
+    stopThread();
+    throw new Error('The SQL parser did not start.');
+  }
   thread.port.postMessage([dialect, sql]);
   const reply = waitForReply(thread, parseTimeoutMs);
   if (typeof reply !== 'object') {
-    void thread.worker.terminate();
-    thread = undefined;
+    stopThread();
     throw new Problem('sql_too_complex');
   }
   if ('tree' in reply) treeCache.set(key, reply, { size: key.length });
   return reply;
+}
+
+/** Lets the parser load on another core, so that the first statement does not wait for it. */
+export function preloadParser(): void {
+  thread ??= startThread();
+}
+
+function stopThread(): void {
+  void thread?.worker.terminate();
+  thread = undefined;
 }
 
 function startThread(): ParserThread {
@@ -65,10 +80,7 @@ function startThread(): ParserThread {
   });
   // A worker that dies sends no reply, and is replaced for that.
   worker.on('error', () => {}).unref();
-  const started = { worker, port: port1, replied };
-  if (waitForReply(started, startTimeoutMs) === 'ready') return started;
-  void worker.terminate();
-  throw new Error('The SQL parser did not start.');
+  return { worker, port: port1, replied, isReady: false };
 }
 
 function waitForReply({ port, replied }: ParserChannel, timeoutMs: number): ParserReply | undefined {
