@@ -4,6 +4,7 @@ import { cpus, totalmem } from 'node:os';
 import { cold } from './speed/cold.js';
 import { database } from './speed/database.js';
 import { direct } from './speed/direct.js';
+import { features } from './speed/features.js';
 import { type Figure, lineOf } from './speed/figure.js';
 import { jobs } from './speed/jobs.js';
 import { memory } from './speed/memory.js';
@@ -18,6 +19,7 @@ const sections: Record<string, () => AsyncIterable<Figure>> = {
   prompt,
   tables,
   jobs,
+  features,
   cold,
   memory,
   database: () => database(sizes),

@@ -41,7 +41,7 @@ export async function* direct(): AsyncIterable<Figure> {
 
     const text = freshQuestion();
     const { sql } = await doors.API(text);
-    const plain = Object.entries(doors).filter(([name]) => !(name in places));
+    const plain = Object.entries(doors).filter(([name]) => !(name in places) && name !== 'web chat');
     const trials = Object.fromEntries(plain.map(([name, ask]) => [name, () => ask(text)]));
     const taken = await interleaved(rounds, { ...trials, query: () => floors[0].ask([{ sql }]) }, warmUp);
     for (const [name] of plain) {

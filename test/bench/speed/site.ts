@@ -48,7 +48,7 @@ export function configure(
   const config = {
     timezone,
     store,
-    models: model ? { default: model.config } : {},
+    models: model ? { default: model.config, transcription: model.config } : {},
     datasources: { data: { url: `sqlite:${data.file}`, cache: '0s' } },
     // Each interface asks the same questions, and must pay for its own model call.
     agents: { data: { datasource: 'data', reuseReadings: false, ...data.agent } },
@@ -77,6 +77,7 @@ export function personOn(fake: ChatFake, who: Parameters<ChatFake['addUser']>[0]
   const say = (said: Omit<Parameters<ChatFake['say']>[0], 'user'>, wanted?: (message: FakeMessage) => unknown) =>
     next(() => fake.say({ ...said, user }), wanted);
   return {
+    user,
     chat,
     say,
     press: (message: FakeMessage, label: string | RegExp, wanted?: (message: FakeMessage) => unknown) =>
@@ -89,6 +90,11 @@ export function personOn(fake: ChatFake, who: Parameters<ChatFake['addUser']>[0]
 export function answered<T extends { status?: unknown }>(reply: T) {
   if (reply.status !== 'answered') throw new Error(`Not answered: ${JSON.stringify(reply)}`);
   return reply;
+}
+
+export function answerCard(card: FakeMessage) {
+  if (!card.buttons.some(({ label }) => label === '👍')) throw new Error(`Not answered: ${card.text}`);
+  return card;
 }
 
 export function charted(card: FakeMessage) {
