@@ -344,6 +344,12 @@ export const keptSheets: Record<string, KeptSheet> = {
     'value',
     1077,
   ],
+  'measures of like size with unknown names': ['Items,Jan,Feb,Mar / Picked,321,342,363 / Packed,317,329,351', 'value'],
+  'the same under no heading, with groups': [
+    ',,Jan,Feb / Elm,Picked,321,342 / Elm,Packed,317,329 / Oak,Picked,221,242 / Oak,Packed,207,236',
+    'value',
+  ],
+  'a list of figures with unknown names': ['项目,数值 / 接通,321 / 转人工,287 / 回访,302', '数值'],
 };
 
 export const keptSheetFiles = Object.entries(keptSheets).map(([name, [content]]) =>

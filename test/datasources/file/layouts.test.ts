@@ -175,7 +175,9 @@ describe('sheets laid out for people', () => {
 
   test.each(Object.entries(sheets))('%s', (name, [, ...expected]) => {
     expect(tablesOf(name).map(({ lines }) => lines)).toEqual(expected);
-    expect(tablesOf(name).flatMap(({ questions = [] }) => questions)).toEqual([]);
+    // The box's best and worst are not to be added up.
+    const asked = tablesOf(name).flatMap(({ questions = [] }) => questions.map(({ kind }) => kind));
+    expect(asked).toEqual(name.startsWith('a summary box') ? ['measures'] : []);
   });
 
   test.each(Object.entries(flat))('%s stays', (name, lines) => {

@@ -26,9 +26,11 @@ const maxValues = 60;
 const maxCycle = 12;
 const minOdds = 200;
 const measureHeadingPattern = /^(metrics?|measures?|indicators?|kpis?|scenario|variable|指标|口径)( ?(name|名称))?$/;
-/** Headings that do not say what the rows below them are. */
-const vagueHeadingPattern = /^(|items?|type|line|项目|类别|类型)$/;
+/** Headings that do not say what is below them. A missing one is `column 3`. */
+const vagueHeadingPattern = /^(|column \d+|items?|type|line|values?|figures?|项目|类别|类型|数?值|数据)$/;
+const isVagueName = (name: string = ''): boolean => vagueHeadingPattern.test(columnNameToWords(name));
 
+/** Where neither the labels' heading nor the numbers' says what the rows are, they may be different measures. */
 export function findMeasureNameColumn(body: TableBody, sheet: SheetEvidence): MeasureNameColumn | undefined {
   if (sheet.hasGrandTotal) return undefined;
   const figures = [...body.rows.keys()].filter((row) => hasNumbers(body, row));
@@ -38,7 +40,7 @@ export function findMeasureNameColumn(body: TableBody, sheet: SheetEvidence): Me
     if (values.length < 2 || values.length > maxValues || values.filter(parsePeriodHeading).length * 2 > values.length)
       continue;
     const heading = columnNameToWords(body.names[index] ?? '');
-    const isVague = vagueHeadingPattern.test(heading);
+    const isVague = isVagueName(body.names[index]);
     const isCycle =
       values.length <= maxCycle &&
       labels.length >= values.length * 2 &&
@@ -52,18 +54,17 @@ export function findMeasureNameColumn(body: TableBody, sheet: SheetEvidence): Me
       (hasLoneKind && (isCycle || (isStatement && isVague)));
     // A table on its side has the heading of its periods above the names of its measures.
     const isOnItsSide =
-      isStatement &&
-      labels.length === values.length &&
-      sheet.hasPeriodsAcross &&
-      (isVague || columnNameSuggests(heading, 'calendarPart') || columnNameSuggests(heading, 'year'));
-    const scalesDiffer =
-      isOnItsSide && (heading === '' || !isVague || kinds.length > 0) && differInScale(body, figures, values.length);
+      sheet.hasPeriodsAcross && (columnNameSuggests(heading, 'calendarPart') || columnNameSuggests(heading, 'year'));
+    const areUnexplained =
+      (isVague || isOnItsSide) &&
+      (sheet.hasPeriodsAcross || body.measures.every((measure) => isVagueName(body.names[measure.index]))) &&
+      (isCycle || (isStatement && labels.length === values.length));
     const standApart =
       isCycle &&
       (hasDerivedPosition(body, figures, values.length) ||
         (isVague && (sheet.isLaidOut || differInScale(body, figures, values.length))));
     const isShownBySums = (isStatement && sheet.hasDifferences) || hasEqualHalves(body, figures, labels, values);
-    if (isShownBySums || measureHeadingPattern.test(heading) || areNamed || standApart || scalesDiffer)
+    if (isShownBySums || measureHeadingPattern.test(heading) || areNamed || standApart || areUnexplained)
       return { index, values };
   }
   return undefined;
