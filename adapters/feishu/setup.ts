@@ -25,6 +25,7 @@ export const feishuDocumentScopes = {
   'wiki:wiki:readonly': 'questions about Sheets and Bases in a wiki',
   'drive:drive.metadata:readonly': 'look-ups of linked documents',
   'docs:permission.member:retrieve': "checks of a linked document's collaborators",
+  'docs:permission.member:auth': 'questions about Bases with advanced permissions',
   'docs:permission.setting:read': "checks of a linked document's link sharing",
 } as const;
 

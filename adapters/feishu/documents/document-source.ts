@@ -49,18 +49,20 @@ export function openDocumentSource(url: string, now: () => number): () => Promis
   }
 
   return async () => {
-    if (now() < dueAt) return listing ?? Promise.reject(failure);
+    if (now() < dueAt) return listing && failures === 0 ? listing : Promise.reject(failure);
     calls = 0;
     try {
       listing = await fetchListing().catch(rejectWithDocumentProblem);
+      failures = 0;
       return listing;
     } catch (error) {
+      failures++;
       failure = error instanceof Problem ? error : new Problem('document_source_failed', { reason: String(error) });
       throw failure;
     } finally {
       const waitMs = (Math.max(calls, 1) * monthMs) / options.callsPerMonth;
-      // With no copy to answer from, the first tries come sooner.
-      dueAt = now() + (listing ? waitMs : Math.min(waitMs, firstRetryMs * 2 ** failures++));
+      // After a failure, the first tries come sooner.
+      dueAt = now() + (failures === 0 ? waitMs : Math.min(waitMs, firstRetryMs * 2 ** (failures - 1)));
     }
   };
 }

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { Problem } from '../../../src/base/problem.js';
 import type { GridDocument } from '../../../src/datasources/file/import-summary.js';
 import type { AddFileUsage } from '../../../src/datasources/file/limits.js';
 import type { RawCell } from '../../../src/datasources/file/table/grid-row.js';
@@ -29,6 +30,7 @@ export async function readBase(
   addUsage: AddFileUsage,
 ): Promise<GridDocument['sheets']> {
   const { data } = await api.call('base', () => api.client.bitable.v1.app.get({ path: { app_token } }));
+  if (data?.app?.is_advanced) await requireManager(api, app_token);
   const timeZone = z.string().parse(data?.app?.time_zone);
   // Swedish dates are written as in ISO 8601.
   const timeFormat = new Intl.DateTimeFormat('sv-SE', { timeZone, dateStyle: 'short', timeStyle: 'medium' });
@@ -58,6 +60,14 @@ export async function readBase(
     const all = rows.length > 0 ? [fields.map(({ field_name }) => field_name), ...rows] : [];
     return { name, rows: all.map((cells, index) => ({ line: index + 1, cells })) };
   });
+}
+
+/** With advanced permissions, Feishu leaves out the records that the app may not see, and reports no error. */
+async function requireManager({ client, call }: FeishuApi, token: string): Promise<void> {
+  const { data } = await call('own_permission', () =>
+    client.drive.v1.permissionMember.auth({ path: { token }, params: { type: 'bitable', action: 'manage_public' } }),
+  );
+  if (!data?.auth_result) throw new Problem('base_not_managed');
 }
 
 async function fetchTables(

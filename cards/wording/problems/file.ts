@@ -14,6 +14,8 @@ export const fileChinese: ChineseWording<typeof fileProblems> = {
   document_access_unknown: () => '暂时无法确认谁有权打开这个文档，请重试。',
   document_not_shared: () =>
     '文档已删除，或者本应用无权读取文档及其协作者。请在文档里选择“… > 更多 > 添加文档应用”，添加本应用。',
+  base_not_managed: () =>
+    '这个多维表格开启了高级权限，我可能看不到部分记录。请所有者在“… > 更多 > 添加文档应用”里给本应用“可管理”权限。',
   document_scopes_missing: ({ scopes }) =>
     `要读取电子表格和多维表格，请管理员为飞书应用开通这些权限并发布版本：${scopes}。`,
   document_not_a_table: () => '这个知识库页面不是电子表格或多维表格。',

@@ -38,6 +38,11 @@ export const fileProblems = {
     () =>
       'The document is deleted, or this app may not read it or its collaborators. In the document, choose … > More > Add document app, and add this app.',
   ),
+  base_not_managed: forPeople(
+    'bad_file',
+    () =>
+      'This Base has advanced permissions, so some records may be hidden from me. Ask its owner to let this app manage it, under … > More > Add document app.',
+  ),
   document_scopes_missing: forPeople(
     'bad_file',
     ({ scopes }: { scopes: string }) =>

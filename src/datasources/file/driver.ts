@@ -21,6 +21,8 @@ interface DatabaseCopy {
 
 /** One copy is kept for each way that people have chosen to read the files. Beyond this many, the oldest goes. */
 const maxCopies = 8;
+/** How long the last copy answers after its source can no longer be read. A file may be half written for a moment. */
+const maxStaleMs = 3_600_000;
 const defaultKey = digest({});
 
 /** A table file or a folder of them, copied into a temporary DuckDB file. */
@@ -30,11 +32,16 @@ export function openDriver(settings: DriverSettings): Driver {
 }
 
 /** `listSources` is called at each refresh of the schema, one call at a time. */
-export function openImportDriver(settings: DriverSettings, listSources: () => Promise<SourceListing>): Driver {
+export function openImportDriver(
+  settings: DriverSettings,
+  listSources: () => Promise<SourceListing>,
+  now: () => number = Date.now,
+): Driver {
   const closing = new AbortController();
   const runExclusive = createLock();
   const copies = new Map<string, DatabaseCopy>();
   let root: string | undefined;
+  let failure: { readonly error: unknown; readonly since: number } | undefined;
 
   async function remove(key: string): Promise<void> {
     const copy = copies.get(key);
@@ -67,6 +74,7 @@ export function openImportDriver(settings: DriverSettings, listSources: () => Pr
   }
 
   async function currentDriver(readings: FileReadings = {}): Promise<Driver> {
+    if (failure && now() - failure.since > maxStaleMs) throw failure.error;
     const copy = copies.get(digest(readings));
     const isCurrent = copy && copy.version === copies.get(defaultKey)?.version;
     return (isCurrent ? copy : await runExclusive(() => refresh(readings))).driver;
@@ -75,7 +83,11 @@ export function openImportDriver(settings: DriverSettings, listSources: () => Pr
   return {
     dialect: duckdbDialect,
     async introspect(): Promise<FileSchema> {
-      const { driver, imported } = await runExclusive(() => refresh({}));
+      const { driver, imported } = await runExclusive(() => refresh({})).catch((error: unknown) => {
+        failure = { error, since: failure?.since ?? now() };
+        throw error;
+      });
+      failure = undefined;
       return { imported, ...(await driver.introspect()) };
     },
     query: async (sql, options) => (await currentDriver(options?.readings)).query(sql, options),

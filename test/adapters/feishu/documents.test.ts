@@ -135,6 +135,8 @@ it('follows a wiki link, and each way that a document is shared', async () => {
     [space('wiki_space_member'), read],
     [space('wiki_space_editor'), refused],
     [{ ...deals(boss.nativeId), advanced: true, collaborators: [viewer('openid', user.nativeId)] }, refused],
+    [{ ...deals(user.nativeId), advanced: true }, 'let this app manage it'],
+    [{ ...deals(user.nativeId), advanced: true, managedByApp: true }, '501'],
     [{ hiddenFromApp: true }, 'Add document app'],
     [{ type: 'docx' }, 'not a Sheet or a Base'],
   ];
@@ -180,11 +182,9 @@ it('reads a Base as a datasource, and refreshes it within its share of the quota
     url: `feishu://${app.appId}:${app.appSecret}@${host}/base/${token}?sslmode=disable&callsPerMonth=744`,
   });
   let hours = 0;
+  const now = () => hours * 3_600_000;
   const settings = { url, timeoutMs: 10_000, maxRows: 100, timezone: 'UTC', concurrency: 2 };
-  const driver = openImportDriver(
-    settings,
-    openDocumentSource(url, () => hours * 3_600_000),
-  );
+  const driver = openImportDriver(settings, openDocumentSource(url, now), now);
   onTestFinished(driver.close);
   const rows = async (sql: string) => (await driver.query(unguardedSql(sql))).rows.map((row) => row.map(String));
   const callsAt = async (time: number) => {
@@ -207,8 +207,17 @@ it('reads a Base as a datasource, and refreshes it within its share of the quota
   expect(await callsAt(10)).toBe(8);
   expect(await rows('SELECT count(*) FROM deals')).toEqual([['500']]);
 
-  app.quota = 0;
-  await expect(callsAt(18)).rejects.toThrow(/used up/);
+  // The last copy answers for an hour.
+  document.hiddenFromApp = true;
+  await expect(callsAt(18)).rejects.toThrow(/may not read it/);
   expect(await rows('SELECT count(*) FROM deals')).toEqual([['500']]);
+  await expect(callsAt(19.1)).rejects.toThrow(/may not read it/);
+  await expect(rows('SELECT count(*) FROM deals')).rejects.toThrow(/may not read it/);
+  document.hiddenFromApp = false;
+  await callsAt(19.2);
+  expect(await rows('SELECT count(*) FROM deals')).toEqual([['500']]);
+
+  app.quota = 0;
+  await expect(callsAt(21)).rejects.toThrow(/used up/);
   expect(() => openDocumentSource(`feishu://${host}/base/${token}`, Date.now)).toThrow(/APP_ID/);
 }, 60_000);

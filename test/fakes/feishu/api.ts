@@ -13,6 +13,7 @@ const scopesNeeded: [RegExp, string][] = [
   [/bitable/, 'bitable:app:readonly'],
   [/wiki/, 'wiki:wiki:readonly'],
   [/metas/, 'drive:drive.metadata:readonly'],
+  [/permissions.*auth/, 'docs:permission.member:auth'],
   [/permissions.*members/, 'docs:permission.member:retrieve'],
   [/permissions.*public/, 'docs:permission.setting:read'],
   [/reactions/, 'im:message.reactions:write_only'],

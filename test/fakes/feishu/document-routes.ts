@@ -18,6 +18,7 @@ export interface FakeDocument {
   collaborators?: { member_type: string; member_id: string; perm: string; type?: string }[];
   hiddenFromApp?: boolean;
   advanced?: boolean;
+  managedByApp?: boolean;
   /** Stands for the limit of 10 MB on a reply. */
   maxCells?: number;
   /** This many reads of values or records are refused as too frequent. */
@@ -140,6 +141,9 @@ export function documentRoutes(app: App): Route[] {
   }
 
   const collaborators = (call: Call, token: string) => ({ data: { items: permissions(call, token).collaborators } });
+  const appMay = (call: Call, token: string) => ({
+    data: { auth_result: call.query.get('action') === 'view' || permissions(call, token).managedByApp === true },
+  });
   const sharing = (call: Call, token: string) => ({
     data: { permission_public: { link_share_entity: permissions(call, token).linkShare ?? 'closed' } },
   });
@@ -149,6 +153,7 @@ export function documentRoutes(app: App): Route[] {
     ['GET /wiki/v2/spaces/*/members', 'lookup', spaceMembers],
     ['POST /drive/v1/metas/batch_query', 'lookup', metas],
     ['GET /drive/v1/permissions/*/members', 'lookup', collaborators],
+    ['GET /drive/v1/permissions/*/members/auth', 'lookup', appMay],
     ['GET /drive/v2/permissions/*/public', 'lookup', sharing],
     ['GET /sheets/v3/spreadsheets/*/sheets/query', 'lookup', sheets],
     ['GET /sheets/v2/spreadsheets/*/values/*', 'lookup', values],
