@@ -14,7 +14,7 @@ export interface SemanticModel {
   readonly version: string;
   readonly tables: readonly TableModel[];
   readonly joins: readonly Join[];
-  /** Foreign keys that have disappeared while the process ran. Grants withhold what these used to limit. */
+  /** Foreign keys that have disappeared. Grants withhold what these used to limit. */
   readonly lostKeys?: readonly Join[];
   readonly metrics: readonly Metric[];
   readonly dimensions: readonly Dimension[];

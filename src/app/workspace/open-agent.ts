@@ -52,7 +52,7 @@ export async function openAgent(dependencies: AgentDependencies, currentAgent?: 
       'The schema no longer fits the config; what does not fit is not served',
     );
   }
-  model = { ...model, lostKeys: trackLostKeys(datasource, schema, model.joins) };
+  model = { ...model, lostKeys: await trackLostKeys(dependencies, model.joins, store.entries) };
 
   // This also replaces the verdicts of a model that is kept from before the schema changed.
   model = { ...model, valueVerdict: await dependencies.sampler.verdictsFor(schema, model) };

@@ -1,24 +1,48 @@
 import { findWithheldTables, howToOpenWithheld } from '../../access/grants/withheld-tables.js';
 import type { Agent } from '../../agent/agent.js';
+import { digest } from '../../base/digest.js';
 import type { Log } from '../../base/log.js';
 import { memoize } from '../../base/memoize.js';
 import type { Datasource } from '../../datasources/datasource.js';
-import type { Join, Schema } from '../../sql/schema.js';
+import type { Join } from '../../sql/schema.js';
+import type { KeyValueStore } from '../../store/key-value.js';
 
 // Kept with the datasource, because an agent is opened anew on each change to the config.
 const seenKeys = memoize((_: Datasource) => new Map<string, Join>());
 const loggedTables = memoize((_: Datasource) => new Map<string, Set<string>>());
+const keepKeysMs = 10 * 365 * 86_400_000;
 
-/** The foreign keys that this process has seen in the datasource, and that are now neither there nor declared. */
-export function trackLostKeys(datasource: Datasource, schema: Schema, joins: readonly Join[]): Join[] {
-  const identity = ({ from, columns, to, references }: Join): string => JSON.stringify([from, columns, to, references]);
-  const keys = schema.tables.flatMap(({ name, foreignKeys }) =>
-    foreignKeys.map(({ columns, table, references }) => ({ from: name, columns, to: table, references })),
+/**
+ * The foreign keys that the agent's datasource has had, and that are now neither there nor declared. One from before
+ * this process began counts only while its columns exist, since otherwise nobody could declare it.
+ */
+export async function trackLostKeys(
+  { name: agent, datasource, schema }: Pick<Agent, 'name' | 'datasource' | 'schema'>,
+  joins: readonly Join[],
+  store: KeyValueStore,
+): Promise<Join[]> {
+  const keys = byIdentity(
+    schema.tables.flatMap(({ name, foreignKeys }) =>
+      foreignKeys.map(({ columns, table, references }) => ({ from: name, columns, to: table, references })),
+    ),
   );
+  const storeKey = `foreign-keys:${digest(agent)}`;
+  const stored = byIdentity((await store.get<Join[]>(storeKey)) ?? []);
+  if ([...keys.keys()].some((id) => !stored.has(id)))
+    await store.set(storeKey, [...new Map([...stored, ...keys]).values()], keepKeysMs);
+
+  const tables = new Map(schema.tables.map((table) => [table.name, table]));
+  const has = (table: string, names: readonly string[]): boolean =>
+    names.every((name) => tables.get(table)?.columns.some((column) => column.name === name));
   const seen = seenKeys(datasource);
-  for (const key of keys) seen.set(identity(key), key);
-  const present = new Set([...keys, ...joins].map(identity));
-  return [...seen].flatMap(([id, key]) => (present.has(id) ? [] : key));
+  for (const [id, key] of keys) seen.set(id, key);
+  const earlier = [...stored].filter(([, key]) => has(key.from, key.columns) && has(key.to, key.references));
+  const declared = byIdentity(joins);
+  return [...new Map([...earlier, ...seen])].flatMap(([id, key]) => (keys.has(id) || declared.has(id) ? [] : key));
+}
+
+function byIdentity(keys: readonly Join[]): Map<string, Join> {
+  return new Map(keys.map((key) => [JSON.stringify([key.from, key.columns, key.to, key.references]), key]));
 }
 
 /** Logs a table once for each grant, when the grant starts to withhold it. */

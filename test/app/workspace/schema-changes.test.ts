@@ -1,4 +1,5 @@
 import { expect, it, onTestFinished } from 'vitest';
+import { startServiceInProcess } from '../../support/chat-harness.js';
 import { testIdentity } from '../../support/data-reader.js';
 import { testEngines } from '../../support/databases.js';
 import { startRequestHarness } from '../../support/request-harness.js';
@@ -19,6 +20,12 @@ async function start(grant: object) {
     reader,
     ids: async (table: string) => (await (await reader()).read(`SELECT id FROM ${table} ORDER BY id`)).rows.join(''),
     logged: () => harness.logs.filter((line) => line.includes('allRows')).map((line) => JSON.parse(line).tables),
+    async idsAfterRestart(table: string) {
+      const { runtime, close } = await startServiceInProcess(harness.file);
+      onTestFinished(close);
+      const { read } = await (await runtime.workspace.agent('sales')).getReader(testIdentity());
+      return (await read(`SELECT id FROM ${table} ORDER BY id`)).rows.join('');
+    },
     async change(sql: string) {
       await harness.database.exec(sql);
       await (await workspace.datasource('firm')).refresh(true);
@@ -44,8 +51,11 @@ it.skipIf(noMysql)('withholds a table that is reloaded without its key, until th
   expect(await ids('orders')).toBe('135');
 });
 
-it.skipIf(noMysql)('withholds a new table, and one that loses one of two limits', async () => {
-  const { ids, logged, change } = await start({ tables: '*', rows: { customers: 'id = 1', orders: 'amount < 1000' } });
+it.skipIf(noMysql)('withholds a new table, and one that loses one of two limits, also after a restart', async () => {
+  const { ids, idsAfterRestart, logged, change } = await start({
+    tables: '*',
+    rows: { customers: 'id = 1', orders: 'amount < 1000' },
+  });
   expect(await ids('orders')).toBe('13');
   await change('CREATE TABLE copied AS SELECT * FROM orders');
   await expect(ids('copied')).rejects.toMatchObject({ code: 'forbidden' });
@@ -56,4 +66,5 @@ it.skipIf(noMysql)('withholds a new table, and one that loses one of two limits'
     ['copied'],
     ['order_lines', 'orders', 'products'],
   ]);
+  await expect(idsAfterRestart('orders')).rejects.toMatchObject({ code: 'forbidden' });
 });
