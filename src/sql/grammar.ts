@@ -57,6 +57,8 @@ export interface SqlGrammar {
   readonly textType: string;
   /** The prompt names these, the guard refuses them, and the compiler does without them. */
   readonly lacks?: readonly SqlFeature[];
+  /** Whether its parser fails on subqueries that are nested more than about five deep. */
+  readonly limitsNesting?: boolean;
   /** Whether the engine has no IS NOT TRUE. */
   readonly lacksTruthTests?: boolean;
   /** Keywords of the engine that the parser would take for an alias with no AS. */

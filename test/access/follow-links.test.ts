@@ -1,4 +1,4 @@
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { loadSemanticModel } from '../../src/semantic/load/load-model.js';
 import { createTestReader } from '../support/data-reader.js';
 import { type TestDatabase, testEngines } from '../support/databases.js';
@@ -78,3 +78,25 @@ for (const engine of testEngines) {
     });
   });
 }
+
+for (const engine of testEngines.filter(({ name, variant }) => /sql|postgres|duckdb/.test(name) && !variant))
+  it.skipIf(engine.missing)(`follows rules and filters along a chain of 12 tables on ${engine.name}`, async () => {
+    const names = Array.from({ length: 12 }, (_, at) => `t${at}`);
+    const create = (name: string) =>
+      `CREATE TABLE ${name} (id INT PRIMARY KEY, up INT); INSERT INTO ${name} VALUES (1, 1), (2, 2), (3, 3);`;
+    const database = await engine.create(names.map(create).join(''));
+    onTestFinished(() => database.drop());
+    const model = {
+      ...loadSemanticModel(undefined, await database.driver.introspect(), engine.dialect),
+      joins: names.slice(1).map((from, at) => ({ from, columns: ['up'], to: names[at], references: ['id'] })),
+      tables: [{ name: 't0', names: [], key: [], columns: [], filter: 'id <> 3' }],
+    };
+    async function ends(rows?: Record<string, string>) {
+      const reader = await createTestReader(database, { model, grants: [{ who: 'everyone', tables: '*', rows }] });
+      const sql = (table: string) =>
+        `WITH a AS (SELECT id FROM (SELECT id FROM ${table}) b) SELECT id FROM a ORDER BY id`;
+      return Promise.all(['t0', 't11'].map(async (table) => (await reader.read(sql(table))).rows.join('')));
+    }
+    expect(await ends()).toEqual(['12', '12']);
+    for (const table of ['t0', 't6', 't11']) expect(await ends({ [table]: 'id > 1' }), table).toEqual(['2', '2']);
+  });

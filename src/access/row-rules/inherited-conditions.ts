@@ -1,10 +1,10 @@
 import { addToGroup } from '../../base/group-by.js';
 import { Problem } from '../../base/problem.js';
 import type { Dialect } from '../../sql/dialect.js';
-import { qualifiedTableName } from '../../sql/names.js';
 import { isEnforcedUnique, type Table } from '../../sql/schema.js';
 import type { KeyReach } from './key-reach.js';
 import { noRowsSql } from './row-rule.js';
+import { createSemiJoinWriter, keyIsNullSql } from './semi-joins.js';
 import type { TableLink, TableLinks } from './table-links.js';
 
 /** Conditions on some tables, which child tables inherit through their foreign keys. */
@@ -26,11 +26,12 @@ const maxSteps = 500;
  * visible. A row whose foreign keys are all NULL has no owner, so it is visible only if its own table's rule allows it.
  */
 export function visibleRowsCondition(table: Table, rules: TableConditions): string | undefined {
-  return buildInheritedCondition(table, rules, (ownCondition, parents) => {
-    const { dialect } = rules;
+  const { dialect } = rules;
+  const { parentMatch } = createSemiJoinWriter(dialect);
+  return buildInheritedCondition(table, rules, (ownCondition, parents, depth) => {
     const matches = parents.map(([link, condition]) => {
       const current = findVersionFilter(link, rules);
-      return { link, match: parentMatchSql(link, current ? `${condition} AND ${current}` : condition, dialect) };
+      return { link, match: parentMatch(link, current ? `${condition} AND ${current}` : condition, depth) };
     });
     if (!ownCondition && matches.length === 1) return matches[0]?.match;
     const nullTests = matches.map(({ link }) => keyIsNullSql(link, dialect));
@@ -51,6 +52,7 @@ export function pointedAtCondition(
   downwardCondition: (table: Table) => string,
   { links, dialect }: Pick<TableConditions, 'links' | 'dialect'>,
 ): string {
+  const { childMatches } = createSemiJoinWriter(dialect);
   let steps = 0;
   const visit = (table: Table, path: readonly Table[]): string | undefined => {
     if (++steps > maxSteps) throw new Problem('row_rule_too_many_joins', { table: start.name });
@@ -61,7 +63,7 @@ export function pointedAtCondition(
       const condition = (down.has(child) || up.has(child)) && !path.includes(child) && visit(child, [...path, table]);
       if (condition) addToGroup(byKey, JSON.stringify(references), [link, condition] as const);
     }
-    const matches = [...byKey.values()].flatMap((children) => childMatchSql(children, dialect));
+    const matches = [...byKey.values()].flatMap((children) => childMatches(children, path.length));
     return matches.length > 1 ? `(${matches.join(' OR ')})` : matches[0];
   };
   return visit(start, []) ?? noRowsSql;
@@ -73,6 +75,7 @@ export function pointedAtCondition(
  */
 export function modelFilterCondition(table: Table, rules: TableConditions): string | undefined {
   const { dialect } = rules;
+  const { parentMatch, sameKeyMatch } = createSemiJoinWriter(dialect);
   const isNotTrue = (test: string): string =>
     dialect.grammar.lacksTruthTests ? `NOT COALESCE(${test}, FALSE)` : `(${test}) IS NOT TRUE`;
   const negate = (link: TableLink, match: string): string => {
@@ -81,12 +84,12 @@ export function modelFilterCondition(table: Table, rules: TableConditions): stri
     const isNull = keyIsNullSql(link, dialect);
     return isNotTrue(isNull ? `NOT (${isNull}) AND ${match}` : match);
   };
-  return buildInheritedCondition(table, rules, (ownCondition, parents) => {
+  return buildInheritedCondition(table, rules, (ownCondition, parents, depth) => {
     const kept = parents.map(([link, condition]) => {
       const toItself = { ...link, child: link.parent, columns: link.references };
       const failed = [isNotTrue(condition)];
-      if (findVersionFilter(link, rules)) failed.push(negate(toItself, sameKeyMatchSql(toItself, condition, dialect)));
-      return negate(link, parentMatchSql(link, failed.join(' AND '), dialect));
+      if (findVersionFilter(link, rules)) failed.push(negate(toItself, sameKeyMatch(toItself, condition, depth + 1)));
+      return negate(link, parentMatch(link, failed.join(' AND '), depth));
     });
     return [...(ownCondition ? [ownCondition] : []), ...kept].join(' AND ');
   });
@@ -100,18 +103,10 @@ function findVersionFilter({ parent, references }: TableLink, { ownFilter }: Tab
   return isEnforcedUnique(parent, references) ? undefined : ownFilter(parent);
 }
 
-/** Some row with the same key meets the condition. The link leads from a table to itself. */
-function sameKeyMatchSql(link: TableLink, condition: string, dialect: Dialect): string {
-  const { parent, references } = link;
-  if (dialect.grammar.semiJoin === 'in') return parentMatchSql(link, condition, dialect);
-  const keys = references.map((column) => qualifiedColumn(parent, column, dialect));
-  const rows = `SELECT ${keys.map((key, at) => `${key} AS k${at}`).join(', ')} FROM ${qualifiedTableName(parent, dialect)} WHERE ${condition}`;
-  return `EXISTS (SELECT 1 FROM (${rows}) same_key WHERE ${keys.map((key, at) => `same_key.k${at} = ${key}`).join(' AND ')})`;
-}
-
 type CombineConditions = (
   ownCondition: string | undefined,
   parents: readonly (readonly [TableLink, string])[],
+  depth: number,
 ) => string | undefined;
 
 /** To avoid cycles, a link to a table that is already on the path is not followed. */
@@ -130,47 +125,7 @@ function buildInheritedCondition(
         affectedTables.has(link.parent) && !path.includes(link.parent) && visit(link.parent, [...path, table]);
       return condition ? [[link, condition] as const] : [];
     });
-    return parents.length > 0 ? combine(ownCondition(table), parents) : ownCondition(table);
+    return parents.length > 0 ? combine(ownCondition(table), parents, path.length) : ownCondition(table);
   };
   return visit(start, []);
-}
-
-function parentMatchSql(
-  { child, columns, parent, references }: TableLink,
-  condition: string,
-  dialect: Dialect,
-): string {
-  const keys = columns.map((column) => qualifiedColumn(child, column, dialect));
-  const targets = references.map((column) => qualifiedColumn(parent, column, dialect));
-  const from = `FROM ${qualifiedTableName(parent, dialect)} WHERE ${condition}`;
-  if (dialect.grammar.semiJoin === 'in') return `(${keys.join(', ')}) IN (SELECT ${targets.join(', ')} ${from})`;
-  return `EXISTS (SELECT 1 ${from} AND ${keys.map((key, at) => `${key} = ${targets[at]}`).join(' AND ')})`;
-}
-
-/** Conditions to join with OR. All the links point at the same columns. */
-function childMatchSql(children: readonly (readonly [TableLink, string])[], dialect: Dialect): string[] {
-  const [first] = children[0] ?? [];
-  if (!first || children.length === 1 || dialect.grammar.semiJoin === 'in') {
-    return children.map(([{ child, columns, parent, references }, condition]) =>
-      parentMatchSql({ child: parent, columns: references, parent: child, references: columns }, condition, dialect),
-    );
-  }
-  // PostgreSQL cannot turn EXISTS into a join under an OR.
-  const list = (table: Table, names: readonly string[]): string =>
-    names.map((name) => qualifiedColumn(table, name, dialect)).join(', ');
-  const selects = children.map(
-    ([{ child, columns }, condition]) =>
-      `SELECT ${list(child, columns)} FROM ${qualifiedTableName(child, dialect)} WHERE ${condition}`,
-  );
-  return [`(${list(first.parent, first.references)}) IN (${selects.join(' UNION ALL ')})`];
-}
-
-/** Empty when the key cannot be NULL. */
-function keyIsNullSql({ child, columns }: TableLink, dialect: Dialect): string {
-  const nullable = columns.filter((name) => child.columns.some((column) => column.name === name && column.nullable));
-  return nullable.map((name) => `${qualifiedColumn(child, name, dialect)} IS NULL`).join(' OR ');
-}
-
-function qualifiedColumn(table: Table, column: string, dialect: Dialect): string {
-  return `${qualifiedTableName(table, dialect)}.${dialect.quoteName(column)}`;
 }

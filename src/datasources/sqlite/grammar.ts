@@ -34,5 +34,6 @@ export const sqliteGrammar: SqlGrammar = {
   comparisonsCanFail: false,
   correlatesInFrom: false,
   semiJoin: 'in',
+  limitsNesting: true,
   textType: 'TEXT',
 };
