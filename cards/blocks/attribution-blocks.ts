@@ -92,7 +92,7 @@ function attributionHeadline(attribution: AttributionContext): HeadlineBlock {
 
 function explanationParagraphs(attribution: AttributionContext): string[][] {
   const { insight, words, common, figures, direction, label, name } = attribution;
-  const { request, causes, drilled, opposed, examined, perDay } = insight;
+  const { request, causes, drilled, opposed, suspected, examined, perDay } = insight;
   const memberWithDimension = (cause: AttributionCause): string =>
     common.withParentheses(name(cause), label(cause.dimension));
   const causeSentences = (cause: AttributionCause, parent?: AttributionCause): string[] => {
@@ -109,7 +109,12 @@ function explanationParagraphs(attribution: AttributionContext): string[][] {
         words.noCauseThisWay(dimensions),
         words.opposed(memberWithDimension(opposed), figures.change(opposed.contribution)),
       ]
-    : [examined.length > 0 ? words.noCauseFound(dimensions) : words.noDimension];
+    : suspected
+      ? [
+          words.suspected(memberWithDimension(suspected), figures.change(suspected.contribution)),
+          causeDetailText(suspected, attribution),
+        ]
+      : [examined.length > 0 ? words.noCauseFound(dimensions) : words.noDimension];
   return [
     ...(request.kind === 'why' && request.assumed && isPremiseWrong(insight)
       ? [[words.wrongPremise(direction, request.assumed)]]

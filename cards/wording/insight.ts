@@ -39,6 +39,8 @@ const en = {
     `Nothing stands out by ${dimensions}: no part differs by more than its size and normal variation explain.`,
   noCauseThisWay: (dimensions: string): string => `Nothing stands out in this direction by ${dimensions}.`,
   opposed: (member: string, amount: string): string => `${member} went the other way: ${amount}.`,
+  suspected: (member: string, amount: string): string =>
+    `No cause is certain. The likeliest is ${member}, with ${amount}, but normal variation could explain that.`,
   noDimension: 'No dimension could be used to split this change.',
   perDay: (after: number, before: number, change: string): string =>
     `The period has ${plural(after, 'day')} against ${before}; per day, the change is ${change}.`,
@@ -130,6 +132,7 @@ export const insightWords: Record<Language, InsightWords> = {
       `按${dimensions}拆分，没有发现突出的因素：各部分的差异都与自身体量相称，或在正常波动范围内。`,
     noCauseThisWay: (dimensions) => `按${dimensions}拆分，没有发现与整体同向的突出因素。`,
     opposed: (member, amount) => `${member}与整体方向相反：贡献 ${amount}。`,
+    suspected: (member, amount) => `无法确定原因。最可能的是${member}，贡献 ${amount}，但也不能排除正常波动。`,
     noDimension: '没有可用来拆分这次变化的维度。',
     perDay: (after, before, change) => `本期 ${after} 天，对比期 ${before} 天，按日均计算的变化为 ${change}。`,
     mixEffect: (dimension) => `结构影响（${dimension}占比不同）`,

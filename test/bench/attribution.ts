@@ -110,6 +110,7 @@ async function plantings(metrics: string[], count: number) {
   const unclaimed = outweighed.filter(({ insight }) => insight.causes.length === 0);
   console.log(`No cause claimed in ${unclaimed.length} of ${outweighed.length} runs whose total moved the other way.`);
   console.log(`No cause claimed in ${quiet.filter(({ exact }) => exact).length} of ${count} runs with only noise.`);
+  console.log(`An uncertain one was mentioned in ${quiet.filter(({ insight }) => insight.suspected).length} of them.`);
   for (const { seed, orders, planting, insight, exact } of process.argv.includes('--list')
     ? [...planted, ...quiet]
     : []) {

@@ -76,6 +76,8 @@ export interface Attribution extends InsightBase, BeforeAfter {
   readonly causes: readonly AttributionCause[];
   /** With no cause: the member that stands out most against the direction of the change. */
   readonly opposed?: AttributionCause;
+  /** With neither: a member that nearly stands out. Noise alone gives one now and then. */
+  readonly suspected?: AttributionCause;
   /** What stands out within the first cause. */
   readonly drilled?: AttributionCause;
   /** Their contributions add up to `change`. */

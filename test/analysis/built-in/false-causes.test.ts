@@ -108,6 +108,19 @@ it('names a value that comes or goes and takes the total with it', async () => {
   expect(named(await gone.why('gmv'))).toEqual(['old']);
 });
 
+it('mentions a burst among very few rows as uncertain, and not as the cause', async () => {
+  const { why } = await shop(({ day, channel, place }) => {
+    const date = Number(day.slice(8));
+    const isUsual = place === 0 && (date + 'ABCD'.indexOf(channel)) % 3 === 0;
+    return isUsual || (channel === 'B' && day >= lastWeek.start && place < [5, 3, 6, 4, 5, 3, 6][date % 7])
+      ? {}
+      : undefined;
+  });
+  const insight = await why('gmv', { period: lastWeek });
+  expect(insight).toMatchObject({ causes: [], suspected: { value: 'B' } });
+  expect(attributionBlocks(insight, 'en').summary).toContain('No cause is certain. The likeliest is B (channel)');
+});
+
 it('names no cause that moved against the change', async () => {
   const { why } = await shop((order) => ({ amount: !inNovember(order) ? 1 : order.channel === 'C' ? 1.2 : 0.7 }));
   const insight = await why('gmv');

@@ -13,7 +13,7 @@ import {
 } from '../metric-formatter.js';
 
 export function attributionFacts(found: Omit<Attribution, 'facts'>): string[] {
-  const { request, names, change, perDay, effects, causes, drilled, opposed } = found;
+  const { request, names, change, perDay, effects, causes, drilled, opposed, suspected } = found;
   const label = (field: string): string => pickLabel(names[field]?.names ?? [field], 'en');
   const member = ({ dimension, value }: DimensionMember): string => {
     const word = value === null ? '(none)' : dimensionValueLabel(value, names[dimension], 'en');
@@ -52,6 +52,13 @@ export function attributionFacts(found: Omit<Attribution, 'facts'>): string[] {
           .map((value) => member({ dimension: request.dimension, value: String(value) }))
           .join(' to ')}`;
 
+  const withoutCause = (): string => {
+    if (opposed)
+      return `Nothing stands out in the direction of the change, so name no cause. Moved the other way: ${cause(opposed)}`;
+    if (suspected)
+      return `No cause is certain. The likeliest, which must be called uncertain since it may be noise: ${cause(suspected)}`;
+    return 'Nothing stands out: no member moved beyond what its size and normal noise explain, so name no cause';
+  };
   return [
     `${label(request.metric)}, ${sides}: ${move(found)}, change ${formatter.change(change)}`,
     ...(isPremiseWrong(found) ? ['The question assumes a change in a direction that did not happen'] : []),
@@ -61,13 +68,7 @@ export function attributionFacts(found: Omit<Attribution, 'facts'>): string[] {
       return `Part ${label(part.metric)}: ${own}${part.contribution ? `; ${contributed(part.contribution)}` : ''}`;
     }),
     `Dimensions examined: ${found.examined.map(label).join(', ') || 'none'}`,
-    ...(causes.length > 0
-      ? causes.map((each) => `Stands out: ${cause(each)}`)
-      : opposed
-        ? [
-            `Nothing stands out in the direction of the change, so name no cause. Moved the other way: ${cause(opposed)}`,
-          ]
-        : ['Nothing stands out: no member moved beyond what its size and normal noise explain, so name no cause']),
+    ...(causes.length > 0 ? causes.map((each) => `Stands out: ${cause(each)}`) : [withoutCause()]),
     ...(drilled && causes[0] ? [`Stands out within ${member(causes[0])}: ${cause(drilled)}`] : []),
     ...(effects ? [`Mix effect ${formatter.change(effects.mix)}; rate effect ${formatter.change(effects.rate)}`] : []),
     ...found.steps

@@ -83,9 +83,11 @@ export function computeDeviations(member: MemberSeries, whole: MemberSeries, len
     own.variance,
     hasManyZeros(member.numerator.buckets) ? others.variance * Math.max(1, relative) : 0,
   );
+  // The others' noise counts as far as their factor is applied, which is to the member's earlier rate.
+  const leverage = Math.min(relative, Math.max(1, own.rates[0] / others.rates[0] || 1));
   const error = Math.sqrt(
     variance * sumOfInverses(member.denominator) +
-      others.variance * sumOfInverses(rest.denominator) * relative ** 2 +
+      others.variance * sumOfInverses(rest.denominator) * leverage ** 2 +
       driftError ** 2,
   );
   const departure = own.rates[1] - expected;

@@ -30,7 +30,10 @@ export async function runAttribution(
 ): Promise<Attribution> {
   const plan = planAttribution(request, source);
   const pending = readOverallSlice(plan, source);
-  const [whole, { below, opposed, ...scan }] = await Promise.all([pending, searchCauses(plan, pending, source)]);
+  const [whole, { below, opposed, suspected, ...scan }] = await Promise.all([
+    pending,
+    searchCauses(plan, pending, source),
+  ]);
   const [split] = scan.splits;
 
   const baseline: AttributionBaseline = { measure: plan.measure, whole: whole.slice.amounts };
@@ -55,6 +58,7 @@ export async function runAttribution(
     examined: scan.splits.map(({ dimension }) => dimension),
     causes: split ? describeCauses(split, baseline.whole, baseline) : [],
     ...(opposed && { opposed: describeCauses(opposed, baseline.whole, baseline)[0] }),
+    ...(suspected && { suspected: describeCauses(suspected, baseline.whole, baseline)[0] }),
     drilled: below && split?.causes[0] && describeCauses(below, split.causes[0].slice.amounts, baseline)[0],
     steps,
     effects: rate ? { mix: change.minus(breakdown.overlap).minus(rate).toFixed(), rate: rate.toFixed() } : undefined,

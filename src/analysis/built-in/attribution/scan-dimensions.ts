@@ -31,6 +31,8 @@ export interface DimensionBreakdown {
   readonly causes: readonly (OutlierMember & BucketedSlice)[];
   /** With no cause: the member that came nearest to being one. */
   readonly nearMiss?: OutlierMember & BucketedSlice;
+  /** The near miss is too strong to pass over in silence. */
+  readonly isSuspected?: boolean;
   readonly largestExcess: number;
 }
 
@@ -59,6 +61,8 @@ export interface DimensionScan {
 const maxTestedMembers = 100;
 /** In a dimension with at most `members` members, a member that is significant at the level `chance` is a near miss. */
 const nearMissLimits = { members: 30, chance: 0.1 };
+/** A near miss that passes at this many times the allowed chance is mentioned, as uncertain. */
+const suspicionFactor = 10;
 /** An excess must be at least these fractions of the metric's level and of its change. */
 const materiality = { level: 0.005, change: 0.1 };
 const minSharedFraction = 0.02;
@@ -184,7 +188,9 @@ async function analyzeDimension(
     }));
   const causes = passing(threshold);
   if (causes.length > 0 || above || slices.length > nearMissLimits.members) return { ...split, causes };
-  return { ...split, causes, nearMiss: passing({ ...threshold, chance: nearMissLimits.chance })[0] };
+  const [suspected] = passing({ ...threshold, chance: threshold.chance * suspicionFactor });
+  const nearMiss = suspected ?? passing({ ...threshold, chance: nearMissLimits.chance })[0];
+  return { ...split, causes, nearMiss, isSuspected: suspected !== undefined };
 }
 
 function toQuantitySeries(

@@ -22,6 +22,8 @@ interface CauseSearch extends DimensionScan {
   readonly below?: DimensionBreakdown;
   /** With no cause: the breakdown whose one "cause" is the member that stands out most against the change. */
   readonly opposed?: DimensionBreakdown;
+  /** With neither: the same for a member that may be the cause, but may be noise. */
+  readonly suspected?: DimensionBreakdown;
 }
 
 /** Scans all dimensions, then drills down one level. The splits are ordered by how well they explain the change. */
@@ -58,12 +60,13 @@ export async function searchCauses(
     .slice(0, maxNearMisses);
   const drilled = await Promise.all(nearMisses.map((nearMiss) => drill(nearMiss, falsePositiveRate.lead)));
   const nearMiss = nearMisses[drilled.findIndex(Boolean)];
-  if (!nearMiss) {
-    const [against] = rankSplits(scan.splits, -direction, baseline);
-    return { splits, skipped, opposed: against?.causes[0] && { ...against, causes: [against.causes[0]] } };
-  }
-  const others = splits.filter(({ dimension }) => dimension !== nearMiss.dimension);
-  return { splits: [nearMiss, ...others], skipped, below: drilled.find(Boolean) };
+  const othersThan = ({ dimension }: DimensionBreakdown): DimensionBreakdown[] =>
+    splits.filter((each) => each.dimension !== dimension);
+  if (nearMiss) return { splits: [nearMiss, ...othersThan(nearMiss)], skipped, below: drilled.find(Boolean) };
+  const [against] = rankSplits(scan.splits, -direction, baseline);
+  if (against?.causes[0]) return { splits, skipped, opposed: { ...against, causes: [against.causes[0]] } };
+  const suspected = nearMisses.find(({ isSuspected }) => isSuspected);
+  return { splits: suspected ? [{ ...suspected, causes: [] }, ...othersThan(suspected)] : splits, skipped, suspected };
 }
 
 /**
