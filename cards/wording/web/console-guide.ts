@@ -42,6 +42,7 @@ const en = {
   gaps: {
     unread_statements: (numbers: string) =>
       `These statements of your SQL could not be read as queries of this database, and were left out: ${numbers}. The others were used.`,
+    dropped_metrics: (count: string) => `Metrics that failed their trial, and were left out: ${count}.`,
     failed_call: (_: string): string =>
       'A call to the language model failed, so its additions are missing. Test it under Models.',
     dropped_proposals: (count: string) =>
@@ -122,6 +123,7 @@ export const consoleGuideWords: Record<Language, typeof en> = {
     redraftHint: '下面的口径及你对它们的修改都会被替换。',
     gaps: {
       unread_statements: (numbers) => `第 ${numbers} 条 SQL 无法解析为这个数据库的查询，已跳过。其余的已采用。`,
+      dropped_metrics: (count) => `有 ${count} 个指标没有通过试运行，已去掉。`,
       failed_call: () => '大模型调用失败，草稿里缺少它补充的内容。请到“模型”页测试。',
       dropped_proposals: (count) => `大模型的建议中有 ${count} 条没有通过试运行，已去掉。`,
     },

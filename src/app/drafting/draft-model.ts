@@ -76,6 +76,13 @@ export async function draftSemanticModel(
   const learned = learnMetrics(selects, modelled, probe);
   const fields = await draftFields(modelled, profiles, learned, selects, { ...emptyModel, joins }, probe);
   const draft = await verify({ tables: Object.fromEntries(entries), ...fields });
+  const dropped = Object.keys(fields.metrics).filter((key) => !draft.metrics?.[key]);
+  if (dropped.length > 0)
+    onWarning({
+      kind: 'dropped_metrics',
+      items: dropped,
+      text: `These metrics failed their trial, and were left out: ${dropped.join(', ')}.`,
+    });
   if (!writer) return draft;
 
   return addProposals(draft, {
