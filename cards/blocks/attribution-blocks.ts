@@ -19,8 +19,8 @@ import { ExactDecimal } from '../../src/text/exact-decimal.js';
 import type { Language } from '../../src/text/language.js';
 import type { CardBlock, CardField, HeadlineBlock } from '../card.js';
 import { type InsightWords, insightWords } from '../wording/insight.js';
-import { periodText } from '../wording/period.js';
-import { fieldLabel } from '../wording/query.js';
+import { periodText } from '../wording/queries/period.js';
+import { fieldLabel } from '../wording/queries/query.js';
 import { type ResultWords, resultWords } from '../wording/result.js';
 
 interface AttributionContext {

@@ -1,6 +1,6 @@
 import type { DescribedColumn } from '../../src/results/describe-columns.js';
 import { findDerivedColumns, type ResultShape } from '../../src/results/result-shape.js';
-import { comparisonText, labelledChangeText } from '../wording/comparison.js';
+import { comparisonText, labelledChangeText } from '../wording/queries/comparison.js';
 import type { ResultWords } from '../wording/result.js';
 import { measureHeadline, type ResultHeadline } from './result-headline.js';
 

@@ -1,13 +1,13 @@
 import type { Insight, InsightCaveat } from '../../src/analysis/built-in/insight.js';
 import { dimensionValueLabel } from '../../src/results/format/labels.js';
-import type { BuiltInRequest } from '../../src/semantic/built-in-request.js';
-import type { QueryDescription } from '../../src/semantic/describe-query.js';
+import type { BuiltInRequest } from '../../src/semantic/queries/built-in-request.js';
+import type { QueryDescription } from '../../src/semantic/queries/describe-query.js';
 import type { Language } from '../../src/text/language.js';
 import type { CardBlock } from '../card.js';
-import { comparisonText } from '../wording/comparison.js';
 import { insightWords } from '../wording/insight.js';
-import { periodText } from '../wording/period.js';
-import { countedByText, fieldLabel, filterTexts } from '../wording/query.js';
+import { comparisonText } from '../wording/queries/comparison.js';
+import { periodText } from '../wording/queries/period.js';
+import { countedByText, fieldLabel, filterTexts } from '../wording/queries/query.js';
 import { attributionBlocks } from './attribution-blocks.js';
 import { anomalyBlocks, forecastBlocks } from './time-series-blocks.js';
 

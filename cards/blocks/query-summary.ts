@@ -1,13 +1,13 @@
 import type { QueryRun } from '../../src/agent/outcome.js';
-import { withScope } from '../../src/semantic/semantic-query.js';
+import { withScope } from '../../src/semantic/queries/semantic-query.js';
 import type { Language } from '../../src/text/language.js';
 import { lastDayOfPeriod } from '../../src/text/periods/arithmetic.js';
 import type { Period } from '../../src/text/periods/period.js';
 import type { CardField } from '../card.js';
 import { answerWords } from '../wording/answer.js';
-import { periodText } from '../wording/period.js';
-import { filterTexts } from '../wording/query.js';
-import { semanticQueryText } from '../wording/semantic-query.js';
+import { periodText } from '../wording/queries/period.js';
+import { filterTexts } from '../wording/queries/query.js';
+import { semanticQueryText } from '../wording/queries/semantic-query.js';
 
 /** The question as it was understood. It always includes the period. */
 export function queryRunTitle({ query, description, title, periods }: QueryRun, language: Language): string {

@@ -4,7 +4,7 @@ import { chooseChartKind } from '../../src/charts/choose-chart.js';
 import { formatColumnLabel, formatResultCell, formatRowLabel } from '../../src/results/format/labels.js';
 import { inferResultShape, type ResultCoverage, type ResultShape } from '../../src/results/result-shape.js';
 import { withoutCounts } from '../../src/results/without-counts.js';
-import type { ChartKind } from '../../src/semantic/chart-kind.js';
+import type { ChartKind } from '../../src/semantic/queries/chart-kind.js';
 import type { Result } from '../../src/sql/result.js';
 import { type Language, pickLabel } from '../../src/text/language.js';
 import type { CardBlock, CardField } from '../card.js';

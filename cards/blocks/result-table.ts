@@ -4,7 +4,7 @@ import type { ResultShape } from '../../src/results/result-shape.js';
 import type { Result } from '../../src/sql/result.js';
 import type { Language } from '../../src/text/language.js';
 import type { TableBlock } from '../card.js';
-import { comparisonHeaderText } from '../wording/comparison.js';
+import { comparisonHeaderText } from '../wording/queries/comparison.js';
 import { type ResultWords, resultWords } from '../wording/result.js';
 import { formatCount } from './result-headline.js';
 

@@ -6,12 +6,12 @@ import { chartTheme } from '../../src/charts/theme.js';
 import { type DescribedColumn, describeColumns } from '../../src/results/describe-columns.js';
 import { formatCompactNumber, formatNumber } from '../../src/results/format/format-number.js';
 import { formatColumnLabel, formatResultCell, formatRowLabel } from '../../src/results/format/labels.js';
-import type { ChartKind } from '../../src/semantic/chart-kind.js';
+import type { ChartKind } from '../../src/semantic/queries/chart-kind.js';
 import type { Result, ResultLayout } from '../../src/sql/result.js';
 import { ExactDecimal } from '../../src/text/exact-decimal.js';
 import type { CardBlock, CardField, HeadlineBlock } from '../card.js';
+import { sequenceWords } from '../wording/queries/sequence.js';
 import type { ResultWords } from '../wording/result.js';
-import { sequenceWords } from '../wording/sequence.js';
 import { formatCount } from './result-headline.js';
 import { resultTable } from './result-table.js';
 

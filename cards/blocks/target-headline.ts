@@ -11,8 +11,8 @@ import {
 import type { ExactDecimal } from '../../src/text/exact-decimal.js';
 import { pickLabel } from '../../src/text/language.js';
 import type { CardBlock, CardField } from '../card.js';
+import { type TargetGapKind, type TargetStatus, targetWords } from '../wording/queries/target.js';
 import type { ResultWords } from '../wording/result.js';
-import { type TargetGapKind, type TargetStatus, targetWords } from '../wording/target.js';
 
 interface TargetHeadline {
   readonly label: string;

@@ -13,7 +13,7 @@ import type { Language } from '../../src/text/language.js';
 import { addUnits } from '../../src/text/periods/arithmetic.js';
 import type { CardBlock, TableBlock } from '../card.js';
 import { insightWords } from '../wording/insight.js';
-import { periodText } from '../wording/period.js';
+import { periodText } from '../wording/queries/period.js';
 import { resultWords } from '../wording/result.js';
 import { resultTable } from './result-table.js';
 

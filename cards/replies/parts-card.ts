@@ -12,11 +12,11 @@ import { queryRunTitle } from '../blocks/query-summary.js';
 import { anomalyBlocks } from '../blocks/time-series-blocks.js';
 import type { CardBlock, CardContent } from '../card.js';
 import { answerWords } from '../wording/answer.js';
-import { comparisonText } from '../wording/comparison.js';
 import { overviewName, partsWords } from '../wording/parts.js';
-import { dayText, periodText } from '../wording/period.js';
 import { problemCauseText } from '../wording/problems/problem-text.js';
-import { filterTexts } from '../wording/query.js';
+import { comparisonText } from '../wording/queries/comparison.js';
+import { dayText, periodText } from '../wording/queries/period.js';
+import { filterTexts } from '../wording/queries/query.js';
 import { resultWords } from '../wording/result.js';
 import { answerCardContent, answerNoteTexts, replyStatusNotes } from './answer-card.js';
 

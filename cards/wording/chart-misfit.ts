@@ -1,5 +1,5 @@
 import type { ChartMisfit } from '../../src/charts/chart-misfit.js';
-import type { ChartKind } from '../../src/semantic/chart-kind.js';
+import type { ChartKind } from '../../src/semantic/queries/chart-kind.js';
 import type { Language } from '../../src/text/language.js';
 import { resultWords } from './result.js';
 

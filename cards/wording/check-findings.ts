@@ -1,7 +1,7 @@
 import type { CheckFinding } from '../../src/checks/check-finding.js';
 import { type Language, pickLabel } from '../../src/text/language.js';
-import { dayText, periodText } from './period.js';
-import { spanNames } from './span-names.js';
+import { dayText, periodText } from './queries/period.js';
+import { spanNames } from './queries/span-names.js';
 
 type CheckFindingWords = {
   readonly [Kind in CheckFinding['kind']]: (finding: Extract<CheckFinding, { kind: Kind }>) => string;

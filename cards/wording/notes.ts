@@ -3,10 +3,10 @@ import { type Language, pickLabel } from '../../src/text/language.js';
 import { addDays } from '../../src/text/periods/days.js';
 import type { Period } from '../../src/text/periods/period.js';
 import { checkFindingText } from './check-findings.js';
-import { metricMethodText } from './metric-methods.js';
-import { dayText, periodText } from './period.js';
-import { sequenceNoteText } from './sequence.js';
-import { spanNames } from './span-names.js';
+import { metricMethodText } from './queries/metric-methods.js';
+import { dayText, periodText } from './queries/period.js';
+import { sequenceNoteText } from './queries/sequence.js';
+import { spanNames } from './queries/span-names.js';
 
 const maxSpellingsListed = 6;
 

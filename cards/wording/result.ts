@@ -1,9 +1,9 @@
 import type { ChartLabels } from '../../src/charts/layout/plot-data.js';
-import type { ChartKind } from '../../src/semantic/chart-kind.js';
+import type { ChartKind } from '../../src/semantic/queries/chart-kind.js';
 import type { ResultColumn } from '../../src/sql/result.js';
 import type { Language } from '../../src/text/language.js';
 import type { Grain } from '../../src/text/periods/period.js';
-import { baselineText } from './comparison.js';
+import { baselineText } from './queries/comparison.js';
 
 export interface ResultWords extends ChartLabels {
   readonly noRows: string;

@@ -4,12 +4,12 @@ import type { Schedule } from '../../src/conversation/schedules/schedule.js';
 import { type Recurrence, type RunRule, rulesOf, type UpcomingRuns } from '../../src/matcher/schedules/recurrence.js';
 import type { AlertThreshold } from '../../src/matcher/schedules/schedule-request.js';
 import { formatNumber } from '../../src/results/format/format-number.js';
-import { withScope } from '../../src/semantic/semantic-query.js';
+import { withScope } from '../../src/semantic/queries/semantic-query.js';
 import { ExactDecimal } from '../../src/text/exact-decimal.js';
 import type { Language } from '../../src/text/language.js';
 import { overviewName, partsWords } from './parts.js';
-import { filterTexts } from './query.js';
-import { semanticQueryText } from './semantic-query.js';
+import { filterTexts } from './queries/query.js';
+import { semanticQueryText } from './queries/semantic-query.js';
 
 /** Describes what a schedule sends or an alert monitors, and when it runs. */
 export function scheduleText(

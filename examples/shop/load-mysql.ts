@@ -1,8 +1,8 @@
 import { createConnection, type RowDataPacket } from 'mysql2/promise';
+import { preferTls } from '../../src/datasources/connection/prefer-tls.js';
+import { parseServerUrl, type ServerUrl } from '../../src/datasources/connection/server-url.js';
 import { connectionOptions } from '../../src/datasources/mysql/connection-options.js';
 import { mysqlErrorToProblem } from '../../src/datasources/mysql/problems.js';
-import { preferTls } from '../../src/datasources/prefer-tls.js';
-import { parseServerUrl, type ServerUrl } from '../../src/datasources/server-url.js';
 import { databaseNotEmptyProblem } from './not-empty.js';
 import { createShopTableSql, fillShopTableStatements } from './statements.js';
 import { type ShopData, shopTableNames } from './tables.js';

@@ -1,8 +1,8 @@
 import pg from 'pg';
+import { preferTls } from '../../src/datasources/connection/prefer-tls.js';
+import { parseServerUrl, type ServerUrl } from '../../src/datasources/connection/server-url.js';
 import { clientConfig } from '../../src/datasources/postgres/client-config.js';
 import { postgresErrorToProblem } from '../../src/datasources/postgres/problems.js';
-import { preferTls } from '../../src/datasources/prefer-tls.js';
-import { parseServerUrl, type ServerUrl } from '../../src/datasources/server-url.js';
 import { databaseNotEmptyProblem } from './not-empty.js';
 import { createShopTableSql, fillShopTableStatements } from './statements.js';
 import { type ShopData, shopTableNames } from './tables.js';

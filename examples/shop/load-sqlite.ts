@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { existsSync, mkdirSync, renameSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
 import Database from 'libsql';
-import { filePathFromUrl, unreadableFileProblem } from '../../src/datasources/database-file.js';
+import { filePathFromUrl, unreadableFileProblem } from '../../src/datasources/connection/database-file.js';
 import { databaseNotEmptyProblem } from './not-empty.js';
 import { createShopTableSql, fillShopTableStatements } from './statements.js';
 import { type ShopData, shopTableNames } from './tables.js';

@@ -1,4 +1,4 @@
-import type { MetricQuery } from '../semantic/metric-query.js';
+import type { MetricQuery } from '../semantic/queries/metric-query.js';
 
 /** What was done, by whom and under which grants. It holds no result value and no secret. */
 export interface AuditRecord {

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { digest } from '../base/digest.js';
 import type { GuardedSql } from '../guard/guarded-sql.js';
-import { compilerFor } from '../semantic/query-compilers.js';
-import { type SemanticQuery, scopeOf } from '../semantic/semantic-query.js';
+import { compilerFor } from '../semantic/queries/query-compilers.js';
+import { type SemanticQuery, scopeOf } from '../semantic/queries/semantic-query.js';
 import type { SqlGrammar } from '../sql/grammar.js';
 import { parseSqlQuery } from '../sql/parser/parse.js';
 import { isToken } from '../sql/parser/tokens.js';

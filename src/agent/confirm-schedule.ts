@@ -1,6 +1,6 @@
 import { isAlert } from '../matcher/schedules/schedule-request.js';
-import { timeParts } from '../semantic/metric-query.js';
-import type { QueryScope } from '../semantic/semantic-query.js';
+import { timeParts } from '../semantic/queries/metric-query.js';
+import type { QueryScope } from '../semantic/queries/semantic-query.js';
 import { isSameDays, periodContaining } from '../text/periods/arithmetic.js';
 import { addDays } from '../text/periods/days.js';
 import type { Calendar } from '../text/periods/period.js';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { checkFindingSchema } from '../checks/check-finding.js';
-import { chartKinds } from '../semantic/chart-kind.js';
+import { chartKinds } from '../semantic/queries/chart-kind.js';
 import { partsRequestSchema } from './parts/parts-request.js';
 import { planSchema } from './plan/plan.js';
 import { provenanceSchema } from './provenance/provenance.js';

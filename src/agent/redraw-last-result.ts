@@ -1,4 +1,4 @@
-import type { ChartKind } from '../semantic/chart-kind.js';
+import type { ChartKind } from '../semantic/queries/chart-kind.js';
 import { historyReplySources } from './history.js';
 import { mergeProvenance, provenanceOf } from './provenance/provenance.js';
 import type { AgentState } from './state.js';

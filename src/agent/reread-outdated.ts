@@ -1,4 +1,4 @@
-import type { MetricQuery } from '../semantic/metric-query.js';
+import type { MetricQuery } from '../semantic/queries/metric-query.js';
 import { findFollowUpBase, type HistoryEntry, historyReplySources, type ThreadHistory } from './history.js';
 
 /**

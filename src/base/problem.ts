@@ -77,7 +77,7 @@ export function toFailure({ code, message, detail }: Problem): ProblemFailure {
 }
 
 /** The English sentence. */
-export function describeProblem(detail: ProblemDetail): string {
+function describeProblem(detail: ProblemDetail): string {
   return definitionOf(detail).text(detail.parameters as never, describeProblem);
 }
 

@@ -1,5 +1,5 @@
 import { numericCellValue, type ResultShape } from '../results/result-shape.js';
-import type { ChartKind } from '../semantic/chart-kind.js';
+import type { ChartKind } from '../semantic/queries/chart-kind.js';
 import { chooseChartKind } from './choose-chart.js';
 import { chooseChartLayout } from './layout/chart-layout.js';
 

@@ -1,6 +1,6 @@
 import type { TopLevelSpec } from 'vega-lite';
 import type { ResultShape } from '../results/result-shape.js';
-import type { ChartKind } from '../semantic/chart-kind.js';
+import type { ChartKind } from '../semantic/queries/chart-kind.js';
 import { horizontalBarViews } from './kinds/horizontal-bars.js';
 import { lineViews } from './kinds/line.js';
 import { pieViews } from './kinds/pie.js';

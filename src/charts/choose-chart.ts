@@ -8,7 +8,7 @@ import {
   type ResultShape,
 } from '../results/result-shape.js';
 import { withoutCounts } from '../results/without-counts.js';
-import type { ChartKind } from '../semantic/chart-kind.js';
+import type { ChartKind } from '../semantic/queries/chart-kind.js';
 import type { Result } from '../sql/result.js';
 import { languages } from '../text/language.js';
 import { type ChartLayout, chooseChartLayout, isPlottableMeasure } from './layout/chart-layout.js';

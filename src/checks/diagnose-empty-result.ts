@@ -1,6 +1,6 @@
 import { ignoreProblem } from '../base/problem.js';
 import { type CompileContext, compileMetricQuery } from '../semantic/compiler/compile.js';
-import type { MetricQuery } from '../semantic/metric-query.js';
+import type { MetricQuery } from '../semantic/queries/metric-query.js';
 import { parseSqlQuery } from '../sql/parser/parse.js';
 import type { SqlToken } from '../sql/parser/tokens.js';
 import type { Result } from '../sql/result.js';

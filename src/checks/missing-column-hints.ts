@@ -1,6 +1,6 @@
 import type { DataReader } from '../access/access.js';
 import { joinConditionsBetween } from '../semantic/join-conditions.js';
-import { dimensionDefinitionText } from '../semantic/metric-definition.js';
+import { dimensionDefinitionText } from '../semantic/metrics/metric-definition.js';
 import { parseSqlQuery } from '../sql/parser/parse.js';
 import type { FromItem, ResolvedReference, SelectBlock } from '../sql/resolver/resolved-query.js';
 import type { Table } from '../sql/schema.js';

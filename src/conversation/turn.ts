@@ -1,5 +1,5 @@
 import type { AgentState } from '../agent/state.js';
-import type { MetricQuery } from '../semantic/metric-query.js';
+import type { MetricQuery } from '../semantic/queries/metric-query.js';
 import type { NewStoredTurn, StoredTurn } from '../store/turns.js';
 import type { ChatEvent } from './chat-event.js';
 import type { ChatDestination } from './destination.js';

@@ -1,7 +1,7 @@
 import { addToGroup } from '../base/group-by.js';
 import type { Cell, ValueType } from '../sql/result.js';
 import type { Column, ForeignKey, Schema, Table } from '../sql/schema.js';
-import type { RawRows, ReadRows } from './engine.js';
+import type { RawRows, ReadRows } from './sessions/engine.js';
 import { nativeTypeToValueType } from './values.js';
 
 /** Bulk queries over an engine's catalog. Flags are 1 or 0. */

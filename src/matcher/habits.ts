@@ -1,6 +1,6 @@
 import { digest } from '../base/digest.js';
-import type { MetricQuery } from '../semantic/metric-query.js';
 import type { SemanticModel } from '../semantic/model.js';
+import type { MetricQuery } from '../semantic/queries/metric-query.js';
 import { type Language, pickLabel } from '../text/language.js';
 import { wordingKey } from '../text/wording-key.js';
 import type { Preference } from './preferences.js';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { type MetricQuery, metricQuerySchema } from '../semantic/metric-query.js';
 import type { SemanticModel } from '../semantic/model.js';
+import { type MetricQuery, metricQuerySchema } from '../semantic/queries/metric-query.js';
 import { normalizeMessage } from '../text/language.js';
 import { wordingKey } from '../text/wording-key.js';
 

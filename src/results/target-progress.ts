@@ -1,4 +1,4 @@
-import { asksForPace } from '../semantic/target-query.js';
+import { asksForPace } from '../semantic/queries/target-query.js';
 import type { ResultColumn } from '../sql/result.js';
 import { ExactDecimal, sumDecimals } from '../text/exact-decimal.js';
 import type { DescribedColumn } from './describe-columns.js';

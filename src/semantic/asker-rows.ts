@@ -1,7 +1,7 @@
 import type { Result } from '../sql/result.js';
 import { writeDimensionOperand } from './compiler/sql/dimension-sql.js';
 import { type CompileContext, type JoinBuilder, selectFrom } from './compiler/sql/join-builder.js';
-import { writeSelect, writeStatement } from './compiler/sql/select.js';
+import { writeSelect, writeStatement } from './compiler/sql/syntax/select.js';
 import type { AskerRows, Dimension } from './model.js';
 import { requireTable } from './schema-lookup.js';
 

@@ -1,7 +1,7 @@
 import type { ColumnRef, Table } from '../sql/schema.js';
 import { ExactDecimal } from '../text/exact-decimal.js';
 import { joinsOfTable } from './join-path.js';
-import { ownPart } from './metric-parts.js';
+import { ownPart } from './metrics/metric-parts.js';
 import type { ColumnModel, Dimension, SemanticModel } from './model.js';
 
 /** What the model file says about a column. */

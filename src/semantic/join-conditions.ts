@@ -1,5 +1,5 @@
 import type { Join } from '../sql/schema.js';
-import { writeIdentifier, writeTableName } from './compiler/sql/identifiers.js';
+import { writeIdentifier, writeTableName } from './compiler/sql/syntax/identifiers.js';
 import type { SchemaWithDialect } from './expression.js';
 import { findJoinPath } from './join-path.js';
 import type { SemanticModel } from './model.js';

@@ -1,8 +1,8 @@
 import type { Column, ColumnRef, Join } from '../sql/schema.js';
 import type { Grain, NamedPeriod } from '../text/periods/period.js';
 import type { SchemaWithDialect } from './expression.js';
-import type { Formula } from './formula.js';
-import type { MetricBands, TimePart } from './metric-query.js';
+import type { Formula } from './metrics/formula.js';
+import type { MetricBands, TimePart } from './queries/metric-query.js';
 import type { ValueVerdict } from './sensitivity/judge-values.js';
 
 /**

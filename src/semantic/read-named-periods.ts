@@ -3,7 +3,7 @@ import { throwProblem } from '../base/problem.js';
 import type { Cell, Result } from '../sql/result.js';
 import { addDays } from '../text/periods/days.js';
 import type { NamedPeriod, PeriodOccurrence } from '../text/periods/period.js';
-import { writeTableName } from './compiler/sql/identifiers.js';
+import { writeTableName } from './compiler/sql/syntax/identifiers.js';
 import type { SchemaWithDialect } from './expression.js';
 import type { PeriodDefinition, PeriodRows } from './model.js';
 import { requireTable } from './schema-lookup.js';

@@ -1,8 +1,8 @@
 import type { ColumnRef, Join, Schema } from '../sql/schema.js';
 import { findJoinPath } from './join-path.js';
-import { metricParts, replaceParts } from './metric-parts.js';
+import { metricParts, replaceParts } from './metrics/metric-parts.js';
 import type { Dimension, MetricPart, SemanticModel, TableModel, TimeColumn } from './model.js';
-import { visibleOverviews } from './overview-query.js';
+import { visibleOverviews } from './queries/overview-query.js';
 import { pluckNames } from './schema-lookup.js';
 import { visibleSequences } from './sequences/visible-sequences.js';
 

@@ -3,10 +3,10 @@ import { createPool } from 'mysql2';
 import { type ConnectionOptions, createConnection } from 'mysql2/promise';
 import { digest } from '../base/digest.js';
 import { Problem } from '../base/problem.js';
+import { preferTls } from '../datasources/connection/prefer-tls.js';
+import { parseServerUrl } from '../datasources/connection/server-url.js';
 import { connectionOptions } from '../datasources/mysql/connection-options.js';
 import { mysqlErrorToProblem } from '../datasources/mysql/problems.js';
-import { preferTls } from '../datasources/prefer-tls.js';
-import { parseServerUrl } from '../datasources/server-url.js';
 import { createRetryingDriver, retryTransientMysql } from './mysql-driver.js';
 import type { StoreDatabase, StoreEngine, StoreTables } from './tables.js';
 

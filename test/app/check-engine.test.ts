@@ -1,14 +1,14 @@
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { runEngineTrials } from '../../src/app/check/check-engine.js';
 import { inlineYaml } from '../../src/base/config-file/yaml-file.js';
+import { parseServerUrl } from '../../src/datasources/connection/server-url.js';
 import { createDatasource } from '../../src/datasources/datasource.js';
 import { datasourceSchema } from '../../src/datasources/datasource-config.js';
 import type { Driver } from '../../src/datasources/driver.js';
 import { mysqlErrorToProblem } from '../../src/datasources/mysql/problems.js';
 import { MysqlSession } from '../../src/datasources/mysql/session.js';
 import { dorisDialect } from '../../src/datasources/mysql/variants/doris-dialect.js';
-import { createPooledDriver } from '../../src/datasources/pooled-driver.js';
-import { parseServerUrl } from '../../src/datasources/server-url.js';
+import { createPooledDriver } from '../../src/datasources/sessions/pooled-driver.js';
 import { loadSemanticModel } from '../../src/semantic/load/load-model.js';
 import { testEngines } from '../support/databases.js';
 

@@ -8,7 +8,7 @@ import { renderJson } from '../../cards/render/json.js';
 import { openModelReader, readMetricValue } from '../../src/app/finance/model-reader.js';
 import { runCall } from '../../src/conversation/inbox/call.js';
 import { datasourceSchema } from '../../src/datasources/datasource-config.js';
-import { findByName } from '../../src/semantic/query-fields.js';
+import { findByName } from '../../src/semantic/queries/query-fields.js';
 import { calendarAt } from '../../src/text/periods/calendar.js';
 import { addDays, addMonths } from '../../src/text/periods/days.js';
 import { buildCompany, companyPath } from '../companies/build.js';

@@ -3,7 +3,7 @@ import { builtInRequestText, insightBlocks } from '../../cards/blocks/insight-bl
 import { runBuiltInAnalysis } from '../../src/analysis/built-in/run-built-in.js';
 import renderSvg from '../../src/charts/svg-worker.js';
 import { dropUnsupportedSentences } from '../../src/results/number-check/drop-unsupported-sentences.js';
-import { type BuiltInRequest, describeRequestNames } from '../../src/semantic/built-in-request.js';
+import { type BuiltInRequest, describeRequestNames } from '../../src/semantic/queries/built-in-request.js';
 import { type Language, languages } from '../../src/text/language.js';
 import { openLedger, salesBetween } from '../analysis/built-in/ledger.js';
 

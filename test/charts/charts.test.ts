@@ -13,7 +13,7 @@ import { createRasterizer } from '../../src/charts/render/rasterizer.js';
 import { extractSpecTemplate } from '../../src/charts/render/spec-template.js';
 import renderSvg from '../../src/charts/svg-worker.js';
 import { inferResultShape, type ResultCoverage } from '../../src/results/result-shape.js';
-import type { ChartKind } from '../../src/semantic/chart-kind.js';
+import type { ChartKind } from '../../src/semantic/queries/chart-kind.js';
 import type { Result, ResultColumn } from '../../src/sql/result.js';
 import {
   buyers,

@@ -1,6 +1,6 @@
 import { fileURLToPath } from 'node:url';
 import { expect, it } from 'vitest';
-import { parseServerUrl } from '../../src/datasources/server-url.js';
+import { parseServerUrl } from '../../src/datasources/connection/server-url.js';
 
 it('decodes the parts of a URL', () => {
   expect(parseServerUrl('mysql://reader:p@ss%2F50%@[::1]:3307/商店?schemas=a, b')).toMatchObject({

@@ -2,7 +2,7 @@ import { copyFileSync, readFileSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import { describe, expect, it } from 'vitest';
 import { resolveAccess } from '../../src/access/resolve-access.js';
-import { filePathFromUrl } from '../../src/datasources/database-file.js';
+import { filePathFromUrl } from '../../src/datasources/connection/database-file.js';
 import { loadSemanticModel } from '../../src/semantic/load/load-model.js';
 import { qualifiedTableName } from '../../src/sql/names.js';
 import type { Table } from '../../src/sql/schema.js';

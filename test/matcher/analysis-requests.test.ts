@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { matchBuiltInAnalysis } from '../../src/matcher/analysis/match-analysis.js';
-import { buildWhyRequest, builtInRequestSchema } from '../../src/semantic/built-in-request.js';
-import type { MetricQuery } from '../../src/semantic/metric-query.js';
+import { buildWhyRequest, builtInRequestSchema } from '../../src/semantic/queries/built-in-request.js';
+import type { MetricQuery } from '../../src/semantic/queries/metric-query.js';
 import { openShop } from '../analysis/built-in/shop.js';
 
 let shop: Awaited<ReturnType<typeof openShop>>;

@@ -1,4 +1,4 @@
-import { findPathToDimension } from '../../src/semantic/metric-capabilities.js';
+import { findPathToDimension } from '../../src/semantic/metrics/metric-capabilities.js';
 import type { Dimension, Metric, SemanticModel } from '../../src/semantic/model.js';
 
 /** Whether the rows that the metric counts are related to the dimension, to one value of it or to many. */

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import type { MetricFilter, MetricQuery } from '../../src/semantic/metric-query.js';
+import type { MetricFilter, MetricQuery } from '../../src/semantic/queries/metric-query.js';
 import { grains } from '../../src/text/periods/period.js';
 import { type TestDatabase, testEngines } from '../support/databases.js';
 import { calendar, type Modelled, modelled } from './modelled.js';

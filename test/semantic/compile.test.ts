@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { compileMetricQuery } from '../../src/semantic/compiler/compile.js';
-import type { MetricFilter, MetricQuery } from '../../src/semantic/metric-query.js';
+import type { MetricFilter, MetricQuery } from '../../src/semantic/queries/metric-query.js';
 import { type TestDatabase, type TestEngine, testEngines } from '../support/databases.js';
 import { type Modelled, modelled } from './modelled.js';
 

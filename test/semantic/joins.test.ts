@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { canGroupBy } from '../../src/semantic/metric-capabilities.js';
-import type { MetricFilter } from '../../src/semantic/metric-query.js';
+import { canGroupBy } from '../../src/semantic/metrics/metric-capabilities.js';
+import type { MetricFilter } from '../../src/semantic/queries/metric-query.js';
 import { type TestDatabase, testEngines } from '../support/databases.js';
 import { canFilterBy } from './can-filter-by.js';
 import { type Modelled, modelled } from './modelled.js';

@@ -2,7 +2,7 @@ import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { ConfigError } from '../../src/base/config-file/diagnostic.js';
 import { sqliteDialect } from '../../src/datasources/sqlite/dialect.js';
 import { loadSemanticModel } from '../../src/semantic/load/load-model.js';
-import { canGroupBy, hasTimeColumn } from '../../src/semantic/metric-capabilities.js';
+import { canGroupBy, hasTimeColumn } from '../../src/semantic/metrics/metric-capabilities.js';
 import { visibleModel } from '../../src/semantic/visible-model.js';
 import type { Schema } from '../../src/sql/schema.js';
 import { type TestDatabase, type TestEngine, testEngines } from '../support/databases.js';

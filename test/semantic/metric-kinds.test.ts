@@ -2,7 +2,7 @@ import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { planAttribution } from '../../src/analysis/built-in/attribution/attribution-plan.js';
 import { matchDirect } from '../../src/matcher/questions/match.js';
 import { compileMetricQuery } from '../../src/semantic/compiler/compile.js';
-import { canGroupBy } from '../../src/semantic/metric-capabilities.js';
+import { canGroupBy } from '../../src/semantic/metrics/metric-capabilities.js';
 import { type TestDatabase, testEngines } from '../support/databases.js';
 import { type Modelled, modelFrom, modelled } from './modelled.js';
 

@@ -1,8 +1,8 @@
 import { inlineYaml } from '../../src/base/config-file/yaml-file.js';
 import { compileMetricQuery, finishMetricResult } from '../../src/semantic/compiler/compile.js';
-import { detectTimeStorage } from '../../src/semantic/load/detect-time-storage.js';
 import { loadSemanticModel } from '../../src/semantic/load/load-model.js';
-import { type MetricQuery, metricQuerySchema } from '../../src/semantic/metric-query.js';
+import { detectTimeStorage } from '../../src/semantic/load/time/detect-time-storage.js';
+import { type MetricQuery, metricQuerySchema } from '../../src/semantic/queries/metric-query.js';
 import type { Dialect } from '../../src/sql/dialect.js';
 import type { Schema } from '../../src/sql/schema.js';
 import type { Calendar } from '../../src/text/periods/period.js';

@@ -3,7 +3,7 @@ import { noteText } from '../../cards/wording/notes.js';
 import { inlineYaml } from '../../src/base/config-file/yaml-file.js';
 import { compileMetricQuery } from '../../src/semantic/compiler/compile.js';
 import { checkSemanticModel } from '../../src/semantic/load/check-model.js';
-import { detectTimeStorage } from '../../src/semantic/load/detect-time-storage.js';
+import { detectTimeStorage } from '../../src/semantic/load/time/detect-time-storage.js';
 import { addDays } from '../../src/text/periods/days.js';
 import { type TestDatabase, testEngines } from '../support/databases.js';
 import { insert, type Modelled, modelFrom, modelled } from './modelled.js';

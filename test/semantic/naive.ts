@@ -1,4 +1,4 @@
-import type { MetricFilter, MetricQuery } from '../../src/semantic/metric-query.js';
+import type { MetricFilter, MetricQuery } from '../../src/semantic/queries/metric-query.js';
 import { comparePeriods, shiftBack, truncateToToday, unitsToShift } from '../../src/text/periods/arithmetic.js';
 import type { Calendar, Grain, Period } from '../../src/text/periods/period.js';
 import { customers, lines, orders, products, stock, tags } from './store.js';

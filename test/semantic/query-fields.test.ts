@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { findAskerRows } from '../../src/semantic/asker-rows.js';
 import { compileMetricQuery } from '../../src/semantic/compiler/compile.js';
-import type { MetricQuery } from '../../src/semantic/metric-query.js';
+import type { MetricQuery } from '../../src/semantic/queries/metric-query.js';
 import { buildPeriodRowsSql, readPeriodRows } from '../../src/semantic/read-named-periods.js';
 import { type TestDatabase, testEngines } from '../support/databases.js';
 import { type Modelled, modelled } from './modelled.js';

@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { resultBlocks } from '../../cards/blocks/result-blocks.js';
 import { compileMetricQuery, finishMetricResult } from '../../src/semantic/compiler/compile.js';
-import type { MetricQuery } from '../../src/semantic/metric-query.js';
+import type { MetricQuery } from '../../src/semantic/queries/metric-query.js';
 import { type TestDatabase, testEngines } from '../support/databases.js';
 import { type Modelled, modelled } from './modelled.js';
 

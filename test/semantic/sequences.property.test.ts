@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { compilerFor } from '../../src/semantic/query-compilers.js';
-import { type SemanticQuery, semanticQuerySchema } from '../../src/semantic/semantic-query.js';
+import { compilerFor } from '../../src/semantic/queries/query-compilers.js';
+import { type SemanticQuery, semanticQuerySchema } from '../../src/semantic/queries/semantic-query.js';
 import { type TestDatabase, testEngines } from '../support/databases.js';
 import { insert, type Modelled, modelled } from './modelled.js';
 

@@ -6,7 +6,7 @@ import {
   readDailyRows,
   readOnlyDay,
 } from '../../src/semantic/compiler/daily-rows.js';
-import { hasTimeColumn } from '../../src/semantic/metric-capabilities.js';
+import { hasTimeColumn } from '../../src/semantic/metrics/metric-capabilities.js';
 import { type Grain, grains } from '../../src/text/periods/period.js';
 import { type TestDatabase, type TestEngineName, testEngines } from '../support/databases.js';
 import { insert, type Modelled, modelled } from './modelled.js';

@@ -1,7 +1,7 @@
 import { createLog } from '../../src/base/log.js';
 import { openCatalog } from '../../src/catalog/catalog.js';
-import { detectTimeStorage } from '../../src/semantic/load/detect-time-storage.js';
 import { loadSemanticModel } from '../../src/semantic/load/load-model.js';
+import { detectTimeStorage } from '../../src/semantic/load/time/detect-time-storage.js';
 import { createTestReader, type TestReaderOptions } from './data-reader.js';
 import { type TestDatabase, testEngines, unguardedSql } from './databases.js';
 

@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { filePathFromUrl } from '../../src/datasources/database-file.js';
+import { filePathFromUrl } from '../../src/datasources/connection/database-file.js';
 import type { Driver, DriverSettings, QueryOptions } from '../../src/datasources/driver.js';
 import { duckdbDialect } from '../../src/datasources/duckdb/dialect.js';
 import { mysqlDialect } from '../../src/datasources/mysql/dialect.js';

@@ -8,7 +8,7 @@ import { memoize } from '../../../src/base/memoize.js';
 import { Problem } from '../../../src/base/problem.js';
 import { type CallRequest, identifyCaller, runCall } from '../../../src/conversation/inbox/call.js';
 import type { Reply } from '../../../src/conversation/reply.js';
-import { canGroupBy, hasTimeColumn } from '../../../src/semantic/metric-capabilities.js';
+import { canGroupBy, hasTimeColumn } from '../../../src/semantic/metrics/metric-capabilities.js';
 import type { SemanticModel } from '../../../src/semantic/model.js';
 import { parseCallerRequest, parseOrBadRequest, replyFromError, requireAgentName } from './caller-request.js';
 import {

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { metricQuerySchema } from '../../../src/semantic/metric-query.js';
+import { metricQuerySchema } from '../../../src/semantic/queries/metric-query.js';
 
 // Request and response schemas of the HTTP API and the MCP tools. Both people and models read the descriptions.
 

@@ -1,6 +1,6 @@
 import type { metricProblems } from '../../../src/base/problems/metric.js';
 import { pickLabel } from '../../../src/text/language.js';
-import { spanNames } from '../span-names.js';
+import { spanNames } from '../queries/span-names.js';
 import { type ChineseWording, suggest } from './chinese-wording.js';
 
 export const metricChinese: ChineseWording<typeof metricProblems> = {

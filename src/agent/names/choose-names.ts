@@ -3,7 +3,7 @@ import type { FoundNames, NameMatch } from '../../catalog/lookups/find-names.js'
 import { applyPreferences } from '../../matcher/preferences.js';
 import type { DirectMatch } from '../../matcher/questions/match.js';
 import type { ExtraValue } from '../../matcher/questions/tokens/lexicon.js';
-import type { MetricQuery } from '../../semantic/metric-query.js';
+import type { MetricQuery } from '../../semantic/queries/metric-query.js';
 import type { TurnOutcome } from '../outcome.js';
 import { mentionSources } from '../provenance/list-sources.js';
 import type { Provenance } from '../provenance/provenance.js';

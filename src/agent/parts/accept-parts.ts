@@ -1,7 +1,7 @@
 import { Problem } from '../../base/problem.js';
 import { findOverviewName } from '../../matcher/parts/match-overview.js';
 import { isAlert } from '../../matcher/schedules/schedule-request.js';
-import { fromFlatQuery } from '../../semantic/semantic-query.js';
+import { fromFlatQuery } from '../../semantic/queries/semantic-query.js';
 import type { ModelReply } from '../prompt/model-reply.js';
 import type { AgentQuery } from '../query/agent-query.js';
 import { findQuestionPeriods } from '../query/question-periods.js';

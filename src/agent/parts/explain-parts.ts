@@ -1,10 +1,10 @@
 import type { AnomalyReport } from '../../analysis/built-in/insight.js';
 import { ignoreProblem } from '../../base/problem.js';
 import { findDerivedColumn, inferResultShape, numericCellValue } from '../../results/result-shape.js';
-import { type BuiltInRequest, buildWhyRequest } from '../../semantic/built-in-request.js';
-import { canGroupBy } from '../../semantic/metric-capabilities.js';
-import type { MetricQuery } from '../../semantic/metric-query.js';
+import { canGroupBy } from '../../semantic/metrics/metric-capabilities.js';
 import type { SemanticModel } from '../../semantic/model.js';
+import { type BuiltInRequest, buildWhyRequest } from '../../semantic/queries/built-in-request.js';
+import type { MetricQuery } from '../../semantic/queries/metric-query.js';
 import { addDays } from '../../text/periods/days.js';
 import type { Answer } from '../outcome.js';
 import { builtInPlan } from '../plan/plan.js';

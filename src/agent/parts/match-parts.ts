@@ -1,10 +1,10 @@
 import { digest } from '../../base/digest.js';
 import { toOverviewQuery } from '../../matcher/parts/match-overview.js';
 import { findQuestionSplits, type QuestionSplit } from '../../matcher/parts/split-questions.js';
-import type { MetricQuery } from '../../semantic/metric-query.js';
 import type { SemanticModel } from '../../semantic/model.js';
-import { findOverview } from '../../semantic/overview-query.js';
-import { scopeOf } from '../../semantic/semantic-query.js';
+import type { MetricQuery } from '../../semantic/queries/metric-query.js';
+import { findOverview } from '../../semantic/queries/overview-query.js';
+import { scopeOf } from '../../semantic/queries/semantic-query.js';
 import { phraseKey } from '../../text/atoms.js';
 import { findPeriods } from '../../text/periods/find-periods.js';
 import type { HistoryEntry } from '../history.js';

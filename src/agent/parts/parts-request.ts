@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { checkFindingSchema } from '../../checks/check-finding.js';
-import { chartKinds } from '../../semantic/chart-kind.js';
-import { metricQuerySchema } from '../../semantic/metric-query.js';
-import { overviewQuerySchema } from '../../semantic/overview-query.js';
+import { chartKinds } from '../../semantic/queries/chart-kind.js';
+import { metricQuerySchema } from '../../semantic/queries/metric-query.js';
+import { overviewQuerySchema } from '../../semantic/queries/overview-query.js';
 import { periodSchema } from '../../text/periods/period.js';
 import { agentQuerySchema } from '../query/agent-query.js';
 

@@ -1,10 +1,10 @@
 import { groupBy } from '../../base/group-by.js';
 import { ignoreProblem, Problem, throwProblem } from '../../base/problem.js';
 import { targetPeriodContaining } from '../../semantic/compiler/target-period.js';
-import type { MetricQuery } from '../../semantic/metric-query.js';
 import type { Metric } from '../../semantic/model.js';
-import { findOverview, type OverviewQuery } from '../../semantic/overview-query.js';
-import { findByName } from '../../semantic/query-fields.js';
+import type { MetricQuery } from '../../semantic/queries/metric-query.js';
+import { findOverview, type OverviewQuery } from '../../semantic/queries/overview-query.js';
+import { findByName } from '../../semantic/queries/query-fields.js';
 import { addUnits, periodContaining } from '../../text/periods/arithmetic.js';
 import { addDays, daysBetween } from '../../text/periods/days.js';
 import type { Calendar, Period } from '../../text/periods/period.js';

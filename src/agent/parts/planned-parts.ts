@@ -1,6 +1,6 @@
 import { ignoreProblem } from '../../base/problem.js';
-import type { BuiltInRequestOf } from '../../semantic/built-in-request.js';
-import type { MetricQuery } from '../../semantic/metric-query.js';
+import type { BuiltInRequestOf } from '../../semantic/queries/built-in-request.js';
+import type { MetricQuery } from '../../semantic/queries/metric-query.js';
 import { addDays } from '../../text/periods/days.js';
 import type { CardPartRole } from '../outcome.js';
 import { builtInPlan } from '../plan/plan.js';

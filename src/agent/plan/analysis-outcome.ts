@@ -2,7 +2,7 @@ import type { Analysis, AnalysisStepRun } from '../../analysis/analysis.js';
 import { digest } from '../../base/digest.js';
 import { ignoreProblem } from '../../base/problem.js';
 import { checkNullTimes } from '../../checks/time/check-null-times.js';
-import { hasSemanticKind } from '../../semantic/semantic-query.js';
+import { hasSemanticKind } from '../../semantic/queries/semantic-query.js';
 import type { AnalysisOutcome, AnswerNote } from '../outcome.js';
 import { commonNotes } from '../query/notes.js';
 import { askedPeriods, dataEndNotes, periodNotes } from '../query/period-notes.js';

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { columnHintSchema } from '../../results/free-sql/column-hint.js';
-import { type BuiltInRequest, builtInRequestSchema } from '../../semantic/built-in-request.js';
-import type { MetricQuery } from '../../semantic/metric-query.js';
-import { flatQuerySchemas, hasSemanticKind } from '../../semantic/semantic-query.js';
+import { type BuiltInRequest, builtInRequestSchema } from '../../semantic/queries/built-in-request.js';
+import type { MetricQuery } from '../../semantic/queries/metric-query.js';
+import { flatQuerySchemas, hasSemanticKind } from '../../semantic/queries/semantic-query.js';
 
 const taskSchema = z.union([
   ...Object.values(flatQuerySchemas({})),

@@ -2,13 +2,13 @@ import { plannedAnalysisQueries } from '../../analysis/built-in/run-built-in.js'
 import { findClosestMatch } from '../../base/closest-match.js';
 import { memoize } from '../../base/memoize.js';
 import { Problem } from '../../base/problem.js';
-import { requestTimeColumn } from '../../semantic/built-in-request.js';
+import { requestTimeColumn } from '../../semantic/queries/built-in-request.js';
 import {
   fromFlatQuery,
   hasSemanticKind,
   type SemanticQuery,
   type SemanticQueryKind,
-} from '../../semantic/semantic-query.js';
+} from '../../semantic/queries/semantic-query.js';
 import type { Dialect } from '../../sql/dialect.js';
 import type { Result } from '../../sql/result.js';
 import type { Calendar } from '../../text/periods/period.js';

@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import { maxQuestions } from '../../matcher/parts/split-questions.js';
 import { columnHintSchema } from '../../results/free-sql/column-hint.js';
-import { chartKinds } from '../../semantic/chart-kind.js';
-import { comparisonSchema } from '../../semantic/metric-query.js';
-import { overviewQuerySchema } from '../../semantic/overview-query.js';
-import { flatQuerySchemas } from '../../semantic/semantic-query.js';
+import { chartKinds } from '../../semantic/queries/chart-kind.js';
+import { comparisonSchema } from '../../semantic/queries/metric-query.js';
+import { overviewQuerySchema } from '../../semantic/queries/overview-query.js';
+import { flatQuerySchemas } from '../../semantic/queries/semantic-query.js';
 import { budget } from '../budget.js';
 import { type LookKind, lookSchema, lookSchemas } from '../looks/look.js';
 import { planSchema } from '../plan/plan.js';

@@ -1,7 +1,7 @@
 import type { DataReader } from '../../access/access.js';
 import type { DataBriefing, RecallResult } from '../../catalog/recall/recall-result.js';
-import { dimensionDefinitionText, partDefinitionText } from '../../semantic/metric-definition.js';
-import { ownPart } from '../../semantic/metric-parts.js';
+import { dimensionDefinitionText, partDefinitionText } from '../../semantic/metrics/metric-definition.js';
+import { ownPart } from '../../semantic/metrics/metric-parts.js';
 import type { Dimension, Metric, NamedDefinition } from '../../semantic/model.js';
 import { escapeUnseen } from './odd-names.js';
 import { formatTableDdl } from './table-ddl.js';

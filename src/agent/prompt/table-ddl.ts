@@ -3,7 +3,7 @@ import { timeStorageDescriptions } from '../../base/problems/guard.js';
 import type { DataBriefing, RecalledTable } from '../../catalog/recall/recall-result.js';
 import { findDeclaredTimeColumn } from '../../checks/time/time-predicates.js';
 import { findColumnMeaning } from '../../semantic/column-meaning.js';
-import { writeIdentifier, writeTableName } from '../../semantic/compiler/sql/identifiers.js';
+import { writeIdentifier, writeTableName } from '../../semantic/compiler/sql/syntax/identifiers.js';
 import type { TableModel } from '../../semantic/model.js';
 import { rowSpanOf } from '../../semantic/row-spans.js';
 import { requireTable } from '../../semantic/schema-lookup.js';

@@ -1,6 +1,6 @@
 import { digest } from '../../base/digest.js';
-import { comparisonsOf, type MetricFilter, type MetricQuery } from '../../semantic/metric-query.js';
-import type { QueryScope } from '../../semantic/semantic-query.js';
+import { comparisonsOf, type MetricFilter, type MetricQuery } from '../../semantic/queries/metric-query.js';
+import type { QueryScope } from '../../semantic/queries/semantic-query.js';
 import { hasOwnWords } from '../../semantic/written-metrics/written-metrics.js';
 import { phraseKey } from '../../text/atoms.js';
 import { isSameDays } from '../../text/periods/arithmetic.js';

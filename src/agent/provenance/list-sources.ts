@@ -6,7 +6,7 @@ import type { ProfiledJoin } from '../../catalog/profile/profiler.js';
 import type { DataBriefing, MentionedValue, RecallResult } from '../../catalog/recall/recall-result.js';
 import type { Passage } from '../../knowledge/entry.js';
 import type { Preference } from '../../matcher/preferences.js';
-import { ownPart } from '../../semantic/metric-parts.js';
+import { ownPart } from '../../semantic/metrics/metric-parts.js';
 import type { Dimension, GlossaryTerm, Metric, ModelExample } from '../../semantic/model.js';
 import { requireTable } from '../../semantic/schema-lookup.js';
 import type { ColumnRef, Join } from '../../sql/schema.js';

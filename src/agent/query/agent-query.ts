@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { columnHintSchema } from '../../results/free-sql/column-hint.js';
-import { semanticQuerySchema } from '../../semantic/semantic-query.js';
+import { semanticQuerySchema } from '../../semantic/queries/semantic-query.js';
 
 export const agentQuerySchema = z.union([
   semanticQuerySchema,

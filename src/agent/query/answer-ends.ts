@@ -1,4 +1,4 @@
-import { scopeOf } from '../../semantic/semantic-query.js';
+import { scopeOf } from '../../semantic/queries/semantic-query.js';
 import type { Period } from '../../text/periods/period.js';
 import type { AgentState } from '../state.js';
 import type { StepContext } from '../step-context.js';

@@ -1,5 +1,5 @@
 import type { GuardedSql } from '../../guard/guarded-sql.js';
-import type { MetricQuery } from '../../semantic/metric-query.js';
+import type { MetricQuery } from '../../semantic/queries/metric-query.js';
 import type { Result } from '../../sql/result.js';
 import type { Language } from '../../text/language.js';
 import type { Agent } from '../agent.js';

@@ -1,8 +1,8 @@
 import { memoize } from '../../base/memoize.js';
-import type { MetricFilter } from '../../semantic/metric-query.js';
 import type { AskerRows } from '../../semantic/model.js';
-import { findByName } from '../../semantic/query-fields.js';
-import { scopeOf } from '../../semantic/semantic-query.js';
+import type { MetricFilter } from '../../semantic/queries/metric-query.js';
+import { findByName } from '../../semantic/queries/query-fields.js';
+import { scopeOf } from '../../semantic/queries/semantic-query.js';
 import type { AgentState } from '../state.js';
 import type { StepContext } from '../step-context.js';
 

@@ -1,7 +1,7 @@
 import { groupBy } from '../../base/group-by.js';
 import type { CompiledMetricQuery } from '../../semantic/compiler/compile.js';
+import type { QueryScope } from '../../semantic/queries/semantic-query.js';
 import { rowSpanOf } from '../../semantic/row-spans.js';
-import type { QueryScope } from '../../semantic/semantic-query.js';
 import { isPeriodUnfinished } from '../../text/periods/arithmetic.js';
 import { addDays } from '../../text/periods/days.js';
 import type { Calendar, Period } from '../../text/periods/period.js';

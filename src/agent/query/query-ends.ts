@@ -6,8 +6,8 @@ import type { DataEndRequest, KeptDataEnd } from '../../catalog/data-ends/data-e
 import { resolveSelectBlocks } from '../../checks/sql-analysis/select-blocks.js';
 import { findDeclaredTimeColumn, findTimePredicates } from '../../checks/time/time-predicates.js';
 import type { TimeColumn } from '../../semantic/model.js';
-import type { QueryTimeSource } from '../../semantic/query-compiler.js';
-import { compilerFor } from '../../semantic/query-compilers.js';
+import type { QueryTimeSource } from '../../semantic/queries/query-compiler.js';
+import { compilerFor } from '../../semantic/queries/query-compilers.js';
 import { endsWithinRow, rowSpanOf } from '../../semantic/row-spans.js';
 import { parseSqlQuery } from '../../sql/parser/parse.js';
 import type { Calendar, Period } from '../../text/periods/period.js';

@@ -1,6 +1,6 @@
 import { coverFilterSpellings, coverSqlSpellings, type SpellingNote } from '../../checks/values/cover-spellings.js';
-import type { MetricFilter } from '../../semantic/metric-query.js';
-import { withScope } from '../../semantic/semantic-query.js';
+import type { MetricFilter } from '../../semantic/queries/metric-query.js';
+import { withScope } from '../../semantic/queries/semantic-query.js';
 import type { StepContext } from '../step-context.js';
 import type { AgentQuery } from './agent-query.js';
 

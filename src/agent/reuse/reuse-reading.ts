@@ -1,5 +1,5 @@
 import { ignoreProblem } from '../../base/problem.js';
-import { scopeOf } from '../../semantic/semantic-query.js';
+import { scopeOf } from '../../semantic/queries/semantic-query.js';
 import { findPeriods } from '../../text/periods/find-periods.js';
 import type { Period } from '../../text/periods/period.js';
 import { wordingKey } from '../../text/wording-key.js';

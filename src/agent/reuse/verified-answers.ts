@@ -1,8 +1,8 @@
 import { digest } from '../../base/digest.js';
 import { memoize } from '../../base/memoize.js';
 import { type MatchContext, matchDirect } from '../../matcher/questions/match.js';
-import type { MetricQuery } from '../../semantic/metric-query.js';
 import type { ModelExample } from '../../semantic/model.js';
+import type { MetricQuery } from '../../semantic/queries/metric-query.js';
 import { findPeriods } from '../../text/periods/find-periods.js';
 import { findWrittenDates, moveWrittenDates } from '../../text/periods/move-written-dates.js';
 import type { Calendar } from '../../text/periods/period.js';

@@ -1,5 +1,5 @@
 import { Problem } from '../../base/problem.js';
-import { scopeOf } from '../../semantic/semantic-query.js';
+import { scopeOf } from '../../semantic/queries/semantic-query.js';
 import type { PartQuestion, PartsRequest } from '../parts/parts-request.js';
 import { overviewMetrics } from '../parts/plan-overview.js';
 import { partState } from '../parts/planned-parts.js';

@@ -2,7 +2,7 @@ import { digest } from '../../base/digest.js';
 import type { CheckFinding } from '../../checks/check-finding.js';
 import { checkSql } from '../../checks/check-sql.js';
 import { checkMetricFilters } from '../../checks/values/check-filters.js';
-import { withScope } from '../../semantic/semantic-query.js';
+import { withScope } from '../../semantic/queries/semantic-query.js';
 import type { Interpretation } from '../interpretation.js';
 import { planSources } from '../plan/step-queries.js';
 import { validatePlanSteps } from '../plan/validate-steps.js';

@@ -1,7 +1,7 @@
 import { Problem, toFailure } from '../../base/problem.js';
 import { parseModelReply } from '../../llm/parse-model-reply.js';
 import { dropUnsupportedSentences } from '../../results/number-check/drop-unsupported-sentences.js';
-import { fromFlatQuery, hasSemanticKind } from '../../semantic/semantic-query.js';
+import { fromFlatQuery, hasSemanticKind } from '../../semantic/queries/semantic-query.js';
 import { budget } from '../budget.js';
 import { buildHelp } from '../help.js';
 import type { Look } from '../looks/look.js';

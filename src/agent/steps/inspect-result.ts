@@ -1,6 +1,6 @@
 import { Problem } from '../../base/problem.js';
 import { findResultDoubt } from '../../checks/result-doubts.js';
-import { scopeOf } from '../../semantic/semantic-query.js';
+import { scopeOf } from '../../semantic/queries/semantic-query.js';
 import { rowSources } from '../provenance/list-sources.js';
 import type { AgentQuery } from '../query/agent-query.js';
 import { findEmptyCause } from '../query/empty-cause.js';

@@ -1,4 +1,4 @@
-import { describeRequestNames } from '../../semantic/built-in-request.js';
+import { describeRequestNames } from '../../semantic/queries/built-in-request.js';
 import {
   type ApprovalReason,
   type ApprovalScope,

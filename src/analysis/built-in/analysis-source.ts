@@ -1,8 +1,8 @@
 import { Problem, throwProblem } from '../../base/problem.js';
-import type { BuiltInRequest } from '../../semantic/built-in-request.js';
 import { planMetricQuery } from '../../semantic/compiler/plan.js';
-import type { MetricQuery } from '../../semantic/metric-query.js';
 import type { Metric, SemanticModel } from '../../semantic/model.js';
+import type { BuiltInRequest } from '../../semantic/queries/built-in-request.js';
+import type { MetricQuery } from '../../semantic/queries/metric-query.js';
 import type { Result } from '../../sql/result.js';
 import type { Calendar } from '../../text/periods/period.js';
 

@@ -1,5 +1,5 @@
-import type { BuiltInRequestOf } from '../../semantic/built-in-request.js';
-import type { QueryDescription } from '../../semantic/describe-query.js';
+import type { BuiltInRequestOf } from '../../semantic/queries/built-in-request.js';
+import type { QueryDescription } from '../../semantic/queries/describe-query.js';
 import type { Cell, Result, ResultColumn } from '../../sql/result.js';
 import type { Grain, Period } from '../../text/periods/period.js';
 

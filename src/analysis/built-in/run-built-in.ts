@@ -1,5 +1,5 @@
-import type { BuiltInRequest } from '../../semantic/built-in-request.js';
-import type { MetricQuery } from '../../semantic/metric-query.js';
+import type { BuiltInRequest } from '../../semantic/queries/built-in-request.js';
+import type { MetricQuery } from '../../semantic/queries/metric-query.js';
 import type { AnalysisContext, AnalysisSource } from './analysis-source.js';
 import { initialAttributionQueries, planAttribution } from './attribution/attribution-plan.js';
 import { runAttribution } from './attribution/run-attribution.js';

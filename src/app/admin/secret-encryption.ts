@@ -1,7 +1,7 @@
 import { createCipheriv, createDecipheriv, hkdfSync, randomBytes } from 'node:crypto';
 import { existsSync, linkSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { randomId } from '../../base/digest.js';
-import { filePathFromUrl } from '../../datasources/database-file.js';
+import { filePathFromUrl } from '../../datasources/connection/database-file.js';
 import type { Config } from '../config/config.js';
 import { formError } from './form-error.js';
 

@@ -1,7 +1,7 @@
 import { realpathSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
 import type { Log } from '../../base/log.js';
-import { fileIdentity, filePathFromUrl } from '../../datasources/database-file.js';
+import { fileIdentity, filePathFromUrl } from '../../datasources/connection/database-file.js';
 import type { DatasourceConfig } from '../../datasources/datasource-config.js';
 import { listSourcePaths } from '../../datasources/file/source-files.js';
 import type { ModelConfig } from '../../llm/model-config.js';

@@ -1,7 +1,7 @@
 import { groupBy } from '../../base/group-by.js';
 import { memoize } from '../../base/memoize.js';
 import { isGrammarWord, isNamedLikeGrain } from '../../matcher/questions/grammar/grammars.js';
-import { createNameAllocator } from '../../semantic/compiler/sql/identifiers.js';
+import { createNameAllocator } from '../../semantic/compiler/sql/syntax/identifiers.js';
 import { findJoinPath, toOneSteps } from '../../semantic/join-path.js';
 import type { SemanticModel } from '../../semantic/model.js';
 import { phraseKey } from '../../text/atoms.js';

@@ -1,4 +1,4 @@
-import { writeIdentifier } from '../../semantic/compiler/sql/identifiers.js';
+import { writeIdentifier } from '../../semantic/compiler/sql/syntax/identifiers.js';
 import type { MetricPart } from '../../semantic/model.js';
 import type { Table } from '../../sql/schema.js';
 import type { ModelReader } from './model-reader.js';

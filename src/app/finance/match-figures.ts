@@ -1,9 +1,9 @@
 import { Problem } from '../../base/problem.js';
 import type { Datasource } from '../../datasources/datasource.js';
-import { hasTimeColumn } from '../../semantic/metric-capabilities.js';
-import { ownPart } from '../../semantic/metric-parts.js';
+import { hasTimeColumn } from '../../semantic/metrics/metric-capabilities.js';
+import { ownPart } from '../../semantic/metrics/metric-parts.js';
 import type { Metric } from '../../semantic/model.js';
-import { findByName } from '../../semantic/query-fields.js';
+import { findByName } from '../../semantic/queries/query-fields.js';
 import { figureTolerance, parseFigure } from '../../text/parse-figure.js';
 import type { ParsedNumeral } from '../../text/parse-numeral.js';
 import type { Calendar } from '../../text/periods/period.js';

@@ -1,6 +1,6 @@
 import { Problem } from '../../base/problem.js';
 import { selectFrom } from '../../semantic/compiler/sql/join-builder.js';
-import { writeSelect, writeStatement } from '../../semantic/compiler/sql/select.js';
+import { writeSelect, writeStatement } from '../../semantic/compiler/sql/syntax/select.js';
 import { periodConditions } from '../../semantic/compiler/sql/time.js';
 import { parseModelExpression, writeExpression } from '../../semantic/expression.js';
 import type { MetricPart } from '../../semantic/model.js';

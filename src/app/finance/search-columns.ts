@@ -1,5 +1,5 @@
 import { findColumnMeaning, isKeyColumn } from '../../semantic/column-meaning.js';
-import { writeIdentifier, writeTableName } from '../../semantic/compiler/sql/identifiers.js';
+import { writeIdentifier, writeTableName } from '../../semantic/compiler/sql/syntax/identifiers.js';
 import type { SchemaWithDialect } from '../../semantic/expression.js';
 import { guessNumberRole } from '../../semantic/infer/column-role.js';
 import { findJoinPath, joinsOfTable, toOneSteps } from '../../semantic/join-path.js';

@@ -1,7 +1,7 @@
 import type { CompileContext } from '../../semantic/compiler/compile.js';
 import { sameZone } from '../../semantic/compiler/sql/zone-shift.js';
-import { detectTimeStorage } from '../../semantic/load/detect-time-storage.js';
-import { readTimeColumn } from '../../semantic/load/time-column.js';
+import { detectTimeStorage } from '../../semantic/load/time/detect-time-storage.js';
+import { readTimeColumn } from '../../semantic/load/time/time-column.js';
 import type { TimeColumn } from '../../semantic/model.js';
 import { requireTable } from '../../semantic/schema-lookup.js';
 import type { ColumnRef, Table } from '../../sql/schema.js';

@@ -3,7 +3,7 @@ import { withoutPaths } from '../../base/config-file/without-paths.js';
 import { usageMessage } from '../../base/problem.js';
 import type { Datasource } from '../../datasources/datasource.js';
 import { findJoinPath, toOneSteps } from '../../semantic/join-path.js';
-import { metricParts } from '../../semantic/metric-parts.js';
+import { metricParts } from '../../semantic/metrics/metric-parts.js';
 import type { SemanticModel } from '../../semantic/model.js';
 import type { Calendar } from '../../text/periods/period.js';
 import { formatModelDraft, type SemanticModelDraft, type TableDraft, toJoinEntries } from '../drafting/model-draft.js';

@@ -1,4 +1,4 @@
-import { writeIdentifier } from '../../semantic/compiler/sql/identifiers.js';
+import { writeIdentifier } from '../../semantic/compiler/sql/syntax/identifiers.js';
 import { findExpressionColumns } from '../../sql/expression-columns.js';
 import { isToken, type SqlToken, tokenizeSql } from '../../sql/parser/tokens.js';
 import { cannotImport, findTargetTable, type ImportTarget } from './conversion.js';

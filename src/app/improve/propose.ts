@@ -2,7 +2,7 @@ import { typoDistance } from '../../base/closest-match.js';
 import { filterByKind } from '../../matcher/questions/tokens/token.js';
 import { findUnreadSpans } from '../../matcher/questions/tokens/unread-spans.js';
 import type { SemanticModel } from '../../semantic/model.js';
-import { findByName } from '../../semantic/query-fields.js';
+import { findByName } from '../../semantic/queries/query-fields.js';
 import { phraseKey } from '../../text/atoms.js';
 import { groupQuestions, type MissedQuestion } from './missed-questions.js';
 import type { NameTarget, Proposal } from './proposal.js';

@@ -3,7 +3,7 @@ import { Problem } from '../../base/problem.js';
 import { findConditionSpans } from '../../checks/sql-analysis/conditions.js';
 import { containsAggregate } from '../../checks/sql-analysis/expressions.js';
 import { resolveSelectBlocks } from '../../checks/sql-analysis/select-blocks.js';
-import { listDateColumns } from '../../semantic/query-fields.js';
+import { listDateColumns } from '../../semantic/queries/query-fields.js';
 import { findClause, findTokenAtSameDepth } from '../../sql/clauses.js';
 import { isApart } from '../../sql/edits.js';
 import { parseSqlQuery } from '../../sql/parser/parse.js';

@@ -1,7 +1,7 @@
 import { filterByKind, type QuestionToken } from '../../matcher/questions/tokens/token.js';
 import { findColumnMeaning, plainAggregateColumn, plainColumnOf } from '../../semantic/column-meaning.js';
 import type { SchemaWithDialect } from '../../semantic/expression.js';
-import { metricParts } from '../../semantic/metric-parts.js';
+import { metricParts } from '../../semantic/metrics/metric-parts.js';
 import type { Metric, SemanticModel } from '../../semantic/model.js';
 import { requireTable } from '../../semantic/schema-lookup.js';
 import type { SqlGrammar } from '../../sql/grammar.js';

@@ -1,8 +1,8 @@
 import { stemmer } from 'stemmer';
 import { memoize } from '../../base/memoize.js';
-import type { MetricQuery } from '../../semantic/metric-query.js';
 import type { SemanticModel } from '../../semantic/model.js';
-import { findByName } from '../../semantic/query-fields.js';
+import type { MetricQuery } from '../../semantic/queries/metric-query.js';
+import { findByName } from '../../semantic/queries/query-fields.js';
 import { phraseKey } from '../../text/atoms.js';
 import type { MissedQuestion } from './missed-questions.js';
 import { applyProposal, type Proposal } from './proposal.js';

@@ -13,7 +13,7 @@ import { datasourceSchema } from '../../datasources/datasource-config.js';
 import type { FileImportSummary, TableSource } from '../../datasources/file/import-summary.js';
 import type { FileReadings } from '../../datasources/file/readings.js';
 import { openKnowledge } from '../../knowledge/knowledge.js';
-import { detectTimeStorage } from '../../semantic/load/detect-time-storage.js';
+import { detectTimeStorage } from '../../semantic/load/time/detect-time-storage.js';
 import { noopStore } from '../../store/key-value.js';
 import type { Store } from '../../store/store.js';
 import { inferFileModel } from './infer-file-model.js';

@@ -6,7 +6,7 @@ import { memoize } from '../../base/memoize.js';
 import { ignoreProblem, Problem } from '../../base/problem.js';
 import type { Datasource } from '../../datasources/datasource.js';
 import { buildLatestTimeSql, dailyRowsSchema } from '../../semantic/compiler/daily-rows.js';
-import { metricParts } from '../../semantic/metric-parts.js';
+import { metricParts } from '../../semantic/metrics/metric-parts.js';
 import type { TimeColumn } from '../../semantic/model.js';
 import { rowContaining, rowSpanOf } from '../../semantic/row-spans.js';
 import type { KeyValueStore } from '../../store/key-value.js';

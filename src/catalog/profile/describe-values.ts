@@ -1,5 +1,5 @@
 import { groupBy } from '../../base/group-by.js';
-import { isPlaceholderTime, storageOfValues } from '../../semantic/load/stored-time-format.js';
+import { isPlaceholderTime, storageOfValues } from '../../semantic/load/time/stored-time-format.js';
 import type { Cell } from '../../sql/result.js';
 import type { Column } from '../../sql/schema.js';
 import { columnNameSuggests, columnNameToWords } from '../../text/column-name-hints.js';

@@ -2,7 +2,7 @@ import type { Access } from '../../access/access.js';
 import { memoize } from '../../base/memoize.js';
 import { estimateTokens } from '../../llm/estimate-tokens.js';
 import { defaultContextTokens } from '../../llm/model-config.js';
-import { ownPart } from '../../semantic/metric-parts.js';
+import { ownPart } from '../../semantic/metrics/metric-parts.js';
 import type { Dimension, GlossaryTerm, Metric, ModelExample, SemanticModel } from '../../semantic/model.js';
 import type { Schema } from '../../sql/schema.js';
 import { estimateTableTokens } from './fit-prompt.js';

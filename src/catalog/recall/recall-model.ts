@@ -1,5 +1,5 @@
 import { memoize } from '../../base/memoize.js';
-import { withFormulaDependencies } from '../../semantic/metric-parts.js';
+import { withFormulaDependencies } from '../../semantic/metrics/metric-parts.js';
 import type { Dimension, GlossaryTerm, Metric, ModelExample, SemanticModel } from '../../semantic/model.js';
 import { fieldLabels, tablesUsedByField } from '../search/indexed-table.js';
 import { buildTermIndex, matchQuestionTerms, type TermIndex, type WeightedLabel } from '../search/term-index.js';

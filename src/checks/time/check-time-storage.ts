@@ -1,7 +1,7 @@
 import { problemDetail } from '../../base/problem.js';
 import type { ProblemDetail } from '../../base/problems/definition.js';
-import { writeIdentifier, writeTableName } from '../../semantic/compiler/sql/identifiers.js';
-import { storageOfValues } from '../../semantic/load/stored-time-format.js';
+import { writeIdentifier, writeTableName } from '../../semantic/compiler/sql/syntax/identifiers.js';
+import { storageOfValues } from '../../semantic/load/time/stored-time-format.js';
 import type { TimeColumn } from '../../semantic/model.js';
 import type { Dialect } from '../../sql/dialect.js';
 import { traceColumnSources } from '../../sql/resolver/column-sources.js';

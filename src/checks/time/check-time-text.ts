@@ -1,6 +1,6 @@
 import { problemDetail } from '../../base/problem.js';
 import type { ProblemDetail } from '../../base/problems/definition.js';
-import { writeIdentifier, writeTableName } from '../../semantic/compiler/sql/identifiers.js';
+import { writeIdentifier, writeTableName } from '../../semantic/compiler/sql/syntax/identifiers.js';
 import {
   findNumberOperands,
   isTimeText,

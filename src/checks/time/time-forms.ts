@@ -1,4 +1,4 @@
-import { storageOfValues } from '../../semantic/load/stored-time-format.js';
+import { storageOfValues } from '../../semantic/load/time/stored-time-format.js';
 import type { TimeColumn } from '../../semantic/model.js';
 import { getResolvedReference, type RelationField, type ResolvedSql } from '../../sql/resolver/resolved-query.js';
 import type { Column, Table } from '../../sql/schema.js';

@@ -1,7 +1,7 @@
 import type { ValueSource } from '../../catalog/value-lookup.js';
-import type { MetricFilter, MetricQuery } from '../../semantic/metric-query.js';
 import type { SemanticModel } from '../../semantic/model.js';
-import { findBuiltInField } from '../../semantic/query-fields.js';
+import type { MetricFilter, MetricQuery } from '../../semantic/queries/metric-query.js';
+import { findBuiltInField } from '../../semantic/queries/query-fields.js';
 import type { CheckFinding } from '../check-finding.js';
 import {
   findEquivalentValues,

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { Access } from '../../access/access.js';
 import { groupBy } from '../../base/group-by.js';
 import type { ValueField, ValueSearch, ValueSearchOptions } from '../../catalog/value-lookup.js';
-import type { MetricFilter } from '../../semantic/metric-query.js';
+import type { MetricFilter } from '../../semantic/queries/metric-query.js';
 import { applyEdits } from '../../sql/edits.js';
 import { parseSqlQuery } from '../../sql/parser/parse.js';
 import type { Result } from '../../sql/result.js';

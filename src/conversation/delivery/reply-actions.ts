@@ -2,7 +2,7 @@ import type { AnalysisOutcome, Answer, ApprovalRequest, CardParts, TurnOutcome }
 import type { ProblemCategory } from '../../base/problems/category.js';
 import { suitableChartKinds } from '../../charts/choose-chart.js';
 import { defaultRunTime, type Recurrence } from '../../matcher/schedules/recurrence.js';
-import type { MetricQuery } from '../../semantic/metric-query.js';
+import type { MetricQuery } from '../../semantic/queries/metric-query.js';
 import type { ReplyAction } from '../reply.js';
 
 interface ActionOptions {

@@ -12,7 +12,7 @@ import type { ProblemCategory } from '../../base/problems/category.js';
 import type { Models } from '../../llm/models.js';
 import type { Preference } from '../../matcher/preferences.js';
 import { upcomingRuns } from '../../matcher/schedules/recurrence.js';
-import { findBuiltInField, findByName } from '../../semantic/query-fields.js';
+import { findBuiltInField, findByName } from '../../semantic/queries/query-fields.js';
 import type { AnswerRequest } from '../answer-request.js';
 import { type BotChannels, botDirectorySource } from '../bot-channel.js';
 import type { ConversationConfig } from '../conversation-config.js';

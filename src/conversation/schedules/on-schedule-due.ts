@@ -4,7 +4,7 @@ import { unknownProvenance } from '../../agent/provenance/provenance.js';
 import type { InitialState } from '../../agent/state-change.js';
 import { Problem, toFailure } from '../../base/problem.js';
 import { isAlert } from '../../matcher/schedules/schedule-request.js';
-import { scopeOf } from '../../semantic/semantic-query.js';
+import { scopeOf } from '../../semantic/queries/semantic-query.js';
 import { calendarAt } from '../../text/periods/calendar.js';
 import { daysBetween } from '../../text/periods/days.js';
 import type { AnswerQuestion } from '../answer-request.js';

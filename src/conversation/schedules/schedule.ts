@@ -4,7 +4,7 @@ import type { PartsRequest } from '../../agent/parts/parts-request.js';
 import type { AgentQuery } from '../../agent/query/agent-query.js';
 import type { FileReadings } from '../../datasources/file/readings.js';
 import type { ScheduleRequest } from '../../matcher/schedules/schedule-request.js';
-import type { QueryDescription } from '../../semantic/describe-query.js';
+import type { QueryDescription } from '../../semantic/queries/describe-query.js';
 import type { RecordStore } from '../../store/records.js';
 import type { Store } from '../../store/store.js';
 import type { Language } from '../../text/language.js';

@@ -1,4 +1,4 @@
-import type { ReadRows } from '../engine.js';
+import type { ReadRows } from '../sessions/engine.js';
 
 /** Steps that read no rows, or that EXPLAIN ESTIMATE counts. It leaves out Distributed tables and all other engines. */
 const countedSources = /^ReadFrom(MergeTree|PreparedSource|SystemOne|Storage \(SystemOne\))/;

@@ -5,9 +5,9 @@ import { isToken, tokenizeSql } from '../../sql/parser/tokens.js';
 import type { Cell } from '../../sql/result.js';
 import type { Schema, Table } from '../../sql/schema.js';
 import { buildSchema } from '../assemble-schema.js';
-import type { ReadRows } from '../engine.js';
+import type { ServerUrl } from '../connection/server-url.js';
 import { type PartitionValues, withDatePartitions } from '../partitions.js';
-import type { ServerUrl } from '../server-url.js';
+import type { ReadRows } from '../sessions/engine.js';
 import { clickhouseDialect } from './dialect.js';
 import { baseType, clickhouseValueType } from './values.js';
 

@@ -1,11 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { type ClickHouseClient, ClickHouseLogLevel, createClient, parseError } from '@clickhouse/client';
 import type { Result } from '../../sql/result.js';
-import type { DatabaseSession, SessionStatement } from '../engine.js';
-import { type HttpEndpoint, httpEndpoint } from '../http-endpoint.js';
+import { type HttpEndpoint, httpEndpoint } from '../connection/http-endpoint.js';
+import type { ServerUrl } from '../connection/server-url.js';
 import { withinConnectTimeout } from '../problems.js';
-import { createResultCollector, type ResultCollector } from '../result-collector.js';
-import type { ServerUrl } from '../server-url.js';
+import type { DatabaseSession, SessionStatement } from '../sessions/engine.js';
+import { createResultCollector, type ResultCollector } from '../sessions/result-collector.js';
 import { clickhouseValueType, createCellReader } from './values.js';
 
 /** Sent with every statement. All of them exist since ClickHouse 24.8. */

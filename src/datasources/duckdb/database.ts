@@ -1,6 +1,6 @@
 import { DuckDBInstance } from '@duckdb/node-api';
-import { fileIdentity, requireFileIdentity } from '../database-file.js';
-import type { DatabaseSession } from '../engine.js';
+import { fileIdentity, requireFileIdentity } from '../connection/database-file.js';
+import type { DatabaseSession } from '../sessions/engine.js';
 import { duckdbDialect } from './dialect.js';
 import { DuckdbSession } from './session.js';
 

@@ -1,6 +1,6 @@
-import { filePathFromUrl } from '../database-file.js';
+import { filePathFromUrl } from '../connection/database-file.js';
 import type { Driver, DriverSettings } from '../driver.js';
-import { createPooledDriver } from '../pooled-driver.js';
+import { createPooledDriver } from '../sessions/pooled-driver.js';
 import { DuckdbFile } from './database.js';
 import { duckdbDialect } from './dialect.js';
 import { estimateRowsRead } from './estimate.js';

@@ -1,6 +1,6 @@
 import type { Schema } from '../../sql/schema.js';
 import { assembleSchema } from '../assemble-schema.js';
-import type { ReadRows } from '../engine.js';
+import type { ReadRows } from '../sessions/engine.js';
 
 const inCurrentDatabase = 'WHERE database_name = current_database()';
 

@@ -1,5 +1,5 @@
 import type { Problem } from '../../base/problem.js';
-import { lockedFileProblem, unreadableFileProblem } from '../database-file.js';
+import { lockedFileProblem, unreadableFileProblem } from '../connection/database-file.js';
 import { outOfMemoryProblem, permissionDeniedProblem, readOnlyProblem } from '../problems.js';
 import { redactedQueryProblem } from '../redact.js';
 import { duckdbGrammar } from './grammar.js';

@@ -1,8 +1,8 @@
 import { type DuckDBConnection, type DuckDBResult, StatementType } from '@duckdb/node-api';
 import type { Result } from '../../sql/result.js';
-import type { DatabaseSession, SessionStatement } from '../engine.js';
 import { readOnlyProblem } from '../problems.js';
-import { createResultCollector, type ResultLimits } from '../result-collector.js';
+import type { DatabaseSession, SessionStatement } from '../sessions/engine.js';
+import { createResultCollector, type ResultLimits } from '../sessions/result-collector.js';
 import { nativeTypeToValueType } from '../values.js';
 import { duckdbValueToCell } from './values.js';
 

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { digest } from '../../base/digest.js';
 import { createLock } from '../../base/lock.js';
-import { filePathFromUrl } from '../database-file.js';
+import { filePathFromUrl } from '../connection/database-file.js';
 import type { Driver, DriverSettings } from '../driver.js';
 import { duckdbDialect } from '../duckdb/dialect.js';
 import { openDriver as openDuckdb } from '../duckdb/driver.js';

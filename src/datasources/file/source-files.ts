@@ -1,7 +1,7 @@
 import { readdir, readFile, realpath, stat } from 'node:fs/promises';
 import { basename, extname, join } from 'node:path';
 import { throwProblem } from '../../base/problem.js';
-import { requireFileIdentity } from '../database-file.js';
+import { requireFileIdentity } from '../connection/database-file.js';
 import { isReadableTableFile } from './file-kind.js';
 import type { TableFile } from './import-summary.js';
 import { createUsageCounter, withErrorPrefix } from './limits.js';

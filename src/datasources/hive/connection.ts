@@ -1,9 +1,9 @@
 import type { Socket } from 'node:net';
 import hive, { type HiveDriver } from 'hive-driver';
 import { Problem } from '../../base/problem.js';
+import type { ServerUrl } from '../connection/server-url.js';
+import { tlsOptions } from '../connection/tls-options.js';
 import { withinConnectTimeout } from '../problems.js';
-import type { ServerUrl } from '../server-url.js';
-import { tlsOptions } from '../tls-options.js';
 
 interface ThriftStatus {
   readonly statusCode: number;

@@ -2,10 +2,10 @@ import { unescape as percentDecode } from 'node:querystring';
 import type { Cell } from '../../sql/result.js';
 import type { Schema, Table } from '../../sql/schema.js';
 import { buildSchema } from '../assemble-schema.js';
-import type { RawRows, ReadRows } from '../engine.js';
+import type { ServerUrl } from '../connection/server-url.js';
 import { type PartitionValues, withDatePartitions } from '../partitions.js';
 import { noRowsIfUnreadable } from '../problems.js';
-import type { ServerUrl } from '../server-url.js';
+import type { RawRows, ReadRows } from '../sessions/engine.js';
 import { hiveDialect } from './dialect.js';
 
 interface DescribedTable {

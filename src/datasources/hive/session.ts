@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import hive, { type HiveDriver } from 'hive-driver';
 import type { Result } from '../../sql/result.js';
-import type { DatabaseSession, SessionStatement } from '../engine.js';
+import type { ServerUrl } from '../connection/server-url.js';
 import { queryTimeoutProblem, withinConnectTimeout } from '../problems.js';
-import { createResultCollector, noResultLimits, type ResultCollector } from '../result-collector.js';
-import type { ServerUrl } from '../server-url.js';
+import type { DatabaseSession, SessionStatement } from '../sessions/engine.js';
+import { createResultCollector, noResultLimits, type ResultCollector } from '../sessions/result-collector.js';
 import { type HiveConnection, HiveError, openConnection } from './connection.js';
 import { hiveDialect } from './dialect.js';
 import { toLimitedQuery } from './limited-query.js';

@@ -1,6 +1,6 @@
 import type { ConnectionOptions } from 'mysql2';
+import type { ServerUrl } from '../connection/server-url.js';
 import { connectTimeoutMs } from '../problems.js';
-import type { ServerUrl } from '../server-url.js';
 
 export function connectionOptions({ host, port, socket, user, password, database, tls }: ServerUrl): ConnectionOptions {
   return {

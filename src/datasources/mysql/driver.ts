@@ -1,8 +1,8 @@
+import { preferTls } from '../connection/prefer-tls.js';
+import { parseServerUrl } from '../connection/server-url.js';
 import type { Driver, DriverSettings } from '../driver.js';
-import { createPooledDriver } from '../pooled-driver.js';
-import { preferTls } from '../prefer-tls.js';
-import { parseServerUrl } from '../server-url.js';
-import { createVariantEngine } from '../variant-engine.js';
+import { createPooledDriver } from '../sessions/pooled-driver.js';
+import { createVariantEngine } from '../sessions/variant-engine.js';
 import { mysqlErrorToProblem } from './problems.js';
 import { MysqlSession } from './session.js';
 import { mysqlVariant } from './variants/mysql.js';

@@ -1,4 +1,4 @@
-import type { ReadRows } from '../engine.js';
+import type { ReadRows } from '../sessions/engine.js';
 
 /** Each row of the plan is a loop inside the rows before it that have the same id. */
 export async function estimateRowsRead(sql: string, read: ReadRows): Promise<number> {

@@ -1,8 +1,8 @@
 import { getTimezoneSql } from '../../guard/timezone/timezone-sql.js';
 import type { Schema } from '../../sql/schema.js';
 import { assembleSchema } from '../assemble-schema.js';
-import type { ReadRows } from '../engine.js';
-import type { CatalogScope } from '../variant-engine.js';
+import type { ReadRows } from '../sessions/engine.js';
+import type { CatalogScope } from '../sessions/variant-engine.js';
 import { mysqlDialect } from './dialect.js';
 import { findOffsetViews } from './offset-views.js';
 

@@ -1,4 +1,4 @@
-import type { ReadRows } from '../engine.js';
+import type { ReadRows } from '../sessions/engine.js';
 
 export async function canWrite(read: ReadRows): Promise<boolean> {
   const [row] = await read(`

@@ -1,7 +1,7 @@
 import type { ClientConfig } from 'pg';
+import type { ServerUrl } from '../connection/server-url.js';
+import { tlsOptions } from '../connection/tls-options.js';
 import { connectTimeoutMs } from '../problems.js';
-import type { ServerUrl } from '../server-url.js';
-import { tlsOptions } from '../tls-options.js';
 
 export function clientConfig({ host, port, socket, user, password, database, tls }: ServerUrl): ClientConfig {
   return {

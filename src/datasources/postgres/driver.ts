@@ -1,8 +1,8 @@
+import { preferTls } from '../connection/prefer-tls.js';
+import { parseServerUrl } from '../connection/server-url.js';
 import type { Driver, DriverSettings } from '../driver.js';
-import { createPooledDriver } from '../pooled-driver.js';
-import { preferTls } from '../prefer-tls.js';
-import { parseServerUrl } from '../server-url.js';
-import { createVariantEngine } from '../variant-engine.js';
+import { createPooledDriver } from '../sessions/pooled-driver.js';
+import { createVariantEngine } from '../sessions/variant-engine.js';
 import { postgresErrorToProblem } from './problems.js';
 import { PostgresSession } from './session.js';
 import { postgresVariant } from './variants/postgres.js';

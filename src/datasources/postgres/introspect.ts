@@ -1,6 +1,6 @@
 import type { Schema } from '../../sql/schema.js';
 import { assembleSchema } from '../assemble-schema.js';
-import type { ReadRows } from '../engine.js';
+import type { ReadRows } from '../sessions/engine.js';
 import { postgresDialect } from './dialect.js';
 
 interface CatalogDifferences {

@@ -1,7 +1,7 @@
 import { Problem } from '../../base/problem.js';
 import type { Schema } from '../../sql/schema.js';
 import { assembleSchema, type CatalogQueries } from '../assemble-schema.js';
-import type { ReadRows } from '../engine.js';
+import type { ReadRows } from '../sessions/engine.js';
 import { declaredValueType } from './declared-type.js';
 import { sqliteDialect } from './dialect.js';
 

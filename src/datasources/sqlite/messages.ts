@@ -1,6 +1,6 @@
 import type { ProblemDetail } from '../../base/problems/definition.js';
 import type { Result } from '../../sql/result.js';
-import type { ResultLimits } from '../result-collector.js';
+import type { ResultLimits } from '../sessions/result-collector.js';
 
 /** A request from a session to its child process. */
 export interface SqliteJob {

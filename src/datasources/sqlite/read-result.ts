@@ -1,6 +1,6 @@
 import type Database from 'libsql';
 import type { Cell, Result, ValueType } from '../../sql/result.js';
-import { createResultCollector } from '../result-collector.js';
+import { createResultCollector } from '../sessions/result-collector.js';
 import { blobToHex, matchesValueType, withoutExponent } from '../values.js';
 import { declaredValueType } from './declared-type.js';
 import { inferExpressionType } from './expression-type.js';

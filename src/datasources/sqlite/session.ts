@@ -2,9 +2,9 @@ import { type ChildProcess, fork } from 'node:child_process';
 import { packagePath } from '../../base/package-path.js';
 import { Problem } from '../../base/problem.js';
 import type { Result } from '../../sql/result.js';
-import { fileIdentity, requireFileIdentity } from '../database-file.js';
-import type { DatabaseSession, SessionStatement } from '../engine.js';
+import { fileIdentity, requireFileIdentity } from '../connection/database-file.js';
 import { outOfMemoryProblem } from '../problems.js';
+import type { DatabaseSession, SessionStatement } from '../sessions/engine.js';
 import type { SqliteJob, SqliteReply } from './messages.js';
 
 /** A query blocks its thread and libsql cannot cancel it, so each session is a child process that can be killed. */

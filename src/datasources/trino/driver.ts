@@ -1,7 +1,7 @@
+import { preferTls } from '../connection/prefer-tls.js';
+import { parseServerUrl } from '../connection/server-url.js';
 import type { Driver, DriverSettings } from '../driver.js';
-import { createPooledDriver } from '../pooled-driver.js';
-import { preferTls } from '../prefer-tls.js';
-import { parseServerUrl } from '../server-url.js';
+import { createPooledDriver } from '../sessions/pooled-driver.js';
 import { trinoDialect } from './dialect.js';
 import { estimateRowsRead } from './estimate.js';
 import { introspect } from './introspect.js';

@@ -1,4 +1,4 @@
-import type { ReadRows } from '../engine.js';
+import type { ReadRows } from '../sessions/engine.js';
 
 interface TrinoPlanNode {
   readonly name: string;

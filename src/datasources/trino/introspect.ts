@@ -1,10 +1,10 @@
 import { groupBy } from '../../base/group-by.js';
 import type { Schema, Table } from '../../sql/schema.js';
 import { buildSchema } from '../assemble-schema.js';
-import type { ReadRows } from '../engine.js';
+import type { ServerUrl } from '../connection/server-url.js';
 import { type PartitionValues, withDatePartitions } from '../partitions.js';
 import { databaseMissingProblem } from '../problems.js';
-import type { ServerUrl } from '../server-url.js';
+import type { ReadRows } from '../sessions/engine.js';
 import { trinoDialect } from './dialect.js';
 import { catalogAndSchema } from './session.js';
 

@@ -3,7 +3,7 @@ import { request as httpRequest, type IncomingMessage } from 'node:http';
 import { request as httpsRequest } from 'node:https';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parse } from 'lossless-json';
-import type { HttpEndpoint } from '../http-endpoint.js';
+import type { HttpEndpoint } from '../connection/http-endpoint.js';
 
 // Trino's own client for Node reads numbers as floats, which changes a large BIGINT.
 // The protocol: https://trino.io/docs/current/develop/client-protocol.html

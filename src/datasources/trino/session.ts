@@ -1,10 +1,10 @@
 import { throwProblem } from '../../base/problem.js';
 import type { Result } from '../../sql/result.js';
-import type { DatabaseSession, SessionStatement } from '../engine.js';
-import { type HttpEndpoint, httpEndpoint } from '../http-endpoint.js';
+import { type HttpEndpoint, httpEndpoint } from '../connection/http-endpoint.js';
+import type { ServerUrl } from '../connection/server-url.js';
 import { withinConnectTimeout } from '../problems.js';
-import { createResultCollector } from '../result-collector.js';
-import type { ServerUrl } from '../server-url.js';
+import type { DatabaseSession, SessionStatement } from '../sessions/engine.js';
+import { createResultCollector } from '../sessions/result-collector.js';
 import { nativeTypeToValueType } from '../values.js';
 import { fetchPage, TrinoError, type TrinoPage, type TrinoRequest } from './protocol.js';
 import { createCellReader } from './values.js';

@@ -1,8 +1,8 @@
-import { canGroupBy } from '../../semantic/metric-capabilities.js';
-import type { MetricQuery } from '../../semantic/metric-query.js';
+import { canGroupBy } from '../../semantic/metrics/metric-capabilities.js';
 import type { SemanticModel } from '../../semantic/model.js';
-import { findByName } from '../../semantic/query-fields.js';
-import { asksForPace, asksForTarget, targetField } from '../../semantic/target-query.js';
+import type { MetricQuery } from '../../semantic/queries/metric-query.js';
+import { findByName } from '../../semantic/queries/query-fields.js';
+import { asksForPace, asksForTarget, targetField } from '../../semantic/queries/target-query.js';
 
 /**
  * The answer to "why?" about a target: where the gap is, by a dimension that the target has and the query does not use

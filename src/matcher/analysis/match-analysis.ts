@@ -1,10 +1,10 @@
-import type { BuiltInRequest } from '../../semantic/built-in-request.js';
 import { targetPeriodContaining } from '../../semantic/compiler/target-period.js';
-import { decomposeMetric } from '../../semantic/decompose-metric.js';
-import { hasTimeColumn } from '../../semantic/metric-capabilities.js';
-import { changesMetrics, comparisonsOf, type MetricQuery } from '../../semantic/metric-query.js';
+import { decomposeMetric } from '../../semantic/metrics/decompose-metric.js';
+import { hasTimeColumn } from '../../semantic/metrics/metric-capabilities.js';
 import type { Metric } from '../../semantic/model.js';
-import { asksForTarget } from '../../semantic/target-query.js';
+import type { BuiltInRequest } from '../../semantic/queries/built-in-request.js';
+import { changesMetrics, comparisonsOf, type MetricQuery } from '../../semantic/queries/metric-query.js';
+import { asksForTarget } from '../../semantic/queries/target-query.js';
 import { foldWidth } from '../../text/fold.js';
 import { normalizeMessage } from '../../text/language.js';
 import { addUnits, type BoundedPeriod, periodContaining } from '../../text/periods/arithmetic.js';

@@ -1,9 +1,9 @@
 import type { Passage } from '../../knowledge/entry.js';
 import type { ReadableKnowledge } from '../../knowledge/knowledge.js';
 import { termLookupKey } from '../../knowledge/look-up.js';
-import { findFormulaMetric } from '../../semantic/formula.js';
-import { dimensionDefinitionText, partDefinitionText } from '../../semantic/metric-definition.js';
-import { ownPart, withFormulaDependencies } from '../../semantic/metric-parts.js';
+import { findFormulaMetric } from '../../semantic/metrics/formula.js';
+import { dimensionDefinitionText, partDefinitionText } from '../../semantic/metrics/metric-definition.js';
+import { ownPart, withFormulaDependencies } from '../../semantic/metrics/metric-parts.js';
 import type { Dimension, Metric, SemanticModel } from '../../semantic/model.js';
 import { detectLanguage, type Language, pickLabel } from '../../text/language.js';
 import { parseDefinitionRequest } from './definition-request.js';

@@ -2,7 +2,7 @@ import { memoize } from '../../base/memoize.js';
 import { findColumnModel, plainColumnOf } from '../../semantic/column-meaning.js';
 import { columnField, findKeyColumns, findTitleColumn } from '../../semantic/lists/list-fields.js';
 import { countsRows } from '../../semantic/lists/plan-list.js';
-import { ownPart } from '../../semantic/metric-parts.js';
+import { ownPart } from '../../semantic/metrics/metric-parts.js';
 import type { Dimension, MetricPart, SemanticModel } from '../../semantic/model.js';
 import type { Table } from '../../sql/schema.js';
 import { columnNameToWords } from '../../text/column-name-hints.js';

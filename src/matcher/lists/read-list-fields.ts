@@ -9,9 +9,9 @@ import {
   type ListSource,
   listDetails,
 } from '../../semantic/lists/list-fields.js';
-import { ownPart } from '../../semantic/metric-parts.js';
-import type { MetricFilter } from '../../semantic/metric-query.js';
+import { ownPart } from '../../semantic/metrics/metric-parts.js';
 import type { Dimension } from '../../semantic/model.js';
+import type { MetricFilter } from '../../semantic/queries/metric-query.js';
 import type { Table } from '../../sql/schema.js';
 import { columnNameSuggests } from '../../text/column-name-hints.js';
 import { flattenDerivation, type TaggedPhrase } from '../questions/grammar/derive.js';

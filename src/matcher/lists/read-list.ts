@@ -1,7 +1,7 @@
 import { findKeyColumns, findTableModel, findTitleColumn, listDetails } from '../../semantic/lists/list-fields.js';
 import type { ListQuery } from '../../semantic/lists/list-query.js';
-import type { MetricFilter } from '../../semantic/metric-query.js';
-import { findDateColumns } from '../../semantic/query-fields.js';
+import type { MetricFilter } from '../../semantic/queries/metric-query.js';
+import { findDateColumns } from '../../semantic/queries/query-fields.js';
 import { type Derivation, flattenDerivation, type TaggedPhrase } from '../questions/grammar/derive.js';
 import { assertMatch } from '../questions/no-match.js';
 import { filterByKind, type QuestionToken } from '../questions/tokens/token.js';

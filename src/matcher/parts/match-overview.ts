@@ -1,6 +1,6 @@
-import type { MetricQuery } from '../../semantic/metric-query.js';
 import type { Overview } from '../../semantic/model.js';
-import type { OverviewQuery } from '../../semantic/overview-query.js';
+import type { MetricQuery } from '../../semantic/queries/metric-query.js';
+import type { OverviewQuery } from '../../semantic/queries/overview-query.js';
 import { foldWidthAndCase } from '../../text/fold.js';
 import { detectLanguage, pickLabel } from '../../text/language.js';
 import { findPeriods } from '../../text/periods/find-periods.js';

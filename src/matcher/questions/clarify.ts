@@ -1,5 +1,5 @@
-import type { MetricQuery } from '../../semantic/metric-query.js';
 import type { SemanticModel } from '../../semantic/model.js';
+import type { MetricQuery } from '../../semantic/queries/metric-query.js';
 import { detectLanguage, type Language, pickLabel } from '../../text/language.js';
 import type { QueryCandidate } from './query/interpret.js';
 import { suggestionTemplates } from './suggestion-templates.js';

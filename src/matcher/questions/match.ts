@@ -1,8 +1,8 @@
 import { memoize } from '../../base/memoize.js';
 import type { ValueLookup } from '../../catalog/value-lookup.js';
-import type { ChartKind } from '../../semantic/chart-kind.js';
-import type { MetricQuery } from '../../semantic/metric-query.js';
 import type { ModelExample, SemanticModel } from '../../semantic/model.js';
+import type { ChartKind } from '../../semantic/queries/chart-kind.js';
+import type { MetricQuery } from '../../semantic/queries/metric-query.js';
 import { wordingKey } from '../../text/wording-key.js';
 import { findAmbiguity } from './checks/ambiguity.js';
 import { buildClarification, type MatchClarification } from './clarify.js';

@@ -1,4 +1,4 @@
-import { ownPart } from '../../semantic/metric-parts.js';
+import { ownPart } from '../../semantic/metrics/metric-parts.js';
 import type { Dimension, Metric, MetricPart, NamedDefinition } from '../../semantic/model.js';
 
 // Traits inferred from a definition and its names. Each is false when unsure, which sends the question to the model.

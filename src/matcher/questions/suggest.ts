@@ -1,12 +1,12 @@
 import pluralize from 'pluralize';
 import { findClosestMatch } from '../../base/closest-match.js';
 import type { ValueLookup } from '../../catalog/value-lookup.js';
-import { canGroupBy } from '../../semantic/metric-capabilities.js';
-import { metricParts } from '../../semantic/metric-parts.js';
-import type { MetricQuery } from '../../semantic/metric-query.js';
+import { canGroupBy } from '../../semantic/metrics/metric-capabilities.js';
+import { metricParts } from '../../semantic/metrics/metric-parts.js';
 import type { Dimension, Metric, SemanticModel } from '../../semantic/model.js';
+import type { MetricQuery } from '../../semantic/queries/metric-query.js';
+import { asksForTarget } from '../../semantic/queries/target-query.js';
 import { canSplitBy } from '../../semantic/row-spans.js';
-import { asksForTarget } from '../../semantic/target-query.js';
 import { splitIntoAtoms } from '../../text/atoms.js';
 import { detectLanguage, type Language, pickLabel } from '../../text/language.js';
 import type { Grain } from '../../text/periods/period.js';

@@ -1,7 +1,7 @@
 import { Problem } from '../../base/problem.js';
-import type { MetricQuery } from '../../semantic/metric-query.js';
 import type { SemanticModel } from '../../semantic/model.js';
-import { asksForTarget } from '../../semantic/target-query.js';
+import type { MetricQuery } from '../../semantic/queries/metric-query.js';
+import { asksForTarget } from '../../semantic/queries/target-query.js';
 import { findPeriods } from '../../text/periods/find-periods.js';
 import type { Calendar } from '../../text/periods/period.js';
 import { defaultRunTime, type Recurrence } from './recurrence.js';

@@ -1,8 +1,8 @@
 import { memoize } from '../../base/memoize.js';
-import type { ChartKind } from '../../semantic/chart-kind.js';
-import type { MetricQuery } from '../../semantic/metric-query.js';
 import type { Metric, MetricPart, SemanticModel, Sequence } from '../../semantic/model.js';
-import type { QueryScope } from '../../semantic/semantic-query.js';
+import type { ChartKind } from '../../semantic/queries/chart-kind.js';
+import type { MetricQuery } from '../../semantic/queries/metric-query.js';
+import type { QueryScope } from '../../semantic/queries/semantic-query.js';
 import { sequenceDimensions } from '../../semantic/sequences/sequence-joins.js';
 import type { SequenceScope } from '../../semantic/sequences/sequence-query.js';
 import { type MatchContext, matchDirect } from '../questions/match.js';

@@ -1,7 +1,7 @@
-import type { ChartKind } from '../../semantic/chart-kind.js';
 import type { Sequence } from '../../semantic/model.js';
-import { findByName } from '../../semantic/query-fields.js';
-import { type SemanticQuery, scopeOf } from '../../semantic/semantic-query.js';
+import type { ChartKind } from '../../semantic/queries/chart-kind.js';
+import { findByName } from '../../semantic/queries/query-fields.js';
+import { type SemanticQuery, scopeOf } from '../../semantic/queries/semantic-query.js';
 import { foldWidth } from '../../text/fold.js';
 import type { MatchContext } from '../questions/match.js';
 import { maxDirectQuestionLength } from '../questions/tokens/tokenize-question.js';

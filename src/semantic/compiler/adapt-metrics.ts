@@ -1,10 +1,10 @@
 import { throwProblem } from '../../base/problem.js';
-import { traitsUnder, withOtherParts } from '../build-metric.js';
-import { canAverageByDay, choosePart, isAveragedByDay } from '../metric-capabilities.js';
-import { metricParts, replaceParts } from '../metric-parts.js';
-import type { MetricQuery } from '../metric-query.js';
+import { traitsUnder, withOtherParts } from '../metrics/build-metric.js';
+import { canAverageByDay, choosePart, isAveragedByDay } from '../metrics/metric-capabilities.js';
+import { metricParts, replaceParts } from '../metrics/metric-parts.js';
 import type { AbsentRows, Metric, MetricPart, SemanticModel, TimeRule } from '../model.js';
-import { findBuiltInField, findByName } from '../query-fields.js';
+import type { MetricQuery } from '../queries/metric-query.js';
+import { findBuiltInField, findByName } from '../queries/query-fields.js';
 import { requireByName, withTimeColumn } from './fields.js';
 
 /** The model's metrics as the query needs them: from a finer table, counted by another date, and per day. */

@@ -1,7 +1,7 @@
 import type { Cell } from '../../sql/result.js';
 import { ExactDecimal } from '../../text/exact-decimal.js';
-import type { MetricBands } from '../metric-query.js';
 import type { FieldBands } from '../model.js';
+import type { MetricBands } from '../queries/metric-query.js';
 
 /** These suit an amount of any size, so the data need not be read first. Bands with no rows are not shown. */
 const defaultEdges = [

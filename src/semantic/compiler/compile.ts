@@ -1,9 +1,9 @@
 import type { Result, ResultColumn } from '../../sql/result.js';
 import type { Period } from '../../text/periods/period.js';
-import { metricParts, withFormulaDependencies } from '../metric-parts.js';
-import type { MetricQuery } from '../metric-query.js';
+import { metricParts, withFormulaDependencies } from '../metrics/metric-parts.js';
 import type { Dimension, FieldBands, Metric } from '../model.js';
-import { findByName } from '../query-fields.js';
+import type { MetricQuery } from '../queries/metric-query.js';
+import { findByName } from '../queries/query-fields.js';
 import { applyScales } from '../shown-values.js';
 import { bandLabel } from './bands.js';
 import { findMetricMethods, type MetricMethod } from './metric-methods.js';

@@ -5,7 +5,7 @@ import type { Result } from '../../sql/result.js';
 import { addDays } from '../../text/periods/days.js';
 import type { TimeColumn } from '../model.js';
 import { type CompileContext, selectFrom } from './sql/join-builder.js';
-import { writeSelect, writeStatement } from './sql/select.js';
+import { writeSelect, writeStatement } from './sql/syntax/select.js';
 import { periodConditions, type ScopedTimeColumn, writeTimeBucket } from './sql/time.js';
 
 /** One day of a table, in the calendar's time zone. Minutes are counted from midnight. */

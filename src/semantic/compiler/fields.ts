@@ -1,11 +1,11 @@
 import { findClosestMatch } from '../../base/closest-match.js';
 import { throwProblem } from '../../base/problem.js';
 import { findJoinPath, toOneSteps } from '../join-path.js';
-import { isReadEachDay } from '../metric-capabilities.js';
-import { metricParts, replaceParts } from '../metric-parts.js';
-import type { MetricFilter, MetricQuery } from '../metric-query.js';
+import { isReadEachDay } from '../metrics/metric-capabilities.js';
+import { metricParts, replaceParts } from '../metrics/metric-parts.js';
 import type { Dimension, Metric, MetricPart, NamedDefinition, SemanticModel } from '../model.js';
-import { findBuiltInField, findByName, findDateColumns, listDateColumns } from '../query-fields.js';
+import type { MetricFilter, MetricQuery } from '../queries/metric-query.js';
+import { findBuiltInField, findByName, findDateColumns, listDateColumns } from '../queries/query-fields.js';
 import { rowSpanOf } from '../row-spans.js';
 import { pluckNames } from '../schema-lookup.js';
 import { holdsDates } from '../time-storage.js';

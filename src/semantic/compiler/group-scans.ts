@@ -1,5 +1,5 @@
 import { groupBy } from '../../base/group-by.js';
-import { metricParts } from '../metric-parts.js';
+import { metricParts } from '../metrics/metric-parts.js';
 import { groupId, rowSetId, type ScanRequest } from './shared-scan.js';
 
 /** Sorts queries into the statements that answer them. Each list is in the order that `compileSharedScan` needs. */

@@ -1,6 +1,6 @@
 import type { BoundedPeriod } from '../../text/periods/arithmetic.js';
 import { daysBetween, isoWeekday } from '../../text/periods/days.js';
-import type { MetricFilter, TimePart } from '../metric-query.js';
+import type { MetricFilter, TimePart } from '../queries/metric-query.js';
 import type { Grouping } from './plan.js';
 import type { MetricRowSet } from './row-sets.js';
 

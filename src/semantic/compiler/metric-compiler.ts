@@ -1,9 +1,9 @@
-import { describeQuery } from '../describe-query.js';
-import { isReadEachDay } from '../metric-capabilities.js';
-import { metricDefinitionText } from '../metric-definition.js';
-import type { MetricQuery } from '../metric-query.js';
-import type { QueryCompiler } from '../query-compiler.js';
-import { asksForTarget } from '../target-query.js';
+import { isReadEachDay } from '../metrics/metric-capabilities.js';
+import { metricDefinitionText } from '../metrics/metric-definition.js';
+import { describeQuery } from '../queries/describe-query.js';
+import type { MetricQuery } from '../queries/metric-query.js';
+import type { QueryCompiler } from '../queries/query-compiler.js';
+import { asksForTarget } from '../queries/target-query.js';
 import { compileMetricQuery, finishMetricResult } from './compile.js';
 import { planMetricQuery } from './plan.js';
 

@@ -1,13 +1,13 @@
 import { z } from 'zod';
 import { addDays } from '../../text/periods/days.js';
-import { isReadEachDay } from '../metric-capabilities.js';
+import { isReadEachDay } from '../metrics/metric-capabilities.js';
 import type { MetricPart } from '../model.js';
 import { averagedDays, closingDay } from './counted-days.js';
 import { countWeekdays, keptWeekdays, splitsByWeekday } from './kept-weekdays.js';
 import type { MetricQueryPlan } from './plan.js';
 import type { MetricRowSet } from './row-sets.js';
-import { isDividedByDays } from './sql/daily-average.js';
 import type { CompileContext } from './sql/join-builder.js';
+import { isDividedByDays } from './sql/metric-kinds/daily-average.js';
 
 const names = z.array(z.string()).readonly();
 

@@ -1,11 +1,11 @@
 import { Problem, throwProblem } from '../../base/problem.js';
 import type { Grain } from '../../text/periods/period.js';
 import { type JoinStep, toOneSteps } from '../join-path.js';
-import { findPathToDimension, isDefinedBy, picksAveragedDays } from '../metric-capabilities.js';
-import { metricParts } from '../metric-parts.js';
-import { type MetricFilter, type MetricQuery, negatedOperators } from '../metric-query.js';
+import { findPathToDimension, isDefinedBy, picksAveragedDays } from '../metrics/metric-capabilities.js';
+import { metricParts } from '../metrics/metric-parts.js';
 import type { Dimension, Metric, MetricPart, SemanticModel } from '../model.js';
-import { listDateColumns } from '../query-fields.js';
+import { type MetricFilter, type MetricQuery, negatedOperators } from '../queries/metric-query.js';
+import { listDateColumns } from '../queries/query-fields.js';
 import { columnByRef } from '../schema-lookup.js';
 import { withWrittenMetrics } from '../written-metrics/written-metrics.js';
 import { adaptMetrics, checkPerDay } from './adapt-metrics.js';

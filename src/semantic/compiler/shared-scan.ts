@@ -1,15 +1,15 @@
 import type { Cell, Result, ResultColumn } from '../../sql/result.js';
-import { metricParts } from '../metric-parts.js';
+import { metricParts } from '../metrics/metric-parts.js';
 import type { Dimension, MetricPart } from '../model.js';
 import type { Grouping, MetricQueryPlan } from './plan.js';
 import type { MetricRowSet, MetricRowSets } from './row-sets.js';
 import { type AggregationPass, groupIntoPasses } from './sql/aggregation-pass.js';
-import { createStatementAliases } from './sql/aliases.js';
 import { groupingSetNumber } from './sql/grouping-sets.js';
 import type { SqlWriteContext } from './sql/join-builder.js';
 import { stripOuterParentheses, writeMetric } from './sql/metric-sql.js';
-import { withSqlAlias, writeSelect, writeStatement } from './sql/select.js';
 import { canSharePass, rowSetsOf, sharePasses } from './sql/shared-pass.js';
+import { createStatementAliases } from './sql/syntax/aliases.js';
+import { withSqlAlias, writeSelect, writeStatement } from './sql/syntax/select.js';
 import { combinePasses } from './sql/totals.js';
 
 /** A metric query as a part of a scan that answers others too. */

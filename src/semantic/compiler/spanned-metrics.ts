@@ -5,7 +5,7 @@ import type { MetricPart } from '../model.js';
 import { rowSpanOf } from '../row-spans.js';
 import type { MetricRowSets } from './row-sets.js';
 import type { CompileContext } from './sql/join-builder.js';
-import { countedPeriod, isProrated } from './sql/proration.js';
+import { countedPeriod, isProrated } from './sql/metric-kinds/proration.js';
 
 /** A metric whose rows each stand for a span, and how those were counted. */
 export const spannedMetricSchema = z.object({

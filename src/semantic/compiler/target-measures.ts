@@ -1,9 +1,9 @@
 import { throwProblem } from '../../base/problem.js';
-import { metricParts } from '../metric-parts.js';
-import type { MetricQuery } from '../metric-query.js';
+import { metricParts } from '../metrics/metric-parts.js';
 import type { Metric, SemanticModel } from '../model.js';
-import { findByName } from '../query-fields.js';
-import { asksForTarget, parseTargetField, type TargetMeasure, targetMeasures } from '../target-query.js';
+import type { MetricQuery } from '../queries/metric-query.js';
+import { findByName } from '../queries/query-fields.js';
+import { asksForTarget, parseTargetField, type TargetMeasure, targetMeasures } from '../queries/target-query.js';
 
 /** A metric and the metric that holds its target. */
 interface TargetPair {

@@ -1,6 +1,6 @@
 import type { Cell, Result } from '../../sql/result.js';
 import { isMetric, type MetricQueryPlan, shownMetrics } from './plan.js';
-import { rankingSortKeys } from './sql/order-by.js';
+import { rankingSortKeys } from './sql/syntax/order-by.js';
 
 interface TopN {
   readonly limit: number;

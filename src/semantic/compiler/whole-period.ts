@@ -2,7 +2,7 @@ import { ignoreProblem } from '../../base/problem.js';
 import type { Result, ResultColumn } from '../../sql/result.js';
 import { periodContaining } from '../../text/periods/arithmetic.js';
 import type { Calendar } from '../../text/periods/period.js';
-import { metricParts } from '../metric-parts.js';
+import { metricParts } from '../metrics/metric-parts.js';
 import type { MetricQueryPlan } from './plan.js';
 import { type MetricRowSet, type MetricRowSets, planRowSets } from './row-sets.js';
 

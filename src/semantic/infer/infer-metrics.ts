@@ -2,7 +2,7 @@ import { parseColumnUnit } from '../../datasources/column-unit.js';
 import type { Dialect } from '../../sql/dialect.js';
 import type { Column, Table } from '../../sql/schema.js';
 import { columnNameToWords } from '../../text/column-name-hints.js';
-import { writeIdentifier } from '../compiler/sql/identifiers.js';
+import { writeIdentifier } from '../compiler/sql/syntax/identifiers.js';
 import type { Metric } from '../model.js';
 import { guessNumberRole, type NumberRole, stripUnitSuffix } from './column-role.js';
 

@@ -1,10 +1,10 @@
 import { digest } from '../../base/digest.js';
 import type { Dialect } from '../../sql/dialect.js';
 import type { Column, Join, Schema, Table } from '../../sql/schema.js';
-import { buildTableMetric } from '../build-metric.js';
-import { createNameAllocator, writeIdentifier } from '../compiler/sql/identifiers.js';
+import { createNameAllocator, writeIdentifier } from '../compiler/sql/syntax/identifiers.js';
 import { loadSemanticModel } from '../load/load-model.js';
-import { readTimeColumn } from '../load/time-column.js';
+import { readTimeColumn } from '../load/time/time-column.js';
+import { buildTableMetric } from '../metrics/build-metric.js';
 import type { Dimension, SemanticModel, TableModel } from '../model.js';
 import { sensitivityOfName } from '../sensitivity/name-words.js';
 import { guessNumberRole, isNonEventDate, stripUnitSuffix } from './column-role.js';

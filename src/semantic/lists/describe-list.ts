@@ -1,9 +1,9 @@
 import { columnNameToWords } from '../../text/column-name-hints.js';
 import { findColumnMeaning, plainColumnOf } from '../column-meaning.js';
-import type { FieldNames, QueryDescription } from '../describe-query.js';
-import { metricParts } from '../metric-parts.js';
+import { metricParts } from '../metrics/metric-parts.js';
 import type { MetricPart, SemanticModel } from '../model.js';
-import { findByName, findDateColumns } from '../query-fields.js';
+import type { FieldNames, QueryDescription } from '../queries/describe-query.js';
+import { findByName, findDateColumns } from '../queries/query-fields.js';
 import { findTableModel } from './list-fields.js';
 import type { ListQuery } from './list-query.js';
 import { countsRows } from './plan-list.js';

@@ -5,7 +5,7 @@ import { columnNameToWords } from '../../text/column-name-hints.js';
 import { type ColumnMeaning, findColumnMeaning, isKeyColumn, plainColumnOf } from '../column-meaning.js';
 import { findJoinPath, type JoinStep, toOneSteps } from '../join-path.js';
 import type { Dimension, SemanticModel, TableModel } from '../model.js';
-import { findByName } from '../query-fields.js';
+import { findByName } from '../queries/query-fields.js';
 import { hasTable, pluckNames, requireTable } from '../schema-lookup.js';
 
 export interface ListSource {

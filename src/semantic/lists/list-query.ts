@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { metricQuerySchema } from '../metric-query.js';
+import { metricQuerySchema } from '../queries/metric-query.js';
 
 const { period, timeColumn, filters, order, limit } = metricQuerySchema.shape;
 

@@ -2,11 +2,11 @@ import { throwProblem } from '../../base/problem.js';
 import type { Table } from '../../sql/schema.js';
 import { requireByName } from '../compiler/fields.js';
 import { joinsOfTable } from '../join-path.js';
-import { canGroupBy, isDefinedBy } from '../metric-capabilities.js';
-import { ownPart } from '../metric-parts.js';
-import type { MetricFilter } from '../metric-query.js';
+import { canGroupBy, isDefinedBy } from '../metrics/metric-capabilities.js';
+import { ownPart } from '../metrics/metric-parts.js';
 import type { Dimension, Metric, MetricPart, SemanticModel, TimeColumn } from '../model.js';
-import { findDateColumns } from '../query-fields.js';
+import type { MetricFilter } from '../queries/metric-query.js';
+import { findDateColumns } from '../queries/query-fields.js';
 import { rowSpanOf } from '../row-spans.js';
 import {
   columnField,

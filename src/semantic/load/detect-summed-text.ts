@@ -3,10 +3,10 @@ import { findAggregatedNumbers } from '../../sql/number-operands.js';
 import { parseSqlExpression } from '../../sql/parser/parse.js';
 import { type ColumnRef, isTimeOrDuration } from '../../sql/schema.js';
 import { columnPath } from '../../sql/tree.js';
-import { metricParts, replaceParts } from '../metric-parts.js';
+import { metricParts, replaceParts } from '../metrics/metric-parts.js';
 import type { MetricPart, SemanticModel } from '../model.js';
 import { columnByRef } from '../schema-lookup.js';
-import { readTimeValues, type TimeValueReader } from './time-values.js';
+import { readTimeValues, type TimeValueReader } from './time/time-values.js';
 
 const sampledValues = 200;
 

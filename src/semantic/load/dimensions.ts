@@ -1,7 +1,7 @@
 import { problemMessage, throwProblem } from '../../base/problem.js';
 import type { ColumnRef, Table } from '../../sql/schema.js';
-import { parseRowExpression } from '../aggregate.js';
 import { joinsFromColumn } from '../join-path.js';
+import { parseRowExpression } from '../metrics/aggregate.js';
 import type { Dimension, RelativeRule, SemanticModel } from '../model.js';
 import { distinctColumns, requireColumn, requireTable } from '../schema-lookup.js';
 import {
@@ -13,7 +13,7 @@ import {
 } from './load-context.js';
 import { readNames } from './metric-heading.js';
 import type { DimensionEntry, ModelFile } from './model-file.js';
-import { inheritTimeStorage, readTimeColumn } from './time-column.js';
+import { inheritTimeStorage, readTimeColumn } from './time/time-column.js';
 
 interface DimensionPlace {
   readonly path: readonly string[];

@@ -1,7 +1,7 @@
 import { findClosestMatch } from '../../base/closest-match.js';
 import { Problem, problemDetail, problemMessage, throwProblem } from '../../base/problem.js';
-import { buildFormulaMetric } from '../build-metric.js';
-import { findFormulaMetric, formulaMetricNames, parseFormula } from '../formula.js';
+import { buildFormulaMetric } from '../metrics/build-metric.js';
+import { findFormulaMetric, formulaMetricNames, parseFormula } from '../metrics/formula.js';
 import type { Metric } from '../model.js';
 import { collectMistakes, type ModelLoadContext } from './load-context.js';
 import { readMetricHeading } from './metric-heading.js';

@@ -17,7 +17,7 @@ import { readOverviews } from './overviews.js';
 import { readPeriods } from './periods.js';
 import { readSequences } from './sequences.js';
 import { readTables } from './tables.js';
-import { inheritTimeStorage, readOtherTimes, readTimeColumn } from './time-column.js';
+import { inheritTimeStorage, readOtherTimes, readTimeColumn } from './time/time-column.js';
 
 /** Reads a model file against its schema, or throws a `ConfigError` that lists every mistake. */
 export function loadSemanticModel(file: string | undefined, schema: Schema, dialect: Dialect): SemanticModel {

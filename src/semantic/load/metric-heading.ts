@@ -1,4 +1,4 @@
-import type { MetricHeading } from '../build-metric.js';
+import type { MetricHeading } from '../metrics/build-metric.js';
 import type { NamedDefinition } from '../model.js';
 import type { DimensionEntry, MetricEntry } from './model-file.js';
 

@@ -1,8 +1,8 @@
 import { throwProblem } from '../../base/problem.js';
-import { parseAggregateExpression, parseRowExpression } from '../aggregate.js';
-import { buildTableMetric } from '../build-metric.js';
-import { conditionColumns, expressionNature } from '../metric-nature.js';
-import { metricParts, replaceParts } from '../metric-parts.js';
+import { parseAggregateExpression, parseRowExpression } from '../metrics/aggregate.js';
+import { buildTableMetric } from '../metrics/build-metric.js';
+import { conditionColumns, expressionNature } from '../metrics/metric-nature.js';
+import { metricParts, replaceParts } from '../metrics/metric-parts.js';
 import type { EntityTest, Metric, SemanticModel } from '../model.js';
 import { distinctColumns, requireTable } from '../schema-lookup.js';
 import { withFormulaMetrics } from './formula-metrics.js';
@@ -15,10 +15,10 @@ import {
 } from './load-context.js';
 import { readMetricHeading } from './metric-heading.js';
 import { requireKey, withFinerTables } from './metric-references.js';
-import { type MetricPlace, readTiming } from './metric-timing.js';
 import type { MetricEntry, ModelFile } from './model-file.js';
 import { checkTargets } from './targets.js';
-import { inheritTimeStorage } from './time-column.js';
+import { type MetricPlace, readTiming } from './time/metric-timing.js';
+import { inheritTimeStorage } from './time/time-column.js';
 
 const havingPattern = /^(([<>]=?|=|<>|!=) *|between -?\d+(\.\d+)? and )-?\d+(\.\d+)?$/i;
 

@@ -1,8 +1,8 @@
 import { throwProblem } from '../../base/problem.js';
 import { addDays, parseIsoDay, toIsoDay } from '../../text/periods/days.js';
 import type { PeriodOccurrence } from '../../text/periods/period.js';
-import { parseRowExpression } from '../aggregate.js';
 import { referencedColumns } from '../expression.js';
+import { parseRowExpression } from '../metrics/aggregate.js';
 import type { PeriodDefinition } from '../model.js';
 import { requireTable } from '../schema-lookup.js';
 import { collectMistakes, type ModelLoadContext } from './load-context.js';

@@ -1,14 +1,14 @@
 import ms from 'ms';
 import { problemMessage, throwProblem } from '../../base/problem.js';
 import type { Join } from '../../sql/schema.js';
-import { parseRowExpression } from '../aggregate.js';
 import { referencedColumns } from '../expression.js';
 import { joinsFromColumn } from '../join-path.js';
+import { parseRowExpression } from '../metrics/aggregate.js';
 import type { SemanticModel, Sequence, SequenceStep } from '../model.js';
 import { requireTable } from '../schema-lookup.js';
 import { collectMistakes, type ModelLoadContext, parseColumnRef, requireToOnePath } from './load-context.js';
 import type { ModelFile, StepEntry } from './model-file.js';
-import { inheritTimeStorage, readTimeColumn } from './time-column.js';
+import { inheritTimeStorage, readTimeColumn } from './time/time-column.js';
 
 const minuteMs = 60_000;
 

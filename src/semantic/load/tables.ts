@@ -1,7 +1,7 @@
 import { throwProblem } from '../../base/problem.js';
 import type { Table } from '../../sql/schema.js';
-import { parseRowExpression } from '../aggregate.js';
 import { referencedColumns } from '../expression.js';
+import { parseRowExpression } from '../metrics/aggregate.js';
 import type { TableModel } from '../model.js';
 import { requireColumn, requireTable } from '../schema-lookup.js';
 import type { DeclaredTable } from './joins.js';

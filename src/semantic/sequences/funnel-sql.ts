@@ -1,6 +1,6 @@
 import { addDays } from '../../text/periods/days.js';
 import type { SqlWriteContext } from '../compiler/sql/join-builder.js';
-import type { SelectClauses } from '../compiler/sql/select.js';
+import type { SelectClauses } from '../compiler/sql/syntax/select.js';
 import type { SequenceStep } from '../model.js';
 import type { SequencePlan } from './sequence-plan.js';
 import { createStepClock, minutesPerDay } from './step-clock.js';

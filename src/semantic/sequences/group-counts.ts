@@ -1,10 +1,10 @@
 import type { Cell, Result, ResultColumn } from '../../sql/result.js';
 import { ExactDecimal } from '../../text/exact-decimal.js';
-import { createNameAllocator, writeIdentifier } from '../compiler/sql/identifiers.js';
 import type { CompileContext } from '../compiler/sql/join-builder.js';
-import { writeSelect, writeStatement } from '../compiler/sql/select.js';
+import { createNameAllocator, writeIdentifier } from '../compiler/sql/syntax/identifiers.js';
+import { writeSelect, writeStatement } from '../compiler/sql/syntax/select.js';
 import { applyTopN } from '../compiler/top-n.js';
-import type { CompiledQuery } from '../query-compiler.js';
+import type { CompiledQuery } from '../queries/query-compiler.js';
 import type { SequencePlan } from './sequence-plan.js';
 import type { SequenceScope } from './sequence-query.js';
 import { groupAliases } from './step-rows.js';

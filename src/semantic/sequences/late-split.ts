@@ -1,5 +1,5 @@
 import type { CompileContext } from '../compiler/sql/join-builder.js';
-import type { SelectClauses } from '../compiler/sql/select.js';
+import type { SelectClauses } from '../compiler/sql/syntax/select.js';
 import { applyTopN } from '../compiler/top-n.js';
 import { type CountedGroup, countGroups, type GroupCounts, type GroupCountsRequest, rateCell } from './group-counts.js';
 import { derivedTable, groupAliases } from './step-rows.js';

@@ -3,7 +3,7 @@ import type { Result } from '../../sql/result.js';
 import { addUnits, periodContaining } from '../../text/periods/arithmetic.js';
 import type { Grain } from '../../text/periods/period.js';
 import { writeComparison } from '../compiler/sql/conditions.js';
-import type { QueryCompiler } from '../query-compiler.js';
+import type { QueryCompiler } from '../queries/query-compiler.js';
 import { rowsFitGrain } from '../row-spans.js';
 import { type CountedGroup, countColumn, countGroups, rateCell, rateColumn } from './group-counts.js';
 import { retentionNames } from './retention-names.js';

@@ -2,7 +2,7 @@ import { addUnits, periodContaining, unitsToShift } from '../../text/periods/ari
 import { addDays } from '../../text/periods/days.js';
 import type { Grain, Period } from '../../text/periods/period.js';
 import type { SqlWriteContext } from '../compiler/sql/join-builder.js';
-import type { SelectClauses } from '../compiler/sql/select.js';
+import type { SelectClauses } from '../compiler/sql/syntax/select.js';
 import { type ScopedTimeColumn, writeTimeBucket } from '../compiler/sql/time.js';
 import type { SequenceStep } from '../model.js';
 import type { SequencePlan } from './sequence-plan.js';

@@ -5,7 +5,7 @@ import type { Dimension, SemanticModel, Sequence } from '../model.js';
  * The way from the first step's rows to a dimension: by their own joins, or else through the table that lists who is
  * counted. Never to many rows, because filtering on a later step's rows would keep only those who got that far.
  */
-export function stepsToDimension(
+function stepsToDimension(
   model: SemanticModel,
   sequence: Sequence,
   { name, table, via }: Dimension,

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { grains } from '../../text/periods/period.js';
-import { metricQuerySchema } from '../metric-query.js';
+import { metricQuerySchema } from '../queries/metric-query.js';
 
 const { by, grain, period, filters, limit } = metricQuerySchema.shape;
 
@@ -18,7 +18,7 @@ export const funnelQuerySchema = z.strictObject({
 });
 
 /** `first`: only a person's first start ever counts. `active`: they count in each bucket in which they start. */
-export const cohortRules = ['first', 'active'] as const;
+const cohortRules = ['first', 'active'] as const;
 
 export const retentionQuerySchema = z.strictObject({
   retention: z.string(),

@@ -2,7 +2,7 @@ import type { Period } from '../../text/periods/period.js';
 import { writeDimensionConditions } from '../compiler/sql/conditions.js';
 import { writeGroupKey } from '../compiler/sql/dimension-sql.js';
 import { type SqlWriteContext, selectFrom } from '../compiler/sql/join-builder.js';
-import { asSubquery, type SelectClauses, writeSelect } from '../compiler/sql/select.js';
+import { asSubquery, type SelectClauses, writeSelect } from '../compiler/sql/syntax/select.js';
 import { periodConditions, type ScopedTimeColumn, timeIsSetConditions, writeTimeBucket } from '../compiler/sql/time.js';
 import { parseModelExpression, writeCondition } from '../expression.js';
 import type { Sequence, SequenceStep } from '../model.js';

@@ -1,13 +1,13 @@
 import { findClosestMatch } from '../../base/closest-match.js';
 import { throwProblem } from '../../base/problem.js';
 import { ExactDecimal } from '../../text/exact-decimal.js';
-import { buildFormulaMetric, type MetricHeading } from '../build-metric.js';
 import { isPowerOfTen } from '../column-meaning.js';
-import { type Formula, parseFormula } from '../formula.js';
-import { metricDefinitionText } from '../metric-definition.js';
-import type { MetricQuery } from '../metric-query.js';
+import { buildFormulaMetric, type MetricHeading } from '../metrics/build-metric.js';
+import { type Formula, parseFormula } from '../metrics/formula.js';
+import { metricDefinitionText } from '../metrics/metric-definition.js';
 import type { Metric, SemanticModel } from '../model.js';
-import { findBuiltInField, findByName } from '../query-fields.js';
+import type { MetricQuery } from '../queries/metric-query.js';
+import { findBuiltInField, findByName } from '../queries/query-fields.js';
 import { pluckNames } from '../schema-lookup.js';
 import { formulaStyle } from './written-style.js';
 import { aggregateTerm, bothLabels, entityCountTerm, type WrittenTerm } from './written-terms.js';

@@ -1,4 +1,4 @@
-import type { Formula } from '../formula.js';
+import type { Formula } from '../metrics/formula.js';
 import { plainNumber, type TermStyle } from './written-terms.js';
 
 /**

@@ -2,7 +2,7 @@ import { describe, expect, it, onTestFinished } from 'vitest';
 import { plantedDrop } from '../../../examples/shop/planted-drop.js';
 import type { Attribution } from '../../../src/analysis/built-in/insight.js';
 import { plannedAnalysisQueries, runBuiltInAnalysis } from '../../../src/analysis/built-in/run-built-in.js';
-import type { BuiltInRequest } from '../../../src/semantic/built-in-request.js';
+import type { BuiltInRequest } from '../../../src/semantic/queries/built-in-request.js';
 import { ExactDecimal, parseDecimal, sumDecimals } from '../../../src/text/exact-decimal.js';
 import { testEngines } from '../../support/databases.js';
 import { openLedger, type Sale, salesBetween } from './ledger.js';

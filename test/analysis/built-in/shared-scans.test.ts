@@ -1,6 +1,6 @@
 import { beforeAll, describe, expect, it } from 'vitest';
 import { compileMetricQuery } from '../../../src/semantic/compiler/compile.js';
-import type { MetricQuery } from '../../../src/semantic/metric-query.js';
+import type { MetricQuery } from '../../../src/semantic/queries/metric-query.js';
 import { testEngines } from '../../support/databases.js';
 import { openLedger, salesBetween } from './ledger.js';
 import { sourceFor } from './shop.js';

@@ -3,7 +3,7 @@ import type { AnalysisSource } from '../../../src/analysis/built-in/analysis-sou
 import { shareScans } from '../../../src/analysis/built-in/share-scans.js';
 import { packagePath } from '../../../src/base/package-path.js';
 import { compileMetricQuery, finishMetricResult } from '../../../src/semantic/compiler/compile.js';
-import { metricQuerySchema } from '../../../src/semantic/metric-query.js';
+import { metricQuerySchema } from '../../../src/semantic/queries/metric-query.js';
 import { loadTestAgentData, type TestAgentData, testCalendar } from '../../support/agent-data.js';
 import { testEngines } from '../../support/databases.js';
 

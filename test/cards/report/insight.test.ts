@@ -3,7 +3,7 @@ import { insightBlocks } from '../../../cards/blocks/insight-blocks.js';
 import { buildReportFile } from '../../../cards/report/report-file.js';
 import { analysisSummaryBlocks } from '../../../cards/report/summary.js';
 import { runBuiltInAnalysis } from '../../../src/analysis/built-in/run-built-in.js';
-import { builtInRequestSchema } from '../../../src/semantic/built-in-request.js';
+import { builtInRequestSchema } from '../../../src/semantic/queries/built-in-request.js';
 import { openShop } from '../../analysis/built-in/shop.js';
 import { stepOf } from './sample.js';
 

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { periodText } from '../../../cards/wording/period.js';
+import { periodText } from '../../../cards/wording/queries/period.js';
 
 it.each([
   ['2026-01-01', '2027-01-01', '2026', '2026年'],

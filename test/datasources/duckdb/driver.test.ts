@@ -1,6 +1,6 @@
 import { existsSync, renameSync, writeFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
-import { filePathFromUrl } from '../../../src/datasources/database-file.js';
+import { filePathFromUrl } from '../../../src/datasources/connection/database-file.js';
 import { oneEngine } from '../one-engine.js';
 
 const { create } = oneEngine('duckdb');

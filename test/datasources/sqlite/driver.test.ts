@@ -4,7 +4,7 @@ import { existsSync, renameSync, writeFileSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { expect, it } from 'vitest';
 import { packagePath } from '../../../src/base/package-path.js';
-import { filePathFromUrl } from '../../../src/datasources/database-file.js';
+import { filePathFromUrl } from '../../../src/datasources/connection/database-file.js';
 import { inferExpressionType } from '../../../src/datasources/sqlite/expression-type.js';
 import type { TestDatabase } from '../../support/databases.js';
 import { oneEngine } from '../one-engine.js';

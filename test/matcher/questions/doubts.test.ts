@@ -1,9 +1,9 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { metricQueryText } from '../../../cards/wording/query.js';
+import { metricQueryText } from '../../../cards/wording/queries/query.js';
 import { packagePath } from '../../../src/base/package-path.js';
 import { type DirectMatch, matchDirect } from '../../../src/matcher/questions/match.js';
 import { compileMetricQuery } from '../../../src/semantic/compiler/compile.js';
-import { describeQuery } from '../../../src/semantic/describe-query.js';
+import { describeQuery } from '../../../src/semantic/queries/describe-query.js';
 import { loadTestAgentData, type TestAgentData, testCalendar } from '../../support/agent-data.js';
 import { type TestDatabase, testEngines } from '../../support/databases.js';
 

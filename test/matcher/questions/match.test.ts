@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { metricQueryText } from '../../../cards/wording/query.js';
+import { metricQueryText } from '../../../cards/wording/queries/query.js';
 import { type DirectMatch, type MatchContext, matchDirect } from '../../../src/matcher/questions/match.js';
 import { suggestFollowUps, suggestQuestions } from '../../../src/matcher/questions/suggest.js';
 import { compileMetricQuery } from '../../../src/semantic/compiler/compile.js';
-import { describeQuery } from '../../../src/semantic/describe-query.js';
-import { metricQuerySchema } from '../../../src/semantic/metric-query.js';
+import { describeQuery } from '../../../src/semantic/queries/describe-query.js';
+import { metricQuerySchema } from '../../../src/semantic/queries/metric-query.js';
 import { detectLanguage } from '../../../src/text/language.js';
 import { lookedUpOnce, openSet } from './sets/run-set.js';
 

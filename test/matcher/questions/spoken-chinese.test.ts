@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { listNamePhrases } from '../../../src/catalog/lookups/name-phrases.js';
 import { matchDirect } from '../../../src/matcher/questions/match.js';
-import type { MetricQuery } from '../../../src/semantic/metric-query.js';
+import type { MetricQuery } from '../../../src/semantic/queries/metric-query.js';
 import { type Modelled, modelled } from '../../semantic/modelled.js';
 import { testCalendar } from '../../support/agent-data.js';
 import { type TestDatabase, testEngines } from '../../support/databases.js';

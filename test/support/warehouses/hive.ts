@@ -1,7 +1,7 @@
+import { parseServerUrl } from '../../../src/datasources/connection/server-url.js';
 import { hiveDialect } from '../../../src/datasources/hive/dialect.js';
 import type { HiveSession } from '../../../src/datasources/hive/session.js';
-import { noResultLimits } from '../../../src/datasources/result-collector.js';
-import { parseServerUrl } from '../../../src/datasources/server-url.js';
+import { noResultLimits } from '../../../src/datasources/sessions/result-collector.js';
 import { mapType, type Warehouse } from './warehouse.js';
 
 const { quoteName, quoteText } = hiveDialect;

@@ -2,7 +2,7 @@ import type { Agent } from '../../../../src/agent/agent.js';
 import { toFormIssues } from '../../../../src/app/admin/form-error.js';
 import { storedValuesSql } from '../../../../src/app/admin/preview/preview-queries.js';
 import { createPreviewReader } from '../../../../src/app/admin/preview/preview-reader.js';
-import { writeIdentifier } from '../../../../src/semantic/compiler/sql/identifiers.js';
+import { writeIdentifier } from '../../../../src/semantic/compiler/sql/syntax/identifiers.js';
 import { typedLiteral } from '../../../../src/sql/dialect.js';
 import { findColumn, findTable } from '../../../../src/sql/names.js';
 import type { Column, Table } from '../../../../src/sql/schema.js';

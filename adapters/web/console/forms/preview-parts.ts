@@ -12,8 +12,8 @@ import { createPreviewReader } from '../../../../src/app/admin/preview/preview-r
 import { editYaml } from '../../../../src/base/config-file/edit-yaml.js';
 import { ignoreProblem } from '../../../../src/base/problem.js';
 import { describeColumns } from '../../../../src/results/describe-columns.js';
-import type { MetricQuery } from '../../../../src/semantic/metric-query.js';
 import type { SemanticModel } from '../../../../src/semantic/model.js';
+import type { MetricQuery } from '../../../../src/semantic/queries/metric-query.js';
 import { requireTable } from '../../../../src/semantic/schema-lookup.js';
 import type { Result } from '../../../../src/sql/result.js';
 import { addUnits, periodContaining } from '../../../../src/text/periods/arithmetic.js';

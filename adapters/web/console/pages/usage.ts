@@ -6,7 +6,7 @@ import { buildUsageReport, type UsageReport, type UsageStats } from '../../../..
 import type { Config } from '../../../../src/app/config/config.js';
 import type { ConversationStore } from '../../../../src/conversation/conversation-store.js';
 import { formatCompactNumber } from '../../../../src/results/format/format-number.js';
-import type { ChartKind } from '../../../../src/semantic/chart-kind.js';
+import type { ChartKind } from '../../../../src/semantic/queries/chart-kind.js';
 import type { ResultColumn } from '../../../../src/sql/result.js';
 import { ExactDecimal } from '../../../../src/text/exact-decimal.js';
 import type { Language } from '../../../../src/text/language.js';

@@ -1,6 +1,6 @@
 import { approvalWords } from '../../../../cards/wording/approval.js';
 import { unmatchedText } from '../../../../cards/wording/audit.js';
-import { periodText } from '../../../../cards/wording/period.js';
+import { periodText } from '../../../../cards/wording/queries/period.js';
 import { consoleActivityWords } from '../../../../cards/wording/web/console-activity.js';
 import { findWithheldTables } from '../../../../src/access/grants/withheld-tables.js';
 import type { PeopleService } from '../../../../src/access/people/people.js';

@@ -1,17 +1,17 @@
 import { throwProblem } from '../../../base/problem.js';
-import { type BuiltInRequestOf, requestTimeColumn } from '../../../semantic/built-in-request.js';
 import { compareTotals } from '../../../semantic/compiler/comparisons.js';
 import { planMetricQuery } from '../../../semantic/compiler/plan.js';
-import { type DecomposedMetric, decomposeMetric } from '../../../semantic/decompose-metric.js';
 import { toOneSteps } from '../../../semantic/join-path.js';
+import { type DecomposedMetric, decomposeMetric } from '../../../semantic/metrics/decompose-metric.js';
 import {
   canGroupBy,
   findPathToDimension,
   hasTimeColumn,
   isCountedByRow,
-} from '../../../semantic/metric-capabilities.js';
-import type { MetricFilter, MetricQuery } from '../../../semantic/metric-query.js';
+} from '../../../semantic/metrics/metric-capabilities.js';
 import type { Dimension, Metric, SemanticModel } from '../../../semantic/model.js';
+import { type BuiltInRequestOf, requestTimeColumn } from '../../../semantic/queries/built-in-request.js';
+import type { MetricFilter, MetricQuery } from '../../../semantic/queries/metric-query.js';
 import { canSplitBy } from '../../../semantic/row-spans.js';
 import { truncateToCompleteDays } from '../../../text/periods/arithmetic.js';
 import { addDays, daysBetween } from '../../../text/periods/days.js';

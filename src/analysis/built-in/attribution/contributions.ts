@@ -1,4 +1,4 @@
-import type { DecomposedMetric, RatioAmount } from '../../../semantic/decompose-metric.js';
+import type { DecomposedMetric, RatioAmount } from '../../../semantic/metrics/decompose-metric.js';
 import { ExactDecimal, sumDecimals } from '../../../text/exact-decimal.js';
 import type { AttributionCause, AttributionStep, BeforeAfter, DimensionMember } from '../insight.js';
 import type { SidePair } from './attribution-plan.js';

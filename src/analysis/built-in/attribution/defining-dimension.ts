@@ -1,5 +1,5 @@
 import { sum } from '../../../base/distribution.js';
-import type { RatioAmount } from '../../../semantic/decompose-metric.js';
+import type { RatioAmount } from '../../../semantic/metrics/decompose-metric.js';
 import type { MemberSlice } from './read-slices.js';
 
 /** A rate this near to 1 counts as all of the member's rows: a refund may be paid in a later period than its order. */

@@ -1,5 +1,5 @@
-import { evaluateAmount, type RatioAmount } from '../../../semantic/decompose-metric.js';
-import type { MetricQuery } from '../../../semantic/metric-query.js';
+import { evaluateAmount, type RatioAmount } from '../../../semantic/metrics/decompose-metric.js';
+import type { MetricQuery } from '../../../semantic/queries/metric-query.js';
 import type { Cell, Result } from '../../../sql/result.js';
 import { ExactDecimal } from '../../../text/exact-decimal.js';
 import { type AnalysisSource, fetchAllRows } from '../analysis-source.js';

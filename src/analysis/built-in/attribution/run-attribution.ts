@@ -1,7 +1,7 @@
 import { Problem } from '../../../base/problem.js';
-import { type BuiltInRequestOf, describeRequestNames } from '../../../semantic/built-in-request.js';
-import { describeQuery } from '../../../semantic/describe-query.js';
-import type { MetricFilter } from '../../../semantic/metric-query.js';
+import { type BuiltInRequestOf, describeRequestNames } from '../../../semantic/queries/built-in-request.js';
+import { describeQuery } from '../../../semantic/queries/describe-query.js';
+import type { MetricFilter } from '../../../semantic/queries/metric-query.js';
 import { ExactDecimal, sumDecimals } from '../../../text/exact-decimal.js';
 import { addDays } from '../../../text/periods/days.js';
 import type { AnalysisSource } from '../analysis-source.js';

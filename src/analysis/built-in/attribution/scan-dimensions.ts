@@ -1,7 +1,7 @@
 import { sum } from '../../../base/distribution.js';
 import { Problem } from '../../../base/problem.js';
 import type { ProblemCategory } from '../../../base/problems/category.js';
-import type { RatioAmount } from '../../../semantic/decompose-metric.js';
+import type { RatioAmount } from '../../../semantic/metrics/decompose-metric.js';
 import { isPeriodUnfinished } from '../../../text/periods/arithmetic.js';
 import type { AnalysisSource } from '../analysis-source.js';
 import type { DimensionSkipReason } from '../insight.js';

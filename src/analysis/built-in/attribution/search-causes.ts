@@ -1,5 +1,5 @@
 import { sum } from '../../../base/distribution.js';
-import type { MetricFilter } from '../../../semantic/metric-query.js';
+import type { MetricFilter } from '../../../semantic/queries/metric-query.js';
 import type { AnalysisSource } from '../analysis-source.js';
 import { type AttributionPlan, bucketQueries, withPlanFilter } from './attribution-plan.js';
 import { type AttributionBaseline, computeContribution, computeTotalChange } from './contributions.js';

@@ -1,5 +1,5 @@
 import { Problem, throwProblem } from '../../../base/problem.js';
-import { type BuiltInRequestOf, describeRequestNames } from '../../../semantic/built-in-request.js';
+import { type BuiltInRequestOf, describeRequestNames } from '../../../semantic/queries/built-in-request.js';
 import { grainForRows } from '../../../semantic/row-spans.js';
 import {
   addUnits,

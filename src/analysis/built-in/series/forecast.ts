@@ -1,5 +1,5 @@
 import { Problem } from '../../../base/problem.js';
-import { type BuiltInRequestOf, describeRequestNames } from '../../../semantic/built-in-request.js';
+import { type BuiltInRequestOf, describeRequestNames } from '../../../semantic/queries/built-in-request.js';
 import type { Result } from '../../../sql/result.js';
 import { ExactDecimal, parseDecimal, sumDecimals } from '../../../text/exact-decimal.js';
 import { addUnits } from '../../../text/periods/arithmetic.js';

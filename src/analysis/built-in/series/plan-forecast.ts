@@ -1,5 +1,5 @@
 import { throwProblem } from '../../../base/problem.js';
-import type { BuiltInRequestOf } from '../../../semantic/built-in-request.js';
+import type { BuiltInRequestOf } from '../../../semantic/queries/built-in-request.js';
 import { grainForRows } from '../../../semantic/row-spans.js';
 import { addUnits, type BoundedPeriod, lastDayOfPeriod, periodContaining } from '../../../text/periods/arithmetic.js';
 import { daysBetween } from '../../../text/periods/days.js';

@@ -1,7 +1,7 @@
 import { median } from '../../../base/distribution.js';
 import { Problem } from '../../../base/problem.js';
-import type { MetricFilter, MetricQuery } from '../../../semantic/metric-query.js';
 import type { Metric } from '../../../semantic/model.js';
+import type { MetricFilter, MetricQuery } from '../../../semantic/queries/metric-query.js';
 import type { Cell } from '../../../sql/result.js';
 import { ExactDecimal, isNumericText } from '../../../text/exact-decimal.js';
 import { addUnits, type BoundedPeriod } from '../../../text/periods/arithmetic.js';

@@ -5,7 +5,7 @@ import { Problem } from '../../../base/problem.js';
 import { buildFirstRowsProbe, canProfile } from '../../../catalog/profile/profile-table.js';
 import { type ProbeRunner, profileLimits } from '../../../catalog/profile/table-profile.js';
 import type { QueryOptions } from '../../../datasources/driver.js';
-import { writeIdentifier, writeTableName } from '../../../semantic/compiler/sql/identifiers.js';
+import { writeIdentifier, writeTableName } from '../../../semantic/compiler/sql/syntax/identifiers.js';
 import type { Cell, Result } from '../../../sql/result.js';
 import type { Column, Table } from '../../../sql/schema.js';
 import type { ColumnSample, ColumnSamples, SampledField } from './sampled-table.js';

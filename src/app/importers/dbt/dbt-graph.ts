@@ -1,5 +1,5 @@
 import { groupBy } from '../../../base/group-by.js';
-import { writeIdentifier } from '../../../semantic/compiler/sql/identifiers.js';
+import { writeIdentifier } from '../../../semantic/compiler/sql/syntax/identifiers.js';
 import { findJoinPath, toOneSteps } from '../../../semantic/join-path.js';
 import type { SemanticModel } from '../../../semantic/model.js';
 import type { Join } from '../../../sql/schema.js';

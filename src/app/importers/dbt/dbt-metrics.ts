@@ -1,4 +1,4 @@
-import { formulaMetricNames, parseFormula } from '../../../semantic/formula.js';
+import { formulaMetricNames, parseFormula } from '../../../semantic/metrics/formula.js';
 import { tokenizeSql } from '../../../sql/parser/tokens.js';
 import type { MetricCandidate } from '../../drafting/naming.js';
 import { cannotImport } from '../conversion.js';

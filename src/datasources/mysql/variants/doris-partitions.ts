@@ -1,5 +1,5 @@
-import type { RawRows } from '../../engine.js';
 import type { PartitionValues } from '../../partitions.js';
+import type { RawRows } from '../../sessions/engine.js';
 
 /**
  * Where each partition starts, from the rows of SHOW PARTITIONS. Its columns differ between the servers and their

@@ -1,10 +1,10 @@
 import { qualifiedTableName } from '../../../sql/names.js';
 import type { Schema } from '../../../sql/schema.js';
 import { assembleSchema } from '../../assemble-schema.js';
-import type { ReadRows } from '../../engine.js';
 import { withDatePartitions } from '../../partitions.js';
+import type { ReadRows } from '../../sessions/engine.js';
+import type { CatalogScope } from '../../sessions/variant-engine.js';
 import { nativeTypeToValueType } from '../../values.js';
-import type { CatalogScope } from '../../variant-engine.js';
 import { schemaCondition } from '../introspect.js';
 import { dorisDialect } from './doris-dialect.js';
 import { parsePartitions } from './doris-partitions.js';

@@ -1,4 +1,4 @@
-import type { ReadRows } from '../../engine.js';
+import type { ReadRows } from '../../sessions/engine.js';
 import { mysqlDialect } from '../dialect.js';
 import { mysqlGrammar } from '../grammar.js';
 import { groupConcatMaxBytes, type MysqlVariant, mysqlVariant } from './mysql.js';

@@ -1,4 +1,4 @@
-import type { EngineVariant } from '../../variant-engine.js';
+import type { EngineVariant } from '../../sessions/variant-engine.js';
 import { canWrite } from '../can-write.js';
 import { postgresDialect } from '../dialect.js';
 import { estimateRowsRead } from '../estimate.js';

@@ -1,7 +1,7 @@
 import type { Schema } from '../../../sql/schema.js';
 import { buildSchema } from '../../assemble-schema.js';
-import type { ReadRows } from '../../engine.js';
-import type { CatalogScope } from '../../variant-engine.js';
+import type { ReadRows } from '../../sessions/engine.js';
+import type { CatalogScope } from '../../sessions/variant-engine.js';
 import type { PostgresVariant } from './postgres.js';
 import { redshiftDialect } from './redshift-dialect.js';
 import { estimateFromTextPlan } from './text-plan-estimate.js';

@@ -1,5 +1,5 @@
 import type { ValueLookup } from '../../../catalog/value-lookup.js';
-import { metricParts } from '../../../semantic/metric-parts.js';
+import { metricParts } from '../../../semantic/metrics/metric-parts.js';
 import type { Metric, SemanticModel } from '../../../semantic/model.js';
 import type { Calendar } from '../../../text/periods/period.js';
 import { isCountMetric, isNamed, isStatusDimension } from '../metric-traits.js';

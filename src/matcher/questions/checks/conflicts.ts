@@ -1,8 +1,8 @@
 import { findJoinPath, toOneSteps } from '../../../semantic/join-path.js';
-import { hasTimeColumn } from '../../../semantic/metric-capabilities.js';
-import { metricParts } from '../../../semantic/metric-parts.js';
-import type { MetricQuery } from '../../../semantic/metric-query.js';
+import { hasTimeColumn } from '../../../semantic/metrics/metric-capabilities.js';
+import { metricParts } from '../../../semantic/metrics/metric-parts.js';
 import type { Metric, SemanticModel } from '../../../semantic/model.js';
+import type { MetricQuery } from '../../../semantic/queries/metric-query.js';
 import { type ClauseKind, type GroupingClause, isSubjectGrouping } from '../grammar/clauses.js';
 import type { ParsedQuestion } from '../grammar/parse-question.js';
 import { isCountMetric, isNamed, isStatusDimension } from '../metric-traits.js';

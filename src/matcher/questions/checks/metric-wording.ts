@@ -1,5 +1,5 @@
-import { canAverageByDay } from '../../../semantic/metric-capabilities.js';
-import { metricParts, ownPart } from '../../../semantic/metric-parts.js';
+import { canAverageByDay } from '../../../semantic/metrics/metric-capabilities.js';
+import { metricParts, ownPart } from '../../../semantic/metrics/metric-parts.js';
 import type { Metric, SemanticModel } from '../../../semantic/model.js';
 import type { ClauseKind } from '../grammar/clauses.js';
 import type { ParsedQuestion } from '../grammar/parse-question.js';

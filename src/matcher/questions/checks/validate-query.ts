@@ -1,9 +1,9 @@
 import { Problem } from '../../../base/problem.js';
 import { planMetricQuery, requireJoinPath } from '../../../semantic/compiler/plan.js';
-import { isDated, isDefinedBy } from '../../../semantic/metric-capabilities.js';
-import { metricParts } from '../../../semantic/metric-parts.js';
-import { comparisonsOf, type MetricFilter, type MetricQuery } from '../../../semantic/metric-query.js';
+import { isDated, isDefinedBy } from '../../../semantic/metrics/metric-capabilities.js';
+import { metricParts } from '../../../semantic/metrics/metric-parts.js';
 import type { Dimension, MetricPart, SemanticModel } from '../../../semantic/model.js';
+import { comparisonsOf, type MetricFilter, type MetricQuery } from '../../../semantic/queries/metric-query.js';
 import { isCountMetric } from '../metric-traits.js';
 import { assertMatch, declineIf, NoMatchError } from '../no-match.js';
 

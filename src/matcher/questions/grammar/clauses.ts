@@ -1,6 +1,6 @@
-import type { ChartKind } from '../../../semantic/chart-kind.js';
-import type { MetricBands, MetricFilter } from '../../../semantic/metric-query.js';
 import type { Dimension, Metric, TimeColumn } from '../../../semantic/model.js';
+import type { ChartKind } from '../../../semantic/queries/chart-kind.js';
+import type { MetricBands, MetricFilter } from '../../../semantic/queries/metric-query.js';
 import type { Grain } from '../../../text/periods/period.js';
 import { assertMatch, declineIf } from '../no-match.js';
 import { filterByKind, type OfKind, type QuestionToken } from '../tokens/token.js';

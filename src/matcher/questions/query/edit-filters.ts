@@ -1,6 +1,6 @@
-import { canGroupBy } from '../../../semantic/metric-capabilities.js';
-import type { MetricFilter, MetricQuery } from '../../../semantic/metric-query.js';
+import { canGroupBy } from '../../../semantic/metrics/metric-capabilities.js';
 import type { Dimension, Metric, SemanticModel } from '../../../semantic/model.js';
+import type { MetricFilter, MetricQuery } from '../../../semantic/queries/metric-query.js';
 import type { FilterClause, QuestionClause } from '../grammar/clauses.js';
 import type { ParsedQuestion } from '../grammar/parse-question.js';
 import { assertMatch, declineIf } from '../no-match.js';

@@ -1,4 +1,4 @@
-import type { MetricQuery } from '../../../semantic/metric-query.js';
+import type { MetricQuery } from '../../../semantic/queries/metric-query.js';
 import { isSubjectGrouping } from '../grammar/clauses.js';
 import type { ParsedQuestion } from '../grammar/parse-question.js';
 import { declineIf } from '../no-match.js';

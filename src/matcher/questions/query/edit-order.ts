@@ -1,5 +1,5 @@
-import type { MetricQuery } from '../../../semantic/metric-query.js';
 import type { Metric } from '../../../semantic/model.js';
+import type { MetricQuery } from '../../../semantic/queries/metric-query.js';
 import { isSubjectGrouping, type QuestionClause } from '../grammar/clauses.js';
 import type { ParsedQuestion } from '../grammar/parse-question.js';
 import { isHigherBetter } from '../metric-traits.js';

@@ -1,9 +1,9 @@
 import { ignoreProblem } from '../../../base/problem.js';
-import { canAverageByDay, hasTimeColumn } from '../../../semantic/metric-capabilities.js';
-import { metricParts } from '../../../semantic/metric-parts.js';
-import type { MetricQuery } from '../../../semantic/metric-query.js';
+import { canAverageByDay, hasTimeColumn } from '../../../semantic/metrics/metric-capabilities.js';
+import { metricParts } from '../../../semantic/metrics/metric-parts.js';
 import type { Metric, SemanticModel } from '../../../semantic/model.js';
-import { parseTargetField } from '../../../semantic/target-query.js';
+import type { MetricQuery } from '../../../semantic/queries/metric-query.js';
+import { parseTargetField } from '../../../semantic/queries/target-query.js';
 import { withWrittenMetrics } from '../../../semantic/written-metrics/written-metrics.js';
 import type { Calendar } from '../../../text/periods/period.js';
 import { checkConflicts, type QueryEdit } from '../checks/conflicts.js';

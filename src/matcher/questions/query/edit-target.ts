@@ -1,6 +1,6 @@
-import type { MetricQuery } from '../../../semantic/metric-query.js';
 import type { Metric, SemanticModel } from '../../../semantic/model.js';
-import { asksForTarget, type TargetRequest, targetField } from '../../../semantic/target-query.js';
+import type { MetricQuery } from '../../../semantic/queries/metric-query.js';
+import { asksForTarget, type TargetRequest, targetField } from '../../../semantic/queries/target-query.js';
 import type { ParsedQuestion } from '../grammar/parse-question.js';
 import { isNamed } from '../metric-traits.js';
 import { declineIf } from '../no-match.js';

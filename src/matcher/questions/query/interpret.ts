@@ -1,6 +1,6 @@
-import { hasTimeColumn } from '../../../semantic/metric-capabilities.js';
-import type { MetricQuery } from '../../../semantic/metric-query.js';
+import { hasTimeColumn } from '../../../semantic/metrics/metric-capabilities.js';
 import type { SemanticModel } from '../../../semantic/model.js';
+import type { MetricQuery } from '../../../semantic/queries/metric-query.js';
 import type { Calendar } from '../../../text/periods/period.js';
 import type { QueryEdit } from '../checks/conflicts.js';
 import { findMatchedQueryError } from '../checks/validate-query.js';

@@ -1,4 +1,4 @@
-import { comparisonsOf, type MetricComparison, type MetricQuery } from '../../../semantic/metric-query.js';
+import { comparisonsOf, type MetricComparison, type MetricQuery } from '../../../semantic/queries/metric-query.js';
 import { addUnits, type CalendarUnit } from '../../../text/periods/arithmetic.js';
 import { type Calendar, type Grain, grains, type Period } from '../../../text/periods/period.js';
 import type { QuestionClause } from '../grammar/clauses.js';

@@ -1,6 +1,6 @@
 import { findJoinPath, joinsFromColumn, toOneSteps } from '../../../semantic/join-path.js';
 import type { Dimension, Metric, SemanticModel } from '../../../semantic/model.js';
-import { findBuiltInField, listDateColumns } from '../../../semantic/query-fields.js';
+import { findBuiltInField, listDateColumns } from '../../../semantic/queries/query-fields.js';
 import { phraseKey } from '../../../text/atoms.js';
 import { isGrammarKey, isGrammarWord } from '../grammar/grammars.js';
 import { combine, inflections } from './metric-forms.js';

@@ -1,10 +1,10 @@
 import pluralize from 'pluralize';
 import { memoize } from '../../../base/memoize.js';
 import type { ValueLookup } from '../../../catalog/value-lookup.js';
-import { metricParts } from '../../../semantic/metric-parts.js';
-import { timeParts } from '../../../semantic/metric-query.js';
+import { metricParts } from '../../../semantic/metrics/metric-parts.js';
 import type { Dimension, NamedDefinition, SemanticModel } from '../../../semantic/model.js';
-import { findBuiltInField, findByName } from '../../../semantic/query-fields.js';
+import { timeParts } from '../../../semantic/queries/metric-query.js';
+import { findBuiltInField, findByName } from '../../../semantic/queries/query-fields.js';
 import { phraseKey } from '../../../text/atoms.js';
 import { isGrammarWord } from '../grammar/grammars.js';
 import { listFieldNames } from './field-names.js';

@@ -1,5 +1,5 @@
 import pluralize from 'pluralize';
-import { ownPart } from '../../../semantic/metric-parts.js';
+import { ownPart } from '../../../semantic/metrics/metric-parts.js';
 import type { Metric } from '../../../semantic/model.js';
 import { isCostMetric, isCountMetric, isQuantityMetric } from '../metric-traits.js';
 import type { TokenMeaning } from './token.js';

@@ -1,5 +1,5 @@
-import type { TimePart } from '../../../semantic/metric-query.js';
 import type { Dimension } from '../../../semantic/model.js';
+import type { TimePart } from '../../../semantic/queries/metric-query.js';
 import type { PlacedMeaning } from './token.js';
 
 const weekdays = ['mon', 'tues', 'wednes', 'thurs', 'fri', 'satur', 'sun'];

@@ -1,5 +1,5 @@
-import { ownPart } from '../../../semantic/metric-parts.js';
-import type { MetricQuery } from '../../../semantic/metric-query.js';
+import { ownPart } from '../../../semantic/metrics/metric-parts.js';
+import type { MetricQuery } from '../../../semantic/queries/metric-query.js';
 import { splitIntoAtoms, type TextAtom } from '../../../text/atoms.js';
 import { monthNames } from '../../../text/periods/days.js';
 import type { Calendar } from '../../../text/periods/period.js';

@@ -6,10 +6,10 @@ import { type Grouping, requireJoinPath } from '../plan.js';
 import type { AggregationPass } from './aggregation-pass.js';
 import { writeGroupKey } from './dimension-sql.js';
 import { writePlainGrouping } from './grouping-sets.js';
-import { writeIdentifier } from './identifiers.js';
 import { type SqlWriteContext, selectFrom } from './join-builder.js';
-import { asSubquery, type SelectClauses, withSqlAlias, writeSelect } from './select.js';
 import { canSharePass } from './shared-pass.js';
+import { writeIdentifier } from './syntax/identifiers.js';
+import { asSubquery, type SelectClauses, withSqlAlias, writeSelect } from './syntax/select.js';
 
 /**
  * Adds up the table's rows by their foreign keys, and only then joins the tables that name the groups. The engine

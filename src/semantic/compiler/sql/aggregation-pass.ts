@@ -1,23 +1,23 @@
 import { throwProblem } from '../../../base/problem.js';
 import type { PeriodShift } from '../../../text/periods/arithmetic.js';
 import type { Grain } from '../../../text/periods/period.js';
-import { canInlineFilter } from '../../aggregate.js';
 import { parseModelExpression, writeCondition } from '../../expression.js';
+import { canInlineFilter } from '../../metrics/aggregate.js';
 import type { MetricPart } from '../../model.js';
 import { averagedDays } from '../counted-days.js';
 import { type Grouping, requireJoinPath } from '../plan.js';
 import type { MetricRowSet } from '../row-sets.js';
-import { isOwnFilter, type PassWriter, writeAbsenceCondition } from './absent-rows.js';
 import { writeDimensionConditions } from './conditions.js';
 import { type DimensionScope, writeGroupKey } from './dimension-sql.js';
 import { type JoinBuilder, type SqlWriteContext, selectFrom } from './join-builder.js';
+import { isOwnFilter, type PassWriter, writeAbsenceCondition } from './metric-kinds/absent-rows.js';
+import { selectOpenRows } from './metric-kinds/open-rows.js';
+import { countedPeriod, isProrated, prorate, selectedPeriod } from './metric-kinds/proration.js';
+import { lastSnapshotConditions, writeSnapshotDays } from './metric-kinds/snapshot.js';
 import { writeAggregate } from './metric-sql.js';
-import { selectOpenRows } from './open-rows.js';
 import { entityKeyOf, planPassStages } from './pass-stages.js';
-import { countedPeriod, isProrated, prorate, selectedPeriod } from './proration.js';
 import { referenceDays, writeRelativeDimension } from './relative-dimension.js';
-import type { SelectClauses } from './select.js';
-import { lastSnapshotConditions, writeSnapshotDays } from './snapshot.js';
+import type { SelectClauses } from './syntax/select.js';
 import { periodConditions, type ScopedTimeColumn, writeTimeBucket } from './time.js';
 
 /** Metrics that are aggregated in one pass over one table, which only many-to-one joins are added to. */

@@ -5,13 +5,13 @@ import type { ValueType } from '../../../sql/result.js';
 import { characterVariants } from '../../../text/spellings.js';
 import { findColumnModel, plainColumnOf, toStoredNumber } from '../../column-meaning.js';
 import type { JoinStep } from '../../join-path.js';
-import { type MetricFilter, negatedOperators } from '../../metric-query.js';
 import type { Dimension } from '../../model.js';
+import { type MetricFilter, negatedOperators } from '../../queries/metric-query.js';
 import { requireTable } from '../../schema-lookup.js';
 import { type DimensionScope, dimensionType, writeDimensionOperand } from './dimension-sql.js';
-import { writeIdentifier } from './identifiers.js';
 import { type JoinBuilder, type SqlWriteContext, selectFrom } from './join-builder.js';
-import { asSubquery, writeSelect } from './select.js';
+import { writeIdentifier } from './syntax/identifiers.js';
+import { asSubquery, writeSelect } from './syntax/select.js';
 
 /** A filter on a dimension, and the way to that dimension. */
 interface FilterWithJoinPath {

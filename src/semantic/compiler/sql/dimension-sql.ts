@@ -8,8 +8,8 @@ import {
   writeExpression,
   writeOperand,
 } from '../../expression.js';
-import type { MetricBands } from '../../metric-query.js';
 import type { Dimension, RelativeRule } from '../../model.js';
+import type { MetricBands } from '../../queries/metric-query.js';
 import { columnByRef } from '../../schema-lookup.js';
 import { bandEdges } from '../bands.js';
 import type { CompileContext } from './join-builder.js';

@@ -1,5 +1,5 @@
 import type { JoinBuilder, SqlWriteContext } from './join-builder.js';
-import { isColumnReference } from './select.js';
+import { isColumnReference } from './syntax/select.js';
 
 /** For each set, whether it groups by each key. */
 export type GroupingSets = readonly (readonly boolean[])[];

@@ -4,8 +4,8 @@ import type { ColumnWriter, SchemaWithDialect } from '../../expression.js';
 import { findJoinPath, type JoinStep, toOneSteps } from '../../join-path.js';
 import type { AskerRows, SemanticModel, TimeColumn } from '../../model.js';
 import { requireTable } from '../../schema-lookup.js';
-import { createNameAllocator, writeIdentifier, writeTableName } from './identifiers.js';
-import type { SelectClauses } from './select.js';
+import { createNameAllocator, writeIdentifier, writeTableName } from './syntax/identifiers.js';
+import type { SelectClauses } from './syntax/select.js';
 
 export interface CompileContext extends SchemaWithDialect {
   readonly model: SemanticModel;

@@ -1,4 +1,3 @@
-import { asPercentile, isAggregatePiece, isAggregateSuffix, summedTimeColumn } from '../../aggregate.js';
 import {
   type CallPiece,
   type ColumnWriter,
@@ -10,7 +9,8 @@ import {
   type SchemaWithDialect,
   writeExpression,
 } from '../../expression.js';
-import { type Formula, findFormulaMetric } from '../../formula.js';
+import { asPercentile, isAggregatePiece, isAggregateSuffix, summedTimeColumn } from '../../metrics/aggregate.js';
+import { type Formula, findFormulaMetric } from '../../metrics/formula.js';
 import type { Metric, MetricPart, MetricTraits } from '../../model.js';
 
 export interface AggregateOptions {

@@ -1,16 +1,16 @@
 import { throwProblem } from '../../../base/problem.js';
 import type { Grain } from '../../../text/periods/period.js';
-import { distinctCountColumn } from '../../aggregate.js';
 import { type ColumnWriter, parseModelExpression, type SchemaWithDialect } from '../../expression.js';
+import { distinctCountColumn } from '../../metrics/aggregate.js';
 import type { MetricPart } from '../../model.js';
 import { rowSpanOf } from '../../row-spans.js';
-import { isDividedByDays } from './daily-average.js';
 import { writePlainGrouping } from './grouping-sets.js';
 import type { SqlWriteContext } from './join-builder.js';
+import { isDividedByDays } from './metric-kinds/daily-average.js';
+import { hasPercentile, planRankedRows } from './metric-kinds/percentile.js';
 import { roundFloatError } from './metric-sql.js';
-import { hasPercentile, planRankedRows } from './percentile.js';
-import type { SelectClauses } from './select.js';
 import { aggregateStage, type KeyedSelect } from './stages.js';
+import type { SelectClauses } from './syntax/select.js';
 
 /** The rows of a pass, as pieces of the SELECT that reads its table. */
 interface PassRows {

@@ -2,7 +2,7 @@ import type { Grain, Period } from '../../../text/periods/period.js';
 import { type ColumnWriter, parseModelExpression, writeCondition } from '../../expression.js';
 import type { Dimension, RelativeRule, TimeColumn, TimeRule } from '../../model.js';
 import { type JoinBuilder, type SqlWriteContext, selectFrom } from './join-builder.js';
-import { asSubquery, writeSelect } from './select.js';
+import { asSubquery, writeSelect } from './syntax/select.js';
 import { timeIsSetConditions, writeDay, writeTimeBucket } from './time.js';
 
 /** The days that a counted row's age, and whether it is new, are judged by. */

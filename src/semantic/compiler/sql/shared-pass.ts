@@ -1,8 +1,8 @@
 import { throwProblem } from '../../../base/problem.js';
 import type { Period } from '../../../text/periods/period.js';
-import { canInlineFilter } from '../../aggregate.js';
 import { parseModelExpression } from '../../expression.js';
-import { isReadEachDay } from '../../metric-capabilities.js';
+import { canInlineFilter } from '../../metrics/aggregate.js';
+import { isReadEachDay } from '../../metrics/metric-capabilities.js';
 import type { MetricPart } from '../../model.js';
 import { rowSpanOf, rowsCutBy, rowsFitGrain } from '../../row-spans.js';
 import { type Grouping, requireJoinPath } from '../plan.js';
@@ -12,10 +12,10 @@ import { writeDimensionConditions } from './conditions.js';
 import { writeGroupKey } from './dimension-sql.js';
 import { type GroupingSets, isKeyUsed, writeGroupingSets, writePlainGrouping } from './grouping-sets.js';
 import { type JoinBuilder, type SqlWriteContext, selectFrom } from './join-builder.js';
+import { hasPercentile } from './metric-kinds/percentile.js';
+import { lastSnapshotConditions } from './metric-kinds/snapshot.js';
 import { writeAggregate } from './metric-sql.js';
-import { hasPercentile } from './percentile.js';
-import type { SelectClauses } from './select.js';
-import { lastSnapshotConditions } from './snapshot.js';
+import type { SelectClauses } from './syntax/select.js';
 import { periodConditions, type ScopedTimeColumn, writeTimeBucket } from './time.js';
 
 /** One pass over a table for several row sets, or for several groupings. Each row set has its own aggregates. */

@@ -1,4 +1,4 @@
-import { asSubquery, type SelectClauses, withSqlAlias, writeSelect } from './select.js';
+import { asSubquery, type SelectClauses, withSqlAlias, writeSelect } from './syntax/select.js';
 
 /** A SELECT whose first `keyCount` columns are the groups that its rows belong to. */
 export interface KeyedSelect {

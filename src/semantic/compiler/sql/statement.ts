@@ -1,16 +1,16 @@
 import { hasSqlFeature } from '../../../sql/grammar.js';
 import type { ResultColumn } from '../../../sql/result.js';
-import { metricParts } from '../../metric-parts.js';
+import { metricParts } from '../../metrics/metric-parts.js';
 import type { Metric } from '../../model.js';
 import { type Grouping, isMetric, type MetricQueryPlan, shownMetrics } from '../plan.js';
 import type { MetricRowSets } from '../row-sets.js';
-import { createStatementAliases } from './aliases.js';
 import { writeComparison } from './conditions.js';
-import { isDividedByDays, withDailyAverages } from './daily-average.js';
 import type { SqlWriteContext } from './join-builder.js';
+import { isDividedByDays, withDailyAverages } from './metric-kinds/daily-average.js';
 import { stripOuterParentheses } from './metric-sql.js';
-import { partitionSortKeys, rankingSortKeys, type SortExpression, writeOrderBy } from './order-by.js';
 import { buildOutputColumns, currentValueSql, type OutputColumn, type StatementContext } from './outputs.js';
+import { createStatementAliases } from './syntax/aliases.js';
+import { partitionSortKeys, rankingSortKeys, type SortExpression, writeOrderBy } from './syntax/order-by.js';
 import {
   defineStage,
   isColumnReference,
@@ -18,7 +18,7 @@ import {
   withSqlAlias,
   writeSelect,
   writeStatement,
-} from './select.js';
+} from './syntax/select.js';
 import { aliasShadowsColumn, buildGroupTotals, wrapTotalsInCte } from './totals.js';
 import { joinRanks } from './without-windows.js';
 

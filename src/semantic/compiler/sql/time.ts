@@ -2,8 +2,8 @@ import { throwProblem } from '../../../base/problem.js';
 import { typedLiteral } from '../../../sql/dialect.js';
 import { addDays } from '../../../text/periods/days.js';
 import type { Grain, Period } from '../../../text/periods/period.js';
-import type { TimePart } from '../../metric-query.js';
 import type { TimeColumn } from '../../model.js';
+import type { TimePart } from '../../queries/metric-query.js';
 import { columnByRef } from '../../schema-lookup.js';
 import { holdsMonths } from '../../time-storage.js';
 import type { CompileContext } from './join-builder.js';
@@ -67,7 +67,7 @@ export function writeTimePart(timeColumn: ScopedTimeColumn, part: TimePart, cont
     : `(CASE WHEN ${weekday(moment)} > 5 THEN 1 WHEN ${weekday(moment)} <= 5 THEN 0 END)`;
 }
 
-export function requireKnownStorage({ table, column, storage }: TimeColumn): void {
+function requireKnownStorage({ table, column, storage }: TimeColumn): void {
   if (storage !== 'unknown') return;
   throwProblem('time_storage_unclear', { table, column });
 }

@@ -1,13 +1,14 @@
-import { metricParts } from '../../metric-parts.js';
+import { metricParts } from '../../metrics/metric-parts.js';
 import type { Metric, MetricPart } from '../../model.js';
 import { requireTable } from '../../schema-lookup.js';
 import type { Grouping, MetricQueryPlan } from '../plan.js';
 import type { MetricRowSet } from '../row-sets.js';
 import { aggregateBeforeJoin } from './aggregate-before-join.js';
 import { type AggregationPass, groupIntoPasses, writeAggregationPass } from './aggregation-pass.js';
-import type { StatementAliases } from './aliases.js';
 import type { SqlWriteContext } from './join-builder.js';
 import { roundFloatError, stripOuterParentheses } from './metric-sql.js';
+import { rowSetsOf, type SharedPass, sharePasses, writeSharedPass } from './shared-pass.js';
+import type { StatementAliases } from './syntax/aliases.js';
 import {
   defineStage,
   isColumnReference,
@@ -15,8 +16,7 @@ import {
   type SelectClauses,
   withSqlAlias,
   writeSelect,
-} from './select.js';
-import { rowSetsOf, type SharedPass, sharePasses, writeSharedPass } from './shared-pass.js';
+} from './syntax/select.js';
 
 /** A query with one row per group. The caller picks its columns with `key` and `value`. */
 export interface GroupTotals {

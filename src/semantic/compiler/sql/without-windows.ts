@@ -1,5 +1,5 @@
-import type { StatementAliases } from './aliases.js';
-import { asSubquery, type SelectClauses, withSqlAlias, writeSelect } from './select.js';
+import type { StatementAliases } from './syntax/aliases.js';
+import { asSubquery, type SelectClauses, withSqlAlias, writeSelect } from './syntax/select.js';
 
 // For MySQL 5.7, in its own syntax. Each form reads the groups' totals a second time.
 

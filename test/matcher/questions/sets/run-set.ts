@@ -7,7 +7,7 @@ import type { ValueLookup } from '../../../../src/catalog/value-lookup.js';
 import { resultsAreEquivalent } from '../../../../src/checks/compare-results.js';
 import { type DirectMatch, matchDirect } from '../../../../src/matcher/questions/match.js';
 import { compileMetricQuery } from '../../../../src/semantic/compiler/compile.js';
-import type { MetricQuery } from '../../../../src/semantic/metric-query.js';
+import type { MetricQuery } from '../../../../src/semantic/queries/metric-query.js';
 import { loadTestAgentData, openSqliteTestFile, testCalendar } from '../../../support/agent-data.js';
 import { testEngines } from '../../../support/databases.js';
 import { sharedPath } from '../../../support/prerequisites.js';

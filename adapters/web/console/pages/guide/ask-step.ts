@@ -7,7 +7,7 @@ import { operatorRole } from '../../../../../src/app/admin/console-role.js';
 import type { Runtime } from '../../../../../src/app/runtime/runtime.js';
 import { runCall } from '../../../../../src/conversation/inbox/call.js';
 import type { CheckEntry } from '../../../../../src/semantic/load/model-file.js';
-import { findByName } from '../../../../../src/semantic/query-fields.js';
+import { findByName } from '../../../../../src/semantic/queries/query-fields.js';
 import { pickLabel } from '../../../../../src/text/language.js';
 import { calendarAt } from '../../../../../src/text/periods/calendar.js';
 import { addDays, addMonths } from '../../../../../src/text/periods/days.js';

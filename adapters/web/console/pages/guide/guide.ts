@@ -7,7 +7,7 @@ import { type HtmlContent, html } from '../../html.js';
 import { type ConsolePage, type ConsolePageContext, type ConsoleView, consoleUrl } from '../../page.js';
 import { buttonRow, htmlPanel } from '../../widgets.js';
 import { bindChat } from '../bots.js';
-import { renderFigureForm, saveFigureChoice } from '../figure-form.js';
+import { renderFigureForm, saveFigureChoice } from '../finance/figure-form.js';
 import { renderAskStep } from './ask-step.js';
 import { addBot, type BotStepServices, renderBindStep, renderBotStep } from './bot-steps.js';
 import { connect, renderConnectStep } from './connect-step.js';

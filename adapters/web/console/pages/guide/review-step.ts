@@ -1,6 +1,9 @@
 import { consoleGuideWords } from '../../../../../cards/wording/web/console-guide.js';
 import type { Agent } from '../../../../../src/agent/agent.js';
-import { dimensionDefinitionText, metricDefinitionText } from '../../../../../src/semantic/metric-definition.js';
+import {
+  dimensionDefinitionText,
+  metricDefinitionText,
+} from '../../../../../src/semantic/metrics/metric-definition.js';
 import type { NamedDefinition } from '../../../../../src/semantic/model.js';
 import { pickLabel } from '../../../../../src/text/language.js';
 import { type Html, type HtmlContent, html } from '../../html.js';
