@@ -25,46 +25,46 @@ const maxDimensionsPerTable = 10;
  * A dimension does not get a short name that another table's column also has, because the asker may mean that column.
  */
 export async function draftDimensions(
-  profiles: readonly TableOutline[],
+  outlines: readonly TableOutline[],
   probe: DataProbe,
 ): Promise<DimensionCandidate[]> {
   const unusedColumnNames = new Set(
-    profiles.flatMap((profile) => {
-      const taken = [...findLabelFields(profile), ...categoryFields(profile)];
-      return profile.outgoingJoins.length > 0
-        ? profile.ordinaryFields.filter((field) => !taken.includes(field)).map(({ words }) => words)
+    outlines.flatMap((outline) => {
+      const taken = [...findLabelFields(outline), ...categoryFields(outline)];
+      return outline.outgoingJoins.length > 0
+        ? outline.ordinaryFields.filter((field) => !taken.includes(field)).map(({ words }) => words)
         : [];
     }),
   );
-  const all = await Promise.all(profiles.map((profile) => draftTableDimensions(profile, profiles, probe)));
+  const all = await Promise.all(outlines.map((outline) => draftTableDimensions(outline, outlines, probe)));
   return all
     .flat()
     .map((each) => ({ ...each, shortNames: each.shortNames?.filter((name) => !unusedColumnNames.has(name)) }));
 }
 
-function categoryFields(profile: TableOutline): SampledField[] {
+function categoryFields(outline: TableOutline): SampledField[] {
   // An event's name, such as "sign in", says what kind it is.
-  const label = profile.category === 'thing' || profile.incomingJoins.length > 0 ? findLabelFields(profile) : [];
-  return profile.ordinaryFields
+  const label = outline.category === 'thing' || outline.incomingJoins.length > 0 ? findLabelFields(outline) : [];
+  return outline.ordinaryFields
     .filter((field) => !label.includes(field) && isCategorical(field))
     .slice(0, maxDimensionsPerTable);
 }
 
 /** Drafts a dimension for the name column of a referenced table, and one for each categorical column. */
 async function draftTableDimensions(
-  profile: TableOutline,
-  profiles: readonly TableOutline[],
+  outline: TableOutline,
+  outlines: readonly TableOutline[],
   probe: DataProbe,
 ): Promise<DimensionCandidate[]> {
-  const { table, noun } = profile;
-  const via = defaultForeignKey(profile);
-  const labels = await labelDimension(profile, findLabelFields(profile), probe);
+  const { table, noun } = outline;
+  const via = defaultForeignKey(outline);
+  const labels = await labelDimension(outline, findLabelFields(outline), probe);
   const own = [
     ...labels,
-    ...categoryFields(profile).map((field) => {
+    ...categoryFields(outline).map((field) => {
       const words = field.words.replace(/ name$/, '');
       const chinese = chineseWords(field, words).map((name) => name.replace(/(?<=..)名称$|^所[属在](?=..)/, ''));
-      const [chineseNoun] = chineseNouns(profile);
+      const [chineseNoun] = chineseNouns(outline);
       return {
         key: prefixWithNoun(noun, field.words),
         names: [
@@ -76,16 +76,16 @@ async function draftTableDimensions(
       };
     }),
   ].map((candidate) => ({ ...candidate, entry: { ...candidate.entry, via } }));
-  return [...own, ...labels.flatMap((label) => roleDimensions(profile, label, profiles))];
+  return [...own, ...labels.flatMap((label) => roleDimensions(outline, label, outlines))];
 }
 
 /** "Manager" for the staff that `manager_id` points at, and "origin city" for `origin_city_id`. */
 function roleDimensions(
   { incomingJoins, noun }: TableOutline,
   label: DimensionCandidate,
-  profiles: readonly TableOutline[],
+  outlines: readonly TableOutline[],
 ): DimensionCandidate[] {
-  const roles = profiles.flatMap(({ table, fields }) =>
+  const roles = outlines.flatMap(({ table, fields }) =>
     incomingJoins
       .filter(({ from }) => from === table.name)
       .flatMap(({ columns }) => fields.find(({ column }) => column.name === columns[0]) ?? [])
@@ -109,29 +109,29 @@ function roleDimensions(
 }
 
 async function labelDimension(
-  profile: TableOutline,
+  outline: TableOutline,
   label: readonly SampledField[],
   probe: DataProbe,
 ): Promise<DimensionCandidate[]> {
-  const { table, noun, incomingJoins, ordinaryFields, fields } = profile;
+  const { table, noun, incomingJoins, ordinaryFields, fields } = outline;
   const [key] = incomingJoins[0]?.references ?? [];
   const isShown = ({ column }: SampledField): boolean =>
     column.name === key || ordinaryFields.some((field) => field.column === column);
   if (!key || label.length === 0 || !label.every(isShown)) return [];
   const parts = label.map(({ column }) => probe.columnSql(column.name));
   const name = parts.length > 1 ? `concat_ws(' ', ${parts.join(', ')})` : (parts[0] ?? '');
-  const email = hasNameMatching(profile, staffTablePattern)
+  const email = hasNameMatching(outline, staffTablePattern)
     ? fields.find(({ words }) => /^(work )?e ?mail$/.test(words))
     : undefined;
   const head = noun.split(' ').at(-1) ?? '';
   const naming = {
     key: noun,
-    names: [noun, ...chineseNouns(profile)],
-    shortNames: chineseNouns({ ...profile, noun: head }).concat(head),
+    names: [noun, ...chineseNouns(outline)],
+    shortNames: chineseNouns({ ...outline, noun: head }).concat(head),
   };
   const entry = { table: table.name, sql: name, person: email?.column.name };
   if ((await judgeUniqueness(table, name, probe)) !== 'repeats') return [{ ...naming, entry }];
-  const isSafeKey = incomingJoins[0]?.references.length === 1 && !profile.sensitive.has(key);
+  const isSafeKey = incomingJoins[0]?.references.length === 1 && !outline.sensitive.has(key);
   const note = 'Some rows share a name, so the key keeps them apart.';
   const { comparesStrictly, grammar } = probe.reader.dialect;
   const keyText = comparesStrictly ? `CAST(${probe.columnSql(key)} AS ${grammar.textType})` : probe.columnSql(key);

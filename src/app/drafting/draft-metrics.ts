@@ -26,7 +26,7 @@ export interface DraftedMetric extends MetricCandidate {
 }
 
 export interface DraftedTableMetrics {
-  readonly profile: TableOutline;
+  readonly outline: TableOutline;
   readonly rowFilters: MetricRowFilters;
   readonly metrics: readonly DraftedMetric[];
   /** False if its rows are in several currencies or units. */
@@ -42,49 +42,49 @@ const genericNamePattern =
 
 /** Names each metric for exactly what it computes, and skips metrics that would mislead. */
 export async function draftTableMetrics(
-  profile: TableOutline,
+  outline: TableOutline,
   parent: TableOutline | undefined,
   rowFilters: MetricRowFilters,
   probe: DataProbe,
 ): Promise<DraftedTableMetrics> {
-  const table = profile.table.name;
+  const table = outline.table.name;
   const filter = rowFilters.conditions.join(' AND ');
   const { unclearStatus } = rowFilters;
   const scope = unclearStatus ? `, whatever the ${unclearStatus}` : '';
-  const addsUp = (await hasSingleUnit(profile, probe)) && (!parent || (await hasSingleUnit(parent, probe)));
-  const main = findMainAmount(profile);
+  const addsUp = (await hasSingleUnit(outline, probe)) && (!parent || (await hasSingleUnit(parent, probe)));
+  const main = findMainAmount(outline);
 
-  const countMetrics = draftCountMetrics(profile).map(({ entry, ...naming }) => ({
+  const countMetrics = draftCountMetrics(outline).map(({ entry, ...naming }) => ({
     ...naming,
     entry: { description: `Rows of ${table}${scope}.`, table, sql: 'count(*)', filter, ...entry },
   }));
-  const columnMetrics = (addsUp ? chooseAggregates(profile) : []).map((aggregate): DraftedMetric => {
+  const columnMetrics = (addsUp ? chooseAggregates(outline) : []).map((aggregate): DraftedMetric => {
     const { aggregation, field, overTime, isMoney } = aggregate;
     const isMain = field === main && aggregation === 'sum';
     return {
-      ...namedAsPlanned(nameAggregate(profile, aggregate, isMain), profile),
+      ...namedAsPlanned(nameAggregate(outline, aggregate, isMain), outline),
       aggregate,
       isMain,
       entry: {
         description: `${aggregation === 'sum' ? 'Sum' : 'Average'} of ${table}.${field.column.name}${scope}.`,
         table,
-        sql: scaled(`${aggregation}(${probe.columnSql(field.column.name)})`, field, profile),
+        sql: inWholeUnits(`${aggregation}(${probe.columnSql(field.column.name)})`, field, outline),
         filter,
         overTime,
         format: isMoney ? 'currency' : undefined,
-        unit: findMeasureUnit(field, profile).unit,
+        unit: findMeasureUnit(field, outline).unit,
       },
     };
   });
   const metrics = [...countMetrics, ...columnMetrics].map((each) =>
     unclearStatus ? inAnyStatus(each, unclearStatus) : each,
   );
-  return { profile, rowFilters, metrics, addsUp };
+  return { outline, rowFilters, metrics, addsUp };
 }
 
 /** An aggregate of a column in fen, cents or ten thousands, as one in whole units. */
-export function scaled(sql: string, field: SampledField, profile: TableOutline): string {
-  const { scale = 1 } = findMeasureUnit(field, profile);
+export function inWholeUnits(sql: string, field: SampledField, outline: TableOutline): string {
+  const { scale = 1 } = findMeasureUnit(field, outline);
   if (scale === 1) return sql;
   return scale < 1 ? `${sql} / ${1 / scale}` : `${sql} * ${scale}`;
 }
@@ -106,10 +106,10 @@ export function withoutStatusCaution(name: string): string {
   return name.replace(/^不分状态的| in any status$/, '');
 }
 
-function draftCountMetrics(profile: TableOutline): MetricCandidate[] {
-  const { noun, category, time } = profile;
-  if (category !== 'event' && !(category === 'thing' && hasOneRowPerEntity(profile))) return [];
-  const nouns = chineseNouns(profile);
+function draftCountMetrics(outline: TableOutline): MetricCandidate[] {
+  const { noun, category, time } = outline;
+  if (category !== 'event' && !(category === 'thing' && hasOneRowPerEntity(outline))) return [];
+  const nouns = chineseNouns(outline);
   const plural = /[^s]s \w+$/.test(noun) && / (made|\w+ed)$/.test(noun) ? noun : pluralize.plural(noun);
   const inEnglish = (...names: string[]): string[] => (hasChineseCharacters(noun) ? [] : names);
   const english = inEnglish(moneyNounPattern.test(noun) || plural === noun ? `number of ${plural}` : plural);
@@ -118,12 +118,12 @@ function draftCountMetrics(profile: TableOutline): MetricCandidate[] {
     const ending = (each: string): string => (moneyNounPattern.test(noun) || each.endsWith('款') ? '笔数' : '量');
     return [{ ...all, shortNames: nouns.map((each) => each + ending(each)) }];
   }
-  const lifespan = findLifespan(profile)?.map(({ column }) => column.name);
+  const lifespan = findLifespan(outline)?.map(({ column }) => column.name);
   // "Customers last month" are all that there were by then, but "leads last month" are those that came in.
-  const accumulates = isDatedByCreation(profile) && !hasNameMatching(profile, requestTablePattern);
+  const accumulates = isDatedByCreation(outline) && !hasNameMatching(outline, requestTablePattern);
   const between = lifespan ?? (time && accumulates ? [time.column.name] : undefined);
   const total = between
-    ? { ...all, entry: { between, description: `Rows of ${profile.table.name} on the last day.` } }
+    ? { ...all, entry: { between, description: `Rows of ${outline.table.name} on the last day.` } }
     : all;
   if (!time) return [total];
   // If the date's name does not say that it makes a row new, people may mean another event by "new".
@@ -140,32 +140,32 @@ function draftCountMetrics(profile: TableOutline): MetricCandidate[] {
 }
 
 /** A table of rivers may have a row for each state that a river crosses, and then its rows are not rivers. */
-function hasOneRowPerEntity(profile: TableOutline): boolean {
-  const { table, noun, incomingJoins, outgoingJoins, fields } = profile;
-  if (incomingJoins.length > 0 || hasNameMatching(profile, entityTablePattern)) return true;
-  const [name, surname] = findLabelFields(profile);
+function hasOneRowPerEntity(outline: TableOutline): boolean {
+  const { table, noun, incomingJoins, outgoingJoins, fields } = outline;
+  if (incomingJoins.length > 0 || hasNameMatching(outline, entityTablePattern)) return true;
+  const [name, surname] = findLabelFields(outline);
   const repeats = name && !surname && countDistinctSamples(name) < name.values.length;
   if (table.primaryKey.length === 1) return !(repeats && outgoingJoins.length > 0 && name.words.includes(noun));
   return name ? !repeats : fields.some(({ words }) => words === 'id' || words === `${noun} id`);
 }
 
 function nameAggregate(
-  profile: TableOutline,
+  outline: TableOutline,
   { field, aggregation }: ColumnAggregate,
   isMain: boolean,
 ): Omit<MetricCandidate, 'entry'> {
-  const noun = profile.noun.replace(/ (day|daily|month|monthly|snapshot)$|^(daily|monthly) /, '');
+  const noun = outline.noun.replace(/ (day|daily|month|monthly|snapshot)$|^(daily|monthly) /, '');
   // `pay_fen` of payments is their amount.
   const words = (isMain && namesSameThing(measureWords(field), noun) ? 'amount' : measureWords(field))
     .replace(/\bamt$/, 'amount')
     .replace(/\bbal$/, 'balance');
   const worded = (name: string): string =>
     aggregation === 'sum' ? name : `${hasChineseCharacters(name) ? '平均' : 'average '}${name}`;
-  const nouns = chineseNouns({ ...profile, noun });
+  const nouns = chineseNouns({ ...outline, noun });
   // A comment such as 赠送 or 已付 says which amount it is, but not that it is one.
   const isWhole = (name: string): boolean => /[额费金价本息入润税款租数量分长时积程标算流]$|^库存$/.test(name);
   const chinese = chineseWords(field, words).map((name) =>
-    isWhole(name) || !findMeasureUnit(field, profile).isMoney ? name : `${name}金额`,
+    isWhole(name) || !findMeasureUnit(field, outline).isMoney ? name : `${name}金额`,
   );
   const full = [
     prefixWithNoun(noun, words),
@@ -191,7 +191,7 @@ function nameAggregate(
 }
 
 /** Dollars and euros, or grams and tonnes, do not add up. */
-async function hasSingleUnit(profile: TableOutline, probe: DataProbe): Promise<boolean> {
-  const field = findUnitField(profile);
-  return !field || (await countValues(profile.table, field, 2, probe)).size <= 1;
+async function hasSingleUnit(outline: TableOutline, probe: DataProbe): Promise<boolean> {
+  const field = findUnitField(outline);
+  return !field || (await countValues(outline.table, field, 2, probe)).size <= 1;
 }

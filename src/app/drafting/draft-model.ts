@@ -58,23 +58,23 @@ export async function draftSemanticModel(
   const hints = listWrittenJoins(selects);
   const inferredJoins = await inferJoins(sampledTables, hints, probe);
   const joins = [...emptyModel.joins, ...inferredJoins];
-  const profiles = buildTableOutlines(sampledTables, joins, listFilteredColumns(selects));
+  const outlines = buildTableOutlines(sampledTables, joins, listFilteredColumns(selects));
   // Skip views when there are tables: views mostly repeat the same data, and their names would conflict.
-  const modelled = profiles.filter(({ table }) => table.kind === profiles[0]?.table.kind).slice(0, maxDraftedTables);
+  const modelled = outlines.filter(({ table }) => table.kind === outlines[0]?.table.kind).slice(0, maxDraftedTables);
 
-  const entries = profiles.map((profile): [string, TableDraft] => {
-    const { columns, ...described } = modelled.includes(profile)
-      ? draftTableDescription(profile, parentOf(profile, profiles))
+  const entries = outlines.map((outline): [string, TableDraft] => {
+    const { columns, ...described } = modelled.includes(outline)
+      ? draftTableDescription(outline, parentOf(outline, outlines))
       : {};
     const entry = {
       ...described,
-      filter: draftTableFilter(profile, probe),
-      ...draftTableJoins(profile, inferredJoins),
+      filter: draftTableFilter(outline, probe),
+      ...draftTableJoins(outline, inferredJoins),
     };
-    return [profile.table.name, { ...entry, columns: { ...columns, ...draftSensitiveColumns(profile) } }];
+    return [outline.table.name, { ...entry, columns: { ...columns, ...draftSensitiveColumns(outline) } }];
   });
   const learned = learnMetrics(selects, modelled, probe);
-  const fields = await draftFields(modelled, profiles, learned, selects, { ...emptyModel, joins }, probe);
+  const fields = await draftFields(modelled, outlines, learned, selects, { ...emptyModel, joins }, probe);
   const draft = await verify({ tables: Object.fromEntries(entries), ...fields });
   const dropped = Object.keys(fields.metrics).filter((key) => !draft.metrics?.[key]);
   if (dropped.length > 0)
@@ -86,7 +86,7 @@ export async function draftSemanticModel(
   if (!writer) return draft;
 
   return addProposals(draft, {
-    profiles: modelled,
+    outlines: modelled,
     fixed: Object.keys(fields.metrics).slice(0, learned.length),
     probe,
     calendar,
@@ -97,28 +97,28 @@ export async function draftSemanticModel(
   });
 }
 
-function parentOf({ parent }: TableOutline, profiles: readonly TableOutline[]): TableOutline | undefined {
-  return parent && profiles.find(({ table }) => table === parent.table);
+function parentOf({ parent }: TableOutline, outlines: readonly TableOutline[]): TableOutline | undefined {
+  return parent && outlines.find(({ table }) => table === parent.table);
 }
 
 async function draftFields(
   modelled: readonly TableOutline[],
-  profiles: readonly TableOutline[],
+  outlines: readonly TableOutline[],
   learned: readonly MetricCandidate[],
   selects: readonly WrittenSelect[],
   model: SemanticModel,
   probe: DataProbe,
 ): Promise<Pick<SemanticModelDraft, 'metrics' | 'dimensions'>> {
   const tableMetrics = await Promise.all(
-    modelled.map(async (profile) => {
-      const parent = parentOf(profile, profiles);
+    modelled.map(async (outline) => {
+      const parent = parentOf(outline, outlines);
       const rowFilters = await inferRowFilters(
-        profile,
+        outline,
         parent,
         (owner) => learnStatusConditions(selects, owner),
         probe,
       );
-      return draftTableMetrics(profile, parent, rowFilters, probe);
+      return draftTableMetrics(outline, parent, rowFilters, probe);
     }),
   );
   // A guess gives way to the company's own metric of that name, which takes its other names.

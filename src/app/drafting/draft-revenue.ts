@@ -1,6 +1,6 @@
 import { groupBy } from '../../base/group-by.js';
 import { fieldsOfKind, findMainAmount } from './choose-aggregates.js';
-import { type DraftedTableMetrics, scaled } from './draft-metrics.js';
+import { type DraftedTableMetrics, inWholeUnits } from './draft-metrics.js';
 import type { MetricCandidate } from './naming.js';
 import type { DataProbe } from './profiling/data-probe.js';
 import { findMeasureUnit } from './profiling/measure-kind.js';
@@ -25,55 +25,55 @@ export function draftRevenueMetric(
   tables: readonly DraftedTableMetrics[],
   probe: DataProbe,
 ): MetricCandidate | undefined {
-  const nouns = new Map(tables.map(({ profile }) => [profile.table.name, `${profile.chineseName} ${profile.noun}`]));
-  const isSale = ({ profile }: DraftedTableMetrics): boolean =>
-    salesTablePattern.test(profile.noun) ||
-    (salesTablePattern.test(profile.chineseName ?? '') && !hasNameMatching(profile, /purchase|\bpo\b/));
-  const isReceipt = ({ profile }: DraftedTableMetrics): boolean =>
-    paymentTablePattern.test(profile.noun) &&
-    profile.outgoingJoins.some(({ to }) => customerPattern.test(nouns.get(to) ?? ''));
-  const isPurchase = ({ profile }: DraftedTableMetrics): boolean =>
-    [...profile.fields, ...(profile.parent?.fields ?? [])].some((field) =>
+  const nouns = new Map(tables.map(({ outline }) => [outline.table.name, `${outline.chineseName} ${outline.noun}`]));
+  const isSale = ({ outline }: DraftedTableMetrics): boolean =>
+    salesTablePattern.test(outline.noun) ||
+    (salesTablePattern.test(outline.chineseName ?? '') && !hasNameMatching(outline, /purchase|\bpo\b/));
+  const isReceipt = ({ outline }: DraftedTableMetrics): boolean =>
+    paymentTablePattern.test(outline.noun) &&
+    outline.outgoingJoins.some(({ to }) => customerPattern.test(nouns.get(to) ?? ''));
+  const isPurchase = ({ outline }: DraftedTableMetrics): boolean =>
+    [...outline.fields, ...(outline.parent?.fields ?? [])].some((field) =>
       supplierPattern.test(`${field.words} ${field.column.comment}`),
     );
   const sources = tables.filter(tables.some(isSale) ? isSale : isReceipt).flatMap((each) => {
-    const factors = each.addsUp && each.profile.category === 'event' && !isPurchase(each) && findFactors(each.profile);
+    const factors = each.addsUp && each.outline.category === 'event' && !isPurchase(each) && findFactors(each.outline);
     return factors ? { ...each, factors } : [];
   });
   const source = chooseRevenueTable(sources);
   if (!source || source.rowFilters.unclearStatus) return undefined;
 
-  const { profile, rowFilters, factors } = source;
+  const { outline, rowFilters, factors } = source;
   const product = factors.map(({ column }) => probe.columnSql(column.name)).join(' * ');
   const entry = {
     note: 'A guess: compare it with the finance report before people rely on it.',
-    description: `What the rows of ${profile.table.name} are worth. Refunds are not taken off.`,
-    table: profile.table.name,
-    sql: scaled(`sum(${product})`, factors[0], profile),
+    description: `What the rows of ${outline.table.name} are worth. Refunds are not taken off.`,
+    table: outline.table.name,
+    sql: inWholeUnits(`sum(${product})`, factors[0], outline),
     filter: rowFilters.conditions.join(' AND '),
     format: 'currency',
-    unit: findMeasureUnit(factors[0], profile).unit,
+    unit: findMeasureUnit(factors[0], outline).unit,
   } as const;
   return { key: 'revenue', names: revenueNames, entry };
 }
 
-function findFactors(profile: TableOutline): RevenueSource['factors'] | undefined {
-  const amount = findMainAmount(profile);
-  if (fieldsOfKind(profile, 'money').length > 0) return amount && [amount];
-  const [price, otherPrice] = fieldsOfKind(profile, 'price').filter(
+function findFactors(outline: TableOutline): RevenueSource['factors'] | undefined {
+  const amount = findMainAmount(outline);
+  if (fieldsOfKind(outline, 'money').length > 0) return amount && [amount];
+  const [price, otherPrice] = fieldsOfKind(outline, 'price').filter(
     (field) => !hasNameMatching(field, /cost|list|成本|原价|进价/),
   );
-  const [quantity, otherQuantity] = fieldsOfKind(profile, 'quantity');
-  const isDiscounted = profile.fields.some((field) => hasNameMatching(field, /discount|折扣|优惠/));
+  const [quantity, otherQuantity] = fieldsOfKind(outline, 'quantity');
+  const isDiscounted = outline.fields.some((field) => hasNameMatching(field, /discount|折扣|优惠/));
   return price && quantity && !otherPrice && !otherQuantity && !isDiscounted ? [price, quantity] : undefined;
 }
 
 /** Prefer order lines when they add up to their orders, because lines can also be grouped by product. */
 function chooseRevenueTable(sources: readonly RevenueSource[]): RevenueSource | undefined {
   if (sources.length !== 2) return sources.length === 1 ? sources[0] : undefined;
-  const lines = sources.find(({ profile }) => sources.some((other) => other.profile.table === profile.parent?.table));
+  const lines = sources.find(({ outline }) => sources.some((other) => other.outline.table === outline.parent?.table));
   const headers = sources.find((source) => source !== lines);
-  const join = lines?.profile.outgoingJoins.find(({ to }) => to === headers?.profile.table.name);
+  const join = lines?.outline.outgoingJoins.find(({ to }) => to === headers?.outline.table.name);
   if (!lines || !headers || !join) return undefined;
   const [ofLines, ofHeaders] = [sumByKey(lines, join.columns[0]), sumByKey(headers, join.references[0])];
   // The sample of the lines may end inside an order.
@@ -84,9 +84,9 @@ function chooseRevenueTable(sources: readonly RevenueSource[]): RevenueSource | 
   return agree && compared.length > 0 ? lines : headers;
 }
 
-function sumByKey({ profile, factors }: RevenueSource, column: string | undefined): Map<unknown, number> {
-  const keys = profile.fields.find((field) => field.column.name === column)?.cells ?? [];
-  const { scale = 1 } = findMeasureUnit(factors[0], profile);
+function sumByKey({ outline, factors }: RevenueSource, column: string | undefined): Map<unknown, number> {
+  const keys = outline.fields.find((field) => field.column.name === column)?.cells ?? [];
+  const { scale = 1 } = findMeasureUnit(factors[0], outline);
   const valueAt = (row: number): number => factors.reduce((value, { cells }) => value * Number(cells[row]), scale);
   const rows = groupBy(keys.keys(), (row) => keys[row]);
   return new Map([...rows].map(([key, same]) => [key, same.reduce((sum, row) => sum + valueAt(row), 0)]));

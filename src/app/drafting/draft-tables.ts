@@ -8,15 +8,15 @@ import { isDatedByCreation } from './profiling/table-timing.js';
 import { chineseNouns } from './spoken-names.js';
 
 /** A table's names and time, and how its columns are shown. */
-export function draftTableDescription(profile: TableOutline, parent: TableOutline | undefined): TableDraft {
-  const { noun, category, time, rivalTimes, ordinaryFields } = profile;
+export function draftTableDescription(outline: TableOutline, parent: TableOutline | undefined): TableDraft {
+  const { noun, category, time, rivalTimes, ordinaryFields } = outline;
   const inherited =
     parent?.time && parent.category === 'event' ? `${parent.table.name}.${parent.time.column.name}` : undefined;
-  const own = category !== 'thing' || isDatedByCreation(profile) ? time?.column.name : undefined;
+  const own = category !== 'thing' || isDatedByCreation(outline) ? time?.column.name : undefined;
   const columns = ordinaryFields.map((field) => {
-    const { unit, scale } = findMeasureUnit(field, profile);
+    const { unit, scale } = findMeasureUnit(field, outline);
     const values = Object.fromEntries([...field.codeLabels].map(([code, word]) => [code, [word]]));
-    const isMoney = field.column.type === 'number' && holdsMoney(field, profile);
+    const isMoney = field.column.type === 'number' && holdsMoney(field, outline);
     return [field.column.name, isMoney ? { format: 'currency', unit, scale } : { values }];
   });
   return {
@@ -24,7 +24,7 @@ export function draftTableDescription(profile: TableOutline, parent: TableOutlin
       own && rivalTimes.length > 0
         ? `Its time could also be ${rivalTimes.map(({ column }) => column.name).join(' or ')}.`
         : undefined,
-    names: category === 'link' ? [] : [...new Set([noun, ...chineseNouns(profile)])].filter(Boolean),
+    names: category === 'link' ? [] : [...new Set([noun, ...chineseNouns(outline)])].filter(Boolean),
     time: inherited ?? own,
     columns: Object.fromEntries(columns),
   };

@@ -20,17 +20,17 @@ export function linkTargets(
   model: SemanticModel,
 ): Map<MetricCandidate, MetricCandidate> {
   const actuals = tables
-    .filter(({ profile, rowFilters }) => profile.category !== 'target' && !rowFilters.unclearStatus)
-    .flatMap(({ profile, metrics }) => metrics.map((metric) => ({ profile, metric })))
+    .filter(({ outline, rowFilters }) => outline.category !== 'target' && !rowFilters.unclearStatus)
+    .flatMap(({ outline, metrics }) => metrics.map((metric) => ({ outline, metric })))
     .filter(({ metric }) => metric.aggregate?.aggregation !== 'avg');
 
-  function findActual(goal: DraftedMetric, profile: TableOutline): MetricCandidate | undefined {
+  function findActual(goal: DraftedMetric, outline: TableOutline): MetricCandidate | undefined {
     const { field, isMoney } = goal.aggregate ?? {};
     if (!field) return undefined;
-    const owners = tables.filter((each) => profile.outgoingJoins.some(({ to }) => to === each.profile.table.name));
-    const ownerWords = owners.flatMap((each) => [each.profile.noun, each.profile.chineseName ?? []].flat());
-    const isOwner = (word: string): boolean => owners.some((each) => namesSameThing(word, each.profile.noun));
-    const subjects = [field.chineseName, measureWords(field), profile.chineseName, profile.noun].flatMap(
+    const owners = tables.filter((each) => outline.outgoingJoins.some(({ to }) => to === each.outline.table.name));
+    const ownerWords = owners.flatMap((each) => [each.outline.noun, each.outline.chineseName ?? []].flat());
+    const isOwner = (word: string): boolean => owners.some((each) => namesSameThing(word, each.outline.noun));
+    const subjects = [field.chineseName, measureWords(field), outline.chineseName, outline.noun].flatMap(
       (name = '') =>
         ownerWords
           .reduce((rest, word) => rest.replace(word, ''), name)
@@ -41,7 +41,7 @@ export function linkTargets(
     );
     const fits = ({ entry }: MetricCandidate): boolean =>
       (entry.format === 'currency') === isMoney &&
-      owners.every((owner) => toOneSteps(findJoinPath(model, entry.table ?? '', owner.profile.table.name)));
+      owners.every((owner) => toOneSteps(findJoinPath(model, entry.table ?? '', owner.outline.table.name)));
     const only = (some: readonly MetricCandidate[]): MetricCandidate[] => (some.length === 1 ? [...some] : []);
     const byName = (subject: string): MetricCandidate[] =>
       [...first, ...actuals.map(({ metric }) => metric)].filter(
@@ -54,19 +54,19 @@ export function linkTargets(
           ),
       );
     const mainAmounts = (test: (noun: string, metric: DraftedMetric) => boolean): MetricCandidate[] =>
-      actuals.flatMap(({ profile: { noun }, metric }) =>
+      actuals.flatMap(({ outline: { noun }, metric }) =>
         metric.isMain && test(noun, metric) && fits(metric) ? metric : [],
       );
     const named = subjects.flatMap((subject) => byName(subject).slice(0, 1));
-    const isBudget = /budget|预算/.test(`${profile.noun} ${profile.chineseName} ${field.words}`);
+    const isBudget = /budget|预算/.test(`${outline.noun} ${outline.chineseName} ${field.words}`);
     if (isBudget) return named[0] ?? only(mainAmounts((noun, { key }) => spendingPattern.test(`${noun} ${key}`)))[0];
     if (subjects.length === 0) return first.find((each) => each.key === 'revenue' && fits(each));
     return [...named, ...subjects.flatMap((subject) => only(mainAmounts((noun) => noun === `${subject} order`)))][0];
   }
 
   const pairs = tables
-    .filter(({ profile }) => profile.category === 'target')
-    .flatMap(({ profile, metrics }) => metrics.map((goal) => [findActual(goal, profile), goal] as const));
+    .filter(({ outline }) => outline.category === 'target')
+    .flatMap(({ outline, metrics }) => metrics.map((goal) => [findActual(goal, outline), goal] as const));
   // "Attainment" with no metric would mean the linked target, though people may mean the other one.
   if (pairs.some(([actual, goal]) => !actual && !goal.key.includes('budget'))) return new Map();
   // With two targets for one metric, nobody knows which is meant.

@@ -33,21 +33,21 @@ const settledStatusPattern =
  * The table's own `filter`, which also hides the rows that point at these. A deleted customer's orders still count, so
  * only a test flag hides a thing.
  */
-export function draftTableFilter(profile: TableOutline, probe: DataProbe): string {
-  const kinds: RowFlag['kind'][] = profile.category === 'thing' ? ['test'] : ['deleted', 'test'];
-  return flagConditions(profile, kinds, ({ column }) => probe.columnSql(column.name)).join(' AND ');
+export function draftTableFilter(outline: TableOutline, probe: DataProbe): string {
+  const kinds: RowFlag['kind'][] = outline.category === 'thing' ? ['test'] : ['deleted', 'test'];
+  return flagConditions(outline, kinds, ({ column }) => probe.columnSql(column.name)).join(' AND ');
 }
 
 /** `learned` gives the conditions that the company's own queries put on a table, which replace the guesses. */
 export async function inferRowFilters(
-  profile: TableOutline,
+  outline: TableOutline,
   parent: TableOutline | undefined,
   learned: (owner: TableOutline) => readonly CodeCondition[],
   probe: DataProbe,
 ): Promise<MetricRowFilters> {
-  const parts = (parent ? [profile, parent] : [profile]).map(async (owner): Promise<MetricRowFilters> => {
+  const parts = (parent ? [outline, parent] : [outline]).map(async (owner): Promise<MetricRowFilters> => {
     const sqlOf = ({ column }: SampledField): string =>
-      (owner === profile ? '' : `${probe.tableSql(owner.table)}.`) + probe.columnSql(column.name);
+      (owner === outline ? '' : `${probe.tableSql(owner.table)}.`) + probe.columnSql(column.name);
     if (owner.category === 'thing') return { conditions: flagConditions(owner, ['deleted'], sqlOf) };
     const isRequest = hasNameMatching(owner, requestTablePattern);
     const known = learned(owner);

@@ -6,7 +6,7 @@ import { getColumnOrigin, type SelectBlock, type TableUse } from '../../../sql/r
 import { type ExprNode, findNodes, type IdentifierNode } from '../../../sql/tree.js';
 import { columnNameToWords } from '../../../text/column-name-hints.js';
 import { holdsMoney } from '../choose-aggregates.js';
-import { scaled } from '../draft-metrics.js';
+import { inWholeUnits } from '../draft-metrics.js';
 import { revenueNames } from '../draft-revenue.js';
 import type { MetricCandidate } from '../naming.js';
 import type { DataProbe } from '../profiling/data-probe.js';
@@ -28,21 +28,21 @@ const vagueAliasPattern =
  */
 export function learnMetrics(
   selects: readonly WrittenSelect[],
-  profiles: readonly TableOutline[],
+  outlines: readonly TableOutline[],
   probe: DataProbe,
 ): MetricCandidate[] {
   const metrics = selects
     .filter(({ origin }) => origin !== 'history')
-    .flatMap((each) => readMetrics(each, profiles, probe));
+    .flatMap((each) => readMetrics(each, outlines, probe));
   return [...groupBy(metrics, ({ key }) => key).values()].flatMap(([first]) => first ?? []);
 }
 
 function readMetrics(
   { block, origin }: WrittenSelect,
-  profiles: readonly TableOutline[],
+  outlines: readonly TableOutline[],
   probe: DataProbe,
 ): MetricCandidate[] {
-  const owners = new Map(block.sources.map(({ use }) => [use, profiles.find(({ table }) => table === use?.table)]));
+  const owners = new Map(block.sources.map(({ use }) => [use, outlines.find(({ table }) => table === use?.table)]));
   const all = [...new Set(owners.values())].filter((owner) => owner !== undefined);
   // The rows that are added up are those of the one table that no other points at.
   const [home, rival] = all.filter(
@@ -113,7 +113,7 @@ function readMetrics(
           // A report may leave an amount in fen.
           sql:
             money && !/[*/] ?[\d.]+/.test(sql)
-              ? scaled(/^\w+\([^()]*\)$/.test(sql) ? sql : `(${sql})`, money, home)
+              ? inWholeUnits(/^\w+\([^()]*\)$/.test(sql) ? sql : `(${sql})`, money, home)
               : sql,
           filter: conditions.filter(Boolean).join(' AND '),
           time: dated && dated.column !== home.time?.column ? dated.column.name : undefined,

@@ -1,6 +1,12 @@
 import { memoize } from '../../../base/memoize.js';
 import { isEnforcedUnique } from '../../../sql/schema.js';
-import { findLabelFields, hasNameMatching, type SampledField, type SampledTable } from './sampled-table.js';
+import {
+  findLabelFields,
+  hasChineseCharacters,
+  hasNameMatching,
+  type SampledField,
+  type SampledTable,
+} from './sampled-table.js';
 import { namesSameThing } from './table-nouns.js';
 
 /** A column that other tables could point at. */
@@ -113,8 +119,8 @@ function scoreStem(stem: string, { noun }: SampledTable): number {
   // A role may come first, as in `ship_to_city_id`. The longer noun wins.
   const tails = words.map((_, at) => words.slice(at).join(''));
   const isNamed = (name: string): boolean => tails.includes(compact(name));
-  if (isNamed(noun) || isNamed(`${noun}s`) || (/\p{Script=Han}/u.test(noun) && stem.endsWith(noun)))
+  if (isNamed(noun) || isNamed(`${noun}s`) || (hasChineseCharacters(noun) && stem.endsWith(noun)))
     return evidence.named + noun.split(' ').length / 100;
-  if (last && noun.endsWith(/\p{Script=Han}/u.test(last) ? last : ` ${last}`)) return evidence.partlyNamed;
+  if (last && noun.endsWith(hasChineseCharacters(last) ? last : ` ${last}`)) return evidence.partlyNamed;
   return namesSameThing(last, noun) ? evidence.abbreviated : 0;
 }

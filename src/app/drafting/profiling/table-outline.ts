@@ -24,7 +24,7 @@ export function buildTableOutlines(
   const byName = new Map(sampledTables.map((sampledTable) => [sampledTable.table.name, sampledTable]));
   const within = joins.filter(({ from, to }) => from !== to && byName.has(from) && byName.has(to));
   const [starting, ending] = [groupBy(within, ({ from }) => from), groupBy(within, ({ to }) => to)];
-  const profiles = sampledTables.map((sampledTable): TableOutline => {
+  const outlines = sampledTables.map((sampledTable): TableOutline => {
     const { table, fields } = sampledTable;
     const exits = starting.get(table.name) ?? [];
     // The other columns of a summary's key are what it is grouped by.
@@ -50,7 +50,7 @@ export function buildTableOutlines(
       ),
     };
   });
-  return profiles.sort((a, b) => relevanceScore(b) - relevanceScore(a));
+  return outlines.sort((a, b) => relevanceScore(b) - relevanceScore(a));
 }
 
 function relevanceScore({ table, category, outgoingJoins, incomingJoins, fields }: TableOutline): number {

@@ -12,7 +12,7 @@ import { type DraftWriter, requestProposals } from './request-proposals.js';
 import { screenProposals } from './screen-proposals.js';
 
 interface ProposalContext {
-  readonly profiles: readonly TableOutline[];
+  readonly outlines: readonly TableOutline[];
   /** The keys of the metrics that come from the company's own SQL. */
   readonly fixed: readonly string[];
   readonly probe: DataProbe;
@@ -27,11 +27,11 @@ interface ProposalContext {
 
 /** Adds what the LLM proposes. Where its change to a definition fails, the definition stays as it was. */
 export async function addProposals(draft: SemanticModelDraft, context: ProposalContext): Promise<SemanticModelDraft> {
-  const { profiles, fixed, probe, writer, verify, onWarning } = context;
+  const { outlines, fixed, probe, writer, verify, onWarning } = context;
   const { dialect } = probe.reader;
-  const { text, codes } = await describeTables(draft, profiles, probe);
+  const { text, codes } = await describeTables(draft, outlines, probe);
   const replied = await requestProposals({ draft, tables: text, dialect: dialect.name, fixed }, writer, onWarning);
-  const proposals = screenProposals(replied, draft, profiles, codes, dialect.grammar);
+  const proposals = screenProposals(replied, draft, outlines, codes, dialect.grammar);
   const joined = await withJoins(draft, proposals.joins, context);
 
   const tried = await verify(
@@ -65,7 +65,7 @@ export async function addProposals(draft: SemanticModelDraft, context: ProposalC
 async function withJoins(
   draft: SemanticModelDraft,
   proposed: Proposals['joins'],
-  { profiles, confirmJoins }: ProposalContext,
+  { outlines, confirmJoins }: ProposalContext,
 ): Promise<SemanticModelDraft> {
   if (proposed.length === 0) return draft;
   const joins = await confirmJoins(
@@ -74,9 +74,9 @@ async function withJoins(
       { table: to, column: key },
     ]),
   );
-  const changed = profiles.map((profile) => [
-    profile.table.name,
-    { ...draft.tables[profile.table.name], ...draftTableJoins(profile, joins) },
+  const changed = outlines.map((outline) => [
+    outline.table.name,
+    { ...draft.tables[outline.table.name], ...draftTableJoins(outline, joins) },
   ]);
   return { ...draft, tables: { ...draft.tables, ...Object.fromEntries(changed) } };
 }

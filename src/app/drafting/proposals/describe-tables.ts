@@ -23,45 +23,45 @@ const maxCodes = 20;
  */
 export async function describeTables(
   draft: SemanticModelDraft,
-  profiles: readonly TableOutline[],
+  outlines: readonly TableOutline[],
   probe: DataProbe,
 ): Promise<DescribedTables> {
   const codes = new Set<string>();
-  async function describeColumn(profile: TableOutline, field: SampledField): Promise<string> {
+  async function describeColumn(outline: TableOutline, field: SampledField): Promise<string> {
     const { name, nativeType, comment } = field.column;
-    const join = profile.outgoingJoins.find(({ columns }) => columns.includes(name));
-    const counts = profile.sensitive.has(name) || join ? [] : await readCodes(profile, field, probe);
+    const join = outline.outgoingJoins.find(({ columns }) => columns.includes(name));
+    const counts = outline.sensitive.has(name) || join ? [] : await readCodes(outline, field, probe);
     for (const [value] of counts) codes.add(value ?? '');
     const rows = counts.reduce((sum, [, count]) => sum + count, 0);
     const facts = [
       `- ${name} ${nativeType.replace(/\(.*/s, '')}`,
-      profile.table.primaryKey.includes(name) && 'key',
+      outline.table.primaryKey.includes(name) && 'key',
       join && `→ ${join.to}`,
-      profile.sensitive.has(name) ? 'sensitive' : counts.length === 0 && !join && describeCells(profile, field),
+      outline.sensitive.has(name) ? 'sensitive' : counts.length === 0 && !join && describeCells(outline, field),
       comment && JSON.stringify(comment.slice(0, 200)),
       counts.length > 0 &&
         `{${counts.map(([value, count]) => `${value ?? 'NULL'} ${Math.round((100 * count) / rows)}%`).join(', ')}}`,
     ];
     return facts.filter(Boolean).join(' ');
   }
-  const tables = profiles.map(async (profile) => {
-    const { name, comment } = profile.table;
+  const tables = outlines.map(async (outline) => {
+    const { name, comment } = outline.table;
     const { names, time, filter } = draft.tables[name] ?? {};
     const heading = JSON.stringify({ table: name, comment, names, time, filter: filter || undefined });
     const columns = await Promise.all(
-      profile.fields.slice(0, maxColumns).map((field) => describeColumn(profile, field)),
+      outline.fields.slice(0, maxColumns).map((field) => describeColumn(outline, field)),
     );
     return [heading, ...columns].join('\n');
   });
   return { text: (await Promise.all(tables)).join('\n\n'), codes };
 }
 
-async function readCodes(profile: TableOutline, field: SampledField, probe: DataProbe): Promise<[Cell, number][]> {
+async function readCodes(outline: TableOutline, field: SampledField, probe: DataProbe): Promise<[Cell, number][]> {
   const { column, profile: sample } = field;
   const mayHoldCodes = sample && (sample.values.length > 0 ? sample.values.length <= maxCodes : sample.isEmpty);
-  if (!mayHoldCodes || holdsTime(field) || (profile.category === 'thing' && findLabelFields(profile).includes(field)))
+  if (!mayHoldCodes || holdsTime(field) || (outline.category === 'thing' && findLabelFields(outline).includes(field)))
     return [];
-  const counts = await countValues(profile.table, field, maxCodes + 2, probe);
+  const counts = await countValues(outline.table, field, maxCodes + 2, probe);
   const filled = [...counts].filter(([value]) => value !== null);
   const isShared = filled.reduce((sum, [, count]) => sum + count, 0) >= 2 * filled.length;
   const isListed = filled.length <= maxCodes && listValues(column, counts, false).values.length > 0;

@@ -6,7 +6,7 @@ import type { Proposals } from './proposal-schema.js';
 import { isUsableName, type NameClaim, settleNames } from './settle-names.js';
 
 interface MergeContext {
-  readonly profiles: readonly TableOutline[];
+  readonly outlines: readonly TableOutline[];
   /** The keys of the metrics that come from the company's own SQL. They only gain names. */
   readonly fixed: readonly string[];
   readonly calendar: Calendar;
@@ -81,7 +81,7 @@ function mergeSection(
         key,
         own,
         offered,
-        standing: 'fixed',
+        author: 'company',
         entry: { target: written.target, better: written.better, ...entry },
       };
     const isRedefined = definingKeys.some(
@@ -95,7 +95,7 @@ function mergeSection(
       key,
       own: offered.length > 0 ? [] : own,
       offered,
-      standing: 'defined',
+      author: 'llm',
       entry: { ...rest, ...written, note: proposedNote },
     };
   });
@@ -104,30 +104,30 @@ function mergeSection(
 function mergeTables(
   tables: SemanticModelDraft['tables'],
   proposals: Proposals['tables'],
-  { profiles, calendar }: MergeContext,
+  { outlines, calendar }: MergeContext,
 ): SemanticModelDraft['tables'] {
   const entries = Object.entries(tables).map(([name, entry]) => ({
     name,
     entry,
     proposal: proposals.find(({ table }) => table === name),
-    profile: profiles.find(({ table }) => table.name === name),
+    outline: outlines.find(({ table }) => table.name === name),
   }));
   const names = settleNames(
     entries.map(({ entry, proposal }) => ({ own: entry.names ?? [], offered: proposal?.names ?? [] })),
     calendar,
   );
   const isTime = (table: string, time: string): boolean =>
-    profiles.some((each) =>
+    outlines.some((each) =>
       each.fields.some(
         (field) => holdsTime(field) && [time, `${table}.${time}`].includes(`${each.table.name}.${field.column.name}`),
       ),
     );
   return Object.fromEntries(
-    entries.map(({ name, entry, proposal, profile }, at): [string, TableDraft] => {
-      if (!proposal || !profile) return [name, entry];
+    entries.map(({ name, entry, proposal, outline }, at): [string, TableDraft] => {
+      if (!proposal || !outline) return [name, entry];
       const { description, time, title, details, columns = [] } = proposal;
       const notes = columns
-        .filter(({ column }) => profile.table.columns.some((each) => each.name === column))
+        .filter(({ column }) => outline.table.columns.some((each) => each.name === column))
         .map(({ column, names: words = [], ...rest }) => [
           column,
           // A unit or a label that a name or a comment gives is surer than the LLM's.
@@ -137,7 +137,7 @@ function mergeTables(
             ...withoutUnset(entry.columns?.[column]),
           },
         ]);
-      const isNewTime = time !== undefined && !profile.table.partitioning && isTime(name, time);
+      const isNewTime = time !== undefined && !outline.table.partitioning && isTime(name, time);
       const timing = isNewTime ? { time, note: undefined } : {};
       return [
         name,

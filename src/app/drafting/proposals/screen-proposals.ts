@@ -12,17 +12,17 @@ import type { Proposals } from './proposal-schema.js';
 export function screenProposals(
   proposals: Proposals,
   draft: SemanticModelDraft,
-  profiles: readonly TableOutline[],
+  outlines: readonly TableOutline[],
   codes: ReadonlySet<string>,
   grammar: SqlGrammar,
 ): Proposals {
-  const fields = profiles.flatMap((profile) => profile.fields);
+  const fields = outlines.flatMap((outline) => outline.fields);
   const known = new Set([
     '',
     ...codes,
     ...fields.flatMap(({ values, codeLabels }) => [...values, ...codeLabels.keys()]),
   ]);
-  const byName = new Map(profiles.map((profile) => [profile.table.name.toLowerCase(), profile]));
+  const byName = new Map(outlines.map((outline) => [outline.table.name.toLowerCase(), outline]));
 
   function isSound({ table = '', sql, filter }: { table?: string; sql?: string; filter?: string }): boolean {
     if (table && !byName.has(table.toLowerCase())) return false;

@@ -9,8 +9,8 @@ export interface NameClaim {
   readonly own: readonly string[];
   readonly offered: readonly string[];
   readonly isDimension?: boolean;
-  /** `fixed`: the company wrote its names. `defined`: the LLM wrote its SQL, so its names replace a guess's. */
-  readonly standing?: 'fixed' | 'defined';
+  /** Who wrote its SQL, unless it is a guess. The company's names beat the LLM's, and both beat a guess's. */
+  readonly author?: 'company' | 'llm';
 }
 
 const maxNewNames = 8;
@@ -24,12 +24,12 @@ export function isUsableName(name: string, calendar: Calendar, isDimension = fal
 
 /** Gives each name to one claim, and to none if two have an equal right to it. */
 export function settleNames(claims: readonly NameClaim[], calendar: Calendar): string[][] {
-  const bids = claims.map(({ own, offered, standing, isDimension }) => {
+  const bids = claims.map(({ own, offered, author, isDimension }) => {
     const usable = offered.filter((name) => isUsableName(name, calendar, isDimension)).slice(0, maxNewNames);
-    const kept = own.map((name) => ({ name, rank: standing === 'fixed' ? 4 : 2 }));
-    const added = usable.map((name) => ({ name, rank: standing === 'defined' ? 3 : 1 }));
+    const kept = own.map((name) => ({ name, rank: author === 'company' ? 4 : 2 }));
+    const added = usable.map((name) => ({ name, rank: author === 'llm' ? 3 : 1 }));
     // The first name is the label.
-    return standing === 'fixed' ? [...kept, ...added] : [...added, ...kept];
+    return author === 'company' ? [...kept, ...added] : [...added, ...kept];
   });
   const byName = groupBy(
     bids.flatMap((some, at) => some.map((bid) => ({ ...bid, at }))),
