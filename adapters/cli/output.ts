@@ -17,6 +17,10 @@ export function printLine(text: string): void {
   process.stdout.write(`${text}\n`);
 }
 
+export function printToStderr(text: string): void {
+  process.stderr.write(`${text}\n`);
+}
+
 /** Lists the first names and counts the rest. `suffix` is appended after that count. */
 export function formatNameList(names: readonly string[], suffix: string = ''): string {
   const others = names.length - maxListedNames;

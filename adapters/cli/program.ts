@@ -14,6 +14,7 @@ import type { ImportCommandOptions } from './import/command.js';
 import type { InitCommandOptions } from './init/answer-source.js';
 import type { MatchCommandOptions } from './match.js';
 import type { McpCommandOptions } from './mcp.js';
+import { printToStderr } from './output.js';
 import type { RequestCommandOptions } from './request-commands.js';
 import type { ListenOptions } from './service.js';
 
@@ -158,7 +159,7 @@ export async function runProgram(argv: readonly string[], dependencies: CliDepen
     const failed = error instanceof LeaseLostError || (error instanceof Problem && error.code !== 'bad_request');
     if (!(failed || error instanceof ConfigError || error instanceof NewerStoreError || error instanceof Problem))
       throw error;
-    process.stderr.write(`${error.message}\n`);
+    printToStderr(error.message);
     return failed ? 1 : 2;
   }
 }

@@ -1,4 +1,5 @@
 import type { AddressInfo } from 'node:net';
+import { serverUrl } from '../../src/app/admin/sign-in.js';
 import type { Config } from '../../src/app/config/config.js';
 import type { LoadedConfig } from '../../src/app/config/load-config.js';
 import { startBackgroundTasks } from '../../src/app/runtime/background-tasks.js';
@@ -102,7 +103,8 @@ export async function startService(
     startBackgroundTasks(runtime),
   );
 
-  const url = listens ? serverUrl(server.server.address() as AddressInfo) : '';
+  const bound = server.server.address() as AddressInfo;
+  const url = listens ? serverUrl(bound.address, bound.port) : '';
   const home = loaded.config.server.url ?? url;
   // With no agent there is nothing to ask yet, so the link opens the console's guide.
   const start = Object.keys(workspace.config().agents).length > 0 ? home : `${home.replace(/\/$/, '')}/console/start`;
@@ -114,9 +116,4 @@ function explainListenError(error: NodeJS.ErrnoException): Error {
   if (error.syscall !== 'listen' && error.syscall !== 'getaddrinfo') return error;
   const isAboutPort = error.code === 'EADDRINUSE' || error.code === 'EACCES';
   return new UsageError(isAboutPort ? `${error.message}. Choose another port with --port.` : error.message);
-}
-
-function serverUrl({ address, family, port }: AddressInfo): string {
-  const host = ['0.0.0.0', '::'].includes(address) ? 'localhost' : family === 'IPv6' ? `[${address}]` : address;
-  return `http://${host}:${port}`;
 }

@@ -71,8 +71,8 @@ export async function runCheckCommand(options: CheckCommandOptions, dependencies
     if (options.send) {
       const [{ bots: all, locale }, signedIn] = [workspace.config(), await directories];
       const working = Object.entries(all).filter(([name]) => signedIn.get(name));
-      const { sendSampleCards: sendSamples } = await import('./send-sample-cards.js');
-      for await (const item of sendSamples(options.send, working, locale, dependencies)) show([item]);
+      const { sendSampleCards } = await import('./send-sample-cards.js');
+      for await (const item of sendSampleCards(options.send, working, locale, dependencies)) show([item]);
     }
   } finally {
     await workspace.close();

@@ -19,7 +19,7 @@ import { Problem, UsageError } from '../../../src/base/problem.js';
 import type { CallRequest } from '../../../src/conversation/inbox/call.js';
 import { parseOrBadRequest } from '../../shared/api/caller-request.js';
 import type { CliDependencies } from '../dependencies.js';
-import { printLine } from '../output.js';
+import { printLine, printToStderr } from '../output.js';
 import {
   buildEvalBatches,
   buildEvalRequest,
@@ -53,11 +53,11 @@ export async function runEvalCommand(
 ): Promise<number> {
   const { min } = parseOrBadRequest(numericOptionsSchema, options);
   const baseline = options.compare === undefined ? undefined : readEvalRun(options.compare);
-  const { run, marks: results } = isEvalRunFile(file)
+  const { run, results } = isEvalRunFile(file)
     ? { run: file, ...readEvalRun(file) }
     : await runFile(file, options, dependencies);
   const summary = summarizeEvalRun(results);
-  const comparison = baseline && compareEvalRuns(baseline.marks, results);
+  const comparison = baseline && compareEvalRuns(baseline.results, results);
   if (options.json) printLine(JSON.stringify({ run, ...summary, comparison }));
   else {
     printLine(formatEvalReport(results, summary));
@@ -73,7 +73,7 @@ async function runFile(
   file: string,
   options: EvalCommandOptions,
   dependencies: CliDependencies,
-): Promise<{ run: string; marks: EvalCaseResult[] }> {
+): Promise<{ run: string; results: EvalCaseResult[] }> {
   const { sample, jobs } = parseOrBadRequest(numericOptionsSchema, options);
   if (options.out && options.resume) throw new UsageError('Give either --out or --resume.');
   const all = readDialogues(file);
@@ -83,7 +83,9 @@ async function runFile(
   const timestamp = new Date(dependencies.now()).toISOString().replace(/[-:.]/g, '');
   const run = options.resume ?? options.out ?? join('.tabletalk', 'eval', `${parse(file).name}-${timestamp}.jsonl`);
 
-  const results = new Map(options.resume ? resumeEvalRun(run, header).marks.map((result) => [result.id, result]) : []);
+  const results = new Map(
+    options.resume ? resumeEvalRun(run, header).results.map((result) => [result.id, result]) : [],
+  );
   const isDone = (dialogue: EvalDialogue): boolean =>
     dialogue.every(({ id, key }) => results.get(id)?.key === key && results.get(id)?.verdict !== 'failed');
   const questions = dialogues.flat();
@@ -130,9 +132,5 @@ async function runFile(
     if (consecutiveOutages.length >= maxConsecutiveOutages && done < questions.length)
       throw new Problem('eval_stopped', { why: consecutiveOutages.at(-1)?.why, run });
   }
-  return { run, marks: questions.flatMap(({ id }) => results.get(id) ?? []) };
-}
-
-function printToStderr(text: string): void {
-  process.stderr.write(`${text}\n`);
+  return { run, results: questions.flatMap(({ id }) => results.get(id) ?? []) };
 }

@@ -7,7 +7,7 @@ import type { ImportedModel } from '../../../src/app/importers/finish-import.js'
 import { formatGrantsYaml } from '../../../src/app/importers/grants-yaml.js';
 import { groupBy } from '../../../src/base/group-by.js';
 import { UsageError } from '../../../src/base/problem.js';
-import { printLine } from '../output.js';
+import { printLine, printToStderr } from '../output.js';
 
 interface ImportCommandResult extends ImportedModel, Pick<ImportConversion, 'grants' | 'lostPolicies'> {
   readonly isTestedOnDatabase: boolean;
@@ -16,9 +16,7 @@ interface ImportCommandResult extends ImportedModel, Pick<ImportConversion, 'gra
 /** Writes the files, prints what was and was not imported, and returns the exit code. */
 export function writeImport(outcome: ImportCommandResult, { out, force }: { out: string; force?: boolean }): number {
   const { draft, omissions, grants, lostPolicies, isTestedOnDatabase } = outcome;
-  const [metrics = 0, dimensions = 0] = [draft.metrics, draft.dimensions].map(
-    (formatSection) => Object.keys(formatSection).length,
-  );
+  const [metrics = 0, dimensions = 0] = [draft.metrics, draft.dimensions].map((section) => Object.keys(section).length);
   const grantsFile = `${out.replace(/(\.semantic)?\.ya?ml$/, '')}.access.yaml`;
   const omissionLines = formatSection('Not carried over:', omissions);
   const lostPolicyLines = formatSection(
@@ -55,7 +53,7 @@ export function writeImport(outcome: ImportCommandResult, { out, force }: { out:
           : []),
       ];
   printLine([...lines, ...omissionLines].join('\n'));
-  if (lostPolicyLines.length > 0) process.stderr.write(`${lostPolicyLines.join('\n')}\n`);
+  if (lostPolicyLines.length > 0) printToStderr(lostPolicyLines.join('\n'));
   return isEmpty || lostPolicyLines.length > 0 ? 1 : 0;
 }
 

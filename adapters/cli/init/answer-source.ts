@@ -7,6 +7,7 @@ import { UsageError } from '../../../src/base/problem.js';
 import { modelConfigSchema } from '../../../src/llm/model-config.js';
 import type { Schema, Table } from '../../../src/sql/schema.js';
 import type { AppSetup } from '../../shared/app-setup.js';
+import { printToStderr } from '../output.js';
 import type { InitDatabase } from './database.js';
 import type { InitBot } from './platform-steps.js';
 
@@ -85,7 +86,7 @@ export function createFlagAnswerSource(
     admins: async () =>
       (options.admin ?? []).map((admin) => parseOption('--admin', z.email('Give an email address.'), admin)),
     withProgress(title, work) {
-      process.stderr.write(`${title}…\n`);
+      printToStderr(`${title}…`);
       return work();
     },
   };

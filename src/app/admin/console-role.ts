@@ -20,7 +20,7 @@ export const operatorRole: ConsoleRole = {
   approverForAgents: [],
 };
 
-interface ConsoleRoleServices {
+export interface ConsoleRoleServices {
   readonly getConfig: () => Config;
   readonly people: PeopleService;
   readonly channels: BotChannels;

@@ -10,7 +10,7 @@ import type { Config } from '../config/config.js';
 import type { ConsoleRole } from './console-role.js';
 import { formError } from './form-error.js';
 
-interface DecideApprovalServices {
+export interface DecideApprovalServices {
   readonly getConfig: () => Config;
   readonly store: ConversationStore;
   readonly people: PeopleService;

@@ -1,10 +1,10 @@
-import { editYaml, type YamlEdit, yamlContent } from '../../base/config-file/edit-yaml.js';
+import { editYaml, valueAt, type YamlEdit, yamlContent } from '../../base/config-file/edit-yaml.js';
 import { type SaveSettingServices, saveSetting } from './change-settings.js';
 import type { ConsoleRole } from './console-role.js';
 import { formError, isStaleError } from './form-error.js';
 import { buildSettingDraft } from './setting-draft.js';
 import type { FormValues } from './setting-form.js';
-import { isInConfigFile, type SettingName, settingKey, settingRecords } from './settings.js';
+import { findStoredSetting, isInConfigFile, type SettingName } from './settings.js';
 
 /** A semantic model as its YAML has it, with no defaults filled in. */
 export type SemanticModelContent = Readonly<Record<string, unknown>>;
@@ -42,7 +42,7 @@ export async function editSetting(
   if (isInConfigFile(services.workspace.fileConfig(), settingName))
     throw formError('in_file', undefined, settingName.name);
   for (let attempt = 1; ; attempt += 1) {
-    const stored = await settingRecords(services.store).getVersioned(settingKey(settingName));
+    const stored = await findStoredSetting(services.store, settingName);
     const submitted = { ...change(stored?.value.fields), revision: stored?.revision ?? '' };
     try {
       return await saveSetting(services, role, await buildSettingDraft(services, settingName, submitted, !stored));
@@ -50,4 +50,12 @@ export async function editSetting(
       if (!isStaleError(error) || attempt === maxSaveAttempts) throw error;
     }
   }
+}
+
+/** A table's key in a semantic model's YAML, which may spell it in any case. */
+export function writtenTableName(content: unknown, table: string): string {
+  const written = Object.keys(valueAt(content, ['tables']) ?? {});
+  return written.includes(table)
+    ? table
+    : (written.find((name) => name.toLowerCase() === table.toLowerCase()) ?? table);
 }

@@ -50,6 +50,10 @@ export function isStaleError(error: unknown): boolean {
   return error instanceof Problem && error.detail.code === 'changed_meanwhile';
 }
 
+export function hasIssue(issues: readonly FormIssue[], reason: FormIssueReason): boolean {
+  return issues.some((issue) => 'reason' in issue && issue.reason === reason);
+}
+
 /** Converts an expected error to form issues. Any other error is a bug and is rethrown. */
 export function toFormIssues(error: unknown, field?: string): readonly FormIssue[] {
   if (error instanceof FormError) return error.faults;

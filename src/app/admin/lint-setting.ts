@@ -3,13 +3,12 @@ import { groupAttributeNames } from '../../access/people/group-config.js';
 import type { AgentConfig } from '../../agent/agent-config.js';
 import { loadSemanticModel } from '../../semantic/load/load-model.js';
 import type { Config } from '../config/config.js';
-import { findReferenceMistakes } from '../config/references.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { type FormIssue, toFormIssues } from './form-error.js';
 import type { SettingDraft } from './setting-draft.js';
 import { parseSettingForm } from './setting-form.js';
 import { withConfigEntry } from './settings.js';
-import { locateFormIssue } from './validate-setting-draft.js';
+import { findOwnReferenceMistakes, locateFormIssue } from './validate-setting-draft.js';
 
 /** The mistakes that can be found while someone types: no query runs, and no typed address is called. */
 export async function lintSetting(
@@ -20,7 +19,7 @@ export async function lintSetting(
   try {
     const entry = parseSettingForm(section, { ...fields, ...secrets });
     const config = withConfigEntry(getConfig(), draft, entry);
-    const mistakes = findReferenceMistakes(config).filter(({ path }) => path[0] === section && path[1] === name);
+    const mistakes = findOwnReferenceMistakes(config, draft);
     if (section === 'agents') {
       const { datasource: source, semantic, access = [] } = entry as AgentConfig;
       const datasource = await workspace.datasource(source);

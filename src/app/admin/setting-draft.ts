@@ -2,7 +2,7 @@ import type { ConversationStore } from '../../conversation/conversation-store.js
 import type { Config } from '../config/config.js';
 import { canEncryptSecrets, encryptSecret } from './secret-encryption.js';
 import { type FormValues, pickFormValues, settingForms, splitPassword } from './setting-form.js';
-import { type ConsoleSetting, decryptSecrets, type SettingName, settingKey, settingRecords } from './settings.js';
+import { type ConsoleSetting, decryptSecrets, findStoredSetting, type SettingName } from './settings.js';
 
 /** A submitted form, with its secrets set apart. */
 export interface SettingDraft extends SettingName {
@@ -43,7 +43,7 @@ export async function buildSettingDraft(
     ...pickFormValues(values, secretFields),
   };
   const revision = isNew ? undefined : (submitted.revision ?? '');
-  const stored = isNew ? undefined : await settingRecords(store).getVersioned(settingKey(settingName));
+  const stored = isNew ? undefined : await findStoredSetting(store, settingName);
   const before = stored?.value;
   // Drop stored secrets when the address changes. Otherwise an admin could send another admin's secret to their own
   // server.

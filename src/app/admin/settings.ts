@@ -1,5 +1,5 @@
 import type { AgentConfig } from '../../agent/agent-config.js';
-import type { RecordStore } from '../../store/records.js';
+import type { RecordStore, VersionedRecord } from '../../store/records.js';
 import type { Store } from '../../store/store.js';
 import type { Config } from '../config/config.js';
 import { FormError } from './form-error.js';
@@ -31,6 +31,13 @@ export async function mergeConsoleSettings(fileConfig: Config, store: Store): Pr
 
 export function settingRecords(store: Store): RecordStore<ConsoleSetting> {
   return store.records(settingsRecordKind);
+}
+
+export function findStoredSetting(
+  store: Store,
+  settingName: SettingName,
+): Promise<VersionedRecord<ConsoleSetting> | undefined> {
+  return settingRecords(store).getVersioned(settingKey(settingName));
 }
 
 export async function listSettings(store: Store): Promise<ConsoleSetting[]> {

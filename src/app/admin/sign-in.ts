@@ -43,7 +43,7 @@ export async function createSignInLink(
   const code = randomId();
   await links.put(digest(code), { person: { id, name, email, bot }, expiresAt: now() + linkTtlMs });
   const { url, host, port } = getConfig().server;
-  const address = url ?? (await store.entries.get<string>(addressKey)) ?? consoleUrl(host, port);
+  const address = url ?? (await store.entries.get<string>(addressKey)) ?? serverUrl(host, port);
   return new URL(`${signInPurposes[purpose].path}?code=${code}`, address).href;
 }
 
@@ -52,7 +52,7 @@ export function saveConsoleAddress(
   { store, getConfig }: { getConfig: () => Config; store: Store },
   port: number,
 ): Promise<void> {
-  return store.entries.set(addressKey, consoleUrl(getConfig().server.host, port), addressTtlMs);
+  return store.entries.set(addressKey, serverUrl(getConfig().server.host, port), addressTtlMs);
 }
 
 /** Returns undefined if the link is unknown or has expired. */
@@ -99,6 +99,6 @@ function sessionKey(session: string, purpose: SignInPurpose): string {
   return `${signInPurposes[purpose].sessionKind}:${digest(session)}`;
 }
 
-function consoleUrl(host: string, port: number): string {
+export function serverUrl(host: string, port: number): string {
   return `http://${['0.0.0.0', '::'].includes(host) ? 'localhost' : host.includes(':') ? `[${host}]` : host}:${port}`;
 }

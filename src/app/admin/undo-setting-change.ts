@@ -7,7 +7,7 @@ import { editSetting } from './edit-setting.js';
 import { formError } from './form-error.js';
 import { settingForms } from './setting-form.js';
 import { type ChangedPart, listSettingChanges, readChangedTexts, type SettingChange } from './setting-history.js';
-import { type SettingName, settingKey, settingRecords } from './settings.js';
+import { findStoredSetting, type SettingName } from './settings.js';
 
 /** Secrets are not in the history. Deleting an agent also deletes its data, so that is done only on its own page. */
 export function canUndoChange({ section }: SettingName, { kind }: SettingChange): boolean {
@@ -26,7 +26,7 @@ export async function undoSettingChange(
   if (!change || !canUndoChange(settingName, change)) throw formError('missing', undefined, settingName.name);
   const { before, after } = await readChangedTexts(services.store, change);
   if (change.kind === 'added') {
-    const stored = await settingRecords(services.store).getVersioned(settingKey(settingName));
+    const stored = await findStoredSetting(services.store, settingName);
     if (!stored || !isDeepStrictEqual(stored.value.fields, after)) throw formError('changed_since');
     return removeSetting(services, role, settingName, stored.revision);
   }

@@ -39,7 +39,7 @@ export async function validateSettingDraft(services: ValidateSettingServices, dr
 
   const entry = parseSettingForm(section, { ...fields, ...secrets });
   const config = withConfigEntry(getConfig(), draft, entry);
-  const dangling = findReferenceMistakes(config).filter(({ path }) => path[0] === section && path[1] === name);
+  const dangling = findOwnReferenceMistakes(config, draft);
   if (dangling.length > 0) throw new FormError(dangling.map((mistake) => locateFormIssue(draft, mistake)));
   if (section === 'agents' && !draft.previous)
     await checkNewAgentName(config, name, services.store).catch((error: unknown) => {
@@ -51,10 +51,11 @@ export async function validateSettingDraft(services: ValidateSettingServices, dr
     if (section === 'models') await testModelConnection(name, entry as ModelConfig, services.log);
     // `workspace.validate` skips an agent whose datasource is unreachable, so connect first.
     if (section === 'agents') await (await workspace.datasource(fields.datasource ?? '')).schema();
-    await workspace.validate({ ...config, agents: affectedAgents(config, draft) });
+    const affected = { ...config, agents: affectedAgents(config, draft) };
+    await workspace.validate(affected);
     const { mistakes, warnings } = await trySettingChanges(services, config, draft);
     if (mistakes.length > 0) throw new FormError(mistakes.map((mistake) => locateFormIssue(draft, mistake)));
-    await requireChecksPass(services, { ...config, agents: affectedAgents(config, draft) });
+    await requireChecksPass(services, affected);
     if (warnings.length > 0 && !draft.isConfirmed)
       throw new FormError(warnings.map((warning) => ({ ...locateFormIssue(draft, warning), isWarning: true })));
   } catch (error) {
@@ -66,6 +67,10 @@ export async function validateSettingDraft(services: ValidateSettingServices, dr
           : toFormIssues(error, settingForms[section].addressField ?? 'datasource'),
     );
   }
+}
+
+export function findOwnReferenceMistakes(config: Config, { section, name }: SettingDraft): ConfigMistake[] {
+  return findReferenceMistakes(config).filter(({ path }) => path[0] === section && path[1] === name);
 }
 
 /** Only these agents are validated, so that one broken agent does not block the repair of another. */

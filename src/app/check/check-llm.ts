@@ -38,7 +38,7 @@ export function checkLlmConnection(
 ): Promise<SetupCheckItem[]> {
   return runSetupCheck(['models', role], locate, async () => {
     await tryModel(role, config, log).catch((error: unknown) => {
-      throw error instanceof Problem ? new Error(explained(error)) : error;
+      throw error instanceof Problem ? new Error(messageWithRemedy(error)) : error;
     });
     return [okItem(`Model ${role}: ${config.model} answers`)];
   });
@@ -96,9 +96,9 @@ async function tryQuestion(model: ChatModel, log: Log): Promise<void> {
   if (parseModelReply(completion, modelReplySchema).kind !== 'sql') throw new Problem('check_no_query');
 }
 
-function explained(problem: Problem): string {
-  const { fault, serverMessage: detail } =
+function messageWithRemedy(problem: Problem): string {
+  const { fault, serverMessage } =
     problem instanceof ModelProblem ? problem : { fault: problem.code, serverMessage: undefined };
-  const said = detail && (fault === 'connection' ? `Cause: ${detail}.` : `It said: "${detail}"`);
+  const said = serverMessage && (fault === 'connection' ? `Cause: ${serverMessage}.` : `It said: "${serverMessage}"`);
   return [problem.message, said, remedies[fault]].filter(Boolean).join(' ');
 }

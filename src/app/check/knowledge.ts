@@ -7,7 +7,7 @@ import { addToGroup } from '../../base/group-by.js';
 import { usageMessage } from '../../base/problem.js';
 import { listKnowledgeFiles, loadFileEntries } from '../../knowledge/folder.js';
 import type { KnowledgeTarget } from '../../knowledge/readers.js';
-import type { KeyValueStore } from '../../store/key-value.js';
+import { noopStore } from '../../store/key-value.js';
 import {
   errorItems,
   formatCountWithNoun,
@@ -16,9 +16,6 @@ import {
   type SetupCheckContext,
   type SetupCheckItem,
 } from './check-item.js';
-
-/** Read every file again, because the store may have cached a failure that has since been fixed. */
-const noCache: KeyValueStore = { get: async () => undefined, set: async () => {} };
 
 export async function checkKnowledge(
   name: string,
@@ -29,7 +26,8 @@ export async function checkKnowledge(
   const path = ['agents', name, 'knowledge'];
   return runSetupCheck(path, locate, async () => {
     const files = folder ? listKnowledgeFiles(folder) : [];
-    const entries = await Promise.all(files.map((file) => loadFileEntries(file, noCache)));
+    // Read every file again, because the store may have cached a failure that has since been fixed.
+    const entries = await Promise.all(files.map((file) => loadFileEntries(file, noopStore)));
     // The agent's own check reports why it cannot be opened.
     const agent = await workspace.agent(name).catch(() => undefined);
     const problems = [

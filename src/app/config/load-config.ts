@@ -1,6 +1,7 @@
 import { dirname, resolve } from 'node:path';
 import { ConfigError, type ConfigMistake, type Diagnostic } from '../../base/config-file/diagnostic.js';
 import { parseWithSchema, readYaml, sortByLine } from '../../base/config-file/yaml-file.js';
+import { isYamlMap } from '../../base/config-file/yaml-text.js';
 import { problemMessage } from '../../base/problem.js';
 import { type Config, configSchema } from './config.js';
 import { readEnvFile } from './env-file.js';
@@ -81,8 +82,9 @@ export function withAbsolutePaths(config: Config, folder: string): Config {
  * empty `access` must not mean the default.
  */
 function withoutEmptySections(content: unknown): unknown {
-  const isMap = typeof content === 'object' && content !== null && !Array.isArray(content);
-  return isMap ? Object.fromEntries(Object.entries(content).filter(([, section]) => section !== null)) : content;
+  return isYamlMap(content)
+    ? Object.fromEntries(Object.entries(content).filter(([, section]) => section !== null))
+    : content;
 }
 
 function mapValues<T>(record: Record<string, T>, change: (value: T) => T): Record<string, T> {

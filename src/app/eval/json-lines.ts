@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import type { z } from 'zod';
 import { ConfigError, type Diagnostic } from '../../base/config-file/diagnostic.js';
+import { isYamlMap } from '../../base/config-file/yaml-text.js';
 import { UsageError, usageMessage } from '../../base/problem.js';
 
 interface NumberedLine {
@@ -30,10 +31,9 @@ export function parseJsonLines<T>(
     const json = tryParseJsonLine(text);
     const parsed = schema.safeParse(json);
     if (parsed.success) return [{ ...parsed.data, line }];
-    const messages =
-      typeof json === 'object' && json !== null && !Array.isArray(json)
-        ? parsed.error.issues.map(({ path, message }) => (path.length > 0 ? `${path.join('.')}: ${message}` : message))
-        : ['This is not a JSON object. Write one whole object on each line, with no comma after it.'];
+    const messages = isYamlMap(json)
+      ? parsed.error.issues.map(({ path, message }) => (path.length > 0 ? `${path.join('.')}: ${message}` : message))
+      : ['This is not a JSON object. Write one whole object on each line, with no comma after it.'];
     mistakes.push(...messages.map((message) => ({ file, line, ...usageMessage(message) })));
     return [];
   });

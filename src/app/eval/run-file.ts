@@ -37,7 +37,7 @@ export type EvalRunHeader = Omit<z.infer<typeof runHeaderSchema>, 'tabletalkEval
 export type EvalCaseResult = z.infer<typeof caseResultSchema>;
 
 interface EvalRun extends EvalRunHeader {
-  readonly marks: readonly EvalCaseResult[];
+  readonly results: readonly EvalCaseResult[];
 }
 
 export function isEvalRunFile(file: string): boolean {
@@ -49,10 +49,10 @@ export function readEvalRun(file: string): EvalRun {
   const [first, ...lines] = readNumberedLines(file);
   const header = runHeaderSchema.safeParse(tryParseJsonLine(first?.text ?? '')).data;
   if (!header) throw new UsageError(`${file} is not a run that tabletalk eval wrote.`);
-  const marks = parseJsonLines(file, lines.slice(0, -1), caseResultSchema).map(
+  const results = parseJsonLines(file, lines.slice(0, -1), caseResultSchema).map(
     ({ line, ...result }) => [result.id, result] as const,
   );
-  return { ...header, marks: [...new Map(marks).values()] };
+  return { ...header, results: [...new Map(results).values()] };
 }
 
 /** The file will contain data rows, so only its owner may read it. */
@@ -60,7 +60,7 @@ export function createEvalRun(file: string, header: EvalRunHeader): EvalRun {
   try {
     mkdirSync(dirname(file), { recursive: true });
     writeFileSync(file, `${JSON.stringify({ tabletalkEval: 1, ...header })}\n`, { flag: 'wx', mode: 0o600 });
-    return { ...header, marks: [] };
+    return { ...header, results: [] };
   } catch (error) {
     const { code } = error as NodeJS.ErrnoException;
     const reason =
@@ -79,6 +79,6 @@ export function resumeEvalRun(file: string, { setup }: EvalRunHeader): EvalRun {
   return run;
 }
 
-export function appendCaseResults(file: string, marks: readonly EvalCaseResult[]): void {
-  appendFileSync(file, marks.map((result) => `${JSON.stringify(result)}\n`).join(''));
+export function appendCaseResults(file: string, results: readonly EvalCaseResult[]): void {
+  appendFileSync(file, results.map((result) => `${JSON.stringify(result)}\n`).join(''));
 }

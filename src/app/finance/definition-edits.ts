@@ -1,7 +1,7 @@
 import type { YamlEdit } from '../../base/config-file/edit-yaml.js';
 import { type CheckEntry, metricPartKeys } from '../../semantic/load/model-file.js';
 import { phraseKey } from '../../text/atoms.js';
-import type { SemanticModelContent } from '../admin/edit-setting.js';
+import { type SemanticModelContent, writtenTableName } from '../admin/edit-setting.js';
 import { withoutStatusCaution } from '../drafting/draft-metrics.js';
 import { revenueNames } from '../drafting/draft-revenue.js';
 import type { FoundDefinition, TableSum } from './definition.js';
@@ -57,7 +57,7 @@ function defineMetric(model: SemanticModelContent, key: string, name: string, de
     table,
     sql,
     filter,
-    time: entriesOf(model, 'tables')[tableKey(model, table)]?.time === time ? undefined : time,
+    time: entriesOf(model, 'tables')[writtenTableName(model, table)]?.time === time ? undefined : time,
   });
   const [mainKey, otherKey] = [`${key}_unadjusted`, `${key}_adjustment`];
   const set = (metric: string, value: object | undefined): YamlEdit => ({ path: ['metrics', metric], value });
@@ -81,7 +81,7 @@ function newMetricEntry(model: SemanticModelContent, name: string, { table, sql 
   const others = financeRevenueNames.filter((each) => ![phraseKey(name), ...taken].includes(phraseKey(each)));
   const names = [name, ...(isRevenue ? others : [])];
   if (/^count\(/i.test(sql)) return { names };
-  const notes = (entriesOf(model, 'tables')[tableKey(model, table)]?.columns ?? {}) as SectionEntries;
+  const notes = (entriesOf(model, 'tables')[writtenTableName(model, table)]?.columns ?? {}) as SectionEntries;
   const summed = (sql.match(/[\p{L}\p{N}_]+/gu) ?? []).flatMap((word) => (notes[word]?.unit ? [notes[word]] : []));
   const [unit, otherUnit] = new Set(summed.map((note) => note?.unit));
   const isMoney = summed.every((note) => note?.format === 'currency');
@@ -112,10 +112,10 @@ function listTakenNames(model: SemanticModelContent, exceptBy?: string): string[
 /** A table's own metrics keep the condition, so that a count of members still leaves out the deleted ones. */
 function liftFilters(model: SemanticModelContent, tables: readonly string[]): YamlEdit[] {
   return tables.flatMap((table) => {
-    const key = tableKey(model, table);
+    const key = writtenTableName(model, table);
     const { filter: condition, ...rest } = entriesOf(model, 'tables')[key] ?? {};
     const moved = Object.entries(entriesOf(model, 'metrics')).flatMap(([name, metric]) =>
-      condition && metric?.table && tableKey(model, String(metric.table)) === key
+      condition && metric?.table && writtenTableName(model, String(metric.table)) === key
         ? {
             path: ['metrics', name, 'filter'],
             value: metric.filter ? `(${metric.filter}) AND (${condition})` : condition,
@@ -128,10 +128,4 @@ function liftFilters(model: SemanticModelContent, tables: readonly string[]): Ya
 
 function entriesOf(model: SemanticModelContent, section: 'tables' | 'metrics' | 'dimensions'): SectionEntries {
   return (model[section] ?? {}) as SectionEntries;
-}
-
-/** A table's name matches in any case, as when the model loads. */
-function tableKey(model: SemanticModelContent, table: string): string {
-  const keys = Object.keys(entriesOf(model, 'tables'));
-  return keys.includes(table) ? table : (keys.find((key) => key.toLowerCase() === table.toLowerCase()) ?? table);
 }

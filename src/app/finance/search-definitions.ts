@@ -1,4 +1,4 @@
-import { setImmediate as nextTick } from 'node:timers/promises';
+import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
 import { candidateValue, type SearchSpace, type SumCandidate } from './search-space.js';
 
 /** A figure to hit. A value within `tolerance` of it does. */
@@ -98,7 +98,7 @@ export async function searchDefinitions(
           if (spend(fitting.length * 4)) for (const adjustment of fitting) judge(main, value, adjustment);
         });
       }
-      await nextTick();
+      await yieldToEventLoop();
     }
     if (best) nearest.unshift(best);
     if (!hadHits) chance = misses.expectedHits();

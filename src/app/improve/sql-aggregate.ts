@@ -1,5 +1,5 @@
 import type { Access } from '../../access/access.js';
-import { Problem } from '../../base/problem.js';
+import { ignoreProblem } from '../../base/problem.js';
 import { findConditionSpans } from '../../checks/sql-analysis/conditions.js';
 import { containsAggregate } from '../../checks/sql-analysis/expressions.js';
 import { resolveSelectBlocks } from '../../checks/sql-analysis/select-blocks.js';
@@ -33,14 +33,11 @@ interface TokenRange {
 
 /** Undefined for any statement that a metric might not give the same number for. */
 export function readSqlAggregate(sql: string, view: SqlView): SqlAggregate | undefined {
-  try {
+  // The schema may have changed since the statement ran.
+  return ignoreProblem(() => {
     const [block, other] = resolveSelectBlocks(parseSqlQuery(sql, view.dialect.grammar), view);
     return block && !other ? readBlock(block, view) : undefined;
-  } catch (error) {
-    // The schema may have changed since the statement ran.
-    if (error instanceof Problem) return undefined;
-    throw error;
-  }
+  });
 }
 
 function readBlock(block: SelectBlock, { model }: SqlView): SqlAggregate | undefined {

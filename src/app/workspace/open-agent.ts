@@ -58,7 +58,8 @@ export async function openAgent(dependencies: AgentDependencies, currentAgent?: 
   model = { ...model, valueVerdict: await dependencies.sampler.verdictsFor(schema, model) };
 
   const { embed } = models;
-  const key = digest(name, loaded.config.datasources[config.datasource]?.url, loaded.config.models.embedding?.model);
+  const url = loaded.config.datasources[config.datasource]?.url;
+  const key = digest(name, url, loaded.config.models.embedding?.model);
   // Embeddings are made from names and comments, never from cells.
   const catalog = await openCatalog({ schema, model, store: store.entries, key, embed, log, now: dependencies.now });
   const knowledge = openKnowledge({
@@ -72,7 +73,7 @@ export async function openAgent(dependencies: AgentDependencies, currentAgent?: 
   const dataEnds = createDataEnds({
     access: unrestrictedAccess(schema, model, datasource.dialect),
     datasource,
-    store: createCacheStore(store.entries, digest(loaded.config.datasources[config.datasource]?.url), log),
+    store: createCacheStore(store.entries, digest(url), log),
     now: dependencies.now,
     log,
   });
@@ -92,11 +93,7 @@ export async function openAgent(dependencies: AgentDependencies, currentAgent?: 
     dataEnds,
     knowledge,
     readings: config.reuseReadings
-      ? createReadingStore(
-          store.entries,
-          digest(name, loaded.config.datasources[config.datasource]?.url),
-          loaded.config.keep.threads,
-        )
+      ? createReadingStore(store.entries, digest(name, url), loaded.config.keep.threads)
       : undefined,
     imported: schema.imported,
   });

@@ -1,4 +1,5 @@
 import type { Grant } from '../../../access/grants/grant.js';
+import { ignoreProblem } from '../../../base/problem.js';
 import {
   cannotImport,
   convertOrOmit,
@@ -24,7 +25,7 @@ export function convertCubeProject(project: CubeProject, target: ImportTarget): 
   const withheld = new Set<string>();
   const recordLostPolicy = (what: string, why: string, affectedCubes: readonly Cube[]): void => {
     lostPolicies.push({ what, why });
-    for (const cube of affectedCubes) withheld.add(convertOrOmit([], '', () => resolveCubeTable(cube, target)) ?? '');
+    for (const cube of affectedCubes) withheld.add(ignoreProblem(() => resolveCubeTable(cube, target)) ?? '');
   };
   for (const view of project.views) {
     const names = view.cubes.flatMap(({ join_path }) => join_path.split('.'));

@@ -28,10 +28,6 @@ interface ConvertedDbtMetric {
   readonly isNeverNull: boolean;
 }
 
-const unsupportedTypeMessages: Readonly<Record<string, string>> = {
-  conversion: 'It uses a conversion metric, which becomes a funnel and cannot be part of a formula.',
-};
-
 /** `key` names the result, and `filters` are those of the metrics that use this one. */
 export function convertDbtMetric(
   metric: DbtMetric,
@@ -53,7 +49,9 @@ export function convertDbtMetric(
     return convertFormulaMetric('CAST(numerator AS double) / denominator', inputs, key, all, inner);
   }
   if (metric.type === 'derived' && expr) return convertFormulaMetric(expr, metrics, key, all, inner);
-  return cannotImport(unsupportedTypeMessages[metric.type] ?? `Its type is ${metric.type}.`);
+  if (metric.type === 'conversion')
+    cannotImport('It uses a conversion metric, which becomes a funnel and cannot be part of a formula.');
+  return cannotImport(`Its type is ${metric.type}.`);
 }
 
 /** The column behind a time dimension. */
