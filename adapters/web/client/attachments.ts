@@ -1,4 +1,4 @@
-import { requireElement } from './element.js';
+import { createElement, requireElement } from './element.js';
 import { showStatus } from './server.js';
 
 const picker = requireElement<HTMLInputElement>('picker');
@@ -48,7 +48,7 @@ function renderAttachments(files: readonly File[]): void {
 }
 
 function createFileChip(file: File): HTMLButtonElement {
-  const chip = Object.assign(document.createElement('button'), {
+  const chip = createElement('button', {
     type: 'button',
     ariaLabel: `${list.dataset.remove} ${file.name}`,
     onclick: () => {
@@ -56,6 +56,6 @@ function createFileChip(file: File): HTMLButtonElement {
       showStatus();
     },
   });
-  chip.append(Object.assign(document.createElement('span'), { textContent: file.name }));
+  chip.append(createElement('span', { textContent: file.name }));
   return chip;
 }

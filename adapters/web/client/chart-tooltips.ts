@@ -1,4 +1,5 @@
 import type { View } from 'vega';
+import { createElement } from './element.js';
 
 /** The parts of Vega's scenegraph that are read here. */
 interface SceneNode {
@@ -34,7 +35,7 @@ export function addTooltips(container: HTMLElement, view: View): void {
   const padding = view.padding() as { left: number; top: number };
   const { root } = view.scenegraph() as unknown as { root: SceneNode };
   const targets = listTargets(root, left + padding.left, top + padding.top);
-  const tooltip = Object.assign(document.createElement('div'), { className: 'tooltip', role: 'status', hidden: true });
+  const tooltip = createElement('div', { className: 'tooltip', role: 'status', hidden: true });
   container.append(tooltip);
   let current: TooltipTarget | undefined;
 

@@ -1,5 +1,5 @@
 import type { PageChat } from '../playground/page-event.js';
-import { requireElement } from './element.js';
+import { createElement, requireElement } from './element.js';
 import { currentChatSelection, selectChat } from './pickers.js';
 import { deleteChat } from './server.js';
 
@@ -35,7 +35,7 @@ export function showChatList(chats: readonly PageChat[]): void {
 }
 
 function createItem(chat: PageChat, isOpen: boolean): HTMLLIElement {
-  const openButton = Object.assign(document.createElement('button'), {
+  const openButton = createElement('button', {
     className: chat.unread ? 'open unread' : 'open',
     ariaCurrent: String(isOpen),
     onclick: () => {
@@ -44,16 +44,16 @@ function createItem(chat: PageChat, isOpen: boolean): HTMLLIElement {
     },
   });
   openButton.append(
-    Object.assign(document.createElement('span'), { textContent: chat.title }),
-    Object.assign(document.createElement('small'), { textContent: dateFormat.format(chat.at) }),
+    createElement('span', { textContent: chat.title }),
+    createElement('small', { textContent: dateFormat.format(chat.at) }),
   );
-  const deleteButton = Object.assign(document.createElement('button'), {
+  const deleteButton = createElement('button', {
     className: 'delete',
     textContent: '×',
     ariaLabel: `${list.dataset.delete} ${chat.title}`,
     onclick: () => confirm(list.dataset.confirm) && deleteChat(chat),
   });
-  const item = Object.assign(document.createElement('li'), { id: chat.chat });
+  const item = createElement('li', { id: chat.chat });
   item.append(openButton, deleteButton);
   return item;
 }

@@ -1,6 +1,6 @@
 import type { PageMessage } from '../playground/page-event.js';
 import { replaceKeepingFocus } from './card-controls.js';
-import { requireElement } from './element.js';
+import { createElement, requireElement } from './element.js';
 
 const list = requireElement('messages');
 const scroller = requireElement('conversation').parentElement as HTMLElement;
@@ -24,7 +24,7 @@ export function showMessage({ id, from, html }: PageMessage): void {
   let node = document.getElementById(id);
   if (node && htmlByNode.get(node) === html) return;
   if (!node) {
-    node = Object.assign(document.createElement('div'), { id, className: `message ${from}` });
+    node = createElement('div', { id, className: `message ${from}` });
     // A question stays in view above its answer.
     followed = from === 'bot' && list.lastElementChild?.matches('.person') ? list.lastElementChild : node;
     list.append(node);

@@ -3,3 +3,10 @@ export function requireElement<Type extends HTMLElement = HTMLElement>(id: strin
   if (!found) throw new Error(`The page has no #${id}.`);
   return found as Type;
 }
+
+export function createElement<Tag extends keyof HTMLElementTagNameMap>(
+  tag: Tag,
+  properties: Partial<HTMLElementTagNameMap[Tag]>,
+): HTMLElementTagNameMap[Tag] {
+  return Object.assign(document.createElement(tag), properties);
+}

@@ -1,4 +1,4 @@
-import { requireElement } from './element.js';
+import { createElement, requireElement } from './element.js';
 import { enhanceListField, enhancePairRows } from './list-fields.js';
 import { postForm } from './post-form.js';
 import { applyPicker } from './sql-pickers.js';
@@ -30,9 +30,7 @@ function createRefresher(
     const text = await (await postForm(form, `${form.dataset.address}/${action}`))?.text();
     if (state !== asked) return;
     if (text === undefined) asked = undefined;
-    show(
-      text === undefined ? undefined : Object.assign(document.createElement('template'), { innerHTML: text }).content,
-    );
+    show(text === undefined ? undefined : createElement('template', { innerHTML: text }).content);
   }
   void refresh();
   return () => {

@@ -1,7 +1,7 @@
 import type * as Vega from 'vega';
 import type * as VegaLite from 'vega-lite';
 import { addTooltips } from './chart-tooltips.js';
-import { requireElement } from './element.js';
+import { createElement, requireElement } from './element.js';
 
 const { vega, vegaLite } = window as unknown as { vega: typeof Vega; vegaLite: typeof VegaLite };
 const interpreterUrl = '/assets/vega-interpreter.js';
@@ -18,7 +18,7 @@ for (const image of [...document.images]) {
 
 /** If this fails, the image stays. */
 async function replaceImage(image: HTMLImageElement, spec: VegaLite.TopLevelSpec): Promise<void> {
-  const container = Object.assign(document.createElement('div'), { className: 'interactive' });
+  const container = createElement('div', { className: 'interactive' });
   // Our own charts are stacks of panels, whose marks have a `tip`. Any other shows the values that it encodes.
   const config = 'vconcat' in spec ? {} : { mark: { tooltip: true } };
   // Without the interpreter, Vega would need `unsafe-eval`.

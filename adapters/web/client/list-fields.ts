@@ -1,11 +1,12 @@
+import { createElement } from './element.js';
 import { typeInto } from './post-form.js';
 
 /** Shows a list as tags with a box that adds one. The text area, with an item on each line, stays the form's field. */
 export function enhanceListField(field: HTMLElement, removeLabel: string): void {
   const source = field.querySelector('textarea') as HTMLTextAreaElement;
   const label = source.closest('label') as HTMLLabelElement;
-  const tags = Object.assign(document.createElement('div'), { className: 'tags' });
-  const box = Object.assign(document.createElement('input'), { placeholder: source.placeholder, autocomplete: 'off' });
+  const tags = createElement('div', { className: 'tags' });
+  const box = createElement('input', { placeholder: source.placeholder, autocomplete: 'off' });
   box.setAttribute('list', `${source.name}-list`);
   box.ariaInvalid = source.ariaInvalid;
   source.hidden = true;
@@ -22,7 +23,7 @@ export function enhanceListField(field: HTMLElement, removeLabel: string): void 
   function showTags(): void {
     tags.replaceChildren(
       ...items().map((item) => {
-        const tag = Object.assign(document.createElement('button'), {
+        const tag = createElement('button', {
           type: 'button',
           textContent: item,
           ariaLabel: `${removeLabel} ${item}`,

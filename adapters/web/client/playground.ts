@@ -3,7 +3,7 @@ import { attachedFiles, removeAttachments } from './attachments.js';
 import { watchCardControls } from './card-controls.js';
 import { setListOpen, showChatList } from './chat-list.js';
 import { removeMessage, showAllMessages, showMessage } from './conversation.js';
-import { requireElement } from './element.js';
+import { createElement, requireElement } from './element.js';
 import { markUnread, rememberOpenChat, watchPickers } from './pickers.js';
 import { fetchStarters, postChatAction, postFiles, startNewChat, subscribeToChat } from './server.js';
 
@@ -70,7 +70,7 @@ async function showStarterQuestions(): Promise<void> {
   const requestNumber = ++latestStarterRequest;
   requireElement('starters').replaceChildren();
   const buttons = (await fetchStarters()).map((text) =>
-    Object.assign(document.createElement('button'), {
+    createElement('button', {
       textContent: text,
       onclick: () => postChatAction('messages', { text }),
     }),

@@ -1,3 +1,5 @@
+import { createElement } from './element.js';
+
 /** A shorter table can be read at a glance. */
 const minRowsToFilter = 15;
 
@@ -8,7 +10,7 @@ for (const body of document.querySelectorAll('tbody')) {
     text: [...row.cells].map((cell) => cell.textContent?.toLowerCase()).join('\n'),
   }));
   const label = document.body.dataset.filter;
-  const input = Object.assign(document.createElement('input'), {
+  const input = createElement('input', {
     type: 'search',
     placeholder: label,
     ariaLabel: label,

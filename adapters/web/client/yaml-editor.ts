@@ -5,6 +5,7 @@ import { EditorState } from '@codemirror/state';
 import { EditorView, placeholder } from '@codemirror/view';
 import { tags } from '@lezer/highlight';
 import { basicSetup } from 'codemirror';
+import { createElement } from './element.js';
 import { postForm, typeInto } from './post-form.js';
 
 export interface YamlLineIssue {
@@ -51,9 +52,7 @@ function mountEditor(source: HTMLTextAreaElement): void {
     const saved = [...(host.parentElement?.querySelectorAll<HTMLElement>(':scope > .fault[data-line]') ?? [])];
     const shown = saved.map(({ dataset, textContent: text }) => ({ line: Number(dataset.line), text }));
     const found = shown.length > 0 ? [] : issues;
-    faults.replaceChildren(
-      ...found.map(({ text }) => Object.assign(document.createElement('p'), { className: 'fault', textContent: text })),
-    );
+    faults.replaceChildren(...found.map(({ text }) => createElement('p', { className: 'fault', textContent: text })));
     return [...shown, ...found].map(({ line, text }) => {
       const { from, to, text: written } = doc.line(Math.min(line, doc.lines));
       return { from: from + Math.max(0, written.search(/\S/)), to, severity: 'error', message: text };
