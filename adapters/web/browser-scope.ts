@@ -1,5 +1,5 @@
 import cookie, { type CookieSerializeOptions } from '@fastify/cookie';
-import type { FastifyInstance, FastifyRequest } from 'fastify';
+import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 
 /** A page may load only what this server serves, and run no inline script but those named by their hashes. */
 export function contentSecurityPolicy(...scriptHashes: readonly string[]): string {
@@ -44,4 +44,19 @@ function isSameOriginRequest({ headers, host }: FastifyRequest): boolean {
   // Browsers send this header only to HTTPS and loopback addresses.
   const site = headers['sec-fetch-site'];
   return site ? site === 'same-origin' : URL.parse(headers.origin ?? '')?.host === host;
+}
+
+export function sendHtmlPage(reply: FastifyReply, page: string): FastifyReply {
+  return reply.type('text/html; charset=utf-8').send(page);
+}
+
+/** The code in the address of a one-time sign-in link. */
+export function signInCode({ query }: FastifyRequest): string {
+  return String((query as { code?: unknown }).code);
+}
+
+/** For the sign-in and sign-out forms, which have no fields. */
+export function ignoreRequestBodies(scope: FastifyInstance): void {
+  scope.removeAllContentTypeParsers();
+  scope.addContentTypeParser('*', async () => undefined);
 }

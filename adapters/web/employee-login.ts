@@ -14,7 +14,8 @@ import type { Config } from '../../src/app/config/config.js';
 import { randomId } from '../../src/base/digest.js';
 import type { BotChannels } from '../../src/conversation/bot-channel.js';
 import type { ConversationStore } from '../../src/conversation/conversation-store.js';
-import { cookieNameForPort, sessionCookieOptions } from './browser-scope.js';
+import { webBot } from '../../src/conversation/web-bot.js';
+import { cookieNameForPort, sessionCookieOptions, signInCode } from './browser-scope.js';
 import { html } from './console/html.js';
 import { httpError } from './http-error.js';
 import { sendNoticePage } from './notice-page.js';
@@ -58,7 +59,6 @@ export function returnToAnswer(request: FastifyRequest, reply: FastifyReply, ans
 }
 
 export function registerEmployeeSignInRoutes(scope: FastifyInstance, services: EmployeeLoginServices): void {
-  const signInCode = ({ query }: FastifyRequest): string => String((query as { code?: unknown }).code);
   const refuse = (request: FastifyRequest, reply: FastifyReply): FastifyReply =>
     sendNoticePage(request, reply.code(401), html`<p>${consoleWords[requestLanguage(request)].linkSpent}</p>`);
 
@@ -77,7 +77,7 @@ export function registerEmployeeSignInRoutes(scope: FastifyInstance, services: E
     const session = employee && (await redeemSignInLink(services, signInCode(request), 'web'));
     if (!session) return refuse(request, reply);
     const { id: person, email } = employee.identity;
-    const record = { traceId: randomId(), action: 'sign_in', outcome: 'done', person, email, bot: 'web', chatId: '' };
+    const record = { traceId: randomId(), action: 'sign_in', outcome: 'done', person, email, bot: webBot, chatId: '' };
     await services.store.audit.append(record);
     const answerId = request.cookies[returnCookieName];
     const options = sessionCookieOptions(request);

@@ -1,4 +1,5 @@
 import type { FastifyPluginAsync } from 'fastify';
+import { ignoreRequestBodies } from './browser-scope.js';
 import { registerEmployeeSignInRoutes } from './employee-login.js';
 import { type FullAnswerRouteServices, registerFullAnswerRoutes } from './full-answer/routes.js';
 import { showErrorsAsNotices } from './notice-page.js';
@@ -8,9 +9,7 @@ import type { OperatorLogin } from './operator-login.js';
 export function employeeRoutes(services: FullAnswerRouteServices, login: OperatorLogin): FastifyPluginAsync {
   return async (scope) => {
     showErrorsAsNotices(scope, services.log);
-    // The sign-in and sign-out forms have no fields, so their bodies are not parsed.
-    scope.removeAllContentTypeParsers();
-    scope.addContentTypeParser('*', async () => undefined);
+    ignoreRequestBodies(scope);
     await login.prepare(scope);
     registerEmployeeSignInRoutes(scope, services);
     registerFullAnswerRoutes(scope, services, login);

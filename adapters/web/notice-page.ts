@@ -2,6 +2,7 @@ import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { ZodError } from 'zod';
 import { playgroundWords } from '../../cards/wording/web/playground.js';
 import type { Log } from '../../src/base/log.js';
+import { sendHtmlPage } from './browser-scope.js';
 import { type HtmlContent, html, htmlToString } from './console/html.js';
 import { requestLanguage } from './request-language.js';
 
@@ -18,7 +19,7 @@ export function sendNoticePage(request: FastifyRequest, reply: FastifyReply, bod
 </head>
 <body class="notice"><main><h1><img src="/assets/icon.svg" alt="">Tabletalk</h1>${body}</main></body>
 </html>`;
-  return reply.type('text/html; charset=utf-8').send(htmlToString(page));
+  return sendHtmlPage(reply, htmlToString(page));
 }
 
 export function showErrorsAsNotices(scope: FastifyInstance, log: Log): void {

@@ -1,6 +1,7 @@
 import fastify, { type FastifyInstance } from 'fastify';
 import type { Runtime } from '../../src/app/runtime/runtime.js';
 import type { Rasterizer } from '../../src/charts/render/rasterizer.js';
+import { webBot } from '../../src/conversation/web-bot.js';
 import type { BotManager } from '../shared/bot-manager.js';
 import { apiRoutes } from './api/routes.js';
 import type { ConsoleServices } from './console/menu.js';
@@ -27,7 +28,7 @@ export function createWebServer(
     const bot = /^\/bots\/([^/]+)\//.exec(request.url)?.[1];
     const name = bot
       ? Object.keys(runtime.workspace.config().bots).find((each) => encodeURIComponent(each) === bot)
-      : 'web';
+      : webBot;
     if (name && botManager.route(name, request.raw, reply.raw)) reply.hijack();
   });
   return server;

@@ -100,9 +100,7 @@ export function apiRoutes(runtime: Runtime): FastifyPluginAsync {
     });
     scope.all('/mcp', authenticatedRoute, async (request, reply) => {
       const signal = disconnectSignal(reply);
-      mcp ??= import('../../mcp/http.js').then(({ createMcpEndpoint: mcpEndpoint }) =>
-        mcpEndpoint(operations, runtime.log),
-      );
+      mcp ??= import('../../mcp/http.js').then(({ createMcpEndpoint }) => createMcpEndpoint(operations, runtime.log));
       return (await mcp).respond(request, getCaller(request), signal);
     });
   };

@@ -1,6 +1,7 @@
 import { problemCauseText } from '../../../cards/wording/problems/problem-text.js';
 import { consoleFinanceWords } from '../../../cards/wording/web/console-finance.js';
 import { FormError, type FormIssue, toFormIssues } from '../../../src/app/admin/form-error.js';
+import type { Config } from '../../../src/app/config/config.js';
 import { problemMessage } from '../../../src/base/problem.js';
 import { type Html, type HtmlContent, html } from './html.js';
 import type { ConsolePageContext, ConsoleQueryParams } from './page.js';
@@ -62,6 +63,11 @@ export function selectField(
     field,
     html`<select ${field.readonly && 'disabled'} ${fieldAttributes(form, field)}>${options}</select>`,
   );
+}
+
+/** Chooses one agent, or all of them. */
+export function anyAgentField(form: ConsoleFormState, { agents }: Config): Html {
+  return selectField(form, { name: 'agent', label: form.words.agent }, [['', form.words.any], ...Object.keys(agents)]);
 }
 
 export function hiddenFields(values: ConsoleQueryParams): Html {

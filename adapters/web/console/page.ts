@@ -1,4 +1,6 @@
 import type { ConsoleWords } from '../../../cards/wording/web/console.js';
+import type { Agent } from '../../../src/agent/agent.js';
+import type { SaveSettingServices } from '../../../src/app/admin/change-settings.js';
 import type { ConsoleRole } from '../../../src/app/admin/console-role.js';
 import type { FormIssue } from '../../../src/app/admin/form-error.js';
 import type { FormValues } from '../../../src/app/admin/setting-form.js';
@@ -22,6 +24,11 @@ export interface ConsolePage<Needs> {
 }
 
 export type ConsoleHandler<Needs> = (services: Needs, context: ConsolePageContext) => Promise<ConsoleResponse>;
+
+/** For the pages that open an agent and change its setting. */
+export interface AgentSettingServices extends SaveSettingServices {
+  readonly getAgent: (name: string) => Promise<Agent>;
+}
 
 /** A request from someone who is signed in. */
 export interface ConsolePageContext {

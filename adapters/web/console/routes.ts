@@ -5,19 +5,14 @@ import type { ConsoleRole } from '../../../src/app/admin/console-role.js';
 import { formError, toFormIssues } from '../../../src/app/admin/form-error.js';
 import { saveConsoleAddress } from '../../../src/app/admin/sign-in.js';
 import { serveAssets } from '../assets.js';
+import { ignoreRequestBodies, sendHtmlPage } from '../browser-scope.js';
 import type { OperatorLogin } from '../operator-login.js';
 import { html } from './html.js';
 import { renderConsolePage } from './layout.js';
 import { type ConsoleServices, consolePages, pagesForRole } from './menu.js';
 import { type ConsoleHandler, type ConsolePage, type ConsoleResponse, consoleUrl } from './page.js';
 import { normalizeFormValues, type PostedForm, readPostedForm } from './read-form.js';
-import {
-  authenticateConsoleUser,
-  registerSignInRoutes,
-  resolveConsoleLanguage,
-  sendErrorPage,
-  sendHtmlPage,
-} from './sign-in.js';
+import { authenticateConsoleUser, registerSignInRoutes, resolveConsoleLanguage, sendErrorPage } from './sign-in.js';
 
 interface PageRoute {
   readonly page: ConsolePage<ConsoleServices>;
@@ -34,9 +29,7 @@ export function consoleRoutes(services: ConsoleServices, login: OperatorLogin): 
       if (status >= 500) services.log.error({ err: error }, 'A console request failed');
       return sendErrorPage(request, reply, status, 'failed');
     });
-    // The sign-in and sign-out forms have no fields, so their bodies are not parsed.
-    scope.removeAllContentTypeParsers();
-    scope.addContentTypeParser('*', async () => undefined);
+    ignoreRequestBodies(scope);
     await login.prepare(scope);
     await serveAssets(scope);
     registerSignInRoutes(scope, services, login);

@@ -1,22 +1,14 @@
-import { type ConsoleSetupWords, consoleSetupWords } from '../../../cards/wording/web/console-setup.js';
+import { consoleSetupWords } from '../../../cards/wording/web/console-setup.js';
 import type { SaveSettingServices } from '../../../src/app/admin/change-settings.js';
 import { removeSetting, saveSetting } from '../../../src/app/admin/change-settings.js';
-import { formError, isStaleError, toFormIssues } from '../../../src/app/admin/form-error.js';
+import { formError, hasIssue, isStaleError, toFormIssues } from '../../../src/app/admin/form-error.js';
 import { buildSettingDraft, type SettingDraft, sealedFieldName } from '../../../src/app/admin/setting-draft.js';
 import { type FormValues, type SettingSection, settingForms } from '../../../src/app/admin/setting-form.js';
-import { isInConfigFile, settingKey, settingRecords } from '../../../src/app/admin/settings.js';
+import { findStoredSetting, isInConfigFile } from '../../../src/app/admin/settings.js';
 import { validateSettingDraft } from '../../../src/app/admin/validate-setting-draft.js';
 import type { Config } from '../../../src/app/config/config.js';
-import {
-  type ConsoleFormField,
-  type ConsoleFormState,
-  confirmWarningField,
-  hiddenFields,
-  inputField,
-  selectField,
-  textAreaField,
-} from './form-fields.js';
-import { type Html, type HtmlContent, html } from './html.js';
+import { confirmWarningField, hiddenFields } from './form-fields.js';
+import { type HtmlContent, html } from './html.js';
 import {
   type ConsoleHandler,
   type ConsolePageContext,
@@ -25,20 +17,10 @@ import {
   consoleUrl,
   redirectWithSuccess,
 } from './page.js';
+import { createSettingFieldRenderer, type SettingFieldRenderer } from './setting-fields.js';
 import { storedSettingPanel } from './stored-setting.js';
 import { buttonRow, consoleLink, htmlPanel, postButtonWithConfirm } from './widgets.js';
 import { lintYamlFields, yamlEditorAssets } from './yaml-fields.js';
-
-type SettingFieldName = keyof ConsoleSetupWords['fields'];
-
-/** Renders a setting's form field by name. */
-export interface SettingFieldRenderer {
-  text(name: SettingFieldName, more?: Partial<ConsoleFormField>): Html;
-  multiline(name: SettingFieldName): Html;
-  yaml(name: SettingFieldName, placeholder: string): Html;
-  secret(name: SettingFieldName): Html;
-  choice(name: SettingFieldName, choices: Parameters<typeof selectField>[2]): Html;
-}
 
 export interface SettingEditor<Needs = unknown> {
   readonly section: SettingSection;
@@ -61,9 +43,7 @@ export function settingEditorRoutes<Needs>(
   async function edit(services: SaveSettingServices, context: ConsolePageContext): Promise<ConsoleView> {
     const { existing, name = existing ?? '' } = context.values;
     if (isInConfigFile(services.workspace.fileConfig(), { section, name })) throw formError('in_file', undefined, name);
-    const stored = existing
-      ? await settingRecords(services.store).getVersioned(settingKey({ section, name }))
-      : undefined;
+    const stored = existing ? await findStoredSetting(services.store, { section, name }) : undefined;
     if (existing && !stored) throw formError('missing', undefined, name);
     const values = {
       ...(stored?.value.fields ?? editor.defaults),
@@ -98,7 +78,7 @@ export function settingEditorRoutes<Needs>(
       };
       /** The form now carries the stored revision, so the next save replaces what the admin has been shown. */
       const showConflict = async (): Promise<ConsoleView> => {
-        const stored = await settingRecords(services.store).getVersioned(settingKey(draft));
+        const stored = await findStoredSetting(services.store, draft);
         if (!stored) return redisplayForm([{ reason: 'stale_save_deleted' }], { existing: '', revision: '' });
         const view = redisplayForm([{ reason: 'stale_save' }], { existing: draft.name, revision: stored.revision });
         return { ...view, body: html`${storedSettingPanel(context, stored.value.fields, draft.fields)}${view.body}` };
@@ -115,8 +95,7 @@ export function settingEditorRoutes<Needs>(
       await removeSetting(services, context.role, { section, name }, revision);
       return redirectWithSuccess(section, 'removed');
     } catch (error) {
-      const stored =
-        isStaleError(error) && (await settingRecords(services.store).getVersioned(settingKey({ section, name })));
+      const stored = isStaleError(error) && (await findStoredSetting(services.store, { section, name }));
       if (!stored) throw error;
       const buttons = buttonRow(
         postButtonWithConfirm(context, context.words.remove, `${section}/remove`, { name, revision: stored.revision }),
@@ -145,31 +124,6 @@ export function settingEditorRoutes<Needs>(
   };
 }
 
-export function createSettingFieldRenderer(
-  form: ConsoleFormState,
-  savedSecrets: readonly string[],
-  readonly?: boolean,
-): SettingFieldRenderer {
-  const words = consoleSetupWords[form.language];
-  const field = (name: SettingFieldName): ConsoleFormField => {
-    const [label = '', hint] = words.fields[name];
-    return { name, label, hint, readonly };
-  };
-  return {
-    text: (name, more) => inputField(form, { ...field(name), ...more }),
-    multiline: (name) => textAreaField(form, field(name)),
-    yaml: (name, placeholder) =>
-      html`<div data-yaml>${textAreaField(form, { ...field(name), code: true, placeholder: readonly ? '' : placeholder })}</div>`,
-    secret: (name) =>
-      inputField(form, {
-        ...field(name),
-        type: 'password',
-        placeholder: savedSecrets.includes(name) ? words.secretKept : '',
-      }),
-    choice: (name, choices) => selectField(form, field(name), choices),
-  };
-}
-
 function formView(
   { section, fields }: SettingEditor,
   config: Config,
@@ -179,7 +133,7 @@ function formView(
 ): ConsoleView {
   const { words, values, faults } = context;
   const { existing, revision } = values;
-  const isStale = faults.some((fault) => 'reason' in fault && fault.reason === 'stale_save');
+  const isStale = hasIssue(faults, 'stale_save');
   const fieldRenderer = createSettingFieldRenderer(context, savedSecrets);
   const sealed = settingForms[section].secretFields.map((field) => [sealedFieldName(field), carried[field]]);
   const form = html`<form class="stack" method="post" action="${consoleUrl(`${section}/save`)}"

@@ -1,6 +1,6 @@
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { consoleWords } from '../../../cards/wording/web/console.js';
-import type { PeopleService } from '../../../src/access/people/people.js';
+import type { ConsoleRoleServices } from '../../../src/app/admin/console-role.js';
 import {
   auditAdminChange,
   type ConsoleRole,
@@ -8,11 +8,9 @@ import {
   resolveConsoleRole,
 } from '../../../src/app/admin/console-role.js';
 import { endSession, findSessionUser, findSignInLinkUser, redeemSignInLink } from '../../../src/app/admin/sign-in.js';
-import type { Config } from '../../../src/app/config/config.js';
-import type { BotChannels } from '../../../src/conversation/bot-channel.js';
 import type { ConversationStore } from '../../../src/conversation/conversation-store.js';
 import type { Language } from '../../../src/text/language.js';
-import { cookieNameForPort, sessionCookieOptions } from '../browser-scope.js';
+import { cookieNameForPort, sendHtmlPage, sessionCookieOptions, signInCode } from '../browser-scope.js';
 import type { OperatorLogin } from '../operator-login.js';
 import { requestLanguage } from '../request-language.js';
 import { html } from './html.js';
@@ -22,31 +20,13 @@ import { consoleUrl } from './page.js';
 const sessionCookieName = (request: FastifyRequest): string => cookieNameForPort(request, 'tabletalk_person');
 const languageCookieName = 'tabletalk_language';
 
-interface SignInRouteServices {
-  readonly getConfig: () => Config;
+interface SignInServices extends ConsoleRoleServices {
   readonly store: ConversationStore;
-  readonly people: PeopleService;
-  readonly channels: BotChannels;
-  readonly hasLeftCompany: (email: string) => Promise<boolean>;
   readonly now: () => number;
 }
 
-interface AuthenticationServices {
-  readonly getConfig: () => Config;
-  readonly store: ConversationStore;
-  readonly people: PeopleService;
-  readonly channels: BotChannels;
-  readonly hasLeftCompany: (email: string) => Promise<boolean>;
-}
-
 /** Signing in by a one-time link, and signing out. */
-export function registerSignInRoutes(
-  scope: FastifyInstance,
-  services: SignInRouteServices,
-  login: OperatorLogin,
-): void {
-  const signInCode = ({ query }: FastifyRequest): string => String((query as { code?: unknown }).code);
-
+export function registerSignInRoutes(scope: FastifyInstance, services: SignInServices, login: OperatorLogin): void {
   scope.get('/sign-in', async (request, reply) => {
     const language = resolveConsoleLanguage(request, reply);
     const words = consoleWords[language];
@@ -80,7 +60,7 @@ export function registerSignInRoutes(
 /** A personal session takes priority over the operator's, so that actions are audited under the person's name. */
 export async function authenticateConsoleUser(
   request: FastifyRequest,
-  services: AuthenticationServices,
+  services: SignInServices,
   login: OperatorLogin,
 ): Promise<ConsoleRole | undefined> {
   const session = request.cookies[sessionCookieName(request)];
@@ -111,8 +91,4 @@ export function sendErrorPage(
   const language = resolveConsoleLanguage(request, reply);
   const words = consoleWords[language];
   return sendHtmlPage(reply.code(status), renderStandalonePage(language, words.title, html`<p>${words[reason]}</p>`));
-}
-
-export function sendHtmlPage(reply: FastifyReply, page: string): FastifyReply {
-  return reply.type('text/html; charset=utf-8').send(page);
 }

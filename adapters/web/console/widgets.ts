@@ -50,6 +50,13 @@ export function buttonRow(...each: readonly HtmlContent[]): Html {
   return html`<div class="tools">${each}</div>`;
 }
 
+/** A link to this page for each agent. */
+export function agentTabs(page: string, agents: readonly string[], current: string): Html {
+  return buttonRow(
+    agents.map((agent) => consoleLink(agent, page, { agent }, agent === current ? 'button primary' : 'button')),
+  );
+}
+
 export function postButton(
   label: string,
   path: string,

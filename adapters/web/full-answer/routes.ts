@@ -7,7 +7,7 @@ import { type FullAnswer, findFullAnswer } from '../../../src/conversation/full-
 import { type FullAnswerServices, mayOpenAnswer } from '../../../src/conversation/full-answers/may-open-answer.js';
 import { isSampleRole, webBot } from '../../../src/conversation/web-bot.js';
 import { serveChartLibraries } from '../assets.js';
-import { contentSecurityPolicy } from '../browser-scope.js';
+import { contentSecurityPolicy, sendHtmlPage } from '../browser-scope.js';
 import { html } from '../console/html.js';
 import {
   authenticateEmployee,
@@ -59,10 +59,8 @@ export function registerFullAnswerRoutes(
     const { answer, viewerId: person, email } = opened;
     const what = { action: 'open_in_full', outcome: 'done', about: answer.reply.traceId, agent: answer.agent };
     await services.store.audit.append({ ...what, traceId: randomId(), person, email, bot: webBot, chatId: '' });
-    return reply
-      .header('content-security-policy', contentSecurityPolicy(importMapSource))
-      .type('text/html; charset=utf-8')
-      .send((await renderFullAnswerPage(answer)).page);
+    reply.header('content-security-policy', contentSecurityPolicy(importMapSource));
+    return sendHtmlPage(reply, (await renderFullAnswerPage(answer)).page);
   });
 
   scope.get('/answers/:id/charts/:name', async (request: AnswerPageRequest, reply) => {

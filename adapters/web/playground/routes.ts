@@ -4,6 +4,7 @@ import { playgroundWords } from '../../../cards/wording/web/playground.js';
 import { digest } from '../../../src/base/digest.js';
 import { createLock } from '../../../src/base/lock.js';
 import { serveAssets } from '../assets.js';
+import { sendHtmlPage } from '../browser-scope.js';
 import { html } from '../console/html.js';
 import { streamEvents } from '../event-stream.js';
 import { httpError } from '../http-error.js';
@@ -37,7 +38,7 @@ export function playgroundRoutes(services: PlaygroundRouteServices): FastifyPlug
       const [viewer, language] = [viewerOf(request), requestLanguage(request)];
       if (viewer === services.operator && viewer.agents.length === 0) return reply.redirect('/console/start', 303);
       return viewer.agents.length > 0
-        ? reply.type('text/html; charset=utf-8').send(renderPlaygroundPage(viewer, language))
+        ? sendHtmlPage(reply, renderPlaygroundPage(viewer, language))
         : sendNoticePage(request, reply, html`<p>${playgroundWords[language].noAgent}</p>`);
     });
     scope.get(`${chatPath}/starters`, (request) => {

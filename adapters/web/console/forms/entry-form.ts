@@ -1,7 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { ConsoleFormWords } from '../../../../cards/wording/web/console-forms.js';
-import type { Agent } from '../../../../src/agent/agent.js';
-import type { SaveSettingServices } from '../../../../src/app/admin/change-settings.js';
 import { type FormIssue, formError } from '../../../../src/app/admin/form-error.js';
 import type { FormValues } from '../../../../src/app/admin/setting-form.js';
 import type { SettingName } from '../../../../src/app/admin/settings.js';
@@ -10,15 +8,11 @@ import type { YamlPath } from '../../../../src/base/config-file/splice-yaml.js';
 import { digest } from '../../../../src/base/digest.js';
 import { problemMessage } from '../../../../src/base/problem.js';
 import type { HtmlContent } from '../html.js';
-import type { ConsolePageContext } from '../page.js';
+import type { AgentSettingServices, ConsolePageContext } from '../page.js';
 import { type EntryCodec, readPairRows } from './entry-codecs.js';
 
-export interface EntryFormServices extends SaveSettingServices {
-  readonly getAgent: (name: string) => Promise<Agent>;
-}
-
 export interface EntryFormContext extends ConsolePageContext {
-  readonly services: EntryFormServices;
+  readonly services: AgentSettingServices;
   readonly formWords: ConsoleFormWords;
   readonly isNew: boolean;
   /** Only the page's script asks for stored values, so that a slow table never holds up a page. */

@@ -7,6 +7,7 @@ import { editYaml } from '../../../../src/base/config-file/edit-yaml.js';
 import type { YamlPath } from '../../../../src/base/config-file/splice-yaml.js';
 import { Problem } from '../../../../src/base/problem.js';
 import { type HtmlContent, html, htmlToString } from '../html.js';
+import type { AgentSettingServices } from '../page.js';
 import {
   type ConsoleDownload,
   type ConsoleHandler,
@@ -18,7 +19,6 @@ import {
   applyEntryForm,
   type EntryForm,
   type EntryFormContext,
-  type EntryFormServices,
   entryRevision,
   entrySettingName,
   findEntry,
@@ -29,7 +29,7 @@ import {
 import { entryFormView, entryYaml } from './entry-view.js';
 import { previewFaults } from './preview-parts.js';
 
-type EntryHandlers = Record<string, ConsoleHandler<EntryFormServices>>;
+type EntryHandlers = Record<string, ConsoleHandler<AgentSettingServices>>;
 type EntryHandler = (form: EntryForm, context: EntryFormContext) => Promise<ConsoleResponse>;
 
 /** Each form is at `PAGE/KIND`, and its actions are below that. */
@@ -39,7 +39,7 @@ export function entryFormRoutes(forms: readonly EntryForm[]): Record<'views' | '
       forms.flatMap((form) =>
         Object.entries(handlers).map(([suffix, handle]) => [
           form.kind + suffix,
-          (services: EntryFormServices, context: ConsolePageContext) =>
+          (services: AgentSettingServices, context: ConsolePageContext) =>
             handle(form, {
               ...context,
               services,

@@ -1,5 +1,6 @@
 import type { ConsoleFormWords } from '../../../../cards/wording/web/console-forms.js';
 import type { Agent } from '../../../../src/agent/agent.js';
+import { hasIssue } from '../../../../src/app/admin/form-error.js';
 import { blockYaml, blockYamlItem, isYamlMap } from '../../../../src/base/config-file/yaml-text.js';
 import { confirmWarningField, hiddenFields } from '../form-fields.js';
 import { type Html, type HtmlContent, html } from '../html.js';
@@ -17,7 +18,7 @@ export async function entryFormView(
   const { words, formWords, values, faults, isNew } = context;
   const { agent, revision, key } = values;
   const address = consoleUrl(`${form.page}/${form.kind}`);
-  const isStale = faults.some((fault) => 'reason' in fault && fault.reason === 'stale_save');
+  const isStale = hasIssue(faults, 'stale_save');
   const shownKeys = Object.entries(form.codecs).map(([name, { path }]) => path?.[0] ?? name);
   const otherKeys =
     isYamlMap(stored.value) && !isNew ? Object.keys(stored.value).filter((each) => !shownKeys.includes(each)) : [];

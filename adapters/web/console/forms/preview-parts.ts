@@ -2,7 +2,7 @@ import { resultTable } from '../../../../cards/blocks/result-table.js';
 import { resultWords } from '../../../../cards/wording/result.js';
 import type { Agent } from '../../../../src/agent/agent.js';
 import { operatorRole } from '../../../../src/app/admin/console-role.js';
-import { type FormIssue, toFormIssues } from '../../../../src/app/admin/form-error.js';
+import { type FormIssue, hasIssue, toFormIssues } from '../../../../src/app/admin/form-error.js';
 import {
   loadDraftModel,
   metricPreviewQuery,
@@ -33,8 +33,7 @@ const rowCountMetric = 'preview_rows';
 const maxPreviewRows = 10;
 
 export function previewFaults(context: EntryFormContext, issues: readonly FormIssue[]): HtmlContent {
-  if (issues.some((issue) => 'reason' in issue && issue.reason === 'required'))
-    return emptyMessage(context.formWords.previewWaits);
+  if (hasIssue(issues, 'required')) return emptyMessage(context.formWords.previewWaits);
   return issues.map((issue) => html`<p class="fault">${formErrorText(context, issue)}</p>`);
 }
 

@@ -1,5 +1,5 @@
+import { writtenTableName } from '../../../../src/app/admin/edit-setting.js';
 import { joinPreviewQuery, loadDraftModel } from '../../../../src/app/admin/preview/preview-queries.js';
-import { valueAt } from '../../../../src/base/config-file/edit-yaml.js';
 import { listCodec, textCodec } from './entry-codecs.js';
 import { createEntryFieldRenderer } from './entry-fields.js';
 import type { EntryForm } from './entry-form.js';
@@ -81,11 +81,3 @@ export const joinForm: EntryForm = {
     return join && previewResult(context, agent, joinPreviewQuery(agent, join));
   },
 };
-
-/** The model may spell a table in any case. */
-function writtenTableName(content: unknown, table: string): string {
-  const written = Object.keys(valueAt(content, ['tables']) ?? {});
-  return written.includes(table)
-    ? table
-    : (written.find((name) => name.toLowerCase() === table.toLowerCase()) ?? table);
-}

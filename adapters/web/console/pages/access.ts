@@ -12,21 +12,20 @@ import {
   entryPanel,
   type ShownAgent,
   yamlDownload,
-} from '../forms/agent-tabs.js';
+} from '../forms/agent-page.js';
 import { joinWords } from '../forms/entry-codecs.js';
-import type { EntryFormServices } from '../forms/entry-form.js';
 import { entryFormRoutes } from '../forms/entry-routes.js';
 import { grantForm } from '../forms/grant-form.js';
 import { approvalForm, approvalSummary } from '../forms/people-forms.js';
 import { type HtmlContent, html } from '../html.js';
-import type { ConsoleDownload, ConsolePage, ConsolePageContext } from '../page.js';
+import type { AgentSettingServices, ConsoleDownload, ConsolePage, ConsolePageContext } from '../page.js';
 import { consoleLink, htmlTable, statusTag } from '../widgets.js';
 import { withheldTablesPanel } from '../withheld-tables.js';
 import { modelFileName } from './semantic.js';
 
 const { views, actions } = entryFormRoutes([grantForm, approvalForm]);
 
-export const accessPage: ConsolePage<EntryFormServices> = {
+export const accessPage: ConsolePage<AgentSettingServices> = {
   name: 'access',
   group: 'setup',
   show: (services, context) =>
@@ -35,13 +34,13 @@ export const accessPage: ConsolePage<EntryFormServices> = {
   actions,
 };
 
-async function download(services: EntryFormServices, { values }: ConsolePageContext): Promise<ConsoleDownload> {
+async function download(services: AgentSettingServices, { values }: ConsolePageContext): Promise<ConsoleDownload> {
   const { agent = '' } = values;
   return yamlDownload(`${agent}.config.yaml`, await writeAgentConfig(services, agent, modelFileName(agent)));
 }
 
 async function listRules(
-  services: EntryFormServices,
+  services: AgentSettingServices,
   context: ConsolePageContext,
   shown: ShownAgent,
 ): Promise<HtmlContent> {

@@ -1,19 +1,17 @@
 import { consoleSetupWords } from '../../../../cards/wording/web/console-setup.js';
 import { findWithheldTables } from '../../../../src/access/grants/withheld-tables.js';
-import type { Agent } from '../../../../src/agent/agent.js';
 import type { SaveSettingServices } from '../../../../src/app/admin/change-settings.js';
 import { formError } from '../../../../src/app/admin/form-error.js';
 import { requireSettingTexts } from '../../../../src/app/admin/setting-texts.js';
 import { type HtmlContent, html } from '../html.js';
-import type { ConsolePage, ConsolePageContext, ConsoleView } from '../page.js';
-import { createSettingFieldRenderer, type SettingEditor, settingEditorRoutes } from '../setting-editor.js';
+import type { AgentSettingServices, ConsolePage, ConsolePageContext, ConsoleView } from '../page.js';
+import { type SettingEditor, settingEditorRoutes } from '../setting-editor.js';
+import { createSettingFieldRenderer } from '../setting-fields.js';
 import { renderSettingList } from '../setting-list.js';
 import { consoleLink, htmlPanel } from '../widgets.js';
 import { withheldTablesPanel } from '../withheld-tables.js';
 import { yamlEditorAssets } from '../yaml-fields.js';
 import { describeAgentRemovals } from './agent-removal.js';
-
-type AgentsPageServices = SaveSettingServices & { readonly getAgent: (name: string) => Promise<Agent> };
 
 const semanticExample = `tables:
   orders: { time: ordered_at }
@@ -41,7 +39,7 @@ const editor: SettingEditor = {
 
 const { views, actions } = settingEditorRoutes(editor);
 
-export const agentsPage: ConsolePage<AgentsPageServices> = {
+export const agentsPage: ConsolePage<AgentSettingServices> = {
   name: 'agents',
   group: 'setup',
   show,
@@ -65,13 +63,13 @@ async function show(services: SaveSettingServices, context: ConsolePageContext):
   return { tools: consoleLink(words.adding.agents, 'agents/edit', {}, 'button primary'), body: htmlPanel('', list) };
 }
 
-async function edit(services: AgentsPageServices, context: ConsolePageContext): Promise<ConsoleView> {
+async function edit(services: AgentSettingServices, context: ConsolePageContext): Promise<ConsoleView> {
   const form = (await views.edit?.(services, context)) as ConsoleView;
   return { ...form, body: html`${await renderWithheldTables(services, context, context.values.existing)}${form.body}` };
 }
 
 async function renderWithheldTables(
-  { getAgent }: AgentsPageServices,
+  { getAgent }: AgentSettingServices,
   { language }: ConsolePageContext,
   name: string | undefined,
 ): Promise<HtmlContent> {
@@ -83,7 +81,7 @@ async function renderWithheldTables(
 }
 
 /** One that the file declares, in the editor's own form. */
-async function view(services: AgentsPageServices, context: ConsolePageContext): Promise<ConsoleView> {
+async function view(services: AgentSettingServices, context: ConsolePageContext): Promise<ConsoleView> {
   const { name = '' } = context.values;
   const { fields, isInFile } = await requireSettingTexts(services, { section: 'agents', name });
   if (!isInFile) throw formError('missing', undefined, name);

@@ -5,7 +5,7 @@ import { formError } from '../../../../src/app/admin/form-error.js';
 import type { Config } from '../../../../src/app/config/config.js';
 import { Problem } from '../../../../src/base/problem.js';
 import type { ConversationStore } from '../../../../src/conversation/conversation-store.js';
-import { inputField, selectField } from '../form-fields.js';
+import { anyAgentField, inputField } from '../form-fields.js';
 import { html } from '../html.js';
 import {
   type ConsolePage,
@@ -52,7 +52,7 @@ async function show(services: ApiKeysPageServices, context: ConsolePageContext):
   const form = html`<form class="filters" method="post" action="${consoleUrl('keys/create')}">
     ${inputField(context, { name: 'name', label: context.words.name, required: true })}
     ${inputField(context, { name: 'person', label: words.actsAs, type: 'email', required: true })}
-    ${selectField(context, { name: 'agent', label: context.words.agent }, [['', context.words.any], ...Object.keys(services.getConfig().agents)])}
+    ${anyAgentField(context, services.getConfig())}
     <button class="primary">${words.create}</button>
   </form>`;
   return {

@@ -1,14 +1,12 @@
 import { renderHtml } from '../../../../cards/render/html.js';
 import { buildReplyCard } from '../../../../cards/reply-card.js';
 import { consoleTaskWords } from '../../../../cards/wording/web/console-tasks.js';
-import type { PeopleService } from '../../../../src/access/people/people.js';
 import { canOverseeAgent } from '../../../../src/app/admin/console-role.js';
+import type { DecideApprovalServices } from '../../../../src/app/admin/decide-approval.js';
 import { decideApproval } from '../../../../src/app/admin/decide-approval.js';
 import { formError } from '../../../../src/app/admin/form-error.js';
 import type { Config } from '../../../../src/app/config/config.js';
-import type { Log } from '../../../../src/base/log.js';
 import type { Approval } from '../../../../src/conversation/approvals/approval.js';
-import type { BotChannels } from '../../../../src/conversation/bot-channel.js';
 import type { ConversationStore } from '../../../../src/conversation/conversation-store.js';
 import { hiddenFields, inputField } from '../form-fields.js';
 import { type Html, html, trustedHtml } from '../html.js';
@@ -23,17 +21,7 @@ import { buttonRow, createTimeFormatter, definitionList, emptyMessage, htmlPanel
 
 const verdicts = ['approved', 'rejected', 'changes'] as const;
 
-interface ApprovalsPageServices {
-  readonly getConfig: () => Config;
-  readonly store: ConversationStore;
-  readonly people: PeopleService;
-  readonly channels: BotChannels;
-  readonly wake: (thread: string) => void;
-  readonly now: () => number;
-  readonly log: Log;
-}
-
-export const approvalsPage: ConsolePage<ApprovalsPageServices> = {
+export const approvalsPage: ConsolePage<DecideApprovalServices> = {
   name: 'approvals',
   group: 'work',
   forApprovers: true,
@@ -49,10 +37,10 @@ export const approvalsPage: ConsolePage<ApprovalsPageServices> = {
   },
 };
 
-async function show(services: ApprovalsPageServices, context: ConsolePageContext): Promise<ConsoleView> {
+async function show(services: DecideApprovalServices, context: ConsolePageContext): Promise<ConsoleView> {
   const pending = await listPendingApprovals(services.store, context);
   const none = pending.length === 0 && htmlPanel('', emptyMessage(consoleTaskWords[context.language].noApprovals));
-  return { body: html`${none}${pending.map((approval) => request(services.getConfig, context, approval))}` };
+  return { body: html`${none}${pending.map((approval) => renderApproval(services.getConfig(), context, approval))}` };
 }
 
 /** Approvers do not see plans that only the asker has to confirm. Admins do. */
@@ -63,15 +51,15 @@ async function listPendingApprovals(store: ConversationStore, { role }: ConsoleP
 }
 
 /** Shows the same card that approvers receive in chat. */
-function request(
-  getConfig: () => Config,
+function renderApproval(
+  { agents }: Config,
   context: ConsolePageContext,
   { id, agent, asker, request: content, expiresAt }: Approval,
 ): Html {
   const { language, role } = context;
   const words = consoleTaskWords[language];
   const card = buildReplyCard({ id, traceId: id, language, content, by: asker.name, actions: [] });
-  const approvers = getConfig().agents[agent]?.approval.approvers ?? [];
+  const approvers = agents[agent]?.approval.approvers ?? [];
   const byApprovers = content.decider === 'approvers';
   const form = { ...context, values: context.values.id === id ? context.values : {} };
   const changes = html`<form class="filters" method="post" action="${consoleUrl('approvals/decide')}">

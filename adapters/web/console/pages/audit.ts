@@ -7,7 +7,7 @@ import type { ConversationStore } from '../../../../src/conversation/conversatio
 import type { AuditCursor, AuditFilter } from '../../../../src/store/audit.js';
 import { dayStartMs } from '../../../../src/text/periods/calendar.js';
 import { addDays } from '../../../../src/text/periods/days.js';
-import { inputField, selectField } from '../form-fields.js';
+import { anyAgentField, inputField, selectField } from '../form-fields.js';
 import { html } from '../html.js';
 import type { ConsolePage, ConsolePageContext, ConsoleView } from '../page.js';
 import { buttonRow, consoleLink, htmlPanel } from '../widgets.js';
@@ -39,7 +39,7 @@ async function show(services: AuditPageServices, context: ConsolePageContext): P
   const filters = html`<form class="filters many">
     ${inputField(context, { name: 'text', label: words.searchHint, type: 'search' })}
     ${inputField(context, { name: 'person', label: context.words.person, placeholder: words.personHint })}
-    ${selectField(context, { name: 'agent', label: context.words.agent }, [['', context.words.any], ...Object.keys(services.getConfig().agents)])}
+    ${anyAgentField(context, services.getConfig())}
     ${selectField(context, { name: 'action', label: words.action }, [['', context.words.any], ...auditChoices('action', context.language)])}
     ${selectField(context, { name: 'outcome', label: words.outcome }, [['', context.words.any], ...auditChoices('outcome', context.language)])}
     ${inputField(context, { name: 'from', label: words.from, type: 'date' })}

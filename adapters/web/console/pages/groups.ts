@@ -1,9 +1,8 @@
 import { consoleFormWords } from '../../../../cards/wording/web/console-forms.js';
-import type { EntryFormServices } from '../forms/entry-form.js';
 import { entryFormRoutes } from '../forms/entry-routes.js';
 import { groupForm } from '../forms/people-forms.js';
 import { html } from '../html.js';
-import type { ConsolePage, ConsolePageContext, ConsoleView } from '../page.js';
+import type { AgentSettingServices, ConsolePage, ConsolePageContext, ConsoleView } from '../page.js';
 import { settingEditorRoutes } from '../setting-editor.js';
 import { renderSettingList } from '../setting-list.js';
 import { consoleLink, htmlPanel } from '../widgets.js';
@@ -15,7 +14,7 @@ const yamlRoutes = settingEditorRoutes({
 });
 const formRoutes = entryFormRoutes([groupForm]);
 
-export const groupsPage: ConsolePage<EntryFormServices> = {
+export const groupsPage: ConsolePage<AgentSettingServices> = {
   name: 'groups',
   group: 'setup',
   show,
@@ -23,7 +22,7 @@ export const groupsPage: ConsolePage<EntryFormServices> = {
   actions: { ...yamlRoutes.actions, ...formRoutes.actions },
 };
 
-async function show(services: EntryFormServices, context: ConsolePageContext): Promise<ConsoleView> {
+async function show(services: AgentSettingServices, context: ConsolePageContext): Promise<ConsoleView> {
   const { fields, adding } = consoleFormWords[context.language];
   const { view, edit } = context.words;
   const list = await renderSettingList(services, context, {

@@ -3,7 +3,7 @@ import { consoleFormWords } from '../../../../cards/wording/web/console-forms.js
 import { consoleSetupWords } from '../../../../cards/wording/web/console-setup.js';
 import type { SaveSettingServices } from '../../../../src/app/admin/change-settings.js';
 import { operatorRole } from '../../../../src/app/admin/console-role.js';
-import { FormError, formError, toFormIssues } from '../../../../src/app/admin/form-error.js';
+import { formError } from '../../../../src/app/admin/form-error.js';
 import {
   listAllSettingChanges,
   readChangedTexts,
@@ -11,6 +11,7 @@ import {
 } from '../../../../src/app/admin/setting-history.js';
 import type { SettingName } from '../../../../src/app/admin/settings.js';
 import { canUndoChange, undoSettingChange } from '../../../../src/app/admin/undo-setting-change.js';
+import { withoutFields } from '../form-fields.js';
 import { formStyles } from '../forms/entry-view.js';
 import { type HtmlContent, html } from '../html.js';
 import {
@@ -86,9 +87,7 @@ async function showChange(services: SaveSettingServices, context: ConsolePageCon
 
 async function undo(services: SaveSettingServices, context: ConsolePageContext): Promise<ConsoleResponse> {
   const { section, name, id } = await findChange(services, context);
-  await undoSettingChange(services, context.role, { section, name }, id).catch((error: unknown) => {
-    throw new FormError(toFormIssues(error).map(({ field: _field, ...issue }) => issue));
-  });
+  await withoutFields(undoSettingChange(services, context.role, { section, name }, id));
   return redirectWithSuccess('history', 'undone', { name });
 }
 

@@ -2,9 +2,8 @@ import type { z } from 'zod';
 import { auditLabel } from '../../../../cards/wording/audit.js';
 import { consoleImproveWords } from '../../../../cards/wording/web/console-improve.js';
 import type { Agent } from '../../../../src/agent/agent.js';
-import type { SaveSettingServices } from '../../../../src/app/admin/change-settings.js';
 import { editSemanticModel } from '../../../../src/app/admin/edit-setting.js';
-import { FormError, formError, toFormIssues } from '../../../../src/app/admin/form-error.js';
+import { formError, toFormIssues } from '../../../../src/app/admin/form-error.js';
 import { isInConfigFile } from '../../../../src/app/admin/settings.js';
 import { buildImprovementReport, type ImprovementItem } from '../../../../src/app/improve/improvement-report.js';
 import { maxWordings } from '../../../../src/app/improve/missed-questions.js';
@@ -12,8 +11,9 @@ import { nameTargetSchema, proposalEdit, proposalSchema } from '../../../../src/
 import { Problem } from '../../../../src/base/problem.js';
 import { parseJsonOrUndefined } from '../../../shared/parse-json.js';
 import { dayRangeField, selectedDays } from '../day-range.js';
-import { selectField } from '../form-fields.js';
+import { selectField, withoutFields } from '../form-fields.js';
 import { type HtmlContent, html } from '../html.js';
+import type { AgentSettingServices } from '../page.js';
 import {
   type ConsolePage,
   type ConsolePageContext,
@@ -25,17 +25,15 @@ import {
 import { consoleLink, emptyMessage, htmlCodeBlock, htmlPanel, htmlTable, statusTag } from '../widgets.js';
 import { meaningPicker, proposalCells } from './improve-proposal.js';
 
-type ImprovePageServices = SaveSettingServices & { readonly getAgent: (name: string) => Promise<Agent> };
-
 /** It quotes everyone's questions and SQL, so it is for admins only, as the audit log is. */
-export const improvePage: ConsolePage<ImprovePageServices> = {
+export const improvePage: ConsolePage<AgentSettingServices> = {
   name: 'improve',
   group: 'work',
   show,
   actions: { accept },
 };
 
-async function show(services: ImprovePageServices, context: ConsolePageContext): Promise<ConsoleView> {
+async function show(services: AgentSettingServices, context: ConsolePageContext): Promise<ConsoleView> {
   const agents = Object.keys(services.getConfig().agents);
   const name = context.values.agent ?? agents[0];
   if (!name) return { body: htmlPanel('', emptyMessage(context.words.empty)) };
@@ -49,7 +47,7 @@ async function show(services: ImprovePageServices, context: ConsolePageContext):
 }
 
 async function renderReport(
-  services: ImprovePageServices,
+  services: AgentSettingServices,
   context: ConsolePageContext,
   name: string,
 ): Promise<HtmlContent> {
@@ -104,24 +102,23 @@ async function renderReport(
   ];
 }
 
-async function accept(services: ImprovePageServices, { role, values }: ConsolePageContext): Promise<ConsoleRedirect> {
+async function accept(services: AgentSettingServices, { role, values }: ConsolePageContext): Promise<ConsoleRedirect> {
   const { agent: name = '', days } = values;
   const proposal = parseField(proposalSchema, values.proposal ?? '');
   const agent = await services.getAgent(name);
   if (!isEditable(services, agent)) throw formError('in_file', undefined, name);
-  await editSemanticModel(services, role, name, (content) => {
-    const edit = proposalEdit(proposal, agent.model, content);
-    if (!edit) throw new Problem('changed_meanwhile');
-    return [edit];
-  }).catch((error: unknown) => {
-    // This page has none of the agent's fields to show an error under.
-    throw new FormError(toFormIssues(error).map((issue) => ({ ...issue, field: undefined })));
-  });
+  await withoutFields(
+    editSemanticModel(services, role, name, (content) => {
+      const edit = proposalEdit(proposal, agent.model, content);
+      if (!edit) throw new Problem('changed_meanwhile');
+      return [edit];
+    }),
+  );
   return redirectWithSuccess('improve', 'saved', { agent: name, days });
 }
 
 /** Metrics that were inferred from a file would be lost once the agent had a semantic model of its own. */
-function isEditable({ workspace }: ImprovePageServices, { name, config, model }: Agent): boolean {
+function isEditable({ workspace }: AgentSettingServices, { name, config, model }: Agent): boolean {
   const isInferred = !config.semantic && model.metrics.length > 0;
   return !isInferred && !isInConfigFile(workspace.fileConfig(), { section: 'agents', name });
 }

@@ -60,7 +60,7 @@ export const reviewsPage: ConsolePage<ReviewsPageServices> = {
   forApprovers: true,
   pendingCount: async (services, context) => (await listVisibleReviews(services.store, context)).length,
   show,
-  views: { cases },
+  views: { cases: downloadEvalCases },
   actions: {
     async verify(services, context) {
       const { sql, question, replaces, revision = '' } = context.values;
@@ -160,7 +160,7 @@ function renderReview(
 }
 
 /** In the format that `tabletalk eval` reads. */
-async function cases(services: ReviewsPageServices, context: ConsolePageContext): Promise<ConsoleDownload> {
+async function downloadEvalCases(services: ReviewsPageServices, context: ConsolePageContext): Promise<ConsoleDownload> {
   const lines = (await listVisibleExamples(services.store, context)).map(
     ([
       id,

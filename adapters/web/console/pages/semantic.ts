@@ -9,22 +9,22 @@ import {
   entryPanel,
   type ShownAgent,
   yamlDownload,
-} from '../forms/agent-tabs.js';
+} from '../forms/agent-page.js';
 import { dimensionForm } from '../forms/dimension-form.js';
 import { joinWords } from '../forms/entry-codecs.js';
-import type { EntryFormServices } from '../forms/entry-form.js';
 import { entryFormRoutes } from '../forms/entry-routes.js';
 import { inferredModelWarning } from '../forms/entry-view.js';
 import { metricForm } from '../forms/metric-form.js';
 import { joinForm, tableForm } from '../forms/table-forms.js';
 import { type HtmlContent, html } from '../html.js';
+import type { AgentSettingServices } from '../page.js';
 import { type ConsoleDownload, type ConsolePage, type ConsolePageContext, consoleUrl } from '../page.js';
 import { buttonRow, htmlTable, statusTag } from '../widgets.js';
 
 const { views, actions } = entryFormRoutes([metricForm, dimensionForm, joinForm, tableForm]);
 const maxListedKeys = 200;
 
-export const semanticPage: ConsolePage<EntryFormServices> = {
+export const semanticPage: ConsolePage<AgentSettingServices> = {
   name: 'semantic',
   group: 'setup',
   show: (services, context) =>
@@ -37,14 +37,14 @@ export function modelFileName(agent: string): string {
   return `${agent}.semantic.yaml`;
 }
 
-async function download(services: EntryFormServices, { values }: ConsolePageContext): Promise<ConsoleDownload> {
+async function download(services: AgentSettingServices, { values }: ConsolePageContext): Promise<ConsoleDownload> {
   const { agent: name = '' } = values;
   const { fields } = await requireSettingTexts(services, { section: 'agents', name });
   return yamlDownload(modelFileName(name), fields.semantic || '{}');
 }
 
 async function listEntries(
-  services: EntryFormServices,
+  services: AgentSettingServices,
   context: ConsolePageContext,
   shown: ShownAgent,
 ): Promise<HtmlContent> {

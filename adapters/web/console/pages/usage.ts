@@ -11,7 +11,7 @@ import type { ResultColumn } from '../../../../src/sql/result.js';
 import { ExactDecimal } from '../../../../src/text/exact-decimal.js';
 import type { Language } from '../../../../src/text/language.js';
 import { dayRangeField, selectedDays } from '../day-range.js';
-import { selectField } from '../form-fields.js';
+import { anyAgentField } from '../form-fields.js';
 import { html } from '../html.js';
 import {
   type ConsoleDownload,
@@ -52,7 +52,7 @@ async function show(services: UsagePageServices, context: ConsolePageContext): P
   const { total, unanswered } = await loadUsageReport(services, context);
   const filters = html`<form class="filters">
     ${dayRangeField(context)}
-    ${selectField(context, { name: 'agent', label: context.words.agent }, [['', context.words.any], ...Object.keys(services.getConfig().agents)])}
+    ${anyAgentField(context, services.getConfig())}
     <button>${context.words.show}</button>
   </form>`;
 

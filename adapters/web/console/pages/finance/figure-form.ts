@@ -1,6 +1,5 @@
 import { z } from 'zod';
 import { consoleFinanceWords } from '../../../../../cards/wording/web/console-finance.js';
-import type { Agent } from '../../../../../src/agent/agent.js';
 import type { SaveSettingServices } from '../../../../../src/app/admin/change-settings.js';
 import { auditAdminChange } from '../../../../../src/app/admin/console-role.js';
 import { editSemanticModel } from '../../../../../src/app/admin/edit-setting.js';
@@ -18,12 +17,9 @@ import type { Calendar } from '../../../../../src/text/periods/period.js';
 import { parseJsonOrUndefined } from '../../../../shared/parse-json.js';
 import { hiddenFields, inputField, withoutFields } from '../../form-fields.js';
 import { type Html, html } from '../../html.js';
+import type { AgentSettingServices } from '../../page.js';
 import { type ConsolePageContext, type ConsoleQueryParams, consoleUrl } from '../../page.js';
 import { renderFigureMatch } from './figure-match.js';
-
-export interface FigureServices extends SaveSettingServices {
-  readonly getAgent: (name: string) => Promise<Agent>;
-}
 
 /** The page that the form is on: its actions are `search` and `save`, and `carried` goes with every post. */
 export interface FigureFormPlace {
@@ -39,7 +35,7 @@ const choiceSchema = z.object({
 
 /** The form, and with `searches` what its figures find. */
 export async function renderFigureForm(
-  services: FigureServices,
+  services: AgentSettingServices,
   given: ConsolePageContext,
   place: FigureFormPlace,
   searches: boolean,

@@ -8,19 +8,20 @@ import { runModelChecks } from '../../../../../src/app/finance/model-checks.js';
 import { calendarAt } from '../../../../../src/text/periods/calendar.js';
 import { withoutFields } from '../../form-fields.js';
 import { type Html, html } from '../../html.js';
+import type { AgentSettingServices } from '../../page.js';
 import { type ConsolePage, type ConsolePageContext, type ConsoleView, redirectWithSuccess } from '../../page.js';
 import {
+  agentTabs,
   buttonRow,
-  consoleLink,
   emptyMessage,
   htmlPanel,
   htmlTable,
   postButtonWithConfirm,
   statusTag,
 } from '../../widgets.js';
-import { type FigureServices, renderFigureForm, saveFigureChoice } from './figure-form.js';
+import { renderFigureForm, saveFigureChoice } from './figure-form.js';
 
-export const financePage: ConsolePage<FigureServices> = {
+export const financePage: ConsolePage<AgentSettingServices> = {
   name: 'finance',
   group: 'setup',
   show: (services, context) => show(services, context, false),
@@ -39,22 +40,23 @@ export const financePage: ConsolePage<FigureServices> = {
   },
 };
 
-async function show(services: FigureServices, context: ConsolePageContext, searches: boolean): Promise<ConsoleView> {
+async function show(
+  services: AgentSettingServices,
+  context: ConsolePageContext,
+  searches: boolean,
+): Promise<ConsoleView> {
   const words = consoleFinanceWords[context.language];
   const names = Object.keys(services.getConfig().agents);
   const agent = names.find((name) => name === context.values.agent) ?? names[0];
   if (!agent) return { body: htmlPanel('', emptyMessage(words.noAgent)) };
   const form = await renderFigureForm(services, context, { page: 'finance', carried: { agent } }, searches);
-  const links = names.map((name) =>
-    consoleLink(name, 'finance', { agent: name }, name === agent ? 'button primary' : 'button'),
-  );
   return {
-    tools: names.length > 1 ? buttonRow(links) : undefined,
+    tools: names.length > 1 ? agentTabs('finance', names, agent) : undefined,
     body: html`${htmlPanel('', form)}${!searches && htmlPanel(words.checks, await renderChecks(services, context, agent))}`,
   };
 }
 
-async function renderChecks(services: FigureServices, context: ConsolePageContext, agent: string): Promise<Html> {
+async function renderChecks(services: AgentSettingServices, context: ConsolePageContext, agent: string): Promise<Html> {
   const { language } = context;
   const words = consoleFinanceWords[language];
   const { config, datasource } = await services.getAgent(agent);

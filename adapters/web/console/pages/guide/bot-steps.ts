@@ -10,7 +10,7 @@ import type { AppSetup } from '../../../../shared/app-setup.js';
 import { inputField, selectField } from '../../form-fields.js';
 import { type Html, html } from '../../html.js';
 import type { ConsolePageContext, ConsoleRedirect } from '../../page.js';
-import { createSettingFieldRenderer } from '../../setting-editor.js';
+import { createSettingFieldRenderer } from '../../setting-fields.js';
 import { buttonRow, consoleLink, definitionList, emptyMessage, htmlCodeBlock } from '../../widgets.js';
 import { preventsConnecting, testBot } from '../bot-test.js';
 import { type BotsPageServices, listRecentChats, renderBotState } from '../bots.js';

@@ -7,7 +7,7 @@ import { isInConfigFile, unusedSettingName } from '../../../../../src/app/admin/
 import { datasourceNameFromUrl } from '../../../../../src/app/config/datasource-name.js';
 import { type Html, html } from '../../html.js';
 import type { ConsolePageContext, ConsoleRedirect } from '../../page.js';
-import { createSettingFieldRenderer } from '../../setting-editor.js';
+import { createSettingFieldRenderer } from '../../setting-fields.js';
 import { buttonRow, consoleLink } from '../../widgets.js';
 import { goToStep, guideForm } from './guide-step.js';
 

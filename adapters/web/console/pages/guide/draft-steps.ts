@@ -2,8 +2,6 @@ import { stringify } from 'yaml';
 import { consoleGuideWords } from '../../../../../cards/wording/web/console-guide.js';
 import { consoleSetupWords } from '../../../../../cards/wording/web/console-setup.js';
 import { anonymousMember } from '../../../../../src/access/people/people.js';
-import type { Agent } from '../../../../../src/agent/agent.js';
-import type { SaveSettingServices } from '../../../../../src/app/admin/change-settings.js';
 import { editSetting } from '../../../../../src/app/admin/edit-setting.js';
 import { formError } from '../../../../../src/app/admin/form-error.js';
 import { unusedSettingName } from '../../../../../src/app/admin/settings.js';
@@ -19,12 +17,11 @@ import type { Table } from '../../../../../src/sql/schema.js';
 import { calendarAt } from '../../../../../src/text/periods/calendar.js';
 import { inputField, textAreaField, withoutFields } from '../../form-fields.js';
 import { type Html, type HtmlContent, html } from '../../html.js';
-import type { ConsolePageContext, ConsoleRedirect } from '../../page.js';
+import type { AgentSettingServices, ConsolePageContext, ConsoleRedirect } from '../../page.js';
 import { buttonRow, consoleLink } from '../../widgets.js';
 import { goToStep, guideForm } from './guide-step.js';
 
-export interface DraftServices extends SaveSettingServices {
-  readonly getAgent: (name: string) => Promise<Agent>;
+interface DraftServices extends AgentSettingServices {
   readonly getModels: () => Models;
   readonly prompts: PromptRenderer;
 }

@@ -19,7 +19,15 @@ import {
   consoleUrl,
   redirectWithSuccess,
 } from '../../page.js';
-import { buttonRow, consoleLink, htmlPanel, htmlTable, postButtonWithConfirm, statusTag } from '../../widgets.js';
+import {
+  agentTabs,
+  buttonRow,
+  consoleLink,
+  htmlPanel,
+  htmlTable,
+  postButtonWithConfirm,
+  statusTag,
+} from '../../widgets.js';
 import { changeEntry, entryFields, saveEntry, showEntryForm } from './knowledge-entry.js';
 import { readWho, whoCell, whoField } from './knowledge-who.js';
 
@@ -68,9 +76,7 @@ async function show(services: KnowledgePageServices, context: ConsolePageContext
     },
   );
   // Links and not a list to choose from, which could show one agent while the forms still act on another.
-  const picker = buttonRow(
-    agents.map((name) => consoleLink(name, 'knowledge', { agent: name }, name === agent ? 'button primary' : 'button')),
-  );
+  const picker = agentTabs('knowledge', agents, agent);
   // The agent is passed in the URL, because the fields of an oversized form are discarded.
   const addForm = (kind: KnowledgeListItem['kind'], action: string, fields: HtmlContent): Html =>
     htmlPanel(

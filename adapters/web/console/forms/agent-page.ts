@@ -2,6 +2,7 @@ import { consoleFormWords } from '../../../../cards/wording/web/console-forms.js
 import { consoleSetupWords } from '../../../../cards/wording/web/console-setup.js';
 import { requireSettingTexts, type SettingTexts } from '../../../../src/app/admin/setting-texts.js';
 import { type HtmlContent, html } from '../html.js';
+import type { AgentSettingServices } from '../page.js';
 import {
   type ConsoleDownload,
   type ConsolePageContext,
@@ -9,8 +10,8 @@ import {
   type ConsoleView,
   consoleUrl,
 } from '../page.js';
-import { buttonRow, consoleLink, emptyMessage, htmlPanel, postButtonWithConfirm } from '../widgets.js';
-import { type EntryForm, type EntryFormServices, entryRevision } from './entry-form.js';
+import { agentTabs, buttonRow, consoleLink, emptyMessage, htmlPanel, postButtonWithConfirm } from '../widgets.js';
+import { type EntryForm, entryRevision } from './entry-form.js';
 import { formStyles } from './entry-view.js';
 
 export interface ShownAgent extends SettingTexts {
@@ -19,7 +20,7 @@ export interface ShownAgent extends SettingTexts {
 
 /** A page about one agent, with links to the others, to its YAML and to its history. */
 export async function agentPageView(
-  services: EntryFormServices,
+  services: AgentSettingServices,
   context: ConsolePageContext,
   page: 'semantic' | 'access',
   render: (shown: ShownAgent) => Promise<HtmlContent>,
@@ -29,9 +30,6 @@ export async function agentPageView(
   if (!agent) return { body: htmlPanel('', emptyMessage(context.words.empty)) };
   const words = consoleFormWords[context.language];
   const texts = await requireSettingTexts(services, { section: 'agents', name: agent });
-  const tabs = agents.map((name) =>
-    consoleLink(name, page, { agent: name }, name === agent ? 'button primary' : 'button'),
-  );
   return {
     tools: buttonRow(
       texts.isInFile
@@ -40,7 +38,7 @@ export async function agentPageView(
       consoleLink(words.download, `${page}/download`, { agent }, 'button'),
       !texts.isInFile && consoleLink(context.words.pages.history[0], 'history', { name: agent }, 'button'),
     ),
-    body: html`${formStyles}${buttonRow(tabs)}
+    body: html`${formStyles}${agentTabs(page, agents, agent)}
       ${texts.isInFile && html`<p class="banner">${consoleSetupWords[context.language].readOnly}</p>`}
       ${await render({ ...texts, agent })}`,
   };
