@@ -5,12 +5,7 @@ import { insertBefore, type SqlEdit, tokensToSql } from '../sql/edits.js';
 import { findAggregateCalls, summaryAggregates } from '../sql/functions.js';
 import type { SqlGrammar } from '../sql/grammar.js';
 import { isToken, type SqlToken } from '../sql/parser/tokens.js';
-import {
-  postGroupingClauses,
-  type RelationShape,
-  type ResolvedSql,
-  type SelectBlock,
-} from '../sql/resolver/resolved-query.js';
+import { postGroupingClauses, type ResolvedSqlWithResult, type SelectBlock } from '../sql/resolver/resolved-query.js';
 import { argumentExprs, type FunctionCallNode, findNodes, functionName, groupByKeys } from '../sql/tree.js';
 import type { SqlOrigin } from './guarded-sql.js';
 import type { AccessPolicy } from './policy.js';
@@ -21,7 +16,7 @@ import { findUnsafeAggregation } from './unsafe-aggregation.js';
  * too small. Free SQL could pad a group or isolate one row, so it must also pass `findUnsafeAggregation`.
  */
 export function minGroupSizeEdits(
-  resolved: ResolvedSql & { result: RelationShape },
+  resolved: ResolvedSqlWithResult,
   policy: AccessPolicy,
   sqlOrigin: SqlOrigin,
 ): SqlEdit[] {
@@ -49,10 +44,7 @@ export function minGroupSizeEdits(
 }
 
 /** The SELECT blocks through which rows reach the result. Blocks that only filter rows for them are not included. */
-function blocksFeedingResult(
-  { result, blocks }: ResolvedSql & { result: RelationShape },
-  grammar: SqlGrammar,
-): SelectBlock[] {
+function blocksFeedingResult({ result, blocks }: ResolvedSqlWithResult, grammar: SqlGrammar): SelectBlock[] {
   const holdsRows = new Set<SelectBlock>();
   const readsRows = ({ sources }: SelectBlock): boolean =>
     sources.some((source) => source.use || source.blocks.some((inner) => holdsRows.has(inner)));

@@ -6,9 +6,8 @@ import type { ParsedSql } from '../sql/parser/parse.js';
 import { findSourcesByName, visibleFields } from '../sql/resolver/resolve-column.js';
 import { resolveSqlNames } from '../sql/resolver/resolve-names.js';
 import type {
-  RelationShape,
   ResolvedReference,
-  ResolvedSql,
+  ResolvedSqlWithResult,
   SelectBlock,
   TableUse,
   VisibleTable,
@@ -22,10 +21,7 @@ const sessionFunctions = wordSet(
 );
 
 /** Resolves names as one person sees them. Throws a `Problem` for an unknown table, and for any forbidden name. */
-export function resolveWithPolicy(
-  parsed: ParsedSql,
-  policy: AccessPolicy,
-): ResolvedSql & { readonly result: RelationShape } {
+export function resolveWithPolicy(parsed: ParsedSql, policy: AccessPolicy): ResolvedSqlWithResult {
   return resolveSqlNames(parsed, {
     grammar: policy.dialect.grammar,
     findTable: (path) => toVisibleTable(requireTablePolicy(path, policy)),

@@ -3,7 +3,7 @@ import type { Dialect } from '../sql/dialect.js';
 import { findSummedOperands, passedOnExprs } from '../sql/number-operands.js';
 import { getResolvedReference, type ResolvedSql } from '../sql/resolver/resolved-query.js';
 import { isTimeOrDuration } from '../sql/schema.js';
-import { type ExprNode, findNodes } from '../sql/tree.js';
+import { findExprs } from '../sql/tree.js';
 
 /**
  * MySQL and SQLite compute on the digits of a time, with no error: 01:30:00 and 00:45:00 add up to 17500 and to 1.
@@ -14,7 +14,7 @@ export function checkTimeArithmetic(resolved: ResolvedSql, { readsTimesAsDigits,
   // With dynamic types a time may be stored as a count of seconds, and the difference of two is then right.
   const differences = hasDynamicTypes
     ? []
-    : findNodes<NonNullable<ExprNode['BinaryOp']>>(resolved.query, 'BinaryOp')
+    : findExprs(resolved.query, 'BinaryOp')
         .filter(({ op }) => op === 'Minus')
         .flatMap(({ right }) => passedOnExprs(right));
   const [column] = [...findSummedOperands(resolved.query), ...differences]

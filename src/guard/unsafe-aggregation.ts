@@ -18,6 +18,7 @@ import {
   conjuncts,
   type ExprNode,
   type FunctionCallNode,
+  findExprs,
   findNodes,
   functionName,
   groupByKeys,
@@ -44,9 +45,7 @@ export function findUnsafeAggregation(
   if (parents.some(readsSensitiveColumn)) {
     return problemDetail('summary_sensitive_parent');
   }
-  if (
-    findNodes<FunctionCallNode>(block.select, 'Function').some((call) => grammar.tableFunctions.has(functionName(call)))
-  ) {
+  if (findExprs(block.select, 'Function').some((call) => grammar.tableFunctions.has(functionName(call)))) {
     return problemDetail('summary_table_function');
   }
   const own = new Set(block.sources);

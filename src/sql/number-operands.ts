@@ -1,11 +1,11 @@
 import type { Dialect } from './dialect.js';
 import { summaryAggregates } from './functions.js';
 import type { Column } from './schema.js';
-import { argumentExprs, type ExprNode, type FunctionCallNode, findNodes, functionName } from './tree.js';
+import { argumentExprs, type ExprNode, findExprs, functionName } from './tree.js';
 
 /** The expressions whose values are added, subtracted, summed or averaged as plain numbers. */
 export function findNumberOperands(node: unknown): ExprNode[] {
-  const terms = findNodes<NonNullable<ExprNode['BinaryOp']>>(node, 'BinaryOp')
+  const terms = findExprs(node, 'BinaryOp')
     .filter(({ op, left, right }) => (op === 'Plus' || op === 'Minus') && !('Interval' in left || 'Interval' in right))
     .flatMap(({ left, right }) => [left, right]);
   return [...findSummedOperands(node), ...terms.flatMap(passedOnExprs)];
@@ -13,17 +13,17 @@ export function findNumberOperands(node: unknown): ExprNode[] {
 
 /** Like `findNumberOperands`, with the factors of products and the values of percentiles too. */
 export function findAggregatedNumbers(node: unknown): ExprNode[] {
-  const factors = findNodes<NonNullable<ExprNode['BinaryOp']>>(node, 'BinaryOp')
+  const factors = findExprs(node, 'BinaryOp')
     .filter(({ op }) => op === 'Multiply' || op === 'Divide')
     .flatMap(({ left, right }) => [left, right]);
-  const ranked = findNodes<FunctionCallNode>(node, 'Function')
+  const ranked = findExprs(node, 'Function')
     .filter((call) => /^(median|percentile)$/.test(functionName(call)))
     .flatMap(argumentExprs);
   return [...findNumberOperands(node), ...[...factors, ...ranked].flatMap(passedOnExprs)];
 }
 
 export function findSummedOperands(node: unknown): ExprNode[] {
-  return findNodes<FunctionCallNode>(node, 'Function')
+  return findExprs(node, 'Function')
     .filter((call) => summaryAggregates.has(functionName(call)) && !/count|uniq|distinct/.test(functionName(call)))
     .flatMap(argumentExprs)
     .flatMap(passedOnExprs);

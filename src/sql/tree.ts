@@ -141,6 +141,11 @@ export function findNodes<T>(node: unknown, wantedKey: string): T[] {
   return found;
 }
 
+/** Every expression of one kind, at any depth. */
+export function findExprs<Kind extends keyof ExprNode>(node: unknown, kind: Kind): NonNullable<ExprNode[Kind]>[] {
+  return findNodes(node, kind);
+}
+
 export function pathIdentifiers(path: ObjectNameNode): IdentifierNode[] {
   return path.map((part) => part.Identifier);
 }
@@ -165,6 +170,15 @@ export function conjuncts(expr: ExprNode | undefined): ExprNode[] {
 /** Undefined for `*`. */
 export function selectItemExpr(item: SelectItemNode | undefined): ExprNode | undefined {
   return item?.UnnamedExpr ?? item?.ExprWithAlias?.expr;
+}
+
+/** The expression of each select item, with undefined for `*`. */
+export function selectedExprs({ projection = [] }: SelectNode): (ExprNode | undefined)[] {
+  return projection.map(selectItemExpr);
+}
+
+export function orderByKeys(query: QueryNode | undefined): ExprNode[] {
+  return (query?.order_by?.kind.Expressions ?? []).map(({ expr }) => expr);
 }
 
 export function groupByKeys({ group_by }: SelectNode): readonly ExprNode[] {

@@ -15,7 +15,7 @@ import { isToken, type SqlToken, tokenizeSql } from '../../sql/parser/tokens.js'
 import { getColumnOrigin, type ResolvedSql } from '../../sql/resolver/resolved-query.js';
 import type { ValueType } from '../../sql/result.js';
 import type { Schema, Table } from '../../sql/schema.js';
-import { type ExprNode, findNodes } from '../../sql/tree.js';
+import { findExprs } from '../../sql/tree.js';
 import { bindAttributeValues } from './bind-values.js';
 
 /** A condition on one table's rows, checked against the schema. */
@@ -104,11 +104,10 @@ function convertTimestampsInPlace({ use, conversions }: TableExposure, { referen
 
 /** The type of the column or sum that the literal at this token is compared with. */
 function comparedType(at: number, resolved: ResolvedSql): ValueType | undefined {
-  const all = <Key extends keyof ExprNode>(key: Key): NonNullable<ExprNode[Key]>[] => findNodes(resolved.query, key);
   const operands = [
-    ...all('BinaryOp').map(({ left, right }) => [left, right]),
-    ...all('In').map(({ expr, target }) => [expr, ...(target.List ?? [])]),
-    ...all('Between').map(({ expr, low, high }) => [expr, low, high]),
+    ...findExprs(resolved.query, 'BinaryOp').map(({ left, right }) => [left, right]),
+    ...findExprs(resolved.query, 'In').map(({ expr, target }) => [expr, ...(target.List ?? [])]),
+    ...findExprs(resolved.query, 'Between').map(({ expr, low, high }) => [expr, low, high]),
   ].find((each) => each.some(({ Value }) => Value?.token === at));
   if (operands?.some(({ BinaryOp }) => /^(Plus|Minus|Multiply|Divide|Modulo)$/.test(String(BinaryOp?.op))))
     return 'number';

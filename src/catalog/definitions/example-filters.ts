@@ -5,7 +5,14 @@ import { type ParsedSql, parseSqlQuery } from '../../sql/parser/parse.js';
 import { resolveInSchema } from '../../sql/resolver/resolve-names.js';
 import { type ColumnOrigin, getColumnOrigin, type ResolvedSql } from '../../sql/resolver/resolved-query.js';
 import type { Join } from '../../sql/schema.js';
-import { type ExprNode, type FunctionCallNode, findNodes, type LiteralNode, walkTree } from '../../sql/tree.js';
+import {
+  type ExprNode,
+  type FunctionCallNode,
+  findExprs,
+  findNodes,
+  type LiteralNode,
+  walkTree,
+} from '../../sql/tree.js';
 
 /** The rows that an example names: one for each combination of the columns' values. */
 export interface NamedRows {
@@ -74,9 +81,7 @@ export function findExampleFilters(
     return hasLiteral && origins.some(isKey);
   };
   const tests = [
-    ...findNodes<NonNullable<ExprNode['BinaryOp']>>(selects, 'BinaryOp').filter(
-      ({ op }) => op !== 'And' && op !== 'Or',
-    ),
+    ...findExprs(selects, 'BinaryOp').filter(({ op }) => op !== 'And' && op !== 'Or'),
     ...['In', 'Between', 'Like'].flatMap((key) => findNodes(selects, key)),
   ];
   const unclear =
@@ -94,15 +99,13 @@ function findLiteralFilters(node: unknown, resolved: ResolvedSql): LiteralFilter
     return origin && literals.length > 0 ? [{ ...origin, literals, negated }] : [];
   };
   return [
-    ...findNodes<NonNullable<ExprNode['BinaryOp']>>(node, 'BinaryOp')
+    ...findExprs(node, 'BinaryOp')
       .filter(({ op }) => op === 'Eq' || op === 'NotEq')
       .flatMap(({ left, op, right }) => [
         ...compared(left, [right], op !== 'Eq'),
         ...compared(right, [left], op !== 'Eq'),
       ]),
-    ...findNodes<NonNullable<ExprNode['In']>>(node, 'In').flatMap(({ expr, target, negated = false }) =>
-      compared(expr, target.List ?? [], negated),
-    ),
+    ...findExprs(node, 'In').flatMap(({ expr, target, negated = false }) => compared(expr, target.List ?? [], negated)),
   ];
 }
 

@@ -3,18 +3,23 @@ import { isTimestampColumn } from '../../guard/timezone/timestamp-columns.js';
 import { parseSqlQuery } from '../../sql/parser/parse.js';
 import { traceColumnSources } from '../../sql/resolver/column-sources.js';
 import { resolveInSchema } from '../../sql/resolver/resolve-names.js';
-import { type ColumnOrigin, getResolvedReference, type ResolvedSql } from '../../sql/resolver/resolved-query.js';
+import {
+  type ColumnOrigin,
+  getResolvedReference,
+  type ResolvedSql,
+  type ResolvedSqlWithResult,
+} from '../../sql/resolver/resolved-query.js';
 import type { Column, OffsetView, Schema, Table } from '../../sql/schema.js';
 import {
   argumentExprs,
   columnPath,
   type ExprNode,
-  type FunctionCallNode,
+  findExprs,
   findNodes,
   functionName,
   groupByKeys,
   type LiteralNode,
-  selectItemExpr,
+  selectedExprs,
 } from '../../sql/tree.js';
 import { mysqlGrammar } from './grammar.js';
 
@@ -39,14 +44,14 @@ export function findOffsetViews(schema: Schema): OffsetView[] {
   return schema.tables.flatMap((table) => judge(table) ?? []);
 }
 
-function judgeQuery(view: Table, resolved: ReturnType<typeof resolveInSchema>, judge: ViewJudge): OffsetView {
+function judgeQuery(view: Table, resolved: ResolvedSqlWithResult, judge: ViewJudge): OffsetView {
   const isOff = ({ use, column }: ColumnOrigin): boolean => judge(use.table)?.columns.includes(column.name) === true;
   const safeTokens = new Set(offsetFreeExprs(resolved).map((expr) => columnPath(expr)?.[0]?.token));
   const references = [...resolved.references].filter(([token, { fields }]) => {
     const origins = fields.flatMap((field) => traceColumnSources(field, resolved).origins);
     return origins.some(isOff) || (!safeTokens.has(token) && origins.some(({ column }) => isTimestampColumn(column)));
   });
-  const calls = findNodes<FunctionCallNode>(resolved.query, 'Function').filter((call) => {
+  const calls = findExprs(resolved.query, 'Function').filter((call) => {
     const [name, [first]] = [functionName(call), argumentExprs(call)];
     return (
       name === 'from_unixtime' || (name === 'unix_timestamp' && first && !isTimestamp(first, resolved) && !isNow(first))
@@ -86,20 +91,17 @@ function judgeQuery(view: Table, resolved: ReturnType<typeof resolveInSchema>, j
 /** The places where a TIMESTAMP means the same at any offset. */
 function offsetFreeExprs(resolved: ResolvedSql): (ExprNode | undefined)[] {
   const { query, blocks } = resolved;
-  const passedOn = findNodes<FunctionCallNode>(query, 'Function').flatMap((call) => {
+  const passedOn = findExprs(query, 'Function').flatMap((call) => {
     const args = argumentExprs(call);
     const name = functionName(call);
     if (name === 'timestampdiff')
       return args.slice(-2).every((arg) => isTimestamp(arg, resolved) || isNow(arg)) ? args : [];
     return /^(count|unix_timestamp)$/.test(name) ? args : [];
   });
-  const compared = findNodes<NonNullable<ExprNode['BinaryOp']>>(query, 'BinaryOp').flatMap(({ left, right }) =>
+  const compared = findExprs(query, 'BinaryOp').flatMap(({ left, right }) =>
     [left, right].every((side) => isTimestamp(side, resolved) || isNow(side)) ? [left, right] : [],
   );
-  const selected = blocks.flatMap(({ select }) => [
-    ...(select.projection ?? []).map(selectItemExpr),
-    ...groupByKeys(select),
-  ]);
+  const selected = blocks.flatMap(({ select }) => [...selectedExprs(select), ...groupByKeys(select)]);
   return [
     ...selected.flatMap((expr) =>
       expr?.Function && /^(min|max|coalesce|ifnull)$/.test(functionName(expr.Function))
@@ -123,7 +125,7 @@ function isTimestamp(expr: ExprNode, resolved: ResolvedSql): boolean {
 function isNow(expr: ExprNode): boolean {
   return (
     findNodes(expr, 'CompoundIdentifier').length === 0 &&
-    findNodes<FunctionCallNode>(expr, 'Function').some((call) => /^(now|cur)/.test(functionName(call))) &&
+    findExprs(expr, 'Function').some((call) => /^(now|cur)/.test(functionName(call))) &&
     findNodes<LiteralNode>(expr, 'Value').every(({ literal }) => literal === 'number')
   );
 }

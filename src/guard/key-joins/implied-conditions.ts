@@ -6,7 +6,7 @@ import {
   type ResolvedSql,
   type SelectBlock,
 } from '../../sql/resolver/resolved-query.js';
-import { columnPath, type ExprNode, findNodes, groupByKeys, selectItemExpr } from '../../sql/tree.js';
+import { columnPath, type ExprNode, findNodes, groupByKeys, orderByKeys, selectedExprs } from '../../sql/tree.js';
 import { cannotFail } from '../rewrite/barrier.js';
 import type { TableExposure } from '../table-exposure.js';
 import { findJoinEqualities, type JoinEquality } from './join-equalities.js';
@@ -72,11 +72,9 @@ function createHarmlessUseTest(
   { blocks, references, grammar }: ResolvedSql,
 ): (isWatched: (origin: ColumnOrigin) => boolean) => boolean {
   const passedOn = blocks.flatMap(({ select, query }) =>
-    [
-      ...(select.projection ?? []).map(selectItemExpr),
-      ...groupByKeys(select),
-      ...(query?.order_by?.kind.Expressions ?? []).map(({ expr }) => expr.IsNull ?? expr),
-    ].filter(columnPath),
+    [...selectedExprs(select), ...groupByKeys(select), ...orderByKeys(query).map((expr) => expr.IsNull ?? expr)].filter(
+      columnPath,
+    ),
   );
   const aggregates = blocks
     .flatMap((block) => findAggregateCalls(postGroupingClauses(block), grammar))

@@ -10,7 +10,15 @@ import {
   type ResolvedSql,
   type TableUse,
 } from '../../sql/resolver/resolved-query.js';
-import { columnPath, type ExprNode, findNodes, groupByKeys, type QueryNode, selectItemExpr } from '../../sql/tree.js';
+import {
+  columnPath,
+  type ExprNode,
+  findNodes,
+  groupByKeys,
+  orderByKeys,
+  type QueryNode,
+  selectedExprs,
+} from '../../sql/tree.js';
 import type { TableExposure } from '../table-exposure.js';
 
 const comparisons = new Map(Object.entries({ Eq: '=', NotEq: '<>', Lt: '<', LtEq: '<=', Gt: '>', GtEq: '>=' }));
@@ -25,10 +33,7 @@ export function needsBarrier({ blocks, query }: ResolvedSql, grammar: SqlGrammar
   // SQLite 3.45 returns extra rows when it merges a rule with OR into a statement that has such a join.
   const joinKinds = findNodes<object>(select.from, 'join_operator').flatMap(Object.keys);
   if (joinKinds.some((kind) => /^(Right|Full)/.test(kind))) return true;
-  const outputs = [
-    ...(select.projection ?? []).map(selectItemExpr),
-    ...(query.order_by?.kind.Expressions ?? []).map(({ expr }) => expr),
-  ];
+  const outputs = [...selectedExprs(select), ...orderByKeys(query)];
   const expressions = [
     // An output that holds an aggregate is evaluated on finished groups.
     ...outputs.filter((expr) => findAggregateCalls(expr, grammar).length === 0),

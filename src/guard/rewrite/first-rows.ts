@@ -1,6 +1,6 @@
 import { findAggregateCalls } from '../../sql/functions.js';
 import type { ResolvedSql, TableUse } from '../../sql/resolver/resolved-query.js';
-import { type ExprNode, findNodes, groupByKeys, selectItemExpr } from '../../sql/tree.js';
+import { type ExprNode, findNodes, groupByKeys, selectedExprs } from '../../sql/tree.js';
 
 /**
  * The LIMIT of a SELECT that only takes the first rows of this table. Repeated inside the table's subquery, it stops
@@ -15,7 +15,7 @@ export function firstRowsLimit({ block, node }: TableUse, { tokens, grammar }: R
     others.length === 0 &&
     (from.joins ?? []).every(({ join_operator: kind }) => /^Left(Outer)?$/.test(Object.keys(kind as object).join())) &&
     !(select.selection || select.distinct || select.having || select.qualify || select.group_by.All) &&
-    groupByKeys(select).length + findAggregateCalls(select.projection?.map(selectItemExpr), grammar).length === 0 &&
+    groupByKeys(select).length + findAggregateCalls(selectedExprs(select), grammar).length === 0 &&
     findNodes(select.projection, 'over').length === 0;
   if (!keepsEveryRow || !query || query.order_by || query.fetch) return undefined;
   const clause = findNodes<{ limit?: ExprNode; offset?: unknown; limit_by?: unknown[] }>(

@@ -3,7 +3,7 @@ import { Problem } from '../../base/problem.js';
 import type { Dialect } from '../../sql/dialect.js';
 import type { SqlEdit } from '../../sql/edits.js';
 import type { ResolvedSql } from '../../sql/resolver/resolved-query.js';
-import { type ExprNode, findNodes, type IdentifierNode } from '../../sql/tree.js';
+import { type ExprNode, findExprs, type IdentifierNode } from '../../sql/tree.js';
 
 /**
  * Stock SQLite reads `country = "France"` as a string when no column has that name, and much SQL relies on it. Our
@@ -35,20 +35,19 @@ export function doubleQuotedStringEdits(resolved: ResolvedSql, dialect: Dialect)
 }
 
 function identifiersUsedAsValues({ query }: ResolvedSql, isUnknownColumn: (expr: ExprNode) => boolean): ExprNode[] {
-  const all = <Key extends keyof ExprNode>(key: Key): NonNullable<ExprNode[Key]>[] => findNodes(query, key);
   const isColumnLike = (expr: ExprNode): boolean => !isUnknownColumn(expr) && !expr.Value;
-  const compared = all('BinaryOp').filter(
+  const compared = findExprs(query, 'BinaryOp').filter(
     ({ op, left }) => /^(Not|Lt|Gt)?Eq$|^(Lt|Gt)$/.test(String(op)) && isColumnLike(left),
   );
   // `strftime("%Y", …)`, `|| " " ||`: no column is named like that.
-  const notNames = all('Identifier').filter(
+  const notNames = findExprs(query, 'Identifier').filter(
     ({ name }) => typeof name === 'string' && /^%|^[^\p{L}\p{N}]*$|^now$/u.test(name),
   );
   const places = [
     ...compared.map(({ right }) => right),
-    ...all('Like').map(({ pattern }) => pattern),
-    ...all('In').flatMap(({ target }) => target.List ?? []),
-    ...all('Between').flatMap(({ low, high }) => [low, high]),
+    ...findExprs(query, 'Like').map(({ pattern }) => pattern),
+    ...findExprs(query, 'In').flatMap(({ target }) => target.List ?? []),
+    ...findExprs(query, 'Between').flatMap(({ low, high }) => [low, high]),
   ];
   const names = new Set([...places.flatMap((place) => place.Identifier ?? []), ...notNames]);
   return [...names].map((name) => ({ Identifier: name }));

@@ -4,7 +4,7 @@ import { applyEdits, type SqlEdit } from '../../sql/edits.js';
 import { isToken, type SqlToken } from '../../sql/parser/tokens.js';
 import { getColumnOrigin, type ResolvedSql } from '../../sql/resolver/resolved-query.js';
 import type { Schema } from '../../sql/schema.js';
-import { argumentExprs, type ExprNode, type FunctionCallNode, findNodes, functionName } from '../../sql/tree.js';
+import { argumentExprs, type ExprNode, type FunctionCallNode, findExprs, functionName } from '../../sql/tree.js';
 import type { TableExposure } from '../table-exposure.js';
 import { findEpochCalls, isTimestampColumn } from './timestamp-columns.js';
 import { getTimezoneSql, type TimezoneSql } from './timezone-sql.js';
@@ -27,7 +27,7 @@ export function findTimezoneCalls(
   { noZoneTables }: Schema,
 ): TimezoneCallRewrite[] {
   if (!noZoneTables) return [];
-  const calls = findNodes<FunctionCallNode>(resolved.query, 'Function');
+  const calls = findExprs(resolved.query, 'Function');
   calls.forEach(checkZoneNames);
   const zoneDependentCalls = calls.filter((call) => /^(from_unixtime|unix_timestamp)$/.test(functionName(call)));
   const zone = zoneDependentCalls.length > 0 && noZoneTables.offsetFor && getTimezoneSql(noZoneTables.offsetFor);

@@ -7,9 +7,11 @@ import {
   columnPath,
   type ExprNode,
   type FunctionCallNode,
+  findExprs,
   findNodes,
   functionName,
-  selectItemExpr,
+  orderByKeys,
+  selectedExprs,
 } from '../../sql/tree.js';
 import { addDays } from '../../text/periods/days.js';
 import type { ColumnPolicy } from '../policy.js';
@@ -72,10 +74,10 @@ export function isTimestampColumn({ nativeType }: Column): boolean {
  * its column.
  */
 export function findEpochCalls({ query }: ResolvedSql): { call: FunctionCallNode; column: ExprNode }[] {
-  const read = findNodes<FunctionCallNode>(query, 'Function').flatMap((call) =>
+  const read = findExprs(query, 'Function').flatMap((call) =>
     functionName(call) === 'unix_timestamp' ? argumentExprs(call).map((column) => ({ call, column })) : [],
   );
-  const compared = findNodes<NonNullable<ExprNode['BinaryOp']>>(query, 'BinaryOp').flatMap(({ left, op, right }) =>
+  const compared = findExprs(query, 'BinaryOp').flatMap(({ left, op, right }) =>
     right.Function && constantEpochSeconds(right) && /^(Gt|Lt)(Eq)?$/.test(String(op))
       ? { call: right.Function, column: left }
       : [],
@@ -111,12 +113,12 @@ function offsetIndependentExprs(resolved: ResolvedSql): (ExprNode | undefined)[]
   const { query } = resolved;
   const select = query.body.Select;
   // HAVING can compare a result column by its alias.
-  const items = select && !select.having ? (select.projection ?? []).map(selectItemExpr) : [];
+  const items = select && !select.having ? selectedExprs(select) : [];
   const passedBy = (call: FunctionCallNode): ExprNode[] =>
     /^(min|max|count)$/.test(functionName(call)) ? argumentExprs(call) : [];
   return [
     ...items.flatMap((item) => (item?.Function ? passedBy(item.Function) : [item])),
-    ...(query.order_by?.kind.Expressions ?? []).map(({ expr }) => expr),
+    ...orderByKeys(query),
     ...['IsNull', 'IsNotNull'].flatMap((key) => findNodes<ExprNode>(query, key)),
     ...findEpochCalls(resolved).map(({ column }) => column),
   ];

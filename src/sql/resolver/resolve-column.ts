@@ -15,20 +15,20 @@ export function resolveColumnReference(
 ): ResolvedReference {
   const names = path.map((part) => foldIdentifier(part, grammar));
   const [found, hidden] = searchScopes(names, block);
-  const namesakes = findSourcesByName(names.at(-1), block);
-  if (found) return { path, sameNameSources: namesakes, ...found };
-  if (hidden) return { path, sameNameSources: namesakes, fields: [], hidden };
+  const sameNameSources = findSourcesByName(names.at(-1), block);
+  if (found) return { path, sameNameSources, ...found };
+  if (hidden) return { path, sameNameSources, fields: [], hidden };
   const [owner] = path.length > 1 ? findSourcesByName(names.at(-2), block) : [];
-  return wholeRowReference(path, namesakes) ?? { path, sameNameSources: namesakes, fields: [], owner };
+  return wholeRowReference(path, sameNameSources) ?? { path, sameNameSources, fields: [], owner };
 }
 
 /** A reference to the whole row of the first of these sources. */
 export function wholeRowReference(
   path: readonly IdentifierNode[],
-  namesakes: readonly FromItem[],
+  sameNameSources: readonly FromItem[],
 ): ResolvedReference | undefined {
-  const [source] = namesakes;
-  return source && { path, sameNameSources: namesakes, source, fields: visibleFields(source), wholeRow: true };
+  const [source] = sameNameSources;
+  return source && { path, sameNameSources, source, fields: visibleFields(source), wholeRow: true };
 }
 
 /** Innermost first. */

@@ -35,6 +35,7 @@ import {
   type RelationShape,
   type ResolvedReference,
   type ResolvedSql,
+  type ResolvedSqlWithResult,
   recordUsage,
   type SelectBlock,
   type TableUse,
@@ -59,10 +60,7 @@ interface ResolverScope extends ResolverOptions {
 type BlockScope = ResolverScope & { readonly block: SelectBlock };
 
 /** Finds every table that the statement reads, and follows each column to where it is used. */
-export function resolveSqlNames(
-  parsed: ParsedSql,
-  options: ResolverOptions,
-): ResolvedSql & { readonly result: RelationShape } {
+export function resolveSqlNames(parsed: ParsedSql, options: ResolverOptions): ResolvedSqlWithResult {
   const resolved: ResolvedSql = {
     ...parsed,
     grammar: options.grammar,
@@ -82,11 +80,7 @@ export function resolveSqlNames(
 }
 
 /** Resolves names against every table and column of a schema. */
-export function resolveInSchema(
-  parsed: ParsedSql,
-  schema: Schema,
-  grammar: SqlGrammar,
-): ResolvedSql & { readonly result: RelationShape } {
+export function resolveInSchema(parsed: ParsedSql, schema: Schema, grammar: SqlGrammar): ResolvedSqlWithResult {
   return resolveSqlNames(parsed, {
     grammar,
     findTable(path) {

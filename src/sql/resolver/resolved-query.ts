@@ -8,7 +8,7 @@ import {
   type QueryNode,
   type RelationNode,
   type SelectNode,
-  selectItemExpr,
+  selectedExprs,
 } from '../tree.js';
 
 /** A parsed statement with its table and column names resolved. */
@@ -21,6 +21,11 @@ export interface ResolvedSql extends ParsedSql {
   readonly references: Map<number, ResolvedReference>;
   /** What each query yields, subqueries and CTEs included. */
   readonly shapes: Map<QueryNode, RelationShape>;
+}
+
+export interface ResolvedSqlWithResult extends ResolvedSql {
+  /** What the whole statement yields. */
+  readonly result: RelationShape;
 }
 
 /** One SELECT. */
@@ -143,6 +148,6 @@ export function recordUsage(fields: readonly RelationField[], usage: ColumnUsage
 
 /** The parts of a block that are evaluated on its groups, if it has any. */
 export function postGroupingClauses({ select, query }: SelectBlock): unknown[] {
-  const { projection = [], distinct, having, qualify, named_window } = select;
-  return [projection.map(selectItemExpr), distinct, having, qualify, named_window, query?.order_by];
+  const { distinct, having, qualify, named_window } = select;
+  return [selectedExprs(select), distinct, having, qualify, named_window, query?.order_by];
 }
