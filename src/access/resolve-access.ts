@@ -47,9 +47,9 @@ const cacheSizeOf = memoize(({ tables }: Schema) => tables.reduce((sum, table) =
 /** People with the same grants and attributes share one cached `Access`. Its parts are built on first use. */
 export function resolveAccess(request: AccessRequest): Access {
   const { identity, mergedWith, grants = defaultGrants, schema, model, dialect, minGroupSize } = request;
-  const rulebook = getAgentAccessRules(schema, model, dialect);
+  const agentRules = getAgentAccessRules(schema, model, dialect);
   const matches = (identity.outsider ? [] : grants).flatMap((grant, index) => {
-    const attributes = [...rulebook.resolveGrant(grant).rules.values()].flatMap((rule) => rule.attributes);
+    const attributes = [...agentRules.resolveGrant(grant).rules.values()].flatMap((rule) => rule.attributes);
     const bindings = [identity, ...(mergedWith ? [mergedWith] : [])].flatMap((each) =>
       matchGrant(grant, attributes, each),
     );
@@ -57,8 +57,8 @@ export function resolveAccess(request: AccessRequest): Access {
     return [...distinct.values()].map((binding): GrantMatch => ({ index, binding }));
   });
   const key = JSON.stringify([identity.outsider, minGroupSize, matches]);
-  const cache = accessCaches(rulebook)(grants);
-  const access = cache.get(key) ?? buildAccess(matches, grants, rulebook, identity.outsider, minGroupSize);
+  const cache = accessCaches(agentRules)(grants);
+  const access = cache.get(key) ?? buildAccess(matches, grants, agentRules, identity.outsider, minGroupSize);
   cache.set(key, access, { size: Math.min(cacheSizeOf(schema), maxCachedColumns) });
   return access;
 }
@@ -66,24 +66,24 @@ export function resolveAccess(request: AccessRequest): Access {
 function buildAccess(
   matches: readonly GrantMatch[],
   grants: readonly Grant[],
-  rulebook: AgentAccessRules,
+  agentRules: AgentAccessRules,
   outsider: boolean,
   minGroupSize: number | undefined,
 ): Access {
   const boundGrants = matches.map(({ index, binding }) =>
-    bindGrant(rulebook.resolveGrant(grants[index] as Grant), binding, rulebook),
+    bindGrant(agentRules.resolveGrant(grants[index] as Grant), binding, agentRules),
   );
   const free = boundGrants.filter(({ grant }) => grant.modelSql);
-  const defined = buildPolicy(boundGrants, boundGrants, rulebook, minGroupSize);
+  const defined = buildPolicy(boundGrants, boundGrants, agentRules, minGroupSize);
   const policies = {
     defined,
-    free: free.length === boundGrants.length ? defined : buildPolicy(free, boundGrants, rulebook, minGroupSize),
+    free: free.length === boundGrants.length ? defined : buildPolicy(free, boundGrants, agentRules, minGroupSize),
   };
 
   // Cached because one answer guards the same statement several times: to run it, to check the chat audience and to
   // forward it.
   const guardedSqlCache = new LRUCache<string, GuardedSql>({ maxSize: 200_000 });
-  const clear = (sql: string, authorship: SqlOrigin): GuardedSql => {
+  const guardCached = (sql: string, authorship: SqlOrigin): GuardedSql => {
     if (outsider) throw new Problem('not_a_member');
     if (boundGrants.length === 0) throw new Problem('no_access');
     if (authorship === 'free' && free.length === 0) {
@@ -97,20 +97,20 @@ function buildAccess(
   const getVisibleModel = memoize((policy: AccessPolicy) =>
     filterExamplesAndTerms(
       {
-        ...visibleModel(rulebook.model, getVisibleSchema(policy), createSubqueryAccessCheck(policy)),
+        ...visibleModel(agentRules.model, getVisibleSchema(policy), createSubqueryAccessCheck(policy)),
         minGroupSize,
-        source: { schema: getVisibleSchema(policy), dialect: rulebook.dialect },
+        source: { schema: getVisibleSchema(policy), dialect: agentRules.dialect },
       },
-      rulebook.model,
+      agentRules.model,
       policy,
-      (sql) => clear(sql, 'defined'),
+      (sql) => guardCached(sql, 'defined'),
     ),
   );
   const getFingerprint = memoize((_: AccessPolicy) =>
-    digest(rulebook.model.version, minGroupSize, Object.values(policies).map(policyDigest)),
+    digest(agentRules.model.version, minGroupSize, Object.values(policies).map(policyDigest)),
   );
   return {
-    dialect: rulebook.dialect,
+    dialect: agentRules.dialect,
     allowsFreeSql: free.length > 0,
     grants: [...new Set(matches.map(({ index }) => index))],
     grantsKey: digest(
@@ -121,9 +121,9 @@ function buildAccess(
       const rows = defined.forTable(table)?.rows;
       return typeof rows === 'object' ? rows.sql() : undefined;
     },
-    guard: clear,
+    guard: guardCached,
     guardTrial(sql, firstRows, isCut) {
-      clear(sql, 'defined');
+      guardCached(sql, 'defined');
       const forTable = memoize((table: Table) => {
         const policy = defined.forTable(table);
         return policy && isCut(table) ? { ...policy, firstRows } : policy;
@@ -145,15 +145,15 @@ function buildAccess(
 function buildPolicy(
   usable: readonly BoundGrant[],
   boundGrants: readonly BoundGrant[],
-  rulebook: AgentAccessRules,
+  agentRules: AgentAccessRules,
   minGroupSize?: number,
 ): AccessPolicy {
   return {
-    dialect: rulebook.dialect,
-    schema: rulebook.schema,
-    joins: rulebook.model.joins,
+    dialect: agentRules.dialect,
+    schema: agentRules.schema,
+    joins: agentRules.model.joins,
     minGroupSize,
-    forTable: memoize((table: Table) => buildTablePolicy(table, usable, rulebook)),
+    forTable: memoize((table: Table) => buildTablePolicy(table, usable, agentRules)),
     accessDeniedProblem: (table, written) =>
       boundGrants.some(({ grant }) => grant.tables.has(table))
         ? new Problem('table_only_through_metrics', { table: written })

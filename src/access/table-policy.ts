@@ -47,7 +47,7 @@ export function bindGrant(
 export function buildTablePolicy(
   table: Table,
   boundGrants: readonly BoundGrant[],
-  rulebook: AgentAccessRules,
+  agentRules: AgentAccessRules,
 ): TablePolicy | undefined {
   const granting = boundGrants
     .filter(({ grant }) => grant.tables.has(table))
@@ -60,22 +60,22 @@ export function buildTablePolicy(
     return rowSetKey(part) === rowSetKey(rows) && some.length > 0 ? true : part;
   };
   const columns = table.columns.map((column) => {
-    const concealments = granting.map(({ grant }) => rulebook.columns.concealment(grant, table, column));
-    const clear = granting.filter((_, at) => !concealments[at]);
+    const concealments = granting.map(({ grant }) => agentRules.columns.concealment(grant, table, column));
+    const unmasked = granting.filter((_, at) => !concealments[at]);
     const present = granting.filter((_, at) => concealments[at]?.sensitivity !== 'secret');
     return {
       column,
-      sensitive: rulebook.columns.sensitivity(table, column) !== undefined,
+      sensitive: agentRules.columns.sensitivity(table, column) !== undefined,
       present: rowsGrantedBy(present),
-      unmasked: rowsGrantedBy(clear),
+      unmasked: rowsGrantedBy(unmasked),
     };
   });
   return {
     table,
     rows: rows || { key: noRowsSql, sql: () => noRowsSql },
-    filter: rulebook.modelFilter(table),
+    filter: agentRules.modelFilter(table),
     columns,
-    keysFromVisibleRows: () => findKeysFromVisibleRows(table, boundGrants, rulebook),
+    keysFromVisibleRows: () => findKeysFromVisibleRows(table, boundGrants, agentRules),
   };
 }
 

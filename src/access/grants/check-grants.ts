@@ -20,10 +20,10 @@ export function checkGrants(
   model: SemanticModel,
   dialect: Dialect,
 ): ConfigMistake[] {
-  const rulebook = getAgentAccessRules(schema, model, dialect);
+  const agentRules = getAgentAccessRules(schema, model, dialect);
   const known = new Map(Object.entries(groups));
   return grants.flatMap((grant, index) => {
-    const { mistakes, rules } = rulebook.resolveGrant(grant);
+    const { mistakes, rules } = agentRules.resolveGrant(grant);
     const grantees = [grant.who].flat();
     const attributes = new Set([...rules.values()].flatMap((rule) => rule.attributes));
     return [

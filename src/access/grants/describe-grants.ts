@@ -1,7 +1,8 @@
 import type { SemanticModel } from '../../semantic/model.js';
+import { pluckNames } from '../../semantic/schema-lookup.js';
 import type { ColumnVerdict } from '../../semantic/sensitivity/classify-column.js';
 import type { Dialect } from '../../sql/dialect.js';
-import type { ColumnRef, Schema, Table } from '../../sql/schema.js';
+import type { ColumnRef, Schema } from '../../sql/schema.js';
 import { getAgentAccessRules } from '../agent-rules.js';
 import { defaultGrants, type Grant } from './grant.js';
 
@@ -32,37 +33,38 @@ export function describeGrants(
   model: SemanticModel,
   dialect: Dialect,
 ): AccessReport {
-  const rulebook = getAgentAccessRules(schema, model, dialect);
+  const agentRules = getAgentAccessRules(schema, model, dialect);
   const sensitive = schema.tables.flatMap((table) =>
     table.columns.flatMap((column) => {
-      const verdict = rulebook.columns.sensitivity(table, column);
+      const verdict = agentRules.columns.sensitivity(table, column);
       return verdict ? { table, column, verdict, ref: { table: table.name, column: column.name } } : [];
     }),
   );
   return {
     grants: (grants ?? defaultGrants).map((grant) => {
-      const resolved = rulebook.resolveGrant(grant);
+      const resolved = agentRules.resolveGrant(grant);
       const { tables, reach, allRows, withheld } = resolved;
       const limitedBy = new Map([...reach.down, ...reach.up].filter(([table]) => !allRows.has(table)));
       const withheldTables = new Set(withheld);
       const grantedTables = schema.tables.filter((table) => tables.has(table));
       return {
         who: [grant.who].flat(),
-        unrestricted: tableNames(grantedTables.filter((table) => !limitedBy.has(table))),
+        unrestricted: pluckNames(grantedTables.filter((table) => !limitedBy.has(table))),
         limited: grantedTables.flatMap((table) => {
           const by = limitedBy.get(table);
-          return by ? { table: table.name, by: tableNames(by) } : [];
+          return by ? { table: table.name, by: pluckNames(by) } : [];
         }),
         leftOut: [grant.tables].flat().includes('*')
-          ? tableNames(schema.tables.filter((table) => !tables.has(table) && !withheldTables.has(table)))
+          ? pluckNames(schema.tables.filter((table) => !tables.has(table) && !withheldTables.has(table)))
           : [],
         revealed: sensitive
-          .filter(({ table, column }) => tables.has(table) && !rulebook.columns.concealment(resolved, table, column))
+          .filter(({ table, column }) => tables.has(table) && !agentRules.columns.concealment(resolved, table, column))
           .map(({ ref }) => ref),
         computed: grantedTables.flatMap((table) =>
           table.columns.flatMap((column) => {
-            const verdict = rulebook.columns.concealment(resolved, table, column);
-            const isComputed = verdict && verdict.basis !== 'declared' && !rulebook.columns.sensitivity(table, column);
+            const verdict = agentRules.columns.concealment(resolved, table, column);
+            const isComputed =
+              verdict && verdict.basis !== 'declared' && !agentRules.columns.sensitivity(table, column);
             return isComputed ? { table: table.name, column: column.name, ...verdict } : [];
           }),
         ),
@@ -72,8 +74,4 @@ export function describeGrants(
       .filter(({ verdict }) => verdict.basis !== 'declared')
       .map(({ ref, verdict }) => ({ ...ref, ...verdict })),
   };
-}
-
-function tableNames(tables: readonly Table[]): string[] {
-  return tables.map((table) => table.name);
 }

@@ -1,6 +1,7 @@
 import { findClosestMatch } from '../../base/closest-match.js';
 import type { ConfigMistake } from '../../base/config-file/diagnostic.js';
 import { Problem, type ProblemMessage, problemMessage } from '../../base/problem.js';
+import { pluckNames } from '../../semantic/schema-lookup.js';
 import type { Dialect } from '../../sql/dialect.js';
 import { findColumn, findTable } from '../../sql/names.js';
 import type { Column, Schema, Table } from '../../sql/schema.js';
@@ -103,15 +104,7 @@ export function resolveGrant(grant: Grant, schema: Schema, links: TableLinks, di
 function resolveTableName(name: string, schema: Schema, report: ReportMistake): Table | undefined {
   const table = findTable(schema, name);
   if (!table)
-    report(
-      problemMessage('table_unknown', {
-        name,
-        suggestion: findClosestMatch(
-          name,
-          schema.tables.map((each) => each.name),
-        ),
-      }),
-    );
+    report(problemMessage('table_unknown', { name, suggestion: findClosestMatch(name, pluckNames(schema.tables)) }));
   return table;
 }
 
@@ -135,10 +128,7 @@ function resolveColumnName(
       problemMessage('grant_column_unknown', {
         name: written,
         table: table.name,
-        suggestion: findClosestMatch(
-          written,
-          table.columns.map((each) => each.name),
-        ),
+        suggestion: findClosestMatch(written, pluckNames(table.columns)),
       }),
     );
   }

@@ -21,9 +21,9 @@ export function findWithheldTables(
   model: SemanticModel,
   dialect: Dialect,
 ): WithheldTables[] {
-  const rulebook = getAgentAccessRules(schema, model, dialect);
+  const agentRules = getAgentAccessRules(schema, model, dialect);
   return (grants ?? []).flatMap((grant, index) => {
-    const tables = rulebook.resolveGrant(grant).withheld.map(({ name }) => name);
+    const tables = agentRules.resolveGrant(grant).withheld.map(({ name }) => name);
     return tables.length > 0 ? { grant: index, who: [grant.who].flat(), tables } : [];
   });
 }
